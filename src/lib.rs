@@ -1,0 +1,11 @@
+//! Guildhall runs an adventurers' guild as a JSON REST service.
+//!
+//! The product's interfaces are its HTTP API and its command line; this crate exposes only [`run`].
+
+mod postgres;
+mod sheet;
+
+/// Runs the `guildhall` command line with the process's arguments.
+pub fn run() -> std::process::ExitCode {
+    std::process::ExitCode::SUCCESS
+}
