@@ -1,0 +1,64 @@
+//! Keeps PostgreSQL running until it is dropped.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::postmaster::{Launcher, Postmaster};
+
+const CHECK_INTERVAL: Duration = Duration::from_millis(250);
+const LONGEST_RETRY_INTERVAL: Duration = Duration::from_secs(4);
+
+pub struct Supervisor {
+    stop: Sender<()>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Supervisor {
+    /// Returns once PostgreSQL accepts connections.
+    pub fn start(launcher: Launcher) -> Result<Self> {
+        let postmaster = launcher.launch().inspect_err(|_| launcher.tidy())?;
+        let (stop, stopped) = mpsc::channel();
+        let thread = thread::Builder::new().name("postgres-supervisor".to_owned()).spawn(move || {
+            supervise(&launcher, postmaster, &stopped);
+            launcher.tidy();
+        })?;
+        Ok(Self { stop, thread: Some(thread) })
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        let _ = self.stop.send(());
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
+    }
+}
+
+fn supervise(launcher: &Launcher, first: Postmaster, stopped: &Receiver<()>) {
+    let (mut postmaster, mut interval) = (Some(first), CHECK_INTERVAL);
+    while stopped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+        if postmaster.as_mut().is_some_and(Postmaster::is_running) {
+            continue;
+        }
+        if postmaster.take().is_some() {
+            tracing::warn!("PostgreSQL has stopped; starting it again");
+            // A pause lets whoever stopped it see it gone: pg_ctl waits for that.
+            interval = 2 * CHECK_INTERVAL;
+            continue;
+        }
+        match launcher.launch() {
+            Ok(started) => {
+                tracing::info!("PostgreSQL is running again");
+                (postmaster, interval) = (Some(started), CHECK_INTERVAL);
+            }
+            Err(error) => {
+                tracing::error!("{error:#}");
+                interval = LONGEST_RETRY_INTERVAL.min(2 * interval);
+            }
+        }
+    }
+}
