@@ -1,0 +1,1 @@
+//! Races, outages and the simulation.

@@ -1,0 +1,21 @@
+//! The test harness: a database and a server per test, and a client per actor. Start with [`TestGuild`].
+
+mod client;
+mod database;
+mod guild;
+mod process;
+mod reply;
+mod server;
+mod stream;
+mod timing;
+
+pub use client::{Client, Request};
+pub use database::{Database, Session};
+pub use guild::Mode::{self, Party, Solo};
+pub use guild::{GOLD, Guild, Hunter, Rank, Resource, SILVER, TestGuild, merged};
+pub use process::{Finished, guildhall, run, scratch_dir};
+pub use reply::{Reply, column, id, ids, int, items, text};
+pub use serde_json::{Value, json};
+pub use server::{MASTER_PASSWORD, OPERATOR_KEY, Server, Settings};
+pub use stream::EventStream;
+pub use timing::{PATIENCE, at_once, both, eventually, wait_for};

@@ -1,0 +1,106 @@
+//! Runs the binary, and sees to it that no process or folder outlives the tests.
+
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::{env, thread};
+
+/// Statics are never dropped, so a shell cleans up: its input ends when the tests do, however they do. It then stops
+/// its own process group, which holds every server, waits for each PostgreSQL to leave, and removes the folder.
+const JANITOR: &str = r#"
+    trap '' TERM
+    read -r _
+    kill -TERM 0
+    tries=0
+    while [ -n "$(find "$1" -name postmaster.pid)" ] && [ $((tries += 1)) -le 30 ]; do sleep 1; done
+    rm -rf "$1"
+"#;
+
+struct Workspace {
+    root: PathBuf,
+    janitor: Child,
+}
+
+static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
+    let root = tempfile::Builder::new().prefix("guildhall-test-").tempdir().expect("a temporary folder").keep();
+    let_others_enter(&root);
+    let janitor = Command::new("sh")
+        .args(["-c", JANITOR, "janitor"])
+        .arg(&root)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()
+        .expect("sh starts");
+    Workspace { root, janitor }
+});
+
+/// Under root, PostgreSQL runs as another user, who must be able to reach its data.
+fn let_others_enter(folder: &Path) {
+    fs::set_permissions(folder, Permissions::from_mode(0o755)).unwrap();
+}
+
+/// A new empty folder, removed when the test binary ends.
+pub fn scratch_dir() -> PathBuf {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    let folder = WORKSPACE.root.join(NEXT.fetch_add(1, Ordering::Relaxed).to_string());
+    fs::create_dir(&folder).unwrap();
+    let_others_enter(&folder);
+    folder
+}
+
+/// The binary, with none of the caller's settings but `GUILDHALL_PG_BIN`, so that it cannot touch real data.
+pub fn guildhall() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_guildhall"));
+    for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
+        let is_setting = name == "DATABASE_URL" || name.starts_with("GUILDHALL_") || name.starts_with("PG");
+        if is_setting && name != "GUILDHALL_PG_BIN" {
+            command.env_remove(name);
+        }
+    }
+    command.process_group(WORKSPACE.janitor.id().cast_signed()).stdin(Stdio::null());
+    command
+}
+
+/// What a command left behind.
+#[derive(Debug)]
+pub struct Finished {
+    pub status: ExitStatus,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    /// Its standard output, if it succeeded.
+    #[track_caller]
+    pub fn expect_ok(self) -> String {
+        assert!(self.status.success(), "{self:#?}");
+        self.stdout
+    }
+
+    /// Its standard error, if it failed.
+    #[track_caller]
+    pub fn expect_failure(self) -> String {
+        assert!(!self.status.success(), "{self:#?}");
+        self.stderr
+    }
+}
+
+/// Runs a command to its end, with `input` on its standard input.
+pub fn run(command: &mut Command, input: &str) -> Finished {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = thread::scope(|scope| {
+        // A command may well exit without reading its input.
+        scope.spawn(move || stdin.write_all(input.as_bytes()).ok());
+        child.wait_with_output().unwrap()
+    });
+    let lossy = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Finished { status: output.status, stdout: lossy(&output.stdout), stderr: lossy(&output.stderr) }
+}
