@@ -7,7 +7,7 @@ use parking_lot::RwLock;
 use serde_json::{Value, json};
 use ureq::{Agent, http};
 
-use super::{EventStream, PATIENCE, Reply, Server, items, text};
+use super::{EventStream, PATIENCE, Reply, Server, encoded, items, text};
 
 /// It keeps no connection open, so a request never meets one that the server is just closing.
 static AGENT: LazyLock<Agent> = LazyLock::new(|| {
@@ -118,8 +118,7 @@ impl Client {
             found.extend_from_slice(items(&page));
             let Some(cursor) = page["next_cursor"].as_str() else { return found };
             assert!(!items(&page).is_empty(), "an empty page of {path} has a next cursor");
-            let cursor: String = form_urlencoded::byte_serialize(cursor.as_bytes()).collect();
-            page = self.read(&format!("{first}&cursor={cursor}"));
+            page = self.read(&format!("{first}&cursor={}", encoded(cursor)));
         }
     }
 

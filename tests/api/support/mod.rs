@@ -14,7 +14,7 @@ pub use database::{Database, Session};
 pub use guild::Mode::{self, Party, Solo};
 pub use guild::{GOLD, Guild, Hunter, Rank, Resource, SILVER, TestGuild, merged};
 pub use process::{Finished, guildhall, run, scratch_dir};
-pub use reply::{Reply, column, id, ids, int, items, text};
+pub use reply::{Reply, assert_has, assert_winners, column, encoded, id, ids, int, items, text, time};
 pub use serde_json::{Value, json};
 pub use server::{MASTER_PASSWORD, OPERATOR_KEY, Server, Settings};
 pub use stream::EventStream;

@@ -110,3 +110,40 @@ pub fn column(rows: &[Value], field: &str) -> Vec<Value> {
     let pointer = format!("/{field}");
     rows.iter().map(|row| row.pointer(&pointer).unwrap_or_else(|| panic!("no {field} in {row}")).clone()).collect()
 }
+
+/// Asserts that `actual` has every field of `expected`, at any depth; it may have more.
+#[track_caller]
+pub fn assert_has(actual: &Value, expected: Value) {
+    assert!(has(actual, &expected), "expected {expected}\nwithin {actual}");
+}
+
+fn has(actual: &Value, expected: &Value) -> bool {
+    match (actual, expected) {
+        (Value::Object(actual), Value::Object(fields)) if !fields.is_empty() => {
+            fields.iter().all(|(name, field)| actual.get(name).is_some_and(|found| has(found, field)))
+        }
+        (Value::Array(actual), Value::Array(rows)) => {
+            actual.len() == rows.len() && actual.iter().zip(rows).all(|(found, row)| has(found, row))
+        }
+        _ => actual == expected,
+    }
+}
+
+/// Asserts that `winners` of the replies are successes, and that the rest are this 409.
+#[track_caller]
+pub fn assert_winners(replies: &[Reply], winners: usize, code: &str) {
+    assert_eq!(replies.iter().filter(|reply| reply.is_ok()).count(), winners, "{replies:#?}");
+    for reply in replies.iter().filter(|reply| !reply.is_ok()) {
+        reply.expect_problem(409, code);
+    }
+}
+
+/// Text, escaped for a query string.
+pub fn encoded(text: &str) -> String {
+    form_urlencoded::byte_serialize(text.as_bytes()).collect()
+}
+
+#[track_caller]
+pub fn time(value: &Value) -> chrono::DateTime<chrono::Utc> {
+    text(value).parse().expect("an RFC 3339 time")
+}
