@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::thread::{self, ThreadId};
 
 use diesel::connection::SimpleConnection;
 use diesel::sql_types::{Nullable, Text};
 use diesel::{Connection, PgConnection, QueryResult, QueryableByName, RunQueryDsl};
+use parking_lot::{Condvar, Mutex};
 
 use super::{guildhall, run, scratch_dir};
 use crate::postgres::Cluster;
@@ -15,14 +17,42 @@ static CLUSTER: LazyLock<Cluster> =
 
 /// Cloning a migrated database is quicker than migrating each.
 static TEMPLATE: LazyLock<Database> = LazyLock::new(|| {
-    let template = Database::empty();
+    let mut template = Database::empty();
+    template.seat.take();
     run(guildhall().args(["migrate", "--database-url", &template.url()]), "").expect_ok();
     template
 });
 
+/// However many cores run tests, only so many hold databases at once, or PostgreSQL would run out of connections.
+const SEATS: usize = 8;
+static SEATED: Mutex<Vec<ThreadId>> = Mutex::new(Vec::new());
+static SEAT_FREED: Condvar = Condvar::new();
+
+/// One test's turn. A test that has a seat never waits for another.
+struct Seat(ThreadId);
+
+impl Seat {
+    fn take() -> Self {
+        let (test, mut seated) = (thread::current().id(), SEATED.lock());
+        SEAT_FREED.wait_while(&mut seated, |seated| seated.len() >= SEATS && !seated.contains(&test));
+        seated.push(test);
+        Self(test)
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        let mut seated = SEATED.lock();
+        let place = seated.iter().position(|test| *test == self.0).unwrap();
+        seated.swap_remove(place);
+        SEAT_FREED.notify_all();
+    }
+}
+
 /// A database that is dropped with this value.
 pub struct Database {
     pub name: String,
+    seat: Option<Seat>,
 }
 
 impl Database {
@@ -38,9 +68,10 @@ impl Database {
 
     fn cloned_from(template: &str) -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
+        let seat = Some(Seat::take());
         let name = format!("test_{}", NEXT.fetch_add(1, Ordering::Relaxed));
         Session::open(&CLUSTER.url()).execute(&format!("CREATE DATABASE {name} TEMPLATE {template}"));
-        Self { name }
+        Self { name, seat }
     }
 
     pub fn url(&self) -> String {

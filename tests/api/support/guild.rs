@@ -162,6 +162,13 @@ impl Guild {
         self.create("/quests", merged(rank.quest(), fields))
     }
 
+    /// A new API key, and a client that uses it.
+    pub fn api_key(&self, name: &str) -> (Resource, Client) {
+        let key = self.create("/api-keys", json!({"name": name}));
+        let bot = self.master.with_token(text(&key.json["key"]));
+        (key, bot)
+    }
+
     /// Credits a hunter, or debits them if the amount is negative.
     #[track_caller]
     pub fn adjust(&self, hunter: &Hunter, coppers: i64) -> Reply {
@@ -242,6 +249,10 @@ impl Client {
     pub fn complete(&self, quest: &Resource, mode: Mode) -> Value {
         self.take(quest, mode).expect_ok();
         self.submit(quest).expect_ok()
+    }
+
+    pub fn acting_as(&self, hunter: &Hunter) -> Self {
+        self.with_header("Act-As-Hunter", hunter.id)
     }
 
     /// The ids of the available quests.

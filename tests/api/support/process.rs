@@ -55,7 +55,7 @@ pub fn scratch_dir() -> PathBuf {
     folder
 }
 
-/// The binary, with none of the caller's settings but `GUILDHALL_PG_BIN`, so that it cannot touch real data.
+/// The binary, with none of the caller's settings but `GUILDHALL_PG_BIN`.
 pub fn guildhall() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_guildhall"));
     for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {

@@ -1,0 +1,83 @@
+//! Turns a row of the table into a request that would succeed, by creating whatever it refers to.
+
+use crate::support::*;
+
+pub struct Scene {
+    /// The hunter whom the request concerns.
+    pub owner: Hunter,
+    pub method: &'static str,
+    pub path: String,
+    body: String,
+}
+
+impl Scene {
+    pub fn new(guild: &Guild, operation: &'static str, body: &str) -> Self {
+        let (method, template) = operation.split_once(' ').unwrap();
+        let owner = match template {
+            "/auth/password" => guild.hunter_with(json!({"password": MASTER_PASSWORD})),
+            _ => guild.hunter(50),
+        };
+        if template.contains("/hero") {
+            owner.post(&owner.at("hero"), json!({"class": "mage"})).expect_ok();
+        }
+
+        let mut segments: Vec<_> = template.split('/').map(str::to_owned).collect();
+        for place in 1..segments.len() {
+            if segments[place].starts_with("{}") {
+                let member = member_of(&segments[place - 1], guild, &owner, template);
+                segments[place] = segments[place].replace("{}", &member);
+            }
+        }
+        let path = segments.join("/").replace("$owner", &owner.id.to_string());
+
+        let mut body = (body.replace("$new", &format!("new-{}", owner.id)).replace("$password", MASTER_PASSWORD))
+            .replace("$refresh", &owner.tokens["refresh_token"].to_string());
+        if body.contains("$gear") {
+            body = body.replace("$gear", &member_of("gear", guild, &owner, template));
+        }
+        if body.contains("$pair") {
+            body = body.replace("$pair", &json!([owner.id, guild.hunter(50).id]).to_string());
+        }
+        Self { owner, method, path, body }
+    }
+
+    pub fn request(&self, client: &Client) -> Request {
+        let request = client.request(self.method, &self.path);
+        match self.body.chars().next() {
+            None => request,
+            Some('{') => request.body("application/json", self.body.as_str()),
+            Some(_) => request.body("text/csv", self.body.as_str()),
+        }
+    }
+}
+
+/// Something to name under this collection.
+fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) -> String {
+    let cap = json!({"slot": "head", "name": "Cap", "defense": 1});
+    let id = match collection {
+        "loadout" => return "head".to_owned(),
+        "recommendations" => return "solo".to_owned(),
+        "hunters" => owner.id,
+        "parties" => guild.party(&[owner, &guild.hunter(50)]).id,
+        "api-keys" => guild.create("/api-keys", json!({"name": "Bot"})).id,
+        "gear" => guild.create(&owner.at("gear"), cap).id,
+        "items" => {
+            let ware = merged(cap, json!({"kind": "gear"}));
+            guild.create("/shop/items", json!({"ware": ware, "price_coppers": 0})).id
+        }
+        "quests" => quest_ready_for(template.rsplit('/').next().unwrap(), guild, owner).id,
+        _ => panic!("no way to make one of {collection}"),
+    };
+    id.to_string()
+}
+
+fn quest_ready_for(action: &str, guild: &Guild, holder: &Hunter) -> Resource {
+    let quest = guild.quest_with(Rank::C, json!({"needs_review": true}));
+    if matches!(action, "submit" | "abandon" | "approve" | "reject") {
+        holder.take(&quest, Solo).expect_ok();
+    }
+    if matches!(action, "approve" | "reject") {
+        holder.submit(&quest).expect_ok();
+    }
+    quest
+}

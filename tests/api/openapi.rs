@@ -1,0 +1,110 @@
+//! The OpenAPI document: fresh, complete, and with examples that work.
+
+use std::collections::BTreeSet;
+
+use crate::support::*;
+
+pub struct Operation<'a> {
+    method: String,
+    /// As the clients take it: under `/api/v1`, or from `//`.
+    path: String,
+    spec: &'a Value,
+}
+
+impl Operation<'_> {
+    /// `GET /hunters/{}`: its name in the access table.
+    pub fn shape(&self) -> String {
+        let segments: Vec<_> =
+            self.path.split('/').map(|part| if part.starts_with('{') { "{}" } else { part }).collect();
+        format!("{} {}", self.method, segments.join("/"))
+    }
+}
+
+pub fn operations(document: &Value) -> Vec<Operation<'_>> {
+    let base = document["servers"][0]["url"].as_str().unwrap_or_default().trim_end_matches('/');
+    let mut operations = Vec::new();
+    for (path, item) in document["paths"].as_object().unwrap() {
+        let full = format!("{base}{path}");
+        let path = full.strip_prefix("/api/v1").map_or_else(|| format!("/{full}"), str::to_owned);
+        for (method, spec) in item.as_object().unwrap().iter().filter(|(_, spec)| spec.get("responses").is_some()) {
+            operations.push(Operation { method: method.to_uppercase(), path: path.clone(), spec });
+        }
+    }
+    operations
+}
+
+pub fn schema_text(document: &Value) -> String {
+    document["components"]["schemas"].to_string()
+}
+
+fn generated() -> Value {
+    serde_json::from_str(&run(guildhall().arg("openapi"), "").expect_ok()).unwrap()
+}
+
+fn resolved<'a>(document: &'a Value, node: &'a Value) -> &'a Value {
+    let Some(reference) = node["$ref"].as_str() else { return node };
+    document.pointer(&reference[1..]).unwrap_or_else(|| panic!("{reference} leads nowhere"))
+}
+
+#[test]
+fn the_committed_document_is_the_one_generated_and_served() {
+    let committed = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/openapi/openapi.json")).unwrap();
+    let committed: Value = serde_json::from_slice(&committed).unwrap();
+    let visitor = TestGuild::new();
+
+    assert!(committed == generated(), "stale: run `cargo run -- openapi > openapi/openapi.json`");
+    assert!(committed == visitor.anonymous().read("//openapi.json"));
+    let page = visitor.anonymous().get("//docs/");
+    assert!(page.is_ok() && page.text().contains("swagger-ui"), "{page:?}");
+}
+
+#[test]
+fn every_operation_has_an_id_a_summary_its_security_and_its_errors() {
+    let document = generated();
+    let (mut ids, mut lacking) = (BTreeSet::new(), Vec::new());
+
+    for operation in operations(&document) {
+        let spec = operation.spec;
+        let mut need = |what: &str, has: bool| lacking.extend((!has).then(|| format!("{}: {what}", operation.shape())));
+        let problem = |status: &str| {
+            resolved(&document, &spec["responses"][status])["content"]["application/problem+json"].is_object()
+        };
+        let security = spec.get("security").unwrap_or(&document["security"]);
+        let guarded = security.as_array().is_some_and(|options| options.iter().any(|option| *option != json!({})));
+        let public = ["/auth/login", "/auth/refresh", "/rules", "//healthz", "//readyz"].contains(&&*operation.path);
+
+        need("an id of its own", spec["operationId"].as_str().is_some_and(|id| ids.insert(id)));
+        need("a summary", spec["summary"].as_str().is_some_and(|summary| !summary.is_empty()));
+        need("its security", guarded != public);
+        need("401", !guarded || problem("401"));
+        need("404", !operation.path.contains('{') || problem("404"));
+        for status in ["413", "415", "422"] {
+            need(status, spec["requestBody"].is_null() || problem(status));
+        }
+        need("503", !guarded || operation.path == "//metrics" || problem("503"));
+    }
+    assert!(lacking.is_empty(), "{lacking:#?}");
+}
+
+#[test]
+fn every_reference_leads_somewhere() {
+    fn follow(document: &Value, node: &Value) {
+        match resolved(document, node).is_null() || node.get("$ref").is_some() {
+            true => {}
+            false if node.is_array() => items(node).iter().for_each(|child| follow(document, child)),
+            false => node.as_object().into_iter().flatten().for_each(|(_, child)| follow(document, child)),
+        }
+    }
+    let document = generated();
+
+    follow(&document, &document);
+}
+
+#[test]
+fn the_eight_gear_types_are_described_under_their_exact_names() {
+    let document = generated();
+
+    for part in ["Character", "Head", "UpperBody", "Torso", "Arm", "LowerBody", "Leg", "Foot"] {
+        assert!(document["components"]["schemas"][format!("{part}Gear")]["description"].is_string(), "{part}Gear");
+    }
+}
