@@ -1,0 +1,81 @@
+//! The server under test, and what it uses of the machine.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
+use crate::Options;
+use crate::api::{Api, MASTER_PASSWORD};
+
+/// Linux reports processor time in hundredths of a second.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
+
+/// Stopped when dropped.
+pub struct Server {
+    pub address: SocketAddr,
+    process: Child,
+    /// Kept open, so that what the server prints later does not fail.
+    stdout: BufReader<ChildStdout>,
+}
+
+impl Server {
+    /// Returns once it listens. `storage` is the flag that names its database.
+    pub fn start(options: &Options, log_folder: &Path, storage: [&str; 2]) -> Result<Self> {
+        let log = log_folder.join("server.log");
+        let mut command = Command::new(&options.server);
+        // The caller's settings would change what is measured, or lead to their own data.
+        for (name, _) in std::env::vars() {
+            if name == "DATABASE_URL" || (name.starts_with("GUILDHALL_") && name != "GUILDHALL_PG_BIN") {
+                command.env_remove(name);
+            }
+        }
+        command.args(["serve", "--bind", "127.0.0.1:0"]).args(storage).args(&options.serve_arg);
+        command.env("GUILDHALL_MASTER_PASSWORD", MASTER_PASSWORD).stdout(Stdio::piped()).stderr(File::create(&log)?);
+        let mut process = command.spawn().with_context(|| format!("cannot run {}", options.server.display()))?;
+
+        let stdout = BufReader::new(process.stdout.take().context("the server has no standard output")?);
+        let mut server = Self { address: ([127, 0, 0, 1], 0).into(), process, stdout };
+        let mut lines = (&mut server.stdout).lines().map_while(Result::ok);
+        let address = lines.find_map(|line| line.strip_prefix("listening on http://")?.parse().ok());
+        let logged = || fs::read_to_string(&log).unwrap_or_default();
+        server.address = address.with_context(|| format!("the server did not start:\n{}", logged()))?;
+        Ok(server)
+    }
+
+    pub fn master(&self) -> Result<Api> {
+        Api::as_master(self.address)
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.id()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        kill(Pid::from_raw(self.pid().cast_signed()), Signal::SIGTERM).ok();
+        self.process.wait().ok();
+    }
+}
+
+/// A process's resident memory in MiB; `None` where there is no `/proc`.
+pub fn resident_mib(pid: u32) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let kib: f64 = status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kib / 1024.0)
+}
+
+/// The user and system time that a process has used; `None` where there is no `/proc`.
+pub fn processor_time(pid: u32) -> Option<Duration> {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    let after_name = stat.rsplit_once(')')?.1.split_whitespace();
+    let ticks: Option<u32> = after_name.skip(11).take(2).map(|ticks| ticks.parse::<u32>().ok()).sum();
+    Some(CLOCK_TICK * ticks?)
+}

@@ -1,0 +1,107 @@
+//! The benchmark's PostgreSQL, its databases, and the yardstick that runs on it.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use diesel::connection::SimpleConnection;
+use diesel::sql_types::Text;
+use diesel::{Connection, PgConnection, RunQueryDsl, dsl, select};
+use tempfile::TempDir;
+
+use crate::Options;
+use crate::load::CONNECTIONS;
+use crate::postgres::Cluster;
+use crate::server::Server;
+
+/// Always there, and never measured.
+const ADMIN_DATABASE: &str = "postgres";
+const YARDSTICK_DATABASE: &str = "pgbench";
+
+pub fn temporary_folder() -> Result<TempDir> {
+    let folder = tempfile::Builder::new().prefix("guildhall-bench-").tempdir()?;
+    // Under root, PostgreSQL runs as another user, who must be able to reach its data.
+    fs::set_permissions(folder.path(), Permissions::from_mode(0o755))?;
+    Ok(folder)
+}
+
+pub struct Stage<'a> {
+    pub options: &'a Options,
+    pub folder: PathBuf,
+    cluster: Cluster,
+}
+
+impl<'a> Stage<'a> {
+    pub fn open(folder: &Path, options: &'a Options) -> Result<Self> {
+        let stage = Self { options, folder: folder.to_owned(), cluster: Cluster::start_on_loopback(folder)? };
+        for setting in ["fsync", "synchronous_commit"] {
+            ensure!(stage.ask(&format!("current_setting('{setting}')"))? == "on", "{setting} must be on");
+        }
+        Ok(stage)
+    }
+
+    pub fn describe(&self) -> Result<String> {
+        let (version, cores) = (self.ask("current_setting('server_version')")?, std::thread::available_parallelism()?);
+        let server = self.options.server.display();
+        Ok(format!("{server} on {cores} cores, with PostgreSQL {version} over loopback TCP and fsync on."))
+    }
+
+    pub fn serve(&self, database: &str) -> Result<Server> {
+        Server::start(self.options, &self.folder, ["--database-url", &self.cluster.url_of(database)])
+    }
+
+    pub fn execute(&self, database: &str, sql: &str) -> Result<()> {
+        PgConnection::establish(&self.cluster.url_of(database))?.batch_execute(sql).with_context(|| sql.to_owned())
+    }
+
+    fn ask(&self, expression: &str) -> Result<String> {
+        let mut connection = PgConnection::establish(&self.cluster.url_of(ADMIN_DATABASE))?;
+        Ok(select(dsl::sql::<Text>(expression)).get_result(&mut connection)?)
+    }
+
+    /// Creates and fills a database, unless an earlier run finished doing so.
+    pub fn seed(&self, database: &str, fill: impl FnOnce() -> Result<()>) -> Result<()> {
+        let comment =
+            format!("SELECT shobj_description(oid, 'pg_database') FROM pg_database WHERE datname = '{database}'");
+        if self.ask(&format!("coalesce(({comment}), '')"))? == "seeded" {
+            println!("Reusing {database}, so its figures are not from straight after an import.");
+            return Ok(());
+        }
+        let start = Instant::now();
+        self.copy("template1", database)?;
+        fill()?;
+        eprintln!("seeded {database} in {:.1} s", start.elapsed().as_secs_f64());
+        self.execute(ADMIN_DATABASE, &format!("COMMENT ON DATABASE {database} IS 'seeded'"))
+    }
+
+    /// Replaces `copy`. Copying files leaves no backlog of WAL to disturb what is measured next.
+    pub fn copy(&self, original: &str, copy: &str) -> Result<()> {
+        self.execute(ADMIN_DATABASE, &format!("DROP DATABASE IF EXISTS {copy} WITH (FORCE)"))?;
+        self.execute(ADMIN_DATABASE, &format!("CREATE DATABASE {copy} TEMPLATE {original} STRATEGY FILE_COPY"))
+    }
+
+    /// Makes pgbench's tables afresh, so that it starts as clean as the guild does.
+    pub fn prepare_yardstick(&self) -> Result<()> {
+        self.copy("template1", YARDSTICK_DATABASE)?;
+        self.pgbench(&["-i", "-q", "-s", "10"]).map(drop)
+    }
+
+    /// Transactions a second of a built-in script: `-S` or `-N`.
+    pub fn yardstick(&self, script: &str) -> Result<f64> {
+        let (clients, seconds) = (CONNECTIONS.to_string(), self.options.seconds.to_string());
+        let output = self.pgbench(&[script, "-M", "prepared", "-c", &clients, "-T", &seconds])?;
+        let rate = output.lines().find_map(|line| line.strip_prefix("tps = ")?.split(' ').next()?.parse().ok());
+        rate.with_context(|| format!("pgbench printed no rate:\n{output}"))
+    }
+
+    fn pgbench(&self, arguments: &[&str]) -> Result<String> {
+        let program = Path::new(&self.ask("(SELECT setting FROM pg_config WHERE name = 'BINDIR')")?).join("pgbench");
+        let output = Command::new(&program).args(arguments).arg(self.cluster.url_of(YARDSTICK_DATABASE)).output();
+        let output = output.with_context(|| format!("cannot run {}", program.display()))?;
+        ensure!(output.status.success(), "pgbench failed:\n{}", String::from_utf8_lossy(&output.stderr));
+        Ok(String::from_utf8(output.stdout)?)
+    }
+}
