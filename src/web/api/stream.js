@@ -1,0 +1,78 @@
+// Server-sent events, read with fetch because EventSource cannot send a token in a header.
+
+import { announceChange } from "./changes.js";
+import { ApiError, fetchOrThrow } from "./problem.js";
+import { authorized } from "./session.js";
+
+const FIRST_RETRY_MS = 500;
+const LAST_RETRY_MS = 15_000;
+
+/**
+ * Announces the guild's events until the signal aborts.
+ * @param {AbortSignal} signal
+ * @param {(connected: boolean) => void} onStatus
+ */
+export function followEvents(signal, onStatus) {
+  const position = { lastId: "" };
+  let connection = new AbortController();
+  // A browser allows six connections to a server, so tabs out of sight give theirs up.
+  const followWhileVisible = () => {
+    connection.abort();
+    connection = new AbortController();
+    if (!document.hidden) void stayConnected(position, connection.signal, onStatus);
+  };
+  document.addEventListener("visibilitychange", followWhileVisible, { signal });
+  signal.addEventListener("abort", () => connection.abort());
+  followWhileVisible();
+}
+
+/**
+ * @param {{ lastId: string }} position
+ * @param {AbortSignal} signal
+ * @param {(connected: boolean) => void} onStatus
+ */
+async function stayConnected(position, signal, onStatus) {
+  let delay = FIRST_RETRY_MS;
+  while (!signal.aborted) {
+    try {
+      /** @type {Record<string, string>} */
+      const resume = position.lastId ? { "Last-Event-ID": position.lastId } : {};
+      const response = await authorized((authorization) =>
+        fetchOrThrow("/events/stream", { signal, headers: { Authorization: authorization, ...resume } }),
+      );
+      delay = FIRST_RETRY_MS;
+      onStatus(true);
+      // Covers whatever happened between a screen's loading and the stream's start.
+      announceChange();
+      for await (const { id, data } of messagesOf(response)) {
+        position.lastId = id ?? position.lastId;
+        if (data) announceChange(JSON.parse(data).type);
+      }
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 422) position.lastId = "";
+      if (!signal.aborted && delay > FIRST_RETRY_MS) onStatus(false);
+      delay = Math.min(delay * 2, LAST_RETRY_MS);
+    }
+    await new Promise((resolve) => setTimeout(resolve, delay * (0.5 + Math.random() / 2)));
+  }
+}
+
+/** @param {Response} response */
+async function* messagesOf(response) {
+  if (!response.body) return;
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const blocks = (unfinished + chunk.value).split(/\r?\n\r?\n/);
+    unfinished = blocks.pop() ?? "";
+    for (const block of blocks) {
+      const lines = block.split(/\r?\n/);
+      const field = (/** @type {string} */ name) =>
+        lines
+          .find((line) => line.startsWith(name))
+          ?.slice(name.length)
+          .trim();
+      yield { id: field("id:"), data: field("data:") };
+    }
+  }
+}

@@ -1,0 +1,86 @@
+// Names for the types generated from the OpenAPI document. Only tsc reads this file.
+
+/** @typedef {import("guildhall-api").paths} Paths */
+/** @typedef {import("guildhall-api").components["schemas"]} Schemas */
+
+/** @typedef {Schemas["Activity"]} Activity */
+/** @typedef {Schemas["ApiKey"]} ApiKey */
+/** @typedef {Schemas["Audit"]} Audit */
+/** @typedef {Schemas["CharacterGear"]} CharacterGear */
+/** @typedef {Schemas["Eligibility"]} Eligibility */
+/** @typedef {Schemas["Event"]} GuildEvent */
+/** @typedef {Schemas["Guild"]} Guild */
+/** @typedef {Schemas["Hero"]} Hero */
+/** @typedef {Schemas["Hunter"]} Hunter */
+/** @typedef {Schemas["ImportReport"]} ImportReport */
+/** @typedef {Schemas["LedgerEntry"]} LedgerEntry */
+/** @typedef {Schemas["Objective"]} Objective */
+/** @typedef {Schemas["Party"]} Party */
+/** @typedef {Schemas["PartySuggestion"]} PartySuggestion */
+/** @typedef {Schemas["Piece"]} Piece */
+/** @typedef {Schemas["Problem"]} Problem */
+/** @typedef {Schemas["Quest"]} Quest */
+/** @typedef {Schemas["Rules"]} Rules */
+/** @typedef {Schemas["Settlement"]} Settlement */
+/** @typedef {Schemas["ShopItem"]} ShopItem */
+/** @typedef {Schemas["Standing"]} Standing */
+/** @typedef {Schemas["Tokens"]} Tokens */
+/** @typedef {Schemas["Transfer"]} Transfer */
+
+/**
+ * The fields of every event's data; an event's type says which it has.
+ * @typedef {Schemas["QuestEvent"] & Schemas["PartyEvent"] & Schemas["MoneyEvent"] & Schemas["HeroEvent"]
+ *   & Schemas["GearEvent"] & Schemas["ShopEvent"] & Schemas["ApiKeyEvent"] & Schemas["ImportEvent"]} EventData
+ */
+
+/** @typedef {Hunter["rank"]} Rank */
+/** @typedef {Party["members"][number]} Member */
+/** @typedef {Piece["slot"]} Slot */
+/** @typedef {Hero["class"]} HeroClass */
+/** @typedef {keyof Hero["inventory"]} PotionSize */
+/** @typedef {keyof Eligibility} Mode */
+
+/**
+ * @template T
+ * @typedef {{ items: T[], next_cursor?: string | null }} Page
+ */
+
+/** @typedef {"get" | "post" | "put" | "patch" | "delete"} Method */
+
+/**
+ * The routes that answer a method, without the `/api/v1` in front.
+ * @template {Method} M
+ * @typedef {{
+ *   [P in keyof Paths]: Paths[P] extends Record<M, object> ? (P extends `/api/v1${infer R}` ? R : never) : never
+ * }[keyof Paths]} Route
+ */
+
+/**
+ * @template {Method} M
+ * @template {string} R
+ * @typedef {Paths[`/api/v1${R}` & keyof Paths][M]} Operation
+ */
+
+/**
+ * @template T
+ * @typedef {T extends { content: { "application/json": infer Json } } ? Json : undefined} JsonOf
+ */
+
+/**
+ * @template O
+ * @typedef {O extends { responses: infer All } ? JsonOf<All[keyof All & (200 | 201 | 204)]> : never} Reply
+ */
+
+/**
+ * What a call of this operation may carry.
+ * @template O
+ * @typedef {{
+ *   path?: Record<string, string | number>,
+ *   query?: O extends { parameters: { query?: infer Query } } ? Query : never,
+ *   body?: O extends { requestBody?: infer Body } ? JsonOf<NonNullable<Body>> : never,
+ *   actAs?: number,
+ *   etag?: string,
+ * }} Call
+ */
+
+export {};

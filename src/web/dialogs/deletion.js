@@ -1,0 +1,28 @@
+import { api, getForEdit } from "../api/client.js";
+import { confirmDialog } from "../ui/dialog.js";
+
+const CONSEQUENCES = {
+  hunters: "Their hero and gear go with them, and their purse goes to the treasury.",
+  parties: "Its members stay in the guild, free to join another party.",
+  quests: "The notice is torn up for good. Anything it paid stays in the ledger.",
+};
+
+/**
+ * Asks first, and deletes only the version that the question was about.
+ * @param {keyof typeof CONSEQUENCES} kind
+ * @param {number} id
+ */
+export async function askToDelete(kind, id) {
+  const route = /** @type {const} */ (`/${kind}/{id}`);
+  const { value, etag } = await getForEdit(route, id);
+  const name = "title" in value ? value.title : value.name;
+  confirmDialog(`Delete “${name}”?`, CONSEQUENCES[kind], {
+    submitLabel: "Delete",
+    reopen: () => askToDelete(kind, id),
+    async submit() {
+      await api.delete(route, { path: { id }, etag });
+      if (location.hash.startsWith(`#/${kind}/`)) location.replace(`#/${kind}`);
+      return `“${name}” is deleted.`;
+    },
+  });
+}

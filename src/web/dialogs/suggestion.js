@@ -1,0 +1,55 @@
+import { api } from "../api/client.js";
+import { seal } from "../art/seal.js";
+import { rules } from "../game/rules.js";
+import { count } from "../game/words.js";
+import { picker } from "../parts/picker.js";
+import { loadSuggestions, suggestionList } from "../parts/suggestions.js";
+import { button } from "../ui/buttons.js";
+import { openDialog } from "../ui/dialog.js";
+import { h, setChildren } from "../ui/dom.js";
+import { columns, tag } from "../ui/layout.js";
+import { live } from "../ui/live.js";
+import { empty } from "../ui/states.js";
+
+/** @import { Quest } from "../api/types.js" */
+
+export function suggestParty() {
+  openDialog("Suggest a party", questAndSuggestions, { wide: true });
+}
+
+/** @param {() => void} close */
+function questAndSuggestions(close) {
+  const answer = h(
+    "div",
+    { tabindex: -1 },
+    empty("spark", "Choose a quest", "You will see the smallest parties that could take it."),
+  );
+
+  /** @param {Quest} quest */
+  function suggestFor(quest) {
+    const list = live({
+      follows: /^(party|hunter)\./,
+      load: () => loadSuggestions(quest.id),
+      render: (suggestions) => suggestionList(suggestions, close),
+    });
+    setChildren(answer, h("h3", {}, `For “${quest.title}”`), list.element);
+    answer.focus();
+  }
+
+  const quests = picker({
+    label: "Find a quest",
+    follows: /^quest\./,
+    load: (query) => api.get("/quests", { query }),
+    describe: (quest) => ({
+      key: quest.id,
+      lead: seal(quest.rank, "small"),
+      title: quest.title,
+      detail: `${quest.min_power} power · at most ${count(quest.max_hunters, "hunter")}`,
+      end:
+        quest.max_hunters < rules().party.min_members
+          ? tag("Solo only")
+          : button("Choose", () => suggestFor(quest), { about: quest.title }),
+    }),
+  });
+  return columns(quests.element, answer);
+}

@@ -1,0 +1,51 @@
+import { count } from "./words.js";
+
+export const SECONDS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
+
+const moments = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+const days = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
+
+/** @param {number} seconds */
+export function splitDuration(seconds) {
+  return {
+    day: Math.floor(seconds / SECONDS.day),
+    hour: Math.floor((seconds % SECONDS.day) / SECONDS.hour),
+    minute: Math.floor((seconds % SECONDS.hour) / SECONDS.minute),
+    second: Math.floor(seconds % SECONDS.minute),
+  };
+}
+
+/**
+ * The largest units of a duration, such as "2 days 3 hours".
+ * @param {number} seconds
+ * @param {number} [precision] How many units to look at.
+ */
+export function durationText(seconds, precision = 2) {
+  const parts = Object.entries(splitDuration(seconds));
+  const largest = parts.findIndex(([, amount]) => amount > 0);
+  const shown = parts.slice(largest, largest + precision).filter(([, amount]) => amount > 0);
+  return shown.map(([unit, amount]) => count(amount, unit)).join(" ");
+}
+
+/** @param {string} dueAt */
+export function timeLeftText(dueAt) {
+  const seconds = (Date.parse(dueAt) - Date.now()) / 1000;
+  return seconds < 1 ? "Time is up" : `${durationText(seconds)} left`;
+}
+
+/** @param {string} time */
+export function agoText(time) {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  if (seconds < SECONDS.minute) return "just now";
+  return seconds < 7 * SECONDS.day ? `${durationText(seconds, 1)} ago` : momentText(time);
+}
+
+/** @param {string} time */
+export function momentText(time) {
+  return moments.format(new Date(time));
+}
+
+/** @param {string} date Like 2025-03-01. */
+export function dayText(date) {
+  return days.format(new Date(date));
+}

@@ -1,0 +1,38 @@
+import { explain } from "./api/problem.js";
+import { currentSession, onUserChange } from "./api/session.js";
+import { loadRules } from "./game/rules.js";
+import { hall } from "./hall.js";
+import { keepClocksTicking } from "./parts/clock.js";
+import { signInScreen } from "./screens/sign-in.js";
+import { ignoreDoubleClicks } from "./ui/buttons.js";
+import { closeDialogs } from "./ui/dialog.js";
+import { h, setChildren } from "./ui/dom.js";
+import { failed, loading } from "./ui/states.js";
+import { restoreTheme } from "./ui/theme.js";
+
+const root = document.getElementById("app") ?? document.body;
+let visit = new AbortController();
+
+async function start() {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  closeDialogs();
+
+  const session = currentSession();
+  if (!session) return setChildren(root, signInScreen());
+
+  setChildren(root, h("main", "page", loading()));
+  try {
+    await loadRules();
+    if (!signal.aborted) setChildren(root, hall(session.hunterId, signal));
+  } catch (error) {
+    if (!signal.aborted) setChildren(root, h("main", "page", failed(explain(error), start)));
+  }
+}
+
+restoreTheme();
+ignoreDoubleClicks();
+keepClocksTicking();
+onUserChange(start);
+void start();

@@ -1,0 +1,108 @@
+import { icon } from "../art/icons.js";
+import { moneyText } from "../game/money.js";
+import { capitalised, figure, listed } from "../game/words.js";
+import { h } from "../ui/dom.js";
+import { link, rows } from "../ui/layout.js";
+import { empty } from "../ui/states.js";
+import { ago } from "./clock.js";
+
+/** @import { EventData, GuildEvent } from "../api/types.js" */
+/** @import { IconName } from "../art/icons.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+/** @type {Record<string, IconName>} */
+const ICONS = {
+  guild: "hall",
+  hunter: "hunter",
+  party: "party",
+  quest: "scroll",
+  "quest.completed": "flag",
+  money: "purse",
+  hero: "sword",
+  "hero.leveled_up": "spark",
+  gear: "head",
+  loadout: "head",
+  shop: "shop",
+  api_key: "key",
+  import: "sheet",
+};
+
+/** @param {string | null | undefined} name */
+const named = (name) => h("strong", {}, h("bdi", {}, name));
+/** @param {EventData} data */
+const quest = (data) => link(`#/quests/${data.quest_id}`, data.title);
+/** @param {EventData} data */
+const taker = (data) => named(data.taken_by?.name);
+/** @param {EventData} data */
+const hunter = (data) => named(data.hunter_name);
+/** @param {EventData} data */
+const hero = (data) => [hunter(data), `’s ${capitalised(data.class)}`];
+
+/** @type {Record<string, (data: EventData) => Child>} */
+const SENTENCES = {
+  "guild.updated": () => "The guild’s charter was amended.",
+  "hunter.created": (data) => [hunter(data), " joined the guild."],
+  "hunter.updated": (data) => [hunter(data), "’s guild card was amended."],
+  "hunter.deleted": (data) => [hunter(data), " left the guild."],
+  "party.created": (data) => [named(data.party_name), ` was formed of ${listed(data.member_names)}.`],
+  "party.updated": (data) => [named(data.party_name), " was changed."],
+  "party.deleted": (data) => [named(data.party_name), " was disbanded."],
+  "quest.created": (data) => [quest(data), " was posted."],
+  "quest.updated": (data) => [quest(data), " was amended."],
+  "quest.deleted": (data) => [named(data.title), " was torn up."],
+  "quest.taken": (data) => [taker(data), " took ", quest(data), "."],
+  "quest.submitted": (data) => [taker(data), " submitted ", quest(data), " for review."],
+  "quest.completed": (data) => [taker(data), " completed ", quest(data), ` for ${data.reward_text}.`],
+  "quest.rejected": (data) => [quest(data), " was sent back to ", taker(data), "."],
+  "quest.abandoned": (data) => [taker(data), " gave up ", quest(data), "."],
+  "quest.expired": (data) => [taker(data), " ran out of time for ", quest(data), "."],
+  "money.adjusted": (data) => [
+    named(data.hunter_name ?? "The treasury"),
+    ` ${data.amount_coppers < 0 ? "lost" : "received"} ${moneyText(Math.abs(data.amount_coppers))}: ${data.reason}`,
+  ],
+  "hero.created": (data) => [hunter(data), ` has a new ${capitalised(data.class)}.`],
+  "hero.updated": (data) => [hero(data), " was changed."],
+  "hero.deleted": (data) => [hero(data), " was retired."],
+  "hero.healed": (data) => [hero(data), ` healed to ${figure(data.health)} health.`],
+  "hero.damaged": (data) => [hero(data), ` was hurt, down to ${figure(data.health)} health.`],
+  "hero.fainted": (data) => [hero(data), " fainted."],
+  "hero.gained_experience": (data) => [hero(data), " gained experience."],
+  "hero.leveled_up": (data) => [hero(data), ` reached level ${figure(data.level)}.`],
+  "gear.created": (data) => [hunter(data), ` received ${data.gear_name}.`],
+  "gear.deleted": (data) => [hunter(data), ` parted with ${data.gear_name}.`],
+  "loadout.updated": (data) => [
+    hunter(data),
+    data.gear_name ? ` put on ${data.gear_name}.` : ` took off their ${data.slot} gear.`,
+  ],
+  "shop.item_created": (data) => ["The shop now sells ", named(data.item_name), "."],
+  "shop.item_updated": (data) => ["The shop changed its offer of ", named(data.item_name), "."],
+  "shop.item_deleted": (data) => ["The shop stopped selling ", named(data.item_name), "."],
+  "shop.purchased": (data) => [hunter(data), ` bought ${data.item_name} for ${data.price_text}.`],
+  "api_key.created": (data) => ["The key ", named(data.api_key_name), " was made."],
+  "api_key.deleted": (data) => ["The key ", named(data.api_key_name), " was revoked."],
+  "import.completed": (data) =>
+    `A spreadsheet of ${data.kind} was imported: ${figure(data.created)} new, ${figure(data.updated)} updated.`,
+};
+
+/** @param {GuildEvent[]} events */
+export function eventList(events) {
+  return h("div", "chronicle", rows(events, eventRow));
+}
+
+export function noEvents() {
+  return empty("book", "Nothing has happened yet", "Every change in the guild is written here.");
+}
+
+/** @param {GuildEvent} event */
+function eventRow({ cursor, type, actor, data, created_at: time }) {
+  const [subject = ""] = type.split(".");
+  // The server may add types of event at any time.
+  const sentence = SENTENCES[type]?.(/** @type {EventData} */ (data)) ?? capitalised(type.replace(/[._]/g, " "));
+  const agent = actor?.via ?? (actor?.kind === "api_key" ? actor : null);
+  return {
+    key: cursor,
+    lead: icon(ICONS[type] ?? ICONS[subject] ?? "quill"),
+    title: sentence,
+    detail: [ago(time), agent && ` · by ${agent.name}`],
+  };
+}

@@ -1,0 +1,126 @@
+import { api } from "../api/client.js";
+import { nullOn } from "../api/problem.js";
+import { flask, portrait } from "../art/portraits.js";
+import { createHero, damageHero, deleteHero, editHero, giveExperience } from "../dialogs/hero.js";
+import { POTION_SIZES } from "../game/gear.js";
+import { experienceToLevel, potionHealing } from "../game/heroes.js";
+import { capitalised, figure } from "../game/words.js";
+import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { buttonRow, facts } from "../ui/layout.js";
+import { live } from "../ui/live.js";
+import { empty } from "../ui/states.js";
+import { toast } from "../ui/toast.js";
+
+/** @import { Hero, PotionSize } from "../api/types.js" */
+
+/**
+ * @param {number} id The hunter.
+ * @param {boolean} asMaster
+ */
+export function heroSheet(id, asMaster) {
+  const sheet = live({
+    follows: /^(hero\.|quest\.completed|shop\.purchased)/,
+    load: () => api.get("/hunters/{id}/hero", { path: { id } }).catch(nullOn("no_hero")),
+    render: (hero) => (hero ? [summary(id, hero, asMaster), satchel(id, hero)] : noHero(id)),
+  });
+  return sheet.element;
+}
+
+/** @param {number} id */
+function noHero(id) {
+  const create = button("Create a hero", () => createHero(id, false), { tone: "primary" });
+  return h(
+    "div",
+    "panel",
+    empty("sword", "No hero yet", "A hero gains experience from every completed quest.", create),
+  );
+}
+
+/**
+ * @param {number} id
+ * @param {Hero} hero
+ * @param {boolean} asMaster
+ */
+function summary(id, hero, asMaster) {
+  const magicHeal = async () =>
+    reportHealth("Magic heal used", await api.post("/hunters/{id}/hero/magic-heal", { path: { id } }));
+  return h(
+    "section",
+    { class: "panel hero", "aria-label": "Hero", "data-key": "hero" },
+    h("div", "frame", portrait(hero.class)),
+    h(
+      "div",
+      "stack",
+      h("h2", {}, `Level ${figure(hero.level)} ${capitalised(hero.class)}`),
+      meter("Health", hero.health, hero.max_health),
+      meter("Experience", hero.experience, experienceToLevel()),
+      facts([
+        ["Bonus experience", typeof hero.bonus_exp === "number" && `+${figure(Math.round(hero.bonus_exp * 100))}%`],
+        ["Heal rate", hero.heal_rate],
+      ]),
+      buttonRow(
+        hero.class === "mage" && button("Magic heal", magicHeal, { tone: "primary", icon: "spark" }),
+        asMaster && [
+          button("Deal damage", () => damageHero(id), { icon: "sword" }),
+          button("Give experience", () => giveExperience(id), { icon: "spark" }),
+          button("Edit hero", () => editHero(id), { icon: "quill" }),
+        ],
+        button("Replace hero", () => createHero(id, true)),
+        asMaster && button("Delete hero", () => deleteHero(id), { tone: "bare", icon: "trash" }),
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {number} value
+ * @param {number} max
+ */
+function meter(label, value, max) {
+  const range = { "aria-valuemin": 0, "aria-valuenow": value, "aria-valuemax": max };
+  return h(
+    "div",
+    `meter ${label.toLowerCase()}`,
+    h("p", {}, h("strong", {}, label), `${figure(value)} / ${figure(max)}`),
+    h(
+      "div",
+      { class: "track", role: "meter", "aria-label": label, ...range },
+      h("div", { class: "fill", "--part": value / max }),
+    ),
+  );
+}
+
+/**
+ * @param {number} id
+ * @param {Hero} hero
+ */
+function satchel(id, hero) {
+  const drink = async (/** @type {PotionSize} */ size) =>
+    reportHealth("Potion consumed", await api.post("/hunters/{id}/hero/potion", { path: { id }, body: { size } }));
+  const potion = (/** @type {PotionSize} */ size) =>
+    h(
+      "li",
+      hero.inventory[size] ? "ware" : "ware spent",
+      h("div", "niche", flask(size)),
+      h("h3", {}, `${capitalised(size)} potion`),
+      h("p", "soft", `Heals ${potionHealing(size)} · ${figure(hero.inventory[size])} left`),
+      button("Drink", () => drink(size), { about: `${size} potion`, disabled: !hero.inventory[size] }),
+    );
+  return h(
+    "section",
+    { class: "section", "aria-label": "Potions" },
+    h("h2", "ruled", "Potions"),
+    hero.health === hero.max_health && h("p", "soft", "At full health, a potion is used up and heals nothing."),
+    h("ul", "wares potions", POTION_SIZES.map(potion)),
+  );
+}
+
+/**
+ * @param {string} what
+ * @param {Hero} hero
+ */
+function reportHealth(what, hero) {
+  toast(`${what}. Health is ${figure(hero.health)} of ${figure(hero.max_health)}.`);
+}

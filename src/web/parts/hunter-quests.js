@@ -1,0 +1,63 @@
+import { api } from "../api/client.js";
+import { seal } from "../art/seal.js";
+import { abandonQuest, submitQuest } from "../dialogs/quest-actions.js";
+import { button } from "../ui/buttons.js";
+import { buttonRow, link, panel, rows } from "../ui/layout.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+import { ago } from "./clock.js";
+import { coins } from "./coins.js";
+import { board, notice, noticeList, NOTICES_PER_PAGE, remark } from "./notice.js";
+
+/** @import { Quest } from "../api/types.js" */
+
+/**
+ * The quests that a hunter holds, solo and with their party, and those they have finished.
+ * @param {number} id
+ * @param {boolean} asMaster
+ */
+export function hunterQuests(id, asMaster) {
+  const hrefOf = (/** @type {Quest} */ quest) => (asMaster ? `#/quests/${quest.id}` : undefined);
+
+  const footer = (/** @type {Quest} */ quest) => [
+    quest.state === "taken" ? remark("Sent back by the Guild Master", quest.note) : remark("Result", quest.result),
+    buttonRow(
+      quest.state === "taken" &&
+        button("Submit", () => submitQuest(quest, asMaster ? id : undefined), { tone: "primary", about: quest.title }),
+      button(asMaster ? "Release" : "Abandon", () => abandonQuest(quest, asMaster), { about: quest.title }),
+    ),
+  ];
+
+  const held = paged({
+    follows: /^(quest|party|hunter)\./,
+    load: (cursor) => api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, limit: NOTICES_PER_PAGE } }),
+    empty: () => empty("scroll", "No quest under way", !asMaster && link("#/", "See what is recommended for you")),
+    render: (quests) =>
+      noticeList(quests.map((quest) => notice(quest, { href: hrefOf(quest), footer: footer(quest) }))),
+  });
+
+  const completed = paged({
+    follows: /^quest\.(completed|updated|deleted)/,
+    load: (cursor) =>
+      api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, state: "completed", limit: 10 } }),
+    empty: () => empty("flag", "Nothing completed yet", "Finished quests are recorded here."),
+    render: (quests) =>
+      rows(quests, (quest) => {
+        const href = hrefOf(quest);
+        return {
+          key: quest.id,
+          lead: seal(quest.rank, "small"),
+          title: href ? link(href, quest.title) : quest.title,
+          detail: [
+            quest.status,
+            " · ",
+            quest.completed_at && ago(quest.completed_at),
+            quest.result && ` · “${quest.result}”`,
+          ],
+          end: coins(quest.reward_coppers),
+        };
+      }),
+  });
+
+  return [board("Under way", held), panel("Completed", completed.element)];
+}

@@ -1,0 +1,101 @@
+import { icon } from "../art/icons.js";
+import { seal } from "../art/seal.js";
+import { moneyText } from "../game/money.js";
+import { STATE_NAMES } from "../game/quests.js";
+import { durationText } from "../game/time.js";
+import { count, figure } from "../game/words.js";
+import { h } from "../ui/dom.js";
+import { facts, link } from "../ui/layout.js";
+import { countdown } from "./clock.js";
+import { coins } from "./coins.js";
+
+/** @import { Objective, Quest } from "../api/types.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+// Fills whole rows of two, three or four.
+export const NOTICES_PER_PAGE = 12;
+
+/**
+ * A quest as a sheet of parchment.
+ * @param {Quest} quest
+ * @param {object} [options]
+ * @param {number} [options.share] What the reader would be paid.
+ * @param {string} [options.href] Makes the title a link.
+ * @param {boolean} [options.faded] Out of the reader's reach.
+ * @param {Child} [options.footer]
+ */
+export function notice(quest, { share, href, faded, footer } = {}) {
+  const limit = quest.time_limit_seconds;
+  const isRunning = quest.state === "taken" && quest.due_at;
+  const sheet = h(
+    "article",
+    { class: "sheet", "aria-label": quest.title },
+    h("div", "sheet-kind", icon(quest.objective.type), quest.objective.type, seal(quest.rank)),
+    h("h3", { dir: "auto" }, href ? link(href, quest.title) : quest.title),
+    h("p", "objective", objectiveOf(quest.objective)),
+    quest.description && h("p", { class: "prose story", dir: "auto" }, quest.description),
+    facts([
+      ["Needs", `${figure(quest.min_power)} power`],
+      ["Team", quest.max_hunters === 1 ? "1 hunter" : `up to ${count(quest.max_hunters, "hunter")}`],
+      ["Time", isRunning && quest.due_at ? countdown(quest.due_at) : limit && durationText(limit, 4)],
+      ["Review", quest.needs_review && "before payment"],
+      ["Taken by", quest.taken_by?.name],
+      ["Reward", share !== undefined && share !== quest.reward_coppers && coins(quest.reward_coppers)],
+    ]),
+    h(
+      "p",
+      "bounty",
+      h("span", {}, share === undefined ? "Reward" : "Your share"),
+      coins(share ?? quest.reward_coppers),
+    ),
+    quest.state !== "available" && h("p", `state-stamp ${quest.state}`, STATE_NAMES[quest.state] ?? quest.state),
+    footer && h("div", "sheet-foot", footer),
+  );
+  // The tilt comes from the id, so that a notice keeps it when its neighbours leave.
+  const tilt = `${(((quest.id * 7) % 5) - 2) * 0.35}deg`;
+  return h("li", { class: faded ? "notice faded" : "notice", "data-key": quest.id, "--tilt": tilt }, sheet);
+}
+
+/** @param {Child} notices */
+export function noticeList(notices) {
+  return h("ul", "notices", notices);
+}
+
+/**
+ * The wooden board that notices are pinned to.
+ * @param {string} title
+ * @param {{ element: HTMLElement }} content
+ */
+export function board(title, content) {
+  return h("section", { class: "board", "aria-label": title }, h("h2", "plaque", title), content.element);
+}
+
+/**
+ * @param {string} heading
+ * @param {string | null | undefined} text
+ */
+export function remark(heading, text) {
+  return text && h("div", "remark", h("strong", {}, heading), h("p", { class: "prose", dir: "auto" }, text));
+}
+
+/**
+ * @param {Objective} objective
+ * @returns {Child}
+ */
+function objectiveOf(objective) {
+  const target = h("strong", {}, h("bdi", {}, objective.name));
+  switch (objective.type) {
+    case "gathering": {
+      const value = typeof objective.value === "number" ? `, value ${figure(objective.value)}` : "";
+      return ["Gather ", target, ` (${objective.rarity}${value}).`];
+    }
+    case "escort": {
+      const destination = objective.destination ? ` to ${objective.destination}` : "";
+      return ["Escort ", target, `${destination} (worth ${moneyText(objective.price_coppers)}).`];
+    }
+    case "subjugation":
+      return ["Defeat ", target, ` (power ${figure(objective.power)}).`];
+    default:
+      return target;
+  }
+}

@@ -1,0 +1,41 @@
+import { seal } from "../art/seal.js";
+import { count, figure } from "../game/words.js";
+import { h } from "../ui/dom.js";
+import { link, rows } from "../ui/layout.js";
+import { callout } from "../ui/states.js";
+
+/** @import { Party } from "../api/types.js" */
+
+/**
+ * @param {Party} party
+ * @param {boolean} asMaster
+ */
+export function partyCard(party, asMaster) {
+  return [
+    h(
+      "div",
+      "identity",
+      seal(party.rank),
+      h(
+        "div",
+        {},
+        h("h3", {}, party.name),
+        h("p", "soft", `${figure(party.power)} power · ${count(party.members.length, "hunter")}`),
+      ),
+    ),
+    party.eligible_ranks.length
+      ? h(
+          "p",
+          "eligible",
+          "Can take",
+          party.eligible_ranks.map((rank) => seal(rank, "small")),
+        )
+      : callout("warning", "This party can take nothing: it is too large for the ranks that it is strong enough for."),
+    rows(party.members, (member) => ({
+      key: member.id,
+      lead: seal(member.rank, "small"),
+      title: asMaster ? link(`#/hunters/${member.id}`, member.name) : member.name,
+      end: h("span", "soft", `${member.power} power`),
+    })),
+  ];
+}

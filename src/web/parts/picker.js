@@ -1,0 +1,54 @@
+import { api } from "../api/client.js";
+import { seal } from "../art/seal.js";
+import { h } from "../ui/dom.js";
+import { textField } from "../ui/fields.js";
+import { afterTyping } from "../ui/filters.js";
+import { rows } from "../ui/layout.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+import { rankFilter } from "./quest-filters.js";
+
+/** @import { Hunter, Page, Rank } from "../api/types.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Row } from "../ui/layout.js" */
+
+/**
+ * A short, searchable list for a dialog, however large the guild.
+ * @template T
+ * @param {object} options
+ * @param {string} options.label
+ * @param {RegExp} options.follows
+ * @param {(query: { cursor?: string, limit: number, q: string, rank?: Rank }) => Promise<Page<T>>} options.load
+ * @param {(item: T) => Row} options.describe
+ */
+export function picker({ label, follows, load, describe }) {
+  const search = textField({ name: "q", label, attributes: { type: "search", maxlength: 120 } });
+  const rank = rankFilter({ remembered: false });
+  const list = paged({
+    follows,
+    load: (cursor) => load({ cursor, limit: 6, q: search.read().trim(), rank: rank.read() || undefined }),
+    empty: () => empty("search", "Nothing to choose from"),
+    render: (items) => rows(items, describe),
+  });
+  const bar = h("div", "filters", search.element, rank.element);
+  afterTyping(bar, list.reload);
+  // Enter in the search box would otherwise submit the form around it.
+  search.element.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  return { element: h("div", "picker", bar, list.element), redraw: list.redraw };
+}
+
+/** @param {{ freeOnly?: boolean, action: (hunter: Hunter) => Child }} options */
+export function hunterPicker({ freeOnly, action }) {
+  return picker({
+    label: freeOnly ? "Find a hunter in no party" : "Find a hunter",
+    follows: /^(hunter|party)\./,
+    load: (query) => api.get("/hunters", { query: { ...query, in_party: freeOnly ? false : undefined } }),
+    describe: (hunter) => ({
+      key: hunter.id,
+      lead: seal(hunter.rank, "small"),
+      title: hunter.name,
+      detail: [`${hunter.power} power`, hunter.party && ` · ${hunter.party.name}`],
+      end: action(hunter),
+    }),
+  });
+}

@@ -1,0 +1,95 @@
+import { api } from "../api/client.js";
+import { icon } from "../art/icons.js";
+import { seal } from "../art/seal.js";
+import { capitalised } from "../game/words.js";
+import { h } from "../ui/dom.js";
+import { facts, panel, rows } from "../ui/layout.js";
+import { live } from "../ui/live.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+import { ago } from "./clock.js";
+import { coins } from "./coins.js";
+import { partyCard } from "./party-card.js";
+
+/** @import { Child } from "../ui/dom.js" */
+
+export const AFFECTS_MONEY = /^(money\.|quest\.completed|shop\.purchased|hunter\.)/;
+
+/** @param {number} coppers */
+export function hoard(coppers) {
+  return h("p", "hoard", icon("purse"), coins(coppers));
+}
+
+/**
+ * @param {number} id
+ * @param {...Child} actions
+ */
+export function pursePanel(id, ...actions) {
+  const balance = live({
+    quiet: true,
+    follows: AFFECTS_MONEY,
+    load: () => api.get("/hunters/{id}", { path: { id } }),
+    render: (hunter) => hoard(hunter.money_coppers),
+  });
+  const ledger = paged({
+    follows: AFFECTS_MONEY,
+    load: (cursor) => api.get("/hunters/{id}/ledger", { path: { id }, query: { cursor, limit: 10 } }),
+    empty: () => empty("book", "The ledger is blank", "Every reward, purchase and adjustment is written here."),
+    render: (entries) =>
+      rows(entries, (entry) => ({
+        key: entry.id,
+        title: entry.memo || capitalised(entry.kind),
+        detail: [capitalised(entry.kind), " · ", ago(entry.created_at)],
+        end: h(
+          "div",
+          "amounts",
+          coins(entry.amount_coppers, { signed: true }),
+          h("small", "soft", "Balance ", coins(entry.balance_coppers)),
+        ),
+      })),
+  });
+  return panel("Purse and ledger", [balance.element, ledger.element], ...actions);
+}
+
+/**
+ * @param {number} id
+ * @param {...Child} actions
+ */
+export function profilePanel(id, ...actions) {
+  const profile = live({
+    follows: /^hunter\./,
+    load: () => api.get("/hunters/{id}", { path: { id } }),
+    render: (hunter) => [
+      h(
+        "div",
+        "identity",
+        seal(hunter.rank, "large"),
+        h("div", {}, h("h3", {}, hunter.name), h("p", "soft", `Rank ${hunter.rank} hunter`)),
+      ),
+      facts([
+        ["Username", hunter.username],
+        ["Power", hunter.power],
+        ["Gender", hunter.gender],
+        ["Age", hunter.age],
+      ]),
+    ],
+  });
+  return panel("Guild card", profile.element, ...actions);
+}
+
+/**
+ * @param {number} id The hunter.
+ * @param {boolean} asMaster
+ */
+export function partyPanel(id, asMaster) {
+  const party = live({
+    follows: /^(party|hunter)\./,
+    async load() {
+      const hunter = await api.get("/hunters/{id}", { path: { id } });
+      return hunter.party && api.get("/parties/{id}", { path: { id: hunter.party.id } });
+    },
+    render: (found) =>
+      found ? partyCard(found, asMaster) : empty("party", "In no party", "The Guild Master forms parties."),
+  });
+  return panel("Party", party.element);
+}

@@ -1,0 +1,86 @@
+// Taking quests, for a hunter themselves or, with `actAs`, for the Guild Master on their behalf.
+
+import { api } from "../api/client.js";
+import { icon } from "../art/icons.js";
+import { capitalised } from "../game/words.js";
+import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { buttonRow } from "../ui/layout.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+import { toast } from "../ui/toast.js";
+import { board, notice, noticeList } from "./notice.js";
+
+/** @import { Eligibility, Mode, Quest } from "../api/types.js" */
+
+const RECOMMENDED_PER_PAGE = 8;
+
+export const AFFECTS_TAKING = /^(quest|party|hunter)\./;
+
+/**
+ * @param {Quest} quest
+ * @param {Mode} mode
+ * @param {number} [actAs]
+ */
+export async function take(quest, mode, actAs) {
+  const taken = await api.post("/quests/{id}/take", { path: { id: quest.id }, body: { mode }, actAs });
+  toast(`${taken.status} took “${quest.title}”.`);
+}
+
+/**
+ * A button for each way in which the quest can be taken, or else every reason why it cannot.
+ * @param {Quest} quest
+ * @param {Eligibility} eligibility
+ * @param {(mode: Mode) => unknown} onTake
+ */
+export function takeChoices(quest, { solo, party }, onTake) {
+  const hasParty = !party.reasons.some((reason) => reason.code === "not_in_party");
+  if (solo.eligible || party.eligible) {
+    return buttonRow(
+      solo.eligible && button("Take solo", () => onTake("solo"), { tone: "primary", about: quest.title }),
+      party.eligible && button("Take with party", () => onTake("party"), { tone: "primary", about: quest.title }),
+    );
+  }
+  const why = (/** @type {string} */ who, /** @type {Eligibility[Mode]} */ { reasons }) =>
+    h(
+      "p",
+      {},
+      h("strong", {}, who),
+      reasons.map(({ detail }) => ` ${capitalised(detail.replace(/\.?$/, "."))}`),
+    );
+  return h(
+    "div",
+    "out-of-reach",
+    icon("lock"),
+    h("div", {}, why("Alone:", solo), hasParty && why("As a party:", party)),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {Mode} mode
+ * @param {number} [actAs]
+ */
+export function recommendedBoard(title, mode, actAs) {
+  const list = paged({
+    follows: AFFECTS_TAKING,
+    load: (cursor) =>
+      api.get("/recommendations/{mode}", { path: { mode }, query: { cursor, limit: RECOMMENDED_PER_PAGE }, actAs }),
+    empty: ({ blocked_by: blocked }) =>
+      blocked
+        ? empty(
+            blocked.code === "not_in_party" ? "party" : "lock",
+            "Nothing to take for now",
+            capitalised(blocked.detail),
+          )
+        : empty("board", "Nothing suitable is posted", "New notices appear here as soon as they are pinned up."),
+    render: (quests) =>
+      noticeList(
+        quests.map((quest) => {
+          const footer = button("Take", () => take(quest, mode, actAs), { tone: "primary", about: quest.title });
+          return notice(quest, { share: quest.share_coppers, footer });
+        }),
+      ),
+  });
+  return board(title, list);
+}

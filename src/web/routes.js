@@ -1,0 +1,62 @@
+import { boardScreen } from "./screens/board.js";
+import { chronicleScreen } from "./screens/chronicle.js";
+import { gearScreen } from "./screens/gear.js";
+import { heroScreen } from "./screens/hero.js";
+import { hunterScreen } from "./screens/hunter.js";
+import { huntersScreen } from "./screens/hunters.js";
+import { leaderboardScreen } from "./screens/leaderboard.js";
+import { ledgerScreen } from "./screens/ledger.js";
+import { myQuestsScreen } from "./screens/my-quests.js";
+import { overviewScreen } from "./screens/overview.js";
+import { partiesScreen } from "./screens/parties.js";
+import { profileScreen } from "./screens/profile.js";
+import { questScreen } from "./screens/quest.js";
+import { questsScreen } from "./screens/quests.js";
+import { recommendationsScreen } from "./screens/recommendations.js";
+import { settingsScreen } from "./screens/settings.js";
+import { shopScreen } from "./screens/shop.js";
+import { spreadsheetsScreen } from "./screens/spreadsheets.js";
+
+/** @import { IconName } from "./art/icons.js" */
+/** @import { Child } from "./ui/dom.js" */
+
+/**
+ * `#/hunters` shows the section's `screen`, and `#/hunters/7/gear` its `detail` for 7 and "gear".
+ * @typedef {object} Section
+ * @property {string} path
+ * @property {string} label
+ * @property {IconName} [icon] Sections with an icon have a banner in the navigation.
+ * @property {() => Child} screen
+ * @property {(id: number, tab: string) => Child} [detail]
+ */
+
+/**
+ * @param {number} id
+ * @returns {Section[]}
+ */
+export function hunterSections(id) {
+  return [
+    { path: "", label: "For you", icon: "compass", screen: recommendationsScreen },
+    { path: "board", label: "Board", icon: "board", screen: boardScreen },
+    { path: "my-quests", label: "My quests", icon: "scroll", screen: () => myQuestsScreen(id) },
+    { path: "hero", label: "Hero", icon: "sword", screen: () => heroScreen(id) },
+    { path: "gear", label: "Gear", icon: "head", screen: () => gearScreen(id) },
+    { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(id) },
+    { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(id) },
+    { path: "profile", label: "Profile", icon: "hunter", screen: () => profileScreen(id) },
+  ];
+}
+
+/** @type {Section[]} */
+export const MASTER_SECTIONS = [
+  { path: "", label: "Overview", icon: "hall", screen: overviewScreen },
+  { path: "quests", label: "Quests", icon: "board", screen: questsScreen, detail: questScreen },
+  { path: "hunters", label: "Hunters", icon: "hunter", screen: huntersScreen, detail: hunterScreen },
+  { path: "parties", label: "Parties", icon: "party", screen: partiesScreen },
+  { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(null) },
+  { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(null) },
+  { path: "ledger", label: "Ledger", icon: "scales", screen: ledgerScreen },
+  { path: "spreadsheets", label: "Sheets", icon: "sheet", screen: spreadsheetsScreen },
+  { path: "settings", label: "Settings", icon: "key", screen: settingsScreen },
+  { path: "chronicle", label: "Chronicle", screen: chronicleScreen },
+];

@@ -1,0 +1,48 @@
+import { api } from "../api/client.js";
+import { nullOn } from "../api/problem.js";
+import { board, notice, noticeList, NOTICES_PER_PAGE } from "../parts/notice.js";
+import { noMatches, questFilters } from "../parts/quest-filters.js";
+import { AFFECTS_TAKING, take, takeChoices } from "../parts/taking.js";
+import { filterBar } from "../ui/filters.js";
+import { pageHead } from "../ui/layout.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+
+/** @import { Eligibility, Quest } from "../api/types.js" */
+
+export function boardScreen() {
+  const filters = questFilters();
+  const list = paged({
+    follows: AFFECTS_TAKING,
+    async load(cursor) {
+      const page = await api.get("/quests", { query: { ...filters.query(), cursor, limit: NOTICES_PER_PAGE } });
+      return { ...page, items: (await Promise.all(page.items.map(withEligibility))).flat() };
+    },
+    empty: () =>
+      filters.isNarrowed()
+        ? noMatches()
+        : empty("board", "The board is bare", "New notices appear as soon as they are pinned up."),
+    render: (items) => noticeList(items.map(noticeWithChoices)),
+  });
+  return [
+    pageHead("The quest board", "All the work on offer, and what it would take."),
+    filterBar(filters.fields, list.reload),
+    board("Open quests", list),
+  ];
+}
+
+/**
+ * Gives nothing for a quest that left the board after it was listed.
+ * @param {Quest} quest
+ */
+async function withEligibility(quest) {
+  const eligibility = await api.get("/quests/{id}/eligibility", { path: { id: quest.id } }).catch(nullOn("not_found"));
+  const isGone = !eligibility || eligibility.solo.reasons.some((reason) => reason.code === "quest_not_available");
+  return isGone ? [] : [{ quest, eligibility }];
+}
+
+/** @param {{ quest: Quest, eligibility: Eligibility }} item */
+function noticeWithChoices({ quest, eligibility }) {
+  const faded = !eligibility.solo.eligible && !eligibility.party.eligible;
+  return notice(quest, { faded, footer: takeChoices(quest, eligibility, (mode) => take(quest, mode)) });
+}

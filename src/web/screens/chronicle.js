@@ -1,0 +1,18 @@
+import { api } from "../api/client.js";
+import { eventList, noEvents } from "../parts/events.js";
+import { h } from "../ui/dom.js";
+import { backLink, pageHead } from "../ui/layout.js";
+import { paged } from "../ui/paged.js";
+
+export function chronicleScreen() {
+  const events = paged({
+    load: (cursor) => api.get("/events", { query: { order: "desc", cursor, limit: 20 } }),
+    empty: noEvents,
+    render: eventList,
+  });
+  return [
+    backLink("#/", "Overview"),
+    pageHead("The chronicle", "All that has happened, the latest first."),
+    h("div", "panel", events.element),
+  ];
+}

@@ -1,0 +1,59 @@
+import { api } from "../api/client.js";
+import { seal } from "../art/seal.js";
+import { askToDelete } from "../dialogs/deletion.js";
+import { editHunter, enrolHunter } from "../dialogs/hunter.js";
+import { coins } from "../parts/coins.js";
+import { AFFECTS_MONEY } from "../parts/profile.js";
+import { noMatches, rankFilter } from "../parts/quest-filters.js";
+import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { filterBar, searchFilter, selectFilter } from "../ui/filters.js";
+import { link, pageHead, rows } from "../ui/layout.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+
+/** @import { Hunter } from "../api/types.js" */
+
+export function huntersScreen() {
+  const q = searchFilter("Search by name");
+  const rank = rankFilter();
+  const party = selectFilter("party", "Party", [
+    ["", "In or out"],
+    ["in", "In a party"],
+    ["out", "In no party"],
+  ]);
+  const query = () => ({
+    q: q.read().trim() || undefined,
+    rank: rank.read() || undefined,
+    in_party: party.read() ? party.read() === "in" : undefined,
+  });
+  const list = paged({
+    follows: new RegExp(`${AFFECTS_MONEY.source}|^party\\.`),
+    load: (cursor) => api.get("/hunters", { query: { ...query(), cursor, limit: 20 } }),
+    empty: () =>
+      Object.values(query()).some((value) => value !== undefined)
+        ? noMatches()
+        : empty("hunter", "The roll is empty", "Enrol a hunter, or import a spreadsheet of them."),
+    render: (hunters) => rows(hunters, hunterRow),
+  });
+  return [
+    pageHead("Hunters", "The guild’s roll.", button("Enrol a hunter", enrolHunter, { tone: "primary", icon: "plus" })),
+    filterBar({ q, rank, party }, list.reload),
+    h("div", "panel", list.element),
+  ];
+}
+
+/** @param {Hunter} hunter */
+function hunterRow({ id, name, username, rank, power, party, money_coppers: money }) {
+  return {
+    key: id,
+    lead: seal(rank),
+    title: link(`#/hunters/${id}`, name),
+    detail: [username, ` · ${power} power`, party && ` · ${party.name}`],
+    end: [
+      coins(money),
+      button("Edit", () => editHunter(id), { tone: "bare", icon: "quill", about: name }),
+      button("Delete", () => askToDelete("hunters", id), { tone: "bare", icon: "trash", about: name }),
+    ],
+  };
+}

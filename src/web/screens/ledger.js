@@ -1,0 +1,78 @@
+import { api } from "../api/client.js";
+import { explain } from "../api/problem.js";
+import { adjustMoney } from "../dialogs/adjustment.js";
+import { capitalised, count } from "../game/words.js";
+import { ago } from "../parts/clock.js";
+import { coins } from "../parts/coins.js";
+import { AFFECTS_MONEY, hoard } from "../parts/profile.js";
+import { button } from "../ui/buttons.js";
+import { h, setChildren } from "../ui/dom.js";
+import { buttonRow, columns, pageHead, panel, rows, tag } from "../ui/layout.js";
+import { live } from "../ui/live.js";
+import { paged } from "../ui/paged.js";
+import { callout, empty, loading } from "../ui/states.js";
+
+/** @import { Audit, Transfer } from "../api/types.js" */
+
+export function ledgerScreen() {
+  const treasury = live({
+    follows: AFFECTS_MONEY,
+    load: () => api.get("/guild"),
+    render: (guild) => hoard(guild.treasury_coppers),
+  });
+  const transfers = paged({
+    follows: AFFECTS_MONEY,
+    load: (cursor) => api.get("/ledger", { query: { cursor, limit: 15 } }),
+    empty: () => empty("book", "No coin has moved yet", "Rewards, purchases and adjustments are written here."),
+    render: (items) => rows(items, transferRow),
+  });
+  const adjust = buttonRow(button("Adjust treasury", () => adjustMoney(), { icon: "purse" }));
+  return [
+    pageHead("The ledger", "Every copper that has moved, from where and to whom."),
+    columns(
+      [panel("Treasury", [treasury.element, adjust]), auditPanel()],
+      panel("Transfers", transfers.element),
+      "wide-second",
+    ),
+  ];
+}
+
+/** @param {Transfer} transfer */
+function transferRow({ id, kind, memo, from, to, amount_coppers: amount, created_at: time }) {
+  const nameOf = (/** @type {Transfer["from"]} */ account) =>
+    (account.kind === "hunter" && account.name) || capitalised(account.kind);
+  return {
+    key: id,
+    title: [h("bdi", {}, nameOf(from)), h("span", "soft", " to "), h("bdi", {}, nameOf(to))],
+    detail: [tag(capitalised(kind)), " ", memo && `${memo} · `, ago(time)],
+    end: coins(amount),
+  };
+}
+
+// An audit reads the whole ledger, so it runs when asked for and does not follow events.
+function auditPanel() {
+  const outcome = h("div", { role: "status" });
+  async function run() {
+    setChildren(outcome, loading());
+    setChildren(outcome, await api.get("/ledger/audit").then(verdict, (error) => callout("bad", explain(error))));
+  }
+  return panel("Audit", [
+    h(
+      "p",
+      "soft",
+      "Checks that every balance equals its entries, and that every completed quest paid its reward exactly once.",
+    ),
+    outcome,
+    buttonRow(button("Run the audit", run, { icon: "scales" })),
+  ]);
+}
+
+/** @param {Audit} audit */
+function verdict({ balanced, problems }) {
+  if (balanced) return callout("good", h("strong", {}, "The books balance."), " No copper is lost or doubled.");
+  return callout(
+    "bad",
+    h("strong", {}, `The audit found ${count(problems.length, "problem")}.`),
+    problems.map(({ detail }) => h("p", {}, detail)),
+  );
+}

@@ -1,0 +1,108 @@
+import { api } from "../api/client.js";
+import { seal } from "../art/seal.js";
+import { abandonQuest, reviewButtons } from "../dialogs/quest-actions.js";
+import { postQuest } from "../dialogs/quest.js";
+import { activityChart } from "../parts/chart.js";
+import { ago, countdown } from "../parts/clock.js";
+import { coins } from "../parts/coins.js";
+import { eventList, noEvents } from "../parts/events.js";
+import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { filterBar, selectFilter } from "../ui/filters.js";
+import { columns, link, pageHead, panel, rows } from "../ui/layout.js";
+import { live } from "../ui/live.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+
+/** @import { Quest } from "../api/types.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+export function overviewScreen() {
+  return [
+    pageHead(
+      "The Guild Master’s desk",
+      "How the guild stands today.",
+      button("Post a quest", postQuest, { tone: "primary", icon: "plus" }),
+    ),
+    columns([awaitingReview(), outOnQuests(), activity()], recentEvents(), "wide-first"),
+  ];
+}
+
+function awaitingReview() {
+  const list = questsIn(
+    "submitted",
+    empty("check", "Nothing waits for you", "Results that need your approval arrive here."),
+    (quest) => ({
+      detail: [
+        quest.status,
+        " · ",
+        coins(quest.reward_coppers),
+        quest.result && h("p", { class: "prose quote", dir: "auto" }, quest.result),
+      ],
+      end: reviewButtons(quest),
+    }),
+  );
+  return panel("Waiting for review", list);
+}
+
+function outOnQuests() {
+  const list = questsIn(
+    "taken",
+    empty("compass", "Everyone is in the hall", "Quests under way are listed here."),
+    (quest) => ({
+      detail: [
+        quest.status,
+        " · ",
+        quest.due_at ? countdown(quest.due_at) : quest.taken_at && ["left ", ago(quest.taken_at)],
+      ],
+      end: button("Release", () => abandonQuest(quest, true), { about: quest.title }),
+    }),
+  );
+  return panel("Out on quests", list);
+}
+
+/**
+ * @param {Quest["state"]} state
+ * @param {HTMLElement} whenEmpty
+ * @param {(quest: Quest) => { detail: Child, end: Child }} describe
+ */
+function questsIn(state, whenEmpty, describe) {
+  const list = paged({
+    follows: /^(quest|party|hunter)\./,
+    load: (cursor) => api.get("/quests", { query: { state, cursor, limit: 6 } }),
+    empty: () => whenEmpty.cloneNode(true),
+    render: (quests) =>
+      rows(quests, (quest) => ({
+        key: quest.id,
+        lead: seal(quest.rank),
+        title: link(`#/quests/${quest.id}`, quest.title),
+        ...describe(quest),
+      })),
+  });
+  return list.element;
+}
+
+function activity() {
+  const days = selectFilter("days", "Period", [
+    ["30", "Last 30 days"],
+    ["7", "Last 7 days"],
+    ["90", "Last 90 days"],
+  ]);
+  const chart = live({
+    follows: /^quest\.(completed|deleted)/,
+    load: () =>
+      api.get("/guild/activity", {
+        query: { days: Number(days.read()), utc_offset_minutes: -new Date().getTimezoneOffset() },
+      }),
+    render: activityChart,
+  });
+  return panel("Activity", chart.element, filterBar({ days }, chart.reload));
+}
+
+function recentEvents() {
+  const events = live({
+    load: () => api.get("/events", { query: { order: "desc", limit: 10 } }),
+    render: ({ items }) => (items.length ? eventList(items) : noEvents()),
+  });
+  return panel("Recent events", events.element, link("#/chronicle", "All events"));
+}

@@ -1,0 +1,63 @@
+import { api } from "../api/client.js";
+import { seal } from "../art/seal.js";
+import { askToDelete } from "../dialogs/deletion.js";
+import { editParty, formParty } from "../dialogs/party.js";
+import { suggestParty } from "../dialogs/suggestion.js";
+import { partyCard } from "../parts/party-card.js";
+import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { buttonRow, link, pageHead } from "../ui/layout.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+
+/** @import { Page, Party, Quest } from "../api/types.js" */
+
+const QUESTS_SHOWN = 3;
+
+export function partiesScreen() {
+  const list = paged({
+    follows: /^(party|hunter|quest)\./,
+    async load(cursor) {
+      const page = await api.get("/parties", { query: { cursor, limit: 12 } });
+      const withQuests = async (/** @type {Party} */ party) => ({
+        party,
+        held: await api.get("/parties/{id}/quests", { path: { id: party.id }, query: { limit: QUESTS_SHOWN } }),
+      });
+      return { ...page, items: await Promise.all(page.items.map(withQuests)) };
+    },
+    empty: () =>
+      h(
+        "div",
+        "panel",
+        empty("party", "No parties yet", "Together, hunters can take quests that none could take alone."),
+      ),
+    render: (items) => h("ul", "cards", items.map(card)),
+  });
+  return [
+    pageHead(
+      "Parties",
+      "Hunters who go out together and share the reward.",
+      button("Suggest a party", suggestParty, { icon: "spark" }),
+      button("Form a party", formParty, { tone: "primary", icon: "plus" }),
+    ),
+    h("h2", "spoken", "All parties"),
+    list.element,
+  ];
+}
+
+/** @param {{ party: Party, held: Page<Quest> }} item */
+function card({ party, held }) {
+  const questLine = (/** @type {Quest} */ quest) =>
+    h("p", "eligible", seal(quest.rank, "small"), link(`#/quests/${quest.id}`, quest.title));
+  return h(
+    "li",
+    { class: "panel", "data-key": party.id },
+    partyCard(party, true),
+    held.items.length > 0 &&
+      h("div", "remark", h("strong", {}, "Out on"), held.items.map(questLine), held.next_cursor && "and more"),
+    buttonRow(
+      button("Edit", () => editParty(party.id), { icon: "quill", about: party.name }),
+      button("Delete", () => askToDelete("parties", party.id), { tone: "bare", icon: "trash", about: party.name }),
+    ),
+  );
+}

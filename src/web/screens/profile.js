@@ -1,0 +1,16 @@
+import { changePassword } from "../dialogs/password.js";
+import { partyPanel, profilePanel, pursePanel } from "../parts/profile.js";
+import { button } from "../ui/buttons.js";
+import { columns, pageHead } from "../ui/layout.js";
+
+/** @param {number} id */
+export function profileScreen(id) {
+  return [
+    pageHead(
+      "Your profile",
+      "Who you are to the guild, and what it has paid you.",
+      button("Change password", changePassword, { icon: "key" }),
+    ),
+    columns([profilePanel(id), partyPanel(id, false)], pursePanel(id), "wide-second"),
+  ];
+}

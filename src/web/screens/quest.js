@@ -1,0 +1,76 @@
+import { api } from "../api/client.js";
+import { askToDelete } from "../dialogs/deletion.js";
+import { abandonQuest, reviewButtons, submitForHolder, takeForHunter } from "../dialogs/quest-actions.js";
+import { editQuest } from "../dialogs/quest.js";
+import { isHeld, STATE_NAMES } from "../game/quests.js";
+import { rules } from "../game/rules.js";
+import { momentText } from "../game/time.js";
+import { notice, noticeList, remark } from "../parts/notice.js";
+import { loadSuggestions, suggestionList } from "../parts/suggestions.js";
+import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { backLink, buttonRow, columns, facts, link, pageHead, panel } from "../ui/layout.js";
+import { live } from "../ui/live.js";
+
+/** @import { PartySuggestion, Quest } from "../api/types.js" */
+
+/** @param {number} id */
+export function questScreen(id) {
+  const page = live({
+    follows: /^(quest|party|hunter)\./,
+    async load() {
+      const quest = await api.get("/quests/{id}", { path: { id } });
+      const suitsParties = quest.state === "available" && quest.max_hunters >= rules().party.min_members;
+      return { quest, suggestions: suitsParties ? await loadSuggestions(id) : null };
+    },
+    render: questPage,
+  });
+  return [backLink("#/quests", "All quests"), page.element];
+}
+
+/** @param {{ quest: Quest, suggestions: PartySuggestion[] | null }} loaded */
+function questPage({ quest, suggestions }) {
+  return [
+    pageHead(
+      quest.title,
+      `A rank ${quest.rank} ${quest.objective.type} quest.`,
+      button("Edit", () => editQuest(quest.id), { icon: "quill" }),
+      !isHeld(quest) && button("Delete", () => askToDelete("quests", quest.id), { icon: "trash" }),
+    ),
+    columns(
+      h("div", "board single", h("h2", "spoken", "Notice"), noticeList(notice(quest))),
+      [panel("Record", record(quest)), suggestions && panel("Suggested parties", suggestionList(suggestions))],
+      "wide-second",
+    ),
+  ];
+}
+
+/** @param {Quest} quest */
+function record(quest) {
+  const holder = quest.taken_by;
+  const moment = (/** @type {string | null | undefined} */ time) => time && momentText(time);
+  return h(
+    "div",
+    "stack",
+    facts([
+      ["State", STATE_NAMES[quest.state] ?? quest.state],
+      [
+        "Taken by",
+        holder?.kind === "hunter" && isHeld(quest) ? link(`#/hunters/${holder.id}`, holder.name) : holder?.name,
+      ],
+      ["Posted", moment(quest.created_at)],
+      ["Taken", moment(quest.taken_at)],
+      ["Due", quest.state === "taken" && moment(quest.due_at)],
+      ["Completed", moment(quest.completed_at)],
+      ["External id", h("code", {}, quest.external_id)],
+    ]),
+    remark("Result", quest.result),
+    remark("Your note", quest.note),
+    buttonRow(
+      quest.state === "available" && button("Take for a hunter", () => takeForHunter(quest), { tone: "primary" }),
+      quest.state === "taken" && button("Submit for them", () => submitForHolder(quest), { tone: "primary" }),
+      quest.state === "submitted" && reviewButtons(quest),
+      isHeld(quest) && button("Release", () => abandonQuest(quest, true)),
+    ),
+  );
+}

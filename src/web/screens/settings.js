@@ -1,0 +1,60 @@
+import { api } from "../api/client.js";
+import { icon } from "../art/icons.js";
+import { createApiKey, deleteApiKey } from "../dialogs/api-key.js";
+import { editGuild } from "../dialogs/guild.js";
+import { changePassword } from "../dialogs/password.js";
+import { ago } from "../parts/clock.js";
+import { copyable } from "../parts/copyable.js";
+import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { columns, facts, link, pageHead, panel, rows } from "../ui/layout.js";
+import { live } from "../ui/live.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+
+export function settingsScreen() {
+  const guild = live({
+    follows: /^guild\./,
+    load: () => api.get("/guild"),
+    render: ({ name, slug, master }) => [
+      facts([
+        ["Name", name],
+        ["Guild Master", master.name],
+        ["Gender", master.gender],
+        ["Age", master.age],
+      ]),
+      copyable("Link for your players", `${location.origin}/?guild=${slug}`),
+    ],
+  });
+  const keys = paged({
+    follows: /^api_key\./,
+    load: (cursor) => api.get("/api-keys", { query: { cursor, limit: 10 } }),
+    empty: () => empty("key", "No keys yet", "Make one for each bot or game server."),
+    render: (items) =>
+      rows(items, (key) => ({
+        key: key.id,
+        lead: icon("key"),
+        title: key.name,
+        detail: ["Made ", ago(key.created_at)],
+        end: button("Revoke", () => deleteApiKey(key), { about: key.name }),
+      })),
+  });
+  const purpose = h(
+    "p",
+    "soft",
+    "A key lets a program act as the Guild Master. See the ",
+    link("/docs/", "API reference"),
+    ".",
+  );
+  return [
+    pageHead(
+      "Settings",
+      "The guild’s charter and its keys.",
+      button("Change password", changePassword, { icon: "lock" }),
+    ),
+    columns(
+      panel("Guild", guild.element, button("Edit guild", editGuild, { icon: "quill" })),
+      panel("API keys", [purpose, keys.element], button("Make a key", createApiKey, { icon: "plus" })),
+    ),
+  ];
+}

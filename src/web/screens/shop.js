@@ -1,0 +1,80 @@
+import { api } from "../api/client.js";
+import { icon } from "../art/icons.js";
+import { flask } from "../art/portraits.js";
+import { deleteShopItem, editShopItem } from "../dialogs/shop-item.js";
+import { wareName } from "../game/gear.js";
+import { potionHealing } from "../game/heroes.js";
+import { moneyText } from "../game/money.js";
+import { capitalised, figure } from "../game/words.js";
+import { coins } from "../parts/coins.js";
+import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { buttonRow, pageHead } from "../ui/layout.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+import { toast } from "../ui/toast.js";
+
+/** @import { Hunter, ShopItem } from "../api/types.js" */
+
+/** @param {number | null} hunterId Null for the Guild Master. */
+export function shopScreen(hunterId) {
+  const shelves = paged({
+    follows: /^(shop\.|money\.|quest\.completed)/,
+    async load(cursor) {
+      const [page, buyer] = await Promise.all([
+        api.get("/shop/items", { query: { cursor, limit: 20 } }),
+        hunterId === null ? null : api.get("/hunters/{id}", { path: { id: hunterId } }),
+      ]);
+      return { ...page, items: page.items.map((item) => ({ item, buyer })) };
+    },
+    empty: () =>
+      h("div", "panel", empty("shop", "The shelves are empty", "The Guild Master stocks them with potions and gear.")),
+    render: (items) => h("ul", "wares", items.map(wareCard)),
+  });
+  const stock = hunterId === null && button("Stock an item", () => editShopItem(), { tone: "primary", icon: "plus" });
+  return [
+    pageHead("The guild shop", "Potions and gear. Every coin spent goes to the treasury.", stock),
+    h("div", "awning"),
+    shelves.element,
+  ];
+}
+
+/** @param {{ item: ShopItem, buyer: Hunter | null }} offer */
+function wareCard({ item, buyer }) {
+  const { ware, stock } = item;
+  const name = wareName(ware);
+  const [picture, effect] =
+    ware.kind === "potion"
+      ? [flask(ware.size), `Heals ${potionHealing(ware.size)}`]
+      : [icon(ware.slot), `${capitalised(ware.slot)} · Defense ${figure(ware.defense)}`];
+  const supply = typeof stock === "number" && h("span", "supply", stock ? `${figure(stock)} left` : "Sold out");
+  return h(
+    "li",
+    { class: stock === 0 ? "ware spent" : "ware", "data-key": item.id },
+    h("div", "niche", picture, supply),
+    h("h2", {}, name),
+    h("p", "soft", effect),
+    h("p", "price", coins(item.price_coppers)),
+    buyer
+      ? buyControl(item, buyer)
+      : buttonRow(
+          button("Edit", () => editShopItem(item), { about: name }),
+          button("Delete", () => deleteShopItem(item), { tone: "bare", icon: "trash", about: name }),
+        ),
+  );
+}
+
+/**
+ * @param {ShopItem} item
+ * @param {Hunter} buyer
+ */
+function buyControl(item, buyer) {
+  const name = wareName(item.ware);
+  const shortfall = item.price_coppers - buyer.money_coppers;
+  if (shortfall > 0 && item.stock !== 0) return h("p", "shortfall", `You are ${moneyText(shortfall)} short`);
+  async function buy() {
+    const receipt = await api.post("/shop/items/{id}/buy", { path: { id: item.id } });
+    toast(`${name} is yours. You have ${receipt.money_text} left.`);
+  }
+  return button("Buy", buy, { tone: "primary", about: name, disabled: item.stock === 0 });
+}

@@ -1,0 +1,182 @@
+// Labelled inputs. `name` is the API's name for the value, which is how a server's error finds its field.
+
+import { joinCoins, splitCoins } from "../game/money.js";
+import { h, uniqueId } from "./dom.js";
+
+/** @import { Attributes, Child } from "./dom.js" */
+
+/**
+ * @template T
+ * @typedef {{ element: HTMLElement, read: () => T }} Field
+ */
+
+/**
+ * @typedef {object} Spec
+ * @property {string} name
+ * @property {string} label
+ * @property {Child} [hint]
+ * @property {boolean} [required]
+ * @property {string[]} [codes] Error codes that are about this field, such as `username_taken`.
+ */
+
+/**
+ * @param {Spec} spec
+ * @param {HTMLElement} control
+ */
+export function labelled(spec, control) {
+  control.id = uniqueId();
+  return withNotes(spec, h("div", "field", h("label", { for: control.id }, spec.label), control), [control]);
+}
+
+/**
+ * Several controls under one name.
+ * @param {Spec} spec
+ * @param {HTMLElement} content
+ */
+export function grouped(spec, content) {
+  const group = h("fieldset", "field", h("legend", {}, spec.label), content);
+  return withNotes(spec, group, [...content.querySelectorAll("input")]);
+}
+
+/**
+ * @param {Spec} spec
+ * @param {HTMLElement} field
+ * @param {HTMLElement[]} controls
+ */
+function withNotes({ name, hint, codes = [] }, field, controls) {
+  const notes = h("div", { id: uniqueId() }, h("p", "field-error"), hint && h("p", "hint", hint));
+  for (const control of controls) control.setAttribute("aria-describedby", notes.id);
+  field.dataset.field = [name, ...codes].join(" ");
+  field.append(notes);
+  return field;
+}
+
+/**
+ * @param {Spec & { value?: string | null, long?: boolean, attributes?: Attributes }} spec
+ * @returns {Field<string>}
+ */
+export function textField(spec) {
+  const attributes = { name: spec.name, required: spec.required, autocomplete: "off", dir: "auto", ...spec.attributes };
+  const input = spec.long ? h("textarea", { rows: 3, ...attributes }) : h("input", attributes);
+  input.value = spec.value ?? "";
+  return { element: labelled(spec, input), read: () => input.value };
+}
+
+/**
+ * @param {Spec} spec
+ * @param {"current-password" | "new-password"} autocomplete
+ */
+export function passwordField(spec, autocomplete) {
+  return textField({ ...spec, attributes: { type: "password", autocomplete } });
+}
+
+/**
+ * A whole number; blank reads as NaN, which `orNull` turns into "none".
+ * @param {Spec & { value?: number | null, step?: number }} spec
+ * @returns {Field<number>}
+ */
+export function numberField(spec) {
+  const { name, required, value, step } = spec;
+  const input = h("input", { type: "number", inputmode: step ? "decimal" : "numeric", name, required, value, step });
+  return { element: labelled(spec, input), read: () => input.valueAsNumber };
+}
+
+/** @param {number} value */
+export function orNull(value) {
+  return Number.isNaN(value) ? null : value;
+}
+
+/**
+ * @template {string} T
+ * @param {Spec & { options: readonly (readonly [T, string])[], value?: string | null }} spec
+ * @returns {Field<T>}
+ */
+export function selectField(spec) {
+  const options = spec.options.map(([value, text]) => h("option", { value, selected: value === spec.value }, text));
+  const select = h("select", { name: spec.name }, options);
+  return { element: labelled(spec, select), read: () => /** @type {T} */ (select.value) };
+}
+
+/**
+ * Radio buttons drawn as a row of tiles.
+ * @template {string} T
+ * @param {Spec & { options: readonly (readonly [T, Child])[], value?: string | null }} spec
+ * @returns {Field<T>}
+ */
+export function choiceField(spec) {
+  const name = uniqueId();
+  const chosen = spec.options.find(([value]) => value === spec.value) ?? spec.options[0];
+  const tiles = spec.options.map(([value, content]) =>
+    h("label", "choice", h("input", { type: "radio", name, value, checked: value === chosen?.[0] }), content),
+  );
+  const element = grouped(spec, h("div", "choices", tiles));
+  return { element, read: () => /** @type {T} */ (element.querySelector(":checked")?.getAttribute("value")) };
+}
+
+/**
+ * @param {Spec & { value?: boolean }} spec
+ * @returns {Field<boolean>}
+ */
+export function checkField(spec) {
+  const input = h("input", { type: "checkbox", name: spec.name, checked: spec.value });
+  const element = labelled(spec, input);
+  element.classList.add("check");
+  return { element, read: () => input.checked };
+}
+
+/**
+ * One amount typed in several units, such as gold, silver and copper.
+ * @param {Spec} spec
+ * @param {[unit: string, value: number | undefined][]} units
+ * @returns {Field<number[] | null>} Null while every box is blank.
+ */
+export function unitsField(spec, units) {
+  const boxes = units.map(([unit, value]) => {
+    const input = h("input", { type: "number", inputmode: "numeric", min: 0, placeholder: 0, value });
+    return { input, label: h("label", { class: "unit", "data-unit": unit.toLowerCase() }, input, h("span", {}, unit)) };
+  });
+  return {
+    element: grouped(
+      spec,
+      h(
+        "div",
+        "units",
+        boxes.map((box) => box.label),
+      ),
+    ),
+    read: () => (boxes.some(({ input }) => input.value) ? boxes.map(({ input }) => Number(input.value)) : null),
+  };
+}
+
+/**
+ * @param {Spec & { value?: number | null }} spec
+ * @returns {Field<number | null>} Coppers.
+ */
+export function moneyField(spec) {
+  const coins = typeof spec.value === "number" ? splitCoins(spec.value) : undefined;
+  const field = unitsField(spec, [
+    ["Gold", coins?.gold],
+    ["Silver", coins?.silver],
+    ["Copper", coins?.copper],
+  ]);
+  return {
+    element: field.element,
+    read() {
+      const typed = field.read();
+      const [gold = 0, silver = 0, copper = 0] = typed ?? [];
+      return typed && joinCoins({ gold, silver, copper });
+    },
+  };
+}
+
+/**
+ * Fields side by side, where there is room.
+ * @param {...{ element: HTMLElement }} fields
+ */
+export function fieldRow(...fields) {
+  return h(
+    "div",
+    "field-row",
+    fields.map((field) => field.element),
+  );
+}

@@ -1,0 +1,59 @@
+// Filters are kept in the address, so that a reload or the Back button finds them again.
+
+import { h } from "./dom.js";
+import { selectField, textField } from "./fields.js";
+
+/** @import { Field } from "./fields.js" */
+
+const TYPING_PAUSE_MS = 200;
+
+/** @param {string} name */
+export function savedFilter(name) {
+  return new URLSearchParams(location.hash.split("?")[1]).get(name);
+}
+
+/** @param {string} label */
+export function searchFilter(label) {
+  return textField({ name: "q", label, value: savedFilter("q"), attributes: { type: "search", maxlength: 120 } });
+}
+
+/**
+ * @template {string} T
+ * @param {string} name
+ * @param {string} label
+ * @param {readonly (readonly [T, string])[]} options
+ */
+export function selectFilter(name, label, options) {
+  return selectField({ name, label, options, value: savedFilter(name) });
+}
+
+/**
+ * @param {Record<string, Field<string>>} fields
+ * @param {() => unknown} apply
+ */
+export function filterBar(fields, apply) {
+  const bar = h(
+    "div",
+    { class: "filters", role: "search" },
+    Object.values(fields).map((field) => field.element),
+  );
+  afterTyping(bar, () => {
+    const chosen = Object.entries(fields).flatMap(([name, field]) => (field.read() ? [[name, field.read()]] : []));
+    const path = location.hash.split("?")[0] || "#/";
+    history.replaceState(null, "", chosen.length ? `${path}?${new URLSearchParams(chosen)}` : path);
+    apply();
+  });
+  return bar;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {() => unknown} action
+ */
+export function afterTyping(element, action) {
+  let timer = 0;
+  element.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => element.isConnected && action(), TYPING_PAUSE_MS);
+  });
+}

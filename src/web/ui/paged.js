@@ -1,0 +1,71 @@
+import { button } from "./buttons.js";
+import { h } from "./dom.js";
+import { live } from "./live.js";
+
+/** @import { Page } from "../api/types.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Live } from "./live.js" */
+
+/**
+ * A live list, one page at a time. Its `reload` goes back to the first page.
+ * @template {Page<unknown>} P
+ * @param {object} options
+ * @param {(cursor: string | undefined) => Promise<P>} options.load
+ * @param {(items: P["items"], pageIndex: number) => Child} options.render
+ * @param {(page: P) => Child} options.empty
+ * @param {RegExp} [options.follows]
+ * @returns {Live}
+ */
+export function paged({ load, render, empty, follows }) {
+  /** @type {string[]} */
+  let trail = [];
+
+  /** @returns {Promise<{ page: P, cursors: string[] }>} */
+  async function loadPage() {
+    const cursors = trail;
+    const page = await load(cursors.at(-1));
+    if (page.items.length || !cursors.length || cursors !== trail) return { page, cursors };
+    // Everything on this page has gone.
+    trail = cursors.slice(0, -1);
+    return loadPage();
+  }
+
+  /** @param {string[]} cursors */
+  async function turnTo(cursors) {
+    trail = cursors;
+    await list.reload();
+    if (list.element.getBoundingClientRect().top < 0) list.element.scrollIntoView();
+  }
+
+  /**
+   * @param {string[]} cursors
+   * @param {string | null} [next]
+   */
+  function pager(cursors, next) {
+    if (!next && !cursors.length) return null;
+    return h(
+      "div",
+      { class: "pager", "data-key": "pager" },
+      button("Previous", () => turnTo(cursors.slice(0, -1)), { disabled: !cursors.length }),
+      h("span", {}, `Page ${cursors.length + 1}`),
+      button("Next", () => next && turnTo([...cursors, next]), { disabled: !next }),
+    );
+  }
+
+  const list = live({
+    follows,
+    load: loadPage,
+    render: ({ page, cursors }) =>
+      page.items.length
+        ? [h("div", {}, render(page.items, cursors.length)), pager(cursors, page.next_cursor)]
+        : empty(page),
+  });
+
+  return {
+    ...list,
+    reload() {
+      trail = [];
+      return list.reload();
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { icon } from "../art/icons.js";
+import { button } from "./buttons.js";
+import { h } from "./dom.js";
+
+/** @import { IconName } from "../art/icons.js" */
+/** @import { Child } from "./dom.js" */
+
+export function loading() {
+  return h("div", { class: "state loading", role: "status", "data-key": "loading" }, icon("hourglass"), "Loading…");
+}
+
+/**
+ * @param {IconName} picture
+ * @param {string} headline
+ * @param {Child} [advice]
+ * @param {Child} [action]
+ */
+export function empty(picture, headline, advice, action) {
+  return h(
+    "div",
+    { class: "state", "data-key": "empty" },
+    icon(picture),
+    h("p", "headline", headline),
+    advice && h("p", {}, advice),
+    action,
+  );
+}
+
+/**
+ * @param {string} reason
+ * @param {() => unknown} retry
+ */
+export function failed(reason, retry) {
+  return h(
+    "div",
+    { class: "state failed", role: "alert", "data-key": "failed" },
+    icon("warning"),
+    h("p", "headline", "This could not be loaded"),
+    h("p", {}, reason),
+    button("Try again", retry),
+  );
+}
+
+/**
+ * @param {"good" | "warning" | "bad" | "plain"} tone
+ * @param {...Child} content
+ */
+export function callout(tone, ...content) {
+  const picture = /** @type {const} */ ({ good: "check", warning: "warning", bad: "warning", plain: "quill" })[tone];
+  return h("div", `callout ${tone}`, icon(picture), h("div", {}, ...content));
+}

@@ -1,0 +1,18 @@
+import { defineConfig } from "@playwright/test";
+import { chromiumPath } from "./support/server.js";
+
+export default defineConfig({
+  testMatch: "*.spec.js",
+  outputDir: "../../target/web-tests",
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  timeout: 180_000,
+  expect: { timeout: 20_000 },
+  use: {
+    actionTimeout: 20_000,
+    launchOptions: { executablePath: chromiumPath() },
+    reducedMotion: "reduce",
+    screenshot: "only-on-failure",
+  },
+});

@@ -1,0 +1,50 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+export const PASSWORD = "a-password-for-tests";
+export const OPERATOR_KEY = "an-operator-key-for-the-browser-tests";
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+
+export function chromiumPath() {
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  const found = process.env.CHROMIUM ?? onPath.find(existsSync);
+  if (!found) throw new Error("Chromium is not on PATH. Install it, or name it in CHROMIUM.");
+  return found;
+}
+
+/** The real binary, with the demo guild, on a free port and a PostgreSQL of its own. */
+export async function startServer() {
+  const folder = mkdtempSync(join(tmpdir(), "guildhall-web-"));
+  // Under root, PostgreSQL runs as another user, who must be able to enter.
+  chmodSync(folder, 0o755);
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(DATABASE_URL$|GUILDHALL_(?!PG_BIN))/.test(name));
+  const child = spawn(
+    process.env.GUILDHALL_BIN ?? join(ROOT, "target/debug/guildhall"),
+    ["serve", "--demo", "--data-dir", join(folder, "data"), "--bind", "127.0.0.1:0"],
+    {
+      env: {
+        ...Object.fromEntries(inherited),
+        GUILDHALL_MASTER_PASSWORD: PASSWORD,
+        GUILDHALL_OPERATOR_KEY: OPERATOR_KEY,
+      },
+    },
+  );
+  let log = "";
+  child.stderr.on("data", (chunk) => (log = (log + chunk).slice(-8000)));
+  const exited = once(child, "exit");
+  const url = await new Promise((resolve, reject) => {
+    createInterface(child.stdout).on("line", (line) => line.startsWith("listening on ") && resolve(line.split(" ")[2]));
+    exited.then(() => reject(new Error(`The server stopped before it was ready:\n${log}`)), reject);
+  });
+  async function stop() {
+    child.kill("SIGTERM");
+    await exited;
+    rmSync(folder, { recursive: true, force: true });
+  }
+  return { url, stop };
+}

@@ -1,0 +1,143 @@
+// Every screen and dialog of the demo guild, for the accessibility tests and the screenshot script.
+
+import { button, dialog, enter, field, fill, settled } from "./actions.js";
+
+export const WIDTHS = { phone: { width: 375, height: 740 }, desktop: { width: 1280, height: 800 } };
+export const THEMES = ["light", "dark"];
+
+const press = (page, name) => page.getByRole("button", { name }).first().click();
+const opening = (name) => async (page) => {
+  await press(page, name);
+  await dialog(page).waitFor();
+};
+const upload = (text) => async (page) => {
+  await field(page, "CSV file").setInputFiles({ name: "roll.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+  await page.locator(".callout").first().waitFor();
+};
+
+async function buildParty(page) {
+  await opening("Form a party")(page);
+  await press(dialog(page), /^Add/);
+  await press(dialog(page), /^Add/);
+}
+
+async function refusedHunter(page) {
+  await opening("Enrol a hunter")(page);
+  await fill(dialog(page), { Name: "Wren", Username: "two words", Power: 5 });
+  await press(dialog(page), "Enrol hunter");
+  await page.locator("[aria-invalid]").first().waitFor();
+}
+
+const choosing = (name) => async (page) => {
+  await opening(name)(page);
+  await press(dialog(page), /^Choose/);
+  await dialog(page).getByRole("heading", { level: 3 }).waitFor();
+};
+
+async function audit(page) {
+  await press(page, "Run the audit");
+  await page.getByText("The books balance.").waitFor();
+}
+
+const HUNTER_STOPS = [
+  ["recommendations", ""],
+  ["board", "board"],
+  ["board-no-match", "board?q=nothing-is-called-this"],
+  ["my-quests", "my-quests"],
+  ["submit", "my-quests", opening(/^Submit/)],
+  ["hero", "hero"],
+  ["replace-hero", "hero", opening("Replace hero")],
+  ["gear", "gear"],
+  ["shop", "shop"],
+  ["leaderboard", "leaderboard"],
+  ["profile", "profile"],
+  ["password", "profile", opening("Change password")],
+  ["not-found", "cellar"],
+];
+
+const masterStops = ({ hunter, quest }) => [
+  ["overview", ""],
+  ["chronicle", "chronicle"],
+  ["quests", "quests?state=any"],
+  ["post-quest", "quests", opening("Post a quest")],
+  ["quest", `quests/${quest.id}`],
+  ["take-for-hunter", `quests/${quest.id}`, choosing("Take for a hunter")],
+  ["delete", `quests/${quest.id}`, opening("Delete")],
+  ["missing-quest", "quests/999999999"],
+  ["hunters", "hunters"],
+  ["enrol-refused", "hunters", refusedHunter],
+  ["hunter", `hunters/${hunter.id}`],
+  ["adjust-purse", `hunters/${hunter.id}`, opening("Adjust purse")],
+  ["hunter-quests", `hunters/${hunter.id}/quests`],
+  ["hunter-can-take", `hunters/${hunter.id}/take`],
+  ["hunter-hero", `hunters/${hunter.id}/hero`],
+  ["edit-hero", `hunters/${hunter.id}/hero`, opening("Edit hero")],
+  ["hunter-gear", `hunters/${hunter.id}/gear`],
+  ["grant-gear", `hunters/${hunter.id}/gear`, opening("Grant gear")],
+  ["parties", "parties"],
+  ["party-builder", "parties", buildParty],
+  ["suggest-party", "parties", choosing("Suggest a party")],
+  ["shop", "shop"],
+  ["stock-item", "shop", opening("Stock an item")],
+  ["ledger", "ledger", audit],
+  ["import-preview", "spreadsheets", upload("username,name,power,notes\nwren,Wren,55,new\n")],
+  ["import-refused", "spreadsheets", upload("username,name,power\nwren,Wren,5\nash,,50\n")],
+  ["settings", "settings"],
+];
+
+/** Adds what the demo lacks for a full tour: a quest sent back with a note, and hunters free to form a party. */
+export async function setScene(demo) {
+  const [hunter] = await demo.list("/hunters?username=aria");
+  const [quest] = await demo.list("/quests?rank=B");
+  if (!(await demo.list("/hunters?username=tamsin")).length) {
+    await demo.hunter("Tamsin", 74);
+    await demo.hunter("Osric", 58);
+    const { eligible_ranks: ranks } = await demo.get(`/parties/${hunter.party.id}`);
+    const held = await demo.quest("The toll under Greyford Bridge", ranks[0], {
+      needs_review: true,
+      time_limit_seconds: 172_800,
+    });
+    await demo.take(held, hunter, "party");
+    await demo.submit(held, hunter, "The troll has moved on.");
+    await demo.post(`/quests/${held.id}/reject`, { note: "It moved to the next bridge. Try again." });
+  }
+  return { hunter, quest };
+}
+
+/** Calls `look(name)` at every stop. */
+export async function tour(page, demo, look) {
+  const scene = await setScene(demo);
+  await page.goto(demo.link);
+  await settled(page);
+  await look("sign-in");
+  for (const [role, username, stops] of [
+    ["hunter", "aria", HUNTER_STOPS],
+    ["master", "guildmaster", masterStops(scene)],
+  ]) {
+    await enter(page, demo, username);
+    for (const [name, route, act] of stops) {
+      await visit(page, route);
+      await act?.(page);
+      await settled(page);
+      await look(`${role}-${name}`);
+    }
+    await visit(page, "");
+    await button(page, "Sign out").click();
+    await button(page, "Sign in").waitFor();
+  }
+}
+
+export async function visit(page, route) {
+  // By way of another address, so that a screen visited twice starts afresh.
+  for (const hash of ["#/-", `#/${route}`]) {
+    await page.evaluate(
+      (hash) =>
+        new Promise((resolve) => {
+          addEventListener("hashchange", () => resolve(), { once: true });
+          location.hash = hash;
+        }),
+      hash,
+    );
+  }
+  await settled(page);
+}
