@@ -7,7 +7,7 @@ import { experienceToLevel, potionHealing } from "../game/heroes.js";
 import { capitalised, figure } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { buttonRow, facts } from "../ui/layout.js";
+import { buttonRow, columns, facts, panel, rows } from "../ui/layout.js";
 import { live } from "../ui/live.js";
 import { empty } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
@@ -22,7 +22,7 @@ export function heroSheet(id, asMaster) {
   const sheet = live({
     follows: /^(hero\.|quest\.completed|shop\.purchased)/,
     load: () => api.get("/hunters/{id}/hero", { path: { id } }).catch(nullOn("no_hero")),
-    render: (hero) => (hero ? [summary(id, hero, asMaster), satchel(id, hero)] : noHero(id)),
+    render: (hero) => (hero ? columns(summary(id, hero, asMaster), satchel(id, hero), "wide-first") : noHero(id)),
   });
   return sheet.element;
 }
@@ -99,22 +99,15 @@ function meter(label, value, max) {
 function satchel(id, hero) {
   const drink = async (/** @type {PotionSize} */ size) =>
     reportHealth("Potion consumed", await api.post("/hunters/{id}/hero/potion", { path: { id }, body: { size } }));
-  const potion = (/** @type {PotionSize} */ size) =>
-    h(
-      "li",
-      hero.inventory[size] ? "ware" : "ware spent",
-      h("div", "niche", flask(size)),
-      h("h3", {}, `${capitalised(size)} potion`),
-      h("p", "soft", `Heals ${potionHealing(size)} · ${figure(hero.inventory[size])} left`),
-      button("Drink", () => drink(size), { about: `${size} potion`, disabled: !hero.inventory[size] }),
-    );
-  return h(
-    "section",
-    { class: "section", "aria-label": "Potions" },
-    h("h2", "ruled", "Potions"),
-    hero.health === hero.max_health && h("p", "soft", "At full health, a potion is used up and heals nothing."),
-    h("ul", "wares potions", POTION_SIZES.map(potion)),
-  );
+  const potions = rows([...POTION_SIZES], (size) => ({
+    key: size,
+    lead: h("div", hero.inventory[size] ? "niche small" : "niche small spent", flask(size)),
+    title: `${capitalised(size)} potion`,
+    detail: `Heals ${potionHealing(size)} · ${figure(hero.inventory[size])} left`,
+    end: button("Drink", () => drink(size), { about: `${size} potion`, disabled: !hero.inventory[size] }),
+  }));
+  const warning = hero.health === hero.max_health && h("p", "hint", "At full health, a potion heals nothing.");
+  return panel("Potions", [potions, warning]);
 }
 
 /**

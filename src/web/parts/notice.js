@@ -51,9 +51,14 @@ export function notice(quest, { share, href, faded, footer } = {}) {
     quest.state !== "available" && h("p", `state-stamp ${quest.state}`, STATE_NAMES[quest.state] ?? quest.state),
     footer && h("div", "sheet-foot", footer),
   );
-  // The tilt comes from the id, so that a notice keeps it when its neighbours leave.
+  // Tilt and tear come from the id, so that a notice keeps them when its neighbours leave.
   const tilt = `${(((quest.id * 7) % 5) - 2) * 0.35}deg`;
-  return h("li", { class: faded ? "notice faded" : "notice", "data-key": quest.id, "--tilt": tilt }, sheet);
+  const tear = `${30 + ((quest.id * 23) % 55)}%`;
+  return h(
+    "li",
+    { class: faded ? "notice faded" : "notice", "data-key": quest.id, "--tilt": tilt, "--tear": tear },
+    sheet,
+  );
 }
 
 /** @param {Child} notices */

@@ -50,8 +50,8 @@ function wareCard({ item, buyer }) {
   const supply = typeof stock === "number" && h("span", "supply", stock ? `${figure(stock)} left` : "Sold out");
   return h(
     "li",
-    { class: stock === 0 ? "ware spent" : "ware", "data-key": item.id },
-    h("div", "niche", picture, supply),
+    { class: "ware", "data-key": item.id },
+    h("div", stock === 0 ? "niche spent" : "niche", picture, supply),
     h("h2", {}, name),
     h("p", "soft", effect),
     h("p", "price", coins(item.price_coppers)),
