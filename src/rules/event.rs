@@ -1,0 +1,303 @@
+//! What is announced of each change, and to whom. No event holds a result text or another hunter's money.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    gear::{Piece, Slot},
+    hero::{Class, Hero},
+    ids::{GuildId, UserId},
+    money::Coppers,
+    party::Party,
+    progress::TakenBy,
+    quest::Quest,
+    rulebook::Rank,
+    shop::ShopItem,
+    text::Name,
+    value::word_enum,
+};
+
+/// Who may see an event besides the Guild Master, who sees all.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    Guild,
+    Hunter(UserId),
+    MasterOnly,
+}
+
+macro_rules! events {
+    ($($data:ident, |$this:pat_param| $audience:expr, { $($variant:ident = $name:literal),+ $(,)? })+) => {
+        #[derive(Debug, Clone, Serialize)]
+        #[serde(untagged)]
+        pub enum Event {
+            $($($variant($data)),+),+
+        }
+
+        /// Each type of event with the name of its data's schema.
+        pub const EVENT_TYPES: &[(&str, &str)] = &[$($(($name, stringify!($data))),+),+];
+
+        impl Event {
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $($(Self::$variant(_) => $name),+),+
+                }
+            }
+
+            pub fn audience(&self) -> Audience {
+                match self {
+                    $($(Self::$variant($this))|+ => $audience),+
+                }
+            }
+        }
+
+        /// The schemas of every type's data.
+        #[derive(utoipa::OpenApi)]
+        #[openapi(components(schemas($($data),+)))]
+        pub struct EventSchemas;
+    };
+}
+
+events! {
+    GuildEvent, |_| Audience::Guild, { GuildUpdated = "guild.updated" }
+    HunterEvent, |data| Audience::Hunter(UserId(data.hunter_id)), {
+        HunterCreated = "hunter.created",
+        HunterUpdated = "hunter.updated",
+        HunterDeleted = "hunter.deleted",
+    }
+    PartyEvent, |_| Audience::Guild, {
+        PartyCreated = "party.created",
+        PartyUpdated = "party.updated",
+        PartyDeleted = "party.deleted",
+    }
+    QuestEvent, |_| Audience::Guild, {
+        QuestCreated = "quest.created",
+        QuestUpdated = "quest.updated",
+        QuestDeleted = "quest.deleted",
+        QuestTaken = "quest.taken",
+        QuestSubmitted = "quest.submitted",
+        QuestCompleted = "quest.completed",
+        QuestRejected = "quest.rejected",
+        QuestAbandoned = "quest.abandoned",
+        QuestExpired = "quest.expired",
+    }
+    MoneyEvent, |data| data.hunter_id.map_or(Audience::MasterOnly, |id| Audience::Hunter(UserId(id))), {
+        MoneyAdjusted = "money.adjusted"
+    }
+    HeroEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), {
+        HeroCreated = "hero.created",
+        HeroUpdated = "hero.updated",
+        HeroDeleted = "hero.deleted",
+        HeroHealed = "hero.healed",
+        HeroDamaged = "hero.damaged",
+        HeroFainted = "hero.fainted",
+        HeroGainedExperience = "hero.gained_experience",
+        HeroLeveledUp = "hero.leveled_up",
+    }
+    GearEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), {
+        GearCreated = "gear.created",
+        GearDeleted = "gear.deleted",
+        LoadoutUpdated = "loadout.updated",
+    }
+    ShopEvent, |_| Audience::Guild, {
+        ItemCreated = "shop.item_created",
+        ItemUpdated = "shop.item_updated",
+        ItemDeleted = "shop.item_deleted",
+    }
+    PurchaseEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { Purchased = "shop.purchased" }
+    ApiKeyEvent, |_| Audience::MasterOnly, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
+    ImportEvent, |_| Audience::Guild, { ImportCompleted = "import.completed" }
+}
+
+/// The data of `guild.*` events.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct GuildEvent {
+    pub guild_id: i64,
+    pub guild_name: String,
+}
+
+/// The data of `hunter.*` events.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct HunterEvent {
+    pub hunter_id: i64,
+    pub hunter_name: String,
+}
+
+impl HunterEvent {
+    pub fn new(id: UserId, name: &Name) -> Self {
+        Self { hunter_id: id.0, hunter_name: name.to_string() }
+    }
+}
+
+/// The data of `party.*` events.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct PartyEvent {
+    pub party_id: i64,
+    pub party_name: String,
+    pub member_ids: Vec<i64>,
+    /// In the order of `member_ids`.
+    pub member_names: Vec<String>,
+}
+
+impl From<&Party> for PartyEvent {
+    fn from(party: &Party) -> Self {
+        Self {
+            party_id: party.id.0,
+            party_name: party.banner.name.to_string(),
+            member_ids: party.members.iter().map(|member| member.id.0).collect(),
+            member_names: party.members.iter().map(|member| member.name.to_string()).collect(),
+        }
+    }
+}
+
+/// The data of `quest.*` events.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct QuestEvent {
+    pub quest_id: i64,
+    pub title: String,
+    pub rank: Rank,
+    pub reward_coppers: i64,
+    pub reward_text: String,
+    /// For a quest that was abandoned or has expired, who held it until then.
+    pub taken_by: Option<TakenBy>,
+}
+
+impl From<&Quest> for QuestEvent {
+    fn from(quest: &Quest) -> Self {
+        Self {
+            quest_id: quest.id.0,
+            title: quest.notice.title.to_string(),
+            rank: quest.rank(),
+            reward_coppers: quest.reward().0,
+            reward_text: quest.reward().to_string(),
+            taken_by: quest.progress.taken_by.clone(),
+        }
+    }
+}
+
+/// The data of `money.*` events. The hunter is null for the treasury.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct MoneyEvent {
+    pub hunter_id: Option<i64>,
+    pub hunter_name: Option<String>,
+    pub amount_coppers: i64,
+    pub amount_text: String,
+    pub reason: String,
+}
+
+/// The data of `hero.*` events: the hero after the change.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct HeroEvent {
+    #[serde(flatten)]
+    pub hunter: HunterEvent,
+    pub class: Class,
+    pub level: i64,
+    pub health: i64,
+    pub max_health: i64,
+}
+
+impl HeroEvent {
+    pub fn new(hunter: HunterEvent, hero: &Hero) -> Self {
+        Self { hunter, class: hero.class, level: hero.level, health: hero.health, max_health: hero.max_health }
+    }
+}
+
+/// The data of `gear.*` and `loadout.*` events. The piece is null when a slot was emptied.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct GearEvent {
+    #[serde(flatten)]
+    pub hunter: HunterEvent,
+    pub slot: Slot,
+    pub gear_id: Option<i64>,
+    pub gear_name: Option<String>,
+}
+
+impl GearEvent {
+    pub fn new(hunter: HunterEvent, slot: Slot, piece: Option<&Piece>) -> Self {
+        let armour = piece.map(Piece::armour);
+        let (gear_id, gear_name) = armour.map(|armour| (armour.id.0, armour.name.to_string())).unzip();
+        Self { hunter, slot, gear_id, gear_name }
+    }
+}
+
+/// The data of `shop.item_*` events.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct ShopEvent {
+    pub item_id: i64,
+    pub item_name: String,
+    pub price_coppers: i64,
+    pub price_text: String,
+}
+
+impl From<&ShopItem> for ShopEvent {
+    fn from(item: &ShopItem) -> Self {
+        let price = Coppers::from(item.offer.price_coppers);
+        Self {
+            item_id: item.id.0,
+            item_name: item.offer.ware.name(),
+            price_coppers: price.0,
+            price_text: price.to_string(),
+        }
+    }
+}
+
+/// The data of `shop.purchased`.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct PurchaseEvent {
+    #[serde(flatten)]
+    pub hunter: HunterEvent,
+    #[serde(flatten)]
+    pub item: ShopEvent,
+}
+
+/// The data of `api_key.*` events.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct ApiKeyEvent {
+    pub api_key_id: i64,
+    pub api_key_name: String,
+}
+
+/// The data of `import.completed`.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct ImportEvent {
+    /// `hunters` or `quests`.
+    pub kind: String,
+    pub created: u64,
+    pub updated: u64,
+    pub unchanged: u64,
+}
+
+word_enum! {
+    /// Who can make a change.
+    ActorKind { GuildMaster = "guild_master", Hunter = "hunter", ApiKey = "api_key" }
+}
+
+/// The Guild Master, a hunter or an API key.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Principal {
+    pub kind: ActorKind,
+    pub id: i64,
+    #[schema(value_type = String)]
+    pub name: Name,
+}
+
+/// Who made a change.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Actor {
+    #[serde(flatten)]
+    pub principal: Principal,
+    /// The Guild Master or key that acted as this hunter.
+    pub via: Option<Principal>,
+}
+
+/// An event in the feed, with its actor and data as the JSON that was written.
+#[derive(Debug, Clone)]
+pub struct FeedEntry {
+    pub position: i64,
+    pub guild: GuildId,
+    pub audience: Audience,
+    pub name: String,
+    pub actor: Option<String>,
+    pub data: String,
+    pub created_at: DateTime<Utc>,
+}

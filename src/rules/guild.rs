@@ -1,0 +1,69 @@
+//! A guild and its Guild Master.
+
+use super::{
+    hunter::Age,
+    ids::{GuildId, UserId},
+    money::Coppers,
+    text::{Gender, Name, Slug, Username},
+    value::{Change, word_enum},
+};
+
+word_enum! {
+    /// What a user is in their guild.
+    Role { GuildMaster = "guild_master", Hunter = "hunter" }
+}
+
+#[derive(Debug, Clone)]
+pub struct Guild {
+    pub id: GuildId,
+    pub slug: Slug,
+    pub name: Name,
+    pub master: GuildMaster,
+    pub treasury: Coppers,
+}
+
+#[derive(Debug, Clone)]
+pub struct GuildMaster {
+    pub id: UserId,
+    pub name: Name,
+    pub gender: Option<Gender>,
+    pub age: Option<Age>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Charter {
+    pub slug: Slug,
+    pub name: Name,
+    pub master_username: Username,
+    pub master_name: Option<Name>,
+}
+
+impl Charter {
+    pub fn master_name(&self) -> &str {
+        self.master_name.as_ref().map_or("Guild Master", Name::as_str)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct GuildChanges {
+    pub name: Change<Name>,
+    pub master: Change<MasterChanges>,
+}
+
+#[derive(Debug, Clone)]
+pub struct MasterChanges {
+    pub name: Change<Name>,
+    pub gender: Change<Option<Gender>>,
+    pub age: Change<Option<Age>>,
+}
+
+impl Guild {
+    pub fn apply(&mut self, changes: &GuildChanges) {
+        changes.name.apply(&mut self.name);
+        if let Change::Set(master) = &changes.master {
+            master.name.apply(&mut self.master.name);
+            master.gender.apply(&mut self.master.gender);
+            master.age.apply(&mut self.master.age);
+        }
+    }
+}

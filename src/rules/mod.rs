@@ -1,0 +1,29 @@
+//! The game itself. Nothing here touches a database, HTTP, a clock or dice: times and rolls are arguments.
+
+pub mod event;
+pub mod gear;
+pub mod guild;
+pub mod hero;
+pub mod hunter;
+pub mod ids;
+pub mod ledger;
+pub mod money;
+pub mod objective;
+pub mod party;
+pub mod progress;
+pub mod quest;
+pub mod refusal;
+pub mod reward;
+pub mod rulebook;
+pub mod shop;
+pub mod suggestion;
+pub mod taking;
+pub mod text;
+pub mod value;
+
+/// Seeded, so that a failure can be repeated.
+#[cfg(test)]
+pub fn property_config() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

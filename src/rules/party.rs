@@ -1,0 +1,176 @@
+//! Parties: who may be in one, and what it is worth together.
+
+use super::{
+    hunter::{Hunter, HunterPower},
+    ids::{PartyId, UserId},
+    refusal::{Code, Refusal},
+    rulebook::{PartyRules, Rank, Rulebook},
+    taking::Team,
+    text::{ExternalId, Metadata, Name},
+    value::Change,
+};
+
+#[derive(Debug, Clone)]
+pub struct Party {
+    pub id: PartyId,
+    pub banner: Banner,
+    /// By id.
+    pub members: Vec<Member>,
+}
+
+/// What the Guild Master says of a party, apart from who is in it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Banner {
+    pub name: Name,
+    pub external_id: Option<ExternalId>,
+    pub metadata: Metadata,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Member {
+    pub id: UserId,
+    pub name: Name,
+    pub power: HunterPower,
+}
+
+#[derive(Debug, Clone)]
+pub struct PartyChanges {
+    pub name: Change<Name>,
+    pub member_ids: Change<Roster>,
+    pub external_id: Change<Option<ExternalId>>,
+    pub metadata: Change<Metadata>,
+}
+
+/// The right number of different hunters, by id.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Roster(Vec<UserId>);
+
+impl Roster {
+    pub fn new(mut ids: Vec<UserId>, rules: &Rulebook) -> Result<Self, String> {
+        rules.party.check_size(ids.len())?;
+        ids.sort_unstable();
+        match ids.array_windows().find(|[one, next]| one == next) {
+            Some([repeated, _]) => Err(format!("names hunter {repeated} twice")),
+            None => Ok(Self(ids)),
+        }
+    }
+
+    pub fn ids(&self) -> &[UserId] {
+        &self.0
+    }
+}
+
+impl PartyRules {
+    pub fn check_size(&self, members: usize) -> Result<(), String> {
+        if (self.min_members..=self.max_members).contains(&members) {
+            return Ok(());
+        }
+        Err(format!("must have {} to {} hunters, not {members}", self.min_members, self.max_members))
+    }
+
+    pub fn admits(&self, power: HunterPower) -> bool {
+        power.rank() >= self.min_member_rank
+    }
+
+    pub fn check_rank(&self, name: &Name, power: HunterPower) -> Result<(), Refusal> {
+        if self.admits(power) {
+            return Ok(());
+        }
+        Err(Code::HunterRankTooLow.because(format!(
+            "{name} is rank {} with {} power; a party's members must be rank {} or above.",
+            power.rank(),
+            power.points(),
+            self.min_member_rank
+        )))
+    }
+
+    /// Whether these hunters may make up the party, which is `None` while it is being founded.
+    pub fn check_recruits(&self, hunters: &[Hunter], party: Option<PartyId>) -> Result<(), Refusal> {
+        hunters.iter().try_for_each(|hunter| self.check_rank(&hunter.profile.name, hunter.profile.power))?;
+        hunters.iter().try_for_each(|hunter| match &hunter.party {
+            Some(other) if Some(other.id) != party => Err(Code::HunterInParty.because(format!(
+                "{} is already in {}, and a hunter belongs to one party at most.",
+                hunter.profile.name, other.name
+            ))),
+            _ => Ok(()),
+        })
+    }
+}
+
+/// While a party holds a quest, its members cannot change and it cannot be deleted.
+pub fn check_idle(name: &Name, holds_a_quest: bool) -> Result<(), Refusal> {
+    if holds_a_quest {
+        let detail = format!("{name} holds a quest, so its members must stay. Finish or abandon its quests first.");
+        return Err(Code::PartyOnQuest.because(detail));
+    }
+    Ok(())
+}
+
+impl Party {
+    pub fn team(&self) -> Team {
+        Team::of(self.members.iter().map(|member| member.power.points()))
+    }
+
+    /// The highest quest rank whose minimum power it has.
+    pub fn rank(&self, rules: &Rulebook) -> Rank {
+        let power = self.team().power;
+        rules.quests.best_where(|requirements| power >= requirements.min_power).unwrap_or(Rank::C)
+    }
+
+    pub fn member_ids(&self) -> Vec<UserId> {
+        self.members.iter().map(|member| member.id).collect()
+    }
+}
+
+impl From<&Hunter> for Member {
+    fn from(hunter: &Hunter) -> Self {
+        Self { id: hunter.id, name: hunter.profile.name.clone(), power: hunter.profile.power }
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+    use crate::rules::rulebook::{Rank::*, STANDARD};
+
+    pub fn members(powers: &[i64]) -> Vec<Member> {
+        let member = |(id, &power)| Member {
+            id: UserId(id),
+            name: Name::stored(format!("Hunter {id}")),
+            power: HunterPower::new(power, &STANDARD).unwrap(),
+        };
+        (1..).zip(powers).map(member).collect()
+    }
+
+    #[test]
+    fn a_party_ranks_by_power_but_may_be_too_many_for_its_rank() {
+        let table: [(&[i64], Rank, &[Rank]); 9] = [
+            (&[41, 41], B, &[B]),
+            (&[99, 100], B, &[B]),
+            (&[100, 100], A, &[A, B]),
+            (&[66, 66, 67], B, &[]),
+            (&[66, 67, 67], A, &[A]),
+            (&[99, 100, 100], A, &[A]),
+            (&[100, 100, 100], S, &[S, A]),
+            (&[74, 75, 75, 75], A, &[]),
+            (&[60, 60, 60, 60, 60], S, &[S]),
+        ];
+        for (powers, rank, eligible) in table {
+            let banner =
+                Banner { name: Name::stored("Wolves".into()), external_id: None, metadata: Metadata::default() };
+            let party = Party { id: PartyId(1), banner, members: members(powers) };
+            assert_eq!(party.rank(&STANDARD), rank, "{powers:?}");
+            assert_eq!(party.team().eligible_ranks(&STANDARD), eligible, "{powers:?}");
+        }
+    }
+
+    #[test]
+    fn a_roster_has_two_to_five_different_hunters() {
+        let roster = |ids: &[i64]| Roster::new(ids.iter().copied().map(UserId).collect(), &STANDARD);
+        assert!(roster(&[1]).is_err());
+        assert!(roster(&[1, 2]).is_ok());
+        assert!(roster(&[1, 2, 3, 4, 5]).is_ok());
+        assert!(roster(&[1, 2, 3, 4, 5, 6]).is_err());
+        assert_eq!(roster(&[3, 1, 3]).unwrap_err(), "names hunter 3 twice");
+    }
+}

@@ -1,0 +1,157 @@
+//! A quest's life: available, taken, perhaps submitted for review, completed.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    quest::Quest,
+    refusal::{Code, Refusal},
+    text::{LongText, Name},
+    value::word_enum,
+};
+
+word_enum! {
+    /// Where a quest is in its life. A taken or submitted quest is held.
+    QuestState { Available = "available", Taken = "taken", Submitted = "submitted", Completed = "completed" }
+}
+
+impl QuestState {
+    pub fn is_held(self) -> bool {
+        matches!(self, Self::Taken | Self::Submitted)
+    }
+}
+
+word_enum! {
+    /// Whether a hunter or a party took a quest.
+    TakerKind { Hunter = "hunter", Party = "party" }
+}
+
+/// The hunter or party that took a quest.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub struct TakenBy {
+    pub kind: TakerKind,
+    pub id: i64,
+    /// Follows a rename until the quest is completed.
+    #[schema(value_type = String)]
+    pub name: Name,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Progress {
+    pub state: QuestState,
+    pub taken_by: Option<TakenBy>,
+    pub result: Option<LongText>,
+    pub note: Option<LongText>,
+    pub taken_at: Option<DateTime<Utc>>,
+    pub due_at: Option<DateTime<Utc>>,
+    pub completed_at: Option<DateTime<Utc>>,
+}
+
+impl Progress {
+    pub const AVAILABLE: Self = Self {
+        state: QuestState::Available,
+        taken_by: None,
+        result: None,
+        note: None,
+        taken_at: None,
+        due_at: None,
+        completed_at: None,
+    };
+
+    pub fn status(&self) -> &str {
+        self.taken_by.as_ref().map_or("Available", |taker| taker.name.as_str())
+    }
+
+    pub fn is_overdue(&self, now: DateTime<Utc>) -> bool {
+        self.state == QuestState::Taken && self.due_at.is_some_and(|due_at| now > due_at)
+    }
+}
+
+/// Each step gives the progress that follows it. Who may take the step is decided elsewhere.
+impl Quest {
+    pub fn taken(&self, by: TakenBy, now: DateTime<Utc>) -> Progress {
+        let (taken_by, taken_at) = (Some(by), Some(now));
+        Progress { state: QuestState::Taken, taken_by, taken_at, due_at: self.due_from(now), ..Progress::AVAILABLE }
+    }
+
+    pub fn submitted(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+        if self.progress.state != QuestState::Taken {
+            return Err(Code::QuestNotTaken.because(format!("This quest is already {}.", self.progress.state)));
+        }
+        if self.progress.is_overdue(now) {
+            return Err(Code::QuestNotTaken.because("This quest's time has run out; it is going back on the board."));
+        }
+        let progress = Progress { result, ..self.progress.clone() };
+        Ok(if self.notice.terms.needs_review {
+            Progress { state: QuestState::Submitted, ..progress }
+        } else {
+            Progress { state: QuestState::Completed, completed_at: Some(now), ..progress }
+        })
+    }
+
+    pub fn approved(&self, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+        self.check_submitted()?;
+        Ok(Progress { state: QuestState::Completed, completed_at: Some(now), ..self.progress.clone() })
+    }
+
+    /// Rejection restarts the clock.
+    pub fn rejected(&self, note: LongText, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+        self.check_submitted()?;
+        Ok(Progress { state: QuestState::Taken, note: Some(note), due_at: self.due_from(now), ..self.progress.clone() })
+    }
+
+    pub fn abandoned(&self) -> Result<Progress, Refusal> {
+        if self.progress.state.is_held() {
+            return Ok(Progress::AVAILABLE);
+        }
+        Err(Code::QuestNotTaken.because(format!("Nobody holds this quest: it is {}.", self.progress.state)))
+    }
+
+    fn check_submitted(&self) -> Result<(), Refusal> {
+        match self.progress.state {
+            QuestState::Submitted => Ok(()),
+            state => Err(Code::QuestNotSubmitted.because(format!("This quest is {state}, not waiting for review."))),
+        }
+    }
+
+    fn due_from(&self, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
+        self.notice.terms.time_limit.map(|limit| now + TimeDelta::seconds(limit.get()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{
+        quest::{TimeLimit, tests::quest},
+        rulebook::Rank,
+    };
+
+    fn at(milliseconds: i64) -> DateTime<Utc> {
+        DateTime::UNIX_EPOCH + TimeDelta::milliseconds(milliseconds)
+    }
+
+    fn taken_with_a_minute_for_review() -> Quest {
+        let mut quest = quest(Rank::C);
+        quest.notice.terms.time_limit = TimeLimit::new(60).ok();
+        quest.notice.terms.needs_review = true;
+        quest.progress = quest.taken(TakenBy { kind: TakerKind::Hunter, id: 1, name: Name::stored("A".into()) }, at(0));
+        quest
+    }
+
+    #[test]
+    fn a_quest_can_be_submitted_at_its_deadline_but_not_after() {
+        let quest = taken_with_a_minute_for_review();
+        assert_eq!(quest.submitted(None, at(60_000)).unwrap().state, QuestState::Submitted);
+        assert_eq!(quest.submitted(None, at(60_001)).unwrap_err().code, Code::QuestNotTaken);
+    }
+
+    #[test]
+    fn a_submitted_quest_waits_and_rejection_restarts_its_clock() {
+        let mut quest = taken_with_a_minute_for_review();
+        quest.progress = quest.submitted(None, at(1)).unwrap();
+        assert!(!quest.progress.is_overdue(at(100_000)));
+        assert_eq!(quest.rejected(LongText::stored("Again".into()), at(100_000)).unwrap().due_at, Some(at(160_000)));
+    }
+}

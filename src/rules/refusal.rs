@@ -1,0 +1,98 @@
+//! The two ways of saying no: a refusal by the rules, and a bad value.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+/// The stable name of each thing that can go wrong.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::IntoStaticStr, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Code {
+    MalformedJson,
+    Unauthorized,
+    InvalidCredentials,
+    Forbidden,
+    NotQuestHolder,
+    NotFound,
+    NoHero,
+    MethodNotAllowed,
+    RequestTimeout,
+    UsernameTaken,
+    NameTaken,
+    SlugTaken,
+    ExternalIdTaken,
+    HunterInParty,
+    HunterOnQuest,
+    HunterRankTooLow,
+    PartyOnQuest,
+    QuestNotAvailable,
+    QuestNotTaken,
+    QuestNotSubmitted,
+    NotInParty,
+    SoloQuestActive,
+    TooManyHunters,
+    PowerTooLow,
+    NoEligibleRank,
+    InsufficientFunds,
+    BalanceLimit,
+    HeroExists,
+    PotionUnavailable,
+    NotAMage,
+    InventoryFull,
+    OutOfStock,
+    IdempotencyKeyInUse,
+    PreconditionFailed,
+    PayloadTooLarge,
+    UnsupportedMediaType,
+    ValidationFailed,
+    IdempotencyKeyReused,
+    RateLimited,
+    InternalError,
+    Unavailable,
+}
+
+/// Why something cannot be done.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema, thiserror::Error)]
+#[schema(as = Reason)]
+#[error("{detail}")]
+pub struct Refusal {
+    /// A stable code. New ones may appear.
+    #[schema(value_type = String, example = "power_too_low")]
+    pub code: Code,
+    /// A sentence that a player could read.
+    #[schema(example = "A rank A quest needs 200 power; you have 185.")]
+    pub detail: String,
+}
+
+impl Code {
+    pub fn because(self, detail: impl Into<String>) -> Refusal {
+        Refusal { code: self, detail: detail.into() }
+    }
+}
+
+/// One bad value.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub struct FieldError {
+    /// The field's dotted path, or a spreadsheet's column.
+    #[schema(example = "objective.power")]
+    pub field: String,
+    #[schema(example = "must be from 30 to 1000000")]
+    pub message: String,
+    /// For an import: the row, as the spreadsheet numbers it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub row: Option<u64>,
+}
+
+impl FieldError {
+    pub fn new(field: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { field: field.into(), message: message.into(), row: None }
+    }
+}
+
+/// For a rule that can fail in either way.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Objection {
+    Refused(Refusal),
+    Invalid(FieldError),
+}
