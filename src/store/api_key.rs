@@ -1,0 +1,55 @@
+//! API keys, which are stored only as hashes.
+
+use chrono::{DateTime, Utc};
+use diesel::prelude::*;
+
+use super::{
+    Db, Result,
+    page::{Key, Page, Window},
+    schema::api_keys,
+    statement::optional,
+};
+use crate::rules::{
+    ids::{CredentialId, GuildId, UserId},
+    text::Name,
+};
+
+#[derive(Debug, Clone, Queryable, Selectable)]
+pub struct ApiKey {
+    pub id: CredentialId,
+    pub name: Name,
+    pub created_at: DateTime<Utc>,
+}
+
+pub fn insert(db: &mut Db, guild: GuildId, name: &Name, hash: &[u8]) -> Result<ApiKey> {
+    let row = (api_keys::guild_id.eq(guild.0), api_keys::name.eq(name.as_str()), api_keys::key_hash.eq(hash));
+    Ok(diesel::insert_into(api_keys::table).values(row).returning(ApiKey::as_returning()).get_result(db)?)
+}
+
+pub fn find(db: &mut Db, guild: GuildId, id: CredentialId) -> Result<Option<ApiKey>> {
+    Ok(api_keys::table.find((guild.0, id.0)).select(ApiKey::as_select()).first(db).optional()?)
+}
+
+/// Keeps the key from being deleted until this transaction ends. False if it is gone.
+pub fn hold(db: &mut Db, guild: GuildId, id: CredentialId) -> Result<bool> {
+    Ok(api_keys::table.find((guild.0, id.0)).select(api_keys::id).for_key_share().execute(db)? == 1)
+}
+
+pub fn list(db: &mut Db, guild: GuildId, window: Window) -> Result<Page<ApiKey>> {
+    let wanted = api_keys::guild_id.eq(guild.0).and(api_keys::id.gt(window.after_id()));
+    let page = api_keys::table.filter(wanted).order(api_keys::id).limit(window.rows());
+    Ok(window.page(page.select(ApiKey::as_select()).load(db)?, |key| Key::id(key.id.0)))
+}
+
+/// Also ends the sign-ins that it minted.
+pub fn delete(db: &mut Db, guild: GuildId, id: CredentialId) -> Result<Option<ApiKey>> {
+    let key = diesel::delete(api_keys::table.find((guild.0, id.0)));
+    Ok(key.returning(ApiKey::as_returning()).get_result(db).optional()?)
+}
+
+/// The key with this hash: its guild, that guild's master, and its own id and name.
+pub fn by_hash(db: &mut Db, hash: &[u8]) -> Result<Option<(GuildId, UserId, CredentialId, Name)>> {
+    let sql = "SELECT k.guild_id, m.id, k.id, k.name FROM api_keys k
+        JOIN users m ON m.guild_id = k.guild_id AND m.role = 'guild_master' WHERE k.key_hash = $1";
+    optional(db, sql, &[&hash])
+}

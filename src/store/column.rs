@@ -1,0 +1,111 @@
+//! The SQL type of each Rust type that goes into or comes out of a query.
+
+use chrono::{DateTime, NaiveDate, Utc};
+use diesel::{
+    Queryable,
+    deserialize::{self, FromSql},
+    pg::{Pg, PgValue},
+    serialize::{self, Output, ToSql},
+    sql_types::{Array, BigInt, Binary, Bool, Date, Nullable, Text, Timestamptz},
+};
+
+use crate::rules::{
+    gear::Slot,
+    guild::Role,
+    hero::{Class, PotionSize},
+    ids::{CredentialId, GearId, GuildId, ItemId, PartyId, QuestId, UserId, Version},
+    ledger::{AccountKind, TransferKind},
+    money::Coppers,
+    objective::{QuestType, Rarity},
+    progress::{QuestState, TakerKind},
+    rulebook::Rank,
+    text::{ExternalId, Gender, LongText, Name, Slug, Username},
+    value::{Bounded, Tenths, Word},
+};
+
+pub trait Typed {
+    type Sql: 'static;
+}
+
+macro_rules! typed {
+    ($($rust:ty => $sql:ty),*) => {$(impl Typed for $rust { type Sql = $sql; })*};
+}
+typed!(i64 => BigInt, bool => Bool, str => Text, String => Text, [u8] => Binary);
+typed!(DateTime<Utc> => Timestamptz, NaiveDate => Date);
+
+impl<T: Typed + ?Sized> Typed for &T {
+    type Sql = T::Sql;
+}
+
+impl<T: Typed> Typed for Option<T> {
+    type Sql = Nullable<T::Sql>;
+}
+
+impl<T: Typed> Typed for Vec<T> {
+    type Sql = Array<T::Sql>;
+}
+
+macro_rules! typed_tuples {
+    ($(($($member:ident),+))*) => {$(
+        impl<$($member: Typed),+> Typed for ($($member,)+) {
+            type Sql = ($($member::Sql,)+);
+        }
+    )*};
+}
+typed_tuples!((A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E));
+
+/// Declares a struct that a row is read into, column by column in order.
+macro_rules! row {
+    ($vis:vis struct $name:ident { $($field_vis:vis $field:ident: $type:ty),+ $(,)? }) => {
+        #[derive(diesel::Queryable)]
+        $vis struct $name {
+            $($field_vis $field: $type),+
+        }
+
+        impl $crate::store::column::Typed for $name {
+            type Sql = ($(<$type as $crate::store::column::Typed>::Sql,)+);
+        }
+    };
+}
+pub(super) use row;
+
+/// Stores each type as the plain value that it wraps.
+macro_rules! wrappers {
+    ($plain:ty, $borrowed:ty, |$raw:ident| $read:expr, |$this:ident| $write:expr; $([$($generics:tt)*] $type:ty),+) => {$(
+        impl<$($generics)*> Typed for $type {
+            type Sql = <$plain as Typed>::Sql;
+        }
+
+        impl<$($generics)*> FromSql<<$plain as Typed>::Sql, Pg> for $type {
+            fn from_sql(value: PgValue<'_>) -> deserialize::Result<Self> {
+                let $raw = <$plain as FromSql<<$plain as Typed>::Sql, Pg>>::from_sql(value)?;
+                Ok($read)
+            }
+        }
+
+        impl<$($generics)*> Queryable<<$plain as Typed>::Sql, Pg> for $type {
+            type Row = Self;
+
+            fn build(row: Self) -> deserialize::Result<Self> {
+                Ok(row)
+            }
+        }
+
+        impl<$($generics)*> ToSql<<$plain as Typed>::Sql, Pg> for $type {
+            fn to_sql<'b>(&'b self, out: &mut Output<'b, '_, Pg>) -> serialize::Result {
+                let $this = self;
+                <$borrowed as ToSql<<$plain as Typed>::Sql, Pg>>::to_sql($write, &mut out.reborrow())
+            }
+        }
+    )+};
+}
+
+wrappers!(i64, i64, |raw| Self(raw), |this| &this.0;
+    [] GuildId, [] UserId, [] PartyId, [] QuestId, [] GearId, [] ItemId, [] CredentialId, [] Version, [] Coppers,
+    [] Tenths);
+wrappers!(i64, i64, |raw| Self::new(raw)?, |this| &this.get(); [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
+wrappers!(String, str, |raw| Self::stored(raw), |this| this.as_str();
+    [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
+wrappers!(String, str, |raw| Self::parse(&raw)?, |this| this.as_str();
+    [] Rank, [] Role, [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
+    [] TransferKind, [] AccountKind);

@@ -1,0 +1,76 @@
+//! What a failed query means.
+
+use diesel::{
+    pg::sql_state,
+    result::{DatabaseErrorKind, Error as QueryError},
+};
+
+use crate::rules::{
+    ledger::{TREASURY, balance_limit},
+    refusal::{Code, Refusal},
+    taking::solo_quest_active,
+};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A constraint that stands for a rule.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// A conditional write found that what its decision read has changed, and did nothing.
+    #[error("the data changed meanwhile")]
+    Stale,
+    /// PostgreSQL rolled the transaction back to let another one finish.
+    #[error("deadlock")]
+    Deadlock,
+    #[error("waited too long for a lock")]
+    LockTimeout,
+    #[error("the database is away: {0}")]
+    Away(String),
+    #[error("query failed: {0}")]
+    Failed(QueryError),
+}
+
+impl From<QueryError> for Error {
+    fn from(error: QueryError) -> Self {
+        let (kind, info) = match &error {
+            QueryError::DatabaseError(kind, info) => (kind, info),
+            QueryError::RollbackErrorOnCommit { .. } | QueryError::BrokenTransactionManager => {
+                return Self::Away(error.to_string());
+            }
+            _ => return Self::Failed(error),
+        };
+        if let Some(refusal) = info.constraint_name().and_then(refusal_for) {
+            return Self::Refused(refusal);
+        }
+        match (kind, info.sqlstate()) {
+            (_, Some(sql_state::T_R_DEADLOCK_DETECTED | sql_state::T_R_SERIALIZATION_FAILURE)) => Self::Deadlock,
+            (_, Some(sql_state::LOCK_NOT_AVAILABLE)) => Self::LockTimeout,
+            (DatabaseErrorKind::ClosedConnection | DatabaseErrorKind::ReadOnlyTransaction, _) | (_, None) => {
+                Self::Away(error.to_string())
+            }
+            // Connection exceptions, exhausted resources, operator intervention and system errors.
+            (_, Some(state)) if ["08", "53", "57", "58"].iter().any(|class| state.to_string().starts_with(class)) => {
+                Self::Away(error.to_string())
+            }
+            _ => Self::Failed(error),
+        }
+    }
+}
+
+fn refusal_for(constraint: &str) -> Option<Refusal> {
+    let external_id = |kind| Code::ExternalIdTaken.because(format!("Another {kind} already has this external_id."));
+    Some(match constraint {
+        "slug_taken" => Code::SlugTaken.because("Another guild already has this slug."),
+        "username_taken" => Code::UsernameTaken.because("Someone in this guild already has this username."),
+        "party_name_taken" => Code::NameTaken.because("Another party already has this name."),
+        "hunter_external_id_taken" => external_id("hunter"),
+        "party_external_id_taken" => external_id("party"),
+        "quest_external_id_taken" => external_id("quest"),
+        "one_solo_quest" => solo_quest_active(),
+        "purse_in_range" => balance_limit("A hunter's purse"),
+        "treasury_in_range" => balance_limit(TREASURY),
+        _ => return None,
+    })
+}

@@ -1,0 +1,105 @@
+//! Guilds, and the settings of the whole server.
+
+use diesel::prelude::*;
+
+use super::{
+    Db, Result,
+    column::row,
+    ledger,
+    schema::{guilds, settings, users},
+    statement::one,
+};
+use crate::rules::{
+    guild::{Charter, Guild, GuildMaster, Role},
+    hunter::Age,
+    ids::{GuildId, UserId},
+    money::Coppers,
+    text::{Gender, Name, Slug, fold_case},
+    value::Word,
+};
+
+#[derive(Queryable, Insertable)]
+#[diesel(table_name = settings)]
+pub struct Settings {
+    pub signing_key: Vec<u8>,
+    pub uses_demo_password: bool,
+}
+
+pub fn settings(db: &mut Db) -> Result<Option<Settings>> {
+    Ok(settings::table.select((settings::signing_key, settings::uses_demo_password)).first(db).optional()?)
+}
+
+pub fn save_settings(db: &mut Db, settings: &Settings) -> Result<()> {
+    diesel::insert_into(settings::table).values(settings).execute(db)?;
+    Ok(())
+}
+
+pub fn insert(db: &mut Db, charter: &Charter, password_hash: &str) -> Result<GuildId> {
+    let guild: GuildId = diesel::insert_into(guilds::table)
+        .values((guilds::slug.eq(charter.slug.as_str()), guilds::name.eq(charter.name.as_str())))
+        .returning(guilds::id)
+        .get_result(db)?;
+    diesel::insert_into(users::table)
+        .values((
+            users::guild_id.eq(guild.0),
+            users::role.eq(Role::GuildMaster.as_str()),
+            users::username.eq(charter.master_username.as_str()),
+            users::username_key.eq(fold_case(charter.master_username.as_str())),
+            users::name.eq(charter.master_name()),
+            users::name_key.eq(fold_case(charter.master_name())),
+            users::password_hash.eq(password_hash),
+        ))
+        .execute(db)?;
+    ledger::open_treasury(db, guild)?;
+    Ok(guild)
+}
+
+/// The guild with this slug, or without one the server's first.
+pub fn id_of(db: &mut Db, slug: Option<&str>) -> Result<Option<GuildId>> {
+    let ids = guilds::table.select(guilds::id);
+    Ok(match slug {
+        Some(slug) => ids.filter(guilds::slug.eq(slug)).first(db),
+        None => ids.order(guilds::id).first(db),
+    }
+    .optional()?)
+}
+
+row! {
+    struct GuildRow {
+        slug: Slug,
+        name: Name,
+        master_id: UserId,
+        master_name: Name,
+        gender: Option<Gender>,
+        age: Option<Age>,
+        treasury: Coppers,
+    }
+}
+
+pub fn get(db: &mut Db, id: GuildId) -> Result<Guild> {
+    let sql = "SELECT g.slug, g.name, m.id, m.name, m.gender, m.age,
+            (SELECT sum(balance)::bigint FROM treasury_stripes WHERE guild_id = $1)
+        FROM guilds g, users m WHERE g.id = $1 AND m.guild_id = $1 AND m.role = 'guild_master'";
+    let row: GuildRow = one(db, sql, &[&id])?;
+    let master = GuildMaster { id: row.master_id, name: row.master_name, gender: row.gender, age: row.age };
+    Ok(Guild { id, slug: row.slug, name: row.name, master, treasury: row.treasury })
+}
+
+pub fn lock(db: &mut Db, id: GuildId) -> Result<Guild> {
+    guilds::table.find(id.0).select(guilds::id).for_no_key_update().execute(db)?;
+    get(db, id)
+}
+
+pub fn update(db: &mut Db, guild: &Guild) -> Result<()> {
+    diesel::update(guilds::table.find(guild.id.0)).set(guilds::name.eq(guild.name.as_str())).execute(db)?;
+    let master = &guild.master;
+    diesel::update(users::table.find((guild.id.0, master.id.0)))
+        .set((
+            users::name.eq(master.name.as_str()),
+            users::name_key.eq(fold_case(master.name.as_str())),
+            users::gender.eq(master.gender.as_ref().map(Gender::as_str)),
+            users::age.eq(master.age.map(Age::get)),
+        ))
+        .execute(db)?;
+    Ok(())
+}

@@ -1,0 +1,39 @@
+//! All SQL. Functions take and return the rules' types, and need a guild for anything that a guild owns.
+//!
+//! Locks are taken in this order: idempotency record, the guild's roster, shop item, party, user, hero, quest, purse,
+//! treasury. Several rows of one kind are locked by id.
+//!
+//! In a query, `+ 0` on a column and `OFFSET 0` on a subquery keep the planner on the index that it was written for.
+
+pub mod api_key;
+pub mod audit;
+pub mod backup;
+mod column;
+pub mod connection;
+mod error;
+pub mod event;
+pub mod gear;
+pub mod guild;
+pub mod hero;
+pub mod hunter;
+pub mod idempotency;
+pub mod ledger;
+pub mod migration;
+pub mod page;
+pub mod party;
+pub mod pool;
+pub mod progress;
+pub mod quest;
+pub mod quest_list;
+mod schema;
+pub mod sheet;
+pub mod shop;
+pub mod sign_in;
+mod statement;
+pub mod sweep;
+pub mod throttle;
+pub mod transaction;
+
+pub use error::{Error, Result};
+
+pub type Db = diesel::PgConnection;

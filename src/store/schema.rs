@@ -1,0 +1,248 @@
+// The tables as Diesel sees them, in the form of `diesel print-schema`.
+
+diesel::table! {
+    api_keys (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        created_at -> Timestamptz,
+        name -> Text,
+        key_hash -> Bytea,
+    }
+}
+
+diesel::table! {
+    event_outbox (id) {
+        id -> Int8,
+        guild_id -> Int8,
+        created_at -> Timestamptz,
+        audience -> Int8,
+        name -> Text,
+        actor -> Nullable<Text>,
+        data -> Text,
+    }
+}
+
+diesel::table! {
+    events (position) {
+        position -> Int8,
+        guild_id -> Int8,
+        created_at -> Timestamptz,
+        audience -> Int8,
+        name -> Text,
+        actor -> Nullable<Text>,
+        data -> Text,
+    }
+}
+
+diesel::table! {
+    gear (guild_id, hunter_id, id) {
+        guild_id -> Int8,
+        hunter_id -> Int8,
+        id -> Int8,
+        defense -> Int8,
+        stamina_decrease -> Nullable<Int8>,
+        worn -> Bool,
+        slot -> Text,
+        name -> Text,
+    }
+}
+
+diesel::table! {
+    guilds (id) {
+        id -> Int8,
+        slug -> Text,
+        name -> Text,
+    }
+}
+
+diesel::table! {
+    heroes (guild_id, hunter_id) {
+        guild_id -> Int8,
+        hunter_id -> Int8,
+        version -> Int8,
+        health -> Int8,
+        max_health -> Int8,
+        level -> Int8,
+        experience -> Int8,
+        small_potions -> Int8,
+        medium_potions -> Int8,
+        large_potions -> Int8,
+        bonus_exp_tenths -> Nullable<Int8>,
+        heal_rate -> Nullable<Int8>,
+        class -> Text,
+    }
+}
+
+diesel::table! {
+    idempotency_records (guild_id, user_id, key) {
+        guild_id -> Int8,
+        user_id -> Int8,
+        created_at -> Timestamptz,
+        status -> Int4,
+        key -> Text,
+        fingerprint -> Bytea,
+        location -> Nullable<Text>,
+        body -> Bytea,
+    }
+}
+
+diesel::table! {
+    ledger (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        created_at -> Timestamptz,
+        amount -> Int8,
+        quest_id -> Nullable<Int8>,
+        hunter_id -> Nullable<Int8>,
+        hunter_balance -> Nullable<Int8>,
+        kind -> Text,
+        source -> Text,
+        target -> Text,
+        hunter_name -> Nullable<Text>,
+        memo -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    login_failures (id) {
+        id -> Int8,
+        pair -> Bytea,
+        failed_at -> Timestamptz,
+    }
+}
+
+diesel::table! {
+    parties (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        version -> Int8,
+        name -> Text,
+        name_key -> Text,
+        external_id -> Nullable<Text>,
+        metadata -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    purses (guild_id, hunter_id) {
+        guild_id -> Int8,
+        hunter_id -> Int8,
+        balance -> Int8,
+        earned -> Int8,
+        quests_completed -> Int8,
+    }
+}
+
+diesel::table! {
+    quests (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        version -> Int8,
+        created_at -> Timestamptz,
+        reward -> Int8,
+        target_number -> Nullable<Int8>,
+        time_limit_seconds -> Nullable<Int8>,
+        hunter_id -> Nullable<Int8>,
+        party_id -> Nullable<Int8>,
+        taker_id -> Nullable<Int8>,
+        taken_at -> Nullable<Timestamptz>,
+        due_at -> Nullable<Timestamptz>,
+        completed_at -> Nullable<Timestamptz>,
+        needs_review -> Bool,
+        state -> Text,
+        rank -> Text,
+        quest_type -> Text,
+        title -> Text,
+        title_key -> Text,
+        target_name -> Text,
+        rarity -> Nullable<Text>,
+        destination -> Nullable<Text>,
+        external_id -> Text,
+        taker_kind -> Nullable<Text>,
+        taker_name -> Nullable<Text>,
+        description -> Nullable<Text>,
+        metadata -> Nullable<Text>,
+        result -> Nullable<Text>,
+        note -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    refresh_tokens (token_hash) {
+        token_hash -> Bytea,
+        guild_id -> Int8,
+        sign_in_id -> Int8,
+        expires_at -> Timestamptz,
+        used_at -> Nullable<Timestamptz>,
+    }
+}
+
+diesel::table! {
+    revocations (credential_id) {
+        credential_id -> Int8,
+        revoked_at -> Timestamptz,
+        transaction_id -> Int8,
+    }
+}
+
+diesel::table! {
+    settings (only_row) {
+        only_row -> Bool,
+        signing_key -> Bytea,
+        uses_demo_password -> Bool,
+    }
+}
+
+diesel::table! {
+    shop_items (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        price -> Int8,
+        stock -> Nullable<Int8>,
+        potion_size -> Nullable<Text>,
+        slot -> Nullable<Text>,
+        name -> Nullable<Text>,
+        defense -> Nullable<Int8>,
+    }
+}
+
+diesel::table! {
+    sign_ins (id, guild_id) {
+        guild_id -> Int8,
+        id -> Int8,
+        user_id -> Int8,
+        api_key_id -> Nullable<Int8>,
+        expires_at -> Timestamptz,
+    }
+}
+
+diesel::table! {
+    treasury_stripes (guild_id, stripe) {
+        guild_id -> Int8,
+        stripe -> Int8,
+        balance -> Int8,
+    }
+}
+
+diesel::table! {
+    users (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        version -> Int8,
+        party_id -> Nullable<Int8>,
+        power -> Nullable<Int8>,
+        age -> Nullable<Int8>,
+        role -> Text,
+        rank -> Nullable<Text>,
+        username -> Text,
+        username_key -> Text,
+        name -> Text,
+        name_key -> Text,
+        gender -> Nullable<Text>,
+        external_id -> Nullable<Text>,
+        metadata -> Nullable<Text>,
+        password_hash -> Nullable<Text>,
+    }
+}
+
+diesel::allow_tables_to_appear_in_same_query!(api_keys, guilds, parties, purses, refresh_tokens, sign_ins, users);

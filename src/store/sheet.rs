@@ -1,0 +1,1 @@
+//! Bulk reads and writes for spreadsheets.

@@ -1,0 +1,56 @@
+//! Transactions and the locks that belong to no row.
+
+use diesel::connection::{AnsiTransactionManager, SimpleConnection, TransactionManager};
+
+use super::{Db, Error, Result, statement::execute};
+use crate::rules::ids::GuildId;
+
+/// The first half of each advisory lock's key.
+#[derive(Clone, Copy)]
+pub(super) enum LockSpace {
+    Setup = 0x4748_0001,
+    Sequencer,
+    Roster,
+}
+
+pub(super) fn advisory_lock(db: &mut Db, space: LockSpace, key: i64) -> Result<()> {
+    let sql = "SELECT pg_advisory_xact_lock($1::int, ($2 % 2147483647)::int)";
+    execute(db, sql, &[&(space as i64), &key]).map(drop)
+}
+
+pub fn is_open(db: &mut Db) -> bool {
+    matches!(AnsiTransactionManager::transaction_manager_status_mut(db).transaction_depth(), Ok(Some(_)))
+}
+
+/// Commits if `work` succeeds and rolls back if not.
+pub fn run<T, E: From<Error>>(
+    db: &mut Db,
+    work: impl FnOnce(&mut Db) -> std::result::Result<T, E>,
+) -> std::result::Result<T, E> {
+    AnsiTransactionManager::begin_transaction(db).map_err(Error::from)?;
+    let outcome = work(db);
+    match &outcome {
+        Ok(_) => AnsiTransactionManager::commit_transaction(db).map_err(Error::from)?,
+        // The work's error says more than that of a rollback on a dead connection, which the pool then drops.
+        Err(_) => drop(AnsiTransactionManager::rollback_transaction(db)),
+    }
+    outcome
+}
+
+/// For the rest of this transaction, lets the planner read whole tables.
+pub fn plan_for_bulk(db: &mut Db) -> Result<()> {
+    Ok(db.batch_execute(
+        "SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL enable_seqscan = on; SET LOCAL enable_bitmapscan = on;
+         SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL work_mem = '32MB'",
+    )?)
+}
+
+/// Lets one transaction at a time change who is in a guild's parties. Take and submit never wait for it.
+pub fn lock_roster(db: &mut Db, guild: GuildId) -> Result<()> {
+    advisory_lock(db, LockSpace::Roster, guild.0)
+}
+
+/// Lets one process at a time migrate or fill the database.
+pub fn lock_setup(db: &mut Db) -> Result<()> {
+    advisory_lock(db, LockSpace::Setup, 0)
+}
