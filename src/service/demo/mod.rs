@@ -1,0 +1,174 @@
+//! The demo guild, made by the same use cases as any other.
+
+mod cast;
+
+use std::collections::HashMap;
+
+use cast::{Aim, Posting, Stage};
+
+use super::{
+    Db, Error, Result,
+    access::{Caller, Master},
+    gear, guild, hero, hunter, party,
+    password::PasswordHash,
+    progress, quest, setup, shop,
+};
+use crate::{
+    rules::{
+        gear::{Defense, Pattern, Slot},
+        guild::Role,
+        hero::{Count, HeroChanges},
+        hunter::{Age, Hunter, HunterPower, Profile},
+        ids::{CredentialId, UserId},
+        money::Amount,
+        objective::{Goods, Herb, Monster, MonsterPower, Objective, Target},
+        party::{Banner, Roster},
+        quest::{NewQuest, TimeLimit},
+        shop::{Offer, Ware},
+        taking::Mode,
+        text::{Metadata, Text},
+        value::Word,
+    },
+    store::{self, page::Window},
+};
+
+pub const PASSWORD: &str = "open-the-guildhall";
+const SLUG: &str = "demo";
+
+/// The demo's hunters as they are now, or `None` if the first guild is not the demo.
+pub fn hunters(db: &mut Db) -> Result<Option<Vec<Hunter>>> {
+    let first = store::guild::id_of(db, None)?;
+    let Some(guild) = store::guild::id_of(db, Some(SLUG))?.filter(|demo| Some(*demo) == first) else {
+        return Ok(None);
+    };
+    let mut hunters = store::hunter::list(db, guild, &Default::default(), Window::DEFAULT)?.items;
+    hunters.retain(|hunter| cast::HUNTERS.iter().any(|(username, ..)| *username == hunter.profile.username.as_str()));
+    Ok(Some(hunters))
+}
+
+pub(super) fn fill(db: &mut Db, password: &PasswordHash) -> Result<()> {
+    let guild = guild::found(db, &setup::charter(SLUG, "The Gilded Lantern", Some("Maud Ravenscroft")), password)?;
+    let master = Caller::new(guild.id, guild.master.id, Role::GuildMaster, CredentialId(0)).master()?;
+    let mut demo = Demo { db, master, hunters: HashMap::new() };
+    demo.enrol(password)?;
+    demo.equip()?;
+    demo.stock_the_shop()?;
+    demo.post_and_play()
+}
+
+fn valid<T>(value: std::result::Result<T, String>) -> Result<T> {
+    value.map_err(|fault| Error::internal(format!("a value of the demo {fault}")))
+}
+
+fn text<T: Text>(raw: &str) -> Result<T> {
+    valid(T::parse(raw))
+}
+
+fn pattern(slot: Slot, name: &str, defense: i64) -> Result<Pattern> {
+    Ok(Pattern { slot, name: text(name)?, defense: valid(Defense::new(defense))? })
+}
+
+struct Demo<'a> {
+    db: &'a mut Db,
+    master: Master,
+    hunters: HashMap<&'static str, UserId>,
+}
+
+impl Demo<'_> {
+    fn id(&self, username: &str) -> Result<UserId> {
+        self.hunters.get(username).copied().ok_or_else(|| Error::not_found("demo hunter", username))
+    }
+
+    fn enrol(&mut self, password: &PasswordHash) -> Result<()> {
+        let rules = self.master.rules();
+        for (username, name, power, gender, age) in cast::HUNTERS {
+            let profile = Profile {
+                username: text(username)?,
+                name: text(name)?,
+                power: valid(HunterPower::new(power, rules))?,
+                gender: Some(text(gender)?),
+                age: Some(valid(Age::new(age))?),
+                external_id: None,
+                metadata: Metadata::default(),
+            };
+            self.hunters.insert(username, hunter::create(self.db, &self.master, &profile, Some(password))?.id);
+        }
+        for (name, members) in cast::PARTIES {
+            let ids = members.iter().map(|username| self.id(username)).collect::<Result<_>>()?;
+            let banner = Banner { name: text(name)?, external_id: None, metadata: Metadata::default() };
+            party::create(self.db, &self.master, &banner, &valid(Roster::new(ids, rules))?)?;
+        }
+        Ok(())
+    }
+
+    fn equip(&mut self) -> Result<()> {
+        for (username, class) in cast::HEROES {
+            let who = self.master.confidant(self.id(username)?);
+            hero::create(self.db, &who, class, false, &HeroChanges::default())?;
+        }
+        for (username, outfit) in cast::OUTFITS {
+            let who = self.master.confidant(self.id(username)?);
+            for (&slot, (name, defense)) in Slot::ALL.iter().zip(outfit) {
+                let piece = gear::grant(self.db, &self.master, who.hunter(), &pattern(slot, name, defense)?)?;
+                gear::wear(self.db, &who, slot, Some(piece.armour().id))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn stock_the_shop(&mut self) -> Result<()> {
+        let mut wares: Vec<_> = cast::POTIONS.map(|(size, price, stock)| (Ware::Potion(size), price, stock)).into();
+        for (slot, name, defense, price, stock) in cast::WARES {
+            wares.push((Ware::Gear(pattern(slot, name, defense)?), price, Some(stock)));
+        }
+        for (ware, price, stock) in wares {
+            let (price_coppers, stock) = (valid(Amount::new(price))?, valid(stock.map(Count::new).transpose())?);
+            shop::create(self.db, &self.master, &Offer { ware, price_coppers, stock })?;
+        }
+        Ok(())
+    }
+
+    fn post_and_play(&mut self) -> Result<()> {
+        for posting in cast::BOARD {
+            let new = self.new_quest(posting)?;
+            quest::create(self.db, &self.master, &new)?;
+        }
+        for (posting, username, with_party, stage) in cast::PLAYED {
+            let mut new = self.new_quest(posting)?;
+            new.needs_review = Some(stage == Stage::Submitted);
+            new.time_limit_seconds = TimeLimit::new(7 * 24 * 60 * 60).ok().filter(|_| stage == Stage::Held);
+            let id = quest::create(self.db, &self.master, &new)?.id;
+
+            let player = Caller::new(self.master.guild, self.id(username)?, Role::Hunter, CredentialId(0)).player()?;
+            progress::take(self.db, &player, id, if with_party { Mode::Party } else { Mode::Solo })?;
+            if stage != Stage::Held {
+                progress::submit(self.db, &player, id, Some(&text("Done, and everyone is home.")?))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn new_quest(&self, (title, aim, reward, description): Posting) -> Result<NewQuest> {
+        let target = match aim {
+            Aim::Gather(name, rarity) => Target::Herb(Herb { name: text(name)?, rarity, value: None }),
+            Aim::Escort(name, price, to) => Target::Goods(Goods {
+                name: text(name)?,
+                price_coppers: valid(Amount::new(price))?,
+                destination: Some(text(to)?),
+            }),
+            Aim::Subdue(name, power) => {
+                Target::Monster(Monster { name: text(name)?, power: valid(MonsterPower::new(power))? })
+            }
+        };
+        Ok(NewQuest {
+            title: text(title)?,
+            objective: Objective::new(target, self.master.rules())?,
+            description: Some(text(description)?),
+            reward_coppers: Some(valid(Amount::new(reward))?),
+            needs_review: None,
+            time_limit_seconds: None,
+            external_id: None,
+            metadata: None,
+        })
+    }
+}

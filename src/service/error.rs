@@ -1,0 +1,71 @@
+//! Why a use case did not happen.
+
+use std::fmt::Display;
+
+use crate::{
+    rules::refusal::{Code, FieldError, Objection, Refusal},
+    store,
+};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("{}", list(.0))]
+    Invalid(Vec<FieldError>),
+    #[error("too many failed logins")]
+    Throttled { seconds: i64 },
+    /// Another writer came first; the work may be done again.
+    #[error(transparent)]
+    Contended(store::Error),
+    /// Too much is waiting, for a lock or for a turn.
+    #[error("too busy")]
+    Busy,
+    #[error("the database is away: {0}")]
+    Away(String),
+    #[error("{0}")]
+    Internal(String),
+}
+
+fn list(errors: &[FieldError]) -> String {
+    errors.iter().map(|error| format!("{} {}", error.field, error.message)).collect::<Vec<_>>().join("; ")
+}
+
+impl Error {
+    pub fn internal(cause: impl Display) -> Self {
+        Self::Internal(cause.to_string())
+    }
+
+    pub fn not_found(kind: &str, id: impl Display) -> Self {
+        Code::NotFound.because(format!("There is no {kind} {id}.")).into()
+    }
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
+        match error {
+            store::Error::Refused(refusal) => Self::Refused(refusal),
+            store::Error::Stale | store::Error::Deadlock => Self::Contended(error),
+            store::Error::LockTimeout => Self::Busy,
+            store::Error::Away(cause) => Self::Away(cause),
+            store::Error::Failed(_) => Self::internal(error),
+        }
+    }
+}
+
+impl From<FieldError> for Error {
+    fn from(error: FieldError) -> Self {
+        Self::Invalid(vec![error])
+    }
+}
+
+impl From<Objection> for Error {
+    fn from(objection: Objection) -> Self {
+        match objection {
+            Objection::Refused(refusal) => refusal.into(),
+            Objection::Invalid(error) => error.into(),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Making, owning and wearing gear.
+
+use super::{
+    Db, Error, Page, Result, Window,
+    access::{Caller, Confidant, Master, require_hunter},
+    event::announce,
+    hunter,
+    write::write,
+};
+use crate::{
+    rules::{
+        event::{Event, GearEvent, HunterEvent},
+        gear::{CharacterGear, Pattern, Piece, Slot},
+        ids::{GearId, UserId},
+        refusal::FieldError,
+    },
+    store::gear::Wardrobe,
+};
+
+fn wardrobe(caller: &Caller, hunter: UserId) -> Wardrobe {
+    Wardrobe { guild: caller.guild, hunter, rules: &caller.rules().gear }
+}
+
+/// The one place where a stamina decrease is rolled. The hunter must be locked.
+pub(super) fn make(db: &mut Db, caller: &Caller, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
+    let rules = &caller.rules().gear;
+    let roll =
+        pattern.slot.tires().then(|| rand::random_range(rules.min_stamina_decrease..=rules.max_stamina_decrease));
+    Ok(wardrobe(caller, hunter).insert(db, pattern, roll)?)
+}
+
+pub fn grant(db: &mut Db, master: &Master, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
+    write(db, |db| {
+        let owner = HunterEvent::new(hunter, &hunter::lock(db, master, hunter)?);
+        let piece = make(db, master, hunter, pattern)?;
+        announce(db, master, &[Event::GearCreated(GearEvent::new(owner, pattern.slot, Some(&piece)))])?;
+        Ok(piece)
+    })
+}
+
+pub fn get(db: &mut Db, who: &Confidant, id: GearId) -> Result<Piece> {
+    wardrobe(who, who.hunter()).find(db, id)?.ok_or_else(|| Error::not_found("piece of this hunter's gear with id", id))
+}
+
+pub fn list(db: &mut Db, who: &Confidant, window: Window) -> Result<Page<Piece>> {
+    require_hunter(db, who, who.hunter())?;
+    Ok(wardrobe(who, who.hunter()).list(db, window)?)
+}
+
+pub fn delete(db: &mut Db, who: &Confidant, id: GearId) -> Result<()> {
+    write(db, |db| {
+        let owner = HunterEvent::new(who.hunter(), &hunter::lock(db, who, who.hunter())?);
+        let piece = get(db, who, id)?;
+        wardrobe(who, who.hunter()).delete(db, id)?;
+        announce(db, who, &[Event::GearDeleted(GearEvent::new(owner, piece.slot(), Some(&piece)))])
+    })
+}
+
+pub fn loadout(db: &mut Db, who: &Confidant) -> Result<CharacterGear> {
+    require_hunter(db, who, who.hunter())?;
+    Ok(CharacterGear::wearing(wardrobe(who, who.hunter()).worn(db)?))
+}
+
+/// Without a piece, empties the slot.
+pub fn wear(db: &mut Db, who: &Confidant, slot: Slot, id: Option<GearId>) -> Result<CharacterGear> {
+    let wardrobe = wardrobe(who, who.hunter());
+    write(db, |db| {
+        let owner = HunterEvent::new(who.hunter(), &hunter::lock(db, who, who.hunter())?);
+        let piece = id.map(|id| fitting(db, wardrobe, slot, id)).transpose()?;
+        wardrobe.wear(db, slot, id)?;
+        announce(db, who, &[Event::LoadoutUpdated(GearEvent::new(owner, slot, piece.as_ref()))])?;
+        Ok(CharacterGear::wearing(wardrobe.worn(db)?))
+    })
+}
+
+fn fitting(db: &mut Db, wardrobe: Wardrobe, slot: Slot, id: GearId) -> Result<Piece> {
+    let misfit = match wardrobe.find(db, id)? {
+        Some(piece) if piece.slot() == slot => return Ok(piece),
+        Some(piece) => format!("is a piece for the {} slot, not the {slot} slot", piece.slot()),
+        None => "is not a piece that this hunter owns".to_owned(),
+    };
+    Err(FieldError::new("gear_id", misfit).into())
+}

@@ -1,0 +1,44 @@
+//! Founding, reading and renaming a guild.
+
+use super::{
+    Db, Page, Result, Window,
+    access::{Caller, Master},
+    event::announce,
+    password::PasswordHash,
+    write::write,
+};
+use crate::{
+    rules::{
+        event::{Event, GuildEvent},
+        guild::{Charter, Guild, GuildChanges},
+        hunter::{LeaderboardOrder, Standing},
+    },
+    store,
+};
+
+/// For the server's operator, who belongs to no guild.
+pub fn found(db: &mut Db, charter: &Charter, password: &PasswordHash) -> Result<Guild> {
+    write(db, |db| {
+        let id = store::guild::insert(db, charter, &password.0)?;
+        Ok(store::guild::get(db, id)?)
+    })
+}
+
+pub fn get(db: &mut Db, caller: &Caller) -> Result<Guild> {
+    Ok(store::guild::get(db, caller.guild)?)
+}
+
+pub fn update(db: &mut Db, master: &Master, changes: &GuildChanges) -> Result<Guild> {
+    write(db, |db| {
+        let mut guild = store::guild::lock(db, master.guild)?;
+        guild.apply(changes);
+        store::guild::update(db, &guild)?;
+        let data = GuildEvent { guild_id: guild.id.0, guild_name: guild.name.to_string() };
+        announce(db, master, &[Event::GuildUpdated(data)])?;
+        Ok(guild)
+    })
+}
+
+pub fn leaderboard(db: &mut Db, caller: &Caller, order: LeaderboardOrder, window: Window) -> Result<Page<Standing>> {
+    Ok(store::hunter::leaderboard(db, caller.guild, order, window)?)
+}

@@ -1,0 +1,35 @@
+//! What one server holds. None of it matters after a restart.
+
+use super::{DatabaseUrl, Db, Error, Result, revocation::Revocations, token::Signer};
+use crate::store::pool::Pool;
+
+pub struct Hall {
+    pool: Pool,
+    pub(super) signer: Signer,
+    pub revocations: Revocations,
+}
+
+impl Hall {
+    pub fn new(url: DatabaseUrl, connections: u32, signing_key: &[u8]) -> Result<Self> {
+        Ok(Self {
+            pool: Pool::new(url, connections),
+            signer: Signer::new(signing_key)?,
+            revocations: Revocations::default(),
+        })
+    }
+
+    /// Runs `work` on a pooled connection. It blocks.
+    pub fn with_db<T>(&self, work: impl FnOnce(&mut Db) -> Result<T>) -> Result<T> {
+        let mut lease = self.pool.lease()?;
+        let outcome = work(lease.db());
+        if matches!(outcome, Err(Error::Away(_))) {
+            self.pool.report_lost(&lease);
+        }
+        outcome
+    }
+
+    /// Leaves behind connections that have stopped answering.
+    pub fn reconnect(&self) {
+        self.pool.renew();
+    }
+}

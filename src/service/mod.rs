@@ -1,0 +1,36 @@
+//! One synchronous function for each use case. Its caller's type says who may use it; its change and its event share
+//! one transaction.
+
+pub mod access;
+pub mod advice;
+pub mod api_key;
+pub mod backup;
+pub mod demo;
+mod error;
+pub mod event;
+pub mod gear;
+pub mod guild;
+pub mod hall;
+pub mod hero;
+pub mod hunter;
+pub mod ledger;
+pub mod party;
+pub mod password;
+pub mod progress;
+pub mod quest;
+pub mod revocation;
+pub mod secret;
+pub mod setup;
+pub mod sheet;
+pub mod shop;
+pub mod sign_in;
+pub mod token;
+pub mod write;
+
+pub use error::{Error, Result};
+
+pub use crate::store::{
+    Db,
+    connection::DatabaseUrl,
+    page::{Key, Page, Window},
+};

@@ -1,0 +1,102 @@
+//! Managing parties.
+
+use super::{
+    Db, Error, Page, Result, Window,
+    access::{Caller, Master},
+    event::announce,
+    write::{Precondition, write},
+};
+use crate::{
+    rules::{
+        event::Event,
+        ids::PartyId,
+        party::{Banner, Member, Party, PartyChanges, Roster, check_idle},
+        progress::{TakenBy, TakerKind},
+        refusal::FieldError,
+        text::ExternalId,
+    },
+    store,
+};
+
+pub fn create(db: &mut Db, master: &Master, banner: &Banner, roster: &Roster) -> Result<Party> {
+    write(db, |db| {
+        store::transaction::lock_roster(db, master.guild)?;
+        let members = recruit(db, master, roster, None)?;
+        let id = store::party::insert(db, master.guild, banner)?;
+        store::party::set_members(db, master.guild, id, roster.ids())?;
+        let party = Party { id, banner: banner.clone(), members };
+        announce(db, master, &[Event::PartyCreated((&party).into())])?;
+        Ok(party)
+    })
+}
+
+pub fn get(db: &mut Db, caller: &Caller, id: PartyId) -> Result<Party> {
+    store::party::find(db, caller.guild, id)?.ok_or_else(|| Error::not_found("party", id))
+}
+
+pub fn list(db: &mut Db, caller: &Caller, external_id: Option<&ExternalId>, window: Window) -> Result<Page<Party>> {
+    Ok(store::party::list(db, caller.guild, external_id, window)?)
+}
+
+pub fn update(
+    db: &mut Db,
+    master: &Master,
+    id: PartyId,
+    changes: &PartyChanges,
+    precondition: Precondition<Party>,
+) -> Result<Party> {
+    write(db, |db| {
+        let mut party = lock(db, master, id, precondition)?;
+        if let Some(roster) = changes.member_ids.value().filter(|roster| roster.ids() != party.member_ids()) {
+            require_idle(db, master, &party)?;
+            party.members = recruit(db, master, roster, Some(id))?;
+            store::party::set_members(db, master.guild, id, roster.ids())?;
+        }
+        let renamed = changes.name.value().is_some_and(|name| *name != party.banner.name);
+        changes.name.apply(&mut party.banner.name);
+        changes.external_id.apply(&mut party.banner.external_id);
+        changes.metadata.apply(&mut party.banner.metadata);
+        store::party::update(db, master.guild, id, &party.banner)?;
+        if renamed {
+            let holder = TakenBy { kind: TakerKind::Party, id: id.0, name: party.banner.name.clone() };
+            store::quest::rename_holder(db, master.guild, &holder)?;
+        }
+        announce(db, master, &[Event::PartyUpdated((&party).into())])?;
+        Ok(party)
+    })
+}
+
+pub fn delete(db: &mut Db, master: &Master, id: PartyId, precondition: Precondition<Party>) -> Result<()> {
+    write(db, |db| {
+        let party = lock(db, master, id, precondition)?;
+        require_idle(db, master, &party)?;
+        store::party::delete(db, master.guild, id)?;
+        announce(db, master, &[Event::PartyDeleted((&party).into())])
+    })
+}
+
+fn lock(db: &mut Db, master: &Master, id: PartyId, precondition: Precondition<Party>) -> Result<Party> {
+    store::transaction::lock_roster(db, master.guild)?;
+    store::party::touch(db, master.guild, id)?;
+    let party = get(db, master, id)?;
+    precondition(&party)?;
+    Ok(party)
+}
+
+fn require_idle(db: &mut Db, master: &Master, party: &Party) -> Result<()> {
+    let holds_a_quest = store::quest::any_held_by(db, master.guild, TakerKind::Party, party.id.0)?;
+    Ok(check_idle(&party.banner.name, holds_a_quest)?)
+}
+
+/// The roster must be locked.
+fn recruit(db: &mut Db, master: &Master, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
+    let hunters = store::hunter::find_all(db, master.guild, roster.ids())?;
+    let unknown = roster.ids().iter().filter(|id| hunters.iter().all(|hunter| hunter.id != **id));
+    let errors: Vec<_> =
+        unknown.map(|id| FieldError::new("member_ids", format!("names {id}, which is no hunter"))).collect();
+    if !errors.is_empty() {
+        return Err(Error::Invalid(errors));
+    }
+    master.rules().party.check_recruits(&hunters, party)?;
+    Ok(hunters.iter().map(Member::from).collect())
+}

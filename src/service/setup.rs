@@ -1,0 +1,93 @@
+//! Opening a database, making it ready to serve, and keeping it tidy.
+
+use anyhow::{Context, anyhow, bail};
+
+use super::{DatabaseUrl, Db, Result, demo, guild, hall::Hall, password::PasswordHash, write::write};
+use crate::{
+    rules::{
+        guild::Charter,
+        text::{Name, Password, Slug, Username},
+    },
+    store::{self, guild::Settings},
+};
+
+pub const MASTER_USERNAME: &str = "guildmaster";
+
+/// A connection outside the pool, to a database that may still be empty.
+pub fn connect(url: &DatabaseUrl) -> anyhow::Result<Db> {
+    let mut db = store::connection::open(url).map_err(|error| match error {
+        store::Error::Away(cause) => anyhow!(
+            "cannot connect to the database {url}: {cause} (check that it is running, and check --database-url or DATABASE_URL)"
+        ),
+        other => other.into(),
+    })?;
+    if let Some(fault) = store::connection::unsuitability(&mut db)? {
+        bail!("cannot use the database {url}: {fault}");
+    }
+    Ok(db)
+}
+
+/// Gives the connection and the number of migrations that ran.
+pub fn connect_and_migrate(url: &DatabaseUrl) -> anyhow::Result<(Db, usize)> {
+    let mut db = connect(url)?;
+    let ran = store::migration::migrate(&mut db).with_context(|| format!("cannot use the database {url}"))?;
+    Ok((db, ran))
+}
+
+/// What to put into a database that has no guild.
+pub struct FirstGuild {
+    pub demo: bool,
+    pub password: Password,
+    pub is_demo_password: bool,
+}
+
+pub struct Prepared {
+    pub signing_key: Vec<u8>,
+    pub uses_demo_password: bool,
+    /// Whether the first guild was made just now.
+    pub founded: bool,
+}
+
+pub fn settings(db: &mut Db) -> Result<Option<Prepared>> {
+    let prepared = |found: Settings| Prepared {
+        signing_key: found.signing_key,
+        uses_demo_password: found.uses_demo_password,
+        founded: false,
+    };
+    Ok(store::guild::settings(db)?.map(prepared))
+}
+
+/// Makes the signing key and the first guild, unless another server has just done so.
+pub fn found_first_guild(db: &mut Db, first: &FirstGuild) -> Result<Prepared> {
+    let password = PasswordHash::new(&first.password)?;
+    write(db, |db| {
+        store::transaction::lock_setup(db)?;
+        if let Some(prepared) = settings(db)? {
+            return Ok(prepared);
+        }
+        let signing_key = rand::random::<[u8; 32]>().to_vec();
+        let uses_demo_password = first.is_demo_password;
+        store::guild::save_settings(db, &Settings { signing_key: signing_key.clone(), uses_demo_password })?;
+        if first.demo {
+            demo::fill(db, &password)?;
+        } else {
+            guild::found(db, &charter("guildhall", "The Adventurers' Guild", None), &password)?;
+        }
+        Ok(Prepared { signing_key, uses_demo_password, founded: true })
+    })
+}
+
+pub(super) fn charter(slug: &str, name: &str, master_name: Option<&str>) -> Charter {
+    Charter {
+        slug: Slug::stored(slug.into()),
+        name: Name::stored(name.into()),
+        master_username: Username::stored(MASTER_USERNAME.into()),
+        master_name: master_name.map(|name| Name::stored(name.into())),
+    }
+}
+
+/// Deletes a batch of expired tokens, records and throttle entries, and gives its size.
+pub fn sweep(db: &mut Db, hall: &Hall) -> Result<usize> {
+    hall.revocations.forget_expired();
+    Ok(store::sweep::sweep(db)?)
+}

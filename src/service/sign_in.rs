@@ -1,0 +1,206 @@
+//! Signing in and out, refreshing, and changing passwords.
+//!
+//! Checking a password is slow and must hold no connection, so it has three steps: `Attempt::begin`, `Attempt::check`,
+//! and a use case that takes the `Checked` attempt.
+
+use std::net::IpAddr;
+
+use super::{
+    Db, Error, Result,
+    access::{Caller, Master, Person, unauthorized},
+    advice::{self, Recommendations},
+    hall::Hall,
+    hunter,
+    password::{self, PasswordHash},
+    secret::{self, REFRESH_TOKEN_PREFIX},
+    write::write,
+};
+use crate::{
+    rules::{
+        guild::Role,
+        hunter::Hunter,
+        ids::{CredentialId, GuildId, UserId},
+        refusal::{Code, Refusal},
+        text::{Password, Slug, Text, Username, fold_case},
+    },
+    store::{
+        self,
+        sign_in::{Account, SignIn},
+    },
+};
+
+const REFRESH_TOKEN_DAYS: i64 = 30;
+const MAX_FAILURES_A_MINUTE: i64 = 10;
+
+/// Within this time a second use of a refresh token is taken for a second tab, and not for theft.
+const REUSE_GRACE_MILLISECONDS: i64 = 10_000;
+
+pub struct Tokens {
+    pub access_token: String,
+    pub refresh_token: String,
+    pub role: Role,
+    pub hunter: Option<(Hunter, Recommendations)>,
+}
+
+pub struct Attempt {
+    account: Option<Account>,
+    pair: [u8; 32],
+}
+
+pub struct Checked {
+    attempt: Attempt,
+    right: bool,
+}
+
+fn find_guild(db: &mut Db, slug: Option<&str>) -> Result<Option<GuildId>> {
+    match slug.map(|slug| Slug::parse(&slug.to_ascii_lowercase())).transpose() {
+        Ok(slug) => Ok(store::guild::id_of(db, slug.as_ref().map(Slug::as_str))?),
+        Err(_) => Ok(None),
+    }
+}
+
+fn find_account(db: &mut Db, guild: Option<GuildId>, username: &str) -> Result<Option<Account>> {
+    match (guild, Username::parse(username)) {
+        (Some(guild), Ok(username)) => Ok(store::sign_in::account_named(db, guild, &fold_case(username.as_str()))?),
+        _ => Ok(None),
+    }
+}
+
+impl Attempt {
+    pub fn begin(db: &mut Db, slug: Option<&str>, username: &str, address: IpAddr) -> Result<Self> {
+        let guild = find_guild(db, slug)?;
+        let account = find_account(db, guild, username)?;
+        // Accounts that do not exist are throttled alike, or the throttle would tell which do.
+        let place = guild.map_or_else(|| format!("slug {}", fold_case(slug.unwrap_or_default())), |id| id.to_string());
+        Self::unless_throttled(db, account, &place, &fold_case(username.trim()), address)
+    }
+
+    pub fn begin_as(db: &mut Db, person: &Person, address: IpAddr) -> Result<Self> {
+        let account = store::sign_in::account(db, person.guild, person.user)?;
+        let username = account.as_ref().map(|account| account.username_key.clone()).unwrap_or_default();
+        Self::unless_throttled(db, account, &person.guild.to_string(), &username, address)
+    }
+
+    fn unless_throttled(
+        db: &mut Db,
+        account: Option<Account>,
+        guild: &str,
+        username: &str,
+        address: IpAddr,
+    ) -> Result<Self> {
+        // One IPv6 client has a whole /64 to choose from.
+        let client = match address.to_canonical() {
+            IpAddr::V6(address) => (address.to_bits() >> 64).to_string(),
+            address => address.to_string(),
+        };
+        let pair = secret::hash(&format!("{client}\n{guild}\n{username}"));
+        match store::throttle::seconds_blocked(db, &pair, MAX_FAILURES_A_MINUTE)? {
+            Some(seconds) => Err(Error::Throttled { seconds: seconds.max(1) }),
+            None => Ok(Self { account, pair }),
+        }
+    }
+
+    pub fn check(self, password: &Password) -> Checked {
+        let right =
+            password::verify(password, self.account.as_ref().and_then(|account| account.password_hash.as_deref()));
+        Checked { attempt: self, right }
+    }
+}
+
+impl Checked {
+    /// Does `work` with the account locked, if the password was right and still is.
+    fn admit<T>(&self, db: &mut Db, wrong: Refusal, mut work: impl FnMut(&mut Db, &Account) -> Result<T>) -> Result<T> {
+        let Some(account) = self.attempt.account.as_ref().filter(|_| self.right) else {
+            store::throttle::record_failure(db, &self.attempt.pair)?;
+            return Err(wrong.into());
+        };
+        write(db, |db| match store::sign_in::lock_account(db, account.guild_id, account.id)? {
+            Some(now) if now.password_hash == account.password_hash => work(db, account),
+            _ => Err(wrong.clone().into()),
+        })
+    }
+}
+
+pub fn log_in(db: &mut Db, hall: &Hall, checked: &Checked) -> Result<Tokens> {
+    let wrong = Code::InvalidCredentials.because("The username, password or guild is wrong.");
+    checked.admit(db, wrong, |db, account| begin(db, hall, account, None))
+}
+
+/// How a game server signs its own player in.
+pub fn mint(db: &mut Db, hall: &Hall, master: &Master, hunter: UserId) -> Result<Tokens> {
+    write(db, |db| {
+        if let Some(key) = master.api_key()
+            && !store::api_key::hold(db, master.guild, key)?
+        {
+            return Err(unauthorized("This API key has been deleted.").into());
+        }
+        let account =
+            store::sign_in::lock_account(db, master.guild, hunter)?.filter(|found| found.role == Role::Hunter);
+        begin(db, hall, &account.ok_or_else(|| Error::not_found("hunter", hunter))?, master.api_key())
+    })
+}
+
+fn begin(db: &mut Db, hall: &Hall, account: &Account, minted_by: Option<CredentialId>) -> Result<Tokens> {
+    let id = store::sign_in::begin(db, account.guild_id, account.id, minted_by)?;
+    issue(db, hall, &SignIn { guild: account.guild_id, id, user: account.id, role: account.role })
+}
+
+fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn) -> Result<Tokens> {
+    let refresh_token = secret::generate(REFRESH_TOKEN_PREFIX);
+    store::sign_in::add_refresh_token(
+        db,
+        sign_in.guild,
+        sign_in.id,
+        &secret::hash(&refresh_token),
+        REFRESH_TOKEN_DAYS,
+    )?;
+    let caller = Caller::new(sign_in.guild, sign_in.user, sign_in.role, sign_in.id);
+    let hunter = match caller.as_hunter().and_then(|id| caller.confidant_of(id)) {
+        Some(own) => Some((hunter::get(db, &own)?, advice::recommendations(db, &own, super::Window::DEFAULT)?)),
+        None => None,
+    };
+    let access_token = hall.signer.sign(sign_in, chrono::Utc::now().timestamp())?;
+    Ok(Tokens { access_token, refresh_token, role: sign_in.role, hunter })
+}
+
+pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str) -> Result<Tokens> {
+    let hash = secret::hash(refresh_token.trim());
+    let tokens = write(db, |db| {
+        let sign_in = store::sign_in::lock_by_refresh_token(db, &hash)?
+            .ok_or_else(|| unauthorized("This refresh token is unknown or has expired. Sign in again."))?;
+        match store::sign_in::spend_refresh_token(db, sign_in.guild, &hash)? {
+            None => issue(db, hall, &sign_in).map(Some),
+            Some(..=REUSE_GRACE_MILLISECONDS) => Err(unauthorized("This refresh token was just used.").into()),
+            Some(_) => Ok(store::sign_in::end(db, sign_in.guild, sign_in.id).map(|()| None)?),
+        }
+    })?;
+    let stolen = "This refresh token was used before, so its sign-in has been ended. Sign in again.";
+    tokens.ok_or_else(|| hall.revocations.around(|| unauthorized(stolen).into()))
+}
+
+pub fn log_out(db: &mut Db, hall: &Hall, person: &Person) -> Result<()> {
+    hall.revocations.around(|| write(db, |db| Ok(store::sign_in::end(db, person.guild, person.credential)?)))
+}
+
+/// Ends the user's other sign-ins.
+pub fn change_password(db: &mut Db, hall: &Hall, person: &Person, current: &Checked, new: &PasswordHash) -> Result<()> {
+    let wrong = Code::InvalidCredentials.because("The current password is wrong.");
+    let change = |db: &mut Db, account: &Account| {
+        Ok(store::sign_in::set_password(db, account.guild_id, account.id, Some(&new.0), Some(person.credential))?)
+    };
+    hall.revocations.around(|| current.admit(db, wrong, change))
+}
+
+/// For whoever has the database itself. Ends all of the user's sign-ins.
+pub fn reset_password(db: &mut Db, slug: Option<&str>, username: &str, new: &PasswordHash) -> Result<()> {
+    write(db, |db| {
+        let guild = find_guild(db, slug)?;
+        let missing = match (guild, slug) {
+            (Some(_), _) => format!("the guild has no user named {username:?}"),
+            (None, Some(slug)) => format!("there is no guild with the slug {slug:?}"),
+            (None, None) => "the database has no guild yet; `guildhall serve` makes the first".to_owned(),
+        };
+        let account = find_account(db, guild, username)?.ok_or_else(|| Code::NotFound.because(missing))?;
+        Ok(store::sign_in::set_password(db, account.guild_id, account.id, Some(&new.0), None)?)
+    })
+}

@@ -1,0 +1,80 @@
+//! Access tokens: short-lived JWTs.
+
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Result, access::unauthorized};
+use crate::{
+    rules::{
+        guild::Role,
+        ids::{CredentialId, GuildId, UserId},
+    },
+    store::sign_in::SignIn,
+};
+
+pub const ACCESS_TOKEN_SECONDS: i64 = 15 * 60;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Claims {
+    sub: String,
+    pub role: Role,
+    pub guild: GuildId,
+    /// The sign-in, which can be revoked.
+    pub sid: CredentialId,
+    iat: i64,
+    pub exp: i64,
+}
+
+impl Claims {
+    pub fn user(&self) -> Result<UserId> {
+        self.sub.parse().map(UserId).map_err(|_| unauthorized("The access token names no user.").into())
+    }
+}
+
+pub(super) struct Signer {
+    encoding: EncodingKey,
+    decoding: DecodingKey,
+    validation: Validation,
+}
+
+impl Signer {
+    pub fn new(key: &[u8]) -> Result<Self> {
+        let mut validation = Validation::new(Algorithm::HS256);
+        validation.leeway = 0;
+        let encoding = EncodingKey::from_secret(key).map_err(Error::internal)?;
+        Ok(Self { encoding, decoding: DecodingKey::from_secret(key).map_err(Error::internal)?, validation })
+    }
+
+    pub fn sign(&self, sign_in: &SignIn, now: i64) -> Result<String> {
+        let SignIn { guild, id: sid, user, role } = *sign_in;
+        let claims = Claims { sub: user.to_string(), role, guild, sid, iat: now, exp: now + ACCESS_TOKEN_SECONDS };
+        jsonwebtoken::encode(&Header::default(), &claims, &self.encoding).map_err(Error::internal)
+    }
+
+    pub fn verify(&self, token: &str) -> Result<Claims> {
+        let decoded =
+            jsonwebtoken::decode(token, &self.decoding, &self.validation).map_err(|error| match error.kind() {
+                ErrorKind::ExpiredSignature => {
+                    unauthorized("The access token has expired. Refresh it or sign in again.")
+                }
+                _ => unauthorized("The access token is not valid. Sign in again."),
+            })?;
+        Ok(decoded.claims)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_token_works_for_fifteen_minutes_and_under_its_own_key() {
+        let signer = Signer::new(&[1; 32]).unwrap();
+        let sign_in = SignIn { guild: GuildId(1), id: CredentialId(2), user: UserId(3), role: Role::Hunter };
+        let issued = |seconds_ago| signer.sign(&sign_in, chrono::Utc::now().timestamp() - seconds_ago).unwrap();
+
+        assert_eq!(signer.verify(&issued(14 * 60)).unwrap().user().unwrap(), UserId(3));
+        assert!(signer.verify(&issued(15 * 60 + 1)).is_err_and(|error| error.to_string().contains("expired")));
+        assert!(Signer::new(&[2; 32]).unwrap().verify(&issued(0)).is_err());
+    }
+}
