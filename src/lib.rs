@@ -2,10 +2,15 @@
 //!
 //! The product's interfaces are its HTTP API and its command line; this crate exposes only [`run`].
 
+mod api;
+mod cli;
 mod postgres;
+mod rules;
+mod service;
 mod sheet;
+mod store;
 
 /// Runs the `guildhall` command line with the process's arguments.
 pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    cli::run()
 }

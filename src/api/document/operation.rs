@@ -1,0 +1,130 @@
+//! Completes an operation from what its handler declares: who may call it, its success, and its own error codes.
+//!
+//! A handler names its callers as `security(("master" = []))`, with the scope `"secret"` if its answer is never kept
+//! for a retry, and its errors as `(status = 409, description = "one_code another_code")`.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, bail};
+use serde_json::{Map, Value, json};
+
+use super::parameters;
+use crate::{
+    api::http::problem::{MEDIA_TYPE, status_of},
+    rules::refusal::Code,
+};
+
+struct Access {
+    sentence: &'static str,
+    scheme: Option<&'static str>,
+    /// Whether `Act-As-Hunter` is read.
+    may_act: bool,
+    keeps_answers: bool,
+}
+
+fn access(operation: &Map<String, Value>) -> anyhow::Result<Access> {
+    let declared = operation.get("security").and_then(|security| security.get(0)?.as_object()?.iter().next());
+    let (who, scopes) = declared.context("an operation does not say who may call it")?;
+    let (sentence, scheme, may_act) = match who.as_str() {
+        "stranger" => ("anyone; no token is needed", None, false),
+        "operator" => ("the server's operator", Some("operator"), false),
+        "person" => ("anyone signed in, but not an API key", Some("bearer"), false),
+        "key_keeper" => ("the Guild Master, but not an API key", Some("bearer"), false),
+        "master" => ("the Guild Master", Some("bearer"), false),
+        "caller" => ("anyone signed in", Some("bearer"), true),
+        "player" => ("a hunter, or the Guild Master acting as one", Some("bearer"), true),
+        "confidant" => ("the Guild Master, or the hunter named in the path", Some("bearer"), true),
+        "holder" => ("the Guild Master, or a hunter who holds the quest", Some("bearer"), true),
+        "member" => ("the Guild Master, or a member of the party", Some("bearer"), true),
+        other => bail!("{other} is no kind of caller"),
+    };
+    Ok(Access { sentence, scheme, may_act, keeps_answers: (may_act || who == "master") && *scopes == json!([]) })
+}
+
+pub fn complete_all(path: &str, operations: &mut Map<String, Value>) -> anyhow::Result<()> {
+    let has_etag = operations.values().any(|operation| operation.pointer("/responses/412").is_some());
+    for (method, operation) in operations {
+        complete(path, method, has_etag, operation.as_object_mut().context("an operation is no object")?)?;
+    }
+    Ok(())
+}
+
+fn complete(path: &str, method: &str, has_etag: bool, operation: &mut Map<String, Value>) -> anyhow::Result<()> {
+    let access = access(operation)?;
+    let retryable = method == "post" && access.keeps_answers;
+    let own = operation.get("description").and_then(Value::as_str).unwrap_or_default();
+    let description = format!("{own}\n\n**Who:** {}.", access.sentence);
+    operation.insert("description".into(), description.trim().into());
+    operation.insert("security".into(), access.scheme.map(|scheme| json!({scheme: []})).into_iter().collect());
+
+    let mut all = parameters::of_path(path, access.may_act);
+    let declared = operation.get("parameters").and_then(Value::as_array).into_iter().flatten();
+    all.extend(declared.filter(|parameter| parameter.get("in") != Some(&json!("path"))).cloned());
+    let headers =
+        [("ActAsHunter", access.may_act), ("IdempotencyKey", retryable), ("IfMatch", has_etag && method != "get")];
+    let used = headers.into_iter().filter(|(_, used)| *used);
+    all.extend(used.map(|(name, _)| json!({"$ref": format!("#/components/parameters/{name}")})));
+    operation.insert("parameters".into(), all.into());
+
+    let signed_in = access.scheme == Some("bearer");
+    let shared: [(bool, &[Code]); 6] = [
+        (access.scheme.is_some(), &[Code::Unauthorized]),
+        (signed_in, &[Code::Forbidden]),
+        (path.contains('{') || access.may_act, &[Code::NotFound]),
+        (
+            !matches!(method, "get" | "delete"),
+            &[Code::MalformedJson, Code::RequestTimeout, Code::PayloadTooLarge, Code::UnsupportedMediaType],
+        ),
+        (true, &[Code::ValidationFailed, Code::Unavailable]),
+        (retryable, &[Code::IdempotencyKeyInUse, Code::IdempotencyKeyReused]),
+    ];
+    let mut codes: BTreeMap<u16, Vec<&str>> = BTreeMap::new();
+    let mut responses = Map::new();
+    for (status, response) in operation.get("responses").and_then(Value::as_object).context("no responses")? {
+        if status.starts_with('2') {
+            responses.insert(status.clone(), success(status, response.clone(), has_etag, retryable));
+            continue;
+        }
+        for code in response.get("description").and_then(Value::as_str).unwrap_or_default().split_whitespace() {
+            let code: Code = code.parse().ok().with_context(|| format!("{code} is no error code"))?;
+            codes.entry(status.parse()?).or_default().push(code.into());
+        }
+    }
+    for &code in shared.into_iter().filter(|(applies, _)| *applies).flat_map(|(_, codes)| codes) {
+        codes.entry(status_of(code).as_u16()).or_default().push(code.into());
+    }
+    responses.extend(codes.into_iter().map(|(status, codes)| (status.to_string(), failure(status, &codes))));
+    operation.insert("responses".into(), responses.into());
+    Ok(())
+}
+
+fn header(description: &str) -> Value {
+    json!({"description": description, "schema": {"type": "string"}})
+}
+
+fn success(status: &str, mut response: Value, has_etag: bool, retryable: bool) -> Value {
+    let headers = [
+        (status == "201", "Location", "Where GET serves the new resource."),
+        (status == "200" && has_etag, "ETag", "Send it as If-Match to change only this version."),
+        (retryable, "Idempotency-Replayed", "`true` when this is the kept answer of an earlier request."),
+    ];
+    let headers: Map<_, _> =
+        headers.iter().filter(|(sent, ..)| *sent).map(|(_, name, about)| (name.to_string(), header(about))).collect();
+    if let Some(response) = response.as_object_mut() {
+        if response.get("description").is_none_or(|description| description == "") {
+            response.insert("description".into(), if status == "201" { "Created." } else { "Done." }.into());
+        }
+        response.extend((!headers.is_empty()).then(|| ("headers".into(), headers.into())));
+    }
+    response
+}
+
+fn failure(status: u16, codes: &[&str]) -> Value {
+    let mut response = Map::new();
+    response.insert("description".into(), format!("`{}`", codes.join("`, `")).into());
+    if matches!(status, 429 | 503) {
+        response.insert("headers".into(), json!({"Retry-After": header("Seconds to wait.")}));
+    }
+    response.insert("content".into(), json!({MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}));
+    response.into()
+}

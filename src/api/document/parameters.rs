@@ -1,0 +1,58 @@
+//! Path and header parameters. Their examples exist in the demo guild.
+
+use serde_json::{Value, json};
+
+use crate::rules::value::MAX_SAFE_INTEGER;
+
+const DEMO_HUNTER: i64 = 2;
+const DEMO_QUEST_UNDER_REVIEW: i64 = 17;
+const DEMO_QUEST_FOR_A_PARTY: i64 = 9;
+
+fn id() -> Value {
+    json!({"type": "integer", "format": "int64", "minimum": 1, "maximum": MAX_SAFE_INTEGER})
+}
+
+pub fn of_path(path: &str, hunters_may_call: bool) -> Vec<Value> {
+    let named = |name| json!({"$ref": format!("#/components/schemas/{name}")});
+    let parameter = |(before, name): (&str, &str)| {
+        let name = name.strip_prefix('{')?.strip_suffix('}')?;
+        let (description, schema, example) = match before {
+            "hunters" if hunters_may_call => {
+                let me = json!({"type": "string", "const": "me"});
+                ("The hunter's id. A hunter may write `me`.", json!({"oneOf": [id(), me]}), json!(DEMO_HUNTER))
+            }
+            "hunters" => ("The hunter's id.", id(), json!(DEMO_HUNTER)),
+            "quests" => {
+                let example = match path.rsplit('/').next() {
+                    Some("approve" | "reject") => DEMO_QUEST_UNDER_REVIEW,
+                    Some("party-suggestions") => DEMO_QUEST_FOR_A_PARTY,
+                    _ => 1,
+                };
+                ("The quest's id.", id(), json!(example))
+            }
+            "loadout" => ("The slot.", named("Slot"), json!("head")),
+            "recommendations" => ("Which list.", named("Mode"), json!("solo")),
+            "parties" => ("The party's id.", id(), json!(1)),
+            "gear" => ("The piece's id.", id(), json!(1)),
+            _ => ("Its id.", id(), json!(1)),
+        };
+        Some(
+            json!({"name": name, "in": "path", "required": true, "description": description, "schema": schema, "example": example}),
+        )
+    };
+    path.split('/').zip(path.split('/').skip(1)).filter_map(parameter).collect()
+}
+
+pub fn headers() -> Value {
+    let header =
+        |name, description, schema| json!({"name": name, "in": "header", "description": description, "schema": schema});
+    json!({
+        "ActAsHunter": header("Act-As-Hunter", "For the Guild Master: handle this as that hunter's own request.", id()),
+        "IdempotencyKey": header(
+            "Idempotency-Key",
+            "Makes a retry safe: for 24 hours the same request under this key gets the first success's answer.",
+            json!({"type": "string", "minLength": 1, "maxLength": 255}),
+        ),
+        "IfMatch": header("If-Match", "An ETag from GET. If the resource has changed since, nothing is done.", json!({"type": "string"})),
+    })
+}

@@ -1,0 +1,177 @@
+//! Event streams. One task a server reads new events and hands them to every stream, so a stream holds no connection.
+
+use std::{os::fd::RawFd, sync::Arc, time::Duration};
+
+use actix_web::web::{Bytes, Data};
+use futures_util::Stream;
+use nix::sys::socket::{Shutdown, shutdown};
+use tokio::{
+    sync::{
+        broadcast::{self, error::RecvError},
+        mpsc,
+    },
+    time::{Instant, interval, timeout},
+};
+
+use super::{routes::event::EventBody, state::State};
+use crate::{
+    rules::event::FeedEntry,
+    service::{self, Error, Key, Result, Window, access::Caller, event::Order},
+};
+
+const BATCH: u16 = 500;
+const BATCHES_KEPT: usize = 16;
+const MAX_STREAMS: usize = 10_000;
+const KEEP_ALIVE: Duration = Duration::from_secs(10);
+const CREDENTIAL_CHECK: Duration = Duration::from_millis(500);
+
+/// A client that takes nothing for this long, with its socket's buffers full, is dropped.
+const STALL: Duration = Duration::from_secs(5);
+
+/// The connection's socket. Actix has no other way to drop a client in the middle of a response.
+#[derive(Clone, Copy)]
+pub struct Socket(pub RawFd);
+
+struct Frame {
+    entry: FeedEntry,
+    text: String,
+}
+
+fn frames(entries: Vec<FeedEntry>) -> Result<Arc<[Frame]>> {
+    let frame = |entry: FeedEntry| {
+        let body = EventBody::try_from(entry.clone())?;
+        let json = serde_json::to_string(&body).map_err(Error::internal)?;
+        Ok(Frame { entry, text: format!("id: {}\ndata: {json}\n\n", body.cursor) })
+    };
+    entries.into_iter().map(frame).collect()
+}
+
+pub struct Feed(broadcast::Sender<Arc<[Frame]>>);
+
+impl Default for Feed {
+    fn default() -> Self {
+        Self(broadcast::Sender::new(BATCHES_KEPT))
+    }
+}
+
+impl Feed {
+    pub fn streams(&self) -> usize {
+        self.0.receiver_count()
+    }
+
+    /// Numbers new events, and hands those after `position` to the streams.
+    pub async fn pump(&self, state: &State, position: &mut i64) -> Result<()> {
+        let head = state.with_reserved_db(service::event::now).await?;
+        while *position < head && self.streams() > 0 {
+            let after = *position;
+            let read = move |db: &mut _| frames(service::event::of_all_guilds(db, after, BATCH.into())?);
+            let batch = state.with_reserved_db(read).await?;
+            *position = batch.last().map_or(head, |frame| frame.entry.position);
+            // Having no listeners left is no fault.
+            drop(self.0.send(batch));
+        }
+        *position = head.max(*position);
+        Ok(())
+    }
+}
+
+/// The body of a stream of what the caller may see, after a position or from now.
+pub async fn open(
+    state: Data<State>,
+    caller: Caller,
+    after: Option<i64>,
+    socket: Option<Socket>,
+) -> Result<impl Stream<Item = std::result::Result<Bytes, std::convert::Infallible>>> {
+    if state.feed.streams() >= MAX_STREAMS {
+        return Err(Error::Busy);
+    }
+    // Subscribing first leaves no gap between what is read from the database and what is handed over live.
+    let live = state.feed.0.subscribe();
+    let head = state.with_db(service::event::now).await?;
+    let (out, mut body) = mpsc::channel(1);
+    let position = after.map_or(head, |after| after.min(head));
+    let listener = Listener { state, caller, position, out, last_sent: Instant::now() };
+    actix_web::rt::spawn(listener.serve(live, position < head, socket));
+    Ok(futures_util::stream::poll_fn(move |context| body.poll_recv(context).map(|chunk| chunk.map(Ok))))
+}
+
+struct Listener {
+    state: Data<State>,
+    caller: Caller,
+    position: i64,
+    out: mpsc::Sender<Bytes>,
+    last_sent: Instant,
+}
+
+impl Listener {
+    async fn serve(mut self, live: broadcast::Receiver<Arc<[Frame]>>, behind: bool, socket: Option<Socket>) {
+        let mut closing = self.state.closing.subscribe();
+        tokio::select! {
+            _ = self.follow(live, behind) => {}
+            _ = closing.wait_for(|closing| *closing) => {}
+        }
+        // A client that is not reading would never see the end. This task shares its thread with the connection, and
+        // the body is still alive, so the socket is still this client's.
+        let drained = timeout(Duration::from_secs(1), self.out.reserve()).await;
+        if let (Err(_), Some(Socket(socket))) = (drained, socket) {
+            let _already_closed = shutdown(socket, Shutdown::Both);
+        }
+    }
+
+    /// Returns only when the stream is to end.
+    async fn follow(&mut self, mut live: broadcast::Receiver<Arc<[Frame]>>, behind: bool) -> Option<()> {
+        self.send(": connected\n\n".into()).await?;
+        if behind {
+            self.catch_up().await?;
+        }
+        let mut checks = interval(CREDENTIAL_CHECK);
+        loop {
+            tokio::select! {
+                batch = live.recv() => match batch {
+                    Ok(batch) => self.deliver(&batch).await?,
+                    Err(RecvError::Lagged(_)) => self.catch_up().await?,
+                    Err(RecvError::Closed) => return None,
+                },
+                _ = checks.tick() => {
+                    let quiet = self.last_sent.elapsed() >= KEEP_ALIVE;
+                    self.send(if quiet { ": keep-alive\n\n".into() } else { String::new() }).await?;
+                }
+            }
+        }
+    }
+
+    async fn catch_up(&mut self) -> Option<()> {
+        loop {
+            let (caller, window) = (self.caller.clone(), Window { limit: BATCH, after: Some(Key::id(self.position)) });
+            let page =
+                self.state.with_db(move |db| service::event::list(db, &caller, Order::Asc, window)).await.ok()?;
+            self.deliver(&frames(page.items).ok()?).await?;
+            if page.next.is_none() {
+                return Some(());
+            }
+        }
+    }
+
+    async fn deliver(&mut self, batch: &[Frame]) -> Option<()> {
+        let mut text = String::new();
+        for frame in batch {
+            if frame.entry.position > self.position && service::event::is_visible(&self.caller, &frame.entry) {
+                text.push_str(&frame.text);
+                self.position = frame.entry.position;
+            }
+        }
+        self.send(text).await
+    }
+
+    /// With no text, only checks that the stream may go on.
+    async fn send(&mut self, text: String) -> Option<()> {
+        if self.out.is_closed() || !self.caller.is_still_signed_in(&self.state.hall) {
+            return None;
+        }
+        if !text.is_empty() {
+            self.out.send_timeout(text.into(), STALL).await.ok()?;
+            self.last_sent = Instant::now();
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,98 @@
+//! Receives a request's input: the query of a GET or DELETE, or else its JSON body.
+
+use std::time::Duration;
+
+use actix_web::{
+    HttpMessage, HttpRequest,
+    dev::Payload,
+    http::{Method, header},
+    web::{Bytes, BytesMut},
+};
+use futures_util::StreamExt;
+use serde_json::{Map, Value};
+
+use super::problem::Problem;
+use crate::{
+    api::input::{Input, NoInput, Reader},
+    rules::{
+        refusal::{Code, FieldError},
+        rulebook::Rulebook,
+    },
+};
+
+const MAX_JSON_BYTES: usize = 64 * 1024;
+
+/// How long a body may go without a byte.
+const SILENCE: Duration = Duration::from_secs(30);
+
+pub trait Receive: Sized + Send + 'static {
+    /// Also gives the body as it came, by which a retry is recognised.
+    async fn receive(
+        request: &HttpRequest,
+        payload: Payload,
+        rules: &'static Rulebook,
+    ) -> Result<(Self, Bytes), Problem>;
+}
+
+impl<I: Input + Send + 'static> Receive for I {
+    async fn receive(
+        request: &HttpRequest,
+        payload: Payload,
+        rules: &'static Rulebook,
+    ) -> Result<(Self, Bytes), Problem> {
+        if matches!(*request.method(), Method::GET | Method::HEAD | Method::DELETE) {
+            return Ok((query(request, rules)?, Bytes::new()));
+        }
+        let body = read(request, payload, MAX_JSON_BYTES).await?;
+        query::<NoInput>(request, rules)?;
+        Ok((Reader::read_body(json(request, &body)?, rules)?, body))
+    }
+}
+
+pub fn query<I: Input>(request: &HttpRequest, rules: &'static Rulebook) -> Result<I, Problem> {
+    let raw = request.query_string();
+    let mut parameters = Map::new();
+    for (name, value) in form_urlencoded::parse(raw.as_bytes()) {
+        if value.contains(char::REPLACEMENT_CHARACTER) && !raw.to_ascii_uppercase().contains("%EF%BF%BD") {
+            return Err(FieldError::new(name, "must be percent-encoded UTF-8").into());
+        }
+        if parameters.insert(name.to_string(), value.into()).is_some() {
+            return Err(FieldError::new(name, "must be given only once").into());
+        }
+    }
+    Ok(Reader::read_query(parameters, rules)?)
+}
+
+pub async fn read(request: &HttpRequest, mut payload: Payload, limit: usize) -> Result<Bytes, Problem> {
+    let too_large = || Code::PayloadTooLarge.because(format!("The body is over the limit of {limit} bytes."));
+    let announced = request.headers().get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+    if announced.is_some_and(|length: usize| length > limit) {
+        return Err(too_large().into());
+    }
+    let mut body = BytesMut::new();
+    let stalled = |_| Code::RequestTimeout.because("The body stopped arriving.");
+    while let Some(chunk) = tokio::time::timeout(SILENCE, payload.next()).await.map_err(stalled)? {
+        let chunk = chunk.map_err(|_| Code::MalformedJson.because("The body was cut off."))?;
+        if body.len() + chunk.len() > limit {
+            return Err(too_large().into());
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body.freeze())
+}
+
+fn json(request: &HttpRequest, body: &[u8]) -> Result<Value, Problem> {
+    if body.is_empty() {
+        return Ok(Map::new().into());
+    }
+    let media_type = request.content_type().to_ascii_lowercase();
+    if media_type != "application/json" && !media_type.ends_with("+json") {
+        return Err(Code::UnsupportedMediaType
+            .because("Send the body as JSON, with Content-Type: application/json.")
+            .into());
+    }
+    // Windows editors put a byte order mark in front of a saved body.
+    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+    Ok(serde_json::from_slice(body)
+        .map_err(|error| Code::MalformedJson.because(format!("The body is not JSON: {error}.")))?)
+}

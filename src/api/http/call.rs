@@ -1,0 +1,160 @@
+//! The one extractor of every API handler: who calls, with what input. It checks them in that order.
+
+use std::sync::Arc;
+
+use actix_web::{
+    FromRequest, HttpRequest,
+    dev::Payload,
+    http::Method,
+    web::{Bytes, Data},
+};
+use futures_util::future::LocalBoxFuture;
+use serde::Serialize;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::{Outcome, Reply, body::Receive, problem::Problem, reply, who::Who};
+use crate::{
+    api::{input::NoInput, state::State},
+    rules::{
+        refusal::{Code, FieldError, Refusal},
+        rulebook::STANDARD,
+        value::MAX_SAFE_INTEGER,
+    },
+    service::{
+        Db, Error, Result,
+        access::Caller,
+        hall::Hall,
+        password, secret,
+        write::{self, Delivery, Repeatable},
+    },
+};
+
+const IDEMPOTENCY_KEY: &str = "Idempotency-Key";
+
+pub struct Call<W, I = NoInput> {
+    pub who: W,
+    pub input: I,
+    pub request: HttpRequest,
+    pub state: Data<State>,
+    body: Bytes,
+    manner: Manner,
+}
+
+#[derive(Default, Clone, Copy)]
+struct Manner {
+    unrecorded: bool,
+    patient: bool,
+}
+
+impl<W: Who, I: Receive> FromRequest for Call<W, I> {
+    type Error = Problem;
+    type Future = LocalBoxFuture<'static, std::result::Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        let (request, payload) = (request.clone(), payload.take());
+        Box::pin(async move {
+            let state = request.app_data::<Data<State>>().cloned().ok_or_else(|| Error::internal("no state"))?;
+            let who = W::admit(&request, &state).await?;
+            let (input, body) = I::receive(&request, payload, who.caller().map_or(&STANDARD, Caller::rules)).await?;
+            Ok(Self { who, input, request, state, body, manner: Manner::default() })
+        })
+    }
+}
+
+/// An id that is no id names nothing.
+pub(super) fn parse_id<Id: From<i64>>(kind: &str, text: &str) -> Result<Id> {
+    let id = text.parse().ok().filter(|id| (1..=MAX_SAFE_INTEGER).contains(id) && !text.starts_with('+'));
+    id.map(Id::from)
+        .ok_or_else(|| Code::NotFound.because(format!("There is no such {kind}: an id is a whole number.")).into())
+}
+
+type Work = Box<dyn Fn(&mut Db) -> Result<Reply> + Send>;
+
+impl<W: Who, I: Send + 'static> Call<W, I> {
+    /// The path's `{id}`, which names a thing of this kind.
+    pub fn id<Id: From<i64>>(&self, kind: &str) -> Result<Id> {
+        self.id_at("id", kind)
+    }
+
+    pub fn id_at<Id: From<i64>>(&self, segment: &str, kind: &str) -> Result<Id> {
+        parse_id(kind, self.request.match_info().query(segment))
+    }
+
+    pub fn hall(&self) -> Arc<Hall> {
+        self.state.hall.clone()
+    }
+
+    pub fn if_match<T: Clone, Body: From<T> + Serialize>(
+        &self,
+    ) -> impl Fn(&T) -> std::result::Result<(), Refusal> + Send + use<W, I, T, Body> {
+        reply::if_match::<T, Body>(&self.request)
+    }
+
+    /// Ignores `Idempotency-Key`: the answer holds a secret, or nothing is changed.
+    pub fn unrecorded(mut self) -> Self {
+        self.manner.unrecorded = true;
+        self
+    }
+
+    /// Lifts the deadline, for work that grows with the guild.
+    pub fn patient(mut self) -> Self {
+        self.manner.patient = true;
+        self
+    }
+
+    /// Runs a use case, at most once for an `Idempotency-Key`. It may be tried more than once.
+    pub async fn run(self, work: impl Fn(&mut Db, &W, &I) -> Result<Reply> + Send + 'static) -> Outcome {
+        let Self { who, input, request, state, body, manner } = self;
+        let keyed = request.method() == Method::POST && request.headers().contains_key(IDEMPOTENCY_KEY);
+        let sender = who.caller().filter(|_| keyed && !manner.unrecorded).cloned();
+        dispatch(&state, &request, &body, sender, manner, Box::new(move |db| work(db, &who, &input))).await
+    }
+}
+
+async fn dispatch(
+    state: &State,
+    request: &HttpRequest,
+    body: &[u8],
+    sender: Option<Caller>,
+    manner: Manner,
+    work: Work,
+) -> Outcome {
+    let once = match sender {
+        Some(sender) => Some((repeatable(state, request, body, &sender).await?, sender)),
+        None => None,
+    };
+    let job = move |db: &mut Db| match once {
+        None => work(db),
+        Some((repeatable, sender)) => match write::once(db, &sender, &repeatable, |db| Ok(work(db)?.answer))? {
+            Delivery::First(answer) => Ok(Reply::first(answer)),
+            Delivery::Replayed(answer) => Ok(Reply::replayed(answer)),
+        },
+    };
+    let reply = if manner.patient { state.with_db_patiently(job).await } else { state.with_db(job).await };
+    Ok(reply?.into())
+}
+
+async fn repeatable(state: &State, request: &HttpRequest, body: &[u8], sender: &Caller) -> Result<Repeatable> {
+    let key = request.headers().get(IDEMPOTENCY_KEY).and_then(|key| str::from_utf8(key.as_bytes()).ok());
+    let key = key.filter(|key| (1..=255).contains(&key.chars().count()));
+    let key = key.ok_or_else(|| FieldError::new(IDEMPOTENCY_KEY, "must be text of 1 to 255 characters"))?.to_owned();
+
+    // The same JSON is the same request, however it is spaced or ordered.
+    let mut json: Option<Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { body }).ok();
+    json.iter_mut().for_each(Value::sort_all_objects);
+    let canonical = json.as_ref().map(Value::to_string);
+    let acting = sender.as_hunter().map_or(0, |hunter| hunter.0);
+    let digest = Sha256::new()
+        .chain_update(format!("{}?{}\n{acting}\n", request.path(), request.query_string()))
+        .chain_update(canonical.as_ref().map_or(body, String::as_bytes))
+        .finalize();
+
+    let fingerprint = if json.is_some_and(|json| json.get("password").is_some_and(Value::is_string)) {
+        let salt = secret::hash(&key);
+        state.hash(move || password::stretch(&digest, &salt)).await?
+    } else {
+        digest.to_vec()
+    };
+    Ok(Repeatable { key, fingerprint })
+}

@@ -1,0 +1,86 @@
+//! Prometheus metrics.
+
+use std::time::Duration;
+
+use actix_web::{
+    HttpRequest,
+    http::{Method, StatusCode},
+};
+use prometheus_client::{
+    encoding::{EncodeLabelSet, text},
+    metrics::{counter::Counter, family::Family, gauge::Gauge, histogram::Histogram},
+    registry::Registry,
+};
+
+use crate::{
+    api::state::State,
+    service::{Error, Result},
+};
+
+const SECONDS: [f64; 10] = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0];
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Labels {
+    method: &'static str,
+    route: String,
+    status: u16,
+}
+
+pub struct Metrics {
+    registry: Registry,
+    requests: Family<Labels, Counter>,
+    durations: Family<Labels, Histogram>,
+    streams: Gauge,
+    waiting: Gauge,
+    database_up: Gauge,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        let mut metrics = Self {
+            registry: Registry::with_prefix("guildhall"),
+            requests: Family::default(),
+            durations: Family::new_with_constructor(|| Histogram::new(SECONDS)),
+            streams: Gauge::default(),
+            waiting: Gauge::default(),
+            database_up: Gauge::default(),
+        };
+        let Self { registry, requests, durations, streams, waiting, database_up } = &mut metrics;
+        registry.register("http_requests", "Requests answered", requests.clone());
+        registry.register("http_request_duration_seconds", "Time to the start of the answer", durations.clone());
+        registry.register("event_streams", "Open event streams", streams.clone());
+        registry.register("requests_waiting", "Requests waiting for a database connection", waiting.clone());
+        registry.register("database_up", "1 while the database answers", database_up.clone());
+        metrics
+    }
+}
+
+impl Metrics {
+    /// Labels come from fixed sets, so that no client can make them grow.
+    pub fn count(&self, request: &HttpRequest, status: StatusCode, elapsed: Duration) {
+        let method = match *request.method() {
+            Method::GET => "GET",
+            Method::POST => "POST",
+            Method::PUT => "PUT",
+            Method::PATCH => "PATCH",
+            Method::DELETE => "DELETE",
+            _ => "other",
+        };
+        let labels = Labels {
+            method,
+            route: request.match_pattern().unwrap_or_else(|| "other".into()),
+            status: status.as_u16(),
+        };
+        self.requests.get_or_create(&labels).inc();
+        self.durations.get_or_create(&labels).observe(elapsed.as_secs_f64());
+    }
+
+    pub fn render(&self, state: &State) -> Result<String> {
+        self.streams.set(state.feed.streams().try_into().unwrap_or(i64::MAX));
+        self.waiting.set(state.database_gate.waiting().try_into().unwrap_or(i64::MAX));
+        self.database_up.set(state.hall.revocations.was_read_lately().into());
+        let mut rendered = String::new();
+        text::encode(&mut rendered, &self.registry).map_err(Error::internal)?;
+        Ok(rendered)
+    }
+}

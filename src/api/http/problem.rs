@@ -1,0 +1,190 @@
+//! Every error as an RFC 9457 problem document, and the one map from codes to statuses.
+
+use std::fmt;
+
+use actix_web::{
+    HttpResponse, ResponseError,
+    http::{
+        StatusCode,
+        header::{self, HeaderName},
+    },
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    rules::refusal::{Code, FieldError, Refusal},
+    service::Error,
+};
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+pub fn status_of(code: Code) -> StatusCode {
+    use Code::*;
+    match code {
+        MalformedJson => StatusCode::BAD_REQUEST,
+        Unauthorized | InvalidCredentials => StatusCode::UNAUTHORIZED,
+        Forbidden | NotQuestHolder => StatusCode::FORBIDDEN,
+        NotFound | NoHero => StatusCode::NOT_FOUND,
+        MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+        RequestTimeout => StatusCode::REQUEST_TIMEOUT,
+        UsernameTaken | NameTaken | SlugTaken | ExternalIdTaken | HunterInParty | HunterOnQuest | HunterRankTooLow
+        | PartyOnQuest | QuestNotAvailable | QuestNotTaken | QuestNotSubmitted | NotInParty | SoloQuestActive
+        | TooManyHunters | PowerTooLow | NoEligibleRank | InsufficientFunds | BalanceLimit | HeroExists
+        | PotionUnavailable | NotAMage | InventoryFull | OutOfStock | IdempotencyKeyInUse => StatusCode::CONFLICT,
+        PreconditionFailed => StatusCode::PRECONDITION_FAILED,
+        PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+        ValidationFailed | IdempotencyKeyReused => StatusCode::UNPROCESSABLE_ENTITY,
+        RateLimited => StatusCode::TOO_MANY_REQUESTS,
+        InternalError => StatusCode::INTERNAL_SERVER_ERROR,
+        Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+    }
+}
+
+#[derive(Debug)]
+pub struct Problem(Box<Particulars>);
+
+#[derive(Debug)]
+struct Particulars {
+    refusal: Refusal,
+    status: StatusCode,
+    errors: Vec<FieldError>,
+    header: Option<(HeaderName, String)>,
+    /// For the log alone.
+    cause: Option<String>,
+}
+
+/// An RFC 9457 problem document.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Problem)]
+pub struct ProblemBody<'a> {
+    /// A URI made from `code`.
+    #[schema(example = "urn:guildhall:problem:power_too_low")]
+    r#type: String,
+    #[schema(example = "Conflict")]
+    title: &'a str,
+    #[schema(example = 409)]
+    status: u16,
+    /// A sentence that a player could read.
+    #[schema(example = "A rank A quest needs 200 power; your party has 185.")]
+    detail: &'a str,
+    /// Stable, for programs. New codes may appear.
+    #[schema(example = "power_too_low")]
+    code: &'a str,
+    /// With status 422: each bad value.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    errors: &'a [FieldError],
+}
+
+impl Problem {
+    pub fn code(&self) -> &'static str {
+        self.0.refusal.code.into()
+    }
+
+    pub fn cause(&self) -> Option<&str> {
+        self.0.cause.as_deref()
+    }
+
+    pub fn with_header(mut self, name: HeaderName, value: impl ToString) -> Self {
+        self.0.header = Some((name, value.to_string()));
+        self
+    }
+
+    /// A wrong current password is 403: a 401 would tell a client that its token is bad.
+    pub fn for_signed_in_user(mut self) -> Self {
+        if self.0.refusal.code == Code::InvalidCredentials {
+            self.0.status = StatusCode::FORBIDDEN;
+        }
+        self
+    }
+
+    fn caused_by(mut self, cause: String) -> Self {
+        self.0.cause = Some(cause);
+        self
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        let errors = match refusal.code {
+            Code::IdempotencyKeyReused => vec![FieldError::new("Idempotency-Key", "was used for a different request")],
+            _ => Vec::new(),
+        };
+        Self(Box::new(Particulars { status: status_of(refusal.code), refusal, errors, header: None, cause: None }))
+    }
+}
+
+impl From<Vec<FieldError>> for Problem {
+    fn from(errors: Vec<FieldError>) -> Self {
+        let sentence = |error: &FieldError| match error.row {
+            Some(row) => format!("Row {row}: {} {}.", error.field, error.message.trim_end_matches('.')),
+            None => format!("{} {}.", error.field, error.message.trim_end_matches('.')),
+        };
+        let mut sentences: Vec<_> = errors.iter().take(3).map(sentence).collect();
+        if errors.len() > sentences.len() {
+            sentences.push(format!("See errors for {} more.", errors.len() - sentences.len()));
+        }
+        let mut problem = Self::from(Code::ValidationFailed.because(sentences.join(" ")));
+        problem.0.errors = errors;
+        problem
+    }
+}
+
+impl From<FieldError> for Problem {
+    fn from(error: FieldError) -> Self {
+        vec![error].into()
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let unavailable = |detail| Self::from(Code::Unavailable.because(detail)).with_header(header::RETRY_AFTER, 1);
+        match error {
+            Error::Refused(refusal) => refusal.into(),
+            Error::Invalid(errors) => errors.into(),
+            Error::Throttled { seconds } => {
+                let detail = format!("Too many failed logins. Try again in {seconds} seconds.");
+                Self::from(Code::RateLimited.because(detail)).with_header(header::RETRY_AFTER, seconds)
+            }
+            Error::Busy | Error::Contended(_) => unavailable("The guild hall is too busy. Try again in a moment."),
+            Error::Away(cause) => {
+                unavailable("The guild hall cannot answer now. Try again in a moment.").caused_by(cause)
+            }
+            Error::Internal(cause) => {
+                Self::from(Code::InternalError.because("Something went wrong in the server.")).caused_by(cause)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.refusal.fmt(f)
+    }
+}
+
+impl ResponseError for Problem {
+    fn status_code(&self) -> StatusCode {
+        self.0.status
+    }
+
+    fn error_response(&self) -> HttpResponse {
+        let Particulars { refusal, status, errors, header, .. } = &*self.0;
+        let mut response = HttpResponse::build(*status);
+        if let Some(header) = header.clone() {
+            response.insert_header(header);
+        }
+        if *status == StatusCode::UNAUTHORIZED {
+            response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
+        }
+        response.content_type(MEDIA_TYPE).json(ProblemBody {
+            r#type: format!("urn:guildhall:problem:{}", self.code()),
+            title: status.canonical_reason().unwrap_or_default(),
+            status: status.as_u16(),
+            detail: &refusal.detail,
+            code: self.code(),
+            errors,
+        })
+    }
+}

@@ -1,0 +1,138 @@
+//! Reads a request's credentials. A handler's `Call<Who>` cannot exist unless they make it that `Who`.
+
+use actix_web::{HttpRequest, http::header};
+use subtle::ConstantTimeEq;
+
+use super::call::parse_id;
+use crate::{
+    api::state::State,
+    rules::ids::UserId,
+    service::{
+        Error, Result,
+        access::{Caller, Confidant, KeyKeeper, Master, Person, Player, unauthorized},
+        secret::{self, API_KEY_PREFIX},
+    },
+};
+
+pub trait Who: Sized + Send + 'static {
+    async fn admit(request: &HttpRequest, state: &State) -> Result<Self>;
+
+    /// Under whom an `Idempotency-Key` is kept. `None` ignores that header.
+    fn caller(&self) -> Option<&Caller> {
+        None
+    }
+}
+
+/// Needs no token.
+pub struct Stranger;
+
+/// Holds the server's operator key.
+pub struct Operator;
+
+impl Who for Stranger {
+    async fn admit(_: &HttpRequest, _: &State) -> Result<Self> {
+        Ok(Self)
+    }
+}
+
+impl Who for Operator {
+    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+        let offered = secret::hash(bearer(request)?);
+        let right = state.operator_key_hash.is_some_and(|key| key.ct_eq(&offered).into());
+        right.then_some(Self).ok_or_else(|| unauthorized("This needs the server's operator key.").into())
+    }
+}
+
+impl Who for Person {
+    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+        authenticate(request, state).await?.person()
+    }
+}
+
+impl Who for KeyKeeper {
+    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+        Caller::admit(request, state).await?.key_keeper()
+    }
+}
+
+impl Who for Caller {
+    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+        let caller = authenticate(request, state).await?;
+        let Some(hunter) = request.headers().get("Act-As-Hunter") else {
+            return Ok(caller);
+        };
+        let master = caller.master()?;
+        let hunter = parse_id("hunter", String::from_utf8_lossy(hunter.as_bytes()).trim())?;
+        state.with_db(move |db| master.acting_as(db, hunter)).await
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+}
+
+impl Who for Master {
+    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+        Caller::admit(request, state).await?.master()
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+}
+
+impl Who for Player {
+    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+        Caller::admit(request, state).await?.player()
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+}
+
+/// Of the hunter named in the path.
+impl Who for Confidant {
+    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+        let caller = Caller::admit(request, state).await?;
+        let hunter = match request.match_info().query("id") {
+            "me" => caller.as_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are the Guild Master"))?,
+            id => parse_id("hunter", id)?,
+        };
+        confide(state, caller, hunter).await
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+}
+
+pub async fn confide(state: &State, caller: Caller, hunter: UserId) -> Result<Confidant> {
+    match caller.confidant_of(hunter) {
+        Some(confidant) => Ok(confidant),
+        None => state.with_db(move |db| caller.refuse_stranger(db, hunter)).await,
+    }
+}
+
+fn bearer(request: &HttpRequest) -> Result<&str> {
+    let header = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    match header.and_then(|value| value.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
+        _ => Err(unauthorized("Sign in first, and send the header Authorization: Bearer TOKEN.").into()),
+    }
+}
+
+async fn authenticate(request: &HttpRequest, state: &State) -> Result<Caller> {
+    let token = bearer(request)?;
+    if token.starts_with(API_KEY_PREFIX) {
+        let key = token.to_owned();
+        return state.with_db(move |db| Caller::from_api_key(db, &key)).await;
+    }
+    if !state.hall.revocations.is_fresh() {
+        // A token that is bad in itself needs no database to be refused.
+        Caller::from_access_token(&state.hall, token)?;
+        let hall = state.hall.clone();
+        state.with_db(move |db| hall.revocations.refresh(db)).await?;
+    }
+    Caller::from_access_token(&state.hall, token)
+}

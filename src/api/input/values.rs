@@ -1,0 +1,188 @@
+//! How each plain value is read, and its schema.
+
+use serde_json::Value;
+use utoipa::{
+    PartialSchema, ToSchema,
+    openapi::{ArrayBuilder, ObjectBuilder, Type, schema::AdditionalProperties},
+};
+
+use super::{Components, Input, Reader, SchemaRef, schema};
+use crate::{
+    rules::{
+        gear::Slot,
+        hero::{Class, Experience, Level, MAX_NUMBER, PotionSize},
+        hunter::{HunterPower, LeaderboardOrder},
+        ids::UserId,
+        ledger::Adjustment,
+        money::MAX_AMOUNT,
+        objective::{QuestType, Rarity},
+        party::Roster,
+        rulebook::{Rank, STANDARD},
+        shop::WareKind,
+        taking::Mode,
+        text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, Text, Username, one_line},
+        value::{Bounded, Change, MAX_SAFE_INTEGER, Tenths, Word},
+    },
+    service::{event::Order, quest::Holding},
+};
+
+pub type Id = Bounded<1, MAX_SAFE_INTEGER>;
+
+/// Left out and null both mean none.
+impl<T: Input> Input for Option<T> {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        if value.is_null() { Some(None) } else { T::read(value, reader).map(Some) }
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        schema::nullable(T::schema(components))
+    }
+
+    fn absent() -> Option<Self> {
+        Some(None)
+    }
+}
+
+impl<T: Input> Input for Change<T> {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        T::read(value, reader).map(Self::Set)
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        T::schema(components)
+    }
+
+    fn absent() -> Option<Self> {
+        Some(Self::Keep)
+    }
+}
+
+/// Implements `Input` from a schema and a way to read.
+macro_rules! value {
+    ($type:ty, $schema:expr, |$value:ident, $reader:ident| $read:expr) => {
+        impl Input for $type {
+            fn read($value: Value, $reader: &mut Reader) -> Option<Self> {
+                $read
+            }
+
+            fn schema(_: &mut Components) -> SchemaRef {
+                $schema.into()
+            }
+        }
+    };
+}
+
+fn text_schema<T: Text>() -> ObjectBuilder {
+    schema::string().min_length(Some(T::MIN_CHARS)).max_length(Some(T::MAX_CHARS))
+}
+
+macro_rules! texts {
+    ($($type:ty),*) => {$(value!($type, text_schema::<Self>(), |value, reader| reader.text(value, Self::parse));)*};
+}
+texts!(Name, Gender, ExternalId, LongText, Password);
+value!(Username, text_schema::<Self>().pattern(Some(r"^\S+$")), |value, reader| reader.text(value, Self::parse));
+value!(Slug, text_schema::<Self>().pattern(Some("^[a-z0-9-]+$")), |value, reader| reader.text(value, Self::parse));
+
+/// Part of a credential. If it is ill-formed it is simply wrong, and gets the same answer as any wrong one.
+pub struct AnyText(pub String);
+value!(AnyText, schema::string(), |value, reader| reader.text(value, |text| Ok(Self(text.into()))));
+
+/// Text to look for. Empty, it matches everything.
+pub struct Search(pub String);
+value!(Search, schema::string().max_length(Some(Name::MAX_CHARS)), |value, reader| {
+    reader
+        .text(value, |text| if text.trim().is_empty() { one_line(text) } else { Name::parse(text).map(String::from) })
+        .map(Self)
+});
+
+macro_rules! words {
+    ($($type:ty),*) => {$(
+        impl Input for $type {
+            fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+                reader.text(value, <Self as Word>::parse)
+            }
+
+            fn schema(components: &mut Components) -> SchemaRef {
+                schema::named(&<Self as ToSchema>::name(), <Self as PartialSchema>::schema(), components)
+            }
+        }
+    )*};
+}
+words!(Rank, QuestType, Rarity, Mode, Class, PotionSize, Slot, WareKind, LeaderboardOrder, Holding, Order);
+
+impl<const MIN: i64, const MAX: i64> Input for Bounded<MIN, MAX> {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        reader.integer(value, Self::new)
+    }
+
+    fn schema(_: &mut Components) -> SchemaRef {
+        schema::integer(MIN, MAX).into()
+    }
+}
+
+value!(HunterPower, schema::integer(STANDARD.hunter_power.c.min, STANDARD.hunter_power.s.max), |value, reader| {
+    let rules = reader.rules;
+    reader.integer(value, |power| Self::new(power, rules))
+});
+
+value!(Level, schema::integer(1, STANDARD.heroes.max_level), |value, reader| {
+    let rules = reader.rules;
+    reader.integer(value, |level| Self::new(level, &rules.heroes))
+});
+
+value!(Experience, schema::integer(0, STANDARD.heroes.level_up_over), |value, reader| {
+    let rules = reader.rules;
+    reader.integer(value, |experience| Self::new(experience, &rules.heroes))
+});
+
+value!(Adjustment, schema::integer(-MAX_AMOUNT, MAX_AMOUNT), |value, reader| reader.integer(value, Self::new));
+
+value!(bool, ObjectBuilder::new().schema_type(Type::Boolean), |value, reader| match value {
+    Value::Bool(flag) => Some(flag),
+    Value::String(text) if reader.in_query && text.eq_ignore_ascii_case("true") => Some(true),
+    Value::String(text) if reader.in_query && text.eq_ignore_ascii_case("false") => Some(false),
+    _ => reader.refuse("must be true or false"),
+});
+
+value!(
+    Tenths,
+    ObjectBuilder::new().schema_type(Type::Number).minimum(Some(0)).maximum(Some(MAX_NUMBER)),
+    |value, reader| {
+        // Read from its shortest decimal form, so that no arithmetic on floats can round it.
+        let tenths = |text: String| {
+            let (whole, tenth) = text.split_once('.').unwrap_or((&text, "0"));
+            format!("{whole}{tenth}")
+                .parse()
+                .ok()
+                .filter(|tenths| tenth.len() == 1 && (0..=MAX_NUMBER * 10).contains(tenths))
+        };
+        let read = value.as_number().map(ToString::to_string).and_then(tenths).map(Self);
+        read.or_else(|| reader.refuse(format!("must be a number from 0 to {MAX_NUMBER} with at most one decimal")))
+    }
+);
+
+value!(
+    Metadata,
+    ObjectBuilder::new()
+        .additional_properties(Some(AdditionalProperties::FreeForm(true)))
+        .description(Some("The client's own data: any JSON object up to 4 KiB, replaced whole.")),
+    |value, reader| {
+        let object = reader.object(value)?;
+        reader.accept(Self::parse(&object))
+    }
+);
+
+value!(
+    Roster,
+    ArrayBuilder::new()
+        .items(schema::integer(1, MAX_SAFE_INTEGER))
+        .unique_items(true)
+        .min_items(Some(STANDARD.party.min_members))
+        .max_items(Some(STANDARD.party.max_members)),
+    |value, reader| {
+        let id = |item: &Value| Id::new(item.as_i64()?).ok().map(|id| UserId(id.get()));
+        let ids = value.as_array().and_then(|items| items.iter().map(id).collect());
+        let ids = ids.or_else(|| reader.refuse("must be an array of hunters' ids"))?;
+        reader.accept(Self::new(ids, reader.rules))
+    }
+);

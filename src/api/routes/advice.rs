@@ -1,0 +1,188 @@
+//! Recommendations, eligibility and party suggestions.
+
+use actix_web::get;
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::{party::MemberBody, quest::QuestBody};
+use crate::{
+    api::{
+        http::{
+            Call, Outcome, Reply,
+            paging::{BY_SCORE, Cursor, Limit, next_cursor, window},
+            who::confide,
+        },
+        input::{Id, input},
+        state::State,
+    },
+    rules::{
+        ids::UserId,
+        party::Member,
+        quest::Quest,
+        refusal::{Code, FieldError, Refusal},
+        reward::split,
+        taking::{Mode, Team},
+        value::Word,
+    },
+    service::{
+        Result,
+        access::{Caller, Confidant, Master, Player},
+        advice::{self, Recommendations, Recommended},
+    },
+};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(get_recommendations).service(list_recommendations).service(get_eligibility).service(suggest_parties);
+}
+
+/// The quests that a hunter could take at this moment.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Recommendations)]
+pub struct RecommendationsBody {
+    solo: RecommendationPage,
+    /// Null for a hunter in no party.
+    party: Option<RecommendationPage>,
+}
+
+/// By reward, highest first, then by id.
+#[derive(Serialize, ToSchema)]
+struct RecommendationPage {
+    items: Vec<RecommendedQuest>,
+    /// Pass it as `cursor` to `/recommendations/{mode}`. Null on the last page.
+    next_cursor: Option<String>,
+    /// Why no quest of any rank could be taken: `not_in_party`, `solo_quest_active` or `no_eligible_rank`.
+    blocked_by: Option<Refusal>,
+}
+
+/// A quest with this hunter's share of its reward.
+#[derive(Serialize, ToSchema)]
+struct RecommendedQuest {
+    #[serde(flatten)]
+    quest: QuestBody,
+    share_coppers: i64,
+}
+
+impl From<Recommended> for RecommendationPage {
+    fn from(Recommended { quests, hunters, blocked_by }: Recommended) -> Self {
+        let with_share =
+            |quest: Quest| RecommendedQuest { share_coppers: split(quest.reward(), hunters).0.0, quest: quest.into() };
+        let items = quests.items.into_iter().map(with_share).collect();
+        Self { items, next_cursor: next_cursor::<BY_SCORE>(quests.next), blocked_by }
+    }
+}
+
+impl From<Recommendations> for RecommendationsBody {
+    fn from(Recommendations { solo, party }: Recommendations) -> Self {
+        Self { solo: solo.into(), party: party.map(Into::into) }
+    }
+}
+
+async fn advisee(state: &State, caller: Caller, named: Option<Id>) -> Result<Confidant> {
+    let hunter = named.map(|id| UserId(id.get())).or(caller.as_hunter());
+    confide(state, caller, hunter.ok_or_else(|| FieldError::new("hunter_id", "is required from the Guild Master"))?)
+        .await
+}
+
+input! {
+    struct RecommendationsQuery {
+        /// Whose. The Guild Master must give it.
+        hunter_id: Option<Id>,
+        limit: Option<Limit>,
+    }
+}
+
+/// Read a hunter's recommendations
+///
+/// A quest is recommended exactly when taking it would succeed.
+#[utoipa::path(tag = "advice", security(("caller" = [])), params(RecommendationsQuery), responses((status = 200, body = RecommendationsBody)))]
+#[get("/recommendations")]
+async fn get_recommendations(call: Call<Caller, RecommendationsQuery>) -> Outcome {
+    let who = advisee(&call.state, call.who.clone(), call.input.hunter_id).await?;
+    call.run(move |db, _, query| {
+        Reply::ok(RecommendationsBody::from(advice::recommendations(db, &who, window::<BY_SCORE>(query.limit, None))?))
+    })
+    .await
+}
+
+input! {
+    struct RecommendationPageQuery {
+        /// Whose. The Guild Master must give it.
+        hunter_id: Option<Id>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_SCORE>>,
+    }
+}
+
+/// Page through one list of recommendations
+#[utoipa::path(tag = "advice", security(("caller" = [])), params(RecommendationPageQuery), responses((status = 200, body = RecommendationPage)))]
+#[get("/recommendations/{mode}")]
+async fn list_recommendations(call: Call<Caller, RecommendationPageQuery>) -> Outcome {
+    let mode = Mode::parse(call.request.match_info().query("mode"));
+    let mode = mode.map_err(|choices| Code::NotFound.because(format!("There is no such list: it {choices}.")))?;
+    let who = advisee(&call.state, call.who.clone(), call.input.hunter_id).await?;
+    call.run(move |db, _, query| {
+        Reply::ok(RecommendationPage::from(advice::recommended(db, &who, mode, window(query.limit, query.cursor))?))
+    })
+    .await
+}
+
+/// Whether the hunter could take a quest, alone and with their party.
+#[derive(Serialize, ToSchema)]
+struct Eligibility {
+    solo: Verdict,
+    party: Verdict,
+}
+
+/// Yes, or every reason why not.
+#[derive(Serialize, ToSchema)]
+struct Verdict {
+    eligible: bool,
+    reasons: Vec<Refusal>,
+}
+
+/// Ask whether you could take a quest
+#[utoipa::path(tag = "advice", security(("player" = [])), responses((status = 200, body = Eligibility)))]
+#[get("/quests/{id}/eligibility")]
+async fn get_eligibility(call: Call<Player>) -> Outcome {
+    let id = call.id("quest")?;
+    call.run(move |db, player, _| {
+        let [solo, party] =
+            advice::eligibility(db, player, id)?.map(|reasons| Verdict { eligible: reasons.is_empty(), reasons });
+        Reply::ok(Eligibility { solo, party })
+    })
+    .await
+}
+
+/// Up to five parties: fewest members first, then least power.
+#[derive(Serialize, ToSchema)]
+struct PartySuggestions {
+    items: Vec<PartySuggestion>,
+}
+
+/// A party that could take the quest.
+#[derive(Serialize, ToSchema)]
+struct PartySuggestion {
+    members: Vec<MemberBody>,
+    power: i64,
+    share_coppers: i64,
+}
+
+/// Suggest parties for a quest
+///
+/// The best that could be formed from hunters of rank B or above who are in no party.
+#[utoipa::path(tag = "advice", security(("master" = [])), responses((status = 200, body = PartySuggestions)))]
+#[get("/quests/{id}/party-suggestions")]
+async fn suggest_parties(call: Call<Master>) -> Outcome {
+    let id = call.id("quest")?;
+    call.run(move |db, master, _| {
+        let (quest, parties) = advice::party_suggestions(db, master, id)?;
+        let suggestion = |members: Vec<Member>| {
+            let Team { hunters, power } = Team::of(members.iter().map(|member| member.power.points()));
+            let members = members.into_iter().map(Into::into).collect();
+            PartySuggestion { members, power, share_coppers: split(quest.reward(), hunters).0.0 }
+        };
+        Reply::ok(PartySuggestions { items: parties.into_iter().map(suggestion).collect() })
+    })
+    .await
+}

@@ -1,0 +1,181 @@
+//! The guild and its leaderboard.
+
+use actix_web::{get, patch, post};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use crate::{
+    api::{
+        http::{
+            Call, Outcome, Reply,
+            paging::{BY_SCORE, Cursor, Limit, page, window},
+            who::Operator,
+        },
+        input::input,
+    },
+    rules::{
+        guild::{Charter, Guild, GuildChanges, MasterChanges},
+        hunter::{Age, LeaderboardOrder, Standing},
+        rulebook::Rank,
+        text::{Gender, Name, Password, Slug, Username},
+        value::Change,
+    },
+    service::{
+        access::{Caller, Master},
+        guild,
+        password::PasswordHash,
+    },
+};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(get_guild).service(update_guild).service(create_guild).service(get_leaderboard);
+}
+
+/// A guild.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Guild)]
+struct GuildBody {
+    id: i64,
+    slug: String,
+    name: String,
+    master: GuildMaster,
+    treasury_coppers: i64,
+}
+
+/// A guild's master.
+#[derive(Serialize, ToSchema)]
+struct GuildMaster {
+    name: String,
+    gender: Option<String>,
+    age: Option<i64>,
+}
+
+impl From<Guild> for GuildBody {
+    fn from(Guild { id, slug, name, master, treasury }: Guild) -> Self {
+        let master = GuildMaster {
+            name: master.name.into(),
+            gender: master.gender.map(Into::into),
+            age: master.age.map(Age::get),
+        };
+        Self { id: id.0, slug: slug.into(), name: name.into(), master, treasury_coppers: treasury.0 }
+    }
+}
+
+/// Read the guild
+#[utoipa::path(tag = "guild", security(("caller" = [])), responses((status = 200, body = GuildBody)))]
+#[get("/guild")]
+async fn get_guild(call: Call<Caller>) -> Outcome {
+    call.run(|db, caller, _| Reply::ok(GuildBody::from(guild::get(db, caller)?))).await
+}
+
+input! {
+    /// Fields left out stay.
+    impl GuildChanges as "GuildChanges" {
+        name: Change<Name>,
+        master: Change<MasterChanges>,
+    }
+}
+
+input! {
+    /// Fields left out stay; null clears one.
+    impl MasterChanges as "MasterChanges" {
+        name: Change<Name>,
+        gender: Change<Option<Gender>>,
+        age: Change<Option<Age>>,
+    }
+}
+
+/// Change the guild or its master
+#[utoipa::path(
+    tag = "guild", security(("master" = [])),
+    request_body(content = GuildChanges, example = json!({"name": "The Gilded Lantern", "master": {"age": 58}})),
+    responses((status = 200, body = GuildBody)),
+)]
+#[patch("/guild")]
+async fn update_guild(call: Call<Master, GuildChanges>) -> Outcome {
+    call.run(|db, master, changes| Reply::ok(GuildBody::from(guild::update(db, master, changes)?))).await
+}
+
+input! {
+    struct NewGuild {
+        /// What its users give as `guild` when they sign in.
+        slug: Slug,
+        name: Name,
+        master: NewMaster,
+    }
+}
+
+input! {
+    struct NewMaster {
+        username: Username,
+        password: Password,
+        /// Left out, "Guild Master".
+        name: Option<Name>,
+    }
+}
+
+/// Found another guild
+#[utoipa::path(
+    tag = "guild", security(("operator" = [])),
+    request_body(content = NewGuild, example = json!({
+        "slug": "north-watch", "name": "The North Watch", "master": {"username": "warden", "password": "keep-the-north-gate"}
+    })),
+    responses((status = 201, body = GuildBody), (status = 409, description = "slug_taken")),
+)]
+#[post("/guilds")]
+async fn create_guild(call: Call<Operator, NewGuild>) -> Outcome {
+    let NewGuild { slug, name, master } = call.input;
+    let password = call.state.hash(move || PasswordHash::new(&master.password)).await?;
+    let charter = Charter { slug, name, master_username: master.username, master_name: master.name };
+    let found = move |db: &mut _| Reply::created("/guild", GuildBody::from(guild::found(db, &charter, &password)?));
+    Ok(call.state.with_db(found).await?.into())
+}
+
+/// A line of the leaderboard.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Standing)]
+pub struct StandingBody {
+    hunter: RankedHunter,
+    /// From quests alone; spending does not lower it.
+    earned_coppers: i64,
+    quests_completed: i64,
+}
+
+/// A hunter on the leaderboard.
+#[derive(Serialize, ToSchema)]
+struct RankedHunter {
+    id: i64,
+    name: String,
+    rank: Rank,
+}
+
+impl From<Standing> for StandingBody {
+    fn from(Standing { id, name, rank, earned, quests_completed }: Standing) -> Self {
+        Self { hunter: RankedHunter { id: id.0, name: name.into(), rank }, earned_coppers: earned.0, quests_completed }
+    }
+}
+
+page!(StandingPage, StandingBody, BY_SCORE);
+
+input! {
+    struct LeaderboardQuery {
+        /// Left out, `earnings`.
+        by: Option<LeaderboardOrder>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_SCORE>>,
+    }
+}
+
+/// Read the leaderboard
+///
+/// Best first; ties by id.
+#[utoipa::path(tag = "guild", security(("caller" = [])), params(LeaderboardQuery), responses((status = 200, body = StandingPage)))]
+#[get("/leaderboard")]
+async fn get_leaderboard(call: Call<Caller, LeaderboardQuery>) -> Outcome {
+    call.run(|db, caller, query| {
+        let order = query.by.unwrap_or(LeaderboardOrder::Earnings);
+        Reply::ok(StandingPage::from(guild::leaderboard(db, caller, order, window(query.limit, query.cursor))?))
+    })
+    .await
+}

@@ -1,0 +1,233 @@
+//! Hunters.
+
+use actix_web::{delete, get, patch, post};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use crate::{
+    api::{
+        http::{
+            Call, Outcome, Reply,
+            paging::{BY_ID, Cursor, Limit, page, window},
+        },
+        input::{Search, input},
+        state::State,
+    },
+    rules::{
+        hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
+        rulebook::Rank,
+        text::{ExternalId, Gender, Metadata, Name, Password, Username},
+        value::Change,
+    },
+    service::{
+        Result,
+        access::{Confidant, Master},
+        hunter::{self, HunterFilter},
+        password::PasswordHash,
+    },
+};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(get_hunter)
+        .service(list_hunters)
+        .service(create_hunter)
+        .service(update_hunter)
+        .service(delete_hunter);
+}
+
+/// A hunter's profile and purse.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Hunter)]
+pub struct HunterBody {
+    id: i64,
+    username: String,
+    name: String,
+    gender: Option<String>,
+    age: Option<i64>,
+    power: i64,
+    rank: Rank,
+    money_coppers: i64,
+    #[schema(example = "2 gold 50 silver")]
+    money_text: String,
+    party: Option<Membership>,
+    external_id: Option<String>,
+    #[schema(value_type = HashMap<String, Value>)]
+    metadata: Metadata,
+}
+
+/// The party that a hunter is in.
+#[derive(Serialize, ToSchema)]
+struct Membership {
+    id: i64,
+    name: String,
+}
+
+impl From<Hunter> for HunterBody {
+    fn from(Hunter { id, profile, money, party }: Hunter) -> Self {
+        Self {
+            id: id.0,
+            username: profile.username.into(),
+            name: profile.name.into(),
+            gender: profile.gender.map(Into::into),
+            age: profile.age.map(Age::get),
+            power: profile.power.points(),
+            rank: profile.power.rank(),
+            money_coppers: money.0,
+            money_text: money.to_string(),
+            party: party.map(|party| Membership { id: party.id.0, name: party.name.into() }),
+            external_id: profile.external_id.map(Into::into),
+            metadata: profile.metadata,
+        }
+    }
+}
+
+page!(HunterPage, HunterBody, BY_ID);
+
+async fn hash(state: &State, password: Option<Password>) -> Result<Option<PasswordHash>> {
+    match password {
+        Some(password) => state.hash(move || PasswordHash::new(&password).map(Some)).await,
+        None => Ok(None),
+    }
+}
+
+input! {
+    struct NewHunter {
+        /// Unique in the guild, whatever its letter case.
+        username: Username,
+        name: Name,
+        /// Their rank follows from it.
+        power: HunterPower,
+        gender: Option<Gender>,
+        age: Option<Age>,
+        /// Without one they cannot log in by password.
+        password: Option<Password>,
+        /// Your own id for them, unique among the guild's hunters.
+        external_id: Option<ExternalId>,
+        metadata: Option<Metadata>,
+    }
+}
+
+/// Add a hunter
+#[utoipa::path(
+    tag = "hunters", security(("master" = [])),
+    request_body(content = NewHunter, example = json!({"username": "rowan", "name": "Rowan Vale", "power": 64, "password": "open-the-guildhall"})),
+    responses((status = 201, body = HunterBody), (status = 409, description = "username_taken external_id_taken")),
+)]
+#[post("/hunters")]
+async fn create_hunter(mut call: Call<Master, NewHunter>) -> Outcome {
+    let password = hash(&call.state, call.input.password.take()).await?;
+    call.run(move |db, master, new| {
+        let profile = Profile {
+            username: new.username.clone(),
+            name: new.name.clone(),
+            power: new.power,
+            gender: new.gender.clone(),
+            age: new.age,
+            external_id: new.external_id.clone(),
+            metadata: new.metadata.clone().unwrap_or_default(),
+        };
+        let hunter = hunter::create(db, master, &profile, password.as_ref())?;
+        Reply::created(&format!("/hunters/{}", hunter.id), HunterBody::from(hunter))
+    })
+    .await
+}
+
+input! {
+    struct HunterQuery {
+        /// Only this rank.
+        rank: Option<Rank>,
+        /// The whole username, in any letter case.
+        username: Option<Username>,
+        /// Part of the name, in any letter case.
+        q: Option<Search>,
+        /// Only those in a party, or only those in none.
+        in_party: Option<bool>,
+        /// Only the one with this id of yours.
+        external_id: Option<ExternalId>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_ID>>,
+    }
+}
+
+/// List the hunters
+#[utoipa::path(tag = "hunters", security(("master" = [])), params(HunterQuery), responses((status = 200, body = HunterPage)))]
+#[get("/hunters")]
+async fn list_hunters(call: Call<Master, HunterQuery>) -> Outcome {
+    call.run(|db, master, query| {
+        let filter = HunterFilter {
+            rank: query.rank,
+            username: query.username.clone(),
+            part_of_name: query.q.as_ref().map(|part| part.0.clone()),
+            in_party: query.in_party,
+            external_id: query.external_id.clone(),
+        };
+        Reply::ok(HunterPage::from(hunter::list(db, master, &filter, window(query.limit, query.cursor))?))
+    })
+    .await
+}
+
+/// Read a hunter
+#[utoipa::path(tag = "hunters", security(("confidant" = [])), responses((status = 200, body = HunterBody)))]
+#[get("/hunters/{id}")]
+async fn get_hunter(call: Call<Confidant>) -> Outcome {
+    call.run(|db, who, _| Reply::tagged(HunterBody::from(hunter::get(db, who)?))).await
+}
+
+input! {
+    /// Fields left out stay; null clears one.
+    struct HunterChanges {
+        username: Change<Username>,
+        name: Change<Name>,
+        power: Change<HunterPower>,
+        gender: Change<Option<Gender>>,
+        age: Change<Option<Age>>,
+        /// Setting or clearing it ends the hunter's sign-ins.
+        password: Change<Option<Password>>,
+        external_id: Change<Option<ExternalId>>,
+        metadata: Change<Metadata>,
+    }
+}
+
+/// Change a hunter
+#[utoipa::path(
+    tag = "hunters", security(("master" = [])),
+    request_body(content = HunterChanges, example = json!({"power": 95})),
+    responses(
+        (status = 200, body = HunterBody),
+        (status = 409, description = "username_taken external_id_taken hunter_in_party"),
+        (status = 412, description = "precondition_failed"),
+    ),
+)]
+#[patch("/hunters/{id}")]
+async fn update_hunter(call: Call<Master, HunterChanges>) -> Outcome {
+    let (id, hall, if_match) = (call.id("hunter")?, call.hall(), call.if_match::<_, HunterBody>());
+    let HunterChanges { username, name, power, gender, age, password, external_id, metadata } = call.input;
+    let password = match password {
+        Change::Keep => Change::Keep,
+        Change::Set(password) => Change::Set(hash(&call.state, password).await?),
+    };
+    let profile = ProfileChanges { username, name, power, gender, age, external_id, metadata };
+    let (master, changes) = (call.who, hunter::HunterChanges { profile, password });
+    let update =
+        move |db: &mut _| Reply::tagged(HunterBody::from(hunter::update(db, &hall, &master, id, &changes, &if_match)?));
+    Ok(call.state.with_db(update).await?.into())
+}
+
+/// Delete a hunter
+///
+/// Their money goes to the treasury. The ledger and their completed quests keep their name.
+#[utoipa::path(
+    tag = "hunters", security(("master" = [])),
+    responses(
+        (status = 204),
+        (status = 409, description = "hunter_in_party hunter_on_quest balance_limit"),
+        (status = 412, description = "precondition_failed"),
+    ),
+)]
+#[delete("/hunters/{id}")]
+async fn delete_hunter(call: Call<Master>) -> Outcome {
+    let (id, hall, if_match) = (call.id("hunter")?, call.hall(), call.if_match::<_, HunterBody>());
+    call.run(move |db, master, _| hunter::delete(db, &hall, master, id, &if_match).map(Reply::no_content)).await
+}

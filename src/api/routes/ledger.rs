@@ -1,0 +1,252 @@
+//! Adjustments, ledgers, the audit and the guild's activity.
+
+use actix_web::{get, post};
+use chrono::{DateTime, NaiveDate, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use crate::{
+    api::{
+        http::{
+            Call, Outcome, Reply,
+            paging::{Paging, page},
+        },
+        input::input,
+    },
+    rules::{
+        ids::UserId,
+        ledger::{AccountKind, Adjustment, DayOfActivity, Discrepancy, Transfer, TransferKind},
+        money::Coppers,
+        text::LongText,
+        value::Bounded,
+    },
+    service::{
+        access::{Confidant, Master},
+        ledger,
+    },
+};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(list_hunter_entries)
+        .service(adjust_purse)
+        .service(adjust_treasury)
+        .service(list_transfers)
+        .service(audit_ledger)
+        .service(get_activity);
+}
+
+/// A transfer as one account sees it.
+#[derive(Serialize, ToSchema)]
+pub struct LedgerEntry {
+    id: i64,
+    kind: TransferKind,
+    /// Negative for a debit.
+    amount_coppers: i64,
+    /// After this entry.
+    balance_coppers: i64,
+    memo: Option<String>,
+    quest_id: Option<i64>,
+    created_at: DateTime<Utc>,
+}
+
+impl LedgerEntry {
+    fn new(Transfer { id, movement, quest_id, created_at }: Transfer, account: AccountKind, balance: Coppers) -> Self {
+        let (amount_coppers, quest_id) = (movement.signed_for(account).0, quest_id.map(|id| id.0));
+        Self {
+            id,
+            kind: movement.kind,
+            amount_coppers,
+            balance_coppers: balance.0,
+            memo: movement.memo,
+            quest_id,
+            created_at,
+        }
+    }
+}
+
+/// As its hunter sees it.
+impl From<Transfer> for LedgerEntry {
+    fn from(transfer: Transfer) -> Self {
+        let balance = transfer.movement.hunter.as_ref().map(|side| side.balance_after).unwrap_or_default();
+        Self::new(transfer, AccountKind::Hunter, balance)
+    }
+}
+
+page!(LedgerEntryPage, LedgerEntry, BY_ID);
+
+/// Coppers that moved from one account to another.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Transfer)]
+pub struct TransferBody {
+    id: i64,
+    kind: TransferKind,
+    amount_coppers: i64,
+    from: Account,
+    to: Account,
+    memo: Option<String>,
+    quest_id: Option<i64>,
+    created_at: DateTime<Utc>,
+}
+
+/// One side of a transfer.
+#[derive(Serialize, ToSchema)]
+struct Account {
+    kind: AccountKind,
+    /// The hunter's id; null for the treasury and the world.
+    id: Option<i64>,
+    /// For a hunter, their name at the time.
+    name: String,
+}
+
+impl From<Transfer> for TransferBody {
+    fn from(Transfer { id, movement, quest_id, created_at }: Transfer) -> Self {
+        let [from, to] = [movement.from, movement.to].map(|kind| match (kind, &movement.hunter) {
+            (AccountKind::Hunter, Some(hunter)) => {
+                Account { kind, id: Some(hunter.id.0), name: hunter.name.to_string() }
+            }
+            _ => Account { kind, id: None, name: kind.to_string() },
+        });
+        let quest_id = quest_id.map(|id| id.0);
+        Self {
+            id,
+            kind: movement.kind,
+            amount_coppers: movement.amount.0,
+            from,
+            to,
+            memo: movement.memo,
+            quest_id,
+            created_at,
+        }
+    }
+}
+
+page!(TransferPage, TransferBody, BY_ID);
+
+/// Read a hunter's ledger
+///
+/// Newest first.
+#[utoipa::path(tag = "money", security(("confidant" = [])), params(Paging), responses((status = 200, body = LedgerEntryPage)))]
+#[get("/hunters/{id}/ledger")]
+async fn list_hunter_entries(call: Call<Confidant, Paging>) -> Outcome {
+    call.run(|db, who, paging| Reply::ok(LedgerEntryPage::from(ledger::of_hunter(db, who, paging.window())?))).await
+}
+
+input! {
+    struct NewAdjustment {
+        /// Negative for a debit; not 0.
+        amount_coppers: Adjustment,
+        reason: LongText,
+    }
+}
+
+async fn adjust(call: Call<Master, NewAdjustment>, hunter: Option<UserId>) -> Outcome {
+    let account = if hunter.is_some() { AccountKind::Hunter } else { AccountKind::Treasury };
+    call.run(move |db, master, new| {
+        let (transfer, balance) = ledger::adjust(db, master, hunter, new.amount_coppers, &new.reason)?;
+        Reply::ok(LedgerEntry::new(transfer, account, balance))
+    })
+    .await
+}
+
+/// Credit or debit a hunter
+#[utoipa::path(
+    tag = "money", security(("master" = [])),
+    request_body(content = NewAdjustment, example = json!({"amount_coppers": 500, "reason": "Won the archery contest"})),
+    responses((status = 200, body = LedgerEntry), (status = 409, description = "insufficient_funds balance_limit")),
+)]
+#[post("/hunters/{id}/adjustments")]
+async fn adjust_purse(call: Call<Master, NewAdjustment>) -> Outcome {
+    let id = call.id("hunter")?;
+    adjust(call, Some(id)).await
+}
+
+/// Credit or debit the treasury
+#[utoipa::path(
+    tag = "money", security(("master" = [])),
+    request_body(content = NewAdjustment, example = json!({"amount_coppers": 20000, "reason": "A gift from the mayor"})),
+    responses((status = 200, body = LedgerEntry), (status = 409, description = "insufficient_funds balance_limit")),
+)]
+#[post("/guild/adjustments")]
+async fn adjust_treasury(call: Call<Master, NewAdjustment>) -> Outcome {
+    adjust(call, None).await
+}
+
+/// Read the guild's ledger
+///
+/// Newest first.
+#[utoipa::path(tag = "money", security(("master" = [])), params(Paging), responses((status = 200, body = TransferPage)))]
+#[get("/ledger")]
+async fn list_transfers(call: Call<Master, Paging>) -> Outcome {
+    call.run(|db, master, paging| Reply::ok(TransferPage::from(ledger::of_guild(db, master, paging.window())?))).await
+}
+
+/// Whether the books agree with the ledger.
+#[derive(Serialize, ToSchema)]
+struct Audit {
+    balanced: bool,
+    /// The first 1,000.
+    problems: Vec<AuditProblem>,
+}
+
+/// Something that does not add up.
+#[derive(Serialize, ToSchema)]
+struct AuditProblem {
+    #[schema(example = "balance_mismatch")]
+    code: String,
+    detail: String,
+}
+
+/// Audit the books
+///
+/// Checks, in one snapshot, that each balance equals its entries and that each completed quest paid its reward once.
+#[utoipa::path(tag = "money", security(("master" = [])), responses((status = 200, body = Audit)))]
+#[get("/ledger/audit")]
+async fn audit_ledger(call: Call<Master>) -> Outcome {
+    let problem = |Discrepancy { code, detail }| AuditProblem { code, detail };
+    call.patient()
+        .run(move |db, master, _| {
+            let problems: Vec<_> = ledger::audit(db, master)?.into_iter().map(problem).collect();
+            Reply::ok(Audit { balanced: problems.is_empty(), problems })
+        })
+        .await
+}
+
+/// Oldest first, today last, with no gaps.
+#[derive(Serialize, ToSchema)]
+struct Activity {
+    days: Vec<ActivityDay>,
+}
+
+/// What one day's quests came to.
+#[derive(Serialize, ToSchema)]
+struct ActivityDay {
+    date: NaiveDate,
+    quests_completed: i64,
+    paid_coppers: i64,
+}
+
+input! {
+    struct ActivityQuery {
+        /// How many days, up to today. Left out, 30.
+        days: Option<Bounded<1, 366>>,
+        /// How far your clock is ahead of UTC, which decides where a day begins. Left out, 0.
+        utc_offset_minutes: Option<Bounded<-840, 840>>,
+    }
+}
+
+/// Read quests completed and money paid, by day
+#[utoipa::path(tag = "guild", security(("master" = [])), params(ActivityQuery), responses((status = 200, body = Activity)))]
+#[get("/guild/activity")]
+async fn get_activity(call: Call<Master, ActivityQuery>) -> Outcome {
+    let day =
+        |DayOfActivity { date, quests_completed, paid }| ActivityDay { date, quests_completed, paid_coppers: paid.0 };
+    call.patient()
+        .run(move |db, master, query| {
+            let (days, offset) =
+                (query.days.map_or(30, Bounded::get), query.utc_offset_minutes.map_or(0, Bounded::get));
+            Reply::ok(Activity { days: ledger::activity(db, master, days, offset)?.into_iter().map(day).collect() })
+        })
+        .await
+}

@@ -1,0 +1,42 @@
+//! The handlers, a file for each feature. Registering one adds both its route and its part of the OpenAPI document.
+
+mod advice;
+mod api_key;
+pub mod event;
+mod gear;
+mod guild;
+mod hero;
+mod hunter;
+mod ledger;
+mod objective;
+mod party;
+mod progress;
+mod quest;
+mod rulebook;
+mod shop;
+mod sign_in;
+
+use utoipa_actix_web::{scope, service_config::ServiceConfig};
+
+use super::{BASE, sheet};
+
+pub fn all(config: &mut ServiceConfig) {
+    // Routes are tried in turn, so the busiest come first.
+    let api = scope(BASE)
+        .configure(progress::routes)
+        .configure(hunter::routes)
+        .configure(quest::routes)
+        .configure(advice::routes)
+        .configure(sign_in::routes)
+        .configure(party::routes)
+        .configure(event::routes)
+        .configure(guild::routes)
+        .configure(rulebook::routes)
+        .configure(ledger::routes)
+        .configure(hero::routes)
+        .configure(gear::routes)
+        .configure(shop::routes)
+        .configure(api_key::routes)
+        .configure(sheet::routes);
+    config.service(api);
+}

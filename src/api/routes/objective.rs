@@ -1,0 +1,92 @@
+//! A quest's objective, as it is sent and as it is shown.
+
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::{
+    api::input::{Components, Input, Reader, SchemaRef, input, schema},
+    rules::{
+        money::Amount,
+        objective::{Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target},
+        text::Name,
+        value::Word,
+    },
+};
+
+input! {
+    /// A herb to gather. Its rarity gives the rank.
+    impl Herb as "NewGathering" {
+        name: Name,
+        rarity: Rarity,
+        value: Option<Amount>,
+    }
+}
+
+input! {
+    /// Goods to escort. Their price gives the rank.
+    impl Goods as "NewEscort" {
+        name: Name,
+        price_coppers: Amount,
+        destination: Option<Name>,
+    }
+}
+
+input! {
+    /// A monster to subdue. Its power gives the rank.
+    impl Monster as "NewSubjugation" {
+        name: Name,
+        power: MonsterPower,
+    }
+}
+
+impl Input for Objective {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let mut object = reader.object(value)?;
+        let target = match reader.field(&mut object, "type")? {
+            QuestType::Gathering => Herb::read(object.into(), reader).map(Target::Herb),
+            QuestType::Escort => Goods::read(object.into(), reader).map(Target::Goods),
+            QuestType::Subjugation => Monster::read(object.into(), reader).map(Target::Monster),
+        }?;
+        reader.accept_rule(Self::new(target, reader.rules))
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        let variants = vec![
+            (QuestType::Gathering.as_str(), Herb::schema(components)),
+            (QuestType::Escort.as_str(), Goods::schema(components)),
+            (QuestType::Subjugation.as_str(), Monster::schema(components)),
+        ];
+        let choice = schema::tagged("type", variants, components);
+        schema::named("NewObjective", choice, components)
+    }
+}
+
+/// What a quest is about. New types may appear.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[schema(as = Objective)]
+pub enum ObjectiveBody {
+    #[schema(title = "Gathering")]
+    Gathering { name: String, rarity: Rarity, value: Option<i64> },
+    #[schema(title = "Escort")]
+    Escort { name: String, price_coppers: i64, destination: Option<String> },
+    #[schema(title = "Subjugation")]
+    Subjugation { name: String, power: i64 },
+}
+
+impl From<Objective> for ObjectiveBody {
+    fn from(objective: Objective) -> Self {
+        match objective.into_target() {
+            Target::Herb(Herb { name, rarity, value }) => {
+                Self::Gathering { name: name.into(), rarity, value: value.map(Amount::get) }
+            }
+            Target::Goods(Goods { name, price_coppers, destination }) => Self::Escort {
+                name: name.into(),
+                price_coppers: price_coppers.get(),
+                destination: destination.map(Into::into),
+            },
+            Target::Monster(Monster { name, power }) => Self::Subjugation { name: name.into(), power: power.get() },
+        }
+    }
+}

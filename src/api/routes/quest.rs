@@ -1,0 +1,297 @@
+//! Posting, listing, editing and deleting quests.
+
+use actix_web::{delete, get, patch, post};
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::objective::ObjectiveBody;
+use crate::{
+    api::{
+        http::{
+            Call, Outcome, Reply,
+            paging::{BY_ID, Cursor, Limit, page, window},
+        },
+        input::{Components, Input, Reader, SchemaRef, Search, input, schema},
+    },
+    rules::{
+        money::Amount,
+        objective::{Objective, QuestType},
+        progress::{QuestState, TakenBy},
+        quest::{NewQuest, Quest, QuestChanges, TimeLimit, check_reward},
+        rulebook::{Rank, STANDARD},
+        text::{ExternalId, LongText, Metadata, Name},
+        value::{Change, Word},
+    },
+    service::{
+        access::{Caller, Confidant, Master},
+        quest::{self, Holding, QuestFilter},
+    },
+};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(list_quests)
+        .service(get_quest)
+        .service(create_quest)
+        .service(update_quest)
+        .service(delete_quest)
+        .service(list_hunter_quests)
+        .service(list_party_quests);
+}
+
+/// A quest, on the board or off it.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Quest)]
+pub struct QuestBody {
+    id: i64,
+    title: String,
+    description: Option<String>,
+    objective: ObjectiveBody,
+    rank: Rank,
+    /// The least power that its takers need between them.
+    min_power: i64,
+    max_hunters: i64,
+    reward_coppers: i64,
+    #[schema(example = "2 gold 50 silver")]
+    reward_text: String,
+    state: QuestState,
+    /// `Available`, or the taker's name.
+    status: String,
+    taken_by: Option<TakenBy>,
+    /// What its holder submitted.
+    result: Option<String>,
+    /// Why the Guild Master last rejected a result.
+    note: Option<String>,
+    needs_review: bool,
+    time_limit_seconds: Option<i64>,
+    due_at: Option<DateTime<Utc>>,
+    created_at: DateTime<Utc>,
+    taken_at: Option<DateTime<Utc>>,
+    completed_at: Option<DateTime<Utc>>,
+    external_id: String,
+    #[schema(value_type = HashMap<String, Value>)]
+    metadata: Metadata,
+}
+
+impl From<Quest> for QuestBody {
+    fn from(quest: Quest) -> Self {
+        let (rank, reward) = (quest.rank(), quest.reward());
+        let Quest { id, created_at, notice, progress, .. } = quest;
+        Self {
+            id: id.0,
+            title: notice.title.into(),
+            description: notice.description.map(Into::into),
+            objective: notice.terms.objective.into(),
+            rank,
+            min_power: STANDARD.quests.of(rank).min_power,
+            max_hunters: STANDARD.quests.of(rank).max_hunters,
+            reward_coppers: reward.0,
+            reward_text: reward.to_string(),
+            state: progress.state,
+            status: progress.status().into(),
+            taken_by: progress.taken_by,
+            result: progress.result.map(Into::into),
+            note: progress.note.map(Into::into),
+            needs_review: notice.terms.needs_review,
+            time_limit_seconds: notice.terms.time_limit.map(TimeLimit::get),
+            due_at: progress.due_at,
+            created_at,
+            taken_at: progress.taken_at,
+            completed_at: progress.completed_at,
+            external_id: notice.external_id.into(),
+            metadata: notice.metadata,
+        }
+    }
+}
+
+page!(QuestPage, QuestBody, BY_ID);
+
+input! {
+    impl NewQuest as "NewQuest" {
+        title: Name,
+        objective: Objective,
+        description: Option<LongText>,
+        /// At least the minimum of the quest's rank, which is also the default.
+        reward_coppers: Option<Amount>,
+        /// Whether a result waits for the Guild Master's approval before it is paid.
+        needs_review: Option<bool>,
+        /// How long a taker has before the quest goes back on the board.
+        time_limit_seconds: Option<TimeLimit>,
+        /// Your own id for it, unique among the guild's quests. Left out, one is generated.
+        external_id: Option<ExternalId>,
+        metadata: Option<Metadata>,
+    }
+    check |reader| {
+        // The use case checks this too; here it joins the other bad values in one answer.
+        if let (Some(objective), Some(Some(reward))) = (&objective, reward_coppers) {
+            reader.accept_rule(check_reward(reward.into(), objective.rank(), reader.rules));
+        }
+    }
+}
+
+/// Post a quest
+#[utoipa::path(
+    tag = "quests", security(("master" = [])),
+    request_body(content = NewQuest, example = json!({
+        "title": "A griffin at the toll gate", "objective": {"type": "subjugation", "name": "Griffin", "power": 180}, "reward_coppers": 7500
+    })),
+    responses((status = 201, body = QuestBody), (status = 409, description = "external_id_taken")),
+)]
+#[post("/quests")]
+async fn create_quest(call: Call<Master, NewQuest>) -> Outcome {
+    call.run(|db, master, new| {
+        let quest = quest::create(db, master, new)?;
+        Reply::created(&format!("/quests/{}", quest.id), QuestBody::from(quest))
+    })
+    .await
+}
+
+/// `None` is `any`.
+struct WantedState(Option<QuestState>);
+
+impl Input for WantedState {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        reader.text(value, |text| match text.trim().eq_ignore_ascii_case("any") {
+            true => Ok(Self(None)),
+            false => {
+                QuestState::parse(text).map(|state| Self(Some(state))).map_err(|choices| format!("{choices}, any"))
+            }
+        })
+    }
+
+    fn schema(_: &mut Components) -> SchemaRef {
+        let states = QuestState::ALL.iter().map(|state| state.as_str()).chain(["any"]);
+        schema::string().enum_values(Some(states)).title(Some("QuestStateFilter")).into()
+    }
+}
+
+input! {
+    struct QuestQuery {
+        /// Left out, `available`. Only the Guild Master may ask for another.
+        state: Option<WantedState>,
+        /// Only this rank.
+        rank: Option<Rank>,
+        /// Only this type.
+        r#type: Option<QuestType>,
+        /// Part of the title, in any letter case.
+        q: Option<Search>,
+        /// Only the one with this id of yours.
+        external_id: Option<ExternalId>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_ID>>,
+    }
+}
+
+/// Read the board
+#[utoipa::path(tag = "quests", security(("caller" = [])), params(QuestQuery), responses((status = 200, body = QuestPage)))]
+#[get("/quests")]
+async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
+    call.run(|db, caller, query| {
+        let filter = QuestFilter {
+            state: query.state.as_ref().map_or(Some(QuestState::Available), |wanted| wanted.0),
+            rank: query.rank,
+            quest_type: query.r#type,
+            part_of_title: query.q.as_ref().map(|part| part.0.clone()),
+            external_id: query.external_id.clone(),
+        };
+        Reply::ok(QuestPage::from(quest::list(db, caller, &filter, window(query.limit, query.cursor))?))
+    })
+    .await
+}
+
+/// Read a quest
+///
+/// A hunter finds it only while it is available or theirs.
+#[utoipa::path(tag = "quests", security(("caller" = [])), responses((status = 200, body = QuestBody)))]
+#[get("/quests/{id}")]
+async fn get_quest(call: Call<Caller>) -> Outcome {
+    let id = call.id("quest")?;
+    call.run(move |db, caller, _| Reply::tagged(QuestBody::from(quest::get(db, caller, id)?))).await
+}
+
+input! {
+    /// Fields left out stay; null clears one.
+    impl QuestChanges as "QuestChanges" {
+        title: Change<Name>,
+        objective: Change<Objective>,
+        description: Change<Option<LongText>>,
+        reward_coppers: Change<Amount>,
+        needs_review: Change<bool>,
+        time_limit_seconds: Change<Option<TimeLimit>>,
+        external_id: Change<ExternalId>,
+        metadata: Change<Metadata>,
+    }
+}
+
+/// Change a quest
+///
+/// Its title, description, `external_id` and `metadata` can always change, and the rest only while it is available.
+#[utoipa::path(
+    tag = "quests", security(("master" = [])),
+    request_body(content = QuestChanges, example = json!({"description": "They open only after dusk. Bring a lantern."})),
+    responses(
+        (status = 200, body = QuestBody),
+        (status = 409, description = "quest_not_available external_id_taken"),
+        (status = 412, description = "precondition_failed"),
+    ),
+)]
+#[patch("/quests/{id}")]
+async fn update_quest(call: Call<Master, QuestChanges>) -> Outcome {
+    let (id, if_match) = (call.id("quest")?, call.if_match::<_, QuestBody>());
+    call.run(move |db, master, changes| {
+        Reply::tagged(QuestBody::from(quest::update(db, master, id, changes, &if_match)?))
+    })
+    .await
+}
+
+/// Delete a quest
+///
+/// A held quest cannot be deleted. Deleting a completed one leaves its payouts in the ledger.
+#[utoipa::path(
+    tag = "quests", security(("master" = [])),
+    responses((status = 204), (status = 409, description = "quest_not_available"), (status = 412, description = "precondition_failed")),
+)]
+#[delete("/quests/{id}")]
+async fn delete_quest(call: Call<Master>) -> Outcome {
+    let (id, if_match) = (call.id("quest")?, call.if_match::<_, QuestBody>());
+    call.run(move |db, master, _| quest::delete(db, master, id, &if_match).map(Reply::no_content)).await
+}
+
+input! {
+    struct HoldingQuery {
+        /// Left out, `held`: taken or submitted.
+        state: Option<Holding>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_ID>>,
+    }
+}
+
+/// List a hunter's quests
+///
+/// Those they hold, alone and with their party, or those that paid them.
+#[utoipa::path(tag = "hunters", security(("confidant" = [])), params(HoldingQuery), responses((status = 200, body = QuestPage)))]
+#[get("/hunters/{id}/quests")]
+async fn list_hunter_quests(call: Call<Confidant, HoldingQuery>) -> Outcome {
+    call.run(|db, who, query| {
+        let holding = query.state.unwrap_or(Holding::Held);
+        Reply::ok(QuestPage::from(quest::of_hunter(db, who, holding, window(query.limit, query.cursor))?))
+    })
+    .await
+}
+
+/// List a party's quests
+///
+/// Of its completed quests, a member sees those that paid them.
+#[utoipa::path(tag = "parties", security(("member" = [])), params(HoldingQuery), responses((status = 200, body = QuestPage)))]
+#[get("/parties/{id}/quests")]
+async fn list_party_quests(call: Call<Caller, HoldingQuery>) -> Outcome {
+    let id = call.id("party")?;
+    call.run(move |db, caller, query| {
+        let holding = query.state.unwrap_or(Holding::Held);
+        Reply::ok(QuestPage::from(quest::of_party(db, caller, id, holding, window(query.limit, query.cursor))?))
+    })
+    .await
+}

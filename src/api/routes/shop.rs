@@ -1,0 +1,215 @@
+//! The shop.
+
+use actix_web::{delete, get, patch, post};
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::{gear::PieceBody, hero::HeroBody};
+use crate::{
+    api::{
+        http::{
+            Call, Outcome, Reply,
+            paging::{Paging, page},
+        },
+        input::{Components, Input, Reader, SchemaRef, input, schema},
+    },
+    rules::{
+        gear::{Defense, Pattern, Slot},
+        hero::{Count, PotionSize},
+        money::Amount,
+        shop::{Offer, OfferChanges, ShopItem, Ware, WareKind},
+        text::Name,
+        value::{Change, Word},
+    },
+    service::{
+        access::{Caller, Master, Player},
+        shop::{self, Purchase},
+    },
+};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(list_shop_items)
+        .service(get_shop_item)
+        .service(buy_shop_item)
+        .service(create_shop_item)
+        .service(update_shop_item)
+        .service(delete_shop_item);
+}
+
+/// Something for sale.
+#[derive(Serialize, ToSchema)]
+#[schema(as = ShopItem)]
+pub struct ShopItemBody {
+    id: i64,
+    ware: WareBody,
+    price_coppers: i64,
+    /// Null never runs out.
+    stock: Option<i64>,
+}
+
+/// What a buyer gets. New kinds may appear.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[schema(as = Ware)]
+enum WareBody {
+    #[schema(title = "PotionWare")]
+    Potion { size: PotionSize },
+    #[schema(title = "GearWare")]
+    Gear { slot: Slot, name: String, defense: i64 },
+}
+
+impl From<ShopItem> for ShopItemBody {
+    fn from(ShopItem { id, offer }: ShopItem) -> Self {
+        let ware = match offer.ware {
+            Ware::Potion(size) => WareBody::Potion { size },
+            Ware::Gear(Pattern { slot, name, defense }) => {
+                WareBody::Gear { slot, name: name.into(), defense: defense.get() }
+            }
+        };
+        Self { id: id.0, ware, price_coppers: offer.price_coppers.get(), stock: offer.stock.map(Count::get) }
+    }
+}
+
+page!(ShopItemPage, ShopItemBody, BY_ID);
+
+input! {
+    /// A potion for the buyer's hero.
+    struct NewPotionWare {
+        size: PotionSize,
+    }
+}
+
+input! {
+    /// A piece, newly made for each buyer.
+    struct NewGearWare {
+        slot: Slot,
+        name: Name,
+        defense: Defense,
+    }
+}
+
+impl Input for Ware {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let mut object = reader.object(value)?;
+        match reader.field(&mut object, "kind")? {
+            WareKind::Potion => NewPotionWare::read(object.into(), reader).map(|potion| Self::Potion(potion.size)),
+            WareKind::Gear => NewGearWare::read(object.into(), reader)
+                .map(|NewGearWare { slot, name, defense }| Self::Gear(Pattern { slot, name, defense })),
+        }
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        let variants = vec![
+            (WareKind::Potion.as_str(), NewPotionWare::schema(components)),
+            (WareKind::Gear.as_str(), NewGearWare::schema(components)),
+        ];
+        let choice = schema::tagged("kind", variants, components);
+        schema::named("NewWare", choice, components)
+    }
+}
+
+input! {
+    impl Offer as "NewShopItem" {
+        ware: Ware,
+        price_coppers: Amount,
+        /// Null or left out, it never runs out.
+        stock: Option<Count>,
+    }
+}
+
+/// Put something on sale
+#[utoipa::path(
+    tag = "shop", security(("master" = [])),
+    request_body(content = Offer, example = json!({"ware": {"kind": "gear", "slot": "head", "name": "Bronze Helm", "defense": 9}, "price_coppers": 1500, "stock": 4})),
+    responses((status = 201, body = ShopItemBody)),
+)]
+#[post("/shop/items")]
+async fn create_shop_item(call: Call<Master, Offer>) -> Outcome {
+    call.run(|db, master, offer| {
+        let item = shop::create(db, master, offer)?;
+        Reply::created(&format!("/shop/items/{}", item.id), ShopItemBody::from(item))
+    })
+    .await
+}
+
+/// List what is on sale
+#[utoipa::path(tag = "shop", security(("caller" = [])), params(Paging), responses((status = 200, body = ShopItemPage)))]
+#[get("/shop/items")]
+async fn list_shop_items(call: Call<Caller, Paging>) -> Outcome {
+    call.run(|db, caller, paging| Reply::ok(ShopItemPage::from(shop::list(db, caller, paging.window())?))).await
+}
+
+/// Read an item
+#[utoipa::path(tag = "shop", security(("caller" = [])), responses((status = 200, body = ShopItemBody)))]
+#[get("/shop/items/{id}")]
+async fn get_shop_item(call: Call<Caller>) -> Outcome {
+    let id = call.id("shop item")?;
+    call.run(move |db, caller, _| Reply::ok(ShopItemBody::from(shop::get(db, caller, id)?))).await
+}
+
+input! {
+    /// Fields left out stay.
+    impl OfferChanges as "ShopItemChanges" {
+        ware: Change<Ware>,
+        price_coppers: Change<Amount>,
+        /// Null never runs out.
+        stock: Change<Option<Count>>,
+    }
+}
+
+/// Change an item
+#[utoipa::path(
+    tag = "shop", security(("master" = [])),
+    request_body(content = OfferChanges, example = json!({"price_coppers": 25})),
+    responses((status = 200, body = ShopItemBody)),
+)]
+#[patch("/shop/items/{id}")]
+async fn update_shop_item(call: Call<Master, OfferChanges>) -> Outcome {
+    let id = call.id("shop item")?;
+    call.run(move |db, master, changes| Reply::ok(ShopItemBody::from(shop::update(db, master, id, changes)?))).await
+}
+
+/// Take an item off sale
+#[utoipa::path(tag = "shop", security(("master" = [])), responses((status = 204)))]
+#[delete("/shop/items/{id}")]
+async fn delete_shop_item(call: Call<Master>) -> Outcome {
+    let id = call.id("shop item")?;
+    call.run(move |db, master, _| shop::delete(db, master, id).map(Reply::no_content)).await
+}
+
+/// The buyer's purse afterwards, and what they got.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Purchase)]
+struct PurchaseBody {
+    money_coppers: i64,
+    money_text: String,
+    /// The hero who now has the potion; null when gear was bought.
+    hero: Option<HeroBody>,
+    /// The new piece; null when a potion was bought.
+    gear: Option<PieceBody>,
+}
+
+/// Buy one
+///
+/// Pays the treasury, lowers the stock and hands the ware over, all or nothing. A potion needs a hero.
+#[utoipa::path(
+    tag = "shop", security(("player" = [])),
+    responses(
+        (status = 200, body = PurchaseBody),
+        (status = 404, description = "no_hero"),
+        (status = 409, description = "out_of_stock insufficient_funds inventory_full balance_limit"),
+    ),
+)]
+#[post("/shop/items/{id}/buy")]
+async fn buy_shop_item(call: Call<Player>) -> Outcome {
+    let id = call.id("shop item")?;
+    call.run(move |db, player, _| {
+        let Purchase { money, hero, gear } = shop::buy(db, player, id)?;
+        let (hero, gear) = (hero.map(Into::into), gear.map(Into::into));
+        Reply::ok(PurchaseBody { money_coppers: money.0, money_text: money.to_string(), hero, gear })
+    })
+    .await
+}

@@ -1,0 +1,88 @@
+//! What lives outside the API: the web app, Swagger UI, the OpenAPI document, health checks and metrics.
+
+use actix_web::{
+    FromRequest, Handler, HttpRequest, HttpResponse, Resource, Responder, guard,
+    http::header,
+    web::{self, Bytes, Data, Redirect, ServiceConfig},
+};
+use rust_embed::Embed;
+use serde_json::json;
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use super::{
+    document::Document,
+    http::{
+        Call, Outcome,
+        fallback::{method_not_allowed, nothing_here},
+        who::Operator,
+    },
+    state::State,
+};
+
+#[derive(Embed)]
+#[folder = "src/web"]
+struct WebApp;
+
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
+    font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+pub fn routes(config: &mut ServiceConfig) {
+    let swagger = Config::new(["/openapi.json"]).validator_url("none").try_it_out_enabled(true).use_base_layout();
+    config
+        .service(readable("/", |request| async move { web_file(&request, "index.html") }))
+        .service(readable("/app/{path:.*}", |request: HttpRequest| async move {
+            web_file(&request, request.match_info().query("path"))
+        }))
+        .service(readable("/healthz", || async { web::Json(json!({"status": "ok"})) }))
+        .service(readable("/readyz", ready))
+        .service(readable("/metrics", metrics))
+        .service(readable("/openapi.json", openapi))
+        .service(readable("/docs", || async { Redirect::to("/docs/") }))
+        .service(SwaggerUi::new("/docs/{_:.*}").config(swagger));
+}
+
+fn readable<F, Args>(path: &str, handler: F) -> Resource
+where
+    F: Handler<Args, Output: Responder + 'static>,
+    Args: FromRequest + 'static,
+{
+    web::resource(path)
+        .route(web::route().guard(guard::Any(guard::Get()).or(guard::Head())).to(handler))
+        .default_service(web::to(|| async { Outcome::Err(method_not_allowed("GET, HEAD".into())) }))
+}
+
+fn web_file(request: &HttpRequest, path: &str) -> Outcome {
+    let known = WebApp::iter().any(|name| name == path);
+    let file = known.then(|| WebApp::get(path)).flatten().ok_or_else(nothing_here)?;
+    let etag = format!("\"{}\"", hex::encode(file.metadata.sha256_hash()));
+    let unchanged = request.headers().get(header::IF_NONE_MATCH).is_some_and(|theirs| theirs == &etag);
+    let mut response = if unchanged { HttpResponse::NotModified() } else { HttpResponse::Ok() };
+    response
+        .insert_header((header::ETAG, etag))
+        .insert_header((header::CACHE_CONTROL, "no-cache"))
+        .insert_header((header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY))
+        .insert_header((header::REFERRER_POLICY, "no-referrer"));
+    if unchanged {
+        return Ok(response.finish());
+    }
+    let media_type = match file.metadata.mimetype() {
+        text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
+        other => other.to_owned(),
+    };
+    Ok(response.content_type(media_type).body(file.data.into_owned()))
+}
+
+async fn ready(state: Data<State>) -> Outcome {
+    let hall = state.hall.clone();
+    state.with_db(move |db| hall.revocations.refresh(db)).await?;
+    Ok(HttpResponse::Ok().json(json!({"status": "ready"})))
+}
+
+async fn metrics(call: Call<Operator>) -> Outcome {
+    let text = call.state.metrics.render(&call.state)?;
+    Ok(HttpResponse::Ok().content_type("application/openmetrics-text; version=1.0.0; charset=utf-8").body(text))
+}
+
+async fn openapi(document: Data<Document>) -> HttpResponse {
+    HttpResponse::Ok().content_type("application/json").body(Bytes::clone(&document.json))
+}

@@ -1,0 +1,130 @@
+//! What every handler shares, and the ways from async code to the blocking services.
+
+use std::{sync::Arc, time::Duration};
+
+use ipnet::IpNet;
+use tokio::{
+    sync::{Notify, watch},
+    time::timeout,
+};
+
+use super::{
+    feed::Feed,
+    gate::{Gate, Turn, blocking},
+    http::metrics::Metrics,
+};
+use crate::service::{Db, Error, Result, hall::Hall};
+
+/// Under the 5 seconds within which a request learns that the database is away.
+const DEADLINE: Duration = Duration::from_secs(4);
+const MAX_WAITING_FOR_DATABASE: usize = 1024;
+
+const HASH_PATIENCE: Duration = Duration::from_secs(20);
+const MAX_WAITING_TO_HASH: usize = 200;
+
+pub struct State {
+    pub hall: Arc<Hall>,
+    pub feed: Feed,
+    pub metrics: Metrics,
+    pub operator_key_hash: Option<[u8; 32]>,
+    pub trusted_proxies: Vec<IpNet>,
+    /// Turns true when the server begins to shut down.
+    pub closing: watch::Sender<bool>,
+    pub database_gate: Gate,
+    hash_gate: Gate,
+    outage: Notify,
+}
+
+impl State {
+    pub fn new(
+        hall: Hall,
+        connections: usize,
+        operator_key_hash: Option<[u8; 32]>,
+        trusted_proxies: Vec<IpNet>,
+    ) -> Self {
+        // Half of the cores, so that logins leave the rest to other requests.
+        let hashers = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 4));
+        Self {
+            hall: Arc::new(hall),
+            feed: Feed::default(),
+            metrics: Metrics::default(),
+            operator_key_hash,
+            trusted_proxies,
+            closing: watch::Sender::new(false),
+            database_gate: Gate::new(connections, MAX_WAITING_FOR_DATABASE),
+            hash_gate: Gate::new(hashers, MAX_WAITING_TO_HASH),
+            outage: Notify::new(),
+        }
+    }
+
+    pub async fn with_db<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let queued = async { self.run(Some(self.database_gate.enter().await?), work).await };
+        timeout(DEADLINE, queued).await.unwrap_or_else(|_| Err(Error::Away(format!("no answer in {DEADLINE:?}"))))
+    }
+
+    /// For work that grows with the guild. It may take as long as it needs while the database is there.
+    pub async fn with_db_patiently<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.unless_outage(async {
+            let turn = timeout(DEADLINE, self.database_gate.enter()).await.map_err(|_| Error::Busy)??;
+            self.run(Some(turn), work).await
+        })
+        .await
+    }
+
+    /// For the server's chores, which have connections set aside and do not queue behind requests.
+    pub async fn with_reserved_db<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.unless_outage(self.run(None, work)).await
+    }
+
+    async fn run<T: Send + 'static>(
+        &self,
+        turn: Option<Turn>,
+        work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let hall = self.hall.clone();
+        // The work keeps its turn, since it goes on when its request has given up.
+        blocking(move || {
+            let _turn = turn;
+            hall.with_db(work)
+        })
+        .await
+    }
+
+    /// Hold it for as long as a password is hashed or checked.
+    pub async fn turn_to_hash(&self) -> Result<Turn> {
+        self.unless_outage(async { timeout(HASH_PATIENCE, self.hash_gate.enter()).await.map_err(|_| Error::Busy)? })
+            .await
+    }
+
+    pub async fn hash<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+        let turn = self.turn_to_hash().await?;
+        blocking(move || {
+            let _turn = turn;
+            work()
+        })
+        .await
+    }
+
+    pub async fn unless_outage<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        tokio::select! {
+            outcome = work => outcome,
+            () = self.outage.notified() => Err(Error::Away("it stopped answering".into())),
+        }
+    }
+
+    /// Fails what waits for the database, and starts over with new connections.
+    pub fn declare_outage(&self) {
+        self.hall.reconnect();
+        self.database_gate.reset();
+        self.outage.notify_waiters();
+    }
+}

@@ -1,0 +1,52 @@
+//! Which database a command opens.
+
+use std::path::PathBuf;
+
+use crate::{
+    postgres::{Cluster, default_data_dir},
+    service::DatabaseUrl,
+};
+
+#[derive(clap::Args)]
+pub struct DatabaseArgs {
+    /// The folder of Guildhall's own PostgreSQL [default: under the platform's data directory]
+    #[arg(long, env = "GUILDHALL_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+
+    /// Use this PostgreSQL instead, as postgres://USER:PASSWORD@HOST:PORT/DATABASE
+    #[arg(long, env = "DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    database_url: Option<String>,
+
+    /// Use the demo guild, which has a default data directory of its own
+    #[arg(long, env = "GUILDHALL_DEMO", value_parser = clap::builder::BoolishValueParser::new())]
+    pub demo: bool,
+}
+
+/// Dropping it stops the managed PostgreSQL, if this command started it.
+pub struct Database {
+    pub url: DatabaseUrl,
+    _cluster: Option<Cluster>,
+}
+
+impl DatabaseArgs {
+    /// Joins the managed PostgreSQL if a server is running it.
+    pub fn open(&self) -> anyhow::Result<Database> {
+        self.locate(Cluster::join_or_start)
+    }
+
+    /// Refuses a data directory that another server holds.
+    pub fn open_to_serve(&self) -> anyhow::Result<Database> {
+        self.locate(Cluster::start)
+    }
+
+    fn locate(&self, start: fn(&std::path::Path) -> anyhow::Result<Cluster>) -> anyhow::Result<Database> {
+        let (url, cluster) = match self.database_url.as_ref().filter(|url| !url.is_empty()) {
+            Some(url) => (url.clone(), None),
+            None => {
+                let cluster = start(&self.data_dir.clone().map_or_else(|| default_data_dir(self.demo), Ok)?)?;
+                (cluster.url(), Some(cluster))
+            }
+        };
+        Ok(Database { url: DatabaseUrl::new(&url).map_err(anyhow::Error::msg)?, _cluster: cluster })
+    }
+}

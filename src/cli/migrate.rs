@@ -1,0 +1,20 @@
+//! `guildhall migrate`.
+
+use super::database::DatabaseArgs;
+use crate::service::setup;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    database: DatabaseArgs,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let database = args.database.open()?;
+    match setup::connect_and_migrate(&database.url)?.1 {
+        0 => println!("The schema was already up to date."),
+        1 => println!("Ran 1 migration; the schema is up to date."),
+        ran => println!("Ran {ran} migrations; the schema is up to date."),
+    }
+    Ok(())
+}

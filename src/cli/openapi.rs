@@ -1,0 +1,12 @@
+//! `guildhall openapi`.
+
+use std::io::{ErrorKind, Write};
+
+use crate::api::document::Document;
+
+pub fn run() -> anyhow::Result<()> {
+    match std::io::stdout().write_all(&Document::build()?.json) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

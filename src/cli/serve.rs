@@ -1,0 +1,167 @@
+//! `guildhall serve`.
+
+use std::{
+    io::Write,
+    net::{IpAddr, SocketAddr, TcpListener},
+};
+
+use anyhow::{Context, anyhow, bail, ensure};
+use ipnet::IpNet;
+use nix::sys::socket::{Backlog, listen};
+use rand::distr::{Alphanumeric, SampleString};
+
+use super::{
+    database::DatabaseArgs,
+    logging::{self, LogFormat},
+    process,
+};
+use crate::{
+    api::server::{self, Config},
+    rules::text::{Password, Text},
+    service::{
+        Db, demo,
+        setup::{self, FirstGuild, MASTER_USERNAME, Prepared},
+    },
+};
+
+const MASTER_PASSWORD: &str = "GUILDHALL_MASTER_PASSWORD";
+const OPERATOR_KEY: &str = "GUILDHALL_OPERATOR_KEY";
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Settings without a flag:
+  GUILDHALL_MASTER_PASSWORD  The first Guild Master's password, read on the first start
+  GUILDHALL_OPERATOR_KEY     Opens POST /api/v1/guilds and /metrics (32 characters or more)
+  GUILDHALL_PG_BIN           The folder with PostgreSQL's programs
+  GUILDHALL_LOG              What to log [default: warn,guildhall=info]")]
+pub struct Args {
+    /// The address to listen on; port 0 takes a free one
+    #[arg(long, env = "GUILDHALL_BIND", default_value = "127.0.0.1:8080", value_name = "HOST:PORT")]
+    bind: String,
+
+    #[command(flatten)]
+    database: DatabaseArgs,
+
+    /// Let in browsers from this origin, such as https://game.example (repeatable)
+    #[arg(long, env = "GUILDHALL_CORS_ORIGIN", value_delimiter = ',', value_parser = origin, value_name = "ORIGIN")]
+    cors_origin: Vec<String>,
+
+    /// Believe X-Forwarded-For from this address or network (repeatable)
+    #[arg(long, env = "GUILDHALL_TRUSTED_PROXY", value_delimiter = ',', value_parser = network, value_name = "ADDRESS")]
+    trusted_proxy: Vec<IpNet>,
+
+    /// How many requests may use the database at once
+    #[arg(long, env = "GUILDHALL_POOL_SIZE", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..=150))]
+    pool_size: u16,
+
+    /// The form of the log on standard error
+    #[arg(long, env = "GUILDHALL_LOG_FORMAT", default_value = "text")]
+    log_format: LogFormat,
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
+    let bare = origin.split_once("://").is_some_and(|(_, host)| !host.is_empty() && !host.contains(['/', ' ']));
+    if bare || origin == "*" {
+        Ok(origin)
+    } else {
+        Err("an origin is a scheme and a host, such as https://game.example, or *")
+    }
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim();
+    let parsed = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    parsed.map_err(|_| "expected an IP address or a network, such as 127.0.0.1 or 10.0.0.0/8")
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    process::prepare_to_serve();
+    let _logging = logging::start(args.log_format)?;
+    let operator_key = process::setting(OPERATOR_KEY)?;
+    ensure!(
+        operator_key.as_ref().is_none_or(|key| key.chars().count() >= 32),
+        "{OPERATOR_KEY} must have at least 32 characters"
+    );
+
+    let listener = bind(&args.bind)?;
+    let address = listener.local_addr()?;
+    let database = args.database.open_to_serve()?;
+    let (mut db, _) = setup::connect_and_migrate(&database.url)?;
+    let prepared = match setup::settings(&mut db)? {
+        Some(prepared) => prepared,
+        None => first_start(&mut db, args.database.demo, address)?,
+    };
+    keep_demo_private(prepared.uses_demo_password, address)?;
+    let accounts = if args.database.demo { demo_accounts(&mut db, &prepared)? } else { String::new() };
+    drop(db);
+
+    let config = Config {
+        database: database.url.clone(),
+        connections: args.pool_size,
+        signing_key: prepared.signing_key,
+        operator_key,
+        cors_origins: args.cors_origin,
+        trusted_proxies: args.trusted_proxy,
+    };
+    let ready =
+        || say(&format!("{accounts}The web app is at /, and Swagger UI at /docs/.\nlistening on http://{address}"));
+    let system = actix_web::rt::System::new();
+    let outcome = system.block_on(async { server::serve(config, listener, ready, process::stop_signal()?).await });
+    // Dropping the runtime would wait for any query that hangs.
+    std::mem::forget(system);
+    outcome
+}
+
+/// Whoever started the server may have stopped reading, which is no reason to stop serving.
+fn say(text: &str) {
+    let _unread = writeln!(std::io::stdout(), "{text}");
+}
+
+fn bind(address: &str) -> anyhow::Result<TcpListener> {
+    let listener = TcpListener::bind(address)
+        .map_err(|error| anyhow!("cannot listen on {address}: {error}; choose another HOST:PORT with --bind"))?;
+    listen(&listener, Backlog::MAXCONN).with_context(|| format!("cannot listen on {address}"))?;
+    Ok(listener)
+}
+
+fn keep_demo_private(uses_demo_password: bool, address: SocketAddr) -> anyhow::Result<()> {
+    if uses_demo_password && !address.ip().to_canonical().is_loopback() {
+        bail!(
+            "a database made with the demo's known password is served on loopback only, not on {address}; \
+             bind 127.0.0.1, or make a new one with {MASTER_PASSWORD} set to a password of your own"
+        );
+    }
+    Ok(())
+}
+
+fn first_start(db: &mut Db, demo: bool, address: SocketAddr) -> anyhow::Result<Prepared> {
+    let chosen = process::setting(MASTER_PASSWORD)?.or_else(|| demo.then(|| demo::PASSWORD.into()));
+    let text = chosen.clone().unwrap_or_else(|| Alphanumeric.sample_string(&mut rand::rng(), 24));
+    let password = Password::parse(&text).map_err(|fault| anyhow!("{MASTER_PASSWORD} {fault}"))?;
+    let is_demo_password = text == demo::PASSWORD;
+    keep_demo_private(is_demo_password, address)?;
+
+    let prepared = setup::found_first_guild(db, &FirstGuild { demo, password, is_demo_password })?;
+    if prepared.founded && chosen.is_none() {
+        say(&format!(
+            "A new guild is founded. Its Guild Master signs in with this, shown only now:\n  username: {MASTER_USERNAME}\n  password: {text}"
+        ));
+    }
+    Ok(prepared)
+}
+
+fn demo_accounts(db: &mut Db, prepared: &Prepared) -> anyhow::Result<String> {
+    let Some(hunters) = demo::hunters(db)? else {
+        return Ok("This database already has a guild of its own, so --demo adds nothing.\n".into());
+    };
+    let password = if prepared.uses_demo_password { demo::PASSWORD.into() } else { format!("from {MASTER_PASSWORD}") };
+    let mut text = format!("The demo guild's accounts, all made with the password {password}\n");
+    text += &format!("  {MASTER_USERNAME:<12} the Guild Master\n");
+    for hunter in hunters {
+        let (username, power) = (hunter.profile.username.as_str(), hunter.profile.power);
+        let party = hunter.party.map(|party| format!(", {}", party.name)).unwrap_or_default();
+        text += &format!("  {username:<12} rank {}, power {}{party}\n", power.rank(), power.points());
+    }
+    Ok(text)
+}
