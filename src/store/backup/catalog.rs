@@ -1,0 +1,61 @@
+//! What the current schema holds, by PostgreSQL's own account.
+
+use diesel::{
+    migration::{Migration, MigrationSource},
+    pg::Pg,
+};
+
+use crate::store::{
+    Db, Result,
+    migration::{MIGRATIONS, MigrationError},
+    statement::{one, rows},
+};
+
+pub struct Table {
+    pub name: String,
+    /// Those that are stored as given, and not generated from others.
+    pub columns: Vec<String>,
+    pub(super) column_types: Vec<String>,
+}
+
+/// By name, without Diesel's list of migrations and the tables of extensions.
+pub fn tables(db: &mut Db) -> Result<Vec<Table>> {
+    let sql = "SELECT relname::text, array_agg(attname::text ORDER BY attnum),
+            array_agg(format_type(atttypid, atttypmod) ORDER BY attnum)
+        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace JOIN pg_attribute ON attrelid = c.oid
+        WHERE nspname = current_schema() AND relkind = 'r' AND relname <> '__diesel_schema_migrations'
+            AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+            AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
+        GROUP BY relname ORDER BY relname";
+    let found: Vec<(String, Vec<String>, Vec<String>)> = rows(db, sql, &[])?;
+    Ok(found.into_iter().map(|(name, columns, column_types)| Table { name, columns, column_types }).collect())
+}
+
+/// Each sequence and its last value, if it has given any. Sequences ignore snapshots, so none is behind its table.
+pub fn sequences(db: &mut Db) -> Result<Vec<(String, Option<i64>)>> {
+    rows(
+        db,
+        "SELECT sequencename::text, last_value FROM pg_sequences WHERE schemaname = current_schema() ORDER BY 1",
+        &[],
+    )
+}
+
+/// Unlike Diesel's own way of asking, this creates nothing.
+pub fn applied_migrations(db: &mut Db) -> Result<Vec<String>> {
+    if one(db, "SELECT to_regclass('__diesel_schema_migrations') IS NULL", &[])? {
+        return Ok(Vec::new());
+    }
+    rows(db, "SELECT version::text FROM __diesel_schema_migrations ORDER BY 1", &[])
+}
+
+/// This program's migrations of these versions, oldest first. One that it lacks is from a newer program.
+pub fn known_migrations(versions: &[String]) -> std::result::Result<Vec<Box<dyn Migration<Pg>>>, MigrationError> {
+    let mut known = MigrationSource::<Pg>::migrations(&MIGRATIONS)?;
+    let version_of = |migration: &dyn Migration<Pg>| migration.name().version().to_string();
+    if let Some(unknown) = versions.iter().find(|version| known.iter().all(|ours| version_of(ours) != **version)) {
+        return Err(MigrationError::Newer(unknown.clone()));
+    }
+    known.retain(|migration| versions.contains(&version_of(migration)));
+    known.sort_by_key(|migration| version_of(migration));
+    Ok(known)
+}

@@ -1,0 +1,105 @@
+//! The steps of a restore, all inside its one transaction. They need no more than to own the tables.
+
+use diesel::{RunQueryDsl, connection::SimpleConnection, sql_types::Text};
+use diesel_migrations::MigrationHarness;
+
+use super::{TRANSACTION_SETTINGS, Table, known_migrations, quoted};
+use crate::store::{
+    Db, Result,
+    migration::MigrationError,
+    statement::{execute, rows},
+};
+
+/// Runs those of these migrations that have not run yet, and no later one.
+pub fn migrate_to(db: &mut Db, versions: &[String]) -> std::result::Result<(), MigrationError> {
+    let applied: Vec<_> = db.applied_migrations()?.iter().map(ToString::to_string).collect();
+    let pending: Vec<_> = versions.iter().filter(|version| !applied.contains(version)).cloned().collect();
+    known_migrations(&pending)?.iter().try_for_each(|migration| db.run_migration(migration).map(drop))?;
+    Ok(())
+}
+
+/// The statements that put the foreign keys and triggers back, which checks every reference.
+#[must_use]
+pub struct LiftedGuards(Vec<String>);
+
+/// Lets the tables be filled in any order, and clears what the migrations put in them: the backup has that too.
+pub fn lift_guards(db: &mut Db, tables: &[Table]) -> Result<LiftedGuards> {
+    db.batch_execute(TRANSACTION_SETTINGS)?;
+    let foreign_keys = "SELECT conname::text, pg_get_constraintdef(oid) FROM pg_constraint
+        WHERE conrelid = $1::regclass AND contype = 'f' ORDER BY oid";
+    let mut undo = Vec::new();
+    for table in tables.iter().map(|table| quoted(&table.name)) {
+        for (name, definition) in rows::<(String, String)>(db, foreign_keys, &[&table])? {
+            db.batch_execute(&format!("ALTER TABLE {table} DROP CONSTRAINT {}", quoted(&name)))?;
+            undo.push(format!("ALTER TABLE {table} ADD CONSTRAINT {} {definition}", quoted(&name)));
+        }
+        db.batch_execute(&format!("ALTER TABLE {table} DISABLE TRIGGER USER"))?;
+        undo.push(format!("ALTER TABLE {table} ENABLE TRIGGER USER; ANALYZE {table}"));
+    }
+    for table in tables {
+        db.batch_execute(&format!("DELETE FROM {}", quoted(&table.name)))?;
+    }
+    Ok(LiftedGuards(undo))
+}
+
+impl LiftedGuards {
+    pub fn put_back(self, db: &mut Db) -> Result<()> {
+        self.0.iter().try_for_each(|statement| Ok(db.batch_execute(statement)?))
+    }
+}
+
+/// Inserts rows into one table, in batches.
+pub struct Loader {
+    insert: String,
+    batch: String,
+}
+
+impl Loader {
+    const BATCH_BYTES: usize = 1 << 20;
+
+    /// For rows with these columns; none if the table lacks one of them.
+    pub fn new(table: &Table, columns: &[String]) -> Option<Self> {
+        let value = |(index, column): (usize, &String)| {
+            let (_, column_type) = table.columns.iter().zip(&table.column_types).find(|(name, _)| *name == column)?;
+            Some(format!("(texts ->> {index})::{column_type}"))
+        };
+        let values = columns.iter().enumerate().map(value).collect::<Option<Vec<_>>>()?.join(", ");
+        let columns = columns.iter().map(|column| quoted(column)).collect::<Vec<_>>().join(", ");
+        let insert = format!(
+            "INSERT INTO {} ({columns}) OVERRIDING SYSTEM VALUE SELECT {values} FROM jsonb_array_elements($1::jsonb) texts",
+            quoted(&table.name)
+        );
+        Some(Self { insert, batch: String::new() })
+    }
+
+    /// Takes a JSON array of the columns' texts.
+    pub fn push(&mut self, db: &mut Db, row: &str) -> Result<()> {
+        self.batch.push(if self.batch.is_empty() { '[' } else { ',' });
+        self.batch.push_str(row);
+        if self.batch.len() < Self::BATCH_BYTES { Ok(()) } else { self.flush(db) }
+    }
+
+    pub fn flush(&mut self, db: &mut Db) -> Result<()> {
+        if !self.batch.is_empty() {
+            diesel::sql_query(&self.insert).bind::<Text, _>(std::mem::take(&mut self.batch) + "]").execute(db)?;
+        }
+        Ok(())
+    }
+}
+
+/// Does nothing if the schema has no such sequence.
+pub fn set_sequence(db: &mut Db, name: &str, last_value: i64) -> Result<()> {
+    execute(db, "SELECT setval(to_regclass($1), $2)", &[&quoted(name), &last_value]).map(drop)
+}
+
+pub fn set_signing_key(db: &mut Db, key: &[u8]) -> Result<()> {
+    execute(db, "UPDATE settings SET signing_key = $1", &[&key]).map(drop)
+}
+
+/// Moves the feed on to the clock's count of microseconds. A reader may hold a cursor from after the backup was taken,
+/// and would miss any new event that was numbered below it.
+pub fn skip_lost_event_positions(db: &mut Db) -> Result<()> {
+    let sql = "SELECT setval(feed, greatest(nextval(feed), (extract(epoch FROM now()) * 1000000)::bigint))
+        FROM pg_get_serial_sequence('events', 'position') feed";
+    execute(db, sql, &[]).map(drop)
+}
