@@ -47,18 +47,11 @@ fn every_change_writes_an_event_whose_type_the_document_describes() {
 
     let (party, [aria, bram]) = guild.band([50, 50]);
     master.patch(&aria.path, json!({"power": 60})).expect_ok();
+    feed.expect(&["hunter.created", "hunter.created", "party.created", "hunter.updated", "party.updated"]);
     master.patch(&party.path, json!({"name": "Foxes"})).expect_ok();
     master.delete(&party.path).expect_ok();
     master.delete(&bram.path).expect_ok();
-    feed.expect(&[
-        "hunter.created",
-        "hunter.created",
-        "party.created",
-        "hunter.updated",
-        "party.updated",
-        "party.deleted",
-        "hunter.deleted",
-    ]);
+    feed.expect(&["party.updated", "party.deleted", "hunter.deleted"]);
 
     let quest = guild.quest(Rank::C);
     master.patch(&quest.path, json!({"needs_review": true})).expect_ok();

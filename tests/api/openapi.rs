@@ -18,6 +18,14 @@ impl Operation<'_> {
             self.path.split('/').map(|part| if part.starts_with('{') { "{}" } else { part }).collect();
         format!("{} {}", self.method, segments.join("/"))
     }
+
+    /// The path as Swagger UI fills it in.
+    fn example_path(&self) -> String {
+        self.spec["parameters"].as_array().into_iter().flatten().fold(self.path.clone(), |path, parameter| {
+            let name = format!("{{{}}}", text(&parameter["name"]));
+            path.replace(&name, parameter["example"].to_string().trim_matches('"'))
+        })
+    }
 }
 
 pub fn operations(document: &Value) -> Vec<Operation<'_>> {
@@ -88,16 +96,40 @@ fn every_operation_has_an_id_a_summary_its_security_and_its_errors() {
 
 #[test]
 fn every_reference_leads_somewhere() {
-    fn follow(document: &Value, node: &Value) {
-        match resolved(document, node).is_null() || node.get("$ref").is_some() {
-            true => {}
-            false if node.is_array() => items(node).iter().for_each(|child| follow(document, child)),
-            false => node.as_object().into_iter().flatten().for_each(|(_, child)| follow(document, child)),
-        }
-    }
     let document = generated();
+    let mut nodes = vec![&document];
 
-    follow(&document, &document);
+    while let Some(node) = nodes.pop() {
+        assert!(node.get("$ref").is_none() || resolved(&document, node).is_object(), "{node}");
+        nodes.extend(node.as_array().into_iter().flatten());
+        nodes.extend(node.as_object().into_iter().flat_map(|fields| fields.values()));
+    }
+}
+
+#[test]
+fn every_example_body_works_on_the_demo_guild() {
+    let database = Database::migrated();
+    let settings = Settings::default().args(&["--demo"]).without_env("GUILDHALL_MASTER_PASSWORD");
+    let server = Server::start(settings.database(&database.url()));
+    let visitor = server.anonymous();
+    let [master, aria] = ["guildmaster", "aria"].map(|user| visitor.login(user, "open-the-guildhall").expect_ok());
+    let document = visitor.read("//openapi.json");
+
+    for operation in operations(&document) {
+        let Some(content) = operation.spec["requestBody"]["content"].get("application/json") else { continue };
+        let mut example = content["example"].clone();
+        assert!(example.is_object(), "{} has no example", operation.shape());
+        // No document can hold one that works.
+        if let Some(token) = example.get_mut("refresh_token") {
+            token.clone_from(&aria["refresh_token"]);
+        }
+        let client = match operation.path.rsplit('/').next().unwrap() {
+            "guilds" => visitor.with_token(OPERATOR_KEY),
+            "take" | "submit" | "password" => visitor.signed_in(&aria),
+            _ => visitor.signed_in(&master),
+        };
+        client.request(&operation.method, &operation.example_path()).json(&example).send().expect_ok();
+    }
 }
 
 #[test]

@@ -94,3 +94,28 @@ fn a_thousand_streams_hold_no_database_connections() {
         assert_eq!(stream.next_event().unwrap()["data"]["quest_id"], quest.id);
     }
 }
+
+#[test]
+fn a_client_that_stops_reading_is_dropped_and_can_resume() {
+    let guild = TestGuild::new();
+    let (mut stalled, mut healthy) = (guild.master.stream(), guild.hunter(50).stream());
+    let operator = guild.anonymous().with_token(OPERATOR_KEY);
+    let open_streams_are = |count: u8| operator.get("//metrics").text().contains(&format!("event_streams {count}\n"));
+    assert!(open_streams_are(2));
+
+    // Large events that only the Guild Master sees, until the buffers between the two ends are full.
+    let gift = json!({"amount_coppers": 1, "reason": "🐉".repeat(4000)});
+    eventually("the stalled client is dropped", || {
+        at_once(0..4, |_| [(); 5].map(|()| guild.master.post("/guild/adjustments", gift.clone()).expect_ok()));
+        open_streams_are(1)
+    });
+
+    let received = stalled.expect_end();
+    guild.quest(Rank::C);
+    assert_eq!(healthy.until("quest.created").len(), 1);
+    let cursor = text(&received.last().unwrap()["cursor"]);
+    let missed = guild.master.with_header("Last-Event-ID", cursor).stream().until("quest.created");
+    assert!(missed.len() > 1, "the server did not keep everything for it");
+    let adjustments = received.iter().chain(&missed).filter(|event| event["type"] == "money.adjusted").count();
+    assert_eq!(i64::try_from(adjustments), Ok(guild.treasury()));
+}
