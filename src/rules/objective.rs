@@ -54,19 +54,27 @@ impl Ranked for Herb {
 
 impl Ranked for Goods {
     fn rank(&self, rules: &Rulebook) -> Result<Rank, FieldError> {
-        let least = rules.min_goods_price.c;
-        rules.min_goods_price.best_where(|min| Coppers::from(self.price_coppers) >= *min).ok_or_else(|| {
-            FieldError::new("price_coppers", format!("must be at least {} ({least}) to have a rank", least.0))
-        })
+        rank_of_price(self.price_coppers, rules)
     }
 }
 
 impl Ranked for Monster {
     fn rank(&self, rules: &Rulebook) -> Result<Rank, FieldError> {
-        let least = rules.min_monster_power.c;
-        let rank = rules.min_monster_power.best_where(|min| self.power.get() >= *min);
-        rank.ok_or_else(|| FieldError::new("power", format!("must be at least {least} to have a rank")))
+        rank_of_power(self.power, rules)
     }
+}
+
+pub fn rank_of_price(price: Amount, rules: &Rulebook) -> Result<Rank, FieldError> {
+    let least = rules.min_goods_price.c;
+    rules.min_goods_price.best_where(|min| Coppers::from(price) >= *min).ok_or_else(|| {
+        FieldError::new("price_coppers", format!("must be at least {} ({least}) to have a rank", least.0))
+    })
+}
+
+pub fn rank_of_power(power: MonsterPower, rules: &Rulebook) -> Result<Rank, FieldError> {
+    let least = rules.min_monster_power.c;
+    let rank = rules.min_monster_power.best_where(|min| power.get() >= *min);
+    rank.ok_or_else(|| FieldError::new("power", format!("must be at least {least} to have a rank")))
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -8,7 +8,9 @@ use crate::{
     api::input::{Components, Input, Reader, SchemaRef, input, schema},
     rules::{
         money::Amount,
-        objective::{Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target},
+        objective::{
+            Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target, rank_of_power, rank_of_price,
+        },
         text::Name,
         value::Word,
     },
@@ -30,6 +32,9 @@ input! {
         price_coppers: Amount,
         destination: Option<Name>,
     }
+    check |reader| {
+        reader.accept_rule(rank_of_price(price_coppers?, reader.rules))?;
+    }
 }
 
 input! {
@@ -37,6 +42,9 @@ input! {
     impl Monster as "NewSubjugation" {
         name: Name,
         power: MonsterPower,
+    }
+    check |reader| {
+        reader.accept_rule(rank_of_power(power?, reader.rules))?;
     }
 }
 
