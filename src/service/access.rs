@@ -99,10 +99,6 @@ impl Caller {
         Self { guild, user, role, signed_in_as: user, credential, expires_at: None, key_name: None, via: None }
     }
 
-    pub fn guild(&self) -> GuildId {
-        self.guild
-    }
-
     pub fn rules(&self) -> &'static Rulebook {
         &STANDARD
     }

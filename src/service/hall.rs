@@ -23,6 +23,7 @@ impl Hall {
         let mut lease = self.pool.lease()?;
         let outcome = work(lease.db());
         if matches!(outcome, Err(Error::Away(_))) {
+            self.revocations.start_over();
             self.pool.report_lost(&lease);
         }
         outcome
@@ -30,6 +31,7 @@ impl Hall {
 
     /// Leaves behind connections that have stopped answering.
     pub fn reconnect(&self) {
+        self.revocations.start_over();
         self.pool.renew();
     }
 }

@@ -66,6 +66,11 @@ impl Revocations {
         Ok(())
     }
 
+    /// A database that has crashed or failed over may use transaction ids again, which voids the mark.
+    pub(super) fn start_over(&self) {
+        self.0.write().mark = 0;
+    }
+
     pub(super) fn forget_expired(&self) {
         self.0.write().revoked.retain(|_, seen_at| seen_at.elapsed() < RETENTION);
     }

@@ -94,10 +94,8 @@ impl Attempt {
             address => address.to_string(),
         };
         let pair = secret::hash(&format!("{client}\n{guild}\n{username}"));
-        match store::throttle::seconds_blocked(db, &pair, MAX_FAILURES_A_MINUTE)? {
-            Some(seconds) => Err(Error::Throttled { seconds: seconds.max(1) }),
-            None => Ok(Self { account, pair }),
-        }
+        check_throttle(db, &pair)?;
+        Ok(Self { account, pair })
     }
 
     pub fn check(self, password: &Password) -> Checked {
@@ -110,15 +108,25 @@ impl Attempt {
 impl Checked {
     /// Does `work` with the account locked, if the password was right and still is.
     fn admit<T>(&self, db: &mut Db, wrong: Refusal, mut work: impl FnMut(&mut Db, &Account) -> Result<T>) -> Result<T> {
-        let Some(account) = self.attempt.account.as_ref().filter(|_| self.right) else {
-            store::throttle::record_failure(db, &self.attempt.pair)?;
-            return Err(wrong.into());
-        };
-        write(db, |db| match store::sign_in::lock_account(db, account.guild_id, account.id)? {
-            Some(now) if now.password_hash == account.password_hash => work(db, account),
-            _ => Err(wrong.clone().into()),
-        })
+        let Attempt { account, pair } = &self.attempt;
+        let admitted = write(db, |db| {
+            // Guesses sent together all passed the first check, so each is counted before it gets its answer.
+            store::throttle::lock(db, pair)?;
+            check_throttle(db, pair)?;
+            let Some(account) = account.as_ref().filter(|_| self.right) else {
+                store::throttle::record_failure(db, pair)?;
+                return Ok(None);
+            };
+            let now = store::sign_in::lock_account(db, account.guild_id, account.id)?;
+            now.filter(|now| now.password_hash == account.password_hash).map(|_| work(db, account)).transpose()
+        })?;
+        Ok(admitted.ok_or(wrong)?)
     }
+}
+
+fn check_throttle(db: &mut Db, pair: &[u8]) -> Result<()> {
+    let blocked = store::throttle::seconds_blocked(db, pair, MAX_FAILURES_A_MINUTE)?;
+    blocked.map_or(Ok(()), |seconds| Err(Error::Throttled { seconds: seconds.max(1) }))
 }
 
 pub fn log_in(db: &mut Db, hall: &Hall, checked: &Checked) -> Result<Tokens> {

@@ -20,25 +20,24 @@ pub fn write<T>(db: &mut Db, mut work: impl FnMut(&mut Db) -> Result<T>) -> Resu
     if transaction::is_open(db) {
         return work(db);
     }
-    persist(db, |db| transaction::run(db, &mut work))
+    persist(|| transaction::run(db, &mut work))
 }
 
 /// For work whose only write is one conditional statement, which is a transaction by itself. Sparing BEGIN and COMMIT
 /// halves its round trips.
-pub fn write_in_one_statement<T>(db: &mut Db, work: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
-    persist(db, work)
+pub fn write_in_one_statement<T>(db: &mut Db, mut work: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
+    if transaction::is_open(db) {
+        return work(db);
+    }
+    persist(|| work(db))
 }
 
-fn persist<T>(db: &mut Db, mut attempt: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
+/// Only the owner of a transaction tries again, so that each attempt starts without locks.
+fn persist<T>(mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
     let started = Instant::now();
     loop {
-        match attempt(db) {
-            // A deadlock has ended the enclosing transaction, so only its owner can try again.
-            Err(Error::Contended(cause)) if matches!(cause, store::Error::Stale) || !transaction::is_open(db) => {
-                if started.elapsed() > PATIENCE {
-                    return Err(Error::Busy);
-                }
-            }
+        match attempt() {
+            Err(Error::Contended(_)) if started.elapsed() < PATIENCE => {}
             outcome => return outcome,
         }
     }

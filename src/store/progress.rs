@@ -100,10 +100,10 @@ pub fn with_holders(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<Optio
     last.map(|(now, quest)| Ok(Scene { quest: quest.try_into()?, people, now })).transpose()
 }
 
-/// Taken quests of every guild whose time has run out.
+/// Taken quests of every guild whose time has run out. One that is locked must not hold up the rest.
 pub fn overdue(db: &mut Db, limit: i64) -> Result<Vec<(GuildId, QuestId)>> {
     let sql = "SELECT guild_id, id FROM quests WHERE state = 'taken' AND due_at < statement_timestamp()
-        ORDER BY due_at LIMIT $1";
+        ORDER BY due_at LIMIT $1 FOR NO KEY UPDATE SKIP LOCKED";
     rows(db, sql, &[&limit])
 }
 

@@ -3,7 +3,14 @@
 use super::{
     Db, Result,
     statement::{execute, optional},
+    transaction::{LockSpace, advisory_lock},
 };
+
+/// Lets one transaction at a time judge an attempt of this pair.
+pub fn lock(db: &mut Db, pair: &[u8; 32]) -> Result<()> {
+    let [a, b, c, ..] = *pair;
+    advisory_lock(db, LockSpace::Throttle, u32::from_be_bytes([0, a, b, c]).into())
+}
 
 /// If the pair has failed `limit` times within a minute, the seconds until it may try again.
 pub fn seconds_blocked(db: &mut Db, pair: &[u8], limit: i64) -> Result<Option<i64>> {

@@ -11,6 +11,8 @@ pub(super) enum LockSpace {
     Setup = 0x4748_0001,
     Sequencer,
     Roster,
+    Import,
+    Throttle,
 }
 
 pub(super) fn advisory_lock(db: &mut Db, space: LockSpace, key: i64) -> Result<()> {

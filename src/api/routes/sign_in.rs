@@ -84,7 +84,7 @@ async fn login(call: Call<Stranger, LoginRequest>) -> Outcome {
     let LoginRequest { username, password, guild } = call.input;
     let guild = guild.map(|slug| slug.0);
 
-    // The turn spans the throttle's check and its count, so that parallel guesses cannot all pass the check first.
+    // The turn spans the throttle's check and its count, so that a flood of guesses is refused before it is hashed.
     let _turn = state.turn_to_hash().await?;
     let attempt = state.with_db(move |db| Attempt::begin(db, guild.as_deref(), &username.0, address)).await?;
     let checked = blocking(move || Ok(attempt.check(&Password::attempt(&password.0)))).await?;
