@@ -6,14 +6,13 @@ import { followEvents } from "./api/stream.js";
 import { icon } from "./art/icons.js";
 import { seal } from "./art/seal.js";
 import { coins } from "./parts/coins.js";
+import { missing } from "./parts/missing.js";
 import { AFFECTS_MONEY } from "./parts/profile.js";
 import { hunterSections, MASTER_SECTIONS } from "./routes.js";
 import { button } from "./ui/buttons.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { h, setChildren } from "./ui/dom.js";
-import { link, pageHead } from "./ui/layout.js";
 import { live } from "./ui/live.js";
-import { empty } from "./ui/states.js";
 import { themeButton } from "./ui/theme.js";
 
 /** @import { Section } from "./routes.js" */
@@ -59,7 +58,7 @@ function showScreen(sections, main, nav) {
   const [, path = "", id, tab = ""] = (location.hash.split("?")[0] ?? "").split("/");
   const section = sections.find((candidate) => candidate.path === path);
   const screen = id ? /^\d+$/.test(id) && section?.detail?.(Number(id), tab) : section?.screen();
-  setChildren(main, screen || nowhere());
+  setChildren(main, screen || missing("room"));
   document.title = `${section?.label ?? "Not found"} · Guildhall`;
 
   for (const anchor of nav.querySelectorAll("a")) {
@@ -67,13 +66,6 @@ function showScreen(sections, main, nav) {
     if (anchor.ariaCurrent)
       requestAnimationFrame(() => nav.scrollTo(anchor.offsetLeft - (nav.clientWidth - anchor.clientWidth) / 2, 0));
   }
-}
-
-function nowhere() {
-  return [
-    pageHead("No such room", "This link leads nowhere that you can go."),
-    h("div", "panel", empty("door", "The corridor ends in a wall", link("#/", "Back to the hall"))),
-  ];
 }
 
 /** @param {number | null} hunterId */

@@ -135,3 +135,13 @@ test("abandoning a quest asks first", async ({ signedIn, guild }) => {
   await expect(page.getByText("No quest under way")).toBeVisible();
   expect((await guild.get(`/quests/${quest.id}`)).state).toBe("available");
 });
+
+test("a long description is cut short on its notice, and can be read whole", async ({ signedIn, guild }) => {
+  await guild.hunter("Aria", 50);
+  await guild.quest("Cellar rats", "C", { description: `${"They are everywhere. ".repeat(30)}Bring cheese.` });
+  const page = await signedIn("aria");
+
+  await expect(notice(page, "Cellar rats")).not.toContainText("Bring cheese.");
+  await button(page, "Read on: Cellar rats").click();
+  await expect(dialog(page)).toContainText("Bring cheese.");
+});

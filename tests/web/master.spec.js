@@ -235,7 +235,10 @@ test("the shop is stocked, and an edit does not restock what was sold meanwhile"
 
   await button(page, "Stock an item").click();
   await page.getByRole("radio", { name: "Gear" }).check();
-  await complete(page, "Stock item", { Name: "Iron Circlet", Defense: 2, Silver: 5, Stock: 3 });
+  await fill(dialog(page), { Name: "Iron Circlet", Defense: 2, Stock: 3 });
+  await button(page, "Stock item").click();
+  await expect(field(page, "Gold")).toHaveAccessibleDescription("This is needed.");
+  await complete(page, "Stock item", { Silver: 5 });
   await button(page, "Edit: Iron Circlet").click();
   const [item] = await guild.list("/shop/items");
   await guild.post(`/shop/items/${item.id}/buy`, {}, aria);

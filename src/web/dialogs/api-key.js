@@ -21,7 +21,7 @@ export function createApiKey() {
     async submit() {
       const made = await api.post("/api-keys", { body: { name: name.read() } });
       // Opened once this form has closed, so that focus goes back to the page afterwards.
-      setTimeout(() => showSecret(made.key));
+      setTimeout(() => showSecret(made.key ?? ""));
     },
   });
 }

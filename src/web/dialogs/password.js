@@ -1,7 +1,7 @@
 import { api } from "../api/client.js";
-import { ApiError } from "../api/problem.js";
 import { formDialog } from "../ui/dialog.js";
 import { passwordField } from "../ui/fields.js";
+import { fieldError } from "../ui/form.js";
 
 export function changePassword() {
   const field = { required: true };
@@ -18,8 +18,7 @@ export function changePassword() {
     content: [current.element, next.element, repeated.element],
     submitLabel: "Change password",
     async submit() {
-      if (next.read() !== repeated.read())
-        throw new ApiError(422, { code: "repeated", detail: "The two new passwords differ." });
+      if (next.read() !== repeated.read()) throw fieldError("repeated", "The two new passwords differ.");
       await api.put("/auth/password", { body: { current_password: current.read(), new_password: next.read() } });
       return "Your password is changed.";
     },

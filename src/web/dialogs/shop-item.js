@@ -3,6 +3,7 @@ import { POTION_SIZES, wareName } from "../game/gear.js";
 import { optionsOf } from "../game/words.js";
 import { confirmDialog, formDialog } from "../ui/dialog.js";
 import { choiceField, moneyField, numberField, orNull, selectField } from "../ui/fields.js";
+import { fieldError } from "../ui/form.js";
 import { pieceFields } from "./gear.js";
 
 /** @import { ShopItem } from "../api/types.js" */
@@ -39,9 +40,11 @@ export function editShopItem(item) {
     },
     submitLabel: item ? "Save changes" : "Stock item",
     async submit() {
+      const coppers = price.read();
+      if (coppers === null) throw fieldError("price_coppers", "This is needed.");
       /** @type {ShopItem["ware"]} */
       const ware = kind.read() === "potion" ? { kind: "potion", size: size.read() } : { kind: "gear", ...piece.read() };
-      const body = { ware, price_coppers: price.read() ?? 0, stock: orNull(stock.read()) };
+      const body = { ware, price_coppers: coppers, stock: orNull(stock.read()) };
       if (!item) return `${wareName((await api.post("/shop/items", { body })).ware)} is on the shelf.`;
       // Sending an untouched stock would put back whatever was sold while this form was open.
       const changes = { ...body, stock: body.stock === item.stock ? undefined : body.stock };

@@ -34,6 +34,7 @@ function questAndSuggestions(close) {
     });
     setChildren(answer, h("h3", {}, `For “${quest.title}”`), list.element);
     answer.focus();
+    answer.scrollIntoView();
   }
 
   const quests = picker({

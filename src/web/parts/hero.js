@@ -63,7 +63,7 @@ function summary(id, hero, asMaster) {
         hero.class === "mage" && button("Magic heal", magicHeal, { tone: "primary", icon: "spark" }),
         asMaster && [
           button("Deal damage", () => damageHero(id), { icon: "sword" }),
-          button("Give experience", () => giveExperience(id), { icon: "spark" }),
+          button("Give experience", () => giveExperience(id), { icon: "book" }),
           button("Edit hero", () => editHero(id), { icon: "quill" }),
         ],
         button("Replace hero", () => createHero(id, true)),

@@ -4,6 +4,8 @@ import { moneyText } from "../game/money.js";
 import { STATE_NAMES } from "../game/quests.js";
 import { durationText } from "../game/time.js";
 import { count, figure } from "../game/words.js";
+import { button } from "../ui/buttons.js";
+import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { facts, link } from "../ui/layout.js";
 import { countdown } from "./clock.js";
@@ -14,17 +16,19 @@ import { coins } from "./coins.js";
 
 // Fills whole rows of two, three or four.
 export const NOTICES_PER_PAGE = 12;
+const STORY_LENGTH = 240;
 
 /**
  * A quest as a sheet of parchment.
  * @param {Quest} quest
  * @param {object} [options]
- * @param {number} [options.share] What the reader would be paid.
+ * @param {number} [options.share] What one hunter would be paid.
+ * @param {string} [options.shareLabel]
  * @param {string} [options.href] Makes the title a link.
  * @param {boolean} [options.faded] Out of the reader's reach.
  * @param {Child} [options.footer]
  */
-export function notice(quest, { share, href, faded, footer } = {}) {
+export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
   const limit = quest.time_limit_seconds;
   const isRunning = quest.state === "taken" && quest.due_at;
   const sheet = h(
@@ -33,7 +37,7 @@ export function notice(quest, { share, href, faded, footer } = {}) {
     h("div", "sheet-kind", icon(quest.objective.type), quest.objective.type, seal(quest.rank)),
     h("h3", { dir: "auto" }, href ? link(href, quest.title) : quest.title),
     h("p", "objective", objectiveOf(quest.objective)),
-    quest.description && h("p", { class: "prose story", dir: "auto" }, quest.description),
+    quest.description && story(quest.title, quest.description),
     facts([
       ["Needs", `${figure(quest.min_power)} power`],
       ["Team", quest.max_hunters === 1 ? "1 hunter" : `up to ${count(quest.max_hunters, "hunter")}`],
@@ -42,12 +46,7 @@ export function notice(quest, { share, href, faded, footer } = {}) {
       ["Taken by", quest.taken_by?.name],
       ["Reward", share !== undefined && share !== quest.reward_coppers && coins(quest.reward_coppers)],
     ]),
-    h(
-      "p",
-      "bounty",
-      h("span", {}, share === undefined ? "Reward" : "Your share"),
-      coins(share ?? quest.reward_coppers),
-    ),
+    h("p", "bounty", h("span", {}, share === undefined ? "Reward" : shareLabel), coins(share ?? quest.reward_coppers)),
     quest.state !== "available" && h("p", `state-stamp ${quest.state}`, STATE_NAMES[quest.state] ?? quest.state),
     footer && h("div", "sheet-foot", footer),
   );
@@ -58,6 +57,23 @@ export function notice(quest, { share, href, faded, footer } = {}) {
     "li",
     { class: faded ? "notice faded" : "notice", "data-key": quest.id, "--tilt": tilt, "--tear": tear },
     sheet,
+  );
+}
+
+/**
+ * One long description would stretch a whole row of notices, so it is cut short.
+ * @param {string} title
+ * @param {string} text
+ */
+function story(title, text) {
+  const letters = [...text];
+  if (letters.length <= STORY_LENGTH) return h("p", { class: "prose story", dir: "auto" }, text);
+  const readAll = () => openDialog(title, () => h("p", { class: "prose", dir: "auto" }, text));
+  return h(
+    "p",
+    { class: "story", dir: "auto" },
+    `${letters.slice(0, STORY_LENGTH).join("")}… `,
+    button("Read on", readAll, { about: title }),
   );
 }
 

@@ -78,7 +78,11 @@ export function recommendedBoard(title, mode, actAs) {
       noticeList(
         quests.map((quest) => {
           const footer = button("Take", () => take(quest, mode, actAs), { tone: "primary", about: quest.title });
-          return notice(quest, { share: quest.share_coppers, footer });
+          return notice(quest, {
+            share: quest.share_coppers,
+            shareLabel: actAs ? "Their share" : "Your share",
+            footer,
+          });
         }),
       ),
   });

@@ -8,7 +8,7 @@ export function chronicleScreen() {
   const events = paged({
     load: (cursor) => api.get("/events", { query: { order: "desc", cursor, limit: 20 } }),
     empty: noEvents,
-    render: eventList,
+    render: (items) => eventList(items),
   });
   return [
     backLink("#/", "Overview"),

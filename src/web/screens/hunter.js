@@ -1,10 +1,12 @@
 import { api } from "../api/client.js";
+import { nullOn } from "../api/problem.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editHunter } from "../dialogs/hunter.js";
 import { gearSheet } from "../parts/gear.js";
 import { heroSheet } from "../parts/hero.js";
 import { hunterQuests } from "../parts/hunter-quests.js";
+import { missing } from "../parts/missing.js";
 import { partyPanel, profilePanel, pursePanel } from "../parts/profile.js";
 import { recommendedBoard } from "../parts/taking.js";
 import { button } from "../ui/buttons.js";
@@ -43,14 +45,16 @@ export function hunterScreen(id, path) {
   if (!current) return null;
   const head = live({
     follows: /^(hunter|party)\./,
-    load: () => api.get("/hunters/{id}", { path: { id } }),
+    load: () => api.get("/hunters/{id}", { path: { id } }).catch(nullOn("not_found")),
     render: (hunter) =>
-      pageHead(
-        hunter.name,
-        [`Rank ${hunter.rank} · ${hunter.power} power`, hunter.party && ` · ${hunter.party.name}`],
-        button("Edit", () => editHunter(id), { icon: "quill" }),
-        button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
-      ),
+      !hunter
+        ? missing("hunter")
+        : pageHead(
+            hunter.name,
+            [`Rank ${hunter.rank} · ${hunter.power} power`, hunter.party && ` · ${hunter.party.name}`],
+            button("Edit", () => editHunter(id), { icon: "quill" }),
+            button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
+          ),
   });
   head.element.classList.add("subject");
   const tabs = TABS.map((tab) =>

@@ -39,7 +39,7 @@ export function huntersScreen() {
   return [
     pageHead("Hunters", "The guild’s roll.", button("Enrol a hunter", enrolHunter, { tone: "primary", icon: "plus" })),
     filterBar({ q, rank, party }, list.reload),
-    h("div", "panel", list.element),
+    h("div", "panel roll", list.element),
   ];
 }
 

@@ -84,8 +84,8 @@ function questsIn(state, whenEmpty, describe) {
 
 function activity() {
   const days = selectFilter("days", "Period", [
-    ["30", "Last 30 days"],
     ["7", "Last 7 days"],
+    ["30", "Last 30 days"],
     ["90", "Last 90 days"],
   ]);
   const chart = live({

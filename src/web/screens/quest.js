@@ -1,10 +1,12 @@
 import { api } from "../api/client.js";
+import { nullOn } from "../api/problem.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { abandonQuest, reviewButtons, submitForHolder, takeForHunter } from "../dialogs/quest-actions.js";
 import { editQuest } from "../dialogs/quest.js";
 import { isHeld, STATE_NAMES } from "../game/quests.js";
 import { rules } from "../game/rules.js";
 import { momentText } from "../game/time.js";
+import { missing } from "../parts/missing.js";
 import { notice, noticeList, remark } from "../parts/notice.js";
 import { loadSuggestions, suggestionList } from "../parts/suggestions.js";
 import { button } from "../ui/buttons.js";
@@ -19,11 +21,12 @@ export function questScreen(id) {
   const page = live({
     follows: /^(quest|party|hunter)\./,
     async load() {
-      const quest = await api.get("/quests/{id}", { path: { id } });
+      const quest = await api.get("/quests/{id}", { path: { id } }).catch(nullOn("not_found"));
+      if (!quest) return null;
       const suitsParties = quest.state === "available" && quest.max_hunters >= rules().party.min_members;
       return { quest, suggestions: suitsParties ? await loadSuggestions(id) : null };
     },
-    render: questPage,
+    render: (loaded) => (loaded ? questPage(loaded) : missing("quest")),
   });
   return [backLink("#/quests", "All quests"), page.element];
 }

@@ -50,7 +50,11 @@ export function spreadsheetsScreen() {
 }
 
 function importer() {
-  const kind = choiceField({ name: "kind", label: "The file holds", options: optionsOf(["hunters", "quests"]) });
+  const kind = choiceField({
+    name: "kind",
+    label: "The file holds",
+    options: optionsOf(/** @type {const} */ (["hunters", "quests"])),
+  });
   const input = h("input", { type: "file", accept: ".csv,.tsv,.txt,text/csv" });
   const columnHint = h("span", {}, COLUMNS[kind.read()]);
   const outcome = h("div", { class: "stack", role: "status", tabindex: -1 });

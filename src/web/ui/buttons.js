@@ -61,6 +61,7 @@ function showRefusal(error) {
 export function ignoreDoubleClicks() {
   const dropRepeat = (/** @type {MouseEvent} */ event) => {
     if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest("button, a")) return;
+    if (event.target.closest(".pager")) return;
     event.preventDefault();
     event.stopPropagation();
   };

@@ -49,6 +49,15 @@ export function form({ content, submitLabel, submit, tone = "primary", preview, 
   return element;
 }
 
+/**
+ * For `submit` to throw when it finds a fault that the server could not.
+ * @param {string} field
+ * @param {string} message
+ */
+export function fieldError(field, message) {
+  return new ApiError(422, { code: field, detail: message });
+}
+
 /** @param {() => unknown} reopen */
 function staleWarning(reopen) {
   return callout(

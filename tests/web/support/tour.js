@@ -12,7 +12,7 @@ const opening = (name) => async (page) => {
 };
 const upload = (text) => async (page) => {
   await field(page, "CSV file").setInputFiles({ name: "roll.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
-  await page.locator(".callout").first().waitFor();
+  await page.getByText(/Preview of|Nothing was imported/).waitFor();
 };
 
 async function buildParty(page) {
@@ -85,13 +85,11 @@ const masterStops = ({ hunter, quest }) => [
   ["settings", "settings"],
 ];
 
-/** Adds what the demo lacks for a full tour: a quest sent back with a note, and hunters free to form a party. */
+/** Adds what the demo lacks for a full tour: a quest sent back with a note. */
 export async function setScene(demo) {
   const [hunter] = await demo.list("/hunters?username=aria");
   const [quest] = await demo.list("/quests?rank=B");
-  if (!(await demo.list("/hunters?username=tamsin")).length) {
-    await demo.hunter("Tamsin", 74);
-    await demo.hunter("Osric", 58);
+  if (!(await demo.list(`/hunters/${hunter.id}/quests`)).some((held) => held.note)) {
     const { eligible_ranks: ranks } = await demo.get(`/parties/${hunter.party.id}`);
     const held = await demo.quest("The toll under Greyford Bridge", ranks[0], {
       needs_review: true,
