@@ -9,6 +9,8 @@ mod rules;
 mod service;
 mod sheet;
 mod store;
+#[cfg(test)]
+mod structure;
 
 /// Runs the `guildhall` command line with the process's arguments.
 pub fn run() -> std::process::ExitCode {

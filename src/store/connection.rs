@@ -83,7 +83,12 @@ impl fmt::Display for DatabaseUrl {
         }
         let url =
             self.password_before_host().map_or(self.0.clone(), |word| self.0.replacen(&format!(":{word}@"), "@", 1));
-        f.write_str(url.split_once('?').map_or(url.as_str(), |(address, _)| address))
+        let address = url.split_once('?').map_or(url.as_str(), |(address, _)| address);
+        // A socket's folder says more than the URL that encodes it.
+        match address.split_once("@%2F").and_then(|(_, rest)| rest.rsplit_once(':')) {
+            Some((folder, _)) => write!(f, "in /{}", percent_encoding::percent_decode_str(folder).decode_utf8_lossy()),
+            None => f.write_str(address),
+        }
     }
 }
 
@@ -115,6 +120,7 @@ mod tests {
             ("postgres://gm:s3cret@db:5432/hall?sslmode=disable", "postgres://gm@db:5432/hall"),
             ("postgres://db/hall?password=s3cret", "postgres://db/hall"),
             ("postgres://db:5432/hall?user=gm@corp&password=s3cret", "postgres://db:5432/hall"),
+            ("postgres://gm:s3cret@%2Fsrv%2Fold%20hall:5432/hall", "in /srv/old hall"),
             ("host=db password=s3cret dbname=hall", "host=db dbname=hall"),
         ] {
             assert_eq!(DatabaseUrl::new(url).unwrap().to_string(), shown);
