@@ -11,7 +11,6 @@ pub(super) enum LockSpace {
     Setup = 0x4748_0001,
     Sequencer,
     Roster,
-    Import,
     Throttle,
 }
 
