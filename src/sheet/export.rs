@@ -1,0 +1,107 @@
+//! The three exports: their columns, and a row of each.
+
+use chrono::{DateTime, SecondsFormat, Utc};
+
+use super::write::Writer;
+use crate::rules::{
+    hunter::Hunter,
+    ledger::{AccountKind, Transfer},
+    money::Coppers,
+    quest::Quest,
+};
+
+pub trait Exported {
+    const COLUMNS: &str;
+
+    /// Exports are in the order of this.
+    fn id(&self) -> i64;
+
+    fn write(&self, row: &mut Writer);
+}
+
+/// One stretch of a file; the first has the header.
+pub fn page<T: Exported>(items: &[T], is_first: bool) -> String {
+    let mut writer = if is_first { Writer::with_header(T::COLUMNS) } else { Writer::default() };
+    for item in items {
+        item.write(writer.value(item.id()));
+        writer.end_row();
+    }
+    writer.finish()
+}
+
+impl Exported for Hunter {
+    const COLUMNS: &str = "id,username,name,power,rank,gender,age,party,external_id,money,metadata";
+
+    fn id(&self) -> i64 {
+        self.id.0
+    }
+
+    fn write(&self, row: &mut Writer) {
+        let profile = &self.profile;
+        row.text(profile.username.as_str()).text(profile.name.as_str());
+        row.value(profile.power.points()).value(profile.power.rank());
+        row.optional_text(profile.gender.as_ref().map(|gender| gender.as_str()));
+        row.optional_value(profile.age.map(|age| age.get()));
+        row.optional_text(self.party.as_ref().map(|party| party.name.as_str()));
+        row.optional_text(profile.external_id.as_ref().map(|id| id.as_str()));
+        row.value(self.money).optional_text(profile.metadata.as_json());
+    }
+}
+
+impl Exported for Quest {
+    const COLUMNS: &str = "id,title,type,target,rarity,value,price,destination,power,reward,external_id,description,\
+                           needs_review,time_limit_seconds,metadata,rank,state,status,result,note,\
+                           created_at,taken_at,due_at,completed_at";
+
+    fn id(&self) -> i64 {
+        self.id.0
+    }
+
+    fn write(&self, row: &mut Writer) {
+        let (notice, terms, progress) = (&self.notice, &self.notice.terms, &self.progress);
+        let target = terms.objective.target();
+        let (name, herb, goods, monster) = super::quests::parts(target);
+        row.text(notice.title.as_str()).value(target.quest_type()).text(name.as_str());
+        row.optional_value(herb.map(|herb| herb.rarity));
+        row.optional_value(herb.and_then(|herb| herb.value).map(|value| value.get()));
+        row.optional_value(goods.map(|goods| Coppers::from(goods.price_coppers)));
+        row.optional_text(goods.and_then(|goods| goods.destination.as_ref()).map(|place| place.as_str()));
+        row.optional_value(monster.map(|monster| monster.power.get()));
+        row.value(terms.reward).text(notice.external_id.as_str());
+        row.optional_text(notice.description.as_ref().map(|text| text.as_str()));
+        row.value(terms.needs_review).optional_value(terms.time_limit.map(|limit| limit.get()));
+        row.optional_text(notice.metadata.as_json());
+        row.value(self.rank()).value(progress.state).text(progress.status());
+        for text in [&progress.result, &progress.note] {
+            row.optional_text(text.as_ref().map(|text| text.as_str()));
+        }
+        for moment in [Some(self.created_at), progress.taken_at, progress.due_at, progress.completed_at] {
+            row.optional_value(moment.map(time));
+        }
+    }
+}
+
+impl Exported for Transfer {
+    const COLUMNS: &str = "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at";
+
+    fn id(&self) -> i64 {
+        self.id
+    }
+
+    fn write(&self, row: &mut Writer) {
+        let movement = &self.movement;
+        row.value(movement.kind).value(movement.amount.0);
+        for account in [movement.from, movement.to] {
+            row.value(account);
+            match movement.hunter.as_ref().filter(|_| account == AccountKind::Hunter) {
+                Some(hunter) => row.value(hunter.id).text(hunter.name.as_str()),
+                None => row.value("").value(account),
+            };
+        }
+        row.optional_text(movement.memo.as_deref()).optional_value(self.quest_id).value(time(self.created_at));
+    }
+}
+
+fn time(moment: DateTime<Utc>) -> String {
+    moment.to_rfc3339_opts(SecondsFormat::Secs, true)
+}

@@ -1,0 +1,92 @@
+//! What is wrong with a file, said so that its author can find and fix it.
+
+/// The most problems that one refusal lists; a wrong column would otherwise give one for each of 100,000 rows.
+const MOST_LISTED: usize = 200;
+const LONGEST_EXCERPT: usize = 40;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    /// As a spreadsheet numbers it; none for a problem of the whole file.
+    pub row: Option<u32>,
+    /// The column's name, or else `file` or `row`.
+    pub field: &'static str,
+    pub message: String,
+}
+
+impl Problem {
+    pub fn in_file(message: impl Into<String>) -> Self {
+        Self { row: None, field: "file", message: message.into() }
+    }
+
+    pub fn in_row(row: u32, message: impl Into<String>) -> Self {
+        Self::in_cell(row, "row", message)
+    }
+
+    pub fn in_cell(row: u32, field: &'static str, message: impl Into<String>) -> Self {
+        Self { row: Some(row), field, message: message.into() }
+    }
+}
+
+/// The earliest problems of a file in row order, and the number of all.
+#[derive(Debug, Default)]
+pub struct Problems {
+    listed: Vec<Problem>,
+    total: usize,
+}
+
+impl Problems {
+    pub fn push(&mut self, problem: Problem) {
+        self.total += 1;
+        let place = self.listed.partition_point(|earlier| earlier.row <= problem.row);
+        self.listed.insert(place, problem);
+        self.listed.truncate(MOST_LISTED);
+    }
+
+    pub fn listed(&self) -> &[Problem] {
+        &self.listed
+    }
+
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
+    /// `value`, if nothing is wrong.
+    pub fn or<T>(self, value: T) -> Result<T, Self> {
+        if self.total == 0 { Ok(value) } else { Err(self) }
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self { listed: vec![problem], total: 1 }
+    }
+}
+
+/// The start of a cell's text, short and printable enough to repeat in an answer.
+pub fn excerpt(text: &str) -> String {
+    let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut start: String = characters.by_ref().take(LONGEST_EXCERPT).collect();
+    start.extend(characters.next().map(|_| '…'));
+    start
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_earliest_problems_are_kept_and_all_are_counted() {
+        let mut problems = Problems::default();
+        (1..=1000).rev().for_each(|row| problems.push(Problem::in_row(row, "bad")));
+
+        assert_eq!(problems.total(), 1000);
+        assert!(problems.listed().iter().map(|problem| problem.row.unwrap()).eq(1..=200));
+    }
+
+    #[test]
+    fn an_excerpt_is_short_and_has_no_control_characters() {
+        assert_eq!(excerpt("a\u{1b}[0m"), "a [0m");
+        assert_eq!(excerpt(&"é".repeat(40)), "é".repeat(40));
+        assert_eq!(excerpt(&"é".repeat(41)), "é".repeat(40) + "…");
+    }
+}

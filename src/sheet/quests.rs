@@ -1,0 +1,188 @@
+//! A sheet of quests: what each row makes or changes.
+
+use std::collections::HashMap;
+
+use super::{Layout, Row, row::Entry};
+use crate::rules::{
+    money::Amount,
+    objective::{Goods, Herb, Monster, MonsterPower, Objective, QuestType, Target},
+    progress::QuestState,
+    quest::{NewQuest, Notice, Quest, QuestChanges, Terms, TimeLimit},
+    refusal::{FieldError, Objection},
+    rulebook::Rulebook,
+    text::{ExternalId, LongText, Metadata, Name},
+    value::{Change, Word},
+};
+
+pub const LAYOUT: Layout = Layout {
+    fields: &[
+        "title",
+        "type",
+        "target",
+        "rarity",
+        "value",
+        "price",
+        "destination",
+        "power",
+        "reward",
+        "description",
+        "needs_review",
+        "time_limit_seconds",
+        "external_id",
+        "metadata",
+        "state",
+    ],
+    money: &[("price", "price_coppers"), ("reward", "reward_coppers")],
+    keys: &["title", "external_id"],
+    is_data: |row| row.peek("title").is_some() && row.word::<QuestType>("type").value().is_some(),
+};
+
+/// The columns that belong to one type of quest.
+const TYPE_OF_FIELD: [(&str, QuestType); 5] = [
+    ("rarity", QuestType::Gathering),
+    ("value", QuestType::Gathering),
+    ("price", QuestType::Escort),
+    ("destination", QuestType::Escort),
+    ("power", QuestType::Subjugation),
+];
+
+pub fn is_completed(row: &Row) -> bool {
+    row.peek("state").is_some_and(|state| QuestState::parse(state) == Ok(QuestState::Completed))
+}
+
+pub fn external_id(row: &Row) -> Option<ExternalId> {
+    row.key("external_id")
+}
+
+/// Reads the rows of one file, in order.
+pub struct Reader<'a> {
+    rules: &'a Rulebook,
+    generate_id: fn() -> ExternalId,
+    first_rows: HashMap<ExternalId, u32>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(rules: &'a Rulebook, generate_id: fn() -> ExternalId) -> Self {
+        Self { rules, generate_id, first_rows: HashMap::new() }
+    }
+
+    /// The quest as the row wants it; none if the row has noted a problem. `known` has the row's external id.
+    pub fn notice(&mut self, row: &Row, known: Option<&Quest>) -> Option<Notice> {
+        let external_id = row.text::<ExternalId>("external_id").value();
+        if let Some(id) = &external_id {
+            let first = *self.first_rows.entry(id.clone()).or_insert(row.number());
+            if first != row.number() {
+                row.object("external_id", format!("is already in row {first}"));
+            }
+        }
+        let before = known.map(|quest| &quest.notice);
+        let title = row.required("title", row.text("title"), before.map(|notice| &notice.title));
+        let objective = objective(row, before.map(|notice| notice.terms.objective.target()), self.rules);
+        let reward = row.money("reward");
+        let description = row.text::<LongText>("description");
+        let needs_review = row.yes_or_no("needs_review");
+        let time_limit = row.whole("time_limit_seconds", TimeLimit::new);
+        let metadata = row.metadata();
+        let (title, objective) = title.zip(objective).filter(|_| row.is_sound())?;
+
+        let Some(quest) = known else {
+            let new = NewQuest {
+                title,
+                objective,
+                description: description.value(),
+                reward_coppers: reward.value(),
+                needs_review: needs_review.value(),
+                time_limit_seconds: time_limit.value(),
+                external_id,
+                metadata: metadata.value(),
+            };
+            return new.into_notice(self.generate_id, self.rules).map_err(|error| object(row, error)).ok();
+        };
+        // A sheet cannot tell an empty description from none.
+        let stays_empty = description == Entry::Blank
+            && quest.notice.description.as_ref().is_some_and(|text| text.as_str().is_empty());
+        let least_reward = Amount::new(self.rules.quests.of(objective.rank()).min_reward.0);
+        let changes = QuestChanges {
+            title: Change::Set(title),
+            objective: Change::Set(objective),
+            description: if stays_empty { Change::Keep } else { description.or_none() },
+            reward_coppers: reward.or(least_reward.map_err(|cause| row.object("reward", cause)).ok()?),
+            needs_review: needs_review.or(false),
+            time_limit_seconds: time_limit.or_none(),
+            external_id: Change::Keep,
+            metadata: metadata.or(Metadata::default()),
+        };
+        match quest.edited(&changes, self.rules) {
+            Ok(notice) => return Some(notice),
+            Err(Objection::Invalid(error)) => object(row, error),
+            Err(Objection::Refused(refusal)) => row.object(changed_term(&quest.notice.terms, &changes), refusal.detail),
+        }
+        None
+    }
+}
+
+/// A target spread over a sheet's columns: its name, and itself as the one type that it is.
+pub(super) fn parts(target: &Target) -> (&Name, Option<&Herb>, Option<&Goods>, Option<&Monster>) {
+    match target {
+        Target::Herb(herb) => (&herb.name, Some(herb), None, None),
+        Target::Goods(goods) => (&goods.name, None, Some(goods), None),
+        Target::Monster(monster) => (&monster.name, None, None, Some(monster)),
+    }
+}
+
+fn objective(row: &Row, before: Option<&Target>, rules: &Rulebook) -> Option<Objective> {
+    let (name, herb, goods, monster) = match before.map(parts) {
+        Some((name, herb, goods, monster)) => (Some(name), herb, goods, monster),
+        None => (None, None, None, None),
+    };
+    let quest_type = row.required("type", row.word("type"), before.map(Target::quest_type).as_ref());
+    let name: Option<Name> = row.required("target", row.text("target"), name);
+    let quest_type = quest_type?;
+    for (field, owner) in TYPE_OF_FIELD.into_iter().filter(|(_, owner)| *owner != quest_type) {
+        if row.peek(field).is_some_and(|cell| !["n/a", "na", "0"].iter().any(|none| cell.eq_ignore_ascii_case(none))) {
+            row.object(field, format!("is for {owner} quests, and this one is {quest_type}: leave it blank"));
+        }
+    }
+    let target = match quest_type {
+        QuestType::Gathering => {
+            let mut value = herb.and_then(|herb| herb.value);
+            let rarity = row.required("rarity", row.word("rarity"), herb.map(|herb| &herb.rarity));
+            row.whole("value", Amount::new).or_none().apply(&mut value);
+            Target::Herb(Herb { name: name?, rarity: rarity?, value })
+        }
+        QuestType::Escort => {
+            let mut destination = goods.and_then(|goods| goods.destination.clone());
+            let price = row.required("price", row.money("price"), goods.map(|goods| &goods.price_coppers));
+            row.text("destination").or_none().apply(&mut destination);
+            Target::Goods(Goods { name: name?, price_coppers: price?, destination })
+        }
+        QuestType::Subjugation => {
+            let power = row.required("power", row.whole("power", MonsterPower::new), monster.map(|foe| &foe.power));
+            Target::Monster(Monster { name: name?, power: power? })
+        }
+    };
+    Objective::new(target, rules).map_err(|error| object(row, error)).ok()
+}
+
+/// Notes an error of the rules, which name fields as JSON does, under its column.
+fn object(row: &Row, error: FieldError) {
+    let name = error.field.trim_end_matches("_coppers");
+    row.object(LAYOUT.fields.iter().find(|field| **field == name).unwrap_or(&"row"), error.message);
+}
+
+/// The column to blame when a row changes the terms of a quest that is off the board.
+fn changed_term(terms: &Terms, changes: &QuestChanges) -> &'static str {
+    let before = terms.objective.target();
+    match (before, changes.objective.value().map_or(before, Objective::target)) {
+        (old, new) if old.quest_type() != new.quest_type() => "type",
+        (Target::Herb(old), Target::Herb(new)) if old.rarity != new.rarity => "rarity",
+        (Target::Herb(old), Target::Herb(new)) if old.value != new.value => "value",
+        (Target::Goods(old), Target::Goods(new)) if old.price_coppers != new.price_coppers => "price",
+        (Target::Goods(old), Target::Goods(new)) if old.destination != new.destination => "destination",
+        (Target::Monster(old), Target::Monster(new)) if old.power != new.power => "power",
+        (old, new) if old != new => "target",
+        _ if changes.needs_review.value().is_some_and(|&new| new != terms.needs_review) => "needs_review",
+        _ if changes.time_limit_seconds.value().is_some_and(|&new| new != terms.time_limit) => "time_limit_seconds",
+        _ => "reward",
+    }
+}

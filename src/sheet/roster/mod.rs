@@ -1,0 +1,208 @@
+//! A sheet of hunters: whom it makes or changes, and the parties that they end in.
+//!
+//! The rules are checked against the outcome, not row by row, so two hunters can swap parties or external ids.
+
+mod parties;
+
+use std::collections::HashMap;
+
+use super::{Layout, Problem, Problems, Row, Table, row::Entry};
+use crate::rules::{
+    hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
+    ids::{PartyId, UserId},
+    ledger::Adjustment,
+    rulebook::Rulebook,
+    text::{ExternalId, Metadata, Name, Username, fold_case},
+    value::Change,
+};
+use parties::Parties;
+
+pub const LAYOUT: Layout = Layout {
+    fields: &["username", "name", "power", "gender", "age", "party", "external_id", "money", "metadata"],
+    money: &[("money", "money_coppers")],
+    keys: &["username"],
+    is_data: |row| row.peek("username").is_some() && row.whole("power", Ok).value().is_some(),
+};
+
+/// What a sheet refers to. Usernames and party names are case-folded.
+#[derive(Debug, Default)]
+pub struct Mentions {
+    pub usernames: Vec<String>,
+    pub party_names: Vec<String>,
+    pub external_ids: Vec<String>,
+}
+
+pub fn mentions(table: &Table) -> Mentions {
+    let mut mentions = Mentions::default();
+    for row in table.rows() {
+        mentions.usernames.extend(row.key::<Username>("username").map(|username| fold_case(username.as_str())));
+        mentions.party_names.extend(row.key::<Name>("party").map(|name| fold_case(name.as_str())));
+        mentions.external_ids.extend(row.key::<ExternalId>("external_id").map(|id| id.to_string()));
+    }
+    mentions
+}
+
+/// The part of a guild that a sheet can affect.
+#[derive(Debug, Default)]
+pub struct Known {
+    /// Those mentioned, and every member of `parties`.
+    pub hunters: Vec<Hunter>,
+    /// Those mentioned, and those of the hunters mentioned.
+    pub parties: Vec<KnownParty>,
+    pub master: Option<Username>,
+}
+
+#[derive(Debug)]
+pub struct KnownParty {
+    pub id: PartyId,
+    pub name: Name,
+    pub holds_a_quest: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum PartyRef {
+    Known(PartyId),
+    /// An index into [`Plan::new_parties`].
+    New(usize),
+}
+
+/// A hunter as one row leaves them.
+#[derive(Debug)]
+pub struct Line {
+    row: u32,
+    /// None for a new hunter.
+    pub id: Option<UserId>,
+    pub profile: Profile,
+    pub party: Option<PartyRef>,
+    pub opening_balance: Option<Adjustment>,
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub new_parties: Vec<Name>,
+    /// In file order.
+    pub new: Vec<Line>,
+    pub changed: Vec<Line>,
+    pub unchanged: usize,
+    /// Members of a party that the sheet lists without them.
+    pub left_out: Vec<UserId>,
+}
+
+pub fn plan(table: &Table, known: &Known, rules: &Rulebook) -> Result<Plan, Problems> {
+    let mut problems = Problems::default();
+    let mut parties = Parties::new(&known.parties);
+    let mut lines = read_lines(table, known, &mut parties, rules, &mut problems);
+    let mut unlisted: HashMap<_, _> = known.hunters.iter().map(|hunter| (hunter.id, hunter)).collect();
+    let outcomes: Vec<_> = lines.iter().map(|line| (line, line.id.and_then(|id| unlisted.remove(&id)))).collect();
+
+    // With a row unread, its party would seem short and its hunter's external id still taken.
+    let mut problems = problems.or(Problems::default())?;
+    check_external_ids(&outcomes, unlisted.values().copied(), &mut problems);
+    let left_out = parties.check(&outcomes, unlisted.values().copied(), rules, &mut problems);
+
+    let is_same = |(line, before): &(&Line, Option<&Hunter>)| {
+        before.is_some_and(|hunter| hunter.profile == line.profile && party_of(hunter) == line.party)
+    };
+    let same: Vec<bool> = outcomes.iter().map(is_same).collect();
+    let mut is_same = same.iter();
+    lines.retain(|_| is_same.next() == Some(&false));
+    let unchanged = same.len() - lines.len();
+    let changed = lines.extract_if(.., |line| line.id.is_some()).collect();
+    problems.or(Plan { new_parties: parties.into_new_names(), new: lines, changed, unchanged, left_out })
+}
+
+fn read_lines(
+    table: &Table,
+    known: &Known,
+    parties: &mut Parties,
+    rules: &Rulebook,
+    problems: &mut Problems,
+) -> Vec<Line> {
+    let folded = |username: &Username| fold_case(username.as_str());
+    let hunters: HashMap<_, _> =
+        known.hunters.iter().map(|hunter| (folded(&hunter.profile.username), hunter)).collect();
+    let master = known.master.as_ref().map(folded);
+    let mut first_rows = HashMap::new();
+    let mut lines = Vec::new();
+    for row in table.rows() {
+        if let Some(username) = row.required("username", row.text("username"), None) {
+            let key = folded(&username);
+            let before = hunters.get(&key).copied();
+            if master.as_ref() == Some(&key) {
+                row.object("username", "is the Guild Master's");
+            }
+            let first = *first_rows.entry(key).or_insert(row.number());
+            if first != row.number() {
+                row.object("username", format!("is already in row {first}"));
+            }
+            lines.extend(read_line(&row, username, before, parties, rules));
+        }
+        row.report_to(problems);
+    }
+    lines
+}
+
+fn read_line(
+    row: &Row,
+    username: Username,
+    before: Option<&Hunter>,
+    parties: &mut Parties,
+    rules: &Rulebook,
+) -> Option<Line> {
+    let kept = before.map(|hunter| &hunter.profile);
+    let name = row.required("name", row.text("name"), kept.map(|profile| &profile.name));
+    let power = row.whole("power", |points| HunterPower::new(points, rules));
+    let power = row.required("power", power, kept.map(|profile| &profile.power));
+    let changes = ProfileChanges {
+        gender: row.text("gender").or_none(),
+        age: row.whole("age", Age::new).or_none(),
+        external_id: row.text("external_id").value().map_or(Change::Keep, |id| Change::Set(Some(id))),
+        metadata: row.metadata().or(Metadata::default()),
+        ..ProfileChanges::default()
+    };
+    let party = match row.text("party") {
+        Entry::NoColumn => before.and_then(party_of),
+        entry => entry.value().map(|name| parties.named(name, row.number())),
+    };
+    let money = if before.is_none() { row.money("money").value() } else { None };
+    // Zero, the one amount that is no adjustment, needs no entry in the ledger.
+    let opening_balance = money.and_then(|amount| Adjustment::new(amount.get()).ok());
+
+    let (name, power) = (name?, power?);
+    let base = match kept {
+        Some(kept) => Profile { name, power, ..kept.clone() },
+        None => {
+            Profile { username, name, power, gender: None, age: None, external_id: None, metadata: Metadata::default() }
+        }
+    };
+    let id = before.map(|hunter| hunter.id);
+    Some(Line { row: row.number(), id, profile: base.changed(&changes), party, opening_balance })
+}
+
+/// A line, and its hunter as they are now.
+type Outcome<'a> = (&'a Line, Option<&'a Hunter>);
+
+fn party_of(hunter: &Hunter) -> Option<PartyRef> {
+    hunter.party.as_ref().map(|party| PartyRef::Known(party.id))
+}
+
+fn check_external_ids<'a>(
+    outcomes: &[Outcome<'a>],
+    unlisted: impl Iterator<Item = &'a Hunter>,
+    problems: &mut Problems,
+) {
+    let (keepers, takers): (Vec<&Outcome>, Vec<_>) = outcomes.iter().partition(|(line, before)| {
+        before.is_some_and(|hunter| hunter.profile.external_id == line.profile.external_id)
+    });
+    let keepers = unlisted.map(|hunter| &hunter.profile).chain(keepers.iter().map(|(line, _)| &line.profile));
+    let mut owners: HashMap<_, _> =
+        keepers.filter_map(|profile| Some((profile.external_id.as_ref()?, &profile.username))).collect();
+    for (line, _) in takers {
+        if let Some(id) = &line.profile.external_id
+            && let owner = *owners.entry(id).or_insert(&line.profile.username)
+            && *owner != line.profile.username
+        {
+            problems.push(Problem::in_cell(line.row, "external_id", format!("already belongs to {owner}")));
+        }
+    }
+}

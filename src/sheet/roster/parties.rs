@@ -1,0 +1,107 @@
+//! The parties that a sheet of hunters forms, regroups or takes members from.
+
+use std::collections::HashMap;
+
+use super::{KnownParty, Outcome, PartyRef, party_of};
+use crate::rules::{
+    hunter::Hunter,
+    ids::UserId,
+    party::check_idle,
+    rulebook::Rulebook,
+    text::{Name, fold_case},
+};
+use crate::sheet::{Problem, Problems};
+
+pub struct Parties<'a> {
+    known: &'a [KnownParty],
+    new: Vec<Name>,
+    by_folded_name: HashMap<String, PartyRef>,
+    tallies: HashMap<PartyRef, Tally>,
+}
+
+#[derive(Default)]
+struct Tally {
+    /// The first row that names the party.
+    named_in: Option<u32>,
+    /// The first row whose hunter joins or leaves it.
+    changed_in: Option<u32>,
+    members: usize,
+}
+
+impl<'a> Parties<'a> {
+    pub fn new(known: &'a [KnownParty]) -> Self {
+        let by_folded_name = known.iter().map(|party| (fold_case(party.name.as_str()), PartyRef::Known(party.id)));
+        Self { known, new: Vec::new(), by_folded_name: by_folded_name.collect(), tallies: HashMap::new() }
+    }
+
+    pub fn named(&mut self, name: Name, row: u32) -> PartyRef {
+        let party = *self.by_folded_name.entry(fold_case(name.as_str())).or_insert_with(|| {
+            self.new.push(name);
+            PartyRef::New(self.new.len() - 1)
+        });
+        self.tally(party).named_in.get_or_insert(row);
+        party
+    }
+
+    /// Checks every party whose members change. Gives the `unlisted` hunters who lose their place.
+    pub fn check<'h>(
+        &mut self,
+        outcomes: &[Outcome],
+        unlisted: impl Iterator<Item = &'h Hunter>,
+        rules: &Rulebook,
+        problems: &mut Problems,
+    ) -> Vec<UserId> {
+        for outcome in outcomes {
+            self.seat(outcome, rules, problems);
+        }
+        let mut left_out = Vec::new();
+        for (hunter, party) in unlisted.filter_map(|hunter| Some((hunter.id, party_of(hunter)?))) {
+            let tally = self.tally(party);
+            if tally.named_in.is_some() {
+                tally.changed_in = tally.changed_in.or(tally.named_in);
+                left_out.push(hunter);
+            } else {
+                tally.members += 1;
+            }
+        }
+
+        let known = self.known.iter().map(|party| (PartyRef::Known(party.id), &party.name, party.holds_a_quest));
+        let new = self.new.iter().enumerate().map(|(index, name)| (PartyRef::New(index), name, false));
+        for (party, name, holds_a_quest) in new.chain(known) {
+            let Some(&Tally { named_in, changed_in: Some(row), members }) = self.tallies.get(&party) else { continue };
+            let verdict = check_idle(name, holds_a_quest)
+                .map_err(|refusal| refusal.detail)
+                .and_then(|()| rules.party.check_size(members).map_err(|cause| format!("the party {name} {cause}")));
+            if let Err(message) = verdict {
+                problems.push(Problem::in_cell(named_in.unwrap_or(row), "party", message));
+            }
+        }
+        left_out
+    }
+
+    pub fn into_new_names(self) -> Vec<Name> {
+        self.new
+    }
+
+    fn seat(&mut self, &(line, before): &Outcome, rules: &Rulebook, problems: &mut Problems) {
+        let former = before.and_then(party_of);
+        if former != line.party {
+            for party in former.into_iter().chain(line.party) {
+                self.tally(party).changed_in.get_or_insert(line.row);
+            }
+        }
+        let Some(party) = line.party else { return };
+        self.tally(party).members += 1;
+        let (field, verdict) = match before {
+            Some(member) if former == line.party => ("power", member.may_have(line.profile.power, rules)),
+            _ => ("party", rules.party.check_rank(&line.profile.name, line.profile.power)),
+        };
+        if let Err(refusal) = verdict {
+            problems.push(Problem::in_cell(line.row, field, refusal.detail));
+        }
+    }
+
+    fn tally(&mut self, party: PartyRef) -> &mut Tally {
+        self.tallies.entry(party).or_default()
+    }
+}

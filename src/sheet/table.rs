@@ -1,0 +1,114 @@
+//! A file as a table: the rows under its header, with cells found by field.
+
+use std::collections::BTreeSet;
+
+use super::header::{Header, letters};
+use super::number::Commas;
+use super::record::{Record, trim};
+use super::row::Row;
+use super::{Problem, Problems, Rejection};
+
+pub const MOST_BYTES: usize = 16 << 20;
+pub const MOST_ROWS: usize = 100_000;
+const MOST_IGNORED_LISTED: usize = 200;
+
+/// The columns of one kind of sheet.
+pub struct Layout {
+    pub fields: &'static [&'static str],
+    /// Each money field, and its name as a column of plain coppers.
+    pub money: &'static [(&'static str, &'static str)],
+    /// A header needs one of these.
+    pub keys: &'static [&'static str],
+    /// Tells data from a title, for the rows above the header.
+    pub is_data: fn(&Row) -> bool,
+}
+
+#[derive(Debug)]
+pub struct Table<'a> {
+    header: Header<'a>,
+    pub ignored_columns: Vec<String>,
+}
+
+impl<'a> Table<'a> {
+    /// Checks the shape and size of the whole file, which is quick, before any cell is interpreted.
+    pub fn read(text: &'a str, layout: &Layout) -> Result<Self, Rejection> {
+        let mut table = Self { header: Header::find(text, layout)?, ignored_columns: Vec::new() };
+        let header = &table.header;
+        let mut problems = Problems::default();
+        for record in header.all_rows.clone().flatten().take_while(|record| record.number < header.record.number) {
+            let row = table.row(record);
+            if (layout.is_data)(&row) {
+                let message = format!("This looks like data, but is above the header in row {}.", header.record.number);
+                problems.push(Problem::in_row(row.number(), message + " Move the header to the top."));
+            }
+        }
+
+        let mut used: BTreeSet<usize> = filled(&header.record).collect();
+        let has_unnamed = used.len() < header.record.cells.len();
+        let mut rows = 0;
+        for record in header.rows_below.clone() {
+            let record = record?;
+            rows += usize::from(table.has_data(&record));
+            if rows > MOST_ROWS {
+                return Err(Rejection::TooManyRows);
+            }
+            match table.overflow(&record) {
+                Some(problem) => problems.push(problem),
+                None if has_unnamed => used.extend(filled(&record)),
+                None => {}
+            }
+        }
+        used.retain(|&index| header.columns.iter().all(|column| column.index != index));
+        table.ignored_columns = used.into_iter().take(MOST_IGNORED_LISTED).map(|index| header.label(index)).collect();
+        Ok(problems.or(table)?)
+    }
+
+    /// The rows that hold data, in file order. They are split anew on each call, not kept in memory.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.header.rows_below.clone().flatten().filter(|record| self.has_data(record)).map(|record| self.row(record))
+    }
+
+    pub fn has_column(&self, field: &str) -> bool {
+        self.header.columns.iter().any(|column| column.field == field)
+    }
+
+    fn row(&self, record: Record<'a>) -> Row<'_> {
+        let semicolons = self.header.all_rows.separator() == ';';
+        Row::new(record, &self.header.columns, if semicolons { Commas::MayBeDecimal } else { Commas::GroupThousands })
+    }
+
+    /// Not so for an empty row, a note in an ignored column, or the header again where two files were joined.
+    fn has_data(&self, record: &Record) -> bool {
+        let cells = || self.header.columns.iter().map(|column| (cell(record, column.index), column.index));
+        let repeats_header = || cells().all(|(text, index)| text == cell(&self.header.record, index));
+        cells().any(|(text, _)| !text.is_empty()) && !(self.header.columns.len() > 1 && repeats_header())
+    }
+
+    /// A separator in an unquoted cell pushes the rest of its row to the right, under the wrong headings.
+    fn overflow(&self, record: &Record) -> Option<Problem> {
+        let width = self.header.record.cells.len();
+        if record.cells.len() <= width {
+            return None;
+        }
+        // Spare empty cells are usually a trailing separator, but not after `Smith, John` or `1,000`.
+        let is_remnant = |cell: &str| (cell.starts_with(' ') && !trim(cell).is_empty()) || cell == "000";
+        let has_remnant = |record: &Record| record.cells.iter().skip(1).any(|cell| is_remnant(cell));
+        let was_split = has_remnant(record) && !has_remnant(&self.header.record);
+        (filled(record).any(|index| index >= width) || was_split).then(|| {
+            let (last, separator) = (letters(width - 1), self.header.all_rows.separator());
+            let message = format!(
+                "The row runs past the header, which ends at column {last}. \
+                 Put quotes around a cell that contains {separator:?}, or give the extra column a heading."
+            );
+            Problem::in_row(record.number, message)
+        })
+    }
+}
+
+fn cell<'r>(record: &'r Record, index: usize) -> &'r str {
+    record.cells.get(index).map_or("", |cell| trim(cell))
+}
+
+fn filled(record: &Record) -> impl Iterator<Item = usize> {
+    record.cells.iter().enumerate().filter(|(_, cell)| !trim(cell).is_empty()).map(|(index, _)| index)
+}

@@ -1,0 +1,71 @@
+//! Properties of reading and writing as a whole.
+
+use proptest::prelude::*;
+
+use super::{number::Commas, write::Writer, *};
+use crate::rules::{
+    money::{Coppers, MAX_AMOUNT},
+    rulebook::STANDARD,
+    text::{ExternalId, LongText, Text},
+};
+
+/// Pieces that between them reach every branch of the readers.
+fn fragments() -> impl Strategy<Value = String> {
+    let pieces = "username|name|power|party|money|title|type|target|price|escort|sep=|,|,|,|;|\t|\n|\n|\r|\"|'| |=|-|.|\
+                  e|E+|0|000|85|99999999999999999999|g|gold|cp|{|é|山|８|\u{feff}|\u{a0}|\0";
+    let piece = prop::sample::select(pieces.split('|').collect::<Vec<_>>());
+    prop::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
+}
+
+fn read_as_both_kinds(text: &str) {
+    if let Ok(table) = Table::read(text, &roster::LAYOUT) {
+        drop(roster::plan(&table, &roster::Known::default(), &STANDARD));
+    }
+    if let Ok(table) = Table::read(text, &quests::LAYOUT) {
+        let mut reader = quests::Reader::new(&STANDARD, || ExternalId::stored("generated".into()));
+        for row in table.rows() {
+            assert_eq!(reader.notice(&row, None).is_some(), row.is_sound(), "a row is read or has a problem");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::rules::property_config())]
+
+    #[test]
+    fn no_file_causes_a_panic(bytes: Vec<u8>, text in fragments()) {
+        read_as_both_kinds(&decode(&bytes).unwrap_or_default());
+        read_as_both_kinds(&text);
+        read_as_both_kinds(&format!("username,name,power,party,money,title,type,target,price\n{text}"));
+        let _ = money::coppers(&text, None, Commas::GroupThousands);
+        let _ = number::whole(&text, Commas::MayBeDecimal, |_| false);
+    }
+
+    #[test]
+    fn written_text_is_no_formula_and_reads_back_unchanged(raw in prop_oneof![fragments(), "['=+@#–0-9-]{1,4}", "\\PC+"]) {
+        let visible = |text: &LongText| !record::trim(text.as_str()).is_empty();
+        let Some(text) = LongText::parse(&raw.replace('\0', "")).ok().filter(visible) else { return Ok(()) };
+        let mut writer = Writer::with_header("title,description");
+        writer.text("A title").text(text.as_str()).end_row();
+        let file = writer.finish();
+
+        let decoded = decode(file.as_bytes()).unwrap();
+        let table = Table::read(&decoded, &quests::LAYOUT).unwrap();
+        let read: Vec<_> = table.rows().map(|row| row.text::<LongText>("description").value()).collect();
+        prop_assert_eq!(read, [Some(text)]);
+        let by_another_reader = csv::Reader::from_reader(file.as_bytes()).into_records().next().unwrap().unwrap();
+        prop_assert!(!by_another_reader[1].starts_with(['=', '+', '-', '@', '\t', '\r']));
+    }
+
+    #[test]
+    fn any_amount_reads_back_from_its_text_and_from_decimal_gold(coppers in 0..=MAX_AMOUNT) {
+        for text in [Coppers(coppers).to_string(), format!("{}.{:04} gp", coppers / 10_000, coppers % 10_000)] {
+            prop_assert_eq!(money::coppers(&text, None, Commas::MayBeDecimal), Ok(coppers));
+        }
+    }
+}
+
+#[test]
+fn columns_are_lettered_as_in_a_spreadsheet() {
+    assert_eq!([0, 25, 26, 701, 702, 16_383].map(header::letters), ["A", "Z", "AA", "ZZ", "AAA", "XFD"]);
+}
