@@ -19,7 +19,7 @@ const OTHER_FORMATS: [(&[u8], &str); 6] = [
 ];
 
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
-    let refuse = |what: &str| Problem::in_file(format!("The file is {what}. {SAVE_AS}"));
+    let refuse = |what: &str| Problem::in_file(format!("is {what}. {SAVE_AS}"));
     if let Some((_, format)) = OTHER_FORMATS.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(refuse(format));
     }

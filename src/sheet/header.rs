@@ -60,13 +60,13 @@ impl<'a> Header<'a> {
         for (position, column) in self.columns.iter().enumerate() {
             if let Some(first) = self.columns.iter().take(position).find(|earlier| earlier.name == column.name) {
                 let (first, second, name) = (letters(first.index), letters(column.index), column.name);
-                let message = format!("Columns {first} and {second} are both {name}: remove or rename one.");
+                let message = format!("heads both columns {first} and {second}: remove or rename one");
                 return Err(Problem::in_cell(row, name, message));
             }
         }
         match layout.keys {
             [key, ..] if !self.columns.iter().any(|column| layout.keys.contains(&column.field)) => {
-                Err(Problem::in_cell(row, key, format!("The header has no column called {key}.")))
+                Err(Problem::in_cell(row, key, "is required, and the header has no column of that name"))
             }
             _ => Ok(self),
         }
@@ -121,9 +121,9 @@ fn distinct(columns: &[Column]) -> usize {
 fn no_header(text: &str, layout: &Layout) -> Problem {
     let columns = layout.fields.join(", ");
     Problem::in_file(match trim(text).chars().next() {
-        None => "The file is empty.".to_owned(),
-        Some('{' | '[' | '<') => "The file looks like JSON, HTML or XML. Save it as CSV and send that.".to_owned(),
-        Some(_) => format!("No header row was found. A row above the data must name its columns, from: {columns}."),
+        None => "is empty".to_owned(),
+        Some('{' | '[' | '<') => "looks like JSON, HTML or XML. Save it as CSV and send that.".to_owned(),
+        Some(_) => format!("has no header: a row above the data must name its columns, from {columns}"),
     })
 }
 

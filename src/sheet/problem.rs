@@ -10,6 +10,7 @@ pub struct Problem {
     pub row: Option<u32>,
     /// The column's name, or else `file` or `row`.
     pub field: &'static str,
+    /// Reads on from the field's name.
     pub message: String,
 }
 

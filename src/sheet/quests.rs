@@ -46,6 +46,14 @@ const TYPE_OF_FIELD: [(&str, QuestType); 5] = [
     ("power", QuestType::Subjugation),
 ];
 
+/// What some rows do to the quests that they name.
+#[derive(Debug, Default)]
+pub struct Batch<'a> {
+    pub new: Vec<Notice>,
+    pub edits: Vec<(&'a Quest, Notice)>,
+    pub unchanged: usize,
+}
+
 pub fn is_completed(row: &Row) -> bool {
     row.peek("state").is_some_and(|state| QuestState::parse(state) == Ok(QuestState::Completed))
 }
@@ -66,8 +74,24 @@ impl<'a> Reader<'a> {
         Self { rules, generate_id, first_rows: HashMap::new() }
     }
 
+    /// Rows that are not counted in it have noted their problems. The same rows may be read again.
+    pub fn batch<'q>(&mut self, rows: &[Row], known: &'q [Quest]) -> Batch<'q> {
+        let known: HashMap<_, _> = known.iter().map(|quest| (&quest.notice.external_id, quest)).collect();
+        let mut batch = Batch::default();
+        for row in rows {
+            let quest = external_id(row).and_then(|id| known.get(&id).copied());
+            match (quest, self.notice(row, quest)) {
+                (_, None) => {}
+                (None, Some(notice)) => batch.new.push(notice),
+                (Some(quest), Some(notice)) if quest.notice == notice => batch.unchanged += 1,
+                (Some(quest), Some(notice)) => batch.edits.push((quest, notice)),
+            }
+        }
+        batch
+    }
+
     /// The quest as the row wants it; none if the row has noted a problem. `known` has the row's external id.
-    pub fn notice(&mut self, row: &Row, known: Option<&Quest>) -> Option<Notice> {
+    pub(super) fn notice(&mut self, row: &Row, known: Option<&Quest>) -> Option<Notice> {
         let external_id = row.text::<ExternalId>("external_id").value();
         if let Some(id) = &external_id {
             let first = *self.first_rows.entry(id.clone()).or_insert(row.number());
@@ -115,7 +139,7 @@ impl<'a> Reader<'a> {
         match quest.edited(&changes, self.rules) {
             Ok(notice) => return Some(notice),
             Err(Objection::Invalid(error)) => object(row, error),
-            Err(Objection::Refused(refusal)) => row.object(changed_term(&quest.notice.terms, &changes), refusal.detail),
+            Err(Objection::Refused(refusal)) => row.object(changed_term(&quest.notice.terms, &changes), format!("cannot change. {}", refusal.detail)),
         }
         None
     }

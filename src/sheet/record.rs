@@ -48,7 +48,7 @@ impl<'a> Records<'a> {
         let mut cells = vec![self.cell()?];
         while let Some(rest) = self.rest.strip_prefix(self.separator) {
             if cells.len() == MOST_COLUMNS {
-                return Err("The row has more columns than a spreadsheet can hold.");
+                return Err("has more columns than a spreadsheet can hold");
             }
             self.rest = rest;
             cells.push(self.cell()?);
@@ -61,7 +61,7 @@ impl<'a> Records<'a> {
         let ends = [self.separator, '\n', '\r'];
         if let Some(opened) = self.rest.trim_start_matches(' ').strip_prefix('"') {
             let (inside, after) =
-                split_at_closing_quote(opened).ok_or("A cell opens with a quote (\") that is never closed.")?;
+                split_at_closing_quote(opened).ok_or("has a quote (\") that is never closed")?;
             let after = after.trim_start_matches(' ');
             if after.is_empty() || after.starts_with(ends) {
                 self.rest = after;
@@ -69,7 +69,7 @@ impl<'a> Records<'a> {
             }
             // Typed by hand, `"Lucky" Jim` can only mean itself; across a separator or a line it could mean anything.
             if inside.contains(ends) {
-                return Err("A cell's opening quote (\") is not closed at its end. Write a quote inside it twice.");
+                return Err("has a quote (\") that is not closed at the end of its cell: write a quote in a cell twice");
             }
         }
         let (cell, rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));

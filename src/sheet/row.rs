@@ -1,6 +1,6 @@
 //! One row's cells as the game's values. Each reader notes what is wrong and goes on, so one answer names it all.
 
-use std::cell::RefCell;
+use std::{borrow::Cow, cell::RefCell};
 
 use super::header::Column;
 use super::number::{self, Commas};
@@ -44,19 +44,23 @@ impl<T> Entry<T> {
 }
 
 pub struct Row<'a> {
-    record: Record<'a>,
+    number: u32,
     columns: &'a [Column],
+    /// One for each of `columns`; a short row's last cells are blank.
+    cells: Vec<Cow<'a, str>>,
     commas: Commas,
     problems: RefCell<Vec<Problem>>,
 }
 
 impl<'a> Row<'a> {
-    pub(super) fn new(record: Record<'a>, columns: &'a [Column], commas: Commas) -> Self {
-        Self { record, columns, commas, problems: RefCell::default() }
+    pub(super) fn new(mut record: Record<'a>, columns: &'a [Column], commas: Commas) -> Self {
+        let cell = |column: &Column| record.cells.get_mut(column.index).map(std::mem::take).unwrap_or_default();
+        let cells = columns.iter().map(cell).collect();
+        Self { number: record.number, columns, cells, commas, problems: RefCell::default() }
     }
 
     pub fn number(&self) -> u32 {
-        self.record.number
+        self.number
     }
 
     /// Notes a problem under the column that holds the field in this row.
@@ -163,10 +167,8 @@ impl<'a> Row<'a> {
     }
 
     fn filled(&self, field: &str) -> impl Iterator<Item = (&Column, &str)> {
-        let cells = self.columns_of(field).filter_map(|column| Some((column, self.record.cells.get(column.index)?)));
-        cells
-            .map(|(column, cell)| (column, cell.trim()))
-            .filter(|(_, cell)| !trim(cell).is_empty() && !guard::is_dash(cell))
+        let cells = self.columns.iter().zip(&self.cells).filter(move |(column, _)| column.field == field);
+        cells.map(|(column, cell)| (column, cell.trim())).filter(|(_, cell)| !trim(cell).is_empty() && !guard::is_dash(cell))
     }
 }
 

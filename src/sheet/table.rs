@@ -38,8 +38,8 @@ impl<'a> Table<'a> {
         for record in header.all_rows.clone().flatten().take_while(|record| record.number < header.record.number) {
             let row = table.row(record);
             if (layout.is_data)(&row) {
-                let message = format!("This looks like data, but is above the header in row {}.", header.record.number);
-                problems.push(Problem::in_row(row.number(), message + " Move the header to the top."));
+                let message = format!("looks like data, but is above the header in row {}", header.record.number);
+                problems.push(Problem::in_row(row.number(), message + ": move the header to the top"));
             }
         }
 
@@ -97,8 +97,8 @@ impl<'a> Table<'a> {
         (filled(record).any(|index| index >= width) || was_split).then(|| {
             let (last, separator) = (letters(width - 1), self.header.all_rows.separator());
             let message = format!(
-                "The row runs past the header, which ends at column {last}. \
-                 Put quotes around a cell that contains {separator:?}, or give the extra column a heading."
+                "runs past the header, which ends at column {last}: \
+                 put quotes around a cell that contains {separator:?}, or give the extra column a heading"
             );
             Problem::in_row(record.number, message)
         })

@@ -30,10 +30,12 @@ pub struct Mentions {
     pub usernames: Vec<String>,
     pub party_names: Vec<String>,
     pub external_ids: Vec<String>,
+    /// Whether it has that column.
+    pub metadata: bool,
 }
 
 pub fn mentions(table: &Table) -> Mentions {
-    let mut mentions = Mentions::default();
+    let mut mentions = Mentions { metadata: table.has_column("metadata"), ..Mentions::default() };
     for row in table.rows() {
         mentions.usernames.extend(row.key::<Username>("username").map(|username| fold_case(username.as_str())));
         mentions.party_names.extend(row.key::<Name>("party").map(|name| fold_case(name.as_str())));
@@ -77,7 +79,7 @@ pub struct Line {
     pub opening_balance: Option<Adjustment>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Plan {
     pub new_parties: Vec<Name>,
     /// In file order.
@@ -86,12 +88,37 @@ pub struct Plan {
     pub unchanged: usize,
     /// Members of a party that the sheet lists without them.
     pub left_out: Vec<UserId>,
+    pub renamed: Vec<UserId>,
+    pub giving_up_external_id: Vec<UserId>,
+    /// Known parties whose members change.
+    pub regrouped_parties: Vec<PartyId>,
+    /// Those, and the parties in which a member's name or power changes.
+    pub affected_parties: Vec<PartyId>,
+    /// If not, the metadata in `changed` is not to be stored.
+    pub sets_metadata: bool,
+}
+
+impl Plan {
+    /// Notes what else follows from a known hunter's line, and tells whether it changes them at all.
+    fn compare(&mut self, line: &Line, before: &Hunter) -> bool {
+        let (old, new) = (&before.profile, &line.profile);
+        if old.name != new.name {
+            self.renamed.push(before.id);
+        }
+        if old.name != new.name || old.power != new.power {
+            self.affected_parties.extend(before.party.as_ref().map(|party| party.id));
+        }
+        if old.external_id.is_some() && old.external_id != new.external_id {
+            self.giving_up_external_id.push(before.id);
+        }
+        old != new || party_of(before) != line.party
+    }
 }
 
 pub fn plan(table: &Table, known: &Known, rules: &Rulebook) -> Result<Plan, Problems> {
     let mut problems = Problems::default();
     let mut parties = Parties::new(&known.parties);
-    let mut lines = read_lines(table, known, &mut parties, rules, &mut problems);
+    let lines = read_lines(table, known, &mut parties, rules, &mut problems);
     let mut unlisted: HashMap<_, _> = known.hunters.iter().map(|hunter| (hunter.id, hunter)).collect();
     let outcomes: Vec<_> = lines.iter().map(|line| (line, line.id.and_then(|id| unlisted.remove(&id)))).collect();
 
@@ -100,15 +127,19 @@ pub fn plan(table: &Table, known: &Known, rules: &Rulebook) -> Result<Plan, Prob
     check_external_ids(&outcomes, unlisted.values().copied(), &mut problems);
     let left_out = parties.check(&outcomes, unlisted.values().copied(), rules, &mut problems);
 
-    let is_same = |(line, before): &(&Line, Option<&Hunter>)| {
-        before.is_some_and(|hunter| hunter.profile == line.profile && party_of(hunter) == line.party)
-    };
-    let same: Vec<bool> = outcomes.iter().map(is_same).collect();
-    let mut is_same = same.iter();
-    lines.retain(|_| is_same.next() == Some(&false));
-    let unchanged = same.len() - lines.len();
-    let changed = lines.extract_if(.., |line| line.id.is_some()).collect();
-    problems.or(Plan { new_parties: parties.into_new_names(), new: lines, changed, unchanged, left_out })
+    let mut plan = Plan { left_out, sets_metadata: table.has_column("metadata"), ..Plan::default() };
+    plan.regrouped_parties = parties.regrouped();
+    plan.affected_parties.clone_from(&plan.regrouped_parties);
+    plan.new_parties = parties.into_new_names();
+    let befores: Vec<_> = outcomes.into_iter().map(|(_, before)| before).collect();
+    for (line, before) in lines.into_iter().zip(befores) {
+        match before.map(|hunter| plan.compare(&line, hunter)) {
+            None => plan.new.push(line),
+            Some(true) => plan.changed.push(line),
+            Some(false) => plan.unchanged += 1,
+        }
+    }
+    problems.or(plan)
 }
 
 fn read_lines(

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{KnownParty, Outcome, PartyRef, party_of};
 use crate::rules::{
     hunter::Hunter,
-    ids::UserId,
+    ids::{PartyId, UserId},
     party::check_idle,
     rulebook::Rulebook,
     text::{Name, fold_case},
@@ -70,13 +70,19 @@ impl<'a> Parties<'a> {
         for (party, name, holds_a_quest) in new.chain(known) {
             let Some(&Tally { named_in, changed_in: Some(row), members }) = self.tallies.get(&party) else { continue };
             let verdict = check_idle(name, holds_a_quest)
-                .map_err(|refusal| refusal.detail)
-                .and_then(|()| rules.party.check_size(members).map_err(|cause| format!("the party {name} {cause}")));
+                .map_err(|refusal| format!("cannot change. {}", refusal.detail))
+                .and_then(|()| rules.party.check_size(members).map_err(|cause| format!("\"{name}\" {cause}")));
             if let Err(message) = verdict {
                 problems.push(Problem::in_cell(named_in.unwrap_or(row), "party", message));
             }
         }
         left_out
+    }
+
+    /// The known parties whose members change, once they are checked.
+    pub fn regrouped(&self) -> Vec<PartyId> {
+        let changes = |id: &PartyId| self.tallies.get(&PartyRef::Known(*id)).is_some_and(|tally| tally.changed_in.is_some());
+        self.known.iter().map(|party| party.id).filter(changes).collect()
     }
 
     pub fn into_new_names(self) -> Vec<Name> {
@@ -97,7 +103,7 @@ impl<'a> Parties<'a> {
             _ => ("party", rules.party.check_rank(&line.profile.name, line.profile.power)),
         };
         if let Err(refusal) = verdict {
-            problems.push(Problem::in_cell(line.row, field, refusal.detail));
+            problems.push(Problem::in_cell(line.row, field, format!("is not possible. {}", refusal.detail)));
         }
     }
 
