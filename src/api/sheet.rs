@@ -1,5 +1,211 @@
 //! Imports and exports.
 
+use std::{sync::LazyLock, time::Duration};
+
+use actix_web::{
+    HttpMessage, HttpRequest, HttpResponse,
+    dev::Payload,
+    get,
+    http::header::{CACHE_CONTROL, ContentDisposition},
+    post,
+    web::Bytes,
+};
+use futures_util::{StreamExt, stream};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-pub fn routes(_: &mut ServiceConfig) {}
+use super::{
+    gate::{Gate, Turn, blocking},
+    http::{
+        Call, Outcome, Reply,
+        body::{self, Receive},
+        problem::Problem,
+    },
+    input::input,
+};
+use crate::{
+    rules::{refusal::Code, rulebook::Rulebook},
+    service::{
+        Error, Result,
+        access::Master,
+        sheet::{self, Export, MOST_BYTES, SheetKind, Summary},
+    },
+};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(import_hunters).service(import_quests);
+    config.service(export_hunters).service(export_quests).service(export_ledger);
+}
+
+/// Browsers on Windows call a .csv file `application/vnd.ms-excel`.
+const MEDIA_TYPES: [&str; 5] =
+    ["text/csv", "text/tab-separated-values", "text/plain", "application/csv", "application/vnd.ms-excel"];
+
+/// These bound the process's memory: a few files are held, and one is worked on. A slow upload holds up no import.
+static UPLOADS: LazyLock<Gate> = LazyLock::new(|| Gate::new(4, 64));
+static IMPORTS: LazyLock<Gate> = LazyLock::new(|| Gate::new(1, 4));
+const PATIENCE: Duration = Duration::from_secs(60);
+
+async fn turn_at(gate: &Gate) -> Result<Turn> {
+    tokio::time::timeout(PATIENCE, gate.enter()).await.map_err(|_| Error::Busy)?
+}
+
+input! {
+    struct ImportQuery {
+        /// Gives the same answer, and changes nothing.
+        dry_run: Option<bool>,
+    }
+}
+
+struct Upload {
+    file: Bytes,
+    dry_run: bool,
+    _turn: Turn,
+}
+
+impl Receive for Upload {
+    async fn receive(
+        request: &HttpRequest,
+        payload: Payload,
+        rules: &'static Rulebook,
+    ) -> std::result::Result<(Self, Bytes), Problem> {
+        let turn = turn_at(&UPLOADS).await?;
+        let file = body::read(request, payload, MOST_BYTES).await?;
+        let query: ImportQuery = body::query(request, rules)?;
+        if !MEDIA_TYPES.iter().any(|known| known.eq_ignore_ascii_case(request.content_type())) {
+            let detail = "Send the CSV file itself as the body, with Content-Type: text/csv.";
+            return Err(Code::UnsupportedMediaType.because(detail).into());
+        }
+        // A retry is recognised by the digest, as a file is too large to hash on this thread.
+        let hashed = file.clone();
+        let digest = blocking(move || Ok(Sha256::digest(&hashed).to_vec())).await?;
+        Ok((Self { file, dry_run: query.dry_run.unwrap_or(false), _turn: turn }, digest.into()))
+    }
+}
+
+/// What an import did, or in a dry run would do.
+#[derive(Serialize, ToSchema)]
+struct ImportSummary {
+    created: usize,
+    updated: usize,
+    unchanged: usize,
+    /// Rows whose `state` is `completed`.
+    ignored_rows: usize,
+    /// Hunters taken out of a party because the sheet lists it without them.
+    members_left_out: usize,
+    /// The headings that were not read, as the file spells them.
+    ignored_columns: Vec<String>,
+}
+
+impl From<Summary> for ImportSummary {
+    fn from(Summary { created, updated, unchanged, ignored_rows, members_left_out, ignored_columns }: Summary) -> Self {
+        Self { created, updated, unchanged, ignored_rows, members_left_out, ignored_columns }
+    }
+}
+
+async fn import(call: Call<Master, Upload>, kind: SheetKind) -> Outcome {
+    let turn = turn_at(&IMPORTS).await?;
+    let call = if call.input.dry_run { call.unrecorded() } else { call };
+    call.patient()
+        .run(move |db, master, upload| {
+            // The work goes on when its client leaves, so it is the work that keeps the turn.
+            let _turn = &turn;
+            Reply::ok(ImportSummary::from(sheet::import(db, master, kind, &upload.file, upload.dry_run)?))
+        })
+        .await
+}
+
+/// Import hunters from a spreadsheet
+///
+/// Columns: `username`, `name`, `power`, `gender`, `age`, `party`, `external_id`, `metadata`, and `money` (with units)
+/// or `money_coppers` as an opening balance. A known username updates that hunter. Rows with the same `party` form
+/// that party, or become its whole membership. Up to 16 MiB and 100,000 rows, all or nothing: a 422 names each `row`.
+#[utoipa::path(
+    tag = "spreadsheets", security(("master" = [])), params(ImportQuery),
+    request_body(
+        content = String, content_type = "text/csv",
+        example = "username,name,power,party,money\nsable,Sable Reed,72,Night Owls,2g 50s\ntam,Tam Holt,55,Night Owls,\n",
+    ),
+    responses((status = 200, body = ImportSummary), (status = 409, description = "username_taken external_id_taken")),
+)]
+#[post("/imports/hunters")]
+async fn import_hunters(call: Call<Master, Upload>) -> Outcome {
+    import(call, SheetKind::Hunters).await
+}
+
+/// Import quests from a spreadsheet
+///
+/// Columns: `title`, `type`, `target`, `rarity`, `value`, `price`, `destination`, `power`, `reward`, `description`,
+/// `needs_review`, `time_limit_seconds`, `external_id` and `metadata`. Money has units, or comes as `price_coppers` and
+/// `reward_coppers`. A known `external_id` updates that quest. Up to 16 MiB and 100,000 rows, all or nothing: a 422
+/// names each `row`.
+#[utoipa::path(
+    tag = "spreadsheets", security(("master" = [])), params(ImportQuery),
+    request_body(
+        content = String, content_type = "text/csv",
+        example = "external_id,title,type,target,power,reward\nrats-1,Rats in the cellar,subjugation,Giant rat,35,1 silver\n",
+    ),
+    responses((status = 200, body = ImportSummary), (status = 409, description = "external_id_taken")),
+)]
+#[post("/imports/quests")]
+async fn import_quests(call: Call<Master, Upload>) -> Outcome {
+    import(call, SheetKind::Quests).await
+}
+
+/// Each page borrows a connection only while it is read, and is read only when the client has taken the one before.
+async fn export(call: Call<Master>, what: Export, file_name: &str) -> Outcome {
+    let Call { who: master, state, .. } = call;
+    let page = move |after| {
+        let (state, master) = (state.clone(), master.clone());
+        async move { state.with_db(move |db| sheet::export(db, &master, what, after)).await }
+    };
+    // Read before the status is sent, so that it can be a refusal. A later failure breaks the download off.
+    let (first, next) = page(None).await?;
+    let rest = stream::try_unfold(next, move |after| {
+        let reading = after.map(|key| page(Some(key)));
+        async move {
+            let Some(reading) = reading else { return Ok(None) };
+            reading.await.map(Some).inspect_err(|error| tracing::warn!(%error, "an export broke off"))
+        }
+    });
+    Ok(HttpResponse::Ok()
+        .content_type("text/csv; charset=utf-8")
+        .insert_header(ContentDisposition::attachment(file_name))
+        .insert_header((CACHE_CONTROL, "no-store"))
+        .streaming(stream::iter([Ok(first)]).chain(rest).map(|text| text.map(Bytes::from))))
+}
+
+/// Export the hunters
+///
+/// The columns of an import, with `id` and `rank`. Text that a spreadsheet would run has an apostrophe in front.
+#[utoipa::path(
+    tag = "spreadsheets", security(("master" = [])), responses((status = 200, body = String, content_type = "text/csv")),
+)]
+#[get("/exports/hunters.csv")]
+async fn export_hunters(call: Call<Master>) -> Outcome {
+    export(call, Export::Hunters, "hunters.csv").await
+}
+
+/// Export the quests
+///
+/// Quests in every state, with the columns of an import and the read-only ones.
+#[utoipa::path(
+    tag = "spreadsheets", security(("master" = [])), responses((status = 200, body = String, content_type = "text/csv")),
+)]
+#[get("/exports/quests.csv")]
+async fn export_quests(call: Call<Master>) -> Outcome {
+    export(call, Export::Quests, "quests.csv").await
+}
+
+/// Export the ledger
+///
+/// Every transfer, oldest first.
+#[utoipa::path(
+    tag = "spreadsheets", security(("master" = [])), responses((status = 200, body = String, content_type = "text/csv")),
+)]
+#[get("/exports/ledger.csv")]
+async fn export_ledger(call: Call<Master>) -> Outcome {
+    export(call, Export::Ledger, "ledger.csv").await
+}

@@ -139,7 +139,9 @@ impl<'a> Reader<'a> {
         match quest.edited(&changes, self.rules) {
             Ok(notice) => return Some(notice),
             Err(Objection::Invalid(error)) => object(row, error),
-            Err(Objection::Refused(refusal)) => row.object(changed_term(&quest.notice.terms, &changes), format!("cannot change. {}", refusal.detail)),
+            Err(Objection::Refused(refusal)) => {
+                row.object(changed_term(&quest.notice.terms, &changes), format!("cannot change. {}", refusal.detail))
+            }
         }
         None
     }

@@ -60,8 +60,7 @@ impl<'a> Records<'a> {
     fn cell(&mut self) -> Result<Cow<'a, str>, &'static str> {
         let ends = [self.separator, '\n', '\r'];
         if let Some(opened) = self.rest.trim_start_matches(' ').strip_prefix('"') {
-            let (inside, after) =
-                split_at_closing_quote(opened).ok_or("has a quote (\") that is never closed")?;
+            let (inside, after) = split_at_closing_quote(opened).ok_or("has a quote (\") that is never closed")?;
             let after = after.trim_start_matches(' ');
             if after.is_empty() || after.starts_with(ends) {
                 self.rest = after;
@@ -69,7 +68,9 @@ impl<'a> Records<'a> {
             }
             // Typed by hand, `"Lucky" Jim` can only mean itself; across a separator or a line it could mean anything.
             if inside.contains(ends) {
-                return Err("has a quote (\") that is not closed at the end of its cell: write a quote in a cell twice");
+                return Err(
+                    "has a quote (\") that is not closed at the end of its cell: write a quote in a cell twice",
+                );
             }
         }
         let (cell, rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));

@@ -168,7 +168,9 @@ impl<'a> Row<'a> {
 
     fn filled(&self, field: &str) -> impl Iterator<Item = (&Column, &str)> {
         let cells = self.columns.iter().zip(&self.cells).filter(move |(column, _)| column.field == field);
-        cells.map(|(column, cell)| (column, cell.trim())).filter(|(_, cell)| !trim(cell).is_empty() && !guard::is_dash(cell))
+        cells
+            .map(|(column, cell)| (column, cell.trim()))
+            .filter(|(_, cell)| !trim(cell).is_empty() && !guard::is_dash(cell))
     }
 }
 

@@ -81,7 +81,8 @@ impl<'a> Parties<'a> {
 
     /// The known parties whose members change, once they are checked.
     pub fn regrouped(&self) -> Vec<PartyId> {
-        let changes = |id: &PartyId| self.tallies.get(&PartyRef::Known(*id)).is_some_and(|tally| tally.changed_in.is_some());
+        let changes =
+            |id: &PartyId| self.tallies.get(&PartyRef::Known(*id)).is_some_and(|tally| tally.changed_in.is_some());
         self.known.iter().map(|party| party.id).filter(changes).collect()
     }
 

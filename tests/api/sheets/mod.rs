@@ -1,1 +1,55 @@
-//! Spreadsheet imports and exports.
+//! Importing and exporting spreadsheets.
+
+mod exports;
+mod forms;
+mod hunters;
+mod quests;
+mod whole_imports;
+
+use crate::support::*;
+
+const SAMPLE_HUNTERS: &str = include_str!("../../../docs/samples/hunters.csv");
+const SAMPLE_QUESTS: &str = include_str!("../../../docs/samples/quests.csv");
+
+fn import(client: &Client, kind: &str, file: impl Into<Vec<u8>>) -> Reply {
+    client.request("POST", &format!("/imports/{kind}")).body("text/csv", file).send()
+}
+
+/// Created, updated and unchanged.
+#[track_caller]
+fn counts(reply: &Reply) -> [i64; 3] {
+    let summary = reply.expect_status(200);
+    ["created", "updated", "unchanged"].map(|count| int(&summary[count]))
+}
+
+/// Checks the row, the field and a part of the message of every error.
+#[track_caller]
+fn expect_errors(reply: &Reply, expected: &[(i64, &str, &str)]) {
+    let problem = reply.expect_problem(422, "validation_failed");
+    let errors = problem["errors"].as_array().unwrap();
+    assert_eq!(errors.len(), expected.len(), "{problem:#}");
+    for (error, (row, field, cause)) in errors.iter().zip(expected) {
+        assert_eq!((int(&error["row"]), text(&error["field"])), (*row, *field), "{problem:#}");
+        assert!(text(&error["message"]).contains(cause), "{error} should say {cause:?}");
+    }
+}
+
+fn hunter(guild: &Guild, username: &str) -> Value {
+    guild.master.list(&format!("/hunters?username={username}")).remove(0)
+}
+
+fn all_quests(guild: &Guild) -> Vec<Value> {
+    guild.master.list("/quests?state=any")
+}
+
+fn export(guild: &Guild, kind: &str) -> Vec<u8> {
+    let reply = guild.master.get(&format!("/exports/{kind}.csv"));
+    assert_eq!(reply.status, 200, "{}", reply.text());
+    reply.bytes
+}
+
+/// A roster of `rows` hunters in parties of two, each with money.
+fn roster(rows: usize) -> String {
+    let lines = (0..rows).map(|n| format!("u{n},Hunter {n},{},Party {},{}c\n", 41 + n % 60, n / 2, n + 1));
+    "username,name,power,party,money\n".to_owned() + &lines.collect::<String>()
+}

@@ -1,1 +1,0 @@
-//! Bulk reads and writes for spreadsheets.
