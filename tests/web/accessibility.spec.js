@@ -47,7 +47,9 @@ test("a quest is taken and submitted by keyboard alone", async ({ newBrowser, gu
   await page.goto(guild.link);
 
   await tabTo(page, field(page, "Username"));
-  await page.keyboard.type(`aria\t${PASSWORD}\n`);
+  await page.keyboard.type("aria");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type(`${PASSWORD}\n`);
   await tabTo(page, button(page, "Take: Cellar rats"));
   await page.keyboard.press("Enter");
   await expect(notice(page, "Cellar rats")).toBeHidden();

@@ -91,11 +91,9 @@ function importer() {
     inputs.disabled = false;
   }
 
-  /** @type {File | undefined} */
-  let file;
   inputs.addEventListener("change", () => {
     columnHint.textContent = COLUMNS[kind.read()];
-    file = input.files?.[0];
+    const file = input.files?.[0];
     if (file) void send({ kind: kind.read(), file, key: randomKey() }, true);
     else setChildren(outcome);
   });
