@@ -64,7 +64,7 @@ CREATE TABLE purses (
     balance bigint NOT NULL DEFAULT 0 CONSTRAINT purse_in_range CHECK (balance BETWEEN 0 AND 9007199254740991),
     earned bigint NOT NULL DEFAULT 0,
     quests_completed bigint NOT NULL DEFAULT 0,
-    PRIMARY KEY (guild_id, hunter_id),
+    PRIMARY KEY (hunter_id, guild_id),
     FOREIGN KEY (guild_id, hunter_id) REFERENCES users ON DELETE CASCADE
 );
 -- Partial only so that a payout cannot use them: it must lock purses in the primary key's order.
@@ -168,7 +168,7 @@ CREATE TABLE heroes (
     bonus_exp_tenths bigint,
     heal_rate bigint,
     class text NOT NULL,
-    PRIMARY KEY (guild_id, hunter_id),
+    PRIMARY KEY (hunter_id, guild_id),
     FOREIGN KEY (guild_id, hunter_id) REFERENCES users ON DELETE CASCADE,
     CONSTRAINT hero_in_range CHECK (least(health - 1, small_potions, medium_potions, large_potions) >= 0)
 ) WITH (fillfactor = 80);

@@ -86,6 +86,6 @@ pub fn save(db: &mut Db, guild: GuildId, hunter: UserId, hero: &Hero) -> Result<
 }
 
 pub fn delete(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
-    diesel::delete(heroes::table.find((guild.0, hunter.0))).execute(db)?;
+    diesel::delete(heroes::table.find((hunter.0, guild.0))).execute(db)?;
     Ok(())
 }

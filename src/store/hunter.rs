@@ -135,7 +135,7 @@ pub fn lock(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Name>> {
 }
 
 pub fn exists(db: &mut Db, guild: GuildId, id: UserId) -> Result<bool> {
-    let purse = purses::table.find((guild.0, id.0));
+    let purse = purses::table.find((id.0, guild.0));
     Ok(diesel::select(diesel::dsl::exists(purse)).get_result(db)?)
 }
 

@@ -51,11 +51,11 @@ pub fn try_credit_treasury(db: &mut Db, guild: GuildId, payer: UserId, amount: C
 }
 
 pub fn lock_purse(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Coppers> {
-    Ok(purses::table.find((guild.0, hunter.0)).select(purses::balance).for_no_key_update().get_result(db)?)
+    Ok(purses::table.find((hunter.0, guild.0)).select(purses::balance).for_no_key_update().get_result(db)?)
 }
 
 pub fn set_purse(db: &mut Db, guild: GuildId, hunter: UserId, balance: Coppers) -> Result<()> {
-    diesel::update(purses::table.find((guild.0, hunter.0))).set(purses::balance.eq(balance.0)).execute(db)?;
+    diesel::update(purses::table.find((hunter.0, guild.0))).set(purses::balance.eq(balance.0)).execute(db)?;
     Ok(())
 }
 

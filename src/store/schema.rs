@@ -56,7 +56,7 @@ diesel::table! {
 }
 
 diesel::table! {
-    heroes (guild_id, hunter_id) {
+    heroes (hunter_id, guild_id) {
         guild_id -> Int8,
         hunter_id -> Int8,
         version -> Int8,
@@ -124,7 +124,7 @@ diesel::table! {
 }
 
 diesel::table! {
-    purses (guild_id, hunter_id) {
+    purses (hunter_id, guild_id) {
         guild_id -> Int8,
         hunter_id -> Int8,
         balance -> Int8,
