@@ -48,7 +48,7 @@ fn imports_run_one_way() {
     let layers: [(&str, &[&str], &[&str]); 7] = [
         ("rules", &[], &["diesel", "actix_web", "rand::", "Utc::now", "Instant::now"]),
         ("sheet", &["rules"], &["diesel", "actix_web"]),
-        ("store", &["rules"], &["actix_web"]),
+        ("store", &["rules", "sheet"], &["actix_web"]),
         ("service", &["rules", "sheet", "store"], &["diesel", "actix_web"]),
         ("api", &["rules", "sheet", "service"], &["diesel"]),
         ("cli", &["rules", "service", "api", "postgres"], &["diesel"]),

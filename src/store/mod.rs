@@ -1,6 +1,6 @@
 //! All SQL. Functions take and return the rules' types, and need a guild for anything that a guild owns.
 //!
-//! Locks are taken in this order: idempotency record, the guild's roster, shop item, party, user, hero, quest, purse,
+//! Locks are taken in this order: idempotency record, the guild's import, its roster, shop item, party, user, hero, quest, purse,
 //! treasury. Several rows of one kind are locked by id.
 //!
 //! In a query, `+ 0` on a column and `OFFSET 0` on a subquery keep the planner on the index that it was written for.

@@ -12,6 +12,7 @@ pub(super) enum LockSpace {
     Sequencer,
     Roster,
     Throttle,
+    Import,
 }
 
 pub(super) fn advisory_lock(db: &mut Db, space: LockSpace, key: i64) -> Result<()> {
