@@ -47,6 +47,9 @@ fn every_bad_value_is_named_at_once_by_its_dotted_path() {
     let objective = json!({"type": "subjugation", "name": "", "power": 29});
     let reply = guild.master.post("/quests", json!({"title": "", "objective": objective, "time_limit_seconds": 0}));
     reply.expect_invalid(&["title", "objective.name", "objective.power", "time_limit_seconds"]);
+
+    let stingy = merged(Rank::S.quest(), json!({"title": "", "reward_coppers": 1}));
+    guild.master.post("/quests", stingy).expect_invalid(&["title", "reward_coppers"]);
 }
 
 #[test]

@@ -21,7 +21,8 @@ impl Operation<'_> {
 
     /// The path as Swagger UI fills it in.
     fn example_path(&self) -> String {
-        self.spec["parameters"].as_array().into_iter().flatten().fold(self.path.clone(), |path, parameter| {
+        let parameters = self.spec["parameters"].as_array().into_iter().flatten();
+        parameters.filter(|parameter| parameter["in"] == "path").fold(self.path.clone(), |path, parameter| {
             let name = format!("{{{}}}", text(&parameter["name"]));
             path.replace(&name, parameter["example"].to_string().trim_matches('"'))
         })

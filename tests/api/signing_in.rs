@@ -4,6 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use base64::prelude::*;
+use jsonwebtoken::{Algorithm, EncodingKey, Header};
 
 use crate::support::*;
 
@@ -199,4 +200,37 @@ fn no_secret_is_stored_or_logged_as_it_was_given() {
     for secret in [PASSWORD, MASTER_PASSWORD, text(&aria.tokens["refresh_token"]), aria.token(), text(&key["key"])] {
         assert!(!everything.contains(secret) && !everything.contains(&hex::encode(secret)), "{secret}");
     }
+}
+
+#[test]
+fn an_access_token_and_its_stream_end_when_it_expires() {
+    let guild = TestGuild::new();
+    let aria = guild.hunter(50);
+    // Rather than wait 15 minutes, this signs the same claims again with an earlier end.
+    let key = guild.database.connect().texts("SELECT encode(signing_key, 'hex') FROM settings").remove(0);
+    let key = EncodingKey::from_secret(&hex::decode(key).unwrap()).unwrap();
+    let short = merged(claims(aria.token()), json!({"exp": chrono::Utc::now().timestamp() + 6}));
+    let fading = aria.with_token(&jsonwebtoken::encode(&Header::new(Algorithm::HS256), &short, &key).unwrap());
+
+    fading.stream().expect_end();
+
+    eventually("the token is refused", || fading.get("/guild").code() == "unauthorized");
+    refresh(&guild, &aria.tokens).expect_ok();
+}
+
+#[test]
+fn a_refresh_token_lasts_thirty_days() {
+    let guild = TestGuild::new();
+    let (aria, bram) = (guild.hunter(50), guild.hunter(50));
+    let pass = |time: &str| {
+        let age = |table| format!("UPDATE {table} SET expires_at = expires_at - interval '{time}';");
+        guild.database.connect().execute(&["refresh_tokens", "sign_ins"].map(age).concat());
+    };
+
+    pass("29 days 22 hours");
+    let renewed = refresh(&guild, &aria.tokens).expect_ok();
+    pass("4 hours");
+
+    refresh(&guild, &bram.tokens).expect_status(401);
+    refresh(&guild, &renewed).expect_ok();
 }
