@@ -91,17 +91,22 @@ impl<'a> Stage<'a> {
 
     /// Transactions a second of a built-in script: `-S` or `-N`.
     pub fn yardstick(&self, script: &str) -> Result<f64> {
-        let (clients, seconds) = (CONNECTIONS.to_string(), self.options.seconds.to_string());
-        let output = self.pgbench(&[script, "-M", "prepared", "-c", &clients, "-T", &seconds])?;
-        let rate = output.lines().find_map(|line| line.strip_prefix("tps = ")?.split(' ').next()?.parse().ok());
-        rate.with_context(|| format!("pgbench printed no rate:\n{output}"))
+        // Its connections are new, and the server's are warm, so its first second is left out. Connecting counts
+        // against its time too.
+        let (clients, seconds) = (CONNECTIONS.to_string(), (self.options.seconds + 2).to_string());
+        let log = self.pgbench(&[script, "-M", "prepared", "-c", &clients, "-T", &seconds, "--progress", "1"])?;
+        let rate = |line: &str| line.strip_prefix("progress: ")?.split(", ").nth(1)?.strip_suffix(" tps")?.parse().ok();
+        let rates: Vec<f64> = log.lines().filter_map(rate).skip(1).collect();
+        ensure!(!rates.is_empty(), "pgbench hardly got started; raise --seconds:\n{log}");
+        Ok(rates.iter().sum::<f64>() / rates.len() as f64)
     }
 
+    /// Gives its log.
     fn pgbench(&self, arguments: &[&str]) -> Result<String> {
         let program = Path::new(&self.ask("(SELECT setting FROM pg_config WHERE name = 'BINDIR')")?).join("pgbench");
         let output = Command::new(&program).args(arguments).arg(self.cluster.url_of(YARDSTICK_DATABASE)).output();
         let output = output.with_context(|| format!("cannot run {}", program.display()))?;
         ensure!(output.status.success(), "pgbench failed:\n{}", String::from_utf8_lossy(&output.stderr));
-        Ok(String::from_utf8(output.stdout)?)
+        Ok(String::from_utf8(output.stderr)?)
     }
 }
