@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn read_password(console: &mut Console, username: &str) -> Result<String> {
-    if let Ok(password) = std::env::var("GUILDHALL_PASSWORD") {
+    if let Some(password) = super::process::setting("GUILDHALL_PASSWORD")? {
         return Ok(password);
     }
     let password = if io::stdin().is_terminal() {
