@@ -1,1 +1,18 @@
-//! Races, outages and the simulation.
+//! The product's worst day: races, lost replies, crashes, outages, tampering and overload. `docs/guarantees.md` says
+//! which promise each test holds.
+
+mod arena;
+mod proxy;
+
+mod crashes;
+mod hostile_input;
+mod ledger;
+mod outages;
+mod overload;
+mod paging;
+mod races;
+mod retries;
+mod revocation;
+mod simulation;
+mod sweeping;
+mod throttling;

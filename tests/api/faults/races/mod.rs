@@ -1,0 +1,9 @@
+//! Requests that meet in the database, sent to two servers. Where either side may win, each gets its turn in the lead.
+
+mod accounts;
+mod imports;
+mod money;
+mod quests;
+mod rosters;
+
+use super::arena::{Arena, Gate, MEETINGS, adjustment, count_events, sole_winner};

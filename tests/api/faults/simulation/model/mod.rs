@@ -1,0 +1,70 @@
+//! The game, written a second time from its rules alone. It shares no code with the product, so that the two can
+//! only agree by both being right. Each method answers one request: with the fields that the reply must have, or with
+//! the refusals that apply.
+
+mod gear;
+mod hero;
+mod people;
+mod quest;
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+pub use gear::{SLOTS, Ware};
+pub use hero::{CLASSES, POTIONS};
+pub use quest::{Holder, Objective, State};
+
+pub type Id = i64;
+
+/// A status and an error code.
+pub type Refusal = (u16, &'static str);
+
+/// Where several refusals apply and the rules give them no order, any of them is right.
+pub type Outcome = Result<Value, Vec<Refusal>>;
+
+const NOT_FOUND: Refusal = (404, "not_found");
+const FORBIDDEN: Refusal = (403, "forbidden");
+const INVALID: Refusal = (422, "validation_failed");
+
+const GOLD: i64 = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Actor {
+    Master,
+    Hunter(Id),
+}
+
+#[derive(Clone, Default)]
+pub struct Model {
+    pub hunters: BTreeMap<Id, people::Hunter>,
+    pub parties: BTreeMap<Id, people::Party>,
+    pub quests: BTreeMap<Id, quest::Quest>,
+    pub shop: BTreeMap<Id, gear::Item>,
+    pub treasury: i64,
+    pub quests_completed: usize,
+}
+
+impl Model {
+    /// A request about one hunter is for that hunter or the Guild Master to make.
+    pub fn master_or_self(&self, actor: Actor, hunter: Id) -> Result<(), Vec<Refusal>> {
+        let stranger = actor != Actor::Master && actor != Actor::Hunter(hunter);
+        let exists = self.hunters.contains_key(&hunter);
+        refuse(&[(!exists, NOT_FOUND), (stranger, FORBIDDEN)])
+    }
+}
+
+fn refuse(checks: &[(bool, Refusal)]) -> Result<(), Vec<Refusal>> {
+    let refusals: Vec<_> = checks.iter().filter(|(applies, _)| *applies).map(|(_, refusal)| *refusal).collect();
+    if refusals.is_empty() { Ok(()) } else { Err(refusals) }
+}
+
+fn found<T>(row: Option<T>) -> Result<T, Vec<Refusal>> {
+    row.ok_or(vec![NOT_FOUND])
+}
+
+fn money_text(coppers: i64) -> String {
+    let parts = [(coppers / GOLD, "gold"), (coppers / 100 % 100, "silver"), (coppers % 100, "copper")];
+    let words: Vec<_> = parts.iter().filter(|(count, _)| *count > 0).map(|(n, unit)| format!("{n} {unit}")).collect();
+    if words.is_empty() { "0 copper".into() } else { words.join(" ") }
+}

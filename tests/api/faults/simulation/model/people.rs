@@ -1,0 +1,151 @@
+//! Hunters, parties and their money.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::gear::Piece;
+use super::hero::Hero;
+use super::quest::{Holder, RANKS};
+use super::{INVALID, Id, Model, Outcome, Refusal, found, money_text, refuse};
+
+const IN_PARTY: Refusal = (409, "hunter_in_party");
+const ON_QUEST: Refusal = (409, "party_on_quest");
+const BROKE: Refusal = (409, "insufficient_funds");
+
+#[derive(Clone, Default)]
+pub struct Hunter {
+    pub username: String,
+    pub name: String,
+    pub power: i64,
+    pub money: i64,
+    pub earned: i64,
+    pub quests_completed: i64,
+    pub last_entry: Option<Value>,
+    pub hero: Option<Hero>,
+    pub gear: BTreeMap<Id, Piece>,
+}
+
+impl Hunter {
+    pub fn transfer(&mut self, kind: &str, amount: i64) -> Value {
+        self.money += amount;
+        let entry = json!({"kind": kind, "amount_coppers": amount, "balance_coppers": self.money});
+        self.last_entry = Some(entry.clone());
+        entry
+    }
+
+    fn rank(&self) -> &'static str {
+        match self.power {
+            81.. => "S",
+            61.. => "A",
+            41.. => "B",
+            _ => "C",
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Party {
+    pub name: String,
+    pub members: BTreeSet<Id>,
+}
+
+impl Model {
+    pub fn party_of(&self, hunter: Id) -> Option<Id> {
+        self.parties.iter().find(|(_, party)| party.members.contains(&hunter)).map(|(id, _)| *id)
+    }
+
+    /// The hunters who could join a party.
+    pub fn free_hunters(&self) -> Vec<Id> {
+        let free = self.hunters.iter().filter(|(id, hunter)| hunter.power > 40 && self.party_of(**id).is_none());
+        free.map(|(id, _)| *id).collect()
+    }
+
+    pub fn hunter(&self, id: Id) -> Outcome {
+        let hunter = found(self.hunters.get(&id))?;
+        Ok(json!({
+            "id": id, "username": hunter.username, "name": hunter.name, "power": hunter.power, "rank": hunter.rank(),
+            "money_coppers": hunter.money, "money_text": money_text(hunter.money),
+            "party": self.party_of(id).map(|party| json!({"id": party, "name": self.parties[&party].name})),
+        }))
+    }
+
+    pub fn roster(&self) -> Outcome {
+        Ok(json!({"items": self.hunters.keys().map(|id| self.hunter(*id).unwrap()).collect::<Vec<_>>()}))
+    }
+
+    pub fn create_hunter(&mut self, id: Id, username: &str, name: &str, power: i64) -> Outcome {
+        let taken = self.hunters.values().any(|hunter| hunter.username.to_lowercase() == username.to_lowercase());
+        refuse(&[(!(21..=100).contains(&power), INVALID), (taken, (409, "username_taken"))])?;
+        self.hunters.insert(id, Hunter { username: username.into(), name: name.into(), power, ..Hunter::default() });
+        self.hunter(id)
+    }
+
+    pub fn edit_hunter(&mut self, id: Id, name: &str, power: i64) -> Outcome {
+        refuse(&[
+            (!self.hunters.contains_key(&id), super::NOT_FOUND),
+            (!(21..=100).contains(&power), INVALID),
+            (power < 41 && self.party_of(id).is_some(), IN_PARTY),
+        ])?;
+        let hunter = found(self.hunters.get_mut(&id))?;
+        (hunter.name, hunter.power) = (name.into(), power);
+        self.hunter(id)
+    }
+
+    pub fn delete_hunter(&mut self, id: Id) -> Outcome {
+        refuse(&[
+            (self.party_of(id).is_some(), IN_PARTY),
+            (self.is_busy(Holder::Hunter(id)), (409, "hunter_on_quest")),
+        ])?;
+        self.treasury += found(self.hunters.remove(&id))?.money;
+        Ok(Value::Null)
+    }
+
+    pub fn adjust_hunter(&mut self, id: Id, amount: i64) -> Outcome {
+        let hunter = found(self.hunters.get_mut(&id))?;
+        refuse(&[(amount == 0, INVALID), (hunter.money + amount < 0, BROKE)])?;
+        Ok(hunter.transfer("adjustment", amount))
+    }
+
+    pub fn adjust_treasury(&mut self, amount: i64) -> Outcome {
+        refuse(&[(amount == 0, INVALID), (self.treasury + amount < 0, BROKE)])?;
+        self.treasury += amount;
+        Ok(json!({"kind": "adjustment", "amount_coppers": amount, "balance_coppers": self.treasury}))
+    }
+
+    pub fn party(&self, id: Id) -> Outcome {
+        let party = found(self.parties.get(&id))?;
+        let (size, power) = self.strength(Holder::Party(id));
+        let members = party.members.iter().map(|id| (id, &self.hunters[id]));
+        let members = members.map(|(id, it)| json!({"id": id, "name": it.name, "rank": it.rank(), "power": it.power}));
+        let mut eligible: Vec<_> = RANKS.iter().filter(|rank| rank.admits(size, power)).map(|rank| rank.name).collect();
+        eligible.sort_unstable();
+        Ok(json!({
+            "id": id, "name": party.name, "power": power, "eligible_ranks": eligible,
+            "rank": RANKS.iter().find(|rank| power >= rank.min_power).map(|rank| rank.name),
+            "members": members.collect::<Vec<_>>(),
+        }))
+    }
+
+    /// Forms the party `id`, or gives it a new name and roster.
+    pub fn set_party(&mut self, id: Id, name: &str, member_ids: &[Id]) -> Outcome {
+        let members: BTreeSet<Id> = member_ids.iter().copied().collect();
+        let others = || self.parties.iter().filter(|(other, _)| **other != id).map(|(_, party)| party);
+        let changes_roster = self.parties.get(&id).is_some_and(|party| party.members != members);
+        let powers = || members.iter().filter_map(|member| self.hunters.get(member)).map(|hunter| hunter.power);
+        refuse(&[
+            (!(2..=5).contains(&member_ids.len()) || powers().count() != member_ids.len(), INVALID),
+            (powers().any(|power| power < 41), (409, "hunter_rank_too_low")),
+            (others().any(|party| !party.members.is_disjoint(&members)), IN_PARTY),
+            (others().any(|party| party.name.to_lowercase() == name.to_lowercase()), (409, "name_taken")),
+            (changes_roster && self.is_busy(Holder::Party(id)), ON_QUEST),
+        ])?;
+        self.parties.insert(id, Party { name: name.into(), members });
+        self.party(id)
+    }
+
+    pub fn delete_party(&mut self, id: Id) -> Outcome {
+        refuse(&[(self.is_busy(Holder::Party(id)), ON_QUEST)])?;
+        found(self.parties.remove(&id)).map(|_| Value::Null)
+    }
+}

@@ -1,0 +1,323 @@
+//! Quests, from the board to their reward.
+
+use std::cmp::Reverse;
+
+use serde_json::{Value, json};
+
+use super::{Actor, GOLD, INVALID, Id, Model, Outcome, Refusal, found, money_text, refuse};
+
+const NOT_AVAILABLE: Refusal = (409, "quest_not_available");
+const NOT_HOLDER: Refusal = (403, "not_quest_holder");
+const NOT_TAKEN: Refusal = (409, "quest_not_taken");
+const NOT_SUBMITTED: Refusal = (409, "quest_not_submitted");
+
+pub struct Rank {
+    pub name: &'static str,
+    pub min_power: i64,
+    max_hunters: i64,
+    pub min_reward: i64,
+    experience: i64,
+}
+
+pub static RANKS: [Rank; 4] = [
+    Rank { name: "S", min_power: 300, max_hunters: 5, min_reward: 10 * GOLD, experience: 1000 },
+    Rank { name: "A", min_power: 200, max_hunters: 3, min_reward: 2 * GOLD, experience: 500 },
+    Rank { name: "B", min_power: 80, max_hunters: 2, min_reward: 5000, experience: 250 },
+    Rank { name: "C", min_power: 30, max_hunters: 1, min_reward: 50, experience: 100 },
+];
+
+impl Rank {
+    pub fn admits(&self, size: i64, power: i64) -> bool {
+        size <= self.max_hunters && power >= self.min_power
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Objective {
+    Herb(&'static str),
+    Goods(i64),
+    Monster(i64),
+}
+
+impl Objective {
+    pub fn rank(self) -> Option<&'static Rank> {
+        let reached = match self {
+            Self::Herb(rarity) => ["mythical", "legendary", "epic", "rare"].map(|each| each == rarity),
+            Self::Goods(price) => [price > 100 * GOLD, price >= 50 * GOLD, price >= 10 * GOLD, price >= GOLD],
+            Self::Monster(power) => [power > 300, power >= 200, power >= 80, power >= 30],
+        };
+        reached.iter().position(|reached| *reached).map(|index| &RANKS[index])
+    }
+
+    pub fn json(self) -> Value {
+        match self {
+            Self::Herb(rarity) => json!({"type": "gathering", "name": "Moonpetal", "rarity": rarity}),
+            Self::Goods(price) => json!({"type": "escort", "name": "Silk", "price_coppers": price}),
+            Self::Monster(power) => json!({"type": "subjugation", "name": "Wyvern", "power": power}),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holder {
+    Hunter(Id),
+    Party(Id),
+}
+
+#[derive(Clone, PartialEq)]
+pub enum State {
+    Available,
+    Taken(Holder),
+    Submitted(Holder),
+    Completed { taker: String, paid: Vec<Id> },
+}
+
+#[derive(Clone)]
+pub struct Quest {
+    title: String,
+    objective: Objective,
+    rank: &'static Rank,
+    pub reward: i64,
+    needs_review: bool,
+    pub state: State,
+}
+
+impl Quest {
+    pub fn holder(&self) -> Option<Holder> {
+        match self.state {
+            State::Taken(holder) | State::Submitted(holder) => Some(holder),
+            _ => None,
+        }
+    }
+}
+
+impl Model {
+    pub fn members(&self, holder: Holder) -> Vec<Id> {
+        match holder {
+            Holder::Hunter(id) => vec![id],
+            Holder::Party(id) => self.parties[&id].members.iter().copied().collect(),
+        }
+    }
+
+    /// How many they are, and their power together.
+    pub fn strength(&self, holder: Holder) -> (i64, i64) {
+        self.members(holder).iter().fold((0, 0), |(size, power), id| (size + 1, power + self.hunters[id].power))
+    }
+
+    pub fn is_busy(&self, holder: Holder) -> bool {
+        self.quests.values().any(|quest| quest.holder() == Some(holder))
+    }
+
+    fn name_of(&self, holder: Holder) -> String {
+        match holder {
+            Holder::Hunter(id) => self.hunters[&id].name.clone(),
+            Holder::Party(id) => self.parties[&id].name.clone(),
+        }
+    }
+
+    fn belongs_to(&self, quest: &Quest, hunter: Id) -> bool {
+        match &quest.state {
+            State::Available => false,
+            State::Taken(holder) | State::Submitted(holder) => self.members(*holder).contains(&hunter),
+            State::Completed { paid, .. } => paid.contains(&hunter),
+        }
+    }
+
+    fn quest(&self, id: Id) -> Value {
+        let quest = &self.quests[&id];
+        let (state, status) = match &quest.state {
+            State::Available => ("available", "Available".into()),
+            State::Taken(holder) => ("taken", self.name_of(*holder)),
+            State::Submitted(holder) => ("submitted", self.name_of(*holder)),
+            State::Completed { taker, .. } => ("completed", taker.clone()),
+        };
+        let mut view = json!({
+            "id": id, "title": quest.title, "objective": quest.objective.json(), "rank": quest.rank.name,
+            "min_power": quest.rank.min_power, "max_hunters": quest.rank.max_hunters, "reward_coppers": quest.reward,
+            "reward_text": money_text(quest.reward), "needs_review": quest.needs_review,
+            "state": state, "status": status,
+        });
+        view["taken_by"] = match quest.holder() {
+            Some(Holder::Hunter(id)) => json!({"kind": "hunter", "id": id, "name": status}),
+            Some(Holder::Party(id)) => json!({"kind": "party", "id": id, "name": status}),
+            None if quest.state == State::Available => Value::Null,
+            None => json!({"name": status}),
+        };
+        if quest.state == State::Available {
+            for cleared in ["result", "note", "taken_at", "due_at", "completed_at"] {
+                view[cleared] = Value::Null;
+            }
+        }
+        view
+    }
+
+    pub fn read_quest(&self, actor: Actor, id: Id) -> Outcome {
+        found(self.quests.get(&id).filter(|quest| match actor {
+            Actor::Master => true,
+            Actor::Hunter(hunter) => quest.state == State::Available || self.belongs_to(quest, hunter),
+        }))?;
+        Ok(self.quest(id))
+    }
+
+    pub fn list_quests(&self, wanted: impl Fn(&Quest) -> bool) -> Outcome {
+        let listed = self.quests.iter().filter(|(_, quest)| wanted(quest));
+        Ok(json!({"items": listed.map(|(id, _)| self.quest(*id)).collect::<Vec<_>>(), "next_cursor": null}))
+    }
+
+    pub fn quests_of(&self, hunter: Id, completed: bool) -> Outcome {
+        self.list_quests(|quest| self.belongs_to(quest, hunter) && quest.holder().is_none() == completed)
+    }
+
+    pub fn post_quest(
+        &mut self,
+        id: Id,
+        title: &str,
+        objective: Objective,
+        reward: Option<i64>,
+        review: bool,
+    ) -> Outcome {
+        let rank = objective.rank().ok_or(vec![INVALID])?;
+        let reward = reward.unwrap_or(rank.min_reward);
+        refuse(&[(reward < rank.min_reward, INVALID)])?;
+        let quest =
+            Quest { title: title.into(), objective, rank, reward, needs_review: review, state: State::Available };
+        self.quests.insert(id, quest);
+        Ok(self.quest(id))
+    }
+
+    pub fn retitle_quest(&mut self, id: Id, title: &str) -> Outcome {
+        found(self.quests.get_mut(&id))?.title = title.into();
+        Ok(self.quest(id))
+    }
+
+    pub fn change_terms(&mut self, id: Id, objective: Objective, reward: i64) -> Outcome {
+        let quest = found(self.quests.get_mut(&id))?;
+        let rank = objective.rank().filter(|rank| reward >= rank.min_reward);
+        refuse(&[(rank.is_none(), INVALID), (quest.state != State::Available, NOT_AVAILABLE)])?;
+        (quest.objective, quest.rank, quest.reward) = (objective, rank.unwrap(), reward);
+        Ok(self.quest(id))
+    }
+
+    pub fn delete_quest(&mut self, id: Id) -> Outcome {
+        refuse(&[(found(self.quests.get(&id))?.holder().is_some(), NOT_AVAILABLE)])?;
+        self.quests.remove(&id);
+        Ok(Value::Null)
+    }
+
+    fn taker(&self, hunter: Id, as_party: bool) -> Option<Holder> {
+        if as_party { self.party_of(hunter).map(Holder::Party) } else { Some(Holder::Hunter(hunter)) }
+    }
+
+    pub fn reasons(&self, hunter: Id, quest: &Quest, as_party: bool) -> Vec<&'static str> {
+        if quest.state != State::Available {
+            return vec![NOT_AVAILABLE.1];
+        }
+        let Some(taker) = self.taker(hunter, as_party) else { return vec!["not_in_party"] };
+        let (size, power) = self.strength(taker);
+        let reasons = [
+            (!as_party && self.is_busy(taker), "solo_quest_active"),
+            (size > quest.rank.max_hunters, "too_many_hunters"),
+            (power < quest.rank.min_power, "power_too_low"),
+        ];
+        reasons.iter().filter(|(applies, _)| *applies).map(|(_, reason)| *reason).collect()
+    }
+
+    pub fn eligibility(&self, hunter: Id, id: Id) -> Outcome {
+        let quest = found(self.quests.get(&id))?;
+        let [solo, party] = [false, true].map(|as_party| {
+            let reasons: Vec<_> = self.reasons(hunter, quest, as_party).iter().map(|it| json!({"code": it})).collect();
+            json!({"eligible": reasons.is_empty(), "reasons": reasons})
+        });
+        Ok(json!({"solo": solo, "party": party}))
+    }
+
+    pub fn recommendations(&self, hunter: Id, as_party: bool) -> Outcome {
+        let Some(taker) = self.taker(hunter, as_party) else {
+            return Ok(json!({"items": [], "blocked_by": {"code": "not_in_party"}}));
+        };
+        let (size, power) = self.strength(taker);
+        let mut open: Vec<_> =
+            self.quests.iter().filter(|(_, it)| self.reasons(hunter, it, as_party).is_empty()).collect();
+        open.sort_by_key(|(id, quest)| (Reverse(quest.reward), **id));
+        let items: Vec<_> = open.iter().map(|(id, it)| json!({"id": id, "share_coppers": it.reward / size})).collect();
+        let blocked_by = if !as_party && self.is_busy(taker) {
+            json!({"code": "solo_quest_active"})
+        } else if RANKS.iter().any(|rank| rank.admits(size, power)) {
+            Value::Null
+        } else {
+            json!({"code": "no_eligible_rank"})
+        };
+        Ok(json!({"items": items, "blocked_by": blocked_by}))
+    }
+
+    /// Tries every group of free hunters, which a guild of a dozen can afford.
+    pub fn party_suggestions(&self, id: Id) -> Outcome {
+        let quest = &self.quests[&id];
+        let mut groups = vec![(0, 0)];
+        for hunter in self.free_hunters() {
+            let joined: Vec<_> =
+                groups.iter().map(|(size, power)| (size + 1, power + self.hunters[&hunter].power)).collect();
+            groups.extend(joined);
+        }
+        groups.retain(|(size, power)| *size >= 2 && quest.rank.admits(*size, *power));
+        groups.sort_unstable();
+        let best =
+            groups.iter().take(5).map(|(size, power)| json!({"power": power, "share_coppers": quest.reward / size}));
+        Ok(json!({"items": best.collect::<Vec<_>>()}))
+    }
+
+    fn enter(&mut self, id: Id, state: State) -> Value {
+        self.quests.get_mut(&id).unwrap().state = state;
+        self.quest(id)
+    }
+
+    pub fn take(&mut self, hunter: Id, id: Id, as_party: bool) -> Outcome {
+        if let Some(first) = self.reasons(hunter, found(self.quests.get(&id))?, as_party).first() {
+            return Err(vec![(409, first)]);
+        }
+        Ok(self.enter(id, State::Taken(self.taker(hunter, as_party).unwrap())))
+    }
+
+    pub fn submit(&mut self, hunter: Id, id: Id) -> Outcome {
+        let quest = found(self.quests.get(&id))?;
+        refuse(&[(!self.belongs_to(quest, hunter), NOT_HOLDER)])?;
+        let State::Taken(holder) = quest.state else { return Err(vec![NOT_TAKEN]) };
+        if quest.needs_review {
+            return Ok(
+                json!({"quest": self.enter(id, State::Submitted(holder)), "payouts": [], "remainder_coppers": 0}),
+            );
+        }
+        Ok(self.settle(id, holder))
+    }
+
+    pub fn abandon(&mut self, actor: Actor, id: Id) -> Outcome {
+        let quest = found(self.quests.get(&id))?;
+        refuse(&[(matches!(actor, Actor::Hunter(hunter) if !self.belongs_to(quest, hunter)), NOT_HOLDER)])?;
+        refuse(&[(quest.holder().is_none(), NOT_TAKEN)])?;
+        Ok(self.enter(id, State::Available))
+    }
+
+    pub fn review(&mut self, id: Id, approve: bool) -> Outcome {
+        let State::Submitted(holder) = found(self.quests.get(&id))?.state else { return Err(vec![NOT_SUBMITTED]) };
+        Ok(if approve { self.settle(id, holder) } else { self.enter(id, State::Taken(holder)) })
+    }
+
+    fn settle(&mut self, id: Id, holder: Holder) -> Value {
+        let Quest { reward, rank, .. } = self.quests[&id];
+        let (paid, (size, _)) = (self.members(holder), self.strength(holder));
+        let (share, remainder) = (reward / size, reward % size);
+        let mut payouts = Vec::new();
+        for member in &paid {
+            let hunter = self.hunters.get_mut(member).unwrap();
+            hunter.transfer("reward", share);
+            hunter.earned += share;
+            hunter.quests_completed += 1;
+            let experience = hunter.hero.as_mut().map_or(0, |hero| hero.gain(rank.experience));
+            payouts.push(json!({"hunter_id": member, "amount_coppers": share, "experience": experience}));
+        }
+        self.treasury += remainder;
+        self.quests_completed += 1;
+        let quest = self.enter(id, State::Completed { taker: self.name_of(holder), paid });
+        json!({"quest": quest, "payouts": payouts, "remainder_coppers": remainder})
+    }
+}
