@@ -49,10 +49,11 @@ fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
 fn could_be_western(bytes: &[u8]) -> bool {
     let accented_word = bytes.windows(4).any(|run| run.iter().all(|&byte| byte > 0xA0));
     let unassigned = bytes.iter().any(|byte| [0x81, 0x8D, 0x8F, 0x90, 0x9D].contains(byte));
-    let (as_utf8, not_utf8) = bytes.utf8_chunks().fold((0, 0), |(valid, invalid), chunk| {
-        (valid + chunk.valid().chars().filter(|c| !c.is_ascii()).count(), invalid + chunk.invalid().len())
-    });
-    !accented_word && !unassigned && as_utf8 * 4 <= not_utf8
+    let as_utf8 = || bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii());
+    // `ß“` happens to be valid UTF-8, but nobody writes `Ã©` or `â€™`.
+    let western_utf8 = as_utf8().any(|c| matches!(c, '\u{a0}'..='ſ' | '‐'..='€'));
+    let not_utf8: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+    !accented_word && !unassigned && !western_utf8 && as_utf8().count() <= not_utf8
 }
 
 #[cfg(test)]
@@ -82,6 +83,13 @@ mod tests {
     }
 
     #[test]
+    fn windows_1252_that_is_partly_valid_utf8_by_accident_is_read() {
+        for text in ["„Gruß“", "«\u{a0}café\u{a0}»"] {
+            assert_eq!(decode(&WINDOWS_1252.encode(text).0).unwrap(), text);
+        }
+    }
+
+    #[test]
     fn what_is_not_readable_text_is_named() {
         let cases: [(&[u8], &str); 8] = [
             (b"PK\x03\x04\x14\0", ".xlsx"),
@@ -89,7 +97,7 @@ mod tests {
             (b"%PDF-1.7", "PDF"),
             (b"\xFF\xFEn\0a", "cut short"),
             (b"\xEF\xBB\xBFZo\xEB", "damaged"),
-            (b"Zo\xC3\xAB\nZo\xEB\n", "for certain"),
+            (b"Zo\xC3\xAB\nZo\xEB\nZo\xEB\nZo\xEB\nZo\xEB\n", "for certain"),
             (&encoding_rs::WINDOWS_1251.encode("name\nИван").0, "for certain"),
             (&encoding_rs::SHIFT_JIS.encode("name\n山田、真一").0, "for certain"),
         ];

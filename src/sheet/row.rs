@@ -74,6 +74,10 @@ impl<'a> Row<'a> {
     }
 
     pub fn report_to(self, problems: &mut Problems) {
+        let is_total = |cell: &str| ["total", "totals", "sum"].iter().any(|word| word.eq_ignore_ascii_case(cell));
+        if !self.is_sound() && self.cells.iter().any(|cell| is_total(trim(cell).trim_end_matches(':'))) {
+            self.note("row", "may be a row of totals: if so, delete it".into());
+        }
         self.problems.into_inner().into_iter().for_each(|problem| problems.push(problem));
     }
 
@@ -103,7 +107,9 @@ impl<'a> Row<'a> {
     }
 
     pub fn word<T: Word + PartialEq>(&self, field: &str) -> Entry<T> {
-        self.read(field, |_, cell| T::parse(&number::plain(trim(cell))).map_err(|cause| about(cell, cause)))
+        self.read(field, |_, cell| {
+            T::parse(number::plain(trim(cell)).trim_end_matches('.')).map_err(|cause| about(cell, cause))
+        })
     }
 
     pub fn whole<T: PartialEq>(&self, field: &str, check: impl Fn(i64) -> Result<T, String>) -> Entry<T> {

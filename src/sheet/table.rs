@@ -77,11 +77,13 @@ impl<'a> Table<'a> {
         Row::new(record, &self.header.columns, if semicolons { Commas::MayBeDecimal } else { Commas::GroupThousands })
     }
 
-    /// Not so for an empty row, a note in an ignored column, or the header again where two files were joined.
+    /// Not so for an empty row, a note in an ignored column, the fence of a pasted code block, or the header again
+    /// where two files were joined.
     fn has_data(&self, record: &Record) -> bool {
         let cells = || self.header.columns.iter().map(|column| (cell(record, column.index), column.index));
         let repeats_header = || cells().all(|(text, index)| text == cell(&self.header.record, index));
-        cells().any(|(text, _)| !text.is_empty()) && !(self.header.columns.len() > 1 && repeats_header())
+        let is_fence = record.cells.len() == 1 && cell(record, 0) == "```";
+        cells().any(|(text, _)| !text.is_empty()) && !is_fence && !(self.header.columns.len() > 1 && repeats_header())
     }
 
     /// A separator in an unquoted cell pushes the rest of its row to the right, under the wrong headings.

@@ -4,7 +4,7 @@
 
 mod parties;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Layout, Problem, Problems, Row, Table, row::Entry};
 use crate::rules::{
@@ -89,6 +89,7 @@ pub struct Plan {
     /// Members of a party that the sheet lists without them.
     pub left_out: Vec<UserId>,
     pub renamed: Vec<UserId>,
+    /// Hunters whose external id goes to another.
     pub giving_up_external_id: Vec<UserId>,
     /// Known parties whose members change.
     pub regrouped_parties: Vec<PartyId>,
@@ -108,9 +109,6 @@ impl Plan {
         if old.name != new.name || old.power != new.power {
             self.affected_parties.extend(before.party.as_ref().map(|party| party.id));
         }
-        if old.external_id.is_some() && old.external_id != new.external_id {
-            self.giving_up_external_id.push(before.id);
-        }
         old != new || party_of(before) != line.party
     }
 }
@@ -119,6 +117,7 @@ pub fn plan(table: &Table, known: &Known, rules: &Rulebook) -> Result<Plan, Prob
     let mut problems = Problems::default();
     let mut parties = Parties::new(&known.parties);
     let lines = read_lines(table, known, &mut parties, rules, &mut problems);
+    parties.check_spacing(&mut problems);
     let mut unlisted: HashMap<_, _> = known.hunters.iter().map(|hunter| (hunter.id, hunter)).collect();
     let outcomes: Vec<_> = lines.iter().map(|line| (line, line.id.and_then(|id| unlisted.remove(&id)))).collect();
 
@@ -128,6 +127,7 @@ pub fn plan(table: &Table, known: &Known, rules: &Rulebook) -> Result<Plan, Prob
     let left_out = parties.check(&outcomes, unlisted.values().copied(), rules, &mut problems);
 
     let mut plan = Plan { left_out, sets_metadata: table.has_column("metadata"), ..Plan::default() };
+    plan.giving_up_external_id = giving_up_external_id(&outcomes);
     plan.regrouped_parties = parties.regrouped();
     plan.affected_parties.clone_from(&plan.regrouped_parties);
     plan.new_parties = parties.into_new_names();
@@ -215,6 +215,15 @@ type Outcome<'a> = (&'a Line, Option<&'a Hunter>);
 
 fn party_of(hunter: &Hunter) -> Option<PartyRef> {
     hunter.party.as_ref().map(|party| PartyRef::Known(party.id))
+}
+
+fn giving_up_external_id(outcomes: &[Outcome]) -> Vec<UserId> {
+    let wanted: HashSet<_> = outcomes.iter().filter_map(|(line, _)| line.profile.external_id.as_ref()).collect();
+    let giving_up = |&(line, before): &Outcome| {
+        let old = before?.profile.external_id.as_ref()?;
+        line.id.filter(|_| line.profile.external_id.as_ref() != Some(old) && wanted.contains(old))
+    };
+    outcomes.iter().filter_map(giving_up).collect()
 }
 
 fn check_external_ids<'a>(

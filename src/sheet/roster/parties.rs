@@ -43,6 +43,20 @@ impl<'a> Parties<'a> {
         party
     }
 
+    /// A doubled or no-break space cannot be seen in a cell, and would split one party in two.
+    pub fn check_spacing(&self, problems: &mut Problems) {
+        let spaced = |name: &Name| fold_case(&name.as_str().split_whitespace().collect::<Vec<_>>().join(" "));
+        let mut names: HashMap<_, _> = self.known.iter().map(|party| (spaced(&party.name), &party.name)).collect();
+        for (index, name) in self.new.iter().enumerate() {
+            if let Some(other) = names.insert(spaced(name), name)
+                && let Some(row) = self.tallies.get(&PartyRef::New(index)).and_then(|tally| tally.named_in)
+            {
+                let message = format!("differs from \"{other}\" only in its spaces: write both the same way");
+                problems.push(Problem::in_cell(row, "party", message));
+            }
+        }
+    }
+
     /// Checks every party whose members change. Gives the `unlisted` hunters who lose their place.
     pub fn check<'h>(
         &mut self,

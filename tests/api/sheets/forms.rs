@@ -37,6 +37,12 @@ fn forms_of(file: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("no last line end", file.trim_end().to_owned()),
         ("title rows", format!("Our guild; spring, 2026\nName:,Dawn\nTitle,\"Our \"\"best\"\"\"\n,,\n\n{file}")),
         ("empty rows", format!("{header}\n\n  \n,,,\n{data},,,\n\n")),
+        ("pasted with a code fence", format!("```csv\n{file}```\n")),
+        ("keywords as prose", file.replace(",gathering,", ",Gathering.,").replace(",escort,", ",ESCORT,")),
+        (
+            "dashes for blanks",
+            edited(|_, row| row.iter_mut().filter(|cell| cell.is_empty()).for_each(|cell| cell.push('-'))),
+        ),
         ("header twice", format!("{header}\n\u{feff}{file}")),
         ("header in words", format!("{}\n{data}", header.to_uppercase().replace('_', " ").replace(',', " , "))),
         ("columns reversed", edited(|_, row| row.reverse())),
@@ -104,12 +110,19 @@ fn a_table_that_could_be_misread_is_refused_at_its_row() {
         ("username,power,name,external_id\na,50,A,1.23457E+17\n", 2, "external_id", "rounded"),
         ("username,power,name\na,50,A\0\n", 2, "name", "control"),
         ("username,power,name\na,50.5,A\n", 2, "power", "whole"),
-        ("username,power,name\na,50,A\nTotal,50,\n", 3, "name", "required"),
+        ("username,power,name,party\na,50,A,Red Hand\nb,50,B,Red\u{a0}Hand\n", 3, "party", "spaces"),
         ("username,power,name,money\na,50,A,1.500 gp\n", 2, "money", "ambiguous"),
         ("username,power,name,metadata\na,50,A,[1]\n", 2, "metadata", "object"),
     ] {
         expect_errors(&import(&guild.master, "hunters", file), &[(row, field, cause)]);
     }
+}
+
+#[test]
+fn a_row_of_totals_is_pointed_out() {
+    let reply = import(&TestGuild::new().master, "hunters", "username,name,power\na,A,50\nTotal,,50\n");
+
+    expect_errors(&reply, &[(3, "name", "required"), (3, "row", "totals")]);
 }
 
 #[test]

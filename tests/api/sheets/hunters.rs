@@ -162,6 +162,21 @@ fn a_party_on_a_quest_keeps_its_members_but_their_other_fields_may_change() {
 }
 
 #[test]
+fn a_new_name_shows_on_a_held_quest_and_metadata_outside_the_sheet_stays() {
+    let guild = TestGuild::new();
+    let aria = guild.hunter_with(json!({"username": "aria", "power": 85, "metadata": {"guild": "old"}}));
+    let quest = guild.quest(Rank::C);
+    aria.take(&quest, Solo).expect_ok();
+
+    import(&guild.master, "hunters", "username,name\naria,Ariadne\n").expect_ok();
+
+    assert_eq!(guild.master.read(&quest.path)["status"], "Ariadne");
+    assert_eq!(guild.master.list("/hunters?q=ARIADNE")[0]["metadata"], json!({"guild": "old"}));
+    assert_eq!(counts(&import(&guild.master, "hunters", "username,metadata\naria,\n")), [0, 1, 0]);
+    assert_eq!(hunter(&guild, "aria")["metadata"], json!({}));
+}
+
+#[test]
 fn an_imported_hunter_plays_and_an_update_keeps_their_password_and_earnings() {
     let guild = two_parties();
     let freya = id(&hunter(&guild, "f"));

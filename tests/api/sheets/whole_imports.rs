@@ -66,6 +66,17 @@ fn one_row_or_byte_past_the_limit_is_refused() {
 }
 
 #[test]
+fn a_bad_last_row_undoes_the_batches_before_it() {
+    let guild = TestGuild::new();
+    let file = "title,type,target,power\n".to_owned() + &"Rats,subjugation,Rat,30\n".repeat(1500);
+
+    let reply = import(&guild.master, "quests", file + "Mice,subjugation,Mouse,29\n");
+
+    expect_errors(&reply, &[(1502, "power", "30")]);
+    assert_eq!((all_quests(&guild).len(), import_events(&guild)), (0, 0));
+}
+
+#[test]
 fn a_refusal_lists_the_first_problems_and_counts_all() {
     let guild = TestGuild::new();
 
