@@ -87,7 +87,7 @@ impl Receive for Upload {
 
 /// What an import did, or in a dry run would do.
 #[derive(Serialize, ToSchema)]
-struct ImportSummary {
+struct ImportReport {
     created: usize,
     updated: usize,
     unchanged: usize,
@@ -99,7 +99,7 @@ struct ImportSummary {
     ignored_columns: Vec<String>,
 }
 
-impl From<Summary> for ImportSummary {
+impl From<Summary> for ImportReport {
     fn from(Summary { created, updated, unchanged, ignored_rows, members_left_out, ignored_columns }: Summary) -> Self {
         Self { created, updated, unchanged, ignored_rows, members_left_out, ignored_columns }
     }
@@ -112,7 +112,7 @@ async fn import(call: Call<Master, Upload>, kind: SheetKind) -> Outcome {
         .run(move |db, master, upload| {
             // The work goes on when its client leaves, so it is the work that keeps the turn.
             let _turn = &turn;
-            Reply::ok(ImportSummary::from(sheet::import(db, master, kind, &upload.file, upload.dry_run)?))
+            Reply::ok(ImportReport::from(sheet::import(db, master, kind, &upload.file, upload.dry_run)?))
         })
         .await
 }
@@ -128,7 +128,7 @@ async fn import(call: Call<Master, Upload>, kind: SheetKind) -> Outcome {
         content = String, content_type = "text/csv",
         example = "username,name,power,party,money\nsable,Sable Reed,72,Night Owls,2g 50s\ntam,Tam Holt,55,Night Owls,\n",
     ),
-    responses((status = 200, body = ImportSummary), (status = 409, description = "username_taken external_id_taken")),
+    responses((status = 200, body = ImportReport), (status = 409, description = "username_taken external_id_taken")),
 )]
 #[post("/imports/hunters")]
 async fn import_hunters(call: Call<Master, Upload>) -> Outcome {
@@ -147,7 +147,7 @@ async fn import_hunters(call: Call<Master, Upload>) -> Outcome {
         content = String, content_type = "text/csv",
         example = "external_id,title,type,target,power,reward\nrats-1,Rats in the cellar,subjugation,Giant rat,35,1 silver\n",
     ),
-    responses((status = 200, body = ImportSummary), (status = 409, description = "external_id_taken")),
+    responses((status = 200, body = ImportReport), (status = 409, description = "external_id_taken")),
 )]
 #[post("/imports/quests")]
 async fn import_quests(call: Call<Master, Upload>) -> Outcome {
