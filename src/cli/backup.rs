@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     // Only its owner can read a temporary file, and it is removed on any failure.
     let draft = tempfile::Builder::new().prefix(".guildhall-backup-").tempfile_in(folder).with_context(cannot_write)?;
 
-    let database = args.database.open()?;
+    let database = args.database.open_existing()?;
     let rows = backup::back_up(&mut setup::connect(&database.url)?, draft.as_file())
         .with_context(|| format!("cannot back up the database {} to {}", database.url, args.file.display()))?;
 

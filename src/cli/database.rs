@@ -13,7 +13,7 @@ pub struct DatabaseArgs {
     #[arg(long, env = "GUILDHALL_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
 
-    /// Use this PostgreSQL instead, as postgres://USER:PASSWORD@HOST:PORT/DATABASE
+    /// Use this PostgreSQL, even if a data directory is given, as postgres://USER:PASSWORD@HOST:PORT/DATABASE
     #[arg(long, env = "DATABASE_URL", hide_env_values = true, value_name = "URL")]
     database_url: Option<String>,
 
@@ -34,14 +34,28 @@ impl DatabaseArgs {
         self.locate(Cluster::join_or_start)
     }
 
+    /// As `open`, but makes no new database of a mistyped folder.
+    pub fn open_existing(&self) -> anyhow::Result<Database> {
+        self.locate(|folder| {
+            let missing = matches!(folder.try_exists(), Ok(false));
+            anyhow::ensure!(!missing, "there is no Guildhall data in {}; check --data-dir", folder.display());
+            Cluster::join_or_start(folder)
+        })
+    }
+
     /// Refuses a data directory that another server holds.
     pub fn open_to_serve(&self) -> anyhow::Result<Database> {
         self.locate(Cluster::start)
     }
 
     fn locate(&self, start: fn(&std::path::Path) -> anyhow::Result<Cluster>) -> anyhow::Result<Database> {
-        let (url, cluster) = match self.database_url.as_ref().filter(|url| !url.is_empty()) {
-            Some(url) => (url.clone(), None),
+        let (url, cluster) = match self.database_url.as_ref() {
+            Some(url) => {
+                if let Some(folder) = &self.data_dir {
+                    tracing::warn!(?folder, "a database URL is set, so the data directory is not used");
+                }
+                (url.clone(), None)
+            }
             None => {
                 let cluster = start(&self.data_dir.clone().map_or_else(|| default_data_dir(self.demo), Ok)?)?;
                 (cluster.url(), Some(cluster))

@@ -13,7 +13,7 @@ mod serve;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// An adventurers' guild as a JSON REST service.
 #[derive(Parser)]
@@ -41,9 +41,17 @@ enum Command {
     Restore(restore::Args),
 }
 
+/// An environment variable that is empty counts as unset, as it does in a shell.
+fn parse() -> Cli {
+    let is_empty = |arg: &Arg| arg.get_env().and_then(std::env::var_os).is_some_and(|value| value.is_empty());
+    let unset_if_empty = |arg: Arg| if is_empty(&arg) { arg.env(None) } else { arg };
+    let matches = Cli::command().mut_subcommands(|command| command.mut_args(unset_if_empty)).get_matches();
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
 pub fn run() -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
-    let outcome = match Cli::parse().command {
+    let outcome = match parse().command {
         Command::Serve(args) => serve::run(args).map(done),
         Command::Adventure(args) => adventure::run(args),
         Command::Openapi => openapi::run().map(done),

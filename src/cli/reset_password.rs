@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let password = Password::parse(&ask()?).map_err(|fault| anyhow!("the new password {fault}"))?;
-    let database = args.database.open()?;
+    let database = args.database.open_existing()?;
     let (mut db, _) = setup::connect_and_migrate(&database.url)?;
     sign_in::reset_password(&mut db, args.guild.as_deref(), &args.username, &PasswordHash::new(&password)?)?;
     println!("The password of {:?} is set, and their sign-ins have ended.", args.username);

@@ -74,9 +74,9 @@ impl Code {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 pub struct FieldError {
     /// The field's dotted path, or a spreadsheet's column.
-    #[schema(example = "objective.power")]
+    #[schema(example = "power")]
     pub field: String,
-    #[schema(example = "must be from 30 to 1000000")]
+    #[schema(example = "must be from 21 to 100")]
     pub message: String,
     /// For an import: the row, as the spreadsheet numbers it.
     #[serde(skip_serializing_if = "Option::is_none")]

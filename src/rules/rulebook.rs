@@ -1,4 +1,4 @@
-//! Every number of the game, in one value.
+//! The game's tables and class numbers, in one value.
 
 use super::{
     hero::{BySize, Class},

@@ -106,6 +106,12 @@ fn many_lines(raw: &str) -> Result<String, String> {
 
 fn one_word(raw: &str) -> Result<String, String> {
     let text = one_line(raw)?;
+    // Zero-width spaces and changes of direction would let one username pass for another.
+    let disguises =
+        |c| matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if let Some(hidden) = text.chars().find(|c| disguises(*c)) {
+        return Err(format!("must not contain the invisible character U+{:04X}", u32::from(hidden)));
+    }
     if text.contains(char::is_whitespace) { Err("must not contain spaces".into()) } else { Ok(text) }
 }
 
@@ -132,7 +138,7 @@ fn check_length<T: Text>(text: String) -> Result<String, String> {
     }
 }
 
-/// A client's own JSON object, kept as compact text and never interpreted.
+/// A client's own JSON object, kept as compact text.
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Metadata(Option<String>);
 
@@ -202,6 +208,13 @@ mod tests {
         assert!(LongText::parse("a\0b").is_err());
         assert!(LongText::parse("a\u{1b}b").is_err());
         assert!(Name::parse("a\nb").is_err());
+    }
+
+    #[test]
+    fn a_username_hides_nothing_but_may_join_letters() {
+        assert_eq!(Username::parse("aria\u{200b}").unwrap_err(), "must not contain the invisible character U+200B");
+        assert!(Username::parse("ar ia").is_err());
+        assert!(Username::parse("مه\u{200c}سا").is_ok());
     }
 
     #[test]

@@ -56,6 +56,10 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
         Box::pin(async move {
             let state = request.app_data::<Data<State>>().cloned().ok_or_else(|| Error::internal("no state"))?;
             let who = W::admit(&request, &state).await?;
+            // A path that names nothing is 404, whatever is sent to it.
+            if let Some(id) = request.match_info().get("id").filter(|id| *id != "me") {
+                parse_id::<i64>("thing", id)?;
+            }
             let (input, body) = I::receive(&request, payload, who.caller().map_or(&STANDARD, Caller::rules)).await?;
             Ok(Self { who, input, request, state, body, manner: Manner::default() })
         })
@@ -65,8 +69,9 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
 /// An id that is no id names nothing.
 pub(super) fn parse_id<Id: From<i64>>(kind: &str, text: &str) -> Result<Id> {
     let id = text.parse().ok().filter(|id| (1..=MAX_SAFE_INTEGER).contains(id) && !text.starts_with('+'));
-    id.map(Id::from)
-        .ok_or_else(|| Code::NotFound.because(format!("There is no such {kind}: an id is a whole number.")).into())
+    id.map(Id::from).ok_or_else(|| {
+        Code::NotFound.because(format!("There is no such {kind}: an id is a whole number above 0.")).into()
+    })
 }
 
 type Work = Box<dyn Fn(&mut Db) -> Result<Reply> + Send>;

@@ -29,6 +29,7 @@ input! {
     /// Goods to escort. Their price gives the rank.
     impl Goods as "NewEscort" {
         name: Name,
+        /// Too little to have a rank is refused; see GET /rules.
         price_coppers: Amount,
         destination: Option<Name>,
     }
@@ -41,6 +42,7 @@ input! {
     /// A monster to subdue. Its power gives the rank.
     impl Monster as "NewSubjugation" {
         name: Name,
+        /// Too little to have a rank is refused; see GET /rules.
         power: MonsterPower,
     }
     check |reader| {

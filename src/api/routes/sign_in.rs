@@ -84,10 +84,11 @@ async fn login(call: Call<Stranger, LoginRequest>) -> Outcome {
     let LoginRequest { username, password, guild } = call.input;
     let guild = guild.map(|slug| slug.0);
 
-    // The turn spans the throttle's check and its count, so that a flood of guesses is refused before it is hashed.
-    let _turn = state.turn_to_hash().await?;
+    // The throttle is asked in turn, so that most of a flood of guesses is refused before it is hashed.
+    let turn = state.turn_to_hash().await?;
     let attempt = state.with_db(move |db| Attempt::begin(db, guild.as_deref(), &username.0, address)).await?;
     let checked = blocking(move || Ok(attempt.check(&Password::attempt(&password.0)))).await?;
+    drop(turn);
     Ok(state.with_db(move |db| Reply::ok(TokensBody::from(sign_in::log_in(db, &hall, &checked)?))).await?.into())
 }
 
@@ -142,11 +143,12 @@ async fn change_password(call: Call<Person, PasswordChange>) -> Outcome {
     let address = client::address(&call.request, &state.trusted_proxies);
     let (person, PasswordChange { current_password, new_password }) = (call.who, call.input);
 
-    let _turn = state.turn_to_hash().await?;
+    let turn = state.turn_to_hash().await?;
     let asking = person.clone();
     let attempt = state.with_db(move |db| Attempt::begin_as(db, &asking, address)).await?;
     let hash = move || Ok((attempt.check(&Password::attempt(&current_password.0)), PasswordHash::new(&new_password)?));
     let (current, new) = blocking(hash).await?;
+    drop(turn);
     let changed = state.with_db(move |db| sign_in::change_password(db, &hall, &person, &current, &new)).await;
     Ok(Reply::no_content(changed.map_err(|error| Problem::from(error).for_signed_in_user())?).into())
 }
