@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, bail};
 use serde_json::{Map, Value, json};
 
-use super::parameters;
+use super::{parameters, schemas::reference};
 use crate::{
     api::http::problem::{MEDIA_TYPE, status_of},
     rules::refusal::Code,
@@ -65,6 +65,12 @@ fn complete(path: &str, method: &str, has_etag: bool, operation: &mut Map<String
     let used = headers.into_iter().filter(|(_, used)| *used);
     all.extend(used.map(|(name, _)| json!({"$ref": format!("#/components/parameters/{name}")})));
     operation.insert("parameters".into(), all.into());
+
+    // An upload is a file, not a string.
+    let upload = operation.get_mut("requestBody").and_then(|body| body.pointer_mut("/content/text~1csv/schema"));
+    if let Some(Value::Object(schema)) = upload {
+        schema.insert("format".into(), "binary".into());
+    }
 
     let signed_in = access.scheme == Some("bearer");
     let shared: [(bool, &[Code]); 6] = [
@@ -125,6 +131,6 @@ fn failure(status: u16, codes: &[&str]) -> Value {
     if matches!(status, 429 | 503) {
         response.insert("headers".into(), json!({"Retry-After": header("Seconds to wait.")}));
     }
-    response.insert("content".into(), json!({MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}));
+    response.insert("content".into(), json!({MEDIA_TYPE: {"schema": {"$ref": reference("Problem")}}}));
     response.into()
 }

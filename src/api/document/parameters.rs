@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::schemas::reference;
 use crate::rules::value::MAX_SAFE_INTEGER;
 
 const DEMO_HUNTER: i64 = 2;
@@ -13,7 +14,7 @@ fn id() -> Value {
 }
 
 pub fn of_path(path: &str, hunters_may_call: bool) -> Vec<Value> {
-    let named = |name| json!({"$ref": format!("#/components/schemas/{name}")});
+    let named = |name| json!({"$ref": reference(name)});
     let parameter = |(before, name): (&str, &str)| {
         let name = name.strip_prefix('{')?.strip_suffix('}')?;
         let (description, schema, example) = match before {

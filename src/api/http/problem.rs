@@ -60,17 +60,12 @@ struct Particulars {
 #[schema(as = Problem)]
 pub struct ProblemBody<'a> {
     /// A URI made from `code`.
-    #[schema(example = "urn:guildhall:problem:power_too_low")]
     r#type: String,
-    #[schema(example = "Conflict")]
     title: &'a str,
-    #[schema(example = 409)]
     status: u16,
     /// A sentence that a player could read.
-    #[schema(example = "A rank A quest needs 200 power; your party has 185.")]
     detail: &'a str,
     /// Stable, for programs. New codes may appear.
-    #[schema(example = "power_too_low")]
     code: &'a str,
     /// With status 422: each bad value.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]

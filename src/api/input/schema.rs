@@ -31,6 +31,11 @@ pub fn named(name: &str, definition: SchemaRef, components: &mut Components) -> 
     Ref::from_schema_name(name).into()
 }
 
+/// For a type that answers show too.
+pub fn of<T: utoipa::ToSchema>(components: &mut Components) -> SchemaRef {
+    named(&T::name(), T::schema(), components)
+}
+
 pub struct Field {
     name: &'static str,
     doc: &'static str,

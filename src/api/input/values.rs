@@ -103,7 +103,7 @@ macro_rules! words {
             }
 
             fn schema(components: &mut Components) -> SchemaRef {
-                schema::named(&<Self as ToSchema>::name(), <Self as PartialSchema>::schema(), components)
+                schema::of::<Self>(components)
             }
         }
     )*};
@@ -161,16 +161,27 @@ value!(
     }
 );
 
-value!(
-    Metadata,
-    ObjectBuilder::new()
-        .additional_properties(Some(AdditionalProperties::FreeForm(true)))
-        .description(Some("The client's own data: any JSON object up to 4 KiB, replaced whole.")),
-    |value, reader| {
+impl PartialSchema for Metadata {
+    fn schema() -> SchemaRef {
+        ObjectBuilder::new()
+            .additional_properties(Some(AdditionalProperties::FreeForm(true)))
+            .description(Some("The client's own data: any JSON object up to 4 KiB, replaced whole."))
+            .into()
+    }
+}
+
+impl ToSchema for Metadata {}
+
+impl Input for Metadata {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
         let object = reader.object(value)?;
         reader.accept(Self::parse(&object))
     }
-);
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        schema::of::<Self>(components)
+    }
+}
 
 value!(
     Roster,

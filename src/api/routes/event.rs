@@ -95,7 +95,7 @@ async fn list_events(call: Call<Caller, EventQuery>) -> Outcome {
 #[utoipa::path(
     tag = "events", security(("caller" = [])),
     params(("Last-Event-ID" = Option<String>, Header, nullable = false, description = "Start after this cursor. Left out, from now.")),
-    responses((status = 200, description = "The stream.", content_type = "text/event-stream", body = String)),
+    responses((status = 200, description = "The stream. Each message holds one event.", content_type = "text/event-stream", body = EventBody)),
 )]
 #[get("/events/stream")]
 async fn stream_events(call: Call<Caller>) -> Outcome {

@@ -53,7 +53,6 @@ pub struct HunterBody {
     money_text: String,
     party: Option<Membership>,
     external_id: Option<String>,
-    #[schema(value_type = HashMap<String, Value>)]
     metadata: Metadata,
 }
 

@@ -42,7 +42,6 @@ pub struct PartyBody {
     eligible_ranks: Vec<Rank>,
     members: Vec<MemberBody>,
     external_id: Option<String>,
-    #[schema(value_type = HashMap<String, Value>)]
     metadata: Metadata,
 }
 

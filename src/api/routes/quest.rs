@@ -72,7 +72,6 @@ pub struct QuestBody {
     taken_at: Option<DateTime<Utc>>,
     completed_at: Option<DateTime<Utc>>,
     external_id: String,
-    #[schema(value_type = HashMap<String, Value>)]
     metadata: Metadata,
 }
 
