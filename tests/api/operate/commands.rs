@@ -1,5 +1,6 @@
 //! `--help`, `--version`, `migrate` and `reset-password`.
 
+use super::adventure::adventure;
 use super::{expect_refusal, on_database, serve_database};
 use crate::support::*;
 
@@ -28,6 +29,27 @@ fn every_flag_has_an_environment_twin_and_help_shows_no_secret() {
         assert_eq!(help.matches("\n      --").count(), help.matches("[env: ").count(), "{help}");
         assert_eq!(help.contains("--data-dir") && help.contains("--database-url"), command != "adventure", "{help}");
         assert!(!help.contains("a-secret-value"), "{help}");
+    }
+}
+
+#[test]
+fn an_empty_variable_counts_as_unset() {
+    let database = Database::migrated();
+    let mut settings = Settings::default().database(&database.url()).args(&["--bind", "127.0.0.1:0"]);
+    for name in "BIND DATA_DIR DEMO CORS_ORIGIN TRUSTED_PROXY LOG LOG_FORMAT POOL_SIZE OPERATOR_KEY".split(' ') {
+        settings = settings.env(&format!("GUILDHALL_{name}"), "");
+    }
+    let server = Server::start(settings);
+    let guild = Guild::first_of(&server);
+    assert_eq!(guild.master.read("/guild")["slug"], "guildhall");
+    server.anonymous().with_token("").get("//metrics").expect_problem(401, "unauthorized");
+
+    let hunter = guild.hunter(50);
+    let mut reset = on_database(&database, &["reset-password", &hunter.username]);
+    let mut play = adventure(&server.url(), &hunter.username);
+    for command in [&mut reset, &mut play] {
+        command.envs(["GUILDHALL_PASSWORD", "GUILDHALL_GUILD", "GUILDHALL_HUNTER"].map(|name| (name, "")));
+        run(command, &format!("{NEW_PASSWORD}\n")).expect_ok();
     }
 }
 

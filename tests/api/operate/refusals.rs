@@ -114,3 +114,26 @@ fn a_schema_newer_than_the_binary_is_refused() {
     database.connect().execute("INSERT INTO __diesel_schema_migrations (version) VALUES ('99991231000000')");
     expect_url_refused(&database.url(), &["newer"]);
 }
+
+#[test]
+fn a_folder_inside_a_private_one_serves_an_ordinary_user_and_is_explained_to_root() {
+    let private = scratch_dir();
+    fs::set_permissions(&private, Permissions::from_mode(0o700)).unwrap();
+    let mut migrate = in_folder(&private.join("data"), &["migrate"]);
+    if nix::unistd::geteuid().is_root() {
+        expect_refusal(&mut migrate, &["cannot run as root", utf8(&private), "--data-dir"]);
+    } else {
+        run(&mut migrate, "").expect_ok();
+    }
+    assert_eq!(fs::metadata(&private).unwrap().permissions().mode() & 0o777, 0o700);
+}
+
+#[test]
+fn a_command_that_needs_a_guild_makes_no_database_of_a_mistyped_folder() {
+    let parent = scratch_dir();
+    let mistyped = parent.join("dtaa");
+    for args in [["backup", utf8(&parent.join("guild.backup"))], ["reset-password", "guildmaster"]] {
+        expect_refusal(in_folder(&mistyped, &args).env("GUILDHALL_PASSWORD", MASTER_PASSWORD), &[utf8(&mistyped)]);
+        assert_eq!(fs::read_dir(&parent).unwrap().count(), 0);
+    }
+}
