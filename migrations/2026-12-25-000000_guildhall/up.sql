@@ -119,7 +119,8 @@ CREATE TABLE quests (
     CONSTRAINT held_by_one CHECK (num_nonnulls(hunter_id, party_id) = (state = ANY ('{taken,submitted}'))::int)
 );
 CREATE INDEX board ON quests (guild_id, (id + 0)) WHERE state = 'available';
-CREATE INDEX board_by_reward ON quests (rank, guild_id, (-reward), id) WHERE state = 'available';
+-- The rank as a number: a scan compares a whole page of keys, and text is slow to compare.
+CREATE INDEX board_by_reward ON quests (ascii(rank), guild_id, (-reward), id) WHERE state = 'available';
 CREATE INDEX quests_by_filter ON quests (state, rank, quest_type, guild_id, (id + 0));
 CREATE UNIQUE INDEX one_solo_quest ON quests (hunter_id) WHERE hunter_id IS NOT NULL;
 CREATE INDEX held_by_party ON quests (party_id, (id + 0)) WHERE party_id IS NOT NULL;

@@ -25,6 +25,8 @@ pub fn prepare_to_serve() {
     #[expect(unsafe_code, reason = "mallopt takes no pointers and may be called at any time")]
     unsafe {
         nix::libc::mallopt(nix::libc::M_MMAP_THRESHOLD, 1 << 20);
+        // With that fixed, it would otherwise give back and fault in again the memory of every page of a list.
+        nix::libc::mallopt(nix::libc::M_TRIM_THRESHOLD, 1 << 20);
     }
 }
 

@@ -20,18 +20,28 @@ use crate::rules::{
     value::Word,
 };
 
+/// The columns of a `PostingRow`, from a source called `q`.
+macro_rules! posting_columns {
+    () => {
+        "q.id, q.version, q.created_at, q.title, q.description, q.external_id, q.metadata, q.quest_type, q.rank,
+        q.target_name, q.target_number, q.rarity, q.destination, q.reward, q.needs_review, q.time_limit_seconds"
+    };
+}
+
 /// The columns of a `QuestRow`, from a source called `q`.
 macro_rules! quest_columns {
     () => {
-        "q.id, q.version, q.created_at, q.title, q.description, q.external_id, q.metadata, q.quest_type, q.rank,
-        q.target_name, q.target_number, q.rarity, q.destination, q.reward, q.needs_review, q.time_limit_seconds,
-        q.state, q.taker_kind, q.taker_id, q.taker_name, q.result, q.note, q.taken_at, q.due_at, q.completed_at"
+        concat!(
+            $crate::store::quest::posting_columns!(),
+            ", q.state, q.taker_kind, q.taker_id, q.taker_name, q.result, q.note, q.taken_at, q.due_at, q.completed_at"
+        )
     };
 }
-pub(super) use quest_columns;
+pub(super) use {posting_columns, quest_columns};
 
+// All that there is to an available quest. The busiest lists read only this, since each column has its cost.
 row! {
-    pub(super) struct QuestRow {
+    pub(super) struct PostingRow {
         id: QuestId,
         version: Version,
         created_at: DateTime<Utc>,
@@ -48,10 +58,14 @@ row! {
         reward: Coppers,
         needs_review: bool,
         time_limit: Option<TimeLimit>,
+    }
+}
+
+row! {
+    pub(super) struct QuestRow {
+        posting: PostingRow,
         state: QuestState,
-        taker_kind: Option<TakerKind>,
-        taker_id: Option<i64>,
-        taker_name: Option<Name>,
+        taker: Option<(TakerKind, i64, Name)>,
         result: Option<LongText>,
         note: Option<LongText>,
         taken_at: Option<DateTime<Utc>>,
@@ -64,9 +78,19 @@ impl TryFrom<QuestRow> for Quest {
     type Error = Error;
 
     fn try_from(row: QuestRow) -> Result<Self> {
-        let QuestRow { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
-        let QuestRow { reward, needs_review, time_limit, state, result, note, taken_at, due_at, completed_at, .. } =
-            row;
+        let QuestRow { posting, state, taker, result, note, taken_at, due_at, completed_at } = row;
+        let taken_by = taker.map(|(kind, id, name)| TakenBy { kind, id, name });
+        let progress = Progress { state, taken_by, result, note, taken_at, due_at, completed_at };
+        Ok(Self { progress, ..posting.try_into()? })
+    }
+}
+
+impl TryFrom<PostingRow> for Quest {
+    type Error = Error;
+
+    fn try_from(row: PostingRow) -> Result<Self> {
+        let PostingRow { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
+        let PostingRow { reward, needs_review, time_limit, .. } = row;
         let target = match row.quest_type {
             QuestType::Gathering => {
                 row.rarity.map(|rarity| Target::Herb(Herb { name, rarity, value: row.target_number }))
@@ -83,10 +107,7 @@ impl TryFrom<QuestRow> for Quest {
         let objective = Objective::stored(target.ok_or_else(broken)?, row.rank);
         let terms = Terms { objective, reward, needs_review, time_limit };
         let notice = Notice { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };
-        let taker = row.taker_kind.zip(row.taker_id).zip(row.taker_name);
-        let taken_by = taker.map(|((kind, id), name)| TakenBy { kind, id, name });
-        let progress = Progress { state, taken_by, result, note, taken_at, due_at, completed_at };
-        Ok(Self { id, version, created_at, notice, progress })
+        Ok(Self { id, version, created_at, notice, progress: Progress::AVAILABLE })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{
     Db, Result,
     page::{Key, Page, Window},
-    quest::{QuestRow, quest_columns},
+    quest::{PostingRow, QuestRow, posting_columns, quest_columns},
     statement::{Param, rows},
 };
 use crate::rules::{
@@ -24,6 +24,10 @@ macro_rules! select_from {
 
 fn load(db: &mut Db, sql: &'static str, params: &[&dyn Param]) -> Result<Vec<Quest>> {
     rows::<QuestRow>(db, sql, params)?.into_iter().map(Quest::try_from).collect()
+}
+
+fn load_available(db: &mut Db, sql: &'static str, params: &[&dyn Param]) -> Result<Vec<Quest>> {
+    rows::<PostingRow>(db, sql, params)?.into_iter().map(Quest::try_from).collect()
 }
 
 fn by_id(window: Window, quests: Vec<Quest>) -> Page<Quest> {
@@ -58,11 +62,13 @@ pub fn list(db: &mut Db, guild: GuildId, filter: &QuestFilter, window: Window) -
             AND strpos(title_key, $4) > 0 AND state = ANY($5) AND rank = ANY($6) AND quest_type = ANY($7)"
         )),
         (None, Some(QuestState::Available), None, None) => {
-            let sql = select_from!(
-                "quests q WHERE guild_id = $1 AND state = 'available' AND id + 0 > $2 AND strpos(title_key, $4) > 0
-                ORDER BY id + 0 LIMIT $3"
+            let sql = concat!(
+                "SELECT ",
+                posting_columns!(),
+                " FROM quests q WHERE guild_id = $1 AND state = 'available' AND id + 0 > $2
+                AND strpos(title_key, $4) > 0 ORDER BY id + 0 LIMIT $3"
             );
-            load(db, sql, &common)
+            load_available(db, sql, &common)
         }
         (None, None, None, None) => {
             let sql = select_from!(
@@ -84,28 +90,31 @@ pub fn list(db: &mut Db, guild: GuildId, filter: &QuestFilter, window: Window) -
 /// The available quests of these ranks, by reward, highest first, then by id.
 pub fn best_paid(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) -> Result<Page<Quest>> {
     macro_rules! of_rank {
-        ($rank:literal) => {
+        ($nth:literal) => {
             concat!(
-                "(SELECT *, -reward AS sort_key FROM quests WHERE state = 'available' AND rank = ($5)[",
-                $rank,
-                "]
-                AND guild_id = $1 AND (-reward, id) > (-$2, $3) ORDER BY -reward, id)"
+                "(SELECT *, -reward AS sort_key FROM quests WHERE state = 'available' AND guild_id = $1
+                AND (-reward, id) > (-$2, $3) AND ascii(rank) = ascii(($5)[",
+                $nth,
+                "]) ORDER BY -reward, id)"
             )
         };
     }
     // The sorted branches are merged, so that no more rows are read than the page holds.
-    let sql = select_from!(
-        "(",
-        of_rank!(1),
-        " UNION ALL ",
-        of_rank!(2),
-        " UNION ALL ",
-        of_rank!(3),
-        " UNION ALL ",
-        of_rank!(4),
-        ") q ORDER BY sort_key, id LIMIT $4"
-    );
-    let quests = load(db, sql, &[&guild, &window.below_score(), &window.after_id(), &window.rows(), &ranks.to_vec()])?;
+    macro_rules! merged {
+        ($first:literal $(, $more:literal)*) => {
+            concat!(
+                "SELECT ", posting_columns!(), " FROM (", of_rank!($first), $(" UNION ALL ", of_rank!($more),)*
+                ") q ORDER BY sort_key, id LIMIT $4"
+            )
+        };
+    }
+    let sql = match ranks.len() {
+        1 => merged!(1),
+        2 => merged!(1, 2),
+        _ => merged!(1, 2, 3, 4),
+    };
+    let (below, after, limit) = (window.below_score(), window.after_id(), window.rows());
+    let quests = load_available(db, sql, &[&guild, &below, &after, &limit, &ranks.to_vec()])?;
     Ok(window.page(quests, |quest| Key { score: quest.reward().0, id: quest.id.0 }))
 }
 
