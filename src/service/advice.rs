@@ -10,8 +10,10 @@ use crate::{
         party::Member,
         quest::Quest,
         refusal::Refusal,
+        rulebook::Rank,
         suggestion::{CANDIDATES_PER_POWER, best_parties},
-        taking::{Mode, Taker},
+        taking::Mode,
+        value::Word,
     },
     store,
 };
@@ -28,28 +30,33 @@ pub struct Recommendations {
     pub party: Option<Recommended>,
 }
 
-fn taker(db: &mut Db, who: &Confidant) -> Result<Taker> {
-    store::progress::taker(db, who.guild, who.hunter())?.ok_or_else(|| Error::not_found("hunter", who.hunter()))
-}
-
-fn recommend(db: &mut Db, who: &Confidant, taker: &Taker, mode: Mode, window: Window) -> Result<Recommended> {
-    let (quests, blocked_by) = match taker.recommended_ranks(mode, who.rules()) {
-        Ok(ranks) => (store::quest_list::best_paid(db, who.guild, &ranks, window)?, None),
-        Err(reason) => (Page::default(), Some(reason)),
-    };
-    Ok(Recommended { quests, hunters: taker.team(mode).map_or(1, |team| team.hunters), blocked_by })
+/// A list for each mode, and whether the hunter is in a party.
+fn recommend<const N: usize>(
+    db: &mut Db,
+    who: &Confidant,
+    modes: [Mode; N],
+    window: Window,
+) -> Result<([Recommended; N], bool)> {
+    let taker = store::progress::taker(db, who.guild, who.hunter())?;
+    let taker = taker.ok_or_else(|| Error::not_found("hunter", who.hunter()))?;
+    let reach = modes.map(|mode| (mode, taker.recommended_ranks(mode, who.rules())));
+    let wanted = |rank: &Rank| reach.iter().any(|(_, ranks)| ranks.as_ref().is_ok_and(|ranks| ranks.contains(rank)));
+    let best = store::quest_list::best_paid(db, who.guild, Rank::ALL.iter().copied().filter(wanted).collect(), window)?;
+    let lists = reach.map(|(mode, ranks)| Recommended {
+        quests: best.page_of(ranks.as_deref().unwrap_or_default()),
+        hunters: taker.team(mode).map_or(1, |team| team.hunters),
+        blocked_by: ranks.err(),
+    });
+    Ok((lists, taker.party.is_some()))
 }
 
 pub fn recommendations(db: &mut Db, who: &Confidant, window: Window) -> Result<Recommendations> {
-    let taker = taker(db, who)?;
-    let solo = recommend(db, who, &taker, Mode::Solo, window)?;
-    let party = taker.party.as_ref().map(|_| recommend(db, who, &taker, Mode::Party, window)).transpose()?;
-    Ok(Recommendations { solo, party })
+    let ([solo, party], in_party) = recommend(db, who, [Mode::Solo, Mode::Party], window)?;
+    Ok(Recommendations { solo, party: in_party.then_some(party) })
 }
 
 pub fn recommended(db: &mut Db, who: &Confidant, mode: Mode, window: Window) -> Result<Recommended> {
-    let taker = taker(db, who)?;
-    recommend(db, who, &taker, mode, window)
+    recommend(db, who, [mode], window).map(|([list], _)| list)
 }
 
 /// The reasons against taking the quest solo, and with the party.

@@ -71,14 +71,13 @@ pub(super) use row;
 
 /// Stores each type as the plain value that it wraps.
 macro_rules! wrappers {
-    ($plain:ty, $borrowed:ty, |$raw:ident| $read:expr, |$this:ident| $write:expr; $([$($generics:tt)*] $type:ty),+) => {$(
+    ($plain:ty, |$raw:ident| $read:expr, |$this:ident| $write:expr; $([$($generics:tt)*] $type:ty),+) => {$(
         impl<$($generics)*> Typed for $type {
             type Sql = <$plain as Typed>::Sql;
         }
 
         impl<$($generics)*> FromSql<<$plain as Typed>::Sql, Pg> for $type {
-            fn from_sql(value: PgValue<'_>) -> deserialize::Result<Self> {
-                let $raw = <$plain as FromSql<<$plain as Typed>::Sql, Pg>>::from_sql(value)?;
+            fn from_sql($raw: PgValue<'_>) -> deserialize::Result<Self> {
                 Ok($read)
             }
         }
@@ -94,18 +93,27 @@ macro_rules! wrappers {
         impl<$($generics)*> ToSql<<$plain as Typed>::Sql, Pg> for $type {
             fn to_sql<'b>(&'b self, out: &mut Output<'b, '_, Pg>) -> serialize::Result {
                 let $this = self;
-                <$borrowed as ToSql<<$plain as Typed>::Sql, Pg>>::to_sql($write, &mut out.reborrow())
+                <$plain as ToSql<<$plain as Typed>::Sql, Pg>>::to_sql($write, &mut out.reborrow())
             }
         }
     )+};
 }
 
-wrappers!(i64, i64, |raw| Self(raw), |this| &this.0;
+fn number(value: PgValue<'_>) -> deserialize::Result<i64> {
+    FromSql::<BigInt, Pg>::from_sql(value)
+}
+
+fn text<'a>(value: &'a PgValue<'_>) -> deserialize::Result<&'a str> {
+    Ok(str::from_utf8(value.as_bytes())?)
+}
+
+wrappers!(i64, |raw| Self(number(raw)?), |this| &this.0;
     [] GuildId, [] UserId, [] PartyId, [] QuestId, [] GearId, [] ItemId, [] CredentialId, [] Version, [] Coppers,
     [] Tenths);
-wrappers!(i64, i64, |raw| Self::new(raw)?, |this| &this.get(); [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
-wrappers!(String, str, |raw| Self::stored(raw), |this| this.as_str();
+wrappers!(i64, |raw| Self::new(number(raw)?)?, |this| &this.get();
+    [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
+wrappers!(str, |raw| Self::stored(text(&raw)?.to_owned()), |this| this.as_str();
     [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
-wrappers!(String, str, |raw| Self::parse(&raw)?, |this| this.as_str();
+wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
     [] Rank, [] Role, [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
     [] TransferKind, [] AccountKind);

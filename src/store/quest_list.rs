@@ -1,5 +1,7 @@
 //! Lists of quests. Each reads about a page of rows from an index, however large the guild and however rare the rows.
 
+use std::cmp::Reverse;
+
 use super::{
     Db, Result,
     page::{Key, Page, Window},
@@ -87,35 +89,32 @@ pub fn list(db: &mut Db, guild: GuildId, filter: &QuestFilter, window: Window) -
     Ok(by_id(window, quests))
 }
 
-/// The available quests of these ranks, by reward, highest first, then by id.
-pub fn best_paid(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) -> Result<Page<Quest>> {
-    macro_rules! of_rank {
-        ($nth:literal) => {
-            concat!(
-                "(SELECT *, -reward AS sort_key FROM quests WHERE state = 'available' AND guild_id = $1
-                AND (-reward, id) > (-$2, $3) AND ascii(rank) = ascii(($5)[",
-                $nth,
-                "]) ORDER BY -reward, id)"
-            )
-        };
+/// The available quests of some ranks, as far as one window reaches in each.
+pub struct BestPaid {
+    quests: Vec<Quest>,
+    window: Window,
+}
+
+impl BestPaid {
+    /// Of some of those ranks: by reward, highest first, then by id.
+    pub fn page_of(&self, ranks: &[Rank]) -> Page<Quest> {
+        let mut quests: Vec<_> = self.quests.iter().filter(|quest| ranks.contains(&quest.rank())).collect();
+        quests.sort_by_key(|quest| (Reverse(quest.reward()), quest.id));
+        let Page { items, next } = self.window.page(quests, |quest| Key { score: quest.reward().0, id: quest.id.0 });
+        Page { items: items.into_iter().cloned().collect(), next }
     }
-    // The sorted branches are merged, so that no more rows are read than the page holds.
-    macro_rules! merged {
-        ($first:literal $(, $more:literal)*) => {
-            concat!(
-                "SELECT ", posting_columns!(), " FROM (", of_rank!($first), $(" UNION ALL ", of_rank!($more),)*
-                ") q ORDER BY sort_key, id LIMIT $4"
-            )
-        };
-    }
-    let sql = match ranks.len() {
-        1 => merged!(1),
-        2 => merged!(1, 2),
-        _ => merged!(1, 2, 3, 4),
-    };
+}
+
+/// One query serves several lists, which then show the same moment.
+pub fn best_paid(db: &mut Db, guild: GuildId, ranks: Vec<Rank>, window: Window) -> Result<BestPaid> {
+    let sql = concat!(
+        "SELECT best.* FROM unnest($5) wanted, LATERAL (SELECT ",
+        posting_columns!(),
+        " FROM quests q WHERE state = 'available' AND ascii(rank) = ascii(wanted) AND guild_id = $1
+        AND (-reward, id) > (-$2, $3) ORDER BY -reward, id LIMIT $4) best"
+    );
     let (below, after, limit) = (window.below_score(), window.after_id(), window.rows());
-    let quests = load_available(db, sql, &[&guild, &below, &after, &limit, &ranks.to_vec()])?;
-    Ok(window.page(quests, |quest| Key { score: quest.reward().0, id: quest.id.0 }))
+    Ok(BestPaid { quests: load_available(db, sql, &[&guild, &below, &after, &limit, &ranks])?, window })
 }
 
 /// What a hunter holds alone, together with what a party holds.
