@@ -71,7 +71,6 @@ const BOUNDED: &[Probe] = &[
     (Veteran, "/leaderboard?by=quests", "", 20),
     (Master, "/ledger", "", 20),
     (Master, "/events?order=desc", "", 20),
-    (Master, "/guild/activity", "", 0),
 ];
 
 /// These must read many rows, so their growth is only reported.
@@ -80,6 +79,7 @@ const UNBOUNDED: &[Probe] = &[
     (Veteran, "/quests?q=phoenix", "few and last", 20),
     (Master, "/hunters?q=hunter", "common", 20),
     (Master, "/hunters?q=elite", "few and last", 20),
+    (Master, "/guild/activity", "the whole ledger is from today", 0),
     (Master, "/ledger/audit", "", 0),
 ];
 

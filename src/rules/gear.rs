@@ -290,7 +290,7 @@ mod tests {
     use crate::rules::rulebook::STANDARD;
 
     fn piece(slot: Slot, name: &str, defense: i64, roll: i64) -> Piece {
-        Piece::new(slot, Armour { id: GearId(1), name: Name::stored(name.into()), defense }, roll, &STANDARD.gear)
+        Piece::new(slot, Armour { id: GearId(1), name: Name::stored(name), defense }, roll, &STANDARD.gear)
     }
 
     #[test]

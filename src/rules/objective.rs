@@ -134,7 +134,7 @@ mod tests {
     use crate::rules::rulebook::{Rank::*, STANDARD};
 
     fn name() -> Name {
-        Name::stored("Thing".into())
+        Name::stored("Thing")
     }
 
     #[test]

@@ -136,7 +136,7 @@ pub mod tests {
     pub fn members(powers: &[i64]) -> Vec<Member> {
         let member = |(id, &power)| Member {
             id: UserId(id),
-            name: Name::stored(format!("Hunter {id}")),
+            name: Name::stored(&format!("Hunter {id}")),
             power: HunterPower::new(power, &STANDARD).unwrap(),
         };
         (1..).zip(powers).map(member).collect()
@@ -156,8 +156,7 @@ pub mod tests {
             (&[60, 60, 60, 60, 60], S, &[S]),
         ];
         for (powers, rank, eligible) in table {
-            let banner =
-                Banner { name: Name::stored("Wolves".into()), external_id: None, metadata: Metadata::default() };
+            let banner = Banner { name: Name::stored("Wolves"), external_id: None, metadata: Metadata::default() };
             let party = Party { id: PartyId(1), banner, members: members(powers) };
             assert_eq!(party.rank(&STANDARD), rank, "{powers:?}");
             assert_eq!(party.team().eligible_ranks(&STANDARD), eligible, "{powers:?}");

@@ -136,7 +136,7 @@ mod tests {
         let mut quest = quest(Rank::C);
         quest.notice.terms.time_limit = TimeLimit::new(60).ok();
         quest.notice.terms.needs_review = true;
-        quest.progress = quest.taken(TakenBy { kind: TakerKind::Hunter, id: 1, name: Name::stored("A".into()) }, at(0));
+        quest.progress = quest.taken(TakenBy { kind: TakerKind::Hunter, id: 1, name: Name::stored("A") }, at(0));
         quest
     }
 
@@ -152,6 +152,6 @@ mod tests {
         let mut quest = taken_with_a_minute_for_review();
         quest.progress = quest.submitted(None, at(1)).unwrap();
         assert!(!quest.progress.is_overdue(at(100_000)));
-        assert_eq!(quest.rejected(LongText::stored("Again".into()), at(100_000)).unwrap().due_at, Some(at(160_000)));
+        assert_eq!(quest.rejected(LongText::stored("Again"), at(100_000)).unwrap().due_at, Some(at(160_000)));
     }
 }

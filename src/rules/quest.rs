@@ -151,7 +151,7 @@ pub mod tests {
     };
 
     fn new_quest(rank: Rank, reward: Option<i64>) -> NewQuest {
-        let name = Name::stored("Moonpetal".into());
+        let name = Name::stored("Moonpetal");
         let herb = Herb { name: name.clone(), rarity: *STANDARD.herb_rarity.of(rank), value: None };
         NewQuest {
             title: name,
@@ -166,7 +166,7 @@ pub mod tests {
     }
 
     fn notice(rank: Rank, reward: Option<i64>) -> Result<Notice, FieldError> {
-        new_quest(rank, reward).into_notice(|| ExternalId::stored("q".into()), &STANDARD)
+        new_quest(rank, reward).into_notice(|| ExternalId::stored("q"), &STANDARD)
     }
 
     pub fn quest(rank: Rank) -> Quest {

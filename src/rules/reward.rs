@@ -64,7 +64,7 @@ mod tests {
     fn each_hero_gains_the_whole_experience_of_the_rank() {
         let holder = |class: Option<Class>| Holder {
             id: UserId(1),
-            name: Name::stored("Aria".into()),
+            name: Name::stored("Aria"),
             hero: class.map(|class| (Hero::new(class, &STANDARD.heroes), Version(1))),
         };
         for (rank, gains) in [(C, [100, 150, 0]), (B, [250, 375, 0]), (A, [500, 750, 0]), (S, [1000, 1500, 0])] {

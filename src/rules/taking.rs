@@ -168,7 +168,7 @@ mod tests {
     };
 
     fn taker(power: i64, on_solo_quest: bool, party: Option<Team>) -> Taker {
-        let name = Name::stored("Aria".into());
+        let name = Name::stored("Aria");
         let party = party.map(|team| TakerParty { id: PartyId(1), version: Version(1), name: name.clone(), team });
         Taker { id: UserId(1), version: Version(1), name, power, on_solo_quest, party }
     }

@@ -1,6 +1,7 @@
-//! Users' text, parsed into types that are always trimmed, normalised and within their limits.
+//! Users' text, parsed into types that are always trimmed, normalised and within their limits. A clone shares
+//! its text.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, value::RawValue};
@@ -17,21 +18,21 @@ macro_rules! text_types {
     ($($(#[$doc:meta])* $name:ident, $min:literal..=$max:literal, $clean:path;)*) => {$(
         $(#[$doc])*
         #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
-        pub struct $name(String);
+        pub struct $name(Arc<str>);
 
         impl Text for $name {
             const MIN_CHARS: usize = $min;
             const MAX_CHARS: usize = $max;
 
             fn parse(raw: &str) -> Result<Self, String> {
-                check_length::<Self>($clean(raw)?).map(Self)
+                check_length::<Self>($clean(raw)?).map(|text| Self(text.into()))
             }
         }
 
         impl $name {
             /// Wraps text that was parsed before it was stored.
-            pub fn stored(text: String) -> Self {
-                Self(text)
+            pub fn stored(text: &str) -> Self {
+                Self(text.into())
             }
 
             pub fn as_str(&self) -> &str {
@@ -41,7 +42,7 @@ macro_rules! text_types {
 
         impl From<$name> for String {
             fn from(text: $name) -> Self {
-                text.0
+                text.as_str().to_owned()
             }
         }
 

@@ -28,7 +28,7 @@ word_enum! {
 
 /// Unique across guilds, so that an export imports elsewhere; rising with time, which keeps its index compact.
 pub(super) fn generate_external_id() -> ExternalId {
-    ExternalId::stored(format!("q-{:x}-{:08x}", chrono::Utc::now().timestamp_micros(), rand::random::<u32>()))
+    ExternalId::stored(&format!("q-{:x}-{:08x}", chrono::Utc::now().timestamp_micros(), rand::random::<u32>()))
 }
 
 pub fn create(db: &mut Db, master: &Master, new: &NewQuest) -> Result<Quest> {

@@ -79,10 +79,10 @@ pub fn found_first_guild(db: &mut Db, first: &FirstGuild) -> Result<Prepared> {
 
 pub(super) fn charter(slug: &str, name: &str, master_name: Option<&str>) -> Charter {
     Charter {
-        slug: Slug::stored(slug.into()),
-        name: Name::stored(name.into()),
-        master_username: Username::stored(MASTER_USERNAME.into()),
-        master_name: master_name.map(|name| Name::stored(name.into())),
+        slug: Slug::stored(slug),
+        name: Name::stored(name),
+        master_username: Username::stored(MASTER_USERNAME),
+        master_name: master_name.map(Name::stored),
     }
 }
 

@@ -22,7 +22,7 @@ fn read_as_both_kinds(text: &str) {
         drop(roster::plan(&table, &roster::Known::default(), &STANDARD));
     }
     if let Ok(table) = Table::read(text, &quests::LAYOUT) {
-        let mut reader = quests::Reader::new(&STANDARD, || ExternalId::stored("generated".into()));
+        let mut reader = quests::Reader::new(&STANDARD, || ExternalId::stored("generated"));
         for row in table.rows() {
             assert_eq!(reader.notice(&row, None).is_some(), row.is_sound(), "a row is read or has a problem");
         }

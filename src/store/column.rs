@@ -112,7 +112,7 @@ wrappers!(i64, |raw| Self(number(raw)?), |this| &this.0;
     [] Tenths);
 wrappers!(i64, |raw| Self::new(number(raw)?)?, |this| &this.get();
     [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
-wrappers!(str, |raw| Self::stored(text(&raw)?.to_owned()), |this| this.as_str();
+wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();
     [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
     [] Rank, [] Role, [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,

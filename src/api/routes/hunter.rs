@@ -42,9 +42,12 @@ pub fn routes(config: &mut ServiceConfig) {
 #[schema(as = Hunter)]
 pub struct HunterBody {
     id: i64,
-    username: String,
-    name: String,
-    gender: Option<String>,
+    #[schema(value_type = String)]
+    username: Username,
+    #[schema(value_type = String)]
+    name: Name,
+    #[schema(value_type = Option<String>)]
+    gender: Option<Gender>,
     age: Option<i64>,
     power: i64,
     rank: Rank,
@@ -52,7 +55,8 @@ pub struct HunterBody {
     #[schema(example = "2 gold 50 silver")]
     money_text: String,
     party: Option<Membership>,
-    external_id: Option<String>,
+    #[schema(value_type = Option<String>)]
+    external_id: Option<ExternalId>,
     metadata: Metadata,
 }
 
@@ -67,16 +71,16 @@ impl From<Hunter> for HunterBody {
     fn from(Hunter { id, profile, money, party }: Hunter) -> Self {
         Self {
             id: id.0,
-            username: profile.username.into(),
-            name: profile.name.into(),
-            gender: profile.gender.map(Into::into),
+            username: profile.username,
+            name: profile.name,
+            gender: profile.gender,
             age: profile.age.map(Age::get),
             power: profile.power.points(),
             rank: profile.power.rank(),
             money_coppers: money.0,
             money_text: money.to_string(),
             party: party.map(|party| Membership { id: party.id.0, name: party.name.into() }),
-            external_id: profile.external_id.map(Into::into),
+            external_id: profile.external_id,
             metadata: profile.metadata,
         }
     }

@@ -47,8 +47,10 @@ pub fn routes(config: &mut ServiceConfig) {
 #[schema(as = Quest)]
 pub struct QuestBody {
     id: i64,
-    title: String,
-    description: Option<String>,
+    #[schema(value_type = String)]
+    title: Name,
+    #[schema(value_type = Option<String>)]
+    description: Option<LongText>,
     objective: ObjectiveBody,
     rank: Rank,
     /// The least power that its takers need between them.
@@ -62,16 +64,19 @@ pub struct QuestBody {
     status: String,
     taken_by: Option<TakenBy>,
     /// What its holder submitted.
-    result: Option<String>,
+    #[schema(value_type = Option<String>)]
+    result: Option<LongText>,
     /// Why the Guild Master last rejected a result.
-    note: Option<String>,
+    #[schema(value_type = Option<String>)]
+    note: Option<LongText>,
     needs_review: bool,
     time_limit_seconds: Option<i64>,
     due_at: Option<DateTime<Utc>>,
     created_at: DateTime<Utc>,
     taken_at: Option<DateTime<Utc>>,
     completed_at: Option<DateTime<Utc>>,
-    external_id: String,
+    #[schema(value_type = String)]
+    external_id: ExternalId,
     metadata: Metadata,
 }
 
@@ -81,8 +86,8 @@ impl From<Quest> for QuestBody {
         let Quest { id, created_at, notice, progress, .. } = quest;
         Self {
             id: id.0,
-            title: notice.title.into(),
-            description: notice.description.map(Into::into),
+            title: notice.title,
+            description: notice.description,
             objective: notice.terms.objective.into(),
             rank,
             min_power: STANDARD.quests.of(rank).min_power,
@@ -92,15 +97,15 @@ impl From<Quest> for QuestBody {
             state: progress.state,
             status: progress.status().into(),
             taken_by: progress.taken_by,
-            result: progress.result.map(Into::into),
-            note: progress.note.map(Into::into),
+            result: progress.result,
+            note: progress.note,
             needs_review: notice.terms.needs_review,
             time_limit_seconds: notice.terms.time_limit.map(TimeLimit::get),
             due_at: progress.due_at,
             created_at,
             taken_at: progress.taken_at,
             completed_at: progress.completed_at,
-            external_id: notice.external_id.into(),
+            external_id: notice.external_id,
             metadata: notice.metadata,
         }
     }
