@@ -4,11 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use ipnet::IpNet;
 use tokio::{
-    sync::{Notify, watch},
+    sync::{Notify, oneshot, watch},
     time::timeout,
 };
 
 use super::{
+    crew::Crew,
     feed::Feed,
     gate::{Gate, Turn, blocking},
     http::metrics::Metrics,
@@ -30,7 +31,7 @@ pub struct State {
     pub trusted_proxies: Vec<IpNet>,
     /// Turns true when the server begins to shut down.
     pub closing: watch::Sender<bool>,
-    pub database_gate: Gate,
+    pub database_crew: Crew,
     hash_gate: Gate,
     outage: Notify,
 }
@@ -51,7 +52,7 @@ impl State {
             operator_key_hash,
             trusted_proxies,
             closing: watch::Sender::new(false),
-            database_gate: Gate::new(connections, MAX_WAITING_FOR_DATABASE),
+            database_crew: Crew::new(connections, MAX_WAITING_FOR_DATABASE),
             hash_gate: Gate::new(hashers, MAX_WAITING_TO_HASH),
             outage: Notify::new(),
         }
@@ -61,7 +62,7 @@ impl State {
         &self,
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let queued = async { self.run(Some(self.database_gate.enter().await?), work).await };
+        let queued = self.database_crew.run(self.job(work));
         timeout(DEADLINE, queued).await.unwrap_or_else(|_| Err(Error::Away(format!("no answer in {DEADLINE:?}"))))
     }
 
@@ -70,9 +71,13 @@ impl State {
         &self,
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        let ((begin, begun), job) = (oneshot::channel(), self.job(work));
+        let queued = self.database_crew.run(move || begin.send(()).map_err(|()| Error::Busy).and_then(|()| job()));
         self.unless_outage(async {
-            let turn = timeout(DEADLINE, self.database_gate.enter()).await.map_err(|_| Error::Busy)??;
-            self.run(Some(turn), work).await
+            tokio::select! {
+                outcome = queued => outcome,
+                Err(_) = timeout(DEADLINE, begun) => Err(Error::Busy),
+            }
         })
         .await
     }
@@ -82,21 +87,12 @@ impl State {
         &self,
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.unless_outage(self.run(None, work)).await
+        self.unless_outage(blocking(self.job(work))).await
     }
 
-    async fn run<T: Send + 'static>(
-        &self,
-        turn: Option<Turn>,
-        work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
+    fn job<T, Work: FnOnce(&mut Db) -> Result<T>>(&self, work: Work) -> impl FnOnce() -> Result<T> + use<T, Work> {
         let hall = self.hall.clone();
-        // The work keeps its turn, since it goes on when its request has given up.
-        blocking(move || {
-            let _turn = turn;
-            hall.with_db(work)
-        })
-        .await
+        move || hall.with_db(work)
     }
 
     /// Hold it for as long as a password is hashed or checked.
@@ -124,7 +120,7 @@ impl State {
     /// Fails what waits for the database, and starts over with new connections.
     pub fn declare_outage(&self) {
         self.hall.reconnect();
-        self.database_gate.reset();
+        self.database_crew.reset();
         self.outage.notify_waiters();
     }
 }

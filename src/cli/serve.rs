@@ -51,12 +51,17 @@ pub struct Args {
     trusted_proxy: Vec<IpNet>,
 
     /// How many requests may use the database at once
-    #[arg(long, env = "GUILDHALL_POOL_SIZE", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..=150))]
+    #[arg(long, env = "GUILDHALL_POOL_SIZE", default_value_t = default_pool_size(), value_parser = clap::value_parser!(u16).range(1..=150))]
     pool_size: u16,
 
     /// The form of the log on standard error
     #[arg(long, env = "GUILDHALL_LOG_FORMAT", default_value = "text")]
     log_format: LogFormat,
+}
+
+/// More connections than this only take turns on the same cores, and each turn costs.
+fn default_pool_size() -> u16 {
+    if std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 2) { 16 } else { 8 }
 }
 
 fn origin(text: &str) -> Result<String, &'static str> {

@@ -74,6 +74,8 @@ impl Launcher {
         command.arg("-k").arg(format!("\"{}\"", self.address.socket_folder.display()));
         command.args(["-h", if self.address.loopback.is_some() { "127.0.0.1" } else { "" }]);
         command.args(["-c", "fsync=on", "-c", "synchronous_commit=on", "-c", "full_page_writes=on"]);
+        // Left to itself, glibc gives a query's memory back to the system and faults it in again for the next.
+        command.envs(["MALLOC_TRIM_THRESHOLD_", "MALLOC_MMAP_THRESHOLD_"].map(|name| (name, "4194304")));
         // As standard input, the lock passes to every process of PostgreSQL and is free only when the last has ended.
         command.stdin(lock.try_clone()?).stdout(log.try_clone()?).stderr(log.try_clone()?).process_group(0);
         let postmaster = Postmaster { process: command.spawn()?, watchdog };

@@ -3,10 +3,9 @@
 // A panic is how a test fails; clippy's own exemption for tests misses their helper functions.
 #![allow(clippy::unwrap_used, clippy::indexing_slicing)]
 
-#[allow(dead_code, unused_imports, reason = "the tests use only a part of it")]
+#[allow(dead_code, reason = "the tests use only a part of it")]
 #[path = "../../src/postgres/mod.rs"]
 mod postgres;
-#[allow(dead_code, unused_imports)]
 mod support;
 
 mod access;

@@ -28,10 +28,6 @@ impl EventStream {
         Self { socket, unread: Vec::new() }
     }
 
-    pub fn socket(&self) -> &TcpStream {
-        self.socket.get_ref()
-    }
-
     /// The next block as it was sent, keep-alives included; `None` once the server has ended the stream.
     #[track_caller]
     pub fn next_block(&mut self) -> Option<String> {
