@@ -38,7 +38,9 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(readable("/metrics", metrics))
         .service(readable("/openapi.json", openapi))
         .service(readable("/docs", || async { Redirect::to("/docs/") }))
-        .service(SwaggerUi::new("/docs/{_:.*}").config(swagger));
+        .service(SwaggerUi::new("/docs/{_:.*}").config(swagger))
+        // Swagger UI's own route passes over any method but GET.
+        .service(web::resource("/docs/{_:.*}").to(|| async { Outcome::Err(method_not_allowed("GET".into())) }));
 }
 
 fn readable<F, Args>(path: &str, handler: F) -> Resource

@@ -99,6 +99,7 @@ fn a_wrong_method_is_told_the_right_ones() {
         ("PUT", "/hunters/1", &["DELETE", "GET", "PATCH"]),
         ("GET", "/auth/login", &["POST"]),
         ("POST", "//healthz", &["GET"]),
+        ("POST", "//docs/", &["GET"]),
     ] {
         let reply = guild.master.request(method, path).send();
         reply.expect_problem(405, "method_not_allowed");
