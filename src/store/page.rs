@@ -54,9 +54,3 @@ pub struct Page<T> {
     pub items: Vec<T>,
     pub next: Option<Key>,
 }
-
-impl<T> Default for Page<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), next: None }
-    }
-}

@@ -114,7 +114,9 @@ pub fn best_paid(db: &mut Db, guild: GuildId, ranks: Vec<Rank>, window: Window) 
         AND (-reward, id) > (-$2, $3) ORDER BY -reward, id LIMIT $4) best"
     );
     let (below, after, limit) = (window.below_score(), window.after_id(), window.rows());
-    Ok(BestPaid { quests: load_available(db, sql, &[&guild, &below, &after, &limit, &ranks])?, window })
+    let params: [&dyn Param; 5] = [&guild, &below, &after, &limit, &ranks];
+    let quests = if ranks.is_empty() { Vec::new() } else { load_available(db, sql, &params)? };
+    Ok(BestPaid { quests, window })
 }
 
 /// What a hunter holds alone, together with what a party holds.
