@@ -14,14 +14,14 @@ fn a_key_is_shown_once_and_works_until_it_is_deleted() {
     assert_has(&listed, json!({"id": key["id"], "name": "Herald", "created_at": key["created_at"]}));
     assert!(!listed.to_string().contains(text(&key["key"])));
     assert_eq!(guild.master.list("/api-keys"), [listed]);
-    let renewed = minted.post("/auth/refresh", json!({"refresh_token": minted.tokens["refresh_token"]})).expect_ok();
+    let renewed = minted.refresh(&minted.tokens).expect_ok();
 
     guild.master.delete(path).expect_status(204);
 
     for client in [&bot.master, &minted, &minted.signed_in(&renewed)] {
         client.get("/guild").expect_problem(401, "unauthorized");
     }
-    minted.post("/auth/refresh", json!({"refresh_token": renewed["refresh_token"]})).expect_status(401);
+    minted.refresh(&renewed).expect_status(401);
     by_the_master.get("/guild").expect_ok();
 }
 

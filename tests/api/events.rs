@@ -191,7 +191,7 @@ fn a_tailing_reader_gets_a_late_commit_once() {
     let guild = TestGuild::new();
     let second = guild.second_server();
     let (mut feed, mut stream) = (Tail::from_now(&guild.master), guild.master.via(&second).stream());
-    // A deferred trigger runs at commit, after the writer has drawn its event's id, and there waits for this session.
+    // A deferred trigger runs at commit, after the writer has drawn its event's id, and there waits on our lock.
     let mut gate = guild.database.connect();
     gate.execute(
         "CREATE FUNCTION wait_at_gate() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0

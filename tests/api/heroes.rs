@@ -109,7 +109,7 @@ fn parallel_drinks_of_the_last_potion_use_one() {
 
     for _ in 0..4 {
         aria.set(json!({"health": 1, "inventory": {"small": 1}})).expect_ok();
-        assert_winners(&at_once(0..8, |_| aria.drink("small")), 1, "potion_unavailable");
+        assert_winners(&at_once(0..8, |_| aria.drink("small")), 1, 409, "potion_unavailable");
         assert_has(&aria.hero(), json!({"health": 11, "inventory": {"small": 0}}));
     }
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use crate::support::*;
 
 pub struct Operation<'a> {
-    method: String,
+    pub method: String,
     /// As the clients take it: under `/api/v1`, or from `//`.
-    path: String,
+    pub path: String,
     spec: &'a Value,
 }
 
@@ -19,10 +19,13 @@ impl Operation<'_> {
         format!("{} {}", self.method, segments.join("/"))
     }
 
+    pub fn parameters_in(&self, place: &str) -> impl Iterator<Item = &Value> {
+        self.spec["parameters"].as_array().into_iter().flatten().filter(move |parameter| parameter["in"] == place)
+    }
+
     /// The path as Swagger UI fills it in.
     fn example_path(&self) -> String {
-        let parameters = self.spec["parameters"].as_array().into_iter().flatten();
-        parameters.filter(|parameter| parameter["in"] == "path").fold(self.path.clone(), |path, parameter| {
+        self.parameters_in("path").fold(self.path.clone(), |path, parameter| {
             let name = format!("{{{}}}", text(&parameter["name"]));
             path.replace(&name, parameter["example"].to_string().trim_matches('"'))
         })

@@ -33,7 +33,7 @@ fn approval_pays_once_however_often_it_is_given() {
 
     let replies = at_once(0..6, |_| guild.master.press(&quest.at("approve")));
 
-    assert_winners(&replies, 1, "quest_not_submitted");
+    assert_winners(&replies, 1, 409, "quest_not_submitted");
     let settlement = &replies.iter().find(|reply| reply.is_ok()).unwrap().json;
     assert_has(&settlement["quest"], json!({"state": "completed", "result": "Done"}));
     assert_has(&settlement["payouts"], json!([{"hunter_id": aria.id, "amount_coppers": 50, "experience": 100}]));

@@ -73,7 +73,7 @@ fn parallel_purchases_do_not_overspend() {
 
     let replies = at_once(items.iter().cycle().take(10), |item| aria.press(&item.at("buy")));
 
-    assert_winners(&replies, 3, "insufficient_funds");
+    assert_winners(&replies, 3, 409, "insufficient_funds");
     assert_eq!((aria.purse(), guild.treasury(), aria.list("/hunters/me/gear").len()), (50, 300, 3));
     guild.assert_balanced();
 }
@@ -85,7 +85,7 @@ fn parallel_purchases_do_not_oversell() {
 
     let replies = at_once(&crowd, |hunter| hunter.press(&item.at("buy")));
 
-    assert_winners(&replies, 3, "out_of_stock");
+    assert_winners(&replies, 3, 409, "out_of_stock");
     for (hunter, reply) in crowd.iter().zip(&replies) {
         let expected = if reply.is_ok() { (0, 1) } else { (100, 0) };
         assert_eq!((hunter.purse(), hunter.list("/hunters/me/gear").len()), expected);

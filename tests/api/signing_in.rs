@@ -15,7 +15,7 @@ fn with_password(guild: &Guild, username: &str) -> Hunter {
 }
 
 fn refresh(guild: &TestGuild, tokens: &Value) -> Reply {
-    guild.anonymous().post("/auth/refresh", json!({"refresh_token": tokens["refresh_token"]}))
+    guild.anonymous().refresh(tokens)
 }
 
 fn claims(token: &str) -> Value {

@@ -180,7 +180,7 @@ fn many_takers_of_one_quest_give_one_winner() {
 
         let replies = at_once(&hunters, |hunter| hunter.take(&quest, Solo));
 
-        assert_winners(&replies, 1, "quest_not_available");
+        assert_winners(&replies, 1, 409, "quest_not_available");
         let winner = &hunters[replies.iter().position(Reply::is_ok).unwrap()];
         assert_eq!(guild.master.read(&quest.path)["taken_by"]["id"], winner.id);
         winner.submit(&quest).expect_ok();
@@ -198,7 +198,7 @@ fn many_submits_of_one_quest_give_one_payout() {
 
         let replies = at_once(members.iter().chain(&members), |member| member.submit(&quest));
 
-        assert_winners(&replies, 1, "quest_not_taken");
+        assert_winners(&replies, 1, 409, "quest_not_taken");
         assert_eq!(members.each_ref().map(|member| member.purse()), [round * 2 * GOLD; 5]);
         assert_eq!(guild.treasury(), round * 3);
     }

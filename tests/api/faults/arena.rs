@@ -144,18 +144,10 @@ impl Deref for Arena {
 /// The body of the only success; all the others must be refused as given.
 #[track_caller]
 pub fn sole_winner(replies: &[Reply], status: u16, code: &str) -> Value {
-    let (won, lost): (Vec<_>, Vec<_>) = replies.iter().partition(|reply| reply.is_ok());
-    assert!(won.len() == 1, "expected one success: {replies:#?}");
-    for reply in lost {
-        reply.expect_problem(status, code);
-    }
-    won[0].json.clone()
+    assert_winners(replies, 1, status, code);
+    replies.iter().find(|reply| reply.is_ok()).unwrap().json.clone()
 }
 
 pub fn count_events(master: &Client, event_type: &str) -> usize {
     master.list("/events").iter().filter(|event| event["type"] == event_type).count()
-}
-
-pub fn adjustment(coppers: i64) -> Value {
-    json!({"amount_coppers": coppers, "reason": "A test"})
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use super::arena::{adjustment, count_events};
+use super::arena::count_events;
 use crate::postgres::Cluster;
 use crate::support::*;
 

@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
+use crate::openapi;
 use crate::support::*;
 
 const NUMBERS: [&str; 3] = ["9223372036854775808", "-1", "1.5"];
@@ -112,11 +113,9 @@ fn no_field_of_any_body_accepts_a_hostile_value() {
 /// Each operation of the served document: its method, its path's template and its query parameters.
 fn operations(guild: &TestGuild) -> Vec<(String, String, Vec<String>)> {
     let mut found = Vec::new();
-    for (path, methods) in guild.anonymous().read("//openapi.json")["paths"].as_object().unwrap() {
-        for (method, operation) in methods.as_object().unwrap() {
-            let in_query = operation["parameters"].as_array().into_iter().flatten().filter(|it| it["in"] == "query");
-            found.push((method.to_uppercase(), path.clone(), in_query.map(|it| text(&it["name"]).into()).collect()));
-        }
+    for operation in openapi::operations(&guild.anonymous().read("//openapi.json")) {
+        let in_query = operation.parameters_in("query").map(|it| text(&it["name"]).into()).collect();
+        found.push((operation.method, operation.path, in_query));
     }
     assert!(found.len() > 50, "the document lists only {} operations", found.len());
     found

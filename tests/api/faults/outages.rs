@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use nix::sys::signal::Signal;
 
-use super::arena::{Gate, adjustment};
+use super::arena::Gate;
 use super::proxy::{Link, Proxy};
 use crate::support::*;
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use super::arena::{Gate, adjustment};
+use super::arena::Gate;
 use crate::support::*;
 
 #[track_caller]

@@ -40,11 +40,8 @@ impl Hall {
         self.guild.server.restart();
         here.get("/guild").expect_problem(401, "unauthorized");
         here.get("/events/stream").expect_problem(401, "unauthorized");
-        if let Some(token) = tokens.get("refresh_token") {
-            self.guild
-                .anonymous()
-                .post("/auth/refresh", json!({"refresh_token": token}))
-                .expect_problem(401, "unauthorized");
+        if tokens.get("refresh_token").is_some() {
+            self.guild.anonymous().refresh(tokens).expect_problem(401, "unauthorized");
         }
         self.bystander.get("/guild").expect_ok();
     }
@@ -98,10 +95,9 @@ fn deleting_an_api_key_ends_it() {
 #[test]
 fn deleting_an_api_key_ends_the_sign_ins_that_it_made_however_often_they_were_refreshed() {
     let hall = Hall::new();
-    let key = hall.guild.create("/api-keys", json!({"name": "Bot"}));
-    let minted = hall.guild.master.with_token(text(&key.json["key"])).press(&hall.aria.at("tokens")).expect_ok();
-    let refresh = json!({"refresh_token": minted["refresh_token"]});
-    let refreshed = hall.guild.anonymous().post("/auth/refresh", refresh).expect_ok();
+    let (key, bot) = hall.guild.api_key("Bot");
+    let minted = bot.press(&hall.aria.at("tokens")).expect_ok();
+    let refreshed = hall.guild.anonymous().refresh(&minted).expect_ok();
 
     hall.assert_ended_by(&refreshed, || hall.guild.master.delete(&key.path));
 

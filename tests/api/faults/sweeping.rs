@@ -1,6 +1,5 @@
 //! Rows that have had their time.
 
-use super::arena::adjustment;
 use crate::support::*;
 
 const TABLES: [&str; 5] = ["sign_ins", "refresh_tokens", "idempotency_records", "login_failures", "revocations"];
@@ -36,7 +35,7 @@ fn expired_tokens_idempotency_records_and_throttle_entries_are_swept_and_live_on
     eventually("only the live rows are left", || {
         TABLES.map(|table| session.number(&format!("SELECT count(*) FROM {table}"))) == [2, 1, 1, 1, 2]
     });
-    guild.anonymous().post("/auth/refresh", json!({"refresh_token": new.tokens["refresh_token"]})).expect_ok();
+    guild.anonymous().refresh(&new.tokens).expect_ok();
     for key in ["old", "new"] {
         guild.master.with_header("Idempotency-Key", key).post("/guild/adjustments", adjustment(1)).expect_ok();
     }

@@ -71,7 +71,7 @@ fn no_secret_reaches_even_the_most_talkative_log() {
     hunter.put("/auth/password", json!({"current_password": first, "new_password": second})).expect_ok();
     anonymous.login(&hunter.username, wrong).expect_status(401);
     anonymous.post("/auth/login", json!({"username": 7, "password": wrong})).expect_status(422);
-    anonymous.post("/auth/refresh", json!({"refresh_token": hunter.tokens["refresh_token"]})).expect_ok();
+    anonymous.refresh(&hunter.tokens).expect_ok();
     let key = guild.create("/api-keys", json!({"name": "Bot"})).json["key"].clone();
     anonymous.with_token(text(&key)).get("/guild").expect_ok();
     anonymous.get(&format!("/events/stream?access_token={}", guild.master.token())).expect_status(401);

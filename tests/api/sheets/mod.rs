@@ -11,7 +11,7 @@ use crate::support::*;
 const SAMPLE_HUNTERS: &str = include_str!("../../../docs/samples/hunters.csv");
 const SAMPLE_QUESTS: &str = include_str!("../../../docs/samples/quests.csv");
 
-fn import(client: &Client, kind: &str, file: impl Into<Vec<u8>>) -> Reply {
+pub fn import(client: &Client, kind: &str, file: impl Into<Vec<u8>>) -> Reply {
     client.request("POST", &format!("/imports/{kind}")).body("text/csv", file).send()
 }
 

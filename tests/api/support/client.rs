@@ -103,6 +103,11 @@ impl Client {
         self.post("/auth/login", json!({"username": username, "password": password}))
     }
 
+    #[track_caller]
+    pub fn refresh(&self, tokens: &Value) -> Reply {
+        self.post("/auth/refresh", json!({"refresh_token": tokens["refresh_token"]}))
+    }
+
     /// Every item of a list.
     #[track_caller]
     pub fn list(&self, path: &str) -> Vec<Value> {

@@ -172,7 +172,7 @@ impl Guild {
     /// Credits a hunter, or debits them if the amount is negative.
     #[track_caller]
     pub fn adjust(&self, hunter: &Hunter, coppers: i64) -> Reply {
-        self.master.post(&hunter.at("adjustments"), json!({"amount_coppers": coppers, "reason": "A test"}))
+        self.master.post(&hunter.at("adjustments"), adjustment(coppers))
     }
 
     pub fn treasury(&self) -> i64 {
@@ -275,4 +275,8 @@ pub fn merged(mut base: Value, changes: Value) -> Value {
 fn unique(prefix: &str) -> String {
     static NEXT: AtomicU32 = AtomicU32::new(1);
     format!("{prefix}-{}", NEXT.fetch_add(1, Ordering::Relaxed))
+}
+
+pub fn adjustment(coppers: i64) -> Value {
+    json!({"amount_coppers": coppers, "reason": "A test"})
 }

@@ -12,7 +12,7 @@ mod timing;
 pub use client::{Client, Request};
 pub use database::{Database, Session};
 pub use guild::Mode::{Party, Solo};
-pub use guild::{GOLD, Guild, Hunter, Rank, Resource, SILVER, TestGuild, merged};
+pub use guild::{GOLD, Guild, Hunter, Rank, Resource, SILVER, TestGuild, adjustment, merged};
 pub use process::{Finished, guildhall, run, scratch_dir};
 pub use reply::{Reply, assert_has, assert_winners, column, encoded, id, ids, int, items, text, time};
 pub use serde_json::{Value, json};

@@ -129,12 +129,12 @@ fn has(actual: &Value, expected: &Value) -> bool {
     }
 }
 
-/// Asserts that `winners` of the replies are successes, and that the rest are this 409.
+/// Asserts that `winners` of the replies are successes, and that the rest are refused as given.
 #[track_caller]
-pub fn assert_winners(replies: &[Reply], winners: usize, code: &str) {
+pub fn assert_winners(replies: &[Reply], winners: usize, status: u16, code: &str) {
     assert_eq!(replies.iter().filter(|reply| reply.is_ok()).count(), winners, "{replies:#?}");
     for reply in replies.iter().filter(|reply| !reply.is_ok()) {
-        reply.expect_problem(409, code);
+        reply.expect_problem(status, code);
     }
 }
 

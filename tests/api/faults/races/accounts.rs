@@ -1,4 +1,4 @@
-use super::{Arena, MEETINGS, adjustment, sole_winner};
+use super::{Arena, MEETINGS, sole_winner};
 use crate::support::*;
 
 #[test]
@@ -17,9 +17,7 @@ fn spellings_of_one_username_created_at_once_make_one_account() {
 #[test]
 fn a_refresh_token_used_in_parallel_has_one_successor() {
     let arena = Arena::new();
-    let refresh = |tokens: &Value, server: &Server| {
-        server.anonymous().post("/auth/refresh", json!({"refresh_token": tokens["refresh_token"]}))
-    };
+    let refresh = |tokens: &Value, server: &Server| server.anonymous().refresh(tokens);
 
     let replies = arena.race_each([&arena.hunter(50).tokens; 4], refresh);
 
@@ -40,8 +38,7 @@ fn a_login_with_the_old_password_does_not_outlive_a_reset() {
 
         reset.expect_ok();
         if login.is_ok() {
-            let refresh = json!({"refresh_token": login.json["refresh_token"]});
-            arena.anonymous().post("/auth/refresh", refresh).expect_problem(401, "unauthorized");
+            arena.anonymous().refresh(&login.json).expect_problem(401, "unauthorized");
         } else {
             login.expect_problem(401, "invalid_credentials");
         }

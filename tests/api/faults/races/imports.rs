@@ -1,9 +1,6 @@
 use super::{Arena, MEETINGS, sole_winner};
+use crate::sheets::import;
 use crate::support::*;
-
-fn import(arena: &Arena, server: &Server, kind: &str, file: &str) -> Reply {
-    arena.master.via(server).request("POST", &format!("/imports/{kind}")).body("text/csv", file).send()
-}
 
 #[test]
 fn a_party_does_not_take_a_quest_while_an_import_regroups_it() {
@@ -15,7 +12,7 @@ fn a_party_does_not_take_a_quest_while_an_import_regroups_it() {
         let file = format!("username,name,power,party\n{}", rows.concat());
 
         let (take, import) = arena.duel(meeting, &|server| aria.via(server).take(&quest, Party), &|server| {
-            import(&arena, server, "hunters", &file)
+            import(&arena.master.via(server), "hunters", file.as_str())
         });
 
         let (status, code, size) =
@@ -35,7 +32,7 @@ fn a_quest_is_not_taken_on_terms_that_an_import_is_changing() {
             format!("{header}\n{},Harder,gathering,Moonpetal,mythical,10 gold\n", text(&quest.json["external_id"]));
 
         let (take, import) = arena.duel(meeting, &|server| aria.via(server).take(&quest, Solo), &|server| {
-            import(&arena, server, "quests", &file)
+            import(&arena.master.via(server), "quests", file.as_str())
         });
 
         let (status, code, rank) =

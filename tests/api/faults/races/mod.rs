@@ -6,4 +6,4 @@ mod money;
 mod quests;
 mod rosters;
 
-use super::arena::{Arena, Gate, MEETINGS, adjustment, count_events, sole_winner};
+use super::arena::{Arena, Gate, MEETINGS, count_events, sole_winner};

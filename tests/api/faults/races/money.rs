@@ -1,4 +1,4 @@
-use super::{Arena, MEETINGS, adjustment, sole_winner};
+use super::{Arena, MEETINGS, sole_winner};
 use crate::support::*;
 
 fn shelve(arena: &Arena, stock: Option<i64>) -> Resource {

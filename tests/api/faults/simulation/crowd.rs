@@ -6,7 +6,6 @@ use std::thread;
 
 use parking_lot::Mutex;
 
-use super::super::arena::adjustment;
 use super::dice::Dice;
 use super::lasting_master;
 use crate::support::*;

@@ -55,5 +55,5 @@ fn a_crowd_on_two_servers_breaks_no_invariant() {
 
 /// The Guild Master by API key, which unlike a token outlasts a long run.
 fn lasting_master(guild: &Guild) -> Client {
-    guild.master.with_token(text(&guild.create("/api-keys", json!({"name": "Simulation"})).json["key"]))
+    guild.api_key("Simulation").1
 }
