@@ -1,18 +1,20 @@
 // The frame around every screen: the beam, the banners, and the routing between screens.
 
 import { api } from "./api/client.js";
-import { forgetSession } from "./api/session.js";
+import { signOut } from "./api/session.js";
 import { followEvents } from "./api/stream.js";
 import { icon } from "./art/icons.js";
 import { seal } from "./art/seal.js";
 import { coins } from "./parts/coins.js";
 import { missing } from "./parts/missing.js";
+import { tellNews } from "./parts/news.js";
 import { AFFECTS_MONEY } from "./parts/profile.js";
 import { hunterSections, MASTER_SECTIONS } from "./routes.js";
 import { button } from "./ui/buttons.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { h, setChildren } from "./ui/dom.js";
 import { live } from "./ui/live.js";
+import { followAddress } from "./ui/places.js";
 import { themeButton } from "./ui/theme.js";
 
 /** @import { Section } from "./routes.js" */
@@ -27,17 +29,12 @@ export function hall(hunterId, signal) {
   const nav = h("nav", { class: "banners", "aria-label": "Main" }, sections.map(banner));
   const outage = h("p", { class: "outage", role: "status" });
 
-  addEventListener(
-    "hashchange",
-    () => {
-      closeDialogs();
-      showScreen(sections, main, nav);
-      scrollTo(0, 0);
-      main.focus({ preventScroll: true });
-    },
-    { signal },
-  );
-  showScreen(sections, main, nav);
+  followAddress((isFirst) => {
+    closeDialogs();
+    showScreen(sections, main, nav);
+    if (!isFirst) main.focus({ preventScroll: true });
+  }, signal);
+  if (hunterId !== null) tellNews(hunterId, signal);
   followEvents(signal, (connected) => setChildren(outage, !connected && "Out of touch with the guild. Reconnecting…"));
 
   const skip = h("button", { type: "button", class: "button skip", onclick: () => main.focus() }, "Skip to content");
@@ -61,11 +58,7 @@ function showScreen(sections, main, nav) {
   setChildren(main, screen || missing("room"));
   document.title = `${section?.label ?? "Not found"} · Guildhall`;
 
-  for (const anchor of nav.querySelectorAll("a")) {
-    anchor.ariaCurrent = anchor.hash === `#/${path}` ? "page" : null;
-    if (anchor.ariaCurrent)
-      requestAnimationFrame(() => nav.scrollTo(anchor.offsetLeft - (nav.clientWidth - anchor.clientWidth) / 2, 0));
-  }
+  for (const anchor of nav.querySelectorAll("a")) anchor.ariaCurrent = anchor.hash === `#/${path}` ? "page" : null;
 }
 
 /** @param {number | null} hunterId */
@@ -76,7 +69,7 @@ function beam(hunterId) {
     "beam",
     h("div", "guild-name", h("img", { src: "/app/art/crest.svg", alt: "", width: 44, height: 44 }), guild.element),
     hunterId === null ? h("p", "user", icon("crown"), "Guild Master") : hunterBadge(hunterId),
-    h("div", "beam-tools", themeButton(), button("Sign out", signOut, { tone: "bare", icon: "door" })),
+    h("div", "beam-tools", themeButton(), button("Sign out", leave, { tone: "bare", icon: "door" })),
   );
 }
 
@@ -92,9 +85,7 @@ function hunterBadge(id) {
   return badge.element;
 }
 
-async function signOut() {
-  // Even if the server cannot be told, this browser must forget the tokens.
-  await api.post("/auth/logout").catch(() => null);
+function leave() {
   history.replaceState(null, "", "#/");
-  forgetSession();
+  signOut();
 }

@@ -4,23 +4,26 @@ import { loadRules } from "./game/rules.js";
 import { hall } from "./hall.js";
 import { keepClocksTicking } from "./parts/clock.js";
 import { signInScreen } from "./screens/sign-in.js";
-import { ignoreDoubleClicks } from "./ui/buttons.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { h, setChildren } from "./ui/dom.js";
 import { failed, loading } from "./ui/states.js";
+import { guardPresses } from "./ui/steady.js";
 import { restoreTheme } from "./ui/theme.js";
+import { clearToasts } from "./ui/toast.js";
 
 const root = document.getElementById("app") ?? document.body;
 let visit = new AbortController();
 
-async function start() {
+/** @param {boolean} [wasTurnedOut] */
+async function start(wasTurnedOut = false) {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
   closeDialogs();
+  clearToasts();
 
   const session = currentSession();
-  if (!session) return setChildren(root, signInScreen());
+  if (!session) return setChildren(root, signInScreen(wasTurnedOut));
 
   setChildren(root, h("main", "page", loading()));
   try {
@@ -32,7 +35,7 @@ async function start() {
 }
 
 restoreTheme();
-ignoreDoubleClicks();
+guardPresses();
 keepClocksTicking();
 onUserChange(start);
 void start();

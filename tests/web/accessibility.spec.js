@@ -5,6 +5,13 @@ import { Guild } from "./support/guild.js";
 import { PASSWORD } from "./support/server.js";
 import { tour, WIDTHS } from "./support/tour.js";
 
+function smallControls() {
+  const controls = "button, select, textarea, input:not([type=checkbox]), .check label, nav a, a.back";
+  return [...document.querySelectorAll(controls)]
+    .filter((control) => control.checkVisibility() && Math.min(control.offsetWidth, control.offsetHeight) < 44)
+    .map((control) => control.outerHTML);
+}
+
 for (const [width, colorScheme] of [
   ["desktop", "light"],
   ["phone", "dark"],
@@ -27,6 +34,7 @@ for (const [width, colorScheme] of [
         ),
       );
       expect.soft(overflows, `${name} scrolls sideways`).toBe(false);
+      expect.soft(await page.evaluate(smallControls), `${name} has controls too small for a finger`).toEqual([]);
     });
   });
 }

@@ -108,7 +108,7 @@ test("the board filters, searches, and says why a quest is out of reach", async 
   await expect(notice(page, "Elder wyrm")).toContainText("needs 300 power; you have 50");
   await expect(notice(page, "Elder wyrm").getByRole("button")).toHaveCount(0);
   await field(page, "Rank").selectOption("C");
-  await expect(titles).toHaveText(["Cellar rats", "Moonpetals"]);
+  await expect(titles).toHaveText(["Moonpetals", "Cellar rats"]);
   await field(page, "Type").selectOption("gathering");
   await expect(titles).toHaveText(["Moonpetals"]);
   await page.reload();

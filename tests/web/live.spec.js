@@ -71,15 +71,14 @@ test("an edit or a deletion made on stale data is caught", async ({ signedIn, gu
   await follow(page, "Quests");
 
   await button(page, "Edit: Troll").click();
-  await fill(dialog(page), { Description: "Mine" });
+  await fill(dialog(page), { Title: "Giant", Description: "Mine" });
   await guild.call("PATCH", path, { title: "Ogre" });
   await expect(page.locator("article")).toContainText("Ogre");
   await button(page, "Save changes").click();
   await expect(dialog(page)).toContainText("changed since you opened it");
   await expect(field(page, "Description")).toHaveValue("Mine");
-  await button(page, "Load the latest").click();
-  await expect(field(page, "Title")).toHaveValue("Ogre");
-  await complete(page, "Save changes", { Description: "Mine" });
+  await expect(dialog(page)).toContainText("title is now “Ogre”");
+  await complete(page, "Save changes", { Title: "Ogre" });
   expect(await guild.get(path)).toMatchObject({ title: "Ogre", description: "Mine" });
 
   await button(page, "Delete: Ogre").click();
@@ -88,4 +87,6 @@ test("an edit or a deletion made on stale data is caught", async ({ signedIn, gu
   await button(dialog(page), "Delete").click();
   await expect(dialog(page)).toContainText("changed since you opened it");
   expect(await guild.list("/quests")).toHaveLength(1);
+  await button(page, "Load the latest").click();
+  await expect(dialog(page).getByRole("heading")).toHaveText("Delete “Giant”?");
 });

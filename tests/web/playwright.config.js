@@ -1,5 +1,6 @@
 import { defineConfig } from "@playwright/test";
 import { chromiumPath } from "./support/server.js";
+import { WIDTHS } from "./support/tour.js";
 
 export default defineConfig({
   testMatch: "*.spec.js",
@@ -9,6 +10,10 @@ export default defineConfig({
   reporter: "list",
   timeout: 180_000,
   expect: { timeout: 20_000 },
+  projects: [
+    { name: "desktop", use: { viewport: WIDTHS.desktop } },
+    { name: "phone", use: { viewport: WIDTHS.phone }, testMatch: /(pressing|truth|typing|news|finding)\.spec\.js/ },
+  ],
   use: {
     actionTimeout: 20_000,
     launchOptions: { executablePath: chromiumPath() },

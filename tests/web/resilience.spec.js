@@ -1,4 +1,4 @@
-import { button, complete, dialog, fill, follow, notice, toasts } from "./support/actions.js";
+import { button, complete, dialog, fill, follow, loseReplies, notice, toasts } from "./support/actions.js";
 import { expect, test } from "./support/fixtures.js";
 import { visit } from "./support/tour.js";
 
@@ -7,7 +7,7 @@ const MARKUP = `<img src=x onerror="alert(1)"><b id="planted">"&amp;'</b>`;
 async function shopper(guild, signedIn) {
   const aria = await guild.hunter("Aria", 85);
   await guild.give(aria, 100);
-  await guild.post("/shop/items", { ware: { kind: "gear", slot: "head", name: "Cap", defense: 1 }, price_coppers: 10 });
+  await guild.stock("Cap", 10);
   const page = await signedIn("aria");
   await follow(page, "Shop");
   return { aria, page };
@@ -103,7 +103,7 @@ test("a double click acts once, whether the server is quick or slow", async ({ s
 
 test("trying again after a lost reply does not pay twice", async ({ signedIn, guild }) => {
   const { aria, page } = await shopper(guild, signedIn);
-  await page.route("**/buy", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await loseReplies(page, "**/buy");
 
   await button(page, "Buy: Cap").click();
   await expect(toasts(page)).toContainText("cannot be reached");

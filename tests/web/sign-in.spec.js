@@ -1,16 +1,6 @@
-import { button, complete, dialog, field, fill, follow, signIn } from "./support/actions.js";
+import { button, complete, dialog, field, fill, follow, signIn, spoil } from "./support/actions.js";
 import { expect, test } from "./support/fixtures.js";
 import { PASSWORD } from "./support/server.js";
-
-/** To the app, a token that the server refuses is the same as one that has expired. */
-function spoil(page, tokens) {
-  return page.evaluate((tokens) => {
-    const key = Object.keys(localStorage).find((name) => name.startsWith("guildhall.session."));
-    const session = JSON.parse(localStorage.getItem(key));
-    for (const token of tokens) session[token] = "expired";
-    localStorage.setItem(key, JSON.stringify(session));
-  }, tokens);
-}
 
 test("a wrong password is refused, and the right one outlasts a reload", async ({ newBrowser, guild }) => {
   await guild.hunter("Aria", 85);

@@ -1,14 +1,24 @@
 // Word that the guild has changed, from the event stream or from this tab's own writes.
 
-/** @type {Set<(type?: string) => void>} */
+/**
+ * @typedef {object} Change
+ * @property {import("./types.js").GuildEvent} [event] Without one, anything may have changed.
+ * @property {boolean} [isOwn] It follows from something that was done in this tab.
+ */
+
+/** @type {Set<(change: Change) => void>} */
 const listeners = new Set();
 
-/** @param {(type?: string) => void} listener */
-export function onChange(listener) {
+/**
+ * @param {(change: Change) => void} listener
+ * @param {AbortSignal} [signal]
+ */
+export function onChange(listener, signal) {
   listeners.add(listener);
+  signal?.addEventListener("abort", () => listeners.delete(listener));
 }
 
-/** @param {string} [type] The event's type; without one, anything may have changed. */
-export function announceChange(type) {
-  for (const listener of listeners) listener(type);
+/** @param {Change} change */
+export function announceChange(change) {
+  for (const listener of listeners) listener(change);
 }

@@ -1,17 +1,13 @@
 // Calls of the public API. tsc checks each route, query, body and reply against the OpenAPI document.
 
+import { withKey } from "./attempts.js";
 import { announceChange } from "./changes.js";
-import { ApiError, fetchOrThrow } from "./problem.js";
+import { fetchOrThrow, jsonOf } from "./problem.js";
 import { authorized } from "./session.js";
 
+/** @import { Tagged } from "./as-seen.js" */
 /** @import { Call, Method, Operation, Reply, Route } from "./types.js" */
-/** @typedef {{ path?: Record<string, string | number>, query?: unknown, body?: unknown, actAs?: number, etag?: string }} AnyCall */
-
-/**
- * Keys of POSTs whose outcome is unknown. Repeating one reuses its key, so that it cannot act twice.
- * @type {Map<string, string>}
- */
-const unanswered = new Map();
+/** @typedef {Omit<Call<unknown>, "query" | "body"> & { query?: unknown, body?: unknown }} AnyCall */
 
 export const api = {
   get: caller("get"),
@@ -22,15 +18,14 @@ export const api = {
 };
 
 /**
- * A GET that also gives the ETag, for the edit that follows.
+ * A GET that also gives the ETag, for the write that follows.
  * @template {Route<"get">} R
  * @param {R} route
- * @param {number} id
- * @returns {Promise<{ value: Reply<Operation<"get", R>>, etag: string | undefined }>}
+ * @param {number} [id]
+ * @returns {Promise<Tagged<Reply<Operation<"get", R>>>>}
  */
-export async function getForEdit(route, id) {
-  const response = await send("get", route, { path: { id } });
-  return { value: await response.json(), etag: response.headers.get("ETag") ?? undefined };
+export function getTagged(route, id) {
+  return send("get", route, { path: id ? { id } : {} });
 }
 
 /**
@@ -41,11 +36,10 @@ export async function getForEdit(route, id) {
 function caller(method) {
   return async (route, call = {}) => {
     try {
-      const response = await send(method, route, call);
-      return response.status === 204 ? undefined : await response.json();
+      return (await send(method, route, call)).value;
     } finally {
       // A refusal is news too: it often means that the screen was out of date.
-      if (method !== "get") announceChange();
+      if (method !== "get") announceChange({ isOwn: true });
     }
   };
 }
@@ -54,30 +48,26 @@ function caller(method) {
  * @param {Method} method
  * @param {string} route
  * @param {AnyCall} call
+ * @returns {Promise<Tagged<any>>}
  */
-async function send(method, route, call) {
+function send(method, route, call) {
   const url = urlOf(route, call);
   const body = call.body === undefined ? undefined : JSON.stringify(call.body);
-  const fingerprint = JSON.stringify([method, url, body, call.actAs]);
-  const key = method === "post" ? (unanswered.get(fingerprint) ?? randomKey()) : null;
-  unanswered.delete(fingerprint);
-
   const headers = new Headers();
   if (body) headers.set("Content-Type", "application/json");
-  if (key) headers.set("Idempotency-Key", key);
   if (call.etag) headers.set("If-Match", call.etag);
   if (call.actAs) headers.set("Act-As-Hunter", String(call.actAs));
 
-  try {
-    return await authorized((authorization) => {
+  /** @param {string} [key] */
+  async function exchange(key) {
+    if (key) headers.set("Idempotency-Key", key);
+    const response = await authorized((authorization) => {
       headers.set("Authorization", authorization);
-      return fetchOrThrow(url, { method: method.toUpperCase(), headers, body });
+      return fetchOrThrow(url, { method: method.toUpperCase(), headers, body, isSlow: call.isSlow });
     });
-  } catch (error) {
-    if (key && error instanceof ApiError && (error.status === 0 || error.status >= 500))
-      unanswered.set(fingerprint, key);
-    throw error;
+    return { value: await jsonOf(response), etag: response.headers.get("ETag") ?? undefined };
   }
+  return method === "post" ? withKey(JSON.stringify([url, body, call.actAs, call.etag]), exchange) : exchange();
 }
 
 /**
@@ -90,9 +80,4 @@ function urlOf(route, { path = {}, query }) {
     ([, value]) => value !== undefined && value !== null && value !== "",
   );
   return given.length ? `${filled}?${new URLSearchParams(given)}` : filled;
-}
-
-// crypto.randomUUID is missing over plain HTTP, which is how a table of players on one network connects.
-export function randomKey() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }

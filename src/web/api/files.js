@@ -37,7 +37,7 @@ export function uploadSheet(kind, file, { dryRun, key, onProgress }) {
  */
 export async function downloadSheet(name) {
   const response = await authorized((authorization) =>
-    fetchOrThrow(`/exports/${name}`, { headers: { Authorization: authorization } }),
+    fetchOrThrow(`/exports/${name}`, { headers: { Authorization: authorization }, isSlow: true }),
   );
   const file = await response.blob().catch(() => {
     throw unreachable();

@@ -1,4 +1,10 @@
+import { withNamesIsolated } from "../game/words.js";
+import { setClockBy } from "./clock.js";
+
 /** @import { Problem } from "./types.js" */
+
+// The server gives up on its database well within the first, except for work that reads a whole guild.
+const PATIENCE_MS = { usual: 10_000, slow: 300_000 };
 
 /** A refusal by the server, or (with status 0) a request that got no answer. */
 export class ApiError extends Error {
@@ -19,17 +25,40 @@ export function unreachable() {
 }
 
 /**
- * Like `fetch`, but everything other than a success is thrown as an ApiError.
+ * Like `fetch`, but everything other than a success is thrown as an ApiError, and a silent server is given up on.
  * @param {string} path
- * @param {RequestInit} init
+ * @param {RequestInit & { isSlow?: boolean }} init A `signal` takes the place of the time limit.
  */
-export async function fetchOrThrow(path, init) {
-  const response = await fetch(`/api/v1${path}`, { cache: "no-store", ...init }).catch(() => {
+export async function fetchOrThrow(path, { isSlow, ...init }) {
+  const signal = init.signal ?? AbortSignal.timeout(isSlow ? PATIENCE_MS.slow : PATIENCE_MS.usual);
+  const response = await fetch(`/api/v1${path}`, { cache: "no-store", ...init, signal }).catch(() => {
     throw unreachable();
   });
+  setClockBy(response);
   if (response.ok) return response;
   // A proxy in front of the server may answer with a page of its own.
-  throw new ApiError(response.status, await response.json().catch(() => ({})));
+  /** @type {Partial<Problem>} */
+  const problem = await response.json().catch(() => ({}));
+  throw new ApiError(response.status, { ...problem, detail: problem.detail && withNamesIsolated(problem.detail) });
+}
+
+/**
+ * A reply that breaks off is as lost as one that never began.
+ * @param {Response} response
+ */
+export async function jsonOf(response) {
+  if (response.status === 204) return undefined;
+  return response.json().catch(() => {
+    throw unreachable();
+  });
+}
+
+/**
+ * Whether a request failed in a way that says nothing of what became of it.
+ * @param {unknown} error
+ */
+export function isOutage(error) {
+  return error instanceof ApiError && (error.status === 0 || error.status >= 500);
 }
 
 /**

@@ -1,23 +1,33 @@
 // The sign-in, kept in localStorage so that it survives a reload and every tab shares it.
 
-import { ApiError, fetchOrThrow, nullOn } from "./problem.js";
+import { randomKey } from "./attempts.js";
+import { ApiError, fetchOrThrow, hasCode, jsonOf, nullOn } from "./problem.js";
 
 /** @import { Tokens } from "./types.js" */
-/** @typedef {{ access: string, refresh: string, hunterId: number | null }} Session */
+/** @typedef {{ access: string, refresh: string, hunterId: number | null, renewalKey?: string }} Session */
 
 export const guildSlug = new URLSearchParams(location.search).get("guild") || undefined;
 
-const KEY = `guildhall.session.${guildSlug ?? ""}`;
+const KEY_PREFIX = "guildhall.session.";
+const KEY = KEY_PREFIX + (guildSlug ?? "");
 const OTHER_TAB_WAIT_MS = 1500;
 const changes = new EventTarget();
 
 /** @type {Promise<void> | null} */
 let renewal = null;
+let isLeavingByChoice = false;
 
-/** @returns {Session | null} */
 export function currentSession() {
+  return storedAt(KEY);
+}
+
+/**
+ * @param {string} key
+ * @returns {Session | null}
+ */
+function storedAt(key) {
   try {
-    return JSON.parse(localStorage.getItem(KEY) ?? "null");
+    return JSON.parse(localStorage.getItem(key) ?? "null");
   } catch {
     return null;
   }
@@ -25,14 +35,14 @@ export function currentSession() {
 
 /**
  * Calls back when someone signs in or out, in any tab, but not when tokens are merely renewed.
- * @param {() => void} listener
+ * @param {(wasTurnedOut: boolean) => void} listener Told whether a sign-in ended other than by `signOut` in this tab.
  */
 export function onUserChange(listener) {
   let user = currentSession()?.hunterId;
   const check = () => {
     const previous = user;
     user = currentSession()?.hunterId;
-    if (user !== previous) listener();
+    if (user !== previous) listener(user === undefined && !isLeavingByChoice);
   };
   changes.addEventListener("change", check);
   addEventListener("storage", check);
@@ -41,14 +51,52 @@ export function onUserChange(listener) {
 /**
  * @param {string} username
  * @param {string} password
+ * @param {string} [guild] A guild other than this page's, whose own page then opens.
  */
-export async function signIn(username, password) {
-  remember(await requestTokens("/auth/login", { username, password, guild: guildSlug }));
+export async function signIn(username, password, guild = guildSlug) {
+  const session = sessionOf(await requestTokens("/auth/login", { username, password, guild }));
+  if (guild === guildSlug) return store(session);
+  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(session));
+  location.assign(`/?${new URLSearchParams({ guild: guild ?? "" })}${location.hash}`);
 }
 
-export function forgetSession() {
-  localStorage.removeItem(KEY);
-  changes.dispatchEvent(new Event("change"));
+/** Forgets the tokens at once, and tells the server if it can. */
+export function signOut() {
+  // The server's first guild has two addresses, and this browser may have signed in at both.
+  const guild = guildOf(currentSession());
+  for (const key of Object.keys(localStorage).filter((name) => name.startsWith(KEY_PREFIX))) {
+    const session = storedAt(key);
+    if (!session || (key !== KEY && guildOf(session) !== guild)) continue;
+    localStorage.removeItem(key);
+    endOnServer(session).catch(() => null);
+  }
+  isLeavingByChoice = true;
+  store(null);
+  isLeavingByChoice = false;
+}
+
+/**
+ * The id in the access token, or NaN, which equals no other.
+ * @param {Session | null} session
+ */
+function guildOf(session) {
+  try {
+    const claims = session?.access.split(".")[1] ?? "";
+    return Number(JSON.parse(atob(claims.replaceAll("-", "+").replaceAll("_", "/"))).guild);
+  } catch {
+    return NaN;
+  }
+}
+
+/** @param {Session} session */
+async function endOnServer(session) {
+  const logOut = (/** @type {string} */ token) =>
+    fetchOrThrow("/auth/logout", { method: "POST", headers: { Authorization: `Bearer ${token}` }, keepalive: true });
+  try {
+    await logOut(session.access);
+  } catch (error) {
+    if (hasCode(error, "unauthorized")) await logOut((await refresh(session)).access_token);
+  }
 }
 
 /**
@@ -79,12 +127,18 @@ function requireSession() {
 async function renew(expired) {
   const isReplaced = () => currentSession()?.refresh !== expired.refresh;
   if (isReplaced()) return;
-  const tokens = await requestTokens("/auth/refresh", { refresh_token: expired.refresh }).catch(nullOn("unauthorized"));
+  const tokens = await refresh(expired).catch(nullOn("unauthorized"));
   // A refresh token works once, so a refusal may only mean that another tab is about to store its successor.
   if (!tokens) await new Promise((resolve) => setTimeout(resolve, OTHER_TAB_WAIT_MS));
-  if (isReplaced()) return;
-  if (tokens) remember(tokens);
-  else forgetSession();
+  if (!isReplaced()) store(tokens && sessionOf(tokens));
+}
+
+/**
+ * The key is stored with the tokens, so that any tab can ask again for a reply that was lost.
+ * @param {Session} session One stored by an earlier version has no key, and the end of its access token serves.
+ */
+function refresh({ access, refresh: token, renewalKey = access.slice(-40) }) {
+  return requestTokens("/auth/refresh", { refresh_token: token }, { "Idempotency-Key": renewalKey });
 }
 
 /** @param {() => Promise<void>} work */
@@ -96,17 +150,25 @@ async function oneTabAtATime(work) {
 /**
  * @param {string} path
  * @param {object} body
+ * @param {Record<string, string>} [extraHeaders]
  * @returns {Promise<Tokens>}
  */
-async function requestTokens(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  return (await fetchOrThrow(path, { method: "POST", headers, body: JSON.stringify(body) })).json();
+async function requestTokens(path, body, extraHeaders) {
+  const headers = { "Content-Type": "application/json", ...extraHeaders };
+  return jsonOf(await fetchOrThrow(path, { method: "POST", headers, body: JSON.stringify(body) }));
 }
 
-/** @param {Tokens} tokens */
-function remember(tokens) {
-  /** @type {Session} */
-  const session = { access: tokens.access_token, refresh: tokens.refresh_token, hunterId: tokens.hunter?.id ?? null };
-  localStorage.setItem(KEY, JSON.stringify(session));
+/**
+ * @param {Tokens} tokens
+ * @returns {Session}
+ */
+function sessionOf({ access_token: access, refresh_token: token, hunter }) {
+  return { access, refresh: token, hunterId: hunter?.id ?? null, renewalKey: randomKey() };
+}
+
+/** @param {Session | null} session */
+function store(session) {
+  if (session) localStorage.setItem(KEY, JSON.stringify(session));
+  else localStorage.removeItem(KEY);
   changes.dispatchEvent(new Event("change"));
 }

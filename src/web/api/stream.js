@@ -43,10 +43,10 @@ async function stayConnected(position, signal, onStatus) {
       delay = FIRST_RETRY_MS;
       onStatus(true);
       // Covers whatever happened between a screen's loading and the stream's start.
-      announceChange();
+      announceChange({});
       for await (const { id, data } of messagesOf(response)) {
         position.lastId = id ?? position.lastId;
-        if (data) announceChange(JSON.parse(data).type);
+        if (data) announceChange({ event: JSON.parse(data) });
       }
     } catch (error) {
       if (error instanceof ApiError && error.status === 422) position.lastId = "";

@@ -80,6 +80,7 @@
  *   body?: O extends { requestBody?: infer Body } ? JsonOf<NonNullable<Body>> : never,
  *   actAs?: number,
  *   etag?: string,
+ *   isSlow?: boolean,
  * }} Call
  */
 

@@ -1,4 +1,5 @@
 import { api } from "../api/client.js";
+import { quoted } from "../game/words.js";
 import { copyable } from "../parts/copyable.js";
 import { button } from "../ui/buttons.js";
 import { confirmDialog, formDialog, openDialog } from "../ui/dialog.js";
@@ -42,7 +43,7 @@ function showSecret(secret) {
 /** @param {ApiKey} key */
 export function deleteApiKey(key) {
   confirmDialog(
-    `Revoke “${key.name}”?`,
+    `Revoke ${quoted(key.name)}?`,
     "Whatever uses it stops working at once, as do the hunters’ sign-ins that it made.",
     {
       submitLabel: "Revoke key",

@@ -1,5 +1,7 @@
-import { api, getForEdit } from "../api/client.js";
+import { api, getTagged } from "../api/client.js";
+import { quoted } from "../game/words.js";
 import { confirmDialog } from "../ui/dialog.js";
+import { returnTo } from "../ui/places.js";
 
 const CONSEQUENCES = {
   hunters: "Their hero and gear go with them, and their purse goes to the treasury.",
@@ -14,15 +16,15 @@ const CONSEQUENCES = {
  */
 export async function askToDelete(kind, id) {
   const route = /** @type {const} */ (`/${kind}/{id}`);
-  const { value, etag } = await getForEdit(route, id);
+  const { value, etag } = await getTagged(route, id);
   const name = "title" in value ? value.title : value.name;
-  confirmDialog(`Delete “${name}”?`, CONSEQUENCES[kind], {
+  confirmDialog(`Delete ${quoted(name)}?`, CONSEQUENCES[kind], {
     submitLabel: "Delete",
     reopen: () => askToDelete(kind, id),
     async submit() {
       await api.delete(route, { path: { id }, etag });
-      if (location.hash.startsWith(`#/${kind}/`)) location.replace(`#/${kind}`);
-      return `“${name}” is deleted.`;
+      if (location.hash.startsWith(`#/${kind}/`)) returnTo(`#/${kind}`, "replaceState");
+      return `${quoted(name)} is deleted.`;
     },
   });
 }

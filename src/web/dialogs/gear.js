@@ -1,7 +1,7 @@
 import { api } from "../api/client.js";
 import { icon } from "../art/icons.js";
 import { SLOTS } from "../game/gear.js";
-import { capitalised } from "../game/words.js";
+import { capitalised, isolated, quoted } from "../game/words.js";
 import { confirmDialog, formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { choiceField, fieldRow, numberField, textField } from "../ui/fields.js";
@@ -34,7 +34,7 @@ export function grantGear(id) {
     content: [piece.element, h("p", "hint", "Stamina and speed are settled when the piece is made.")],
     submitLabel: "Grant gear",
     submit: async () =>
-      `${(await api.post("/hunters/{id}/gear", { path: { id }, body: piece.read() })).name} is granted.`,
+      `${isolated((await api.post("/hunters/{id}/gear", { path: { id }, body: piece.read() })).name)} is granted.`,
   });
 }
 
@@ -43,7 +43,7 @@ export function grantGear(id) {
  * @param {Piece} piece
  */
 export function discardGear(id, piece) {
-  confirmDialog(`Discard “${piece.name}”?`, "The piece is gone for good, and nothing is paid for it.", {
+  confirmDialog(`Discard ${quoted(piece.name)}?`, "The piece is gone for good, and nothing is paid for it.", {
     submitLabel: "Discard",
     submit: () => api.delete("/hunters/{id}/gear/{gear_id}", { path: { id, gear_id: piece.id } }),
   });

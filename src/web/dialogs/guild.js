@@ -1,19 +1,23 @@
-import { api } from "../api/client.js";
-import { formDialog } from "../ui/dialog.js";
+import { api, getTagged } from "../api/client.js";
 import { textField } from "../ui/fields.js";
+import { editDialog } from "./edit.js";
 import { personFields } from "./hunter.js";
 
 export async function editGuild() {
-  const guild = await api.get("/guild");
+  const reread = () => getTagged("/guild");
+  const opened = await reread();
+  const guild = opened.value;
   const name = textField({ name: "name", label: "Guild name", required: true, value: guild.name });
   const masterName = textField({ name: "master.name", label: "Your name", required: true, value: guild.master.name });
   const person = personFields(guild.master, "master.");
-  formDialog("Edit guild", {
-    content: [name.element, masterName.element, person.element],
-    submitLabel: "Save changes",
-    async submit() {
-      await api.patch("/guild", { body: { name: name.read(), master: { name: masterName.read(), ...person.read() } } });
+  editDialog("Edit guild", {
+    opened,
+    reread,
+    read: () => ({ name: name.read(), master: { name: masterName.read(), ...person.read() } }),
+    async save(body, etag) {
+      await api.patch("/guild", { body, etag });
       return "The guild is saved.";
     },
+    content: [name.element, masterName.element, person.element],
   });
 }

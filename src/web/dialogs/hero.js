@@ -1,13 +1,15 @@
-import { api } from "../api/client.js";
+import { api, getTagged } from "../api/client.js";
 import { portrait } from "../art/portraits.js";
 import { POTION_SIZES } from "../game/gear.js";
 import { capitalised, figure } from "../game/words.js";
+import { onHeroAsSeen } from "../parts/seen.js";
 import { confirmDialog, formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { choiceField, fieldRow, numberField } from "../ui/fields.js";
 import { callout } from "../ui/states.js";
+import { editDialog } from "./edit.js";
 
-/** @import { HeroClass } from "../api/types.js" */
+/** @import { Hero, HeroClass } from "../api/types.js" */
 
 /** @type {[HeroClass, string][]} */
 const CLASSES = [
@@ -18,9 +20,10 @@ const CLASSES = [
 
 /**
  * @param {number} id The hunter.
- * @param {boolean} overwrite
+ * @param {Hero} [replaced]
  */
-export function createHero(id, overwrite) {
+export function createHero(id, replaced) {
+  const overwrite = replaced !== undefined;
   const heroClass = choiceField({
     name: "class",
     label: "Class",
@@ -37,26 +40,39 @@ export function createHero(id, overwrite) {
     submitLabel: overwrite ? "Replace hero" : "Create hero",
     tone: overwrite ? "danger" : "primary",
     async submit() {
-      const hero = await api.post("/hunters/{id}/hero", { path: { id }, body: { class: heroClass.read(), overwrite } });
+      const body = { class: heroClass.read(), overwrite };
+      const create = (/** @type {string | undefined} */ etag) =>
+        api.post("/hunters/{id}/hero", { path: { id }, body, etag });
+      const hero = await (replaced ? onHeroAsSeen(id, replaced, ["level"], create) : create(undefined));
       return `A new ${capitalised(hero.class)} steps forward.`;
     },
   });
 }
 
-/** @param {number} id */
-export function damageHero(id) {
+/**
+ * @param {number} id
+ * @param {Hero} seen
+ */
+export function damageHero(id, seen) {
   askAmount("Deal damage", "A hero left with no health faints, and is gone for good.", async (amount) => {
-    const { hero } = await api.post("/hunters/{id}/hero/damage", { path: { id }, body: { amount } });
+    const { hero } = await onHeroAsSeen(id, seen, ["health"], (etag) =>
+      api.post("/hunters/{id}/hero/damage", { path: { id }, body: { amount }, etag }),
+    );
     return hero
       ? `The hero has ${figure(hero.health)} health left.`
       : "The hero has fainted. This hunter will need a new one.";
   });
 }
 
-/** @param {number} id */
-export function giveExperience(id) {
+/**
+ * @param {number} id
+ * @param {Hero} seen
+ */
+export function giveExperience(id, seen) {
   askAmount("Give experience", "One gift raises a hero by one level at most.", async (amount) => {
-    const outcome = await api.post("/hunters/{id}/hero/experience", { path: { id }, body: { amount } });
+    const outcome = await onHeroAsSeen(id, seen, [], (etag) =>
+      api.post("/hunters/{id}/hero/experience", { path: { id }, body: { amount }, etag }),
+    );
     return outcome.leveled_up
       ? `The hero has reached level ${figure(outcome.hero.level)}!`
       : "The hero has gained experience.";
@@ -75,17 +91,19 @@ function askAmount(title, hint, apply) {
 
 /** @param {number} id */
 export async function editHero(id) {
-  const hero = await api.get("/hunters/{id}/hero", { path: { id } });
-  const level = changedNumber("level", "Level", hero.level);
-  const experience = changedNumber("experience", "Experience", hero.experience);
-  const health = changedNumber("health", "Health", hero.health);
-  const maxHealth = changedNumber("max_health", "Max health", hero.max_health);
-  const bonus = changedNumber("bonus_exp", "Bonus experience", hero.bonus_exp, 0.1);
-  const healRate = changedNumber("heal_rate", "Heal rate", hero.heal_rate);
+  const reread = () => getTagged("/hunters/{id}/hero", id);
+  const opened = await reread();
+  const hero = opened.value;
+  const level = statField("level", "Level", hero.level);
+  const experience = statField("experience", "Experience", hero.experience);
+  const health = statField("health", "Health", hero.health);
+  const maxHealth = statField("max_health", "Max health", hero.max_health);
+  const bonus = statField("bonus_exp", "Bonus experience", hero.bonus_exp, 0.1);
+  const healRate = statField("heal_rate", "Heal rate", hero.heal_rate);
   const potions = POTION_SIZES.map((size) =>
-    changedNumber(`inventory.${size}`, `${capitalised(size)} potions`, hero.inventory[size]),
+    statField(`inventory.${size}`, `${capitalised(size)} potions`, hero.inventory[size]),
   );
-  formDialog("Edit hero", {
+  editDialog("Edit hero", {
     content: [
       fieldRow(level, experience),
       fieldRow(health, maxHealth),
@@ -93,10 +111,11 @@ export async function editHero(id) {
       healRate.element,
       fieldRow(...potions),
     ],
-    submitLabel: "Save changes",
-    async submit() {
+    opened,
+    reread,
+    read() {
       const [small, medium, large] = potions.map((field) => field.read());
-      const body = {
+      return {
         level: level.read(),
         experience: experience.read(),
         health: health.read(),
@@ -105,33 +124,38 @@ export async function editHero(id) {
         heal_rate: healRate.read(),
         inventory: { small, medium, large },
       };
-      await api.patch("/hunters/{id}/hero", { path: { id }, body });
+    },
+    async save(body, etag) {
+      await api.patch("/hunters/{id}/hero", { path: { id }, body, etag });
       return "The hero is saved.";
     },
   });
 }
 
 /**
- * Reads as undefined unless it was changed, so that an edit does not undo what the hunter did meanwhile.
  * @param {string} name
  * @param {string} label
  * @param {number | null | undefined} value A number that the hero's class lacks hides the field.
  * @param {number} [step]
  */
-function changedNumber(name, label, value, step) {
+function statField(name, label, value, step) {
   const { element, read } = numberField({ name, label, value, step, required: true });
   element.hidden = typeof value !== "number";
-  return { element, read: () => (element.hidden || read() === value ? undefined : read()) };
+  return { element, read: () => (element.hidden ? undefined : read()) };
 }
 
-/** @param {number} id */
-export function deleteHero(id) {
+/**
+ * @param {number} id
+ * @param {Hero} seen
+ */
+export function deleteHero(id, seen) {
   confirmDialog(
     "Delete this hero?",
     "Every level and potion is lost. The hunter keeps their gear and may create a new hero.",
     {
       submitLabel: "Delete",
-      submit: () => api.delete("/hunters/{id}/hero", { path: { id } }),
+      submit: () =>
+        onHeroAsSeen(id, seen, ["level"], (etag) => api.delete("/hunters/{id}/hero", { path: { id }, etag })),
     },
   );
 }

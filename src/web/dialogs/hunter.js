@@ -1,10 +1,12 @@
-import { api, getForEdit } from "../api/client.js";
+import { api, getTagged } from "../api/client.js";
 import { seal } from "../art/seal.js";
 import { hunterRankOf, mayJoinParty, powerRange } from "../game/rules.js";
+import { isolated } from "../game/words.js";
 import { formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { fieldRow, numberField, orNull, passwordField, textField } from "../ui/fields.js";
 import { show } from "../ui/live.js";
+import { editDialog } from "./edit.js";
 
 /** @import { Hunter } from "../api/types.js" */
 
@@ -13,19 +15,22 @@ export function enrolHunter() {
   formDialog("Enrol a hunter", {
     ...fields,
     submitLabel: "Enrol hunter",
-    submit: async () => `${(await api.post("/hunters", { body: read() })).name} has joined the guild.`,
+    submit: async () => `${isolated((await api.post("/hunters", { body: read() })).name)} has joined the guild.`,
   });
 }
 
 /** @param {number} id */
 export async function editHunter(id) {
-  const { value: hunter, etag } = await getForEdit("/hunters/{id}", id);
-  const { read, ...fields } = hunterFields(hunter);
-  formDialog("Edit hunter", {
-    ...fields,
-    submitLabel: "Save changes",
-    reopen: () => editHunter(id),
-    submit: async () => `${(await api.patch("/hunters/{id}", { path: { id }, body: read(), etag })).name} is saved.`,
+  const reread = () => getTagged("/hunters/{id}", id);
+  const opened = await reread();
+  editDialog("Edit hunter", {
+    ...hunterFields(opened.value),
+    opened,
+    reread,
+    async save(body, etag) {
+      const saved = await api.patch("/hunters/{id}", { path: { id }, body, etag });
+      return `${isolated(saved.name)} is saved.`;
+    },
   });
 }
 

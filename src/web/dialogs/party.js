@@ -1,8 +1,8 @@
-import { api, getForEdit } from "../api/client.js";
+import { api, getTagged } from "../api/client.js";
 import { seal } from "../art/seal.js";
 import { mayJoinParty, partyOutlook, rules } from "../game/rules.js";
-import { count } from "../game/words.js";
-import { hunterPicker } from "../parts/picker.js";
+import { count, isolated } from "../game/words.js";
+import { hunterPicker, hunterRow } from "../parts/picker.js";
 import { button } from "../ui/buttons.js";
 import { formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -10,8 +10,9 @@ import { grouped, textField } from "../ui/fields.js";
 import { columns, rows, tag } from "../ui/layout.js";
 import { show } from "../ui/live.js";
 import { callout } from "../ui/states.js";
+import { editDialog } from "./edit.js";
 
-/** @import { Member, Party } from "../api/types.js" */
+/** @import { Hunter, Member } from "../api/types.js" */
 
 export function formParty() {
   const { content, read } = partyBuilder();
@@ -19,73 +20,95 @@ export function formParty() {
     content,
     wide: true,
     submitLabel: "Form party",
-    submit: async () => `${(await api.post("/parties", { body: read() })).name} is formed.`,
+    submit: async () => `${isolated((await api.post("/parties", { body: read() })).name)} is formed.`,
   });
 }
 
 /** @param {number} id */
 export async function editParty(id) {
-  const { value: party, etag } = await getForEdit("/parties/{id}", id);
-  const { content, read } = partyBuilder(party);
-  formDialog("Edit party", {
-    content,
+  const reread = () => getTagged("/parties/{id}", id);
+  const opened = await reread();
+  // Only a hunter's own record has the username that tells namesakes apart.
+  const members = await Promise.all(
+    opened.value.members.map((member) => api.get("/hunters/{id}", { path: { id: member.id } })),
+  );
+  editDialog("Edit party", {
+    ...partyBuilder(opened.value.name, members),
     wide: true,
-    submitLabel: "Save changes",
-    reopen: () => editParty(id),
-    async submit() {
-      const { name, member_ids: ids } = read();
-      // A party on a quest may be renamed, but only if its members are left alone.
-      const isSame = ids.length === party.members.length && party.members.every((member) => ids.includes(member.id));
-      const saved = await api.patch("/parties/{id}", {
-        path: { id },
-        body: { name, member_ids: isSame ? undefined : ids },
-        etag,
-      });
-      return `${saved.name} is saved.`;
+    opened,
+    reread,
+    valuesOf: (party) => ({
+      name: party.name,
+      member_ids: idsOf(party.members),
+      member_names: party.members.map((member) => member.name),
+    }),
+    async save(body, etag) {
+      const saved = await api.patch("/parties/{id}", { path: { id }, body, etag });
+      return `${isolated(saved.name)} is saved.`;
     },
   });
 }
 
-/** @param {Party} [party] */
-function partyBuilder(party) {
+/** @param {Member[]} members */
+function idsOf(members) {
+  return members.map((member) => member.id).sort((a, b) => a - b);
+}
+
+/**
+ * @param {string} [savedName]
+ * @param {Hunter[]} [savedMembers]
+ */
+function partyBuilder(savedName, savedMembers = []) {
   const { min_members: fewest, max_members: most, min_member_rank: lowestRank } = rules().party;
-  /** @type {Member[]} */
-  let members = party?.members ?? [];
+  let members = savedMembers;
   const name = textField({
     name: "name",
     label: "Party name",
     required: true,
-    value: party?.name,
+    value: savedName,
     codes: ["name_taken"],
   });
   const roster = h("div", { tabindex: -1 });
+  // Lets the dialog see that the members were changed.
+  const chosenIds = h("input", { type: "hidden" });
   const outlook = h("div", { class: "outlook", role: "status" });
   const picker = hunterPicker({ freeOnly: true, action: addButton });
 
-  /** @param {Member} hunter */
-  function addButton(hunter) {
+  /**
+   * @param {Hunter} hunter
+   * @param {string} [label]
+   */
+  function addButton(hunter, label = "Add") {
     if (members.some((member) => member.id === hunter.id)) return tag("Added", "good");
     if (!mayJoinParty(hunter)) return tag(`Below rank ${lowestRank}`);
-    return button("Add", () => setMembers([...members, hunter]), {
+    return button(label, () => setMembers([...members, hunter]), {
       about: hunter.name,
       disabled: members.length >= most,
     });
   }
 
-  /** @param {Member} member */
+  /** @param {Hunter} member */
   function memberRow(member) {
     const remove = () => setMembers(members.filter((other) => other.id !== member.id));
-    const end = [
-      h("span", "soft", `${member.power} power`),
-      button("Remove", remove, { tone: "bare", icon: "cross", about: member.name }),
-    ];
-    return { key: member.id, lead: seal(member.rank, "small"), title: member.name, end };
+    return hunterRow(member, button("Remove", remove, { tone: "bare", icon: "cross", about: member.name }));
   }
 
-  /** @param {Member[]} chosen */
+  /** @param {Hunter[]} chosen */
   function setMembers(chosen) {
     members = chosen;
-    show(roster, members.length ? rows(members, memberRow) : h("p", "vacancy", "Add hunters from the list."));
+    chosenIds.value = idsOf(members).join();
+    // They are in this party until it is saved, so the list of free hunters does not have them.
+    const leaving = savedMembers.filter((member) => !members.includes(member));
+    show(roster, [
+      members.length ? rows(members, memberRow) : h("p", "vacancy", "Add hunters from the list."),
+      leaving.length > 0 &&
+        h(
+          "div",
+          "leaving",
+          h("strong", {}, "Leaving"),
+          rows(leaving, (member) => hunterRow(member, addButton(member, "Put back"))),
+        ),
+    ]);
     show(outlook, outlookOf(members));
     picker.redraw();
   }
@@ -95,10 +118,10 @@ function partyBuilder(party) {
   const hint = `${fewest} to ${most} hunters of rank ${lowestRank} or above.`;
   return {
     content: columns(
-      [name.element, grouped({ name: "member_ids", label: "Members", hint, codes }, roster), outlook],
+      [name.element, grouped({ name: "member_ids", label: "Members", hint, codes }, roster), outlook, chosenIds],
       picker.element,
     ),
-    read: () => ({ name: name.read(), member_ids: members.map((member) => member.id) }),
+    read: () => ({ name: name.read(), member_ids: idsOf(members) }),
   };
 }
 

@@ -1,12 +1,14 @@
 import { api } from "../api/client.js";
 import { moneyText } from "../game/money.js";
-import { count, figure } from "../game/words.js";
+import { count, figure, isolated, quoted } from "../game/words.js";
 import { hunterPicker } from "../parts/picker.js";
+import { onQuestAsSeen, questTerms } from "../parts/seen.js";
 import { take, takeChoices } from "../parts/taking.js";
 import { button } from "../ui/buttons.js";
 import { confirmDialog, formDialog, openDialog } from "../ui/dialog.js";
 import { h, setChildren } from "../ui/dom.js";
 import { textField } from "../ui/fields.js";
+import { callout } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 
 /** @import { Hunter, Quest, Settlement } from "../api/types.js" */
@@ -16,20 +18,30 @@ import { toast } from "../ui/toast.js";
  * @param {number} [actAs]
  */
 export function submitQuest(quest, actAs) {
-  const result = textField({ name: "result", label: "Result", long: true, hint: "Optional. What happened out there?" });
-  formDialog(`Submit “${quest.title}”`, {
+  const result = textField({
+    name: "result",
+    label: "Result",
+    long: true,
+    value: quest.result,
+    hint: "Optional. What happened out there?",
+  });
+  formDialog(`Submit ${quoted(quest.title)}`, {
     content: [
       h(
         "p",
         {},
         quest.needs_review ? "The reward is paid once the Guild Master approves." : "The reward is paid at once.",
       ),
+      quest.note && callout("warning", "Sent back: ", quoted(quest.note)),
       result.element,
     ],
     submitLabel: "Submit result",
     async submit() {
       const body = { result: result.read().trim() || undefined };
-      return settlementText(await api.post("/quests/{id}/submit", { path: { id: quest.id }, body, actAs }));
+      const path = { id: quest.id };
+      return settlementText(
+        await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/submit", { path, body, actAs, etag })),
+      );
     },
   });
 }
@@ -51,49 +63,57 @@ export async function submitForHolder(quest) {
  */
 export function abandonQuest(quest, asMaster) {
   const verb = asMaster ? "Release" : "Abandon";
-  confirmDialog(`${verb} “${quest.title}”?`, `It goes back on the board as new, and ${quest.status} is paid nothing.`, {
-    submitLabel: `${verb} quest`,
-    async submit() {
-      await api.post("/quests/{id}/abandon", { path: { id: quest.id } });
-      return `“${quest.title}” is back on the board.`;
+  confirmDialog(
+    `${verb} ${quoted(quest.title)}?`,
+    `It goes back on the board as new, and ${isolated(quest.status)} is paid nothing.`,
+    {
+      submitLabel: `${verb} quest`,
+      async submit() {
+        await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/abandon", { path: { id: quest.id }, etag }));
+        return `${quoted(quest.title)} is back on the board.`;
+      },
     },
-  });
+  );
 }
 
 /** @param {Quest} quest */
 export function reviewButtons(quest) {
-  const approve = async () => toast(settlementText(await api.post("/quests/{id}/approve", { path: { id: quest.id } })));
+  async function approve() {
+    const path = { id: quest.id };
+    toast(settlementText(await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/approve", { path, etag }))));
+  }
+  const subject = { about: quest.title, terms: questTerms(quest) };
   return [
-    button("Approve", approve, { tone: "primary", about: quest.title }),
-    button("Reject", () => rejectQuest(quest), { about: quest.title }),
+    button("Approve", approve, { tone: "primary", ...subject }),
+    button("Reject", () => rejectQuest(quest), subject),
   ];
 }
 
 /** @param {Quest} quest */
 function rejectQuest(quest) {
-  const hint = `${quest.status} keeps the quest, reads this, and may submit again.`;
+  const hint = `${isolated(quest.status)} keeps the quest, reads this, and may submit again.`;
   const note = textField({ name: "note", label: "Note", long: true, required: true, hint });
-  formDialog(`Reject “${quest.title}”`, {
+  formDialog(`Reject ${quoted(quest.title)}`, {
     content: note.element,
     submitLabel: "Send back",
     async submit() {
-      await api.post("/quests/{id}/reject", { path: { id: quest.id }, body: { note: note.read() } });
-      return `Sent back to ${quest.status}.`;
+      const call = { path: { id: quest.id }, body: { note: note.read() } };
+      await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/reject", { ...call, etag }));
+      return `Sent back to ${isolated(quest.status)}.`;
     },
   });
 }
 
 /** @param {Quest} quest */
 export function takeForHunter(quest) {
-  openDialog(`Take “${quest.title}” for a hunter`, (close) => {
+  openDialog(`Take ${quoted(quest.title)} for a hunter`, (close) => {
     const choices = h("div", { class: "verdict", tabindex: -1, hidden: true });
     const choose = async (/** @type {Hunter} */ hunter) => {
       const eligibility = await api.get("/quests/{id}/eligibility", { path: { id: quest.id }, actAs: hunter.id });
-      // The dialog closes first because a refusal's toast would lie behind it.
       setChildren(
         choices,
-        h("h3", {}, hunter.name),
-        takeChoices(quest, eligibility, (mode) => (close(), take(quest, mode, hunter.id))),
+        h("h3", {}, `${isolated(hunter.name)} (${isolated(hunter.username)})`),
+        takeChoices(quest, eligibility, (mode) => take(quest, mode, hunter.id).then(close)),
       );
       choices.hidden = false;
       choices.focus();
@@ -106,9 +126,9 @@ export function takeForHunter(quest) {
 /** @param {Settlement} settlement */
 function settlementText({ quest, payouts }) {
   const [first] = payouts;
-  if (!first) return `“${quest.title}” now awaits review.`;
+  if (!first) return `${quoted(quest.title)} now awaits review.`;
   const share = moneyText(first.amount_coppers);
   if (payouts.length > 1)
-    return `“${quest.title}” is complete: ${share} to each of ${count(payouts.length, "hunter")}.`;
-  return `“${quest.title}” is complete: ${share}${first.experience ? ` and ${figure(first.experience)} experience` : ""}.`;
+    return `${quoted(quest.title)} is complete: ${share} to each of ${count(payouts.length, "hunter")}.`;
+  return `${quoted(quest.title)} is complete: ${share}${first.experience ? ` and ${figure(first.experience)} experience` : ""}.`;
 }

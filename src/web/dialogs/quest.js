@@ -1,15 +1,16 @@
-import { api, getForEdit } from "../api/client.js";
+import { api, getTagged } from "../api/client.js";
 import { seal } from "../art/seal.js";
 import { moneyText } from "../game/money.js";
 import { questRankOf, rules } from "../game/rules.js";
-import { SECONDS, splitDuration } from "../game/time.js";
-import { count } from "../game/words.js";
+import { durationText, SECONDS, splitDuration } from "../game/time.js";
+import { count, quoted } from "../game/words.js";
 import { coins } from "../parts/coins.js";
 import { formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { checkField, moneyField, textField, unitsField } from "../ui/fields.js";
 import { show } from "../ui/live.js";
 import { callout } from "../ui/states.js";
+import { editDialog } from "./edit.js";
 import { objectiveFields } from "./objective.js";
 
 /** @import { Objective, Quest } from "../api/types.js" */
@@ -23,28 +24,27 @@ export function postQuest() {
     submitLabel: "Post quest",
     async submit() {
       const quest = await api.post("/quests", { body: { ...words.read(), ...terms.read() } });
-      return `“${quest.title}” is on the board.`;
+      return `${quoted(quest.title)} is on the board.`;
     },
   });
 }
 
 /** @param {number} id */
 export async function editQuest(id) {
-  const { value: quest, etag } = await getForEdit("/quests/{id}", id);
+  const reread = () => getTagged("/quests/{id}", id);
+  const opened = await reread();
+  const quest = opened.value;
   const words = wordFields(quest);
   const terms = quest.state === "available" ? termFields(quest) : undefined;
-  formDialog("Edit quest", {
+  editDialog("Edit quest", {
     content: [words.content, terms?.content ?? callout("plain", "The terms are fixed while a quest is off the board.")],
     preview: terms?.preview,
-    submitLabel: "Save changes",
-    reopen: () => editQuest(id),
-    async submit() {
-      const saved = await api.patch("/quests/{id}", {
-        path: { id },
-        body: { ...words.read(), ...terms?.read() },
-        etag,
-      });
-      return `“${saved.title}” is saved.`;
+    opened,
+    reread,
+    read: () => ({ ...words.read(), ...terms?.read() }),
+    async save(body, etag) {
+      const saved = await api.patch("/quests/{id}", { path: { id }, body, etag });
+      return `${quoted(saved.title)} is saved.`;
     },
   });
 }
@@ -90,13 +90,16 @@ function termFields(quest) {
 /** @param {number | null} [seconds] */
 function timeLimitField(seconds) {
   const parts = seconds ? splitDuration(seconds) : undefined;
-  const field = unitsField({ name: "time_limit_seconds", label: "Time limit", hint: "Leave blank for none." }, [
+  /** @type {[string, number | undefined][]} */
+  const units = [
     ["Days", parts?.day],
     ["Hours", parts?.hour],
     ["Minutes", parts?.minute],
     // Only a limit that was set through the API has seconds; they must survive an edit.
     ...(parts?.second ? [/** @type {[string, number]} */ (["Seconds", parts.second])] : []),
-  ]);
+  ];
+  const spec = { name: "time_limit_seconds", label: "Time limit", hint: "Leave blank for none." };
+  const field = unitsField(spec, units, (amount) => durationText(amount, 4));
   const sizes = Object.values(SECONDS);
   return {
     element: field.element,

@@ -1,15 +1,44 @@
-import { api } from "../api/client.js";
+import { api, getTagged } from "../api/client.js";
 import { POTION_SIZES, wareName } from "../game/gear.js";
-import { optionsOf } from "../game/words.js";
+import { isolated, optionsOf, quoted } from "../game/words.js";
+import { onItemAsSeen } from "../parts/seen.js";
 import { confirmDialog, formDialog } from "../ui/dialog.js";
 import { choiceField, moneyField, numberField, orNull, selectField } from "../ui/fields.js";
 import { fieldError } from "../ui/form.js";
+import { editDialog } from "./edit.js";
 import { pieceFields } from "./gear.js";
 
 /** @import { ShopItem } from "../api/types.js" */
 
-/** @param {ShopItem} [item] Without one, a new item is stocked. */
-export function editShopItem(item) {
+export function stockShopItem() {
+  const { read, ...layout } = itemFields();
+  formDialog("Stock an item", {
+    ...layout,
+    submitLabel: "Stock item",
+    async submit() {
+      const item = await api.post("/shop/items", { body: read() });
+      return `${isolated(wareName(item.ware))} is on the shelf.`;
+    },
+  });
+}
+
+/** @param {number} id */
+export async function editShopItem(id) {
+  const reread = () => getTagged("/shop/items/{id}", id);
+  const opened = await reread();
+  editDialog("Edit item", {
+    ...itemFields(opened.value),
+    opened,
+    reread,
+    async save(body, etag) {
+      const item = await api.patch("/shop/items/{id}", { path: { id }, body, etag });
+      return `${isolated(wareName(item.ware))} is saved.`;
+    },
+  });
+}
+
+/** @param {ShopItem} [item] */
+function itemFields(item) {
   const saved = item?.ware;
   const kind = choiceField({
     name: "ware.kind",
@@ -32,31 +61,29 @@ export function editShopItem(item) {
     hint: "Leave blank and it never runs out.",
   });
 
-  formDialog(item ? "Edit item" : "Stock an item", {
+  return {
     content: [kind.element, size.element, piece.element, price.element, stock.element],
     preview() {
       size.element.hidden = kind.read() !== "potion";
       piece.element.hidden = kind.read() !== "gear";
     },
-    submitLabel: item ? "Save changes" : "Stock item",
-    async submit() {
+    read() {
       const coppers = price.read();
       if (coppers === null) throw fieldError("price_coppers", "This is needed.");
       /** @type {ShopItem["ware"]} */
       const ware = kind.read() === "potion" ? { kind: "potion", size: size.read() } : { kind: "gear", ...piece.read() };
-      const body = { ware, price_coppers: coppers, stock: orNull(stock.read()) };
-      if (!item) return `${wareName((await api.post("/shop/items", { body })).ware)} is on the shelf.`;
-      // Sending an untouched stock would put back whatever was sold while this form was open.
-      const changes = { ...body, stock: body.stock === item.stock ? undefined : body.stock };
-      return `${wareName((await api.patch("/shop/items/{id}", { path: { id: item.id }, body: changes })).ware)} is saved.`;
+      return { ware, price_coppers: coppers, stock: orNull(stock.read()) };
     },
-  });
+  };
 }
 
 /** @param {ShopItem} item */
 export function deleteShopItem(item) {
-  confirmDialog(`Stop selling “${wareName(item.ware)}”?`, "Hunters keep what they have already bought.", {
+  confirmDialog(`Stop selling ${quoted(wareName(item.ware))}?`, "Hunters keep what they have already bought.", {
     submitLabel: "Delete",
-    submit: () => api.delete("/shop/items/{id}", { path: { id: item.id } }),
+    submit: () =>
+      onItemAsSeen(item, { atItsPrice: false }, (etag) =>
+        api.delete("/shop/items/{id}", { path: { id: item.id }, etag }),
+      ),
   });
 }

@@ -1,7 +1,9 @@
 import { api } from "../api/client.js";
 import { seal } from "../art/seal.js";
 import { rules } from "../game/rules.js";
-import { count } from "../game/words.js";
+import { count, isolated, quoted } from "../game/words.js";
+import { ago } from "../parts/clock.js";
+import { coins } from "../parts/coins.js";
 import { picker } from "../parts/picker.js";
 import { loadSuggestions, suggestionList } from "../parts/suggestions.js";
 import { button } from "../ui/buttons.js";
@@ -22,17 +24,17 @@ function questAndSuggestions(close) {
   const answer = h(
     "div",
     { tabindex: -1 },
-    empty("spark", "Choose a quest", "You will see the smallest parties that could take it."),
+    empty("spark", "Choose a quest", "You will see the parties that could take it, and the smallest new ones."),
   );
 
   /** @param {Quest} quest */
   function suggestFor(quest) {
     const list = live({
-      follows: /^(party|hunter)\./,
+      follows: /^(party|hunter|quest)\./,
       load: () => loadSuggestions(quest.id),
-      render: (suggestions) => suggestionList(suggestions, close),
+      render: (suggestions) => suggestionList(quest, suggestions, close),
     });
-    setChildren(answer, h("h3", {}, `For “${quest.title}”`), list.element);
+    setChildren(answer, h("h3", {}, `For ${quoted(quest.title)}`), list.element);
     answer.focus();
     answer.scrollIntoView();
   }
@@ -40,12 +42,17 @@ function questAndSuggestions(close) {
   const quests = picker({
     label: "Find a quest",
     follows: /^quest\./,
-    load: (query) => api.get("/quests", { query }),
+    load: (query) => api.get("/quests", { query: { ...query, order: "desc" } }),
     describe: (quest) => ({
       key: quest.id,
       lead: seal(quest.rank, "small"),
       title: quest.title,
-      detail: `${quest.min_power} power · at most ${count(quest.max_hunters, "hunter")}`,
+      detail: [
+        `${isolated(quest.objective.name)} · ${quest.min_power} power · at most ${count(quest.max_hunters, "hunter")} · `,
+        coins(quest.reward_coppers),
+        " · posted ",
+        ago(quest.created_at),
+      ],
       end:
         quest.max_hunters < rules().party.min_members
           ? tag("Solo only")

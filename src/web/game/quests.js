@@ -1,6 +1,6 @@
 import { optionsOf } from "./words.js";
 
-/** @import { Quest } from "../api/types.js" */
+/** @import { GuildEvent, Quest } from "../api/types.js" */
 
 export const QUEST_TYPES = optionsOf(/** @type {const} */ (["gathering", "escort", "subjugation"]));
 
@@ -14,4 +14,12 @@ export const STATE_NAMES = {
 /** @param {Quest} quest */
 export function isHeld(quest) {
   return quest.state === "taken" || quest.state === "submitted";
+}
+
+/**
+ * Whether a quest was taken from its holder, and not given up by them.
+ * @param {GuildEvent} abandonment
+ */
+export function isRelease({ actor }) {
+  return actor?.kind !== "hunter";
 }

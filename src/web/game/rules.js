@@ -1,6 +1,6 @@
 // Previews for forms, worked out from GET /rules. The server has the last word on everything here.
 
-import { fetchOrThrow } from "../api/problem.js";
+import { fetchOrThrow, jsonOf } from "../api/problem.js";
 
 /** @import { Objective, Rules } from "../api/types.js" */
 
@@ -8,7 +8,7 @@ import { fetchOrThrow } from "../api/problem.js";
 let rulebook;
 
 export async function loadRules() {
-  rulebook ??= await (await fetchOrThrow("/rules", {})).json();
+  rulebook ??= await jsonOf(await fetchOrThrow("/rules", {}));
 }
 
 export function rules() {

@@ -1,3 +1,4 @@
+import { serverNow } from "../api/clock.js";
 import { count } from "./words.js";
 
 export const SECONDS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
@@ -29,13 +30,13 @@ export function durationText(seconds, precision = 2) {
 
 /** @param {string} dueAt */
 export function timeLeftText(dueAt) {
-  const seconds = (Date.parse(dueAt) - Date.now()) / 1000;
+  const seconds = (Date.parse(dueAt) - serverNow()) / 1000;
   return seconds < 1 ? "Time is up" : `${durationText(seconds)} left`;
 }
 
 /** @param {string} time */
 export function agoText(time) {
-  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  const seconds = (serverNow() - Date.parse(time)) / 1000;
   if (seconds < SECONDS.minute) return "just now";
   return seconds < 7 * SECONDS.day ? `${durationText(seconds, 1)} ago` : momentText(time);
 }

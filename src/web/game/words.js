@@ -1,6 +1,41 @@
 const numbers = new Intl.NumberFormat("en");
 const lists = new Intl.ListFormat("en-GB");
 
+const RIGHT_TO_LEFT =
+  "[\\u0590-\\u08ff\\u200f\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]";
+const RIGHT_TO_LEFT_RUNS = new RegExp(`${RIGHT_TO_LEFT}(?:[^A-Za-z,;:()“”"]*${RIGHT_TO_LEFT})?`, "gu");
+const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+
+const EXCERPT = { letters: 240, lines: 5 };
+
+/**
+ * A user's text, made safe to put in a line with other words: right-to-left text would reorder its neighbours.
+ * @param {string | null | undefined} text
+ */
+export function isolated(text) {
+  const plain = (text ?? "").replace(DIRECTION_CONTROLS, "");
+  return plain.search(RIGHT_TO_LEFT_RUNS) < 0 ? plain : `\u2068${plain}\u2069`;
+}
+
+/**
+ * For a sentence of the server's, in which users' text is not marked.
+ * @param {string} sentence
+ */
+export function withNamesIsolated(sentence) {
+  return sentence.replace(DIRECTION_CONTROLS, "").replace(RIGHT_TO_LEFT_RUNS, isolated);
+}
+
+/** @param {string} text A user's. */
+export function quoted(text) {
+  return `“${isolated(excerptOf(text))}”`;
+}
+
+/** @param {string} text */
+export function excerptOf(text) {
+  const start = [...text].slice(0, EXCERPT.letters).join("").split("\n", EXCERPT.lines).join("\n");
+  return start === text ? text : `${start.trimEnd()}…`;
+}
+
 /** @param {number} value */
 export function figure(value) {
   return numbers.format(value);
@@ -14,9 +49,14 @@ export function count(amount, noun) {
   return `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
-/** @param {string[]} names */
-export function listed(names) {
-  return lists.format(names);
+/**
+ * @param {string[]} names Users' text.
+ * @param {(string | undefined)[]} [asides] For each name, more of it to put in brackets.
+ */
+export function listed(names, asides = []) {
+  return lists.format(
+    names.map((name, index) => isolated(name) + (asides[index] ? ` (${isolated(asides[index])})` : "")),
+  );
 }
 
 /** @param {string} text */

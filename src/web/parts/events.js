@@ -1,6 +1,7 @@
 import { icon } from "../art/icons.js";
 import { moneyText } from "../game/money.js";
-import { capitalised, figure, listed } from "../game/words.js";
+import { isRelease } from "../game/quests.js";
+import { capitalised, figure, isolated, listed } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { link, rows } from "../ui/layout.js";
 import { empty } from "../ui/states.js";
@@ -28,7 +29,7 @@ const ICONS = {
 };
 
 /** @param {string | null | undefined} name */
-const named = (name) => h("strong", {}, h("bdi", {}, name));
+const named = (name) => h("strong", {}, isolated(name));
 /** @param {EventData} data */
 const quest = (data) => link(`#/quests/${data.quest_id}`, data.title);
 /** @param {EventData} data */
@@ -38,7 +39,7 @@ const hunter = (data) => named(data.hunter_name);
 /** @param {EventData} data */
 const hero = (data) => [hunter(data), `’s ${capitalised(data.class)}`];
 
-/** @type {Record<string, (data: EventData) => Child>} */
+/** @type {Record<string, (data: EventData, event: GuildEvent) => Child>} */
 const SENTENCES = {
   "guild.updated": () => "The guild’s charter was amended.",
   "hunter.created": (data) => [hunter(data), " joined the guild."],
@@ -54,11 +55,14 @@ const SENTENCES = {
   "quest.submitted": (data) => [taker(data), " submitted ", quest(data), " for review."],
   "quest.completed": (data) => [taker(data), " completed ", quest(data), ` for ${data.reward_text}.`],
   "quest.rejected": (data) => [quest(data), " was sent back to ", taker(data), "."],
-  "quest.abandoned": (data) => [taker(data), " gave up ", quest(data), "."],
+  "quest.abandoned": (data, event) =>
+    isRelease(event)
+      ? ["The Guild Master released ", taker(data), " from ", quest(data), "."]
+      : [taker(data), " gave up ", quest(data), "."],
   "quest.expired": (data) => [taker(data), " ran out of time for ", quest(data), "."],
   "money.adjusted": (data) => [
     named(data.hunter_name ?? "The treasury"),
-    ` ${data.amount_coppers < 0 ? "lost" : "received"} ${moneyText(Math.abs(data.amount_coppers))}: ${data.reason}`,
+    ` ${data.amount_coppers < 0 ? "lost" : "received"} ${moneyText(Math.abs(data.amount_coppers))}: ${isolated(data.reason)}`,
   ],
   "hero.created": (data) => [hunter(data), ` has a new ${capitalised(data.class)}.`],
   "hero.updated": (data) => [hero(data), " was changed."],
@@ -68,16 +72,16 @@ const SENTENCES = {
   "hero.fainted": (data) => [hero(data), " fainted."],
   "hero.gained_experience": (data) => [hero(data), " gained experience."],
   "hero.leveled_up": (data) => [hero(data), ` reached level ${figure(data.level)}.`],
-  "gear.created": (data) => [hunter(data), ` received ${data.gear_name}.`],
-  "gear.deleted": (data) => [hunter(data), ` parted with ${data.gear_name}.`],
+  "gear.created": (data) => [hunter(data), ` received ${isolated(data.gear_name)}.`],
+  "gear.deleted": (data) => [hunter(data), ` parted with ${isolated(data.gear_name)}.`],
   "loadout.updated": (data) => [
     hunter(data),
-    data.gear_name ? ` put on ${data.gear_name}.` : ` took off their ${data.slot} gear.`,
+    data.gear_name ? ` put on ${isolated(data.gear_name)}.` : ` took off their ${data.slot} gear.`,
   ],
   "shop.item_created": (data) => ["The shop now sells ", named(data.item_name), "."],
   "shop.item_updated": (data) => ["The shop changed its offer of ", named(data.item_name), "."],
   "shop.item_deleted": (data) => ["The shop stopped selling ", named(data.item_name), "."],
-  "shop.purchased": (data) => [hunter(data), ` bought ${data.item_name} for ${data.price_text}.`],
+  "shop.purchased": (data) => [hunter(data), ` bought ${isolated(data.item_name)} for ${data.price_text}.`],
   "api_key.created": (data) => ["The key ", named(data.api_key_name), " was made."],
   "api_key.deleted": (data) => ["The key ", named(data.api_key_name), " was revoked."],
   "import.completed": (data) =>
@@ -94,15 +98,16 @@ export function noEvents() {
 }
 
 /** @param {GuildEvent} event */
-function eventRow({ cursor, type, actor, data, created_at: time }) {
+function eventRow(event) {
+  const { cursor, type, actor, data, created_at: time } = event;
   const [subject = ""] = type.split(".");
   // The server may add types of event at any time.
-  const sentence = SENTENCES[type]?.(/** @type {EventData} */ (data)) ?? capitalised(type.replace(/[._]/g, " "));
+  const sentence = SENTENCES[type]?.(/** @type {EventData} */ (data), event) ?? capitalised(type.replace(/[._]/g, " "));
   const agent = actor?.via ?? (actor?.kind === "api_key" ? actor : null);
   return {
     key: cursor,
     lead: icon(ICONS[type] ?? ICONS[subject] ?? "quill"),
     title: sentence,
-    detail: [ago(time), agent && ` · by ${agent.name}`],
+    detail: [ago(time), agent && ` · by ${isolated(agent.name)}`],
   };
 }

@@ -1,9 +1,10 @@
-import { api } from "../api/client.js";
+import { asSeen } from "../api/as-seen.js";
+import { api, getTagged } from "../api/client.js";
 import { armourStand } from "../art/figure.js";
 import { icon } from "../art/icons.js";
 import { discardGear, grantGear } from "../dialogs/gear.js";
 import { pieceStats, SLOTS, wornIn } from "../game/gear.js";
-import { capitalised, figure } from "../game/words.js";
+import { capitalised, figure, quoted } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { columns, facts, link, panel, rows, tag } from "../ui/layout.js";
@@ -48,7 +49,6 @@ export function gearSheet(id, asMaster) {
 function figureWithSlots(id, loadout) {
   const slotCard = (/** @type {Slot} */ slot) => {
     const piece = wornIn(loadout, slot);
-    const takeOff = () => api.delete("/hunters/{id}/loadout/{slot}", { path: { id, slot } });
     return h(
       "div",
       {
@@ -62,7 +62,12 @@ function figureWithSlots(id, loadout) {
         ? [
             h("strong", {}, piece.name),
             h("p", "soft", pieceStats(piece)),
-            button("Take off", takeOff, { tone: "bare", icon: "cross", about: piece.name }),
+            button("Take off", () => takeOff(id, piece), {
+              tone: "bare",
+              icon: "cross",
+              about: piece.name,
+              terms: piece.id,
+            }),
           ]
         : h("p", "soft", "Empty"),
     );
@@ -84,6 +89,18 @@ function figureWithSlots(id, loadout) {
       "figures",
     ),
   ];
+}
+
+/**
+ * @param {number} id
+ * @param {Piece} piece
+ */
+function takeOff(id, piece) {
+  return asSeen(piece, {
+    read: () => getTagged("/hunters/{id}/loadout", id),
+    objection: (now) => (now && wornIn(now, piece.slot)?.id) !== piece.id && `${quoted(piece.name)} is no longer worn`,
+    write: (etag) => api.delete("/hunters/{id}/loadout/{slot}", { path: { id, slot: piece.slot }, etag }),
+  });
 }
 
 /**

@@ -11,6 +11,7 @@ import { buttonRow, columns, facts, panel, rows } from "../ui/layout.js";
 import { live } from "../ui/live.js";
 import { empty } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
+import { onHeroAsSeen } from "./seen.js";
 
 /** @import { Hero, PotionSize } from "../api/types.js" */
 
@@ -29,7 +30,7 @@ export function heroSheet(id, asMaster) {
 
 /** @param {number} id */
 function noHero(id) {
-  const create = button("Create a hero", () => createHero(id, false), { tone: "primary" });
+  const create = button("Create a hero", () => createHero(id), { tone: "primary" });
   return h(
     "div",
     "panel",
@@ -44,7 +45,10 @@ function noHero(id) {
  */
 function summary(id, hero, asMaster) {
   const magicHeal = async () =>
-    reportHealth("Magic heal used", await api.post("/hunters/{id}/hero/magic-heal", { path: { id } }));
+    reportHealth(
+      "Magic heal used",
+      await onHeroAsSeen(id, hero, [], (etag) => api.post("/hunters/{id}/hero/magic-heal", { path: { id }, etag })),
+    );
   return h(
     "section",
     { class: "panel hero", "aria-label": "Hero", "data-key": "hero" },
@@ -62,12 +66,12 @@ function summary(id, hero, asMaster) {
       buttonRow(
         hero.class === "mage" && button("Magic heal", magicHeal, { tone: "primary", icon: "spark" }),
         asMaster && [
-          button("Deal damage", () => damageHero(id), { icon: "sword" }),
-          button("Give experience", () => giveExperience(id), { icon: "book" }),
+          button("Deal damage", () => damageHero(id, hero), { icon: "sword" }),
+          button("Give experience", () => giveExperience(id, hero), { icon: "book" }),
           button("Edit hero", () => editHero(id), { icon: "quill" }),
         ],
-        button("Replace hero", () => createHero(id, true)),
-        asMaster && button("Delete hero", () => deleteHero(id), { tone: "bare", icon: "trash" }),
+        button("Replace hero", () => createHero(id, hero)),
+        asMaster && button("Delete hero", () => deleteHero(id, hero), { tone: "bare", icon: "trash" }),
       ),
     ),
   );
@@ -98,7 +102,12 @@ function meter(label, value, max) {
  */
 function satchel(id, hero) {
   const drink = async (/** @type {PotionSize} */ size) =>
-    reportHealth("Potion consumed", await api.post("/hunters/{id}/hero/potion", { path: { id }, body: { size } }));
+    reportHealth(
+      "Potion consumed",
+      await onHeroAsSeen(id, hero, [], (etag) =>
+        api.post("/hunters/{id}/hero/potion", { path: { id }, body: { size }, etag }),
+      ),
+    );
   const potions = rows([...POTION_SIZES], (size) => ({
     key: size,
     lead: h("div", hero.inventory[size] ? "niche small" : "niche small spent", flask(size)),

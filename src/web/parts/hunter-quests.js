@@ -1,12 +1,15 @@
 import { api } from "../api/client.js";
 import { seal } from "../art/seal.js";
 import { abandonQuest, submitQuest } from "../dialogs/quest-actions.js";
+import { isolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
 import { buttonRow, link, panel, rows } from "../ui/layout.js";
 import { paged } from "../ui/paged.js";
 import { empty } from "../ui/states.js";
 import { ago } from "./clock.js";
 import { coins } from "./coins.js";
+import { excerpt } from "./excerpt.js";
 import { board, notice, noticeList, NOTICES_PER_PAGE, remark } from "./notice.js";
 
 /** @import { Quest } from "../api/types.js" */
@@ -18,6 +21,8 @@ import { board, notice, noticeList, NOTICES_PER_PAGE, remark } from "./notice.js
  */
 export function hunterQuests(id, asMaster) {
   const hrefOf = (/** @type {Quest} */ quest) => (asMaster ? `#/quests/${quest.id}` : undefined);
+
+  const shareLabel = asMaster ? "Their share" : "Your share";
 
   const footer = (/** @type {Quest} */ quest) => [
     quest.state === "taken" ? remark("Sent back by the Guild Master", quest.note) : remark("Result", quest.result),
@@ -33,13 +38,20 @@ export function hunterQuests(id, asMaster) {
     load: (cursor) => api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, limit: NOTICES_PER_PAGE } }),
     empty: () => empty("scroll", "No quest under way", !asMaster && link("#/", "See what is recommended for you")),
     render: (quests) =>
-      noticeList(quests.map((quest) => notice(quest, { href: hrefOf(quest), footer: footer(quest) }))),
+      noticeList(
+        quests.map((quest) =>
+          notice(quest, { share: quest.share_coppers, shareLabel, href: hrefOf(quest), footer: footer(quest) }),
+        ),
+      ),
   });
 
   const completed = paged({
     follows: /^quest\.(completed|updated|deleted)/,
     load: (cursor) =>
-      api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, state: "completed", limit: 10 } }),
+      api.get("/hunters/{id}/quests", {
+        path: { id },
+        query: { cursor, state: "completed", order: "desc", limit: 10 },
+      }),
     empty: () => empty("flag", "Nothing completed yet", "Finished quests are recorded here."),
     render: (quests) =>
       rows(quests, (quest) => {
@@ -49,12 +61,17 @@ export function hunterQuests(id, asMaster) {
           lead: seal(quest.rank, "small"),
           title: href ? link(href, quest.title) : quest.title,
           detail: [
-            quest.status,
+            isolated(quest.status),
             " · ",
             quest.completed_at && ago(quest.completed_at),
-            quest.result && ` · “${quest.result}”`,
+            quest.result && excerpt(quest.title, quest.result, "quote"),
           ],
-          end: coins(quest.reward_coppers),
+          end: h(
+            "div",
+            "amounts",
+            coins(quest.share_coppers),
+            quest.taken_by?.kind === "party" && h("small", "soft", `${shareLabel} of `, coins(quest.reward_coppers)),
+          ),
         };
       }),
   });

@@ -3,20 +3,18 @@ import { seal } from "../art/seal.js";
 import { moneyText } from "../game/money.js";
 import { STATE_NAMES } from "../game/quests.js";
 import { durationText } from "../game/time.js";
-import { count, figure } from "../game/words.js";
-import { button } from "../ui/buttons.js";
-import { openDialog } from "../ui/dialog.js";
+import { count, figure, isolated } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { facts, link } from "../ui/layout.js";
 import { countdown } from "./clock.js";
 import { coins } from "./coins.js";
+import { excerpt } from "./excerpt.js";
 
 /** @import { Objective, Quest } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 
 // Fills whole rows of two, three or four.
 export const NOTICES_PER_PAGE = 12;
-const STORY_LENGTH = 240;
 
 /**
  * A quest as a sheet of parchment.
@@ -37,7 +35,7 @@ export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
     h("div", "sheet-kind", icon(quest.objective.type), quest.objective.type, seal(quest.rank)),
     h("h3", { dir: "auto" }, href ? link(href, quest.title) : quest.title),
     h("p", "objective", objectiveOf(quest.objective)),
-    quest.description && story(quest.title, quest.description),
+    quest.description && excerpt(quest.title, quest.description, "story"),
     facts([
       ["Needs", `${figure(quest.min_power)} power`],
       ["Team", quest.max_hunters === 1 ? "1 hunter" : `up to ${count(quest.max_hunters, "hunter")}`],
@@ -60,23 +58,6 @@ export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
   );
 }
 
-/**
- * One long description would stretch a whole row of notices, so it is cut short.
- * @param {string} title
- * @param {string} text
- */
-function story(title, text) {
-  const letters = [...text];
-  if (letters.length <= STORY_LENGTH) return h("p", { class: "prose story", dir: "auto" }, text);
-  const readAll = () => openDialog(title, () => h("p", { class: "prose", dir: "auto" }, text));
-  return h(
-    "p",
-    { class: "story", dir: "auto" },
-    `${letters.slice(0, STORY_LENGTH).join("")}… `,
-    button("Read on", readAll, { about: title }),
-  );
-}
-
 /** @param {Child} notices */
 export function noticeList(notices) {
   return h("ul", "notices", notices);
@@ -96,7 +77,7 @@ export function board(title, content) {
  * @param {string | null | undefined} text
  */
 export function remark(heading, text) {
-  return text && h("div", "remark", h("strong", {}, heading), h("p", { class: "prose", dir: "auto" }, text));
+  return text && h("div", "remark", h("strong", {}, heading), excerpt(heading, text));
 }
 
 /**
@@ -104,14 +85,14 @@ export function remark(heading, text) {
  * @returns {Child}
  */
 function objectiveOf(objective) {
-  const target = h("strong", {}, h("bdi", {}, objective.name));
+  const target = h("strong", {}, isolated(objective.name));
   switch (objective.type) {
     case "gathering": {
       const value = typeof objective.value === "number" ? `, value ${figure(objective.value)}` : "";
       return ["Gather ", target, ` (${objective.rarity}${value}).`];
     }
     case "escort": {
-      const destination = objective.destination ? ` to ${objective.destination}` : "";
+      const destination = objective.destination ? ` to ${isolated(objective.destination)}` : "";
       return ["Escort ", target, `${destination} (worth ${moneyText(objective.price_coppers)}).`];
     }
     case "subjugation":

@@ -1,5 +1,6 @@
 import { api } from "../api/client.js";
 import { seal } from "../art/seal.js";
+import { isolated } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { textField } from "../ui/fields.js";
 import { afterTyping } from "../ui/filters.js";
@@ -18,7 +19,7 @@ import { rankFilter } from "./quest-filters.js";
  * @param {object} options
  * @param {string} options.label
  * @param {RegExp} options.follows
- * @param {(query: { cursor?: string, limit: number, q: string, rank?: Rank }) => Promise<Page<T>>} options.load
+ * @param {(query: { cursor?: string, limit: number, search: string, rank?: Rank }) => Promise<Page<T>>} options.load
  * @param {(item: T) => Row} options.describe
  */
 export function picker({ label, follows, load, describe }) {
@@ -26,7 +27,8 @@ export function picker({ label, follows, load, describe }) {
   const rank = rankFilter({ remembered: false });
   const list = paged({
     follows,
-    load: (cursor) => load({ cursor, limit: 6, q: search.read().trim(), rank: rank.read() || undefined }),
+    remembered: false,
+    load: (cursor) => load({ cursor, limit: 6, search: search.read().trim(), rank: rank.read() || undefined }),
     empty: () => empty("search", "Nothing to choose from"),
     render: (items) => rows(items, describe),
   });
@@ -43,12 +45,17 @@ export function hunterPicker({ freeOnly, action }) {
     label: freeOnly ? "Find a hunter in no party" : "Find a hunter",
     follows: /^(hunter|party)\./,
     load: (query) => api.get("/hunters", { query: { ...query, in_party: freeOnly ? false : undefined } }),
-    describe: (hunter) => ({
-      key: hunter.id,
-      lead: seal(hunter.rank, "small"),
-      title: hunter.name,
-      detail: [`${hunter.power} power`, hunter.party && ` · ${hunter.party.name}`],
-      end: action(hunter),
-    }),
+    describe: (hunter) => hunterRow(hunter, action(hunter), freeOnly ? undefined : hunter.party?.name),
   });
+}
+
+/**
+ * @param {Hunter} hunter
+ * @param {Child} end
+ * @param {string} [partyName]
+ * @returns {Row}
+ */
+export function hunterRow({ id, rank, name, username, power }, end, partyName) {
+  const detail = [`${isolated(username)} · ${power} power`, partyName && ` · ${isolated(partyName)}`];
+  return { key: id, lead: seal(rank, "small"), title: name, detail, end };
 }

@@ -16,12 +16,12 @@ export function rankFilter({ remembered } = { remembered: true }) {
 
 export function questFilters() {
   const fields = {
-    q: searchFilter("Search by title"),
+    q: searchFilter("Search by title", "or by target or destination"),
     rank: rankFilter(),
     type: selectFilter("type", "Type", [["", "Any type"], ...QUEST_TYPES]),
   };
   const query = () => ({
-    q: fields.q.read().trim() || undefined,
+    search: fields.q.read().trim() || undefined,
     rank: fields.rank.read() || undefined,
     type: fields.type.read() || undefined,
   });

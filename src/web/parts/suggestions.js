@@ -1,46 +1,92 @@
 import { api } from "../api/client.js";
 import { nullOn } from "../api/problem.js";
-import { count, listed } from "../game/words.js";
+import { count, isolated, listed } from "../game/words.js";
 import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
 import { rows } from "../ui/layout.js";
 import { empty } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 import { coins } from "./coins.js";
+import { questTerms } from "./seen.js";
+import { take } from "./taking.js";
 
-/** @import { PartySuggestion } from "../api/types.js" */
+/** @import { Member, PartySuggestion, Quest } from "../api/types.js" */
+/** @typedef {Awaited<ReturnType<typeof loadSuggestions>>} Suggestions */
 
 const BAND_NAMES = ["Company", "Band", "Fellowship", "Vanguard"];
+const PARTIES_SHOWN = 5;
 
 /** @param {number} id The quest. */
 export async function loadSuggestions(id) {
-  return (await api.get("/quests/{id}/party-suggestions", { path: { id } })).items;
+  const [existing, { items: possible }] = await Promise.all([
+    api.get("/parties", { query: { able_to_take: id, limit: PARTIES_SHOWN } }),
+    api.get("/quests/{id}/party-suggestions", { path: { id } }),
+  ]);
+  const usernames = await namesakesAmong([...existing.items, ...possible].flatMap((party) => party.members));
+  return { existing, possible, usernames };
 }
 
 /**
- * @param {PartySuggestion[]} suggestions
+ * The usernames, by id, of those who share a name with another.
+ * @param {Member[]} members
+ * @returns {Promise<Record<number, string>>}
+ */
+async function namesakesAmong(members) {
+  const namesakes = members.filter(({ id, name }) => members.some((other) => other.name === name && other.id !== id));
+  const ids = [...new Set(namesakes.map((member) => member.id))];
+  const hunters = await Promise.all(ids.map((id) => api.get("/hunters/{id}", { path: { id } })));
+  return Object.fromEntries(hunters.map((hunter) => [hunter.id, hunter.username]));
+}
+
+/**
+ * @param {Quest} quest
+ * @param {Suggestions} suggestions
  * @param {() => void} [onChosen]
  */
-export function suggestionList(suggestions, onChosen) {
-  if (!suggestions.length) {
+export function suggestionList(quest, { existing, possible, usernames }, onChosen) {
+  if (!existing.items.length && !possible.length) {
     return empty(
       "party",
       "No party to suggest",
-      "The hunters who are in no party cannot make one that fits this quest.",
+      "No party fits this quest, and the hunters in none cannot make one that does.",
     );
   }
-  return rows(suggestions, (suggestion) => {
-    const names = listed(suggestion.members.map((member) => member.name));
-    return {
-      key: suggestion.members.map((member) => member.id).join(),
-      title: names,
-      detail: [
-        `${count(suggestion.members.length, "hunter")} · ${suggestion.power} power · `,
-        coins(suggestion.share_coppers),
-        " each",
-      ],
-      end: button("Form party", () => formSuggested(suggestion).finally(onChosen), { about: names }),
-    };
-  });
+  const namesOf = (/** @type {Member[]} */ members) =>
+    listed(
+      members.map(({ name }) => name),
+      members.map(({ id }) => usernames[id]),
+    );
+
+  const ready = rows(existing.items, (party) => ({
+    key: party.id,
+    title: party.name,
+    detail: `${namesOf(party.members)} · ${party.power} power`,
+    end: button("Send party", () => take(quest, "party", party.members[0]?.id).then(onChosen), {
+      about: party.name,
+      terms: [questTerms(quest), party.members],
+    }),
+  }));
+  const unformed = rows(possible, (suggestion) => ({
+    key: suggestion.members.map((member) => member.id).join(),
+    title: namesOf(suggestion.members),
+    detail: [
+      `${count(suggestion.members.length, "hunter")} · ${suggestion.power} power · `,
+      coins(suggestion.share_coppers),
+      " each",
+    ],
+    end: button("Form party", () => formSuggested(suggestion).then(onChosen), { about: namesOf(suggestion.members) }),
+  }));
+  return [
+    existing.items.length > 0 &&
+      h(
+        "div",
+        { "data-key": "existing" },
+        h("p", "soft", "Ready to go"),
+        ready,
+        existing.next_cursor && h("p", "hint", "And more."),
+      ),
+    possible.length > 0 && h("div", { "data-key": "possible" }, h("p", "soft", "Could be formed"), unformed),
+  ];
 }
 
 /**
@@ -56,5 +102,5 @@ async function formSuggested({ members }) {
   let party = null;
   for (const band of BAND_NAMES) party ??= await create(band).catch(nullOn("name_taken"));
   party ??= await create(`Company ${Date.now()}`);
-  toast(`${party.name} is formed.`);
+  toast(`${isolated(party.name)} is formed.`);
 }

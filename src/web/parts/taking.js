@@ -2,7 +2,7 @@
 
 import { api } from "../api/client.js";
 import { icon } from "../art/icons.js";
-import { capitalised } from "../game/words.js";
+import { capitalised, isolated, quoted, withNamesIsolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { buttonRow } from "../ui/layout.js";
@@ -10,6 +10,7 @@ import { paged } from "../ui/paged.js";
 import { empty } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 import { board, notice, noticeList } from "./notice.js";
+import { onQuestAsSeen, questTerms } from "./seen.js";
 
 /** @import { Eligibility, Mode, Quest } from "../api/types.js" */
 
@@ -23,8 +24,14 @@ export const AFFECTS_TAKING = /^(quest|party|hunter)\./;
  * @param {number} [actAs]
  */
 export async function take(quest, mode, actAs) {
-  const taken = await api.post("/quests/{id}/take", { path: { id: quest.id }, body: { mode }, actAs });
-  toast(`${taken.status} took “${quest.title}”.`);
+  const call = { path: { id: quest.id }, body: { mode }, actAs };
+  const taken = await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/take", { ...call, etag }));
+  toast(`${isolated(taken.status)} took ${quoted(quest.title)}.`);
+}
+
+/** @param {Quest} quest */
+function takeLook(quest) {
+  return { tone: /** @type {const} */ ("primary"), about: quest.title, terms: questTerms(quest) };
 }
 
 /**
@@ -37,8 +44,8 @@ export function takeChoices(quest, { solo, party }, onTake) {
   const hasParty = !party.reasons.some((reason) => reason.code === "not_in_party");
   if (solo.eligible || party.eligible) {
     return buttonRow(
-      solo.eligible && button("Take solo", () => onTake("solo"), { tone: "primary", about: quest.title }),
-      party.eligible && button("Take with party", () => onTake("party"), { tone: "primary", about: quest.title }),
+      solo.eligible && button("Take solo", () => onTake("solo"), takeLook(quest)),
+      party.eligible && button("Take with party", () => onTake("party"), takeLook(quest)),
     );
   }
   const why = (/** @type {string} */ who, /** @type {Eligibility[Mode]} */ { reasons }) =>
@@ -46,7 +53,7 @@ export function takeChoices(quest, { solo, party }, onTake) {
       "p",
       {},
       h("strong", {}, who),
-      reasons.map(({ detail }) => ` ${capitalised(detail.replace(/\.?$/, "."))}`),
+      reasons.map(({ detail }) => ` ${withNamesIsolated(capitalised(detail.replace(/\.?$/, ".")))}`),
     );
   return h(
     "div",
@@ -71,13 +78,13 @@ export function recommendedBoard(title, mode, actAs) {
         ? empty(
             blocked.code === "not_in_party" ? "party" : "lock",
             "Nothing to take for now",
-            capitalised(blocked.detail),
+            withNamesIsolated(capitalised(blocked.detail)),
           )
         : empty("board", "Nothing suitable is posted", "New notices appear here as soon as they are pinned up."),
     render: (quests) =>
       noticeList(
         quests.map((quest) => {
-          const footer = button("Take", () => take(quest, mode, actAs), { tone: "primary", about: quest.title });
+          const footer = button("Take", () => take(quest, mode, actAs), takeLook(quest));
           return notice(quest, {
             share: quest.share_coppers,
             shareLabel: actAs ? "Their share" : "Your share",

@@ -3,7 +3,7 @@ import { nullOn } from "../api/problem.js";
 import { board, notice, noticeList, NOTICES_PER_PAGE } from "../parts/notice.js";
 import { noMatches, questFilters } from "../parts/quest-filters.js";
 import { AFFECTS_TAKING, take, takeChoices } from "../parts/taking.js";
-import { filterBar } from "../ui/filters.js";
+import { filterBar, selectFilter } from "../ui/filters.js";
 import { pageHead } from "../ui/layout.js";
 import { paged } from "../ui/paged.js";
 import { empty } from "../ui/states.js";
@@ -12,21 +12,26 @@ import { empty } from "../ui/states.js";
 
 export function boardScreen() {
   const filters = questFilters();
+  const reach = selectFilter("reach", "Show", [
+    ["", "All quests"],
+    ["mine", "Within my reach"],
+  ]);
   const list = paged({
     follows: AFFECTS_TAKING,
     async load(cursor) {
-      const page = await api.get("/quests", { query: { ...filters.query(), cursor, limit: NOTICES_PER_PAGE } });
+      const query = { ...filters.query(), within_reach: reach.read() ? true : undefined };
+      const page = await api.get("/quests", { query: { ...query, order: "desc", cursor, limit: NOTICES_PER_PAGE } });
       return { ...page, items: (await Promise.all(page.items.map(withEligibility))).flat() };
     },
     empty: () =>
-      filters.isNarrowed()
+      filters.isNarrowed() || reach.read()
         ? noMatches()
         : empty("board", "The board is bare", "New notices appear as soon as they are pinned up."),
     render: (items) => noticeList(items.map(noticeWithChoices)),
   });
   return [
     pageHead("The quest board", "All the work on offer, and what it would take."),
-    filterBar(filters.fields, list.reload),
+    filterBar({ ...filters.fields, reach }, list.reload),
     board("Open quests", list),
   ];
 }

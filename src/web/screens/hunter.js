@@ -3,6 +3,7 @@ import { nullOn } from "../api/problem.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editHunter } from "../dialogs/hunter.js";
+import { isolated } from "../game/words.js";
 import { gearSheet } from "../parts/gear.js";
 import { heroSheet } from "../parts/hero.js";
 import { hunterQuests } from "../parts/hunter-quests.js";
@@ -51,7 +52,7 @@ export function hunterScreen(id, path) {
         ? missing("hunter")
         : pageHead(
             hunter.name,
-            [`Rank ${hunter.rank} · ${hunter.power} power`, hunter.party && ` · ${hunter.party.name}`],
+            [`Rank ${hunter.rank} · ${hunter.power} power`, hunter.party && ` · ${isolated(hunter.party.name)}`],
             button("Edit", () => editHunter(id), { icon: "quill" }),
             button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
           ),

@@ -2,6 +2,7 @@ import { api } from "../api/client.js";
 import { seal } from "../art/seal.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editHunter, enrolHunter } from "../dialogs/hunter.js";
+import { isolated } from "../game/words.js";
 import { coins } from "../parts/coins.js";
 import { AFFECTS_MONEY } from "../parts/profile.js";
 import { noMatches, rankFilter } from "../parts/quest-filters.js";
@@ -15,7 +16,7 @@ import { empty } from "../ui/states.js";
 /** @import { Hunter } from "../api/types.js" */
 
 export function huntersScreen() {
-  const q = searchFilter("Search by name");
+  const q = searchFilter("Search by name", "or by username");
   const rank = rankFilter();
   const party = selectFilter("party", "Party", [
     ["", "In or out"],
@@ -23,7 +24,7 @@ export function huntersScreen() {
     ["out", "In no party"],
   ]);
   const query = () => ({
-    q: q.read().trim() || undefined,
+    search: q.read().trim() || undefined,
     rank: rank.read() || undefined,
     in_party: party.read() ? party.read() === "in" : undefined,
   });
@@ -49,7 +50,7 @@ function hunterRow({ id, name, username, rank, power, party, money_coppers: mone
     key: id,
     lead: seal(rank),
     title: link(`#/hunters/${id}`, name),
-    detail: [username, ` · ${power} power`, party && ` · ${party.name}`],
+    detail: [isolated(username), ` · ${power} power`, party && ` · ${isolated(party.name)}`],
     end: [
       coins(money),
       button("Edit", () => editHunter(id), { tone: "bare", icon: "quill", about: name }),

@@ -1,7 +1,7 @@
 import { api } from "../api/client.js";
 import { explain } from "../api/problem.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
-import { capitalised, count } from "../game/words.js";
+import { capitalised, count, isolated, withNamesIsolated } from "../game/words.js";
 import { ago } from "../parts/clock.js";
 import { coins } from "../parts/coins.js";
 import { AFFECTS_MONEY, hoard } from "../parts/profile.js";
@@ -43,8 +43,8 @@ function transferRow({ id, kind, memo, from, to, amount_coppers: amount, created
     (account.kind === "hunter" && account.name) || capitalised(account.kind);
   return {
     key: id,
-    title: [h("bdi", {}, nameOf(from)), h("span", "soft", " to "), h("bdi", {}, nameOf(to))],
-    detail: [tag(capitalised(kind)), " ", memo && `${memo} · `, ago(time)],
+    title: [isolated(nameOf(from)), h("span", "soft", " to "), isolated(nameOf(to))],
+    detail: [tag(capitalised(kind)), " ", memo && `${isolated(memo)} · `, ago(time)],
     end: coins(amount),
   };
 }
@@ -54,7 +54,10 @@ function auditPanel() {
   const outcome = h("div", { role: "status" });
   async function run() {
     setChildren(outcome, loading());
-    setChildren(outcome, await api.get("/ledger/audit").then(verdict, (error) => callout("bad", explain(error))));
+    setChildren(
+      outcome,
+      await api.get("/ledger/audit", { isSlow: true }).then(verdict, (error) => callout("bad", explain(error))),
+    );
   }
   return panel("Audit", [
     h(
@@ -73,6 +76,6 @@ function verdict({ balanced, problems }) {
   return callout(
     "bad",
     h("strong", {}, `The audit found ${count(problems.length, "problem")}.`),
-    problems.map(({ detail }) => h("p", {}, detail)),
+    problems.map(({ detail }) => h("p", {}, withNamesIsolated(detail))),
   );
 }

@@ -1,13 +1,14 @@
 import { api } from "../api/client.js";
 import { seal } from "../art/seal.js";
-import { abandonQuest, reviewButtons } from "../dialogs/quest-actions.js";
 import { postQuest } from "../dialogs/quest.js";
+import { abandonQuest, reviewButtons } from "../dialogs/quest-actions.js";
+import { isolated } from "../game/words.js";
 import { activityChart } from "../parts/chart.js";
 import { ago, countdown } from "../parts/clock.js";
 import { coins } from "../parts/coins.js";
 import { eventList, noEvents } from "../parts/events.js";
+import { excerpt } from "../parts/excerpt.js";
 import { button } from "../ui/buttons.js";
-import { h } from "../ui/dom.js";
 import { filterBar, selectFilter } from "../ui/filters.js";
 import { columns, link, pageHead, panel, rows } from "../ui/layout.js";
 import { live } from "../ui/live.js";
@@ -34,10 +35,10 @@ function awaitingReview() {
     empty("check", "Nothing waits for you", "Results that need your approval arrive here."),
     (quest) => ({
       detail: [
-        quest.status,
+        isolated(quest.status),
         " · ",
         coins(quest.reward_coppers),
-        quest.result && h("p", { class: "prose quote", dir: "auto" }, quest.result),
+        quest.result && excerpt(quest.title, quest.result, "quote"),
       ],
       end: reviewButtons(quest),
     }),
@@ -51,7 +52,7 @@ function outOnQuests() {
     empty("compass", "Everyone is in the hall", "Quests under way are listed here."),
     (quest) => ({
       detail: [
-        quest.status,
+        isolated(quest.status),
         " · ",
         quest.due_at ? countdown(quest.due_at) : quest.taken_at && ["left ", ago(quest.taken_at)],
       ],
@@ -93,6 +94,7 @@ function activity() {
     load: () =>
       api.get("/guild/activity", {
         query: { days: Number(days.read()), utc_offset_minutes: -new Date().getTimezoneOffset() },
+        isSlow: true,
       }),
     render: activityChart,
   });

@@ -14,7 +14,8 @@ import { h } from "../ui/dom.js";
 import { backLink, buttonRow, columns, facts, link, pageHead, panel } from "../ui/layout.js";
 import { live } from "../ui/live.js";
 
-/** @import { PartySuggestion, Quest } from "../api/types.js" */
+/** @import { Quest } from "../api/types.js" */
+/** @import { Suggestions } from "../parts/suggestions.js" */
 
 /** @param {number} id */
 export function questScreen(id) {
@@ -31,7 +32,7 @@ export function questScreen(id) {
   return [backLink("#/quests", "All quests"), page.element];
 }
 
-/** @param {{ quest: Quest, suggestions: PartySuggestion[] | null }} loaded */
+/** @param {{ quest: Quest, suggestions: Suggestions | null }} loaded */
 function questPage({ quest, suggestions }) {
   return [
     pageHead(
@@ -42,7 +43,7 @@ function questPage({ quest, suggestions }) {
     ),
     columns(
       h("div", "board single", h("h2", "spoken", "Notice"), noticeList(notice(quest))),
-      [panel("Record", record(quest)), suggestions && panel("Suggested parties", suggestionList(suggestions))],
+      [panel("Record", record(quest)), suggestions && panel("Suggested parties", suggestionList(quest, suggestions))],
       "wide-second",
     ),
   ];

@@ -20,7 +20,9 @@ export function questsScreen() {
   const list = paged({
     follows: /^(quest|party|hunter)\./,
     load: (cursor) =>
-      api.get("/quests", { query: { ...filters.query(), state: state.read(), cursor, limit: NOTICES_PER_PAGE } }),
+      api.get("/quests", {
+        query: { ...filters.query(), state: state.read(), order: "desc", cursor, limit: NOTICES_PER_PAGE },
+      }),
     empty: () =>
       filters.isNarrowed() || state.read() !== "available"
         ? noMatches()

@@ -1,12 +1,13 @@
 import { api } from "../api/client.js";
 import { icon } from "../art/icons.js";
 import { flask } from "../art/portraits.js";
-import { deleteShopItem, editShopItem } from "../dialogs/shop-item.js";
+import { deleteShopItem, editShopItem, stockShopItem } from "../dialogs/shop-item.js";
 import { wareName } from "../game/gear.js";
 import { potionHealing } from "../game/heroes.js";
 import { moneyText } from "../game/money.js";
-import { capitalised, figure } from "../game/words.js";
+import { capitalised, figure, isolated } from "../game/words.js";
 import { coins } from "../parts/coins.js";
+import { onItemAsSeen } from "../parts/seen.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { buttonRow, pageHead } from "../ui/layout.js";
@@ -31,7 +32,7 @@ export function shopScreen(hunterId) {
       h("div", "panel", empty("shop", "The shelves are empty", "The Guild Master stocks them with potions and gear.")),
     render: (items) => h("ul", "wares", items.map(wareCard)),
   });
-  const stock = hunterId === null && button("Stock an item", () => editShopItem(), { tone: "primary", icon: "plus" });
+  const stock = hunterId === null && button("Stock an item", stockShopItem, { tone: "primary", icon: "plus" });
   return [
     pageHead("The guild shop", "Potions and gear. Every coin spent goes to the treasury.", stock),
     h("div", "awning"),
@@ -58,7 +59,7 @@ function wareCard({ item, buyer }) {
     buyer
       ? buyControl(item, buyer)
       : buttonRow(
-          button("Edit", () => editShopItem(item), { about: name }),
+          button("Edit", () => editShopItem(item.id), { about: name }),
           button("Delete", () => deleteShopItem(item), { tone: "bare", icon: "trash", about: name }),
         ),
   );
@@ -73,8 +74,16 @@ function buyControl(item, buyer) {
   const shortfall = item.price_coppers - buyer.money_coppers;
   if (shortfall > 0 && item.stock !== 0) return h("p", "shortfall", `You are ${moneyText(shortfall)} short`);
   async function buy() {
-    const receipt = await api.post("/shop/items/{id}/buy", { path: { id: item.id } });
-    toast(`${name} is yours. You have ${receipt.money_text} left.`);
+    const call = { path: { id: item.id }, body: { price_coppers: item.price_coppers } };
+    const receipt = await onItemAsSeen(item, { atItsPrice: true }, (etag) =>
+      api.post("/shop/items/{id}/buy", { ...call, etag }),
+    );
+    toast(`${isolated(name)} is yours. You have ${receipt.money_text} left.`);
   }
-  return button("Buy", buy, { tone: "primary", about: name, disabled: item.stock === 0 });
+  return button("Buy", buy, {
+    tone: "primary",
+    about: name,
+    terms: [item.ware, item.price_coppers],
+    disabled: item.stock === 0,
+  });
 }

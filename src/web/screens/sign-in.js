@@ -1,14 +1,31 @@
 import { guildSlug, signIn } from "../api/session.js";
+import { isolated } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { passwordField, textField } from "../ui/fields.js";
 import { form } from "../ui/form.js";
 import { link } from "../ui/layout.js";
+import { callout } from "../ui/states.js";
 
-export function signInScreen() {
+/** @param {boolean} wasTurnedOut */
+export function signInScreen(wasTurnedOut) {
   document.title = "Sign in · Guildhall";
   const attributes = { autocomplete: "username", autocapitalize: "none", spellcheck: "false", autofocus: true };
   const username = textField({ name: "username", label: "Username", required: true, attributes });
   const password = passwordField({ name: "password", label: "Password", required: true }, "current-password");
+  const guild = textField({
+    name: "guild",
+    label: "Guild",
+    hint: "Only if this server has several: the end of your guild’s link.",
+    attributes: { autocapitalize: "none", spellcheck: "false" },
+  });
+  // The whole link may be pasted.
+  const namedGuild = () =>
+    guild
+      .read()
+      .trim()
+      .toLowerCase()
+      .replace(/^.*guild=|[&#].*$/g, "") || undefined;
+  const reasons = "This happens when a password is changed, when another tab signs out, and after a long time away.";
   return h(
     "main",
     "gate",
@@ -22,13 +39,16 @@ export function signInScreen() {
         "p",
         "lead",
         guildSlug
-          ? ["The door of the guild ", h("strong", {}, guildSlug), "."]
+          ? ["The door of the guild ", h("strong", {}, isolated(guildSlug)), ". ", link("/", "Another guild?")]
           : "There is work on the board. Come in.",
       ),
+      wasTurnedOut &&
+        h("div", { role: "status" }, callout("warning", h("strong", {}, "You have been signed out. "), reasons)),
       form({
-        content: [username.element, password.element],
+        title: "Sign in",
+        content: [username.element, password.element, !guildSlug && guild.element],
         submitLabel: "Sign in",
-        submit: () => signIn(username.read().trim(), password.read()),
+        submit: () => signIn(username.read().trim(), password.read(), namedGuild()),
       }),
       h(
         "p",

@@ -1,9 +1,9 @@
+import { randomKey } from "../api/attempts.js";
 import { announceChange } from "../api/changes.js";
-import { randomKey } from "../api/client.js";
 import { downloadSheet, uploadSheet } from "../api/files.js";
 import { ApiError, explain } from "../api/problem.js";
 import { icon } from "../art/icons.js";
-import { capitalised, count, figure, listed, optionsOf } from "../game/words.js";
+import { capitalised, count, figure, isolated, listed, optionsOf, withNamesIsolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h, setChildren } from "../ui/dom.js";
 import { choiceField, labelled } from "../ui/fields.js";
@@ -81,7 +81,7 @@ function importer() {
         onProgress: progress.set,
       });
       setChildren(outcome, dryRun ? preview(upload, report, () => send(upload, false)) : receipt(upload, report));
-      if (!dryRun) announceChange();
+      if (!dryRun) announceChange({ isOwn: true });
     } catch (error) {
       setChildren(
         outcome,
@@ -133,7 +133,7 @@ function preview({ file }, report, proceed) {
   return [
     callout(
       "plain",
-      h("strong", {}, `Preview of ${file.name}.`),
+      h("strong", {}, `Preview of ${isolated(file.name)}.`),
       changes ? " Nothing has changed yet." : " It would change nothing.",
     ),
     tally(report, ["To create", "To update"]),
@@ -148,7 +148,10 @@ function preview({ file }, report, proceed) {
  * @param {ImportReport} report
  */
 function receipt({ file }, report) {
-  return [callout("good", h("strong", {}, `${file.name} is imported.`)), tally(report, ["Created", "Updated"])];
+  return [
+    callout("good", h("strong", {}, `${isolated(file.name)} is imported.`)),
+    tally(report, ["Created", "Updated"]),
+  ];
 }
 
 /**
@@ -189,7 +192,9 @@ function refusal(error, retry) {
       h(
         "tbody",
         {},
-        faults.slice(0, ERRORS_SHOWN).map(({ row, field, message }) => line("td", [row, field, capitalised(message)])),
+        faults
+          .slice(0, ERRORS_SHOWN)
+          .map(({ row, field, message }) => line("td", [row, field, withNamesIsolated(capitalised(message))])),
       ),
     ),
     faults.length > ERRORS_SHOWN && h("p", "soft", `And ${figure(faults.length - ERRORS_SHOWN)} more.`),

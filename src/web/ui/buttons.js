@@ -1,10 +1,18 @@
+import { newAttempt } from "../api/attempts.js";
 import { explain } from "../api/problem.js";
 import { icon } from "../art/icons.js";
+import { whileBusy } from "./blocking.js";
 import { h } from "./dom.js";
-import { BUSY } from "./patch.js";
 import { toast } from "./toast.js";
 
+/** @import { Attempt } from "../api/attempts.js" */
 /** @import { IconName } from "../art/icons.js" */
+
+const RETRIES = 2;
+const RETRY_MS = 3000;
+
+/** @type {WeakMap<Element, () => Promise<void>>} The next retry of each button whose write got no answer. */
+const retries = new WeakMap();
 
 /**
  * A button that ignores presses while its action runs, and shows a refusal as a toast.
@@ -14,9 +22,10 @@ import { toast } from "./toast.js";
  * @param {"primary" | "danger" | "bare"} [options.tone] A bare button shows only its icon.
  * @param {IconName} [options.icon]
  * @param {string} [options.about] What it acts on, so that a screen reader can tell a list's buttons apart.
+ * @param {unknown} [options.terms] What a press agrees to, such as a price. A change of it counts as a move.
  * @param {boolean} [options.disabled]
  */
-export function button(label, action, { tone, icon: picture, about, disabled } = {}) {
+export function button(label, action, { tone, icon: picture, about, terms, disabled } = {}) {
   const isBare = tone === "bare";
   return h(
     "button",
@@ -24,10 +33,14 @@ export function button(label, action, { tone, icon: picture, about, disabled } =
       type: "button",
       class: `button ${tone ?? "plain"}`,
       "data-key": label,
+      "data-terms": JSON.stringify(terms),
       "aria-label": about ? `${label}: ${about}` : isBare && label,
       title: isBare && label,
       disabled,
-      onclick: (event) => whileBusy(/** @type {Element} */ (event.currentTarget), action).catch(showRefusal),
+      onclick(event) {
+        const control = /** @type {Element} */ (event.currentTarget);
+        void whileBusy(control, retries.get(control) ?? (() => tryAction(control, action, newAttempt(), RETRIES)));
+      },
     },
     picture && icon(picture),
     !isBare && label,
@@ -35,35 +48,27 @@ export function button(label, action, { tone, icon: picture, about, disabled } =
 }
 
 /**
- * Runs the action unless the control's last one is still running. Unlike `disabled`, this keeps its focus.
+ * A write that gets no answer is sent again after a pause, or at once if its button is pressed meanwhile.
  * @param {Element} control
  * @param {() => unknown} action
+ * @param {Attempt} attempt
+ * @param {number} retriesLeft
  */
-export async function whileBusy(control, action) {
-  if (control.hasAttribute(BUSY)) return;
-  control.setAttribute(BUSY, "true");
+async function tryAction(control, action, attempt, retriesLeft) {
   try {
-    await action();
-  } finally {
-    control.removeAttribute(BUSY);
+    await attempt.run(action);
+  } catch (error) {
+    if (attempt.isUnanswered() && retriesLeft > 0) {
+      toast("The guild hall cannot be reached. Trying again…", "bad");
+      /** @type {Promise<void> | undefined} */
+      let running;
+      const retry = () => (running ??= tryAction(control, action, attempt, retriesLeft - 1));
+      retries.set(control, retry);
+      setTimeout(retry, RETRY_MS);
+      return;
+    }
+    if (!attempt.isUnanswered()) toast(explain(error), "bad");
+    else toast("The guild hall never answered. That may have gone through, so look before you do it again.", "lasting");
   }
-}
-
-/** @param {unknown} error */
-function showRefusal(error) {
-  toast(explain(error), "bad");
-}
-
-/**
- * A quick server answers between the two halves of a double click, and by then the second may be over another
- * quest's button or a dialog's "Delete".
- */
-export function ignoreDoubleClicks() {
-  const dropRepeat = (/** @type {MouseEvent} */ event) => {
-    if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest("button, a")) return;
-    if (event.target.closest(".pager")) return;
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  addEventListener("click", dropRepeat, { capture: true });
+  retries.delete(control);
 }

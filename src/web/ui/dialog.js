@@ -1,10 +1,15 @@
 import { button } from "./buttons.js";
 import { h, uniqueId } from "./dom.js";
 import { form } from "./form.js";
-import { toast } from "./toast.js";
+import { raiseToasts, toast } from "./toast.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { FormOptions } from "./form.js" */
+
+/** @type {Set<{ close: () => void, isFilled: () => boolean, askToDiscard: (then?: () => void) => void }>} */
+const open = new Set();
+
+addEventListener("beforeunload", (event) => filledDialog() && event.preventDefault());
 
 /**
  * @param {string} title
@@ -14,33 +19,78 @@ import { toast } from "./toast.js";
 export function openDialog(title, content, { wide } = {}) {
   const heading = h("h2", { id: uniqueId() }, title);
   const dialog = h("dialog", { class: wide ? "dialog wide" : "dialog", "aria-labelledby": heading.id });
-  const close = () => {
-    dialog.close();
-    dialog.remove();
-  };
   const body = h("div", "dialog-body", content(close));
-  dialog.append(h("div", "dialog-head", heading, button("Close", close, { tone: "bare", icon: "cross" })), body);
-  dialog.addEventListener("close", close);
+  const untouched = entriesOf(body);
+  const handle = { close, askToDiscard, isFilled: () => entriesOf(body) !== untouched };
+  const leave = () => (handle.isFilled() ? askToDiscard() : close());
+
+  function close() {
+    open.delete(handle);
+    dialog.close();
+    raiseToasts();
+    dialog.remove();
+  }
+
+  /** @param {() => void} [then] */
+  function askToDiscard(then) {
+    dialog.querySelector(".discard")?.remove();
+    const typing = document.activeElement;
+    const keep = button("Keep editing", () => (question.remove(), typing instanceof HTMLElement && typing.focus()));
+    const discard = button("Discard changes", () => (close(), then?.()), { tone: "danger" });
+    const question = h(
+      "div",
+      { class: "discard", role: "alert" },
+      h("p", {}, "Discard what you entered?"),
+      keep,
+      discard,
+    );
+    (body.querySelector(".form-actions") ?? body).append(question);
+    keep.focus();
+  }
+
+  dialog.append(h("div", "dialog-head", heading, button("Close", leave, { tone: "bare", icon: "cross" })), body);
+  // A browser lets a page refuse only one request to close in a row; after that the dialog is opened again.
+  dialog.addEventListener("cancel", (event) => event.cancelable && (event.preventDefault(), leave()));
+  dialog.addEventListener("close", () => open.has(handle) && (dialog.showModal(), leave()));
+  open.add(handle);
   document.body.append(dialog);
   dialog.showModal();
+  raiseToasts();
   /** @type {HTMLElement | null} */ (
     body.querySelector("input:not([type=radio]), :checked, select, textarea, button")
   )?.focus();
 }
 
+/**
+ * What has been entered, apart from searches.
+ * @param {HTMLElement} body
+ */
+function entriesOf(body) {
+  const controls = /** @type {NodeListOf<HTMLInputElement>} */ (
+    body.querySelectorAll(":is(input, select, textarea):not(.picker *)")
+  );
+  return JSON.stringify([...controls].map((control) => [control.value, control.checked]));
+}
+
+/** The open dialog, if closing it would lose something that was entered. */
+export function filledDialog() {
+  return [...open].find((dialog) => dialog.isFilled());
+}
+
 export function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  for (const dialog of open) dialog.close();
 }
 
 /**
  * A form that closes once it succeeds. Text that `submit` returns is shown as a toast.
  * @param {string} title
- * @param {Omit<FormOptions, "cancel"> & { wide?: boolean }} options
+ * @param {Omit<FormOptions, "cancel" | "title"> & { wide?: boolean }} options
  */
 export function formDialog(title, { submit, reopen, wide, ...options }) {
   const content = (/** @type {() => void} */ close) =>
     form({
       ...options,
+      title,
       cancel: close,
       reopen: reopen && (() => (close(), reopen())),
       async submit() {

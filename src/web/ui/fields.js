@@ -1,6 +1,6 @@
 // Labelled inputs. `name` is the API's name for the value, which is how a server's error finds its field.
 
-import { joinCoins, splitCoins } from "../game/money.js";
+import { joinCoins, moneyText, splitCoins } from "../game/money.js";
 import { h, uniqueId } from "./dom.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
@@ -18,6 +18,21 @@ import { h, uniqueId } from "./dom.js";
  * @property {boolean} [required]
  * @property {string[]} [codes] Error codes that are about this field, such as `username_taken`.
  */
+
+/** @type {WeakMap<Element, (amount: number) => string>} How a field says an amount that is in the API's unit. */
+const wordings = new WeakMap();
+
+/**
+ * A server's message, which counts in coppers or seconds, in the units of the field that it is about.
+ * @param {Element} field
+ * @param {string} message
+ */
+export function inUnitsOf(field, message) {
+  const say = wordings.get(field);
+  const amounts =
+    /(?<=\b(?:from|to|least|most|than|not) )-?\d+\b(?!,\d| (?:gold|silver|copper)\b)(?: coppers| \(.*?\))?/g;
+  return say ? message.replace(amounts, (amount) => say(parseInt(amount))) : message;
+}
 
 /**
  * @param {Spec} spec
@@ -128,22 +143,19 @@ export function checkField(spec) {
  * One amount typed in several units, such as gold, silver and copper.
  * @param {Spec} spec
  * @param {[unit: string, value: number | undefined][]} units
+ * @param {(amount: number) => string} say Puts an amount of the smallest unit into these.
  * @returns {Field<number[] | null>} Null while every box is blank.
  */
-export function unitsField(spec, units) {
+export function unitsField(spec, units, say) {
   const boxes = units.map(([unit, value]) => {
     const input = h("input", { type: "number", inputmode: "numeric", min: 0, placeholder: 0, value });
     return { input, label: h("label", { class: "unit", "data-unit": unit.toLowerCase() }, input, h("span", {}, unit)) };
   });
+  const labels = boxes.map((box) => box.label);
+  const element = grouped(spec, h("div", "units", labels));
+  wordings.set(element, say);
   return {
-    element: grouped(
-      spec,
-      h(
-        "div",
-        "units",
-        boxes.map((box) => box.label),
-      ),
-    ),
+    element,
     read: () => (boxes.some(({ input }) => input.value) ? boxes.map(({ input }) => Number(input.value)) : null),
   };
 }
@@ -154,11 +166,15 @@ export function unitsField(spec, units) {
  */
 export function moneyField(spec) {
   const coins = typeof spec.value === "number" ? splitCoins(spec.value) : undefined;
-  const field = unitsField(spec, [
-    ["Gold", coins?.gold],
-    ["Silver", coins?.silver],
-    ["Copper", coins?.copper],
-  ]);
+  const field = unitsField(
+    spec,
+    [
+      ["Gold", coins?.gold],
+      ["Silver", coins?.silver],
+      ["Copper", coins?.copper],
+    ],
+    moneyText,
+  );
   return {
     element: field.element,
     read() {

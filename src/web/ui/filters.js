@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { selectField, textField } from "./fields.js";
+import { saveFilters } from "./places.js";
 
 /** @import { Field } from "./fields.js" */
 
@@ -12,9 +13,13 @@ export function savedFilter(name) {
   return new URLSearchParams(location.hash.split("?")[1]).get(name);
 }
 
-/** @param {string} label */
-export function searchFilter(label) {
-  return textField({ name: "q", label, value: savedFilter("q"), attributes: { type: "search", maxlength: 120 } });
+/**
+ * @param {string} label
+ * @param {string} placeholder What else it looks in.
+ */
+export function searchFilter(label, placeholder) {
+  const attributes = { type: "search", maxlength: 120, placeholder };
+  return textField({ name: "q", label, value: savedFilter("q"), attributes });
 }
 
 /**
@@ -39,8 +44,7 @@ export function filterBar(fields, apply) {
   );
   afterTyping(bar, () => {
     const chosen = Object.entries(fields).flatMap(([name, field]) => (field.read() ? [[name, field.read()]] : []));
-    const path = location.hash.split("?")[0] || "#/";
-    history.replaceState(null, "", chosen.length ? `${path}?${new URLSearchParams(chosen)}` : path);
+    saveFilters(new URLSearchParams(chosen));
     apply();
   });
   return bar;

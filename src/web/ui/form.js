@@ -1,49 +1,72 @@
+import { STALE } from "../api/as-seen.js";
+import { newAttempt } from "../api/attempts.js";
 import { ApiError, explain, hasCode } from "../api/problem.js";
 import { capitalised } from "../game/words.js";
-import { button, whileBusy } from "./buttons.js";
+import { whileBusy } from "./blocking.js";
+import { button } from "./buttons.js";
 import { h, setChildren } from "./dom.js";
+import { inUnitsOf } from "./fields.js";
 import { callout } from "./states.js";
+import { toast } from "./toast.js";
 
 /** @import { Child } from "./dom.js" */
 
 /**
  * @typedef {object} FormOptions
+ * @property {string} title
  * @property {Child} content
  * @property {string} submitLabel
  * @property {() => Promise<unknown>} submit
  * @property {"primary" | "danger"} [tone]
  * @property {() => void} [preview] Runs at the start and after every keystroke.
  * @property {() => unknown} [cancel]
- * @property {() => unknown} [reopen] Starts again from the server's version, after an edit on stale data.
+ * @property {() => unknown} [reopen] Starts again from the server's version, if that has changed.
  */
 
 /** @param {FormOptions} options */
-export function form({ content, submitLabel, submit, tone = "primary", preview, cancel, reopen }) {
+export function form({ title, content, submitLabel, submit, tone = "primary", preview, cancel, reopen }) {
   const alert = h("div", { role: "alert" });
   const submitButton = h("button", { type: "submit", class: `button ${tone}` }, submitLabel);
   const actions = h("div", "form-actions", cancel && button("Cancel", cancel), submitButton);
   const element = h("form", { class: "form", novalidate: true, oninput: preview }, content, alert, actions);
 
-  async function attempt() {
+  const attempt = newAttempt();
+
+  async function send() {
     setChildren(alert);
     for (const field of element.querySelectorAll("[data-field]")) mark(field, "");
     try {
-      if (markUnreadable(element)) await submit();
+      if (markUnreadable(element)) await attempt.run(submit);
     } catch (error) {
-      if (reopen && hasCode(error, "precondition_failed")) setChildren(alert, staleWarning(reopen));
-      else
-        setChildren(
-          alert,
-          markRefused(element, error).map((message) => callout("bad", message)),
-        );
-      alert.scrollIntoView({ block: "nearest" });
+      showFailure(error);
     }
-    /** @type {HTMLElement | null} */ (element.querySelector("[aria-invalid]"))?.focus();
+    /** @type {HTMLElement | null} */ (element.querySelector("[aria-invalid]"))?.focus({ preventScroll: true });
+    // In the middle, where neither a dialog's heading nor its buttons cover it.
+    element.querySelector(".field-error:not(:empty), [role=alert] > *")?.scrollIntoView({ block: "center" });
+  }
+
+  /** @param {unknown} error */
+  function showFailure(error) {
+    const messages = markRefused(element, error);
+    if (!element.isConnected) {
+      const outcome = attempt.isUnanswered() ? "it may or may not have gone through" : "nothing was saved";
+      toast([`${title}: ${outcome}.`, ...messages, ...marksOf(element)].join(" "), "lasting");
+    } else if (reopen && hasCode(error, STALE)) {
+      setChildren(alert, staleWarning(reopen));
+    } else {
+      const doubt =
+        attempt.isUnanswered() && " It may have gone through; sent again as it is, it will not happen twice.";
+      const tone = hasCode(error, STALE) ? "warning" : "bad";
+      setChildren(
+        alert,
+        messages.map((message) => callout(tone, message, doubt)),
+      );
+    }
   }
 
   element.addEventListener("submit", (event) => {
     event.preventDefault();
-    void whileBusy(submitButton, attempt);
+    void whileBusy(submitButton, send);
   });
   preview?.();
   return element;
@@ -93,9 +116,16 @@ function markRefused(element, error) {
     const name = CSS.escape((path ?? "").replace(/[.[]\d.*/, ""));
     const field = [...element.querySelectorAll(`[data-field~="${name}"]`)].find((found) => !isHidden(found));
     if (!field) return [error.errors.length && path ? `${path}: ${message}` : message];
-    mark(field, capitalised(message));
+    mark(field, capitalised(inUnitsOf(field, message)));
     return [];
   });
+}
+
+/** @param {HTMLFormElement} element */
+function marksOf(element) {
+  return [...element.querySelectorAll(".field-error:not(:empty)")].map(
+    (error) => `${error.closest("[data-field]")?.firstElementChild?.textContent}: ${error.textContent}`,
+  );
 }
 
 /** @param {Element} element */
@@ -108,7 +138,8 @@ function isHidden(element) {
  * @param {string} message Empty to clear the mark.
  */
 function mark(field, message) {
-  field.querySelector(":scope > div > .field-error")?.replaceChildren(message);
+  const note = field.querySelector(":scope > div > .field-error");
+  if (note) note.textContent = message;
   for (const control of field.querySelectorAll("input, select, textarea")) {
     if (message) control.setAttribute("aria-invalid", "true");
     else control.removeAttribute("aria-invalid");

@@ -1,5 +1,6 @@
 import { icon } from "../art/icons.js";
 import { h } from "./dom.js";
+import { returnTo } from "./places.js";
 
 /** @import { Child } from "./dom.js" */
 /** @typedef {{ key: string | number, lead?: Child, title: Child, detail?: Child, end?: Child }} Row */
@@ -86,11 +87,18 @@ export function link(href, text) {
 }
 
 /**
+ * Leads to a list with the filters and the page that it was left with.
  * @param {string} href
  * @param {string} text
  */
 export function backLink(href, text) {
-  return h("a", { href, class: "back" }, icon("back"), text);
+  const anchor = h("a", { href, class: "back" }, icon("back"), text);
+  anchor.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    returnTo(href);
+  });
+  return anchor;
 }
 
 /**

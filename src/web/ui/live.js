@@ -1,23 +1,27 @@
 // Parts of a screen that load their own data, show their loading and error states, and follow the guild's changes.
 // Anything typed lives outside them (in a filter bar or a dialog), so a refresh cannot touch it.
 
+import { isSame } from "../api/as-seen.js";
 import { onChange } from "../api/changes.js";
 import { ApiError, explain } from "../api/problem.js";
 import { h } from "./dom.js";
 import { patchChildren } from "./patch.js";
 import { failed, loading } from "./states.js";
+import { guardingMoves, mustKeepStill } from "./steady.js";
 
+/** @import { Change } from "../api/changes.js" */
 /** @import { Child } from "./dom.js" */
 /** @typedef {{ element: HTMLElement, reload: () => Promise<void>, redraw: () => void }} Live */
 
 // However busy the guild, a part asks the server no more often than this.
 const QUIET_MS = 400;
+const POINTER_CHECK_MS = 100;
 
-/** @type {WeakMap<Element, (type?: string) => void>} */
+/** @type {WeakMap<Element, (change: Change) => void>} */
 const followers = new WeakMap();
 
-onChange((type) => {
-  for (const element of document.querySelectorAll(".live")) followers.get(element)?.(type);
+onChange((change) => {
+  for (const element of document.querySelectorAll(".live")) followers.get(element)?.(change);
 });
 
 /**
@@ -32,20 +36,39 @@ onChange((type) => {
 export function live({ load, render, follows = /./, quiet = false }) {
   const element = h("div", { class: "live", tabindex: -1 }, !quiet && loading());
   let latest = 0;
-  /** @type {{ data: T } | null} */
+  /** @type {{ data: T, turn: number } | null} */
   let shown = null;
   let isStale = false;
   let isRefreshing = false;
+  // The first load that can show what this tab last did.
+  let ownTurn = 0;
 
-  /** @param {boolean} inBackground */
+  const isHeld = () => shown !== null && !element.ariaBusy && mustKeepStill(element, ownTurn > shown.turn);
+
+  async function waitForPointer() {
+    element.classList.add("held");
+    while (isHeld()) await pause(POINTER_CHECK_MS);
+    element.classList.remove("held");
+  }
+
+  /**
+   * @param {boolean} inBackground
+   * @returns {Promise<void>}
+   */
   async function update(inBackground) {
     const turn = ++latest;
     if (!inBackground) element.setAttribute("aria-busy", "true");
     try {
       const data = await load();
       if (turn !== latest) return;
-      show(element, render(data));
-      shown = { data };
+      if (isHeld() && !isSame(data, shown?.data)) {
+        await waitForPointer();
+        return turn === latest ? await update(true) : undefined;
+      }
+      const draw = () => show(element, render(data));
+      if (element.ariaBusy) draw();
+      else guardingMoves(draw);
+      shown = { data, turn };
     } catch (error) {
       if (turn !== latest) return;
       const isOutage = error instanceof ApiError && (error.status === 0 || error.status >= 429);
@@ -66,19 +89,25 @@ export function live({ load, render, follows = /./, quiet = false }) {
     while (isStale && element.isConnected) {
       isStale = false;
       await update(true);
-      await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+      await pause(QUIET_MS);
     }
     isRefreshing = false;
   }
 
-  followers.set(element, (type) => {
-    if (type && type !== "import.completed" && !follows.test(type)) return;
+  followers.set(element, ({ event, isOwn }) => {
+    if (event && event.type !== "import.completed" && !follows.test(event.type)) return;
+    if (isOwn) ownTurn = latest + 1;
     isStale = true;
     if (!isRefreshing) void refreshWhileStale();
   });
 
   void update(false);
   return { element, reload: () => update(false), redraw: () => shown && show(element, render(shown.data)) };
+}
+
+/** @param {number} milliseconds */
+function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /**

@@ -1,6 +1,7 @@
 import { button } from "./buttons.js";
 import { h } from "./dom.js";
 import { live } from "./live.js";
+import { savedTrail } from "./places.js";
 
 /** @import { Page } from "../api/types.js" */
 /** @import { Child } from "./dom.js" */
@@ -10,29 +11,36 @@ import { live } from "./live.js";
  * A live list, one page at a time. Its `reload` goes back to the first page.
  * @template {Page<unknown>} P
  * @param {object} options
- * @param {(cursor: string | undefined) => Promise<P>} options.load
+ * @param {(cursor: string | undefined, trail: string[]) => Promise<P>} options.load The trail ends in the cursor.
  * @param {(items: P["items"], pageIndex: number) => Child} options.render
  * @param {(page: P) => Child} options.empty
  * @param {RegExp} [options.follows]
+ * @param {boolean} [options.remembered] Whether Back and a reload find the same page; not for a list in a dialog.
  * @returns {Live}
  */
-export function paged({ load, render, empty, follows }) {
-  /** @type {string[]} */
-  let trail = [];
+export function paged({ load, render, empty, follows, remembered = true }) {
+  const saved = remembered ? savedTrail() : undefined;
+  let trail = saved?.cursors ?? [];
+
+  /** @param {string[]} cursors */
+  function setTrail(cursors) {
+    trail = cursors;
+    if (list.element.isConnected) saved?.save(cursors);
+  }
 
   /** @returns {Promise<{ page: P, cursors: string[] }>} */
   async function loadPage() {
     const cursors = trail;
-    const page = await load(cursors.at(-1));
+    const page = await load(cursors.at(-1), cursors);
     if (page.items.length || !cursors.length || cursors !== trail) return { page, cursors };
     // Everything on this page has gone.
-    trail = cursors.slice(0, -1);
+    setTrail(cursors.slice(0, -1));
     return loadPage();
   }
 
   /** @param {string[]} cursors */
   async function turnTo(cursors) {
-    trail = cursors;
+    setTrail(cursors);
     await list.reload();
     if (list.element.getBoundingClientRect().top < 0) list.element.scrollIntoView();
   }
@@ -64,7 +72,7 @@ export function paged({ load, render, empty, follows }) {
   return {
     ...list,
     reload() {
-      trail = [];
+      setTrail([]);
       return list.reload();
     },
   };

@@ -1,9 +1,8 @@
 // Brings what is on the page in line with a fresh rendering while keeping its elements, and so focus and selection.
 
-const HANDLERS = ["onclick", "onchange"];
+import { BLOCKING_ATTRIBUTES } from "./blocking.js";
 
-// Set on a live button while its request runs; a fresh rendering knows nothing of it.
-export const BUSY = "aria-disabled";
+const HANDLERS = ["onclick", "onchange"];
 
 /**
  * Children with a `data-key` are matched by it, and the others by position.
@@ -56,7 +55,7 @@ function isStyled(node) {
  */
 function patchAttributes(live, fresh) {
   for (const name of live.getAttributeNames()) {
-    if (name !== BUSY && !fresh.hasAttribute(name)) live.removeAttribute(name);
+    if (!BLOCKING_ATTRIBUTES.includes(name) && !fresh.hasAttribute(name)) live.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (live.getAttribute(name) === value) continue;

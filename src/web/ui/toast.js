@@ -2,16 +2,37 @@ import { icon } from "../art/icons.js";
 import { h } from "./dom.js";
 
 const SHOWN_MS = { good: 5000, bad: 9000 };
+const ICONS = /** @type {const} */ ({ good: "check", bad: "warning", lasting: "scroll" });
 const MOST_AT_ONCE = 3;
+
+const shelf = document.getElementById("toasts") ?? h("div");
 
 /**
  * @param {string} message
- * @param {"good" | "bad"} [tone]
+ * @param {keyof typeof ICONS} [tone] A lasting toast stays until it is dismissed.
  */
 export function toast(message, tone = "good") {
-  const shelf = document.getElementById("toasts");
-  const note = h("p", `toast ${tone}`, icon(tone === "good" ? "check" : "warning"), h("span", {}, message));
-  shelf?.append(note);
-  if (shelf && shelf.childElementCount > MOST_AT_ONCE) shelf.firstElementChild?.remove();
-  setTimeout(() => note.remove(), SHOWN_MS[tone]);
+  const note = h("p", `toast ${tone}`, icon(ICONS[tone]), h("span", {}, message));
+  const dismiss = () => note.remove();
+  if (tone === "lasting") {
+    const attributes = { type: "button", class: "button bare", "aria-label": "Dismiss", onclick: dismiss };
+    note.append(h("button", attributes, icon("cross")));
+  } else {
+    setTimeout(dismiss, SHOWN_MS[tone]);
+  }
+  if (tone !== "good") [...shelf.children].find((other) => other.textContent === message)?.remove();
+  if (shelf.childElementCount >= MOST_AT_ONCE) {
+    const passing = shelf.querySelector(".toast:not(.lasting)");
+    (passing ?? (tone === "lasting" ? shelf.firstElementChild : null))?.remove();
+  }
+  shelf.append(note);
+}
+
+export function clearToasts() {
+  shelf.replaceChildren();
+}
+
+/** Whatever is outside a modal dialog lies behind it and is hidden from screen readers, so the toasts move in. */
+export function raiseToasts() {
+  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(shelf);
 }

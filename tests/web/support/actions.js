@@ -44,3 +44,41 @@ export async function settled(page) {
       document.fonts.status === "loaded",
   );
 }
+
+/** Where a control is now, for a press that does not follow it. */
+export async function spotOf(control) {
+  await control.click({ trial: true });
+  const { x, y, width, height } = await control.boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
+/** Keeps the screen as it is, like a stream that is slow to bring the news. */
+export async function freeze(page) {
+  await page.route("**/events/stream", () => {});
+  await page.reload();
+  await settled(page);
+}
+
+/** The server acts on the next such requests, but its replies never arrive. */
+export function loseReplies(page, url, times = 1) {
+  return page.route(url, (route) => route.fetch().then(() => route.abort()), { times });
+}
+
+/** Whether a finger on the middle of this element would touch it, and nothing in front of it. */
+export function isUncovered(locator) {
+  return locator.evaluate((element) => {
+    element.style.pointerEvents = "auto";
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
+}
+
+/** To the app, a token that the server refuses is the same as one that has expired. */
+export function spoil(page, tokens) {
+  return page.evaluate((tokens) => {
+    const key = Object.keys(localStorage).find((name) => name.startsWith("guildhall.session."));
+    const session = JSON.parse(localStorage.getItem(key));
+    for (const token of tokens) session[token] = "expired";
+    localStorage.setItem(key, JSON.stringify(session));
+  }, tokens);
+}

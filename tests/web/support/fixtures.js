@@ -38,8 +38,8 @@ export const test = base.extend({
   },
 
   signedIn: ({ newBrowser, guild }, use) =>
-    use(async (username) => {
-      const page = await newBrowser();
+    use(async (username, options) => {
+      const page = await newBrowser(options);
       await enter(page, guild, username);
       return page;
     }),

@@ -77,6 +77,18 @@ export class Guild {
     return this.post(`/quests/${quest.id}/submit`, { result }, hunter);
   }
 
+  /** A small quest that the hunter has taken and submitted for review. */
+  async handIn(title, hunter, extra, result = "Done.") {
+    const quest = await this.quest(title, "C", { needs_review: true, ...extra });
+    await this.take(quest, hunter);
+    await this.submit(quest, hunter, result);
+    return quest;
+  }
+
+  stock(name, coppers) {
+    return this.post("/shop/items", { ware: { kind: "gear", slot: "head", name, defense: 1 }, price_coppers: coppers });
+  }
+
   give(hunter, coppers, reason = "A gift") {
     return this.post(`/hunters/${hunter.id}/adjustments`, { amount_coppers: coppers, reason });
   }

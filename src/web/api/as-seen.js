@@ -1,0 +1,66 @@
+// Acts on a resource only while it is, in all that matters, what the screen showed.
+
+import { announceChange } from "./changes.js";
+import { ApiError, hasCode, isOutage } from "./problem.js";
+
+/**
+ * @template T
+ * @typedef {{ value: T, etag: string | undefined }} Tagged
+ */
+
+export const STALE = "precondition_failed";
+
+// How often a write is sent while changes that do not matter keep overtaking it.
+export const MOST_TRIES = 5;
+
+/** @type {WeakMap<object, string | undefined>} The ETags of writes that got no answer, by what was seen. */
+const unanswered = new WeakMap();
+
+/**
+ * A list's rows have no ETag, so the resource is read, compared with the row, and written under the ETag just read.
+ * @template T, R
+ * @param {object} seen
+ * @param {object} options
+ * @param {() => Promise<Tagged<T>>} options.read
+ * @param {(now: T | null) => string | false | undefined} options.objection What has changed, if it matters. Null is gone.
+ * @param {(etag: string | undefined) => Promise<R>} options.write
+ * @param {(now: T | null) => boolean} [options.isUndone] Whether a write that got no answer is plainly not in effect.
+ * @returns {Promise<R>}
+ */
+export async function asSeen(seen, { read, objection, write, isUndone }) {
+  for (let tries = 1; ; tries++) {
+    const current = await read().catch(nullIfGone);
+    const now = current?.value ?? null;
+    // The change may be this very write's, whose reply was lost: only an exact repeat finds out.
+    const isRepeat = unanswered.has(seen) && !isUndone?.(now);
+    const etag = isRepeat ? unanswered.get(seen) : current?.etag;
+    unanswered.delete(seen);
+
+    const change = !isRepeat && objection(now);
+    if (change) {
+      announceChange({ isOwn: true });
+      throw new ApiError(412, { code: STALE, detail: `${change}, so nothing was done.` });
+    }
+    try {
+      return await write(etag);
+    } catch (error) {
+      if (isOutage(error)) unanswered.set(seen, etag);
+      if (!hasCode(error, STALE) || tries === MOST_TRIES) throw error;
+    }
+  }
+}
+
+/** @param {unknown} error */
+function nullIfGone(error) {
+  if (hasCode(error, "not_found") || hasCode(error, "no_hero")) return null;
+  throw error;
+}
+
+/**
+ * Compares plain data.
+ * @param {unknown} first
+ * @param {unknown} second
+ */
+export function isSame(first, second) {
+  return JSON.stringify(first) === JSON.stringify(second);
+}

@@ -1,0 +1,59 @@
+// An idempotency key belongs to one attempt and its retries. Doing the same thing again later is a new attempt.
+
+import { isOutage } from "./problem.js";
+
+/** @typedef {{ request: string, key: string }} Write */
+/** @typedef {ReturnType<typeof newAttempt>} Attempt */
+
+/** @type {WeakMap<object, Write>} The write that each failure left without an answer. */
+const unanswered = new WeakMap();
+
+/** @type {Set<Write>} Those that are being retried at this moment. */
+const retried = new Set();
+
+export function newAttempt() {
+  /** @type {Write | undefined} */
+  let lost;
+  return {
+    /** Whether the last run left a write that may or may not have happened. */
+    isUnanswered: () => lost !== undefined,
+
+    /**
+     * If the action repeats the write that the last run lost, that write keeps its key.
+     * @param {() => unknown} action
+     */
+    async run(action) {
+      const previous = lost;
+      if (previous) retried.add(previous);
+      try {
+        await action();
+        lost = undefined;
+      } catch (error) {
+        lost = isOutage(error) ? (unanswered.get(Object(error)) ?? previous) : undefined;
+        throw error;
+      } finally {
+        if (previous) retried.delete(previous);
+      }
+    },
+  };
+}
+
+/**
+ * @template T
+ * @param {string} request Everything that makes two requests the same.
+ * @param {(key: string) => Promise<T>} send
+ */
+export async function withKey(request, send) {
+  const key = [...retried].find((write) => write.request === request)?.key ?? randomKey();
+  try {
+    return await send(key);
+  } catch (error) {
+    if (isOutage(error)) unanswered.set(Object(error), { request, key });
+    throw error;
+  }
+}
+
+// crypto.randomUUID is missing over plain HTTP, which is how a table of players on one network connects.
+export function randomKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}

@@ -1,0 +1,79 @@
+// Tells a hunter, on any screen, what has befallen them: as it happens, or when they are next in the hall.
+
+import { onChange } from "../api/changes.js";
+import { api } from "../api/client.js";
+import { serverNow } from "../api/clock.js";
+import { ApiError } from "../api/problem.js";
+import { isRelease } from "../game/quests.js";
+import { capitalised, figure, isolated, quoted } from "../game/words.js";
+import { toast } from "../ui/toast.js";
+
+/** @import { EventData, GuildEvent } from "../api/types.js" */
+
+const EVENTS_LOOKED_BACK = 100;
+
+/** @type {Record<string, (data: EventData, event: GuildEvent) => string>} */
+const NEWS = {
+  "quest.expired": ({ title }) => `Time ran out for ${quoted(title)}. It is back on the board.`,
+  "quest.rejected": ({ title }) => `${quoted(title)} was sent back. The Guild Master’s note is under My quests.`,
+  "quest.abandoned": ({ title }, event) =>
+    isRelease(event) || event.actor?.via
+      ? `The Guild Master released you from ${quoted(title)}. It is back on the board.`
+      : `${isolated(event.actor?.name)} gave up ${quoted(title)} for your party.`,
+  "quest.completed": ({ title }) => `${quoted(title)} is complete, and you have been paid.`,
+  "hero.leveled_up": (hero) => `Your ${capitalised(hero.class)} has reached level ${figure(hero.level)}!`,
+  "hero.fainted": (hero) => `Your ${capitalised(hero.class)} has fainted, and is gone. Create a new one under Hero.`,
+};
+
+/**
+ * @param {number} id The hunter.
+ * @param {AbortSignal} signal
+ */
+export function tellNews(id, signal) {
+  const storageKey = `guildhall.news.${id}`;
+  const heardUntil = () => Number(localStorage.getItem(storageKey));
+  if (!heardUntil()) localStorage.setItem(storageKey, String(serverNow()));
+  /** @type {Set<string>} */
+  const told = new Set();
+
+  /** @param {GuildEvent} event */
+  async function consider(event) {
+    const describe = NEWS[event.type];
+    if (!describe || told.has(event.cursor)) return;
+    told.add(event.cursor);
+    const isNews = await concerns(id, event);
+    if (signal.aborted) return;
+    localStorage.setItem(storageKey, String(Math.max(heardUntil(), Date.parse(event.created_at))));
+    const tone = event.type === "quest.completed" ? "good" : "lasting";
+    if (isNews) toast(describe(/** @type {EventData} */ (event.data), event), tone);
+  }
+
+  // A new stream starts from now, so what happened while there was none has to be asked for.
+  async function catchUp() {
+    const since = heardUntil();
+    const { items } = await api.get("/events", { query: { order: "desc", limit: EVENTS_LOOKED_BACK } });
+    for (const event of items.reverse()) if (Date.parse(event.created_at) > since) await consider(event);
+  }
+
+  onChange(({ event, isOwn }) => {
+    if (isOwn) return;
+    (event ? consider(event) : catchUp()).catch((error) => {
+      if (!(error instanceof ApiError)) throw error;
+      // The next stream tries again.
+      if (event) told.delete(event.cursor);
+    });
+  }, signal);
+}
+
+/**
+ * @param {number} id
+ * @param {GuildEvent} event
+ */
+async function concerns(id, { type, actor, data }) {
+  const { hunter_id: owner, taken_by: holder } = /** @type {EventData} */ (data);
+  if (type.startsWith("hero.")) return owner === id;
+  const isOwnDeed = actor?.kind === "hunter" && actor.id === id && !actor.via;
+  if (!holder || (isOwnDeed && type !== "quest.expired")) return false;
+  if (holder.kind === "hunter") return holder.id === id;
+  return holder.id === (await api.get("/hunters/{id}", { path: { id } })).party?.id;
+}

@@ -1,0 +1,32 @@
+// Controls that ignore presses for a while. Unlike `disabled`, this lets them keep the focus.
+
+export const BUSY = "data-busy";
+export const JUST_MOVED = "data-just-moved";
+
+// Set on live elements; a fresh rendering knows nothing of them.
+export const BLOCKING_ATTRIBUTES = [BUSY, JUST_MOVED, "aria-disabled"];
+
+/**
+ * @param {Element} control
+ * @param {typeof BUSY | typeof JUST_MOVED} reason
+ * @param {boolean} isBlocked
+ */
+export function setBlocked(control, reason, isBlocked) {
+  control.toggleAttribute(reason, isBlocked);
+  control.ariaDisabled = control.hasAttribute(BUSY) || control.hasAttribute(JUST_MOVED) ? "true" : null;
+}
+
+/**
+ * Runs the action unless the control's last one is still running.
+ * @param {Element} control
+ * @param {() => unknown} action
+ */
+export async function whileBusy(control, action) {
+  if (control.hasAttribute(BUSY)) return;
+  setBlocked(control, BUSY, true);
+  try {
+    await action();
+  } finally {
+    setBlocked(control, BUSY, false);
+  }
+}

@@ -1,0 +1,107 @@
+// A press must land on what was seen. So a live part waits while a pointer aims at a control that it could move, and
+// a control that has just moved, or changed its terms, ignores presses until the eye has caught up.
+
+import { JUST_MOVED, setBlocked } from "./blocking.js";
+import { toast } from "./toast.js";
+
+const CONTROLS = ":is(main, dialog) .live :is(button, a):not(.pager *)";
+const SETTLE_MS = 1200;
+const NOTICEABLE_PX = 4;
+
+/** @type {{ x: number, y: number } | null} Null when there is no reason to think that the pointer aims at anything. */
+let pointer = null;
+/** @type {Element | null} */
+let lastPressed = null;
+let isDown = false;
+
+/** @type {WeakMap<Element, number>} */
+const settling = new WeakMap();
+
+export function guardPresses() {
+  const early = { capture: true };
+  /** @param {PointerEvent} event */
+  const follow = (event) => (pointer = { x: event.clientX, y: event.clientY });
+  const forget = () => (pointer = null);
+
+  addEventListener("pointermove", follow, early);
+  addEventListener("pointerdown", (event) => (follow(event), (isDown = true)), early);
+  for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+    addEventListener(type, (event) => ((isDown = false), event.pointerType === "touch" && forget()), early);
+  }
+  document.documentElement.addEventListener("pointerleave", forget);
+  addEventListener("keydown", forget, early);
+  addEventListener("hashchange", forget);
+  addEventListener("click", screenClick, early);
+}
+
+/** @param {MouseEvent} event */
+function screenClick(event) {
+  const control = event.target instanceof Element ? event.target.closest("button, a") : null;
+  // A key acts on the control that has the focus, wherever that has gone.
+  if (!control || event.detail === 0) return;
+  // A quick server answers between the two halves of a double click, and the second may be over a dialog's "Delete".
+  const isRepeat = event.detail > 1 && !control.closest(".pager");
+  if (isRepeat || control.hasAttribute(JUST_MOVED)) {
+    event.preventDefault();
+    event.stopPropagation();
+    if (!isRepeat) toast("That had only just moved or changed, so nothing was done. Look, then press again.", "bad");
+  } else if (control.matches(CONTROLS)) {
+    lastPressed = control;
+  } else {
+    pointer = null;
+  }
+}
+
+/**
+ * Whether redrawing this part could move what a pointer or finger is on.
+ * @param {Element} part
+ * @param {boolean} showsOwnDeed Whoever has just pressed a control expects to see what came of it.
+ */
+export function mustKeepStill(part, showsOwnDeed) {
+  const control = pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest(CONTROLS);
+  if (!control || !control.closest("main, dialog")?.contains(part)) return false;
+  if (showsOwnDeed && control === lastPressed && !isDown) return false;
+  const [area, aim] = [part.getBoundingClientRect(), control.getBoundingClientRect()];
+  return area.top < aim.bottom && area.left < aim.right && area.right > aim.left;
+}
+
+/**
+ * Makes a change that the user did not ask to see.
+ * @param {() => void} redraw
+ */
+export function guardingMoves(redraw) {
+  const before = survey();
+  redraw();
+  for (const [control, { box, terms }] of survey()) {
+    const old = before.get(control);
+    const isUnsettled = old
+      ? old.terms !== terms || Math.hypot(old.box.x - box.x, old.box.y - box.y) > NOTICEABLE_PX
+      : [...before.values()].some((other) => overlap(other.box, box));
+    if (!isUnsettled) continue;
+    setBlocked(control, JUST_MOVED, true);
+    clearTimeout(settling.get(control));
+    settling.set(
+      control,
+      setTimeout(() => setBlocked(control, JUST_MOVED, false), SETTLE_MS),
+    );
+  }
+}
+
+function survey() {
+  return new Map(
+    [...document.querySelectorAll(CONTROLS)].map((control) => [
+      control,
+      { box: control.getBoundingClientRect(), terms: control.getAttribute("data-terms") },
+    ]),
+  );
+}
+
+/**
+ * @param {DOMRect} first
+ * @param {DOMRect} second
+ */
+function overlap(first, second) {
+  return (
+    first.left < second.right && second.left < first.right && first.top < second.bottom && second.top < first.bottom
+  );
+}
