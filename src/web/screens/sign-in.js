@@ -39,7 +39,7 @@ export function signInScreen(wasTurnedOut) {
         "p",
         "lead",
         guildSlug
-          ? ["The door of the guild ", h("strong", {}, isolated(guildSlug)), ". ", link("/", "Another guild?")]
+          ? ["The door of the guild ", h("strong", {}, isolated(guildSlug)), "."]
           : "There is work on the board. Come in.",
       ),
       wasTurnedOut &&
@@ -50,6 +50,7 @@ export function signInScreen(wasTurnedOut) {
         submitLabel: "Sign in",
         submit: () => signIn(username.read().trim(), password.read(), namedGuild()),
       }),
+      guildSlug && h("p", "hint", link("/", "Sign in to another guild")),
       h(
         "p",
         "hint",

@@ -23,6 +23,7 @@ export function openDialog(title, content, { wide } = {}) {
   const untouched = entriesOf(body);
   const handle = { close, askToDiscard, isFilled: () => entriesOf(body) !== untouched };
   const leave = () => (handle.isFilled() ? askToDiscard() : close());
+  const dropQuestion = () => dialog.querySelector(".discard")?.remove();
 
   function close() {
     open.delete(handle);
@@ -33,9 +34,9 @@ export function openDialog(title, content, { wide } = {}) {
 
   /** @param {() => void} [then] */
   function askToDiscard(then) {
-    dialog.querySelector(".discard")?.remove();
+    dropQuestion();
     const typing = document.activeElement;
-    const keep = button("Keep editing", () => (question.remove(), typing instanceof HTMLElement && typing.focus()));
+    const keep = button("Keep editing", () => (dropQuestion(), typing instanceof HTMLElement && typing.focus()));
     const discard = button("Discard changes", () => (close(), then?.()), { tone: "danger" });
     const question = h(
       "div",
@@ -45,13 +46,14 @@ export function openDialog(title, content, { wide } = {}) {
       discard,
     );
     (body.querySelector(".form-actions") ?? body).append(question);
-    keep.focus();
+    keep.focus({ preventScroll: true });
   }
 
   dialog.append(h("div", "dialog-head", heading, button("Close", leave, { tone: "bare", icon: "cross" })), body);
   // A browser lets a page refuse only one request to close in a row; after that the dialog is opened again.
   dialog.addEventListener("cancel", (event) => event.cancelable && (event.preventDefault(), leave()));
   dialog.addEventListener("close", () => open.has(handle) && (dialog.showModal(), leave()));
+  dialog.addEventListener("input", dropQuestion);
   open.add(handle);
   document.body.append(dialog);
   dialog.showModal();

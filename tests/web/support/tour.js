@@ -28,6 +28,18 @@ async function refusedHunter(page) {
   await page.locator("[aria-invalid]").first().waitFor();
 }
 
+async function askedToDiscard(page) {
+  await opening("Post a quest")(page);
+  await fill(dialog(page), { Title: "Half a thought" });
+  await page.keyboard.press("Escape");
+  await button(page, "Discard changes").waitFor();
+}
+
+async function removeMember(page) {
+  await opening(/^Edit/)(page);
+  await press(dialog(page), /^Remove/);
+}
+
 const choosing = (name) => async (page) => {
   await opening(name)(page);
   await press(dialog(page), /^Choose/);
@@ -60,6 +72,7 @@ const masterStops = ({ hunter, quest }) => [
   ["chronicle", "chronicle"],
   ["quests", "quests?state=any"],
   ["post-quest", "quests", opening("Post a quest")],
+  ["discard", "quests", askedToDiscard],
   ["quest", `quests/${quest.id}`],
   ["take-for-hunter", `quests/${quest.id}`, choosing("Take for a hunter")],
   ["delete", `quests/${quest.id}`, opening("Delete")],
@@ -76,6 +89,7 @@ const masterStops = ({ hunter, quest }) => [
   ["grant-gear", `hunters/${hunter.id}/gear`, opening("Grant gear")],
   ["parties", "parties"],
   ["party-builder", "parties", buildParty],
+  ["edit-party", "parties", removeMember],
   ["suggest-party", "parties", choosing("Suggest a party")],
   ["shop", "shop"],
   ["stock-item", "shop", opening("Stock an item")],
@@ -118,6 +132,8 @@ export async function tour(page, demo, look) {
       await act?.(page);
       await settled(page);
       await look(`${role}-${name}`);
+      const wayOut = button(page, /^(Cancel|Discard changes)$/);
+      if (await wayOut.isVisible()) await wayOut.click();
     }
     await visit(page, "");
     await button(page, "Sign out").click();
