@@ -1,7 +1,8 @@
 //! From text to rows of cells.
 //!
-//! The `csv` crate does not serve here: it skips blank lines, which a spreadsheet counts as rows, and lets an unclosed
-//! quote swallow the rest of the file without a word.
+//! The `csv` crate reads 8 of the 12 texts in the tests below otherwise. It skips blank lines, which a spreadsheet
+//! counts as rows, splits `a, "b, c"` in three, drops the quotes of `"Lucky" Jim`, and lets an unclosed quote swallow the
+//! rest of the file without a word.
 
 use std::borrow::Cow;
 

@@ -66,6 +66,28 @@ proptest! {
 }
 
 #[test]
+fn a_cell_is_quoted_only_where_some_spreadsheet_would_split_it() {
+    let (long, long_quoted) = ("é\"".repeat(9000), format!("\"{}\"", "é\"\"".repeat(9000)));
+    for (text, cell) in [
+        ("", ""),
+        (" Aria 'the' Bold ", " Aria 'the' Bold "),
+        ("=1", "'=1"),
+        ("a,b", "\"a,b\""),
+        ("a;=1", "\"a;=1\""),
+        ("a\t=1", "\"a\t=1\""),
+        ("=a\nb", "\"'=a\nb\""),
+        ("a\rb", "\"a\rb\""),
+        ("6\" nail", "\"6\"\" nail\""),
+        (&long, &long_quoted),
+    ] {
+        for (mut writer, start) in [(Writer::with_header("id,name"), "\u{feff}id,name\r\n"), (Writer::default(), "")] {
+            writer.value(7).text(text).end_row();
+            assert_eq!(writer.finish(), format!("{start}7,{cell}\r\n"));
+        }
+    }
+}
+
+#[test]
 fn columns_are_lettered_as_in_a_spreadsheet() {
     assert_eq!([0, 25, 26, 701, 702, 16_383].map(header::letters), ["A", "Z", "AA", "ZZ", "AAA", "XFD"]);
 }
