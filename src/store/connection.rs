@@ -1,35 +1,44 @@
 //! Opening one connection, and saying why that failed without giving away its password.
 
-use std::fmt;
+mod settings;
 
-use diesel::{Connection, connection::SimpleConnection};
+use std::{borrow::Cow, fmt};
 
-use super::{Db, Error, Result, statement::one};
+use diesel::{Connection, RunQueryDsl, connection::SimpleConnection, define_sql_function, select, sql_types::Text};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+
+use self::settings::Settings;
+use super::{Db, Error, Result};
 
 /// libpq's settings for giving up on a database that has gone quiet. The URL's own values win.
-const TIMEOUTS: [&str; 5] = [
-    "connect_timeout=3",
-    "keepalives_idle=10",
-    "keepalives_interval=2",
-    "keepalives_count=3",
-    "tcp_user_timeout=15000",
+const TIMEOUTS: [(&str, &str); 5] = [
+    ("connect_timeout", "3"),
+    ("keepalives_idle", "10"),
+    ("keepalives_interval", "2"),
+    ("keepalives_count", "3"),
+    ("tcp_user_timeout", "15000"),
 ];
 
 /// A libpq connection string. It displays without its password.
 #[derive(Clone)]
-pub struct DatabaseUrl(String);
+pub struct DatabaseUrl {
+    text: String,
+    /// `None` if libpq cannot read the text. It says why on connecting.
+    settings: Option<Settings>,
+}
 
 impl DatabaseUrl {
     pub fn new(url: &str) -> std::result::Result<Self, String> {
-        let url = Self(url.trim().to_owned());
-        if !url.is_uri() && (url.0.contains("://") || !url.0.contains('=')) {
+        let text = url.trim();
+        let url = Self { text: text.to_owned(), settings: settings::parse(text) };
+        if !url.is_uri() && (text.contains("://") || !text.contains('=')) {
             return Err("the database URL must look like postgres://USER:PASSWORD@HOST:PORT/DATABASE".into());
         }
         if url.password_before_host().is_some_and(|password| password.contains(['@', '/'])) {
             return Err("the password in the database URL must be percent-encoded: %40 for @ and %2F for /".into());
         }
         if !cfg!(feature = "tls")
-            && url.values_of("sslmode").any(|mode| mode == "require" || mode.starts_with("verify"))
+            && url.setting("sslmode").is_some_and(|mode| mode == "require" || mode.starts_with("verify"))
         {
             return Err(format!("{url} asks for TLS, which this build lacks; build with `--features tls`"));
         }
@@ -37,11 +46,16 @@ impl DatabaseUrl {
     }
 
     fn is_uri(&self) -> bool {
-        self.0.starts_with("postgres://") || self.0.starts_with("postgresql://")
+        self.text.starts_with("postgres://") || self.text.starts_with("postgresql://")
     }
 
+    fn setting(&self, keyword: &str) -> Option<Cow<'_, str>> {
+        self.settings.as_ref()?.get(keyword).map(|value| String::from_utf8_lossy(value))
+    }
+
+    /// As it was typed. libpq cannot tell: it takes what follows a bare @ or / for the host or the database.
     fn password_before_host(&self) -> Option<&str> {
-        let (_, rest) = self.0.split_once("://")?;
+        let (_, rest) = self.text.split_once("://")?;
         // An @ after `?name=` belongs to that setting's value.
         let settings =
             rest.rfind('?').filter(|&at| rest.split_at(at).0.contains('/') && rest.split_at(at).1.contains('='));
@@ -49,44 +63,37 @@ impl DatabaseUrl {
         user_info.split_once(':').map(|(_, password)| password)
     }
 
-    fn values_of(&self, setting: &'static str) -> impl Iterator<Item = &str> {
-        let separators: &[char] = if self.is_uri() { &['?', '&'] } else { &[' '] };
-        self.0.split(separators).filter_map(move |pair| pair.strip_prefix(setting)?.strip_prefix('='))
-    }
-
     /// libpq quotes the parts of a URL that it cannot parse.
     fn without_password(&self, message: &str) -> String {
-        let passwords = self.password_before_host().into_iter().chain(self.values_of("password"));
+        let in_query = self.text.split(['?', '&']).filter_map(|pair| pair.strip_prefix("password="));
+        let passwords = self.password_before_host().into_iter().chain(in_query);
         let hide = |message: String, password| message.replace(&format!("\"{password}\""), "\"***\"");
-        let message = message.replace(&self.with_timeouts(), &self.to_string());
+        let message = message.replace(&self.text, &self.to_string());
         passwords.fold(message, hide).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     fn with_timeouts(&self) -> String {
-        if !self.is_uri() {
-            return format!("{} {}", TIMEOUTS.join(" "), self.0);
-        }
-        let host_on = self.0.rsplit_once('@').map_or(self.0.as_str(), |(_, rest)| rest);
-        let opened = host_on.contains('?') || (self.0.contains('?') && self.password_before_host().is_none());
-        let unset =
-            TIMEOUTS.into_iter().filter(|pair| pair.split_once('=').is_some_and(|(key, _)| !self.0.contains(key)));
-        let additions = unset.collect::<Vec<_>>().join("&");
-        format!("{}{}{additions}", self.0.trim_end_matches('&'), if opened { '&' } else { '?' })
+        let Some(own) = &self.settings else { return self.text.clone() };
+        let mut settings = Settings::from(TIMEOUTS.map(|(keyword, value)| (keyword.into(), value.into())));
+        settings.extend(own.clone());
+        let pairs =
+            settings.iter().map(|(keyword, value)| format!("{keyword}={}", percent_encode(value, NON_ALPHANUMERIC)));
+        format!("postgres://?{}", pairs.collect::<Vec<_>>().join("&"))
     }
 }
 
 impl fmt::Display for DatabaseUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.is_uri() {
-            let shown = ["host", "port", "dbname"].map(|key| self.values_of(key).next().map(|v| format!("{key}={v}")));
+            let shown = ["host", "port", "dbname"].map(|key| self.setting(key).map(|value| format!("{key}={value}")));
             return f.write_str(&shown.into_iter().flatten().collect::<Vec<_>>().join(" "));
         }
-        let url =
-            self.password_before_host().map_or(self.0.clone(), |word| self.0.replacen(&format!(":{word}@"), "@", 1));
+        let hidden = self.password_before_host().map(|word| self.text.replacen(&format!(":{word}@"), "@", 1));
+        let url = hidden.as_ref().unwrap_or(&self.text);
         let address = url.split_once('?').map_or(url.as_str(), |(address, _)| address);
         // A socket's folder says more than the URL that encodes it.
-        match address.split_once("@%2F").and_then(|(_, rest)| rest.rsplit_once(':')) {
-            Some((folder, _)) => write!(f, "in /{}", percent_encoding::percent_decode_str(folder).decode_utf8_lossy()),
+        match self.setting("host").filter(|_| address.contains("@%2F")) {
+            Some(folder) => write!(f, "in {folder}"),
             None => f.write_str(address),
         }
     }
@@ -99,10 +106,13 @@ pub fn open(url: &DatabaseUrl) -> Result<Db> {
     Ok(db)
 }
 
+define_sql_function!(fn current_setting(name: Text) -> Text);
+
 /// What is wrong with this database as a home for Guildhall, if anything.
 pub fn unsuitability(db: &mut Db) -> Result<Option<String>> {
-    let sql = "SELECT current_setting('server_version_num')::bigint / 10000, current_setting('server_encoding')";
-    let (major, encoding): (i64, String) = one(db, sql, &[])?;
+    let settings = (current_setting("server_version_num"), current_setting("server_encoding"));
+    let (version, encoding): (String, String) = select(settings).get_result(db)?;
+    let major = version.parse::<u32>().unwrap_or(0) / 10_000;
     Ok(if major < 15 {
         Some(format!("it runs PostgreSQL {major}, and Guildhall needs 15 or later"))
     } else {
@@ -128,5 +138,39 @@ mod tests {
         let url = DatabaseUrl::new("postgres://gm:s3cret%zz@db/hall").unwrap();
         assert_eq!(url.without_password("invalid token: \"s3cret%zz\"\n"), "invalid token: \"***\"");
         assert!(DatabaseUrl::new("postgres://gm:s3@cret@db/hall").is_err_and(|message| !message.contains("cret")));
+    }
+
+    #[test]
+    fn what_libpq_cannot_read_is_explained_without_the_password() {
+        for (url, cause) in [
+            ("postgres://gm:s3cret%zz@db/hall", "invalid percent-encoded token"),
+            ("postgres://db/hall?password=s3cret%zz", "invalid percent-encoded token"),
+            ("postgres://gm:s3cret@[::1/hall", "IPv6"),
+            ("postgres://gm:s3cret@db/hall?colour=red", "colour"),
+            ("host=db password='s3cret", "unterminated"),
+        ] {
+            let url = DatabaseUrl::new(url).unwrap();
+            assert!(url.settings.is_none());
+            let Err(Error::Away(message)) = open(&url) else { panic!("{url} is not refused") };
+            assert!(message.contains(cause) && !format!("{url} {message}").contains("cret"), "{url} {message}");
+        }
+    }
+
+    #[test]
+    fn timeouts_are_added_and_every_setting_of_the_url_is_kept() {
+        for (url, keyword, value) in [
+            ("postgres://db/hall", "connect_timeout", &b"3"[..]),
+            ("postgres://db/hall?connect_timeout=9", "connect_timeout", b"9"),
+            ("host=db connect_timeout = 9", "connect_timeout", b"9"),
+            ("postgres://db/connect_timeout", "connect_timeout", b"3"),
+            ("postgres://gm:a?b%26%E9@db/hall", "password", b"a?b&\xe9"),
+            (r"password='a \' b' dbname=hall", "password", b"a ' b"),
+            ("postgres://[::1]:1,db:2/hall", "host", b"::1,db"),
+            ("postgres://db/hall?hostaddr=", "hostaddr", b""),
+        ] {
+            let sent = settings::parse(&DatabaseUrl::new(url).unwrap().with_timeouts()).unwrap();
+            assert_eq!(sent[keyword], value, "{url}");
+            assert!(settings::parse(url).unwrap().iter().all(|(keyword, value)| sent[keyword] == *value), "{url}");
+        }
     }
 }
