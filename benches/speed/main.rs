@@ -1,6 +1,7 @@
 //! Measures the server against `pgbench` on the same PostgreSQL, and how its costs grow. `cargo bench -- --help`.
 
 mod api;
+mod comparison;
 mod growth;
 mod load;
 #[allow(dead_code, unused_imports, reason = "the benchmark uses only a part of it")]
@@ -64,6 +65,9 @@ struct Options {
     /// The server to measure.
     #[arg(long, default_value = env!("CARGO_BIN_EXE_guildhall"))]
     server: PathBuf,
+    /// Another build to compare with: the ratios run each workload on both, in turn, each on a database of its own.
+    #[arg(long, value_name = "BINARY")]
+    against: Option<PathBuf>,
     /// One more argument for `serve`, such as `--serve-arg=--pool-size=8`. Repeatable.
     #[arg(long, allow_hyphen_values = true)]
     serve_arg: Vec<String>,

@@ -1,5 +1,6 @@
 //! Requests a second under 32 connections, as a share of what pgbench gets from the same PostgreSQL.
 
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
@@ -9,6 +10,7 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use crate::api::{Api, id_at, rows};
+use crate::comparison;
 use crate::load::{self, CONNECTIONS, Load, Turn};
 use crate::report::{grouped, median, milliseconds, print_table, verdict};
 use crate::server::{Server, processor_time, resident_mib};
@@ -16,10 +18,12 @@ use crate::stage::Stage;
 
 /// The name that the managed database has, so that the restart finds this guild.
 pub const DATABASE: &str = "guildhall";
+/// That of the build to compare with, whose schema may differ.
+const OTHER_DATABASE: &str = "other";
 const SIGNED_IN_PARTIES: usize = 2000;
 const MEMORY_TARGET_MIB: f64 = 40.0;
 const WARM_UP: Duration = Duration::from_secs(1);
-/// Tokens last 15 minutes, and a round at most 7.
+/// Tokens last 15 minutes, and they are looked at before each measurement.
 const SIGN_IN_AGAIN: Duration = Duration::from_secs(7 * 60);
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -32,7 +36,7 @@ pub enum Workload {
 
 impl Workload {
     /// Its name in the table, and its target.
-    fn row(self) -> (&'static str, f64) {
+    pub fn row(self) -> (&'static str, f64) {
         match self {
             Self::Profile => ("own profile", 0.45),
             Self::Page => ("a page of 20", 0.25),
@@ -53,71 +57,119 @@ impl Workload {
 }
 
 /// One round of one workload. What cannot be measured on this system is NaN.
-struct Round {
-    workload: Workload,
-    rate: f64,
+pub struct Round {
+    pub workload: Workload,
+    pub rate: f64,
     yardstick: f64,
     p99: f64,
     peak_mib: f64,
-    server_micros: f64,
+    pub server_micros: f64,
     generator_micros: f64,
+}
+
+/// A build that serves a guild of its own, and what has been measured of it.
+struct Build<'a> {
+    binary: &'a Path,
+    server: Server,
+    crowd: Crowd,
+    /// Those that no round has used yet.
+    quests: Vec<i64>,
+    quests_a_round: usize,
+    rounds: Vec<Round>,
+}
+
+impl<'a> Build<'a> {
+    fn warmed_up(stage: &Stage, binary: &'a Path, database: &str) -> Result<Self> {
+        let (options, server) = (stage.options, stage.serve_with(binary, database)?);
+        let crowd = Crowd::sign_in(&server, options.heroes)?;
+        let quests = if options.workload.contains(&Workload::Write) { writable_quests(&server)? } else { Vec::new() };
+        for path in options.workload.iter().filter_map(|workload| workload.path()) {
+            Load { turns: &crowd.reads(path), repeat: true, connections: CONNECTIONS, duration: WARM_UP }
+                .run(server.address)?;
+        }
+        let quests_a_round = (quests.len() / usize::try_from(options.rounds)?).max(1);
+        Ok(Self { binary, server, crowd, quests, quests_a_round, rounds: Vec::new() })
+    }
+
+    /// Gives the requests a second.
+    fn run_round(&mut self, workload: Workload, duration: Duration, yardstick: f64) -> Result<f64> {
+        if self.crowd.since.elapsed() > SIGN_IN_AGAIN {
+            self.crowd = Crowd::sign_in(&self.server, false)?;
+        }
+        let turns = match workload.path() {
+            Some(path) => self.crowd.reads(path),
+            None => {
+                ensure!(self.quests.len() >= self.quests_a_round, "too few quests");
+                self.crowd.writes(self.quests.drain(..self.quests_a_round).as_slice())
+            }
+        };
+        let load = Load { turns: &turns, repeat: workload != Workload::Write, connections: CONNECTIONS, duration };
+        Ok(self.rounds.push_mut(measure(&self.server, &load, workload, yardstick)?).rate)
+    }
+
+    fn check_ledger(&self) -> Result<()> {
+        let audit = self.server.master()?.get("/ledger/audit")?;
+        ensure!(audit.get("balanced") == Some(&json!(true)), "the ledger does not balance: {audit}");
+        Ok(())
+    }
 }
 
 pub fn run(stage: &Stage) -> Result<()> {
     let options = stage.options;
-    reset_guild(stage)?;
-    stage.prepare_yardstick()?;
-    let server = stage.serve(DATABASE)?;
-    let mut crowd = Crowd::sign_in(&server, options.heroes)?;
-    let quests = if options.workload.contains(&Workload::Write) { writable_quests(&server)? } else { Vec::new() };
-    let mut shares = quests.chunks((quests.len() / usize::try_from(options.rounds)?).max(1));
-    let duration = Duration::from_secs(options.seconds);
-    for path in options.workload.iter().filter_map(|workload| workload.path()) {
-        Load { turns: &crowd.reads(path), repeat: true, connections: CONNECTIONS, duration: WARM_UP }
-            .run(server.address)?;
+    reset_guild(stage, &options.server, DATABASE)?;
+    if let Some(binary) = &options.against {
+        reset_guild(stage, binary, OTHER_DATABASE)?;
     }
+    stage.prepare_yardstick()?;
+    let mut own = Build::warmed_up(stage, &options.server, DATABASE)?;
+    let mut other =
+        options.against.as_ref().map(|binary| Build::warmed_up(stage, binary, OTHER_DATABASE)).transpose()?;
 
-    let mut rounds = Vec::new();
+    let mut builds: Vec<_> = std::iter::once(&mut own).chain(&mut other).collect();
     for number in 1..=options.rounds {
-        if crowd.since.elapsed() > SIGN_IN_AGAIN {
-            crowd = Crowd::sign_in(&server, false)?;
-        }
-        crowd.check_pages_are_full()?;
+        builds.iter().try_for_each(|build| build.crowd.check_pages_are_full())?;
         let mut read_yardstick = None;
         for &workload in &options.workload {
-            let (turns, yardstick) = match (workload.path(), read_yardstick) {
-                (Some(path), Some(rate)) => (crowd.reads(path), rate),
-                (Some(path), None) => (crowd.reads(path), *read_yardstick.insert(stage.yardstick("-S")?)),
-                (None, _) => (crowd.writes(shares.next().context("too few quests")?), stage.yardstick("-N")?),
+            let yardstick = match (workload.path(), read_yardstick) {
+                (Some(_), Some(rate)) => rate,
+                (Some(_), None) => *read_yardstick.insert(stage.yardstick("-S")?),
+                (None, _) => stage.yardstick("-N")?,
             };
-            let load = Load { turns: &turns, repeat: workload != Workload::Write, connections: CONNECTIONS, duration };
-            let round = measure(&server, &load, workload, yardstick)?;
-            eprintln!("round {number}, {}: {:.0}/s against pgbench's {yardstick:.0}/s", workload.row().0, round.rate);
-            rounds.push(round);
+            for build in &mut builds {
+                let rate = build.run_round(workload, Duration::from_secs(options.seconds), yardstick)?;
+                let (name, binary) = (workload.row().0, build.binary.display());
+                eprintln!("round {number}, {name}: {rate:.0}/s against pgbench's {yardstick:.0}/s ({binary})");
+            }
         }
+        // Neither build always runs in the other's wake.
+        builds.reverse();
     }
-    let audit = server.master()?.get("/ledger/audit")?;
-    ensure!(audit.get("balanced") == Some(&json!(true)), "the ledger does not balance: {audit}");
+    builds.iter().try_for_each(|build| build.check_ledger())?;
 
     println!(
         "\n{} hunters ({} signed in, {} heroes), {} quests, {CONNECTIONS} connections; the median of {} rounds of {} s.",
         grouped(options.hunters),
-        grouped(u32::try_from(crowd.parties.len() * 2)?),
+        grouped(u32::try_from(own.crowd.parties.len() * 2)?),
         if options.heroes { "with" } else { "without" },
         grouped(options.quests),
         options.rounds,
         options.seconds,
     );
-    print_ratios(&options.workload, &rounds);
+    print_ratios(&options.workload, &own.rounds);
+    if let Some(other) = other {
+        println!("\nThe other build, {}:", other.binary.display());
+        print_ratios(&options.workload, &other.rounds);
+        comparison::print(&options.workload, &own.rounds, &other.rounds);
+    }
     Ok(())
 }
 
-/// Makes [`DATABASE`] a fresh copy of the seeded guild, so that every run starts alike.
-pub fn reset_guild(stage: &Stage) -> Result<()> {
+/// Makes `database` a fresh copy of the guild that `binary` seeded, so that every run starts alike.
+pub fn reset_guild(stage: &Stage, binary: &Path, database: &str) -> Result<()> {
     let (hunters, quests) = (stage.options.hunters, stage.options.quests);
-    let seeded = format!("ratios_{hunters}_{quests}");
+    let seeded = format!("{database}_{hunters}_{quests}");
     stage.seed(&seeded, || {
-        let server = stage.serve(&seeded)?;
+        let server = stage.serve_with(binary, &seeded)?;
         let master = server.master()?;
         master.import("hunters", "username,name,power,gender,age,party", (0..hunters).map(hunter_row))?;
         let header = "title,description,type,target,rarity,price_coppers,power,reward_coppers";
@@ -125,7 +177,7 @@ pub fn reset_guild(stage: &Stage) -> Result<()> {
         // As pgbench does to its own tables.
         stage.execute(&seeded, "VACUUM ANALYZE")
     })?;
-    stage.copy(&seeded, DATABASE)
+    stage.copy(&seeded, database)
 }
 
 /// Of every five hunters, four form two parties, and are strong enough for rank B alone too.

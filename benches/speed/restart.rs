@@ -13,7 +13,7 @@ use crate::stage::Stage;
 const TARGET_MILLISECONDS: f64 = 1000.0;
 
 pub fn run(stage: Stage) -> Result<()> {
-    ratios::reset_guild(&stage)?;
+    ratios::reset_guild(&stage, &stage.options.server, ratios::DATABASE)?;
     let token = stage.serve(ratios::DATABASE)?.master()?.token;
     let (options, folder) = (stage.options, stage.folder.clone());
     // From here on the server runs PostgreSQL itself, in the same folder.
@@ -22,7 +22,8 @@ pub fn run(stage: Stage) -> Result<()> {
     let mut times = Vec::new();
     for _ in 0..options.rounds {
         let start = Instant::now();
-        let server = Server::start(options, &folder, ["--data-dir", folder.to_str().context("the folder's name")?])?;
+        let storage = ["--data-dir", folder.to_str().context("the folder's name")?];
+        let server = Server::start(&options.server, options, &folder.join("server.log"), storage)?;
         let mut client = Api::anonymous(server.address);
         client.token.clone_from(&token);
         client.get("/quests")?;

@@ -27,9 +27,8 @@ pub struct Server {
 
 impl Server {
     /// Returns once it listens. `storage` is the flag that names its database.
-    pub fn start(options: &Options, log_folder: &Path, storage: [&str; 2]) -> Result<Self> {
-        let log = log_folder.join("server.log");
-        let mut command = Command::new(&options.server);
+    pub fn start(binary: &Path, options: &Options, log: &Path, storage: [&str; 2]) -> Result<Self> {
+        let mut command = Command::new(binary);
         // The caller's settings would change what is measured, or lead to their own data.
         for (name, _) in std::env::vars() {
             if name == "DATABASE_URL" || (name.starts_with("GUILDHALL_") && name != "GUILDHALL_PG_BIN") {
@@ -37,14 +36,14 @@ impl Server {
             }
         }
         command.args(["serve", "--bind", "127.0.0.1:0"]).args(storage).args(&options.serve_arg);
-        command.env("GUILDHALL_MASTER_PASSWORD", MASTER_PASSWORD).stdout(Stdio::piped()).stderr(File::create(&log)?);
-        let mut process = command.spawn().with_context(|| format!("cannot run {}", options.server.display()))?;
+        command.env("GUILDHALL_MASTER_PASSWORD", MASTER_PASSWORD).stdout(Stdio::piped()).stderr(File::create(log)?);
+        let mut process = command.spawn().with_context(|| format!("cannot run {}", binary.display()))?;
 
         let stdout = BufReader::new(process.stdout.take().context("the server has no standard output")?);
         let mut server = Self { address: ([127, 0, 0, 1], 0).into(), process, stdout };
         let mut lines = (&mut server.stdout).lines().map_while(Result::ok);
         let address = lines.find_map(|line| line.strip_prefix("listening on http://")?.parse().ok());
-        let logged = || fs::read_to_string(&log).unwrap_or_default();
+        let logged = || fs::read_to_string(log).unwrap_or_default();
         server.address = address.with_context(|| format!("the server did not start:\n{}", logged()))?;
         Ok(server)
     }

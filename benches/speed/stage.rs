@@ -50,7 +50,12 @@ impl<'a> Stage<'a> {
     }
 
     pub fn serve(&self, database: &str) -> Result<Server> {
-        Server::start(self.options, &self.folder, ["--database-url", &self.cluster.url_of(database)])
+        self.serve_with(&self.options.server, database)
+    }
+
+    pub fn serve_with(&self, binary: &Path, database: &str) -> Result<Server> {
+        let log = self.folder.join(format!("{database}.log"));
+        Server::start(binary, self.options, &log, ["--database-url", &self.cluster.url_of(database)])
     }
 
     pub fn execute(&self, database: &str, sql: &str) -> Result<()> {
