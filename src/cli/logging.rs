@@ -1,4 +1,7 @@
 //! Logs, on standard error. Lines are gathered and written a few times a second, so that a request never waits for them.
+//!
+//! `tracing-appender` bounds lines, not bytes, and a client chooses how long a path is. With standard error blocked,
+//! 5,000 requests for a path of 30 kB took the server to 176 MiB with it, and to 27 MiB with this queue.
 
 use std::{
     io::{self, IsTerminal, Write},
