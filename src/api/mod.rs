@@ -1,7 +1,6 @@
 //! HTTP: `routes` has the handlers with their wire types, and the rest is what they stand on.
 
 mod chores;
-mod crew;
 pub mod document;
 mod feed;
 mod gate;

@@ -9,7 +9,6 @@ use tokio::{
 };
 
 use super::{
-    crew::Crew,
     feed::Feed,
     gate::{Gate, Turn, blocking},
     http::metrics::Metrics,
@@ -31,7 +30,7 @@ pub struct State {
     pub trusted_proxies: Vec<IpNet>,
     /// Turns true when the server begins to shut down.
     pub closing: watch::Sender<bool>,
-    pub database_crew: Crew,
+    pub database_gate: Gate,
     hash_gate: Gate,
     outage: Notify,
 }
@@ -52,7 +51,7 @@ impl State {
             operator_key_hash,
             trusted_proxies,
             closing: watch::Sender::new(false),
-            database_crew: Crew::new(connections, MAX_WAITING_FOR_DATABASE),
+            database_gate: Gate::new(connections, MAX_WAITING_FOR_DATABASE),
             hash_gate: Gate::new(hashers, MAX_WAITING_TO_HASH),
             outage: Notify::new(),
         }
@@ -62,7 +61,7 @@ impl State {
         &self,
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let queued = self.database_crew.run(self.job(work));
+        let queued = self.database_gate.run(self.job(work));
         timeout(DEADLINE, queued).await.unwrap_or_else(|_| Err(Error::Away(format!("no answer in {DEADLINE:?}"))))
     }
 
@@ -72,7 +71,7 @@ impl State {
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let ((begin, begun), job) = (oneshot::channel(), self.job(work));
-        let queued = self.database_crew.run(move || begin.send(()).map_err(|()| Error::Busy).and_then(|()| job()));
+        let queued = self.database_gate.run(move || begin.send(()).map_err(|()| Error::Busy).and_then(|()| job()));
         self.unless_outage(async {
             tokio::select! {
                 outcome = queued => outcome,
@@ -120,7 +119,7 @@ impl State {
     /// Fails what waits for the database, and starts over with new connections.
     pub fn declare_outage(&self) {
         self.hall.reconnect();
-        self.database_crew.reset();
+        self.database_gate.reset();
         self.outage.notify_waiters();
     }
 }
