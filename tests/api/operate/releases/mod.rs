@@ -1,0 +1,64 @@
+//! The promise to keep data and programs working: what each release left in `tests/fixtures/releases` opens whole in
+//! this one, answers as it did, and plays on.
+//!
+//! To record a release, check it out, put `pg_dump` on the path and run `RECORD_RELEASE=1 cargo test releases`. That
+//! plays `world.rs`, which should first be taught the release's new features, and fills a folder named for the version:
+//!
+//! | File | Holds |
+//! | --- | --- |
+//! | `database.sql`, `guilds.backup` | The same database, from `pg_dump` and from `guildhall backup` |
+//! | `clients.json` | What its clients kept: passwords, a key, a refresh token, and requests that they may retry |
+//! | `answers.jsonl` | What the release answered each of them |
+//! | `openapi.json` | Its OpenAPI document |
+//!
+//! A released version's files never change. `0.1.0.backup` and `0.1.0.json` are that release's demo guild.
+
+mod answers;
+mod contract;
+mod record;
+mod upgrade;
+mod world;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+
+use super::backup::{guild_contents, restored};
+use crate::support::*;
+
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/releases")
+}
+
+/// The folder of each recorded release.
+fn releases() -> Vec<PathBuf> {
+    static RECORDING: Once = Once::new();
+    if std::env::var_os("RECORD_RELEASE").is_some() {
+        RECORDING.call_once(|| record::into(&fixtures().join(env!("CARGO_PKG_VERSION"))));
+    }
+    let entries = fs::read_dir(fixtures()).unwrap().map(|entry| entry.unwrap().path());
+    let folders: Vec<_> = entries.filter(|entry| entry.is_dir()).collect();
+    assert!(!folders.is_empty());
+    folders
+}
+
+fn read_json(file: &Path) -> Value {
+    serde_json::from_slice(&fs::read(file).unwrap()).unwrap()
+}
+
+fn todays_document() -> Value {
+    serde_json::from_str(&run(guildhall().arg("openapi"), "").expect_ok()).unwrap()
+}
+
+#[test]
+fn the_backup_of_the_first_demo_guild_opens_whole_and_plays_on() {
+    let (server, _database) = restored(&fixtures().join("0.1.0.backup"));
+    let guild = Guild::first_of(&server);
+    answers::assert_kept(&read_json(&fixtures().join("0.1.0.json")), &guild_contents(&guild), "0.1.0.backup");
+    server.anonymous().login("aria", MASTER_PASSWORD).expect_ok();
+
+    let mut stream = guild.master.stream();
+    guild.hunter(50).complete(&guild.quest(Rank::C), Solo);
+    assert_eq!(stream.until("quest.completed")[0]["type"], "hunter.created");
+    guild.assert_balanced();
+}

@@ -1,0 +1,140 @@
+//! Today's server on each release's database and backup.
+
+use std::fs;
+use std::path::Path;
+
+use super::answers::{Actors, assert_same_answer, send_keyed, sign_in};
+use super::{read_json, releases};
+use crate::operate::{on_database, serve_database, utf8};
+use crate::support::*;
+
+/// As if the upgrade came right after the recording. It runs before any server could sweep these rows away.
+const TURN_BACK_THE_CLOCK: &str = "UPDATE idempotency_records SET created_at = now();
+    UPDATE sign_ins SET expires_at = now() + interval '1 day';
+    UPDATE refresh_tokens SET expires_at = now() + interval '1 day'";
+
+#[test]
+fn the_database_of_every_release_answers_the_same_and_plays_on() {
+    for release in releases() {
+        let database = Database::empty();
+        let dump = fs::read_to_string(release.join("database.sql")).unwrap();
+        database.connect().try_execute(&dump).unwrap();
+        database.connect().execute(TURN_BACK_THE_CLOCK);
+        let server = serve_database(&database);
+
+        let tokens = server.anonymous().refresh(&read_json(&release.join("clients.json"))).expect_ok();
+        assert_eq!(server.anonymous().signed_in(&tokens).read("/hunters/me")["username"], "aria");
+        carry_on(&release, &server);
+    }
+}
+
+#[test]
+fn the_backup_of_every_release_answers_the_same_and_plays_on() {
+    for release in releases() {
+        let database = Database::empty();
+        run(&mut on_database(&database, &["restore", utf8(&release.join("guilds.backup"))]), "").expect_ok();
+        database.connect().execute(TURN_BACK_THE_CLOCK);
+        carry_on(&release, &serve_database(&database));
+    }
+}
+
+fn carry_on(release: &Path, server: &Server) {
+    let clients = read_json(&release.join("clients.json"));
+    let actors = sign_in(server, &clients["actors"]);
+    // First, so that the answers would show a retry that had a second effect.
+    items(&clients["retries"]).iter().for_each(|request| assert_replayed(&actors, request));
+    for line in fs::read_to_string(release.join("answers.jsonl")).unwrap().lines() {
+        assert_same_answer(&actors, &serde_json::from_str(line).unwrap());
+    }
+
+    let guild = Guild { master: actors["master"].clone() };
+    let last_event = guild.master.list("/events").pop().unwrap();
+    finish_held_quests(&guild, &actors);
+    earn_and_spend(&guild, &actors);
+    keep_awkward_names(&guild, &actors);
+    for (twin, other) in [("twin", "marked twin"), ("marked twin", "twin")] {
+        let login = |actor: &str| clients["actors"][actor]["login"].clone();
+        let crossed = merged(login(twin), json!({"password": login(other)["password"]}));
+        server.anonymous().post("/auth/login", crossed).expect_problem(401, "invalid_credentials");
+    }
+
+    let news = guild.master.with_header("Last-Event-ID", text(&last_event["cursor"])).stream().until("quest.completed");
+    assert_has(news.last().unwrap(), json!({"data": {"quest_id": quest(&guild, "held-solo").id}}));
+    guild.assert_balanced();
+    Guild { master: actors["rival master"].clone() }.assert_balanced();
+}
+
+fn assert_replayed(actors: &Actors, request: &Value) {
+    let reply = send_keyed(actors, request);
+    assert_eq!(reply.header("Idempotency-Replayed"), Some("true"), "{reply:?}");
+    assert_eq!(
+        json!([reply.status, reply.header("Location"), reply.json]),
+        json!([request["status"], request["location"], request["answer"]])
+    );
+}
+
+fn quest(guild: &Guild, external_id: &str) -> Resource {
+    let json = guild.master.list(&format!("/quests?state=any&external_id={external_id}")).remove(0);
+    Resource { id: id(&json), path: format!("/quests/{}", id(&json)), json }
+}
+
+fn finish_held_quests(guild: &Guild, actors: &Actors) {
+    assert_eq!(actors["dov"].submit(&quest(guild, "rejected")).expect_ok()["quest"]["state"], "submitted");
+    let party = ["aria", "bram", "cleo"];
+    for (external_id, actor, action, paid, share) in [
+        ("held-solo", "aria", "submit", &["aria"][..], 50 * SILVER),
+        ("held-by-party", "cleo", "submit", &party, 2 * GOLD / 3),
+        ("submitted-solo", "master", "approve", &["cleo"], 50 * SILVER),
+        ("submitted-by-party", "key", "approve", &party, 10 * GOLD / 3),
+        ("rejected", "master", "approve", &["dov"], 50),
+    ] {
+        let quest = quest(guild, external_id);
+        let purses = || paid.iter().map(|hunter| actors[*hunter].purse());
+        let expected: Vec<_> = purses().map(|purse| purse + share).collect();
+
+        let settled = actors[actor].press(&quest.at(action)).expect_ok();
+
+        assert_eq!(settled["quest"]["state"], "completed", "{external_id}");
+        assert_eq!(purses().collect::<Vec<_>>(), expected, "{external_id}");
+        for hunter in paid {
+            assert!(ids(&actors[*hunter].list("/hunters/me/quests?state=completed")).contains(&quest.id), "{hunter}");
+        }
+    }
+}
+
+fn earn_and_spend(guild: &Guild, actors: &Actors) {
+    let finn = guild.sign_in(id(&actors["finn"].read("/hunters/me")));
+    let (purse, treasury) = (finn.purse(), guild.treasury());
+    finn.post(&finn.at("hero"), json!({"class": "mage"})).expect_ok();
+    actors["key as finn"].complete(&quest(guild, "open"), Solo);
+    let potion = id(&finn.list("/shop/items").pop().unwrap());
+    let bought = finn.press(&format!("/shop/items/{potion}/buy")).expect_ok();
+    guild.adjust(&finn, -7).expect_ok();
+
+    assert_has(&bought["hero"], json!({"experience": 100, "inventory": {"large": 1}}));
+    assert_eq!((finn.purse(), guild.treasury()), (purse + 80 - 30 - 7, treasury + 30));
+
+    let newest = |list: &str| ids(&guild.master.list(list)).into_iter().max().unwrap();
+    let before = ["/hunters", "/parties", "/quests?state=any"].map(newest);
+    let ((party, [hunter, _]), fresh) = (guild.band([50, 50]), guild.quest(Rank::B));
+    assert!([hunter.id, party.id, fresh.id].iter().zip(before).all(|(new, old)| *new > old), "an id came back");
+    hunter.complete(&fresh, Party);
+}
+
+/// Whatever today's rules say of new names, stored ones stay in play, and an edit of another field leaves them be.
+fn keep_awkward_names(guild: &Guild, actors: &Actors) {
+    let edit = |path: String| {
+        let change = json!({"metadata": {"edited": true}});
+        let expected = merged(guild.master.read(&path), change.clone());
+        assert_has(&guild.master.patch(&path, change).expect_ok(), expected);
+    };
+    for actor in ["twin", "marked twin", "lone", "blank"] {
+        let hunter = actors[actor].read("/hunters/me");
+        edit(format!("/hunters/{}", id(&hunter)));
+        edit(format!("/parties/{}", id(&hunter["party"])));
+    }
+    let two_lines = quest(guild, "two-lines");
+    edit(two_lines.path.clone());
+    let settled = actors["marked twin"].complete(&two_lines, Party);
+    assert_has(&settled["quest"], json!({"title": "Two\u{2028}lines", "taken_by": {"name": "Echo\u{200B}"}}));
+}
