@@ -3,6 +3,7 @@
 
 mod arena;
 mod proxy;
+mod wire;
 
 mod crashes;
 mod hostile_input;
@@ -13,6 +14,7 @@ mod paging;
 mod races;
 mod retries;
 mod revocation;
+mod round_trips;
 mod simulation;
 mod sweeping;
 mod throttling;

@@ -1,4 +1,5 @@
-//! A loopback proxy in front of PostgreSQL, to take the database away in the ways that networks do.
+//! A loopback proxy in front of PostgreSQL, to take the database away in the ways that networks do, and to count
+//! round trips.
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -7,6 +8,7 @@ use std::thread;
 
 use parking_lot::Mutex;
 
+use super::wire::Conversation;
 use crate::support::Database;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +27,7 @@ struct Shared {
     era: u32,
     sockets: Vec<TcpStream>,
     closing: bool,
+    round_trips: Vec<String>,
 }
 
 pub struct Proxy {
@@ -37,7 +40,8 @@ impl Proxy {
     pub fn to(database: &Database) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let (port, target) = (listener.local_addr().unwrap().port(), database.port());
-        let shared = Arc::new(Mutex::new(Shared { link: Link::Up, era: 0, sockets: Vec::new(), closing: false }));
+        let shared = Shared { link: Link::Up, era: 0, sockets: Vec::new(), closing: false, round_trips: Vec::new() };
+        let shared = Arc::new(Mutex::new(shared));
         let url = database.url().replace(&format!(":{target}/"), &format!(":{port}/"));
         assert_ne!(url, database.url(), "the URL names its port");
         let proxy = Self { port, url, shared: shared.clone() };
@@ -47,6 +51,13 @@ impl Proxy {
             }
         });
         proxy
+    }
+
+    /// The SQL of each round trip that begins, on any connection, while `work` runs.
+    pub fn round_trips_during(&self, work: impl FnOnce()) -> Vec<String> {
+        self.shared.lock().round_trips.clear();
+        work();
+        std::mem::take(&mut self.shared.lock().round_trips)
     }
 
     pub fn set(&self, link: Link) {
@@ -77,20 +88,30 @@ fn connect(client: TcpStream, target: u16, shared: &Arc<Mutex<Shared>>) {
         Link::Hung => state.sockets.push(client),
         Link::Up => {
             let Ok(database) = TcpStream::connect(("127.0.0.1", target)) else { return };
-            for (from, to) in [(&client, &database), (&database, &client)] {
+            for (from, to, mut conversation) in
+                [(&client, &database, Some(Conversation::default())), (&database, &client, None)]
+            {
                 let (from, to, era, shared) =
                     (from.try_clone().unwrap(), to.try_clone().unwrap(), state.era, shared.clone());
-                thread::spawn(move || pump(from, to, || shared.lock().era == era));
+                thread::spawn(move || {
+                    let overhear = |bytes: &[u8]| {
+                        if let Some(conversation) = &mut conversation {
+                            shared.lock().round_trips.extend(conversation.hear(bytes));
+                        }
+                    };
+                    pump(from, to, || shared.lock().era == era, overhear);
+                });
             }
             state.sockets.extend([client, database]);
         }
     }
 }
 
-fn pump(mut from: TcpStream, mut to: TcpStream, works: impl Fn() -> bool) {
+fn pump(mut from: TcpStream, mut to: TcpStream, works: impl Fn() -> bool, mut overhear: impl FnMut(&[u8])) {
     to.set_nodelay(true).ok();
     let mut buffer = [0; 16 * 1024];
     while let Ok(length @ 1..) = from.read(&mut buffer) {
+        overhear(&buffer[..length]);
         if works() && to.write_all(&buffer[..length]).is_err() {
             break;
         }

@@ -1,0 +1,76 @@
+//! A take and a submit each cost two round trips to the database, whoever sends them.
+
+use super::proxy::Proxy;
+use crate::support::*;
+
+const ROUND_TRIPS: usize = 2;
+
+/// The server's chores use the same connections. They can only add to a count, so the least of several is exact.
+const MIN_TRIES: usize = 3;
+const MAX_TRIES: usize = 25;
+
+/// Plays a solo and a party quest through the client that `client_of` makes of a hunter, the master and a key.
+fn assert_two_round_trips(idempotent: bool, client_of: fn(&Hunter, &Client, &Client) -> Client) {
+    let database = Database::migrated();
+    let proxy = Proxy::to(&database);
+    let server = Server::start(Settings::default().database(&proxy.url));
+    let guild = Guild::first_of(&server);
+    let (_, key) = guild.api_key("Herald");
+
+    // With new hunters each time, so that nothing that the server remembers of one can lower the count.
+    let play = |rank, mode: &str| {
+        let (_, members) = guild.band([70, 70, 70]);
+        for (member, class) in members.iter().zip(["archer", "warrior", "mage"]) {
+            guild.master.post(&member.at("hero"), json!({"class": class})).expect_ok();
+        }
+        let (quest, client) = (guild.quest(rank), client_of(&members[0], &guild.master, &key));
+        [("take", json!({"mode": mode})), ("submit", json!({}))].map(|(step, body)| {
+            let path = quest.at(step);
+            let client = if idempotent { client.with_header("Idempotency-Key", &path) } else { client.clone() };
+            proxy.round_trips_during(|| drop(client.post(&path, body).expect_ok()))
+        })
+    };
+
+    let mut counts = Vec::new();
+    for (rank, mode) in [(Rank::C, "solo"), (Rank::A, "party")] {
+        // A warm-up, since a server learns a key at its first use.
+        play(rank, mode);
+        let mut least = play(rank, mode);
+        for tries in 1..MAX_TRIES {
+            if tries >= MIN_TRIES && least.iter().all(|trips| trips.len() <= ROUND_TRIPS) {
+                break;
+            }
+            for (least, trips) in least.iter_mut().zip(play(rank, mode)) {
+                if trips.len() < least.len() {
+                    *least = trips;
+                }
+            }
+        }
+        for (step, trips) in ["take", "submit"].iter().zip(least) {
+            println!("{mode} {step}:");
+            trips.iter().for_each(|sql| println!("    {:.100}", sql.replace('\n', " ")));
+            counts.push(trips.len());
+        }
+    }
+    assert_eq!(counts, [ROUND_TRIPS; 4], "a solo take and submit, then a party's");
+}
+
+#[test]
+fn with_a_bare_token() {
+    assert_two_round_trips(false, |hunter, _, _| hunter.client.clone());
+}
+
+#[test]
+fn with_a_token_and_an_idempotency_key() {
+    assert_two_round_trips(true, |hunter, _, _| hunter.client.clone());
+}
+
+#[test]
+fn with_an_api_key_acting_as_a_hunter_and_an_idempotency_key() {
+    assert_two_round_trips(true, |hunter, _, key| key.acting_as(hunter));
+}
+
+#[test]
+fn with_the_masters_token_acting_as_a_hunter_and_an_idempotency_key() {
+    assert_two_round_trips(true, |hunter, master, _| master.acting_as(hunter));
+}
