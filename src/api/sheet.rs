@@ -28,9 +28,12 @@ use super::{
 use crate::{
     rules::{refusal::Code, rulebook::Rulebook},
     service::{
-        Error, Result,
-        access::Master,
-        sheet::{self, Export, MOST_BYTES, SheetKind, Summary},
+        Db, Error, Result,
+        access::{
+            May, Need,
+            need::{Quests, Read, Roster},
+        },
+        sheet::{self, Export, MOST_BYTES, Summary},
     },
 };
 
@@ -105,14 +108,16 @@ impl From<Summary> for ImportReport {
     }
 }
 
-async fn import(call: Call<Master, Upload>, kind: SheetKind) -> Outcome {
+type Import<N> = fn(&mut Db, &May<N>, &[u8], bool) -> Result<Summary>;
+
+async fn import<N: Need>(call: Call<May<N>, Upload>, import: Import<N>) -> Outcome {
     let turn = turn_at(&IMPORTS).await?;
     let call = if call.input.dry_run { call.unrecorded() } else { call };
     call.patient()
-        .run(move |db, master, upload| {
+        .run(move |db, officer, upload| {
             // The work goes on when its client leaves, so it is the work that keeps the turn.
             let _turn = &turn;
-            Reply::ok(ImportReport::from(sheet::import(db, master, kind, &upload.file, upload.dry_run)?))
+            Reply::ok(ImportReport::from(import(db, officer, &upload.file, upload.dry_run)?))
         })
         .await
 }
@@ -123,7 +128,7 @@ async fn import(call: Call<Master, Upload>, kind: SheetKind) -> Outcome {
 /// or `money_coppers` as an opening balance. A known username updates that hunter. Rows with the same `party` form
 /// that party, or become its whole membership. Up to 16 MiB and 100,000 rows, all or nothing: a 422 names each `row`.
 #[utoipa::path(
-    tag = "spreadsheets", security(("master" = [])), params(ImportQuery),
+    tag = "spreadsheets", security(("roster" = [])), params(ImportQuery),
     request_body(
         content = String, content_type = "text/csv",
         example = "username,name,power,party,money\nsable,Sable Reed,72,Night Owls,2g 50s\ntam,Tam Holt,55,Night Owls,\n",
@@ -131,8 +136,8 @@ async fn import(call: Call<Master, Upload>, kind: SheetKind) -> Outcome {
     responses((status = 200, body = ImportReport), (status = 409, description = "username_taken external_id_taken")),
 )]
 #[post("/imports/hunters")]
-async fn import_hunters(call: Call<Master, Upload>) -> Outcome {
-    import(call, SheetKind::Hunters).await
+async fn import_hunters(call: Call<May<Roster>, Upload>) -> Outcome {
+    import(call, sheet::import_hunters).await
 }
 
 /// Import quests from a spreadsheet
@@ -142,7 +147,7 @@ async fn import_hunters(call: Call<Master, Upload>) -> Outcome {
 /// `reward_coppers`. A known `external_id` updates that quest. Up to 16 MiB and 100,000 rows, all or nothing: a 422
 /// names each `row`.
 #[utoipa::path(
-    tag = "spreadsheets", security(("master" = [])), params(ImportQuery),
+    tag = "spreadsheets", security(("quests" = [])), params(ImportQuery),
     request_body(
         content = String, content_type = "text/csv",
         example = "external_id,title,type,target,power,reward\nrats-1,Rats in the cellar,subjugation,Giant rat,35,1 silver\n",
@@ -150,12 +155,12 @@ async fn import_hunters(call: Call<Master, Upload>) -> Outcome {
     responses((status = 200, body = ImportReport), (status = 409, description = "external_id_taken")),
 )]
 #[post("/imports/quests")]
-async fn import_quests(call: Call<Master, Upload>) -> Outcome {
-    import(call, SheetKind::Quests).await
+async fn import_quests(call: Call<May<Quests>, Upload>) -> Outcome {
+    import(call, sheet::import_quests).await
 }
 
 /// Each page borrows a connection only while it is read, and is read only when the client has taken the one before.
-async fn export(call: Call<Master>, what: Export, file_name: &str) -> Outcome {
+async fn export(call: Call<May<Read>>, what: Export, file_name: &str) -> Outcome {
     let Call { who: master, state, .. } = call;
     let page = move |after| {
         let (state, master) = (state.clone(), master.clone());
@@ -181,10 +186,10 @@ async fn export(call: Call<Master>, what: Export, file_name: &str) -> Outcome {
 ///
 /// The columns of an import, with `id` and `rank`. Text that a spreadsheet would run has an apostrophe in front.
 #[utoipa::path(
-    tag = "spreadsheets", security(("master" = [])), responses((status = 200, body = String, content_type = "text/csv")),
+    tag = "spreadsheets", security(("read" = [])), responses((status = 200, body = String, content_type = "text/csv")),
 )]
 #[get("/exports/hunters.csv")]
-async fn export_hunters(call: Call<Master>) -> Outcome {
+async fn export_hunters(call: Call<May<Read>>) -> Outcome {
     export(call, Export::Hunters, "hunters.csv").await
 }
 
@@ -192,10 +197,10 @@ async fn export_hunters(call: Call<Master>) -> Outcome {
 ///
 /// Quests in every state, with the columns of an import and the read-only ones.
 #[utoipa::path(
-    tag = "spreadsheets", security(("master" = [])), responses((status = 200, body = String, content_type = "text/csv")),
+    tag = "spreadsheets", security(("read" = [])), responses((status = 200, body = String, content_type = "text/csv")),
 )]
 #[get("/exports/quests.csv")]
-async fn export_quests(call: Call<Master>) -> Outcome {
+async fn export_quests(call: Call<May<Read>>) -> Outcome {
     export(call, Export::Quests, "quests.csv").await
 }
 
@@ -203,9 +208,9 @@ async fn export_quests(call: Call<Master>) -> Outcome {
 ///
 /// Every transfer, oldest first.
 #[utoipa::path(
-    tag = "spreadsheets", security(("master" = [])), responses((status = 200, body = String, content_type = "text/csv")),
+    tag = "spreadsheets", security(("read" = [])), responses((status = 200, body = String, content_type = "text/csv")),
 )]
 #[get("/exports/ledger.csv")]
-async fn export_ledger(call: Call<Master>) -> Outcome {
+async fn export_ledger(call: Call<May<Read>>) -> Outcome {
     export(call, Export::Ledger, "ledger.csv").await
 }

@@ -18,12 +18,12 @@ use super::{
     value::word_enum,
 };
 
-/// Who may see an event besides the Guild Master, who sees all.
+/// Who may see an event besides those with `read`, who see all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
     Guild,
     Hunter(UserId),
-    MasterOnly,
+    Office,
 }
 
 macro_rules! events {
@@ -81,7 +81,7 @@ events! {
         QuestAbandoned = "quest.abandoned",
         QuestExpired = "quest.expired",
     }
-    MoneyEvent, |data| data.hunter_id.map_or(Audience::MasterOnly, |id| Audience::Hunter(UserId(id))), {
+    MoneyEvent, |data| data.hunter_id.map_or(Audience::Office, |id| Audience::Hunter(UserId(id))), {
         MoneyAdjusted = "money.adjusted"
     }
     HeroEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), {
@@ -105,7 +105,7 @@ events! {
         ItemDeleted = "shop.item_deleted",
     }
     PurchaseEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { Purchased = "shop.purchased" }
-    ApiKeyEvent, |_| Audience::MasterOnly, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
+    ApiKeyEvent, |_| Audience::Office, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
     ImportEvent, |_| Audience::Guild, { ImportCompleted = "import.completed" }
 }
 
@@ -288,6 +288,24 @@ pub struct Actor {
     pub principal: Principal,
     /// The Guild Master or key that acted as this hunter.
     pub via: Option<Principal>,
+}
+
+/// Which of a guild's events someone may see.
+#[derive(Debug, Clone, Copy)]
+pub enum View {
+    All,
+    /// The whole guild's, and a hunter's own.
+    Public(Option<UserId>),
+}
+
+impl View {
+    pub fn shows(self, audience: Audience) -> bool {
+        match (self, audience) {
+            (Self::All, _) | (_, Audience::Guild) => true,
+            (Self::Public(own), Audience::Hunter(hunter)) => own == Some(hunter),
+            (Self::Public(_), Audience::Office) => false,
+        }
+    }
 }
 
 /// An event in the feed, with its actor and data as the JSON that was written.

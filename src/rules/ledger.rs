@@ -26,34 +26,69 @@ word_enum! {
     AccountKind { Hunter = "hunter", Treasury = "treasury", World = "world" }
 }
 
-/// The hunter on one side of a transfer, as they were then.
-#[derive(Debug, Clone)]
-pub struct HunterSide {
-    pub id: UserId,
-    pub name: Name,
-    pub balance_after: Coppers,
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Account {
+    /// With the name that they had then.
+    Hunter {
+        id: UserId,
+        name: Name,
+    },
+    Treasury,
+    World,
 }
 
+impl Account {
+    pub fn kind(&self) -> AccountKind {
+        match self {
+            Self::Hunter { .. } => AccountKind::Hunter,
+            Self::Treasury => AccountKind::Treasury,
+            Self::World => AccountKind::World,
+        }
+    }
+
+    pub fn hunter(&self) -> Option<(UserId, &Name)> {
+        match self {
+            Self::Hunter { id, name } => Some((*id, name)),
+            _ => None,
+        }
+    }
+
+    /// Its balance after a credit or a debit, if it can bear that.
+    pub fn after(&self, balance: Coppers, change: Coppers) -> Result<Coppers, Refusal> {
+        let owner = self.hunter().map_or(TREASURY, |(_, name)| name.as_str());
+        match balance.0 + change.0 {
+            ..0 => {
+                Err(Code::InsufficientFunds.because(format!("{owner} has {balance} and needs {}.", Coppers(-change.0))))
+            }
+            after @ 0..=MAX_BALANCE => Ok(Coppers(after)),
+            _ => Err(balance_limit(owner)),
+        }
+    }
+}
+
+/// A transfer as it is decided.
 #[derive(Debug, Clone)]
 pub struct Movement {
     pub kind: TransferKind,
-    pub from: AccountKind,
-    pub to: AccountKind,
-    /// Above zero.
+    pub from: Account,
+    pub to: Account,
+    /// Never below zero.
     pub amount: Coppers,
-    pub hunter: Option<HunterSide>,
     pub memo: Option<String>,
+    pub quest: Option<QuestId>,
 }
 
+/// A transfer as the ledger has it.
 #[derive(Debug, Clone)]
 pub struct Transfer {
     pub id: i64,
     pub movement: Movement,
-    pub quest_id: Option<QuestId>,
+    /// The purse of its hunter afterwards.
+    pub hunter_balance: Option<Coppers>,
     pub created_at: DateTime<Utc>,
 }
 
-/// A credit or a debit by the Guild Master; never zero.
+/// A credit or a debit by hand; never zero.
 #[derive(Debug, Clone, Copy)]
 pub struct Adjustment(Coppers);
 
@@ -69,32 +104,29 @@ impl Adjustment {
         self.0
     }
 
-    /// Between the world and the hunter, or the treasury if there is none.
-    pub fn movement(self, hunter: Option<HunterSide>, memo: &str) -> Movement {
-        let account = if hunter.is_some() { AccountKind::Hunter } else { AccountKind::Treasury };
-        let (from, to) = if self.0.0 > 0 { (AccountKind::World, account) } else { (account, AccountKind::World) };
-        let amount = Coppers(self.0.0.abs());
-        Movement { kind: TransferKind::Adjustment, from, to, amount, hunter, memo: Some(memo.to_owned()) }
+    /// Between the world and the account.
+    pub fn movement(self, account: Account, memo: &str) -> Movement {
+        let (from, to) = if self.0.0 > 0 { (Account::World, account) } else { (account, Account::World) };
+        Movement::new(TransferKind::Adjustment, from, to, Coppers(self.0.0.abs()), memo)
     }
 }
 
 impl Movement {
+    pub fn new(kind: TransferKind, from: Account, to: Account, amount: Coppers, memo: &str) -> Self {
+        Self { kind, from, to, amount, memo: Some(memo.to_owned()), quest: None }
+    }
+
+    pub fn hunter(&self) -> Option<(UserId, &Name)> {
+        self.from.hunter().or(self.to.hunter())
+    }
+
     /// The amount as one of its two accounts sees it: negative for a debit.
     pub fn signed_for(&self, account: AccountKind) -> Coppers {
-        if self.from == account { Coppers(-self.amount.0) } else { self.amount }
+        if self.from.kind() == account { Coppers(-self.amount.0) } else { self.amount }
     }
 }
 
 pub const TREASURY: &str = "The treasury";
-
-/// The balance after a credit or debit. `owner` opens the sentence of a refusal.
-pub fn balance_after(owner: &str, balance: Coppers, change: Coppers) -> Result<Coppers, Refusal> {
-    match balance.0 + change.0 {
-        ..0 => Err(Code::InsufficientFunds.because(format!("{owner} has {balance} and needs {}.", Coppers(-change.0)))),
-        after @ 0..=MAX_BALANCE => Ok(Coppers(after)),
-        _ => Err(balance_limit(owner)),
-    }
-}
 
 pub fn balance_limit(owner: &str) -> Refusal {
     Code::BalanceLimit.because(format!("{owner} cannot hold more than {MAX_BALANCE} coppers."))
@@ -120,7 +152,7 @@ mod tests {
 
     #[test]
     fn a_balance_stays_from_zero_to_the_limit() {
-        let after = |balance, change| balance_after("Aria", Coppers(balance), Coppers(change)).map_err(|no| no.code);
+        let after = |balance, change| Account::Treasury.after(Coppers(balance), Coppers(change)).map_err(|no| no.code);
         assert_eq!(after(5, -5), Ok(Coppers(0)));
         assert_eq!(after(5, -6), Err(Code::InsufficientFunds));
         assert_eq!(after(MAX_BALANCE - 1, 1), Ok(Coppers(MAX_BALANCE)));

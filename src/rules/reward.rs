@@ -1,9 +1,12 @@
 //! Paying for a completed quest.
 
 use super::{
-    hero::{ExperienceGain, Hero},
+    event::{Event, HeroEvent, HunterEvent},
+    hero::Hero,
     ids::{UserId, Version},
+    ledger::{Account, Movement, TransferKind},
     money::Coppers,
+    outcome::{HeroChange, Outcome},
     quest::Quest,
     rulebook::Rulebook,
     text::Name,
@@ -25,26 +28,55 @@ pub struct Holder {
 
 #[derive(Debug, Clone)]
 pub struct Payout {
-    /// With their hero as it is after the gain.
-    pub holder: Holder,
-    pub gain: ExperienceGain,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Settlement {
+    pub hunter: UserId,
     pub share: Coppers,
-    pub remainder: Coppers,
-    pub payouts: Vec<Payout>,
+    /// What their hero gained, bonus included.
+    pub experience: i64,
 }
 
-pub fn settle(quest: &Quest, holders: Vec<Holder>, rules: &Rulebook) -> Settlement {
+#[derive(Debug, Clone)]
+pub struct Settlement {
+    pub quest: Quest,
+    pub payouts: Vec<Payout>,
+    pub remainder: Coppers,
+}
+
+impl Settlement {
+    pub fn unpaid(quest: Quest) -> Self {
+        Self { quest, payouts: Vec::new(), remainder: Coppers(0) }
+    }
+}
+
+/// Adds the payment of a completed quest to its outcome.
+pub fn settle(quest: Quest, holders: Vec<Holder>, rules: &Rulebook, outcome: &mut Outcome) -> Settlement {
     let (share, remainder) = split(quest.reward(), holders.iter().map(|_| 1).sum());
-    let experience = rules.quests.of(quest.rank()).experience;
-    let pay = |mut holder: Holder| {
-        let gain = holder.hero.as_mut().map(|(hero, _)| hero.gain_experience(experience, &rules.heroes));
-        Payout { holder, gain: gain.unwrap_or_default() }
+    let from_the_world = |kind, to, amount| Movement {
+        quest: Some(quest.id),
+        ..Movement::new(kind, Account::World, to, amount, quest.notice.title.as_str())
     };
-    Settlement { share, remainder, payouts: holders.into_iter().map(pay).collect() }
+    let mut payouts = Vec::new();
+    for holder in holders {
+        let experience = holder.train_hero(rules.quests.of(quest.rank()).experience, rules, outcome);
+        let Holder { id, name, .. } = holder;
+        outcome.went.push((id, share));
+        outcome.transfers.push(from_the_world(TransferKind::Reward, Account::Hunter { id, name }, share));
+        payouts.push(Payout { hunter: id, share, experience });
+    }
+    outcome.transfers.push(from_the_world(TransferKind::Remainder, Account::Treasury, remainder));
+    Settlement { quest, payouts, remainder }
+}
+
+impl Holder {
+    /// Gives the experience that their hero gained, if they have one.
+    fn train_hero(&self, experience: i64, rules: &Rulebook, outcome: &mut Outcome) -> i64 {
+        let Some((mut hero, version)) = self.hero.clone() else { return 0 };
+        let gain = hero.gain_experience(experience, &rules.heroes);
+        if gain.leveled_up {
+            outcome.events.push(Event::HeroLeveledUp(HeroEvent::new(HunterEvent::new(self.id, &self.name), &hero)));
+        }
+        outcome.heroes.push(HeroChange { hunter: self.id, was: Some(version), hero: Some(hero) });
+        gain.amount
+    }
 }
 
 #[cfg(test)]
@@ -69,8 +101,8 @@ mod tests {
         };
         for (rank, gains) in [(C, [100, 150, 0]), (B, [250, 375, 0]), (A, [500, 750, 0]), (S, [1000, 1500, 0])] {
             let holders = [Some(Class::Mage), Some(Class::Archer), None].map(holder).into();
-            let settlement = settle(&quest(rank), holders, &STANDARD);
-            assert_eq!(settlement.payouts.iter().map(|payout| payout.gain.amount).collect::<Vec<_>>(), gains);
+            let settlement = settle(quest(rank), holders, &STANDARD, &mut Outcome::default());
+            assert_eq!(settlement.payouts.iter().map(|payout| payout.experience).collect::<Vec<_>>(), gains);
         }
     }
 

@@ -1,11 +1,15 @@
 //! The guild's shop.
 
 use super::{
+    event::{Event, HunterEvent, PurchaseEvent},
     gear::Pattern,
-    hero::{Count, PotionSize},
+    hero::{Count, PotionSize, no_hero},
     ids::ItemId,
-    money::Amount,
+    ledger::{Account, Movement, TransferKind},
+    money::{Amount, Coppers},
+    outcome::{HeroChange, Outcome},
     refusal::{Code, Refusal},
+    reward::Holder,
     value::{Change, word_enum},
 };
 
@@ -63,5 +67,28 @@ impl Offer {
             self.stock = Some(Count::new(stock.get() - 1).map_err(sold_out)?);
         }
         Ok(())
+    }
+}
+
+impl ShopItem {
+    /// The payment and, for a potion, the hero who has it. Also gives what is left in the purse.
+    pub fn sold_to(&self, Holder { id, name, hero }: Holder, purse: Coppers) -> Result<(Outcome, Coppers), Refusal> {
+        let data = PurchaseEvent { hunter: HunterEvent::new(id, &name), item: self.into() };
+        let mut outcome = Outcome::announcing(Event::Purchased(data));
+        if let Ware::Potion(size) = self.offer.ware {
+            let (mut hero, version) = hero.ok_or_else(no_hero)?;
+            hero.receive_potion(size)?;
+            outcome.heroes.push(HeroChange { hunter: id, was: Some(version), hero: Some(hero) });
+        }
+        let (buyer, price) = (Account::Hunter { id, name }, Coppers::from(self.offer.price_coppers));
+        let left = buyer.after(purse, Coppers(-price.0))?;
+        outcome.transfers.push(Movement::new(
+            TransferKind::Purchase,
+            buyer,
+            Account::Treasury,
+            price,
+            &self.offer.ware.name(),
+        ));
+        Ok((outcome, left))
     }
 }

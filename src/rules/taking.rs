@@ -2,6 +2,7 @@
 
 use super::{
     ids::{PartyId, UserId, Version},
+    outcome::Expected,
     progress::{QuestState, TakenBy, TakerKind},
     quest::Quest,
     refusal::{Code, Refusal},
@@ -121,16 +122,18 @@ impl Taker {
     }
 
     /// Who will hold the quest, and the version of them that was judged.
-    pub fn take(&self, quest: &Quest, mode: Mode, rules: &Rulebook) -> Result<(TakenBy, Version), Refusal> {
+    pub fn take(&self, quest: &Quest, mode: Mode, rules: &Rulebook) -> Result<(TakenBy, Expected), Refusal> {
         if let Some(reason) = self.reasons_against(quest, mode, rules).into_iter().next() {
             return Err(reason);
         }
-        let (kind, id, name, version) = match (mode, &self.party) {
-            (Mode::Solo, _) => (TakerKind::Hunter, self.id.0, &self.name, self.version),
-            (Mode::Party, Some(party)) => (TakerKind::Party, party.id.0, &party.name, party.version),
+        let (kind, id, name, judged) = match (mode, &self.party) {
+            (Mode::Solo, _) => (TakerKind::Hunter, self.id.0, &self.name, Expected::Hunter(self.id, self.version)),
+            (Mode::Party, Some(party)) => {
+                (TakerKind::Party, party.id.0, &party.name, Expected::Party(party.id, party.version))
+            }
             (Mode::Party, None) => return Err(not_in_party()),
         };
-        Ok((TakenBy { kind, id, name: name.clone() }, version))
+        Ok((TakenBy { kind, id, name: name.clone() }, judged))
     }
 
     /// The ranks whose available quests are recommended, or why there are none.

@@ -2,7 +2,8 @@
 
 use super::{
     Db, Error, Page, Result, Window,
-    access::{Confidant, Master, Player},
+    access::{Confidant, May, Player, need::Read},
+    progress::cue,
 };
 use crate::{
     rules::{
@@ -33,7 +34,7 @@ pub struct Recommendations {
 /// A list for each mode, and whether the hunter is in a party.
 fn recommend<const N: usize>(
     db: &mut Db,
-    who: &Confidant,
+    who: &Confidant<Read>,
     modes: [Mode; N],
     window: Window,
 ) -> Result<([Recommended; N], bool)> {
@@ -50,27 +51,27 @@ fn recommend<const N: usize>(
     Ok((lists, taker.party.is_some()))
 }
 
-pub fn recommendations(db: &mut Db, who: &Confidant, window: Window) -> Result<Recommendations> {
+pub fn recommendations(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Recommendations> {
     let ([solo, party], in_party) = recommend(db, who, [Mode::Solo, Mode::Party], window)?;
     Ok(Recommendations { solo, party: in_party.then_some(party) })
 }
 
-pub fn recommended(db: &mut Db, who: &Confidant, mode: Mode, window: Window) -> Result<Recommended> {
+pub fn recommended(db: &mut Db, who: &Confidant<Read>, mode: Mode, window: Window) -> Result<Recommended> {
     recommend(db, who, [mode], window).map(|([list], _)| list)
 }
 
 /// The reasons against taking the quest solo, and with the party.
 pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Refusal>; 2]> {
-    let scene = store::progress::with_taker(db, player.guild, player.user, id)?;
-    let scene = scene.ok_or_else(|| Error::not_found("quest", id))?;
+    let scene = store::progress::with_taker(db, cue(player, id), player.hunter())?;
+    let (scene, _) = scene.ok_or_else(|| Error::not_found("quest", id))?;
     Ok([Mode::Solo, Mode::Party].map(|mode| scene.people.reasons_against(&scene.quest, mode, player.rules())))
 }
 
-pub fn party_suggestions(db: &mut Db, master: &Master, id: QuestId) -> Result<(Quest, Vec<Vec<Member>>)> {
-    let rules = master.rules();
-    let quest = store::quest::find(db, master.guild, id)?.ok_or_else(|| Error::not_found("quest", id))?;
+pub fn party_suggestions(db: &mut Db, officer: &May<Read>, id: QuestId) -> Result<(Quest, Vec<Vec<Member>>)> {
+    let rules = officer.rules();
+    let quest = store::quest::find(db, officer.guild, id)?.ok_or_else(|| Error::not_found("quest", id))?;
     let powers = rules.hunter_power.of(rules.party.min_member_rank).min..=rules.hunter_power.s.max;
-    let candidates = store::party::free_hunters(db, master.guild, powers, CANDIDATES_PER_POWER)?;
+    let candidates = store::party::free_hunters(db, officer.guild, powers, CANDIDATES_PER_POWER)?;
     let parties = best_parties(candidates, quest.rank(), rules);
     Ok((quest, parties))
 }

@@ -3,10 +3,9 @@
 use super::{
     Db, Error, Page, Result, Window,
     access::KeyKeeper,
-    event::announce,
     hall::Hall,
     secret::{self, API_KEY_PREFIX},
-    write::write,
+    write::{announce, write},
 };
 pub use crate::store::api_key::ApiKey;
 use crate::{
@@ -27,7 +26,7 @@ pub fn create(db: &mut Db, master: &KeyKeeper, name: &Name) -> Result<(ApiKey, S
     let secret = secret::generate(API_KEY_PREFIX);
     let key = write(db, |db| {
         let key = store::api_key::insert(db, master.guild, name, &secret::hash(&secret))?;
-        announce(db, master, &[Event::KeyCreated(about(&key))])?;
+        announce(db, master, Event::KeyCreated(about(&key)))?;
         Ok(key)
     })?;
     Ok((key, secret))
@@ -45,7 +44,7 @@ pub fn delete(db: &mut Db, hall: &Hall, master: &KeyKeeper, id: CredentialId) ->
     hall.revocations.around(|| {
         write(db, |db| {
             let key = store::api_key::delete(db, master.guild, id)?.ok_or_else(|| Error::not_found("API key", id))?;
-            announce(db, master, &[Event::KeyDeleted(about(&key))])
+            announce(db, master, Event::KeyDeleted(about(&key)))
         })
     })
 }

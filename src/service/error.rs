@@ -47,7 +47,7 @@ impl From<store::Error> for Error {
     fn from(error: store::Error) -> Self {
         match error {
             store::Error::Refused(refusal) => Self::Refused(refusal),
-            store::Error::Stale | store::Error::Deadlock => Self::Contended(error),
+            store::Error::Stale | store::Error::Answered | store::Error::Deadlock => Self::Contended(error),
             store::Error::LockTimeout => Self::Busy,
             store::Error::Away(cause) => Self::Away(cause),
             store::Error::Failed(_) => Self::internal(error),

@@ -1,12 +1,9 @@
-//! Writing events and reading the feed.
+//! Reading the feed.
 
 use super::{Db, Page, Result, Window, access::Caller};
 use crate::{
-    rules::{
-        event::{Audience, Event, FeedEntry},
-        value::word_enum,
-    },
-    store::{self, event::Announcement},
+    rules::{event::FeedEntry, value::word_enum},
+    store,
 };
 
 word_enum! {
@@ -15,16 +12,10 @@ word_enum! {
     Order { Asc = "asc", Desc = "desc" }
 }
 
-/// Call it inside the change's transaction.
-pub(super) fn announce(db: &mut Db, caller: &Caller, events: &[Event]) -> Result<()> {
-    let news = Announcement::new(Some(&caller.actor(db, None)?), events)?;
-    Ok(store::event::record(db, caller.guild, &news)?)
-}
-
 /// Includes every change that was committed before the call.
 pub fn list(db: &mut Db, caller: &Caller, order: Order, window: Window) -> Result<Page<FeedEntry>> {
     store::event::sequence(db)?;
-    Ok(store::event::list(db, caller.guild, caller.as_hunter(), order == Order::Desc, window)?)
+    Ok(store::event::list(db, caller.guild, caller.view_of_events(), order == Order::Desc, window)?)
 }
 
 /// The position after which the events of future changes will come.
@@ -39,6 +30,5 @@ pub fn of_all_guilds(db: &mut Db, after: i64, limit: i64) -> Result<Vec<FeedEntr
 }
 
 pub fn is_visible(caller: &Caller, entry: &FeedEntry) -> bool {
-    let for_hunter = |hunter| entry.audience == Audience::Guild || entry.audience == Audience::Hunter(hunter);
-    entry.guild == caller.guild && caller.as_hunter().is_none_or(for_hunter)
+    entry.guild == caller.guild && caller.view_of_events().shows(entry.audience)
 }

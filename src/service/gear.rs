@@ -2,10 +2,13 @@
 
 use super::{
     Db, Error, Page, Result, Window,
-    access::{Caller, Confidant, Master, require_hunter},
-    event::announce,
+    access::{
+        Caller, Confidant, May,
+        need::{Read, Rewards},
+        require_hunter,
+    },
     hunter,
-    write::write,
+    write::{announce, write},
 };
 use crate::{
     rules::{
@@ -29,46 +32,50 @@ pub(super) fn make(db: &mut Db, caller: &Caller, hunter: UserId, pattern: &Patte
     Ok(wardrobe(caller, hunter).insert(db, pattern, roll)?)
 }
 
-pub fn grant(db: &mut Db, master: &Master, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
+pub fn grant(db: &mut Db, officer: &May<Rewards>, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
     write(db, |db| {
-        let owner = HunterEvent::new(hunter, &hunter::lock(db, master, hunter)?);
-        let piece = make(db, master, hunter, pattern)?;
-        announce(db, master, &[Event::GearCreated(GearEvent::new(owner, pattern.slot, Some(&piece)))])?;
+        let owner = HunterEvent::new(hunter, &hunter::lock(db, officer, hunter)?);
+        let piece = make(db, officer, hunter, pattern)?;
+        announce(db, officer, Event::GearCreated(GearEvent::new(owner, pattern.slot, Some(&piece))))?;
         Ok(piece)
     })
 }
 
-pub fn get(db: &mut Db, who: &Confidant, id: GearId) -> Result<Piece> {
+pub fn get(db: &mut Db, who: &Confidant<Read>, id: GearId) -> Result<Piece> {
+    find(db, who, id)
+}
+
+fn find<N>(db: &mut Db, who: &Confidant<N>, id: GearId) -> Result<Piece> {
     wardrobe(who, who.hunter()).find(db, id)?.ok_or_else(|| Error::not_found("piece of this hunter's gear with id", id))
 }
 
-pub fn list(db: &mut Db, who: &Confidant, window: Window) -> Result<Page<Piece>> {
+pub fn list(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Piece>> {
     require_hunter(db, who, who.hunter())?;
     Ok(wardrobe(who, who.hunter()).list(db, window)?)
 }
 
-pub fn delete(db: &mut Db, who: &Confidant, id: GearId) -> Result<()> {
+pub fn delete(db: &mut Db, who: &Confidant<Rewards>, id: GearId) -> Result<()> {
     write(db, |db| {
         let owner = HunterEvent::new(who.hunter(), &hunter::lock(db, who, who.hunter())?);
-        let piece = get(db, who, id)?;
+        let piece = find(db, who, id)?;
         wardrobe(who, who.hunter()).delete(db, id)?;
-        announce(db, who, &[Event::GearDeleted(GearEvent::new(owner, piece.slot(), Some(&piece)))])
+        announce(db, who, Event::GearDeleted(GearEvent::new(owner, piece.slot(), Some(&piece))))
     })
 }
 
-pub fn loadout(db: &mut Db, who: &Confidant) -> Result<CharacterGear> {
+pub fn loadout(db: &mut Db, who: &Confidant<Read>) -> Result<CharacterGear> {
     require_hunter(db, who, who.hunter())?;
     Ok(CharacterGear::wearing(wardrobe(who, who.hunter()).worn(db)?))
 }
 
 /// Without a piece, empties the slot.
-pub fn wear(db: &mut Db, who: &Confidant, slot: Slot, id: Option<GearId>) -> Result<CharacterGear> {
+pub fn wear(db: &mut Db, who: &Confidant<Rewards>, slot: Slot, id: Option<GearId>) -> Result<CharacterGear> {
     let wardrobe = wardrobe(who, who.hunter());
     write(db, |db| {
         let owner = HunterEvent::new(who.hunter(), &hunter::lock(db, who, who.hunter())?);
         let piece = id.map(|id| fitting(db, wardrobe, slot, id)).transpose()?;
         wardrobe.wear(db, slot, id)?;
-        announce(db, who, &[Event::LoadoutUpdated(GearEvent::new(owner, slot, piece.as_ref()))])?;
+        announce(db, who, Event::LoadoutUpdated(GearEvent::new(owner, slot, piece.as_ref())))?;
         Ok(CharacterGear::wearing(wardrobe.worn(db)?))
     })
 }

@@ -2,10 +2,9 @@
 
 use super::{
     Db, Page, Result, Window,
-    access::{Caller, Master},
-    event::announce,
+    access::{Caller, May, need::Settings},
     password::PasswordHash,
-    write::write,
+    write::{announce, write},
 };
 use crate::{
     rules::{
@@ -28,13 +27,13 @@ pub fn get(db: &mut Db, caller: &Caller) -> Result<Guild> {
     Ok(store::guild::get(db, caller.guild)?)
 }
 
-pub fn update(db: &mut Db, master: &Master, changes: &GuildChanges) -> Result<Guild> {
+pub fn update(db: &mut Db, officer: &May<Settings>, changes: &GuildChanges) -> Result<Guild> {
     write(db, |db| {
-        let mut guild = store::guild::lock(db, master.guild)?;
+        let mut guild = store::guild::lock(db, officer.guild)?;
         guild.apply(changes);
         store::guild::update(db, &guild)?;
         let data = GuildEvent { guild_id: guild.id.0, guild_name: guild.name.to_string() };
-        announce(db, master, &[Event::GuildUpdated(data)])?;
+        announce(db, officer, Event::GuildUpdated(data))?;
         Ok(guild)
     })
 }

@@ -1,12 +1,13 @@
 //! What one server holds. None of it matters after a restart.
 
-use super::{DatabaseUrl, Db, Error, Result, revocation::Revocations, token::Signer};
+use super::{DatabaseUrl, Db, Error, Result, keyring::Keyring, revocation::Revocations, token::Signer};
 use crate::store::pool::Pool;
 
 pub struct Hall {
     pool: Pool,
     pub(super) signer: Signer,
     pub revocations: Revocations,
+    pub keys: Keyring,
 }
 
 impl Hall {
@@ -15,6 +16,7 @@ impl Hall {
             pool: Pool::new(url, connections),
             signer: Signer::new(signing_key)?,
             revocations: Revocations::default(),
+            keys: Keyring::default(),
         })
     }
 

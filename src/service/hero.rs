@@ -2,47 +2,56 @@
 
 use super::{
     Db, Error, Result,
-    access::{Caller, Confidant, Master, forbidden, require_hunter},
-    event::announce,
+    access::{
+        Caller, Confidant, May, lacks,
+        need::{Read, Rewards},
+        require_hunter,
+    },
     hunter,
-    write::write,
+    write::{enact, write},
 };
 use crate::{
     rules::{
         event::{Event, HeroEvent, HunterEvent},
-        hero::{Class, Dose, Hero, HeroChanges, PotionSize},
+        hero::{Class, Dose, Hero, HeroChanges, PotionSize, no_hero},
         ids::UserId,
+        outcome::{HeroChange, Outcome},
+        permission::Permission,
         refusal::Code,
     },
     store,
 };
 
-pub(super) fn no_hero() -> Error {
-    Code::NoHero.because("This hunter has no hero. Create one first.").into()
-}
-
-pub fn create(db: &mut Db, who: &Confidant, class: Class, overwrite: bool, numbers: &HeroChanges) -> Result<Hero> {
-    if who.as_hunter().is_some() && *numbers != HeroChanges::default() {
-        return Err(forbidden("Only the Guild Master may set a hero's numbers or potions."));
+pub fn create(
+    db: &mut Db,
+    who: &Confidant<Rewards>,
+    class: Class,
+    overwrite: bool,
+    numbers: &HeroChanges,
+) -> Result<Hero> {
+    if *numbers != HeroChanges::default() && !who.has(Permission::Rewards) {
+        return Err(lacks(Permission::Rewards, "set a hero's numbers or potions"));
     }
     let hero = Hero::new_with(class, numbers, &who.rules().heroes).map_err(Error::Invalid)?;
     let id = who.hunter();
     write(db, |db| {
         let name = hunter::lock(db, who, id)?;
-        if let Some(living) = store::hero::lock(db, who.guild, id)?.filter(|_| !overwrite) {
+        let living = store::hero::lock(db, who.guild, id)?;
+        if let Some((living, _)) = living.as_ref().filter(|_| !overwrite) {
             let detail = format!("{name} already has {} of level {}.", living.a_class(), living.level);
             return Err(Code::HeroExists.because(format!("{detail} Confirm with overwrite to replace it.")).into());
         }
-        store::hero::save(db, who.guild, id, &hero)?;
-        announce(db, who, &[Event::HeroCreated(HeroEvent::new(HunterEvent::new(id, &name), &hero))])
+        let event = Event::HeroCreated(HeroEvent::new(HunterEvent::new(id, &name), &hero));
+        let change = HeroChange { hunter: id, was: living.map(|(_, version)| version), hero: Some(hero.clone()) };
+        enact(db, who, &Outcome { heroes: vec![change], ..Outcome::announcing(event) })
     })?;
     Ok(hero)
 }
 
-pub fn get(db: &mut Db, who: &Confidant) -> Result<Hero> {
+pub fn get(db: &mut Db, who: &Confidant<Read>) -> Result<Hero> {
     match store::hero::find(db, who.guild, who.hunter())? {
-        Some(hero) => Ok(hero),
-        None => require_hunter(db, who, who.hunter()).and(Err(no_hero())),
+        Some((hero, _)) => Ok(hero),
+        None => require_hunter(db, who, who.hunter()).and(Err(no_hero().into())),
     }
 }
 
@@ -62,27 +71,25 @@ impl Fate {
 fn befall(db: &mut Db, caller: &Caller, id: UserId, mut decide: impl FnMut(Hero) -> Result<Fate>) -> Result<Fate> {
     write(db, |db| {
         let name = hunter::lock(db, caller, id)?;
-        let fate = decide(store::hero::lock(db, caller.guild, id)?.ok_or_else(no_hero)?)?;
-        if fate.lives {
-            store::hero::save(db, caller.guild, id, &fate.hero)?;
-        } else {
-            store::hero::delete(db, caller.guild, id)?;
-        }
-        announce(db, caller, &[(fate.event)(HeroEvent::new(HunterEvent::new(id, &name), &fate.hero))])?;
+        let (hero, version) = store::hero::lock(db, caller.guild, id)?.ok_or_else(no_hero)?;
+        let fate = decide(hero)?;
+        let event = (fate.event)(HeroEvent::new(HunterEvent::new(id, &name), &fate.hero));
+        let change = HeroChange { hunter: id, was: Some(version), hero: fate.lives.then(|| fate.hero.clone()) };
+        enact(db, caller, &Outcome { heroes: vec![change], ..Outcome::announcing(event) })?;
         Ok(fate)
     })
 }
 
-pub fn update(db: &mut Db, master: &Master, id: UserId, changes: &HeroChanges) -> Result<Hero> {
+pub fn update(db: &mut Db, officer: &May<Rewards>, id: UserId, changes: &HeroChanges) -> Result<Hero> {
     let set = |hero: Hero| Ok(Fate::lives(hero.changed(changes).map_err(Error::Invalid)?, Event::HeroUpdated));
-    Ok(befall(db, master, id, set)?.hero)
+    Ok(befall(db, officer, id, set)?.hero)
 }
 
-pub fn delete(db: &mut Db, master: &Master, id: UserId) -> Result<()> {
-    befall(db, master, id, |hero| Ok(Fate { hero, lives: false, event: Event::HeroDeleted })).map(drop)
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId) -> Result<()> {
+    befall(db, officer, id, |hero| Ok(Fate { hero, lives: false, event: Event::HeroDeleted })).map(drop)
 }
 
-pub fn drink(db: &mut Db, who: &Confidant, size: PotionSize) -> Result<Hero> {
+pub fn drink(db: &mut Db, who: &Confidant<Rewards>, size: PotionSize) -> Result<Hero> {
     let fate = befall(db, who, who.hunter(), |mut hero| {
         hero.drink(size, &who.rules().heroes)?;
         Ok(Fate::lives(hero, Event::HeroHealed))
@@ -90,7 +97,7 @@ pub fn drink(db: &mut Db, who: &Confidant, size: PotionSize) -> Result<Hero> {
     Ok(fate.hero)
 }
 
-pub fn magic_heal(db: &mut Db, who: &Confidant) -> Result<Hero> {
+pub fn magic_heal(db: &mut Db, who: &Confidant<Rewards>) -> Result<Hero> {
     let fate = befall(db, who, who.hunter(), |mut hero| {
         hero.magic_heal()?;
         Ok(Fate::lives(hero, Event::HeroHealed))
@@ -99,8 +106,8 @@ pub fn magic_heal(db: &mut Db, who: &Confidant) -> Result<Hero> {
 }
 
 /// `None` when the hero has fainted.
-pub fn damage(db: &mut Db, master: &Master, id: UserId, amount: Dose) -> Result<Option<Hero>> {
-    let fate = befall(db, master, id, |hero| {
+pub fn damage(db: &mut Db, officer: &May<Rewards>, id: UserId, amount: Dose) -> Result<Option<Hero>> {
+    let fate = befall(db, officer, id, |hero| {
         Ok(match hero.clone().damaged(amount.get()) {
             Some(hurt) => Fate::lives(hurt, Event::HeroDamaged),
             None => Fate { hero: Hero { health: 0, ..hero }, lives: false, event: Event::HeroFainted },
@@ -110,10 +117,10 @@ pub fn damage(db: &mut Db, master: &Master, id: UserId, amount: Dose) -> Result<
 }
 
 /// Gives the hero, and whether it leveled up.
-pub fn give_experience(db: &mut Db, master: &Master, id: UserId, amount: Dose) -> Result<(Hero, bool)> {
+pub fn give_experience(db: &mut Db, officer: &May<Rewards>, id: UserId, amount: Dose) -> Result<(Hero, bool)> {
     let mut leveled_up = false;
-    let fate = befall(db, master, id, |mut hero| {
-        leveled_up = hero.gain_experience(amount.get(), &master.rules().heroes).leveled_up;
+    let fate = befall(db, officer, id, |mut hero| {
+        leveled_up = hero.gain_experience(amount.get(), &officer.rules().heroes).leveled_up;
         Ok(Fate::lives(hero, if leveled_up { Event::HeroLeveledUp } else { Event::HeroGainedExperience }))
     })?;
     Ok((fate.hero, leveled_up))

@@ -2,12 +2,13 @@
 
 use super::{
     Db, Error, Page, Result, Window,
-    access::{Caller, Confidant, Master},
-    event::announce,
+    access::{
+        Caller, Confidant, May,
+        need::{Read, Roster},
+    },
     hall::Hall,
-    ledger,
     password::PasswordHash,
-    write::{Precondition, write},
+    write::{Precondition, announce, enact, write},
 };
 pub use crate::store::hunter::HunterFilter;
 use crate::{
@@ -15,8 +16,9 @@ use crate::{
         event::{Event, HunterEvent},
         hunter::{Hunter, Profile, ProfileChanges},
         ids::UserId,
-        ledger::TransferKind,
+        ledger::{Account, Movement, TransferKind},
         money::Coppers,
+        outcome::{HeroChange, Outcome},
         progress::{TakenBy, TakerKind},
         text::Name,
         value::Change,
@@ -24,15 +26,20 @@ use crate::{
     store,
 };
 
-pub fn create(db: &mut Db, master: &Master, profile: &Profile, password: Option<&PasswordHash>) -> Result<Hunter> {
+pub fn create(
+    db: &mut Db,
+    officer: &May<Roster>,
+    profile: &Profile,
+    password: Option<&PasswordHash>,
+) -> Result<Hunter> {
     write(db, |db| {
-        let id = store::hunter::insert(db, master.guild, profile, password.map(|hash| hash.0.as_str()))?;
-        announce(db, master, &[Event::HunterCreated(HunterEvent::new(id, &profile.name))])?;
+        let id = store::hunter::insert(db, officer.guild, profile, password.map(|hash| hash.0.as_str()))?;
+        announce(db, officer, Event::HunterCreated(HunterEvent::new(id, &profile.name)))?;
         Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None })
     })
 }
 
-pub fn get(db: &mut Db, who: &Confidant) -> Result<Hunter> {
+pub fn get(db: &mut Db, who: &Confidant<Read>) -> Result<Hunter> {
     find(db, who, who.hunter())
 }
 
@@ -45,8 +52,8 @@ pub(super) fn lock(db: &mut Db, caller: &Caller, id: UserId) -> Result<Name> {
     store::hunter::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("hunter", id))
 }
 
-pub fn list(db: &mut Db, master: &Master, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
-    Ok(store::hunter::list(db, master.guild, filter, window)?)
+pub fn list(db: &mut Db, officer: &May<Read>, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
+    Ok(store::hunter::list(db, officer.guild, filter, window)?)
 }
 
 pub struct HunterChanges {
@@ -58,18 +65,18 @@ pub struct HunterChanges {
 pub fn update(
     db: &mut Db,
     hall: &Hall,
-    master: &Master,
+    officer: &May<Roster>,
     id: UserId,
     changes: &HunterChanges,
     precondition: Precondition<Hunter>,
 ) -> Result<Hunter> {
-    let guild = master.guild;
+    let guild = officer.guild;
     let work = |db: &mut Db| {
         store::transaction::lock_roster(db, guild)?;
-        let before = find(db, master, id)?;
+        let before = find(db, officer, id)?;
         precondition(&before)?;
         let profile = before.profile.changed(&changes.profile);
-        before.may_have(profile.power, master.rules())?;
+        before.may_have(profile.power, officer.rules())?;
 
         let mut events = vec![Event::HunterUpdated(HunterEvent::new(id, &profile.name))];
         let renamed = profile.name != before.profile.name;
@@ -88,30 +95,39 @@ pub fn update(
         if let Change::Set(password) = &changes.password {
             store::sign_in::set_password(db, guild, id, password.as_ref().map(|hash| hash.0.as_str()), None)?;
         }
-        announce(db, master, &events)?;
+        enact(db, officer, &Outcome { events, ..Outcome::default() })?;
         Ok(Hunter { profile, ..before })
     };
     hall.revocations.around(|| write(db, work))
 }
 
 /// Their money goes to the treasury.
-pub fn delete(db: &mut Db, hall: &Hall, master: &Master, id: UserId, precondition: Precondition<Hunter>) -> Result<()> {
-    let guild = master.guild;
+pub fn delete(
+    db: &mut Db,
+    hall: &Hall,
+    officer: &May<Roster>,
+    id: UserId,
+    precondition: Precondition<Hunter>,
+) -> Result<()> {
+    let guild = officer.guild;
     let work = |db: &mut Db| {
         store::transaction::lock_roster(db, guild)?;
-        let name = lock(db, master, id)?;
+        let name = lock(db, officer, id)?;
         let on_quest = store::quest::any_held_by(db, guild, TakerKind::Hunter, id.0)?;
-        let hunter = find(db, master, id)?;
+        let hunter = find(db, officer, id)?;
         precondition(&hunter)?;
         hunter.may_be_deleted(on_quest)?;
 
-        store::hero::delete(db, guild, id)?;
+        let hero = store::hero::lock(db, guild, id)?;
         let balance = store::ledger::lock_purse(db, guild, id)?;
-        let payment =
-            ledger::Payment { kind: TransferKind::Forfeit, amount: balance, memo: format!("{name} left the guild") };
-        ledger::pay_treasury(db, master, id, &name, payment)?;
-        store::hunter::delete(db, guild, id)?;
-        announce(db, master, &[Event::HunterDeleted(HunterEvent::new(id, &name))])
+        let (purse, memo) = (Account::Hunter { id, name: name.clone() }, format!("{name} left the guild"));
+        let outcome = Outcome {
+            transfers: vec![Movement::new(TransferKind::Forfeit, purse, Account::Treasury, balance, &memo)],
+            heroes: Vec::from_iter(hero.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None })),
+            ..Outcome::announcing(Event::HunterDeleted(HunterEvent::new(id, &name)))
+        };
+        enact(db, officer, &outcome)?;
+        Ok(store::hunter::delete(db, guild, id)?)
     };
     hall.revocations.around(|| write(db, work))
 }

@@ -2,9 +2,8 @@
 
 use super::{
     Db, Error, Page, Result, Window,
-    access::{Caller, Master},
-    event::announce,
-    write::{Precondition, write},
+    access::{Caller, May, need},
+    write::{Precondition, announce, write},
 };
 use crate::{
     rules::{
@@ -18,14 +17,14 @@ use crate::{
     store,
 };
 
-pub fn create(db: &mut Db, master: &Master, banner: &Banner, roster: &Roster) -> Result<Party> {
+pub fn create(db: &mut Db, officer: &May<need::Roster>, banner: &Banner, roster: &Roster) -> Result<Party> {
     write(db, |db| {
-        store::transaction::lock_roster(db, master.guild)?;
-        let members = recruit(db, master, roster, None)?;
-        let id = store::party::insert(db, master.guild, banner)?;
-        store::party::set_members(db, master.guild, id, roster.ids())?;
+        store::transaction::lock_roster(db, officer.guild)?;
+        let members = recruit(db, officer, roster, None)?;
+        let id = store::party::insert(db, officer.guild, banner)?;
+        store::party::set_members(db, officer.guild, id, roster.ids())?;
         let party = Party { id, banner: banner.clone(), members };
-        announce(db, master, &[Event::PartyCreated((&party).into())])?;
+        announce(db, officer, Event::PartyCreated((&party).into()))?;
         Ok(party)
     })
 }
@@ -40,63 +39,63 @@ pub fn list(db: &mut Db, caller: &Caller, external_id: Option<&ExternalId>, wind
 
 pub fn update(
     db: &mut Db,
-    master: &Master,
+    officer: &May<need::Roster>,
     id: PartyId,
     changes: &PartyChanges,
     precondition: Precondition<Party>,
 ) -> Result<Party> {
     write(db, |db| {
-        let mut party = lock(db, master, id, precondition)?;
+        let mut party = lock(db, officer, id, precondition)?;
         if let Some(roster) = changes.member_ids.value().filter(|roster| roster.ids() != party.member_ids()) {
-            require_idle(db, master, &party)?;
-            party.members = recruit(db, master, roster, Some(id))?;
-            store::party::set_members(db, master.guild, id, roster.ids())?;
+            require_idle(db, officer, &party)?;
+            party.members = recruit(db, officer, roster, Some(id))?;
+            store::party::set_members(db, officer.guild, id, roster.ids())?;
         }
         let renamed = changes.name.value().is_some_and(|name| *name != party.banner.name);
         changes.name.apply(&mut party.banner.name);
         changes.external_id.apply(&mut party.banner.external_id);
         changes.metadata.apply(&mut party.banner.metadata);
-        store::party::update(db, master.guild, id, &party.banner)?;
+        store::party::update(db, officer.guild, id, &party.banner)?;
         if renamed {
             let holder = TakenBy { kind: TakerKind::Party, id: id.0, name: party.banner.name.clone() };
-            store::quest::rename_holder(db, master.guild, &holder)?;
+            store::quest::rename_holder(db, officer.guild, &holder)?;
         }
-        announce(db, master, &[Event::PartyUpdated((&party).into())])?;
+        announce(db, officer, Event::PartyUpdated((&party).into()))?;
         Ok(party)
     })
 }
 
-pub fn delete(db: &mut Db, master: &Master, id: PartyId, precondition: Precondition<Party>) -> Result<()> {
+pub fn delete(db: &mut Db, officer: &May<need::Roster>, id: PartyId, precondition: Precondition<Party>) -> Result<()> {
     write(db, |db| {
-        let party = lock(db, master, id, precondition)?;
-        require_idle(db, master, &party)?;
-        store::party::delete(db, master.guild, id)?;
-        announce(db, master, &[Event::PartyDeleted((&party).into())])
+        let party = lock(db, officer, id, precondition)?;
+        require_idle(db, officer, &party)?;
+        store::party::delete(db, officer.guild, id)?;
+        announce(db, officer, Event::PartyDeleted((&party).into()))
     })
 }
 
-fn lock(db: &mut Db, master: &Master, id: PartyId, precondition: Precondition<Party>) -> Result<Party> {
-    store::transaction::lock_roster(db, master.guild)?;
-    store::party::touch(db, master.guild, id)?;
-    let party = get(db, master, id)?;
+fn lock(db: &mut Db, officer: &May<need::Roster>, id: PartyId, precondition: Precondition<Party>) -> Result<Party> {
+    store::transaction::lock_roster(db, officer.guild)?;
+    store::party::touch(db, officer.guild, id)?;
+    let party = get(db, officer, id)?;
     precondition(&party)?;
     Ok(party)
 }
 
-fn require_idle(db: &mut Db, master: &Master, party: &Party) -> Result<()> {
-    let holds_a_quest = store::quest::any_held_by(db, master.guild, TakerKind::Party, party.id.0)?;
+fn require_idle(db: &mut Db, officer: &May<need::Roster>, party: &Party) -> Result<()> {
+    let holds_a_quest = store::quest::any_held_by(db, officer.guild, TakerKind::Party, party.id.0)?;
     Ok(check_idle(&party.banner.name, holds_a_quest)?)
 }
 
 /// The roster must be locked.
-fn recruit(db: &mut Db, master: &Master, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
-    let hunters = store::hunter::find_all(db, master.guild, roster.ids())?;
+fn recruit(db: &mut Db, officer: &May<need::Roster>, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
+    let hunters = store::hunter::find_all(db, officer.guild, roster.ids())?;
     let unknown = roster.ids().iter().filter(|id| hunters.iter().all(|hunter| hunter.id != **id));
     let errors: Vec<_> =
         unknown.map(|id| FieldError::new("member_ids", format!("names {id}, which is no hunter"))).collect();
     if !errors.is_empty() {
         return Err(Error::Invalid(errors));
     }
-    master.rules().party.check_recruits(&hunters, party)?;
+    officer.rules().party.check_recruits(&hunters, party)?;
     Ok(hunters.iter().map(Member::from).collect())
 }

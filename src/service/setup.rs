@@ -89,5 +89,6 @@ pub(super) fn charter(slug: &str, name: &str, master_name: Option<&str>) -> Char
 /// Deletes a batch of expired tokens, records and throttle entries, and gives its size.
 pub fn sweep(db: &mut Db, hall: &Hall) -> Result<usize> {
     hall.revocations.forget_expired();
+    hall.keys.forget_expired();
     Ok(store::sweep::sweep(db)?)
 }

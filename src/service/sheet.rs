@@ -1,18 +1,28 @@
 //! Importing and exporting spreadsheets.
 
 use super::{
-    Db, Error, Key, Page, Result, Window, access::Master, event::announce, quest::generate_external_id, write::write,
+    Db, Error, Key, Page, Result, Window,
+    access::{
+        Caller, May,
+        need::{Quests, Read, Roster},
+    },
+    quest::generate_external_id,
+    write::{announce, enact, write},
 };
 pub use crate::sheet::MOST_BYTES;
 use crate::{
     rules::{
         event::{Event, ImportEvent},
+        ids::UserId,
+        ledger::Account,
+        outcome::Outcome,
         refusal::{Code, FieldError},
         value::word_enum,
     },
     sheet::{self, MOST_ROWS, Problems, Rejection, Row, Table, export::Exported, quests, roster},
     store::{
         self,
+        ledger::Listing,
         sheet::{BATCH, hunters, lock_imports},
     },
 };
@@ -34,8 +44,16 @@ pub struct Summary {
     pub ignored_columns: Vec<String>,
 }
 
+pub fn import_hunters(db: &mut Db, officer: &May<Roster>, file: &[u8], dry_run: bool) -> Result<Summary> {
+    import(db, officer, SheetKind::Hunters, file, dry_run)
+}
+
+pub fn import_quests(db: &mut Db, officer: &May<Quests>, file: &[u8], dry_run: bool) -> Result<Summary> {
+    import(db, officer, SheetKind::Quests, file, dry_run)
+}
+
 /// All or nothing. A dry run only reads, so it holds up nobody.
-pub fn import(db: &mut Db, master: &Master, kind: SheetKind, file: &[u8], dry_run: bool) -> Result<Summary> {
+fn import(db: &mut Db, officer: &Caller, kind: SheetKind, file: &[u8], dry_run: bool) -> Result<Summary> {
     let layout = match kind {
         SheetKind::Hunters => &roster::LAYOUT,
         SheetKind::Quests => &quests::LAYOUT,
@@ -43,18 +61,18 @@ pub fn import(db: &mut Db, master: &Master, kind: SheetKind, file: &[u8], dry_ru
     let text = sheet::decode(file).map_err(Rejection::from)?;
     let table = Table::read(&text, layout)?;
     let work = |db: &mut Db| match kind {
-        SheetKind::Hunters => import_hunters(db, master, &table, dry_run),
-        SheetKind::Quests => import_quests(db, master, &table, dry_run),
+        SheetKind::Hunters => take_in_hunters(db, officer, &table, dry_run),
+        SheetKind::Quests => take_in_quests(db, officer, &table, dry_run),
     };
     let in_transaction = |db: &mut Db| {
-        lock_imports(db, master.guild)?;
+        lock_imports(db, officer.guild)?;
         let summary = work(db)?;
         let [created, updated, unchanged] =
             [summary.created, summary.updated, summary.unchanged].map(|rows| rows as u64);
         announce(
             db,
-            master,
-            &[Event::ImportCompleted(ImportEvent { kind: kind.to_string(), created, updated, unchanged })],
+            officer,
+            Event::ImportCompleted(ImportEvent { kind: kind.to_string(), created, updated, unchanged }),
         )?;
         Ok(summary)
     };
@@ -62,30 +80,45 @@ pub fn import(db: &mut Db, master: &Master, kind: SheetKind, file: &[u8], dry_ru
     Ok(Summary { ignored_columns: table.ignored_columns, ..summary })
 }
 
-fn import_hunters(db: &mut Db, master: &Master, table: &Table, dry_run: bool) -> Result<Summary> {
+fn take_in_hunters(db: &mut Db, officer: &Caller, table: &Table, dry_run: bool) -> Result<Summary> {
     let mentions = roster::mentions(table);
     if !dry_run {
-        store::transaction::lock_roster(db, master.guild)?;
+        store::transaction::lock_roster(db, officer.guild)?;
     }
-    let known = hunters::load(db, master.guild, &mentions)?;
+    let known = hunters::load(db, officer.guild, &mentions)?;
     drop(mentions);
-    let plan = roster::plan(table, &known, master.rules()).map_err(Rejection::from)?;
+    let plan = roster::plan(table, &known, officer.rules()).map_err(Rejection::from)?;
     if !dry_run {
-        hunters::save(db, master.guild, &plan)?;
+        let ids = hunters::save(db, officer.guild, &plan)?;
+        pay_opening_balances(db, officer, &plan.new, &ids)?;
     }
     let (created, updated, members_left_out) = (plan.new.len(), plan.changed.len(), plan.left_out.len());
     Ok(Summary { created, updated, unchanged: plan.unchanged, members_left_out, ..Summary::default() })
 }
 
+fn pay_opening_balances(db: &mut Db, caller: &Caller, lines: &[roster::Line], ids: &[UserId]) -> Result<()> {
+    let opening = |(line, &id): (&roster::Line, &UserId)| {
+        Some(line.opening_balance?.movement(Account::Hunter { id, name: line.profile.name.clone() }, "Opening balance"))
+    };
+    for (lines, ids) in lines.chunks(BATCH).zip(ids.chunks(BATCH)) {
+        enact(
+            db,
+            caller,
+            &Outcome { transfers: lines.iter().zip(ids).filter_map(opening).collect(), ..Outcome::default() },
+        )?;
+    }
+    Ok(())
+}
+
 /// Quests do not depend on each other, so only a batch of them is in memory at a time.
-fn import_quests(db: &mut Db, master: &Master, table: &Table, dry_run: bool) -> Result<Summary> {
-    let mut reader = quests::Reader::new(master.rules(), generate_external_id);
+fn take_in_quests(db: &mut Db, officer: &Caller, table: &Table, dry_run: bool) -> Result<Summary> {
+    let mut reader = quests::Reader::new(officer.rules(), generate_external_id);
     let (mut summary, mut problems) = (Summary::default(), Problems::default());
     let mut rest = table.rows().peekable();
     while rest.peek().is_some() {
         let (completed, rows): (Vec<_>, Vec<_>) = rest.by_ref().take(BATCH).partition(quests::is_completed);
         summary.ignored_rows += completed.len();
-        import_batch(db, master, &mut reader, &rows, !dry_run && problems.total() == 0, &mut summary)?;
+        import_batch(db, officer, &mut reader, &rows, !dry_run && problems.total() == 0, &mut summary)?;
         rows.into_iter().for_each(|row| row.report_to(&mut problems));
     }
     let summary = problems.or(summary).map_err(Rejection::from)?;
@@ -97,7 +130,7 @@ fn import_quests(db: &mut Db, master: &Master, table: &Table, dry_run: bool) -> 
 
 fn import_batch(
     db: &mut Db,
-    master: &Master,
+    officer: &Caller,
     reader: &mut quests::Reader,
     rows: &[Row],
     may_write: bool,
@@ -107,14 +140,14 @@ fn import_batch(
     // Only the quests that change are locked, so the others stay in play. Those that moved on before the lock are
     // judged again, and cannot move a second time.
     loop {
-        let known = store::sheet::quests::find(db, master.guild, &external_ids)?;
+        let known = store::sheet::quests::find(db, officer.guild, &external_ids)?;
         let batch = reader.batch(rows, &known);
         if may_write && rows.iter().all(Row::is_sound) {
-            if !store::sheet::quests::lock_unchanged(db, master.guild, &batch.edits)? {
+            if !store::sheet::quests::lock_unchanged(db, officer.guild, &batch.edits)? {
                 continue;
             }
-            store::sheet::quests::update(db, master.guild, &batch.edits)?;
-            store::sheet::quests::insert(db, master.guild, &batch.new)?;
+            store::sheet::quests::update(db, officer.guild, &batch.edits)?;
+            store::sheet::quests::insert(db, officer.guild, &batch.new)?;
         }
         summary.created += batch.new.len();
         summary.updated += batch.edits.len();
@@ -148,14 +181,14 @@ pub enum Export {
 }
 
 /// A stretch of an export's text, and where the next one starts, if there is one.
-pub fn export(db: &mut Db, master: &Master, what: Export, after: Option<Key>) -> Result<(String, Option<Key>)> {
+pub fn export(db: &mut Db, officer: &May<Read>, what: Export, after: Option<Key>) -> Result<(String, Option<Key>)> {
     fn written<T: Exported>(page: Page<T>, is_first: bool) -> (String, Option<Key>) {
         (sheet::export::page(&page.items, is_first), page.next)
     }
-    let (guild, window, is_first) = (master.guild, Window { limit: EXPORT_PAGE, after }, after.is_none());
+    let (guild, window, is_first) = (officer.guild, Window { limit: EXPORT_PAGE, after }, after.is_none());
     Ok(match what {
         Export::Hunters => written(store::hunter::list(db, guild, &Default::default(), window)?, is_first),
         Export::Quests => written(store::quest_list::list(db, guild, &Default::default(), window)?, is_first),
-        Export::Ledger => written(store::ledger::oldest_first(db, guild, window)?, is_first),
+        Export::Ledger => written(store::ledger::list(db, guild, Listing::OldestFirst, window)?, is_first),
     })
 }

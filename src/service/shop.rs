@@ -2,31 +2,27 @@
 
 use super::{
     Db, Error, Page, Result, Window,
-    access::{Caller, Master, Player},
-    event::announce,
-    gear,
-    hero::no_hero,
-    hunter,
-    ledger::{Payment, pay_treasury},
-    write::write,
+    access::{Caller, May, Player, need::Rewards},
+    gear, hunter,
+    write::{announce, enact, write},
 };
 use crate::{
     rules::{
-        event::{Event, HunterEvent, PurchaseEvent},
+        event::Event,
         gear::Piece,
         hero::Hero,
         ids::ItemId,
-        ledger::TransferKind,
         money::Coppers,
+        reward::Holder,
         shop::{Offer, OfferChanges, ShopItem, Ware},
     },
     store,
 };
 
-pub fn create(db: &mut Db, master: &Master, offer: &Offer) -> Result<ShopItem> {
+pub fn create(db: &mut Db, officer: &May<Rewards>, offer: &Offer) -> Result<ShopItem> {
     write(db, |db| {
-        let item = ShopItem { id: store::shop::insert(db, master.guild, offer)?, offer: offer.clone() };
-        announce(db, master, &[Event::ItemCreated((&item).into())])?;
+        let item = ShopItem { id: store::shop::insert(db, officer.guild, offer)?, offer: offer.clone() };
+        announce(db, officer, Event::ItemCreated((&item).into()))?;
         Ok(item)
     })
 }
@@ -43,21 +39,21 @@ pub fn list(db: &mut Db, caller: &Caller, window: Window) -> Result<Page<ShopIte
     Ok(store::shop::list(db, caller.guild, window)?)
 }
 
-pub fn update(db: &mut Db, master: &Master, id: ItemId, changes: &OfferChanges) -> Result<ShopItem> {
+pub fn update(db: &mut Db, officer: &May<Rewards>, id: ItemId, changes: &OfferChanges) -> Result<ShopItem> {
     write(db, |db| {
-        let mut item = lock(db, master, id)?;
+        let mut item = lock(db, officer, id)?;
         item.offer.apply(changes);
-        store::shop::update(db, master.guild, &item)?;
-        announce(db, master, &[Event::ItemUpdated((&item).into())])?;
+        store::shop::update(db, officer.guild, &item)?;
+        announce(db, officer, Event::ItemUpdated((&item).into()))?;
         Ok(item)
     })
 }
 
-pub fn delete(db: &mut Db, master: &Master, id: ItemId) -> Result<()> {
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId) -> Result<()> {
     write(db, |db| {
-        let item = lock(db, master, id)?;
-        store::shop::delete(db, master.guild, id)?;
-        announce(db, master, &[Event::ItemDeleted((&item).into())])
+        let item = lock(db, officer, id)?;
+        store::shop::delete(db, officer.guild, id)?;
+        announce(db, officer, Event::ItemDeleted((&item).into()))
     })
 }
 
@@ -69,26 +65,21 @@ pub struct Purchase {
 }
 
 pub fn buy(db: &mut Db, player: &Player, id: ItemId) -> Result<Purchase> {
-    let (guild, buyer) = (player.guild, player.user);
+    let (guild, buyer) = (player.guild, player.hunter());
     write(db, |db| {
         let mut item = lock(db, player, id)?;
         item.offer.sell_one()?;
         store::shop::update(db, guild, &item)?;
 
         let name = hunter::lock(db, player, buyer)?;
-        let (hero, gear) = match &item.offer.ware {
-            Ware::Gear(pattern) => (None, Some(gear::make(db, player, buyer, pattern)?)),
-            Ware::Potion(size) => {
-                let mut hero = store::hero::lock(db, guild, buyer)?.ok_or_else(no_hero)?;
-                hero.receive_potion(*size)?;
-                store::hero::save(db, guild, buyer, &hero)?;
-                (Some(hero), None)
-            }
+        let hero = store::hero::lock(db, guild, buyer)?;
+        let purse = store::ledger::lock_purse(db, guild, buyer)?;
+        let (outcome, money) = item.sold_to(Holder { id: buyer, name, hero }, purse)?;
+        let gear = match &item.offer.ware {
+            Ware::Gear(pattern) => Some(gear::make(db, player, buyer, pattern)?),
+            Ware::Potion(_) => None,
         };
-        let (amount, memo) = (item.offer.price_coppers.into(), item.offer.ware.name());
-        let money = pay_treasury(db, player, buyer, &name, Payment { kind: TransferKind::Purchase, amount, memo })?;
-        let data = PurchaseEvent { hunter: HunterEvent::new(buyer, &name), item: (&item).into() };
-        announce(db, player, &[Event::Purchased(data)])?;
-        Ok(Purchase { money, hero, gear })
+        enact(db, player, &outcome)?;
+        Ok(Purchase { money, hero: outcome.heroes.into_iter().find_map(|change| change.hero), gear })
     })
 }

@@ -7,7 +7,7 @@ use std::net::IpAddr;
 
 use super::{
     Db, Error, Result,
-    access::{Caller, Master, Person, unauthorized},
+    access::{Caller, May, Person, need::Act, unauthorized},
     advice::{self, Recommendations},
     hall::Hall,
     hunter,
@@ -76,7 +76,7 @@ impl Attempt {
     }
 
     pub fn begin_as(db: &mut Db, person: &Person, address: IpAddr) -> Result<Self> {
-        let account = store::sign_in::account(db, person.guild, person.user)?;
+        let account = store::sign_in::account(db, person.guild, person.signed_in_as)?;
         let username = account.as_ref().map(|account| account.username_key.clone()).unwrap_or_default();
         Self::unless_throttled(db, account, &person.guild.to_string(), &username, address)
     }
@@ -135,16 +135,16 @@ pub fn log_in(db: &mut Db, hall: &Hall, checked: &Checked) -> Result<Tokens> {
 }
 
 /// How a game server signs its own player in.
-pub fn mint(db: &mut Db, hall: &Hall, master: &Master, hunter: UserId) -> Result<Tokens> {
+pub fn mint(db: &mut Db, hall: &Hall, officer: &May<Act>, hunter: UserId) -> Result<Tokens> {
     write(db, |db| {
-        if let Some(key) = master.api_key()
-            && !store::api_key::hold(db, master.guild, key)?
+        if let Some(key) = officer.api_key()
+            && !store::api_key::hold(db, officer.guild, key)?
         {
             return Err(unauthorized("This API key has been deleted.").into());
         }
         let account =
-            store::sign_in::lock_account(db, master.guild, hunter)?.filter(|found| found.role == Role::Hunter);
-        begin(db, hall, &account.ok_or_else(|| Error::not_found("hunter", hunter))?, master.api_key())
+            store::sign_in::lock_account(db, officer.guild, hunter)?.filter(|found| found.role == Role::Hunter);
+        begin(db, hall, &account.ok_or_else(|| Error::not_found("hunter", hunter))?, officer.api_key())
     })
 }
 
@@ -163,7 +163,7 @@ fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn) -> Result<Tokens> {
         REFRESH_TOKEN_DAYS,
     )?;
     let caller = Caller::new(sign_in.guild, sign_in.user, sign_in.role, sign_in.id);
-    let hunter = match caller.as_hunter().and_then(|id| caller.confidant_of(id)) {
+    let hunter = match caller.own_hunter().and_then(|id| caller.confidant_of(id)) {
         Some(own) => Some((hunter::get(db, &own)?, advice::recommendations(db, &own, super::Window::DEFAULT)?)),
         None => None,
     };
@@ -176,7 +176,7 @@ pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str) -> Result<Tokens> 
     let tokens = write(db, |db| {
         let sign_in = store::sign_in::lock_by_refresh_token(db, &hash)?
             .ok_or_else(|| unauthorized("This refresh token is unknown or has expired. Sign in again."))?;
-        match store::sign_in::spend_refresh_token(db, sign_in.guild, &hash)? {
+        match store::sign_in::spend_refresh_token(db, &hash)? {
             None => issue(db, hall, &sign_in).map(Some),
             Some(..=REUSE_GRACE_MILLISECONDS) => Err(unauthorized("This refresh token was just used.").into()),
             Some(_) => Ok(store::sign_in::end(db, sign_in.guild, sign_in.id).map(|()| None)?),

@@ -1,82 +1,84 @@
-//! The way in for every write: its transaction, its retries, its idempotency record and its precondition.
+//! The way in for every change. A use case either plays (one reading, one `Decision`, no lock) or manages (a
+//! transaction that locks what it reads). Both end in `store::apply`.
 
 use std::time::{Duration, Instant};
 
 use super::{Db, Error, Result, access::Caller};
-pub use crate::store::idempotency::Answer;
 use crate::{
-    rules::refusal::{Code, Refusal},
-    store::{self, idempotency, transaction},
+    rules::{
+        event::{Actor, Event},
+        ids::GuildId,
+        outcome::Outcome,
+        refusal::Refusal,
+    },
+    store::{
+        apply::{Applied, apply},
+        idempotency::Receipt,
+        transaction,
+    },
 };
 
 /// How long a write goes on trying against other writers.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// The caller's condition on the thing as it is now, checked under its lock.
+/// The caller's condition on the thing as it is now.
 pub type Precondition<'a, T> = &'a dyn Fn(&T) -> std::result::Result<(), Refusal>;
+
+/// An outcome that is yet to be applied, and the answer to give once it is.
+#[must_use = "nothing happens until it is played"]
+pub struct Decision<T> {
+    pub(super) guild: GuildId,
+    /// `None` for the clock.
+    pub(super) actor: Option<Actor>,
+    pub(super) outcome: Outcome,
+    pub(super) answer: T,
+}
+
+impl<T> Decision<T> {
+    pub fn answered<A>(self, answer: impl FnOnce(T) -> Result<A>) -> Result<Decision<A>> {
+        Ok(Decision { guild: self.guild, actor: self.actor, outcome: self.outcome, answer: answer(self.answer)? })
+    }
+
+    pub(super) fn apply(&self, db: &mut Db, receipt: Option<Receipt>) -> Result<Applied> {
+        Ok(apply(db, self.guild, self.actor.as_ref(), &self.outcome, receipt)?)
+    }
+}
+
+/// Decides and applies, again if what was read has changed meanwhile. With no BEGIN or COMMIT, that is two round trips.
+pub fn play<T>(db: &mut Db, mut decide: impl FnMut(&mut Db) -> Result<Decision<T>>) -> Result<T> {
+    persist(db, |db| {
+        let decision = decide(db)?;
+        decision.apply(db, None)?;
+        Ok(decision.answer)
+    })
+}
 
 /// Runs `work` in a transaction, or in the one already open.
 pub fn write<T>(db: &mut Db, mut work: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
     if transaction::is_open(db) {
         return work(db);
     }
-    persist(|| transaction::run(db, &mut work))
+    persist(db, |db| transaction::run(db, &mut work))
 }
 
-/// For work whose only write is one conditional statement, which is a transaction by itself. Sparing BEGIN and COMMIT
-/// halves its round trips.
-pub fn write_in_one_statement<T>(db: &mut Db, mut work: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
-    if transaction::is_open(db) {
-        return work(db);
-    }
-    persist(|| work(db))
+/// Applies an outcome inside `write`.
+pub(super) fn enact(db: &mut Db, caller: &Caller, outcome: &Outcome) -> Result<Applied> {
+    let actor = caller.actor(db, &[])?;
+    Ok(apply(db, caller.guild, Some(&actor), outcome, None)?)
+}
+
+/// For a change inside `write` whose whole outcome is its event.
+pub(super) fn announce(db: &mut Db, caller: &Caller, event: Event) -> Result<()> {
+    enact(db, caller, &Outcome::announcing(event)).map(drop)
 }
 
 /// Only the owner of a transaction tries again, so that each attempt starts without locks.
-fn persist<T>(mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
-    let started = Instant::now();
+pub(super) fn persist<T>(db: &mut Db, mut attempt: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
+    let (started, nested) = (Instant::now(), transaction::is_open(db));
     loop {
-        match attempt() {
-            Err(Error::Contended(_)) if started.elapsed() < PATIENCE => {}
+        match attempt(db) {
+            Err(Error::Contended(_)) if !nested && started.elapsed() < PATIENCE => {}
             outcome => return outcome,
         }
     }
-}
-
-/// A request that its sender may repeat.
-#[derive(Debug, Clone)]
-pub struct Repeatable {
-    pub key: String,
-    /// Differs between requests that are not the same.
-    pub fingerprint: Vec<u8>,
-}
-
-pub enum Delivery {
-    First(Answer),
-    Replayed(Answer),
-}
-
-/// Does `work` and keeps its answer in one transaction, unless that was already done under this key.
-pub fn once(
-    db: &mut Db,
-    caller: &Caller,
-    request: &Repeatable,
-    mut work: impl FnMut(&mut Db) -> Result<Answer>,
-) -> Result<Delivery> {
-    let (guild, user, key) = (caller.guild, caller.signed_in_as, request.key.as_str());
-    write(db, |db| match idempotency::claim(db, guild, user, key, &request.fingerprint) {
-        Ok(None) => {
-            let answer = work(db)?;
-            idempotency::keep(db, guild, user, key, &answer)?;
-            Ok(Delivery::First(answer))
-        }
-        Ok(Some((fingerprint, answer))) if fingerprint == request.fingerprint => Ok(Delivery::Replayed(answer)),
-        Ok(Some(_)) => Err(Code::IdempotencyKeyReused
-            .because("This Idempotency-Key was used for a different request. Give each request a key of its own.")
-            .into()),
-        Err(store::Error::LockTimeout) => Err(Code::IdempotencyKeyInUse
-            .because("The first request with this Idempotency-Key is still running. Try again shortly.")
-            .into()),
-        Err(error) => Err(error.into()),
-    })
 }

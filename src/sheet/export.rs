@@ -3,12 +3,7 @@
 use chrono::{DateTime, SecondsFormat, Utc};
 
 use super::write::Writer;
-use crate::rules::{
-    hunter::Hunter,
-    ledger::{AccountKind, Transfer},
-    money::Coppers,
-    quest::Quest,
-};
+use crate::rules::{hunter::Hunter, ledger::Transfer, money::Coppers, quest::Quest};
 
 pub trait Exported {
     const COLUMNS: &str;
@@ -91,14 +86,14 @@ impl Exported for Transfer {
     fn write(&self, row: &mut Writer) {
         let movement = &self.movement;
         row.value(movement.kind).value(movement.amount.0);
-        for account in [movement.from, movement.to] {
-            row.value(account);
-            match movement.hunter.as_ref().filter(|_| account == AccountKind::Hunter) {
-                Some(hunter) => row.value(hunter.id).text(hunter.name.as_str()),
-                None => row.value("").value(account),
+        for account in [&movement.from, &movement.to] {
+            row.value(account.kind());
+            match account.hunter() {
+                Some((id, name)) => row.value(id).text(name.as_str()),
+                None => row.value("").value(account.kind()),
             };
         }
-        row.optional_text(movement.memo.as_deref()).optional_value(self.quest_id).value(time(self.created_at));
+        row.optional_text(movement.memo.as_deref()).optional_value(movement.quest).value(time(self.created_at));
     }
 }
 

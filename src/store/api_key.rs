@@ -7,10 +7,9 @@ use super::{
     Db, Result,
     page::{Key, Page, Window},
     schema::api_keys,
-    statement::optional,
 };
 use crate::rules::{
-    ids::{CredentialId, GuildId, UserId},
+    ids::{CredentialId, GuildId},
     text::Name,
 };
 
@@ -47,9 +46,7 @@ pub fn delete(db: &mut Db, guild: GuildId, id: CredentialId) -> Result<Option<Ap
     Ok(key.returning(ApiKey::as_returning()).get_result(db).optional()?)
 }
 
-/// The key with this hash: its guild, that guild's master, and its own id and name.
-pub fn by_hash(db: &mut Db, hash: &[u8]) -> Result<Option<(GuildId, UserId, CredentialId, Name)>> {
-    let sql = "SELECT k.guild_id, m.id, k.id, k.name FROM api_keys k
-        JOIN users m ON m.guild_id = k.guild_id AND m.role = 'guild_master' WHERE k.key_hash = $1";
-    optional(db, sql, &[&hash])
+pub fn by_hash(db: &mut Db, hash: &[u8]) -> Result<Option<(GuildId, ApiKey)>> {
+    let key = api_keys::table.filter(api_keys::key_hash.eq(hash));
+    Ok(key.select((api_keys::guild_id, ApiKey::as_select())).get_result(db).optional()?)
 }

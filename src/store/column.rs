@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, NaiveDate, Utc};
 use diesel::{
-    Queryable,
+    Expression, Queryable, Selectable,
     deserialize::{self, FromSql},
     pg::{Pg, PgValue},
     serialize::{self, Output, ToSql},
@@ -52,22 +52,10 @@ macro_rules! typed_tuples {
         }
     )*};
 }
-typed_tuples!((A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E));
+typed_tuples!((A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, F));
 
-/// Declares a struct that a row is read into, column by column in order.
-macro_rules! row {
-    ($vis:vis struct $name:ident { $($field_vis:vis $field:ident: $type:ty),+ $(,)? }) => {
-        #[derive(diesel::Queryable)]
-        $vis struct $name {
-            $($field_vis $field: $type),+
-        }
-
-        impl $crate::store::column::Typed for $name {
-            type Sql = ($(<$type as $crate::store::column::Typed>::Sql,)+);
-        }
-    };
-}
-pub(super) use row;
+/// The SQL type of a row type's columns.
+pub type SqlOf<Row> = <<Row as Selectable<Pg>>::SelectExpression as Expression>::SqlType;
 
 /// Stores each type as the plain value that it wraps.
 macro_rules! wrappers {

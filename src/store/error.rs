@@ -21,6 +21,9 @@ pub enum Error {
     /// A conditional write found that what its decision read has changed, and did nothing.
     #[error("the data changed meanwhile")]
     Stale,
+    /// Another request has kept its answer under this one's `Idempotency-Key`.
+    #[error("the request was answered before")]
+    Answered,
     /// PostgreSQL rolled the transaction back to let another one finish.
     #[error("deadlock")]
     Deadlock,
@@ -45,6 +48,8 @@ impl From<QueryError> for Error {
             return Self::Refused(refusal);
         }
         match (kind, info.sqlstate()) {
+            (_, Some(state)) if state.to_string() == "GH001" => Self::Stale,
+            (_, Some(state)) if state.to_string() == "GH002" => Self::Answered,
             (_, Some(sql_state::T_R_DEADLOCK_DETECTED | sql_state::T_R_SERIALIZATION_FAILURE)) => Self::Deadlock,
             (_, Some(sql_state::LOCK_NOT_AVAILABLE)) => Self::LockTimeout,
             (DatabaseErrorKind::ClosedConnection | DatabaseErrorKind::ReadOnlyTransaction, _) | (_, None) => {

@@ -4,17 +4,15 @@ use diesel::prelude::*;
 
 use super::{
     Db, Result,
-    column::row,
+    expression::literal,
     ledger,
     schema::{guilds, settings, users},
-    statement::one,
 };
 use crate::rules::{
     guild::{Charter, Guild, GuildMaster, Role},
     hunter::Age,
-    ids::{GuildId, UserId},
-    money::Coppers,
-    text::{Gender, Name, Slug, fold_case},
+    ids::GuildId,
+    text::{Gender, Username, fold_case},
     value::Word,
 };
 
@@ -64,25 +62,17 @@ pub fn id_of(db: &mut Db, slug: Option<&str>) -> Result<Option<GuildId>> {
     .optional()?)
 }
 
-row! {
-    struct GuildRow {
-        slug: Slug,
-        name: Name,
-        master_id: UserId,
-        master_name: Name,
-        gender: Option<Gender>,
-        age: Option<Age>,
-        treasury: Coppers,
-    }
+/// The Guild Master and their username.
+pub fn master(db: &mut Db, guild: GuildId) -> Result<(GuildMaster, Username)> {
+    let master = users::table.filter(users::guild_id.eq(guild.0)).filter(users::role.eq(literal(Role::GuildMaster)));
+    let (id, name, gender, age, username) =
+        master.select((users::id, users::name, users::gender, users::age, users::username)).get_result(db)?;
+    Ok((GuildMaster { id, name, gender, age }, username))
 }
 
 pub fn get(db: &mut Db, id: GuildId) -> Result<Guild> {
-    let sql = "SELECT g.slug, g.name, m.id, m.name, m.gender, m.age,
-            (SELECT sum(balance)::bigint FROM treasury_stripes WHERE guild_id = $1)
-        FROM guilds g, users m WHERE g.id = $1 AND m.guild_id = $1 AND m.role = 'guild_master'";
-    let row: GuildRow = one(db, sql, &[&id])?;
-    let master = GuildMaster { id: row.master_id, name: row.master_name, gender: row.gender, age: row.age };
-    Ok(Guild { id, slug: row.slug, name: row.name, master, treasury: row.treasury })
+    let (slug, name) = guilds::table.find(id.0).select((guilds::slug, guilds::name)).get_result(db)?;
+    Ok(Guild { id, slug, name, master: master(db, id)?.0, treasury: ledger::treasury(db, id)? })
 }
 
 pub fn lock(db: &mut Db, id: GuildId) -> Result<Guild> {

@@ -4,10 +4,12 @@ use diesel::prelude::*;
 
 use super::{
     Db, Result,
-    column::row,
+    column::{SqlOf, Typed},
+    expression::{literal, plus_zero, strpos},
+    ledger,
     page::{Key, Page, Window},
-    schema::{purses, users},
-    statement::{optional, rows},
+    schema::{parties, purses, users},
+    statement::{columns, rows},
 };
 use crate::rules::{
     guild::Role,
@@ -19,35 +21,37 @@ use crate::rules::{
     value::Word,
 };
 
-/// Selects `HunterRow`s of guild `$1` from a source of users called `u`.
-macro_rules! select_hunters {
-    ($source:expr, $rest:expr) => {
-        concat!(
-            "SELECT u.id, u.username, u.name, u.power, u.rank, u.gender, u.age, u.external_id, u.metadata,
-                (SELECT balance FROM purses WHERE guild_id = $1 AND hunter_id = u.id),
-                u.party_id, (SELECT name FROM parties WHERE guild_id = $1 AND id = u.party_id)
-            FROM ",
-            $source,
-            " u WHERE u.guild_id = $1 AND u.role = 'hunter' ",
-            $rest
-        )
-    };
+/// The purse and the party are subqueries and not joins, which leaves the planner no order to get wrong.
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = users)]
+struct HunterRow {
+    id: UserId,
+    username: Username,
+    name: Name,
+    #[diesel(select_expression = users::power.assume_not_null())]
+    power: i64,
+    #[diesel(select_expression = users::rank.assume_not_null())]
+    rank: Rank,
+    gender: Option<Gender>,
+    age: Option<Age>,
+    external_id: Option<ExternalId>,
+    metadata: Option<String>,
+    #[diesel(select_expression = purses::table
+        .filter(purses::guild_id.eq(users::guild_id).and(purses::hunter_id.eq(users::id)))
+        .select(purses::balance)
+        .single_value()
+        .assume_not_null())]
+    money: Coppers,
+    party_id: Option<PartyId>,
+    #[diesel(select_expression = parties::table
+        .filter(parties::guild_id.eq(users::guild_id).and(parties::id.nullable().eq(users::party_id)))
+        .select(parties::name)
+        .single_value())]
+    party_name: Option<Name>,
 }
 
-row! {
-    struct HunterRow {
-        id: UserId,
-        username: Username,
-        name: Name,
-        power: i64,
-        rank: Rank,
-        gender: Option<Gender>,
-        age: Option<Age>,
-        external_id: Option<ExternalId>,
-        metadata: Option<String>,
-        money: Coppers,
-        party: Option<(PartyId, Name)>,
-    }
+impl Typed for HunterRow {
+    type Sql = SqlOf<Self>;
 }
 
 impl From<HunterRow> for Hunter {
@@ -55,13 +59,13 @@ impl From<HunterRow> for Hunter {
         let HunterRow { id, username, name, gender, age, external_id, money, .. } = row;
         let (power, metadata) = (HunterPower::stored(row.power, row.rank), Metadata::stored(row.metadata));
         let profile = Profile { username, name, power, gender, age, external_id, metadata };
-        Self { id, profile, money, party: row.party.map(|(id, name)| Membership { id, name }) }
+        Self { id, profile, money, party: row.party_id.zip(row.party_name).map(|(id, name)| Membership { id, name }) }
     }
 }
 
 #[derive(Insertable, AsChangeset)]
-#[diesel(table_name = users, treat_none_as_null = true)]
-struct ProfileRow<'a> {
+#[diesel(table_name = users, treat_none_as_null = true, treat_none_as_default_value = false)]
+pub(super) struct ProfileRow<'a> {
     username: &'a str,
     username_key: String,
     name: &'a str,
@@ -98,9 +102,7 @@ pub fn insert(db: &mut Db, guild: GuildId, profile: &Profile, password_hash: Opt
         .values((account, ProfileRow::from(profile)))
         .returning(users::id)
         .get_result(db)?;
-    diesel::insert_into(purses::table)
-        .values((purses::guild_id.eq(guild.0), purses::hunter_id.eq(id.0)))
-        .execute(db)?;
+    ledger::open_purses(db, guild, &[id])?;
     Ok(id)
 }
 
@@ -118,20 +120,24 @@ pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
 }
 
 pub fn find(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Hunter>> {
-    let row: Option<HunterRow> = optional(db, select_hunters!("users", "AND u.id = $2"), &[&guild, &id])?;
-    Ok(row.map(Hunter::from))
+    let hunter = users::table.find((guild.0, id.0)).filter(users::role.eq(Role::Hunter.as_str()));
+    Ok(hunter.select(HunterRow::as_select()).get_result(db).optional()?.map(Hunter::from))
 }
 
-/// By id.
+/// In the order of `ids`.
 pub fn find_all(db: &mut Db, guild: GuildId, ids: &[UserId]) -> Result<Vec<Hunter>> {
-    let sql = select_hunters!("users", "AND u.id = ANY($2) ORDER BY u.id");
-    Ok(rows::<HunterRow>(db, sql, &[&guild, &ids.to_vec()])?.into_iter().map(Hunter::from).collect())
+    let found: Vec<HunterRow> = rows(
+        db,
+        include_str!("hunter/by_ids.sql"),
+        &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild), ("ids", &ids.to_vec())],
+    )?;
+    Ok(found.into_iter().map(Hunter::from).collect())
 }
 
 /// Keeps others from changing or deleting the hunter, their gear or whether they have a hero, and gives their name.
 pub fn lock(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Name>> {
-    let sql = "SELECT name FROM users WHERE guild_id = $1 AND id = $2 AND role = 'hunter' FOR NO KEY UPDATE";
-    optional(db, sql, &[&guild, &id])
+    let hunter = users::table.find((guild.0, id.0)).filter(users::role.eq(Role::Hunter.as_str()));
+    Ok(hunter.select(users::name).for_no_key_update().get_result(db).optional()?)
 }
 
 pub fn exists(db: &mut Db, guild: GuildId, id: UserId) -> Result<bool> {
@@ -154,65 +160,62 @@ pub struct HunterFilter {
 }
 
 pub fn list(db: &mut Db, guild: GuildId, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
-    macro_rules! filtered {
-        ($source:expr) => {
-            select_hunters!(
-                $source,
-                "AND u.id > $2 AND u.rank = ANY($4) AND (u.party_id IS NOT NULL) = ANY($5) AND strpos(u.name_key, $6) > 0
-                AND ($8 IS NULL OR u.external_id = $8) ORDER BY u.id LIMIT $3"
-            )
-        };
-    }
-    let sql = if filter.username.is_some() {
-        filtered!("(SELECT * FROM users WHERE guild_id = $1 AND username_key = $7 OFFSET 0)")
-    } else if filter.external_id.is_some() {
-        filtered!("(SELECT * FROM users WHERE guild_id = $1 AND external_id = $8 OFFSET 0)")
-    } else if filter.rank.is_some() || filter.in_party.is_some() {
-        // One short index scan for each combination, however rare its rows are.
-        filtered!(
-            "(SELECT s.* FROM unnest($4) wanted_rank, unnest($5) in_party, LATERAL (
-                SELECT * FROM users WHERE rank = wanted_rank AND (party_id IS NOT NULL) = in_party AND guild_id = $1
-                    AND id + 0 > $2 AND strpos(name_key, $6) > 0 ORDER BY id + 0 LIMIT $3) s ORDER BY s.id LIMIT $3)"
-        )
-    } else {
-        select_hunters!("users", "AND u.id > $2 AND strpos(u.name_key, $6) > 0 ORDER BY u.id LIMIT $3")
-    };
-    let ranks = filter.rank.map_or(Rank::ALL.to_vec(), |rank| vec![rank]);
-    let in_party = filter.in_party.map_or(vec![false, true], |in_party| vec![in_party]);
     let part = fold_case(filter.part_of_name.as_deref().unwrap_or_default());
-    let username = filter.username.as_ref().map(|username| fold_case(username.as_str()));
-    let (after, limit) = (window.after_id(), window.rows());
-    let found: Vec<HunterRow> =
-        rows(db, sql, &[&guild, &after, &limit, &ranks, &in_party, &part, &username, &filter.external_id])?;
+    let is_lookup = filter.username.is_some() || filter.external_id.is_some();
+    let found: Vec<HunterRow> = if !is_lookup && (filter.rank.is_some() || filter.in_party.is_some()) {
+        rows(
+            db,
+            include_str!("hunter/by_filter.sql"),
+            &[
+                ("hunter_columns", &columns::<HunterRow>()),
+                ("guild", &guild),
+                ("ranks", &filter.rank.map_or(Rank::ALL.to_vec(), |rank| vec![rank])),
+                ("in_party", &filter.in_party.map_or(vec![false, true], |in_party| vec![in_party])),
+                ("part", &part),
+                ("after", &window.after_id()),
+                ("rows", &window.rows()),
+            ],
+        )?
+    } else {
+        let hunters = users::guild_id.eq(guild.0).and(users::role.eq(literal(Role::Hunter)));
+        let mut page = users::table.filter(hunters).filter(strpos(users::name_key, part).gt(0)).into_boxed();
+        if let Some(username) = &filter.username {
+            page = page.filter(users::username_key.eq(fold_case(username.as_str())));
+        }
+        if let Some(external_id) = &filter.external_id {
+            page = page.filter(users::external_id.eq(external_id.as_str()));
+        }
+        if let Some(rank) = filter.rank {
+            page = page.filter(users::rank.eq(rank.as_str()));
+        }
+        if let Some(in_party) = filter.in_party {
+            page = page.filter(users::party_id.is_not_null().eq(in_party));
+        }
+        page = match is_lookup {
+            true => page.filter(plus_zero(users::id).gt(window.after_id())),
+            false => page.filter(users::id.gt(window.after_id())).order(users::id).limit(window.rows()),
+        };
+        page.select(HunterRow::as_select()).load(db)?
+    };
     Ok(window.page(found.into_iter().map(Hunter::from).collect(), |hunter| Key::id(hunter.id.0)))
 }
 
 pub fn leaderboard(db: &mut Db, guild: GuildId, order: LeaderboardOrder, window: Window) -> Result<Page<Standing>> {
-    macro_rules! best_by {
-        ($score:literal) => {
-            concat!(
-                "SELECT u.id, u.name, u.rank, p.earned, p.quests_completed FROM (SELECT *, ",
-                $score,
-                " AS score
-                    FROM purses WHERE guild_id = $1 AND ",
-                $score,
-                " >= 0 AND (-",
-                $score,
-                ", hunter_id) > (-$2, $3)
-                    ORDER BY -",
-                $score,
-                ", hunter_id LIMIT $4) p,
-                LATERAL (SELECT * FROM users WHERE guild_id = $1 AND id = p.hunter_id OFFSET 0) u
-                ORDER BY -p.score, p.hunter_id"
-            )
-        };
-    }
-    let (sql, score): (_, fn(&Standing) -> i64) = match order {
-        LeaderboardOrder::Earnings => (best_by!("earned"), |standing| standing.earned.0),
-        LeaderboardOrder::Quests => (best_by!("quests_completed"), |standing| standing.quests_completed),
-    };
-    let found: Vec<(UserId, Name, Rank, Coppers, i64)> =
-        rows(db, sql, &[&guild, &window.below_score(), &window.after_id(), &window.rows()])?;
+    let found: Vec<(UserId, Name, Rank, Coppers, i64)> = rows(
+        db,
+        include_str!("hunter/leaderboard.sql"),
+        &[
+            ("guild", &guild),
+            ("by", &order.as_str()),
+            ("below", &window.below_score()),
+            ("after", &window.after_id()),
+            ("rows", &window.rows()),
+        ],
+    )?;
     let standing = |(id, name, rank, earned, quests_completed)| Standing { id, name, rank, earned, quests_completed };
+    let score = |standing: &Standing| match order {
+        LeaderboardOrder::Earnings => standing.earned.0,
+        LeaderboardOrder::Quests => standing.quests_completed,
+    };
     Ok(window.page(found.into_iter().map(standing).collect(), |last| Key { score: score(last), id: last.id.0 }))
 }

@@ -1,11 +1,22 @@
-//! The answers kept for retried requests.
+//! The answers kept for retried requests. `apply` writes them.
 
-use diesel::prelude::*;
+use diesel::{prelude::*, sql_types::BigInt};
+use sha2::{Digest, Sha256};
 
-use super::{Db, Result, schema::idempotency_records as records, statement::execute};
+use super::{Db, Result, expression::from_now, schema::idempotency_records as records};
 use crate::rules::ids::{GuildId, UserId};
 
-#[derive(Debug, Clone, Queryable, Selectable, AsChangeset)]
+/// A request that its sender may repeat.
+#[derive(Debug, Clone)]
+pub struct Repeatable {
+    pub guild: GuildId,
+    pub owner: UserId,
+    pub key: String,
+    /// Differs between requests that are not the same.
+    pub fingerprint: Vec<u8>,
+}
+
+#[derive(Debug, Clone, Queryable, Selectable)]
 #[diesel(table_name = records)]
 pub struct Answer {
     pub status: i32,
@@ -13,26 +24,35 @@ pub struct Answer {
     pub body: Vec<u8>,
 }
 
-/// Claims the key for this transaction, waiting for another that has it. If it was used within the last 24 hours,
-/// gives the fingerprint of that request and its answer.
-pub fn claim(
-    db: &mut Db,
-    guild: GuildId,
-    user: UserId,
-    key: &str,
-    fingerprint: &[u8],
-) -> Result<Option<(Vec<u8>, Answer)>> {
-    let sql = "INSERT INTO idempotency_records AS r (guild_id, user_id, key, fingerprint) VALUES ($1, $2, $3, $4)
-        ON CONFLICT (guild_id, user_id, key) DO UPDATE SET fingerprint = $4, created_at = excluded.created_at, location = NULL
-        WHERE r.created_at < now() - interval '24 hours'";
-    if execute(db, sql, &[&guild, &user, &key, &fingerprint])? == 1 {
-        return Ok(None);
-    }
-    let record = records::table.find((guild.0, user.0, key));
-    Ok(Some(record.select((records::fingerprint, Answer::as_select())).first(db)?))
+#[derive(Clone, Copy)]
+pub struct Receipt<'a> {
+    pub request: &'a Repeatable,
+    pub answer: &'a Answer,
 }
 
-pub fn keep(db: &mut Db, guild: GuildId, user: UserId, key: &str, answer: &Answer) -> Result<()> {
-    diesel::update(records::table.find((guild.0, user.0, key))).set(answer).execute(db)?;
+impl Repeatable {
+    /// Of the advisory lock that a request holds while it runs under this key.
+    pub(super) fn lock_number(&self) -> i64 {
+        let digest = Sha256::digest(format!("{} {} {}", self.guild, self.owner, self.key));
+        i64::from_be_bytes(digest.first_chunk().copied().unwrap_or_default())
+    }
+}
+
+/// Waits for another request that runs under this key, and keeps the next one waiting.
+pub fn lock(db: &mut Db, request: &Repeatable) -> Result<()> {
+    define_sql_function!(fn pg_advisory_xact_lock(key: BigInt) -> Text);
+    diesel::select(pg_advisory_xact_lock(request.lock_number())).execute(db)?;
     Ok(())
+}
+
+pub fn is_running(db: &mut Db, request: &Repeatable) -> Result<bool> {
+    define_sql_function!(fn pg_try_advisory_xact_lock(key: BigInt) -> Bool);
+    Ok(!diesel::select(pg_try_advisory_xact_lock(request.lock_number())).get_result::<bool>(db)?)
+}
+
+/// The fingerprint and the answer of the request that used this key within the last 24 hours.
+pub fn find(db: &mut Db, request: &Repeatable) -> Result<Option<(Vec<u8>, Answer)>> {
+    let record = records::table.find((request.guild.0, request.owner.0, &request.key));
+    let recent = record.filter(records::created_at.gt(from_now(-24 * 60 * 60)));
+    Ok(recent.select((records::fingerprint, Answer::as_select())).get_result(db).optional()?)
 }

@@ -26,6 +26,8 @@ pub fn migrate(db: &mut Db) -> Result<usize, MigrationError> {
         if let Some(unknown) = db.applied_migrations()?.into_iter().find(|version| !is_known(version)) {
             return Err(MigrationError::Newer(unknown.to_string()));
         }
-        Ok(db.run_pending_migrations(MIGRATIONS)?.len())
+        let ran = db.run_pending_migrations(MIGRATIONS)?.len();
+        super::apply::install(db)?;
+        Ok(ran)
     })
 }

@@ -3,15 +3,19 @@
 //! Locks are taken in this order: idempotency record, the guild's import, its roster, shop item, party, user, hero, quest, purse,
 //! treasury. Several rows of one kind are locked by id.
 //!
-//! In a query, `+ 0` on a column and `OFFSET 0` on a subquery keep the planner on the index that it was written for.
+//! A query is built with Diesel unless it is hot or the builder cannot say it; then it stands whole in a `.sql` file, in
+//! the folder named after its caller. `+ 0` on a column and `OFFSET 0` on a subquery keep the planner on the index
+//! that the query was written for, and `plans.rs` tests that.
 
 pub mod api_key;
-pub mod audit;
+pub mod apply;
+
 pub mod backup;
 mod column;
 pub mod connection;
 mod error;
 pub mod event;
+mod expression;
 pub mod gear;
 pub mod guild;
 pub mod hero;

@@ -6,7 +6,7 @@ use diesel::prelude::*;
 
 use super::{
     Db, Result,
-    column::row,
+    expression::plus_zero,
     page::{Key, Page, Window},
     schema::{parties, users},
     statement::rows,
@@ -19,50 +19,43 @@ use crate::rules::{
     text::{ExternalId, Metadata, Name, fold_case},
 };
 
-/// Selects a `PartyRow` for each member of the parties of guild `$1` that the condition picks.
-macro_rules! select_parties {
-    ($condition:literal) => {
-        concat!(
-            "SELECT p.id, p.name, p.external_id, p.metadata, m.id, m.name, m.power, m.rank
-            FROM (SELECT * FROM parties WHERE guild_id = $1 AND ",
-            $condition,
-            ") p,
-                LATERAL (SELECT * FROM users WHERE party_id = p.id OFFSET 0) m ORDER BY p.id, m.id"
-        )
+type MemberRow = (UserId, Name, i64, Rank);
+
+fn member((id, name, power, rank): MemberRow) -> Member {
+    Member { id, name, power: HunterPower::stored(power, rank) }
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = parties)]
+struct PartyRow {
+    id: PartyId,
+    name: Name,
+    external_id: Option<ExternalId>,
+    metadata: Option<String>,
+}
+
+/// A party that was disbanded since its row was read has no members.
+fn with_members(db: &mut Db, guild: GuildId, found: Vec<PartyRow>) -> Result<Vec<Party>> {
+    let ids: Vec<_> = found.iter().map(|party| party.id.0).collect();
+    let mut members: Vec<(Option<PartyId>, MemberRow)> = users::table
+        .filter(plus_zero(users::guild_id).eq(guild.0).and(users::party_id.eq_any(ids)))
+        .select((
+            users::party_id,
+            (users::id, users::name, users::power.assume_not_null(), users::rank.assume_not_null()),
+        ))
+        .load(db)?;
+    members.sort_by_key(|(_, (id, ..))| *id);
+    let party = |PartyRow { id, name, external_id, metadata }| Party {
+        id,
+        banner: Banner { name, external_id, metadata: Metadata::stored(metadata) },
+        members: members.extract_if(.., |(party, _)| *party == Some(id)).map(|(_, row)| member(row)).collect(),
     };
-}
-
-row! {
-    struct MemberRow { id: UserId, name: Name, power: i64, rank: Rank }
-}
-
-impl From<MemberRow> for Member {
-    fn from(row: MemberRow) -> Self {
-        Self { id: row.id, name: row.name, power: HunterPower::stored(row.power, row.rank) }
-    }
-}
-
-row! {
-    struct PartyRow { id: PartyId, name: Name, external_id: Option<ExternalId>, metadata: Option<String>, member: MemberRow }
-}
-
-fn gather(rows: Vec<PartyRow>) -> Vec<Party> {
-    let mut parties: Vec<Party> = Vec::new();
-    for PartyRow { id, name, external_id, metadata, member } in rows {
-        match parties.last_mut() {
-            Some(party) if party.id == id => party.members.push(member.into()),
-            _ => {
-                let banner = Banner { name, external_id, metadata: Metadata::stored(metadata) };
-                parties.push(Party { id, banner, members: vec![member.into()] });
-            }
-        }
-    }
-    parties
+    Ok(found.into_iter().map(party).filter(|party| !party.members.is_empty()).collect())
 }
 
 #[derive(Insertable, AsChangeset)]
 #[diesel(table_name = parties, treat_none_as_null = true)]
-struct BannerRow<'a> {
+pub(super) struct BannerRow<'a> {
     name: &'a str,
     name_key: String,
     external_id: Option<&'a str>,
@@ -112,22 +105,28 @@ pub fn delete(db: &mut Db, guild: GuildId, id: PartyId) -> Result<()> {
 }
 
 pub fn find(db: &mut Db, guild: GuildId, id: PartyId) -> Result<Option<Party>> {
-    Ok(gather(rows(db, select_parties!("id = $2"), &[&guild, &id])?).pop())
+    let found = parties::table.find((guild.0, id.0)).select(PartyRow::as_select()).load(db)?;
+    Ok(with_members(db, guild, found)?.pop())
 }
 
 pub fn list(db: &mut Db, guild: GuildId, external_id: Option<&ExternalId>, window: Window) -> Result<Page<Party>> {
-    let sql = match external_id {
-        Some(_) => select_parties!("external_id = $4 AND id + 0 > $2"),
-        None => select_parties!("id > $2 ORDER BY id LIMIT $3"),
+    let page = parties::table.filter(parties::guild_id.eq(guild.0)).select(PartyRow::as_select()).into_boxed();
+    let page = match external_id {
+        Some(id) => {
+            page.filter(parties::external_id.eq(id.as_str())).filter(plus_zero(parties::id).gt(window.after_id()))
+        }
+        None => page.filter(parties::id.gt(window.after_id())).order(parties::id).limit(window.rows()),
     };
-    let found = rows(db, sql, &[&guild, &window.after_id(), &window.rows(), &external_id])?;
-    Ok(window.page(gather(found), |party| Key::id(party.id.0)))
+    let Page { items, next } = window.page(page.load(db)?, |party| Key::id(party.id.0));
+    Ok(Page { items: with_members(db, guild, items)?, next })
 }
 
 /// The first `each` hunters of every power in the range who are in no party.
 pub fn free_hunters(db: &mut Db, guild: GuildId, powers: RangeInclusive<i64>, each: i64) -> Result<Vec<Member>> {
-    let sql = "SELECT h.* FROM generate_series($2, $3) wanted, LATERAL (SELECT id, name, power, rank FROM users
-        WHERE power = wanted AND guild_id = $1 AND party_id IS NULL ORDER BY id + 0 LIMIT $4) h";
-    let found: Vec<MemberRow> = rows(db, sql, &[&guild, powers.start(), powers.end(), &each])?;
-    Ok(found.into_iter().map(Member::from).collect())
+    let found: Vec<MemberRow> = rows(
+        db,
+        include_str!("party/free_hunters.sql"),
+        &[("guild", &guild), ("least", powers.start()), ("most", powers.end()), ("each", &each)],
+    )?;
+    Ok(found.into_iter().map(member).collect())
 }

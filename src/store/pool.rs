@@ -22,10 +22,12 @@ use super::{
     connection::{self, DatabaseUrl},
 };
 
-/// Every query of a request is written for an index, and its plan is kept. These settings stop a plan that was made
-/// while a table was small from scanning it once it is large. `transaction::plan_for_bulk` lifts them.
-const SESSION: &str = "SET plan_cache_mode = force_generic_plan; SET jit = off; SET enable_seqscan = off;
-    SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET enable_memoize = off;
+/// Every query of a request is written for an index, and its plan is kept. Turning these off stops a plan that was
+/// made while a table was small from scanning it once it is large. `transaction::plan_for_bulk` lifts them.
+pub(super) const PLANNER_SETTINGS: [&str; 5] =
+    ["enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "enable_memoize"];
+
+const SESSION: &str = "SET plan_cache_mode = force_generic_plan; SET jit = off;
     SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '60s'";
 
 struct Manager {
@@ -38,7 +40,8 @@ impl ManageConnection for Manager {
 
     fn connect(&self) -> Result<Db> {
         let mut db = connection::open(&self.url)?;
-        db.batch_execute(SESSION)?;
+        let planner = PLANNER_SETTINGS.map(|setting| format!("SET {setting} = off; ")).concat();
+        db.batch_execute(&(planner + SESSION))?;
         Ok(db)
     }
 

@@ -1,13 +1,16 @@
 //! Quests as the Guild Master posts and edits them.
 
 use chrono::{DateTime, Utc};
-use diesel::prelude::*;
+use diesel::{
+    pg::Pg,
+    prelude::*,
+    sql_types::{Bool, Nullable},
+};
 
 use super::{
     Db, Error, Result,
-    column::row,
+    column::{SqlOf, Typed},
     schema::quests,
-    statement::{execute, one, optional},
 };
 use crate::rules::{
     ids::{GuildId, QuestId, Version},
@@ -20,66 +23,63 @@ use crate::rules::{
     value::Word,
 };
 
-/// The columns of a `PostingRow`, from a source called `q`.
-macro_rules! posting_columns {
-    () => {
-        "q.id, q.version, q.created_at, q.title, q.description, q.external_id, q.metadata, q.quest_type, q.rank,
-        q.target_name, q.target_number, q.rarity, q.destination, q.reward, q.needs_review, q.time_limit_seconds"
-    };
+/// All that there is to an available quest. The busiest lists read only this, since each column has its cost.
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = quests)]
+pub(super) struct PostingRow {
+    id: QuestId,
+    version: Version,
+    created_at: DateTime<Utc>,
+    title: Name,
+    description: Option<LongText>,
+    external_id: ExternalId,
+    metadata: Option<String>,
+    quest_type: QuestType,
+    rank: Rank,
+    target_name: Name,
+    target_number: Option<Amount>,
+    rarity: Option<Rarity>,
+    destination: Option<Name>,
+    reward: Coppers,
+    needs_review: bool,
+    time_limit_seconds: Option<TimeLimit>,
 }
 
-/// The columns of a `QuestRow`, from a source called `q`.
-macro_rules! quest_columns {
-    () => {
-        concat!(
-            $crate::store::quest::posting_columns!(),
-            ", q.state, q.taker_kind, q.taker_id, q.taker_name, q.result, q.note, q.taken_at, q.due_at, q.completed_at"
-        )
-    };
-}
-pub(super) use {posting_columns, quest_columns};
-
-// All that there is to an available quest. The busiest lists read only this, since each column has its cost.
-row! {
-    pub(super) struct PostingRow {
-        id: QuestId,
-        version: Version,
-        created_at: DateTime<Utc>,
-        title: Name,
-        description: Option<LongText>,
-        external_id: ExternalId,
-        metadata: Option<String>,
-        quest_type: QuestType,
-        rank: Rank,
-        target_name: Name,
-        target_number: Option<Amount>,
-        rarity: Option<Rarity>,
-        destination: Option<Name>,
-        reward: Coppers,
-        needs_review: bool,
-        time_limit: Option<TimeLimit>,
-    }
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = quests)]
+pub(super) struct QuestRow {
+    #[diesel(embed)]
+    posting: PostingRow,
+    state: QuestState,
+    taker_kind: Option<TakerKind>,
+    taker_id: Option<i64>,
+    taker_name: Option<Name>,
+    result: Option<LongText>,
+    note: Option<LongText>,
+    taken_at: Option<DateTime<Utc>>,
+    due_at: Option<DateTime<Utc>>,
+    completed_at: Option<DateTime<Utc>>,
 }
 
-row! {
-    pub(super) struct QuestRow {
-        posting: PostingRow,
-        state: QuestState,
-        taker: Option<(TakerKind, i64, Name)>,
-        result: Option<LongText>,
-        note: Option<LongText>,
-        taken_at: Option<DateTime<Utc>>,
-        due_at: Option<DateTime<Utc>>,
-        completed_at: Option<DateTime<Utc>>,
-    }
+impl Typed for PostingRow {
+    type Sql = SqlOf<Self>;
+}
+
+impl Typed for QuestRow {
+    type Sql = SqlOf<Self>;
+}
+
+pub(super) fn into_quests<Row: TryInto<Quest, Error = Error>>(rows: Vec<Row>) -> Result<Vec<Quest>> {
+    rows.into_iter().map(Row::try_into).collect()
 }
 
 impl TryFrom<QuestRow> for Quest {
     type Error = Error;
 
     fn try_from(row: QuestRow) -> Result<Self> {
-        let QuestRow { posting, state, taker, result, note, taken_at, due_at, completed_at } = row;
-        let taken_by = taker.map(|(kind, id, name)| TakenBy { kind, id, name });
+        let QuestRow { posting, state, result, note, taken_at, due_at, completed_at, .. } = row;
+        let taker = row.taker_kind.zip(row.taker_id).zip(row.taker_name);
+        let taken_by = taker.map(|((kind, id), name)| TakenBy { kind, id, name });
         let progress = Progress { state, taken_by, result, note, taken_at, due_at, completed_at };
         Ok(Self { progress, ..posting.try_into()? })
     }
@@ -90,7 +90,7 @@ impl TryFrom<PostingRow> for Quest {
 
     fn try_from(row: PostingRow) -> Result<Self> {
         let PostingRow { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
-        let PostingRow { reward, needs_review, time_limit, .. } = row;
+        let PostingRow { reward, needs_review, time_limit_seconds: time_limit, .. } = row;
         let target = match row.quest_type {
             QuestType::Gathering => {
                 row.rarity.map(|rarity| Target::Herb(Herb { name, rarity, value: row.target_number }))
@@ -112,22 +112,22 @@ impl TryFrom<PostingRow> for Quest {
 }
 
 #[derive(Insertable, AsChangeset)]
-#[diesel(table_name = quests, treat_none_as_null = true)]
+#[diesel(table_name = quests, treat_none_as_null = true, treat_none_as_default_value = false)]
 pub(super) struct NoticeRow<'a> {
-    pub title: &'a str,
-    pub title_key: String,
-    pub description: Option<&'a str>,
-    pub external_id: &'a str,
-    pub metadata: Option<&'a str>,
-    pub quest_type: &'a str,
-    pub rank: &'a str,
-    pub target_name: &'a str,
-    pub target_number: Option<i64>,
-    pub rarity: Option<&'a str>,
-    pub destination: Option<&'a str>,
-    pub reward: i64,
-    pub needs_review: bool,
-    pub time_limit_seconds: Option<i64>,
+    title: &'a str,
+    title_key: String,
+    description: Option<&'a str>,
+    external_id: &'a str,
+    metadata: Option<&'a str>,
+    quest_type: &'a str,
+    rank: &'a str,
+    target_name: &'a str,
+    target_number: Option<i64>,
+    rarity: Option<&'a str>,
+    destination: Option<&'a str>,
+    reward: i64,
+    needs_review: bool,
+    time_limit_seconds: Option<i64>,
 }
 
 impl<'a> From<&'a Notice> for NoticeRow<'a> {
@@ -177,37 +177,33 @@ pub fn delete(db: &mut Db, guild: GuildId, id: QuestId) -> Result<()> {
     Ok(())
 }
 
-macro_rules! select_one {
-    ($lock:literal) => {
-        concat!("SELECT ", quest_columns!(), " FROM quests q WHERE guild_id = $1 AND id = $2 ", $lock)
-    };
-}
-
 pub fn find(db: &mut Db, guild: GuildId, id: QuestId) -> Result<Option<Quest>> {
-    optional::<QuestRow>(db, select_one!(""), &[&guild, &id])?.map(Quest::try_from).transpose()
+    let quest = quests::table.find((guild.0, id.0)).select(QuestRow::as_select());
+    Ok(into_quests(quest.load(db)?)?.pop())
 }
 
 pub fn lock(db: &mut Db, guild: GuildId, id: QuestId) -> Result<Option<Quest>> {
-    optional::<QuestRow>(db, select_one!("FOR UPDATE"), &[&guild, &id])?.map(Quest::try_from).transpose()
+    let quest = quests::table.find((guild.0, id.0)).select(QuestRow::as_select());
+    Ok(into_quests(quest.for_update().load(db)?)?.pop())
+}
+
+type Condition = Box<dyn BoxableExpression<quests::table, Pg, SqlType = Nullable<Bool>>>;
+
+fn held_by(guild: GuildId, kind: TakerKind, id: i64) -> Condition {
+    match kind {
+        TakerKind::Hunter => Box::new(quests::guild_id.eq(guild.0).and(quests::hunter_id.eq(id))),
+        TakerKind::Party => Box::new(quests::guild_id.eq(guild.0).and(quests::party_id.eq(id))),
+    }
 }
 
 pub fn any_held_by(db: &mut Db, guild: GuildId, kind: TakerKind, id: i64) -> Result<bool> {
-    let sql = match kind {
-        TakerKind::Hunter => "SELECT EXISTS (SELECT FROM quests WHERE hunter_id = $2 AND guild_id + 0 = $1)",
-        TakerKind::Party => "SELECT EXISTS (SELECT FROM quests WHERE party_id = $2 AND guild_id + 0 = $1)",
-    };
-    one(db, sql, &[&guild, &id])
+    Ok(quests::table.filter(held_by(guild, kind, id)).count().get_result::<i64>(db)? > 0)
 }
 
 /// Shows a new name on the quests that its bearer holds.
 pub fn rename_holder(db: &mut Db, guild: GuildId, holder: &TakenBy) -> Result<()> {
-    let sql = match holder.kind {
-        TakerKind::Hunter => {
-            "UPDATE quests SET taker_name = $3, version = version + 1 WHERE hunter_id = $2 AND guild_id + 0 = $1"
-        }
-        TakerKind::Party => {
-            "UPDATE quests SET taker_name = $3, version = version + 1 WHERE party_id = $2 AND guild_id + 0 = $1"
-        }
-    };
-    execute(db, sql, &[&guild, &holder.id, &holder.name]).map(drop)
+    diesel::update(quests::table.filter(held_by(guild, holder.kind, holder.id)))
+        .set((quests::taker_name.eq(holder.name.as_str()), quests::version.eq(quests::version + 1)))
+        .execute(db)?;
+    Ok(())
 }

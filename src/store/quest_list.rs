@@ -2,35 +2,25 @@
 
 use std::cmp::Reverse;
 
+use diesel::prelude::*;
+
 use super::{
     Db, Result,
+    expression::{literal, plus_zero, strpos},
     page::{Key, Page, Window},
-    quest::{PostingRow, QuestRow, posting_columns, quest_columns},
-    statement::{Param, rows},
+    quest::{PostingRow, QuestRow, into_quests},
+    schema::quests,
+    statement::{columns, rows},
 };
 use crate::rules::{
     ids::{GuildId, PartyId, UserId},
     objective::QuestType,
-    progress::QuestState,
+    progress::{QuestState, TakerKind},
     quest::Quest,
     rulebook::Rank,
     text::{ExternalId, fold_case},
     value::Word,
 };
-
-macro_rules! select_from {
-    ($($rest:expr),+) => {
-        concat!("SELECT ", quest_columns!(), " FROM ", $($rest),+)
-    };
-}
-
-fn load(db: &mut Db, sql: &'static str, params: &[&dyn Param]) -> Result<Vec<Quest>> {
-    rows::<QuestRow>(db, sql, params)?.into_iter().map(Quest::try_from).collect()
-}
-
-fn load_available(db: &mut Db, sql: &'static str, params: &[&dyn Param]) -> Result<Vec<Quest>> {
-    rows::<PostingRow>(db, sql, params)?.into_iter().map(Quest::try_from).collect()
-}
 
 fn by_id(window: Window, quests: Vec<Quest>) -> Page<Quest> {
     window.page(quests, |quest| Key::id(quest.id.0))
@@ -51,41 +41,51 @@ fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
 }
 
 pub fn list(db: &mut Db, guild: GuildId, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
-    let (after, limit) = (window.after_id(), window.rows());
     let part = fold_case(filter.part_of_title.as_deref().unwrap_or_default());
-    let common: [&dyn Param; 4] = [&guild, &after, &limit, &part];
-    let mut narrowed = |sql| {
-        let (states, ranks, types) = (wanted(filter.state), wanted(filter.rank), wanted(filter.quest_type));
-        load(db, sql, &[common.as_slice(), &[&states, &ranks, &types, &filter.external_id]].concat())
-    };
+    let (states, ranks, types) = (wanted(filter.state), wanted(filter.rank), wanted(filter.quest_type));
+    let titled = quests::table.filter(quests::guild_id.eq(guild.0)).filter(strpos(quests::title_key, &part).gt(0));
     let quests = match (&filter.external_id, filter.state, filter.rank, filter.quest_type) {
-        (Some(_), ..) => narrowed(select_from!(
-            "(SELECT * FROM quests WHERE external_id = $8 AND guild_id = $1 OFFSET 0) q WHERE id > $2
-            AND strpos(title_key, $4) > 0 AND state = ANY($5) AND rank = ANY($6) AND quest_type = ANY($7)"
-        )),
-        (None, Some(QuestState::Available), None, None) => {
-            let sql = concat!(
-                "SELECT ",
-                posting_columns!(),
-                " FROM quests q WHERE guild_id = $1 AND state = 'available' AND id + 0 > $2
-                AND strpos(title_key, $4) > 0 ORDER BY id + 0 LIMIT $3"
-            );
-            load_available(db, sql, &common)
-        }
+        (None, Some(QuestState::Available), None, None) => into_quests(rows::<PostingRow>(
+            db,
+            include_str!("quest_list/board.sql"),
+            &[
+                ("posting_columns", &columns::<PostingRow>()),
+                ("guild", &guild),
+                ("part", &part),
+                ("after", &window.after_id()),
+                ("rows", &window.rows()),
+            ],
+        )?)?,
         (None, None, None, None) => {
-            let sql = select_from!(
-                "quests q WHERE guild_id = $1 AND id > $2 AND strpos(title_key, $4) > 0 ORDER BY id LIMIT $3"
-            );
-            load(db, sql, &common)
+            let page = titled.filter(quests::id.gt(window.after_id())).order(quests::id).limit(window.rows());
+            into_quests(page.select(QuestRow::as_select()).load(db)?)?
         }
-        _ => narrowed(select_from!(
-            "(SELECT found.id FROM unnest($5) wanted_state, unnest($6) wanted_rank, unnest($7) wanted_type, LATERAL (
-                SELECT id FROM quests WHERE state = wanted_state AND rank = wanted_rank AND quest_type = wanted_type
-                    AND guild_id = $1 AND id + 0 > $2 AND strpos(title_key, $4) > 0 ORDER BY id + 0 LIMIT $3
-            ) found ORDER BY found.id LIMIT $3) page,
-            LATERAL (SELECT * FROM quests WHERE guild_id = $1 AND id = page.id OFFSET 0) q ORDER BY page.id"
-        )),
-    }?;
+        (Some(external_id), ..) => {
+            let only = titled.filter(quests::external_id.eq(external_id.as_str()));
+            let mut found = into_quests(only.select(QuestRow::as_select()).load(db)?)?;
+            found.retain(|quest| {
+                quest.id.0 > window.after_id()
+                    && states.contains(&quest.progress.state)
+                    && ranks.contains(&quest.rank())
+                    && types.contains(&quest.notice.terms.objective.target().quest_type())
+            });
+            found
+        }
+        _ => into_quests(rows::<QuestRow>(
+            db,
+            include_str!("quest_list/by_filter.sql"),
+            &[
+                ("quest_columns", &columns::<QuestRow>()),
+                ("guild", &guild),
+                ("states", &states),
+                ("ranks", &ranks),
+                ("types", &types),
+                ("part", &part),
+                ("after", &window.after_id()),
+                ("rows", &window.rows()),
+            ],
+        )?)?,
+    };
     Ok(by_id(window, quests))
 }
 
@@ -107,16 +107,22 @@ impl BestPaid {
 
 /// One query serves several lists, which then show the same moment.
 pub fn best_paid(db: &mut Db, guild: GuildId, ranks: Vec<Rank>, window: Window) -> Result<BestPaid> {
-    let sql = concat!(
-        "SELECT best.* FROM unnest($5) wanted, LATERAL (SELECT ",
-        posting_columns!(),
-        " FROM quests q WHERE state = 'available' AND ascii(rank) = ascii(wanted) AND guild_id = $1
-        AND (-reward, id) > (-$2, $3) ORDER BY -reward, id LIMIT $4) best"
-    );
-    let (below, after, limit) = (window.below_score(), window.after_id(), window.rows());
-    let params: [&dyn Param; 5] = [&guild, &below, &after, &limit, &ranks];
-    let quests = if ranks.is_empty() { Vec::new() } else { load_available(db, sql, &params)? };
-    Ok(BestPaid { quests, window })
+    if ranks.is_empty() {
+        return Ok(BestPaid { quests: Vec::new(), window });
+    }
+    let found: Vec<PostingRow> = rows(
+        db,
+        include_str!("quest_list/best_paid.sql"),
+        &[
+            ("posting_columns", &columns::<PostingRow>()),
+            ("guild", &guild),
+            ("ranks", &ranks),
+            ("below", &window.below_score()),
+            ("after", &window.after_id()),
+            ("rows", &window.rows()),
+        ],
+    )?;
+    Ok(BestPaid { quests: into_quests(found)?, window })
 }
 
 /// What a hunter holds alone, together with what a party holds.
@@ -127,34 +133,47 @@ pub fn held(
     party: Option<PartyId>,
     window: Window,
 ) -> Result<Page<Quest>> {
-    let sql = select_from!(
-        "((SELECT * FROM quests WHERE hunter_id = $4 AND id + 0 > $2 OFFSET 0) UNION ALL
-        (SELECT * FROM quests WHERE party_id = $5 AND id + 0 > $2 ORDER BY id + 0 LIMIT $3)) q
-        WHERE guild_id = $1 ORDER BY id LIMIT $3"
-    );
-    Ok(by_id(window, load(db, sql, &[&guild, &window.after_id(), &window.rows(), &hunter, &party])?))
+    let place = plus_zero(quests::id);
+    let page = quests::table.filter(quests::guild_id.eq(guild.0)).filter(place.gt(window.after_id()));
+    let page = page.order(place).limit(window.rows()).select(QuestRow::as_select());
+    let alone = page.filter(quests::hunter_id.eq(hunter.map(|id| id.0)));
+    let together = page.filter(quests::party_id.eq(party.map(|id| id.0)));
+    let mut found = into_quests(alone.union_all(together).load(db)?)?;
+    found.sort_by_key(|quest| quest.id);
+    Ok(by_id(window, found))
 }
 
-/// The completed quests that paid a hunter, or only those among them that one party took.
-pub fn paid_to(
+/// The quests that a hunter completed, or only those among them that one party took.
+pub fn went_on(
     db: &mut Db,
     guild: GuildId,
     hunter: UserId,
     party: Option<PartyId>,
     window: Window,
 ) -> Result<Page<Quest>> {
-    let sql = select_from!(
-        "ledger l, LATERAL (SELECT * FROM quests WHERE guild_id = $1 AND id = l.quest_id OFFSET 0) q
-        WHERE l.kind = 'reward' AND l.hunter_id = $4 AND l.quest_id > $2
-            AND ($5 IS NULL OR (q.taker_kind = 'party' AND q.taker_id = $5)) ORDER BY l.quest_id LIMIT $3"
-    );
-    Ok(by_id(window, load(db, sql, &[&guild, &window.after_id(), &window.rows(), &hunter, &party])?))
+    let found: Vec<QuestRow> = rows(
+        db,
+        include_str!("quest_list/went_on.sql"),
+        &[
+            ("quest_columns", &columns::<QuestRow>()),
+            ("guild", &guild),
+            ("hunter", &hunter),
+            ("party", &party),
+            ("after", &window.after_id()),
+            ("rows", &window.rows()),
+        ],
+    )?;
+    Ok(by_id(window, into_quests(found)?))
 }
 
 pub fn completed_by(db: &mut Db, guild: GuildId, party: PartyId, window: Window) -> Result<Page<Quest>> {
-    let sql = select_from!(
-        "quests q WHERE state = 'completed' AND taker_kind = 'party' AND taker_id = $4 AND guild_id + 0 = $1
-        AND id + 0 > $2 ORDER BY id + 0 LIMIT $3"
-    );
-    Ok(by_id(window, load(db, sql, &[&guild, &window.after_id(), &window.rows(), &party])?))
+    let found = quests::table
+        .filter(quests::guild_id.eq(guild.0).and(quests::state.eq(literal(QuestState::Completed))))
+        .filter(quests::taker_kind.eq(literal(TakerKind::Party).nullable()).and(quests::taker_id.eq(party.0)))
+        .filter(plus_zero(quests::id).gt(window.after_id()))
+        .order(plus_zero(quests::id))
+        .limit(window.rows())
+        .select(QuestRow::as_select())
+        .load(db)?;
+    Ok(by_id(window, into_quests(found)?))
 }

@@ -11,7 +11,7 @@ diesel::table! {
 }
 
 diesel::table! {
-    event_outbox (id) {
+    event_outbox (id, guild_id) {
         id -> Int8,
         guild_id -> Int8,
         created_at -> Timestamptz,
@@ -23,7 +23,7 @@ diesel::table! {
 }
 
 diesel::table! {
-    events (position) {
+    events (position, guild_id) {
         position -> Int8,
         guild_id -> Int8,
         created_at -> Timestamptz,
@@ -130,6 +130,16 @@ diesel::table! {
         balance -> Int8,
         earned -> Int8,
         quests_completed -> Int8,
+    }
+}
+
+diesel::table! {
+    quest_hunters (hunter_id, guild_id, quest_id) {
+        guild_id -> Int8,
+        hunter_id -> Int8,
+        quest_id -> Int8,
+        share -> Int8,
+        completed_at -> Timestamptz,
     }
 }
 
@@ -245,4 +255,13 @@ diesel::table! {
     }
 }
 
-diesel::allow_tables_to_appear_in_same_query!(api_keys, guilds, parties, purses, refresh_tokens, sign_ins, users);
+diesel::allow_tables_to_appear_in_same_query!(
+    api_keys,
+    guilds,
+    parties,
+    purses,
+    refresh_tokens,
+    sign_ins,
+    treasury_stripes,
+    users
+);

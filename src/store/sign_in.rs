@@ -5,9 +5,9 @@ use diesel::prelude::*;
 
 use super::{
     Db, Result,
-    column::row,
-    schema::{sign_ins, users},
-    statement::{execute, one, optional},
+    expression::{clock, from_now},
+    schema::{refresh_tokens, sign_ins, users},
+    statement::one,
 };
 use crate::rules::{
     guild::Role,
@@ -53,39 +53,56 @@ pub fn set_password(
 }
 
 pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<CredentialId>) -> Result<CredentialId> {
-    let sql =
-        "INSERT INTO sign_ins (guild_id, user_id, api_key_id, expires_at) VALUES ($1, $2, $3, now()) RETURNING id";
-    one(db, sql, &[&guild, &user, &minted_by])
+    let row = (
+        sign_ins::guild_id.eq(guild.0),
+        sign_ins::user_id.eq(user.0),
+        sign_ins::api_key_id.eq(minted_by.map(|key| key.0)),
+        sign_ins::expires_at.eq(clock()),
+    );
+    Ok(diesel::insert_into(sign_ins::table).values(row).returning(sign_ins::id).get_result(db)?)
 }
 
 /// The sign-in lasts as long as its newest refresh token.
 pub fn add_refresh_token(db: &mut Db, guild: GuildId, sign_in: CredentialId, hash: &[u8], days: i64) -> Result<()> {
-    let sql = "WITH extended AS (
-            UPDATE sign_ins SET expires_at = now() + $4 * interval '1 day' WHERE guild_id = $1 AND id = $2
-            RETURNING expires_at)
-        INSERT INTO refresh_tokens (guild_id, sign_in_id, token_hash, expires_at) SELECT $1, $2, $3, expires_at FROM extended";
-    execute(db, sql, &[&guild, &sign_in, &hash, &days]).map(drop)
+    let expires_at: DateTime<Utc> = diesel::update(sign_ins::table.find((sign_in.0, guild.0)))
+        .set(sign_ins::expires_at.eq(from_now(days * 24 * 60 * 60)))
+        .returning(sign_ins::expires_at)
+        .get_result(db)?;
+    let row = (
+        refresh_tokens::guild_id.eq(guild.0),
+        refresh_tokens::sign_in_id.eq(sign_in.0),
+        refresh_tokens::token_hash.eq(hash),
+        refresh_tokens::expires_at.eq(expires_at),
+    );
+    diesel::insert_into(refresh_tokens::table).values(row).execute(db)?;
+    Ok(())
 }
 
-row! {
-    pub struct SignIn { pub guild: GuildId, pub id: CredentialId, pub user: UserId, pub role: Role }
+pub struct SignIn {
+    pub guild: GuildId,
+    pub id: CredentialId,
+    pub user: UserId,
+    pub role: Role,
 }
 
 /// Locks the sign-in of a refresh token that has not expired.
 pub fn lock_by_refresh_token(db: &mut Db, hash: &[u8]) -> Result<Option<SignIn>> {
-    let sql = "SELECT s.guild_id, s.id, s.user_id, u.role FROM refresh_tokens t
-        JOIN sign_ins s ON s.id = t.sign_in_id AND s.guild_id = t.guild_id
-        JOIN users u ON u.guild_id = s.guild_id AND u.id = s.user_id
-        WHERE t.token_hash = $1 AND t.expires_at > now() FOR NO KEY UPDATE OF s";
-    optional(db, sql, &[&hash])
+    let token = refresh_tokens::table.find(hash).filter(refresh_tokens::expires_at.gt(clock()));
+    let owner = token.select((refresh_tokens::guild_id, refresh_tokens::sign_in_id));
+    let Some((guild, id)) = owner.get_result::<(GuildId, CredentialId)>(db).optional()? else { return Ok(None) };
+    let sign_in = sign_ins::table.find((id.0, guild.0)).select(sign_ins::user_id).for_no_key_update();
+    let Some(user) = sign_in.get_result(db).optional()? else { return Ok(None) };
+    Ok(account(db, guild, user)?.map(|account| SignIn { guild, id, user, role: account.role }))
 }
 
 /// Marks the token used. If it already was, gives how many milliseconds ago. Its sign-in must be locked.
-pub fn spend_refresh_token(db: &mut Db, guild: GuildId, hash: &[u8]) -> Result<Option<i64>> {
-    let sql = "WITH spent AS (
-            UPDATE refresh_tokens SET used_at = now() WHERE guild_id = $1 AND token_hash = $2 AND used_at IS NULL)
-        SELECT used_at, now() FROM refresh_tokens WHERE token_hash = $2";
-    let (used_at, now): (Option<DateTime<Utc>>, DateTime<Utc>) = one(db, sql, &[&guild, &hash])?;
+pub fn spend_refresh_token(db: &mut Db, hash: &[u8]) -> Result<Option<i64>> {
+    let token = refresh_tokens::table.find(hash);
+    let (used_at, now): (Option<DateTime<Utc>>, DateTime<Utc>) =
+        token.select((refresh_tokens::used_at, clock())).get_result(db)?;
+    if used_at.is_none() {
+        diesel::update(token).set(refresh_tokens::used_at.eq(now)).execute(db)?;
+    }
     Ok(used_at.map(|used_at| (now - used_at).num_milliseconds()))
 }
 
@@ -95,10 +112,7 @@ pub fn end(db: &mut Db, guild: GuildId, sign_in: CredentialId) -> Result<()> {
 }
 
 /// The revocations of every guild that a reader may have missed since `mark`, and the mark to pass next time.
-///
-/// The mark is the oldest transaction still running, so one that commits late is not skipped.
+
 pub fn revocations_since(db: &mut Db, mark: i64) -> Result<(Vec<CredentialId>, i64)> {
-    let sql = "SELECT ARRAY(SELECT credential_id FROM revocations WHERE transaction_id >= $1),
-        pg_snapshot_xmin(pg_current_snapshot())::text::bigint";
-    one(db, sql, &[&mark])
+    one(db, include_str!("sign_in/revocations_since.sql"), &[("mark", &mark)])
 }

@@ -1,10 +1,16 @@
 //! Failed logins. They are counted in the database, so that every server and a restarted one agree.
 
+use chrono::{DateTime, Utc};
+use diesel::prelude::*;
+
 use super::{
     Db, Result,
-    statement::{execute, optional},
+    expression::{clock, from_now},
+    schema::login_failures as failures,
     transaction::{LockSpace, advisory_lock},
 };
+
+const WINDOW_SECONDS: i64 = 60;
 
 /// Lets one transaction at a time judge an attempt of this pair.
 pub fn lock(db: &mut Db, pair: &[u8; 32]) -> Result<()> {
@@ -14,11 +20,14 @@ pub fn lock(db: &mut Db, pair: &[u8; 32]) -> Result<()> {
 
 /// If the pair has failed `limit` times within a minute, the seconds until it may try again.
 pub fn seconds_blocked(db: &mut Db, pair: &[u8], limit: i64) -> Result<Option<i64>> {
-    let sql = "SELECT ceil(extract(epoch FROM failed_at + interval '1 minute' - now()))::bigint FROM login_failures
-        WHERE pair = $1 AND failed_at > now() - interval '1 minute' ORDER BY failed_at DESC OFFSET $2 - 1 LIMIT 1";
-    optional(db, sql, &[&pair, &limit])
+    let recent = failures::pair.eq(pair).and(failures::failed_at.gt(from_now(-WINDOW_SECONDS)));
+    let newest_first = failures::table.filter(recent).order(failures::failed_at.desc());
+    let deciding: Option<(DateTime<Utc>, DateTime<Utc>)> =
+        newest_first.offset(limit - 1).select((failures::failed_at, clock())).first(db).optional()?;
+    Ok(deciding.map(|(failed_at, now)| WINDOW_SECONDS - (now - failed_at).num_seconds()))
 }
 
 pub fn record_failure(db: &mut Db, pair: &[u8]) -> Result<()> {
-    execute(db, "INSERT INTO login_failures (pair) VALUES ($1)", &[&pair]).map(drop)
+    diesel::insert_into(failures::table).values(failures::pair.eq(pair)).execute(db)?;
+    Ok(())
 }

@@ -1,8 +1,12 @@
 //! Transactions and the locks that belong to no row.
 
-use diesel::connection::{AnsiTransactionManager, SimpleConnection, TransactionManager};
+use diesel::{
+    connection::{AnsiTransactionManager, SimpleConnection, TransactionManager},
+    prelude::*,
+    sql_types::Integer,
+};
 
-use super::{Db, Error, Result, statement::execute};
+use super::{Db, Error, Result};
 use crate::rules::ids::GuildId;
 
 /// The first half of each advisory lock's key.
@@ -13,11 +17,14 @@ pub(super) enum LockSpace {
     Roster,
     Throttle,
     Import,
+    Sweep,
 }
 
 pub(super) fn advisory_lock(db: &mut Db, space: LockSpace, key: i64) -> Result<()> {
-    let sql = "SELECT pg_advisory_xact_lock($1::int, ($2 % 2147483647)::int)";
-    execute(db, sql, &[&(space as i64), &key]).map(drop)
+    define_sql_function!(fn pg_advisory_xact_lock(space: Integer, key: Integer) -> Text);
+    let key = i32::try_from(key % i64::from(i32::MAX)).unwrap_or_default();
+    diesel::select(pg_advisory_xact_lock(space as i32, key)).execute(db)?;
+    Ok(())
 }
 
 pub fn is_open(db: &mut Db) -> bool {

@@ -1,7 +1,7 @@
 //! Completes an operation from what its handler declares: who may call it, its success, and its own error codes.
 //!
-//! A handler names its callers as `security(("master" = []))`, with the scope `"secret"` if its answer is never kept
-//! for a retry, and its errors as `(status = 409, description = "one_code another_code")`.
+//! A handler names its callers as `security(("review" = []))`: a permission, one after `own_or_`, or a kind of caller.
+//! The scope `"secret"` says that its answer is never kept for a retry. It names its errors as `(status = 409, description = "one_code another_code")`.
 
 use std::collections::BTreeMap;
 
@@ -11,11 +11,13 @@ use serde_json::{Map, Value, json};
 use super::{parameters, schemas::reference};
 use crate::{
     api::http::problem::{MEDIA_TYPE, status_of},
-    rules::refusal::Code,
+    rules::{permission::Permission, refusal::Code, value::Word},
 };
 
 struct Access {
-    sentence: &'static str,
+    sentence: String,
+    /// Any one of them allows it.
+    permissions: Vec<Permission>,
     scheme: Option<&'static str>,
     /// Whether `Act-As-Hunter` is read.
     may_act: bool,
@@ -25,20 +27,28 @@ struct Access {
 fn access(operation: &Map<String, Value>) -> anyhow::Result<Access> {
     let declared = operation.get("security").and_then(|security| security.get(0)?.as_object()?.iter().next());
     let (who, scopes) = declared.context("an operation does not say who may call it")?;
+    let (others, permissions) = match (who.as_str(), who.strip_prefix("own_or_")) {
+        ("holder", _) => (", or a hunter who holds the quest", vec![Permission::Quests, Permission::Review]),
+        ("member", _) => (", or a member of the party", vec![Permission::Read]),
+        (_, Some(permission)) => {
+            (", or the hunter whom it concerns", Vec::from_iter(Permission::parse(permission).ok()))
+        }
+        (permission, None) => ("", Vec::from_iter(Permission::parse(permission).ok())),
+    };
+    let names: Vec<_> = permissions.iter().map(|permission| format!("`{permission}`")).collect();
+    let by_permission = format!("the Guild Master, anyone with the permission {}{others}", names.join(" or "));
     let (sentence, scheme, may_act) = match who.as_str() {
         "stranger" => ("anyone; no token is needed", None, false),
         "operator" => ("the server's operator", Some("operator"), false),
         "person" => ("anyone signed in, but not an API key", Some("bearer"), false),
         "key_keeper" => ("the Guild Master, but not an API key", Some("bearer"), false),
-        "master" => ("the Guild Master", Some("bearer"), false),
         "caller" => ("anyone signed in", Some("bearer"), true),
-        "player" => ("a hunter, or the Guild Master acting as one", Some("bearer"), true),
-        "confidant" => ("the Guild Master, or the hunter named in the path", Some("bearer"), true),
-        "holder" => ("the Guild Master, or a hunter who holds the quest", Some("bearer"), true),
-        "member" => ("the Guild Master, or a member of the party", Some("bearer"), true),
+        "player" => ("a hunter, or someone acting as one", Some("bearer"), true),
+        _ if !permissions.is_empty() => (by_permission.as_str(), Some("bearer"), !others.is_empty()),
         other => bail!("{other} is no kind of caller"),
     };
-    Ok(Access { sentence, scheme, may_act, keeps_answers: (may_act || who == "master") && *scopes == json!([]) })
+    let keeps_answers = (may_act || !permissions.is_empty()) && *scopes == json!([]);
+    Ok(Access { sentence: sentence.into(), permissions, scheme, may_act, keeps_answers })
 }
 
 pub fn complete_all(path: &str, operations: &mut Map<String, Value>) -> anyhow::Result<()> {
@@ -57,6 +67,7 @@ fn complete(path: &str, method: &str, has_etag: bool, operation: &mut Map<String
     operation.insert("description".into(), description.trim().into());
     operation.insert("security".into(), access.scheme.map(|scheme| json!({scheme: []})).into_iter().collect());
 
+    operation.insert("x-permissions".into(), json!(access.permissions));
     let mut all = parameters::of_path(path, access.may_act);
     let declared = operation.get("parameters").and_then(Value::as_array).into_iter().flatten();
     all.extend(declared.filter(|parameter| parameter.get("in") != Some(&json!("path"))).cloned());

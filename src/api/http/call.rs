@@ -25,8 +25,10 @@ use crate::{
         Db, Error, Result,
         access::Caller,
         hall::Hall,
-        password, secret,
-        write::{self, Delivery, Repeatable},
+        password,
+        retry::{self, Repeatable},
+        secret,
+        write::{self, Decision},
     },
 };
 
@@ -60,7 +62,11 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
             if let Some(id) = request.match_info().get("id").filter(|id| *id != "me") {
                 parse_id::<i64>("thing", id)?;
             }
-            let (input, body) = I::receive(&request, payload, who.caller().map_or(&STANDARD, Caller::rules)).await?;
+            let received = I::receive(&request, payload, who.caller().map_or(&STANDARD, Caller::rules)).await;
+            if received.is_err() {
+                who.confirm(&state).await?;
+            }
+            let (input, body) = received?;
             Ok(Self { who, input, request, state, body, manner: Manner::default() })
         })
     }
@@ -74,7 +80,28 @@ pub(super) fn parse_id<Id: From<i64>>(kind: &str, text: &str) -> Result<Id> {
     })
 }
 
-type Work = Box<dyn Fn(&mut Db) -> Result<Reply> + Send>;
+/// Boxed, so that what runs it is compiled once.
+type Job<T> = Box<dyn Fn(&mut Db) -> Result<T> + Send>;
+
+enum Work {
+    Run(Job<Reply>),
+    Play(Job<Decision<Reply>>),
+}
+
+impl Work {
+    fn carry_out(self, db: &mut Db, request: Option<&Repeatable>) -> Result<Reply> {
+        match (self, request) {
+            (Self::Run(work), None) => work(db),
+            (Self::Play(decide), None) => write::play(db, decide),
+            (Self::Run(work), Some(request)) => {
+                retry::write_once(db, request, |db| Ok(work(db)?.answer)).map(Reply::from)
+            }
+            (Self::Play(decide), Some(request)) => {
+                retry::play_once(db, request, |db| decide(db)?.answered(|reply| Ok(reply.answer))).map(Reply::from)
+            }
+        }
+    }
+}
 
 impl<W: Who, I: Send + 'static> Call<W, I> {
     /// The path's `{id}`, which names a thing of this kind.
@@ -110,10 +137,19 @@ impl<W: Who, I: Send + 'static> Call<W, I> {
 
     /// Runs a use case, at most once for an `Idempotency-Key`. It may be tried more than once.
     pub async fn run(self, work: impl Fn(&mut Db, &W, &I) -> Result<Reply> + Send + 'static) -> Outcome {
+        self.hand_in(|who, input| Work::Run(Box::new(move |db| work(db, &who, &input)))).await
+    }
+
+    /// As `run`, for a use case that gives a decision.
+    pub async fn play(self, decide: impl Fn(&mut Db, &W, &I) -> Result<Decision<Reply>> + Send + 'static) -> Outcome {
+        self.hand_in(|who, input| Work::Play(Box::new(move |db| decide(db, &who, &input)))).await
+    }
+
+    async fn hand_in(self, work: impl FnOnce(W, I) -> Work) -> Outcome {
         let Self { who, input, request, state, body, manner } = self;
         let keyed = request.method() == Method::POST && request.headers().contains_key(IDEMPOTENCY_KEY);
         let sender = who.caller().filter(|_| keyed && !manner.unrecorded).cloned();
-        dispatch(&state, &request, &body, sender, manner, Box::new(move |db| work(db, &who, &input))).await
+        dispatch(&state, &request, &body, sender, manner, work(who, input)).await
     }
 }
 
@@ -126,16 +162,10 @@ async fn dispatch(
     work: Work,
 ) -> Outcome {
     let once = match sender {
-        Some(sender) => Some((repeatable(state, request, body, &sender).await?, sender)),
+        Some(sender) => Some(repeatable(state, request, body, &sender).await?),
         None => None,
     };
-    let job = move |db: &mut Db| match once {
-        None => work(db),
-        Some((repeatable, sender)) => match write::once(db, &sender, &repeatable, |db| Ok(work(db)?.answer))? {
-            Delivery::First(answer) => Ok(Reply::first(answer)),
-            Delivery::Replayed(answer) => Ok(Reply::replayed(answer)),
-        },
-    };
+    let job = move |db: &mut Db| work.carry_out(db, once.as_ref());
     let reply = if manner.patient { state.with_db_patiently(job).await } else { state.with_db(job).await };
     Ok(reply?.into())
 }
@@ -149,7 +179,7 @@ async fn repeatable(state: &State, request: &HttpRequest, body: &[u8], sender: &
     let mut json: Option<Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { body }).ok();
     json.iter_mut().for_each(Value::sort_all_objects);
     let canonical = json.as_ref().map(Value::to_string);
-    let acting = sender.as_hunter().map_or(0, |hunter| hunter.0);
+    let acting = sender.own_hunter().map_or(0, |hunter| hunter.0);
     let digest = Sha256::new()
         .chain_update(format!("{}?{}\n{acting}\n", request.path(), request.query_string()))
         .chain_update(canonical.as_ref().map_or(body, String::as_bytes))
@@ -161,5 +191,5 @@ async fn repeatable(state: &State, request: &HttpRequest, body: &[u8], sender: &
     } else {
         digest.to_vec()
     };
-    Ok(Repeatable { key, fingerprint })
+    Ok(retry::repeatable(sender, key, fingerprint))
 }

@@ -10,7 +10,10 @@ use sha2::{Digest, Sha256};
 use crate::{
     api::BASE,
     rules::refusal::{Code, Refusal},
-    service::{Error, Result, write::Answer},
+    service::{
+        Error, Result,
+        retry::{Answer, Delivery},
+    },
 };
 
 pub struct Reply {
@@ -21,15 +24,7 @@ pub struct Reply {
 
 impl Reply {
     fn new(status: StatusCode, location: Option<String>, body: Vec<u8>) -> Self {
-        Self::first(Answer { status: status.as_u16().into(), location, body })
-    }
-
-    pub(super) fn first(answer: Answer) -> Self {
-        Self { answer, etag: None, replayed: false }
-    }
-
-    pub(super) fn replayed(answer: Answer) -> Self {
-        Self { answer, etag: None, replayed: true }
+        Delivery::First(Answer { status: status.as_u16().into(), location, body }).into()
     }
 
     pub fn ok(body: impl Serialize) -> Result<Self> {
@@ -49,6 +44,15 @@ impl Reply {
 
     pub fn no_content((): ()) -> Self {
         Self::new(StatusCode::NO_CONTENT, None, Vec::new())
+    }
+}
+
+impl From<Delivery> for Reply {
+    fn from(delivery: Delivery) -> Self {
+        match delivery {
+            Delivery::First(answer) => Self { answer, etag: None, replayed: false },
+            Delivery::Replayed(answer) => Self { answer, etag: None, replayed: true },
+        }
     }
 }
 

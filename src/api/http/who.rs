@@ -9,7 +9,7 @@ use crate::{
     rules::ids::UserId,
     service::{
         Error, Result,
-        access::{Caller, Confidant, KeyKeeper, Master, Person, Player, unauthorized},
+        access::{Caller, Confidant, Contender, KeyKeeper, May, Need, Person, Player, need::Act, unauthorized},
         secret::{self, API_KEY_PREFIX},
     },
 };
@@ -20,6 +20,11 @@ pub trait Who: Sized + Send + 'static {
     /// Under whom an `Idempotency-Key` is kept. `None` ignores that header.
     fn caller(&self) -> Option<&Caller> {
         None
+    }
+
+    /// What `admit` left unchecked, which comes before any fault of the input.
+    async fn confirm(&self, _: &State) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -58,12 +63,10 @@ impl Who for KeyKeeper {
 impl Who for Caller {
     async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
         let caller = authenticate(request, state).await?;
-        let Some(hunter) = request.headers().get("Act-As-Hunter") else {
-            return Ok(caller);
-        };
-        let master = caller.master()?;
-        let hunter = parse_id("hunter", String::from_utf8_lossy(hunter.as_bytes()).trim())?;
-        state.with_db(move |db| master.acting_as(db, hunter)).await
+        match acting(request, &caller)? {
+            Some(contender) => state.with_db(move |db| contender.confirm(db)).await,
+            None => Ok(caller),
+        }
     }
 
     fn caller(&self) -> Option<&Caller> {
@@ -71,9 +74,31 @@ impl Who for Caller {
     }
 }
 
-impl Who for Master {
+fn acting(request: &HttpRequest, caller: &Caller) -> Result<Option<Contender>> {
+    let Some(hunter) = request.headers().get("Act-As-Hunter") else { return Ok(None) };
+    let actor = caller.clone().may::<Act>()?;
+    Ok(Some(actor.contending_as(parse_id("hunter", String::from_utf8_lossy(hunter.as_bytes()).trim())?)))
+}
+
+impl Who for Contender {
     async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
-        Caller::admit(request, state).await?.master()
+        let caller = authenticate(request, state).await?;
+        acting(request, &caller)?.map_or_else(|| caller.contender(), Ok)
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+
+    async fn confirm(&self, state: &State) -> Result<()> {
+        let contender = self.clone();
+        state.with_db(move |db| contender.confirm(db).map(drop)).await
+    }
+}
+
+impl<N: Need> Who for May<N> {
+    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+        Caller::admit(request, state).await?.may()
     }
 
     fn caller(&self) -> Option<&Caller> {
@@ -92,11 +117,13 @@ impl Who for Player {
 }
 
 /// Of the hunter named in the path.
-impl Who for Confidant {
+impl<N: Need> Who for Confidant<N> {
     async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
         let caller = Caller::admit(request, state).await?;
         let hunter = match request.match_info().query("id") {
-            "me" => caller.as_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are the Guild Master"))?,
+            "me" => {
+                caller.own_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are the Guild Master"))?
+            }
             id => parse_id("hunter", id)?,
         };
         confide(state, caller, hunter).await
@@ -107,7 +134,7 @@ impl Who for Confidant {
     }
 }
 
-pub async fn confide(state: &State, caller: Caller, hunter: UserId) -> Result<Confidant> {
+pub async fn confide<N: Need>(state: &State, caller: Caller, hunter: UserId) -> Result<Confidant<N>> {
     match caller.confidant_of(hunter) {
         Some(confidant) => Ok(confidant),
         None => state.with_db(move |db| caller.refuse_stranger(db, hunter)).await,
@@ -125,8 +152,11 @@ fn bearer(request: &HttpRequest) -> Result<&str> {
 async fn authenticate(request: &HttpRequest, state: &State) -> Result<Caller> {
     let token = bearer(request)?;
     if token.starts_with(API_KEY_PREFIX) {
-        let key = token.to_owned();
-        return state.with_db(move |db| Caller::from_api_key(db, &key)).await;
+        if let Some(known) = state.hall.keys.recall(token, &state.hall.revocations) {
+            return Ok(Caller::from_api_key(known));
+        }
+        let (hall, key) = (state.hall.clone(), token.to_owned());
+        return state.with_db(move |db| hall.keys.look_up(db, &key).map(Caller::from_api_key)).await;
     }
     if !state.hall.revocations.is_fresh() {
         // A token that is bad in itself needs no database to be refused.

@@ -27,7 +27,7 @@ use crate::{
     },
     service::{
         Result,
-        access::{Caller, Confidant, Master, Player},
+        access::{Caller, Confidant, May, Player, need::Read},
         advice::{self, Recommendations, Recommended},
     },
 };
@@ -78,8 +78,8 @@ impl From<Recommendations> for RecommendationsBody {
     }
 }
 
-async fn advisee(state: &State, caller: Caller, named: Option<Id>) -> Result<Confidant> {
-    let hunter = named.map(|id| UserId(id.get())).or(caller.as_hunter());
+async fn advisee(state: &State, caller: Caller, named: Option<Id>) -> Result<Confidant<Read>> {
+    let hunter = named.map(|id| UserId(id.get())).or(caller.own_hunter());
     confide(state, caller, hunter.ok_or_else(|| FieldError::new("hunter_id", "is required from the Guild Master"))?)
         .await
 }
@@ -95,7 +95,7 @@ input! {
 /// Read a hunter's recommendations
 ///
 /// A quest is recommended exactly when taking it would succeed.
-#[utoipa::path(tag = "advice", security(("caller" = [])), params(RecommendationsQuery), responses((status = 200, body = RecommendationsBody)))]
+#[utoipa::path(tag = "advice", security(("own_or_read" = [])), params(RecommendationsQuery), responses((status = 200, body = RecommendationsBody)))]
 #[get("/recommendations")]
 async fn get_recommendations(call: Call<Caller, RecommendationsQuery>) -> Outcome {
     let who = advisee(&call.state, call.who.clone(), call.input.hunter_id).await?;
@@ -115,7 +115,7 @@ input! {
 }
 
 /// Page through one list of recommendations
-#[utoipa::path(tag = "advice", security(("caller" = [])), params(RecommendationPageQuery), responses((status = 200, body = RecommendationPage)))]
+#[utoipa::path(tag = "advice", security(("own_or_read" = [])), params(RecommendationPageQuery), responses((status = 200, body = RecommendationPage)))]
 #[get("/recommendations/{mode}")]
 async fn list_recommendations(call: Call<Caller, RecommendationPageQuery>) -> Outcome {
     let mode = Mode::parse(call.request.match_info().query("mode"));
@@ -171,12 +171,12 @@ struct PartySuggestion {
 /// Suggest parties for a quest
 ///
 /// The best that could be formed from hunters of rank B or above who are in no party.
-#[utoipa::path(tag = "advice", security(("master" = [])), responses((status = 200, body = PartySuggestions)))]
+#[utoipa::path(tag = "advice", security(("read" = [])), responses((status = 200, body = PartySuggestions)))]
 #[get("/quests/{id}/party-suggestions")]
-async fn suggest_parties(call: Call<Master>) -> Outcome {
+async fn suggest_parties(call: Call<May<Read>>) -> Outcome {
     let id = call.id("quest")?;
-    call.run(move |db, master, _| {
-        let (quest, parties) = advice::party_suggestions(db, master, id)?;
+    call.run(move |db, officer, _| {
+        let (quest, parties) = advice::party_suggestions(db, officer, id)?;
         let suggestion = |members: Vec<Member>| {
             let Team { hunters, power } = Team::of(members.iter().map(|member| member.power.points()));
             let members = members.into_iter().map(Into::into).collect();

@@ -21,7 +21,10 @@ use crate::{
         value::{Tenths, Word},
     },
     service::{
-        access::{Confidant, Master},
+        access::{
+            Confidant, May,
+            need::{Read, Rewards},
+        },
         gear,
     },
 };
@@ -164,31 +167,31 @@ input! {
 
 /// Give a hunter a new piece
 #[utoipa::path(
-    tag = "gear", security(("master" = [])),
+    tag = "gear", security(("rewards" = [])),
     request_body(content = Pattern, example = json!({"slot": "torso", "name": "Griffin-Down Doublet", "defense": 28})),
     responses((status = 201, body = PieceBody)),
 )]
 #[post("/hunters/{id}/gear")]
-async fn create_piece(call: Call<Master, Pattern>) -> Outcome {
+async fn create_piece(call: Call<May<Rewards>, Pattern>) -> Outcome {
     let hunter = call.id("hunter")?;
-    call.run(move |db, master, pattern| {
-        let piece = PieceBody::from(gear::grant(db, master, hunter, pattern)?);
+    call.run(move |db, officer, pattern| {
+        let piece = PieceBody::from(gear::grant(db, officer, hunter, pattern)?);
         Reply::created(&format!("/hunters/{hunter}/gear/{}", piece.id), piece)
     })
     .await
 }
 
 /// List the pieces that a hunter owns
-#[utoipa::path(tag = "gear", security(("confidant" = [])), params(Paging), responses((status = 200, body = PiecePage)))]
+#[utoipa::path(tag = "gear", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = PiecePage)))]
 #[get("/hunters/{id}/gear")]
-async fn list_pieces(call: Call<Confidant, Paging>) -> Outcome {
+async fn list_pieces(call: Call<Confidant<Read>, Paging>) -> Outcome {
     call.run(|db, who, paging| Reply::ok(PiecePage::from(gear::list(db, who, paging.window())?))).await
 }
 
 /// Read a piece
-#[utoipa::path(tag = "gear", security(("confidant" = [])), responses((status = 200, body = PieceBody)))]
+#[utoipa::path(tag = "gear", security(("own_or_read" = [])), responses((status = 200, body = PieceBody)))]
 #[get("/hunters/{id}/gear/{gear_id}")]
-async fn get_piece(call: Call<Confidant>) -> Outcome {
+async fn get_piece(call: Call<Confidant<Read>>) -> Outcome {
     let id = call.id_at("gear_id", "piece")?;
     call.run(move |db, who, _| Reply::ok(PieceBody::from(gear::get(db, who, id)?))).await
 }
@@ -196,17 +199,17 @@ async fn get_piece(call: Call<Confidant>) -> Outcome {
 /// Throw a piece away
 ///
 /// If it is worn, it comes off.
-#[utoipa::path(tag = "gear", security(("confidant" = [])), responses((status = 204)))]
+#[utoipa::path(tag = "gear", security(("own_or_rewards" = [])), responses((status = 204)))]
 #[delete("/hunters/{id}/gear/{gear_id}")]
-async fn delete_piece(call: Call<Confidant>) -> Outcome {
+async fn delete_piece(call: Call<Confidant<Rewards>>) -> Outcome {
     let id = call.id_at("gear_id", "piece")?;
     call.run(move |db, who, _| gear::delete(db, who, id).map(Reply::no_content)).await
 }
 
 /// Read what a hunter wears
-#[utoipa::path(tag = "gear", security(("confidant" = [])), responses((status = 200, body = CharacterGear)))]
+#[utoipa::path(tag = "gear", security(("own_or_read" = [])), responses((status = 200, body = CharacterGear)))]
 #[get("/hunters/{id}/loadout")]
-async fn get_loadout(call: Call<Confidant>) -> Outcome {
+async fn get_loadout(call: Call<Confidant<Read>>) -> Outcome {
     call.run(|db, who, _| Reply::ok(CharacterGear::from(gear::loadout(db, who)?))).await
 }
 
@@ -224,20 +227,20 @@ input! {
 
 /// Put a piece on
 #[utoipa::path(
-    tag = "gear", security(("confidant" = [])),
+    tag = "gear", security(("own_or_rewards" = [])),
     request_body(content = WearRequest, example = json!({"gear_id": 1})),
     responses((status = 200, body = CharacterGear)),
 )]
 #[put("/hunters/{id}/loadout/{slot}")]
-async fn wear_piece(call: Call<Confidant, WearRequest>) -> Outcome {
+async fn wear_piece(call: Call<Confidant<Rewards>, WearRequest>) -> Outcome {
     let (slot, piece) = (slot_in_path(&call.request)?, GearId(call.input.gear_id.get()));
     call.run(move |db, who, _| Reply::ok(CharacterGear::from(gear::wear(db, who, slot, Some(piece))?))).await
 }
 
 /// Take a piece off
-#[utoipa::path(tag = "gear", security(("confidant" = [])), responses((status = 204)))]
+#[utoipa::path(tag = "gear", security(("own_or_rewards" = [])), responses((status = 204)))]
 #[delete("/hunters/{id}/loadout/{slot}")]
-async fn empty_slot(call: Call<Confidant>) -> Outcome {
+async fn empty_slot(call: Call<Confidant<Rewards>>) -> Outcome {
     let slot = slot_in_path(&call.request)?;
     call.run(move |db, who, _| gear::wear(db, who, slot, None).map(drop).map(Reply::no_content)).await
 }

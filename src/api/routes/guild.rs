@@ -22,7 +22,7 @@ use crate::{
         value::Change,
     },
     service::{
-        access::{Caller, Master},
+        access::{Caller, May, need::Settings},
         guild,
         password::PasswordHash,
     },
@@ -88,13 +88,13 @@ input! {
 
 /// Change the guild or its master
 #[utoipa::path(
-    tag = "guild", security(("master" = [])),
+    tag = "guild", security(("settings" = [])),
     request_body(content = GuildChanges, example = json!({"name": "The Gilded Lantern", "master": {"age": 58}})),
     responses((status = 200, body = GuildBody)),
 )]
 #[patch("/guild")]
-async fn update_guild(call: Call<Master, GuildChanges>) -> Outcome {
-    call.run(|db, master, changes| Reply::ok(GuildBody::from(guild::update(db, master, changes)?))).await
+async fn update_guild(call: Call<May<Settings>, GuildChanges>) -> Outcome {
+    call.run(|db, officer, changes| Reply::ok(GuildBody::from(guild::update(db, officer, changes)?))).await
 }
 
 input! {

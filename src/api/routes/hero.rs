@@ -17,7 +17,10 @@ use crate::{
         value::{Change, Tenths},
     },
     service::{
-        access::{Confidant, Master},
+        access::{
+            Confidant, May,
+            need::{Read, Rewards},
+        },
         hero,
     },
 };
@@ -99,12 +102,12 @@ input! {
 
 /// Create a hero
 #[utoipa::path(
-    tag = "heroes", security(("confidant" = [])),
+    tag = "heroes", security(("own_or_rewards" = [])),
     request_body(content = NewHero, example = json!({"class": "mage", "overwrite": true})),
     responses((status = 201, body = HeroBody), (status = 409, description = "hero_exists")),
 )]
 #[post("/hunters/{id}/hero")]
-async fn create_hero(call: Call<Confidant, NewHero>) -> Outcome {
+async fn create_hero(call: Call<Confidant<Rewards>, NewHero>) -> Outcome {
     call.run(|db, who, new| {
         let NewHero { class, overwrite, health, max_health, level, experience, inventory, bonus_exp, heal_rate } = *new;
         let numbers = HeroChanges { health, max_health, level, experience, inventory, bonus_exp, heal_rate };
@@ -115,9 +118,9 @@ async fn create_hero(call: Call<Confidant, NewHero>) -> Outcome {
 }
 
 /// Read a hero
-#[utoipa::path(tag = "heroes", security(("confidant" = [])), responses((status = 200, body = HeroBody), (status = 404, description = "no_hero")))]
+#[utoipa::path(tag = "heroes", security(("own_or_read" = [])), responses((status = 200, body = HeroBody), (status = 404, description = "no_hero")))]
 #[get("/hunters/{id}/hero")]
-async fn get_hero(call: Call<Confidant>) -> Outcome {
+async fn get_hero(call: Call<Confidant<Read>>) -> Outcome {
     call.run(|db, who, _| Reply::ok(HeroBody::from(hero::get(db, who)?))).await
 }
 
@@ -139,22 +142,22 @@ input! {
 
 /// Set a hero's numbers and potions
 #[utoipa::path(
-    tag = "heroes", security(("master" = [])),
+    tag = "heroes", security(("rewards" = [])),
     request_body(content = HeroChanges, example = json!({"inventory": {"large": 3}})),
     responses((status = 200, body = HeroBody), (status = 404, description = "no_hero")),
 )]
 #[patch("/hunters/{id}/hero")]
-async fn update_hero(call: Call<Master, HeroChanges>) -> Outcome {
+async fn update_hero(call: Call<May<Rewards>, HeroChanges>) -> Outcome {
     let id = call.id("hunter")?;
-    call.run(move |db, master, changes| Reply::ok(HeroBody::from(hero::update(db, master, id, changes)?))).await
+    call.run(move |db, officer, changes| Reply::ok(HeroBody::from(hero::update(db, officer, id, changes)?))).await
 }
 
 /// Delete a hero
-#[utoipa::path(tag = "heroes", security(("master" = [])), responses((status = 204), (status = 404, description = "no_hero")))]
+#[utoipa::path(tag = "heroes", security(("rewards" = [])), responses((status = 204), (status = 404, description = "no_hero")))]
 #[delete("/hunters/{id}/hero")]
-async fn delete_hero(call: Call<Master>) -> Outcome {
+async fn delete_hero(call: Call<May<Rewards>>) -> Outcome {
     let id = call.id("hunter")?;
-    call.run(move |db, master, _| hero::delete(db, master, id).map(Reply::no_content)).await
+    call.run(move |db, officer, _| hero::delete(db, officer, id).map(Reply::no_content)).await
 }
 
 input! {
@@ -167,22 +170,22 @@ input! {
 ///
 /// It is used up even at full health.
 #[utoipa::path(
-    tag = "heroes", security(("confidant" = [])),
+    tag = "heroes", security(("own_or_rewards" = [])),
     request_body(content = PotionRequest, example = json!({"size": "small"})),
     responses((status = 200, body = HeroBody), (status = 404, description = "no_hero"), (status = 409, description = "potion_unavailable")),
 )]
 #[post("/hunters/{id}/hero/potion")]
-async fn drink_potion(call: Call<Confidant, PotionRequest>) -> Outcome {
+async fn drink_potion(call: Call<Confidant<Rewards>, PotionRequest>) -> Outcome {
     call.run(|db, who, body| Reply::ok(HeroBody::from(hero::drink(db, who, body.size)?))).await
 }
 
 /// Use a Mage's magic heal
 #[utoipa::path(
-    tag = "heroes", security(("confidant" = [])),
+    tag = "heroes", security(("own_or_rewards" = [])),
     responses((status = 200, body = HeroBody), (status = 404, description = "no_hero"), (status = 409, description = "not_a_mage")),
 )]
 #[post("/hunters/{id}/hero/magic-heal")]
-async fn magic_heal(call: Call<Confidant>) -> Outcome {
+async fn magic_heal(call: Call<Confidant<Rewards>>) -> Outcome {
     call.run(|db, who, _| Reply::ok(HeroBody::from(hero::magic_heal(db, who)?))).await
 }
 
@@ -204,15 +207,15 @@ struct DamageResult {
 ///
 /// Below 1 health the hero faints and is gone.
 #[utoipa::path(
-    tag = "heroes", security(("master" = [])),
+    tag = "heroes", security(("rewards" = [])),
     request_body(content = AmountRequest, example = json!({"amount": 30})),
     responses((status = 200, body = DamageResult), (status = 404, description = "no_hero")),
 )]
 #[post("/hunters/{id}/hero/damage")]
-async fn damage_hero(call: Call<Master, AmountRequest>) -> Outcome {
+async fn damage_hero(call: Call<May<Rewards>, AmountRequest>) -> Outcome {
     let id = call.id("hunter")?;
-    call.run(move |db, master, body| {
-        let hero = hero::damage(db, master, id, body.amount)?;
+    call.run(move |db, officer, body| {
+        let hero = hero::damage(db, officer, id, body.amount)?;
         Reply::ok(DamageResult { fainted: hero.is_none(), hero: hero.map(Into::into) })
     })
     .await
@@ -227,15 +230,15 @@ struct ExperienceResult {
 
 /// Give a hero experience
 #[utoipa::path(
-    tag = "heroes", security(("master" = [])),
+    tag = "heroes", security(("rewards" = [])),
     request_body(content = AmountRequest, example = json!({"amount": 400})),
     responses((status = 200, body = ExperienceResult), (status = 404, description = "no_hero")),
 )]
 #[post("/hunters/{id}/hero/experience")]
-async fn give_experience(call: Call<Master, AmountRequest>) -> Outcome {
+async fn give_experience(call: Call<May<Rewards>, AmountRequest>) -> Outcome {
     let id = call.id("hunter")?;
-    call.run(move |db, master, body| {
-        let (hero, leveled_up) = hero::give_experience(db, master, id, body.amount)?;
+    call.run(move |db, officer, body| {
+        let (hero, leveled_up) = hero::give_experience(db, officer, id, body.amount)?;
         Reply::ok(ExperienceResult { leveled_up, hero: hero.into() })
     })
     .await

@@ -22,7 +22,10 @@ use crate::{
     },
     service::{
         Result,
-        access::{Confidant, Master},
+        access::{
+            Confidant, May,
+            need::{Read, Roster},
+        },
         hunter::{self, HunterFilter},
         password::PasswordHash,
     },
@@ -114,14 +117,14 @@ input! {
 
 /// Add a hunter
 #[utoipa::path(
-    tag = "hunters", security(("master" = [])),
+    tag = "hunters", security(("roster" = [])),
     request_body(content = NewHunter, example = json!({"username": "rowan", "name": "Rowan Vale", "power": 64, "password": "open-the-guildhall"})),
     responses((status = 201, body = HunterBody), (status = 409, description = "username_taken external_id_taken")),
 )]
 #[post("/hunters")]
-async fn create_hunter(mut call: Call<Master, NewHunter>) -> Outcome {
+async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> Outcome {
     let password = hash(&call.state, call.input.password.take()).await?;
-    call.run(move |db, master, new| {
+    call.run(move |db, officer, new| {
         let profile = Profile {
             username: new.username.clone(),
             name: new.name.clone(),
@@ -131,7 +134,7 @@ async fn create_hunter(mut call: Call<Master, NewHunter>) -> Outcome {
             external_id: new.external_id.clone(),
             metadata: new.metadata.clone().unwrap_or_default(),
         };
-        let hunter = hunter::create(db, master, &profile, password.as_ref())?;
+        let hunter = hunter::create(db, officer, &profile, password.as_ref())?;
         Reply::created(&format!("/hunters/{}", hunter.id), HunterBody::from(hunter))
     })
     .await
@@ -155,10 +158,10 @@ input! {
 }
 
 /// List the hunters
-#[utoipa::path(tag = "hunters", security(("master" = [])), params(HunterQuery), responses((status = 200, body = HunterPage)))]
+#[utoipa::path(tag = "hunters", security(("read" = [])), params(HunterQuery), responses((status = 200, body = HunterPage)))]
 #[get("/hunters")]
-async fn list_hunters(call: Call<Master, HunterQuery>) -> Outcome {
-    call.run(|db, master, query| {
+async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> Outcome {
+    call.run(|db, officer, query| {
         let filter = HunterFilter {
             rank: query.rank,
             username: query.username.clone(),
@@ -166,15 +169,15 @@ async fn list_hunters(call: Call<Master, HunterQuery>) -> Outcome {
             in_party: query.in_party,
             external_id: query.external_id.clone(),
         };
-        Reply::ok(HunterPage::from(hunter::list(db, master, &filter, window(query.limit, query.cursor))?))
+        Reply::ok(HunterPage::from(hunter::list(db, officer, &filter, window(query.limit, query.cursor))?))
     })
     .await
 }
 
 /// Read a hunter
-#[utoipa::path(tag = "hunters", security(("confidant" = [])), responses((status = 200, body = HunterBody)))]
+#[utoipa::path(tag = "hunters", security(("own_or_read" = [])), responses((status = 200, body = HunterBody)))]
 #[get("/hunters/{id}")]
-async fn get_hunter(call: Call<Confidant>) -> Outcome {
+async fn get_hunter(call: Call<Confidant<Read>>) -> Outcome {
     call.run(|db, who, _| Reply::tagged(HunterBody::from(hunter::get(db, who)?))).await
 }
 
@@ -195,7 +198,7 @@ input! {
 
 /// Change a hunter
 #[utoipa::path(
-    tag = "hunters", security(("master" = [])),
+    tag = "hunters", security(("roster" = [])),
     request_body(content = HunterChanges, example = json!({"power": 95})),
     responses(
         (status = 200, body = HunterBody),
@@ -204,7 +207,7 @@ input! {
     ),
 )]
 #[patch("/hunters/{id}")]
-async fn update_hunter(call: Call<Master, HunterChanges>) -> Outcome {
+async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
     let (id, hall, if_match) = (call.id("hunter")?, call.hall(), call.if_match::<_, HunterBody>());
     let HunterChanges { username, name, power, gender, age, password, external_id, metadata } = call.input;
     let password = match password {
@@ -222,7 +225,7 @@ async fn update_hunter(call: Call<Master, HunterChanges>) -> Outcome {
 ///
 /// Their money goes to the treasury. The ledger and their completed quests keep their name.
 #[utoipa::path(
-    tag = "hunters", security(("master" = [])),
+    tag = "hunters", security(("roster" = [])),
     responses(
         (status = 204),
         (status = 409, description = "hunter_in_party hunter_on_quest balance_limit"),
@@ -230,7 +233,7 @@ async fn update_hunter(call: Call<Master, HunterChanges>) -> Outcome {
     ),
 )]
 #[delete("/hunters/{id}")]
-async fn delete_hunter(call: Call<Master>) -> Outcome {
+async fn delete_hunter(call: Call<May<Roster>>) -> Outcome {
     let (id, hall, if_match) = (call.id("hunter")?, call.hall(), call.if_match::<_, HunterBody>());
-    call.run(move |db, master, _| hunter::delete(db, &hall, master, id, &if_match).map(Reply::no_content)).await
+    call.run(move |db, officer, _| hunter::delete(db, &hall, officer, id, &if_match).map(Reply::no_content)).await
 }

@@ -22,7 +22,10 @@ use crate::{
         value::Bounded,
     },
     service::{
-        access::{Confidant, Master},
+        access::{
+            Confidant, May,
+            need::{Read, Rewards},
+        },
         ledger,
     },
 };
@@ -52,8 +55,8 @@ pub struct LedgerEntry {
 }
 
 impl LedgerEntry {
-    fn new(Transfer { id, movement, quest_id, created_at }: Transfer, account: AccountKind, balance: Coppers) -> Self {
-        let (amount_coppers, quest_id) = (movement.signed_for(account).0, quest_id.map(|id| id.0));
+    fn new(Transfer { id, movement, created_at, .. }: Transfer, account: AccountKind, balance: Coppers) -> Self {
+        let (amount_coppers, quest_id) = (movement.signed_for(account).0, movement.quest.map(|id| id.0));
         Self {
             id,
             kind: movement.kind,
@@ -69,7 +72,7 @@ impl LedgerEntry {
 /// As its hunter sees it.
 impl From<Transfer> for LedgerEntry {
     fn from(transfer: Transfer) -> Self {
-        let balance = transfer.movement.hunter.as_ref().map(|side| side.balance_after).unwrap_or_default();
+        let balance = transfer.hunter_balance.unwrap_or_default();
         Self::new(transfer, AccountKind::Hunter, balance)
     }
 }
@@ -101,14 +104,12 @@ struct Account {
 }
 
 impl From<Transfer> for TransferBody {
-    fn from(Transfer { id, movement, quest_id, created_at }: Transfer) -> Self {
-        let [from, to] = [movement.from, movement.to].map(|kind| match (kind, &movement.hunter) {
-            (AccountKind::Hunter, Some(hunter)) => {
-                Account { kind, id: Some(hunter.id.0), name: hunter.name.to_string() }
-            }
-            _ => Account { kind, id: None, name: kind.to_string() },
+    fn from(Transfer { id, movement, created_at, .. }: Transfer) -> Self {
+        let [from, to] = [&movement.from, &movement.to].map(|side| match side.hunter() {
+            Some((id, name)) => Account { kind: side.kind(), id: Some(id.0), name: name.to_string() },
+            None => Account { kind: side.kind(), id: None, name: side.kind().to_string() },
         });
-        let quest_id = quest_id.map(|id| id.0);
+        let quest_id = movement.quest.map(|id| id.0);
         Self {
             id,
             kind: movement.kind,
@@ -127,9 +128,9 @@ page!(TransferPage, TransferBody, BY_ID);
 /// Read a hunter's ledger
 ///
 /// Newest first.
-#[utoipa::path(tag = "money", security(("confidant" = [])), params(Paging), responses((status = 200, body = LedgerEntryPage)))]
+#[utoipa::path(tag = "money", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = LedgerEntryPage)))]
 #[get("/hunters/{id}/ledger")]
-async fn list_hunter_entries(call: Call<Confidant, Paging>) -> Outcome {
+async fn list_hunter_entries(call: Call<Confidant<Read>, Paging>) -> Outcome {
     call.run(|db, who, paging| Reply::ok(LedgerEntryPage::from(ledger::of_hunter(db, who, paging.window())?))).await
 }
 
@@ -141,10 +142,10 @@ input! {
     }
 }
 
-async fn adjust(call: Call<Master, NewAdjustment>, hunter: Option<UserId>) -> Outcome {
+async fn adjust(call: Call<May<Rewards>, NewAdjustment>, hunter: Option<UserId>) -> Outcome {
     let account = if hunter.is_some() { AccountKind::Hunter } else { AccountKind::Treasury };
-    call.run(move |db, master, new| {
-        let (transfer, balance) = ledger::adjust(db, master, hunter, new.amount_coppers, &new.reason)?;
+    call.run(move |db, officer, new| {
+        let (transfer, balance) = ledger::adjust(db, officer, hunter, new.amount_coppers, &new.reason)?;
         Reply::ok(LedgerEntry::new(transfer, account, balance))
     })
     .await
@@ -152,34 +153,34 @@ async fn adjust(call: Call<Master, NewAdjustment>, hunter: Option<UserId>) -> Ou
 
 /// Credit or debit a hunter
 #[utoipa::path(
-    tag = "money", security(("master" = [])),
+    tag = "money", security(("rewards" = [])),
     request_body(content = NewAdjustment, example = json!({"amount_coppers": 500, "reason": "Won the archery contest"})),
     responses((status = 200, body = LedgerEntry), (status = 409, description = "insufficient_funds balance_limit")),
 )]
 #[post("/hunters/{id}/adjustments")]
-async fn adjust_purse(call: Call<Master, NewAdjustment>) -> Outcome {
+async fn adjust_purse(call: Call<May<Rewards>, NewAdjustment>) -> Outcome {
     let id = call.id("hunter")?;
     adjust(call, Some(id)).await
 }
 
 /// Credit or debit the treasury
 #[utoipa::path(
-    tag = "money", security(("master" = [])),
+    tag = "money", security(("rewards" = [])),
     request_body(content = NewAdjustment, example = json!({"amount_coppers": 20000, "reason": "A gift from the mayor"})),
     responses((status = 200, body = LedgerEntry), (status = 409, description = "insufficient_funds balance_limit")),
 )]
 #[post("/guild/adjustments")]
-async fn adjust_treasury(call: Call<Master, NewAdjustment>) -> Outcome {
+async fn adjust_treasury(call: Call<May<Rewards>, NewAdjustment>) -> Outcome {
     adjust(call, None).await
 }
 
 /// Read the guild's ledger
 ///
 /// Newest first.
-#[utoipa::path(tag = "money", security(("master" = [])), params(Paging), responses((status = 200, body = TransferPage)))]
+#[utoipa::path(tag = "money", security(("read" = [])), params(Paging), responses((status = 200, body = TransferPage)))]
 #[get("/ledger")]
-async fn list_transfers(call: Call<Master, Paging>) -> Outcome {
-    call.run(|db, master, paging| Reply::ok(TransferPage::from(ledger::of_guild(db, master, paging.window())?))).await
+async fn list_transfers(call: Call<May<Read>, Paging>) -> Outcome {
+    call.run(|db, officer, paging| Reply::ok(TransferPage::from(ledger::of_guild(db, officer, paging.window())?))).await
 }
 
 /// Whether the books agree with the ledger.
@@ -201,13 +202,13 @@ struct AuditProblem {
 /// Audit the books
 ///
 /// Checks, in one snapshot, that each balance equals its entries and that each completed quest paid its reward once.
-#[utoipa::path(tag = "money", security(("master" = [])), responses((status = 200, body = Audit)))]
+#[utoipa::path(tag = "money", security(("read" = [])), responses((status = 200, body = Audit)))]
 #[get("/ledger/audit")]
-async fn audit_ledger(call: Call<Master>) -> Outcome {
+async fn audit_ledger(call: Call<May<Read>>) -> Outcome {
     let problem = |Discrepancy { code, detail }| AuditProblem { code, detail };
     call.patient()
-        .run(move |db, master, _| {
-            let problems: Vec<_> = ledger::audit(db, master)?.into_iter().map(problem).collect();
+        .run(move |db, officer, _| {
+            let problems: Vec<_> = ledger::audit(db, officer)?.into_iter().map(problem).collect();
             Reply::ok(Audit { balanced: problems.is_empty(), problems })
         })
         .await
@@ -237,16 +238,16 @@ input! {
 }
 
 /// Read quests completed and money paid, by day
-#[utoipa::path(tag = "guild", security(("master" = [])), params(ActivityQuery), responses((status = 200, body = Activity)))]
+#[utoipa::path(tag = "guild", security(("read" = [])), params(ActivityQuery), responses((status = 200, body = Activity)))]
 #[get("/guild/activity")]
-async fn get_activity(call: Call<Master, ActivityQuery>) -> Outcome {
+async fn get_activity(call: Call<May<Read>, ActivityQuery>) -> Outcome {
     let day =
         |DayOfActivity { date, quests_completed, paid }| ActivityDay { date, quests_completed, paid_coppers: paid.0 };
     call.patient()
-        .run(move |db, master, query| {
+        .run(move |db, officer, query| {
             let (days, offset) =
                 (query.days.map_or(30, Bounded::get), query.utc_offset_minutes.map_or(0, Bounded::get));
-            Reply::ok(Activity { days: ledger::activity(db, master, days, offset)?.into_iter().map(day).collect() })
+            Reply::ok(Activity { days: ledger::activity(db, officer, days, offset)?.into_iter().map(day).collect() })
         })
         .await
 }

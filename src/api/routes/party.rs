@@ -20,7 +20,7 @@ use crate::{
         value::Change,
     },
     service::{
-        access::{Caller, Master},
+        access::{Caller, May, need},
         party,
     },
 };
@@ -92,7 +92,7 @@ input! {
 
 /// Form a party
 #[utoipa::path(
-    tag = "parties", security(("master" = [])),
+    tag = "parties", security(("roster" = [])),
     request_body(content = NewParty, example = json!({"name": "Night Owls", "member_ids": [12, 13, 15]})),
     responses(
         (status = 201, body = PartyBody),
@@ -100,11 +100,11 @@ input! {
     ),
 )]
 #[post("/parties")]
-async fn create_party(call: Call<Master, NewParty>) -> Outcome {
-    call.run(|db, master, new| {
+async fn create_party(call: Call<May<need::Roster>, NewParty>) -> Outcome {
+    call.run(|db, officer, new| {
         let metadata = new.metadata.clone().unwrap_or_default();
         let banner = Banner { name: new.name.clone(), external_id: new.external_id.clone(), metadata };
-        let party = party::create(db, master, &banner, &new.member_ids)?;
+        let party = party::create(db, officer, &banner, &new.member_ids)?;
         Reply::created(&format!("/parties/{}", party.id), PartyBody::from(party))
     })
     .await
@@ -157,7 +157,7 @@ input! {
 ///
 /// Its members cannot change while it holds a quest.
 #[utoipa::path(
-    tag = "parties", security(("master" = [])),
+    tag = "parties", security(("roster" = [])),
     request_body(content = PartyChanges, example = json!({"name": "The Dawnbreakers"})),
     responses(
         (status = 200, body = PartyBody),
@@ -166,21 +166,21 @@ input! {
     ),
 )]
 #[patch("/parties/{id}")]
-async fn update_party(call: Call<Master, PartyChanges>) -> Outcome {
+async fn update_party(call: Call<May<need::Roster>, PartyChanges>) -> Outcome {
     let (id, if_match) = (call.id("party")?, call.if_match::<_, PartyBody>());
-    call.run(move |db, master, changes| {
-        Reply::tagged(PartyBody::from(party::update(db, master, id, changes, &if_match)?))
+    call.run(move |db, officer, changes| {
+        Reply::tagged(PartyBody::from(party::update(db, officer, id, changes, &if_match)?))
     })
     .await
 }
 
 /// Disband a party
 #[utoipa::path(
-    tag = "parties", security(("master" = [])),
+    tag = "parties", security(("roster" = [])),
     responses((status = 204), (status = 409, description = "party_on_quest"), (status = 412, description = "precondition_failed")),
 )]
 #[delete("/parties/{id}")]
-async fn delete_party(call: Call<Master>) -> Outcome {
+async fn delete_party(call: Call<May<need::Roster>>) -> Outcome {
     let (id, if_match) = (call.id("party")?, call.if_match::<_, PartyBody>());
-    call.run(move |db, master, _| party::delete(db, master, id, &if_match).map(Reply::no_content)).await
+    call.run(move |db, officer, _| party::delete(db, officer, id, &if_match).map(Reply::no_content)).await
 }

@@ -13,7 +13,8 @@ use crate::{
     },
     rules::{quest::Quest, reward::Settlement, taking::Mode, text::LongText},
     service::{
-        access::{Caller, Master, Player},
+        Result,
+        access::{Caller, Contender, May, need::Review},
         progress,
     },
 };
@@ -46,15 +47,23 @@ struct Payout {
     experience: i64,
 }
 
-impl From<(Quest, Settlement)> for SettlementBody {
-    fn from((quest, Settlement { share, remainder, payouts }): (Quest, Settlement)) -> Self {
+impl From<Settlement> for SettlementBody {
+    fn from(Settlement { quest, payouts, remainder }: Settlement) -> Self {
         let payouts = payouts.iter().map(|paid| Payout {
-            hunter_id: paid.holder.id.0,
-            amount_coppers: share.0,
-            experience: paid.gain.amount,
+            hunter_id: paid.hunter.0,
+            amount_coppers: paid.share.0,
+            experience: paid.experience,
         });
         Self { quest: quest.into(), payouts: payouts.collect(), remainder_coppers: remainder.0 }
     }
+}
+
+fn the_quest(quest: Quest) -> Result<Reply> {
+    Reply::ok(QuestBody::from(quest))
+}
+
+fn the_settlement(settlement: Settlement) -> Result<Reply> {
+    Reply::ok(SettlementBody::from(settlement))
 }
 
 input! {
@@ -75,9 +84,9 @@ input! {
     ),
 )]
 #[post("/quests/{id}/take")]
-async fn take_quest(call: Call<Player, TakeRequest>) -> Outcome {
+async fn take_quest(call: Call<Contender, TakeRequest>) -> Outcome {
     let id = call.id("quest")?;
-    call.run(move |db, player, body| Reply::ok(QuestBody::from(progress::take(db, player, id, body.mode)?))).await
+    call.play(move |db, hunter, body| progress::take(db, hunter, id, body.mode)?.answered(the_quest)).await
 }
 
 input! {
@@ -100,12 +109,10 @@ input! {
     ),
 )]
 #[post("/quests/{id}/submit")]
-async fn submit_quest(call: Call<Player, SubmitRequest>) -> Outcome {
+async fn submit_quest(call: Call<Contender, SubmitRequest>) -> Outcome {
     let id = call.id("quest")?;
-    call.run(move |db, player, body| {
-        Reply::ok(SettlementBody::from(progress::submit(db, player, id, body.result.as_ref())?))
-    })
-    .await
+    call.play(move |db, hunter, body| progress::submit(db, hunter, id, body.result.as_ref())?.answered(the_settlement))
+        .await
 }
 
 /// Abandon a quest
@@ -118,20 +125,20 @@ async fn submit_quest(call: Call<Player, SubmitRequest>) -> Outcome {
 #[post("/quests/{id}/abandon")]
 async fn abandon_quest(call: Call<Caller>) -> Outcome {
     let id = call.id("quest")?;
-    call.run(move |db, caller, _| Reply::ok(QuestBody::from(progress::abandon(db, caller, id)?))).await
+    call.play(move |db, caller, _| progress::abandon(db, caller, id)?.answered(the_quest)).await
 }
 
 /// Approve a result
 ///
 /// Completes a submitted quest and pays it.
 #[utoipa::path(
-    tag = "quests", security(("master" = [])),
+    tag = "quests", security(("review" = [])),
     responses((status = 200, body = SettlementBody), (status = 409, description = "quest_not_submitted balance_limit")),
 )]
 #[post("/quests/{id}/approve")]
-async fn approve_quest(call: Call<Master>) -> Outcome {
+async fn approve_quest(call: Call<May<Review>>) -> Outcome {
     let id = call.id("quest")?;
-    call.run(move |db, master, _| Reply::ok(SettlementBody::from(progress::approve(db, master, id)?))).await
+    call.play(move |db, reviewer, _| progress::approve(db, reviewer, id)?.answered(the_settlement)).await
 }
 
 input! {
@@ -145,12 +152,12 @@ input! {
 ///
 /// The quest is taken again, by the same holder, and its clock restarts.
 #[utoipa::path(
-    tag = "quests", security(("master" = [])),
+    tag = "quests", security(("review" = [])),
     request_body(content = RejectRequest, example = json!({"note": "That is a goose feather."})),
     responses((status = 200, body = QuestBody), (status = 409, description = "quest_not_submitted")),
 )]
 #[post("/quests/{id}/reject")]
-async fn reject_quest(call: Call<Master, RejectRequest>) -> Outcome {
+async fn reject_quest(call: Call<May<Review>, RejectRequest>) -> Outcome {
     let id = call.id("quest")?;
-    call.run(move |db, master, body| Reply::ok(QuestBody::from(progress::reject(db, master, id, &body.note)?))).await
+    call.play(move |db, reviewer, body| progress::reject(db, reviewer, id, &body.note)?.answered(the_quest)).await
 }

@@ -26,7 +26,10 @@ use crate::{
         value::{Change, Word},
     },
     service::{
-        access::{Caller, Confidant, Master},
+        access::{
+            Caller, Confidant, May,
+            need::{Quests, Read},
+        },
         quest::{self, Holding, QuestFilter},
     },
 };
@@ -138,16 +141,16 @@ input! {
 
 /// Post a quest
 #[utoipa::path(
-    tag = "quests", security(("master" = [])),
+    tag = "quests", security(("quests" = [])),
     request_body(content = NewQuest, example = json!({
         "title": "A griffin at the toll gate", "objective": {"type": "subjugation", "name": "Griffin", "power": 180}, "reward_coppers": 7500
     })),
     responses((status = 201, body = QuestBody), (status = 409, description = "external_id_taken")),
 )]
 #[post("/quests")]
-async fn create_quest(call: Call<Master, NewQuest>) -> Outcome {
-    call.run(|db, master, new| {
-        let quest = quest::create(db, master, new)?;
+async fn create_quest(call: Call<May<Quests>, NewQuest>) -> Outcome {
+    call.run(|db, officer, new| {
+        let quest = quest::create(db, officer, new)?;
         Reply::created(&format!("/quests/{}", quest.id), QuestBody::from(quest))
     })
     .await
@@ -234,7 +237,7 @@ input! {
 ///
 /// Its title, description, `external_id` and `metadata` can always change, and the rest only while it is available.
 #[utoipa::path(
-    tag = "quests", security(("master" = [])),
+    tag = "quests", security(("quests" = [])),
     request_body(content = QuestChanges, example = json!({"description": "They open only after dusk. Bring a lantern."})),
     responses(
         (status = 200, body = QuestBody),
@@ -243,10 +246,10 @@ input! {
     ),
 )]
 #[patch("/quests/{id}")]
-async fn update_quest(call: Call<Master, QuestChanges>) -> Outcome {
+async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> Outcome {
     let (id, if_match) = (call.id("quest")?, call.if_match::<_, QuestBody>());
-    call.run(move |db, master, changes| {
-        Reply::tagged(QuestBody::from(quest::update(db, master, id, changes, &if_match)?))
+    call.run(move |db, officer, changes| {
+        Reply::tagged(QuestBody::from(quest::update(db, officer, id, changes, &if_match)?))
     })
     .await
 }
@@ -255,13 +258,13 @@ async fn update_quest(call: Call<Master, QuestChanges>) -> Outcome {
 ///
 /// A held quest cannot be deleted. Deleting a completed one leaves its payouts in the ledger.
 #[utoipa::path(
-    tag = "quests", security(("master" = [])),
+    tag = "quests", security(("quests" = [])),
     responses((status = 204), (status = 409, description = "quest_not_available"), (status = 412, description = "precondition_failed")),
 )]
 #[delete("/quests/{id}")]
-async fn delete_quest(call: Call<Master>) -> Outcome {
+async fn delete_quest(call: Call<May<Quests>>) -> Outcome {
     let (id, if_match) = (call.id("quest")?, call.if_match::<_, QuestBody>());
-    call.run(move |db, master, _| quest::delete(db, master, id, &if_match).map(Reply::no_content)).await
+    call.run(move |db, officer, _| quest::delete(db, officer, id, &if_match).map(Reply::no_content)).await
 }
 
 input! {
@@ -276,9 +279,9 @@ input! {
 /// List a hunter's quests
 ///
 /// Those they hold, alone and with their party, or those that paid them.
-#[utoipa::path(tag = "hunters", security(("confidant" = [])), params(HoldingQuery), responses((status = 200, body = QuestPage)))]
+#[utoipa::path(tag = "hunters", security(("own_or_read" = [])), params(HoldingQuery), responses((status = 200, body = QuestPage)))]
 #[get("/hunters/{id}/quests")]
-async fn list_hunter_quests(call: Call<Confidant, HoldingQuery>) -> Outcome {
+async fn list_hunter_quests(call: Call<Confidant<Read>, HoldingQuery>) -> Outcome {
     call.run(|db, who, query| {
         let holding = query.state.unwrap_or(Holding::Held);
         Reply::ok(QuestPage::from(quest::of_hunter(db, who, holding, window(query.limit, query.cursor))?))

@@ -24,7 +24,7 @@ use crate::{
         value::{Change, Word},
     },
     service::{
-        access::{Caller, Master, Player},
+        access::{Caller, May, Player, need::Rewards},
         shop::{self, Purchase},
     },
 };
@@ -122,14 +122,14 @@ input! {
 
 /// Put something on sale
 #[utoipa::path(
-    tag = "shop", security(("master" = [])),
+    tag = "shop", security(("rewards" = [])),
     request_body(content = Offer, example = json!({"ware": {"kind": "gear", "slot": "head", "name": "Bronze Helm", "defense": 9}, "price_coppers": 1500, "stock": 4})),
     responses((status = 201, body = ShopItemBody)),
 )]
 #[post("/shop/items")]
-async fn create_shop_item(call: Call<Master, Offer>) -> Outcome {
-    call.run(|db, master, offer| {
-        let item = shop::create(db, master, offer)?;
+async fn create_shop_item(call: Call<May<Rewards>, Offer>) -> Outcome {
+    call.run(|db, officer, offer| {
+        let item = shop::create(db, officer, offer)?;
         Reply::created(&format!("/shop/items/{}", item.id), ShopItemBody::from(item))
     })
     .await
@@ -162,22 +162,22 @@ input! {
 
 /// Change an item
 #[utoipa::path(
-    tag = "shop", security(("master" = [])),
+    tag = "shop", security(("rewards" = [])),
     request_body(content = OfferChanges, example = json!({"price_coppers": 25})),
     responses((status = 200, body = ShopItemBody)),
 )]
 #[patch("/shop/items/{id}")]
-async fn update_shop_item(call: Call<Master, OfferChanges>) -> Outcome {
+async fn update_shop_item(call: Call<May<Rewards>, OfferChanges>) -> Outcome {
     let id = call.id("shop item")?;
-    call.run(move |db, master, changes| Reply::ok(ShopItemBody::from(shop::update(db, master, id, changes)?))).await
+    call.run(move |db, officer, changes| Reply::ok(ShopItemBody::from(shop::update(db, officer, id, changes)?))).await
 }
 
 /// Take an item off sale
-#[utoipa::path(tag = "shop", security(("master" = [])), responses((status = 204)))]
+#[utoipa::path(tag = "shop", security(("rewards" = [])), responses((status = 204)))]
 #[delete("/shop/items/{id}")]
-async fn delete_shop_item(call: Call<Master>) -> Outcome {
+async fn delete_shop_item(call: Call<May<Rewards>>) -> Outcome {
     let id = call.id("shop item")?;
-    call.run(move |db, master, _| shop::delete(db, master, id).map(Reply::no_content)).await
+    call.run(move |db, officer, _| shop::delete(db, officer, id).map(Reply::no_content)).await
 }
 
 /// The buyer's purse afterwards, and what they got.

@@ -14,7 +14,7 @@ use crate::{
     },
     rules::{guild::Role, text::Password},
     service::{
-        access::{Master, Person},
+        access::{May, Person, need::Act},
         password::PasswordHash,
         sign_in::{self, Attempt, Tokens},
         token::ACCESS_TOKEN_SECONDS,
@@ -156,9 +156,11 @@ async fn change_password(call: Call<Person, PasswordChange>) -> Outcome {
 /// Sign a hunter in
 ///
 /// How a game server signs in its own player, who needs no password. Tokens minted with an API key end with that key.
-#[utoipa::path(tag = "auth", security(("master" = ["secret"])), responses((status = 200, body = TokensBody)))]
+#[utoipa::path(tag = "auth", security(("act" = ["secret"])), responses((status = 200, body = TokensBody)))]
 #[post("/hunters/{id}/tokens")]
-async fn create_hunter_tokens(call: Call<Master>) -> Outcome {
+async fn create_hunter_tokens(call: Call<May<Act>>) -> Outcome {
     let (id, hall) = (call.id("hunter")?, call.hall());
-    call.unrecorded().run(move |db, master, _| Reply::ok(TokensBody::from(sign_in::mint(db, &hall, master, id)?))).await
+    call.unrecorded()
+        .run(move |db, officer, _| Reply::ok(TokensBody::from(sign_in::mint(db, &hall, officer, id)?)))
+        .await
 }

@@ -114,6 +114,10 @@ impl Experience {
     }
 }
 
+pub fn no_hero() -> Refusal {
+    Code::NoHero.because("This hunter has no hero. Create one first.")
+}
+
 impl Hero {
     pub fn new(class: Class, rules: &HeroRules) -> Self {
         Self {

@@ -8,10 +8,11 @@ use cast::{Aim, Posting, Stage};
 
 use super::{
     Db, Error, Result,
-    access::{Caller, Master},
+    access::{Caller, May, Need},
     gear, guild, hero, hunter, party,
     password::PasswordHash,
     progress, quest, setup, shop,
+    write::play,
 };
 use crate::{
     rules::{
@@ -48,7 +49,7 @@ pub fn hunters(db: &mut Db) -> Result<Option<Vec<Hunter>>> {
 
 pub(super) fn fill(db: &mut Db, password: &PasswordHash) -> Result<()> {
     let guild = guild::found(db, &setup::charter(SLUG, "The Gilded Lantern", Some("Maud Ravenscroft")), password)?;
-    let master = Caller::new(guild.id, guild.master.id, Role::GuildMaster, CredentialId(0)).master()?;
+    let master = Caller::new(guild.id, guild.master.id, Role::GuildMaster, CredentialId(0));
     let mut demo = Demo { db, master, hunters: HashMap::new() };
     demo.enrol(password)?;
     demo.equip()?;
@@ -64,13 +65,17 @@ fn text<T: Text>(raw: &str) -> Result<T> {
     valid(T::parse(raw))
 }
 
+fn may<N: Need>(master: &Caller) -> Result<May<N>> {
+    master.clone().may()
+}
+
 fn pattern(slot: Slot, name: &str, defense: i64) -> Result<Pattern> {
     Ok(Pattern { slot, name: text(name)?, defense: valid(Defense::new(defense))? })
 }
 
 struct Demo<'a> {
     db: &'a mut Db,
-    master: Master,
+    master: Caller,
     hunters: HashMap<&'static str, UserId>,
 }
 
@@ -91,25 +96,25 @@ impl Demo<'_> {
                 external_id: None,
                 metadata: Metadata::default(),
             };
-            self.hunters.insert(username, hunter::create(self.db, &self.master, &profile, Some(password))?.id);
+            self.hunters.insert(username, hunter::create(self.db, &may(&self.master)?, &profile, Some(password))?.id);
         }
         for (name, members) in cast::PARTIES {
             let ids = members.iter().map(|username| self.id(username)).collect::<Result<_>>()?;
             let banner = Banner { name: text(name)?, external_id: None, metadata: Metadata::default() };
-            party::create(self.db, &self.master, &banner, &valid(Roster::new(ids, rules))?)?;
+            party::create(self.db, &may(&self.master)?, &banner, &valid(Roster::new(ids, rules))?)?;
         }
         Ok(())
     }
 
     fn equip(&mut self) -> Result<()> {
         for (username, class) in cast::HEROES {
-            let who = self.master.confidant(self.id(username)?);
+            let who = may(&self.master)?.confidant(self.id(username)?);
             hero::create(self.db, &who, class, false, &HeroChanges::default())?;
         }
         for (username, outfit) in cast::OUTFITS {
-            let who = self.master.confidant(self.id(username)?);
+            let who = may(&self.master)?.confidant(self.id(username)?);
             for (&slot, (name, defense)) in Slot::ALL.iter().zip(outfit) {
-                let piece = gear::grant(self.db, &self.master, who.hunter(), &pattern(slot, name, defense)?)?;
+                let piece = gear::grant(self.db, &may(&self.master)?, who.hunter(), &pattern(slot, name, defense)?)?;
                 gear::wear(self.db, &who, slot, Some(piece.armour().id))?;
             }
         }
@@ -123,7 +128,7 @@ impl Demo<'_> {
         }
         for (ware, price, stock) in wares {
             let (price_coppers, stock) = (valid(Amount::new(price))?, valid(stock.map(Count::new).transpose())?);
-            shop::create(self.db, &self.master, &Offer { ware, price_coppers, stock })?;
+            shop::create(self.db, &may(&self.master)?, &Offer { ware, price_coppers, stock })?;
         }
         Ok(())
     }
@@ -131,18 +136,19 @@ impl Demo<'_> {
     fn post_and_play(&mut self) -> Result<()> {
         for posting in cast::BOARD {
             let new = self.new_quest(posting)?;
-            quest::create(self.db, &self.master, &new)?;
+            quest::create(self.db, &may(&self.master)?, &new)?;
         }
         for (posting, username, with_party, stage) in cast::PLAYED {
             let mut new = self.new_quest(posting)?;
             new.needs_review = Some(stage == Stage::Submitted);
             new.time_limit_seconds = TimeLimit::new(7 * 24 * 60 * 60).ok().filter(|_| stage == Stage::Held);
-            let id = quest::create(self.db, &self.master, &new)?.id;
+            let id = quest::create(self.db, &may(&self.master)?, &new)?.id;
 
-            let player = Caller::new(self.master.guild, self.id(username)?, Role::Hunter, CredentialId(0)).player()?;
-            progress::take(self.db, &player, id, if with_party { Mode::Party } else { Mode::Solo })?;
+            let player =
+                Caller::new(self.master.guild, self.id(username)?, Role::Hunter, CredentialId(0)).contender()?;
+            play(self.db, |db| progress::take(db, &player, id, if with_party { Mode::Party } else { Mode::Solo }))?;
             if stage != Stage::Held {
-                progress::submit(self.db, &player, id, Some(&text("Done, and everyone is home.")?))?;
+                play(self.db, |db| progress::submit(db, &player, id, Some(&text("Done, and everyone is home.")?)))?;
             }
         }
         Ok(())

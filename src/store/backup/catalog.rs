@@ -20,14 +20,7 @@ pub struct Table {
 
 /// By name, without Diesel's list of migrations and the tables of extensions.
 pub fn tables(db: &mut Db) -> Result<Vec<Table>> {
-    let sql = "SELECT relname::text, array_agg(attname::text ORDER BY attnum),
-            array_agg(format_type(atttypid, atttypmod) ORDER BY attnum)
-        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace JOIN pg_attribute ON attrelid = c.oid
-        WHERE nspname = current_schema() AND relkind = 'r' AND relname <> '__diesel_schema_migrations'
-            AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
-            AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e')
-        GROUP BY relname ORDER BY relname";
-    let found: Vec<(String, Vec<String>, Vec<String>)> = rows(db, sql, &[])?;
+    let found: Vec<(String, Vec<String>, Vec<String>)> = rows(db, include_str!("catalog/tables.sql"), &[])?;
     Ok(found.into_iter().map(|(name, columns, column_types)| Table { name, columns, column_types }).collect())
 }
 

@@ -1,12 +1,13 @@
 //! The steps of a restore, all inside its one transaction. They need no more than to own the tables.
 
-use diesel::{RunQueryDsl, connection::SimpleConnection, sql_types::Text};
+use diesel::{connection::SimpleConnection, prelude::*, sql_types::Text};
 use diesel_migrations::MigrationHarness;
 
 use super::{TRANSACTION_SETTINGS, Table, known_migrations, quoted};
 use crate::store::{
     Db, Result,
     migration::MigrationError,
+    schema::settings,
     statement::{execute, rows},
 };
 
@@ -26,10 +27,10 @@ pub struct LiftedGuards(Vec<String>);
 pub fn lift_guards(db: &mut Db, tables: &[Table]) -> Result<LiftedGuards> {
     db.batch_execute(TRANSACTION_SETTINGS)?;
     let foreign_keys = "SELECT conname::text, pg_get_constraintdef(oid) FROM pg_constraint
-        WHERE conrelid = $1::regclass AND contype = 'f' ORDER BY oid";
+        WHERE conrelid = :table::regclass AND contype = 'f' ORDER BY oid";
     let mut undo = Vec::new();
     for table in tables.iter().map(|table| quoted(&table.name)) {
-        for (name, definition) in rows::<(String, String)>(db, foreign_keys, &[&table])? {
+        for (name, definition) in rows::<(String, String)>(db, foreign_keys, &[("table", &table)])? {
             db.batch_execute(&format!("ALTER TABLE {table} DROP CONSTRAINT {}", quoted(&name)))?;
             undo.push(format!("ALTER TABLE {table} ADD CONSTRAINT {} {definition}", quoted(&name)));
         }
@@ -89,11 +90,12 @@ impl Loader {
 
 /// Does nothing if the schema has no such sequence.
 pub fn set_sequence(db: &mut Db, name: &str, last_value: i64) -> Result<()> {
-    execute(db, "SELECT setval(to_regclass($1), $2)", &[&quoted(name), &last_value]).map(drop)
+    execute(db, "SELECT setval(to_regclass(:name), :value)", &[("name", &quoted(name)), ("value", &last_value)])
 }
 
 pub fn set_signing_key(db: &mut Db, key: &[u8]) -> Result<()> {
-    execute(db, "UPDATE settings SET signing_key = $1", &[&key]).map(drop)
+    diesel::update(settings::table).set(settings::signing_key.eq(key)).execute(db)?;
+    Ok(())
 }
 
 /// Moves the feed on to the clock's count of microseconds. A reader may hold a cursor from after the backup was taken,
@@ -101,5 +103,5 @@ pub fn set_signing_key(db: &mut Db, key: &[u8]) -> Result<()> {
 pub fn skip_lost_event_positions(db: &mut Db) -> Result<()> {
     let sql = "SELECT setval(feed, greatest(nextval(feed), (extract(epoch FROM now()) * 1000000)::bigint))
         FROM pg_get_serial_sequence('events', 'position') feed";
-    execute(db, sql, &[]).map(drop)
+    execute(db, sql, &[])
 }

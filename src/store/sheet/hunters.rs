@@ -1,40 +1,50 @@
-//! Hunters, their parties and their opening balances in bulk.
+//! Hunters and their parties in bulk.
+
+use std::collections::HashMap;
+
+use diesel::{prelude::*, upsert::excluded};
 
 use super::{BATCH, each};
 use crate::{
     rules::{
+        guild::Role,
         hunter::Hunter,
         ids::{GuildId, PartyId, UserId},
-        ledger::{HunterSide, Movement},
+        progress::{TakenBy, TakerKind},
         text::{Metadata, Name, fold_case},
+        value::Word,
     },
     sheet::roster::{Known, KnownParty, Line, Mentions, PartyRef, Plan},
     store::{
-        Db, Error, Result, hunter,
-        statement::{execute, one, optional, rows},
+        Db, Error, Result,
+        expression::plus_zero,
+        guild,
+        hunter::{self, ProfileRow},
+        ledger, quest,
+        schema::{parties, quests, users},
+        statement::rows,
     },
 };
 
-const OPENING_MEMO: &str = "Opening balance";
-
 /// Leaves out metadata that the sheet cannot change, as it may be many times the size of all the rest.
 pub fn load(db: &mut Db, guild: GuildId, mentions: &Mentions) -> Result<Known> {
-    let sql = "SELECT p.id, p.name, EXISTS (SELECT FROM quests WHERE party_id = p.id OFFSET 0) FROM (
-            SELECT (SELECT party_id FROM users WHERE username_key = wanted AND guild_id = $1) FROM unnest($2) wanted
-            UNION SELECT (SELECT id FROM parties WHERE name_key = wanted AND guild_id = $1) FROM unnest($3) wanted
-        ) found(id), LATERAL (SELECT id, name FROM parties WHERE guild_id = $1 AND id = found.id OFFSET 0) p";
-    let found: Vec<(PartyId, Name, bool)> = rows(db, sql, &[&guild, &mentions.usernames, &mentions.party_names])?;
+    let found: Vec<(PartyId, Name, bool)> = rows(
+        db,
+        include_str!("hunters/known_parties.sql"),
+        &[("guild", &guild), ("usernames", &mentions.usernames), ("party_names", &mentions.party_names)],
+    )?;
     let parties: Vec<_> =
         found.into_iter().map(|(id, name, holds_a_quest)| KnownParty { id, name, holds_a_quest }).collect();
-
-    let sql = "SELECT id FROM (
-            SELECT (SELECT id FROM users WHERE username_key = wanted AND guild_id = $1) FROM unnest($2) wanted
-            UNION SELECT (SELECT id FROM users WHERE external_id = wanted AND guild_id = $1) FROM unnest($3) wanted
-            UNION SELECT m.id FROM unnest($4) wanted, LATERAL (SELECT id FROM users WHERE party_id = wanted OFFSET 0) m
-            OFFSET 0
-        ) found(id) WHERE id IS NOT NULL ORDER BY id";
-    let party_ids = each(&parties, |party| party.id);
-    let ids: Vec<UserId> = rows(db, sql, &[&guild, &mentions.usernames, &mentions.external_ids, &party_ids])?;
+    let ids: Vec<UserId> = rows(
+        db,
+        include_str!("hunters/known_hunters.sql"),
+        &[
+            ("guild", &guild),
+            ("usernames", &mentions.usernames),
+            ("external_ids", &mentions.external_ids),
+            ("parties", &each(&parties, |party| party.id)),
+        ],
+    )?;
     let mut hunters: Vec<Hunter> = Vec::with_capacity(ids.len());
     for batch in ids.chunks(BATCH) {
         let mut found = hunter::find_all(db, guild, batch)?;
@@ -43,41 +53,67 @@ pub fn load(db: &mut Db, guild: GuildId, mentions: &Mentions) -> Result<Known> {
         }
         hunters.append(&mut found);
     }
-
-    let master = optional(db, "SELECT username FROM users WHERE guild_id = $1 AND role = 'guild_master'", &[&guild])?;
-    Ok(Known { hunters, parties, master })
+    Ok(Known { hunters, parties, master: Some(guild::master(db, guild)?.1) })
 }
 
-/// The roster must have been locked since before `load`.
-pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
+/// Gives the ids of the new hunters, in their order. The roster must have been locked since before `load`.
+pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     touch_parties(db, guild, plan)?;
-    let sql = "INSERT INTO parties (guild_id, name, name_key) SELECT $1, * FROM unnest($2, $3) RETURNING id";
-    let keys = each(&plan.new_parties, |name| fold_case(name.as_str()));
-    let mut new_parties: Vec<PartyId> = rows(db, sql, &[&guild, &plan.new_parties, &keys])?;
-    new_parties.sort_unstable();
-    let writer = Writer { guild, new_parties, sets_metadata: plan.sets_metadata };
-
-    let sql = "UPDATE users SET party_id = NULL WHERE guild_id = $1 AND id = ANY($2)";
-    execute(db, sql, &[&guild, &plan.left_out])?;
+    let writer = Writer { guild, new_parties: found_parties(db, guild, plan)?, sets_metadata: plan.sets_metadata };
+    let these =
+        |ids: &[UserId]| users::table.filter(users::guild_id.eq(guild.0).and(users::id.eq_any(each(ids, |id| id.0))));
+    for ids in plan.left_out.chunks(BATCH) {
+        diesel::update(these(ids)).set(users::party_id.eq(None::<i64>)).execute(db)?;
+    }
     // Uniqueness is checked row by row, so an external id must be let go before another hunter takes it.
-    let sql = "UPDATE users SET external_id = NULL WHERE guild_id = $1 AND id = ANY($2)";
-    execute(db, sql, &[&guild, &plan.giving_up_external_id])?;
+    for ids in plan.giving_up_external_id.chunks(BATCH) {
+        diesel::update(these(ids)).set(users::external_id.eq(None::<&str>)).execute(db)?;
+    }
     plan.changed.chunks(BATCH).try_for_each(|lines| writer.update(db, lines))?;
-    plan.new.chunks(BATCH).try_for_each(|lines| writer.insert(db, lines))?;
-
-    let sql = "UPDATE quests q SET version = version + 1,
-            taker_name = (SELECT name FROM users WHERE guild_id = $1 AND id = q.hunter_id)
-        WHERE hunter_id = ANY($2) AND guild_id + 0 = $1";
-    execute(db, sql, &[&guild, &plan.renamed])?;
-    super::analyze(db, "users, parties, purses, ledger", plan.new.len() + plan.changed.len())
+    let mut new = Vec::new();
+    for lines in plan.new.chunks(BATCH) {
+        new.append(&mut writer.insert(db, lines)?);
+    }
+    rename_holders(db, guild, plan)?;
+    super::analyze(db, "users, parties, purses", plan.new.len() + plan.changed.len())?;
+    Ok(new)
 }
 
 /// Voids any take that has judged these parties as they were. One that came first makes the plan stale.
 fn touch_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
-    let sql = "UPDATE parties SET version = version + 1 WHERE guild_id = $1 AND id = ANY($2)";
-    execute(db, sql, &[&guild, &plan.affected_parties])?;
-    let sql = "SELECT EXISTS (SELECT FROM quests WHERE party_id = ANY($2) AND guild_id + 0 = $1)";
-    if one(db, sql, &[&guild, &plan.regrouped_parties])? { Err(Error::Stale) } else { Ok(()) }
+    let affected = parties::guild_id.eq(guild.0).and(parties::id.eq_any(each(&plan.affected_parties, |id| id.0)));
+    diesel::update(parties::table.filter(affected)).set(parties::version.eq(parties::version + 1)).execute(db)?;
+    let regrouped = quests::party_id.eq_any(each(&plan.regrouped_parties, |id| id.0));
+    let held = quests::table.filter(plus_zero(quests::guild_id).eq(guild.0)).filter(regrouped);
+    if held.count().get_result::<i64>(db)? > 0 { Err(Error::Stale) } else { Ok(()) }
+}
+
+fn found_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<PartyId>> {
+    let mut ids: Vec<PartyId> = Vec::new();
+    for names in plan.new_parties.chunks(BATCH) {
+        let rows = each(names, |name| {
+            (
+                parties::guild_id.eq(guild.0),
+                parties::name.eq(name.as_str()),
+                parties::name_key.eq(fold_case(name.as_str())),
+            )
+        });
+        ids.append(&mut diesel::insert_into(parties::table).values(rows).returning(parties::id).get_results(db)?);
+    }
+    ids.sort_unstable();
+    Ok(ids)
+}
+
+fn rename_holders(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
+    let renamed = quests::hunter_id.eq_any(each(&plan.renamed, |id| id.0));
+    let held = quests::table.filter(plus_zero(quests::guild_id).eq(guild.0)).filter(renamed);
+    let names: HashMap<_, _> = plan.changed.iter().map(|line| (line.id, &line.profile.name)).collect();
+    for holder in held.select(quests::hunter_id).load::<Option<UserId>>(db)? {
+        if let Some((id, &name)) = holder.zip(names.get(&holder)) {
+            quest::rename_holder(db, guild, &TakenBy { kind: TakerKind::Hunter, id: id.0, name: name.clone() })?;
+        }
+    }
+    Ok(())
 }
 
 struct Writer {
@@ -86,98 +122,62 @@ struct Writer {
     sets_metadata: bool,
 }
 
-macro_rules! insert_users {
-    ($id_column:literal, $id_values:literal, $rest:literal) => {
-        concat!(
-            "INSERT INTO users AS u (guild_id, role, ",
-            $id_column,
-            "username, username_key, name, name_key, power, rank, gender, age, external_id, metadata, party_id)
-            SELECT $1, 'hunter', * FROM unnest(",
-            $id_values,
-            "$3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ",
-            $rest,
-            " RETURNING id"
-        )
-    };
+#[derive(Insertable)]
+#[diesel(table_name = users)]
+struct LineRow<'a> {
+    guild_id: i64,
+    /// `None` draws a new one.
+    id: Option<i64>,
+    role: &'a str,
+    #[diesel(treat_none_as_default_value = false)]
+    party_id: Option<i64>,
+    #[diesel(embed)]
+    profile: ProfileRow<'a>,
 }
 
 impl Writer {
-    fn update(&self, db: &mut Db, lines: &[Line]) -> Result<()> {
-        let sql = insert_users!(
-            "id, ",
-            "$2, ",
-            "ON CONFLICT (guild_id, id) DO UPDATE SET version = u.version + 1, name = excluded.name,
-                name_key = excluded.name_key, power = excluded.power, rank = excluded.rank, gender = excluded.gender,
-                age = excluded.age, external_id = excluded.external_id, party_id = excluded.party_id,
-                metadata = CASE WHEN $14 THEN excluded.metadata ELSE u.metadata END"
-        );
-        self.write(db, sql, lines).map(drop)
-    }
-
-    fn insert(&self, db: &mut Db, lines: &[Line]) -> Result<()> {
-        let mut ids = self.write(db, insert_users!("", "", ""), lines)?;
-        // Ids are drawn in the order of the rows.
-        ids.sort_unstable();
-        let sql = "INSERT INTO purses (guild_id, hunter_id, balance) SELECT $1, id, coalesce(balance, 0)
-            FROM unnest($2, $3) opened(id, balance)";
-        execute(db, sql, &[&self.guild, &ids, &each(lines, |line| line.opening_balance.map(|money| money.amount()))])?;
-
-        let opening = |(line, &id): (&Line, &UserId)| {
-            let money = line.opening_balance?;
-            let hunter = HunterSide { id, name: line.profile.name.clone(), balance_after: money.amount() };
-            Some(money.movement(Some(hunter), OPENING_MEMO))
-        };
-        record(db, self.guild, &lines.iter().zip(&ids).filter_map(opening).collect::<Vec<_>>())
-    }
-
-    fn write(&self, db: &mut Db, sql: &'static str, lines: &[Line]) -> Result<Vec<UserId>> {
+    fn rows<'a>(&self, lines: &'a [Line]) -> Vec<LineRow<'a>> {
         let party_id = |party| match party {
             PartyRef::Known(id) => Some(id),
             PartyRef::New(index) => self.new_parties.get(index).copied(),
         };
-        let profiles = each(lines, |line| &line.profile);
-        rows(
-            db,
-            sql,
-            &[
-                &self.guild,
-                &each(lines, |line| line.id),
-                &each(&profiles, |profile| &profile.username),
-                &each(&profiles, |profile| fold_case(profile.username.as_str())),
-                &each(&profiles, |profile| &profile.name),
-                &each(&profiles, |profile| fold_case(profile.name.as_str())),
-                &each(&profiles, |profile| profile.power.points()),
-                &each(&profiles, |profile| profile.power.rank()),
-                &each(&profiles, |profile| profile.gender.as_ref()),
-                &each(&profiles, |profile| profile.age),
-                &each(&profiles, |profile| profile.external_id.as_ref()),
-                &each(&profiles, |profile| profile.metadata.as_json()),
-                &each(lines, |line| line.party.and_then(party_id)),
-                &self.sets_metadata,
-            ],
-        )
+        each(lines, |line| LineRow {
+            guild_id: self.guild.0,
+            id: line.id.map(|id| id.0),
+            role: Role::Hunter.as_str(),
+            party_id: line.party.and_then(party_id).map(|id| id.0),
+            profile: (&line.profile).into(),
+        })
     }
-}
 
-fn record(db: &mut Db, guild: GuildId, movements: &[Movement]) -> Result<()> {
-    let sql =
-        "INSERT INTO ledger (guild_id, kind, source, target, amount, memo, hunter_id, hunter_name, hunter_balance)
-        SELECT $1, * FROM unnest($2, $3, $4, $5, $6, $7, $8, $9)";
-    let hunters = each(movements, |movement| movement.hunter.as_ref());
-    execute(
-        db,
-        sql,
-        &[
-            &guild,
-            &each(movements, |movement| movement.kind),
-            &each(movements, |movement| movement.from),
-            &each(movements, |movement| movement.to),
-            &each(movements, |movement| movement.amount),
-            &each(movements, |movement| movement.memo.as_deref()),
-            &each(&hunters, |hunter| hunter.map(|side| side.id)),
-            &each(&hunters, |hunter| hunter.map(|side| &side.name)),
-            &each(&hunters, |hunter| hunter.map(|side| side.balance_after)),
-        ],
-    )
-    .map(drop)
+    fn update(&self, db: &mut Db, lines: &[Line]) -> Result<()> {
+        use crate::store::schema::users::dsl::*;
+        diesel::insert_into(users)
+            .values(self.rows(lines))
+            .on_conflict((guild_id, id))
+            .do_update()
+            .set((
+                version.eq(version + 1),
+                name.eq(excluded(name)),
+                name_key.eq(excluded(name_key)),
+                power.eq(excluded(power)),
+                rank.eq(excluded(rank)),
+                gender.eq(excluded(gender)),
+                age.eq(excluded(age)),
+                external_id.eq(excluded(external_id)),
+                party_id.eq(excluded(party_id)),
+                self.sets_metadata.then(|| metadata.eq(excluded(metadata))),
+            ))
+            .execute(db)?;
+        Ok(())
+    }
+
+    fn insert(&self, db: &mut Db, lines: &[Line]) -> Result<Vec<UserId>> {
+        let mut ids =
+            diesel::insert_into(users::table).values(self.rows(lines)).returning(users::id).get_results(db)?;
+        // Ids are drawn in the order of the rows.
+        ids.sort_unstable();
+        ledger::open_purses(db, self.guild, &ids)?;
+        Ok(ids)
+    }
 }

@@ -1,0 +1,22 @@
+DO $$
+DECLARE
+    installed regprocedure;
+BEGIN
+    FOR installed IN SELECT oid FROM pg_proc WHERE proname ~ '^apply_[0-9a-f]{16}$' AND pg_function_is_visible(oid) LOOP
+        EXECUTE format('DROP FUNCTION %s', installed);
+    END LOOP;
+END $$;
+
+DROP TABLE quest_hunters;
+
+ALTER TABLE events DROP CONSTRAINT events_pkey, ADD PRIMARY KEY (position);
+ALTER TABLE event_outbox DROP CONSTRAINT event_outbox_pkey, ADD PRIMARY KEY (id);
+DROP INDEX one_solo_quest, held_by_party, completed_by_party, party_members, entries_of_hunter, paid_once,
+    one_piece_a_slot;
+CREATE UNIQUE INDEX one_solo_quest ON quests (hunter_id) WHERE hunter_id IS NOT NULL;
+CREATE INDEX held_by_party ON quests (party_id, (id + 0)) WHERE party_id IS NOT NULL;
+CREATE INDEX completed_by_party ON quests (taker_id, (id + 0)) WHERE state = 'completed' AND taker_kind = 'party';
+CREATE INDEX party_members ON users (party_id) WHERE party_id IS NOT NULL;
+CREATE INDEX entries_of_hunter ON ledger (hunter_id, (id + 0)) WHERE hunter_id IS NOT NULL;
+CREATE UNIQUE INDEX paid_once ON ledger (hunter_id, quest_id) WHERE kind = 'reward';
+CREATE UNIQUE INDEX one_piece_a_slot ON gear (hunter_id, slot) WHERE worn;

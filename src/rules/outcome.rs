@@ -1,0 +1,108 @@
+//! All that one action changes, as a value. The rules decide it, and `store::apply` writes it whole or not at all.
+
+use std::collections::BTreeMap;
+
+use super::{
+    event::Event,
+    hero::Hero,
+    ids::{PartyId, UserId, Version},
+    ledger::{Account, Movement, TransferKind},
+    money::Coppers,
+    quest::Quest,
+};
+
+#[derive(Debug, Default)]
+#[must_use = "nothing happens until it is applied"]
+pub struct Outcome {
+    /// What the decision read and does not change.
+    pub expects: Option<Expected>,
+    /// With its new progress, and still the version that was read.
+    pub quest: Option<Quest>,
+    /// Those who completed that quest, each with their share.
+    pub went: Vec<(UserId, Coppers)>,
+    /// One of nothing makes no entry.
+    pub transfers: Vec<Movement>,
+    pub heroes: Vec<HeroChange>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Expected {
+    Hunter(UserId, Version),
+    Party(PartyId, Version),
+}
+
+#[derive(Debug, Clone)]
+pub struct HeroChange {
+    pub hunter: UserId,
+    /// `None` if they had no hero.
+    pub was: Option<Version>,
+    /// `None` if they have none now.
+    pub hero: Option<Hero>,
+}
+
+/// What an outcome adds to one hunter's purse and standing.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub struct PurseChange {
+    pub balance: i64,
+    pub earned: i64,
+    pub quests_completed: i64,
+}
+
+impl Outcome {
+    pub fn announcing(event: Event) -> Self {
+        Self { events: vec![event], ..Self::default() }
+    }
+
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Movement> {
+        self.transfers.iter().filter(|transfer| transfer.amount.0 > 0)
+    }
+
+    pub fn purse_changes(&self) -> BTreeMap<UserId, PurseChange> {
+        let mut purses = BTreeMap::<_, PurseChange>::new();
+        for transfer in self.entries() {
+            if let Account::Hunter { id, .. } = transfer.from {
+                purses.entry(id).or_default().balance -= transfer.amount.0;
+            }
+            if let Account::Hunter { id, .. } = transfer.to {
+                let purse = purses.entry(id).or_default();
+                purse.balance += transfer.amount.0;
+                purse.earned += if transfer.kind == TransferKind::Reward { transfer.amount.0 } else { 0 };
+            }
+        }
+        for (hunter, _) in &self.went {
+            purses.entry(*hunter).or_default().quests_completed += 1;
+        }
+        purses
+    }
+
+    pub fn treasury_change(&self) -> i64 {
+        let part = |account: &Account, amount: Coppers| if *account == Account::Treasury { amount.0 } else { 0 };
+        self.entries().map(|transfer| part(&transfer.to, transfer.amount) - part(&transfer.from, transfer.amount)).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::text::Name;
+
+    #[test]
+    fn transfers_that_touch_one_account_are_summed() {
+        let aria = Account::Hunter { id: UserId(7), name: Name::stored("Aria") };
+        let transfers = [
+            (TransferKind::Reward, Account::World, aria.clone(), 50),
+            (TransferKind::Adjustment, Account::World, aria.clone(), 7),
+            (TransferKind::Purchase, aria, Account::Treasury, 20),
+            (TransferKind::Adjustment, Account::Treasury, Account::World, 3),
+            (TransferKind::Remainder, Account::World, Account::Treasury, 0),
+        ];
+        let transfers = transfers.map(|(kind, from, to, amount)| Movement::new(kind, from, to, Coppers(amount), ""));
+        let outcome =
+            Outcome { transfers: transfers.into(), went: vec![(UserId(7), Coppers(50))], ..Outcome::default() };
+
+        let purse = PurseChange { balance: 37, earned: 50, quests_completed: 1 };
+        assert_eq!(outcome.purse_changes(), [(UserId(7), purse)].into());
+        assert_eq!((outcome.treasury_change(), outcome.entries().count()), (17, 4));
+    }
+}

@@ -1,0 +1,48 @@
+//! The API keys that this server has seen, so that a bot's request needs no query to be let in.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use parking_lot::RwLock;
+
+use super::{Db, Result, access::unauthorized, revocation::Revocations, secret};
+use crate::{
+    rules::ids::{GuildId, UserId},
+    store::{self, api_key::ApiKey},
+};
+
+/// As long as an access token lives, so that a revocation outlasts the memory of its key.
+const MEMORY: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Clone)]
+pub struct KnownKey {
+    pub(super) guild: GuildId,
+    pub(super) master: UserId,
+    pub(super) key: ApiKey,
+}
+
+#[derive(Default)]
+pub struct Keyring(RwLock<HashMap<[u8; 32], (KnownKey, Instant)>>);
+
+impl Keyring {
+    /// `None` is no refusal: the database may know the key.
+    pub fn recall(&self, secret: &str, revocations: &Revocations) -> Option<KnownKey> {
+        let (known, read_at) = self.0.read().get(&secret::hash(secret))?.clone();
+        (read_at.elapsed() < MEMORY && revocations.is_fresh() && !revocations.contains(known.key.id)).then_some(known)
+    }
+
+    pub fn look_up(&self, db: &mut Db, secret: &str) -> Result<KnownKey> {
+        let (hash, read_at) = (secret::hash(secret), Instant::now());
+        let (guild, key) =
+            store::api_key::by_hash(db, &hash)?.ok_or_else(|| unauthorized("This API key does not exist."))?;
+        let known = KnownKey { guild, master: store::guild::master(db, guild)?.0.id, key };
+        self.0.write().insert(hash, (known.clone(), read_at));
+        Ok(known)
+    }
+
+    pub(super) fn forget_expired(&self) {
+        self.0.write().retain(|_, (_, read_at)| read_at.elapsed() < MEMORY);
+    }
+}

@@ -1,0 +1,134 @@
+-- Writes one outcome: all of it or, by raising an error, none. GH001 says that something which the decision read has
+-- changed, and GH002 that the request's Idempotency-Key already has an answer.
+--
+-- A function, so that a step of a quest is one round trip and runs only the parts that it needs. The parts stand in
+-- the order in which locks are taken. apply.rs makes the JSON, and installs this under a name that has its hash.
+-- Gives the id of the last ledger entry.
+CREATE FUNCTION apply(guild bigint, outcome jsonb, answer bytea) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    receipt idempotency_records;
+    step quests;
+    hero heroes;
+    purse_changes jsonb := outcome -> 'purses';
+    treasury_change bigint := outcome ->> 'treasury_change';
+    balances jsonb;
+    purses_changed bigint;
+    treasury bigint;
+    last_entry bigint;
+BEGIN
+    IF outcome ? 'receipt' THEN
+        receipt := jsonb_populate_record(receipt, outcome -> 'receipt');
+        PERFORM pg_advisory_xact_lock((outcome -> 'receipt' ->> 'lock')::bigint);
+        INSERT INTO idempotency_records AS kept (guild_id, user_id, key, fingerprint, status, location, body)
+        VALUES (guild, receipt.user_id, receipt.key, receipt.fingerprint, receipt.status, receipt.location, answer)
+        ON CONFLICT (guild_id, user_id, key) DO UPDATE
+        SET (created_at, fingerprint, status, location, body) =
+            (excluded.created_at, excluded.fingerprint, excluded.status, excluded.location, excluded.body)
+        WHERE kept.created_at <= statement_timestamp() - interval '24 hours';
+        IF NOT FOUND THEN RAISE SQLSTATE 'GH002'; END IF;
+    END IF;
+
+    -- A change of the taker waits for this lock, or this waits for the change and finds the version gone.
+    IF outcome ? 'party' THEN
+        PERFORM FROM parties
+        WHERE guild_id = guild AND id = (outcome -> 'party' ->> 'id')::bigint
+            AND version = (outcome -> 'party' ->> 'version')::bigint
+        FOR SHARE;
+        IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+    END IF;
+    IF outcome ? 'hunter' THEN
+        PERFORM FROM users
+        WHERE guild_id = guild AND id = (outcome -> 'hunter' ->> 'id')::bigint
+            AND version = (outcome -> 'hunter' ->> 'version')::bigint
+        FOR SHARE;
+        IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+    END IF;
+
+    FOR place IN 0 .. coalesce(jsonb_array_length(outcome -> 'heroes'), 0) - 1 LOOP
+        hero := jsonb_populate_record(NULL::heroes, outcome -> 'heroes' -> place);
+        IF hero.class IS NULL THEN
+            DELETE FROM heroes WHERE guild_id = guild AND hunter_id = hero.hunter_id AND version = hero.version;
+        ELSIF hero.version IS NULL THEN
+            hero.guild_id := guild;
+            hero.version := nextval('hero_versions');
+            INSERT INTO heroes SELECT hero.* ON CONFLICT DO NOTHING;
+        ELSE
+            UPDATE heroes
+            SET version = DEFAULT, class = hero.class, health = hero.health, max_health = hero.max_health,
+                level = hero.level, experience = hero.experience, small_potions = hero.small_potions,
+                medium_potions = hero.medium_potions, large_potions = hero.large_potions,
+                bonus_exp_tenths = hero.bonus_exp_tenths, heal_rate = hero.heal_rate
+            WHERE guild_id = guild AND hunter_id = hero.hunter_id AND version = hero.version;
+        END IF;
+        IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+    END LOOP;
+
+    IF outcome ? 'quest' THEN
+        step := jsonb_populate_record(step, outcome -> 'quest');
+        UPDATE quests
+        SET version = version + 1, state = step.state, taker_kind = step.taker_kind, taker_id = step.taker_id,
+            taker_name = step.taker_name, hunter_id = step.hunter_id, party_id = step.party_id, result = step.result,
+            note = step.note, taken_at = step.taken_at, due_at = step.due_at, completed_at = step.completed_at
+        WHERE guild_id = guild AND id = step.id AND version = step.version;
+        IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+    END IF;
+
+    IF outcome ? 'went' THEN
+        INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, completed_at)
+        SELECT guild, went.hunter_id, step.id, went.share, step.completed_at
+        FROM jsonb_to_recordset(outcome -> 'went') AS went (hunter_id bigint, share bigint);
+    END IF;
+
+    IF purse_changes IS NOT NULL THEN
+        WITH changed AS (
+            UPDATE purses
+            SET balance = balance + (purse_changes -> hunter_id::text -> 'balance')::bigint,
+                earned = earned + (purse_changes -> hunter_id::text -> 'earned')::bigint,
+                quests_completed = quests_completed + (purse_changes -> hunter_id::text -> 'quests_completed')::bigint
+            WHERE guild_id = guild AND hunter_id = ANY ((outcome ->> 'purse_holders')::bigint[])
+                AND balance + (purse_changes -> hunter_id::text -> 'balance')::bigint >= 0
+            RETURNING hunter_id, balance
+        )
+        SELECT jsonb_object_agg(hunter_id, balance), count(*) INTO balances, purses_changed FROM changed;
+        IF purses_changed < cardinality((outcome ->> 'purse_holders')::bigint[]) THEN RAISE SQLSTATE 'GH001'; END IF;
+    END IF;
+
+    -- A credit goes to one of the treasury's 16 rows, so that payouts do not queue. A debit, or a credit for which
+    -- that row has no room, locks them all and spreads the new balance evenly.
+    IF treasury_change <> 0 THEN
+        UPDATE treasury_stripes SET balance = balance + treasury_change
+        WHERE guild_id = guild AND stripe = pg_backend_pid() % 16
+            AND treasury_change > 0 AND balance + treasury_change <= 9007199254740991 / 16;
+        IF NOT FOUND THEN
+            SELECT sum(balance) + treasury_change INTO treasury
+            FROM (SELECT balance FROM treasury_stripes WHERE guild_id = guild ORDER BY stripe FOR NO KEY UPDATE) stripes;
+            IF treasury < 0 THEN RAISE SQLSTATE 'GH001'; END IF;
+            UPDATE treasury_stripes SET balance = treasury / 16 + (stripe < treasury % 16)::int WHERE guild_id = guild;
+        END IF;
+    END IF;
+
+    IF outcome ? 'entries' THEN
+        WITH entered AS (
+            INSERT INTO ledger
+                (guild_id, kind, source, target, amount, memo, quest_id, hunter_id, hunter_name, hunter_balance)
+            SELECT guild, kind, source, target, amount, memo, quest_id, hunter_id, hunter_name,
+                (balances -> hunter_id::text)::bigint - still_to_come
+            FROM jsonb_to_recordset(outcome -> 'entries') AS entry (
+                kind text, source text, target text, amount bigint, memo text, quest_id bigint,
+                hunter_id bigint, hunter_name text, still_to_come bigint
+            )
+            RETURNING id
+        )
+        SELECT max(id) INTO last_entry FROM entered;
+    END IF;
+
+    FOR place IN 0 .. coalesce(jsonb_array_length(outcome -> 'events'), 0) - 1 LOOP
+        INSERT INTO event_outbox (guild_id, actor, name, audience, data)
+        VALUES (
+            guild, outcome ->> 'actor', outcome -> 'events' -> place ->> 'name',
+            (outcome -> 'events' -> place -> 'audience')::bigint, outcome -> 'events' -> place ->> 'data'
+        );
+    END LOOP;
+
+    RETURN last_entry;
+END $$

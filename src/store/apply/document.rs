@@ -1,0 +1,259 @@
+//! An outcome as the JSON that `apply.sql` reads. A part that is empty is left out, and so is not run.
+
+use std::collections::{BTreeMap, HashMap};
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use crate::{
+    rules::{
+        event::{Actor, Event},
+        hero::{Class, Hero},
+        ids::{QuestId, UserId},
+        ledger::{AccountKind, TransferKind},
+        money::Coppers,
+        outcome::{Expected, HeroChange, Outcome},
+        progress::{QuestState, TakerKind},
+        quest::Quest,
+        text::{LongText, Name},
+    },
+    store::{Result, event::audience_number, idempotency::Receipt},
+};
+
+#[derive(Serialize)]
+pub struct Document<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    receipt: Option<ReceiptRow<'a>>,
+    #[serde(flatten)]
+    expects: Option<Judged>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    heroes: Vec<HeroRow>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quest: Option<ProgressRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    went: Vec<WentRow>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    purses: BTreeMap<UserId, PurseRow>,
+    /// The keys of `purses`, as an array's literal.
+    purse_holders: String,
+    treasury_change: i64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    entries: Vec<EntryRow<'a>>,
+    actor: Option<String>,
+    events: Vec<EventRow>,
+}
+
+impl Document<'_> {
+    pub fn json(actor: Option<&Actor>, outcome: &Outcome, receipt: Option<Receipt>) -> Result<String> {
+        let purses: BTreeMap<_, _> = (outcome.purse_changes().into_iter())
+            .map(|(id, by)| {
+                (id, PurseRow { balance: by.balance, earned: by.earned, quests_completed: by.quests_completed })
+            })
+            .collect();
+        let mut heroes: Vec<_> = outcome.heroes.iter().map(HeroRow::from).collect();
+        heroes.sort_by_key(|row| row.hunter_id);
+        to_json(&Document {
+            receipt: receipt.map(ReceiptRow::from),
+            expects: outcome.expects.map(Judged::from),
+            heroes,
+            quest: outcome.quest.as_ref().map(ProgressRow::from),
+            went: outcome.went.iter().map(|&(hunter_id, share)| WentRow { hunter_id, share }).collect(),
+            purse_holders: format!("{{{}}}", purses.keys().map(UserId::to_string).collect::<Vec<_>>().join(",")),
+            purses,
+            treasury_change: outcome.treasury_change(),
+            entries: entries(outcome),
+            actor: actor.map(to_json).transpose()?,
+            events: outcome.events.iter().map(EventRow::new).collect::<Result<_>>()?,
+        })
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(value).map_err(|error| diesel::result::Error::SerializationError(error.into()))?)
+}
+
+#[derive(Serialize)]
+struct ReceiptRow<'a> {
+    lock: i64,
+    user_id: UserId,
+    key: &'a str,
+    fingerprint: String,
+    status: i32,
+    location: Option<&'a str>,
+}
+
+impl<'a> From<Receipt<'a>> for ReceiptRow<'a> {
+    fn from(Receipt { request, answer }: Receipt<'a>) -> Self {
+        Self {
+            lock: request.lock_number(),
+            user_id: request.owner,
+            key: &request.key,
+            fingerprint: format!("\\x{}", hex::encode(&request.fingerprint)),
+            status: answer.status,
+            location: answer.location.as_deref(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Judged {
+    Hunter { id: i64, version: i64 },
+    Party { id: i64, version: i64 },
+}
+
+impl From<Expected> for Judged {
+    fn from(expected: Expected) -> Self {
+        match expected {
+            Expected::Hunter(id, version) => Self::Hunter { id: id.0, version: version.0 },
+            Expected::Party(id, version) => Self::Party { id: id.0, version: version.0 },
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct HeroRow {
+    hunter_id: UserId,
+    version: Option<i64>,
+    #[serde(flatten)]
+    numbers: Option<HeroNumbers>,
+}
+
+#[derive(Serialize)]
+struct HeroNumbers {
+    class: Class,
+    health: i64,
+    max_health: i64,
+    level: i64,
+    experience: i64,
+    small_potions: i64,
+    medium_potions: i64,
+    large_potions: i64,
+    bonus_exp_tenths: Option<i64>,
+    heal_rate: Option<i64>,
+}
+
+impl From<&HeroChange> for HeroRow {
+    fn from(change: &HeroChange) -> Self {
+        let numbers = |hero: &Hero| HeroNumbers {
+            class: hero.class,
+            health: hero.health,
+            max_health: hero.max_health,
+            level: hero.level,
+            experience: hero.experience,
+            small_potions: hero.inventory.small,
+            medium_potions: hero.inventory.medium,
+            large_potions: hero.inventory.large,
+            bonus_exp_tenths: hero.bonus_exp.map(|bonus| bonus.0),
+            heal_rate: hero.heal_rate,
+        };
+        Self {
+            hunter_id: change.hunter,
+            version: change.was.map(|was| was.0),
+            numbers: change.hero.as_ref().map(numbers),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ProgressRow<'a> {
+    id: QuestId,
+    version: i64,
+    state: QuestState,
+    taker_kind: Option<TakerKind>,
+    taker_id: Option<i64>,
+    taker_name: Option<&'a Name>,
+    hunter_id: Option<i64>,
+    party_id: Option<i64>,
+    result: Option<&'a LongText>,
+    note: Option<&'a LongText>,
+    taken_at: Option<DateTime<Utc>>,
+    due_at: Option<DateTime<Utc>>,
+    completed_at: Option<DateTime<Utc>>,
+}
+
+impl<'a> From<&'a Quest> for ProgressRow<'a> {
+    fn from(Quest { id, version, progress, .. }: &'a Quest) -> Self {
+        let taker = progress.taken_by.as_ref();
+        let holder = |kind| taker.filter(|by| by.kind == kind && progress.state.is_held()).map(|by| by.id);
+        Self {
+            id: *id,
+            version: version.0,
+            state: progress.state,
+            taker_kind: taker.map(|by| by.kind),
+            taker_id: taker.map(|by| by.id),
+            taker_name: taker.map(|by| &by.name),
+            hunter_id: holder(TakerKind::Hunter),
+            party_id: holder(TakerKind::Party),
+            result: progress.result.as_ref(),
+            note: progress.note.as_ref(),
+            taken_at: progress.taken_at,
+            due_at: progress.due_at,
+            completed_at: progress.completed_at,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct WentRow {
+    hunter_id: UserId,
+    share: Coppers,
+}
+
+#[derive(Serialize)]
+struct PurseRow {
+    balance: i64,
+    earned: i64,
+    quests_completed: i64,
+}
+
+#[derive(Serialize)]
+struct EntryRow<'a> {
+    kind: TransferKind,
+    source: AccountKind,
+    target: AccountKind,
+    amount: Coppers,
+    memo: Option<&'a str>,
+    quest_id: Option<QuestId>,
+    hunter_id: Option<UserId>,
+    hunter_name: Option<&'a Name>,
+    /// What later entries of this outcome add to the same purse.
+    still_to_come: i64,
+}
+
+fn entries(outcome: &Outcome) -> Vec<EntryRow<'_>> {
+    let mut later = HashMap::<_, i64>::new();
+    let mut rows = Vec::new();
+    for movement in outcome.entries().rev() {
+        let (hunter_id, hunter_name) = movement.hunter().unzip();
+        let later = later.entry(hunter_id).or_default();
+        rows.push(EntryRow {
+            kind: movement.kind,
+            source: movement.from.kind(),
+            target: movement.to.kind(),
+            amount: movement.amount,
+            memo: movement.memo.as_deref(),
+            quest_id: movement.quest,
+            hunter_id,
+            hunter_name,
+            still_to_come: *later,
+        });
+        *later += movement.signed_for(AccountKind::Hunter).0;
+    }
+    rows.reverse();
+    rows
+}
+
+#[derive(Serialize)]
+struct EventRow {
+    name: &'static str,
+    audience: i64,
+    /// As text, which keeps the order of its fields.
+    data: String,
+}
+
+impl EventRow {
+    fn new(event: &Event) -> Result<Self> {
+        Ok(Self { name: event.name(), audience: audience_number(event.audience()), data: to_json(event)? })
+    }
+}

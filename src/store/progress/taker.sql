@@ -1,0 +1,8 @@
+-- All that decides what a hunter may take.
+SELECT hunter.id, hunter.version, hunter.name, hunter.power,
+    EXISTS (SELECT FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
+    parties.id, parties.version, parties.name,
+    ARRAY(SELECT power FROM users WHERE guild_id = :guild AND party_id = hunter.party_id)
+FROM users hunter
+LEFT JOIN LATERAL (SELECT * FROM parties WHERE guild_id = :guild AND id = hunter.party_id OFFSET 0) parties ON true
+WHERE hunter.guild_id = :guild AND hunter.id = :hunter AND hunter.role = 'hunter'

@@ -1,0 +1,4 @@
+SELECT :posting_columns
+FROM quests
+WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after AND strpos(title_key, :part) > 0
+ORDER BY id + 0 LIMIT :rows

@@ -1,0 +1,30 @@
+-- Deletes a batch from each table, and leaves alone what a request is using.
+WITH ended_sign_ins AS (
+    DELETE FROM sign_ins WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM sign_ins WHERE expires_at < now() LIMIT 5000 FOR UPDATE SKIP LOCKED))
+    RETURNING 1
+), old_tokens AS (
+    DELETE FROM refresh_tokens WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM refresh_tokens WHERE expires_at < now() LIMIT 5000 FOR UPDATE SKIP LOCKED))
+    RETURNING 1
+), old_answers AS (
+    DELETE FROM idempotency_records WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM idempotency_records WHERE created_at < now() - interval '24 hours'
+        LIMIT 5000 FOR UPDATE SKIP LOCKED))
+    RETURNING 1
+), old_failures AS (
+    DELETE FROM login_failures WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM login_failures WHERE failed_at < now() - interval '1 minute'
+        LIMIT 5000 FOR UPDATE SKIP LOCKED))
+    RETURNING 1
+), old_revocations AS (
+    -- Twice the life of an access token, for servers whose clocks differ.
+    DELETE FROM revocations WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM revocations WHERE revoked_at < now() - interval '30 minutes'
+        LIMIT 5000 FOR UPDATE SKIP LOCKED))
+    RETURNING 1
+)
+SELECT count(*) FROM (
+    TABLE ended_sign_ins UNION ALL TABLE old_tokens UNION ALL TABLE old_answers
+    UNION ALL TABLE old_failures UNION ALL TABLE old_revocations
+) deleted
