@@ -7,6 +7,9 @@ BEGIN
     END LOOP;
 END $$;
 
+ALTER TABLE refresh_tokens DROP used_under;
+ALTER TABLE quests DROP search_key;
+ALTER TABLE users DROP search_key;
 DROP TABLE quest_hunters;
 
 ALTER TABLE events DROP CONSTRAINT events_pkey, ADD PRIMARY KEY (position);

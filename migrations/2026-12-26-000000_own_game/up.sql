@@ -24,3 +24,12 @@ CREATE TABLE quest_hunters (
 );
 INSERT INTO quest_hunters
 SELECT guild_id, hunter_id, quest_id, amount, created_at FROM ledger WHERE kind = 'reward';
+CREATE INDEX quests_by_completion ON quest_hunters (hunter_id, guild_id, completed_at, quest_id);
+
+-- What `search` looks in beside the name or title. The server folds it, and the other *_key columns anew, right after
+-- this migration.
+ALTER TABLE users ADD search_key text COLLATE "C" NOT NULL DEFAULT '';
+ALTER TABLE quests ADD search_key text COLLATE "C" NOT NULL DEFAULT '';
+
+-- A hash of the Idempotency-Key under which the token was used.
+ALTER TABLE refresh_tokens ADD used_under bytea;

@@ -16,7 +16,7 @@ use tokio::{
 use super::{routes::event::EventBody, state::State};
 use crate::{
     rules::event::FeedEntry,
-    service::{self, Error, Key, Result, Window, access::Caller, event::Order},
+    service::{self, Error, Key, Order, Result, Window, access::Caller},
 };
 
 const BATCH: u16 = 500;

@@ -16,7 +16,7 @@ use super::{
     chores,
     document::Document,
     feed::Socket,
-    http::{fallback, observe},
+    http::{fallback, head, observe},
     routes, site,
     state::State,
 };
@@ -28,6 +28,7 @@ pub struct Config {
     pub connections: u16,
     pub signing_key: Vec<u8>,
     pub operator_key: Option<String>,
+    pub is_demo: bool,
     pub cors_origins: Vec<String>,
     pub trusted_proxies: Vec<IpNet>,
 }
@@ -42,13 +43,13 @@ pub async fn serve(
     ready: impl FnOnce(),
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> anyhow::Result<()> {
-    let Config { database, connections, signing_key, operator_key, cors_origins, trusted_proxies } = config;
+    let Config { database, connections, signing_key, operator_key, is_demo, cors_origins, trusted_proxies } = config;
     let hall = Hall::new(database, u32::from(connections) + chores::RESERVED_CONNECTIONS, &signing_key)?;
     let operator_key_hash = operator_key.as_deref().map(secret::hash);
     let state = Data::new(State::new(hall, connections.into(), operator_key_hash, trusted_proxies));
     chores::start(&state).await?;
 
-    let document = Data::new(Document::build()?);
+    let document = Data::new(Document::build(is_demo)?);
     let shared = state.clone();
     let server = HttpServer::new(move || {
         App::new()
@@ -59,6 +60,7 @@ pub async fn serve(
             .into_app()
             .configure(site::routes)
             .default_service(web::to(fallback::no_route))
+            .wrap(from_fn(head::answer_as_get))
             .wrap(Condition::new(!cors_origins.is_empty(), cors(&cors_origins)))
             .wrap(from_fn(observe::observe))
     })

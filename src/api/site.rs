@@ -1,18 +1,18 @@
 //! What lives outside the API: the web app, Swagger UI, the OpenAPI document, health checks and metrics.
 
 use actix_web::{
-    FromRequest, Handler, HttpRequest, HttpResponse, Resource, Responder, guard,
+    FromRequest, Handler, HttpRequest, HttpResponse, Resource, Responder,
     http::header,
     web::{self, Bytes, Data, Redirect, ServiceConfig},
 };
 use rust_embed::Embed;
 use serde_json::json;
-use utoipa_swagger_ui::{Config, SwaggerUi};
+use utoipa_swagger_ui::SwaggerUi;
 
 use super::{
     document::Document,
     http::{
-        Call, Outcome,
+        Call, Outcome, etag,
         fallback::{method_not_allowed, nothing_here},
         who::Operator,
     },
@@ -23,11 +23,12 @@ use super::{
 #[folder = "src/web"]
 struct WebApp;
 
+const SWAGGER_PAGE: &str = "swagger.html";
+
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
     font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 pub fn routes(config: &mut ServiceConfig) {
-    let swagger = Config::new(["/openapi.json"]).validator_url("none").try_it_out_enabled(true).use_base_layout();
     config
         .service(readable("/", |request| async move { web_file(&request, "index.html") }))
         .service(readable("/app/{path:.*}", |request: HttpRequest| async move {
@@ -38,9 +39,10 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(readable("/metrics", metrics))
         .service(readable("/openapi.json", openapi))
         .service(readable("/docs", || async { Redirect::to("/docs/") }))
-        .service(SwaggerUi::new("/docs/{_:.*}").config(swagger))
+        .service(readable("/docs/{_:(index.html)?}", |request| async move { web_file(&request, SWAGGER_PAGE) }))
+        .service(SwaggerUi::new("/docs/{_:.*}"))
         // Swagger UI's own route passes over any method but GET.
-        .service(web::resource("/docs/{_:.*}").to(|| async { Outcome::Err(method_not_allowed("GET".into())) }));
+        .service(web::resource("/docs/{_:.*}").to(|| async { Outcome::Err(method_not_allowed("GET, HEAD".into())) }));
 }
 
 fn readable<F, Args>(path: &str, handler: F) -> Resource
@@ -49,7 +51,7 @@ where
     Args: FromRequest + 'static,
 {
     web::resource(path)
-        .route(web::route().guard(guard::Any(guard::Get()).or(guard::Head())).to(handler))
+        .route(web::get().to(handler))
         .default_service(web::to(|| async { Outcome::Err(method_not_allowed("GET, HEAD".into())) }))
 }
 
@@ -57,12 +59,17 @@ fn web_file(request: &HttpRequest, path: &str) -> Outcome {
     let known = WebApp::iter().any(|name| name == path);
     let file = known.then(|| WebApp::get(path)).flatten().ok_or_else(nothing_here)?;
     let etag = format!("\"{}\"", hex::encode(file.metadata.sha256_hash()));
-    let unchanged = request.headers().get(header::IF_NONE_MATCH).is_some_and(|theirs| theirs == &etag);
+    let unchanged = etag::is_known(request, &etag);
+    // Swagger UI styles its elements in place.
+    let policy = match path {
+        SWAGGER_PAGE => CONTENT_SECURITY_POLICY.replace("style-src 'self'", "style-src 'self' 'unsafe-inline'"),
+        _ => CONTENT_SECURITY_POLICY.to_owned(),
+    };
     let mut response = if unchanged { HttpResponse::NotModified() } else { HttpResponse::Ok() };
     response
         .insert_header((header::ETAG, etag))
         .insert_header((header::CACHE_CONTROL, "no-cache"))
-        .insert_header((header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY))
+        .insert_header((header::CONTENT_SECURITY_POLICY, policy))
         .insert_header((header::REFERRER_POLICY, "no-referrer"));
     if unchanged {
         return Ok(response.finish());

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use crate::api::document::Document;
 
 pub fn run() -> anyhow::Result<()> {
-    match std::io::stdout().write_all(&Document::build()?.json) {
+    match std::io::stdout().write_all(&Document::build(false)?.json) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

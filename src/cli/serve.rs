@@ -99,6 +99,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     keep_demo_private(prepared.uses_demo_password, address)?;
     let accounts = if args.database.demo { demo_accounts(&mut db, &prepared)? } else { String::new() };
+    let is_demo = demo::hunters(&mut db)?.is_some();
     drop(db);
 
     let config = Config {
@@ -106,6 +107,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         connections: args.pool_size,
         signing_key: prepared.signing_key,
         operator_key,
+        is_demo,
         cors_origins: args.cors_origin,
         trusted_proxies: args.trusted_proxy,
     };

@@ -1,6 +1,7 @@
 //! The game itself. Nothing here touches a database, HTTP, a clock or dice: times and rolls are arguments.
 
 pub mod event;
+pub mod fold;
 pub mod gear;
 pub mod guild;
 pub mod hero;

@@ -40,6 +40,7 @@ pub enum Code {
     NotAMage,
     InventoryFull,
     OutOfStock,
+    PriceChanged,
     IdempotencyKeyInUse,
     PreconditionFailed,
     PayloadTooLarge,

@@ -61,6 +61,13 @@ impl Offer {
         changes.stock.apply(&mut self.stock);
     }
 
+    /// A buyer who names the price that they saw pays no other.
+    pub fn check_price(&self, seen: Option<Amount>) -> Result<(), Refusal> {
+        let Some(seen) = seen.filter(|seen| *seen != self.price_coppers) else { return Ok(()) };
+        let [now, seen] = [self.price_coppers, seen].map(Coppers::from);
+        Err(Code::PriceChanged.because(format!("The price of {} is now {now}, not {seen}.", self.ware.name())))
+    }
+
     pub fn sell_one(&mut self) -> Result<(), Refusal> {
         if let Some(stock) = self.stock {
             let sold_out = |_| Code::OutOfStock.because(format!("The shop has no {} left.", self.ware.name()));

@@ -16,6 +16,33 @@ word_enum! {
     Mode { Solo = "solo", Party = "party" }
 }
 
+/// Whether a refusal speaks to its hunter or of them.
+#[derive(Clone, Copy)]
+enum Voice<'a> {
+    You,
+    Of(&'a Name),
+}
+
+impl Voice<'_> {
+    fn says(self, to_them: &str, after_their_name: &str) -> String {
+        match self {
+            Self::You => to_them.to_owned(),
+            Self::Of(name) => format!("{name} {after_their_name}"),
+        }
+    }
+
+    fn own(self) -> String {
+        match self {
+            Self::You => "your".to_owned(),
+            Self::Of(name) => format!("{name}'s"),
+        }
+    }
+
+    fn party(self) -> String {
+        self.own() + " party"
+    }
+}
+
 /// Those who would go on a quest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Team {
@@ -30,17 +57,17 @@ impl Team {
     }
 
     /// Every requirement of the rank that this team fails; none means it may go.
-    fn shortfalls(self, rank: Rank, rules: &Rulebook) -> Vec<Refusal> {
+    fn shortfalls(self, rank: Rank, rules: &Rulebook, voice: Voice) -> Vec<Refusal> {
         let Self { hunters, power } = self;
         let (most, least) = (rules.quests.of(rank).max_hunters, rules.quests.of(rank).min_power);
         let mut reasons = Vec::new();
         if hunters > most {
             let noun = if most == 1 { "hunter" } else { "hunters" };
-            let detail = format!("A rank {rank} quest allows at most {most} {noun}; your party has {hunters}.");
+            let detail = format!("A rank {rank} quest allows at most {most} {noun}; {} has {hunters}.", voice.party());
             reasons.push(Code::TooManyHunters.because(detail));
         }
         if power < least {
-            let subject = if hunters == 1 { "you have" } else { "your party has" };
+            let subject = if hunters == 1 { voice.says("you have", "has") } else { voice.party() + " has" };
             let detail = format!("A rank {rank} quest needs {least} power; {subject} {power}.");
             reasons.push(Code::PowerTooLow.because(detail));
         }
@@ -49,7 +76,7 @@ impl Team {
 
     /// Best first.
     pub fn eligible_ranks(self, rules: &Rulebook) -> Vec<Rank> {
-        ranks_where(rules, |rank| self.shortfalls(rank, rules).is_empty())
+        ranks_where(rules, |rank| self.shortfalls(rank, rules, Voice::You).is_empty())
     }
 }
 
@@ -64,8 +91,11 @@ pub struct Taker {
     pub version: Version,
     pub name: Name,
     pub power: i64,
-    pub on_solo_quest: bool,
+    /// The state of each quest that they hold alone.
+    pub solo_quests: Vec<QuestState>,
     pub party: Option<TakerParty>,
+    /// If not, refusals name them.
+    pub is_listening: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -74,10 +104,6 @@ pub struct TakerParty {
     pub version: Version,
     pub name: Name,
     pub team: Team,
-}
-
-fn not_in_party() -> Refusal {
-    Code::NotInParty.because("You are not in a party.")
 }
 
 pub fn solo_quest_active() -> Refusal {
@@ -101,16 +127,41 @@ impl Taker {
         }
     }
 
+    fn voice(&self) -> Voice<'_> {
+        if self.is_listening { Voice::You } else { Voice::Of(&self.name) }
+    }
+
+    fn not_in_party(&self) -> Refusal {
+        Code::NotInParty.because(self.voice().says("You are", "is") + " not in a party.")
+    }
+
+    fn solo_quest_active(&self) -> Refusal {
+        let advice = match self.solo_quests.contains(&QuestState::Taken) {
+            true => "Submit or abandon it first.",
+            false => "It is waiting for review.",
+        };
+        Code::SoloQuestActive
+            .because(format!("{} a solo quest. {advice}", self.voice().says("You already hold", "already holds")))
+    }
+
+    /// The ranks that they are strong enough for, alone or with their party, whatever they hold now.
+    pub fn ranks_within_reach(&self, rules: &Rulebook) -> Vec<Rank> {
+        let teams = [Mode::Solo, Mode::Party].map(|mode| self.team(mode));
+        ranks_where(rules, |rank| {
+            teams.iter().flatten().any(|team| team.shortfalls(rank, rules, Voice::You).is_empty())
+        })
+    }
+
     /// Every reason that keeps this hunter from an available quest of the rank, in order.
     fn obstacles(&self, mode: Mode, rank: Rank, rules: &Rulebook) -> Vec<Refusal> {
-        let shortfalls = self.team(mode).map(|team| team.shortfalls(rank, rules)).unwrap_or_default();
+        let shortfalls = self.team(mode).map(|team| team.shortfalls(rank, rules, self.voice())).unwrap_or_default();
         self.obstacle_to_every_rank(mode).into_iter().chain(shortfalls).collect()
     }
 
     fn obstacle_to_every_rank(&self, mode: Mode) -> Option<Refusal> {
         match mode {
-            Mode::Solo => self.on_solo_quest.then(solo_quest_active),
-            Mode::Party => self.party.is_none().then(not_in_party),
+            Mode::Solo => (!self.solo_quests.is_empty()).then(|| self.solo_quest_active()),
+            Mode::Party => self.party.is_none().then(|| self.not_in_party()),
         }
     }
 
@@ -131,7 +182,7 @@ impl Taker {
             (Mode::Party, Some(party)) => {
                 (TakerKind::Party, party.id.0, &party.name, Expected::Party(party.id, party.version))
             }
-            (Mode::Party, None) => return Err(not_in_party()),
+            (Mode::Party, None) => return Err(self.not_in_party()),
         };
         Ok((TakenBy { kind, id, name: name.clone() }, judged))
     }
@@ -151,8 +202,8 @@ impl Taker {
         let roomy = ranks_where(rules, |rank| rules.quests.of(rank).max_hunters >= hunters);
         let nearest = roomy.last().and_then(|rank| self.obstacles(mode, *rank, rules).pop());
         let opening = match mode {
-            Mode::Solo => "No quest is within your reach yet.".to_owned(),
-            Mode::Party => format!("No quest is within reach of your party of {hunters}."),
+            Mode::Solo => format!("No quest is within {} reach yet.", self.voice().own()),
+            Mode::Party => format!("No quest is within reach of {} of {hunters}.", self.voice().party()),
         };
         Code::NoEligibleRank.because(nearest.map_or(opening.clone(), |reason| format!("{opening} {}", reason.detail)))
     }
@@ -173,14 +224,19 @@ mod tests {
     fn taker(power: i64, on_solo_quest: bool, party: Option<Team>) -> Taker {
         let name = Name::stored("Aria");
         let party = party.map(|team| TakerParty { id: PartyId(1), version: Version(1), name: name.clone(), team });
-        Taker { id: UserId(1), version: Version(1), name, power, on_solo_quest, party }
+        let solo_quests = Vec::from_iter(on_solo_quest.then_some(QuestState::Taken));
+        Taker { id: UserId(1), version: Version(1), name, power, solo_quests, party, is_listening: true }
     }
 
     #[test]
     fn each_requirement_holds_on_both_sides_of_its_boundary() {
         for (rank, power, hunters) in [(S, 300, 5), (A, 200, 3), (B, 80, 2), (C, 30, 1)] {
             let codes = |hunters, power| -> Vec<_> {
-                Team { hunters, power }.shortfalls(rank, &STANDARD).iter().map(|reason| reason.code).collect()
+                Team { hunters, power }
+                    .shortfalls(rank, &STANDARD, Voice::You)
+                    .iter()
+                    .map(|reason| reason.code)
+                    .collect()
             };
             assert_eq!(codes(hunters, power), []);
             assert_eq!(codes(hunters, power - 1), [Code::PowerTooLow]);

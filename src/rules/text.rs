@@ -7,6 +7,8 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, value::RawValue};
 use unicode_normalization::UnicodeNormalization;
 
+use super::fold::shows_nothing;
+
 pub trait Text: Sized {
     const MIN_CHARS: usize;
     const MAX_CHARS: usize;
@@ -56,9 +58,9 @@ macro_rules! text_types {
 
 text_types! {
     /// A name or a title.
-    Name, 1..=120, one_line;
+    Name, 1..=120, shown;
     Username, 1..=64, one_word;
-    Gender, 1..=40, one_line;
+    Gender, 1..=40, shown;
     Slug, 1..=40, slug;
     ExternalId, 1..=120, one_line;
     /// A description, result, reason or note.
@@ -89,16 +91,19 @@ impl Password {
     }
 }
 
-/// The form in which two texts are equal whatever their case, in every script.
-pub fn fold_case(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    caseless::default_case_fold_str(&text.nfd().collect::<String>()).nfc().collect()
-}
-
 pub fn one_line(raw: &str) -> Result<String, String> {
     without_controls(raw.trim(), &[])
+}
+
+fn shown(raw: &str) -> Result<String, String> {
+    let text = one_line(raw)?;
+    if text.contains(['\u{2028}', '\u{2029}']) {
+        return Err("must stay on one line".into());
+    }
+    if !text.is_empty() && shows_nothing(&text) {
+        return Err("must show something, and has only invisible characters".into());
+    }
+    Ok(text)
 }
 
 fn many_lines(raw: &str) -> Result<String, String> {
@@ -113,7 +118,7 @@ fn one_word(raw: &str) -> Result<String, String> {
     if let Some(hidden) = text.chars().find(|c| disguises(*c)) {
         return Err(format!("must not contain the invisible character U+{:04X}", u32::from(hidden)));
     }
-    if text.contains(char::is_whitespace) { Err("must not contain spaces".into()) } else { Ok(text) }
+    if text.contains(char::is_whitespace) { Err("must not contain spaces".into()) } else { shown(&text) }
 }
 
 fn slug(raw: &str) -> Result<String, String> {
@@ -225,11 +230,12 @@ mod tests {
     }
 
     #[test]
-    fn case_is_folded_in_every_script() {
-        for (one, other) in [("Aria", "ARIA"), ("Zoë", "ZOE\u{308}"), ("Straße", "STRASSE"), ("οδος", "ΟΔΟΣ")]
-        {
-            assert_eq!(fold_case(one), fold_case(other));
+    fn a_name_shows_something_and_stays_on_one_line() {
+        for name in ["\u{200b}", "\u{200e} \u{200d}", "\u{3164}", "\u{2800}", "\u{301}", "a\u{2028}b", "a\u{2029}b"] {
+            assert!(Name::parse(name).is_err() && Username::parse(name).is_err(), "{name:?}");
         }
-        assert_ne!(fold_case("Zoë"), fold_case("Zoe"));
+        for name in ["👩\u{200d}🚀", "مه\u{200c}سا", "e\u{301}", "-", "aria\u{200e}"] {
+            assert!(Name::parse(name).is_ok() && Username::parse(name).is_ok(), "{name:?}");
+        }
     }
 }

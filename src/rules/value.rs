@@ -9,12 +9,12 @@ pub const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 
 /// Declares an enum whose values have one spelling in JSON, SQL and messages, and are read in any letter case.
 macro_rules! word_enum {
-    ($(#[$meta:meta])* $name:ident { $($variant:ident = $word:tt),+ $(,)? }) => {
+    ($(#[$meta:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $word:tt),+ $(,)? }) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         #[derive(utoipa::ToSchema)]
         $(#[$meta])*
         pub enum $name {
-            $(#[serde(rename = $word)] $variant),+
+            $($(#[$about])* #[serde(rename = $word)] $variant),+
         }
 
         impl $crate::rules::value::Word for $name {

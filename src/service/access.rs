@@ -150,6 +150,11 @@ impl Caller {
         self.acting_as.or(matches!(self.sender, Sender::Hunter).then_some(self.signed_in_as))
     }
 
+    /// Whether "you" in an answer would mean this hunter. A key that acts for them passes the answer on.
+    pub(super) fn speaks_to(&self, hunter: UserId) -> bool {
+        self.own_hunter() == Some(hunter) && self.other_sender().is_none()
+    }
+
     pub(super) fn has(&self, permission: Permission) -> bool {
         self.permissions.allows(permission)
     }

@@ -2,18 +2,18 @@
 
 use super::{
     Db, Error, Page, Result, Window,
-    access::{Confidant, May, Player, need::Read},
+    access::{Caller, Confidant, May, Player, need::Read},
     progress::cue,
 };
 use crate::{
     rules::{
-        ids::QuestId,
+        ids::{QuestId, UserId},
         party::Member,
         quest::Quest,
         refusal::Refusal,
         rulebook::Rank,
         suggestion::{CANDIDATES_PER_POWER, best_parties},
-        taking::Mode,
+        taking::{Mode, Taker},
         value::Word,
     },
     store,
@@ -31,6 +31,11 @@ pub struct Recommendations {
     pub party: Option<Recommended>,
 }
 
+pub(super) fn taker(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<Taker> {
+    let taker = store::progress::taker(db, caller.guild, hunter)?.ok_or_else(|| Error::not_found("hunter", hunter))?;
+    Ok(Taker { is_listening: caller.speaks_to(hunter), ..taker })
+}
+
 /// A list for each mode, and whether the hunter is in a party.
 fn recommend<const N: usize>(
     db: &mut Db,
@@ -38,8 +43,7 @@ fn recommend<const N: usize>(
     modes: [Mode; N],
     window: Window,
 ) -> Result<([Recommended; N], bool)> {
-    let taker = store::progress::taker(db, who.guild, who.hunter())?;
-    let taker = taker.ok_or_else(|| Error::not_found("hunter", who.hunter()))?;
+    let taker = taker(db, who, who.hunter())?;
     let reach = modes.map(|mode| (mode, taker.recommended_ranks(mode, who.rules())));
     let wanted = |rank: &Rank| reach.iter().any(|(_, ranks)| ranks.as_ref().is_ok_and(|ranks| ranks.contains(rank)));
     let best = store::quest_list::best_paid(db, who.guild, Rank::ALL.iter().copied().filter(wanted).collect(), window)?;
@@ -63,7 +67,8 @@ pub fn recommended(db: &mut Db, who: &Confidant<Read>, mode: Mode, window: Windo
 /// The reasons against taking the quest solo, and with the party.
 pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Refusal>; 2]> {
     let scene = store::progress::with_taker(db, cue(player, id), player.hunter())?;
-    let (scene, _) = scene.ok_or_else(|| Error::not_found("quest", id))?;
+    let (mut scene, _) = scene.ok_or_else(|| Error::not_found("quest", id))?;
+    scene.people.is_listening = player.speaks_to(player.hunter());
     Ok([Mode::Solo, Mode::Party].map(|mode| scene.people.reasons_against(&scene.quest, mode, player.rules())))
 }
 

@@ -1,21 +1,12 @@
 //! Reading the feed.
 
-use super::{Db, Page, Result, Window, access::Caller};
-use crate::{
-    rules::{event::FeedEntry, value::word_enum},
-    store,
-};
-
-word_enum! {
-    /// Oldest or newest first.
-    #[schema(as = EventOrder)]
-    Order { Asc = "asc", Desc = "desc" }
-}
+use super::{Db, Order, Page, Result, Window, access::Caller};
+use crate::{rules::event::FeedEntry, store};
 
 /// Includes every change that was committed before the call.
 pub fn list(db: &mut Db, caller: &Caller, order: Order, window: Window) -> Result<Page<FeedEntry>> {
     store::event::sequence(db)?;
-    Ok(store::event::list(db, caller.guild, caller.view_of_events(), order == Order::Desc, window)?)
+    Ok(store::event::list(db, caller.guild, caller.view_of_events(), order, window)?)
 }
 
 /// The position after which the events of future changes will come.

@@ -8,7 +8,7 @@ use super::{
         require_hunter,
     },
     hunter,
-    write::{announce, write},
+    write::{Precondition, announce, write},
 };
 use crate::{
     rules::{
@@ -54,10 +54,11 @@ pub fn list(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<P
     Ok(wardrobe(who, who.hunter()).list(db, window)?)
 }
 
-pub fn delete(db: &mut Db, who: &Confidant<Rewards>, id: GearId) -> Result<()> {
+pub fn delete(db: &mut Db, who: &Confidant<Rewards>, id: GearId, seen: Precondition<Piece>) -> Result<()> {
     write(db, |db| {
         let owner = HunterEvent::new(who.hunter(), &hunter::lock(db, who, who.hunter())?);
         let piece = find(db, who, id)?;
+        seen(Some(&piece))?;
         wardrobe(who, who.hunter()).delete(db, id)?;
         announce(db, who, Event::GearDeleted(GearEvent::new(owner, piece.slot(), Some(&piece))))
     })
@@ -69,10 +70,17 @@ pub fn loadout(db: &mut Db, who: &Confidant<Read>) -> Result<CharacterGear> {
 }
 
 /// Without a piece, empties the slot.
-pub fn wear(db: &mut Db, who: &Confidant<Rewards>, slot: Slot, id: Option<GearId>) -> Result<CharacterGear> {
+pub fn wear(
+    db: &mut Db,
+    who: &Confidant<Rewards>,
+    slot: Slot,
+    id: Option<GearId>,
+    seen: Precondition<CharacterGear>,
+) -> Result<CharacterGear> {
     let wardrobe = wardrobe(who, who.hunter());
     write(db, |db| {
         let owner = HunterEvent::new(who.hunter(), &hunter::lock(db, who, who.hunter())?);
+        seen(Some(&CharacterGear::wearing(wardrobe.worn(db)?)))?;
         let piece = id.map(|id| fitting(db, wardrobe, slot, id)).transpose()?;
         wardrobe.wear(db, slot, id)?;
         announce(db, who, Event::LoadoutUpdated(GearEvent::new(owner, slot, piece.as_ref())))?;

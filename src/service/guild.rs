@@ -4,7 +4,7 @@ use super::{
     Db, Page, Result, Window,
     access::{Caller, May, need::Settings},
     password::PasswordHash,
-    write::{announce, write},
+    write::{Precondition, announce, write},
 };
 use crate::{
     rules::{
@@ -27,9 +27,15 @@ pub fn get(db: &mut Db, caller: &Caller) -> Result<Guild> {
     Ok(store::guild::get(db, caller.guild)?)
 }
 
-pub fn update(db: &mut Db, officer: &May<Settings>, changes: &GuildChanges) -> Result<Guild> {
+pub fn update(
+    db: &mut Db,
+    officer: &May<Settings>,
+    changes: &GuildChanges,
+    seen: Precondition<Guild>,
+) -> Result<Guild> {
     write(db, |db| {
         let mut guild = store::guild::lock(db, officer.guild)?;
+        seen(Some(&guild))?;
         guild.apply(changes);
         store::guild::update(db, &guild)?;
         let data = GuildEvent { guild_id: guild.id.0, guild_name: guild.name.to_string() };

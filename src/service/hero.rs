@@ -8,7 +8,7 @@ use super::{
         require_hunter,
     },
     hunter,
-    write::{enact, write},
+    write::{Precondition, enact, write},
 };
 use crate::{
     rules::{
@@ -28,6 +28,7 @@ pub fn create(
     class: Class,
     overwrite: bool,
     numbers: &HeroChanges,
+    seen: Precondition<Hero>,
 ) -> Result<Hero> {
     if *numbers != HeroChanges::default() && !who.has(Permission::Rewards) {
         return Err(lacks(Permission::Rewards, "set a hero's numbers or potions"));
@@ -37,6 +38,7 @@ pub fn create(
     write(db, |db| {
         let name = hunter::lock(db, who, id)?;
         let living = store::hero::lock(db, who.guild, id)?;
+        seen(living.as_ref().map(|(hero, _)| hero))?;
         if let Some((living, _)) = living.as_ref().filter(|_| !overwrite) {
             let detail = format!("{name} already has {} of level {}.", living.a_class(), living.level);
             return Err(Code::HeroExists.because(format!("{detail} Confirm with overwrite to replace it.")).into());
@@ -68,10 +70,17 @@ impl Fate {
     }
 }
 
-fn befall(db: &mut Db, caller: &Caller, id: UserId, mut decide: impl FnMut(Hero) -> Result<Fate>) -> Result<Fate> {
+fn befall(
+    db: &mut Db,
+    caller: &Caller,
+    id: UserId,
+    seen: Precondition<Hero>,
+    mut decide: impl FnMut(Hero) -> Result<Fate>,
+) -> Result<Fate> {
     write(db, |db| {
         let name = hunter::lock(db, caller, id)?;
         let (hero, version) = store::hero::lock(db, caller.guild, id)?.ok_or_else(no_hero)?;
+        seen(Some(&hero))?;
         let fate = decide(hero)?;
         let event = (fate.event)(HeroEvent::new(HunterEvent::new(id, &name), &fate.hero));
         let change = HeroChange { hunter: id, was: Some(version), hero: fate.lives.then(|| fate.hero.clone()) };
@@ -80,25 +89,31 @@ fn befall(db: &mut Db, caller: &Caller, id: UserId, mut decide: impl FnMut(Hero)
     })
 }
 
-pub fn update(db: &mut Db, officer: &May<Rewards>, id: UserId, changes: &HeroChanges) -> Result<Hero> {
+pub fn update(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    id: UserId,
+    changes: &HeroChanges,
+    seen: Precondition<Hero>,
+) -> Result<Hero> {
     let set = |hero: Hero| Ok(Fate::lives(hero.changed(changes).map_err(Error::Invalid)?, Event::HeroUpdated));
-    Ok(befall(db, officer, id, set)?.hero)
+    Ok(befall(db, officer, id, seen, set)?.hero)
 }
 
-pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId) -> Result<()> {
-    befall(db, officer, id, |hero| Ok(Fate { hero, lives: false, event: Event::HeroDeleted })).map(drop)
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId, seen: Precondition<Hero>) -> Result<()> {
+    befall(db, officer, id, seen, |hero| Ok(Fate { hero, lives: false, event: Event::HeroDeleted })).map(drop)
 }
 
-pub fn drink(db: &mut Db, who: &Confidant<Rewards>, size: PotionSize) -> Result<Hero> {
-    let fate = befall(db, who, who.hunter(), |mut hero| {
+pub fn drink(db: &mut Db, who: &Confidant<Rewards>, size: PotionSize, seen: Precondition<Hero>) -> Result<Hero> {
+    let fate = befall(db, who, who.hunter(), seen, |mut hero| {
         hero.drink(size, &who.rules().heroes)?;
         Ok(Fate::lives(hero, Event::HeroHealed))
     })?;
     Ok(fate.hero)
 }
 
-pub fn magic_heal(db: &mut Db, who: &Confidant<Rewards>) -> Result<Hero> {
-    let fate = befall(db, who, who.hunter(), |mut hero| {
+pub fn magic_heal(db: &mut Db, who: &Confidant<Rewards>, seen: Precondition<Hero>) -> Result<Hero> {
+    let fate = befall(db, who, who.hunter(), seen, |mut hero| {
         hero.magic_heal()?;
         Ok(Fate::lives(hero, Event::HeroHealed))
     })?;
@@ -106,8 +121,14 @@ pub fn magic_heal(db: &mut Db, who: &Confidant<Rewards>) -> Result<Hero> {
 }
 
 /// `None` when the hero has fainted.
-pub fn damage(db: &mut Db, officer: &May<Rewards>, id: UserId, amount: Dose) -> Result<Option<Hero>> {
-    let fate = befall(db, officer, id, |hero| {
+pub fn damage(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    id: UserId,
+    amount: Dose,
+    seen: Precondition<Hero>,
+) -> Result<Option<Hero>> {
+    let fate = befall(db, officer, id, seen, |hero| {
         Ok(match hero.clone().damaged(amount.get()) {
             Some(hurt) => Fate::lives(hurt, Event::HeroDamaged),
             None => Fate { hero: Hero { health: 0, ..hero }, lives: false, event: Event::HeroFainted },
@@ -117,9 +138,15 @@ pub fn damage(db: &mut Db, officer: &May<Rewards>, id: UserId, amount: Dose) -> 
 }
 
 /// Gives the hero, and whether it leveled up.
-pub fn give_experience(db: &mut Db, officer: &May<Rewards>, id: UserId, amount: Dose) -> Result<(Hero, bool)> {
+pub fn give_experience(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    id: UserId,
+    amount: Dose,
+    seen: Precondition<Hero>,
+) -> Result<(Hero, bool)> {
     let mut leveled_up = false;
-    let fate = befall(db, officer, id, |mut hero| {
+    let fate = befall(db, officer, id, seen, |mut hero| {
         leveled_up = hero.gain_experience(amount.get(), &officer.rules().heroes).leveled_up;
         Ok(Fate::lives(hero, if leveled_up { Event::HeroLeveledUp } else { Event::HeroGainedExperience }))
     })?;

@@ -43,7 +43,7 @@ pub fn get(db: &mut Db, who: &Confidant<Read>) -> Result<Hunter> {
     find(db, who, who.hunter())
 }
 
-fn find(db: &mut Db, caller: &Caller, id: UserId) -> Result<Hunter> {
+pub(super) fn find(db: &mut Db, caller: &Caller, id: UserId) -> Result<Hunter> {
     store::hunter::find(db, caller.guild, id)?.ok_or_else(|| Error::not_found("hunter", id))
 }
 
@@ -74,7 +74,7 @@ pub fn update(
     let work = |db: &mut Db| {
         store::transaction::lock_roster(db, guild)?;
         let before = find(db, officer, id)?;
-        precondition(&before)?;
+        precondition(Some(&before))?;
         let profile = before.profile.changed(&changes.profile);
         before.may_have(profile.power, officer.rules())?;
 
@@ -115,7 +115,7 @@ pub fn delete(
         let name = lock(db, officer, id)?;
         let on_quest = store::quest::any_held_by(db, guild, TakerKind::Hunter, id.0)?;
         let hunter = find(db, officer, id)?;
-        precondition(&hunter)?;
+        precondition(Some(&hunter))?;
         hunter.may_be_deleted(on_quest)?;
 
         let hero = store::hero::lock(db, guild, id)?;

@@ -8,11 +8,13 @@ use super::{
         require_hunter,
     },
     hunter,
-    write::{enact, write},
+    write::{Precondition, enact, write},
 };
 use crate::{
     rules::{
         event::{Event, MoneyEvent},
+        guild::Guild,
+        hunter::Hunter,
         ids::UserId,
         ledger::{Account, Adjustment, DayOfActivity, Discrepancy, Transfer},
         money::Coppers,
@@ -22,23 +24,37 @@ use crate::{
     store::{self, ledger::Listing},
 };
 
-/// Adjusts a hunter's purse, or without a hunter the treasury. Gives the transfer and the new balance.
+/// Whose balance to adjust, and the caller's condition on them.
+#[derive(Clone, Copy)]
+pub enum Adjusted<'a> {
+    Purse(UserId, Precondition<'a, Hunter>),
+    Treasury(Precondition<'a, Guild>),
+}
+
+/// Gives the transfer and the new balance.
 pub fn adjust(
     db: &mut Db,
     officer: &May<Rewards>,
-    hunter: Option<UserId>,
+    adjusted: Adjusted,
     adjustment: Adjustment,
     reason: &LongText,
 ) -> Result<(Transfer, Coppers)> {
     let amount = adjustment.amount();
     write(db, |db| {
-        let (account, balance) = match hunter {
-            Some(id) => {
+        let (account, balance) = match adjusted {
+            Adjusted::Purse(id, seen) => {
                 let name = hunter::lock(db, officer, id)?;
-                (Account::Hunter { id, name }, store::ledger::lock_purse(db, officer.guild, id)?)
+                let balance = store::ledger::lock_purse(db, officer.guild, id)?;
+                seen(Some(&hunter::find(db, officer, id)?))?;
+                (Account::Hunter { id, name }, balance)
             }
-            None => (Account::Treasury, store::ledger::lock_treasury(db, officer.guild)?),
+            Adjusted::Treasury(seen) => {
+                let balance = store::ledger::lock_treasury(db, officer.guild)?;
+                seen(Some(&store::guild::get(db, officer.guild)?))?;
+                (Account::Treasury, balance)
+            }
         };
+        let hunter = account.hunter().map(|(id, _)| id);
         let balance = account.after(balance, amount)?;
         let event = Event::MoneyAdjusted(MoneyEvent {
             hunter_id: hunter.map(|id| id.0),

@@ -34,5 +34,5 @@ pub use error::{Error, Result};
 pub use crate::store::{
     Db,
     connection::DatabaseUrl,
-    page::{Key, Page, Window},
+    page::{Key, Order, Page, Window},
 };

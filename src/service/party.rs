@@ -1,14 +1,14 @@
 //! Managing parties.
 
 use super::{
-    Db, Error, Page, Result, Window,
+    Db, Error, Key, Page, Result, Window,
     access::{Caller, May, need},
     write::{Precondition, announce, write},
 };
 use crate::{
     rules::{
         event::Event,
-        ids::PartyId,
+        ids::{PartyId, QuestId},
         party::{Banner, Member, Party, PartyChanges, Roster, check_idle},
         progress::{TakenBy, TakerKind},
         refusal::FieldError,
@@ -35,6 +35,31 @@ pub fn get(db: &mut Db, caller: &Caller, id: PartyId) -> Result<Party> {
 
 pub fn list(db: &mut Db, caller: &Caller, external_id: Option<&ExternalId>, window: Window) -> Result<Page<Party>> {
     Ok(store::party::list(db, caller.guild, external_id, window)?)
+}
+
+/// The parties that could take the quest. Like a search, it reads on until its page is full.
+pub fn able_to_take(
+    db: &mut Db,
+    caller: &Caller,
+    quest: QuestId,
+    external_id: Option<&ExternalId>,
+    window: Window,
+) -> Result<Page<Party>> {
+    let rank = match super::quest::get(db, caller, quest) {
+        Err(Error::Refused(_)) => {
+            return Err(FieldError::new("able_to_take", format!("names {quest}, which is no quest")).into());
+        }
+        quest => quest?.rank(),
+    };
+    let (mut able, mut stretch) = (Vec::new(), Window { limit: 200, ..window });
+    loop {
+        let Page { items, next } = list(db, caller, external_id, stretch)?;
+        able.extend(items.into_iter().filter(|party| party.team().eligible_ranks(caller.rules()).contains(&rank)));
+        stretch.after = next;
+        if next.is_none() || able.len() > usize::from(window.limit) {
+            return Ok(window.page(able, |party| Key::id(party.id.0)));
+        }
+    }
 }
 
 pub fn update(
@@ -78,7 +103,7 @@ fn lock(db: &mut Db, officer: &May<need::Roster>, id: PartyId, precondition: Pre
     store::transaction::lock_roster(db, officer.guild)?;
     store::party::touch(db, officer.guild, id)?;
     let party = get(db, officer, id)?;
-    precondition(&party)?;
+    precondition(Some(&party))?;
     Ok(party)
 }
 

@@ -3,7 +3,7 @@
 use super::{
     Db, Error, Result,
     access::{Caller, Contender, May, need::Review},
-    write::{Decision, play},
+    write::{Decision, Precondition, play},
 };
 use crate::{
     rules::{
@@ -20,11 +20,19 @@ use crate::{
     store::{self, progress::Cue},
 };
 
-pub fn take(db: &mut Db, contender: &Contender, id: QuestId, mode: Mode) -> Result<Decision<Quest>> {
-    let Some((scene, sender)) = store::progress::with_taker(db, cue(contender, id), contender.hunter())? else {
+pub fn take(
+    db: &mut Db,
+    contender: &Contender,
+    id: QuestId,
+    mode: Mode,
+    seen: Precondition<Quest>,
+) -> Result<Decision<Quest>> {
+    let Some((mut scene, sender)) = store::progress::with_taker(db, cue(contender, id), contender.hunter())? else {
         contender.confirm(db)?;
         return Err(Error::not_found("quest", id));
     };
+    seen(Some(&scene.quest))?;
+    scene.people.is_listening = contender.speaks_to(contender.hunter());
     let taker = scene.people.name.clone();
     let (outcome, answer) = scene.take(mode, contender.rules())?;
     let actor = contender.actor(db, &names(contender, sender.as_ref(), Some(&taker)))?;
@@ -36,23 +44,35 @@ pub fn submit(
     contender: &Contender,
     id: QuestId,
     result: Option<&LongText>,
+    seen: Precondition<Quest>,
 ) -> Result<Decision<Settlement>> {
-    step(db, contender, id, Entitled::Holder, |scene| scene.submit(result.cloned(), contender.rules()))
+    step(db, contender, id, seen, Entitled::Holder, |scene| scene.submit(result.cloned(), contender.rules()))
         .or_else(|refusal| contender.confirm(db).and(Err(refusal)))
 }
 
-pub fn approve(db: &mut Db, reviewer: &May<Review>, id: QuestId) -> Result<Decision<Settlement>> {
-    step(db, reviewer, id, Entitled::ByPermission, |scene| scene.approve(reviewer.rules()))
+pub fn approve(
+    db: &mut Db,
+    reviewer: &May<Review>,
+    id: QuestId,
+    seen: Precondition<Quest>,
+) -> Result<Decision<Settlement>> {
+    step(db, reviewer, id, seen, Entitled::ByPermission, |scene| scene.approve(reviewer.rules()))
 }
 
-pub fn reject(db: &mut Db, reviewer: &May<Review>, id: QuestId, note: &LongText) -> Result<Decision<Quest>> {
-    step(db, reviewer, id, Entitled::ByPermission, |scene| scene.reject(note.clone()))
+pub fn reject(
+    db: &mut Db,
+    reviewer: &May<Review>,
+    id: QuestId,
+    note: &LongText,
+    seen: Precondition<Quest>,
+) -> Result<Decision<Quest>> {
+    step(db, reviewer, id, seen, Entitled::ByPermission, |scene| scene.reject(note.clone()))
 }
 
 /// For a holder, or for someone with `quests` or `review`, who then releases it.
-pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Decision<Quest>> {
+pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, seen: Precondition<Quest>) -> Result<Decision<Quest>> {
     let releases = caller.has(Permission::Quests) || caller.has(Permission::Review);
-    step(db, caller, id, if releases { Entitled::ByPermission } else { Entitled::Holder }, Held::abandon)
+    step(db, caller, id, seen, if releases { Entitled::ByPermission } else { Entitled::Holder }, Held::abandon)
 }
 
 /// Puts a batch of overdue quests back on the board, and gives its size. Any number of servers may do so at once.
@@ -92,14 +112,20 @@ fn step<T>(
     db: &mut Db,
     caller: &Caller,
     id: QuestId,
+    seen: Precondition<Quest>,
     entitled: Entitled,
     decide: impl FnOnce(Held) -> Step<T>,
 ) -> Result<Decision<T>> {
     let found = store::progress::with_holders(db, cue(caller, id))?;
     let (scene, sender) = found.ok_or_else(|| Error::not_found("quest", id))?;
     if entitled == Entitled::Holder && !is_own(db, caller, &scene)? {
-        return Err(Code::NotQuestHolder.because("Neither you nor your party holds this quest.").into());
+        let detail = match caller.own_hunter().is_none_or(|hunter| caller.speaks_to(hunter)) {
+            true => "Neither you nor your party holds this quest.",
+            false => "Neither this hunter nor their party holds this quest.",
+        };
+        return Err(Code::NotQuestHolder.because(detail).into());
     }
+    seen(Some(&scene.quest))?;
     let own = scene.people.iter().find(|holder| Some(holder.id) == caller.own_hunter());
     let actor = caller.actor(db, &names(caller, sender.as_ref(), own.map(|holder| &holder.name)))?;
     let (outcome, answer) = decide(scene)?;

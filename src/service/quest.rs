@@ -1,12 +1,12 @@
 //! Posting, reading, editing and deleting quests.
 
 use super::{
-    Db, Error, Page, Result, Window,
+    Db, Error, Order, Page, Result, Window,
     access::{
         Caller, Confidant, May, lacks,
         need::{Quests, Read},
     },
-    hunter, party,
+    advice, party,
     progress::{cue, is_own},
     write::{Precondition, announce, write},
 };
@@ -15,9 +15,13 @@ use crate::{
     rules::{
         event::Event,
         ids::{PartyId, QuestId},
+        money::Coppers,
         permission::Permission,
-        progress::QuestState,
+        progress::{QuestState, TakerKind},
         quest::{NewQuest, Quest, QuestChanges},
+        refusal::FieldError,
+        reward::split,
+        taking::Mode,
         text::ExternalId,
         value::word_enum,
     },
@@ -54,6 +58,15 @@ pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
     Err(Error::not_found("quest", id))
 }
 
+/// Narrows a filter to the ranks that the caller is strong enough for, alone or with their party.
+pub fn keep_within_reach(db: &mut Db, caller: &Caller, filter: &mut QuestFilter) -> Result<()> {
+    let hunter = caller.own_hunter().ok_or_else(|| FieldError::new("within_reach", "is only for a hunter"))?;
+    let mut ranks = advice::taker(db, caller, hunter)?.ranks_within_reach(caller.rules());
+    ranks.retain(|rank| filter.ranks.as_ref().is_none_or(|wanted| wanted.contains(rank)));
+    filter.ranks = Some(ranks);
+    Ok(())
+}
+
 pub fn list(db: &mut Db, caller: &Caller, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
     if filter.state != Some(QuestState::Available) && !caller.has(Permission::Read) {
         return Err(lacks(Permission::Read, "list quests off the board; a hunter's own are under /hunters/me/quests"));
@@ -61,12 +74,26 @@ pub fn list(db: &mut Db, caller: &Caller, filter: &QuestFilter, window: Window) 
     Ok(quest_list::list(db, caller.guild, filter, window)?)
 }
 
-pub fn of_hunter(db: &mut Db, who: &Confidant<Read>, holding: Holding, window: Window) -> Result<Page<Quest>> {
-    let hunter = hunter::get(db, who)?;
-    Ok(match holding {
-        Holding::Held => quest_list::held(db, who.guild, Some(hunter.id), hunter.party.map(|party| party.id), window),
-        Holding::Completed => quest_list::went_on(db, who.guild, hunter.id, None, window),
-    }?)
+/// Each quest with this hunter's share of it.
+pub fn of_hunter(
+    db: &mut Db,
+    who: &Confidant<Read>,
+    holding: Holding,
+    order: Order,
+    window: Window,
+) -> Result<Page<(Quest, Coppers)>> {
+    let taker = advice::taker(db, who, who.hunter())?;
+    if holding == Holding::Completed {
+        return Ok(quest_list::went_on(db, who.guild, taker.id, None, order, window)?);
+    }
+    let held =
+        quest_list::held(db, who.guild, Some(taker.id), taker.party.as_ref().map(|party| party.id), order, window)?;
+    Ok(held.map(|quest| {
+        let is_solo = quest.progress.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Hunter);
+        let team = taker.team(if is_solo { Mode::Solo } else { Mode::Party });
+        let (share, _) = split(quest.reward(), team.map_or(1, |team| team.hunters));
+        (quest, share)
+    }))
 }
 
 /// A completed quest belongs to the hunters whom it paid, so a member sees none from before they joined.
@@ -78,8 +105,11 @@ pub fn of_party(db: &mut Db, caller: &Caller, id: PartyId, holding: Holding, win
         None => return Err(lacks(Permission::Read, "list the quests of a party that they are not in")),
     };
     Ok(match (holding, member) {
-        (Holding::Held, _) => quest_list::held(db, caller.guild, None, Some(id), window),
-        (Holding::Completed, Some(member)) => quest_list::went_on(db, caller.guild, member, Some(id), window),
+        (Holding::Held, _) => quest_list::held(db, caller.guild, None, Some(id), Order::Asc, window),
+        (Holding::Completed, Some(member)) => {
+            quest_list::went_on(db, caller.guild, member, Some(id), Order::Asc, window)
+                .map(|page| page.map(|(quest, _)| quest))
+        }
         (Holding::Completed, None) => quest_list::completed_by(db, caller.guild, id, window),
     }?)
 }
@@ -111,6 +141,6 @@ pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Pre
 
 fn lock(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Precondition<Quest>) -> Result<Quest> {
     let quest = store::quest::lock(db, officer.guild, id)?.ok_or_else(|| Error::not_found("quest", id))?;
-    precondition(&quest)?;
+    precondition(Some(&quest))?;
     Ok(quest)
 }

@@ -4,7 +4,7 @@ use super::{
     Db, Error, Page, Result, Window,
     access::{Caller, May, Player, need::Rewards},
     gear, hunter,
-    write::{announce, enact, write},
+    write::{Precondition, announce, enact, write},
 };
 use crate::{
     rules::{
@@ -12,7 +12,7 @@ use crate::{
         gear::Piece,
         hero::Hero,
         ids::ItemId,
-        money::Coppers,
+        money::{Amount, Coppers},
         reward::Holder,
         shop::{Offer, OfferChanges, ShopItem, Ware},
     },
@@ -31,17 +31,25 @@ pub fn get(db: &mut Db, caller: &Caller, id: ItemId) -> Result<ShopItem> {
     store::shop::find(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))
 }
 
-fn lock(db: &mut Db, caller: &Caller, id: ItemId) -> Result<ShopItem> {
-    store::shop::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))
+fn lock(db: &mut Db, caller: &Caller, id: ItemId, seen: Precondition<ShopItem>) -> Result<ShopItem> {
+    let item = store::shop::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))?;
+    seen(Some(&item))?;
+    Ok(item)
 }
 
 pub fn list(db: &mut Db, caller: &Caller, window: Window) -> Result<Page<ShopItem>> {
     Ok(store::shop::list(db, caller.guild, window)?)
 }
 
-pub fn update(db: &mut Db, officer: &May<Rewards>, id: ItemId, changes: &OfferChanges) -> Result<ShopItem> {
+pub fn update(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    id: ItemId,
+    changes: &OfferChanges,
+    seen: Precondition<ShopItem>,
+) -> Result<ShopItem> {
     write(db, |db| {
-        let mut item = lock(db, officer, id)?;
+        let mut item = lock(db, officer, id, seen)?;
         item.offer.apply(changes);
         store::shop::update(db, officer.guild, &item)?;
         announce(db, officer, Event::ItemUpdated((&item).into()))?;
@@ -49,9 +57,9 @@ pub fn update(db: &mut Db, officer: &May<Rewards>, id: ItemId, changes: &OfferCh
     })
 }
 
-pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId) -> Result<()> {
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, seen: Precondition<ShopItem>) -> Result<()> {
     write(db, |db| {
-        let item = lock(db, officer, id)?;
+        let item = lock(db, officer, id, seen)?;
         store::shop::delete(db, officer.guild, id)?;
         announce(db, officer, Event::ItemDeleted((&item).into()))
     })
@@ -64,10 +72,17 @@ pub struct Purchase {
     pub gear: Option<Piece>,
 }
 
-pub fn buy(db: &mut Db, player: &Player, id: ItemId) -> Result<Purchase> {
+pub fn buy(
+    db: &mut Db,
+    player: &Player,
+    id: ItemId,
+    price: Option<Amount>,
+    seen: Precondition<ShopItem>,
+) -> Result<Purchase> {
     let (guild, buyer) = (player.guild, player.hunter());
     write(db, |db| {
-        let mut item = lock(db, player, id)?;
+        let mut item = lock(db, player, id, seen)?;
+        item.offer.check_price(price)?;
         item.offer.sell_one()?;
         store::shop::update(db, guild, &item)?;
 

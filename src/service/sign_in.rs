@@ -17,15 +17,16 @@ use super::{
 };
 use crate::{
     rules::{
+        fold::{fold_case, identity},
         guild::Role,
         hunter::Hunter,
         ids::{CredentialId, GuildId, UserId},
         refusal::{Code, Refusal},
-        text::{Password, Slug, Text, Username, fold_case},
+        text::{Password, Slug, Text, one_line},
     },
     store::{
         self,
-        sign_in::{Account, SignIn},
+        sign_in::{Account, SignIn, Use},
     },
 };
 
@@ -34,6 +35,9 @@ const MAX_FAILURES_A_MINUTE: i64 = 10;
 
 /// Within this time a second use of a refresh token is taken for a second tab, and not for theft.
 const REUSE_GRACE_MILLISECONDS: i64 = 10_000;
+
+/// Within this time a second use under the same `Idempotency-Key` is the retry of a reply that was lost.
+const RETRY_MILLISECONDS: i64 = 60_000;
 
 pub struct Tokens {
     pub access_token: String,
@@ -60,8 +64,8 @@ fn find_guild(db: &mut Db, slug: Option<&str>) -> Result<Option<GuildId>> {
 }
 
 fn find_account(db: &mut Db, guild: Option<GuildId>, username: &str) -> Result<Option<Account>> {
-    match (guild, Username::parse(username)) {
-        (Some(guild), Ok(username)) => Ok(store::sign_in::account_named(db, guild, &fold_case(username.as_str()))?),
+    match (guild, one_line(username)) {
+        (Some(guild), Ok(username)) => Ok(store::sign_in::account_named(db, guild, &username)?),
         _ => Ok(None),
     }
 }
@@ -72,7 +76,7 @@ impl Attempt {
         let account = find_account(db, guild, username)?;
         // Accounts that do not exist are throttled alike, or the throttle would tell which do.
         let place = guild.map_or_else(|| format!("slug {}", fold_case(slug.unwrap_or_default())), |id| id.to_string());
-        Self::unless_throttled(db, account, &place, &fold_case(username.trim()), address)
+        Self::unless_throttled(db, account, &place, username, address)
     }
 
     pub fn begin_as(db: &mut Db, person: &Person, address: IpAddr) -> Result<Self> {
@@ -93,7 +97,7 @@ impl Attempt {
             IpAddr::V6(address) => (address.to_bits() >> 64).to_string(),
             address => address.to_string(),
         };
-        let pair = secret::hash(&format!("{client}\n{guild}\n{username}"));
+        let pair = secret::hash(&format!("{client}\n{guild}\n{}", identity(username)));
         check_throttle(db, &pair)?;
         Ok(Self { account, pair })
     }
@@ -171,14 +175,18 @@ fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn) -> Result<Tokens> {
     Ok(Tokens { access_token, refresh_token, role: sign_in.role, hunter })
 }
 
-pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str) -> Result<Tokens> {
-    let hash = secret::hash(refresh_token.trim());
+pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str, idempotency_key: Option<&str>) -> Result<Tokens> {
+    let (hash, key) = (secret::hash(refresh_token.trim()), idempotency_key.map(secret::hash));
     let tokens = write(db, |db| {
         let sign_in = store::sign_in::lock_by_refresh_token(db, &hash)?
             .ok_or_else(|| unauthorized("This refresh token is unknown or has expired. Sign in again."))?;
-        match store::sign_in::spend_refresh_token(db, &hash)? {
-            None => issue(db, hall, &sign_in).map(Some),
-            Some(..=REUSE_GRACE_MILLISECONDS) => Err(unauthorized("This refresh token was just used.").into()),
+        match store::sign_in::spend_refresh_token(db, &hash, key.as_ref().map(|key| key.as_slice()))? {
+            None | Some(Use { milliseconds_ago: ..=RETRY_MILLISECONDS, was_under_this_key: true }) => {
+                issue(db, hall, &sign_in).map(Some)
+            }
+            Some(Use { milliseconds_ago: ..=REUSE_GRACE_MILLISECONDS, .. }) => {
+                Err(unauthorized("This refresh token was just used.").into())
+            }
             Some(_) => Ok(store::sign_in::end(db, sign_in.guild, sign_in.id).map(|()| None)?),
         }
     })?;

@@ -21,8 +21,12 @@ use crate::{
 /// How long a write goes on trying against other writers.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// The caller's condition on the thing as it is now.
-pub type Precondition<'a, T> = &'a dyn Fn(&T) -> std::result::Result<(), Refusal>;
+/// The caller's condition on the thing as it is now, if it exists.
+pub type Precondition<'a, T> = &'a dyn Fn(Option<&T>) -> std::result::Result<(), Refusal>;
+
+pub(super) fn unconditional<T>(_: Option<&T>) -> std::result::Result<(), Refusal> {
+    Ok(())
+}
 
 /// An outcome that is yet to be applied, and the answer to give once it is.
 #[must_use = "nothing happens until it is played"]

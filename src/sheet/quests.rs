@@ -100,7 +100,8 @@ impl<'a> Reader<'a> {
             }
         }
         let before = known.map(|quest| &quest.notice);
-        let title = row.required("title", row.text("title"), before.map(|notice| &notice.title));
+        let title = before.map(|notice| &notice.title);
+        let title = row.required("title", row.text_or_stored("title", title), title);
         let objective = objective(row, before.map(|notice| notice.terms.objective.target()), self.rules);
         let reward = row.money("reward");
         let description = row.text::<LongText>("description");
@@ -162,7 +163,7 @@ fn objective(row: &Row, before: Option<&Target>, rules: &Rulebook) -> Option<Obj
         None => (None, None, None, None),
     };
     let quest_type = row.required("type", row.word("type"), before.map(Target::quest_type).as_ref());
-    let name: Option<Name> = row.required("target", row.text("target"), name);
+    let name: Option<Name> = row.required("target", row.text_or_stored("target", name), name);
     let quest_type = quest_type?;
     for (field, owner) in TYPE_OF_FIELD.into_iter().filter(|(_, owner)| *owner != quest_type) {
         if row.peek(field).is_some_and(|cell| !["n/a", "na", "0"].iter().any(|none| cell.eq_ignore_ascii_case(none))) {
@@ -179,7 +180,7 @@ fn objective(row: &Row, before: Option<&Target>, rules: &Rulebook) -> Option<Obj
         QuestType::Escort => {
             let mut destination = goods.and_then(|goods| goods.destination.clone());
             let price = row.required("price", row.money("price"), goods.map(|goods| &goods.price_coppers));
-            row.text("destination").or_none().apply(&mut destination);
+            row.text_or_stored("destination", destination.as_ref()).or_none().apply(&mut destination);
             Target::Goods(Goods { name: name?, price_coppers: price?, destination })
         }
         QuestType::Subjugation => {

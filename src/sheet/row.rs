@@ -1,6 +1,6 @@
 //! One row's cells as the game's values. Each reader notes what is wrong and goes on, so one answer names it all.
 
-use std::{borrow::Cow, cell::RefCell};
+use std::{borrow::Cow, cell::RefCell, fmt::Display};
 
 use super::header::Column;
 use super::number::{self, Commas};
@@ -106,6 +106,20 @@ impl<'a> Row<'a> {
         self.read(field, |_, cell| parse_text(cell))
     }
 
+    /// As `text`, but a cell that spells what is stored is right, even if no new text could be spelled so.
+    pub fn text_or_stored<T: Text + PartialEq + Clone + Display>(&self, field: &str, stored: Option<&T>) -> Entry<T> {
+        match stored.filter(|stored| self.spelling(field) == Some(&stored.to_string())) {
+            Some(stored) => Entry::Set(stored.clone()),
+            None => self.text(field),
+        }
+    }
+
+    /// The cell with all its invisible characters.
+    pub fn spelling(&self, field: &str) -> Option<&str> {
+        let (_, cell) = self.columns.iter().zip(&self.cells).find(|(column, _)| column.field == field)?;
+        guard::remove(cell.trim()).ok().filter(|text| !text.is_empty() && !guard::is_dash(cell.trim()))
+    }
+
     pub fn word<T: Word + PartialEq>(&self, field: &str) -> Entry<T> {
         self.read(field, |_, cell| {
             T::parse(number::plain(trim(cell)).trim_end_matches('.')).map_err(|cause| about(cell, cause))
@@ -189,6 +203,6 @@ fn numeral(cell: &str) -> &str {
     trim(cell).trim_start_matches('\'')
 }
 
-fn about(cell: &str, cause: impl std::fmt::Display) -> String {
+fn about(cell: &str, cause: impl Display) -> String {
     format!("\"{}\" {cause}", excerpt(cell))
 }

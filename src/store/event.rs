@@ -9,7 +9,7 @@ use diesel::{dsl::max, prelude::*};
 use super::{
     Db, Result,
     expression::{negated, plus_zero},
-    page::{Key, Page, Window},
+    page::{Key, Order, Page, Window},
     schema::{event_outbox, events},
     statement::execute,
     transaction::{self, LockSpace},
@@ -77,7 +77,8 @@ pub fn after(db: &mut Db, position: i64, limit: i64) -> Result<Vec<FeedEntry>> {
     Ok(later.select(EventRow::as_select()).load(db)?.into_iter().map(FeedEntry::from).collect())
 }
 
-pub fn list(db: &mut Db, guild: GuildId, view: View, newest_first: bool, window: Window) -> Result<Page<FeedEntry>> {
+pub fn list(db: &mut Db, guild: GuildId, view: View, order: Order, window: Window) -> Result<Page<FeedEntry>> {
+    let newest_first = order == Order::Desc;
     let page = || {
         events::table
             .filter(events::guild_id.eq(guild.0))

@@ -9,10 +9,11 @@ use super::{
     schema::{guilds, settings, users},
 };
 use crate::rules::{
+    fold::identity,
     guild::{Charter, Guild, GuildMaster, Role},
     hunter::Age,
     ids::GuildId,
-    text::{Gender, Username, fold_case},
+    text::{Gender, Username},
     value::Word,
 };
 
@@ -42,9 +43,10 @@ pub fn insert(db: &mut Db, charter: &Charter, password_hash: &str) -> Result<Gui
             users::guild_id.eq(guild.0),
             users::role.eq(Role::GuildMaster.as_str()),
             users::username.eq(charter.master_username.as_str()),
-            users::username_key.eq(fold_case(charter.master_username.as_str())),
+            users::username_key.eq(identity(charter.master_username.as_str())),
             users::name.eq(charter.master_name()),
-            users::name_key.eq(fold_case(charter.master_name())),
+            // No search finds the Guild Master.
+            users::name_key.eq(""),
             users::password_hash.eq(password_hash),
         ))
         .execute(db)?;
@@ -86,7 +88,6 @@ pub fn update(db: &mut Db, guild: &Guild) -> Result<()> {
     diesel::update(users::table.find((guild.id.0, master.id.0)))
         .set((
             users::name.eq(master.name.as_str()),
-            users::name_key.eq(fold_case(master.name.as_str())),
             users::gender.eq(master.gender.as_ref().map(Gender::as_str)),
             users::age.eq(master.age.map(Age::get)),
         ))

@@ -12,12 +12,13 @@ use super::{
     statement::{columns, rows},
 };
 use crate::rules::{
+    fold::{identity, searchable},
     guild::Role,
     hunter::{Age, Hunter, HunterPower, LeaderboardOrder, Membership, Profile, Standing},
     ids::{GuildId, PartyId, UserId},
     money::Coppers,
     rulebook::Rank,
-    text::{ExternalId, Gender, Metadata, Name, Username, fold_case},
+    text::{ExternalId, Gender, Metadata, Name, Username},
     value::Word,
 };
 
@@ -67,7 +68,10 @@ impl From<HunterRow> for Hunter {
 #[diesel(table_name = users, treat_none_as_null = true, treat_none_as_default_value = false)]
 pub(super) struct ProfileRow<'a> {
     username: &'a str,
+    /// It changes only with the username, since a twin from before `identity` has a key of its own.
+    #[diesel(skip_update)]
     username_key: String,
+    search_key: String,
     name: &'a str,
     name_key: String,
     power: i64,
@@ -82,9 +86,10 @@ impl<'a> From<&'a Profile> for ProfileRow<'a> {
     fn from(profile: &'a Profile) -> Self {
         Self {
             username: profile.username.as_str(),
-            username_key: fold_case(profile.username.as_str()),
+            username_key: identity(profile.username.as_str()),
+            search_key: searchable(profile.username.as_str()),
             name: profile.name.as_str(),
-            name_key: fold_case(profile.name.as_str()),
+            name_key: searchable(profile.name.as_str()),
             power: profile.power.points(),
             rank: profile.power.rank().as_str(),
             gender: profile.gender.as_ref().map(Gender::as_str),
@@ -107,6 +112,8 @@ pub fn insert(db: &mut Db, guild: GuildId, profile: &Profile, password_hash: Opt
 }
 
 pub fn update(db: &mut Db, guild: GuildId, id: UserId, profile: &Profile) -> Result<()> {
+    let renamed = users::table.find((guild.0, id.0)).filter(users::username.ne(profile.username.as_str()));
+    diesel::update(renamed).set(users::username_key.eq(identity(profile.username.as_str()))).execute(db)?;
     diesel::update(users::table.find((guild.0, id.0)))
         .set((ProfileRow::from(profile), users::version.eq(users::version + 1)))
         .execute(db)?;
@@ -154,13 +161,15 @@ pub fn name_of(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Name>> 
 pub struct HunterFilter {
     pub rank: Option<Rank>,
     pub username: Option<Username>,
-    pub part_of_name: Option<String>,
+    pub part_of_name: String,
+    /// Part of the name or the username.
+    pub search: String,
     pub in_party: Option<bool>,
     pub external_id: Option<ExternalId>,
 }
 
 pub fn list(db: &mut Db, guild: GuildId, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
-    let part = fold_case(filter.part_of_name.as_deref().unwrap_or_default());
+    let (part, search) = (searchable(&filter.part_of_name), searchable(&filter.search));
     let is_lookup = filter.username.is_some() || filter.external_id.is_some();
     let found: Vec<HunterRow> = if !is_lookup && (filter.rank.is_some() || filter.in_party.is_some()) {
         rows(
@@ -172,15 +181,19 @@ pub fn list(db: &mut Db, guild: GuildId, filter: &HunterFilter, window: Window) 
                 ("ranks", &filter.rank.map_or(Rank::ALL.to_vec(), |rank| vec![rank])),
                 ("in_party", &filter.in_party.map_or(vec![false, true], |in_party| vec![in_party])),
                 ("part", &part),
+                ("search", &search),
                 ("after", &window.after_id()),
                 ("rows", &window.rows()),
             ],
         )?
     } else {
         let hunters = users::guild_id.eq(guild.0).and(users::role.eq(literal(Role::Hunter)));
-        let mut page = users::table.filter(hunters).filter(strpos(users::name_key, part).gt(0)).into_boxed();
+        let searched = strpos(users::name_key, &search).gt(0).or(strpos(users::search_key, &search).gt(0));
+        let mut page =
+            users::table.filter(hunters).filter(strpos(users::name_key, part).gt(0).and(searched)).into_boxed();
         if let Some(username) = &filter.username {
-            page = page.filter(users::username_key.eq(fold_case(username.as_str())));
+            let account = super::sign_in::account_named(db, guild, username.as_str())?;
+            page = page.filter(users::username_key.nullable().eq(account.map(|account| account.username_key)));
         }
         if let Some(external_id) = &filter.external_id {
             page = page.filter(users::external_id.eq(external_id.as_str()));

@@ -3,7 +3,7 @@
 use diesel::{migration::MigrationSource, pg::Pg};
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
-use super::{Db, transaction};
+use super::{Db, refold, transaction};
 
 pub const MIGRATIONS: EmbeddedMigrations = embed_migrations!();
 
@@ -26,8 +26,11 @@ pub fn migrate(db: &mut Db) -> Result<usize, MigrationError> {
         if let Some(unknown) = db.applied_migrations()?.into_iter().find(|version| !is_known(version)) {
             return Err(MigrationError::Newer(unknown.to_string()));
         }
-        let ran = db.run_pending_migrations(MIGRATIONS)?.len();
+        let ran: Vec<_> = db.run_pending_migrations(MIGRATIONS)?.iter().map(ToString::to_string).collect();
+        if ran.iter().any(|version| version == refold::AFTER) {
+            refold::every_guild(db)?;
+        }
         super::apply::install(db)?;
-        Ok(ran)
+        Ok(ran.len())
     })
 }

@@ -29,6 +29,7 @@ pub mod pool;
 pub mod progress;
 pub mod quest;
 pub mod quest_list;
+mod refold;
 mod schema;
 pub mod sheet;
 pub mod shop;

@@ -1,5 +1,14 @@
 //! Keyset paging.
 
+use crate::rules::value::word_enum;
+
+word_enum! {
+    /// Oldest or newest first.
+    #[derive(Default)]
+    #[schema(as = EventOrder)]
+    Order { #[default] Asc = "asc", Desc = "desc" }
+}
+
 /// A row's place in a list: what the list is sorted by, if not by id alone, and then its id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Key {
@@ -37,6 +46,14 @@ impl Window {
         self.after.map_or(i64::MAX, |key| key.id)
     }
 
+    /// For a list that runs either way: its ids lie strictly between these.
+    pub fn between(self, order: Order) -> (i64, i64) {
+        match order {
+            Order::Asc => (self.after_id(), i64::MAX),
+            Order::Desc => (0, self.before_id()),
+        }
+    }
+
     /// For a list that runs from the highest score.
     pub fn below_score(self) -> i64 {
         self.after.map_or(i64::MAX, |key| key.score)
@@ -53,4 +70,10 @@ impl Window {
 pub struct Page<T> {
     pub items: Vec<T>,
     pub next: Option<Key>,
+}
+
+impl<T> Page<T> {
+    pub fn map<U>(self, change: impl FnMut(T) -> U) -> Page<U> {
+        Page { items: self.items.into_iter().map(change).collect(), next: self.next }
+    }
 }

@@ -12,11 +12,12 @@ use super::{
     statement::rows,
 };
 use crate::rules::{
+    fold::identity,
     hunter::HunterPower,
     ids::{GuildId, PartyId, UserId},
     party::{Banner, Member, Party},
     rulebook::Rank,
-    text::{ExternalId, Metadata, Name, fold_case},
+    text::{ExternalId, Metadata, Name},
 };
 
 type MemberRow = (UserId, Name, i64, Rank);
@@ -57,6 +58,8 @@ fn with_members(db: &mut Db, guild: GuildId, found: Vec<PartyRow>) -> Result<Vec
 #[diesel(table_name = parties, treat_none_as_null = true)]
 pub(super) struct BannerRow<'a> {
     name: &'a str,
+    /// It changes only with the name, since a twin from before `identity` has a key of its own.
+    #[diesel(skip_update)]
     name_key: String,
     external_id: Option<&'a str>,
     metadata: Option<&'a str>,
@@ -66,7 +69,7 @@ impl<'a> From<&'a Banner> for BannerRow<'a> {
     fn from(banner: &'a Banner) -> Self {
         Self {
             name: banner.name.as_str(),
-            name_key: fold_case(banner.name.as_str()),
+            name_key: identity(banner.name.as_str()),
             external_id: banner.external_id.as_ref().map(ExternalId::as_str),
             metadata: banner.metadata.as_json(),
         }
@@ -79,6 +82,8 @@ pub fn insert(db: &mut Db, guild: GuildId, banner: &Banner) -> Result<PartyId> {
 }
 
 pub fn update(db: &mut Db, guild: GuildId, id: PartyId, banner: &Banner) -> Result<()> {
+    let renamed = parties::table.find((guild.0, id.0)).filter(parties::name.ne(banner.name.as_str()));
+    diesel::update(renamed).set(parties::name_key.eq(identity(banner.name.as_str()))).execute(db)?;
     diesel::update(parties::table.find((guild.0, id.0))).set(BannerRow::from(banner)).execute(db)?;
     Ok(())
 }

@@ -20,12 +20,12 @@ use crate::rules::{
     text::Name,
 };
 
-/// The hunter, whether they hold a solo quest, their party, and its members' powers.
-type TakerRow = ((UserId, Version, Name, i64), bool, Option<(PartyId, Version, Name)>, Vec<i64>);
+/// The hunter, the states of their solo quests, their party, and its members' powers.
+type TakerRow = ((UserId, Version, Name, i64), Vec<QuestState>, Option<(PartyId, Version, Name)>, Vec<i64>);
 
-fn into_taker(((id, version, name, power), on_solo_quest, party, powers): TakerRow) -> Taker {
+fn into_taker(((id, version, name, power), solo_quests, party, powers): TakerRow) -> Taker {
     let party = party.map(|(id, version, name)| TakerParty { id, version, name, team: Team::of(powers) });
-    Taker { id, version, name, power, on_solo_quest, party }
+    Taker { id, version, name, power, solo_quests, party, is_listening: false }
 }
 
 pub fn taker(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Option<Taker>> {

@@ -13,13 +13,14 @@ use super::{
     schema::quests,
 };
 use crate::rules::{
+    fold::searchable,
     ids::{GuildId, QuestId, Version},
     money::{Amount, Coppers},
     objective::{Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target},
     progress::{Progress, QuestState, TakenBy, TakerKind},
     quest::{Notice, Quest, Terms, TimeLimit},
     rulebook::Rank,
-    text::{ExternalId, LongText, Metadata, Name, fold_case},
+    text::{ExternalId, LongText, Metadata, Name},
     value::Word,
 };
 
@@ -116,6 +117,7 @@ impl TryFrom<PostingRow> for Quest {
 pub(super) struct NoticeRow<'a> {
     title: &'a str,
     title_key: String,
+    search_key: String,
     description: Option<&'a str>,
     external_id: &'a str,
     metadata: Option<&'a str>,
@@ -130,6 +132,11 @@ pub(super) struct NoticeRow<'a> {
     time_limit_seconds: Option<i64>,
 }
 
+/// No search has a line break, so none finds a part of both.
+pub(super) fn search_key(target: &str, destination: Option<&str>) -> String {
+    [Some(target), destination].into_iter().flatten().map(searchable).collect::<Vec<_>>().join("\n")
+}
+
 impl<'a> From<&'a Notice> for NoticeRow<'a> {
     fn from(notice: &'a Notice) -> Self {
         let terms = &notice.terms;
@@ -140,7 +147,8 @@ impl<'a> From<&'a Notice> for NoticeRow<'a> {
         };
         Self {
             title: notice.title.as_str(),
-            title_key: fold_case(notice.title.as_str()),
+            title_key: searchable(notice.title.as_str()),
+            search_key: search_key(name.as_str(), destination.map(Name::as_str)),
             description: notice.description.as_ref().map(LongText::as_str),
             external_id: notice.external_id.as_str(),
             metadata: notice.metadata.as_json(),

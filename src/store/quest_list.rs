@@ -2,25 +2,31 @@
 
 use std::cmp::Reverse;
 
+use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
 use super::{
     Db, Result,
     expression::{literal, plus_zero, strpos},
-    page::{Key, Page, Window},
+    page::{Key, Order, Page, Window},
     quest::{PostingRow, QuestRow, into_quests},
     schema::quests,
     statement::{columns, rows},
 };
 use crate::rules::{
+    fold::searchable,
     ids::{GuildId, PartyId, UserId},
+    money::Coppers,
     objective::QuestType,
     progress::{QuestState, TakerKind},
     quest::Quest,
     rulebook::Rank,
-    text::{ExternalId, fold_case},
+    text::ExternalId,
     value::Word,
 };
+
+/// The year 9999. A cursor is the client's text, and may name a time that PostgreSQL has not.
+const LATEST_MICROS: i64 = 253_402_300_799_000_000;
 
 fn by_id(window: Window, quests: Vec<Quest>) -> Page<Quest> {
     window.page(quests, |quest| Key::id(quest.id.0))
@@ -30,9 +36,12 @@ fn by_id(window: Window, quests: Vec<Quest>) -> Page<Quest> {
 #[derive(Debug, Clone, Default)]
 pub struct QuestFilter {
     pub state: Option<QuestState>,
-    pub rank: Option<Rank>,
+    pub ranks: Option<Vec<Rank>>,
     pub quest_type: Option<QuestType>,
-    pub part_of_title: Option<String>,
+    pub part_of_title: String,
+    /// Part of the title, the target or the destination.
+    pub search: String,
+    pub order: Order,
     pub external_id: Option<ExternalId>,
 }
 
@@ -41,30 +50,39 @@ fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
 }
 
 pub fn list(db: &mut Db, guild: GuildId, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
-    let part = fold_case(filter.part_of_title.as_deref().unwrap_or_default());
-    let (states, ranks, types) = (wanted(filter.state), wanted(filter.rank), wanted(filter.quest_type));
-    let titled = quests::table.filter(quests::guild_id.eq(guild.0)).filter(strpos(quests::title_key, &part).gt(0));
-    let quests = match (&filter.external_id, filter.state, filter.rank, filter.quest_type) {
-        (None, Some(QuestState::Available), None, None) => into_quests(rows::<PostingRow>(
-            db,
-            include_str!("quest_list/board.sql"),
-            &[
-                ("posting_columns", &columns::<PostingRow>()),
-                ("guild", &guild),
-                ("part", &part),
-                ("after", &window.after_id()),
-                ("rows", &window.rows()),
-            ],
-        )?)?,
+    let (part, search) = (searchable(&filter.part_of_title), searchable(&filter.search));
+    let (states, types) = (wanted(filter.state), wanted(filter.quest_type));
+    let ranks = filter.ranks.clone().unwrap_or_else(|| Rank::ALL.to_vec());
+    let (after, before) = window.between(filter.order);
+    let titled = quests::table
+        .filter(quests::guild_id.eq(guild.0))
+        .filter(strpos(quests::title_key, &part).gt(0))
+        .filter(strpos(quests::title_key, &search).gt(0).or(strpos(quests::search_key, &search).gt(0)));
+    let quests = match (&filter.external_id, filter.state, &filter.ranks, filter.quest_type) {
+        (None, Some(QuestState::Available), None, None) if filter.order == Order::Asc => {
+            into_quests(rows::<PostingRow>(
+                db,
+                include_str!("quest_list/board.sql"),
+                &[
+                    ("posting_columns", &columns::<PostingRow>()),
+                    ("guild", &guild),
+                    ("part", &part),
+                    ("search", &search),
+                    ("after", &after),
+                    ("rows", &window.rows()),
+                ],
+            )?)?
+        }
         (None, None, None, None) => {
-            let page = titled.filter(quests::id.gt(window.after_id())).order(quests::id).limit(window.rows());
+            let page = titled.filter(quests::id.gt(after).and(quests::id.lt(before))).limit(window.rows()).into_boxed();
+            let page = if filter.order == Order::Asc { page.order(quests::id) } else { page.order(quests::id.desc()) };
             into_quests(page.select(QuestRow::as_select()).load(db)?)?
         }
         (Some(external_id), ..) => {
             let only = titled.filter(quests::external_id.eq(external_id.as_str()));
             let mut found = into_quests(only.select(QuestRow::as_select()).load(db)?)?;
             found.retain(|quest| {
-                quest.id.0 > window.after_id()
+                (after + 1..before).contains(&quest.id.0)
                     && states.contains(&quest.progress.state)
                     && ranks.contains(&quest.rank())
                     && types.contains(&quest.notice.terms.objective.target().quest_type())
@@ -80,8 +98,11 @@ pub fn list(db: &mut Db, guild: GuildId, filter: &QuestFilter, window: Window) -
                 ("states", &states),
                 ("ranks", &ranks),
                 ("types", &types),
+                ("before", &before),
+                ("newest_first", &(filter.order == Order::Desc)),
                 ("part", &part),
-                ("after", &window.after_id()),
+                ("search", &search),
+                ("after", &after),
                 ("rows", &window.rows()),
             ],
         )?)?,
@@ -131,39 +152,54 @@ pub fn held(
     guild: GuildId,
     hunter: Option<UserId>,
     party: Option<PartyId>,
+    order: Order,
     window: Window,
 ) -> Result<Page<Quest>> {
-    let place = plus_zero(quests::id);
-    let page = quests::table.filter(quests::guild_id.eq(guild.0)).filter(place.gt(window.after_id()));
-    let page = page.order(place).limit(window.rows()).select(QuestRow::as_select());
-    let alone = page.filter(quests::hunter_id.eq(hunter.map(|id| id.0)));
-    let together = page.filter(quests::party_id.eq(party.map(|id| id.0)));
+    let (place, (after, before)) = (plus_zero(quests::id), window.between(order));
+    let page = || {
+        let page = quests::table.filter(quests::guild_id.eq(guild.0)).filter(place.gt(after).and(place.lt(before)));
+        let page = page.limit(window.rows()).select(QuestRow::as_select()).into_boxed();
+        if order == Order::Asc { page.order(place) } else { page.order(place.desc()) }
+    };
+    let alone = page().filter(quests::hunter_id.eq(hunter.map(|id| id.0)));
+    let together = page().filter(quests::party_id.eq(party.map(|id| id.0)));
     let mut found = into_quests(alone.union_all(together).load(db)?)?;
-    found.sort_by_key(|quest| quest.id);
+    found.sort_by_key(|quest| if order == Order::Asc { quest.id.0 } else { -quest.id.0 });
     Ok(by_id(window, found))
 }
 
-/// The quests that a hunter completed, or only those among them that one party took.
+/// The quests that a hunter completed, or only those among them that one party took, each with their share. Oldest
+/// first is by id, and newest first by when they were completed.
 pub fn went_on(
     db: &mut Db,
     guild: GuildId,
     hunter: UserId,
     party: Option<PartyId>,
+    order: Order,
     window: Window,
-) -> Result<Page<Quest>> {
-    let found: Vec<QuestRow> = rows(
+) -> Result<Page<(Quest, Coppers)>> {
+    let (after, before) = window.between(order);
+    let found: Vec<(QuestRow, Coppers, DateTime<Utc>)> = rows(
         db,
-        include_str!("quest_list/went_on.sql"),
+        match order {
+            Order::Asc => include_str!("quest_list/went_on.sql"),
+            Order::Desc => include_str!("quest_list/went_on_lately.sql"),
+        },
         &[
             ("quest_columns", &columns::<QuestRow>()),
             ("guild", &guild),
             ("hunter", &hunter),
             ("party", &party),
-            ("after", &window.after_id()),
+            ("after", &after),
+            ("before", &before),
+            ("until", &window.after.and_then(|key| DateTime::from_timestamp_micros(key.score.min(LATEST_MICROS)))),
             ("rows", &window.rows()),
         ],
     )?;
-    Ok(by_id(window, into_quests(found)?))
+    let found =
+        found.into_iter().map(|(row, share, at)| Ok((Quest::try_from(row)?, share, at))).collect::<Result<_>>()?;
+    let page = window.page(found, |(quest, _, at)| Key { score: at.timestamp_micros(), id: quest.id.0 });
+    Ok(page.map(|(quest, share, _)| (quest, share)))
 }
 
 pub fn completed_by(db: &mut Db, guild: GuildId, party: PartyId, window: Window) -> Result<Page<Quest>> {

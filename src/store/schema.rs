@@ -174,6 +174,7 @@ diesel::table! {
         metadata -> Nullable<Text>,
         result -> Nullable<Text>,
         note -> Nullable<Text>,
+        search_key -> Text,
     }
 }
 
@@ -184,6 +185,7 @@ diesel::table! {
         sign_in_id -> Int8,
         expires_at -> Timestamptz,
         used_at -> Nullable<Timestamptz>,
+        used_under -> Nullable<Bytea>,
     }
 }
 
@@ -252,6 +254,7 @@ diesel::table! {
         external_id -> Nullable<Text>,
         metadata -> Nullable<Text>,
         password_hash -> Nullable<Text>,
+        search_key -> Text,
     }
 }
 

@@ -10,6 +10,7 @@ use super::{
     statement::one,
 };
 use crate::rules::{
+    fold::identities,
     guild::Role,
     ids::{CredentialId, GuildId, UserId},
 };
@@ -24,9 +25,14 @@ pub struct Account {
     pub password_hash: Option<String>,
 }
 
-pub fn account_named(db: &mut Db, guild: GuildId, username_key: &str) -> Result<Option<Account>> {
-    let named = users::guild_id.eq(guild.0).and(users::username_key.eq(username_key));
-    Ok(users::table.filter(named).select(Account::as_select()).first(db).optional()?)
+pub fn account_named(db: &mut Db, guild: GuildId, username: &str) -> Result<Option<Account>> {
+    for key in identities(username) {
+        let named = users::table.filter(users::guild_id.eq(guild.0).and(users::username_key.eq(key)));
+        if let Some(account) = named.select(Account::as_select()).get_result(db).optional()? {
+            return Ok(Some(account));
+        }
+    }
+    Ok(None)
 }
 
 pub fn account(db: &mut Db, guild: GuildId, user: UserId) -> Result<Option<Account>> {
@@ -95,15 +101,22 @@ pub fn lock_by_refresh_token(db: &mut Db, hash: &[u8]) -> Result<Option<SignIn>>
     Ok(account(db, guild, user)?.map(|account| SignIn { guild, id, user, role: account.role }))
 }
 
-/// Marks the token used. If it already was, gives how many milliseconds ago. Its sign-in must be locked.
-pub fn spend_refresh_token(db: &mut Db, hash: &[u8]) -> Result<Option<i64>> {
+/// An earlier use of a refresh token.
+pub struct Use {
+    pub milliseconds_ago: i64,
+    pub was_under_this_key: bool,
+}
+
+/// Marks the token used, under the hash of an `Idempotency-Key`, unless it already was. Its sign-in must be locked.
+pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Result<Option<Use>> {
     let token = refresh_tokens::table.find(hash);
-    let (used_at, now): (Option<DateTime<Utc>>, DateTime<Utc>) =
-        token.select((refresh_tokens::used_at, clock())).get_result(db)?;
+    let (used_at, used_under, now): (Option<DateTime<Utc>>, Option<Vec<u8>>, DateTime<Utc>) =
+        token.select((refresh_tokens::used_at, refresh_tokens::used_under, clock())).get_result(db)?;
     if used_at.is_none() {
-        diesel::update(token).set(refresh_tokens::used_at.eq(now)).execute(db)?;
+        diesel::update(token).set((refresh_tokens::used_at.eq(now), refresh_tokens::used_under.eq(key))).execute(db)?;
     }
-    Ok(used_at.map(|used_at| (now - used_at).num_milliseconds()))
+    let was_under_this_key = key.is_some() && used_under.as_deref() == key;
+    Ok(used_at.map(|used_at| Use { milliseconds_ago: (now - used_at).num_milliseconds(), was_under_this_key }))
 }
 
 pub fn end(db: &mut Db, guild: GuildId, sign_in: CredentialId) -> Result<()> {

@@ -13,7 +13,7 @@ use utoipa_actix_web::AppExt;
 use super::{http::problem::ProblemBody, routes};
 use crate::{
     rules::{event::EventSchemas, hunter::LeaderboardOrder, objective::QuestType},
-    service::{event::Order, quest::Holding},
+    service::{Order, quest::Holding},
 };
 
 #[derive(OpenApi)]
@@ -43,7 +43,8 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn build() -> anyhow::Result<Self> {
+    /// For the demo guild, its description walks through a first quest.
+    pub fn build(for_demo: bool) -> anyhow::Result<Self> {
         let shared = Shared::openapi().merge_from(EventSchemas::openapi());
         let (_, declared) = App::new().into_utoipa_app().openapi(shared).configure(routes::all).split_for_parts();
         let mut declared = serde_json::to_value(declared)?;
@@ -56,12 +57,14 @@ impl Document {
         for (path, item) in &mut paths {
             let item = item.as_object_mut().context("a path has no operations")?;
             operation::complete_all(path, item).with_context(|| format!("in the declaration of {path}"))?;
-            allowed
-                .push((path.clone(), item.keys().map(|method| method.to_uppercase()).collect::<Vec<_>>().join(", ")));
+            let name = |method: &String| if method == "get" { "GET, HEAD".into() } else { method.to_uppercase() };
+            allowed.push((path.clone(), item.keys().map(name).collect::<Vec<_>>().join(", ")));
         }
+        let steps = if for_demo { include_str!("demo_steps.md") } else { include_str!("first_steps.md") };
+        let description = include_str!("welcome.md").replace("{steps}", steps.trim());
         let document = json!({
             "openapi": "3.1.0",
-            "info": {"title": "Guildhall", "version": env!("CARGO_PKG_VERSION"), "description": include_str!("welcome.md")},
+            "info": {"title": "Guildhall", "version": env!("CARGO_PKG_VERSION"), "description": description},
             "servers": [{"url": "/"}],
             "tags": TAGS.map(|(name, description)| json!({"name": name, "description": description})),
             "paths": paths,

@@ -52,14 +52,13 @@ fn access(operation: &Map<String, Value>) -> anyhow::Result<Access> {
 }
 
 pub fn complete_all(path: &str, operations: &mut Map<String, Value>) -> anyhow::Result<()> {
-    let has_etag = operations.values().any(|operation| operation.pointer("/responses/412").is_some());
     for (method, operation) in operations {
-        complete(path, method, has_etag, operation.as_object_mut().context("an operation is no object")?)?;
+        complete(path, method, operation.as_object_mut().context("an operation is no object")?)?;
     }
     Ok(())
 }
 
-fn complete(path: &str, method: &str, has_etag: bool, operation: &mut Map<String, Value>) -> anyhow::Result<()> {
+fn complete(path: &str, method: &str, operation: &mut Map<String, Value>) -> anyhow::Result<()> {
     let access = access(operation)?;
     let retryable = method == "post" && access.keeps_answers;
     let own = operation.get("description").and_then(Value::as_str).unwrap_or_default();
@@ -71,8 +70,15 @@ fn complete(path: &str, method: &str, has_etag: bool, operation: &mut Map<String
     let mut all = parameters::of_path(path, access.may_act);
     let declared = operation.get("parameters").and_then(Value::as_array).into_iter().flatten();
     all.extend(declared.filter(|parameter| parameter.get("in") != Some(&json!("path"))).cloned());
-    let headers =
-        [("ActAsHunter", access.may_act), ("IdempotencyKey", retryable), ("IfMatch", has_etag && method != "get")];
+    let declares = |pointer| operation.get("responses").and_then(|responses| responses.pointer(pointer)).is_some();
+    let (has_etag, is_conditional) = (declares("/200/headers/ETag"), declares("/412"));
+    let is_cacheable = has_etag && method == "get";
+    let headers = [
+        ("ActAsHunter", access.may_act),
+        ("IdempotencyKey", retryable),
+        ("IfMatch", is_conditional),
+        ("IfNoneMatch", is_cacheable),
+    ];
     let used = headers.into_iter().filter(|(_, used)| *used);
     all.extend(used.map(|(name, _)| json!({"$ref": format!("#/components/parameters/{name}")})));
     operation.insert("parameters".into(), all.into());
@@ -110,6 +116,7 @@ fn complete(path: &str, method: &str, has_etag: bool, operation: &mut Map<String
     for &code in shared.into_iter().filter(|(applies, _)| *applies).flat_map(|(_, codes)| codes) {
         codes.entry(status_of(code).as_u16()).or_default().push(code.into());
     }
+    responses.extend(is_cacheable.then(|| ("304".into(), json!({"description": "It has not changed."}))));
     responses.extend(codes.into_iter().map(|(status, codes)| (status.to_string(), failure(status, &codes))));
     operation.insert("responses".into(), responses.into());
     Ok(())

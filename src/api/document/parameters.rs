@@ -54,6 +54,7 @@ pub fn headers() -> Value {
             "Makes a retry safe: for 24 hours the same request under this key gets the first success's answer.",
             json!({"type": "string", "minLength": 1, "maxLength": 255}),
         ),
+        "IfNoneMatch": header("If-None-Match", "An ETag from before. If the resource is unchanged, 304.", json!({"type": "string"})),
         "IfMatch": header("If-Match", "An ETag from GET. If the resource has changed since, nothing is done.", json!({"type": "string"})),
     })
 }

@@ -40,7 +40,7 @@ impl<I: Input + Send + 'static> Receive for I {
         payload: Payload,
         rules: &'static Rulebook,
     ) -> Result<(Self, Bytes), Problem> {
-        if matches!(*request.method(), Method::GET | Method::HEAD | Method::DELETE) {
+        if matches!(*request.method(), Method::GET | Method::DELETE) {
             return Ok((query(request, rules)?, Bytes::new()));
         }
         let body = read(request, payload, MAX_JSON_BYTES).await?;

@@ -9,15 +9,15 @@ use actix_web::{
     web::{Bytes, Data},
 };
 use futures_util::future::LocalBoxFuture;
-use serde::Serialize;
+
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Outcome, Reply, body::Receive, problem::Problem, reply, who::Who};
+use super::{Outcome, Reply, body::Receive, etag::Tags, problem::Problem, who::Who};
 use crate::{
     api::{input::NoInput, state::State},
     rules::{
-        refusal::{Code, FieldError, Refusal},
+        refusal::{Code, FieldError},
         rulebook::STANDARD,
         value::MAX_SAFE_INTEGER,
     },
@@ -117,10 +117,12 @@ impl<W: Who, I: Send + 'static> Call<W, I> {
         self.state.hall.clone()
     }
 
-    pub fn if_match<T: Clone, Body: From<T> + Serialize>(
-        &self,
-    ) -> impl Fn(&T) -> std::result::Result<(), Refusal> + Send + use<W, I, T, Body> {
-        reply::if_match::<T, Body>(&self.request)
+    pub fn if_match(&self) -> Tags {
+        Tags::if_match(&self.request)
+    }
+
+    pub fn idempotency_key(&self) -> Result<Option<String>> {
+        idempotency_key(&self.request)
     }
 
     /// Ignores `Idempotency-Key`: the answer holds a secret, or nothing is changed.
@@ -167,13 +169,17 @@ async fn dispatch(
     };
     let job = move |db: &mut Db| work.carry_out(db, once.as_ref());
     let reply = if manner.patient { state.with_db_patiently(job).await } else { state.with_db(job).await };
-    Ok(reply?.into())
+    Ok(reply?.unless_known(request).into())
+}
+
+fn idempotency_key(request: &HttpRequest) -> Result<Option<String>> {
+    let Some(key) = request.headers().get(IDEMPOTENCY_KEY) else { return Ok(None) };
+    let key = str::from_utf8(key.as_bytes()).ok().filter(|key| (1..=255).contains(&key.chars().count()));
+    Ok(Some(key.ok_or_else(|| FieldError::new(IDEMPOTENCY_KEY, "must be text of 1 to 255 characters"))?.to_owned()))
 }
 
 async fn repeatable(state: &State, request: &HttpRequest, body: &[u8], sender: &Caller) -> Result<Repeatable> {
-    let key = request.headers().get(IDEMPOTENCY_KEY).and_then(|key| str::from_utf8(key.as_bytes()).ok());
-    let key = key.filter(|key| (1..=255).contains(&key.chars().count()));
-    let key = key.ok_or_else(|| FieldError::new(IDEMPOTENCY_KEY, "must be text of 1 to 255 characters"))?.to_owned();
+    let key = idempotency_key(request)?.unwrap_or_default();
 
     // The same JSON is the same request, however it is spaced or ordered.
     let mut json: Option<Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { body }).ok();

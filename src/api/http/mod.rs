@@ -3,7 +3,9 @@
 pub mod body;
 mod call;
 pub mod client;
+pub mod etag;
 pub mod fallback;
+pub mod head;
 pub mod metrics;
 pub mod observe;
 pub mod paging;

@@ -15,7 +15,7 @@ use actix_web::{
     web::Data,
 };
 
-use super::{fallback, problem::Problem};
+use super::{fallback, problem::Problem, who};
 use crate::{api::state::State, rules::refusal::Code, service::Error};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -26,7 +26,7 @@ pub async fn observe(
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse<BoxBody>> {
     let started = Instant::now();
-    let id = request_id(&request);
+    let (id, method) = (request_id(&request), request.method().clone());
     let mut response = as_problem(next.call(request).await?.map_into_boxed_body());
     let elapsed = started.elapsed();
 
@@ -38,7 +38,7 @@ pub async fn observe(
             // The query is left out, and the path is quoted, since both are the client's text.
             tracing::$level!(
                 request_id = id.as_str(),
-                method = request.method().as_str(),
+                method = method.as_str(),
                 path = request.path(),
                 status = status.as_u16(),
                 micros = u64::try_from(elapsed.as_micros()).unwrap_or(u64::MAX),
@@ -53,7 +53,12 @@ pub async fn observe(
         _ => log!(info),
     }
 
+    // RFC 6750: a request that offered no token is told of no error.
+    let has_bad_token = problem.is_some_and(|problem| problem.code() == "unauthorized") && who::bearer(request).is_ok();
     let headers = response.headers_mut();
+    if has_bad_token {
+        headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer error=\"invalid_token\""));
+    }
     headers.insert(REQUEST_ID, HeaderValue::try_from(id)?);
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     if !headers.contains_key(header::CACHE_CONTROL) {
@@ -78,7 +83,7 @@ fn as_problem(response: ServiceResponse<BoxBody>) -> ServiceResponse<BoxBody> {
     }
     let problem = match status {
         StatusCode::NOT_FOUND => fallback::nothing_here(),
-        StatusCode::METHOD_NOT_ALLOWED => fallback::method_not_allowed("GET".into()),
+        StatusCode::METHOD_NOT_ALLOWED => fallback::method_not_allowed("GET, HEAD".into()),
         // Only the CORS middleware refuses in this way.
         StatusCode::BAD_REQUEST => {
             Code::Forbidden.because("This server does not let in browsers from that origin.").into()

@@ -31,7 +31,9 @@ pub fn status_of(code: Code) -> StatusCode {
         UsernameTaken | NameTaken | SlugTaken | ExternalIdTaken | HunterInParty | HunterOnQuest | HunterRankTooLow
         | PartyOnQuest | QuestNotAvailable | QuestNotTaken | QuestNotSubmitted | NotInParty | SoloQuestActive
         | TooManyHunters | PowerTooLow | NoEligibleRank | InsufficientFunds | BalanceLimit | HeroExists
-        | PotionUnavailable | NotAMage | InventoryFull | OutOfStock | IdempotencyKeyInUse => StatusCode::CONFLICT,
+        | PotionUnavailable | NotAMage | InventoryFull | OutOfStock | PriceChanged | IdempotencyKeyInUse => {
+            StatusCode::CONFLICT
+        }
         PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,

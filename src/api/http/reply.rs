@@ -1,15 +1,15 @@
-//! A successful answer, in a form that can be kept for a retry, and the entity tags of edits.
+//! A successful answer, in a form that can be kept for a retry.
 
 use actix_web::{
     HttpRequest, HttpResponse,
-    http::{StatusCode, header},
+    http::{Method, StatusCode, header},
 };
 use serde::Serialize;
-use sha2::{Digest, Sha256};
+
+use super::etag;
 
 use crate::{
     api::BASE,
-    rules::refusal::{Code, Refusal},
     service::{
         Error, Result,
         retry::{Answer, Delivery},
@@ -34,7 +34,14 @@ impl Reply {
     /// With an `ETag`.
     pub fn tagged(body: impl Serialize) -> Result<Self> {
         let reply = Self::ok(body)?;
-        Ok(Self { etag: Some(etag_of(&reply.answer.body)), ..reply })
+        Ok(Self { etag: Some(etag::of(&reply.answer.body)), ..reply })
+    }
+
+    pub(super) fn unless_known(mut self, request: &HttpRequest) -> Self {
+        if request.method() == Method::GET && self.etag.as_ref().is_some_and(|tag| etag::is_known(request, tag)) {
+            self.answer = Answer { status: StatusCode::NOT_MODIFIED.as_u16().into(), location: None, body: Vec::new() };
+        }
+        self
     }
 
     /// `path` is under the API's base.
@@ -81,28 +88,4 @@ fn to_json(body: &impl Serialize) -> Result<Vec<u8>> {
     let mut json = Vec::with_capacity(1024);
     serde_json::to_writer(&mut json, body).map_err(Error::internal)?;
     Ok(json)
-}
-
-/// A hash of the body itself, so it changes exactly when something that a client can see does.
-fn etag_of(body: &[u8]) -> String {
-    format!("\"{}\"", hex::encode(Sha256::digest(body).split_at(12).0))
-}
-
-/// The request's `If-Match`, as a check of a thing whose wire form is `Body`.
-pub(super) fn if_match<T: Clone, Body: From<T> + Serialize>(
-    request: &HttpRequest,
-) -> impl Fn(&T) -> std::result::Result<(), Refusal> + Send + use<T, Body> {
-    let headers = request.headers().get_all(header::IF_MATCH).map(|tags| String::from_utf8_lossy(tags.as_bytes()));
-    let headers: Vec<_> = headers.map(String::from).collect();
-    move |current| {
-        if headers.is_empty() {
-            return Ok(());
-        }
-        let etag = to_json(&Body::from(current.clone())).map(|body| etag_of(&body)).ok();
-        let mut tags = headers.iter().flat_map(|tags| tags.split(',')).map(str::trim);
-        if tags.any(|tag| tag == "*" || Some(tag) == etag.as_deref()) {
-            return Ok(());
-        }
-        Err(Code::PreconditionFailed.because("This has changed since you read it. Read it again and redo your change."))
-    }
 }

@@ -141,7 +141,7 @@ pub async fn confide<N: Need>(state: &State, caller: Caller, hunter: UserId) -> 
     }
 }
 
-fn bearer(request: &HttpRequest) -> Result<&str> {
+pub(super) fn bearer(request: &HttpRequest) -> Result<&str> {
     let header = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
     match header.and_then(|value| value.split_once(' ')) {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),

@@ -23,7 +23,7 @@ use crate::{
         text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, Text, Username, one_line},
         value::{Bounded, Change, MAX_SAFE_INTEGER, Tenths, Word},
     },
-    service::{event::Order, quest::Holding},
+    service::{Order, quest::Holding},
 };
 
 pub type Id = Bounded<1, MAX_SAFE_INTEGER>;
@@ -89,10 +89,19 @@ value!(AnyText, schema::string(), |value, reader| reader.text(value, |text| Ok(S
 
 /// Text to look for. Empty, it matches everything.
 pub struct Search(pub String);
+impl Search {
+    pub fn text(search: &Option<Self>) -> String {
+        search.as_ref().map(|search| search.0.clone()).unwrap_or_default()
+    }
+}
+
 value!(Search, schema::string().max_length(Some(Name::MAX_CHARS)), |value, reader| {
-    reader
-        .text(value, |text| if text.trim().is_empty() { one_line(text) } else { Name::parse(text).map(String::from) })
-        .map(Self)
+    reader.text(value, |text| match one_line(text)? {
+        text if text.chars().count() > Name::MAX_CHARS => {
+            Err(format!("must have at most {} characters", Name::MAX_CHARS))
+        }
+        text => Ok(Self(text)),
+    })
 });
 
 macro_rules! words {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{party::MemberBody, quest::QuestBody};
+use super::{party::MemberBody, quest::SharedQuest};
 use crate::{
     api::{
         http::{
@@ -48,25 +48,19 @@ pub struct RecommendationsBody {
 /// By reward, highest first, then by id.
 #[derive(Serialize, ToSchema)]
 struct RecommendationPage {
-    items: Vec<RecommendedQuest>,
+    items: Vec<SharedQuest>,
     /// Pass it as `cursor` to `/recommendations/{mode}`. Null on the last page.
     next_cursor: Option<String>,
     /// Why no quest of any rank could be taken: `not_in_party`, `solo_quest_active` or `no_eligible_rank`.
     blocked_by: Option<Refusal>,
 }
 
-/// A quest with this hunter's share of its reward.
-#[derive(Serialize, ToSchema)]
-struct RecommendedQuest {
-    #[serde(flatten)]
-    quest: QuestBody,
-    share_coppers: i64,
-}
-
 impl From<Recommended> for RecommendationPage {
     fn from(Recommended { quests, hunters, blocked_by }: Recommended) -> Self {
-        let with_share =
-            |quest: Quest| RecommendedQuest { share_coppers: split(quest.reward(), hunters).0.0, quest: quest.into() };
+        let with_share = |quest: Quest| {
+            let (share, _) = split(quest.reward(), hunters);
+            SharedQuest::from((quest, share))
+        };
         let items = quests.items.into_iter().map(with_share).collect();
         Self { items, next_cursor: next_cursor::<BY_SCORE>(quests.next), blocked_by }
     }

@@ -20,11 +20,7 @@ use crate::{
         event::{Actor, FeedEntry},
         refusal::FieldError,
     },
-    service::{
-        Error, Key, Page, Result,
-        access::Caller,
-        event::{self, Order},
-    },
+    service::{Error, Key, Order, Page, Result, access::Caller, event},
 };
 
 pub fn routes(config: &mut ServiceConfig) {

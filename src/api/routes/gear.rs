@@ -189,28 +189,29 @@ async fn list_pieces(call: Call<Confidant<Read>, Paging>) -> Outcome {
 }
 
 /// Read a piece
-#[utoipa::path(tag = "gear", security(("own_or_read" = [])), responses((status = 200, body = PieceBody)))]
+#[utoipa::path(tag = "gear", security(("own_or_read" = [])), responses((status = 200, body = PieceBody, headers(("ETag")))))]
 #[get("/hunters/{id}/gear/{gear_id}")]
 async fn get_piece(call: Call<Confidant<Read>>) -> Outcome {
     let id = call.id_at("gear_id", "piece")?;
-    call.run(move |db, who, _| Reply::ok(PieceBody::from(gear::get(db, who, id)?))).await
+    call.run(move |db, who, _| Reply::tagged(PieceBody::from(gear::get(db, who, id)?))).await
 }
 
 /// Throw a piece away
 ///
 /// If it is worn, it comes off.
-#[utoipa::path(tag = "gear", security(("own_or_rewards" = [])), responses((status = 204)))]
+#[utoipa::path(tag = "gear", security(("own_or_rewards" = [])), responses((status = 204), (status = 412, description = "precondition_failed")))]
 #[delete("/hunters/{id}/gear/{gear_id}")]
 async fn delete_piece(call: Call<Confidant<Rewards>>) -> Outcome {
     let id = call.id_at("gear_id", "piece")?;
-    call.run(move |db, who, _| gear::delete(db, who, id).map(Reply::no_content)).await
+    let seen = call.if_match();
+    call.run(move |db, who, _| gear::delete(db, who, id, &seen.on::<PieceBody, _>()).map(Reply::no_content)).await
 }
 
 /// Read what a hunter wears
-#[utoipa::path(tag = "gear", security(("own_or_read" = [])), responses((status = 200, body = CharacterGear)))]
+#[utoipa::path(tag = "gear", security(("own_or_read" = [])), responses((status = 200, body = CharacterGear, headers(("ETag")))))]
 #[get("/hunters/{id}/loadout")]
 async fn get_loadout(call: Call<Confidant<Read>>) -> Outcome {
-    call.run(|db, who, _| Reply::ok(CharacterGear::from(gear::loadout(db, who)?))).await
+    call.run(|db, who, _| Reply::tagged(CharacterGear::from(gear::loadout(db, who)?))).await
 }
 
 fn slot_in_path(request: &HttpRequest) -> Result<Slot, Refusal> {
@@ -229,18 +230,26 @@ input! {
 #[utoipa::path(
     tag = "gear", security(("own_or_rewards" = [])),
     request_body(content = WearRequest, example = json!({"gear_id": 1})),
-    responses((status = 200, body = CharacterGear)),
+    responses((status = 200, body = CharacterGear, headers(("ETag"))), (status = 412, description = "precondition_failed")),
 )]
 #[put("/hunters/{id}/loadout/{slot}")]
 async fn wear_piece(call: Call<Confidant<Rewards>, WearRequest>) -> Outcome {
     let (slot, piece) = (slot_in_path(&call.request)?, GearId(call.input.gear_id.get()));
-    call.run(move |db, who, _| Reply::ok(CharacterGear::from(gear::wear(db, who, slot, Some(piece))?))).await
+    let seen = call.if_match();
+    call.run(move |db, who, _| {
+        Reply::tagged(CharacterGear::from(gear::wear(db, who, slot, Some(piece), &seen.on::<CharacterGear, _>())?))
+    })
+    .await
 }
 
 /// Take a piece off
-#[utoipa::path(tag = "gear", security(("own_or_rewards" = [])), responses((status = 204)))]
+#[utoipa::path(tag = "gear", security(("own_or_rewards" = [])), responses((status = 204), (status = 412, description = "precondition_failed")))]
 #[delete("/hunters/{id}/loadout/{slot}")]
 async fn empty_slot(call: Call<Confidant<Rewards>>) -> Outcome {
     let slot = slot_in_path(&call.request)?;
-    call.run(move |db, who, _| gear::wear(db, who, slot, None).map(drop).map(Reply::no_content)).await
+    let seen = call.if_match();
+    call.run(move |db, who, _| {
+        gear::wear(db, who, slot, None, &seen.on::<CharacterGear, _>()).map(drop).map(Reply::no_content)
+    })
+    .await
 }

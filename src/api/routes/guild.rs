@@ -35,7 +35,7 @@ pub fn routes(config: &mut ServiceConfig) {
 /// A guild.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Guild)]
-struct GuildBody {
+pub struct GuildBody {
     id: i64,
     slug: String,
     name: String,
@@ -63,10 +63,10 @@ impl From<Guild> for GuildBody {
 }
 
 /// Read the guild
-#[utoipa::path(tag = "guild", security(("caller" = [])), responses((status = 200, body = GuildBody)))]
+#[utoipa::path(tag = "guild", security(("caller" = [])), responses((status = 200, body = GuildBody, headers(("ETag")))))]
 #[get("/guild")]
 async fn get_guild(call: Call<Caller>) -> Outcome {
-    call.run(|db, caller, _| Reply::ok(GuildBody::from(guild::get(db, caller)?))).await
+    call.run(|db, caller, _| Reply::tagged(GuildBody::from(guild::get(db, caller)?))).await
 }
 
 input! {
@@ -90,11 +90,15 @@ input! {
 #[utoipa::path(
     tag = "guild", security(("settings" = [])),
     request_body(content = GuildChanges, example = json!({"name": "The Gilded Lantern", "master": {"age": 58}})),
-    responses((status = 200, body = GuildBody)),
+    responses((status = 200, body = GuildBody, headers(("ETag"))), (status = 412, description = "precondition_failed")),
 )]
 #[patch("/guild")]
 async fn update_guild(call: Call<May<Settings>, GuildChanges>) -> Outcome {
-    call.run(|db, officer, changes| Reply::ok(GuildBody::from(guild::update(db, officer, changes)?))).await
+    let seen = call.if_match();
+    call.run(move |db, officer, changes| {
+        Reply::tagged(GuildBody::from(guild::update(db, officer, changes, &seen.on::<GuildBody, _>())?))
+    })
+    .await
 }
 
 input! {

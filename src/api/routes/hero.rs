@@ -104,24 +104,25 @@ input! {
 #[utoipa::path(
     tag = "heroes", security(("own_or_rewards" = [])),
     request_body(content = NewHero, example = json!({"class": "mage", "overwrite": true})),
-    responses((status = 201, body = HeroBody), (status = 409, description = "hero_exists")),
+    responses((status = 201, body = HeroBody), (status = 409, description = "hero_exists"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero")]
 async fn create_hero(call: Call<Confidant<Rewards>, NewHero>) -> Outcome {
-    call.run(|db, who, new| {
+    let seen = call.if_match();
+    call.run(move |db, who, new| {
         let NewHero { class, overwrite, health, max_health, level, experience, inventory, bonus_exp, heal_rate } = *new;
         let numbers = HeroChanges { health, max_health, level, experience, inventory, bonus_exp, heal_rate };
-        let hero = hero::create(db, who, class, overwrite.unwrap_or(false), &numbers)?;
+        let hero = hero::create(db, who, class, overwrite.unwrap_or(false), &numbers, &seen.on::<HeroBody, _>())?;
         Reply::created(&format!("/hunters/{}/hero", who.hunter()), HeroBody::from(hero))
     })
     .await
 }
 
 /// Read a hero
-#[utoipa::path(tag = "heroes", security(("own_or_read" = [])), responses((status = 200, body = HeroBody), (status = 404, description = "no_hero")))]
+#[utoipa::path(tag = "heroes", security(("own_or_read" = [])), responses((status = 200, body = HeroBody, headers(("ETag"))), (status = 404, description = "no_hero")))]
 #[get("/hunters/{id}/hero")]
 async fn get_hero(call: Call<Confidant<Read>>) -> Outcome {
-    call.run(|db, who, _| Reply::ok(HeroBody::from(hero::get(db, who)?))).await
+    call.run(|db, who, _| Reply::tagged(HeroBody::from(hero::get(db, who)?))).await
 }
 
 input! {
@@ -144,20 +145,26 @@ input! {
 #[utoipa::path(
     tag = "heroes", security(("rewards" = [])),
     request_body(content = HeroChanges, example = json!({"inventory": {"large": 3}})),
-    responses((status = 200, body = HeroBody), (status = 404, description = "no_hero")),
+    responses((status = 200, body = HeroBody, headers(("ETag"))), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
 )]
 #[patch("/hunters/{id}/hero")]
 async fn update_hero(call: Call<May<Rewards>, HeroChanges>) -> Outcome {
     let id = call.id("hunter")?;
-    call.run(move |db, officer, changes| Reply::ok(HeroBody::from(hero::update(db, officer, id, changes)?))).await
+    let seen = call.if_match();
+    call.run(move |db, officer, changes| {
+        Reply::tagged(HeroBody::from(hero::update(db, officer, id, changes, &seen.on::<HeroBody, _>())?))
+    })
+    .await
 }
 
 /// Delete a hero
-#[utoipa::path(tag = "heroes", security(("rewards" = [])), responses((status = 204), (status = 404, description = "no_hero")))]
+#[utoipa::path(tag = "heroes", security(("rewards" = [])), responses((status = 204), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")))]
 #[delete("/hunters/{id}/hero")]
 async fn delete_hero(call: Call<May<Rewards>>) -> Outcome {
     let id = call.id("hunter")?;
-    call.run(move |db, officer, _| hero::delete(db, officer, id).map(Reply::no_content)).await
+    let seen = call.if_match();
+    call.run(move |db, officer, _| hero::delete(db, officer, id, &seen.on::<HeroBody, _>()).map(Reply::no_content))
+        .await
 }
 
 input! {
@@ -172,21 +179,26 @@ input! {
 #[utoipa::path(
     tag = "heroes", security(("own_or_rewards" = [])),
     request_body(content = PotionRequest, example = json!({"size": "small"})),
-    responses((status = 200, body = HeroBody), (status = 404, description = "no_hero"), (status = 409, description = "potion_unavailable")),
+    responses((status = 200, body = HeroBody), (status = 404, description = "no_hero"), (status = 409, description = "potion_unavailable"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero/potion")]
 async fn drink_potion(call: Call<Confidant<Rewards>, PotionRequest>) -> Outcome {
-    call.run(|db, who, body| Reply::ok(HeroBody::from(hero::drink(db, who, body.size)?))).await
+    let seen = call.if_match();
+    call.run(move |db, who, body| {
+        Reply::ok(HeroBody::from(hero::drink(db, who, body.size, &seen.on::<HeroBody, _>())?))
+    })
+    .await
 }
 
 /// Use a Mage's magic heal
 #[utoipa::path(
     tag = "heroes", security(("own_or_rewards" = [])),
-    responses((status = 200, body = HeroBody), (status = 404, description = "no_hero"), (status = 409, description = "not_a_mage")),
+    responses((status = 200, body = HeroBody), (status = 404, description = "no_hero"), (status = 409, description = "not_a_mage"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero/magic-heal")]
 async fn magic_heal(call: Call<Confidant<Rewards>>) -> Outcome {
-    call.run(|db, who, _| Reply::ok(HeroBody::from(hero::magic_heal(db, who)?))).await
+    let seen = call.if_match();
+    call.run(move |db, who, _| Reply::ok(HeroBody::from(hero::magic_heal(db, who, &seen.on::<HeroBody, _>())?))).await
 }
 
 input! {
@@ -209,13 +221,14 @@ struct DamageResult {
 #[utoipa::path(
     tag = "heroes", security(("rewards" = [])),
     request_body(content = AmountRequest, example = json!({"amount": 30})),
-    responses((status = 200, body = DamageResult), (status = 404, description = "no_hero")),
+    responses((status = 200, body = DamageResult), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero/damage")]
 async fn damage_hero(call: Call<May<Rewards>, AmountRequest>) -> Outcome {
     let id = call.id("hunter")?;
+    let seen = call.if_match();
     call.run(move |db, officer, body| {
-        let hero = hero::damage(db, officer, id, body.amount)?;
+        let hero = hero::damage(db, officer, id, body.amount, &seen.on::<HeroBody, _>())?;
         Reply::ok(DamageResult { fainted: hero.is_none(), hero: hero.map(Into::into) })
     })
     .await
@@ -232,13 +245,14 @@ struct ExperienceResult {
 #[utoipa::path(
     tag = "heroes", security(("rewards" = [])),
     request_body(content = AmountRequest, example = json!({"amount": 400})),
-    responses((status = 200, body = ExperienceResult), (status = 404, description = "no_hero")),
+    responses((status = 200, body = ExperienceResult), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero/experience")]
 async fn give_experience(call: Call<May<Rewards>, AmountRequest>) -> Outcome {
     let id = call.id("hunter")?;
+    let seen = call.if_match();
     call.run(move |db, officer, body| {
-        let (hero, leveled_up) = hero::give_experience(db, officer, id, body.amount)?;
+        let (hero, leveled_up) = hero::give_experience(db, officer, id, body.amount, &seen.on::<HeroBody, _>())?;
         Reply::ok(ExperienceResult { leveled_up, hero: hero.into() })
     })
     .await

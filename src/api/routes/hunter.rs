@@ -146,8 +146,10 @@ input! {
         rank: Option<Rank>,
         /// The whole username, in any letter case.
         username: Option<Username>,
-        /// Part of the name, in any letter case.
+        /// Part of the name, whatever its case, accents, quotes and spaces.
         q: Option<Search>,
+        /// As `q`, in the name or the username.
+        search: Option<Search>,
         /// Only those in a party, or only those in none.
         in_party: Option<bool>,
         /// Only the one with this id of yours.
@@ -165,7 +167,8 @@ async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> Outcome {
         let filter = HunterFilter {
             rank: query.rank,
             username: query.username.clone(),
-            part_of_name: query.q.as_ref().map(|part| part.0.clone()),
+            part_of_name: Search::text(&query.q),
+            search: Search::text(&query.search),
             in_party: query.in_party,
             external_id: query.external_id.clone(),
         };
@@ -175,7 +178,7 @@ async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> Outcome {
 }
 
 /// Read a hunter
-#[utoipa::path(tag = "hunters", security(("own_or_read" = [])), responses((status = 200, body = HunterBody)))]
+#[utoipa::path(tag = "hunters", security(("own_or_read" = [])), responses((status = 200, body = HunterBody, headers(("ETag")))))]
 #[get("/hunters/{id}")]
 async fn get_hunter(call: Call<Confidant<Read>>) -> Outcome {
     call.run(|db, who, _| Reply::tagged(HunterBody::from(hunter::get(db, who)?))).await
@@ -201,14 +204,14 @@ input! {
     tag = "hunters", security(("roster" = [])),
     request_body(content = HunterChanges, example = json!({"power": 95})),
     responses(
-        (status = 200, body = HunterBody),
+        (status = 200, body = HunterBody, headers(("ETag"))),
         (status = 409, description = "username_taken external_id_taken hunter_in_party"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
 #[patch("/hunters/{id}")]
 async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
-    let (id, hall, if_match) = (call.id("hunter")?, call.hall(), call.if_match::<_, HunterBody>());
+    let (id, hall, seen) = (call.id("hunter")?, call.hall(), call.if_match());
     let HunterChanges { username, name, power, gender, age, password, external_id, metadata } = call.input;
     let password = match password {
         Change::Keep => Change::Keep,
@@ -216,8 +219,9 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
     };
     let profile = ProfileChanges { username, name, power, gender, age, external_id, metadata };
     let (master, changes) = (call.who, hunter::HunterChanges { profile, password });
-    let update =
-        move |db: &mut _| Reply::tagged(HunterBody::from(hunter::update(db, &hall, &master, id, &changes, &if_match)?));
+    let update = move |db: &mut _| {
+        Reply::tagged(HunterBody::from(hunter::update(db, &hall, &master, id, &changes, &seen.on::<HunterBody, _>())?))
+    };
     Ok(call.state.with_db(update).await?.into())
 }
 
@@ -234,6 +238,9 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
 )]
 #[delete("/hunters/{id}")]
 async fn delete_hunter(call: Call<May<Roster>>) -> Outcome {
-    let (id, hall, if_match) = (call.id("hunter")?, call.hall(), call.if_match::<_, HunterBody>());
-    call.run(move |db, officer, _| hunter::delete(db, &hall, officer, id, &if_match).map(Reply::no_content)).await
+    let (id, hall, seen) = (call.id("hunter")?, call.hall(), call.if_match());
+    call.run(move |db, officer, _| {
+        hunter::delete(db, &hall, officer, id, &seen.on::<HunterBody, _>()).map(Reply::no_content)
+    })
+    .await
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::{guild::GuildBody, hunter::HunterBody};
 use crate::{
     api::{
         http::{
@@ -26,7 +27,7 @@ use crate::{
             Confidant, May,
             need::{Read, Rewards},
         },
-        ledger,
+        ledger::{self, Adjusted},
     },
 };
 
@@ -144,8 +145,11 @@ input! {
 
 async fn adjust(call: Call<May<Rewards>, NewAdjustment>, hunter: Option<UserId>) -> Outcome {
     let account = if hunter.is_some() { AccountKind::Hunter } else { AccountKind::Treasury };
+    let seen = call.if_match();
     call.run(move |db, officer, new| {
-        let (transfer, balance) = ledger::adjust(db, officer, hunter, new.amount_coppers, &new.reason)?;
+        let (purse, treasury) = (seen.on::<HunterBody, _>(), seen.on::<GuildBody, _>());
+        let adjusted = hunter.map_or(Adjusted::Treasury(&treasury), |id| Adjusted::Purse(id, &purse));
+        let (transfer, balance) = ledger::adjust(db, officer, adjusted, new.amount_coppers, &new.reason)?;
         Reply::ok(LedgerEntry::new(transfer, account, balance))
     })
     .await
@@ -155,7 +159,7 @@ async fn adjust(call: Call<May<Rewards>, NewAdjustment>, hunter: Option<UserId>)
 #[utoipa::path(
     tag = "money", security(("rewards" = [])),
     request_body(content = NewAdjustment, example = json!({"amount_coppers": 500, "reason": "Won the archery contest"})),
-    responses((status = 200, body = LedgerEntry), (status = 409, description = "insufficient_funds balance_limit")),
+    responses((status = 200, body = LedgerEntry), (status = 409, description = "insufficient_funds balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/adjustments")]
 async fn adjust_purse(call: Call<May<Rewards>, NewAdjustment>) -> Outcome {
@@ -167,7 +171,7 @@ async fn adjust_purse(call: Call<May<Rewards>, NewAdjustment>) -> Outcome {
 #[utoipa::path(
     tag = "money", security(("rewards" = [])),
     request_body(content = NewAdjustment, example = json!({"amount_coppers": 20000, "reason": "A gift from the mayor"})),
-    responses((status = 200, body = LedgerEntry), (status = 409, description = "insufficient_funds balance_limit")),
+    responses((status = 200, body = LedgerEntry), (status = 409, description = "insufficient_funds balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/guild/adjustments")]
 async fn adjust_treasury(call: Call<May<Rewards>, NewAdjustment>) -> Outcome {

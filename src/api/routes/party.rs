@@ -11,7 +11,7 @@ use crate::{
             Call, Outcome, Reply,
             paging::{BY_ID, Cursor, Limit, page, window},
         },
-        input::input,
+        input::{Id, input},
     },
     rules::{
         party::{Banner, Member, Party, PartyChanges, Roster},
@@ -112,6 +112,8 @@ async fn create_party(call: Call<May<need::Roster>, NewParty>) -> Outcome {
 
 input! {
     struct PartyQuery {
+        /// Only those that could take the quest with this id.
+        able_to_take: Option<Id>,
         /// Only the one with this id of yours.
         external_id: Option<ExternalId>,
         limit: Option<Limit>,
@@ -124,18 +126,17 @@ input! {
 #[get("/parties")]
 async fn list_parties(call: Call<Caller, PartyQuery>) -> Outcome {
     call.run(|db, caller, query| {
-        Reply::ok(PartyPage::from(party::list(
-            db,
-            caller,
-            query.external_id.as_ref(),
-            window(query.limit, query.cursor),
-        )?))
+        let (external_id, window) = (query.external_id.as_ref(), window(query.limit, query.cursor));
+        Reply::ok(PartyPage::from(match query.able_to_take {
+            Some(quest) => party::able_to_take(db, caller, quest.get().into(), external_id, window)?,
+            None => party::list(db, caller, external_id, window)?,
+        }))
     })
     .await
 }
 
 /// Read a party
-#[utoipa::path(tag = "parties", security(("caller" = [])), responses((status = 200, body = PartyBody)))]
+#[utoipa::path(tag = "parties", security(("caller" = [])), responses((status = 200, body = PartyBody, headers(("ETag")))))]
 #[get("/parties/{id}")]
 async fn get_party(call: Call<Caller>) -> Outcome {
     let id = call.id("party")?;
@@ -160,16 +161,16 @@ input! {
     tag = "parties", security(("roster" = [])),
     request_body(content = PartyChanges, example = json!({"name": "The Dawnbreakers"})),
     responses(
-        (status = 200, body = PartyBody),
+        (status = 200, body = PartyBody, headers(("ETag"))),
         (status = 409, description = "hunter_rank_too_low hunter_in_party party_on_quest name_taken external_id_taken"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
 #[patch("/parties/{id}")]
 async fn update_party(call: Call<May<need::Roster>, PartyChanges>) -> Outcome {
-    let (id, if_match) = (call.id("party")?, call.if_match::<_, PartyBody>());
+    let (id, seen) = (call.id("party")?, call.if_match());
     call.run(move |db, officer, changes| {
-        Reply::tagged(PartyBody::from(party::update(db, officer, id, changes, &if_match)?))
+        Reply::tagged(PartyBody::from(party::update(db, officer, id, changes, &seen.on::<PartyBody, _>())?))
     })
     .await
 }
@@ -181,6 +182,7 @@ async fn update_party(call: Call<May<need::Roster>, PartyChanges>) -> Outcome {
 )]
 #[delete("/parties/{id}")]
 async fn delete_party(call: Call<May<need::Roster>>) -> Outcome {
-    let (id, if_match) = (call.id("party")?, call.if_match::<_, PartyBody>());
-    call.run(move |db, officer, _| party::delete(db, officer, id, &if_match).map(Reply::no_content)).await
+    let (id, seen) = (call.id("party")?, call.if_match());
+    call.run(move |db, officer, _| party::delete(db, officer, id, &seen.on::<PartyBody, _>()).map(Reply::no_content))
+        .await
 }

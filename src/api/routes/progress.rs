@@ -80,13 +80,16 @@ input! {
     request_body(content = TakeRequest, example = json!({"mode": "solo"})),
     responses(
         (status = 200, body = QuestBody),
-        (status = 409, description = "quest_not_available not_in_party solo_quest_active too_many_hunters power_too_low"),
-    ),
+        (status = 409, description = "quest_not_available not_in_party solo_quest_active too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/take")]
 async fn take_quest(call: Call<Contender, TakeRequest>) -> Outcome {
     let id = call.id("quest")?;
-    call.play(move |db, hunter, body| progress::take(db, hunter, id, body.mode)?.answered(the_quest)).await
+    let seen = call.if_match();
+    call.play(move |db, hunter, body| {
+        progress::take(db, hunter, id, body.mode, &seen.on::<QuestBody, _>())?.answered(the_quest)
+    })
+    .await
 }
 
 input! {
@@ -105,14 +108,16 @@ input! {
     responses(
         (status = 200, body = SettlementBody),
         (status = 403, description = "not_quest_holder"),
-        (status = 409, description = "quest_not_taken balance_limit"),
-    ),
+        (status = 409, description = "quest_not_taken balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/submit")]
 async fn submit_quest(call: Call<Contender, SubmitRequest>) -> Outcome {
     let id = call.id("quest")?;
-    call.play(move |db, hunter, body| progress::submit(db, hunter, id, body.result.as_ref())?.answered(the_settlement))
-        .await
+    let seen = call.if_match();
+    call.play(move |db, hunter, body| {
+        progress::submit(db, hunter, id, body.result.as_ref(), &seen.on::<QuestBody, _>())?.answered(the_settlement)
+    })
+    .await
 }
 
 /// Abandon a quest
@@ -120,12 +125,14 @@ async fn submit_quest(call: Call<Contender, SubmitRequest>) -> Outcome {
 /// Puts a held quest back on the board, unpaid and as new.
 #[utoipa::path(
     tag = "quests", security(("holder" = [])),
-    responses((status = 200, body = QuestBody), (status = 403, description = "not_quest_holder"), (status = 409, description = "quest_not_taken")),
+    responses((status = 200, body = QuestBody), (status = 403, description = "not_quest_holder"), (status = 409, description = "quest_not_taken"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/abandon")]
 async fn abandon_quest(call: Call<Caller>) -> Outcome {
     let id = call.id("quest")?;
-    call.play(move |db, caller, _| progress::abandon(db, caller, id)?.answered(the_quest)).await
+    let seen = call.if_match();
+    call.play(move |db, caller, _| progress::abandon(db, caller, id, &seen.on::<QuestBody, _>())?.answered(the_quest))
+        .await
 }
 
 /// Approve a result
@@ -133,12 +140,16 @@ async fn abandon_quest(call: Call<Caller>) -> Outcome {
 /// Completes a submitted quest and pays it.
 #[utoipa::path(
     tag = "quests", security(("review" = [])),
-    responses((status = 200, body = SettlementBody), (status = 409, description = "quest_not_submitted balance_limit")),
+    responses((status = 200, body = SettlementBody), (status = 409, description = "quest_not_submitted balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/approve")]
 async fn approve_quest(call: Call<May<Review>>) -> Outcome {
     let id = call.id("quest")?;
-    call.play(move |db, reviewer, _| progress::approve(db, reviewer, id)?.answered(the_settlement)).await
+    let seen = call.if_match();
+    call.play(move |db, reviewer, _| {
+        progress::approve(db, reviewer, id, &seen.on::<QuestBody, _>())?.answered(the_settlement)
+    })
+    .await
 }
 
 input! {
@@ -154,10 +165,14 @@ input! {
 #[utoipa::path(
     tag = "quests", security(("review" = [])),
     request_body(content = RejectRequest, example = json!({"note": "That is a goose feather."})),
-    responses((status = 200, body = QuestBody), (status = 409, description = "quest_not_submitted")),
+    responses((status = 200, body = QuestBody), (status = 409, description = "quest_not_submitted"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/reject")]
 async fn reject_quest(call: Call<May<Review>, RejectRequest>) -> Outcome {
     let id = call.id("quest")?;
-    call.play(move |db, reviewer, body| progress::reject(db, reviewer, id, &body.note)?.answered(the_quest)).await
+    let seen = call.if_match();
+    call.play(move |db, reviewer, body| {
+        progress::reject(db, reviewer, id, &body.note, &seen.on::<QuestBody, _>())?.answered(the_quest)
+    })
+    .await
 }

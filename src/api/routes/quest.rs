@@ -17,7 +17,7 @@ use crate::{
         input::{Components, Input, Reader, SchemaRef, Search, input, schema},
     },
     rules::{
-        money::Amount,
+        money::{Amount, Coppers},
         objective::{Objective, QuestType},
         progress::{QuestState, TakenBy},
         quest::{NewQuest, Quest, QuestChanges, TimeLimit, check_reward},
@@ -26,6 +26,7 @@ use crate::{
         value::{Change, Word},
     },
     service::{
+        Order,
         access::{
             Caller, Confidant, May,
             need::{Quests, Read},
@@ -116,6 +117,23 @@ impl From<Quest> for QuestBody {
 
 page!(QuestPage, QuestBody, BY_ID);
 
+/// A quest with one hunter's share of its reward.
+#[derive(Serialize, ToSchema)]
+#[schema(as = RecommendedQuest)]
+pub struct SharedQuest {
+    #[serde(flatten)]
+    quest: QuestBody,
+    share_coppers: i64,
+}
+
+impl From<(Quest, Coppers)> for SharedQuest {
+    fn from((quest, share): (Quest, Coppers)) -> Self {
+        Self { quest: quest.into(), share_coppers: share.0 }
+    }
+}
+
+page!(HunterQuestPage, SharedQuest, BY_ID);
+
 input! {
     impl NewQuest as "NewQuest" {
         title: Name,
@@ -183,8 +201,14 @@ input! {
         rank: Option<Rank>,
         /// Only this type.
         r#type: Option<QuestType>,
-        /// Part of the title, in any letter case.
+        /// Part of the title, whatever its case, accents, quotes and spaces.
         q: Option<Search>,
+        /// As `q`, in the title, the target or the destination.
+        search: Option<Search>,
+        /// For a hunter: only the ranks that they are strong enough for, alone or with their party.
+        within_reach: Option<bool>,
+        /// Left out, `asc`: the first posted comes first.
+        order: Option<Order>,
         /// Only the one with this id of yours.
         external_id: Option<ExternalId>,
         limit: Option<Limit>,
@@ -197,13 +221,18 @@ input! {
 #[get("/quests")]
 async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
     call.run(|db, caller, query| {
-        let filter = QuestFilter {
+        let mut filter = QuestFilter {
             state: query.state.as_ref().map_or(Some(QuestState::Available), |wanted| wanted.0),
-            rank: query.rank,
+            ranks: query.rank.map(|rank| vec![rank]),
             quest_type: query.r#type,
-            part_of_title: query.q.as_ref().map(|part| part.0.clone()),
+            part_of_title: Search::text(&query.q),
+            search: Search::text(&query.search),
+            order: query.order.unwrap_or_default(),
             external_id: query.external_id.clone(),
         };
+        if query.within_reach == Some(true) {
+            quest::keep_within_reach(db, caller, &mut filter)?;
+        }
         Reply::ok(QuestPage::from(quest::list(db, caller, &filter, window(query.limit, query.cursor))?))
     })
     .await
@@ -212,7 +241,7 @@ async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
 /// Read a quest
 ///
 /// A hunter finds it only while it is available or theirs.
-#[utoipa::path(tag = "quests", security(("caller" = [])), responses((status = 200, body = QuestBody)))]
+#[utoipa::path(tag = "quests", security(("caller" = [])), responses((status = 200, body = QuestBody, headers(("ETag")))))]
 #[get("/quests/{id}")]
 async fn get_quest(call: Call<Caller>) -> Outcome {
     let id = call.id("quest")?;
@@ -240,16 +269,16 @@ input! {
     tag = "quests", security(("quests" = [])),
     request_body(content = QuestChanges, example = json!({"description": "They open only after dusk. Bring a lantern."})),
     responses(
-        (status = 200, body = QuestBody),
+        (status = 200, body = QuestBody, headers(("ETag"))),
         (status = 409, description = "quest_not_available external_id_taken"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
 #[patch("/quests/{id}")]
 async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> Outcome {
-    let (id, if_match) = (call.id("quest")?, call.if_match::<_, QuestBody>());
+    let (id, seen) = (call.id("quest")?, call.if_match());
     call.run(move |db, officer, changes| {
-        Reply::tagged(QuestBody::from(quest::update(db, officer, id, changes, &if_match)?))
+        Reply::tagged(QuestBody::from(quest::update(db, officer, id, changes, &seen.on::<QuestBody, _>())?))
     })
     .await
 }
@@ -263,8 +292,9 @@ async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> Outcome {
 )]
 #[delete("/quests/{id}")]
 async fn delete_quest(call: Call<May<Quests>>) -> Outcome {
-    let (id, if_match) = (call.id("quest")?, call.if_match::<_, QuestBody>());
-    call.run(move |db, officer, _| quest::delete(db, officer, id, &if_match).map(Reply::no_content)).await
+    let (id, seen) = (call.id("quest")?, call.if_match());
+    call.run(move |db, officer, _| quest::delete(db, officer, id, &seen.on::<QuestBody, _>()).map(Reply::no_content))
+        .await
 }
 
 input! {
@@ -276,15 +306,26 @@ input! {
     }
 }
 
+input! {
+    struct HunterQuestQuery {
+        /// Left out, `held`: taken or submitted.
+        state: Option<Holding>,
+        /// Left out, `asc`: by id. With `desc`, completed quests come by when they were completed.
+        order: Option<Order>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_ID>>,
+    }
+}
+
 /// List a hunter's quests
 ///
-/// Those they hold, alone and with their party, or those that paid them.
-#[utoipa::path(tag = "hunters", security(("own_or_read" = [])), params(HoldingQuery), responses((status = 200, body = QuestPage)))]
+/// Those they hold, alone and with their party, or those that they completed, each with their own share.
+#[utoipa::path(tag = "hunters", security(("own_or_read" = [])), params(HunterQuestQuery), responses((status = 200, body = HunterQuestPage)))]
 #[get("/hunters/{id}/quests")]
-async fn list_hunter_quests(call: Call<Confidant<Read>, HoldingQuery>) -> Outcome {
+async fn list_hunter_quests(call: Call<Confidant<Read>, HunterQuestQuery>) -> Outcome {
     call.run(|db, who, query| {
-        let holding = query.state.unwrap_or(Holding::Held);
-        Reply::ok(QuestPage::from(quest::of_hunter(db, who, holding, window(query.limit, query.cursor))?))
+        let (holding, order) = (query.state.unwrap_or(Holding::Held), query.order.unwrap_or_default());
+        Reply::ok(HunterQuestPage::from(quest::of_hunter(db, who, holding, order, window(query.limit, query.cursor))?))
     })
     .await
 }

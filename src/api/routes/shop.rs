@@ -143,11 +143,11 @@ async fn list_shop_items(call: Call<Caller, Paging>) -> Outcome {
 }
 
 /// Read an item
-#[utoipa::path(tag = "shop", security(("caller" = [])), responses((status = 200, body = ShopItemBody)))]
+#[utoipa::path(tag = "shop", security(("caller" = [])), responses((status = 200, body = ShopItemBody, headers(("ETag")))))]
 #[get("/shop/items/{id}")]
 async fn get_shop_item(call: Call<Caller>) -> Outcome {
     let id = call.id("shop item")?;
-    call.run(move |db, caller, _| Reply::ok(ShopItemBody::from(shop::get(db, caller, id)?))).await
+    call.run(move |db, caller, _| Reply::tagged(ShopItemBody::from(shop::get(db, caller, id)?))).await
 }
 
 input! {
@@ -164,20 +164,26 @@ input! {
 #[utoipa::path(
     tag = "shop", security(("rewards" = [])),
     request_body(content = OfferChanges, example = json!({"price_coppers": 25})),
-    responses((status = 200, body = ShopItemBody)),
+    responses((status = 200, body = ShopItemBody, headers(("ETag"))), (status = 412, description = "precondition_failed")),
 )]
 #[patch("/shop/items/{id}")]
 async fn update_shop_item(call: Call<May<Rewards>, OfferChanges>) -> Outcome {
     let id = call.id("shop item")?;
-    call.run(move |db, officer, changes| Reply::ok(ShopItemBody::from(shop::update(db, officer, id, changes)?))).await
+    let seen = call.if_match();
+    call.run(move |db, officer, changes| {
+        Reply::tagged(ShopItemBody::from(shop::update(db, officer, id, changes, &seen.on::<ShopItemBody, _>())?))
+    })
+    .await
 }
 
 /// Take an item off sale
-#[utoipa::path(tag = "shop", security(("rewards" = [])), responses((status = 204)))]
+#[utoipa::path(tag = "shop", security(("rewards" = [])), responses((status = 204), (status = 412, description = "precondition_failed")))]
 #[delete("/shop/items/{id}")]
 async fn delete_shop_item(call: Call<May<Rewards>>) -> Outcome {
     let id = call.id("shop item")?;
-    call.run(move |db, officer, _| shop::delete(db, officer, id).map(Reply::no_content)).await
+    let seen = call.if_match();
+    call.run(move |db, officer, _| shop::delete(db, officer, id, &seen.on::<ShopItemBody, _>()).map(Reply::no_content))
+        .await
 }
 
 /// The buyer's purse afterwards, and what they got.
@@ -192,22 +198,31 @@ struct PurchaseBody {
     gear: Option<PieceBody>,
 }
 
+input! {
+    struct BuyRequest {
+        /// The price that the buyer saw. If it is no longer the price, nothing is bought.
+        price_coppers: Option<Amount>,
+    }
+}
+
 /// Buy one
 ///
 /// Pays the treasury, lowers the stock and hands the ware over, all or nothing. A potion needs a hero.
 #[utoipa::path(
     tag = "shop", security(("player" = [])),
+    request_body(content = Option<BuyRequest>, example = json!({})),
     responses(
         (status = 200, body = PurchaseBody),
         (status = 404, description = "no_hero"),
-        (status = 409, description = "out_of_stock insufficient_funds inventory_full balance_limit"),
-    ),
+        (status = 409, description = "price_changed out_of_stock insufficient_funds inventory_full balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/shop/items/{id}/buy")]
-async fn buy_shop_item(call: Call<Player>) -> Outcome {
+async fn buy_shop_item(call: Call<Player, BuyRequest>) -> Outcome {
     let id = call.id("shop item")?;
-    call.run(move |db, player, _| {
-        let Purchase { money, hero, gear } = shop::buy(db, player, id)?;
+    let seen = call.if_match();
+    call.run(move |db, player, body| {
+        let Purchase { money, hero, gear } =
+            shop::buy(db, player, id, body.price_coppers, &seen.on::<ShopItemBody, _>())?;
         let (hero, gear) = (hero.map(Into::into), gear.map(Into::into));
         Reply::ok(PurchaseBody { money_coppers: money.0, money_text: money.to_string(), hero, gear })
     })

@@ -100,16 +100,21 @@ input! {
 
 /// Get new tokens
 ///
-/// A refresh token works once. A second use more than 10 seconds after the first also ends its sign-in.
+/// A refresh token works once. A second use more than 10 seconds after the first also ends its sign-in. But
+/// for 60 seconds, a repeat under the same `Idempotency-Key` gets working tokens.
 #[utoipa::path(
     tag = "auth", security(("stranger" = [])),
+    params(("Idempotency-Key" = Option<String>, Header, nullable = false, min_length = 1, max_length = 255, description = "A random text, sent again with each retry.")),
     request_body(content = RefreshRequest, example = json!({"refresh_token": "paste the refresh_token from login"})),
     responses((status = 200, body = TokensBody), (status = 401, description = "unauthorized")),
 )]
 #[post("/auth/refresh")]
 async fn refresh(call: Call<Stranger, RefreshRequest>) -> Outcome {
-    let hall = call.hall();
-    call.run(move |db, _, body| Reply::ok(TokensBody::from(sign_in::refresh(db, &hall, &body.refresh_token.0)?))).await
+    let (hall, key) = (call.hall(), call.idempotency_key()?);
+    call.run(move |db, _, body| {
+        Reply::ok(TokensBody::from(sign_in::refresh(db, &hall, &body.refresh_token.0, key.as_deref())?))
+    })
+    .await
 }
 
 /// Sign out

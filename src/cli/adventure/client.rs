@@ -94,7 +94,7 @@ impl Client {
 
     /// Takes effect once, however often it has to be sent.
     pub fn post<T: DeserializeOwned>(&mut self, path: &str, body: &Value) -> Result<T> {
-        self.call(&Call { path, body: Some(body), idempotency_key: Some(hex::encode(rand::random::<[u8; 16]>())) })
+        self.call(&Call { path, body: Some(body), idempotency_key: Some(new_key()) })
     }
 
     fn call<T: DeserializeOwned>(&mut self, call: &Call) -> Result<T> {
@@ -108,7 +108,7 @@ impl Client {
 
     fn refresh(&mut self) -> Result<()> {
         let body = json!({"refresh_token": self.tokens.as_ref().map(|tokens| &tokens.refresh_token)});
-        let reply = self.send(&Call { path: "/auth/refresh", body: Some(&body), idempotency_key: None })?;
+        let reply = self.send(&Call { path: "/auth/refresh", body: Some(&body), idempotency_key: Some(new_key()) })?;
         if reply.status == StatusCode::UNAUTHORIZED {
             bail!("this sign-in has ended; start the adventure again");
         }
@@ -165,6 +165,10 @@ impl Client {
         }
         Err(reply.refusal().map_or_else(stranger, Into::into))
     }
+}
+
+fn new_key() -> String {
+    hex::encode(rand::random::<[u8; 16]>())
 }
 
 impl Reply {

@@ -12,7 +12,7 @@ use super::{
     gear, guild, hero, hunter, party,
     password::PasswordHash,
     progress, quest, setup, shop,
-    write::play,
+    write::{play, unconditional},
 };
 use crate::{
     rules::{
@@ -109,13 +109,13 @@ impl Demo<'_> {
     fn equip(&mut self) -> Result<()> {
         for (username, class) in cast::HEROES {
             let who = may(&self.master)?.confidant(self.id(username)?);
-            hero::create(self.db, &who, class, false, &HeroChanges::default())?;
+            hero::create(self.db, &who, class, false, &HeroChanges::default(), &unconditional)?;
         }
         for (username, outfit) in cast::OUTFITS {
             let who = may(&self.master)?.confidant(self.id(username)?);
             for (&slot, (name, defense)) in Slot::ALL.iter().zip(outfit) {
                 let piece = gear::grant(self.db, &may(&self.master)?, who.hunter(), &pattern(slot, name, defense)?)?;
-                gear::wear(self.db, &who, slot, Some(piece.armour().id))?;
+                gear::wear(self.db, &who, slot, Some(piece.armour().id), &unconditional)?;
             }
         }
         Ok(())
@@ -146,9 +146,13 @@ impl Demo<'_> {
 
             let player =
                 Caller::new(self.master.guild, self.id(username)?, Role::Hunter, CredentialId(0)).contender()?;
-            play(self.db, |db| progress::take(db, &player, id, if with_party { Mode::Party } else { Mode::Solo }))?;
+            play(self.db, |db| {
+                progress::take(db, &player, id, if with_party { Mode::Party } else { Mode::Solo }, &unconditional)
+            })?;
             if stage != Stage::Held {
-                play(self.db, |db| progress::submit(db, &player, id, Some(&text("Done, and everyone is home.")?)))?;
+                play(self.db, |db| {
+                    progress::submit(db, &player, id, Some(&text("Done, and everyone is home.")?), &unconditional)
+                })?;
             }
         }
         Ok(())

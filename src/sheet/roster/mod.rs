@@ -8,11 +8,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Layout, Problem, Problems, Row, Table, row::Entry};
 use crate::rules::{
+    fold::{fold_case, identities, identity},
     hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
     ids::{PartyId, UserId},
     ledger::Adjustment,
     rulebook::Rulebook,
-    text::{ExternalId, Metadata, Name, Username, fold_case},
+    text::{ExternalId, Metadata, Name, Username, one_line},
     value::Change,
 };
 use parties::Parties;
@@ -24,7 +25,7 @@ pub const LAYOUT: Layout = Layout {
     is_data: |row| row.peek("username").is_some() && row.whole("power", Ok).value().is_some(),
 };
 
-/// What a sheet refers to. Usernames and party names are case-folded.
+/// What a sheet refers to. Usernames and party names are the keys under which they may be stored.
 #[derive(Debug, Default)]
 pub struct Mentions {
     pub usernames: Vec<String>,
@@ -37,8 +38,9 @@ pub struct Mentions {
 pub fn mentions(table: &Table) -> Mentions {
     let mut mentions = Mentions { metadata: table.has_column("metadata"), ..Mentions::default() };
     for row in table.rows() {
-        mentions.usernames.extend(row.key::<Username>("username").map(|username| fold_case(username.as_str())));
-        mentions.party_names.extend(row.key::<Name>("party").map(|name| fold_case(name.as_str())));
+        let keys = |field| row.spelling(field).and_then(|text| one_line(text).ok()).map(|text| identities(&text));
+        mentions.usernames.extend(keys("username").unwrap_or_default());
+        mentions.party_names.extend(keys("party").unwrap_or_default());
         mentions.external_ids.extend(row.key::<ExternalId>("external_id").map(|id| id.to_string()));
     }
     mentions
@@ -149,17 +151,21 @@ fn read_lines(
     rules: &Rulebook,
     problems: &mut Problems,
 ) -> Vec<Line> {
-    let folded = |username: &Username| fold_case(username.as_str());
-    let hunters: HashMap<_, _> =
-        known.hunters.iter().map(|hunter| (folded(&hunter.profile.username), hunter)).collect();
-    let master = known.master.as_ref().map(folded);
+    // Twins from before `identity` are told apart by their exact spelling, which therefore comes last and wins.
+    let keyed = |fold: fn(&str) -> String| {
+        known.hunters.iter().map(move |hunter| (fold(hunter.profile.username.as_str()), hunter))
+    };
+    let hunters: HashMap<_, _> = keyed(identity).rev().chain(keyed(fold_case)).collect();
+    let master = known.master.as_ref().map(|username| identity(username.as_str()));
     let mut first_rows = HashMap::new();
     let mut lines = Vec::new();
     for row in table.rows() {
-        if let Some(username) = row.required("username", row.text("username"), None) {
-            let key = folded(&username);
-            let before = hunters.get(&key).copied();
-            if master.as_ref() == Some(&key) {
+        let keys = row.spelling("username").map(identities).unwrap_or_default();
+        let before = keys.iter().find_map(|key| hunters.get(key).copied());
+        let stored = before.map(|hunter| &hunter.profile.username);
+        if let Some(username) = row.required("username", row.text_or_stored("username", stored), None) {
+            let key = stored.map_or_else(|| identity(username.as_str()), |stored| fold_case(stored.as_str()));
+            if before.is_none() && master.as_ref() == Some(&key) {
                 row.object("username", "is the Guild Master's");
             }
             let first = *first_rows.entry(key).or_insert(row.number());
@@ -181,17 +187,18 @@ fn read_line(
     rules: &Rulebook,
 ) -> Option<Line> {
     let kept = before.map(|hunter| &hunter.profile);
-    let name = row.required("name", row.text("name"), kept.map(|profile| &profile.name));
+    let name = kept.map(|profile| &profile.name);
+    let name = row.required("name", row.text_or_stored("name", name), name);
     let power = row.whole("power", |points| HunterPower::new(points, rules));
     let power = row.required("power", power, kept.map(|profile| &profile.power));
     let changes = ProfileChanges {
-        gender: row.text("gender").or_none(),
+        gender: row.text_or_stored("gender", kept.and_then(|profile| profile.gender.as_ref())).or_none(),
         age: row.whole("age", Age::new).or_none(),
         external_id: row.text("external_id").value().map_or(Change::Keep, |id| Change::Set(Some(id))),
         metadata: row.metadata().or(Metadata::default()),
         ..ProfileChanges::default()
     };
-    let party = match row.text("party") {
+    let party = match row.text_or_stored("party", before.and_then(|hunter| Some(&hunter.party.as_ref()?.name))) {
         Entry::NoColumn => before.and_then(party_of),
         entry => entry.value().map(|name| parties.named(name, row.number())),
     };

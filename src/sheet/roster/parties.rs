@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use super::{KnownParty, Outcome, PartyRef, party_of};
 use crate::rules::{
+    fold::{fold_case, identity},
     hunter::Hunter,
     ids::{PartyId, UserId},
     party::check_idle,
     rulebook::Rulebook,
-    text::{Name, fold_case},
+    text::Name,
 };
 use crate::sheet::{Problem, Problems};
 
@@ -43,15 +44,17 @@ impl<'a> Parties<'a> {
         party
     }
 
-    /// A doubled or no-break space cannot be seen in a cell, and would split one party in two.
+    /// A doubled, no-break or zero-width space cannot be seen in a cell, and would split one party in two.
     pub fn check_spacing(&self, problems: &mut Problems) {
-        let spaced = |name: &Name| fold_case(&name.as_str().split_whitespace().collect::<Vec<_>>().join(" "));
+        let spaced = |name: &Name| identity(name.as_str());
         let mut names: HashMap<_, _> = self.known.iter().map(|party| (spaced(&party.name), &party.name)).collect();
         for (index, name) in self.new.iter().enumerate() {
             if let Some(other) = names.insert(spaced(name), name)
                 && let Some(row) = self.tallies.get(&PartyRef::New(index)).and_then(|tally| tally.named_in)
             {
-                let message = format!("differs from \"{other}\" only in its spaces: write both the same way");
+                let message = format!(
+                    "differs from \"{other}\" only in its spaces or invisible characters: write both the same way"
+                );
                 problems.push(Problem::in_cell(row, "party", message));
             }
         }

@@ -1,6 +1,6 @@
 -- All that decides what a hunter may take.
 SELECT hunter.id, hunter.version, hunter.name, hunter.power,
-    EXISTS (SELECT FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
+    ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
     parties.id, parties.version, parties.name,
     ARRAY(SELECT power FROM users WHERE guild_id = :guild AND party_id = hunter.party_id)
 FROM users hunter

@@ -1,7 +1,7 @@
 -- A quest, and then the columns of taker.sql.
 SELECT statement_timestamp(), (SELECT name FROM users WHERE guild_id = :guild AND id = :sender), :quest_columns,
     hunter.id, hunter.version, hunter.name, hunter.power,
-    EXISTS (SELECT FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
+    ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
     parties.id, parties.version, parties.name,
     ARRAY(SELECT power FROM users WHERE guild_id = :guild AND party_id = hunter.party_id)
 FROM quests, users hunter

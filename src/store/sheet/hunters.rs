@@ -7,11 +7,12 @@ use diesel::{prelude::*, upsert::excluded};
 use super::{BATCH, each};
 use crate::{
     rules::{
+        fold::identity,
         guild::Role,
         hunter::Hunter,
         ids::{GuildId, PartyId, UserId},
         progress::{TakenBy, TakerKind},
-        text::{Metadata, Name, fold_case},
+        text::{Metadata, Name},
         value::Word,
     },
     sheet::roster::{Known, KnownParty, Line, Mentions, PartyRef, Plan},
@@ -95,7 +96,7 @@ fn found_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<PartyId
             (
                 parties::guild_id.eq(guild.0),
                 parties::name.eq(name.as_str()),
-                parties::name_key.eq(fold_case(name.as_str())),
+                parties::name_key.eq(identity(name.as_str())),
             )
         });
         ids.append(&mut diesel::insert_into(parties::table).values(rows).returning(parties::id).get_results(db)?);

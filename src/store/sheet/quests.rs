@@ -52,6 +52,7 @@ pub fn update(db: &mut Db, guild: GuildId, edits: &[(&Quest, Notice)]) -> Result
             version.eq(version + 1),
             title.eq(excluded(title)),
             title_key.eq(excluded(title_key)),
+            search_key.eq(excluded(search_key)),
             description.eq(excluded(description)),
             metadata.eq(excluded(metadata)),
             quest_type.eq(excluded(quest_type)),
