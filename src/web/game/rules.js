@@ -34,6 +34,7 @@ export function questRankOf(objective) {
   return rules().quest_ranks.find((row) => {
     if (objective.type === "gathering") return objective.rarity === row.herb_rarity;
     if (objective.type === "escort") return objective.price_coppers >= row.min_goods_price_coppers;
+    if (objective.type === "custom") return objective.rank === row.rank;
     return objective.power >= row.min_monster_power;
   });
 }

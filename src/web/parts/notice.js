@@ -32,7 +32,13 @@ export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
   const sheet = h(
     "article",
     { class: "sheet", "aria-label": quest.title },
-    h("div", "sheet-kind", icon(quest.objective.type), quest.objective.type, seal(quest.rank)),
+    h(
+      "div",
+      "sheet-kind",
+      icon(quest.objective.type === "custom" ? "scroll" : quest.objective.type),
+      quest.objective.type,
+      seal(quest.rank),
+    ),
     h("h3", { dir: "auto" }, href ? link(href, quest.title) : quest.title),
     h("p", "objective", objectiveOf(quest.objective)),
     quest.description && excerpt(quest.title, quest.description, "story"),
