@@ -2,10 +2,6 @@
 
 use crate::support::*;
 
-fn etag(client: &Client, path: &str) -> String {
-    client.get(path).header("ETag").expect("an ETag").to_owned()
-}
-
 #[test]
 fn a_patch_keeps_what_is_left_out_and_null_clears_what_may_be_null() {
     let guild = TestGuild::new();
@@ -36,8 +32,8 @@ fn a_stale_tag_stops_an_edit_or_a_deletion() {
         let edit =
             |tag: &str, n: i64| guild.master.with_header("If-Match", tag).patch(&path, json!({"metadata": {"n": n}}));
         let delete = |tag: &str| guild.master.with_header("If-Match", tag).delete(&path);
-        let first = etag(&guild.master, &path);
-        assert!(first.starts_with('"') && first == etag(&guild.master, &path), "{first} is not strong and steady");
+        let first = guild.master.etag(&path);
+        assert!(first.starts_with('"') && first == guild.master.etag(&path), "{first} is not strong and steady");
 
         edit(&format!("W/{first}"), 0).expect_problem(412, "precondition_failed");
         edit(&first, 1).expect_ok();
@@ -46,7 +42,7 @@ fn a_stale_tag_stops_an_edit_or_a_deletion() {
         assert_eq!(guild.master.read(&path)["metadata"]["n"], 1);
 
         edit("*", 3).expect_ok();
-        delete(&format!("{first}, {}", etag(&guild.master, &path))).expect_status(204);
+        delete(&format!("{first}, {}", guild.master.etag(&path))).expect_status(204);
     }
 }
 
@@ -56,9 +52,9 @@ fn a_tag_changes_with_anything_that_its_resource_shows() {
     let (party, [aria, bram]) = guild.band([50, 50]);
     let quest = guild.quest(Rank::B);
     let changes = |path: &str, action: &dyn Fn() -> Reply| {
-        let before = etag(&guild.master, path);
+        let before = guild.master.etag(path);
         action().expect_ok();
-        assert_ne!(etag(&guild.master, path), before, "{path}");
+        assert_ne!(guild.master.etag(path), before, "{path}");
     };
 
     changes(&party.path, &|| guild.master.patch(&bram.path, json!({"power": 60})));
@@ -72,7 +68,7 @@ fn of_editors_who_hold_the_same_tag_one_wins() {
     let guild = TestGuild::new();
 
     for path in [guild.hunter(50).path, guild.band([50, 50]).0.path, guild.quest(Rank::C).path] {
-        let editor = guild.master.with_header("If-Match", etag(&guild.master, &path));
+        let editor = guild.master.with_header("If-Match", guild.master.etag(&path));
 
         let mut statuses = at_once(0..6, |n| editor.patch(&path, json!({"metadata": {"n": n}})).status);
 

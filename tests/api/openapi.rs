@@ -83,7 +83,8 @@ fn every_operation_has_an_id_a_summary_its_security_and_its_errors() {
         };
         let security = spec.get("security").unwrap_or(&document["security"]);
         let guarded = security.as_array().is_some_and(|options| options.iter().any(|option| *option != json!({})));
-        let public = ["/auth/login", "/auth/refresh", "/rules", "//healthz", "//readyz"].contains(&&*operation.path);
+        let public = ["/auth/login", "/auth/refresh", "/rules", "/rulebooks", "//healthz", "//readyz"]
+            .contains(&&*operation.path);
 
         need("an id of its own", spec["operationId"].as_str().is_some_and(|id| ids.insert(id)));
         need("a summary", spec["summary"].as_str().is_some_and(|summary| !summary.is_empty()));
@@ -129,7 +130,7 @@ fn every_example_body_works_on_the_demo_guild() {
         }
         let client = match operation.path.rsplit('/').next().unwrap() {
             "guilds" => visitor.with_token(OPERATOR_KEY),
-            "take" | "submit" | "password" => visitor.signed_in(&aria),
+            "take" | "submit" | "buy" | "password" => visitor.signed_in(&aria),
             _ => visitor.signed_in(&master),
         };
         client.request(&operation.method, &operation.example_path()).json(&example).send().expect_ok();

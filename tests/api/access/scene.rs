@@ -38,6 +38,9 @@ impl Scene {
         if body.contains("$pair") {
             body = body.replace("$pair", &json!([owner.id, guild.hunter(50).id]).to_string());
         }
+        if body == "$rulebook" {
+            body = guild.master.read(RULEBOOK).to_string();
+        }
         Self { owner, method, path, body }
     }
 

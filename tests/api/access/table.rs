@@ -30,6 +30,7 @@ const ADJUSTMENT: &str = r#"{"amount_coppers": 1, "reason": "A gift"}"#;
 /// Each operation, who may call it, and a body that works. `Scene` fills in each `{}` and `$word`.
 pub const TABLE: &[(&str, Who, &str)] = &[
     ("GET /rules", Public, ""),
+    ("GET /rulebooks", Public, ""),
     ("GET //healthz", Public, ""),
     ("GET //readyz", Public, ""),
     ("GET //openapi.json", Public, ""),
@@ -37,6 +38,8 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("POST /guilds", Operator, GUILD),
     ("GET /guild", SignedIn, ""),
     ("PATCH /guild", Master, r#"{"name": "$new"}"#),
+    ("GET /guild/rulebook", SignedIn, ""),
+    ("PUT /guild/rulebook", Master, "$rulebook"),
     ("GET /guild/activity", Master, ""),
     ("POST /guild/adjustments", Master, ADJUSTMENT),
     ("GET /leaderboard", SignedIn, ""),

@@ -9,21 +9,38 @@ const ROUND_TRIPS: usize = 2;
 const MIN_TRIES: usize = 3;
 const MAX_TRIES: usize = 25;
 
+/// A preset, and how to make a party and a quest for a mode under it.
+type Game = (&'static str, fn(&Guild, &str) -> ([Hunter; 3], Resource));
+
+const CLASSIC: Game = ("classic", |guild, mode| {
+    let (_, members) = guild.band([70, 70, 70]);
+    for (member, class) in members.iter().zip(["archer", "warrior", "mage"]) {
+        guild.master.post(&member.at("hero"), json!({"class": class})).expect_ok();
+    }
+    (members, guild.quest(if mode == "solo" { Rank::C } else { Rank::A }))
+});
+
+/// Everyone who goes gains a level.
+const COMMUNITY: Game = ("community", |guild, _| {
+    (guild.band([1, 1, 1]).1, guild.custom_quest("bronze", json!({"reward_coppers": 10, "needs_review": false})))
+});
+
 /// Plays a solo and a party quest through the client that `client_of` makes of a hunter, the master and a key.
-fn assert_two_round_trips(idempotent: bool, client_of: fn(&Hunter, &Client, &Client) -> Client) {
+fn assert_two_round_trips(
+    (preset, set_up): Game,
+    idempotent: bool,
+    client_of: fn(&Hunter, &Client, &Client) -> Client,
+) {
     let database = Database::migrated();
     let proxy = Proxy::to(&database);
-    let server = Server::start(Settings::default().database(&proxy.url));
+    let server = Server::start(Settings::default().args(&["--preset", preset]).database(&proxy.url));
     let guild = Guild::first_of(&server);
     let (_, key) = guild.api_key("Herald");
 
     // With new hunters each time, so that nothing that the server remembers of one can lower the count.
-    let play = |rank, mode: &str| {
-        let (_, members) = guild.band([70, 70, 70]);
-        for (member, class) in members.iter().zip(["archer", "warrior", "mage"]) {
-            guild.master.post(&member.at("hero"), json!({"class": class})).expect_ok();
-        }
-        let (quest, client) = (guild.quest(rank), client_of(&members[0], &guild.master, &key));
+    let play = |mode: &str| {
+        let (members, quest) = set_up(&guild, mode);
+        let client = client_of(&members[0], &guild.master, &key);
         [("take", json!({"mode": mode})), ("submit", json!({}))].map(|(step, body)| {
             let path = quest.at(step);
             let client = if idempotent { client.with_header("Idempotency-Key", &path) } else { client.clone() };
@@ -32,15 +49,15 @@ fn assert_two_round_trips(idempotent: bool, client_of: fn(&Hunter, &Client, &Cli
     };
 
     let mut counts = Vec::new();
-    for (rank, mode) in [(Rank::C, "solo"), (Rank::A, "party")] {
+    for mode in ["solo", "party"] {
         // A warm-up, since a server learns a key at its first use.
-        play(rank, mode);
-        let mut least = play(rank, mode);
+        play(mode);
+        let mut least = play(mode);
         for tries in 1..MAX_TRIES {
             if tries >= MIN_TRIES && least.iter().all(|trips| trips.len() <= ROUND_TRIPS) {
                 break;
             }
-            for (least, trips) in least.iter_mut().zip(play(rank, mode)) {
+            for (least, trips) in least.iter_mut().zip(play(mode)) {
                 if trips.len() < least.len() {
                     *least = trips;
                 }
@@ -57,20 +74,25 @@ fn assert_two_round_trips(idempotent: bool, client_of: fn(&Hunter, &Client, &Cli
 
 #[test]
 fn with_a_bare_token() {
-    assert_two_round_trips(false, |hunter, _, _| hunter.client.clone());
+    assert_two_round_trips(CLASSIC, false, |hunter, _, _| hunter.client.clone());
 }
 
 #[test]
 fn with_a_token_and_an_idempotency_key() {
-    assert_two_round_trips(true, |hunter, _, _| hunter.client.clone());
+    assert_two_round_trips(CLASSIC, true, |hunter, _, _| hunter.client.clone());
 }
 
 #[test]
 fn with_an_api_key_acting_as_a_hunter_and_an_idempotency_key() {
-    assert_two_round_trips(true, |hunter, _, key| key.acting_as(hunter));
+    assert_two_round_trips(CLASSIC, true, |hunter, _, key| key.acting_as(hunter));
 }
 
 #[test]
 fn with_the_masters_token_acting_as_a_hunter_and_an_idempotency_key() {
-    assert_two_round_trips(true, |hunter, master, _| master.acting_as(hunter));
+    assert_two_round_trips(CLASSIC, true, |hunter, master, _| master.acting_as(hunter));
+}
+
+#[test]
+fn under_a_rulebook_with_growth_and_several_solo_quests() {
+    assert_two_round_trips(COMMUNITY, true, |hunter, _, _| hunter.client.clone());
 }

@@ -35,6 +35,16 @@ fn the_tenth_failure_shuts_that_account_to_that_address() {
 }
 
 #[test]
+fn unseen_characters_in_the_username_buy_no_more_guesses() {
+    let guild = TestGuild::new();
+
+    guess_wrong(&guild.anonymous(), "guildmaster\u{200E}", 5);
+    guess_wrong(&guild.anonymous(), "guild\u{200B}master", 5);
+
+    assert_throttled(&guild.anonymous());
+}
+
+#[test]
 fn nine_failures_shut_nobody_out() {
     let guild = TestGuild::new();
 

@@ -84,6 +84,25 @@ fn the_console_outlives_its_access_tokens_and_signs_out_at_the_end() {
 }
 
 #[test]
+fn a_refresh_whose_reply_is_lost_does_not_sign_the_console_out() {
+    let table = Table::with_hero(json!({"class": "warrior"}));
+    let (server, mut expiries, mut replies_to_lose) = (table.guild.anonymous(), 0..1, 0..1);
+    let proxy = Mock::start(move |mut request| {
+        if request.path.ends_with("/damage") && expiries.next().is_some() {
+            request.headers.get_mut("authorization")?.push('x');
+        }
+        let lost = request.path.ends_with("/auth/refresh") && replies_to_lose.next().is_some();
+        request.forward(&server).filter(|_| !lost)
+    });
+
+    let output = table.play_through(&proxy.url, "4 30  6").expect_ok();
+
+    assert_eq!(messages(&output), ["Hero has taken damage"]);
+    let [first, retry] = proxy.received("/auth/refresh").try_into().unwrap();
+    assert_eq!(first.headers["idempotency-key"], retry.headers["idempotency-key"]);
+}
+
+#[test]
 fn a_sign_in_that_was_ended_is_said_plainly() {
     let table = Table::new();
     let server = table.guild.anonymous();

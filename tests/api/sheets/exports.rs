@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-
 use super::*;
 
 const AWKWARD: [&str; 14] = [
@@ -18,10 +16,6 @@ const AWKWARD: [&str; 14] = [
     "1.5E+17",
     "山田🗡",
 ];
-
-fn rows(file: &[u8]) -> Vec<HashMap<String, String>> {
-    csv::Reader::from_reader(file).deserialize().map(Result::unwrap).collect()
-}
 
 fn awkward_guild() -> TestGuild {
     let guild = TestGuild::new();

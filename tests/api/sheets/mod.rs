@@ -4,7 +4,10 @@ mod exports;
 mod forms;
 mod hunters;
 mod quests;
+mod rulebooks;
 mod whole_imports;
+
+use std::collections::HashMap;
 
 use crate::support::*;
 
@@ -46,6 +49,10 @@ fn export(guild: &Guild, kind: &str) -> Vec<u8> {
     let reply = guild.master.get(&format!("/exports/{kind}.csv"));
     assert_eq!(reply.status, 200, "{}", reply.text());
     reply.bytes
+}
+
+fn rows(file: &[u8]) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_reader(file).deserialize().map(Result::unwrap).collect()
 }
 
 /// A roster of `rows` hunters in parties of two, each with money.

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde_json::{Value, json};
 
-use super::{Client, Database, MASTER_PASSWORD, OPERATOR_KEY, Reply, Server, Settings, id, ids, int, text};
+use super::{Client, Database, MASTER_PASSWORD, OPERATOR_KEY, Reply, Server, Settings, id, ids, int, text, wait_for};
 
+pub const RULEBOOK: &str = "/guild/rulebook";
 pub const SILVER: i64 = 100;
 pub const GOLD: i64 = 100 * SILVER;
 
@@ -82,9 +83,20 @@ impl TestGuild {
 
     /// Another guild on the same server; its master is `guildmaster` too, with the same password.
     pub fn other_guild(&self) -> Guild {
+        self.found(json!({}))
+    }
+
+    /// As `other_guild`, playing by one of the preset rulebooks.
+    #[track_caller]
+    pub fn preset_guild(&self, preset: &str) -> Guild {
+        self.found(json!({"preset": preset}))
+    }
+
+    #[track_caller]
+    fn found(&self, fields: Value) -> Guild {
         let slug = unique("guild");
         let master = json!({"username": "guildmaster", "password": MASTER_PASSWORD});
-        let guild = json!({"slug": slug, "name": "Rivals", "master": master});
+        let guild = merged(json!({"slug": slug, "name": "Rivals", "master": master}), fields);
         self.anonymous().with_token(OPERATOR_KEY).post("/guilds", guild).expect_status(201);
         let tokens = self.anonymous().post("/auth/login", merged(master, json!({"guild": slug}))).expect_ok();
         Guild { master: self.anonymous().signed_in(&tokens) }
@@ -160,6 +172,33 @@ impl Guild {
     #[track_caller]
     pub fn quest_with(&self, rank: Rank, fields: Value) -> Resource {
         self.create("/quests", merged(rank.quest(), fields))
+    }
+
+    /// A custom quest of the rank with this key, with these fields besides.
+    #[track_caller]
+    pub fn custom_quest(&self, rank: &str, fields: Value) -> Resource {
+        self.create("/quests", merged(custom(rank), fields))
+    }
+
+    /// The guild's rulebook with the value at each dotted path replaced. Nothing is saved.
+    #[track_caller]
+    pub fn rulebook_with(&self, changes: Value) -> Value {
+        amended(self.master.read(RULEBOOK), &changes)
+    }
+
+    /// Saves [`Self::rulebook_with`] these changes.
+    #[track_caller]
+    pub fn amend(&self, changes: Value) -> Reply {
+        self.master.put(RULEBOOK, self.rulebook_with(changes))
+    }
+
+    /// Waits for the first event of this type, and gives every one so far.
+    #[track_caller]
+    pub fn events(&self, event_type: &str) -> Vec<Value> {
+        wait_for(event_type, || {
+            let found: Vec<_> = self.master.list("/events").into_iter().filter(|e| e["type"] == event_type).collect();
+            (!found.is_empty()).then_some(found)
+        })
     }
 
     /// A new API key, and a client that uses it.
@@ -251,6 +290,13 @@ impl Client {
         self.submit(quest).expect_ok()
     }
 
+    #[track_caller]
+    pub fn etag(&self, path: &str) -> String {
+        let reply = self.get(path);
+        let Some(tag) = reply.header("ETag") else { panic!("no ETag: {reply:?}") };
+        tag.to_owned()
+    }
+
     pub fn acting_as(&self, hunter: &Hunter) -> Self {
         self.with_header("Act-As-Hunter", hunter.id)
     }
@@ -270,6 +316,20 @@ impl Client {
 pub fn merged(mut base: Value, changes: Value) -> Value {
     base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     base
+}
+
+/// `base` with the value at each dotted path of `changes`, such as `ranks.2.min_power`, replaced.
+#[track_caller]
+pub fn amended(mut base: Value, changes: &Value) -> Value {
+    for (path, value) in changes.as_object().unwrap() {
+        base.pointer_mut(&format!("/{}", path.replace('.', "/"))).expect(path).clone_from(value);
+    }
+    base
+}
+
+/// The body of a custom quest of the rank with this key.
+pub fn custom(rank: &str) -> Value {
+    json!({"title": unique("Quest"), "objective": {"type": "custom", "name": "The sunken library", "rank": rank}})
 }
 
 fn unique(prefix: &str) -> String {

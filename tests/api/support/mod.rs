@@ -12,9 +12,11 @@ mod timing;
 pub use client::{Client, Request};
 pub use database::{Database, Session};
 pub use guild::Mode::{Party, Solo};
-pub use guild::{GOLD, Guild, Hunter, Rank, Resource, SILVER, TestGuild, adjustment, merged};
+pub use guild::{
+    GOLD, Guild, Hunter, RULEBOOK, Rank, Resource, SILVER, TestGuild, adjustment, amended, custom, merged,
+};
 pub use process::{Finished, guildhall, run, scratch_dir};
-pub use reply::{Reply, assert_has, assert_winners, column, encoded, id, ids, int, items, text, time};
+pub use reply::{Reply, assert_has, assert_says, assert_winners, column, encoded, id, ids, int, items, text, time};
 pub use serde_json::{Value, json};
 pub use server::{MASTER_PASSWORD, OPERATOR_KEY, Server, Settings};
 pub use stream::EventStream;

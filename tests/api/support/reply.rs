@@ -129,6 +129,13 @@ fn has(actual: &Value, expected: &Value) -> bool {
     }
 }
 
+/// Asserts that a sentence has every part of `said` and none of `unsaid`.
+#[track_caller]
+pub fn assert_says(sentence: &Value, said: &[&str], unsaid: &[&str]) {
+    let has = |part: &&str| text(sentence).contains(part);
+    assert!(said.iter().all(has) && !unsaid.iter().any(has), "expected {said:?} and not {unsaid:?} in {sentence}");
+}
+
 /// Asserts that `winners` of the replies are successes, and that the rest are refused as given.
 #[track_caller]
 pub fn assert_winners(replies: &[Reply], winners: usize, status: u16, code: &str) {

@@ -5,5 +5,6 @@ mod imports;
 mod money;
 mod quests;
 mod rosters;
+mod rulebooks;
 
 use super::arena::{Arena, Gate, MEETINGS, count_events, sole_winner};

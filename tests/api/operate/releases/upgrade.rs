@@ -6,6 +6,8 @@ use std::path::Path;
 use super::answers::{Actors, assert_same_answer, send_keyed, sign_in};
 use super::{read_json, releases};
 use crate::operate::{on_database, serve_database, utf8};
+use crate::rulebook::preset;
+use crate::sheets::import;
 use crate::support::*;
 
 /// As if the upgrade came right after the recording. It runs before any server could sweep these rows away.
@@ -48,6 +50,9 @@ fn carry_on(release: &Path, server: &Server) {
     }
 
     let guild = Guild { master: actors["master"].clone() };
+    find_by_todays_search(&guild);
+    import_the_exports(&guild);
+    assert_eq!(guild.master.read(RULEBOOK), preset(&guild.master, "classic"));
     let last_event = guild.master.list("/events").pop().unwrap();
     finish_held_quests(&guild, &actors);
     earn_and_spend(&guild, &actors);
@@ -62,6 +67,27 @@ fn carry_on(release: &Path, server: &Server) {
     assert_has(news.last().unwrap(), json!({"data": {"quest_id": quest(&guild, "held-solo").id}}));
     guild.assert_balanced();
     Guild { master: actors["rival master"].clone() }.assert_balanced();
+}
+
+fn find_by_todays_search(guild: &Guild) {
+    for (list, field, found) in [
+        ("/hunters?q=cleo", "name", "Cléo Marchand"),
+        ("/hunters?search=CLEO", "name", "Cléo Marchand"),
+        ("/quests?q=miller%27s", "external_id", "open"),
+        ("/quests?search=port+ash", "external_id", "silk"),
+    ] {
+        assert_eq!(column(&guild.master.list(list), field), [found], "{list}");
+    }
+}
+
+/// Names that today's rules take for the same, or would refuse, are in these files.
+fn import_the_exports(guild: &Guild) {
+    for sheet in ["hunters", "quests"] {
+        let export = || guild.master.get(&format!("/exports/{sheet}.csv")).text();
+        let before = export();
+        assert_has(&import(&guild.master, sheet, before.clone()).expect_ok(), json!({"created": 0, "updated": 0}));
+        assert_eq!(export(), before);
+    }
 }
 
 fn assert_replayed(actors: &Actors, request: &Value) {

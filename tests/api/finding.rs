@@ -1,0 +1,104 @@
+//! Searching, ordering and narrowing lists.
+
+use crate::support::*;
+
+#[test]
+fn a_search_ignores_accents_case_and_the_kind_of_quote_or_space() {
+    let guild = TestGuild::new();
+    let cases: [(&str, &[&str]); 9] = [
+        ("Cléo Marchand", &["cleo", "CLÉO", "cle\u{301}o", "cleo\u{A0}marchand"]),
+        ("The miller's loft", &["miller’s", "MILLERʼS"]),
+        ("The baker’s “oven”", &["baker's \"oven\""]),
+        ("Old\u{A0}Marrow", &["old marrow", "old\u{3000}marrow"]),
+        ("Οδυσσεύς", &["ΟΔΥΣΣΕΥΣ", "οδυσσευσ"]),
+        ("Пётр", &["петр"]),
+        ("مُحَمَّد", &["محمد"]),
+        ("Großstraße", &["GROSSSTRASSE"]),
+        ("Nguyễn 100%", &["nguyen", "%"]),
+    ];
+    let made = cases.map(|(name, _)| {
+        (guild.hunter_with(json!({"name": name})).id, guild.quest_with(Rank::C, json!({"title": name})).id)
+    });
+
+    for ((name, queries), (hunter, quest)) in cases.iter().zip(made) {
+        for (query, parameter) in queries.iter().flat_map(|query| [(query, "q"), (query, "search")]) {
+            let found = |list: &str| ids(&guild.master.list(&format!("{list}?{parameter}={}", encoded(query))));
+            assert_eq!([found("/hunters"), found("/quests")], [[hunter], [quest]], "{parameter}={query} for {name}");
+        }
+    }
+}
+
+#[test]
+fn search_looks_in_more_fields_than_q_and_follows_edits() {
+    let guild = TestGuild::new();
+    let aria = guild.hunter_with(json!({"username": "nightówl", "name": "Aria"}));
+    let escort = |to: &str| json!({"type": "escort", "name": "Sílk", "price_coppers": GOLD, "destination": to});
+    let quest = guild.create("/quests", json!({"title": "Caravan", "objective": escort("Port Ash")}));
+    let found = |list: &str| ids(&guild.master.list(list));
+
+    for (list, query, id) in [("/hunters", "owl", aria.id), ("/quests", "silk", quest.id), ("/quests", "ash", quest.id)]
+    {
+        assert_eq!(found(&format!("{list}?search={query}")), [id], "{query}");
+        assert_eq!(found(&format!("{list}?q={query}")), [0; 0], "{query}");
+    }
+    for across_fields in ["/quests?search=caravan+silk", "/quests?search=silkport", "/hunters?search=aria+night"] {
+        assert_eq!(found(across_fields), [0; 0], "{across_fields}");
+    }
+
+    guild.master.patch(&aria.path, json!({"username": "lark"})).expect_ok();
+    guild.master.patch(&quest.path, json!({"objective": escort("Highfold")})).expect_ok();
+    assert_eq!([found("/hunters?search=lark"), found("/quests?search=highfold&state=any")], [[aria.id], [quest.id]]);
+    assert_eq!([found("/hunters?search=owl"), found("/quests?search=ash")], [[0; 0]; 2]);
+}
+
+#[test]
+fn the_latest_can_come_first_and_a_hunters_quests_show_their_own_share() {
+    let guild = TestGuild::new();
+    let (_, [aria, _]) = guild.band([50, 50]);
+    let [a, b, c, d, e] = [Rank::C, Rank::B, Rank::C, Rank::B, Rank::C].map(|rank| guild.quest(rank));
+    assert_eq!(ids(&aria.walk("/quests?order=desc", 2)), [e.id, d.id, c.id, b.id, a.id]);
+    assert_eq!(ids(&aria.walk("/quests?order=desc&rank=C", 1)), [e.id, c.id, a.id]);
+    aria.get("/quests?order=sideways").expect_invalid(&["order"]);
+
+    for (quest, mode) in [(&c, Solo), (&a, Solo), (&b, Party)] {
+        aria.complete(quest, mode);
+    }
+    aria.take(&d, Party).expect_ok();
+    aria.take(&e, Solo).expect_ok();
+
+    for (query, quests, shares) in [
+        ("state=completed", &[a.id, b.id, c.id][..], &[50, 2500, 50][..]),
+        ("state=completed&order=desc", &[b.id, a.id, c.id], &[2500, 50, 50]),
+        ("order=desc", &[e.id, d.id], &[50, 2500]),
+    ] {
+        let found = aria.walk(&format!("/hunters/me/quests?{query}"), 1);
+        assert_eq!(ids(&found), quests, "{query}");
+        assert_eq!(column(&found, "share_coppers"), shares, "{query}");
+    }
+    assert_eq!(ids(&guild.master.walk("/quests?state=completed&order=desc", 1)), [b.id, a.id, c.id]);
+}
+
+#[test]
+fn the_board_narrows_to_a_hunters_reach_and_the_parties_to_those_able_to_go() {
+    let guild = TestGuild::new();
+    let [s, a, b, c] = Rank::ALL.map(|rank| guild.quest(rank));
+    let ((pair, [paired, _]), (trio, [third, ..])) = (guild.band([100, 100]), guild.band([100, 100, 100]));
+    let (weak, _) = guild.band([100, 99]);
+
+    for (hunter, reach) in [
+        (guild.hunter(29), &[][..]),
+        (guild.hunter(30), &[c.id]),
+        (guild.hunter(80), &[b.id, c.id]),
+        (paired, &[a.id, b.id, c.id]),
+        (third, &[s.id, a.id, b.id, c.id]),
+    ] {
+        assert_eq!(ids(&hunter.walk("/quests?within_reach=true", 1)), reach);
+        assert_eq!(hunter.list("/quests?within_reach=false").len(), 4);
+    }
+    for (quest, able) in [(&s, &[trio.id][..]), (&a, &[pair.id, trio.id]), (&b, &[pair.id, weak.id]), (&c, &[])] {
+        assert_eq!(ids(&guild.master.walk(&format!("/parties?able_to_take={}", quest.id), 1)), able);
+    }
+    let foreign = guild.other_guild().quest(Rank::B);
+    let reply = guild.master.get(&format!("/parties?able_to_take={}", foreign.id));
+    assert!(matches!(reply.status, 404 | 422), "{reply:?}");
+}

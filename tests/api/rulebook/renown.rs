@@ -1,0 +1,86 @@
+//! Renown, and the power that it brings.
+
+use super::*;
+
+fn standing(hunter: &Value) -> Value {
+    json!([hunter["power"], hunter["renown"], hunter["next_power_at"]])
+}
+
+#[test]
+fn a_quest_gives_each_who_went_its_whole_renown_and_they_grow_at_once() {
+    let guild = playing("tabletop");
+    let (party, [aria, bram]) = guild.band([3, 5]);
+    let harder = errand(&guild, "tier2", json!({}));
+    let quest = guild.custom_quest("tier1", json!({"renown": 5600, "reward_coppers": 101}));
+    assert_eq!([&quest.json["renown"], &harder.json["renown"]], [5600, 0]);
+    assert_eq!(aria.read(&party.path)["rank"], "tier1");
+    assert_eq!(aria.complete(&quest, Party)["payouts"], json!([]));
+    assert_eq!(standing(&aria.read(&aria.path)), json!([3, 900, 2700]));
+
+    let settled = guild.master.press(&quest.at("approve")).expect_ok();
+
+    let payout =
+        |hunter: &Hunter| json!({"hunter_id": hunter.id, "amount_coppers": 50, "renown": 5600, "experience": 0});
+    assert_has(&settled["payouts"], json!([payout(&aria), payout(&bram)]));
+    assert_eq!(standing(&aria.read(&aria.path)), json!([5, 6500, 14_000]));
+    assert_eq!(standing(&bram.read(&bram.path)), json!([5, 12_100, 14_000]));
+    assert_has(&json!(guild.events("hunter.grew")), json!([{"data": {"hunter_id": aria.id, "power": 5}}]));
+    assert!(aria.list("/events").iter().any(|event| event["type"] == "hunter.grew"));
+    assert_eq!(ids(&guild.master.list("/hunters?rank=tier2")), [aria.id, bram.id]);
+    assert_has(&aria.read(&party.path), json!({"rank": "tier2", "power": 10}));
+    assert_eq!(ids(&bram.list("/recommendations/party")), [harder.id]);
+
+    let most = 1_000_000_000_000_i64;
+    aria.complete(&errand(&guild, "tier1", json!({"renown": most})), Solo);
+    assert_eq!(standing(&aria.read(&aria.path)), json!([20, most, null]));
+    for renown in [-1, most + 1] {
+        guild.master.patch(&harder.path, json!({"renown": renown})).expect_invalid(&["renown"]);
+        guild.master.patch(&aria.path, json!({"renown": renown})).expect_invalid(&["renown"]);
+    }
+}
+
+#[test]
+fn setting_power_or_renown_moves_the_other_to_the_nearest_value_that_agrees() {
+    let guild = playing("tabletop");
+    let aria = guild.hunter(3);
+
+    for (change, expected) in [
+        (json!({"renown": 2699}), json!([3, 2699, 2700])),
+        (json!({"renown": 2700}), json!([4, 2700, 6500])),
+        (json!({"power": 2}), json!([2, 899, 900])),
+        (json!({"power": 5}), json!([5, 6500, 14_000])),
+        (json!({"power": 5, "renown": 14_000}), json!([6, 14_000, 23_000])),
+        (json!({"power": 7, "renown": 14_000}), json!([7, 23_000, 34_000])),
+        (json!({"power": 2, "renown": 500}), json!([2, 500, 900])),
+        (json!({"power": 2}), json!([2, 500, 900])),
+        (json!({"power": 20}), json!([20, 355_000, null])),
+        (json!({"renown": 0}), json!([1, 0, 300])),
+    ] {
+        assert_eq!(standing(&guild.master.patch(&aria.path, change.clone()).expect_ok()), expected, "{change}");
+    }
+    guild.master.patch(&aria.path, json!({"power": 3, "renown": 899})).expect_problem(422, "validation_failed");
+
+    let enrol = |fields| guild.master.post("/hunters", merged(json!({"username": "new", "name": "New"}), fields));
+    for fields in [json!({}), json!({"power": 0}), json!({"power": 21}), json!({"power": 3, "renown": 899})] {
+        enrol(fields).expect_problem(422, "validation_failed");
+    }
+    assert_eq!(standing(&enrol(json!({"renown": 1000})).expect_ok()), json!([3, 1000, 2700]));
+}
+
+#[test]
+fn renown_is_a_tally_until_the_guild_adopts_a_table_and_then_power_stays() {
+    let guild = TestGuild::new();
+    let hunters = [(22, 0), (22, 15), (22, 900), (100, 5000)]
+        .map(|(power, renown)| guild.hunter_with(json!({"power": power, "renown": renown})));
+    let standings = || hunters.each_ref().map(|hunter| standing(&hunter.read(&hunter.path)));
+    hunters[3].complete(&guild.quest_with(Rank::C, json!({"renown": 7})), Solo);
+    assert_eq!(json!(standings()), json!([[22, 0, null], [22, 15, null], [22, 900, null], [100, 5007, null]]));
+    let (follows, own) = (guild.quest(Rank::C), guild.quest_with(Rank::C, json!({"renown": 0})));
+
+    let table: Vec<_> = (1..=79).map(|step| step * 10).collect();
+    guild.amend(json!({"renown_for_power": table, "ranks.0.renown": 3})).expect_ok();
+
+    assert_eq!(json!(standings()), json!([[22, 10, 20], [22, 15, 20], [22, 19, 20], [100, 5007, null]]));
+    assert_eq!([&follows, &own].map(|quest| guild.master.read(&quest.path)["renown"].clone()), [3, 0]);
+    assert_eq!(guild.master.patch(&own.path, json!({"renown": null})).expect_ok()["renown"], 3);
+}
