@@ -7,6 +7,15 @@ BEGIN
     END LOOP;
 END $$;
 
+ALTER TABLE quests DROP tier, DROP renown;
+ALTER TABLE quests RENAME target_detail TO destination;
+CREATE INDEX board_by_reward ON quests (ascii(rank), guild_id, (-reward), id) WHERE state = 'available';
+DROP INDEX free_hunters;
+CREATE INDEX free_hunters ON users (power, guild_id, (id + 0)) WHERE party_id IS NULL AND power IS NOT NULL;
+ALTER TABLE users DROP renown;
+ALTER TABLE guilds DROP edition, DROP edition_transaction, DROP rank_keys;
+DROP TABLE rulebooks;
+
 ALTER TABLE refresh_tokens DROP used_under;
 ALTER TABLE quests DROP search_key;
 ALTER TABLE users DROP search_key;
@@ -14,7 +23,7 @@ DROP TABLE quest_hunters;
 
 ALTER TABLE events DROP CONSTRAINT events_pkey, ADD PRIMARY KEY (position);
 ALTER TABLE event_outbox DROP CONSTRAINT event_outbox_pkey, ADD PRIMARY KEY (id);
-DROP INDEX one_solo_quest, held_by_party, completed_by_party, party_members, entries_of_hunter, paid_once,
+DROP INDEX held_by_hunter, held_by_party, completed_by_party, party_members, entries_of_hunter, paid_once,
     one_piece_a_slot;
 CREATE UNIQUE INDEX one_solo_quest ON quests (hunter_id) WHERE hunter_id IS NOT NULL;
 CREATE INDEX held_by_party ON quests (party_id, (id + 0)) WHERE party_id IS NOT NULL;

@@ -18,7 +18,7 @@ const EXPIRY_TICK: Duration = Duration::from_secs(1);
 const SWEEP_TICK: Duration = Duration::from_secs(60);
 
 pub async fn start(state: &Data<State>) -> Result<()> {
-    refresh_revocations(state).await?;
+    refresh_bulletin(state).await?;
     let position = state.with_reserved_db(service::event::now).await?;
     spawn(heartbeat(state.clone()));
     spawn(follow_events(state.clone(), position));
@@ -27,17 +27,17 @@ pub async fn start(state: &Data<State>) -> Result<()> {
     Ok(())
 }
 
-async fn refresh_revocations(state: &State) -> Result<()> {
+async fn refresh_bulletin(state: &State) -> Result<()> {
     let hall = state.hall.clone();
-    state.with_reserved_db(move |db| hall.revocations.refresh(db)).await
+    state.with_reserved_db(move |db| hall.bulletin.refresh(db)).await
 }
 
-/// Keeps the revocations fresh, and in doing so notices when the database goes and comes back.
+/// Keeps the bulletin fresh, and in doing so notices when the database goes and comes back.
 async fn heartbeat(state: Data<State>) {
     let mut was_away = false;
     loop {
         sleep(HEARTBEAT).await;
-        let beat = timeout(HEARTBEAT_PATIENCE, refresh_revocations(&state)).await;
+        let beat = timeout(HEARTBEAT_PATIENCE, refresh_bulletin(&state)).await;
         match beat.unwrap_or_else(|_| Err(Error::Away("it does not answer".into()))) {
             Ok(()) if std::mem::take(&mut was_away) => tracing::info!("the database is back"),
             Ok(()) => {}

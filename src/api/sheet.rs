@@ -1,6 +1,9 @@
 //! Imports and exports.
 
-use std::{sync::LazyLock, time::Duration};
+use std::{
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
 use actix_web::{
     HttpMessage, HttpRequest, HttpResponse,
@@ -23,10 +26,10 @@ use super::{
         body::{self, Receive},
         problem::Problem,
     },
-    input::input,
+    input::DryRun,
 };
 use crate::{
-    rules::{refusal::Code, rulebook::Rulebook},
+    rules::{refusal::Code, rulebook::Rules},
     service::{
         Db, Error, Result,
         access::{
@@ -55,36 +58,32 @@ async fn turn_at(gate: &Gate) -> Result<Turn> {
     tokio::time::timeout(PATIENCE, gate.enter()).await.map_err(|_| Error::Busy)?
 }
 
-input! {
-    struct ImportQuery {
-        /// Gives the same answer, and changes nothing.
-        dry_run: Option<bool>,
-    }
-}
-
 struct Upload {
     file: Bytes,
     dry_run: bool,
-    _turn: Turn,
+    /// The work goes on when its client leaves, so it is the work that keeps the turn.
+    _turn: Arc<Turn>,
 }
 
 impl Receive for Upload {
-    async fn receive(
-        request: &HttpRequest,
-        payload: Payload,
-        rules: &'static Rulebook,
-    ) -> std::result::Result<(Self, Bytes), Problem> {
+    type Raw = (Bytes, Arc<Turn>);
+
+    async fn receive(request: &HttpRequest, payload: Payload) -> std::result::Result<(Self::Raw, Bytes), Problem> {
         let turn = turn_at(&UPLOADS).await?;
         let file = body::read(request, payload, MOST_BYTES).await?;
-        let query: ImportQuery = body::query(request, rules)?;
+        // A retry is recognised by the digest, as a file is too large to hash on this thread.
+        let hashed = file.clone();
+        let digest = blocking(move || Ok(Sha256::digest(&hashed).to_vec())).await?;
+        Ok(((file, Arc::new(turn)), digest.into()))
+    }
+
+    fn judge((file, turn): &Self::Raw, request: &HttpRequest, rules: Rules) -> std::result::Result<Self, Problem> {
+        let query: DryRun = body::query(request, rules)?;
         if !MEDIA_TYPES.iter().any(|known| known.eq_ignore_ascii_case(request.content_type())) {
             let detail = "Send the CSV file itself as the body, with Content-Type: text/csv.";
             return Err(Code::UnsupportedMediaType.because(detail).into());
         }
-        // A retry is recognised by the digest, as a file is too large to hash on this thread.
-        let hashed = file.clone();
-        let digest = blocking(move || Ok(Sha256::digest(&hashed).to_vec())).await?;
-        Ok((Self { file, dry_run: query.dry_run.unwrap_or(false), _turn: turn }, digest.into()))
+        Ok(Self { file: file.clone(), dry_run: query.dry_run.unwrap_or(false), _turn: turn.clone() })
     }
 }
 
@@ -128,7 +127,7 @@ async fn import<N: Need>(call: Call<May<N>, Upload>, import: Import<N>) -> Outco
 /// or `money_coppers` as an opening balance. A known username updates that hunter. Rows with the same `party` form
 /// that party, or become its whole membership. Up to 16 MiB and 100,000 rows, all or nothing: a 422 names each `row`.
 #[utoipa::path(
-    tag = "spreadsheets", security(("roster" = [])), params(ImportQuery),
+    tag = "spreadsheets", security(("roster" = [])), params(DryRun),
     request_body(
         content = String, content_type = "text/csv",
         example = "username,name,power,party,money\nsable,Sable Reed,72,Night Owls,2g 50s\ntam,Tam Holt,55,Night Owls,\n",
@@ -147,7 +146,7 @@ async fn import_hunters(call: Call<May<Roster>, Upload>) -> Outcome {
 /// `reward_coppers`. A known `external_id` updates that quest. Up to 16 MiB and 100,000 rows, all or nothing: a 422
 /// names each `row`.
 #[utoipa::path(
-    tag = "spreadsheets", security(("quests" = [])), params(ImportQuery),
+    tag = "spreadsheets", security(("quests" = [])), params(DryRun),
     request_body(
         content = String, content_type = "text/csv",
         example = "external_id,title,type,target,power,reward\nrats-1,Rats in the cellar,subjugation,Giant rat,35,1 silver\n",

@@ -83,7 +83,7 @@ fn web_file(request: &HttpRequest, path: &str) -> Outcome {
 
 async fn ready(state: Data<State>) -> Outcome {
     let hall = state.hall.clone();
-    state.with_db(move |db| hall.revocations.refresh(db)).await?;
+    state.with_db(move |db| hall.bulletin.refresh(db)).await?;
     Ok(HttpResponse::Ok().json(json!({"status": "ready"})))
 }
 

@@ -17,7 +17,11 @@ use super::{
 };
 use crate::{
     api::server::{self, Config},
-    rules::text::{Password, Text},
+    rules::{
+        rulebook::Preset,
+        text::{Password, Text},
+        value::Word,
+    },
     service::{
         Db, demo,
         setup::{self, FirstGuild, MASTER_USERNAME, Prepared},
@@ -42,6 +46,9 @@ pub struct Args {
     #[command(flatten)]
     database: DatabaseArgs,
 
+    /// The first guild's rulebook, read on the first start: classic, tabletop or community
+    #[arg(long, env = "GUILDHALL_PRESET", default_value = "classic", value_parser = Preset::parse, value_name = "NAME")]
+    preset: Preset,
     /// Let in browsers from this origin, such as https://game.example (repeatable)
     #[arg(long, env = "GUILDHALL_CORS_ORIGIN", value_delimiter = ',', value_parser = origin, value_name = "ORIGIN")]
     cors_origin: Vec<String>,
@@ -95,7 +102,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (mut db, _) = setup::connect_and_migrate(&database.url)?;
     let prepared = match setup::settings(&mut db)? {
         Some(prepared) => prepared,
-        None => first_start(&mut db, args.database.demo, address)?,
+        None => first_start(&mut db, args.database.demo, args.preset, address)?,
     };
     keep_demo_private(prepared.uses_demo_password, address)?;
     let accounts = if args.database.demo { demo_accounts(&mut db, &prepared)? } else { String::new() };
@@ -142,14 +149,14 @@ fn keep_demo_private(uses_demo_password: bool, address: SocketAddr) -> anyhow::R
     Ok(())
 }
 
-fn first_start(db: &mut Db, demo: bool, address: SocketAddr) -> anyhow::Result<Prepared> {
+fn first_start(db: &mut Db, demo: bool, preset: Preset, address: SocketAddr) -> anyhow::Result<Prepared> {
     let chosen = process::setting(MASTER_PASSWORD)?.or_else(|| demo.then(|| demo::PASSWORD.into()));
     let text = chosen.clone().unwrap_or_else(|| Alphanumeric.sample_string(&mut rand::rng(), 24));
     let password = Password::parse(&text).map_err(|fault| anyhow!("{MASTER_PASSWORD} {fault}"))?;
     let is_demo_password = text == demo::PASSWORD;
     keep_demo_private(is_demo_password, address)?;
 
-    let prepared = setup::found_first_guild(db, &FirstGuild { demo, password, is_demo_password })?;
+    let prepared = setup::found_first_guild(db, &FirstGuild { demo, preset, password, is_demo_password })?;
     if prepared.founded && chosen.is_none() {
         say(&format!(
             "A new guild is founded. Its Guild Master signs in with this, shown only now:\n  username: {MASTER_USERNAME}\n  password: {text}"
@@ -168,7 +175,12 @@ fn demo_accounts(db: &mut Db, prepared: &Prepared) -> anyhow::Result<String> {
     for hunter in hunters {
         let (username, power) = (hunter.profile.username.as_str(), hunter.profile.power);
         let party = hunter.party.map(|party| format!(", {}", party.name)).unwrap_or_default();
-        text += &format!("  {username:<12} rank {}, power {}{party}\n", power.rank(), power.points());
+        text += &format!(
+            "  {username:<12} rank {}, {} {}{party}\n",
+            power.rank().name,
+            power.rules().words.power,
+            power.points()
+        );
     }
     Ok(text)
 }

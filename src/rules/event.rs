@@ -7,12 +7,13 @@ use utoipa::ToSchema;
 use super::{
     gear::{Piece, Slot},
     hero::{Class, Hero},
+    hunter::HunterPower,
     ids::{GuildId, UserId},
     money::Coppers,
     party::Party,
     progress::TakenBy,
     quest::Quest,
-    rulebook::Rank,
+    rulebook::{Rank, Rulebook},
     shop::ShopItem,
     text::Name,
     value::word_enum,
@@ -65,6 +66,8 @@ events! {
         HunterUpdated = "hunter.updated",
         HunterDeleted = "hunter.deleted",
     }
+    RulebookEvent, |_| Audience::Guild, { RulebookUpdated = "rulebook.updated" }
+    GrowthEvent, |_| Audience::Guild, { HunterGrew = "hunter.grew" }
     PartyEvent, |_| Audience::Guild, {
         PartyCreated = "party.created",
         PartyUpdated = "party.updated",
@@ -129,6 +132,30 @@ impl HunterEvent {
     }
 }
 
+/// The data of `rulebook.updated`.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct RulebookEvent {
+    pub hunters_reranked: usize,
+    pub quests_reranked: usize,
+}
+
+/// The data of `hunter.grew`: the power that renown has brought them.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct GrowthEvent {
+    #[serde(flatten)]
+    pub hunter: HunterEvent,
+    pub power: i64,
+    pub rank: Rank,
+    pub rank_name: String,
+}
+
+impl GrowthEvent {
+    pub fn of(id: UserId, name: &Name, power: HunterPower) -> Event {
+        let (hunter, rank) = (HunterEvent::new(id, name), power.rank());
+        Event::HunterGrew(Self { hunter, power: power.points(), rank, rank_name: rank.name.clone() })
+    }
+}
+
 /// The data of `party.*` events.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct PartyEvent {
@@ -156,6 +183,7 @@ pub struct QuestEvent {
     pub quest_id: i64,
     pub title: String,
     pub rank: Rank,
+    pub rank_name: String,
     pub reward_coppers: i64,
     pub reward_text: String,
     /// For a quest that was abandoned or has expired, who held it until then.
@@ -169,7 +197,8 @@ impl From<&Quest> for QuestEvent {
             title: quest.notice.title.to_string(),
             rank: quest.rank(),
             reward_coppers: quest.reward().0,
-            reward_text: quest.reward().to_string(),
+            reward_text: quest.rules.money(quest.reward()),
+            rank_name: quest.rank().name.clone(),
             taken_by: quest.progress.taken_by.clone(),
         }
     }
@@ -229,14 +258,14 @@ pub struct ShopEvent {
     pub price_text: String,
 }
 
-impl From<&ShopItem> for ShopEvent {
-    fn from(item: &ShopItem) -> Self {
+impl ShopEvent {
+    pub fn new(item: &ShopItem, book: &Rulebook) -> Self {
         let price = Coppers::from(item.offer.price_coppers);
         Self {
             item_id: item.id.0,
             item_name: item.offer.ware.name(),
             price_coppers: price.0,
-            price_text: price.to_string(),
+            price_text: book.money(price),
         }
     }
 }

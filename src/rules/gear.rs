@@ -2,7 +2,7 @@
 
 use super::{
     ids::GearId,
-    rulebook::GearRules,
+    rulebook::fixed::GearRules,
     text::Name,
     value::{Bounded, Tenths, word_enum},
 };
@@ -287,10 +287,10 @@ impl CharacterGear {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::rulebook::STANDARD;
+    use crate::rules::rulebook::fixed::GEAR;
 
     fn piece(slot: Slot, name: &str, defense: i64, roll: i64) -> Piece {
-        Piece::new(slot, Armour { id: GearId(1), name: Name::stored(name), defense }, roll, &STANDARD.gear)
+        Piece::new(slot, Armour { id: GearId(1), name: Name::stored(name), defense }, roll, &GEAR)
     }
 
     #[test]

@@ -4,6 +4,7 @@ use super::{
     hunter::Age,
     ids::{GuildId, UserId},
     money::Coppers,
+    rulebook::Preset,
     text::{Gender, Name, Slug, Username},
     value::{Change, word_enum},
 };
@@ -36,6 +37,7 @@ pub struct Charter {
     pub name: Name,
     pub master_username: Username,
     pub master_name: Option<Name>,
+    pub preset: Preset,
 }
 
 impl Charter {

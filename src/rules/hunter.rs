@@ -3,8 +3,8 @@
 use super::{
     ids::{PartyId, UserId},
     money::Coppers,
-    refusal::{Code, Refusal},
-    rulebook::{Rank, Rulebook},
+    refusal::{Code, FieldError, Refusal},
+    rulebook::{Might, Rank, Renown, Rules},
     text::{ExternalId, Gender, Metadata, Name, Username},
     value::{Bounded, Change, within, word_enum},
 };
@@ -19,14 +19,17 @@ pub struct HunterPower {
 }
 
 impl HunterPower {
-    pub fn new(points: i64, rules: &Rulebook) -> Result<Self, String> {
-        let bands = &rules.hunter_power;
-        within(points, bands.c.min, bands.s.max)?;
-        Ok(Self { points, rank: bands.best_where(|band| points >= band.min).unwrap_or(Rank::C) })
+    pub fn new(points: i64, rules: Rules) -> Result<Self, String> {
+        within(points, rules.min_power(), rules.max_power).map(|points| Self::stored(points, rules))
     }
 
-    pub fn stored(points: i64, rank: Rank) -> Self {
-        Self { points, rank }
+    pub fn stored(points: i64, rules: Rules) -> Self {
+        Self { points, rank: rules.rank_at(rules.place_of_power(points)) }
+    }
+
+    /// The rules that ranked it, which are the guild's now.
+    pub fn rules(self) -> Rules {
+        self.rank.edition
     }
 
     pub fn points(self) -> i64 {
@@ -44,6 +47,7 @@ pub struct Profile {
     pub username: Username,
     pub name: Name,
     pub power: HunterPower,
+    pub renown: i64,
     pub gender: Option<Gender>,
     pub age: Option<Age>,
     pub external_id: Option<ExternalId>,
@@ -55,6 +59,7 @@ pub struct ProfileChanges {
     pub username: Change<Username>,
     pub name: Change<Name>,
     pub power: Change<HunterPower>,
+    pub renown: Change<Renown>,
     pub gender: Change<Option<Gender>>,
     pub age: Change<Option<Age>>,
     pub external_id: Change<Option<ExternalId>>,
@@ -62,16 +67,45 @@ pub struct ProfileChanges {
 }
 
 impl Profile {
-    pub fn changed(&self, changes: &ProfileChanges) -> Self {
-        let mut profile = self.clone();
+    /// Of a hunter who has nothing else yet. Either number may follow from the other.
+    pub fn new(
+        username: Username,
+        name: Name,
+        power: Option<HunterPower>,
+        renown: Option<Renown>,
+        rules: Rules,
+    ) -> Result<Self, FieldError> {
+        let Might { power, renown } = rules.might(None, power.map(HunterPower::points), renown.map(Renown::get))?;
+        let power = HunterPower::stored(power, rules);
+        Ok(Self {
+            username,
+            name,
+            power,
+            renown,
+            gender: None,
+            age: None,
+            external_id: None,
+            metadata: Metadata::default(),
+        })
+    }
+
+    pub fn might(&self) -> Might {
+        Might { power: self.power.points(), renown: self.renown }
+    }
+
+    pub fn changed(&self, changes: &ProfileChanges) -> Result<Self, FieldError> {
+        let rules = self.power.rules();
+        let (power, renown) = (changes.power.value().map(|it| it.points()), changes.renown.value().map(|it| it.get()));
+        let Might { power, renown } = rules.might(Some(self.might()), power, renown)?;
+        let mut profile = Self { power: HunterPower::stored(power, rules), renown, ..self.clone() };
         changes.username.apply(&mut profile.username);
         changes.name.apply(&mut profile.name);
-        changes.power.apply(&mut profile.power);
+
         changes.gender.apply(&mut profile.gender);
         changes.age.apply(&mut profile.age);
         changes.external_id.apply(&mut profile.external_id);
         changes.metadata.apply(&mut profile.metadata);
-        profile
+        Ok(profile)
     }
 }
 
@@ -91,13 +125,14 @@ pub struct Membership {
 
 impl Hunter {
     /// A member's power cannot be lowered under the rank that a party asks for.
-    pub fn may_have(&self, power: HunterPower, rules: &Rulebook) -> Result<(), Refusal> {
+    pub fn may_have(&self, power: HunterPower) -> Result<(), Refusal> {
+        let rules = power.rules();
         match &self.party {
-            Some(party) if !rules.party.admits(power) => Err(Code::HunterInParty.because(format!(
-                "{} is in {}, whose members need at least {} power. Take them out of the party first.",
+            Some(party) if power.points() < rules.min_member_power() => Err(Code::HunterInParty.because(format!(
+                "{} is in {}, whose members need at least {}. Take them out of the party first.",
                 self.profile.name,
                 party.name,
-                rules.hunter_power.of(rules.party.min_member_rank).min
+                rules.power_text(rules.min_member_power())
             ))),
             _ => Ok(()),
         }
@@ -126,7 +161,7 @@ word_enum! {
 pub struct Standing {
     pub id: UserId,
     pub name: Name,
-    pub rank: Rank,
+    pub power: HunterPower,
     pub earned: Coppers,
     pub quests_completed: i64,
 }
@@ -134,16 +169,17 @@ pub struct Standing {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::rulebook::{Rank::*, STANDARD};
+    use crate::rules::rulebook::{CLASSIC, tests::classic_ranks};
 
     #[test]
     fn rank_follows_power_on_both_sides_of_each_boundary() {
-        let table = [(21, C), (40, C), (41, B), (60, B), (61, A), (80, A), (81, S), (100, S)];
+        let [c, b, a, s] = classic_ranks();
+        let table = [(21, c), (40, c), (41, b), (60, b), (61, a), (80, a), (81, s), (100, s)];
         for (power, rank) in table {
-            assert_eq!(HunterPower::new(power, &STANDARD).unwrap().rank(), rank, "power {power}");
+            assert_eq!(HunterPower::new(power, &CLASSIC).unwrap().rank(), rank, "power {power}");
         }
         for power in [20, 101] {
-            assert_eq!(HunterPower::new(power, &STANDARD).unwrap_err(), "must be from 21 to 100");
+            assert_eq!(HunterPower::new(power, &CLASSIC).unwrap_err(), "must be from 21 to 100");
         }
     }
 }

@@ -6,6 +6,7 @@ use super::{
     ids::{QuestId, UserId},
     money::{Coppers, MAX_AMOUNT, MAX_BALANCE},
     refusal::{Code, Refusal},
+    rulebook::Rulebook,
     text::Name,
     value::{within, word_enum},
 };
@@ -54,12 +55,14 @@ impl Account {
     }
 
     /// Its balance after a credit or a debit, if it can bear that.
-    pub fn after(&self, balance: Coppers, change: Coppers) -> Result<Coppers, Refusal> {
+    pub fn after(&self, balance: Coppers, change: Coppers, book: &Rulebook) -> Result<Coppers, Refusal> {
         let owner = self.hunter().map_or(TREASURY, |(_, name)| name.as_str());
         match balance.0 + change.0 {
-            ..0 => {
-                Err(Code::InsufficientFunds.because(format!("{owner} has {balance} and needs {}.", Coppers(-change.0))))
-            }
+            ..0 => Err(Code::InsufficientFunds.because(format!(
+                "{owner} has {} and needs {}.",
+                book.money(balance),
+                book.money(Coppers(-change.0))
+            ))),
             after @ 0..=MAX_BALANCE => Ok(Coppers(after)),
             _ => Err(balance_limit(owner)),
         }
@@ -129,7 +132,8 @@ impl Movement {
 pub const TREASURY: &str = "The treasury";
 
 pub fn balance_limit(owner: &str) -> Refusal {
-    Code::BalanceLimit.because(format!("{owner} cannot hold more than {MAX_BALANCE} coppers."))
+    Code::BalanceLimit
+        .because(format!("{owner} cannot hold that much: a balance stops at {MAX_BALANCE} of the smallest coin."))
 }
 
 /// Something that the audit found.
@@ -152,7 +156,11 @@ mod tests {
 
     #[test]
     fn a_balance_stays_from_zero_to_the_limit() {
-        let after = |balance, change| Account::Treasury.after(Coppers(balance), Coppers(change)).map_err(|no| no.code);
+        let after = |balance, change| {
+            Account::Treasury
+                .after(Coppers(balance), Coppers(change), &crate::rules::rulebook::CLASSIC)
+                .map_err(|no| no.code)
+        };
         assert_eq!(after(5, -5), Ok(Coppers(0)));
         assert_eq!(after(5, -6), Err(Code::InsufficientFunds));
         assert_eq!(after(MAX_BALANCE - 1, 1), Ok(Coppers(MAX_BALANCE)));

@@ -1,5 +1,6 @@
 //! The game itself. Nothing here touches a database, HTTP, a clock or dice: times and rolls are arguments.
 
+pub mod calendar;
 pub mod event;
 pub mod fold;
 pub mod gear;

@@ -1,13 +1,13 @@
-//! Money: always a whole number of coppers.
-
-use std::fmt;
+//! Money: always a whole number of a guild's smallest coin, which the code calls a copper.
 
 use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
 
-use super::value::{Bounded, MAX_SAFE_INTEGER};
+use super::{
+    rulebook::Rulebook,
+    value::{Bounded, MAX_SAFE_INTEGER},
+};
 
-pub const SILVER: i64 = 100;
-pub const GOLD: i64 = 100 * SILVER;
 pub const MAX_AMOUNT: i64 = 1_000_000_000_000;
 pub const MAX_BALANCE: i64 = MAX_SAFE_INTEGER;
 
@@ -23,39 +23,62 @@ impl From<Amount> for Coppers {
     }
 }
 
-impl fmt::Display for Coppers {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0 == 0 {
-            return f.write_str("0 copper");
+/// The form in which a coin's name is compared with what someone wrote.
+pub fn spelling(text: &str) -> String {
+    text.nfkc().flat_map(char::to_lowercase).map(|c| if c == '−' { '-' } else { c }).collect()
+}
+
+impl Rulebook {
+    /// In the coins that are shown, with zero parts left out.
+    pub fn money(&self, amount: Coppers) -> String {
+        let (mut text, mut left) = (String::new(), amount.0.unsigned_abs());
+        for coin in self.currency.iter().filter(|coin| coin.shown) {
+            let count = left / coin.coppers.unsigned_abs();
+            left %= coin.coppers.unsigned_abs();
+            if count > 0 || (amount.0 == 0 && coin.coppers == 1) {
+                let before = if !text.is_empty() {
+                    " "
+                } else if amount.0 < 0 {
+                    "-"
+                } else {
+                    ""
+                };
+                text.extend([before, &count.to_string(), " ", if count == 1 { &coin.name } else { &coin.plural }]);
+            }
         }
-        let mut separator = if self.0 < 0 { "-" } else { "" };
-        let coins = [(self.0 / GOLD, "gold"), (self.0 % GOLD / SILVER, "silver"), (self.0 % SILVER, "copper")];
-        for (count, coin) in coins.into_iter().filter(|(count, _)| *count != 0) {
-            write!(f, "{separator}{} {coin}", count.abs())?;
-            separator = " ";
-        }
-        Ok(())
+        text
+    }
+
+    /// An amount that shows how to write one.
+    pub fn example_amount(&self) -> String {
+        let greatest = self.currency.iter().find(|coin| coin.shown).map_or(1, |coin| coin.coppers);
+        self.money(Coppers(greatest * 5 / 2))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::rulebook::Preset::*;
 
     #[test]
     fn money_reads_as_coins_with_zero_parts_left_out() {
-        for (coppers, text) in [
-            (0, "0 copper"),
-            (99, "99 copper"),
-            (100, "1 silver"),
-            (9_999, "99 silver 99 copper"),
-            (10_000, "1 gold"),
-            (10_005, "1 gold 5 copper"),
-            (25_005, "2 gold 50 silver 5 copper"),
-            (-25_005, "-2 gold 50 silver 5 copper"),
-            (i64::MIN, "-922337203685477 gold 58 silver 8 copper"),
+        for (preset, coppers, text) in [
+            (Classic, 0, "0 copper"),
+            (Classic, 99, "99 copper"),
+            (Classic, 100, "1 silver"),
+            (Classic, 9_999, "99 silver 99 copper"),
+            (Classic, 10_000, "1 gold"),
+            (Classic, 10_005, "1 gold 5 copper"),
+            (Classic, 25_005, "2 gold 50 silver 5 copper"),
+            (Classic, -25_005, "-2 gold 50 silver 5 copper"),
+            (Classic, i64::MIN, "-922337203685477 gold 58 silver 8 copper"),
+            (Tabletop, 18_397, "183 gp 9 sp 7 cp"),
+            (Community, 0, "0 coins"),
+            (Community, 1, "1 coin"),
+            (Community, -25, "-25 coins"),
         ] {
-            assert_eq!(Coppers(coppers).to_string(), text);
+            assert_eq!(preset.rulebook().money(Coppers(coppers)), text);
         }
     }
 }

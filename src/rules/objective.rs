@@ -3,14 +3,14 @@
 use super::{
     money::{Amount, Coppers},
     refusal::FieldError,
-    rulebook::{Rank, Rulebook},
+    rulebook::{Rank, RankRules, Rulebook, Rules},
     text::Name,
     value::{Bounded, word_enum},
 };
 
 word_enum! {
-    /// The three types of quest.
-    QuestType { Gathering = "gathering", Escort = "escort", Subjugation = "subjugation" }
+    /// A type of quest. The guild's rulebook says which may be posted.
+    QuestType { Gathering = "gathering", Escort = "escort", Subjugation = "subjugation", Custom = "custom" }
 }
 
 word_enum! {
@@ -21,8 +21,8 @@ word_enum! {
 pub type MonsterPower = Bounded<0, 1_000_000>;
 
 pub trait Ranked {
-    /// The rank, or the field that keeps it from having one.
-    fn rank(&self, rules: &Rulebook) -> Result<Rank, FieldError>;
+    /// The place of its rank in the book, or the field that keeps it from having one.
+    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError>;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,36 +45,64 @@ pub struct Monster {
     pub power: MonsterPower,
 }
 
+/// Whatever else a quest is about. It is ranked directly.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Errand {
+    pub name: Name,
+    /// A rank's key.
+    pub rank: String,
+    pub kind: Option<Name>,
+}
+
 impl Ranked for Herb {
-    fn rank(&self, rules: &Rulebook) -> Result<Rank, FieldError> {
-        let rank = rules.herb_rarity.best_where(|rarity| *rarity == self.rarity);
+    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
+        let rank = book.highest(|rank| rank.herb_rarity.is_some_and(|least| self.rarity >= least));
         rank.ok_or_else(|| FieldError::new("rarity", "has no rank"))
     }
 }
 
 impl Ranked for Goods {
-    fn rank(&self, rules: &Rulebook) -> Result<Rank, FieldError> {
-        rank_of_price(self.price_coppers, rules)
+    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
+        rank_of_price(self.price_coppers, book)
     }
 }
 
 impl Ranked for Monster {
-    fn rank(&self, rules: &Rulebook) -> Result<Rank, FieldError> {
-        rank_of_power(self.power, rules)
+    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
+        rank_of_power(self.power, book)
     }
 }
 
-pub fn rank_of_price(price: Amount, rules: &Rulebook) -> Result<Rank, FieldError> {
-    let least = rules.min_goods_price.c;
-    rules.min_goods_price.best_where(|min| Coppers::from(price) >= *min).ok_or_else(|| {
-        FieldError::new("price_coppers", format!("must be at least {} ({least}) to have a rank", least.0))
+impl Ranked for Errand {
+    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
+        book.place_of_key(&self.rank).map_err(|message| FieldError::new("rank", message))
+    }
+}
+
+/// On failure, gives the lowest threshold.
+fn rank_by(number: i64, threshold: fn(&RankRules) -> Option<i64>, book: &Rulebook) -> Result<usize, i64> {
+    let rank = book.highest(|rank| threshold(rank).is_some_and(|least| number >= least));
+    rank.ok_or_else(|| book.ranks.iter().find_map(threshold).unwrap_or_default())
+}
+
+pub fn rank_of_price(price: Amount, book: &Rulebook) -> Result<usize, FieldError> {
+    rank_by(price.get(), |rank| rank.min_goods_price_coppers, book).map_err(|least| {
+        let message = format!("must be at least {least} ({}) to have a rank", book.money(Coppers(least)));
+        FieldError::new("price_coppers", message)
     })
 }
 
-pub fn rank_of_power(power: MonsterPower, rules: &Rulebook) -> Result<Rank, FieldError> {
-    let least = rules.min_monster_power.c;
-    let rank = rules.min_monster_power.best_where(|min| power.get() >= *min);
-    rank.ok_or_else(|| FieldError::new("power", format!("must be at least {least} to have a rank")))
+pub fn rank_of_power(power: MonsterPower, book: &Rulebook) -> Result<usize, FieldError> {
+    let rank = rank_by(power.get(), |rank| rank.min_monster_power, book);
+    rank.map_err(|least| FieldError::new("power", format!("must be at least {least} to have a rank")))
+}
+
+pub fn check_type(quest_type: QuestType, book: &Rulebook) -> Result<(), FieldError> {
+    if book.quest_types.contains(&quest_type) {
+        return Ok(());
+    }
+    let allowed: Vec<_> = book.quest_types.iter().map(QuestType::to_string).collect();
+    Err(FieldError::new("type", format!("must be one of {} in this guild, not {quest_type}", allowed.join(", "))))
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -82,6 +110,7 @@ pub enum Target {
     Herb(Herb),
     Goods(Goods),
     Monster(Monster),
+    Errand(Errand),
 }
 
 impl Target {
@@ -90,6 +119,23 @@ impl Target {
             Self::Herb(_) => QuestType::Gathering,
             Self::Goods(_) => QuestType::Escort,
             Self::Monster(_) => QuestType::Subjugation,
+            Self::Errand(_) => QuestType::Custom,
+        }
+    }
+
+    pub fn custom_kind(&self) -> Option<&Name> {
+        if let Self::Errand(errand) = self { errand.kind.as_ref() } else { None }
+    }
+}
+
+impl Ranked for Target {
+    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
+        check_type(self.quest_type(), book)?;
+        match self {
+            Self::Herb(herb) => herb.rank(book),
+            Self::Goods(goods) => goods.rank(book),
+            Self::Monster(monster) => monster.rank(book),
+            Self::Errand(errand) => errand.rank(book),
         }
     }
 }
@@ -102,16 +148,15 @@ pub struct Objective {
 }
 
 impl Objective {
-    pub fn new(target: Target, rules: &Rulebook) -> Result<Self, FieldError> {
-        let rank = match &target {
-            Target::Herb(herb) => herb.rank(rules),
-            Target::Goods(goods) => goods.rank(rules),
-            Target::Monster(monster) => monster.rank(rules),
-        }?;
-        Ok(Self { target, rank })
+    pub fn new(target: Target, rules: Rules) -> Result<Self, FieldError> {
+        let rank = rules.rank_at(target.rank(rules)?);
+        Ok(Self::stored(target, rank))
     }
 
-    pub fn stored(target: Target, rank: Rank) -> Self {
+    pub fn stored(mut target: Target, rank: Rank) -> Self {
+        if let Target::Errand(errand) = &mut target {
+            errand.rank.clone_from(&rank.key);
+        }
         Self { target, rank }
     }
 
@@ -131,7 +176,12 @@ impl Objective {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::rulebook::{Rank::*, STANDARD};
+    use crate::rules::rulebook::CLASSIC;
+
+    const C: usize = 0;
+    const B: usize = 1;
+    const A: usize = 2;
+    const S: usize = 3;
 
     fn name() -> Name {
         Name::stored("Thing")
@@ -140,7 +190,7 @@ mod tests {
     #[test]
     fn a_herb_ranks_by_rarity() {
         for (rarity, rank) in [(Rarity::Rare, C), (Rarity::Epic, B), (Rarity::Legendary, A), (Rarity::Mythical, S)] {
-            assert_eq!(Herb { name: name(), rarity, value: None }.rank(&STANDARD), Ok(rank));
+            assert_eq!(Herb { name: name(), rarity, value: None }.rank(&CLASSIC), Ok(rank));
         }
     }
 
@@ -148,7 +198,7 @@ mod tests {
     fn goods_rank_by_price_on_both_sides_of_each_boundary() {
         let prices = [9_999, 10_000, 99_999, 100_000, 499_999, 500_000, 1_000_000, 1_000_001];
         let ranks = prices.map(|price| {
-            Goods { name: name(), price_coppers: Amount::new(price).unwrap(), destination: None }.rank(&STANDARD).ok()
+            Goods { name: name(), price_coppers: Amount::new(price).unwrap(), destination: None }.rank(&CLASSIC).ok()
         });
         assert_eq!(ranks, [None, Some(C), Some(C), Some(B), Some(B), Some(A), Some(A), Some(S)]);
     }
@@ -156,7 +206,7 @@ mod tests {
     #[test]
     fn a_monster_ranks_by_power_on_both_sides_of_each_boundary() {
         let ranks = [29, 30, 79, 80, 199, 200, 300, 301]
-            .map(|power| Monster { name: name(), power: MonsterPower::new(power).unwrap() }.rank(&STANDARD).ok());
+            .map(|power| Monster { name: name(), power: MonsterPower::new(power).unwrap() }.rank(&CLASSIC).ok());
         assert_eq!(ranks, [None, Some(C), Some(C), Some(B), Some(B), Some(A), Some(A), Some(S)]);
     }
 }

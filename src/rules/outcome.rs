@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     event::Event,
     hero::Hero,
+    hunter::HunterPower,
     ids::{PartyId, UserId, Version},
     ledger::{Account, Movement, TransferKind},
     money::Coppers,
@@ -14,8 +15,9 @@ use super::{
 #[derive(Debug, Default)]
 #[must_use = "nothing happens until it is applied"]
 pub struct Outcome {
-    /// What the decision read and does not change.
-    pub expects: Option<Expected>,
+    /// A party that the decision judged, and does not change.
+    pub party: Option<(PartyId, Version)>,
+    pub hunters: Vec<HunterChange>,
     /// With its new progress, and still the version that was read.
     pub quest: Option<Quest>,
     /// Those who completed that quest, each with their share.
@@ -26,10 +28,13 @@ pub struct Outcome {
     pub events: Vec<Event>,
 }
 
+/// Moves a hunter's version on, so that of two decisions about what they hold or have earned, one is made again.
 #[derive(Debug, Clone, Copy)]
-pub enum Expected {
-    Hunter(UserId, Version),
-    Party(PartyId, Version),
+pub struct HunterChange {
+    pub id: UserId,
+    pub was: Version,
+    /// Their new power and renown.
+    pub growth: Option<(HunterPower, i64)>,
 }
 
 #[derive(Debug, Clone)]

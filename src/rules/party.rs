@@ -4,7 +4,7 @@ use super::{
     hunter::{Hunter, HunterPower},
     ids::{PartyId, UserId},
     refusal::{Code, Refusal},
-    rulebook::{PartyRules, Rank, Rulebook},
+    rulebook::{PartyRules, Rank, Rules},
     taking::Team,
     text::{ExternalId, Metadata, Name},
     value::Change,
@@ -16,6 +16,7 @@ pub struct Party {
     pub banner: Banner,
     /// By id.
     pub members: Vec<Member>,
+    pub rules: Rules,
 }
 
 /// What the Guild Master says of a party, apart from who is in it.
@@ -46,7 +47,7 @@ pub struct PartyChanges {
 pub struct Roster(Vec<UserId>);
 
 impl Roster {
-    pub fn new(mut ids: Vec<UserId>, rules: &Rulebook) -> Result<Self, String> {
+    pub fn new(mut ids: Vec<UserId>, rules: Rules) -> Result<Self, String> {
         rules.party.check_size(ids.len())?;
         ids.sort_unstable();
         match ids.array_windows().find(|[one, next]| one == next) {
@@ -62,39 +63,36 @@ impl Roster {
 
 impl PartyRules {
     pub fn check_size(&self, members: usize) -> Result<(), String> {
-        if (self.min_members..=self.max_members).contains(&members) {
+        if i64::try_from(members).is_ok_and(|members| (self.min_members..=self.max_members).contains(&members)) {
             return Ok(());
         }
         Err(format!("must have {} to {} hunters, not {members}", self.min_members, self.max_members))
     }
+}
 
-    pub fn admits(&self, power: HunterPower) -> bool {
-        power.rank() >= self.min_member_rank
+pub fn check_rank(name: &Name, power: HunterPower) -> Result<(), Refusal> {
+    let rules = power.rules();
+    if power.points() >= rules.min_member_power() {
+        return Ok(());
     }
+    Err(Code::HunterRankTooLow.because(format!(
+        "{name} is rank {} with {}; a party's members must be rank {} or above.",
+        power.rank().name,
+        rules.power_text(power.points()),
+        HunterPower::stored(rules.min_member_power(), rules).rank().name
+    )))
+}
 
-    pub fn check_rank(&self, name: &Name, power: HunterPower) -> Result<(), Refusal> {
-        if self.admits(power) {
-            return Ok(());
-        }
-        Err(Code::HunterRankTooLow.because(format!(
-            "{name} is rank {} with {} power; a party's members must be rank {} or above.",
-            power.rank(),
-            power.points(),
-            self.min_member_rank
-        )))
-    }
-
-    /// Whether these hunters may make up the party, which is `None` while it is being founded.
-    pub fn check_recruits(&self, hunters: &[Hunter], party: Option<PartyId>) -> Result<(), Refusal> {
-        hunters.iter().try_for_each(|hunter| self.check_rank(&hunter.profile.name, hunter.profile.power))?;
-        hunters.iter().try_for_each(|hunter| match &hunter.party {
-            Some(other) if Some(other.id) != party => Err(Code::HunterInParty.because(format!(
-                "{} is already in {}, and a hunter belongs to one party at most.",
-                hunter.profile.name, other.name
-            ))),
-            _ => Ok(()),
-        })
-    }
+/// Whether these hunters may make up the party, which is `None` while it is being founded.
+pub fn check_recruits(hunters: &[Hunter], party: Option<PartyId>) -> Result<(), Refusal> {
+    hunters.iter().try_for_each(|hunter| check_rank(&hunter.profile.name, hunter.profile.power))?;
+    hunters.iter().try_for_each(|hunter| match &hunter.party {
+        Some(other) if Some(other.id) != party => Err(Code::HunterInParty.because(format!(
+            "{} is already in {}, and a hunter belongs to one party at most.",
+            hunter.profile.name, other.name
+        ))),
+        _ => Ok(()),
+    })
 }
 
 /// While a party holds a quest, its members cannot change and it cannot be deleted.
@@ -111,10 +109,10 @@ impl Party {
         Team::of(self.members.iter().map(|member| member.power.points()))
     }
 
-    /// The highest quest rank whose minimum power it has.
-    pub fn rank(&self, rules: &Rulebook) -> Rank {
-        let power = self.team().power;
-        rules.quests.best_where(|requirements| power >= requirements.min_power).unwrap_or(Rank::C)
+    /// The highest quest rank whose two minimums it reaches, or else the lowest.
+    pub fn rank(&self) -> Rank {
+        let team = self.team();
+        self.rules.rank_at(self.rules.highest(|rank| team.is_strong_enough(rank)).unwrap_or(0))
     }
 
     pub fn member_ids(&self) -> Vec<UserId> {
@@ -131,41 +129,42 @@ impl From<&Hunter> for Member {
 #[cfg(test)]
 pub mod tests {
     use super::*;
-    use crate::rules::rulebook::{Rank::*, STANDARD};
+    use crate::rules::rulebook::{CLASSIC, tests::classic_ranks};
 
-    pub fn members(powers: &[i64]) -> Vec<Member> {
+    pub fn members(powers: &[i64], rules: Rules) -> Vec<Member> {
         let member = |(id, &power)| Member {
             id: UserId(id),
             name: Name::stored(&format!("Hunter {id}")),
-            power: HunterPower::new(power, &STANDARD).unwrap(),
+            power: HunterPower::stored(power, rules),
         };
         (1..).zip(powers).map(member).collect()
     }
 
     #[test]
     fn a_party_ranks_by_power_but_may_be_too_many_for_its_rank() {
+        let [_, b, a, s] = classic_ranks();
         let table: [(&[i64], Rank, &[Rank]); 9] = [
-            (&[41, 41], B, &[B]),
-            (&[99, 100], B, &[B]),
-            (&[100, 100], A, &[A, B]),
-            (&[66, 66, 67], B, &[]),
-            (&[66, 67, 67], A, &[A]),
-            (&[99, 100, 100], A, &[A]),
-            (&[100, 100, 100], S, &[S, A]),
-            (&[74, 75, 75, 75], A, &[]),
-            (&[60, 60, 60, 60, 60], S, &[S]),
+            (&[41, 41], b, &[b]),
+            (&[99, 100], b, &[b]),
+            (&[100, 100], a, &[a, b]),
+            (&[66, 66, 67], b, &[]),
+            (&[66, 67, 67], a, &[a]),
+            (&[99, 100, 100], a, &[a]),
+            (&[100, 100, 100], s, &[s, a]),
+            (&[74, 75, 75, 75], a, &[]),
+            (&[60, 60, 60, 60, 60], s, &[s]),
         ];
         for (powers, rank, eligible) in table {
             let banner = Banner { name: Name::stored("Wolves"), external_id: None, metadata: Metadata::default() };
-            let party = Party { id: PartyId(1), banner, members: members(powers) };
-            assert_eq!(party.rank(&STANDARD), rank, "{powers:?}");
-            assert_eq!(party.team().eligible_ranks(&STANDARD), eligible, "{powers:?}");
+            let party = Party { id: PartyId(1), banner, members: members(powers, &CLASSIC), rules: &CLASSIC };
+            assert_eq!(party.rank(), rank, "{powers:?}");
+            assert_eq!(party.team().eligible_ranks(&CLASSIC), eligible, "{powers:?}");
         }
     }
 
     #[test]
     fn a_roster_has_two_to_five_different_hunters() {
-        let roster = |ids: &[i64]| Roster::new(ids.iter().copied().map(UserId).collect(), &STANDARD);
+        let roster = |ids: &[i64]| Roster::new(ids.iter().copied().map(UserId).collect(), &CLASSIC);
         assert!(roster(&[1]).is_err());
         assert!(roster(&[1, 2]).is_ok());
         assert!(roster(&[1, 2, 3, 4, 5]).is_ok());

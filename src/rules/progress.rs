@@ -125,7 +125,7 @@ mod tests {
     use super::*;
     use crate::rules::{
         quest::{TimeLimit, tests::quest},
-        rulebook::Rank,
+        rulebook::CLASSIC,
     };
 
     fn at(milliseconds: i64) -> DateTime<Utc> {
@@ -133,7 +133,7 @@ mod tests {
     }
 
     fn taken_with_a_minute_for_review() -> Quest {
-        let mut quest = quest(Rank::C);
+        let mut quest = quest(CLASSIC.rank_at(0));
         quest.notice.terms.time_limit = TimeLimit::new(60).ok();
         quest.notice.terms.needs_review = true;
         quest.progress = quest.taken(TakenBy { kind: TakerKind::Hunter, id: 1, name: Name::stored("A") }, at(0));

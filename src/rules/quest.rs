@@ -5,10 +5,10 @@ use chrono::{DateTime, Utc};
 use super::{
     ids::{QuestId, Version},
     money::{Amount, Coppers},
-    objective::Objective,
+    objective::{Objective, Ranked},
     progress::{Progress, QuestState},
     refusal::{Code, FieldError, Objection, Refusal},
-    rulebook::{Rank, Rulebook},
+    rulebook::{Rank, RankRules, Renown, Rulebook, Rules},
     text::{ExternalId, LongText, Metadata, Name},
     value::{Bounded, Change},
 };
@@ -23,6 +23,8 @@ pub struct Quest {
     pub created_at: DateTime<Utc>,
     pub notice: Notice,
     pub progress: Progress,
+    /// The guild's rules now, whose coins it is shown in. Its rank may be of an earlier edition.
+    pub rules: Rules,
 }
 
 /// What the Guild Master says of a quest.
@@ -40,6 +42,8 @@ pub struct Notice {
 pub struct Terms {
     pub objective: Objective,
     pub reward: Coppers,
+    /// `None` gives the rank's.
+    pub renown: Option<Renown>,
     pub needs_review: bool,
     pub time_limit: Option<TimeLimit>,
 }
@@ -50,6 +54,7 @@ pub struct NewQuest {
     pub objective: Objective,
     pub description: Option<LongText>,
     pub reward_coppers: Option<Amount>,
+    pub renown: Option<Renown>,
     pub needs_review: Option<bool>,
     pub time_limit_seconds: Option<TimeLimit>,
     pub external_id: Option<ExternalId>,
@@ -62,27 +67,49 @@ pub struct QuestChanges {
     pub objective: Change<Objective>,
     pub description: Change<Option<LongText>>,
     pub reward_coppers: Change<Amount>,
+    pub renown: Change<Option<Renown>>,
     pub needs_review: Change<bool>,
     pub time_limit_seconds: Change<Option<TimeLimit>>,
     pub external_id: Change<ExternalId>,
     pub metadata: Change<Metadata>,
 }
 
-pub fn check_reward(reward: Coppers, rank: Rank, rules: &Rulebook) -> Result<(), FieldError> {
-    let least = rules.quests.of(rank).min_reward;
-    if reward >= least {
+pub fn check_reward(reward: Coppers, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
+    let least = rank.min_reward_coppers;
+    if reward.0 >= least {
         return Ok(());
     }
-    let message = format!("must be at least {} ({least}) for a rank {rank} quest, not {}", least.0, reward.0);
+    let message = format!(
+        "must be at least {least} ({}) for a rank {} quest, not {}",
+        book.money(Coppers(least)),
+        rank.name,
+        reward.0
+    );
     Err(FieldError::new("reward_coppers", message))
+}
+
+impl Terms {
+    /// The place of the rank that these terms have in a book, if they fit it.
+    pub fn place_in(&self, book: &Rulebook) -> Result<usize, FieldError> {
+        let place = self.objective.target().rank(book)?;
+        book.ranks.get(place).map_or(Ok(()), |rank| check_reward(self.reward, rank, book))?;
+        Ok(place)
+    }
+
+    /// For a quest on the board. If they no longer fit the rules, they stay as they were.
+    pub fn rank_anew(&mut self, rules: Rules) {
+        if let Ok(place) = self.place_in(rules) {
+            self.objective = Objective::stored(self.objective.target().clone(), rules.rank_at(place));
+        }
+    }
 }
 
 impl NewQuest {
     /// Fills in the defaults.
     pub fn into_notice(self, generate_id: impl FnOnce() -> ExternalId, rules: &Rulebook) -> Result<Notice, FieldError> {
         let rank = self.objective.rank();
-        let reward = self.reward_coppers.map_or(rules.quests.of(rank).min_reward, Coppers::from);
-        check_reward(reward, rank, rules)?;
+        let reward = self.reward_coppers.map_or(Coppers(rank.min_reward_coppers), Coppers::from);
+        check_reward(reward, &rank, rules)?;
         Ok(Notice {
             title: self.title,
             description: self.description,
@@ -91,7 +118,8 @@ impl NewQuest {
             terms: Terms {
                 objective: self.objective,
                 reward,
-                needs_review: self.needs_review.unwrap_or(false),
+                renown: self.renown,
+                needs_review: self.needs_review.unwrap_or(rules.review_by_default),
                 time_limit: self.time_limit_seconds,
             },
         })
@@ -107,8 +135,13 @@ impl Quest {
         self.notice.terms.reward
     }
 
+    /// What each who goes gains.
+    pub fn renown(&self) -> i64 {
+        self.notice.terms.renown.map_or(self.rank().renown, Renown::get)
+    }
+
     /// The notice after an edit. Its terms can change only while the quest is available.
-    pub fn edited(&self, changes: &QuestChanges, rules: &Rulebook) -> Result<Notice, Objection> {
+    pub fn edited(&self, changes: &QuestChanges) -> Result<Notice, Objection> {
         let mut notice = self.notice.clone();
         changes.title.apply(&mut notice.title);
         changes.description.apply(&mut notice.description);
@@ -116,7 +149,13 @@ impl Quest {
         changes.metadata.apply(&mut notice.metadata);
 
         let terms = &mut notice.terms;
-        changes.objective.apply(&mut terms.objective);
+        // What is sent back as it was read is no change, though the rules may have changed since.
+        if changes.objective.value().is_some_and(|new| new.target() != terms.objective.target()) {
+            changes.objective.apply(&mut terms.objective);
+        }
+        if changes.renown.value().is_some_and(|new| new.map(Renown::get) != Some(self.renown())) {
+            changes.renown.apply(&mut terms.renown);
+        }
         changes.needs_review.apply(&mut terms.needs_review);
         changes.time_limit_seconds.apply(&mut terms.time_limit);
         if let Change::Set(reward) = changes.reward_coppers {
@@ -129,7 +168,10 @@ impl Quest {
                 self.progress.state
             ))));
         }
-        check_reward(terms.reward, terms.objective.rank(), rules).map_err(Objection::Invalid)?;
+        if self.progress.state == QuestState::Available {
+            terms.rank_anew(self.rules);
+        }
+        check_reward(terms.reward, &terms.objective.rank(), self.rules).map_err(Objection::Invalid)?;
         Ok(notice)
     }
 
@@ -146,16 +188,20 @@ impl Quest {
 pub mod tests {
     use super::*;
     use crate::rules::{
-        objective::{Herb, Target},
-        rulebook::{Rank::*, STANDARD},
+        objective::{Errand, Herb, Target},
+        rulebook::tests::classic_ranks,
     };
 
     fn new_quest(rank: Rank, reward: Option<i64>) -> NewQuest {
         let name = Name::stored("Moonpetal");
-        let herb = Herb { name: name.clone(), rarity: *STANDARD.herb_rarity.of(rank), value: None };
+        let target = match rank.herb_rarity {
+            Some(rarity) => Target::Herb(Herb { name: name.clone(), rarity, value: None }),
+            None => Target::Errand(Errand { name: name.clone(), rank: rank.key.clone(), kind: None }),
+        };
         NewQuest {
             title: name,
-            objective: Objective::new(Target::Herb(herb), &STANDARD).unwrap(),
+            objective: Objective::new(target, rank.edition).unwrap(),
+            renown: None,
             description: None,
             reward_coppers: reward.map(|reward| Amount::new(reward).unwrap()),
             needs_review: None,
@@ -166,7 +212,7 @@ pub mod tests {
     }
 
     fn notice(rank: Rank, reward: Option<i64>) -> Result<Notice, FieldError> {
-        new_quest(rank, reward).into_notice(|| ExternalId::stored("q"), &STANDARD)
+        new_quest(rank, reward).into_notice(|| ExternalId::stored("q"), rank.edition)
     }
 
     pub fn quest(rank: Rank) -> Quest {
@@ -176,12 +222,14 @@ pub mod tests {
             created_at: DateTime::UNIX_EPOCH,
             notice: notice(rank, None).unwrap(),
             progress: Progress::AVAILABLE,
+            rules: rank.edition,
         }
     }
 
     #[test]
     fn the_reward_defaults_to_the_minimum_and_cannot_be_less() {
-        for (rank, least) in [(S, 100_000), (A, 20_000), (B, 5_000), (C, 50)] {
+        let [c, b, a, s] = classic_ranks();
+        for (rank, least) in [(s, 100_000), (a, 20_000), (b, 5_000), (c, 50)] {
             assert_eq!(notice(rank, None).unwrap().terms.reward, Coppers(least));
             assert!(notice(rank, Some(least)).is_ok());
             assert_eq!(notice(rank, Some(least - 1)).unwrap_err().field, "reward_coppers");
@@ -190,8 +238,9 @@ pub mod tests {
 
     #[test]
     fn a_new_objective_must_still_be_paid_enough() {
-        let changes = QuestChanges { objective: Change::Set(new_quest(B, None).objective), ..Default::default() };
-        assert!(matches!(quest(C).edited(&changes, &STANDARD), Err(Objection::Invalid(_))));
-        assert_eq!(quest(A).edited(&changes, &STANDARD).unwrap().terms.objective.rank(), B);
+        let [c, b, a, _] = classic_ranks();
+        let changes = QuestChanges { objective: Change::Set(new_quest(b, None).objective), ..Default::default() };
+        assert!(matches!(quest(c).edited(&changes), Err(Objection::Invalid(_))));
+        assert_eq!(quest(a).edited(&changes).unwrap().terms.objective.rank(), b);
     }
 }

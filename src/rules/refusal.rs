@@ -3,6 +3,8 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::text::Name;
+
 /// The stable name of each thing that can go wrong.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::IntoStaticStr, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
@@ -41,6 +43,8 @@ pub enum Code {
     InventoryFull,
     OutOfStock,
     PriceChanged,
+    NotInRulebook,
+    RulebookConflict,
     IdempotencyKeyInUse,
     PreconditionFailed,
     PayloadTooLarge,
@@ -83,11 +87,23 @@ pub struct FieldError {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub row: Option<u64>,
+    /// With `rulebook_conflict`: whether a `hunter`, a `party` or a `quest` is in the way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub kind: Option<&'static str>,
+    /// Its id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub id: Option<i64>,
+    /// Its name or title.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = String)]
+    pub name: Option<Name>,
 }
 
 impl FieldError {
     pub fn new(field: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { field: field.into(), message: message.into(), row: None }
+        Self { field: field.into(), message: message.into(), row: None, kind: None, id: None, name: None }
     }
 }
 

@@ -1,14 +1,15 @@
 //! Paying for a completed quest.
 
 use super::{
-    event::{Event, HeroEvent, HunterEvent},
+    event::{Event, GrowthEvent, HeroEvent, HunterEvent},
     hero::Hero,
+    hunter::HunterPower,
     ids::{UserId, Version},
     ledger::{Account, Movement, TransferKind},
     money::Coppers,
-    outcome::{HeroChange, Outcome},
+    outcome::{HeroChange, HunterChange, Outcome},
     quest::Quest,
-    rulebook::Rulebook,
+    rulebook::{Might, Rules, fixed::HEROES},
     text::Name,
 };
 
@@ -23,6 +24,8 @@ pub fn split(reward: Coppers, hunters: i64) -> (Coppers, Coppers) {
 pub struct Holder {
     pub id: UserId,
     pub name: Name,
+    pub version: Version,
+    pub might: Might,
     pub hero: Option<(Hero, Version)>,
 }
 
@@ -32,6 +35,7 @@ pub struct Payout {
     pub share: Coppers,
     /// What their hero gained, bonus included.
     pub experience: i64,
+    pub renown: i64,
 }
 
 #[derive(Debug, Clone)]
@@ -48,7 +52,7 @@ impl Settlement {
 }
 
 /// Adds the payment of a completed quest to its outcome.
-pub fn settle(quest: Quest, holders: Vec<Holder>, rules: &Rulebook, outcome: &mut Outcome) -> Settlement {
+pub fn settle(quest: Quest, holders: Vec<Holder>, outcome: &mut Outcome) -> Settlement {
     let (share, remainder) = split(quest.reward(), holders.iter().map(|_| 1).sum());
     let from_the_world = |kind, to, amount| Movement {
         quest: Some(quest.id),
@@ -56,21 +60,35 @@ pub fn settle(quest: Quest, holders: Vec<Holder>, rules: &Rulebook, outcome: &mu
     };
     let mut payouts = Vec::new();
     for holder in holders {
-        let experience = holder.train_hero(rules.quests.of(quest.rank()).experience, rules, outcome);
+        let experience = holder.train_hero(quest.rank().experience, outcome);
+        let renown = holder.gain_renown(quest.renown(), quest.rules, outcome);
         let Holder { id, name, .. } = holder;
         outcome.went.push((id, share));
         outcome.transfers.push(from_the_world(TransferKind::Reward, Account::Hunter { id, name }, share));
-        payouts.push(Payout { hunter: id, share, experience });
+        payouts.push(Payout { hunter: id, share, experience, renown });
     }
     outcome.transfers.push(from_the_world(TransferKind::Remainder, Account::Treasury, remainder));
     Settlement { quest, payouts, remainder }
 }
 
 impl Holder {
+    /// Gives what they gained, which is less only at the limit.
+    fn gain_renown(&self, renown: i64, rules: Rules, outcome: &mut Outcome) -> i64 {
+        let after = rules.with_renown(self.might, self.might.renown + renown);
+        if after != self.might {
+            let power = HunterPower::stored(after.power, rules);
+            outcome.hunters.push(HunterChange { id: self.id, was: self.version, growth: Some((power, after.renown)) });
+            outcome
+                .events
+                .extend((after.power > self.might.power).then(|| GrowthEvent::of(self.id, &self.name, power)));
+        }
+        after.renown - self.might.renown
+    }
+
     /// Gives the experience that their hero gained, if they have one.
-    fn train_hero(&self, experience: i64, rules: &Rulebook, outcome: &mut Outcome) -> i64 {
+    fn train_hero(&self, experience: i64, outcome: &mut Outcome) -> i64 {
         let Some((mut hero, version)) = self.hero.clone() else { return 0 };
-        let gain = hero.gain_experience(experience, &rules.heroes);
+        let gain = hero.gain_experience(experience, &HEROES);
         if gain.leveled_up {
             outcome.events.push(Event::HeroLeveledUp(HeroEvent::new(HunterEvent::new(self.id, &self.name), &hero)));
         }
@@ -85,23 +103,22 @@ mod tests {
 
     use super::*;
     use crate::rules::{
-        hero::Class,
-        money::MAX_AMOUNT,
-        property_config,
-        quest::tests::quest,
-        rulebook::{Rank::*, STANDARD},
+        hero::Class, money::MAX_AMOUNT, property_config, quest::tests::quest, rulebook::tests::classic_ranks,
     };
 
     #[test]
     fn each_hero_gains_the_whole_experience_of_the_rank() {
+        let [c, b, a, s] = classic_ranks();
         let holder = |class: Option<Class>| Holder {
             id: UserId(1),
             name: Name::stored("Aria"),
-            hero: class.map(|class| (Hero::new(class, &STANDARD.heroes), Version(1))),
+            version: Version(1),
+            might: Might { power: 50, renown: 0 },
+            hero: class.map(|class| (Hero::new(class, &HEROES), Version(1))),
         };
-        for (rank, gains) in [(C, [100, 150, 0]), (B, [250, 375, 0]), (A, [500, 750, 0]), (S, [1000, 1500, 0])] {
+        for (rank, gains) in [(c, [100, 150, 0]), (b, [250, 375, 0]), (a, [500, 750, 0]), (s, [1000, 1500, 0])] {
             let holders = [Some(Class::Mage), Some(Class::Archer), None].map(holder).into();
-            let settlement = settle(quest(rank), holders, &STANDARD, &mut Outcome::default());
+            let settlement = settle(quest(rank), holders, &mut Outcome::default());
             assert_eq!(settlement.payouts.iter().map(|payout| payout.experience).collect::<Vec<_>>(), gains);
         }
     }

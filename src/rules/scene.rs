@@ -4,12 +4,11 @@ use chrono::{DateTime, Utc};
 
 use super::{
     event::{Event, QuestEvent},
-    outcome::Outcome,
+    outcome::{HunterChange, Outcome},
     progress::{Progress, QuestState},
     quest::Quest,
     refusal::Refusal,
     reward::{self, Holder, Settlement},
-    rulebook::Rulebook,
     taking::{Mode, Taker},
     text::LongText,
 };
@@ -32,32 +31,39 @@ fn moved(mut quest: Quest, progress: Progress, event: fn(QuestEvent) -> Event) -
     // A quest that returns to the board names who held it until then.
     data.taken_by = progress.taken_by.clone().or(data.taken_by);
     quest.progress = progress;
+    if quest.progress.state == QuestState::Available {
+        quest.notice.terms.rank_anew(quest.rules);
+    }
     (Outcome { quest: Some(quest.clone()), ..Outcome::announcing(event(data)) }, quest)
 }
 
 impl Scene<Taker> {
-    pub fn take(self, mode: Mode, rules: &Rulebook) -> Step<Quest> {
-        let (taken_by, judged) = self.people.take(&self.quest, mode, rules)?;
-        let progress = self.quest.taken(taken_by, self.now);
-        let (outcome, quest) = moved(self.quest, progress, Event::QuestTaken);
-        Ok((Outcome { expects: Some(judged), ..outcome }, quest))
+    pub fn take(self, mode: Mode) -> Step<Quest> {
+        let Self { quest, people: taker, now } = self;
+        let progress = quest.taken(taker.take(&quest, mode)?, now);
+        let (mut outcome, quest) = moved(quest, progress, Event::QuestTaken);
+        match mode {
+            Mode::Solo => outcome.hunters.push(HunterChange { id: taker.id, was: taker.version, growth: None }),
+            Mode::Party => outcome.party = taker.party.map(|party| (party.id, party.version)),
+        }
+        Ok((outcome, quest))
     }
 }
 
 impl Held {
     /// Pays at once, unless the quest needs review.
-    pub fn submit(self, result: Option<LongText>, rules: &Rulebook) -> Step<Settlement> {
+    pub fn submit(self, result: Option<LongText>) -> Step<Settlement> {
         let progress = self.quest.submitted(result, self.now)?;
         if progress.state == QuestState::Completed {
-            return Ok(self.complete(progress, rules));
+            return Ok(self.complete(progress));
         }
         let (outcome, quest) = moved(self.quest, progress, Event::QuestSubmitted);
         Ok((outcome, Settlement::unpaid(quest)))
     }
 
-    pub fn approve(self, rules: &Rulebook) -> Step<Settlement> {
+    pub fn approve(self) -> Step<Settlement> {
         let progress = self.quest.approved(self.now)?;
-        Ok(self.complete(progress, rules))
+        Ok(self.complete(progress))
     }
 
     pub fn reject(self, note: LongText) -> Step<Quest> {
@@ -78,9 +84,9 @@ impl Held {
         moved(self.quest, Progress::AVAILABLE, Event::QuestExpired).0
     }
 
-    fn complete(self, progress: Progress, rules: &Rulebook) -> (Outcome, Settlement) {
+    fn complete(self, progress: Progress) -> (Outcome, Settlement) {
         let (mut outcome, quest) = moved(self.quest, progress, Event::QuestCompleted);
-        let settlement = reward::settle(quest, self.people, rules, &mut outcome);
+        let settlement = reward::settle(quest, self.people, &mut outcome);
         (outcome, settlement)
     }
 }

@@ -1,15 +1,16 @@
 //! The guild's shop.
 
 use super::{
-    event::{Event, HunterEvent, PurchaseEvent},
+    event::{Event, HunterEvent, PurchaseEvent, ShopEvent},
     gear::Pattern,
-    hero::{Count, PotionSize, no_hero},
-    ids::ItemId,
+    hero::{Count, Hero, PotionSize, no_hero},
+    ids::{ItemId, UserId, Version},
     ledger::{Account, Movement, TransferKind},
     money::{Amount, Coppers},
     outcome::{HeroChange, Outcome},
     refusal::{Code, Refusal},
-    reward::Holder,
+    rulebook::Rulebook,
+    text::Name,
     value::{Change, word_enum},
 };
 
@@ -62,9 +63,9 @@ impl Offer {
     }
 
     /// A buyer who names the price that they saw pays no other.
-    pub fn check_price(&self, seen: Option<Amount>) -> Result<(), Refusal> {
+    pub fn check_price(&self, seen: Option<Amount>, book: &Rulebook) -> Result<(), Refusal> {
         let Some(seen) = seen.filter(|seen| *seen != self.price_coppers) else { return Ok(()) };
-        let [now, seen] = [self.price_coppers, seen].map(Coppers::from);
+        let [now, seen] = [self.price_coppers, seen].map(|price| book.money(price.into()));
         Err(Code::PriceChanged.because(format!("The price of {} is now {now}, not {seen}.", self.ware.name())))
     }
 
@@ -77,10 +78,21 @@ impl Offer {
     }
 }
 
+pub struct Buyer {
+    pub id: UserId,
+    pub name: Name,
+    pub hero: Option<(Hero, Version)>,
+    pub purse: Coppers,
+}
+
 impl ShopItem {
     /// The payment and, for a potion, the hero who has it. Also gives what is left in the purse.
-    pub fn sold_to(&self, Holder { id, name, hero }: Holder, purse: Coppers) -> Result<(Outcome, Coppers), Refusal> {
-        let data = PurchaseEvent { hunter: HunterEvent::new(id, &name), item: self.into() };
+    pub fn sold_to(
+        &self,
+        Buyer { id, name, hero, purse }: Buyer,
+        book: &Rulebook,
+    ) -> Result<(Outcome, Coppers), Refusal> {
+        let data = PurchaseEvent { hunter: HunterEvent::new(id, &name), item: ShopEvent::new(self, book) };
         let mut outcome = Outcome::announcing(Event::Purchased(data));
         if let Ware::Potion(size) = self.offer.ware {
             let (mut hero, version) = hero.ok_or_else(no_hero)?;
@@ -88,7 +100,7 @@ impl ShopItem {
             outcome.heroes.push(HeroChange { hunter: id, was: Some(version), hero: Some(hero) });
         }
         let (buyer, price) = (Account::Hunter { id, name }, Coppers::from(self.offer.price_coppers));
-        let left = buyer.after(purse, Coppers(-price.0))?;
+        let left = buyer.after(purse, Coppers(-price.0), book)?;
         outcome.transfers.push(Movement::new(
             TransferKind::Purchase,
             buyer,

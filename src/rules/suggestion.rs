@@ -9,19 +9,39 @@ use super::{
 
 const SUGGESTIONS: usize = 5;
 
-/// Six hunters of one power already make five different groups of any party size, so more never change the answer.
-pub const CANDIDATES_PER_POWER: i64 = 6;
+/// Up to these the search is exact.
+const EXACT_MEMBERS: usize = 5;
+const EXACT_POWERS: i64 = 100;
 
-pub fn best_parties(mut candidates: Vec<Member>, rank: Rank, rules: &Rulebook) -> Vec<Vec<Member>> {
+/// Which free hunters to look at: the first `each` of every `step` powers from `least` to `most`, and the strongest.
+pub struct Sample {
+    pub least: i64,
+    pub most: i64,
+    pub step: i64,
+    pub each: i64,
+}
+
+impl Sample {
+    pub fn new(rank: Rank, book: &Rulebook) -> Self {
+        let least = book.min_member_power().max(rank.min_power_each);
+        // One more hunter of a power than a party has members, and at least six, already make five different groups.
+        let each = rank.max_hunters.min(book.party.max_members).max(5) + 1;
+        Self { least, most: book.max_power, step: (book.max_power - least).max(0) / (EXACT_POWERS + 1) + 1, each }
+    }
+}
+
+pub fn best_parties(mut candidates: Vec<Member>, rank: Rank, book: &Rulebook) -> Vec<Vec<Member>> {
     candidates.sort_by_key(|member| (member.power.points(), member.id));
     let powers: Vec<_> = candidates.iter().map(|member| member.power.points()).collect();
-    let requirements = rules.quests.of(rank);
-    let most = usize::try_from(requirements.max_hunters).unwrap_or(0).min(rules.party.max_members);
-
     let mut search = Search { powers: &powers, chosen: Vec::new(), found: Vec::new(), dead_ends: HashSet::new() };
-    for size in rules.party.min_members..=most {
-        for total in requirements.min_power..=search.strongest(size) {
-            search.choose(size, 0, total);
+    let sizes = book.party.min_members..=rank.max_hunters.min(book.party.max_members);
+    for size in sizes.filter_map(|size| usize::try_from(size).ok()) {
+        if search.found.len() >= SUGGESTIONS {
+            break;
+        } else if size > EXACT_MEMBERS || book.max_power > EXACT_POWERS {
+            search.approximate(size, rank.min_power);
+        } else {
+            (rank.min_power..=search.strongest(size)).for_each(|total| search.choose(size, 0, total));
         }
     }
     let party = |indexes: &Vec<usize>| {
@@ -43,6 +63,34 @@ struct Search<'a> {
 impl Search<'_> {
     fn strongest(&self, count: usize) -> i64 {
         self.powers.iter().rev().take(count).sum()
+    }
+
+    /// Tries each hunter as the weakest member with the few most frugal completions, and keeps the best of those.
+    fn approximate(&mut self, size: usize, least: i64) {
+        let mut groups = Vec::new();
+        for (weakest, power) in self.powers.iter().enumerate() {
+            let mut completions = Vec::new();
+            self.complete(&mut vec![weakest], size - 1, least - power, &mut completions);
+            groups.append(&mut completions);
+        }
+        groups.sort_by_cached_key(|group| group.iter().filter_map(|&index| self.powers.get(index)).sum::<i64>());
+        groups.truncate(SUGGESTIONS - self.found.len());
+        self.found.append(&mut groups);
+    }
+
+    /// Each step takes only a hunter with whom the strongest can still reach `missing`, so no branch is a dead end.
+    fn complete(&self, group: &mut Vec<usize>, count: usize, missing: i64, found: &mut Vec<Vec<usize>>) {
+        let Some(others) = count.checked_sub(1) else { return found.extend((missing <= 0).then(|| group.clone())) };
+        let needed = missing - self.strongest(others);
+        let from = self.powers.partition_point(|power| *power < needed).max(group.last().map_or(0, |last| last + 1));
+        for (index, power) in self.powers.iter().enumerate().take(self.powers.len().saturating_sub(others)).skip(from) {
+            if found.len() >= SUGGESTIONS {
+                break;
+            }
+            group.push(index);
+            self.complete(group, others, missing - power, found);
+            group.pop();
+        }
     }
 
     /// Adds `count` more members, from index `from` on, whose powers sum to `total`.
@@ -76,19 +124,41 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rules::{party::tests::members, property_config, rulebook::STANDARD, taking::Team, value::Word};
+    use crate::rules::{
+        party::tests::members,
+        property_config,
+        rulebook::{CLASSIC, Rules, tests::any_rules},
+        taking::Team,
+    };
 
     fn by_brute_force(powers: &[i64], rank: Rank) -> Vec<(i64, i64)> {
         let subset = |mask: u32| Team::of((0..powers.len()).filter(|bit| mask >> bit & 1 == 1).map(|bit| powers[bit]));
+        let sizes = rank.edition.party.min_members..=rank.edition.party.max_members;
         let mut teams: Vec<_> = (0..1_u32 << powers.len())
-            .filter(|mask| (2..=5).contains(&mask.count_ones()))
             .map(subset)
-            .filter(|team| team.eligible_ranks(&STANDARD).contains(&rank))
+            .filter(|team| sizes.contains(&team.hunters) && team.may_go(&rank))
             .map(|team| (team.hunters, team.power))
             .collect();
         teams.sort_unstable();
         teams.truncate(5);
         teams
+    }
+
+    fn assert_best(powers: &[i64], rules: Rules) {
+        for rank in rules.all_ranks() {
+            let powers: Vec<_> =
+                powers.iter().copied().filter(|power| *power >= Sample::new(rank, rules).least).collect();
+            let parties = best_parties(members(&powers, rules), rank, rules);
+            let teams = parties.iter().map(|party| Team::of(party.iter().map(|member| member.power.points())));
+            let best = by_brute_force(&powers, rank);
+            assert_eq!(parties.len(), best.len());
+            for (team, (hunters, power)) in teams.zip(best) {
+                assert!(team.may_go(&rank) && team.hunters == hunters && (team.power == power || hunters > 5));
+            }
+            let different: HashSet<Vec<_>> =
+                parties.iter().map(|party| party.iter().map(|member| member.id).collect()).collect();
+            assert_eq!(different.len(), parties.len());
+        }
     }
 
     proptest! {
@@ -98,15 +168,15 @@ mod tests {
         fn suggestions_equal_a_brute_force_search(
             powers in proptest::collection::vec(prop_oneof![41..=100_i64, Just(60), Just(100)], 0..=9),
         ) {
-            for &rank in Rank::ALL {
-                let parties = best_parties(members(&powers), rank, &STANDARD);
-                let teams = parties.iter().map(|party| Team::of(party.iter().map(|member| member.power.points())));
-                let found: Vec<_> = teams.map(|team| (team.hunters, team.power)).collect();
-                prop_assert_eq!(found, by_brute_force(&powers, rank));
-                let different: HashSet<Vec<_>> =
-                    parties.iter().map(|party| party.iter().map(|member| member.id).collect()).collect();
-                prop_assert_eq!(different.len(), parties.len());
-            }
+            assert_best(&powers, &CLASSIC);
+        }
+
+        #[test]
+        fn under_any_rulebook_they_have_the_fewest_members(
+            rules in any_rules(),
+            powers in proptest::collection::vec(5..=40_i64, 0..=9),
+        ) {
+            assert_best(&powers, rules);
         }
     }
 }

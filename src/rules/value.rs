@@ -70,6 +70,11 @@ pub fn within(number: i64, min: i64, max: i64) -> Result<i64, String> {
     if (min..=max).contains(&number) { Ok(number) } else { Err(format!("must be from {min} to {max}")) }
 }
 
+/// A length as the game's numbers are.
+pub fn count<T>(items: &[T]) -> i64 {
+    items.len().try_into().unwrap_or(i64::MAX)
+}
+
 /// A non-negative number with one decimal, kept exact.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Tenths(pub i64);

@@ -11,24 +11,39 @@ use crate::{
         ids::{CredentialId, GuildId, UserId},
         permission::{Permission, Permissions},
         refusal::{Code, Refusal},
-        rulebook::{Rulebook, STANDARD},
+        rulebook::Rules,
         text::Name,
     },
     store,
 };
 
-/// Anyone signed in.
+/// A token or a key that holds. With its guild's rules it makes a `Caller`.
 #[derive(Debug, Clone)]
-pub struct Caller {
-    pub(super) guild: GuildId,
+pub struct Credentials {
+    pub guild: GuildId,
     /// For a key, its Guild Master.
     pub(super) signed_in_as: UserId,
     pub(super) credential: CredentialId,
     sender: Sender,
-    acting_as: Option<UserId>,
     permissions: Permissions,
     /// In seconds since 1970. A key has none.
     expires_at: Option<i64>,
+}
+
+/// Anyone signed in.
+#[derive(Debug, Clone)]
+pub struct Caller {
+    credentials: Credentials,
+    rules: Rules,
+    acting_as: Option<UserId>,
+}
+
+impl Deref for Caller {
+    type Target = Credentials;
+
+    fn deref(&self) -> &Credentials {
+        &self.credentials
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -118,11 +133,11 @@ fn forbidden(detail: &str) -> Error {
     Code::Forbidden.because(detail).into()
 }
 
-impl Caller {
-    /// The list of revocations must be fresh.
+impl Credentials {
+    /// The bulletin must be fresh.
     pub fn from_access_token(hall: &Hall, token: &str) -> Result<Self> {
         let claims = hall.signer.verify(token)?;
-        if hall.revocations.contains(claims.sid) {
+        if hall.bulletin.revokes(claims.sid) {
             return Err(unauthorized("This sign-in has ended. Sign in again.").into());
         }
         Ok(Self { expires_at: Some(claims.exp), ..Self::new(claims.guild, claims.user()?, claims.role, claims.sid) })
@@ -138,11 +153,17 @@ impl Caller {
             Role::GuildMaster => (Sender::Master, Permissions::ALL),
             Role::Hunter => (Sender::Hunter, Permissions::NONE),
         };
-        Self { guild, signed_in_as: user, credential, sender, acting_as: None, permissions, expires_at: None }
+        Self { guild, signed_in_as: user, credential, sender, permissions, expires_at: None }
     }
 
-    pub fn rules(&self) -> &'static Rulebook {
-        &STANDARD
+    pub fn under(self, rules: Rules) -> Caller {
+        Caller { credentials: self, rules, acting_as: None }
+    }
+}
+
+impl Caller {
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The hunter whose request this is, if any. Being none allows nothing.
@@ -170,7 +191,7 @@ impl Caller {
     /// For a request that outlasts its first check.
     pub fn is_still_signed_in(&self, hall: &Hall) -> bool {
         self.expires_at.is_none_or(|expiry| chrono::Utc::now().timestamp() < expiry)
-            && !hall.revocations.contains(self.credential)
+            && !hall.bulletin.revokes(self.credential)
     }
 
     pub fn may<N: Need>(self) -> Result<May<N>> {
@@ -250,7 +271,8 @@ impl<N> May<N> {
 impl May<need::Act> {
     /// From here on the request is that hunter's own, and its events name both.
     pub fn contending_as(self, hunter: UserId) -> Contender {
-        let caller = Caller { acting_as: Some(hunter), permissions: Permissions::NONE, ..self.0 };
+        let credentials = Credentials { permissions: Permissions::NONE, ..self.0.credentials };
+        let caller = Caller { credentials, rules: self.0.rules, acting_as: Some(hunter) };
         Contender(Player { caller, hunter })
     }
 }

@@ -12,9 +12,8 @@ use crate::{
         quest::Quest,
         refusal::Refusal,
         rulebook::Rank,
-        suggestion::{CANDIDATES_PER_POWER, best_parties},
+        suggestion::{Sample, best_parties},
         taking::{Mode, Taker},
-        value::Word,
     },
     store,
 };
@@ -31,9 +30,11 @@ pub struct Recommendations {
     pub party: Option<Recommended>,
 }
 
-pub(super) fn taker(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<Taker> {
-    let taker = store::progress::taker(db, caller.guild, hunter)?.ok_or_else(|| Error::not_found("hunter", hunter))?;
-    Ok(Taker { is_listening: caller.speaks_to(hunter), ..taker })
+/// Also gives the ranks of earlier editions that are on the board.
+pub(super) fn taker(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<(Taker, Vec<Rank>)> {
+    let (taker, earlier) = store::progress::taker(db, caller.guild, caller.rules(), hunter)?
+        .ok_or_else(|| Error::not_found("hunter", hunter))?;
+    Ok((Taker { is_listening: caller.speaks_to(hunter), ..taker }, earlier))
 }
 
 /// A list for each mode, and whether the hunter is in a party.
@@ -43,10 +44,16 @@ fn recommend<const N: usize>(
     modes: [Mode; N],
     window: Window,
 ) -> Result<([Recommended; N], bool)> {
-    let taker = taker(db, who, who.hunter())?;
-    let reach = modes.map(|mode| (mode, taker.recommended_ranks(mode, who.rules())));
+    let (taker, earlier) = taker(db, who, who.hunter())?;
+    let reach = modes.map(|mode| (mode, taker.recommended_ranks(mode, &earlier)));
     let wanted = |rank: &Rank| reach.iter().any(|(_, ranks)| ranks.as_ref().is_ok_and(|ranks| ranks.contains(rank)));
-    let best = store::quest_list::best_paid(db, who.guild, Rank::ALL.iter().copied().filter(wanted).collect(), window)?;
+    let best = store::quest_list::best_paid(
+        db,
+        who.guild,
+        who.rules(),
+        who.rules().all_ranks().chain(earlier).filter(wanted).collect(),
+        window,
+    )?;
     let lists = reach.map(|(mode, ranks)| Recommended {
         quests: best.page_of(ranks.as_deref().unwrap_or_default()),
         hunters: taker.team(mode).map_or(1, |team| team.hunters),
@@ -69,14 +76,14 @@ pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Ref
     let scene = store::progress::with_taker(db, cue(player, id), player.hunter())?;
     let (mut scene, _) = scene.ok_or_else(|| Error::not_found("quest", id))?;
     scene.people.is_listening = player.speaks_to(player.hunter());
-    Ok([Mode::Solo, Mode::Party].map(|mode| scene.people.reasons_against(&scene.quest, mode, player.rules())))
+    Ok([Mode::Solo, Mode::Party].map(|mode| scene.people.reasons_against(&scene.quest, mode)))
 }
 
 pub fn party_suggestions(db: &mut Db, officer: &May<Read>, id: QuestId) -> Result<(Quest, Vec<Vec<Member>>)> {
     let rules = officer.rules();
-    let quest = store::quest::find(db, officer.guild, id)?.ok_or_else(|| Error::not_found("quest", id))?;
-    let powers = rules.hunter_power.of(rules.party.min_member_rank).min..=rules.hunter_power.s.max;
-    let candidates = store::party::free_hunters(db, officer.guild, powers, CANDIDATES_PER_POWER)?;
+    let quest =
+        store::quest::find(db, officer.guild, officer.rules(), id)?.ok_or_else(|| Error::not_found("quest", id))?;
+    let candidates = store::party::free_hunters(db, officer.guild, officer.rules(), Sample::new(quest.rank(), rules))?;
     let parties = best_parties(candidates, quest.rank(), rules);
     Ok((quest, parties))
 }

@@ -5,7 +5,7 @@ use super::{
     access::KeyKeeper,
     hall::Hall,
     secret::{self, API_KEY_PREFIX},
-    write::{announce, write},
+    write::{announce, manage},
 };
 pub use crate::store::api_key::ApiKey;
 use crate::{
@@ -24,7 +24,7 @@ fn about(key: &ApiKey) -> ApiKeyEvent {
 /// Gives the key and its secret, which is not stored.
 pub fn create(db: &mut Db, master: &KeyKeeper, name: &Name) -> Result<(ApiKey, String)> {
     let secret = secret::generate(API_KEY_PREFIX);
-    let key = write(db, |db| {
+    let key = manage(db, master, |db| {
         let key = store::api_key::insert(db, master.guild, name, &secret::hash(&secret))?;
         announce(db, master, Event::KeyCreated(about(&key)))?;
         Ok(key)
@@ -41,8 +41,8 @@ pub fn list(db: &mut Db, master: &KeyKeeper, window: Window) -> Result<Page<ApiK
 }
 
 pub fn delete(db: &mut Db, hall: &Hall, master: &KeyKeeper, id: CredentialId) -> Result<()> {
-    hall.revocations.around(|| {
-        write(db, |db| {
+    hall.bulletin.around(|| {
+        manage(db, master, |db| {
             let key = store::api_key::delete(db, master.guild, id)?.ok_or_else(|| Error::not_found("API key", id))?;
             announce(db, master, Event::KeyDeleted(about(&key)))
         })

@@ -15,6 +15,12 @@ pub enum Error {
     Refused(#[from] Refusal),
     #[error("{}", list(.0))]
     Invalid(Vec<FieldError>),
+    /// A rulebook does not fit the guild. Only the first of the things in its way are listed.
+    #[error("{}", list(.listed))]
+    Conflict { count: usize, listed: Vec<FieldError> },
+    /// The request must be read and judged again.
+    #[error("the rulebook changed meanwhile")]
+    RulesChanged,
     #[error("too many failed logins")]
     Throttled { seconds: i64 },
     /// Another writer came first; the work may be done again.
@@ -48,6 +54,7 @@ impl From<store::Error> for Error {
         match error {
             store::Error::Refused(refusal) => Self::Refused(refusal),
             store::Error::Stale | store::Error::Answered | store::Error::Deadlock => Self::Contended(error),
+            store::Error::RulesChanged => Self::RulesChanged,
             store::Error::LockTimeout => Self::Busy,
             store::Error::Away(cause) => Self::Away(cause),
             store::Error::Failed(_) => Self::internal(error),

@@ -8,7 +8,7 @@ use super::{
         require_hunter,
     },
     hunter,
-    write::{Precondition, announce, write},
+    write::{Precondition, announce, manage},
 };
 use crate::{
     rules::{
@@ -16,24 +16,26 @@ use crate::{
         gear::{CharacterGear, Pattern, Piece, Slot},
         ids::{GearId, UserId},
         refusal::FieldError,
+        rulebook::{fixed::GEAR, require},
     },
     store::gear::Wardrobe,
 };
 
 fn wardrobe(caller: &Caller, hunter: UserId) -> Wardrobe {
-    Wardrobe { guild: caller.guild, hunter, rules: &caller.rules().gear }
+    Wardrobe { guild: caller.guild, hunter }
 }
 
 /// The one place where a stamina decrease is rolled. The hunter must be locked.
 pub(super) fn make(db: &mut Db, caller: &Caller, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
-    let rules = &caller.rules().gear;
+    require(caller.rules().gear, "gear")?;
+    let rules = &GEAR;
     let roll =
         pattern.slot.tires().then(|| rand::random_range(rules.min_stamina_decrease..=rules.max_stamina_decrease));
     Ok(wardrobe(caller, hunter).insert(db, pattern, roll)?)
 }
 
 pub fn grant(db: &mut Db, officer: &May<Rewards>, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         let owner = HunterEvent::new(hunter, &hunter::lock(db, officer, hunter)?);
         let piece = make(db, officer, hunter, pattern)?;
         announce(db, officer, Event::GearCreated(GearEvent::new(owner, pattern.slot, Some(&piece))))?;
@@ -55,7 +57,7 @@ pub fn list(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<P
 }
 
 pub fn delete(db: &mut Db, who: &Confidant<Rewards>, id: GearId, seen: Precondition<Piece>) -> Result<()> {
-    write(db, |db| {
+    manage(db, who, |db| {
         let owner = HunterEvent::new(who.hunter(), &hunter::lock(db, who, who.hunter())?);
         let piece = find(db, who, id)?;
         seen(Some(&piece))?;
@@ -78,7 +80,7 @@ pub fn wear(
     seen: Precondition<CharacterGear>,
 ) -> Result<CharacterGear> {
     let wardrobe = wardrobe(who, who.hunter());
-    write(db, |db| {
+    manage(db, who, |db| {
         let owner = HunterEvent::new(who.hunter(), &hunter::lock(db, who, who.hunter())?);
         seen(Some(&CharacterGear::wearing(wardrobe.worn(db)?)))?;
         let piece = id.map(|id| fitting(db, wardrobe, slot, id)).transpose()?;

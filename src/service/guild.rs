@@ -4,7 +4,7 @@ use super::{
     Db, Page, Result, Window,
     access::{Caller, May, need::Settings},
     password::PasswordHash,
-    write::{Precondition, announce, write},
+    write::{Precondition, announce, manage, write},
 };
 use crate::{
     rules::{
@@ -33,7 +33,7 @@ pub fn update(
     changes: &GuildChanges,
     seen: Precondition<Guild>,
 ) -> Result<Guild> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         let mut guild = store::guild::lock(db, officer.guild)?;
         seen(Some(&guild))?;
         guild.apply(changes);
@@ -45,5 +45,5 @@ pub fn update(
 }
 
 pub fn leaderboard(db: &mut Db, caller: &Caller, order: LeaderboardOrder, window: Window) -> Result<Page<Standing>> {
-    Ok(store::hunter::leaderboard(db, caller.guild, order, window)?)
+    Ok(store::hunter::leaderboard(db, caller.guild, caller.rules(), order, window)?)
 }

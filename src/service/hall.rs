@@ -1,12 +1,12 @@
 //! What one server holds. None of it matters after a restart.
 
-use super::{DatabaseUrl, Db, Error, Result, keyring::Keyring, revocation::Revocations, token::Signer};
+use super::{DatabaseUrl, Db, Error, Result, bulletin::Bulletin, keyring::Keyring, token::Signer};
 use crate::store::pool::Pool;
 
 pub struct Hall {
     pool: Pool,
     pub(super) signer: Signer,
-    pub revocations: Revocations,
+    pub bulletin: Bulletin,
     pub keys: Keyring,
 }
 
@@ -15,7 +15,7 @@ impl Hall {
         Ok(Self {
             pool: Pool::new(url, connections),
             signer: Signer::new(signing_key)?,
-            revocations: Revocations::default(),
+            bulletin: Bulletin::default(),
             keys: Keyring::default(),
         })
     }
@@ -25,7 +25,7 @@ impl Hall {
         let mut lease = self.pool.lease()?;
         let outcome = work(lease.db());
         if matches!(outcome, Err(Error::Away(_))) {
-            self.revocations.start_over();
+            self.bulletin.start_over();
             self.pool.report_lost(&lease);
         }
         outcome
@@ -33,7 +33,7 @@ impl Hall {
 
     /// Leaves behind connections that have stopped answering.
     pub fn reconnect(&self) {
-        self.revocations.start_over();
+        self.bulletin.start_over();
         self.pool.renew();
     }
 }

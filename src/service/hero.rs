@@ -8,7 +8,7 @@ use super::{
         require_hunter,
     },
     hunter,
-    write::{Precondition, enact, write},
+    write::{Precondition, enact, manage},
 };
 use crate::{
     rules::{
@@ -18,6 +18,7 @@ use crate::{
         outcome::{HeroChange, Outcome},
         permission::Permission,
         refusal::Code,
+        rulebook::{fixed::HEROES, require},
     },
     store,
 };
@@ -33,9 +34,10 @@ pub fn create(
     if *numbers != HeroChanges::default() && !who.has(Permission::Rewards) {
         return Err(lacks(Permission::Rewards, "set a hero's numbers or potions"));
     }
-    let hero = Hero::new_with(class, numbers, &who.rules().heroes).map_err(Error::Invalid)?;
+    require(who.rules().heroes, "heroes")?;
+    let hero = Hero::new_with(class, numbers, &HEROES).map_err(Error::Invalid)?;
     let id = who.hunter();
-    write(db, |db| {
+    manage(db, who, |db| {
         let name = hunter::lock(db, who, id)?;
         let living = store::hero::lock(db, who.guild, id)?;
         seen(living.as_ref().map(|(hero, _)| hero))?;
@@ -77,7 +79,7 @@ fn befall(
     seen: Precondition<Hero>,
     mut decide: impl FnMut(Hero) -> Result<Fate>,
 ) -> Result<Fate> {
-    write(db, |db| {
+    manage(db, caller, |db| {
         let name = hunter::lock(db, caller, id)?;
         let (hero, version) = store::hero::lock(db, caller.guild, id)?.ok_or_else(no_hero)?;
         seen(Some(&hero))?;
@@ -106,7 +108,7 @@ pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId, seen: Preconditio
 
 pub fn drink(db: &mut Db, who: &Confidant<Rewards>, size: PotionSize, seen: Precondition<Hero>) -> Result<Hero> {
     let fate = befall(db, who, who.hunter(), seen, |mut hero| {
-        hero.drink(size, &who.rules().heroes)?;
+        hero.drink(size, &HEROES)?;
         Ok(Fate::lives(hero, Event::HeroHealed))
     })?;
     Ok(fate.hero)
@@ -147,7 +149,7 @@ pub fn give_experience(
 ) -> Result<(Hero, bool)> {
     let mut leveled_up = false;
     let fate = befall(db, officer, id, seen, |mut hero| {
-        leveled_up = hero.gain_experience(amount.get(), &officer.rules().heroes).leveled_up;
+        leveled_up = hero.gain_experience(amount.get(), &HEROES).leveled_up;
         Ok(Fate::lives(hero, if leveled_up { Event::HeroLeveledUp } else { Event::HeroGainedExperience }))
     })?;
     Ok((fate.hero, leveled_up))

@@ -8,12 +8,12 @@ use super::{
     },
     hall::Hall,
     password::PasswordHash,
-    write::{Precondition, announce, enact, write},
+    write::{Precondition, announce, enact, manage},
 };
 pub use crate::store::hunter::HunterFilter;
 use crate::{
     rules::{
-        event::{Event, HunterEvent},
+        event::{Event, GrowthEvent, HunterEvent},
         hunter::{Hunter, Profile, ProfileChanges},
         ids::UserId,
         ledger::{Account, Movement, TransferKind},
@@ -32,7 +32,7 @@ pub fn create(
     profile: &Profile,
     password: Option<&PasswordHash>,
 ) -> Result<Hunter> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         let id = store::hunter::insert(db, officer.guild, profile, password.map(|hash| hash.0.as_str()))?;
         announce(db, officer, Event::HunterCreated(HunterEvent::new(id, &profile.name)))?;
         Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None })
@@ -44,7 +44,7 @@ pub fn get(db: &mut Db, who: &Confidant<Read>) -> Result<Hunter> {
 }
 
 pub(super) fn find(db: &mut Db, caller: &Caller, id: UserId) -> Result<Hunter> {
-    store::hunter::find(db, caller.guild, id)?.ok_or_else(|| Error::not_found("hunter", id))
+    store::hunter::find(db, caller.guild, caller.rules(), id)?.ok_or_else(|| Error::not_found("hunter", id))
 }
 
 /// Gives the hunter's name.
@@ -53,7 +53,7 @@ pub(super) fn lock(db: &mut Db, caller: &Caller, id: UserId) -> Result<Name> {
 }
 
 pub fn list(db: &mut Db, officer: &May<Read>, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
-    Ok(store::hunter::list(db, officer.guild, filter, window)?)
+    Ok(store::hunter::list(db, officer.guild, officer.rules(), filter, window)?)
 }
 
 pub struct HunterChanges {
@@ -73,20 +73,28 @@ pub fn update(
     let guild = officer.guild;
     let work = |db: &mut Db| {
         store::transaction::lock_roster(db, guild)?;
-        let before = find(db, officer, id)?;
-        precondition(Some(&before))?;
-        let profile = before.profile.changed(&changes.profile);
-        before.may_have(profile.power, officer.rules())?;
-
-        let mut events = vec![Event::HunterUpdated(HunterEvent::new(id, &profile.name))];
-        let renamed = profile.name != before.profile.name;
-        let party = before.party.as_ref().filter(|_| renamed || profile.power != before.profile.power);
-        if let Some(party) = party {
+        // Read again under the locks, since a quest may bring renown and power at any time.
+        if let Some(party) = find(db, officer, id)?.party {
             store::party::touch(db, guild, party.id)?;
         }
+        lock(db, officer, id)?;
+        let before = find(db, officer, id)?;
+        precondition(Some(&before))?;
+        let profile = before.profile.changed(&changes.profile)?;
+        before.may_have(profile.power)?;
+        let mut events = vec![Event::HunterUpdated(HunterEvent::new(id, &profile.name))];
+        if profile.renown > before.profile.renown && profile.power.points() > before.profile.power.points() {
+            events.push(GrowthEvent::of(id, &profile.name, profile.power));
+        }
+        let renamed = profile.name != before.profile.name;
+        let party = before.party.as_ref().filter(|_| renamed || profile.power != before.profile.power);
+
         store::hunter::update(db, guild, id, &profile)?;
         if let Some(party) = party {
-            events.extend(store::party::find(db, guild, party.id)?.map(|party| Event::PartyUpdated((&party).into())));
+            events.extend(
+                store::party::find(db, guild, officer.rules(), party.id)?
+                    .map(|party| Event::PartyUpdated((&party).into())),
+            );
         }
         if renamed {
             let holder = TakenBy { kind: TakerKind::Hunter, id: id.0, name: profile.name.clone() };
@@ -98,7 +106,7 @@ pub fn update(
         enact(db, officer, &Outcome { events, ..Outcome::default() })?;
         Ok(Hunter { profile, ..before })
     };
-    hall.revocations.around(|| write(db, work))
+    hall.bulletin.around(|| manage(db, officer, work))
 }
 
 /// Their money goes to the treasury.
@@ -129,5 +137,5 @@ pub fn delete(
         enact(db, officer, &outcome)?;
         Ok(store::hunter::delete(db, guild, id)?)
     };
-    hall.revocations.around(|| write(db, work))
+    hall.bulletin.around(|| manage(db, officer, work))
 }

@@ -7,7 +7,7 @@ use std::{
 
 use parking_lot::RwLock;
 
-use super::{Db, Result, access::unauthorized, revocation::Revocations, secret};
+use super::{Db, Result, access::unauthorized, bulletin::Bulletin, secret};
 use crate::{
     rules::ids::{GuildId, UserId},
     store::{self, api_key::ApiKey},
@@ -27,10 +27,10 @@ pub struct KnownKey {
 pub struct Keyring(RwLock<HashMap<[u8; 32], (KnownKey, Instant)>>);
 
 impl Keyring {
-    /// `None` is no refusal: the database may know the key.
-    pub fn recall(&self, secret: &str, revocations: &Revocations) -> Option<KnownKey> {
+    /// The bulletin must be fresh. `None` is no refusal: the database may know the key.
+    pub fn recall(&self, secret: &str, bulletin: &Bulletin) -> Option<KnownKey> {
         let (known, read_at) = self.0.read().get(&secret::hash(secret))?.clone();
-        (read_at.elapsed() < MEMORY && revocations.is_fresh() && !revocations.contains(known.key.id)).then_some(known)
+        (read_at.elapsed() < MEMORY && !bulletin.revokes(known.key.id)).then_some(known)
     }
 
     pub fn look_up(&self, db: &mut Db, secret: &str) -> Result<KnownKey> {

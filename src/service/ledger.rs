@@ -1,5 +1,7 @@
 //! Adjustments, the ledger and its audit.
 
+use chrono::{FixedOffset, Utc};
+
 use super::{
     Db, Error, Page, Result, Window,
     access::{
@@ -8,10 +10,11 @@ use super::{
         require_hunter,
     },
     hunter,
-    write::{Precondition, enact, write},
+    write::{Precondition, enact, manage},
 };
 use crate::{
     rules::{
+        calendar::last_days,
         event::{Event, MoneyEvent},
         guild::Guild,
         hunter::Hunter,
@@ -40,7 +43,7 @@ pub fn adjust(
     reason: &LongText,
 ) -> Result<(Transfer, Coppers)> {
     let amount = adjustment.amount();
-    write(db, |db| {
+    manage(db, officer, |db| {
         let (account, balance) = match adjusted {
             Adjusted::Purse(id, seen) => {
                 let name = hunter::lock(db, officer, id)?;
@@ -55,12 +58,12 @@ pub fn adjust(
             }
         };
         let hunter = account.hunter().map(|(id, _)| id);
-        let balance = account.after(balance, amount)?;
+        let balance = account.after(balance, amount, officer.rules())?;
         let event = Event::MoneyAdjusted(MoneyEvent {
             hunter_id: hunter.map(|id| id.0),
             hunter_name: account.hunter().map(|(_, name)| name.to_string()),
             amount_coppers: amount.0,
-            amount_text: amount.to_string(),
+            amount_text: officer.rules().money(amount),
             reason: reason.to_string(),
         });
         let movement = adjustment.movement(account, reason.as_str());
@@ -80,9 +83,24 @@ pub fn of_guild(db: &mut Db, reader: &May<Read>, window: Window) -> Result<Page<
 }
 
 pub fn audit(db: &mut Db, reader: &May<Read>) -> Result<Vec<Discrepancy>> {
-    Ok(store::ledger::audit(db, reader.guild)?)
+    let smallest = reader.rules().currency.last().map_or("", |coin| &coin.plural);
+    Ok(store::ledger::audit(db, reader.guild, smallest)?)
 }
 
-pub fn activity(db: &mut Db, reader: &May<Read>, days: i64, utc_offset_minutes: i64) -> Result<Vec<DayOfActivity>> {
-    Ok(store::ledger::activity(db, reader.guild, days, utc_offset_minutes)?)
+/// The last days, today included. They are the guild's, unless the reader says how far their clock is ahead of UTC.
+pub fn activity(
+    db: &mut Db,
+    reader: &May<Read>,
+    days: u64,
+    utc_offset_minutes: Option<i64>,
+) -> Result<Vec<DayOfActivity>> {
+    let offset = utc_offset_minutes.and_then(|minutes| FixedOffset::east_opt(i32::try_from(minutes * 60).ok()?));
+    let (dates, starts): (Vec<_>, _) = match offset {
+        Some(offset) => last_days(days, Utc::now(), &offset),
+        None => last_days(days, Utc::now(), &reader.rules().zone()),
+    }
+    .into_iter()
+    .unzip();
+    let figures = dates.into_iter().zip(store::ledger::activity(db, reader.guild, starts)?);
+    Ok(figures.map(|(date, (quests_completed, paid))| DayOfActivity { date, quests_completed, paid }).collect())
 }

@@ -3,13 +3,13 @@
 use super::{
     Db, Error, Key, Page, Result, Window,
     access::{Caller, May, need},
-    write::{Precondition, announce, write},
+    write::{Precondition, announce, manage},
 };
 use crate::{
     rules::{
         event::Event,
         ids::{PartyId, QuestId},
-        party::{Banner, Member, Party, PartyChanges, Roster, check_idle},
+        party::{Banner, Member, Party, PartyChanges, Roster, check_idle, check_recruits},
         progress::{TakenBy, TakerKind},
         refusal::FieldError,
         text::ExternalId,
@@ -18,23 +18,23 @@ use crate::{
 };
 
 pub fn create(db: &mut Db, officer: &May<need::Roster>, banner: &Banner, roster: &Roster) -> Result<Party> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         store::transaction::lock_roster(db, officer.guild)?;
         let members = recruit(db, officer, roster, None)?;
         let id = store::party::insert(db, officer.guild, banner)?;
         store::party::set_members(db, officer.guild, id, roster.ids())?;
-        let party = Party { id, banner: banner.clone(), members };
+        let party = Party { id, banner: banner.clone(), members, rules: officer.rules() };
         announce(db, officer, Event::PartyCreated((&party).into()))?;
         Ok(party)
     })
 }
 
 pub fn get(db: &mut Db, caller: &Caller, id: PartyId) -> Result<Party> {
-    store::party::find(db, caller.guild, id)?.ok_or_else(|| Error::not_found("party", id))
+    store::party::find(db, caller.guild, caller.rules(), id)?.ok_or_else(|| Error::not_found("party", id))
 }
 
 pub fn list(db: &mut Db, caller: &Caller, external_id: Option<&ExternalId>, window: Window) -> Result<Page<Party>> {
-    Ok(store::party::list(db, caller.guild, external_id, window)?)
+    Ok(store::party::list(db, caller.guild, caller.rules(), external_id, window)?)
 }
 
 /// The parties that could take the quest. Like a search, it reads on until its page is full.
@@ -54,7 +54,7 @@ pub fn able_to_take(
     let (mut able, mut stretch) = (Vec::new(), Window { limit: 200, ..window });
     loop {
         let Page { items, next } = list(db, caller, external_id, stretch)?;
-        able.extend(items.into_iter().filter(|party| party.team().eligible_ranks(caller.rules()).contains(&rank)));
+        able.extend(items.into_iter().filter(|party| party.team().may_go(&rank)));
         stretch.after = next;
         if next.is_none() || able.len() > usize::from(window.limit) {
             return Ok(window.page(able, |party| Key::id(party.id.0)));
@@ -69,7 +69,7 @@ pub fn update(
     changes: &PartyChanges,
     precondition: Precondition<Party>,
 ) -> Result<Party> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         let mut party = lock(db, officer, id, precondition)?;
         if let Some(roster) = changes.member_ids.value().filter(|roster| roster.ids() != party.member_ids()) {
             require_idle(db, officer, &party)?;
@@ -91,7 +91,7 @@ pub fn update(
 }
 
 pub fn delete(db: &mut Db, officer: &May<need::Roster>, id: PartyId, precondition: Precondition<Party>) -> Result<()> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         let party = lock(db, officer, id, precondition)?;
         require_idle(db, officer, &party)?;
         store::party::delete(db, officer.guild, id)?;
@@ -114,13 +114,13 @@ fn require_idle(db: &mut Db, officer: &May<need::Roster>, party: &Party) -> Resu
 
 /// The roster must be locked.
 fn recruit(db: &mut Db, officer: &May<need::Roster>, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
-    let hunters = store::hunter::find_all(db, officer.guild, roster.ids())?;
+    let hunters = store::hunter::find_all(db, officer.guild, officer.rules(), roster.ids())?;
     let unknown = roster.ids().iter().filter(|id| hunters.iter().all(|hunter| hunter.id != **id));
     let errors: Vec<_> =
         unknown.map(|id| FieldError::new("member_ids", format!("names {id}, which is no hunter"))).collect();
     if !errors.is_empty() {
         return Err(Error::Invalid(errors));
     }
-    officer.rules().party.check_recruits(&hunters, party)?;
+    check_recruits(&hunters, party)?;
     Ok(hunters.iter().map(Member::from).collect())
 }

@@ -34,9 +34,9 @@ pub fn take(
     seen(Some(&scene.quest))?;
     scene.people.is_listening = contender.speaks_to(contender.hunter());
     let taker = scene.people.name.clone();
-    let (outcome, answer) = scene.take(mode, contender.rules())?;
+    let (outcome, answer) = scene.take(mode)?;
     let actor = contender.actor(db, &names(contender, sender.as_ref(), Some(&taker)))?;
-    Ok(Decision { guild: contender.guild, actor: Some(actor), outcome, answer })
+    Ok(Decision { guild: contender.guild, rules: contender.rules(), actor: Some(actor), outcome, answer })
 }
 
 pub fn submit(
@@ -46,7 +46,7 @@ pub fn submit(
     result: Option<&LongText>,
     seen: Precondition<Quest>,
 ) -> Result<Decision<Settlement>> {
-    step(db, contender, id, seen, Entitled::Holder, |scene| scene.submit(result.cloned(), contender.rules()))
+    step(db, contender, id, seen, Entitled::Holder, |scene| scene.submit(result.cloned()))
         .or_else(|refusal| contender.confirm(db).and(Err(refusal)))
 }
 
@@ -56,7 +56,7 @@ pub fn approve(
     id: QuestId,
     seen: Precondition<Quest>,
 ) -> Result<Decision<Settlement>> {
-    step(db, reviewer, id, seen, Entitled::ByPermission, |scene| scene.approve(reviewer.rules()))
+    step(db, reviewer, id, seen, Entitled::ByPermission, Held::approve)
 }
 
 pub fn reject(
@@ -80,16 +80,17 @@ pub fn expire_overdue(db: &mut Db) -> Result<usize> {
     let overdue = store::progress::overdue(db, 200)?;
     for &(guild, quest) in &overdue {
         play(db, |db| {
-            let scene = store::progress::with_holders(db, Cue { guild, quest, sender: None })?;
+            let rules = store::rulebook::current(db, guild)?;
+            let scene = store::progress::with_holders(db, Cue { guild, rules, quest, sender: None })?;
             let outcome = scene.map(|(scene, _)| scene.expire()).unwrap_or_default();
-            Ok(Decision { guild, actor: None, outcome, answer: () })
+            Ok(Decision { guild, rules, actor: None, outcome, answer: () })
         })?;
     }
     Ok(overdue.len())
 }
 
 pub(super) fn cue(caller: &Caller, quest: QuestId) -> Cue {
-    Cue { guild: caller.guild, quest, sender: caller.other_sender() }
+    Cue { guild: caller.guild, rules: caller.rules(), quest, sender: caller.other_sender() }
 }
 
 /// A quest is a hunter's while they or their party hold it, and after they have completed it.
@@ -129,7 +130,7 @@ fn step<T>(
     let own = scene.people.iter().find(|holder| Some(holder.id) == caller.own_hunter());
     let actor = caller.actor(db, &names(caller, sender.as_ref(), own.map(|holder| &holder.name)))?;
     let (outcome, answer) = decide(scene)?;
-    Ok(Decision { guild: caller.guild, actor: Some(actor), outcome, answer })
+    Ok(Decision { guild: caller.guild, rules: caller.rules(), actor: Some(actor), outcome, answer })
 }
 
 fn names<'a>(caller: &Caller, sender: Option<&'a Name>, own: Option<&'a Name>) -> Vec<(UserId, &'a Name)> {

@@ -8,7 +8,7 @@ use super::{
     },
     advice, party,
     progress::{cue, is_own},
-    write::{Precondition, announce, write},
+    write::{Precondition, announce, manage},
 };
 pub use crate::store::quest_list::QuestFilter;
 use crate::{
@@ -40,7 +40,7 @@ pub(super) fn generate_external_id() -> ExternalId {
 
 pub fn create(db: &mut Db, officer: &May<Quests>, new: &NewQuest) -> Result<Quest> {
     let notice = new.clone().into_notice(generate_external_id, officer.rules())?;
-    write(db, |db| {
+    manage(db, officer, |db| {
         let quest = store::quest::insert(db, officer.guild, notice.clone())?;
         announce(db, officer, Event::QuestCreated((&quest).into()))?;
         Ok(quest)
@@ -61,7 +61,7 @@ pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
 /// Narrows a filter to the ranks that the caller is strong enough for, alone or with their party.
 pub fn keep_within_reach(db: &mut Db, caller: &Caller, filter: &mut QuestFilter) -> Result<()> {
     let hunter = caller.own_hunter().ok_or_else(|| FieldError::new("within_reach", "is only for a hunter"))?;
-    let mut ranks = advice::taker(db, caller, hunter)?.ranks_within_reach(caller.rules());
+    let mut ranks = advice::taker(db, caller, hunter)?.0.ranks_within_reach();
     ranks.retain(|rank| filter.ranks.as_ref().is_none_or(|wanted| wanted.contains(rank)));
     filter.ranks = Some(ranks);
     Ok(())
@@ -71,7 +71,7 @@ pub fn list(db: &mut Db, caller: &Caller, filter: &QuestFilter, window: Window) 
     if filter.state != Some(QuestState::Available) && !caller.has(Permission::Read) {
         return Err(lacks(Permission::Read, "list quests off the board; a hunter's own are under /hunters/me/quests"));
     }
-    Ok(quest_list::list(db, caller.guild, filter, window)?)
+    Ok(quest_list::list(db, caller.guild, caller.rules(), filter, window)?)
 }
 
 /// Each quest with this hunter's share of it.
@@ -82,12 +82,19 @@ pub fn of_hunter(
     order: Order,
     window: Window,
 ) -> Result<Page<(Quest, Coppers)>> {
-    let taker = advice::taker(db, who, who.hunter())?;
+    let (taker, _) = advice::taker(db, who, who.hunter())?;
     if holding == Holding::Completed {
-        return Ok(quest_list::went_on(db, who.guild, taker.id, None, order, window)?);
+        return Ok(quest_list::went_on(db, who.guild, who.rules(), taker.id, None, order, window)?);
     }
-    let held =
-        quest_list::held(db, who.guild, Some(taker.id), taker.party.as_ref().map(|party| party.id), order, window)?;
+    let held = quest_list::held(
+        db,
+        who.guild,
+        who.rules(),
+        Some(taker.id),
+        taker.party.as_ref().map(|party| party.id),
+        order,
+        window,
+    )?;
     Ok(held.map(|quest| {
         let is_solo = quest.progress.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Hunter);
         let team = taker.team(if is_solo { Mode::Solo } else { Mode::Party });
@@ -105,12 +112,12 @@ pub fn of_party(db: &mut Db, caller: &Caller, id: PartyId, holding: Holding, win
         None => return Err(lacks(Permission::Read, "list the quests of a party that they are not in")),
     };
     Ok(match (holding, member) {
-        (Holding::Held, _) => quest_list::held(db, caller.guild, None, Some(id), Order::Asc, window),
+        (Holding::Held, _) => quest_list::held(db, caller.guild, caller.rules(), None, Some(id), Order::Asc, window),
         (Holding::Completed, Some(member)) => {
-            quest_list::went_on(db, caller.guild, member, Some(id), Order::Asc, window)
+            quest_list::went_on(db, caller.guild, caller.rules(), member, Some(id), Order::Asc, window)
                 .map(|page| page.map(|(quest, _)| quest))
         }
-        (Holding::Completed, None) => quest_list::completed_by(db, caller.guild, id, window),
+        (Holding::Completed, None) => quest_list::completed_by(db, caller.guild, caller.rules(), id, window),
     }?)
 }
 
@@ -121,9 +128,9 @@ pub fn update(
     changes: &QuestChanges,
     precondition: Precondition<Quest>,
 ) -> Result<Quest> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         let mut quest = lock(db, officer, id, precondition)?;
-        quest.notice = quest.edited(changes, officer.rules())?;
+        quest.notice = quest.edited(changes)?;
         store::quest::update(db, officer.guild, id, &quest.notice)?;
         announce(db, officer, Event::QuestUpdated((&quest).into()))?;
         Ok(quest)
@@ -131,7 +138,7 @@ pub fn update(
 }
 
 pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Precondition<Quest>) -> Result<()> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         let quest = lock(db, officer, id, precondition)?;
         quest.may_be_deleted()?;
         store::quest::delete(db, officer.guild, id)?;
@@ -140,7 +147,8 @@ pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Pre
 }
 
 fn lock(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Precondition<Quest>) -> Result<Quest> {
-    let quest = store::quest::lock(db, officer.guild, id)?.ok_or_else(|| Error::not_found("quest", id))?;
+    let quest =
+        store::quest::lock(db, officer.guild, officer.rules(), id)?.ok_or_else(|| Error::not_found("quest", id))?;
     precondition(Some(&quest))?;
     Ok(quest)
 }

@@ -36,7 +36,7 @@ pub fn write_once(
             return Ok(Delivery::Replayed(kept));
         }
         let answer = work(db)?;
-        apply(db, request.guild, None, &Outcome::default(), Some(Receipt { request, answer: &answer }))?;
+        apply(db, request.guild, None, None, &Outcome::default(), Some(Receipt { request, answer: &answer }))?;
         Ok(Delivery::First(answer))
     });
     unless_still_running(db, request, delivery)
@@ -63,7 +63,7 @@ pub fn play_once(
     unless_still_running(db, request, delivery)
 }
 
-fn kept_answer(db: &mut Db, request: &Repeatable) -> Result<Option<Answer>> {
+pub fn kept_answer(db: &mut Db, request: &Repeatable) -> Result<Option<Answer>> {
     match idempotency::find(db, request)? {
         Some((fingerprint, _)) if fingerprint != request.fingerprint => Err(Code::IdempotencyKeyReused
             .because("This Idempotency-Key was used for a different request. Give each request a key of its own.")

@@ -6,6 +6,7 @@ use super::{DatabaseUrl, Db, Result, demo, guild, hall::Hall, password::Password
 use crate::{
     rules::{
         guild::Charter,
+        rulebook::Preset,
         text::{Name, Password, Slug, Username},
     },
     store::{self, guild::Settings},
@@ -37,6 +38,8 @@ pub fn connect_and_migrate(url: &DatabaseUrl) -> anyhow::Result<(Db, usize)> {
 /// What to put into a database that has no guild.
 pub struct FirstGuild {
     pub demo: bool,
+    /// The demo is classic, whatever this says.
+    pub preset: Preset,
     pub password: Password,
     pub is_demo_password: bool,
 }
@@ -71,7 +74,11 @@ pub fn found_first_guild(db: &mut Db, first: &FirstGuild) -> Result<Prepared> {
         if first.demo {
             demo::fill(db, &password)?;
         } else {
-            guild::found(db, &charter("guildhall", "The Adventurers' Guild", None), &password)?;
+            guild::found(
+                db,
+                &Charter { preset: first.preset, ..charter("guildhall", "The Adventurers' Guild", None) },
+                &password,
+            )?;
         }
         Ok(Prepared { signing_key, uses_demo_password, founded: true })
     })
@@ -83,12 +90,13 @@ pub(super) fn charter(slug: &str, name: &str, master_name: Option<&str>) -> Char
         name: Name::stored(name),
         master_username: Username::stored(MASTER_USERNAME),
         master_name: master_name.map(Name::stored),
+        preset: Preset::Classic,
     }
 }
 
 /// Deletes a batch of expired tokens, records and throttle entries, and gives its size.
 pub fn sweep(db: &mut Db, hall: &Hall) -> Result<usize> {
-    hall.revocations.forget_expired();
+    hall.bulletin.forget_expired();
     hall.keys.forget_expired();
     Ok(store::sweep::sweep(db)?)
 }

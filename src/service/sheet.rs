@@ -17,6 +17,7 @@ use crate::{
         ledger::Account,
         outcome::Outcome,
         refusal::{Code, FieldError},
+        rulebook::Rules,
         value::word_enum,
     },
     sheet::{self, MOST_ROWS, Problems, Rejection, Row, Table, export::Exported, quests, roster},
@@ -56,16 +57,18 @@ pub fn import_quests(db: &mut Db, officer: &May<Quests>, file: &[u8], dry_run: b
 fn import(db: &mut Db, officer: &Caller, kind: SheetKind, file: &[u8], dry_run: bool) -> Result<Summary> {
     let layout = match kind {
         SheetKind::Hunters => &roster::LAYOUT,
+        SheetKind::Quests if !officer.rules().is_classic() => &quests::OWN_GAME_LAYOUT,
         SheetKind::Quests => &quests::LAYOUT,
     };
     let text = sheet::decode(file).map_err(Rejection::from)?;
-    let table = Table::read(&text, layout)?;
+    let table = Table::read(&text, layout, officer.rules())?;
     let work = |db: &mut Db| match kind {
         SheetKind::Hunters => take_in_hunters(db, officer, &table, dry_run),
         SheetKind::Quests => take_in_quests(db, officer, &table, dry_run),
     };
     let in_transaction = |db: &mut Db| {
         lock_imports(db, officer.guild)?;
+        store::rulebook::hold(db, officer.guild)?;
         let summary = work(db)?;
         let [created, updated, unchanged] =
             [summary.created, summary.updated, summary.unchanged].map(|rows| rows as u64);
@@ -85,7 +88,7 @@ fn take_in_hunters(db: &mut Db, officer: &Caller, table: &Table, dry_run: bool) 
     if !dry_run {
         store::transaction::lock_roster(db, officer.guild)?;
     }
-    let known = hunters::load(db, officer.guild, &mentions)?;
+    let known = hunters::load(db, officer.guild, officer.rules(), &mentions)?;
     drop(mentions);
     let plan = roster::plan(table, &known, officer.rules()).map_err(Rejection::from)?;
     if !dry_run {
@@ -140,7 +143,7 @@ fn import_batch(
     // Only the quests that change are locked, so the others stay in play. Those that moved on before the lock are
     // judged again, and cannot move a second time.
     loop {
-        let known = store::sheet::quests::find(db, officer.guild, &external_ids)?;
+        let known = store::sheet::quests::find(db, officer.guild, officer.rules(), &external_ids)?;
         let batch = reader.batch(rows, &known);
         if may_write && rows.iter().all(Row::is_sound) {
             if !store::sheet::quests::lock_unchanged(db, officer.guild, &batch.edits)? {
@@ -182,13 +185,23 @@ pub enum Export {
 
 /// A stretch of an export's text, and where the next one starts, if there is one.
 pub fn export(db: &mut Db, officer: &May<Read>, what: Export, after: Option<Key>) -> Result<(String, Option<Key>)> {
-    fn written<T: Exported>(page: Page<T>, is_first: bool) -> (String, Option<Key>) {
-        (sheet::export::page(&page.items, is_first), page.next)
+    fn written<T: Exported>(page: Page<T>, is_first: bool, rules: Rules) -> (String, Option<Key>) {
+        (sheet::export::page(&page.items, is_first, rules), page.next)
     }
     let (guild, window, is_first) = (officer.guild, Window { limit: EXPORT_PAGE, after }, after.is_none());
     Ok(match what {
-        Export::Hunters => written(store::hunter::list(db, guild, &Default::default(), window)?, is_first),
-        Export::Quests => written(store::quest_list::list(db, guild, &Default::default(), window)?, is_first),
-        Export::Ledger => written(store::ledger::list(db, guild, Listing::OldestFirst, window)?, is_first),
+        Export::Hunters => written(
+            store::hunter::list(db, guild, officer.rules(), &Default::default(), window)?,
+            is_first,
+            officer.rules(),
+        ),
+        Export::Quests => written(
+            store::quest_list::list(db, guild, officer.rules(), &Default::default(), window)?,
+            is_first,
+            officer.rules(),
+        ),
+        Export::Ledger => {
+            written(store::ledger::list(db, guild, Listing::OldestFirst, window)?, is_first, officer.rules())
+        }
     })
 }

@@ -4,25 +4,24 @@ use super::{
     Db, Error, Page, Result, Window,
     access::{Caller, May, Player, need::Rewards},
     gear, hunter,
-    write::{Precondition, announce, enact, write},
+    write::{Precondition, announce, enact, manage},
 };
 use crate::{
     rules::{
-        event::Event,
+        event::{Event, ShopEvent},
         gear::Piece,
         hero::Hero,
         ids::ItemId,
         money::{Amount, Coppers},
-        reward::Holder,
-        shop::{Offer, OfferChanges, ShopItem, Ware},
+        shop::{Buyer, Offer, OfferChanges, ShopItem, Ware},
     },
     store,
 };
 
 pub fn create(db: &mut Db, officer: &May<Rewards>, offer: &Offer) -> Result<ShopItem> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         let item = ShopItem { id: store::shop::insert(db, officer.guild, offer)?, offer: offer.clone() };
-        announce(db, officer, Event::ItemCreated((&item).into()))?;
+        announce(db, officer, Event::ItemCreated(ShopEvent::new(&item, officer.rules())))?;
         Ok(item)
     })
 }
@@ -48,20 +47,20 @@ pub fn update(
     changes: &OfferChanges,
     seen: Precondition<ShopItem>,
 ) -> Result<ShopItem> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         let mut item = lock(db, officer, id, seen)?;
         item.offer.apply(changes);
         store::shop::update(db, officer.guild, &item)?;
-        announce(db, officer, Event::ItemUpdated((&item).into()))?;
+        announce(db, officer, Event::ItemUpdated(ShopEvent::new(&item, officer.rules())))?;
         Ok(item)
     })
 }
 
 pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, seen: Precondition<ShopItem>) -> Result<()> {
-    write(db, |db| {
+    manage(db, officer, |db| {
         let item = lock(db, officer, id, seen)?;
         store::shop::delete(db, officer.guild, id)?;
-        announce(db, officer, Event::ItemDeleted((&item).into()))
+        announce(db, officer, Event::ItemDeleted(ShopEvent::new(&item, officer.rules())))
     })
 }
 
@@ -80,16 +79,16 @@ pub fn buy(
     seen: Precondition<ShopItem>,
 ) -> Result<Purchase> {
     let (guild, buyer) = (player.guild, player.hunter());
-    write(db, |db| {
+    manage(db, player, |db| {
         let mut item = lock(db, player, id, seen)?;
-        item.offer.check_price(price)?;
+        item.offer.check_price(price, player.rules())?;
         item.offer.sell_one()?;
         store::shop::update(db, guild, &item)?;
 
         let name = hunter::lock(db, player, buyer)?;
         let hero = store::hero::lock(db, guild, buyer)?;
         let purse = store::ledger::lock_purse(db, guild, buyer)?;
-        let (outcome, money) = item.sold_to(Holder { id: buyer, name, hero }, purse)?;
+        let (outcome, money) = item.sold_to(Buyer { id: buyer, name, hero, purse }, player.rules())?;
         let gear = match &item.offer.ware {
             Ware::Gear(pattern) => Some(gear::make(db, player, buyer, pattern)?),
             Ware::Potion(_) => None,

@@ -7,7 +7,7 @@ use std::net::IpAddr;
 
 use super::{
     Db, Error, Result,
-    access::{Caller, May, Person, need::Act, unauthorized},
+    access::{Credentials, May, Person, need::Act, unauthorized},
     advice::{self, Recommendations},
     hall::Hall,
     hunter,
@@ -166,7 +166,8 @@ fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn) -> Result<Tokens> {
         &secret::hash(&refresh_token),
         REFRESH_TOKEN_DAYS,
     )?;
-    let caller = Caller::new(sign_in.guild, sign_in.user, sign_in.role, sign_in.id);
+    let rules = hall.bulletin.read_rules(db, sign_in.guild)?;
+    let caller = Credentials::new(sign_in.guild, sign_in.user, sign_in.role, sign_in.id).under(rules);
     let hunter = match caller.own_hunter().and_then(|id| caller.confidant_of(id)) {
         Some(own) => Some((hunter::get(db, &own)?, advice::recommendations(db, &own, super::Window::DEFAULT)?)),
         None => None,
@@ -191,11 +192,11 @@ pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str, idempotency_key: O
         }
     })?;
     let stolen = "This refresh token was used before, so its sign-in has been ended. Sign in again.";
-    tokens.ok_or_else(|| hall.revocations.around(|| unauthorized(stolen).into()))
+    tokens.ok_or_else(|| hall.bulletin.around(|| unauthorized(stolen).into()))
 }
 
 pub fn log_out(db: &mut Db, hall: &Hall, person: &Person) -> Result<()> {
-    hall.revocations.around(|| write(db, |db| Ok(store::sign_in::end(db, person.guild, person.credential)?)))
+    hall.bulletin.around(|| write(db, |db| Ok(store::sign_in::end(db, person.guild, person.credential)?)))
 }
 
 /// Ends the user's other sign-ins.
@@ -204,7 +205,7 @@ pub fn change_password(db: &mut Db, hall: &Hall, person: &Person, current: &Chec
     let change = |db: &mut Db, account: &Account| {
         Ok(store::sign_in::set_password(db, account.guild_id, account.id, Some(&new.0), Some(person.credential))?)
     };
-    hall.revocations.around(|| current.admit(db, wrong, change))
+    hall.bulletin.around(|| current.admit(db, wrong, change))
 }
 
 /// For whoever has the database itself. Ends all of the user's sign-ins.

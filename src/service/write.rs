@@ -10,11 +10,12 @@ use crate::{
         ids::GuildId,
         outcome::Outcome,
         refusal::Refusal,
+        rulebook::Rules,
     },
     store::{
         apply::{Applied, apply},
         idempotency::Receipt,
-        transaction,
+        rulebook, transaction,
     },
 };
 
@@ -32,6 +33,7 @@ pub(super) fn unconditional<T>(_: Option<&T>) -> std::result::Result<(), Refusal
 #[must_use = "nothing happens until it is played"]
 pub struct Decision<T> {
     pub(super) guild: GuildId,
+    pub(super) rules: Rules,
     /// `None` for the clock.
     pub(super) actor: Option<Actor>,
     pub(super) outcome: Outcome,
@@ -40,11 +42,17 @@ pub struct Decision<T> {
 
 impl<T> Decision<T> {
     pub fn answered<A>(self, answer: impl FnOnce(T) -> Result<A>) -> Result<Decision<A>> {
-        Ok(Decision { guild: self.guild, actor: self.actor, outcome: self.outcome, answer: answer(self.answer)? })
+        Ok(Decision {
+            guild: self.guild,
+            rules: self.rules,
+            actor: self.actor,
+            outcome: self.outcome,
+            answer: answer(self.answer)?,
+        })
     }
 
     pub(super) fn apply(&self, db: &mut Db, receipt: Option<Receipt>) -> Result<Applied> {
-        Ok(apply(db, self.guild, self.actor.as_ref(), &self.outcome, receipt)?)
+        Ok(apply(db, self.guild, Some(self.rules), self.actor.as_ref(), &self.outcome, receipt)?)
     }
 }
 
@@ -65,13 +73,21 @@ pub fn write<T>(db: &mut Db, mut work: impl FnMut(&mut Db) -> Result<T>) -> Resu
     persist(db, |db| transaction::run(db, &mut work))
 }
 
-/// Applies an outcome inside `write`.
-pub(super) fn enact(db: &mut Db, caller: &Caller, outcome: &Outcome) -> Result<Applied> {
-    let actor = caller.actor(db, &[])?;
-    Ok(apply(db, caller.guild, Some(&actor), outcome, None)?)
+/// As `write`, for a change of a guild: its rulebook stays as it is meanwhile.
+pub(super) fn manage<T>(db: &mut Db, caller: &Caller, mut work: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
+    write(db, |db| {
+        rulebook::hold(db, caller.guild)?;
+        work(db)
+    })
 }
 
-/// For a change inside `write` whose whole outcome is its event.
+/// Applies an outcome inside `manage`.
+pub(super) fn enact(db: &mut Db, caller: &Caller, outcome: &Outcome) -> Result<Applied> {
+    let actor = caller.actor(db, &[])?;
+    Ok(apply(db, caller.guild, Some(caller.rules()), Some(&actor), outcome, None)?)
+}
+
+/// For a change inside `manage` whose whole outcome is its event.
 pub(super) fn announce(db: &mut Db, caller: &Caller, event: Event) -> Result<()> {
     enact(db, caller, &Outcome::announcing(event)).map(drop)
 }

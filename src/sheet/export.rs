@@ -3,22 +3,32 @@
 use chrono::{DateTime, SecondsFormat, Utc};
 
 use super::write::Writer;
-use crate::rules::{hunter::Hunter, ledger::Transfer, money::Coppers, quest::Quest};
+use crate::rules::{hunter::Hunter, ledger::Transfer, quest::Quest, rulebook::Rules};
 
 pub trait Exported {
     const COLUMNS: &str;
+
+    /// Added at the end in a guild whose rulebook is not the classic one.
+    const OWN_GAME_COLUMNS: &str = "";
 
     /// Exports are in the order of this.
     fn id(&self) -> i64;
 
     fn write(&self, row: &mut Writer);
+
+    fn write_own_game(&self, _: &mut Writer) {}
 }
 
 /// One stretch of a file; the first has the header.
-pub fn page<T: Exported>(items: &[T], is_first: bool) -> String {
-    let mut writer = if is_first { Writer::with_header(T::COLUMNS) } else { Writer::default() };
+pub fn page<T: Exported>(items: &[T], is_first: bool, rules: Rules) -> String {
+    let is_own_game = !rules.is_classic();
+    let columns = [T::COLUMNS, if is_own_game { T::OWN_GAME_COLUMNS } else { "" }].concat();
+    let mut writer = if is_first { Writer::with_header(&columns) } else { Writer::default() };
     for item in items {
         item.write(writer.value(item.id()));
+        if is_own_game {
+            item.write_own_game(&mut writer);
+        }
         writer.end_row();
     }
     writer.finish()
@@ -26,6 +36,11 @@ pub fn page<T: Exported>(items: &[T], is_first: bool) -> String {
 
 impl Exported for Hunter {
     const COLUMNS: &str = "id,username,name,power,rank,gender,age,party,external_id,money,metadata";
+    const OWN_GAME_COLUMNS: &str = ",renown";
+
+    fn write_own_game(&self, row: &mut Writer) {
+        row.value(self.profile.renown);
+    }
 
     fn id(&self) -> i64 {
         self.id.0
@@ -34,12 +49,12 @@ impl Exported for Hunter {
     fn write(&self, row: &mut Writer) {
         let profile = &self.profile;
         row.text(profile.username.as_str()).text(profile.name.as_str());
-        row.value(profile.power.points()).value(profile.power.rank());
+        row.value(profile.power.points()).text(profile.power.rank().key());
         row.optional_text(profile.gender.as_ref().map(|gender| gender.as_str()));
         row.optional_value(profile.age.map(|age| age.get()));
         row.optional_text(self.party.as_ref().map(|party| party.name.as_str()));
         row.optional_text(profile.external_id.as_ref().map(|id| id.as_str()));
-        row.value(self.money).optional_text(profile.metadata.as_json());
+        row.text(&profile.power.rules().money(self.money)).optional_text(profile.metadata.as_json());
     }
 }
 
@@ -47,6 +62,13 @@ impl Exported for Quest {
     const COLUMNS: &str = "id,title,type,target,rarity,value,price,destination,power,reward,external_id,description,\
                            needs_review,time_limit_seconds,metadata,rank,state,status,result,note,\
                            created_at,taken_at,due_at,completed_at";
+    const OWN_GAME_COLUMNS: &str = ",custom_kind,renown_reward";
+
+    fn write_own_game(&self, row: &mut Writer) {
+        let terms = &self.notice.terms;
+        row.optional_text(terms.objective.target().custom_kind().map(|kind| kind.as_str()));
+        row.optional_value(terms.renown.map(|renown| renown.get()));
+    }
 
     fn id(&self) -> i64 {
         self.id.0
@@ -59,14 +81,14 @@ impl Exported for Quest {
         row.text(notice.title.as_str()).value(target.quest_type()).text(name.as_str());
         row.optional_value(herb.map(|herb| herb.rarity));
         row.optional_value(herb.and_then(|herb| herb.value).map(|value| value.get()));
-        row.optional_value(goods.map(|goods| Coppers::from(goods.price_coppers)));
+        row.optional_text(goods.map(|goods| self.rules.money(goods.price_coppers.into())).as_deref());
         row.optional_text(goods.and_then(|goods| goods.destination.as_ref()).map(|place| place.as_str()));
         row.optional_value(monster.map(|monster| monster.power.get()));
-        row.value(terms.reward).text(notice.external_id.as_str());
+        row.text(&self.rules.money(terms.reward)).text(notice.external_id.as_str());
         row.optional_text(notice.description.as_ref().map(|text| text.as_str()));
         row.value(terms.needs_review).optional_value(terms.time_limit.map(|limit| limit.get()));
         row.optional_text(notice.metadata.as_json());
-        row.value(self.rank()).value(progress.state).text(progress.status());
+        row.text(self.rank().key()).value(progress.state).text(progress.status());
         for text in [&progress.result, &progress.note] {
             row.optional_text(text.as_ref().map(|text| text.as_str()));
         }

@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::problem::excerpt;
 use super::record::{Record, Records, after_line_end, trim};
 use super::{Layout, Problem, money};
+use crate::rules::rulebook::Rules;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// How far down the header is looked for.
@@ -32,7 +33,7 @@ pub struct Header<'a> {
 
 impl<'a> Header<'a> {
     /// The row that names most columns under any separator; of equals, the first.
-    pub fn find(text: &'a str, layout: &Layout) -> Result<Self, Problem> {
+    pub fn find(text: &'a str, layout: &Layout, rules: Rules) -> Result<Self, Problem> {
         let (declared, text) = declared_separator(text);
         let mut best: Option<Self> = None;
         let mut broken_quote = None;
@@ -42,7 +43,7 @@ impl<'a> Header<'a> {
             for _ in 0..MOST_TITLE_ROWS {
                 match rows.find(|row| !row.as_ref().is_ok_and(Record::is_blank)) {
                     Some(Ok(record)) => {
-                        let columns = columns_of(&record, layout);
+                        let columns = columns_of(&record, layout, rules);
                         if distinct(&columns) > best.as_ref().map_or(0, |best| distinct(&best.columns)) {
                             best = Some(Self { record, columns, all_rows: all_rows.clone(), rows_below: rows.clone() });
                         }
@@ -92,26 +93,38 @@ fn declared_separator(text: &str) -> (Option<char>, &str) {
     (declared, if declared.is_some() { after_line_end(rest) } else { text })
 }
 
-fn columns_of(record: &Record, layout: &Layout) -> Vec<Column> {
-    record.cells.iter().enumerate().filter_map(|(index, heading)| column(trim(heading), index, layout)).collect()
+fn columns_of(record: &Record, layout: &Layout, rules: Rules) -> Vec<Column> {
+    record.cells.iter().enumerate().filter_map(|(index, heading)| column(trim(heading), index, layout, rules)).collect()
 }
 
-fn column(heading: &str, index: usize, layout: &Layout) -> Option<Column> {
+fn column(heading: &str, index: usize, layout: &Layout, rules: Rules) -> Option<Column> {
     if heading.is_empty() || heading.len() > LONGEST_HEADING {
         return None;
     }
-    let heading: String = heading.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let heading = bare(heading);
     let is_spelled = |field: &str| field.chars().filter(|&c| c != '_').eq(heading.chars());
-    if let Some(&field) = layout.fields.iter().find(|field| is_spelled(field)) {
+    let by_word = || {
+        let mut words = [&rules.words.power, &rules.words.renown].into_iter().zip(layout.worded);
+        words.find(|(word, _)| !rules.is_classic() && !heading.is_empty() && bare(word) == heading)?.1
+    };
+    if let Some(field) = layout.fields.iter().copied().find(|field| is_spelled(field)).or_else(by_word) {
         return Some(Column { field, name: field, coin: None, index });
     }
     layout.money.iter().find_map(|&(field, in_coppers)| {
         let unit = heading.strip_prefix(field)?;
         // A lone letter after the name is a plural, not a coin: "Rewards" is not in silver.
-        let coin = money::coin(unit.strip_prefix("in").unwrap_or(unit)).filter(|_| unit.len() > 1);
+        let named =
+            |unit: &str| money::spellings(rules).find(|(name, _)| bare(name) == unit).map(|(_, coppers)| coppers);
+        let coin = if unit == "coppers" { Some(1) } else { named(unit).or_else(|| named(unit.strip_prefix("in")?)) };
+        let coin = coin.filter(|_| unit.len() > 1 && unit != "in");
         let name = if coin == Some(1) { in_coppers } else { field };
         (unit.is_empty() || unit == "s" || coin.is_some()).then_some(Column { field, name, coin, index })
     })
+}
+
+/// Without case, spaces or punctuation.
+fn bare(heading: &str) -> String {
+    heading.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 fn distinct(columns: &[Column]) -> usize {

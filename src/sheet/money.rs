@@ -1,23 +1,50 @@
 //! Amounts such as `2 gold 50 silver`, `2g 50s` and `1.5 gp`.
 
 use super::number::{Commas, Unreadable, plain, scaled};
-use crate::rules::money::{GOLD, SILVER};
+use crate::rules::{money::spelling, rulebook::Rulebook};
 
-/// The coppers in one coin of this name.
-pub fn coin(name: &str) -> Option<i64> {
-    match name {
-        "gold" | "golds" | "gp" | "g" => Some(GOLD),
-        "silver" | "silvers" | "sp" | "s" => Some(SILVER),
-        "copper" | "coppers" | "cp" | "c" => Some(1),
-        _ => None,
+/// Each way to write a coin, with the coppers in one. A name may take an s, unless that spells another coin.
+pub fn spellings(book: &Rulebook) -> impl Iterator<Item = (String, i64)> {
+    let given = book.currency.iter().flat_map(|coin| {
+        [&coin.name, &coin.plural].into_iter().chain(&coin.symbols).map(|name| (spelling(name), coin.coppers))
+    });
+    given.chain(book.currency.iter().map(|coin| (spelling(&coin.name) + "s", coin.coppers)))
+}
+
+/// A guild's coins, ready to be read: of two spellings that start alike, the longer comes first.
+#[derive(Debug)]
+pub struct Coins(Vec<(String, i64)>);
+
+impl Coins {
+    pub fn of(book: &Rulebook) -> Self {
+        let mut all: Vec<_> = spellings(book).collect();
+        all.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+        Self(all)
+    }
+
+    /// The coin that the text starts with, and the rest.
+    fn split_off<'t>(&self, text: &'t str) -> Option<(i64, &'t str)> {
+        let whole_word = |rest: &&str| !rest.starts_with(char::is_alphabetic);
+        self.0.iter().find_map(|(name, coppers)| Some((*coppers, text.strip_prefix(name.as_str()).filter(whole_word)?)))
+    }
+}
+
+/// What is wrong with an amount, and how to write one in this guild.
+pub fn advice(cause: Unreadable, book: &Rulebook) -> String {
+    let example = book.example_amount();
+    match cause {
+        Unreadable::NoUnit => format!("{cause}: write it like {example}, or use the column that ends in _coppers"),
+        Unreadable::NotMoney => format!("{cause}: write it like {example}, each unit once"),
+        Unreadable::FractionOfCopper => format!("{cause} of {}", book.currency.last().map_or("", |coin| &coin.plural)),
+        _ => cause.to_string(),
     }
 }
 
 /// The coppers in a cell. A bare number counts in `column_coin`, the coin that its header names, if there is one.
-pub fn coppers(text: &str, column_coin: Option<i64>, commas: Commas) -> Result<i64, Unreadable> {
+pub fn coppers(text: &str, column_coin: Option<i64>, commas: Commas, coins: &Coins) -> Result<i64, Unreadable> {
     let text = plain(text);
     match (in_coins(&text, column_coin.unwrap_or(1), commas), column_coin) {
-        (Err(Unreadable::NotANumber), _) => sum_of_parts(&text, commas),
+        (Err(Unreadable::NotANumber), _) => sum_of_parts(&text, commas, coins),
         (read, Some(_)) => read,
         // Nothing is the same in every unit.
         (Ok(0), None) => Ok(0),
@@ -32,15 +59,15 @@ fn in_coins(number: &str, coin: i64, commas: Commas) -> Result<i64, Unreadable> 
     })
 }
 
-fn sum_of_parts(text: &str, commas: Commas) -> Result<i64, Unreadable> {
+fn sum_of_parts(text: &str, commas: Commas, coins: &Coins) -> Result<i64, Unreadable> {
     let (sign, mut rest) = text.strip_prefix('-').map_or((1, text), |unsigned| (-1, unsigned));
     let mut coins_seen = Vec::new();
     let mut sum = 0_i64;
     loop {
-        let (number, after_number) = split_before(rest, char::is_alphabetic);
-        let (name, after_name) = split_before(after_number, |c| !c.is_alphabetic());
-        let coin = coin(name).filter(|coin| !coins_seen.contains(coin) && !number.contains('-'));
-        let coin = coin.ok_or(Unreadable::NotMoney)?;
+        let (number, after_number) =
+            split_before(rest, |c| !matches!(c, '0'..='9' | '.' | ',' | '\'' | '’' | '+') && !c.is_whitespace());
+        let coin = coins.split_off(after_number).filter(|(coin, _)| !coins_seen.contains(coin));
+        let (coin, after_name) = coin.ok_or(Unreadable::NotMoney)?;
         let part = match in_coins(number.trim(), coin, commas) {
             Err(Unreadable::NotANumber) => Err(Unreadable::NotMoney),
             read => read,
@@ -70,9 +97,27 @@ fn after_filler(text: &str) -> &str {
 mod tests {
     use super::Unreadable::*;
     use super::*;
+    use crate::rules::rulebook::Preset;
+
+    fn read_in(preset: Preset, text: &str, column_coin: Option<i64>) -> Result<i64, Unreadable> {
+        coppers(text, column_coin, Commas::GroupThousands, &Coins::of(&preset.rulebook()))
+    }
 
     fn read(text: &str) -> Result<i64, Unreadable> {
-        coppers(text, None, Commas::GroupThousands)
+        read_in(Preset::Classic, text, None)
+    }
+
+    #[test]
+    fn a_guilds_own_coins_are_read_at_its_own_rates() {
+        for (preset, text, amount) in [
+            (Preset::Tabletop, "182 gp 19 sp 7 cp", Ok(18_397)),
+            (Preset::Tabletop, "1 PP, 1 ep and 2 gold", Ok(1_250)),
+            (Preset::Community, "1 coin", Ok(1)),
+            (Preset::Community, "1,250 coins", Ok(1_250)),
+            (Preset::Community, "2 gold", Err(NotMoney)),
+        ] {
+            assert_eq!(read_in(preset, text, None), amount, "{text}");
+        }
     }
 
     #[test]
@@ -126,8 +171,8 @@ mod tests {
 
     #[test]
     fn a_bare_number_counts_in_the_coin_of_its_column() {
-        assert_eq!(coppers("250.0", Some(1), Commas::GroupThousands), Ok(250));
-        assert_eq!(coppers("2.5", coin("gold"), Commas::GroupThousands), Ok(25_000));
-        assert_eq!(coppers("2 silver", Some(1), Commas::GroupThousands), Ok(200));
+        assert_eq!(read_in(Preset::Classic, "250.0", Some(1)), Ok(250));
+        assert_eq!(read_in(Preset::Classic, "2.5", Some(10_000)), Ok(25_000));
+        assert_eq!(read_in(Preset::Classic, "2 silver", Some(1)), Ok(200));
     }
 }

@@ -25,11 +25,11 @@ pub enum Unreadable {
     Rounded,
     #[error("is neither yes nor no: write true, false, yes, no, 1 or 0")]
     NotYesOrNo,
-    #[error("is ambiguous without a unit: write it like 2 gold 50 silver, or use the column that ends in _coppers")]
+    #[error("is ambiguous without a unit")]
     NoUnit,
-    #[error("is not an amount of money: write it like 2 gold 50 silver, 2g 50s or 1.5 gp, each unit once")]
+    #[error("is not an amount of money")]
     NotMoney,
-    #[error("is not a whole number of coppers")]
+    #[error("is not a whole number")]
     FractionOfCopper,
 }
 

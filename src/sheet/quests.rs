@@ -5,40 +5,50 @@ use std::collections::HashMap;
 use super::{Layout, Row, row::Entry};
 use crate::rules::{
     money::Amount,
-    objective::{Goods, Herb, Monster, MonsterPower, Objective, QuestType, Target},
+    objective::{Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Target, check_type},
     progress::QuestState,
     quest::{NewQuest, Notice, Quest, QuestChanges, Terms, TimeLimit},
     refusal::{FieldError, Objection},
-    rulebook::Rulebook,
+    rulebook::{Renown, Rules},
     text::{ExternalId, LongText, Metadata, Name},
     value::{Change, Word},
 };
 
+/// The classic game's columns, and then those of a guild's own.
+const FIELDS: &[&str] = &[
+    "title",
+    "type",
+    "target",
+    "rarity",
+    "value",
+    "price",
+    "destination",
+    "power",
+    "reward",
+    "description",
+    "needs_review",
+    "time_limit_seconds",
+    "external_id",
+    "metadata",
+    "state",
+    "rank",
+    "custom_kind",
+    "renown_reward",
+];
+
+pub const OWN_GAME_LAYOUT: Layout = Layout { fields: FIELDS, worded: [None, Some("renown_reward")], ..LAYOUT };
+
 pub const LAYOUT: Layout = Layout {
-    fields: &[
-        "title",
-        "type",
-        "target",
-        "rarity",
-        "value",
-        "price",
-        "destination",
-        "power",
-        "reward",
-        "description",
-        "needs_review",
-        "time_limit_seconds",
-        "external_id",
-        "metadata",
-        "state",
-    ],
+    fields: FIELDS.split_at(FIELDS.len() - 3).0,
+    worded: [None, None],
     money: &[("price", "price_coppers"), ("reward", "reward_coppers")],
     keys: &["title", "external_id"],
     is_data: |row| row.peek("title").is_some() && row.word::<QuestType>("type").value().is_some(),
 };
 
 /// The columns that belong to one type of quest.
-const TYPE_OF_FIELD: [(&str, QuestType); 5] = [
+const TYPE_OF_FIELD: [(&str, QuestType); 6] = [
+    ("custom_kind", QuestType::Custom),
     ("rarity", QuestType::Gathering),
     ("value", QuestType::Gathering),
     ("price", QuestType::Escort),
@@ -63,14 +73,14 @@ pub fn external_id(row: &Row) -> Option<ExternalId> {
 }
 
 /// Reads the rows of one file, in order.
-pub struct Reader<'a> {
-    rules: &'a Rulebook,
+pub struct Reader {
+    rules: Rules,
     generate_id: fn() -> ExternalId,
     first_rows: HashMap<ExternalId, u32>,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(rules: &'a Rulebook, generate_id: fn() -> ExternalId) -> Self {
+impl Reader {
+    pub fn new(rules: Rules, generate_id: fn() -> ExternalId) -> Self {
         Self { rules, generate_id, first_rows: HashMap::new() }
     }
 
@@ -102,7 +112,8 @@ impl<'a> Reader<'a> {
         let before = known.map(|quest| &quest.notice);
         let title = before.map(|notice| &notice.title);
         let title = row.required("title", row.text_or_stored("title", title), title);
-        let objective = objective(row, before.map(|notice| notice.terms.objective.target()), self.rules);
+        let objective = objective(row, before.map(|notice| &notice.terms.objective), self.rules);
+        let renown = row.whole("renown_reward", Renown::new);
         let reward = row.money("reward");
         let description = row.text::<LongText>("description");
         let needs_review = row.yes_or_no("needs_review");
@@ -116,6 +127,7 @@ impl<'a> Reader<'a> {
                 objective,
                 description: description.value(),
                 reward_coppers: reward.value(),
+                renown: renown.value(),
                 needs_review: needs_review.value(),
                 time_limit_seconds: time_limit.value(),
                 external_id,
@@ -126,18 +138,19 @@ impl<'a> Reader<'a> {
         // A sheet cannot tell an empty description from none.
         let stays_empty = description == Entry::Blank
             && quest.notice.description.as_ref().is_some_and(|text| text.as_str().is_empty());
-        let least_reward = Amount::new(self.rules.quests.of(objective.rank()).min_reward.0);
+        let least_reward = Amount::new(objective.rank().min_reward_coppers);
         let changes = QuestChanges {
             title: Change::Set(title),
             objective: Change::Set(objective),
             description: if stays_empty { Change::Keep } else { description.or_none() },
             reward_coppers: reward.or(least_reward.map_err(|cause| row.object("reward", cause)).ok()?),
-            needs_review: needs_review.or(false),
+            renown: renown.or_none(),
+            needs_review: needs_review.or(self.rules.review_by_default),
             time_limit_seconds: time_limit.or_none(),
             external_id: Change::Keep,
             metadata: metadata.or(Metadata::default()),
         };
-        match quest.edited(&changes, self.rules) {
+        match quest.edited(&changes) {
             Ok(notice) => return Some(notice),
             Err(Objection::Invalid(error)) => object(row, error),
             Err(Objection::Refused(refusal)) => {
@@ -154,23 +167,40 @@ pub(super) fn parts(target: &Target) -> (&Name, Option<&Herb>, Option<&Goods>, O
         Target::Herb(herb) => (&herb.name, Some(herb), None, None),
         Target::Goods(goods) => (&goods.name, None, Some(goods), None),
         Target::Monster(monster) => (&monster.name, None, None, Some(monster)),
+        Target::Errand(errand) => (&errand.name, None, None, None),
     }
 }
 
-fn objective(row: &Row, before: Option<&Target>, rules: &Rulebook) -> Option<Objective> {
+fn objective(row: &Row, stored: Option<&Objective>, rules: Rules) -> Option<Objective> {
+    let before = stored.map(Objective::target);
+    // Where only one type may be posted, no column need say so.
+    let only_type = rules.quest_types.first().copied().filter(|_| rules.quest_types.len() == 1);
     let (name, herb, goods, monster) = match before.map(parts) {
         Some((name, herb, goods, monster)) => (Some(name), herb, goods, monster),
         None => (None, None, None, None),
     };
-    let quest_type = row.required("type", row.word("type"), before.map(Target::quest_type).as_ref());
+    let quest_type = row.required("type", row.word("type"), before.map(Target::quest_type).or(only_type).as_ref());
     let name: Option<Name> = row.required("target", row.text_or_stored("target", name), name);
     let quest_type = quest_type?;
+    if before.is_none_or(|before| before.quest_type() != quest_type) {
+        check_type(quest_type, rules).map_err(|error| object(row, error)).ok()?;
+    }
     for (field, owner) in TYPE_OF_FIELD.into_iter().filter(|(_, owner)| *owner != quest_type) {
         if row.peek(field).is_some_and(|cell| !["n/a", "na", "0"].iter().any(|none| cell.eq_ignore_ascii_case(none))) {
             row.object(field, format!("is for {owner} quests, and this one is {quest_type}: leave it blank"));
         }
     }
     let target = match quest_type {
+        QuestType::Custom => {
+            let mut kind = before.and_then(Target::custom_kind).cloned();
+            let kept = stored.map(|objective| Name::stored(objective.rank().key()));
+            let rank = row.required("rank", row.text::<Name>("rank"), kept.as_ref())?;
+            row.text("custom_kind").or_none().apply(&mut kind);
+            // People write a rank's name as often as its key.
+            let named = rules.all_ranks().find(|known| known.name.eq_ignore_ascii_case(rank.as_str()));
+            let known = rules.rank_keyed(rank.as_str()).ok().or(named);
+            Target::Errand(Errand { name: name?, rank: known.map_or(rank.into(), |known| known.key.clone()), kind })
+        }
         QuestType::Gathering => {
             let mut value = herb.and_then(|herb| herb.value);
             let rarity = row.required("rarity", row.word("rarity"), herb.map(|herb| &herb.rarity));
@@ -188,13 +218,17 @@ fn objective(row: &Row, before: Option<&Target>, rules: &Rulebook) -> Option<Obj
             Target::Monster(Monster { name: name?, power: power? })
         }
     };
+    if before == Some(&target) {
+        // It may be on the terms of an earlier rulebook.
+        return stored.cloned();
+    }
     Objective::new(target, rules).map_err(|error| object(row, error)).ok()
 }
 
 /// Notes an error of the rules, which name fields as JSON does, under its column.
 fn object(row: &Row, error: FieldError) {
     let name = error.field.trim_end_matches("_coppers");
-    row.object(LAYOUT.fields.iter().find(|field| **field == name).unwrap_or(&"row"), error.message);
+    row.object(FIELDS.iter().find(|field| **field == name).unwrap_or(&"row"), error.message);
 }
 
 /// The column to blame when a row changes the terms of a quest that is off the board.
@@ -207,7 +241,10 @@ fn changed_term(terms: &Terms, changes: &QuestChanges) -> &'static str {
         (Target::Goods(old), Target::Goods(new)) if old.price_coppers != new.price_coppers => "price",
         (Target::Goods(old), Target::Goods(new)) if old.destination != new.destination => "destination",
         (Target::Monster(old), Target::Monster(new)) if old.power != new.power => "power",
+        (Target::Errand(old), Target::Errand(new)) if old.rank != new.rank => "rank",
+        (old, new) if old.custom_kind() != new.custom_kind() => "custom_kind",
         (old, new) if old != new => "target",
+        _ if changes.renown.value().is_some_and(|&new| new != terms.renown) => "renown_reward",
         _ if changes.needs_review.value().is_some_and(|&new| new != terms.needs_review) => "needs_review",
         _ if changes.time_limit_seconds.value().is_some_and(|&new| new != terms.time_limit) => "time_limit_seconds",
         _ => "reward",

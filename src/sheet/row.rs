@@ -9,6 +9,7 @@ use super::record::{Record, trim};
 use super::{Problem, Problems, guard, money};
 use crate::rules::{
     money::{Amount, Coppers, MAX_AMOUNT},
+    rulebook::Rules,
     text::{Metadata, Text},
     value::{Change, Word},
 };
@@ -49,14 +50,22 @@ pub struct Row<'a> {
     /// One for each of `columns`; a short row's last cells are blank.
     cells: Vec<Cow<'a, str>>,
     commas: Commas,
+    rules: Rules,
+    coins: &'a money::Coins,
     problems: RefCell<Vec<Problem>>,
 }
 
 impl<'a> Row<'a> {
-    pub(super) fn new(mut record: Record<'a>, columns: &'a [Column], commas: Commas) -> Self {
+    pub(super) fn new(
+        mut record: Record<'a>,
+        columns: &'a [Column],
+        commas: Commas,
+        rules: Rules,
+        coins: &'a money::Coins,
+    ) -> Self {
         let cell = |column: &Column| record.cells.get_mut(column.index).map(std::mem::take).unwrap_or_default();
         let cells = columns.iter().map(cell).collect();
-        Self { number: record.number, columns, cells, commas, problems: RefCell::default() }
+        Self { number: record.number, columns, cells, commas, rules, coins, problems: RefCell::default() }
     }
 
     pub fn number(&self) -> u32 {
@@ -139,10 +148,11 @@ impl<'a> Row<'a> {
 
     pub fn money(&self, field: &str) -> Entry<Amount> {
         self.read(field, |column, cell| {
-            let coppers =
-                money::coppers(numeral(cell), column.coin, self.commas).map_err(|cause| about(cell, cause))?;
-            Amount::new(coppers)
-                .map_err(|_| about(cell, format!("must not be negative or over {}", Coppers(MAX_AMOUNT))))
+            let coppers = money::coppers(numeral(cell), column.coin, self.commas, self.coins)
+                .map_err(|cause| about(cell, money::advice(cause, self.rules)))?;
+            Amount::new(coppers).map_err(|_| {
+                about(cell, format!("must not be negative or over {}", self.rules.money(Coppers(MAX_AMOUNT))))
+            })
         })
     }
 

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::header::{Header, letters};
+use super::money::Coins;
 use super::number::Commas;
 use super::record::{Record, trim};
 use super::row::Row;
 use super::{Problem, Problems, Rejection};
+use crate::rules::rulebook::Rules;
 
 pub const MOST_BYTES: usize = 16 << 20;
 pub const MOST_ROWS: usize = 100_000;
@@ -17,6 +19,8 @@ pub struct Layout {
     pub fields: &'static [&'static str],
     /// Each money field, and its name as a column of plain coppers.
     pub money: &'static [(&'static str, &'static str)],
+    /// The fields for which a guild's own words for power and renown are headings too.
+    pub worded: [Option<&'static str>; 2],
     /// A header needs one of these.
     pub keys: &'static [&'static str],
     /// Tells data from a title, for the rows above the header.
@@ -26,13 +30,20 @@ pub struct Layout {
 #[derive(Debug)]
 pub struct Table<'a> {
     header: Header<'a>,
+    rules: Rules,
+    coins: Coins,
     pub ignored_columns: Vec<String>,
 }
 
 impl<'a> Table<'a> {
     /// Checks the shape and size of the whole file, which is quick, before any cell is interpreted.
-    pub fn read(text: &'a str, layout: &Layout) -> Result<Self, Rejection> {
-        let mut table = Self { header: Header::find(text, layout)?, ignored_columns: Vec::new() };
+    pub fn read(text: &'a str, layout: &Layout, rules: Rules) -> Result<Self, Rejection> {
+        let mut table = Self {
+            header: Header::find(text, layout, rules)?,
+            rules,
+            coins: Coins::of(rules),
+            ignored_columns: Vec::new(),
+        };
         let header = &table.header;
         let mut problems = Problems::default();
         for record in header.all_rows.clone().flatten().take_while(|record| record.number < header.record.number) {
@@ -74,7 +85,13 @@ impl<'a> Table<'a> {
 
     fn row(&self, record: Record<'a>) -> Row<'_> {
         let semicolons = self.header.all_rows.separator() == ';';
-        Row::new(record, &self.header.columns, if semicolons { Commas::MayBeDecimal } else { Commas::GroupThousands })
+        Row::new(
+            record,
+            &self.header.columns,
+            if semicolons { Commas::MayBeDecimal } else { Commas::GroupThousands },
+            self.rules,
+            &self.coins,
+        )
     }
 
     /// Not so for an empty row, a note in an ignored column, the fence of a pasted code block, or the header again

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{number::Commas, write::Writer, *};
 use crate::rules::{
     money::{Coppers, MAX_AMOUNT},
-    rulebook::STANDARD,
+    rulebook::{CLASSIC, tests::any_rules},
     text::{ExternalId, LongText, Text},
 };
 
@@ -18,11 +18,11 @@ fn fragments() -> impl Strategy<Value = String> {
 }
 
 fn read_as_both_kinds(text: &str) {
-    if let Ok(table) = Table::read(text, &roster::LAYOUT) {
-        drop(roster::plan(&table, &roster::Known::default(), &STANDARD));
+    if let Ok(table) = Table::read(text, &roster::LAYOUT, &CLASSIC) {
+        drop(roster::plan(&table, &roster::Known::default(), &CLASSIC));
     }
-    if let Ok(table) = Table::read(text, &quests::LAYOUT) {
-        let mut reader = quests::Reader::new(&STANDARD, || ExternalId::stored("generated"));
+    if let Ok(table) = Table::read(text, &quests::LAYOUT, &CLASSIC) {
+        let mut reader = quests::Reader::new(&CLASSIC, || ExternalId::stored("generated"));
         for row in table.rows() {
             assert_eq!(reader.notice(&row, None).is_some(), row.is_sound(), "a row is read or has a problem");
         }
@@ -37,7 +37,7 @@ proptest! {
         read_as_both_kinds(&decode(&bytes).unwrap_or_default());
         read_as_both_kinds(&text);
         read_as_both_kinds(&format!("username,name,power,party,money,title,type,target,price\n{text}"));
-        let _ = money::coppers(&text, None, Commas::GroupThousands);
+        let _ = money::coppers(&text, None, Commas::GroupThousands, &money::Coins::of(&CLASSIC));
         let _ = number::whole(&text, Commas::MayBeDecimal, |_| false);
     }
 
@@ -50,7 +50,7 @@ proptest! {
         let file = writer.finish();
 
         let decoded = decode(file.as_bytes()).unwrap();
-        let table = Table::read(&decoded, &quests::LAYOUT).unwrap();
+        let table = Table::read(&decoded, &quests::LAYOUT, &CLASSIC).unwrap();
         let read: Vec<_> = table.rows().map(|row| row.text::<LongText>("description").value()).collect();
         prop_assert_eq!(read, [Some(text)]);
         let by_another_reader = csv::Reader::from_reader(file.as_bytes()).into_records().next().unwrap().unwrap();
@@ -59,9 +59,15 @@ proptest! {
 
     #[test]
     fn any_amount_reads_back_from_its_text_and_from_decimal_gold(coppers in 0..=MAX_AMOUNT) {
-        for text in [Coppers(coppers).to_string(), format!("{}.{:04} gp", coppers / 10_000, coppers % 10_000)] {
-            prop_assert_eq!(money::coppers(&text, None, Commas::MayBeDecimal), Ok(coppers));
+        for text in [CLASSIC.money(Coppers(coppers)), format!("{}.{:04} gp", coppers / 10_000, coppers % 10_000)] {
+            prop_assert_eq!(money::coppers(&text, None, Commas::MayBeDecimal, &money::Coins::of(&CLASSIC)), Ok(coppers));
         }
+    }
+
+    #[test]
+    fn under_any_rulebook_an_amount_reads_back_from_its_text(rules in any_rules(), coppers in prop_oneof![0..300_i64, -MAX_AMOUNT..=MAX_AMOUNT]) {
+        let text = rules.money(Coppers(coppers));
+        prop_assert_eq!(money::coppers(&text, None, Commas::MayBeDecimal, &money::Coins::of(rules)), Ok(coppers), "{}", text);
     }
 }
 

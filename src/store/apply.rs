@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use self::document::Document;
 use super::{Db, Result, idempotency::Receipt, statement::one};
-use crate::rules::{event::Actor, ids::GuildId, outcome::Outcome};
+use crate::rules::{event::Actor, ids::GuildId, outcome::Outcome, rulebook::Rules};
 
 const SOURCE: &str = include_str!("apply/apply.sql");
 
@@ -35,15 +35,17 @@ pub struct Applied {
     pub at: DateTime<Utc>,
 }
 
-/// One round trip, which outside a transaction is one by itself. Without an actor, it was the clock.
+/// One round trip, which outside a transaction is one by itself. It fails unless `rules` are still the guild's.
+/// Without an actor, it was the clock.
 pub fn apply(
     db: &mut Db,
     guild: GuildId,
+    rules: Option<Rules>,
     actor: Option<&Actor>,
     outcome: &Outcome,
     receipt: Option<Receipt>,
 ) -> Result<Applied> {
-    let document = Document::json(actor, outcome, receipt)?;
+    let document = Document::json(rules, actor, outcome, receipt)?;
     let answer = receipt.map(|receipt| receipt.answer.body.as_slice());
     let (entry, at) = one(db, &CALL, &[("guild", &guild), ("outcome", &document), ("answer", &answer)])?;
     Ok(Applied { entry, at })

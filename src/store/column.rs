@@ -1,12 +1,12 @@
 //! The SQL type of each Rust type that goes into or comes out of a query.
 
-use chrono::{DateTime, NaiveDate, Utc};
+use chrono::{DateTime, Utc};
 use diesel::{
     Expression, Queryable, Selectable,
     deserialize::{self, FromSql},
     pg::{Pg, PgValue},
     serialize::{self, Output, ToSql},
-    sql_types::{Array, BigInt, Binary, Bool, Date, Nullable, Text, Timestamptz},
+    sql_types::{Array, BigInt, Binary, Bool, Nullable, Text, Timestamptz},
 };
 
 use crate::rules::{
@@ -18,7 +18,6 @@ use crate::rules::{
     money::Coppers,
     objective::{QuestType, Rarity},
     progress::{QuestState, TakerKind},
-    rulebook::Rank,
     text::{ExternalId, Gender, LongText, Name, Slug, Username},
     value::{Bounded, Tenths, Word},
 };
@@ -31,7 +30,7 @@ macro_rules! typed {
     ($($rust:ty => $sql:ty),*) => {$(impl Typed for $rust { type Sql = $sql; })*};
 }
 typed!(i64 => BigInt, bool => Bool, str => Text, String => Text, [u8] => Binary);
-typed!(DateTime<Utc> => Timestamptz, NaiveDate => Date);
+typed!(DateTime<Utc> => Timestamptz);
 
 impl<T: Typed + ?Sized> Typed for &T {
     type Sql = T::Sql;
@@ -103,5 +102,5 @@ wrappers!(i64, |raw| Self::new(number(raw)?)?, |this| &this.get();
 wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();
     [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
-    [] Rank, [] Role, [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
+     [] Role, [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
     [] TransferKind, [] AccountKind);

@@ -8,7 +8,6 @@ use diesel::{
 use crate::rules::{
     ledger::{TREASURY, balance_limit},
     refusal::{Code, Refusal},
-    taking::solo_quest_active,
 };
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -24,6 +23,9 @@ pub enum Error {
     /// Another request has kept its answer under this one's `Idempotency-Key`.
     #[error("the request was answered before")]
     Answered,
+    /// The guild has a later edition of its rulebook than the one that the request was judged by.
+    #[error("the rulebook changed meanwhile")]
+    RulesChanged,
     /// PostgreSQL rolled the transaction back to let another one finish.
     #[error("deadlock")]
     Deadlock,
@@ -50,6 +52,7 @@ impl From<QueryError> for Error {
         match (kind, info.sqlstate()) {
             (_, Some(state)) if state.to_string() == "GH001" => Self::Stale,
             (_, Some(state)) if state.to_string() == "GH002" => Self::Answered,
+            (_, Some(state)) if state.to_string() == "GH003" => Self::RulesChanged,
             (_, Some(sql_state::T_R_DEADLOCK_DETECTED | sql_state::T_R_SERIALIZATION_FAILURE)) => Self::Deadlock,
             (_, Some(sql_state::LOCK_NOT_AVAILABLE)) => Self::LockTimeout,
             (DatabaseErrorKind::ClosedConnection | DatabaseErrorKind::ReadOnlyTransaction, _) | (_, None) => {
@@ -73,7 +76,7 @@ fn refusal_for(constraint: &str) -> Option<Refusal> {
         "hunter_external_id_taken" => external_id("hunter"),
         "party_external_id_taken" => external_id("party"),
         "quest_external_id_taken" => external_id("quest"),
-        "one_solo_quest" => solo_quest_active(),
+
         "purse_in_range" => balance_limit("A hunter's purse"),
         "treasury_in_range" => balance_limit(TREASURY),
         _ => return None,

@@ -10,7 +10,7 @@ use super::{
 use crate::rules::{
     gear::{Armour, Pattern, Piece, Slot},
     ids::{GearId, GuildId, UserId},
-    rulebook::GearRules,
+    rulebook::fixed::GEAR,
     text::Name,
     value::Word,
 };
@@ -20,7 +20,6 @@ use crate::rules::{
 pub struct Wardrobe {
     pub guild: GuildId,
     pub hunter: UserId,
-    pub rules: &'static GearRules,
 }
 
 #[derive(Queryable, Selectable)]
@@ -41,7 +40,7 @@ impl Wardrobe {
     }
 
     fn piece(self, PieceRow { id, slot, name, defense, stamina_decrease }: PieceRow) -> Piece {
-        Piece::new(slot, Armour { id, name, defense }, stamina_decrease.unwrap_or_default(), self.rules)
+        Piece::new(slot, Armour { id, name, defense }, stamina_decrease.unwrap_or_default(), &GEAR)
     }
 
     pub fn insert(self, db: &mut Db, pattern: &Pattern, stamina_decrease: Option<i64>) -> Result<Piece> {

@@ -13,6 +13,7 @@ use crate::rules::{
     guild::{Charter, Guild, GuildMaster, Role},
     hunter::Age,
     ids::GuildId,
+    rulebook::Preset,
     text::{Gender, Username},
     value::Word,
 };
@@ -51,6 +52,9 @@ pub fn insert(db: &mut Db, charter: &Charter, password_hash: &str) -> Result<Gui
         ))
         .execute(db)?;
     ledger::open_treasury(db, guild)?;
+    if charter.preset != Preset::Classic {
+        super::rulebook::adopt(db, guild, &charter.preset.rulebook())?;
+    }
     Ok(guild)
 }
 

@@ -17,7 +17,7 @@ use crate::rules::{
     hunter::{Age, Hunter, HunterPower, LeaderboardOrder, Membership, Profile, Standing},
     ids::{GuildId, PartyId, UserId},
     money::Coppers,
-    rulebook::Rank,
+    rulebook::{Rank, Rules},
     text::{ExternalId, Gender, Metadata, Name, Username},
     value::Word,
 };
@@ -31,8 +31,7 @@ struct HunterRow {
     name: Name,
     #[diesel(select_expression = users::power.assume_not_null())]
     power: i64,
-    #[diesel(select_expression = users::rank.assume_not_null())]
-    rank: Rank,
+    renown: i64,
     gender: Option<Gender>,
     age: Option<Age>,
     external_id: Option<ExternalId>,
@@ -55,12 +54,18 @@ impl Typed for HunterRow {
     type Sql = SqlOf<Self>;
 }
 
-impl From<HunterRow> for Hunter {
-    fn from(row: HunterRow) -> Self {
-        let HunterRow { id, username, name, gender, age, external_id, money, .. } = row;
-        let (power, metadata) = (HunterPower::stored(row.power, row.rank), Metadata::stored(row.metadata));
-        let profile = Profile { username, name, power, gender, age, external_id, metadata };
-        Self { id, profile, money, party: row.party_id.zip(row.party_name).map(|(id, name)| Membership { id, name }) }
+impl HunterRow {
+    /// Their rank follows from their power. The column that has it is only for filtering.
+    fn under(self, rules: Rules) -> Hunter {
+        let Self { id, username, name, renown, gender, age, external_id, money, .. } = self;
+        let (power, metadata) = (HunterPower::stored(self.power, rules), Metadata::stored(self.metadata));
+        let profile = Profile { username, name, power, renown, gender, age, external_id, metadata };
+        Hunter {
+            id,
+            profile,
+            money,
+            party: self.party_id.zip(self.party_name).map(|(id, name)| Membership { id, name }),
+        }
     }
 }
 
@@ -76,6 +81,7 @@ pub(super) struct ProfileRow<'a> {
     name_key: String,
     power: i64,
     rank: &'a str,
+    renown: i64,
     gender: Option<&'a str>,
     age: Option<i64>,
     external_id: Option<&'a str>,
@@ -91,7 +97,8 @@ impl<'a> From<&'a Profile> for ProfileRow<'a> {
             name: profile.name.as_str(),
             name_key: searchable(profile.name.as_str()),
             power: profile.power.points(),
-            rank: profile.power.rank().as_str(),
+            rank: profile.power.rank().key(),
+            renown: profile.renown,
             gender: profile.gender.as_ref().map(Gender::as_str),
             age: profile.age.map(Age::get),
             external_id: profile.external_id.as_ref().map(ExternalId::as_str),
@@ -126,19 +133,19 @@ pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
     Ok(())
 }
 
-pub fn find(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Hunter>> {
+pub fn find(db: &mut Db, guild: GuildId, rules: Rules, id: UserId) -> Result<Option<Hunter>> {
     let hunter = users::table.find((guild.0, id.0)).filter(users::role.eq(Role::Hunter.as_str()));
-    Ok(hunter.select(HunterRow::as_select()).get_result(db).optional()?.map(Hunter::from))
+    Ok(hunter.select(HunterRow::as_select()).get_result(db).optional()?.map(|row| row.under(rules)))
 }
 
 /// In the order of `ids`.
-pub fn find_all(db: &mut Db, guild: GuildId, ids: &[UserId]) -> Result<Vec<Hunter>> {
+pub fn find_all(db: &mut Db, guild: GuildId, rules: Rules, ids: &[UserId]) -> Result<Vec<Hunter>> {
     let found: Vec<HunterRow> = rows(
         db,
         include_str!("hunter/by_ids.sql"),
         &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild), ("ids", &ids.to_vec())],
     )?;
-    Ok(found.into_iter().map(Hunter::from).collect())
+    Ok(found.into_iter().map(|row| row.under(rules)).collect())
 }
 
 /// Keeps others from changing or deleting the hunter, their gear or whether they have a hero, and gives their name.
@@ -168,7 +175,7 @@ pub struct HunterFilter {
     pub external_id: Option<ExternalId>,
 }
 
-pub fn list(db: &mut Db, guild: GuildId, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
+pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
     let (part, search) = (searchable(&filter.part_of_name), searchable(&filter.search));
     let is_lookup = filter.username.is_some() || filter.external_id.is_some();
     let found: Vec<HunterRow> = if !is_lookup && (filter.rank.is_some() || filter.in_party.is_some()) {
@@ -178,7 +185,12 @@ pub fn list(db: &mut Db, guild: GuildId, filter: &HunterFilter, window: Window) 
             &[
                 ("hunter_columns", &columns::<HunterRow>()),
                 ("guild", &guild),
-                ("ranks", &filter.rank.map_or(Rank::ALL.to_vec(), |rank| vec![rank])),
+                (
+                    "ranks",
+                    &Vec::from_iter(
+                        rules.all_ranks().filter(|rank| filter.rank.is_none_or(|only| only == *rank)).map(Rank::key),
+                    ),
+                ),
                 ("in_party", &filter.in_party.map_or(vec![false, true], |in_party| vec![in_party])),
                 ("part", &part),
                 ("search", &search),
@@ -199,7 +211,7 @@ pub fn list(db: &mut Db, guild: GuildId, filter: &HunterFilter, window: Window) 
             page = page.filter(users::external_id.eq(external_id.as_str()));
         }
         if let Some(rank) = filter.rank {
-            page = page.filter(users::rank.eq(rank.as_str()));
+            page = page.filter(users::rank.eq(rank.key()));
         }
         if let Some(in_party) = filter.in_party {
             page = page.filter(users::party_id.is_not_null().eq(in_party));
@@ -210,11 +222,17 @@ pub fn list(db: &mut Db, guild: GuildId, filter: &HunterFilter, window: Window) 
         };
         page.select(HunterRow::as_select()).load(db)?
     };
-    Ok(window.page(found.into_iter().map(Hunter::from).collect(), |hunter| Key::id(hunter.id.0)))
+    Ok(window.page(found.into_iter().map(|row| row.under(rules)).collect(), |hunter| Key::id(hunter.id.0)))
 }
 
-pub fn leaderboard(db: &mut Db, guild: GuildId, order: LeaderboardOrder, window: Window) -> Result<Page<Standing>> {
-    let found: Vec<(UserId, Name, Rank, Coppers, i64)> = rows(
+pub fn leaderboard(
+    db: &mut Db,
+    guild: GuildId,
+    rules: Rules,
+    order: LeaderboardOrder,
+    window: Window,
+) -> Result<Page<Standing>> {
+    let found: Vec<(UserId, Name, i64, Coppers, i64)> = rows(
         db,
         include_str!("hunter/leaderboard.sql"),
         &[
@@ -225,7 +243,13 @@ pub fn leaderboard(db: &mut Db, guild: GuildId, order: LeaderboardOrder, window:
             ("rows", &window.rows()),
         ],
     )?;
-    let standing = |(id, name, rank, earned, quests_completed)| Standing { id, name, rank, earned, quests_completed };
+    let standing = |(id, name, power, earned, quests_completed)| Standing {
+        id,
+        name,
+        power: HunterPower::stored(power, rules),
+        earned,
+        quests_completed,
+    };
     let score = |standing: &Standing| match order {
         LeaderboardOrder::Earnings => standing.earned.0,
         LeaderboardOrder::Quests => standing.quests_completed,

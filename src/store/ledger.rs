@@ -1,6 +1,6 @@
 //! Reading balances and the transfers that explain them. `apply` writes both.
 
-use chrono::{DateTime, NaiveDate, Utc};
+use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::rules::{
     ids::{GuildId, QuestId, UserId},
-    ledger::{Account, AccountKind, DayOfActivity, Discrepancy, Movement, Transfer, TransferKind},
+    ledger::{Account, AccountKind, Discrepancy, Movement, Transfer, TransferKind},
     money::{Coppers, MAX_BALANCE},
     text::Name,
 };
@@ -97,21 +97,17 @@ pub fn list(db: &mut Db, guild: GuildId, listing: Listing, window: Window) -> Re
     Ok(window.page(found.into_iter().map(Transfer::from).collect(), |transfer| Key::id(transfer.id)))
 }
 
-/// The last `days` days, today included, on a clock `offset_minutes` ahead of UTC.
-pub fn activity(db: &mut Db, guild: GuildId, days: i64, offset_minutes: i64) -> Result<Vec<DayOfActivity>> {
-    let found: Vec<(NaiveDate, i64, Coppers)> = rows(
-        db,
-        include_str!("ledger/activity.sql"),
-        &[("guild", &guild), ("days", &days), ("offset_minutes", &offset_minutes), ("most", &MAX_BALANCE)],
-    )?;
-    Ok(found.into_iter().map(|(date, quests_completed, paid)| DayOfActivity { date, quests_completed, paid }).collect())
+/// The quests completed and the money that they paid, from each of these moments to the next.
+pub fn activity(db: &mut Db, guild: GuildId, starts: Vec<DateTime<Utc>>) -> Result<Vec<(i64, Coppers)>> {
+    rows(db, include_str!("ledger/activity.sql"), &[("guild", &guild), ("starts", &starts), ("most", &MAX_BALANCE)])
 }
 
 /// Stops at 1,000 problems.
-pub fn audit(db: &mut Db, guild: GuildId) -> Result<Vec<Discrepancy>> {
+pub fn audit(db: &mut Db, guild: GuildId, coins: &str) -> Result<Vec<Discrepancy>> {
     transaction::run(db, |db| {
         transaction::plan_for_bulk(db)?;
-        let found: Vec<(String, String)> = rows(db, include_str!("ledger/audit.sql"), &[("guild", &guild)])?;
+        let found: Vec<(String, String)> =
+            rows(db, include_str!("ledger/audit.sql"), &[("guild", &guild), ("coins", &coins)])?;
         Ok(found.into_iter().map(|(code, detail)| Discrepancy { code, detail }).collect())
     })
 }

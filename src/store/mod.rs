@@ -1,6 +1,6 @@
 //! All SQL. Functions take and return the rules' types, and need a guild for anything that a guild owns.
 //!
-//! Locks are taken in this order: idempotency record, the guild's import, its roster, shop item, party, user, hero, quest, purse,
+//! Locks are taken in this order: idempotency record, the guild's import, its rulebook, its roster, shop item, party, user, hero, quest, purse,
 //! treasury. Several rows of one kind are locked by id.
 //!
 //! A query is built with Diesel unless it is hot or the builder cannot say it; then it stands whole in a `.sql` file, in
@@ -11,6 +11,7 @@ pub mod api_key;
 pub mod apply;
 
 pub mod backup;
+pub mod bulletin;
 mod column;
 pub mod connection;
 mod error;
@@ -25,11 +26,14 @@ pub mod ledger;
 pub mod migration;
 pub mod page;
 pub mod party;
+#[cfg(test)]
+mod plans;
 pub mod pool;
 pub mod progress;
 pub mod quest;
 pub mod quest_list;
 mod refold;
+pub mod rulebook;
 mod schema;
 pub mod sheet;
 pub mod shop;

@@ -1,7 +1,5 @@
 //! Parties and who is in them.
 
-use std::ops::RangeInclusive;
-
 use diesel::prelude::*;
 
 use super::{
@@ -16,14 +14,15 @@ use crate::rules::{
     hunter::HunterPower,
     ids::{GuildId, PartyId, UserId},
     party::{Banner, Member, Party},
-    rulebook::Rank,
+    rulebook::Rules,
+    suggestion::Sample,
     text::{ExternalId, Metadata, Name},
 };
 
-type MemberRow = (UserId, Name, i64, Rank);
+type MemberRow = (UserId, Name, i64);
 
-fn member((id, name, power, rank): MemberRow) -> Member {
-    Member { id, name, power: HunterPower::stored(power, rank) }
+fn member((id, name, power): MemberRow, rules: Rules) -> Member {
+    Member { id, name, power: HunterPower::stored(power, rules) }
 }
 
 #[derive(Queryable, Selectable)]
@@ -36,20 +35,18 @@ struct PartyRow {
 }
 
 /// A party that was disbanded since its row was read has no members.
-fn with_members(db: &mut Db, guild: GuildId, found: Vec<PartyRow>) -> Result<Vec<Party>> {
+fn with_members(db: &mut Db, guild: GuildId, rules: Rules, found: Vec<PartyRow>) -> Result<Vec<Party>> {
     let ids: Vec<_> = found.iter().map(|party| party.id.0).collect();
     let mut members: Vec<(Option<PartyId>, MemberRow)> = users::table
         .filter(plus_zero(users::guild_id).eq(guild.0).and(users::party_id.eq_any(ids)))
-        .select((
-            users::party_id,
-            (users::id, users::name, users::power.assume_not_null(), users::rank.assume_not_null()),
-        ))
+        .select((users::party_id, (users::id, users::name, users::power.assume_not_null())))
         .load(db)?;
     members.sort_by_key(|(_, (id, ..))| *id);
     let party = |PartyRow { id, name, external_id, metadata }| Party {
         id,
         banner: Banner { name, external_id, metadata: Metadata::stored(metadata) },
-        members: members.extract_if(.., |(party, _)| *party == Some(id)).map(|(_, row)| member(row)).collect(),
+        members: members.extract_if(.., |(party, _)| *party == Some(id)).map(|(_, row)| member(row, rules)).collect(),
+        rules,
     };
     Ok(found.into_iter().map(party).filter(|party| !party.members.is_empty()).collect())
 }
@@ -109,12 +106,18 @@ pub fn delete(db: &mut Db, guild: GuildId, id: PartyId) -> Result<()> {
     Ok(())
 }
 
-pub fn find(db: &mut Db, guild: GuildId, id: PartyId) -> Result<Option<Party>> {
+pub fn find(db: &mut Db, guild: GuildId, rules: Rules, id: PartyId) -> Result<Option<Party>> {
     let found = parties::table.find((guild.0, id.0)).select(PartyRow::as_select()).load(db)?;
-    Ok(with_members(db, guild, found)?.pop())
+    Ok(with_members(db, guild, rules, found)?.pop())
 }
 
-pub fn list(db: &mut Db, guild: GuildId, external_id: Option<&ExternalId>, window: Window) -> Result<Page<Party>> {
+pub fn list(
+    db: &mut Db,
+    guild: GuildId,
+    rules: Rules,
+    external_id: Option<&ExternalId>,
+    window: Window,
+) -> Result<Page<Party>> {
     let page = parties::table.filter(parties::guild_id.eq(guild.0)).select(PartyRow::as_select()).into_boxed();
     let page = match external_id {
         Some(id) => {
@@ -123,15 +126,20 @@ pub fn list(db: &mut Db, guild: GuildId, external_id: Option<&ExternalId>, windo
         None => page.filter(parties::id.gt(window.after_id())).order(parties::id).limit(window.rows()),
     };
     let Page { items, next } = window.page(page.load(db)?, |party| Key::id(party.id.0));
-    Ok(Page { items: with_members(db, guild, items)?, next })
+    Ok(Page { items: with_members(db, guild, rules, items)?, next })
 }
 
-/// The first `each` hunters of every power in the range who are in no party.
-pub fn free_hunters(db: &mut Db, guild: GuildId, powers: RangeInclusive<i64>, each: i64) -> Result<Vec<Member>> {
+/// Hunters who are in no party.
+pub fn free_hunters(
+    db: &mut Db,
+    guild: GuildId,
+    rules: Rules,
+    Sample { least, most, step, each }: Sample,
+) -> Result<Vec<Member>> {
     let found: Vec<MemberRow> = rows(
         db,
         include_str!("party/free_hunters.sql"),
-        &[("guild", &guild), ("least", powers.start()), ("most", powers.end()), ("each", &each)],
+        &[("guild", &guild), ("least", &least), ("most", &most), ("step", &step), ("each", &each)],
     )?;
-    Ok(found.into_iter().map(member).collect())
+    Ok(found.into_iter().map(|row| member(row, rules)).collect())
 }

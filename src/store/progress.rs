@@ -4,10 +4,11 @@ use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
 use super::{
-    Db, Result,
+    Db, Error, Result,
     expression::{clock, literal},
     hero::HeroRow,
-    quest::QuestRow,
+    quest::{IntoQuest, QuestRow},
+    rulebook,
     schema::{quest_hunters, quests},
     statement::{columns, optional, rows},
 };
@@ -15,27 +16,41 @@ use crate::rules::{
     ids::{GuildId, PartyId, QuestId, UserId, Version},
     progress::QuestState,
     reward::Holder,
+    rulebook::{Might, Rank, Rules},
     scene::{Held, Scene},
-    taking::{Taker, TakerParty, Team},
+    taking::{Taker, TakerParty},
     text::Name,
 };
 
-/// The hunter, the states of their solo quests, their party, and its members' powers.
-type TakerRow = ((UserId, Version, Name, i64), Vec<QuestState>, Option<(PartyId, Version, Name)>, Vec<i64>);
+/// The hunter, the states of their solo quests, their party, and its members' names and powers.
+type TakerRow = ((UserId, Version, Name, i64), Vec<QuestState>, Option<(PartyId, Version, Name)>, Vec<Name>, Vec<i64>);
 
-fn into_taker(((id, version, name, power), solo_quests, party, powers): TakerRow) -> Taker {
-    let party = party.map(|(id, version, name)| TakerParty { id, version, name, team: Team::of(powers) });
-    Taker { id, version, name, power, solo_quests, party, is_listening: false }
+fn into_taker(((id, version, name, power), solo_quests, party, names, powers): TakerRow, rules: Rules) -> Taker {
+    let members = names.into_iter().zip(powers).collect();
+    let party = party.map(|(id, version, name)| TakerParty { id, version, name, members });
+    Taker { id, version, name, power, solo_quests, party, rules, is_listening: false }
 }
 
-pub fn taker(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Option<Taker>> {
-    Ok(optional(db, include_str!("progress/taker.sql"), &[("guild", &guild), ("hunter", &hunter)])?.map(into_taker))
+/// Also gives the ranks of the quests that are on the board on the terms of an earlier edition.
+pub fn taker(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId) -> Result<Option<(Taker, Vec<Rank>)>> {
+    let row: Option<(TakerRow, i64, Vec<i64>)> = optional(
+        db,
+        include_str!("progress/taker.sql"),
+        &[("guild", &guild), ("hunter", &hunter), ("first_tier", &rules.first_tier())],
+    )?;
+    let Some((taker, edition, tiers)) = row else { return Ok(None) };
+    if edition != rules.number {
+        return Err(Error::RulesChanged);
+    }
+    let earlier = tiers.into_iter().map(|tier| rulebook::rank(db, guild, rules, tier)).collect::<Result<_>>()?;
+    Ok(Some((into_taker(taker, rules), earlier)))
 }
 
 /// Which quest to load. An event names whoever sent the request, so their name is read with it.
 #[derive(Clone, Copy)]
 pub struct Cue {
     pub guild: GuildId,
+    pub rules: Rules,
     pub quest: QuestId,
     pub sender: Option<UserId>,
 }
@@ -54,12 +69,15 @@ pub fn with_taker(db: &mut Db, cue: Cue, hunter: UserId) -> Result<Option<(Scene
         ],
     )?;
     let Some((now, sender, quest, taker)) = row else { return Ok(None) };
-    Ok(Some((Scene { quest: quest.try_into()?, people: into_taker(taker), now }, sender)))
+    Ok(Some((
+        Scene { quest: quest.into_quest(db, cue.guild, cue.rules)?, people: into_taker(taker, cue.rules), now },
+        sender,
+    )))
 }
 
 /// The scene and the sender's name.
 pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Name>)>> {
-    type Row = (DateTime<Utc>, Option<Name>, QuestRow, Option<(UserId, Name)>, Option<HeroRow>);
+    type Row = (DateTime<Utc>, Option<Name>, QuestRow, Option<(UserId, Name, Version, i64, i64)>, Option<HeroRow>);
     let found: Vec<Row> = rows(
         db,
         include_str!("progress/with_holders.sql"),
@@ -73,11 +91,20 @@ pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Name>)
     )?;
     let (mut last, mut people) = (None, Vec::new());
     for (now, sender, quest, hunter, hero) in found {
-        people.extend(hunter.map(|(id, name)| Holder { id, name, hero: hero.map(Into::into) }));
+        people.extend(hunter.map(|(id, name, version, power, renown)| Holder {
+            id,
+            name,
+            version,
+            might: Might { power, renown },
+            hero: hero.map(Into::into),
+        }));
         last = Some((now, sender, quest));
     }
     people.sort_by_key(|holder| holder.id);
-    last.map(|(now, sender, quest)| Ok((Scene { quest: quest.try_into()?, people, now }, sender))).transpose()
+    last.map(|(now, sender, quest)| {
+        Ok((Scene { quest: quest.into_quest(db, cue.guild, cue.rules)?, people, now }, sender))
+    })
+    .transpose()
 }
 
 /// Whether the hunter was among those who completed the quest.

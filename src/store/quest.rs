@@ -8,18 +8,19 @@ use diesel::{
 };
 
 use super::{
-    Db, Error, Result,
+    Db, Result,
     column::{SqlOf, Typed},
+    rulebook,
     schema::quests,
 };
 use crate::rules::{
     fold::searchable,
     ids::{GuildId, QuestId, Version},
     money::{Amount, Coppers},
-    objective::{Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target},
+    objective::{Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target},
     progress::{Progress, QuestState, TakenBy, TakerKind},
     quest::{Notice, Quest, Terms, TimeLimit},
-    rulebook::Rank,
+    rulebook::{Renown, Rules},
     text::{ExternalId, LongText, Metadata, Name},
     value::Word,
 };
@@ -36,12 +37,13 @@ pub(super) struct PostingRow {
     external_id: ExternalId,
     metadata: Option<String>,
     quest_type: QuestType,
-    rank: Rank,
+    tier: i64,
     target_name: Name,
     target_number: Option<Amount>,
     rarity: Option<Rarity>,
-    destination: Option<Name>,
+    target_detail: Option<Name>,
     reward: Coppers,
+    renown: Option<Renown>,
     needs_review: bool,
     time_limit_seconds: Option<TimeLimit>,
 }
@@ -70,45 +72,48 @@ impl Typed for QuestRow {
     type Sql = SqlOf<Self>;
 }
 
-pub(super) fn into_quests<Row: TryInto<Quest, Error = Error>>(rows: Vec<Row>) -> Result<Vec<Quest>> {
-    rows.into_iter().map(Row::try_into).collect()
+/// It needs the database only for an earlier edition that this process has not read yet.
+pub(super) trait IntoQuest {
+    fn into_quest(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest>;
 }
 
-impl TryFrom<QuestRow> for Quest {
-    type Error = Error;
+pub(super) fn into_quests(rows: Vec<impl IntoQuest>, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Vec<Quest>> {
+    rows.into_iter().map(|row| row.into_quest(db, guild, rules)).collect()
+}
 
-    fn try_from(row: QuestRow) -> Result<Self> {
-        let QuestRow { posting, state, result, note, taken_at, due_at, completed_at, .. } = row;
-        let taker = row.taker_kind.zip(row.taker_id).zip(row.taker_name);
+impl IntoQuest for QuestRow {
+    fn into_quest(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest> {
+        let Self { posting, state, result, note, taken_at, due_at, completed_at, .. } = self;
+        let taker = self.taker_kind.zip(self.taker_id).zip(self.taker_name);
         let taken_by = taker.map(|((kind, id), name)| TakenBy { kind, id, name });
         let progress = Progress { state, taken_by, result, note, taken_at, due_at, completed_at };
-        Ok(Self { progress, ..posting.try_into()? })
+        Ok(Quest { progress, ..posting.into_quest(db, guild, rules)? })
     }
 }
 
-impl TryFrom<PostingRow> for Quest {
-    type Error = Error;
-
-    fn try_from(row: PostingRow) -> Result<Self> {
-        let PostingRow { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
-        let PostingRow { reward, needs_review, time_limit_seconds: time_limit, .. } = row;
+impl IntoQuest for PostingRow {
+    fn into_quest(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest> {
+        let (rank, row) = (rulebook::rank(db, guild, rules, self.tier)?, self);
+        let Self { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
+        let Self { reward, renown, needs_review, time_limit_seconds: time_limit, .. } = row;
         let target = match row.quest_type {
+            QuestType::Custom => Some(Target::Errand(Errand { name, rank: rank.key.clone(), kind: row.target_detail })),
             QuestType::Gathering => {
                 row.rarity.map(|rarity| Target::Herb(Herb { name, rarity, value: row.target_number }))
             }
             QuestType::Escort => row
                 .target_number
-                .map(|price_coppers| Target::Goods(Goods { name, price_coppers, destination: row.destination })),
+                .map(|price_coppers| Target::Goods(Goods { name, price_coppers, destination: row.target_detail })),
             QuestType::Subjugation => row
                 .target_number
                 .and_then(|power| MonsterPower::new(power.get()).ok())
                 .map(|power| Target::Monster(Monster { name, power })),
         };
         let broken = || diesel::result::Error::DeserializationError(format!("quest {id} has no objective").into());
-        let objective = Objective::stored(target.ok_or_else(broken)?, row.rank);
-        let terms = Terms { objective, reward, needs_review, time_limit };
+        let objective = Objective::stored(target.ok_or_else(broken)?, rank);
+        let terms = Terms { objective, reward, renown, needs_review, time_limit };
         let notice = Notice { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };
-        Ok(Self { id, version, created_at, notice, progress: Progress::AVAILABLE })
+        Ok(Quest { id, version, created_at, notice, progress: Progress::AVAILABLE, rules })
     }
 }
 
@@ -123,41 +128,48 @@ pub(super) struct NoticeRow<'a> {
     metadata: Option<&'a str>,
     quest_type: &'a str,
     rank: &'a str,
+    tier: i64,
+
+    renown: Option<i64>,
     target_name: &'a str,
     target_number: Option<i64>,
     rarity: Option<&'a str>,
-    destination: Option<&'a str>,
+    target_detail: Option<&'a str>,
     reward: i64,
     needs_review: bool,
     time_limit_seconds: Option<i64>,
 }
 
 /// No search has a line break, so none finds a part of both.
-pub(super) fn search_key(target: &str, destination: Option<&str>) -> String {
-    [Some(target), destination].into_iter().flatten().map(searchable).collect::<Vec<_>>().join("\n")
+pub(super) fn search_key(target: &str, detail: Option<&str>) -> String {
+    [Some(target), detail].into_iter().flatten().map(searchable).collect::<Vec<_>>().join("\n")
 }
 
 impl<'a> From<&'a Notice> for NoticeRow<'a> {
     fn from(notice: &'a Notice) -> Self {
         let terms = &notice.terms;
-        let (name, target_number, rarity, destination) = match terms.objective.target() {
+        let (name, target_number, rarity, detail) = match terms.objective.target() {
             Target::Herb(herb) => (&herb.name, herb.value.map(Amount::get), Some(herb.rarity.as_str()), None),
             Target::Goods(goods) => (&goods.name, Some(goods.price_coppers.get()), None, goods.destination.as_ref()),
             Target::Monster(monster) => (&monster.name, Some(monster.power.get()), None, None),
+            Target::Errand(errand) => (&errand.name, None, None, errand.kind.as_ref()),
         };
         Self {
             title: notice.title.as_str(),
             title_key: searchable(notice.title.as_str()),
-            search_key: search_key(name.as_str(), destination.map(Name::as_str)),
+            search_key: search_key(name.as_str(), detail.map(Name::as_str)),
             description: notice.description.as_ref().map(LongText::as_str),
             external_id: notice.external_id.as_str(),
             metadata: notice.metadata.as_json(),
             quest_type: terms.objective.target().quest_type().as_str(),
-            rank: terms.objective.rank().as_str(),
+            rank: terms.objective.rank().key(),
+            tier: terms.objective.rank().tier,
+
+            renown: terms.renown.map(Renown::get),
             target_name: name.as_str(),
             target_number,
             rarity,
-            destination: destination.map(Name::as_str),
+            target_detail: detail.map(Name::as_str),
             reward: terms.reward.0,
             needs_review: terms.needs_review,
             time_limit_seconds: terms.time_limit.map(TimeLimit::get),
@@ -170,7 +182,8 @@ pub fn insert(db: &mut Db, guild: GuildId, notice: Notice) -> Result<Quest> {
         .values((quests::guild_id.eq(guild.0), NoticeRow::from(&notice)))
         .returning((quests::id, quests::version, quests::created_at))
         .get_result(db)?;
-    Ok(Quest { id, version, created_at, notice, progress: Progress::AVAILABLE })
+    let rules = notice.terms.objective.rank().edition;
+    Ok(Quest { id, version, created_at, notice, progress: Progress::AVAILABLE, rules })
 }
 
 pub fn update(db: &mut Db, guild: GuildId, id: QuestId, notice: &Notice) -> Result<()> {
@@ -185,14 +198,14 @@ pub fn delete(db: &mut Db, guild: GuildId, id: QuestId) -> Result<()> {
     Ok(())
 }
 
-pub fn find(db: &mut Db, guild: GuildId, id: QuestId) -> Result<Option<Quest>> {
+pub fn find(db: &mut Db, guild: GuildId, rules: Rules, id: QuestId) -> Result<Option<Quest>> {
     let quest = quests::table.find((guild.0, id.0)).select(QuestRow::as_select());
-    Ok(into_quests(quest.load(db)?)?.pop())
+    Ok(into_quests(quest.load(db)?, db, guild, rules)?.pop())
 }
 
-pub fn lock(db: &mut Db, guild: GuildId, id: QuestId) -> Result<Option<Quest>> {
+pub fn lock(db: &mut Db, guild: GuildId, rules: Rules, id: QuestId) -> Result<Option<Quest>> {
     let quest = quests::table.find((guild.0, id.0)).select(QuestRow::as_select());
-    Ok(into_quests(quest.for_update().load(db)?)?.pop())
+    Ok(into_quests(quest.for_update().load(db)?, db, guild, rules)?.pop())
 }
 
 type Condition = Box<dyn BoxableExpression<quests::table, Pg, SqlType = Nullable<Bool>>>;

@@ -9,7 +9,7 @@ use super::{
     Db, Result,
     expression::{literal, plus_zero, strpos},
     page::{Key, Order, Page, Window},
-    quest::{PostingRow, QuestRow, into_quests},
+    quest::{IntoQuest, PostingRow, QuestRow, into_quests},
     schema::quests,
     statement::{columns, rows},
 };
@@ -20,7 +20,7 @@ use crate::rules::{
     objective::QuestType,
     progress::{QuestState, TakerKind},
     quest::Quest,
-    rulebook::Rank,
+    rulebook::{Rank, Rules},
     text::ExternalId,
     value::Word,
 };
@@ -49,18 +49,18 @@ fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
     choice.map_or_else(|| T::ALL.to_vec(), |one| vec![one])
 }
 
-pub fn list(db: &mut Db, guild: GuildId, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
+pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
     let (part, search) = (searchable(&filter.part_of_title), searchable(&filter.search));
     let (states, types) = (wanted(filter.state), wanted(filter.quest_type));
-    let ranks = filter.ranks.clone().unwrap_or_else(|| Rank::ALL.to_vec());
+    let ranks: Option<Vec<_>> = filter.ranks.as_ref().map(|ranks| ranks.iter().map(|rank| rank.key()).collect());
     let (after, before) = window.between(filter.order);
     let titled = quests::table
         .filter(quests::guild_id.eq(guild.0))
         .filter(strpos(quests::title_key, &part).gt(0))
         .filter(strpos(quests::title_key, &search).gt(0).or(strpos(quests::search_key, &search).gt(0)));
     let quests = match (&filter.external_id, filter.state, &filter.ranks, filter.quest_type) {
-        (None, Some(QuestState::Available), None, None) if filter.order == Order::Asc => {
-            into_quests(rows::<PostingRow>(
+        (None, Some(QuestState::Available), None, None) if filter.order == Order::Asc => into_quests(
+            rows::<PostingRow>(
                 db,
                 include_str!("quest_list/board.sql"),
                 &[
@@ -71,41 +71,49 @@ pub fn list(db: &mut Db, guild: GuildId, filter: &QuestFilter, window: Window) -
                     ("after", &after),
                     ("rows", &window.rows()),
                 ],
-            )?)?
-        }
+            )?,
+            db,
+            guild,
+            rules,
+        )?,
         (None, None, None, None) => {
             let page = titled.filter(quests::id.gt(after).and(quests::id.lt(before))).limit(window.rows()).into_boxed();
             let page = if filter.order == Order::Asc { page.order(quests::id) } else { page.order(quests::id.desc()) };
-            into_quests(page.select(QuestRow::as_select()).load(db)?)?
+            into_quests(page.select(QuestRow::as_select()).load(db)?, db, guild, rules)?
         }
         (Some(external_id), ..) => {
             let only = titled.filter(quests::external_id.eq(external_id.as_str()));
-            let mut found = into_quests(only.select(QuestRow::as_select()).load(db)?)?;
+            let mut found = into_quests(only.select(QuestRow::as_select()).load(db)?, db, guild, rules)?;
             found.retain(|quest| {
                 (after + 1..before).contains(&quest.id.0)
                     && states.contains(&quest.progress.state)
-                    && ranks.contains(&quest.rank())
+                    && ranks.as_ref().is_none_or(|keys| keys.contains(&quest.rank().key()))
                     && types.contains(&quest.notice.terms.objective.target().quest_type())
             });
             found
         }
-        _ => into_quests(rows::<QuestRow>(
+        _ => into_quests(
+            rows::<QuestRow>(
+                db,
+                include_str!("quest_list/by_filter.sql"),
+                &[
+                    ("quest_columns", &columns::<QuestRow>()),
+                    ("guild", &guild),
+                    ("states", &states),
+                    ("ranks", &ranks),
+                    ("types", &types),
+                    ("before", &before),
+                    ("newest_first", &(filter.order == Order::Desc)),
+                    ("part", &part),
+                    ("search", &search),
+                    ("after", &after),
+                    ("rows", &window.rows()),
+                ],
+            )?,
             db,
-            include_str!("quest_list/by_filter.sql"),
-            &[
-                ("quest_columns", &columns::<QuestRow>()),
-                ("guild", &guild),
-                ("states", &states),
-                ("ranks", &ranks),
-                ("types", &types),
-                ("before", &before),
-                ("newest_first", &(filter.order == Order::Desc)),
-                ("part", &part),
-                ("search", &search),
-                ("after", &after),
-                ("rows", &window.rows()),
-            ],
-        )?)?,
+            guild,
+            rules,
+        )?,
     };
     Ok(by_id(window, quests))
 }
@@ -127,7 +135,7 @@ impl BestPaid {
 }
 
 /// One query serves several lists, which then show the same moment.
-pub fn best_paid(db: &mut Db, guild: GuildId, ranks: Vec<Rank>, window: Window) -> Result<BestPaid> {
+pub fn best_paid(db: &mut Db, guild: GuildId, rules: Rules, ranks: Vec<Rank>, window: Window) -> Result<BestPaid> {
     if ranks.is_empty() {
         return Ok(BestPaid { quests: Vec::new(), window });
     }
@@ -137,19 +145,20 @@ pub fn best_paid(db: &mut Db, guild: GuildId, ranks: Vec<Rank>, window: Window) 
         &[
             ("posting_columns", &columns::<PostingRow>()),
             ("guild", &guild),
-            ("ranks", &ranks),
+            ("tiers", &Vec::from_iter(ranks.iter().map(|rank| rank.tier))),
             ("below", &window.below_score()),
             ("after", &window.after_id()),
             ("rows", &window.rows()),
         ],
     )?;
-    Ok(BestPaid { quests: into_quests(found)?, window })
+    Ok(BestPaid { quests: into_quests(found, db, guild, rules)?, window })
 }
 
 /// What a hunter holds alone, together with what a party holds.
 pub fn held(
     db: &mut Db,
     guild: GuildId,
+    rules: Rules,
     hunter: Option<UserId>,
     party: Option<PartyId>,
     order: Order,
@@ -163,7 +172,7 @@ pub fn held(
     };
     let alone = page().filter(quests::hunter_id.eq(hunter.map(|id| id.0)));
     let together = page().filter(quests::party_id.eq(party.map(|id| id.0)));
-    let mut found = into_quests(alone.union_all(together).load(db)?)?;
+    let mut found = into_quests(alone.union_all(together).load(db)?, db, guild, rules)?;
     found.sort_by_key(|quest| if order == Order::Asc { quest.id.0 } else { -quest.id.0 });
     Ok(by_id(window, found))
 }
@@ -173,6 +182,7 @@ pub fn held(
 pub fn went_on(
     db: &mut Db,
     guild: GuildId,
+    rules: Rules,
     hunter: UserId,
     party: Option<PartyId>,
     order: Order,
@@ -196,13 +206,15 @@ pub fn went_on(
             ("rows", &window.rows()),
         ],
     )?;
-    let found =
-        found.into_iter().map(|(row, share, at)| Ok((Quest::try_from(row)?, share, at))).collect::<Result<_>>()?;
+    let found = found
+        .into_iter()
+        .map(|(row, share, at)| Ok((row.into_quest(db, guild, rules)?, share, at)))
+        .collect::<Result<_>>()?;
     let page = window.page(found, |(quest, _, at)| Key { score: at.timestamp_micros(), id: quest.id.0 });
     Ok(page.map(|(quest, share, _)| (quest, share)))
 }
 
-pub fn completed_by(db: &mut Db, guild: GuildId, party: PartyId, window: Window) -> Result<Page<Quest>> {
+pub fn completed_by(db: &mut Db, guild: GuildId, rules: Rules, party: PartyId, window: Window) -> Result<Page<Quest>> {
     let found = quests::table
         .filter(quests::guild_id.eq(guild.0).and(quests::state.eq(literal(QuestState::Completed))))
         .filter(quests::taker_kind.eq(literal(TakerKind::Party).nullable()).and(quests::taker_id.eq(party.0)))
@@ -211,5 +223,5 @@ pub fn completed_by(db: &mut Db, guild: GuildId, party: PartyId, window: Window)
         .limit(window.rows())
         .select(QuestRow::as_select())
         .load(db)?;
-    Ok(by_id(window, into_quests(found)?))
+    Ok(by_id(window, into_quests(found, db, guild, rules)?))
 }

@@ -64,7 +64,7 @@ fn quest_texts(db: &mut Db, guild: GuildId) -> Result<()> {
             .filter(quests::guild_id.eq(guild.0).and(quests::id.gt(after)))
             .order(quests::id)
             .limit(BATCH)
-            .select((quests::id, quests::title, quests::target_name, quests::destination))
+            .select((quests::id, quests::title, quests::target_name, quests::target_detail))
             .load(db)?;
         let Some(&(last, ..)) = batch.last() else { return Ok(()) };
         let (ids, titles, searches): (Vec<_>, Vec<_>, Vec<_>) = batch

@@ -52,6 +52,9 @@ diesel::table! {
         id -> Int8,
         slug -> Text,
         name -> Text,
+        edition -> Int8,
+        edition_transaction -> Nullable<Int8>,
+        rank_keys -> Array<Text>,
     }
 }
 
@@ -166,7 +169,7 @@ diesel::table! {
         title_key -> Text,
         target_name -> Text,
         rarity -> Nullable<Text>,
-        destination -> Nullable<Text>,
+        target_detail -> Nullable<Text>,
         external_id -> Text,
         taker_kind -> Nullable<Text>,
         taker_name -> Nullable<Text>,
@@ -175,6 +178,9 @@ diesel::table! {
         result -> Nullable<Text>,
         note -> Nullable<Text>,
         search_key -> Text,
+        tier -> Int8,
+        renown -> Nullable<Int8>,
+
     }
 }
 
@@ -194,6 +200,15 @@ diesel::table! {
         credential_id -> Int8,
         revoked_at -> Timestamptz,
         transaction_id -> Int8,
+    }
+}
+
+diesel::table! {
+    rulebooks (guild_id, edition) {
+        guild_id -> Int8,
+        edition -> Int8,
+        created_at -> Timestamptz,
+        document -> Text,
     }
 }
 
@@ -255,6 +270,7 @@ diesel::table! {
         metadata -> Nullable<Text>,
         password_hash -> Nullable<Text>,
         search_key -> Text,
+        renown -> Int8,
     }
 }
 

@@ -7,7 +7,6 @@ use super::{
     Db, Result,
     expression::{clock, from_now},
     schema::{refresh_tokens, sign_ins, users},
-    statement::one,
 };
 use crate::rules::{
     fold::identities,
@@ -122,10 +121,4 @@ pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Resu
 pub fn end(db: &mut Db, guild: GuildId, sign_in: CredentialId) -> Result<()> {
     diesel::delete(sign_ins::table.find((sign_in.0, guild.0))).execute(db)?;
     Ok(())
-}
-
-/// The revocations of every guild that a reader may have missed since `mark`, and the mark to pass next time.
-
-pub fn revocations_since(db: &mut Db, mark: i64) -> Result<(Vec<CredentialId>, i64)> {
-    one(db, include_str!("sign_in/revocations_since.sql"), &[("mark", &mark)])
 }

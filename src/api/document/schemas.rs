@@ -7,7 +7,13 @@ use serde_json::{Map, Value, json};
 use crate::rules::event::EVENT_TYPES;
 
 /// The only fields of an answer that may be missing; any other is null when it has no value.
-const MAY_BE_LEFT_OUT: [(&str, &str); 2] = [("Problem", "errors"), ("FieldError", "row")];
+const MAY_BE_LEFT_OUT: [(&str, &str); 5] = [
+    ("Problem", "errors"),
+    ("FieldError", "row"),
+    ("FieldError", "kind"),
+    ("FieldError", "id"),
+    ("FieldError", "name"),
+];
 
 pub fn reference(name: &str) -> String {
     format!("#/components/schemas/{name}")

@@ -16,7 +16,7 @@ use crate::{
     api::input::{Input, NoInput, Reader},
     rules::{
         refusal::{Code, FieldError},
-        rulebook::Rulebook,
+        rulebook::Rules,
     },
 };
 
@@ -25,31 +25,55 @@ const MAX_JSON_BYTES: usize = 64 * 1024;
 /// How long a body may go without a byte.
 const SILENCE: Duration = Duration::from_secs(30);
 
-pub trait Receive: Sized + Send + 'static {
-    /// Also gives the body as it came, by which a retry is recognised.
-    async fn receive(
-        request: &HttpRequest,
-        payload: Payload,
-        rules: &'static Rulebook,
-    ) -> Result<(Self, Bytes), Problem>;
+/// A request's input is received once, and judged again if the rulebook changes under it.
+pub trait Receive: Sized + Send + Sync + 'static {
+    type Raw: Send + Sync + 'static;
+
+    /// Also gives the bytes by which a retry is recognised.
+    async fn receive(request: &HttpRequest, payload: Payload) -> Result<(Self::Raw, Bytes), Problem>;
+
+    fn judge(raw: &Self::Raw, request: &HttpRequest, rules: Rules) -> Result<Self, Problem>;
 }
 
-impl<I: Input + Send + 'static> Receive for I {
-    async fn receive(
-        request: &HttpRequest,
-        payload: Payload,
-        rules: &'static Rulebook,
-    ) -> Result<(Self, Bytes), Problem> {
-        if matches!(*request.method(), Method::GET | Method::DELETE) {
-            return Ok((query(request, rules)?, Bytes::new()));
+fn has_body(request: &HttpRequest) -> bool {
+    !matches!(*request.method(), Method::GET | Method::DELETE)
+}
+
+impl<I: Input + Send + Sync + 'static> Receive for I {
+    type Raw = Bytes;
+
+    async fn receive(request: &HttpRequest, payload: Payload) -> Result<(Bytes, Bytes), Problem> {
+        let body = if has_body(request) { read(request, payload, MAX_JSON_BYTES).await? } else { Bytes::new() };
+        Ok((body.clone(), body))
+    }
+
+    fn judge(body: &Bytes, request: &HttpRequest, rules: Rules) -> Result<Self, Problem> {
+        if !has_body(request) {
+            return query(request, rules);
         }
-        let body = read(request, payload, MAX_JSON_BYTES).await?;
-        query::<NoInput>(request, rules)?;
-        Ok((Reader::read_body(json(request, &body)?, rules)?, body))
+        WithQuery::<NoInput, I>::judge(body, request, rules).map(|both| both.body)
     }
 }
 
-pub fn query<I: Input>(request: &HttpRequest, rules: &'static Rulebook) -> Result<I, Problem> {
+/// The input of a request that has both.
+pub struct WithQuery<Q, I> {
+    pub query: Q,
+    pub body: I,
+}
+
+impl<Q: Input + Send + Sync + 'static, I: Input + Send + Sync + 'static> Receive for WithQuery<Q, I> {
+    type Raw = Bytes;
+
+    async fn receive(request: &HttpRequest, payload: Payload) -> Result<(Bytes, Bytes), Problem> {
+        I::receive(request, payload).await
+    }
+
+    fn judge(body: &Bytes, request: &HttpRequest, rules: Rules) -> Result<Self, Problem> {
+        Ok(Self { query: query(request, rules)?, body: Reader::read_body(json(request, body)?, rules)? })
+    }
+}
+
+pub fn query<I: Input>(request: &HttpRequest, rules: Rules) -> Result<I, Problem> {
     let raw = request.query_string();
     let mut parameters = Map::new();
     for (name, value) in form_urlencoded::parse(raw.as_bytes()) {

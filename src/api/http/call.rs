@@ -5,40 +5,37 @@ use std::sync::Arc;
 use actix_web::{
     FromRequest, HttpRequest,
     dev::Payload,
-    http::Method,
+    error::InternalError,
     web::{Bytes, Data},
 };
 use futures_util::future::LocalBoxFuture;
 
-use serde_json::Value;
-use sha2::{Digest, Sha256};
-
-use super::{Outcome, Reply, body::Receive, etag::Tags, problem::Problem, who::Who};
+use super::{Outcome, Reply, body::Receive, etag::Tags, problem::Problem, repeat::repeatable, who::Who};
 use crate::{
     api::{input::NoInput, state::State},
     rules::{
-        refusal::{Code, FieldError},
-        rulebook::STANDARD,
+        refusal::Code,
+        rulebook::{CLASSIC, Rules},
         value::MAX_SAFE_INTEGER,
     },
     service::{
         Db, Error, Result,
         access::Caller,
         hall::Hall,
-        password,
         retry::{self, Repeatable},
-        secret,
         write::{self, Decision},
     },
 };
 
-const IDEMPOTENCY_KEY: &str = "Idempotency-Key";
+/// How often a request is judged, if the rulebook keeps changing under it.
+const JUDGEMENTS: usize = 3;
 
-pub struct Call<W, I = NoInput> {
+pub struct Call<W, I: Receive = NoInput> {
     pub who: W,
     pub input: I,
     pub request: HttpRequest,
     pub state: Data<State>,
+    raw: I::Raw,
     body: Bytes,
     manner: Manner,
 }
@@ -49,27 +46,41 @@ struct Manner {
     patient: bool,
 }
 
+fn rules_of(who: &impl Who) -> Rules {
+    who.caller().map_or(&CLASSIC, Caller::rules)
+}
+
 impl<W: Who, I: Receive> FromRequest for Call<W, I> {
-    type Error = Problem;
-    type Future = LocalBoxFuture<'static, std::result::Result<Self, Problem>>;
+    type Error = actix_web::Error;
+    type Future = LocalBoxFuture<'static, actix_web::Result<Self>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
         let (request, payload) = (request.clone(), payload.take());
         Box::pin(async move {
-            let state = request.app_data::<Data<State>>().cloned().ok_or_else(|| Error::internal("no state"))?;
-            let who = W::admit(&request, &state).await?;
+            let state =
+                request.app_data::<Data<State>>().cloned().ok_or_else(|| Problem::from(Error::internal("no state")))?;
+            let who = W::admit(&request, &state).await.map_err(Problem::from)?;
             // A path that names nothing is 404, whatever is sent to it.
             if let Some(id) = request.match_info().get("id").filter(|id| *id != "me") {
-                parse_id::<i64>("thing", id)?;
+                parse_id::<i64>("thing", id).map_err(Problem::from)?;
             }
-            let received = I::receive(&request, payload, who.caller().map_or(&STANDARD, Caller::rules)).await;
-            if received.is_err() {
-                who.confirm(&state).await?;
+            let (raw, body) = I::receive(&request, payload).await?;
+            match I::judge(&raw, &request, rules_of(&who)) {
+                Ok(input) => Ok(Self { who, input, request, state, raw, body, manner: Manner::default() }),
+                Err(problem) => {
+                    who.confirm(&state).await.map_err(Problem::from)?;
+                    let kept = kept_answer(&state, &request, &body, who.caller()).await.ok_or(problem)?;
+                    Err(InternalError::from_response("replayed", kept.into()).into())
+                }
             }
-            let (input, body) = received?;
-            Ok(Self { who, input, request, state, body, manner: Manner::default() })
         })
     }
+}
+
+/// An input that is bad now may have been good at the first try, under an earlier rulebook.
+async fn kept_answer(state: &State, request: &HttpRequest, body: &[u8], sender: Option<&Caller>) -> Option<Reply> {
+    let request = repeatable(state, request, body, sender).await.ok()??;
+    Some(retry::Delivery::Replayed(state.with_db(move |db| retry::kept_answer(db, &request)).await.ok()??).into())
 }
 
 /// An id that is no id names nothing.
@@ -101,9 +112,18 @@ impl Work {
             }
         }
     }
+
+    async fn dispatch(self, state: &State, once: Option<Repeatable>, manner: Manner) -> Result<Reply> {
+        let hall = state.hall.clone();
+        let job = move |db: &mut Db| match self.carry_out(db, once.as_ref()) {
+            Err(Error::RulesChanged) => hall.bulletin.refresh(db).and(Err(Error::RulesChanged)),
+            reply => reply,
+        };
+        if manner.patient { state.with_db_patiently(job).await } else { state.with_db(job).await }
+    }
 }
 
-impl<W: Who, I: Send + 'static> Call<W, I> {
+impl<W: Who, I: Receive> Call<W, I> {
     /// The path's `{id}`, which names a thing of this kind.
     pub fn id<Id: From<i64>>(&self, kind: &str) -> Result<Id> {
         self.id_at("id", kind)
@@ -121,10 +141,6 @@ impl<W: Who, I: Send + 'static> Call<W, I> {
         Tags::if_match(&self.request)
     }
 
-    pub fn idempotency_key(&self) -> Result<Option<String>> {
-        idempotency_key(&self.request)
-    }
-
     /// Ignores `Idempotency-Key`: the answer holds a secret, or nothing is changed.
     pub fn unrecorded(mut self) -> Self {
         self.manner.unrecorded = true;
@@ -138,64 +154,39 @@ impl<W: Who, I: Send + 'static> Call<W, I> {
     }
 
     /// Runs a use case, at most once for an `Idempotency-Key`. It may be tried more than once.
-    pub async fn run(self, work: impl Fn(&mut Db, &W, &I) -> Result<Reply> + Send + 'static) -> Outcome {
-        self.hand_in(|who, input| Work::Run(Box::new(move |db| work(db, &who, &input)))).await
+    pub async fn run(self, work: impl Fn(&mut Db, &W, &I) -> Result<Reply> + Send + Sync + 'static) -> Outcome {
+        let work = Arc::new(work);
+        self.hand_in(&|who, input| {
+            let work = work.clone();
+            Work::Run(Box::new(move |db| work(db, &who, &input)))
+        })
+        .await
     }
 
     /// As `run`, for a use case that gives a decision.
-    pub async fn play(self, decide: impl Fn(&mut Db, &W, &I) -> Result<Decision<Reply>> + Send + 'static) -> Outcome {
-        self.hand_in(|who, input| Work::Play(Box::new(move |db| decide(db, &who, &input)))).await
+    pub async fn play(
+        self,
+        decide: impl Fn(&mut Db, &W, &I) -> Result<Decision<Reply>> + Send + Sync + 'static,
+    ) -> Outcome {
+        let decide = Arc::new(decide);
+        self.hand_in(&|who, input| {
+            let decide = decide.clone();
+            Work::Play(Box::new(move |db| decide(db, &who, &input)))
+        })
+        .await
     }
 
-    async fn hand_in(self, work: impl FnOnce(W, I) -> Work) -> Outcome {
-        let Self { who, input, request, state, body, manner } = self;
-        let keyed = request.method() == Method::POST && request.headers().contains_key(IDEMPOTENCY_KEY);
-        let sender = who.caller().filter(|_| keyed && !manner.unrecorded).cloned();
-        dispatch(&state, &request, &body, sender, manner, work(who, input)).await
+    async fn hand_in(self, work: &dyn Fn(W, I) -> Work) -> Outcome {
+        let Self { mut who, mut input, request, state, raw, body, manner } = self;
+        let once = repeatable(&state, &request, &body, who.caller().filter(|_| !manner.unrecorded)).await?;
+        for _ in 0..JUDGEMENTS {
+            match work(who, input).dispatch(&state, once.clone(), manner).await {
+                Err(Error::RulesChanged) => {}
+                reply => return Ok(reply?.unless_known(&request).into()),
+            }
+            who = W::admit(&request, &state).await?;
+            input = I::judge(&raw, &request, rules_of(&who))?;
+        }
+        Err(Error::RulesChanged.into())
     }
-}
-
-async fn dispatch(
-    state: &State,
-    request: &HttpRequest,
-    body: &[u8],
-    sender: Option<Caller>,
-    manner: Manner,
-    work: Work,
-) -> Outcome {
-    let once = match sender {
-        Some(sender) => Some(repeatable(state, request, body, &sender).await?),
-        None => None,
-    };
-    let job = move |db: &mut Db| work.carry_out(db, once.as_ref());
-    let reply = if manner.patient { state.with_db_patiently(job).await } else { state.with_db(job).await };
-    Ok(reply?.unless_known(request).into())
-}
-
-fn idempotency_key(request: &HttpRequest) -> Result<Option<String>> {
-    let Some(key) = request.headers().get(IDEMPOTENCY_KEY) else { return Ok(None) };
-    let key = str::from_utf8(key.as_bytes()).ok().filter(|key| (1..=255).contains(&key.chars().count()));
-    Ok(Some(key.ok_or_else(|| FieldError::new(IDEMPOTENCY_KEY, "must be text of 1 to 255 characters"))?.to_owned()))
-}
-
-async fn repeatable(state: &State, request: &HttpRequest, body: &[u8], sender: &Caller) -> Result<Repeatable> {
-    let key = idempotency_key(request)?.unwrap_or_default();
-
-    // The same JSON is the same request, however it is spaced or ordered.
-    let mut json: Option<Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { body }).ok();
-    json.iter_mut().for_each(Value::sort_all_objects);
-    let canonical = json.as_ref().map(Value::to_string);
-    let acting = sender.own_hunter().map_or(0, |hunter| hunter.0);
-    let digest = Sha256::new()
-        .chain_update(format!("{}?{}\n{acting}\n", request.path(), request.query_string()))
-        .chain_update(canonical.as_ref().map_or(body, String::as_bytes))
-        .finalize();
-
-    let fingerprint = if json.is_some_and(|json| json.get("password").is_some_and(Value::is_string)) {
-        let salt = secret::hash(&key);
-        state.hash(move || password::stretch(&digest, &salt)).await?
-    } else {
-        digest.to_vec()
-    };
-    Ok(retry::repeatable(sender, key, fingerprint))
 }

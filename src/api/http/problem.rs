@@ -31,9 +31,8 @@ pub fn status_of(code: Code) -> StatusCode {
         UsernameTaken | NameTaken | SlugTaken | ExternalIdTaken | HunterInParty | HunterOnQuest | HunterRankTooLow
         | PartyOnQuest | QuestNotAvailable | QuestNotTaken | QuestNotSubmitted | NotInParty | SoloQuestActive
         | TooManyHunters | PowerTooLow | NoEligibleRank | InsufficientFunds | BalanceLimit | HeroExists
-        | PotionUnavailable | NotAMage | InventoryFull | OutOfStock | PriceChanged | IdempotencyKeyInUse => {
-            StatusCode::CONFLICT
-        }
+        | PotionUnavailable | NotAMage | InventoryFull | OutOfStock | PriceChanged | NotInRulebook
+        | RulebookConflict | IdempotencyKeyInUse => StatusCode::CONFLICT,
         PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,
@@ -69,7 +68,7 @@ pub struct ProblemBody<'a> {
     detail: &'a str,
     /// Stable, for programs. New codes may appear.
     code: &'a str,
-    /// With status 422: each bad value.
+    /// With status 422: each bad value. With `rulebook_conflict`: each thing in the way.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     errors: &'a [FieldError],
 }
@@ -144,7 +143,18 @@ impl From<Error> for Problem {
                 let detail = format!("Too many failed logins. Try again in {seconds} seconds.");
                 Self::from(Code::RateLimited.because(detail)).with_header(header::RETRY_AFTER, seconds)
             }
-            Error::Busy | Error::Contended(_) => unavailable("The guild hall is too busy. Try again in a moment."),
+            Error::Conflict { count, listed } => {
+                let first: Vec<_> = listed.iter().take(3).map(|error| error.message.as_str()).collect();
+                let more =
+                    if count > first.len() { format!("; and {} more", count - first.len()) } else { String::new() };
+                let detail = format!("This rulebook does not fit the guild: {}{more}.", first.join("; "));
+                let mut problem = Self::from(Code::RulebookConflict.because(detail));
+                problem.0.errors = listed;
+                problem
+            }
+            Error::Busy | Error::Contended(_) | Error::RulesChanged => {
+                unavailable("The guild hall is too busy. Try again in a moment.")
+            }
             Error::Away(cause) => {
                 unavailable("The guild hall cannot answer now. Try again in a moment.").caused_by(cause)
             }

@@ -6,10 +6,11 @@ use subtle::ConstantTimeEq;
 use super::call::parse_id;
 use crate::{
     api::state::State,
-    rules::ids::UserId,
     service::{
         Error, Result,
-        access::{Caller, Confidant, Contender, KeyKeeper, May, Need, Person, Player, need::Act, unauthorized},
+        access::{
+            Caller, Confidant, Contender, Credentials, KeyKeeper, May, Need, Person, Player, need::Act, unauthorized,
+        },
         secret::{self, API_KEY_PREFIX},
     },
 };
@@ -126,18 +127,14 @@ impl<N: Need> Who for Confidant<N> {
             }
             id => parse_id("hunter", id)?,
         };
-        confide(state, caller, hunter).await
+        match caller.confidant_of(hunter) {
+            Some(confidant) => Ok(confidant),
+            None => state.with_db(move |db| caller.refuse_stranger(db, hunter)).await,
+        }
     }
 
     fn caller(&self) -> Option<&Caller> {
         Some(self)
-    }
-}
-
-pub async fn confide<N: Need>(state: &State, caller: Caller, hunter: UserId) -> Result<Confidant<N>> {
-    match caller.confidant_of(hunter) {
-        Some(confidant) => Ok(confidant),
-        None => state.with_db(move |db| caller.refuse_stranger(db, hunter)).await,
     }
 }
 
@@ -150,19 +147,31 @@ pub(super) fn bearer(request: &HttpRequest) -> Result<&str> {
 }
 
 async fn authenticate(request: &HttpRequest, state: &State) -> Result<Caller> {
-    let token = bearer(request)?;
-    if token.starts_with(API_KEY_PREFIX) {
-        if let Some(known) = state.hall.keys.recall(token, &state.hall.revocations) {
-            return Ok(Caller::from_api_key(known));
+    let credentials = credentials(bearer(request)?, state).await?;
+    let (hall, guild) = (state.hall.clone(), credentials.guild);
+    let rules = match hall.bulletin.rules_of(guild) {
+        Some(rules) => rules,
+        None => state.with_db(move |db| hall.bulletin.read_rules(db, guild)).await?,
+    };
+    Ok(credentials.under(rules))
+}
+
+async fn credentials(token: &str, state: &State) -> Result<Credentials> {
+    let is_key = token.starts_with(API_KEY_PREFIX);
+    if !state.hall.bulletin.is_fresh() {
+        if !is_key {
+            // A token that is bad in itself needs no database to be refused.
+            Credentials::from_access_token(&state.hall, token)?;
         }
-        let (hall, key) = (state.hall.clone(), token.to_owned());
-        return state.with_db(move |db| hall.keys.look_up(db, &key).map(Caller::from_api_key)).await;
-    }
-    if !state.hall.revocations.is_fresh() {
-        // A token that is bad in itself needs no database to be refused.
-        Caller::from_access_token(&state.hall, token)?;
         let hall = state.hall.clone();
-        state.with_db(move |db| hall.revocations.refresh(db)).await?;
+        state.with_db(move |db| hall.bulletin.refresh(db)).await?;
     }
-    Caller::from_access_token(&state.hall, token)
+    if !is_key {
+        return Credentials::from_access_token(&state.hall, token);
+    }
+    if let Some(known) = state.hall.keys.recall(token, &state.hall.bulletin) {
+        return Ok(Credentials::from_api_key(known));
+    }
+    let (hall, key) = (state.hall.clone(), token.to_owned());
+    state.with_db(move |db| hall.keys.look_up(db, &key).map(Credentials::from_api_key)).await
 }

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 pub use schema::{Components, SchemaRef};
 pub use values::{AnyText, Id, Search};
 
-use crate::rules::{refusal::FieldError, rulebook::Rulebook};
+use crate::rules::{refusal::FieldError, rulebook::Rules};
 
 /// Keeps a body of a thousand unknown fields from getting a thousand errors.
 const MAX_ERRORS: usize = 100;
@@ -29,7 +29,7 @@ pub trait Input: Sized {
 }
 
 pub struct Reader {
-    pub rules: &'static Rulebook,
+    pub rules: Rules,
     /// A query's values are all strings.
     in_query: bool,
     path: Vec<String>,
@@ -37,11 +37,11 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn read_body<I: Input>(body: Value, rules: &'static Rulebook) -> Result<I, Vec<FieldError>> {
+    pub fn read_body<I: Input>(body: Value, rules: Rules) -> Result<I, Vec<FieldError>> {
         Self { rules, in_query: false, path: Vec::new(), errors: Vec::new() }.finish(body)
     }
 
-    pub fn read_query<I: Input>(query: Map<String, Value>, rules: &'static Rulebook) -> Result<I, Vec<FieldError>> {
+    pub fn read_query<I: Input>(query: Map<String, Value>, rules: Rules) -> Result<I, Vec<FieldError>> {
         Self { rules, in_query: true, path: Vec::new(), errors: Vec::new() }.finish(query.into())
     }
 
@@ -131,6 +131,7 @@ macro_rules! input {
     ($(#[doc = $about:literal])* $vis:vis struct $name:ident {
         $($(#[doc = $doc:literal])* $field:ident: $type:ty),* $(,)?
     } $($check:tt)*) => {
+        #[derive(Clone)]
         $vis struct $name {
             $(pub $field: $type),*
         }
@@ -195,4 +196,11 @@ pub(crate) use input;
 
 input! {
     pub struct NoInput {}
+}
+
+input! {
+    pub struct DryRun {
+        /// Gives the same answer, and changes nothing.
+        dry_run: Option<bool>,
+    }
 }

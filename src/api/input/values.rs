@@ -17,7 +17,7 @@ use crate::{
         money::MAX_AMOUNT,
         objective::{QuestType, Rarity},
         party::Roster,
-        rulebook::{Rank, STANDARD},
+        rulebook::{Preset, Rank, fixed::HEROES},
         shop::WareKind,
         taking::Mode,
         text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, Text, Username, one_line},
@@ -84,10 +84,12 @@ value!(Username, text_schema::<Self>().pattern(Some(r"^\S+$")), |value, reader| 
 value!(Slug, text_schema::<Self>().pattern(Some("^[a-z0-9-]+$")), |value, reader| reader.text(value, Self::parse));
 
 /// Part of a credential. If it is ill-formed it is simply wrong, and gets the same answer as any wrong one.
+#[derive(Clone)]
 pub struct AnyText(pub String);
 value!(AnyText, schema::string(), |value, reader| reader.text(value, |text| Ok(Self(text.into()))));
 
 /// Text to look for. Empty, it matches everything.
+#[derive(Clone)]
 pub struct Search(pub String);
 impl Search {
     pub fn text(search: &Option<Self>) -> String {
@@ -117,7 +119,7 @@ macro_rules! words {
         }
     )*};
 }
-words!(Rank, QuestType, Rarity, Mode, Class, PotionSize, Slot, WareKind, LeaderboardOrder, Holding, Order);
+words!(Preset, QuestType, Rarity, Mode, Class, PotionSize, Slot, WareKind, LeaderboardOrder, Holding, Order);
 
 impl<const MIN: i64, const MAX: i64> Input for Bounded<MIN, MAX> {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
@@ -129,19 +131,45 @@ impl<const MIN: i64, const MAX: i64> Input for Bounded<MIN, MAX> {
     }
 }
 
-value!(HunterPower, schema::integer(STANDARD.hunter_power.c.min, STANDARD.hunter_power.s.max), |value, reader| {
+impl Input for Rank {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let rules = reader.rules;
+        reader.text(value, |key| rules.rank_keyed(key))
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        schema::of::<Self>(components)
+    }
+}
+
+/// A bad item does not hide the next one.
+impl<T: Input> Input for Vec<T> {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let Value::Array(items) = value else { return reader.refuse("must be an array") };
+        let read = |(place, item): (usize, Value)| reader.at(&place.to_string(), |reader| T::read(item, reader));
+        Vec::from_iter(items.into_iter().enumerate().map(read)).into_iter().collect()
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        ArrayBuilder::new().items(T::schema(components)).into()
+    }
+}
+
+// For a document whose limits depend on each other, and are checked together.
+value!(i64, schema::integer(0, MAX_SAFE_INTEGER), |value, reader| reader.integer(value, Ok));
+value!(String, schema::string(), |value, reader| reader.text(value, |text| Ok(text.into())));
+
+value!(HunterPower, schema::integer(0, 1_000_000), |value, reader| {
     let rules = reader.rules;
     reader.integer(value, |power| Self::new(power, rules))
 });
 
-value!(Level, schema::integer(1, STANDARD.heroes.max_level), |value, reader| {
-    let rules = reader.rules;
-    reader.integer(value, |level| Self::new(level, &rules.heroes))
+value!(Level, schema::integer(1, HEROES.max_level), |value, reader| {
+    reader.integer(value, |level| Self::new(level, &HEROES))
 });
 
-value!(Experience, schema::integer(0, STANDARD.heroes.level_up_over), |value, reader| {
-    let rules = reader.rules;
-    reader.integer(value, |experience| Self::new(experience, &rules.heroes))
+value!(Experience, schema::integer(0, HEROES.level_up_over), |value, reader| {
+    reader.integer(value, |experience| Self::new(experience, &HEROES))
 });
 
 value!(Adjustment, schema::integer(-MAX_AMOUNT, MAX_AMOUNT), |value, reader| reader.integer(value, Self::new));
@@ -197,8 +225,8 @@ value!(
     ArrayBuilder::new()
         .items(schema::integer(1, MAX_SAFE_INTEGER))
         .unique_items(true)
-        .min_items(Some(STANDARD.party.min_members))
-        .max_items(Some(STANDARD.party.max_members)),
+        .min_items(Some(2))
+        .max_items(Some(20)),
     |value, reader| {
         let id = |item: &Value| Id::new(item.as_i64()?).ok().map(|id| UserId(id.get()));
         let ids = value.as_array().and_then(|items| items.iter().map(id).collect());

@@ -11,10 +11,8 @@ use crate::{
         http::{
             Call, Outcome, Reply,
             paging::{BY_SCORE, Cursor, Limit, next_cursor, window},
-            who::confide,
         },
         input::{Id, input},
-        state::State,
     },
     rules::{
         ids::UserId,
@@ -26,7 +24,7 @@ use crate::{
         value::Word,
     },
     service::{
-        Result,
+        Db, Result,
         access::{Caller, Confidant, May, Player, need::Read},
         advice::{self, Recommendations, Recommended},
     },
@@ -72,10 +70,10 @@ impl From<Recommendations> for RecommendationsBody {
     }
 }
 
-async fn advisee(state: &State, caller: Caller, named: Option<Id>) -> Result<Confidant<Read>> {
+fn advisee(db: &mut Db, caller: &Caller, named: Option<Id>) -> Result<Confidant<Read>> {
     let hunter = named.map(|id| UserId(id.get())).or(caller.own_hunter());
-    confide(state, caller, hunter.ok_or_else(|| FieldError::new("hunter_id", "is required from the Guild Master"))?)
-        .await
+    let hunter = hunter.ok_or_else(|| FieldError::new("hunter_id", "is required from anyone who is no hunter"))?;
+    caller.confidant_of(hunter).map_or_else(|| caller.refuse_stranger(db, hunter), Ok)
 }
 
 input! {
@@ -92,8 +90,8 @@ input! {
 #[utoipa::path(tag = "advice", security(("own_or_read" = [])), params(RecommendationsQuery), responses((status = 200, body = RecommendationsBody)))]
 #[get("/recommendations")]
 async fn get_recommendations(call: Call<Caller, RecommendationsQuery>) -> Outcome {
-    let who = advisee(&call.state, call.who.clone(), call.input.hunter_id).await?;
-    call.run(move |db, _, query| {
+    call.run(move |db, caller, query| {
+        let who = advisee(db, caller, query.hunter_id)?;
         Reply::ok(RecommendationsBody::from(advice::recommendations(db, &who, window::<BY_SCORE>(query.limit, None))?))
     })
     .await
@@ -114,8 +112,8 @@ input! {
 async fn list_recommendations(call: Call<Caller, RecommendationPageQuery>) -> Outcome {
     let mode = Mode::parse(call.request.match_info().query("mode"));
     let mode = mode.map_err(|choices| Code::NotFound.because(format!("There is no such list: it {choices}.")))?;
-    let who = advisee(&call.state, call.who.clone(), call.input.hunter_id).await?;
-    call.run(move |db, _, query| {
+    call.run(move |db, caller, query| {
+        let who = advisee(db, caller, query.hunter_id)?;
         Reply::ok(RecommendationPage::from(advice::recommended(db, &who, mode, window(query.limit, query.cursor))?))
     })
     .await
@@ -164,7 +162,7 @@ struct PartySuggestion {
 
 /// Suggest parties for a quest
 ///
-/// The best that could be formed from hunters of rank B or above who are in no party.
+/// The best that could be formed from hunters who may join a party and are in none.
 #[utoipa::path(tag = "advice", security(("read" = [])), responses((status = 200, body = PartySuggestions)))]
 #[get("/quests/{id}/party-suggestions")]
 async fn suggest_parties(call: Call<May<Read>>) -> Outcome {
@@ -172,7 +170,7 @@ async fn suggest_parties(call: Call<May<Read>>) -> Outcome {
     call.run(move |db, officer, _| {
         let (quest, parties) = advice::party_suggestions(db, officer, id)?;
         let suggestion = |members: Vec<Member>| {
-            let Team { hunters, power } = Team::of(members.iter().map(|member| member.power.points()));
+            let Team { hunters, power, .. } = Team::of(members.iter().map(|member| member.power.points()));
             let members = members.into_iter().map(Into::into).collect();
             PartySuggestion { members, power, share_coppers: split(quest.reward(), hunters).0.0 }
         };

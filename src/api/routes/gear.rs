@@ -169,7 +169,7 @@ input! {
 #[utoipa::path(
     tag = "gear", security(("rewards" = [])),
     request_body(content = Pattern, example = json!({"slot": "torso", "name": "Griffin-Down Doublet", "defense": 28})),
-    responses((status = 201, body = PieceBody)),
+    responses((status = 201, body = PieceBody), (status = 409, description = "not_in_rulebook")),
 )]
 #[post("/hunters/{id}/gear")]
 async fn create_piece(call: Call<May<Rewards>, Pattern>) -> Outcome {

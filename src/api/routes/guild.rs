@@ -17,7 +17,7 @@ use crate::{
     rules::{
         guild::{Charter, Guild, GuildChanges, MasterChanges},
         hunter::{Age, LeaderboardOrder, Standing},
-        rulebook::Rank,
+        rulebook::{Preset, Rank},
         text::{Gender, Name, Password, Slug, Username},
         value::Change,
     },
@@ -107,6 +107,8 @@ input! {
         slug: Slug,
         name: Name,
         master: NewMaster,
+        /// The rulebook that it starts with. Left out, `classic`.
+        preset: Option<Preset>,
     }
 }
 
@@ -129,9 +131,15 @@ input! {
 )]
 #[post("/guilds")]
 async fn create_guild(call: Call<Operator, NewGuild>) -> Outcome {
-    let NewGuild { slug, name, master } = call.input;
+    let NewGuild { slug, name, master, preset } = call.input;
     let password = call.state.hash(move || PasswordHash::new(&master.password)).await?;
-    let charter = Charter { slug, name, master_username: master.username, master_name: master.name };
+    let charter = Charter {
+        slug,
+        name,
+        master_username: master.username,
+        master_name: master.name,
+        preset: preset.unwrap_or_default(),
+    };
     let found = move |db: &mut _| Reply::created("/guild", GuildBody::from(guild::found(db, &charter, &password)?));
     Ok(call.state.with_db(found).await?.into())
 }
@@ -152,11 +160,17 @@ struct RankedHunter {
     id: i64,
     name: String,
     rank: Rank,
+    rank_name: &'static str,
 }
 
 impl From<Standing> for StandingBody {
-    fn from(Standing { id, name, rank, earned, quests_completed }: Standing) -> Self {
-        Self { hunter: RankedHunter { id: id.0, name: name.into(), rank }, earned_coppers: earned.0, quests_completed }
+    fn from(Standing { id, name, power, earned, quests_completed }: Standing) -> Self {
+        let (rank, rank_name) = (power.rank(), power.rank().name());
+        Self {
+            hunter: RankedHunter { id: id.0, name: name.into(), rank, rank_name },
+            earned_coppers: earned.0,
+            quests_completed,
+        }
     }
 }
 

@@ -104,7 +104,7 @@ input! {
 #[utoipa::path(
     tag = "heroes", security(("own_or_rewards" = [])),
     request_body(content = NewHero, example = json!({"class": "mage", "overwrite": true})),
-    responses((status = 201, body = HeroBody), (status = 409, description = "hero_exists"), (status = 412, description = "precondition_failed")),
+    responses((status = 201, body = HeroBody), (status = 409, description = "hero_exists not_in_rulebook"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero")]
 async fn create_hero(call: Call<Confidant<Rewards>, NewHero>) -> Outcome {

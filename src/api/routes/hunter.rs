@@ -16,7 +16,7 @@ use crate::{
     },
     rules::{
         hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
-        rulebook::Rank,
+        rulebook::{Rank, Renown},
         text::{ExternalId, Gender, Metadata, Name, Password, Username},
         value::Change,
     },
@@ -54,6 +54,10 @@ pub struct HunterBody {
     age: Option<i64>,
     power: i64,
     rank: Rank,
+    rank_name: &'static str,
+    renown: i64,
+    /// The renown that brings the next power. Null at the top, and where renown brings none.
+    next_power_at: Option<i64>,
     money_coppers: i64,
     #[schema(example = "2 gold 50 silver")]
     money_text: String,
@@ -72,7 +76,11 @@ struct Membership {
 
 impl From<Hunter> for HunterBody {
     fn from(Hunter { id, profile, money, party }: Hunter) -> Self {
+        let rules = profile.power.rules();
         Self {
+            rank_name: profile.power.rank().name(),
+            renown: profile.renown,
+            next_power_at: rules.renown_at(profile.power.points() + 1),
             id: id.0,
             username: profile.username,
             name: profile.name,
@@ -81,7 +89,7 @@ impl From<Hunter> for HunterBody {
             power: profile.power.points(),
             rank: profile.power.rank(),
             money_coppers: money.0,
-            money_text: money.to_string(),
+            money_text: rules.money(money),
             party: party.map(|party| Membership { id: party.id.0, name: party.name.into() }),
             external_id: profile.external_id,
             metadata: profile.metadata,
@@ -103,8 +111,9 @@ input! {
         /// Unique in the guild, whatever its letter case.
         username: Username,
         name: Name,
-        /// Their rank follows from it.
-        power: HunterPower,
+        /// Their rank follows from it. Required, unless `renown` is given and the rulebook has `renown_for_power`.
+        power: Change<HunterPower>,
+        renown: Option<Renown>,
         gender: Option<Gender>,
         age: Option<Age>,
         /// Without one they cannot log in by password.
@@ -112,6 +121,12 @@ input! {
         /// Your own id for them, unique among the guild's hunters.
         external_id: Option<ExternalId>,
         metadata: Option<Metadata>,
+    }
+    check |reader| {
+        // The use case checks this too; here it joins the other bad values in one answer.
+        if let (Some(power), Some(renown)) = (power, renown) {
+            reader.accept_rule(reader.rules.might(None, power.value().map(|it| it.points()), renown.map(Renown::get)));
+        }
     }
 }
 
@@ -126,13 +141,17 @@ async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> Outcome {
     let password = hash(&call.state, call.input.password.take()).await?;
     call.run(move |db, officer, new| {
         let profile = Profile {
-            username: new.username.clone(),
-            name: new.name.clone(),
-            power: new.power,
             gender: new.gender.clone(),
             age: new.age,
             external_id: new.external_id.clone(),
             metadata: new.metadata.clone().unwrap_or_default(),
+            ..Profile::new(
+                new.username.clone(),
+                new.name.clone(),
+                new.power.value().copied(),
+                new.renown,
+                officer.rules(),
+            )?
         };
         let hunter = hunter::create(db, officer, &profile, password.as_ref())?;
         Reply::created(&format!("/hunters/{}", hunter.id), HunterBody::from(hunter))
@@ -190,6 +209,8 @@ input! {
         username: Change<Username>,
         name: Change<Name>,
         power: Change<HunterPower>,
+        /// With `renown_for_power`, setting one of these two moves the other.
+        renown: Change<Renown>,
         gender: Change<Option<Gender>>,
         age: Change<Option<Age>>,
         /// Setting or clearing it ends the hunter's sign-ins.
@@ -212,17 +233,17 @@ input! {
 #[patch("/hunters/{id}")]
 async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
     let (id, hall, seen) = (call.id("hunter")?, call.hall(), call.if_match());
-    let HunterChanges { username, name, power, gender, age, password, external_id, metadata } = call.input;
-    let password = match password {
+    let password = match call.input.password.clone() {
         Change::Keep => Change::Keep,
         Change::Set(password) => Change::Set(hash(&call.state, password).await?),
     };
-    let profile = ProfileChanges { username, name, power, gender, age, external_id, metadata };
-    let (master, changes) = (call.who, hunter::HunterChanges { profile, password });
-    let update = move |db: &mut _| {
-        Reply::tagged(HunterBody::from(hunter::update(db, &hall, &master, id, &changes, &seen.on::<HunterBody, _>())?))
-    };
-    Ok(call.state.with_db(update).await?.into())
+    call.run(move |db, officer, changes| {
+        let HunterChanges { username, name, power, renown, gender, age, external_id, metadata, .. } = changes.clone();
+        let profile = ProfileChanges { username, name, power, renown, gender, age, external_id, metadata };
+        let changes = hunter::HunterChanges { profile, password: password.clone() };
+        Reply::tagged(HunterBody::from(hunter::update(db, &hall, officer, id, &changes, &seen.on::<HunterBody, _>())?))
+    })
+    .await
 }
 
 /// Delete a hunter

@@ -236,7 +236,7 @@ input! {
     struct ActivityQuery {
         /// How many days, up to today. Left out, 30.
         days: Option<Bounded<1, 366>>,
-        /// How far your clock is ahead of UTC, which decides where a day begins. Left out, 0.
+        /// How far your clock is ahead of UTC, which decides where a day begins. Left out, the rulebook's time zone does.
         utc_offset_minutes: Option<Bounded<-840, 840>>,
     }
 }
@@ -250,7 +250,7 @@ async fn get_activity(call: Call<May<Read>, ActivityQuery>) -> Outcome {
     call.patient()
         .run(move |db, officer, query| {
             let (days, offset) =
-                (query.days.map_or(30, Bounded::get), query.utc_offset_minutes.map_or(0, Bounded::get));
+                (query.days.map_or(30, Bounded::get).unsigned_abs(), query.utc_offset_minutes.map(Bounded::get));
             Reply::ok(Activity { days: ledger::activity(db, officer, days, offset)?.into_iter().map(day).collect() })
         })
         .await

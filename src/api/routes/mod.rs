@@ -13,6 +13,7 @@ mod party;
 mod progress;
 mod quest;
 mod rulebook;
+mod rules;
 mod shop;
 mod sign_in;
 
@@ -32,6 +33,7 @@ pub fn all(config: &mut ServiceConfig) {
         .configure(event::routes)
         .configure(guild::routes)
         .configure(rulebook::routes)
+        .configure(rules::routes)
         .configure(ledger::routes)
         .configure(hero::routes)
         .configure(gear::routes)

@@ -9,8 +9,10 @@ use crate::{
     rules::{
         money::Amount,
         objective::{
-            Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target, rank_of_power, rank_of_price,
+            Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target, check_type,
+            rank_of_power, rank_of_price,
         },
+        rulebook::Rank,
         text::Name,
         value::Word,
     },
@@ -29,7 +31,7 @@ input! {
     /// Goods to escort. Their price gives the rank.
     impl Goods as "NewEscort" {
         name: Name,
-        /// Too little to have a rank is refused; see GET /rules.
+        /// Too little to have a rank is refused; see GET /guild/rulebook.
         price_coppers: Amount,
         destination: Option<Name>,
     }
@@ -42,7 +44,7 @@ input! {
     /// A monster to subdue. Its power gives the rank.
     impl Monster as "NewSubjugation" {
         name: Name,
-        /// Too little to have a rank is refused; see GET /rules.
+        /// Too little to have a rank is refused; see GET /guild/rulebook.
         power: MonsterPower,
     }
     check |reader| {
@@ -50,10 +52,24 @@ input! {
     }
 }
 
+input! {
+    /// Whatever else a quest is about.
+    struct NewCustom {
+        name: Name,
+        rank: Rank,
+        /// A label, such as "Exploration".
+        kind: Option<Name>,
+    }
+}
+
 impl Input for Objective {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
         let mut object = reader.object(value)?;
-        let target = match reader.field(&mut object, "type")? {
+        let quest_type = reader.field(&mut object, "type")?;
+        reader.accept_rule(check_type(quest_type, reader.rules))?;
+        let target = match quest_type {
+            QuestType::Custom => NewCustom::read(object.into(), reader)
+                .map(|NewCustom { name, rank, kind }| Target::Errand(Errand { name, rank: rank.key.clone(), kind })),
             QuestType::Gathering => Herb::read(object.into(), reader).map(Target::Herb),
             QuestType::Escort => Goods::read(object.into(), reader).map(Target::Goods),
             QuestType::Subjugation => Monster::read(object.into(), reader).map(Target::Monster),
@@ -66,6 +82,7 @@ impl Input for Objective {
             (QuestType::Gathering.as_str(), Herb::schema(components)),
             (QuestType::Escort.as_str(), Goods::schema(components)),
             (QuestType::Subjugation.as_str(), Monster::schema(components)),
+            (QuestType::Custom.as_str(), NewCustom::schema(components)),
         ];
         let choice = schema::tagged("type", variants, components);
         schema::named("NewObjective", choice, components)
@@ -83,11 +100,17 @@ pub enum ObjectiveBody {
     Escort { name: String, price_coppers: i64, destination: Option<String> },
     #[schema(title = "Subjugation")]
     Subjugation { name: String, power: i64 },
+    #[schema(title = "Custom")]
+    Custom { name: String, rank: Rank, kind: Option<String> },
 }
 
 impl From<Objective> for ObjectiveBody {
     fn from(objective: Objective) -> Self {
+        let rank = objective.rank();
         match objective.into_target() {
+            Target::Errand(Errand { name, kind, .. }) => {
+                Self::Custom { name: name.into(), rank, kind: kind.map(Into::into) }
+            }
             Target::Herb(Herb { name, rarity, value }) => {
                 Self::Gathering { name: name.into(), rarity, value: value.map(Amount::get) }
             }

@@ -15,7 +15,7 @@ use crate::{
     },
     rules::{
         party::{Banner, Member, Party, PartyChanges, Roster},
-        rulebook::{Rank, STANDARD},
+        rulebook::Rank,
         text::{ExternalId, Metadata, Name},
         value::Change,
     },
@@ -35,8 +35,9 @@ pub fn routes(config: &mut ServiceConfig) {
 pub struct PartyBody {
     id: i64,
     name: String,
-    /// The highest quest rank whose minimum power it has.
+    /// The highest quest rank whose minimum powers it has, or else the lowest.
     rank: Rank,
+    rank_name: &'static str,
     power: i64,
     /// The quest ranks that it can take, best first. Empty if it has too many members for those it is strong enough for.
     eligible_ranks: Vec<Rank>,
@@ -52,12 +53,13 @@ pub struct MemberBody {
     id: i64,
     name: String,
     rank: Rank,
+    rank_name: &'static str,
     power: i64,
 }
 
 impl From<Member> for MemberBody {
     fn from(Member { id, name, power }: Member) -> Self {
-        Self { id: id.0, name: name.into(), rank: power.rank(), power: power.points() }
+        Self { id: id.0, name: name.into(), rank: power.rank(), rank_name: power.rank().name(), power: power.points() }
     }
 }
 
@@ -65,9 +67,10 @@ impl From<Party> for PartyBody {
     fn from(party: Party) -> Self {
         Self {
             id: party.id.0,
-            rank: party.rank(&STANDARD),
+            rank: party.rank(),
+            rank_name: party.rank().name(),
             power: party.team().power,
-            eligible_ranks: party.team().eligible_ranks(&STANDARD),
+            eligible_ranks: party.team().eligible_ranks(party.rules),
             name: party.banner.name.into(),
             members: party.members.into_iter().map(Into::into).collect(),
             external_id: party.banner.external_id.map(Into::into),
@@ -82,7 +85,7 @@ input! {
     struct NewParty {
         /// Unique in the guild, whatever its letter case.
         name: Name,
-        /// Hunters of rank B or above who are in no party.
+        /// Hunters who are in no party. The rulebook says how many, and of what rank.
         member_ids: Roster,
         /// Your own id for it, unique among the guild's parties.
         external_id: Option<ExternalId>,

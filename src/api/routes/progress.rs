@@ -45,6 +45,7 @@ struct Payout {
     amount_coppers: i64,
     /// What their hero gained, bonus included; 0 without a hero.
     experience: i64,
+    renown: i64,
 }
 
 impl From<Settlement> for SettlementBody {
@@ -53,6 +54,7 @@ impl From<Settlement> for SettlementBody {
             hunter_id: paid.hunter.0,
             amount_coppers: paid.share.0,
             experience: paid.experience,
+            renown: paid.renown,
         });
         Self { quest: quest.into(), payouts: payouts.collect(), remainder_coppers: remainder.0 }
     }

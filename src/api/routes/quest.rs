@@ -21,7 +21,7 @@ use crate::{
         objective::{Objective, QuestType},
         progress::{QuestState, TakenBy},
         quest::{NewQuest, Quest, QuestChanges, TimeLimit, check_reward},
-        rulebook::{Rank, STANDARD},
+        rulebook::{Rank, Renown},
         text::{ExternalId, LongText, Metadata, Name},
         value::{Change, Word},
     },
@@ -59,6 +59,11 @@ pub struct QuestBody {
     rank: Rank,
     /// The least power that its takers need between them.
     min_power: i64,
+    /// The least power that each of them needs.
+    min_power_each: i64,
+    rank_name: &'static str,
+    /// What each who goes gains.
+    renown: i64,
     max_hunters: i64,
     reward_coppers: i64,
     #[schema(example = "2 gold 50 silver")]
@@ -86,18 +91,21 @@ pub struct QuestBody {
 
 impl From<Quest> for QuestBody {
     fn from(quest: Quest) -> Self {
-        let (rank, reward) = (quest.rank(), quest.reward());
-        let Quest { id, created_at, notice, progress, .. } = quest;
+        let (rank, reward, renown) = (quest.rank(), quest.reward(), quest.renown());
+        let Quest { id, created_at, notice, progress, rules, .. } = quest;
         Self {
             id: id.0,
             title: notice.title,
             description: notice.description,
             objective: notice.terms.objective.into(),
             rank,
-            min_power: STANDARD.quests.of(rank).min_power,
-            max_hunters: STANDARD.quests.of(rank).max_hunters,
+            min_power: rank.min_power,
+            min_power_each: rank.min_power_each,
+            rank_name: rank.name(),
+            renown,
+            max_hunters: rank.max_hunters,
             reward_coppers: reward.0,
-            reward_text: reward.to_string(),
+            reward_text: rules.money(reward),
             state: progress.state,
             status: progress.status().into(),
             taken_by: progress.taken_by,
@@ -141,7 +149,9 @@ input! {
         description: Option<LongText>,
         /// At least the minimum of the quest's rank, which is also the default.
         reward_coppers: Option<Amount>,
-        /// Whether a result waits for the Guild Master's approval before it is paid.
+        /// What each who goes gains. Left out, its rank's.
+        renown: Option<Renown>,
+        /// Whether a result waits for the Guild Master's approval before it is paid. Left out, the rulebook says.
         needs_review: Option<bool>,
         /// How long a taker has before the quest goes back on the board.
         time_limit_seconds: Option<TimeLimit>,
@@ -152,7 +162,7 @@ input! {
     check |reader| {
         // The use case checks this too; here it joins the other bad values in one answer.
         if let (Some(objective), Some(Some(reward))) = (&objective, reward_coppers) {
-            reader.accept_rule(check_reward(reward.into(), objective.rank(), reader.rules));
+            reader.accept_rule(check_reward(reward.into(), &objective.rank(), reader.rules));
         }
     }
 }
@@ -175,6 +185,7 @@ async fn create_quest(call: Call<May<Quests>, NewQuest>) -> Outcome {
 }
 
 /// `None` is `any`.
+#[derive(Clone)]
 struct WantedState(Option<QuestState>);
 
 impl Input for WantedState {
@@ -255,6 +266,8 @@ input! {
         objective: Change<Objective>,
         description: Change<Option<LongText>>,
         reward_coppers: Change<Amount>,
+        /// Null gives its rank's.
+        renown: Change<Option<Renown>>,
         needs_review: Change<bool>,
         time_limit_seconds: Change<Option<TimeLimit>>,
         external_id: Change<ExternalId>,

@@ -214,7 +214,7 @@ input! {
     responses(
         (status = 200, body = PurchaseBody),
         (status = 404, description = "no_hero"),
-        (status = 409, description = "price_changed out_of_stock insufficient_funds inventory_full balance_limit"), (status = 412, description = "precondition_failed")),
+        (status = 409, description = "price_changed not_in_rulebook out_of_stock insufficient_funds inventory_full balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/shop/items/{id}/buy")]
 async fn buy_shop_item(call: Call<Player, BuyRequest>) -> Outcome {
@@ -224,7 +224,7 @@ async fn buy_shop_item(call: Call<Player, BuyRequest>) -> Outcome {
         let Purchase { money, hero, gear } =
             shop::buy(db, player, id, body.price_coppers, &seen.on::<ShopItemBody, _>())?;
         let (hero, gear) = (hero.map(Into::into), gear.map(Into::into));
-        Reply::ok(PurchaseBody { money_coppers: money.0, money_text: money.to_string(), hero, gear })
+        Reply::ok(PurchaseBody { money_coppers: money.0, money_text: player.rules().money(money), hero, gear })
     })
     .await
 }

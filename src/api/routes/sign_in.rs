@@ -9,7 +9,7 @@ use super::{advice::RecommendationsBody, hunter::HunterBody};
 use crate::{
     api::{
         gate::blocking,
-        http::{Call, Outcome, Reply, client, problem::Problem, who::Stranger},
+        http::{Call, Outcome, Reply, client, problem::Problem, repeat::idempotency_key, who::Stranger},
         input::{AnyText, input},
     },
     rules::{guild::Role, text::Password},
@@ -110,7 +110,7 @@ input! {
 )]
 #[post("/auth/refresh")]
 async fn refresh(call: Call<Stranger, RefreshRequest>) -> Outcome {
-    let (hall, key) = (call.hall(), call.idempotency_key()?);
+    let (hall, key) = (call.hall(), idempotency_key(&call.request)?);
     call.run(move |db, _, body| {
         Reply::ok(TokensBody::from(sign_in::refresh(db, &hall, &body.refresh_token.0, key.as_deref())?))
     })

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 
 use super::{
     refusal::{Code, FieldError, Refusal},
-    rulebook::HeroRules,
+    rulebook::fixed::HeroRules,
     value::{Bounded, Change, Tenths, within, word_enum},
 };
 

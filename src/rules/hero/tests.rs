@@ -1,7 +1,7 @@
 use super::{Class::*, PotionSize::*, *};
-use crate::rules::rulebook::STANDARD;
+use crate::rules::rulebook::fixed::HEROES;
 
-static RULES: &HeroRules = &STANDARD.heroes;
+static RULES: &HeroRules = &HEROES;
 
 fn hero(class: Class) -> Hero {
     Hero::new(class, RULES)

@@ -3,9 +3,11 @@
 use crate::rules::{
     gear::Slot,
     hero::{Class, PotionSize},
-    money::{GOLD, SILVER},
     objective::Rarity,
 };
+
+const SILVER: i64 = 100;
+const GOLD: i64 = 100 * SILVER;
 
 /// Username, name, power, gender and age.
 pub const HUNTERS: [(&str, &str, i64, &str, i64); 16] = [

@@ -8,7 +8,7 @@ use cast::{Aim, Posting, Stage};
 
 use super::{
     Db, Error, Result,
-    access::{Caller, May, Need},
+    access::{Caller, Credentials, May, Need},
     gear, guild, hero, hunter, party,
     password::PasswordHash,
     progress, quest, setup, shop,
@@ -25,6 +25,7 @@ use crate::{
         objective::{Goods, Herb, Monster, MonsterPower, Objective, Target},
         party::{Banner, Roster},
         quest::{NewQuest, TimeLimit},
+        rulebook::CLASSIC,
         shop::{Offer, Ware},
         taking::Mode,
         text::{Metadata, Text},
@@ -42,14 +43,15 @@ pub fn hunters(db: &mut Db) -> Result<Option<Vec<Hunter>>> {
     let Some(guild) = store::guild::id_of(db, Some(SLUG))?.filter(|demo| Some(*demo) == first) else {
         return Ok(None);
     };
-    let mut hunters = store::hunter::list(db, guild, &Default::default(), Window::DEFAULT)?.items;
+    let rules = store::rulebook::current(db, guild)?;
+    let mut hunters = store::hunter::list(db, guild, rules, &Default::default(), Window::DEFAULT)?.items;
     hunters.retain(|hunter| cast::HUNTERS.iter().any(|(username, ..)| *username == hunter.profile.username.as_str()));
     Ok(Some(hunters))
 }
 
 pub(super) fn fill(db: &mut Db, password: &PasswordHash) -> Result<()> {
     let guild = guild::found(db, &setup::charter(SLUG, "The Gilded Lantern", Some("Maud Ravenscroft")), password)?;
-    let master = Caller::new(guild.id, guild.master.id, Role::GuildMaster, CredentialId(0));
+    let master = Credentials::new(guild.id, guild.master.id, Role::GuildMaster, CredentialId(0)).under(&CLASSIC);
     let mut demo = Demo { db, master, hunters: HashMap::new() };
     demo.enrol(password)?;
     demo.equip()?;
@@ -91,6 +93,7 @@ impl Demo<'_> {
                 username: text(username)?,
                 name: text(name)?,
                 power: valid(HunterPower::new(power, rules))?,
+                renown: 0,
                 gender: Some(text(gender)?),
                 age: Some(valid(Age::new(age))?),
                 external_id: None,
@@ -144,8 +147,9 @@ impl Demo<'_> {
             new.time_limit_seconds = TimeLimit::new(7 * 24 * 60 * 60).ok().filter(|_| stage == Stage::Held);
             let id = quest::create(self.db, &may(&self.master)?, &new)?.id;
 
-            let player =
-                Caller::new(self.master.guild, self.id(username)?, Role::Hunter, CredentialId(0)).contender()?;
+            let player = Credentials::new(self.master.guild, self.id(username)?, Role::Hunter, CredentialId(0))
+                .under(&CLASSIC)
+                .contender()?;
             play(self.db, |db| {
                 progress::take(db, &player, id, if with_party { Mode::Party } else { Mode::Solo }, &unconditional)
             })?;
@@ -175,6 +179,7 @@ impl Demo<'_> {
             objective: Objective::new(target, self.master.rules())?,
             description: Some(text(description)?),
             reward_coppers: Some(valid(Amount::new(reward))?),
+            renown: None,
             needs_review: None,
             time_limit_seconds: None,
             external_id: None,

@@ -12,14 +12,15 @@ use crate::rules::{
     hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
     ids::{PartyId, UserId},
     ledger::Adjustment,
-    rulebook::Rulebook,
+    rulebook::{Renown, Rules},
     text::{ExternalId, Metadata, Name, Username, one_line},
     value::Change,
 };
 use parties::Parties;
 
 pub const LAYOUT: Layout = Layout {
-    fields: &["username", "name", "power", "gender", "age", "party", "external_id", "money", "metadata"],
+    fields: &["username", "name", "power", "gender", "age", "party", "external_id", "money", "metadata", "renown"],
+    worded: [Some("power"), Some("renown")],
     money: &[("money", "money_coppers")],
     keys: &["username"],
     is_data: |row| row.peek("username").is_some() && row.whole("power", Ok).value().is_some(),
@@ -79,6 +80,8 @@ pub struct Line {
     pub profile: Profile,
     pub party: Option<PartyRef>,
     pub opening_balance: Option<Adjustment>,
+    /// Whether it changes their power or renown.
+    pub sets_might: bool,
 }
 
 #[derive(Debug, Default)]
@@ -115,7 +118,7 @@ impl Plan {
     }
 }
 
-pub fn plan(table: &Table, known: &Known, rules: &Rulebook) -> Result<Plan, Problems> {
+pub fn plan(table: &Table, known: &Known, rules: Rules) -> Result<Plan, Problems> {
     let mut problems = Problems::default();
     let mut parties = Parties::new(&known.parties);
     let lines = read_lines(table, known, &mut parties, rules, &mut problems);
@@ -144,13 +147,7 @@ pub fn plan(table: &Table, known: &Known, rules: &Rulebook) -> Result<Plan, Prob
     problems.or(plan)
 }
 
-fn read_lines(
-    table: &Table,
-    known: &Known,
-    parties: &mut Parties,
-    rules: &Rulebook,
-    problems: &mut Problems,
-) -> Vec<Line> {
+fn read_lines(table: &Table, known: &Known, parties: &mut Parties, rules: Rules, problems: &mut Problems) -> Vec<Line> {
     // Twins from before `identity` are told apart by their exact spelling, which therefore comes last and wins.
     let keyed = |fold: fn(&str) -> String| {
         known.hunters.iter().map(move |hunter| (fold(hunter.profile.username.as_str()), hunter))
@@ -184,13 +181,17 @@ fn read_line(
     username: Username,
     before: Option<&Hunter>,
     parties: &mut Parties,
-    rules: &Rulebook,
+    rules: Rules,
 ) -> Option<Line> {
     let kept = before.map(|hunter| &hunter.profile);
     let name = kept.map(|profile| &profile.name);
     let name = row.required("name", row.text_or_stored("name", name), name);
     let power = row.whole("power", |points| HunterPower::new(points, rules));
-    let power = row.required("power", power, kept.map(|profile| &profile.power));
+    let renown = row.whole("renown", Renown::new).value();
+    let power = match renown.and(rules.renown_for_power.as_ref()) {
+        Some(_) => Some(power.value()),
+        None => row.required("power", power, kept.map(|profile| &profile.power)).map(Some),
+    };
     let changes = ProfileChanges {
         gender: row.text_or_stored("gender", kept.and_then(|profile| profile.gender.as_ref())).or_none(),
         age: row.whole("age", Age::new).or_none(),
@@ -207,14 +208,16 @@ fn read_line(
     let opening_balance = money.and_then(|amount| Adjustment::new(amount.get()).ok());
 
     let (name, power) = (name?, power?);
-    let base = match kept {
-        Some(kept) => Profile { name, power, ..kept.clone() },
-        None => {
-            Profile { username, name, power, gender: None, age: None, external_id: None, metadata: Metadata::default() }
+    let profile = match kept {
+        Some(kept) => {
+            let (power, renown) = (power.map_or(Change::Keep, Change::Set), renown.map_or(Change::Keep, Change::Set));
+            kept.changed(&ProfileChanges { name: Change::Set(name), power, renown, ..changes })
         }
+        None => Profile::new(username, name, power, renown, rules).and_then(|profile| profile.changed(&changes)),
     };
-    let id = before.map(|hunter| hunter.id);
-    Some(Line { row: row.number(), id, profile: base.changed(&changes), party, opening_balance })
+    let profile = profile.map_err(|error| row.object("renown", error.message)).ok()?;
+    let sets_might = kept.is_none_or(|kept| kept.might() != profile.might());
+    Some(Line { row: row.number(), id: before.map(|hunter| hunter.id), profile, party, opening_balance, sets_might })
 }
 
 /// A line, and its hunter as they are now.

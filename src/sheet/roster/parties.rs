@@ -7,7 +7,7 @@ use crate::rules::{
     fold::{fold_case, identity},
     hunter::Hunter,
     ids::{PartyId, UserId},
-    party::check_idle,
+    party::{check_idle, check_rank},
     rulebook::Rulebook,
     text::Name,
 };
@@ -69,7 +69,7 @@ impl<'a> Parties<'a> {
         problems: &mut Problems,
     ) -> Vec<UserId> {
         for outcome in outcomes {
-            self.seat(outcome, rules, problems);
+            self.seat(outcome, problems);
         }
         let mut left_out = Vec::new();
         for (hunter, party) in unlisted.filter_map(|hunter| Some((hunter.id, party_of(hunter)?))) {
@@ -107,7 +107,7 @@ impl<'a> Parties<'a> {
         self.new
     }
 
-    fn seat(&mut self, &(line, before): &Outcome, rules: &Rulebook, problems: &mut Problems) {
+    fn seat(&mut self, &(line, before): &Outcome, problems: &mut Problems) {
         let former = before.and_then(party_of);
         if former != line.party {
             for party in former.into_iter().chain(line.party) {
@@ -117,8 +117,8 @@ impl<'a> Parties<'a> {
         let Some(party) = line.party else { return };
         self.tally(party).members += 1;
         let (field, verdict) = match before {
-            Some(member) if former == line.party => ("power", member.may_have(line.profile.power, rules)),
-            _ => ("party", rules.party.check_rank(&line.profile.name, line.profile.power)),
+            Some(member) if former == line.party => ("power", member.may_have(line.profile.power)),
+            _ => ("party", check_rank(&line.profile.name, line.profile.power)),
         };
         if let Err(refusal) = verdict {
             problems.push(Problem::in_cell(line.row, field, format!("is not possible. {}", refusal.detail)));

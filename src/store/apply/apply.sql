@@ -1,5 +1,5 @@
 -- Writes one outcome: all of it or, by raising an error, none. GH001 says that something which the decision read has
--- changed, and GH002 that the request's Idempotency-Key already has an answer.
+-- changed, GH002 that the request's Idempotency-Key already has an answer, and GH003 that the rulebook has changed.
 --
 -- A function, so that a step of a quest is one round trip and runs only the parts that it needs. The parts stand in
 -- the order in which locks are taken. apply.rs makes the JSON, and installs this under a name that has its hash.
@@ -8,6 +8,7 @@ CREATE FUNCTION apply(guild bigint, outcome jsonb, answer bytea) RETURNS bigint 
 DECLARE
     receipt idempotency_records;
     step quests;
+    hunter users;
     hero heroes;
     purse_changes jsonb := outcome -> 'purses';
     treasury_change bigint := outcome ->> 'treasury_change';
@@ -28,7 +29,14 @@ BEGIN
         IF NOT FOUND THEN RAISE SQLSTATE 'GH002'; END IF;
     END IF;
 
-    -- A change of the taker waits for this lock, or this waits for the change and finds the version gone.
+    -- A change of rulebook takes this lock alone, so it comes wholly before this outcome or wholly after.
+    IF outcome ? 'edition' THEN
+        PERFORM pg_advisory_xact_lock_shared(-guild);
+        PERFORM FROM guilds WHERE id = guild AND edition = (outcome -> 'edition')::bigint;
+        IF NOT FOUND THEN RAISE SQLSTATE 'GH003'; END IF;
+    END IF;
+
+    -- A change of the party waits for this lock, or this waits for the change and finds the version gone.
     IF outcome ? 'party' THEN
         PERFORM FROM parties
         WHERE guild_id = guild AND id = (outcome -> 'party' ->> 'id')::bigint
@@ -36,13 +44,15 @@ BEGIN
         FOR SHARE;
         IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;
-    IF outcome ? 'hunter' THEN
-        PERFORM FROM users
-        WHERE guild_id = guild AND id = (outcome -> 'hunter' ->> 'id')::bigint
-            AND version = (outcome -> 'hunter' ->> 'version')::bigint
-        FOR SHARE;
+    
+    FOR place IN 0 .. coalesce(jsonb_array_length(outcome -> 'hunters'), 0) - 1 LOOP
+        hunter := jsonb_populate_record(NULL::users, outcome -> 'hunters' -> place);
+        UPDATE users
+        SET version = version + 1, power = coalesce(hunter.power, power), rank = coalesce(hunter.rank, rank),
+            renown = coalesce(hunter.renown, renown)
+        WHERE guild_id = guild AND id = hunter.id AND version = hunter.version;
         IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
-    END IF;
+    END LOOP;
 
     FOR place IN 0 .. coalesce(jsonb_array_length(outcome -> 'heroes'), 0) - 1 LOOP
         hero := jsonb_populate_record(NULL::heroes, outcome -> 'heroes' -> place);
@@ -68,7 +78,8 @@ BEGIN
         UPDATE quests
         SET version = version + 1, state = step.state, taker_kind = step.taker_kind, taker_id = step.taker_id,
             taker_name = step.taker_name, hunter_id = step.hunter_id, party_id = step.party_id, result = step.result,
-            note = step.note, taken_at = step.taken_at, due_at = step.due_at, completed_at = step.completed_at
+            note = step.note, taken_at = step.taken_at, due_at = step.due_at, completed_at = step.completed_at,
+            tier = step.tier, rank = step.rank
         WHERE guild_id = guild AND id = step.id AND version = step.version;
         IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;

@@ -12,9 +12,10 @@ use crate::{
         ids::{QuestId, UserId},
         ledger::{AccountKind, TransferKind},
         money::Coppers,
-        outcome::{Expected, HeroChange, Outcome},
+        outcome::{HeroChange, HunterChange, Outcome},
         progress::{QuestState, TakerKind},
         quest::Quest,
+        rulebook::{Rank, Rules},
         text::{LongText, Name},
     },
     store::{Result, event::audience_number, idempotency::Receipt},
@@ -24,8 +25,12 @@ use crate::{
 pub struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     receipt: Option<ReceiptRow<'a>>,
-    #[serde(flatten)]
-    expects: Option<Judged>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edition: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    party: Option<PartyRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hunters: Vec<HunterRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     heroes: Vec<HeroRow>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,7 +49,12 @@ pub struct Document<'a> {
 }
 
 impl Document<'_> {
-    pub fn json(actor: Option<&Actor>, outcome: &Outcome, receipt: Option<Receipt>) -> Result<String> {
+    pub fn json(
+        rules: Option<Rules>,
+        actor: Option<&Actor>,
+        outcome: &Outcome,
+        receipt: Option<Receipt>,
+    ) -> Result<String> {
         let purses: BTreeMap<_, _> = (outcome.purse_changes().into_iter())
             .map(|(id, by)| {
                 (id, PurseRow { balance: by.balance, earned: by.earned, quests_completed: by.quests_completed })
@@ -52,9 +62,13 @@ impl Document<'_> {
             .collect();
         let mut heroes: Vec<_> = outcome.heroes.iter().map(HeroRow::from).collect();
         heroes.sort_by_key(|row| row.hunter_id);
+        let mut hunters: Vec<_> = outcome.hunters.iter().map(HunterRow::from).collect();
+        hunters.sort_by_key(|row| row.id);
         to_json(&Document {
             receipt: receipt.map(ReceiptRow::from),
-            expects: outcome.expects.map(Judged::from),
+            edition: rules.map(|rules| rules.number),
+            party: outcome.party.map(|(id, version)| PartyRow { id: id.0, version: version.0 }),
+            hunters,
             heroes,
             quest: outcome.quest.as_ref().map(ProgressRow::from),
             went: outcome.went.iter().map(|&(hunter_id, share)| WentRow { hunter_id, share }).collect(),
@@ -96,18 +110,24 @@ impl<'a> From<Receipt<'a>> for ReceiptRow<'a> {
 }
 
 #[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Judged {
-    Hunter { id: i64, version: i64 },
-    Party { id: i64, version: i64 },
+struct PartyRow {
+    id: i64,
+    version: i64,
 }
 
-impl From<Expected> for Judged {
-    fn from(expected: Expected) -> Self {
-        match expected {
-            Expected::Hunter(id, version) => Self::Hunter { id: id.0, version: version.0 },
-            Expected::Party(id, version) => Self::Party { id: id.0, version: version.0 },
-        }
+#[derive(Serialize)]
+struct HunterRow {
+    id: UserId,
+    version: i64,
+    power: Option<i64>,
+    rank: Option<Rank>,
+    renown: Option<i64>,
+}
+
+impl From<&HunterChange> for HunterRow {
+    fn from(&HunterChange { id, was, growth }: &HunterChange) -> Self {
+        let (power, renown) = growth.unzip();
+        Self { id, version: was.0, power: power.map(|it| it.points()), rank: power.map(|it| it.rank()), renown }
     }
 }
 
@@ -159,6 +179,8 @@ impl From<&HeroChange> for HeroRow {
 struct ProgressRow<'a> {
     id: QuestId,
     version: i64,
+    tier: i64,
+    rank: Rank,
     state: QuestState,
     taker_kind: Option<TakerKind>,
     taker_id: Option<i64>,
@@ -173,12 +195,14 @@ struct ProgressRow<'a> {
 }
 
 impl<'a> From<&'a Quest> for ProgressRow<'a> {
-    fn from(Quest { id, version, progress, .. }: &'a Quest) -> Self {
+    fn from(quest @ Quest { id, version, progress, .. }: &'a Quest) -> Self {
         let taker = progress.taken_by.as_ref();
         let holder = |kind| taker.filter(|by| by.kind == kind && progress.state.is_held()).map(|by| by.id);
         Self {
             id: *id,
             version: version.0,
+            tier: quest.rank().tier,
+            rank: quest.rank(),
             state: progress.state,
             taker_kind: taker.map(|by| by.kind),
             taker_id: taker.map(|by| by.id),

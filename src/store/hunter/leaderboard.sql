@@ -1,5 +1,5 @@
 -- Only the branch that is asked for runs. Its ">= 0" selects that order's partial index.
-SELECT users.id, users.name, users.rank, best.earned, best.quests_completed
+SELECT users.id, users.name, users.power, best.earned, best.quests_completed
 FROM (
     (SELECT *, earned AS score FROM purses
     WHERE :by = 'earnings' AND guild_id = :guild AND earned >= 0 AND (-earned, hunter_id) > (-:below, :after)

@@ -25,14 +25,14 @@ WITH entries AS (
 ), teams AS (
     SELECT quest_id, count(*) AS hunters FROM quest_hunters WHERE guild_id = :guild GROUP BY quest_id
 )
-SELECT 'balance_mismatch', format('Hunter %s holds %s coppers, but their entries add up to %s.', hunter_id, balance, total)
+SELECT 'balance_mismatch', format('Hunter %s holds %s %s, but their entries add up to %s.', hunter_id, balance, :coins, total)
 FROM hunters WHERE balance <> total
 UNION ALL
-SELECT 'treasury_mismatch', format('The treasury holds %s coppers, but its entries add up to %s.', balance, total)
+SELECT 'treasury_mismatch', format('The treasury holds %s %s, but its entries add up to %s.', balance, :coins, total)
 FROM treasury WHERE balance IS DISTINCT FROM total
 UNION ALL
-SELECT 'payout_mismatch', format('Quest %s is %s with a reward of %s coppers, but paid %s.',
-    quests.id, state, reward, coalesce(total, 0))
+SELECT 'payout_mismatch', format('Quest %s is %s with a reward of %s %s, but paid %s.',
+    quests.id, state, reward, :coins, coalesce(total, 0))
 FROM quests LEFT JOIN payouts ON quest_id = quests.id
 WHERE guild_id = :guild AND coalesce(total, 0) <> CASE WHEN state = 'completed' THEN reward ELSE 0 END
 UNION ALL
@@ -40,11 +40,11 @@ SELECT 'unequal_shares', format('Quest %s was not paid in equal shares.', quest_
 FROM payouts LEFT JOIN teams USING (quest_id)
 WHERE NOT equal OR remainder >= coalesce(teams.hunters, 0) OR shares NOT IN (0, teams.hunters)
 UNION ALL
-SELECT 'standing_mismatch', format('Hunter %s is credited with %s coppers from %s quests, but was paid %s from %s.',
-    hunter_id, earned, quests_completed, rewards, quests)
+SELECT 'standing_mismatch', format('Hunter %s is credited with %s %s from %s quests, but was paid %s from %s.',
+    hunter_id, earned, :coins, quests_completed, rewards, quests)
 FROM hunters WHERE earned <> rewards OR quests_completed <> quests
 UNION ALL
-SELECT 'entry_mismatch', format('Entry %s shows a balance of %s coppers, but should show %s.', id, hunter_balance, expected)
+SELECT 'entry_mismatch', format('Entry %s shows a balance of %s %s, but should show %s.', id, hunter_balance, :coins, expected)
 FROM (
     SELECT id, hunter_balance,
         change + lag(hunter_balance, 1, 0::bigint) OVER (PARTITION BY hunter_id ORDER BY id) AS expected

@@ -1,5 +1,11 @@
-SELECT free.* FROM generate_series(:least, :most) wanted, LATERAL (
-    SELECT id, name, power, rank FROM users
-    WHERE guild_id = :guild AND power = wanted AND party_id IS NULL
-    ORDER BY id + 0 LIMIT :each
+SELECT free.* FROM generate_series(:least, :most, :step) wanted, LATERAL (
+    SELECT id, name, power FROM users
+    WHERE guild_id = :guild AND power >= wanted AND power < wanted + :step AND party_id IS NULL
+    ORDER BY power, id + 0 LIMIT :each
 ) free
+UNION (
+    -- A step of several powers may have passed over the strongest.
+    SELECT id, name, power FROM users
+    WHERE :step > 1 AND guild_id = :guild AND power >= :least AND party_id IS NULL
+    ORDER BY power DESC LIMIT :each
+)

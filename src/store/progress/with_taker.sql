@@ -1,10 +1,13 @@
--- A quest, and then the columns of taker.sql.
+-- A quest, and then the hunter as in taker.sql.
 SELECT statement_timestamp(), (SELECT name FROM users WHERE guild_id = :guild AND id = :sender), :quest_columns,
     hunter.id, hunter.version, hunter.name, hunter.power,
     ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
-    parties.id, parties.version, parties.name,
-    ARRAY(SELECT power FROM users WHERE guild_id = :guild AND party_id = hunter.party_id)
+    parties.id, parties.version, parties.name, members.names, members.powers
 FROM quests, users hunter
-LEFT JOIN LATERAL (SELECT * FROM parties WHERE guild_id = :guild AND id = hunter.party_id OFFSET 0) parties ON true
+LEFT JOIN LATERAL (SELECT * FROM parties WHERE guild_id = :guild AND id = hunter.party_id OFFSET 0) parties ON true,
+LATERAL (
+    SELECT coalesce(array_agg(name), '{}') AS names, coalesce(array_agg(power), '{}') AS powers
+    FROM users WHERE guild_id = :guild AND party_id = hunter.party_id
+) members
 WHERE quests.guild_id = :guild AND quests.id = :quest
     AND hunter.guild_id = :guild AND hunter.id = :hunter AND hunter.role = 'hunter'

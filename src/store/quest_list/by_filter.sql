@@ -2,7 +2,9 @@
 -- page's rows are then read whole.
 SELECT :quest_columns
 FROM (
-    SELECT found.* FROM unnest(:states) wanted_state, unnest(:ranks) wanted_rank, unnest(:types) wanted_type, LATERAL (
+    SELECT found.*
+    FROM unnest(:states) wanted_state, unnest(:types) wanted_type,
+        unnest(coalesce(:ranks, (SELECT rank_keys FROM guilds WHERE id = :guild))) wanted_rank, LATERAL (
         (SELECT id, id AS place FROM quests
         WHERE NOT :newest_first AND id + 0 > :after
             AND guild_id = :guild AND state = wanted_state AND rank = wanted_rank AND quest_type = wanted_type

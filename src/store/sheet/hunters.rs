@@ -12,6 +12,7 @@ use crate::{
         hunter::Hunter,
         ids::{GuildId, PartyId, UserId},
         progress::{TakenBy, TakerKind},
+        rulebook::Rules,
         text::{Metadata, Name},
         value::Word,
     },
@@ -28,7 +29,7 @@ use crate::{
 };
 
 /// Leaves out metadata that the sheet cannot change, as it may be many times the size of all the rest.
-pub fn load(db: &mut Db, guild: GuildId, mentions: &Mentions) -> Result<Known> {
+pub fn load(db: &mut Db, guild: GuildId, rules: Rules, mentions: &Mentions) -> Result<Known> {
     let found: Vec<(PartyId, Name, bool)> = rows(
         db,
         include_str!("hunters/known_parties.sql"),
@@ -48,7 +49,7 @@ pub fn load(db: &mut Db, guild: GuildId, mentions: &Mentions) -> Result<Known> {
     )?;
     let mut hunters: Vec<Hunter> = Vec::with_capacity(ids.len());
     for batch in ids.chunks(BATCH) {
-        let mut found = hunter::find_all(db, guild, batch)?;
+        let mut found = hunter::find_all(db, guild, rules, batch)?;
         if !mentions.metadata {
             found.iter_mut().for_each(|hunter| hunter.profile.metadata = Metadata::default());
         }
@@ -70,7 +71,12 @@ pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     for ids in plan.giving_up_external_id.chunks(BATCH) {
         diesel::update(these(ids)).set(users::external_id.eq(None::<&str>)).execute(db)?;
     }
-    plan.changed.chunks(BATCH).try_for_each(|lines| writer.update(db, lines))?;
+    for lines in plan.changed.chunks(BATCH) {
+        // A quest may have brought renown since these were read, which only a row that sets it may undo.
+        let (setting, keeping): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.sets_might);
+        writer.update(db, &setting, true)?;
+        writer.update(db, &keeping, false)?;
+    }
     let mut new = Vec::new();
     for lines in plan.new.chunks(BATCH) {
         new.append(&mut writer.insert(db, lines)?);
@@ -137,22 +143,26 @@ struct LineRow<'a> {
 }
 
 impl Writer {
-    fn rows<'a>(&self, lines: &'a [Line]) -> Vec<LineRow<'a>> {
+    fn rows<'a>(&self, lines: &[&'a Line]) -> Vec<LineRow<'a>> {
         let party_id = |party| match party {
             PartyRef::Known(id) => Some(id),
             PartyRef::New(index) => self.new_parties.get(index).copied(),
         };
-        each(lines, |line| LineRow {
+        let row = |line: &&'a Line| LineRow {
             guild_id: self.guild.0,
             id: line.id.map(|id| id.0),
             role: Role::Hunter.as_str(),
             party_id: line.party.and_then(party_id).map(|id| id.0),
             profile: (&line.profile).into(),
-        })
+        };
+        lines.iter().map(row).collect()
     }
 
-    fn update(&self, db: &mut Db, lines: &[Line]) -> Result<()> {
+    fn update(&self, db: &mut Db, lines: &[&Line], sets_might: bool) -> Result<()> {
         use crate::store::schema::users::dsl::*;
+        if lines.is_empty() {
+            return Ok(());
+        }
         diesel::insert_into(users)
             .values(self.rows(lines))
             .on_conflict((guild_id, id))
@@ -161,8 +171,7 @@ impl Writer {
                 version.eq(version + 1),
                 name.eq(excluded(name)),
                 name_key.eq(excluded(name_key)),
-                power.eq(excluded(power)),
-                rank.eq(excluded(rank)),
+                sets_might.then(|| (power.eq(excluded(power)), rank.eq(excluded(rank)), renown.eq(excluded(renown)))),
                 gender.eq(excluded(gender)),
                 age.eq(excluded(age)),
                 external_id.eq(excluded(external_id)),
@@ -174,8 +183,10 @@ impl Writer {
     }
 
     fn insert(&self, db: &mut Db, lines: &[Line]) -> Result<Vec<UserId>> {
-        let mut ids =
-            diesel::insert_into(users::table).values(self.rows(lines)).returning(users::id).get_results(db)?;
+        let mut ids = diesel::insert_into(users::table)
+            .values(self.rows(&Vec::from_iter(lines)))
+            .returning(users::id)
+            .get_results(db)?;
         // Ids are drawn in the order of the rows.
         ids.sort_unstable();
         ledger::open_purses(db, self.guild, &ids)?;

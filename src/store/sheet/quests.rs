@@ -7,6 +7,7 @@ use crate::{
     rules::{
         ids::GuildId,
         quest::{Notice, Quest},
+        rulebook::Rules,
         text::ExternalId,
     },
     store::{
@@ -17,12 +18,17 @@ use crate::{
     },
 };
 
-pub fn find(db: &mut Db, guild: GuildId, external_ids: &Vec<ExternalId>) -> Result<Vec<Quest>> {
-    into_quests(rows::<QuestRow>(
+pub fn find(db: &mut Db, guild: GuildId, rules: Rules, external_ids: &Vec<ExternalId>) -> Result<Vec<Quest>> {
+    into_quests(
+        rows::<QuestRow>(
+            db,
+            include_str!("quests/by_external_ids.sql"),
+            &[("quest_columns", &columns::<QuestRow>()), ("guild", &guild), ("external_ids", external_ids)],
+        )?,
         db,
-        include_str!("quests/by_external_ids.sql"),
-        &[("quest_columns", &columns::<QuestRow>()), ("guild", &guild), ("external_ids", external_ids)],
-    )?)
+        guild,
+        rules,
+    )
 }
 
 /// Locks the quests, and tells whether all are still as they were read.
@@ -57,10 +63,12 @@ pub fn update(db: &mut Db, guild: GuildId, edits: &[(&Quest, Notice)]) -> Result
             metadata.eq(excluded(metadata)),
             quest_type.eq(excluded(quest_type)),
             rank.eq(excluded(rank)),
+            tier.eq(excluded(tier)),
+            renown.eq(excluded(renown)),
             target_name.eq(excluded(target_name)),
             target_number.eq(excluded(target_number)),
             rarity.eq(excluded(rarity)),
-            destination.eq(excluded(destination)),
+            target_detail.eq(excluded(target_detail)),
             reward.eq(excluded(reward)),
             needs_review.eq(excluded(needs_review)),
             time_limit_seconds.eq(excluded(time_limit_seconds)),

@@ -1,0 +1,54 @@
+//! What makes two requests under one `Idempotency-Key` the same.
+
+use actix_web::{HttpRequest, http::Method};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use crate::{
+    api::state::State,
+    rules::refusal::FieldError,
+    service::{
+        Result,
+        access::Caller,
+        password,
+        retry::{self, Repeatable},
+        secret,
+    },
+};
+
+const IDEMPOTENCY_KEY: &str = "Idempotency-Key";
+
+pub fn idempotency_key(request: &HttpRequest) -> Result<Option<String>> {
+    let Some(key) = request.headers().get(IDEMPOTENCY_KEY).filter(|_| request.method() == Method::POST) else {
+        return Ok(None);
+    };
+    let key = str::from_utf8(key.as_bytes()).ok().filter(|key| (1..=255).contains(&key.chars().count()));
+    Ok(Some(key.ok_or_else(|| FieldError::new(IDEMPOTENCY_KEY, "must be text of 1 to 255 characters"))?.to_owned()))
+}
+
+/// `None` unless it is a POST with a key, from someone under whom keys are kept.
+pub async fn repeatable(
+    state: &State,
+    request: &HttpRequest,
+    body: &[u8],
+    sender: Option<&Caller>,
+) -> Result<Option<Repeatable>> {
+    let Some(sender) = sender else { return Ok(None) };
+    let Some(key) = idempotency_key(request)? else { return Ok(None) };
+    // The same JSON is the same request, however it is spaced or ordered.
+    let mut json: Option<Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { body }).ok();
+    json.iter_mut().for_each(Value::sort_all_objects);
+    let canonical = json.as_ref().map(Value::to_string);
+    let acting = sender.own_hunter().map_or(0, |hunter| hunter.0);
+    let digest = Sha256::new()
+        .chain_update(format!("{}?{}\n{acting}\n", request.path(), request.query_string()))
+        .chain_update(canonical.as_ref().map_or(body, String::as_bytes))
+        .finalize();
+    let fingerprint = if json.is_some_and(|json| json.get("password").is_some_and(Value::is_string)) {
+        let salt = secret::hash(&key);
+        state.hash(move || password::stretch(&digest, &salt)).await?
+    } else {
+        digest.to_vec()
+    };
+    Ok(Some(retry::repeatable(sender, key, fingerprint)))
+}

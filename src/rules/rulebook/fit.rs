@@ -1,0 +1,140 @@
+//! What a new rulebook would do to a guild: who is ranked anew, and what stands in its way.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Might, RankRules, Rulebook};
+use crate::rules::{
+    hunter::Hunter,
+    ids::{QuestId, UserId},
+    party::Party,
+    progress::QuestState,
+    quest::Quest,
+    refusal::FieldError,
+    text::Name,
+    value::count,
+};
+
+const MOST_LISTED: usize = 100;
+
+/// A hunter whose rank's key changes.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct RerankedHunter {
+    pub id: i64,
+    pub name: String,
+    /// The names of the two ranks.
+    pub from: String,
+    pub to: String,
+}
+
+/// Shown every hunter, every party and every quest that is not completed, in any order.
+pub struct Fitting<'a> {
+    book: &'a Rulebook,
+    pub obstacles: Vec<FieldError>,
+    pub obstacle_count: usize,
+    pub hunters_reranked: usize,
+    /// The first of those.
+    pub reranked: Vec<RerankedHunter>,
+    pub quests_reranked: usize,
+    /// The hunters whose stored rank or renown changes, with the new ones.
+    pub hunters: Vec<(UserId, &'a str, i64)>,
+    /// The available quests that fit, by the place of their new rank.
+    pub quests: Vec<Vec<QuestId>>,
+}
+
+impl<'a> Fitting<'a> {
+    pub fn new(book: &'a Rulebook) -> Self {
+        Self {
+            book,
+            obstacles: Vec::new(),
+            obstacle_count: 0,
+            hunters_reranked: 0,
+            reranked: Vec::new(),
+            quests_reranked: 0,
+            hunters: Vec::new(),
+            quests: vec![Vec::new(); book.ranks.len()],
+        }
+    }
+
+    fn blocks(&mut self, (kind, id, name): (&'static str, i64, &Name), field: &str, why: String) {
+        self.obstacle_count += 1;
+        if self.obstacles.len() < MOST_LISTED {
+            let error = FieldError::new(field, format!("{name} ({kind} {id}) {why}"));
+            self.obstacles.push(FieldError { kind: Some(kind), id: Some(id), name: Some(name.clone()), ..error });
+        }
+    }
+
+    fn rank_at(&self, place: usize) -> Option<&'a RankRules> {
+        self.book.ranks.get(place)
+    }
+
+    pub fn hunter(&mut self, Hunter { id, profile, .. }: &Hunter) {
+        let (book, before, old) = (self.book, profile.might(), profile.power.rank());
+        if !(book.min_power()..=book.max_power).contains(&before.power) {
+            let field = if before.power > book.max_power { "max_power" } else { "ranks.0.min_hunter_power" };
+            let why =
+                format!("has {}, outside {} to {}", book.power_text(before.power), book.min_power(), book.max_power);
+            return self.blocks(("hunter", id.0, &profile.name), field, why);
+        }
+        let Some(new) = self.rank_at(book.place_of_power(before.power)) else { return };
+        let Might { renown, .. } = book.with_power(before, before.power);
+        if new.key != old.key || renown != before.renown {
+            self.hunters.push((*id, &new.key, renown));
+        }
+        if !new.has_key(&old.key) {
+            self.hunters_reranked += 1;
+            if self.reranked.len() < MOST_LISTED {
+                let (name, from, to) = (profile.name.to_string(), old.name.clone(), new.name.clone());
+                self.reranked.push(RerankedHunter { id: id.0, name, from, to });
+            }
+        }
+    }
+
+    pub fn party(&mut self, party: &Party) {
+        let (book, size) = (self.book, count(&party.members));
+        let subject = ("party", party.id.0, &party.banner.name);
+        if let Err(why) = book.party.check_size(party.members.len()) {
+            self.blocks(
+                subject,
+                if size > book.party.max_members { "party.max_members" } else { "party.min_members" },
+                why,
+            );
+        } else if let Some(weak) = party.members.iter().find(|member| member.power.points() < book.min_member_power()) {
+            let why =
+                format!("has {}, but its members would need {}", weak.name, book.power_text(book.min_member_power()));
+            self.blocks(subject, "party.min_member_rank", why);
+        }
+    }
+
+    /// `quest.rules` are those that are being replaced.
+    pub fn quest(&mut self, quest: &Quest) {
+        let (subject, old) = (("quest", quest.id.0, &quest.notice.title), quest.rank());
+        if quest.progress.state != QuestState::Available {
+            let is_lost_now = quest.rules.place_of_key(&old.key).is_ok() && self.book.place_of_key(&old.key).is_err();
+            if is_lost_now {
+                self.blocks(
+                    subject,
+                    "ranks",
+                    format!("is held at rank {}, whose key \"{}\" is gone", old.name, old.key),
+                );
+            }
+            return;
+        }
+        match quest.notice.terms.place_in(self.book) {
+            Ok(place) => {
+                self.quests_reranked += usize::from(self.rank_at(place).is_some_and(|new| !new.has_key(&old.key)));
+                self.quests.get_mut(place).into_iter().for_each(|quests| quests.push(quest.id));
+            }
+            // One that came back to the board on its old terms blocks no later change.
+            Err(_) if old.edition.number != quest.rules.number => {}
+            Err(FieldError { field, message, .. }) => {
+                let blamed = if field == "type" { "quest_types" } else { "ranks" };
+                self.blocks(
+                    subject,
+                    blamed,
+                    format!("would not fit: its {} {message}", field.trim_end_matches("_coppers")),
+                );
+            }
+        }
+    }
+}

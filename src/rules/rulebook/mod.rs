@@ -1,0 +1,128 @@
+//! A guild's rulebook: its coins, ranks and words, and what is allowed. Every lower bound in it is inclusive.
+
+mod check;
+mod edition;
+pub mod fit;
+pub mod fixed;
+mod presets;
+mod renown;
+#[cfg(test)]
+pub mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    edition::{CLASSIC, Edition, Rank, Rules},
+    presets::Preset,
+    renown::{Might, Renown},
+};
+use super::{
+    fold::fold_case,
+    objective::{QuestType, Rarity},
+    refusal::{Code, Refusal},
+};
+
+/// A field that is added later needs a default, here and where it is read, so that stored editions and saved files load.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rulebook {
+    pub currency: Vec<Coin>,
+    pub words: Words,
+    pub max_power: i64,
+    pub ranks: Vec<RankRules>,
+    pub quest_types: Vec<QuestType>,
+    pub renown_for_power: Option<Vec<i64>>,
+    pub party: PartyRules,
+    pub max_solo_quests: i64,
+    pub review_by_default: bool,
+    pub gifts: bool,
+    pub time_zone: String,
+    pub heroes: bool,
+    pub gear: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Coin {
+    pub name: String,
+    pub plural: String,
+    pub symbols: Vec<String>,
+    pub coppers: i64,
+    pub shown: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Words {
+    pub power: String,
+    pub renown: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RankRules {
+    pub key: String,
+    pub name: String,
+    pub min_hunter_power: i64,
+    pub min_power: i64,
+    pub min_power_each: i64,
+    pub max_hunters: i64,
+    pub min_reward_coppers: i64,
+    pub experience: i64,
+    pub renown: i64,
+    pub herb_rarity: Option<Rarity>,
+    pub min_goods_price_coppers: Option<i64>,
+    pub min_monster_power: Option<i64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PartyRules {
+    pub min_members: i64,
+    pub max_members: i64,
+    pub min_member_rank: String,
+    pub formed_by_players: bool,
+}
+
+impl RankRules {
+    pub fn has_key(&self, key: &str) -> bool {
+        self.key == key || fold_case(&self.key) == fold_case(key)
+    }
+}
+
+impl Rulebook {
+    pub fn min_power(&self) -> i64 {
+        self.ranks.first().map_or(0, |rank| rank.min_hunter_power)
+    }
+
+    /// The place of the highest rank that passes the test.
+    pub fn highest(&self, reached: impl Fn(&RankRules) -> bool) -> Option<usize> {
+        self.ranks.iter().rposition(reached)
+    }
+
+    pub fn place_of_key(&self, key: &str) -> Result<usize, String> {
+        self.highest(|rank| rank.has_key(key.trim())).ok_or_else(|| {
+            format!("must be one of {}", Vec::from_iter(self.ranks.iter().map(|rank| rank.key.as_str())).join(", "))
+        })
+    }
+
+    pub fn place_of_power(&self, power: i64) -> usize {
+        self.highest(|rank| power >= rank.min_hunter_power).unwrap_or(0)
+    }
+
+    pub fn min_member_power(&self) -> i64 {
+        self.ranks.iter().find(|rank| rank.has_key(&self.party.min_member_rank)).map_or(0, |rank| rank.min_hunter_power)
+    }
+
+    /// "200 power", but "level 5": another word may not be one for an amount.
+    pub fn power_text(&self, power: i64) -> String {
+        match self.words.power.as_str() {
+            "power" => format!("{power} power"),
+            word => format!("{word} {power}"),
+        }
+    }
+
+    pub fn zone(&self) -> chrono_tz::Tz {
+        self.time_zone.parse().unwrap_or(chrono_tz::UTC)
+    }
+}
+
+/// `feature` is what the rulebook may have turned off, such as "heroes".
+pub fn require(is_on: bool, feature: &str) -> Result<(), Refusal> {
+    is_on.then_some(()).ok_or_else(|| Code::NotInRulebook.because(format!("This guild's rulebook has no {feature}.")))
+}

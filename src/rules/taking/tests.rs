@@ -1,0 +1,90 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::rules::{
+    property_config,
+    quest::tests::quest,
+    rulebook::{
+        CLASSIC, Edition, Preset,
+        tests::{any_rules, classic_ranks},
+    },
+    value::Word,
+};
+
+fn taker(rules: Rules, power: i64, party: Option<&[i64]>) -> Taker {
+    let name = Name::stored("Aria");
+    let member = |power: &i64| (Name::stored(&format!("Hunter {power}")), *power);
+    let party = party.map(|powers| TakerParty {
+        id: PartyId(1),
+        version: Version(1),
+        name: name.clone(),
+        members: powers.iter().map(member).collect(),
+    });
+    Taker { id: UserId(1), version: Version(1), name, power, solo_quests: Vec::new(), party, rules, is_listening: true }
+}
+
+#[test]
+fn each_requirement_holds_on_both_sides_of_its_boundary() {
+    let [c, b, a, s] = classic_ranks();
+    for (rank, power, hunters) in [(s, 300, 5), (a, 200, 3), (b, 80, 2), (c, 30, 1)] {
+        let codes = |hunters: usize, power| -> Vec<_> {
+            let powers = [vec![power], vec![0; hunters - 1]].concat();
+            let reasons = taker(&CLASSIC, 0, Some(&powers)).reasons_against(&quest(rank), Mode::Party);
+            reasons.iter().map(|reason| reason.code).collect()
+        };
+        assert_eq!(codes(hunters, power), []);
+        assert_eq!(codes(hunters, power - 1), [Code::PowerTooLow]);
+        assert_eq!(codes(hunters + 1, power), [Code::TooManyHunters]);
+        assert_eq!(codes(hunters + 1, power - 1), [Code::TooManyHunters, Code::PowerTooLow]);
+    }
+}
+
+#[test]
+fn a_refusal_gives_the_numbers() {
+    let aria = taker(&CLASSIC, 79, Some(&[60, 60, 65]));
+    let solo = aria.take(&quest(CLASSIC.rank_at(1)), Mode::Solo).unwrap_err();
+    assert_eq!(solo.detail, "A rank B quest needs 80 power; you have 79.");
+    assert_eq!(
+        aria.recommended_ranks(Mode::Party, &[]).unwrap_err().detail,
+        "No quest is within reach of your party of 3. A rank A quest needs 200 power; your party has 185."
+    );
+}
+
+#[test]
+fn a_refusal_names_who_is_short_in_the_guilds_words() {
+    let rules = Edition::kept_for_ever(1, Preset::Tabletop.rulebook());
+    let (quest, aria) = (quest(rules.rank_at(1)), Taker { is_listening: false, ..taker(rules, 4, Some(&[4, 5, 3])) });
+    let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| aria.take(&quest, mode).unwrap_err().detail);
+    assert_eq!(solo, "A rank Tier 2 quest needs level 5; Aria has 4.");
+    assert_eq!(party, "A rank Tier 2 quest needs level 5 of each hunter; Hunter 4 has 4, Hunter 3 has 3.");
+    assert!(taker(rules, 5, Some(&[5, 5])).take(&quest, Mode::Party).is_ok());
+}
+
+proptest! {
+    #![proptest_config(property_config())]
+
+    #[test]
+    fn a_quest_is_recommended_exactly_when_it_can_be_taken(
+        rules in prop_oneof![1 => Just(&*CLASSIC), 3 => any_rules()],
+        power in 0..=100_i64,
+        held in 0..=3_usize,
+        party in proptest::option::of(proptest::collection::vec(0..=100_i64, 2..=8)),
+    ) {
+        let taker = Taker { solo_quests: vec![QuestState::Taken; held], ..taker(rules, power, party.as_deref()) };
+        let earlier = classic_ranks();
+        for &mode in Mode::ALL {
+            let recommended = taker.recommended_ranks(mode, &earlier).unwrap_or_default();
+            let team = if mode == Mode::Solo { Some(vec![power]) } else { party.clone() };
+            for rank in rules.all_ranks().chain(earlier) {
+                let by_the_book = team.as_ref().is_some_and(|powers| {
+                    powers.iter().sum::<i64>() >= rank.min_power
+                        && powers.iter().all(|power| *power >= rank.min_power_each)
+                        && count(powers) <= rank.max_hunters
+                        && (mode == Mode::Party || count(&taker.solo_quests) < rules.max_solo_quests)
+                });
+                prop_assert_eq!(recommended.contains(&rank), by_the_book);
+                prop_assert_eq!(taker.take(&quest(rank), mode).is_ok(), by_the_book);
+            }
+        }
+    }
+}

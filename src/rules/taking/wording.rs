@@ -1,0 +1,84 @@
+//! Why a hunter cannot take a quest, in their guild's words. It speaks to them, or else of them by name.
+
+use super::{Mode, Obstacle, Taker};
+use crate::rules::{
+    progress::QuestState,
+    refusal::{Code, Refusal},
+    rulebook::Rank,
+};
+
+impl Taker {
+    fn says(&self, to_them: &str, after_their_name: &str) -> String {
+        if self.is_listening { to_them.to_owned() } else { format!("{} {after_their_name}", self.name) }
+    }
+
+    fn own(&self, thing: &str) -> String {
+        if self.is_listening { format!("your {thing}") } else { format!("{}'s {thing}", self.name) }
+    }
+
+    fn hunters(&self, mode: Mode) -> i64 {
+        self.team(mode).map_or(1, |team| team.hunters)
+    }
+
+    pub(super) fn explain(&self, obstacle: Obstacle, mode: Mode, rank: Rank) -> Refusal {
+        match obstacle {
+            Obstacle::NotInParty => Code::NotInParty.because(self.says("You are", "is") + " not in a party."),
+            Obstacle::SoloQuestActive => Code::SoloQuestActive.because(self.at_the_solo_limit()),
+            Obstacle::TooMany => Code::TooManyHunters.because(format!(
+                "A rank {} quest allows at most {} {}; {} has {}.",
+                rank.name,
+                rank.max_hunters,
+                if rank.max_hunters == 1 { "hunter" } else { "hunters" },
+                self.own("party"),
+                self.hunters(mode)
+            )),
+            Obstacle::TooWeak => Code::PowerTooLow.because(self.too_weak(mode, rank)),
+        }
+    }
+
+    fn at_the_solo_limit(&self) -> String {
+        let holds = self.says("You already hold", "already holds");
+        match (self.solo_quests.len(), self.solo_quests.contains(&QuestState::Taken)) {
+            (1, true) => format!("{holds} a solo quest. Submit or abandon it first."),
+            (1, false) => format!("{holds} a solo quest. It is waiting for review."),
+            (held, true) => format!(
+                "{holds} {held} solo quests, and the limit is {}. Submit or abandon one first.",
+                self.rules.max_solo_quests
+            ),
+            (held, false) => format!("{holds} {held} solo quests, all waiting for review."),
+        }
+    }
+
+    fn too_weak(&self, mode: Mode, rank: Rank) -> String {
+        let needs = |power| format!("A rank {} quest needs {}", rank.name, self.rules.power_text(power));
+        let Some(party) = self.party.as_ref().filter(|_| mode == Mode::Party) else {
+            return format!(
+                "{}; {} {}.",
+                needs(rank.min_power.max(rank.min_power_each)),
+                self.says("you have", "has"),
+                self.power
+            );
+        };
+        let total: i64 = party.members.iter().map(|(_, power)| power).sum();
+        let together =
+            (total < rank.min_power).then(|| format!("{}; {} has {total}.", needs(rank.min_power), self.own("party")));
+        let short = party.members.iter().filter(|(_, power)| *power < rank.min_power_each);
+        let short: Vec<_> = short.map(|(name, power)| format!("{name} has {power}")).collect();
+        let each = (!short.is_empty())
+            .then(|| format!("{} of each hunter; {}.", needs(rank.min_power_each), short.join(", ")));
+        Vec::from_iter(together.into_iter().chain(each)).join(" ")
+    }
+
+    /// Names the shortfall for the lowest rank that has room for the whole team.
+    pub(super) fn no_eligible_rank(&self, mode: Mode) -> Refusal {
+        let hunters = self.hunters(mode);
+        let mut detail = match mode {
+            Mode::Solo => format!("No quest is within {} yet.", self.own("reach")),
+            Mode::Party => format!("No quest is within reach of {} of {hunters}.", self.own("party")),
+        };
+        if let Some(nearest) = self.rules.all_ranks().find(|rank| rank.max_hunters >= hunters) {
+            detail = format!("{detail} {}", self.too_weak(mode, nearest));
+        }
+        Code::NoEligibleRank.because(detail)
+    }
+}

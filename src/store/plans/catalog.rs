@@ -1,0 +1,28 @@
+//! The wall between guilds, by PostgreSQL's own account of the schema.
+
+use super::migrated;
+use crate::store::statement::rows;
+
+#[test]
+fn every_key_unique_index_and_reference_of_a_guilds_table_includes_the_guild() {
+    let (mut db, _cluster, _folder) = migrated();
+    let mut names = |sql| rows::<String>(&mut db, sql, &[]).unwrap();
+
+    let of_the_server = names(
+        "SELECT relname::text FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'
+        AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = pg_class.oid AND attname = 'guild_id') ORDER BY 1",
+    );
+    let unique_without_it = names(
+        "SELECT pg_get_indexdef(indexrelid, 1, true) FROM pg_index JOIN pg_attribute ON attrelid = indrelid
+        WHERE attname = 'guild_id' AND indisunique AND attnum <> ALL (indkey) ORDER BY 1",
+    );
+    let references_without_it = names(
+        "SELECT conname::text FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid
+        WHERE attname = 'guild_id' AND contype = 'f' AND attnum <> ALL (conkey)",
+    );
+
+    assert_eq!(of_the_server, ["__diesel_schema_migrations", "guilds", "login_failures", "revocations", "settings"]);
+    // A secret is all that its bearer gives.
+    assert_eq!(unique_without_it, ["key_hash", "token_hash"]);
+    assert_eq!(references_without_it, [""; 0]);
+}

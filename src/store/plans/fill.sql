@@ -1,0 +1,34 @@
+CREATE FUNCTION pg_temp.text_of(statement text) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    answer text;
+BEGIN
+    EXECUTE statement INTO answer;
+    RETURN answer;
+END $$;
+
+-- A guild whose rows are much alike, which makes every filter look as if any index would do.
+CREATE FUNCTION pg_temp.fill(guild bigint, hunters bigint, quests bigint) RETURNS void LANGUAGE sql AS $$
+    INSERT INTO guilds (id, slug, name) VALUES (guild, guild, 'Guild');
+    INSERT INTO parties (guild_id, id, name, name_key, external_id)
+    SELECT guild, guild * 100000 + n, n, n, n FROM generate_series(1, hunters / 4 + 1) n;
+    INSERT INTO users (guild_id, id, role, power, rank, party_id, username, username_key, name, name_key, external_id)
+    SELECT guild, guild * 100000 + n, 'hunter', 50, 'B', CASE WHEN n % 2 = 1 THEN guild * 100000 + n / 4 + 1 END, n, n, n, n, n
+    FROM generate_series(1, hunters) n;
+    INSERT INTO purses (guild_id, hunter_id) SELECT guild, id FROM users WHERE guild_id = guild;
+    INSERT INTO heroes (guild_id, hunter_id, class, health, max_health, level, experience, small_potions, medium_potions,
+        large_potions)
+    SELECT guild, id, 'mage', 1, 1, 1, 0, 0, 0, 0 FROM users WHERE guild_id = guild;
+    INSERT INTO quests (guild_id, id, reward, needs_review, rank, tier, quest_type, title, title_key, target_name, external_id,
+        state, party_id, taker_kind, taker_id)
+    SELECT guild, guild * 100000 + n, 50, false, 'B', 1, 'escort', n, n, n, n,
+        CASE n % 8 WHEN 0 THEN 'taken' WHEN 1 THEN 'completed' ELSE 'available' END,
+        CASE n % 8 WHEN 0 THEN guild * 100000 + 1 END, CASE WHEN n % 8 < 2 THEN 'party' END,
+        CASE WHEN n % 8 < 2 THEN guild * 100000 + 1 END
+    FROM generate_series(1, quests) n;
+    INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, completed_at)
+    SELECT guild, guild * 100000 + 1, id, 50, now() FROM quests WHERE guild_id = guild AND state = 'completed';
+    INSERT INTO ledger (guild_id, amount, hunter_id, kind, source, target)
+    SELECT guild, 1, guild * 100000 + 1, 'adjustment', 'world', 'hunter' FROM generate_series(1, quests);
+    INSERT INTO events (guild_id, created_at, audience, name, data)
+    SELECT guild, now(), 0, 'quest.created', '{}' FROM generate_series(1, quests);
+$$
