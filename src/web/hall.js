@@ -5,6 +5,7 @@ import { signOut } from "./api/session.js";
 import { followEvents } from "./api/stream.js";
 import { icon } from "./art/icons.js";
 import { seal } from "./art/seal.js";
+import { followRulebook } from "./game/rulebook.js";
 import { coins } from "./parts/coins.js";
 import { missing } from "./parts/missing.js";
 import { tellNews } from "./parts/news.js";
@@ -14,7 +15,7 @@ import { button } from "./ui/buttons.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { h, setChildren } from "./ui/dom.js";
 import { live } from "./ui/live.js";
-import { followAddress } from "./ui/places.js";
+import { followAddress, redrawInPlace } from "./ui/places.js";
 import { themeButton } from "./ui/theme.js";
 
 /** @import { Section } from "./routes.js" */
@@ -26,19 +27,31 @@ import { themeButton } from "./ui/theme.js";
 export function hall(hunterId, signal) {
   const sections = hunterId === null ? MASTER_SECTIONS : hunterSections(hunterId);
   const main = h("main", { class: "page", tabindex: -1 });
-  const nav = h("nav", { class: "banners", "aria-label": "Main" }, sections.map(banner));
+  const nav = h("nav", { class: "banners", "aria-label": "Main" });
+  const top = h("div", "beam");
   const outage = h("p", { class: "outage", role: "status" });
 
+  const inPlay = () => sections.filter((section) => section.isInPlay?.() ?? true);
+  function drawFrame() {
+    setChildren(top, beam(hunterId));
+    setChildren(nav, inPlay().map(banner));
+  }
+
+  drawFrame();
+  followRulebook(() => {
+    drawFrame();
+    redrawInPlace(() => showScreen(inPlay(), main, nav));
+  }, signal);
   followAddress((isFirst) => {
     closeDialogs();
-    showScreen(sections, main, nav);
+    showScreen(inPlay(), main, nav);
     if (!isFirst) main.focus({ preventScroll: true });
   }, signal);
   if (hunterId !== null) tellNews(hunterId, signal);
   followEvents(signal, (connected) => setChildren(outage, !connected && "Out of touch with the guild. Reconnecting…"));
 
   const skip = h("button", { type: "button", class: "button skip", onclick: () => main.focus() }, "Skip to content");
-  return [h("header", {}, skip, beam(hunterId), outage, nav), main];
+  return [h("header", {}, skip, top, outage, nav), main];
 }
 
 /** @param {Section} section */
@@ -64,13 +77,11 @@ function showScreen(sections, main, nav) {
 /** @param {number | null} hunterId */
 function beam(hunterId) {
   const guild = live({ quiet: true, follows: /^guild\./, load: () => api.get("/guild"), render: ({ name }) => name });
-  return h(
-    "div",
-    "beam",
+  return [
     h("div", "guild-name", h("img", { src: "/app/art/crest.svg", alt: "", width: 44, height: 44 }), guild.element),
     hunterId === null ? h("p", "user", icon("crown"), "Guild Master") : hunterBadge(hunterId),
     h("div", "beam-tools", themeButton(), button("Sign out", leave, { tone: "bare", icon: "door" })),
-  );
+  ];
 }
 
 /** @param {number} id */

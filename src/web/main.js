@@ -1,6 +1,7 @@
 import { explain } from "./api/problem.js";
 import { currentSession, onUserChange } from "./api/session.js";
-import { loadRules } from "./game/rules.js";
+import { loadHeroRules } from "./game/heroes.js";
+import { loadRulebook } from "./game/rulebook.js";
 import { hall } from "./hall.js";
 import { keepClocksTicking } from "./parts/clock.js";
 import { signInScreen } from "./screens/sign-in.js";
@@ -27,7 +28,7 @@ async function start(wasTurnedOut = false) {
 
   setChildren(root, h("main", "page", loading()));
   try {
-    await loadRules();
+    await Promise.all([loadHeroRules(), loadRulebook(signal)]);
     if (!signal.aborted) setChildren(root, hall(session.hunterId, signal));
   } catch (error) {
     if (!signal.aborted) setChildren(root, h("main", "page", failed(explain(error), start)));

@@ -1,3 +1,4 @@
+import { hasShop, rulebook } from "./game/rulebook.js";
 import { boardScreen } from "./screens/board.js";
 import { chronicleScreen } from "./screens/chronicle.js";
 import { gearScreen } from "./screens/gear.js";
@@ -26,6 +27,7 @@ import { spreadsheetsScreen } from "./screens/spreadsheets.js";
  * @property {string} path
  * @property {string} label
  * @property {IconName} [icon] Sections with an icon have a banner in the navigation.
+ * @property {() => boolean} [isInPlay] False hides a section that the rulebook leaves out.
  * @property {() => Child} screen
  * @property {(id: number, tab: string) => Child} [detail]
  */
@@ -36,12 +38,12 @@ import { spreadsheetsScreen } from "./screens/spreadsheets.js";
  */
 export function hunterSections(id) {
   return [
-    { path: "", label: "For you", icon: "compass", screen: recommendationsScreen },
+    { path: "", label: "For you", icon: "compass", screen: () => recommendationsScreen(id) },
     { path: "board", label: "Board", icon: "board", screen: boardScreen },
     { path: "my-quests", label: "My quests", icon: "scroll", screen: () => myQuestsScreen(id) },
-    { path: "hero", label: "Hero", icon: "sword", screen: () => heroScreen(id) },
-    { path: "gear", label: "Gear", icon: "head", screen: () => gearScreen(id) },
-    { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(id) },
+    { path: "hero", label: "Hero", icon: "sword", screen: () => heroScreen(id), isInPlay: () => rulebook().heroes },
+    { path: "gear", label: "Gear", icon: "head", screen: () => gearScreen(id), isInPlay: () => rulebook().gear },
+    { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(id), isInPlay: hasShop },
     { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(id) },
     { path: "profile", label: "Profile", icon: "hunter", screen: () => profileScreen(id) },
   ];
@@ -53,7 +55,7 @@ export const MASTER_SECTIONS = [
   { path: "quests", label: "Quests", icon: "board", screen: questsScreen, detail: questScreen },
   { path: "hunters", label: "Hunters", icon: "hunter", screen: huntersScreen, detail: hunterScreen },
   { path: "parties", label: "Parties", icon: "party", screen: partiesScreen },
-  { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(null) },
+  { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(null), isInPlay: hasShop },
   { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(null) },
   { path: "ledger", label: "Ledger", icon: "scales", screen: ledgerScreen },
   { path: "spreadsheets", label: "Sheets", icon: "sheet", screen: spreadsheetsScreen },

@@ -7,6 +7,7 @@
 /** @typedef {Schemas["ApiKey"]} ApiKey */
 /** @typedef {Schemas["Audit"]} Audit */
 /** @typedef {Schemas["CharacterGear"]} CharacterGear */
+/** @typedef {Schemas["Coin"]} Coin */
 /** @typedef {Schemas["Eligibility"]} Eligibility */
 /** @typedef {Schemas["Event"]} GuildEvent */
 /** @typedef {Schemas["Guild"]} Guild */
@@ -20,6 +21,9 @@
 /** @typedef {Schemas["Piece"]} Piece */
 /** @typedef {Schemas["Problem"]} Problem */
 /** @typedef {Schemas["Quest"]} Quest */
+/** @typedef {Schemas["Rulebook"]} Rulebook */
+/** @typedef {Schemas["RulebookChange"]} RulebookChange */
+/** @typedef {Schemas["RulebookRank"]} RulebookRank */
 /** @typedef {Schemas["Rules"]} Rules */
 /** @typedef {Schemas["Settlement"]} Settlement */
 /** @typedef {Schemas["ShopItem"]} ShopItem */
@@ -30,7 +34,8 @@
 /**
  * The fields of every event's data; an event's type says which it has.
  * @typedef {Schemas["QuestEvent"] & Schemas["PartyEvent"] & Schemas["MoneyEvent"] & Schemas["HeroEvent"]
- *   & Schemas["GearEvent"] & Schemas["ShopEvent"] & Schemas["ApiKeyEvent"] & Schemas["ImportEvent"]} EventData
+ *   & Schemas["GearEvent"] & Schemas["ShopEvent"] & Schemas["ApiKeyEvent"] & Schemas["ImportEvent"]
+ *   & Schemas["GrowthEvent"] & Schemas["RulebookEvent"]} EventData
  */
 
 /** @typedef {Hunter["rank"]} Rank */

@@ -1,12 +1,18 @@
 import { api, getTagged } from "../api/client.js";
+import { rulebook } from "../game/rulebook.js";
 import { quoted } from "../game/words.js";
 import { confirmDialog } from "../ui/dialog.js";
 import { returnTo } from "../ui/places.js";
 
 const CONSEQUENCES = {
-  hunters: "Their hero and gear go with them, and their purse goes to the treasury.",
-  parties: "Its members stay in the guild, free to join another party.",
-  quests: "The notice is torn up for good. Anything it paid stays in the ledger.",
+  hunters() {
+    const { heroes, gear } = rulebook();
+    if (!heroes && !gear) return "Their purse goes to the treasury.";
+    const belongings = heroes && gear ? "hero and gear go" : `${heroes ? "hero" : "gear"} goes`;
+    return `Their ${belongings} with them, and their purse goes to the treasury.`;
+  },
+  parties: () => "Its members stay in the guild, free to join another party.",
+  quests: () => "The notice is torn up for good. Anything it paid stays in the ledger.",
 };
 
 /**
@@ -18,7 +24,7 @@ export async function askToDelete(kind, id) {
   const route = /** @type {const} */ (`/${kind}/{id}`);
   const { value, etag } = await getTagged(route, id);
   const name = "title" in value ? value.title : value.name;
-  confirmDialog(`Delete ${quoted(name)}?`, CONSEQUENCES[kind], {
+  confirmDialog(`Delete ${quoted(name)}?`, CONSEQUENCES[kind](), {
     submitLabel: "Delete",
     reopen: () => askToDelete(kind, id),
     async submit() {

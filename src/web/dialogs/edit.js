@@ -4,6 +4,7 @@ import { isSame, MOST_TRIES, STALE } from "../api/as-seen.js";
 import { ApiError, hasCode } from "../api/problem.js";
 import { wareName } from "../game/gear.js";
 import { moneyText } from "../game/money.js";
+import { powerWord, renownWord } from "../game/terms.js";
 import { durationText } from "../game/time.js";
 import { figure, listed, quoted } from "../game/words.js";
 import { formDialog } from "../ui/dialog.js";
@@ -81,7 +82,9 @@ function clashes(changes, before, now, group = "") {
     if (GROUPS.includes(name)) return clashes(wanted, before[name], now[name], `${name} `);
     if (isSame(before[name], now[name]) || isSame(wanted, now[name])) return [];
     if (name === "member_ids") return `the members are now ${listed(now.member_names)}`;
-    const label = name.replace(/_(coppers|seconds)$/, "").replaceAll("_", " ");
+    const label =
+      { power: powerWord(), renown: renownWord() }[name] ??
+      name.replace(/_(coppers|seconds)$/, "").replaceAll("_", " ");
     return `${group}${label} is now ${valueText(name, now[name])}`;
   });
 }

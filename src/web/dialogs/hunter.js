@@ -1,7 +1,9 @@
 import { api, getTagged } from "../api/client.js";
 import { seal } from "../art/seal.js";
-import { hunterRankOf, mayJoinParty, powerRange } from "../game/rules.js";
-import { isolated } from "../game/words.js";
+import { countsRenown, rulebook } from "../game/rulebook.js";
+import { hunterRankOf, mayJoinParty, powerAt, powerRange, renownAt } from "../game/rules.js";
+import { powerWord, rankTitle, renownWord } from "../game/terms.js";
+import { capitalised, isolated, rangeText } from "../game/words.js";
 import { formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { fieldRow, numberField, orNull, passwordField, textField } from "../ui/fields.js";
@@ -9,6 +11,7 @@ import { show } from "../ui/live.js";
 import { editDialog } from "./edit.js";
 
 /** @import { Hunter } from "../api/types.js" */
+/** @import { Field } from "../ui/fields.js" */
 
 export function enrolHunter() {
   const { read, ...fields } = hunterFields();
@@ -60,11 +63,19 @@ function hunterFields(hunter) {
   });
   const power = numberField({
     name: "power",
-    label: "Power",
+    label: capitalised(powerWord()),
     required: true,
     value: hunter?.power,
     codes: ["hunter_in_party"],
   });
+  const renown = numberField({
+    name: "renown",
+    label: capitalised(renownWord()),
+    value: hunter?.renown,
+    hint: hunter ? undefined : "Optional.",
+  });
+  renown.element.hidden = !countsRenown() && !hunter?.renown;
+  if (rulebook().renown_for_power) keepInStep(power, renown);
   const appraisal = h("div", { class: "appraisal", role: "status" });
   const person = personFields(hunter);
   const hint = hunter
@@ -75,16 +86,37 @@ function hunterFields(hunter) {
     "new-password",
   );
   return {
-    content: [fieldRow(name, username), power.element, appraisal, person.element, password.element],
+    content: [fieldRow(name, username), fieldRow(power, renown), appraisal, person.element, password.element],
     preview: () => show(appraisal, appraise(power.read())),
     read: () => ({
       name: name.read(),
       username: username.read(),
       power: power.read(),
+      renown: orNull(renown.read()) ?? undefined,
       ...person.read(),
       password: password.read() || undefined,
     }),
   };
+}
+
+/**
+ * Where renown brings power, typing one moves the other, so that they never disagree.
+ * @param {Field<number>} power
+ * @param {Field<number>} renown
+ */
+function keepInStep(power, renown) {
+  /** @type {(field: Field<number>, value: number) => void} */
+  const set = (field, value) => void Object.assign(field.element.querySelector("input") ?? {}, { value });
+  // Half-typed powers come and go, and must not wear away the renown that was there.
+  let earned = renown.read();
+  power.element.addEventListener("input", () => {
+    if (hunterRankOf(power.read()))
+      set(renown, earned >= 0 && powerAt(earned) === power.read() ? earned : renownAt(power.read()));
+  });
+  renown.element.addEventListener("input", () => {
+    earned = renown.read();
+    if (earned >= 0) set(power, powerAt(earned));
+  });
 }
 
 /** @param {number} power */
@@ -92,7 +124,7 @@ function appraise(power) {
   const rank = hunterRankOf(power);
   const { min, max } = powerRange();
   const [headline, advice] = rank
-    ? [`Rank ${rank}. `, mayJoinParty({ power }) ? "May join a party." : "Too low a rank to join a party."]
-    : ["No rank yet. ", `Power runs from ${min} to ${max}.`];
-  return [seal(rank), h("p", {}, h("strong", {}, headline), advice)];
+    ? [`${rankTitle(rank.name)}. `, mayJoinParty({ power }) ? "May join a party." : "Too low a rank to join a party."]
+    : ["No rank yet. ", `${capitalised(powerWord())} runs from ${rangeText(min, max)}.`];
+  return [seal(rank?.key), h("p", {}, h("strong", {}, headline), advice)];
 }

@@ -1,6 +1,8 @@
 import { icon } from "../art/icons.js";
-import { QUEST_TYPES } from "../game/quests.js";
-import { rules } from "../game/rules.js";
+import { questTypes } from "../game/quests.js";
+import { ranks } from "../game/rulebook.js";
+import { RARITIES } from "../game/rules.js";
+import { powerWord, rankName, rankTitle } from "../game/terms.js";
 import { optionsOf } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { choiceField, fieldRow, moneyField, numberField, orNull, selectField, textField } from "../ui/fields.js";
@@ -9,32 +11,44 @@ import { choiceField, fieldRow, moneyField, numberField, orNull, selectField, te
 
 /**
  * The fields of a quest's objective. Only those of the chosen type are shown.
+ * @param {() => string} readTitle
  * @param {Objective} [saved]
  */
-export function objectiveFields(saved) {
+export function objectiveFields(readTitle, saved) {
   const herb = saved?.type === "gathering" ? saved : undefined;
   const goods = saved?.type === "escort" ? saved : undefined;
   const monster = saved?.type === "subjugation" ? saved : undefined;
+  const custom = saved?.type === "custom" ? saved : undefined;
+  // A quest that came back to the board under new rules may have a type or a rank that they lack.
+  const types = [...new Set([...questTypes(), ...(saved ? [saved.type] : [])])];
+  const rankKeys = new Set([...ranks().map(({ key }) => key), ...(custom ? [custom.rank] : [])]);
 
   const type = choiceField({
     name: "objective.type",
     label: "Type",
     value: saved?.type,
-    options: QUEST_TYPES.map(([value, label]) => [value, [icon(value), label]]),
+    options: optionsOf(types).map(([value, label]) => [value, [icon(value), label]]),
   });
+  type.element.hidden = types.length === 1;
   const nameField = (/** @type {string} */ label, /** @type {Objective | undefined} */ from) =>
     textField({ name: "objective.name", label, required: true, value: from?.name });
   const names = {
     gathering: nameField("Herb", herb),
     escort: nameField("Goods", goods),
     subjugation: nameField("Monster", monster),
+    custom: textField({
+      name: "objective.name",
+      label: "Goal",
+      value: custom?.name === readTitle() ? "" : custom?.name,
+      hint: "Leave blank to use the title.",
+    }),
   };
-  const rarities = optionsOf(
-    rules()
-      .quest_ranks.map((row) => row.herb_rarity)
-      .reverse(),
-  );
-  const rarity = selectField({ name: "objective.rarity", label: "Rarity", options: rarities, value: herb?.rarity });
+  const rarity = selectField({
+    name: "objective.rarity",
+    label: "Rarity",
+    options: optionsOf(RARITIES),
+    value: herb?.rarity,
+  });
   const value = numberField({ name: "objective.value", label: "Value", value: herb?.value, hint: "Optional." });
   const price = moneyField({
     name: "objective.price_coppers",
@@ -47,12 +61,25 @@ export function objectiveFields(saved) {
     value: goods?.destination,
     hint: "Optional.",
   });
-  const power = numberField({ name: "objective.power", label: "Monster power", required: true, value: monster?.power });
+  const power = numberField({
+    name: "objective.power",
+    label: `Monster ${powerWord()}`,
+    required: true,
+    value: monster?.power,
+  });
+  const rank = selectField({
+    name: "objective.rank",
+    label: "Rank",
+    options: [...rankKeys].map((key) => [key, rankTitle(rankName(key))]),
+    value: custom?.rank,
+  });
+  const kind = textField({ name: "objective.kind", label: "Kind", value: custom?.kind, hint: "Optional, like Heist." });
 
   const groups = {
     gathering: h("div", "form", fieldRow(names.gathering, rarity, value)),
     escort: h("div", "form", fieldRow(names.escort, destination), price.element),
     subjugation: h("div", "form", fieldRow(names.subjugation, power)),
+    custom: h("div", "form", names.custom.element, fieldRow(rank, kind)),
   };
   const showChosen = () => {
     for (const [name, group] of Object.entries(groups)) group.hidden = name !== type.read();
@@ -64,6 +91,8 @@ export function objectiveFields(saved) {
   function read() {
     const chosen = type.read();
     const name = names[chosen].read();
+    if (chosen === "custom")
+      return { type: chosen, name: name.trim() || readTitle(), rank: rank.read(), kind: kind.read().trim() || null };
     if (chosen === "gathering") return { type: chosen, name, rarity: rarity.read(), value: orNull(value.read()) };
     if (chosen === "subjugation") return { type: chosen, name, power: power.read() };
     return { type: chosen, name, price_coppers: price.read() ?? 0, destination: destination.read().trim() || null };

@@ -1,7 +1,9 @@
 import { api, getTagged } from "../api/client.js";
 import { seal } from "../art/seal.js";
-import { mayJoinParty, partyOutlook, rules } from "../game/rules.js";
-import { count, isolated } from "../game/words.js";
+import { ranks, rulebook } from "../game/rulebook.js";
+import { mayJoinParty, partyOutlook, whyIdle } from "../game/rules.js";
+import { powerText, powerWord, rankName, rankText } from "../game/terms.js";
+import { capitalised, count, figure, isolated, rangeText } from "../game/words.js";
 import { hunterPicker, hunterRow } from "../parts/picker.js";
 import { button } from "../ui/buttons.js";
 import { formDialog } from "../ui/dialog.js";
@@ -59,7 +61,8 @@ function idsOf(members) {
  * @param {Hunter[]} [savedMembers]
  */
 function partyBuilder(savedName, savedMembers = []) {
-  const { min_members: fewest, max_members: most, min_member_rank: lowestRank } = rules().party;
+  const { min_members: fewest, max_members: most, min_member_rank: lowestKey } = rulebook().party;
+  const lowestRank = rankText(rankName(lowestKey));
   let members = savedMembers;
   const name = textField({
     name: "name",
@@ -80,7 +83,7 @@ function partyBuilder(savedName, savedMembers = []) {
    */
   function addButton(hunter, label = "Add") {
     if (members.some((member) => member.id === hunter.id)) return tag("Added", "good");
-    if (!mayJoinParty(hunter)) return tag(`Below rank ${lowestRank}`);
+    if (!mayJoinParty(hunter)) return tag(`Below ${lowestRank}`);
     return button(label, () => setMembers([...members, hunter]), {
       about: hunter.name,
       disabled: members.length >= most,
@@ -115,7 +118,7 @@ function partyBuilder(savedName, savedMembers = []) {
 
   setMembers(members);
   const codes = ["hunter_rank_too_low", "hunter_in_party", "party_on_quest"];
-  const hint = `${fewest} to ${most} hunters of rank ${lowestRank} or above.`;
+  const hint = `${rangeText(fewest, most)} hunters of ${lowestKey === ranks()[0]?.key ? "any rank" : `${lowestRank} or above`}.`;
   return {
     content: columns(
       [name.element, grouped({ name: "member_ids", label: "Members", hint, codes }, roster), outlook, chosenIds],
@@ -127,15 +130,18 @@ function partyBuilder(savedName, savedMembers = []) {
 
 /** @param {Member[]} members */
 function outlookOf(members) {
-  const { power, ranks } = partyOutlook(members);
-  const shortBy = rules().party.min_members - members.length;
-  const verdicts = ranks.map(({ rank, missingPower, tooMany, max_hunters: most }) => {
-    if (tooMany) return { rank, obstacle: `At most ${count(most, "hunter")}` };
-    if (missingPower) return { rank, obstacle: `${missingPower} more power` };
-    return { rank, obstacle: shortBy > 0 ? count(shortBy, "more hunter") : "" };
-  });
+  const { power, ranks: outlook } = partyOutlook(members);
+  const shortBy = rulebook().party.min_members - members.length;
+  const verdicts = outlook.map(
+    ({ key: rank, missingPower, hasWeakMember, tooMany, max_hunters: most, min_power_each: each }) => {
+      if (tooMany) return { rank, obstacle: `At most ${count(most, "hunter")}` };
+      if (hasWeakMember) return { rank, obstacle: capitalised(`${powerText(each)} each`) };
+      if (missingPower) return { rank, obstacle: `${figure(missingPower)} more ${powerWord()}` };
+      return { rank, obstacle: shortBy > 0 ? count(shortBy, "more hunter") : "" };
+    },
+  );
   return [
-    h("p", "outlook-power", "Party power ", h("strong", {}, power)),
+    h("p", "outlook-power", `Party ${powerWord()} `, h("strong", {}, power)),
     h(
       "ul",
       {},
@@ -143,6 +149,6 @@ function outlookOf(members) {
     ),
     shortBy <= 0 &&
       verdicts.every((verdict) => verdict.obstacle) &&
-      callout("warning", "This party could take nothing: it is too large for the ranks that it is strong enough for."),
+      callout("warning", `This party could take nothing: ${whyIdle(members)}.`),
   ];
 }

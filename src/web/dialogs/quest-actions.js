@@ -1,6 +1,7 @@
 import { api } from "../api/client.js";
 import { moneyText } from "../game/money.js";
-import { count, figure, isolated, quoted } from "../game/words.js";
+import { renownText } from "../game/terms.js";
+import { count, figure, isolated, listed, quoted } from "../game/words.js";
 import { hunterPicker } from "../parts/picker.js";
 import { onQuestAsSeen, questTerms } from "../parts/seen.js";
 import { take, takeChoices } from "../parts/taking.js";
@@ -127,8 +128,12 @@ export function takeForHunter(quest) {
 function settlementText({ quest, payouts }) {
   const [first] = payouts;
   if (!first) return `${quoted(quest.title)} now awaits review.`;
-  const share = moneyText(first.amount_coppers);
-  if (payouts.length > 1)
-    return `${quoted(quest.title)} is complete: ${share} to each of ${count(payouts.length, "hunter")}.`;
-  return `${quoted(quest.title)} is complete: ${share}${first.experience ? ` and ${figure(first.experience)} experience` : ""}.`;
+  const isShared = payouts.length > 1;
+  const gains = [
+    first.amount_coppers > 0 && moneyText(first.amount_coppers),
+    first.renown > 0 && renownText(first.renown),
+    !isShared && first.experience > 0 && `${figure(first.experience)} experience`,
+  ].filter((gain) => gain !== false);
+  const whom = isShared ? ` to each of ${count(payouts.length, "hunter")}` : "";
+  return `${quoted(quest.title)} is complete${gains.length ? `: ${listed(gains)}${whom}` : ""}.`;
 }

@@ -1,13 +1,15 @@
 import { api, getTagged } from "../api/client.js";
 import { seal } from "../art/seal.js";
 import { moneyText } from "../game/money.js";
-import { questRankOf, rules } from "../game/rules.js";
+import { countsRenown, ranks, rulebook } from "../game/rulebook.js";
+import { questRankOf } from "../game/rules.js";
+import { needsText, powerText, rankTitle, renownText, renownWord } from "../game/terms.js";
 import { durationText, SECONDS, splitDuration } from "../game/time.js";
-import { count, quoted } from "../game/words.js";
+import { capitalised, count, quoted } from "../game/words.js";
 import { coins } from "../parts/coins.js";
 import { formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { checkField, moneyField, textField, unitsField } from "../ui/fields.js";
+import { checkField, moneyField, numberField, orNull, textField, unitsField } from "../ui/fields.js";
 import { show } from "../ui/live.js";
 import { callout } from "../ui/states.js";
 import { editDialog } from "./edit.js";
@@ -17,7 +19,7 @@ import { objectiveFields } from "./objective.js";
 
 export function postQuest() {
   const words = wordFields();
-  const terms = termFields();
+  const terms = termFields(words.readTitle);
   formDialog("Post a quest", {
     content: [words.content, terms.content],
     preview: terms.preview,
@@ -35,7 +37,7 @@ export async function editQuest(id) {
   const opened = await reread();
   const quest = opened.value;
   const words = wordFields(quest);
-  const terms = quest.state === "available" ? termFields(quest) : undefined;
+  const terms = quest.state === "available" ? termFields(words.readTitle, quest) : undefined;
   editDialog("Edit quest", {
     content: [words.content, terms?.content ?? callout("plain", "The terms are fixed while a quest is off the board.")],
     preview: terms?.preview,
@@ -55,13 +57,17 @@ function wordFields(quest) {
   const description = textField({ name: "description", label: "Description", long: true, value: quest?.description });
   return {
     content: [title.element, description.element],
+    readTitle: title.read,
     read: () => ({ title: title.read(), description: description.read().trim() || null }),
   };
 }
 
-/** @param {Quest} [quest] */
-function termFields(quest) {
-  const objective = objectiveFields(quest?.objective);
+/**
+ * @param {() => string} readTitle
+ * @param {Quest} [quest]
+ */
+function termFields(readTitle, quest) {
+  const objective = objectiveFields(readTitle, quest?.objective);
   const appraisal = h("div", { class: "appraisal", role: "status" });
   const reward = moneyField({
     name: "reward_coppers",
@@ -69,18 +75,27 @@ function termFields(quest) {
     value: quest?.reward_coppers,
     hint: "Leave blank to pay the minimum.",
   });
+  const hasOwnRenown = quest && quest.renown !== questRankOf(quest.objective)?.renown;
+  const renown = numberField({
+    name: "renown",
+    label: `${capitalised(renownWord())} for each hunter`,
+    value: hasOwnRenown ? quest.renown : null,
+    hint: "Leave blank to give its rank’s.",
+  });
+  renown.element.hidden = !countsRenown() && !quest?.renown;
   const limit = timeLimitField(quest?.time_limit_seconds);
   const review = checkField({
     name: "needs_review",
     label: "Review the result before paying",
-    value: quest?.needs_review,
+    value: quest?.needs_review ?? rulebook().review_by_default,
   });
   return {
-    content: [objective.element, appraisal, reward.element, limit.element, review.element],
+    content: [objective.element, appraisal, reward.element, renown.element, limit.element, review.element],
     preview: () => show(appraisal, appraise(objective.read())),
     read: () => ({
       objective: objective.read(),
       reward_coppers: reward.read() ?? questRankOf(objective.read())?.min_reward_coppers,
+      renown: orNull(renown.read()),
       time_limit_seconds: limit.read(),
       needs_review: review.read(),
     }),
@@ -111,14 +126,27 @@ function timeLimitField(seconds) {
 function appraise(objective) {
   const row = questRankOf(objective);
   if (row) {
-    const needs = `Needs ${row.min_power} power and at most ${count(row.max_hunters, "hunter")}.`;
-    const reward = h("p", {}, "Minimum reward: ", coins(row.min_reward_coppers));
-    return [seal(row.rank), h("div", {}, h("p", {}, h("strong", {}, `Rank ${row.rank}. `), needs), reward)];
+    const team = `at most ${count(row.max_hunters, "hunter")}`;
+    const needs = needsText(row) ? `Needs ${needsText(row)} and ${team}.` : `For ${team}.`;
+    const reward = row.min_reward_coppers > 0 && h("p", {}, "Minimum reward: ", coins(row.min_reward_coppers));
+    const renown = row.renown > 0 && h("p", {}, `The rank gives ${renownText(row.renown)}.`);
+    return [
+      seal(row.key),
+      h("div", {}, h("p", {}, h("strong", {}, `${rankTitle(row.name)}. `), needs), reward, renown),
+    ];
   }
-  const lowest = rules().quest_ranks.at(-1);
-  const advice =
-    objective.type === "escort"
-      ? `Goods must be worth at least ${moneyText(lowest?.min_goods_price_coppers ?? 0)}.`
-      : `A monster must have at least ${lowest?.min_monster_power} power.`;
-  return [seal(null), h("div", {}, h("p", {}, h("strong", {}, "No rank yet. "), advice))];
+  return [seal(null), h("div", {}, h("p", {}, h("strong", {}, "No rank yet. "), leastOf(objective)))];
+}
+
+/**
+ * What an objective of this type needs to have any rank.
+ * @param {Objective} objective
+ */
+function leastOf({ type }) {
+  for (const { herb_rarity: rarity, min_goods_price_coppers: price, min_monster_power: power } of ranks()) {
+    if (type === "gathering" && rarity) return `A herb must be at least ${rarity}.`;
+    if (type === "escort" && typeof price === "number") return `Goods must be worth at least ${moneyText(price)}.`;
+    if (type === "subjugation" && typeof power === "number") return `A monster must have at least ${powerText(power)}.`;
+  }
+  return "The rulebook no longer has a rank for this.";
 }

@@ -1,5 +1,5 @@
 import { api, getTagged } from "../api/client.js";
-import { POTION_SIZES, wareName } from "../game/gear.js";
+import { isSold, POTION_SIZES, WARE_KINDS, wareName } from "../game/gear.js";
 import { isolated, optionsOf, quoted } from "../game/words.js";
 import { onItemAsSeen } from "../parts/seen.js";
 import { confirmDialog, formDialog } from "../ui/dialog.js";
@@ -43,7 +43,7 @@ function itemFields(item) {
   const kind = choiceField({
     name: "ware.kind",
     label: "Ware",
-    options: optionsOf(["potion", "gear"]),
+    options: optionsOf(WARE_KINDS.filter((sort) => isSold(sort) || sort === saved?.kind)),
     value: saved?.kind,
   });
   const size = selectField({

@@ -1,6 +1,7 @@
 import { api } from "../api/client.js";
 import { seal } from "../art/seal.js";
-import { rules } from "../game/rules.js";
+import { suitsParties } from "../game/rules.js";
+import { needsText } from "../game/terms.js";
 import { count, isolated, quoted } from "../game/words.js";
 import { ago } from "../parts/clock.js";
 import { coins } from "../parts/coins.js";
@@ -48,15 +49,14 @@ function questAndSuggestions(close) {
       lead: seal(quest.rank, "small"),
       title: quest.title,
       detail: [
-        `${isolated(quest.objective.name)} · ${quest.min_power} power · at most ${count(quest.max_hunters, "hunter")} · `,
+        `${isolated(quest.objective.name)} · `,
+        needsText(quest) && `${needsText(quest)} · `,
+        `at most ${count(quest.max_hunters, "hunter")} · `,
         coins(quest.reward_coppers),
         " · posted ",
         ago(quest.created_at),
       ],
-      end:
-        quest.max_hunters < rules().party.min_members
-          ? tag("Solo only")
-          : button("Choose", () => suggestFor(quest), { about: quest.title }),
+      end: suitsParties(quest) ? button("Choose", () => suggestFor(quest), { about: quest.title }) : tag("Solo only"),
     }),
   });
   return columns(quests.element, answer);

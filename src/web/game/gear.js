@@ -1,9 +1,12 @@
+import { rulebook } from "./rulebook.js";
 import { capitalised, figure } from "./words.js";
 
 /** @import { CharacterGear, Piece, ShopItem, Slot } from "../api/types.js" */
 
 /** @type {Slot[]} */
 export const SLOTS = ["head", "torso", "arm", "leg", "foot"];
+
+export const WARE_KINDS = /** @type {const} */ (["potion", "gear"]);
 
 export const POTION_SIZES = /** @type {const} */ (["small", "medium", "large"]);
 
@@ -27,4 +30,12 @@ export function pieceStats({ defense, stamina_decrease: stamina, speed_increase:
 /** @param {ShopItem["ware"]} ware */
 export function wareName(ware) {
   return ware.kind === "potion" ? `${capitalised(ware.size)} potion` : ware.name;
+}
+
+/**
+ * Whether the rulebook has a use for this kind of ware.
+ * @param {ShopItem["ware"]["kind"]} kind
+ */
+export function isSold(kind) {
+  return kind === "potion" ? rulebook().heroes : rulebook().gear;
 }

@@ -1,12 +1,26 @@
-import { rules } from "./rules.js";
+// The numbers of heroes, which are the same in every guild.
 
-/** @import { PotionSize } from "../api/types.js" */
+import { fetchOrThrow, jsonOf } from "../api/problem.js";
+
+/** @import { PotionSize, Rules } from "../api/types.js" */
+
+/** @type {Rules | undefined} */
+let rules;
+
+export async function loadHeroRules() {
+  rules ??= await jsonOf(await fetchOrThrow("/rules", {}));
+}
+
+function heroRules() {
+  if (!rules) throw new Error("The rules are used before they are loaded.");
+  return rules.heroes;
+}
 
 export function experienceToLevel() {
-  return rules().heroes.level_up_over;
+  return heroRules().level_up_over;
 }
 
 /** @param {PotionSize} size */
 export function potionHealing(size) {
-  return rules().heroes.potion_healing[size];
+  return heroRules().potion_healing[size];
 }

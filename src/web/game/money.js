@@ -1,36 +1,63 @@
-import { rules } from "./rules.js";
-import { figure } from "./words.js";
+import { rulebook } from "./rulebook.js";
+import { figure, isolated } from "./words.js";
 
-/** @typedef {{ gold: number, silver: number, copper: number }} Coins */
+/** @import { Coin } from "../api/types.js" */
+
+const METALS = ["platinum", "gold", "electrum", "silver", "copper"];
+
+/** The coins that amounts are written in, greatest first. */
+export function shownCoins() {
+  return rulebook().currency.filter((coin) => coin.shown);
+}
 
 /**
  * @param {number} coppers Not negative.
- * @returns {Coins}
+ * @param {Coin[]} [currency]
+ * @returns {[coin: Coin, amount: number][]}
  */
-export function splitCoins(coppers) {
-  const { coppers_per_gold: perGold, coppers_per_silver: perSilver } = rules();
-  const change = coppers % perGold;
-  const copper = change % perSilver;
-  return { gold: (coppers - change) / perGold, silver: (change - copper) / perSilver, copper };
-}
-
-/** @param {Coins} coins */
-export function joinCoins({ gold, silver, copper }) {
-  return gold * rules().coppers_per_gold + silver * rules().coppers_per_silver + copper;
+export function splitCoins(coppers, currency = shownCoins()) {
+  let left = coppers;
+  return currency.map((coin) => {
+    const amount = (left - (left % coin.coppers)) / coin.coppers;
+    left %= coin.coppers;
+    return [coin, amount];
+  });
 }
 
 /**
  * The piles of coins in an amount, largest first and without empty ones.
  * @param {number} coppers
- * @returns {[metal: string, amount: number][]}
+ * @param {Coin[]} [currency]
  */
-export function pilesOf(coppers) {
-  const piles = Object.entries(splitCoins(Math.abs(coppers))).filter(([, amount]) => amount > 0);
-  return piles.length ? piles : [["copper", 0]];
+export function pilesOf(coppers, currency) {
+  const all = splitCoins(Math.abs(coppers), currency);
+  return coppers ? all.filter(([, amount]) => amount > 0) : all.slice(-1);
 }
 
-/** @param {number} coppers */
-export function moneyText(coppers) {
-  const piles = pilesOf(coppers).map(([metal, amount]) => `${figure(amount)} ${metal}`);
-  return (coppers < 0 ? "-" : "") + piles.join(" ");
+/** @param {[Coin, number]} pile */
+export function pileText([coin, amount]) {
+  return `${figure(amount)} ${isolated(amount === 1 ? coin.name : coin.plural)}`;
+}
+
+/**
+ * @param {number} coppers
+ * @param {Coin[]} [currency]
+ */
+export function moneyText(coppers, currency) {
+  return (coppers < 0 ? "-" : "") + pilesOf(coppers, currency).map(pileText).join(" ");
+}
+
+/** The name of the coin that every amount is counted in. */
+export function leastCoinName() {
+  return isolated(shownCoins().at(-1)?.name);
+}
+
+/**
+ * What a coin is drawn in: the metal that it is named for, or else one that suits its worth.
+ * @param {Coin} coin
+ */
+export function metalOf(coin) {
+  const spellings = [coin.name, ...coin.symbols].join(" ").toLowerCase();
+  const place = shownCoins().findIndex(({ name }) => name === coin.name);
+  return METALS.find((metal) => spellings.includes(metal)) ?? ["gold", "silver"][place] ?? "copper";
 }

@@ -1,8 +1,22 @@
-import { optionsOf } from "./words.js";
+import { rulebook } from "./rulebook.js";
+import { isolated } from "./words.js";
 
 /** @import { GuildEvent, Quest } from "../api/types.js" */
 
-export const QUEST_TYPES = optionsOf(/** @type {const} */ (["gathering", "escort", "subjugation"]));
+export const QUEST_TYPES = /** @type {const} */ (["gathering", "escort", "subjugation", "custom"]);
+
+/** The types that this guild posts. */
+export function questTypes() {
+  return QUEST_TYPES.filter((type) => rulebook().quest_types.includes(type));
+}
+
+/**
+ * What sort of quest it is, in a word.
+ * @param {Quest["objective"]} objective
+ */
+export function kindOf(objective) {
+  return objective.type === "custom" ? isolated(objective.kind) : objective.type;
+}
 
 export const STATE_NAMES = {
   available: "On the board",

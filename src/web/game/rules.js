@@ -1,48 +1,57 @@
-// Previews for forms, worked out from GET /rules. The server has the last word on everything here.
+// Previews for forms, worked out from the guild's rulebook. The server has the last word on everything here.
 
-import { fetchOrThrow, jsonOf } from "../api/problem.js";
+import { ranks, rulebook } from "./rulebook.js";
 
-/** @import { Objective, Rules } from "../api/types.js" */
+/** @import { Objective } from "../api/types.js" */
 
-/** @type {Rules | undefined} */
-let rulebook;
-
-export async function loadRules() {
-  rulebook ??= await jsonOf(await fetchOrThrow("/rules", {}));
-}
-
-export function rules() {
-  if (!rulebook) throw new Error("The rules are used before they are loaded.");
-  return rulebook;
-}
+export const RARITIES = /** @type {const} */ (["rare", "epic", "legendary", "mythical"]);
 
 /** @param {number} power */
 export function hunterRankOf(power) {
-  return rules().hunter_ranks.find((row) => power >= row.min_power && power <= row.max_power)?.rank;
+  return power <= rulebook().max_power ? ranks().findLast((rank) => power >= rank.min_hunter_power) : undefined;
 }
 
 export function powerRange() {
-  const ranks = rules().hunter_ranks;
-  return { min: Math.min(...ranks.map((row) => row.min_power)), max: Math.max(...ranks.map((row) => row.max_power)) };
+  return { min: ranks()[0]?.min_hunter_power ?? 0, max: rulebook().max_power };
 }
 
 /**
- * The requirements of the rank that this objective has, if it has one.
+ * The renown that brings a power, in a guild where renown does.
+ * @param {number} power
+ */
+export function renownAt(power) {
+  return rulebook().renown_for_power?.[power - powerRange().min - 1] ?? 0;
+}
+
+/**
+ * The power that this much renown brings, in a guild where renown does.
+ * @param {number} renown
+ */
+export function powerAt(renown) {
+  return powerRange().min + (rulebook().renown_for_power ?? []).filter((step) => step <= renown).length;
+}
+
+/**
+ * The rank that this objective has, if it has one.
  * @param {Objective} objective
  */
 export function questRankOf(objective) {
-  return rules().quest_ranks.find((row) => {
-    if (objective.type === "gathering") return objective.rarity === row.herb_rarity;
-    if (objective.type === "escort") return objective.price_coppers >= row.min_goods_price_coppers;
-    if (objective.type === "custom") return objective.rank === row.rank;
-    return objective.power >= row.min_monster_power;
+  return ranks().findLast(({ key, herb_rarity: rarity, min_goods_price_coppers: price, min_monster_power: power }) => {
+    if (objective.type === "custom") return objective.rank === key;
+    if (objective.type === "gathering") return rarity && RARITIES.indexOf(objective.rarity) >= RARITIES.indexOf(rarity);
+    if (objective.type === "escort") return objective.price_coppers >= (price ?? Infinity);
+    return objective.power >= (power ?? Infinity);
   });
 }
 
 /** @param {{ power: number }} hunter */
 export function mayJoinParty({ power }) {
-  const lowest = rules().hunter_ranks.find((row) => row.rank === rules().party.min_member_rank);
-  return power >= (lowest?.min_power ?? 0);
+  return power >= (ranks().find((rank) => rank.key === rulebook().party.min_member_rank)?.min_hunter_power ?? 0);
+}
+
+/** @param {{ max_hunters: number }} terms Of a quest or a rank. */
+export function suitsParties(terms) {
+  return terms.max_hunters >= rulebook().party.min_members;
 }
 
 /**
@@ -51,12 +60,27 @@ export function mayJoinParty({ power }) {
  */
 export function partyOutlook(members) {
   const power = members.reduce((sum, member) => sum + member.power, 0);
-  const ranks = rules()
-    .quest_ranks.filter((row) => row.max_hunters >= rules().party.min_members)
-    .map((row) => ({
-      ...row,
-      missingPower: Math.max(0, row.min_power - power),
-      tooMany: members.length > row.max_hunters,
+  const outlook = ranks()
+    .filter(suitsParties)
+    .map((rank) => ({
+      ...rank,
+      missingPower: Math.max(0, rank.min_power - power),
+      hasWeakMember: members.some((member) => member.power < rank.min_power_each),
+      tooMany: members.length > rank.max_hunters,
     }));
-  return { power, ranks };
+  return { power, ranks: outlook };
+}
+
+/**
+ * Why hunters who can take no quest together cannot.
+ * @param {{ power: number }[]} members
+ */
+export function whyIdle(members) {
+  const isStrongEnough = ranks().some(
+    (rank) =>
+      members.every(({ power }) => power >= rank.min_power_each) && partyOutlook(members).power >= rank.min_power,
+  );
+  return isStrongEnough
+    ? "it is too large for the ranks that it is strong enough for"
+    : "it is too weak for every rank";
 }

@@ -50,6 +50,14 @@ export function count(amount, noun) {
 }
 
 /**
+ * @param {number} least
+ * @param {number} most
+ */
+export function rangeText(least, most) {
+  return least === most ? figure(least) : `${figure(least)} to ${figure(most)}`;
+}
+
+/**
  * @param {string[]} names Users' text.
  * @param {(string | undefined)[]} [asides] For each name, more of it to put in brackets.
  */

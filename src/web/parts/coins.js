@@ -1,9 +1,9 @@
-import { moneyText, pilesOf } from "../game/money.js";
+import { metalOf, moneyText, pilesOf, pileText } from "../game/money.js";
 import { figure } from "../game/words.js";
 import { h } from "../ui/dom.js";
 
 /**
- * An amount as piles of coins. Each coin bears its metal's initial, so that colour is not the only clue.
+ * An amount as piles of coins.
  * @param {number} coppers
  * @param {{ signed?: boolean }} [options]
  */
@@ -14,6 +14,17 @@ export function coins(coppers, { signed = false } = {}) {
     "span",
     { class: signed ? `coins ${direction}` : "coins", role: "img", "aria-label": text, title: text },
     signed && (coppers < 0 ? "−" : "+"),
-    pilesOf(coppers).map(([metal, amount]) => h("span", "pile", figure(amount), h("span", `coin ${metal}`))),
+    pilesOf(coppers).map(pile),
   );
+}
+
+/**
+ * Colour is never the only clue: a coin bears its metal's initial if that is its name, and is named if not.
+ * @param {[import("../api/types.js").Coin, number]} pile
+ */
+function pile([coin, amount]) {
+  const metal = metalOf(coin);
+  return coin.name === metal
+    ? h("span", "pile", figure(amount), h("span", `coin ${metal}`))
+    : h("span", "pile", h("span", `coin blank ${metal}`), pileText([coin, amount]));
 }

@@ -1,6 +1,7 @@
 import { icon } from "../art/icons.js";
 import { moneyText } from "../game/money.js";
 import { isRelease } from "../game/quests.js";
+import { powerText } from "../game/terms.js";
 import { capitalised, figure, isolated, listed } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { link, rows } from "../ui/layout.js";
@@ -14,7 +15,9 @@ import { ago } from "./clock.js";
 /** @type {Record<string, IconName>} */
 const ICONS = {
   guild: "hall",
+  rulebook: "book",
   hunter: "hunter",
+  "hunter.grew": "spark",
   party: "party",
   quest: "scroll",
   "quest.completed": "flag",
@@ -42,8 +45,10 @@ const hero = (data) => [hunter(data), `’s ${capitalised(data.class)}`];
 /** @type {Record<string, (data: EventData, event: GuildEvent) => Child>} */
 const SENTENCES = {
   "guild.updated": () => "The guild’s charter was amended.",
+  "rulebook.updated": () => "The rulebook was amended.",
   "hunter.created": (data) => [hunter(data), " joined the guild."],
   "hunter.updated": (data) => [hunter(data), "’s guild card was amended."],
+  "hunter.grew": (data) => [hunter(data), ` reached ${powerText(data.power)}.`],
   "hunter.deleted": (data) => [hunter(data), " left the guild."],
   "party.created": (data) => [named(data.party_name), ` was formed of ${listed(data.member_names)}.`],
   "party.updated": (data) => [named(data.party_name), " was changed."],
@@ -53,7 +58,12 @@ const SENTENCES = {
   "quest.deleted": (data) => [named(data.title), " was torn up."],
   "quest.taken": (data) => [taker(data), " took ", quest(data), "."],
   "quest.submitted": (data) => [taker(data), " submitted ", quest(data), " for review."],
-  "quest.completed": (data) => [taker(data), " completed ", quest(data), ` for ${data.reward_text}.`],
+  "quest.completed": (data) => [
+    taker(data),
+    " completed ",
+    quest(data),
+    data.reward_coppers ? ` for ${moneyText(data.reward_coppers)}.` : ".",
+  ],
   "quest.rejected": (data) => [quest(data), " was sent back to ", taker(data), "."],
   "quest.abandoned": (data, event) =>
     isRelease(event)
@@ -81,7 +91,10 @@ const SENTENCES = {
   "shop.item_created": (data) => ["The shop now sells ", named(data.item_name), "."],
   "shop.item_updated": (data) => ["The shop changed its offer of ", named(data.item_name), "."],
   "shop.item_deleted": (data) => ["The shop stopped selling ", named(data.item_name), "."],
-  "shop.purchased": (data) => [hunter(data), ` bought ${isolated(data.item_name)} for ${data.price_text}.`],
+  "shop.purchased": (data) => [
+    hunter(data),
+    ` bought ${isolated(data.item_name)} for ${moneyText(data.price_coppers)}.`,
+  ],
   "api_key.created": (data) => ["The key ", named(data.api_key_name), " was made."],
   "api_key.deleted": (data) => ["The key ", named(data.api_key_name), " was revoked."],
   "import.completed": (data) =>

@@ -1,6 +1,7 @@
 import { api } from "../api/client.js";
 import { seal } from "../art/seal.js";
 import { abandonQuest, submitQuest } from "../dialogs/quest-actions.js";
+import { renownText } from "../game/terms.js";
 import { isolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -58,7 +59,7 @@ export function hunterQuests(id, asMaster) {
         const href = hrefOf(quest);
         return {
           key: quest.id,
-          lead: seal(quest.rank, "small"),
+          lead: seal(quest.rank, "small", quest.rank_name),
           title: href ? link(href, quest.title) : quest.title,
           detail: [
             isolated(quest.status),
@@ -70,6 +71,7 @@ export function hunterQuests(id, asMaster) {
             "div",
             "amounts",
             coins(quest.share_coppers),
+            quest.renown > 0 && h("small", "soft", renownText(quest.renown)),
             quest.taken_by?.kind === "party" && h("small", "soft", `${shareLabel} of `, coins(quest.reward_coppers)),
           ),
         };

@@ -5,6 +5,7 @@ import { api } from "../api/client.js";
 import { serverNow } from "../api/clock.js";
 import { ApiError } from "../api/problem.js";
 import { isRelease } from "../game/quests.js";
+import { powerText } from "../game/terms.js";
 import { capitalised, figure, isolated, quoted } from "../game/words.js";
 import { toast } from "../ui/toast.js";
 
@@ -20,7 +21,9 @@ const NEWS = {
     isRelease(event) || event.actor?.via
       ? `The Guild Master released you from ${quoted(title)}. It is back on the board.`
       : `${isolated(event.actor?.name)} gave up ${quoted(title)} for your party.`,
-  "quest.completed": ({ title }) => `${quoted(title)} is complete, and you have been paid.`,
+  "quest.completed": ({ title, reward_coppers: reward }) =>
+    `${quoted(title)} is complete${reward ? ", and you have been paid" : ""}.`,
+  "hunter.grew": ({ power }) => `You have reached ${powerText(power)}!`,
   "hero.leveled_up": (hero) => `Your ${capitalised(hero.class)} has reached level ${figure(hero.level)}!`,
   "hero.fainted": (hero) => `Your ${capitalised(hero.class)} has fainted, and is gone. Create a new one under Hero.`,
 };
@@ -71,7 +74,7 @@ export function tellNews(id, signal) {
  */
 async function concerns(id, { type, actor, data }) {
   const { hunter_id: owner, taken_by: holder } = /** @type {EventData} */ (data);
-  if (type.startsWith("hero.")) return owner === id;
+  if (type.startsWith("hero.") || type === "hunter.grew") return owner === id;
   const isOwnDeed = actor?.kind === "hunter" && actor.id === id && !actor.via;
   if (!holder || (isOwnDeed && type !== "quest.expired")) return false;
   if (holder.kind === "hunter") return holder.id === id;

@@ -1,9 +1,10 @@
 import { icon } from "../art/icons.js";
 import { seal } from "../art/seal.js";
 import { moneyText } from "../game/money.js";
-import { STATE_NAMES } from "../game/quests.js";
+import { kindOf, STATE_NAMES } from "../game/quests.js";
+import { isMark, needsText, powerWord, renownWord } from "../game/terms.js";
 import { durationText } from "../game/time.js";
-import { count, figure, isolated } from "../game/words.js";
+import { capitalised, count, figure, isolated } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { facts, link } from "../ui/layout.js";
 import { countdown } from "./clock.js";
@@ -29,24 +30,27 @@ export const NOTICES_PER_PAGE = 12;
 export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
   const limit = quest.time_limit_seconds;
   const isRunning = quest.state === "taken" && quest.due_at;
+  const isSaidByTitle = quest.objective.type === "custom" && quest.objective.name === quest.title.trim();
   const sheet = h(
     "article",
     { class: "sheet", "aria-label": quest.title },
     h(
       "div",
       "sheet-kind",
-      icon(quest.objective.type === "custom" ? "scroll" : quest.objective.type),
-      quest.objective.type,
-      seal(quest.rank),
+      icon(quest.objective.type),
+      kindOf(quest.objective) || "quest",
+      seal(quest.rank, "medium", quest.rank_name),
     ),
     h("h3", { dir: "auto" }, href ? link(href, quest.title) : quest.title),
-    h("p", "objective", objectiveOf(quest.objective)),
+    !isSaidByTitle && h("p", "objective", objectiveOf(quest.objective)),
     quest.description && excerpt(quest.title, quest.description, "story"),
     facts([
-      ["Needs", `${figure(quest.min_power)} power`],
+      ["Rank", !isMark(quest.rank_name) && quest.rank_name],
+      ["Needs", needsText(quest)],
       ["Team", quest.max_hunters === 1 ? "1 hunter" : `up to ${count(quest.max_hunters, "hunter")}`],
       ["Time", isRunning && quest.due_at ? countdown(quest.due_at) : limit && durationText(limit, 4)],
       ["Review", quest.needs_review && "before payment"],
+      [capitalised(renownWord()), quest.renown > 0 && `${figure(quest.renown)}${quest.max_hunters > 1 ? " each" : ""}`],
       ["Taken by", quest.taken_by?.name],
       ["Reward", share !== undefined && share !== quest.reward_coppers && coins(quest.reward_coppers)],
     ]),
@@ -102,7 +106,7 @@ function objectiveOf(objective) {
       return ["Escort ", target, `${destination} (worth ${moneyText(objective.price_coppers)}).`];
     }
     case "subjugation":
-      return ["Defeat ", target, ` (power ${figure(objective.power)}).`];
+      return ["Defeat ", target, ` (${powerWord()} ${figure(objective.power)}).`];
     default:
       return target;
   }

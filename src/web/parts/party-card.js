@@ -1,5 +1,7 @@
 import { seal } from "../art/seal.js";
-import { count, figure } from "../game/words.js";
+import { whyIdle } from "../game/rules.js";
+import { powerText, totalPowerText } from "../game/terms.js";
+import { capitalised, count } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { link, rows } from "../ui/layout.js";
 import { callout } from "../ui/states.js";
@@ -20,7 +22,7 @@ export function partyCard(party, asMaster) {
         "div",
         {},
         h("h3", {}, party.name),
-        h("p", "soft", `${figure(party.power)} power · ${count(party.members.length, "hunter")}`),
+        h("p", "soft", `${capitalised(totalPowerText(party.power))} · ${count(party.members.length, "hunter")}`),
       ),
     ),
     party.eligible_ranks.length
@@ -30,12 +32,12 @@ export function partyCard(party, asMaster) {
           "Can take",
           party.eligible_ranks.map((rank) => seal(rank, "small")),
         )
-      : callout("warning", "This party can take nothing: it is too large for the ranks that it is strong enough for."),
+      : callout("warning", `This party can take nothing: ${whyIdle(party.members)}.`),
     rows(party.members, (member) => ({
       key: member.id,
       lead: seal(member.rank, "small"),
       title: asMaster ? link(`#/hunters/${member.id}`, member.name) : member.name,
-      end: h("span", "soft", `${member.power} power`),
+      end: h("span", "soft", powerText(member.power)),
     })),
   ];
 }

@@ -1,5 +1,6 @@
 import { api } from "../api/client.js";
 import { seal } from "../art/seal.js";
+import { powerText } from "../game/terms.js";
 import { isolated } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { textField } from "../ui/fields.js";
@@ -56,6 +57,6 @@ export function hunterPicker({ freeOnly, action }) {
  * @returns {Row}
  */
 export function hunterRow({ id, rank, name, username, power }, end, partyName) {
-  const detail = [`${isolated(username)} · ${power} power`, partyName && ` · ${isolated(partyName)}`];
+  const detail = [`${isolated(username)} · ${powerText(power)}`, partyName && ` · ${isolated(partyName)}`];
   return { key: id, lead: seal(rank, "small"), title: name, detail, end };
 }

@@ -1,7 +1,10 @@
 import { api } from "../api/client.js";
 import { icon } from "../art/icons.js";
 import { seal } from "../art/seal.js";
-import { capitalised } from "../game/words.js";
+import { countsRenown, hasShop, rulebook } from "../game/rulebook.js";
+import { renownAt } from "../game/rules.js";
+import { powerText, powerWord, rankTitle, renownText, renownWord } from "../game/terms.js";
+import { capitalised, figure } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { facts, panel, rows } from "../ui/layout.js";
 import { live } from "../ui/live.js";
@@ -11,6 +14,7 @@ import { ago } from "./clock.js";
 import { coins } from "./coins.js";
 import { partyCard } from "./party-card.js";
 
+/** @import { Hunter } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 
 export const AFFECTS_MONEY = /^(money\.|quest\.completed|shop\.purchased|hunter\.)/;
@@ -34,7 +38,12 @@ export function pursePanel(id, ...actions) {
   const ledger = paged({
     follows: AFFECTS_MONEY,
     load: (cursor) => api.get("/hunters/{id}/ledger", { path: { id }, query: { cursor, limit: 10 } }),
-    empty: () => empty("book", "The ledger is blank", "Every reward, purchase and adjustment is written here."),
+    empty: () =>
+      empty(
+        "book",
+        "The ledger is blank",
+        `Every reward${hasShop() ? ", purchase" : ""} and adjustment is written here.`,
+      ),
     render: (entries) =>
       rows(entries, (entry) => ({
         key: entry.id,
@@ -57,24 +66,42 @@ export function pursePanel(id, ...actions) {
  */
 export function profilePanel(id, ...actions) {
   const profile = live({
-    follows: /^hunter\./,
+    follows: /^(hunter\.|quest\.completed)/,
     load: () => api.get("/hunters/{id}", { path: { id } }),
     render: (hunter) => [
       h(
         "div",
         "identity",
         seal(hunter.rank, "large"),
-        h("div", {}, h("h3", {}, hunter.name), h("p", "soft", `Rank ${hunter.rank} hunter`)),
+        h("div", {}, h("h3", {}, hunter.name), h("p", "soft", `${rankTitle(hunter.rank_name)} hunter`)),
       ),
       facts([
         ["Username", hunter.username],
-        ["Power", hunter.power],
+        [capitalised(powerWord()), figure(hunter.power)],
+        [capitalised(renownWord()), (countsRenown() || hunter.renown > 0) && figure(hunter.renown)],
         ["Gender", hunter.gender],
         ["Age", hunter.age],
       ]),
+      growth(hunter),
     ],
   });
   return panel("Guild card", profile.element, ...actions);
+}
+
+/**
+ * How far a hunter is on the way to the next power, in a guild where renown brings it.
+ * @param {Hunter} hunter
+ */
+export function growth({ power, renown, next_power_at: goal }) {
+  if (!rulebook().renown_for_power) return null;
+  if (typeof goal !== "number") return h("p", "soft", `${capitalised(powerText(power))} is the highest there is.`);
+  const start = renownAt(power);
+  return h(
+    "label",
+    "progress growth",
+    h("span", {}, h("strong", {}, renownText(goal - renown)), ` to ${powerText(power + 1)}`),
+    h("progress", { value: renown - start, max: goal - start }),
+  );
 }
 
 /**

@@ -1,5 +1,7 @@
-import { QUEST_TYPES } from "../game/quests.js";
-import { rules } from "../game/rules.js";
+import { questTypes } from "../game/quests.js";
+import { ranks } from "../game/rulebook.js";
+import { rankTitle } from "../game/terms.js";
+import { optionsOf } from "../game/words.js";
 import { selectField } from "../ui/fields.js";
 import { savedFilter, searchFilter, selectFilter } from "../ui/filters.js";
 import { empty } from "../ui/states.js";
@@ -8,22 +10,24 @@ import { empty } from "../ui/states.js";
 
 /** @param {{ remembered: boolean }} options Whether it starts from the value in the address. */
 export function rankFilter({ remembered } = { remembered: true }) {
-  /** @type {[Rank | "", string][]} */
-  const ranks = rules().quest_ranks.map(({ rank }) => [rank, `Rank ${rank}`]);
+  const options = ranks()
+    .map(({ key, name }) => /** @type {[Rank, string]} */ ([key, rankTitle(name)]))
+    .reverse();
   const value = remembered ? savedFilter("rank") : null;
-  return selectField({ name: "rank", label: "Rank", options: [["", "Any rank"], ...ranks], value });
+  return selectField({ name: "rank", label: "Rank", options: [["", "Any rank"], ...options], value });
 }
 
 export function questFilters() {
   const fields = {
-    q: searchFilter("Search by title", "or by target or destination"),
+    q: searchFilter("Search by title", questTypes().includes("escort") ? "or by target or destination" : "or by goal"),
     rank: rankFilter(),
-    type: selectFilter("type", "Type", [["", "Any type"], ...QUEST_TYPES]),
+    type: selectFilter("type", "Type", [["", "Any type"], ...optionsOf(questTypes())]),
   };
+  fields.type.element.hidden = questTypes().length === 1;
   const query = () => ({
     search: fields.q.read().trim() || undefined,
     rank: fields.rank.read() || undefined,
-    type: fields.type.read() || undefined,
+    type: (!fields.type.element.hidden && fields.type.read()) || undefined,
   });
   return { fields, query, isNarrowed: () => Object.values(query()).some(Boolean) };
 }

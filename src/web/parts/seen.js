@@ -21,7 +21,7 @@ import { figure, isolated, quoted } from "../game/words.js";
 export function questTerms({ state, objective, reward_coppers, time_limit_seconds, needs_review, ...quest }) {
   const holding = [quest.taken_by?.kind, quest.taken_by?.id, quest.taken_at];
   const result = state === "submitted" && quest.result;
-  return { state, holding, result, offer: [objective, reward_coppers, time_limit_seconds, needs_review] };
+  return { state, holding, result, offer: [objective, reward_coppers, time_limit_seconds, needs_review, quest.renown] };
 }
 
 /**

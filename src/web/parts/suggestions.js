@@ -1,5 +1,6 @@
 import { api } from "../api/client.js";
 import { nullOn } from "../api/problem.js";
+import { totalPowerText } from "../game/terms.js";
 import { count, isolated, listed } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -60,7 +61,7 @@ export function suggestionList(quest, { existing, possible, usernames }, onChose
   const ready = rows(existing.items, (party) => ({
     key: party.id,
     title: party.name,
-    detail: `${namesOf(party.members)} · ${party.power} power`,
+    detail: `${namesOf(party.members)} · ${totalPowerText(party.power)}`,
     end: button("Send party", () => take(quest, "party", party.members[0]?.id).then(onChosen), {
       about: party.name,
       terms: [questTerms(quest), party.members],
@@ -70,7 +71,7 @@ export function suggestionList(quest, { existing, possible, usernames }, onChose
     key: suggestion.members.map((member) => member.id).join(),
     title: namesOf(suggestion.members),
     detail: [
-      `${count(suggestion.members.length, "hunter")} · ${suggestion.power} power · `,
+      `${count(suggestion.members.length, "hunter")} · ${totalPowerText(suggestion.power)} · `,
       coins(suggestion.share_coppers),
       " each",
     ],

@@ -3,6 +3,8 @@ import { nullOn } from "../api/problem.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editHunter } from "../dialogs/hunter.js";
+import { rulebook } from "../game/rulebook.js";
+import { powerText, rankTitle } from "../game/terms.js";
 import { isolated } from "../game/words.js";
 import { gearSheet } from "../parts/gear.js";
 import { heroSheet } from "../parts/hero.js";
@@ -17,7 +19,7 @@ import { live } from "../ui/live.js";
 
 /** @import { Child } from "../ui/dom.js" */
 
-/** @type {{ path: string, label: string, content: (id: number) => Child }[]} */
+/** @type {{ path: string, label: string, content: (id: number) => Child, isInPlay?: () => boolean }[]} */
 const TABS = [
   {
     path: "",
@@ -33,8 +35,8 @@ const TABS = [
     label: "Can take",
     content: (id) => [recommendedBoard("Solo", "solo", id), recommendedBoard("With their party", "party", id)],
   },
-  { path: "hero", label: "Hero", content: (id) => heroSheet(id, true) },
-  { path: "gear", label: "Gear", content: (id) => gearSheet(id, true) },
+  { path: "hero", label: "Hero", content: (id) => heroSheet(id, true), isInPlay: () => rulebook().heroes },
+  { path: "gear", label: "Gear", content: (id) => gearSheet(id, true), isInPlay: () => rulebook().gear },
 ];
 
 /**
@@ -42,7 +44,8 @@ const TABS = [
  * @param {string} path
  */
 export function hunterScreen(id, path) {
-  const current = TABS.find((tab) => tab.path === path);
+  const inPlay = TABS.filter((tab) => tab.isInPlay?.() ?? true);
+  const current = inPlay.find((tab) => tab.path === path);
   if (!current) return null;
   const head = live({
     follows: /^(hunter|party)\./,
@@ -52,13 +55,16 @@ export function hunterScreen(id, path) {
         ? missing("hunter")
         : pageHead(
             hunter.name,
-            [`Rank ${hunter.rank} · ${hunter.power} power`, hunter.party && ` · ${isolated(hunter.party.name)}`],
+            [
+              `${rankTitle(hunter.rank_name)} · ${powerText(hunter.power)}`,
+              hunter.party && ` · ${isolated(hunter.party.name)}`,
+            ],
             button("Edit", () => editHunter(id), { icon: "quill" }),
             button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
           ),
   });
   head.element.classList.add("subject");
-  const tabs = TABS.map((tab) =>
+  const tabs = inPlay.map((tab) =>
     h("a", { href: `#/hunters/${id}/${tab.path}`, "aria-current": tab === current && "page" }, tab.label),
   );
   return [

@@ -2,6 +2,7 @@ import { api } from "../api/client.js";
 import { seal } from "../art/seal.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editHunter, enrolHunter } from "../dialogs/hunter.js";
+import { powerText } from "../game/terms.js";
 import { isolated } from "../game/words.js";
 import { coins } from "../parts/coins.js";
 import { AFFECTS_MONEY } from "../parts/profile.js";
@@ -50,7 +51,7 @@ function hunterRow({ id, name, username, rank, power, party, money_coppers: mone
     key: id,
     lead: seal(rank),
     title: link(`#/hunters/${id}`, name),
-    detail: [isolated(username), ` · ${power} power`, party && ` · ${isolated(party.name)}`],
+    detail: [isolated(username), ` · ${powerText(power)}`, party && ` · ${isolated(party.name)}`],
     end: [
       coins(money),
       button("Edit", () => editHunter(id), { tone: "bare", icon: "quill", about: name }),

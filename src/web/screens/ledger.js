@@ -1,6 +1,8 @@
 import { api } from "../api/client.js";
 import { explain } from "../api/problem.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
+import { leastCoinName } from "../game/money.js";
+import { hasShop } from "../game/rulebook.js";
 import { capitalised, count, isolated, withNamesIsolated } from "../game/words.js";
 import { ago } from "../parts/clock.js";
 import { coins } from "../parts/coins.js";
@@ -23,12 +25,17 @@ export function ledgerScreen() {
   const transfers = paged({
     follows: AFFECTS_MONEY,
     load: (cursor) => api.get("/ledger", { query: { cursor, limit: 15 } }),
-    empty: () => empty("book", "No coin has moved yet", "Rewards, purchases and adjustments are written here."),
+    empty: () =>
+      empty(
+        "book",
+        "No coin has moved yet",
+        `Rewards${hasShop() ? ", purchases" : ""} and adjustments are written here.`,
+      ),
     render: (items) => rows(items, transferRow),
   });
   const adjust = buttonRow(button("Adjust treasury", () => adjustMoney(), { icon: "purse" }));
   return [
-    pageHead("The ledger", "Every copper that has moved, from where and to whom."),
+    pageHead("The ledger", `Every ${leastCoinName()} that has moved, from where and to whom.`),
     columns(
       [panel("Treasury", [treasury.element, adjust]), auditPanel()],
       panel("Transfers", transfers.element),
@@ -72,7 +79,8 @@ function auditPanel() {
 
 /** @param {Audit} audit */
 function verdict({ balanced, problems }) {
-  if (balanced) return callout("good", h("strong", {}, "The books balance."), " No copper is lost or doubled.");
+  if (balanced)
+    return callout("good", h("strong", {}, "The books balance."), ` No ${leastCoinName()} is lost or doubled.`);
   return callout(
     "bad",
     h("strong", {}, `The audit found ${count(problems.length, "problem")}.`),

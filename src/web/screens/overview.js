@@ -2,6 +2,7 @@ import { api } from "../api/client.js";
 import { seal } from "../art/seal.js";
 import { postQuest } from "../dialogs/quest.js";
 import { abandonQuest, reviewButtons } from "../dialogs/quest-actions.js";
+import { rulebook } from "../game/rulebook.js";
 import { isolated } from "../game/words.js";
 import { activityChart } from "../parts/chart.js";
 import { ago, countdown } from "../parts/clock.js";
@@ -89,11 +90,13 @@ function activity() {
     ["30", "Last 30 days"],
     ["90", "Last 90 days"],
   ]);
+  // A guild that has named no zone of its own sees its days by the reader's clock.
+  const offset = rulebook().time_zone === "UTC" ? -new Date().getTimezoneOffset() : undefined;
   const chart = live({
     follows: /^quest\.(completed|deleted)/,
     load: () =>
       api.get("/guild/activity", {
-        query: { days: Number(days.read()), utc_offset_minutes: -new Date().getTimezoneOffset() },
+        query: { days: Number(days.read()), utc_offset_minutes: offset },
         isSlow: true,
       }),
     render: activityChart,

@@ -3,9 +3,11 @@ import { nullOn } from "../api/problem.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { abandonQuest, reviewButtons, submitForHolder, takeForHunter } from "../dialogs/quest-actions.js";
 import { editQuest } from "../dialogs/quest.js";
-import { isHeld, STATE_NAMES } from "../game/quests.js";
-import { rules } from "../game/rules.js";
+import { isHeld, kindOf, STATE_NAMES } from "../game/quests.js";
+import { suitsParties } from "../game/rules.js";
+import { isMark, rankText, rankTitle } from "../game/terms.js";
 import { momentText } from "../game/time.js";
+import { capitalised } from "../game/words.js";
 import { missing } from "../parts/missing.js";
 import { notice, noticeList, remark } from "../parts/notice.js";
 import { loadSuggestions, suggestionList } from "../parts/suggestions.js";
@@ -24,8 +26,8 @@ export function questScreen(id) {
     async load() {
       const quest = await api.get("/quests/{id}", { path: { id } }).catch(nullOn("not_found"));
       if (!quest) return null;
-      const suitsParties = quest.state === "available" && quest.max_hunters >= rules().party.min_members;
-      return { quest, suggestions: suitsParties ? await loadSuggestions(id) : null };
+      const wantsParty = quest.state === "available" && suitsParties(quest);
+      return { quest, suggestions: wantsParty ? await loadSuggestions(id) : null };
     },
     render: (loaded) => (loaded ? questPage(loaded) : missing("quest")),
   });
@@ -37,7 +39,7 @@ function questPage({ quest, suggestions }) {
   return [
     pageHead(
       quest.title,
-      `A rank ${quest.rank} ${quest.objective.type} quest.`,
+      summaryOf(quest),
       button("Edit", () => editQuest(quest.id), { icon: "quill" }),
       !isHeld(quest) && button("Delete", () => askToDelete("quests", quest.id), { icon: "trash" }),
     ),
@@ -47,6 +49,12 @@ function questPage({ quest, suggestions }) {
       "wide-second",
     ),
   ];
+}
+
+/** @param {Quest} quest */
+function summaryOf({ rank_name: name, objective }) {
+  if (isMark(name) && objective.type !== "custom") return `A ${rankText(name)} ${objective.type} quest.`;
+  return [rankTitle(name), capitalised(kindOf(objective))].filter(Boolean).join(" · ");
 }
 
 /** @param {Quest} quest */

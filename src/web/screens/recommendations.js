@@ -1,8 +1,17 @@
+import { api } from "../api/client.js";
+import { seal } from "../art/seal.js";
+import { rulebook } from "../game/rulebook.js";
+import { powerText, rankTitle, renownText } from "../game/terms.js";
+import { capitalised } from "../game/words.js";
+import { growth } from "../parts/profile.js";
 import { recommendedBoard } from "../parts/taking.js";
 import { button } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
 import { pageHead } from "../ui/layout.js";
+import { live } from "../ui/live.js";
 
-export function recommendationsScreen() {
+/** @param {number} id The hunter. */
+export function recommendationsScreen(id) {
   const partyBoard = recommendedBoard("With your party", "party");
   partyBoard.tabIndex = -1;
   function showPartyBoard() {
@@ -15,7 +24,31 @@ export function recommendationsScreen() {
       "Every notice here is yours for the taking, the best paid first.",
       button("Go to party quests", showPartyBoard, { icon: "party" }),
     ),
+    rulebook().renown_for_power && standing(id),
     recommendedBoard("Solo", "solo"),
     partyBoard,
   ];
+}
+
+/** @param {number} id */
+function standing(id) {
+  const { element } = live({
+    follows: /^(hunter\.|quest\.completed)/,
+    load: () => api.get("/hunters/{id}", { path: { id } }),
+    render: (hunter) => [
+      h(
+        "div",
+        "identity",
+        seal(hunter.rank),
+        h(
+          "div",
+          {},
+          h("h2", {}, capitalised(powerText(hunter.power))),
+          h("p", "soft", `${rankTitle(hunter.rank_name)} · ${renownText(hunter.renown)}`),
+        ),
+      ),
+      growth(hunter),
+    ],
+  });
+  return h("section", { class: "panel standing", "aria-label": "Your progress" }, element);
 }

@@ -2,7 +2,7 @@ import { api } from "../api/client.js";
 import { icon } from "../art/icons.js";
 import { flask } from "../art/portraits.js";
 import { deleteShopItem, editShopItem, stockShopItem } from "../dialogs/shop-item.js";
-import { wareName } from "../game/gear.js";
+import { isSold, WARE_KINDS, wareName } from "../game/gear.js";
 import { potionHealing } from "../game/heroes.js";
 import { moneyText } from "../game/money.js";
 import { capitalised, figure, isolated } from "../game/words.js";
@@ -19,6 +19,9 @@ import { toast } from "../ui/toast.js";
 
 /** @param {number | null} hunterId Null for the Guild Master. */
 export function shopScreen(hunterId) {
+  const goods = WARE_KINDS.filter(isSold)
+    .map((kind) => (kind === "potion" ? "potions" : kind))
+    .join(" and ");
   const shelves = paged({
     follows: /^(shop\.|money\.|quest\.completed)/,
     async load(cursor) {
@@ -29,12 +32,12 @@ export function shopScreen(hunterId) {
       return { ...page, items: page.items.map((item) => ({ item, buyer })) };
     },
     empty: () =>
-      h("div", "panel", empty("shop", "The shelves are empty", "The Guild Master stocks them with potions and gear.")),
+      h("div", "panel", empty("shop", "The shelves are empty", `The Guild Master stocks them with ${goods}.`)),
     render: (items) => h("ul", "wares", items.map(wareCard)),
   });
   const stock = hunterId === null && button("Stock an item", stockShopItem, { tone: "primary", icon: "plus" });
   return [
-    pageHead("The guild shop", "Potions and gear. Every coin spent goes to the treasury.", stock),
+    pageHead("The guild shop", `${capitalised(goods)}. Every coin spent goes to the treasury.`, stock),
     h("div", "awning"),
     shelves.element,
   ];
@@ -71,6 +74,7 @@ function wareCard({ item, buyer }) {
  */
 function buyControl(item, buyer) {
   const name = wareName(item.ware);
+  if (!isSold(item.ware.kind)) return h("p", "shortfall", "No longer sold");
   const shortfall = item.price_coppers - buyer.money_coppers;
   if (shortfall > 0 && item.stock !== 0) return h("p", "shortfall", `You are ${moneyText(shortfall)} short`);
   async function buy() {

@@ -3,6 +3,10 @@ import { announceChange } from "../api/changes.js";
 import { downloadSheet, uploadSheet } from "../api/files.js";
 import { ApiError, explain } from "../api/problem.js";
 import { icon } from "../art/icons.js";
+import { pilesOf, pileText, shownCoins } from "../game/money.js";
+import { questTypes } from "../game/quests.js";
+import { countsRenown } from "../game/rulebook.js";
+import { powerWord, renownWord } from "../game/terms.js";
 import { capitalised, count, figure, isolated, listed, optionsOf, withNamesIsolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h, setChildren } from "../ui/dom.js";
@@ -16,12 +20,7 @@ import { callout } from "../ui/states.js";
 
 const ERRORS_SHOWN = 100;
 
-const COLUMNS = {
-  hunters:
-    "Columns: username, name, power, gender, age, party, external_id, money. A known username updates that hunter.",
-  quests:
-    "Columns: title, type, target, rarity, price, power, reward, external_id. A known external_id updates that quest.",
-};
+const OBJECTIVE_COLUMNS = { gathering: "rarity", escort: "price", subjugation: "power", custom: "rank, kind" };
 
 /** @type {[string, string][]} */
 const EXPORTS = [
@@ -41,12 +40,32 @@ export function spreadsheetsScreen() {
   const advice = h(
     "p",
     "hint",
-    "An export of hunters or quests can be edited and imported again. Write money with its unit, like 2g 50s.",
+    `An export of hunters or quests can be edited and imported again. Write money with its unit, like ${moneyExample()}.`,
   );
   return [
     pageHead("Spreadsheets", "Bring a whole campaign in, or take the books home."),
     columns(panel("Import", importer()), panel("Export", [exports, advice]), "wide-first"),
   ];
+}
+
+/** @param {Upload["kind"]} kind */
+function columnsOf(kind) {
+  const renown = countsRenown() ? `, ${renownWord()}` : "";
+  if (kind === "hunters") {
+    return `Columns: username, name, ${powerWord()}${renown}, gender, age, party, external_id, money. A known username updates that hunter.`;
+  }
+  const objective = questTypes().map((type) => OBJECTIVE_COLUMNS[type]);
+  return `Columns: title, type, target, ${objective.join(", ")}, reward${renown}, external_id. A known external_id updates that quest.`;
+}
+
+/** Such as "2g 50s", or "2 gp 5 sp". */
+function moneyExample() {
+  const [first, second] = shownCoins();
+  const coppers =
+    2 * (first?.coppers ?? 1) + (first && second ? Math.floor(first.coppers / second.coppers / 2) * second.coppers : 0);
+  return pilesOf(coppers)
+    .map(([coin, amount]) => (coin.symbols[0]?.length === 1 ? amount + coin.symbols[0] : pileText([coin, amount])))
+    .join(" ");
 }
 
 function importer() {
@@ -56,7 +75,7 @@ function importer() {
     options: optionsOf(/** @type {const} */ (["hunters", "quests"])),
   });
   const input = h("input", { type: "file", accept: ".csv,.tsv,.txt,text/csv" });
-  const columnHint = h("span", {}, COLUMNS[kind.read()]);
+  const columnHint = h("span", {}, columnsOf(kind.read()));
   const outcome = h("div", { class: "stack", role: "status", tabindex: -1 });
   const inputs = h(
     "fieldset",
@@ -92,7 +111,7 @@ function importer() {
   }
 
   inputs.addEventListener("change", () => {
-    columnHint.textContent = COLUMNS[kind.read()];
+    columnHint.textContent = columnsOf(kind.read());
     const file = input.files?.[0];
     if (file) void send({ kind: kind.read(), file, key: randomKey() }, true);
     else setChildren(outcome);

@@ -1,6 +1,7 @@
 // Labelled inputs. `name` is the API's name for the value, which is how a server's error finds its field.
 
-import { joinCoins, moneyText, splitCoins } from "../game/money.js";
+import { metalOf, moneyText, shownCoins, splitCoins } from "../game/money.js";
+import { capitalised } from "../game/words.js";
 import { h, uniqueId } from "./dom.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
@@ -29,9 +30,13 @@ const wordings = new WeakMap();
  */
 export function inUnitsOf(field, message) {
   const say = wordings.get(field);
-  const amounts =
-    /(?<=\b(?:from|to|least|most|than|not) )-?\d+\b(?!,\d| (?:gold|silver|copper)\b)(?: coppers| \(.*?\))?/g;
-  return say ? message.replace(amounts, (amount) => say(parseInt(amount))) : message;
+  if (!say) return message;
+  const names = shownCoins().flatMap((coin) => [coin.name, coin.plural]);
+  const amounts = /(?<=\b(?:from|to|least|most|than|not) )-?\d+\b(?!,\d)(?: coppers| \(.*?\))?/g;
+  return message.replace(amounts, (amount, at) => {
+    const rest = message.slice(at + amount.length);
+    return names.some((name) => rest.startsWith(` ${name}`)) ? amount : say(parseInt(amount));
+  });
 }
 
 /**
@@ -142,14 +147,14 @@ export function checkField(spec) {
 /**
  * One amount typed in several units, such as gold, silver and copper.
  * @param {Spec} spec
- * @param {[unit: string, value: number | undefined][]} units
+ * @param {[unit: string, value: number | undefined, metal?: string][]} units
  * @param {(amount: number) => string} say Puts an amount of the smallest unit into these.
  * @returns {Field<number[] | null>} Null while every box is blank.
  */
 export function unitsField(spec, units, say) {
-  const boxes = units.map(([unit, value]) => {
+  const boxes = units.map(([unit, value, metal]) => {
     const input = h("input", { type: "number", inputmode: "numeric", min: 0, placeholder: 0, value });
-    return { input, label: h("label", { class: "unit", "data-unit": unit.toLowerCase() }, input, h("span", {}, unit)) };
+    return { input, label: h("label", { class: "unit", "data-metal": metal }, input, h("span", {}, unit)) };
   });
   const labels = boxes.map((box) => box.label);
   const element = grouped(spec, h("div", "units", labels));
@@ -161,27 +166,25 @@ export function unitsField(spec, units, say) {
 }
 
 /**
+ * It keeps the coins that it was opened with, so what was typed means the same if the rulebook changes meanwhile.
  * @param {Spec & { value?: number | null }} spec
  * @returns {Field<number | null>} Coppers.
  */
 export function moneyField(spec) {
-  const coins = typeof spec.value === "number" ? splitCoins(spec.value) : undefined;
+  const currency = shownCoins();
   const field = unitsField(
     spec,
-    [
-      ["Gold", coins?.gold],
-      ["Silver", coins?.silver],
-      ["Copper", coins?.copper],
-    ],
-    moneyText,
+    splitCoins(spec.value ?? 0).map(([coin, amount]) => [
+      // An abbreviation such as gp is left as it is written.
+      coin.plural.length > 2 ? capitalised(coin.plural) : coin.plural,
+      typeof spec.value === "number" ? amount : undefined,
+      metalOf(coin),
+    ]),
+    (coppers) => moneyText(coppers, currency),
   );
   return {
     element: field.element,
-    read() {
-      const typed = field.read();
-      const [gold = 0, silver = 0, copper = 0] = typed ?? [];
-      return typed && joinCoins({ gold, silver, copper });
-    },
+    read: () => field.read()?.reduce((sum, amount, index) => sum + amount * (currency[index]?.coppers ?? 0), 0) ?? null,
   };
 }
 

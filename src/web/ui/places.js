@@ -46,6 +46,17 @@ export function followAddress(showScreen, signal) {
   arrive(true);
 }
 
+/**
+ * Draws the screen anew, at the same page of each list and the same height.
+ * @param {() => void} showScreen
+ */
+export function redrawInPlace(showScreen) {
+  save({ scroll: scrollY });
+  listsOnScreen = 0;
+  showScreen();
+  void scrollOnceLoaded(current);
+}
+
 /** @param {Visit} visit */
 async function scrollOnceLoaded(visit) {
   const { scroll } = visit.place;
