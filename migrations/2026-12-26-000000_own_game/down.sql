@@ -7,6 +7,20 @@ BEGIN
     END LOOP;
 END $$;
 
+ALTER TABLE events DROP second_audience;
+ALTER TABLE event_outbox DROP second_audience;
+DROP FUNCTION close_party_offers CASCADE;
+DROP TABLE offers, invitations;
+DROP TRIGGER revoke_old_tokens ON sign_ins;
+ALTER TABLE refresh_tokens DROP CONSTRAINT refresh_tokens_sign_in_id_guild_id_fkey,
+    ADD FOREIGN KEY (sign_in_id, guild_id) REFERENCES sign_ins ON DELETE CASCADE;
+ALTER TABLE sign_ins DROP minted, DROP makers;
+ALTER TABLE ledger DROP actor_name;
+ALTER TABLE idempotency_records DROP relied_on;
+ALTER TABLE api_keys DROP permissions;
+ALTER TABLE users DROP permissions, DROP player_id, DROP retired;
+ALTER TABLE guilds DROP public_board;
+
 ALTER TABLE quests DROP tier, DROP renown;
 ALTER TABLE quests RENAME target_detail TO destination;
 CREATE INDEX board_by_reward ON quests (ascii(rank), guild_id, (-reward), id) WHERE state = 'available';

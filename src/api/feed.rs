@@ -87,7 +87,8 @@ pub async fn open(
     }
     // Subscribing first leaves no gap between what is read from the database and what is handed over live.
     let live = state.feed.0.subscribe();
-    let head = state.with_db(service::event::now).await?;
+    // The hunter whom it acts as is read again, in case they changed before the stream's first event.
+    let (head, caller) = state.with_db(move |db| Ok((service::event::now(db)?, caller.acting_anew(db)?))).await?;
     let (out, mut body) = mpsc::channel(1);
     let position = after.map_or(head, |after| after.min(head));
     let listener = Listener { state, caller, position, out, last_sent: Instant::now() };
@@ -143,8 +144,12 @@ impl Listener {
     async fn catch_up(&mut self) -> Option<()> {
         loop {
             let (caller, window) = (self.caller.clone(), Window { limit: BATCH, after: Some(Key::id(self.position)) });
-            let page =
-                self.state.with_db(move |db| service::event::list(db, &caller, Order::Asc, window)).await.ok()?;
+            let read = move |db: &mut _| {
+                let caller = caller.acting_anew(db)?;
+                Ok((service::event::list(db, &caller, Order::Asc, window)?, caller))
+            };
+            let page;
+            (page, self.caller) = self.state.with_db(read).await.ok()?;
             self.deliver(&frames(page.items).ok()?).await?;
             if page.next.is_none() {
                 return Some(());
@@ -158,6 +163,10 @@ impl Listener {
             if frame.entry.position > self.position && service::event::is_visible(&self.caller, &frame.entry) {
                 text.push_str(&frame.text);
                 self.position = frame.entry.position;
+                if service::event::may_change_rights(&self.caller, &frame.entry) {
+                    let caller = self.caller.clone();
+                    self.caller = self.state.with_db(move |db| caller.acting_anew(db)).await.ok()?;
+                }
             }
         }
         self.send(text).await

@@ -31,6 +31,7 @@ pub struct Config {
     pub is_demo: bool,
     pub cors_origins: Vec<String>,
     pub trusted_proxies: Vec<IpNet>,
+    pub public_url: Option<String>,
 }
 
 /// Longer than the 60 seconds for which proxies and clients commonly keep a connection, so that they close it first.
@@ -43,10 +44,17 @@ pub async fn serve(
     ready: impl FnOnce(),
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> anyhow::Result<()> {
-    let Config { database, connections, signing_key, operator_key, is_demo, cors_origins, trusted_proxies } = config;
+    let Config { database, connections, signing_key, operator_key, is_demo, cors_origins, trusted_proxies, public_url } =
+        config;
     let hall = Hall::new(database, u32::from(connections) + chores::RESERVED_CONNECTIONS, &signing_key)?;
     let operator_key_hash = operator_key.as_deref().map(secret::hash);
-    let state = Data::new(State::new(hall, connections.into(), operator_key_hash, trusted_proxies));
+    let state = Data::new(State::new(
+        hall,
+        connections.into(),
+        operator_key_hash,
+        trusted_proxies,
+        public_url.unwrap_or_default(),
+    ));
     chores::start(&state).await?;
 
     let document = Data::new(Document::build(is_demo)?);

@@ -132,7 +132,7 @@ async fn import<N: Need>(call: Call<May<N>, Upload>, import: Import<N>) -> Outco
         content = String, content_type = "text/csv",
         example = "username,name,power,party,money\nsable,Sable Reed,72,Night Owls,2g 50s\ntam,Tam Holt,55,Night Owls,\n",
     ),
-    responses((status = 200, body = ImportReport), (status = 409, description = "username_taken external_id_taken")),
+    responses((status = 200, body = ImportReport), (status = 403, description = "own_affair"), (status = 409, description = "username_taken external_id_taken")),
 )]
 #[post("/imports/hunters")]
 async fn import_hunters(call: Call<May<Roster>, Upload>) -> Outcome {

@@ -28,6 +28,8 @@ pub struct State {
     pub metrics: Metrics,
     pub operator_key_hash: Option<[u8; 32]>,
     pub trusted_proxies: Vec<IpNet>,
+    /// With no slash at its end; empty if the operator has given none.
+    pub public_url: String,
     /// Turns true when the server begins to shut down.
     pub closing: watch::Sender<bool>,
     pub database_gate: Gate,
@@ -41,6 +43,7 @@ impl State {
         connections: usize,
         operator_key_hash: Option<[u8; 32]>,
         trusted_proxies: Vec<IpNet>,
+        public_url: String,
     ) -> Self {
         // Half of the cores, so that logins leave the rest to other requests.
         let hashers = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 4));
@@ -50,6 +53,7 @@ impl State {
             metrics: Metrics::default(),
             operator_key_hash,
             trusted_proxies,
+            public_url,
             closing: watch::Sender::new(false),
             database_gate: Gate::new(connections, MAX_WAITING_FOR_DATABASE),
             hash_gate: Gate::new(hashers, MAX_WAITING_TO_HASH),

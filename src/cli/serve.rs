@@ -53,6 +53,9 @@ pub struct Args {
     #[arg(long, env = "GUILDHALL_CORS_ORIGIN", value_delimiter = ',', value_parser = origin, value_name = "ORIGIN")]
     cors_origin: Vec<String>,
 
+    /// The address at which people reach this server, such as https://guild.example, for the links of invitations
+    #[arg(long, env = "GUILDHALL_PUBLIC_URL", value_parser = public_url, value_name = "URL")]
+    public_url: Option<String>,
     /// Believe X-Forwarded-For from this address or network (repeatable)
     #[arg(long, env = "GUILDHALL_TRUSTED_PROXY", value_delimiter = ',', value_parser = network, value_name = "ADDRESS")]
     trusted_proxy: Vec<IpNet>,
@@ -79,6 +82,13 @@ fn origin(text: &str) -> Result<String, &'static str> {
     } else {
         Err("an origin is a scheme and a host, such as https://game.example, or *")
     }
+}
+
+fn public_url(text: &str) -> Result<String, &'static str> {
+    let url = text.trim().trim_end_matches('/');
+    let is_plain =
+        |uri: ureq::http::Uri| matches!(uri.scheme_str(), Some("http" | "https")) && !url.contains(['@', '?', '#']);
+    url.parse().is_ok_and(is_plain).then(|| url.to_owned()).ok_or("expected an address such as https://guild.example")
 }
 
 fn network(text: &str) -> Result<IpNet, &'static str> {
@@ -117,6 +127,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         is_demo,
         cors_origins: args.cors_origin,
         trusted_proxies: args.trusted_proxy,
+        public_url: args.public_url,
     };
     let ready =
         || say(&format!("{accounts}The web app is at /, and Swagger UI at /docs/.\nlistening on http://{address}"));

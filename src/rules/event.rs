@@ -10,6 +10,7 @@ use super::{
     hunter::HunterPower,
     ids::{GuildId, UserId},
     money::Coppers,
+    offer::{Offer, OfferKind},
     party::Party,
     progress::TakenBy,
     quest::Quest,
@@ -24,6 +25,7 @@ use super::{
 pub enum Audience {
     Guild,
     Hunter(UserId),
+    Pair(UserId, UserId),
     Office,
 }
 
@@ -109,6 +111,16 @@ events! {
     }
     PurchaseEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { Purchased = "shop.purchased" }
     ApiKeyEvent, |_| Audience::Office, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
+    InvitationEvent, |_| Audience::Office, {
+        InvitationCreated = "invitation.created",
+        InvitationUsed = "invitation.used",
+        InvitationDeleted = "invitation.deleted",
+    }
+    OfferEvent, |data| Audience::Pair(UserId(data.from_id), UserId(data.to_id)), {
+        OfferCreated = "offer.created",
+        OfferAccepted = "offer.accepted",
+        OfferClosed = "offer.closed",
+    }
     ImportEvent, |_| Audience::Guild, { ImportCompleted = "import.completed" }
 }
 
@@ -286,6 +298,43 @@ pub struct ApiKeyEvent {
     pub api_key_name: String,
 }
 
+/// The data of `invitation.*` events.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct InvitationEvent {
+    /// Null for the roster's links, which are one event.
+    pub invitation_id: Option<i64>,
+    pub links: usize,
+    /// Whom it is for, or who joined by it.
+    pub hunter_id: Option<i64>,
+    pub hunter_name: Option<String>,
+}
+
+/// The data of `offer.*` events.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct OfferEvent {
+    pub offer_id: i64,
+    pub kind: OfferKind,
+    pub from_id: i64,
+    pub from_name: String,
+    pub to_id: i64,
+    pub to_name: String,
+    pub party_name: Option<String>,
+}
+
+impl From<&Offer> for OfferEvent {
+    fn from(offer: &Offer) -> Self {
+        Self {
+            offer_id: offer.id.0,
+            kind: offer.proposal.kind,
+            from_id: offer.from.id.0,
+            from_name: offer.from.profile.name.to_string(),
+            to_id: offer.to.id.0,
+            to_name: offer.to.profile.name.to_string(),
+            party_name: offer.party_name().map(Name::to_string),
+        }
+    }
+}
+
 /// The data of `import.completed`.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct ImportEvent {
@@ -315,7 +364,7 @@ pub struct Principal {
 pub struct Actor {
     #[serde(flatten)]
     pub principal: Principal,
-    /// The Guild Master or key that acted as this hunter.
+    /// The Guild Master, key, officer or player who acted as this hunter.
     pub via: Option<Principal>,
 }
 
@@ -332,6 +381,7 @@ impl View {
         match (self, audience) {
             (Self::All, _) | (_, Audience::Guild) => true,
             (Self::Public(own), Audience::Hunter(hunter)) => own == Some(hunter),
+            (Self::Public(own), Audience::Pair(one, other)) => own == Some(one) || own == Some(other),
             (Self::Public(_), Audience::Office) => false,
         }
     }

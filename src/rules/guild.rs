@@ -21,6 +21,7 @@ pub struct Guild {
     pub name: Name,
     pub master: GuildMaster,
     pub treasury: Coppers,
+    pub public_board: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -50,6 +51,7 @@ impl Charter {
 pub struct GuildChanges {
     pub name: Change<Name>,
     pub master: Change<MasterChanges>,
+    pub public_board: Change<bool>,
 }
 
 #[derive(Debug, Clone)]
@@ -62,6 +64,7 @@ pub struct MasterChanges {
 impl Guild {
     pub fn apply(&mut self, changes: &GuildChanges) {
         changes.name.apply(&mut self.name);
+        changes.public_board.apply(&mut self.public_board);
         if let Change::Set(master) = &changes.master {
             master.name.apply(&mut self.master.name);
             master.gender.apply(&mut self.master.gender);

@@ -3,6 +3,7 @@
 use super::{
     ids::{PartyId, UserId},
     money::Coppers,
+    permission::Permissions,
     refusal::{Code, FieldError, Refusal},
     rulebook::{Might, Rank, Renown, Rules},
     text::{ExternalId, Gender, Metadata, Name, Username},
@@ -115,6 +116,43 @@ pub struct Hunter {
     pub profile: Profile,
     pub money: Coppers,
     pub party: Option<Membership>,
+    pub station: Station,
+}
+
+/// A hunter's place among the guild's people.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Station {
+    pub permissions: Permissions,
+    /// The hunter whose further character this is.
+    pub player: Option<UserId>,
+    pub retired: bool,
+}
+
+/// A hunter as a request names them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Named {
+    Id(UserId),
+    External(ExternalId),
+}
+
+impl Named {
+    pub const PREFIX: &str = "external:";
+
+    pub fn not_found(&self) -> Refusal {
+        match self {
+            Self::Id(id) => Code::NotFound.because(format!("There is no hunter {id}.")),
+            Self::External(id) => Code::HunterNotFound.because(format!("No hunter has the external_id \"{id}\".")),
+        }
+    }
+}
+
+impl std::fmt::Display for Named {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Id(id) => id.fmt(f),
+            Self::External(id) => write!(f, "{}{id}", Self::PREFIX),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -138,7 +176,13 @@ impl Hunter {
         }
     }
 
-    pub fn may_be_deleted(&self, on_solo_quest: bool) -> Result<(), Refusal> {
+    pub fn check_active(&self) -> Result<(), Refusal> {
+        let retired = || Code::Retired.because(format!("{} is retired, and can be in no party.", self.profile.name));
+        if self.station.retired { Err(retired()) } else { Ok(()) }
+    }
+
+    /// By being deleted, or by retiring.
+    pub fn may_leave_play(&self, on_solo_quest: bool) -> Result<(), Refusal> {
         let name = &self.profile.name;
         if let Some(party) = &self.party {
             let detail = format!("{name} is in {}. Take them out of the party, or delete it, first.", party.name);

@@ -28,6 +28,8 @@ ids!(
     QuestId,
     GearId,
     ItemId,
+    InvitationId,
+    OfferId,
     /// A sign-in or an API key. They share one sequence, so one list of revocations serves both.
     CredentialId
 );

@@ -88,6 +88,8 @@ pub struct Transfer {
     pub movement: Movement,
     /// The purse of its hunter afterwards.
     pub hunter_balance: Option<Coppers>,
+    /// Who made it, by the name that they had then.
+    pub by: Option<Name>,
     pub created_at: DateTime<Utc>,
 }
 

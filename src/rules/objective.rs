@@ -5,7 +5,7 @@ use super::{
     refusal::FieldError,
     rulebook::{Rank, RankRules, Rulebook, Rules},
     text::Name,
-    value::{Bounded, word_enum},
+    value::{Bounded, Word, word_enum},
 };
 
 word_enum! {
@@ -101,8 +101,16 @@ pub fn check_type(quest_type: QuestType, book: &Rulebook) -> Result<(), FieldErr
     if book.quest_types.contains(&quest_type) {
         return Ok(());
     }
-    let allowed: Vec<_> = book.quest_types.iter().map(QuestType::to_string).collect();
-    Err(FieldError::new("type", format!("must be one of {} in this guild, not {quest_type}", allowed.join(", "))))
+    Err(FieldError::new("type", format!("{} in this guild, not {quest_type}", choice_of_types(book))))
+}
+
+/// Reads any type, but suggests only those that the guild posts.
+pub fn type_named(text: &str, book: &Rulebook) -> Result<QuestType, String> {
+    QuestType::parse(text).map_err(|_| choice_of_types(book))
+}
+
+fn choice_of_types(book: &Rulebook) -> String {
+    format!("must be one of {}", Vec::from_iter(book.quest_types.iter().map(QuestType::to_string)).join(", "))
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -85,6 +85,7 @@ pub fn check_rank(name: &Name, power: HunterPower) -> Result<(), Refusal> {
 
 /// Whether these hunters may make up the party, which is `None` while it is being founded.
 pub fn check_recruits(hunters: &[Hunter], party: Option<PartyId>) -> Result<(), Refusal> {
+    hunters.iter().try_for_each(Hunter::check_active)?;
     hunters.iter().try_for_each(|hunter| check_rank(&hunter.profile.name, hunter.profile.power))?;
     hunters.iter().try_for_each(|hunter| match &hunter.party {
         Some(other) if Some(other.id) != party => Err(Code::HunterInParty.because(format!(
@@ -113,6 +114,13 @@ impl Party {
     pub fn rank(&self) -> Rank {
         let team = self.team();
         self.rules.rank_at(self.rules.highest(|rank| team.is_strong_enough(rank)).unwrap_or(0))
+    }
+
+    pub fn check_room(&self) -> Result<(), Refusal> {
+        let most = self.rules.party.max_members;
+        let full =
+            || Code::PartyFull.because(format!("{} is full: a party has {most} members at most.", self.banner.name));
+        if self.team().hunters < most { Ok(()) } else { Err(full()) }
     }
 
     pub fn member_ids(&self) -> Vec<UserId> {

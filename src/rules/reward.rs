@@ -10,7 +10,7 @@ use super::{
     outcome::{HeroChange, HunterChange, Outcome},
     quest::Quest,
     rulebook::{Might, Rules, fixed::HEROES},
-    text::Name,
+    text::{ExternalId, Name},
 };
 
 /// Each hunter's equal share, and the coppers left over for the treasury.
@@ -26,6 +26,8 @@ pub struct Holder {
     pub name: Name,
     pub version: Version,
     pub might: Might,
+    pub player: Option<UserId>,
+    pub external_id: Option<ExternalId>,
     pub hero: Option<(Hero, Version)>,
 }
 
@@ -114,6 +116,8 @@ mod tests {
             name: Name::stored("Aria"),
             version: Version(1),
             might: Might { power: 50, renown: 0 },
+            player: None,
+            external_id: None,
             hero: class.map(|class| (Hero::new(class, &HEROES), Version(1))),
         };
         for (rank, gains) in [(c, [100, 150, 0]), (b, [250, 375, 0]), (a, [500, 750, 0]), (s, [1000, 1500, 0])] {

@@ -59,6 +59,7 @@ impl Team {
 
 #[derive(Debug, Clone, Copy)]
 enum Obstacle {
+    Retired,
     NotInParty,
     SoloQuestActive,
     TooMany,
@@ -75,6 +76,8 @@ pub struct Taker {
     /// The state of each quest that they hold alone.
     pub solo_quests: Vec<QuestState>,
     pub party: Option<TakerParty>,
+    pub retired: bool,
+    pub player: Option<UserId>,
     pub rules: Rules,
     /// If not, refusals name them.
     pub is_listening: bool,
@@ -106,23 +109,22 @@ impl Taker {
         }
     }
 
-    /// The ranks that they are strong enough for, alone or with their party, whatever they hold now.
-    pub fn ranks_within_reach(&self) -> Vec<Rank> {
-        let teams = [Mode::Solo, Mode::Party].map(|mode| self.team(mode));
-        self.rules.all_ranks().filter(|rank| teams.iter().flatten().any(|team| team.may_go(rank))).collect()
+    /// Whether they are strong enough for the rank, alone or with their party, whatever they hold now.
+    pub fn can_reach(&self, rank: &Rank) -> bool {
+        [Mode::Solo, Mode::Party].into_iter().filter_map(|mode| self.team(mode)).any(|team| team.may_go(rank))
     }
 
     /// All that keeps this hunter from an available quest of the rank, in order.
     fn obstacles(&self, mode: Mode, rank: Rank) -> impl Iterator<Item = Obstacle> {
         let shortfalls = self.team(mode).map(|team| team.shortfalls(&rank));
-        self.obstacle_to_every_rank(mode).into_iter().chain(shortfalls.into_iter().flatten())
+        self.obstacles_to_every_rank(mode).chain(shortfalls.into_iter().flatten())
     }
 
-    fn obstacle_to_every_rank(&self, mode: Mode) -> Option<Obstacle> {
-        match mode {
+    fn obstacles_to_every_rank(&self, mode: Mode) -> impl Iterator<Item = Obstacle> {
+        self.retired.then_some(Obstacle::Retired).into_iter().chain(match mode {
             Mode::Solo => (count(&self.solo_quests) >= self.rules.max_solo_quests).then_some(Obstacle::SoloQuestActive),
             Mode::Party => self.party.is_none().then_some(Obstacle::NotInParty),
-        }
+        })
     }
 
     pub fn reasons_against(&self, quest: &Quest, mode: Mode) -> Vec<Refusal> {
@@ -153,7 +155,7 @@ impl Taker {
         if !ranks.is_empty() {
             return Ok(ranks);
         }
-        Err(match self.obstacle_to_every_rank(mode) {
+        Err(match self.obstacles_to_every_rank(mode).next() {
             Some(obstacle) => self.explain(obstacle, mode, self.rules.rank_at(0)),
             None => self.no_eligible_rank(mode),
         })

@@ -1,20 +1,32 @@
-//! Who is calling, and what that entitles them to. A use case names what it needs by one of the types here, and this
-//! is the only place that can make them. Nothing is allowed by the absence of something.
+//! Who is calling, and what that entitles them to. A use case names what it needs by one of the types here, and only
+//! this module can make them. Nothing is allowed by the absence of something.
 
-use std::{marker::PhantomData, ops::Deref};
+mod acting;
+mod officer;
+mod roles;
 
+use std::{
+    ops::Deref,
+    sync::{Arc, atomic::AtomicI64},
+};
+
+pub use self::{
+    acting::{Claim, Contender},
+    roles::{Confidant, KeyKeeper, May, Need, Person, Player, need},
+};
 use super::{Db, Error, Result, hall::Hall, keyring::KnownKey};
 use crate::{
     rules::{
         event::{Actor, ActorKind, Principal, View},
         guild::Role,
+        hunter::Named,
         ids::{CredentialId, GuildId, UserId},
         permission::{Permission, Permissions},
         refusal::{Code, Refusal},
         rulebook::Rules,
         text::Name,
     },
-    store,
+    store::{self, sign_in::SignIn},
 };
 
 /// A token or a key that holds. With its guild's rules it makes a `Caller`.
@@ -25,9 +37,16 @@ pub struct Credentials {
     pub(super) signed_in_as: UserId,
     pub(super) credential: CredentialId,
     sender: Sender,
-    permissions: Permissions,
+    granted: Permissions,
     /// In seconds since 1970. A key has none.
     expires_at: Option<i64>,
+}
+
+#[derive(Debug, Clone)]
+enum Sender {
+    Master,
+    Hunter,
+    Key(Name),
 }
 
 /// Anyone signed in.
@@ -36,6 +55,10 @@ pub struct Caller {
     credentials: Credentials,
     rules: Rules,
     acting_as: Option<UserId>,
+    /// Those of this request, which under `Act-As-Hunter` are fewer than were granted.
+    permissions: Permissions,
+    /// What the request has turned out to need beyond its route's permission. A replay needs the same.
+    relied_on: Arc<AtomicI64>,
 }
 
 impl Deref for Caller {
@@ -46,90 +69,16 @@ impl Deref for Caller {
     }
 }
 
-#[derive(Debug, Clone)]
-enum Sender {
-    Master,
-    Hunter,
-    Key(Name),
-}
-
-/// A permission, as a type.
-pub trait Need: Clone + Send + 'static {
-    const PERMISSION: Permission;
-}
-
-pub mod need {
-    macro_rules! needs {
-        ($($name:ident),*) => {$(
-            #[derive(Debug, Clone)]
-            pub enum $name {}
-
-            impl super::Need for $name {
-                const PERMISSION: super::Permission = super::Permission::$name;
-            }
-        )*};
-    }
-    needs!(Read, Quests, Review, Roster, Rewards, Act, Settings);
-}
-
-/// Someone who has that permission.
-#[derive(Debug, Clone)]
-pub struct May<N>(Caller, PhantomData<N>);
-
-/// A hunter in their own affairs, or someone who has that permission in them.
-#[derive(Debug, Clone)]
-pub struct Confidant<N> {
-    caller: Caller,
-    hunter: UserId,
-    need: PhantomData<N>,
-}
-
-/// A hunter.
-#[derive(Debug, Clone)]
-pub struct Player {
-    caller: Caller,
-    hunter: UserId,
-}
-
-/// A hunter, or someone acting as one who has not been looked up yet. A step of a quest loads its hunter anyway, so
-/// it spares that round trip, and calls `confirm` only before it refuses.
-#[derive(Debug, Clone)]
-pub struct Contender(Player);
-
-/// Someone who signed in, and not an API key.
-#[derive(Debug, Clone)]
-pub struct Person(Caller);
-
-/// The Guild Master in person.
-#[derive(Debug, Clone)]
-pub struct KeyKeeper(Caller);
-
-macro_rules! deref_to_caller {
-    ($([$($generic:ident)?] $role:ty => $field:tt),*) => {$(
-        impl$(<$generic>)? Deref for $role {
-            type Target = Caller;
-
-            fn deref(&self) -> &Caller {
-                &self.$field
-            }
-        }
-    )*};
-}
-deref_to_caller!(
-    [N] May<N> => 0, [N] Confidant<N> => caller, [] Player => caller, [] Contender => 0, [] Person => 0, [] KeyKeeper => 0
-);
-
 pub fn unauthorized(detail: &str) -> Refusal {
     Code::Unauthorized.because(detail)
 }
 
 /// `action` reads on from "may".
 pub(super) fn lacks(permission: Permission, action: &str) -> Error {
-    let detail = format!("Only the Guild Master, or someone with the permission \"{permission}\", may {action}.");
-    Code::Forbidden.because(detail).into()
+    forbidden(&format!("Only the Guild Master, or someone with the permission \"{permission}\", may {action}."))
 }
 
-fn forbidden(detail: &str) -> Error {
+pub(super) fn forbidden(detail: &str) -> Error {
     Code::Forbidden.because(detail).into()
 }
 
@@ -138,26 +87,67 @@ impl Credentials {
     pub fn from_access_token(hall: &Hall, token: &str) -> Result<Self> {
         let claims = hall.signer.verify(token)?;
         if hall.bulletin.revokes(claims.sid) {
-            return Err(unauthorized("This sign-in has ended. Sign in again.").into());
+            return Err(unauthorized(
+                "This sign-in has ended, or its permissions have changed. Refresh it or sign in again.",
+            )
+            .into());
         }
-        Ok(Self { expires_at: Some(claims.exp), ..Self::new(claims.guild, claims.user()?, claims.role, claims.sid) })
+        let sign_in = SignIn {
+            guild: claims.guild,
+            id: claims.sid,
+            user: claims.user()?,
+            role: claims.role,
+            permissions: claims.permissions,
+        };
+        Ok(Self { expires_at: Some(claims.exp), ..Self::of(&sign_in) })
     }
 
     pub fn from_api_key(KnownKey { guild, master, key }: KnownKey) -> Self {
-        Self { sender: Sender::Key(key.name), ..Self::new(guild, master, Role::GuildMaster, key.id) }
+        let sender = Sender::Key(key.name);
+        Self { guild, signed_in_as: master, credential: key.id, sender, granted: key.permissions, expires_at: None }
+    }
+
+    pub(super) fn of(sign_in: &SignIn) -> Self {
+        let (sender, granted) = match sign_in.role {
+            Role::GuildMaster => (Sender::Master, Permissions::ALL),
+            Role::Hunter => (Sender::Hunter, sign_in.permissions),
+        };
+        Self {
+            guild: sign_in.guild,
+            signed_in_as: sign_in.user,
+            credential: sign_in.id,
+            sender,
+            granted,
+            expires_at: None,
+        }
     }
 
     /// For the server's own work on a user's behalf.
-    pub(super) fn new(guild: GuildId, user: UserId, role: Role, credential: CredentialId) -> Self {
-        let (sender, permissions) = match role {
-            Role::GuildMaster => (Sender::Master, Permissions::ALL),
-            Role::Hunter => (Sender::Hunter, Permissions::NONE),
-        };
-        Self { guild, signed_in_as: user, credential, sender, permissions, expires_at: None }
+    pub(super) fn on_behalf_of(guild: GuildId, user: UserId, role: Role) -> Self {
+        Self::of(&SignIn { guild, id: CredentialId(0), user, role, permissions: Permissions::NONE })
     }
 
     pub fn under(self, rules: Rules) -> Caller {
-        Caller { credentials: self, rules, acting_as: None }
+        Caller { permissions: self.granted, credentials: self, rules, acting_as: None, relied_on: Arc::default() }
+    }
+
+    fn signed_in_hunter(&self) -> Option<UserId> {
+        matches!(self.sender, Sender::Hunter).then_some(self.signed_in_as)
+    }
+
+    pub(super) fn api_key(&self) -> Option<CredentialId> {
+        matches!(self.sender, Sender::Key(_)).then_some(self.credential)
+    }
+
+    /// Under whom an `Idempotency-Key` is kept. A key that may do everything shares the Guild Master's.
+    pub(super) fn owner_of_retries(&self) -> i64 {
+        self.api_key().filter(|_| !self.granted.cover(Permissions::ALL)).map_or(self.signed_in_as.0, |key| -key.0)
+    }
+
+    /// For a request that outlasts its first check.
+    pub fn is_still_signed_in(&self, hall: &Hall) -> bool {
+        self.expires_at.is_none_or(|expiry| chrono::Utc::now().timestamp() < expiry)
+            && !hall.bulletin.revokes(self.credential)
     }
 }
 
@@ -166,9 +156,13 @@ impl Caller {
         self.rules
     }
 
+    pub fn permissions(&self) -> Permissions {
+        self.permissions
+    }
+
     /// The hunter whose request this is, if any. Being none allows nothing.
     pub fn own_hunter(&self) -> Option<UserId> {
-        self.acting_as.or(matches!(self.sender, Sender::Hunter).then_some(self.signed_in_as))
+        self.acting_as.or(self.signed_in_hunter())
     }
 
     /// Whether "you" in an answer would mean this hunter. A key that acts for them passes the answer on.
@@ -182,58 +176,6 @@ impl Caller {
 
     pub(super) fn view_of_events(&self) -> View {
         if self.has(Permission::Read) { View::All } else { View::Public(self.own_hunter()) }
-    }
-
-    pub(super) fn api_key(&self) -> Option<CredentialId> {
-        matches!(self.sender, Sender::Key(_)).then_some(self.credential)
-    }
-
-    /// For a request that outlasts its first check.
-    pub fn is_still_signed_in(&self, hall: &Hall) -> bool {
-        self.expires_at.is_none_or(|expiry| chrono::Utc::now().timestamp() < expiry)
-            && !hall.bulletin.revokes(self.credential)
-    }
-
-    pub fn may<N: Need>(self) -> Result<May<N>> {
-        if self.has(N::PERMISSION) { Ok(May(self, PhantomData)) } else { Err(lacks(N::PERMISSION, "do this")) }
-    }
-
-    pub fn player(self) -> Result<Player> {
-        let hunter = self.own_hunter();
-        let hunter =
-            hunter.ok_or_else(|| forbidden("Only a hunter may do this. Send Act-As-Hunter to do it for one."))?;
-        Ok(Player { caller: self, hunter })
-    }
-
-    pub fn contender(self) -> Result<Contender> {
-        self.player().map(Contender)
-    }
-
-    pub fn person(self) -> Result<Person> {
-        match self.sender {
-            Sender::Master | Sender::Hunter => Ok(Person(self)),
-            Sender::Key(_) => Err(forbidden("An API key cannot manage keys or sign-ins. Sign in as the Guild Master.")),
-        }
-    }
-
-    pub fn key_keeper(self) -> Result<KeyKeeper> {
-        let Person(caller) = self.person()?;
-        match (&caller.sender, caller.acting_as) {
-            (Sender::Master, None) => Ok(KeyKeeper(caller)),
-            _ => Err(forbidden("Only the Guild Master may do this.")),
-        }
-    }
-
-    /// On `None`, `refuse_stranger` says how to refuse.
-    pub fn confidant_of<N: Need>(&self, hunter: UserId) -> Option<Confidant<N>> {
-        let admitted = self.own_hunter() == Some(hunter) || self.has(N::PERMISSION);
-        admitted.then(|| Confidant { caller: self.clone(), hunter, need: PhantomData })
-    }
-
-    /// Another guild's hunter does not exist for this caller.
-    pub fn refuse_stranger<N: Need>(&self, db: &mut Db, hunter: UserId) -> Result<Confidant<N>> {
-        require_hunter(db, self, hunter)?;
-        Err(lacks(N::PERMISSION, "do this for another hunter"))
     }
 
     /// The user who sent the request, unless it is their own as a hunter or a key's.
@@ -262,41 +204,11 @@ impl Caller {
     }
 }
 
-impl<N> May<N> {
-    pub fn confidant(&self, hunter: UserId) -> Confidant<N> {
-        Confidant { caller: self.0.clone(), hunter, need: PhantomData }
-    }
-}
-
-impl May<need::Act> {
-    /// From here on the request is that hunter's own, and its events name both.
-    pub fn contending_as(self, hunter: UserId) -> Contender {
-        let credentials = Credentials { permissions: Permissions::NONE, ..self.0.credentials };
-        let caller = Caller { credentials, rules: self.0.rules, acting_as: Some(hunter) };
-        Contender(Player { caller, hunter })
-    }
-}
-
-impl Contender {
-    pub fn hunter(&self) -> UserId {
-        self.0.hunter
-    }
-
-    pub fn confirm(&self, db: &mut Db) -> Result<Caller> {
-        self.acting_as.map_or(Ok(()), |hunter| require_hunter(db, self, hunter))?;
-        Ok(self.0.caller.clone())
-    }
-}
-
-impl Player {
-    pub fn hunter(&self) -> UserId {
-        self.hunter
-    }
-}
-
-impl<N> Confidant<N> {
-    pub fn hunter(&self) -> UserId {
-        self.hunter
+/// An id is taken as it is; the use case will find whether it exists.
+pub fn resolve(db: &mut Db, caller: &Caller, named: &Named) -> Result<UserId> {
+    match named {
+        Named::Id(id) => Ok(*id),
+        Named::External(_) => Ok(store::station::find(db, caller.guild, named)?.ok_or_else(|| named.not_found())?.0),
     }
 }
 

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     rules::{
+        hunter::Named,
         ids::{QuestId, UserId},
         party::Member,
         quest::Quest,
@@ -73,7 +74,7 @@ pub fn recommended(db: &mut Db, who: &Confidant<Read>, mode: Mode, window: Windo
 
 /// The reasons against taking the quest solo, and with the party.
 pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Refusal>; 2]> {
-    let scene = store::progress::with_taker(db, cue(player, id), player.hunter())?;
+    let scene = store::progress::with_taker(db, cue(player, id), &Named::Id(player.hunter()))?;
     let (mut scene, _) = scene.ok_or_else(|| Error::not_found("quest", id))?;
     scene.people.is_listening = player.speaks_to(player.hunter());
     Ok([Mode::Solo, Mode::Party].map(|mode| scene.people.reasons_against(&scene.quest, mode)))

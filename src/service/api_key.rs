@@ -1,4 +1,4 @@
-//! API keys: how a bot or a game server acts as the Guild Master.
+//! API keys: how a bot or a game server gets its permissions.
 
 use super::{
     Db, Error, Page, Result, Window,
@@ -12,6 +12,7 @@ use crate::{
     rules::{
         event::{ApiKeyEvent, Event},
         ids::CredentialId,
+        permission::Permissions,
         text::Name,
     },
     store,
@@ -22,10 +23,10 @@ fn about(key: &ApiKey) -> ApiKeyEvent {
 }
 
 /// Gives the key and its secret, which is not stored.
-pub fn create(db: &mut Db, master: &KeyKeeper, name: &Name) -> Result<(ApiKey, String)> {
+pub fn create(db: &mut Db, master: &KeyKeeper, name: &Name, permissions: Permissions) -> Result<(ApiKey, String)> {
     let secret = secret::generate(API_KEY_PREFIX);
     let key = manage(db, master, |db| {
-        let key = store::api_key::insert(db, master.guild, name, &secret::hash(&secret))?;
+        let key = store::api_key::insert(db, master.guild, name, permissions, &secret::hash(&secret))?;
         announce(db, master, Event::KeyCreated(about(&key)))?;
         Ok(key)
     })?;

@@ -1,7 +1,10 @@
 //! Reading the feed.
 
 use super::{Db, Order, Page, Result, Window, access::Caller};
-use crate::{rules::event::FeedEntry, store};
+use crate::{
+    rules::event::{Audience, FeedEntry},
+    store,
+};
 
 /// Includes every change that was committed before the call.
 pub fn list(db: &mut Db, caller: &Caller, order: Order, window: Window) -> Result<Page<FeedEntry>> {
@@ -22,4 +25,10 @@ pub fn of_all_guilds(db: &mut Db, after: i64, limit: i64) -> Result<Vec<FeedEntr
 
 pub fn is_visible(caller: &Caller, entry: &FeedEntry) -> bool {
     entry.guild == caller.guild && caller.view_of_events().shows(entry.audience)
+}
+
+/// Whether the hunter whom the caller acts as has changed. A change of the caller's own rights ends their token.
+pub fn may_change_rights(caller: &Caller, entry: &FeedEntry) -> bool {
+    caller.acts_as().is_some_and(|hunter| entry.audience == Audience::Hunter(hunter))
+        && entry.name.starts_with("hunter.")
 }

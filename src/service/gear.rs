@@ -37,6 +37,7 @@ pub(super) fn make(db: &mut Db, caller: &Caller, hunter: UserId, pattern: &Patte
 pub fn grant(db: &mut Db, officer: &May<Rewards>, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
     manage(db, officer, |db| {
         let owner = HunterEvent::new(hunter, &hunter::lock(db, officer, hunter)?);
+        officer.check_impartial_to(db, hunter)?;
         let piece = make(db, officer, hunter, pattern)?;
         announce(db, officer, Event::GearCreated(GearEvent::new(owner, pattern.slot, Some(&piece))))?;
         Ok(piece)

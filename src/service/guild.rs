@@ -11,6 +11,8 @@ use crate::{
         event::{Event, GuildEvent},
         guild::{Charter, Guild, GuildChanges},
         hunter::{LeaderboardOrder, Standing},
+        ids::GuildId,
+        text::{Slug, Text},
     },
     store,
 };
@@ -21,6 +23,14 @@ pub fn found(db: &mut Db, charter: &Charter, password: &PasswordHash) -> Result<
         let id = store::guild::insert(db, charter, &password.0)?;
         Ok(store::guild::get(db, id)?)
     })
+}
+
+/// The guild with this slug as someone typed it, or without one the server's first.
+pub(super) fn id_of(db: &mut Db, slug: Option<&str>) -> Result<Option<GuildId>> {
+    match slug.map(|slug| Slug::parse(&slug.to_ascii_lowercase())).transpose() {
+        Ok(slug) => Ok(store::guild::id_of(db, slug.as_ref().map(Slug::as_str))?),
+        Err(_) => Ok(None),
+    }
 }
 
 pub fn get(db: &mut Db, caller: &Caller) -> Result<Guild> {

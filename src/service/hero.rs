@@ -3,7 +3,7 @@
 use super::{
     Db, Error, Result,
     access::{
-        Caller, Confidant, May, lacks,
+        Caller, Confidant, May,
         need::{Read, Rewards},
         require_hunter,
     },
@@ -31,8 +31,9 @@ pub fn create(
     numbers: &HeroChanges,
     seen: Precondition<Hero>,
 ) -> Result<Hero> {
-    if *numbers != HeroChanges::default() && !who.has(Permission::Rewards) {
-        return Err(lacks(Permission::Rewards, "set a hero's numbers or potions"));
+    if *numbers != HeroChanges::default() {
+        who.require(Permission::Rewards, "set a hero's numbers or potions")?;
+        who.check_impartial_to(db, who.hunter())?;
     }
     require(who.rules().heroes, "heroes")?;
     let hero = Hero::new_with(class, numbers, &HEROES).map_err(Error::Invalid)?;
@@ -98,6 +99,7 @@ pub fn update(
     changes: &HeroChanges,
     seen: Precondition<Hero>,
 ) -> Result<Hero> {
+    officer.check_impartial_to(db, id)?;
     let set = |hero: Hero| Ok(Fate::lives(hero.changed(changes).map_err(Error::Invalid)?, Event::HeroUpdated));
     Ok(befall(db, officer, id, seen, set)?.hero)
 }
@@ -130,6 +132,7 @@ pub fn damage(
     amount: Dose,
     seen: Precondition<Hero>,
 ) -> Result<Option<Hero>> {
+    officer.check_impartial_to(db, id)?;
     let fate = befall(db, officer, id, seen, |hero| {
         Ok(match hero.clone().damaged(amount.get()) {
             Some(hurt) => Fate::lives(hurt, Event::HeroDamaged),
@@ -147,6 +150,7 @@ pub fn give_experience(
     amount: Dose,
     seen: Precondition<Hero>,
 ) -> Result<(Hero, bool)> {
+    officer.check_impartial_to(db, id)?;
     let mut leveled_up = false;
     let fate = befall(db, officer, id, seen, |mut hero| {
         leveled_up = hero.gain_experience(amount.get(), &HEROES).leveled_up;

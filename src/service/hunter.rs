@@ -5,22 +5,26 @@ use super::{
     access::{
         Caller, Confidant, May,
         need::{Read, Roster},
+        require_hunter,
     },
     hall::Hall,
     password::PasswordHash,
+    station::{self, StationChanges},
     write::{Precondition, announce, enact, manage},
 };
 pub use crate::store::hunter::HunterFilter;
 use crate::{
     rules::{
         event::{Event, GrowthEvent, HunterEvent},
-        hunter::{Hunter, Profile, ProfileChanges},
-        ids::UserId,
+        hunter::{Hunter, HunterPower, Membership, Profile, ProfileChanges, Station},
+        ids::{GuildId, UserId},
         ledger::{Account, Movement, TransferKind},
         money::Coppers,
         outcome::{HeroChange, Outcome},
+        permission::{Permission, Permissions},
         progress::{TakenBy, TakerKind},
-        text::Name,
+        rulebook::Might,
+        text::{ExternalId, Name},
         value::Change,
     },
     store,
@@ -30,13 +34,52 @@ pub fn create(
     db: &mut Db,
     officer: &May<Roster>,
     profile: &Profile,
+    station: &StationChanges,
     password: Option<&PasswordHash>,
 ) -> Result<Hunter> {
+    let player = station.player.value().copied().flatten();
+    if profile.might() != (Might { power: officer.rules().min_power(), renown: 0 }) {
+        officer.check_impartial(None, player)?;
+    }
     manage(db, officer, |db| {
-        let id = store::hunter::insert(db, officer.guild, profile, password.map(|hash| hash.0.as_str()))?;
-        announce(db, officer, Event::HunterCreated(HunterEvent::new(id, &profile.name)))?;
-        Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None })
+        if player.is_some() {
+            store::transaction::lock_roster(db, officer.guild)?;
+        }
+        let hunter = enrol(db, officer.guild, profile, password)?;
+        let station = station::change(db, officer, &hunter, station, true)?;
+        announce(db, officer, Event::HunterCreated(HunterEvent::new(hunter.id, &profile.name)))?;
+        Ok(Hunter { station, ..hunter })
     })
+}
+
+pub(super) fn enrol(db: &mut Db, guild: GuildId, profile: &Profile, password: Option<&PasswordHash>) -> Result<Hunter> {
+    let id = store::hunter::insert(db, guild, profile, password.map(|hash| hash.0.as_str()))?;
+    Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None, station: Station::default() })
+}
+
+pub fn characters(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Hunter>> {
+    require_hunter(db, who, who.hunter())?;
+    Ok(store::hunter::characters(db, who.guild, who.rules(), who.hunter(), window)?)
+}
+
+/// What every member may know of a hunter.
+pub struct Card {
+    pub id: UserId,
+    pub name: Name,
+    pub power: HunterPower,
+    pub party: Option<Membership>,
+    /// Only for someone with `read`.
+    pub external_id: Option<ExternalId>,
+}
+
+/// Everyone who is not retired.
+pub fn members(db: &mut Db, caller: &Caller, part_of_name: String, window: Window) -> Result<Page<Card>> {
+    let filter = HunterFilter { part_of_name, retired: Some(false), ..HunterFilter::default() };
+    let card = |Hunter { id, profile, party, .. }| {
+        let external_id = profile.external_id.filter(|_| caller.has(Permission::Read));
+        Card { id, name: profile.name, power: profile.power, party, external_id }
+    };
+    Ok(store::hunter::list(db, caller.guild, caller.rules(), &filter, window)?.map(card))
 }
 
 pub fn get(db: &mut Db, who: &Confidant<Read>) -> Result<Hunter> {
@@ -58,6 +101,7 @@ pub fn list(db: &mut Db, officer: &May<Read>, filter: &HunterFilter, window: Win
 
 pub struct HunterChanges {
     pub profile: ProfileChanges,
+    pub station: StationChanges,
     /// Setting or clearing it ends the hunter's sign-ins.
     pub password: Change<Option<PasswordHash>>,
 }
@@ -81,6 +125,11 @@ pub fn update(
         let before = find(db, officer, id)?;
         precondition(Some(&before))?;
         let profile = before.profile.changed(&changes.profile)?;
+        station::check_profile(officer, &before, &profile)?;
+        if changes.password.value().is_some() {
+            station::check_password_may_be_set(officer, &before)?;
+        }
+        let station = station::change(db, officer, &before, &changes.station, false)?;
         before.may_have(profile.power)?;
         let mut events = vec![Event::HunterUpdated(HunterEvent::new(id, &profile.name))];
         if profile.renown > before.profile.renown && profile.power.points() > before.profile.power.points() {
@@ -104,7 +153,7 @@ pub fn update(
             store::sign_in::set_password(db, guild, id, password.as_ref().map(|hash| hash.0.as_str()), None)?;
         }
         enact(db, officer, &Outcome { events, ..Outcome::default() })?;
-        Ok(Hunter { profile, ..before })
+        Ok(Hunter { profile, station, ..before })
     };
     hall.bulletin.around(|| manage(db, officer, work))
 }
@@ -124,7 +173,9 @@ pub fn delete(
         let on_quest = store::quest::any_held_by(db, guild, TakerKind::Hunter, id.0)?;
         let hunter = find(db, officer, id)?;
         precondition(Some(&hunter))?;
-        hunter.may_be_deleted(on_quest)?;
+        officer.require_all_of(hunter.station.permissions, "delete", &name)?;
+        hunter.may_leave_play(on_quest)?;
+        store::station::end_what_they_made(db, guild, id, Permissions::NONE)?;
 
         let hero = store::hero::lock(db, guild, id)?;
         let balance = store::ledger::lock_purse(db, guild, id)?;

@@ -47,6 +47,7 @@ pub fn adjust(
         let (account, balance) = match adjusted {
             Adjusted::Purse(id, seen) => {
                 let name = hunter::lock(db, officer, id)?;
+                officer.check_impartial_to(db, id)?;
                 let balance = store::ledger::lock_purse(db, officer.guild, id)?;
                 seen(Some(&hunter::find(db, officer, id)?))?;
                 (Account::Hunter { id, name }, balance)
@@ -69,7 +70,10 @@ pub fn adjust(
         let movement = adjustment.movement(account, reason.as_str());
         let applied = enact(db, officer, &Outcome { transfers: vec![movement.clone()], ..Outcome::announcing(event) })?;
         let id = applied.entry.ok_or_else(|| Error::internal("an adjustment made no entry"))?;
-        Ok((Transfer { id, movement, hunter_balance: hunter.map(|_| balance), created_at: applied.at }, balance))
+        Ok((
+            Transfer { id, movement, hunter_balance: hunter.map(|_| balance), by: None, created_at: applied.at },
+            balance,
+        ))
     })
 }
 

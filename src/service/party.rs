@@ -20,13 +20,18 @@ use crate::{
 pub fn create(db: &mut Db, officer: &May<need::Roster>, banner: &Banner, roster: &Roster) -> Result<Party> {
     manage(db, officer, |db| {
         store::transaction::lock_roster(db, officer.guild)?;
-        let members = recruit(db, officer, roster, None)?;
-        let id = store::party::insert(db, officer.guild, banner)?;
-        store::party::set_members(db, officer.guild, id, roster.ids())?;
-        let party = Party { id, banner: banner.clone(), members, rules: officer.rules() };
-        announce(db, officer, Event::PartyCreated((&party).into()))?;
-        Ok(party)
+        form(db, officer, banner, roster)
     })
+}
+
+/// The roster must be locked.
+pub(super) fn form(db: &mut Db, caller: &Caller, banner: &Banner, roster: &Roster) -> Result<Party> {
+    let members = recruit(db, caller, roster, None)?;
+    let id = store::party::insert(db, caller.guild, banner)?;
+    store::party::set_members(db, caller.guild, id, roster.ids())?;
+    let party = Party { id, banner: banner.clone(), members, rules: caller.rules() };
+    announce(db, caller, Event::PartyCreated((&party).into()))?;
+    Ok(party)
 }
 
 pub fn get(db: &mut Db, caller: &Caller, id: PartyId) -> Result<Party> {
@@ -70,11 +75,10 @@ pub fn update(
     precondition: Precondition<Party>,
 ) -> Result<Party> {
     manage(db, officer, |db| {
-        let mut party = lock(db, officer, id, precondition)?;
+        let mut party = lock(db, officer, id)?;
+        precondition(Some(&party))?;
         if let Some(roster) = changes.member_ids.value().filter(|roster| roster.ids() != party.member_ids()) {
-            require_idle(db, officer, &party)?;
-            party.members = recruit(db, officer, roster, Some(id))?;
-            store::party::set_members(db, officer.guild, id, roster.ids())?;
+            regroup(db, officer, &mut party, roster)?;
         }
         let renamed = changes.name.value().is_some_and(|name| *name != party.banner.name);
         changes.name.apply(&mut party.banner.name);
@@ -92,29 +96,40 @@ pub fn update(
 
 pub fn delete(db: &mut Db, officer: &May<need::Roster>, id: PartyId, precondition: Precondition<Party>) -> Result<()> {
     manage(db, officer, |db| {
-        let party = lock(db, officer, id, precondition)?;
-        require_idle(db, officer, &party)?;
-        store::party::delete(db, officer.guild, id)?;
-        announce(db, officer, Event::PartyDeleted((&party).into()))
+        let party = lock(db, officer, id)?;
+        precondition(Some(&party))?;
+        disband(db, officer, &party)
     })
 }
 
-fn lock(db: &mut Db, officer: &May<need::Roster>, id: PartyId, precondition: Precondition<Party>) -> Result<Party> {
-    store::transaction::lock_roster(db, officer.guild)?;
-    store::party::touch(db, officer.guild, id)?;
-    let party = get(db, officer, id)?;
-    precondition(Some(&party))?;
-    Ok(party)
+/// Locks the roster too.
+pub(super) fn lock(db: &mut Db, caller: &Caller, id: PartyId) -> Result<Party> {
+    store::transaction::lock_roster(db, caller.guild)?;
+    store::party::touch(db, caller.guild, id)?;
+    get(db, caller, id)
 }
 
-fn require_idle(db: &mut Db, officer: &May<need::Roster>, party: &Party) -> Result<()> {
-    let holds_a_quest = store::quest::any_held_by(db, officer.guild, TakerKind::Party, party.id.0)?;
+/// The party must be locked.
+pub(super) fn regroup(db: &mut Db, caller: &Caller, party: &mut Party, roster: &Roster) -> Result<()> {
+    require_idle(db, caller, party)?;
+    party.members = recruit(db, caller, roster, Some(party.id))?;
+    Ok(store::party::set_members(db, caller.guild, party.id, roster.ids())?)
+}
+
+/// The party must be locked.
+pub(super) fn disband(db: &mut Db, caller: &Caller, party: &Party) -> Result<()> {
+    require_idle(db, caller, party)?;
+    store::party::delete(db, caller.guild, party.id)?;
+    announce(db, caller, Event::PartyDeleted(party.into()))
+}
+
+fn require_idle(db: &mut Db, caller: &Caller, party: &Party) -> Result<()> {
+    let holds_a_quest = store::quest::any_held_by(db, caller.guild, TakerKind::Party, party.id.0)?;
     Ok(check_idle(&party.banner.name, holds_a_quest)?)
 }
 
-/// The roster must be locked.
-fn recruit(db: &mut Db, officer: &May<need::Roster>, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
-    let hunters = store::hunter::find_all(db, officer.guild, officer.rules(), roster.ids())?;
+fn recruit(db: &mut Db, caller: &Caller, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
+    let hunters = store::hunter::find_all(db, caller.guild, caller.rules(), roster.ids())?;
     let unknown = roster.ids().iter().filter(|id| hunters.iter().all(|hunter| hunter.id != **id));
     let errors: Vec<_> =
         unknown.map(|id| FieldError::new("member_ids", format!("names {id}, which is no hunter"))).collect();

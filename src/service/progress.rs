@@ -7,7 +7,9 @@ use super::{
 };
 use crate::{
     rules::{
+        event::Actor,
         ids::{QuestId, UserId},
+        outcome::Outcome,
         permission::Permission,
         progress::QuestState,
         quest::Quest,
@@ -27,16 +29,16 @@ pub fn take(
     mode: Mode,
     seen: Precondition<Quest>,
 ) -> Result<Decision<Quest>> {
-    let Some((mut scene, sender)) = store::progress::with_taker(db, cue(contender, id), contender.hunter())? else {
+    let cue = Cue { sender: contender.other_sender(), ..cue(contender.sender(), id) };
+    let Some((mut scene, sender)) = store::progress::with_taker(db, cue, &contender.named())? else {
         contender.confirm(db)?;
         return Err(Error::not_found("quest", id));
     };
+    let caller = contender.being(&scene.people)?;
     seen(Some(&scene.quest))?;
-    scene.people.is_listening = contender.speaks_to(contender.hunter());
-    let taker = scene.people.name.clone();
-    let (outcome, answer) = scene.take(mode)?;
-    let actor = contender.actor(db, &names(contender, sender.as_ref(), Some(&taker)))?;
-    Ok(Decision { guild: contender.guild, rules: contender.rules(), actor: Some(actor), outcome, answer })
+    scene.people.is_listening = caller.speaks_to(scene.people.id);
+    let actor = caller.actor(db, &names(&caller, sender.as_ref(), Some(&scene.people.name)))?;
+    Ok(decision(&caller, actor, scene.take(mode)?))
 }
 
 pub fn submit(
@@ -46,8 +48,14 @@ pub fn submit(
     result: Option<&LongText>,
     seen: Precondition<Quest>,
 ) -> Result<Decision<Settlement>> {
-    step(db, contender, id, seen, Entitled::Holder, |scene| scene.submit(result.cloned()))
-        .or_else(|refusal| contender.confirm(db).and(Err(refusal)))
+    let found =
+        store::progress::with_holders(db, Cue { sender: contender.other_sender(), ..cue(contender.sender(), id) })?;
+    let caller = contender.among(db, found.as_ref().map_or(&[], |(scene, _)| &scene.people))?;
+    let (scene, sender) = found.ok_or_else(|| Error::not_found("quest", id))?;
+    if !is_own(db, &caller, &scene)? {
+        return Err(not_holder(&caller));
+    }
+    step(db, &caller, (scene, sender), seen, |scene| scene.submit(result.cloned()))
 }
 
 pub fn approve(
@@ -56,7 +64,8 @@ pub fn approve(
     id: QuestId,
     seen: Precondition<Quest>,
 ) -> Result<Decision<Settlement>> {
-    step(db, reviewer, id, seen, Entitled::ByPermission, Held::approve)
+    let found = load_to_judge(db, reviewer, id)?;
+    step(db, reviewer, found, seen, Held::approve)
 }
 
 pub fn reject(
@@ -66,13 +75,21 @@ pub fn reject(
     note: &LongText,
     seen: Precondition<Quest>,
 ) -> Result<Decision<Quest>> {
-    step(db, reviewer, id, seen, Entitled::ByPermission, |scene| scene.reject(note.clone()))
+    let found = load_to_judge(db, reviewer, id)?;
+    step(db, reviewer, found, seen, |scene| scene.reject(note.clone()))
 }
 
 /// For a holder, or for someone with `quests` or `review`, who then releases it.
 pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, seen: Precondition<Quest>) -> Result<Decision<Quest>> {
-    let releases = caller.has(Permission::Quests) || caller.has(Permission::Review);
-    step(db, caller, id, seen, if releases { Entitled::ByPermission } else { Entitled::Holder }, Held::abandon)
+    let found = load(db, caller, id)?;
+    if !is_own(db, caller, &found.0)? {
+        let permission = if caller.has(Permission::Review) { Permission::Review } else { Permission::Quests };
+        if caller.own_hunter().is_some() && !caller.has(permission) {
+            return Err(not_holder(caller));
+        }
+        caller.require(permission, "release a quest (\"review\" allows it too)")?;
+    }
+    step(db, caller, found, seen, Held::abandon)
 }
 
 /// Puts a batch of overdue quests back on the board, and gives its size. Any number of servers may do so at once.
@@ -102,35 +119,42 @@ pub(super) fn is_own(db: &mut Db, caller: &Caller, scene: &Held) -> Result<bool>
     }
 }
 
-#[derive(PartialEq)]
-enum Entitled {
-    ByPermission,
-    /// Only if the quest is their own.
-    Holder,
+/// The scene, and the name of whoever sent the request for another.
+type Loaded = (Held, Option<Name>);
+
+pub(super) fn load(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Loaded> {
+    store::progress::with_holders(db, cue(caller, id))?.ok_or_else(|| Error::not_found("quest", id))
+}
+
+fn load_to_judge(db: &mut Db, reviewer: &May<Review>, id: QuestId) -> Result<Loaded> {
+    let found = load(db, reviewer, id)?;
+    found.0.people.iter().try_for_each(|holder| reviewer.check_impartial(Some(holder.id), holder.player))?;
+    Ok(found)
+}
+
+fn not_holder(caller: &Caller) -> Error {
+    let detail = match caller.own_hunter().is_some_and(|hunter| caller.speaks_to(hunter)) {
+        true => "Neither you nor your party holds this quest.",
+        false => "Neither this hunter nor their party holds this quest.",
+    };
+    Code::NotQuestHolder.because(detail).into()
 }
 
 fn step<T>(
     db: &mut Db,
     caller: &Caller,
-    id: QuestId,
+    (scene, sender): Loaded,
     seen: Precondition<Quest>,
-    entitled: Entitled,
     decide: impl FnOnce(Held) -> Step<T>,
 ) -> Result<Decision<T>> {
-    let found = store::progress::with_holders(db, cue(caller, id))?;
-    let (scene, sender) = found.ok_or_else(|| Error::not_found("quest", id))?;
-    if entitled == Entitled::Holder && !is_own(db, caller, &scene)? {
-        let detail = match caller.own_hunter().is_none_or(|hunter| caller.speaks_to(hunter)) {
-            true => "Neither you nor your party holds this quest.",
-            false => "Neither this hunter nor their party holds this quest.",
-        };
-        return Err(Code::NotQuestHolder.because(detail).into());
-    }
     seen(Some(&scene.quest))?;
     let own = scene.people.iter().find(|holder| Some(holder.id) == caller.own_hunter());
     let actor = caller.actor(db, &names(caller, sender.as_ref(), own.map(|holder| &holder.name)))?;
-    let (outcome, answer) = decide(scene)?;
-    Ok(Decision { guild: caller.guild, rules: caller.rules(), actor: Some(actor), outcome, answer })
+    Ok(decision(caller, actor, decide(scene)?))
+}
+
+fn decision<T>(caller: &Caller, actor: Actor, (outcome, answer): (Outcome, T)) -> Decision<T> {
+    Decision { guild: caller.guild, rules: caller.rules(), actor: Some(actor), outcome, answer }
 }
 
 fn names<'a>(caller: &Caller, sender: Option<&'a Name>, own: Option<&'a Name>) -> Vec<(UserId, &'a Name)> {

@@ -7,20 +7,23 @@ use super::{
         need::{Quests, Read},
     },
     advice, party,
-    progress::{cue, is_own},
+    progress::{is_own, load},
     write::{Precondition, announce, manage},
 };
 pub use crate::store::quest_list::QuestFilter;
 use crate::{
     rules::{
         event::Event,
+        guild::Guild,
         ids::{PartyId, QuestId},
         money::Coppers,
         permission::Permission,
         progress::{QuestState, TakerKind},
         quest::{NewQuest, Quest, QuestChanges},
-        refusal::FieldError,
+        refusal::{Code, FieldError},
         reward::split,
+        rulebook::Rank,
+        rulebook::Rules,
         taking::Mode,
         text::ExternalId,
         value::word_enum,
@@ -49,8 +52,7 @@ pub fn create(db: &mut Db, officer: &May<Quests>, new: &NewQuest) -> Result<Ques
 
 /// Without `read`, a quest exists only while it is available or one's own.
 pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
-    let found = store::progress::with_holders(db, cue(caller, id))?;
-    let (scene, _) = found.ok_or_else(|| Error::not_found("quest", id))?;
+    let (scene, _) = load(db, caller, id)?;
     let is_public = scene.quest.progress.state == QuestState::Available;
     if is_public || caller.has(Permission::Read) || is_own(db, caller, &scene)? {
         return Ok(scene.quest);
@@ -61,9 +63,12 @@ pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
 /// Narrows a filter to the ranks that the caller is strong enough for, alone or with their party.
 pub fn keep_within_reach(db: &mut Db, caller: &Caller, filter: &mut QuestFilter) -> Result<()> {
     let hunter = caller.own_hunter().ok_or_else(|| FieldError::new("within_reach", "is only for a hunter"))?;
-    let mut ranks = advice::taker(db, caller, hunter)?.0.ranks_within_reach();
-    ranks.retain(|rank| filter.ranks.as_ref().is_none_or(|wanted| wanted.contains(rank)));
-    filter.ranks = Some(ranks);
+    let (taker, earlier) = advice::taker(db, caller, hunter)?;
+    let is_wanted =
+        |rank: &Rank| filter.ranks.as_ref().is_none_or(|ranks| ranks.iter().any(|of| of.key() == rank.key()));
+    let ranks = caller.rules().all_ranks().chain(earlier).filter(is_wanted);
+    let (within, beyond) = ranks.partition(|rank| taker.can_reach(rank));
+    (filter.ranks, filter.except) = (Some(within), beyond);
     Ok(())
 }
 
@@ -72,6 +77,17 @@ pub fn list(db: &mut Db, caller: &Caller, filter: &QuestFilter, window: Window) 
         return Err(lacks(Permission::Read, "list quests off the board; a hunter's own are under /hunters/me/quests"));
     }
     Ok(quest_list::list(db, caller.guild, caller.rules(), filter, window)?)
+}
+
+/// For anyone, if the guild shows its board. One that does not is as one that does not exist.
+pub fn public_board(db: &mut Db, slug: &str, window: Window) -> Result<(Guild, Rules, Page<Quest>)> {
+    let found = super::guild::id_of(db, Some(slug))?.map(|id| store::guild::get(db, id)).transpose()?;
+    let hidden = || Code::NotFound.because("No guild shows a public board at this address.");
+    let guild = found.filter(|guild| guild.public_board).ok_or_else(hidden)?;
+    let rules = store::rulebook::current(db, guild.id)?;
+    let board = QuestFilter { state: Some(QuestState::Available), ..QuestFilter::default() };
+    let page = quest_list::list(db, guild.id, rules, &board, window)?;
+    Ok((guild, rules, page))
 }
 
 /// Each quest with this hunter's share of it.

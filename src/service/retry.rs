@@ -5,7 +5,7 @@ use super::{
     access::Caller,
     write::{Decision, persist, write},
 };
-pub use crate::store::idempotency::{Answer, Repeatable};
+pub use crate::store::idempotency::Answer;
 use crate::{
     rules::{outcome::Outcome, refusal::Code},
     store::{
@@ -20,8 +20,22 @@ pub enum Delivery {
     Replayed(Answer),
 }
 
-pub fn repeatable(caller: &Caller, key: String, fingerprint: Vec<u8>) -> Repeatable {
-    Repeatable { guild: caller.guild, owner: caller.signed_in_as, key, fingerprint }
+/// A request that its sender may repeat.
+pub struct Repeatable {
+    caller: Caller,
+    request: idempotency::Repeatable,
+}
+
+impl Repeatable {
+    pub fn new(caller: &Caller, key: String, fingerprint: Vec<u8>) -> Self {
+        let request =
+            idempotency::Repeatable { guild: caller.guild, owner: caller.owner_of_retries(), key, fingerprint };
+        Self { caller: caller.clone(), request }
+    }
+
+    fn receipt<'a>(&'a self, answer: &'a Answer) -> Option<Receipt<'a>> {
+        Some(Receipt { request: &self.request, relied_on: self.caller.reliance(), answer })
+    }
 }
 
 /// Does `work` and keeps its answer in one transaction, unless that was already done under this key.
@@ -31,12 +45,12 @@ pub fn write_once(
     mut work: impl FnMut(&mut Db) -> Result<Answer>,
 ) -> Result<Delivery> {
     let delivery = write(db, |db| {
-        idempotency::lock(db, request)?;
+        idempotency::lock(db, &request.request)?;
         if let Some(kept) = kept_answer(db, request)? {
             return Ok(Delivery::Replayed(kept));
         }
         let answer = work(db)?;
-        apply(db, request.guild, None, None, &Outcome::default(), Some(Receipt { request, answer: &answer }))?;
+        apply(db, request.caller.guild, None, None, &Outcome::default(), request.receipt(&answer))?;
         Ok(Delivery::First(answer))
     });
     unless_still_running(db, request, delivery)
@@ -50,10 +64,14 @@ pub fn play_once(
 ) -> Result<Delivery> {
     let delivery = persist(db, |db| {
         let played = decide(db).and_then(|decision| {
-            decision.apply(db, Some(Receipt { request, answer: &decision.answer }))?;
+            decision.apply(db, request.receipt(&decision.answer))?;
             Ok(decision.answer)
         });
         match played {
+            // Whoever may not make the request may not see its answer.
+            Err(Error::Refused(refusal)) if matches!(refusal.code, Code::Forbidden | Code::Unauthorized) => {
+                Err(refusal.into())
+            }
             Err(error @ (Error::Refused(_) | Error::Contended(store::Error::Answered))) => {
                 kept_answer(db, request)?.map(Delivery::Replayed).ok_or(error)
             }
@@ -64,17 +82,18 @@ pub fn play_once(
 }
 
 pub fn kept_answer(db: &mut Db, request: &Repeatable) -> Result<Option<Answer>> {
-    match idempotency::find(db, request)? {
-        Some((fingerprint, _)) if fingerprint != request.fingerprint => Err(Code::IdempotencyKeyReused
+    match idempotency::find(db, &request.request)? {
+        Some((fingerprint, ..)) if fingerprint != request.request.fingerprint => Err(Code::IdempotencyKeyReused
             .because("This Idempotency-Key was used for a different request. Give each request a key of its own.")
             .into()),
-        kept => Ok(kept.map(|(_, answer)| answer)),
+        Some((_, relied_on, answer)) => request.caller.may_replay(relied_on).map(|()| Some(answer)),
+        None => Ok(None),
     }
 }
 
 /// A wait that ran out may have been for the first request under this key.
 fn unless_still_running(db: &mut Db, request: &Repeatable, delivery: Result<Delivery>) -> Result<Delivery> {
-    if matches!(delivery, Err(Error::Busy)) && idempotency::is_running(db, request)? {
+    if matches!(delivery, Err(Error::Busy)) && idempotency::is_running(db, &request.request)? {
         let detail = "The first request with this Idempotency-Key is still running. Try again shortly.";
         return Err(Code::IdempotencyKeyInUse.because(detail).into());
     }

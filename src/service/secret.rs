@@ -1,9 +1,10 @@
-//! Random secrets that are shown once and stored as hashes: refresh tokens and API keys.
+//! Random secrets that are shown once and stored as hashes: refresh tokens, API keys and invitations' codes.
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use sha2::{Digest, Sha256};
 
 pub const API_KEY_PREFIX: &str = "ghk_";
+pub(super) const INVITATION_PREFIX: &str = "ghi_";
 pub(super) const REFRESH_TOKEN_PREFIX: &str = "ghr_";
 
 pub(super) fn generate(prefix: &str) -> String {

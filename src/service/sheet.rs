@@ -1,5 +1,7 @@
 //! Importing and exporting spreadsheets.
 
+use std::collections::HashMap;
+
 use super::{
     Db, Error, Key, Page, Result, Window,
     access::{
@@ -7,15 +9,18 @@ use super::{
         need::{Quests, Read, Roster},
     },
     quest::generate_external_id,
+    station,
     write::{announce, enact, write},
 };
 pub use crate::sheet::MOST_BYTES;
 use crate::{
     rules::{
         event::{Event, ImportEvent},
+        hunter::Hunter,
         ids::UserId,
         ledger::Account,
         outcome::Outcome,
+        permission::Permission,
         refusal::{Code, FieldError},
         rulebook::Rules,
         value::word_enum,
@@ -91,12 +96,23 @@ fn take_in_hunters(db: &mut Db, officer: &Caller, table: &Table, dry_run: bool) 
     let known = hunters::load(db, officer.guild, officer.rules(), &mentions)?;
     drop(mentions);
     let plan = roster::plan(table, &known, officer.rules()).map_err(Rejection::from)?;
+    check_rights(officer, &known.hunters, &plan)?;
     if !dry_run {
         let ids = hunters::save(db, officer.guild, &plan)?;
         pay_opening_balances(db, officer, &plan.new, &ids)?;
     }
     let (created, updated, members_left_out) = (plan.new.len(), plan.changed.len(), plan.left_out.len());
     Ok(Summary { created, updated, unchanged: plan.unchanged, members_left_out, ..Summary::default() })
+}
+
+/// An import needs whatever its changes would need one by one.
+fn check_rights(officer: &Caller, known: &[Hunter], plan: &roster::Plan) -> Result<()> {
+    if plan.new.iter().any(|line| line.opening_balance.is_some()) {
+        officer.require(Permission::Rewards, "import a roster that gives money")?;
+    }
+    let known: HashMap<_, _> = known.iter().map(|hunter| (Some(hunter.id), hunter)).collect();
+    let mut edits = plan.changed.iter().filter_map(|line| Some((*known.get(&line.id)?, &line.profile)));
+    edits.try_for_each(|(before, after)| station::check_profile(officer, before, after))
 }
 
 fn pay_opening_balances(db: &mut Db, caller: &Caller, lines: &[roster::Line], ids: &[UserId]) -> Result<()> {

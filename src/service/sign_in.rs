@@ -9,10 +9,12 @@ use super::{
     Db, Error, Result,
     access::{Credentials, May, Person, need::Act, unauthorized},
     advice::{self, Recommendations},
+    guild,
     hall::Hall,
     hunter,
     password::{self, PasswordHash},
     secret::{self, REFRESH_TOKEN_PREFIX},
+    throttle::Guesser,
     write::write,
 };
 use crate::{
@@ -20,18 +22,19 @@ use crate::{
         fold::{fold_case, identity},
         guild::Role,
         hunter::Hunter,
-        ids::{CredentialId, GuildId, UserId},
+        ids::{GuildId, UserId},
+        permission::Permission,
         refusal::{Code, Refusal},
-        text::{Password, Slug, Text, one_line},
+        text::{Password, one_line},
     },
     store::{
         self,
         sign_in::{Account, SignIn, Use},
+        station::Makers,
     },
 };
 
 const REFRESH_TOKEN_DAYS: i64 = 30;
-const MAX_FAILURES_A_MINUTE: i64 = 10;
 
 /// Within this time a second use of a refresh token is taken for a second tab, and not for theft.
 const REUSE_GRACE_MILLISECONDS: i64 = 10_000;
@@ -48,19 +51,12 @@ pub struct Tokens {
 
 pub struct Attempt {
     account: Option<Account>,
-    pair: [u8; 32],
+    guesser: Guesser,
 }
 
 pub struct Checked {
     attempt: Attempt,
     right: bool,
-}
-
-fn find_guild(db: &mut Db, slug: Option<&str>) -> Result<Option<GuildId>> {
-    match slug.map(|slug| Slug::parse(&slug.to_ascii_lowercase())).transpose() {
-        Ok(slug) => Ok(store::guild::id_of(db, slug.as_ref().map(Slug::as_str))?),
-        Err(_) => Ok(None),
-    }
 }
 
 fn find_account(db: &mut Db, guild: Option<GuildId>, username: &str) -> Result<Option<Account>> {
@@ -72,7 +68,7 @@ fn find_account(db: &mut Db, guild: Option<GuildId>, username: &str) -> Result<O
 
 impl Attempt {
     pub fn begin(db: &mut Db, slug: Option<&str>, username: &str, address: IpAddr) -> Result<Self> {
-        let guild = find_guild(db, slug)?;
+        let guild = guild::id_of(db, slug)?;
         let account = find_account(db, guild, username)?;
         // Accounts that do not exist are throttled alike, or the throttle would tell which do.
         let place = guild.map_or_else(|| format!("slug {}", fold_case(slug.unwrap_or_default())), |id| id.to_string());
@@ -92,14 +88,7 @@ impl Attempt {
         username: &str,
         address: IpAddr,
     ) -> Result<Self> {
-        // One IPv6 client has a whole /64 to choose from.
-        let client = match address.to_canonical() {
-            IpAddr::V6(address) => (address.to_bits() >> 64).to_string(),
-            address => address.to_string(),
-        };
-        let pair = secret::hash(&format!("{client}\n{guild}\n{}", identity(username)));
-        check_throttle(db, &pair)?;
-        Ok(Self { account, pair })
+        Ok(Self { account, guesser: Guesser::admit(db, address, &format!("{guild}\n{}", identity(username)))? })
     }
 
     pub fn check(self, password: &Password) -> Checked {
@@ -112,25 +101,14 @@ impl Attempt {
 impl Checked {
     /// Does `work` with the account locked, if the password was right and still is.
     fn admit<T>(&self, db: &mut Db, wrong: Refusal, mut work: impl FnMut(&mut Db, &Account) -> Result<T>) -> Result<T> {
-        let Attempt { account, pair } = &self.attempt;
-        let admitted = write(db, |db| {
-            // Guesses sent together all passed the first check, so each is counted before it gets its answer.
-            store::throttle::lock(db, pair)?;
-            check_throttle(db, pair)?;
-            let Some(account) = account.as_ref().filter(|_| self.right) else {
-                store::throttle::record_failure(db, pair)?;
-                return Ok(None);
-            };
+        let Attempt { account, guesser } = &self.attempt;
+        let admitted = guesser.judge(db, |db| {
+            let Some(account) = account.as_ref().filter(|_| self.right) else { return Ok(None) };
             let now = store::sign_in::lock_account(db, account.guild_id, account.id)?;
-            now.filter(|now| now.password_hash == account.password_hash).map(|_| work(db, account)).transpose()
+            now.filter(|now| now.password_hash == account.password_hash).map(|now| work(db, &now)).transpose()
         })?;
         Ok(admitted.ok_or(wrong)?)
     }
-}
-
-fn check_throttle(db: &mut Db, pair: &[u8]) -> Result<()> {
-    let blocked = store::throttle::seconds_blocked(db, pair, MAX_FAILURES_A_MINUTE)?;
-    blocked.map_or(Ok(()), |seconds| Err(Error::Throttled { seconds: seconds.max(1) }))
 }
 
 pub fn log_in(db: &mut Db, hall: &Hall, checked: &Checked) -> Result<Tokens> {
@@ -141,20 +119,16 @@ pub fn log_in(db: &mut Db, hall: &Hall, checked: &Checked) -> Result<Tokens> {
 /// How a game server signs its own player in.
 pub fn mint(db: &mut Db, hall: &Hall, officer: &May<Act>, hunter: UserId) -> Result<Tokens> {
     write(db, |db| {
-        if let Some(key) = officer.api_key()
-            && !store::api_key::hold(db, officer.guild, key)?
-        {
-            return Err(unauthorized("This API key has been deleted.").into());
-        }
+        let (makers, _) = officer.hold_rights(db, Permission::Act)?;
         let account =
             store::sign_in::lock_account(db, officer.guild, hunter)?.filter(|found| found.role == Role::Hunter);
-        begin(db, hall, &account.ok_or_else(|| Error::not_found("hunter", hunter))?, officer.api_key())
+        begin(db, hall, &account.ok_or_else(|| Error::not_found("hunter", hunter))?, Some(&makers))
     })
 }
 
-fn begin(db: &mut Db, hall: &Hall, account: &Account, minted_by: Option<CredentialId>) -> Result<Tokens> {
+pub(super) fn begin(db: &mut Db, hall: &Hall, account: &Account, minted_by: Option<&Makers>) -> Result<Tokens> {
     let id = store::sign_in::begin(db, account.guild_id, account.id, minted_by)?;
-    issue(db, hall, &SignIn { guild: account.guild_id, id, user: account.id, role: account.role })
+    issue(db, hall, &account.signed_in(id, minted_by.is_some()))
 }
 
 fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn) -> Result<Tokens> {
@@ -167,7 +141,7 @@ fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn) -> Result<Tokens> {
         REFRESH_TOKEN_DAYS,
     )?;
     let rules = hall.bulletin.read_rules(db, sign_in.guild)?;
-    let caller = Credentials::new(sign_in.guild, sign_in.user, sign_in.role, sign_in.id).under(rules);
+    let caller = Credentials::of(sign_in).under(rules);
     let hunter = match caller.own_hunter().and_then(|id| caller.confidant_of(id)) {
         Some(own) => Some((hunter::get(db, &own)?, advice::recommendations(db, &own, super::Window::DEFAULT)?)),
         None => None,
@@ -211,7 +185,7 @@ pub fn change_password(db: &mut Db, hall: &Hall, person: &Person, current: &Chec
 /// For whoever has the database itself. Ends all of the user's sign-ins.
 pub fn reset_password(db: &mut Db, slug: Option<&str>, username: &str, new: &PasswordHash) -> Result<()> {
     write(db, |db| {
-        let guild = find_guild(db, slug)?;
+        let guild = guild::id_of(db, slug)?;
         let missing = match (guild, slug) {
             (Some(_), _) => format!("the guild has no user named {username:?}"),
             (None, Some(slug)) => format!("there is no guild with the slug {slug:?}"),

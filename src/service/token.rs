@@ -8,6 +8,7 @@ use crate::{
     rules::{
         guild::Role,
         ids::{CredentialId, GuildId, UserId},
+        permission::Permissions,
     },
     store::sign_in::SignIn,
 };
@@ -21,6 +22,9 @@ pub(super) struct Claims {
     pub guild: GuildId,
     /// The sign-in, which can be revoked.
     pub sid: CredentialId,
+    /// A token of the first release has none.
+    #[serde(default)]
+    pub permissions: Permissions,
     iat: i64,
     pub exp: i64,
 }
@@ -46,8 +50,10 @@ impl Signer {
     }
 
     pub fn sign(&self, sign_in: &SignIn, now: i64) -> Result<String> {
-        let SignIn { guild, id: sid, user, role } = *sign_in;
-        let claims = Claims { sub: user.to_string(), role, guild, sid, iat: now, exp: now + ACCESS_TOKEN_SECONDS };
+        let SignIn { guild, id: sid, user, role, permissions } = *sign_in;
+        let permissions = if role == Role::GuildMaster { Permissions::ALL } else { permissions };
+        let claims =
+            Claims { sub: user.to_string(), role, guild, sid, permissions, iat: now, exp: now + ACCESS_TOKEN_SECONDS };
         jsonwebtoken::encode(&Header::default(), &claims, &self.encoding).map_err(Error::internal)
     }
 
@@ -70,7 +76,13 @@ mod tests {
     #[test]
     fn a_token_works_for_fifteen_minutes_and_under_its_own_key() {
         let signer = Signer::new(&[1; 32]).unwrap();
-        let sign_in = SignIn { guild: GuildId(1), id: CredentialId(2), user: UserId(3), role: Role::Hunter };
+        let sign_in = SignIn {
+            guild: GuildId(1),
+            id: CredentialId(2),
+            user: UserId(3),
+            role: Role::Hunter,
+            permissions: Permissions::NONE,
+        };
         let issued = |seconds_ago| signer.sign(&sign_in, chrono::Utc::now().timestamp() - seconds_ago).unwrap();
 
         assert_eq!(signer.verify(&issued(14 * 60)).unwrap().user().unwrap(), UserId(3));

@@ -3,7 +3,13 @@
 use chrono::{DateTime, SecondsFormat, Utc};
 
 use super::write::Writer;
-use crate::rules::{hunter::Hunter, ledger::Transfer, quest::Quest, rulebook::Rules};
+use crate::rules::{
+    hunter::Hunter,
+    ledger::Transfer,
+    quest::Quest,
+    rulebook::Rules,
+    text::{Name, Username},
+};
 
 pub trait Exported {
     const COLUMNS: &str;
@@ -99,7 +105,7 @@ impl Exported for Quest {
 }
 
 impl Exported for Transfer {
-    const COLUMNS: &str = "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at";
+    const COLUMNS: &str = "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at,by";
 
     fn id(&self) -> i64 {
         self.id
@@ -116,7 +122,17 @@ impl Exported for Transfer {
             };
         }
         row.optional_text(movement.memo.as_deref()).optional_value(movement.quest).value(time(self.created_at));
+        row.optional_text(self.by.as_ref().map(Name::as_str));
     }
+}
+
+/// Each hunter's invitation.
+pub fn links(rows: &[(Username, Name, String)]) -> String {
+    let mut writer = Writer::with_header("username,name,link");
+    for (username, name, link) in rows {
+        writer.text(username.as_str()).text(name.as_str()).text(link).end_row();
+    }
+    writer.finish()
 }
 
 fn time(moment: DateTime<Utc>) -> String {

@@ -17,6 +17,8 @@ pub struct Column {
     pub field: &'static str,
     /// The name to report: `reward_coppers` is a spelling of the field `reward`.
     pub name: &'static str,
+    /// The guild's own word, if that heads the column.
+    pub word: Option<&'static str>,
     /// The coin that the heading of a money column names, in coppers.
     pub coin: Option<i64>,
     pub index: usize,
@@ -105,10 +107,13 @@ fn column(heading: &str, index: usize, layout: &Layout, rules: Rules) -> Option<
     let is_spelled = |field: &str| field.chars().filter(|&c| c != '_').eq(heading.chars());
     let by_word = || {
         let mut words = [&rules.words.power, &rules.words.renown].into_iter().zip(layout.worded);
-        words.find(|(word, _)| !rules.is_classic() && !heading.is_empty() && bare(word) == heading)?.1
+        let (word, field) =
+            words.find(|(word, _)| !rules.is_classic() && !heading.is_empty() && bare(word) == heading)?;
+        Some((field?, Some(word.as_str())))
     };
-    if let Some(field) = layout.fields.iter().copied().find(|field| is_spelled(field)).or_else(by_word) {
-        return Some(Column { field, name: field, coin: None, index });
+    let by_name = layout.fields.iter().find(|field| is_spelled(field)).map(|field| (*field, None));
+    if let Some((field, word)) = by_name.or_else(by_word) {
+        return Some(Column { field, name: field, word, coin: None, index });
     }
     layout.money.iter().find_map(|&(field, in_coppers)| {
         let unit = heading.strip_prefix(field)?;
@@ -118,7 +123,7 @@ fn column(heading: &str, index: usize, layout: &Layout, rules: Rules) -> Option<
         let coin = if unit == "coppers" { Some(1) } else { named(unit).or_else(|| named(unit.strip_prefix("in")?)) };
         let coin = coin.filter(|_| unit.len() > 1 && unit != "in");
         let name = if coin == Some(1) { in_coppers } else { field };
-        (unit.is_empty() || unit == "s" || coin.is_some()).then_some(Column { field, name, coin, index })
+        (unit.is_empty() || unit == "s" || coin.is_some()).then_some(Column { field, name, word: None, coin, index })
     })
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Layout, Row, row::Entry};
 use crate::rules::{
     money::Amount,
-    objective::{Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Target, check_type},
+    objective::{Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Target, check_type, type_named},
     progress::QuestState,
     quest::{NewQuest, Notice, Quest, QuestChanges, Terms, TimeLimit},
     refusal::{FieldError, Objection},
@@ -179,7 +179,11 @@ fn objective(row: &Row, stored: Option<&Objective>, rules: Rules) -> Option<Obje
         Some((name, herb, goods, monster)) => (Some(name), herb, goods, monster),
         None => (None, None, None, None),
     };
-    let quest_type = row.required("type", row.word("type"), before.map(Target::quest_type).or(only_type).as_ref());
+    let quest_type = row.required(
+        "type",
+        row.choice("type", |text| type_named(text, rules)),
+        before.map(Target::quest_type).or(only_type).as_ref(),
+    );
     let name: Option<Name> = row.required("target", row.text_or_stored("target", name), name);
     let quest_type = quest_type?;
     if before.is_none_or(|before| before.quest_type() != quest_type) {

@@ -130,8 +130,12 @@ impl<'a> Row<'a> {
     }
 
     pub fn word<T: Word + PartialEq>(&self, field: &str) -> Entry<T> {
+        self.choice(field, T::parse)
+    }
+
+    pub fn choice<T: PartialEq>(&self, field: &str, parse: impl Fn(&str) -> Result<T, String>) -> Entry<T> {
         self.read(field, |_, cell| {
-            T::parse(number::plain(trim(cell)).trim_end_matches('.')).map_err(|cause| about(cell, cause))
+            parse(number::plain(trim(cell)).trim_end_matches('.')).map_err(|cause| about(cell, cause))
         })
     }
 
@@ -179,7 +183,8 @@ impl<'a> Row<'a> {
             match read {
                 Ok(value) => entry = Entry::Set(value),
                 Err(message) => {
-                    self.note(column.name, message);
+                    let heading = column.word.map(|word| format!("({word}) ")).unwrap_or_default();
+                    self.note(column.name, heading + &message);
                     return Entry::Bad;
                 }
             }

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::rules::{
     ids::{CredentialId, GuildId},
+    permission::Permissions,
     text::Name,
 };
 
@@ -17,11 +18,17 @@ use crate::rules::{
 pub struct ApiKey {
     pub id: CredentialId,
     pub name: Name,
+    pub permissions: Permissions,
     pub created_at: DateTime<Utc>,
 }
 
-pub fn insert(db: &mut Db, guild: GuildId, name: &Name, hash: &[u8]) -> Result<ApiKey> {
-    let row = (api_keys::guild_id.eq(guild.0), api_keys::name.eq(name.as_str()), api_keys::key_hash.eq(hash));
+pub fn insert(db: &mut Db, guild: GuildId, name: &Name, permissions: Permissions, hash: &[u8]) -> Result<ApiKey> {
+    let row = (
+        api_keys::guild_id.eq(guild.0),
+        api_keys::name.eq(name.as_str()),
+        api_keys::permissions.eq(permissions.0),
+        api_keys::key_hash.eq(hash),
+    );
     Ok(diesel::insert_into(api_keys::table).values(row).returning(ApiKey::as_returning()).get_result(db)?)
 }
 
@@ -40,7 +47,7 @@ pub fn list(db: &mut Db, guild: GuildId, window: Window) -> Result<Page<ApiKey>>
     Ok(window.page(page.select(ApiKey::as_select()).load(db)?, |key| Key::id(key.id.0)))
 }
 
-/// Also ends the sign-ins that it minted.
+/// Also ends the sign-ins and invitations that it made.
 pub fn delete(db: &mut Db, guild: GuildId, id: CredentialId) -> Result<Option<ApiKey>> {
     let key = diesel::delete(api_keys::table.find((guild.0, id.0)));
     Ok(key.returning(ApiKey::as_returning()).get_result(db).optional()?)

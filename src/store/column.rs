@@ -13,10 +13,12 @@ use crate::rules::{
     gear::Slot,
     guild::Role,
     hero::{Class, PotionSize},
-    ids::{CredentialId, GearId, GuildId, ItemId, PartyId, QuestId, UserId, Version},
+    ids::{CredentialId, GearId, GuildId, InvitationId, ItemId, OfferId, PartyId, QuestId, UserId, Version},
     ledger::{AccountKind, TransferKind},
     money::Coppers,
     objective::{QuestType, Rarity},
+    offer::OfferKind,
+    permission::Permissions,
     progress::{QuestState, TakerKind},
     text::{ExternalId, Gender, LongText, Name, Slug, Username},
     value::{Bounded, Tenths, Word},
@@ -51,7 +53,7 @@ macro_rules! typed_tuples {
         }
     )*};
 }
-typed_tuples!((A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, F));
+typed_tuples!((A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, F)(A, B, C, D, E, F, G));
 
 /// The SQL type of a row type's columns.
 pub type SqlOf<Row> = <<Row as Selectable<Pg>>::SelectExpression as Expression>::SqlType;
@@ -95,12 +97,12 @@ fn text<'a>(value: &'a PgValue<'_>) -> deserialize::Result<&'a str> {
 }
 
 wrappers!(i64, |raw| Self(number(raw)?), |this| &this.0;
-    [] GuildId, [] UserId, [] PartyId, [] QuestId, [] GearId, [] ItemId, [] CredentialId, [] Version, [] Coppers,
+    [] GuildId, [] UserId, [] PartyId, [] QuestId, [] GearId, [] ItemId, [] InvitationId, [] OfferId, [] Permissions, [] CredentialId, [] Version, [] Coppers,
     [] Tenths);
 wrappers!(i64, |raw| Self::new(number(raw)?)?, |this| &this.get();
     [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
 wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();
     [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
-     [] Role, [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
+     [] Role, [] OfferKind, [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
     [] TransferKind, [] AccountKind);

@@ -22,11 +22,13 @@ use crate::rules::{
 const WHOLE_GUILD: i64 = 0;
 const OFFICE: i64 = -1;
 
-pub(super) fn audience_number(audience: Audience) -> i64 {
+/// The columns `audience` and `second_audience`.
+pub(super) fn audience_numbers(audience: Audience) -> (i64, Option<i64>) {
     match audience {
-        Audience::Guild => WHOLE_GUILD,
-        Audience::Office => OFFICE,
-        Audience::Hunter(id) => id.0,
+        Audience::Guild => (WHOLE_GUILD, None),
+        Audience::Office => (OFFICE, None),
+        Audience::Hunter(id) => (id.0, None),
+        Audience::Pair(one, other) => (one.0, Some(other.0)),
     }
 }
 
@@ -54,6 +56,7 @@ struct EventRow {
     position: i64,
     guild_id: GuildId,
     audience: i64,
+    second_audience: Option<UserId>,
     name: String,
     actor: Option<String>,
     data: String,
@@ -61,11 +64,15 @@ struct EventRow {
 }
 
 impl From<EventRow> for FeedEntry {
-    fn from(EventRow { position, guild_id, audience, name, actor, data, created_at }: EventRow) -> Self {
+    fn from(
+        EventRow { position, guild_id, audience, second_audience, name, actor, data, created_at }: EventRow,
+    ) -> Self {
         let audience = match audience {
             WHOLE_GUILD => Audience::Guild,
             OFFICE => Audience::Office,
-            hunter => Audience::Hunter(UserId(hunter)),
+            hunter => {
+                second_audience.map_or(Audience::Hunter(UserId(hunter)), |other| Audience::Pair(UserId(hunter), other))
+            }
         };
         Self { position, guild: guild_id, audience, name, actor, data, created_at }
     }
@@ -86,8 +93,8 @@ pub fn list(db: &mut Db, guild: GuildId, view: View, order: Order, window: Windo
             .select(EventRow::as_select())
             .into_boxed()
     };
-    let of_audience = |audience: Option<i64>| {
-        let (page, place) = (page().filter(events::audience.nullable().eq(audience)), negated(events::position));
+    let in_order = || {
+        let (page, place) = (page(), negated(events::position));
         match newest_first {
             true => page.filter(place.gt(-window.before_id())).order(place),
             false => page.filter(place.lt(-window.after_id())).order(place.desc()),
@@ -98,7 +105,11 @@ pub fn list(db: &mut Db, guild: GuildId, view: View, order: Order, window: Windo
         (View::All, true) => page().filter(place.lt(window.before_id())).order(place.desc()).load(db),
         (View::All, false) => page().filter(place.gt(window.after_id())).order(place).load(db),
         // One query, or an event numbered between two could be passed over.
-        (View::Public(own), _) => of_audience(Some(WHOLE_GUILD)).union_all(of_audience(own.map(|id| id.0))).load(db),
+        (View::Public(own), _) => in_order()
+            .filter(events::audience.eq(WHOLE_GUILD))
+            .union_all(in_order().filter(events::audience.nullable().eq(own.map(|id| id.0))))
+            .union_all(in_order().filter(events::second_audience.eq(own.map(|id| id.0))))
+            .load(db),
     }?;
     found.sort_by_key(|event| if newest_first { -event.position } else { event.position });
     Ok(window.page(found.into_iter().map(FeedEntry::from).collect(), |entry| Key::id(entry.position)))

@@ -77,8 +77,9 @@ pub fn master(db: &mut Db, guild: GuildId) -> Result<(GuildMaster, Username)> {
 }
 
 pub fn get(db: &mut Db, id: GuildId) -> Result<Guild> {
-    let (slug, name) = guilds::table.find(id.0).select((guilds::slug, guilds::name)).get_result(db)?;
-    Ok(Guild { id, slug, name, master: master(db, id)?.0, treasury: ledger::treasury(db, id)? })
+    let (slug, name, public_board) =
+        guilds::table.find(id.0).select((guilds::slug, guilds::name, guilds::public_board)).get_result(db)?;
+    Ok(Guild { id, slug, name, public_board, master: master(db, id)?.0, treasury: ledger::treasury(db, id)? })
 }
 
 pub fn lock(db: &mut Db, id: GuildId) -> Result<Guild> {
@@ -87,7 +88,9 @@ pub fn lock(db: &mut Db, id: GuildId) -> Result<Guild> {
 }
 
 pub fn update(db: &mut Db, guild: &Guild) -> Result<()> {
-    diesel::update(guilds::table.find(guild.id.0)).set(guilds::name.eq(guild.name.as_str())).execute(db)?;
+    diesel::update(guilds::table.find(guild.id.0))
+        .set((guilds::name.eq(guild.name.as_str()), guilds::public_board.eq(guild.public_board)))
+        .execute(db)?;
     let master = &guild.master;
     diesel::update(users::table.find((guild.id.0, master.id.0)))
         .set((

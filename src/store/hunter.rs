@@ -10,6 +10,7 @@ use super::{
     page::{Key, Page, Window},
     schema::{parties, purses, users},
     statement::{columns, rows},
+    station::StationRow,
 };
 use crate::rules::{
     fold::{identity, searchable},
@@ -48,6 +49,8 @@ struct HunterRow {
         .select(parties::name)
         .single_value())]
     party_name: Option<Name>,
+    #[diesel(embed)]
+    station: StationRow,
 }
 
 impl Typed for HunterRow {
@@ -64,6 +67,7 @@ impl HunterRow {
             id,
             profile,
             money,
+            station: self.station.into(),
             party: self.party_id.zip(self.party_name).map(|(id, name)| Membership { id, name }),
         }
     }
@@ -172,6 +176,7 @@ pub struct HunterFilter {
     /// Part of the name or the username.
     pub search: String,
     pub in_party: Option<bool>,
+    pub retired: Option<bool>,
     pub external_id: Option<ExternalId>,
 }
 
@@ -194,6 +199,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &HunterFilter, wi
                 ("in_party", &filter.in_party.map_or(vec![false, true], |in_party| vec![in_party])),
                 ("part", &part),
                 ("search", &search),
+                ("retired", &filter.retired),
                 ("after", &window.after_id()),
                 ("rows", &window.rows()),
             ],
@@ -210,6 +216,9 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &HunterFilter, wi
         if let Some(external_id) = &filter.external_id {
             page = page.filter(users::external_id.eq(external_id.as_str()));
         }
+        if let Some(retired) = filter.retired {
+            page = page.filter(users::retired.eq(retired));
+        }
         if let Some(rank) = filter.rank {
             page = page.filter(users::rank.eq(rank.key()));
         }
@@ -225,6 +234,14 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &HunterFilter, wi
     Ok(window.page(found.into_iter().map(|row| row.under(rules)).collect(), |hunter| Key::id(hunter.id.0)))
 }
 
+pub fn characters(db: &mut Db, guild: GuildId, rules: Rules, player: UserId, window: Window) -> Result<Page<Hunter>> {
+    let theirs = users::table.filter(users::guild_id.eq(guild.0).and(users::player_id.eq(player.0)));
+    let page =
+        theirs.filter(plus_zero(users::id).gt(window.after_id())).order(plus_zero(users::id)).limit(window.rows());
+    Ok(window.page(page.select(HunterRow::as_select()).load(db)?, |row| Key::id(row.id.0)).map(|row| row.under(rules)))
+}
+
+/// It leaves out the retired.
 pub fn leaderboard(
     db: &mut Db,
     guild: GuildId,

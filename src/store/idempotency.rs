@@ -4,13 +4,14 @@ use diesel::{prelude::*, sql_types::BigInt};
 use sha2::{Digest, Sha256};
 
 use super::{Db, Result, expression::from_now, schema::idempotency_records as records};
-use crate::rules::ids::{GuildId, UserId};
+use crate::rules::ids::GuildId;
 
 /// A request that its sender may repeat.
 #[derive(Debug, Clone)]
 pub struct Repeatable {
     pub guild: GuildId,
-    pub owner: UserId,
+    /// A user's id, or the negated id of an API key that has keys of its own.
+    pub owner: i64,
     pub key: String,
     /// Differs between requests that are not the same.
     pub fingerprint: Vec<u8>,
@@ -27,6 +28,8 @@ pub struct Answer {
 #[derive(Clone, Copy)]
 pub struct Receipt<'a> {
     pub request: &'a Repeatable,
+    /// The rights that a replay needs beyond its route's, as bits.
+    pub relied_on: i64,
     pub answer: &'a Answer,
 }
 
@@ -50,9 +53,9 @@ pub fn is_running(db: &mut Db, request: &Repeatable) -> Result<bool> {
     Ok(!diesel::select(pg_try_advisory_xact_lock(request.lock_number())).get_result::<bool>(db)?)
 }
 
-/// The fingerprint and the answer of the request that used this key within the last 24 hours.
-pub fn find(db: &mut Db, request: &Repeatable) -> Result<Option<(Vec<u8>, Answer)>> {
-    let record = records::table.find((request.guild.0, request.owner.0, &request.key));
+/// The fingerprint, the rights relied on and the answer of the request that used this key within the last 24 hours.
+pub fn find(db: &mut Db, request: &Repeatable) -> Result<Option<(Vec<u8>, i64, Answer)>> {
+    let record = records::table.find((request.guild.0, request.owner, &request.key));
     let recent = record.filter(records::created_at.gt(from_now(-24 * 60 * 60)));
-    Ok(recent.select((records::fingerprint, Answer::as_select())).get_result(db).optional()?)
+    Ok(recent.select((records::fingerprint, records::relied_on, Answer::as_select())).get_result(db).optional()?)
 }

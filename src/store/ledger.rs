@@ -61,6 +61,7 @@ struct TransferRow {
     hunter_id: Option<UserId>,
     hunter_name: Option<Name>,
     hunter_balance: Option<Coppers>,
+    actor_name: Option<Name>,
 }
 
 impl From<TransferRow> for Transfer {
@@ -72,7 +73,13 @@ impl From<TransferRow> for Transfer {
             (AccountKind::Treasury, _) => Account::Treasury,
             _ => Account::World,
         });
-        Self { id, movement: Movement { kind, from, to, amount, memo, quest: quest_id }, hunter_balance, created_at }
+        Self {
+            id,
+            movement: Movement { kind, from, to, amount, memo, quest: quest_id },
+            hunter_balance,
+            by: row.actor_name,
+            created_at,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! All SQL. Functions take and return the rules' types, and need a guild for anything that a guild owns.
 //!
-//! Locks are taken in this order: idempotency record, the guild's import, its rulebook, its roster, shop item, party, user, hero, quest, purse,
+//! Locks are taken in this order: idempotency record, the guild's import, its rulebook, its roster, offer, shop item, party, user, invitation, hero, quest, purse,
 //! treasury. Several rows of one kind are locked by id.
 //!
 //! A query is built with Diesel unless it is hot or the builder cannot say it; then it stands whole in a `.sql` file, in
@@ -22,8 +22,10 @@ pub mod guild;
 pub mod hero;
 pub mod hunter;
 pub mod idempotency;
+pub mod invitation;
 pub mod ledger;
 pub mod migration;
+pub mod offer;
 pub mod page;
 pub mod party;
 #[cfg(test)]
@@ -39,6 +41,7 @@ pub mod sheet;
 pub mod shop;
 pub mod sign_in;
 mod statement;
+pub mod station;
 pub mod sweep;
 pub mod throttle;
 pub mod transaction;

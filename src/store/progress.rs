@@ -13,22 +13,32 @@ use super::{
     statement::{columns, optional, rows},
 };
 use crate::rules::{
+    hunter::Named,
     ids::{GuildId, PartyId, QuestId, UserId, Version},
     progress::QuestState,
     reward::Holder,
     rulebook::{Might, Rank, Rules},
     scene::{Held, Scene},
     taking::{Taker, TakerParty},
-    text::Name,
+    text::{ExternalId, Name},
 };
 
 /// The hunter, the states of their solo quests, their party, and its members' names and powers.
-type TakerRow = ((UserId, Version, Name, i64), Vec<QuestState>, Option<(PartyId, Version, Name)>, Vec<Name>, Vec<i64>);
+type TakerRow = (
+    (UserId, Version, Name, i64, bool, Option<UserId>),
+    Vec<QuestState>,
+    Option<(PartyId, Version, Name)>,
+    Vec<Name>,
+    Vec<i64>,
+);
 
-fn into_taker(((id, version, name, power), solo_quests, party, names, powers): TakerRow, rules: Rules) -> Taker {
+fn into_taker(
+    ((id, version, name, power, retired, player), solo_quests, party, names, powers): TakerRow,
+    rules: Rules,
+) -> Taker {
     let members = names.into_iter().zip(powers).collect();
     let party = party.map(|(id, version, name)| TakerParty { id, version, name, members });
-    Taker { id, version, name, power, solo_quests, party, rules, is_listening: false }
+    Taker { id, version, name, power, solo_quests, party, retired, player, rules, is_listening: false }
 }
 
 /// Also gives the ranks of the quests that are on the board on the terms of an earlier edition.
@@ -56,7 +66,11 @@ pub struct Cue {
 }
 
 /// The scene and the sender's name.
-pub fn with_taker(db: &mut Db, cue: Cue, hunter: UserId) -> Result<Option<(Scene<Taker>, Option<Name>)>> {
+pub fn with_taker(db: &mut Db, cue: Cue, hunter: &Named) -> Result<Option<(Scene<Taker>, Option<Name>)>> {
+    let (hunter, external_id) = match hunter {
+        Named::Id(id) => (Some(*id), None),
+        Named::External(id) => (None, Some(id)),
+    };
     let row: Option<(DateTime<Utc>, Option<Name>, QuestRow, TakerRow)> = optional(
         db,
         include_str!("progress/with_taker.sql"),
@@ -66,6 +80,7 @@ pub fn with_taker(db: &mut Db, cue: Cue, hunter: UserId) -> Result<Option<(Scene
             ("quest", &cue.quest),
             ("sender", &cue.sender),
             ("hunter", &hunter),
+            ("external_id", &external_id),
         ],
     )?;
     let Some((now, sender, quest, taker)) = row else { return Ok(None) };
@@ -77,7 +92,14 @@ pub fn with_taker(db: &mut Db, cue: Cue, hunter: UserId) -> Result<Option<(Scene
 
 /// The scene and the sender's name.
 pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Name>)>> {
-    type Row = (DateTime<Utc>, Option<Name>, QuestRow, Option<(UserId, Name, Version, i64, i64)>, Option<HeroRow>);
+    type Row = (
+        DateTime<Utc>,
+        Option<Name>,
+        QuestRow,
+        Option<(UserId, Name, Version, i64, i64)>,
+        (Option<UserId>, Option<ExternalId>),
+        Option<HeroRow>,
+    );
     let found: Vec<Row> = rows(
         db,
         include_str!("progress/with_holders.sql"),
@@ -90,12 +112,14 @@ pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Name>)
         ],
     )?;
     let (mut last, mut people) = (None, Vec::new());
-    for (now, sender, quest, hunter, hero) in found {
+    for (now, sender, quest, hunter, (player, external_id), hero) in found {
         people.extend(hunter.map(|(id, name, version, power, renown)| Holder {
             id,
             name,
             version,
             might: Might { power, renown },
+            player,
+            external_id,
             hero: hero.map(Into::into),
         }));
         last = Some((now, sender, quest));

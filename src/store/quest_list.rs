@@ -1,6 +1,6 @@
 //! Lists of quests. Each reads about a page of rows from an index, however large the guild and however rare the rows.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use chrono::{DateTime, Utc};
 use diesel::prelude::*;
@@ -36,7 +36,10 @@ fn by_id(window: Window, quests: Vec<Quest>) -> Page<Quest> {
 #[derive(Debug, Clone, Default)]
 pub struct QuestFilter {
     pub state: Option<QuestState>,
+    /// Matched by key, in any edition.
     pub ranks: Option<Vec<Rank>>,
+    /// Left out although their key is among `ranks`.
+    pub except: Vec<Rank>,
     pub quest_type: Option<QuestType>,
     pub part_of_title: String,
     /// Part of the title, the target or the destination.
@@ -52,7 +55,8 @@ fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
 pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
     let (part, search) = (searchable(&filter.part_of_title), searchable(&filter.search));
     let (states, types) = (wanted(filter.state), wanted(filter.quest_type));
-    let ranks: Option<Vec<_>> = filter.ranks.as_ref().map(|ranks| ranks.iter().map(|rank| rank.key()).collect());
+    let keys = |ranks: &Vec<Rank>| Vec::from_iter(BTreeSet::from_iter(ranks.iter().map(|rank| rank.key())));
+    let ranks = filter.ranks.as_ref().map(keys);
     let (after, before) = window.between(filter.order);
     let titled = quests::table
         .filter(quests::guild_id.eq(guild.0))
@@ -88,6 +92,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
                 (after + 1..before).contains(&quest.id.0)
                     && states.contains(&quest.progress.state)
                     && ranks.as_ref().is_none_or(|keys| keys.contains(&quest.rank().key()))
+                    && !filter.except.contains(&quest.rank())
                     && types.contains(&quest.notice.terms.objective.target().quest_type())
             });
             found
@@ -101,6 +106,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
                     ("guild", &guild),
                     ("states", &states),
                     ("ranks", &ranks),
+                    ("except", &Vec::from_iter(filter.except.iter().map(|rank| rank.tier))),
                     ("types", &types),
                     ("before", &before),
                     ("newest_first", &(filter.order == Order::Desc)),

@@ -7,6 +7,7 @@ diesel::table! {
         created_at -> Timestamptz,
         name -> Text,
         key_hash -> Bytea,
+        permissions -> Int8,
     }
 }
 
@@ -19,6 +20,7 @@ diesel::table! {
         name -> Text,
         actor -> Nullable<Text>,
         data -> Text,
+        second_audience -> Nullable<Int8>,
     }
 }
 
@@ -31,6 +33,7 @@ diesel::table! {
         name -> Text,
         actor -> Nullable<Text>,
         data -> Text,
+        second_audience -> Nullable<Int8>,
     }
 }
 
@@ -55,6 +58,7 @@ diesel::table! {
         edition -> Int8,
         edition_transaction -> Nullable<Int8>,
         rank_keys -> Array<Text>,
+        public_board -> Bool,
     }
 }
 
@@ -86,6 +90,21 @@ diesel::table! {
         fingerprint -> Bytea,
         location -> Nullable<Text>,
         body -> Bytea,
+        relied_on -> Int8,
+    }
+}
+
+diesel::table! {
+    invitations (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        expires_at -> Timestamptz,
+        hunter_id -> Nullable<Int8>,
+        power -> Nullable<Int8>,
+        uses_left -> Nullable<Int8>,
+        api_key_id -> Nullable<Int8>,
+        makers -> Array<Int8>,
+        code_hash -> Bytea,
     }
 }
 
@@ -103,6 +122,7 @@ diesel::table! {
         target -> Text,
         hunter_name -> Nullable<Text>,
         memo -> Nullable<Text>,
+        actor_name -> Nullable<Text>,
     }
 }
 
@@ -111,6 +131,20 @@ diesel::table! {
         id -> Int8,
         pair -> Bytea,
         failed_at -> Timestamptz,
+    }
+}
+
+diesel::table! {
+    offers (id, guild_id) {
+        guild_id -> Int8,
+        id -> Int8,
+        created_at -> Timestamptz,
+        expires_at -> Timestamptz,
+        from_id -> Int8,
+        to_id -> Int8,
+        kind -> Text,
+        party_name -> Nullable<Text>,
+        memo -> Nullable<Text>,
     }
 }
 
@@ -240,6 +274,8 @@ diesel::table! {
         user_id -> Int8,
         api_key_id -> Nullable<Int8>,
         expires_at -> Timestamptz,
+        minted -> Bool,
+        makers -> Array<Int8>,
     }
 }
 
@@ -271,12 +307,16 @@ diesel::table! {
         password_hash -> Nullable<Text>,
         search_key -> Text,
         renown -> Int8,
+        permissions -> Int8,
+        player_id -> Nullable<Int8>,
+        retired -> Bool,
     }
 }
 
 diesel::allow_tables_to_appear_in_same_query!(
     api_keys,
     guilds,
+    invitations,
     parties,
     purses,
     refresh_tokens,

@@ -4,14 +4,17 @@ use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
 use super::{
-    Db, Result,
+    Db, Error, Result,
     expression::{clock, from_now},
+    invitation,
     schema::{refresh_tokens, sign_ins, users},
+    station::Makers,
 };
 use crate::rules::{
     fold::identities,
     guild::Role,
     ids::{CredentialId, GuildId, UserId},
+    permission::Permissions,
 };
 
 #[derive(Clone, Queryable, Selectable)]
@@ -22,6 +25,7 @@ pub struct Account {
     pub role: Role,
     pub username_key: String,
     pub password_hash: Option<String>,
+    pub permissions: Permissions,
 }
 
 pub fn account_named(db: &mut Db, guild: GuildId, username: &str) -> Result<Option<Account>> {
@@ -43,7 +47,7 @@ pub fn lock_account(db: &mut Db, guild: GuildId, user: UserId) -> Result<Option<
     Ok(account.for_no_key_update().get_result(db).optional()?)
 }
 
-/// Also ends every sign-in of the user but `keep`.
+/// Also voids the user's personal link, and ends every sign-in of theirs but `keep`.
 pub fn set_password(
     db: &mut Db,
     guild: GuildId,
@@ -52,16 +56,19 @@ pub fn set_password(
     keep: Option<CredentialId>,
 ) -> Result<()> {
     diesel::update(users::table.find((guild.0, user.0))).set(users::password_hash.eq(hash)).execute(db)?;
+    invitation::void_personal(db, guild, &[user])?;
     let theirs = sign_ins::guild_id.eq(guild.0).and(sign_ins::user_id.eq(user.0));
     diesel::delete(sign_ins::table.filter(theirs).filter(sign_ins::id.ne(keep.map_or(0, |id| id.0)))).execute(db)?;
     Ok(())
 }
 
-pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<CredentialId>) -> Result<CredentialId> {
+pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<&Makers>) -> Result<CredentialId> {
     let row = (
         sign_ins::guild_id.eq(guild.0),
         sign_ins::user_id.eq(user.0),
-        sign_ins::api_key_id.eq(minted_by.map(|key| key.0)),
+        sign_ins::api_key_id.eq(minted_by.and_then(|makers| makers.key).map(|key| key.0)),
+        sign_ins::minted.eq(minted_by.is_some()),
+        sign_ins::makers.eq(minted_by.map(Makers::officer_ids).unwrap_or_default()),
         sign_ins::expires_at.eq(clock()),
     );
     Ok(diesel::insert_into(sign_ins::table).values(row).returning(sign_ins::id).get_result(db)?)
@@ -88,6 +95,15 @@ pub struct SignIn {
     pub id: CredentialId,
     pub user: UserId,
     pub role: Role,
+    pub permissions: Permissions,
+}
+
+impl Account {
+    /// A sign-in that was minted carries no permissions, whoever it is for.
+    pub fn signed_in(&self, id: CredentialId, minted: bool) -> SignIn {
+        let permissions = if minted { Permissions::NONE } else { self.permissions };
+        SignIn { guild: self.guild_id, id, user: self.id, role: self.role, permissions }
+    }
 }
 
 /// Locks the sign-in of a refresh token that has not expired.
@@ -95,9 +111,11 @@ pub fn lock_by_refresh_token(db: &mut Db, hash: &[u8]) -> Result<Option<SignIn>>
     let token = refresh_tokens::table.find(hash).filter(refresh_tokens::expires_at.gt(clock()));
     let owner = token.select((refresh_tokens::guild_id, refresh_tokens::sign_in_id));
     let Some((guild, id)) = owner.get_result::<(GuildId, CredentialId)>(db).optional()? else { return Ok(None) };
-    let sign_in = sign_ins::table.find((id.0, guild.0)).select(sign_ins::user_id).for_no_key_update();
-    let Some(user) = sign_in.get_result(db).optional()? else { return Ok(None) };
-    Ok(account(db, guild, user)?.map(|account| SignIn { guild, id, user, role: account.role }))
+    let sign_in =
+        sign_ins::table.find((id.0, guild.0)).select((sign_ins::user_id, sign_ins::minted)).for_no_key_update();
+    // It has ended, or has just taken a new id: the next reading of the token tells which.
+    let (user, minted) = sign_in.get_result(db).optional()?.ok_or(Error::Stale)?;
+    Ok(account(db, guild, user)?.map(|account| account.signed_in(id, minted)))
 }
 
 /// An earlier use of a refresh token.

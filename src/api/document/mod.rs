@@ -20,12 +20,14 @@ use crate::{
 #[openapi(components(schemas(ProblemBody, LeaderboardOrder, Holding, Order, QuestType)))]
 struct Shared;
 
-const TAGS: [(&str, &str); 13] = [
+const TAGS: [(&str, &str); 15] = [
     ("auth", "Signing in and out."),
     ("quests", "The board, and each step from taking a quest to its reward."),
     ("advice", "What a hunter can take, why not, and who could."),
     ("hunters", "The guild's hunters."),
     ("parties", "Hunters who go together."),
+    ("invitations", "Links that let people in."),
+    ("offers", "What hunters propose to each other."),
     ("guild", "The guild itself, its rules and its leaderboard."),
     ("money", "Purses, the treasury and the ledger."),
     ("heroes", "Each hunter's hero."),

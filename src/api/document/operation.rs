@@ -44,10 +44,10 @@ fn access(operation: &Map<String, Value>) -> anyhow::Result<Access> {
         "key_keeper" => ("the Guild Master, but not an API key", Some("bearer"), false),
         "caller" => ("anyone signed in", Some("bearer"), true),
         "player" => ("a hunter, or someone acting as one", Some("bearer"), true),
-        _ if !permissions.is_empty() => (by_permission.as_str(), Some("bearer"), !others.is_empty()),
+        _ if !permissions.is_empty() => (by_permission.as_str(), Some("bearer"), true),
         other => bail!("{other} is no kind of caller"),
     };
-    let keeps_answers = (may_act || !permissions.is_empty()) && *scopes == json!([]);
+    let keeps_answers = may_act && *scopes == json!([]);
     Ok(Access { sentence: sentence.into(), permissions, scheme, may_act, keeps_answers })
 }
 
@@ -67,7 +67,7 @@ fn complete(path: &str, method: &str, operation: &mut Map<String, Value>) -> any
     operation.insert("security".into(), access.scheme.map(|scheme| json!({scheme: []})).into_iter().collect());
 
     operation.insert("x-permissions".into(), json!(access.permissions));
-    let mut all = parameters::of_path(path, access.may_act);
+    let mut all = parameters::of_path(path);
     let declared = operation.get("parameters").and_then(Value::as_array).into_iter().flatten();
     all.extend(declared.filter(|parameter| parameter.get("in") != Some(&json!("path"))).cloned());
     let declares = |pointer| operation.get("responses").and_then(|responses| responses.pointer(pointer)).is_some();
@@ -90,10 +90,11 @@ fn complete(path: &str, method: &str, operation: &mut Map<String, Value>) -> any
     }
 
     let signed_in = access.scheme == Some("bearer");
-    let shared: [(bool, &[Code]); 6] = [
+    let shared: [(bool, &[Code]); 7] = [
         (access.scheme.is_some(), &[Code::Unauthorized]),
         (signed_in, &[Code::Forbidden]),
         (path.contains('{') || access.may_act, &[Code::NotFound]),
+        (access.may_act, &[Code::HunterNotFound]),
         (
             !matches!(method, "get" | "delete"),
             &[Code::MalformedJson, Code::RequestTimeout, Code::PayloadTooLarge, Code::UnsupportedMediaType],

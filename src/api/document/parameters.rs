@@ -13,16 +13,21 @@ fn id() -> Value {
     json!({"type": "integer", "format": "int64", "minimum": 1, "maximum": MAX_SAFE_INTEGER})
 }
 
-pub fn of_path(path: &str, hunters_may_call: bool) -> Vec<Value> {
+fn external() -> Value {
+    json!({"type": "string", "pattern": "^external:.+"})
+}
+
+pub fn of_path(path: &str) -> Vec<Value> {
     let named = |name| json!({"$ref": reference(name)});
     let parameter = |(before, name): (&str, &str)| {
         let name = name.strip_prefix('{')?.strip_suffix('}')?;
         let (description, schema, example) = match before {
-            "hunters" if hunters_may_call => {
+            "hunters" => {
                 let me = json!({"type": "string", "const": "me"});
-                ("The hunter's id. A hunter may write `me`.", json!({"oneOf": [id(), me]}), json!(DEMO_HUNTER))
+                let about = "The hunter's id, or `external:` and their `external_id`. A hunter may write `me`.";
+                (about, json!({"oneOf": [id(), me, external()]}), json!(DEMO_HUNTER))
             }
-            "hunters" => ("The hunter's id.", id(), json!(DEMO_HUNTER)),
+            "guilds" => ("The guild's slug.", json!({"type": "string"}), json!("demo")),
             "quests" => {
                 let example = match path.rsplit('/').next() {
                     Some("approve" | "reject") => DEMO_QUEST_UNDER_REVIEW,
@@ -48,7 +53,7 @@ pub fn headers() -> Value {
     let header =
         |name, description, schema| json!({"name": name, "in": "header", "description": description, "schema": schema});
     json!({
-        "ActAsHunter": header("Act-As-Hunter", "For the Guild Master: handle this as that hunter's own request.", id()),
+        "ActAsHunter": header("Act-As-Hunter", "Handle this as that hunter's own request: an id, or `external:` and a percent-encoded `external_id`. It needs `act`, unless they are your own character.", json!({"oneOf": [id(), external()]})),
         "IdempotencyKey": header(
             "Idempotency-Key",
             "Makes a retry safe: for 24 hours the same request under this key gets the first success's answer.",

@@ -10,10 +10,18 @@ use actix_web::{
 };
 use futures_util::future::LocalBoxFuture;
 
-use super::{Outcome, Reply, body::Receive, etag::Tags, problem::Problem, repeat::repeatable, who::Who};
+use super::{
+    Outcome, Reply,
+    body::Receive,
+    etag::Tags,
+    problem::Problem,
+    repeat::repeatable,
+    who::{self, Who},
+};
 use crate::{
     api::{input::NoInput, state::State},
     rules::{
+        ids::UserId,
         refusal::Code,
         rulebook::{CLASSIC, Rules},
         value::MAX_SAFE_INTEGER,
@@ -61,7 +69,7 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
                 request.app_data::<Data<State>>().cloned().ok_or_else(|| Problem::from(Error::internal("no state")))?;
             let who = W::admit(&request, &state).await.map_err(Problem::from)?;
             // A path that names nothing is 404, whatever is sent to it.
-            if let Some(id) = request.match_info().get("id").filter(|id| *id != "me") {
+            if let Some(id) = request.match_info().get("id").filter(|id| *id != "me" && !who::is_external(id)) {
                 parse_id::<i64>("thing", id).map_err(Problem::from)?;
             }
             let (raw, body) = I::receive(&request, payload).await?;
@@ -69,7 +77,7 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
                 Ok(input) => Ok(Self { who, input, request, state, raw, body, manner: Manner::default() }),
                 Err(problem) => {
                     who.confirm(&state).await.map_err(Problem::from)?;
-                    let kept = kept_answer(&state, &request, &body, who.caller()).await.ok_or(problem)?;
+                    let kept = kept_answer(&state, &request, &body, &who).await.ok_or(problem)?;
                     Err(InternalError::from_response("replayed", kept.into()).into())
                 }
             }
@@ -78,8 +86,8 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
 }
 
 /// An input that is bad now may have been good at the first try, under an earlier rulebook.
-async fn kept_answer(state: &State, request: &HttpRequest, body: &[u8], sender: Option<&Caller>) -> Option<Reply> {
-    let request = repeatable(state, request, body, sender).await.ok()??;
+async fn kept_answer(state: &State, request: &HttpRequest, body: &[u8], who: &impl Who) -> Option<Reply> {
+    let request = repeatable(state, request, body, who).await.ok()??;
     Some(retry::Delivery::Replayed(state.with_db(move |db| retry::kept_answer(db, &request)).await.ok()??).into())
 }
 
@@ -133,6 +141,14 @@ impl<W: Who, I: Receive> Call<W, I> {
         parse_id(kind, self.request.match_info().query(segment))
     }
 
+    /// The hunter whom the path's `{id}` names.
+    pub async fn hunter(&self) -> Result<UserId>
+    where
+        W: std::ops::Deref<Target = Caller>,
+    {
+        who::hunter_in_path(&self.request, &self.state, &self.who).await
+    }
+
     pub fn hall(&self) -> Arc<Hall> {
         self.state.hall.clone()
     }
@@ -178,9 +194,9 @@ impl<W: Who, I: Receive> Call<W, I> {
 
     async fn hand_in(self, work: &dyn Fn(W, I) -> Work) -> Outcome {
         let Self { mut who, mut input, request, state, raw, body, manner } = self;
-        let once = repeatable(&state, &request, &body, who.caller().filter(|_| !manner.unrecorded)).await?;
         for _ in 0..JUDGEMENTS {
-            match work(who, input).dispatch(&state, once.clone(), manner).await {
+            let once = if manner.unrecorded { None } else { repeatable(&state, &request, &body, &who).await? };
+            match work(who, input).dispatch(&state, once, manner).await {
                 Err(Error::RulesChanged) => {}
                 reply => return Ok(reply?.unless_known(&request).into()),
             }

@@ -24,15 +24,15 @@ pub fn status_of(code: Code) -> StatusCode {
     match code {
         MalformedJson => StatusCode::BAD_REQUEST,
         Unauthorized | InvalidCredentials => StatusCode::UNAUTHORIZED,
-        Forbidden | NotQuestHolder => StatusCode::FORBIDDEN,
-        NotFound | NoHero => StatusCode::NOT_FOUND,
+        Forbidden | NotQuestHolder | OwnAffair => StatusCode::FORBIDDEN,
+        NotFound | NoHero | HunterNotFound | InvitationNotFound => StatusCode::NOT_FOUND,
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         RequestTimeout => StatusCode::REQUEST_TIMEOUT,
         UsernameTaken | NameTaken | SlugTaken | ExternalIdTaken | HunterInParty | HunterOnQuest | HunterRankTooLow
         | PartyOnQuest | QuestNotAvailable | QuestNotTaken | QuestNotSubmitted | NotInParty | SoloQuestActive
         | TooManyHunters | PowerTooLow | NoEligibleRank | InsufficientFunds | BalanceLimit | HeroExists
         | PotionUnavailable | NotAMage | InventoryFull | OutOfStock | PriceChanged | NotInRulebook
-        | RulebookConflict | IdempotencyKeyInUse => StatusCode::CONFLICT,
+        | RulebookConflict | Retired | PartyFull | TooManyOffers | IdempotencyKeyInUse => StatusCode::CONFLICT,
         PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,
@@ -140,7 +140,7 @@ impl From<Error> for Problem {
             Error::Refused(refusal) => refusal.into(),
             Error::Invalid(errors) => errors.into(),
             Error::Throttled { seconds } => {
-                let detail = format!("Too many failed logins. Try again in {seconds} seconds.");
+                let detail = format!("Too many failed attempts. Try again in {seconds} seconds.");
                 Self::from(Code::RateLimited.because(detail)).with_header(header::RETRY_AFTER, seconds)
             }
             Error::Conflict { count, listed } => {

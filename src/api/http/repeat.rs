@@ -4,16 +4,11 @@ use actix_web::{HttpRequest, http::Method};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::who::Who;
 use crate::{
     api::state::State,
     rules::refusal::FieldError,
-    service::{
-        Result,
-        access::Caller,
-        password,
-        retry::{self, Repeatable},
-        secret,
-    },
+    service::{Result, password, retry::Repeatable, secret},
 };
 
 const IDEMPOTENCY_KEY: &str = "Idempotency-Key";
@@ -31,24 +26,27 @@ pub async fn repeatable(
     state: &State,
     request: &HttpRequest,
     body: &[u8],
-    sender: Option<&Caller>,
+    who: &impl Who,
 ) -> Result<Option<Repeatable>> {
-    let Some(sender) = sender else { return Ok(None) };
+    let Some(sender) = who.caller() else { return Ok(None) };
     let Some(key) = idempotency_key(request)? else { return Ok(None) };
+    let acting = who.hunter().map_or_else(|| "0".to_owned(), |hunter| hunter.to_string());
+    Ok(Some(Repeatable::new(sender, key.clone(), fingerprint(state, request, body, &acting, &key).await?)))
+}
+
+async fn fingerprint(state: &State, request: &HttpRequest, body: &[u8], acting: &str, key: &str) -> Result<Vec<u8>> {
     // The same JSON is the same request, however it is spaced or ordered.
     let mut json: Option<Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { body }).ok();
     json.iter_mut().for_each(Value::sort_all_objects);
     let canonical = json.as_ref().map(Value::to_string);
-    let acting = sender.own_hunter().map_or(0, |hunter| hunter.0);
+
     let digest = Sha256::new()
         .chain_update(format!("{}?{}\n{acting}\n", request.path(), request.query_string()))
         .chain_update(canonical.as_ref().map_or(body, String::as_bytes))
         .finalize();
-    let fingerprint = if json.is_some_and(|json| json.get("password").is_some_and(Value::is_string)) {
-        let salt = secret::hash(&key);
-        state.hash(move || password::stretch(&digest, &salt)).await?
-    } else {
-        digest.to_vec()
-    };
-    Ok(Some(retry::repeatable(sender, key, fingerprint)))
+    if json.is_some_and(|json| json.get("password").is_some_and(Value::is_string)) {
+        let salt = secret::hash(key);
+        return state.hash(move || password::stretch(&digest, &salt)).await;
+    }
+    Ok(digest.to_vec())
 }

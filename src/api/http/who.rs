@@ -1,15 +1,23 @@
 //! Reads a request's credentials. A handler's `Call<Who>` cannot exist unless they make it that `Who`.
 
 use actix_web::{HttpRequest, http::header};
+use percent_encoding::percent_decode_str;
 use subtle::ConstantTimeEq;
 
 use super::call::parse_id;
 use crate::{
     api::state::State,
+    rules::{
+        hunter::Named,
+        ids::UserId,
+        refusal::Code,
+        text::{ExternalId, Text},
+    },
     service::{
         Error, Result,
         access::{
-            Caller, Confidant, Contender, Credentials, KeyKeeper, May, Need, Person, Player, need::Act, unauthorized,
+            Caller, Claim, Confidant, Contender, Credentials, KeyKeeper, May, Need, Person, Player, resolve,
+            unauthorized,
         },
         secret::{self, API_KEY_PREFIX},
     },
@@ -21,6 +29,11 @@ pub trait Who: Sized + Send + 'static {
     /// Under whom an `Idempotency-Key` is kept. `None` ignores that header.
     fn caller(&self) -> Option<&Caller> {
         None
+    }
+
+    /// The hunter whose request it is, or claims to be.
+    fn hunter(&self) -> Option<Named> {
+        self.caller()?.own_hunter().map(Named::Id)
     }
 
     /// What `admit` left unchecked, which comes before any fault of the input.
@@ -65,7 +78,7 @@ impl Who for Caller {
     async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
         let caller = authenticate(request, state).await?;
         match acting(request, &caller)? {
-            Some(contender) => state.with_db(move |db| contender.confirm(db)).await,
+            Some(claim) => state.with_db(move |db| claim.confirm(db)).await,
             None => Ok(caller),
         }
     }
@@ -75,20 +88,51 @@ impl Who for Caller {
     }
 }
 
-fn acting(request: &HttpRequest, caller: &Caller) -> Result<Option<Contender>> {
+fn acting(request: &HttpRequest, caller: &Caller) -> Result<Option<Claim>> {
     let Some(hunter) = request.headers().get("Act-As-Hunter") else { return Ok(None) };
-    let actor = caller.clone().may::<Act>()?;
-    Ok(Some(actor.contending_as(parse_id("hunter", String::from_utf8_lossy(hunter.as_bytes()).trim())?)))
+    caller.clone().claim(|| named(String::from_utf8_lossy(hunter.as_bytes()).trim())).map(Some)
+}
+
+pub(super) fn is_external(text: &str) -> bool {
+    percent_decode_str(text).decode_utf8_lossy().starts_with(Named::PREFIX)
+}
+
+/// An id, or `external:` and a percent-encoded `external_id`.
+fn named(text: &str) -> Result<Named> {
+    match percent_decode_str(text).decode_utf8_lossy().strip_prefix(Named::PREFIX) {
+        Some(id) => ExternalId::parse(id).map(Named::External).map_err(|fault| {
+            Code::HunterNotFound.because(format!("There is no such hunter: an external_id {fault}.")).into()
+        }),
+        None => parse_id("hunter", text).map(Named::Id),
+    }
+}
+
+pub(super) async fn hunter_in_path(request: &HttpRequest, state: &State, caller: &Caller) -> Result<UserId> {
+    let text = request.match_info().query("id");
+    if text == "me" {
+        return caller.own_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are no hunter"));
+    }
+    match named(text)? {
+        Named::Id(id) => Ok(id),
+        named => {
+            let caller = caller.clone();
+            state.with_db(move |db| resolve(db, &caller, &named)).await
+        }
+    }
 }
 
 impl Who for Contender {
     async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
         let caller = authenticate(request, state).await?;
-        acting(request, &caller)?.map_or_else(|| caller.contender(), Ok)
+        acting(request, &caller)?.map_or_else(|| caller.player().map(Self::Own), |claim| Ok(Self::Acting(claim)))
     }
 
     fn caller(&self) -> Option<&Caller> {
-        Some(self)
+        Some(self.sender())
+    }
+
+    fn hunter(&self) -> Option<Named> {
+        Some(self.named())
     }
 
     async fn confirm(&self, state: &State) -> Result<()> {
@@ -121,12 +165,7 @@ impl Who for Player {
 impl<N: Need> Who for Confidant<N> {
     async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
         let caller = Caller::admit(request, state).await?;
-        let hunter = match request.match_info().query("id") {
-            "me" => {
-                caller.own_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are the Guild Master"))?
-            }
-            id => parse_id("hunter", id)?,
-        };
+        let hunter = hunter_in_path(request, state, &caller).await?;
         match caller.confidant_of(hunter) {
             Some(confidant) => Ok(confidant),
             None => state.with_db(move |db| caller.refuse_stranger(db, hunter)).await,

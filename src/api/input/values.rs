@@ -11,12 +11,14 @@ use crate::{
     rules::{
         gear::Slot,
         hero::{Class, Experience, Level, MAX_NUMBER, PotionSize},
-        hunter::{HunterPower, LeaderboardOrder},
+        hunter::{HunterPower, LeaderboardOrder, Named},
         ids::UserId,
         ledger::Adjustment,
         money::MAX_AMOUNT,
         objective::{QuestType, Rarity},
+        offer::OfferKind,
         party::Roster,
+        permission::{Permission, Permissions},
         rulebook::{Preset, Rank, fixed::HEROES},
         shop::WareKind,
         taking::Mode,
@@ -119,7 +121,21 @@ macro_rules! words {
         }
     )*};
 }
-words!(Preset, QuestType, Rarity, Mode, Class, PotionSize, Slot, WareKind, LeaderboardOrder, Holding, Order);
+words!(
+    Preset,
+    Permission,
+    OfferKind,
+    QuestType,
+    Rarity,
+    Mode,
+    Class,
+    PotionSize,
+    Slot,
+    WareKind,
+    LeaderboardOrder,
+    Holding,
+    Order
+);
 
 impl<const MIN: i64, const MAX: i64> Input for Bounded<MIN, MAX> {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
@@ -139,6 +155,31 @@ impl Input for Rank {
 
     fn schema(components: &mut Components) -> SchemaRef {
         schema::of::<Self>(components)
+    }
+}
+
+impl Input for Permissions {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        Vec::<Permission>::read(value, reader).map(Self::from)
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        <Vec<Permission> as Input>::schema(components)
+    }
+}
+
+/// For a query.
+impl Input for Named {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        match value.as_str().and_then(|text| text.strip_prefix(Self::PREFIX)) {
+            Some(id) => reader.accept(ExternalId::parse(id).map(Self::External)),
+            None => Id::read(value, reader).map(|id| Self::Id(UserId(id.get()))),
+        }
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        let external = schema::string().pattern(Some("^external:.+"));
+        utoipa::openapi::OneOfBuilder::new().item(<Id as Input>::schema(components)).item(external).into()
     }
 }
 
@@ -172,6 +213,7 @@ value!(Experience, schema::integer(0, HEROES.level_up_over), |value, reader| {
     reader.integer(value, |experience| Self::new(experience, &HEROES))
 });
 
+value!(UserId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| Id::read(value, reader).map(|id| Self(id.get())));
 value!(Adjustment, schema::integer(-MAX_AMOUNT, MAX_AMOUNT), |value, reader| reader.integer(value, Self::new));
 
 value!(bool, ObjectBuilder::new().schema_type(Type::Boolean), |value, reader| match value {

@@ -12,10 +12,10 @@ use crate::{
             Call, Outcome, Reply,
             paging::{BY_SCORE, Cursor, Limit, next_cursor, window},
         },
-        input::{Id, input},
+        input::input,
     },
     rules::{
-        ids::UserId,
+        hunter::Named,
         party::Member,
         quest::Quest,
         refusal::{Code, FieldError, Refusal},
@@ -25,7 +25,7 @@ use crate::{
     },
     service::{
         Db, Result,
-        access::{Caller, Confidant, May, Player, need::Read},
+        access::{Caller, Confidant, May, Player, need::Read, resolve},
         advice::{self, Recommendations, Recommended},
     },
 };
@@ -49,7 +49,7 @@ struct RecommendationPage {
     items: Vec<SharedQuest>,
     /// Pass it as `cursor` to `/recommendations/{mode}`. Null on the last page.
     next_cursor: Option<String>,
-    /// Why no quest of any rank could be taken: `not_in_party`, `solo_quest_active` or `no_eligible_rank`.
+    /// Why no quest of any rank could be taken: `retired`, `not_in_party`, `solo_quest_active` or `no_eligible_rank`.
     blocked_by: Option<Refusal>,
 }
 
@@ -70,16 +70,16 @@ impl From<Recommendations> for RecommendationsBody {
     }
 }
 
-fn advisee(db: &mut Db, caller: &Caller, named: Option<Id>) -> Result<Confidant<Read>> {
-    let hunter = named.map(|id| UserId(id.get())).or(caller.own_hunter());
+fn advisee(db: &mut Db, caller: &Caller, named: Option<&Named>) -> Result<Confidant<Read>> {
+    let hunter = named.map(|named| resolve(db, caller, named)).transpose()?.or(caller.own_hunter());
     let hunter = hunter.ok_or_else(|| FieldError::new("hunter_id", "is required from anyone who is no hunter"))?;
     caller.confidant_of(hunter).map_or_else(|| caller.refuse_stranger(db, hunter), Ok)
 }
 
 input! {
     struct RecommendationsQuery {
-        /// Whose. The Guild Master must give it.
-        hunter_id: Option<Id>,
+        /// Whose: an id, or `external:` and an `external_id`. Anyone who is no hunter must give it.
+        hunter_id: Option<Named>,
         limit: Option<Limit>,
     }
 }
@@ -91,7 +91,7 @@ input! {
 #[get("/recommendations")]
 async fn get_recommendations(call: Call<Caller, RecommendationsQuery>) -> Outcome {
     call.run(move |db, caller, query| {
-        let who = advisee(db, caller, query.hunter_id)?;
+        let who = advisee(db, caller, query.hunter_id.as_ref())?;
         Reply::ok(RecommendationsBody::from(advice::recommendations(db, &who, window::<BY_SCORE>(query.limit, None))?))
     })
     .await
@@ -99,8 +99,8 @@ async fn get_recommendations(call: Call<Caller, RecommendationsQuery>) -> Outcom
 
 input! {
     struct RecommendationPageQuery {
-        /// Whose. The Guild Master must give it.
-        hunter_id: Option<Id>,
+        /// Whose: an id, or `external:` and an `external_id`. Anyone who is no hunter must give it.
+        hunter_id: Option<Named>,
         limit: Option<Limit>,
         cursor: Option<Cursor<BY_SCORE>>,
     }
@@ -113,7 +113,7 @@ async fn list_recommendations(call: Call<Caller, RecommendationPageQuery>) -> Ou
     let mode = Mode::parse(call.request.match_info().query("mode"));
     let mode = mode.map_err(|choices| Code::NotFound.because(format!("There is no such list: it {choices}.")))?;
     call.run(move |db, caller, query| {
-        let who = advisee(db, caller, query.hunter_id)?;
+        let who = advisee(db, caller, query.hunter_id.as_ref())?;
         Reply::ok(RecommendationPage::from(advice::recommended(db, &who, mode, window(query.limit, query.cursor))?))
     })
     .await

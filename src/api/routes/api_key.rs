@@ -14,7 +14,11 @@ use crate::{
         },
         input::input,
     },
-    rules::text::Name,
+    rules::{
+        permission::{Permission, Permissions},
+        text::Name,
+        value::Change,
+    },
     service::{
         access::KeyKeeper,
         api_key::{self, ApiKey},
@@ -25,12 +29,13 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(create_api_key).service(list_api_keys).service(get_api_key).service(delete_api_key);
 }
 
-/// A key that works as the Guild Master's bearer token.
+/// A key that works as a bearer token, with the permissions that it was given.
 #[derive(Serialize, ToSchema)]
 #[schema(as = ApiKey)]
 pub struct ApiKeyBody {
     id: i64,
     name: String,
+    permissions: Vec<Permission>,
     created_at: DateTime<Utc>,
     /// The secret. It is shown once, when the key is made, and is null ever after.
     key: Option<String>,
@@ -38,7 +43,13 @@ pub struct ApiKeyBody {
 
 impl From<ApiKey> for ApiKeyBody {
     fn from(key: ApiKey) -> Self {
-        Self { id: key.id.0, name: key.name.into(), created_at: key.created_at, key: None }
+        Self {
+            id: key.id.0,
+            name: key.name.into(),
+            permissions: key.permissions.into(),
+            created_at: key.created_at,
+            key: None,
+        }
     }
 }
 
@@ -48,6 +59,8 @@ input! {
     struct NewApiKey {
         /// What the key is for. Events name it as their actor.
         name: Name,
+        /// Left out, all. They cannot be changed later.
+        permissions: Change<Permissions>,
     }
 }
 
@@ -60,7 +73,8 @@ input! {
 #[post("/api-keys")]
 async fn create_api_key(call: Call<KeyKeeper, NewApiKey>) -> Outcome {
     call.run(|db, master, new| {
-        let (key, secret) = api_key::create(db, master, &new.name)?;
+        let (key, secret) =
+            api_key::create(db, master, &new.name, new.permissions.value().copied().unwrap_or(Permissions::ALL))?;
         Reply::created(&format!("/api-keys/{}", key.id), ApiKeyBody { key: Some(secret), ..key.into() })
     })
     .await
@@ -83,7 +97,7 @@ async fn get_api_key(call: Call<KeyKeeper>) -> Outcome {
 
 /// Delete an API key
 ///
-/// The key and the tokens that it minted stop working.
+/// The key, and the tokens and invitations that it made, stop working.
 #[utoipa::path(tag = "keys", security(("key_keeper" = [])), responses((status = 204)))]
 #[delete("/api-keys/{id}")]
 async fn delete_api_key(call: Call<KeyKeeper>) -> Outcome {

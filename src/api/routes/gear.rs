@@ -169,11 +169,11 @@ input! {
 #[utoipa::path(
     tag = "gear", security(("rewards" = [])),
     request_body(content = Pattern, example = json!({"slot": "torso", "name": "Griffin-Down Doublet", "defense": 28})),
-    responses((status = 201, body = PieceBody), (status = 409, description = "not_in_rulebook")),
+    responses((status = 201, body = PieceBody), (status = 403, description = "own_affair"), (status = 409, description = "not_in_rulebook")),
 )]
 #[post("/hunters/{id}/gear")]
 async fn create_piece(call: Call<May<Rewards>, Pattern>) -> Outcome {
-    let hunter = call.id("hunter")?;
+    let hunter = call.hunter().await?;
     call.run(move |db, officer, pattern| {
         let piece = PieceBody::from(gear::grant(db, officer, hunter, pattern)?);
         Reply::created(&format!("/hunters/{hunter}/gear/{}", piece.id), piece)

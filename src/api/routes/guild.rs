@@ -41,6 +41,21 @@ pub struct GuildBody {
     name: String,
     master: GuildMaster,
     treasury_coppers: i64,
+    /// Whether anyone may read the board at `/guilds/{slug}/board`.
+    public_board: bool,
+}
+
+/// A guild as someone who is not signed in may know it.
+#[derive(Serialize, ToSchema)]
+pub struct GuildName {
+    slug: String,
+    name: String,
+}
+
+impl From<Guild> for GuildName {
+    fn from(guild: Guild) -> Self {
+        Self { slug: guild.slug.into(), name: guild.name.into() }
+    }
 }
 
 /// A guild's master.
@@ -52,13 +67,13 @@ struct GuildMaster {
 }
 
 impl From<Guild> for GuildBody {
-    fn from(Guild { id, slug, name, master, treasury }: Guild) -> Self {
+    fn from(Guild { id, slug, name, master, treasury, public_board }: Guild) -> Self {
         let master = GuildMaster {
             name: master.name.into(),
             gender: master.gender.map(Into::into),
             age: master.age.map(Age::get),
         };
-        Self { id: id.0, slug: slug.into(), name: name.into(), master, treasury_coppers: treasury.0 }
+        Self { id: id.0, slug: slug.into(), name: name.into(), master, treasury_coppers: treasury.0, public_board }
     }
 }
 
@@ -74,6 +89,7 @@ input! {
     impl GuildChanges as "GuildChanges" {
         name: Change<Name>,
         master: Change<MasterChanges>,
+        public_board: Change<bool>,
     }
 }
 

@@ -104,7 +104,7 @@ input! {
 #[utoipa::path(
     tag = "heroes", security(("own_or_rewards" = [])),
     request_body(content = NewHero, example = json!({"class": "mage", "overwrite": true})),
-    responses((status = 201, body = HeroBody), (status = 409, description = "hero_exists not_in_rulebook"), (status = 412, description = "precondition_failed")),
+    responses((status = 201, body = HeroBody), (status = 403, description = "own_affair"), (status = 409, description = "hero_exists not_in_rulebook"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero")]
 async fn create_hero(call: Call<Confidant<Rewards>, NewHero>) -> Outcome {
@@ -145,11 +145,11 @@ input! {
 #[utoipa::path(
     tag = "heroes", security(("rewards" = [])),
     request_body(content = HeroChanges, example = json!({"inventory": {"large": 3}})),
-    responses((status = 200, body = HeroBody, headers(("ETag"))), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
+    responses((status = 200, body = HeroBody, headers(("ETag"))), (status = 403, description = "own_affair"), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
 )]
 #[patch("/hunters/{id}/hero")]
 async fn update_hero(call: Call<May<Rewards>, HeroChanges>) -> Outcome {
-    let id = call.id("hunter")?;
+    let id = call.hunter().await?;
     let seen = call.if_match();
     call.run(move |db, officer, changes| {
         Reply::tagged(HeroBody::from(hero::update(db, officer, id, changes, &seen.on::<HeroBody, _>())?))
@@ -161,7 +161,7 @@ async fn update_hero(call: Call<May<Rewards>, HeroChanges>) -> Outcome {
 #[utoipa::path(tag = "heroes", security(("rewards" = [])), responses((status = 204), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")))]
 #[delete("/hunters/{id}/hero")]
 async fn delete_hero(call: Call<May<Rewards>>) -> Outcome {
-    let id = call.id("hunter")?;
+    let id = call.hunter().await?;
     let seen = call.if_match();
     call.run(move |db, officer, _| hero::delete(db, officer, id, &seen.on::<HeroBody, _>()).map(Reply::no_content))
         .await
@@ -221,11 +221,11 @@ struct DamageResult {
 #[utoipa::path(
     tag = "heroes", security(("rewards" = [])),
     request_body(content = AmountRequest, example = json!({"amount": 30})),
-    responses((status = 200, body = DamageResult), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
+    responses((status = 200, body = DamageResult), (status = 403, description = "own_affair"), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero/damage")]
 async fn damage_hero(call: Call<May<Rewards>, AmountRequest>) -> Outcome {
-    let id = call.id("hunter")?;
+    let id = call.hunter().await?;
     let seen = call.if_match();
     call.run(move |db, officer, body| {
         let hero = hero::damage(db, officer, id, body.amount, &seen.on::<HeroBody, _>())?;
@@ -245,11 +245,11 @@ struct ExperienceResult {
 #[utoipa::path(
     tag = "heroes", security(("rewards" = [])),
     request_body(content = AmountRequest, example = json!({"amount": 400})),
-    responses((status = 200, body = ExperienceResult), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
+    responses((status = 200, body = ExperienceResult), (status = 403, description = "own_affair"), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero/experience")]
 async fn give_experience(call: Call<May<Rewards>, AmountRequest>) -> Outcome {
-    let id = call.id("hunter")?;
+    let id = call.hunter().await?;
     let seen = call.if_match();
     call.run(move |db, officer, body| {
         let (hero, leveled_up) = hero::give_experience(db, officer, id, body.amount, &seen.on::<HeroBody, _>())?;

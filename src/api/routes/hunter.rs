@@ -15,7 +15,10 @@ use crate::{
         state::State,
     },
     rules::{
+        self,
         hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
+        ids::UserId,
+        permission::{Permission, Permissions},
         rulebook::{Rank, Renown},
         text::{ExternalId, Gender, Metadata, Name, Password, Username},
         value::Change,
@@ -28,6 +31,7 @@ use crate::{
         },
         hunter::{self, HunterFilter},
         password::PasswordHash,
+        station::StationChanges,
     },
 };
 
@@ -62,6 +66,11 @@ pub struct HunterBody {
     #[schema(example = "2 gold 50 silver")]
     money_text: String,
     party: Option<Membership>,
+    /// As the Guild Master gave them. A hunter who has any is an officer.
+    permissions: Vec<Permission>,
+    /// The hunter whose further character this is.
+    player_id: Option<i64>,
+    retired: bool,
     #[schema(value_type = Option<String>)]
     external_id: Option<ExternalId>,
     metadata: Metadata,
@@ -69,13 +78,19 @@ pub struct HunterBody {
 
 /// The party that a hunter is in.
 #[derive(Serialize, ToSchema)]
-struct Membership {
+pub struct Membership {
     id: i64,
     name: String,
 }
 
+impl From<rules::hunter::Membership> for Membership {
+    fn from(party: rules::hunter::Membership) -> Self {
+        Self { id: party.id.0, name: party.name.into() }
+    }
+}
+
 impl From<Hunter> for HunterBody {
-    fn from(Hunter { id, profile, money, party }: Hunter) -> Self {
+    fn from(Hunter { id, profile, money, party, station }: Hunter) -> Self {
         let rules = profile.power.rules();
         Self {
             rank_name: profile.power.rank().name(),
@@ -90,7 +105,10 @@ impl From<Hunter> for HunterBody {
             rank: profile.power.rank(),
             money_coppers: money.0,
             money_text: rules.money(money),
-            party: party.map(|party| Membership { id: party.id.0, name: party.name.into() }),
+            party: party.map(Into::into),
+            permissions: station.permissions.into(),
+            player_id: station.player.map(|player| player.0),
+            retired: station.retired,
             external_id: profile.external_id,
             metadata: profile.metadata,
         }
@@ -118,6 +136,11 @@ input! {
         age: Option<Age>,
         /// Without one they cannot log in by password.
         password: Option<Password>,
+        /// Only the Guild Master in person may give any.
+        permissions: Change<Permissions>,
+        /// Makes this a further character of that hunter.
+        player_id: Change<Option<UserId>>,
+        retired: Change<bool>,
         /// Your own id for them, unique among the guild's hunters.
         external_id: Option<ExternalId>,
         metadata: Option<Metadata>,
@@ -134,7 +157,7 @@ input! {
 #[utoipa::path(
     tag = "hunters", security(("roster" = [])),
     request_body(content = NewHunter, example = json!({"username": "rowan", "name": "Rowan Vale", "power": 64, "password": "open-the-guildhall"})),
-    responses((status = 201, body = HunterBody), (status = 409, description = "username_taken external_id_taken")),
+    responses((status = 201, body = HunterBody), (status = 403, description = "own_affair"), (status = 409, description = "username_taken external_id_taken")),
 )]
 #[post("/hunters")]
 async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> Outcome {
@@ -153,7 +176,8 @@ async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> Outcome {
                 officer.rules(),
             )?
         };
-        let hunter = hunter::create(db, officer, &profile, password.as_ref())?;
+        let station = StationChanges { permissions: new.permissions, player: new.player_id, retired: new.retired };
+        let hunter = hunter::create(db, officer, &profile, &station, password.as_ref())?;
         Reply::created(&format!("/hunters/{}", hunter.id), HunterBody::from(hunter))
     })
     .await
@@ -171,6 +195,8 @@ input! {
         search: Option<Search>,
         /// Only those in a party, or only those in none.
         in_party: Option<bool>,
+        /// Only the retired, or only the others.
+        retired: Option<bool>,
         /// Only the one with this id of yours.
         external_id: Option<ExternalId>,
         limit: Option<Limit>,
@@ -189,6 +215,7 @@ async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> Outcome {
             part_of_name: Search::text(&query.q),
             search: Search::text(&query.search),
             in_party: query.in_party,
+            retired: query.retired,
             external_id: query.external_id.clone(),
         };
         Reply::ok(HunterPage::from(hunter::list(db, officer, &filter, window(query.limit, query.cursor))?))
@@ -213,8 +240,14 @@ input! {
         renown: Change<Renown>,
         gender: Change<Option<Gender>>,
         age: Change<Option<Age>>,
-        /// Setting or clearing it ends the hunter's sign-ins.
+        /// Setting or clearing it needs `act` too, and ends the hunter's sign-ins.
         password: Change<Option<Password>>,
+        /// Only the Guild Master in person may change them.
+        permissions: Change<Permissions>,
+        /// Changing it needs `act` too.
+        player_id: Change<Option<UserId>>,
+        /// Refused for a party's member or a quest's holder.
+        retired: Change<bool>,
         external_id: Change<Option<ExternalId>>,
         metadata: Change<Metadata>,
     }
@@ -225,14 +258,14 @@ input! {
     tag = "hunters", security(("roster" = [])),
     request_body(content = HunterChanges, example = json!({"power": 95})),
     responses(
-        (status = 200, body = HunterBody, headers(("ETag"))),
-        (status = 409, description = "username_taken external_id_taken hunter_in_party"),
+        (status = 200, body = HunterBody, headers(("ETag"))), (status = 403, description = "own_affair"),
+        (status = 409, description = "username_taken external_id_taken hunter_in_party hunter_on_quest"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
 #[patch("/hunters/{id}")]
 async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
-    let (id, hall, seen) = (call.id("hunter")?, call.hall(), call.if_match());
+    let (id, hall, seen) = (call.hunter().await?, call.hall(), call.if_match());
     let password = match call.input.password.clone() {
         Change::Keep => Change::Keep,
         Change::Set(password) => Change::Set(hash(&call.state, password).await?),
@@ -240,7 +273,9 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
     call.run(move |db, officer, changes| {
         let HunterChanges { username, name, power, renown, gender, age, external_id, metadata, .. } = changes.clone();
         let profile = ProfileChanges { username, name, power, renown, gender, age, external_id, metadata };
-        let changes = hunter::HunterChanges { profile, password: password.clone() };
+        let station =
+            StationChanges { permissions: changes.permissions, player: changes.player_id, retired: changes.retired };
+        let changes = hunter::HunterChanges { profile, station, password: password.clone() };
         Reply::tagged(HunterBody::from(hunter::update(db, &hall, officer, id, &changes, &seen.on::<HunterBody, _>())?))
     })
     .await
@@ -259,7 +294,7 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
 )]
 #[delete("/hunters/{id}")]
 async fn delete_hunter(call: Call<May<Roster>>) -> Outcome {
-    let (id, hall, seen) = (call.id("hunter")?, call.hall(), call.if_match());
+    let (id, hall, seen) = (call.hunter().await?, call.hall(), call.if_match());
     call.run(move |db, officer, _| {
         hunter::delete(db, &hall, officer, id, &seen.on::<HunterBody, _>()).map(Reply::no_content)
     })

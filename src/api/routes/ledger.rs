@@ -89,6 +89,8 @@ pub struct TransferBody {
     amount_coppers: i64,
     from: Account,
     to: Account,
+    /// The name of whoever made it. Null for a transfer from before this was kept.
+    by: Option<String>,
     memo: Option<String>,
     quest_id: Option<i64>,
     created_at: DateTime<Utc>,
@@ -105,7 +107,7 @@ struct Account {
 }
 
 impl From<Transfer> for TransferBody {
-    fn from(Transfer { id, movement, created_at, .. }: Transfer) -> Self {
+    fn from(Transfer { id, movement, by, created_at, .. }: Transfer) -> Self {
         let [from, to] = [&movement.from, &movement.to].map(|side| match side.hunter() {
             Some((id, name)) => Account { kind: side.kind(), id: Some(id.0), name: name.to_string() },
             None => Account { kind: side.kind(), id: None, name: side.kind().to_string() },
@@ -117,6 +119,7 @@ impl From<Transfer> for TransferBody {
             amount_coppers: movement.amount.0,
             from,
             to,
+            by: by.map(Into::into),
             memo: movement.memo,
             quest_id,
             created_at,
@@ -159,11 +162,11 @@ async fn adjust(call: Call<May<Rewards>, NewAdjustment>, hunter: Option<UserId>)
 #[utoipa::path(
     tag = "money", security(("rewards" = [])),
     request_body(content = NewAdjustment, example = json!({"amount_coppers": 500, "reason": "Won the archery contest"})),
-    responses((status = 200, body = LedgerEntry), (status = 409, description = "insufficient_funds balance_limit"), (status = 412, description = "precondition_failed")),
+    responses((status = 200, body = LedgerEntry), (status = 403, description = "own_affair"), (status = 409, description = "insufficient_funds balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/adjustments")]
 async fn adjust_purse(call: Call<May<Rewards>, NewAdjustment>) -> Outcome {
-    let id = call.id("hunter")?;
+    let id = call.hunter().await?;
     adjust(call, Some(id)).await
 }
 

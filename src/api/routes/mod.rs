@@ -7,10 +7,14 @@ mod gear;
 mod guild;
 mod hero;
 mod hunter;
+mod invitation;
 mod ledger;
+mod member;
 mod objective;
+mod offer;
 mod party;
 mod progress;
+mod public_board;
 mod quest;
 mod rulebook;
 mod rules;
@@ -38,6 +42,10 @@ pub fn all(config: &mut ServiceConfig) {
         .configure(hero::routes)
         .configure(gear::routes)
         .configure(shop::routes)
+        .configure(member::routes)
+        .configure(offer::routes)
+        .configure(invitation::routes)
+        .configure(public_board::routes)
         .configure(api_key::routes)
         .configure(sheet::routes);
     config.service(api);

@@ -10,7 +10,7 @@ use crate::{
         money::Amount,
         objective::{
             Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target, check_type,
-            rank_of_power, rank_of_price,
+            rank_of_power, rank_of_price, type_named,
         },
         rulebook::Rank,
         text::Name,
@@ -62,10 +62,23 @@ input! {
     }
 }
 
+struct PostedType(QuestType);
+
+impl Input for PostedType {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let rules = reader.rules;
+        reader.text(value, |text| type_named(text, rules)).map(Self)
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        <QuestType as Input>::schema(components)
+    }
+}
+
 impl Input for Objective {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
         let mut object = reader.object(value)?;
-        let quest_type = reader.field(&mut object, "type")?;
+        let PostedType(quest_type) = reader.field(&mut object, "type")?;
         reader.accept_rule(check_type(quest_type, reader.rules))?;
         let target = match quest_type {
             QuestType::Custom => NewCustom::read(object.into(), reader)

@@ -20,13 +20,19 @@ use crate::{
         value::Change,
     },
     service::{
-        access::{Caller, May, need},
-        party,
+        access::{Caller, May, Player, need},
+        offer, party,
     },
 };
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(get_party).service(list_parties).service(create_party).service(update_party).service(delete_party);
+    config
+        .service(get_party)
+        .service(list_parties)
+        .service(create_party)
+        .service(update_party)
+        .service(delete_party)
+        .service(leave_party);
 }
 
 /// Hunters who take quests together, always whole.
@@ -99,7 +105,7 @@ input! {
     request_body(content = NewParty, example = json!({"name": "Night Owls", "member_ids": [12, 13, 15]})),
     responses(
         (status = 201, body = PartyBody),
-        (status = 409, description = "hunter_rank_too_low hunter_in_party name_taken external_id_taken"),
+        (status = 409, description = "retired hunter_rank_too_low hunter_in_party name_taken external_id_taken"),
     ),
 )]
 #[post("/parties")]
@@ -165,7 +171,7 @@ input! {
     request_body(content = PartyChanges, example = json!({"name": "The Dawnbreakers"})),
     responses(
         (status = 200, body = PartyBody, headers(("ETag"))),
-        (status = 409, description = "hunter_rank_too_low hunter_in_party party_on_quest name_taken external_id_taken"),
+        (status = 409, description = "retired hunter_rank_too_low hunter_in_party party_on_quest name_taken external_id_taken"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
@@ -187,5 +193,19 @@ async fn update_party(call: Call<May<need::Roster>, PartyChanges>) -> Outcome {
 async fn delete_party(call: Call<May<need::Roster>>) -> Outcome {
     let (id, seen) = (call.id("party")?, call.if_match());
     call.run(move |db, officer, _| party::delete(db, officer, id, &seen.on::<PartyBody, _>()).map(Reply::no_content))
+        .await
+}
+
+/// Leave your party
+///
+/// Where the rulebook lets players form parties. One that is left too small is disbanded.
+#[utoipa::path(
+    tag = "parties", security(("player" = [])),
+    responses((status = 204), (status = 409, description = "party_on_quest not_in_rulebook"), (status = 412, description = "precondition_failed")),
+)]
+#[post("/parties/{id}/leave")]
+async fn leave_party(call: Call<Player>) -> Outcome {
+    let (id, seen) = (call.id("party")?, call.if_match());
+    call.run(move |db, member, _| offer::leave_party(db, member, id, &seen.on::<PartyBody, _>()).map(Reply::no_content))
         .await
 }

@@ -82,7 +82,7 @@ input! {
     request_body(content = TakeRequest, example = json!({"mode": "solo"})),
     responses(
         (status = 200, body = QuestBody),
-        (status = 409, description = "quest_not_available not_in_party solo_quest_active too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
+        (status = 409, description = "quest_not_available retired not_in_party solo_quest_active too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/take")]
 async fn take_quest(call: Call<Contender, TakeRequest>) -> Outcome {
@@ -142,7 +142,7 @@ async fn abandon_quest(call: Call<Caller>) -> Outcome {
 /// Completes a submitted quest and pays it.
 #[utoipa::path(
     tag = "quests", security(("review" = [])),
-    responses((status = 200, body = SettlementBody), (status = 409, description = "quest_not_submitted balance_limit"), (status = 412, description = "precondition_failed")),
+    responses((status = 200, body = SettlementBody), (status = 403, description = "own_affair"), (status = 409, description = "quest_not_submitted balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/approve")]
 async fn approve_quest(call: Call<May<Review>>) -> Outcome {
@@ -167,7 +167,7 @@ input! {
 #[utoipa::path(
     tag = "quests", security(("review" = [])),
     request_body(content = RejectRequest, example = json!({"note": "That is a goose feather."})),
-    responses((status = 200, body = QuestBody), (status = 409, description = "quest_not_submitted"), (status = 412, description = "precondition_failed")),
+    responses((status = 200, body = QuestBody), (status = 403, description = "own_affair"), (status = 409, description = "quest_not_submitted"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/reject")]
 async fn reject_quest(call: Call<May<Review>, RejectRequest>) -> Outcome {

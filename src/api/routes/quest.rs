@@ -235,6 +235,7 @@ async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
         let mut filter = QuestFilter {
             state: query.state.as_ref().map_or(Some(QuestState::Available), |wanted| wanted.0),
             ranks: query.rank.map(|rank| vec![rank]),
+            except: Vec::new(),
             quest_type: query.r#type,
             part_of_title: Search::text(&query.q),
             search: Search::text(&query.search),

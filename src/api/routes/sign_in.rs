@@ -28,7 +28,7 @@ pub fn routes(config: &mut ServiceConfig) {
 /// A sign-in.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Tokens)]
-struct TokensBody {
+pub struct TokensBody {
     /// A JWT. Send it as `Authorization: Bearer`.
     access_token: String,
     /// Works once, within 30 days.
@@ -160,11 +160,12 @@ async fn change_password(call: Call<Person, PasswordChange>) -> Outcome {
 
 /// Sign a hunter in
 ///
-/// How a game server signs in its own player, who needs no password. Tokens minted with an API key end with that key.
+/// How a game server signs in its own player, who needs no password. The tokens carry no permissions, and end with the key, or the
+/// officer's `act`, that minted them.
 #[utoipa::path(tag = "auth", security(("act" = ["secret"])), responses((status = 200, body = TokensBody)))]
 #[post("/hunters/{id}/tokens")]
 async fn create_hunter_tokens(call: Call<May<Act>>) -> Outcome {
-    let (id, hall) = (call.id("hunter")?, call.hall());
+    let (id, hall) = (call.hunter().await?, call.hall());
     call.unrecorded()
         .run(move |db, officer, _| Reply::ok(TokensBody::from(sign_in::mint(db, &hall, officer, id)?)))
         .await

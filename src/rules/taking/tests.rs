@@ -20,7 +20,18 @@ fn taker(rules: Rules, power: i64, party: Option<&[i64]>) -> Taker {
         name: name.clone(),
         members: powers.iter().map(member).collect(),
     });
-    Taker { id: UserId(1), version: Version(1), name, power, solo_quests: Vec::new(), party, rules, is_listening: true }
+    Taker {
+        id: UserId(1),
+        version: Version(1),
+        name,
+        power,
+        solo_quests: Vec::new(),
+        party,
+        retired: false,
+        player: None,
+        rules,
+        is_listening: true,
+    }
 }
 
 #[test]
@@ -68,16 +79,17 @@ proptest! {
         rules in prop_oneof![1 => Just(&*CLASSIC), 3 => any_rules()],
         power in 0..=100_i64,
         held in 0..=3_usize,
+        retired in prop::bool::weighted(0.1),
         party in proptest::option::of(proptest::collection::vec(0..=100_i64, 2..=8)),
     ) {
-        let taker = Taker { solo_quests: vec![QuestState::Taken; held], ..taker(rules, power, party.as_deref()) };
+        let taker = Taker { solo_quests: vec![QuestState::Taken; held], retired, ..taker(rules, power, party.as_deref()) };
         let earlier = classic_ranks();
         for &mode in Mode::ALL {
             let recommended = taker.recommended_ranks(mode, &earlier).unwrap_or_default();
             let team = if mode == Mode::Solo { Some(vec![power]) } else { party.clone() };
             for rank in rules.all_ranks().chain(earlier) {
                 let by_the_book = team.as_ref().is_some_and(|powers| {
-                    powers.iter().sum::<i64>() >= rank.min_power
+                    !retired && powers.iter().sum::<i64>() >= rank.min_power
                         && powers.iter().all(|power| *power >= rank.min_power_each)
                         && count(powers) <= rank.max_hunters
                         && (mode == Mode::Party || count(&taker.solo_quests) < rules.max_solo_quests)

@@ -22,6 +22,9 @@ impl Taker {
 
     pub(super) fn explain(&self, obstacle: Obstacle, mode: Mode, rank: Rank) -> Refusal {
         match obstacle {
+            Obstacle::Retired => {
+                Code::Retired.because(self.says("You are retired, and take", "is retired, and takes") + " no quests.")
+            }
             Obstacle::NotInParty => Code::NotInParty.because(self.says("You are", "is") + " not in a party."),
             Obstacle::SoloQuestActive => Code::SoloQuestActive.because(self.at_the_solo_limit()),
             Obstacle::TooMany => Code::TooManyHunters.because(format!(

@@ -8,7 +8,7 @@ use cast::{Aim, Posting, Stage};
 
 use super::{
     Db, Error, Result,
-    access::{Caller, Credentials, May, Need},
+    access::{Caller, Contender, Credentials, May, Need},
     gear, guild, hero, hunter, party,
     password::PasswordHash,
     progress, quest, setup, shop,
@@ -20,7 +20,7 @@ use crate::{
         guild::Role,
         hero::{Count, HeroChanges},
         hunter::{Age, Hunter, HunterPower, Profile},
-        ids::{CredentialId, UserId},
+        ids::UserId,
         money::Amount,
         objective::{Goods, Herb, Monster, MonsterPower, Objective, Target},
         party::{Banner, Roster},
@@ -51,7 +51,7 @@ pub fn hunters(db: &mut Db) -> Result<Option<Vec<Hunter>>> {
 
 pub(super) fn fill(db: &mut Db, password: &PasswordHash) -> Result<()> {
     let guild = guild::found(db, &setup::charter(SLUG, "The Gilded Lantern", Some("Maud Ravenscroft")), password)?;
-    let master = Credentials::new(guild.id, guild.master.id, Role::GuildMaster, CredentialId(0)).under(&CLASSIC);
+    let master = Credentials::on_behalf_of(guild.id, guild.master.id, Role::GuildMaster).under(&CLASSIC);
     let mut demo = Demo { db, master, hunters: HashMap::new() };
     demo.enrol(password)?;
     demo.equip()?;
@@ -99,7 +99,10 @@ impl Demo<'_> {
                 external_id: None,
                 metadata: Metadata::default(),
             };
-            self.hunters.insert(username, hunter::create(self.db, &may(&self.master)?, &profile, Some(password))?.id);
+            self.hunters.insert(
+                username,
+                hunter::create(self.db, &may(&self.master)?, &profile, &Default::default(), Some(password))?.id,
+            );
         }
         for (name, members) in cast::PARTIES {
             let ids = members.iter().map(|username| self.id(username)).collect::<Result<_>>()?;
@@ -147,9 +150,8 @@ impl Demo<'_> {
             new.time_limit_seconds = TimeLimit::new(7 * 24 * 60 * 60).ok().filter(|_| stage == Stage::Held);
             let id = quest::create(self.db, &may(&self.master)?, &new)?.id;
 
-            let player = Credentials::new(self.master.guild, self.id(username)?, Role::Hunter, CredentialId(0))
-                .under(&CLASSIC)
-                .contender()?;
+            let player = Credentials::on_behalf_of(self.master.guild, self.id(username)?, Role::Hunter).under(&CLASSIC);
+            let player = Contender::Own(player.player()?);
             play(self.db, |db| {
                 progress::take(db, &player, id, if with_party { Mode::Party } else { Mode::Solo }, &unconditional)
             })?;

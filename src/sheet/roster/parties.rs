@@ -118,7 +118,12 @@ impl<'a> Parties<'a> {
         self.tally(party).members += 1;
         let (field, verdict) = match before {
             Some(member) if former == line.party => ("power", member.may_have(line.profile.power)),
-            _ => ("party", check_rank(&line.profile.name, line.profile.power)),
+            _ => (
+                "party",
+                before
+                    .map_or(Ok(()), Hunter::check_active)
+                    .and_then(|()| check_rank(&line.profile.name, line.profile.power)),
+            ),
         };
         if let Err(refusal) = verdict {
             problems.push(Problem::in_cell(line.row, field, format!("is not possible. {}", refusal.detail)));

@@ -10,6 +10,7 @@ DECLARE
     step quests;
     hunter users;
     hero heroes;
+    event event_outbox;
     purse_changes jsonb := outcome -> 'purses';
     treasury_change bigint := outcome ->> 'treasury_change';
     balances jsonb;
@@ -20,11 +21,14 @@ BEGIN
     IF outcome ? 'receipt' THEN
         receipt := jsonb_populate_record(receipt, outcome -> 'receipt');
         PERFORM pg_advisory_xact_lock((outcome -> 'receipt' ->> 'lock')::bigint);
-        INSERT INTO idempotency_records AS kept (guild_id, user_id, key, fingerprint, status, location, body)
-        VALUES (guild, receipt.user_id, receipt.key, receipt.fingerprint, receipt.status, receipt.location, answer)
+        INSERT INTO idempotency_records AS kept (guild_id, user_id, key, fingerprint, relied_on, status, location, body)
+        VALUES (
+            guild, receipt.user_id, receipt.key, receipt.fingerprint, receipt.relied_on, receipt.status,
+            receipt.location, answer
+        )
         ON CONFLICT (guild_id, user_id, key) DO UPDATE
-        SET (created_at, fingerprint, status, location, body) =
-            (excluded.created_at, excluded.fingerprint, excluded.status, excluded.location, excluded.body)
+        SET created_at = excluded.created_at, fingerprint = excluded.fingerprint, relied_on = excluded.relied_on,
+            status = excluded.status, location = excluded.location, body = excluded.body
         WHERE kept.created_at <= statement_timestamp() - interval '24 hours';
         IF NOT FOUND THEN RAISE SQLSTATE 'GH002'; END IF;
     END IF;
@@ -121,9 +125,9 @@ BEGIN
     IF outcome ? 'entries' THEN
         WITH entered AS (
             INSERT INTO ledger
-                (guild_id, kind, source, target, amount, memo, quest_id, hunter_id, hunter_name, hunter_balance)
+                (guild_id, kind, source, target, amount, memo, quest_id, hunter_id, hunter_name, hunter_balance, actor_name)
             SELECT guild, kind, source, target, amount, memo, quest_id, hunter_id, hunter_name,
-                (balances -> hunter_id::text)::bigint - still_to_come
+                (balances -> hunter_id::text)::bigint - still_to_come, outcome ->> 'actor_name'
             FROM jsonb_to_recordset(outcome -> 'entries') AS entry (
                 kind text, source text, target text, amount bigint, memo text, quest_id bigint,
                 hunter_id bigint, hunter_name text, still_to_come bigint
@@ -134,11 +138,9 @@ BEGIN
     END IF;
 
     FOR place IN 0 .. coalesce(jsonb_array_length(outcome -> 'events'), 0) - 1 LOOP
-        INSERT INTO event_outbox (guild_id, actor, name, audience, data)
-        VALUES (
-            guild, outcome ->> 'actor', outcome -> 'events' -> place ->> 'name',
-            (outcome -> 'events' -> place -> 'audience')::bigint, outcome -> 'events' -> place ->> 'data'
-        );
+        event := jsonb_populate_record(NULL::event_outbox, outcome -> 'events' -> place);
+        INSERT INTO event_outbox (guild_id, actor, name, audience, second_audience, data)
+        VALUES (guild, outcome ->> 'actor', event.name, event.audience, event.second_audience, event.data);
     END LOOP;
 
     RETURN last_entry;

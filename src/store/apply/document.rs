@@ -18,7 +18,7 @@ use crate::{
         rulebook::{Rank, Rules},
         text::{LongText, Name},
     },
-    store::{Result, event::audience_number, idempotency::Receipt},
+    store::{Result, event::audience_numbers, idempotency::Receipt},
 };
 
 #[derive(Serialize)]
@@ -45,6 +45,7 @@ pub struct Document<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     entries: Vec<EntryRow<'a>>,
     actor: Option<String>,
+    actor_name: Option<&'a Name>,
     events: Vec<EventRow>,
 }
 
@@ -77,6 +78,7 @@ impl Document<'_> {
             treasury_change: outcome.treasury_change(),
             entries: entries(outcome),
             actor: actor.map(to_json).transpose()?,
+            actor_name: actor.map(|actor| &actor.principal.name),
             events: outcome.events.iter().map(EventRow::new).collect::<Result<_>>()?,
         })
     }
@@ -89,7 +91,8 @@ fn to_json(value: &impl Serialize) -> Result<String> {
 #[derive(Serialize)]
 struct ReceiptRow<'a> {
     lock: i64,
-    user_id: UserId,
+    user_id: i64,
+    relied_on: i64,
     key: &'a str,
     fingerprint: String,
     status: i32,
@@ -97,10 +100,11 @@ struct ReceiptRow<'a> {
 }
 
 impl<'a> From<Receipt<'a>> for ReceiptRow<'a> {
-    fn from(Receipt { request, answer }: Receipt<'a>) -> Self {
+    fn from(Receipt { request, relied_on, answer }: Receipt<'a>) -> Self {
         Self {
             lock: request.lock_number(),
             user_id: request.owner,
+            relied_on,
             key: &request.key,
             fingerprint: format!("\\x{}", hex::encode(&request.fingerprint)),
             status: answer.status,
@@ -272,12 +276,14 @@ fn entries(outcome: &Outcome) -> Vec<EntryRow<'_>> {
 struct EventRow {
     name: &'static str,
     audience: i64,
+    second_audience: Option<i64>,
     /// As text, which keeps the order of its fields.
     data: String,
 }
 
 impl EventRow {
     fn new(event: &Event) -> Result<Self> {
-        Ok(Self { name: event.name(), audience: audience_number(event.audience()), data: to_json(event)? })
+        let (audience, second_audience) = audience_numbers(event.audience());
+        Ok(Self { name: event.name(), audience, second_audience, data: to_json(event)? })
     }
 }

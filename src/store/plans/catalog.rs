@@ -23,6 +23,6 @@ fn every_key_unique_index_and_reference_of_a_guilds_table_includes_the_guild() {
 
     assert_eq!(of_the_server, ["__diesel_schema_migrations", "guilds", "login_failures", "revocations", "settings"]);
     // A secret is all that its bearer gives.
-    assert_eq!(unique_without_it, ["key_hash", "token_hash"]);
+    assert_eq!(unique_without_it, ["code_hash", "key_hash", "token_hash"]);
     assert_eq!(references_without_it, [""; 0]);
 }

@@ -1,5 +1,5 @@
 -- All that decides what a hunter may take. Then the guild's edition, and the tiers of earlier ones that are on its board.
-SELECT hunter.id, hunter.version, hunter.name, hunter.power,
+SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.retired, hunter.player_id,
     ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
     parties.id, parties.version, parties.name, members.names, members.powers,
     (SELECT edition FROM guilds WHERE id = :guild),

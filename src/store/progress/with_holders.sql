@@ -1,11 +1,14 @@
 -- A row for each hunter who holds the quest, or one row if nobody does.
 SELECT statement_timestamp(), (SELECT name FROM users WHERE guild_id = :guild AND id = :sender), :quest_columns,
-    holder.id, holder.name, holder.version, holder.power, holder.renown, :hero_columns
+    holder.id, holder.name, holder.version, holder.power, holder.renown, holder.player_id, holder.external_id,
+    :hero_columns
 FROM quests
 LEFT JOIN LATERAL (
-    SELECT id, name, version, power, renown FROM users WHERE guild_id = :guild AND id = quests.hunter_id
+    SELECT id, name, version, power, renown, player_id, external_id FROM users
+    WHERE guild_id = :guild AND id = quests.hunter_id
     UNION ALL
-    SELECT id, name, version, power, renown FROM users WHERE guild_id = :guild AND party_id = quests.party_id
+    SELECT id, name, version, power, renown, player_id, external_id FROM users
+    WHERE guild_id = :guild AND party_id = quests.party_id
 ) holder ON true
 LEFT JOIN LATERAL (SELECT * FROM heroes WHERE guild_id = :guild AND hunter_id = holder.id OFFSET 0) heroes ON true
 WHERE quests.guild_id = :guild AND quests.id = :quest

@@ -1,7 +1,7 @@
 -- A quest, and then the hunter as in taker.sql.
 SELECT statement_timestamp(), (SELECT name FROM users WHERE guild_id = :guild AND id = :sender), :quest_columns,
-    hunter.id, hunter.version, hunter.name, hunter.power,
-    ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
+    hunter.id, hunter.version, hunter.name, hunter.power, hunter.retired, hunter.player_id,
+    ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = hunter.id),
     parties.id, parties.version, parties.name, members.names, members.powers
 FROM quests, users hunter
 LEFT JOIN LATERAL (SELECT * FROM parties WHERE guild_id = :guild AND id = hunter.party_id OFFSET 0) parties ON true,
@@ -10,4 +10,5 @@ LATERAL (
     FROM users WHERE guild_id = :guild AND party_id = hunter.party_id
 ) members
 WHERE quests.guild_id = :guild AND quests.id = :quest
-    AND hunter.guild_id = :guild AND hunter.id = :hunter AND hunter.role = 'hunter'
+    AND hunter.guild_id = :guild AND hunter.role = 'hunter'
+    AND hunter.id = coalesce(:hunter, (SELECT id FROM users WHERE guild_id = :guild AND external_id = :external_id))

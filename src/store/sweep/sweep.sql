@@ -17,6 +17,14 @@ WITH ended_sign_ins AS (
         SELECT ctid FROM login_failures WHERE failed_at < now() - interval '1 minute'
         LIMIT 5000 FOR UPDATE SKIP LOCKED))
     RETURNING 1
+), old_invitations AS (
+    DELETE FROM invitations WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM invitations WHERE expires_at < now() LIMIT 5000 FOR UPDATE SKIP LOCKED))
+    RETURNING 1
+), old_offers AS (
+    DELETE FROM offers WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM offers WHERE expires_at < now() LIMIT 5000 FOR UPDATE SKIP LOCKED))
+    RETURNING 1
 ), old_revocations AS (
     -- Twice the life of an access token, for servers whose clocks differ.
     DELETE FROM revocations WHERE ctid = ANY (ARRAY(
@@ -26,5 +34,5 @@ WITH ended_sign_ins AS (
 )
 SELECT count(*) FROM (
     TABLE ended_sign_ins UNION ALL TABLE old_tokens UNION ALL TABLE old_answers
-    UNION ALL TABLE old_failures UNION ALL TABLE old_revocations
+    UNION ALL TABLE old_failures UNION ALL TABLE old_invitations UNION ALL TABLE old_offers UNION ALL TABLE old_revocations
 ) deleted

@@ -1,0 +1,90 @@
+//! The checks that depend on what a request turns out to do: further permissions, an officer's own affairs, and other
+//! officers' accounts.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Caller, Db, Result, forbidden, lacks, unauthorized};
+use crate::{
+    rules::{
+        hunter::Named,
+        ids::UserId,
+        permission::{Permission, Permissions},
+        refusal::Code,
+        text::Name,
+    },
+    store::{self, station::Makers},
+};
+
+/// Beside the permissions' bits in what a request relied on. It is stored, so it stays clear of any to come.
+const IN_PERSON: i64 = 1 << 62;
+
+impl Caller {
+    /// `action` reads on from "may".
+    pub(in crate::service) fn require(&self, permission: Permission, action: &str) -> Result<()> {
+        self.relied_on.fetch_or(permission.bit(), Relaxed);
+        if self.has(permission) { Ok(()) } else { Err(lacks(permission, action)) }
+    }
+
+    pub(in crate::service) fn require_master_in_person(&self, action: &str) -> Result<()> {
+        self.relied_on.fetch_or(IN_PERSON, Relaxed);
+        if self.is_master_in_person() {
+            Ok(())
+        } else {
+            Err(forbidden(&format!("Only the Guild Master in person may {action}.")))
+        }
+    }
+
+    pub(in crate::service) fn reliance(&self) -> i64 {
+        self.relied_on.load(Relaxed)
+    }
+
+    pub(in crate::service) fn may_replay(&self, relied_on: i64) -> Result<()> {
+        if relied_on & IN_PERSON != 0 {
+            self.require_master_in_person("do this")?;
+        }
+        Permissions(relied_on).given().try_for_each(|permission| self.require(permission, "do this"))
+    }
+
+    /// Nobody rises through another's account. `action` reads on from "may", and ends before the name.
+    pub(in crate::service) fn require_all_of(&self, theirs: Permissions, action: &str, name: &Name) -> Result<()> {
+        theirs.given().try_for_each(|permission| self.require(permission, &format!("{action} {name}, who has it")))
+    }
+
+    /// The hunters behind this request: the one who sent it, and the one whom it acts as.
+    fn officers(&self) -> impl Iterator<Item = UserId> {
+        self.signed_in_hunter().into_iter().chain(self.acting_as)
+    }
+
+    /// An officer does not judge or pay themselves, or a character of theirs.
+    pub(in crate::service) fn check_impartial(&self, hunter: Option<UserId>, player: Option<UserId>) -> Result<()> {
+        if self.officers().any(|officer| [hunter, player].contains(&Some(officer))) {
+            let detail = "An officer does not judge or pay themselves or their own characters. Ask another officer.";
+            return Err(Code::OwnAffair.because(detail).into());
+        }
+        Ok(())
+    }
+
+    pub(in crate::service) fn check_impartial_to(&self, db: &mut Db, hunter: UserId) -> Result<()> {
+        if self.officers().next().is_none() {
+            return Ok(());
+        }
+        let found = store::station::find(db, self.guild, &Named::Id(hunter))?;
+        self.check_impartial(Some(hunter), found.and_then(|(_, station)| station.player))
+    }
+
+    /// For making something that outlasts the request and ends with the rights that made it. A token may be up to two
+    /// seconds behind, so they are read again, and held until the transaction ends. Gives what they all still allow.
+    pub(in crate::service) fn hold_rights(&self, db: &mut Db, needed: Permission) -> Result<(Makers, Self)> {
+        if let Some(key) = self.api_key()
+            && !store::api_key::hold(db, self.guild, key)?
+        {
+            return Err(unauthorized("This API key has been deleted.").into());
+        }
+        let (makers, mut held) = (Makers { key: self.api_key(), officers: self.officers().collect() }, self.clone());
+        for &officer in &makers.officers {
+            held.permissions = held.permissions.shared_with(store::station::hold_permissions(db, self.guild, officer)?);
+        }
+        held.require(needed, "do this")?;
+        Ok((makers, held))
+    }
+}

@@ -1,0 +1,197 @@
+//! Making invitations, and joining by one.
+
+use std::net::IpAddr;
+
+use super::{
+    Db, Error, Page, Result, Window,
+    access::{Credentials, May, need::Roster},
+    hall::Hall,
+    hunter,
+    password::PasswordHash,
+    secret::{self, INVITATION_PREFIX},
+    sign_in::{self, Tokens},
+    station::check_password_may_be_set,
+    throttle::Guesser,
+    write::{announce, enact, manage, write},
+};
+use crate::{
+    rules::{
+        event::{Event, HunterEvent, InvitationEvent},
+        guild::{Guild, Role},
+        hunter::{Hunter, HunterPower, Profile},
+        ids::{GuildId, InvitationId},
+        invitation::{Invitation, Invitee, not_found},
+        outcome::Outcome,
+        permission::Permission,
+        refusal::FieldError,
+        rulebook::Rules,
+        text::{Name, Username},
+    },
+    sheet,
+    store::{self, sheet::BATCH},
+};
+
+fn about(invitation: &Invitation, hunter: Option<&Hunter>) -> InvitationEvent {
+    let (hunter_id, hunter_name) = (hunter.map(|it| it.id.0), hunter.map(|it| it.profile.name.to_string()));
+    InvitationEvent { invitation_id: Some(invitation.id.0), links: 1, hunter_id, hunter_name }
+}
+
+/// Gives the invitation and its code, which is not stored.
+pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64) -> Result<(Invitation, String)> {
+    let code = secret::generate(INVITATION_PREFIX);
+    let invitation = manage(db, officer, |db| {
+        // Nobody gains a permission while this is held.
+        store::transaction::lock_roster(db, officer.guild)?;
+        let (makers, officer) = officer.hold_rights(db, Permission::Roster)?;
+        let hunter = match invitee {
+            Invitee::Anyone { .. } => None,
+            Invitee::Hunter(id) => {
+                let hunter = store::hunter::find(db, officer.guild, officer.rules(), id)?;
+                let hunter =
+                    hunter.ok_or_else(|| FieldError::new("hunter_id", format!("names {id}, which is no hunter")))?;
+                check_password_may_be_set(&officer, &hunter)?;
+                Some(hunter)
+            }
+        };
+        let made =
+            store::invitation::insert(db, officer.guild, &[(invitee, secret::hash(&code))], seconds, &makers)?.pop();
+        let made = made.ok_or_else(|| Error::internal("an invitation was not stored"))?;
+        announce(db, &officer, Event::InvitationCreated(about(&made, hunter.as_ref())))?;
+        Ok(made)
+    })?;
+    Ok((invitation, code))
+}
+
+/// A sheet with a new personal link for each hunter who cannot sign in, and whom the officer may invite.
+pub fn for_roster(db: &mut Db, officer: &May<Roster>, seconds: i64, link: impl Fn(&str) -> String) -> Result<String> {
+    manage(db, officer, |db| {
+        store::transaction::lock_roster(db, officer.guild)?;
+        let (makers, officer) = officer.hold_rights(db, Permission::Roster)?;
+        officer.require(Permission::Act, "make hunters' personal links")?;
+        let (mut links, mut rows) = (Vec::new(), Vec::new());
+        for (id, username, name, permissions) in store::invitation::locked_out(db, officer.guild)? {
+            if officer.permissions().cover(permissions) {
+                let code = secret::generate(INVITATION_PREFIX);
+                links.push((Invitee::Hunter(id), secret::hash(&code)));
+                rows.push((username, name, link(&code)));
+            }
+        }
+        for batch in links.chunks(BATCH) {
+            store::invitation::insert(db, officer.guild, batch, seconds, &makers)?;
+        }
+        let data = InvitationEvent { invitation_id: None, links: links.len(), hunter_id: None, hunter_name: None };
+        announce(db, &officer, Event::InvitationCreated(data))?;
+        Ok(sheet::export::links(&rows))
+    })
+}
+
+pub fn get(db: &mut Db, officer: &May<Roster>, id: InvitationId) -> Result<Invitation> {
+    store::invitation::find(db, officer.guild, id)?.ok_or_else(|| Error::not_found("open invitation", id))
+}
+
+pub fn list(db: &mut Db, officer: &May<Roster>, window: Window) -> Result<Page<Invitation>> {
+    Ok(store::invitation::list(db, officer.guild, window)?)
+}
+
+pub fn delete(db: &mut Db, officer: &May<Roster>, id: InvitationId) -> Result<()> {
+    manage(db, officer, |db| {
+        let deleted =
+            store::invitation::delete(db, officer.guild, id)?.ok_or_else(|| Error::not_found("open invitation", id))?;
+        let hunter = deleted.hunter.map(|id| hunter::find(db, officer, id)).transpose()?;
+        announce(db, officer, Event::InvitationDeleted(about(&deleted, hunter.as_ref())))
+    })
+}
+
+/// An invitation whose code was right a moment ago.
+pub struct Presented {
+    guild: GuildId,
+    invitation: Invitation,
+}
+
+pub fn present(db: &mut Db, code: &str, address: IpAddr) -> Result<Presented> {
+    let hash = secret::hash(code.trim());
+    let found =
+        Guesser::admit(db, address, "invitation")?.judge(db, |db| Ok(store::invitation::by_hash(db, &hash)?))?;
+    Ok(found.map(|(guild, invitation)| Presented { guild, invitation }).ok_or_else(not_found)?)
+}
+
+impl Presented {
+    /// The guild, and the username if the invitation is personal.
+    pub fn preview(&self, db: &mut Db) -> Result<(Guild, Option<Username>)> {
+        let rules = store::rulebook::current(db, self.guild)?;
+        Ok((store::guild::get(db, self.guild)?, self.invitee(db, rules)?.map(|hunter| hunter.profile.username)))
+    }
+
+    fn invitee(&self, db: &mut Db, rules: Rules) -> Result<Option<Hunter>> {
+        let Some(id) = self.invitation.hunter else { return Ok(None) };
+        Ok(Some(store::hunter::find(db, self.guild, rules, id)?.ok_or_else(not_found)?))
+    }
+
+    /// A refused join spends no use.
+    pub fn join(
+        &self,
+        db: &mut Db,
+        hall: &Hall,
+        password: &PasswordHash,
+        username: Option<&Username>,
+        name: Option<&Name>,
+    ) -> Result<Tokens> {
+        let Self { guild, invitation } = self;
+        let work = |db: &mut Db| {
+            store::rulebook::hold(db, *guild)?;
+            let rules = store::rulebook::current(db, *guild)?;
+            invitation.hunter.map(|id| store::hunter::lock(db, *guild, id)).transpose()?;
+            if !store::invitation::spend(db, *guild, invitation.id)? {
+                return Err(not_found().into());
+            }
+            let mut events = Vec::new();
+            let hunter = match self.invitee(db, rules)? {
+                Some(hunter) => {
+                    check_unchanged(&hunter.profile, username, name)?;
+                    store::sign_in::set_password(db, *guild, hunter.id, Some(&password.0), None)?;
+                    hunter
+                }
+                None => {
+                    let hunter =
+                        hunter::enrol(db, *guild, &newcomer(invitation, rules, username, name)?, Some(password))?;
+                    events.push(Event::HunterCreated(HunterEvent::new(hunter.id, &hunter.profile.name)));
+                    hunter
+                }
+            };
+            events.push(Event::InvitationUsed(about(invitation, Some(&hunter))));
+            let joiner = Credentials::on_behalf_of(*guild, hunter.id, Role::Hunter).under(rules);
+            enact(db, &joiner, &Outcome { events, ..Outcome::default() })?;
+            let account = store::sign_in::account(db, *guild, hunter.id)?.ok_or_else(not_found)?;
+            sign_in::begin(db, hall, &account, None)
+        };
+        hall.bulletin.around(|| write(db, work))
+    }
+}
+
+fn faults(fields: [(&str, bool); 2], message: &str) -> Vec<FieldError> {
+    fields.into_iter().filter(|(_, is_bad)| *is_bad).map(|(field, _)| FieldError::new(field, message)).collect()
+}
+
+fn check_unchanged(profile: &Profile, username: Option<&Username>, name: Option<&Name>) -> Result<()> {
+    let differing = [
+        ("username", username.is_some_and(|it| *it != profile.username)),
+        ("name", name.is_some_and(|it| *it != profile.name)),
+    ];
+    let errors = faults(differing, "must be left out: a personal link sets only a password");
+    if errors.is_empty() { Ok(()) } else { Err(Error::Invalid(errors)) }
+}
+
+fn newcomer(
+    invitation: &Invitation,
+    rules: Rules,
+    username: Option<&Username>,
+    name: Option<&Name>,
+) -> Result<Profile> {
+    let missing =
+        || Error::Invalid(faults([("username", username.is_none()), ("name", name.is_none())], "is required"));
+    let (username, name) = username.zip(name).ok_or_else(missing)?;
+    // The rulebook may have changed since the invitation was made.
+    let power =
+        HunterPower::stored(invitation.power.unwrap_or_default().clamp(rules.min_power(), rules.max_power), rules);
+    Ok(Profile::new(username.clone(), name.clone(), Some(power), None, rules)?)
+}

@@ -1,0 +1,87 @@
+//! Offers that are open. One that is accepted or declined is deleted.
+
+use chrono::{DateTime, Utc};
+use diesel::prelude::*;
+
+use super::{
+    Db, Result,
+    expression::{clock, from_now, plus_zero},
+    hunter,
+    page::{Key, Page, Window},
+    schema::offers,
+};
+use crate::rules::{
+    ids::{GuildId, OfferId, UserId},
+    offer::{LIFETIME_SECONDS, Offer, OfferKind, Proposal},
+    rulebook::Rules,
+    text::{LongText, Name},
+    value::Word,
+};
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = offers)]
+struct OfferRow {
+    id: OfferId,
+    from_id: UserId,
+    to_id: UserId,
+    kind: OfferKind,
+    party_name: Option<Name>,
+    memo: Option<LongText>,
+    created_at: DateTime<Utc>,
+    expires_at: DateTime<Utc>,
+}
+
+/// One whose hunter was deleted since its row was read is gone.
+fn with_hunters(db: &mut Db, guild: GuildId, rules: Rules, rows: Vec<OfferRow>) -> Result<Vec<Offer>> {
+    let hunters =
+        hunter::find_all(db, guild, rules, &Vec::from_iter(rows.iter().flat_map(|row| [row.from_id, row.to_id])))?;
+    let hunter = |id| hunters.iter().find(|hunter| hunter.id == id).cloned();
+    let offer = |OfferRow { id, from_id, to_id, kind, party_name, memo, created_at, expires_at }| {
+        let proposal = Proposal { kind, party_name, memo };
+        Some(Offer { id, from: hunter(from_id)?, to: hunter(to_id)?, proposal, created_at, expires_at })
+    };
+    Ok(rows.into_iter().filter_map(offer).collect())
+}
+
+pub fn insert(db: &mut Db, guild: GuildId, from: UserId, to: UserId, proposal: &Proposal) -> Result<OfferId> {
+    let row = (
+        offers::guild_id.eq(guild.0),
+        offers::from_id.eq(from.0),
+        offers::to_id.eq(to.0),
+        offers::kind.eq(proposal.kind.as_str()),
+        offers::party_name.eq(proposal.party_name.as_ref().map(Name::as_str)),
+        offers::memo.eq(proposal.memo.as_ref().map(LongText::as_str)),
+        offers::expires_at.eq(from_now(LIFETIME_SECONDS)),
+    );
+    Ok(diesel::insert_into(offers::table).values(row).returning(offers::id).get_result(db)?)
+}
+
+pub fn count_sent(db: &mut Db, guild: GuildId, from: UserId) -> Result<i64> {
+    let sent = offers::table.filter(offers::guild_id.eq(guild.0).and(offers::from_id.eq(from.0)));
+    Ok(sent.filter(offers::expires_at.gt(clock())).count().get_result(db)?)
+}
+
+pub fn find(db: &mut Db, guild: GuildId, rules: Rules, id: OfferId) -> Result<Option<Offer>> {
+    let open = offers::table.find((id.0, guild.0)).filter(offers::expires_at.gt(clock()));
+    let rows = open.select(OfferRow::as_select()).load(db)?;
+    Ok(with_hunters(db, guild, rules, rows)?.pop())
+}
+
+/// Those that a hunter has sent and received.
+pub fn list(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId, window: Window) -> Result<Page<Offer>> {
+    let page = || {
+        let open = offers::table.filter(offers::guild_id.eq(guild.0).and(offers::expires_at.gt(clock())));
+        let later = open.filter(plus_zero(offers::id).gt(window.after_id())).order(plus_zero(offers::id));
+        later.limit(window.rows()).select(OfferRow::as_select())
+    };
+    let (sent, received) = (page().filter(offers::from_id.eq(hunter.0)), page().filter(offers::to_id.eq(hunter.0)));
+    let mut rows: Vec<OfferRow> = sent.union_all(received).load(db)?;
+    rows.sort_by_key(|row| row.id);
+    let Page { items, next } = window.page(rows, |row| Key::id(row.id.0));
+    Ok(Page { items: with_hunters(db, guild, rules, items)?, next })
+}
+
+/// False if it was closed meanwhile.
+pub fn close(db: &mut Db, guild: GuildId, id: OfferId) -> Result<bool> {
+    Ok(diesel::delete(offers::table.find((id.0, guild.0))).execute(db)? == 1)
+}
