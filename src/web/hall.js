@@ -1,31 +1,38 @@
 // The frame around every screen: the beam, the banners, and the routing between screens.
 
+import { chooseCharacter } from "./api/character.js";
 import { api } from "./api/client.js";
+import { followRights, ownHunter } from "./api/rights.js";
 import { signOut } from "./api/session.js";
 import { followEvents } from "./api/stream.js";
 import { icon } from "./art/icons.js";
 import { seal } from "./art/seal.js";
 import { followRulebook } from "./game/rulebook.js";
+import { characterSwitcher } from "./parts/characters.js";
 import { coins } from "./parts/coins.js";
 import { missing } from "./parts/missing.js";
 import { tellNews } from "./parts/news.js";
 import { AFFECTS_MONEY } from "./parts/profile.js";
-import { hunterSections, MASTER_SECTIONS } from "./routes.js";
+import { hunterSections, MASTER_SECTIONS, OFFICE_SECTIONS } from "./routes.js";
 import { button } from "./ui/buttons.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { h, setChildren } from "./ui/dom.js";
+import { tabs } from "./ui/layout.js";
 import { live } from "./ui/live.js";
-import { followAddress, redrawInPlace } from "./ui/places.js";
+import { followAddress, redrawInPlace, returnTo } from "./ui/places.js";
 import { themeButton } from "./ui/theme.js";
+import { toast } from "./ui/toast.js";
 
 /** @import { Section } from "./routes.js" */
 
 /**
- * @param {number | null} hunterId Null for the Guild Master.
+ * @param {number | null} player Who signed in; null for the Guild Master.
+ * @param {() => unknown} restart For when another of their characters is played.
  * @param {AbortSignal} signal Aborts when this user leaves.
  */
-export function hall(hunterId, signal) {
-  const sections = hunterId === null ? MASTER_SECTIONS : hunterSections(hunterId);
+export function hall(player, restart, signal) {
+  const hunterId = ownHunter();
+  const sections = hunterId === null ? MASTER_SECTIONS : [...OFFICE_SECTIONS, ...hunterSections(hunterId)];
   const main = h("main", { class: "page", tabindex: -1 });
   const nav = h("nav", { class: "banners", "aria-label": "Main" });
   const top = h("div", "beam");
@@ -33,30 +40,76 @@ export function hall(hunterId, signal) {
 
   const inPlay = () => sections.filter((section) => section.isInPlay?.() ?? true);
   function drawFrame() {
-    setChildren(top, beam(hunterId));
-    setChildren(nav, inPlay().map(banner));
+    setChildren(top, beam(hunterId, player !== null && characterSwitcher(player, switchTo)));
+    setChildren(nav, banners(inPlay()));
+  }
+  function redraw() {
+    drawFrame();
+    redrawInPlace(() => showScreen(inPlay(), main, nav));
+  }
+  /** @param {number} id */
+  function switchTo(id) {
+    if (player !== null) chooseCharacter(player, id);
+    history.replaceState(null, "", "#/");
+    restart();
+  }
+  function onRightsChanged() {
+    if (ownHunter() !== hunterId) return switchTo(ownHunter() ?? 0);
+    if (!sectionInAddress(inPlay())) {
+      closeDialogs();
+      returnTo("#/", "replaceState");
+    }
+    redraw();
+    toast("The Guild Master has changed your permissions.", "lasting");
   }
 
   drawFrame();
-  followRulebook(() => {
-    drawFrame();
-    redrawInPlace(() => showScreen(inPlay(), main, nav));
-  }, signal);
+  followRulebook(redraw, signal);
+  const onDismissal = player === null ? () => {} : followRights(player, onRightsChanged, signal);
   followAddress((isFirst) => {
     closeDialogs();
     showScreen(inPlay(), main, nav);
     if (!isFirst) main.focus({ preventScroll: true });
   }, signal);
   if (hunterId !== null) tellNews(hunterId, signal);
-  followEvents(signal, (connected) => setChildren(outage, !connected && "Out of touch with the guild. Reconnecting…"));
+  followEvents(signal, {
+    onStatus: (connected) => setChildren(outage, !connected && "Out of touch with the guild. Reconnecting…"),
+    onDismissal,
+  });
 
   const skip = h("button", { type: "button", class: "button skip", onclick: () => main.focus() }, "Skip to content");
   return [h("header", {}, skip, top, outage, nav), main];
 }
 
+/**
+ * An officer's office screens share one banner, and have tabs beneath it.
+ * @param {Section[]} sections
+ */
+function banners(sections) {
+  const [office] = officeTabsOf(sections);
+  const own = sections.filter((section) => !section.isOffice && (section.hasBanner?.() ?? true));
+  return [...own, ...(office ? [{ ...office, label: "Office", icon: /** @type {const} */ ("hall") }] : [])].map(banner);
+}
+
 /** @param {Section} section */
-function banner({ path, label, icon: picture }) {
-  return picture && h("a", { href: `#/${path}` }, h("span", "cloth", icon(picture), label));
+function banner({ path, label, icon: picture, isOffice, badge }) {
+  const attributes = { href: `#/${path}`, "data-office": isOffice };
+  return picture && h("a", attributes, h("span", "cloth", icon(picture), label), badge?.());
+}
+
+/** @param {Section[]} sections */
+function officeTabsOf(sections) {
+  return sections.filter((section) => section.isOffice && section.icon);
+}
+
+function address() {
+  const [, path = "", id, tab = ""] = (location.hash.split("?")[0] ?? "").split("/");
+  return { path, id, tab };
+}
+
+/** @param {Section[]} sections */
+function sectionInAddress(sections) {
+  return sections.find((section) => section.path === address().path);
 }
 
 /**
@@ -65,22 +118,29 @@ function banner({ path, label, icon: picture }) {
  * @param {HTMLElement} nav
  */
 function showScreen(sections, main, nav) {
-  const [, path = "", id, tab = ""] = (location.hash.split("?")[0] ?? "").split("/");
-  const section = sections.find((candidate) => candidate.path === path);
+  const { path, id, tab } = address();
+  const section = sectionInAddress(sections);
   const screen = id ? /^\d+$/.test(id) && section?.detail?.(Number(id), tab) : section?.screen();
-  setChildren(main, screen || missing("room"));
+  const officeTabs = officeTabsOf(sections).map((other) => ({ ...other, isCurrent: other === section }));
+  setChildren(main, section?.isOffice && tabs("Office", "#/", officeTabs), screen || missing("room"));
   document.title = `${section?.label ?? "Not found"} · Guildhall`;
 
-  for (const anchor of nav.querySelectorAll("a")) anchor.ariaCurrent = anchor.hash === `#/${path}` ? "page" : null;
+  for (const anchor of nav.querySelectorAll("a")) {
+    const isCurrent = "office" in anchor.dataset ? section?.isOffice : anchor.hash === `#/${path}`;
+    anchor.ariaCurrent = isCurrent ? "page" : null;
+  }
 }
 
-/** @param {number | null} hunterId */
-function beam(hunterId) {
+/**
+ * @param {number | null} hunterId
+ * @param {HTMLElement | false} switcher
+ */
+function beam(hunterId, switcher) {
   const guild = live({ quiet: true, follows: /^guild\./, load: () => api.get("/guild"), render: ({ name }) => name });
   return [
     h("div", "guild-name", h("img", { src: "/app/art/crest.svg", alt: "", width: 44, height: 44 }), guild.element),
     hunterId === null ? h("p", "user", icon("crown"), "Guild Master") : hunterBadge(hunterId),
-    h("div", "beam-tools", themeButton(), button("Sign out", leave, { tone: "bare", icon: "door" })),
+    h("div", "beam-tools", switcher, themeButton(), button("Sign out", leave, { tone: "bare", icon: "door" })),
   ];
 }
 

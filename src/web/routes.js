@@ -1,12 +1,16 @@
+import { may } from "./api/rights.js";
 import { hasShop, rulebook } from "./game/rulebook.js";
+import { offersWaiting } from "./parts/offers.js";
 import { boardScreen } from "./screens/board.js";
 import { chronicleScreen } from "./screens/chronicle.js";
 import { gearScreen } from "./screens/gear.js";
 import { heroScreen } from "./screens/hero.js";
 import { hunterScreen } from "./screens/hunter.js";
 import { huntersScreen } from "./screens/hunters.js";
+import { invitationsScreen } from "./screens/invitations.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
 import { ledgerScreen } from "./screens/ledger.js";
+import { membersScreen } from "./screens/members.js";
 import { myQuestsScreen } from "./screens/my-quests.js";
 import { overviewScreen } from "./screens/overview.js";
 import { partiesScreen } from "./screens/parties.js";
@@ -18,6 +22,7 @@ import { settingsScreen } from "./screens/settings.js";
 import { shopScreen } from "./screens/shop.js";
 import { spreadsheetsScreen } from "./screens/spreadsheets.js";
 
+/** @import { Permission } from "./api/types.js" */
 /** @import { IconName } from "./art/icons.js" */
 /** @import { Child } from "./ui/dom.js" */
 
@@ -28,6 +33,10 @@ import { spreadsheetsScreen } from "./screens/spreadsheets.js";
  * @property {string} label
  * @property {IconName} [icon] Sections with an icon have a banner in the navigation.
  * @property {() => boolean} [isInPlay] False hides a section that the rulebook leaves out.
+ * @property {() => boolean} [hasBanner] False leaves it to be reached by a link.
+ * @property {() => Child} [badge] Hangs on its banner.
+ * @property {Permission} [needs] With it, an officer has this screen of the Guild Master's.
+ * @property {boolean} [isOffice] One of those, as an officer has it.
  * @property {() => Child} screen
  * @property {(id: number, tab: string) => Child} [detail]
  */
@@ -45,20 +54,34 @@ export function hunterSections(id) {
     { path: "gear", label: "Gear", icon: "head", screen: () => gearScreen(id), isInPlay: () => rulebook().gear },
     { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(id), isInPlay: hasShop },
     { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(id) },
+    {
+      path: "members",
+      label: "Members",
+      icon: "party",
+      screen: () => membersScreen(id),
+      hasBanner: () => rulebook().party.formed_by_players,
+      badge: () => offersWaiting(id),
+    },
     { path: "profile", label: "Profile", icon: "hunter", screen: () => profileScreen(id) },
   ];
 }
 
 /** @type {Section[]} */
 export const MASTER_SECTIONS = [
-  { path: "", label: "Overview", icon: "hall", screen: overviewScreen },
-  { path: "quests", label: "Quests", icon: "board", screen: questsScreen, detail: questScreen },
-  { path: "hunters", label: "Hunters", icon: "hunter", screen: huntersScreen, detail: hunterScreen },
-  { path: "parties", label: "Parties", icon: "party", screen: partiesScreen },
+  { path: "", label: "Overview", icon: "hall", screen: overviewScreen, needs: "read" },
+  { path: "quests", label: "Quests", icon: "board", screen: questsScreen, detail: questScreen, needs: "read" },
+  { path: "hunters", label: "Hunters", icon: "hunter", screen: huntersScreen, detail: hunterScreen, needs: "read" },
+  { path: "parties", label: "Parties", icon: "party", screen: partiesScreen, needs: "read" },
   { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(null), isInPlay: hasShop },
   { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(null) },
-  { path: "ledger", label: "Ledger", icon: "scales", screen: ledgerScreen },
-  { path: "spreadsheets", label: "Sheets", icon: "sheet", screen: spreadsheetsScreen },
-  { path: "settings", label: "Settings", icon: "key", screen: settingsScreen },
-  { path: "chronicle", label: "Chronicle", screen: chronicleScreen },
+  { path: "ledger", label: "Ledger", icon: "scales", screen: ledgerScreen, needs: "read" },
+  { path: "spreadsheets", label: "Sheets", icon: "sheet", screen: spreadsheetsScreen, needs: "read" },
+  { path: "settings", label: "Settings", icon: "key", screen: settingsScreen, needs: "settings" },
+  { path: "invitations", label: "Invitations", screen: invitationsScreen, needs: "roster" },
+  { path: "chronicle", label: "Chronicle", screen: chronicleScreen, needs: "read" },
 ];
+
+/** @type {Section[]} */
+export const OFFICE_SECTIONS = MASTER_SECTIONS.flatMap(({ needs, path, ...section }) =>
+  needs ? { ...section, path: path || "office", isOffice: true, isInPlay: () => may(needs) } : [],
+);

@@ -12,7 +12,11 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   projects: [
     { name: "desktop", use: { viewport: WIDTHS.desktop } },
-    { name: "phone", use: { viewport: WIDTHS.phone }, testMatch: /(pressing|truth|typing|news|finding)\.spec\.js/ },
+    {
+      name: "phone",
+      use: { viewport: WIDTHS.phone },
+      testMatch: /(pressing|truth|typing|news|finding|people)\.spec\.js/,
+    },
   ],
   use: {
     actionTimeout: 20_000,

@@ -2,6 +2,7 @@
 
 import { withKey } from "./attempts.js";
 import { announceChange } from "./changes.js";
+import { actingHeader } from "./character.js";
 import { fetchOrThrow, jsonOf } from "./problem.js";
 import { authorized } from "./session.js";
 
@@ -53,10 +54,9 @@ function caller(method) {
 function send(method, route, call) {
   const url = urlOf(route, call);
   const body = call.body === undefined ? undefined : JSON.stringify(call.body);
-  const headers = new Headers();
+  const headers = new Headers(actingHeader(call.actAs));
   if (body) headers.set("Content-Type", "application/json");
   if (call.etag) headers.set("If-Match", call.etag);
-  if (call.actAs) headers.set("Act-As-Hunter", String(call.actAs));
 
   /** @param {string} [key] */
   async function exchange(key) {
@@ -67,7 +67,9 @@ function send(method, route, call) {
     });
     return { value: await jsonOf(response), etag: response.headers.get("ETag") ?? undefined };
   }
-  return method === "post" ? withKey(JSON.stringify([url, body, call.actAs, call.etag]), exchange) : exchange();
+  return method === "post"
+    ? withKey(JSON.stringify([url, body, actingHeader(call.actAs), call.etag]), exchange)
+    : exchange();
 }
 
 /**

@@ -31,13 +31,24 @@ export function uploadSheet(kind, file, { dryRun, key, onProgress }) {
   );
 }
 
+/** @param {string} name */
+export function downloadSheet(name) {
+  return download("GET", `/exports/${name}`, name);
+}
+
+export function downloadRosterLinks() {
+  return download("POST", "/invitations/roster", "invitations.csv");
+}
+
 /**
- * Saves an export. A plain link would not do, since it cannot carry the token.
+ * A plain link would not do, since it cannot carry the token.
+ * @param {"GET" | "POST"} method
+ * @param {string} path
  * @param {string} name
  */
-export async function downloadSheet(name) {
+async function download(method, path, name) {
   const response = await authorized((authorization) =>
-    fetchOrThrow(`/exports/${name}`, { headers: { Authorization: authorization }, isSlow: true }),
+    fetchOrThrow(path, { method, headers: { Authorization: authorization }, isSlow: true }),
   );
   const file = await response.blob().catch(() => {
     throw unreachable();

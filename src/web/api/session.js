@@ -3,7 +3,7 @@
 import { randomKey } from "./attempts.js";
 import { ApiError, fetchOrThrow, hasCode, jsonOf, nullOn } from "./problem.js";
 
-/** @import { Tokens } from "./types.js" */
+/** @import { InvitationPreview, Tokens } from "./types.js" */
 /** @typedef {{ access: string, refresh: string, hunterId: number | null, renewalKey?: string }} Session */
 
 export const guildSlug = new URLSearchParams(location.search).get("guild") || undefined;
@@ -54,10 +54,37 @@ export function onUserChange(listener) {
  * @param {string} [guild] A guild other than this page's, whose own page then opens.
  */
 export async function signIn(username, password, guild = guildSlug) {
-  const session = sessionOf(await requestTokens("/auth/login", { username, password, guild }));
+  const session = sessionOf(await postAsStranger("/auth/login", { username, password, guild }));
   if (guild === guildSlug) return store(session);
   localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(session));
   location.assign(`/?${new URLSearchParams({ guild: guild ?? "" })}${location.hash}`);
+}
+
+/**
+ * @param {string} code
+ * @returns {Promise<InvitationPreview>}
+ */
+export function previewInvitation(code) {
+  return postAsStranger("/auth/invitation", { code });
+}
+
+/** @param {string} guild */
+export function isSignedInTo(guild) {
+  return storedAt(KEY_PREFIX + guild) !== null;
+}
+
+/**
+ * Signs in by an invitation, and opens the guild's own page in place of the link, whose code so leaves the history.
+ * @param {string} guild
+ * @param {{ code: string, password: string, username?: string, name?: string }} body
+ */
+export async function join(guild, body) {
+  const session = sessionOf(await postAsStranger("/auth/join", body));
+  const replaced = storedAt(KEY_PREFIX + guild);
+  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(session));
+  if (replaced) await endOnServer(replaced).catch(() => null);
+  history.replaceState(null, "", `/?${new URLSearchParams({ guild })}#/`);
+  location.reload();
 }
 
 /** Forgets the tokens at once, and tells the server if it can. */
@@ -136,9 +163,10 @@ async function renew(expired) {
 /**
  * The key is stored with the tokens, so that any tab can ask again for a reply that was lost.
  * @param {Session} session One stored by an earlier version has no key, and the end of its access token serves.
+ * @returns {Promise<Tokens>}
  */
 function refresh({ access, refresh: token, renewalKey = access.slice(-40) }) {
-  return requestTokens("/auth/refresh", { refresh_token: token }, { "Idempotency-Key": renewalKey });
+  return postAsStranger("/auth/refresh", { refresh_token: token }, { "Idempotency-Key": renewalKey });
 }
 
 /** @param {() => Promise<void>} work */
@@ -151,9 +179,8 @@ async function oneTabAtATime(work) {
  * @param {string} path
  * @param {object} body
  * @param {Record<string, string>} [extraHeaders]
- * @returns {Promise<Tokens>}
  */
-async function requestTokens(path, body, extraHeaders) {
+async function postAsStranger(path, body, extraHeaders) {
   const headers = { "Content-Type": "application/json", ...extraHeaders };
   return jsonOf(await fetchOrThrow(path, { method: "POST", headers, body: JSON.stringify(body) }));
 }

@@ -1,8 +1,15 @@
 // Server-sent events, read with fetch because EventSource cannot send a token in a header.
 
 import { announceChange } from "./changes.js";
+import { actingHeader } from "./character.js";
 import { ApiError, fetchOrThrow } from "./problem.js";
 import { authorized } from "./session.js";
+
+/**
+ * @typedef {object} Watcher
+ * @property {(connected: boolean) => void} onStatus
+ * @property {() => void} onDismissal The server ended or refused the stream, as it does when the user's rights change.
+ */
 
 const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 15_000;
@@ -10,16 +17,16 @@ const LAST_RETRY_MS = 15_000;
 /**
  * Announces the guild's events until the signal aborts.
  * @param {AbortSignal} signal
- * @param {(connected: boolean) => void} onStatus
+ * @param {Watcher} watcher
  */
-export function followEvents(signal, onStatus) {
+export function followEvents(signal, watcher) {
   const position = { lastId: "" };
   let connection = new AbortController();
   // A browser allows six connections to a server, so tabs out of sight give theirs up.
   const followWhileVisible = () => {
     connection.abort();
     connection = new AbortController();
-    if (!document.hidden) void stayConnected(position, connection.signal, onStatus);
+    if (!document.hidden) void stayConnected(position, connection.signal, watcher);
   };
   document.addEventListener("visibilitychange", followWhileVisible, { signal });
   signal.addEventListener("abort", () => connection.abort());
@@ -29,16 +36,19 @@ export function followEvents(signal, onStatus) {
 /**
  * @param {{ lastId: string }} position
  * @param {AbortSignal} signal
- * @param {(connected: boolean) => void} onStatus
+ * @param {Watcher} watcher
  */
-async function stayConnected(position, signal, onStatus) {
+async function stayConnected(position, signal, { onStatus, onDismissal }) {
   let delay = FIRST_RETRY_MS;
   while (!signal.aborted) {
     try {
       /** @type {Record<string, string>} */
       const resume = position.lastId ? { "Last-Event-ID": position.lastId } : {};
       const response = await authorized((authorization) =>
-        fetchOrThrow("/events/stream", { signal, headers: { Authorization: authorization, ...resume } }),
+        fetchOrThrow("/events/stream", {
+          signal,
+          headers: { Authorization: authorization, ...actingHeader(), ...resume },
+        }),
       );
       delay = FIRST_RETRY_MS;
       onStatus(true);
@@ -48,7 +58,9 @@ async function stayConnected(position, signal, onStatus) {
         position.lastId = id ?? position.lastId;
         if (data) announceChange({ event: JSON.parse(data) });
       }
+      onDismissal();
     } catch (error) {
+      if (error instanceof ApiError && [403, 404].includes(error.status)) onDismissal();
       if (error instanceof ApiError && error.status === 422) position.lastId = "";
       if (!signal.aborted && delay > FIRST_RETRY_MS) onStatus(false);
       delay = Math.min(delay * 2, LAST_RETRY_MS);

@@ -6,6 +6,7 @@
 /** @typedef {Schemas["Activity"]} Activity */
 /** @typedef {Schemas["ApiKey"]} ApiKey */
 /** @typedef {Schemas["Audit"]} Audit */
+/** @typedef {Schemas["Card"]} Card */
 /** @typedef {Schemas["CharacterGear"]} CharacterGear */
 /** @typedef {Schemas["Coin"]} Coin */
 /** @typedef {Schemas["Eligibility"]} Eligibility */
@@ -14,12 +15,18 @@
 /** @typedef {Schemas["Hero"]} Hero */
 /** @typedef {Schemas["Hunter"]} Hunter */
 /** @typedef {Schemas["ImportReport"]} ImportReport */
+/** @typedef {Schemas["Invitation"]} Invitation */
+/** @typedef {Schemas["InvitationPreview"]} InvitationPreview */
 /** @typedef {Schemas["LedgerEntry"]} LedgerEntry */
 /** @typedef {Schemas["Objective"]} Objective */
+/** @typedef {Schemas["Offer"]} Offer */
 /** @typedef {Schemas["Party"]} Party */
 /** @typedef {Schemas["PartySuggestion"]} PartySuggestion */
+/** @typedef {Schemas["Permission"]} Permission */
 /** @typedef {Schemas["Piece"]} Piece */
 /** @typedef {Schemas["Problem"]} Problem */
+/** @typedef {Schemas["PublicBoard"]} PublicBoard */
+/** @typedef {Schemas["PublicQuest"]} PublicQuest */
 /** @typedef {Schemas["Quest"]} Quest */
 /** @typedef {Schemas["Rulebook"]} Rulebook */
 /** @typedef {Schemas["RulebookChange"]} RulebookChange */
@@ -35,7 +42,8 @@
  * The fields of every event's data; an event's type says which it has.
  * @typedef {Schemas["QuestEvent"] & Schemas["PartyEvent"] & Schemas["MoneyEvent"] & Schemas["HeroEvent"]
  *   & Schemas["GearEvent"] & Schemas["ShopEvent"] & Schemas["ApiKeyEvent"] & Schemas["ImportEvent"]
- *   & Schemas["GrowthEvent"] & Schemas["RulebookEvent"]} EventData
+ *   & Schemas["GrowthEvent"] & Schemas["RulebookEvent"]
+ *   & Schemas["InvitationEvent"] & Omit<Schemas["OfferEvent"], "kind">} EventData
  */
 
 /** @typedef {Hunter["rank"]} Rank */
@@ -77,13 +85,13 @@
  */
 
 /**
- * What a call of this operation may carry.
+ * What a call of this operation may carry. `actAs` is the character being played, unless given; null is the user.
  * @template O
  * @typedef {{
  *   path?: Record<string, string | number>,
  *   query?: O extends { parameters: { query?: infer Query } } ? Query : never,
  *   body?: O extends { requestBody?: infer Body } ? JsonOf<NonNullable<Body>> : never,
- *   actAs?: number,
+ *   actAs?: number | null,
  *   etag?: string,
  *   isSlow?: boolean,
  * }} Call

@@ -1,11 +1,10 @@
 import { api } from "../api/client.js";
+import { ALL_PERMISSIONS, allows } from "../game/permissions.js";
 import { quoted } from "../game/words.js";
-import { copyable } from "../parts/copyable.js";
-import { button } from "../ui/buttons.js";
-import { confirmDialog, formDialog, openDialog } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { permissionsField } from "../parts/permissions.js";
+import { confirmDialog, formDialog } from "../ui/dialog.js";
 import { textField } from "../ui/fields.js";
-import { callout } from "../ui/states.js";
+import { showSecret } from "./secret.js";
 
 /** @import { ApiKey } from "../api/types.js" */
 
@@ -16,35 +15,27 @@ export function createApiKey() {
     required: true,
     hint: "What will use it. The chronicle names it as the actor.",
   });
+  const permissions = permissionsField(ALL_PERMISSIONS);
   formDialog("Make a key", {
-    content: name.element,
+    content: [name.element, permissions.element],
     submitLabel: "Make key",
     async submit() {
-      const made = await api.post("/api-keys", { body: { name: name.read() } });
-      // Opened once this form has closed, so that focus goes back to the page afterwards.
-      setTimeout(() => showSecret(made.key ?? ""));
+      const made = await api.post("/api-keys", { body: { name: name.read(), permissions: permissions.read() } });
+      const hasAll = ALL_PERMISSIONS.every((permission) => allows(made.permissions, permission));
+      showSecret("Your new key", {
+        label: "API key",
+        secret: made.key ?? "",
+        warning: `Whoever holds it has ${hasAll ? "the Guild Master’s powers" : "its permissions"}.`,
+      });
     },
   });
-}
-
-/** @param {string} secret */
-function showSecret(secret) {
-  openDialog("Your new key", (close) =>
-    h(
-      "div",
-      "form",
-      callout("warning", "Copy it now: it is never shown again. Whoever holds it has the Guild Master’s powers."),
-      copyable("API key", secret),
-      h("div", "form-actions", button("Done", close, { tone: "primary" })),
-    ),
-  );
 }
 
 /** @param {ApiKey} key */
 export function deleteApiKey(key) {
   confirmDialog(
     `Revoke ${quoted(key.name)}?`,
-    "Whatever uses it stops working at once, as do the hunters’ sign-ins that it made.",
+    "Whatever uses it stops working at once, as do the hunters’ sign-ins and the invitations that it made.",
     {
       submitLabel: "Revoke key",
       submit: () => api.delete("/api-keys/{id}", { path: { id: key.id } }),

@@ -4,6 +4,7 @@ import { isSame, MOST_TRIES, STALE } from "../api/as-seen.js";
 import { ApiError, hasCode } from "../api/problem.js";
 import { wareName } from "../game/gear.js";
 import { moneyText } from "../game/money.js";
+import { permissionsText } from "../game/permissions.js";
 import { powerWord, renownWord } from "../game/terms.js";
 import { durationText } from "../game/time.js";
 import { figure, listed, quoted } from "../game/words.js";
@@ -82,6 +83,7 @@ function clashes(changes, before, now, group = "") {
     if (GROUPS.includes(name)) return clashes(wanted, before[name], now[name], `${name} `);
     if (isSame(before[name], now[name]) || isSame(wanted, now[name])) return [];
     if (name === "member_ids") return `the members are now ${listed(now.member_names)}`;
+    if (name === "permissions") return `the permissions are now ${quoted(permissionsText(now.permissions))}`;
     const label =
       { power: powerWord(), renown: renownWord() }[name] ??
       name.replace(/_(coppers|seconds)$/, "").replaceAll("_", " ");

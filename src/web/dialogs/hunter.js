@@ -1,4 +1,5 @@
 import { api, getTagged } from "../api/client.js";
+import { maySetPassword } from "../api/rights.js";
 import { seal } from "../art/seal.js";
 import { countsRenown, rulebook } from "../game/rulebook.js";
 import { hunterRankOf, mayJoinParty, powerAt, powerRange, renownAt } from "../game/rules.js";
@@ -22,12 +23,25 @@ export function enrolHunter() {
   });
 }
 
+/** @param {Hunter} player */
+export function enrolCharacter(player) {
+  const { read, ...fields } = hunterFields(undefined, false);
+  formDialog(`A character for ${isolated(player.name)}`, {
+    ...fields,
+    submitLabel: "Add character",
+    async submit() {
+      const made = await api.post("/hunters", { body: { ...read(), player_id: player.id } });
+      return `${isolated(player.name)} now plays ${isolated(made.name)} too.`;
+    },
+  });
+}
+
 /** @param {number} id */
 export async function editHunter(id) {
   const reread = () => getTagged("/hunters/{id}", id);
   const opened = await reread();
   editDialog("Edit hunter", {
-    ...hunterFields(opened.value),
+    ...hunterFields(opened.value, maySetPassword(opened.value)),
     opened,
     reread,
     async save(body, etag) {
@@ -51,8 +65,11 @@ export function personFields(person, prefix = "") {
   };
 }
 
-/** @param {Hunter} [hunter] */
-function hunterFields(hunter) {
+/**
+ * @param {Hunter} [hunter]
+ * @param {boolean} [withPassword]
+ */
+function hunterFields(hunter, withPassword = true) {
   const name = textField({ name: "name", label: "Name", required: true, value: hunter?.name });
   const username = textField({
     name: "username",
@@ -86,7 +103,13 @@ function hunterFields(hunter) {
     "new-password",
   );
   return {
-    content: [fieldRow(name, username), fieldRow(power, renown), appraisal, person.element, password.element],
+    content: [
+      fieldRow(name, username),
+      fieldRow(power, renown),
+      appraisal,
+      person.element,
+      withPassword && password.element,
+    ],
     preview: () => show(appraisal, appraise(power.read())),
     read: () => ({
       name: name.read(),

@@ -1,4 +1,5 @@
 import { api } from "../api/client.js";
+import { may } from "../api/rights.js";
 import { moneyText } from "../game/money.js";
 import { renownText } from "../game/terms.js";
 import { count, figure, isolated, listed, quoted } from "../game/words.js";
@@ -77,8 +78,17 @@ export function abandonQuest(quest, asMaster) {
   );
 }
 
+/**
+ * @param {Quest} quest
+ * @param {string} [about] In a list.
+ */
+export function releaseButton(quest, about) {
+  return (may("quests") || may("review")) && button("Release", () => abandonQuest(quest, true), { about });
+}
+
 /** @param {Quest} quest */
 export function reviewButtons(quest) {
+  if (!may("review")) return [];
   async function approve() {
     const path = { id: quest.id };
     toast(settlementText(await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/approve", { path, etag }))));

@@ -1,7 +1,7 @@
 import { rulebook } from "./rulebook.js";
 import { isolated } from "./words.js";
 
-/** @import { GuildEvent, Quest } from "../api/types.js" */
+/** @import { EventData, GuildEvent, Quest } from "../api/types.js" */
 
 export const QUEST_TYPES = /** @type {const} */ (["gathering", "escort", "subjugation", "custom"]);
 
@@ -31,9 +31,19 @@ export function isHeld(quest) {
 }
 
 /**
- * Whether a quest was taken from its holder, and not given up by them.
+ * Whether a quest was taken from its holder, and not given up by them. Of a party's quest the event does not say
+ * whether a hunter acted as a member or as an officer.
  * @param {GuildEvent} abandonment
  */
-export function isRelease({ actor }) {
-  return actor?.kind !== "hunter";
+export function isRelease({ actor, data }) {
+  const holder = /** @type {EventData} */ (data).taken_by;
+  return actor?.kind !== "hunter" || (holder?.kind === "hunter" && holder.id !== actor.id);
+}
+
+/**
+ * Who spoke for the guild, to begin a sentence.
+ * @param {GuildEvent} event
+ */
+export function officerOf({ actor }) {
+  return actor?.kind === "hunter" ? isolated(actor.name) : "The Guild Master";
 }

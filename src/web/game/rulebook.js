@@ -1,4 +1,4 @@
-// The rulebook of the guild that is signed in to, kept up to date.
+// The rulebook of the guild that is signed in to or visited, kept up to date.
 
 import { isSame } from "../api/as-seen.js";
 import { onChange } from "../api/changes.js";
@@ -14,9 +14,16 @@ let current;
 
 /** @param {AbortSignal} signal Aborts when this user leaves. */
 export async function loadRulebook(signal) {
-  const loaded = await api.get("/guild/rulebook");
+  adoptRulebook(await api.get("/guild/rulebook"), signal);
+}
+
+/**
+ * @param {Rulebook} book
+ * @param {AbortSignal} signal Aborts when this user or visitor leaves.
+ */
+export function adoptRulebook(book, signal) {
   if (signal.aborted) return;
-  current = loaded;
+  current = book;
   signal.addEventListener("abort", () => (current = undefined));
 }
 

@@ -1,8 +1,8 @@
 import { icon } from "../art/icons.js";
 import { moneyText } from "../game/money.js";
-import { isRelease } from "../game/quests.js";
+import { isRelease, officerOf } from "../game/quests.js";
 import { powerText } from "../game/terms.js";
-import { capitalised, figure, isolated, listed } from "../game/words.js";
+import { capitalised, count, figure, isolated, listed } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { link, rows } from "../ui/layout.js";
 import { empty } from "../ui/states.js";
@@ -28,6 +28,8 @@ const ICONS = {
   loadout: "head",
   shop: "shop",
   api_key: "key",
+  invitation: "letter",
+  offer: "letter",
   import: "sheet",
 };
 
@@ -67,7 +69,7 @@ const SENTENCES = {
   "quest.rejected": (data) => [quest(data), " was sent back to ", taker(data), "."],
   "quest.abandoned": (data, event) =>
     isRelease(event)
-      ? ["The Guild Master released ", taker(data), " from ", quest(data), "."]
+      ? [`${officerOf(event)} released `, taker(data), " from ", quest(data), "."]
       : [taker(data), " gave up ", quest(data), "."],
   "quest.expired": (data) => [taker(data), " ran out of time for ", quest(data), "."],
   "money.adjusted": (data) => [
@@ -97,6 +99,24 @@ const SENTENCES = {
   ],
   "api_key.created": (data) => ["The key ", named(data.api_key_name), " was made."],
   "api_key.deleted": (data) => ["The key ", named(data.api_key_name), " was revoked."],
+  "invitation.created": (data) =>
+    data.hunter_name
+      ? ["A password link was made for ", hunter(data), "."]
+      : data.invitation_id
+        ? "An invitation was made."
+        : `The roll’s links were made: ${count(data.links, "link")}.`,
+  "invitation.used": (data) => [hunter(data), " came in by a link."],
+  "invitation.deleted": () => "An invitation was withdrawn.",
+  "offer.created": (data) => [
+    named(data.from_name),
+    " asked ",
+    named(data.to_name),
+    " into ",
+    named(data.party_name),
+    ".",
+  ],
+  "offer.accepted": (data) => [named(data.to_name), " accepted the offer of ", named(data.from_name), "."],
+  "offer.closed": (data) => ["The offer of ", named(data.from_name), " to ", named(data.to_name), " was closed."],
   "import.completed": (data) =>
     `A spreadsheet of ${data.kind} was imported: ${figure(data.created)} new, ${figure(data.updated)} updated.`,
 };
@@ -112,15 +132,29 @@ export function noEvents() {
 
 /** @param {GuildEvent} event */
 function eventRow(event) {
-  const { cursor, type, actor, data, created_at: time } = event;
+  const { cursor, type, data, created_at: time } = event;
   const [subject = ""] = type.split(".");
   // The server may add types of event at any time.
   const sentence = SENTENCES[type]?.(/** @type {EventData} */ (data), event) ?? capitalised(type.replace(/[._]/g, " "));
-  const agent = actor?.via ?? (actor?.kind === "api_key" ? actor : null);
+  const agents = agentsOf(event).map(isolated).join(", through ");
   return {
     key: cursor,
     lead: icon(ICONS[type] ?? ICONS[subject] ?? "quill"),
     title: sentence,
-    detail: [ago(time), agent && ` · by ${isolated(agent.name)}`],
+    detail: [ago(time), agents && ` · by ${agents}`],
   };
+}
+
+/**
+ * Who did it, leaving out the Guild Master and whomever the sentence is about.
+ * @param {GuildEvent} event
+ */
+function agentsOf({ type, actor, data }) {
+  if (!actor) return [];
+  const { hunter_id: owner, taken_by: holder } = /** @type {EventData} */ (data);
+  const isOwnAffair =
+    /^(offer\.(created|accepted)|quest\.(taken|submitted))/.test(type) ||
+    actor.id === (holder?.kind === "hunter" ? holder.id : owner);
+  const isNamed = actor.kind === "api_key" || (actor.kind === "hunter" && !isOwnAffair);
+  return [...(isNamed ? [actor.name] : []), ...(actor.via ? [actor.via.name] : [])];
 }

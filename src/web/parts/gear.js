@@ -1,5 +1,6 @@
 import { asSeen } from "../api/as-seen.js";
 import { api, getTagged } from "../api/client.js";
+import { mayHandle, mayReward } from "../api/rights.js";
 import { armourStand } from "../art/figure.js";
 import { icon } from "../art/icons.js";
 import { discardGear, grantGear } from "../dialogs/gear.js";
@@ -38,7 +39,7 @@ export function gearSheet(id, asMaster) {
     empty: () => empty("head", "No gear yet", !asMaster && link("#/shop", "See what the shop has")),
     render: (items) => rows(items, ({ piece, isWorn }) => ownedRow(id, piece, isWorn)),
   });
-  const grant = asMaster && button("Grant gear", () => grantGear(id), { icon: "plus" });
+  const grant = asMaster && mayReward(id) && button("Grant gear", () => grantGear(id), { icon: "plus" });
   return columns(panel("Worn", worn.element), panel("Owned", owned.element, grant), "wide-first");
 }
 
@@ -62,12 +63,13 @@ function figureWithSlots(id, loadout) {
         ? [
             h("strong", {}, piece.name),
             h("p", "soft", pieceStats(piece)),
-            button("Take off", () => takeOff(id, piece), {
-              tone: "bare",
-              icon: "cross",
-              about: piece.name,
-              terms: piece.id,
-            }),
+            mayHandle(id) &&
+              button("Take off", () => takeOff(id, piece), {
+                tone: "bare",
+                icon: "cross",
+                about: piece.name,
+                terms: piece.id,
+              }),
           ]
         : h("p", "soft", "Empty"),
     );
@@ -117,8 +119,9 @@ function ownedRow(id, piece, isWorn) {
     title: piece.name,
     detail: `${capitalised(piece.slot)} · ${pieceStats(piece)}`,
     end: [
-      isWorn ? tag("Worn", "good") : button("Wear", wear, { about: piece.name }),
-      button("Discard", () => discardGear(id, piece), { tone: "bare", icon: "trash", about: piece.name }),
+      isWorn ? tag("Worn", "good") : mayHandle(id) && button("Wear", wear, { about: piece.name }),
+      mayHandle(id) &&
+        button("Discard", () => discardGear(id, piece), { tone: "bare", icon: "trash", about: piece.name }),
     ],
   };
 }

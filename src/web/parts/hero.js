@@ -1,5 +1,6 @@
 import { api } from "../api/client.js";
 import { nullOn } from "../api/problem.js";
+import { mayHandle, mayReward } from "../api/rights.js";
 import { flask, portrait } from "../art/portraits.js";
 import { createHero, damageHero, deleteHero, editHero, giveExperience } from "../dialogs/hero.js";
 import { POTION_SIZES } from "../game/gear.js";
@@ -30,7 +31,7 @@ export function heroSheet(id, asMaster) {
 
 /** @param {number} id */
 function noHero(id) {
-  const create = button("Create a hero", () => createHero(id), { tone: "primary" });
+  const create = mayHandle(id) && button("Create a hero", () => createHero(id), { tone: "primary" });
   return h(
     "div",
     "panel",
@@ -63,16 +64,20 @@ function summary(id, hero, asMaster) {
         ["Bonus experience", typeof hero.bonus_exp === "number" && `+${figure(Math.round(hero.bonus_exp * 100))}%`],
         ["Heal rate", hero.heal_rate],
       ]),
-      buttonRow(
-        hero.class === "mage" && button("Magic heal", magicHeal, { tone: "primary", icon: "spark" }),
-        asMaster && [
-          button("Deal damage", () => damageHero(id, hero), { icon: "sword" }),
-          button("Give experience", () => giveExperience(id, hero), { icon: "book" }),
-          button("Edit hero", () => editHero(id), { icon: "quill" }),
-        ],
-        button("Replace hero", () => createHero(id, hero)),
-        asMaster && button("Delete hero", () => deleteHero(id, hero), { tone: "bare", icon: "trash" }),
-      ),
+      mayHandle(id) &&
+        buttonRow(
+          hero.class === "mage" && button("Magic heal", magicHeal, { tone: "primary", icon: "spark" }),
+          asMaster &&
+            mayReward(id) && [
+              button("Deal damage", () => damageHero(id, hero), { icon: "sword" }),
+              button("Give experience", () => giveExperience(id, hero), { icon: "book" }),
+              button("Edit hero", () => editHero(id), { icon: "quill" }),
+            ],
+          button("Replace hero", () => createHero(id, hero)),
+          asMaster &&
+            mayReward(id) &&
+            button("Delete hero", () => deleteHero(id, hero), { tone: "bare", icon: "trash" }),
+        ),
     ),
   );
 }
@@ -113,7 +118,8 @@ function satchel(id, hero) {
     lead: h("div", hero.inventory[size] ? "niche small" : "niche small spent", flask(size)),
     title: `${capitalised(size)} potion`,
     detail: `Heals ${potionHealing(size)} · ${figure(hero.inventory[size])} left`,
-    end: button("Drink", () => drink(size), { about: `${size} potion`, disabled: !hero.inventory[size] }),
+    end:
+      mayHandle(id) && button("Drink", () => drink(size), { about: `${size} potion`, disabled: !hero.inventory[size] }),
   }));
   const warning = hero.health === hero.max_health && h("p", "hint", "At full health, a potion heals nothing.");
   return panel("Potions", [potions, warning]);

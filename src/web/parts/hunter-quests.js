@@ -1,6 +1,7 @@
 import { api } from "../api/client.js";
+import { may } from "../api/rights.js";
 import { seal } from "../art/seal.js";
-import { abandonQuest, submitQuest } from "../dialogs/quest-actions.js";
+import { abandonQuest, releaseButton, submitQuest } from "../dialogs/quest-actions.js";
 import { renownText } from "../game/terms.js";
 import { isolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
@@ -29,8 +30,11 @@ export function hunterQuests(id, asMaster) {
     quest.state === "taken" ? remark("Sent back by the Guild Master", quest.note) : remark("Result", quest.result),
     buttonRow(
       quest.state === "taken" &&
+        (!asMaster || may("act")) &&
         button("Submit", () => submitQuest(quest, asMaster ? id : undefined), { tone: "primary", about: quest.title }),
-      button(asMaster ? "Release" : "Abandon", () => abandonQuest(quest, asMaster), { about: quest.title }),
+      asMaster
+        ? releaseButton(quest, quest.title)
+        : button("Abandon", () => abandonQuest(quest, false), { about: quest.title }),
     ),
   ];
 

@@ -4,7 +4,8 @@ import { onChange } from "../api/changes.js";
 import { api } from "../api/client.js";
 import { serverNow } from "../api/clock.js";
 import { ApiError } from "../api/problem.js";
-import { isRelease } from "../game/quests.js";
+import { currentSession } from "../api/session.js";
+import { isRelease, officerOf } from "../game/quests.js";
 import { powerText } from "../game/terms.js";
 import { capitalised, figure, isolated, quoted } from "../game/words.js";
 import { toast } from "../ui/toast.js";
@@ -16,17 +17,27 @@ const EVENTS_LOOKED_BACK = 100;
 /** @type {Record<string, (data: EventData, event: GuildEvent) => string>} */
 const NEWS = {
   "quest.expired": ({ title }) => `Time ran out for ${quoted(title)}. It is back on the board.`,
-  "quest.rejected": ({ title }) => `${quoted(title)} was sent back. The Guild Master’s note is under My quests.`,
-  "quest.abandoned": ({ title }, event) =>
-    isRelease(event) || event.actor?.via
-      ? `The Guild Master released you from ${quoted(title)}. It is back on the board.`
-      : `${isolated(event.actor?.name)} gave up ${quoted(title)} for your party.`,
+  "quest.rejected": ({ title }, event) =>
+    `${quoted(title)} was sent back. ${officerOf(event)}’s note is under My quests.`,
+  "quest.abandoned": ({ title, taken_by: holder }, event) =>
+    isRelease(event)
+      ? `${officerOf(event)} released you from ${quoted(title)}. It is back on the board.`
+      : `${doerOf(event)} gave up ${quoted(title)} for ${holder?.kind === "party" ? "your party" : "you"}.`,
   "quest.completed": ({ title, reward_coppers: reward }) =>
     `${quoted(title)} is complete${reward ? ", and you have been paid" : ""}.`,
   "hunter.grew": ({ power }) => `You have reached ${powerText(power)}!`,
+  "offer.created": (offer) =>
+    `${isolated(offer.from_name)} asks you into ${quoted(offer.party_name ?? "")}. Answer under Members.`,
+  "offer.accepted": (offer) => `${isolated(offer.to_name)} has joined you in ${quoted(offer.party_name ?? "")}.`,
+  "offer.closed": (offer) => `${isolated(offer.to_name)} has declined your offer.`,
   "hero.leveled_up": (hero) => `Your ${capitalised(hero.class)} has reached level ${figure(hero.level)}!`,
   "hero.fainted": (hero) => `Your ${capitalised(hero.class)} has fainted, and is gone. Create a new one under Hero.`,
 };
+
+/** @param {GuildEvent} event */
+function doerOf({ actor }) {
+  return isolated(actor?.via && actor.via.kind !== "hunter" ? actor.via.name : actor?.name);
+}
 
 /**
  * @param {number} id The hunter.
@@ -47,7 +58,7 @@ export function tellNews(id, signal) {
     const isNews = await concerns(id, event);
     if (signal.aborted) return;
     localStorage.setItem(storageKey, String(Math.max(heardUntil(), Date.parse(event.created_at))));
-    const tone = event.type === "quest.completed" ? "good" : "lasting";
+    const tone = /^(quest\.completed|offer\.)/.test(event.type) ? "good" : "lasting";
     if (isNews) toast(describe(/** @type {EventData} */ (event.data), event), tone);
   }
 
@@ -73,9 +84,12 @@ export function tellNews(id, signal) {
  * @param {GuildEvent} event
  */
 async function concerns(id, { type, actor, data }) {
-  const { hunter_id: owner, taken_by: holder } = /** @type {EventData} */ (data);
+  const { hunter_id: owner, taken_by: holder, from_id: sender, to_id: receiver } = /** @type {EventData} */ (data);
   if (type.startsWith("hero.") || type === "hunter.grew") return owner === id;
-  const isOwnDeed = actor?.kind === "hunter" && actor.id === id && !actor.via;
+  if (type === "offer.created") return receiver === id;
+  if (type.startsWith("offer.")) return sender === id && actor?.id === receiver;
+  const isByUser = !actor?.via || (actor.via.kind === "hunter" && actor.via.id === currentSession()?.hunterId);
+  const isOwnDeed = actor?.kind === "hunter" && actor.id === id && isByUser;
   if (!holder || (isOwnDeed && type !== "quest.expired")) return false;
   if (holder.kind === "hunter") return holder.id === id;
   return holder.id === (await api.get("/hunters/{id}", { path: { id } })).party?.id;

@@ -11,7 +11,7 @@ import { countdown } from "./clock.js";
 import { coins } from "./coins.js";
 import { excerpt } from "./excerpt.js";
 
-/** @import { Objective, Quest } from "../api/types.js" */
+/** @import { Objective, PublicQuest, Quest } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 
 // Fills whole rows of two, three or four.
@@ -19,7 +19,7 @@ export const NOTICES_PER_PAGE = 12;
 
 /**
  * A quest as a sheet of parchment.
- * @param {Quest} quest
+ * @param {PublicQuest & Partial<Quest>} quest
  * @param {object} [options]
  * @param {number} [options.share] What one hunter would be paid.
  * @param {string} [options.shareLabel]

@@ -1,12 +1,15 @@
 import { api } from "../api/client.js";
 import { icon } from "../art/icons.js";
 import { seal } from "../art/seal.js";
+import { leaveParty } from "../dialogs/offer.js";
+import { permissionsText } from "../game/permissions.js";
 import { countsRenown, hasShop, rulebook } from "../game/rulebook.js";
 import { renownAt } from "../game/rules.js";
 import { powerText, powerWord, rankTitle, renownText, renownWord } from "../game/terms.js";
 import { capitalised, figure } from "../game/words.js";
+import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { facts, panel, rows } from "../ui/layout.js";
+import { buttonRow, facts, panel, rows } from "../ui/layout.js";
 import { live } from "../ui/live.js";
 import { paged } from "../ui/paged.js";
 import { empty } from "../ui/states.js";
@@ -81,6 +84,8 @@ export function profilePanel(id, ...actions) {
         [capitalised(renownWord()), (countsRenown() || hunter.renown > 0) && figure(hunter.renown)],
         ["Gender", hunter.gender],
         ["Age", hunter.age],
+        ["Officer", hunter.permissions.length > 0 && permissionsText(hunter.permissions)],
+        ["Standing", hunter.retired && "Retired"],
       ]),
       growth(hunter),
     ],
@@ -107,8 +112,11 @@ export function growth({ power, renown, next_power_at: goal }) {
 /**
  * @param {number} id The hunter.
  * @param {boolean} asMaster
+ * @param {...Child} actions
  */
-export function partyPanel(id, asMaster) {
+export function partyPanel(id, asMaster, ...actions) {
+  const playersFormParties = rulebook().party.formed_by_players;
+  const mayLeave = playersFormParties && !asMaster;
   const party = live({
     follows: /^(party|hunter)\./,
     async load() {
@@ -116,7 +124,16 @@ export function partyPanel(id, asMaster) {
       return hunter.party && api.get("/parties/{id}", { path: { id: hunter.party.id } });
     },
     render: (found) =>
-      found ? partyCard(found, asMaster) : empty("party", "In no party", "The Guild Master forms parties."),
+      found
+        ? [
+            ...partyCard(found, asMaster),
+            mayLeave && buttonRow(button("Leave party", () => leaveParty(found.id, id), { icon: "door" })),
+          ]
+        : empty(
+            "party",
+            "In no party",
+            playersFormParties ? "Members ask each other into one." : "The Guild Master forms parties.",
+          ),
   });
-  return panel("Party", party.element);
+  return panel("Party", party.element, ...actions);
 }

@@ -1,5 +1,6 @@
 import { api } from "../api/client.js";
 import { nullOn } from "../api/problem.js";
+import { may } from "../api/rights.js";
 import { totalPowerText } from "../game/terms.js";
 import { count, isolated, listed } from "../game/words.js";
 import { button } from "../ui/buttons.js";
@@ -62,10 +63,12 @@ export function suggestionList(quest, { existing, possible, usernames }, onChose
     key: party.id,
     title: party.name,
     detail: `${namesOf(party.members)} · ${totalPowerText(party.power)}`,
-    end: button("Send party", () => take(quest, "party", party.members[0]?.id).then(onChosen), {
-      about: party.name,
-      terms: [questTerms(quest), party.members],
-    }),
+    end:
+      may("act") &&
+      button("Send party", () => take(quest, "party", party.members[0]?.id).then(onChosen), {
+        about: party.name,
+        terms: [questTerms(quest), party.members],
+      }),
   }));
   const unformed = rows(possible, (suggestion) => ({
     key: suggestion.members.map((member) => member.id).join(),
@@ -75,7 +78,9 @@ export function suggestionList(quest, { existing, possible, usernames }, onChose
       coins(suggestion.share_coppers),
       " each",
     ],
-    end: button("Form party", () => formSuggested(suggestion).then(onChosen), { about: namesOf(suggestion.members) }),
+    end:
+      may("roster") &&
+      button("Form party", () => formSuggested(suggestion).then(onChosen), { about: namesOf(suggestion.members) }),
   }));
   return [
     existing.items.length > 0 &&

@@ -1,4 +1,5 @@
 import { api } from "../api/client.js";
+import { isMaster } from "../api/rights.js";
 import { eventList, noEvents } from "../parts/events.js";
 import { h } from "../ui/dom.js";
 import { backLink, pageHead } from "../ui/layout.js";
@@ -11,7 +12,7 @@ export function chronicleScreen() {
     render: (items) => eventList(items),
   });
   return [
-    backLink("#/", "Overview"),
+    backLink(isMaster() ? "#/" : "#/office", "Overview"),
     pageHead("The chronicle", "All that has happened, the latest first."),
     h("div", "panel", events.element),
   ];

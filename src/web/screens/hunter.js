@@ -1,20 +1,23 @@
 import { api } from "../api/client.js";
 import { nullOn } from "../api/problem.js";
+import { may, mayManage, mayReward } from "../api/rights.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editHunter } from "../dialogs/hunter.js";
 import { rulebook } from "../game/rulebook.js";
 import { powerText, rankTitle } from "../game/terms.js";
 import { isolated } from "../game/words.js";
+import { charactersPanel } from "../parts/characters.js";
 import { gearSheet } from "../parts/gear.js";
 import { heroSheet } from "../parts/hero.js";
 import { hunterQuests } from "../parts/hunter-quests.js";
 import { missing } from "../parts/missing.js";
 import { partyPanel, profilePanel, pursePanel } from "../parts/profile.js";
+import { accountPanel, stationTags } from "../parts/station.js";
 import { recommendedBoard } from "../parts/taking.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { backLink, columns, pageHead } from "../ui/layout.js";
+import { backLink, columns, pageHead, tabs } from "../ui/layout.js";
 import { live } from "../ui/live.js";
 
 /** @import { Child } from "../ui/dom.js" */
@@ -25,7 +28,7 @@ const TABS = [
     path: "",
     label: "Profile",
     content(id) {
-      const adjust = button("Adjust purse", () => adjustMoney(id), { icon: "purse" });
+      const adjust = mayReward(id) && button("Adjust purse", () => adjustMoney(id), { icon: "purse" });
       return columns([profilePanel(id), partyPanel(id, true)], pursePanel(id, adjust), "wide-second");
     },
   },
@@ -34,9 +37,11 @@ const TABS = [
     path: "take",
     label: "Can take",
     content: (id) => [recommendedBoard("Solo", "solo", id), recommendedBoard("With their party", "party", id)],
+    isInPlay: () => may("act"),
   },
   { path: "hero", label: "Hero", content: (id) => heroSheet(id, true), isInPlay: () => rulebook().heroes },
   { path: "gear", label: "Gear", content: (id) => gearSheet(id, true), isInPlay: () => rulebook().gear },
+  { path: "account", label: "Account", content: (id) => columns(accountPanel(id), charactersPanel(id)) },
 ];
 
 /**
@@ -58,18 +63,17 @@ export function hunterScreen(id, path) {
             [
               `${rankTitle(hunter.rank_name)} · ${powerText(hunter.power)}`,
               hunter.party && ` · ${isolated(hunter.party.name)}`,
+              ...stationTags(hunter),
             ],
-            button("Edit", () => editHunter(id), { icon: "quill" }),
-            button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
+            may("roster") && button("Edit", () => editHunter(id), { icon: "quill" }),
+            mayManage(hunter) && button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
           ),
   });
   head.element.classList.add("subject");
-  const tabs = inPlay.map((tab) =>
-    h("a", { href: `#/hunters/${id}/${tab.path}`, "aria-current": tab === current && "page" }, tab.label),
-  );
+  const items = inPlay.map((tab) => ({ ...tab, isCurrent: tab === current }));
   return [
     backLink("#/hunters", "All hunters"),
     head.element,
-    h("div", "stack", h("nav", { class: "tabs", "aria-label": "Hunter" }, tabs), current.content(id)),
+    h("div", "stack", tabs("Hunter", `#/hunters/${id}/`, items), current.content(id)),
   ];
 }

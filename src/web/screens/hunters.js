@@ -1,4 +1,6 @@
 import { api } from "../api/client.js";
+import { may, mayManage } from "../api/rights.js";
+import { icon } from "../art/icons.js";
 import { seal } from "../art/seal.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editHunter, enrolHunter } from "../dialogs/hunter.js";
@@ -7,6 +9,7 @@ import { isolated } from "../game/words.js";
 import { coins } from "../parts/coins.js";
 import { AFFECTS_MONEY } from "../parts/profile.js";
 import { noMatches, rankFilter } from "../parts/quest-filters.js";
+import { stationTags } from "../parts/station.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { filterBar, searchFilter, selectFilter } from "../ui/filters.js";
@@ -39,23 +42,32 @@ export function huntersScreen() {
     render: (hunters) => rows(hunters, hunterRow),
   });
   return [
-    pageHead("Hunters", "The guild’s roll.", button("Enrol a hunter", enrolHunter, { tone: "primary", icon: "plus" })),
+    pageHead(
+      "Hunters",
+      "The guild’s roll.",
+      may("roster") && [
+        h("a", { class: "button", href: "#/invitations" }, icon("letter"), "Invitations"),
+        button("Enrol a hunter", enrolHunter, { tone: "primary", icon: "plus" }),
+      ],
+    ),
     filterBar({ q, rank, party }, list.reload),
     h("div", "panel roll", list.element),
   ];
 }
 
 /** @param {Hunter} hunter */
-function hunterRow({ id, name, username, rank, power, party, money_coppers: money }) {
+function hunterRow(hunter) {
+  const { id, name, username, rank, power, party, money_coppers: money } = hunter;
   return {
     key: id,
     lead: seal(rank),
-    title: link(`#/hunters/${id}`, name),
+    title: [link(`#/hunters/${id}`, name), ...stationTags(hunter)],
     detail: [isolated(username), ` · ${powerText(power)}`, party && ` · ${isolated(party.name)}`],
     end: [
       coins(money),
-      button("Edit", () => editHunter(id), { tone: "bare", icon: "quill", about: name }),
-      button("Delete", () => askToDelete("hunters", id), { tone: "bare", icon: "trash", about: name }),
+      may("roster") && button("Edit", () => editHunter(id), { tone: "bare", icon: "quill", about: name }),
+      mayManage(hunter) &&
+        button("Delete", () => askToDelete("hunters", id), { tone: "bare", icon: "trash", about: name }),
     ],
   };
 }

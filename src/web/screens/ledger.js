@@ -1,5 +1,6 @@
 import { api } from "../api/client.js";
 import { explain } from "../api/problem.js";
+import { may } from "../api/rights.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
 import { leastCoinName } from "../game/money.js";
 import { hasShop } from "../game/rulebook.js";
@@ -33,7 +34,7 @@ export function ledgerScreen() {
       ),
     render: (items) => rows(items, transferRow),
   });
-  const adjust = buttonRow(button("Adjust treasury", () => adjustMoney(), { icon: "purse" }));
+  const adjust = may("rewards") && buttonRow(button("Adjust treasury", () => adjustMoney(), { icon: "purse" }));
   return [
     pageHead("The ledger", `Every ${leastCoinName()} that has moved, from where and to whom.`),
     columns(
@@ -45,13 +46,13 @@ export function ledgerScreen() {
 }
 
 /** @param {Transfer} transfer */
-function transferRow({ id, kind, memo, from, to, amount_coppers: amount, created_at: time }) {
+function transferRow({ id, kind, memo, from, to, by, amount_coppers: amount, created_at: time }) {
   const nameOf = (/** @type {Transfer["from"]} */ account) =>
     (account.kind === "hunter" && account.name) || capitalised(account.kind);
   return {
     key: id,
     title: [isolated(nameOf(from)), h("span", "soft", " to "), isolated(nameOf(to))],
-    detail: [tag(capitalised(kind)), " ", memo && `${isolated(memo)} · `, ago(time)],
+    detail: [tag(capitalised(kind)), " ", memo && `${isolated(memo)} · `, ago(time), by && ` · by ${isolated(by)}`],
     end: coins(amount),
   };
 }

@@ -1,7 +1,8 @@
 import { api } from "../api/client.js";
+import { isMaster, may } from "../api/rights.js";
 import { seal } from "../art/seal.js";
 import { postQuest } from "../dialogs/quest.js";
-import { abandonQuest, reviewButtons } from "../dialogs/quest-actions.js";
+import { releaseButton, reviewButtons } from "../dialogs/quest-actions.js";
 import { rulebook } from "../game/rulebook.js";
 import { isolated } from "../game/words.js";
 import { activityChart } from "../parts/chart.js";
@@ -22,9 +23,9 @@ import { empty } from "../ui/states.js";
 export function overviewScreen() {
   return [
     pageHead(
-      "The Guild Master’s desk",
+      isMaster() ? "The Guild Master’s desk" : "The office",
       "How the guild stands today.",
-      button("Post a quest", postQuest, { tone: "primary", icon: "plus" }),
+      may("quests") && button("Post a quest", postQuest, { tone: "primary", icon: "plus" }),
     ),
     columns([awaitingReview(), outOnQuests(), activity()], recentEvents(), "wide-first"),
   ];
@@ -57,7 +58,7 @@ function outOnQuests() {
         " · ",
         quest.due_at ? countdown(quest.due_at) : quest.taken_at && ["left ", ago(quest.taken_at)],
       ],
-      end: button("Release", () => abandonQuest(quest, true), { about: quest.title }),
+      end: releaseButton(quest, quest.title),
     }),
   );
   return panel("Out on quests", list);

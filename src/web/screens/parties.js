@@ -1,4 +1,5 @@
 import { api } from "../api/client.js";
+import { may } from "../api/rights.js";
 import { seal } from "../art/seal.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editParty, formParty } from "../dialogs/party.js";
@@ -38,7 +39,7 @@ export function partiesScreen() {
       "Parties",
       "Hunters who go out together and share the reward.",
       button("Suggest a party", suggestParty, { icon: "spark" }),
-      button("Form a party", formParty, { tone: "primary", icon: "plus" }),
+      may("roster") && button("Form a party", formParty, { tone: "primary", icon: "plus" }),
     ),
     h("h2", "spoken", "All parties"),
     list.element,
@@ -55,9 +56,10 @@ function card({ party, held }) {
     partyCard(party, true),
     held.items.length > 0 &&
       h("div", "remark", h("strong", {}, "Out on"), held.items.map(questLine), held.next_cursor && "and more"),
-    buttonRow(
-      button("Edit", () => editParty(party.id), { icon: "quill", about: party.name }),
-      button("Delete", () => askToDelete("parties", party.id), { tone: "bare", icon: "trash", about: party.name }),
-    ),
+    may("roster") &&
+      buttonRow(
+        button("Edit", () => editParty(party.id), { icon: "quill", about: party.name }),
+        button("Delete", () => askToDelete("parties", party.id), { tone: "bare", icon: "trash", about: party.name }),
+      ),
   );
 }

@@ -1,7 +1,7 @@
 import { changePassword } from "../dialogs/password.js";
 import { partyPanel, profilePanel, pursePanel } from "../parts/profile.js";
 import { button } from "../ui/buttons.js";
-import { columns, pageHead } from "../ui/layout.js";
+import { columns, link, pageHead } from "../ui/layout.js";
 
 /** @param {number} id */
 export function profileScreen(id) {
@@ -11,6 +11,6 @@ export function profileScreen(id) {
       "Who you are to the guild, and what it has paid you.",
       button("Change password", changePassword, { icon: "key" }),
     ),
-    columns([profilePanel(id), partyPanel(id, false)], pursePanel(id), "wide-second"),
+    columns([profilePanel(id), partyPanel(id, false, link("#/members", "All members"))], pursePanel(id), "wide-second"),
   ];
 }

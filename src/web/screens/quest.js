@@ -1,8 +1,9 @@
 import { api } from "../api/client.js";
 import { nullOn } from "../api/problem.js";
+import { isMaster, may } from "../api/rights.js";
 import { askToDelete } from "../dialogs/deletion.js";
-import { abandonQuest, reviewButtons, submitForHolder, takeForHunter } from "../dialogs/quest-actions.js";
 import { editQuest } from "../dialogs/quest.js";
+import { releaseButton, reviewButtons, submitForHolder, takeForHunter } from "../dialogs/quest-actions.js";
 import { isHeld, kindOf, STATE_NAMES } from "../game/quests.js";
 import { suitsParties } from "../game/rules.js";
 import { isMark, rankText, rankTitle } from "../game/terms.js";
@@ -40,8 +41,8 @@ function questPage({ quest, suggestions }) {
     pageHead(
       quest.title,
       summaryOf(quest),
-      button("Edit", () => editQuest(quest.id), { icon: "quill" }),
-      !isHeld(quest) && button("Delete", () => askToDelete("quests", quest.id), { icon: "trash" }),
+      may("quests") && button("Edit", () => editQuest(quest.id), { icon: "quill" }),
+      may("quests") && !isHeld(quest) && button("Delete", () => askToDelete("quests", quest.id), { icon: "trash" }),
     ),
     columns(
       h("div", "board single", h("h2", "spoken", "Notice"), noticeList(notice(quest))),
@@ -77,12 +78,16 @@ function record(quest) {
       ["External id", h("code", {}, quest.external_id)],
     ]),
     remark("Result", quest.result),
-    remark("Your note", quest.note),
+    remark(isMaster() ? "Your note" : "Note", quest.note),
     buttonRow(
-      quest.state === "available" && button("Take for a hunter", () => takeForHunter(quest), { tone: "primary" }),
-      quest.state === "taken" && button("Submit for them", () => submitForHolder(quest), { tone: "primary" }),
+      may("act") &&
+        quest.state === "available" &&
+        button("Take for a hunter", () => takeForHunter(quest), { tone: "primary" }),
+      may("act") &&
+        quest.state === "taken" &&
+        button("Submit for them", () => submitForHolder(quest), { tone: "primary" }),
       quest.state === "submitted" && reviewButtons(quest),
-      isHeld(quest) && button("Release", () => abandonQuest(quest, true)),
+      isHeld(quest) && releaseButton(quest),
     ),
   );
 }

@@ -1,7 +1,8 @@
 import { api } from "../api/client.js";
+import { may } from "../api/rights.js";
 import { askToDelete } from "../dialogs/deletion.js";
-import { abandonQuest, reviewButtons } from "../dialogs/quest-actions.js";
 import { editQuest, postQuest } from "../dialogs/quest.js";
+import { releaseButton, reviewButtons } from "../dialogs/quest-actions.js";
 import { isHeld, STATE_NAMES } from "../game/quests.js";
 import { board, notice, noticeList, NOTICES_PER_PAGE, remark } from "../parts/notice.js";
 import { noMatches, questFilters } from "../parts/quest-filters.js";
@@ -34,7 +35,7 @@ export function questsScreen() {
     pageHead(
       "Quests",
       "Pin up work, and follow it until it is paid.",
-      button("Post a quest", postQuest, { tone: "primary", icon: "plus" }),
+      may("quests") && button("Post a quest", postQuest, { tone: "primary", icon: "plus" }),
     ),
     filterBar({ ...filters.fields, state }, list.reload),
     board("Notices", list),
@@ -46,9 +47,10 @@ function footerOf(quest) {
   const about = quest.title;
   if (quest.state === "submitted") return [remark("Result", quest.result), buttonRow(reviewButtons(quest))];
   return buttonRow(
-    button("Edit", () => editQuest(quest.id), { icon: "quill", about }),
+    may("quests") && button("Edit", () => editQuest(quest.id), { icon: "quill", about }),
     isHeld(quest)
-      ? button("Release", () => abandonQuest(quest, true), { about })
-      : button("Delete", () => askToDelete("quests", quest.id), { tone: "bare", icon: "trash", about }),
+      ? releaseButton(quest, about)
+      : may("quests") &&
+          button("Delete", () => askToDelete("quests", quest.id), { tone: "bare", icon: "trash", about }),
   );
 }

@@ -1,4 +1,5 @@
 import { api } from "../api/client.js";
+import { may } from "../api/rights.js";
 import { icon } from "../art/icons.js";
 import { flask } from "../art/portraits.js";
 import { deleteShopItem, editShopItem, stockShopItem } from "../dialogs/shop-item.js";
@@ -35,7 +36,7 @@ export function shopScreen(hunterId) {
       h("div", "panel", empty("shop", "The shelves are empty", `The Guild Master stocks them with ${goods}.`)),
     render: (items) => h("ul", "wares", items.map(wareCard)),
   });
-  const stock = hunterId === null && button("Stock an item", stockShopItem, { tone: "primary", icon: "plus" });
+  const stock = may("rewards") && button("Stock an item", stockShopItem, { tone: "primary", icon: "plus" });
   return [
     pageHead("The guild shop", `${capitalised(goods)}. Every coin spent goes to the treasury.`, stock),
     h("div", "awning"),
@@ -59,12 +60,12 @@ function wareCard({ item, buyer }) {
     h("h2", {}, name),
     h("p", "soft", effect),
     h("p", "price", coins(item.price_coppers)),
-    buyer
-      ? buyControl(item, buyer)
-      : buttonRow(
-          button("Edit", () => editShopItem(item.id), { about: name }),
-          button("Delete", () => deleteShopItem(item), { tone: "bare", icon: "trash", about: name }),
-        ),
+    buyer && buyControl(item, buyer),
+    may("rewards") &&
+      buttonRow(
+        button("Edit", () => editShopItem(item.id), { about: name }),
+        button("Delete", () => deleteShopItem(item), { tone: "bare", icon: "trash", about: name }),
+      ),
   );
 }
 

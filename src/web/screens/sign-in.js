@@ -1,15 +1,18 @@
 import { guildSlug, signIn } from "../api/session.js";
+import { icon } from "../art/icons.js";
 import { isolated } from "../game/words.js";
+import { gate, USERNAME_INPUT } from "../parts/gate.js";
 import { h } from "../ui/dom.js";
 import { passwordField, textField } from "../ui/fields.js";
 import { form } from "../ui/form.js";
 import { link } from "../ui/layout.js";
 import { callout } from "../ui/states.js";
+import { loadPublicBoard, PUBLIC_BOARD } from "./public-board.js";
 
 /** @param {boolean} wasTurnedOut */
 export function signInScreen(wasTurnedOut) {
   document.title = "Sign in · Guildhall";
-  const attributes = { autocomplete: "username", autocapitalize: "none", spellcheck: "false", autofocus: true };
+  const attributes = { ...USERNAME_INPUT, autofocus: true };
   const username = textField({ name: "username", label: "Username", required: true, attributes });
   const password = passwordField({ name: "password", label: "Password", required: true }, "current-password");
   const guild = textField({
@@ -26,38 +29,42 @@ export function signInScreen(wasTurnedOut) {
       .toLowerCase()
       .replace(/^.*guild=|[&#].*$/g, "") || undefined;
   const reasons = "This happens when a password is changed, when another tab signs out, and after a long time away.";
-  return h(
-    "main",
-    "gate",
-    h("img", { class: "gate-scene", src: "/app/art/hall.svg", alt: "", width: 800, height: 520 }),
+  return gate(
+    h("h1", {}, "Guildhall"),
     h(
-      "div",
-      "panel gate-card",
-      h("img", { src: "/app/art/crest.svg", alt: "", width: 72, height: 72 }),
-      h("h1", {}, "Guildhall"),
-      h(
-        "p",
-        "lead",
-        guildSlug
-          ? ["The door of the guild ", h("strong", {}, isolated(guildSlug)), "."]
-          : "There is work on the board. Come in.",
-      ),
-      wasTurnedOut &&
-        h("div", { role: "status" }, callout("warning", h("strong", {}, "You have been signed out. "), reasons)),
-      form({
-        title: "Sign in",
-        content: [username.element, password.element, !guildSlug && guild.element],
-        submitLabel: "Sign in",
-        submit: () => signIn(username.read().trim(), password.read(), namedGuild()),
-      }),
-      guildSlug && h("p", "hint", link("/", "Sign in to another guild")),
-      h(
-        "p",
-        "hint",
-        "No account? Ask your Guild Master. Building a game? Read the ",
-        link("/docs/", "API reference"),
-        ".",
-      ),
+      "p",
+      "lead",
+      guildSlug
+        ? ["The door of the guild ", h("strong", {}, isolated(guildSlug)), "."]
+        : "There is work on the board. Come in.",
+    ),
+    wasTurnedOut &&
+      h("div", { role: "status" }, callout("warning", h("strong", {}, "You have been signed out. "), reasons)),
+    form({
+      title: "Sign in",
+      content: [username.element, password.element, !guildSlug && guild.element],
+      submitLabel: "Sign in",
+      submit: () => signIn(username.read().trim(), password.read(), namedGuild()),
+    }),
+    visiting(),
+    guildSlug && h("p", "hint", link("/", "Sign in to another guild")),
+    h(
+      "p",
+      "hint",
+      "No account, or no password? Ask your Guild Master for a link. Building a game? Read the ",
+      link("/docs/", "API reference"),
+      ".",
     ),
   );
+}
+
+/** A way to the public board, once it is known that there is one. */
+function visiting() {
+  const place = h("div", "visitors");
+  const way = h("a", { class: "button", href: PUBLIC_BOARD }, icon("board"), "See the quest board");
+  loadPublicBoard().then(
+    (page) => page && place.append(way),
+    () => null,
+  );
+  return place;
 }

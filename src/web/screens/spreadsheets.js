@@ -2,6 +2,7 @@ import { randomKey } from "../api/attempts.js";
 import { announceChange } from "../api/changes.js";
 import { downloadSheet, uploadSheet } from "../api/files.js";
 import { ApiError, explain } from "../api/problem.js";
+import { may } from "../api/rights.js";
 import { icon } from "../art/icons.js";
 import { pilesOf, pileText, shownCoins } from "../game/money.js";
 import { questTypes } from "../game/quests.js";
@@ -44,7 +45,9 @@ export function spreadsheetsScreen() {
   );
   return [
     pageHead("Spreadsheets", "Bring a whole campaign in, or take the books home."),
-    columns(panel("Import", importer()), panel("Export", [exports, advice]), "wide-first"),
+    importable().length
+      ? columns(panel("Import", importer()), panel("Export", [exports, advice]), "wide-first")
+      : panel("Export", exports),
   ];
 }
 
@@ -68,11 +71,15 @@ function moneyExample() {
     .join(" ");
 }
 
+function importable() {
+  return /** @type {const} */ (["hunters", "quests"]).filter((kind) => may(kind === "hunters" ? "roster" : "quests"));
+}
+
 function importer() {
   const kind = choiceField({
     name: "kind",
     label: "The file holds",
-    options: optionsOf(/** @type {const} */ (["hunters", "quests"])),
+    options: optionsOf(importable()),
   });
   const input = h("input", { type: "file", accept: ".csv,.tsv,.txt,text/csv" });
   const columnHint = h("span", {}, columnsOf(kind.read()));

@@ -87,6 +87,21 @@ export function link(href, text) {
 }
 
 /**
+ * @param {string} name
+ * @param {string} base What each path is added to.
+ * @param {{ path: string, label: string, isCurrent: boolean }[]} items
+ */
+export function tabs(name, base, items) {
+  return h(
+    "nav",
+    { class: "tabs", "aria-label": name },
+    items.map(({ path, label, isCurrent }) =>
+      h("a", { href: base + path, "aria-current": isCurrent && "page" }, label),
+    ),
+  );
+}
+
+/**
  * Leads to a list with the filters and the page that it was left with.
  * @param {string} href
  * @param {string} text

@@ -1,0 +1,35 @@
+// Which of a player's characters this tab plays. The choice is remembered, but another tab's does not change it.
+
+/** @type {number | null} */
+let character = null;
+
+const keyOf = (/** @type {number} */ player) => `guildhall.character.${player}`;
+
+/** Null while the user is themselves. */
+export function playedCharacter() {
+  return character;
+}
+
+/** @param {number | null} player Null for the Guild Master. */
+export function recallCharacter(player) {
+  const key = player && keyOf(player);
+  character = (key && Number(sessionStorage.getItem(key) ?? localStorage.getItem(key))) || null;
+  if (key) sessionStorage.setItem(key, String(character ?? 0));
+}
+
+/**
+ * Takes hold at the next `recallCharacter`.
+ * @param {number} player
+ * @param {number} id One of their characters, or the player.
+ */
+export function chooseCharacter(player, id) {
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(keyOf(player), String(id === player ? 0 : id));
+}
+
+/**
+ * @param {number | null} [hunter]
+ * @returns {Record<string, string>}
+ */
+export function actingHeader(hunter = character) {
+  return hunter ? { "Act-As-Hunter": String(hunter) } : {};
+}

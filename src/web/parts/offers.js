@@ -1,0 +1,84 @@
+import { asSeen } from "../api/as-seen.js";
+import { api, getTagged } from "../api/client.js";
+import { icon } from "../art/icons.js";
+import { timeLeftText } from "../game/time.js";
+import { isolated, quoted } from "../game/words.js";
+import { button } from "../ui/buttons.js";
+import { h, spoken } from "../ui/dom.js";
+import { panel, rows } from "../ui/layout.js";
+import { live } from "../ui/live.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+import { toast } from "../ui/toast.js";
+import { excerpt } from "./excerpt.js";
+
+/** @import { Offer } from "../api/types.js" */
+
+// An offer also closes when its sender leaves their party.
+export const AFFECTS_OFFERS = /^(offer|party)\./;
+
+/** Enough for all that a hunter can have sent, unless very many have come in. */
+export async function openOffers() {
+  return (await api.get("/offers", { query: { limit: 100 } })).items;
+}
+
+/** @param {number} id The hunter. */
+export function offersPanel(id) {
+  const list = paged({
+    follows: AFFECTS_OFFERS,
+    load: (cursor) => api.get("/offers", { query: { cursor, limit: 10 } }),
+    empty: () => empty("letter", "No offers", "Those that you send and receive wait here for 7 days."),
+    render: (offers) => rows(offers, (offer) => offerRow(offer, offer.to.id === id)),
+  });
+  return panel("Offers", list.element);
+}
+
+/**
+ * How many offers wait for an answer, for a banner.
+ * @param {number} id The hunter.
+ */
+export function offersWaiting(id) {
+  const tally = live({
+    quiet: true,
+    follows: AFFECTS_OFFERS,
+    load: async () => (await openOffers()).filter((offer) => offer.to.id === id).length,
+    render: (waiting) => waiting > 0 && h("span", "tally", spoken(", offers waiting: "), waiting),
+  });
+  tally.element.removeAttribute("tabindex");
+  return tally.element;
+}
+
+/**
+ * @param {Offer} offer
+ * @param {boolean} isReceived
+ */
+function offerRow(offer, isReceived) {
+  const { id, from, to, party_name: party, memo, expires_at: expiry } = offer;
+  const about = (isReceived ? from : to).name;
+  const close = () => api.delete("/offers/{id}", { path: { id } });
+  return {
+    key: id,
+    lead: icon(isReceived ? "letter" : "hourglass"),
+    title: `${isReceived ? `${isolated(about)} asks you` : `You asked ${isolated(about)}`} into ${quoted(party ?? "")}`,
+    detail: [timeLeftText(expiry), memo && excerpt(about, memo, "quote")],
+    end: [
+      isReceived && button("Accept", () => accept(offer), { tone: "primary", about, terms: party }),
+      button(isReceived ? "Decline" : "Withdraw", close, { about }),
+    ],
+  };
+}
+
+/** @param {Offer} offer */
+async function accept(offer) {
+  const { id } = offer;
+  const party = await asSeen(offer, {
+    read: () => getTagged("/offers/{id}", id),
+    objection: (now) =>
+      now
+        ? now.party_name !== offer.party_name && `The offer is now for ${quoted(now.party_name ?? "")}`
+        : "The offer has closed",
+    write: (etag) => api.post("/offers/{id}/accept", { path: { id }, etag }),
+    isUndone: (now) => now !== null,
+  });
+  toast(`You are in ${quoted(party.name)}.`);
+}

@@ -1,0 +1,39 @@
+// A hunter's place in the guild, and what the office can do about it.
+
+import { api } from "../api/client.js";
+import { isMaster, may, maySetPassword } from "../api/rights.js";
+import { invitePersonally } from "../dialogs/invitation.js";
+import { bringBack, editPermissions, retire } from "../dialogs/station.js";
+import { permissionsText } from "../game/permissions.js";
+import { button } from "../ui/buttons.js";
+import { buttonRow, facts, panel, tag } from "../ui/layout.js";
+import { live } from "../ui/live.js";
+
+/** @import { Hunter } from "../api/types.js" */
+
+/** @param {Hunter} hunter */
+export function stationTags({ permissions, player_id: player, retired }) {
+  const words = [permissions.length > 0 && "Officer", Boolean(player) && "Character", retired && "Retired"];
+  return words.flatMap((word) => (word ? [" ", tag(word)] : []));
+}
+
+/** @param {number} id */
+export function accountPanel(id) {
+  const account = live({
+    follows: /^hunter\./,
+    load: () => api.get("/hunters/{id}", { path: { id } }),
+    render: (hunter) => [
+      facts([
+        ["Permissions", permissionsText(hunter.permissions)],
+        ["Standing", hunter.retired ? "Retired" : "In play"],
+      ]),
+      buttonRow(
+        isMaster() && !hunter.player_id && button("Set permissions", () => editPermissions(id), { icon: "key" }),
+        maySetPassword(hunter) && button("Password link", () => invitePersonally(hunter), { icon: "letter" }),
+        may("roster") &&
+          (hunter.retired ? button("Bring back", () => bringBack(hunter)) : button("Retire", () => retire(hunter))),
+      ),
+    ],
+  });
+  return panel("Account", account.element);
+}

@@ -1,0 +1,67 @@
+import { api } from "../api/client.js";
+import { seal } from "../art/seal.js";
+import { inviteToParty } from "../dialogs/offer.js";
+import { rulebook } from "../game/rulebook.js";
+import { mayJoinParty } from "../game/rules.js";
+import { powerText } from "../game/terms.js";
+import { isolated } from "../game/words.js";
+import { offersPanel, openOffers } from "../parts/offers.js";
+import { partyPanel } from "../parts/profile.js";
+import { noMatches } from "../parts/quest-filters.js";
+import { button } from "../ui/buttons.js";
+import { filterBar, searchFilter } from "../ui/filters.js";
+import { columns, pageHead, panel, rows, tag } from "../ui/layout.js";
+import { paged } from "../ui/paged.js";
+
+/** @import { Card, Hunter, Offer } from "../api/types.js" */
+
+/** @param {number} id */
+export function membersScreen(id) {
+  const playersFormParties = rulebook().party.formed_by_players;
+  const q = searchFilter("Search by name", "");
+  const list = paged({
+    follows: /^(hunter|party|offer)\./,
+    async load(cursor) {
+      const [page, reader, offers] = await Promise.all([
+        api.get("/members", { query: { q: q.read().trim() || undefined, cursor, limit: 20 } }),
+        api.get("/hunters/{id}", { path: { id } }),
+        playersFormParties ? openOffers() : [],
+      ]);
+      const sent = offers.filter((offer) => offer.from.id === id);
+      return { ...page, items: page.items.map((card) => ({ card, reader, sent })) };
+    },
+    empty: noMatches,
+    render: (items) => rows(items, memberRow),
+  });
+  const everyone = panel("Everyone", [filterBar({ q }, list.reload), list.element]);
+  return playersFormParties
+    ? [
+        pageHead("Members", "Find company, and ask them into a party."),
+        columns([offersPanel(id), partyPanel(id, false)], everyone),
+      ]
+    : [pageHead("Members", "Who else is in the guild."), everyone];
+}
+
+/** @typedef {{ card: Card, reader: Hunter, sent: Offer[] }} Listing */
+
+/** @param {Listing} listing */
+function memberRow(listing) {
+  const { id, name, rank, power, party } = listing.card;
+  return {
+    key: id,
+    lead: seal(rank, "small"),
+    title: name,
+    detail: [powerText(power), party && ` · ${isolated(party.name)}`],
+    end: approach(listing),
+  };
+}
+
+/** @param {Listing} listing */
+function approach({ card, reader, sent }) {
+  if (card.id === reader.id) return tag("You", "good");
+  if (sent.some((offer) => offer.to.id === card.id)) return tag("Asked");
+  const isPossible =
+    rulebook().party.formed_by_players && !reader.retired && !card.party && [card, reader].every(mayJoinParty);
+  const invite = () => inviteToParty(card, reader.party, sent.at(-1)?.party_name);
+  return isPossible && button("Invite", invite, { about: card.name });
+}
