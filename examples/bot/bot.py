@@ -26,7 +26,14 @@ ATTEMPTS = 5
 # Longer than the gap between a stream's keep-alives, so that only a dead connection times out.
 TIMEOUT_SECONDS = 60
 NEWCOMER_POWER = 35
-HELP = "Say board, take ID, submit ID [RESULT] or purse."
+# `act` to play for its users, `roster` to enrol them, and `review` to relay its moderators' verdicts.
+PERMISSIONS = ["act", "roster", "review"]
+HELP = "Say join, board, take ID, submit ID [RESULT] or purse. Moderators: approve ID or reject ID NOTE."
+OWN_WORDS = {
+    "hunter_not_found": "Say join first.",
+    "username_taken": "You have joined already.",
+    "external_id_taken": "You have joined already.",
+}
 ANNOUNCEMENTS = {
     "quest.created": "New on the board: {title} (rank {rank}, {reward_text})",
     "quest.taken": "{taken_by[name]} set out on {title}",
@@ -38,6 +45,10 @@ ANNOUNCEMENTS = {
 
 class Refusal(Exception):
     """The server said no. The message is a sentence that a player can read."""
+
+    def __init__(self, problem: Json) -> None:
+        super().__init__(problem["detail"])
+        self.code = problem["code"]
 
 
 class Unavailable(Exception):
@@ -69,7 +80,7 @@ class Guildhall:
             problem = json.load(error) if is_problem else {"code": None, "detail": str(error)}
             if error.code == 429 or error.code >= 500 or problem["code"] == "idempotency_key_in_use":
                 raise Unavailable(problem["detail"], float(error.headers.get("Retry-After", 1))) from error
-            raise Refusal(problem["detail"]) from error
+            raise Refusal(problem) from error
         except (OSError, HTTPException) as error:
             raise Unavailable(error) from error
 
@@ -89,20 +100,17 @@ def make_key(server: Guildhall, username: str) -> str:
     password = os.environ.get("GUILDHALL_PASSWORD") or getpass.getpass()
     tokens = server.call("/auth/login", {"username": username, "password": password})
     master = server.sending("Authorization", f"Bearer {tokens['access_token']}")
-    return master.call("/api-keys", {"name": "Example bot"})["key"]
+    return master.call("/api-keys", {"name": "Example bot", "permissions": PERMISSIONS})["key"]
 
 
-def player(bot: Guildhall, user: str) -> Guildhall:
-    """Acts as the chat user's hunter, whom it enrols at first sight. `external_id` spares the bot a database."""
+def answer(bot: Guildhall, user: str, message: str) -> str:
+    """One request a command. The server knows who the user is and what they may do, so the bot needs no database."""
     external_id = f"chat:{user}"
-    known = bot.call("/hunters?" + urllib.parse.urlencode({"external_id": external_id}))["items"]
-    newcomer = {"username": external_id, "name": user, "power": NEWCOMER_POWER, "external_id": external_id}
-    hunter = known[0] if known else bot.call("/hunters", newcomer)
-    return bot.sending("Act-As-Hunter", str(hunter["id"]))
-
-
-def answer(hunter: Guildhall, message: str) -> str:
+    hunter = bot.sending("Act-As-Hunter", "external:" + urllib.parse.quote(external_id, safe=""))
     match message.split(maxsplit=2):
+        case ["join"]:
+            newcomer = {"username": external_id, "name": user, "power": NEWCOMER_POWER, "external_id": external_id}
+            return "Welcome, {name}.".format_map(bot.call("/hunters", newcomer))
         case ["board"]:
             page = hunter.call("/recommendations/solo?limit=5")
             if page["blocked_by"]:
@@ -115,6 +123,10 @@ def answer(hunter: Guildhall, message: str) -> str:
             return f"You earned {quest['reward_text']}." if quest["state"] == "completed" else "It awaits review."
         case ["purse"]:
             return "You have {money_text}.".format_map(hunter.call("/hunters/me"))
+        case ["approve", quest_id] if is_id(quest_id):
+            return "You approved {title}.".format_map(hunter.call(f"/quests/{quest_id}/approve", {})["quest"])
+        case ["reject", quest_id, note] if is_id(quest_id):
+            return "You sent {title} back.".format_map(hunter.call(f"/quests/{quest_id}/reject", {"note": note}))
     return HELP
 
 
@@ -129,8 +141,10 @@ def chat(bot: Guildhall) -> None:
         if not user:
             continue
         try:
-            reply = answer(player(bot, user), message)
-        except (Refusal, Unavailable) as error:
+            reply = answer(bot, user, message)
+        except Refusal as refusal:
+            reply = OWN_WORDS.get(refusal.code, str(refusal))
+        except Unavailable as error:
             reply = str(error)
         print(f"@{user} {reply}", flush=True)
 
