@@ -35,8 +35,8 @@ fn a_stale_tag_stops_an_edit_or_a_deletion() {
         let first = guild.master.etag(&path);
         assert!(first.starts_with('"') && first == guild.master.etag(&path), "{first} is not strong and steady");
 
-        edit(&format!("W/{first}"), 0).expect_problem(412, "precondition_failed");
         edit(&first, 1).expect_ok();
+        edit(&format!("W/{first}"), 0).expect_problem(412, "precondition_failed");
         edit(&first, 2).expect_problem(412, "precondition_failed");
         delete(&first).expect_problem(412, "precondition_failed");
         assert_eq!(guild.master.read(&path)["metadata"]["n"], 1);

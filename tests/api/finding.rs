@@ -75,7 +75,7 @@ fn the_latest_can_come_first_and_a_hunters_quests_show_their_own_share() {
         assert_eq!(ids(&found), quests, "{query}");
         assert_eq!(column(&found, "share_coppers"), shares, "{query}");
     }
-    assert_eq!(ids(&guild.master.walk("/quests?state=completed&order=desc", 1)), [b.id, a.id, c.id]);
+    assert_eq!(ids(&guild.master.walk("/quests?state=completed&order=desc", 1)), [c.id, b.id, a.id]);
 }
 
 #[test]

@@ -26,6 +26,7 @@ mod names;
 mod openapi;
 mod operate;
 mod parties;
+mod people;
 mod preconditions;
 mod protocol;
 mod quests;

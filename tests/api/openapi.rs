@@ -4,11 +4,23 @@ use std::collections::BTreeSet;
 
 use crate::support::*;
 
+const PUBLIC: [&str; 9] = [
+    "/auth/login",
+    "/auth/refresh",
+    "/auth/invitation",
+    "/auth/join",
+    "/guilds/{slug}/board",
+    "/rules",
+    "/rulebooks",
+    "//healthz",
+    "//readyz",
+];
+
 pub struct Operation<'a> {
     pub method: String,
     /// As the clients take it: under `/api/v1`, or from `//`.
     pub path: String,
-    spec: &'a Value,
+    pub spec: &'a Value,
 }
 
 impl Operation<'_> {
@@ -83,8 +95,7 @@ fn every_operation_has_an_id_a_summary_its_security_and_its_errors() {
         };
         let security = spec.get("security").unwrap_or(&document["security"]);
         let guarded = security.as_array().is_some_and(|options| options.iter().any(|option| *option != json!({})));
-        let public = ["/auth/login", "/auth/refresh", "/rules", "/rulebooks", "//healthz", "//readyz"]
-            .contains(&&*operation.path);
+        let public = PUBLIC.contains(&&*operation.path);
 
         need("an id of its own", spec["operationId"].as_str().is_some_and(|id| ids.insert(id)));
         need("a summary", spec["summary"].as_str().is_some_and(|summary| !summary.is_empty()));
@@ -119,6 +130,7 @@ fn every_example_body_works_on_the_demo_guild() {
     let visitor = server.anonymous();
     let [master, aria] = ["guildmaster", "aria"].map(|user| visitor.login(user, "open-the-guildhall").expect_ok());
     let document = visitor.read("//openapi.json");
+    let guild = Guild { master: visitor.signed_in(&master) };
 
     for operation in operations(&document) {
         let Some(content) = operation.spec["requestBody"]["content"].get("application/json") else { continue };
@@ -128,10 +140,16 @@ fn every_example_body_works_on_the_demo_guild() {
         if let Some(token) = example.get_mut("refresh_token") {
             token.clone_from(&aria["refresh_token"]);
         }
+        if let Some(code) = example.get_mut("code") {
+            code.clone_from(&guild.create("/invitations", json!({})).json["code"]);
+        }
+        if operation.path == "/offers" {
+            guild.let_players_form_parties();
+        }
         let client = match operation.path.rsplit('/').next().unwrap() {
             "guilds" => visitor.with_token(OPERATOR_KEY),
-            "take" | "submit" | "buy" | "password" => visitor.signed_in(&aria),
-            _ => visitor.signed_in(&master),
+            "take" | "submit" | "buy" | "password" | "offers" => visitor.signed_in(&aria),
+            _ => guild.master.clone(),
         };
         client.request(&operation.method, &operation.example_path()).json(&example).send().expect_ok();
     }

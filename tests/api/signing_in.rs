@@ -18,7 +18,7 @@ fn refresh(guild: &TestGuild, tokens: &Value) -> Reply {
     guild.anonymous().refresh(tokens)
 }
 
-fn claims(token: &str) -> Value {
+pub fn claims(token: &str) -> Value {
     serde_json::from_slice(&BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1).unwrap()).unwrap()).unwrap()
 }
 

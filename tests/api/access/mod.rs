@@ -1,11 +1,12 @@
 //! Every operation, tried by every kind of caller.
 
+mod permissions;
 mod scene;
 mod table;
 
 use std::collections::BTreeSet;
 
-use self::scene::Scene;
+use self::scene::{Scene, stage};
 use self::table::{TABLE, Who};
 use crate::openapi::operations;
 use crate::support::*;
@@ -31,11 +32,11 @@ impl Who {
             Self::Operator => &[Operator],
             Self::SignedIn => &[Master, Key, Owner, OtherHunter],
             Self::People => &[Master, Owner],
-            Self::Master => &[Master, Key],
+            Self::Needs(_) | Self::NeedsBoth(..) => &[Master, Key],
             Self::MasterInPerson => &[Master],
-            Self::MasterOrOwner => &[Master, Key, Owner],
+            Self::OwnerOr(_) => &[Master, Key, Owner],
             Self::Hunters => &[Owner, OtherHunter],
-            Self::Holder => &[Owner],
+            Self::Holder | Self::Receiver => &[Owner],
         }
     }
 
@@ -47,6 +48,7 @@ impl Who {
             Self::Public => refused.clear(),
             Self::Operator => refused.extend([(Master, 401), (Key, 401), (Owner, 401)]),
             Self::People => refused.extend([(Operator, 401), (Key, 403)]),
+            Self::Receiver => refused.extend([(Operator, 401), (Master, 404), (Key, 404), (OtherHunter, 404)]),
             _ => {
                 let unadmitted = [Master, Key, Owner, OtherHunter].into_iter().filter(|c| !self.admits().contains(c));
                 refused.extend(unadmitted.map(|caller| (caller, 403)).chain([(Operator, 401)]));
@@ -72,7 +74,7 @@ struct Cast {
 
 impl Cast {
     fn new() -> Self {
-        let home = TestGuild::new();
+        let home = stage();
         let rivals = home.other_guild();
         Self { key: home.api_key("Bot").1, neighbour: home.hunter(50), rival: rivals.hunter(50), rivals, home }
     }
@@ -157,7 +159,7 @@ fn each_operation_refuses_everyone_else_and_changes_nothing() {
 fn each_post_that_changes_the_guild_is_replayed_under_its_idempotency_key() {
     let cast = Cast::new();
     let latest_event = || cast.home.master.read("/events?order=desc&limit=1");
-    let exempt = ["/auth/", "/guilds", "/api-keys", "/tokens"];
+    let exempt = ["/auth/", "/guilds", "/api-keys", "/tokens", "/invitations"];
 
     for &(operation, who, body) in TABLE {
         if !operation.starts_with("POST") || exempt.iter().any(|part| operation.contains(part)) {

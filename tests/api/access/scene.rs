@@ -10,6 +10,14 @@ pub struct Scene {
     body: String,
 }
 
+/// A guild whose settings turn no operation off.
+pub fn stage() -> TestGuild {
+    let guild = TestGuild::new();
+    guild.let_players_form_parties();
+    guild.master.patch("/guild", json!({"public_board": true})).expect_ok();
+    guild
+}
+
 impl Scene {
     pub fn new(guild: &Guild, operation: &'static str, body: &str) -> Self {
         let (method, template) = operation.split_once(' ').unwrap();
@@ -38,6 +46,12 @@ impl Scene {
         if body.contains("$pair") {
             body = body.replace("$pair", &json!([owner.id, guild.hunter(50).id]).to_string());
         }
+        if body.contains("$other") {
+            body = body.replace("$other", &guild.hunter(50).id.to_string());
+        }
+        if body.contains("$code") {
+            body = body.replace("$code", &guild.create("/invitations", json!({})).json["code"].to_string());
+        }
         if body == "$rulebook" {
             body = guild.master.read(RULEBOOK).to_string();
         }
@@ -60,7 +74,10 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
     let id = match collection {
         "loadout" => return "head".to_owned(),
         "recommendations" => return "solo".to_owned(),
+        "guilds" => return "guildhall".to_owned(),
         "hunters" => owner.id,
+        "invitations" => guild.create("/invitations", json!({})).id,
+        "offers" => guild.hunter(50).offer_party(owner).id,
         "parties" => guild.party(&[owner, &guild.hunter(50)]).id,
         "api-keys" => guild.create("/api-keys", json!({"name": "Bot"})).id,
         "gear" => guild.create(&owner.at("gear"), cap).id,

@@ -76,7 +76,11 @@ fn no_field_of_any_body_accepts_a_hostile_value() {
     for ware in [json!({"kind": "potion", "size": "small"}), merged(boots.clone(), json!({"kind": "gear"}))] {
         created_and_edited("/shop/items", json!({"ware": ware, "price_coppers": 5, "stock": 3}));
     }
-    created("/api-keys", json!({"name": "Bot"}));
+    created("/api-keys", json!({"name": "Bot", "permissions": ["read"]}));
+    created("/invitations", json!({"power": 30, "uses": 2, "expires_in_seconds": 60}));
+    created("/invitations", json!({"hunter_id": bram.id}));
+    guild.let_players_form_parties();
+    let offer = json!({"kind": "party", "to_hunter_id": bram.id, "party_name": "Owls", "memo": "Come"});
     let worn = json!({"gear_id": id(&spoil_each_field(master, "POST", &aria.at("gear"), boots))});
     let hero = json!({"health": 50, "max_health": 200, "level": 2, "experience": 5, "heal_rate": 20, "inventory": {"small": 1, "medium": 1, "large": 1}});
     let login = json!({"username": "guildmaster", "password": MASTER_PASSWORD});
@@ -95,6 +99,7 @@ fn no_field_of_any_body_accepts_a_hostile_value() {
         (master, "POST", aria.at("hero/damage"), json!({"amount": 1})),
         (master, "POST", aria.at("hero/experience"), json!({"amount": 1})),
         (master, "PUT", aria.at("loadout/foot"), worn),
+        (&*aria, "POST", "/offers".into(), offer),
         (&operator, "POST", "/guilds".into(), rivals),
         (&anonymous, "POST", "/auth/refresh".into(), json!({"refresh_token": bram.tokens["refresh_token"]})),
         (&anonymous, "POST", "/auth/login".into(), merged(login, json!({"guild": "guildhall"}))),
@@ -131,6 +136,7 @@ struct Stage {
 impl Stage {
     fn new() -> Self {
         let guild = TestGuild::new();
+        guild.master.patch("/guild", json!({"public_board": true})).expect_ok();
         let (party, [aria, _]) = guild.band([50, 50]);
         Self { ids: [("hunters", aria.id), ("parties", party.id), ("quests", guild.quest(Rank::B).id)], aria, guild }
     }
@@ -140,6 +146,7 @@ impl Stage {
         let id = self.ids.iter().find(|(kind, _)| template.contains(&format!("{kind}/{{"))).map_or(1, |(_, id)| *id);
         let fill = |segment: &str| match segment {
             "{mode}" => "solo".into(),
+            "{slug}" => "guildhall".into(),
             "{slot}" => "head".into(),
             _ if segment.starts_with('{') => id.to_string(),
             _ => segment.into(),
@@ -175,7 +182,8 @@ fn no_query_parameter_accepts_a_hostile_value() {
         for name in parameters {
             for hostile in NUMBERS.iter().chain(&BROKEN_URL_TEXT) {
                 let path = format!("{}?{name}={hostile}", stage.fill(&template).join("/"));
-                let is_text = ["q", "username", "external_id"].contains(&name.as_str()) && NUMBERS.contains(hostile);
+                let is_text =
+                    ["q", "search", "username", "external_id"].contains(&name.as_str()) && NUMBERS.contains(hostile);
                 if is_text || (name.as_str(), *hostile) == ("utc_offset_minutes", "-1") {
                     stage.guild.master.get(&path).expect_ok();
                 } else {
@@ -194,7 +202,8 @@ fn a_forged_cursor_or_header_never_brings_a_server_error() {
     let cursors: Vec<_> = forgeries.flat_map(|it| [URL_SAFE_NO_PAD.encode(&it), it.replace('\0', "%00")]).collect();
     let lists = operations(&stage.guild).into_iter().filter(|(.., parameters)| parameters.contains(&"cursor".into()));
     for (_, template, _) in lists {
-        let reader = if template.contains("recommendations") { &stage.aria } else { &stage.guild.master };
+        let is_for_hunters = template.contains("recommendations") || template == "/offers";
+        let reader = if is_for_hunters { &stage.aria } else { &stage.guild.master };
         for cursor in &cursors {
             let reply = reader.get(&format!("{}?cursor={cursor}", stage.fill(&template).join("/")));
             assert!(matches!(reply.status, 200 | 422), "{reply:?}");

@@ -25,22 +25,26 @@ const COMMUNITY: Game = ("community", |guild, _| {
     (guild.band([1, 1, 1]).1, guild.custom_quest("bronze", json!({"reward_coppers": 10, "needs_review": false})))
 });
 
-/// Plays a solo and a party quest through the client that `client_of` makes of a hunter, the master and a key.
-fn assert_two_round_trips(
-    (preset, set_up): Game,
-    idempotent: bool,
-    client_of: fn(&Hunter, &Client, &Client) -> Client,
-) {
+struct Senders {
+    guild: Guild,
+    key: Client,
+    scoped_key: Client,
+    officer: Hunter,
+}
+
+/// Plays a solo and a party quest through the client that `client_of` makes of a hunter.
+fn assert_two_round_trips((preset, set_up): Game, idempotent: bool, client_of: fn(&Hunter, &Senders) -> Client) {
     let database = Database::migrated();
     let proxy = Proxy::to(&database);
     let server = Server::start(Settings::default().args(&["--preset", preset]).database(&proxy.url));
     let guild = Guild::first_of(&server);
-    let (_, key) = guild.api_key("Herald");
+    let (key, scoped_key) = (guild.api_key("Herald").1, guild.scoped_key(&["act"]));
+    let senders = Senders { key, scoped_key, officer: guild.officer(&["act"]), guild };
 
     // With new hunters each time, so that nothing that the server remembers of one can lower the count.
     let play = |mode: &str| {
-        let (members, quest) = set_up(&guild, mode);
-        let client = client_of(&members[0], &guild.master, &key);
+        let (members, quest) = set_up(&senders.guild, mode);
+        let client = client_of(&members[0], &senders);
         [("take", json!({"mode": mode})), ("submit", json!({}))].map(|(step, body)| {
             let path = quest.at(step);
             let client = if idempotent { client.with_header("Idempotency-Key", &path) } else { client.clone() };
@@ -74,25 +78,46 @@ fn assert_two_round_trips(
 
 #[test]
 fn with_a_bare_token() {
-    assert_two_round_trips(CLASSIC, false, |hunter, _, _| hunter.client.clone());
+    assert_two_round_trips(CLASSIC, false, |hunter, _| hunter.client.clone());
 }
 
 #[test]
 fn with_a_token_and_an_idempotency_key() {
-    assert_two_round_trips(CLASSIC, true, |hunter, _, _| hunter.client.clone());
+    assert_two_round_trips(CLASSIC, true, |hunter, _| hunter.client.clone());
 }
 
 #[test]
 fn with_an_api_key_acting_as_a_hunter_and_an_idempotency_key() {
-    assert_two_round_trips(CLASSIC, true, |hunter, _, key| key.acting_as(hunter));
+    assert_two_round_trips(CLASSIC, true, |hunter, senders| senders.key.acting_as(hunter));
 }
 
 #[test]
 fn with_the_masters_token_acting_as_a_hunter_and_an_idempotency_key() {
-    assert_two_round_trips(CLASSIC, true, |hunter, master, _| master.acting_as(hunter));
+    assert_two_round_trips(CLASSIC, true, |hunter, senders| senders.guild.master.acting_as(hunter));
 }
 
 #[test]
 fn under_a_rulebook_with_growth_and_several_solo_quests() {
-    assert_two_round_trips(COMMUNITY, true, |hunter, _, _| hunter.client.clone());
+    assert_two_round_trips(COMMUNITY, true, |hunter, _| hunter.client.clone());
+}
+
+#[test]
+fn with_a_scoped_key_acting_as_a_hunter_named_by_external_id() {
+    assert_two_round_trips(CLASSIC, true, |hunter, senders| {
+        senders.guild.master.patch(&hunter.path, json!({"external_id": hunter.username})).expect_ok();
+        senders.scoped_key.with_header("Act-As-Hunter", format!("external:{}", hunter.username))
+    });
+}
+
+#[test]
+fn with_an_officers_own_token() {
+    assert_two_round_trips(CLASSIC, true, |hunter, senders| {
+        senders.guild.master.patch(&hunter.path, json!({"password": HUNTER_PASSWORD})).expect_ok();
+        senders.guild.appoint(hunter, &PERMISSIONS).client
+    });
+}
+
+#[test]
+fn with_an_officer_acting_as_a_hunter() {
+    assert_two_round_trips(CLASSIC, true, |hunter, senders| senders.officer.acting_as(hunter));
 }

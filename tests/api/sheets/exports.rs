@@ -108,6 +108,28 @@ fn an_export_shows_play_and_imports_back_unchanged_in_every_state() {
 }
 
 #[test]
+fn the_ledger_and_its_export_name_who_made_each_transfer() {
+    let guild = TestGuild::new();
+    let (aria, treasurer) = (guild.hunter(50), guild.officer(&["rewards"]));
+    let bot = guild.api_key("Herald").1;
+    aria.complete(&guild.quest(Rank::C), Solo);
+    for payer in [&treasurer.client, &bot, &bot.acting_as(&treasurer)] {
+        payer.post(&aria.at("adjustments"), adjustment(1)).expect_ok();
+    }
+
+    let (file, mut listed) = (export(&guild, "ledger"), guild.master.list("/ledger"));
+
+    let names = [aria.name.as_str(), &treasurer.name, "Herald", &treasurer.name];
+    listed.sort_by_key(id);
+    assert_eq!(column(&listed, "by"), names);
+    assert_eq!(Vec::from_iter(rows(&file).iter().map(|row| row["by"].as_str())), names);
+    assert_eq!(
+        String::from_utf8(file).unwrap().trim_start_matches('\u{FEFF}').lines().next().unwrap(),
+        "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at,by"
+    );
+}
+
+#[test]
 fn an_empty_guild_exports_a_header_as_a_download_for_the_guild_master_alone() {
     let guild = TestGuild::new();
 

@@ -332,7 +332,7 @@ pub fn custom(rank: &str) -> Value {
     json!({"title": unique("Quest"), "objective": {"type": "custom", "name": "The sunken library", "rank": rank}})
 }
 
-fn unique(prefix: &str) -> String {
+pub(super) fn unique(prefix: &str) -> String {
     static NEXT: AtomicU32 = AtomicU32::new(1);
     format!("{prefix}-{}", NEXT.fetch_add(1, Ordering::Relaxed))
 }

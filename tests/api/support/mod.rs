@@ -3,6 +3,7 @@
 mod client;
 mod database;
 mod guild;
+mod people;
 mod process;
 mod reply;
 mod server;
@@ -15,6 +16,7 @@ pub use guild::Mode::{Party, Solo};
 pub use guild::{
     GOLD, Guild, Hunter, RULEBOOK, Rank, Resource, SILVER, TestGuild, adjustment, amended, custom, merged,
 };
+pub use people::{HUNTER_PASSWORD, PERMISSIONS, all_but};
 pub use process::{Finished, guildhall, run, scratch_dir};
 pub use reply::{Reply, assert_has, assert_says, assert_winners, column, encoded, id, ids, int, items, text, time};
 pub use serde_json::{Value, json};

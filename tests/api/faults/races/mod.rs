@@ -3,6 +3,7 @@
 mod accounts;
 mod imports;
 mod money;
+mod people;
 mod quests;
 mod rosters;
 mod rulebooks;

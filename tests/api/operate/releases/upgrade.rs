@@ -50,6 +50,7 @@ fn carry_on(release: &Path, server: &Server) {
     }
 
     let guild = Guild { master: actors["master"].clone() };
+    keep_all_rights(&actors);
     find_by_todays_search(&guild);
     import_the_exports(&guild);
     assert_eq!(guild.master.read(RULEBOOK), preset(&guild.master, "classic"));
@@ -67,6 +68,18 @@ fn carry_on(release: &Path, server: &Server) {
     assert_has(news.last().unwrap(), json!({"data": {"quest_id": quest(&guild, "held-solo").id}}));
     guild.assert_balanced();
     Guild { master: actors["rival master"].clone() }.assert_balanced();
+}
+
+/// A key from before permissions has them all, and nobody has become an officer.
+fn keep_all_rights(actors: &Actors) {
+    for actor in ["master", "key"] {
+        assert_eq!(actors[actor].read("/auth/me")["permissions"], json!(PERMISSIONS), "{actor}");
+    }
+    for hunter in actors["key"].list("/hunters") {
+        assert_has(&hunter, json!({"permissions": [], "player_id": null, "retired": false}));
+    }
+    assert!(column(&actors["key"].list("/ledger"), "by").iter().all(Value::is_null));
+    assert_eq!(actors["key"].read("/guild")["public_board"], false);
 }
 
 fn find_by_todays_search(guild: &Guild) {
