@@ -32,7 +32,7 @@ export function submitQuest(quest, actAs) {
       h(
         "p",
         {},
-        quest.needs_review ? "The reward is paid once the Guild Master approves." : "The reward is paid at once.",
+        quest.needs_review ? "The reward is paid once the result is approved." : "The reward is paid at once.",
       ),
       quest.note && callout("warning", "Sent back: ", quoted(quest.note)),
       result.element,

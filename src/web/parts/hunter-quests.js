@@ -27,7 +27,7 @@ export function hunterQuests(id, asMaster) {
   const shareLabel = asMaster ? "Their share" : "Your share";
 
   const footer = (/** @type {Quest} */ quest) => [
-    quest.state === "taken" ? remark("Sent back by the Guild Master", quest.note) : remark("Result", quest.result),
+    quest.state === "taken" ? remark("Sent back", quest.note) : remark("Result", quest.result),
     buttonRow(
       quest.state === "taken" &&
         (!asMaster || may("act")) &&
