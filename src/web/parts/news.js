@@ -19,10 +19,7 @@ const NEWS = {
   "quest.expired": ({ title }) => `Time ran out for ${quoted(title)}. It is back on the board.`,
   "quest.rejected": ({ title }, event) =>
     `${quoted(title)} was sent back. ${officerOf(event)}’s note is under My quests.`,
-  "quest.abandoned": ({ title, taken_by: holder }, event) =>
-    isRelease(event)
-      ? `${officerOf(event)} released you from ${quoted(title)}. It is back on the board.`
-      : `${doerOf(event)} gave up ${quoted(title)} for ${holder?.kind === "party" ? "your party" : "you"}.`,
+  "quest.abandoned": abandonment,
   "quest.completed": ({ title, reward_coppers: reward }) =>
     `${quoted(title)} is complete${reward ? ", and you have been paid" : ""}.`,
   "hunter.grew": ({ power }) => `You have reached ${powerText(power)}!`,
@@ -34,9 +31,17 @@ const NEWS = {
   "hero.fainted": (hero) => `Your ${capitalised(hero.class)} has fainted, and is gone. Create a new one under Hero.`,
 };
 
-/** @param {GuildEvent} event */
-function doerOf({ actor }) {
-  return isolated(actor?.via && actor.via.kind !== "hunter" ? actor.via.name : actor?.name);
+/**
+ * @param {EventData} data
+ * @param {GuildEvent} event
+ */
+function abandonment({ title, taken_by: holder }, event) {
+  const released = `released you from ${quoted(title)}. It is back on the board.`;
+  if (isRelease(event)) return `${officerOf(event)} ${released}`;
+  const via = event.actor?.via;
+  if (via && via.kind !== "hunter") return `The Guild Master ${released}`;
+  if (holder?.kind === "hunter") return `${isolated(via?.name)} ${released}`;
+  return `${isolated(event.actor?.name)} gave up ${quoted(title)} for your party.`;
 }
 
 /**
