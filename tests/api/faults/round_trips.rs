@@ -105,6 +105,8 @@ fn under_a_rulebook_with_growth_and_several_solo_quests() {
 fn with_a_scoped_key_acting_as_a_hunter_named_by_external_id() {
     assert_two_round_trips(CLASSIC, true, |hunter, senders| {
         senders.guild.master.patch(&hunter.path, json!({"external_id": hunter.username})).expect_ok();
+        // An edit of a hunter may end sign-ins, so the next request, whoever sends it, reads the revocations again.
+        hunter.get("/guild").expect_ok();
         senders.scoped_key.with_header("Act-As-Hunter", format!("external:{}", hunter.username))
     });
 }
