@@ -18,6 +18,7 @@ import { profileScreen } from "./screens/profile.js";
 import { questScreen } from "./screens/quest.js";
 import { questsScreen } from "./screens/quests.js";
 import { recommendationsScreen } from "./screens/recommendations.js";
+import { rulebookScreen } from "./screens/rulebook.js";
 import { settingsScreen } from "./screens/settings.js";
 import { shopScreen } from "./screens/shop.js";
 import { spreadsheetsScreen } from "./screens/spreadsheets.js";
@@ -63,6 +64,7 @@ export function hunterSections(id) {
       badge: () => offersWaiting(id),
     },
     { path: "profile", label: "Profile", icon: "hunter", screen: () => profileScreen(id) },
+    { path: "rulebook", label: "Rules", icon: "book", screen: rulebookScreen },
   ];
 }
 
@@ -76,6 +78,7 @@ export const MASTER_SECTIONS = [
   { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(null) },
   { path: "ledger", label: "Ledger", icon: "scales", screen: ledgerScreen, needs: "read" },
   { path: "spreadsheets", label: "Sheets", icon: "sheet", screen: spreadsheetsScreen, needs: "read" },
+  { path: "rulebook", label: "Rulebook", icon: "book", screen: rulebookScreen },
   { path: "settings", label: "Settings", icon: "key", screen: settingsScreen, needs: "settings" },
   { path: "invitations", label: "Invitations", screen: invitationsScreen, needs: "roster" },
   { path: "chronicle", label: "Chronicle", screen: chronicleScreen, needs: "read" },

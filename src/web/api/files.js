@@ -53,6 +53,14 @@ async function download(method, path, name) {
   const file = await response.blob().catch(() => {
     throw unreachable();
   });
+  saveFile(name, file);
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} file
+ */
+export function saveFile(name, file) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

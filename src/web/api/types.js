@@ -24,6 +24,7 @@
 /** @typedef {Schemas["PartySuggestion"]} PartySuggestion */
 /** @typedef {Schemas["Permission"]} Permission */
 /** @typedef {Schemas["Piece"]} Piece */
+/** @typedef {Schemas["PresetRulebook"]} Preset */
 /** @typedef {Schemas["Problem"]} Problem */
 /** @typedef {Schemas["PublicBoard"]} PublicBoard */
 /** @typedef {Schemas["PublicQuest"]} PublicQuest */

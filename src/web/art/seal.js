@@ -64,6 +64,8 @@ function markOf(name, place) {
   const shortened = (text, letters) =>
     text.split(" ").findLast(isMark) ?? capitalised([...text].slice(0, letters).join(""));
   const others = ranks().filter((_, index) => place >= 0 && index !== place);
-  const letters = [1, 2].find((some) => others.every((other) => shortened(other.name, some) !== shortened(name, some)));
+  const letters = [1, 2, 3].find((some) =>
+    others.every((other) => shortened(other.name, some) !== shortened(name, some)),
+  );
   return letters ? shortened(name, letters) : String(place + 1);
 }

@@ -98,5 +98,13 @@ export function objectiveFields(readTitle, saved) {
     return { type: chosen, name, price_coppers: price.read() ?? 0, destination: destination.read().trim() || null };
   }
 
-  return { element: h("div", "form", type.element, Object.values(groups)), read };
+  return {
+    element: h(
+      "div",
+      "form",
+      type.element,
+      types.map((name) => groups[name]),
+    ),
+    read,
+  };
 }

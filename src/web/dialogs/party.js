@@ -1,9 +1,9 @@
 import { api, getTagged } from "../api/client.js";
 import { seal } from "../art/seal.js";
-import { ranks, rulebook } from "../game/rulebook.js";
-import { mayJoinParty, partyOutlook, whyIdle } from "../game/rules.js";
-import { powerText, powerWord, rankName, rankText } from "../game/terms.js";
-import { capitalised, count, figure, isolated, rangeText } from "../game/words.js";
+import { rulebook } from "../game/rulebook.js";
+import { mayJoinParty, partyOutlook, partyRuleText, whyIdle } from "../game/rules.js";
+import { powerText, powerWord, rankName, rankText, totalPowerWord } from "../game/terms.js";
+import { capitalised, count, figure, isolated } from "../game/words.js";
 import { hunterPicker, hunterRow } from "../parts/picker.js";
 import { button } from "../ui/buttons.js";
 import { formDialog } from "../ui/dialog.js";
@@ -61,7 +61,7 @@ function idsOf(members) {
  * @param {Hunter[]} [savedMembers]
  */
 function partyBuilder(savedName, savedMembers = []) {
-  const { min_members: fewest, max_members: most, min_member_rank: lowestKey } = rulebook().party;
+  const { max_members: most, min_member_rank: lowestKey } = rulebook().party;
   const lowestRank = rankText(rankName(lowestKey));
   let members = savedMembers;
   const name = textField({
@@ -118,7 +118,7 @@ function partyBuilder(savedName, savedMembers = []) {
 
   setMembers(members);
   const codes = ["hunter_rank_too_low", "hunter_in_party", "party_on_quest"];
-  const hint = `${rangeText(fewest, most)} hunters of ${lowestKey === ranks()[0]?.key ? "any rank" : `${lowestRank} or above`}.`;
+  const hint = `${partyRuleText()}.`;
   return {
     content: columns(
       [name.element, grouped({ name: "member_ids", label: "Members", hint, codes }, roster), outlook, chosenIds],
@@ -141,7 +141,7 @@ function outlookOf(members) {
     },
   );
   return [
-    h("p", "outlook-power", `Party ${powerWord()} `, h("strong", {}, power)),
+    h("p", "outlook-power", `Party ${totalPowerWord()} `, h("strong", {}, power)),
     h(
       "ul",
       {},

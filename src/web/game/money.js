@@ -55,9 +55,10 @@ export function leastCoinName() {
 /**
  * What a coin is drawn in: the metal that it is named for, or else one that suits its worth.
  * @param {Coin} coin
+ * @param {Coin[]} [currency]
  */
-export function metalOf(coin) {
+export function metalOf(coin, currency = shownCoins()) {
   const spellings = [coin.name, ...coin.symbols].join(" ").toLowerCase();
-  const place = shownCoins().findIndex(({ name }) => name === coin.name);
+  const place = currency.findIndex(({ name }) => name === coin.name);
   return METALS.find((metal) => spellings.includes(metal)) ?? ["gold", "silver"][place] ?? "copper";
 }

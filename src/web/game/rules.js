@@ -1,6 +1,8 @@
 // Previews for forms, worked out from the guild's rulebook. The server has the last word on everything here.
 
 import { ranks, rulebook } from "./rulebook.js";
+import { rankName, rankText } from "./terms.js";
+import { rangeText } from "./words.js";
 
 /** @import { Objective } from "../api/types.js" */
 
@@ -47,6 +49,13 @@ export function questRankOf(objective) {
 /** @param {{ power: number }} hunter */
 export function mayJoinParty({ power }) {
   return power >= (ranks().find((rank) => rank.key === rulebook().party.min_member_rank)?.min_hunter_power ?? 0);
+}
+
+/** "2 to 5 hunters of rank B or above". */
+export function partyRuleText() {
+  const { min_members: fewest, max_members: most, min_member_rank: key } = rulebook().party;
+  const who = key === ranks()[0]?.key ? "any rank" : `${rankText(rankName(key))} or above`;
+  return `${rangeText(fewest, most)} hunters of ${who}`;
 }
 
 /** @param {{ max_hunters: number }} terms Of a quest or a rank. */

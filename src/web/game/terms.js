@@ -7,6 +7,10 @@ export function powerWord() {
   return isolated(rulebook().words.power);
 }
 
+export function totalPowerWord() {
+  return powerWord() === "power" ? "power" : `total ${powerWord()}`;
+}
+
 export function renownWord() {
   return isolated(rulebook().words.renown);
 }
@@ -24,7 +28,7 @@ export function powerText(power) {
  * @param {number} power
  */
 export function totalPowerText(power) {
-  return (powerWord() === "power" ? "" : "total ") + powerText(power);
+  return powerWord() === "power" ? powerText(power) : `${totalPowerWord()} ${figure(power)}`;
 }
 
 /** @param {number} renown */

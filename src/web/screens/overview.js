@@ -10,6 +10,7 @@ import { ago, countdown } from "../parts/clock.js";
 import { coins } from "../parts/coins.js";
 import { eventList, noEvents } from "../parts/events.js";
 import { excerpt } from "../parts/excerpt.js";
+import { presetOffer } from "../parts/presets.js";
 import { button } from "../ui/buttons.js";
 import { filterBar, selectFilter } from "../ui/filters.js";
 import { columns, link, pageHead, panel, rows } from "../ui/layout.js";
@@ -27,6 +28,7 @@ export function overviewScreen() {
       "How the guild stands today.",
       may("quests") && button("Post a quest", postQuest, { tone: "primary", icon: "plus" }),
     ),
+    may("settings") && presetOffer(),
     columns([awaitingReview(), outOnQuests(), activity()], recentEvents(), "wide-first"),
   ];
 }

@@ -79,6 +79,12 @@ export function filledDialog() {
   return [...open].find((dialog) => dialog.isFilled());
 }
 
+/** Makes a function that closes the dialogs which are open now, and none that are opened while a request runs. */
+export function closerOfOpenDialogs() {
+  const dialogs = [...open];
+  return () => dialogs.forEach((dialog) => dialog.close());
+}
+
 export function closeDialogs() {
   for (const dialog of open) dialog.close();
 }

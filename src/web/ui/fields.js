@@ -167,18 +167,18 @@ export function unitsField(spec, units, say) {
 
 /**
  * It keeps the coins that it was opened with, so what was typed means the same if the rulebook changes meanwhile.
- * @param {Spec & { value?: number | null }} spec
+ * @param {Spec & { value?: number | null, currency?: import("../api/types.js").Coin[] }} spec
  * @returns {Field<number | null>} Coppers.
  */
 export function moneyField(spec) {
-  const currency = shownCoins();
+  const { currency = shownCoins() } = spec;
   const field = unitsField(
     spec,
-    splitCoins(spec.value ?? 0).map(([coin, amount]) => [
+    splitCoins(spec.value ?? 0, currency).map(([coin, amount]) => [
       // An abbreviation such as gp is left as it is written.
       coin.plural.length > 2 ? capitalised(coin.plural) : coin.plural,
       typeof spec.value === "number" ? amount : undefined,
-      metalOf(coin),
+      metalOf(coin, currency),
     ]),
     (coppers) => moneyText(coppers, currency),
   );

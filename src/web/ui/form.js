@@ -113,12 +113,23 @@ function markRefused(element, error) {
   if (!(error instanceof ApiError)) return [explain(error)];
   const faults = error.errors.length ? error.errors : [{ field: error.code, message: error.message }];
   return faults.flatMap(({ field: path, message }) => {
-    const name = CSS.escape((path ?? "").replace(/[.[]\d.*/, ""));
-    const field = [...element.querySelectorAll(`[data-field~="${name}"]`)].find((found) => !isHidden(found));
+    const field = fieldAt(element, path ?? "");
     if (!field) return [error.errors.length && path ? `${path}: ${message}` : message];
     mark(field, capitalised(inUnitsOf(field, message)));
     return [];
   });
+}
+
+/**
+ * The field of that name, or else that of the list which it is an entry of.
+ * @param {HTMLFormElement} element
+ * @param {string} path
+ * @returns {Element | undefined}
+ */
+function fieldAt(element, path) {
+  const named = [...element.querySelectorAll(`[data-field~="${CSS.escape(path)}"]`)].find((found) => !isHidden(found));
+  const list = /^(.+)[.[]\d/.exec(path)?.[1];
+  return named ?? (list ? fieldAt(element, list) : undefined);
 }
 
 /** @param {HTMLFormElement} element */
@@ -140,6 +151,7 @@ function isHidden(element) {
 function mark(field, message) {
   const note = field.querySelector(":scope > div > .field-error");
   if (note) note.textContent = message;
+  if (message) field.closest("details")?.setAttribute("open", "");
   for (const control of field.querySelectorAll("input, select, textarea")) {
     if (message) control.setAttribute("aria-invalid", "true");
     else control.removeAttribute("aria-invalid");

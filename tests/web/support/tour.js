@@ -46,6 +46,11 @@ const choosing = (name) => async (page) => {
   await dialog(page).getByRole("heading", { level: 3 }).waitFor();
 };
 
+async function unfoldRank(page) {
+  await opening("Edit rulebook")(page);
+  await dialog(page).getByText("from power 21").click();
+}
+
 async function audit(page) {
   await press(page, "Run the audit");
   await page.getByText("The books balance.").waitFor();
@@ -64,6 +69,7 @@ const HUNTER_STOPS = [
   ["leaderboard", "leaderboard"],
   ["profile", "profile"],
   ["password", "profile", opening("Change password")],
+  ["rules", "rulebook"],
   ["not-found", "cellar"],
 ];
 
@@ -96,6 +102,8 @@ const masterStops = ({ hunter, quest }) => [
   ["ledger", "ledger", audit],
   ["import-preview", "spreadsheets", upload("username,name,power,notes\nwren,Wren,55,new\n")],
   ["import-refused", "spreadsheets", upload("username,name,power\nwren,Wren,5\nash,,50\n")],
+  ["rulebook", "rulebook"],
+  ["edit-rulebook", "rulebook", unfoldRank],
   ["settings", "settings"],
 ];
 

@@ -1,0 +1,145 @@
+// The dry run that comes before every change of rulebook.
+
+import { isSame } from "../../api/as-seen.js";
+import { announceChange } from "../../api/changes.js";
+import { api, getTagged } from "../../api/client.js";
+import { ApiError, hasCode } from "../../api/problem.js";
+import { rankTitle } from "../../game/terms.js";
+import { capitalised, count, figure, listed, withNamesIsolated } from "../../game/words.js";
+import { button } from "../../ui/buttons.js";
+import { closeDialogs, closerOfOpenDialogs, formDialog, openDialog } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { buttonRow, facts, rows, tag } from "../../ui/layout.js";
+import { callout } from "../../ui/states.js";
+import { toast } from "../../ui/toast.js";
+
+/** @import { Rulebook, RulebookChange } from "../../api/types.js" */
+
+const MOST_LISTED = 100;
+const CONFLICT = "rulebook_conflict";
+
+/** @type {Record<keyof Rulebook, string>} */
+const PARTS = {
+  words: "words",
+  currency: "coins",
+  quest_types: "types of quest",
+  max_solo_quests: "solo quests held at once",
+  review_by_default: "review",
+  ranks: "ranks",
+  max_power: "growth",
+  renown_for_power: "growth",
+  party: "parties",
+  time_zone: "time zone",
+  heroes: "heroes",
+  gear: "gear",
+  gifts: "gifts",
+};
+
+/**
+ * Shows what a rulebook would do, and offers to save it. One that contradicts itself is thrown, with its fields.
+ * @param {Rulebook} draft
+ * @param {object} [options]
+ * @param {Rulebook} [options.basis] The rulebook that was in play when the draft was begun.
+ * @param {() => void} [options.adjust] Opens the draft in the form, if it did not come from there.
+ */
+export async function reviewRulebook(draft, options = {}) {
+  const { basis, adjust } = options;
+  const closeForm = closerOfOpenDialogs();
+  const { value: inPlay, etag } = await getTagged("/guild/rulebook");
+  const outcome = await api
+    .put("/guild/rulebook", { body: draft, query: { dry_run: true }, isSlow: true })
+    .catch((error) => (hasCode(error, CONFLICT) ? /** @type {ApiError} */ (error) : Promise.reject(error)));
+  const adjustButton = adjust && button("Adjust it first", () => (closeDialogs(), adjust()), { icon: "quill" });
+  if (outcome instanceof ApiError) return showObstacles(outcome, adjustButton);
+
+  const changed = partsChanged(inPlay, outcome.rulebook);
+  if (!changed) {
+    closeForm();
+    return toast("The guild already plays by this rulebook.");
+  }
+  const overtaken = basis && partsChanged(basis, inPlay);
+  const again = () => reviewRulebook(draft, options);
+  formDialog("Before you save", {
+    content: [
+      overtaken && callout("warning", `Someone has amended the rulebook meanwhile (${overtaken}). Saving undoes that.`),
+      h("p", {}, h("strong", {}, "Nothing has changed yet."), ` This amends: ${changed}.`),
+      ...effectsOf(outcome),
+      adjustButton && buttonRow(adjustButton),
+    ],
+    submitLabel: "Save rulebook",
+    reopen: again,
+    submit: () =>
+      saveRulebook(draft, etag).catch((error) => (hasCode(error, CONFLICT) ? again() : Promise.reject(error))),
+  });
+}
+
+/**
+ * @param {Rulebook} draft
+ * @param {string | undefined} etag
+ */
+export async function saveRulebook(draft, etag) {
+  const closeForms = closerOfOpenDialogs();
+  await api.put("/guild/rulebook", { body: draft, etag, isSlow: true });
+  // Without waiting for the stream to say so.
+  announceChange({});
+  closeForms();
+  toast("The guild now plays by the new rulebook.");
+}
+
+/**
+ * @param {Rulebook} before
+ * @param {Rulebook} after
+ */
+function partsChanged(before, after) {
+  const parts = /** @type {[keyof Rulebook, string][]} */ (Object.entries(PARTS));
+  return listed([...new Set(parts.filter(([key]) => !isSame(before[key], after[key])).map(([, name]) => name))]);
+}
+
+/** @param {RulebookChange} change */
+function effectsOf({ hunters_reranked: hunters, quests_reranked: quests, reranked_hunters: named }) {
+  if (!hunters && !quests) return [callout("good", "No hunter and no quest changes rank.")];
+  return [
+    facts(
+      [
+        ["Hunters who change rank", figure(hunters)],
+        ["Quests that change rank", figure(quests)],
+      ],
+      "figures",
+    ),
+    hunters > 0 &&
+      rows(named, ({ id, name, from, to }) => ({
+        key: id,
+        title: name,
+        end: [h("span", "soft", `${rankTitle(from)} to `), h("strong", {}, rankTitle(to))],
+      })),
+    hunters > named.length && h("p", "soft", `And ${count(hunters - named.length, "more hunter")}.`),
+    h("p", "hint", "Quests under way keep the terms that they were taken on."),
+  ];
+}
+
+/**
+ * @param {ApiError} conflict
+ * @param {HTMLElement | undefined} adjustButton
+ */
+function showObstacles({ errors }, adjustButton) {
+  const list = rows(errors, ({ kind = "", id, name, message }, index) => ({
+    key: index,
+    title: name,
+    detail: withNamesIsolated(capitalised(message.replace(`${name} (${kind} ${id}) `, ""))),
+    end: tag(capitalised(kind)),
+  }));
+  openDialog("This rulebook does not fit", (close) =>
+    h(
+      "div",
+      "form",
+      callout(
+        "bad",
+        h("strong", {}, "Nothing has changed."),
+        errors.length < MOST_LISTED ? " In the way:" : ` The first ${MOST_LISTED} in the way:`,
+      ),
+      list,
+      h("p", "hint", "Change these, or the rules that they clash with, and try again."),
+      h("div", "form-actions", adjustButton, button("Go back", close)),
+    ),
+  );
+}
