@@ -64,13 +64,14 @@ export function suitsParties(terms) {
 }
 
 /**
- * Whether these hunters together could take a quest of each rank, and if not, why.
+ * Whether these hunters together could take a quest of each rank, highest first, and if not, why.
  * @param {{ power: number }[]} members
  */
 export function partyOutlook(members) {
   const power = members.reduce((sum, member) => sum + member.power, 0);
   const outlook = ranks()
     .filter(suitsParties)
+    .reverse()
     .map((rank) => ({
       ...rank,
       missingPower: Math.max(0, rank.min_power - power),
