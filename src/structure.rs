@@ -8,7 +8,7 @@ use diesel_migrations::MigrationHarness;
 use crate::{
     postgres::Cluster,
     service::{DatabaseUrl, Db, setup},
-    store::migration::MIGRATIONS,
+    store::{migration::MIGRATIONS, plans},
 };
 
 fn sources(folder: &Path) -> Vec<(String, String)> {
@@ -85,4 +85,22 @@ fn the_migrations_run_up_down_and_up_again() {
     assert_eq!(objects(&mut db), 0);
     assert_eq!(setup::connect_and_migrate(&url).unwrap().1, ran);
     assert_eq!(objects(&mut db), made);
+}
+
+fn on_a_new_database(check: fn(&DatabaseUrl)) {
+    let folder = tempfile::tempdir().unwrap();
+    let cluster = Cluster::start(folder.path()).unwrap();
+    let url = DatabaseUrl::new(&cluster.url()).unwrap();
+    setup::connect_and_migrate(&url).unwrap();
+    check(&url);
+}
+
+#[test]
+fn each_query_gets_its_index_and_each_hint_is_needed() {
+    on_a_new_database(plans::check);
+}
+
+#[test]
+fn every_key_of_a_guilds_table_includes_the_guild() {
+    on_a_new_database(plans::catalog::check);
 }

@@ -2,6 +2,7 @@
 
 mod api;
 mod comparison;
+mod economy;
 mod growth;
 mod load;
 #[allow(dead_code, unused_imports, reason = "the benchmark uses only a part of it")]
@@ -27,6 +28,8 @@ enum Part {
     Ratios,
     /// The cost of each read as the guild grows.
     Growth,
+    /// The cost of standings and gifts in a small guild and a large one.
+    Economy,
     /// The time from a start on the managed database to the first answer.
     Restart,
 }
@@ -35,7 +38,7 @@ enum Part {
 #[derive(Parser)]
 struct Options {
     /// The parts to run.
-    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,restart")]
+    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,restart")]
     only: Vec<Part>,
     /// The workloads of the ratios.
     #[arg(long, value_delimiter = ',', default_value = "profile,page,recommendations,write")]
@@ -95,6 +98,9 @@ fn main() -> Result<()> {
     }
     if options.only.contains(&Part::Growth) {
         growth::run(&stage)?;
+    }
+    if options.only.contains(&Part::Economy) {
+        economy::run(&stage)?;
     }
     if options.only.contains(&Part::Restart) {
         restart::run(stage)?;

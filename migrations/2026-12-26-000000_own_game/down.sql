@@ -7,6 +7,13 @@ BEGIN
     END LOOP;
 END $$;
 
+DROP INDEX leaders_by_money;
+ALTER TABLE ledger DROP payee_id, DROP payee_name, DROP payee_balance;
+DELETE FROM shop_items WHERE item_id IS NOT NULL;
+ALTER TABLE shop_items DROP item_id,
+    ADD CONSTRAINT potion_or_gear CHECK (num_nonnulls(slot, name, defense) = 3 * (potion_size IS NULL)::int);
+DROP TABLE earned_awards, item_history, holdings, items;
+
 ALTER TABLE events DROP second_audience;
 ALTER TABLE event_outbox DROP second_audience;
 DROP FUNCTION close_party_offers CASCADE;

@@ -13,6 +13,7 @@ use actix_web::{
     post,
     web::Bytes,
 };
+use chrono::{DateTime, Utc};
 use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -25,10 +26,12 @@ use super::{
         Call, Outcome, Reply,
         body::{self, Receive},
         problem::Problem,
+        who::Who,
     },
-    input::DryRun,
+    input::{DryRun, input},
 };
 use crate::{
+    rules::{hunter::Named, ledger::TransferKind},
     rules::{refusal::Code, rulebook::Rules},
     service::{
         Db, Error, Result,
@@ -36,6 +39,7 @@ use crate::{
             May, Need,
             need::{Quests, Read, Roster},
         },
+        ledger::Wanted,
         sheet::{self, Export, MOST_BYTES, Summary},
     },
 };
@@ -159,11 +163,17 @@ async fn import_quests(call: Call<May<Quests>, Upload>) -> Outcome {
 }
 
 /// Each page borrows a connection only while it is read, and is read only when the client has taken the one before.
-async fn export(call: Call<May<Read>>, what: Export, file_name: &str) -> Outcome {
-    let Call { who: master, state, .. } = call;
-    let page = move |after| {
-        let (state, master) = (state.clone(), master.clone());
-        async move { state.with_db(move |db| sheet::export(db, &master, what, after)).await }
+async fn export<I: Receive>(call: Call<May<Read>, I>, what: Export, file_name: &str) -> Outcome {
+    let Call { who: reader, state, request, .. } = call;
+    let page = move |after: Option<_>| {
+        let (state, reader, request, what) = (state.clone(), reader.clone(), request.clone(), what.clone());
+        async move {
+            // The client sets the pace, and may have lost its rights since the last page.
+            if after.is_some() {
+                May::<Read>::admit(&request, &state).await?;
+            }
+            state.with_db(move |db| sheet::export(db, &reader, &what, after)).await
+        }
     };
     // Read before the status is sent, so that it can be a refusal. A later failure breaks the download off.
     let (first, next) = page(None).await?;
@@ -203,13 +213,27 @@ async fn export_quests(call: Call<May<Read>>) -> Outcome {
     export(call, Export::Quests, "quests.csv").await
 }
 
+input! {
+    impl Wanted as "LedgerExportQuery" {
+        /// Only what this hunter paid or got.
+        hunter_id: Option<Named>,
+        kind: Option<TransferKind>,
+        /// From this moment on.
+        from: Option<DateTime<Utc>>,
+        /// Before this moment.
+        until: Option<DateTime<Utc>>,
+    }
+}
+
 /// Export the ledger
 ///
-/// Every transfer, oldest first.
+/// Oldest first.
 #[utoipa::path(
-    tag = "spreadsheets", security(("read" = [])), responses((status = 200, body = String, content_type = "text/csv")),
+    tag = "spreadsheets", security(("read" = [])), params(Wanted),
+    responses((status = 200, body = String, content_type = "text/csv"), (status = 404, description = "hunter_not_found")),
 )]
 #[get("/exports/ledger.csv")]
-async fn export_ledger(call: Call<May<Read>>) -> Outcome {
-    export(call, Export::Ledger, "ledger.csv").await
+async fn export_ledger(call: Call<May<Read>, Wanted>) -> Outcome {
+    let what = Export::Ledger(call.input.clone());
+    export(call, what, "ledger.csv").await
 }

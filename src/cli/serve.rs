@@ -187,8 +187,8 @@ fn demo_accounts(db: &mut Db, prepared: &Prepared) -> anyhow::Result<String> {
         let (username, power) = (hunter.profile.username.as_str(), hunter.profile.power);
         let party = hunter.party.map(|party| format!(", {}", party.name)).unwrap_or_default();
         text += &format!(
-            "  {username:<12} rank {}, {} {}{party}\n",
-            power.rank().name,
+            "  {username:<12} {}, {} {}{party}\n",
+            power.rank().title(),
             power.rules().words.power,
             power.points()
         );

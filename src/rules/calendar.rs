@@ -1,6 +1,34 @@
-//! Days, as a guild's clock has them.
+//! Days, weeks and months, as a guild's clock has them.
 
-use chrono::{DateTime, Days, NaiveDate, NaiveTime, TimeDelta, TimeZone, Utc};
+use chrono::{DateTime, Datelike, Days, Months, NaiveDate, NaiveTime, TimeDelta, TimeZone, Utc, Weekday};
+
+use super::value::word_enum;
+
+word_enum! {
+    /// A stretch of the calendar in the guild's time zone. A week starts on Monday.
+    Period { All = "all", Day = "day", Week = "week", Month = "month" }
+}
+
+impl Period {
+    /// Its first moment and that of the next, so many periods ago. `All` has none.
+    pub fn span(self, ago: u8, now: DateTime<Utc>, zone: &impl TimeZone) -> Option<(DateTime<Utc>, DateTime<Utc>)> {
+        let today = now.with_timezone(zone).date_naive();
+        let of_days = |first: NaiveDate, days| {
+            let first = first - Days::new(days * u64::from(ago));
+            (first, first + Days::new(days))
+        };
+        let (first, next) = match self {
+            Self::All => return None,
+            Self::Day => of_days(today, 1),
+            Self::Week => of_days(today.week(Weekday::Mon).first_day(), 7),
+            Self::Month => {
+                let first = today - Days::new(today.day0().into()) - Months::new(ago.into());
+                (first, first + Months::new(1))
+            }
+        };
+        Some((start_of(first, zone), start_of(next, zone)))
+    }
+}
 
 /// The day's first moment. Where summer time skips midnight, that is when the clocks land.
 pub fn start_of(day: NaiveDate, zone: &impl TimeZone) -> DateTime<Utc> {
@@ -22,6 +50,22 @@ mod tests {
     use chrono_tz::{America::Santiago, Europe::Berlin};
 
     use super::*;
+
+    #[test]
+    fn a_period_follows_the_zones_clock_across_both_changes() {
+        for (period, ago, now, from, until) in [
+            (Period::Day, 0, "2026-03-29T21:59:59Z", "2026-03-28T23:00:00Z", "2026-03-29T22:00:00Z"),
+            (Period::Day, 1, "2026-10-25T23:00:00Z", "2026-10-24T22:00:00Z", "2026-10-25T23:00:00Z"),
+            (Period::Week, 0, "2026-03-29T21:59:59Z", "2026-03-22T23:00:00Z", "2026-03-29T22:00:00Z"),
+            (Period::Week, 0, "2026-03-29T22:00:00Z", "2026-03-29T22:00:00Z", "2026-04-05T22:00:00Z"),
+            (Period::Week, 1, "2026-10-25T23:00:00Z", "2026-10-18T22:00:00Z", "2026-10-25T23:00:00Z"),
+            (Period::Month, 0, "2026-03-31T21:59:59Z", "2026-02-28T23:00:00Z", "2026-03-31T22:00:00Z"),
+            (Period::Month, 3, "2026-12-31T23:00:00Z", "2026-09-30T22:00:00Z", "2026-10-31T23:00:00Z"),
+        ] {
+            let span = period.span(ago, now.parse().unwrap(), &Berlin);
+            assert_eq!(span, Some((from.parse().unwrap(), until.parse().unwrap())), "{period} at {now}");
+        }
+    }
 
     #[test]
     fn a_day_starts_at_the_zones_midnight_across_both_changes_of_the_clocks() {

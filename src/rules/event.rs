@@ -1,14 +1,21 @@
 //! What is announced of each change, and to whom. No event holds a result text or another hunter's money.
 
-use chrono::{DateTime, Utc};
+mod belongings;
+mod feed;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
+pub use self::{
+    belongings::{AwardEvent, GiftEvent, ItemEvent, SpendingEvent},
+    feed::{Actor, ActorKind, FeedEntry, Principal, View},
+};
 use super::{
+    bundle::Parcel,
     gear::{Piece, Slot},
     hero::{Class, Hero},
     hunter::HunterPower,
-    ids::{GuildId, UserId},
+    ids::UserId,
     money::Coppers,
     offer::{Offer, OfferKind},
     party::Party,
@@ -17,7 +24,6 @@ use super::{
     rulebook::{Rank, Rulebook},
     shop::ShopItem,
     text::Name,
-    value::word_enum,
 };
 
 /// Who may see an event besides those with `read`, who see all.
@@ -105,12 +111,20 @@ events! {
         LoadoutUpdated = "loadout.updated",
     }
     ShopEvent, |_| Audience::Guild, {
-        ItemCreated = "shop.item_created",
-        ItemUpdated = "shop.item_updated",
-        ItemDeleted = "shop.item_deleted",
+        ListingCreated = "shop.item_created",
+        ListingUpdated = "shop.item_updated",
+        ListingDeleted = "shop.item_deleted",
     }
     PurchaseEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { Purchased = "shop.purchased" }
-    ApiKeyEvent, |_| Audience::Office, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
+        ItemEvent, |_| Audience::Guild, {
+        ItemCreated = "item.created",
+        ItemUpdated = "item.updated",
+        ItemDeleted = "item.deleted",
+    }
+    AwardEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { AwardGiven = "award.given" }
+    GiftEvent, |data| Audience::Pair(UserId(data.from_id), UserId(data.to_id)), { GiftGiven = "gift.given" }
+    SpendingEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { SpendingMade = "spending.made" }
+ApiKeyEvent, |_| Audience::Office, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
     InvitationEvent, |_| Audience::Office, {
         InvitationCreated = "invitation.created",
         InvitationUsed = "invitation.used",
@@ -319,18 +333,24 @@ pub struct OfferEvent {
     pub to_id: i64,
     pub to_name: String,
     pub party_name: Option<String>,
+    /// Null for a party offer.
+    pub give: Option<Box<Parcel>>,
+    /// Null for a party offer.
+    pub want: Option<Box<Parcel>>,
 }
 
 impl From<&Offer> for OfferEvent {
     fn from(offer: &Offer) -> Self {
         Self {
             offer_id: offer.id.0,
-            kind: offer.proposal.kind,
+            kind: offer.proposal.kind(),
             from_id: offer.from.id.0,
             from_name: offer.from.profile.name.to_string(),
             to_id: offer.to.id.0,
             to_name: offer.to.profile.name.to_string(),
             party_name: offer.party_name().map(Name::to_string),
+            give: offer.proposal.trade.as_ref().map(|trade| trade.give.clone().into()),
+            want: offer.proposal.trade.as_ref().map(|trade| trade.want.clone().into()),
         }
     }
 }
@@ -343,58 +363,4 @@ pub struct ImportEvent {
     pub created: u64,
     pub updated: u64,
     pub unchanged: u64,
-}
-
-word_enum! {
-    /// Who can make a change.
-    ActorKind { GuildMaster = "guild_master", Hunter = "hunter", ApiKey = "api_key" }
-}
-
-/// The Guild Master, a hunter or an API key.
-#[derive(Debug, Clone, Serialize, ToSchema)]
-pub struct Principal {
-    pub kind: ActorKind,
-    pub id: i64,
-    #[schema(value_type = String)]
-    pub name: Name,
-}
-
-/// Who made a change.
-#[derive(Debug, Clone, Serialize, ToSchema)]
-pub struct Actor {
-    #[serde(flatten)]
-    pub principal: Principal,
-    /// The Guild Master, key, officer or player who acted as this hunter.
-    pub via: Option<Principal>,
-}
-
-/// Which of a guild's events someone may see.
-#[derive(Debug, Clone, Copy)]
-pub enum View {
-    All,
-    /// The whole guild's, and a hunter's own.
-    Public(Option<UserId>),
-}
-
-impl View {
-    pub fn shows(self, audience: Audience) -> bool {
-        match (self, audience) {
-            (Self::All, _) | (_, Audience::Guild) => true,
-            (Self::Public(own), Audience::Hunter(hunter)) => own == Some(hunter),
-            (Self::Public(own), Audience::Pair(one, other)) => own == Some(one) || own == Some(other),
-            (Self::Public(_), Audience::Office) => false,
-        }
-    }
-}
-
-/// An event in the feed, with its actor and data as the JSON that was written.
-#[derive(Debug, Clone)]
-pub struct FeedEntry {
-    pub position: i64,
-    pub guild: GuildId,
-    pub audience: Audience,
-    pub name: String,
-    pub actor: Option<String>,
-    pub data: String,
-    pub created_at: DateTime<Utc>,
 }

@@ -7,7 +7,7 @@ use super::{
     refusal::{Code, FieldError, Refusal},
     rulebook::{Might, Rank, Renown, Rules},
     text::{ExternalId, Gender, Metadata, Name, Username},
-    value::{Bounded, Change, within, word_enum},
+    value::{Bounded, Change, within},
 };
 
 pub type Age = Bounded<1, 10_000>;
@@ -193,21 +193,6 @@ impl Hunter {
         }
         Ok(())
     }
-}
-
-word_enum! {
-    /// What the leaderboard is ordered by.
-    LeaderboardOrder { Earnings = "earnings", Quests = "quests" }
-}
-
-/// A hunter's line on the leaderboard.
-#[derive(Debug, Clone)]
-pub struct Standing {
-    pub id: UserId,
-    pub name: Name,
-    pub power: HunterPower,
-    pub earned: Coppers,
-    pub quests_completed: i64,
 }
 
 #[cfg(test)]

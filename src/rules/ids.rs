@@ -27,7 +27,9 @@ ids!(
     PartyId,
     QuestId,
     GearId,
-    ItemId,
+        ItemId,
+    /// Something that the shop has on sale.
+    ListingId,
     InvitationId,
     OfferId,
     /// A sign-in or an API key. They share one sequence, so one list of revocations serves both.

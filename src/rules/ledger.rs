@@ -12,13 +12,17 @@ use super::{
 };
 
 word_enum! {
-    /// Why money moved.
+        /// Why money or an item moved. New kinds may appear.
     TransferKind {
         Reward = "reward",
         Remainder = "remainder",
         Purchase = "purchase",
         Forfeit = "forfeit",
         Adjustment = "adjustment",
+        Award = "award",
+        Gift = "gift",
+        Trade = "trade",
+        Spending = "spending",
     }
 }
 
@@ -86,8 +90,8 @@ pub struct Movement {
 pub struct Transfer {
     pub id: i64,
     pub movement: Movement,
-    /// The purse of its hunter afterwards.
-    pub hunter_balance: Option<Coppers>,
+    /// Of `from` and of `to` afterwards. The ledger keeps only those of purses.
+    pub balances: [Option<Coppers>; 2],
     /// Who made it, by the name that they had then.
     pub by: Option<Name>,
     pub created_at: DateTime<Utc>,
@@ -111,8 +115,7 @@ impl Adjustment {
 
     /// Between the world and the account.
     pub fn movement(self, account: Account, memo: &str) -> Movement {
-        let (from, to) = if self.0.0 > 0 { (Account::World, account) } else { (account, Account::World) };
-        Movement::new(TransferKind::Adjustment, from, to, Coppers(self.0.0.abs()), memo)
+        Movement::with_the_world(TransferKind::Adjustment, account, self.0, memo)
     }
 }
 
@@ -121,13 +124,16 @@ impl Movement {
         Self { kind, from, to, amount, memo: Some(memo.to_owned()), quest: None }
     }
 
-    pub fn hunter(&self) -> Option<(UserId, &Name)> {
-        self.from.hunter().or(self.to.hunter())
+    /// A negative amount is the account's debit.
+    pub fn with_the_world(kind: TransferKind, account: Account, amount: Coppers, memo: &str) -> Self {
+        let (from, to) = if amount.0 > 0 { (Account::World, account) } else { (account, Account::World) };
+        Self::new(kind, from, to, Coppers(amount.0.abs()), memo)
     }
 
-    /// The amount as one of its two accounts sees it: negative for a debit.
-    pub fn signed_for(&self, account: AccountKind) -> Coppers {
-        if self.from.kind() == account { Coppers(-self.amount.0) } else { self.amount }
+    /// Each hunter with what it adds to their purse, the payer first.
+    pub fn hunters(&self) -> impl Iterator<Item = (UserId, &Name, i64)> {
+        let sides = [(&self.from, -self.amount.0), (&self.to, self.amount.0)].into_iter();
+        sides.filter_map(|(account, change)| account.hunter().map(|(id, name)| (id, name, change)))
     }
 }
 

@@ -1,6 +1,8 @@
 //! The game itself. Nothing here touches a database, HTTP, a clock or dice: times and rolls are arguments.
 
+pub mod bundle;
 pub mod calendar;
+pub mod dealing;
 pub mod event;
 pub mod fold;
 pub mod gear;
@@ -9,6 +11,7 @@ pub mod hero;
 pub mod hunter;
 pub mod ids;
 pub mod invitation;
+pub mod item;
 pub mod ledger;
 pub mod money;
 pub mod objective;
@@ -23,6 +26,7 @@ pub mod reward;
 pub mod rulebook;
 pub mod scene;
 pub mod shop;
+pub mod standing;
 pub mod suggestion;
 pub mod taking;
 pub mod text;

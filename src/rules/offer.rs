@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::{
+    bundle::Parcel,
     hunter::Hunter,
     ids::OfferId,
     refusal::{Code, Refusal},
@@ -16,15 +17,29 @@ const MOST_SENT: i64 = 20;
 
 word_enum! {
     /// What an offer proposes.
-    OfferKind { Party = "party" }
+    OfferKind { Party = "party", Trade = "trade" }
 }
 
 #[derive(Debug, Clone)]
 pub struct Proposal {
-    pub kind: OfferKind,
+    /// `None` asks the receiver into a party.
+    pub trade: Option<Trade>,
     /// Of the party to form, if the sender is in none.
     pub party_name: Option<Name>,
     pub memo: Option<LongText>,
+}
+
+/// As its sender sees it.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+pub struct Trade {
+    pub give: Parcel,
+    pub want: Parcel,
+}
+
+impl Proposal {
+    pub fn kind(&self) -> OfferKind {
+        if self.trade.is_some() { OfferKind::Trade } else { OfferKind::Party }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -40,7 +55,8 @@ pub struct Offer {
 impl Offer {
     /// Of the party that accepting would join or form.
     pub fn party_name(&self) -> Option<&Name> {
-        self.from.party.as_ref().map(|party| &party.name).or(self.proposal.party_name.as_ref())
+        let joined = self.from.party.as_ref().map(|party| &party.name);
+        joined.or(self.proposal.party_name.as_ref()).filter(|_| self.proposal.trade.is_none())
     }
 }
 

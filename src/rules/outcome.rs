@@ -6,10 +6,12 @@ use super::{
     event::Event,
     hero::Hero,
     hunter::HunterPower,
-    ids::{PartyId, UserId, Version},
+    ids::{GearId, PartyId, UserId, Version},
+    item::ItemMove,
     ledger::{Account, Movement, TransferKind},
     money::Coppers,
     quest::Quest,
+    reward::Payout,
 };
 
 #[derive(Debug, Default)]
@@ -21,7 +23,10 @@ pub struct Outcome {
     /// With its new progress, and still the version that was read.
     pub quest: Option<Quest>,
     /// Those who completed that quest, each with their share.
-    pub went: Vec<(UserId, Coppers)>,
+    pub went: Vec<Payout>,
+    pub earned: Vec<EarnedAward>,
+    pub items: Vec<ItemMove>,
+    pub gear: Vec<GearMove>,
     /// One of nothing makes no entry.
     pub transfers: Vec<Movement>,
     pub heroes: Vec<HeroChange>,
@@ -46,6 +51,24 @@ pub struct HeroChange {
     pub hero: Option<Hero>,
 }
 
+/// An award that counts on the leaderboard.
+#[derive(Debug, Clone, Copy)]
+pub struct EarnedAward {
+    pub hunter: UserId,
+    pub coppers: Coppers,
+    pub renown: i64,
+    /// What it adds to their total of all time, which stops at 0.
+    pub counted: Coppers,
+}
+
+/// A piece that changes hands, and is taken off.
+#[derive(Debug, Clone, Copy)]
+pub struct GearMove {
+    pub id: GearId,
+    pub from: UserId,
+    pub to: UserId,
+}
+
 /// What an outcome adds to one hunter's purse and standing.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct PurseChange {
@@ -63,20 +86,25 @@ impl Outcome {
         self.transfers.iter().filter(|transfer| transfer.amount.0 > 0)
     }
 
+    /// A purse is also the lock on its hunter's belongings, so one may be listed with no change.
     pub fn purse_changes(&self) -> BTreeMap<UserId, PurseChange> {
         let mut purses = BTreeMap::<_, PurseChange>::new();
         for transfer in self.entries() {
-            if let Account::Hunter { id, .. } = transfer.from {
-                purses.entry(id).or_default().balance -= transfer.amount.0;
-            }
-            if let Account::Hunter { id, .. } = transfer.to {
+            for (id, _, change) in transfer.hunters() {
                 let purse = purses.entry(id).or_default();
-                purse.balance += transfer.amount.0;
-                purse.earned += if transfer.kind == TransferKind::Reward { transfer.amount.0 } else { 0 };
+                purse.balance += change;
+                purse.earned += if transfer.kind == TransferKind::Reward { change } else { 0 };
             }
         }
-        for (hunter, _) in &self.went {
-            purses.entry(*hunter).or_default().quests_completed += 1;
+        for payout in &self.went {
+            purses.entry(payout.hunter).or_default().quests_completed += 1;
+        }
+        for award in &self.earned {
+            purses.entry(award.hunter).or_default().earned += award.counted.0;
+        }
+        let bearers = self.gear.iter().flat_map(|piece| [piece.from, piece.to]);
+        for hunter in self.items.iter().map(|moved| moved.hunter).chain(bearers) {
+            purses.entry(hunter).or_default();
         }
         purses
     }
@@ -103,8 +131,8 @@ mod tests {
             (TransferKind::Remainder, Account::World, Account::Treasury, 0),
         ];
         let transfers = transfers.map(|(kind, from, to, amount)| Movement::new(kind, from, to, Coppers(amount), ""));
-        let outcome =
-            Outcome { transfers: transfers.into(), went: vec![(UserId(7), Coppers(50))], ..Outcome::default() };
+        let went = vec![Payout { hunter: UserId(7), share: Coppers(50), experience: 0, renown: 0 }];
+        let outcome = Outcome { transfers: transfers.into(), went, ..Outcome::default() };
 
         let purse = PurseChange { balance: 37, earned: 50, quests_completed: 1 };
         assert_eq!(outcome.purse_changes(), [(UserId(7), purse)].into());

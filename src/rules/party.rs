@@ -76,10 +76,10 @@ pub fn check_rank(name: &Name, power: HunterPower) -> Result<(), Refusal> {
         return Ok(());
     }
     Err(Code::HunterRankTooLow.because(format!(
-        "{name} is rank {} with {}; a party's members must be rank {} or above.",
-        power.rank().name,
+        "{name} is {} with {}; a party's members must be {} or above.",
+        power.rank().title(),
         rules.power_text(power.points()),
-        HunterPower::stored(rules.min_member_power(), rules).rank().name
+        HunterPower::stored(rules.min_member_power(), rules).rank().title()
     )))
 }
 

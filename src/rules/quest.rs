@@ -80,9 +80,9 @@ pub fn check_reward(reward: Coppers, rank: &RankRules, book: &Rulebook) -> Resul
         return Ok(());
     }
     let message = format!(
-        "must be at least {least} ({}) for a rank {} quest, not {}",
+        "must be at least {least} ({}) for {}, not {}",
         book.money(Coppers(least)),
-        rank.name,
+        rank.a_quest().replacen('A', "a", 1),
         reward.0
     );
     Err(FieldError::new("reward_coppers", message))

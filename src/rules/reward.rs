@@ -65,11 +65,12 @@ pub fn settle(quest: Quest, holders: Vec<Holder>, outcome: &mut Outcome) -> Sett
         let experience = holder.train_hero(quest.rank().experience, outcome);
         let renown = holder.gain_renown(quest.renown(), quest.rules, outcome);
         let Holder { id, name, .. } = holder;
-        outcome.went.push((id, share));
+
         outcome.transfers.push(from_the_world(TransferKind::Reward, Account::Hunter { id, name }, share));
         payouts.push(Payout { hunter: id, share, experience, renown });
     }
     outcome.transfers.push(from_the_world(TransferKind::Remainder, Account::Treasury, remainder));
+    outcome.went.clone_from(&payouts);
     Settlement { quest, payouts, remainder }
 }
 

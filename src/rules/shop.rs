@@ -4,7 +4,7 @@ use super::{
     event::{Event, HunterEvent, PurchaseEvent, ShopEvent},
     gear::Pattern,
     hero::{Count, Hero, PotionSize, no_hero},
-    ids::{ItemId, UserId, Version},
+    ids::{ItemId, ListingId, UserId, Version},
     ledger::{Account, Movement, TransferKind},
     money::{Amount, Coppers},
     outcome::{HeroChange, Outcome},
@@ -16,13 +16,18 @@ use super::{
 
 word_enum! {
     /// What the shop can sell.
-    WareKind { Potion = "potion", Gear = "gear" }
+    WareKind { Potion = "potion", Gear = "gear", Item = "item" }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ware {
     Potion(PotionSize),
     Gear(Pattern),
+    /// A request gives no name.
+    Item {
+        id: ItemId,
+        name: Option<Name>,
+    },
 }
 
 impl Ware {
@@ -30,6 +35,7 @@ impl Ware {
         match self {
             Self::Potion(size) => format!("{size} potion"),
             Self::Gear(pattern) => pattern.name.to_string(),
+            Self::Item { name, .. } => name.as_ref().map(Name::to_string).unwrap_or_default(),
         }
     }
 }
@@ -51,7 +57,7 @@ pub struct OfferChanges {
 
 #[derive(Debug, Clone)]
 pub struct ShopItem {
-    pub id: ItemId,
+    pub id: ListingId,
     pub offer: Offer,
 }
 

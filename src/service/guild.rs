@@ -1,7 +1,7 @@
 //! Founding, reading and renaming a guild.
 
 use super::{
-    Db, Page, Result, Window,
+    Db, Result,
     access::{Caller, May, need::Settings},
     password::PasswordHash,
     write::{Precondition, announce, manage, write},
@@ -10,7 +10,6 @@ use crate::{
     rules::{
         event::{Event, GuildEvent},
         guild::{Charter, Guild, GuildChanges},
-        hunter::{LeaderboardOrder, Standing},
         ids::GuildId,
         text::{Slug, Text},
     },
@@ -52,8 +51,4 @@ pub fn update(
         announce(db, officer, Event::GuildUpdated(data))?;
         Ok(guild)
     })
-}
-
-pub fn leaderboard(db: &mut Db, caller: &Caller, order: LeaderboardOrder, window: Window) -> Result<Page<Standing>> {
-    Ok(store::hunter::leaderboard(db, caller.guild, caller.rules(), order, window)?)
 }

@@ -105,6 +105,7 @@ pub fn update(
 }
 
 pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId, seen: Precondition<Hero>) -> Result<()> {
+    officer.check_impartial_to(db, id)?;
     befall(db, officer, id, seen, |hero| Ok(Fate { hero, lives: false, event: Event::HeroDeleted })).map(drop)
 }
 

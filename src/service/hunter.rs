@@ -18,6 +18,7 @@ use crate::{
         event::{Event, GrowthEvent, HunterEvent},
         hunter::{Hunter, HunterPower, Membership, Profile, ProfileChanges, Station},
         ids::{GuildId, UserId},
+        item::{ItemMove, Lot},
         ledger::{Account, Movement, TransferKind},
         money::Coppers,
         outcome::{HeroChange, Outcome},
@@ -72,14 +73,17 @@ pub struct Card {
     pub external_id: Option<ExternalId>,
 }
 
+impl Card {
+    pub(super) fn of(Hunter { id, profile, party, .. }: Hunter, reader: &Caller) -> Self {
+        let external_id = profile.external_id.filter(|_| reader.has(Permission::Read));
+        Self { id, name: profile.name, power: profile.power, party, external_id }
+    }
+}
+
 /// Everyone who is not retired.
 pub fn members(db: &mut Db, caller: &Caller, part_of_name: String, window: Window) -> Result<Page<Card>> {
     let filter = HunterFilter { part_of_name, retired: Some(false), ..HunterFilter::default() };
-    let card = |Hunter { id, profile, party, .. }| {
-        let external_id = profile.external_id.filter(|_| caller.has(Permission::Read));
-        Card { id, name: profile.name, power: profile.power, party, external_id }
-    };
-    Ok(store::hunter::list(db, caller.guild, caller.rules(), &filter, window)?.map(card))
+    Ok(store::hunter::list(db, caller.guild, caller.rules(), &filter, window)?.map(|hunter| Card::of(hunter, caller)))
 }
 
 pub fn get(db: &mut Db, who: &Confidant<Read>) -> Result<Hunter> {
@@ -130,6 +134,9 @@ pub fn update(
             station::check_password_may_be_set(officer, &before)?;
         }
         let station = station::change(db, officer, &before, &changes.station, false)?;
+        if profile.might() != before.profile.might() {
+            officer.check_impartial(None, station.player)?;
+        }
         before.may_have(profile.power)?;
         let mut events = vec![Event::HunterUpdated(HunterEvent::new(id, &profile.name))];
         if profile.renown > before.profile.renown && profile.power.points() > before.profile.power.points() {
@@ -158,7 +165,7 @@ pub fn update(
     hall.bulletin.around(|| manage(db, officer, work))
 }
 
-/// Their money goes to the treasury.
+/// Their money goes to the treasury, and their items are lost.
 pub fn delete(
     db: &mut Db,
     hall: &Hall,
@@ -180,7 +187,14 @@ pub fn delete(
         let hero = store::hero::lock(db, guild, id)?;
         let balance = store::ledger::lock_purse(db, guild, id)?;
         let (purse, memo) = (Account::Hunter { id, name: name.clone() }, format!("{name} left the guild"));
+        let lost = store::item::bag(db, guild, id, 0, None)?.into_iter().map(|lot| ItemMove {
+            kind: TransferKind::Forfeit,
+            hunter: id,
+            lot: Lot { quantity: -lot.quantity, ..lot },
+            memo: Some(memo.clone()),
+        });
         let outcome = Outcome {
+            items: lost.collect(),
             transfers: vec![Movement::new(TransferKind::Forfeit, purse, Account::Treasury, balance, &memo)],
             heroes: Vec::from_iter(hero.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None })),
             ..Outcome::announcing(Event::HunterDeleted(HunterEvent::new(id, &name)))

@@ -1,13 +1,13 @@
 //! Adjustments, the ledger and its audit.
 
-use chrono::{FixedOffset, Utc};
+use chrono::{DateTime, FixedOffset, Utc};
 
 use super::{
-    Db, Error, Page, Result, Window,
+    Db, Error, Order, Page, Result, Window,
     access::{
         Confidant, May,
         need::{Read, Rewards},
-        require_hunter,
+        require_hunter, resolve,
     },
     hunter,
     write::{Precondition, enact, manage},
@@ -17,14 +17,13 @@ use crate::{
         calendar::last_days,
         event::{Event, MoneyEvent},
         guild::Guild,
-        hunter::Hunter,
+        hunter::{Hunter, Named},
         ids::UserId,
-        ledger::{Account, Adjustment, DayOfActivity, Discrepancy, Transfer},
-        money::Coppers,
+        ledger::{Account, Adjustment, DayOfActivity, Discrepancy, Transfer, TransferKind},
         outcome::Outcome,
         text::LongText,
     },
-    store::{self, ledger::Listing},
+    store::{self, ledger::LedgerFilter},
 };
 
 /// Whose balance to adjust, and the caller's condition on them.
@@ -34,14 +33,13 @@ pub enum Adjusted<'a> {
     Treasury(Precondition<'a, Guild>),
 }
 
-/// Gives the transfer and the new balance.
 pub fn adjust(
     db: &mut Db,
     officer: &May<Rewards>,
     adjusted: Adjusted,
     adjustment: Adjustment,
     reason: &LongText,
-) -> Result<(Transfer, Coppers)> {
+) -> Result<Transfer> {
     let amount = adjustment.amount();
     manage(db, officer, |db| {
         let (account, balance) = match adjusted {
@@ -70,20 +68,36 @@ pub fn adjust(
         let movement = adjustment.movement(account, reason.as_str());
         let applied = enact(db, officer, &Outcome { transfers: vec![movement.clone()], ..Outcome::announcing(event) })?;
         let id = applied.entry.ok_or_else(|| Error::internal("an adjustment made no entry"))?;
-        Ok((
-            Transfer { id, movement, hunter_balance: hunter.map(|_| balance), by: None, created_at: applied.at },
-            balance,
-        ))
+        let balances = [&movement.from, &movement.to].map(|side| (*side != Account::World).then_some(balance));
+        Ok(Transfer { id, movement, balances, by: applied.by, created_at: applied.at })
     })
 }
 
 pub fn of_hunter(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Transfer>> {
     require_hunter(db, who, who.hunter())?;
-    Ok(store::ledger::list(db, who.guild, Listing::OfHunter(who.hunter()), window)?)
+    let filter = LedgerFilter { hunter: Some(who.hunter()), ..LedgerFilter::default() };
+    Ok(store::ledger::list(db, who.guild, filter, Order::Desc, window)?)
 }
 
-pub fn of_guild(db: &mut Db, reader: &May<Read>, window: Window) -> Result<Page<Transfer>> {
-    Ok(store::ledger::list(db, reader.guild, Listing::NewestFirst, window)?)
+/// Which transfers are wanted, as a request says it.
+#[derive(Debug, Clone)]
+pub struct Wanted {
+    pub hunter_id: Option<Named>,
+    pub kind: Option<TransferKind>,
+    pub from: Option<DateTime<Utc>>,
+    pub until: Option<DateTime<Utc>>,
+}
+
+pub fn of_guild(
+    db: &mut Db,
+    reader: &May<Read>,
+    wanted: &Wanted,
+    order: Order,
+    window: Window,
+) -> Result<Page<Transfer>> {
+    let hunter = wanted.hunter_id.as_ref().map(|named| resolve(db, reader, named)).transpose()?;
+    let filter = LedgerFilter { hunter, kind: wanted.kind, from: wanted.from, until: wanted.until };
+    Ok(store::ledger::list(db, reader.guild, filter, order, window)?)
 }
 
 pub fn audit(db: &mut Db, reader: &May<Read>) -> Result<Vec<Discrepancy>> {

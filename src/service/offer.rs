@@ -3,40 +3,57 @@
 use super::{
     Db, Error, Page, Result, Window,
     access::{Caller, Player, forbidden},
-    hunter, party,
-    write::{Precondition, announce, manage},
+    dealing, hunter, party,
+    write::{Precondition, announce, enact, manage},
 };
 use crate::{
     rules::{
+        bundle::Bundle,
         event::Event,
-        hunter::Named,
+        hunter::{Hunter, Named},
         ids::{OfferId, PartyId},
         offer::{Offer, Proposal, check_players_form_parties, check_room_for_another},
         party::{Banner, Party, Roster, check_recruits},
         refusal::FieldError,
-        text::Metadata,
+        text::{LongText, Metadata, Name},
         value::count,
     },
     store,
 };
 
-pub fn create(db: &mut Db, sender: &Player, to: &Named, proposal: &Proposal) -> Result<Offer> {
-    check_players_form_parties(sender.rules())?;
-    let field = if matches!(to, Named::Id(_)) { "to_hunter_id" } else { "to_external_id" };
+pub enum Asking {
+    IntoParty { party_name: Option<Name> },
+    ToTrade { give: Bundle, want: Bundle },
+}
+
+pub fn create(db: &mut Db, sender: &Player, to: &Named, asking: &Asking, memo: Option<&LongText>) -> Result<Offer> {
+    if matches!(asking, Asking::IntoParty { .. }) {
+        check_players_form_parties(sender.rules())?;
+    }
     manage(db, sender, |db| {
         hunter::lock(db, sender, sender.hunter())?;
-        let from = hunter::find(db, sender, sender.hunter())?;
-        let (to, _) = store::station::find(db, sender.guild, to)?
-            .ok_or_else(|| FieldError::new(field, "names no hunter of this guild"))?;
-        if to == from.id {
-            return Err(FieldError::new(field, "must be another hunter").into());
+        let to = dealing::find_receiver(db, sender, to)?;
+        let mut proposal = Proposal { trade: None, party_name: None, memo: memo.cloned() };
+        match asking {
+            Asking::IntoParty { party_name } => {
+                let from = hunter::find(db, sender, sender.hunter())?;
+                if from.party.is_none() && party_name.is_none() {
+                    return Err(FieldError::new("party_name", "is required from a hunter who is in no party").into());
+                }
+                from.check_active()?;
+                proposal.party_name.clone_from(party_name);
+            }
+            Asking::ToTrade { give, want } => {
+                let (dealing, mut owners) = dealing::open(db, sender, &[sender.hunter()], &[give, want])?;
+                let catalog = &dealing.catalog;
+                dealing::refuse_any(
+                    catalog.unknown("give.loot", &give.loot).chain(catalog.unknown("want.loot", &want.loot)),
+                )?;
+                proposal.trade = Some(dealing.propose(&dealing::own(sender, owners.pop())?, give, want)?);
+            }
         }
-        if from.party.is_none() && proposal.party_name.is_none() {
-            return Err(FieldError::new("party_name", "is required from a hunter who is in no party").into());
-        }
-        from.check_active()?;
-        check_room_for_another(store::offer::count_sent(db, sender.guild, from.id)?)?;
-        let id = store::offer::insert(db, sender.guild, from.id, to, proposal)?;
+        check_room_for_another(store::offer::count_sent(db, sender.guild, sender.hunter())?)?;
+        let id = store::offer::insert(db, sender.guild, sender.hunter(), to, &proposal)?;
         let offer = get(db, sender, id)?;
         announce(db, sender, Event::OfferCreated((&offer).into()))?;
         Ok(offer)
@@ -72,29 +89,56 @@ pub fn close(db: &mut Db, caller: &Caller, id: OfferId, seen: Precondition<Offer
     })
 }
 
-pub fn accept(db: &mut Db, caller: &Caller, id: OfferId, seen: Precondition<Offer>) -> Result<Party> {
+pub enum Accepted {
+    Joined(Party),
+    /// The receiver afterwards.
+    Traded(Hunter),
+}
+
+pub fn accept(db: &mut Db, caller: &Caller, id: OfferId, seen: Precondition<Offer>) -> Result<Accepted> {
     manage(db, caller, |db| {
-        store::transaction::lock_roster(db, caller.guild)?;
+        if get(db, caller, id)?.proposal.trade.is_none() {
+            store::transaction::lock_roster(db, caller.guild)?;
+        }
         let offer = take_up(db, caller, id, seen)?;
         if caller.own_hunter() != Some(offer.to.id) {
             return Err(forbidden("Only the hunter to whom an offer was made may accept it."));
         }
-        check_players_form_parties(caller.rules())?;
-        announce(db, caller, Event::OfferAccepted((&offer).into()))?;
-        let Some(joined) = &offer.from.party else {
-            let name = offer.proposal.party_name.clone().ok_or_else(|| gone(id))?;
-            let pair = Roster::new(vec![offer.from.id, offer.to.id], caller.rules()).map_err(Error::internal)?;
-            return party::form(db, caller, &Banner { name, external_id: None, metadata: Metadata::default() }, &pair);
-        };
-        let mut party = party::lock(db, caller, joined.id)?;
-        check_recruits(std::slice::from_ref(&offer.to), None)?;
-        party.check_room()?;
-        let roster =
-            Roster::new([party.member_ids(), vec![offer.to.id]].concat(), caller.rules()).map_err(Error::internal)?;
-        party::regroup(db, caller, &mut party, &roster)?;
-        announce(db, caller, Event::PartyUpdated((&party).into()))?;
-        Ok(party)
+        match offer.proposal.trade.as_ref().map(|trade| [&trade.give, &trade.want].map(Bundle::from)) {
+            Some(sides) => swap(db, caller, offer, &sides).map(Accepted::Traded),
+            None => join(db, caller, &offer).map(Accepted::Joined),
+        }
     })
+}
+
+fn swap(db: &mut Db, caller: &Caller, mut offer: Offer, sides: &[Bundle; 2]) -> Result<Hunter> {
+    let pair = [offer.from.id, offer.to.id];
+    store::dealing::lock(db, caller.guild, &pair)?;
+    let (mut dealing, owners) = dealing::open(db, caller, &pair, &sides.each_ref())?;
+    let [mut sender, mut receiver] = owners.try_into().map_err(|_| gone(offer.id))?;
+    let memo = offer.proposal.memo.as_ref().map(LongText::as_str);
+    offer.proposal.trade = Some(dealing.swap([&mut sender, &mut receiver], sides, memo)?);
+    dealing.outcome.events.push(Event::OfferAccepted((&offer).into()));
+    enact(db, caller, &dealing.outcome)?;
+    Ok(receiver.hunter)
+}
+
+fn join(db: &mut Db, caller: &Caller, offer: &Offer) -> Result<Party> {
+    check_players_form_parties(caller.rules())?;
+    announce(db, caller, Event::OfferAccepted(offer.into()))?;
+    let Some(joined) = &offer.from.party else {
+        let name = offer.proposal.party_name.clone().ok_or_else(|| gone(offer.id))?;
+        let pair = Roster::new(vec![offer.from.id, offer.to.id], caller.rules()).map_err(Error::internal)?;
+        return party::form(db, caller, &Banner { name, external_id: None, metadata: Metadata::default() }, &pair);
+    };
+    let mut party = party::lock(db, caller, joined.id)?;
+    check_recruits(std::slice::from_ref(&offer.to), None)?;
+    party.check_room()?;
+    let roster =
+        Roster::new([party.member_ids(), vec![offer.to.id]].concat(), caller.rules()).map_err(Error::internal)?;
+    party::regroup(db, caller, &mut party, &roster)?;
+    announce(db, caller, Event::PartyUpdated((&party).into()))?;
+    Ok(party)
 }
 
 /// A party that is left too small is disbanded.

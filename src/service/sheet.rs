@@ -28,7 +28,6 @@ use crate::{
     sheet::{self, MOST_ROWS, Problems, Rejection, Row, Table, export::Exported, quests, roster},
     store::{
         self,
-        ledger::Listing,
         sheet::{BATCH, hunters, lock_imports},
     },
 };
@@ -192,15 +191,15 @@ impl From<Rejection> for Error {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum Export {
     Hunters,
     Quests,
-    Ledger,
+    Ledger(super::ledger::Wanted),
 }
 
 /// A stretch of an export's text, and where the next one starts, if there is one.
-pub fn export(db: &mut Db, officer: &May<Read>, what: Export, after: Option<Key>) -> Result<(String, Option<Key>)> {
+pub fn export(db: &mut Db, officer: &May<Read>, what: &Export, after: Option<Key>) -> Result<(String, Option<Key>)> {
     fn written<T: Exported>(page: Page<T>, is_first: bool, rules: Rules) -> (String, Option<Key>) {
         (sheet::export::page(&page.items, is_first, rules), page.next)
     }
@@ -216,8 +215,8 @@ pub fn export(db: &mut Db, officer: &May<Read>, what: Export, after: Option<Key>
             is_first,
             officer.rules(),
         ),
-        Export::Ledger => {
-            written(store::ledger::list(db, guild, Listing::OldestFirst, window)?, is_first, officer.rules())
+        Export::Ledger(wanted) => {
+            written(super::ledger::of_guild(db, officer, wanted, super::Order::Asc, window)?, is_first, officer.rules())
         }
     })
 }

@@ -3,7 +3,7 @@
 use super::{
     Db, Error, Page, Result, Window,
     access::{Caller, May, Player, need::Rewards},
-    gear, hunter,
+    dealing, gear, hunter,
     write::{Precondition, announce, enact, manage},
 };
 use crate::{
@@ -11,26 +11,40 @@ use crate::{
         event::{Event, ShopEvent},
         gear::Piece,
         hero::Hero,
-        ids::ItemId,
+        ids::ListingId,
+        item::{Lot, Stack},
+        ledger::TransferKind,
         money::{Amount, Coppers},
+        refusal::FieldError,
         shop::{Buyer, Offer, OfferChanges, ShopItem, Ware},
     },
     store,
 };
 
+/// An item is then kept from being deleted.
+fn name_ware(db: &mut Db, caller: &Caller, ware: &mut Ware) -> Result<()> {
+    if let Ware::Item { id, name } = ware {
+        let unknown = || FieldError::new("ware.item_id", "names no item of this guild");
+        *name = Some(store::item::lock(db, caller.guild, *id)?.ok_or_else(unknown)?.label.name);
+    }
+    Ok(())
+}
+
 pub fn create(db: &mut Db, officer: &May<Rewards>, offer: &Offer) -> Result<ShopItem> {
     manage(db, officer, |db| {
-        let item = ShopItem { id: store::shop::insert(db, officer.guild, offer)?, offer: offer.clone() };
-        announce(db, officer, Event::ItemCreated(ShopEvent::new(&item, officer.rules())))?;
+        let mut offer = offer.clone();
+        name_ware(db, officer, &mut offer.ware)?;
+        let item = ShopItem { id: store::shop::insert(db, officer.guild, &offer)?, offer };
+        announce(db, officer, Event::ListingCreated(ShopEvent::new(&item, officer.rules())))?;
         Ok(item)
     })
 }
 
-pub fn get(db: &mut Db, caller: &Caller, id: ItemId) -> Result<ShopItem> {
+pub fn get(db: &mut Db, caller: &Caller, id: ListingId) -> Result<ShopItem> {
     store::shop::find(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))
 }
 
-fn lock(db: &mut Db, caller: &Caller, id: ItemId, seen: Precondition<ShopItem>) -> Result<ShopItem> {
+fn lock(db: &mut Db, caller: &Caller, id: ListingId, seen: Precondition<ShopItem>) -> Result<ShopItem> {
     let item = store::shop::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))?;
     seen(Some(&item))?;
     Ok(item)
@@ -43,24 +57,25 @@ pub fn list(db: &mut Db, caller: &Caller, window: Window) -> Result<Page<ShopIte
 pub fn update(
     db: &mut Db,
     officer: &May<Rewards>,
-    id: ItemId,
+    id: ListingId,
     changes: &OfferChanges,
     seen: Precondition<ShopItem>,
 ) -> Result<ShopItem> {
     manage(db, officer, |db| {
         let mut item = lock(db, officer, id, seen)?;
         item.offer.apply(changes);
+        name_ware(db, officer, &mut item.offer.ware)?;
         store::shop::update(db, officer.guild, &item)?;
-        announce(db, officer, Event::ItemUpdated(ShopEvent::new(&item, officer.rules())))?;
+        announce(db, officer, Event::ListingUpdated(ShopEvent::new(&item, officer.rules())))?;
         Ok(item)
     })
 }
 
-pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, seen: Precondition<ShopItem>) -> Result<()> {
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ListingId, seen: Precondition<ShopItem>) -> Result<()> {
     manage(db, officer, |db| {
         let item = lock(db, officer, id, seen)?;
         store::shop::delete(db, officer.guild, id)?;
-        announce(db, officer, Event::ItemDeleted(ShopEvent::new(&item, officer.rules())))
+        announce(db, officer, Event::ListingDeleted(ShopEvent::new(&item, officer.rules())))
     })
 }
 
@@ -69,12 +84,14 @@ pub struct Purchase {
     /// The hero who got a potion.
     pub hero: Option<Hero>,
     pub gear: Option<Piece>,
+    /// With how many the buyer has now.
+    pub item: Option<Lot>,
 }
 
 pub fn buy(
     db: &mut Db,
     player: &Player,
-    id: ItemId,
+    id: ListingId,
     price: Option<Amount>,
     seen: Precondition<ShopItem>,
 ) -> Result<Purchase> {
@@ -88,12 +105,20 @@ pub fn buy(
         let name = hunter::lock(db, player, buyer)?;
         let hero = store::hero::lock(db, guild, buyer)?;
         let purse = store::ledger::lock_purse(db, guild, buyer)?;
-        let (outcome, money) = item.sold_to(Buyer { id: buyer, name, hero, purse }, player.rules())?;
-        let gear = match &item.offer.ware {
-            Ware::Gear(pattern) => Some(gear::make(db, player, buyer, pattern)?),
-            Ware::Potion(_) => None,
-        };
+        let (mut outcome, money) = item.sold_to(Buyer { id: buyer, name, hero, purse }, player.rules())?;
+        let mut purchase = Purchase { money, hero: None, gear: None, item: None };
+        match item.offer.ware {
+            Ware::Potion(_) => purchase.hero = outcome.heroes.iter().find_map(|change| change.hero.clone()),
+            Ware::Gear(pattern) => purchase.gear = Some(gear::make(db, player, buyer, &pattern)?),
+            Ware::Item { id, .. } => {
+                let (dealing, mut owners) = store::dealing::open(db, guild, player.rules(), &[buyer], &[id], &[])?;
+                let mut owner = dealing::own(player, owners.pop())?;
+                let lot = dealing.catalog.lot(Stack { item: id, quantity: 1 });
+                outcome.items.push(owner.stow(lot.clone(), TransferKind::Purchase, None)?);
+                purchase.item = owner.items.get(&id).map(|&quantity| Lot { quantity, ..lot });
+            }
+        }
         enact(db, player, &outcome)?;
-        Ok(Purchase { money, hero: outcome.heroes.into_iter().find_map(|change| change.hero), gear })
+        Ok(purchase)
     })
 }

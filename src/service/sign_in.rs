@@ -162,7 +162,7 @@ pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str, idempotency_key: O
             Some(Use { milliseconds_ago: ..=REUSE_GRACE_MILLISECONDS, .. }) => {
                 Err(unauthorized("This refresh token was just used.").into())
             }
-            Some(_) => Ok(store::sign_in::end(db, sign_in.guild, sign_in.id).map(|()| None)?),
+            Some(_) => Ok(store::sign_in::end(db, sign_in.guild, sign_in.id).map(|_| None)?),
         }
     })?;
     let stolen = "This refresh token was used before, so its sign-in has been ended. Sign in again.";
@@ -170,7 +170,11 @@ pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str, idempotency_key: O
 }
 
 pub fn log_out(db: &mut Db, hall: &Hall, person: &Person) -> Result<()> {
-    hall.bulletin.around(|| write(db, |db| Ok(store::sign_in::end(db, person.guild, person.credential)?)))
+    let ended =
+        hall.bulletin.around(|| write(db, |db| Ok(store::sign_in::end(db, person.guild, person.credential)?)))?;
+    // A change of permissions gives a sign-in a new id, and this server may not know yet.
+    let changed = "This sign-in has ended, or its permissions have changed. Refresh it and sign out again.";
+    if ended { Ok(()) } else { Err(unauthorized(changed).into()) }
 }
 
 /// Ends the user's other sign-ins.

@@ -1,5 +1,6 @@
-//! The one way in which money, a quest's progress, heroes, events and kept answers are written.
+//! The one way in which money, items, a quest's progress, heroes, events and kept answers are written.
 
+mod books;
 mod document;
 
 use std::sync::LazyLock;
@@ -10,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use self::document::Document;
 use super::{Db, Result, idempotency::Receipt, statement::one};
-use crate::rules::{event::Actor, ids::GuildId, outcome::Outcome, rulebook::Rules};
+use crate::rules::{event::Actor, ids::GuildId, outcome::Outcome, rulebook::Rules, text::Name};
 
 const SOURCE: &str = include_str!("apply/apply.sql");
 
@@ -33,6 +34,8 @@ pub struct Applied {
     /// The id of the last ledger entry, if any was made.
     pub entry: Option<i64>,
     pub at: DateTime<Utc>,
+    /// The name under which entries were made.
+    pub by: Option<Name>,
 }
 
 /// One round trip, which outside a transaction is one by itself. It fails unless `rules` are still the guild's.
@@ -48,5 +51,5 @@ pub fn apply(
     let document = Document::json(rules, actor, outcome, receipt)?;
     let answer = receipt.map(|receipt| receipt.answer.body.as_slice());
     let (entry, at) = one(db, &CALL, &[("guild", &guild), ("outcome", &document), ("answer", &answer)])?;
-    Ok(Applied { entry, at })
+    Ok(Applied { entry, at, by: actor.map(|actor| actor.principal.name.clone()) })
 }

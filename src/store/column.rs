@@ -13,13 +13,13 @@ use crate::rules::{
     gear::Slot,
     guild::Role,
     hero::{Class, PotionSize},
-    ids::{CredentialId, GearId, GuildId, InvitationId, ItemId, OfferId, PartyId, QuestId, UserId, Version},
+    ids::{CredentialId, GearId, GuildId, InvitationId, ItemId, ListingId, OfferId, PartyId, QuestId, UserId, Version},
     ledger::{AccountKind, TransferKind},
     money::Coppers,
     objective::{QuestType, Rarity},
-    offer::OfferKind,
     permission::Permissions,
     progress::{QuestState, TakerKind},
+    standing::LeaderboardOrder,
     text::{ExternalId, Gender, LongText, Name, Slug, Username},
     value::{Bounded, Tenths, Word},
 };
@@ -97,12 +97,12 @@ fn text<'a>(value: &'a PgValue<'_>) -> deserialize::Result<&'a str> {
 }
 
 wrappers!(i64, |raw| Self(number(raw)?), |this| &this.0;
-    [] GuildId, [] UserId, [] PartyId, [] QuestId, [] GearId, [] ItemId, [] InvitationId, [] OfferId, [] Permissions, [] CredentialId, [] Version, [] Coppers,
+    [] GuildId, [] UserId, [] PartyId, [] QuestId, [] GearId, [] ItemId, [] ListingId, [] InvitationId, [] OfferId, [] Permissions, [] CredentialId, [] Version, [] Coppers,
     [] Tenths);
 wrappers!(i64, |raw| Self::new(number(raw)?)?, |this| &this.get();
     [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
 wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();
     [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
-     [] Role, [] OfferKind, [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
-    [] TransferKind, [] AccountKind);
+     [] Role,  [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
+        [] TransferKind, [] AccountKind, [] LeaderboardOrder);

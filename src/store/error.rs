@@ -77,6 +77,10 @@ fn refusal_for(constraint: &str) -> Option<Refusal> {
         "party_external_id_taken" => external_id("party"),
         "quest_external_id_taken" => external_id("quest"),
 
+        "item_name_taken" => Code::NameTaken.because("Another item already has this name."),
+        "item_external_id_taken" => external_id("item"),
+        "item_is_owned" => Code::ItemInUse.because("Someone owns this item. Take it back with an award first."),
+        "item_is_sold" => Code::ItemInUse.because("The shop sells this item. Take it off sale first."),
         "purse_in_range" => balance_limit("A hunter's purse"),
         "treasury_in_range" => balance_limit(TREASURY),
         _ => return None,

@@ -3,7 +3,7 @@
 use diesel::{dsl, prelude::*};
 
 use super::{
-    Db, Result,
+    Db, Error, Result,
     page::{Key, Page, Window},
     schema::gear,
 };
@@ -76,13 +76,17 @@ impl Wardrobe {
         let in_slot = self.owned().filter(gear::worn).filter(gear::slot.eq(slot.as_str()));
         diesel::update(in_slot).set(gear::worn.eq(false)).execute(db)?;
         if let Some(id) = piece {
-            diesel::update(self.owned().filter(gear::id.eq(id.0))).set(gear::worn.eq(true)).execute(db)?;
+            still_owned(diesel::update(self.owned().filter(gear::id.eq(id.0))).set(gear::worn.eq(true)).execute(db)?)?;
         }
         Ok(())
     }
 
     pub fn delete(self, db: &mut Db, id: GearId) -> Result<()> {
-        diesel::delete(self.owned().filter(gear::id.eq(id.0))).execute(db)?;
-        Ok(())
+        still_owned(diesel::delete(self.owned().filter(gear::id.eq(id.0))).execute(db)?)
     }
+}
+
+/// A gift takes no lock on its hunters, so a piece may go while they are locked.
+fn still_owned(rows: usize) -> Result<()> {
+    if rows == 1 { Ok(()) } else { Err(Error::Stale) }
 }

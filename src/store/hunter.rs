@@ -15,7 +15,7 @@ use super::{
 use crate::rules::{
     fold::{identity, searchable},
     guild::Role,
-    hunter::{Age, Hunter, HunterPower, LeaderboardOrder, Membership, Profile, Standing},
+    hunter::{Age, Hunter, HunterPower, Membership, Profile},
     ids::{GuildId, PartyId, UserId},
     money::Coppers,
     rulebook::{Rank, Rules},
@@ -26,7 +26,7 @@ use crate::rules::{
 /// The purse and the party are subqueries and not joins, which leaves the planner no order to get wrong.
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = users)]
-struct HunterRow {
+pub(super) struct HunterRow {
     id: UserId,
     username: Username,
     name: Name,
@@ -59,7 +59,7 @@ impl Typed for HunterRow {
 
 impl HunterRow {
     /// Their rank follows from their power. The column that has it is only for filtering.
-    fn under(self, rules: Rules) -> Hunter {
+    pub(super) fn under(self, rules: Rules) -> Hunter {
         let Self { id, username, name, renown, gender, age, external_id, money, .. } = self;
         let (power, metadata) = (HunterPower::stored(self.power, rules), Metadata::stored(self.metadata));
         let profile = Profile { username, name, power, renown, gender, age, external_id, metadata };
@@ -239,37 +239,4 @@ pub fn characters(db: &mut Db, guild: GuildId, rules: Rules, player: UserId, win
     let page =
         theirs.filter(plus_zero(users::id).gt(window.after_id())).order(plus_zero(users::id)).limit(window.rows());
     Ok(window.page(page.select(HunterRow::as_select()).load(db)?, |row| Key::id(row.id.0)).map(|row| row.under(rules)))
-}
-
-/// It leaves out the retired.
-pub fn leaderboard(
-    db: &mut Db,
-    guild: GuildId,
-    rules: Rules,
-    order: LeaderboardOrder,
-    window: Window,
-) -> Result<Page<Standing>> {
-    let found: Vec<(UserId, Name, i64, Coppers, i64)> = rows(
-        db,
-        include_str!("hunter/leaderboard.sql"),
-        &[
-            ("guild", &guild),
-            ("by", &order.as_str()),
-            ("below", &window.below_score()),
-            ("after", &window.after_id()),
-            ("rows", &window.rows()),
-        ],
-    )?;
-    let standing = |(id, name, power, earned, quests_completed)| Standing {
-        id,
-        name,
-        power: HunterPower::stored(power, rules),
-        earned,
-        quests_completed,
-    };
-    let score = |standing: &Standing| match order {
-        LeaderboardOrder::Earnings => standing.earned.0,
-        LeaderboardOrder::Quests => standing.quests_completed,
-    };
-    Ok(window.page(found.into_iter().map(standing).collect(), |last| Key { score: score(last), id: last.id.0 }))
 }

@@ -6,7 +6,7 @@ use diesel::prelude::*;
 use super::{
     Db, Result,
     expression::plus_zero,
-    page::{Key, Page, Window},
+    page::{Key, Order, Page, Window},
     schema::{ledger, purses, treasury_stripes as stripes},
     statement::rows,
     transaction,
@@ -16,6 +16,7 @@ use crate::rules::{
     ledger::{Account, AccountKind, Discrepancy, Movement, Transfer, TransferKind},
     money::{Coppers, MAX_BALANCE},
     text::Name,
+    value::Word,
 };
 
 const STRIPES: i64 = 16;
@@ -62,46 +63,73 @@ struct TransferRow {
     hunter_name: Option<Name>,
     hunter_balance: Option<Coppers>,
     actor_name: Option<Name>,
+    payee_id: Option<UserId>,
+    payee_name: Option<Name>,
+    payee_balance: Option<Coppers>,
 }
 
 impl From<TransferRow> for Transfer {
     fn from(row: TransferRow) -> Self {
-        let TransferRow { id, created_at, quest_id, kind, amount, memo, hunter_balance, .. } = row;
-        let hunter = row.hunter_id.zip(row.hunter_name);
-        let [from, to] = [row.source, row.target].map(|side| match (side, hunter.clone()) {
-            (AccountKind::Hunter, Some((id, name))) => Account::Hunter { id, name },
-            (AccountKind::Treasury, _) => Account::Treasury,
-            _ => Account::World,
+        let TransferRow { id, created_at, quest_id, kind, amount, memo, .. } = row;
+        let hunters = [
+            (row.hunter_id.zip(row.hunter_name), row.hunter_balance),
+            (row.payee_id.zip(row.payee_name), row.payee_balance),
+        ];
+        let mut hunters = hunters.into_iter();
+        let [(from, from_balance), (to, to_balance)] = [row.source, row.target].map(|side| {
+            match (side, (side == AccountKind::Hunter).then(|| hunters.next()).flatten()) {
+                (_, Some((Some((id, name)), balance))) => (Account::Hunter { id, name }, balance),
+                (AccountKind::Treasury, _) => (Account::Treasury, None),
+                _ => (Account::World, None),
+            }
         });
-        Self {
-            id,
-            movement: Movement { kind, from, to, amount, memo, quest: quest_id },
-            hunter_balance,
-            by: row.actor_name,
-            created_at,
-        }
+        let movement = Movement { kind, from, to, amount, memo, quest: quest_id };
+        Self { id, movement, balances: [from_balance, to_balance], by: row.actor_name, created_at }
     }
 }
 
-pub enum Listing {
-    OldestFirst,
-    NewestFirst,
-    /// Newest first.
-    OfHunter(UserId),
+/// `None` lets any value through.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct LedgerFilter {
+    pub hunter: Option<UserId>,
+    pub kind: Option<TransferKind>,
+    pub from: Option<DateTime<Utc>>,
+    /// Itself left out.
+    pub until: Option<DateTime<Utc>>,
 }
 
-pub fn list(db: &mut Db, guild: GuildId, listing: Listing, window: Window) -> Result<Page<Transfer>> {
-    let page = ledger::table.filter(ledger::guild_id.eq(guild.0)).limit(window.rows()).into_boxed();
-    let page = match listing {
-        Listing::OldestFirst => page.filter(ledger::id.gt(window.after_id())).order(ledger::id),
-        Listing::NewestFirst => page.filter(ledger::id.lt(window.before_id())).order(ledger::id.desc()),
-        Listing::OfHunter(hunter) => page
-            .filter(ledger::hunter_id.eq(hunter.0))
-            .filter(plus_zero(ledger::id).lt(window.before_id()))
-            .order(plus_zero(ledger::id).desc()),
+pub fn list(db: &mut Db, guild: GuildId, filter: LedgerFilter, order: Order, window: Window) -> Result<Page<Transfer>> {
+    let (after, before) = window.between(order);
+    let page = || {
+        let page = ledger::table.filter(ledger::guild_id.eq(guild.0)).limit(window.rows());
+        let mut page = page.select(TransferRow::as_select()).into_boxed();
+        if let Some(kind) = filter.kind {
+            page = page.filter(ledger::kind.eq(kind.as_str()));
+        }
+        if let Some(from) = filter.from {
+            page = page.filter(ledger::created_at.ge(from));
+        }
+        if let Some(until) = filter.until {
+            page = page.filter(ledger::created_at.lt(until));
+        }
+        page
     };
-    let found = page.select(TransferRow::as_select()).load(db)?;
-    Ok(window.page(found.into_iter().map(Transfer::from).collect(), |transfer| Key::id(transfer.id)))
+    let mut found: Vec<TransferRow> = if let Some(hunter) = filter.hunter {
+        let place = plus_zero(ledger::id);
+        let side = || {
+            let page = page().filter(place.gt(after).and(place.lt(before)));
+            if order == Order::Asc { page.order(place) } else { page.order(place.desc()) }
+        };
+        side()
+            .filter(ledger::hunter_id.eq(hunter.0))
+            .union_all(side().filter(ledger::payee_id.eq(hunter.0)))
+            .load(db)?
+    } else {
+        let page = page().filter(ledger::id.gt(after).and(ledger::id.lt(before)));
+        if order == Order::Asc { page.order(ledger::id) } else { page.order(ledger::id.desc()) }.load(db)?
+    };
+    found.sort_by_key(|row| if order == Order::Asc { row.id } else { -row.id });
+    Ok(window.page(found, |row| Key::id(row.id)).map(Transfer::from))
 }
 
 /// The quests completed and the money that they paid, from each of these moments to the next.

@@ -1,7 +1,7 @@
 //! All SQL. Functions take and return the rules' types, and need a guild for anything that a guild owns.
 //!
-//! Locks are taken in this order: idempotency record, the guild's import, its rulebook, its roster, offer, shop item, party, user, invitation, hero, quest, purse,
-//! treasury. Several rows of one kind are locked by id.
+//! Locks are taken in this order: idempotency record, the guild's import, its rulebook, its roster, offer, shop item,
+//! party, user, invitation, hero, quest, purse, item, gear, treasury. Several rows of one kind are locked by id.
 //!
 //! A query is built with Diesel unless it is hot or the builder cannot say it; then it stands whole in a `.sql` file, in
 //! the folder named after its caller. `+ 0` on a column and `OFFSET 0` on a subquery keep the planner on the index
@@ -14,6 +14,7 @@ pub mod backup;
 pub mod bulletin;
 mod column;
 pub mod connection;
+pub mod dealing;
 mod error;
 pub mod event;
 mod expression;
@@ -23,13 +24,14 @@ pub mod hero;
 pub mod hunter;
 pub mod idempotency;
 pub mod invitation;
+pub mod item;
 pub mod ledger;
 pub mod migration;
 pub mod offer;
 pub mod page;
 pub mod party;
 #[cfg(test)]
-mod plans;
+pub mod plans;
 pub mod pool;
 pub mod progress;
 pub mod quest;
@@ -40,6 +42,7 @@ mod schema;
 pub mod sheet;
 pub mod shop;
 pub mod sign_in;
+pub mod standing;
 mod statement;
 pub mod station;
 pub mod sweep;

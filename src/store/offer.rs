@@ -1,18 +1,23 @@
 //! Offers that are open. One that is accepted or declined is deleted.
 
 use chrono::{DateTime, Utc};
-use diesel::prelude::*;
+use diesel::{
+    prelude::*,
+    result::Error::{DeserializationError, SerializationError},
+};
 
 use super::{
     Db, Result,
     expression::{clock, from_now, plus_zero},
-    hunter,
+    hunter, item,
     page::{Key, Page, Window},
     schema::offers,
 };
 use crate::rules::{
+    bundle::Bundle,
     ids::{GuildId, OfferId, UserId},
-    offer::{LIFETIME_SECONDS, Offer, OfferKind, Proposal},
+    money::Coppers,
+    offer::{LIFETIME_SECONDS, Offer, Proposal, Trade},
     rulebook::Rules,
     text::{LongText, Name},
     value::Word,
@@ -24,7 +29,7 @@ struct OfferRow {
     id: OfferId,
     from_id: UserId,
     to_id: UserId,
-    kind: OfferKind,
+    terms: Option<String>,
     party_name: Option<Name>,
     memo: Option<LongText>,
     created_at: DateTime<Utc>,
@@ -36,19 +41,37 @@ fn with_hunters(db: &mut Db, guild: GuildId, rules: Rules, rows: Vec<OfferRow>) 
     let hunters =
         hunter::find_all(db, guild, rules, &Vec::from_iter(rows.iter().flat_map(|row| [row.from_id, row.to_id])))?;
     let hunter = |id| hunters.iter().find(|hunter| hunter.id == id).cloned();
-    let offer = |OfferRow { id, from_id, to_id, kind, party_name, memo, created_at, expires_at }| {
-        let proposal = Proposal { kind, party_name, memo };
+    let trades = trades(db, guild, rules, &rows)?;
+    let offer = |(OfferRow { id, from_id, to_id, party_name, memo, created_at, expires_at, .. }, trade)| {
+        let proposal = Proposal { trade, party_name, memo };
         Some(Offer { id, from: hunter(from_id)?, to: hunter(to_id)?, proposal, created_at, expires_at })
     };
-    Ok(rows.into_iter().filter_map(offer).collect())
+    Ok(rows.into_iter().zip(trades).filter_map(offer).collect())
+}
+
+/// With today's names of the items and coins.
+fn trades(db: &mut Db, guild: GuildId, rules: Rules, rows: &[OfferRow]) -> Result<Vec<Option<Trade>>> {
+    let read = |row: &OfferRow| row.terms.as_deref().map(serde_json::from_str::<Trade>).transpose();
+    let trades: serde_json::Result<Vec<_>> = rows.iter().map(read).collect();
+    let mut trades = trades.map_err(|error| DeserializationError(error.into()))?;
+    let sides = Vec::from_iter(trades.iter_mut().flatten().flat_map(|trade| [&mut trade.give, &mut trade.want]));
+    let named = Vec::from_iter(sides.iter().flat_map(|side| &side.loot).map(|lot| lot.item_id));
+    let catalog = item::catalog(db, guild, &named)?;
+    for side in sides {
+        side.amount_text = rules.money(Coppers(side.amount_coppers));
+        side.loot = Bundle::from(&*side).loot.into_iter().map(|stack| catalog.lot(stack)).collect();
+    }
+    Ok(trades)
 }
 
 pub fn insert(db: &mut Db, guild: GuildId, from: UserId, to: UserId, proposal: &Proposal) -> Result<OfferId> {
+    let terms = proposal.trade.as_ref().map(serde_json::to_string).transpose();
     let row = (
         offers::guild_id.eq(guild.0),
+        offers::terms.eq(terms.map_err(|error| SerializationError(error.into()))?),
         offers::from_id.eq(from.0),
         offers::to_id.eq(to.0),
-        offers::kind.eq(proposal.kind.as_str()),
+        offers::kind.eq(proposal.kind().as_str()),
         offers::party_name.eq(proposal.party_name.as_ref().map(Name::as_str)),
         offers::memo.eq(proposal.memo.as_ref().map(LongText::as_str)),
         offers::expires_at.eq(from_now(LIFETIME_SECONDS)),

@@ -2,7 +2,7 @@
 //! are kept, so one made for an empty guild must still suit a large one.
 
 mod cases;
-mod catalog;
+pub mod catalog;
 
 use std::collections::BTreeSet;
 
@@ -14,37 +14,27 @@ use self::cases::CASES;
 use super::{
     Db,
     connection::{self, DatabaseUrl},
-    migration::migrate,
     pool::PLANNER_SETTINGS,
     statement::{one, rows},
 };
-use crate::postgres::Cluster;
 
 /// What the planner may believe. Each stage adds to the one before.
-const STAGES: [(&str, &str); 5] = [
+/// Tables analysed while they are empty are left out: every index then costs the same, until the next analysis.
+const STAGES: [(&str, &str); 4] = [
     ("never analysed", ""),
-    ("analysed while empty", "ANALYZE"),
     ("a tiny guild", "SELECT pg_temp.fill(1, 4, 8); ANALYZE"),
     ("many tiny guilds", "SELECT pg_temp.fill(guild, 2, 2) FROM generate_series(2, 200) guild; ANALYZE"),
     ("a large guild among them", "SELECT pg_temp.fill(201, 3000, 9000); ANALYZE"),
 ];
 
-fn migrated() -> (Db, Cluster, tempfile::TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let cluster = Cluster::start(folder.path()).unwrap();
-    let mut db = connection::open(&DatabaseUrl::new(&cluster.url()).unwrap()).unwrap();
-    migrate(&mut db).unwrap();
-    (db, cluster, folder)
-}
-
 /// A statement that the store prepared, and its parameters' types.
 type Query = (String, Vec<String>);
 
 /// The queries of each case, found by running it.
-fn queries(cluster: &Cluster) -> Vec<Vec<Query>> {
+fn queries(url: &DatabaseUrl) -> Vec<Vec<Query>> {
     let prepared = "SELECT statement, parameter_types::text[] FROM pg_prepared_statements WHERE statement !~ 'pg_'";
     let of = |run: fn(&mut Db)| {
-        let db = &mut connection::open(&DatabaseUrl::new(&cluster.url()).unwrap()).unwrap();
+        let db = &mut connection::open(url).unwrap();
         run(db);
         rows(db, prepared, &[]).unwrap()
     };
@@ -109,10 +99,9 @@ fn without_a_hint(queries: &[Query]) -> Vec<(String, Vec<Query>)> {
     variants
 }
 
-#[test]
-fn each_query_gets_its_index_and_each_hint_is_needed() {
-    let (mut db, cluster, _folder) = migrated();
-    let (db, queries) = (&mut db, queries(&cluster));
+/// On a database that is migrated and empty.
+pub fn check(url: &DatabaseUrl) {
+    let (db, queries) = (&mut connection::open(url).unwrap(), queries(url));
     db.batch_execute(include_str!("plans/fill.sql")).unwrap();
     let settings = PLANNER_SETTINGS.map(|setting| format!("SET {setting} = off")).join(";");
     let (mut wrong, mut hints, mut needed) = (Vec::new(), BTreeSet::new(), BTreeSet::new());

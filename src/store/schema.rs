@@ -123,6 +123,9 @@ diesel::table! {
         hunter_name -> Nullable<Text>,
         memo -> Nullable<Text>,
         actor_name -> Nullable<Text>,
+        payee_id -> Nullable<Int8>,
+        payee_name -> Nullable<Text>,
+        payee_balance -> Nullable<Int8>,
     }
 }
 
@@ -145,6 +148,7 @@ diesel::table! {
         kind -> Text,
         party_name -> Nullable<Text>,
         memo -> Nullable<Text>,
+        terms -> Nullable<Text>,
     }
 }
 
@@ -264,6 +268,7 @@ diesel::table! {
         slot -> Nullable<Text>,
         name -> Nullable<Text>,
         defense -> Nullable<Int8>,
+        item_id -> Nullable<Int8>,
     }
 }
 
@@ -312,6 +317,38 @@ diesel::table! {
         retired -> Bool,
     }
 }
+
+diesel::table! {
+    items (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        tradable -> Bool,
+        name -> Text,
+        name_key -> Text,
+        search_key -> Text,
+        description -> Nullable<Text>,
+        external_id -> Nullable<Text>,
+        metadata -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    item_history (hunter_id, guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        created_at -> Timestamptz,
+        hunter_id -> Int8,
+        item_id -> Int8,
+        quantity -> Int8,
+        quantity_after -> Int8,
+        quest_id -> Nullable<Int8>,
+        kind -> Text,
+        item_name -> Text,
+        memo -> Nullable<Text>,
+    }
+}
+
+diesel::allow_tables_to_appear_in_same_query!(items, shop_items);
 
 diesel::allow_tables_to_appear_in_same_query!(
     api_keys,

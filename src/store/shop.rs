@@ -5,12 +5,12 @@ use diesel::prelude::*;
 use super::{
     Db, Error, Result,
     page::{Key, Page, Window},
-    schema::shop_items,
+    schema::{items, shop_items},
 };
 use crate::rules::{
     gear::{Defense, Pattern, Slot},
     hero::{Count, PotionSize},
-    ids::{GuildId, ItemId},
+    ids::{GuildId, ItemId, ListingId},
     money::Amount,
     shop::{Offer, ShopItem, Ware},
     text::Name,
@@ -20,22 +20,29 @@ use crate::rules::{
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = shop_items)]
 struct ItemRow {
-    id: ItemId,
+    id: ListingId,
     price: Amount,
     stock: Option<Count>,
     potion_size: Option<PotionSize>,
     slot: Option<Slot>,
     name: Option<Name>,
     defense: Option<Defense>,
+    item_id: Option<ItemId>,
+    #[diesel(select_expression = items::table
+        .filter(items::guild_id.eq(shop_items::guild_id).and(items::id.nullable().eq(shop_items::item_id)))
+        .select(items::name)
+        .single_value())]
+    item_name: Option<Name>,
 }
 
 impl TryFrom<ItemRow> for ShopItem {
     type Error = Error;
 
     fn try_from(row: ItemRow) -> Result<Self> {
-        let ware = match (row.potion_size, row.slot, row.name, row.defense) {
+        let ware = match (row.potion_size, row.item_id, row.slot, row.name, row.defense) {
             (Some(size), ..) => Ware::Potion(size),
-            (None, Some(slot), Some(name), Some(defense)) => Ware::Gear(Pattern { slot, name, defense }),
+            (_, Some(id), ..) => Ware::Item { id, name: row.item_name },
+            (.., Some(slot), Some(name), Some(defense)) => Ware::Gear(Pattern { slot, name, defense }),
             _ => return Err(diesel::result::Error::DeserializationError("a shop item has no ware".into()).into()),
         };
         Ok(Self { id: row.id, offer: Offer { ware, price_coppers: row.price, stock: row.stock } })
@@ -51,18 +58,21 @@ struct OfferRow<'a> {
     slot: Option<&'a str>,
     name: Option<&'a str>,
     defense: Option<i64>,
+    item_id: Option<i64>,
 }
 
 impl<'a> From<&'a Offer> for OfferRow<'a> {
     fn from(offer: &'a Offer) -> Self {
-        let (potion_size, pattern) = match &offer.ware {
-            Ware::Potion(size) => (Some(size.as_str()), None),
-            Ware::Gear(pattern) => (None, Some(pattern)),
+        let (potion_size, pattern, item_id) = match &offer.ware {
+            Ware::Potion(size) => (Some(size.as_str()), None, None),
+            Ware::Gear(pattern) => (None, Some(pattern), None),
+            Ware::Item { id, .. } => (None, None, Some(id.0)),
         };
         Self {
             price: offer.price_coppers.get(),
             stock: offer.stock.map(Count::get),
             potion_size,
+            item_id,
             slot: pattern.map(|pattern| pattern.slot.as_str()),
             name: pattern.map(|pattern| pattern.name.as_str()),
             defense: pattern.map(|pattern| pattern.defense.get()),
@@ -70,7 +80,7 @@ impl<'a> From<&'a Offer> for OfferRow<'a> {
     }
 }
 
-pub fn insert(db: &mut Db, guild: GuildId, offer: &Offer) -> Result<ItemId> {
+pub fn insert(db: &mut Db, guild: GuildId, offer: &Offer) -> Result<ListingId> {
     let row = (shop_items::guild_id.eq(guild.0), OfferRow::from(offer));
     Ok(diesel::insert_into(shop_items::table).values(row).returning(shop_items::id).get_result(db)?)
 }
@@ -80,17 +90,17 @@ pub fn update(db: &mut Db, guild: GuildId, item: &ShopItem) -> Result<()> {
     Ok(())
 }
 
-pub fn delete(db: &mut Db, guild: GuildId, id: ItemId) -> Result<()> {
+pub fn delete(db: &mut Db, guild: GuildId, id: ListingId) -> Result<()> {
     diesel::delete(shop_items::table.find((guild.0, id.0))).execute(db)?;
     Ok(())
 }
 
-pub fn find(db: &mut Db, guild: GuildId, id: ItemId) -> Result<Option<ShopItem>> {
+pub fn find(db: &mut Db, guild: GuildId, id: ListingId) -> Result<Option<ShopItem>> {
     let item = shop_items::table.find((guild.0, id.0)).select(ItemRow::as_select());
     item.get_result(db).optional()?.map(ShopItem::try_from).transpose()
 }
 
-pub fn lock(db: &mut Db, guild: GuildId, id: ItemId) -> Result<Option<ShopItem>> {
+pub fn lock(db: &mut Db, guild: GuildId, id: ListingId) -> Result<Option<ShopItem>> {
     let item = shop_items::table.find((guild.0, id.0)).select(ItemRow::as_select());
     item.for_update().get_result(db).optional()?.map(ShopItem::try_from).transpose()
 }

@@ -136,7 +136,7 @@ pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Resu
     Ok(used_at.map(|used_at| Use { milliseconds_ago: (now - used_at).num_milliseconds(), was_under_this_key }))
 }
 
-pub fn end(db: &mut Db, guild: GuildId, sign_in: CredentialId) -> Result<()> {
-    diesel::delete(sign_ins::table.find((sign_in.0, guild.0))).execute(db)?;
-    Ok(())
+/// False if there was none to end.
+pub fn end(db: &mut Db, guild: GuildId, sign_in: CredentialId) -> Result<bool> {
+    Ok(diesel::delete(sign_ins::table.find((sign_in.0, guild.0))).execute(db)? == 1)
 }

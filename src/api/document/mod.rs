@@ -12,15 +12,15 @@ use utoipa_actix_web::AppExt;
 
 use super::{http::problem::ProblemBody, routes};
 use crate::{
-    rules::{event::EventSchemas, hunter::LeaderboardOrder, objective::QuestType},
+    rules::{calendar::Period, event::EventSchemas, objective::QuestType, standing::LeaderboardOrder},
     service::{Order, quest::Holding},
 };
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(ProblemBody, LeaderboardOrder, Holding, Order, QuestType)))]
+#[openapi(components(schemas(ProblemBody, LeaderboardOrder, Period, Holding, Order, QuestType)))]
 struct Shared;
 
-const TAGS: [(&str, &str); 15] = [
+const TAGS: [(&str, &str); 16] = [
     ("auth", "Signing in and out."),
     ("quests", "The board, and each step from taking a quest to its reward."),
     ("advice", "What a hunter can take, why not, and who could."),
@@ -32,7 +32,8 @@ const TAGS: [(&str, &str); 15] = [
     ("money", "Purses, the treasury and the ledger."),
     ("heroes", "Each hunter's hero."),
     ("gear", "What hunters own and wear."),
-    ("shop", "Potions and gear for coppers."),
+    ("items", "Items, bags, awards, gifts and spendings."),
+    ("shop", "Potions, gear and items for coppers."),
     ("events", "Everything that happens, as a list or a stream."),
     ("spreadsheets", "Import and export as CSV."),
     ("keys", "API keys for bots and game servers."),

@@ -1,6 +1,9 @@
 //! The one extractor of every API handler: who calls, with what input. It checks them in that order.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use actix_web::{
     FromRequest, HttpRequest,
@@ -38,6 +41,9 @@ use crate::{
 /// How often a request is judged, if the rulebook keeps changing under it.
 const JUDGEMENTS: usize = 3;
 
+/// A slow body or a queue must not carry a request past the loss of its rights, so after this it is admitted again.
+const ADMISSION_LASTS: Duration = Duration::from_millis(250);
+
 pub struct Call<W, I: Receive = NoInput> {
     pub who: W,
     pub input: I,
@@ -46,6 +52,7 @@ pub struct Call<W, I: Receive = NoInput> {
     raw: I::Raw,
     body: Bytes,
     manner: Manner,
+    admitted: Instant,
 }
 
 #[derive(Default, Clone, Copy)]
@@ -67,14 +74,17 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
         Box::pin(async move {
             let state =
                 request.app_data::<Data<State>>().cloned().ok_or_else(|| Problem::from(Error::internal("no state")))?;
-            let who = W::admit(&request, &state).await.map_err(Problem::from)?;
+            let (mut admitted, mut who) = (Instant::now(), W::admit(&request, &state).await.map_err(Problem::from)?);
             // A path that names nothing is 404, whatever is sent to it.
             if let Some(id) = request.match_info().get("id").filter(|id| *id != "me" && !who::is_external(id)) {
                 parse_id::<i64>("thing", id).map_err(Problem::from)?;
             }
             let (raw, body) = I::receive(&request, payload).await?;
+            if admitted.elapsed() > ADMISSION_LASTS {
+                (admitted, who) = (Instant::now(), W::admit(&request, &state).await.map_err(Problem::from)?);
+            }
             match I::judge(&raw, &request, rules_of(&who)) {
-                Ok(input) => Ok(Self { who, input, request, state, raw, body, manner: Manner::default() }),
+                Ok(input) => Ok(Self { who, input, request, state, raw, body, manner: Manner::default(), admitted }),
                 Err(problem) => {
                     who.confirm(&state).await.map_err(Problem::from)?;
                     let kept = kept_answer(&state, &request, &body, &who).await.ok_or(problem)?;
@@ -193,15 +203,22 @@ impl<W: Who, I: Receive> Call<W, I> {
     }
 
     async fn hand_in(self, work: &dyn Fn(W, I) -> Work) -> Outcome {
-        let Self { mut who, mut input, request, state, raw, body, manner } = self;
+        let Self { who, input, request, state, raw, body, manner, admitted } = self;
+        let mut judged = Some((who, input)).filter(|_| admitted.elapsed() <= ADMISSION_LASTS);
         for _ in 0..JUDGEMENTS {
+            let (who, input) = match judged.take() {
+                Some(judged) => judged,
+                None => {
+                    let who = W::admit(&request, &state).await?;
+                    let input = I::judge(&raw, &request, rules_of(&who))?;
+                    (who, input)
+                }
+            };
             let once = if manner.unrecorded { None } else { repeatable(&state, &request, &body, &who).await? };
             match work(who, input).dispatch(&state, once, manner).await {
                 Err(Error::RulesChanged) => {}
                 reply => return Ok(reply?.unless_known(&request).into()),
             }
-            who = W::admit(&request, &state).await?;
-            input = I::judge(&raw, &request, rules_of(&who))?;
         }
         Err(Error::RulesChanged.into())
     }

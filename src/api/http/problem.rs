@@ -32,7 +32,8 @@ pub fn status_of(code: Code) -> StatusCode {
         | PartyOnQuest | QuestNotAvailable | QuestNotTaken | QuestNotSubmitted | NotInParty | SoloQuestActive
         | TooManyHunters | PowerTooLow | NoEligibleRank | InsufficientFunds | BalanceLimit | HeroExists
         | PotionUnavailable | NotAMage | InventoryFull | OutOfStock | PriceChanged | NotInRulebook
-        | RulebookConflict | Retired | PartyFull | TooManyOffers | IdempotencyKeyInUse => StatusCode::CONFLICT,
+        | RulebookConflict | Retired | PartyFull | TooManyOffers | ItemInUse | NotEnoughItems | NotEnoughRenown
+        | NotTradable | GearNotOwned | OfferNotCovered | IdempotencyKeyInUse => StatusCode::CONFLICT,
         PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,

@@ -1,19 +1,21 @@
 //! How each plain value is read, and its schema.
 
+use chrono::{DateTime, Utc};
 use serde_json::Value;
 use utoipa::{
     PartialSchema, ToSchema,
-    openapi::{ArrayBuilder, ObjectBuilder, Type, schema::AdditionalProperties},
+    openapi::{ArrayBuilder, KnownFormat, ObjectBuilder, SchemaFormat, Type, schema::AdditionalProperties},
 };
 
 use super::{Components, Input, Reader, SchemaRef, schema};
 use crate::{
     rules::{
+        calendar::Period,
         gear::Slot,
         hero::{Class, Experience, Level, MAX_NUMBER, PotionSize},
-        hunter::{HunterPower, LeaderboardOrder, Named},
-        ids::UserId,
-        ledger::Adjustment,
+        hunter::{HunterPower, Named},
+        ids::{GearId, ItemId, UserId},
+        ledger::{Adjustment, TransferKind},
         money::MAX_AMOUNT,
         objective::{QuestType, Rarity},
         offer::OfferKind,
@@ -21,6 +23,7 @@ use crate::{
         permission::{Permission, Permissions},
         rulebook::{Preset, Rank, fixed::HEROES},
         shop::WareKind,
+        standing::LeaderboardOrder,
         taking::Mode,
         text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, Text, Username, one_line},
         value::{Bounded, Change, MAX_SAFE_INTEGER, Tenths, Word},
@@ -134,6 +137,8 @@ words!(
     WareKind,
     LeaderboardOrder,
     Holding,
+    Period,
+    TransferKind,
     Order
 );
 
@@ -214,6 +219,16 @@ value!(Experience, schema::integer(0, HEROES.level_up_over), |value, reader| {
 });
 
 value!(UserId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| Id::read(value, reader).map(|id| Self(id.get())));
+value!(ItemId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| Id::read(value, reader).map(|id| Self(id.get())));
+value!(GearId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| Id::read(value, reader).map(|id| Self(id.get())));
+value!(
+    DateTime<Utc>,
+    schema::string().format(Some(SchemaFormat::KnownFormat(KnownFormat::DateTime))),
+    |value, reader| {
+        let fault = |_| "must be a time like 2026-03-01T18:00:00Z (in a URL, write + as %2B)".to_owned();
+        reader.text(value, |text| DateTime::parse_from_rfc3339(text).map(|time| time.to_utc()).map_err(fault))
+    }
+);
 value!(Adjustment, schema::integer(-MAX_AMOUNT, MAX_AMOUNT), |value, reader| reader.integer(value, Self::new));
 
 value!(bool, ObjectBuilder::new().schema_type(Type::Boolean), |value, reader| match value {

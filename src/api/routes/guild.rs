@@ -1,4 +1,4 @@
-//! The guild and its leaderboard.
+//! The guild itself.
 
 use actix_web::{get, patch, post};
 use serde::Serialize;
@@ -7,17 +7,13 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::{
-        http::{
-            Call, Outcome, Reply,
-            paging::{BY_SCORE, Cursor, Limit, page, window},
-            who::Operator,
-        },
+        http::{Call, Outcome, Reply, who::Operator},
         input::input,
     },
     rules::{
         guild::{Charter, Guild, GuildChanges, MasterChanges},
-        hunter::{Age, LeaderboardOrder, Standing},
-        rulebook::{Preset, Rank},
+        hunter::Age,
+        rulebook::Preset,
         text::{Gender, Name, Password, Slug, Username},
         value::Change,
     },
@@ -29,7 +25,7 @@ use crate::{
 };
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(get_guild).service(update_guild).service(create_guild).service(get_leaderboard);
+    config.service(get_guild).service(update_guild).service(create_guild);
 }
 
 /// A guild.
@@ -158,58 +154,4 @@ async fn create_guild(call: Call<Operator, NewGuild>) -> Outcome {
     };
     let found = move |db: &mut _| Reply::created("/guild", GuildBody::from(guild::found(db, &charter, &password)?));
     Ok(call.state.with_db(found).await?.into())
-}
-
-/// A line of the leaderboard.
-#[derive(Serialize, ToSchema)]
-#[schema(as = Standing)]
-pub struct StandingBody {
-    hunter: RankedHunter,
-    /// From quests alone; spending does not lower it.
-    earned_coppers: i64,
-    quests_completed: i64,
-}
-
-/// A hunter on the leaderboard.
-#[derive(Serialize, ToSchema)]
-struct RankedHunter {
-    id: i64,
-    name: String,
-    rank: Rank,
-    rank_name: &'static str,
-}
-
-impl From<Standing> for StandingBody {
-    fn from(Standing { id, name, power, earned, quests_completed }: Standing) -> Self {
-        let (rank, rank_name) = (power.rank(), power.rank().name());
-        Self {
-            hunter: RankedHunter { id: id.0, name: name.into(), rank, rank_name },
-            earned_coppers: earned.0,
-            quests_completed,
-        }
-    }
-}
-
-page!(StandingPage, StandingBody, BY_SCORE);
-
-input! {
-    struct LeaderboardQuery {
-        /// Left out, `earnings`.
-        by: Option<LeaderboardOrder>,
-        limit: Option<Limit>,
-        cursor: Option<Cursor<BY_SCORE>>,
-    }
-}
-
-/// Read the leaderboard
-///
-/// Best first; ties by id.
-#[utoipa::path(tag = "guild", security(("caller" = [])), params(LeaderboardQuery), responses((status = 200, body = StandingPage)))]
-#[get("/leaderboard")]
-async fn get_leaderboard(call: Call<Caller, LeaderboardQuery>) -> Outcome {
-    call.run(|db, caller, query| {
-        let order = query.by.unwrap_or(LeaderboardOrder::Earnings);
-        Reply::ok(StandingPage::from(guild::leaderboard(db, caller, order, window(query.limit, query.cursor))?))
-    })
-    .await
 }

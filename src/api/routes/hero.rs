@@ -158,7 +158,7 @@ async fn update_hero(call: Call<May<Rewards>, HeroChanges>) -> Outcome {
 }
 
 /// Delete a hero
-#[utoipa::path(tag = "heroes", security(("rewards" = [])), responses((status = 204), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")))]
+#[utoipa::path(tag = "heroes", security(("rewards" = [])), responses((status = 204), (status = 403, description = "own_affair"), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")))]
 #[delete("/hunters/{id}/hero")]
 async fn delete_hero(call: Call<May<Rewards>>) -> Outcome {
     let id = call.hunter().await?;

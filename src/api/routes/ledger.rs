@@ -11,23 +11,24 @@ use crate::{
     api::{
         http::{
             Call, Outcome, Reply,
-            paging::{Paging, page},
+            paging::{BY_ID, Cursor, Limit, Paging, page, window},
         },
         input::input,
     },
     rules::{
+        hunter::Named,
         ids::UserId,
-        ledger::{AccountKind, Adjustment, DayOfActivity, Discrepancy, Transfer, TransferKind},
-        money::Coppers,
+        ledger::{AccountKind, Adjustment, DayOfActivity, Discrepancy, Movement, Transfer, TransferKind},
         text::LongText,
         value::Bounded,
     },
     service::{
+        Order,
         access::{
             Confidant, May,
             need::{Read, Rewards},
         },
-        ledger::{self, Adjusted},
+        ledger::{self, Adjusted, Wanted},
     },
 };
 
@@ -50,31 +51,36 @@ pub struct LedgerEntry {
     amount_coppers: i64,
     /// After this entry.
     balance_coppers: i64,
+    /// The other hunter, in a gift or a trade.
+    other: Option<Account>,
+    /// The name of whoever made it. Null for an entry from before this was kept.
+    by: Option<String>,
     memo: Option<String>,
     quest_id: Option<i64>,
     created_at: DateTime<Utc>,
 }
 
 impl LedgerEntry {
-    fn new(Transfer { id, movement, created_at, .. }: Transfer, account: AccountKind, balance: Coppers) -> Self {
-        let (amount_coppers, quest_id) = (movement.signed_for(account).0, movement.quest.map(|id| id.0));
+    /// As this hunter sees it, or else the treasury.
+    fn new(
+        Transfer { id, movement, balances: [payers, payees], by, created_at }: Transfer,
+        owner: Option<UserId>,
+    ) -> Self {
+        let Movement { kind, from, to, amount, memo, quest } = movement;
+        let pays = owner
+            .map_or(from.kind() == AccountKind::Treasury, |owner| from.hunter().is_some_and(|(id, _)| id == owner));
+        let (amount_coppers, balance, other) = if pays { (-amount.0, payers, to) } else { (amount.0, payees, from) };
         Self {
             id,
-            kind: movement.kind,
+            kind,
             amount_coppers,
-            balance_coppers: balance.0,
-            memo: movement.memo,
-            quest_id,
+            balance_coppers: balance.unwrap_or_default().0,
+            other: other.hunter().map(|_| Account::from(&other)),
+            by: by.map(Into::into),
+            memo,
+            quest_id: quest.map(|id| id.0),
             created_at,
         }
-    }
-}
-
-/// As its hunter sees it.
-impl From<Transfer> for LedgerEntry {
-    fn from(transfer: Transfer) -> Self {
-        let balance = transfer.hunter_balance.unwrap_or_default();
-        Self::new(transfer, AccountKind::Hunter, balance)
     }
 }
 
@@ -106,12 +112,18 @@ struct Account {
     name: String,
 }
 
+impl From<&crate::rules::ledger::Account> for Account {
+    fn from(side: &crate::rules::ledger::Account) -> Self {
+        match side.hunter() {
+            Some((id, name)) => Self { kind: side.kind(), id: Some(id.0), name: name.to_string() },
+            None => Self { kind: side.kind(), id: None, name: side.kind().to_string() },
+        }
+    }
+}
+
 impl From<Transfer> for TransferBody {
     fn from(Transfer { id, movement, by, created_at, .. }: Transfer) -> Self {
-        let [from, to] = [&movement.from, &movement.to].map(|side| match side.hunter() {
-            Some((id, name)) => Account { kind: side.kind(), id: Some(id.0), name: name.to_string() },
-            None => Account { kind: side.kind(), id: None, name: side.kind().to_string() },
-        });
+        let [from, to] = [&movement.from, &movement.to].map(Account::from);
         let quest_id = movement.quest.map(|id| id.0);
         Self {
             id,
@@ -135,7 +147,11 @@ page!(TransferPage, TransferBody, BY_ID);
 #[utoipa::path(tag = "money", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = LedgerEntryPage)))]
 #[get("/hunters/{id}/ledger")]
 async fn list_hunter_entries(call: Call<Confidant<Read>, Paging>) -> Outcome {
-    call.run(|db, who, paging| Reply::ok(LedgerEntryPage::from(ledger::of_hunter(db, who, paging.window())?))).await
+    call.run(|db, who, paging| {
+        let page = ledger::of_hunter(db, who, paging.window())?;
+        Reply::ok(LedgerEntryPage::from(page.map(|transfer| LedgerEntry::new(transfer, Some(who.hunter())))))
+    })
+    .await
 }
 
 input! {
@@ -147,13 +163,11 @@ input! {
 }
 
 async fn adjust(call: Call<May<Rewards>, NewAdjustment>, hunter: Option<UserId>) -> Outcome {
-    let account = if hunter.is_some() { AccountKind::Hunter } else { AccountKind::Treasury };
     let seen = call.if_match();
     call.run(move |db, officer, new| {
         let (purse, treasury) = (seen.on::<HunterBody, _>(), seen.on::<GuildBody, _>());
         let adjusted = hunter.map_or(Adjusted::Treasury(&treasury), |id| Adjusted::Purse(id, &purse));
-        let (transfer, balance) = ledger::adjust(db, officer, adjusted, new.amount_coppers, &new.reason)?;
-        Reply::ok(LedgerEntry::new(transfer, account, balance))
+        Reply::ok(LedgerEntry::new(ledger::adjust(db, officer, adjusted, new.amount_coppers, &new.reason)?, hunter))
     })
     .await
 }
@@ -181,13 +195,35 @@ async fn adjust_treasury(call: Call<May<Rewards>, NewAdjustment>) -> Outcome {
     adjust(call, None).await
 }
 
+input! {
+    struct LedgerQuery {
+        /// Only what this hunter paid or got.
+        hunter_id: Option<Named>,
+        kind: Option<TransferKind>,
+        /// From this moment on.
+        from: Option<DateTime<Utc>>,
+        /// Before this moment.
+        until: Option<DateTime<Utc>>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_ID>>,
+    }
+}
+
 /// Read the guild's ledger
 ///
 /// Newest first.
-#[utoipa::path(tag = "money", security(("read" = [])), params(Paging), responses((status = 200, body = TransferPage)))]
+#[utoipa::path(
+    tag = "money", security(("read" = [])), params(LedgerQuery),
+    responses((status = 200, body = TransferPage), (status = 404, description = "hunter_not_found")),
+)]
 #[get("/ledger")]
-async fn list_transfers(call: Call<May<Read>, Paging>) -> Outcome {
-    call.run(|db, officer, paging| Reply::ok(TransferPage::from(ledger::of_guild(db, officer, paging.window())?))).await
+async fn list_transfers(call: Call<May<Read>, LedgerQuery>) -> Outcome {
+    call.run(|db, officer, query| {
+        let LedgerQuery { hunter_id, kind, from, until, limit, cursor } = query.clone();
+        let wanted = Wanted { hunter_id, kind, from, until };
+        Reply::ok(TransferPage::from(ledger::of_guild(db, officer, &wanted, Order::Desc, window(limit, cursor))?))
+    })
+    .await
 }
 
 /// Whether the books agree with the ledger.
@@ -208,7 +244,7 @@ struct AuditProblem {
 
 /// Audit the books
 ///
-/// Checks, in one snapshot, that each balance equals its entries and that each completed quest paid its reward once.
+/// Checks, in one snapshot, that each balance and each count of an item equals its entries, and that each completed quest paid its reward once.
 #[utoipa::path(tag = "money", security(("read" = [])), responses((status = 200, body = Audit)))]
 #[get("/ledger/audit")]
 async fn audit_ledger(call: Call<May<Read>>) -> Outcome {

@@ -2,12 +2,15 @@
 
 mod advice;
 mod api_key;
+mod bundle;
+mod dealing;
 pub mod event;
 mod gear;
 mod guild;
 mod hero;
 mod hunter;
 mod invitation;
+mod item;
 mod ledger;
 mod member;
 mod objective;
@@ -20,6 +23,7 @@ mod rulebook;
 mod rules;
 mod shop;
 mod sign_in;
+mod standing;
 
 use utoipa_actix_web::{scope, service_config::ServiceConfig};
 
@@ -32,6 +36,8 @@ pub fn all(config: &mut ServiceConfig) {
         .configure(hunter::routes)
         .configure(quest::routes)
         .configure(advice::routes)
+        .configure(dealing::routes)
+        .configure(standing::routes)
         .configure(sign_in::routes)
         .configure(party::routes)
         .configure(event::routes)
@@ -42,6 +48,7 @@ pub fn all(config: &mut ServiceConfig) {
         .configure(hero::routes)
         .configure(gear::routes)
         .configure(shop::routes)
+        .configure(item::routes)
         .configure(member::routes)
         .configure(offer::routes)
         .configure(invitation::routes)

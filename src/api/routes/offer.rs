@@ -3,11 +3,15 @@
 use actix_web::{delete, get, post};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
-use serde_json::{Map, Value};
+
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::party::PartyBody;
+use super::{
+    bundle::{NewBundle, bundle, receiver},
+    hunter::HunterBody,
+    party::PartyBody,
+};
 use crate::{
     api::{
         http::{
@@ -17,7 +21,8 @@ use crate::{
         input::input,
     },
     rules::{
-        hunter::{Hunter, Named},
+        bundle::Parcel,
+        hunter::Hunter,
         ids::UserId,
         offer::{Offer, OfferKind, Proposal},
         refusal::FieldError,
@@ -25,7 +30,7 @@ use crate::{
     },
     service::{
         access::{Caller, Player},
-        offer,
+        offer::{self, Accepted, Asking},
     },
 };
 
@@ -43,12 +48,10 @@ pub struct OfferBody {
     to: Correspondent,
     /// The party that accepting would join or form.
     party_name: Option<String>,
-    /// Null for a party offer.
-    #[schema(value_type = Option<Object>)]
-    give: Option<Map<String, Value>>,
-    /// Null for a party offer.
-    #[schema(value_type = Option<Object>)]
-    want: Option<Map<String, Value>>,
+    /// What the sender would hand over. Null for a party offer.
+    give: Option<Parcel>,
+    /// What the receiver would hand over. Null for a party offer.
+    want: Option<Parcel>,
     memo: Option<String>,
     created_at: DateTime<Utc>,
     expires_at: DateTime<Utc>,
@@ -63,22 +66,12 @@ struct Correspondent {
 
 impl From<Offer> for OfferBody {
     fn from(offer: Offer) -> Self {
-        let party_name = offer.party_name().map(Name::to_string);
-        let Offer { id, from, to, proposal: Proposal { kind, memo, .. }, created_at, expires_at } = offer;
+        let (kind, party_name) = (offer.proposal.kind(), offer.party_name().map(Name::to_string));
+        let Offer { id, from, to, proposal: Proposal { trade, memo, .. }, created_at, expires_at } = offer;
+        let (give, want) = trade.map(|trade| (trade.give, trade.want)).unzip();
         let [from, to] =
             [from, to].map(|Hunter { id, profile, .. }| Correspondent { id: id.0, name: profile.name.into() });
-        Self {
-            id: id.0,
-            kind,
-            from,
-            to,
-            party_name,
-            give: None,
-            want: None,
-            memo: memo.map(Into::into),
-            created_at,
-            expires_at,
-        }
+        Self { id: id.0, kind, from, to, party_name, give, want, memo: memo.map(Into::into), created_at, expires_at }
     }
 }
 
@@ -91,35 +84,48 @@ input! {
         to_hunter_id: Option<UserId>,
         to_external_id: Option<ExternalId>,
         /// For a sender in no party: the name of the one that is formed when the first such offer is accepted.
-        party_name: Option<Name>,
+                party_name: Option<Name>,
+        /// For a trade: what you hand over.
+        give: Option<NewBundle>,
+        /// For a trade: what you get for it.
+        want: Option<NewBundle>,
         memo: Option<LongText>,
     }
 }
 
 impl NewOffer {
-    fn receiver(&self) -> Result<Named, FieldError> {
-        match (self.to_hunter_id, self.to_external_id.clone()) {
-            (Some(id), None) => Ok(Named::Id(id)),
-            (None, Some(id)) => Ok(Named::External(id)),
-            (None, None) => Err(FieldError::new("to_hunter_id", "is required, unless to_external_id is given")),
-            (Some(_), Some(_)) => Err(FieldError::new("to_external_id", "must be left out when to_hunter_id is given")),
+    fn asking(&self) -> Result<Asking, FieldError> {
+        let side = |field: &str, side: Option<&NewBundle>| {
+            let side = side.ok_or_else(|| FieldError::new(field, "is required in a trade"))?;
+            bundle(&format!("{field}.amount_coppers"), side.amount_coppers, &side.loot, side.gear_ids.as_ref())
+        };
+        match (self.kind, &self.party_name, self.give.as_ref(), self.want.as_ref()) {
+            (OfferKind::Party, party_name, None, None) => Ok(Asking::IntoParty { party_name: party_name.clone() }),
+            (OfferKind::Party, _, give, _) => {
+                Err(FieldError::new(if give.is_some() { "give" } else { "want" }, "is only for a trade"))
+            }
+            (OfferKind::Trade, None, give, want) => {
+                Ok(Asking::ToTrade { give: side("give", give)?, want: side("want", want)? })
+            }
+            (OfferKind::Trade, ..) => Err(FieldError::new("party_name", "is only for a party offer")),
         }
     }
 }
 
 /// Make an offer
 ///
-/// A `party` offer asks the receiver into your party. It lasts 7 days, and closes if you leave the party.
+/// A `party` offer asks the receiver into your party. It closes if you leave the party. A `trade` swaps `give` for `want`;
+/// you must own `give` now, and nothing of the receiver's is looked at. Either lasts 7 days.
 #[utoipa::path(
     tag = "offers", security(("player" = [])),
     request_body(content = NewOffer, example = json!({"kind": "party", "to_hunter_id": 12, "party_name": "Night Owls"})),
-    responses((status = 201, body = OfferBody), (status = 409, description = "not_in_rulebook retired too_many_offers")),
+    responses((status = 201, body = OfferBody), (status = 409, description = "not_in_rulebook retired too_many_offers insufficient_funds not_enough_items not_tradable gear_not_owned")),
 )]
 #[post("/offers")]
 async fn create_offer(call: Call<Player, NewOffer>) -> Outcome {
     call.run(|db, sender, new| {
-        let proposal = Proposal { kind: new.kind, party_name: new.party_name.clone(), memo: new.memo.clone() };
-        let offer = offer::create(db, sender, &new.receiver()?, &proposal)?;
+        let to = receiver(new.to_hunter_id, new.to_external_id.as_ref())?;
+        let offer = offer::create(db, sender, &to, &new.asking()?, new.memo.as_ref())?;
         Reply::created(&format!("/offers/{}", offer.id), OfferBody::from(offer))
     })
     .await
@@ -142,14 +148,22 @@ async fn get_offer(call: Call<Caller>) -> Outcome {
     call.run(move |db, caller, _| Reply::tagged(OfferBody::from(offer::get(db, caller, id)?))).await
 }
 
+/// The party after a party offer, and the receiver after a trade.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum Acceptance {
+    Party(PartyBody),
+    Hunter(HunterBody),
+}
+
 /// Accept an offer
 ///
 /// For its receiver. It acts once and closes the offer; a refusal leaves it open.
 #[utoipa::path(
     tag = "offers", security(("caller" = [])),
     responses(
-        (status = 200, body = PartyBody),
-        (status = 409, description = "not_in_rulebook retired hunter_rank_too_low hunter_in_party name_taken party_full party_on_quest"),
+                (status = 200, body = Acceptance),
+        (status = 409, description = "not_in_rulebook retired hunter_rank_too_low hunter_in_party name_taken party_full party_on_quest offer_not_covered insufficient_funds not_enough_items not_tradable gear_not_owned balance_limit"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
@@ -157,7 +171,10 @@ async fn get_offer(call: Call<Caller>) -> Outcome {
 async fn accept_offer(call: Call<Caller>) -> Outcome {
     let (id, seen) = (call.id("offer")?, call.if_match());
     call.run(move |db, caller, _| {
-        Reply::ok(PartyBody::from(offer::accept(db, caller, id, &seen.on::<OfferBody, _>())?))
+        Reply::ok(match offer::accept(db, caller, id, &seen.on::<OfferBody, _>())? {
+            Accepted::Joined(party) => Acceptance::Party(party.into()),
+            Accepted::Traded(hunter) => Acceptance::Hunter(hunter.into()),
+        })
     })
     .await
 }

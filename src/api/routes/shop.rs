@@ -18,6 +18,8 @@ use crate::{
     rules::{
         gear::{Defense, Pattern, Slot},
         hero::{Count, PotionSize},
+        ids::ItemId,
+        item::Lot,
         money::Amount,
         shop::{Offer, OfferChanges, ShopItem, Ware, WareKind},
         text::Name,
@@ -59,12 +61,15 @@ enum WareBody {
     Potion { size: PotionSize },
     #[schema(title = "GearWare")]
     Gear { slot: Slot, name: String, defense: i64 },
+    #[schema(title = "ItemWare")]
+    Item { item_id: i64, name: String },
 }
 
 impl From<ShopItem> for ShopItemBody {
     fn from(ShopItem { id, offer }: ShopItem) -> Self {
         let ware = match offer.ware {
             Ware::Potion(size) => WareBody::Potion { size },
+            Ware::Item { id, .. } => WareBody::Item { item_id: id.0, name: offer.ware.name() },
             Ware::Gear(Pattern { slot, name, defense }) => {
                 WareBody::Gear { slot, name: name.into(), defense: defense.get() }
             }
@@ -91,11 +96,21 @@ input! {
     }
 }
 
+input! {
+    /// One of the guild's items.
+    struct NewItemWare {
+        item_id: ItemId,
+    }
+}
+
 impl Input for Ware {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
         let mut object = reader.object(value)?;
         match reader.field(&mut object, "kind")? {
             WareKind::Potion => NewPotionWare::read(object.into(), reader).map(|potion| Self::Potion(potion.size)),
+            WareKind::Item => {
+                NewItemWare::read(object.into(), reader).map(|new| Self::Item { id: new.item_id, name: None })
+            }
             WareKind::Gear => NewGearWare::read(object.into(), reader)
                 .map(|NewGearWare { slot, name, defense }| Self::Gear(Pattern { slot, name, defense })),
         }
@@ -105,6 +120,7 @@ impl Input for Ware {
         let variants = vec![
             (WareKind::Potion.as_str(), NewPotionWare::schema(components)),
             (WareKind::Gear.as_str(), NewGearWare::schema(components)),
+            (WareKind::Item.as_str(), NewItemWare::schema(components)),
         ];
         let choice = schema::tagged("kind", variants, components);
         schema::named("NewWare", choice, components)
@@ -192,10 +208,12 @@ async fn delete_shop_item(call: Call<May<Rewards>>) -> Outcome {
 struct PurchaseBody {
     money_coppers: i64,
     money_text: String,
-    /// The hero who now has the potion; null when gear was bought.
+    /// The hero who now has the potion; null for any other ware.
     hero: Option<HeroBody>,
-    /// The new piece; null when a potion was bought.
+    /// The new piece; null for any other ware.
     gear: Option<PieceBody>,
+    /// The item, with how many the buyer has now; null for any other ware.
+    item: Option<Lot>,
 }
 
 input! {
@@ -221,10 +239,10 @@ async fn buy_shop_item(call: Call<Player, BuyRequest>) -> Outcome {
     let id = call.id("shop item")?;
     let seen = call.if_match();
     call.run(move |db, player, body| {
-        let Purchase { money, hero, gear } =
+        let Purchase { money, hero, gear, item } =
             shop::buy(db, player, id, body.price_coppers, &seen.on::<ShopItemBody, _>())?;
         let (hero, gear) = (hero.map(Into::into), gear.map(Into::into));
-        Reply::ok(PurchaseBody { money_coppers: money.0, money_text: player.rules().money(money), hero, gear })
+        Reply::ok(PurchaseBody { money_coppers: money.0, money_text: player.rules().money(money), hero, gear, item })
     })
     .await
 }

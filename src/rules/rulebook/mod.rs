@@ -122,6 +122,24 @@ impl Rulebook {
     }
 }
 
+impl RankRules {
+    /// For a sentence: "rank C" for a mere mark, but "Tier 2".
+    pub fn title(&self) -> String {
+        let is_mark = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || "+-".contains(c);
+        match self.name.chars().count() {
+            1 => format!("rank {}", self.name),
+            2 | 3 if self.name.chars().all(is_mark) => format!("rank {}", self.name),
+            _ => self.name.clone(),
+        }
+    }
+
+    /// "A rank C quest", "An Elite quest".
+    pub fn a_quest(&self) -> String {
+        let title = self.title();
+        format!("{} {title} quest", if title.starts_with(|c| "AEIOUaeiou".contains(c)) { "An" } else { "A" })
+    }
+}
+
 /// `feature` is what the rulebook may have turned off, such as "heroes".
 pub fn require(is_on: bool, feature: &str) -> Result<(), Refusal> {
     is_on.then_some(()).ok_or_else(|| Code::NotInRulebook.because(format!("This guild's rulebook has no {feature}.")))

@@ -66,8 +66,8 @@ fn a_refusal_names_who_is_short_in_the_guilds_words() {
     let rules = Edition::kept_for_ever(1, Preset::Tabletop.rulebook());
     let (quest, aria) = (quest(rules.rank_at(1)), Taker { is_listening: false, ..taker(rules, 4, Some(&[4, 5, 3])) });
     let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| aria.take(&quest, mode).unwrap_err().detail);
-    assert_eq!(solo, "A rank Tier 2 quest needs level 5; Aria has 4.");
-    assert_eq!(party, "A rank Tier 2 quest needs level 5 of each hunter; Hunter 4 has 4, Hunter 3 has 3.");
+    assert_eq!(solo, "A Tier 2 quest needs level 5; Aria has 4.");
+    assert_eq!(party, "A Tier 2 quest needs level 5 of each hunter; Hunter 4 has 4, Hunter 3 has 3.");
     assert!(taker(rules, 5, Some(&[5, 5])).take(&quest, Mode::Party).is_ok());
 }
 

@@ -28,8 +28,8 @@ impl Taker {
             Obstacle::NotInParty => Code::NotInParty.because(self.says("You are", "is") + " not in a party."),
             Obstacle::SoloQuestActive => Code::SoloQuestActive.because(self.at_the_solo_limit()),
             Obstacle::TooMany => Code::TooManyHunters.because(format!(
-                "A rank {} quest allows at most {} {}; {} has {}.",
-                rank.name,
+                "{} allows at most {} {}; {} has {}.",
+                rank.a_quest(),
                 rank.max_hunters,
                 if rank.max_hunters == 1 { "hunter" } else { "hunters" },
                 self.own("party"),
@@ -53,7 +53,7 @@ impl Taker {
     }
 
     fn too_weak(&self, mode: Mode, rank: Rank) -> String {
-        let needs = |power| format!("A rank {} quest needs {}", rank.name, self.rules.power_text(power));
+        let needs = |power| format!("{} needs {}", rank.a_quest(), self.rules.power_text(power));
         let Some(party) = self.party.as_ref().filter(|_| mode == Mode::Party) else {
             return format!(
                 "{}; {} {}.",

@@ -116,6 +116,15 @@ impl<N> May<N> {
 }
 
 impl Player {
+    /// For a path that names a hunter, where nobody else may act.
+    pub fn check_is(&self, db: &mut Db, hunter: UserId) -> Result<()> {
+        if hunter == self.hunter {
+            return Ok(());
+        }
+        require_hunter(db, self, hunter)?;
+        Err(forbidden("A hunter does this only with their own belongings. Send Act-As-Hunter to do it for another."))
+    }
+
     pub fn hunter(&self) -> UserId {
         self.hunter
     }

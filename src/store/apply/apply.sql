@@ -11,6 +11,8 @@ DECLARE
     hunter users;
     hero heroes;
     event event_outbox;
+    moved record;
+    held bigint;
     purse_changes jsonb := outcome -> 'purses';
     treasury_change bigint := outcome ->> 'treasury_change';
     balances jsonb;
@@ -48,7 +50,7 @@ BEGIN
         FOR SHARE;
         IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;
-    
+
     FOR place IN 0 .. coalesce(jsonb_array_length(outcome -> 'hunters'), 0) - 1 LOOP
         hunter := jsonb_populate_record(NULL::users, outcome -> 'hunters' -> place);
         UPDATE users
@@ -89,9 +91,9 @@ BEGIN
     END IF;
 
     IF outcome ? 'went' THEN
-        INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, completed_at)
-        SELECT guild, went.hunter_id, step.id, went.share, step.completed_at
-        FROM jsonb_to_recordset(outcome -> 'went') AS went (hunter_id bigint, share bigint);
+        INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, renown, completed_at)
+        SELECT guild, went.hunter_id, step.id, went.share, went.renown, step.completed_at
+        FROM jsonb_to_recordset(outcome -> 'went') AS went (hunter_id bigint, share bigint, renown bigint);
     END IF;
 
     IF purse_changes IS NOT NULL THEN
@@ -108,7 +110,37 @@ BEGIN
         IF purses_changed < cardinality((outcome ->> 'purse_holders')::bigint[]) THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;
 
-    -- A credit goes to one of the treasury's 16 rows, so that payouts do not queue. A debit, or a credit for which
+        IF outcome ? 'earned' THEN
+        INSERT INTO earned_awards (guild_id, hunter_id, coppers, renown, counted)
+        SELECT guild, * FROM jsonb_to_recordset(outcome -> 'earned')
+            AS award (hunter_id bigint, coppers bigint, renown bigint, counted bigint);
+    END IF;
+
+    -- The purses are locked by now, so nobody else changes what these hunters hold.
+    IF outcome ? 'items' THEN
+        FOR moved IN SELECT * FROM jsonb_populate_recordset(NULL::item_history, outcome -> 'items') LOOP
+            PERFORM FROM items WHERE guild_id = guild AND id = moved.item_id FOR KEY SHARE;
+            IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+            DELETE FROM holdings WHERE guild_id = guild AND hunter_id = moved.hunter_id AND item_id = moved.item_id
+            RETURNING quantity INTO held;
+            held := coalesce(held, 0) + moved.quantity;
+            IF held NOT BETWEEN 0 AND 1000000000 THEN RAISE SQLSTATE 'GH001'; END IF;
+            INSERT INTO holdings (guild_id, hunter_id, item_id, quantity)
+            SELECT guild, moved.hunter_id, moved.item_id, held WHERE held > 0;
+            INSERT INTO item_history (guild_id, hunter_id, item_id, quantity, quantity_after, kind, item_name, memo)
+            VALUES (guild, moved.hunter_id, moved.item_id, moved.quantity, held, moved.kind, moved.item_name, moved.memo);
+        END LOOP;
+    END IF;
+
+    IF outcome ? 'gear' THEN
+        FOR moved IN SELECT * FROM jsonb_to_recordset(outcome -> 'gear') AS piece (id bigint, from_id bigint, to_id bigint) LOOP
+            UPDATE gear SET hunter_id = moved.to_id, worn = false
+            WHERE guild_id = guild AND hunter_id = moved.from_id AND id = moved.id;
+            IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+        END LOOP;
+    END IF;
+
+-- A credit goes to one of the treasury's 16 rows, so that payouts do not queue. A debit, or a credit for which
     -- that row has no room, locks them all and spreads the new balance evenly.
     IF treasury_change <> 0 THEN
         UPDATE treasury_stripes SET balance = balance + treasury_change
@@ -124,13 +156,17 @@ BEGIN
 
     IF outcome ? 'entries' THEN
         WITH entered AS (
-            INSERT INTO ledger
-                (guild_id, kind, source, target, amount, memo, quest_id, hunter_id, hunter_name, hunter_balance, actor_name)
-            SELECT guild, kind, source, target, amount, memo, quest_id, hunter_id, hunter_name,
-                (balances -> hunter_id::text)::bigint - still_to_come, outcome ->> 'actor_name'
+                        INSERT INTO ledger (
+                guild_id, kind, source, target, amount, memo, quest_id, actor_name,
+                hunter_id, hunter_name, hunter_balance, payee_id, payee_name, payee_balance
+            )
+            SELECT guild, kind, source, target, amount, memo, quest_id, outcome ->> 'actor_name',
+                (entry.hunter -> 'id')::bigint, entry.hunter ->> 'name',
+                (balances -> (entry.hunter ->> 'id'))::bigint - (entry.hunter -> 'still_to_come')::bigint,
+                (payee -> 'id')::bigint, payee ->> 'name',
+                (balances -> (payee ->> 'id'))::bigint - (payee -> 'still_to_come')::bigint
             FROM jsonb_to_recordset(outcome -> 'entries') AS entry (
-                kind text, source text, target text, amount bigint, memo text, quest_id bigint,
-                hunter_id bigint, hunter_name text, still_to_come bigint
+                kind text, source text, target text, amount bigint, memo text, quest_id bigint, hunter jsonb, payee jsonb
             )
             RETURNING id
         )

@@ -1,17 +1,16 @@
 //! An outcome as the JSON that `apply.sql` reads. A part that is empty is left out, and so is not run.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
+use super::books::{EarnedRow, EntryRow, GearRow, ItemRow, WentRow, entries};
 use crate::{
     rules::{
         event::{Actor, Event},
         hero::{Class, Hero},
         ids::{QuestId, UserId},
-        ledger::{AccountKind, TransferKind},
-        money::Coppers,
         outcome::{HeroChange, HunterChange, Outcome},
         progress::{QuestState, TakerKind},
         quest::Quest,
@@ -37,6 +36,12 @@ pub struct Document<'a> {
     quest: Option<ProgressRow<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     went: Vec<WentRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    earned: Vec<EarnedRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    items: Vec<ItemRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    gear: Vec<GearRow>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     purses: BTreeMap<UserId, PurseRow>,
     /// The keys of `purses`, as an array's literal.
@@ -72,7 +77,10 @@ impl Document<'_> {
             hunters,
             heroes,
             quest: outcome.quest.as_ref().map(ProgressRow::from),
-            went: outcome.went.iter().map(|&(hunter_id, share)| WentRow { hunter_id, share }).collect(),
+            went: outcome.went.iter().map(WentRow::from).collect(),
+            earned: outcome.earned.iter().map(EarnedRow::from).collect(),
+            items: outcome.items.iter().map(ItemRow::from).collect(),
+            gear: outcome.gear.iter().map(GearRow::from).collect(),
             purse_holders: format!("{{{}}}", purses.keys().map(UserId::to_string).collect::<Vec<_>>().join(",")),
             purses,
             treasury_change: outcome.treasury_change(),
@@ -223,53 +231,10 @@ impl<'a> From<&'a Quest> for ProgressRow<'a> {
 }
 
 #[derive(Serialize)]
-struct WentRow {
-    hunter_id: UserId,
-    share: Coppers,
-}
-
-#[derive(Serialize)]
 struct PurseRow {
     balance: i64,
     earned: i64,
     quests_completed: i64,
-}
-
-#[derive(Serialize)]
-struct EntryRow<'a> {
-    kind: TransferKind,
-    source: AccountKind,
-    target: AccountKind,
-    amount: Coppers,
-    memo: Option<&'a str>,
-    quest_id: Option<QuestId>,
-    hunter_id: Option<UserId>,
-    hunter_name: Option<&'a Name>,
-    /// What later entries of this outcome add to the same purse.
-    still_to_come: i64,
-}
-
-fn entries(outcome: &Outcome) -> Vec<EntryRow<'_>> {
-    let mut later = HashMap::<_, i64>::new();
-    let mut rows = Vec::new();
-    for movement in outcome.entries().rev() {
-        let (hunter_id, hunter_name) = movement.hunter().unzip();
-        let later = later.entry(hunter_id).or_default();
-        rows.push(EntryRow {
-            kind: movement.kind,
-            source: movement.from.kind(),
-            target: movement.to.kind(),
-            amount: movement.amount,
-            memo: movement.memo.as_deref(),
-            quest_id: movement.quest,
-            hunter_id,
-            hunter_name,
-            still_to_come: *later,
-        });
-        *later += movement.signed_for(AccountKind::Hunter).0;
-    }
-    rows.reverse();
-    rows
 }
 
 #[derive(Serialize)]

@@ -1,10 +1,15 @@
 -- Checks the books against the ledger. One statement, so one snapshot.
 WITH entries AS (
-    SELECT *, CASE WHEN target = 'hunter' THEN amount ELSE -amount END AS change
+        SELECT id, kind, amount, hunter_id, hunter_balance, CASE WHEN source = 'hunter' THEN -amount ELSE amount END AS change
     FROM ledger WHERE guild_id = :guild AND hunter_id IS NOT NULL
+    UNION ALL
+    SELECT id, kind, amount, payee_id, payee_balance, amount FROM ledger WHERE guild_id = :guild AND payee_id IS NOT NULL
+), names AS (
+    SELECT id AS hunter_id, format('%s (hunter %s)', name, id) AS who FROM users WHERE guild_id = :guild
 ), hunters AS (
-    SELECT hunter_id, coalesce(purse.balance, 0) AS balance, coalesce(entered.total, 0) AS total, purse.earned,
-        coalesce(entered.rewards, 0) AS rewards, purse.quests_completed, coalesce(went.quests, 0) AS quests
+    SELECT coalesce(who, 'Deleted hunter ' || hunter_id) AS who, coalesce(purse.balance, 0) AS balance,
+        coalesce(entered.total, 0) AS total, purse.earned, purse.quests_completed, coalesce(went.quests, 0) AS quests,
+        coalesce(entered.rewards, 0) + coalesce(awarded.counted, 0) AS rewards
     FROM (SELECT * FROM purses WHERE guild_id = :guild) purse
     FULL JOIN (
         SELECT hunter_id, sum(change) AS total, sum(amount) FILTER (WHERE kind = 'reward') AS rewards
@@ -13,6 +18,19 @@ WITH entries AS (
     LEFT JOIN (
         SELECT hunter_id, count(*) AS quests FROM quest_hunters WHERE guild_id = :guild GROUP BY hunter_id
     ) went USING (hunter_id)
+    LEFT JOIN (
+        SELECT hunter_id, sum(counted) AS counted FROM earned_awards WHERE guild_id = :guild GROUP BY hunter_id
+    ) awarded USING (hunter_id)
+    LEFT JOIN names USING (hunter_id)
+), bags AS (
+    SELECT coalesce(who, 'Deleted hunter ' || hunter_id) AS who, coalesce(items.name, 'item ' || item_id) AS item,
+        coalesce(held.quantity, 0) AS quantity, coalesce(moved.total, 0) AS total
+    FROM (SELECT * FROM holdings WHERE guild_id = :guild) held
+    FULL JOIN (
+        SELECT hunter_id, item_id, sum(quantity) AS total FROM item_history WHERE guild_id = :guild GROUP BY 1, 2
+    ) moved USING (hunter_id, item_id)
+    LEFT JOIN names USING (hunter_id)
+    LEFT JOIN items ON items.guild_id = :guild AND items.id = item_id
 ), treasury AS (
     SELECT (SELECT sum(balance) FROM treasury_stripes WHERE guild_id = :guild) AS balance,
         coalesce(sum(CASE WHEN target = 'treasury' THEN amount ELSE -amount END), 0) AS total
@@ -25,8 +43,11 @@ WITH entries AS (
 ), teams AS (
     SELECT quest_id, count(*) AS hunters FROM quest_hunters WHERE guild_id = :guild GROUP BY quest_id
 )
-SELECT 'balance_mismatch', format('Hunter %s holds %s %s, but their entries add up to %s.', hunter_id, balance, :coins, total)
+SELECT 'balance_mismatch', format('%s holds %s %s, but their entries add up to %s.', who, balance, :coins, total)
 FROM hunters WHERE balance <> total
+UNION ALL
+SELECT 'item_mismatch', format('%s holds %s of %s, but their history adds up to %s.', who, quantity, item, total)
+FROM bags WHERE quantity <> total
 UNION ALL
 SELECT 'treasury_mismatch', format('The treasury holds %s %s, but its entries add up to %s.', balance, :coins, total)
 FROM treasury WHERE balance IS DISTINCT FROM total
@@ -40,8 +61,8 @@ SELECT 'unequal_shares', format('Quest %s was not paid in equal shares.', quest_
 FROM payouts LEFT JOIN teams USING (quest_id)
 WHERE NOT equal OR remainder >= coalesce(teams.hunters, 0) OR shares NOT IN (0, teams.hunters)
 UNION ALL
-SELECT 'standing_mismatch', format('Hunter %s is credited with %s %s from %s quests, but was paid %s from %s.',
-    hunter_id, earned, :coins, quests_completed, rewards, quests)
+SELECT 'standing_mismatch', format('%s is credited with %s %s from %s quests, but was paid %s from %s.',
+    who, earned, :coins, quests_completed, rewards, quests)
 FROM hunters WHERE earned <> rewards OR quests_completed <> quests
 UNION ALL
 SELECT 'entry_mismatch', format('Entry %s shows a balance of %s %s, but should show %s.', id, hunter_balance, :coins, expected)

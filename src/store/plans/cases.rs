@@ -2,28 +2,32 @@
 
 use std::fmt::Debug;
 
+use chrono::{DateTime, Utc};
+
 use crate::{
     rules::{
         event::View,
-        hunter::{LeaderboardOrder, Named},
+        hunter::Named,
         ids::{GuildId, PartyId, QuestId, UserId},
         progress::{QuestState, TakerKind},
         rulebook::CLASSIC,
+        standing::{Contest, LeaderboardOrder},
         suggestion::Sample,
         text::{ExternalId, Username},
     },
     sheet::roster::Mentions,
     store::{
-        Db, event,
+        Db, dealing, event,
         hunter::{self, HunterFilter},
-        ledger::{self, Listing},
+        item,
+        ledger::{self, LedgerFilter},
         offer,
         page::{Order, Window},
         party,
         progress::{self, Cue},
         quest,
         quest_list::{self, QuestFilter},
-        sheet,
+        sheet, standing,
     },
 };
 
@@ -43,6 +47,14 @@ fn hunters(db: &mut Db, filter: HunterFilter) {
 
 fn quests(db: &mut Db, filter: QuestFilter) {
     ran(quest_list::list(db, GUILD, &CLASSIC, &filter, PAGE));
+}
+
+fn leaders(db: &mut Db, by: LeaderboardOrder, span: Option<(DateTime<Utc>, DateTime<Utc>)>) {
+    ran(standing::page(db, GUILD, &CLASSIC, Contest { by, span }, PAGE));
+}
+
+fn transfers(db: &mut Db, hunter: Option<UserId>) {
+    ran(ledger::list(db, GUILD, LedgerFilter { hunter, ..Default::default() }, Order::Desc, PAGE));
 }
 
 fn cue() -> Cue {
@@ -67,7 +79,13 @@ pub const CASES: &[Case] = &[
     ),
     ("hunters by external id", |db| hunters(db, HunterFilter { external_id: external_id(), ..Default::default() }), ""),
     ("a player's characters", |db| ran(hunter::characters(db, GUILD, &CLASSIC, HUNTER, PAGE)), ""),
-    ("the leaderboard", |db| ran(hunter::leaderboard(db, GUILD, &CLASSIC, LeaderboardOrder::Earnings, PAGE)), ""),
+    ("leaders by earnings", |db| leaders(db, LeaderboardOrder::Earnings, None), ""),
+    ("leaders by quests", |db| leaders(db, LeaderboardOrder::Quests, None), ""),
+    ("leaders by money", |db| leaders(db, LeaderboardOrder::Money, None), ""),
+    ("leaders by renown", |db| leaders(db, LeaderboardOrder::Renown, None), ""),
+    ("leaders of a period", |db| leaders(db, LeaderboardOrder::Earnings, Some(Default::default())), ""),
+    ("a gift", |db| ran(dealing::open(db, GUILD, &CLASSIC, &[HUNTER], &[], &[])), ""),
+    ("a bag", |db| ran(item::bag(db, GUILD, HUNTER, 0, None)), ""),
     ("parties", |db| ran(party::list(db, GUILD, &CLASSIC, None, PAGE)), ""),
     ("parties by external id", |db| ran(party::list(db, GUILD, &CLASSIC, external_id().as_ref(), PAGE)), ""),
     ("free hunters", |db| ran(party::free_hunters(db, GUILD, &CLASSIC, Sample::new(CLASSIC.rank_at(3), &CLASSIC))), ""),
@@ -99,8 +117,8 @@ pub const CASES: &[Case] = &[
     ),
     ("a hunter's offers", |db| ran(offer::list(db, GUILD, &CLASSIC, HUNTER, PAGE)), ""),
     ("a party's completed quests", |db| ran(quest_list::completed_by(db, GUILD, &CLASSIC, PARTY, PAGE)), ""),
-    ("the ledger", |db| ran(ledger::list(db, GUILD, Listing::NewestFirst, PAGE)), ""),
-    ("a hunter's ledger", |db| ran(ledger::list(db, GUILD, Listing::OfHunter(HUNTER), PAGE)), ""),
+    ("the ledger", |db| transfers(db, None), ""),
+    ("a hunter's ledger", |db| transfers(db, Some(HUNTER)), ""),
     ("all events", |db| ran(event::list(db, GUILD, View::All, Order::Asc, PAGE)), ""),
     ("a hunter's events", |db| ran(event::list(db, GUILD, View::Public(Some(HUNTER)), Order::Desc, PAGE)), ""),
     // It ends by failing to find this guild's master.

@@ -1,11 +1,13 @@
 //! The wall between guilds, by PostgreSQL's own account of the schema.
 
-use super::migrated;
-use crate::store::statement::rows;
+use crate::store::{
+    connection::{self, DatabaseUrl},
+    statement::rows,
+};
 
-#[test]
-fn every_key_unique_index_and_reference_of_a_guilds_table_includes_the_guild() {
-    let (mut db, _cluster, _folder) = migrated();
+/// Every key, unique index and reference of a guild's table includes the guild.
+pub fn check(url: &DatabaseUrl) {
+    let mut db = connection::open(url).unwrap();
     let mut names = |sql| rows::<String>(&mut db, sql, &[]).unwrap();
 
     let of_the_server = names(

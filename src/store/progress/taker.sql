@@ -3,7 +3,7 @@ SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.retired, hun
     ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
     parties.id, parties.version, parties.name, members.names, members.powers,
     (SELECT edition FROM guilds WHERE id = :guild),
-    ARRAY(SELECT DISTINCT tier FROM quests WHERE guild_id = :guild AND state = 'available' AND tier < :first_tier)
+    ARRAY(SELECT DISTINCT tier FROM quests WHERE guild_id + 0 = :guild AND state = 'available' AND tier < :first_tier)
 FROM users hunter
 LEFT JOIN LATERAL (SELECT * FROM parties WHERE guild_id = :guild AND id = hunter.party_id OFFSET 0) parties ON true,
 LATERAL (

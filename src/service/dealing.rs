@@ -1,0 +1,133 @@
+//! Gifts, spendings and awards.
+
+use std::collections::BTreeSet;
+
+use super::{
+    Db, Error, Result,
+    access::{Caller, May, Player, need::Rewards},
+    write::{Decision, Precondition, enact, manage},
+};
+use crate::{
+    rules::{
+        bundle::Bundle,
+        dealing::{Award, Dealing, Owner},
+        hunter::{Hunter, Named},
+        ids::UserId,
+        refusal::FieldError,
+        text::LongText,
+    },
+    store,
+};
+
+const NO_HUNTER: &str = "names no hunter of this guild";
+
+/// For the other hunter of a gift or an offer, as its body names them.
+pub(super) fn bad_receiver(to: &Named, message: &str) -> Error {
+    FieldError::new(if matches!(to, Named::Id(_)) { "to_hunter_id" } else { "to_external_id" }, message).into()
+}
+
+pub(super) fn find_receiver(db: &mut Db, sender: &Player, to: &Named) -> Result<UserId> {
+    match store::station::find(db, sender.guild, to)? {
+        Some((id, _)) if id == sender.hunter() => Err(bad_receiver(to, "must be another hunter")),
+        Some((id, _)) => Ok(id),
+        None => Err(bad_receiver(to, NO_HUNTER)),
+    }
+}
+
+/// The hunters who exist, with what they own of these bundles.
+pub(super) fn open(db: &mut Db, caller: &Caller, hunters: &[UserId], of: &[&Bundle]) -> Result<(Dealing, Vec<Owner>)> {
+    let items = Vec::from_iter(of.iter().flat_map(|bundle| &bundle.loot).map(|stack| stack.item));
+    let gear = Vec::from_iter(of.iter().flat_map(|bundle| &bundle.gear).copied());
+    Ok(store::dealing::open(db, caller.guild, caller.rules(), hunters, &items, &gear)?)
+}
+
+pub(super) fn refuse_any(faults: impl IntoIterator<Item = FieldError>) -> Result<()> {
+    let faults = Vec::from_iter(faults.into_iter().take(100));
+    if faults.is_empty() { Ok(()) } else { Err(Error::Invalid(faults)) }
+}
+
+/// The caller's own hunter, who was asked for first.
+pub(super) fn own(player: &Player, found: Option<Owner>) -> Result<Owner> {
+    found.filter(|owner| owner.hunter.id == player.hunter()).ok_or_else(|| Error::not_found("hunter", player.hunter()))
+}
+
+fn decision(db: &mut Db, player: &Player, dealing: Dealing, hunter: Hunter) -> Result<Decision<Hunter>> {
+    let actor = Some(player.actor(db, &[(hunter.id, &hunter.profile.name)])?);
+    Ok(Decision { guild: player.guild, rules: player.rules(), actor, outcome: dealing.outcome, answer: hunter })
+}
+
+pub fn give(
+    db: &mut Db,
+    giver: &Player,
+    to: &Named,
+    gift: &Bundle,
+    memo: Option<&LongText>,
+    seen: Precondition<Hunter>,
+) -> Result<Decision<Hunter>> {
+    let receiver = match to {
+        Named::Id(id) if *id != giver.hunter() => *id,
+        _ => find_receiver(db, giver, to)?,
+    };
+    let (mut dealing, owners) = open(db, giver, &[giver.hunter(), receiver], &[gift])?;
+    let mut owners = owners.into_iter();
+    let (mut from, mut to) = (own(giver, owners.next())?, owners.next().ok_or_else(|| bad_receiver(to, NO_HUNTER))?);
+    refuse_any(dealing.catalog.unknown("loot", &gift.loot))?;
+    seen(Some(&from.hunter))?;
+    dealing.give(&mut from, &mut to, gift, memo.map(LongText::as_str))?;
+    decision(db, giver, dealing, from.hunter)
+}
+
+pub fn spend(
+    db: &mut Db,
+    player: &Player,
+    spent: &Bundle,
+    memo: &LongText,
+    seen: Precondition<Hunter>,
+) -> Result<Decision<Hunter>> {
+    let (mut dealing, mut owners) = open(db, player, &[player.hunter()], &[spent])?;
+    let mut owner = own(player, owners.pop())?;
+    refuse_any(dealing.catalog.unknown("loot", &spent.loot))?;
+    seen(Some(&owner.hunter))?;
+    dealing.spend(&mut owner, spent, memo.as_str())?;
+    decision(db, player, dealing, owner.hunter)
+}
+
+/// Gives the hunters afterwards, in the order of the awards.
+pub fn award(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    awards: &[Award],
+    reason: &LongText,
+    earned: bool,
+) -> Result<Vec<Hunter>> {
+    let (guild, rules) = (officer.guild, officer.rules());
+    let hunters = Vec::from_iter(awards.iter().map(|award| award.hunter));
+    let items =
+        Vec::from_iter(BTreeSet::from_iter(awards.iter().flat_map(|award| &award.loot).map(|stack| stack.item)));
+    let growing = Vec::from_iter(awards.iter().filter(|award| award.renown != 0).map(|award| award.hunter));
+    manage(db, officer, |db| {
+        if !growing.is_empty() {
+            // A party's take that counted on a member's power is judged again.
+            store::transaction::lock_roster(db, guild)?;
+            let members = store::hunter::find_all(db, guild, rules, &growing)?;
+            let parties = BTreeSet::from_iter(members.iter().filter_map(|hunter| Some(hunter.party.as_ref()?.id)));
+            parties.into_iter().try_for_each(|party| store::party::touch(db, guild, party))?;
+        }
+        store::dealing::lock(db, guild, &hunters)?;
+        let (mut dealing, mut owners) = store::dealing::open(db, guild, rules, &hunters, &items, &[])?;
+        let found = BTreeSet::from_iter(owners.iter().map(|owner| owner.hunter.id));
+        let strangers = hunters.iter().enumerate().filter(|(_, id)| !found.contains(id));
+        refuse_any(strangers.map(|(place, _)| FieldError::new(format!("awards.{place}.hunter_id"), NO_HUNTER)))?;
+        owners
+            .iter()
+            .try_for_each(|owner| officer.check_impartial(Some(owner.hunter.id), owner.hunter.station.player))?;
+        refuse_any(awards.iter().enumerate().flat_map(|(place, award)| {
+            Vec::from_iter(dealing.catalog.unknown(&format!("awards.{place}.loot"), &award.loot))
+        }))?;
+        for (owner, award) in owners.iter_mut().zip(awards) {
+            dealing.award(owner, award, reason.as_str(), earned)?;
+        }
+        enact(db, officer, &dealing.outcome)?;
+        Ok(owners.into_iter().map(|owner| owner.hunter).collect())
+    })
+}

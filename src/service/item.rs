@@ -1,0 +1,83 @@
+//! The guild's list of items, and each hunter's bag.
+
+use super::{
+    Db, Error, Key, Page, Result, Window,
+    access::{
+        Caller, Confidant, May,
+        need::{Read, Rewards},
+        require_hunter,
+    },
+    write::{Precondition, announce, manage},
+};
+use crate::{
+    rules::{
+        event::Event,
+        ids::ItemId,
+        item::{Item, ItemChanges, ItemEntry, Label, Lot},
+        text::ExternalId,
+    },
+    store,
+};
+
+pub fn create(db: &mut Db, officer: &May<Rewards>, label: &Label) -> Result<Item> {
+    manage(db, officer, |db| {
+        let item = Item { id: store::item::insert(db, officer.guild, label)?, label: label.clone() };
+        announce(db, officer, Event::ItemCreated((&item).into()))?;
+        Ok(item)
+    })
+}
+
+pub fn get(db: &mut Db, caller: &Caller, id: ItemId) -> Result<Item> {
+    store::item::find(db, caller.guild, id)?.ok_or_else(|| Error::not_found("item", id))
+}
+
+pub fn list(
+    db: &mut Db,
+    caller: &Caller,
+    part_of_name: &str,
+    external_id: Option<&ExternalId>,
+    window: Window,
+) -> Result<Page<Item>> {
+    Ok(store::item::list(db, caller.guild, part_of_name, external_id, window)?)
+}
+
+fn lock(db: &mut Db, caller: &Caller, id: ItemId, seen: Precondition<Item>) -> Result<Item> {
+    let item = store::item::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("item", id))?;
+    seen(Some(&item))?;
+    Ok(item)
+}
+
+pub fn update(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    id: ItemId,
+    changes: &ItemChanges,
+    seen: Precondition<Item>,
+) -> Result<Item> {
+    manage(db, officer, |db| {
+        let mut item = lock(db, officer, id, seen)?;
+        item.label.apply(changes);
+        store::item::update(db, officer.guild, &item)?;
+        announce(db, officer, Event::ItemUpdated((&item).into()))?;
+        Ok(item)
+    })
+}
+
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, seen: Precondition<Item>) -> Result<()> {
+    manage(db, officer, |db| {
+        let item = lock(db, officer, id, seen)?;
+        store::item::delete(db, officer.guild, id)?;
+        announce(db, officer, Event::ItemDeleted((&item).into()))
+    })
+}
+
+pub fn bag(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Lot>> {
+    require_hunter(db, who, who.hunter())?;
+    let lots = store::item::bag(db, who.guild, who.hunter(), window.after_id(), Some(window.rows()))?;
+    Ok(window.page(lots, |lot| Key::id(lot.item_id.0)))
+}
+
+pub fn history(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<ItemEntry>> {
+    require_hunter(db, who, who.hunter())?;
+    Ok(store::item::history(db, who.guild, who.hunter(), window)?)
+}

@@ -1,0 +1,119 @@
+//! The rows of an outcome's document that say who got what.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use crate::rules::{
+    ids::{GearId, ItemId, QuestId, UserId},
+    item::ItemMove,
+    ledger::{AccountKind, TransferKind},
+    money::Coppers,
+    outcome::{EarnedAward, GearMove, Outcome},
+    reward::Payout,
+    text::Name,
+};
+
+#[derive(Serialize)]
+pub struct WentRow {
+    hunter_id: UserId,
+    share: Coppers,
+    renown: i64,
+}
+
+impl From<&Payout> for WentRow {
+    fn from(payout: &Payout) -> Self {
+        Self { hunter_id: payout.hunter, share: payout.share, renown: payout.renown }
+    }
+}
+
+#[derive(Serialize)]
+pub struct EarnedRow {
+    hunter_id: UserId,
+    coppers: Coppers,
+    renown: i64,
+    counted: Coppers,
+}
+
+impl From<&EarnedAward> for EarnedRow {
+    fn from(&EarnedAward { hunter, coppers, renown, counted }: &EarnedAward) -> Self {
+        Self { hunter_id: hunter, coppers, renown, counted }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ItemRow<'a> {
+    kind: TransferKind,
+    hunter_id: UserId,
+    item_id: ItemId,
+    item_name: &'a str,
+    quantity: i64,
+    memo: Option<&'a str>,
+}
+
+impl<'a> From<&'a ItemMove> for ItemRow<'a> {
+    fn from(ItemMove { kind, hunter, lot, memo }: &'a ItemMove) -> Self {
+        let (item_id, item_name, quantity) = (lot.item_id, lot.name.as_str(), lot.quantity);
+        Self { kind: *kind, hunter_id: *hunter, item_id, item_name, quantity, memo: memo.as_deref() }
+    }
+}
+
+#[derive(Serialize)]
+pub struct GearRow {
+    id: GearId,
+    from_id: UserId,
+    to_id: UserId,
+}
+
+impl From<&GearMove> for GearRow {
+    fn from(&GearMove { id, from, to }: &GearMove) -> Self {
+        Self { id, from_id: from, to_id: to }
+    }
+}
+
+#[derive(Serialize)]
+pub struct EntryRow<'a> {
+    kind: TransferKind,
+    source: AccountKind,
+    target: AccountKind,
+    amount: Coppers,
+    memo: Option<&'a str>,
+    quest_id: Option<QuestId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hunter: Option<Side<'a>>,
+    /// The second hunter of two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    payee: Option<Side<'a>>,
+}
+
+#[derive(Serialize)]
+struct Side<'a> {
+    id: UserId,
+    name: &'a Name,
+    /// What later entries of this outcome add to the same purse.
+    still_to_come: i64,
+}
+
+pub fn entries(outcome: &Outcome) -> Vec<EntryRow<'_>> {
+    let mut later = HashMap::<_, i64>::new();
+    let mut rows = Vec::new();
+    for movement in outcome.entries().rev() {
+        let mut sides = movement.hunters().map(|(id, name, change)| {
+            let later = later.entry(id).or_default();
+            *later += change;
+            Side { id, name, still_to_come: *later - change }
+        });
+        rows.push(EntryRow {
+            kind: movement.kind,
+            source: movement.from.kind(),
+            target: movement.to.kind(),
+            amount: movement.amount,
+            memo: movement.memo.as_deref(),
+            quest_id: movement.quest,
+            hunter: sides.next(),
+            payee: sides.next(),
+        });
+    }
+    rows.reverse();
+    rows
+}
