@@ -74,7 +74,10 @@ test("a forgotten password is set by link", async ({ signedIn, newBrowser, guild
   await master.goto(`${guild.link}#/invitations`);
   await button(master, "Links for the roll").click();
   const [file] = await Promise.all([master.waitForEvent("download"), complete(master, "Make and download")]);
-  expect(await readFile(await file.path(), "utf8")).toMatch(/username,name,link\s+bram,Bram,\S*\/#\/join\/\S+\s*$/);
+  const sheet = await readFile(await file.path(), "utf8");
+  expect(sheet.replace(/join\/\S+/, "join/CODE")).toBe(
+    `\ufeffusername,name,link\r\nbram,Bram,${guild.url}/#/join/CODE\r\n`,
+  );
 });
 
 test("an officer approves another's quest, is refused their own, and loses the office", async ({ signedIn, guild }) => {

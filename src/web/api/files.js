@@ -32,28 +32,30 @@ export function uploadSheet(kind, file, { dryRun, key, onProgress }) {
 }
 
 /** @param {string} name */
-export function downloadSheet(name) {
-  return download("GET", `/exports/${name}`, name);
+export async function downloadSheet(name) {
+  saveFile(name, await fetchFile("GET", `/exports/${name}`));
 }
 
-export function downloadRosterLinks() {
-  return download("POST", "/invitations/roster", "invitations.csv");
+/** A link has no host unless the server was told its public address, and is no use to its hunter without one. */
+export async function downloadRosterLinks() {
+  const file = await fetchFile("POST", "/invitations/roster");
+  const sheet = new TextDecoder("utf-8", { ignoreBOM: true }).decode(await file.arrayBuffer());
+  const completed = sheet.replace(/(?<=,)(?=\/#\/join\/[^\s,"]+$)/gm, location.origin);
+  saveFile("invitations.csv", new Blob([completed], { type: file.type }));
 }
 
 /**
  * A plain link would not do, since it cannot carry the token.
  * @param {"GET" | "POST"} method
  * @param {string} path
- * @param {string} name
  */
-async function download(method, path, name) {
+async function fetchFile(method, path) {
   const response = await authorized((authorization) =>
     fetchOrThrow(path, { method, headers: { Authorization: authorization }, isSlow: true }),
   );
-  const file = await response.blob().catch(() => {
+  return response.blob().catch(() => {
     throw unreachable();
   });
-  saveFile(name, file);
 }
 
 /**

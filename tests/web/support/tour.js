@@ -67,6 +67,7 @@ const HUNTER_STOPS = [
   ["gear", "gear"],
   ["shop", "shop"],
   ["leaderboard", "leaderboard"],
+  ["members", "members"],
   ["profile", "profile"],
   ["password", "profile", opening("Change password")],
   ["rules", "rulebook"],
@@ -93,6 +94,10 @@ const masterStops = ({ hunter, quest }) => [
   ["edit-hero", `hunters/${hunter.id}/hero`, opening("Edit hero")],
   ["hunter-gear", `hunters/${hunter.id}/gear`],
   ["grant-gear", `hunters/${hunter.id}/gear`, opening("Grant gear")],
+  ["hunter-account", `hunters/${hunter.id}/account`],
+  ["permissions", `hunters/${hunter.id}/account`, opening("Set permissions")],
+  ["invitations", "invitations"],
+  ["invite", "invitations", opening("Invite newcomers")],
   ["parties", "parties"],
   ["party-builder", "parties", buildParty],
   ["edit-party", "parties", removeMember],
@@ -127,6 +132,16 @@ export async function setScene(demo) {
 /** Calls `look(name)` at every stop. */
 export async function tour(page, demo, look) {
   const scene = await setScene(demo);
+  await demo.call("PATCH", "/guild", { public_board: true });
+  for (const [name, hash] of [
+    ["public-board", "#/visit"],
+    ["join", `#/join/${(await demo.post("/invitations")).code}`],
+  ]) {
+    await page.goto(demo.link + hash);
+    await page.getByRole("link", { name: name === "join" ? "Sign in instead" : "Go to the door" }).waitFor();
+    await settled(page);
+    await look(name);
+  }
   await page.goto(demo.link);
   await settled(page);
   await look("sign-in");
