@@ -7,6 +7,7 @@ import { signOut } from "./api/session.js";
 import { followEvents } from "./api/stream.js";
 import { icon } from "./art/icons.js";
 import { seal } from "./art/seal.js";
+import { followItemUse } from "./game/items.js";
 import { followRulebook } from "./game/rulebook.js";
 import { characterSwitcher } from "./parts/characters.js";
 import { coins } from "./parts/coins.js";
@@ -65,6 +66,7 @@ export function hall(player, restart, signal) {
 
   drawFrame();
   followRulebook(redraw, signal);
+  followItemUse(redraw, signal);
   const onDismissal = player === null ? () => {} : followRights(player, onRightsChanged, signal);
   followAddress((isFirst) => {
     closeDialogs();

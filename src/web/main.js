@@ -2,6 +2,7 @@ import { explain } from "./api/problem.js";
 import { loadRights } from "./api/rights.js";
 import { currentSession, onUserChange } from "./api/session.js";
 import { loadHeroRules } from "./game/heroes.js";
+import { loadItemUse } from "./game/items.js";
 import { loadRulebook } from "./game/rulebook.js";
 import { hall } from "./hall.js";
 import { keepClocksTicking } from "./parts/clock.js";
@@ -45,7 +46,7 @@ async function start(wasTurnedOut = false) {
   try {
     // First, since it settles whom the other requests act as.
     await loadRights(session.hunterId);
-    await Promise.all([loadHeroRules(), loadRulebook(signal)]);
+    await Promise.all([loadHeroRules(), loadRulebook(signal), loadItemUse(signal)]);
     if (!signal.aborted) setChildren(root, hall(session.hunterId, start, signal));
   } catch (error) {
     if (!signal.aborted) setChildren(root, h("main", "page", failed(explain(error), start)));

@@ -1,6 +1,8 @@
 import { may } from "./api/rights.js";
-import { hasShop, rulebook } from "./game/rulebook.js";
+import { hasBags, hasItems, hasShop } from "./game/items.js";
+import { rulebook } from "./game/rulebook.js";
 import { offersWaiting } from "./parts/offers.js";
+import { bagScreen } from "./screens/bag.js";
 import { boardScreen } from "./screens/board.js";
 import { chronicleScreen } from "./screens/chronicle.js";
 import { gearScreen } from "./screens/gear.js";
@@ -18,6 +20,7 @@ import { profileScreen } from "./screens/profile.js";
 import { questScreen } from "./screens/quest.js";
 import { questsScreen } from "./screens/quests.js";
 import { recommendationsScreen } from "./screens/recommendations.js";
+import { rewardsScreen } from "./screens/rewards.js";
 import { rulebookScreen } from "./screens/rulebook.js";
 import { settingsScreen } from "./screens/settings.js";
 import { shopScreen } from "./screens/shop.js";
@@ -53,6 +56,7 @@ export function hunterSections(id) {
     { path: "my-quests", label: "My quests", icon: "scroll", screen: () => myQuestsScreen(id) },
     { path: "hero", label: "Hero", icon: "sword", screen: () => heroScreen(id), isInPlay: () => rulebook().heroes },
     { path: "gear", label: "Gear", icon: "head", screen: () => gearScreen(id), isInPlay: () => rulebook().gear },
+    { path: "bag", label: "Bag", icon: "bag", screen: () => bagScreen(id), isInPlay: hasBags },
     { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(id), isInPlay: hasShop },
     { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(id) },
     {
@@ -60,7 +64,7 @@ export function hunterSections(id) {
       label: "Members",
       icon: "party",
       screen: () => membersScreen(id),
-      hasBanner: () => rulebook().party.formed_by_players,
+      hasBanner: () => rulebook().party.formed_by_players || rulebook().gifts,
       badge: () => offersWaiting(id),
     },
     { path: "profile", label: "Profile", icon: "hunter", screen: () => profileScreen(id) },
@@ -74,6 +78,7 @@ export const MASTER_SECTIONS = [
   { path: "quests", label: "Quests", icon: "board", screen: questsScreen, detail: questScreen, needs: "read" },
   { path: "hunters", label: "Hunters", icon: "hunter", screen: huntersScreen, detail: hunterScreen, needs: "read" },
   { path: "parties", label: "Parties", icon: "party", screen: partiesScreen, needs: "read" },
+  { path: "rewards", label: "Rewards", icon: "bag", screen: rewardsScreen, needs: "rewards", hasBanner: hasItems },
   { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(null), isInPlay: hasShop },
   { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(null) },
   { path: "ledger", label: "Ledger", icon: "scales", screen: ledgerScreen, needs: "read" },

@@ -83,3 +83,21 @@ function urlOf(route, { path = {}, query }) {
   );
   return given.length ? `${filled}?${new URLSearchParams(given)}` : filled;
 }
+
+/**
+ * A whole list, for a form to choose from.
+ * @template T
+ * @param {(query: { cursor?: string, limit: number }) => Promise<import("./types.js").Page<T>>} load
+ */
+export async function everyPage(load) {
+  /** @type {T[]} */
+  const items = [];
+  /** @type {string | undefined} */
+  let cursor;
+  do {
+    const page = await load({ cursor, limit: 100 });
+    items.push(...page.items);
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor);
+  return items;
+}

@@ -17,6 +17,7 @@
 /** @typedef {Schemas["ImportReport"]} ImportReport */
 /** @typedef {Schemas["Invitation"]} Invitation */
 /** @typedef {Schemas["InvitationPreview"]} InvitationPreview */
+/** @typedef {Schemas["Item"]} Item */
 /** @typedef {Schemas["LedgerEntry"]} LedgerEntry */
 /** @typedef {Schemas["Objective"]} Objective */
 /** @typedef {Schemas["Offer"]} Offer */
@@ -43,7 +44,8 @@
  * The fields of every event's data; an event's type says which it has.
  * @typedef {Schemas["QuestEvent"] & Schemas["PartyEvent"] & Schemas["MoneyEvent"] & Schemas["HeroEvent"]
  *   & Schemas["GearEvent"] & Schemas["ShopEvent"] & Schemas["ApiKeyEvent"] & Schemas["ImportEvent"]
- *   & Schemas["GrowthEvent"] & Schemas["RulebookEvent"]
+ *   & Schemas["GrowthEvent"] & Schemas["RulebookEvent"] & Schemas["ItemEvent"] & Schemas["AwardEvent"]
+ *   & Schemas["GiftEvent"] & Schemas["SpendingEvent"]
  *   & Schemas["InvitationEvent"] & Omit<Schemas["OfferEvent"], "kind">} EventData
  */
 

@@ -3,6 +3,7 @@ import { svg } from "../ui/dom.js";
 // Line drawings on a 24-unit square.
 const PATHS = {
   back: "M14 6l-6 6 6 6",
+  bag: "M6 8h12l2 13H4zM9 8V6a3 3 0 016 0v2M5.3 13h13.4M12 12v3.5",
   board: "M3 4h18v13H3zM6 17v4M18 17v4M6.5 7.5h4v6h-4zM13.5 7.5h4v4h-4z",
   book: "M12 6c-2-1.5-5-2-9-2v14c4 0 7 .5 9 2 2-1.5 5-2 9-2V4c-4 0-7 .5-9 2v14M6 8.5l3 .5M6 12l3 .5M15 9l3-.5M15 12.5l3-.5",
   check: "M4.5 12.5l5 5 10-11",

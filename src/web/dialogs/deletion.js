@@ -11,6 +11,7 @@ const CONSEQUENCES = {
     const belongings = heroes && gear ? "hero and gear go" : `${heroes ? "hero" : "gear"} goes`;
     return `Their ${belongings} with them, and their purse goes to the treasury.`;
   },
+  items: () => "Only an item that nobody owns, sells or has promised can go. Its history stays.",
   parties: () => "Its members stay in the guild, free to join another party.",
   quests: () => "The notice is torn up for good. Anything it paid stays in the ledger.",
 };

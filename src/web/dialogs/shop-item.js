@@ -1,5 +1,6 @@
 import { api, getTagged } from "../api/client.js";
 import { isSold, POTION_SIZES, WARE_KINDS, wareName } from "../game/gear.js";
+import { allItems, hasItems } from "../game/items.js";
 import { isolated, optionsOf, quoted } from "../game/words.js";
 import { onItemAsSeen } from "../parts/seen.js";
 import { confirmDialog, formDialog } from "../ui/dialog.js";
@@ -10,8 +11,9 @@ import { pieceFields } from "./gear.js";
 
 /** @import { ShopItem } from "../api/types.js" */
 
-export function stockShopItem() {
-  const { read, ...layout } = itemFields();
+/** @param {number} [itemId] One of the guild's items, to start with. */
+export async function stockShopItem(itemId) {
+  const { read, ...layout } = await itemFields(undefined, itemId);
   formDialog("Stock an item", {
     ...layout,
     submitLabel: "Stock item",
@@ -27,7 +29,7 @@ export async function editShopItem(id) {
   const reread = () => getTagged("/shop/items/{id}", id);
   const opened = await reread();
   editDialog("Edit item", {
-    ...itemFields(opened.value),
+    ...(await itemFields(opened.value)),
     opened,
     reread,
     async save(body, etag) {
@@ -37,20 +39,32 @@ export async function editShopItem(id) {
   });
 }
 
-/** @param {ShopItem} [item] */
-function itemFields(item) {
+/**
+ * @param {ShopItem} [item]
+ * @param {number} [itemId]
+ */
+async function itemFields(item, itemId) {
+  const items = itemId || hasItems() ? await allItems() : [];
   const saved = item?.ware;
   const kind = choiceField({
     name: "ware.kind",
     label: "Ware",
-    options: optionsOf(WARE_KINDS.filter((sort) => isSold(sort) || sort === saved?.kind)),
-    value: saved?.kind,
+    options: optionsOf(
+      WARE_KINDS.filter((sort) => (sort === "item" ? items.length > 0 : isSold(sort)) || sort === saved?.kind),
+    ),
+    value: itemId ? "item" : saved?.kind,
   });
   const size = selectField({
     name: "ware.size",
     label: "Size",
     options: optionsOf(POTION_SIZES),
     value: saved?.kind === "potion" ? saved.size : null,
+  });
+  const which = selectField({
+    name: "ware.item_id",
+    label: "Which item",
+    options: items.map(({ id, name }) => [String(id), name]),
+    value: String(saved?.kind === "item" ? saved.item_id : itemId),
   });
   const piece = pieceFields("ware.", saved?.kind === "gear" ? saved : undefined);
   const price = moneyField({ name: "price_coppers", label: "Price", value: item?.price_coppers });
@@ -62,16 +76,20 @@ function itemFields(item) {
   });
 
   return {
-    content: [kind.element, size.element, piece.element, price.element, stock.element],
+    content: [kind.element, size.element, which.element, piece.element, price.element, stock.element],
     preview() {
       size.element.hidden = kind.read() !== "potion";
+      which.element.hidden = kind.read() !== "item";
       piece.element.hidden = kind.read() !== "gear";
     },
     read() {
       const coppers = price.read();
       if (coppers === null) throw fieldError("price_coppers", "This is needed.");
-      /** @type {ShopItem["ware"]} */
-      const ware = kind.read() === "potion" ? { kind: "potion", size: size.read() } : { kind: "gear", ...piece.read() };
+      const ware = /** @type {const} */ ({
+        potion: { kind: "potion", size: size.read() },
+        gear: { kind: "gear", ...piece.read() },
+        item: { kind: "item", item_id: Number(which.read()) },
+      })[kind.read()];
       return { ware, price_coppers: coppers, stock: orNull(stock.read()) };
     },
   };

@@ -1,3 +1,4 @@
+import { hasItems } from "./items.js";
 import { rulebook } from "./rulebook.js";
 import { capitalised, figure } from "./words.js";
 
@@ -6,7 +7,7 @@ import { capitalised, figure } from "./words.js";
 /** @type {Slot[]} */
 export const SLOTS = ["head", "torso", "arm", "leg", "foot"];
 
-export const WARE_KINDS = /** @type {const} */ (["potion", "gear"]);
+export const WARE_KINDS = /** @type {const} */ (["potion", "gear", "item"]);
 
 export const POTION_SIZES = /** @type {const} */ (["small", "medium", "large"]);
 
@@ -37,5 +38,5 @@ export function wareName(ware) {
  * @param {ShopItem["ware"]["kind"]} kind
  */
 export function isSold(kind) {
-  return kind === "potion" ? rulebook().heroes : rulebook().gear;
+  return { potion: rulebook().heroes, gear: rulebook().gear, item: hasItems() }[kind];
 }

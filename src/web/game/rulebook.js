@@ -60,8 +60,3 @@ export function followRulebook(onAmended, signal) {
 export function countsRenown() {
   return Boolean(rulebook().renown_for_power) || ranks().some((rank) => rank.renown > 0);
 }
-
-/** The shop sells only to heroes and for gear. */
-export function hasShop() {
-  return rulebook().heroes || rulebook().gear;
-}

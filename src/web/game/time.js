@@ -50,3 +50,14 @@ export function momentText(time) {
 export function dayText(date) {
   return days.format(new Date(date));
 }
+
+/**
+ * The days of a period, such as "Mar 3 – 9, 2025".
+ * @param {string} from
+ * @param {string} until The first moment after it.
+ * @param {string} timeZone
+ */
+export function spanText(from, until, timeZone) {
+  const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeZone });
+  return dates.formatRange(Date.parse(from), Date.parse(until) - 1);
+}

@@ -67,6 +67,11 @@ export function listed(names, asides = []) {
   );
 }
 
+/** @param {string[]} phrases In which users' text is already isolated. */
+export function joined(phrases) {
+  return lists.format(phrases);
+}
+
 /** @param {string} text */
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);

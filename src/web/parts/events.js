@@ -1,4 +1,5 @@
 import { icon } from "../art/icons.js";
+import { awardText, bundleText } from "../game/bundles.js";
 import { moneyText } from "../game/money.js";
 import { isRelease, officerOf } from "../game/quests.js";
 import { powerText } from "../game/terms.js";
@@ -27,6 +28,10 @@ const ICONS = {
   gear: "head",
   loadout: "head",
   shop: "shop",
+  item: "bag",
+  award: "spark",
+  gift: "bag",
+  spending: "purse",
   api_key: "key",
   invitation: "letter",
   offer: "letter",
@@ -97,6 +102,12 @@ const SENTENCES = {
     hunter(data),
     ` bought ${isolated(data.item_name)} for ${moneyText(data.price_coppers)}.`,
   ],
+  "item.created": (data) => ["The item ", named(data.item_name), " was listed."],
+  "item.updated": (data) => ["The item ", named(data.item_name), " was changed."],
+  "item.deleted": (data) => ["The item ", named(data.item_name), " was struck off."],
+  "award.given": (data) => [hunter(data), ` ${awardText(data)}: ${isolated(data.reason)}`],
+  "gift.given": (data) => [named(data.from_name), " gave ", named(data.to_name), ` ${bundleText(data)}.`],
+  "spending.made": (data) => [hunter(data), ` spent ${bundleText(data)}: ${isolated(data.memo)}`],
   "api_key.created": (data) => ["The key ", named(data.api_key_name), " was made."],
   "api_key.deleted": (data) => ["The key ", named(data.api_key_name), " was revoked."],
   "invitation.created": (data) =>
@@ -107,14 +118,15 @@ const SENTENCES = {
         : `The roll’s links were made: ${count(data.links, "link")}.`,
   "invitation.used": (data) => [hunter(data), " came in by a link."],
   "invitation.deleted": () => "An invitation was withdrawn.",
-  "offer.created": (data) => [
-    named(data.from_name),
-    " asked ",
-    named(data.to_name),
-    " into ",
-    named(data.party_name),
-    ".",
-  ],
+  "offer.created": (data) =>
+    data.give
+      ? [
+          named(data.from_name),
+          " offered ",
+          named(data.to_name),
+          ` ${bundleText(data.give)} for ${bundleText(data.want)}.`,
+        ]
+      : [named(data.from_name), " asked ", named(data.to_name), " into ", named(data.party_name), "."],
   "offer.accepted": (data) => [named(data.to_name), " accepted the offer of ", named(data.from_name), "."],
   "offer.closed": (data) => ["The offer of ", named(data.from_name), " to ", named(data.to_name), " was closed."],
   "import.completed": (data) =>
@@ -153,7 +165,7 @@ function agentsOf({ type, actor, data }) {
   if (!actor) return [];
   const { hunter_id: owner, taken_by: holder } = /** @type {EventData} */ (data);
   const isOwnAffair =
-    /^(offer\.(created|accepted)|quest\.(taken|submitted))/.test(type) ||
+    /^(gift\.|offer\.(created|accepted)|quest\.(taken|submitted))/.test(type) ||
     actor.id === (holder?.kind === "hunter" ? holder.id : owner);
   const isNamed = actor.kind === "api_key" || (actor.kind === "hunter" && !isOwnAffair);
   return [...(isNamed ? [actor.name] : []), ...(actor.via ? [actor.via.name] : [])];

@@ -15,7 +15,7 @@ import { empty } from "../ui/states.js";
 
 /** @import { CharacterGear, Piece, Slot } from "../api/types.js" */
 
-const AFFECTS_GEAR = /^(gear\.|loadout\.|shop\.purchased)/;
+const AFFECTS_GEAR = /^(gear\.|loadout\.|gift\.|offer\.accepted|shop\.purchased)/;
 
 /**
  * @param {number} id The hunter.

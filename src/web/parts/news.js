@@ -5,6 +5,7 @@ import { api } from "../api/client.js";
 import { serverNow } from "../api/clock.js";
 import { ApiError } from "../api/problem.js";
 import { currentSession } from "../api/session.js";
+import { awardText, bundleText } from "../game/bundles.js";
 import { isRelease, officerOf } from "../game/quests.js";
 import { powerText } from "../game/terms.js";
 import { capitalised, figure, isolated, quoted } from "../game/words.js";
@@ -23,9 +24,17 @@ const NEWS = {
   "quest.completed": ({ title, reward_coppers: reward }) =>
     `${quoted(title)} is complete${reward ? ", and you have been paid" : ""}.`,
   "hunter.grew": ({ power }) => `You have reached ${powerText(power)}!`,
-  "offer.created": (offer) =>
-    `${isolated(offer.from_name)} asks you into ${quoted(offer.party_name ?? "")}. Answer under Members.`,
-  "offer.accepted": (offer) => `${isolated(offer.to_name)} has joined you in ${quoted(offer.party_name ?? "")}.`,
+  "award.given": (award) => `You ${awardText(award)}: ${quoted(award.reason)}`,
+  "gift.given": (gift) =>
+    `${isolated(gift.from_name)} gave you ${bundleText(gift)}${gift.memo ? `: ${quoted(gift.memo)}` : "."}`,
+  "offer.created": ({ from_name: sender, party_name: party, give, want }) =>
+    give
+      ? `${isolated(sender)} offers you ${bundleText(give)} for ${bundleText(want)}. Answer under Members.`
+      : `${isolated(sender)} asks you into ${quoted(party ?? "")}. Answer under Members.`,
+  "offer.accepted": ({ to_name: receiver, party_name: party, want }) =>
+    want
+      ? `${isolated(receiver)} has accepted your trade. You got ${bundleText(want)}.`
+      : `${isolated(receiver)} has joined you in ${quoted(party ?? "")}.`,
   "offer.closed": (offer) => `${isolated(offer.to_name)} has declined your offer.`,
   "hero.leveled_up": (hero) => `Your ${capitalised(hero.class)} has reached level ${figure(hero.level)}!`,
   "hero.fainted": (hero) => `Your ${capitalised(hero.class)} has fainted, and is gone. Create a new one under Hero.`,
@@ -63,7 +72,7 @@ export function tellNews(id, signal) {
     const isNews = await concerns(id, event);
     if (signal.aborted) return;
     localStorage.setItem(storageKey, String(Math.max(heardUntil(), Date.parse(event.created_at))));
-    const tone = /^(quest\.completed|offer\.)/.test(event.type) ? "good" : "lasting";
+    const tone = /^(quest\.completed|offer\.|gift\.|award\.)/.test(event.type) ? "good" : "lasting";
     if (isNews) toast(describe(/** @type {EventData} */ (event.data), event), tone);
   }
 
@@ -90,8 +99,8 @@ export function tellNews(id, signal) {
  */
 async function concerns(id, { type, actor, data }) {
   const { hunter_id: owner, taken_by: holder, from_id: sender, to_id: receiver } = /** @type {EventData} */ (data);
-  if (type.startsWith("hero.") || type === "hunter.grew") return owner === id;
-  if (type === "offer.created") return receiver === id;
+  if (type.startsWith("hero.") || type === "hunter.grew" || type === "award.given") return owner === id;
+  if (type === "offer.created" || type === "gift.given") return receiver === id;
   if (type.startsWith("offer.")) return sender === id && actor?.id === receiver;
   const isByUser = !actor?.via || (actor.via.kind === "hunter" && actor.via.id === currentSession()?.hunterId);
   const isOwnDeed = actor?.kind === "hunter" && actor.id === id && isByUser;

@@ -1,6 +1,8 @@
 import { asSeen } from "../api/as-seen.js";
 import { api, getTagged } from "../api/client.js";
 import { icon } from "../art/icons.js";
+import { acceptTrade } from "../dialogs/dealing.js";
+import { bundleText } from "../game/bundles.js";
 import { timeLeftText } from "../game/time.js";
 import { isolated, quoted } from "../game/words.js";
 import { button } from "../ui/buttons.js";
@@ -59,19 +61,35 @@ function offerRow(offer, isReceived) {
   return {
     key: id,
     lead: icon(isReceived ? "letter" : "hourglass"),
-    title: `${isReceived ? `${isolated(about)} asks you` : `You asked ${isolated(about)}`} into ${quoted(party ?? "")}`,
+    title: offerText(offer, isReceived),
     detail: [timeLeftText(expiry), memo && excerpt(about, memo, "quote")],
     end: [
-      isReceived && button("Accept", () => accept(offer), { tone: "primary", about, terms: party }),
+      isReceived &&
+        button("Accept", () => (offer.kind === "trade" ? acceptTrade : joinParty)(offer), {
+          tone: "primary",
+          about,
+          terms: party,
+        }),
       button(isReceived ? "Decline" : "Withdraw", close, { about }),
     ],
   };
 }
 
+/**
+ * @param {Offer} offer
+ * @param {boolean} isReceived
+ */
+function offerText({ kind, from, to, party_name: party, give, want }, isReceived) {
+  const other = isolated((isReceived ? from : to).name);
+  return kind === "trade"
+    ? `${isReceived ? `${other} offers you` : `You offered ${other}`} ${bundleText(give)} for ${bundleText(want)}`
+    : `${isReceived ? `${other} asks you` : `You asked ${other}`} into ${quoted(party ?? "")}`;
+}
+
 /** @param {Offer} offer */
-async function accept(offer) {
+async function joinParty(offer) {
   const { id } = offer;
-  const party = await asSeen(offer, {
+  await asSeen(offer, {
     read: () => getTagged("/offers/{id}", id),
     objection: (now) =>
       now
@@ -80,5 +98,5 @@ async function accept(offer) {
     write: (etag) => api.post("/offers/{id}/accept", { path: { id }, etag }),
     isUndone: (now) => now !== null,
   });
-  toast(`You are in ${quoted(party.name)}.`);
+  toast(`You are in ${quoted(offer.party_name ?? "")}.`);
 }

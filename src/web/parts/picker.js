@@ -20,10 +20,11 @@ import { rankFilter } from "./quest-filters.js";
  * @param {object} options
  * @param {string} options.label
  * @param {RegExp} options.follows
+ * @param {boolean} [options.isRanked] Whether it can be narrowed by rank.
  * @param {(query: { cursor?: string, limit: number, search: string, rank?: Rank }) => Promise<Page<T>>} options.load
  * @param {(item: T) => Row} options.describe
  */
-export function picker({ label, follows, load, describe }) {
+export function picker({ label, follows, isRanked = true, load, describe }) {
   const search = textField({ name: "q", label, attributes: { type: "search", maxlength: 120 } });
   const rank = rankFilter({ remembered: false });
   const list = paged({
@@ -33,7 +34,7 @@ export function picker({ label, follows, load, describe }) {
     empty: () => empty("search", "Nothing to choose from"),
     render: (items) => rows(items, describe),
   });
-  const bar = h("div", "filters", search.element, rank.element);
+  const bar = h("div", "filters", search.element, isRanked && rank.element);
   afterTyping(bar, list.reload);
   // Enter in the search box would otherwise submit the form around it.
   search.element.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());

@@ -2,11 +2,12 @@ import { api } from "../api/client.js";
 import { icon } from "../art/icons.js";
 import { seal } from "../art/seal.js";
 import { leaveParty } from "../dialogs/offer.js";
+import { hasShop } from "../game/items.js";
 import { permissionsText } from "../game/permissions.js";
-import { countsRenown, hasShop, rulebook } from "../game/rulebook.js";
+import { countsRenown, rulebook } from "../game/rulebook.js";
 import { renownAt } from "../game/rules.js";
 import { powerText, powerWord, rankTitle, renownText, renownWord } from "../game/terms.js";
-import { capitalised, figure } from "../game/words.js";
+import { capitalised, figure, isolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { buttonRow, facts, panel, rows } from "../ui/layout.js";
@@ -20,7 +21,8 @@ import { partyCard } from "./party-card.js";
 /** @import { Hunter } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 
-export const AFFECTS_MONEY = /^(money\.|quest\.completed|shop\.purchased|hunter\.)/;
+export const AFFECTS_MONEY =
+  /^(money\.|quest\.completed|shop\.purchased|hunter\.|award\.|gift\.|spending\.|offer\.accepted)/;
 
 /** @param {number} coppers */
 export function hoard(coppers) {
@@ -51,7 +53,14 @@ export function pursePanel(id, ...actions) {
       rows(entries, (entry) => ({
         key: entry.id,
         title: entry.memo || capitalised(entry.kind),
-        detail: [capitalised(entry.kind), " · ", ago(entry.created_at)],
+        detail: [
+          capitalised(entry.kind),
+          entry.other &&
+            ` ${entry.kind === "trade" ? "with" : entry.amount_coppers < 0 ? "to" : "from"} ${isolated(entry.other.name)}`,
+          " · ",
+          ago(entry.created_at),
+          entry.by && ` · by ${isolated(entry.by)}`,
+        ],
         end: h(
           "div",
           "amounts",
@@ -69,7 +78,7 @@ export function pursePanel(id, ...actions) {
  */
 export function profilePanel(id, ...actions) {
   const profile = live({
-    follows: /^(hunter\.|quest\.completed)/,
+    follows: /^(hunter\.|award\.|quest\.completed)/,
     load: () => api.get("/hunters/{id}", { path: { id } }),
     render: (hunter) => [
       h(

@@ -4,9 +4,11 @@ import { may, mayManage, mayReward } from "../api/rights.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editHunter } from "../dialogs/hunter.js";
+import { hasItems } from "../game/items.js";
 import { rulebook } from "../game/rulebook.js";
 import { powerText, rankTitle } from "../game/terms.js";
 import { isolated } from "../game/words.js";
+import { bagSheet } from "../parts/bag.js";
 import { charactersPanel } from "../parts/characters.js";
 import { gearSheet } from "../parts/gear.js";
 import { heroSheet } from "../parts/hero.js";
@@ -41,6 +43,7 @@ const TABS = [
   },
   { path: "hero", label: "Hero", content: (id) => heroSheet(id, true), isInPlay: () => rulebook().heroes },
   { path: "gear", label: "Gear", content: (id) => gearSheet(id, true), isInPlay: () => rulebook().gear },
+  { path: "bag", label: "Bag", content: bagSheet, isInPlay: hasItems },
   { path: "account", label: "Account", content: (id) => columns(accountPanel(id), charactersPanel(id)) },
 ];
 
@@ -53,7 +56,7 @@ export function hunterScreen(id, path) {
   const current = inPlay.find((tab) => tab.path === path);
   if (!current) return null;
   const head = live({
-    follows: /^(hunter|party)\./,
+    follows: /^(hunter|party|award)\./,
     load: () => api.get("/hunters/{id}", { path: { id } }).catch(nullOn("not_found")),
     render: (hunter) =>
       !hunter

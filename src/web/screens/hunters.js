@@ -45,6 +45,7 @@ export function huntersScreen() {
     pageHead(
       "Hunters",
       "The guild’s roll.",
+      may("rewards") && h("a", { class: "button", href: "#/rewards" }, icon("bag"), "Awards and items"),
       may("roster") && [
         h("a", { class: "button", href: "#/invitations" }, icon("letter"), "Invitations"),
         button("Enrol a hunter", enrolHunter, { tone: "primary", icon: "plus" }),

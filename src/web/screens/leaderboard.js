@@ -1,8 +1,13 @@
 import { api } from "../api/client.js";
+import { may } from "../api/rights.js";
 import { icon } from "../art/icons.js";
 import { seal } from "../art/seal.js";
-import { count, isolated } from "../game/words.js";
+import { countsRenown, rulebook } from "../game/rulebook.js";
+import { renownText, renownWord } from "../game/terms.js";
+import { spanText } from "../game/time.js";
+import { capitalised, count, isolated } from "../game/words.js";
 import { coins } from "../parts/coins.js";
+import { AFFECTS_MONEY } from "../parts/profile.js";
 import { h } from "../ui/dom.js";
 import { filterBar, selectFilter } from "../ui/filters.js";
 import { link, pageHead, rows, tag } from "../ui/layout.js";
@@ -10,85 +15,129 @@ import { paged } from "../ui/paged.js";
 import { empty } from "../ui/states.js";
 
 /** @import { Standing } from "../api/types.js" */
-/** @typedef {Standing & { place: number }} Placed */
+/** @typedef {"earnings" | "quests" | "renown" | "money"} Order */
 
 const PER_PAGE = 20;
+const AROUND = 9;
 const PODIUM = 3;
+
+const PERIODS = /** @type {const} */ ([
+  ["", "All time", {}],
+  ["today", "Today", { period: "day" }],
+  ["yesterday", "Yesterday", { period: "day", ago: 1 }],
+  ["week", "This week", { period: "week" }],
+  ["last-week", "Last week", { period: "week", ago: 1 }],
+  ["month", "This month", { period: "month" }],
+  ["last-month", "Last month", { period: "month", ago: 1 }],
+]);
+
+/** @type {Record<Order, (standing: Standing) => number>} */
+const SCORES = {
+  earnings: (standing) => standing.earned_coppers,
+  quests: (standing) => standing.quests_completed,
+  renown: (standing) => standing.renown,
+  money: (standing) => standing.money_coppers ?? 0,
+};
 
 /** @param {number | null} hunterId Null for the Guild Master. */
 export function leaderboardScreen(hunterId) {
-  const by = selectFilter("by", "Ranked by", [
+  /** @type {[Order, string][]} */
+  const orders = [
     ["earnings", "Earnings"],
     ["quests", "Quests completed"],
+  ];
+  if (countsRenown()) orders.push(["renown", capitalised(renownWord())]);
+  if (may("read")) orders.push(["money", "Money held"]);
+  const by = selectFilter("by", "Ranked by", orders);
+  const period = selectFilter(
+    "period",
+    "Period",
+    PERIODS.map(([value, label]) => [value, label]),
+  );
+  const show = selectFilter("show", "Show", [
+    ["", "From the top"],
+    ["me", "Around me"],
   ]);
-  const nameOf = (/** @type {Standing} */ { hunter }) =>
-    hunterId === null
-      ? link(`#/hunters/${hunter.id}`, hunter.name)
-      : [isolated(hunter.name), " ", hunter.id === hunterId && tag("You", "good")];
-
-  const podium = (/** @type {Placed[]} */ best) =>
-    h(
-      "ol",
-      "podium",
-      best.map((standing) =>
-        h(
-          "li",
-          { "data-key": standing.hunter.id, "data-place": standing.place },
-          standing.place === 1 && icon("crown"),
-          seal(standing.hunter.rank, "large"),
-          h("p", "champion", nameOf(standing)),
-          h(
-            "div",
-            "plinth",
-            h("span", "place", standing.place),
-            coins(standing.earned_coppers),
-            count(standing.quests_completed, "quest"),
-          ),
-        ),
-      ),
-    );
+  const isAroundMe = () => hunterId !== null && show.read() === "me";
 
   const list = paged({
-    follows: /^(quest\.completed|hunter\.)/,
-    load: (_, trail) => placedPage(by.read(), trail),
-    empty: () => empty("crown", "No names on the wall yet", "Complete a quest to be the first."),
+    follows: AFFECTS_MONEY,
+    async load(cursor) {
+      const order = by.read();
+      period.element.hidden = order === "money";
+      const span = order !== "money" && PERIODS.find(([value]) => value === period.read())?.[2];
+      const place = isAroundMe() ? { around: cursor ? undefined : "me", limit: AROUND } : { limit: PER_PAGE };
+      const page = await api.get("/leaderboard", { query: { by: order, ...span, ...place, cursor } });
+      const dates = page.from && page.until && spanText(page.from, page.until, rulebook().time_zone);
+      return { ...page, dates, items: page.items.map((standing) => ({ ...standing, order, dates })) };
+    },
+    empty: ({ dates }) =>
+      isAroundMe()
+        ? empty("crown", "You are not on this list", dates && `You gained nothing in this period: ${dates}.`)
+        : empty(
+            "crown",
+            "No names on the wall yet",
+            dates ? `Nobody gained anything in this period: ${dates}.` : "Complete a quest to be the first.",
+          ),
     render(standings, pageIndex) {
-      const best =
-        pageIndex === 0 ? standings.slice(0, PODIUM).filter((standing) => standing.quests_completed > 0) : [];
+      const { order = "earnings", dates } = standings[0] ?? {};
+      const isTop = pageIndex === 0 && standings[0]?.position === 1 && !isAroundMe();
+      const best = isTop ? standings.slice(0, PODIUM).filter((standing) => SCORES[order](standing) > 0) : [];
       const others = rows(standings.slice(best.length), (standing) => ({
         key: standing.hunter.id,
-        lead: [h("span", "place", standing.place), seal(standing.hunter.rank, "small")],
-        title: nameOf(standing),
+        lead: [h("span", "place", standing.position), seal(standing.hunter.rank, "small")],
+        title: nameOf(standing, hunterId),
         detail: count(standing.quests_completed, "quest"),
-        end: coins(standing.earned_coppers),
+        end: wealthOf(standing, order),
       }));
-      return [best.length > 0 && podium(best), others];
+      return [dates && h("p", "soft", dates), best.length > 0 && podium(best, order, hunterId), others];
     },
   });
   return [
-    pageHead("Leaderboard", "The names that the bards remember.", filterBar({ by }, list.reload)),
-    h("div", "panel", list.element),
+    pageHead("Leaderboard", "The names that the bards remember."),
+    h("div", "panel", filterBar({ by, period, ...(hunterId !== null && { show }) }, list.reload), list.element),
   ];
 }
 
 /**
- * Equal scores share a place (1, 1, 3). A tie that opens a page may have begun on an earlier one.
- * @param {"earnings" | "quests"} by
- * @param {string[]} trail The cursors of the pages after the first, up to this one.
+ * @param {Standing[]} best
+ * @param {Order} order
+ * @param {number | null} reader
  */
-async function placedPage(by, trail) {
-  const scoreOf = (/** @type {Standing} */ standing) =>
-    by === "quests" ? standing.quests_completed : standing.earned_coppers;
-  const load = (/** @type {number} */ index) =>
-    api.get("/leaderboard", { query: { by, cursor: trail[index - 1], limit: PER_PAGE } });
+function podium(best, order, reader) {
+  const step = (/** @type {Standing} */ standing) =>
+    h(
+      "li",
+      { "data-key": standing.hunter.id, "data-place": standing.position },
+      standing.position === 1 && icon("crown"),
+      seal(standing.hunter.rank, "large"),
+      h("p", "champion", nameOf(standing, reader)),
+      h(
+        "div",
+        "plinth",
+        h("span", "place", standing.position),
+        wealthOf(standing, order),
+        count(standing.quests_completed, "quest"),
+      ),
+    );
+  return h("ol", "podium", best.map(step));
+}
 
-  const page = await load(trail.length);
-  const scores = page.items.map(scoreOf);
-  const best = scores[0];
-  let earliest = trail.length;
-  while (earliest > 0 && best !== undefined && scores[0] === best)
-    scores.unshift(...(await load(--earliest)).items.map(scoreOf));
+/**
+ * @param {Standing} standing
+ * @param {number | null} reader
+ */
+function nameOf({ hunter }, reader) {
+  return reader === null
+    ? link(`#/hunters/${hunter.id}`, hunter.name)
+    : [isolated(hunter.name), " ", hunter.id === reader && tag("You", "good")];
+}
 
-  const placeOf = (/** @type {Standing} */ standing) => earliest * PER_PAGE + scores.indexOf(scoreOf(standing)) + 1;
-  return { ...page, items: page.items.map((standing) => ({ ...standing, place: placeOf(standing) })) };
+/**
+ * @param {Standing} standing
+ * @param {Order} order
+ */
+function wealthOf(standing, order) {
+  if (order === "renown") return h("strong", {}, renownText(standing.renown));
+  return coins(standing.money_coppers ?? standing.earned_coppers);
 }

@@ -2,14 +2,17 @@ import { api } from "../api/client.js";
 import { explain } from "../api/problem.js";
 import { may } from "../api/rights.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
+import { hasShop } from "../game/items.js";
 import { leastCoinName } from "../game/money.js";
-import { hasShop } from "../game/rulebook.js";
 import { capitalised, count, isolated, withNamesIsolated } from "../game/words.js";
 import { ago } from "../parts/clock.js";
 import { coins } from "../parts/coins.js";
+import { ledgerFilters } from "../parts/ledger-filters.js";
 import { AFFECTS_MONEY, hoard } from "../parts/profile.js";
+import { noMatches } from "../parts/quest-filters.js";
 import { button } from "../ui/buttons.js";
 import { h, setChildren } from "../ui/dom.js";
+import { filterBar } from "../ui/filters.js";
 import { buttonRow, columns, pageHead, panel, rows, tag } from "../ui/layout.js";
 import { live } from "../ui/live.js";
 import { paged } from "../ui/paged.js";
@@ -23,15 +26,18 @@ export function ledgerScreen() {
     load: () => api.get("/guild"),
     render: (guild) => hoard(guild.treasury_coppers),
   });
+  const { fields, query } = ledgerFilters();
   const transfers = paged({
     follows: AFFECTS_MONEY,
-    load: (cursor) => api.get("/ledger", { query: { cursor, limit: 15 } }),
+    load: (cursor) => api.get("/ledger", { query: { ...query(), cursor, limit: 15 } }),
     empty: () =>
-      empty(
-        "book",
-        "No coin has moved yet",
-        `Rewards${hasShop() ? ", purchases" : ""} and adjustments are written here.`,
-      ),
+      Object.values(query()).some(Boolean)
+        ? noMatches()
+        : empty(
+            "book",
+            "No coin has moved yet",
+            `Rewards${hasShop() ? ", purchases" : ""} and adjustments are written here.`,
+          ),
     render: (items) => rows(items, transferRow),
   });
   const adjust = may("rewards") && buttonRow(button("Adjust treasury", () => adjustMoney(), { icon: "purse" }));
@@ -39,7 +45,7 @@ export function ledgerScreen() {
     pageHead("The ledger", `Every ${leastCoinName()} that has moved, from where and to whom.`),
     columns(
       [panel("Treasury", [treasury.element, adjust]), auditPanel()],
-      panel("Transfers", transfers.element),
+      panel("Transfers", [filterBar(fields, transfers.reload), transfers.element]),
       "wide-second",
     ),
   ];
@@ -71,7 +77,7 @@ function auditPanel() {
     h(
       "p",
       "soft",
-      "Checks that every balance equals its entries, and that every completed quest paid its reward exactly once.",
+      "Checks that every balance and item count equals its entries, and that every completed quest paid its reward exactly once.",
     ),
     outcome,
     buttonRow(button("Run the audit", run, { icon: "scales" })),

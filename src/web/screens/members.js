@@ -27,19 +27,19 @@ export function membersScreen(id) {
         api.get("/hunters/{id}", { path: { id } }),
         playersFormParties ? openOffers() : [],
       ]);
-      const sent = offers.filter((offer) => offer.from.id === id);
+      const sent = offers.filter((offer) => offer.kind === "party" && offer.from.id === id);
       return { ...page, items: page.items.map((card) => ({ card, reader, sent })) };
     },
     empty: noMatches,
     render: (items) => rows(items, memberRow),
   });
   const everyone = panel("Everyone", [filterBar({ q }, list.reload), list.element]);
-  return playersFormParties
-    ? [
-        pageHead("Members", "Find company, and ask them into a party."),
-        columns([offersPanel(id), partyPanel(id, false)], everyone),
-      ]
-    : [pageHead("Members", "Who else is in the guild."), everyone];
+  const lead = playersFormParties ? "Find company, and ask them into a party." : "Who else is in the guild.";
+  const hasOffers = playersFormParties || rulebook().gifts;
+  return [
+    pageHead("Members", lead),
+    hasOffers ? columns([offersPanel(id), playersFormParties && partyPanel(id, false)], everyone) : everyone,
+  ];
 }
 
 /** @typedef {{ card: Card, reader: Hunter, sent: Offer[] }} Listing */

@@ -33,7 +33,7 @@ export function recommendationsScreen(id) {
 /** @param {number} id */
 function standing(id) {
   const { element } = live({
-    follows: /^(hunter\.|quest\.completed)/,
+    follows: /^(hunter\.|award\.|quest\.completed)/,
     load: () => api.get("/hunters/{id}", { path: { id } }),
     render: (hunter) => [
       h(

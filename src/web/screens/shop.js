@@ -6,8 +6,9 @@ import { deleteShopItem, editShopItem, stockShopItem } from "../dialogs/shop-ite
 import { isSold, WARE_KINDS, wareName } from "../game/gear.js";
 import { potionHealing } from "../game/heroes.js";
 import { moneyText } from "../game/money.js";
-import { capitalised, figure, isolated } from "../game/words.js";
+import { capitalised, figure, isolated, joined } from "../game/words.js";
 import { coins } from "../parts/coins.js";
+import { AFFECTS_MONEY } from "../parts/profile.js";
 import { onItemAsSeen } from "../parts/seen.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -20,11 +21,9 @@ import { toast } from "../ui/toast.js";
 
 /** @param {number | null} hunterId Null for the Guild Master. */
 export function shopScreen(hunterId) {
-  const goods = WARE_KINDS.filter(isSold)
-    .map((kind) => (kind === "potion" ? "potions" : kind))
-    .join(" and ");
+  const goods = joined(WARE_KINDS.filter(isSold).map((kind) => (kind === "gear" ? kind : `${kind}s`)));
   const shelves = paged({
-    follows: /^(shop\.|money\.|quest\.completed)/,
+    follows: new RegExp(`${AFFECTS_MONEY.source}|^(shop|item)\\.`),
     async load(cursor) {
       const [page, buyer] = await Promise.all([
         api.get("/shop/items", { query: { cursor, limit: 20 } }),
@@ -36,7 +35,7 @@ export function shopScreen(hunterId) {
       h("div", "panel", empty("shop", "The shelves are empty", `The Guild Master stocks them with ${goods}.`)),
     render: (items) => h("ul", "wares", items.map(wareCard)),
   });
-  const stock = may("rewards") && button("Stock an item", stockShopItem, { tone: "primary", icon: "plus" });
+  const stock = may("rewards") && button("Stock an item", () => stockShopItem(), { tone: "primary", icon: "plus" });
   return [
     pageHead("The guild shop", `${capitalised(goods)}. Every coin spent goes to the treasury.`, stock),
     h("div", "awning"),
@@ -51,7 +50,9 @@ function wareCard({ item, buyer }) {
   const [picture, effect] =
     ware.kind === "potion"
       ? [flask(ware.size), `Heals ${potionHealing(ware.size)}`]
-      : [icon(ware.slot), `${capitalised(ware.slot)} · Defense ${figure(ware.defense)}`];
+      : ware.kind === "item"
+        ? [icon("bag"), "Goes in the bag"]
+        : [icon(ware.slot), `${capitalised(ware.slot)} · Defense ${figure(ware.defense)}`];
   const supply = typeof stock === "number" && h("span", "supply", stock ? `${figure(stock)} left` : "Sold out");
   return h(
     "li",

@@ -1,0 +1,53 @@
+// Whether the guild has items and sells them, kept up to date: one that has none shows no screens for them.
+
+import { isSame } from "../api/as-seen.js";
+import { onChange } from "../api/changes.js";
+import { api, everyPage } from "../api/client.js";
+import { may } from "../api/rights.js";
+import { rulebook } from "./rulebook.js";
+
+let inUse = { exist: false, areSold: false };
+let latest = 0;
+
+export function hasItems() {
+  return inUse.exist;
+}
+
+export function hasBags() {
+  return hasItems() || rulebook().gifts;
+}
+
+/** Without heroes and gear it has only items to sell, and is first shown to those who can stock it. */
+export function hasShop() {
+  return rulebook().heroes || rulebook().gear || (may("rewards") ? inUse.exist : inUse.areSold);
+}
+
+export function allItems() {
+  return everyPage((query) => api.get("/items", { query }));
+}
+
+/**
+ * Says whether that changes which screens there are.
+ * @param {AbortSignal} signal Aborts when this user leaves.
+ */
+export async function loadItemUse(signal) {
+  const turn = ++latest;
+  const exist = (await api.get("/items", { query: { limit: 1 } })).items.length > 0;
+  const listings = exist ? await everyPage((query) => api.get("/shop/items", { query })) : [];
+  const loaded = { exist, areSold: listings.some(({ ware }) => ware.kind === "item") };
+  if (signal.aborted || turn !== latest || isSame(loaded, inUse)) return false;
+  inUse = loaded;
+  return true;
+}
+
+/**
+ * @param {() => void} onChanged
+ * @param {AbortSignal} signal
+ */
+export function followItemUse(onChanged, signal) {
+  async function check() {
+    // After an outage the new stream brings another look.
+    if (await loadItemUse(signal).catch(() => false)) onChanged();
+  }
+  onChange(({ event, isOwn }) => (event ? /^(item\.|shop\.item_)/.test(event.type) : !isOwn) && void check(), signal);
+}

@@ -1,0 +1,53 @@
+import { api } from "../api/client.js";
+import { icon } from "../art/icons.js";
+import { giveAwards } from "../dialogs/award.js";
+import { askToDelete } from "../dialogs/deletion.js";
+import { addItem, editItem } from "../dialogs/item.js";
+import { stockShopItem } from "../dialogs/shop-item.js";
+import { renownWord } from "../game/terms.js";
+import { isolated } from "../game/words.js";
+import { excerpt } from "../parts/excerpt.js";
+import { noMatches } from "../parts/quest-filters.js";
+import { button } from "../ui/buttons.js";
+import { filterBar, searchFilter } from "../ui/filters.js";
+import { pageHead, panel, rows, tag } from "../ui/layout.js";
+import { paged } from "../ui/paged.js";
+import { empty } from "../ui/states.js";
+
+/** @import { Item } from "../api/types.js" */
+
+export function rewardsScreen() {
+  const q = searchFilter("Search by name", "");
+  const list = paged({
+    follows: /^item\./,
+    load: (cursor) => api.get("/items", { query: { q: q.read().trim(), cursor, limit: 20 } }),
+    empty: () =>
+      q.read().trim()
+        ? noMatches()
+        : empty("bag", "No items yet", "Rope, rations, a scroll: anything that a hunter can own several of."),
+    render: (items) => rows(items, itemRow),
+  });
+  return [
+    pageHead(
+      "Rewards",
+      `Hand out money, ${renownWord()} and items, or take a mistake back.`,
+      button("Award hunters", giveAwards, { tone: "primary", icon: "spark" }),
+    ),
+    panel("Items", [filterBar({ q }, list.reload), list.element], button("Add an item", addItem, { icon: "plus" })),
+  ];
+}
+
+/** @param {Item} item */
+function itemRow({ id, name, description, tradable }) {
+  return {
+    key: id,
+    lead: icon("bag"),
+    title: [isolated(name), " ", !tradable && tag("Not tradable")],
+    detail: description && excerpt(name, description, "quote"),
+    end: [
+      button("Sell", () => stockShopItem(id), { about: name }),
+      button("Edit", () => editItem(id), { about: name }),
+      button("Delete", () => askToDelete("items", id), { tone: "bare", icon: "trash", about: name }),
+    ],
+  };
+}
