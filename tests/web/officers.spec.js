@@ -1,7 +1,7 @@
 import { expect, test } from "./support/fixtures.js";
 import { visit } from "./support/tour.js";
 
-const READING = ["Run the audit", "Download"];
+const READING = ["Run the audit", "Everyone", "Download"];
 
 // What each adds to `read`.
 const BUTTONS = {
