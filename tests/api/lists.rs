@@ -7,6 +7,7 @@ fn every_list(guild: &TestGuild) -> Vec<String> {
     let (party, [aria, _]) = guild.band([90, 50]);
     for _ in 0..2 {
         guild.api_key("Bot");
+        guild.master.award(&[(&aria, bundle(1, &guild.item(), 1))], true).expect_ok();
         guild.create(&aria.at("gear"), json!({"slot": "head", "name": "Cap", "defense": 1}));
         aria.complete(&guild.quest(Rank::B), Party);
         aria.take(&guild.quest(Rank::B), Party).expect_ok();
@@ -14,7 +15,12 @@ fn every_list(guild: &TestGuild) -> Vec<String> {
     let guilds = ["/hunters", "/parties", "/quests", "/quests?state=any", "/ledger", "/shop/items", "/api-keys"];
     let others = ["/events", "/events?order=desc", "/leaderboard", "/leaderboard?by=quests"];
     let mut lists: Vec<_> = guilds.into_iter().chain(others).map(str::to_owned).collect();
-    lists.extend(["quests", "quests?state=completed", "ledger", "gear"].map(|tail| aria.at(tail)));
+    lists.extend(["/items", "/ledger?kind=award"].map(str::to_owned));
+    lists.extend(["by=renown", "by=money", "period=month"].map(|query| format!("/leaderboard?{query}")));
+    lists.push(format!("/ledger?hunter_id={}", aria.id));
+    lists.extend(
+        ["quests", "quests?state=completed", "ledger", "gear", "items", "items/history"].map(|tail| aria.at(tail)),
+    );
     lists.extend(["quests", "quests?state=completed"].map(|tail| party.at(tail)));
     lists.extend(["solo", "party"].map(|mode| format!("/recommendations/{mode}?hunter_id={}", aria.id)));
     lists

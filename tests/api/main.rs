@@ -12,6 +12,7 @@ mod access;
 mod bad_input;
 mod bots;
 mod demo;
+mod economy;
 mod edits;
 mod events;
 mod faults;

@@ -146,9 +146,12 @@ fn every_example_body_works_on_the_demo_guild() {
         if operation.path == "/offers" {
             guild.let_players_form_parties();
         }
+        if operation.path.ends_with("/gifts") {
+            guild.allow_gifts();
+        }
         let client = match operation.path.rsplit('/').next().unwrap() {
             "guilds" => visitor.with_token(OPERATOR_KEY),
-            "take" | "submit" | "buy" | "password" | "offers" => visitor.signed_in(&aria),
+            "take" | "submit" | "buy" | "password" | "offers" | "gifts" | "spendings" => visitor.signed_in(&aria),
             _ => guild.master.clone(),
         };
         client.request(&operation.method, &operation.example_path()).json(&example).send().expect_ok();

@@ -13,7 +13,7 @@ pub struct Scene {
 /// A guild whose settings turn no operation off.
 pub fn stage() -> TestGuild {
     let guild = TestGuild::new();
-    guild.let_players_form_parties();
+    guild.amend(json!({"party.formed_by_players": true, "gifts": true})).expect_ok();
     guild.master.patch("/guild", json!({"public_board": true})).expect_ok();
     guild
 }
@@ -27,6 +27,9 @@ impl Scene {
         };
         if template.contains("/hero") {
             owner.post(&owner.at("hero"), json!({"class": "mage"})).expect_ok();
+        }
+        if template.ends_with("/gifts") || template.ends_with("/spendings") {
+            guild.adjust(&owner, 1).expect_ok();
         }
 
         let mut segments: Vec<_> = template.split('/').map(str::to_owned).collect();
@@ -81,6 +84,7 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
         "parties" => guild.party(&[owner, &guild.hunter(50)]).id,
         "api-keys" => guild.create("/api-keys", json!({"name": "Bot"})).id,
         "gear" => guild.create(&owner.at("gear"), cap).id,
+        "items" if template.starts_with("/items") => guild.item().id,
         "items" => {
             let ware = merged(cap, json!({"kind": "gear"}));
             guild.create("/shop/items", json!({"ware": ware, "price_coppers": 0})).id

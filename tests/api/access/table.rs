@@ -20,7 +20,7 @@ pub enum Who {
     /// The hunter whom it concerns, or whoever has one of these permissions.
     OwnerOr(&'static [&'static str]),
     Hunters,
-    /// Only the hunter who holds the quest, or is in the party.
+    /// Only the hunter who holds the quest or the goods, or is in the party.
     Holder,
     /// Only the hunter to whom the offer was made. To the others it does not exist.
     Receiver,
@@ -48,6 +48,7 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("GET /guild/activity", Needs("read"), ""),
     ("POST /guild/adjustments", Needs("rewards"), ADJUSTMENT),
     ("GET /leaderboard", SignedIn, ""),
+    ("GET /leaderboard?by=money", Needs("read"), ""),
     ("GET /ledger", Needs("read"), ""),
     ("GET /ledger/audit", Needs("read"), ""),
     ("GET /events", SignedIn, ""),
@@ -81,6 +82,16 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("GET /hunters/{}/loadout", OwnerOr(&["read"]), ""),
     ("PUT /hunters/{}/loadout/{}", OwnerOr(&["rewards"]), r#"{"gear_id": $gear}"#),
     ("DELETE /hunters/{}/loadout/{}", OwnerOr(&["rewards"]), ""),
+    ("GET /hunters/{}/items", OwnerOr(&["read"]), ""),
+    ("GET /hunters/{}/items/history", OwnerOr(&["read"]), ""),
+    ("POST /hunters/{}/gifts", Holder, r#"{"to_hunter_id": $other, "amount_coppers": 1}"#),
+    ("POST /hunters/{}/spendings", Holder, r#"{"memo": "Ale", "amount_coppers": 1}"#),
+    ("POST /awards", Needs("rewards"), r#"{"reason": "Luck", "awards": [{"hunter_id": $other, "amount_coppers": 1}]}"#),
+    ("POST /items", Needs("rewards"), r#"{"name": "$new"}"#),
+    ("GET /items", SignedIn, ""),
+    ("GET /items/{}", SignedIn, ""),
+    ("PATCH /items/{}", Needs("rewards"), r#"{"name": "$new"}"#),
+    ("DELETE /items/{}", Needs("rewards"), ""),
     ("POST /parties", Needs("roster"), r#"{"name": "$new", "member_ids": $pair}"#),
     ("GET /parties", SignedIn, ""),
     ("GET /parties/{}", SignedIn, ""),

@@ -33,7 +33,11 @@ fn pointers(value: &Value) -> Vec<String> {
 fn spoil_each_field(client: &Client, method: &str, path: &str, body: Value) -> Value {
     for pointer in pointers(&body) {
         for hostile in NUMBERS.iter().chain(&BROKEN_JSON_TEXT) {
-            let is_a_debit = pointer == "/amount_coppers" && *hostile == "-1";
+            let is_signed = match path {
+                "/awards" => ["/amount_coppers", "/renown", "/quantity"].iter().any(|field| pointer.ends_with(field)),
+                _ => path.ends_with("/adjustments") && pointer == "/amount_coppers",
+            };
+            let is_a_debit = is_signed && *hostile == "-1";
             let is_clients_own = pointer.starts_with("/metadata/") && NUMBERS.contains(hostile);
             if is_a_debit || is_clients_own {
                 continue;
@@ -111,6 +115,35 @@ fn no_field_of_any_body_accepts_a_hostile_value() {
         ),
     ] {
         spoil_each_field(client, method, &path, body);
+    }
+    guild.assert_balanced();
+}
+
+#[test]
+fn no_field_of_an_item_or_a_dealing_accepts_a_hostile_value() {
+    let guild = TestGuild::new();
+    guild.allow_gifts();
+    let (master, aria, bram) = (&guild.master, guild.hunter(50), guild.hunter(50));
+    let label =
+        json!({"name": "Rope", "description": "Long", "tradable": true, "external_id": "r", "metadata": {"a": "b"}});
+    let rope = id(&spoil_each_field(master, "POST", "/items", label.clone()));
+    spoil_each_field(master, "PATCH", &format!("/items/{rope}"), label);
+    let goods = |count: i64, rest| {
+        merged(json!({"amount_coppers": count, "loot": [{"item_id": rope, "quantity": count}]}), rest)
+    };
+    let cap = guild.create(&aria.at("gear"), json!({"slot": "head", "name": "Cap", "defense": 1}));
+    let (award, with_cap) =
+        (goods(9, json!({"hunter_id": aria.id, "renown": 1})), goods(1, json!({"gear_ids": [cap.id]})));
+    let to_bram = |terms| merged(json!({"to_hunter_id": bram.id, "memo": "Here"}), terms);
+
+    for (client, path, body) in [
+        (master, "/shop/items".into(), json!({"ware": {"kind": "item", "item_id": rope}, "price_coppers": 5})),
+        (master, "/awards".into(), json!({"reason": "Luck", "earned": true, "awards": [award]})),
+        (&*aria, "/offers".into(), to_bram(json!({"kind": "trade", "give": with_cap, "want": with_cap}))),
+        (&*aria, aria.at("gifts"), to_bram(with_cap.clone())),
+        (&*aria, aria.at("spendings"), goods(1, json!({"memo": "Ale"}))),
+    ] {
+        spoil_each_field(client, "POST", &path, body);
     }
     guild.assert_balanced();
 }

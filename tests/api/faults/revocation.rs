@@ -1,5 +1,9 @@
 //! A sign-in that has ended stays ended: on this server, on every other, and after a restart.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+use std::time::Duration;
+
 use super::proxy::{Link, Proxy};
 use crate::support::*;
 
@@ -120,4 +124,33 @@ fn a_server_that_lost_touch_with_the_database_reads_every_revocation_again() {
 
     let answer = wait_for("it answers again", || Some(aria.via(&cut_off).get("/guild")).filter(|it| it.status != 503));
     answer.expect_problem(401, "unauthorized");
+}
+
+/// The status line that answers a credit to the treasury whose body is held back until after `meanwhile`.
+fn credit_with_a_late_body(client: &Client, meanwhile: impl FnOnce()) -> String {
+    let (address, token, body) = (client.address(), client.token(), adjustment(5).to_string());
+    let mut socket = TcpStream::connect(address).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    write!(socket, "POST /api/v1/guild/adjustments HTTP/1.1\r\nHost: {address}\r\nAuthorization: Bearer {token}\r\n")
+        .unwrap();
+    write!(socket, "Content-Type: application/json\r\nContent-Length: {}\r\n\r\n", body.len()).unwrap();
+    // The server gives no sign of having admitted the request.
+    std::thread::sleep(Duration::from_millis(300));
+    meanwhile();
+    std::thread::sleep(Duration::from_secs(2));
+    socket.write_all(body.as_bytes()).unwrap();
+    BufReader::new(socket).lines().next().unwrap().unwrap()
+}
+
+#[test]
+fn a_body_that_arrives_after_the_senders_rights_have_gone_is_refused() {
+    let guild = TestGuild::new();
+    let ((key, bot), officer) = (guild.api_key("Bot"), guild.officer(&["rewards"]));
+
+    assert_eq!(credit_with_a_late_body(&bot, || ()), "HTTP/1.1 200 OK");
+    let deleted = credit_with_a_late_body(&bot, || drop(guild.master.delete(&key.path).expect_ok()));
+    let demoted = credit_with_a_late_body(&officer, || guild.set_permissions(&officer, &[]));
+
+    assert_eq!([deleted, demoted], ["HTTP/1.1 401 Unauthorized"; 2]);
+    assert_eq!(guild.treasury(), 5);
 }

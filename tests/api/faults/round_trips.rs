@@ -1,4 +1,4 @@
-//! A take and a submit each cost two round trips to the database, whoever sends them.
+//! A take, a submit and a gift each cost two round trips to the database, whoever sends them.
 
 use super::proxy::Proxy;
 use crate::support::*;
@@ -122,4 +122,21 @@ fn with_an_officers_own_token() {
 #[test]
 fn with_an_officer_acting_as_a_hunter() {
     assert_two_round_trips(CLASSIC, true, |hunter, senders| senders.officer.acting_as(hunter));
+}
+
+#[test]
+fn a_gift_of_money_costs_as_much_as_a_submit() {
+    let database = Database::migrated();
+    let proxy = Proxy::to(&database);
+    let server = Server::start(Settings::default().args(&["--preset", "community"]).database(&proxy.url));
+    let guild = Guild::first_of(&server);
+
+    let counts = (0..MAX_TRIES).map(|attempt| {
+        let (giver, receiver) = (guild.hunter_owning(coppers(5)), guild.hunter(1));
+        let giver = giver.with_header("Idempotency-Key", attempt);
+        proxy.round_trips_during(|| drop(giver.gift(&receiver, coppers(5)).expect_ok()))
+    });
+
+    let least = counts.min_by_key(Vec::len).unwrap();
+    assert_eq!(least.len(), ROUND_TRIPS, "{least:#?}");
 }

@@ -2,7 +2,7 @@
 
 mod adventure;
 mod adventure_sign_in;
-mod backup;
+pub mod backup;
 mod binaries;
 mod commands;
 mod demo;

@@ -14,6 +14,8 @@ fn favours(client: &Client, hunter: &Hunter, quest: &Resource) -> Vec<Reply> {
         client.patch(&hunter.at("hero"), json!({"inventory": {"large": 9}})),
         client.post(&hunter.at("hero/experience"), json!({"amount": 1})),
         client.post(&hunter.at("hero/damage"), json!({"amount": 1})),
+        client.delete(&hunter.at("hero")),
+        client.award(&[(hunter, coppers(5))], true),
         client.patch(&hunter.path, json!({"power": 99})),
         client.patch(&hunter.path, json!({"renown": 99})),
         import(client, "hunters", format!("username,power\n{},100\n", hunter.username)),
@@ -102,4 +104,14 @@ fn an_officer_still_plays_and_edits_what_is_no_favour() {
     officer.post("/guild/adjustments", adjustment(5)).expect_ok();
 
     assert_eq!(officer.purse(), 50);
+}
+
+#[test]
+fn an_officer_does_not_raise_a_hunter_while_making_them_their_character() {
+    let guild = TestGuild::new();
+    let (officer, ward) = (guild.officer(&PERMISSIONS), guild.hunter(50));
+
+    officer.patch(&ward.path, json!({"player_id": officer.id, "power": 100})).expect_problem(403, "own_affair");
+
+    assert_has(&guild.master.read(&ward.path), json!({"player_id": null, "power": 50}));
 }

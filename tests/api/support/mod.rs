@@ -2,6 +2,7 @@
 
 mod client;
 mod database;
+mod economy;
 mod guild;
 mod people;
 mod process;
@@ -12,6 +13,7 @@ mod timing;
 
 pub use client::{Client, Request};
 pub use database::{Database, Session};
+pub use economy::{bundle, coppers, loot};
 pub use guild::Mode::{Party, Solo};
 pub use guild::{
     GOLD, Guild, Hunter, RULEBOOK, Rank, Resource, SILVER, TestGuild, adjustment, amended, custom, merged,

@@ -1,6 +1,7 @@
 //! Requests that meet in the database, sent to two servers. Where either side may win, each gets its turn in the lead.
 
 mod accounts;
+mod dealings;
 mod imports;
 mod money;
 mod people;

@@ -1,6 +1,7 @@
 //! Random play. `GUILDHALL_SIM_ACTIONS` makes it longer, and `GUILDHALL_SIM_SEED` plays another game or a failed one.
 
 mod crowd;
+mod dealings;
 mod dice;
 mod model;
 mod moves;
@@ -27,8 +28,9 @@ fn settings(default_actions: usize) -> (u64, usize) {
 
 #[test]
 fn every_answer_agrees_with_an_independent_model() {
-    let (seed, actions) = settings(3000);
+    let (seed, actions) = settings(3600);
     let guild = TestGuild::new();
+    guild.allow_gifts();
     let second = guild.second_server();
     let mut play = Play::new(&guild, [&guild.server, &second], Dice::new(seed));
     let deck: Vec<_> = moves::MOVES.iter().flat_map(|(weight, action)| vec![*action; *weight]).collect();
@@ -38,6 +40,10 @@ fn every_answer_agrees_with_an_independent_model() {
     }
 
     assert_eq!(count_events(&play.master, "quest.completed"), play.model.quests_completed);
+    let kinds = column(&play.master.list("/ledger"), "kind");
+    for kind in ["award", "gift", "spending", "trade"] {
+        assert!(actions < 3000 || kinds.contains(&json!(kind)), "too dull a game: no {kind}");
+    }
     Guild { master: play.master }.assert_balanced();
     println!("{actions} actions, {} quests completed; outcomes: {:?}", play.model.quests_completed, play.outcomes);
     // A game in which little can happen would agree with anything.

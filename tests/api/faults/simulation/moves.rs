@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::dealings;
 use super::model::{Actor, CLASSES, Holder, Id, Model, Objective, POTIONS, SLOTS, State, Ware};
 use super::play::Play;
 
@@ -33,6 +34,12 @@ pub const MOVES: &[(usize, Move)] = &[
     (5, dress),
     (3, stock_shop),
     (5, buy),
+    (1, dealings::label_item),
+    (5, dealings::award),
+    (4, dealings::give),
+    (2, dealings::spend),
+    (6, dealings::trade),
+    (3, dealings::read_bag),
     (6, read_hunter),
     (6, read_quests),
     (6, ask_for_advice),
@@ -46,7 +53,7 @@ const MOST_ITEMS: usize = 6;
 
 const POWERS: [i64; 18] = [20, 21, 29, 30, 40, 41, 50, 60, 61, 67, 79, 80, 81, 99, 100, 100, 100, 101];
 
-fn id_of(reply: &Value) -> Id {
+pub fn id_of(reply: &Value) -> Id {
     reply["id"].as_i64().unwrap_or(0)
 }
 
@@ -362,7 +369,10 @@ fn leaderboard(model: &Model, reply: &Value) -> Value {
     let mut rows: Vec<_> = model.hunters.iter().filter(|(id, it)| it.earned > 0 || place(id).is_some()).collect();
     rows.sort_by_key(|(id, hunter)| (-hunter.earned, place(id)));
     let rows = rows.iter().map(
-        |(id, it)| json!({"hunter": {"id": id}, "earned_coppers": it.earned, "quests_completed": it.quests_completed}),
+        |(id, it)| {
+let position = 1 + model.hunters.values().filter(|other| other.earned > it.earned).count();
+json!({"position": position, "hunter": {"id": id}, "earned_coppers": it.earned, "quests_completed": it.quests_completed})
+},
     );
     json!({"items": rows.collect::<Vec<_>>()})
 }

@@ -15,13 +15,56 @@ const TURN_BACK_THE_CLOCK: &str = "UPDATE idempotency_records SET created_at = n
     UPDATE sign_ins SET expires_at = now() + interval '1 day';
     UPDATE refresh_tokens SET expires_at = now() + interval '1 day'";
 
+fn database_of(release: &Path) -> Database {
+    let database = Database::empty();
+    let dump = fs::read_to_string(release.join("database.sql")).unwrap();
+    database.connect().try_execute(&dump).unwrap();
+    database.connect().execute(TURN_BACK_THE_CLOCK);
+    database
+}
+
+#[test]
+fn the_rewards_that_a_release_stored_count_in_their_period() {
+    for release in releases() {
+        let database = database_of(&release);
+        // Wherever the calendar stands, they were paid last month.
+        let last_month = "date_trunc('month', now(), 'UTC') - interval '9 days'";
+        database.connect().execute(&format!("UPDATE quest_hunters SET completed_at = {last_month}"));
+        let server = serve_database(&database);
+        let master = &sign_in(&server, &read_json(&release.join("clients.json"))["actors"])["master"];
+
+        let mut earners = master.list("/leaderboard");
+        earners.retain(|row| row["quests_completed"] != 0);
+
+        assert!(earners.len() > 3);
+        assert_eq!(master.list("/leaderboard?period=month&ago=1"), earners);
+        assert!(master.list("/leaderboard?period=month").is_empty());
+    }
+}
+
+#[test]
+fn a_sign_in_from_a_release_carries_no_permission_until_its_hunter_logs_in_again() {
+    for release in releases() {
+        let (database, clients) = (database_of(&release), read_json(&release.join("clients.json")));
+        let server = serve_database(&database);
+        let (nobody, actors) = (server.anonymous(), sign_in(&server, &clients["actors"]));
+        let permissions = |tokens: Reply| nobody.signed_in(&tokens.expect_ok()).read("/auth/me")["permissions"].clone();
+        let aria = format!("/hunters/{}", id(&actors["aria"].read("/hunters/me")));
+
+        actors["master"].patch(&aria, json!({"permissions": ["read"]})).expect_ok();
+
+        assert_eq!(permissions(nobody.refresh(&clients)), json!([]));
+        assert_eq!(
+            permissions(nobody.post("/auth/login", clients["actors"]["aria"]["login"].clone())),
+            json!(["read"])
+        );
+    }
+}
+
 #[test]
 fn the_database_of_every_release_answers_the_same_and_plays_on() {
     for release in releases() {
-        let database = Database::empty();
-        let dump = fs::read_to_string(release.join("database.sql")).unwrap();
-        database.connect().try_execute(&dump).unwrap();
-        database.connect().execute(TURN_BACK_THE_CLOCK);
+        let database = database_of(&release);
         let server = serve_database(&database);
 
         let tokens = server.anonymous().refresh(&read_json(&release.join("clients.json"))).expect_ok();

@@ -12,7 +12,7 @@ pub struct Piece {
     pub slot: &'static str,
     defense: i64,
     stamina_decrease: Option<i64>,
-    worn: bool,
+    pub worn: bool,
 }
 
 impl Piece {

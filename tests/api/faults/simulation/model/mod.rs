@@ -3,6 +3,7 @@
 //! the refusals that apply.
 
 mod gear;
+mod goods;
 mod hero;
 mod people;
 mod quest;
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 pub use gear::{SLOTS, Ware};
+pub use goods::{Goods, Trade};
 pub use hero::{CLASSES, POTIONS};
 pub use quest::{Holder, Objective, State};
 
@@ -41,6 +43,9 @@ pub struct Model {
     pub parties: BTreeMap<Id, people::Party>,
     pub quests: BTreeMap<Id, quest::Quest>,
     pub shop: BTreeMap<Id, gear::Item>,
+    /// Every item, and whether it may change hands.
+    pub tradable: BTreeMap<Id, bool>,
+    pub trades: BTreeMap<Id, Trade>,
     pub treasury: i64,
     pub quests_completed: usize,
 }

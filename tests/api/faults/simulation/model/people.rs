@@ -23,6 +23,7 @@ pub struct Hunter {
     pub quests_completed: i64,
     pub last_entry: Option<Value>,
     pub hero: Option<Hero>,
+    pub bag: BTreeMap<Id, i64>,
     pub gear: BTreeMap<Id, Piece>,
 }
 
@@ -98,6 +99,7 @@ impl Model {
             (self.is_busy(Holder::Hunter(id)), (409, "hunter_on_quest")),
         ])?;
         self.treasury += found(self.hunters.remove(&id))?.money;
+        self.trades.retain(|_, trade| trade.from != id && trade.to != id);
         Ok(Value::Null)
     }
 
