@@ -24,7 +24,7 @@ CREATE TABLE quest_hunters (
 );
 INSERT INTO quest_hunters
 SELECT guild_id, hunter_id, quest_id, amount, created_at FROM ledger WHERE kind = 'reward';
-CREATE INDEX quests_by_completion ON quest_hunters (hunter_id, guild_id, completed_at, quest_id);
+CREATE INDEX quests_by_completion ON quest_hunters ((hunter_id + 0), guild_id, completed_at, quest_id);
 
 -- What `search` looks in beside the name or title. The server folds it, and the other *_key columns anew, right after
 -- this migration.
@@ -52,7 +52,7 @@ CREATE INDEX editions_by_transaction ON guilds (edition_transaction) WHERE editi
 
 ALTER TABLE users ADD renown bigint NOT NULL DEFAULT 0;
 DROP INDEX free_hunters;
-CREATE INDEX free_hunters ON users (guild_id, power, (id + 0)) WHERE party_id IS NULL AND power IS NOT NULL;
+CREATE INDEX free_hunters ON users (guild_id, power, id) WHERE party_id IS NULL AND power IS NOT NULL;
 
 -- A tier is one rank of one edition: 16 times the edition, plus the rank's place in it.
 ALTER TABLE quests
@@ -170,6 +170,7 @@ CREATE TABLE holdings (
     FOREIGN KEY (guild_id, hunter_id) REFERENCES users,
     CONSTRAINT item_is_owned FOREIGN KEY (guild_id, item_id) REFERENCES items
 );
+
 CREATE INDEX owners_of_item ON holdings (item_id, guild_id, hunter_id);
 
 -- What the ledger is to money.

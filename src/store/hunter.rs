@@ -225,10 +225,10 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &HunterFilter, wi
         if let Some(in_party) = filter.in_party {
             page = page.filter(users::party_id.is_not_null().eq(in_party));
         }
-        page = match is_lookup {
-            true => page.filter(plus_zero(users::id).gt(window.after_id())),
-            false => page.filter(users::id.gt(window.after_id())).order(users::id).limit(window.rows()),
-        };
+        page = page.filter(users::id.gt(window.after_id()));
+        if !is_lookup {
+            page = page.order(users::id).limit(window.rows());
+        }
         page.select(HunterRow::as_select()).load(db)?
     };
     Ok(window.page(found.into_iter().map(|row| row.under(rules)).collect(), |hunter| Key::id(hunter.id.0)))

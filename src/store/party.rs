@@ -120,9 +120,7 @@ pub fn list(
 ) -> Result<Page<Party>> {
     let page = parties::table.filter(parties::guild_id.eq(guild.0)).select(PartyRow::as_select()).into_boxed();
     let page = match external_id {
-        Some(id) => {
-            page.filter(parties::external_id.eq(id.as_str())).filter(plus_zero(parties::id).gt(window.after_id()))
-        }
+        Some(id) => page.filter(parties::external_id.eq(id.as_str())).filter(parties::id.gt(window.after_id())),
         None => page.filter(parties::id.gt(window.after_id())).order(parties::id).limit(window.rows()),
     };
     let Page { items, next } = window.page(page.load(db)?, |party| Key::id(party.id.0));

@@ -124,17 +124,15 @@ pub fn check(url: &DatabaseUrl) {
             for (hint, variant) in without_a_hint(queries) {
                 try_without(format!("{case}: {hint}"), db, &variant);
             }
-            for setting in PLANNER_SETTINGS {
-                db.batch_execute(&format!("SET {setting} = on")).unwrap();
-                try_without(setting.to_owned(), db, queries);
-                db.batch_execute(&format!("SET {setting} = off")).unwrap();
-            }
+                        // As one, since they also hold the plans of writes, which no case here can prepare.
+            db.batch_execute(&settings.replace("off", "on")).unwrap();
+            try_without("the planner's settings".to_owned(), db, queries);
+            db.batch_execute(&settings).unwrap();
         }
     }
 
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     // A later PostgreSQL may do without a hint that the oldest one supported needs.
     let is_oldest: bool = one(db, "SELECT current_setting('server_version_num') LIKE '15%'", &[]).unwrap();
-    let idle = Vec::from_iter(hints.difference(&needed));
-    assert!(!is_oldest || idle.is_empty(), "no plan needs these hints: {idle:#?}");
+    wrong.extend(hints.difference(&needed).filter(|_| is_oldest).map(|hint| format!("no plan needs {hint}")));
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -5,16 +5,17 @@ FROM unnest(:hunters) WITH ORDINALITY AS wanted (id, place),
 LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = wanted.id OFFSET 0) users,
 LATERAL (
     SELECT coalesce(array_agg(item_id), '{}') AS ids, coalesce(array_agg(quantity), '{}') AS quantities
-    FROM holdings WHERE guild_id = :guild AND hunter_id = users.id AND item_id = ANY (:items)
+    FROM holdings WHERE guild_id = :guild AND hunter_id = users.id AND array_position(:items, item_id) > 0
 ) held,
 LATERAL (
     SELECT coalesce(array_agg(id), '{}') AS ids, coalesce(array_agg(name), '{}') AS names
-    FROM gear WHERE guild_id = :guild AND hunter_id = users.id AND id = ANY (:gear)
+    FROM gear WHERE guild_id = :guild AND hunter_id = users.id AND array_position(:gear, id) > 0
 ) pieces,
 LATERAL (
     SELECT coalesce(array_agg(id), '{}') AS ids, coalesce(array_agg(name), '{}') AS names,
         coalesce(array_agg(tradable), '{}') AS tradable
-    FROM items WHERE place = 1 AND guild_id = :guild AND id = ANY (:items)
+        FROM unnest(:items) item, LATERAL (SELECT * FROM items WHERE guild_id = :guild AND id = item OFFSET 0) items
+    WHERE place = 1
 ) known
 WHERE users.role = 'hunter'
 ORDER BY place

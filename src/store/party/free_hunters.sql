@@ -1,7 +1,7 @@
 SELECT free.* FROM generate_series(:least, :most, :step) wanted, LATERAL (
     SELECT id, name, power FROM users
     WHERE guild_id = :guild AND power >= wanted AND power < wanted + :step AND party_id IS NULL AND NOT retired
-    ORDER BY power, id + 0 LIMIT :each
+    ORDER BY power, id LIMIT :each
 ) free
 UNION (
     -- A step of several powers may have passed over the strongest.

@@ -68,61 +68,198 @@ fn external_id() -> Option<ExternalId> {
 type Case = (&'static str, fn(&mut Db), &'static str);
 
 pub const CASES: &[Case] = &[
-    ("a hunter", |db| ran(hunter::find(db, GUILD, &CLASSIC, HUNTER)), ""),
-    ("some hunters", |db| ran(hunter::find_all(db, GUILD, &CLASSIC, &[HUNTER])), ""),
-    ("hunters", |db| hunters(db, HunterFilter::default()), ""),
-    ("hunters by rank", |db| hunters(db, HunterFilter { rank: Some(CLASSIC.rank_at(3)), ..Default::default() }), ""),
+    (
+        "a hunter",
+        |db| ran(hunter::find(db, GUILD, &CLASSIC, HUNTER)),
+        "parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
+    ),
+    (
+        "some hunters",
+        |db| ran(hunter::find_all(db, GUILD, &CLASSIC, &[HUNTER])),
+        "parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
+    ),
+    (
+        "hunters",
+        |db| hunters(db, HunterFilter::default()),
+        "parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
+    ),
+    (
+        "hunters by rank",
+        |db| hunters(db, HunterFilter { rank: Some(CLASSIC.rank_at(3)), ..Default::default() }),
+        "hunters_by_filter(guild_id,id,party_id,rank) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)",
+    ),
     (
         "hunters by username",
         |db| hunters(db, HunterFilter { username: Some(Username::stored("x")), ..Default::default() }),
-        "",
+        "parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) username_taken(guild_id,username_key)",
     ),
-    ("hunters by external id", |db| hunters(db, HunterFilter { external_id: external_id(), ..Default::default() }), ""),
-    ("a player's characters", |db| ran(hunter::characters(db, GUILD, &CLASSIC, HUNTER, PAGE)), ""),
-    ("leaders by earnings", |db| leaders(db, LeaderboardOrder::Earnings, None), ""),
-    ("leaders by quests", |db| leaders(db, LeaderboardOrder::Quests, None), ""),
-    ("leaders by money", |db| leaders(db, LeaderboardOrder::Money, None), ""),
-    ("leaders by renown", |db| leaders(db, LeaderboardOrder::Renown, None), ""),
-    ("leaders of a period", |db| leaders(db, LeaderboardOrder::Earnings, Some(Default::default())), ""),
-    ("a gift", |db| ran(dealing::open(db, GUILD, &CLASSIC, &[HUNTER], &[], &[])), ""),
-    ("a bag", |db| ran(item::bag(db, GUILD, HUNTER, 0, None)), ""),
-    ("parties", |db| ran(party::list(db, GUILD, &CLASSIC, None, PAGE)), ""),
-    ("parties by external id", |db| ran(party::list(db, GUILD, &CLASSIC, external_id().as_ref(), PAGE)), ""),
-    ("free hunters", |db| ran(party::free_hunters(db, GUILD, &CLASSIC, Sample::new(CLASSIC.rank_at(3), &CLASSIC))), ""),
-    ("a taker", |db| ran(progress::taker(db, GUILD, &CLASSIC, HUNTER)), ""),
-    ("a take", |db| ran(progress::with_taker(db, cue(), &Named::Id(HUNTER))), ""),
-    ("a submit", |db| ran(progress::with_holders(db, cue())), ""),
-    ("overdue quests", |db| ran(progress::overdue(db, 1)), ""),
-    ("the board", |db| quests(db, QuestFilter { state: Some(QuestState::Available), ..Default::default() }), ""),
-    ("all quests", |db| quests(db, QuestFilter::default()), ""),
+    (
+        "hunters by external id",
+        |db| hunters(db, HunterFilter { external_id: external_id(), ..Default::default() }),
+        "hunter_external_id_taken(external_id,guild_id) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)",
+    ),
+    (
+        "a player's characters",
+        |db| ran(hunter::characters(db, GUILD, &CLASSIC, HUNTER, PAGE)),
+        "characters(guild_id,id,player_id) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)",
+    ),
+    (
+        "leaders by earnings",
+        |db| leaders(db, LeaderboardOrder::Earnings, None),
+        "leaders_by_earnings(earned,guild_id) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)
+        users_pkey(guild_id,id)",
+    ),
+    (
+        "leaders by quests",
+        |db| leaders(db, LeaderboardOrder::Quests, None),
+        "leaders_by_quests(guild_id,quests_completed) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)
+        users_pkey(guild_id,id)",
+    ),
+    (
+        "leaders by money",
+        |db| leaders(db, LeaderboardOrder::Money, None),
+        "leaders_by_money(balance,guild_id) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)
+        users_pkey(guild_id,id)",
+    ),
+    (
+        "leaders by renown",
+        |db| leaders(db, LeaderboardOrder::Renown, None),
+        "leaders_by_renown(guild_id,renown) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)
+        users_pkey(guild_id,id)",
+    ),
+    (
+        "leaders of a period",
+        |db| leaders(db, LeaderboardOrder::Earnings, Some(Default::default())),
+        "completions(completed_at,guild_id) earned_awards_pkey(created_at,guild_id) parties_pkey(guild_id,id)
+        purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
+    ),
+    (
+        "a gift",
+        |db| ran(dealing::open(db, GUILD, &CLASSIC, &[HUNTER], &[], &[])),
+        "gear_pkey(guild_id,hunter_id) holdings_pkey(guild_id,hunter_id) items_pkey(guild_id,id)
+        parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
+    ),
+    (
+        "a bag",
+        |db| ran(item::bag(db, GUILD, HUNTER, 0, None)),
+        "holdings_pkey(guild_id,hunter_id) items_pkey(guild_id,id)",
+    ),
+    (
+        "parties",
+        |db| ran(party::list(db, GUILD, &CLASSIC, None, PAGE)),
+        "parties_pkey(guild_id,id) party_members(party_id)",
+    ),
+    (
+        "parties by external id",
+        |db| ran(party::list(db, GUILD, &CLASSIC, external_id().as_ref(), PAGE)),
+        "party_external_id_taken(external_id,guild_id) party_members(party_id)",
+    ),
+    (
+        "free hunters",
+        |db| ran(party::free_hunters(db, GUILD, &CLASSIC, Sample::new(CLASSIC.rank_at(3), &CLASSIC))),
+        "free_hunters(guild_id,power)",
+    ),
+    (
+        "a taker",
+        |db| ran(progress::taker(db, GUILD, &CLASSIC, HUNTER)),
+        "board_by_reward(guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
+        parties_pkey(guild_id,id) party_members(guild_id,party_id) users_pkey(guild_id,id)",
+    ),
+    (
+        "a take",
+        |db| ran(progress::with_taker(db, cue(), &Named::Id(HUNTER))),
+        "held_by_hunter(guild_id,hunter_id) hunter_external_id_taken(external_id,guild_id)
+        parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
+        users_pkey(guild_id,id)",
+    ),
+    (
+        "a submit",
+        |db| ran(progress::with_holders(db, cue())),
+        "heroes_pkey(guild_id,hunter_id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
+        users_pkey(guild_id,id)",
+    ),
+    ("overdue quests", |db| ran(progress::overdue(db, 1)), "deadlines(due_at)"),
+    (
+        "the board",
+        |db| quests(db, QuestFilter { state: Some(QuestState::Available), ..Default::default() }),
+        "board(guild_id,id)",
+    ),
+    ("all quests", |db| quests(db, QuestFilter::default()), "quests_pkey(guild_id,id)"),
     (
         "quests by rank",
         |db| quests(db, QuestFilter { ranks: Some(vec![CLASSIC.rank_at(3)]), ..Default::default() }),
-        "",
+        "guilds_pkey(id) quests_by_filter(guild_id,id,quest_type,rank,state) quests_pkey(guild_id,id)",
     ),
-    ("quests by external id", |db| quests(db, QuestFilter { external_id: external_id(), ..Default::default() }), ""),
-    ("the best paid", |db| ran(quest_list::best_paid(db, GUILD, &CLASSIC, vec![CLASSIC.rank_at(3)], PAGE)), ""),
-    ("held quests", |db| ran(quest_list::held(db, GUILD, &CLASSIC, Some(HUNTER), Some(PARTY), Order::Asc, PAGE)), ""),
-    ("any held by a hunter", |db| ran(quest::any_held_by(db, GUILD, TakerKind::Hunter, 1)), ""),
-    ("any held by a party", |db| ran(quest::any_held_by(db, GUILD, TakerKind::Party, 1)), ""),
+    (
+        "quests by external id",
+        |db| quests(db, QuestFilter { external_id: external_id(), ..Default::default() }),
+        "quest_external_id_taken(external_id,guild_id)",
+    ),
+    (
+        "the best paid",
+        |db| ran(quest_list::best_paid(db, GUILD, &CLASSIC, vec![CLASSIC.rank_at(3)], PAGE)),
+        "board_by_reward(guild_id,reward,tier)",
+    ),
+    (
+        "held quests",
+        |db| ran(quest_list::held(db, GUILD, &CLASSIC, Some(HUNTER), Some(PARTY), Order::Asc, PAGE)),
+        "held_by_hunter(guild_id,hunter_id,id) held_by_party(guild_id,id,party_id)",
+    ),
+    (
+        "any held by a hunter",
+        |db| ran(quest::any_held_by(db, GUILD, TakerKind::Hunter, 1)),
+        "held_by_hunter(guild_id,hunter_id)",
+    ),
+    (
+        "any held by a party",
+        |db| ran(quest::any_held_by(db, GUILD, TakerKind::Party, 1)),
+        "held_by_party(guild_id,party_id)",
+    ),
     (
         "a hunter's completed quests",
         |db| ran(quest_list::went_on(db, GUILD, &CLASSIC, HUNTER, None, Order::Asc, PAGE)),
-        "",
+        "quest_hunters_pkey(guild_id,hunter_id,quest_id) quests_pkey(guild_id,id)",
     ),
     (
         "a hunter's latest quests",
         |db| ran(quest_list::went_on(db, GUILD, &CLASSIC, HUNTER, None, Order::Desc, PAGE)),
-        "",
+        "quests_by_completion(completed_at,guild_id,hunter_id) quests_pkey(guild_id,id)",
     ),
-    ("a hunter's offers", |db| ran(offer::list(db, GUILD, &CLASSIC, HUNTER, PAGE)), ""),
-    ("a party's completed quests", |db| ran(quest_list::completed_by(db, GUILD, &CLASSIC, PARTY, PAGE)), ""),
-    ("the ledger", |db| transfers(db, None), ""),
-    ("a hunter's ledger", |db| transfers(db, Some(HUNTER)), ""),
-    ("all events", |db| ran(event::list(db, GUILD, View::All, Order::Asc, PAGE)), ""),
-    ("a hunter's events", |db| ran(event::list(db, GUILD, View::Public(Some(HUNTER)), Order::Desc, PAGE)), ""),
+    (
+        "a hunter's offers",
+        |db| ran(offer::list(db, GUILD, &CLASSIC, HUNTER, PAGE)),
+        "offers_received(guild_id,id,to_id) offers_sent(from_id,guild_id,id) parties_pkey(guild_id,id)
+        purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
+    ),
+    (
+        "a party's completed quests",
+        |db| ran(quest_list::completed_by(db, GUILD, &CLASSIC, PARTY, PAGE)),
+        "completed_by_party(guild_id,id,taker_id)",
+    ),
+    ("the ledger", |db| transfers(db, None), "ledger_pkey(guild_id,id)"),
+    (
+        "a hunter's ledger",
+        |db| transfers(db, Some(HUNTER)),
+        "entries_of_hunter(guild_id,hunter_id,id) entries_of_payee(guild_id,id,payee_id)",
+    ),
+    ("all events", |db| ran(event::list(db, GUILD, View::All, Order::Asc, PAGE)), "events_of_guild(guild_id)"),
+    (
+        "a hunter's events",
+        |db| ran(event::list(db, GUILD, View::Public(Some(HUNTER)), Order::Desc, PAGE)),
+        "events_of_audience(audience,guild_id) events_of_second_audience(guild_id,second_audience)",
+    ),
     // It ends by failing to find this guild's master.
-    ("a roster's import", |db| drop(sheet::hunters::load(db, GUILD, &CLASSIC, &Mentions::default())), ""),
-    ("a quests' import", |db| ran(sheet::quests::find(db, GUILD, &CLASSIC, &Vec::new())), ""),
-    ("its locks", |db| ran(sheet::quests::lock_unchanged(db, GUILD, &[])), ""),
+    (
+        "a roster's import",
+        |db| drop(sheet::hunters::load(db, GUILD, &CLASSIC, &Mentions::default())),
+        "held_by_party(guild_id,party_id) hunter_external_id_taken(external_id,guild_id) one_master(guild_id)
+        parties_pkey(guild_id,id) party_members(guild_id,party_id) party_name_taken(guild_id,name_key)
+        username_taken(guild_id,username_key)",
+    ),
+    (
+        "a quests' import",
+        |db| ran(sheet::quests::find(db, GUILD, &CLASSIC, &Vec::new())),
+        "quest_external_id_taken(external_id,guild_id)",
+    ),
+    ("its locks", |db| ran(sheet::quests::lock_unchanged(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
 ];

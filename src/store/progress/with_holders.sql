@@ -10,5 +10,5 @@ LEFT JOIN LATERAL (
     SELECT id, name, version, power, renown, player_id, external_id FROM users
     WHERE guild_id = :guild AND party_id = quests.party_id
 ) holder ON true
-LEFT JOIN LATERAL (SELECT * FROM heroes WHERE guild_id = :guild AND hunter_id = holder.id OFFSET 0) heroes ON true
+LEFT JOIN heroes ON heroes.guild_id = :guild AND heroes.hunter_id = holder.id
 WHERE quests.guild_id = :guild AND quests.id = :quest
