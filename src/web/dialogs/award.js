@@ -4,7 +4,7 @@ import { ownHunter } from "../api/rights.js";
 import { awardText, bundleBody } from "../game/bundles.js";
 import { allItems } from "../game/items.js";
 import { renownWord } from "../game/terms.js";
-import { capitalised, listed } from "../game/words.js";
+import { capitalised, count, listed } from "../game/words.js";
 import { bundleFields, huntersField } from "../parts/bundle-fields.js";
 import { formDialog } from "../ui/dialog.js";
 import { h, setChildren } from "../ui/dom.js";
@@ -13,6 +13,7 @@ import { fieldError } from "../ui/form.js";
 import { callout } from "../ui/states.js";
 
 const MOST_AWARDS = 500;
+const MOST_NAMED = 4;
 
 export async function giveAwards() {
   const items = await allItems();
@@ -49,10 +50,14 @@ export async function giveAwards() {
       loot: loot.map((stack) => ({ ...stack, quantity: sign * stack.quantity })),
     };
   }
-  const names = () => listed(hunters.read().map((card) => card.name)) + (hunters.read().length > 1 ? " each" : "");
+  function names() {
+    const all = hunters.read().map((card) => card.name);
+    return (all.length > MOST_NAMED ? count(all.length, "hunter") : listed(all)) + (all.length > 1 ? " each" : "");
+  }
 
   formDialog("Award hunters", {
-    content: [hunters, direction, goods, renown, reason, earned].map((field) => field.element).concat(outlook),
+    content: [hunters, direction, goods, renown, reason, earned].map((field) => field.element),
+    outlook,
     submitLabel: "Write in ledger",
     preview() {
       const change = awardText(read(), ["will receive", "will lose"]);

@@ -26,7 +26,8 @@ export async function giveGift(id) {
   const memo = textField({ name: "memo", label: "Message", hint: "Optional." });
   const outlook = h("div", { role: "status" });
   formDialog("Give", {
-    content: [receiver.element, gift.element, memo.element, outlook],
+    content: [receiver.element, gift.element, memo.element],
+    outlook,
     submitLabel: "Give",
     preview: () => foretell(outlook, own, gift.read(), `You give ${receiver.name()} ${bundleText(gift.read())}.`),
     async submit() {
@@ -44,7 +45,8 @@ export async function spend(id) {
   const memo = textField({ name: "memo", label: "What for", required: true, hint: "Rope bought, a scroll used." });
   const outlook = h("div", { role: "status" });
   formDialog("Spend or use", {
-    content: [cost.element, memo.element, outlook],
+    content: [cost.element, memo.element],
+    outlook,
     submitLabel: "Spend",
     preview: () => foretell(outlook, own, cost.read(), `You part with ${bundleText(cost.read())} for good.`),
     async submit() {
@@ -64,7 +66,8 @@ export async function proposeTrade(id) {
   const side = (/** @type {string} */ title, /** @type {Field<Bundle>} */ { element }) =>
     h("section", { class: "form", "aria-label": title }, h("h3", {}, title), element);
   formDialog("Propose a trade", {
-    content: [receiver.element, side("You give", give), side("You get", want), memo.element, outlook],
+    content: [receiver.element, side("You give", give), side("You get", want), memo.element],
+    outlook,
     submitLabel: "Send offer",
     preview() {
       const swap = `you give ${bundleText(give.read())} and get ${bundleText(want.read()) || "nothing yet"}`;

@@ -15,6 +15,7 @@ import { toast } from "./toast.js";
  * @typedef {object} FormOptions
  * @property {string} title
  * @property {Child} content
+ * @property {HTMLElement} [outlook] What sending would do. It stays in sight with the buttons.
  * @property {string} submitLabel
  * @property {() => Promise<unknown>} submit
  * @property {"primary" | "danger"} [tone]
@@ -24,10 +25,16 @@ import { toast } from "./toast.js";
  */
 
 /** @param {FormOptions} options */
-export function form({ title, content, submitLabel, submit, tone = "primary", preview, cancel, reopen }) {
+export function form({ title, content, outlook, submitLabel, submit, tone = "primary", preview, cancel, reopen }) {
   const alert = h("div", { role: "alert" });
   const submitButton = h("button", { type: "submit", class: `button ${tone}` }, submitLabel);
-  const actions = h("div", "form-actions", cancel && button("Cancel", cancel), submitButton);
+  const actions = h(
+    "div",
+    "form-actions",
+    outlook && h("div", "consequence", outlook),
+    cancel && button("Cancel", cancel),
+    submitButton,
+  );
   const element = h("form", { class: "form", novalidate: true, oninput: preview }, content, alert, actions);
 
   const attempt = newAttempt();
