@@ -29,7 +29,8 @@ fn the_rewards_that_a_release_stored_count_in_their_period() {
         let database = database_of(&release);
         // Wherever the calendar stands, they were paid last month.
         let last_month = "date_trunc('month', now(), 'UTC') - interval '9 days'";
-        database.connect().execute(&format!("UPDATE quest_hunters SET completed_at = {last_month}"));
+        let past_the_guard = "SET session_replication_role = replica";
+        database.connect().execute(&format!("{past_the_guard}; UPDATE ledger SET created_at = {last_month}"));
         let server = serve_database(&database);
         let master = &sign_in(&server, &read_json(&release.join("clients.json"))["actors"])["master"];
 
