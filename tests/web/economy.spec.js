@@ -127,3 +127,20 @@ test("hunters buy, give, spend and trade, and find their place", async ({ signed
   await field(page, "Period").selectOption("Last week");
   await expect(page.getByText("You are not on this list")).toBeVisible();
 });
+
+test("a tabletop guild awards and ranks by its own renown", async ({ signedIn, guild }) => {
+  await amend(guild, (await guild.list("/rulebooks")).find(({ key }) => key === "tabletop").rulebook);
+  await Promise.all([guild.hunter("Aria", 1, { permissions: ["rewards"] }), guild.hunter("Bram", 1)]);
+  const page = await signedIn("aria");
+  await follow(page, "Office");
+  await follow(page, "Rewards");
+  await press(page, "Award hunters");
+  await expect(button(page, "Choose: Aria")).toBeDisabled();
+  await press(page, "Choose: Bram");
+  await complete(page, "Write in ledger", { XP: 350, Reason: "The siege" });
+  await follow(page, "Overview");
+  await expect(page.locator(".chronicle")).toContainText("Bram received 350 XP: The siege");
+  await follow(page, "Leaders");
+  await field(page, "Ranked by").selectOption("XP");
+  await expect(page.locator(".podium li")).toHaveText([/Bram.*350 XP/]);
+});
