@@ -124,7 +124,7 @@ pub fn check(url: &DatabaseUrl) {
             for (hint, variant) in without_a_hint(queries) {
                 try_without(format!("{case}: {hint}"), db, &variant);
             }
-                        // As one, since they also hold the plans of writes, which no case here can prepare.
+            // As one, since they also hold the plans of writes, which no case here can prepare.
             db.batch_execute(&settings.replace("off", "on")).unwrap();
             try_without("the planner's settings".to_owned(), db, queries);
             db.batch_execute(&settings).unwrap();
