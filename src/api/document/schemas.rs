@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 use crate::rules::event::EVENT_TYPES;
 
 /// The only fields of an answer that may be missing; any other is null when it has no value.
-const MAY_BE_LEFT_OUT: [(&str, &str); 5] = [
+const MAY_BE_LEFT_OUT: [(&str, &str); 6] = [
+    ("Standing", "money_coppers"),
     ("Problem", "errors"),
     ("FieldError", "row"),
     ("FieldError", "kind"),
