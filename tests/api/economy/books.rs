@@ -87,11 +87,13 @@ fn a_restored_guild_has_its_items_standings_and_open_trades() {
     let offer = aria.offer_trade(&bram, bundle(0, &rope, 3), coppers(73));
     let lists = ["/items".into(), "/leaderboard?period=month".into(), bram.at("items"), bram.at("items/history")];
     let contents = |guild: &Guild| (guild_contents(guild), lists.each_ref().map(|list| guild.master.list(list)));
+    // Reading the feed numbers its events. One that a backup finds unnumbered gets another cursor in the copy.
+    let original = contents(&guild);
 
     let (server, _database) = restored(&back_up(&guild.database));
 
     let copy = Guild::first_of(&server);
-    assert_eq!(contents(&copy), contents(&guild));
+    assert_eq!(contents(&copy), original);
     let bram = copy.sign_in(bram.id);
     bram.accept(&offer).expect_ok();
     assert_eq!(bram.wealth(&rope), (0, 5));
