@@ -7,7 +7,11 @@ BEGIN
     END LOOP;
 END $$;
 
-DROP INDEX leaders_by_money;
+DROP INDEX leaders_by_earnings, leaders_by_quests, leaders_by_money;
+CREATE INDEX leaders_by_earnings ON purses (guild_id, (-earned), hunter_id) WHERE earned >= 0;
+CREATE INDEX leaders_by_quests ON purses (guild_id, (-quests_completed), hunter_id) WHERE quests_completed >= 0;
+DROP VIEW gains;
+DROP TABLE tallies, tally_lines;
 ALTER TABLE ledger DROP payee_id, DROP payee_name, DROP payee_balance;
 DELETE FROM shop_items WHERE item_id IS NOT NULL;
 ALTER TABLE shop_items DROP item_id,

@@ -214,11 +214,53 @@ CREATE TABLE earned_awards (
     renown bigint NOT NULL,
     -- What it added to purses.earned, which stops at 0.
     counted bigint NOT NULL,
-    PRIMARY KEY (guild_id, created_at, id)
+    transaction_id xid8 DEFAULT pg_current_xact_id(),
+    PRIMARY KEY (id, guild_id)
 );
-ALTER TABLE quest_hunters ADD renown bigint NOT NULL DEFAULT 0;
+CREATE INDEX awards_by_time ON earned_awards ((guild_id + 0), created_at);
+CREATE INDEX awards_by_hunter ON earned_awards ((hunter_id + 0), guild_id, created_at);
+CREATE INDEX new_awards ON earned_awards ((-guild_id), transaction_id);
+ALTER TABLE quest_hunters ADD renown bigint NOT NULL DEFAULT 0, ADD transaction_id xid8;
+ALTER TABLE quest_hunters ALTER transaction_id SET DEFAULT pg_current_xact_id();
+CREATE INDEX new_completions ON quest_hunters ((-guild_id), transaction_id) WHERE transaction_id IS NOT NULL;
 
--- Partial for the same reason as the other leaders_by_* indexes.
-CREATE INDEX leaders_by_money ON purses (guild_id, (-balance), hunter_id) WHERE balance >= 0;
-CREATE INDEX leaders_by_renown ON users ((guild_id + 0), (-renown), id) WHERE renown >= 0 AND power IS NOT NULL;
+CREATE VIEW gains AS
+SELECT guild_id, hunter_id, completed_at AS at, share AS coppers, renown, 1 AS quests, transaction_id FROM quest_hunters
+UNION ALL
+SELECT guild_id, hunter_id, created_at, coppers, renown, 0, transaction_id FROM earned_awards;
+
+-- Sums of those gains, for the periods that somebody reads. A crash empties both tables, and loses nothing.
+CREATE UNLOGGED TABLE tallies (
+    guild_id bigint NOT NULL,
+    starts_at timestamptz NOT NULL,
+    ends_at timestamptz NOT NULL,
+    summed_at timestamptz NOT NULL DEFAULT now(),
+    server_started timestamptz NOT NULL DEFAULT pg_postmaster_start_time(),
+    -- The transactions whose gains it counts.
+    seen pg_snapshot NOT NULL DEFAULT pg_current_snapshot(),
+    PRIMARY KEY (guild_id, starts_at, ends_at)
+);
+CREATE UNLOGGED TABLE tally_lines (
+    guild_id bigint NOT NULL,
+    starts_at timestamptz NOT NULL,
+    ends_at timestamptz NOT NULL,
+    hunter_id bigint NOT NULL,
+    earned bigint NOT NULL,
+    quests_completed bigint NOT NULL,
+    renown bigint NOT NULL,
+    PRIMARY KEY (hunter_id, guild_id, starts_at, ends_at)
+);
+CREATE INDEX period_by_earnings ON tally_lines (guild_id, starts_at, ends_at, (-earned), hunter_id) WHERE earned >= 0;
+CREATE INDEX period_by_quests ON tally_lines (guild_id, starts_at, ends_at, (-quests_completed), hunter_id)
+    WHERE quests_completed >= 0;
+CREATE INDEX period_by_renown ON tally_lines (guild_id, starts_at, ends_at, (-renown), hunter_id) WHERE renown >= 0;
+
+-- Partial so that a payout cannot use them. Each includes its score, so that a place is counted from the index alone.
+DROP INDEX leaders_by_earnings, leaders_by_quests;
+CREATE INDEX leaders_by_earnings ON purses (guild_id, (-earned), hunter_id) INCLUDE (earned) WHERE earned >= 0;
+CREATE INDEX leaders_by_quests ON purses (guild_id, (-quests_completed), hunter_id) INCLUDE (quests_completed)
+    WHERE quests_completed >= 0;
+CREATE INDEX leaders_by_money ON purses (guild_id, (-balance), hunter_id) INCLUDE (balance) WHERE balance >= 0;
+CREATE INDEX leaders_by_renown ON users ((guild_id + 0), (-renown), id) INCLUDE (guild_id, renown)
+    WHERE renown >= 0 AND power IS NOT NULL;
 CREATE INDEX retired_hunters ON users (guild_id) WHERE retired;

@@ -1,5 +1,6 @@
 //! HTTP: `routes` has the handlers with their wire types, and the rest is what they stand on.
 
+mod batch;
 mod chores;
 pub mod document;
 mod feed;

@@ -9,6 +9,7 @@ use tokio::{
 };
 
 use super::{
+    batch::Batches,
     feed::Feed,
     gate::{Gate, Turn, blocking},
     http::metrics::Metrics,
@@ -33,6 +34,7 @@ pub struct State {
     /// Turns true when the server begins to shut down.
     pub closing: watch::Sender<bool>,
     pub database_gate: Gate,
+    pub batches: Batches,
     hash_gate: Gate,
     outage: Notify,
 }
@@ -56,6 +58,7 @@ impl State {
             public_url,
             closing: watch::Sender::new(false),
             database_gate: Gate::new(connections, MAX_WAITING_FOR_DATABASE),
+            batches: Batches::default(),
             hash_gate: Gate::new(hashers, MAX_WAITING_TO_HASH),
             outage: Notify::new(),
         }
@@ -65,8 +68,11 @@ impl State {
         &self,
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let queued = self.database_gate.run(self.job(work));
-        timeout(DEADLINE, queued).await.unwrap_or_else(|_| Err(Error::Away(format!("no answer in {DEADLINE:?}"))))
+        Self::in_time(self.database_gate.run(self.job(work))).await
+    }
+
+    pub async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+        timeout(DEADLINE, work).await.unwrap_or_else(|_| Err(Error::Away(format!("no answer in {DEADLINE:?}"))))
     }
 
     /// For work that grows with the guild. It may take as long as it needs while the database is there.

@@ -136,6 +136,14 @@ pub enum Named {
 }
 
 impl Named {
+    /// As an id and an external id, of which one is given.
+    pub fn either(&self) -> (Option<UserId>, Option<ExternalId>) {
+        match self {
+            Self::Id(id) => (Some(*id), None),
+            Self::External(id) => (None, Some(id.clone())),
+        }
+    }
+
     pub const PREFIX: &str = "external:";
 
     pub fn not_found(&self) -> Refusal {

@@ -5,6 +5,7 @@ pub mod access;
 pub mod advice;
 pub mod api_key;
 pub mod backup;
+pub mod batch;
 pub mod bulletin;
 pub mod dealing;
 pub mod demo;

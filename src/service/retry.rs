@@ -33,7 +33,7 @@ impl Repeatable {
         Self { caller: caller.clone(), request }
     }
 
-    fn receipt<'a>(&'a self, answer: &'a Answer) -> Option<Receipt<'a>> {
+    pub(super) fn receipt<'a>(&'a self, answer: &'a Answer) -> Option<Receipt<'a>> {
         Some(Receipt { request: &self.request, relied_on: self.caller.reliance(), answer })
     }
 }

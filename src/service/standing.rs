@@ -37,6 +37,9 @@ pub fn leaderboard(
     if by_money && !caller.has(Permission::Read) {
         return Err(lacks(Permission::Read, "see who has most money"));
     }
+    if let Some(span) = contest.span {
+        store::tally::catch_up(db, caller.guild, span)?;
+    }
     if let Some(named) = around.filter(|_| window.after.is_none()) {
         let hunter = resolve(db, caller, named)?;
         match store::standing::around(db, caller.guild, contest, hunter, window.limit)? {

@@ -3,7 +3,7 @@
 mod books;
 mod document;
 
-use std::sync::LazyLock;
+use std::{collections::HashSet, sync::LazyLock};
 
 use chrono::{DateTime, Utc};
 use diesel::{connection::SimpleConnection, prelude::*, sql_types::Text};
@@ -20,7 +20,11 @@ static NAME: LazyLock<String> =
     LazyLock::new(|| format!("apply_{}", hex::encode(Sha256::digest(SOURCE).split_at(8).0)));
 
 static CALL: LazyLock<String> =
-    LazyLock::new(|| format!("SELECT {}(:guild, :outcome::jsonb, :answer), statement_timestamp()", *NAME));
+    LazyLock::new(|| format!("SELECT {}(:guild, :parts::jsonb, :answers), statement_timestamp()", *NAME));
+
+/// Long enough for another write's commit. Past it, the changes of a batch are made one by one, and only the one that
+/// needs the lock waits for it.
+const BATCH_LOCK_TIMEOUT: &str = "25ms";
 
 pub(super) fn install(db: &mut Db) -> Result<()> {
     define_sql_function!(fn to_regproc(name: Text) -> Nullable<BigInt>);
@@ -38,6 +42,14 @@ pub struct Applied {
     pub by: Option<Name>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Change<'a> {
+    /// `None` for the clock.
+    pub actor: Option<&'a Actor>,
+    pub outcome: &'a Outcome,
+    pub receipt: Option<Receipt<'a>>,
+}
+
 /// One round trip, which outside a transaction is one by itself. It fails unless `rules` are still the guild's.
 /// Without an actor, it was the clock.
 pub fn apply(
@@ -48,8 +60,57 @@ pub fn apply(
     outcome: &Outcome,
     receipt: Option<Receipt>,
 ) -> Result<Applied> {
-    let document = Document::json(rules, actor, outcome, receipt)?;
-    let answer = receipt.map(|receipt| receipt.answer.body.as_slice());
-    let (entry, at) = one(db, &CALL, &[("guild", &guild), ("outcome", &document), ("answer", &answer)])?;
+    let (entry, at) = write(db, guild, rules, &[Change { actor, outcome, receipt }], None)?;
     Ok(Applied { entry, at, by: actor.map(|actor| actor.principal.name.clone()) })
+}
+
+/// Changes that touch nothing in common, so that writing them as one is the same as writing each.
+#[derive(Default)]
+pub struct Batch<'a> {
+    changes: Vec<Change<'a>>,
+    touched: HashSet<Touched>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Touched {
+    Key(i64),
+    Hunter(i64),
+    Quest(i64),
+}
+
+impl<'a> Batch<'a> {
+    /// Whether it was let in.
+    pub fn admit(&mut self, change: Change<'a>) -> bool {
+        let Change { outcome, receipt, .. } = change;
+        let hunters = (outcome.hunters.iter().map(|hunter| hunter.id))
+            .chain(outcome.heroes.iter().map(|hero| hero.hunter))
+            .chain(outcome.purse_changes().into_keys());
+        let touched: Vec<_> = (hunters.map(|id| Touched::Hunter(id.0)))
+            .chain(outcome.quest.iter().map(|quest| Touched::Quest(quest.id.0)))
+            .chain(receipt.map(|receipt| Touched::Key(receipt.request.lock_number())))
+            .collect();
+        let is_apart = !touched.iter().any(|thing| self.touched.contains(thing));
+        if is_apart {
+            self.touched.extend(touched);
+            self.changes.push(change);
+        }
+        is_apart
+    }
+
+    /// All or none, in one commit. It hardly waits for a lock.
+    pub fn apply(&self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<()> {
+        write(db, guild, Some(rules), &self.changes, Some(BATCH_LOCK_TIMEOUT)).map(drop)
+    }
+}
+
+fn write(
+    db: &mut Db,
+    guild: GuildId,
+    rules: Option<Rules>,
+    changes: &[Change],
+    lock_timeout: Option<&'static str>,
+) -> Result<(Option<i64>, DateTime<Utc>)> {
+    let parts = Document::json(rules, changes, lock_timeout)?;
+    let answers = Vec::from_iter(changes.iter().filter_map(|change| Some(change.receipt?.answer.body.as_slice())));
+    one(db, &CALL, &[("guild", &guild), ("parts", &parts), ("answers", &answers)])
 }

@@ -8,8 +8,9 @@ use diesel::{QueryableByName, RunQueryDsl, connection::SimpleConnection, sql_typ
 pub use self::catalog::{Table, applied_migrations, known_migrations, sequences, tables};
 use super::{Db, Result};
 
-/// Their rows mean nothing in another database: a restore signs everyone out.
-const PASSING_TABLES: [&str; 4] = ["login_failures", "refresh_tokens", "revocations", "sign_ins"];
+/// Their rows mean nothing in another database: a restore signs everyone out, and standings are summed anew.
+const PASSING_TABLES: &[&str] =
+    &["login_failures", "refresh_tokens", "revocations", "sign_ins", "tallies", "tally_lines"];
 const ROWS_PER_FETCH: usize = 1000;
 
 /// Values travel as text, so its forms must not depend on either database's settings.

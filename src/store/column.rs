@@ -19,7 +19,6 @@ use crate::rules::{
     objective::{QuestType, Rarity},
     permission::Permissions,
     progress::{QuestState, TakerKind},
-    standing::LeaderboardOrder,
     text::{ExternalId, Gender, LongText, Name, Slug, Username},
     value::{Bounded, Tenths, Word},
 };
@@ -105,4 +104,4 @@ wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();
     [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
      [] Role,  [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
-        [] TransferKind, [] AccountKind, [] LeaderboardOrder);
+        [] TransferKind, [] AccountKind);

@@ -3,13 +3,13 @@
 use diesel::prelude::*;
 
 use super::{
-    Db, Result,
+    Db, Result, batch,
     column::{SqlOf, Typed},
     expression::{literal, plus_zero, strpos},
     ledger,
     page::{Key, Page, Window},
     schema::{parties, purses, users},
-    statement::{columns, rows},
+    statement::{Params, columns, rows},
     station::StationRow,
 };
 use crate::rules::{
@@ -134,12 +134,13 @@ pub fn update(db: &mut Db, guild: GuildId, id: UserId, profile: &Profile) -> Res
 /// Takes their purse, hero, gear and sign-ins with them.
 pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
     diesel::delete(users::table.find((guild.0, id.0))).execute(db)?;
-    Ok(())
+    super::tally::strike(db, guild, id)
 }
 
 pub fn find(db: &mut Db, guild: GuildId, rules: Rules, id: UserId) -> Result<Option<Hunter>> {
-    let hunter = users::table.find((guild.0, id.0)).filter(users::role.eq(Role::Hunter.as_str()));
-    Ok(hunter.select(HunterRow::as_select()).get_result(db).optional()?.map(|row| row.under(rules)))
+    let common: Params = &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild)];
+    let mut found: Vec<HunterRow> = batch::rows_for(db, include_str!("hunter/by_id.sql"), common, &[("hunter", &id)])?;
+    Ok(found.pop().map(|row| row.under(rules)))
 }
 
 /// In the order of `ids`.

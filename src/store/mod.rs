@@ -1,7 +1,7 @@
 //! All SQL. Functions take and return the rules' types, and need a guild for anything that a guild owns.
 //!
 //! Locks are taken in this order: idempotency record, the guild's import, its rulebook, its roster, offer, shop item,
-//! party, user, invitation, hero, quest, purse, item, gear, treasury. Several rows of one kind are locked by id.
+//! party, user, invitation, hero, quest, purse, item, gear, treasury, tallies. Several rows of one kind are locked by id.
 //!
 //! A query is built with Diesel unless it is hot or the builder cannot say it; then it stands whole in a `.sql` file, in
 //! the folder named after its caller. `+ 0` on a column and `OFFSET 0` on a subquery keep the planner on the index
@@ -9,8 +9,8 @@
 
 pub mod api_key;
 pub mod apply;
-
 pub mod backup;
+pub mod batch;
 pub mod bulletin;
 mod column;
 pub mod connection;
@@ -46,6 +46,7 @@ pub mod standing;
 mod statement;
 pub mod station;
 pub mod sweep;
+pub mod tally;
 pub mod throttle;
 pub mod transaction;
 

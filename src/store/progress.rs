@@ -5,12 +5,13 @@ use diesel::prelude::*;
 
 use super::{
     Db, Error, Result,
+    batch::rows_for,
     expression::{clock, literal},
     hero::HeroRow,
     quest::{IntoQuest, QuestRow},
     rulebook,
     schema::{quest_hunters, quests},
-    statement::{columns, optional, rows},
+    statement::columns,
 };
 use crate::rules::{
     hunter::Named,
@@ -43,11 +44,13 @@ fn into_taker(
 
 /// Also gives the ranks of the quests that are on the board on the terms of an earlier edition.
 pub fn taker(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId) -> Result<Option<(Taker, Vec<Rank>)>> {
-    let row: Option<(TakerRow, i64, Vec<i64>)> = optional(
+    let row: Option<(TakerRow, i64, Vec<i64>)> = rows_for(
         db,
         include_str!("progress/taker.sql"),
-        &[("guild", &guild), ("hunter", &hunter), ("first_tier", &rules.first_tier())],
-    )?;
+        &[("guild", &guild), ("first_tier", &rules.first_tier())],
+        &[("hunter", &hunter)],
+    )?
+    .pop();
     let Some((taker, edition, tiers)) = row else { return Ok(None) };
     if edition != rules.number {
         return Err(Error::RulesChanged);
@@ -67,22 +70,14 @@ pub struct Cue {
 
 /// The scene and the sender's name.
 pub fn with_taker(db: &mut Db, cue: Cue, hunter: &Named) -> Result<Option<(Scene<Taker>, Option<Name>)>> {
-    let (hunter, external_id) = match hunter {
-        Named::Id(id) => (Some(*id), None),
-        Named::External(id) => (None, Some(id)),
-    };
-    let row: Option<(DateTime<Utc>, Option<Name>, QuestRow, TakerRow)> = optional(
+    let (hunter, external_id) = hunter.either();
+    let row: Option<(DateTime<Utc>, Option<Name>, QuestRow, TakerRow)> = rows_for(
         db,
         include_str!("progress/with_taker.sql"),
-        &[
-            ("quest_columns", &columns::<QuestRow>()),
-            ("guild", &cue.guild),
-            ("quest", &cue.quest),
-            ("sender", &cue.sender),
-            ("hunter", &hunter),
-            ("external_id", &external_id),
-        ],
-    )?;
+        &[("quest_columns", &columns::<QuestRow>()), ("guild", &cue.guild)],
+        &[("quest", &cue.quest), ("sender", &cue.sender), ("hunter", &hunter), ("external_id", &external_id)],
+    )?
+    .pop();
     let Some((now, sender, quest, taker)) = row else { return Ok(None) };
     Ok(Some((
         Scene { quest: quest.into_quest(db, cue.guild, cue.rules)?, people: into_taker(taker, cue.rules), now },
@@ -100,16 +95,11 @@ pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Name>)
         (Option<UserId>, Option<ExternalId>),
         Option<HeroRow>,
     );
-    let found: Vec<Row> = rows(
+    let found: Vec<Row> = rows_for(
         db,
         include_str!("progress/with_holders.sql"),
-        &[
-            ("quest_columns", &columns::<QuestRow>()),
-            ("hero_columns", &columns::<HeroRow>()),
-            ("guild", &cue.guild),
-            ("quest", &cue.quest),
-            ("sender", &cue.sender),
-        ],
+        &[("quest_columns", &columns::<QuestRow>()), ("hero_columns", &columns::<HeroRow>()), ("guild", &cue.guild)],
+        &[("quest", &cue.quest), ("sender", &cue.sender)],
     )?;
     let (mut last, mut people) = (None, Vec::new());
     for (now, sender, quest, hunter, (player, external_id), hero) in found {

@@ -26,7 +26,7 @@ use crate::rules::{
 };
 
 /// All that there is to an available quest. The busiest lists read only this, since each column has its cost.
-#[derive(Queryable, Selectable)]
+#[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = quests)]
 pub(super) struct PostingRow {
     id: QuestId,

@@ -7,6 +7,7 @@ use diesel::prelude::*;
 
 use super::{
     Db, Result,
+    batch::same_rows,
     expression::{literal, plus_zero, strpos},
     page::{Key, Order, Page, Window},
     quest::{IntoQuest, PostingRow, QuestRow, into_quests},
@@ -64,7 +65,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
         .filter(strpos(quests::title_key, &search).gt(0).or(strpos(quests::search_key, &search).gt(0)));
     let quests = match (&filter.external_id, filter.state, &filter.ranks, filter.quest_type) {
         (None, Some(QuestState::Available), None, None) if filter.order == Order::Asc => into_quests(
-            rows::<PostingRow>(
+            same_rows::<PostingRow>(
                 db,
                 include_str!("quest_list/board.sql"),
                 &[
@@ -145,7 +146,7 @@ pub fn best_paid(db: &mut Db, guild: GuildId, rules: Rules, ranks: Vec<Rank>, wi
     if ranks.is_empty() {
         return Ok(BestPaid { quests: Vec::new(), window });
     }
-    let found: Vec<PostingRow> = rows(
+    let found: Vec<PostingRow> = same_rows(
         db,
         include_str!("quest_list/best_paid.sql"),
         &[

@@ -16,15 +16,15 @@ use crate::rules::{
 /// The query, after the contest's `scores`.
 fn on_scores(contest: Contest, query: &str) -> String {
     let scores = match (contest.span, contest.by) {
-        (Some(_), _) => include_str!("standing/in_period.sql"),
+        (Some(_), LeaderboardOrder::Quests) => include_str!("standing/by_quests_in_period.sql"),
+        (Some(_), LeaderboardOrder::Renown) => include_str!("standing/by_renown_in_period.sql"),
+        (Some(_), _) => include_str!("standing/by_earnings_in_period.sql"),
         (None, LeaderboardOrder::Earnings) => include_str!("standing/by_earnings.sql"),
         (None, LeaderboardOrder::Quests) => include_str!("standing/by_quests.sql"),
         (None, LeaderboardOrder::Renown) => include_str!("standing/by_renown.sql"),
         (None, LeaderboardOrder::Money) => include_str!("standing/by_money.sql"),
     };
-    // A period is summed once. The others are read from their index, as far as the query goes.
-    let kept = if contest.span.is_some() { "MATERIALIZED" } else { "NOT MATERIALIZED" };
-    format!("WITH scores AS {kept} (\n{scores})\n{query}")
+    format!("WITH scores AS NOT MATERIALIZED (\n{scores})\n{query}")
 }
 
 pub fn page(db: &mut Db, guild: GuildId, rules: Rules, contest: Contest, window: Window) -> Result<Page<Standing>> {
@@ -35,7 +35,6 @@ pub fn page(db: &mut Db, guild: GuildId, rules: Rules, contest: Contest, window:
         &[
             ("hunter_columns", &columns::<HunterRow>()),
             ("guild", &guild),
-            ("by", &contest.by),
             ("from", &from),
             ("until", &until),
             ("below", &window.below_score()),
@@ -59,14 +58,7 @@ pub fn count_ahead(db: &mut Db, guild: GuildId, contest: Contest, line: &Standin
     one(
         db,
         &on_scores(contest, include_str!("standing/ahead.sql")),
-        &[
-            ("guild", &guild),
-            ("by", &contest.by),
-            ("from", &from),
-            ("until", &until),
-            ("score", &line.score),
-            ("hunter", &line.hunter.id),
-        ],
+        &[("guild", &guild), ("from", &from), ("until", &until), ("score", &line.score), ("hunter", &line.hunter.id)],
     )
 }
 
@@ -78,7 +70,6 @@ pub fn around(db: &mut Db, guild: GuildId, contest: Contest, hunter: UserId, lim
         &on_scores(contest, include_str!("standing/upwards.sql")),
         &[
             ("guild", &guild),
-            ("by", &contest.by),
             ("from", &from),
             ("until", &until),
             ("hunter", &hunter),

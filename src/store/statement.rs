@@ -3,7 +3,7 @@
 //! The SQL names its parameters, as `:guild`. One may also stand for the columns of a row type, so that those are
 //! listed in one place.
 
-use std::marker::PhantomData;
+use std::{fmt::Write, marker::PhantomData};
 
 use diesel::{
     QueryResult, RunQueryDsl, Selectable,
@@ -19,6 +19,9 @@ use super::{Db, Result, column::Typed};
 
 pub trait Param {
     fn write<'b>(&'b self, out: AstPass<'_, 'b, Pg>) -> QueryResult<()>;
+
+    /// Adds text that tells this value from another in the same place.
+    fn distinguish(&self, _: &mut String) {}
 }
 
 impl<T: Typed + ToSql<T::Sql, Pg>> Param for T
@@ -27,6 +30,10 @@ where
 {
     fn write<'b>(&'b self, mut out: AstPass<'_, 'b, Pg>) -> QueryResult<()> {
         out.push_bind_param::<T::Sql, T>(self)
+    }
+
+    fn distinguish(&self, text: &mut String) {
+        let _infallible = write!(text, "{self:?},");
     }
 }
 

@@ -3,12 +3,12 @@
 use diesel::{prelude::*, sql_types::Text};
 
 use super::{
-    Db, Result,
-    expression::literal,
+    Db, Result, batch,
+    column::{SqlOf, Typed},
     schema::{invitations, sign_ins, users},
+    statement::columns,
 };
 use crate::rules::{
-    guild::Role,
     hunter::{Named, Station},
     ids::{CredentialId, GuildId, UserId},
     permission::{Permission, Permissions},
@@ -22,6 +22,10 @@ pub(super) struct StationRow {
     retired: bool,
 }
 
+impl Typed for StationRow {
+    type Sql = SqlOf<Self>;
+}
+
 impl From<StationRow> for Station {
     fn from(StationRow { permissions, player_id, retired }: StationRow) -> Self {
         Self { permissions, player: player_id, retired }
@@ -29,15 +33,14 @@ impl From<StationRow> for Station {
 }
 
 pub fn find(db: &mut Db, guild: GuildId, named: &Named) -> Result<Option<(UserId, Station)>> {
-    let hunters =
-        users::table.filter(users::guild_id.eq(guild.0).and(users::role.eq(literal(Role::Hunter)))).into_boxed();
-    let hunter = match named {
-        Named::Id(id) => hunters.filter(users::id.eq(id.0)),
-        Named::External(id) => hunters.filter(users::external_id.eq(id.as_str())),
-    };
-    let found =
-        hunter.select((users::id, StationRow::as_select())).get_result::<(UserId, StationRow)>(db).optional()?;
-    Ok(found.map(|(id, station)| (id, station.into())))
+    let (hunter, external_id) = named.either();
+    let mut found: Vec<(UserId, StationRow)> = batch::rows_for(
+        db,
+        include_str!("station/by_name.sql"),
+        &[("station_columns", &columns::<StationRow>()), ("guild", &guild)],
+        &[("hunter", &hunter), ("external_id", &external_id)],
+    )?;
+    Ok(found.pop().map(|(id, station)| (id, station.into())))
 }
 
 /// Keeps a hunter's permissions as they are until this transaction ends. One who is gone has none.

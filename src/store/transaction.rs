@@ -18,6 +18,7 @@ pub(super) enum LockSpace {
     Throttle,
     Import,
     Sweep,
+    Tally,
 }
 
 pub(super) fn advisory_lock(db: &mut Db, space: LockSpace, key: i64) -> Result<()> {

@@ -22,9 +22,9 @@ use super::{
     who::{self, Who},
 };
 use crate::{
-    api::{input::NoInput, state::State},
+    api::{batch, input::NoInput, state::State},
     rules::{
-        ids::UserId,
+        ids::{GuildId, UserId},
         refusal::Code,
         rulebook::{CLASSIC, Rules},
         value::MAX_SAFE_INTEGER,
@@ -32,6 +32,7 @@ use crate::{
     service::{
         Db, Error, Result,
         access::Caller,
+        batch::{Play, Played},
         hall::Hall,
         retry::{self, Repeatable},
         write::{self, Decision},
@@ -59,6 +60,7 @@ pub struct Call<W, I: Receive = NoInput> {
 struct Manner {
     unrecorded: bool,
     patient: bool,
+    batched: bool,
 }
 
 fn rules_of(who: &impl Who) -> Rules {
@@ -131,13 +133,35 @@ impl Work {
         }
     }
 
-    async fn dispatch(self, state: &State, once: Option<Repeatable>, manner: Manner) -> Result<Reply> {
+    async fn dispatch(
+        self,
+        state: &Data<State>,
+        guild: Option<GuildId>,
+        once: Option<Repeatable>,
+        manner: Manner,
+    ) -> Result<Reply> {
+        match (self, guild) {
+            (Self::Play(decide), Some(guild)) if !manner.patient => {
+                let played = async {
+                    match batch::play(state, guild, Play { decide, once }).await? {
+                        Played::Done(reply) => reply,
+                        Played::Left(Play { decide, once }) => state.with_db(Self::Play(decide).job(state, once)).await,
+                    }
+                };
+                State::in_time(played).await
+            }
+            (work, Some(guild)) if manner.batched => batch::read(state, guild, work.job(state, once)).await,
+            (work, _) if manner.patient => state.with_db_patiently(work.job(state, once)).await,
+            (work, _) => state.with_db(work.job(state, once)).await,
+        }
+    }
+
+    fn job(self, state: &State, once: Option<Repeatable>) -> impl FnOnce(&mut Db) -> Result<Reply> + use<> {
         let hall = state.hall.clone();
-        let job = move |db: &mut Db| match self.carry_out(db, once.as_ref()) {
+        move |db| match self.carry_out(db, once.as_ref()) {
             Err(Error::RulesChanged) => hall.bulletin.refresh(db).and(Err(Error::RulesChanged)),
             reply => reply,
-        };
-        if manner.patient { state.with_db_patiently(job).await } else { state.with_db(job).await }
+        }
     }
 }
 
@@ -179,6 +203,12 @@ impl<W: Who, I: Receive> Call<W, I> {
         self
     }
 
+    /// Shares its turn and its queries with others that wait. Only for a read that is short in any guild.
+    pub fn batched(mut self) -> Self {
+        self.manner.batched = true;
+        self
+    }
+
     /// Runs a use case, at most once for an `Idempotency-Key`. It may be tried more than once.
     pub async fn run(self, work: impl Fn(&mut Db, &W, &I) -> Result<Reply> + Send + Sync + 'static) -> Outcome {
         let work = Arc::new(work);
@@ -215,7 +245,8 @@ impl<W: Who, I: Receive> Call<W, I> {
                 }
             };
             let once = if manner.unrecorded { None } else { repeatable(&state, &request, &body, &who).await? };
-            match work(who, input).dispatch(&state, once, manner).await {
+            let guild = who.caller().map(|caller| caller.guild);
+            match work(who, input).dispatch(&state, guild, once, manner).await {
                 Err(Error::RulesChanged) => {}
                 reply => return Ok(reply?.unless_known(&request).into()),
             }

@@ -54,6 +54,12 @@ impl Reply {
     }
 }
 
+impl AsRef<Answer> for Reply {
+    fn as_ref(&self) -> &Answer {
+        &self.answer
+    }
+}
+
 impl From<Delivery> for Reply {
     fn from(delivery: Delivery) -> Self {
         match delivery {

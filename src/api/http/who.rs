@@ -1,12 +1,12 @@
 //! Reads a request's credentials. A handler's `Call<Who>` cannot exist unless they make it that `Who`.
 
-use actix_web::{HttpRequest, http::header};
+use actix_web::{HttpRequest, http::header, web::Data};
 use percent_encoding::percent_decode_str;
 use subtle::ConstantTimeEq;
 
 use super::call::parse_id;
 use crate::{
-    api::state::State,
+    api::{batch, state::State},
     rules::{
         hunter::Named,
         ids::UserId,
@@ -24,7 +24,7 @@ use crate::{
 };
 
 pub trait Who: Sized + Send + 'static {
-    async fn admit(request: &HttpRequest, state: &State) -> Result<Self>;
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self>;
 
     /// Under whom an `Idempotency-Key` is kept. `None` ignores that header.
     fn caller(&self) -> Option<&Caller> {
@@ -49,13 +49,13 @@ pub struct Stranger;
 pub struct Operator;
 
 impl Who for Stranger {
-    async fn admit(_: &HttpRequest, _: &State) -> Result<Self> {
+    async fn admit(_: &HttpRequest, _: &Data<State>) -> Result<Self> {
         Ok(Self)
     }
 }
 
 impl Who for Operator {
-    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let offered = secret::hash(bearer(request)?);
         let right = state.operator_key_hash.is_some_and(|key| key.ct_eq(&offered).into());
         right.then_some(Self).ok_or_else(|| unauthorized("This needs the server's operator key.").into())
@@ -63,22 +63,22 @@ impl Who for Operator {
 }
 
 impl Who for Person {
-    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         authenticate(request, state).await?.person()
     }
 }
 
 impl Who for KeyKeeper {
-    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         Caller::admit(request, state).await?.key_keeper()
     }
 }
 
 impl Who for Caller {
-    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = authenticate(request, state).await?;
         match acting(request, &caller)? {
-            Some(claim) => state.with_db(move |db| claim.confirm(db)).await,
+            Some(claim) => batch::read(state, caller.guild, move |db| claim.confirm(db)).await,
             None => Ok(caller),
         }
     }
@@ -122,7 +122,7 @@ pub(super) async fn hunter_in_path(request: &HttpRequest, state: &State, caller:
 }
 
 impl Who for Contender {
-    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = authenticate(request, state).await?;
         acting(request, &caller)?.map_or_else(|| caller.player().map(Self::Own), |claim| Ok(Self::Acting(claim)))
     }
@@ -142,7 +142,7 @@ impl Who for Contender {
 }
 
 impl<N: Need> Who for May<N> {
-    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         Caller::admit(request, state).await?.may()
     }
 
@@ -152,7 +152,7 @@ impl<N: Need> Who for May<N> {
 }
 
 impl Who for Player {
-    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         Caller::admit(request, state).await?.player()
     }
 
@@ -163,7 +163,7 @@ impl Who for Player {
 
 /// Of the hunter named in the path.
 impl<N: Need> Who for Confidant<N> {
-    async fn admit(request: &HttpRequest, state: &State) -> Result<Self> {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = Caller::admit(request, state).await?;
         let hunter = hunter_in_path(request, state, &caller).await?;
         match caller.confidant_of(hunter) {

@@ -90,11 +90,16 @@ input! {
 #[utoipa::path(tag = "advice", security(("own_or_read" = [])), params(RecommendationsQuery), responses((status = 200, body = RecommendationsBody)))]
 #[get("/recommendations")]
 async fn get_recommendations(call: Call<Caller, RecommendationsQuery>) -> Outcome {
-    call.run(move |db, caller, query| {
-        let who = advisee(db, caller, query.hunter_id.as_ref())?;
-        Reply::ok(RecommendationsBody::from(advice::recommendations(db, &who, window::<BY_SCORE>(query.limit, None))?))
-    })
-    .await
+    call.batched()
+        .run(move |db, caller, query| {
+            let who = advisee(db, caller, query.hunter_id.as_ref())?;
+            Reply::ok(RecommendationsBody::from(advice::recommendations(
+                db,
+                &who,
+                window::<BY_SCORE>(query.limit, None),
+            )?))
+        })
+        .await
 }
 
 input! {
@@ -112,11 +117,12 @@ input! {
 async fn list_recommendations(call: Call<Caller, RecommendationPageQuery>) -> Outcome {
     let mode = Mode::parse(call.request.match_info().query("mode"));
     let mode = mode.map_err(|choices| Code::NotFound.because(format!("There is no such list: it {choices}.")))?;
-    call.run(move |db, caller, query| {
-        let who = advisee(db, caller, query.hunter_id.as_ref())?;
-        Reply::ok(RecommendationPage::from(advice::recommended(db, &who, mode, window(query.limit, query.cursor))?))
-    })
-    .await
+    call.batched()
+        .run(move |db, caller, query| {
+            let who = advisee(db, caller, query.hunter_id.as_ref())?;
+            Reply::ok(RecommendationPage::from(advice::recommended(db, &who, mode, window(query.limit, query.cursor))?))
+        })
+        .await
 }
 
 /// Whether the hunter could take a quest, alone and with their party.

@@ -227,7 +227,7 @@ async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> Outcome {
 #[utoipa::path(tag = "hunters", security(("own_or_read" = [])), responses((status = 200, body = HunterBody, headers(("ETag")))))]
 #[get("/hunters/{id}")]
 async fn get_hunter(call: Call<Confidant<Read>>) -> Outcome {
-    call.run(|db, who, _| Reply::tagged(HunterBody::from(hunter::get(db, who)?))).await
+    call.batched().run(|db, who, _| Reply::tagged(HunterBody::from(hunter::get(db, who)?))).await
 }
 
 input! {

@@ -119,18 +119,20 @@ impl LeaderboardQuery {
 )]
 #[get("/leaderboard")]
 async fn get_leaderboard(call: Call<Caller, LeaderboardQuery>) -> Outcome {
-    call.run(|db, caller, query| {
-        let contest = query.contest(caller)?;
-        let me =
-            || caller.own_hunter().map(Named::Id).ok_or_else(|| FieldError::new("around", "is me only for a hunter"));
-        let around = match query.around.clone() {
-            Some(Around::Me) => Some(me()?),
-            Some(Around::Hunter(named)) => Some(named),
-            None => None,
-        };
-        let page = standing::leaderboard(db, caller, contest, around.as_ref(), window(query.limit, query.cursor))?;
-        let (items, (from, until)) = (page.items.into_iter().map(Into::into).collect(), contest.span.unzip());
-        Reply::ok(StandingPage { items, next_cursor: next_cursor::<BY_SCORE>(page.next), from, until })
-    })
-    .await
+    call.patient()
+        .run(|db, caller, query| {
+            let contest = query.contest(caller)?;
+            let me = || {
+                caller.own_hunter().map(Named::Id).ok_or_else(|| FieldError::new("around", "is me only for a hunter"))
+            };
+            let around = match query.around.clone() {
+                Some(Around::Me) => Some(me()?),
+                Some(Around::Hunter(named)) => Some(named),
+                None => None,
+            };
+            let page = standing::leaderboard(db, caller, contest, around.as_ref(), window(query.limit, query.cursor))?;
+            let (items, (from, until)) = (page.items.into_iter().map(Into::into).collect(), contest.span.unzip());
+            Reply::ok(StandingPage { items, next_cursor: next_cursor::<BY_SCORE>(page.next), from, until })
+        })
+        .await
 }

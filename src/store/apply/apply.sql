@@ -1,99 +1,107 @@
--- Writes one outcome: all of it or, by raising an error, none. GH001 says that something which the decision read has
--- changed, GH002 that the request's Idempotency-Key already has an answer, and GH003 that the rulebook has changed.
+-- Writes some outcomes of one guild: all of them or, by raising an error, none. GH001 says that something which a
+-- decision read has changed, GH002 that an Idempotency-Key already has an answer, and GH003 that the rulebook has changed.
 --
--- A function, so that a step of a quest is one round trip and runs only the parts that it needs. The parts stand in
--- the order in which locks are taken. apply.rs makes the JSON, and installs this under a name that has its hash.
+-- A function, so that it is one round trip and runs only the parts that are needed, each once for all the outcomes. The
+-- parts stand in the order in which locks are taken. An UPDATE finds its rows by key and joins on their ctid, which
+-- leaves the planner one order. apply.rs makes the JSON, and installs this under a name that has its hash.
 -- Gives the id of the last ledger entry.
-CREATE FUNCTION apply(guild bigint, outcome jsonb, answer bytea) RETURNS bigint LANGUAGE plpgsql AS $$
+CREATE FUNCTION apply(guild bigint, parts jsonb, answers bytea[]) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
-    receipt idempotency_records;
-    step quests;
-    hunter users;
+    written bigint;
     hero heroes;
-    event event_outbox;
     moved record;
     held bigint;
-    purse_changes jsonb := outcome -> 'purses';
-    treasury_change bigint := outcome ->> 'treasury_change';
+    purse_changes jsonb := parts -> 'purses';
+    treasury_change bigint := parts ->> 'treasury_change';
     balances jsonb;
-    purses_changed bigint;
     treasury bigint;
     last_entry bigint;
 BEGIN
-    IF outcome ? 'receipt' THEN
-        receipt := jsonb_populate_record(receipt, outcome -> 'receipt');
-        PERFORM pg_advisory_xact_lock((outcome -> 'receipt' ->> 'lock')::bigint);
+    IF parts ? 'lock_timeout' THEN
+        PERFORM set_config('lock_timeout', parts ->> 'lock_timeout', true);
+    END IF;
+
+    IF parts ? 'receipts' THEN
+        PERFORM pg_advisory_xact_lock(lock) FROM jsonb_to_recordset(parts -> 'receipts') AS receipt (lock bigint);
         INSERT INTO idempotency_records AS kept (guild_id, user_id, key, fingerprint, relied_on, status, location, body)
-        VALUES (
-            guild, receipt.user_id, receipt.key, receipt.fingerprint, receipt.relied_on, receipt.status,
-            receipt.location, answer
-        )
+        SELECT guild, user_id, key, fingerprint, relied_on, status, location, answers[ordinality]
+        FROM jsonb_populate_recordset(NULL::idempotency_records, parts -> 'receipts') WITH ORDINALITY
         ON CONFLICT (guild_id, user_id, key) DO UPDATE
         SET created_at = excluded.created_at, fingerprint = excluded.fingerprint, relied_on = excluded.relied_on,
             status = excluded.status, location = excluded.location, body = excluded.body
         WHERE kept.created_at <= statement_timestamp() - interval '24 hours';
-        IF NOT FOUND THEN RAISE SQLSTATE 'GH002'; END IF;
+        GET DIAGNOSTICS written = ROW_COUNT;
+        IF written < cardinality(answers) THEN RAISE SQLSTATE 'GH002'; END IF;
     END IF;
 
-    -- A change of rulebook takes this lock alone, so it comes wholly before this outcome or wholly after.
-    IF outcome ? 'edition' THEN
+    -- A change of rulebook takes this lock alone, so it comes wholly before these outcomes or wholly after.
+    IF parts ? 'edition' THEN
         PERFORM pg_advisory_xact_lock_shared(-guild);
-        PERFORM FROM guilds WHERE id = guild AND edition = (outcome -> 'edition')::bigint;
+        PERFORM FROM guilds WHERE id = guild AND edition = (parts -> 'edition')::bigint;
         IF NOT FOUND THEN RAISE SQLSTATE 'GH003'; END IF;
     END IF;
 
     -- A change of the party waits for this lock, or this waits for the change and finds the version gone.
-    IF outcome ? 'party' THEN
-        PERFORM FROM parties
-        WHERE guild_id = guild AND id = (outcome -> 'party' ->> 'id')::bigint
-            AND version = (outcome -> 'party' ->> 'version')::bigint
-        FOR SHARE;
-        IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+    IF parts ? 'parties' THEN
+        PERFORM FROM jsonb_to_recordset(parts -> 'parties') AS party (id bigint, version bigint),
+            LATERAL (SELECT FROM parties WHERE guild_id = guild AND id = party.id AND version = party.version FOR SHARE) stored;
+        GET DIAGNOSTICS written = ROW_COUNT;
+        IF written < jsonb_array_length(parts -> 'parties') THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;
 
-    FOR place IN 0 .. coalesce(jsonb_array_length(outcome -> 'hunters'), 0) - 1 LOOP
-        hunter := jsonb_populate_record(NULL::users, outcome -> 'hunters' -> place);
+    IF parts ? 'hunters' THEN
         UPDATE users
-        SET version = version + 1, power = coalesce(hunter.power, power), rank = coalesce(hunter.rank, rank),
-            renown = coalesce(hunter.renown, renown)
-        WHERE guild_id = guild AND id = hunter.id AND version = hunter.version;
-        IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
-    END LOOP;
+        SET version = users.version + 1, power = coalesce(hunter.power, users.power),
+            rank = coalesce(hunter.rank, users.rank), renown = coalesce(hunter.renown, users.renown)
+        FROM jsonb_to_recordset(parts -> 'hunters') AS hunter (id bigint, version bigint, power bigint, rank text, renown bigint),
+            LATERAL (SELECT ctid FROM users WHERE guild_id = guild AND id = hunter.id OFFSET 0) stored
+        WHERE users.ctid = stored.ctid AND users.version = hunter.version;
+        GET DIAGNOSTICS written = ROW_COUNT;
+        IF written < jsonb_array_length(parts -> 'hunters') THEN RAISE SQLSTATE 'GH001'; END IF;
+    END IF;
 
-    FOR place IN 0 .. coalesce(jsonb_array_length(outcome -> 'heroes'), 0) - 1 LOOP
-        hero := jsonb_populate_record(NULL::heroes, outcome -> 'heroes' -> place);
-        IF hero.class IS NULL THEN
-            DELETE FROM heroes WHERE guild_id = guild AND hunter_id = hero.hunter_id AND version = hero.version;
-        ELSIF hero.version IS NULL THEN
-            hero.guild_id := guild;
-            hero.version := nextval('hero_versions');
-            INSERT INTO heroes SELECT hero.* ON CONFLICT DO NOTHING;
-        ELSE
-            UPDATE heroes
-            SET version = DEFAULT, class = hero.class, health = hero.health, max_health = hero.max_health,
-                level = hero.level, experience = hero.experience, small_potions = hero.small_potions,
-                medium_potions = hero.medium_potions, large_potions = hero.large_potions,
-                bonus_exp_tenths = hero.bonus_exp_tenths, heal_rate = hero.heal_rate
-            WHERE guild_id = guild AND hunter_id = hero.hunter_id AND version = hero.version;
-        END IF;
-        IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
-    END LOOP;
+    IF parts ? 'heroes_made_or_ended' THEN
+        FOR hero IN SELECT * FROM jsonb_populate_recordset(NULL::heroes, parts -> 'heroes_made_or_ended') LOOP
+            IF hero.class IS NULL THEN
+                DELETE FROM heroes WHERE guild_id = guild AND hunter_id = hero.hunter_id AND version = hero.version;
+            ELSE
+                hero.guild_id := guild;
+                hero.version := nextval('hero_versions');
+                INSERT INTO heroes SELECT hero.* ON CONFLICT DO NOTHING;
+            END IF;
+            IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+        END LOOP;
+    END IF;
 
-    IF outcome ? 'quest' THEN
-        step := jsonb_populate_record(step, outcome -> 'quest');
+    IF parts ? 'heroes' THEN
+        UPDATE heroes
+        SET version = DEFAULT, class = later.class, health = later.health, max_health = later.max_health, level = later.level,
+            experience = later.experience, small_potions = later.small_potions, medium_potions = later.medium_potions,
+            large_potions = later.large_potions, bonus_exp_tenths = later.bonus_exp_tenths, heal_rate = later.heal_rate
+        FROM jsonb_populate_recordset(NULL::heroes, parts -> 'heroes') later,
+            LATERAL (SELECT ctid FROM heroes WHERE guild_id = guild AND hunter_id = later.hunter_id OFFSET 0) stored
+        WHERE heroes.ctid = stored.ctid AND heroes.version = later.version;
+        GET DIAGNOSTICS written = ROW_COUNT;
+        IF written < jsonb_array_length(parts -> 'heroes') THEN RAISE SQLSTATE 'GH001'; END IF;
+    END IF;
+
+    IF parts ? 'quests' THEN
         UPDATE quests
-        SET version = version + 1, state = step.state, taker_kind = step.taker_kind, taker_id = step.taker_id,
+        SET version = quests.version + 1, state = step.state, taker_kind = step.taker_kind, taker_id = step.taker_id,
             taker_name = step.taker_name, hunter_id = step.hunter_id, party_id = step.party_id, result = step.result,
             note = step.note, taken_at = step.taken_at, due_at = step.due_at, completed_at = step.completed_at,
             tier = step.tier, rank = step.rank
-        WHERE guild_id = guild AND id = step.id AND version = step.version;
-        IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+        FROM jsonb_populate_recordset(NULL::quests, parts -> 'quests') step,
+            LATERAL (SELECT ctid FROM quests WHERE guild_id = guild AND id = step.id OFFSET 0) stored
+        WHERE quests.ctid = stored.ctid AND quests.version = step.version;
+        GET DIAGNOSTICS written = ROW_COUNT;
+        IF written < jsonb_array_length(parts -> 'quests') THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;
 
-    IF outcome ? 'went' THEN
+    IF parts ? 'went' THEN
         INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, renown, completed_at)
-        SELECT guild, went.hunter_id, step.id, went.share, went.renown, step.completed_at
-        FROM jsonb_to_recordset(outcome -> 'went') AS went (hunter_id bigint, share bigint, renown bigint);
+        SELECT guild, hunter_id, quest_id, share, renown, completed_at
+        FROM jsonb_populate_recordset(NULL::quest_hunters, parts -> 'went');
     END IF;
 
     IF purse_changes IS NOT NULL THEN
@@ -102,23 +110,23 @@ BEGIN
             SET balance = balance + (purse_changes -> hunter_id::text -> 'balance')::bigint,
                 earned = earned + (purse_changes -> hunter_id::text -> 'earned')::bigint,
                 quests_completed = quests_completed + (purse_changes -> hunter_id::text -> 'quests_completed')::bigint
-            WHERE guild_id = guild AND hunter_id = ANY ((outcome ->> 'purse_holders')::bigint[])
+            WHERE guild_id = guild AND hunter_id = ANY ((parts ->> 'purse_holders')::bigint[])
                 AND balance + (purse_changes -> hunter_id::text -> 'balance')::bigint >= 0
             RETURNING hunter_id, balance
         )
-        SELECT jsonb_object_agg(hunter_id, balance), count(*) INTO balances, purses_changed FROM changed;
-        IF purses_changed < cardinality((outcome ->> 'purse_holders')::bigint[]) THEN RAISE SQLSTATE 'GH001'; END IF;
+        SELECT jsonb_object_agg(hunter_id, balance), count(*) INTO balances, written FROM changed;
+        IF written < cardinality((parts ->> 'purse_holders')::bigint[]) THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;
 
-        IF outcome ? 'earned' THEN
+    IF parts ? 'earned' THEN
         INSERT INTO earned_awards (guild_id, hunter_id, coppers, renown, counted)
-        SELECT guild, * FROM jsonb_to_recordset(outcome -> 'earned')
+        SELECT guild, * FROM jsonb_to_recordset(parts -> 'earned')
             AS award (hunter_id bigint, coppers bigint, renown bigint, counted bigint);
     END IF;
 
     -- The purses are locked by now, so nobody else changes what these hunters hold.
-    IF outcome ? 'items' THEN
-        FOR moved IN SELECT * FROM jsonb_populate_recordset(NULL::item_history, outcome -> 'items') LOOP
+    IF parts ? 'items' THEN
+        FOR moved IN SELECT * FROM jsonb_populate_recordset(NULL::item_history, parts -> 'items') LOOP
             PERFORM FROM items WHERE guild_id = guild AND id = moved.item_id FOR KEY SHARE;
             IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
             DELETE FROM holdings WHERE guild_id = guild AND hunter_id = moved.hunter_id AND item_id = moved.item_id
@@ -132,15 +140,15 @@ BEGIN
         END LOOP;
     END IF;
 
-    IF outcome ? 'gear' THEN
-        FOR moved IN SELECT * FROM jsonb_to_recordset(outcome -> 'gear') AS piece (id bigint, from_id bigint, to_id bigint) LOOP
+    IF parts ? 'gear' THEN
+        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'gear') AS piece (id bigint, from_id bigint, to_id bigint) LOOP
             UPDATE gear SET hunter_id = moved.to_id, worn = false
             WHERE guild_id = guild AND hunter_id = moved.from_id AND id = moved.id;
             IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
         END LOOP;
     END IF;
 
--- A credit goes to one of the treasury's 16 rows, so that payouts do not queue. A debit, or a credit for which
+    -- A credit goes to one of the treasury's 16 rows, so that payouts do not queue. A debit, or a credit for which
     -- that row has no room, locks them all and spreads the new balance evenly.
     IF treasury_change <> 0 THEN
         UPDATE treasury_stripes SET balance = balance + treasury_change
@@ -154,30 +162,29 @@ BEGIN
         END IF;
     END IF;
 
-    IF outcome ? 'entries' THEN
+    IF parts ? 'entries' THEN
         WITH entered AS (
-                        INSERT INTO ledger (
+            INSERT INTO ledger (
                 guild_id, kind, source, target, amount, memo, quest_id, actor_name,
                 hunter_id, hunter_name, hunter_balance, payee_id, payee_name, payee_balance
             )
-            SELECT guild, kind, source, target, amount, memo, quest_id, outcome ->> 'actor_name',
+            SELECT guild, kind, source, target, amount, memo, quest_id, actor_name,
                 (entry.hunter -> 'id')::bigint, entry.hunter ->> 'name',
                 (balances -> (entry.hunter ->> 'id'))::bigint - (entry.hunter -> 'still_to_come')::bigint,
                 (payee -> 'id')::bigint, payee ->> 'name',
                 (balances -> (payee ->> 'id'))::bigint - (payee -> 'still_to_come')::bigint
-            FROM jsonb_to_recordset(outcome -> 'entries') AS entry (
-                kind text, source text, target text, amount bigint, memo text, quest_id bigint, hunter jsonb, payee jsonb
+            FROM jsonb_to_recordset(parts -> 'entries') AS entry (
+                kind text, source text, target text, amount bigint, memo text, quest_id bigint, actor_name text,
+                hunter jsonb, payee jsonb
             )
             RETURNING id
         )
         SELECT max(id) INTO last_entry FROM entered;
     END IF;
 
-    FOR place IN 0 .. coalesce(jsonb_array_length(outcome -> 'events'), 0) - 1 LOOP
-        event := jsonb_populate_record(NULL::event_outbox, outcome -> 'events' -> place);
-        INSERT INTO event_outbox (guild_id, actor, name, audience, second_audience, data)
-        VALUES (guild, outcome ->> 'actor', event.name, event.audience, event.second_audience, event.data);
-    END LOOP;
+    INSERT INTO event_outbox (guild_id, actor, name, audience, second_audience, data)
+    SELECT guild, actor, name, audience, second_audience, data
+    FROM jsonb_populate_recordset(NULL::event_outbox, parts -> 'events');
 
     RETURN last_entry;
 END $$

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use crate::rules::{
@@ -10,6 +11,7 @@ use crate::rules::{
     ledger::{AccountKind, TransferKind},
     money::Coppers,
     outcome::{EarnedAward, GearMove, Outcome},
+    quest::Quest,
     reward::Payout,
     text::Name,
 };
@@ -17,13 +19,15 @@ use crate::rules::{
 #[derive(Serialize)]
 pub struct WentRow {
     hunter_id: UserId,
+    quest_id: QuestId,
     share: Coppers,
     renown: i64,
+    completed_at: Option<DateTime<Utc>>,
 }
 
-impl From<&Payout> for WentRow {
-    fn from(payout: &Payout) -> Self {
-        Self { hunter_id: payout.hunter, share: payout.share, renown: payout.renown }
+impl WentRow {
+    pub fn new(quest: &Quest, &Payout { hunter, share, renown, .. }: &Payout) -> Self {
+        Self { hunter_id: hunter, quest_id: quest.id, share, renown, completed_at: quest.progress.completed_at }
     }
 }
 
@@ -79,6 +83,7 @@ pub struct EntryRow<'a> {
     amount: Coppers,
     memo: Option<&'a str>,
     quest_id: Option<QuestId>,
+    actor_name: Option<&'a Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hunter: Option<Side<'a>>,
     /// The second hunter of two.
@@ -94,7 +99,7 @@ struct Side<'a> {
     still_to_come: i64,
 }
 
-pub fn entries(outcome: &Outcome) -> Vec<EntryRow<'_>> {
+pub fn entries<'a>(outcome: &'a Outcome, actor_name: Option<&'a Name>) -> Vec<EntryRow<'a>> {
     let mut later = HashMap::<_, i64>::new();
     let mut rows = Vec::new();
     for movement in outcome.entries().rev() {
@@ -110,6 +115,7 @@ pub fn entries(outcome: &Outcome) -> Vec<EntryRow<'_>> {
             amount: movement.amount,
             memo: movement.memo.as_deref(),
             quest_id: movement.quest,
+            actor_name,
             hunter: sides.next(),
             payee: sides.next(),
         });

@@ -1,17 +1,20 @@
-//! An outcome as the JSON that `apply.sql` reads. A part that is empty is left out, and so is not run.
+//! Outcomes as the JSON that `apply.sql` reads. A part that is empty is left out, and so is not run.
 
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::books::{EarnedRow, EntryRow, GearRow, ItemRow, WentRow, entries};
+use super::{
+    Change,
+    books::{EarnedRow, EntryRow, GearRow, ItemRow, WentRow, entries},
+};
 use crate::{
     rules::{
-        event::{Actor, Event},
+        event::Event,
         hero::{Class, Hero},
         ids::{QuestId, UserId},
-        outcome::{HeroChange, HunterChange, Outcome},
+        outcome::{HeroChange, HunterChange},
         progress::{QuestState, TakerKind},
         quest::Quest,
         rulebook::{Rank, Rules},
@@ -20,20 +23,24 @@ use crate::{
     store::{Result, event::audience_numbers, idempotency::Receipt},
 };
 
-#[derive(Serialize)]
+#[derive(Serialize, Default)]
 pub struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    receipt: Option<ReceiptRow<'a>>,
+    lock_timeout: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    receipts: Vec<ReceiptRow<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     edition: Option<i64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    party: Option<PartyRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    parties: Vec<PartyRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     hunters: Vec<HunterRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    heroes_made_or_ended: Vec<HeroRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     heroes: Vec<HeroRow>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    quest: Option<ProgressRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    quests: Vec<ProgressRow<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     went: Vec<WentRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -49,46 +56,46 @@ pub struct Document<'a> {
     treasury_change: i64,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     entries: Vec<EntryRow<'a>>,
-    actor: Option<String>,
-    actor_name: Option<&'a Name>,
     events: Vec<EventRow>,
 }
 
-impl Document<'_> {
-    pub fn json(
-        rules: Option<Rules>,
-        actor: Option<&Actor>,
-        outcome: &Outcome,
-        receipt: Option<Receipt>,
-    ) -> Result<String> {
-        let purses: BTreeMap<_, _> = (outcome.purse_changes().into_iter())
-            .map(|(id, by)| {
-                (id, PurseRow { balance: by.balance, earned: by.earned, quests_completed: by.quests_completed })
-            })
-            .collect();
-        let mut heroes: Vec<_> = outcome.heroes.iter().map(HeroRow::from).collect();
-        heroes.sort_by_key(|row| row.hunter_id);
-        let mut hunters: Vec<_> = outcome.hunters.iter().map(HunterRow::from).collect();
-        hunters.sort_by_key(|row| row.id);
-        to_json(&Document {
-            receipt: receipt.map(ReceiptRow::from),
-            edition: rules.map(|rules| rules.number),
-            party: outcome.party.map(|(id, version)| PartyRow { id: id.0, version: version.0 }),
-            hunters,
-            heroes,
-            quest: outcome.quest.as_ref().map(ProgressRow::from),
-            went: outcome.went.iter().map(WentRow::from).collect(),
-            earned: outcome.earned.iter().map(EarnedRow::from).collect(),
-            items: outcome.items.iter().map(ItemRow::from).collect(),
-            gear: outcome.gear.iter().map(GearRow::from).collect(),
-            purse_holders: format!("{{{}}}", purses.keys().map(UserId::to_string).collect::<Vec<_>>().join(",")),
-            purses,
-            treasury_change: outcome.treasury_change(),
-            entries: entries(outcome),
-            actor: actor.map(to_json).transpose()?,
-            actor_name: actor.map(|actor| &actor.principal.name),
-            events: outcome.events.iter().map(EventRow::new).collect::<Result<_>>()?,
-        })
+impl<'a> Document<'a> {
+    pub fn json(rules: Option<Rules>, changes: &[Change<'a>], lock_timeout: Option<&'static str>) -> Result<String> {
+        let mut parts = Self { lock_timeout, edition: rules.map(|rules| rules.number), ..Self::default() };
+        changes.iter().try_for_each(|change| parts.add(change))?;
+        parts.parties.sort_by_key(|row| row.id);
+        parts.hunters.sort_by_key(|row| row.id);
+        parts.heroes.sort_by_key(|row| row.hunter_id);
+        parts.quests.sort_by_key(|row| row.id);
+        parts.purse_holders = format!("{{{}}}", Vec::from_iter(parts.purses.keys().map(UserId::to_string)).join(","));
+        to_json(&parts)
+    }
+
+    fn add(&mut self, &Change { actor, outcome, receipt }: &Change<'a>) -> Result<()> {
+        self.receipts.extend(receipt.map(ReceiptRow::from));
+        self.parties.extend(outcome.party.map(|(id, version)| PartyRow { id: id.0, version: version.0 }));
+        self.hunters.extend(outcome.hunters.iter().map(HunterRow::from));
+        for change in &outcome.heroes {
+            let goes_on = change.was.is_some() && change.hero.is_some();
+            if goes_on { &mut self.heroes } else { &mut self.heroes_made_or_ended }.push(change.into());
+        }
+        if let Some(quest) = &outcome.quest {
+            self.quests.push(quest.into());
+            self.went.extend(outcome.went.iter().map(|payout| WentRow::new(quest, payout)));
+        }
+        self.earned.extend(outcome.earned.iter().map(EarnedRow::from));
+        self.items.extend(outcome.items.iter().map(ItemRow::from));
+        self.gear.extend(outcome.gear.iter().map(GearRow::from));
+        self.purses.extend(outcome.purse_changes().into_iter().map(|(id, by)| {
+            (id, PurseRow { balance: by.balance, earned: by.earned, quests_completed: by.quests_completed })
+        }));
+        self.treasury_change += outcome.treasury_change();
+        self.entries.extend(entries(outcome, actor.map(|actor| &actor.principal.name)));
+        let actor = actor.map(to_json).transpose()?;
+        for event in &outcome.events {
+            self.events.push(EventRow::new(event, actor.clone())?);
+        }
+        Ok(())
     }
 }
 
@@ -239,6 +246,7 @@ struct PurseRow {
 
 #[derive(Serialize)]
 struct EventRow {
+    actor: Option<String>,
     name: &'static str,
     audience: i64,
     second_audience: Option<i64>,
@@ -247,8 +255,8 @@ struct EventRow {
 }
 
 impl EventRow {
-    fn new(event: &Event) -> Result<Self> {
+    fn new(event: &Event, actor: Option<String>) -> Result<Self> {
         let (audience, second_audience) = audience_numbers(event.audience());
-        Ok(Self { name: event.name(), audience, second_audience, data: to_json(event)? })
+        Ok(Self { actor, name: event.name(), audience, second_audience, data: to_json(event)? })
     }
 }

@@ -19,7 +19,7 @@ WITH entries AS (
         SELECT hunter_id, count(*) AS quests FROM quest_hunters WHERE guild_id = :guild GROUP BY hunter_id
     ) went USING (hunter_id)
     LEFT JOIN (
-        SELECT hunter_id, sum(counted) AS counted FROM earned_awards WHERE guild_id = :guild GROUP BY hunter_id
+        SELECT hunter_id, sum(counted) AS counted FROM earned_awards WHERE guild_id + 0 = :guild GROUP BY hunter_id
     ) awarded USING (hunter_id)
     LEFT JOIN names USING (hunter_id)
 ), bags AS (

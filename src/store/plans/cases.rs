@@ -27,7 +27,7 @@ use crate::{
         progress::{self, Cue},
         quest,
         quest_list::{self, QuestFilter},
-        sheet, standing,
+        sheet, standing, tally,
     },
 };
 
@@ -130,8 +130,16 @@ pub const CASES: &[Case] = &[
     (
         "leaders of a period",
         |db| leaders(db, LeaderboardOrder::Earnings, Some(Default::default())),
-        "completions(completed_at,guild_id) earned_awards_pkey(created_at,guild_id) parties_pkey(guild_id,id)
-        purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
+        "parties_pkey(guild_id,id) period_by_earnings(earned,ends_at,guild_id,starts_at) purses_pkey(guild_id,hunter_id)
+        users_pkey(guild_id,id)",
+    ),
+    (
+        "summing a period",
+        |db| ran(tally::catch_up(db, GUILD, Default::default())),
+        "awards_by_hunter(created_at,guild_id,hunter_id) awards_by_time(created_at,guild_id)
+        completions(completed_at,guild_id) new_awards(guild_id,transaction_id) new_completions(guild_id,transaction_id)
+        period_by_earnings(ends_at,guild_id,starts_at) purses_pkey(guild_id,hunter_id)
+        quests_by_completion(completed_at,guild_id,hunter_id) tallies_pkey(ends_at,guild_id,starts_at) tallies_pkey(guild_id)",
     ),
     (
         "a gift",

@@ -1,0 +1,204 @@
+//! Gathers a guild's short requests that are already waiting, so that they take one turn at the database together.
+//!
+//! A request that finds a driver free goes at once, alone. Only while all are out do others gather behind it.
+
+use std::{
+    cell::Cell,
+    collections::{HashMap, VecDeque},
+    rc::Rc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use actix_web::web::Data;
+use parking_lot::Mutex;
+use tokio::{runtime::Handle, sync::oneshot};
+
+use super::{http::Reply, state::State};
+use crate::{
+    rules::ids::GuildId,
+    service::{
+        Db, Error, Result,
+        batch::{self, Job, Play, Played},
+    },
+};
+
+const LARGEST_BATCH: usize = 32;
+/// The line is first come, first served. Those beyond it go alone, through the gate that shares turns fairly.
+const LONGEST_LINE: usize = 256;
+
+/// Reads have lines of their own, so that none waits for a commit.
+pub struct Batches {
+    reads: Lines<Read>,
+    plays: Lines<Write>,
+    /// The server's own, since a worker's ends with its last connection.
+    runtime: Handle,
+}
+
+impl Default for Batches {
+    fn default() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let drivers = |name| std::env::var(name).ok().and_then(|n| n.parse().ok()).unwrap_or(cores.max(2));
+        Self {
+            reads: Lines::new(drivers("TUNE_READS")),
+            plays: Lines::new(drivers("TUNE_PLAYS")),
+            runtime: Handle::current(),
+        }
+    }
+}
+
+struct Lines<R> {
+    /// How many batches of one guild may be under way.
+    drivers: usize,
+    by_guild: Mutex<HashMap<GuildId, Line<R>>>,
+}
+
+struct Line<R> {
+    drivers: usize,
+    waiting: VecDeque<R>,
+}
+
+trait Rider: Sized + Send + 'static {
+    fn lines(state: &State) -> &Lines<Self>;
+    /// The error is the connection's.
+    fn ride(db: &mut Db, riders: Vec<Self>) -> Result<()>;
+    /// For one who got no turn.
+    fn strand(self, error: Error);
+}
+
+impl<R> Lines<R> {
+    fn new(drivers: usize) -> Self {
+        Self { drivers, by_guild: Mutex::default() }
+    }
+
+    fn is_full(&self, guild: GuildId) -> bool {
+        self.by_guild.lock().get(&guild).is_some_and(|line| line.waiting.len() >= LONGEST_LINE)
+    }
+
+    /// Whether the rider needs a new driver.
+    fn join(&self, guild: GuildId, rider: R) -> bool {
+        let mut lines = self.by_guild.lock();
+        let line = lines.entry(guild).or_insert_with(|| Line { drivers: 0, waiting: VecDeque::new() });
+        line.waiting.push_back(rider);
+        let needs_driver = line.drivers < self.drivers;
+        line.drivers += usize::from(needs_driver);
+        needs_driver
+    }
+
+    fn next_batch(&self, guild: GuildId) -> Vec<R> {
+        let take = |line: &mut Line<R>| line.waiting.drain(..line.waiting.len().min(LARGEST_BATCH)).collect();
+        self.by_guild.lock().get_mut(&guild).map(take).unwrap_or_default()
+    }
+
+    /// Lets a driver go, unless somebody waits.
+    fn dismiss(&self, guild: GuildId) -> bool {
+        let mut lines = self.by_guild.lock();
+        let Some(line) = lines.get_mut(&guild).filter(|line| line.waiting.is_empty()) else { return false };
+        line.drivers -= 1;
+        if line.drivers == 0 {
+            lines.remove(&guild);
+        }
+        true
+    }
+}
+
+fn board<R: Rider>(state: &Data<State>, guild: GuildId, rider: R) {
+    if R::lines(state).join(guild, rider) {
+        state.batches.runtime.spawn(drive::<R>(state.clone().into_inner(), guild));
+    }
+}
+
+/// Each batch takes a turn of its own, so that a busy guild keeps no other waiting.
+async fn drive<R: Rider>(state: Arc<State>, guild: GuildId) {
+    loop {
+        let had_turn = Arc::new(AtomicBool::new(false));
+        let (shared, has_turn) = (state.clone(), had_turn.clone());
+        let turn = state.with_db(move |db| {
+            has_turn.store(true, Ordering::Relaxed);
+            R::ride(db, R::lines(&shared).next_batch(guild))
+        });
+        if let Err(error) = turn.await
+            && !had_turn.load(Ordering::Relaxed)
+        {
+            let copy = || if let Error::Away(cause) = &error { Error::Away(cause.clone()) } else { Error::Busy };
+            R::lines(&state).next_batch(guild).into_iter().for_each(|rider| rider.strand(copy()));
+        }
+        if R::lines(&state).dismiss(guild) {
+            return;
+        }
+    }
+}
+
+/// Gives the cause if it lost the connection.
+type Read = Box<dyn FnOnce(Result<&mut Db>) -> Option<String> + Send>;
+
+impl Rider for Read {
+    fn lines(state: &State) -> &Lines<Self> {
+        &state.batches.reads
+    }
+
+    fn ride(db: &mut Db, reads: Vec<Self>) -> Result<()> {
+        let lost = Rc::new(Cell::new(None));
+        let job = |read: Self| {
+            let lost = lost.clone();
+            Box::new(move |db: &mut Db| {
+                let cause = read(Ok(db));
+                lost.set(cause.or(lost.take()));
+            }) as Job
+        };
+        batch::read(db, reads.into_iter().map(job));
+        lost.take().map_or(Ok(()), |cause| Err(Error::Away(cause)))
+    }
+
+    fn strand(self, error: Error) {
+        self(Err(error));
+    }
+}
+
+type Write = (Play<Reply>, oneshot::Sender<Played<Reply>>);
+
+impl Rider for Write {
+    fn lines(state: &State) -> &Lines<Self> {
+        &state.batches.plays
+    }
+
+    fn ride(db: &mut Db, mut plays: Vec<Self>) -> Result<()> {
+        plays.retain(|(_, answer)| !answer.is_closed());
+        batch::play(db, plays, |answer, played| drop(answer.send(played)))
+    }
+
+    fn strand(self, error: Error) {
+        let _caller_left = self.1.send(Played::Done(Err(error)));
+    }
+}
+
+/// For work that only reads, and about as little in any guild.
+pub async fn read<T: Send + 'static>(
+    state: &Data<State>,
+    guild: GuildId,
+    work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    if state.batches.reads.is_full(guild) {
+        return state.with_db(work).await;
+    }
+    let (answer, answered) = oneshot::channel();
+    let read: Read = Box::new(move |db| {
+        let outcome = if answer.is_closed() { Err(Error::Busy) } else { db.and_then(work) };
+        let lost = if let Err(Error::Away(cause)) = &outcome { Some(cause.clone()) } else { None };
+        let _caller_left = answer.send(outcome);
+        lost
+    });
+    board(state, guild, read);
+    State::in_time(async { answered.await.map_err(Error::internal)? }).await
+}
+
+pub async fn play(state: &Data<State>, guild: GuildId, play: Play<Reply>) -> Result<Played<Reply>> {
+    if state.batches.plays.is_full(guild) {
+        return Ok(Played::Left(play));
+    }
+    let (answer, answered) = oneshot::channel();
+    board(state, guild, (play, answer));
+    answered.await.map_err(Error::internal)
+}

@@ -1,0 +1,12 @@
+-- Those that nobody has read for a week, and those of another PostgreSQL.
+WITH forgotten AS (
+    DELETE FROM tallies
+    WHERE guild_id = :guild AND (summed_at < now() - interval '7 days' OR server_started <> pg_postmaster_start_time())
+    RETURNING starts_at, ends_at
+)
+DELETE FROM tally_lines WHERE ctid = ANY (ARRAY(
+    SELECT unnest(ARRAY(
+        SELECT ctid FROM tally_lines
+        WHERE guild_id = :guild AND starts_at = forgotten.starts_at AND ends_at = forgotten.ends_at AND earned >= 0
+    )) FROM forgotten
+))

@@ -1,0 +1,1 @@
+DELETE FROM tally_lines WHERE hunter_id = :hunter AND guild_id = :guild

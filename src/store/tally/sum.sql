@@ -1,0 +1,28 @@
+-- Sums the period for all who gained in it or, if it has a tally, for those with a gain that the tally has not seen.
+WITH tally AS MATERIALIZED (
+    SELECT seen FROM tallies WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until
+), gainers AS (
+    SELECT hunter_id FROM gains
+    WHERE guild_id + 0 = :guild AND at >= :from AND at < :until AND NOT EXISTS (TABLE tally)
+    UNION
+    SELECT hunter_id FROM gains
+    WHERE -guild_id = -:guild AND at >= :from AND at < :until
+        AND transaction_id >= pg_snapshot_xmin((TABLE tally)) AND transaction_id < pg_snapshot_xmax(pg_current_snapshot())
+        AND NOT pg_visible_in_snapshot(transaction_id, (TABLE tally))
+), lines AS (
+    INSERT INTO tally_lines (guild_id, starts_at, ends_at, hunter_id, earned, quests_completed, renown)
+    SELECT :guild, :from, :until, gainers.hunter_id, totals.* FROM gainers, LATERAL (
+        -- A total stops at 0 and carries no debt: it is the sum, less the lowest point to which that sank below 0.
+        SELECT sum(coppers) - least(min(coppers_so_far), 0), sum(quests), sum(renown) - least(min(renown_so_far), 0)
+        FROM (
+            SELECT coppers, renown, quests,
+                sum(coppers) OVER (ORDER BY at) AS coppers_so_far, sum(renown) OVER (ORDER BY at) AS renown_so_far
+            FROM gains WHERE hunter_id + 0 = gainers.hunter_id AND guild_id = :guild AND at >= :from AND at < :until
+        ) running
+    ) totals
+    WHERE (SELECT true FROM purses WHERE guild_id = :guild AND hunter_id = gainers.hunter_id)
+    ON CONFLICT (hunter_id, guild_id, starts_at, ends_at) DO UPDATE
+    SET earned = excluded.earned, quests_completed = excluded.quests_completed, renown = excluded.renown
+)
+INSERT INTO tallies (guild_id, starts_at, ends_at) VALUES (:guild, :from, :until)
+ON CONFLICT (guild_id, starts_at, ends_at) DO UPDATE SET seen = DEFAULT, summed_at = DEFAULT
