@@ -5,11 +5,11 @@ use std::time::Duration;
 use actix_web::{rt::spawn, web::Data};
 use tokio::time::{sleep, timeout};
 
-use super::state::State;
+use super::{couriers, state::State};
 use crate::service::{self, Db, Error, Result, hall::Hall};
 
 /// One for each chore.
-pub const RESERVED_CONNECTIONS: u32 = 4;
+pub const RESERVED_CONNECTIONS: u32 = 5;
 
 const HEARTBEAT: Duration = Duration::from_millis(500);
 const HEARTBEAT_PATIENCE: Duration = Duration::from_secs(3);
@@ -22,6 +22,7 @@ pub async fn start(state: &Data<State>) -> Result<()> {
     let position = state.with_reserved_db(service::event::now).await?;
     spawn(heartbeat(state.clone()));
     spawn(follow_events(state.clone(), position));
+    spawn(couriers::dispatch(state.clone()));
     spawn(in_batches(state.clone(), EXPIRY_TICK, |db, _| service::progress::expire_overdue(db)));
     spawn(in_batches(state.clone(), SWEEP_TICK, service::setup::sweep));
     Ok(())
@@ -54,7 +55,11 @@ async fn heartbeat(state: Data<State>) {
 async fn follow_events(state: Data<State>, mut position: i64) {
     loop {
         sleep(FEED_TICK).await;
+        let before = position;
         report(state.feed.pump(&state, &mut position).await);
+        if position > before {
+            state.couriers.stir();
+        }
     }
 }
 
@@ -69,7 +74,7 @@ async fn in_batches(state: Data<State>, tick: Duration, batch: fn(&mut Db, &Hall
 }
 
 /// An outage is the heartbeat's to report, once.
-fn report<T>(outcome: Result<T>) -> Option<T> {
+pub fn report<T>(outcome: Result<T>) -> Option<T> {
     if let Err(Error::Internal(cause)) = &outcome {
         tracing::error!(?cause, "a background chore failed");
     }

@@ -1,6 +1,10 @@
 //! Event streams. One task a server reads new events and hands them to every stream, so a stream holds no connection.
 
-use std::{os::fd::RawFd, sync::Arc, time::Duration};
+use std::{
+    os::fd::RawFd,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use actix_web::web::{Bytes, Data};
 use futures_util::Stream;
@@ -13,9 +17,12 @@ use tokio::{
     time::{Instant, interval, timeout},
 };
 
-use super::{routes::event::EventBody, state::State};
+use super::{
+    routes::event::{EventBody, cursor_at},
+    state::State,
+};
 use crate::{
-    rules::event::FeedEntry,
+    rules::event::{EventTypes, FeedEntry},
     service::{self, Error, Key, Order, Result, Window, access::Caller},
 };
 
@@ -35,14 +42,24 @@ pub struct Socket(pub RawFd);
 struct Frame {
     entry: FeedEntry,
     text: String,
+    discreet_text: OnceLock<Option<String>>,
+}
+
+impl Frame {
+    fn text_for(&self, caller: &Caller) -> Option<&str> {
+        if service::event::sees_all(caller) {
+            return Some(&self.text);
+        }
+        self.discreet_text.get_or_init(|| text_of(self.entry.clone().discreet().ok()?).ok()).as_deref()
+    }
+}
+
+fn text_of(entry: FeedEntry) -> Result<String> {
+    Ok(format!("id: {}\ndata: {}\n\n", cursor_at(entry.position), EventBody::json(entry)?))
 }
 
 fn frames(entries: Vec<FeedEntry>) -> Result<Arc<[Frame]>> {
-    let frame = |entry: FeedEntry| {
-        let body = EventBody::try_from(entry.clone())?;
-        let json = serde_json::to_string(&body).map_err(Error::internal)?;
-        Ok(Frame { entry, text: format!("id: {}\ndata: {json}\n\n", body.cursor) })
-    };
+    let frame = |entry: FeedEntry| Ok(Frame { text: text_of(entry.clone())?, entry, discreet_text: OnceLock::new() });
     entries.into_iter().map(frame).collect()
 }
 
@@ -79,6 +96,7 @@ impl Feed {
 pub async fn open(
     state: Data<State>,
     caller: Caller,
+    types: EventTypes,
     after: Option<i64>,
     socket: Option<Socket>,
 ) -> Result<impl Stream<Item = std::result::Result<Bytes, std::convert::Infallible>>> {
@@ -91,7 +109,7 @@ pub async fn open(
     let (head, caller) = state.with_db(move |db| Ok((service::event::now(db)?, caller.acting_anew(db)?))).await?;
     let (out, mut body) = mpsc::channel(1);
     let position = after.map_or(head, |after| after.min(head));
-    let listener = Listener { state, caller, position, out, last_sent: Instant::now() };
+    let listener = Listener { state, caller, types, position, out, last_sent: Instant::now() };
     actix_web::rt::spawn(listener.serve(live, position < head, socket));
     Ok(futures_util::stream::poll_fn(move |context| body.poll_recv(context).map(|chunk| chunk.map(Ok))))
 }
@@ -99,6 +117,7 @@ pub async fn open(
 struct Listener {
     state: Data<State>,
     caller: Caller,
+    types: EventTypes,
     position: i64,
     out: mpsc::Sender<Bytes>,
     last_sent: Instant,
@@ -121,7 +140,8 @@ impl Listener {
 
     /// Returns only when the stream is to end.
     async fn follow(&mut self, mut live: broadcast::Receiver<Arc<[Frame]>>, behind: bool) -> Option<()> {
-        self.send(": connected\n\n".into()).await?;
+        // So that a reader who sees no event can still resume without a gap.
+        self.send(format!("id: {}\n\n", cursor_at(self.position))).await?;
         if behind {
             self.catch_up().await?;
         }
@@ -144,9 +164,10 @@ impl Listener {
     async fn catch_up(&mut self) -> Option<()> {
         loop {
             let (caller, window) = (self.caller.clone(), Window { limit: BATCH, after: Some(Key::id(self.position)) });
+            let types = self.types.clone();
             let read = move |db: &mut _| {
                 let caller = caller.acting_anew(db)?;
-                Ok((service::event::list(db, &caller, Order::Asc, window)?, caller))
+                Ok((service::event::list(db, &caller, &types, Order::Asc, window)?, caller))
             };
             let page;
             (page, self.caller) = self.state.with_db(read).await.ok()?;
@@ -161,7 +182,9 @@ impl Listener {
         let mut text = String::new();
         for frame in batch {
             if frame.entry.position > self.position && service::event::is_visible(&self.caller, &frame.entry) {
-                text.push_str(&frame.text);
+                if self.types.include(&frame.entry.name) {
+                    text.push_str(frame.text_for(&self.caller)?);
+                }
                 self.position = frame.entry.position;
                 if service::event::may_change_rights(&self.caller, &frame.entry) {
                     let caller = self.caller.clone();

@@ -2,6 +2,7 @@
 
 mod batch;
 mod chores;
+mod couriers;
 pub mod document;
 mod feed;
 mod gate;

@@ -32,6 +32,7 @@ pub struct Config {
     pub cors_origins: Vec<String>,
     pub trusted_proxies: Vec<IpNet>,
     pub public_url: Option<String>,
+    pub webhook_allow: Vec<IpNet>,
 }
 
 /// Longer than the 60 seconds for which proxies and clients commonly keep a connection, so that they close it first.
@@ -44,8 +45,17 @@ pub async fn serve(
     ready: impl FnOnce(),
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> anyhow::Result<()> {
-    let Config { database, connections, signing_key, operator_key, is_demo, cors_origins, trusted_proxies, public_url } =
-        config;
+    let Config {
+        database,
+        connections,
+        signing_key,
+        operator_key,
+        is_demo,
+        cors_origins,
+        trusted_proxies,
+        public_url,
+        webhook_allow,
+    } = config;
     let hall = Hall::new(database, u32::from(connections) + chores::RESERVED_CONNECTIONS, &signing_key)?;
     let operator_key_hash = operator_key.as_deref().map(secret::hash);
     let state = Data::new(State::new(
@@ -54,11 +64,12 @@ pub async fn serve(
         operator_key_hash,
         trusted_proxies,
         public_url.unwrap_or_default(),
+        webhook_allow,
     ));
     chores::start(&state).await?;
 
     let document = Data::new(Document::build(is_demo)?);
-    let shared = state.clone();
+    let (shared, closing) = (state.clone(), state.closing.clone());
     let server = HttpServer::new(move || {
         App::new()
             .app_data(shared.clone())
@@ -82,12 +93,14 @@ pub async fn serve(
     .shutdown_signal(async move {
         stop.await;
         tracing::info!("stopping: finishing the requests under way");
-        state.closing.send_replace(true);
+        closing.send_replace(true);
     })
     .listen(listener)?
     .run();
     ready();
-    Ok(server.await?)
+    server.await?;
+    state.couriers.finish().await;
+    Ok(())
 }
 
 fn cors(origins: &[String]) -> Cors {

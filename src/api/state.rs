@@ -10,11 +10,15 @@ use tokio::{
 
 use super::{
     batch::Batches,
+    couriers::Couriers,
     feed::Feed,
     gate::{Gate, Turn, blocking},
     http::metrics::Metrics,
 };
-use crate::service::{Db, Error, Result, hall::Hall};
+use crate::{
+    rules::webhook::address::AddressGuard,
+    service::{Db, Error, Result, hall::Hall},
+};
 
 /// Under the 5 seconds within which a request learns that the database is away.
 const DEADLINE: Duration = Duration::from_secs(4);
@@ -26,6 +30,7 @@ const MAX_WAITING_TO_HASH: usize = 200;
 pub struct State {
     pub hall: Arc<Hall>,
     pub feed: Feed,
+    pub couriers: Couriers,
     pub metrics: Metrics,
     pub operator_key_hash: Option<[u8; 32]>,
     pub trusted_proxies: Vec<IpNet>,
@@ -46,12 +51,14 @@ impl State {
         operator_key_hash: Option<[u8; 32]>,
         trusted_proxies: Vec<IpNet>,
         public_url: String,
+        webhook_allow: Vec<IpNet>,
     ) -> Self {
         // Half of the cores, so that logins leave the rest to other requests.
         let hashers = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 4));
         Self {
             hall: Arc::new(hall),
             feed: Feed::default(),
+            couriers: Couriers::new(AddressGuard::allowing(webhook_allow), public_url.clone()),
             metrics: Metrics::default(),
             operator_key_hash,
             trusted_proxies,

@@ -67,6 +67,8 @@ pub fn start(format: LogFormat) -> anyhow::Result<Logging> {
     let filter = super::process::setting("GUILDHALL_LOG")?;
     let filter: Targets =
         filter.as_deref().unwrap_or(DEFAULT_FILTER).parse().context("GUILDHALL_LOG is not a log filter")?;
+    // In any more detail the HTTP client logs each URL, and a webhook's is a secret.
+    let filter = filter.with_target("ureq", tracing::Level::WARN);
     let layer = tracing_subscriber::fmt::layer().with_writer(|| Gather).with_target(false);
     let layer = match format {
         LogFormat::Text => layer.with_ansi(io::stderr().is_terminal()).boxed(),

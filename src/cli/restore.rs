@@ -30,6 +30,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
     let taken_at = restored.taken_at.to_rfc3339_opts(SecondsFormat::Secs, true);
     println!("Restored {} rows, as they were at {taken_at}. Everyone has to sign in again.", restored.rows);
+    if restored.webhooks_paused > 0 {
+        println!("Webhooks are paused. If this replaces the old server, each guild unpauses its own under Settings.");
+    }
     for table in restored.left_out {
         println!("Left out the table {table:?}, which is not Guildhall's.");
     }

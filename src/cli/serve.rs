@@ -53,12 +53,16 @@ pub struct Args {
     #[arg(long, env = "GUILDHALL_CORS_ORIGIN", value_delimiter = ',', value_parser = origin, value_name = "ORIGIN")]
     cors_origin: Vec<String>,
 
-    /// The address at which people reach this server, such as https://guild.example, for the links of invitations
+    /// The address at which people reach this server, such as https://guild.example, for links in invitations and Discord
     #[arg(long, env = "GUILDHALL_PUBLIC_URL", value_parser = public_url, value_name = "URL")]
     public_url: Option<String>,
     /// Believe X-Forwarded-For from this address or network (repeatable)
     #[arg(long, env = "GUILDHALL_TRUSTED_PROXY", value_delimiter = ',', value_parser = network, value_name = "ADDRESS")]
     trusted_proxy: Vec<IpNet>,
+
+    /// Let webhooks call this private address or network, by http too (repeatable)
+    #[arg(long, env = "GUILDHALL_WEBHOOK_ALLOW", value_delimiter = ',', value_parser = network, value_name = "ADDRESS")]
+    webhook_allow: Vec<IpNet>,
 
     /// How many requests may use the database at once
     #[arg(long, env = "GUILDHALL_POOL_SIZE", default_value_t = default_pool_size(), value_parser = clap::value_parser!(u16).range(1..=150))]
@@ -128,6 +132,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         cors_origins: args.cors_origin,
         trusted_proxies: args.trusted_proxy,
         public_url: args.public_url,
+        webhook_allow: args.webhook_allow,
     };
     let ready =
         || say(&format!("{accounts}The web app is at /, and Swagger UI at /docs/.\nlistening on http://{address}"));

@@ -1,7 +1,10 @@
 //! What is announced of each change, and to whom. No event holds a result text or another hunter's money.
 
 mod belongings;
+mod discretion;
 mod feed;
+mod types;
+mod webhook;
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -9,6 +12,8 @@ use utoipa::ToSchema;
 pub use self::{
     belongings::{AwardEvent, GiftEvent, ItemEvent, SpendingEvent},
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
+    types::{EventTypes, TypePattern},
+    webhook::WebhookEvent,
 };
 use super::{
     bundle::Parcel,
@@ -116,7 +121,7 @@ events! {
         ListingDeleted = "shop.item_deleted",
     }
     PurchaseEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { Purchased = "shop.purchased" }
-        ItemEvent, |_| Audience::Guild, {
+    ItemEvent, |_| Audience::Guild, {
         ItemCreated = "item.created",
         ItemUpdated = "item.updated",
         ItemDeleted = "item.deleted",
@@ -124,11 +129,18 @@ events! {
     AwardEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { AwardGiven = "award.given" }
     GiftEvent, |data| Audience::Pair(UserId(data.from_id), UserId(data.to_id)), { GiftGiven = "gift.given" }
     SpendingEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { SpendingMade = "spending.made" }
-ApiKeyEvent, |_| Audience::Office, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
+    ApiKeyEvent, |_| Audience::Office, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
     InvitationEvent, |_| Audience::Office, {
         InvitationCreated = "invitation.created",
         InvitationUsed = "invitation.used",
         InvitationDeleted = "invitation.deleted",
+    }
+    WebhookEvent, |_| Audience::Office, {
+        WebhookCreated = "webhook.created",
+        WebhookUpdated = "webhook.updated",
+        WebhookDeleted = "webhook.deleted",
+        WebhookPaused = "webhook.paused",
+        WebhookTest = "webhook.test",
     }
     OfferEvent, |data| Audience::Pair(UserId(data.from_id), UserId(data.to_id)), {
         OfferCreated = "offer.created",

@@ -32,6 +32,7 @@ ids!(
     ListingId,
     InvitationId,
     OfferId,
+    WebhookId,
     /// A sign-in or an API key. They share one sequence, so one list of revocations serves both.
     CredentialId
 );

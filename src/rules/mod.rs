@@ -31,6 +31,7 @@ pub mod suggestion;
 pub mod taking;
 pub mod text;
 pub mod value;
+pub mod webhook;
 
 /// Seeded, so that a failure can be repeated.
 #[cfg(test)]

@@ -57,6 +57,7 @@ pub enum Code {
     NotTradable,
     GearNotOwned,
     OfferNotCovered,
+    TooManyWebhooks,
     IdempotencyKeyInUse,
     PreconditionFailed,
     PayloadTooLarge,

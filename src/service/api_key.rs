@@ -45,6 +45,7 @@ pub fn delete(db: &mut Db, hall: &Hall, master: &KeyKeeper, id: CredentialId) ->
     hall.bulletin.around(|| {
         manage(db, master, |db| {
             let key = store::api_key::delete(db, master.guild, id)?.ok_or_else(|| Error::not_found("API key", id))?;
+            super::webhook::pause_those_of_key(db, master, id)?;
             announce(db, master, Event::KeyDeleted(about(&key)))
         })
     })

@@ -9,10 +9,13 @@ use chrono::{DateTime, Utc};
 use serde_json::value::RawValue;
 
 use self::archive::{Reader, Record, Writer};
-use crate::store::{
-    Db,
-    backup::{self, Table, load, load::Loader},
-    migration, transaction,
+use crate::{
+    rules::webhook::RESTORED,
+    store::{
+        Db,
+        backup::{self, Table, load, load::Loader},
+        migration, transaction, webhook,
+    },
 };
 
 /// Writes one moment of the database, whose schema stays as it is, and gives the number of rows.
@@ -56,6 +59,8 @@ pub struct Restored {
     pub rows: u64,
     /// Tables that shared the old database but are no part of Guildhall's schema.
     pub left_out: Vec<String>,
+    /// So that a copy never posts to the real channel.
+    pub webhooks_paused: usize,
 }
 
 /// Loads a backup into the schema that it was taken from, then migrates on. All of it happens, or none.
@@ -68,13 +73,14 @@ pub fn restore(db: &mut Db, input: impl Read) -> Result<Restored> {
 
         let tables = backup::tables(db)?;
         let guards = load::lift_guards(db, &tables)?;
-        let mut restored = Restored { taken_at: header.taken_at, rows: 0, left_out: Vec::new() };
+        let mut restored = Restored { taken_at: header.taken_at, rows: 0, left_out: Vec::new(), webhooks_paused: 0 };
         load_records(db, &mut archive, &tables, &mut restored)?;
         guards.put_back(db)?;
 
         migration::migrate(db)?;
         load::set_signing_key(db, &rand::random::<[u8; 32]>())?;
         load::skip_lost_event_positions(db)?;
+        restored.webhooks_paused = webhook::pause_all(db, RESTORED)?;
         Ok(restored)
     })
 }

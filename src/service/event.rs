@@ -1,15 +1,25 @@
 //! Reading the feed.
 
-use super::{Db, Order, Page, Result, Window, access::Caller};
+use super::{Db, Error, Order, Page, Result, Window, access::Caller};
 use crate::{
-    rules::event::{Audience, FeedEntry},
+    rules::event::{Audience, EventTypes, FeedEntry, View},
     store,
 };
 
 /// Includes every change that was committed before the call.
-pub fn list(db: &mut Db, caller: &Caller, order: Order, window: Window) -> Result<Page<FeedEntry>> {
+pub fn list(db: &mut Db, caller: &Caller, types: &EventTypes, order: Order, window: Window) -> Result<Page<FeedEntry>> {
     store::event::sequence(db)?;
-    Ok(store::event::list(db, caller.guild, caller.view_of_events(), order, window)?)
+    let page = store::event::list(db, caller.guild, caller.view_of_events(), types, order, window)?;
+    if sees_all(caller) {
+        return Ok(page);
+    }
+    let items = page.items.into_iter().map(FeedEntry::discreet).collect::<serde_json::Result<_>>();
+    Ok(Page { items: items.map_err(Error::internal)?, next: page.next })
+}
+
+/// Anyone else gets each event as `FeedEntry::discreet` gives it.
+pub fn sees_all(caller: &Caller) -> bool {
+    matches!(caller.view_of_events(), View::All)
 }
 
 /// The position after which the events of future changes will come.

@@ -183,6 +183,7 @@ pub fn delete(
         officer.require_all_of(hunter.station.permissions, "delete", &name)?;
         hunter.may_leave_play(on_quest)?;
         store::station::end_what_they_made(db, guild, id, Permissions::NONE)?;
+        super::webhook::pause_beyond(db, officer, id, Permissions::NONE)?;
 
         let hero = store::hero::lock(db, guild, id)?;
         let balance = store::ledger::lock_purse(db, guild, id)?;

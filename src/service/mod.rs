@@ -36,6 +36,7 @@ pub mod standing;
 pub mod station;
 mod throttle;
 pub mod token;
+pub mod webhook;
 pub mod write;
 
 pub use error::{Error, Result};

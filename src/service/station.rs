@@ -75,6 +75,7 @@ pub(super) fn change(
     if new.permissions != old.permissions {
         store::station::outdate_tokens(db, guild, hunter.id)?;
         store::station::end_what_they_made(db, guild, hunter.id, new.permissions)?;
+        super::webhook::pause_beyond(db, officer, hunter.id, new.permissions)?;
     }
     if !old.permissions.cover(new.permissions) {
         store::invitation::void_personal(db, guild, &[hunter.id])?;

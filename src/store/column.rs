@@ -13,7 +13,10 @@ use crate::rules::{
     gear::Slot,
     guild::Role,
     hero::{Class, PotionSize},
-    ids::{CredentialId, GearId, GuildId, InvitationId, ItemId, ListingId, OfferId, PartyId, QuestId, UserId, Version},
+    ids::{
+        CredentialId, GearId, GuildId, InvitationId, ItemId, ListingId, OfferId, PartyId, QuestId, UserId, Version,
+        WebhookId,
+    },
     ledger::{AccountKind, TransferKind},
     money::Coppers,
     objective::{QuestType, Rarity},
@@ -21,6 +24,7 @@ use crate::rules::{
     progress::{QuestState, TakerKind},
     text::{ExternalId, Gender, LongText, Name, Slug, Username},
     value::{Bounded, Tenths, Word},
+    webhook::{WebhookFormat, address::WebhookUrl},
 };
 
 pub trait Typed {
@@ -97,11 +101,12 @@ fn text<'a>(value: &'a PgValue<'_>) -> deserialize::Result<&'a str> {
 
 wrappers!(i64, |raw| Self(number(raw)?), |this| &this.0;
     [] GuildId, [] UserId, [] PartyId, [] QuestId, [] GearId, [] ItemId, [] ListingId, [] InvitationId, [] OfferId, [] Permissions, [] CredentialId, [] Version, [] Coppers,
-    [] Tenths);
+    [] Tenths, [] WebhookId);
 wrappers!(i64, |raw| Self::new(number(raw)?)?, |this| &this.get();
     [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
 wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();
     [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
      [] Role,  [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
-        [] TransferKind, [] AccountKind);
+        [] TransferKind, [] AccountKind, [] WebhookFormat);
+wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.reveal(); [] WebhookUrl);

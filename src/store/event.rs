@@ -15,7 +15,7 @@ use super::{
     transaction::{self, LockSpace},
 };
 use crate::rules::{
-    event::{Audience, FeedEntry, View},
+    event::{Audience, EventTypes, FeedEntry, View},
     ids::{GuildId, UserId},
 };
 
@@ -84,14 +84,22 @@ pub fn after(db: &mut Db, position: i64, limit: i64) -> Result<Vec<FeedEntry>> {
     Ok(later.select(EventRow::as_select()).load(db)?.into_iter().map(FeedEntry::from).collect())
 }
 
-pub fn list(db: &mut Db, guild: GuildId, view: View, order: Order, window: Window) -> Result<Page<FeedEntry>> {
+pub fn list(
+    db: &mut Db,
+    guild: GuildId,
+    view: View,
+    types: &EventTypes,
+    order: Order,
+    window: Window,
+) -> Result<Page<FeedEntry>> {
     let newest_first = order == Order::Desc;
     let page = || {
-        events::table
-            .filter(events::guild_id.eq(guild.0))
-            .limit(window.rows())
-            .select(EventRow::as_select())
-            .into_boxed()
+        let all = events::table.filter(events::guild_id.eq(guild.0)).limit(window.rows());
+        let all = all.select(EventRow::as_select()).into_boxed();
+        match types.names() {
+            Some(names) => all.filter(events::name.eq_any(names)),
+            None => all,
+        }
     };
     let in_order = || {
         let (page, place) = (page(), negated(events::position));

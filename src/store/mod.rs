@@ -1,7 +1,8 @@
 //! All SQL. Functions take and return the rules' types, and need a guild for anything that a guild owns.
 //!
 //! Locks are taken in this order: idempotency record, the guild's import, its rulebook, its roster, offer, shop item,
-//! party, user, invitation, hero, quest, purse, item, gear, treasury, tallies. Several rows of one kind are locked by id.
+//! party, user, webhook, invitation, hero, quest, purse, item, gear, treasury, tallies. Several rows of one kind are
+//! locked by id.
 //!
 //! A query is built with Diesel unless it is hot or the builder cannot say it; then it stands whole in a `.sql` file, in
 //! the folder named after its caller. `+ 0` on a column and `OFFSET 0` on a subquery keep the planner on the index
@@ -49,6 +50,7 @@ pub mod sweep;
 pub mod tally;
 pub mod throttle;
 pub mod transaction;
+pub mod webhook;
 
 pub use error::{Error, Result};
 

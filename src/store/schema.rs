@@ -348,6 +348,28 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    webhooks (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        sent_through -> Int8,
+        leased_until -> Nullable<Timestamptz>,
+        failures -> Int8,
+        failing_since -> Nullable<Timestamptz>,
+        next_attempt_at -> Nullable<Timestamptz>,
+        last_success_at -> Nullable<Timestamptz>,
+        api_key_id -> Nullable<Int8>,
+        makers -> Array<Int8>,
+        forsaken -> Bool,
+        paused -> Bool,
+        format -> Text,
+        types -> Array<Text>,
+        url -> Text,
+        secret -> Text,
+        last_error -> Nullable<Text>,
+    }
+}
+
 diesel::allow_tables_to_appear_in_same_query!(items, shop_items);
 
 diesel::allow_tables_to_appear_in_same_query!(

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::support::*;
+use crate::webhooks::{allowing_loopback, receiver::Receiver};
 
 const PUBLIC: [&str; 9] = [
     "/auth/login",
@@ -125,7 +126,7 @@ fn every_reference_leads_somewhere() {
 #[test]
 fn every_example_body_works_on_the_demo_guild() {
     let database = Database::migrated();
-    let settings = Settings::default().args(&["--demo"]).without_env("GUILDHALL_MASTER_PASSWORD");
+    let settings = allowing_loopback().args(&["--demo"]).without_env("GUILDHALL_MASTER_PASSWORD");
     let server = Server::start(settings.database(&database.url()));
     let visitor = server.anonymous();
     let [master, aria] = ["guildmaster", "aria"].map(|user| visitor.login(user, "open-the-guildhall").expect_ok());
@@ -142,6 +143,9 @@ fn every_example_body_works_on_the_demo_guild() {
         }
         if let Some(code) = example.get_mut("code") {
             code.clone_from(&guild.create("/invitations", json!({})).json["code"]);
+        }
+        if let Some(url) = example.get_mut("url") {
+            *url = Receiver::willing().url.into();
         }
         if operation.path == "/offers" {
             guild.let_players_form_parties();

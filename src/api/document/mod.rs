@@ -20,7 +20,7 @@ use crate::{
 #[openapi(components(schemas(ProblemBody, LeaderboardOrder, Period, Holding, Order, QuestType)))]
 struct Shared;
 
-const TAGS: [(&str, &str); 16] = [
+const TAGS: [(&str, &str); 17] = [
     ("auth", "Signing in and out."),
     ("quests", "The board, and each step from taking a quest to its reward."),
     ("advice", "What a hunter can take, why not, and who could."),
@@ -35,6 +35,7 @@ const TAGS: [(&str, &str); 16] = [
     ("items", "Items, bags, awards, gifts and spendings."),
     ("shop", "Potions, gear and items for coppers."),
     ("events", "Everything that happens, as a list or a stream."),
+    ("webhooks", "Events sent to a Discord channel, or signed to a program."),
     ("spreadsheets", "Import and export as CSV."),
     ("keys", "API keys for bots and game servers."),
 ];

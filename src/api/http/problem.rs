@@ -34,6 +34,7 @@ pub fn status_of(code: Code) -> StatusCode {
         | PotionUnavailable | NotAMage | InventoryFull | OutOfStock | PriceChanged | NotInRulebook
         | RulebookConflict | Retired | PartyFull | TooManyOffers | ItemInUse | NotEnoughItems | NotEnoughRenown
         | NotTradable | GearNotOwned | OfferNotCovered | IdempotencyKeyInUse => StatusCode::CONFLICT,
+        TooManyWebhooks => StatusCode::CONFLICT,
         PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,

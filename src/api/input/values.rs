@@ -27,6 +27,7 @@ use crate::{
         taking::Mode,
         text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, Text, Username, one_line},
         value::{Bounded, Change, MAX_SAFE_INTEGER, Tenths, Word},
+        webhook::WebhookFormat,
     },
     service::{Order, quest::Holding},
 };
@@ -128,6 +129,7 @@ words!(
     Preset,
     Permission,
     OfferKind,
+    WebhookFormat,
     QuestType,
     Rarity,
     Mode,

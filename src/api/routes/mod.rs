@@ -24,6 +24,7 @@ mod rules;
 mod shop;
 mod sign_in;
 mod standing;
+mod webhook;
 
 use utoipa_actix_web::{scope, service_config::ServiceConfig};
 
@@ -54,6 +55,7 @@ pub fn all(config: &mut ServiceConfig) {
         .configure(invitation::routes)
         .configure(public_board::routes)
         .configure(api_key::routes)
+        .configure(webhook::routes)
         .configure(sheet::routes);
     config.service(api);
 }

@@ -4,7 +4,10 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Audience;
+use super::{
+    Audience,
+    discretion::{discreet_actor, discreet_data},
+};
 use crate::rules::{
     ids::{GuildId, UserId},
     text::Name,
@@ -63,4 +66,12 @@ pub struct FeedEntry {
     pub actor: Option<String>,
     pub data: String,
     pub created_at: DateTime<Utc>,
+}
+
+impl FeedEntry {
+    /// As someone without `read` gets it.
+    pub fn discreet(self) -> serde_json::Result<Self> {
+        let actor = self.actor.as_deref().map(discreet_actor).transpose()?;
+        Ok(Self { actor, data: discreet_data(&self.data)?, ..self })
+    }
 }

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 
 use crate::{
     rules::{
-        event::View,
+        event::{EventTypes, View},
         hunter::Named,
         ids::{GuildId, PartyId, QuestId, UserId},
         progress::{QuestState, TakerKind},
@@ -250,10 +250,24 @@ pub const CASES: &[Case] = &[
         |db| transfers(db, Some(HUNTER)),
         "entries_of_hunter(guild_id,hunter_id,id) entries_of_payee(guild_id,id,payee_id)",
     ),
-    ("all events", |db| ran(event::list(db, GUILD, View::All, Order::Asc, PAGE)), "events_of_guild(guild_id)"),
+    (
+        "all events",
+        |db| ran(event::list(db, GUILD, View::All, &EventTypes::default(), Order::Asc, PAGE)),
+        "events_of_guild(guild_id)",
+    ),
+    (
+        "events of a type",
+        |db| ran(event::list(db, GUILD, View::All, &EventTypes::stored(["quest.*"]), Order::Asc, PAGE)),
+        "events_of_guild(guild_id)",
+    ),
+    (
+        "webhooks that are behind",
+        |db| ran(crate::store::webhook::behind(db)),
+        "events_of_guild(guild_id) webhooks_pkey()",
+    ),
     (
         "a hunter's events",
-        |db| ran(event::list(db, GUILD, View::Public(Some(HUNTER)), Order::Desc, PAGE)),
+        |db| ran(event::list(db, GUILD, View::Public(Some(HUNTER)), &EventTypes::default(), Order::Desc, PAGE)),
         "events_of_audience(audience,guild_id) events_of_second_audience(guild_id,second_audience)",
     ),
     // It ends by failing to find this guild's master.

@@ -1,6 +1,11 @@
 //! Turns a row of the table into a request that would succeed, by creating whatever it refers to.
 
+use std::sync::LazyLock;
+
 use crate::support::*;
+use crate::webhooks::{allowing_loopback, receiver::Receiver};
+
+static RECEIVER: LazyLock<Receiver> = LazyLock::new(Receiver::willing);
 
 pub struct Scene {
     /// The hunter whom the request concerns.
@@ -12,7 +17,7 @@ pub struct Scene {
 
 /// A guild whose settings turn no operation off.
 pub fn stage() -> TestGuild {
-    let guild = TestGuild::new();
+    let guild = TestGuild::with(allowing_loopback());
     guild.amend(json!({"party.formed_by_players": true, "gifts": true})).expect_ok();
     guild.master.patch("/guild", json!({"public_board": true})).expect_ok();
     guild
@@ -32,6 +37,12 @@ impl Scene {
             guild.adjust(&owner, 1).expect_ok();
         }
 
+        if template.starts_with("/webhooks") {
+            // A guild has room for only ten.
+            for old in ids(&guild.master.list("/webhooks")) {
+                guild.master.delete(&format!("/webhooks/{old}")).expect_ok();
+            }
+        }
         let mut segments: Vec<_> = template.split('/').map(str::to_owned).collect();
         for place in 1..segments.len() {
             if segments[place].starts_with("{}") {
@@ -42,6 +53,7 @@ impl Scene {
         let path = segments.join("/").replace("$owner", &owner.id.to_string());
 
         let mut body = (body.replace("$new", &format!("new-{}", owner.id)).replace("$password", MASTER_PASSWORD))
+            .replace("$receiver", &RECEIVER.url)
             .replace("$refresh", &owner.tokens["refresh_token"].to_string());
         if body.contains("$gear") {
             body = body.replace("$gear", &member_of("gear", guild, &owner, template));
@@ -82,6 +94,9 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
         "invitations" => guild.create("/invitations", json!({})).id,
         "offers" => guild.hunter(50).offer_party(owner).id,
         "parties" => guild.party(&[owner, &guild.hunter(50)]).id,
+        "webhooks" => {
+            guild.create("/webhooks", json!({"url": RECEIVER.url, "format": "discord", "types": ["guild.*"]})).id
+        }
         "api-keys" => guild.create("/api-keys", json!({"name": "Bot"})).id,
         "gear" => guild.create(&owner.at("gear"), cap).id,
         "items" if template.starts_with("/items") => guild.item().id,

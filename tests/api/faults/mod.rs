@@ -2,7 +2,7 @@
 //! which promise each test holds.
 
 mod arena;
-mod proxy;
+pub mod proxy;
 mod wire;
 
 mod crashes;

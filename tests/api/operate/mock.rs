@@ -16,14 +16,14 @@ pub struct Received {
     pub path: String,
     /// By their names in lower case.
     pub headers: HashMap<String, String>,
-    body: Vec<u8>,
+    pub body: Vec<u8>,
 }
 
 /// A status and a body, or nothing to hang up instead.
 pub type Answer = Option<(u16, Vec<u8>)>;
 
 impl Received {
-    fn read(socket: &TcpStream) -> Option<Self> {
+    pub fn read(socket: &TcpStream) -> Option<Self> {
         let mut reader = BufReader::new(socket);
         let mut head = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
         let first_line = head.next()?;
@@ -34,6 +34,10 @@ impl Received {
         let mut body = vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
         reader.read_exact(&mut body).ok()?;
         Some(Self { method: method.to_owned(), path: rest.split_once(' ')?.0.to_owned(), headers, body })
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_slice(&self.body).unwrap()
     }
 
     /// Passes the request on to a real server.

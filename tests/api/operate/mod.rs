@@ -7,7 +7,7 @@ mod binaries;
 mod commands;
 mod demo;
 mod managed;
-mod mock;
+pub mod mock;
 mod observing;
 mod refusals;
 mod releases;

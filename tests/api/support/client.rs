@@ -130,7 +130,13 @@ impl Client {
     /// Opens the event stream. To resume, give the client a `Last-Event-ID` header first.
     #[track_caller]
     pub fn stream(&self) -> EventStream {
-        EventStream::open(self.address(), &self.headers)
+        EventStream::open(self.address(), "", &self.headers)
+    }
+
+    /// As `stream`, of these types only.
+    #[track_caller]
+    pub fn stream_of(&self, types: &str) -> EventStream {
+        EventStream::open(self.address(), &format!("?type={types}"), &self.headers)
     }
 }
 

@@ -15,8 +15,8 @@ pub struct EventStream {
 
 impl EventStream {
     #[track_caller]
-    pub(super) fn open(address: SocketAddr, headers: &[(String, String)]) -> Self {
-        let mut request = format!("GET /api/v1/events/stream HTTP/1.1\r\nHost: {address}\r\n");
+    pub(super) fn open(address: SocketAddr, query: &str, headers: &[(String, String)]) -> Self {
+        let mut request = format!("GET /api/v1/events/stream{query} HTTP/1.1\r\nHost: {address}\r\n");
         request.extend(headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")));
         let mut socket = TcpStream::connect(address).unwrap();
         socket.set_read_timeout(Some(PATIENCE)).unwrap();

@@ -1,0 +1,144 @@
+//! Runs the webhooks' deliveries. One task a server asks which are behind, and only when that may have changed.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Duration,
+};
+
+use actix_web::{rt::spawn, web::Data};
+use tokio::{
+    sync::{Mutex, Notify, Semaphore, oneshot, watch},
+    time::{sleep, timeout},
+};
+
+use super::{chores::report, routes::event::EventBody, state::State};
+use crate::{
+    rules::{
+        ids::{GuildId, WebhookId},
+        webhook::{
+            MOST_IN_A_GUILD,
+            address::AddressGuard,
+            verdict::{TIME_TO_ANSWER, Verdict},
+        },
+    },
+    service::{
+        Db, Error, Result,
+        webhook::{
+            delivery::{self, Behind, Post, Test},
+            sender::Sender,
+        },
+    },
+};
+
+const BETWEEN_ROUNDS: Duration = Duration::from_millis(50);
+const AFTER_AN_ERROR: Duration = Duration::from_secs(1);
+
+/// Each is a thread and a socket.
+const MOST_UNDER_WAY: usize = 1000;
+
+pub struct Couriers {
+    post: Post,
+    stirred: Notify,
+    under_way: watch::Sender<HashSet<WebhookId>>,
+    /// They share one reserved connection, so that no number of them takes a request's.
+    connection: Mutex<()>,
+    tests: parking_lot::Mutex<HashMap<GuildId, Arc<Semaphore>>>,
+}
+
+impl Couriers {
+    pub fn new(guard: AddressGuard, public_url: String) -> Self {
+        Self {
+            post: Post { sender: Sender::new(guard), public_url, as_json: EventBody::json },
+            stirred: Notify::new(),
+            under_way: watch::Sender::default(),
+            connection: Mutex::default(),
+            tests: parking_lot::Mutex::default(),
+        }
+    }
+
+    pub fn guard(&self) -> AddressGuard {
+        self.post.sender.guard.clone()
+    }
+
+    /// Says that a webhook may have become due. Every change of one writes an event, so all servers hear of it.
+    pub fn stir(&self) {
+        self.stirred.notify_one();
+    }
+
+    /// Waits for the stints under way to be recorded, so that a stop repeats no event.
+    pub async fn finish(&self) {
+        let mut under_way = self.under_way.subscribe();
+        let _gave_up =
+            timeout(TIME_TO_ANSWER + 2 * AFTER_AN_ERROR, under_way.wait_for(HashSet::is_empty)).await.is_err();
+    }
+}
+
+pub async fn dispatch(state: Data<State>) {
+    loop {
+        let behind = report(with_db(&state, delivery::behind).await);
+        if *state.closing.borrow() {
+            return;
+        }
+        let wait = behind.map_or(AFTER_AN_ERROR, |behind| send_out(&state, behind));
+        sleep(BETWEEN_ROUNDS).await;
+        let _stirred_or_due = timeout(wait.saturating_sub(BETWEEN_ROUNDS), state.couriers.stirred.notified()).await;
+    }
+}
+
+/// Starts a stint for each that is due, and gives the time until the next is.
+fn send_out(state: &Data<State>, behind: Vec<Behind>) -> Duration {
+    let mut soonest = Duration::MAX;
+    for Behind { guild, id, wait } in behind {
+        if !wait.is_zero() {
+            soonest = soonest.min(wait);
+        } else if state.couriers.under_way.send_if_modified(|ids| ids.len() < MOST_UNDER_WAY && ids.insert(id)) {
+            let state = state.clone();
+            spawn(async move {
+                if report(deliver(&state, guild, id).await).is_none() {
+                    sleep(AFTER_AN_ERROR).await;
+                }
+                state.couriers.under_way.send_if_modified(|ids| ids.remove(&id));
+                state.couriers.stir();
+            });
+        }
+    }
+    soonest
+}
+
+async fn deliver(state: &State, guild: GuildId, id: WebhookId) -> Result<()> {
+    let Some(stint) = with_db(state, move |db| delivery::claim(db, guild, id)).await? else { return Ok(()) };
+    let post = state.couriers.post.clone();
+    let report = on_its_own_thread(move || stint.run(&post)).await?;
+    with_db(state, move |db| delivery::record(db, &report)).await
+}
+
+/// A guild has no more tests under way than it may have webhooks.
+pub async fn test(state: &State, guild: GuildId, test: Test) -> Result<Verdict> {
+    let fresh = || Arc::new(Semaphore::new(MOST_IN_A_GUILD));
+    let turns = state.couriers.tests.lock().entry(guild).or_insert_with(fresh).clone();
+    let (turn, post) = (turns.try_acquire_owned().map_err(|_| Error::Busy)?, state.couriers.post.clone());
+    let (test, verdict) = on_its_own_thread(move || {
+        let _turn = turn;
+        test.run(&post).map(|verdict| (test, verdict))
+    })
+    .await?;
+    let verdict = with_db(state, move |db| test.record(db, &verdict).map(|()| verdict)).await?;
+    state.couriers.stir();
+    Ok(verdict)
+}
+
+async fn with_db<T: Send + 'static>(
+    state: &State,
+    work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let _turn = state.couriers.connection.lock().await;
+    state.with_reserved_db(work).await
+}
+
+/// Not in tokio's pool of blocking threads, which receivers that hang could fill.
+async fn on_its_own_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let (give, given) = oneshot::channel();
+    std::thread::Builder::new().name("webhook".into()).spawn(|| drop(give.send(work()))).map_err(Error::internal)?;
+    given.await.map_err(Error::internal)?
+}

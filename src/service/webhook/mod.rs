@@ -1,0 +1,160 @@
+//! Managing webhooks. One rests on the permissions of whoever last set its URL.
+
+pub mod delivery;
+pub mod sender;
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+
+use super::{
+    Db, Error, Page, Result, Window,
+    access::{Caller, May, need::Settings},
+    event,
+    write::{announce, manage},
+};
+use crate::{
+    rules::{
+        event::{Event, EventTypes},
+        ids::{CredentialId, UserId, WebhookId},
+        permission::{Permission, Permissions},
+        refusal::{Code, FieldError},
+        value::Change,
+        webhook::{
+            Health, MAKER_LOST_RIGHTS, MOST_IN_A_GUILD, Webhook, WebhookFormat,
+            address::{AddressGuard, WebhookUrl},
+        },
+    },
+    store::{self, station::Makers},
+};
+
+#[derive(Clone)]
+pub struct NewWebhook {
+    pub url: WebhookUrl,
+    pub format: Option<WebhookFormat>,
+    pub types: Option<EventTypes>,
+}
+
+#[derive(Clone)]
+pub struct WebhookChanges {
+    pub url: Change<WebhookUrl>,
+    /// `None` for its format's default.
+    pub types: Change<Option<EventTypes>>,
+    pub paused: Change<bool>,
+}
+
+fn not_found(id: WebhookId) -> Error {
+    Error::not_found("webhook", id)
+}
+
+fn check_may_direct(officer: &Caller, format: WebhookFormat) -> Result<()> {
+    let action = "say where a json webhook leads, since it gets every event";
+    format.needs().given().try_for_each(|permission| officer.require(permission, action))
+}
+
+fn check_url(guard: &AddressGuard, url: &WebhookUrl, format: WebhookFormat) -> Result<()> {
+    Ok(guard.check(url, format).map_err(|fault| FieldError::new("url", fault))?)
+}
+
+pub fn create(db: &mut Db, officer: &May<Settings>, guard: &AddressGuard, new: &NewWebhook) -> Result<Webhook> {
+    let format = new.format.unwrap_or(WebhookFormat::Json);
+    let draft = Webhook {
+        id: WebhookId(0),
+        format,
+        url: new.url.clone(),
+        secret: format!("whsec_{}", STANDARD.encode(rand::random::<[u8; 32]>())),
+        types: new.types.clone().unwrap_or_else(|| format.default_types()),
+        sent_through: event::now(db)?,
+        leased_until: None,
+        forsaken: false,
+        health: Health::default(),
+    };
+    manage(db, officer, |db| {
+        // So that two at once cannot both be the last.
+        store::guild::lock(db, officer.guild)?;
+        let (makers, held) = officer.hold_rights(db, Permission::Settings)?;
+        check_may_direct(&held, format)?;
+        check_url(guard, &draft.url, format)?;
+        if store::webhook::list(db, officer.guild, Window::DEFAULT)?.items.len() >= MOST_IN_A_GUILD {
+            let detail = format!("A guild has at most {MOST_IN_A_GUILD} webhooks. Delete one first.");
+            return Err(Code::TooManyWebhooks.because(detail).into());
+        }
+        let webhook = Webhook { id: store::webhook::insert(db, officer.guild, &draft)?, ..draft.clone() };
+        store::webhook::set_makers(db, officer.guild, webhook.id, &makers)?;
+        announce(db, officer, Event::WebhookCreated((&webhook).into()))?;
+        Ok(webhook)
+    })
+}
+
+pub fn get(db: &mut Db, officer: &May<Settings>, id: WebhookId) -> Result<Webhook> {
+    store::webhook::find(db, officer.guild, id)?.ok_or_else(|| not_found(id))
+}
+
+pub fn list(db: &mut Db, officer: &May<Settings>, window: Window) -> Result<Page<Webhook>> {
+    Ok(store::webhook::list(db, officer.guild, window)?)
+}
+
+pub fn update(
+    db: &mut Db,
+    officer: &May<Settings>,
+    guard: &AddressGuard,
+    id: WebhookId,
+    changes: &WebhookChanges,
+) -> Result<Webhook> {
+    let (new_url, resumes) = (changes.url.value(), changes.paused == Change::Set(false));
+    manage(db, officer, |db| {
+        let (makers, held) = officer.hold_rights(db, Permission::Settings)?;
+        let (mut webhook, _) = store::webhook::lock(db, officer.guild, id)?.ok_or_else(|| not_found(id))?;
+        if new_url.is_some() || (resumes && webhook.forsaken) {
+            check_may_direct(&held, webhook.format)?;
+            store::webhook::set_makers(db, officer.guild, id, &makers)?;
+            webhook.forsaken = false;
+        }
+        if let Some(url) = new_url {
+            check_url(guard, url, webhook.format)?;
+            webhook.url = url.clone();
+        }
+        if let Some(types) = changes.types.value() {
+            webhook.types = types.clone().unwrap_or_else(|| webhook.format.default_types());
+        }
+        changes.paused.apply(&mut webhook.health.paused);
+        let may_skip_what_failed = changes.types.value().is_some() && !webhook.health.paused;
+        if new_url.is_some() || resumes || may_skip_what_failed {
+            webhook.health.start_afresh();
+        }
+        store::webhook::save(db, officer.guild, &webhook)?;
+        announce(db, officer, Event::WebhookUpdated((&webhook).into()))?;
+        Ok(webhook)
+    })
+}
+
+pub fn delete(db: &mut Db, officer: &May<Settings>, id: WebhookId) -> Result<()> {
+    manage(db, officer, |db| {
+        let webhook = store::webhook::delete(db, officer.guild, id)?.ok_or_else(|| not_found(id))?;
+        announce(db, officer, Event::WebhookDeleted((&webhook).into()))
+    })
+}
+
+/// Pauses the webhooks that an officer directed and, with only the permissions `left`, could not. They must be locked.
+pub(super) fn pause_beyond(db: &mut Db, caller: &Caller, officer: UserId, left: Permissions) -> Result<()> {
+    forsake(db, caller, |webhook, makers| {
+        let acted_as_another = matches!(makers.officers[..], [sender, other] if sender == officer && other != officer);
+        (makers.officers.contains(&officer) && !left.cover(webhook.format.needs()))
+            || (acted_as_another && !left.allows(Permission::Act))
+    })
+}
+
+/// Pauses the webhooks that a key directed, once it is deleted.
+pub(super) fn pause_those_of_key(db: &mut Db, caller: &Caller, key: CredentialId) -> Result<()> {
+    forsake(db, caller, |_, makers| makers.key == Some(key))
+}
+
+fn forsake(db: &mut Db, caller: &Caller, has_lost_its_maker: impl Fn(&Webhook, &Makers) -> bool) -> Result<()> {
+    for (mut webhook, makers) in store::webhook::lock_all(db, caller.guild)? {
+        if !webhook.forsaken && has_lost_its_maker(&webhook, &makers) {
+            webhook.forsaken = true;
+            let event = webhook.pause(MAKER_LOST_RIGHTS);
+            store::webhook::save(db, caller.guild, &webhook)?;
+            announce(db, caller, event)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,163 @@
+//! Webhooks. A row is also the whole state of its delivery: a cursor into the feed, and a lease.
+
+use chrono::{DateTime, Utc};
+use diesel::prelude::*;
+
+use super::{
+    Db, Result,
+    expression::clock,
+    page::{Key, Page, Window},
+    schema::webhooks,
+    statement::rows,
+    station::Makers,
+};
+use crate::rules::{
+    event::EventTypes,
+    ids::{CredentialId, GuildId, UserId, WebhookId},
+    value::Word,
+    webhook::{Health, Webhook, WebhookFormat, address::WebhookUrl},
+};
+
+#[derive(Queryable, Selectable, Insertable, AsChangeset)]
+#[diesel(table_name = webhooks, treat_none_as_null = true)]
+struct StateRow {
+    types: Vec<String>,
+    secret: String,
+    sent_through: i64,
+    leased_until: Option<DateTime<Utc>>,
+    forsaken: bool,
+    paused: bool,
+    failures: i64,
+    failing_since: Option<DateTime<Utc>>,
+    next_attempt_at: Option<DateTime<Utc>>,
+    last_success_at: Option<DateTime<Utc>>,
+    last_error: Option<String>,
+}
+
+impl From<&Webhook> for StateRow {
+    fn from(webhook: &Webhook) -> Self {
+        let Health { paused, failures, failing_since, next_attempt_at, last_success_at, last_error } =
+            webhook.health.clone();
+        Self {
+            types: webhook.types.patterns(),
+            secret: webhook.secret.clone(),
+            sent_through: webhook.sent_through,
+            leased_until: webhook.leased_until,
+            forsaken: webhook.forsaken,
+            paused,
+            failures,
+            failing_since,
+            next_attempt_at,
+            last_success_at,
+            last_error,
+        }
+    }
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = webhooks)]
+struct WebhookRow {
+    id: WebhookId,
+    format: WebhookFormat,
+    url: WebhookUrl,
+    #[diesel(embed)]
+    state: StateRow,
+}
+
+impl From<WebhookRow> for Webhook {
+    fn from(WebhookRow { id, format, url, state }: WebhookRow) -> Self {
+        let StateRow { paused, failures, failing_since, next_attempt_at, last_success_at, last_error, .. } = state;
+        Self {
+            id,
+            format,
+            url,
+            secret: state.secret,
+            types: EventTypes::stored(state.types),
+            sent_through: state.sent_through,
+            leased_until: state.leased_until,
+            forsaken: state.forsaken,
+            health: Health { paused, failures, failing_since, next_attempt_at, last_success_at, last_error },
+        }
+    }
+}
+
+/// Gives its id, in place of the one that it has.
+pub fn insert(db: &mut Db, guild: GuildId, webhook: &Webhook) -> Result<WebhookId> {
+    let row = (
+        webhooks::guild_id.eq(guild.0),
+        webhooks::format.eq(webhook.format.as_str()),
+        webhooks::url.eq(webhook.url.reveal()),
+        StateRow::from(webhook),
+    );
+    Ok(diesel::insert_into(webhooks::table).values(row).returning(webhooks::id).get_result(db)?)
+}
+
+/// The row must be locked.
+pub fn save(db: &mut Db, guild: GuildId, webhook: &Webhook) -> Result<()> {
+    let columns = (webhooks::url.eq(webhook.url.reveal()), StateRow::from(webhook));
+    diesel::update(webhooks::table.find((guild.0, webhook.id.0))).set(columns).execute(db)?;
+    Ok(())
+}
+
+pub fn set_makers(db: &mut Db, guild: GuildId, id: WebhookId, makers: &Makers) -> Result<()> {
+    let columns = (webhooks::api_key_id.eq(makers.key.map(|key| key.0)), webhooks::makers.eq(makers.officer_ids()));
+    diesel::update(webhooks::table.find((guild.0, id.0))).set(columns).execute(db)?;
+    Ok(())
+}
+
+pub fn find(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Webhook>> {
+    let row = webhooks::table.find((guild.0, id.0)).select(WebhookRow::as_select()).get_result(db).optional()?;
+    Ok(row.map(Webhook::from))
+}
+
+/// With the database's time.
+pub fn lock(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<(Webhook, DateTime<Utc>)>> {
+    let row = webhooks::table.find((guild.0, id.0)).select((WebhookRow::as_select(), clock())).for_update();
+    Ok(row.get_result::<(WebhookRow, DateTime<Utc>)>(db).optional()?.map(|(row, now)| (row.into(), now)))
+}
+
+/// Every webhook of the guild, with those whose permissions it rests on.
+pub fn lock_all(db: &mut Db, guild: GuildId) -> Result<Vec<(Webhook, Makers)>> {
+    let all = webhooks::table.filter(webhooks::guild_id.eq(guild.0)).order(webhooks::id);
+    let found: Vec<(WebhookRow, Option<CredentialId>, Vec<UserId>)> =
+        all.select((WebhookRow::as_select(), webhooks::api_key_id, webhooks::makers)).for_update().load(db)?;
+    Ok(found.into_iter().map(|(row, key, officers)| (row.into(), Makers { key, officers })).collect())
+}
+
+pub fn list(db: &mut Db, guild: GuildId, window: Window) -> Result<Page<Webhook>> {
+    let wanted = webhooks::guild_id.eq(guild.0).and(webhooks::id.gt(window.after_id()));
+    let page = webhooks::table.filter(wanted).order(webhooks::id).limit(window.rows());
+    let found = page.select(WebhookRow::as_select()).load(db)?.into_iter().map(Webhook::from).collect();
+    Ok(window.page(found, |webhook: &Webhook| Key::id(webhook.id.0)))
+}
+
+pub fn delete(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Webhook>> {
+    let row = diesel::delete(webhooks::table.find((guild.0, id.0))).returning(WebhookRow::as_returning());
+    Ok(row.get_result(db).optional()?.map(Webhook::from))
+}
+
+/// A webhook with events to look at.
+pub struct Behind {
+    pub guild: GuildId,
+    pub id: WebhookId,
+    /// Zero if it is due.
+    pub wait: std::time::Duration,
+}
+
+/// Of every guild.
+pub fn behind(db: &mut Db) -> Result<Vec<Behind>> {
+    let found: Vec<(GuildId, WebhookId, DateTime<Utc>, DateTime<Utc>)> =
+        rows(db, include_str!("webhook/behind.sql"), &[])?;
+    let behind = found.into_iter().map(|(guild, id, due, now)| Behind {
+        guild,
+        id,
+        wait: (due - now).to_std().unwrap_or_default(),
+    });
+    Ok(behind.collect())
+}
+
+/// Of every guild. Gives how many were running.
+pub fn pause_all(db: &mut Db, reason: &str) -> Result<usize> {
+    let paused = (webhooks::paused.eq(true), webhooks::last_error.eq(reason));
+    Ok(diesel::update(webhooks::table.filter(webhooks::paused.eq(false))).set(paused).execute(db)?)
+}
