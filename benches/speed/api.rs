@@ -51,6 +51,10 @@ impl Api {
         self.send("PUT", path, "application/json", body.to_string())
     }
 
+    pub fn patch(&self, path: &str, body: &Value) -> Result<Value> {
+        self.send("PATCH", path, "application/json", body.to_string())
+    }
+
     /// Imports CSV lines, in as few files as the limit allows.
     pub fn import(&self, kind: &str, header: &str, rows: impl Iterator<Item = String>) -> Result<()> {
         let mut rows = rows.peekable();

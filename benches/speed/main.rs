@@ -13,6 +13,7 @@ mod report;
 mod restart;
 mod server;
 mod stage;
+mod webhooks;
 
 use std::path::PathBuf;
 
@@ -30,6 +31,8 @@ enum Part {
     Growth,
     /// The cost of standings and gifts in a small guild and a large one.
     Economy,
+    /// How many events a second a webhook delivers, and how late.
+    Webhooks,
     /// The time from a start on the managed database to the first answer.
     Restart,
 }
@@ -38,7 +41,7 @@ enum Part {
 #[derive(Parser)]
 struct Options {
     /// The parts to run.
-    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,restart")]
+    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,webhooks,restart")]
     only: Vec<Part>,
     /// The workloads of the ratios.
     #[arg(long, value_delimiter = ',', default_value = "profile,page,recommendations,write")]
@@ -101,6 +104,9 @@ fn main() -> Result<()> {
     }
     if options.only.contains(&Part::Economy) {
         economy::run(&stage)?;
+    }
+    if options.only.contains(&Part::Webhooks) {
+        webhooks::run(&stage)?;
     }
     if options.only.contains(&Part::Restart) {
         restart::run(stage)?;

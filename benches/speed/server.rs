@@ -36,6 +36,7 @@ impl Server {
             }
         }
         command.args(["serve", "--bind", "127.0.0.1:0"]).args(storage).args(&options.serve_arg);
+        command.env("GUILDHALL_WEBHOOK_ALLOW", "127.0.0.1");
         command.env("GUILDHALL_MASTER_PASSWORD", MASTER_PASSWORD).stdout(Stdio::piped()).stderr(File::create(log)?);
         let mut process = command.spawn().with_context(|| format!("cannot run {}", binary.display()))?;
 

@@ -25,7 +25,7 @@ export async function startServer() {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(DATABASE_URL$|GUILDHALL_(?!PG_BIN))/.test(name));
   const child = spawn(
     process.env.GUILDHALL_BIN ?? join(ROOT, "target/debug/guildhall"),
-    ["serve", "--demo", "--data-dir", join(folder, "data"), "--bind", "127.0.0.1:0"],
+    ["serve", "--demo", "--data-dir", join(folder, "data"), "--bind", "127.0.0.1:0", "--webhook-allow", "127.0.0.1"],
     {
       env: {
         ...Object.fromEntries(inherited),
