@@ -78,11 +78,20 @@ impl Api {
         Ok(found)
     }
 
-    fn send(&self, method: &str, path: &str, content_type: &str, body: String) -> Result<Value> {
+    /// Gives the status, since a refusal may be what is measured.
+    pub fn upload(&self, path: &str, file: Vec<u8>) -> Result<u16> {
+        Ok(self.run("POST", path, "text/csv", file)?.status().as_u16())
+    }
+
+    fn run(&self, method: &str, path: &str, content_type: &str, body: Vec<u8>) -> Result<http::Response<ureq::Body>> {
         let request = http::Request::builder().method(method).uri(format!("http://{}/api/v1{path}", self.address));
         let request =
             request.header("Authorization", format!("Bearer {}", self.token)).header("Content-Type", content_type);
-        let mut response = self.agent.run(request.body(body)?).with_context(|| format!("{method} {path}"))?;
+        self.agent.run(request.body(body)?).with_context(|| format!("{method} {path}"))
+    }
+
+    fn send(&self, method: &str, path: &str, content_type: &str, body: String) -> Result<Value> {
+        let mut response = self.run(method, path, content_type, body.into())?;
         let text = response.body_mut().read_to_string()?;
         ensure!(response.status().is_success(), "{method} {path} answered {}: {text:.500}", response.status());
         Ok(serde_json::from_str(&text)?)

@@ -12,6 +12,7 @@ mod ratios;
 mod report;
 mod restart;
 mod server;
+mod sheets;
 mod stage;
 mod webhooks;
 
@@ -33,6 +34,8 @@ enum Part {
     Economy,
     /// How many events a second a webhook delivers, and how late.
     Webhooks,
+    /// The time and memory of the largest import, in each format.
+    Sheets,
     /// The time from a start on the managed database to the first answer.
     Restart,
 }
@@ -41,7 +44,7 @@ enum Part {
 #[derive(Parser)]
 struct Options {
     /// The parts to run.
-    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,webhooks,restart")]
+    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,webhooks,sheets,restart")]
     only: Vec<Part>,
     /// The workloads of the ratios.
     #[arg(long, value_delimiter = ',', default_value = "profile,page,recommendations,write")]
@@ -107,6 +110,9 @@ fn main() -> Result<()> {
     }
     if options.only.contains(&Part::Webhooks) {
         webhooks::run(&stage)?;
+    }
+    if options.only.contains(&Part::Sheets) {
+        sheets::run(&stage)?;
     }
     if options.only.contains(&Part::Restart) {
         restart::run(stage)?;

@@ -67,8 +67,17 @@ impl Drop for Server {
 
 /// A process's resident memory in MiB; `None` where there is no `/proc`.
 pub fn resident_mib(pid: u32) -> Option<f64> {
+    memory_mib(pid, "VmRSS:")
+}
+
+/// The most that it has been.
+pub fn peak_mib(pid: u32) -> Option<f64> {
+    memory_mib(pid, "VmHWM:")
+}
+
+fn memory_mib(pid: u32, label: &str) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kib: f64 = status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()?;
+    let kib: f64 = status.split_once(label)?.1.split_whitespace().next()?.parse().ok()?;
     Some(kib / 1024.0)
 }
 

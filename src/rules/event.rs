@@ -370,9 +370,19 @@ impl From<&Offer> for OfferEvent {
 /// The data of `import.completed`.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct ImportEvent {
-    /// `hunters` or `quests`.
+    /// `hunters`, `quests` or `items`.
     pub kind: String,
     pub created: u64,
     pub updated: u64,
     pub unchanged: u64,
+    /// The first 100 quests that it made. Events from earlier versions lack it.
+    #[schema(required = false)]
+    pub quests: Vec<ImportedQuest>,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct ImportedQuest {
+    pub id: i64,
+    pub title: String,
+    pub external_id: String,
 }

@@ -18,6 +18,9 @@ pub enum Error {
     /// A rulebook does not fit the guild. Only the first of the things in its way are listed.
     #[error("{}", list(.listed))]
     Conflict { count: usize, listed: Vec<FieldError> },
+    /// A file cannot be imported. Only the first of its problems are listed.
+    #[error("{}", list(.listed))]
+    BadSheet { count: usize, listed: Vec<FieldError>, outline: Box<crate::sheet::Outline> },
     /// The request must be read and judged again.
     #[error("the rulebook changed meanwhile")]
     RulesChanged,

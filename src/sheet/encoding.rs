@@ -2,37 +2,41 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::Problem;
+use super::{Outline, Problem};
 
-const SAVE_AS: &str = "Save it as \"CSV UTF-8\" and send that.";
-
-/// Files that get sent in place of a CSV, by their first bytes.
-const OTHER_FORMATS: [(&[u8], &str); 6] = [
-    (b"PK\x03\x04", "a workbook (.xlsx, .ods or .numbers) or a zip archive"),
-    (b"\xD0\xCF\x11\xE0", "an Excel workbook (.xls)"),
+/// Files that get sent in place of a spreadsheet, by their first bytes.
+const OTHER_FORMATS: [(&[u8], &str); 5] = [
+    (b"\xD0\xCF\x11\xE0", "an old Excel workbook (.xls), or one with a password"),
     (b"%PDF-", "a PDF document"),
     (b"{\\rtf", "a rich text document"),
     (b"\x1F\x8B", "a gzip archive"),
     (b"\xFF\xFE\0\0", "UTF-32 text"),
 ];
 
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
-    let refuse = |what: &str| Problem::in_file(format!("is {what}. {SAVE_AS}"));
+/// Also tells whether the encoding is a guess.
+pub fn decode<'a>(
+    bytes: &'a [u8],
+    charset: Option<&'static Encoding>,
+    outline: &mut Outline,
+) -> Result<(Cow<'a, str>, bool), Problem> {
+    let refuse =
+        |what: &str| Problem::in_file(format!("is {what}. Save it as .xlsx or as \"CSV UTF-8\" and send that."));
     if let Some((_, format)) = OTHER_FORMATS.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(refuse(format));
     }
-    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
-    let body = bytes.get(mark_length..).unwrap_or_default();
-    if encoding == WINDOWS_1252 && !could_be_western(body) {
-        return Err(refuse("not wholly in UTF-8, UTF-16 or Windows-1252, so its letters cannot be read for certain"));
-    }
-    let text = encoding.decode_without_bom_handling_and_without_replacement(body);
-    text.ok_or_else(|| refuse(&format!("damaged or cut short: it starts as {} but is not", encoding.name())))
+    let named = Encoding::for_bom(bytes).or(charset.map(|encoding| (encoding, 0)));
+    let (encoding, mark_length) = named.unwrap_or_else(|| (guess(bytes), 0));
+    outline.encoding = Some(encoding.name());
+    let text =
+        encoding.decode_without_bom_handling_and_without_replacement(bytes.get(mark_length..).unwrap_or_default());
+    let text = text.ok_or_else(|| refuse(&format!("damaged, cut short or not wholly in {}", encoding.name())))?;
+    Ok((text, named.is_none() && encoding != UTF_8))
 }
 
-fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+fn guess(bytes: &[u8]) -> &'static Encoding {
     // Column names and separators are ASCII, which in UTF-16 has a zero for every other byte.
     let start = bytes.get(..1024).unwrap_or(bytes);
     let mostly_zero = |from| start.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count() * 8 > start.len();
@@ -40,25 +44,24 @@ fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
         (false, true) => UTF_16LE,
         (true, false) => UTF_16BE,
         _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // A Western country's domain makes it lean to Windows-1252 where a short file leaves doubt.
+            detector.guess(Some(b"fr"), Utf8Detection::Deny)
+        }
     }
-}
-
-/// Windows-1252 gives any bytes a reading, so without this check Cyrillic, Japanese or damaged UTF-8 would import as
-/// nonsense. Western text has no word of accented letters alone, and is valid UTF-8 only by rare accident.
-fn could_be_western(bytes: &[u8]) -> bool {
-    let accented_word = bytes.windows(4).any(|run| run.iter().all(|&byte| byte > 0xA0));
-    let unassigned = bytes.iter().any(|byte| [0x81, 0x8D, 0x8F, 0x90, 0x9D].contains(byte));
-    let as_utf8 = || bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii());
-    // `ß“` happens to be valid UTF-8, but nobody writes `Ã©` or `â€™`.
-    let western_utf8 = as_utf8().any(|c| matches!(c, '\u{a0}'..='ſ' | '‐'..='€'));
-    let not_utf8: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
-    !accented_word && !unassigned && !western_utf8 && as_utf8().count() <= not_utf8
 }
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
+
+    fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
+        super::decode(bytes, None, &mut Outline::default()).map(|(text, _)| text)
+    }
 
     const TEXT: &str = "name\nZoë “Þór” Müller €\n";
 
@@ -90,16 +93,30 @@ mod tests {
     }
 
     #[test]
+    fn a_mark_comes_before_the_charset_and_that_before_a_guess() {
+        let (russian, japanese) =
+            ("name\nИван Петров\nМария Смирнова\nОльга Иванова", "name\n山田、真一\nさくら\nたなか ひろし");
+        for (bytes, charset, text, name, is_guess) in [
+            ("\u{feff}Jiří".as_bytes(), Some(WINDOWS_1250), "Jiří", "UTF-8", false),
+            (&WINDOWS_1250.encode("Jiří").0, Some(WINDOWS_1250), "Jiří", "windows-1250", false),
+            ("Jiří".as_bytes(), None, "Jiří", "UTF-8", false),
+            (b"Zo\xEB", None, "Zoë", "windows-1252", true),
+            (&WINDOWS_1251.encode(russian).0, None, russian, "windows-1251", true),
+            (&SHIFT_JIS.encode(japanese).0, None, japanese, "Shift_JIS", true),
+        ] {
+            let mut outline = Outline::default();
+            assert_eq!(super::decode(bytes, charset, &mut outline).unwrap(), (text.into(), is_guess));
+            assert_eq!(outline.encoding, Some(name));
+        }
+    }
+
+    #[test]
     fn what_is_not_readable_text_is_named() {
-        let cases: [(&[u8], &str); 8] = [
-            (b"PK\x03\x04\x14\0", ".xlsx"),
-            (b"\xD0\xCF\x11\xE0\xA1", ".xls"),
+        let cases: [(&[u8], &str); 4] = [
+            (b"\xD0\xCF\x11\xE0\xA1", "(.xls)"),
             (b"%PDF-1.7", "PDF"),
             (b"\xFF\xFEn\0a", "cut short"),
             (b"\xEF\xBB\xBFZo\xEB", "damaged"),
-            (b"Zo\xC3\xAB\nZo\xEB\nZo\xEB\nZo\xEB\nZo\xEB\n", "for certain"),
-            (&encoding_rs::WINDOWS_1251.encode("name\nИван").0, "for certain"),
-            (&encoding_rs::SHIFT_JIS.encode("name\n山田、真一").0, "for certain"),
         ];
         for (bytes, cause) in cases {
             let message = decode(bytes).unwrap_err().message;

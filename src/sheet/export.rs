@@ -1,96 +1,97 @@
-//! The three exports: their columns, and a row of each.
+//! The exports: their columns, and a row of each.
 
-use chrono::{DateTime, SecondsFormat, Utc};
-
-use super::write::Writer;
+use super::{items::Stocked, list, moment::to_the_second, write::Writer};
 use crate::rules::{
     hunter::Hunter,
     ledger::Transfer,
-    quest::Quest,
+    quest::{Notice, Quest},
     rulebook::Rules,
-    text::{Name, Username},
+    text::{ExternalId, Metadata, Name, Username},
 };
 
 pub trait Exported {
+    /// New ones go at the end, since programs read these files by position too.
     const COLUMNS: &str;
 
-    /// Added at the end in a guild whose rulebook is not the classic one.
-    const OWN_GAME_COLUMNS: &str = "";
-
-    /// Exports are in the order of this.
-    fn id(&self) -> i64;
-
-    fn write(&self, row: &mut Writer);
-
-    fn write_own_game(&self, _: &mut Writer) {}
+    fn write(&self, row: &mut Writer, rules: Rules);
 }
 
 /// One stretch of a file; the first has the header.
-pub fn page<T: Exported>(items: &[T], is_first: bool, rules: Rules) -> String {
-    let is_own_game = !rules.is_classic();
-    let columns = [T::COLUMNS, if is_own_game { T::OWN_GAME_COLUMNS } else { "" }].concat();
-    let mut writer = if is_first { Writer::with_header(&columns) } else { Writer::default() };
+pub fn page<T: Exported>(items: &[T], is_first: bool, rules: Rules) -> Writer {
+    let mut writer = if is_first { Writer::with_header(T::COLUMNS.split(',')) } else { Writer::default() };
     for item in items {
-        item.write(writer.value(item.id()));
-        if is_own_game {
-            item.write_own_game(&mut writer);
-        }
+        item.write(&mut writer, rules);
         writer.end_row();
     }
-    writer.finish()
+    writer
 }
 
-impl Exported for Hunter {
-    const COLUMNS: &str = "id,username,name,power,rank,gender,age,party,external_id,money,metadata";
-    const OWN_GAME_COLUMNS: &str = ",renown";
+/// The columns of a quest's row that an edit changes.
+pub(super) fn changed_columns(quest: &Quest, notice: &Notice) -> Vec<&'static str> {
+    let edited = Quest { notice: notice.clone(), ..quest.clone() };
+    let rows = page(&[quest.clone(), edited], false, quest.rules).rows;
+    let differs = |place: &usize| rows.first().map(|row| row.get(*place)) != rows.last().map(|row| row.get(*place));
+    Quest::COLUMNS.split(',').enumerate().filter(|(place, _)| differs(place)).map(|(_, name)| name).collect()
+}
 
-    fn write_own_game(&self, row: &mut Writer) {
-        row.value(self.profile.renown);
-    }
+/// A hunter, with what their row takes from elsewhere.
+pub struct Enrolled {
+    pub hunter: Hunter,
+    pub player: Option<Username>,
+    pub bag: Vec<(Name, i64)>,
+    pub party_external_id: Option<ExternalId>,
+    pub party_metadata: Metadata,
+}
 
-    fn id(&self) -> i64 {
-        self.id.0
-    }
+impl Exported for Enrolled {
+    const COLUMNS: &str = "id,username,name,power,rank,gender,age,party,external_id,money,metadata,\
+                           renown,retired,player_username,items,party_external_id,party_metadata";
 
-    fn write(&self, row: &mut Writer) {
-        let profile = &self.profile;
-        row.text(profile.username.as_str()).text(profile.name.as_str());
+    fn write(&self, row: &mut Writer, rules: Rules) {
+        let Hunter { id, profile, money, party, station } = &self.hunter;
+        row.value(id).text(profile.username.as_str()).text(profile.name.as_str());
         row.value(profile.power.points()).text(profile.power.rank().key());
         row.optional_text(profile.gender.as_ref().map(|gender| gender.as_str()));
         row.optional_value(profile.age.map(|age| age.get()));
-        row.optional_text(self.party.as_ref().map(|party| party.name.as_str()));
+        row.optional_text(party.as_ref().map(|party| party.name.as_str()));
         row.optional_text(profile.external_id.as_ref().map(|id| id.as_str()));
-        row.text(&profile.power.rules().money(self.money)).optional_text(profile.metadata.as_json());
+        row.text(&rules.money(*money)).optional_text(profile.metadata.as_json());
+        row.value(profile.renown).value(station.retired).optional_text(self.player.as_ref().map(Username::as_str));
+        row.text(&list::write(self.bag.iter().map(|(name, quantity)| (name.as_str(), *quantity))));
+        row.optional_text(self.party_external_id.as_ref().map(ExternalId::as_str));
+        row.optional_text(self.party_metadata.as_json());
+    }
+}
+
+impl Exported for Stocked {
+    const COLUMNS: &str = "id,name,description,tradable,external_id,metadata,shop_price,shop_stock";
+
+    fn write(&self, row: &mut Writer, rules: Rules) {
+        let (label, sale) = (&self.item.label, self.sale());
+        row.value(self.item.id).text(label.name.as_str());
+        row.optional_text(label.description.as_ref().map(|text| text.as_str())).value(label.tradable);
+        row.optional_text(label.external_id.as_ref().map(ExternalId::as_str)).optional_text(label.metadata.as_json());
+        row.optional_text(sale.map(|sale| rules.money(sale.price.into())).as_deref());
+        row.optional_value(sale.and_then(|sale| sale.stock).map(|stock| stock.get()));
     }
 }
 
 impl Exported for Quest {
     const COLUMNS: &str = "id,title,type,target,rarity,value,price,destination,power,reward,external_id,description,\
                            needs_review,time_limit_seconds,metadata,rank,state,status,result,note,\
-                           created_at,taken_at,due_at,completed_at";
-    const OWN_GAME_COLUMNS: &str = ",custom_kind,renown_reward";
+                           created_at,taken_at,due_at,completed_at,custom_kind,renown_reward";
 
-    fn write_own_game(&self, row: &mut Writer) {
-        let terms = &self.notice.terms;
-        row.optional_text(terms.objective.target().custom_kind().map(|kind| kind.as_str()));
-        row.optional_value(terms.renown.map(|renown| renown.get()));
-    }
-
-    fn id(&self) -> i64 {
-        self.id.0
-    }
-
-    fn write(&self, row: &mut Writer) {
+    fn write(&self, row: &mut Writer, rules: Rules) {
         let (notice, terms, progress) = (&self.notice, &self.notice.terms, &self.progress);
         let target = terms.objective.target();
         let (name, herb, goods, monster) = super::quests::parts(target);
-        row.text(notice.title.as_str()).value(target.quest_type()).text(name.as_str());
+        row.value(self.id).text(notice.title.as_str()).value(target.quest_type()).text(name.as_str());
         row.optional_value(herb.map(|herb| herb.rarity));
         row.optional_value(herb.and_then(|herb| herb.value).map(|value| value.get()));
-        row.optional_text(goods.map(|goods| self.rules.money(goods.price_coppers.into())).as_deref());
+        row.optional_text(goods.map(|goods| rules.money(goods.price_coppers.into())).as_deref());
         row.optional_text(goods.and_then(|goods| goods.destination.as_ref()).map(|place| place.as_str()));
         row.optional_value(monster.map(|monster| monster.power.get()));
-        row.text(&self.rules.money(terms.reward)).text(notice.external_id.as_str());
+        row.text(&rules.money(terms.reward)).text(notice.external_id.as_str());
         row.optional_text(notice.description.as_ref().map(|text| text.as_str()));
         row.value(terms.needs_review).optional_value(terms.time_limit.map(|limit| limit.get()));
         row.optional_text(notice.metadata.as_json());
@@ -99,21 +100,19 @@ impl Exported for Quest {
             row.optional_text(text.as_ref().map(|text| text.as_str()));
         }
         for moment in [Some(self.created_at), progress.taken_at, progress.due_at, progress.completed_at] {
-            row.optional_value(moment.map(time));
+            row.optional_value(moment.map(to_the_second));
         }
+        row.optional_text(target.custom_kind().map(Name::as_str))
+            .optional_value(terms.renown.map(|renown| renown.get()));
     }
 }
 
 impl Exported for Transfer {
     const COLUMNS: &str = "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at,by";
 
-    fn id(&self) -> i64 {
-        self.id
-    }
-
-    fn write(&self, row: &mut Writer) {
+    fn write(&self, row: &mut Writer, _: Rules) {
         let movement = &self.movement;
-        row.value(movement.kind).value(movement.amount.0);
+        row.value(self.id).value(movement.kind).value(movement.amount.0);
         for account in [&movement.from, &movement.to] {
             row.value(account.kind());
             match account.hunter() {
@@ -121,20 +120,18 @@ impl Exported for Transfer {
                 None => row.value("").value(account.kind()),
             };
         }
-        row.optional_text(movement.memo.as_deref()).optional_value(movement.quest).value(time(self.created_at));
+        row.optional_text(movement.memo.as_deref())
+            .optional_value(movement.quest)
+            .value(to_the_second(self.created_at));
         row.optional_text(self.by.as_ref().map(Name::as_str));
     }
 }
 
 /// Each hunter's invitation.
 pub fn links(rows: &[(Username, Name, String)]) -> String {
-    let mut writer = Writer::with_header("username,name,link");
+    let mut writer = Writer::with_header(["username", "name", "link"]);
     for (username, name, link) in rows {
         writer.text(username.as_str()).text(name.as_str()).text(link).end_row();
     }
-    writer.finish()
-}
-
-fn time(moment: DateTime<Utc>) -> String {
-    moment.to_rfc3339_opts(SecondsFormat::Secs, true)
+    writer.into_csv()
 }

@@ -5,6 +5,24 @@ const ERROR_VALUES: [&str; 9] =
     ["#DIV/0!", "#ERROR!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"];
 /// From this many digits on, Excel saves a number rounded, as in `1.23457E+11`.
 const ROUNDED_DIGITS: usize = 12;
+/// The most digits that a spreadsheet's number holds.
+pub const EXACT_DIGITS: usize = 15;
+const BLANK_WORDS: [&str; 14] = [
+    "none",
+    "(none)",
+    "n/a",
+    "na",
+    "n.a.",
+    "not applicable",
+    "null",
+    "nil",
+    "nan",
+    "blank",
+    "(blank)",
+    "empty",
+    "--",
+    "---",
+];
 
 /// Whether an export puts an apostrophe before this text. Apostrophes that the text starts with are looked past, so
 /// that `=1` and `'=1` stay different.
@@ -22,13 +40,35 @@ pub fn remove(cell: &str) -> Result<&str, &'static str> {
     }
 }
 
+/// Whether a spreadsheet shows this in place of a formula's result.
+pub fn is_error_value(cell: &str) -> bool {
+    cell.starts_with('#') && ERROR_VALUES.contains(&cell)
+}
+
 fn damage(cell: &str) -> Option<&'static str> {
-    if cell.starts_with('#') && ERROR_VALUES.contains(&cell) {
+    if is_error_value(cell) {
         return Some("is a spreadsheet's error value: mend the formula, or put an apostrophe before it if it is meant");
     }
-    let (mantissa, exponent) = cell.split_once("E+")?;
-    let rounded = mantissa.split(['.', ',']).all(is_digits) && is_digits(exponent);
-    rounded.then_some("is a long number that the spreadsheet has rounded: type it again with an apostrophe in front")
+    is_rounded(cell)
+        .then_some("is a long number that the spreadsheet has rounded: type it again with an apostrophe in front")
+}
+
+/// Spreadsheets write `1.23457E+17`, and programs `1.2345678901234568e+18`, `1.2345678901234568E18` or all digits and `.0`.
+fn is_rounded(cell: &str) -> bool {
+    let Some((mantissa, exponent)) = cell.split_once(['E', 'e']) else {
+        return cell.strip_suffix(".0").is_some_and(|digits| is_digits(digits) && digits.len() > EXACT_DIGITS);
+    };
+    let is_exponent = match exponent.strip_prefix('+') {
+        Some(digits) => is_digits(digits),
+        // Without either sign of a float, `12e34` is likelier a code.
+        None => is_digits(exponent) && exponent.len() == 2 && mantissa.contains('.'),
+    };
+    is_exponent && mantissa.split(['.', ',']).all(is_digits)
+}
+
+/// How people write that a cell has no value, in words that could also be a name.
+pub fn looks_blank(cell: &str) -> bool {
+    is_dash(cell) || BLANK_WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 /// A lone dash is how people write that a cell is empty.
@@ -50,7 +90,7 @@ mod tests {
             assert!(is_needed(text), "{text}");
             assert_eq!(remove(&format!("'{text}")), Ok(text));
         }
-        for text in ["Aria", "'Tis", "'", "''", "a=1", "0", "12345678901", "#1", "E+"] {
+        for text in ["Aria", "'Tis", "'", "''", "a=1", "0", "12345678901", "#1", "E+", "12e34", "1.2e3", "2.0"] {
             assert!(!is_needed(text), "{text}");
             assert_eq!(remove(text), Ok(text));
         }
@@ -63,7 +103,16 @@ mod tests {
 
     #[test]
     fn what_a_spreadsheet_destroyed_is_refused() {
-        for cell in ["#REF!", "#NAME?", "1.23457E+17", "1,23457E+17", "1E+12"] {
+        for cell in [
+            "#REF!",
+            "#NAME?",
+            "1.23457E+17",
+            "1,23457E+17",
+            "1E+12",
+            "1.2345678901234568e+18",
+            "1.2345678901234568E18",
+            "1234567890123456768.0",
+        ] {
             assert!(remove(cell).is_err(), "{cell}");
         }
     }

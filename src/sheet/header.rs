@@ -1,87 +1,126 @@
 //! Finds a file's separator and its header row, and what each column is.
 
-use unicode_normalization::UnicodeNormalization;
+use std::collections::BTreeSet;
 
+use super::column::{Column, LONGEST_HEADING};
+use super::content::Rows;
 use super::problem::excerpt;
 use super::record::{Record, Records, after_line_end, trim};
-use super::{Layout, Problem, money};
+use super::table::filled;
+use super::{Content, Heading, Layout, Mapping, Outline, Problem};
 use crate::rules::rulebook::Rules;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// How far down the header is looked for.
-const MOST_TITLE_ROWS: usize = 100;
-const LONGEST_HEADING: usize = 120;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Column {
-    pub field: &'static str,
-    /// The name to report: `reward_coppers` is a spelling of the field `reward`.
-    pub name: &'static str,
-    /// The guild's own word, if that heads the column.
-    pub word: Option<&'static str>,
-    /// The coin that the heading of a money column names, in coppers.
-    pub coin: Option<i64>,
-    pub index: usize,
-}
+pub const MOST_TITLE_ROWS: usize = 100;
+const HOW_TO_MAP: &str = "Rename a heading, or say which column it is, as in columns=Heading";
 
 #[derive(Debug)]
 pub struct Header<'a> {
     pub record: Record<'a>,
     pub columns: Vec<Column>,
     /// The rows from the top of the sheet, and those below the header.
-    pub all_rows: Records<'a>,
-    pub rows_below: Records<'a>,
+    pub all_rows: Rows<'a>,
+    pub rows_below: Rows<'a>,
+    rules: Rules,
 }
 
 impl<'a> Header<'a> {
-    /// The row that names most columns under any separator; of equals, the first.
-    pub fn find(text: &'a str, layout: &Layout, rules: Rules) -> Result<Self, Problem> {
-        let (declared, text) = declared_separator(text);
-        let mut best: Option<Self> = None;
-        let mut broken_quote = None;
-        for separator in declared.into_iter().chain(SEPARATORS) {
-            let all_rows = Records::new(text, separator);
+    /// The row that names most columns under any separator; of equals, the first. If none names any, the outline gets
+    /// the first of the fullest.
+    pub fn find(
+        content: &'a Content,
+        layout: &Layout,
+        mapping: &Mapping,
+        rules: Rules,
+        outline: &mut Outline,
+    ) -> Result<Self, Problem> {
+        let (mut best, mut broken_quote) = (None::<Self>, None);
+        for (place, all_rows) in readings(content).into_iter().enumerate() {
             let mut rows = all_rows.clone();
             for _ in 0..MOST_TITLE_ROWS {
                 match rows.find(|row| !row.as_ref().is_ok_and(Record::is_blank)) {
-                    Some(Ok(record)) => {
-                        let columns = columns_of(&record, layout, rules);
-                        if distinct(&columns) > best.as_ref().map_or(0, |best| distinct(&best.columns)) {
-                            best = Some(Self { record, columns, all_rows: all_rows.clone(), rows_below: rows.clone() });
+                    Some(Ok(mut record)) => {
+                        if let Content::Grid(grid) = content {
+                            record.cells.resize(grid.width(), "".into());
                         }
+                        let columns = columns_of(&record, layout, mapping, rules);
+                        let found =
+                            Self { record, columns, all_rows: all_rows.clone(), rows_below: rows.clone(), rules };
+                        best = best.filter(|best| best.likelihood() >= found.likelihood()).or(Some(found));
                     }
-                    Some(Err(problem)) if separator == declared.unwrap_or(',') => broken_quote = Some(problem),
+                    Some(Err(problem)) if place == 0 => broken_quote = Some(problem),
                     _ => break,
                 }
             }
         }
-        best.ok_or_else(|| broken_quote.unwrap_or_else(|| no_header(text, layout)))?.checked(layout)
+        if let Some(best) = &best {
+            outline.headings = Heading::listed(filled(&best.record).map(|index| best.heading(index, layout)));
+        }
+        match best {
+            Some(best) if !best.columns.is_empty() => best.checked(layout, mapping),
+            _ => Err(broken_quote.unwrap_or_else(|| no_header(&outline.headings, layout))),
+        }
     }
 
-    fn checked(self, layout: &Layout) -> Result<Self, Problem> {
+    fn likelihood(&self) -> (usize, usize) {
+        match BTreeSet::from_iter(self.columns.iter().map(Column::meaning)).len() {
+            0 => (0, filled(&self.record).count()),
+            known => (known, 0),
+        }
+    }
+
+    fn checked(self, layout: &Layout, mapping: &Mapping) -> Result<Self, Problem> {
         let row = self.record.number;
+        let labels = Vec::from_iter((0..self.record.cells.len()).map(|index| label(&self.record, index)));
+        if let Some(heading) = mapping.first_not_in(&labels) {
+            let message = format!("names the heading \"{}\", which the header in row {row} lacks", excerpt(heading));
+            return Err(Problem::in_option("columns", message));
+        }
         for (position, column) in self.columns.iter().enumerate() {
-            if let Some(first) = self.columns.iter().take(position).find(|earlier| earlier.name == column.name) {
+            if let Some(first) = self.columns.iter().take(position).find(|first| first.meaning() == column.meaning()) {
                 let (first, second, name) = (letters(first.index), letters(column.index), column.name);
                 let message = format!("heads both columns {first} and {second}: remove or rename one");
                 return Err(Problem::in_cell(row, name, message));
             }
         }
         match layout.keys {
-            [key, ..] if !self.columns.iter().any(|column| layout.keys.contains(&column.field)) => {
-                Err(Problem::in_cell(row, key, "is required, and the header has no column of that name"))
+            [key, others @ ..] if !self.columns.iter().any(|column| layout.keys.contains(&column.field)) => {
+                let others = others.join(" or ");
+                let message = format!(
+                    "is required, or else {others}, and the header has no column of that name. {HOW_TO_MAP}:{key}"
+                );
+                Err(Problem::in_cell(row, key, message))
             }
             _ => Ok(self),
         }
     }
 
-    /// What to call a column that is not read.
-    pub fn label(&self, index: usize) -> String {
-        match self.record.cells.get(index).map(|heading| trim(heading)) {
-            Some("") | None => format!("column {}", letters(index)),
-            Some(heading) if heading.len() <= LONGEST_HEADING && !heading.contains(char::is_control) => heading.into(),
-            Some(heading) => excerpt(heading),
+    pub fn heading(&self, index: usize, layout: &Layout) -> Heading {
+        let heading = label(&self.record, index);
+        let stored = self.columns.iter().find(|column| column.index == index && !layout.is_read_only(column.field));
+        let read_only = stored.is_none() && layout.is_read_only(&heading);
+        Heading { heading, column: stored.map(|column| column.spelled(self.rules)), read_only }
+    }
+}
+
+/// Each way in which the file may be split into cells, the likeliest first.
+fn readings<'a>(content: &'a Content) -> Vec<Rows<'a>> {
+    match content {
+        Content::Grid(grid) => vec![Rows::Grid(grid.rows())],
+        Content::Text { text, .. } => {
+            let (declared, text) = declared_separator(text);
+            declared.into_iter().chain(SEPARATORS).map(|separator| Rows::Text(Records::new(text, separator))).collect()
         }
+    }
+}
+
+/// What to call a column in an answer.
+fn label(record: &Record, index: usize) -> String {
+    match record.cells.get(index).map(|heading| trim(heading)) {
+        Some("") | None => format!("column {}", letters(index)),
+        Some(heading) if heading.len() <= LONGEST_HEADING && !heading.contains(char::is_control) => heading.into(),
+        Some(heading) => excerpt(heading),
     }
 }
 
@@ -95,53 +134,36 @@ fn declared_separator(text: &str) -> (Option<char>, &str) {
     (declared, if declared.is_some() { after_line_end(rest) } else { text })
 }
 
-fn columns_of(record: &Record, layout: &Layout, rules: Rules) -> Vec<Column> {
-    record.cells.iter().enumerate().filter_map(|(index, heading)| column(trim(heading), index, layout, rules)).collect()
-}
-
-fn column(heading: &str, index: usize, layout: &Layout, rules: Rules) -> Option<Column> {
-    if heading.is_empty() || heading.len() > LONGEST_HEADING {
-        return None;
+/// A heading that is mapped to a column takes it from one that has its name.
+fn columns_of(record: &Record, layout: &Layout, mapping: &Mapping, rules: Rules) -> Vec<Column> {
+    let (mut columns, mut by_name) = (Vec::new(), Vec::new());
+    for (index, heading) in record.cells.iter().enumerate() {
+        match mapping.get(&label(record, index)) {
+            Some(mapped) => columns.extend(mapped.map(|column| Column { index, ..column })),
+            None if trim(heading).is_empty() => {}
+            None => by_name.extend(Column::headed(trim(heading), index, layout, rules)),
+        }
     }
-    let heading = bare(heading);
-    let is_spelled = |field: &str| field.chars().filter(|&c| c != '_').eq(heading.chars());
-    let by_word = || {
-        let mut words = [&rules.words.power, &rules.words.renown].into_iter().zip(layout.worded);
-        let (word, field) =
-            words.find(|(word, _)| !rules.is_classic() && !heading.is_empty() && bare(word) == heading)?;
-        Some((field?, Some(word.as_str())))
-    };
-    let by_name = layout.fields.iter().find(|field| is_spelled(field)).map(|field| (*field, None));
-    if let Some((field, word)) = by_name.or_else(by_word) {
-        return Some(Column { field, name: field, word, coin: None, index });
-    }
-    layout.money.iter().find_map(|&(field, in_coppers)| {
-        let unit = heading.strip_prefix(field)?;
-        // A lone letter after the name is a plural, not a coin: "Rewards" is not in silver.
-        let named =
-            |unit: &str| money::spellings(rules).find(|(name, _)| bare(name) == unit).map(|(_, coppers)| coppers);
-        let coin = if unit == "coppers" { Some(1) } else { named(unit).or_else(|| named(unit.strip_prefix("in")?)) };
-        let coin = coin.filter(|_| unit.len() > 1 && unit != "in");
-        let name = if coin == Some(1) { in_coppers } else { field };
-        (unit.is_empty() || unit == "s" || coin.is_some()).then_some(Column { field, name, word: None, coin, index })
-    })
+    by_name.retain(|column| columns.iter().all(|mapped| mapped.meaning() != column.meaning()));
+    // An export's read-only heading may happen to be one of the guild's words.
+    let plain = Vec::from_iter(by_name.iter().filter(|column| column.word.is_none()).map(|column| column.field));
+    by_name.retain(|column| {
+        column.word.is_none() || !plain.contains(&column.field) || !layout.is_read_only(&label(record, column.index))
+    });
+    columns.append(&mut by_name);
+    columns.sort_by_key(|column| column.index);
+    columns
 }
 
-/// Without case, spaces or punctuation.
-fn bare(heading: &str) -> String {
-    heading.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-fn distinct(columns: &[Column]) -> usize {
-    columns.iter().map(|column| column.name).collect::<std::collections::BTreeSet<_>>().len()
-}
-
-fn no_header(text: &str, layout: &Layout) -> Problem {
-    let columns = layout.fields.join(", ");
-    Problem::in_file(match trim(text).chars().next() {
+fn no_header(likeliest: &[Heading], layout: &Layout) -> Problem {
+    let (keys, key) = (layout.keys.join(" or "), layout.keys.first().unwrap_or(&""));
+    let first = Vec::from_iter(likeliest.iter().take(8).map(|first| excerpt(&first.heading))).join(", ");
+    Problem::in_file(match first.chars().next() {
         None => "is empty".to_owned(),
         Some('{' | '[' | '<') => "looks like JSON, HTML or XML. Save it as CSV and send that.".to_owned(),
-        Some(_) => format!("has no header: a row above the data must name its columns, from {columns}"),
+        Some(_) => format!(
+            "has no header with a known column. It needs {keys}, and its likeliest row has {first}. {HOW_TO_MAP}:{key}"
+        ),
     })
 }
 

@@ -1,32 +1,51 @@
 //! Spreadsheet files: reading them however they were saved, working out what an import changes, and writing exports.
 //! Nothing here knows of HTTP or the database.
 
+mod column;
+mod content;
 mod encoding;
 pub mod export;
 mod guard;
 mod header;
+pub mod items;
+mod list;
+mod moment;
 mod money;
 mod number;
+mod outline;
 mod problem;
 pub mod quests;
 mod record;
+pub mod report;
 pub mod roster;
 mod row;
+pub mod sample;
 mod table;
 #[cfg(test)]
 mod tests;
+pub mod workbook;
 mod write;
 
-pub use encoding::decode;
+pub use column::Mapping;
+pub use content::Content;
+pub use outline::{Heading, Outline};
 pub use problem::{Problem, Problems};
 pub use row::Row;
 pub use table::{Layout, MOST_BYTES, MOST_ROWS, Table};
+pub use write::Writer;
 
 /// Why a file is not imported.
 #[derive(Debug)]
 pub enum Rejection {
-    TooManyRows,
+    /// With a sentence that names the limit.
+    TooLarge(String),
     Problems(Problems),
+}
+
+impl Rejection {
+    fn too_many_rows() -> Self {
+        Self::TooLarge(format!("A sheet can have {MOST_ROWS} rows at most. Split it."))
+    }
 }
 
 impl<T: Into<Problems>> From<T> for Rejection {

@@ -45,6 +45,9 @@ pub fn coppers(text: &str, column_coin: Option<i64>, commas: Commas, coins: &Coi
     let text = plain(text);
     match (in_coins(&text, column_coin.unwrap_or(1), commas), column_coin) {
         (Err(Unreadable::NotANumber), _) => sum_of_parts(&text, commas, coins),
+        (Err(Unreadable::AmbiguousMark), Some(coin)) if commas == Commas::SeparateCells => {
+            scaled(&text, 1, commas)?.checked_mul(coin).ok_or(Unreadable::TooLarge)
+        }
         (read, Some(_)) => read,
         // Nothing is the same in every unit.
         (Ok(0), None) => Ok(0),
@@ -174,5 +177,14 @@ mod tests {
         assert_eq!(read_in(Preset::Classic, "250.0", Some(1)), Ok(250));
         assert_eq!(read_in(Preset::Classic, "2.5", Some(10_000)), Ok(25_000));
         assert_eq!(read_in(Preset::Classic, "2 silver", Some(1)), Ok(200));
+    }
+
+    #[test]
+    fn a_comma_groups_thousands_of_a_greater_coin_only_where_commas_separate_the_cells() {
+        let read = |text, commas| coppers(text, Some(100), commas, &Coins::of(&Preset::Tabletop.rulebook()));
+        assert_eq!(read("12,500", Commas::SeparateCells), Ok(1_250_000));
+        assert_eq!(read("12.500", Commas::SeparateCells), Err(AmbiguousMark));
+        assert_eq!(read("12,500", Commas::GroupThousands), Err(AmbiguousMark));
+        assert_eq!(read("12,500", Commas::MayBeDecimal), Err(AmbiguousMark));
     }
 }

@@ -36,6 +36,8 @@ pub enum Unreadable {
 /// What a file's separator tells about its numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Commas {
+    /// Then they are no decimal mark, and `1,500` is fifteen hundred even of a coin that has fractions.
+    SeparateCells,
     /// A whole number written `1,500` is fifteen hundred.
     GroupThousands,
     /// Semicolons separate the cells wherever the comma is the decimal mark.
@@ -86,7 +88,7 @@ pub fn scaled(text: &str, unit: i64, commas: Commas) -> Result<i64, Unreadable> 
     let (integer, fraction) = split_at_decimal_mark(mantissa);
     let is_group = fraction.len() == 3 && exponent.is_none() && is_first_group(integer);
     let (integer, fraction) = match is_group {
-        true if unit == 1 && commas == Commas::GroupThousands && mantissa.contains(',') => (mantissa, ""),
+        true if unit == 1 && commas != Commas::MayBeDecimal && mantissa.contains(',') => (mantissa, ""),
         true if is_digits(fraction) => return Err(Unreadable::AmbiguousMark),
         _ => (integer, fraction),
     };

@@ -8,7 +8,7 @@ const LONGEST_EXCERPT: usize = 40;
 pub struct Problem {
     /// As a spreadsheet numbers it; none for a problem of the whole file.
     pub row: Option<u32>,
-    /// The column's name, or else `file` or `row`.
+    /// The column's name, or else `file`, `row` or an option of the import.
     pub field: &'static str,
     /// Reads on from the field's name.
     pub message: String,
@@ -16,7 +16,11 @@ pub struct Problem {
 
 impl Problem {
     pub fn in_file(message: impl Into<String>) -> Self {
-        Self { row: None, field: "file", message: message.into() }
+        Self::in_option("file", message)
+    }
+
+    pub fn in_option(field: &'static str, message: impl Into<String>) -> Self {
+        Self { row: None, field, message: message.into() }
     }
 
     pub fn in_row(row: u32, message: impl Into<String>) -> Self {
@@ -33,6 +37,8 @@ impl Problem {
 pub struct Problems {
     listed: Vec<Problem>,
     total: usize,
+    /// The columns that the sheet lacks, each with the first row that needs it and the number of all that do.
+    lacking: Vec<(&'static str, u32, usize)>,
 }
 
 impl Problems {
@@ -43,23 +49,35 @@ impl Problems {
         self.listed.truncate(MOST_LISTED);
     }
 
-    pub fn listed(&self) -> &[Problem] {
-        &self.listed
+    /// It is one problem, however many rows need the column.
+    pub fn lack(&mut self, field: &'static str, row: u32) {
+        match self.lacking.iter_mut().find(|(known, ..)| *known == field) {
+            Some((.., rows)) => *rows += 1,
+            None => self.lacking.push((field, row, 1)),
+        }
+    }
+
+    pub fn into_listed(mut self) -> Vec<Problem> {
+        for (field, row, rows) in std::mem::take(&mut self.lacking) {
+            let needed = if rows == 1 { "here".to_owned() } else { format!("in {rows} rows from here on") };
+            self.push(Problem::in_cell(row, field, format!("is required {needed}, and the sheet has no such column")));
+        }
+        self.listed
     }
 
     pub fn total(&self) -> usize {
-        self.total
+        self.total + self.lacking.len()
     }
 
     /// `value`, if nothing is wrong.
     pub fn or<T>(self, value: T) -> Result<T, Self> {
-        if self.total == 0 { Ok(value) } else { Err(self) }
+        if self.total() == 0 { Ok(value) } else { Err(self) }
     }
 }
 
 impl From<Problem> for Problems {
     fn from(problem: Problem) -> Self {
-        Self { listed: vec![problem], total: 1 }
+        Self { listed: vec![problem], total: 1, lacking: Vec::new() }
     }
 }
 
@@ -81,7 +99,7 @@ mod tests {
         (1..=1000).rev().for_each(|row| problems.push(Problem::in_row(row, "bad")));
 
         assert_eq!(problems.total(), 1000);
-        assert!(problems.listed().iter().map(|problem| problem.row.unwrap()).eq(1..=200));
+        assert!(problems.into_listed().iter().map(|problem| problem.row.unwrap()).eq(1..=200));
     }
 
     #[test]

@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{Layout, Row, row::Entry};
+use super::{
+    Layout, Row, export, guard,
+    report::{Report, WarningCode},
+    row::Entry,
+};
 use crate::rules::{
     money::Amount,
     objective::{Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Target, check_type, type_named},
@@ -14,7 +18,6 @@ use crate::rules::{
     value::{Change, Word},
 };
 
-/// The classic game's columns, and then those of a guild's own.
 const FIELDS: &[&str] = &[
     "title",
     "type",
@@ -31,16 +34,26 @@ const FIELDS: &[&str] = &[
     "external_id",
     "metadata",
     "state",
-    "rank",
     "custom_kind",
     "renown_reward",
+    "rank",
 ];
 
-pub const OWN_GAME_LAYOUT: Layout = Layout { fields: FIELDS, worded: [None, Some("renown_reward")], ..LAYOUT };
+const READ_ONLY: &[&str] =
+    &["id", "status", "result", "note", "created_at", "taken_at", "due_at", "completed_at", "rank"];
 
-pub const LAYOUT: Layout = Layout {
-    fields: FIELDS.split_at(FIELDS.len() - 3).0,
-    worded: [None, None],
+/// The classic game has no custom quests, so every rank follows from a quest's target.
+pub fn layout(rules: Rules) -> &'static Layout {
+    const OWN_GAME: Layout =
+        Layout { fields: FIELDS, read_only: READ_ONLY.split_at(READ_ONLY.len() - 1).0, ..CLASSIC_LAYOUT };
+    if rules.is_classic() { &CLASSIC_LAYOUT } else { &OWN_GAME }
+}
+
+const CLASSIC_LAYOUT: Layout = Layout {
+    fields: FIELDS.split_at(FIELDS.len() - 1).0,
+    read_only: READ_ONLY,
+    worded: [None, Some("renown_reward")],
+    in_coins: "reward",
     money: &[("price", "price_coppers"), ("reward", "reward_coppers")],
     keys: &["title", "external_id"],
     is_data: |row| row.peek("title").is_some() && row.word::<QuestType>("type").value().is_some(),
@@ -61,10 +74,31 @@ const TYPE_OF_FIELD: [(&str, QuestType); 6] = [
 pub struct Batch<'a> {
     pub new: Vec<Notice>,
     pub edits: Vec<(&'a Quest, Notice)>,
-    pub unchanged: usize,
+    /// The rows of `new` and of `edits`.
+    new_rows: Vec<u32>,
+    edit_rows: Vec<u32>,
+    unchanged: usize,
+    ignored: usize,
 }
 
-pub fn is_completed(row: &Row) -> bool {
+impl Batch<'_> {
+    pub fn report_to(&self, report: &mut Report) {
+        let new = self.new_rows.iter().zip(self.new.iter().map(|notice| (None, notice)));
+        let edits = self.edit_rows.iter().zip(self.edits.iter().map(|(quest, notice)| (Some(*quest), notice)));
+        let mut changes = Vec::from_iter(new.chain(edits));
+        changes.sort_by_key(|(row, _)| **row);
+        for (&row, (before, notice)) in changes {
+            match before {
+                None => report.create(row, &notice.title),
+                Some(quest) => report.update(row, &notice.title, || export::changed_columns(quest, notice)),
+            }
+        }
+        report.unchanged += self.unchanged;
+        report.ignored_rows += self.ignored;
+    }
+}
+
+fn is_completed(row: &Row) -> bool {
     row.peek("state").is_some_and(|state| QuestState::parse(state) == Ok(QuestState::Completed))
 }
 
@@ -89,12 +123,24 @@ impl Reader {
         let known: HashMap<_, _> = known.iter().map(|quest| (&quest.notice.external_id, quest)).collect();
         let mut batch = Batch::default();
         for row in rows {
+            row.forget_notes();
+            if is_completed(row) {
+                row.warn(WarningCode::RowIgnored, "state", "This row is not imported: its quest is completed.");
+                batch.ignored += 1;
+                continue;
+            }
             let quest = external_id(row).and_then(|id| known.get(&id).copied());
             match (quest, self.notice(row, quest)) {
                 (_, None) => {}
-                (None, Some(notice)) => batch.new.push(notice),
+                (None, Some(notice)) => {
+                    batch.new.push(notice);
+                    batch.new_rows.push(row.number());
+                }
                 (Some(quest), Some(notice)) if quest.notice == notice => batch.unchanged += 1,
-                (Some(quest), Some(notice)) => batch.edits.push((quest, notice)),
+                (Some(quest), Some(notice)) => {
+                    batch.edits.push((quest, notice));
+                    batch.edit_rows.push(row.number());
+                }
             }
         }
         batch
@@ -102,23 +148,26 @@ impl Reader {
 
     /// The quest as the row wants it; none if the row has noted a problem. `known` has the row's external id.
     pub(super) fn notice(&mut self, row: &Row, known: Option<&Quest>) -> Option<Notice> {
-        let external_id = row.text::<ExternalId>("external_id").value();
+        let external_id = row.name("external_id", known.map(|quest| &quest.notice.external_id)).value();
         if let Some(id) = &external_id {
             let first = *self.first_rows.entry(id.clone()).or_insert(row.number());
             if first != row.number() {
                 row.object("external_id", format!("is already in row {first}"));
             }
+        } else {
+            let message = "A quest without an external_id is made again each time that this file is imported.";
+            row.warn(WarningCode::NoExternalId, "external_id", message);
         }
         let before = known.map(|quest| &quest.notice);
         let title = before.map(|notice| &notice.title);
-        let title = row.required("title", row.text_or_stored("title", title), title);
+        let title = row.required("title", row.name("title", title), title);
         let objective = objective(row, before.map(|notice| &notice.terms.objective), self.rules);
         let renown = row.whole("renown_reward", Renown::new);
         let reward = row.money("reward");
         let description = row.text::<LongText>("description");
         let needs_review = row.yes_or_no("needs_review");
         let time_limit = row.whole("time_limit_seconds", TimeLimit::new);
-        let metadata = row.metadata();
+        let metadata = row.metadata("metadata");
         let (title, objective) = title.zip(objective).filter(|_| row.is_sound())?;
 
         let Some(quest) = known else {
@@ -184,13 +233,13 @@ fn objective(row: &Row, stored: Option<&Objective>, rules: Rules) -> Option<Obje
         row.choice("type", |text| type_named(text, rules)),
         before.map(Target::quest_type).or(only_type).as_ref(),
     );
-    let name: Option<Name> = row.required("target", row.text_or_stored("target", name), name);
+    let name: Option<Name> = row.required("target", row.name("target", name), name);
     let quest_type = quest_type?;
     if before.is_none_or(|before| before.quest_type() != quest_type) {
         check_type(quest_type, rules).map_err(|error| object(row, error)).ok()?;
     }
     for (field, owner) in TYPE_OF_FIELD.into_iter().filter(|(_, owner)| *owner != quest_type) {
-        if row.peek(field).is_some_and(|cell| !["n/a", "na", "0"].iter().any(|none| cell.eq_ignore_ascii_case(none))) {
+        if row.peek(field).is_some_and(|cell| cell != "0" && !guard::looks_blank(cell.trim_start_matches('\''))) {
             row.object(field, format!("is for {owner} quests, and this one is {quest_type}: leave it blank"));
         }
     }
@@ -199,7 +248,7 @@ fn objective(row: &Row, stored: Option<&Objective>, rules: Rules) -> Option<Obje
             let mut kind = before.and_then(Target::custom_kind).cloned();
             let kept = stored.map(|objective| Name::stored(objective.rank().key()));
             let rank = row.required("rank", row.text::<Name>("rank"), kept.as_ref())?;
-            row.text("custom_kind").or_none().apply(&mut kind);
+            row.name("custom_kind", kind.as_ref()).or_none().apply(&mut kind);
             // People write a rank's name as often as its key.
             let named = rules.all_ranks().find(|known| known.name.eq_ignore_ascii_case(rank.as_str()));
             let known = rules.rank_keyed(rank.as_str()).ok().or(named);
@@ -214,7 +263,7 @@ fn objective(row: &Row, stored: Option<&Objective>, rules: Rules) -> Option<Obje
         QuestType::Escort => {
             let mut destination = goods.and_then(|goods| goods.destination.clone());
             let price = row.required("price", row.money("price"), goods.map(|goods| &goods.price_coppers));
-            row.text_or_stored("destination", destination.as_ref()).or_none().apply(&mut destination);
+            row.name("destination", destination.as_ref()).or_none().apply(&mut destination);
             Target::Goods(Goods { name: name?, price_coppers: price?, destination })
         }
         QuestType::Subjugation => {

@@ -15,6 +15,18 @@ const MOST_COLUMNS: usize = 16_384;
 pub struct Record<'a> {
     pub number: u32,
     pub cells: Vec<Cow<'a, str>>,
+    /// One for each cell of a workbook. Those of a CSV file are all text.
+    pub kinds: Vec<Kind>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Kind {
+    #[default]
+    Text,
+    /// Its point is a decimal point.
+    Number,
+    /// A formula that was saved without its result.
+    Uncalculated,
 }
 
 impl Record<'_> {
@@ -93,7 +105,7 @@ impl<'a> Iterator for Records<'a> {
         }
         self.rows_read += 1;
         let number = self.rows_read;
-        Some(self.cells().map(|cells| Record { number, cells }).map_err(|cause| {
+        Some(self.cells().map(|cells| Record { number, cells, kinds: Vec::new() }).map_err(|cause| {
             self.rest = "";
             Problem::in_row(number, cause)
         }))

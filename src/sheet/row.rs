@@ -2,17 +2,22 @@
 
 use std::{borrow::Cow, cell::RefCell, fmt::Display};
 
-use super::header::Column;
+use chrono::{DateTime, Utc};
+
+use super::column::Column;
 use super::number::{self, Commas};
 use super::problem::excerpt;
-use super::record::{Record, trim};
-use super::{Problem, Problems, guard, money};
+use super::record::{Kind, Record, trim};
+use super::report::{WarningCode, Warnings};
+use super::{Problem, Problems, guard, moment, money};
 use crate::rules::{
     money::{Amount, Coppers, MAX_AMOUNT},
     rulebook::Rules,
     text::{Metadata, Text},
     value::{Change, Word},
 };
+
+const UNCALCULATED: &str = "is a formula whose value was not saved: open the file in a spreadsheet and save it again";
 
 /// What a row says of one field.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,11 +53,25 @@ pub struct Row<'a> {
     number: u32,
     columns: &'a [Column],
     /// One for each of `columns`; a short row's last cells are blank.
-    cells: Vec<Cow<'a, str>>,
+    cells: Vec<(Cow<'a, str>, Kind)>,
     commas: Commas,
     rules: Rules,
     coins: &'a money::Coins,
-    problems: RefCell<Vec<Problem>>,
+    notes: RefCell<Vec<Note>>,
+}
+
+enum Note {
+    Problem(Problem),
+    Lack(&'static str),
+    Warning(WarningCode, &'static str, String),
+}
+
+/// A cell that is not blank.
+#[derive(Clone, Copy)]
+struct Cell<'r> {
+    column: &'r Column,
+    text: &'r str,
+    kind: Kind,
 }
 
 impl<'a> Row<'a> {
@@ -63,9 +82,12 @@ impl<'a> Row<'a> {
         rules: Rules,
         coins: &'a money::Coins,
     ) -> Self {
-        let cell = |column: &Column| record.cells.get_mut(column.index).map(std::mem::take).unwrap_or_default();
+        let cell = |column: &Column| {
+            let text = record.cells.get_mut(column.index).map(std::mem::take).unwrap_or_default();
+            (text, record.kinds.get(column.index).copied().unwrap_or_default())
+        };
         let cells = columns.iter().map(cell).collect();
-        Self { number: record.number, columns, cells, commas, rules, coins, problems: RefCell::default() }
+        Self { number: record.number, columns, cells, commas, rules, coins, notes: RefCell::default() }
     }
 
     pub fn number(&self) -> u32 {
@@ -74,25 +96,62 @@ impl<'a> Row<'a> {
 
     /// Notes a problem under the column that holds the field in this row.
     pub fn object(&self, field: &'static str, message: impl Into<String>) {
-        let column = self.filled(field).next().map(|(column, _)| column).or_else(|| self.columns_of(field).next());
-        self.note(column.map_or(field, |column| column.name), message.into());
+        self.note(self.name_of(field), message.into());
+    }
+
+    pub fn warn(&self, code: WarningCode, field: &'static str, message: impl Into<String>) {
+        self.notes.borrow_mut().push(Note::Warning(code, self.name_of(field), message.into()));
     }
 
     pub fn is_sound(&self) -> bool {
-        self.problems.borrow().is_empty()
+        self.notes.borrow().iter().all(|note| matches!(note, Note::Warning(..)))
     }
 
-    pub fn report_to(self, problems: &mut Problems) {
+    /// Reads without noting anything.
+    pub fn glance<T>(&self, read: impl FnOnce(&Self) -> T) -> T {
+        let notes = self.notes.take();
+        let value = read(self);
+        self.notes.replace(notes);
+        value
+    }
+
+    /// For reading it again.
+    pub fn forget_notes(&self) {
+        self.notes.take();
+    }
+
+    pub fn report_to(self, problems: &mut Problems, warnings: &mut Warnings) {
         let is_total = |cell: &str| ["total", "totals", "sum"].iter().any(|word| word.eq_ignore_ascii_case(cell));
-        if !self.is_sound() && self.cells.iter().any(|cell| is_total(trim(cell).trim_end_matches(':'))) {
+        if !self.is_sound() && self.cells.iter().any(|(cell, _)| is_total(trim(cell).trim_end_matches(':'))) {
             self.note("row", "may be a row of totals: if so, delete it".into());
         }
-        self.problems.into_inner().into_iter().for_each(|problem| problems.push(problem));
+        for note in self.notes.into_inner() {
+            match note {
+                Note::Problem(problem) => problems.push(problem),
+                Note::Lack(field) => problems.lack(field, self.number),
+                Note::Warning(code, field, message) => warnings.add(code, Some(self.number), field, message),
+            }
+        }
+    }
+
+    pub fn has_column(&self, field: &str) -> bool {
+        self.columns_of(field).next().is_some()
+    }
+
+    /// The fields that are not blank, in the order of their columns.
+    pub fn filled_fields(&self) -> Vec<&'static str> {
+        let mut fields = Vec::new();
+        for Column { field, .. } in self.columns {
+            if self.peek(field).is_some() && !fields.contains(field) {
+                fields.push(*field);
+            }
+        }
+        fields
     }
 
     /// The cell as it was typed, if it is not blank.
     pub fn peek(&self, field: &str) -> Option<&str> {
-        self.filled(field).next().map(|(_, cell)| cell)
+        self.filled(field).next().map(|cell| cell.text)
     }
 
     /// The text of a cell, without noting a problem in it.
@@ -104,7 +163,7 @@ impl<'a> Row<'a> {
     pub fn required<T: Clone>(&self, field: &'static str, entry: Entry<T>, kept: Option<&T>) -> Option<T> {
         match (entry, kept) {
             (Entry::NoColumn, Some(kept)) => return Some(kept.clone()),
-            (Entry::NoColumn, None) => self.object(field, "is required here, and the sheet has no such column"),
+            (Entry::NoColumn, None) => self.notes.borrow_mut().push(Note::Lack(field)),
             (Entry::Blank, _) => self.object(field, "is required"),
             (entry, _) => return entry.value(),
         }
@@ -112,20 +171,26 @@ impl<'a> Row<'a> {
     }
 
     pub fn text<T: Text + PartialEq>(&self, field: &str) -> Entry<T> {
-        self.read(field, |_, cell| parse_text(cell))
+        self.read(field, self.filled(field), |cell| parse_text(cell.text))
     }
 
-    /// As `text`, but a cell that spells what is stored is right, even if no new text could be spelled so.
-    pub fn text_or_stored<T: Text + PartialEq + Clone + Display>(&self, field: &str, stored: Option<&T>) -> Entry<T> {
-        match stored.filter(|stored| self.spelling(field) == Some(&stored.to_string())) {
-            Some(stored) => Entry::Set(stored.clone()),
-            None => self.text(field),
+    /// A name or an id. A cell that spells what is stored is right, even if no new text could be spelled so.
+    pub fn name<T: Text + PartialEq + Clone + Display>(&self, field: &'static str, stored: Option<&T>) -> Entry<T> {
+        let spelling = self.spelling(field);
+        if let Some(stored) = stored.filter(|stored| spelling == Some(&stored.to_string())) {
+            return Entry::Set(stored.clone());
         }
+        if let Some(word) = spelling.filter(|text| guard::looks_blank(text)) {
+            let message =
+                format!("\"{word}\" under {field} is taken as it stands. If it means nothing, clear the cell.");
+            self.warn(WarningCode::LooksBlank, field, message);
+        }
+        self.text(field)
     }
 
     /// The cell with all its invisible characters.
     pub fn spelling(&self, field: &str) -> Option<&str> {
-        let (_, cell) = self.columns.iter().zip(&self.cells).find(|(column, _)| column.field == field)?;
+        let (_, (cell, _)) = self.columns.iter().zip(&self.cells).find(|(column, _)| column.field == field)?;
         guard::remove(cell.trim()).ok().filter(|text| !text.is_empty() && !guard::is_dash(cell.trim()))
     }
 
@@ -134,57 +199,95 @@ impl<'a> Row<'a> {
     }
 
     pub fn choice<T: PartialEq>(&self, field: &str, parse: impl Fn(&str) -> Result<T, String>) -> Entry<T> {
-        self.read(field, |_, cell| {
-            parse(number::plain(trim(cell)).trim_end_matches('.')).map_err(|cause| about(cell, cause))
+        self.read(field, self.valued(field), |Cell { text, .. }| {
+            parse(number::plain(trim(text)).trim_end_matches('.')).map_err(|cause| about(text, cause))
         })
     }
 
     pub fn whole<T: PartialEq>(&self, field: &str, check: impl Fn(i64) -> Result<T, String>) -> Entry<T> {
-        self.read(field, |_, cell| {
-            let number = number::whole(numeral(cell), self.commas, |number| check(number).is_ok());
-            check(number.map_err(|cause| about(cell, cause))?).map_err(|cause| about(cell, cause))
+        self.read(field, self.valued(field), |cell| {
+            let number = number::whole(&cell.numeral(), self.commas, |number| check(number).is_ok());
+            check(number.map_err(|cause| about(cell.text, cause))?).map_err(|cause| about(cell.text, cause))
         })
     }
 
     pub fn yes_or_no(&self, field: &str) -> Entry<bool> {
-        self.read(field, |_, cell| number::yes_or_no(trim(cell)).map_err(|cause| about(cell, cause)))
-    }
-
-    pub fn money(&self, field: &str) -> Entry<Amount> {
-        self.read(field, |column, cell| {
-            let coppers = money::coppers(numeral(cell), column.coin, self.commas, self.coins)
-                .map_err(|cause| about(cell, money::advice(cause, self.rules)))?;
-            Amount::new(coppers).map_err(|_| {
-                about(cell, format!("must not be negative or over {}", self.rules.money(Coppers(MAX_AMOUNT))))
-            })
+        self.read(field, self.valued(field), |Cell { text, .. }| {
+            number::yes_or_no(trim(text)).map_err(|cause| about(text, cause))
         })
     }
 
-    pub fn metadata(&self) -> Entry<Metadata> {
-        self.read("metadata", |_, cell| {
+    pub fn money(&self, field: &'static str) -> Entry<Amount> {
+        match self.money_up_to(field, MAX_AMOUNT) {
+            Entry::Set(coppers) => Amount::new(coppers.0).map_or(Entry::Bad, Entry::Set),
+            Entry::NoColumn => Entry::NoColumn,
+            Entry::Blank => Entry::Blank,
+            Entry::Bad => Entry::Bad,
+        }
+    }
+
+    /// Columns that are headed by a coin add up. Any other gives the whole amount.
+    pub fn money_up_to(&self, field: &'static str, most: i64) -> Entry<Coppers> {
+        let range = || format!("must not be negative or over {}", self.rules.money(Coppers(most)));
+        let amount = |cell: Cell| {
+            let coppers = money::coppers(&cell.numeral(), cell.column.coin, self.commas, self.coins)
+                .map_err(|cause| about(cell.text, money::advice(cause, self.rules)))?;
+            if (0..=most).contains(&coppers) { Ok(Coppers(coppers)) } else { Err(about(cell.text, range())) }
+        };
+        let whole = self.read(field, self.valued(field).filter(|cell| !cell.column.is_part), amount);
+        let parts = self.valued(field).filter(|cell| cell.column.is_part);
+        let parts = Vec::from_iter(parts.map(|cell| self.read(field, [cell].into_iter(), amount).value()));
+        if parts.is_empty() || whole == Entry::Bad {
+            return whole;
+        }
+        match parts.into_iter().map(|part| Some(part?.0)).sum::<Option<i64>>().map(Coppers) {
+            Some(sum) if sum.0 > most => self.object(field, range()),
+            Some(sum) if whole == Entry::Blank || whole == Entry::Set(sum) => return Entry::Set(sum),
+            Some(sum) => {
+                self.object(field, format!("differs from the row's coins, which make {}", self.rules.money(sum)))
+            }
+            None => {}
+        }
+        Entry::Bad
+    }
+
+    pub fn moment(&self, field: &str) -> Entry<DateTime<Utc>> {
+        self.read(field, self.valued(field), |cell| {
+            moment::read(&cell.numeral(), self.rules.zone()).map_err(|cause| about(cell.text, cause))
+        })
+    }
+
+    pub fn metadata(&self, field: &str) -> Entry<Metadata> {
+        self.read(field, self.valued(field), |Cell { text, .. }| {
             // Parsed JSON takes many times the memory of its text.
-            if cell.len() > 16 * Metadata::MAX_BYTES {
+            if text.len() > 16 * Metadata::MAX_BYTES {
                 return Err(format!("must be at most {} bytes as JSON", Metadata::MAX_BYTES));
             }
-            let object = serde_json::from_str(cell).map_err(|_| about(cell, "is not a JSON object like {\"a\": 1}"))?;
+            let object = serde_json::from_str(text).map_err(|_| about(text, "is not a JSON object like {\"a\": 1}"))?;
             Metadata::parse(&object)
         })
     }
 
-    fn read<T: PartialEq>(&self, field: &str, parse: impl Fn(&Column, &str) -> Result<T, String>) -> Entry<T> {
-        let mut entry = if self.columns_of(field).next().is_some() { Entry::Blank } else { Entry::NoColumn };
-        for (column, cell) in self.filled(field) {
-            let read = parse(column, cell).and_then(|value| match &entry {
+    fn read<'r, T: PartialEq>(
+        &self,
+        field: &str,
+        cells: impl Iterator<Item = Cell<'r>>,
+        parse: impl Fn(Cell) -> Result<T, String>,
+    ) -> Entry<T> {
+        let mut entry = if self.has_column(field) { Entry::Blank } else { Entry::NoColumn };
+        for cell in cells {
+            let read = if cell.kind == Kind::Uncalculated { Err(UNCALCULATED.into()) } else { parse(cell) };
+            let read = read.and_then(|value| match &entry {
                 Entry::Set(earlier) if *earlier != value => {
-                    Err(about(cell, format!("differs from the row's other {field} column: clear one of them")))
+                    Err(about(cell.text, format!("differs from the row's other {field} column: clear one of them")))
                 }
                 _ => Ok(value),
             });
             match read {
                 Ok(value) => entry = Entry::Set(value),
                 Err(message) => {
-                    let heading = column.word.map(|word| format!("({word}) ")).unwrap_or_default();
-                    self.note(column.name, heading + &message);
+                    let heading = cell.column.word.map(|word| format!("({word}) ")).unwrap_or_default();
+                    self.note(cell.column.name, heading + &message);
                     return Entry::Bad;
                 }
             }
@@ -193,7 +296,12 @@ impl<'a> Row<'a> {
     }
 
     fn note(&self, name: &'static str, message: String) {
-        self.problems.borrow_mut().push(Problem::in_cell(self.number(), name, message));
+        self.notes.borrow_mut().push(Note::Problem(Problem::in_cell(self.number(), name, message)));
+    }
+
+    fn name_of(&self, field: &'static str) -> &'static str {
+        let column = self.filled(field).next().map(|cell| cell.column).or_else(|| self.columns_of(field).next());
+        column.map_or(field, |column| column.name)
     }
 
     /// Money can have several, one for each unit.
@@ -201,11 +309,27 @@ impl<'a> Row<'a> {
         self.columns.iter().filter(move |column| column.field == field)
     }
 
-    fn filled(&self, field: &str) -> impl Iterator<Item = (&Column, &str)> {
+    fn filled(&self, field: &str) -> impl Iterator<Item = Cell<'_>> {
         let cells = self.columns.iter().zip(&self.cells).filter(move |(column, _)| column.field == field);
         cells
-            .map(|(column, cell)| (column, cell.trim()))
-            .filter(|(_, cell)| !trim(cell).is_empty() && !guard::is_dash(cell))
+            .map(|(column, (text, kind))| Cell { column, text: text.trim(), kind: *kind })
+            .filter(|cell| !trim(cell.text).is_empty() && !guard::is_dash(cell.text))
+    }
+
+    /// For a field that holds no names, where `n/a` can only mean a blank.
+    fn valued(&self, field: &str) -> impl Iterator<Item = Cell<'_>> {
+        self.filled(field).filter(|cell| !guard::looks_blank(&cell.numeral()))
+    }
+}
+
+impl Cell<'_> {
+    fn numeral(&self) -> Cow<'_, str> {
+        match self.kind {
+            // With a fourth decimal, 1.125 cannot be taken for a thousand and more.
+            Kind::Number if self.text.contains('.') && !self.text.contains('E') => format!("{}000", self.text).into(),
+            // A number may have been typed as text, with the apostrophe that spreadsheets use for it.
+            _ => trim(self.text).trim_start_matches('\'').into(),
+        }
     }
 }
 
@@ -213,11 +337,6 @@ fn parse_text<T: Text>(cell: &str) -> Result<T, String> {
     T::parse(guard::remove(cell).map_err(|cause| about(cell, cause))?)
 }
 
-/// A number may have been typed as text, with the apostrophe that spreadsheets use for it.
-fn numeral(cell: &str) -> &str {
-    trim(cell).trim_start_matches('\'')
-}
-
-fn about(cell: &str, cause: impl Display) -> String {
+pub(super) fn about(cell: &str, cause: impl Display) -> String {
     format!("\"{}\" {cause}", excerpt(cell))
 }

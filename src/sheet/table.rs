@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use super::header::{Header, letters};
 use super::money::Coins;
 use super::number::Commas;
+use super::problem::excerpt;
 use super::record::{Record, trim};
+use super::report::{WarningCode, Warnings};
 use super::row::Row;
-use super::{Problem, Problems, Rejection};
+use super::{Content, Heading, Mapping, Outline, Problem, Problems, Rejection};
 use crate::rules::rulebook::Rules;
 
 pub const MOST_BYTES: usize = 16 << 20;
@@ -19,6 +21,10 @@ pub struct Layout {
     pub fields: &'static [&'static str],
     /// Each money field, and its name as a column of plain coppers.
     pub money: &'static [(&'static str, &'static str)],
+    /// The money field that columns headed by a guild's own coins add up to.
+    pub in_coins: &'static str,
+    /// What an export has beyond what an import stores. One that is also a field is only looked at.
+    pub read_only: &'static [&'static str],
     /// The fields for which a guild's own words for power and renown are headings too.
     pub worded: [Option<&'static str>; 2],
     /// A header needs one of these.
@@ -37,13 +43,18 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// Checks the shape and size of the whole file, which is quick, before any cell is interpreted.
-    pub fn read(text: &'a str, layout: &Layout, rules: Rules) -> Result<Self, Rejection> {
-        let mut table = Self {
-            header: Header::find(text, layout, rules)?,
-            rules,
-            coins: Coins::of(rules),
-            ignored_columns: Vec::new(),
-        };
+    pub fn read(
+        content: &'a Content,
+        layout: &Layout,
+        mapping: &Mapping,
+        rules: Rules,
+        outline: &mut Outline,
+    ) -> Result<Self, Rejection> {
+        let header = Header::find(content, layout, mapping, rules, outline)?;
+        if let Content::Grid(grid) = content {
+            grid.check_length_below(header.record.number)?;
+        }
+        let mut table = Self { header, rules, coins: Coins::of(rules), ignored_columns: Vec::new() };
         let header = &table.header;
         let mut problems = Problems::default();
         for record in header.all_rows.clone().flatten().take_while(|record| record.number < header.record.number) {
@@ -61,7 +72,7 @@ impl<'a> Table<'a> {
             let record = record?;
             rows += usize::from(table.has_data(&record));
             if rows > MOST_ROWS {
-                return Err(Rejection::TooManyRows);
+                return Err(Rejection::too_many_rows());
             }
             match table.overflow(&record) {
                 Some(problem) => problems.push(problem),
@@ -69,8 +80,10 @@ impl<'a> Table<'a> {
                 None => {}
             }
         }
-        used.retain(|&index| header.columns.iter().all(|column| column.index != index));
-        table.ignored_columns = used.into_iter().take(MOST_IGNORED_LISTED).map(|index| header.label(index)).collect();
+        let headings = Vec::from_iter(used.into_iter().map(|index| header.heading(index, layout)));
+        let ignored = headings.iter().filter(|heading| heading.column.is_none()).take(MOST_IGNORED_LISTED);
+        table.ignored_columns = ignored.map(|ignored| ignored.heading.clone()).collect();
+        outline.headings = Heading::listed(headings);
         Ok(problems.or(table)?)
     }
 
@@ -83,15 +96,34 @@ impl<'a> Table<'a> {
         self.header.columns.iter().any(|column| column.field == field)
     }
 
+    /// Quotes the first cell that another encoding would read otherwise, in a column that is read if there is one.
+    pub fn warn_of_guess(&self, encoding: &str, warnings: &mut Warnings) {
+        let records = || self.header.all_rows.clone().flatten();
+        let in_data = records().skip_while(|record| record.number <= self.header.record.number).find_map(|record| {
+            let column = self.header.columns.iter().find(|column| !cell(&record, column.index).is_ascii())?;
+            Some((record.number, column.name, cell(&record, column.index).to_owned()))
+        });
+        let anywhere = |record: Record| {
+            Some((record.number, "file", trim(record.cells.iter().find(|cell| !cell.is_ascii())?).to_owned()))
+        };
+        let found = in_data.or_else(|| records().find_map(anywhere));
+        let example = found.as_ref().map(|(.., text)| format!(", which gives \"{}\"", around_first_accent(text)));
+        let message = format!(
+            "The file does not say its encoding, and was read as {encoding}{}. \
+             If that is wrong, name the right one (charset), or save the file as .xlsx or \"CSV UTF-8\".",
+            example.unwrap_or_default()
+        );
+        let (row, field) = found.map_or((None, "file"), |(row, field, _)| (Some(row), field));
+        warnings.add(WarningCode::EncodingGuessed, row, field, message);
+    }
+
     fn row(&self, record: Record<'a>) -> Row<'_> {
-        let semicolons = self.header.all_rows.separator() == ';';
-        Row::new(
-            record,
-            &self.header.columns,
-            if semicolons { Commas::MayBeDecimal } else { Commas::GroupThousands },
-            self.rules,
-            &self.coins,
-        )
+        let commas = match self.header.all_rows.separator() {
+            Some(',') => Commas::SeparateCells,
+            Some(';') => Commas::MayBeDecimal,
+            _ => Commas::GroupThousands,
+        };
+        Row::new(record, &self.header.columns, commas, self.rules, &self.coins)
     }
 
     /// Not so for an empty row, a note in an ignored column, the fence of a pasted code block, or the header again
@@ -106,15 +138,13 @@ impl<'a> Table<'a> {
     /// A separator in an unquoted cell pushes the rest of its row to the right, under the wrong headings.
     fn overflow(&self, record: &Record) -> Option<Problem> {
         let width = self.header.record.cells.len();
-        if record.cells.len() <= width {
-            return None;
-        }
+        let separator = self.header.all_rows.separator().filter(|_| record.cells.len() > width)?;
         // Spare empty cells are usually a trailing separator, but not after `Smith, John` or `1,000`.
         let is_remnant = |cell: &str| (cell.starts_with(' ') && !trim(cell).is_empty()) || cell == "000";
         let has_remnant = |record: &Record| record.cells.iter().skip(1).any(|cell| is_remnant(cell));
         let was_split = has_remnant(record) && !has_remnant(&self.header.record);
         (filled(record).any(|index| index >= width) || was_split).then(|| {
-            let (last, separator) = (letters(width - 1), self.header.all_rows.separator());
+            let last = letters(width - 1);
             let message = format!(
                 "runs past the header, which ends at column {last}: \
                  put quotes around a cell that contains {separator:?}, or give the extra column a heading"
@@ -128,6 +158,12 @@ fn cell<'r>(record: &'r Record, index: usize) -> &'r str {
     record.cells.get(index).map_or("", |cell| trim(cell))
 }
 
-fn filled(record: &Record) -> impl Iterator<Item = usize> {
+/// A long text's start may be plain ASCII, and prove nothing.
+fn around_first_accent(text: &str) -> String {
+    let plain = text.bytes().take_while(u8::is_ascii).count();
+    if plain < 30 { excerpt(text) } else { format!("…{}", excerpt(text.split_at(plain - 15).1)) }
+}
+
+pub(super) fn filled(record: &Record) -> impl Iterator<Item = usize> {
     record.cells.iter().enumerate().filter(|(_, cell)| !trim(cell).is_empty()).map(|(index, _)| index)
 }

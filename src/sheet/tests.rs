@@ -17,11 +17,23 @@ fn fragments() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
 }
 
-fn read_as_both_kinds(text: &str) {
-    if let Ok(table) = Table::read(text, &roster::LAYOUT, &CLASSIC) {
-        drop(roster::plan(&table, &roster::Known::default(), &CLASSIC));
+fn table<'a>(content: &'a Content, layout: &Layout) -> Result<Table<'a>, Rejection> {
+    Table::read(content, layout, &Mapping::default(), &CLASSIC, &mut Outline::default())
+}
+
+fn open(bytes: &[u8]) -> Result<Content<'_>, Rejection> {
+    Content::open(bytes, None, None, &mut Outline::default())
+}
+
+fn read_as_each_kind(bytes: &[u8]) {
+    let Ok(content) = open(bytes) else { return };
+    if let Ok(table) = table(&content, &roster::LAYOUT) {
+        drop(roster::plan(&table, &Default::default(), Default::default(), &CLASSIC, &mut Default::default()));
     }
-    if let Ok(table) = Table::read(text, &quests::LAYOUT, &CLASSIC) {
+    if let Ok(table) = table(&content, &items::LAYOUT) {
+        drop(items::plan(&table, &[], &mut Default::default()));
+    }
+    if let Ok(table) = table(&content, quests::layout(&CLASSIC)) {
         let mut reader = quests::Reader::new(&CLASSIC, || ExternalId::stored("generated"));
         for row in table.rows() {
             assert_eq!(reader.notice(&row, None).is_some(), row.is_sound(), "a row is read or has a problem");
@@ -34,9 +46,12 @@ proptest! {
 
     #[test]
     fn no_file_causes_a_panic(bytes: Vec<u8>, text in fragments()) {
-        read_as_both_kinds(&decode(&bytes).unwrap_or_default());
-        read_as_both_kinds(&text);
-        read_as_both_kinds(&format!("username,name,power,party,money,title,type,target,price\n{text}"));
+        read_as_each_kind(&bytes);
+        read_as_each_kind(&[b"PK\x03\x04", bytes.as_slice()].concat());
+        read_as_each_kind(text.as_bytes());
+        read_as_each_kind(format!("username,name,power,party,money,title,type,target,price\n{text}").as_bytes());
+        let _ = Mapping::parse(&text, &roster::LAYOUT, &CLASSIC);
+        let _ = (list::read(&text), moment::read(&text, chrono_tz::UTC));
         let _ = money::coppers(&text, None, Commas::GroupThousands, &money::Coins::of(&CLASSIC));
         let _ = number::whole(&text, Commas::MayBeDecimal, |_| false);
     }
@@ -45,12 +60,12 @@ proptest! {
     fn written_text_is_no_formula_and_reads_back_unchanged(raw in prop_oneof![fragments(), "['=+@#–0-9-]{1,4}", "\\PC+"]) {
         let visible = |text: &LongText| !record::trim(text.as_str()).is_empty();
         let Some(text) = LongText::parse(&raw.replace('\0', "")).ok().filter(visible) else { return Ok(()) };
-        let mut writer = Writer::with_header("title,description");
+        let mut writer = Writer::with_header(["title", "description"]);
         writer.text("A title").text(text.as_str()).end_row();
-        let file = writer.finish();
+        let file = writer.into_csv();
 
-        let decoded = decode(file.as_bytes()).unwrap();
-        let table = Table::read(&decoded, &quests::LAYOUT, &CLASSIC).unwrap();
+        let content = open(file.as_bytes()).unwrap();
+        let table = table(&content, quests::layout(&CLASSIC)).unwrap();
         let read: Vec<_> = table.rows().map(|row| row.text::<LongText>("description").value()).collect();
         prop_assert_eq!(read, [Some(text)]);
         let by_another_reader = csv::Reader::from_reader(file.as_bytes()).into_records().next().unwrap().unwrap();
@@ -86,9 +101,11 @@ fn a_cell_is_quoted_only_where_some_spreadsheet_would_split_it() {
         ("6\" nail", "\"6\"\" nail\""),
         (&long, &long_quoted),
     ] {
-        for (mut writer, start) in [(Writer::with_header("id,name"), "\u{feff}id,name\r\n"), (Writer::default(), "")] {
+        for (mut writer, start) in
+            [(Writer::with_header(["id", "name"]), "\u{feff}id,name\r\n"), (Writer::default(), "")]
+        {
             writer.value(7).text(text).end_row();
-            assert_eq!(writer.finish(), format!("{start}7,{cell}\r\n"));
+            assert_eq!(writer.into_csv(), format!("{start}7,{cell}\r\n"));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! From cells to CSV text that any spreadsheet opens safely.
+//! Rows of cells to be written, and from them CSV text that any spreadsheet opens safely.
 
 use std::fmt::Display;
 
@@ -8,42 +8,35 @@ use super::guard;
 
 const IN_MEMORY: &str = "rows of one width can be written to memory";
 
-#[derive(Debug)]
-pub struct Writer(csv::Writer<Vec<u8>>);
+#[derive(Debug, PartialEq, Eq)]
+pub enum Cell {
+    /// Users' text.
+    Text(String),
+    /// What needs neither guard nor quotes: a number, a time or one of our own words.
+    Value(String),
+}
 
-impl Default for Writer {
-    fn default() -> Self {
-        Self::after("")
-    }
+/// A stretch of a file.
+#[derive(Debug, Default)]
+pub struct Writer {
+    /// Only the first stretch has them.
+    pub(super) headings: Vec<Cell>,
+    pub(super) rows: Vec<Vec<Cell>>,
+    row: Vec<Cell>,
 }
 
 impl Writer {
-    /// The start of a file. Without the byte order mark, Excel reads UTF-8 as Windows-1252.
-    pub fn with_header(columns: &str) -> Self {
-        let mut writer = Self::after("\u{feff}");
-        writer.0.write_record(columns.split(',')).expect(IN_MEMORY);
-        writer
+    pub fn with_header<'h>(headings: impl IntoIterator<Item = &'h str>) -> Self {
+        Self { headings: headings.into_iter().map(|heading| Cell::Text(heading.into())).collect(), ..Self::default() }
     }
 
-    fn after(start: &str) -> Self {
-        // The crate cannot be told to quote for both semicolons and tabs, so `text` decides cell by cell.
-        Self(WriterBuilder::new().quote_style(QuoteStyle::Never).terminator(Terminator::CRLF).from_writer(start.into()))
-    }
-
-    /// A cell of users' text.
     pub fn text(&mut self, text: &str) -> &mut Self {
-        let cell = format!("{}{text}", if guard::is_needed(text) { "'" } else { "" });
-        // Some spreadsheets split at semicolons and tabs too, which would let a formula start inside a cell.
-        self.cell(if text.contains([',', ';', '\t', '"', '\n', '\r']) { quoted(&cell) } else { cell.into() })
+        self.row.push(Cell::Text(text.into()));
+        self
     }
 
-    /// A cell that needs neither guard nor quotes: a number, a time or one of our own words.
     pub fn value(&mut self, value: impl Display) -> &mut Self {
-        self.cell(value.to_string().into())
-    }
-
-    fn cell(&mut self, cell: Vec<u8>) -> &mut Self {
-        self.0.write_field(cell).expect(IN_MEMORY);
+        self.row.push(Cell::Value(value.to_string()));
         self
     }
 
@@ -59,12 +52,33 @@ impl Writer {
     }
 
     pub fn end_row(&mut self) {
-        self.0.write_record(None::<&str>).expect(IN_MEMORY);
+        self.rows.push(std::mem::take(&mut self.row));
     }
 
-    pub fn finish(self) -> String {
-        String::from_utf8(self.0.into_inner().expect(IN_MEMORY)).expect("every cell is text")
+    pub fn into_csv(self) -> String {
+        let header = Some(self.headings).filter(|headings| !headings.is_empty());
+        // Without the byte order mark, Excel reads UTF-8 as Windows-1252.
+        let start = if header.is_some() { "\u{feff}" } else { "" };
+        // The crate cannot be told to quote for both semicolons and tabs, so `field` decides cell by cell.
+        let mut csv = WriterBuilder::new()
+            .quote_style(QuoteStyle::Never)
+            .terminator(Terminator::CRLF)
+            .from_writer(Vec::from(start));
+        for row in header.into_iter().chain(self.rows) {
+            csv.write_record(row.into_iter().map(field)).expect(IN_MEMORY);
+        }
+        String::from_utf8(csv.into_inner().expect(IN_MEMORY)).expect("every cell is text")
     }
+}
+
+fn field(cell: Cell) -> Vec<u8> {
+    let text = match cell {
+        Cell::Value(value) => return value.into(),
+        Cell::Text(text) if guard::is_needed(&text) => format!("'{text}"),
+        Cell::Text(text) => text,
+    };
+    // Some spreadsheets split at semicolons and tabs too, which would let a formula start inside a cell.
+    if text.contains([',', ';', '\t', '"', '\n', '\r']) { quoted(&text) } else { text.into() }
 }
 
 fn quoted(cell: &str) -> Vec<u8> {

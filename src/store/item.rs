@@ -20,7 +20,7 @@ use crate::rules::{
 
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = items)]
-struct ItemRow {
+pub(super) struct ItemRow {
     id: ItemId,
     name: Name,
     description: Option<LongText>,
@@ -37,7 +37,7 @@ impl From<ItemRow> for Item {
 
 #[derive(Insertable, AsChangeset)]
 #[diesel(table_name = items, treat_none_as_null = true)]
-struct LabelRow<'a> {
+pub(super) struct LabelRow<'a> {
     name: &'a str,
     name_key: String,
     search_key: String,

@@ -14,10 +14,11 @@ use super::{http::problem::ProblemBody, routes};
 use crate::{
     rules::{calendar::Period, event::EventSchemas, objective::QuestType, standing::LeaderboardOrder},
     service::{Order, quest::Holding},
+    sheet::roster::{KnownMoney, MatchOn},
 };
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(ProblemBody, LeaderboardOrder, Period, Holding, Order, QuestType)))]
+#[openapi(components(schemas(ProblemBody, LeaderboardOrder, Period, Holding, Order, QuestType, MatchOn, KnownMoney)))]
 struct Shared;
 
 const TAGS: [(&str, &str); 17] = [

@@ -7,9 +7,12 @@ use serde_json::{Map, Value, json};
 use crate::rules::event::EVENT_TYPES;
 
 /// The only fields of an answer that may be missing; any other is null when it has no value.
-const MAY_BE_LEFT_OUT: [(&str, &str); 6] = [
+const MAY_BE_LEFT_OUT: [(&str, &str); 9] = [
     ("Standing", "money_coppers"),
     ("Problem", "errors"),
+    ("Problem", "error_count"),
+    ("Problem", "outline"),
+    ("ImportEvent", "quests"),
     ("FieldError", "row"),
     ("FieldError", "kind"),
     ("FieldError", "id"),

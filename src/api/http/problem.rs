@@ -15,6 +15,7 @@ use utoipa::ToSchema;
 use crate::{
     rules::refusal::{Code, FieldError, Refusal},
     service::Error,
+    sheet::Outline,
 };
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
@@ -53,6 +54,8 @@ struct Particulars {
     refusal: Refusal,
     status: StatusCode,
     errors: Vec<FieldError>,
+    /// Of a file that is not imported: the number of its problems, and its outline.
+    sheet: Option<(usize, Box<Outline>)>,
     header: Option<(HeaderName, String)>,
     /// For the log alone.
     cause: Option<String>,
@@ -73,6 +76,13 @@ pub struct ProblemBody<'a> {
     /// With status 422: each bad value. With `rulebook_conflict`: each thing in the way.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     errors: &'a [FieldError],
+    /// Of a file that is not imported: how many problems it has. `errors` lists the first 200.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    error_count: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    outline: Option<&'a Outline>,
 }
 
 impl Problem {
@@ -109,19 +119,35 @@ impl From<Refusal> for Problem {
             Code::IdempotencyKeyReused => vec![FieldError::new("Idempotency-Key", "was used for a different request")],
             _ => Vec::new(),
         };
-        Self(Box::new(Particulars { status: status_of(refusal.code), refusal, errors, header: None, cause: None }))
+        Self(Box::new(Particulars {
+            status: status_of(refusal.code),
+            refusal,
+            errors,
+            sheet: None,
+            header: None,
+            cause: None,
+        }))
     }
 }
 
 impl From<Vec<FieldError>> for Problem {
     fn from(errors: Vec<FieldError>) -> Self {
+        Self::invalid(errors.len(), errors)
+    }
+}
+
+impl Problem {
+    /// `errors` are the first of so many.
+    fn invalid(count: usize, errors: Vec<FieldError>) -> Self {
         let sentence = |error: &FieldError| match error.row {
             Some(row) => format!("Row {row}: {} {}.", error.field, error.message.trim_end_matches('.')),
             None => format!("{} {}.", error.field, error.message.trim_end_matches('.')),
         };
         let mut sentences: Vec<_> = errors.iter().take(3).map(sentence).collect();
-        if errors.len() > sentences.len() {
-            sentences.push(format!("See errors for {} more.", errors.len() - sentences.len()));
+        if count > errors.len() {
+            sentences.push(format!("There are {count} problems in all; see errors for the first."));
+        } else if count > sentences.len() {
+            sentences.push(format!("See errors for {} more.", count - sentences.len()));
         }
         let mut problem = Self::from(Code::ValidationFailed.because(sentences.join(" ")));
         problem.0.errors = errors;
@@ -141,6 +167,11 @@ impl From<Error> for Problem {
         match error {
             Error::Refused(refusal) => refusal.into(),
             Error::Invalid(errors) => errors.into(),
+            Error::BadSheet { count, listed, outline } => {
+                let mut problem = Self::invalid(count, listed);
+                problem.0.sheet = Some((count, outline));
+                problem
+            }
             Error::Throttled { seconds } => {
                 let detail = format!("Too many failed attempts. Try again in {seconds} seconds.");
                 Self::from(Code::RateLimited.because(detail)).with_header(header::RETRY_AFTER, seconds)
@@ -179,7 +210,7 @@ impl ResponseError for Problem {
     }
 
     fn error_response(&self) -> HttpResponse {
-        let Particulars { refusal, status, errors, header, .. } = &*self.0;
+        let Particulars { refusal, status, errors, sheet, header, .. } = &*self.0;
         let mut response = HttpResponse::build(*status);
         if let Some(header) = header.clone() {
             response.insert_header(header);
@@ -194,6 +225,8 @@ impl ResponseError for Problem {
             detail: &refusal.detail,
             code: self.code(),
             errors,
+            error_count: sheet.as_ref().map(|(count, _)| *count),
+            outline: sheet.as_ref().map(|(_, outline)| &**outline),
         })
     }
 }

@@ -137,6 +137,8 @@ words!(
     PotionSize,
     Slot,
     WareKind,
+    crate::sheet::roster::MatchOn,
+    crate::sheet::roster::KnownMoney,
     LeaderboardOrder,
     Holding,
     Period,

@@ -2,55 +2,134 @@
 //!
 //! The rules are checked against the outcome, not row by row, so two hunters can swap parties or external ids.
 
+mod banners;
+mod lines;
 mod parties;
+mod players;
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Layout, Problem, Problems, Row, Table, row::Entry};
-use crate::rules::{
-    fold::{fold_case, identities, identity},
-    hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
-    ids::{PartyId, UserId},
-    ledger::Adjustment,
-    rulebook::{Renown, Rules},
-    text::{ExternalId, Metadata, Name, Username, one_line},
-    value::Change,
+use super::{
+    Layout, Problem, Problems, Row, Table,
+    report::{Report, WarningCode, differing},
 };
-use parties::Parties;
+use crate::rules::{
+    fold::{identities, identity, searchable},
+    hunter::{Hunter, Profile},
+    ids::{PartyId, UserId},
+    money::Coppers,
+    party::Banner,
+    rulebook::Rules,
+    text::{ExternalId, Name, Text, Username, one_line},
+    value::word_enum,
+};
 
 pub const LAYOUT: Layout = Layout {
-    fields: &["username", "name", "power", "gender", "age", "party", "external_id", "money", "metadata", "renown"],
+    fields: &[
+        "username",
+        "name",
+        "power",
+        "gender",
+        "age",
+        "party",
+        "external_id",
+        "money",
+        "metadata",
+        "renown",
+        "retired",
+        "player_username",
+        "party_external_id",
+        "party_metadata",
+        "id",
+    ],
+    read_only: &["id", "rank", "items"],
     worded: [Some("power"), Some("renown")],
     money: &[("money", "money_coppers")],
-    keys: &["username"],
-    is_data: |row| row.peek("username").is_some() && row.whole("power", Ok).value().is_some(),
+    in_coins: "money",
+    keys: &["name", "username"],
+    is_data: |row| row.peek("username").or(row.peek("name")).is_some() && row.whole("power", Ok).value().is_some(),
 };
+
+const BY_ID_LAYOUT: Layout = Layout { read_only: &["rank", "items"], keys: &["id"], ..LAYOUT };
+
+word_enum! {
+    /// The column by which a row finds its hunter.
+    #[derive(Default)]
+    MatchOn { #[default] Username = "username", Id = "id" }
+}
+
+word_enum! {
+    /// What an import does with the money of a hunter who exists.
+    #[derive(Default)]
+    KnownMoney { #[default] Ignore = "ignore", Set = "set" }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Manner {
+    pub match_on: MatchOn,
+    pub money: KnownMoney,
+}
+
+impl Manner {
+    pub fn layout(self) -> &'static Layout {
+        if self.match_on == MatchOn::Id { &BY_ID_LAYOUT } else { &LAYOUT }
+    }
+}
 
 /// What a sheet refers to. Usernames and party names are the keys under which they may be stored.
 #[derive(Debug, Default)]
 pub struct Mentions {
+    pub ids: Vec<UserId>,
     pub usernames: Vec<String>,
     pub party_names: Vec<String>,
     pub external_ids: Vec<String>,
-    /// Whether it has that column.
+    pub party_external_ids: Vec<String>,
+    /// Whether it has these columns.
     pub metadata: bool,
+    pub party_metadata: bool,
+    pub players: bool,
 }
 
 pub fn mentions(table: &Table) -> Mentions {
-    let mut mentions = Mentions { metadata: table.has_column("metadata"), ..Mentions::default() };
+    let [metadata, party_metadata, players] =
+        ["metadata", "party_metadata", "player_username"].map(|field| table.has_column(field));
+    let mut mentions = Mentions { metadata, party_metadata, players, ..Mentions::default() };
     for row in table.rows() {
-        let keys = |field| row.spelling(field).and_then(|text| one_line(text).ok()).map(|text| identities(&text));
-        mentions.usernames.extend(keys("username").unwrap_or_default());
-        mentions.party_names.extend(keys("party").unwrap_or_default());
-        mentions.external_ids.extend(row.key::<ExternalId>("external_id").map(|id| id.to_string()));
+        let keys = |text: Option<&str>| Some(identities(&one_line(text?).ok()?));
+        mentions.ids.extend(id_in(&row));
+        mentions.usernames.extend(keys(username_in(&row).as_deref()).unwrap_or_default());
+        mentions.usernames.extend(keys(row.spelling("player_username")).unwrap_or_default());
+        mentions.party_names.extend(keys(row.spelling("party")).unwrap_or_default());
+        mentions.external_ids.extend(row.key::<ExternalId>("external_id").map(String::from));
+        mentions.party_external_ids.extend(row.key::<ExternalId>("party_external_id").map(String::from));
     }
     mentions
+}
+
+fn id_in(row: &Row) -> Option<UserId> {
+    row.glance(|row| row.whole("id", Ok)).value().map(UserId)
+}
+
+fn username_in(row: &Row) -> Option<String> {
+    if row.has_column("username") {
+        row.spelling("username").map(str::to_owned)
+    } else {
+        row.key("name").map(username_from)
+    }
+}
+
+/// The same name always gives the same username, so that a second import finds the hunter.
+fn username_from(name: Name) -> String {
+    let plain = searchable(name.as_str()).replace('\'', "");
+    let words = plain.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation()).filter(|word| !word.is_empty());
+    let joined = Some(Vec::from_iter(words).join("-")).filter(|joined| !joined.is_empty());
+    joined.unwrap_or_else(|| identity(name.as_str()).replace(' ', "-")).chars().take(Username::MAX_CHARS).collect()
 }
 
 /// The part of a guild that a sheet can affect.
 #[derive(Debug, Default)]
 pub struct Known {
-    /// Those mentioned, and every member of `parties`.
+    /// Those mentioned, every member of `parties` and, if the sheet names players, the characters of all those.
     pub hunters: Vec<Hunter>,
     /// Those mentioned, and those of the hunters mentioned.
     pub parties: Vec<KnownParty>,
@@ -60,164 +139,156 @@ pub struct Known {
 #[derive(Debug)]
 pub struct KnownParty {
     pub id: PartyId,
-    pub name: Name,
+    pub banner: Banner,
     pub holds_a_quest: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum PartyRef {
     Known(PartyId),
     /// An index into [`Plan::new_parties`].
     New(usize),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum HunterRef {
+    Known(UserId),
+    /// An index into [`Plan::new`].
+    New(usize),
+}
+
+impl HunterRef {
+    pub fn known(self) -> Option<UserId> {
+        if let Self::Known(id) = self { Some(id) } else { None }
+    }
+
+    /// `new` has the ids that the new hunters got.
+    pub fn id(self, new: &[UserId]) -> Option<UserId> {
+        if let Self::New(index) = self { new.get(index).copied() } else { self.known() }
+    }
+}
+
 /// A hunter as one row leaves them.
 #[derive(Debug)]
 pub struct Line {
-    row: u32,
-    /// None for a new hunter.
-    pub id: Option<UserId>,
+    pub row: u32,
+    pub hunter: HunterRef,
     pub profile: Profile,
     pub party: Option<PartyRef>,
-    pub opening_balance: Option<Adjustment>,
+    pub retired: bool,
+    pub player: Option<HunterRef>,
+    /// What their purse is to hold, if that is not what it holds.
+    pub purse: Option<Coppers>,
     /// Whether it changes their power or renown.
     pub sets_might: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct Plan {
-    pub new_parties: Vec<Name>,
+    pub new_parties: Vec<Banner>,
+    pub changed_parties: Vec<(PartyId, Banner)>,
     /// In file order.
     pub new: Vec<Line>,
     pub changed: Vec<Line>,
-    pub unchanged: usize,
     /// Members of a party that the sheet lists without them.
     pub left_out: Vec<UserId>,
     pub renamed: Vec<UserId>,
+    pub new_usernames: Vec<(UserId, Username)>,
+    /// Each with their player from now on.
+    pub new_players: Vec<(HunterRef, Option<HunterRef>)>,
+    /// Each with their row.
+    pub retiring: Vec<(UserId, u32)>,
     /// Hunters whose external id goes to another.
     pub giving_up_external_id: Vec<UserId>,
     /// Known parties whose members change.
     pub regrouped_parties: Vec<PartyId>,
-    /// Those, and the parties in which a member's name or power changes.
+    /// Those, and the parties in which anything else changes that a take reads.
     pub affected_parties: Vec<PartyId>,
-    /// If not, the metadata in `changed` is not to be stored.
+    /// If not, the metadata in `changed`, or in `changed_parties`, is not to be stored.
     pub sets_metadata: bool,
+    pub sets_party_metadata: bool,
 }
 
 impl Plan {
-    /// Notes what else follows from a known hunter's line, and tells whether it changes them at all.
-    fn compare(&mut self, line: &Line, before: &Hunter) -> bool {
+    /// Notes what else follows from a known hunter's line, and gives the columns in which it changes them.
+    fn compare(&mut self, line: &Line, before: &Hunter) -> Vec<&'static str> {
         let (old, new) = (&before.profile, &line.profile);
-        if old.name != new.name {
-            self.renamed.push(before.id);
-        }
+        let has_new_player = before.station.player.map(HunterRef::Known) != line.player;
+        self.renamed.extend((old.name != new.name).then_some(before.id));
+        self.new_usernames.extend((old.username != new.username).then(|| (before.id, new.username.clone())));
+        self.new_players.extend(has_new_player.then_some((line.hunter, line.player)));
+        self.retiring.extend((line.retired && !before.station.retired).then_some((before.id, line.row)));
         if old.name != new.name || old.power != new.power {
             self.affected_parties.extend(before.party.as_ref().map(|party| party.id));
         }
-        old != new || party_of(before) != line.party
+        differing([
+            ("username", old.username != new.username),
+            ("name", old.name != new.name),
+            ("power", old.power != new.power),
+            ("gender", old.gender != new.gender),
+            ("age", old.age != new.age),
+            ("party", party_of(before) != line.party),
+            ("external_id", old.external_id != new.external_id),
+            ("money", line.purse.is_some()),
+            ("metadata", old.metadata != new.metadata),
+            ("renown", old.renown != new.renown),
+            ("retired", before.station.retired != line.retired),
+            ("player_username", has_new_player),
+        ])
     }
 }
 
-pub fn plan(table: &Table, known: &Known, rules: Rules) -> Result<Plan, Problems> {
+pub fn plan(table: &Table, known: &Known, manner: Manner, rules: Rules, report: &mut Report) -> Result<Plan, Problems> {
     let mut problems = Problems::default();
-    let mut parties = Parties::new(&known.parties);
-    let lines = read_lines(table, known, &mut parties, rules, &mut problems);
+    let mut reader = lines::Reader::new(known, manner, rules);
+    for row in table.rows() {
+        reader.read(&row);
+        row.report_to(&mut problems, &mut report.warnings);
+    }
+    let lines::Reader { mut lines, mut parties, banners, players, strays, directory, .. } = reader;
     parties.check_spacing(&mut problems);
-    let mut unlisted: HashMap<_, _> = known.hunters.iter().map(|hunter| (hunter.id, hunter)).collect();
-    let outcomes: Vec<_> = lines.iter().map(|line| (line, line.id.and_then(|id| unlisted.remove(&id)))).collect();
 
     // With a row unread, its party would seem short and its hunter's external id still taken.
     let mut problems = problems.or(Problems::default())?;
-    check_external_ids(&outcomes, unlisted.values().copied(), &mut problems);
-    let left_out = parties.check(&outcomes, unlisted.values().copied(), rules, &mut problems);
+    players::settle(&mut lines, &players, &directory, known, &mut problems);
+    let mut unlisted: HashMap<_, _> = known.hunters.iter().map(|hunter| (hunter.id, hunter)).collect();
+    let outcomes: Vec<_> =
+        lines.iter().map(|line| (line, line.hunter.known().and_then(|id| unlisted.remove(&id)))).collect();
+    let in_order = || known.hunters.iter().filter(|hunter| unlisted.contains_key(&hunter.id));
+    check_usernames(&outcomes, in_order(), &mut problems);
+    check_external_ids(&outcomes, in_order(), &mut problems);
+    let left_out = parties.check(&outcomes, in_order(), rules, &mut problems, report);
+    for (row, hunter) in strays.iter().filter_map(|(row, id)| Some((*row, unlisted.get(id)?))) {
+        let Profile { name, username, .. } = &hunter.profile;
+        let message = format!(
+            "This row makes a new hunter, but has the id of {name} ({username}), whom no row names. \
+             If it is meant to rename them, match on id (match=id)."
+        );
+        report.warnings.add(WarningCode::PossibleRename, Some(row), "username", message);
+    }
 
-    let mut plan = Plan { left_out, sets_metadata: table.has_column("metadata"), ..Plan::default() };
+    let mut plan = Plan { left_out, regrouped_parties: parties.regrouped(), ..Plan::default() };
+    (plan.sets_metadata, plan.sets_party_metadata) = (table.has_column("metadata"), table.has_column("party_metadata"));
     plan.giving_up_external_id = giving_up_external_id(&outcomes);
-    plan.regrouped_parties = parties.regrouped();
     plan.affected_parties.clone_from(&plan.regrouped_parties);
-    plan.new_parties = parties.into_new_names();
+    let mut of_parties = banners.settle(parties.new_names(), &mut plan, &mut problems);
     let befores: Vec<_> = outcomes.into_iter().map(|(_, before)| before).collect();
     for (line, before) in lines.into_iter().zip(befores) {
-        match before.map(|hunter| plan.compare(&line, hunter)) {
-            None => plan.new.push(line),
-            Some(true) => plan.changed.push(line),
-            Some(false) => plan.unchanged += 1,
+        let Some(before) = before else {
+            report.create(line.row, &line.profile.name);
+            plan.new_players.extend(line.player.map(|player| (line.hunter, Some(player))));
+            plan.new.push(line);
+            continue;
+        };
+        let fields = [plan.compare(&line, before), of_parties.remove(&line.row).unwrap_or_default()].concat();
+        if fields.is_empty() {
+            report.unchanged += 1;
+        } else {
+            report.update(line.row, &line.profile.name, || fields);
+            plan.changed.push(line);
         }
     }
     problems.or(plan)
-}
-
-fn read_lines(table: &Table, known: &Known, parties: &mut Parties, rules: Rules, problems: &mut Problems) -> Vec<Line> {
-    // Twins from before `identity` are told apart by their exact spelling, which therefore comes last and wins.
-    let keyed = |fold: fn(&str) -> String| {
-        known.hunters.iter().map(move |hunter| (fold(hunter.profile.username.as_str()), hunter))
-    };
-    let hunters: HashMap<_, _> = keyed(identity).rev().chain(keyed(fold_case)).collect();
-    let master = known.master.as_ref().map(|username| identity(username.as_str()));
-    let mut first_rows = HashMap::new();
-    let mut lines = Vec::new();
-    for row in table.rows() {
-        let keys = row.spelling("username").map(identities).unwrap_or_default();
-        let before = keys.iter().find_map(|key| hunters.get(key).copied());
-        let stored = before.map(|hunter| &hunter.profile.username);
-        if let Some(username) = row.required("username", row.text_or_stored("username", stored), None) {
-            let key = stored.map_or_else(|| identity(username.as_str()), |stored| fold_case(stored.as_str()));
-            if before.is_none() && master.as_ref() == Some(&key) {
-                row.object("username", "is the Guild Master's");
-            }
-            let first = *first_rows.entry(key).or_insert(row.number());
-            if first != row.number() {
-                row.object("username", format!("is already in row {first}"));
-            }
-            lines.extend(read_line(&row, username, before, parties, rules));
-        }
-        row.report_to(problems);
-    }
-    lines
-}
-
-fn read_line(
-    row: &Row,
-    username: Username,
-    before: Option<&Hunter>,
-    parties: &mut Parties,
-    rules: Rules,
-) -> Option<Line> {
-    let kept = before.map(|hunter| &hunter.profile);
-    let name = kept.map(|profile| &profile.name);
-    let name = row.required("name", row.text_or_stored("name", name), name);
-    let power = row.whole("power", |points| HunterPower::new(points, rules));
-    let renown = row.whole("renown", Renown::new).value();
-    let power = match renown.and(rules.renown_for_power.as_ref()) {
-        Some(_) => Some(power.value()),
-        None => row.required("power", power, kept.map(|profile| &profile.power)).map(Some),
-    };
-    let changes = ProfileChanges {
-        gender: row.text_or_stored("gender", kept.and_then(|profile| profile.gender.as_ref())).or_none(),
-        age: row.whole("age", Age::new).or_none(),
-        external_id: row.text("external_id").value().map_or(Change::Keep, |id| Change::Set(Some(id))),
-        metadata: row.metadata().or(Metadata::default()),
-        ..ProfileChanges::default()
-    };
-    let party = match row.text_or_stored("party", before.and_then(|hunter| Some(&hunter.party.as_ref()?.name))) {
-        Entry::NoColumn => before.and_then(party_of),
-        entry => entry.value().map(|name| parties.named(name, row.number())),
-    };
-    let money = if before.is_none() { row.money("money").value() } else { None };
-    // Zero, the one amount that is no adjustment, needs no entry in the ledger.
-    let opening_balance = money.and_then(|amount| Adjustment::new(amount.get()).ok());
-
-    let (name, power) = (name?, power?);
-    let profile = match kept {
-        Some(kept) => {
-            let (power, renown) = (power.map_or(Change::Keep, Change::Set), renown.map_or(Change::Keep, Change::Set));
-            kept.changed(&ProfileChanges { name: Change::Set(name), power, renown, ..changes })
-        }
-        None => Profile::new(username, name, power, renown, rules).and_then(|profile| profile.changed(&changes)),
-    };
-    let profile = profile.map_err(|error| row.object("renown", error.message)).ok()?;
-    let sets_might = kept.is_none_or(|kept| kept.might() != profile.might());
-    Some(Line { row: row.number(), id: before.map(|hunter| hunter.id), profile, party, opening_balance, sets_might })
 }
 
 /// A line, and its hunter as they are now.
@@ -231,9 +302,24 @@ fn giving_up_external_id(outcomes: &[Outcome]) -> Vec<UserId> {
     let wanted: HashSet<_> = outcomes.iter().filter_map(|(line, _)| line.profile.external_id.as_ref()).collect();
     let giving_up = |&(line, before): &Outcome| {
         let old = before?.profile.external_id.as_ref()?;
-        line.id.filter(|_| line.profile.external_id.as_ref() != Some(old) && wanted.contains(old))
+        line.hunter.known().filter(|_| line.profile.external_id.as_ref() != Some(old) && wanted.contains(old))
     };
     outcomes.iter().filter_map(giving_up).collect()
+}
+
+/// Only where rows are matched on their ids can one ask for another's username.
+fn check_usernames<'a>(outcomes: &[Outcome<'a>], unlisted: impl Iterator<Item = &'a Hunter>, problems: &mut Problems) {
+    let keeps =
+        |(line, before): &&Outcome| before.is_some_and(|hunter| hunter.profile.username == line.profile.username);
+    let (keepers, takers): (Vec<&Outcome>, Vec<_>) = outcomes.iter().partition(keeps);
+    let keepers = unlisted.map(|hunter| &hunter.profile).chain(keepers.iter().map(|(line, _)| &line.profile));
+    let mut owners: HashMap<_, _> =
+        keepers.map(|profile| (identity(profile.username.as_str()), &profile.name)).collect();
+    for (Line { row, profile, .. }, _) in takers {
+        if let Some(owner) = owners.insert(identity(profile.username.as_str()), &profile.name) {
+            problems.push(Problem::in_cell(*row, "username", format!("already belongs to {owner}")));
+        }
+    }
 }
 
 fn check_external_ids<'a>(

@@ -5,13 +5,16 @@ use std::collections::HashMap;
 use super::{KnownParty, Outcome, PartyRef, party_of};
 use crate::rules::{
     fold::{fold_case, identity},
-    hunter::Hunter,
+    hunter::{Hunter, Profile},
     ids::{PartyId, UserId},
     party::{check_idle, check_rank},
     rulebook::Rulebook,
     text::Name,
 };
-use crate::sheet::{Problem, Problems};
+use crate::sheet::{
+    Problem, Problems,
+    report::{Report, WarningCode},
+};
 
 pub struct Parties<'a> {
     known: &'a [KnownParty],
@@ -31,7 +34,8 @@ struct Tally {
 
 impl<'a> Parties<'a> {
     pub fn new(known: &'a [KnownParty]) -> Self {
-        let by_folded_name = known.iter().map(|party| (fold_case(party.name.as_str()), PartyRef::Known(party.id)));
+        let by_folded_name =
+            known.iter().map(|party| (fold_case(party.banner.name.as_str()), PartyRef::Known(party.id)));
         Self { known, new: Vec::new(), by_folded_name: by_folded_name.collect(), tallies: HashMap::new() }
     }
 
@@ -47,7 +51,8 @@ impl<'a> Parties<'a> {
     /// A doubled, no-break or zero-width space cannot be seen in a cell, and would split one party in two.
     pub fn check_spacing(&self, problems: &mut Problems) {
         let spaced = |name: &Name| identity(name.as_str());
-        let mut names: HashMap<_, _> = self.known.iter().map(|party| (spaced(&party.name), &party.name)).collect();
+        let mut names: HashMap<_, _> =
+            self.known.iter().map(|party| (spaced(&party.banner.name), &party.banner.name)).collect();
         for (index, name) in self.new.iter().enumerate() {
             if let Some(other) = names.insert(spaced(name), name)
                 && let Some(row) = self.tallies.get(&PartyRef::New(index)).and_then(|tally| tally.named_in)
@@ -67,22 +72,30 @@ impl<'a> Parties<'a> {
         unlisted: impl Iterator<Item = &'h Hunter>,
         rules: &Rulebook,
         problems: &mut Problems,
+        report: &mut Report,
     ) -> Vec<UserId> {
         for outcome in outcomes {
             self.seat(outcome, problems);
         }
         let mut left_out = Vec::new();
-        for (hunter, party) in unlisted.filter_map(|hunter| Some((hunter.id, party_of(hunter)?))) {
-            let tally = self.tally(party);
+        for (hunter, party) in unlisted.filter_map(|hunter| Some((hunter, hunter.party.as_ref()?))) {
+            let tally = self.tally(PartyRef::Known(party.id));
             if tally.named_in.is_some() {
                 tally.changed_in = tally.changed_in.or(tally.named_in);
-                left_out.push(hunter);
+                left_out.push(hunter.id);
+                let (Profile { name, username, .. }, party) = (&hunter.profile, &party.name);
+                let message = format!(
+                    "{name} ({username}) loses their place in {party}, since the file lists that party without them. \
+                     To keep them in it, add their row."
+                );
+                report.members_left_out += 1;
+                report.warnings.add(WarningCode::MemberLeftOut, tally.named_in, "party", message);
             } else {
                 tally.members += 1;
             }
         }
 
-        let known = self.known.iter().map(|party| (PartyRef::Known(party.id), &party.name, party.holds_a_quest));
+        let known = self.known.iter().map(|party| (PartyRef::Known(party.id), &party.banner.name, party.holds_a_quest));
         let new = self.new.iter().enumerate().map(|(index, name)| (PartyRef::New(index), name, false));
         for (party, name, holds_a_quest) in new.chain(known) {
             let Some(&Tally { named_in, changed_in: Some(row), members }) = self.tallies.get(&party) else { continue };
@@ -103,8 +116,8 @@ impl<'a> Parties<'a> {
         self.known.iter().map(|party| party.id).filter(changes).collect()
     }
 
-    pub fn into_new_names(self) -> Vec<Name> {
-        self.new
+    pub fn new_names(&self) -> &[Name] {
+        &self.new
     }
 
     fn seat(&mut self, &(line, before): &Outcome, problems: &mut Problems) {
@@ -118,14 +131,13 @@ impl<'a> Parties<'a> {
         self.tally(party).members += 1;
         let (field, verdict) = match before {
             Some(member) if former == line.party => ("power", member.may_have(line.profile.power)),
-            _ => (
-                "party",
-                before
-                    .map_or(Ok(()), Hunter::check_active)
-                    .and_then(|()| check_rank(&line.profile.name, line.profile.power)),
-            ),
+            _ => ("party", check_rank(&line.profile.name, line.profile.power)),
         };
-        if let Err(refusal) = verdict {
+        if line.retired {
+            let field = if before.is_some_and(|hunter| hunter.station.retired) { "party" } else { "retired" };
+            let message = format!("is not possible. {} is retired, and can be in no party.", line.profile.name);
+            problems.push(Problem::in_cell(line.row, field, message));
+        } else if let Err(refusal) = verdict {
             problems.push(Problem::in_cell(line.row, field, format!("is not possible. {}", refusal.detail)));
         }
     }

@@ -274,9 +274,21 @@ pub const CASES: &[Case] = &[
     (
         "a roster's import",
         |db| drop(sheet::hunters::load(db, GUILD, &CLASSIC, &Mentions::default())),
-        "held_by_party(guild_id,party_id) hunter_external_id_taken(external_id,guild_id) one_master(guild_id)
-        parties_pkey(guild_id,id) party_members(guild_id,party_id) party_name_taken(guild_id,name_key)
-        username_taken(guild_id,username_key)",
+        "characters(guild_id,player_id) held_by_party(guild_id,party_id) hunter_external_id_taken(external_id,guild_id)
+        one_master(guild_id) parties_pkey(guild_id,id) party_external_id_taken(external_id,guild_id)
+        party_members(guild_id,party_id) party_name_taken(guild_id,name_key) username_taken(guild_id,username_key)
+        users_pkey(guild_id,id)",
+    ),
+    ("its purses", |db| ran(sheet::hunters::lock_purses(db, GUILD, &Vec::new())), "purses_pkey(guild_id,hunter_id)"),
+    (
+        "a roster's export",
+        |db| ran(sheet::hunters::enrolled(db, GUILD, Vec::new())),
+        "holdings_pkey(guild_id,hunter_id) items_pkey(guild_id,id) parties_pkey(guild_id,id) users_pkey(guild_id,id)",
+    ),
+    (
+        "an items' import",
+        |db| ran(sheet::items::mentioned(db, GUILD, &Default::default())),
+        "item_external_id_taken(external_id,guild_id) item_name_taken(guild_id,name_key)",
     ),
     (
         "a quests' import",

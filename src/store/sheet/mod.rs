@@ -4,6 +4,7 @@
 //! however stale the statistics are. The caller's locks see to it that every row to be changed is still there.
 
 pub mod hunters;
+pub mod items;
 pub mod quests;
 
 use diesel::connection::SimpleConnection;

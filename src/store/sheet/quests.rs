@@ -5,7 +5,7 @@ use diesel::{prelude::*, upsert::excluded};
 use super::each;
 use crate::{
     rules::{
-        ids::GuildId,
+        ids::{GuildId, QuestId},
         quest::{Notice, Quest},
         rulebook::Rules,
         text::ExternalId,
@@ -37,11 +37,13 @@ pub fn lock_unchanged(db: &mut Db, guild: GuildId, edits: &[(&Quest, Notice)]) -
     one(db, include_str!("quests/lock_unchanged.sql"), &[("guild", &guild), ("ids", &ids), ("versions", &versions)])
 }
 
-/// Their ids rise in the order given.
-pub fn insert(db: &mut Db, guild: GuildId, notices: &[Notice]) -> Result<()> {
+/// Gives their ids, which rise in the order given.
+pub fn insert(db: &mut Db, guild: GuildId, notices: &[Notice]) -> Result<Vec<QuestId>> {
     let rows = each(notices, |notice| (quests::guild_id.eq(guild.0), NoticeRow::from(notice)));
-    diesel::insert_into(quests::table).values(rows).execute(db)?;
-    Ok(())
+    let mut ids: Vec<QuestId> =
+        diesel::insert_into(quests::table).values(rows).returning(quests::id).get_results(db)?;
+    ids.sort_unstable();
+    Ok(ids)
 }
 
 /// The quests must be locked.

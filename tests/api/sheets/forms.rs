@@ -84,7 +84,7 @@ fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
         (b"PK\x03\x04\x14\0\x06\0", ".xlsx"),
         (b"[{\"a\": 1}]", "JSON"),
         (b"aria,Aria,85\n", "no header"),
-        (b"username,name,power\nivan,\xC8\xE2\xE0\xED,50\n", "CSV UTF-8"),
+        (b"\xEF\xBB\xBFusername,name,power\nivan,\xC8\xE2\xE0\xED,50\n", "CSV UTF-8"),
         (b"\0\x01\x02\0\0\0", "no header"),
     ];
     for (file, cause) in cases {
@@ -100,7 +100,7 @@ fn a_table_that_could_be_misread_is_refused_at_its_row() {
     let guild = TestGuild::new();
     for (file, row, field, cause) in [
         ("username,name,power,Power\n", 1, "power", "C and D"),
-        ("sep=;\nname;power\nA;50\n", 1, "username", "no column"),
+        ("sep=;\nage;power\n20;50\n", 1, "name", "no column"),
         ("aria,Aria,85\nusername,name,power\nzed,Zed,50\n", 1, "row", "above the header"),
         ("username,power,name\na,50,Smith, John\n", 2, "row", "quotes"),
         ("username,power,name,gender\na,50,Smith, John,\n", 2, "row", "quotes"),
@@ -108,6 +108,8 @@ fn a_table_that_could_be_misread_is_refused_at_its_row() {
         ("username,power,name\na,50,\"A\nb,50,B\n", 2, "row", "never closed"),
         ("username,power,name\na,50,#REF!\n", 2, "name", "error value"),
         ("username,power,name,external_id\na,50,A,1.23457E+17\n", 2, "external_id", "rounded"),
+        ("username,power,name,external_id\na,50,A,1.2345678901234568e+18\n", 2, "external_id", "rounded"),
+        ("username;power;name;Money (gp)\na;50;A;12,500\n", 2, "money", "ambiguous"),
         ("username,power,name\na,50,A\0\n", 2, "name", "control"),
         ("username,power,name\na,50.5,A\n", 2, "power", "whole"),
         ("username,power,name,party\na,50,A,Red Hand\nb,50,B,Red\u{a0}Hand\n", 3, "party", "spaces"),
@@ -116,6 +118,24 @@ fn a_table_that_could_be_misread_is_refused_at_its_row() {
     ] {
         expect_errors(&import(&guild.master, "hunters", file), &[(row, field, cause)]);
     }
+}
+
+#[test]
+fn words_for_nothing_are_blank_among_numbers_and_a_comma_groups_thousands() {
+    let guild = TestGuild::new();
+    let quests =
+        "external_id,title,type,target,rarity,value,reward,needs_review\nq,Q,gathering,Herb,rare,n/a,NONE,N/A\n";
+    let roster = "username,name,power,age,Money (gp)\na,A,50,null,\"12,500\"\n";
+
+    expect_warnings(&import(&guild.master, "quests", quests), &[]);
+    expect_warnings(&import(&guild.master, "hunters", roster), &[]);
+
+    assert_has(
+        &all_quests(&guild)[0],
+        json!({"objective": {"value": null}, "reward_coppers": 50, "needs_review": false}),
+    );
+    assert_has(&hunter(&guild, "a"), json!({"age": null, "money_coppers": 12_500 * GOLD}));
+    expect_errors(&import(&guild.master, "hunters", "username,power\na,n/a\n"), &[(2, "power", "required")]);
 }
 
 #[test]

@@ -2,10 +2,17 @@
 
 mod exports;
 mod forms;
+mod headings;
 mod hunters;
+mod items;
+mod matching;
 mod quests;
+mod round_trip;
 mod rulebooks;
+mod stations;
+mod warnings;
 mod whole_imports;
+mod workbooks;
 
 use std::collections::HashMap;
 
@@ -37,6 +44,17 @@ fn expect_errors(reply: &Reply, expected: &[(i64, &str, &str)]) {
     }
 }
 
+/// Checks the row, the code and a part of the message of every warning.
+#[track_caller]
+fn expect_warnings(reply: &Reply, expected: &[(i64, &str, &str)]) {
+    let report = reply.expect_status(200);
+    assert_eq!(items(&report["warnings"]).len(), expected.len(), "{:#}", report["warnings"]);
+    for (warning, (row, code, part)) in items(&report["warnings"]).iter().zip(expected) {
+        assert_eq!((int(&warning["row"]), text(&warning["code"])), (*row, *code), "{warning}");
+        assert!(text(&warning["message"]).contains(part), "{warning} should say {part:?}");
+    }
+}
+
 fn hunter(guild: &Guild, username: &str) -> Value {
     guild.master.list(&format!("/hunters?username={username}")).remove(0)
 }
@@ -46,7 +64,15 @@ fn all_quests(guild: &Guild) -> Vec<Value> {
 }
 
 fn export(guild: &Guild, kind: &str) -> Vec<u8> {
-    let reply = guild.master.get(&format!("/exports/{kind}.csv"));
+    export_as(guild, kind, "csv")
+}
+
+fn export_text(guild: &Guild, kind: &str) -> String {
+    String::from_utf8(export(guild, kind)).unwrap()
+}
+
+fn export_as(guild: &Guild, kind: &str, format: &str) -> Vec<u8> {
+    let reply = guild.master.get(&format!("/exports/{kind}.{format}"));
     assert_eq!(reply.status, 200, "{}", reply.text());
     reply.bytes
 }

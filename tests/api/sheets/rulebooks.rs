@@ -15,7 +15,7 @@ rats,Rats,custom,The cellar,tier1,,,,no
 ";
 
 fn heading(guild: &Guild, kind: &str) -> String {
-    String::from_utf8(export(guild, kind)).unwrap().lines().next().unwrap().to_owned()
+    export_text(guild, kind).lines().next().unwrap().to_owned()
 }
 
 #[test]
@@ -26,12 +26,13 @@ fn a_campaigns_sheets_are_read_in_its_own_terms_and_come_back_unchanged() {
         assert_eq!(import(&guild.master, kind, file).expect_ok()["ignored_columns"], json!([]));
     }
 
-    for (kind, size, added) in [("hunters", 3, "renown"), ("quests", 2, "renown_reward")] {
+    for (kind, size, added) in
+        [("hunters", 3, "metadata,renown,"), ("quests", 2, "completed_at,custom_kind,renown_reward")]
+    {
         assert_eq!(counts(&import(&guild.master, kind, export(&guild, kind))), [0, 0, size]);
         assert_eq!(counts(&import(&copy.master, kind, export(&guild, kind))), [size, 0, 0]);
-        let (own, released) = (heading(&guild, kind), heading(&classic, kind));
-        assert!(own.strip_prefix(&released).is_some_and(|rest| rest.contains(added)), "{own} after {released}");
-        assert!(!released.contains("renown") && !released.contains("custom_kind"), "{released}");
+        assert_eq!(heading(&guild, kind), heading(&classic, kind));
+        assert!(heading(&guild, kind).contains(added), "{kind}");
     }
     for guild in [&*guild, &copy] {
         let hunters = guild.master.list("/hunters");

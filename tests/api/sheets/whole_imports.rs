@@ -85,6 +85,33 @@ fn a_refusal_lists_the_first_problems_and_counts_all() {
     assert_eq!(problem["errors"].as_array().unwrap().len(), 201);
     assert_eq!(problem["errors"][199]["row"], 201);
     assert_eq!(problem["errors"][200]["message"], "has 300 more problems");
+    assert_eq!(problem["error_count"], 500);
+    assert_says(&problem["detail"], &["500 problems"], &[]);
+}
+
+#[test]
+fn a_missing_column_is_one_error_that_counts_its_rows() {
+    let file = "username,name\n".to_owned() + &String::from_iter((0..72).map(|n| format!("u{n},Hunter\n")));
+
+    let reply = import(&TestGuild::new().master, "hunters", file);
+
+    expect_errors(&reply, &[(2, "power", "72 rows")]);
+    assert_eq!(reply.json["error_count"], 1);
+}
+
+#[test]
+fn the_event_names_the_first_hundred_quests_that_were_made() {
+    let guild = TestGuild::new();
+    let rows = String::from_iter((0..101).map(|n| format!("q{n},Quest {n},subjugation,Rat,30\n")));
+
+    let report =
+        import(&guild.master, "quests", "external_id,title,type,target,power\n".to_owned() + &rows).expect_ok();
+
+    let named =
+        |quest: &Value| json!({"id": quest["id"], "title": quest["title"], "external_id": quest["external_id"]});
+    let first = Vec::from_iter(all_quests(&guild).iter().take(100).map(named));
+    assert_eq!(guild.events("import.completed")[0]["data"]["quests"], json!(first));
+    assert_eq!((int(&report["created"]), items(&report["changes"]).len()), (101, 100));
 }
 
 #[test]

@@ -1,0 +1,179 @@
+//! A sheet of items: what each row makes or changes, in the guild's list and in its shop.
+
+use std::collections::HashMap;
+
+use super::{
+    Layout, Problem, Problems, Row, Table,
+    report::{Report, differing},
+    row::Entry,
+};
+use crate::rules::{
+    fold::identity,
+    hero::Count,
+    ids::{ItemId, ListingId},
+    item::{Item, Label},
+    money::Amount,
+    text::{ExternalId, Metadata, Name},
+};
+
+pub const LAYOUT: Layout = Layout {
+    fields: &["name", "description", "tradable", "external_id", "metadata", "shop_price", "shop_stock"],
+    read_only: &["id"],
+    worded: [None, None],
+    money: &[("shop_price", "shop_price_coppers")],
+    in_coins: "shop_price",
+    keys: &["name", "external_id"],
+    is_data: |row| {
+        let has_value = row.money("shop_price").value().is_some() || row.yes_or_no("tradable").value().is_some();
+        row.peek("name").is_some() && has_value
+    },
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Sale {
+    pub price: Amount,
+    /// `None` never runs out.
+    pub stock: Option<Count>,
+}
+
+/// An item and its listings, oldest first. A sheet shows and changes the first.
+#[derive(Debug)]
+pub struct Stocked {
+    pub item: Item,
+    pub listings: Vec<(ListingId, Sale)>,
+}
+
+impl Stocked {
+    pub fn sale(&self) -> Option<Sale> {
+        self.listings.first().map(|(_, sale)| *sale)
+    }
+}
+
+/// The keys of the names in a sheet, and its external ids.
+#[derive(Debug, Default)]
+pub struct Mentions {
+    pub names: Vec<String>,
+    pub external_ids: Vec<ExternalId>,
+}
+
+pub fn mentions(table: &Table) -> Mentions {
+    let mut mentions = Mentions::default();
+    for row in table.rows() {
+        mentions.names.extend(name_key(&row));
+        mentions.external_ids.extend(row.key::<ExternalId>("external_id"));
+    }
+    mentions
+}
+
+fn name_key(row: &Row) -> Option<String> {
+    row.key::<Name>("name").map(|name| identity(name.as_str()))
+}
+
+/// An item as one row leaves it.
+#[derive(Debug)]
+pub struct Line<'k> {
+    row: u32,
+    pub before: Option<&'k Stocked>,
+    pub label: Label,
+    pub sale: Option<Sale>,
+}
+
+/// The lines that change something, in file order. `known` has the items that the sheet mentions.
+pub fn plan<'k>(table: &Table, known: &'k [Stocked], report: &mut Report) -> Result<Vec<Line<'k>>, Problems> {
+    let by_external_id: HashMap<_, _> =
+        known.iter().filter_map(|it| Some((it.item.label.external_id.as_ref()?, it))).collect();
+    let with_id = |row: &Row| by_external_id.get(&row.key::<ExternalId>("external_id")?).copied();
+    // An item that one row has by its external id may give its name up to another row.
+    let mut by_name: HashMap<_, _> = known.iter().map(|it| (identity(it.item.label.name.as_str()), it)).collect();
+    for claimed in table.rows().filter_map(|row| with_id(&row)) {
+        by_name.remove(&identity(claimed.item.label.name.as_str()));
+    }
+
+    let (mut lines, mut problems, mut first_rows) = (Vec::new(), Problems::default(), HashMap::new());
+    for row in table.rows() {
+        if let Some(id) = row.key::<ExternalId>("external_id")
+            && let Some(first) = first_rows.insert(id, row.number())
+        {
+            row.object("external_id", format!("is already in row {first}"));
+        } else {
+            lines.extend(line(&row, with_id(&row).or_else(|| by_name.get(&name_key(&row)?).copied())));
+        }
+        row.report_to(&mut problems, &mut report.warnings);
+    }
+    check_names(&lines, known, &mut problems);
+    lines.retain(|line| note_change(line, report));
+    problems.or(lines)
+}
+
+fn line<'k>(row: &Row, before: Option<&'k Stocked>) -> Option<Line<'k>> {
+    let kept = before.map(|stocked| &stocked.item.label);
+    let name = kept.map(|label| &label.name);
+    let name = row.required("name", row.name("name", name), name);
+    let (mut description, mut tradable) =
+        (kept.and_then(|it| it.description.clone()), kept.is_none_or(|it| it.tradable));
+    // A sheet cannot tell an empty description from none.
+    if row.peek("description").is_some() || description.as_ref().is_some_and(|text| !text.as_str().is_empty()) {
+        row.text("description").or_none().apply(&mut description);
+    }
+    row.yes_or_no("tradable").or(true).apply(&mut tradable);
+    let external_id = kept.and_then(|label| label.external_id.as_ref());
+    let external_id = row.name("external_id", external_id).value().or_else(|| external_id.cloned());
+    let mut metadata = kept.map(|label| label.metadata.clone()).unwrap_or_default();
+    row.metadata("metadata").or(Metadata::default()).apply(&mut metadata);
+    let sale = sale(row, before.and_then(Stocked::sale));
+    let label = Label { name: name?, description, tradable, external_id, metadata };
+    Some(Line { row: row.number(), before, label, sale })
+}
+
+fn sale(row: &Row, before: Option<Sale>) -> Option<Sale> {
+    let (mut price, mut stock) = (before.map(|sale| sale.price), before.and_then(|sale| sale.stock));
+    let (price_said, stock_said) = (row.money("shop_price"), row.whole("shop_stock", Count::new));
+    // Clearing the price takes an item off sale, whatever stock its row still shows.
+    if before.is_none() && matches!(stock_said, Entry::Set(_)) {
+        row.required("shop_price", price_said.clone(), None);
+    }
+    price_said.or_none().apply(&mut price);
+    stock_said.or_none().apply(&mut stock);
+    price.map(|price| Sale { price, stock })
+}
+
+fn check_names(lines: &[Line], known: &[Stocked], problems: &mut Problems) {
+    let mut unlisted: HashMap<ItemId, _> = known.iter().map(|it| (it.item.id, &it.item.label.name)).collect();
+    for listed in lines.iter().filter_map(|line| line.before) {
+        unlisted.remove(&listed.item.id);
+    }
+    let mut owners: HashMap<_, _> = unlisted.into_values().map(|name| (identity(name.as_str()), None)).collect();
+    for line in lines {
+        let message = match owners.insert(identity(line.label.name.as_str()), Some(line.row)) {
+            Some(Some(first)) => format!("is already in row {first}"),
+            Some(None) => "already belongs to another item".to_owned(),
+            None => continue,
+        };
+        problems.push(Problem::in_cell(line.row, "name", message));
+    }
+}
+
+/// Tells whether the line changes anything.
+fn note_change(line: &Line, report: &mut Report) -> bool {
+    let Some(before) = line.before else {
+        report.create(line.row, &line.label.name);
+        return true;
+    };
+    let (old, new, old_sale) = (&before.item.label, &line.label, before.sale());
+    let fields = differing([
+        ("name", old.name != new.name),
+        ("description", old.description != new.description),
+        ("tradable", old.tradable != new.tradable),
+        ("external_id", old.external_id != new.external_id),
+        ("metadata", old.metadata != new.metadata),
+        ("shop_price", old_sale.map(|sale| sale.price) != line.sale.map(|sale| sale.price)),
+        ("shop_stock", old_sale.and_then(|sale| sale.stock) != line.sale.and_then(|sale| sale.stock)),
+    ]);
+    let changes = !fields.is_empty();
+    if changes {
+        report.update(line.row, &new.name, || fields);
+    } else {
+        report.unchanged += 1;
+    }
+    changes
+}

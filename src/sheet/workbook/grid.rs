@@ -1,0 +1,170 @@
+//! One sheet's values, packed: all text in one string, and a few bytes for each cell that has any.
+
+use std::{borrow::Cow, fmt::Write, slice::ChunkBy};
+
+use super::damaged;
+use crate::sheet::{
+    MOST_ROWS, Rejection, guard,
+    header::MOST_TITLE_ROWS,
+    record::{Kind, Record, trim},
+};
+
+const MOST_COLUMNS: usize = 256;
+/// A workbook stores a repeated text once, so its unpacked size is no bound on this.
+const MOST_MEMORY: usize = 64 << 20;
+/// From here on a spreadsheet has not kept all digits.
+const FIRST_INEXACT: f64 = 1e15;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Value<'a> {
+    Text(&'a str),
+    Number(f64),
+    /// What a formula that failed shows, in the spreadsheet's language.
+    Error(&'a str),
+    Uncalculated,
+}
+
+impl Value<'_> {
+    pub fn is_blank(self) -> bool {
+        matches!(self, Self::Text(text) if trim(text).is_empty())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Grid {
+    text: String,
+    spots: Vec<Spot>,
+    width: usize,
+    /// Our exports hold text as it is. In any other workbook a dash or an apostrophe means what it does in a CSV file.
+    is_own: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Spot {
+    /// Counted from 1.
+    row: u32,
+    /// Of its text, which starts where that of the one before ends.
+    length: u32,
+    column: u8,
+    kind: Kind,
+}
+
+impl Grid {
+    pub(super) fn new(is_own: bool) -> Self {
+        Self { is_own, ..Self::default() }
+    }
+
+    /// Rows and columns count from 0. Rows must come in order.
+    pub(super) fn put(&mut self, row: usize, column: usize, value: Value) -> Result<(), Rejection> {
+        if value.is_blank() {
+            return Ok(());
+        }
+        let column = Self::column(column)?;
+        let row = u32::try_from(row).ok().filter(|_| row < MOST_ROWS + MOST_TITLE_ROWS);
+        let row = row.ok_or_else(Rejection::too_many_rows)? + 1;
+        if self.spots.last().is_some_and(|last| last.row > row) {
+            return Err(damaged(()));
+        }
+        let start = self.text.len();
+        if let Value::Text(text) = value {
+            self.check_room(text.len())?;
+        }
+        let kind = self.write(value);
+        let length = u32::try_from(self.text.len() - start).map_err(damaged)?;
+        self.spots.push(Spot { row, length, column, kind });
+        self.width = self.width.max(usize::from(column) + 1);
+        self.check_room(0)
+    }
+
+    pub(super) fn column(index: usize) -> Result<u8, Rejection> {
+        let too_wide = |_| Rejection::TooLarge(format!("A sheet can have values in {MOST_COLUMNS} columns at most."));
+        u8::try_from(index).map_err(too_wide)
+    }
+
+    pub(super) fn check_room(&self, bytes: usize) -> Result<(), Rejection> {
+        if bytes.saturating_add(self.text.len() + size_of_val(self.spots.as_slice())) > MOST_MEMORY {
+            let most = MOST_MEMORY >> 20;
+            return Err(Rejection::TooLarge(format!("A sheet's values may take {most} MiB at most. Split it.")));
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, value: Value) -> Kind {
+        let (written, kind) = match value {
+            Value::Text(text) if self.is_own && guard::is_needed(text) => (write!(self.text, "'{text}"), Kind::Text),
+            Value::Text(text) => (self.text.write_str(text), Kind::Text),
+            Value::Number(number) => (self.text.write_str(&as_shown(number)), Kind::Number),
+            Value::Error(shown) if guard::is_error_value(shown) => (self.text.write_str(shown), Kind::Text),
+            Value::Error(_) => (self.text.write_str("#ERROR!"), Kind::Text),
+            Value::Uncalculated => (self.text.write_str("=…"), Kind::Uncalculated),
+        };
+        written.expect("a string takes any text");
+        kind
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn check_length_below(&self, header_row: u32) -> Result<(), Rejection> {
+        let rows = self.spots.last().map_or(0, |last| last.row - header_row);
+        if rows as usize > MOST_ROWS { Err(Rejection::too_many_rows()) } else { Ok(()) }
+    }
+
+    pub fn rows(&self) -> GridRows<'_> {
+        GridRows { text: &self.text, rows: self.spots.chunk_by(|one, next| one.row == next.row) }
+    }
+}
+
+/// To fifteen digits, so that 0.1 + 0.2 is 0.3. A longer number gets the exponent by which it is known as rounded.
+fn as_shown(number: f64) -> String {
+    if number.abs() >= FIRST_INEXACT {
+        return format!("{number:.5E}").replace('E', "E+");
+    }
+    if number.fract() == 0.0 {
+        return number.to_string();
+    }
+    format!("{number:.*e}", guard::EXACT_DIGITS - 1).parse().unwrap_or(number).to_string()
+}
+
+#[derive(Debug, Clone)]
+pub struct GridRows<'a> {
+    text: &'a str,
+    rows: ChunkBy<'a, Spot, fn(&Spot, &Spot) -> bool>,
+}
+
+impl<'a> Iterator for GridRows<'a> {
+    type Item = Record<'a>;
+
+    fn next(&mut self) -> Option<Record<'a>> {
+        let spots = self.rows.next()?;
+        let width = usize::from(spots.iter().map(|spot| spot.column).max()?) + 1;
+        let (mut cells, mut kinds) = (vec![Cow::Borrowed(""); width], vec![Kind::Text; width]);
+        for spot in spots {
+            let (text, rest) = self.text.split_at(spot.length as usize);
+            self.text = rest;
+            *cells.get_mut(usize::from(spot.column))? = text.into();
+            *kinds.get_mut(usize::from(spot.column))? = spot.kind;
+        }
+        Some(Record { number: spots.first()?.row, cells, kinds })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_has_the_digits_that_a_spreadsheet_shows() {
+        for (number, text) in [
+            (85.0, "85"),
+            (0.1 + 0.2, "0.3"),
+            (84.999_999_999_999_99, "85"),
+            (-1.125, "-1.125"),
+            (999_999_999_999_999.0, "999999999999999"),
+            (1e15, "1.00000E+15"),
+        ] {
+            assert_eq!(as_shown(number), text);
+        }
+    }
+}
