@@ -22,13 +22,15 @@ pub struct Column {
     pub coin: Option<i64>,
     /// Whether it holds one coin's part of an amount.
     pub is_part: bool,
+    /// Whether no row fills it.
+    pub is_empty: bool,
     pub index: usize,
 }
 
 impl Column {
     pub fn headed(heading: &str, index: usize, layout: &Layout, rules: Rules) -> Option<Self> {
         let heading = Some(heading).filter(|heading| heading.len() <= LONGEST_HEADING).map(bare)?;
-        let plain = |field, word| Self { field, name: field, word, coin: None, is_part: false, index };
+        let plain = |field, word| Self { field, name: field, word, coin: None, is_part: false, is_empty: false, index };
         let coin_named = |unit: &str| {
             money::spellings(rules).find(|(name, _)| !unit.is_empty() && bare(name) == unit).map(|(_, coppers)| coppers)
         };

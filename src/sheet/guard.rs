@@ -3,6 +3,8 @@
 const FORMULA_STARTS: [char; 10] = ['=', '+', '-', '@', '\t', '\r', '＝', '＋', '－', '＠'];
 const ERROR_VALUES: [&str; 9] =
     ["#DIV/0!", "#ERROR!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"];
+pub const ERROR_VALUE: &str =
+    "is a spreadsheet's error value: mend the formula, or put an apostrophe before it if it is meant";
 /// From this many digits on, Excel saves a number rounded, as in `1.23457E+11`.
 const ROUNDED_DIGITS: usize = 12;
 /// The most digits that a spreadsheet's number holds.
@@ -47,7 +49,7 @@ pub fn is_error_value(cell: &str) -> bool {
 
 fn damage(cell: &str) -> Option<&'static str> {
     if is_error_value(cell) {
-        return Some("is a spreadsheet's error value: mend the formula, or put an apostrophe before it if it is meant");
+        return Some(ERROR_VALUE);
     }
     is_rounded(cell)
         .then_some("is a long number that the spreadsheet has rounded: type it again with an apostrophe in front")

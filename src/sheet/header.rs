@@ -57,10 +57,11 @@ impl<'a> Header<'a> {
         if let Some(best) = &best {
             outline.headings = Heading::listed(filled(&best.record).map(|index| best.heading(index, layout)));
         }
-        match best {
+        let header = match best {
             Some(best) if !best.columns.is_empty() => best.checked(layout, mapping),
             _ => Err(broken_quote.unwrap_or_else(|| no_header(&outline.headings, layout))),
-        }
+        };
+        header.map_err(|problem| with_other_sheets(problem, outline))
     }
 
     fn likelihood(&self) -> (usize, usize) {
@@ -153,6 +154,15 @@ fn columns_of(record: &Record, layout: &Layout, mapping: &Mapping, rules: Rules)
     columns.append(&mut by_name);
     columns.sort_by_key(|column| column.index);
     columns
+}
+
+/// The first sheet may be only a cover.
+fn with_other_sheets(mut problem: Problem, outline: &Outline) -> Problem {
+    if let (Some(sheet), [_, _, ..]) = (&outline.sheet, outline.sheets.as_slice()) {
+        let (sheet, all) = (excerpt(sheet), outline.sheet_names());
+        problem.message += &format!(". This is the sheet \"{sheet}\"; choose among {all} with sheet=NAME");
+    }
+    problem
 }
 
 fn no_header(likeliest: &[Heading], layout: &Layout) -> Problem {

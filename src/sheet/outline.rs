@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Layout;
+use super::{Layout, problem::excerpt};
 use crate::rules::rulebook::Rules;
 
 /// As many as a workbook may have.
@@ -29,6 +29,11 @@ impl Outline {
     /// Before anything is read.
     pub fn of(layout: &Layout, rules: Rules) -> Self {
         Self { columns: layout.columns(rules), ..Self::default() }
+    }
+
+    /// For a message.
+    pub(super) fn sheet_names(&self) -> String {
+        Vec::from_iter(self.sheets.iter().take(20).map(|name| excerpt(name))).join(", ")
     }
 }
 

@@ -37,8 +37,8 @@ impl Problem {
 pub struct Problems {
     listed: Vec<Problem>,
     total: usize,
-    /// The columns that the sheet lacks, each with the first row that needs it and the number of all that do.
-    lacking: Vec<(&'static str, u32, usize)>,
+    /// The columns that the sheet lacks, each with how, the first row that needs it and the number of all that do.
+    lacking: Vec<(&'static str, &'static str, u32, usize)>,
 }
 
 impl Problems {
@@ -50,17 +50,17 @@ impl Problems {
     }
 
     /// It is one problem, however many rows need the column.
-    pub fn lack(&mut self, field: &'static str, row: u32) {
+    pub fn lack(&mut self, field: &'static str, cause: &'static str, row: u32) {
         match self.lacking.iter_mut().find(|(known, ..)| *known == field) {
             Some((.., rows)) => *rows += 1,
-            None => self.lacking.push((field, row, 1)),
+            None => self.lacking.push((field, cause, row, 1)),
         }
     }
 
     pub fn into_listed(mut self) -> Vec<Problem> {
-        for (field, row, rows) in std::mem::take(&mut self.lacking) {
+        for (field, cause, row, rows) in std::mem::take(&mut self.lacking) {
             let needed = if rows == 1 { "here".to_owned() } else { format!("in {rows} rows from here on") };
-            self.push(Problem::in_cell(row, field, format!("is required {needed}, and the sheet has no such column")));
+            self.push(Problem::in_cell(row, field, format!("is required {needed}, and {cause}")));
         }
         self.listed
     }

@@ -62,7 +62,8 @@ pub struct Row<'a> {
 
 enum Note {
     Problem(Problem),
-    Lack(&'static str),
+    /// A field, and why no row has it.
+    Lack(&'static str, &'static str),
     Warning(WarningCode, &'static str, String),
 }
 
@@ -128,7 +129,7 @@ impl<'a> Row<'a> {
         for note in self.notes.into_inner() {
             match note {
                 Note::Problem(problem) => problems.push(problem),
-                Note::Lack(field) => problems.lack(field, self.number),
+                Note::Lack(field, cause) => problems.lack(field, cause, self.number),
                 Note::Warning(code, field, message) => warnings.add(code, Some(self.number), field, message),
             }
         }
@@ -161,9 +162,11 @@ impl<'a> Row<'a> {
 
     /// A value that must be there. `kept` is what it is now, for a sheet without the column.
     pub fn required<T: Clone>(&self, field: &'static str, entry: Entry<T>, kept: Option<&T>) -> Option<T> {
+        let lack = |cause| self.notes.borrow_mut().push(Note::Lack(self.name_of(field), cause));
         match (entry, kept) {
             (Entry::NoColumn, Some(kept)) => return Some(kept.clone()),
-            (Entry::NoColumn, None) => self.notes.borrow_mut().push(Note::Lack(field)),
+            (Entry::NoColumn, None) => lack("the sheet has no such column"),
+            (Entry::Blank, _) if self.columns_of(field).all(|column| column.is_empty) => lack("its column is empty"),
             (Entry::Blank, _) => self.object(field, "is required"),
             (entry, _) => return entry.value(),
         }
@@ -276,7 +279,11 @@ impl<'a> Row<'a> {
     ) -> Entry<T> {
         let mut entry = if self.has_column(field) { Entry::Blank } else { Entry::NoColumn };
         for cell in cells {
-            let read = if cell.kind == Kind::Uncalculated { Err(UNCALCULATED.into()) } else { parse(cell) };
+            let read = match cell.kind {
+                Kind::Uncalculated => Err(UNCALCULATED.into()),
+                _ if guard::is_error_value(cell.text) => Err(about(cell.text, guard::ERROR_VALUE)),
+                _ => parse(cell),
+            };
             let read = read.and_then(|value| match &entry {
                 Entry::Set(earlier) if *earlier != value => {
                     Err(about(cell.text, format!("differs from the row's other {field} column: clear one of them")))

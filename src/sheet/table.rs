@@ -67,10 +67,11 @@ impl<'a> Table<'a> {
 
         let mut used: BTreeSet<usize> = filled(&header.record).collect();
         let has_unnamed = used.len() < header.record.cells.len();
-        let mut rows = 0;
+        let (mut rows, mut empty) = (0, Vec::from_iter(header.columns.iter().map(|column| column.index)));
         for record in header.rows_below.clone() {
             let record = record?;
             rows += usize::from(table.has_data(&record));
+            empty.retain(|&index| cell(&record, index).is_empty());
             if rows > MOST_ROWS {
                 return Err(Rejection::too_many_rows());
             }
@@ -84,6 +85,7 @@ impl<'a> Table<'a> {
         let ignored = headings.iter().filter(|heading| heading.column.is_none()).take(MOST_IGNORED_LISTED);
         table.ignored_columns = ignored.map(|ignored| ignored.heading.clone()).collect();
         outline.headings = Heading::listed(headings);
+        table.header.columns.iter_mut().for_each(|column| column.is_empty = empty.contains(&column.index));
         Ok(problems.or(table)?)
     }
 

@@ -47,7 +47,10 @@ pub const LAYOUT: Layout = Layout {
     money: &[("money", "money_coppers")],
     in_coins: "money",
     keys: &["name", "username"],
-    is_data: |row| row.peek("username").or(row.peek("name")).is_some() && row.whole("power", Ok).value().is_some(),
+    is_data: |row| {
+        let key = if row.has_column("username") { "username" } else { "name" };
+        row.peek(key).is_some() && row.whole("power", Ok).value().is_some()
+    },
 };
 
 const BY_ID_LAYOUT: Layout = Layout { read_only: &["rank", "items"], keys: &["id"], ..LAYOUT };

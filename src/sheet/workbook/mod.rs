@@ -44,7 +44,7 @@ pub fn read(bytes: &[u8], sheet: Option<&str>, outline: &mut Outline) -> Result<
     }
     match (&outline.sheet, sheet) {
         (None, Some(wanted)) => {
-            let sheets = Vec::from_iter(outline.sheets.iter().take(20).map(|name| excerpt(name))).join(", ");
+            let sheets = outline.sheet_names();
             let message = format!("names \"{}\", but the workbook's sheets are {sheets}", excerpt(wanted));
             Err(Problem::in_option("sheet", message).into())
         }

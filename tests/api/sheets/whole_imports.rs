@@ -90,13 +90,14 @@ fn a_refusal_lists_the_first_problems_and_counts_all() {
 }
 
 #[test]
-fn a_missing_column_is_one_error_that_counts_its_rows() {
-    let file = "username,name\n".to_owned() + &String::from_iter((0..72).map(|n| format!("u{n},Hunter\n")));
+fn a_missing_or_empty_column_is_one_error_that_counts_its_rows() {
+    let (guild, rows) = (TestGuild::new(), String::from_iter((0..72).map(|n| format!("u{n},Hunter\n"))));
+    for header in ["username,name", "username,name,power"] {
+        let reply = import(&guild.master, "hunters", format!("{header}\n{rows}"));
 
-    let reply = import(&TestGuild::new().master, "hunters", file);
-
-    expect_errors(&reply, &[(2, "power", "72 rows")]);
-    assert_eq!(reply.json["error_count"], 1);
+        expect_errors(&reply, &[(2, "power", "72 rows")]);
+        assert_eq!(reply.json["error_count"], 1);
+    }
 }
 
 #[test]

@@ -29,6 +29,10 @@ fn a_workbook_reads_as_the_csv_file_of_its_sheet() {
             assert_eq!((counts(&reply), &reply.json["ignored_columns"]), ([0, 0, 6], &json!([])));
             assert_has(&reply.json, json!({"encoding": null, "outline": {"sheet": sheet}}));
         }
+        let wrong = import(&guild.master, "quests", book).expect_status(422);
+        assert_eq!(wrong["outline"]["sheet"], "Hunters");
+        let headless = import(&guild.master, "quests?sheet=Sums&columns=external_id:", book).expect_status(422);
+        assert_says(&headless["detail"], &["Hunters, Quests, Sums", "sheet=NAME"], &[]);
         let missing = import(&guild.master, "hunters?sheet=Roster", book);
         missing.expect_invalid(&["sheet"]);
         assert_eq!(missing.json["outline"]["sheets"], json!(["Hunters", "Quests", "Sums", "Faults", "Sessions"]));
