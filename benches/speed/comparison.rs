@@ -1,6 +1,7 @@
 //! One build beside another. Each round is set against its neighbour in time, since the machine's speed drifts.
 
-use crate::ratios::{Round, Workload};
+use crate::crowd::Workload;
+use crate::ratios::Round;
 use crate::report::{median, print_table};
 
 pub fn print(workloads: &[Workload], own: &[Round], other: &[Round]) {
@@ -8,7 +9,7 @@ pub fn print(workloads: &[Workload], own: &[Round], other: &[Round]) {
         let pairs = || own.iter().zip(other).filter(move |(round, _)| round.workload == workload);
         let ratios = || pairs().map(|(own, other)| own.rate / other.rate);
         vec![
-            workload.row().0.to_owned(),
+            workload.name().to_owned(),
             format!("{:.0}", median(pairs().map(|(own, _)| own.rate))),
             format!("{:.0}", median(pairs().map(|(_, other)| other.rate))),
             format!("{:.2}", median(ratios())),

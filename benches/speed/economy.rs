@@ -14,7 +14,7 @@ use crate::stage::Stage;
 const SIZES: [u32; 2] = [1000, 100_000];
 const QUESTS: usize = 200;
 const SAMPLE: Duration = Duration::from_millis(400);
-const STANDINGS: [&str; 9] = [
+const STANDINGS: [&str; 10] = [
     "by=earnings",
     "by=quests",
     "by=renown",
@@ -24,6 +24,7 @@ const STANDINGS: [&str; 9] = [
     "period=month&ago=1",
     "around=external:last",
     "around=external:last&by=renown",
+    "around=external:last&by=money",
 ];
 
 /// Ten rewards for each hunter but the last, spread evenly over a thousand days. The API cannot write the past.
@@ -38,7 +39,10 @@ const HISTORY: &str = "
 
 pub fn run(stage: &Stage) -> Result<()> {
     let names = STANDINGS.iter().map(|query| format!("GET `/leaderboard?{query}`"));
-    let mut rows: Vec<_> = names.chain(["A submit".into(), "A gift".into()]).map(|name| vec![name]).collect();
+    let mut rows: Vec<_> = names
+        .chain(["The first reading of a month", "A submit", "A gift"].map(String::from))
+        .map(|name| vec![name])
+        .collect();
     let mut header = vec!["Request".to_owned()];
     for hunters in SIZES {
         let database = format!("economy_{hunters}");
@@ -71,6 +75,8 @@ fn costs(server: &Server) -> Result<Vec<f64>> {
     };
     let standing = |query| median(&[vec![load::get(&master.token, &format!("/leaderboard?{query}"))]], true);
     let mut costs = STANDINGS.into_iter().map(standing).collect::<Result<Vec<_>>>()?;
+
+    costs.push(median(&[vec![load::get(&master.token, "/leaderboard?period=month&ago=2")]], false)?);
 
     master.import(
         "quests",

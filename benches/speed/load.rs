@@ -29,6 +29,12 @@ pub fn post(token: &str, path: &str, json: &str) -> Vec<u8> {
     format!("{head}Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{json}", json.len()).into_bytes()
 }
 
+pub fn with_header(mut request: Vec<u8>, name: &str, value: &str) -> Vec<u8> {
+    let second_line = request.iter().position(|byte| *byte == b'\n').map_or(0, |end| end + 1);
+    request.splice(second_line..second_line, format!("{name}: {value}\r\n").into_bytes());
+    request
+}
+
 pub struct Load<'a> {
     pub turns: &'a [Turn],
     /// Whether to go round the turns again; if not, the run ends early when they are used up.

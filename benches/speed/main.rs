@@ -2,6 +2,7 @@
 
 mod api;
 mod comparison;
+mod crowd;
 mod economy;
 mod growth;
 mod load;
@@ -21,7 +22,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, ValueEnum, value_parser};
 
-use self::ratios::Workload;
+use self::crowd::Workload;
 use self::stage::Stage;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -47,7 +48,7 @@ struct Options {
     #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,webhooks,sheets,restart")]
     only: Vec<Part>,
     /// The workloads of the ratios.
-    #[arg(long, value_delimiter = ',', default_value = "profile,page,recommendations,write")]
+    #[arg(long, value_enum, value_delimiter = ',', default_values_t = Workload::value_variants().to_vec())]
     workload: Vec<Workload>,
     /// Rounds of each workload, and restarts; the median is reported.
     #[arg(long, default_value_t = 3, value_parser = value_parser!(u32).range(1..=9))]
@@ -61,9 +62,7 @@ struct Options {
     /// Quests in that guild.
     #[arg(long, default_value_t = 100_000, value_parser = value_parser!(u32).range(200..=1_000_000))]
     quests: u32,
-    /// Gives the signed-in hunters heroes, so that each submit also writes experience.
-    #[arg(long)]
-    heroes: bool,
+
     /// Quests in each guild of the growth table. Each has a tenth as many hunters, and at least 1,000.
     #[arg(long, value_delimiter = ',', default_value = "1000,100000,1000000")]
     #[arg(value_parser = value_parser!(u32).range(500..=1_000_000))]

@@ -81,7 +81,11 @@ where
         return Ok(rows);
     }
     let rows = statement::rows(db, sql, params)?;
-    with_batch(|batch| Some(batch.read.push((query, Box::new(rows.clone())))));
+    BATCH.with_borrow_mut(|batch| {
+        if let Some(batch) = batch {
+            batch.read.push((query, Box::new(rows.clone())));
+        }
+    });
     Ok(rows)
 }
 

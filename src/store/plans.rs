@@ -32,7 +32,7 @@ type Query = (String, Vec<String>);
 
 /// The queries of each case, found by running it.
 fn queries(url: &DatabaseUrl) -> Vec<Vec<Query>> {
-    let prepared = "SELECT statement, parameter_types::text[] FROM pg_prepared_statements WHERE statement !~ 'pg_'";
+    let prepared = "SELECT statement, parameter_types::text[] FROM pg_prepared_statements WHERE statement !~ 'pg_(prepared|advisory)'";
     let of = |run: fn(&mut Db)| {
         let db = &mut connection::open(url).unwrap();
         run(db);

@@ -29,10 +29,12 @@ CREATE FUNCTION pg_temp.fill(guild bigint, hunters bigint, quests bigint) RETURN
     SELECT guild, guild * 100000 + 1, id, 50, now() FROM quests WHERE guild_id = guild AND state = 'completed';
     INSERT INTO ledger (guild_id, amount, hunter_id, kind, source, target)
     SELECT guild, 1, guild * 100000 + 1, 'adjustment', 'world', 'hunter' FROM generate_series(1, quests);
-        INSERT INTO items (guild_id, id, tradable, name, name_key, search_key)
+    INSERT INTO earned_awards (guild_id, hunter_id, coppers, renown, counted)
+    SELECT guild, guild * 100000 + 1, 1, 0, 1 FROM generate_series(1, hunters);
+    INSERT INTO items (guild_id, id, tradable, name, name_key, search_key)
     SELECT guild, guild * 100000 + n, true, n, n, n FROM generate_series(1, hunters) n;
     INSERT INTO holdings (guild_id, hunter_id, item_id, quantity) SELECT guild, id, id, 1 FROM users WHERE guild_id = guild;
     INSERT INTO gear (guild_id, hunter_id, defense, slot, name) SELECT guild, id, 1, 'head', 'Cap' FROM users WHERE guild_id = guild;
-INSERT INTO events (guild_id, created_at, audience, name, data)
+    INSERT INTO events (guild_id, created_at, audience, name, data)
     SELECT guild, now(), 0, 'quest.created', '{}' FROM generate_series(1, quests);
 $$

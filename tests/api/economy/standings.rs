@@ -129,3 +129,33 @@ fn a_period_shows_only_what_was_gained_in_it() {
         assert_has(&aria.read(&format!("/leaderboard?period={query}"))["items"], json!([row]));
     }
 }
+
+#[test]
+fn a_period_that_was_read_follows_new_gains_late_commits_and_deletions() {
+    let guild = playing("tabletop");
+    let [aria, bram, cara] = contestants(&guild, [9, 8, 7]);
+    let month = || {
+        let rows = guild.master.list("/leaderboard?period=month");
+        json!([column(&rows, "hunter/id"), column(&rows, "earned_coppers")])
+    };
+    assert_eq!(month(), json!([[aria.id, bram.id, cara.id], [9, 8, 7]]));
+
+    // Made before the next gain, and committed after the reading that counts that one.
+    let mut slow = guild.database.connect();
+    slow.execute(&format!(
+        "BEGIN; INSERT INTO earned_awards (guild_id, hunter_id, coppers, renown, counted)
+        SELECT guild_id, id, 5, 0, 0 FROM users WHERE id = {}",
+        cara.id
+    ));
+    guild.master.award(&[(&bram, json!({"amount_coppers": 2}))], true).expect_ok();
+    assert_eq!(month(), json!([[bram.id, aria.id, cara.id], [10, 9, 7]]));
+    slow.execute("COMMIT");
+    assert_eq!(month(), json!([[cara.id, bram.id, aria.id], [12, 10, 9]]));
+
+    guild.master.delete(&bram.path).expect_ok();
+    assert_eq!(column(&aria.list("/leaderboard?period=month&around=me&limit=1"), "position"), [2]);
+
+    // As a dump carries it to another PostgreSQL.
+    slow.execute("UPDATE tallies SET server_started = 'epoch'; UPDATE tally_lines SET earned = 1");
+    assert_eq!(month(), json!([[cara.id, aria.id], [12, 9]]));
+}
