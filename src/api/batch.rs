@@ -21,6 +21,7 @@ use crate::{
     rules::ids::GuildId,
     service::{
         Db, Error, Result,
+        asker::{Asker, Group},
         batch::{self, Job, Play, Played},
     },
 };
@@ -115,7 +116,7 @@ async fn drive<R: Rider>(state: Arc<State>, guild: GuildId) {
     loop {
         let had_turn = Arc::new(AtomicBool::new(false));
         let (shared, has_turn) = (state.clone(), had_turn.clone());
-        let turn = state.with_db(move |db| {
+        let turn = state.with_db(Asker::SERVER.within(Group::Guild(guild)), move |db| {
             has_turn.store(true, Ordering::Relaxed);
             R::ride(db, R::lines(&shared).next_batch(guild))
         });
@@ -178,10 +179,11 @@ impl Rider for Write {
 pub async fn read<T: Send + 'static>(
     state: &Data<State>,
     guild: GuildId,
+    asker: Asker,
     work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     if state.batches.reads.is_full(guild) {
-        return state.with_db(work).await;
+        return state.with_db(asker, work).await;
     }
     let (answer, answered) = oneshot::channel();
     let read: Read = Box::new(move |db| {

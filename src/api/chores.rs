@@ -1,36 +1,50 @@
 //! What a server does by the clock. Every server does all of it, and they do not get in each other's way.
 
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
 use actix_web::{rt::spawn, web::Data};
 use tokio::time::{sleep, timeout};
 
-use super::{couriers, state::State};
-use crate::service::{self, Db, Error, Result, hall::Hall};
+use super::{couriers, http::rate::RateLimit, state::State};
+use crate::service::{self, Db, Error, Result};
 
 /// One for each chore.
-pub const RESERVED_CONNECTIONS: u32 = 5;
+pub const RESERVED_CONNECTIONS: usize = 5;
 
 const HEARTBEAT: Duration = Duration::from_millis(500);
+/// A heartbeat may be this late before logins are sent away, and then `SILENCE_PATIENCE` more before it is an outage.
 const HEARTBEAT_PATIENCE: Duration = Duration::from_secs(3);
+const SILENCE_PATIENCE: Duration = Duration::from_secs(2);
 const FEED_TICK: Duration = Duration::from_millis(200);
 const EXPIRY_TICK: Duration = Duration::from_secs(1);
 const SWEEP_TICK: Duration = Duration::from_secs(60);
 
-pub async fn start(state: &Data<State>) -> Result<()> {
-    refresh_bulletin(state).await?;
+pub async fn start(state: &Data<State>, keep_events_days: Option<u16>) -> Result<()> {
+    beat(state).await?;
     let position = state.with_reserved_db(service::event::now).await?;
     spawn(heartbeat(state.clone()));
     spawn(follow_events(state.clone(), position));
     spawn(couriers::dispatch(state.clone()));
     spawn(in_batches(state.clone(), EXPIRY_TICK, |db, _| service::progress::expire_overdue(db)));
-    spawn(in_batches(state.clone(), SWEEP_TICK, service::setup::sweep));
+    spawn(in_batches(state.clone(), SWEEP_TICK, move |db, state| {
+        state.rate_limit.iter().for_each(RateLimit::forget_idle);
+        Ok(service::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, &state.hall)?)
+    }));
     Ok(())
 }
 
-async fn refresh_bulletin(state: &State) -> Result<()> {
+async fn beat(state: &State) -> Result<()> {
     let hall = state.hall.clone();
-    state.with_reserved_db(move |db| hall.bulletin.refresh(db)).await
+    state.with_reserved_db(move |db| hall.bulletin.refresh(db).and_then(|()| hall.health.try_again(db))).await
+}
+
+async fn beat_in_time(state: &State) -> Result<()> {
+    let mut beat = pin!(beat(state));
+    if let Ok(outcome) = timeout(HEARTBEAT_PATIENCE, &mut beat).await {
+        return outcome;
+    }
+    state.declare_silence();
+    timeout(SILENCE_PATIENCE, beat).await.unwrap_or_else(|_| Err(Error::Away("it does not answer".into())))
 }
 
 /// Keeps the bulletin fresh, and in doing so notices when the database goes and comes back.
@@ -38,14 +52,17 @@ async fn heartbeat(state: Data<State>) {
     let mut was_away = false;
     loop {
         sleep(HEARTBEAT).await;
-        let beat = timeout(HEARTBEAT_PATIENCE, refresh_bulletin(&state)).await;
-        match beat.unwrap_or_else(|_| Err(Error::Away("it does not answer".into()))) {
-            Ok(()) if std::mem::take(&mut was_away) => tracing::info!("the database is back"),
-            Ok(()) => {}
-            Err(error) => {
+        match beat_in_time(&state).await {
+            Err(error @ Error::Away(_)) => {
                 state.declare_outage();
                 if !std::mem::replace(&mut was_away, true) {
                     tracing::error!(cause = ?error.to_string(), "lost the database; answering 503 until it is back");
+                }
+            }
+            // A database that makes the heartbeat wait for a lock, or refuses its write, is still there.
+            answered => {
+                if report(answered).is_some() && std::mem::take(&mut was_away) {
+                    tracing::info!("the database is back");
                 }
             }
         }
@@ -63,10 +80,14 @@ async fn follow_events(state: Data<State>, mut position: i64) {
     }
 }
 
-async fn in_batches(state: Data<State>, tick: Duration, batch: fn(&mut Db, &Hall) -> Result<usize>) {
+async fn in_batches(
+    state: Data<State>,
+    tick: Duration,
+    batch: impl Fn(&mut Db, &State) -> Result<usize> + Copy + Send + 'static,
+) {
     loop {
-        let hall = state.hall.clone();
-        let done = report(state.with_reserved_db(move |db| batch(db, &hall)).await);
+        let shared = state.clone();
+        let done = report(state.with_reserved_db(move |db| batch(db, &shared)).await);
         if done.unwrap_or(0) == 0 {
             sleep(tick).await;
         }

@@ -1,14 +1,16 @@
 //! Event streams. One task a server reads new events and hands them to every stream, so a stream holds no connection.
 
+mod seats;
+
 use std::{
-    os::fd::RawFd,
+    os::fd::{BorrowedFd, RawFd},
     sync::{Arc, OnceLock},
     time::Duration,
 };
 
 use actix_web::web::{Bytes, Data};
 use futures_util::Stream;
-use nix::sys::socket::{Shutdown, shutdown};
+use nix::sys::socket::{Shutdown, setsockopt, shutdown, sockopt::SndBuf};
 use tokio::{
     sync::{
         broadcast::{self, error::RecvError},
@@ -17,6 +19,7 @@ use tokio::{
     time::{Instant, interval, timeout},
 };
 
+use self::seats::{Seat, Seats};
 use super::{
     routes::event::{EventBody, cursor_at},
     state::State,
@@ -28,7 +31,11 @@ use crate::{
 
 const BATCH: u16 = 500;
 const BATCHES_KEPT: usize = 16;
-const MAX_STREAMS: usize = 10_000;
+/// A stream that catches up holds this many events, and a client that does not read leaves it holding them.
+const PAGE: u16 = 100;
+const CHUNK_BYTES: usize = 16 * 1024;
+/// Left to itself, the kernel keeps megabytes for each client that does not read.
+const SOCKET_BUFFER_BYTES: usize = 64 * 1024;
 const KEEP_ALIVE: Duration = Duration::from_secs(10);
 const CREDENTIAL_CHECK: Duration = Duration::from_millis(500);
 
@@ -38,6 +45,17 @@ const STALL: Duration = Duration::from_secs(5);
 /// The connection's socket. Actix has no other way to drop a client in the middle of a response.
 #[derive(Clone, Copy)]
 pub struct Socket(pub RawFd);
+
+impl Socket {
+    fn keep_buffer_small(self) {
+        #[expect(
+            unsafe_code,
+            reason = "actix lends only the number; the connection whose request this is keeps it open"
+        )]
+        let socket = unsafe { BorrowedFd::borrow_raw(self.0) };
+        let _best_effort = setsockopt(&socket, SndBuf, &SOCKET_BUFFER_BYTES);
+    }
+}
 
 struct Frame {
     entry: FeedEntry,
@@ -63,17 +81,20 @@ fn frames(entries: Vec<FeedEntry>) -> Result<Arc<[Frame]>> {
     entries.into_iter().map(frame).collect()
 }
 
-pub struct Feed(broadcast::Sender<Arc<[Frame]>>);
+pub struct Feed {
+    live: broadcast::Sender<Arc<[Frame]>>,
+    seats: Seats,
+}
 
 impl Default for Feed {
     fn default() -> Self {
-        Self(broadcast::Sender::new(BATCHES_KEPT))
+        Self { live: broadcast::Sender::new(BATCHES_KEPT), seats: Seats::default() }
     }
 }
 
 impl Feed {
     pub fn streams(&self) -> usize {
-        self.0.receiver_count()
+        self.live.receiver_count()
     }
 
     /// Numbers new events, and hands those after `position` to the streams.
@@ -85,7 +106,7 @@ impl Feed {
             let batch = state.with_reserved_db(read).await?;
             *position = batch.last().map_or(head, |frame| frame.entry.position);
             // Having no listeners left is no fault.
-            drop(self.0.send(batch));
+            drop(self.live.send(batch));
         }
         *position = head.max(*position);
         Ok(())
@@ -100,16 +121,19 @@ pub async fn open(
     after: Option<i64>,
     socket: Option<Socket>,
 ) -> Result<impl Stream<Item = std::result::Result<Bytes, std::convert::Infallible>>> {
-    if state.feed.streams() >= MAX_STREAMS {
-        return Err(Error::Busy);
-    }
+    let seat = state.feed.seats.take(&caller)?;
+    socket.into_iter().for_each(Socket::keep_buffer_small);
     // Subscribing first leaves no gap between what is read from the database and what is handed over live.
-    let live = state.feed.0.subscribe();
-    // The hunter whom it acts as is read again, in case they changed before the stream's first event.
-    let (head, caller) = state.with_db(move |db| Ok((service::event::now(db)?, caller.acting_anew(db)?))).await?;
+    let live = state.feed.live.subscribe();
+    let begin = state.with_db(caller.asker(), move |db| {
+        after.map_or(Ok(()), |after| service::retention::require_kept(db, &caller, after))?;
+        // The hunter whom it acts as is read again, in case they changed before the stream's first event.
+        Ok((service::event::now(db)?, caller.acting_anew(db)?))
+    });
+    let (head, caller) = begin.await?;
     let (out, mut body) = mpsc::channel(1);
     let position = after.map_or(head, |after| after.min(head));
-    let listener = Listener { state, caller, types, position, out, last_sent: Instant::now() };
+    let listener = Listener { state, caller, types, position, out, last_sent: Instant::now(), _seat: seat };
     actix_web::rt::spawn(listener.serve(live, position < head, socket));
     Ok(futures_util::stream::poll_fn(move |context| body.poll_recv(context).map(|chunk| chunk.map(Ok))))
 }
@@ -121,6 +145,7 @@ struct Listener {
     position: i64,
     out: mpsc::Sender<Bytes>,
     last_sent: Instant,
+    _seat: Seat,
 }
 
 impl Listener {
@@ -163,14 +188,14 @@ impl Listener {
 
     async fn catch_up(&mut self) -> Option<()> {
         loop {
-            let (caller, window) = (self.caller.clone(), Window { limit: BATCH, after: Some(Key::id(self.position)) });
+            let (caller, window) = (self.caller.clone(), Window { limit: PAGE, after: Some(Key::id(self.position)) });
             let types = self.types.clone();
             let read = move |db: &mut _| {
                 let caller = caller.acting_anew(db)?;
                 Ok((service::event::list(db, &caller, &types, Order::Asc, window)?, caller))
             };
             let page;
-            (page, self.caller) = self.state.with_db(read).await.ok()?;
+            (page, self.caller) = self.state.with_db(self.caller.asker(), read).await.ok()?;
             self.deliver(&frames(page.items).ok()?).await?;
             if page.next.is_none() {
                 return Some(());
@@ -188,10 +213,12 @@ impl Listener {
                 self.position = frame.entry.position;
                 if service::event::may_change_rights(&self.caller, &frame.entry) {
                     let caller = self.caller.clone();
-                    self.caller = self.state.with_db(move |db| caller.acting_anew(db)).await.ok()?;
+                    self.caller = self.state.with_db(caller.asker(), move |db| caller.acting_anew(db)).await.ok()?;
                 }
             }
         }
+        // Past what it may not see too, or a quiet stream's position would come to lie among pruned events.
+        self.position = batch.last().map_or(self.position, |last| last.entry.position.max(self.position));
         self.send(text).await
     }
 
@@ -200,8 +227,8 @@ impl Listener {
         if self.out.is_closed() || !self.caller.is_still_signed_in(&self.state.hall) {
             return None;
         }
-        if !text.is_empty() {
-            self.out.send_timeout(text.into(), STALL).await.ok()?;
+        for chunk in text.as_bytes().chunks(CHUNK_BYTES) {
+            self.out.send_timeout(Bytes::copy_from_slice(chunk), STALL).await.ok()?;
             self.last_sent = Instant::now();
         }
         Some(())

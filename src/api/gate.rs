@@ -1,10 +1,12 @@
 //! Bounds how many requests hold a costly turn at once, and how many may wait for one. The rest are shed.
+//! `line.rs` shares the turns fairly.
 //!
 //! A thread that ends a job takes the next without sleeping. On tokio's semaphore, which wakes a task and a thread for
 //! each job, the benchmark's smallest read ran 13% slower and took 17% more of the server's CPU.
 
+mod line;
+
 use std::{
-    collections::VecDeque,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
 };
@@ -12,18 +14,15 @@ use std::{
 use parking_lot::{Mutex, RwLock};
 use tokio::{sync::oneshot, task::spawn_blocking};
 
-use crate::service::{Error, Result};
+pub use self::line::Size;
+use self::line::{Line, Waiting};
+use crate::service::{Error, Result, asker::Asker};
+
+type SharedLine = Arc<Mutex<Line<Waiter>>>;
 
 pub struct Gate {
-    width: usize,
-    max_waiting: usize,
-    line: RwLock<Arc<Mutex<Line>>>,
-}
-
-#[derive(Default)]
-struct Line {
-    turns_held: usize,
-    waiting: VecDeque<Waiter>,
+    size: Size,
+    line: RwLock<SharedLine>,
 }
 
 enum Waiter {
@@ -32,98 +31,96 @@ enum Waiter {
 }
 
 /// Dropping it lets the next in.
-pub struct Turn(Arc<Mutex<Line>>);
+pub struct Turn(SharedLine, Asker);
 
 impl Gate {
-    pub fn new(width: usize, max_waiting: usize) -> Self {
-        Self { width, max_waiting, line: RwLock::default() }
+    pub fn new(size: Size) -> Self {
+        Self { size, line: RwLock::new(Arc::new(Mutex::new(Line::new(size)))) }
     }
 
     /// A turn to hold across awaits.
-    pub async fn enter(&self) -> Result<Turn> {
+    pub async fn enter(&self, asker: Asker) -> Result<Turn> {
         let (give, given) = oneshot::channel();
-        self.join(Waiter::Caller(give));
+        self.join(asker, Waiter::Caller(give));
         given.await.map_err(|_| Error::Busy)
     }
 
     /// Runs blocking work in a turn of its own. Dropping the future cancels work that has not begun.
-    pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    pub async fn run<T: Send + 'static>(
+        &self,
+        asker: Asker,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let (answer, answered) = oneshot::channel();
-        self.join(Waiter::Job(Box::new(move || {
+        let job = move || {
             if !answer.is_closed() {
                 let outcome = catch_unwind(AssertUnwindSafe(work));
                 let _caller_left = answer.send(outcome.unwrap_or_else(|_| Err(Error::internal("a job panicked"))));
             }
-        })));
+        };
+        self.join(asker, Waiter::Job(Box::new(job)));
         answered.await.unwrap_or(Err(Error::Busy))
     }
 
-    /// Drops the waiter if there is no room for it.
-    fn join(&self, waiter: Waiter) {
+    fn join(&self, asker: Asker, waiter: Waiter) {
         let current = self.line.read();
-        let mut line = current.lock();
-        if line.turns_held < self.width {
-            line.turns_held += 1;
-            drop(line);
-            waiter.admit(current.clone());
-        } else if line.has_room(self.max_waiting) {
-            line.waiting.push_back(waiter);
+        let admitted = current.lock().join(asker, waiter);
+        if let Some(waiter) = admitted {
+            waiter.admit(current.clone(), asker);
         }
     }
 
     pub fn waiting(&self) -> usize {
-        self.line.read().lock().waiting.len()
+        self.line.read().lock().waiting()
     }
 
     /// Writes off the turns whose work may never return, and sends away those who wait for them.
     pub fn reset(&self) {
-        std::mem::take(&mut *self.line.write()).lock().waiting.clear();
+        let fresh = Arc::new(Mutex::new(Line::new(self.size)));
+        std::mem::replace(&mut *self.line.write(), fresh).lock().send_away();
     }
 }
 
-impl Line {
-    fn has_room(&mut self, max_waiting: usize) -> bool {
-        if self.waiting.len() >= max_waiting {
-            self.waiting.retain(|waiter| !waiter.has_left());
-        }
-        self.waiting.len() < max_waiting
-    }
-
-    /// Ends a turn, and gives the waiter who has it now.
-    fn pass_on(&mut self) -> Option<Waiter> {
-        let next = std::iter::from_fn(|| self.waiting.pop_front()).find(|waiter| !waiter.has_left());
-        self.turns_held -= usize::from(next.is_none());
-        next
+impl Waiting for Waiter {
+    fn has_left(&self) -> bool {
+        matches!(self, Self::Caller(give) if give.is_closed())
     }
 }
 
 impl Waiter {
-    fn has_left(&self) -> bool {
-        matches!(self, Self::Caller(give) if give.is_closed())
-    }
-
-    fn admit(self, line: Arc<Mutex<Line>>) {
+    fn admit(self, line: SharedLine, asker: Asker) {
         match self {
-            Self::Caller(give) => drop(give.send(Turn(line))),
-            Self::Job(_) => drop(spawn_blocking(move || self.work_through(line))),
+            Self::Caller(give) => drop(give.send(Turn(line, asker))),
+            Self::Job(_) => drop(spawn_blocking(move || self.work_through(line, asker))),
         }
     }
 
-    fn work_through(self, line: Arc<Mutex<Line>>) {
-        let mut next = Some(self);
-        while let Some(waiter) = next {
-            let Self::Job(job) = waiter else { return waiter.admit(line) };
+    fn work_through(self, line: SharedLine, asker: Asker) {
+        let mut next = Some((asker, self));
+        while let Some((asker, waiter)) = next {
+            let Self::Job(job) = waiter else { return waiter.admit(line, asker) };
             job();
-            next = line.lock().pass_on();
+            next = line.lock().pass_on(asker);
         }
+    }
+}
+
+impl Turn {
+    /// Ends the turn with blocking work. That goes on when its client leaves, so it is the work that keeps the turn.
+    pub async fn spend<T: Send + 'static>(self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+        blocking(move || {
+            let _turn = self;
+            work()
+        })
+        .await
     }
 }
 
 impl Drop for Turn {
     fn drop(&mut self) {
-        let next = self.0.lock().pass_on();
-        if let Some(waiter) = next {
-            waiter.admit(self.0.clone());
+        let next = self.0.lock().pass_on(self.1);
+        if let Some((asker, waiter)) = next {
+            waiter.admit(self.0.clone(), asker);
         }
     }
 }
@@ -141,10 +138,16 @@ mod tests {
 
     use super::*;
 
+    const ASKER: Asker = Asker::SERVER;
+
+    fn narrow(max_waiting: usize) -> Gate {
+        Gate::new(Size { width: 1, spare: 0, max_waiting })
+    }
+
     /// Occupies the gate's one thread until the sender is dropped.
     fn occupy(gate: &Gate) -> mpsc::Sender<()> {
         let (release, released) = mpsc::channel();
-        gate.join(Waiter::Job(Box::new(move || assert!(released.recv().is_err()))));
+        gate.join(ASKER, Waiter::Job(Box::new(move || assert!(released.recv().is_err()))));
         release
     }
 
@@ -156,10 +159,10 @@ mod tests {
 
     #[test]
     fn those_beyond_the_queue_are_shed() {
-        let gate = Gate::new(1, 1);
-        let turn = gate.enter().now_or_never().unwrap().unwrap();
-        let queued = queue(gate.enter());
-        assert!(matches!(gate.enter().now_or_never(), Some(Err(Error::Busy))));
+        let gate = narrow(1);
+        let turn = gate.enter(ASKER).now_or_never().unwrap().unwrap();
+        let queued = queue(gate.enter(ASKER));
+        assert!(matches!(gate.enter(ASKER).now_or_never(), Some(Err(Error::Busy))));
 
         drop(turn);
         assert!(matches!(queued.now_or_never(), Some(Ok(_))));
@@ -167,20 +170,21 @@ mod tests {
 
     #[test]
     fn a_caller_who_leaves_gives_up_the_place_and_the_turn() {
-        let gate = Gate::new(1, 1);
-        let turn = gate.enter().now_or_never().unwrap().unwrap();
-        drop(queue(gate.enter()));
-        let admitted_too_late = queue(gate.enter());
+        let gate = narrow(1);
+        let turn = gate.enter(ASKER).now_or_never().unwrap().unwrap();
+        drop(queue(gate.enter(ASKER)));
+        let admitted_too_late = queue(gate.enter(ASKER));
         drop(turn);
         drop(admitted_too_late);
-        assert!(matches!(gate.enter().now_or_never(), Some(Ok(_))));
+        assert!(matches!(gate.enter(ASKER).now_or_never(), Some(Ok(_))));
     }
 
     #[tokio::test]
     async fn callers_and_jobs_share_one_line_in_order() {
-        let gate = Gate::new(1, 3);
-        let turn = gate.enter().await.unwrap();
-        let (first, second, third) = (queue(gate.run(|| Ok(1))), queue(gate.enter()), queue(gate.run(|| Ok(3))));
+        let gate = narrow(3);
+        let turn = gate.enter(ASKER).await.unwrap();
+        let (first, second, third) =
+            (queue(gate.run(ASKER, || Ok(1))), queue(gate.enter(ASKER)), queue(gate.run(ASKER, || Ok(3))));
         drop(turn);
         assert_eq!(first.await.unwrap(), 1);
         let turn = second.await.unwrap();
@@ -191,25 +195,34 @@ mod tests {
 
     #[tokio::test]
     async fn work_beyond_the_queue_is_shed_and_a_reset_frees_lost_threads() {
-        let gate = Gate::new(1, 1);
+        let gate = narrow(1);
         let _stuck = occupy(&gate);
-        let queued = queue(gate.run(|| Ok(())));
-        assert!(matches!(gate.run(|| Ok(())).await, Err(Error::Busy)));
+        let queued = queue(gate.run(ASKER, || Ok(())));
+        assert!(matches!(gate.run(ASKER, || Ok(())).await, Err(Error::Busy)));
 
         gate.reset();
         assert!(matches!(queued.await, Err(Error::Busy)));
-        assert_eq!(gate.run(|| Ok(7)).await.unwrap(), 7);
+        assert_eq!(gate.run(ASKER, || Ok(7)).await.unwrap(), 7);
+    }
+
+    #[tokio::test]
+    async fn a_turn_lasts_as_long_as_its_work_though_the_caller_leaves() {
+        let (gate, (release, released)) = (narrow(1), mpsc::channel::<()>());
+        drop(queue(gate.enter(ASKER).await.unwrap().spend(move || Ok(released.recv()))));
+        let next = queue(gate.enter(ASKER));
+        drop(release);
+        assert!(next.await.is_ok());
     }
 
     #[tokio::test]
     async fn abandoned_work_is_not_done_and_a_panic_costs_no_thread() {
-        let (gate, (did, done)) = (Gate::new(1, 2), mpsc::channel());
+        let (gate, (did, done)) = (narrow(2), mpsc::channel());
         let busy = occupy(&gate);
-        assert!(gate.run(move || Ok(did.send(()))).now_or_never().is_none());
+        assert!(gate.run(ASKER, move || Ok(did.send(()))).now_or_never().is_none());
         drop(busy);
 
-        assert!(matches!(gate.run::<()>(|| panic!("on purpose")).await, Err(Error::Internal(_))));
-        assert_eq!(gate.run(|| Ok(7)).await.unwrap(), 7);
+        assert!(matches!(gate.run::<()>(ASKER, || panic!("on purpose")).await, Err(Error::Internal(_))));
+        assert_eq!(gate.run(ASKER, || Ok(7)).await.unwrap(), 7);
         assert!(done.try_recv().is_err());
     }
 }

@@ -1,6 +1,7 @@
 //! HTTP: `routes` has the handlers with their wire types, and the rest is what they stand on.
 
 mod batch;
+mod budget;
 mod chores;
 mod couriers;
 pub mod document;

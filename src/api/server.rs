@@ -1,6 +1,12 @@
 //! Puts the routes, middleware and chores together, and runs them until told to stop.
 
-use std::{net::TcpListener, os::fd::AsRawFd, time::Duration};
+use std::{
+    net::TcpListener,
+    num::NonZeroU32,
+    os::fd::AsRawFd,
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
 
 use actix_cors::Cors;
 use actix_web::{
@@ -13,10 +19,11 @@ use ipnet::IpNet;
 use utoipa_actix_web::AppExt;
 
 use super::{
+    budget::Budget,
     chores,
     document::Document,
     feed::Socket,
-    http::{fallback, head, observe},
+    http::{fallback, head, observe, rate::RateLimit},
     routes, site,
     state::State,
 };
@@ -24,8 +31,14 @@ use crate::service::{DatabaseUrl, hall::Hall, secret};
 
 pub struct Config {
     pub database: DatabaseUrl,
-    /// For requests. The chores have a few more.
+    /// For requests. `Budget` adds a few.
     pub connections: u16,
+    /// The most that the database lets this role have.
+    pub connection_limit: usize,
+    /// Requests a second for each credential.
+    pub rate_limit: Option<NonZeroU32>,
+    pub keep_events_days: Option<u16>,
+    pub shutdown_seconds: u64,
     pub signing_key: Vec<u8>,
     pub operator_key: Option<String>,
     pub is_demo: bool,
@@ -38,7 +51,8 @@ pub struct Config {
 /// Longer than the 60 seconds for which proxies and clients commonly keep a connection, so that they close it first.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
 
-/// Calls `ready` once requests will be answered. After `stop`, finishes those under way and returns.
+/// Calls `ready` once requests will be answered. After `stop`, finishes those under way and returns; it is an error
+/// if that takes too long.
 pub async fn serve(
     config: Config,
     listener: TcpListener,
@@ -48,6 +62,10 @@ pub async fn serve(
     let Config {
         database,
         connections,
+        connection_limit,
+        rate_limit,
+        keep_events_days,
+        shutdown_seconds,
         signing_key,
         operator_key,
         is_demo,
@@ -56,20 +74,31 @@ pub async fn serve(
         public_url,
         webhook_allow,
     } = config;
-    let hall = Hall::new(database, u32::from(connections) + chores::RESERVED_CONNECTIONS, &signing_key)?;
+    let budget = Budget::fit(connections.into(), chores::RESERVED_CONNECTIONS, connection_limit);
+    if budget.width < usize::from(connections) {
+        tracing::warn!(
+            "the database allows {connection_limit} connections, so this server takes at most {}, and its pool size is {}",
+            budget.total,
+            budget.width
+        );
+    }
+    let hall = Hall::new(database, budget.total, &signing_key)?;
     let operator_key_hash = operator_key.as_deref().map(secret::hash);
     let state = Data::new(State::new(
         hall,
-        connections.into(),
+        budget,
+        rate_limit.map(RateLimit::new),
         operator_key_hash,
         trusted_proxies,
         public_url.unwrap_or_default(),
         webhook_allow,
     ));
-    chores::start(&state).await?;
+    chores::start(&state, keep_events_days).await?;
 
     let document = Data::new(Document::build(is_demo)?);
     let (shared, closing) = (state.clone(), state.closing.clone());
+    let stopping_since = Arc::new(OnceLock::new());
+    let told_to_stop = stopping_since.clone();
     let server = HttpServer::new(move || {
         App::new()
             .app_data(shared.clone())
@@ -90,8 +119,10 @@ pub async fn serve(
     })
     .keep_alive(KEEP_ALIVE)
     .tcp_nodelay(true)
+    .shutdown_timeout(shutdown_seconds)
     .shutdown_signal(async move {
         stop.await;
+        told_to_stop.get_or_init(Instant::now);
         tracing::info!("stopping: finishing the requests under way");
         closing.send_replace(true);
     })
@@ -99,7 +130,12 @@ pub async fn serve(
     .run();
     ready();
     server.await?;
+    let was_in_time = stopping_since.get().is_none_or(|since| since.elapsed().as_secs() < shutdown_seconds);
     state.couriers.finish().await;
+    anyhow::ensure!(
+        was_in_time,
+        "requests that were still under way after {shutdown_seconds} seconds were cut off; see --shutdown-timeout"
+    );
     Ok(())
 }
 

@@ -12,12 +12,13 @@ use utoipa_swagger_ui::SwaggerUi;
 use super::{
     document::Document,
     http::{
-        Call, Outcome, etag,
+        Call, Outcome, client, etag,
         fallback::{method_not_allowed, nothing_here},
         who::Operator,
     },
     state::State,
 };
+use crate::service::asker::Group;
 
 #[derive(Embed)]
 #[folder = "src/web"]
@@ -81,9 +82,10 @@ fn web_file(request: &HttpRequest, path: &str) -> Outcome {
     Ok(response.content_type(media_type).body(file.data.into_owned()))
 }
 
-async fn ready(state: Data<State>) -> Outcome {
+async fn ready(request: HttpRequest, state: Data<State>) -> Outcome {
     let hall = state.hall.clone();
-    state.with_db(move |db| hall.bulletin.refresh(db)).await?;
+    let asker = client::stranger(&request, &state).within(Group::Server);
+    state.with_db(asker, move |db| hall.bulletin.refresh(db).and_then(|()| hall.health.check())).await?;
     Ok(HttpResponse::Ok().json(json!({"status": "ready"})))
 }
 

@@ -3,6 +3,7 @@
 use std::{
     io::Write,
     net::{IpAddr, SocketAddr, TcpListener},
+    num::NonZeroU32,
 };
 
 use anyhow::{Context, anyhow, bail, ensure};
@@ -68,6 +69,18 @@ pub struct Args {
     #[arg(long, env = "GUILDHALL_POOL_SIZE", default_value_t = default_pool_size(), value_parser = clap::value_parser!(u16).range(1..=150))]
     pool_size: u16,
 
+    /// Answer 429 beyond this many requests a second from one sign-in or API key [default: no limit]
+    #[arg(long, env = "GUILDHALL_RATE_LIMIT", value_name = "REQUESTS")]
+    rate_limit: Option<NonZeroU32>,
+
+    /// Delete events that are older than this [default: keep them for ever]
+    #[arg(long, env = "GUILDHALL_KEEP_EVENTS", value_parser = clap::value_parser!(u16).range(1..), value_name = "DAYS")]
+    keep_events: Option<u16>,
+
+    /// How long a stopping server waits for the requests under way
+    #[arg(long, env = "GUILDHALL_SHUTDOWN_TIMEOUT", default_value_t = 300, value_parser = clap::value_parser!(u64).range(2..=86_400), value_name = "SECONDS")]
+    shutdown_timeout: u64,
+
     /// The form of the log on standard error
     #[arg(long, env = "GUILDHALL_LOG_FORMAT", default_value = "text")]
     log_format: LogFormat,
@@ -82,7 +95,9 @@ fn origin(text: &str) -> Result<String, &'static str> {
     let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
     let bare = origin.split_once("://").is_some_and(|(_, host)| !host.is_empty() && !host.contains(['/', ' ']));
     if bare || origin == "*" {
-        Ok(origin)
+        // A browser leaves its scheme's own port out.
+        let default_port = if origin.starts_with("https://") { ":443" } else { ":80" };
+        Ok(origin.strip_suffix(default_port).unwrap_or(&origin).to_owned())
     } else {
         Err("an origin is a scheme and a host, such as https://game.example, or *")
     }
@@ -121,11 +136,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     keep_demo_private(prepared.uses_demo_password, address)?;
     let accounts = if args.database.demo { demo_accounts(&mut db, &prepared)? } else { String::new() };
     let is_demo = demo::hunters(&mut db)?.is_some();
+    let connection_limit = setup::connection_limit(&mut db)?;
     drop(db);
 
     let config = Config {
         database: database.url.clone(),
         connections: args.pool_size,
+        connection_limit,
+        rate_limit: args.rate_limit,
+        keep_events_days: args.keep_events,
+        shutdown_seconds: args.shutdown_timeout,
         signing_key: prepared.signing_key,
         operator_key,
         is_demo,

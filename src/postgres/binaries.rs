@@ -37,7 +37,8 @@ impl Binaries {
         let output = account.command(folder.join("postgres")).arg("--version").output();
         let output = output.map_err(|error| cannot_run(&error.to_string()))?;
         let major = first_number(&String::from_utf8_lossy(&output.stdout));
-        let major = major.ok_or_else(|| cannot_run(String::from_utf8_lossy(&output.stderr).trim()))?;
+        let major = major
+            .ok_or_else(|| cannot_run(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default()))?;
         Ok(Self { folder: folder.to_owned(), major })
     }
 
@@ -86,6 +87,9 @@ impl Sources {
             (Some(mirror), Some(downloads)) if data_version.is_none_or(|version| version == download::MAJOR) => {
                 match download::install(mirror, downloads).and_then(|folder| Binaries::inspect(&folder, account)) {
                     Ok(binaries) => return Ok(binaries),
+                    Err(error) if error.to_string().contains("GLIBC_") => {
+                        format!(", and the downloaded build needs glibc {}: {error:#}", download::GLIBC)
+                    }
                     Err(error) => format!(", and downloading it failed: {error:#}"),
                 }
             }
@@ -98,7 +102,7 @@ impl Sources {
         bail!(
             "{problem}{download_failure}. Install it with `{}`, or name its bin folder in GUILDHALL_PG_BIN, \
              or use a database of your own with --database-url",
-            install_command(data_version)
+            install_command(&fs::read_to_string("/etc/os-release").unwrap_or_default(), data_version)
         )
     }
 }
@@ -116,13 +120,31 @@ fn configured(folder: &Path, data_version: Option<&str>, account: &Account) -> R
     }
 }
 
-fn install_command(version: Option<&str>) -> String {
-    if cfg!(target_os = "macos") {
-        format!("brew install postgresql@{}", version.unwrap_or(download::MAJOR))
-    } else if Path::new("/usr/bin/dnf").exists() {
-        format!("sudo dnf install postgresql{}-server", version.unwrap_or_default())
-    } else {
-        format!("sudo apt install postgresql{}", version.map(|version| format!("-{version}")).unwrap_or_default())
+/// For the system that `/etc/os-release` describes. An older system's plain package is too old, and a system has
+/// packages of few versions, so the command may add PostgreSQL's own repository.
+pub fn install_command(os_release: &str, version: Option<&str>) -> String {
+    let field =
+        |name| os_release.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim_matches('"');
+    let (system, release) = (field("ID="), first_number(field("VERSION_ID=")).unwrap_or_default());
+    let is_like = |family| system == family || field("ID_LIKE=").split(' ').any(|like| like == family);
+    match (system, version) {
+        ("", _) if cfg!(target_os = "macos") => {
+            format!("brew install postgresql@{}", version.unwrap_or(download::MAJOR))
+        }
+        ("amzn", _) => format!("sudo dnf install postgresql{}-server", version.unwrap_or("15")),
+        _ if is_like("rhel") && release < 10 => {
+            format!("sudo dnf module install postgresql:{}/server", version.unwrap_or("15"))
+        }
+        _ if is_like("fedora") || is_like("rhel") => {
+            format!("sudo dnf install postgresql{}-server", version.unwrap_or_default())
+        }
+        ("debian", None) if release >= 12 => "sudo apt install postgresql".into(),
+        ("ubuntu", None) if release >= 23 => "sudo apt install postgresql".into(),
+        _ => format!(
+            "sudo apt install postgresql-common && sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh && \
+             sudo apt install postgresql-{}",
+            version.unwrap_or(download::MAJOR)
+        ),
     }
 }
 

@@ -59,6 +59,7 @@ pub enum Code {
     OfferNotCovered,
     TooManyWebhooks,
     IdempotencyKeyInUse,
+    CursorExpired,
     PreconditionFailed,
     PayloadTooLarge,
     UnsupportedMediaType,

@@ -34,6 +34,9 @@ pub enum Error {
     Busy,
     #[error("the database is away: {0}")]
     Away(String),
+    /// Its disk is full, or it is read-only.
+    #[error(transparent)]
+    Unwritable(store::Error),
     #[error("{0}")]
     Internal(String),
 }
@@ -60,6 +63,7 @@ impl From<store::Error> for Error {
             store::Error::RulesChanged => Self::RulesChanged,
             store::Error::LockTimeout => Self::Busy,
             store::Error::Away(cause) => Self::Away(cause),
+            store::Error::DiskFull(_) | store::Error::ReadOnly(_) => Self::Unwritable(error),
             store::Error::Failed(_) => Self::internal(error),
         }
     }

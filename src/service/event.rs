@@ -10,6 +10,10 @@ use crate::{
 pub fn list(db: &mut Db, caller: &Caller, types: &EventTypes, order: Order, window: Window) -> Result<Page<FeedEntry>> {
     store::event::sequence(db)?;
     let page = store::event::list(db, caller.guild, caller.view_of_events(), types, order, window)?;
+    // Afterwards, so that no pruning can come between.
+    if let (Order::Asc, Some(after)) = (order, window.after) {
+        super::retention::require_kept(db, caller, after.id)?;
+    }
     if sees_all(caller) {
         return Ok(page);
     }

@@ -16,16 +16,23 @@ pub const MASTER_USERNAME: &str = "guildmaster";
 
 /// A connection outside the pool, to a database that may still be empty.
 pub fn connect(url: &DatabaseUrl) -> anyhow::Result<Db> {
-    let mut db = store::connection::open(url).map_err(|error| match error {
+    let mut db = store::connection::open_bare(url).map_err(|error| match error {
         store::Error::Away(cause) => anyhow!(
             "cannot connect to the database {url}: {cause} (check that it is running, and check --database-url or DATABASE_URL)"
         ),
         other => other.into(),
     })?;
-    if let Some(fault) = store::connection::unsuitability(&mut db)? {
+    let fault = store::host::unsuitability(&mut db, url).with_context(|| format!("cannot use the database {url}"))?;
+    if let Some(fault) = fault {
         bail!("cannot use the database {url}: {fault}");
     }
+    store::host::prepare_for_command(&mut db)?;
     Ok(db)
+}
+
+/// The most connections that the database lets this role have.
+pub fn connection_limit(db: &mut Db) -> Result<usize> {
+    Ok(store::host::connection_limit(db)?)
 }
 
 /// Gives the connection and the number of migrations that ran.

@@ -99,6 +99,11 @@ impl Attempt {
 }
 
 impl Checked {
+    /// The account's, if the password was right.
+    pub fn guild(&self) -> Option<GuildId> {
+        self.attempt.account.as_ref().filter(|_| self.right).map(|account| account.guild_id)
+    }
+
     /// Does `work` with the account locked, if the password was right and still is.
     fn admit<T>(&self, db: &mut Db, wrong: Refusal, mut work: impl FnMut(&mut Db, &Account) -> Result<T>) -> Result<T> {
         let Attempt { account, guesser } = &self.attempt;

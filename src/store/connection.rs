@@ -4,7 +4,7 @@ mod settings;
 
 use std::{borrow::Cow, fmt};
 
-use diesel::{Connection, RunQueryDsl, connection::SimpleConnection, define_sql_function, select, sql_types::Text};
+use diesel::Connection;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 
 use self::settings::Settings;
@@ -18,6 +18,13 @@ const TIMEOUTS: [(&str, &str); 5] = [
     ("keepalives_count", "3"),
     ("tcp_user_timeout", "15000"),
 ];
+
+/// What every session needs, whatever the database's defaults are.
+pub(super) const SETTINGS: &str =
+    "SET client_min_messages = error; SET default_transaction_isolation = 'read committed'";
+
+/// How libpq, PostgreSQL and hosted databases say that the URL, the environment or the server asks for TLS.
+const SIGNS_OF_TLS: [&str; 5] = ["SSL", "TLS", "sslmode", "no encryption", "channel binding"];
 
 /// A libpq connection string. It displays without its password.
 #[derive(Clone)]
@@ -36,11 +43,6 @@ impl DatabaseUrl {
         }
         if url.password_before_host().is_some_and(|password| password.contains(['@', '/'])) {
             return Err("the password in the database URL must be percent-encoded: %40 for @ and %2F for /".into());
-        }
-        if !cfg!(feature = "tls")
-            && url.setting("sslmode").is_some_and(|mode| mode == "require" || mode.starts_with("verify"))
-        {
-            return Err(format!("{url} asks for TLS, which this build lacks; build with `--features tls`"));
         }
         Ok(url)
     }
@@ -99,25 +101,24 @@ impl fmt::Display for DatabaseUrl {
     }
 }
 
-pub fn open(url: &DatabaseUrl) -> Result<Db> {
-    let away = |error: diesel::ConnectionError| Error::Away(url.without_password(&error.to_string()));
-    let mut db = Db::establish(&url.with_timeouts()).map_err(away)?;
-    db.batch_execute("SET client_min_messages = error; SET default_transaction_isolation = 'read committed'")?;
-    Ok(db)
+/// With none of Guildhall's settings yet.
+pub fn open_bare(url: &DatabaseUrl) -> Result<Db> {
+    Db::establish(&url.with_timeouts()).map_err(|error| {
+        let cause = url.without_password(&error.to_string());
+        let wants_tls = !cfg!(feature = "tls") && SIGNS_OF_TLS.iter().any(|sign| cause.contains(sign));
+        let hint =
+            if wants_tls { "; this build has no TLS: if that is needed, build with `--features tls`" } else { "" };
+        Error::Away(cause + hint)
+    })
 }
 
-define_sql_function!(fn current_setting(name: Text) -> Text);
+#[cfg(test)]
+pub fn open(url: &DatabaseUrl) -> Result<Db> {
+    use diesel::connection::SimpleConnection;
 
-/// What is wrong with this database as a home for Guildhall, if anything.
-pub fn unsuitability(db: &mut Db) -> Result<Option<String>> {
-    let settings = (current_setting("server_version_num"), current_setting("server_encoding"));
-    let (version, encoding): (String, String) = select(settings).get_result(db)?;
-    let major = version.parse::<u32>().unwrap_or(0) / 10_000;
-    Ok(if major < 15 {
-        Some(format!("it runs PostgreSQL {major}, and Guildhall needs 15 or later"))
-    } else {
-        (encoding != "UTF8").then(|| format!("its encoding is {encoding}; create it with ENCODING 'UTF8'"))
-    })
+    let mut db = open_bare(url)?;
+    db.batch_execute(SETTINGS)?;
+    Ok(db)
 }
 
 #[cfg(test)]

@@ -33,6 +33,10 @@ pub enum Error {
     LockTimeout,
     #[error("the database is away: {0}")]
     Away(String),
+    #[error("the database's disk is full: {0}")]
+    DiskFull(String),
+    #[error("the database is read-only: {0}")]
+    ReadOnly(String),
     #[error("query failed: {0}")]
     Failed(QueryError),
 }
@@ -55,9 +59,9 @@ impl From<QueryError> for Error {
             (_, Some(state)) if state.to_string() == "GH003" => Self::RulesChanged,
             (_, Some(sql_state::T_R_DEADLOCK_DETECTED | sql_state::T_R_SERIALIZATION_FAILURE)) => Self::Deadlock,
             (_, Some(sql_state::LOCK_NOT_AVAILABLE)) => Self::LockTimeout,
-            (DatabaseErrorKind::ClosedConnection | DatabaseErrorKind::ReadOnlyTransaction, _) | (_, None) => {
-                Self::Away(error.to_string())
-            }
+            (_, Some(state)) if state.to_string() == "53100" => Self::DiskFull(error.to_string()),
+            (DatabaseErrorKind::ReadOnlyTransaction, _) => Self::ReadOnly(error.to_string()),
+            (DatabaseErrorKind::ClosedConnection, _) | (_, None) => Self::Away(error.to_string()),
             // Connection exceptions, exhausted resources, operator intervention and system errors.
             (_, Some(state)) if ["08", "53", "57", "58"].iter().any(|class| state.to_string().starts_with(class)) => {
                 Self::Away(error.to_string())

@@ -4,14 +4,14 @@
 //! position is drawn by one sequencer at a time, for committed events only, so positions appear in order.
 
 use chrono::{DateTime, Utc};
-use diesel::{dsl::max, prelude::*};
+use diesel::prelude::*;
 
 use super::{
     Db, Result,
     expression::{negated, plus_zero},
     page::{Key, Order, Page, Window},
     schema::{event_outbox, events},
-    statement::execute,
+    statement::{execute, one},
     transaction::{self, LockSpace},
 };
 use crate::rules::{
@@ -45,9 +45,9 @@ pub fn sequence(db: &mut Db) -> Result<()> {
     })
 }
 
-/// The position of the latest event of any guild.
+/// The position of the latest event of any guild, though it may have been pruned.
 pub fn head(db: &mut Db) -> Result<i64> {
-    Ok(events::table.select(max(events::position)).get_result::<Option<i64>>(db)?.unwrap_or(0))
+    one(db, include_str!("event/head.sql"), &[])
 }
 
 #[derive(Queryable, Selectable)]

@@ -25,6 +25,13 @@ diesel::table! {
 }
 
 diesel::table! {
+    event_horizons (guild_id) {
+        guild_id -> Int8,
+        position -> Int8,
+    }
+}
+
+diesel::table! {
     events (position, guild_id) {
         position -> Int8,
         guild_id -> Int8,
@@ -133,6 +140,7 @@ diesel::table! {
     login_failures (id) {
         id -> Int8,
         pair -> Bytea,
+        client -> Nullable<Bytea>,
         failed_at -> Timestamptz,
     }
 }

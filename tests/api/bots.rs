@@ -171,6 +171,18 @@ fn browsers_are_let_in_from_the_listed_origins_alone() {
 }
 
 #[test]
+fn an_origin_may_be_listed_with_the_port_that_browsers_leave_out() {
+    let listed = "https://a.example:443,http://b.example:80,https://c.example:80,https://d.example:8443";
+    let guild = TestGuild::with(Settings::default().args(&["--cors-origin", listed]));
+    let is_let_in = |origin| preflight(&guild, origin).header("Access-Control-Allow-Origin") == Some(origin);
+
+    for origin in ["https://a.example", "http://b.example", "https://c.example:80", "https://d.example:8443"] {
+        assert!(is_let_in(origin), "{origin}");
+    }
+    assert!(!is_let_in("https://c.example") && !is_let_in("https://d.example"));
+}
+
+#[test]
 fn by_default_no_other_origin_is_let_in() {
     let reply = preflight(&TestGuild::new(), "https://game.example");
 

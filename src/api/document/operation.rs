@@ -92,7 +92,7 @@ fn complete(path: &str, method: &str, operation: &mut Map<String, Value>) -> any
     let signed_in = access.scheme == Some("bearer");
     let shared: [(bool, &[Code]); 7] = [
         (access.scheme.is_some(), &[Code::Unauthorized]),
-        (signed_in, &[Code::Forbidden]),
+        (signed_in, &[Code::Forbidden, Code::RateLimited]),
         (path.contains('{') || access.may_act, &[Code::NotFound]),
         (access.may_act, &[Code::HunterNotFound]),
         (
@@ -115,7 +115,8 @@ fn complete(path: &str, method: &str, operation: &mut Map<String, Value>) -> any
         }
     }
     for &code in shared.into_iter().filter(|(applies, _)| *applies).flat_map(|(_, codes)| codes) {
-        codes.entry(status_of(code).as_u16()).or_default().push(code.into());
+        let listed = codes.entry(status_of(code).as_u16()).or_default();
+        listed.extend(Some(<&str>::from(code)).filter(|code| !listed.contains(code)));
     }
     responses.extend(is_cacheable.then(|| ("304".into(), json!({"description": "It has not changed."}))));
     responses.extend(codes.into_iter().map(|(status, codes)| (status.to_string(), failure(status, &codes))));

@@ -10,6 +10,7 @@ use actix_web::{
 };
 use futures_util::StreamExt;
 use serde_json::{Map, Value};
+use tokio::time::{Instant, timeout_at};
 
 use super::problem::Problem;
 use crate::{
@@ -18,19 +19,22 @@ use crate::{
         refusal::{Code, FieldError},
         rulebook::Rules,
     },
+    service::asker::Asker,
 };
 
 const MAX_JSON_BYTES: usize = 64 * 1024;
 
 /// How long a body may go without a byte.
 const SILENCE: Duration = Duration::from_secs(30);
+/// Each this many bytes give the whole body a second more than `SILENCE`.
+const SLOWEST_BYTES_A_SECOND: usize = 16 * 1024;
 
 /// A request's input is received once, and judged again if the rulebook changes under it.
 pub trait Receive: Sized + Send + Sync + 'static {
     type Raw: Send + Sync + 'static;
 
     /// Also gives the bytes by which a retry is recognised.
-    async fn receive(request: &HttpRequest, payload: Payload) -> Result<(Self::Raw, Bytes), Problem>;
+    async fn receive(request: &HttpRequest, payload: Payload, asker: Asker) -> Result<(Self::Raw, Bytes), Problem>;
 
     fn judge(raw: &Self::Raw, request: &HttpRequest, rules: Rules) -> Result<Self, Problem>;
 }
@@ -42,7 +46,7 @@ fn has_body(request: &HttpRequest) -> bool {
 impl<I: Input + Send + Sync + 'static> Receive for I {
     type Raw = Bytes;
 
-    async fn receive(request: &HttpRequest, payload: Payload) -> Result<(Bytes, Bytes), Problem> {
+    async fn receive(request: &HttpRequest, payload: Payload, _: Asker) -> Result<(Bytes, Bytes), Problem> {
         let body = if has_body(request) { read(request, payload, MAX_JSON_BYTES).await? } else { Bytes::new() };
         Ok((body.clone(), body))
     }
@@ -64,8 +68,8 @@ pub struct WithQuery<Q, I> {
 impl<Q: Input + Send + Sync + 'static, I: Input + Send + Sync + 'static> Receive for WithQuery<Q, I> {
     type Raw = Bytes;
 
-    async fn receive(request: &HttpRequest, payload: Payload) -> Result<(Bytes, Bytes), Problem> {
-        I::receive(request, payload).await
+    async fn receive(request: &HttpRequest, payload: Payload, asker: Asker) -> Result<(Bytes, Bytes), Problem> {
+        I::receive(request, payload, asker).await
     }
 
     fn judge(body: &Bytes, request: &HttpRequest, rules: Rules) -> Result<Self, Problem> {
@@ -93,9 +97,11 @@ pub async fn read(request: &HttpRequest, mut payload: Payload, limit: usize) -> 
     if announced.is_some_and(|length: usize| length > limit) {
         return Err(too_large().into());
     }
-    let mut body = BytesMut::new();
-    let stalled = |_| Code::RequestTimeout.because("The body stopped arriving.");
-    while let Some(chunk) = tokio::time::timeout(SILENCE, payload.next()).await.map_err(stalled)? {
+    let (mut body, started) = (BytesMut::new(), Instant::now());
+    let stalled = |_| Code::RequestTimeout.because("The body stopped arriving, or came too slowly.");
+    while let Some(chunk) =
+        timeout_at(deadline(started, Instant::now(), body.len()), payload.next()).await.map_err(stalled)?
+    {
         let chunk = chunk.map_err(|_| Code::MalformedJson.because("The body was cut off."))?;
         if body.len() + chunk.len() > limit {
             return Err(too_large().into());
@@ -103,6 +109,11 @@ pub async fn read(request: &HttpRequest, mut payload: Payload, limit: usize) -> 
         body.extend_from_slice(&chunk);
     }
     Ok(body.freeze())
+}
+
+/// When the next byte must have come.
+fn deadline(started: Instant, now: Instant, received: usize) -> Instant {
+    now.min(started + Duration::from_secs((received / SLOWEST_BYTES_A_SECOND) as u64)) + SILENCE
 }
 
 fn json(request: &HttpRequest, body: &[u8]) -> Result<Value, Problem> {
@@ -119,4 +130,18 @@ fn json(request: &HttpRequest, body: &[u8]) -> Result<Value, Problem> {
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
     Ok(serde_json::from_slice(body)
         .map_err(|error| Code::MalformedJson.because(format!("The body is not JSON: {error}.")))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trickle_buys_no_time_and_a_large_start_no_long_silence() {
+        let started = Instant::now();
+        let at = |seconds| started + Duration::from_secs(seconds);
+        for (now, received, due) in [(0, 0, 30), (25, 5, 30), (25, 16_383, 30), (25, 16_384, 31), (25, 1 << 23, 55)] {
+            assert_eq!(deadline(started, at(now), received), at(due), "{received} bytes after {now} s");
+        }
+    }
 }

@@ -32,6 +32,7 @@ use crate::{
     service::{
         Db, Error, Result,
         access::Caller,
+        asker::Asker,
         batch::{Play, Played},
         hall::Hall,
         retry::{self, Repeatable},
@@ -47,6 +48,7 @@ const ADMISSION_LASTS: Duration = Duration::from_millis(250);
 
 pub struct Call<W, I: Receive = NoInput> {
     pub who: W,
+    pub asker: Asker,
     pub input: I,
     pub request: HttpRequest,
     pub state: Data<State>,
@@ -74,19 +76,21 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
         let (request, payload) = (request.clone(), payload.take());
         Box::pin(async move {
-            let state =
-                request.app_data::<Data<State>>().cloned().ok_or_else(|| Problem::from(Error::internal("no state")))?;
+            let state = State::of(&request).map_err(Problem::from)?.clone();
             let (mut admitted, mut who) = (Instant::now(), W::admit(&request, &state).await.map_err(Problem::from)?);
             // A path that names nothing is 404, whatever is sent to it.
             if let Some(id) = request.match_info().get("id").filter(|id| *id != "me" && !who::is_external(id)) {
                 parse_id::<i64>("thing", id).map_err(Problem::from)?;
             }
-            let (raw, body) = I::receive(&request, payload).await?;
+            let asker = who.as_asker(&request, &state);
+            let (raw, body) = I::receive(&request, payload, asker).await?;
             if admitted.elapsed() > ADMISSION_LASTS {
                 (admitted, who) = (Instant::now(), W::admit(&request, &state).await.map_err(Problem::from)?);
             }
             match I::judge(&raw, &request, rules_of(&who)) {
-                Ok(input) => Ok(Self { who, input, request, state, raw, body, manner: Manner::default(), admitted }),
+                Ok(input) => {
+                    Ok(Self { who, asker, input, request, state, raw, body, manner: Manner::default(), admitted })
+                }
                 Err(problem) => {
                     who.confirm(&state).await.map_err(Problem::from)?;
                     let kept = kept_answer(&state, &request, &body, &who).await.ok_or(problem)?;
@@ -99,8 +103,10 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
 
 /// An input that is bad now may have been good at the first try, under an earlier rulebook.
 async fn kept_answer(state: &State, request: &HttpRequest, body: &[u8], who: &impl Who) -> Option<Reply> {
-    let request = repeatable(state, request, body, who).await.ok()??;
-    Some(retry::Delivery::Replayed(state.with_db(move |db| retry::kept_answer(db, &request)).await.ok()??).into())
+    let (asker, request) = (who.as_asker(request, state), repeatable(state, request, body, who).await.ok()??);
+    Some(
+        retry::Delivery::Replayed(state.with_db(asker, move |db| retry::kept_answer(db, &request)).await.ok()??).into(),
+    )
 }
 
 /// An id that is no id names nothing.
@@ -136,6 +142,7 @@ impl Work {
     async fn dispatch(
         self,
         state: &Data<State>,
+        asker: Asker,
         guild: Option<GuildId>,
         once: Option<Repeatable>,
         manner: Manner,
@@ -145,14 +152,16 @@ impl Work {
                 let played = async {
                     match batch::play(state, guild, Play { decide, once }).await? {
                         Played::Done(reply) => reply,
-                        Played::Left(Play { decide, once }) => state.with_db(Self::Play(decide).job(state, once)).await,
+                        Played::Left(Play { decide, once }) => {
+                            state.with_db(asker, Self::Play(decide).job(state, once)).await
+                        }
                     }
                 };
                 State::in_time(played).await
             }
-            (work, Some(guild)) if manner.batched => batch::read(state, guild, work.job(state, once)).await,
-            (work, _) if manner.patient => state.with_db_patiently(work.job(state, once)).await,
-            (work, _) => state.with_db(work.job(state, once)).await,
+            (work, Some(guild)) if manner.batched => batch::read(state, guild, asker, work.job(state, once)).await,
+            (work, _) if manner.patient => state.with_db_patiently(asker, work.job(state, once)).await,
+            (work, _) => state.with_db(asker, work.job(state, once)).await,
         }
     }
 
@@ -233,7 +242,7 @@ impl<W: Who, I: Receive> Call<W, I> {
     }
 
     async fn hand_in(self, work: &dyn Fn(W, I) -> Work) -> Outcome {
-        let Self { who, input, request, state, raw, body, manner, admitted } = self;
+        let Self { who, asker, input, request, state, raw, body, manner, admitted } = self;
         let mut judged = Some((who, input)).filter(|_| admitted.elapsed() <= ADMISSION_LASTS);
         for _ in 0..JUDGEMENTS {
             let (who, input) = match judged.take() {
@@ -246,7 +255,7 @@ impl<W: Who, I: Receive> Call<W, I> {
             };
             let once = if manner.unrecorded { None } else { repeatable(&state, &request, &body, &who).await? };
             let guild = who.caller().map(|caller| caller.guild);
-            match work(who, input).dispatch(&state, guild, once, manner).await {
+            match work(who, input).dispatch(&state, asker, guild, once, manner).await {
                 Err(Error::RulesChanged) => {}
                 reply => return Ok(reply?.unless_known(&request).into()),
             }

@@ -5,6 +5,13 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use actix_web::HttpRequest;
 use ipnet::IpNet;
 
+use crate::{api::state::State, service::asker::Asker};
+
+/// Someone who is known only by their address.
+pub fn stranger(request: &HttpRequest, state: &State) -> Asker {
+    Asker::stranger(address(request, &state.trusted_proxies))
+}
+
 /// Follows `X-Forwarded-For` from its end for as long as the sender of each hop is trusted.
 pub fn address(request: &HttpRequest, trusted: &[IpNet]) -> IpAddr {
     let mut client = request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip().to_canonical());

@@ -50,7 +50,7 @@ impl Default for Metrics {
         registry.register("http_request_duration_seconds", "Time to the start of the answer", durations.clone());
         registry.register("event_streams", "Open event streams", streams.clone());
         registry.register("requests_waiting", "Requests waiting for a database connection", waiting.clone());
-        registry.register("database_up", "1 while the database answers", database_up.clone());
+        registry.register("database_up", "1 while the database answers and takes writes", database_up.clone());
         metrics
     }
 }
@@ -78,7 +78,7 @@ impl Metrics {
     pub fn render(&self, state: &State) -> Result<String> {
         self.streams.set(state.feed.streams().try_into().unwrap_or(i64::MAX));
         self.waiting.set(state.database_gate.waiting().try_into().unwrap_or(i64::MAX));
-        self.database_up.set(state.hall.bulletin.was_read_lately().into());
+        self.database_up.set((state.hall.bulletin.was_read_lately() && state.hall.health.check().is_ok()).into());
         let mut rendered = String::new();
         text::encode(&mut rendered, &self.registry).map_err(Error::internal)?;
         Ok(rendered)

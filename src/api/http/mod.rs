@@ -10,6 +10,7 @@ pub mod metrics;
 pub mod observe;
 pub mod paging;
 pub mod problem;
+pub mod rate;
 pub mod repeat;
 mod reply;
 pub mod who;

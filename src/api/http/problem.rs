@@ -36,6 +36,7 @@ pub fn status_of(code: Code) -> StatusCode {
         | RulebookConflict | Retired | PartyFull | TooManyOffers | ItemInUse | NotEnoughItems | NotEnoughRenown
         | NotTradable | GearNotOwned | OfferNotCovered | IdempotencyKeyInUse => StatusCode::CONFLICT,
         TooManyWebhooks => StatusCode::CONFLICT,
+        CursorExpired => StatusCode::GONE,
         PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,
@@ -119,12 +120,13 @@ impl From<Refusal> for Problem {
             Code::IdempotencyKeyReused => vec![FieldError::new("Idempotency-Key", "was used for a different request")],
             _ => Vec::new(),
         };
+        let header = (refusal.code == Code::RateLimited).then(|| (header::RETRY_AFTER, "1".to_owned()));
         Self(Box::new(Particulars {
             status: status_of(refusal.code),
             refusal,
             errors,
             sheet: None,
-            header: None,
+            header,
             cause: None,
         }))
     }
@@ -190,6 +192,9 @@ impl From<Error> for Problem {
             }
             Error::Away(cause) => {
                 unavailable("The guild hall cannot answer now. Try again in a moment.").caused_by(cause)
+            }
+            Error::Unwritable(cause) => {
+                unavailable("The guild hall cannot save changes now. Try again later.").caused_by(cause.to_string())
             }
             Error::Internal(cause) => {
                 Self::from(Code::InternalError.because("Something went wrong in the server.")).caused_by(cause)

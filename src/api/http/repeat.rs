@@ -8,7 +8,7 @@ use super::who::Who;
 use crate::{
     api::state::State,
     rules::refusal::FieldError,
-    service::{Result, password, retry::Repeatable, secret},
+    service::{Result, asker::Asker, password, retry::Repeatable, secret},
 };
 
 const IDEMPOTENCY_KEY: &str = "Idempotency-Key";
@@ -31,10 +31,21 @@ pub async fn repeatable(
     let Some(sender) = who.caller() else { return Ok(None) };
     let Some(key) = idempotency_key(request)? else { return Ok(None) };
     let acting = who.hunter().map_or_else(|| "0".to_owned(), |hunter| hunter.to_string());
-    Ok(Some(Repeatable::new(sender, key.clone(), fingerprint(state, request, body, &acting, &key).await?)))
+    Ok(Some(Repeatable::new(
+        sender,
+        key.clone(),
+        fingerprint(state, sender.asker(), request, body, &acting, &key).await?,
+    )))
 }
 
-async fn fingerprint(state: &State, request: &HttpRequest, body: &[u8], acting: &str, key: &str) -> Result<Vec<u8>> {
+async fn fingerprint(
+    state: &State,
+    asker: Asker,
+    request: &HttpRequest,
+    body: &[u8],
+    acting: &str,
+    key: &str,
+) -> Result<Vec<u8>> {
     // The same JSON is the same request, however it is spaced or ordered.
     let mut json: Option<Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { body }).ok();
     json.iter_mut().for_each(Value::sort_all_objects);
@@ -46,7 +57,7 @@ async fn fingerprint(state: &State, request: &HttpRequest, body: &[u8], acting: 
         .finalize();
     if json.is_some_and(|json| json.get("password").is_some_and(Value::is_string)) {
         let salt = secret::hash(key);
-        return state.hash(move || password::stretch(&digest, &salt)).await;
+        return state.hash(asker, move || password::stretch(&digest, &salt)).await;
     }
     Ok(digest.to_vec())
 }

@@ -4,7 +4,7 @@ use actix_web::{HttpRequest, http::header, web::Data};
 use percent_encoding::percent_decode_str;
 use subtle::ConstantTimeEq;
 
-use super::call::parse_id;
+use super::{call::parse_id, client};
 use crate::{
     api::{batch, state::State},
     rules::{
@@ -19,6 +19,7 @@ use crate::{
             Caller, Claim, Confidant, Contender, Credentials, KeyKeeper, May, Need, Person, Player, resolve,
             unauthorized,
         },
+        asker::{Asker, Group},
         secret::{self, API_KEY_PREFIX},
     },
 };
@@ -29,6 +30,10 @@ pub trait Who: Sized + Send + 'static {
     /// Under whom an `Idempotency-Key` is kept. `None` ignores that header.
     fn caller(&self) -> Option<&Caller> {
         None
+    }
+
+    fn as_asker(&self, request: &HttpRequest, state: &State) -> Asker {
+        self.caller().map_or_else(|| client::stranger(request, state), |caller| caller.asker())
     }
 
     /// The hunter whose request it is, or claims to be.
@@ -60,11 +65,19 @@ impl Who for Operator {
         let right = state.operator_key_hash.is_some_and(|key| key.ct_eq(&offered).into());
         right.then_some(Self).ok_or_else(|| unauthorized("This needs the server's operator key.").into())
     }
+
+    fn as_asker(&self, request: &HttpRequest, state: &State) -> Asker {
+        client::stranger(request, state).within(Group::Server)
+    }
 }
 
 impl Who for Person {
     async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         authenticate(request, state).await?.person()
+    }
+
+    fn as_asker(&self, _: &HttpRequest, _: &State) -> Asker {
+        Credentials::asker(self)
     }
 }
 
@@ -72,13 +85,17 @@ impl Who for KeyKeeper {
     async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         Caller::admit(request, state).await?.key_keeper()
     }
+
+    fn as_asker(&self, _: &HttpRequest, _: &State) -> Asker {
+        Credentials::asker(self)
+    }
 }
 
 impl Who for Caller {
     async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = authenticate(request, state).await?;
         match acting(request, &caller)? {
-            Some(claim) => batch::read(state, caller.guild, move |db| claim.confirm(db)).await,
+            Some(claim) => batch::read(state, caller.guild, caller.asker(), move |db| claim.confirm(db)).await,
             None => Ok(caller),
         }
     }
@@ -116,7 +133,7 @@ pub(super) async fn hunter_in_path(request: &HttpRequest, state: &State, caller:
         Named::Id(id) => Ok(id),
         named => {
             let caller = caller.clone();
-            state.with_db(move |db| resolve(db, &caller, &named)).await
+            state.with_db(caller.asker(), move |db| resolve(db, &caller, &named)).await
         }
     }
 }
@@ -137,7 +154,7 @@ impl Who for Contender {
 
     async fn confirm(&self, state: &State) -> Result<()> {
         let contender = self.clone();
-        state.with_db(move |db| contender.confirm(db).map(drop)).await
+        state.with_db(self.sender().asker(), move |db| contender.confirm(db).map(drop)).await
     }
 }
 
@@ -168,7 +185,7 @@ impl<N: Need> Who for Confidant<N> {
         let hunter = hunter_in_path(request, state, &caller).await?;
         match caller.confidant_of(hunter) {
             Some(confidant) => Ok(confidant),
-            None => state.with_db(move |db| caller.refuse_stranger(db, hunter)).await,
+            None => state.with_db(caller.asker(), move |db| caller.refuse_stranger(db, hunter)).await,
         }
     }
 
@@ -186,16 +203,18 @@ pub(super) fn bearer(request: &HttpRequest) -> Result<&str> {
 }
 
 async fn authenticate(request: &HttpRequest, state: &State) -> Result<Caller> {
-    let credentials = credentials(bearer(request)?, state).await?;
+    let credentials = credentials(request, state).await?;
+    state.rate_limit.iter().try_for_each(|limit| limit.count(request, &credentials))?;
     let (hall, guild) = (state.hall.clone(), credentials.guild);
     let rules = match hall.bulletin.rules_of(guild) {
         Some(rules) => rules,
-        None => state.with_db(move |db| hall.bulletin.read_rules(db, guild)).await?,
+        None => state.with_db(credentials.asker(), move |db| hall.bulletin.read_rules(db, guild)).await?,
     };
     Ok(credentials.under(rules))
 }
 
-async fn credentials(token: &str, state: &State) -> Result<Credentials> {
+async fn credentials(request: &HttpRequest, state: &State) -> Result<Credentials> {
+    let token = bearer(request)?;
     let is_key = token.starts_with(API_KEY_PREFIX);
     if !state.hall.bulletin.is_fresh() {
         if !is_key {
@@ -203,7 +222,7 @@ async fn credentials(token: &str, state: &State) -> Result<Credentials> {
             Credentials::from_access_token(&state.hall, token)?;
         }
         let hall = state.hall.clone();
-        state.with_db(move |db| hall.bulletin.refresh(db)).await?;
+        state.with_db(Asker::SERVER, move |db| hall.bulletin.refresh(db)).await?;
     }
     if !is_key {
         return Credentials::from_access_token(&state.hall, token);
@@ -212,5 +231,7 @@ async fn credentials(token: &str, state: &State) -> Result<Credentials> {
         return Ok(Credentials::from_api_key(known));
     }
     let (hall, key) = (state.hall.clone(), token.to_owned());
-    state.with_db(move |db| hall.keys.look_up(db, &key).map(Credentials::from_api_key)).await
+    state
+        .with_db(client::stranger(request, state), move |db| hall.keys.look_up(db, &key).map(Credentials::from_api_key))
+        .await
 }

@@ -130,7 +130,7 @@ input! {
 ///
 /// A reader who goes on from the last event seen misses none and sees none twice. A hunter sees the events of the
 /// board, the parties and the shop, and their own, with null for each hunter's `external_id`.
-#[utoipa::path(tag = "events", security(("caller" = [])), params(EventQuery), responses((status = 200, body = EventPage)))]
+#[utoipa::path(tag = "events", security(("caller" = [])), params(EventQuery), responses((status = 200, body = EventPage), (status = 410, description = "cursor_expired")))]
 #[get("/events")]
 async fn list_events(call: Call<Caller, EventQuery>) -> Outcome {
     call.run(|db, caller, query| {
@@ -154,7 +154,7 @@ async fn list_events(call: Call<Caller, EventQuery>) -> Outcome {
 #[utoipa::path(
     tag = "events", security(("caller" = [])),
     params(StreamQuery, ("Last-Event-ID" = Option<String>, Header, nullable = false, description = "Start after this cursor. Left out, from now.")),
-    responses((status = 200, description = "The stream. Each message holds one event.", content_type = "text/event-stream", body = EventBody)),
+    responses((status = 200, description = "The stream. Each message holds one event.", content_type = "text/event-stream", body = EventBody), (status = 410, description = "cursor_expired")),
 )]
 #[get("/events/stream")]
 async fn stream_events(call: Call<Caller, StreamQuery>) -> Outcome {

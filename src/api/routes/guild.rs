@@ -144,7 +144,7 @@ input! {
 #[post("/guilds")]
 async fn create_guild(call: Call<Operator, NewGuild>) -> Outcome {
     let NewGuild { slug, name, master, preset } = call.input;
-    let password = call.state.hash(move || PasswordHash::new(&master.password)).await?;
+    let password = call.state.hash(call.asker, move || PasswordHash::new(&master.password)).await?;
     let charter = Charter {
         slug,
         name,
@@ -153,5 +153,5 @@ async fn create_guild(call: Call<Operator, NewGuild>) -> Outcome {
         preset: preset.unwrap_or_default(),
     };
     let found = move |db: &mut _| Reply::created("/guild", GuildBody::from(guild::found(db, &charter, &password)?));
-    Ok(call.state.with_db(found).await?.into())
+    Ok(call.state.with_db(call.asker, found).await?.into())
 }

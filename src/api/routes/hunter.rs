@@ -29,6 +29,7 @@ use crate::{
             Confidant, May,
             need::{Read, Roster},
         },
+        asker::Asker,
         hunter::{self, HunterFilter},
         password::PasswordHash,
         station::StationChanges,
@@ -117,9 +118,9 @@ impl From<Hunter> for HunterBody {
 
 page!(HunterPage, HunterBody, BY_ID);
 
-async fn hash(state: &State, password: Option<Password>) -> Result<Option<PasswordHash>> {
+async fn hash(state: &State, asker: Asker, password: Option<Password>) -> Result<Option<PasswordHash>> {
     match password {
-        Some(password) => state.hash(move || PasswordHash::new(&password).map(Some)).await,
+        Some(password) => state.hash(asker, move || PasswordHash::new(&password).map(Some)).await,
         None => Ok(None),
     }
 }
@@ -161,7 +162,7 @@ input! {
 )]
 #[post("/hunters")]
 async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> Outcome {
-    let password = hash(&call.state, call.input.password.take()).await?;
+    let password = hash(&call.state, call.asker, call.input.password.take()).await?;
     call.run(move |db, officer, new| {
         let profile = Profile {
             gender: new.gender.clone(),
@@ -268,7 +269,7 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
     let (id, hall, seen) = (call.hunter().await?, call.hall(), call.if_match());
     let password = match call.input.password.clone() {
         Change::Keep => Change::Keep,
-        Change::Set(password) => Change::Set(hash(&call.state, password).await?),
+        Change::Set(password) => Change::Set(hash(&call.state, call.asker, password).await?),
     };
     call.run(move |db, officer, changes| {
         let HunterChanges { username, name, power, renown, gender, age, external_id, metadata, .. } = changes.clone();

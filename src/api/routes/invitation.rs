@@ -142,7 +142,7 @@ async fn invite_roster(call: Call<May<Roster>>) -> Outcome {
     Ok(HttpResponse::Ok()
         .content_type("text/csv; charset=utf-8")
         .insert_header(ContentDisposition::attachment("invitations.csv"))
-        .body(call.state.with_db_patiently(sheet).await?))
+        .body(call.state.with_db_patiently(call.asker, sheet).await?))
 }
 
 /// List the open invitations
@@ -234,10 +234,10 @@ async fn join(call: Call<Stranger, JoinRequest>) -> Outcome {
     let address = client::address(&call.request, &state.trusted_proxies);
     let JoinRequest { code, password, username, name } = call.input;
     // Only a right code earns a turn at hashing.
-    let presented = state.with_db(move |db| invitation::present(db, &code.0, address)).await?;
-    let password = state.hash(move || PasswordHash::new(&password)).await?;
+    let presented = state.with_db(call.asker, move |db| invitation::present(db, &code.0, address)).await?;
+    let password = state.hash(call.asker, move || PasswordHash::new(&password)).await?;
     let join = move |db: &mut _| {
         Reply::ok(TokensBody::from(presented.join(db, &hall, &password, username.as_ref(), name.as_ref())?))
     };
-    Ok(state.with_db(join).await?.into())
+    Ok(state.with_db(call.asker, join).await?.into())
 }

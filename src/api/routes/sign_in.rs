@@ -8,13 +8,13 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::{advice::RecommendationsBody, hunter::HunterBody};
 use crate::{
     api::{
-        gate::blocking,
         http::{Call, Outcome, Reply, client, problem::Problem, repeat::idempotency_key, who::Stranger},
         input::{AnyText, input},
     },
     rules::{guild::Role, text::Password},
     service::{
         access::{May, Person, need::Act},
+        asker::Group,
         password::PasswordHash,
         sign_in::{self, Attempt, Tokens},
         token::ACCESS_TOKEN_SECONDS,
@@ -85,11 +85,13 @@ async fn login(call: Call<Stranger, LoginRequest>) -> Outcome {
     let guild = guild.map(|slug| slug.0);
 
     // The throttle is asked in turn, so that most of a flood of guesses is refused before it is hashed.
-    let turn = state.turn_to_hash().await?;
-    let attempt = state.with_db(move |db| Attempt::begin(db, guild.as_deref(), &username.0, address)).await?;
-    let checked = blocking(move || Ok(attempt.check(&Password::attempt(&password.0)))).await?;
-    drop(turn);
-    Ok(state.with_db(move |db| Reply::ok(TokensBody::from(sign_in::log_in(db, &hall, &checked)?))).await?.into())
+    let turn = state.turn_to_hash(call.asker).await?;
+    let attempt =
+        state.with_db(call.asker, move |db| Attempt::begin(db, guild.as_deref(), &username.0, address)).await?;
+    let checked = turn.spend(move || Ok(attempt.check(&Password::attempt(&password.0)))).await?;
+    // It may wait for a lock of the account's guild, which is no reason to hold up other guilds' logins.
+    let asker = checked.guild().map_or(call.asker, |guild| call.asker.within(Group::Guild(guild)));
+    Ok(state.with_db(asker, move |db| Reply::ok(TokensBody::from(sign_in::log_in(db, &hall, &checked)?))).await?.into())
 }
 
 input! {
@@ -148,13 +150,13 @@ async fn change_password(call: Call<Person, PasswordChange>) -> Outcome {
     let address = client::address(&call.request, &state.trusted_proxies);
     let (person, PasswordChange { current_password, new_password }) = (call.who, call.input);
 
-    let turn = state.turn_to_hash().await?;
+    let turn = state.turn_to_hash(call.asker).await?;
     let asking = person.clone();
-    let attempt = state.with_db(move |db| Attempt::begin_as(db, &asking, address)).await?;
+    let attempt = state.with_db(call.asker, move |db| Attempt::begin_as(db, &asking, address)).await?;
     let hash = move || Ok((attempt.check(&Password::attempt(&current_password.0)), PasswordHash::new(&new_password)?));
-    let (current, new) = blocking(hash).await?;
-    drop(turn);
-    let changed = state.with_db(move |db| sign_in::change_password(db, &hall, &person, &current, &new)).await;
+    let (current, new) = turn.spend(hash).await?;
+    let changed =
+        state.with_db(call.asker, move |db| sign_in::change_password(db, &hall, &person, &current, &new)).await;
     Ok(Reply::no_content(changed.map_err(|error| Problem::from(error).for_signed_in_user())?).into())
 }
 

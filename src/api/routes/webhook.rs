@@ -178,7 +178,7 @@ async fn delete_webhook(call: Call<May<Settings>>) -> Outcome {
 #[post("/webhooks/{id}/test")]
 async fn test_webhook(call: Call<May<Settings>>) -> Outcome {
     let (id, guild, officer) = (call.id("webhook")?, call.who.guild, call.who);
-    let test = call.state.with_db(move |db| Test::prepare(db, &officer, id)).await?;
+    let test = call.state.with_db(call.asker, move |db| Test::prepare(db, &officer, id)).await?;
     let verdict = couriers::test(&call.state, guild, test).await?;
     let delivered = verdict.fate == Fate::Delivered;
     Ok(Reply::ok(WebhookTest { delivered, status: verdict.status, error: verdict.error })?.into())

@@ -1,6 +1,6 @@
 //! Exports, as CSV and as workbooks.
 
-use std::{io::Read as _, pin::pin, sync::LazyLock};
+use std::{io::Read as _, pin::pin};
 
 use actix_web::{body::SizedStream, get, web::Bytes};
 use chrono::{DateTime, Utc};
@@ -8,10 +8,10 @@ use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{CSV, XLSX, download, turn_at};
+use super::{CSV, XLSX, download};
 use crate::{
     api::{
-        gate::{Gate, blocking},
+        gate::blocking,
         http::{Call, Outcome, body::Receive, who::Who},
         input::input,
     },
@@ -32,8 +32,6 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(export_ledger).service(export_ledger_workbook);
 }
 
-/// A workbook is made whole before it is sent, which takes a core and temporary files.
-static WORKBOOKS: LazyLock<Gate> = LazyLock::new(|| Gate::new(2, 16));
 const CHUNK_BYTES: u64 = 256 << 10;
 
 #[derive(ToSchema)]
@@ -54,7 +52,7 @@ async fn pages<I: Receive>(
             if after.is_some() {
                 May::<Read>::admit(&request, &state).await?;
             }
-            state.with_db(move |db| export(db, &reader, &what, after)).await
+            state.with_db(reader.asker(), move |db| export(db, &reader, &what, after)).await
         }
     };
     // Read before the status is sent, so that it can be a refusal. A later failure breaks the download off.
@@ -76,7 +74,7 @@ async fn csv<I: Receive>(what: Export, call: Call<May<Read>, I>) -> Outcome {
 
 async fn xlsx<I: Receive>(what: Export, call: Call<May<Read>, I>) -> Outcome {
     let name = <&str>::from(&what);
-    let turn = turn_at(&WORKBOOKS).await?;
+    let turn = call.state.turn_to_make_workbook(call.asker).await?;
     // The wait may have outlasted the caller's rights.
     May::<Read>::admit(&call.request, &call.state).await?;
     let (mut workbook, mut pages) = (Workbook::new(name), pin!(pages(what, call).await?));

@@ -1,6 +1,6 @@
 //! Imports, and samples to start from.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use actix_web::{HttpMessage, HttpRequest, dev::Payload, get, post, web::Bytes};
 use encoding_rs::Encoding;
@@ -9,16 +9,17 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{CSV, XLSX, download, turn_at};
+use super::{CSV, XLSX, download};
 use crate::{
     api::{
-        gate::{Gate, Turn, blocking},
+        gate::{Turn, blocking},
         http::{
             Call, Outcome, Reply,
             body::{self, Receive},
             problem::Problem,
         },
         input::{Input, input},
+        state::State,
     },
     rules::{refusal::Code, rulebook::Rules},
     service::{
@@ -27,6 +28,7 @@ use crate::{
             May, Need,
             need::{Quests, Rewards, Roster},
         },
+        asker::Asker,
         sheet::{Import, Summary},
     },
     sheet::{
@@ -52,10 +54,6 @@ const MEDIA_TYPES: [&str; 7] = [
     XLSX,
     "application/vnd.oasis.opendocument.spreadsheet",
 ];
-
-/// These bound the process's memory: a few files are held, and one is worked on. A slow upload holds up no import.
-static UPLOADS: LazyLock<Gate> = LazyLock::new(|| Gate::new(4, 64));
-static IMPORTS: LazyLock<Gate> = LazyLock::new(|| Gate::new(1, 4));
 
 input! {
     struct SheetQuery {
@@ -118,8 +116,12 @@ struct Upload<Q> {
 impl<Q: Query> Receive for Upload<Q> {
     type Raw = (Bytes, Arc<Turn>);
 
-    async fn receive(request: &HttpRequest, payload: Payload) -> std::result::Result<(Self::Raw, Bytes), Problem> {
-        let turn = turn_at(&UPLOADS).await?;
+    async fn receive(
+        request: &HttpRequest,
+        payload: Payload,
+        asker: Asker,
+    ) -> std::result::Result<(Self::Raw, Bytes), Problem> {
+        let turn = State::of(request)?.turn_to_upload(asker).await?;
         let file = body::read(request, payload, MOST_BYTES).await?;
         // A retry is recognised by the digest, as a file is too large to hash on this thread.
         let hashed = file.clone();
@@ -197,7 +199,7 @@ impl From<Summary> for ImportReport {
 type UseCase<N> = fn(&mut Db, &May<N>, &Import) -> Result<Summary>;
 
 async fn import<N: Need, Q: Query>(call: Call<May<N>, Upload<Q>>, use_case: UseCase<N>) -> Outcome {
-    let turn = turn_at(&IMPORTS).await?;
+    let turn = call.state.turn_to_import(call.asker).await?;
     let call = if call.input.query.options().dry_run { call.unrecorded() } else { call };
     call.patient()
         .run(move |db, officer, upload| {

@@ -27,7 +27,7 @@ use crate::{
         progress::{self, Cue},
         quest,
         quest_list::{self, QuestFilter},
-        sheet, standing, tally,
+        retention, sheet, standing, tally, throttle,
     },
 };
 
@@ -264,6 +264,13 @@ pub const CASES: &[Case] = &[
         "webhooks that are behind",
         |db| ran(crate::store::webhook::behind(db)),
         "events_of_guild(guild_id) webhooks_pkey()",
+    ),
+    ("the last event", |db| ran(event::head(db)), "event_horizons_by_position(position) events_pkey(position)"),
+    ("a guild's pruned events", |db| ran(retention::pruned_through(db, GUILD)), "event_horizons_pkey(guild_id)"),
+    (
+        "an address's failed logins",
+        |db| ran(throttle::seconds_blocked(db, throttle::Failures::OfClient(b""), 1)),
+        "login_failures_of_client(client,failed_at)",
     ),
     (
         "a hunter's events",

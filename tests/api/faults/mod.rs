@@ -7,7 +7,9 @@ mod wire;
 
 mod crashes;
 mod hostile_input;
+mod hosting;
 mod ledger;
+mod neighbours;
 mod outages;
 mod overload;
 mod paging;

@@ -14,6 +14,15 @@ fn assert_served_or_shed(reply: &Reply) {
     }
 }
 
+/// Only Linux says.
+pub fn peak_mib(server: &Server) -> Option<u64> {
+    cfg!(target_os = "linux").then(|| {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        peak.trim().trim_end_matches(" kB").parse::<u64>().unwrap() / 1024
+    })
+}
+
 #[test]
 fn a_hundred_logins_at_once_stay_under_200_mib_and_starve_nobody() {
     let guild = TestGuild::new();
@@ -42,11 +51,7 @@ fn a_hundred_logins_at_once_stay_under_200_mib_and_starve_nobody() {
     let served = logins.iter().filter(|reply| reply.is_ok()).count();
     println!("{served} logins and {reads} reads were served");
     assert!(served > 0 && reads >= 3, "{served} logins and {reads} reads were served");
-    #[cfg(target_os = "linux")]
-    {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", guild.server.pid())).unwrap();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-        let peak_mib = peak.trim().trim_end_matches(" kB").parse::<u64>().unwrap() / 1024;
+    if let Some(peak_mib) = peak_mib(&guild.server) {
         println!("the server's memory peaked at {peak_mib} MiB");
         assert!(peak_mib < 200, "the server's memory peaked at {peak_mib} MiB");
     }

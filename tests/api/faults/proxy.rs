@@ -5,6 +5,7 @@ use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::thread;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
@@ -27,6 +28,7 @@ struct Shared {
     era: u32,
     sockets: Vec<TcpStream>,
     closing: bool,
+    delay: Duration,
     round_trips: Vec<String>,
 }
 
@@ -40,7 +42,14 @@ impl Proxy {
     pub fn to(database: &Database) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let (port, target) = (listener.local_addr().unwrap().port(), database.port());
-        let shared = Shared { link: Link::Up, era: 0, sockets: Vec::new(), closing: false, round_trips: Vec::new() };
+        let shared = Shared {
+            link: Link::Up,
+            era: 0,
+            sockets: Vec::new(),
+            closing: false,
+            delay: Duration::ZERO,
+            round_trips: Vec::new(),
+        };
         let shared = Arc::new(Mutex::new(shared));
         let url = database.url().replace(&format!(":{target}/"), &format!(":{port}/"));
         assert_ne!(url, database.url(), "the URL names its port");
@@ -58,6 +67,11 @@ impl Proxy {
         self.shared.lock().round_trips.clear();
         work();
         std::mem::take(&mut self.shared.lock().round_trips)
+    }
+
+    /// Holds bytes back this long, each way. Shortening it lets go of those that are held.
+    pub fn delay(&self, delay: Duration) {
+        self.shared.lock().delay = delay;
     }
 
     pub fn set(&self, link: Link) {
@@ -95,6 +109,10 @@ fn connect(client: TcpStream, target: u16, shared: &Arc<Mutex<Shared>>) {
                     (from.try_clone().unwrap(), to.try_clone().unwrap(), state.era, shared.clone());
                 thread::spawn(move || {
                     let overhear = |bytes: &[u8]| {
+                        let arrived = Instant::now();
+                        while arrived.elapsed() < shared.lock().delay {
+                            thread::sleep(Duration::from_millis(5));
+                        }
                         if let Some(conversation) = &mut conversation {
                             shared.lock().round_trips.extend(conversation.hear(bytes));
                         }

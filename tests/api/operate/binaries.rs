@@ -13,7 +13,11 @@ use crate::postgres::binaries::Sources;
 use crate::support::*;
 
 fn archive(top_folder: &str, version: &str) -> Vec<u8> {
-    let script = format!("#!/bin/sh\necho 'postgres (PostgreSQL) {version}'\n");
+    archive_running(top_folder, &format!("echo 'postgres (PostgreSQL) {version}'"))
+}
+
+fn archive_running(top_folder: &str, command: &str) -> Vec<u8> {
+    let script = format!("#!/bin/sh\n{command}\n");
     let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
     for program in ["postgres", "initdb"] {
         let mut header = tar::Header::new_gnu();
@@ -33,9 +37,13 @@ fn installation(version: &str) -> PathBuf {
 
 /// Serves whichever release is asked for, passing the archive through `tamper` after its checksum is taken.
 fn download_site(tamper: fn(&mut Vec<u8>)) -> Mock {
+    download_site_of(|name| archive(name, "17.1"), tamper)
+}
+
+fn download_site_of(build: fn(&str) -> Vec<u8>, tamper: fn(&mut Vec<u8>)) -> Mock {
     Mock::start(move |request| {
         let (name, suffix) = request.path.rsplit('/').next()?.split_once(".tar.gz")?;
-        let mut archive = archive(name, "17.1");
+        let mut archive = build(name);
         let checksum = format!("{}  {name}.tar.gz\n", hex::encode(Sha256::digest(&archive)));
         tamper(&mut archive);
         Some((200, if suffix == ".sha256" { checksum.into_bytes() } else { archive }))
@@ -117,7 +125,33 @@ fn a_download_that_fails_is_explained_and_not_kept() {
 }
 
 #[test]
+fn a_download_that_needs_a_later_glibc_says_which() {
+    let site = download_site_of(|name| archive_running(name, "echo 'version GLIBC_2.34 not found' >&2"), |_| {});
+    let message = find(&sources(&[], Some(&site)), None).unwrap_err();
+    assert!(message.contains("needs glibc 2.36") && message.contains("Install it with"), "{message}");
+}
+
+#[test]
 fn with_no_postgresql_and_downloads_off_the_message_names_the_install_command() {
     let message = find(&sources(&[], None), None).unwrap_err();
     assert!(message.contains(" install postgresql") && message.contains("--database-url"), "{message}");
+}
+
+#[test]
+fn the_install_command_gives_15_or_later_on_older_systems_too() {
+    let from_postgresql_org = "apt.postgresql.org.sh && sudo apt install postgresql-17";
+    for (system, version, command) in [
+        ("ID=debian\nVERSION_ID=\"12\"", None, "sudo apt install postgresql"),
+        ("ID=debian\nVERSION_ID=\"11\"", None, from_postgresql_org),
+        ("ID=debian\nVERSION_ID=\"12\"", Some("17"), from_postgresql_org),
+        ("VERSION_ID=\"24.04\"\nID=ubuntu\nID_LIKE=debian", None, "sudo apt install postgresql"),
+        ("VERSION_ID=\"22.04\"\nID=ubuntu\nID_LIKE=debian", None, from_postgresql_org),
+        ("ID=\"rocky\"\nID_LIKE=\"rhel fedora\"\nVERSION_ID=\"9.4\"", None, "dnf module install postgresql:15/server"),
+        ("ID=\"rhel\"\nID_LIKE=\"fedora\"\nVERSION_ID=\"10.0\"", None, "dnf install postgresql-server"),
+        ("ID=\"amzn\"\nID_LIKE=\"fedora\"\nVERSION_ID=\"2023\"", None, "dnf install postgresql15-server"),
+        ("ID=fedora\nVERSION_ID=42", Some("17"), "dnf install postgresql17-server"),
+    ] {
+        let advised = crate::postgres::binaries::install_command(system, version);
+        assert!(advised.ends_with(command), "{system}: {advised}");
+    }
 }

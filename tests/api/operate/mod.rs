@@ -11,6 +11,7 @@ pub mod mock;
 mod observing;
 mod refusals;
 mod releases;
+mod retention;
 
 use std::path::Path;
 use std::process::Command;

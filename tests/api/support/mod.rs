@@ -19,7 +19,7 @@ pub use guild::{
     GOLD, Guild, Hunter, RULEBOOK, Rank, Resource, SILVER, TestGuild, adjustment, amended, custom, merged,
 };
 pub use people::{HUNTER_PASSWORD, PERMISSIONS, all_but};
-pub use process::{Finished, guildhall, run, scratch_dir};
+pub use process::{Finished, guildhall, run, scratch_dir, tidied_away};
 pub use reply::{Reply, assert_has, assert_says, assert_winners, column, encoded, id, ids, int, items, text, time};
 pub use serde_json::{Value, json};
 pub use server::{MASTER_PASSWORD, OPERATOR_KEY, Server, Settings};

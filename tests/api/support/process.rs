@@ -64,8 +64,13 @@ pub fn guildhall() -> Command {
             command.env_remove(name);
         }
     }
-    command.process_group(WORKSPACE.janitor.id().cast_signed()).stdin(Stdio::null());
+    tidied_away(&mut command).stdin(Stdio::null());
     command
+}
+
+/// Its process is stopped when the tests end, however they do.
+pub fn tidied_away(command: &mut Command) -> &mut Command {
+    command.process_group(WORKSPACE.janitor.id().cast_signed())
 }
 
 /// What a command left behind.

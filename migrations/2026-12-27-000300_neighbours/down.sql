@@ -1,0 +1,2 @@
+DROP TABLE event_horizons;
+ALTER TABLE login_failures DROP client;

@@ -1,0 +1,79 @@
+//! How many streams may be open: for one credential, for one guild and in all.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::{
+    rules::{
+        ids::{CredentialId, GuildId, UserId},
+        refusal::Code,
+    },
+    service::{Error, Result, access::Caller},
+};
+
+const MAX_STREAMS: usize = 10_000;
+/// The last of them are for guilds that have no more than one credential may.
+const KEPT_FOR_SMALL_GUILDS: usize = 1_000;
+const MAX_OF_A_CREDENTIAL: usize = 128;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Holder {
+    guild: GuildId,
+    credential: CredentialId,
+    /// A game server's key counts anew for each hunter whom it acts as.
+    hunter: Option<UserId>,
+}
+
+#[derive(Default)]
+pub struct Seats(Arc<Mutex<Vec<Holder>>>);
+
+/// Dropping it makes room for another stream.
+pub struct Seat(Arc<Mutex<Vec<Holder>>>, Holder);
+
+impl Seats {
+    pub fn take(&self, caller: &Caller) -> Result<Seat> {
+        self.take_as(Holder { guild: caller.guild, credential: caller.credential(), hunter: caller.own_hunter() })
+    }
+
+    fn take_as(&self, holder: Holder) -> Result<Seat> {
+        let mut seated = self.0.lock();
+        if seated.iter().filter(|other| **other == holder).count() >= MAX_OF_A_CREDENTIAL {
+            let detail =
+                format!("This sign-in or key already has {MAX_OF_A_CREDENTIAL} streams open. Close one first.");
+            return Err(Code::RateLimited.because(detail).into());
+        }
+        let is_small = seated.iter().filter(|other| other.guild == holder.guild).count() < MAX_OF_A_CREDENTIAL;
+        if seated.len() >= MAX_STREAMS - if is_small { 0 } else { KEPT_FOR_SMALL_GUILDS } {
+            return Err(Error::Busy);
+        }
+        seated.push(holder);
+        Ok(Seat(self.0.clone(), holder))
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        let mut seated = self.0.lock();
+        if let Some(place) = seated.iter().rposition(|holder| *holder == self.1) {
+            seated.swap_remove(place);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_guild_cannot_take_the_last_streams() {
+        let holder = |guild, id| Holder { guild: GuildId(guild), credential: CredentialId(id), hunter: None };
+        let seats = Seats(Arc::new(Mutex::new((1..9_000).map(|id| holder(1, id)).collect())));
+        let _last = seats.take_as(holder(1, 0)).unwrap();
+        assert!(matches!(seats.take_as(holder(1, 0)), Err(Error::Busy)));
+
+        seats.0.lock().extend((1..1_000).map(|id| holder(id + 2, -id)));
+        let _very_last = seats.take_as(holder(2, 0)).unwrap();
+        assert!(matches!(seats.take_as(holder(2, 0)), Err(Error::Busy)));
+    }
+}

@@ -1,0 +1,40 @@
+//! The operator's limit on requests a second, for each sign-in and each API key.
+
+use std::num::NonZeroU32;
+
+use actix_web::{HttpMessage, HttpRequest};
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+
+use crate::{
+    rules::{ids::CredentialId, refusal::Code},
+    service::{Result, access::Credentials},
+};
+
+pub struct RateLimit {
+    a_second: NonZeroU32,
+    limiter: DefaultKeyedRateLimiter<CredentialId>,
+}
+
+/// Marks a request, since one that waits is admitted more than once.
+struct Counted;
+
+impl RateLimit {
+    pub fn new(a_second: NonZeroU32) -> Self {
+        Self { a_second, limiter: RateLimiter::keyed(Quota::per_second(a_second)) }
+    }
+
+    pub(super) fn count(&self, request: &HttpRequest, credentials: &Credentials) -> Result<()> {
+        if request.extensions_mut().insert(Counted).is_some()
+            || self.limiter.check_key(&credentials.credential()).is_ok()
+        {
+            return Ok(());
+        }
+        let detail =
+            format!("Too many requests: this server takes {} a second from each sign-in or key.", self.a_second);
+        Err(Code::RateLimited.because(detail).into())
+    }
+
+    pub fn forget_idle(&self) {
+        self.limiter.retain_recent();
+    }
+}

@@ -1,0 +1,48 @@
+//! Whether the database takes writes. A refused write says that it does not, and a trial of our own that it does again.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::{Db, Error, Result};
+use crate::store;
+
+/// The trial waits until no write has been refused for this long.
+const QUIET: Duration = Duration::from_secs(3);
+
+/// The latest refusal, while it stands.
+#[derive(Default)]
+pub struct Health(Mutex<Option<(Instant, String)>>);
+
+pub fn ping(db: &mut Db) -> Result<()> {
+    Ok(store::health::ping(db)?)
+}
+
+impl Health {
+    pub fn check(&self) -> Result<()> {
+        self.0.lock().as_ref().map_or(Ok(()), |(_, cause)| Err(Error::Away(cause.clone())))
+    }
+
+    pub(super) fn note_refusal(&self, cause: &store::Error) {
+        if self.0.lock().replace((Instant::now(), cause.to_string())).is_none() {
+            tracing::error!(cause = ?cause.to_string(), "the database refuses writes; not ready until it takes them");
+        }
+    }
+
+    /// Costs nothing while all is well.
+    pub fn try_again(&self, db: &mut Db) -> Result<()> {
+        let is_quiet = |(refused_at, _): &(Instant, String)| refused_at.elapsed() > QUIET;
+        if !self.0.lock().as_ref().is_some_and(is_quiet) {
+            return Ok(());
+        }
+        match store::health::try_writing(db) {
+            // A role that may make no temporary table leaves only the quiet to go by.
+            Ok(()) | Err(store::Error::Failed(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+        if self.0.lock().take_if(|refusal| is_quiet(refusal)).is_some() {
+            tracing::info!("the database takes writes again");
+        }
+        Ok(())
+    }
+}

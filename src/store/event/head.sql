@@ -1,0 +1,1 @@
+SELECT greatest((SELECT max(position) FROM events), (SELECT max(position) FROM event_horizons), 0)

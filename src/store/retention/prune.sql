@@ -1,0 +1,12 @@
+-- Positions follow time, so the old events are the first ones, and no index on their age is needed.
+WITH pruned AS (
+    DELETE FROM events
+    WHERE ctid = ANY (ARRAY(SELECT ctid FROM events ORDER BY position LIMIT 2000))
+        AND created_at < now() - :days * interval '24 hours'
+    RETURNING guild_id, position
+), noted AS (
+    INSERT INTO event_horizons AS known (guild_id, position)
+    SELECT guild_id, max(position) FROM pruned GROUP BY guild_id
+    ON CONFLICT (guild_id) DO UPDATE SET position = greatest(known.position, excluded.position)
+)
+SELECT count(*) FROM pruned
