@@ -29,6 +29,20 @@ impl Api {
             .sign_in("/auth/login", &json!({"username": "guildmaster", "password": MASTER_PASSWORD}))
     }
 
+    pub fn as_master_of(address: SocketAddr, guild: &str) -> Result<Self> {
+        Self::anonymous(address)
+            .sign_in("/auth/login", &json!({"username": "guildmaster", "password": MASTER_PASSWORD, "guild": guild}))
+    }
+
+    pub fn with_token(self, token: &str) -> Self {
+        Self { token: token.to_owned(), ..self }
+    }
+
+    pub fn metrics(&self) -> Result<String> {
+        let request = self.agent.get(format!("http://{}/metrics", self.address));
+        Ok(request.header("Authorization", format!("Bearer {}", self.token)).call()?.body_mut().read_to_string()?)
+    }
+
     pub fn as_hunter(&self, id: i64) -> Result<Self> {
         self.sign_in(&format!("/hunters/{id}/tokens"), &json!({}))
     }

@@ -125,7 +125,7 @@ impl Connection {
 }
 
 /// The length of head and body together, once the head has arrived.
-fn whole_length(received: &[u8]) -> Option<usize> {
+pub fn whole_length(received: &[u8]) -> Option<usize> {
     const NAME: &[u8] = b"content-length:";
     let (mut head, mut body) = (0, 0);
     for line in received.split_inclusive(|byte| *byte == b'\n') {

@@ -4,6 +4,7 @@ mod api;
 mod comparison;
 mod crowd;
 mod economy;
+mod fairness;
 mod growth;
 mod load;
 #[allow(dead_code, unused_imports, reason = "the benchmark uses only a part of it")]
@@ -37,15 +38,18 @@ enum Part {
     Webhooks,
     /// The time and memory of the largest import, in each format.
     Sheets,
+    /// What a careless client of one guild costs another.
+    Fairness,
     /// The time from a start on the managed database to the first answer.
     Restart,
 }
 
-/// Guildhall's benchmark. It uses loopback and a PostgreSQL of its own, and fails on any reply that is not 2xx.
+/// Guildhall's benchmark. It uses loopback and a PostgreSQL of its own, and but for the fairness
+/// part fails on any reply that is not 2xx.
 #[derive(Parser)]
 struct Options {
     /// The parts to run.
-    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,webhooks,sheets,restart")]
+    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,webhooks,sheets,fairness,restart")]
     only: Vec<Part>,
     /// The workloads of the ratios.
     #[arg(long, value_enum, value_delimiter = ',', default_values_t = Workload::value_variants().to_vec())]
@@ -112,6 +116,9 @@ fn main() -> Result<()> {
     }
     if options.only.contains(&Part::Sheets) {
         sheets::run(&stage)?;
+    }
+    if options.only.contains(&Part::Fairness) {
+        fairness::run(&stage)?;
     }
     if options.only.contains(&Part::Restart) {
         restart::run(stage)?;

@@ -14,6 +14,8 @@ use nix::unistd::Pid;
 use crate::Options;
 use crate::api::{Api, MASTER_PASSWORD};
 
+pub const OPERATOR_KEY: &str = "the-benchmarks-key-of-32-characters";
+
 /// Linux reports processor time in hundredths of a second.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 
@@ -37,6 +39,7 @@ impl Server {
         }
         command.args(["serve", "--bind", "127.0.0.1:0"]).args(storage).args(&options.serve_arg);
         command.env("GUILDHALL_WEBHOOK_ALLOW", "127.0.0.1");
+        command.env("GUILDHALL_OPERATOR_KEY", OPERATOR_KEY).env("GUILDHALL_TRUSTED_PROXY", "127.0.0.1");
         command.env("GUILDHALL_MASTER_PASSWORD", MASTER_PASSWORD).stdout(Stdio::piped()).stderr(File::create(log)?);
         let mut process = command.spawn().with_context(|| format!("cannot run {}", binary.display()))?;
 
@@ -73,6 +76,18 @@ pub fn resident_mib(pid: u32) -> Option<f64> {
 /// The most that it has been.
 pub fn peak_mib(pid: u32) -> Option<f64> {
     memory_mib(pid, "VmHWM:")
+}
+
+/// What the kernel holds for the clients of this port; `None` where there is no `/proc`.
+pub fn unsent_mib(port: u16) -> Option<f64> {
+    let unsent = |line: &str| match line.split_whitespace().collect::<Vec<_>>().as_slice() {
+        [_, local, _, _, queues, ..] if local.ends_with(&format!(":{port:04X}")) => {
+            u32::from_str_radix(queues.split_once(':')?.0, 16).ok()
+        }
+        _ => None,
+    };
+    let sockets = fs::read_to_string("/proc/net/tcp").ok()?;
+    Some(sockets.lines().filter_map(unsent).map(f64::from).sum::<f64>() / 1024.0 / 1024.0)
 }
 
 fn memory_mib(pid: u32, label: &str) -> Option<f64> {

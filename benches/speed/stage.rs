@@ -58,12 +58,16 @@ impl<'a> Stage<'a> {
         Server::start(binary, self.options, &log, ["--database-url", &self.cluster.url_of(database)])
     }
 
+    pub fn connect(&self, database: &str) -> Result<PgConnection> {
+        Ok(PgConnection::establish(&self.cluster.url_of(database))?)
+    }
+
     pub fn execute(&self, database: &str, sql: &str) -> Result<()> {
-        PgConnection::establish(&self.cluster.url_of(database))?.batch_execute(sql).with_context(|| sql.to_owned())
+        self.connect(database)?.batch_execute(sql).with_context(|| sql.to_owned())
     }
 
     fn ask(&self, expression: &str) -> Result<String> {
-        let mut connection = PgConnection::establish(&self.cluster.url_of(ADMIN_DATABASE))?;
+        let mut connection = self.connect(ADMIN_DATABASE)?;
         Ok(select(dsl::sql::<Text>(expression)).get_result(&mut connection)?)
     }
 
