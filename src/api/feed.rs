@@ -26,7 +26,7 @@ use super::{
 };
 use crate::{
     rules::event::{EventTypes, FeedEntry},
-    service::{self, Error, Key, Order, Result, Window, access::Caller},
+    service::{self, Key, Order, Result, Window, access::Caller},
 };
 
 const BATCH: u16 = 500;
