@@ -42,7 +42,7 @@ pub fn run(stage: &Stage) -> Result<()> {
 }
 
 fn roster(hunters: u32) -> impl Iterator<Item = [String; 5]> {
-    let row = |n| {
+    let row = |n: u32| {
         [
             format!("hunter{n}"),
             format!("Hunter {n}"),
