@@ -25,7 +25,9 @@ pub async fn start(state: &Data<State>, keep_events_days: Option<u16>) -> Result
     spawn(heartbeat(state.clone()));
     spawn(follow_events(state.clone(), position));
     spawn(couriers::dispatch(state.clone()));
-    spawn(in_batches(state.clone(), EXPIRY_TICK, |db, _| service::progress::expire_overdue(db)));
+    spawn(in_batches(state.clone(), EXPIRY_TICK, |db, _| {
+        Ok(service::progress::expire_overdue(db)? + service::sign_up::announce_starting(db)?)
+    }));
     spawn(in_batches(state.clone(), SWEEP_TICK, move |db, state| {
         state.rate_limit.iter().for_each(RateLimit::forget_idle);
         Ok(service::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, &state.hall)?)

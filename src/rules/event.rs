@@ -3,8 +3,11 @@
 mod belongings;
 mod discretion;
 mod feed;
+mod quests;
 mod types;
 mod webhook;
+
+use std::sync::Arc;
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -14,6 +17,7 @@ pub use self::{
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
     types::{EventTypes, TypePattern},
     webhook::WebhookEvent,
+    quests::{CompletionEvent, EventPayout, ExternalIds, QuestEvent, SignUpEvent},
 };
 use super::{
     bundle::Parcel,
@@ -24,19 +28,19 @@ use super::{
     money::Coppers,
     offer::{Offer, OfferKind},
     party::Party,
-    progress::TakenBy,
-    quest::Quest,
     rulebook::{Rank, Rulebook},
     shop::ShopItem,
     text::Name,
 };
 
 /// Who may see an event besides those with `read`, who see all.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Audience {
     Guild,
     Hunter(UserId),
     Pair(UserId, UserId),
+    /// More than two.
+    Hunters(Arc<[UserId]>),
     Office,
 }
 
@@ -86,16 +90,23 @@ events! {
         PartyUpdated = "party.updated",
         PartyDeleted = "party.deleted",
     }
-    QuestEvent, |_| Audience::Guild, {
+    QuestEvent, |data| data.audience(), {
         QuestCreated = "quest.created",
         QuestUpdated = "quest.updated",
         QuestDeleted = "quest.deleted",
         QuestTaken = "quest.taken",
         QuestSubmitted = "quest.submitted",
-        QuestCompleted = "quest.completed",
         QuestRejected = "quest.rejected",
         QuestAbandoned = "quest.abandoned",
         QuestExpired = "quest.expired",
+        QuestStarting = "quest.starting",
+        QuestTasksFinished = "quest.tasks_finished",
+    }
+    CompletionEvent, |data| data.quest.audience(), { QuestCompleted = "quest.completed" }
+    SignUpEvent, |_| Audience::Guild, {
+        QuestSignedUp = "quest.signed_up",
+        QuestSignUpLeft = "quest.sign_up_left",
+        QuestSeated = "quest.seated",
     }
     MoneyEvent, |data| data.hunter_id.map_or(Audience::Office, |id| Audience::Hunter(UserId(id))), {
         MoneyAdjusted = "money.adjusted"
@@ -211,33 +222,6 @@ impl From<&Party> for PartyEvent {
             party_name: party.banner.name.to_string(),
             member_ids: party.members.iter().map(|member| member.id.0).collect(),
             member_names: party.members.iter().map(|member| member.name.to_string()).collect(),
-        }
-    }
-}
-
-/// The data of `quest.*` events.
-#[derive(Debug, Clone, Serialize, ToSchema)]
-pub struct QuestEvent {
-    pub quest_id: i64,
-    pub title: String,
-    pub rank: Rank,
-    pub rank_name: String,
-    pub reward_coppers: i64,
-    pub reward_text: String,
-    /// For a quest that was abandoned or has expired, who held it until then.
-    pub taken_by: Option<TakenBy>,
-}
-
-impl From<&Quest> for QuestEvent {
-    fn from(quest: &Quest) -> Self {
-        Self {
-            quest_id: quest.id.0,
-            title: quest.notice.title.to_string(),
-            rank: quest.rank(),
-            reward_coppers: quest.reward().0,
-            reward_text: quest.rules.money(quest.reward()),
-            rank_name: quest.rank().name.clone(),
-            taken_by: quest.progress.taken_by.clone(),
         }
     }
 }

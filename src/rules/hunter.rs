@@ -190,13 +190,13 @@ impl Hunter {
     }
 
     /// By being deleted, or by retiring.
-    pub fn may_leave_play(&self, on_solo_quest: bool) -> Result<(), Refusal> {
+    pub fn may_leave_play(&self, holds_a_quest: bool) -> Result<(), Refusal> {
         let name = &self.profile.name;
         if let Some(party) = &self.party {
             let detail = format!("{name} is in {}. Take them out of the party, or delete it, first.", party.name);
             return Err(Code::HunterInParty.because(detail));
         }
-        if on_solo_quest {
+        if holds_a_quest {
             return Err(Code::HunterOnQuest.because(format!("{name} holds a quest. Finish or abandon it first.")));
         }
         Ok(())

@@ -53,7 +53,7 @@ pub struct Item {
 }
 
 /// So many of an item. Only an award's may be negative.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stack {
     pub item: ItemId,
     pub quantity: i64,
@@ -90,7 +90,7 @@ impl Catalog {
         missing.map(move |(place, _)| FieldError::new(format!("{path}.{place}.item_id"), "names no item of this guild"))
     }
 
-    /// An offer can outlive an item that it names.
+    /// An offer or a completed quest can outlive an item that it names.
     pub fn lot(&self, Stack { item, quantity }: Stack) -> Lot {
         let name = self.0.get(&item).map_or_else(|| format!("deleted item {item}"), |(name, _)| name.to_string());
         Lot { item_id: item, name, quantity }

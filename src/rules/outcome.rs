@@ -6,7 +6,7 @@ use super::{
     event::Event,
     hero::Hero,
     hunter::HunterPower,
-    ids::{GearId, PartyId, UserId, Version},
+    ids::{GearId, PartyId, QuestId, UserId, Version},
     item::ItemMove,
     ledger::{Account, Movement, TransferKind},
     money::Coppers,
@@ -20,8 +20,12 @@ pub struct Outcome {
     /// A party that the decision judged, and does not change.
     pub party: Option<(PartyId, Version)>,
     pub hunters: Vec<HunterChange>,
-    /// With its new progress, and still the version that was read.
+    /// With its new progress, and still the version that was read. A run that is available is gone.
     pub quest: Option<Quest>,
+    /// If that quest is a new run: the standing quest whose terms it has, which does not change.
+    pub standing: Option<(QuestId, Version)>,
+    /// Further quests, whose tasks have come on.
+    pub advanced: Vec<Quest>,
     /// Those who completed that quest, each with their share.
     pub went: Vec<Payout>,
     pub earned: Vec<EarnedAward>,

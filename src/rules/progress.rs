@@ -5,6 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
+    ids::{QuestId, UserId},
     quest::Quest,
     refusal::{Code, Refusal},
     text::{LongText, Name},
@@ -23,11 +24,11 @@ impl QuestState {
 }
 
 word_enum! {
-    /// Whether a hunter or a party took a quest.
-    TakerKind { Hunter = "hunter", Party = "party" }
+    /// Whether a hunter, a party or a company took a quest.
+    TakerKind { Hunter = "hunter", Party = "party", Company = "company" }
 }
 
-/// The hunter or party that took a quest.
+/// The hunter, party or company that took a quest. A company has the quest's id, and its members' names.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 pub struct TakenBy {
     pub kind: TakerKind,
@@ -37,10 +38,32 @@ pub struct TakenBy {
     pub name: Name,
 }
 
+impl TakenBy {
+    pub fn company(quest: QuestId, members: &[Goer]) -> Self {
+        let names: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
+        Self { kind: TakerKind::Company, id: quest.0, name: Name::stored(&names.join(", ")) }
+    }
+}
+
+/// One who goes on a quest.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = QuestHunter)]
+pub struct Goer {
+    #[schema(value_type = i64)]
+    pub id: UserId,
+    /// Follows a rename until the quest is completed.
+    #[schema(value_type = String)]
+    pub name: Name,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Progress {
     pub state: QuestState,
     pub taken_by: Option<TakenBy>,
+    /// By id.
+    pub hunters: Vec<Goer>,
+    /// In the order of the tasks, or empty before the first report.
+    pub tasks_done: Vec<i64>,
     pub result: Option<LongText>,
     pub note: Option<LongText>,
     pub taken_at: Option<DateTime<Utc>>,
@@ -52,6 +75,8 @@ impl Progress {
     pub const AVAILABLE: Self = Self {
         state: QuestState::Available,
         taken_by: None,
+        hunters: Vec::new(),
+        tasks_done: Vec::new(),
         result: None,
         note: None,
         taken_at: None,
@@ -70,9 +95,9 @@ impl Progress {
 
 /// Each step gives the progress that follows it. Who may take the step is decided elsewhere.
 impl Quest {
-    pub fn taken(&self, by: TakenBy, now: DateTime<Utc>) -> Progress {
+    pub fn taken(&self, by: TakenBy, hunters: Vec<Goer>, now: DateTime<Utc>) -> Progress {
         let (taken_by, taken_at) = (Some(by), Some(now));
-        Progress { state: QuestState::Taken, taken_by, taken_at, due_at: self.due_from(now), ..Progress::AVAILABLE }
+        Progress { state: QuestState::Taken, taken_by, hunters, taken_at, due_at: self.due_from(now), ..Progress::AVAILABLE }
     }
 
     pub fn submitted(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Progress, Refusal> {
@@ -82,6 +107,7 @@ impl Quest {
         if self.progress.is_overdue(now) {
             return Err(Code::QuestNotTaken.because("This quest's time has run out; it is going back on the board."));
         }
+        self.check_tasks_finished()?;
         let progress = Progress { result, ..self.progress.clone() };
         Ok(if self.notice.terms.needs_review {
             Progress { state: QuestState::Submitted, ..progress }
@@ -95,6 +121,13 @@ impl Quest {
         Ok(Progress { state: QuestState::Completed, completed_at: Some(now), ..self.progress.clone() })
     }
 
+    /// From either held state, whatever is left of its tasks. Without a result, one that was submitted stays.
+    pub fn settled(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+        self.check_held()?;
+        let result = result.or_else(|| self.progress.result.clone());
+        Ok(Progress { state: QuestState::Completed, result, completed_at: Some(now), ..self.progress.clone() })
+    }
+
     /// Rejection restarts the clock.
     pub fn rejected(&self, note: LongText, now: DateTime<Utc>) -> Result<Progress, Refusal> {
         self.check_submitted()?;
@@ -102,8 +135,12 @@ impl Quest {
     }
 
     pub fn abandoned(&self) -> Result<Progress, Refusal> {
+        self.check_held().map(|()| Progress::AVAILABLE)
+    }
+
+    pub fn check_held(&self) -> Result<(), Refusal> {
         if self.progress.state.is_held() {
-            return Ok(Progress::AVAILABLE);
+            return Ok(());
         }
         Err(Code::QuestNotTaken.because(format!("Nobody holds this quest: it is {}.", self.progress.state)))
     }
@@ -115,8 +152,11 @@ impl Quest {
         }
     }
 
+    /// By its time limit, or for a run at the end of the period if that is sooner.
     fn due_from(&self, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
-        self.notice.terms.time_limit.map(|limit| now + TimeDelta::seconds(limit.get()))
+        let by_limit = self.notice.terms.time_limit.map(|limit| now + TimeDelta::seconds(limit.get()));
+        let period = self.extras().repeat.and_then(|repeat| repeat.period(now, self.rules));
+        by_limit.into_iter().chain(period.map(|(_, end)| end)).min()
     }
 }
 
@@ -124,6 +164,7 @@ impl Quest {
 mod tests {
     use super::*;
     use crate::rules::{
+        extras::Repeat,
         quest::{TimeLimit, tests::quest},
         rulebook::CLASSIC,
     };
@@ -136,7 +177,7 @@ mod tests {
         let mut quest = quest(CLASSIC.rank_at(0));
         quest.notice.terms.time_limit = TimeLimit::new(60).ok();
         quest.notice.terms.needs_review = true;
-        quest.progress = quest.taken(TakenBy { kind: TakerKind::Hunter, id: 1, name: Name::stored("A") }, at(0));
+        quest.progress = quest.taken(TakenBy { kind: TakerKind::Hunter, id: 1, name: Name::stored("A") }, Vec::new(), at(0));
         quest
     }
 
@@ -153,5 +194,25 @@ mod tests {
         quest.progress = quest.submitted(None, at(1)).unwrap();
         assert!(!quest.progress.is_overdue(at(100_000)));
         assert_eq!(quest.rejected(LongText::stored("Again"), at(100_000)).unwrap().due_at, Some(at(160_000)));
+    }
+
+    #[test]
+    fn a_run_is_due_at_its_periods_end_or_by_its_time_limit_if_that_is_sooner() {
+        const DAY: i64 = 86_400_000;
+        for (repeat, limit, now, due) in [
+            (Repeat::Day, None, DAY - 1, Some(DAY)),
+            (Repeat::Day, None, DAY, Some(2 * DAY)),
+            (Repeat::Day, Some(60), DAY - 60_001, Some(DAY - 1)),
+            (Repeat::Day, Some(60), DAY - 59_999, Some(DAY)),
+            (Repeat::Week, None, 0, Some(4 * DAY)),
+            (Repeat::Month, None, 0, Some(31 * DAY)),
+            (Repeat::Once, None, 0, None),
+            (Repeat::Always, Some(60), 0, Some(60_000)),
+        ] {
+            let mut quest = quest(CLASSIC.rank_at(0));
+            quest.notice.terms.extras.repeat = Some(repeat);
+            quest.notice.terms.time_limit = limit.map(|limit| TimeLimit::new(limit).unwrap());
+            assert_eq!(quest.due_from(at(now)), due.map(at), "{repeat} at {now}");
+        }
     }
 }

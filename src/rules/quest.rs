@@ -3,7 +3,9 @@
 use chrono::{DateTime, Utc};
 
 use super::{
+    extras::{Extras, PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Tasks},
     ids::{QuestId, Version},
+    item::{Catalog, Lot},
     money::{Amount, Coppers},
     objective::{Objective, Ranked},
     progress::{Progress, QuestState},
@@ -25,6 +27,20 @@ pub struct Quest {
     pub progress: Progress,
     /// The guild's rules now, whose coins it is shown in. Its rank may be of an earlier edition.
     pub rules: Rules,
+    pub run: Option<Run>,
+    /// How many have signed up, seated or waiting.
+    pub signed_up: i64,
+    /// Whether another quest has ever required it.
+    pub is_required: bool,
+    /// The items of its loot, as they are named now.
+    pub items: Catalog,
+}
+
+/// The standing quest that a run was taken from, as it was named then.
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub of: QuestId,
+    pub of_external_id: ExternalId,
 }
 
 /// What the Guild Master says of a quest.
@@ -46,6 +62,7 @@ pub struct Terms {
     pub renown: Option<Renown>,
     pub needs_review: bool,
     pub time_limit: Option<TimeLimit>,
+    pub extras: Extras,
 }
 
 #[derive(Debug, Clone)]
@@ -59,6 +76,14 @@ pub struct NewQuest {
     pub time_limit_seconds: Option<TimeLimit>,
     pub external_id: Option<ExternalId>,
     pub metadata: Option<Metadata>,
+    pub loot: QuestLoot,
+    pub repeat: Option<Repeat>,
+    pub requires: Prerequisites,
+    pub tasks: Tasks,
+    pub seats: Option<Seats>,
+    pub starts_at: Option<StartTime>,
+    pub min_power_each: Option<PowerEach>,
+    pub max_power_each: Option<PowerEach>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -72,6 +97,14 @@ pub struct QuestChanges {
     pub time_limit_seconds: Change<Option<TimeLimit>>,
     pub external_id: Change<ExternalId>,
     pub metadata: Change<Metadata>,
+    pub loot: Change<QuestLoot>,
+    pub repeat: Change<Option<Repeat>>,
+    pub requires: Change<Prerequisites>,
+    pub tasks: Change<Tasks>,
+    pub seats: Change<Option<Seats>>,
+    pub starts_at: Change<Option<StartTime>>,
+    pub min_power_each: Change<Option<PowerEach>>,
+    pub max_power_each: Change<Option<PowerEach>>,
 }
 
 pub fn check_reward(reward: Coppers, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
@@ -105,11 +138,38 @@ impl Terms {
 }
 
 impl NewQuest {
+    /// With all else left out.
+    pub fn plain(title: Name, objective: Objective) -> Self {
+        Self {
+            title,
+            objective,
+            description: None,
+            reward_coppers: None,
+            renown: None,
+            needs_review: None,
+            time_limit_seconds: None,
+            external_id: None,
+            metadata: None,
+            loot: QuestLoot::default(),
+            repeat: None,
+            requires: Prerequisites::default(),
+            tasks: Tasks::default(),
+            seats: None,
+            starts_at: None,
+            min_power_each: None,
+            max_power_each: None,
+        }
+    }
+
     /// Fills in the defaults.
     pub fn into_notice(self, generate_id: impl FnOnce() -> ExternalId, rules: &Rulebook) -> Result<Notice, FieldError> {
         let rank = self.objective.rank();
         let reward = self.reward_coppers.map_or(Coppers(rank.min_reward_coppers), Coppers::from);
         check_reward(reward, &rank, rules)?;
+        let Self { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each, .. } = self;
+        let extras = Extras { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each };
+        let needs_review = self.needs_review.unwrap_or(rules.review_by_default);
+        extras.check(needs_review, &rank)?;
         Ok(Notice {
             title: self.title,
             description: self.description,
@@ -119,14 +179,64 @@ impl NewQuest {
                 objective: self.objective,
                 reward,
                 renown: self.renown,
-                needs_review: self.needs_review.unwrap_or(rules.review_by_default),
+                needs_review,
                 time_limit: self.time_limit_seconds,
+                extras,
             },
         })
     }
 }
 
 impl Quest {
+    /// As it stands on the board, with nobody signed up.
+    pub fn posted(id: QuestId, version: Version, created_at: DateTime<Utc>, notice: Notice, rules: Rules) -> Self {
+        let (progress, items) = (Progress::AVAILABLE, Catalog::default());
+        Self { id, version, created_at, notice, progress, rules, run: None, signed_up: 0, is_required: false, items }
+    }
+
+    pub fn extras(&self) -> &Extras {
+        &self.notice.terms.extras
+    }
+
+    /// Whether taking it gives a run.
+    pub fn is_standing(&self) -> bool {
+        self.extras().repeat.is_some() && self.run.is_none()
+    }
+
+    pub fn seats(&self) -> Option<i64> {
+        self.extras().seats.map(Seats::get)
+    }
+
+    pub fn has_seats(&self) -> bool {
+        self.seats().is_some()
+    }
+
+    pub fn starts_at(&self) -> Option<DateTime<Utc>> {
+        self.extras().starts_at.map(StartTime::get)
+    }
+
+    pub fn max_hunters(&self) -> i64 {
+        self.seats().unwrap_or(self.rank().max_hunters)
+    }
+
+    pub fn min_power_each(&self) -> i64 {
+        self.extras().least_power_each(&self.rank())
+    }
+
+    pub fn max_power_each(&self) -> Option<i64> {
+        self.extras().max_power_each.map(PowerEach::get)
+    }
+
+    /// What each who goes gets.
+    pub fn loot(&self) -> Vec<Lot> {
+        self.extras().loot.iter().map(|stack| self.items.lot(*stack)).collect()
+    }
+
+    /// The quest that completing this one counts as, if any condition can ask about it.
+    pub fn deed(&self) -> Option<QuestId> {
+        self.run.as_ref().map(|run| run.of).or(self.is_required.then_some(self.id))
+    }
+
     pub fn rank(&self) -> Rank {
         self.notice.terms.objective.rank()
     }
@@ -161,6 +271,17 @@ impl Quest {
         if let Change::Set(reward) = changes.reward_coppers {
             terms.reward = reward.into();
         }
+        let extras = &mut terms.extras;
+        changes.loot.apply(&mut extras.loot);
+        changes.repeat.apply(&mut extras.repeat);
+        changes.requires.apply(&mut extras.requires);
+        changes.tasks.apply(&mut extras.tasks);
+        changes.seats.apply(&mut extras.seats);
+        changes.starts_at.apply(&mut extras.starts_at);
+        changes.max_power_each.apply(&mut extras.max_power_each);
+        if changes.min_power_each.value().is_some_and(|new| new.map(PowerEach::get) != Some(self.min_power_each())) {
+            changes.min_power_each.apply(&mut extras.min_power_each);
+        }
 
         if *terms != self.notice.terms && self.progress.state != QuestState::Available {
             return Err(Objection::Refused(Code::QuestNotAvailable.because(format!(
@@ -172,6 +293,9 @@ impl Quest {
             terms.rank_anew(self.rules);
         }
         check_reward(terms.reward, &terms.objective.rank(), self.rules).map_err(Objection::Invalid)?;
+        if *terms != self.notice.terms {
+            terms.extras.check(terms.needs_review, &terms.objective.rank()).map_err(Objection::Invalid)?;
+        }
         Ok(notice)
     }
 
@@ -198,17 +322,8 @@ pub mod tests {
             Some(rarity) => Target::Herb(Herb { name: name.clone(), rarity, value: None }),
             None => Target::Errand(Errand { name: name.clone(), rank: rank.key.clone(), kind: None }),
         };
-        NewQuest {
-            title: name,
-            objective: Objective::new(target, rank.edition).unwrap(),
-            renown: None,
-            description: None,
-            reward_coppers: reward.map(|reward| Amount::new(reward).unwrap()),
-            needs_review: None,
-            time_limit_seconds: None,
-            external_id: None,
-            metadata: None,
-        }
+        let reward_coppers = reward.map(|reward| Amount::new(reward).unwrap());
+        NewQuest { reward_coppers, ..NewQuest::plain(name, Objective::new(target, rank.edition).unwrap()) }
     }
 
     fn notice(rank: Rank, reward: Option<i64>) -> Result<Notice, FieldError> {
@@ -216,14 +331,7 @@ pub mod tests {
     }
 
     pub fn quest(rank: Rank) -> Quest {
-        Quest {
-            id: QuestId(1),
-            version: Version(1),
-            created_at: DateTime::UNIX_EPOCH,
-            notice: notice(rank, None).unwrap(),
-            progress: Progress::AVAILABLE,
-            rules: rank.edition,
-        }
+        Quest::posted(QuestId(1), Version(1), DateTime::UNIX_EPOCH, notice(rank, None).unwrap(), rank.edition)
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The two ways of saying no: a refusal by the rules, and a bad value.
 
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -58,6 +59,17 @@ pub enum Code {
     GearNotOwned,
     OfferNotCovered,
     TooManyWebhooks,
+    NeedsSignUp,
+    AlreadyDone,
+    PrerequisiteMissing,
+    TooManyConditionalQuests,
+    QuestRequired,
+    TasksUnfinished,
+    PowerTooHigh,
+    AlreadySignedUp,
+    SignUpFull,
+    NoSignUp,
+    NobodySignedUp,
     IdempotencyKeyInUse,
     CursorExpired,
     PreconditionFailed,
@@ -81,11 +93,15 @@ pub struct Refusal {
     /// A sentence that a player could read.
     #[schema(example = "A rank A quest needs 200 power; you have 185.")]
     pub detail: String,
+    /// Only with `already_done`: when it can be taken again, or null if there is no such time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<DateTime<Utc>>)]
+    pub available_at: Option<Option<DateTime<Utc>>>,
 }
 
 impl Code {
     pub fn because(self, detail: impl Into<String>) -> Refusal {
-        Refusal { code: self, detail: detail.into() }
+        Refusal { code: self, detail: detail.into(), available_at: None }
     }
 }
 

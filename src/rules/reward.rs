@@ -1,16 +1,18 @@
 //! Paying for a completed quest.
 
 use super::{
-    event::{Event, GrowthEvent, HeroEvent, HunterEvent},
+    event::{CompletionEvent, Event, EventPayout, ExternalIds, GrowthEvent, HeroEvent, HunterEvent, QuestEvent},
     hero::Hero,
     hunter::HunterPower,
     ids::{UserId, Version},
+    item::ItemMove,
     ledger::{Account, Movement, TransferKind},
     money::Coppers,
     outcome::{HeroChange, HunterChange, Outcome},
     quest::Quest,
     rulebook::{Might, Rules, fixed::HEROES},
     text::{ExternalId, Name},
+    value::count,
 };
 
 /// Each hunter's equal share, and the coppers left over for the treasury.
@@ -28,6 +30,8 @@ pub struct Holder {
     pub might: Might,
     pub player: Option<UserId>,
     pub external_id: Option<ExternalId>,
+    /// Of the party with which they hold it.
+    pub party_external_id: Option<ExternalId>,
     pub hero: Option<(Hero, Version)>,
 }
 
@@ -53,25 +57,37 @@ impl Settlement {
     }
 }
 
-/// Adds the payment of a completed quest to its outcome.
-pub fn settle(quest: Quest, holders: Vec<Holder>, outcome: &mut Outcome) -> Settlement {
-    let (share, remainder) = split(quest.reward(), holders.iter().map(|_| 1).sum());
-    let from_the_world = |kind, to, amount| Movement {
-        quest: Some(quest.id),
-        ..Movement::new(kind, Account::World, to, amount, quest.notice.title.as_str())
-    };
-    let mut payouts = Vec::new();
-    for holder in holders {
-        let experience = holder.train_hero(quest.rank().experience, outcome);
-        let renown = holder.gain_renown(quest.renown(), quest.rules, outcome);
-        let Holder { id, name, .. } = holder;
+/// The one payout: equal shares of the money, and to each the whole renown, experience and loot.
+pub fn pay(quest: Quest, holders: &[Holder], ids: &ExternalIds) -> (Outcome, Settlement) {
+    let (share, remainder) = split(quest.reward(), count(holders));
+    let (title, loot) = (quest.notice.title.as_str(), quest.loot());
+    let from_the_world =
+        |kind, to, amount| Movement { quest: Some(quest.id), ..Movement::new(kind, Account::World, to, amount, title) };
+    let (mut outcome, mut announced) = (Outcome::default(), Vec::new());
+    for holder @ Holder { id, name, .. } in holders {
+        let experience = holder.train_hero(quest.rank().experience, &mut outcome);
+        let renown = holder.gain_renown(quest.renown(), quest.rules, &mut outcome);
+        let (kind, hunter) = (TransferKind::Reward, *id);
 
-        outcome.transfers.push(from_the_world(TransferKind::Reward, Account::Hunter { id, name }, share));
-        payouts.push(Payout { hunter: id, share, experience, renown });
+        outcome.transfers.push(from_the_world(kind, Account::Hunter { id: hunter, name: name.clone() }, share));
+        outcome.items.extend(loot.iter().map(|lot| ItemMove { kind, hunter, lot: lot.clone(), memo: Some(title.into()) }));
+        outcome.went.push(Payout { hunter, share, experience, renown });
+        announced.push(EventPayout {
+            hunter_id: hunter.0,
+            hunter_name: name.to_string(),
+            hunter_external_id: holder.external_id.clone().map(Into::into),
+            amount_coppers: share.0,
+            amount_text: quest.rules.money(share),
+            renown,
+            loot: loot.clone(),
+        });
     }
     outcome.transfers.push(from_the_world(TransferKind::Remainder, Account::Treasury, remainder));
-    outcome.went.clone_from(&payouts);
-    Settlement { quest, payouts, remainder }
+    let completion = CompletionEvent { quest: QuestEvent::new(&quest, ids), payouts: announced };
+    outcome.events.insert(0, Event::QuestCompleted(completion));
+    outcome.quest = Some(quest.clone());
+    let payouts = outcome.went.clone();
+    (outcome, Settlement { quest, payouts, remainder })
 }
 
 impl Holder {
@@ -119,11 +135,12 @@ mod tests {
             might: Might { power: 50, renown: 0 },
             player: None,
             external_id: None,
+            party_external_id: None,
             hero: class.map(|class| (Hero::new(class, &HEROES), Version(1))),
         };
         for (rank, gains) in [(c, [100, 150, 0]), (b, [250, 375, 0]), (a, [500, 750, 0]), (s, [1000, 1500, 0])] {
-            let holders = [Some(Class::Mage), Some(Class::Archer), None].map(holder).into();
-            let settlement = settle(quest(rank), holders, &mut Outcome::default());
+            let holders = [Some(Class::Mage), Some(Class::Archer), None].map(holder);
+            let (_, settlement) = pay(quest(rank), &holders, &ExternalIds::default());
             assert_eq!(settlement.payouts.iter().map(|payout| payout.experience).collect::<Vec<_>>(), gains);
         }
     }

@@ -3,14 +3,17 @@
 use chrono::{DateTime, Utc};
 
 use super::{
-    event::{Event, QuestEvent},
+    event::{Event, ExternalIds, QuestEvent},
+    ids::QuestId,
+    money::Amount,
     outcome::{HunterChange, Outcome},
-    progress::{Progress, QuestState},
-    quest::Quest,
-    refusal::Refusal,
+    progress::{Goer, Progress, QuestState, TakenBy},
+    quest::{Quest, Run, check_reward},
+    refusal::{Code, Objection, Refusal},
     reward::{self, Holder, Settlement},
+    rulebook::Renown,
     taking::{Mode, Taker},
-    text::LongText,
+    text::{ExternalId, LongText},
 };
 
 pub struct Scene<People> {
@@ -26,38 +29,94 @@ pub type Held = Scene<Vec<Holder>>;
 /// What to write, and what to answer once that is done.
 pub type Step<T> = Result<(Outcome, T), Refusal>;
 
-fn moved(mut quest: Quest, progress: Progress, event: fn(QuestEvent) -> Event) -> (Outcome, Quest) {
-    let mut data = QuestEvent::from(&quest);
+/// What an officer says of a quest in settling it. Each replaces the quest's own.
+#[derive(Debug, Clone, Default)]
+pub struct Ruling {
+    pub result: Option<LongText>,
+    pub reward: Option<Amount>,
+    pub renown: Option<Renown>,
+}
+
+fn moved(mut quest: Quest, progress: Progress, ids: &ExternalIds, event: fn(QuestEvent) -> Event) -> (Outcome, Quest) {
     // A quest that returns to the board names who held it until then.
-    data.taken_by = progress.taken_by.clone().or(data.taken_by);
+    let returning = (progress.state == QuestState::Available).then(|| QuestEvent::new(&quest, ids));
     quest.progress = progress;
-    if quest.progress.state == QuestState::Available {
+    if returning.is_some() {
         quest.notice.terms.rank_anew(quest.rules);
     }
+    let data = returning.unwrap_or_else(|| QuestEvent::new(&quest, ids));
     (Outcome { quest: Some(quest.clone()), ..Outcome::announcing(event(data)) }, quest)
 }
 
 impl Scene<Taker> {
-    pub fn take(self, mode: Mode) -> Step<Quest> {
-        let Self { quest, people: taker, now } = self;
-        let progress = quest.taken(taker.take(&quest, mode)?, now);
-        let (mut outcome, quest) = moved(quest, progress, Event::QuestTaken);
-        match mode {
-            Mode::Solo => outcome.hunters.push(HunterChange { id: taker.id, was: taker.version, growth: None }),
-            Mode::Party => outcome.party = taker.party.map(|party| (party.id, party.version)),
-        }
-        Ok((outcome, quest))
+    /// A standing quest stays on the board, and gives a run with the ids in `run`.
+    pub fn take(self, mode: Mode, run: Option<(QuestId, ExternalId)>) -> Step<Quest> {
+        let Self { mut quest, people: taker, now } = self;
+        let (by, goers) = (taker.take(&quest, mode)?, taker.goers(mode));
+        let party = taker.party.as_ref().filter(|_| mode == Mode::Party);
+        let ids = ExternalIds::of(
+            goers.iter().map(|goer| (goer.id, &goer.external_id)),
+            party.and_then(|party| party.external_id.clone()),
+        );
+        let standing = run.map(|(id, external_id)| {
+            let of = std::mem::replace(&mut quest.id, id);
+            let of_external_id = std::mem::replace(&mut quest.notice.external_id, external_id);
+            (quest.run, quest.created_at, quest.is_required) = (Some(Run { of, of_external_id }), now, false);
+            (of, quest.version)
+        });
+        let hunters = goers.iter().map(|goer| Goer { id: goer.id, name: goer.name.clone() }).collect();
+        let progress = quest.taken(by, hunters, now);
+        let (outcome, quest) = moved(quest, progress, &ids, Event::QuestTaken);
+
+        // Of two takes that count against one hunter, as a solo quest or as their turn, one is judged again.
+        let judged = |id, was| HunterChange { id, was, growth: None };
+        let hunters = match (party, standing) {
+            (None, _) => vec![judged(taker.id, taker.version)],
+            (Some(_), Some(_)) => goers.iter().map(|goer| judged(goer.id, taker.history.version_of(goer.id))).collect(),
+            (Some(_), None) => Vec::new(),
+        };
+        Ok((Outcome { party: party.map(|party| (party.id, party.version)), hunters, standing, ..outcome }, quest))
     }
 }
 
 impl Held {
+    fn external_ids(&self) -> ExternalIds {
+        let party = self.people.first().and_then(|holder| holder.party_external_id.clone());
+        ExternalIds::of(self.people.iter().map(|holder| (holder.id, &holder.external_id)), party)
+    }
+
+    fn step(self, progress: Progress, event: fn(QuestEvent) -> Event) -> (Outcome, Quest) {
+        let ids = self.external_ids();
+        moved(self.quest, progress, &ids, event)
+    }
+
+    /// Its people are the seated.
+    pub fn start(self) -> Step<Quest> {
+        let (rank, power) = (self.quest.rank(), self.people.iter().map(|holder| holder.might.power).sum::<i64>());
+        if self.people.is_empty() {
+            return Err(Code::NobodySignedUp.because("Nobody has signed up for this quest. Say who came."));
+        }
+        if power < rank.min_power {
+            let needed = self.quest.rules.power_text(rank.min_power);
+            return Err(Code::PowerTooLow.because(format!("{} needs {needed}; the seated have {power}.", rank.a_quest())));
+        }
+        Ok(self.start_as_ruled())
+    }
+
+    /// Its people are those who really came, and nothing is asked of them.
+    pub fn start_as_ruled(self) -> (Outcome, Quest) {
+        let hunters: Vec<_> = self.people.iter().map(|holder| Goer { id: holder.id, name: holder.name.clone() }).collect();
+        let progress = self.quest.taken(TakenBy::company(self.quest.id, &hunters), hunters, self.now);
+        self.step(progress, Event::QuestTaken)
+    }
+
     /// Pays at once, unless the quest needs review.
     pub fn submit(self, result: Option<LongText>) -> Step<Settlement> {
         let progress = self.quest.submitted(result, self.now)?;
         if progress.state == QuestState::Completed {
             return Ok(self.complete(progress));
         }
-        let (outcome, quest) = moved(self.quest, progress, Event::QuestSubmitted);
+        let (outcome, quest) = self.step(progress, Event::QuestSubmitted);
         Ok((outcome, Settlement::unpaid(quest)))
     }
 
@@ -66,14 +125,24 @@ impl Held {
         Ok(self.complete(progress))
     }
 
+    pub fn settle(mut self, Ruling { result, reward, renown }: Ruling) -> Result<(Outcome, Settlement), Objection> {
+        let progress = self.quest.settled(result, self.now).map_err(Objection::Refused)?;
+        if let Some(reward) = reward {
+            check_reward(reward.into(), &self.quest.rank(), self.quest.rules).map_err(Objection::Invalid)?;
+            self.quest.notice.terms.reward = reward.into();
+        }
+        self.quest.notice.terms.renown = renown.or(self.quest.notice.terms.renown);
+        Ok(self.complete(progress))
+    }
+
     pub fn reject(self, note: LongText) -> Step<Quest> {
         let progress = self.quest.rejected(note, self.now)?;
-        Ok(moved(self.quest, progress, Event::QuestRejected))
+        Ok(self.step(progress, Event::QuestRejected))
     }
 
     pub fn abandon(self) -> Step<Quest> {
         let progress = self.quest.abandoned()?;
-        Ok(moved(self.quest, progress, Event::QuestAbandoned))
+        Ok(self.step(progress, Event::QuestAbandoned))
     }
 
     /// Changes nothing unless the quest is overdue.
@@ -81,12 +150,11 @@ impl Held {
         if !self.quest.progress.is_overdue(self.now) {
             return Outcome::default();
         }
-        moved(self.quest, Progress::AVAILABLE, Event::QuestExpired).0
+        self.step(Progress::AVAILABLE, Event::QuestExpired).0
     }
 
     fn complete(self, progress: Progress) -> (Outcome, Settlement) {
-        let (mut outcome, quest) = moved(self.quest, progress, Event::QuestCompleted);
-        let settlement = reward::settle(quest, self.people, &mut outcome);
-        (outcome, settlement)
+        let ids = self.external_ids();
+        reward::pay(Quest { progress, ..self.quest }, &self.people, &ids)
     }
 }

@@ -4,13 +4,18 @@
 mod tests;
 mod wording;
 
+use std::borrow::Cow;
+
 use super::{
-    ids::{PartyId, UserId, Version},
+    extras::Repeat,
+    history::History,
+    ids::{PartyId, QuestId, UserId, Version},
+    money::Coppers,
     progress::{QuestState, TakenBy, TakerKind},
     quest::Quest,
     refusal::{Code, Refusal},
     rulebook::{Rank, RankRules, Rules},
-    text::Name,
+    text::{ExternalId, Name},
     value::{count, word_enum},
 };
 
@@ -60,10 +65,45 @@ impl Team {
 #[derive(Debug, Clone, Copy)]
 enum Obstacle {
     Retired,
+    NeedsSignUp,
     NotInParty,
+    AlreadyDone(Repeat),
+    PrerequisiteMissing,
     SoloQuestActive,
     TooMany,
     TooWeak,
+}
+
+/// All that a quest on the board asks of those who go.
+#[derive(Debug, Clone, Copy)]
+struct Demands<'a> {
+    quest: QuestId,
+    rank: Rank,
+    has_seats: bool,
+    repeat: Option<Repeat>,
+    requires: &'a [QuestId],
+}
+
+impl<'a> Demands<'a> {
+    fn of(quest: &'a Quest) -> Self {
+        let (repeat, requires) = (quest.extras().repeat, &*quest.extras().requires);
+        Self { quest: quest.id, rank: quest.rank(), has_seats: quest.has_seats(), repeat, requires }
+    }
+
+    /// Of any quest of the rank that has no conditions and no seats.
+    fn plain(rank: Rank) -> Self {
+        Self { quest: QuestId(0), rank, has_seats: false, repeat: None, requires: &[] }
+    }
+}
+
+/// As much of a conditional quest without seats as decides whether it is recommended, and where.
+#[derive(Debug, Clone)]
+pub struct Prospect {
+    pub id: QuestId,
+    pub rank: Rank,
+    pub reward: Coppers,
+    pub repeat: Option<Repeat>,
+    pub requires: Vec<QuestId>,
 }
 
 /// All that decides what a hunter may take.
@@ -73,11 +113,14 @@ pub struct Taker {
     pub version: Version,
     pub name: Name,
     pub power: i64,
+    pub external_id: Option<ExternalId>,
     /// The state of each quest that they hold alone.
     pub solo_quests: Vec<QuestState>,
     pub party: Option<TakerParty>,
     pub retired: bool,
     pub player: Option<UserId>,
+    /// Theirs and their party's.
+    pub history: History,
     pub rules: Rules,
     /// If not, refusals name them.
     pub is_listening: bool,
@@ -88,8 +131,18 @@ pub struct TakerParty {
     pub id: PartyId,
     pub version: Version,
     pub name: Name,
-    /// Each one's name and power.
-    pub members: Vec<(Name, i64)>,
+    pub external_id: Option<ExternalId>,
+    /// By id.
+    pub members: Vec<Mate>,
+}
+
+/// One who would go.
+#[derive(Debug, Clone)]
+pub struct Mate {
+    pub id: UserId,
+    pub name: Name,
+    pub power: i64,
+    pub external_id: Option<ExternalId>,
 }
 
 impl Quest {
@@ -105,7 +158,16 @@ impl Taker {
     pub fn team(&self, mode: Mode) -> Option<Team> {
         match mode {
             Mode::Solo => Some(Team::of([self.power])),
-            Mode::Party => self.party.as_ref().map(|party| Team::of(party.members.iter().map(|(_, power)| *power))),
+            Mode::Party => self.party.as_ref().map(|party| Team::of(party.members.iter().map(|mate| mate.power))),
+        }
+    }
+
+    /// Without a party, the hunter alone in either mode.
+    pub fn goers(&self, mode: Mode) -> Cow<'_, [Mate]> {
+        let Self { id, name, power, external_id, .. } = self;
+        match self.party.as_ref().filter(|_| mode == Mode::Party) {
+            Some(party) => Cow::Borrowed(&party.members),
+            None => Cow::Owned(vec![Mate { id: *id, name: name.clone(), power: *power, external_id: external_id.clone() }]),
         }
     }
 
@@ -114,26 +176,42 @@ impl Taker {
         [Mode::Solo, Mode::Party].into_iter().filter_map(|mode| self.team(mode)).any(|team| team.may_go(rank))
     }
 
-    /// All that keeps this hunter from an available quest of the rank, in order.
-    fn obstacles(&self, mode: Mode, rank: Rank) -> impl Iterator<Item = Obstacle> {
-        let shortfalls = self.team(mode).map(|team| team.shortfalls(&rank));
-        self.obstacles_to_every_rank(mode).chain(shortfalls.into_iter().flatten())
-    }
-
-    fn obstacles_to_every_rank(&self, mode: Mode) -> impl Iterator<Item = Obstacle> {
-        self.retired.then_some(Obstacle::Retired).into_iter().chain(match mode {
-            Mode::Solo => (count(&self.solo_quests) >= self.rules.max_solo_quests).then_some(Obstacle::SoloQuestActive),
-            Mode::Party => self.party.is_none().then_some(Obstacle::NotInParty),
-        })
+    /// All that keeps this hunter from an available quest, in order.
+    fn obstacles(&self, mode: Mode, demands: Demands) -> Vec<Obstacle> {
+        let (Demands { quest, rank, has_seats, repeat, requires }, goers) = (demands, self.goers(mode));
+        let has_had_turn = |repeat: &Repeat| goers.iter().any(|goer| self.history.has_had_turn(goer.id, quest, *repeat));
+        let all_completed = |quest: &QuestId| goers.iter().all(|goer| self.history.has_completed(goer.id, *quest));
+        let holds_enough = count(&self.solo_quests) >= self.rules.max_solo_quests;
+        let found = [
+            self.retired.then_some(Obstacle::Retired),
+            has_seats.then_some(Obstacle::NeedsSignUp),
+            (mode == Mode::Party && self.party.is_none()).then_some(Obstacle::NotInParty),
+            repeat.filter(has_had_turn).map(Obstacle::AlreadyDone),
+            (!requires.iter().all(all_completed)).then_some(Obstacle::PrerequisiteMissing),
+            (mode == Mode::Solo && holds_enough).then_some(Obstacle::SoloQuestActive),
+        ];
+        found.into_iter().flatten().chain(self.team(mode).into_iter().flat_map(|team| team.shortfalls(&rank))).collect()
     }
 
     pub fn reasons_against(&self, quest: &Quest, mode: Mode) -> Vec<Refusal> {
-        match quest.check_available() {
-            Ok(()) => {
-                self.obstacles(mode, quest.rank()).map(|obstacle| self.explain(obstacle, mode, quest.rank())).collect()
-            }
-            Err(off_the_board) => vec![off_the_board],
+        if let Err(off_the_board) = quest.check_available() {
+            return vec![off_the_board];
         }
+        let demands = Demands::of(quest);
+        self.obstacles(mode, demands).into_iter().map(|obstacle| self.explain(obstacle, mode, demands)).collect()
+    }
+
+    pub(super) fn retirement(&self) -> Option<Refusal> {
+        self.retired.then(|| self.explain(Obstacle::Retired, Mode::Solo, Demands::plain(self.rules.rank_at(0))))
+    }
+
+    pub(super) fn own_prerequisites_missing(&self, quest: &Quest) -> Option<Refusal> {
+        let is_missing = quest.extras().requires.iter().any(|other| !self.history.has_completed(self.id, *other));
+        is_missing.then(|| self.explain(Obstacle::PrerequisiteMissing, Mode::Solo, Demands::of(quest)))
+    }
+
+    pub fn is_recommended(&self, mode: Mode, Prospect { id, rank, repeat, requires, .. }: &Prospect) -> bool {
+        self.obstacles(mode, Demands { quest: *id, rank: *rank, has_seats: false, repeat: *repeat, requires }).is_empty()
     }
 
     /// Who will hold the quest.
@@ -147,17 +225,18 @@ impl Taker {
         })
     }
 
-    /// The ranks whose available quests are recommended, or why there are none. `earlier` are the ranks of the quests
+    /// The ranks whose plain quests are recommended, or why there are none. `earlier` are the ranks of the quests
     /// that are on the board on the terms of an earlier edition.
     pub fn recommended_ranks(&self, mode: Mode, earlier: &[Rank]) -> Result<Vec<Rank>, Refusal> {
         let all = self.rules.all_ranks().chain(earlier.iter().copied());
-        let ranks: Vec<_> = all.filter(|rank| self.obstacles(mode, *rank).next().is_none()).collect();
+        let ranks: Vec<_> = all.filter(|rank| self.obstacles(mode, Demands::plain(*rank)).is_empty()).collect();
         if !ranks.is_empty() {
             return Ok(ranks);
         }
-        Err(match self.obstacles_to_every_rank(mode).next() {
-            Some(obstacle) => self.explain(obstacle, mode, self.rules.rank_at(0)),
-            None => self.no_eligible_rank(mode),
+        let lowest = Demands::plain(self.rules.rank_at(0));
+        Err(match self.obstacles(mode, lowest).first() {
+            None | Some(Obstacle::TooMany | Obstacle::TooWeak) => self.no_eligible_rank(mode),
+            Some(obstacle) => self.explain(*obstacle, mode, lowest),
         })
     }
 }

@@ -3,7 +3,7 @@
 
 use std::{fmt, sync::Arc};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, value::RawValue};
 use unicode_normalization::UnicodeNormalization;
 
@@ -19,7 +19,7 @@ pub trait Text: Sized {
 macro_rules! text_types {
     ($($(#[$doc:meta])* $name:ident, $min:literal..=$max:literal, $clean:path;)*) => {$(
         $(#[$doc])*
-        #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+        #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub struct $name(Arc<str>);
 
         impl Text for $name {
@@ -63,6 +63,7 @@ text_types! {
     Gender, 1..=40, shown;
     Slug, 1..=40, slug;
     ExternalId, 1..=120, one_line;
+    TaskKey, 1..=64, one_line;
     /// A description, result, reason or note.
     LongText, 0..=4000, many_lines;
 }

@@ -1,8 +1,8 @@
 //! Small value types that several parts of the game share.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt, ops::Deref};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// The largest integer that every JSON client reads exactly.
 pub const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
@@ -51,7 +51,7 @@ pub trait Word: Copy + 'static {
 }
 
 /// A whole number from `MIN` to `MAX`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bounded<const MIN: i64, const MAX: i64>(i64);
 
 impl<const MIN: i64, const MAX: i64> Bounded<MIN, MAX> {
@@ -68,6 +68,36 @@ impl<const MIN: i64, const MAX: i64> Bounded<MIN, MAX> {
 
 pub fn within(number: i64, min: i64, max: i64) -> Result<i64, String> {
     if (min..=max).contains(&number) { Ok(number) } else { Err(format!("must be from {min} to {max}")) }
+}
+
+/// A list of up to `MAX` values.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AtMost<T, const MAX: usize>(Vec<T>);
+
+impl<T, const MAX: usize> AtMost<T, MAX> {
+    pub fn new(values: Vec<T>) -> Result<Self, String> {
+        if values.len() <= MAX { Ok(Self(values)) } else { Err(format!("must have at most {MAX} entries")) }
+    }
+}
+
+impl<T, const MAX: usize> Default for AtMost<T, MAX> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T, const MAX: usize> Deref for AtMost<T, MAX> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+/// The place of the first value that came before.
+pub fn first_repeat<T: Ord>(values: impl IntoIterator<Item = T>) -> Option<usize> {
+    let mut seen = BTreeSet::new();
+    values.into_iter().position(|value| !seen.insert(value))
 }
 
 /// A length as the game's numbers are.

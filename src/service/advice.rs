@@ -1,5 +1,7 @@
 //! Recommendations, eligibility and party suggestions.
 
+use std::{cmp::Reverse, collections::BTreeSet};
+
 use super::{
     Db, Error, Page, Result, Window,
     access::{Caller, Confidant, May, Player, need::Read},
@@ -13,10 +15,11 @@ use crate::{
         quest::Quest,
         refusal::Refusal,
         rulebook::Rank,
+        scene::Scene,
         suggestion::{Sample, best_parties},
-        taking::{Mode, Taker},
+        taking::{Mode, Prospect, Taker},
     },
-    store,
+    store::{self, progress::Board},
 };
 
 pub struct Recommended {
@@ -31,11 +34,10 @@ pub struct Recommendations {
     pub party: Option<Recommended>,
 }
 
-/// Also gives the ranks of earlier editions that are on the board.
-pub(super) fn taker(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<(Taker, Vec<Rank>)> {
-    let (taker, earlier) = store::progress::taker(db, caller.guild, caller.rules(), hunter)?
+pub(super) fn taker(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<(Taker, Board)> {
+    let (taker, board) = store::progress::taker(db, caller.guild, caller.rules(), hunter)?
         .ok_or_else(|| Error::not_found("hunter", hunter))?;
-    Ok((Taker { is_listening: caller.speaks_to(hunter), ..taker }, earlier))
+    Ok((Taker { is_listening: caller.speaks_to(hunter), ..taker }, board))
 }
 
 /// A list for each mode, and whether the hunter is in a party.
@@ -45,22 +47,35 @@ fn recommend<const N: usize>(
     modes: [Mode; N],
     window: Window,
 ) -> Result<([Recommended; N], bool)> {
-    let (taker, earlier) = taker(db, who, who.hunter())?;
+    let (mut taker, Board { earlier, has_conditions }) = taker(db, who, who.hunter())?;
     let reach = modes.map(|mode| (mode, taker.recommended_ranks(mode, &earlier)));
     let wanted = |rank: &Rank| reach.iter().any(|(_, ranks)| ranks.as_ref().is_ok_and(|ranks| ranks.contains(rank)));
-    let best = store::quest_list::best_paid(
-        db,
-        who.guild,
-        who.rules(),
-        who.rules().all_ranks().chain(earlier).filter(wanted).collect(),
-        window,
-    )?;
-    let lists = reach.map(|(mode, ranks)| Recommended {
-        quests: best.page_of(ranks.as_deref().unwrap_or_default()),
+    let ranks = Vec::from_iter(who.rules().all_ranks().chain(earlier).filter(wanted));
+    let prospects = if has_conditions && !ranks.is_empty() { prospects(db, who, &mut taker, &ranks, window)? } else { Vec::new() };
+    let reach = reach.map(|(mode, ranks)| {
+        let open = prospects.iter().filter(|prospect| taker.is_recommended(mode, prospect));
+        (mode, ranks, Vec::from_iter(open.map(|prospect| prospect.id).take(usize::from(window.limit) + 1)))
+    });
+    let conditional = BTreeSet::from_iter(reach.iter().flat_map(|(.., ids)| ids).copied());
+    let best = store::quest_list::best_paid(db, who.guild, who.rules(), &ranks, &conditional, window)?;
+    let lists = reach.map(|(mode, ranks, conditional)| Recommended {
+        quests: best.page_of(ranks.as_deref().unwrap_or_default(), &conditional),
         hunters: taker.team(mode).map_or(1, |team| team.hunters),
         blocked_by: ranks.err(),
     });
     Ok((lists, taker.party.is_some()))
+}
+
+/// The conditional quests of these ranks from the window's start on, best paid first. Reads the history to judge them by.
+fn prospects(db: &mut Db, caller: &Caller, taker: &mut Taker, ranks: &[Rank], window: Window) -> Result<Vec<Prospect>> {
+    let mut prospects = store::condition::prospects(db, caller.guild, caller.rules(), ranks)?;
+    let place = |prospect: &Prospect| (Reverse(prospect.reward.0), prospect.id.0);
+    prospects.retain(|prospect| place(prospect) > (Reverse(window.below_score()), window.after_id()));
+    prospects.sort_by_key(place);
+    if !prospects.is_empty() {
+        store::progress::recall(db, caller.guild, taker, None)?;
+    }
+    Ok(prospects)
 }
 
 pub fn recommendations(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Recommendations> {
@@ -72,12 +87,22 @@ pub fn recommended(db: &mut Db, who: &Confidant<Read>, mode: Mode, window: Windo
     recommend(db, who, [mode], window).map(|([list], _)| list)
 }
 
-/// The reasons against taking the quest solo, and with the party.
-pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Refusal>; 2]> {
+pub(super) fn before_quest(db: &mut Db, player: &Player, id: QuestId) -> Result<Scene<Taker>> {
     let scene = store::progress::with_taker(db, cue(player, id), &Named::Id(player.hunter()))?;
     let (mut scene, _) = scene.ok_or_else(|| Error::not_found("quest", id))?;
     scene.people.is_listening = player.speaks_to(player.hunter());
-    Ok([Mode::Solo, Mode::Party].map(|mode| scene.people.reasons_against(&scene.quest, mode)))
+    Ok(scene)
+}
+
+/// The reasons against taking the quest solo, against taking it with the party, and against signing up for it.
+pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Refusal>; 3]> {
+    let Scene { quest, people: taker, .. } = before_quest(db, player, id)?;
+    let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| taker.reasons_against(&quest, mode));
+    let sign_up = match quest.check_gathers_a_company() {
+        Ok(()) => store::sign_up::of(db, player.guild, quest)?.reasons_against(&taker),
+        Err(refusal) => vec![refusal],
+    };
+    Ok([solo, party, sign_up])
 }
 
 pub fn party_suggestions(db: &mut Db, officer: &May<Read>, id: QuestId) -> Result<(Quest, Vec<Vec<Member>>)> {

@@ -19,7 +19,7 @@ use crate::{
     store,
 };
 
-const NO_HUNTER: &str = "names no hunter of this guild";
+pub(super) const NO_HUNTER: &str = "names no hunter of this guild";
 
 /// For the other hunter of a gift or an offer, as its body names them.
 pub(super) fn bad_receiver(to: &Named, message: &str) -> Error {

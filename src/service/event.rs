@@ -38,7 +38,7 @@ pub fn of_all_guilds(db: &mut Db, after: i64, limit: i64) -> Result<Vec<FeedEntr
 }
 
 pub fn is_visible(caller: &Caller, entry: &FeedEntry) -> bool {
-    entry.guild == caller.guild && caller.view_of_events().shows(entry.audience)
+    entry.guild == caller.guild && caller.view_of_events().shows(&entry.audience)
 }
 
 /// Whether the hunter whom the caller acts as has changed. A change of the caller's own rights ends their token.

@@ -186,6 +186,7 @@ pub fn delete(
         super::webhook::pause_beyond(db, officer, id, Permissions::NONE)?;
 
         let hero = store::hero::lock(db, guild, id)?;
+        super::sign_up::withdraw(db, officer, id)?;
         let balance = store::ledger::lock_purse(db, guild, id)?;
         let (purse, memo) = (Account::Hunter { id, name: name.clone() }, format!("{name} left the guild"));
         let lost = store::item::bag(db, guild, id, 0, None)?.into_iter().map(|lot| ItemMove {

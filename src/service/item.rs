@@ -14,6 +14,7 @@ use crate::{
         event::Event,
         ids::ItemId,
         item::{Item, ItemChanges, ItemEntry, Label, Lot},
+        refusal::Code,
         text::ExternalId,
     },
     store,
@@ -66,7 +67,12 @@ pub fn update(
 pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, seen: Precondition<Item>) -> Result<()> {
     manage(db, officer, |db| {
         let item = lock(db, officer, id, seen)?;
+        // The delete waits for whoever is posting a quest with it, so the look at the quests comes after.
         store::item::delete(db, officer.guild, id)?;
+        if let Some(title) = store::quest::with_loot(db, officer.guild, id)? {
+            let detail = format!("This item is loot of \"{title}\". Take it off that quest first.");
+            return Err(Code::ItemInUse.because(detail).into());
+        }
         announce(db, officer, Event::ItemDeleted((&item).into()))
     })
 }

@@ -3,7 +3,8 @@
 use super::{
     Db, Error, Result,
     access::{Caller, Contender, May, need::Review},
-    write::{Decision, Precondition, play},
+    quest::generate_external_id,
+    write::{Decision, Precondition, play, unconditional},
 };
 use crate::{
     rules::{
@@ -14,7 +15,7 @@ use crate::{
         progress::QuestState,
         quest::Quest,
         refusal::Code,
-        reward::Settlement,
+        reward::{Holder, Settlement},
         scene::{Held, Step},
         taking::Mode,
         text::{LongText, Name},
@@ -38,7 +39,8 @@ pub fn take(
     seen(Some(&scene.quest))?;
     scene.people.is_listening = caller.speaks_to(scene.people.id);
     let actor = caller.actor(db, &names(&caller, sender.as_ref(), Some(&scene.people.name)))?;
-    Ok(decision(&caller, actor, scene.take(mode)?))
+    let run = scene.quest.is_standing().then(|| store::condition::next_run_id(db)).transpose()?;
+    Ok(decision(&caller, actor, scene.take(mode, run.map(|id| (id, generate_external_id())))?))
 }
 
 pub fn submit(
@@ -48,14 +50,28 @@ pub fn submit(
     result: Option<&LongText>,
     seen: Precondition<Quest>,
 ) -> Result<Decision<Settlement>> {
-    let found =
-        store::progress::with_holders(db, Cue { sender: contender.other_sender(), ..cue(contender.sender(), id) })?;
+    let cue = Cue { sender: contender.other_sender(), ..cue(contender.sender(), id) };
+    let found = store::progress::with_holders(db, cue)?;
     let caller = contender.among(db, found.as_ref().map_or(&[], |(scene, _)| &scene.people))?;
+    if let Some(run) = own_run(db, &caller, cue, found.as_ref(), seen)? {
+        return step(db, &caller, run, &unconditional, |scene| scene.submit(result.cloned()));
+    }
     let (scene, sender) = found.ok_or_else(|| Error::not_found("quest", id))?;
     if !is_own(db, &caller, &scene)? {
         return Err(not_holder(&caller));
     }
     step(db, &caller, (scene, sender), seen, |scene| scene.submit(result.cloned()))
+}
+
+/// A hunter's step on a standing quest's own id means their taken run of it, though that quest has since been changed
+/// or deleted. The precondition is on the quest that they named.
+fn own_run(db: &mut Db, caller: &Caller, cue: Cue, named: Option<&Loaded>, seen: Precondition<Quest>) -> Result<Option<Loaded>> {
+    let named = named.map(|(scene, _)| &scene.quest);
+    let may_have_runs = named.is_none_or(|quest| quest.progress.state == QuestState::Available);
+    let Some(hunter) = caller.own_hunter().filter(|_| may_have_runs) else { return Ok(None) };
+    let Some(quest) = store::condition::taken_run(db, caller.guild, hunter, cue.quest)? else { return Ok(None) };
+    seen(named)?;
+    Ok(store::progress::with_holders(db, Cue { quest, ..cue })?)
 }
 
 pub fn approve(
@@ -79,9 +95,15 @@ pub fn reject(
     step(db, reviewer, found, seen, |scene| scene.reject(note.clone()))
 }
 
-/// For a holder, or for someone with `quests` or `review`, who then releases it.
+/// For a holder, or for someone with `quests` or `review`, who then releases it. A run is then gone, and the answer is
+/// its standing quest if that is still on the board.
 pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, seen: Precondition<Quest>) -> Result<Decision<Quest>> {
-    let found = load(db, caller, id)?;
+    let cue = cue(caller, id);
+    let named = store::progress::with_holders(db, cue)?;
+    let (found, seen): (_, Precondition<Quest>) = match own_run(db, caller, cue, named.as_ref(), seen)? {
+        Some(run) => (run, &unconditional),
+        None => (named.ok_or_else(|| Error::not_found("quest", id))?, seen),
+    };
     if !is_own(db, caller, &found.0)? {
         let permission = if caller.has(Permission::Review) { Permission::Review } else { Permission::Quests };
         if caller.own_hunter().is_some() && !caller.has(permission) {
@@ -89,10 +111,14 @@ pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, seen: Precondition<Que
         }
         caller.require(permission, "release a quest (\"review\" allows it too)")?;
     }
-    step(db, caller, found, seen, Held::abandon)
+    step(db, caller, found, seen, Held::abandon)?.answered(|quest| {
+        let standing = quest.run.as_ref().map(|run| store::quest::find(db, caller.guild, caller.rules(), run.of));
+        let standing = standing.transpose()?.flatten();
+        Ok(standing.filter(|standing| standing.progress.state == QuestState::Available).unwrap_or(quest))
+    })
 }
 
-/// Puts a batch of overdue quests back on the board, and gives its size. Any number of servers may do so at once.
+/// Puts a batch of overdue quests back on the board, or ends them if they are runs, and gives its size. Any number of servers may do so at once.
 pub fn expire_overdue(db: &mut Db) -> Result<usize> {
     let overdue = store::progress::overdue(db, 200)?;
     for &(guild, quest) in &overdue {
@@ -110,7 +136,7 @@ pub(super) fn cue(caller: &Caller, quest: QuestId) -> Cue {
     Cue { guild: caller.guild, rules: caller.rules(), quest, sender: caller.other_sender() }
 }
 
-/// A quest is a hunter's while they or their party hold it, and after they have completed it.
+/// A quest is a hunter's while they, their party or their company hold it, and after they have completed it.
 pub(super) fn is_own(db: &mut Db, caller: &Caller, scene: &Held) -> Result<bool> {
     let Some(hunter) = caller.own_hunter() else { return Ok(false) };
     match scene.quest.progress.state {
@@ -128,8 +154,12 @@ pub(super) fn load(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Loaded> 
 
 fn load_to_judge(db: &mut Db, reviewer: &May<Review>, id: QuestId) -> Result<Loaded> {
     let found = load(db, reviewer, id)?;
-    found.0.people.iter().try_for_each(|holder| reviewer.check_impartial(Some(holder.id), holder.player))?;
+    check_impartial(reviewer, &found.0.people)?;
     Ok(found)
+}
+
+pub(super) fn check_impartial<'a>(officer: &Caller, holders: impl IntoIterator<Item = &'a Holder>) -> Result<()> {
+    holders.into_iter().try_for_each(|holder| officer.check_impartial(Some(holder.id), holder.player))
 }
 
 fn not_holder(caller: &Caller) -> Error {

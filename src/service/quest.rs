@@ -6,34 +6,35 @@ use super::{
         Caller, Confidant, May, lacks,
         need::{Quests, Read},
     },
-    advice, party,
+    advice,
+    dealing::refuse_any,
+    extras, party,
     progress::{is_own, load},
     write::{Precondition, announce, manage},
 };
 pub use crate::store::quest_list::QuestFilter;
 use crate::{
     rules::{
-        event::Event,
+        event::{Event, QuestEvent},
         guild::Guild,
         ids::{PartyId, QuestId},
         money::Coppers,
         permission::Permission,
-        progress::{QuestState, TakerKind},
+        progress::QuestState,
         quest::{NewQuest, Quest, QuestChanges},
         refusal::{Code, FieldError},
         reward::split,
         rulebook::Rank,
         rulebook::Rules,
-        taking::Mode,
         text::ExternalId,
-        value::word_enum,
+        value::{count, word_enum},
     },
     store::{self, quest_list},
 };
 
 word_enum! {
-    /// Which of a hunter's or party's quests to list.
-    Holding { Held = "held", Completed = "completed" }
+    /// Which of a hunter's or party's quests to list. Only a hunter signs up.
+    Holding { Held = "held", Completed = "completed", SignedUp = "signed_up" }
 }
 
 /// Unique across guilds, so that an export imports elsewhere; rising with time, which keeps its index compact.
@@ -44,16 +45,32 @@ pub(super) fn generate_external_id() -> ExternalId {
 pub fn create(db: &mut Db, officer: &May<Quests>, new: &NewQuest) -> Result<Quest> {
     let notice = new.clone().into_notice(generate_external_id, officer.rules())?;
     manage(db, officer, |db| {
-        let quest = store::quest::insert(db, officer.guild, notice.clone())?;
-        announce(db, officer, Event::QuestCreated((&quest).into()))?;
+        let mut quest = store::quest::insert(db, officer.guild, notice.clone())?;
+        admit(db, officer, None, &mut quest)?;
+        tell(db, officer, &quest, Event::QuestCreated)?;
         Ok(quest)
     })
 }
 
-/// Without `read`, a quest exists only while it is available or one's own.
+/// For a quest whose notice has just been written.
+fn admit(db: &mut Db, officer: &Caller, before: Option<&Quest>, quest: &mut Quest) -> Result<()> {
+    let faults = extras::admit(db, officer, &[(before, quest.id, &quest.notice)])?;
+    refuse_any(faults.into_iter().map(|(_, fault)| fault))?;
+    if !quest.has_seats() {
+        quest.signed_up = 0;
+    }
+    Ok(store::quest::name_items(db, officer.guild, std::slice::from_mut(quest))?)
+}
+
+fn tell(db: &mut Db, officer: &Caller, quest: &Quest, event: fn(QuestEvent) -> Event) -> Result<()> {
+    let ids = store::quest::external_ids(db, officer.guild, quest)?;
+    announce(db, officer, event(QuestEvent::new(quest, &ids)))
+}
+
+/// Without `read`, a quest exists only while it is available or one's own, or if it has seats.
 pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
     let (scene, _) = load(db, caller, id)?;
-    let is_public = scene.quest.progress.state == QuestState::Available;
+    let is_public = scene.quest.progress.state == QuestState::Available || scene.quest.has_seats();
     if is_public || caller.has(Permission::Read) || is_own(db, caller, &scene)? {
         return Ok(scene.quest);
     }
@@ -63,17 +80,18 @@ pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
 /// Narrows a filter to the ranks that the caller is strong enough for, alone or with their party.
 pub fn keep_within_reach(db: &mut Db, caller: &Caller, filter: &mut QuestFilter) -> Result<()> {
     let hunter = caller.own_hunter().ok_or_else(|| FieldError::new("within_reach", "is only for a hunter"))?;
-    let (taker, earlier) = advice::taker(db, caller, hunter)?;
+    let (taker, board) = advice::taker(db, caller, hunter)?;
     let is_wanted =
         |rank: &Rank| filter.ranks.as_ref().is_none_or(|ranks| ranks.iter().any(|of| of.key() == rank.key()));
-    let ranks = caller.rules().all_ranks().chain(earlier).filter(is_wanted);
+    let ranks = caller.rules().all_ranks().chain(board.earlier).filter(is_wanted);
     let (within, beyond) = ranks.partition(|rank| taker.can_reach(rank));
     (filter.ranks, filter.except) = (Some(within), beyond);
     Ok(())
 }
 
 pub fn list(db: &mut Db, caller: &Caller, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
-    if filter.state != Some(QuestState::Available) && !caller.has(Permission::Read) {
+    let is_public = filter.state == Some(QuestState::Available) || filter.has_seats == Some(true);
+    if (!is_public || filter.run_of.is_some()) && !caller.has(Permission::Read) {
         return Err(lacks(Permission::Read, "list quests off the board; a hunter's own are under /hunters/me/quests"));
     }
     Ok(quest_list::list(db, caller.guild, caller.rules(), filter, window)?)
@@ -99,22 +117,18 @@ pub fn of_hunter(
     window: Window,
 ) -> Result<Page<(Quest, Coppers)>> {
     let (taker, _) = advice::taker(db, who, who.hunter())?;
-    if holding == Holding::Completed {
-        return Ok(quest_list::went_on(db, who.guild, who.rules(), taker.id, None, order, window)?);
-    }
-    let held = quest_list::held(
-        db,
-        who.guild,
-        who.rules(),
-        Some(taker.id),
-        taker.party.as_ref().map(|party| party.id),
-        order,
-        window,
-    )?;
-    Ok(held.map(|quest| {
-        let is_solo = quest.progress.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Hunter);
-        let team = taker.team(if is_solo { Mode::Solo } else { Mode::Party });
-        let (share, _) = split(quest.reward(), team.map_or(1, |team| team.hunters));
+    let (guild, rules, party) = (who.guild, who.rules(), taker.party.as_ref().map(|party| party.id));
+    let unpaid = match holding {
+        Holding::Completed => return Ok(quest_list::went_on(db, guild, rules, taker.id, None, order, window)?),
+        Holding::Held => quest_list::held(db, guild, rules, Some(taker.id), party, order, window)?,
+        Holding::SignedUp => quest_list::signed_up(db, guild, rules, taker.id, order, window)?,
+    };
+    Ok(unpaid.map(|quest| {
+        let going = match holding {
+            Holding::SignedUp => quest.signed_up.min(quest.max_hunters()),
+            _ => count(&quest.progress.hunters),
+        };
+        let (share, _) = split(quest.reward(), going);
         (quest, share)
     }))
 }
@@ -129,6 +143,7 @@ pub fn of_party(db: &mut Db, caller: &Caller, id: PartyId, holding: Holding, win
     };
     Ok(match (holding, member) {
         (Holding::Held, _) => quest_list::held(db, caller.guild, caller.rules(), None, Some(id), Order::Asc, window),
+        (Holding::SignedUp, _) => return Err(FieldError::new("state", "must be held or completed: a party does not sign up").into()),
         (Holding::Completed, Some(member)) => {
             quest_list::went_on(db, caller.guild, caller.rules(), member, Some(id), Order::Asc, window)
                 .map(|page| page.map(|(quest, _)| quest))
@@ -145,10 +160,14 @@ pub fn update(
     precondition: Precondition<Quest>,
 ) -> Result<Quest> {
     manage(db, officer, |db| {
-        let mut quest = lock(db, officer, id, precondition)?;
-        quest.notice = quest.edited(changes)?;
+        if changes.repeat.value().is_some_and(Option::is_some) || changes.requires.value().is_some_and(|ids| !ids.is_empty()) {
+            store::condition::lock(db, officer.guild)?;
+        }
+        let before = lock(db, officer, id, precondition)?;
+        let mut quest = Quest { notice: before.edited(changes)?, ..before.clone() };
         store::quest::update(db, officer.guild, id, &quest.notice)?;
-        announce(db, officer, Event::QuestUpdated((&quest).into()))?;
+        admit(db, officer, Some(&before), &mut quest)?;
+        tell(db, officer, &quest, Event::QuestUpdated)?;
         Ok(quest)
     })
 }
@@ -157,8 +176,9 @@ pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Pre
     manage(db, officer, |db| {
         let quest = lock(db, officer, id, precondition)?;
         quest.may_be_deleted()?;
+        extras::dismiss(db, officer.guild, &quest)?;
         store::quest::delete(db, officer.guild, id)?;
-        announce(db, officer, Event::QuestDeleted((&quest).into()))
+        tell(db, officer, &quest, Event::QuestDeleted)
     })
 }
 

@@ -70,6 +70,7 @@ pub(super) fn change(
     }
     if new.retired && !old.retired {
         hunter.may_leave_play(store::quest::any_held_by(db, guild, TakerKind::Hunter, hunter.id.0)?)?;
+        super::sign_up::withdraw(db, officer, hunter.id)?;
     }
     store::station::set(db, guild, hunter.id, new)?;
     if new.permissions != old.permissions {

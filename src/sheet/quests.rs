@@ -172,8 +172,6 @@ impl Reader {
 
         let Some(quest) = known else {
             let new = NewQuest {
-                title,
-                objective,
                 description: description.value(),
                 reward_coppers: reward.value(),
                 renown: renown.value(),
@@ -181,6 +179,7 @@ impl Reader {
                 time_limit_seconds: time_limit.value(),
                 external_id,
                 metadata: metadata.value(),
+                ..NewQuest::plain(title, objective)
             };
             return new.into_notice(self.generate_id, self.rules).map_err(|error| object(row, error)).ok();
         };
@@ -198,6 +197,7 @@ impl Reader {
             time_limit_seconds: time_limit.or_none(),
             external_id: Change::Keep,
             metadata: metadata.or(Metadata::default()),
+            ..QuestChanges::default()
         };
         match quest.edited(&changes) {
             Ok(notice) => return Some(notice),

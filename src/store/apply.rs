@@ -2,6 +2,7 @@
 
 mod books;
 mod document;
+mod quests;
 
 use std::{collections::HashSet, sync::LazyLock};
 
@@ -86,7 +87,7 @@ impl<'a> Batch<'a> {
             .chain(outcome.heroes.iter().map(|hero| hero.hunter))
             .chain(outcome.purse_changes().into_keys());
         let touched: Vec<_> = (hunters.map(|id| Touched::Hunter(id.0)))
-            .chain(outcome.quest.iter().map(|quest| Touched::Quest(quest.id.0)))
+            .chain(outcome.quest.iter().chain(&outcome.advanced).map(|quest| Touched::Quest(quest.id.0)))
             .chain(receipt.map(|receipt| Touched::Key(receipt.request.lock_number())))
             .collect();
         let is_apart = !touched.iter().any(|thing| self.touched.contains(thing));

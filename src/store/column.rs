@@ -10,6 +10,7 @@ use diesel::{
 };
 
 use crate::rules::{
+    extras::Repeat,
     gear::Slot,
     guild::Role,
     hero::{Class, PotionSize},
@@ -57,6 +58,11 @@ macro_rules! typed_tuples {
     )*};
 }
 typed_tuples!((A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, F)(A, B, C, D, E, F, G));
+
+/// An array's literal, for where a list must travel as one value.
+pub fn array_text(ids: impl IntoIterator<Item = impl ToString>) -> String {
+    format!("{{{}}}", Vec::from_iter(ids.into_iter().map(|id| id.to_string())).join(","))
+}
 
 /// The SQL type of a row type's columns.
 pub type SqlOf<Row> = <<Row as Selectable<Pg>>::SelectExpression as Expression>::SqlType;
@@ -108,5 +114,5 @@ wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();
     [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
      [] Role,  [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
-        [] TransferKind, [] AccountKind, [] WebhookFormat);
+        [] TransferKind, [] AccountKind, [] WebhookFormat, [] Repeat);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.reveal(); [] WebhookUrl);

@@ -6,6 +6,7 @@ use diesel::{
 };
 
 use crate::rules::{
+    item::MAX_QUANTITY,
     ledger::{TREASURY, balance_limit},
     refusal::{Code, Refusal},
 };
@@ -86,6 +87,9 @@ fn refusal_for(constraint: &str) -> Option<Refusal> {
         "item_is_owned" => Code::ItemInUse.because("Someone owns this item. Take it back with an award first."),
         "item_is_sold" => Code::ItemInUse.because("The shop sells this item. Take it off sale first."),
         "purse_in_range" => balance_limit("A hunter's purse"),
+        "holdings_quantity_check" => {
+            Code::BalanceLimit.because(format!("A hunter cannot own more than {MAX_QUANTITY} of an item."))
+        }
         "treasury_in_range" => balance_limit(TREASURY),
         _ => return None,
     })

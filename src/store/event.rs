@@ -10,7 +10,7 @@ use super::{
     Db, Result,
     expression::{negated, plus_zero},
     page::{Key, Order, Page, Window},
-    schema::{event_outbox, events},
+    schema::{event_outbox, event_readers, events},
     statement::{execute, one},
     transaction::{self, LockSpace},
 };
@@ -22,13 +22,14 @@ use crate::rules::{
 const WHOLE_GUILD: i64 = 0;
 const OFFICE: i64 = -1;
 
-/// The columns `audience` and `second_audience`.
-pub(super) fn audience_numbers(audience: Audience) -> (i64, Option<i64>) {
+/// The columns `audience`, `second_audience` and `readers`.
+pub(super) fn audience_numbers(audience: Audience) -> (i64, Option<i64>, Option<Vec<UserId>>) {
     match audience {
-        Audience::Guild => (WHOLE_GUILD, None),
-        Audience::Office => (OFFICE, None),
-        Audience::Hunter(id) => (id.0, None),
-        Audience::Pair(one, other) => (one.0, Some(other.0)),
+        Audience::Guild => (WHOLE_GUILD, None, None),
+        Audience::Office => (OFFICE, None, None),
+        Audience::Hunter(id) => (id.0, None, None),
+        Audience::Pair(one, other) => (one.0, Some(other.0), None),
+        Audience::Hunters(hunters) => (OFFICE, None, Some(hunters.to_vec())),
     }
 }
 
@@ -57,6 +58,7 @@ struct EventRow {
     guild_id: GuildId,
     audience: i64,
     second_audience: Option<UserId>,
+    readers: Option<Vec<UserId>>,
     name: String,
     actor: Option<String>,
     data: String,
@@ -65,11 +67,11 @@ struct EventRow {
 
 impl From<EventRow> for FeedEntry {
     fn from(
-        EventRow { position, guild_id, audience, second_audience, name, actor, data, created_at }: EventRow,
+        EventRow { position, guild_id, audience, second_audience, readers, name, actor, data, created_at }: EventRow,
     ) -> Self {
         let audience = match audience {
             WHOLE_GUILD => Audience::Guild,
-            OFFICE => Audience::Office,
+            OFFICE => readers.map_or(Audience::Office, |hunters| Audience::Hunters(hunters.into())),
             hunter => {
                 second_audience.map_or(Audience::Hunter(UserId(hunter)), |other| Audience::Pair(UserId(hunter), other))
             }
@@ -108,6 +110,24 @@ pub fn list(
             false => page.filter(place.lt(-window.after_id())).order(place.desc()),
         }
     };
+    let among_readers = |own: Option<UserId>| {
+        let its_event = events::position.eq(event_readers::position).and(events::guild_id.eq(event_readers::guild_id));
+        let page = event_readers::table
+            .inner_join(events::table.on(its_event))
+            .filter(event_readers::guild_id.eq(guild.0).and(event_readers::hunter_id.nullable().eq(own.map(|id| id.0))))
+            .limit(window.rows())
+            .select(EventRow::as_select())
+            .into_boxed();
+        let page = match types.names() {
+            Some(names) => page.filter(events::name.eq_any(names)),
+            None => page,
+        };
+        let place = negated(event_readers::position);
+        match newest_first {
+            true => page.filter(place.gt(-window.before_id())).order(place),
+            false => page.filter(place.lt(-window.after_id())).order(place.desc()),
+        }
+    };
     let place = plus_zero(events::position);
     let mut found: Vec<EventRow> = match (view, newest_first) {
         (View::All, true) => page().filter(place.lt(window.before_id())).order(place.desc()).load(db),
@@ -117,6 +137,7 @@ pub fn list(
             .filter(events::audience.eq(WHOLE_GUILD))
             .union_all(in_order().filter(events::audience.nullable().eq(own.map(|id| id.0))))
             .union_all(in_order().filter(events::second_audience.eq(own.map(|id| id.0))))
+            .union_all(among_readers(own))
             .load(db),
     }?;
     found.sort_by_key(|event| if newest_first { -event.position } else { event.position });

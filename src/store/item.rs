@@ -112,6 +112,13 @@ pub(super) fn catalog(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<Cat
     Ok(Catalog(found.into_iter().collect()))
 }
 
+/// Keeps these items from being deleted until this transaction ends, and gives those that exist.
+pub fn hold(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<Catalog> {
+    let wanted = items::guild_id.eq(guild.0).and(items::id.eq_any(Vec::from_iter(ids.iter().map(|id| id.0))));
+    let found = items::table.filter(wanted).select((items::id, (items::name, items::tradable))).for_key_share().load(db)?;
+    Ok(Catalog(found.into_iter().collect()))
+}
+
 /// By item. `most` rows, or else all.
 pub fn bag(db: &mut Db, guild: GuildId, hunter: UserId, after: i64, most: Option<i64>) -> Result<Vec<Lot>> {
     let found: Vec<(ItemId, String, i64)> = rows(

@@ -1,62 +1,87 @@
 //! Loads all that a step of a quest needs, in one query. `apply` writes what is decided.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
 use super::{
     Db, Error, Result,
     batch::rows_for,
+    column::array_text,
+    condition,
     expression::{clock, literal},
     hero::HeroRow,
-    quest::{IntoQuest, QuestRow},
+    quest::{IntoQuest, QuestRow, into_quests},
     rulebook,
     schema::{quest_hunters, quests},
-    statement::columns,
+    statement::{columns, rows},
 };
 use crate::rules::{
+    history::History,
     hunter::Named,
     ids::{GuildId, PartyId, QuestId, UserId, Version},
-    progress::QuestState,
+    progress::{QuestState, TakerKind},
+    quest::Quest,
     reward::Holder,
     rulebook::{Might, Rank, Rules},
     scene::{Held, Scene},
-    taking::{Taker, TakerParty},
+    taking::{Mate, Mode, Taker, TakerParty},
     text::{ExternalId, Name},
 };
 
-/// The hunter, the states of their solo quests, their party, and its members' names and powers.
+/// The hunter, the states of their solo quests, their party, and its members.
 type TakerRow = (
-    (UserId, Version, Name, i64, bool, Option<UserId>),
+    (UserId, Version, Name, i64, Option<ExternalId>, bool, Option<UserId>),
     Vec<QuestState>,
     Option<(PartyId, Version, Name)>,
-    Vec<Name>,
-    Vec<i64>,
+    Option<ExternalId>,
+    Option<(Vec<UserId>, Vec<Name>, Vec<i64>, Vec<Option<ExternalId>>)>,
 );
 
-fn into_taker(
-    ((id, version, name, power, retired, player), solo_quests, party, names, powers): TakerRow,
-    rules: Rules,
-) -> Taker {
-    let members = names.into_iter().zip(powers).collect();
-    let party = party.map(|(id, version, name)| TakerParty { id, version, name, members });
-    Taker { id, version, name, power, solo_quests, party, retired, player, rules, is_listening: false }
+fn into_taker((hunter, solo_quests, party, party_external_id, members): TakerRow, rules: Rules) -> Taker {
+    let (ids, names, powers, external_ids) = members.unwrap_or_default();
+    let members = ids.into_iter().zip(names).zip(powers).zip(external_ids);
+    let mut members = Vec::from_iter(members.map(|(((id, name), power), external_id)| Mate { id, name, power, external_id }));
+    members.sort_by_key(|mate| mate.id);
+    let party = party.map(|(id, version, name)| TakerParty { id, version, name, external_id: party_external_id, members });
+    let ((id, version, name, power, external_id, retired, player), history) = (hunter, History::default());
+    Taker { id, version, name, power, external_id, solo_quests, party, retired, player, history, rules, is_listening: false }
 }
 
-/// Also gives the ranks of the quests that are on the board on the terms of an earlier edition.
-pub fn taker(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId) -> Result<Option<(Taker, Vec<Rank>)>> {
-    let row: Option<(TakerRow, i64, Vec<i64>)> = rows_for(
+/// What else is on a guild's board than plain quests of its present ranks.
+pub struct Board {
+    /// The ranks of the quests that are there on the terms of an earlier edition.
+    pub earlier: Vec<Rank>,
+    pub has_conditions: bool,
+}
+
+/// Without their history.
+pub fn taker(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId) -> Result<Option<(Taker, Board)>> {
+    let row: Option<(TakerRow, i64, Vec<i64>, bool)> = rows_for(
         db,
         include_str!("progress/taker.sql"),
         &[("guild", &guild), ("first_tier", &rules.first_tier())],
         &[("hunter", &hunter)],
-    )?
-    .pop();
-    let Some((taker, edition, tiers)) = row else { return Ok(None) };
+    )?.pop();
+    let Some((taker, edition, tiers, has_conditions)) = row else { return Ok(None) };
     if edition != rules.number {
         return Err(Error::RulesChanged);
     }
     let earlier = tiers.into_iter().map(|tier| rulebook::rank(db, guild, rules, tier)).collect::<Result<_>>()?;
-    Ok(Some((into_taker(taker, rules), earlier)))
+    Ok(Some((into_taker(taker, rules), Board { earlier, has_conditions })))
+}
+
+/// Reads their history and their party's, as far as one quest asks about it, or else all of it.
+pub fn recall(db: &mut Db, guild: GuildId, taker: &mut Taker, of: Option<&Quest>) -> Result<()> {
+    let hunters = Vec::from_iter(taker.goers(Mode::Party).iter().map(|goer| goer.id));
+    taker.history = condition::history(db, guild, taker.rules, &hunters, of)?;
+    let mut missing = of.map(|quest| quest.extras().requires.to_vec()).unwrap_or_default();
+    missing.retain(|quest| hunters.iter().any(|hunter| !taker.history.has_completed(*hunter, *quest)));
+    if !missing.is_empty() {
+        taker.history.titles = condition::titles(db, guild, &missing)?;
+    }
+    Ok(())
 }
 
 /// Which quest to load. An event names whoever sent the request, so their name is read with it.
@@ -79,46 +104,90 @@ pub fn with_taker(db: &mut Db, cue: Cue, hunter: &Named) -> Result<Option<(Scene
     )?
     .pop();
     let Some((now, sender, quest, taker)) = row else { return Ok(None) };
-    Ok(Some((
-        Scene { quest: quest.into_quest(db, cue.guild, cue.rules)?, people: into_taker(taker, cue.rules), now },
-        sender,
-    )))
+    let (quest, mut people) = (quest.into_quest(db, cue.guild, cue.rules)?, into_taker(taker, cue.rules));
+    if quest.extras().is_conditional() {
+        recall(db, cue.guild, &mut people, Some(&quest))?;
+    }
+    Ok(Some((Scene { quest, people, now }, sender)))
+}
+
+/// The hunter, their player, their external id and their party's, and their hero.
+type HolderRow = (
+    Option<(UserId, Name, Version, i64, i64)>,
+    (Option<UserId>, Option<ExternalId>, Option<ExternalId>),
+    Option<HeroRow>,
+);
+
+fn into_holders(rows: Vec<HolderRow>) -> Vec<Holder> {
+    let holder = |(hunter, (player, external_id, party_external_id), hero): HolderRow| {
+        let (id, name, version, power, renown) = hunter?;
+        let (might, hero) = (Might { power, renown }, hero.map(Into::into));
+        Some(Holder { id, name, version, might, player, external_id, party_external_id, hero })
+    };
+    let mut holders = Vec::from_iter(rows.into_iter().filter_map(holder));
+    holders.sort_by_key(|holder| holder.id);
+    holders
 }
 
 /// The scene and the sender's name.
 pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Name>)>> {
-    type Row = (
-        DateTime<Utc>,
-        Option<Name>,
-        QuestRow,
-        Option<(UserId, Name, Version, i64, i64)>,
-        (Option<UserId>, Option<ExternalId>),
-        Option<HeroRow>,
-    );
-    let found: Vec<Row> = rows_for(
+    let found: Vec<(DateTime<Utc>, Option<Name>, QuestRow, HolderRow)> = rows_for(
         db,
         include_str!("progress/with_holders.sql"),
         &[("quest_columns", &columns::<QuestRow>()), ("hero_columns", &columns::<HeroRow>()), ("guild", &cue.guild)],
         &[("quest", &cue.quest), ("sender", &cue.sender)],
     )?;
-    let (mut last, mut people) = (None, Vec::new());
-    for (now, sender, quest, hunter, (player, external_id), hero) in found {
-        people.extend(hunter.map(|(id, name, version, power, renown)| Holder {
-            id,
-            name,
-            version,
-            might: Might { power, renown },
-            player,
-            external_id,
-            hero: hero.map(Into::into),
-        }));
-        last = Some((now, sender, quest));
+    let (mut scenes, holders): (Vec<_>, Vec<_>) =
+        found.into_iter().map(|(now, sender, quest, holder)| ((now, sender, quest), holder)).unzip();
+    let Some((now, sender, quest)) = scenes.pop() else { return Ok(None) };
+    let quest = quest.into_quest(db, cue.guild, cue.rules)?;
+    let is_companys = quest.progress.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Company);
+    let people = match is_companys && quest.progress.state.is_held() {
+        true => company(db, cue.guild, quest.progress.hunters.iter().map(|goer| goer.id).collect())?,
+        false => into_holders(holders),
+    };
+    Ok(Some((Scene { quest, people, now }, sender)))
+}
+
+/// Those of these hunters who exist, by id.
+pub fn company(db: &mut Db, guild: GuildId, hunters: Vec<UserId>) -> Result<Vec<Holder>> {
+    let found: Vec<HolderRow> = rows(
+        db,
+        include_str!("progress/company.sql"),
+        &[("hero_columns", &columns::<HeroRow>()), ("guild", &guild), ("hunters", &hunters)],
+    )?;
+    Ok(into_holders(found))
+}
+
+/// All that a report of progress needs.
+#[derive(Default)]
+pub struct Report {
+    /// Those who exist, each with their player.
+    pub hunters: BTreeMap<UserId, Option<UserId>>,
+    /// Those that they hold and that might have tasks, by id, each once.
+    pub quests: Vec<Quest>,
+    pub sender: Option<Name>,
+    pub now: DateTime<Utc>,
+}
+
+pub fn report(db: &mut Db, guild: GuildId, rules: Rules, sender: Option<UserId>, hunters: &[UserId]) -> Result<Report> {
+    type Row = (DateTime<Utc>, Option<Name>, UserId, Option<UserId>, Option<QuestRow>);
+    let found: Vec<Row> = rows_for(
+        db,
+        include_str!("progress/report.sql"),
+        &[("quest_columns", &columns::<QuestRow>()), ("guild", &guild)],
+&[("sender", &sender), ("hunters", &array_text(hunters))],
+    )?;
+    let (mut report, mut held) = (Report::default(), Vec::new());
+    for (now, sender, hunter, player, quest) in found {
+        (report.now, report.sender) = (now, sender);
+        report.hunters.insert(hunter, player);
+        held.extend(quest);
     }
-    people.sort_by_key(|holder| holder.id);
-    last.map(|(now, sender, quest)| {
-        Ok((Scene { quest: quest.into_quest(db, cue.guild, cue.rules)?, people, now }, sender))
-    })
-    .transpose()
+    report.quests = into_quests(held, db, guild, rules)?;
+    report.quests.sort_by_key(|quest| quest.id);
+    report.quests.dedup_by_key(|quest| quest.id);
+    Ok(report)
 }
 
 /// Whether the hunter was among those who completed the quest.

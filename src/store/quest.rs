@@ -1,5 +1,9 @@
 //! Quests as the Guild Master posts and edits them.
 
+mod extras;
+
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, Utc};
 use diesel::{
     pg::Pg,
@@ -7,15 +11,20 @@ use diesel::{
     sql_types::{Bool, Nullable},
 };
 
+pub(super) use self::extras::{UNDATED, session_at};
+use self::extras::{ExtrasRow, PlayedExtrasRow, PostedExtrasRow};
 use super::{
     Db, Result,
     column::{SqlOf, Typed},
-    rulebook,
-    schema::quests,
+    hunter, item, rulebook,
+    schema::{company_members, parties, quests},
+    statement::optional,
 };
 use crate::rules::{
+    event::ExternalIds,
     fold::searchable,
-    ids::{GuildId, QuestId, Version},
+    ids::{GuildId, ItemId, QuestId, Version},
+    item::Catalog,
     money::{Amount, Coppers},
     objective::{Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target},
     progress::{Progress, QuestState, TakenBy, TakerKind},
@@ -46,6 +55,8 @@ pub(super) struct PostingRow {
     renown: Option<Renown>,
     needs_review: bool,
     time_limit_seconds: Option<TimeLimit>,
+    #[diesel(embed)]
+    posted: PostedExtrasRow,
 }
 
 #[derive(Queryable, Selectable)]
@@ -62,6 +73,8 @@ pub(super) struct QuestRow {
     taken_at: Option<DateTime<Utc>>,
     due_at: Option<DateTime<Utc>>,
     completed_at: Option<DateTime<Utc>>,
+    #[diesel(embed)]
+    played: PlayedExtrasRow,
 }
 
 impl Typed for PostingRow {
@@ -72,27 +85,48 @@ impl Typed for QuestRow {
     type Sql = SqlOf<Self>;
 }
 
-/// It needs the database only for an earlier edition that this process has not read yet.
-pub(super) trait IntoQuest {
-    fn into_quest(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest>;
+/// It needs the database only for the names of loot, and for an earlier edition that this process has not read yet.
+pub(super) trait IntoQuest: Sized {
+    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest>;
+
+    fn into_quest(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest> {
+        let mut quest = self.without_item_names(db, guild, rules)?;
+        name_items(db, guild, std::slice::from_mut(&mut quest))?;
+        Ok(quest)
+    }
 }
 
 pub(super) fn into_quests(rows: Vec<impl IntoQuest>, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Vec<Quest>> {
-    rows.into_iter().map(|row| row.into_quest(db, guild, rules)).collect()
+    let mut quests = rows.into_iter().map(|row| row.without_item_names(db, guild, rules)).collect::<Result<Vec<_>>>()?;
+    name_items(db, guild, &mut quests)?;
+    Ok(quests)
+}
+
+/// One query for all, and none without loot.
+pub fn name_items(db: &mut Db, guild: GuildId, quests: &mut [Quest]) -> Result<()> {
+    let ids = BTreeSet::from_iter(quests.iter().flat_map(|quest| quest.extras().loot.iter()).map(|stack| stack.item));
+    let Catalog(all) = item::catalog(db, guild, &Vec::from_iter(ids))?;
+    for quest in quests {
+        let own = quest.extras().loot.iter().filter_map(|stack| Some((stack.item, all.get(&stack.item)?.clone())));
+        quest.items = Catalog(own.collect());
+    }
+    Ok(())
 }
 
 impl IntoQuest for QuestRow {
-    fn into_quest(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest> {
+    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest> {
         let Self { posting, state, result, note, taken_at, due_at, completed_at, .. } = self;
         let taker = self.taker_kind.zip(self.taker_id).zip(self.taker_name);
         let taken_by = taker.map(|((kind, id), name)| TakenBy { kind, id, name });
-        let progress = Progress { state, taken_by, result, note, taken_at, due_at, completed_at };
-        Ok(Quest { progress, ..posting.into_quest(db, guild, rules)? })
+        let progress = Progress { state, taken_by, result, note, taken_at, due_at, completed_at, ..Progress::AVAILABLE };
+        let mut quest = Quest { progress, ..posting.without_item_names(db, guild, rules)? };
+        self.played.fill(&mut quest);
+        Ok(quest)
     }
 }
 
 impl IntoQuest for PostingRow {
-    fn into_quest(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest> {
+    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest> {
         let (rank, row) = (rulebook::rank(db, guild, rules, self.tier)?, self);
         let Self { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
         let Self { reward, renown, needs_review, time_limit_seconds: time_limit, .. } = row;
@@ -111,9 +145,9 @@ impl IntoQuest for PostingRow {
         };
         let broken = || diesel::result::Error::DeserializationError(format!("quest {id} has no objective").into());
         let objective = Objective::stored(target.ok_or_else(broken)?, rank);
-        let terms = Terms { objective, reward, renown, needs_review, time_limit };
+        let terms = Terms { objective, reward, renown, needs_review, time_limit, extras: row.posted.terms()? };
         let notice = Notice { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };
-        Ok(Quest { id, version, created_at, notice, progress: Progress::AVAILABLE, rules })
+        Ok(Quest { signed_up: row.posted.signed_up, ..Quest::posted(id, version, created_at, notice, rules) })
     }
 }
 
@@ -138,6 +172,8 @@ pub(super) struct NoticeRow<'a> {
     reward: i64,
     needs_review: bool,
     time_limit_seconds: Option<i64>,
+    #[diesel(embed)]
+    further: ExtrasRow,
 }
 
 /// No search has a line break, so none finds a part of both.
@@ -173,6 +209,7 @@ impl<'a> From<&'a Notice> for NoticeRow<'a> {
             reward: terms.reward.0,
             needs_review: terms.needs_review,
             time_limit_seconds: terms.time_limit.map(TimeLimit::get),
+            further: ExtrasRow::from(&terms.extras),
         }
     }
 }
@@ -183,7 +220,7 @@ pub fn insert(db: &mut Db, guild: GuildId, notice: Notice) -> Result<Quest> {
         .returning((quests::id, quests::version, quests::created_at))
         .get_result(db)?;
     let rules = notice.terms.objective.rank().edition;
-    Ok(Quest { id, version, created_at, notice, progress: Progress::AVAILABLE, rules })
+    Ok(Quest::posted(id, version, created_at, notice, rules))
 }
 
 pub fn update(db: &mut Db, guild: GuildId, id: QuestId, notice: &Notice) -> Result<()> {
@@ -214,11 +251,32 @@ fn held_by(guild: GuildId, kind: TakerKind, id: i64) -> Condition {
     match kind {
         TakerKind::Hunter => Box::new(quests::guild_id.eq(guild.0).and(quests::hunter_id.eq(id))),
         TakerKind::Party => Box::new(quests::guild_id.eq(guild.0).and(quests::party_id.eq(id))),
+        TakerKind::Company => Box::new(quests::guild_id.eq(guild.0).and(quests::id.nullable().eq(id))),
     }
 }
 
+/// A hunter holds one alone or in a company. What their party holds is asked of the party.
 pub fn any_held_by(db: &mut Db, guild: GuildId, kind: TakerKind, id: i64) -> Result<bool> {
-    Ok(quests::table.filter(held_by(guild, kind, id)).count().get_result::<i64>(db)? > 0)
+    let in_company = company_members::table.filter(company_members::guild_id.eq(guild.0).and(company_members::hunter_id.eq(id)));
+    Ok(quests::table.filter(held_by(guild, kind, id)).count().get_result::<i64>(db)? > 0
+        || (kind == TakerKind::Hunter && in_company.count().get_result::<i64>(db)? > 0))
+}
+
+/// The title of an available or held quest that has this item as loot.
+pub fn with_loot(db: &mut Db, guild: GuildId, item: ItemId) -> Result<Option<Name>> {
+    optional(db, include_str!("quest/has_loot.sql"), &[("guild", &guild), ("item", &item)])
+}
+
+/// For the event of a change that has not loaded those who go. An available quest needs no query.
+pub fn external_ids(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<ExternalIds> {
+    let Some(taker) = &quest.progress.taken_by else { return Ok(ExternalIds::default()) };
+    let ids = Vec::from_iter(quest.progress.hunters.iter().map(|goer| goer.id));
+    let hunters = hunter::find_all(db, guild, quest.rules, &ids)?;
+    let party: Option<Option<ExternalId>> = match taker.kind {
+        TakerKind::Party => parties::table.find((guild.0, taker.id)).select(parties::external_id).get_result(db).optional()?,
+        _ => None,
+    };
+    Ok(ExternalIds::of(hunters.iter().map(|hunter| (hunter.id, &hunter.profile.external_id)), party.flatten()))
 }
 
 /// Shows a new name on the quests that its bearer holds.

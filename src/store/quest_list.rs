@@ -1,22 +1,25 @@
 //! Lists of quests. Each reads about a page of rows from an index, however large the guild and however rare the rows.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+mod recommended;
+
+use std::collections::BTreeSet;
 
 use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
+pub use self::recommended::best_paid;
 use super::{
     Db, Result,
     batch::same_rows,
     expression::{literal, plus_zero, strpos},
     page::{Key, Order, Page, Window},
-    quest::{IntoQuest, PostingRow, QuestRow, into_quests},
+    quest::{PostingRow, QuestRow, UNDATED, into_quests, session_at},
     schema::quests,
     statement::{columns, rows},
 };
 use crate::rules::{
     fold::searchable,
-    ids::{GuildId, PartyId, UserId},
+    ids::{GuildId, PartyId, QuestId, UserId},
     money::Coppers,
     objective::QuestType,
     progress::{QuestState, TakerKind},
@@ -33,6 +36,10 @@ fn by_id(window: Window, quests: Vec<Quest>) -> Page<Quest> {
     window.page(quests, |quest| Key::id(quest.id.0))
 }
 
+fn start_key(quest: &Quest) -> Key {
+    Key { score: session_at(quest.extras()).unwrap_or_default(), id: quest.id.0 }
+}
+
 /// `None` lets any value through.
 #[derive(Debug, Clone, Default)]
 pub struct QuestFilter {
@@ -47,6 +54,9 @@ pub struct QuestFilter {
     pub search: String,
     pub order: Order,
     pub external_id: Option<ExternalId>,
+    /// Whether they have seats. If so, they come in the order of their starts.
+    pub has_seats: Option<bool>,
+    pub run_of: Option<QuestId>,
 }
 
 fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
@@ -63,8 +73,9 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
         .filter(quests::guild_id.eq(guild.0))
         .filter(strpos(quests::title_key, &part).gt(0))
         .filter(strpos(quests::title_key, &search).gt(0).or(strpos(quests::search_key, &search).gt(0)));
+    let is_simple = filter.has_seats.is_none() && filter.run_of.is_none();
     let quests = match (&filter.external_id, filter.state, &filter.ranks, filter.quest_type) {
-        (None, Some(QuestState::Available), None, None) if filter.order == Order::Asc => into_quests(
+        (None, Some(QuestState::Available), None, None) if is_simple && filter.order == Order::Asc => into_quests(
             same_rows::<PostingRow>(
                 db,
                 include_str!("quest_list/board.sql"),
@@ -81,7 +92,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
             guild,
             rules,
         )?,
-        (None, None, None, None) => {
+        (None, None, None, None) if is_simple => {
             let page = titled.filter(quests::id.gt(after).and(quests::id.lt(before))).limit(window.rows()).into_boxed();
             let page = if filter.order == Order::Asc { page.order(quests::id) } else { page.order(quests::id.desc()) };
             into_quests(page.select(QuestRow::as_select()).load(db)?, db, guild, rules)?
@@ -93,15 +104,22 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
                 (after + 1..before).contains(&quest.id.0)
                     && states.contains(&quest.progress.state)
                     && ranks.as_ref().is_none_or(|keys| keys.contains(&quest.rank().key()))
+                    && filter.has_seats.is_none_or(|wanted| wanted == quest.has_seats())
+                    && filter.run_of.is_none_or(|of| quest.run.as_ref().is_some_and(|run| run.of == of))
                     && !filter.except.contains(&quest.rank())
                     && types.contains(&quest.notice.terms.objective.target().quest_type())
             });
             found
         }
+        _ if filter.has_seats == Some(true) && filter.run_of.is_some() => Vec::new(),
         _ => into_quests(
             rows::<QuestRow>(
                 db,
-                include_str!("quest_list/by_filter.sql"),
+                match (filter.run_of, filter.has_seats) {
+                    (Some(_), _) => include_str!("quest_list/runs.sql"),
+                    (None, Some(true)) => include_str!("quest_list/sessions.sql"),
+                    (None, _) => include_str!("quest_list/by_filter.sql"),
+                },
                 &[
                     ("quest_columns", &columns::<QuestRow>()),
                     ("guild", &guild),
@@ -109,6 +127,10 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
                     ("ranks", &ranks),
                     ("except", &Vec::from_iter(filter.except.iter().map(|rank| rank.tier))),
                     ("types", &types),
+                    ("run_of", &filter.run_of),
+                    ("with_seats", &(filter.has_seats != Some(false))),
+                    ("undated", &UNDATED),
+                    ("at", &window.after.map(|key| key.score)),
                     ("before", &before),
                     ("newest_first", &(filter.order == Order::Desc)),
                     ("part", &part),
@@ -122,46 +144,24 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
             rules,
         )?,
     };
-    Ok(by_id(window, quests))
+    Ok(if filter.has_seats == Some(true) { window.page(quests, start_key) } else { by_id(window, quests) })
 }
 
-/// The available quests of some ranks, as far as one window reaches in each.
-pub struct BestPaid {
-    quests: Vec<Quest>,
-    window: Window,
-}
-
-impl BestPaid {
-    /// Of some of those ranks: by reward, highest first, then by id.
-    pub fn page_of(&self, ranks: &[Rank]) -> Page<Quest> {
-        let mut quests: Vec<_> = self.quests.iter().filter(|quest| ranks.contains(&quest.rank())).collect();
-        quests.sort_by_key(|quest| (Reverse(quest.reward()), quest.id));
-        let Page { items, next } = self.window.page(quests, |quest| Key { score: quest.reward().0, id: quest.id.0 });
-        Page { items: items.into_iter().cloned().collect(), next }
-    }
-}
-
-/// One query serves several lists, which then show the same moment.
-pub fn best_paid(db: &mut Db, guild: GuildId, rules: Rules, ranks: Vec<Rank>, window: Window) -> Result<BestPaid> {
-    if ranks.is_empty() {
-        return Ok(BestPaid { quests: Vec::new(), window });
-    }
-    let found: Vec<PostingRow> = same_rows(
+/// The available quests that a hunter has signed up for, in the order of their starts.
+pub fn signed_up(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId, order: Order, window: Window) -> Result<Page<Quest>> {
+    let found: Vec<QuestRow> = rows(
         db,
-        include_str!("quest_list/best_paid.sql"),
-        &[
-            ("posting_columns", &columns::<PostingRow>()),
-            ("guild", &guild),
-            ("tiers", &Vec::from_iter(ranks.iter().map(|rank| rank.tier))),
-            ("below", &window.below_score()),
-            ("after", &window.after_id()),
-            ("rows", &window.rows()),
-        ],
+        include_str!("quest_list/signed_up.sql"),
+        &[("quest_columns", &columns::<QuestRow>()), ("guild", &guild), ("hunter", &hunter)],
     )?;
-    Ok(BestPaid { quests: into_quests(found, db, guild, rules)?, window })
+    let mut quests = into_quests(found, db, guild, rules)?;
+    let place = |Key { score, id }| (score == UNDATED, if order == Order::Asc { (score, id) } else { (-score, -id) });
+    quests.retain(|quest| window.after.is_none_or(|after| place(start_key(quest)) > place(after)));
+    quests.sort_by_key(|quest| place(start_key(quest)));
+    Ok(window.page(quests, start_key))
 }
 
-/// What a hunter holds alone, together with what a party holds.
+/// What a hunter holds alone or in a company, together with what a party holds.
 pub fn held(
     db: &mut Db,
     guild: GuildId,
@@ -179,7 +179,21 @@ pub fn held(
     };
     let alone = page().filter(quests::hunter_id.eq(hunter.map(|id| id.0)));
     let together = page().filter(quests::party_id.eq(party.map(|id| id.0)));
-    let mut found = into_quests(alone.union_all(together).load(db)?, db, guild, rules)?;
+    let mut found: Vec<QuestRow> = alone.union_all(together).load(db)?;
+    if hunter.is_some() {
+        found.extend(rows::<QuestRow>(
+            db,
+            include_str!("quest_list/in_company.sql"),
+            &[
+                ("quest_columns", &columns::<QuestRow>()),
+                ("guild", &guild),
+                ("hunter", &hunter),
+                ("after", &after),
+                ("before", &before),
+            ],
+        )?);
+    }
+    let mut found = into_quests(found, db, guild, rules)?;
     found.sort_by_key(|quest| if order == Order::Asc { quest.id.0 } else { -quest.id.0 });
     Ok(by_id(window, found))
 }
@@ -213,12 +227,10 @@ pub fn went_on(
             ("rows", &window.rows()),
         ],
     )?;
-    let found = found
-        .into_iter()
-        .map(|(row, share, at)| Ok((row.into_quest(db, guild, rules)?, share, at)))
-        .collect::<Result<_>>()?;
-    let page = window.page(found, |(quest, _, at)| Key { score: at.timestamp_micros(), id: quest.id.0 });
-    Ok(page.map(|(quest, share, _)| (quest, share)))
+    let (quests, paid): (Vec<_>, Vec<_>) = found.into_iter().map(|(row, share, at)| (row, (share, at))).unzip();
+    let found = Vec::from_iter(into_quests(quests, db, guild, rules)?.into_iter().zip(paid));
+    let page = window.page(found, |(quest, (_, at))| Key { score: at.timestamp_micros(), id: quest.id.0 });
+    Ok(page.map(|(quest, (share, _))| (quest, share)))
 }
 
 pub fn completed_by(db: &mut Db, guild: GuildId, rules: Rules, party: PartyId, window: Window) -> Result<Page<Quest>> {

@@ -1,5 +1,10 @@
 // The tables as Diesel sees them, in the form of `diesel print-schema`.
 
+mod further;
+pub mod quest_extras;
+
+pub use further::{company_members, deeds, event_readers, sign_ups};
+
 diesel::table! {
     api_keys (guild_id, id) {
         guild_id -> Int8,
@@ -21,6 +26,7 @@ diesel::table! {
         actor -> Nullable<Text>,
         data -> Text,
         second_audience -> Nullable<Int8>,
+        readers -> Nullable<Array<Int8>>,
     }
 }
 
@@ -41,6 +47,7 @@ diesel::table! {
         actor -> Nullable<Text>,
         data -> Text,
         second_audience -> Nullable<Int8>,
+        readers -> Nullable<Array<Int8>>,
     }
 }
 

@@ -19,6 +19,7 @@ pub(super) enum LockSpace {
     Import,
     Sweep,
     Tally,
+    Conditions,
 }
 
 pub(super) fn advisory_lock(db: &mut Db, space: LockSpace, key: i64) -> Result<()> {

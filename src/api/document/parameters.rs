@@ -8,6 +8,9 @@ use crate::rules::value::MAX_SAFE_INTEGER;
 const DEMO_HUNTER: i64 = 2;
 const DEMO_QUEST_UNDER_REVIEW: i64 = 17;
 const DEMO_QUEST_FOR_A_PARTY: i64 = 9;
+const DEMO_QUEST_HELD: i64 = 18;
+const DEMO_SESSION: i64 = 29;
+const DEMO_HUNTER_SIGNED_UP: i64 = 3;
 
 fn id() -> Value {
     json!({"type": "integer", "format": "int64", "minimum": 1, "maximum": MAX_SAFE_INTEGER})
@@ -22,16 +25,18 @@ pub fn of_path(path: &str) -> Vec<Value> {
     let parameter = |(before, name): (&str, &str)| {
         let name = name.strip_prefix('{')?.strip_suffix('}')?;
         let (description, schema, example) = match before {
-            "hunters" => {
+            "hunters" | "sign-ups" => {
                 let me = json!({"type": "string", "const": "me"});
                 let about = "The hunter's id, or `external:` and their `external_id`. A hunter may write `me`.";
-                (about, json!({"oneOf": [id(), me, external()]}), json!(DEMO_HUNTER))
+                (about, json!({"oneOf": [id(), me, external()]}), json!(if before == "hunters" { DEMO_HUNTER } else { DEMO_HUNTER_SIGNED_UP }))
             }
             "guilds" => ("The guild's slug.", json!({"type": "string"}), json!("demo")),
             "quests" => {
                 let example = match path.rsplit('/').next() {
                     Some("approve" | "reject") => DEMO_QUEST_UNDER_REVIEW,
                     Some("party-suggestions") => DEMO_QUEST_FOR_A_PARTY,
+                    Some("settle") => DEMO_QUEST_HELD,
+                    Some("start" | "sign-ups" | "{hunter_id}") => DEMO_SESSION,
                     _ => 1,
                 };
                 ("The quest's id.", id(), json!(example))

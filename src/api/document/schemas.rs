@@ -7,7 +7,9 @@ use serde_json::{Map, Value, json};
 use crate::rules::event::EVENT_TYPES;
 
 /// The only fields of an answer that may be missing; any other is null when it has no value.
-const MAY_BE_LEFT_OUT: [(&str, &str); 9] = [
+const MAY_BE_LEFT_OUT: [(&str, &str); 11] = [
+    ("Reason", "available_at"),
+    ("Problem", "available_at"),
     ("Standing", "money_coppers"),
     ("Problem", "errors"),
     ("Problem", "error_count"),

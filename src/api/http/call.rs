@@ -189,7 +189,13 @@ impl<W: Who, I: Receive> Call<W, I> {
     where
         W: std::ops::Deref<Target = Caller>,
     {
-        who::hunter_in_path(&self.request, &self.state, &self.who).await
+        who::hunter_in_path(&self.request, "id", &self.state, &self.who).await
+    }
+
+    /// The hunter whom the path's `{hunter_id}` names.
+    pub async fn further_hunter(&self) -> Result<UserId> {
+        let caller = self.who.caller().ok_or_else(|| Error::internal("a stranger names no hunter"))?;
+        who::hunter_in_path(&self.request, "hunter_id", &self.state, caller).await
     }
 
     pub fn hall(&self) -> Arc<Hall> {

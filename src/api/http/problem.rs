@@ -9,6 +9,7 @@ use actix_web::{
         header::{self, HeaderName},
     },
 };
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -35,7 +36,9 @@ pub fn status_of(code: Code) -> StatusCode {
         | PotionUnavailable | NotAMage | InventoryFull | OutOfStock | PriceChanged | NotInRulebook
         | RulebookConflict | Retired | PartyFull | TooManyOffers | ItemInUse | NotEnoughItems | NotEnoughRenown
         | NotTradable | GearNotOwned | OfferNotCovered | IdempotencyKeyInUse => StatusCode::CONFLICT,
-        TooManyWebhooks => StatusCode::CONFLICT,
+        NeedsSignUp | AlreadyDone | PrerequisiteMissing | QuestRequired | TasksUnfinished | PowerTooHigh
+        | AlreadySignedUp | SignUpFull | NoSignUp | NobodySignedUp => StatusCode::CONFLICT,
+        TooManyConditionalQuests | TooManyWebhooks => StatusCode::CONFLICT,
         CursorExpired => StatusCode::GONE,
         PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
@@ -84,6 +87,10 @@ pub struct ProblemBody<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     outline: Option<&'a Outline>,
+    /// Only with `already_done`: when it can be taken again, or null if there is no such time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<DateTime<Utc>>)]
+    available_at: Option<Option<DateTime<Utc>>>,
 }
 
 impl Problem {
@@ -232,6 +239,7 @@ impl ResponseError for Problem {
             errors,
             error_count: sheet.as_ref().map(|(count, _)| *count),
             outline: sheet.as_ref().map(|(_, outline)| &**outline),
+            available_at: refusal.available_at,
         })
     }
 }

@@ -124,8 +124,8 @@ fn named(text: &str) -> Result<Named> {
     }
 }
 
-pub(super) async fn hunter_in_path(request: &HttpRequest, state: &State, caller: &Caller) -> Result<UserId> {
-    let text = request.match_info().query("id");
+pub(super) async fn hunter_in_path(request: &HttpRequest, segment: &str, state: &State, caller: &Caller) -> Result<UserId> {
+    let text = request.match_info().query(segment);
     if text == "me" {
         return caller.own_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are no hunter"));
     }
@@ -182,7 +182,7 @@ impl Who for Player {
 impl<N: Need> Who for Confidant<N> {
     async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = Caller::admit(request, state).await?;
-        let hunter = hunter_in_path(request, state, &caller).await?;
+        let hunter = hunter_in_path(request, "id", state, &caller).await?;
         match caller.confidant_of(hunter) {
             Some(confidant) => Ok(confidant),
             None => state.with_db(caller.asker(), move |db| caller.refuse_stranger(db, hunter)).await,

@@ -11,10 +11,11 @@ use super::{Components, Input, Reader, SchemaRef, schema};
 use crate::{
     rules::{
         calendar::Period,
+        extras::{Repeat, StartTime},
         gear::Slot,
         hero::{Class, Experience, Level, MAX_NUMBER, PotionSize},
         hunter::{HunterPower, Named},
-        ids::{GearId, ItemId, UserId},
+        ids::{GearId, ItemId, QuestId, UserId},
         ledger::{Adjustment, TransferKind},
         money::MAX_AMOUNT,
         objective::{QuestType, Rarity},
@@ -25,8 +26,8 @@ use crate::{
         shop::WareKind,
         standing::LeaderboardOrder,
         taking::Mode,
-        text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, Text, Username, one_line},
-        value::{Bounded, Change, MAX_SAFE_INTEGER, Tenths, Word},
+        text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, TaskKey, Text, Username, one_line},
+        value::{AtMost, Bounded, Change, MAX_SAFE_INTEGER, Tenths, Word},
         webhook::WebhookFormat,
     },
     service::{Order, quest::Holding},
@@ -85,7 +86,7 @@ fn text_schema<T: Text>() -> ObjectBuilder {
 macro_rules! texts {
     ($($type:ty),*) => {$(value!($type, text_schema::<Self>(), |value, reader| reader.text(value, Self::parse));)*};
 }
-texts!(Name, Gender, ExternalId, LongText, Password);
+texts!(Name, Gender, ExternalId, LongText, Password, TaskKey);
 value!(Username, text_schema::<Self>().pattern(Some(r"^\S+$")), |value, reader| reader.text(value, Self::parse));
 value!(Slug, text_schema::<Self>().pattern(Some("^[a-z0-9-]+$")), |value, reader| reader.text(value, Self::parse));
 
@@ -142,6 +143,7 @@ words!(
     LeaderboardOrder,
     Holding,
     Period,
+    Repeat,
     TransferKind,
     Order
 );
@@ -205,6 +207,22 @@ impl<T: Input> Input for Vec<T> {
     }
 }
 
+/// Left out and null both mean none.
+impl<T: Input, const MAX: usize> Input for AtMost<T, MAX> {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let values = Option::<Vec<T>>::read(value, reader)?;
+        reader.accept(Self::new(values.unwrap_or_default()))
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        schema::nullable(ArrayBuilder::new().items(T::schema(components)).max_items(Some(MAX)).into())
+    }
+
+    fn absent() -> Option<Self> {
+        Some(Self::default())
+    }
+}
+
 // For a document whose limits depend on each other, and are checked together.
 value!(i64, schema::integer(0, MAX_SAFE_INTEGER), |value, reader| reader.integer(value, Ok));
 value!(String, schema::string(), |value, reader| reader.text(value, |text| Ok(text.into())));
@@ -233,6 +251,10 @@ value!(
         reader.text(value, |text| DateTime::parse_from_rfc3339(text).map(|time| time.to_utc()).map_err(fault))
     }
 );
+value!(StartTime, <DateTime<Utc> as Input>::schema(&mut Vec::new()), |value, reader| {
+    DateTime::<Utc>::read(value, reader).and_then(|time| reader.accept(Self::new(time)))
+});
+value!(QuestId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| Id::read(value, reader).map(|id| Self(id.get())));
 value!(Adjustment, schema::integer(-MAX_AMOUNT, MAX_AMOUNT), |value, reader| reader.integer(value, Self::new));
 
 value!(bool, ObjectBuilder::new().schema_type(Type::Boolean), |value, reader| match value {

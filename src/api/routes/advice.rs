@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{party::MemberBody, quest::SharedQuest};
+use super::{party::MemberBody, quest_body::SharedQuest};
 use crate::{
     api::{
         http::{
@@ -125,11 +125,12 @@ async fn list_recommendations(call: Call<Caller, RecommendationPageQuery>) -> Ou
         .await
 }
 
-/// Whether the hunter could take a quest, alone and with their party.
+/// Whether the hunter could take a quest, alone and with their party, and whether they could sign up for it.
 #[derive(Serialize, ToSchema)]
 struct Eligibility {
     solo: Verdict,
     party: Verdict,
+    sign_up: Verdict,
 }
 
 /// Yes, or every reason why not.
@@ -145,9 +146,9 @@ struct Verdict {
 async fn get_eligibility(call: Call<Player>) -> Outcome {
     let id = call.id("quest")?;
     call.run(move |db, player, _| {
-        let [solo, party] =
+        let [solo, party, sign_up] =
             advice::eligibility(db, player, id)?.map(|reasons| Verdict { eligible: reasons.is_empty(), reasons });
-        Reply::ok(Eligibility { solo, party })
+        Reply::ok(Eligibility { solo, party, sign_up })
     })
     .await
 }

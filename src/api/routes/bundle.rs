@@ -15,7 +15,7 @@ use crate::{
         money::Amount,
         refusal::FieldError,
         text::ExternalId,
-        value::Bounded,
+        value::{Bounded, first_repeat},
     },
 };
 
@@ -30,6 +30,16 @@ input! {
 impl From<NewStack> for Stack {
     fn from(new: NewStack) -> Self {
         Self { item: new.item_id, quantity: new.quantity.get() }
+    }
+}
+
+impl Input for Stack {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        NewStack::read(value, reader).map(Self::from)
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        <NewStack as Input>::schema(components)
     }
 }
 
@@ -64,6 +74,27 @@ impl Input for GearIds {
 
     fn schema(components: &mut Components) -> SchemaRef {
         ArrayBuilder::new().items(GearId::schema(components)).max_items(Some(MAX_STACKS)).unique_items(true).into()
+    }
+}
+
+/// From 1 to 20, each once.
+#[derive(Clone)]
+pub struct HunterIds(pub Vec<UserId>);
+
+impl HunterIds {
+    const MOST: usize = 20;
+}
+
+impl Input for HunterIds {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let ids = Vec::<UserId>::read(value, reader)?;
+        let fits = (1..=Self::MOST).contains(&ids.len()) && first_repeat(&ids).is_none();
+        fits.then_some(Self(ids)).or_else(|| reader.refuse(format!("must be from 1 to {} different hunters", Self::MOST)))
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        let ids = ArrayBuilder::new().items(UserId::schema(components)).unique_items(true);
+        ids.min_items(Some(1)).max_items(Some(Self::MOST)).into()
     }
 }
 

@@ -19,11 +19,15 @@ mod party;
 mod progress;
 mod public_board;
 mod quest;
+mod quest_body;
 mod rulebook;
 mod rules;
+mod session;
 mod shop;
 mod sign_in;
+mod sign_up;
 mod standing;
+mod task;
 mod webhook;
 
 use utoipa_actix_web::{scope, service_config::ServiceConfig};
@@ -37,10 +41,13 @@ pub fn all(config: &mut ServiceConfig) {
         .configure(hunter::routes)
         .configure(quest::routes)
         .configure(advice::routes)
+        .configure(task::routes)
         .configure(dealing::routes)
         .configure(standing::routes)
         .configure(sign_in::routes)
         .configure(party::routes)
+        .configure(sign_up::routes)
+        .configure(session::routes)
         .configure(event::routes)
         .configure(guild::routes)
         .configure(rulebook::routes)

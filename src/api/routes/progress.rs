@@ -5,13 +5,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::quest::QuestBody;
+use super::quest_body::QuestBody;
 use crate::{
     api::{
         http::{Call, Outcome, Reply},
         input::input,
     },
-    rules::{quest::Quest, reward::Settlement, taking::Mode, text::LongText},
+    rules::{item::Lot, quest::Quest, reward::Settlement, taking::Mode, text::LongText},
     service::{
         Result,
         access::{Caller, Contender, May, need::Review},
@@ -31,7 +31,7 @@ pub fn routes(config: &mut ServiceConfig) {
 /// A quest and what it paid. A quest that waits for review has no payouts yet.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Settlement)]
-struct SettlementBody {
+pub struct SettlementBody {
     quest: QuestBody,
     payouts: Vec<Payout>,
     /// What equal shares left over. It went to the treasury.
@@ -46,15 +46,18 @@ struct Payout {
     /// What their hero gained, bonus included; 0 without a hero.
     experience: i64,
     renown: i64,
+    loot: Vec<Lot>,
 }
 
 impl From<Settlement> for SettlementBody {
     fn from(Settlement { quest, payouts, remainder }: Settlement) -> Self {
+        let loot = quest.loot();
         let payouts = payouts.iter().map(|paid| Payout {
             hunter_id: paid.hunter.0,
             amount_coppers: paid.share.0,
             experience: paid.experience,
             renown: paid.renown,
+            loot: loot.clone(),
         });
         Self { quest: quest.into(), payouts: payouts.collect(), remainder_coppers: remainder.0 }
     }
@@ -76,13 +79,14 @@ input! {
 
 /// Take a quest
 ///
-/// Alone, or for your whole party. A refusal gives the first reason that applies, with its numbers.
+/// Alone, or for your whole party. A refusal gives the first reason that applies, with its numbers. A standing quest
+/// stays on the board, and gives a run with an id of its own.
 #[utoipa::path(
     tag = "quests", security(("player" = [])),
     request_body(content = TakeRequest, example = json!({"mode": "solo"})),
     responses(
         (status = 200, body = QuestBody),
-        (status = 409, description = "quest_not_available retired not_in_party solo_quest_active too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
+        (status = 409, description = "quest_not_available retired needs_sign_up not_in_party already_done prerequisite_missing solo_quest_active too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/take")]
 async fn take_quest(call: Call<Contender, TakeRequest>) -> Outcome {
@@ -103,14 +107,15 @@ input! {
 
 /// Submit a quest's result
 ///
-/// Pays the reward in equal shares, exactly once. A quest that needs review waits for approval instead.
+/// Pays the reward in equal shares, exactly once. A quest that needs review waits for approval instead. A standing
+/// quest's id means your taken run of it.
 #[utoipa::path(
     tag = "quests", security(("player" = [])),
     request_body(content = SubmitRequest, example = json!({"result": "Twelve moonpetals, still glowing."})),
     responses(
         (status = 200, body = SettlementBody),
         (status = 403, description = "not_quest_holder"),
-        (status = 409, description = "quest_not_taken balance_limit"), (status = 412, description = "precondition_failed")),
+        (status = 409, description = "quest_not_taken tasks_unfinished balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/submit")]
 async fn submit_quest(call: Call<Contender, SubmitRequest>) -> Outcome {
@@ -124,7 +129,8 @@ async fn submit_quest(call: Call<Contender, SubmitRequest>) -> Outcome {
 
 /// Abandon a quest
 ///
-/// Puts a held quest back on the board, unpaid and as new.
+/// Puts a held quest back on the board, unpaid and as new. A run is gone, and the answer is its standing quest, whose id
+/// means your taken run of it.
 #[utoipa::path(
     tag = "quests", security(("holder" = [])),
     responses((status = 200, body = QuestBody), (status = 403, description = "not_quest_holder"), (status = 409, description = "quest_not_taken"), (status = 412, description = "precondition_failed")),

@@ -6,7 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::{guild::GuildName, objective::ObjectiveBody};
+use super::{guild::GuildName, objective::ObjectiveBody, quest_body::TaskBody};
 use crate::{
     api::http::{
         Call, Outcome, Reply,
@@ -14,6 +14,8 @@ use crate::{
         who::Stranger,
     },
     rules::{
+        extras::Repeat,
+        item::Lot,
         progress::QuestState,
         quest::{Quest, TimeLimit},
         rulebook::{Rank, Rulebook},
@@ -44,6 +46,14 @@ struct PublicQuest {
     needs_review: bool,
     time_limit_seconds: Option<i64>,
     created_at: DateTime<Utc>,
+    loot: Vec<Lot>,
+    repeat: Option<Repeat>,
+    requires: Vec<i64>,
+    tasks: Vec<TaskBody>,
+    seats: Option<i64>,
+    signed_up: i64,
+    starts_at: Option<DateTime<Utc>>,
+    max_power_each: Option<i64>,
 }
 
 impl From<Quest> for PublicQuest {
@@ -51,14 +61,22 @@ impl From<Quest> for PublicQuest {
         let (rank, reward, renown) = (quest.rank(), quest.reward(), quest.renown());
         Self {
             id: quest.id.0,
+            min_power_each: quest.min_power_each(),
+            max_power_each: quest.max_power_each(),
+            max_hunters: quest.max_hunters(),
+            loot: quest.loot(),
+            repeat: quest.extras().repeat,
+            requires: quest.extras().requires.iter().map(|other| other.0).collect(),
+            tasks: TaskBody::all_of(&quest),
+            seats: quest.seats(),
+            signed_up: quest.signed_up,
+            starts_at: quest.starts_at(),
             title: quest.notice.title.into(),
             description: quest.notice.description.map(Into::into),
             objective: quest.notice.terms.objective.into(),
             rank,
             rank_name: rank.name(),
             min_power: rank.min_power,
-            min_power_each: rank.min_power_each,
-            max_hunters: rank.max_hunters,
             reward_coppers: reward.0,
             reward_text: quest.rules.money(reward),
             renown,

@@ -1,13 +1,10 @@
 //! Posting, listing, editing and deleting quests.
 
 use actix_web::{delete, get, patch, post};
-use chrono::{DateTime, Utc};
-use serde::Serialize;
 use serde_json::Value;
-use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::objective::ObjectiveBody;
+use super::quest_body::{QuestBody, SharedQuest};
 use crate::{
     api::{
         http::{
@@ -17,12 +14,14 @@ use crate::{
         input::{Components, Input, Reader, SchemaRef, Search, input, schema},
     },
     rules::{
-        money::{Amount, Coppers},
+        extras::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
+        ids::QuestId,
+        money::Amount,
         objective::{Objective, QuestType},
-        progress::{QuestState, TakenBy},
-        quest::{NewQuest, Quest, QuestChanges, TimeLimit, check_reward},
+        progress::QuestState,
+        quest::{NewQuest, QuestChanges, TimeLimit, check_reward},
         rulebook::{Rank, Renown},
-        text::{ExternalId, LongText, Metadata, Name},
+        text::{ExternalId, LongText, Metadata, Name, TaskKey},
         value::{Change, Word},
     },
     service::{
@@ -46,101 +45,19 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(list_party_quests);
 }
 
-/// A quest, on the board or off it.
-#[derive(Serialize, ToSchema)]
-#[schema(as = Quest)]
-pub struct QuestBody {
-    id: i64,
-    #[schema(value_type = String)]
-    title: Name,
-    #[schema(value_type = Option<String>)]
-    description: Option<LongText>,
-    objective: ObjectiveBody,
-    rank: Rank,
-    /// The least power that its takers need between them.
-    min_power: i64,
-    /// The least power that each of them needs.
-    min_power_each: i64,
-    rank_name: &'static str,
-    /// What each who goes gains.
-    renown: i64,
-    max_hunters: i64,
-    reward_coppers: i64,
-    #[schema(example = "2 gold 50 silver")]
-    reward_text: String,
-    state: QuestState,
-    /// `Available`, or the taker's name.
-    status: String,
-    taken_by: Option<TakenBy>,
-    /// What its holder submitted.
-    #[schema(value_type = Option<String>)]
-    result: Option<LongText>,
-    /// Why the Guild Master last rejected a result.
-    #[schema(value_type = Option<String>)]
-    note: Option<LongText>,
-    needs_review: bool,
-    time_limit_seconds: Option<i64>,
-    due_at: Option<DateTime<Utc>>,
-    created_at: DateTime<Utc>,
-    taken_at: Option<DateTime<Utc>>,
-    completed_at: Option<DateTime<Utc>>,
-    #[schema(value_type = String)]
-    external_id: ExternalId,
-    metadata: Metadata,
-}
-
-impl From<Quest> for QuestBody {
-    fn from(quest: Quest) -> Self {
-        let (rank, reward, renown) = (quest.rank(), quest.reward(), quest.renown());
-        let Quest { id, created_at, notice, progress, rules, .. } = quest;
-        Self {
-            id: id.0,
-            title: notice.title,
-            description: notice.description,
-            objective: notice.terms.objective.into(),
-            rank,
-            min_power: rank.min_power,
-            min_power_each: rank.min_power_each,
-            rank_name: rank.name(),
-            renown,
-            max_hunters: rank.max_hunters,
-            reward_coppers: reward.0,
-            reward_text: rules.money(reward),
-            state: progress.state,
-            status: progress.status().into(),
-            taken_by: progress.taken_by,
-            result: progress.result,
-            note: progress.note,
-            needs_review: notice.terms.needs_review,
-            time_limit_seconds: notice.terms.time_limit.map(TimeLimit::get),
-            due_at: progress.due_at,
-            created_at,
-            taken_at: progress.taken_at,
-            completed_at: progress.completed_at,
-            external_id: notice.external_id,
-            metadata: notice.metadata,
-        }
-    }
-}
-
 page!(QuestPage, QuestBody, BY_ID);
+page!(HunterQuestPage, SharedQuest, BY_ID);
 
-/// A quest with one hunter's share of its reward.
-#[derive(Serialize, ToSchema)]
-#[schema(as = RecommendedQuest)]
-pub struct SharedQuest {
-    #[serde(flatten)]
-    quest: QuestBody,
-    share_coppers: i64,
-}
-
-impl From<(Quest, Coppers)> for SharedQuest {
-    fn from((quest, share): (Quest, Coppers)) -> Self {
-        Self { quest: quest.into(), share_coppers: share.0 }
+input! {
+    /// Something to count before the quest can be submitted.
+    impl Task as "NewTask" {
+        /// What `POST /progress` calls it. Once in a quest.
+        key: TaskKey,
+        count: TaskCount,
+        /// What players read.
+        label: Option<Name>,
     }
 }
-
-page!(HunterQuestPage, SharedQuest, BY_ID);
 
 input! {
     impl NewQuest as "NewQuest" {
@@ -158,6 +75,21 @@ input! {
         /// Your own id for it, unique among the guild's quests. Left out, one is generated.
         external_id: Option<ExternalId>,
         metadata: Option<Metadata>,
+        /// What each who goes gets. Each item once.
+        loot: QuestLoot,
+        /// Makes it a standing quest, which stays on the board and gives runs. `always` needs review or tasks.
+        repeat: Option<Repeat>,
+        /// The quests that each who goes must have completed.
+        requires: Prerequisites,
+        tasks: Tasks,
+        /// Makes it a quest to sign up for. It cannot repeat.
+        seats: Option<Seats>,
+        /// Only with `seats`.
+        starts_at: Option<StartTime>,
+        /// Only with `seats`. Left out, its rank's.
+        min_power_each: Option<PowerEach>,
+        /// Only with `seats`.
+        max_power_each: Option<PowerEach>,
     }
     check |reader| {
         // The use case checks this too; here it joins the other bad values in one answer.
@@ -173,7 +105,7 @@ input! {
     request_body(content = NewQuest, example = json!({
         "title": "A griffin at the toll gate", "objective": {"type": "subjugation", "name": "Griffin", "power": 180}, "reward_coppers": 7500
     })),
-    responses((status = 201, body = QuestBody), (status = 409, description = "external_id_taken")),
+    responses((status = 201, body = QuestBody), (status = 409, description = "external_id_taken too_many_conditional_quests")),
 )]
 #[post("/quests")]
 async fn create_quest(call: Call<May<Quests>, NewQuest>) -> Outcome {
@@ -206,7 +138,7 @@ impl Input for WantedState {
 
 input! {
     struct QuestQuery {
-        /// Left out, `available`. Only the Guild Master may ask for another.
+        /// Left out, `available`, or `any` with `run_of`. Another needs `read`, unless `sign_up` is true.
         state: Option<WantedState>,
         /// Only this rank.
         rank: Option<Rank>,
@@ -222,6 +154,10 @@ input! {
         order: Option<Order>,
         /// Only the one with this id of yours.
         external_id: Option<ExternalId>,
+        /// Whether they have seats. If so, they come soonest first, or with `desc` latest first, and undated last.
+        sign_up: Option<bool>,
+        /// Only the runs of this standing quest. Needs `read`.
+        run_of: Option<QuestId>,
         limit: Option<Limit>,
         cursor: Option<Cursor<BY_ID>>,
     }
@@ -235,7 +171,7 @@ async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
     let call = if call.input.q.is_none() && call.input.search.is_none() { call.batched() } else { call };
     call.run(|db, caller, query| {
         let mut filter = QuestFilter {
-            state: query.state.as_ref().map_or(Some(QuestState::Available), |wanted| wanted.0),
+            state: query.state.as_ref().map_or(query.run_of.is_none().then_some(QuestState::Available), |wanted| wanted.0),
             ranks: query.rank.map(|rank| vec![rank]),
             except: Vec::new(),
             quest_type: query.r#type,
@@ -243,6 +179,8 @@ async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
             search: Search::text(&query.search),
             order: query.order.unwrap_or_default(),
             external_id: query.external_id.clone(),
+            has_seats: query.sign_up,
+            run_of: query.run_of,
         };
         if query.within_reach == Some(true) {
             quest::keep_within_reach(db, caller, &mut filter)?;
@@ -254,7 +192,7 @@ async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
 
 /// Read a quest
 ///
-/// A hunter finds it only while it is available or theirs.
+/// A hunter finds it only while it is available or theirs, or if it has seats.
 #[utoipa::path(tag = "quests", security(("caller" = [])), responses((status = 200, body = QuestBody, headers(("ETag")))))]
 #[get("/quests/{id}")]
 async fn get_quest(call: Call<Caller>) -> Outcome {
@@ -275,6 +213,16 @@ input! {
         time_limit_seconds: Change<Option<TimeLimit>>,
         external_id: Change<ExternalId>,
         metadata: Change<Metadata>,
+        loot: Change<QuestLoot>,
+        repeat: Change<Option<Repeat>>,
+        requires: Change<Prerequisites>,
+        tasks: Change<Tasks>,
+        /// More seats go to those who wait. Null drops every sign-up.
+        seats: Change<Option<Seats>>,
+        starts_at: Change<Option<StartTime>>,
+        /// Null gives its rank's.
+        min_power_each: Change<Option<PowerEach>>,
+        max_power_each: Change<Option<PowerEach>>,
     }
 }
 
@@ -286,7 +234,7 @@ input! {
     request_body(content = QuestChanges, example = json!({"description": "They open only after dusk. Bring a lantern."})),
     responses(
         (status = 200, body = QuestBody, headers(("ETag"))),
-        (status = 409, description = "quest_not_available external_id_taken"),
+        (status = 409, description = "quest_not_available external_id_taken too_many_conditional_quests"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
@@ -301,10 +249,11 @@ async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> Outcome {
 
 /// Delete a quest
 ///
-/// A held quest cannot be deleted. Deleting a completed one leaves its payouts in the ledger.
+/// A held quest cannot be deleted, nor one that an unfinished quest requires. Deleting a completed one leaves its payouts
+/// in the ledger, and deleting a standing one leaves its runs.
 #[utoipa::path(
     tag = "quests", security(("quests" = [])),
-    responses((status = 204), (status = 409, description = "quest_not_available"), (status = 412, description = "precondition_failed")),
+    responses((status = 204), (status = 409, description = "quest_not_available quest_required"), (status = 412, description = "precondition_failed")),
 )]
 #[delete("/quests/{id}")]
 async fn delete_quest(call: Call<May<Quests>>) -> Outcome {
@@ -335,7 +284,8 @@ input! {
 
 /// List a hunter's quests
 ///
-/// Those they hold, alone and with their party, or those that they completed, each with their own share.
+/// Those they hold, alone, with their party and in a company; those that they completed; or those on the board that they
+/// have signed up for, soonest first. Each has their own share.
 #[utoipa::path(tag = "hunters", security(("own_or_read" = [])), params(HunterQuestQuery), responses((status = 200, body = HunterQuestPage)))]
 #[get("/hunters/{id}/quests")]
 async fn list_hunter_quests(call: Call<Confidant<Read>, HunterQuestQuery>) -> Outcome {

@@ -46,11 +46,12 @@ pub enum View {
 }
 
 impl View {
-    pub fn shows(self, audience: Audience) -> bool {
+    pub fn shows(self, audience: &Audience) -> bool {
         match (self, audience) {
             (Self::All, _) | (_, Audience::Guild) => true,
-            (Self::Public(own), Audience::Hunter(hunter)) => own == Some(hunter),
-            (Self::Public(own), Audience::Pair(one, other)) => own == Some(one) || own == Some(other),
+            (Self::Public(own), Audience::Hunter(hunter)) => own == Some(*hunter),
+            (Self::Public(own), Audience::Pair(one, other)) => own == Some(*one) || own == Some(*other),
+            (Self::Public(own), Audience::Hunters(hunters)) => own.is_some_and(|own| hunters.contains(&own)),
             (Self::Public(_), Audience::Office) => false,
         }
     }

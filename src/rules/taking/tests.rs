@@ -13,12 +13,13 @@ use crate::rules::{
 
 fn taker(rules: Rules, power: i64, party: Option<&[i64]>) -> Taker {
     let name = Name::stored("Aria");
-    let member = |power: &i64| (Name::stored(&format!("Hunter {power}")), *power);
+    let member = |(id, &power)| Mate { id: UserId(id), name: Name::stored(&format!("Hunter {power}")), power, external_id: None };
     let party = party.map(|powers| TakerParty {
         id: PartyId(1),
         version: Version(1),
         name: name.clone(),
-        members: powers.iter().map(member).collect(),
+        external_id: None,
+        members: (1..).zip(powers).map(member).collect(),
     });
     Taker {
         id: UserId(1),
@@ -29,6 +30,8 @@ fn taker(rules: Rules, power: i64, party: Option<&[i64]>) -> Taker {
         party,
         retired: false,
         player: None,
+        external_id: None,
+        history: History::default(),
         rules,
         is_listening: true,
     }

@@ -1,14 +1,16 @@
 //! Why a hunter cannot take a quest, in their guild's words. It speaks to them, or else of them by name.
 
-use super::{Mode, Obstacle, Taker};
+use super::{Demands, Mate, Mode, Obstacle, Taker};
 use crate::rules::{
+    extras::Repeat,
+    ids::QuestId,
     progress::QuestState,
     refusal::{Code, Refusal},
     rulebook::Rank,
 };
 
 impl Taker {
-    fn says(&self, to_them: &str, after_their_name: &str) -> String {
+    pub(in crate::rules) fn says(&self, to_them: &str, after_their_name: &str) -> String {
         if self.is_listening { to_them.to_owned() } else { format!("{} {after_their_name}", self.name) }
     }
 
@@ -20,8 +22,17 @@ impl Taker {
         self.team(mode).map_or(1, |team| team.hunters)
     }
 
-    pub(super) fn explain(&self, obstacle: Obstacle, mode: Mode, rank: Rank) -> Refusal {
+    pub(super) fn explain(&self, obstacle: Obstacle, mode: Mode, demands: Demands) -> Refusal {
+        let rank = demands.rank;
         match obstacle {
+            Obstacle::NeedsSignUp => Code::NeedsSignUp.because("This quest has seats. Sign up for it instead."),
+            Obstacle::AlreadyDone(repeat) => Refusal {
+                available_at: Some(self.history.next_turn(repeat)),
+                ..Code::AlreadyDone.because(self.already_done(mode, demands.quest, repeat))
+            },
+            Obstacle::PrerequisiteMissing => {
+                Code::PrerequisiteMissing.because(self.prerequisites_missing(mode, demands.requires))
+            }
             Obstacle::Retired => {
                 Code::Retired.because(self.says("You are retired, and take", "is retired, and takes") + " no quests.")
             }
@@ -37,6 +48,43 @@ impl Taker {
             )),
             Obstacle::TooWeak => Code::PowerTooLow.because(self.too_weak(mode, rank)),
         }
+    }
+
+    /// "You have" or "Aria and Bram have", of those who would go and pass the test. `None` if none does.
+    fn who_has(&self, mode: Mode, test: impl Fn(&Mate) -> bool) -> Option<String> {
+        let goers = self.goers(mode);
+        let found: Vec<_> = goers.iter().filter(|goer| test(goer)).collect();
+        let (last, others) = found.split_last()?;
+        let others: Vec<_> = others.iter().map(|goer| goer.name.as_str()).collect();
+        Some(match (others.is_empty(), last.id == self.id) {
+            (true, true) => self.says("You have", "has"),
+            (true, false) => format!("{} has", last.name),
+            (false, _) => format!("{} and {} have", others.join(", "), last.name),
+        })
+    }
+
+    fn already_done(&self, mode: Mode, quest: QuestId, repeat: Repeat) -> String {
+        if let Some(who_has) = self.who_has(mode, |goer| self.history.has_taken_run(goer.id, quest)) {
+            return format!("{who_has} already taken this quest, and not yet submitted it.");
+        }
+        let who_has = self.who_has(mode, |goer| self.history.has_had_turn(goer.id, quest, repeat)).unwrap_or_default();
+        match repeat {
+            Repeat::Day => format!("{who_has} already done this quest today."),
+            Repeat::Week | Repeat::Month => format!("{who_has} already done this quest this {repeat}."),
+            Repeat::Once | Repeat::Always => format!("{who_has} already done this quest, and it can be done only once."),
+        }
+    }
+
+    /// It names the hunter even to themselves, since a bot may show it to a whole channel.
+    fn prerequisites_missing(&self, mode: Mode, requires: &[QuestId]) -> String {
+        let (goers, history) = (self.goers(mode), &self.history);
+        let sentence = |quest: &QuestId| {
+            let lacking = goers.iter().filter(|goer| !history.has_completed(goer.id, *quest));
+            let names: Vec<_> = lacking.map(|goer| goer.name.as_str()).collect();
+            let title = history.titles.get(quest).map_or_else(|| format!("quest {quest}"), |title| format!("\"{title}\""));
+            (!names.is_empty()).then(|| format!("{} must first complete {title}.", names.join(", ")))
+        };
+        Vec::from_iter(requires.iter().filter_map(sentence)).join(" ")
     }
 
     fn at_the_solo_limit(&self) -> String {
@@ -62,11 +110,11 @@ impl Taker {
                 self.power
             );
         };
-        let total: i64 = party.members.iter().map(|(_, power)| power).sum();
+        let total: i64 = party.members.iter().map(|mate| mate.power).sum();
         let together =
             (total < rank.min_power).then(|| format!("{}; {} has {total}.", needs(rank.min_power), self.own("party")));
-        let short = party.members.iter().filter(|(_, power)| *power < rank.min_power_each);
-        let short: Vec<_> = short.map(|(name, power)| format!("{name} has {power}")).collect();
+        let short = party.members.iter().filter(|mate| mate.power < rank.min_power_each);
+        let short: Vec<_> = short.map(|Mate { name, power, .. }| format!("{name} has {power}")).collect();
         let each = (!short.is_empty())
             .then(|| format!("{} of each hunter; {}.", needs(rank.min_power_each), short.join(", ")));
         Vec::from_iter(together.into_iter().chain(each)).join(" ")

@@ -1,6 +1,7 @@
 //! The demo guild, made by the same use cases as any other.
 
 mod cast;
+mod further;
 
 use std::collections::HashMap;
 
@@ -8,7 +9,7 @@ use cast::{Aim, Posting, Stage};
 
 use super::{
     Db, Error, Result,
-    access::{Caller, Contender, Credentials, May, Need},
+    access::{Caller, Contender, Credentials, May, Need, Player},
     gear, guild, hero, hunter, party,
     password::PasswordHash,
     progress, quest, setup, shop,
@@ -56,7 +57,8 @@ pub(super) fn fill(db: &mut Db, password: &PasswordHash) -> Result<()> {
     demo.enrol(password)?;
     demo.equip()?;
     demo.stock_the_shop()?;
-    demo.post_and_play()
+    demo.post_and_play()?;
+    demo.go_further()
 }
 
 fn valid<T>(value: std::result::Result<T, String>) -> Result<T> {
@@ -84,6 +86,10 @@ struct Demo<'a> {
 impl Demo<'_> {
     fn id(&self, username: &str) -> Result<UserId> {
         self.hunters.get(username).copied().ok_or_else(|| Error::not_found("demo hunter", username))
+    }
+
+    fn player(&self, username: &str) -> Result<Player> {
+        Credentials::on_behalf_of(self.master.guild, self.id(username)?, Role::Hunter).under(&CLASSIC).player()
     }
 
     fn enrol(&mut self, password: &PasswordHash) -> Result<()> {
@@ -150,8 +156,7 @@ impl Demo<'_> {
             new.time_limit_seconds = TimeLimit::new(7 * 24 * 60 * 60).ok().filter(|_| stage == Stage::Held);
             let id = quest::create(self.db, &may(&self.master)?, &new)?.id;
 
-            let player = Credentials::on_behalf_of(self.master.guild, self.id(username)?, Role::Hunter).under(&CLASSIC);
-            let player = Contender::Own(player.player()?);
+            let player = Contender::Own(self.player(username)?);
             play(self.db, |db| {
                 progress::take(db, &player, id, if with_party { Mode::Party } else { Mode::Solo }, &unconditional)
             })?;
@@ -177,15 +182,9 @@ impl Demo<'_> {
             }
         };
         Ok(NewQuest {
-            title: text(title)?,
-            objective: Objective::new(target, self.master.rules())?,
             description: Some(text(description)?),
             reward_coppers: Some(valid(Amount::new(reward))?),
-            renown: None,
-            needs_review: None,
-            time_limit_seconds: None,
-            external_id: None,
-            metadata: None,
+            ..NewQuest::plain(text(title)?, Objective::new(target, self.master.rules())?)
         })
     }
 }

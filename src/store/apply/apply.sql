@@ -9,6 +9,7 @@ CREATE FUNCTION apply(guild bigint, parts jsonb, answers bytea[]) RETURNS bigint
 DECLARE
     written bigint;
     hero heroes;
+    run quests;
     moved record;
     held bigint;
     purse_changes jsonb := parts -> 'purses';
@@ -90,12 +91,48 @@ BEGIN
         SET version = quests.version + 1, state = step.state, taker_kind = step.taker_kind, taker_id = step.taker_id,
             taker_name = step.taker_name, hunter_id = step.hunter_id, party_id = step.party_id, result = step.result,
             note = step.note, taken_at = step.taken_at, due_at = step.due_at, completed_at = step.completed_at,
-            tier = step.tier, rank = step.rank
+            tier = step.tier, rank = step.rank, reward = step.reward, renown = step.renown, hunter_ids = step.hunter_ids,
+            hunter_names = step.hunter_names, tasks_done = step.tasks_done
         FROM jsonb_populate_recordset(NULL::quests, parts -> 'quests') step,
             LATERAL (SELECT ctid FROM quests WHERE guild_id = guild AND id = step.id OFFSET 0) stored
         WHERE quests.ctid = stored.ctid AND quests.version = step.version;
         GET DIAGNOSTICS written = ROW_COUNT;
         IF written < jsonb_array_length(parts -> 'quests') THEN RAISE SQLSTATE 'GH001'; END IF;
+    END IF;
+
+    -- A run is a copy of its standing quest's row. An edit of that quest waits for this lock, or this finds the version gone.
+    IF parts ? 'new_runs' THEN
+        FOR moved IN SELECT value FROM jsonb_array_elements(parts -> 'new_runs') LOOP
+            SELECT * INTO run FROM quests
+            WHERE guild_id = guild AND id = (moved.value -> 'run_of')::bigint AND version = (moved.value -> 'version')::bigint
+            FOR SHARE;
+            IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+            run.required := false;
+            INSERT INTO quests SELECT * FROM jsonb_populate_record(run, moved.value);
+        END LOOP;
+    END IF;
+
+    IF parts ? 'ended_runs' THEN
+        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'ended_runs') AS ended (id bigint, version bigint) LOOP
+            DELETE FROM quests WHERE guild_id = guild AND id = moved.id AND version = moved.version;
+            IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+        END LOOP;
+    END IF;
+
+    IF parts ? 'companies' THEN
+        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'companies') AS company (quest_id bigint, holders bigint[]) LOOP
+            DELETE FROM company_members WHERE quest_id + 0 = moved.quest_id AND guild_id = guild;
+            INSERT INTO company_members (guild_id, quest_id, hunter_id) SELECT guild, moved.quest_id, unnest(moved.holders);
+        END LOOP;
+    END IF;
+
+    -- A run can outlive its standing quest, about which nothing asks any more.
+    IF parts ? 'deeds' THEN
+        INSERT INTO deeds (guild_id, hunter_id, quest_id, taken_at)
+        SELECT guild, deed.hunter_id, deed.quest_id, deed.taken_at
+        FROM jsonb_populate_recordset(NULL::deeds, parts -> 'deeds') deed,
+            LATERAL (SELECT FROM quests WHERE guild_id = guild AND id = deed.quest_id OFFSET 0) standing
+        ON CONFLICT (hunter_id, guild_id, quest_id) DO UPDATE SET taken_at = greatest(deeds.taken_at, excluded.taken_at);
     END IF;
 
     IF parts ? 'went' THEN
@@ -132,11 +169,13 @@ BEGIN
             DELETE FROM holdings WHERE guild_id = guild AND hunter_id = moved.hunter_id AND item_id = moved.item_id
             RETURNING quantity INTO held;
             held := coalesce(held, 0) + moved.quantity;
-            IF held NOT BETWEEN 0 AND 1000000000 THEN RAISE SQLSTATE 'GH001'; END IF;
+            IF held < 0 THEN RAISE SQLSTATE 'GH001'; END IF;
             INSERT INTO holdings (guild_id, hunter_id, item_id, quantity)
             SELECT guild, moved.hunter_id, moved.item_id, held WHERE held > 0;
-            INSERT INTO item_history (guild_id, hunter_id, item_id, quantity, quantity_after, kind, item_name, memo)
-            VALUES (guild, moved.hunter_id, moved.item_id, moved.quantity, held, moved.kind, moved.item_name, moved.memo);
+            INSERT INTO item_history (guild_id, hunter_id, item_id, quantity, quantity_after, kind, item_name, memo, quest_id)
+            VALUES (
+                guild, moved.hunter_id, moved.item_id, moved.quantity, held, moved.kind, moved.item_name, moved.memo, moved.quest_id
+            );
         END LOOP;
     END IF;
 
@@ -182,8 +221,8 @@ BEGIN
         SELECT max(id) INTO last_entry FROM entered;
     END IF;
 
-    INSERT INTO event_outbox (guild_id, actor, name, audience, second_audience, data)
-    SELECT guild, actor, name, audience, second_audience, data
+    INSERT INTO event_outbox (guild_id, actor, name, audience, second_audience, readers, data)
+    SELECT guild, actor, name, audience, second_audience, readers, data
     FROM jsonb_populate_recordset(NULL::event_outbox, parts -> 'events');
 
     RETURN last_entry;

@@ -53,12 +53,13 @@ pub struct ItemRow<'a> {
     item_name: &'a str,
     quantity: i64,
     memo: Option<&'a str>,
+    quest_id: Option<QuestId>,
 }
 
-impl<'a> From<&'a ItemMove> for ItemRow<'a> {
-    fn from(ItemMove { kind, hunter, lot, memo }: &'a ItemMove) -> Self {
+impl<'a> ItemRow<'a> {
+    pub fn new(ItemMove { kind, hunter, lot, memo }: &'a ItemMove, quest: Option<&Quest>) -> Self {
         let (item_id, item_name, quantity) = (lot.item_id, lot.name.as_str(), lot.quantity);
-        Self { kind: *kind, hunter_id: *hunter, item_id, item_name, quantity, memo: memo.as_deref() }
+        Self { kind: *kind, hunter_id: *hunter, item_id, item_name, quantity, memo: memo.as_deref(), quest_id: quest.map(|quest| quest.id) }
     }
 }
 

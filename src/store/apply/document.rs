@@ -2,25 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::{
     Change,
     books::{EarnedRow, EntryRow, GearRow, ItemRow, WentRow, entries},
+    quests::QuestParts,
 };
 use crate::{
     rules::{
         event::Event,
         hero::{Class, Hero},
-        ids::{QuestId, UserId},
+        ids::UserId,
         outcome::{HeroChange, HunterChange},
-        progress::{QuestState, TakerKind},
-        quest::Quest,
         rulebook::{Rank, Rules},
-        text::{LongText, Name},
     },
-    store::{Result, event::audience_numbers, idempotency::Receipt},
+    store::{Result, column::array_text, event::audience_numbers, idempotency::Receipt},
 };
 
 #[derive(Serialize, Default)]
@@ -39,8 +36,8 @@ pub struct Document<'a> {
     heroes_made_or_ended: Vec<HeroRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     heroes: Vec<HeroRow>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    quests: Vec<ProgressRow<'a>>,
+    #[serde(flatten)]
+    quests: QuestParts<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     went: Vec<WentRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -66,8 +63,8 @@ impl<'a> Document<'a> {
         parts.parties.sort_by_key(|row| row.id);
         parts.hunters.sort_by_key(|row| row.id);
         parts.heroes.sort_by_key(|row| row.hunter_id);
-        parts.quests.sort_by_key(|row| row.id);
-        parts.purse_holders = format!("{{{}}}", Vec::from_iter(parts.purses.keys().map(UserId::to_string)).join(","));
+        parts.quests.sort();
+        parts.purse_holders = array_text(parts.purses.keys());
         to_json(&parts)
     }
 
@@ -79,12 +76,12 @@ impl<'a> Document<'a> {
             let goes_on = change.was.is_some() && change.hero.is_some();
             if goes_on { &mut self.heroes } else { &mut self.heroes_made_or_ended }.push(change.into());
         }
+        self.quests.add(outcome);
         if let Some(quest) = &outcome.quest {
-            self.quests.push(quest.into());
             self.went.extend(outcome.went.iter().map(|payout| WentRow::new(quest, payout)));
         }
         self.earned.extend(outcome.earned.iter().map(EarnedRow::from));
-        self.items.extend(outcome.items.iter().map(ItemRow::from));
+        self.items.extend(outcome.items.iter().map(|moved| ItemRow::new(moved, outcome.quest.as_ref())));
         self.gear.extend(outcome.gear.iter().map(GearRow::from));
         self.purses.extend(outcome.purse_changes().into_iter().map(|(id, by)| {
             (id, PurseRow { balance: by.balance, earned: by.earned, quests_completed: by.quests_completed })
@@ -195,49 +192,6 @@ impl From<&HeroChange> for HeroRow {
 }
 
 #[derive(Serialize)]
-struct ProgressRow<'a> {
-    id: QuestId,
-    version: i64,
-    tier: i64,
-    rank: Rank,
-    state: QuestState,
-    taker_kind: Option<TakerKind>,
-    taker_id: Option<i64>,
-    taker_name: Option<&'a Name>,
-    hunter_id: Option<i64>,
-    party_id: Option<i64>,
-    result: Option<&'a LongText>,
-    note: Option<&'a LongText>,
-    taken_at: Option<DateTime<Utc>>,
-    due_at: Option<DateTime<Utc>>,
-    completed_at: Option<DateTime<Utc>>,
-}
-
-impl<'a> From<&'a Quest> for ProgressRow<'a> {
-    fn from(quest @ Quest { id, version, progress, .. }: &'a Quest) -> Self {
-        let taker = progress.taken_by.as_ref();
-        let holder = |kind| taker.filter(|by| by.kind == kind && progress.state.is_held()).map(|by| by.id);
-        Self {
-            id: *id,
-            version: version.0,
-            tier: quest.rank().tier,
-            rank: quest.rank(),
-            state: progress.state,
-            taker_kind: taker.map(|by| by.kind),
-            taker_id: taker.map(|by| by.id),
-            taker_name: taker.map(|by| &by.name),
-            hunter_id: holder(TakerKind::Hunter),
-            party_id: holder(TakerKind::Party),
-            result: progress.result.as_ref(),
-            note: progress.note.as_ref(),
-            taken_at: progress.taken_at,
-            due_at: progress.due_at,
-            completed_at: progress.completed_at,
-        }
-    }
-}
-
-#[derive(Serialize)]
 struct PurseRow {
     balance: i64,
     earned: i64,
@@ -250,13 +204,15 @@ struct EventRow {
     name: &'static str,
     audience: i64,
     second_audience: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    readers: Option<Vec<UserId>>,
     /// As text, which keeps the order of its fields.
     data: String,
 }
 
 impl EventRow {
     fn new(event: &Event, actor: Option<String>) -> Result<Self> {
-        let (audience, second_audience) = audience_numbers(event.audience());
-        Ok(Self { actor, name: event.name(), audience, second_audience, data: to_json(event)? })
+        let (audience, second_audience, readers) = audience_numbers(event.audience());
+        Ok(Self { actor, name: event.name(), audience, second_audience, readers, data: to_json(event)? })
     }
 }

@@ -1,4 +1,8 @@
 -- The condition on id lets the index pass over the dead rows that make up most of the outbox.
-WITH committed AS (DELETE FROM event_outbox WHERE id > 0 RETURNING *)
-INSERT INTO events (guild_id, created_at, audience, second_audience, name, actor, data)
-SELECT guild_id, created_at, audience, second_audience, name, actor, data FROM committed ORDER BY id
+WITH committed AS (DELETE FROM event_outbox WHERE id > 0 RETURNING *), numbered AS (
+    INSERT INTO events (guild_id, created_at, audience, second_audience, readers, name, actor, data)
+    SELECT guild_id, created_at, audience, second_audience, readers, name, actor, data FROM committed ORDER BY id
+    RETURNING guild_id, position, readers
+)
+INSERT INTO event_readers (guild_id, position, hunter_id)
+SELECT guild_id, position, unnest(readers) FROM numbered WHERE readers IS NOT NULL

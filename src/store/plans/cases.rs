@@ -205,8 +205,8 @@ pub const CASES: &[Case] = &[
     ),
     (
         "the best paid",
-        |db| ran(quest_list::best_paid(db, GUILD, &CLASSIC, vec![CLASSIC.rank_at(3)], PAGE)),
-        "board_by_reward(guild_id,reward,tier)",
+        |db| ran(quest_list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(3)], &Default::default(), PAGE)),
+        "board_by_reward(gate,guild_id,reward,tier)",
     ),
     (
         "held quests",

@@ -1,13 +1,18 @@
--- All that decides what a hunter may take. Then the guild's edition, and the tiers of earlier ones that are on its board.
-SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.retired, hunter.player_id,
+-- All that decides what a hunter may take. Then the guild's edition, the tiers of earlier ones that are on its board, and
+-- whether any quest there has conditions.
+SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id, hunter.retired, hunter.player_id,
     ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
-    parties.id, parties.version, parties.name, members.names, members.powers,
+    parties.id, parties.version, parties.name, parties.external_id, members.*,
     (SELECT edition FROM guilds WHERE id = :guild),
-    ARRAY(SELECT DISTINCT tier FROM quests WHERE guild_id + 0 = :guild AND state = 'available' AND tier < :first_tier)
+    ARRAY(
+        SELECT DISTINCT tier FROM quests
+        WHERE guild_id + 0 = :guild AND state = 'available' AND gate = ANY ('{0,1,2}') AND tier < :first_tier
+    ),
+    EXISTS (SELECT FROM quests WHERE guild_id + 0 = :guild AND state = 'available' AND gate = 1)
 FROM users hunter
 LEFT JOIN LATERAL (SELECT * FROM parties WHERE guild_id = :guild AND id = hunter.party_id OFFSET 0) parties ON true,
 LATERAL (
-    SELECT coalesce(array_agg(name), '{}') AS names, coalesce(array_agg(power), '{}') AS powers
+    SELECT array_agg(id) AS ids, array_agg(name) AS names, array_agg(power) AS powers, array_agg(external_id) AS external_ids
     FROM users WHERE guild_id = :guild AND party_id = hunter.party_id
 ) members
 WHERE hunter.guild_id = :guild AND hunter.id = :hunter AND hunter.role = 'hunter'

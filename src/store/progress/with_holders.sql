@@ -1,7 +1,7 @@
--- A row for each hunter who holds the quest, or one row if nobody does.
+-- A row for each hunter who holds the quest alone or with their party, or one row if nobody does.
 SELECT statement_timestamp(), (SELECT name FROM users WHERE guild_id = :guild AND id = :sender), :quest_columns,
     holder.id, holder.name, holder.version, holder.power, holder.renown, holder.player_id, holder.external_id,
-    :hero_columns
+    (SELECT external_id FROM parties WHERE guild_id = :guild AND id = quests.party_id), :hero_columns
 FROM quests
 LEFT JOIN LATERAL (
     SELECT id, name, version, power, renown, player_id, external_id FROM users

@@ -1,12 +1,12 @@
 -- A quest, and then the hunter as in taker.sql.
 SELECT statement_timestamp(), (SELECT name FROM users WHERE guild_id = :guild AND id = :sender), :quest_columns,
-    hunter.id, hunter.version, hunter.name, hunter.power, hunter.retired, hunter.player_id,
+    hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id, hunter.retired, hunter.player_id,
     ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = hunter.id),
-    parties.id, parties.version, parties.name, members.names, members.powers
+    parties.id, parties.version, parties.name, parties.external_id, members.*
 FROM quests, users hunter
 LEFT JOIN LATERAL (SELECT * FROM parties WHERE guild_id = :guild AND id = hunter.party_id OFFSET 0) parties ON true,
 LATERAL (
-    SELECT coalesce(array_agg(name), '{}') AS names, coalesce(array_agg(power), '{}') AS powers
+    SELECT array_agg(id) AS ids, array_agg(name) AS names, array_agg(power) AS powers, array_agg(external_id) AS external_ids
     FROM users WHERE guild_id = :guild AND party_id = hunter.party_id
 ) members
 WHERE quests.guild_id = :guild AND quests.id = :quest

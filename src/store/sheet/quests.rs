@@ -13,7 +13,7 @@ use crate::{
     store::{
         Db, Result,
         quest::{NoticeRow, QuestRow, into_quests},
-        schema::quests,
+        schema::{quest_extras, quests},
         statement::{columns, one, rows},
     },
 };
@@ -74,6 +74,11 @@ pub fn update(db: &mut Db, guild: GuildId, edits: &[(&Quest, Notice)]) -> Result
             reward.eq(excluded(reward)),
             needs_review.eq(excluded(needs_review)),
             time_limit_seconds.eq(excluded(time_limit_seconds)),
+            quest_extras::extras.eq(excluded(quest_extras::extras)),
+            quest_extras::gate.eq(excluded(quest_extras::gate)),
+            quest_extras::repeat.eq(excluded(quest_extras::repeat)),
+            quest_extras::requires.eq(excluded(quest_extras::requires)),
+            quest_extras::session_at.eq(excluded(quest_extras::session_at)),
         ))
         .execute(db)?;
     Ok(())

@@ -1,0 +1,55 @@
+//! Reports of progress on tasks: one query, one decision for every quest concerned, and one write.
+
+use super::{
+    Db, Result,
+    access::{May, need::Rewards},
+    dealing::{NO_HUNTER, refuse_any},
+    write::Decision,
+};
+use crate::{
+    rules::{
+        event::{Event, QuestEvent},
+        extras::TaskCount,
+        ids::UserId,
+        outcome::Outcome,
+        quest::Quest,
+        refusal::FieldError,
+        task::Advance,
+        text::TaskKey,
+    },
+    store::{self, progress::Report},
+};
+
+/// Gives every taken quest with this task that any of them holds.
+pub fn report(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    named: &[UserId],
+    key: &TaskKey,
+    amount: TaskCount,
+) -> Result<Decision<Vec<Quest>>> {
+    let (guild, rules) = (officer.guild, officer.rules());
+    let Report { hunters, quests, sender, now } = store::progress::report(db, guild, rules, officer.other_sender(), named)?;
+    let unknown = named.iter().enumerate().filter(|(_, id)| !hunters.contains_key(id));
+    refuse_any(unknown.map(|(place, _)| FieldError::new(format!("hunter_ids.{place}"), NO_HUNTER)))?;
+    hunters.iter().try_for_each(|(hunter, player)| officer.check_impartial(Some(*hunter), *player))?;
+
+    let (mut outcome, mut answer) = (Outcome::default(), Vec::new());
+    for mut quest in quests {
+        let Some(advance) = quest.advance(key, amount, now) else { continue };
+        // Naming only a companion would advance an officer's own quest all the same.
+        for companion in quest.progress.hunters.iter().filter(|goer| !hunters.contains_key(&goer.id)) {
+            officer.check_impartial_to(db, companion.id)?;
+        }
+        if advance == Advance::Finished {
+            let ids = store::quest::external_ids(db, guild, &quest)?;
+            outcome.events.push(Event::QuestTasksFinished(QuestEvent::new(&quest, &ids)));
+        }
+        outcome.advanced.extend((advance != Advance::WasFull).then(|| quest.clone()));
+        answer.push(quest);
+    }
+    // Only an event needs an actor.
+    let known = Vec::from_iter(officer.other_sender().zip(sender.as_ref()));
+    let actor = (!outcome.events.is_empty()).then(|| officer.actor(db, &known)).transpose()?;
+    Ok(Decision { guild, rules, actor, outcome, answer })
+}

@@ -1,0 +1,151 @@
+//! The parts of an outcome's document that say what becomes of its quests.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use crate::rules::{
+    ids::{QuestId, UserId},
+    money::Coppers,
+    outcome::Outcome,
+    progress::{QuestState, TakerKind},
+    quest::Quest,
+    rulebook::{Rank, Renown},
+    text::{ExternalId, LongText, Name},
+};
+
+/// A plain quest is only ever in the first.
+#[derive(Serialize, Default)]
+pub struct QuestParts<'a> {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    quests: Vec<ProgressRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    new_runs: Vec<NewRunRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ended_runs: Vec<EndedRunRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    companies: Vec<CompanyRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    deeds: Vec<DeedRow>,
+}
+
+impl<'a> QuestParts<'a> {
+    pub fn add(&mut self, outcome: &'a Outcome) {
+        self.quests.extend(outcome.advanced.iter().map(ProgressRow::from));
+        let Some(quest @ Quest { id, version, progress, .. }) = &outcome.quest else { return };
+        match (&quest.run, outcome.standing) {
+            (Some(run), Some((run_of, version))) => self.new_runs.push(NewRunRow {
+                progress: ProgressRow { version: version.0, ..quest.into() },
+                run_of,
+                run_of_external_id: &run.of_external_id,
+                external_id: &quest.notice.external_id,
+                created_at: quest.created_at,
+            }),
+            (Some(_), None) if progress.state == QuestState::Available => {
+                self.ended_runs.push(EndedRunRow { id: *id, version: version.0 });
+            }
+            _ => self.quests.push(quest.into()),
+        }
+        if quest.has_seats() {
+            let holders = progress.hunters.iter().filter(|_| progress.state.is_held());
+            self.companies.push(CompanyRow { quest_id: *id, holders: holders.map(|goer| goer.id).collect() });
+        }
+        if let Some(quest_id) = quest.deed() {
+            let deed = |hunter_id| DeedRow { hunter_id, quest_id, taken_at: progress.taken_at };
+            self.deeds.extend(outcome.went.iter().map(|payout| deed(payout.hunter)));
+        }
+    }
+
+    /// Into the order in which their locks are taken.
+    pub fn sort(&mut self) {
+        self.quests.sort_by_key(|row| row.id);
+    }
+}
+
+#[derive(Serialize)]
+struct ProgressRow<'a> {
+    id: QuestId,
+    version: i64,
+    tier: i64,
+    rank: Rank,
+    reward: Coppers,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    renown: Option<Renown>,
+    state: QuestState,
+    taker_kind: Option<TakerKind>,
+    taker_id: Option<i64>,
+    taker_name: Option<&'a Name>,
+    hunter_id: Option<i64>,
+    party_id: Option<i64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hunter_ids: Vec<UserId>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hunter_names: Vec<&'a Name>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    tasks_done: &'a [i64],
+    result: Option<&'a LongText>,
+    note: Option<&'a LongText>,
+    taken_at: Option<DateTime<Utc>>,
+    due_at: Option<DateTime<Utc>>,
+    completed_at: Option<DateTime<Utc>>,
+}
+
+impl<'a> From<&'a Quest> for ProgressRow<'a> {
+    fn from(quest @ Quest { id, version, progress, .. }: &'a Quest) -> Self {
+        let taker = progress.taken_by.as_ref();
+        let holder = |kind| taker.filter(|by| by.kind == kind && progress.state.is_held()).map(|by| by.id);
+        let members = progress.hunters.iter().filter(|_| taker.is_some_and(|by| by.kind != TakerKind::Hunter));
+        let (hunter_ids, hunter_names) = members.map(|goer| (goer.id, &goer.name)).unzip();
+        Self {
+            id: *id,
+            version: version.0,
+            tier: quest.rank().tier,
+            rank: quest.rank(),
+            reward: quest.reward(),
+            renown: quest.notice.terms.renown,
+            state: progress.state,
+            taker_kind: taker.map(|by| by.kind),
+            taker_id: taker.map(|by| by.id),
+            taker_name: taker.map(|by| &by.name),
+            hunter_id: holder(TakerKind::Hunter),
+            party_id: holder(TakerKind::Party),
+            hunter_ids,
+            hunter_names,
+            tasks_done: &progress.tasks_done,
+            result: progress.result.as_ref(),
+            note: progress.note.as_ref(),
+            taken_at: progress.taken_at,
+            due_at: progress.due_at,
+            completed_at: progress.completed_at,
+        }
+    }
+}
+
+/// The columns in which a run differs from its standing quest, whose version it must find.
+#[derive(Serialize)]
+struct NewRunRow<'a> {
+    #[serde(flatten)]
+    progress: ProgressRow<'a>,
+    run_of: QuestId,
+    run_of_external_id: &'a ExternalId,
+    external_id: &'a ExternalId,
+    created_at: DateTime<Utc>,
+}
+
+#[derive(Serialize)]
+struct EndedRunRow {
+    id: QuestId,
+    version: i64,
+}
+
+#[derive(Serialize)]
+struct CompanyRow {
+    quest_id: QuestId,
+    holders: Vec<UserId>,
+}
+
+#[derive(Serialize)]
+struct DeedRow {
+    hunter_id: UserId,
+    quest_id: QuestId,
+    taken_at: Option<DateTime<Utc>>,
+}

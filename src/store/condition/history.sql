@@ -1,0 +1,24 @@
+-- A row for each hunter: their deeds, all or only some, and the runs that they hold. One that is overdue is as good as gone.
+SELECT statement_timestamp(), hunter.id, hunter.version, done.*, runs.*
+FROM unnest(:hunters::bigint[]) wanted,
+LATERAL (SELECT id, version, party_id FROM users WHERE guild_id = :guild AND id = wanted OFFSET 0) hunter,
+LATERAL (
+    SELECT coalesce(array_agg(quest_id), '{}') AS quests, coalesce(array_agg(taken_at), '{}') AS takes
+    FROM (
+        SELECT quest_id, taken_at FROM deeds WHERE :quests IS NULL AND guild_id = :guild AND hunter_id = hunter.id
+        UNION ALL
+        SELECT deed.* FROM unnest(:quests::bigint[]) quest, LATERAL (
+            SELECT quest_id, taken_at FROM deeds WHERE guild_id = :guild AND hunter_id = hunter.id AND quest_id = quest OFFSET 0
+        ) deed
+    ) deeds
+) done,
+LATERAL (
+    SELECT coalesce(array_agg(run_of), '{}') AS standing, coalesce(array_agg(state), '{}') AS states,
+        coalesce(array_agg(taken_at), '{}') AS takes
+    FROM (
+        SELECT run_of, state, taken_at, due_at FROM quests WHERE guild_id = :guild AND hunter_id = hunter.id
+        UNION ALL
+        SELECT run_of, state, taken_at, due_at FROM quests WHERE guild_id = :guild AND party_id = hunter.party_id
+    ) held
+    WHERE num_nonnulls(run_of) = 1 AND (state = 'taken' AND due_at < statement_timestamp()) IS NOT TRUE
+) runs

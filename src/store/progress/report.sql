@@ -1,0 +1,15 @@
+-- A row for each of the hunters and each quest with extras that they hold, or one row for a hunter who holds none.
+SELECT statement_timestamp(), (SELECT name FROM users WHERE guild_id = :guild AND id = :sender), hunter.id, hunter.player_id,
+    :quest_columns
+FROM unnest(:hunters::bigint[]) wanted,
+LATERAL (SELECT id, role, party_id, player_id FROM users WHERE guild_id = :guild AND id = wanted OFFSET 0) hunter
+LEFT JOIN LATERAL (
+    SELECT * FROM quests WHERE guild_id = :guild AND hunter_id = hunter.id
+    UNION ALL
+    SELECT * FROM quests WHERE guild_id = :guild AND party_id = hunter.party_id
+    UNION ALL
+    SELECT session.* FROM company_members member,
+        LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = member.quest_id OFFSET 0) session
+    WHERE member.guild_id = :guild AND member.hunter_id = hunter.id
+) quests ON quests.extras IS NOT NULL
+WHERE hunter.role = 'hunter'
