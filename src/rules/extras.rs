@@ -92,7 +92,10 @@ impl Extras {
             return Err(FieldError::new("repeat", "must be null for a quest with seats"));
         }
         if self.max_power_each.is_some_and(|most| most.get() < least) {
-            return Err(FieldError::new("max_power_each", format!("must be at least min_power_each, which is {least}")));
+            return Err(FieldError::new(
+                "max_power_each",
+                format!("must be at least min_power_each, which is {least}"),
+            ));
         }
         Ok(())
     }

@@ -120,6 +120,7 @@ pub fn check_conditional_count(count: i64) -> Result<(), Refusal> {
     if count <= MOST_CONDITIONAL {
         return Ok(());
     }
-    let detail = format!("At most {MOST_CONDITIONAL} quests on the board may repeat or require others. Delete one first.");
+    let detail =
+        format!("At most {MOST_CONDITIONAL} quests on the board may repeat or require others. Delete one first.");
     Err(Code::TooManyConditionalQuests.because(detail))
 }

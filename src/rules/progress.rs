@@ -97,7 +97,14 @@ impl Progress {
 impl Quest {
     pub fn taken(&self, by: TakenBy, hunters: Vec<Goer>, now: DateTime<Utc>) -> Progress {
         let (taken_by, taken_at) = (Some(by), Some(now));
-        Progress { state: QuestState::Taken, taken_by, hunters, taken_at, due_at: self.due_from(now), ..Progress::AVAILABLE }
+        Progress {
+            state: QuestState::Taken,
+            taken_by,
+            hunters,
+            taken_at,
+            due_at: self.due_from(now),
+            ..Progress::AVAILABLE
+        }
     }
 
     pub fn submitted(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Progress, Refusal> {
@@ -177,7 +184,8 @@ mod tests {
         let mut quest = quest(CLASSIC.rank_at(0));
         quest.notice.terms.time_limit = TimeLimit::new(60).ok();
         quest.notice.terms.needs_review = true;
-        quest.progress = quest.taken(TakenBy { kind: TakerKind::Hunter, id: 1, name: Name::stored("A") }, Vec::new(), at(0));
+        quest.progress =
+            quest.taken(TakenBy { kind: TakerKind::Hunter, id: 1, name: Name::stored("A") }, Vec::new(), at(0));
         quest
     }
 

@@ -70,7 +70,12 @@ pub fn pay(quest: Quest, holders: &[Holder], ids: &ExternalIds) -> (Outcome, Set
         let (kind, hunter) = (TransferKind::Reward, *id);
 
         outcome.transfers.push(from_the_world(kind, Account::Hunter { id: hunter, name: name.clone() }, share));
-        outcome.items.extend(loot.iter().map(|lot| ItemMove { kind, hunter, lot: lot.clone(), memo: Some(title.into()) }));
+        outcome.items.extend(loot.iter().map(|lot| ItemMove {
+            kind,
+            hunter,
+            lot: lot.clone(),
+            memo: Some(title.into()),
+        }));
         outcome.went.push(Payout { hunter, share, experience, renown });
         announced.push(EventPayout {
             hunter_id: hunter.0,

@@ -98,14 +98,17 @@ impl Held {
         }
         if power < rank.min_power {
             let needed = self.quest.rules.power_text(rank.min_power);
-            return Err(Code::PowerTooLow.because(format!("{} needs {needed}; the seated have {power}.", rank.a_quest())));
+            return Err(
+                Code::PowerTooLow.because(format!("{} needs {needed}; the seated have {power}.", rank.a_quest()))
+            );
         }
         Ok(self.start_as_ruled())
     }
 
     /// Its people are those who really came, and nothing is asked of them.
     pub fn start_as_ruled(self) -> (Outcome, Quest) {
-        let hunters: Vec<_> = self.people.iter().map(|holder| Goer { id: holder.id, name: holder.name.clone() }).collect();
+        let hunters: Vec<_> =
+            self.people.iter().map(|holder| Goer { id: holder.id, name: holder.name.clone() }).collect();
         let progress = self.quest.taken(TakenBy::company(self.quest.id, &hunters), hunters, self.now);
         self.step(progress, Event::QuestTaken)
     }

@@ -71,9 +71,11 @@ impl SignUps {
         };
         let too_low = (taker.power < least).then(|| power(Code::PowerTooLow, "more", least));
         let too_high = most.filter(|most| taker.power > *most).map(|most| power(Code::PowerTooHigh, "less", most));
-        let full = (count(&self.hunters) >= MOST_SIGN_UPS)
-            .then(|| Code::SignUpFull.because(format!("{MOST_SIGN_UPS} have signed up, and the waiting list is full.")));
-        let reasons = [taker.retirement(), already, taker.own_prerequisites_missing(&self.quest), too_low, too_high, full];
+        let full = (count(&self.hunters) >= MOST_SIGN_UPS).then(|| {
+            Code::SignUpFull.because(format!("{MOST_SIGN_UPS} have signed up, and the waiting list is full."))
+        });
+        let reasons =
+            [taker.retirement(), already, taker.own_prerequisites_missing(&self.quest), too_low, too_high, full];
         reasons.into_iter().flatten().collect()
     }
 
@@ -102,7 +104,8 @@ impl SignUps {
     /// For a quest that is still on the board. It names the seated.
     pub fn starting(&self) -> Event {
         let ids = ExternalIds::of(self.seated().map(|hunter| (hunter.id, &hunter.profile.external_id)), None);
-        let seated: Vec<_> = self.seated().map(|hunter| Goer { id: hunter.id, name: hunter.profile.name.clone() }).collect();
+        let seated: Vec<_> =
+            self.seated().map(|hunter| Goer { id: hunter.id, name: hunter.profile.name.clone() }).collect();
         Event::QuestStarting(QuestEvent { hunters: ids.name(&seated), ..QuestEvent::new(&self.quest, &ids) })
     }
 

@@ -167,7 +167,9 @@ impl Taker {
         let Self { id, name, power, external_id, .. } = self;
         match self.party.as_ref().filter(|_| mode == Mode::Party) {
             Some(party) => Cow::Borrowed(&party.members),
-            None => Cow::Owned(vec![Mate { id: *id, name: name.clone(), power: *power, external_id: external_id.clone() }]),
+            None => {
+                Cow::Owned(vec![Mate { id: *id, name: name.clone(), power: *power, external_id: external_id.clone() }])
+            }
         }
     }
 
@@ -179,7 +181,8 @@ impl Taker {
     /// All that keeps this hunter from an available quest, in order.
     fn obstacles(&self, mode: Mode, demands: Demands) -> Vec<Obstacle> {
         let (Demands { quest, rank, has_seats, repeat, requires }, goers) = (demands, self.goers(mode));
-        let has_had_turn = |repeat: &Repeat| goers.iter().any(|goer| self.history.has_had_turn(goer.id, quest, *repeat));
+        let has_had_turn =
+            |repeat: &Repeat| goers.iter().any(|goer| self.history.has_had_turn(goer.id, quest, *repeat));
         let all_completed = |quest: &QuestId| goers.iter().all(|goer| self.history.has_completed(goer.id, *quest));
         let holds_enough = count(&self.solo_quests) >= self.rules.max_solo_quests;
         let found = [
@@ -211,7 +214,8 @@ impl Taker {
     }
 
     pub fn is_recommended(&self, mode: Mode, Prospect { id, rank, repeat, requires, .. }: &Prospect) -> bool {
-        self.obstacles(mode, Demands { quest: *id, rank: *rank, has_seats: false, repeat: *repeat, requires }).is_empty()
+        self.obstacles(mode, Demands { quest: *id, rank: *rank, has_seats: false, repeat: *repeat, requires })
+            .is_empty()
     }
 
     /// Who will hold the quest.

@@ -70,7 +70,8 @@ mod tests {
         let (mut quest, now) = (quest(CLASSIC.rank_at(0)), DateTime::UNIX_EPOCH);
         let tasks = json!([{"key": "wolf", "count": 10, "label": "Wolves"}, {"key": "den", "count": 1}]);
         quest.notice.terms.extras = extras(json!({"tasks": tasks}));
-        let report = |quest: &mut Quest, key, amount| quest.advance(&TaskKey::stored(key), TaskCount::new(amount).unwrap(), now);
+        let report =
+            |quest: &mut Quest, key, amount| quest.advance(&TaskKey::stored(key), TaskCount::new(amount).unwrap(), now);
         assert_eq!(report(&mut quest, "wolf", 1), None);
         quest.progress.state = QuestState::Taken;
 
@@ -82,7 +83,10 @@ mod tests {
             ("wolf", 1, Some(Advance::Finished), [10, 1], None),
             ("wolf", 1, Some(Advance::WasFull), [10, 1], None),
         ] {
-            assert_eq!((report(&mut quest, key, amount), quest.progress.tasks_done.as_slice()), (advance, done.as_slice()));
+            assert_eq!(
+                (report(&mut quest, key, amount), quest.progress.tasks_done.as_slice()),
+                (advance, done.as_slice())
+            );
             let refusal = quest.check_tasks_finished().err();
             assert_eq!(refusal.map(|refusal| refusal.detail.ends_with(left.unwrap())), left.map(|_| true));
         }

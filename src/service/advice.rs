@@ -51,7 +51,8 @@ fn recommend<const N: usize>(
     let reach = modes.map(|mode| (mode, taker.recommended_ranks(mode, &earlier)));
     let wanted = |rank: &Rank| reach.iter().any(|(_, ranks)| ranks.as_ref().is_ok_and(|ranks| ranks.contains(rank)));
     let ranks = Vec::from_iter(who.rules().all_ranks().chain(earlier).filter(wanted));
-    let prospects = if has_conditions && !ranks.is_empty() { prospects(db, who, &mut taker, &ranks, window)? } else { Vec::new() };
+    let prospects =
+        if has_conditions && !ranks.is_empty() { prospects(db, who, &mut taker, &ranks, window)? } else { Vec::new() };
     let reach = reach.map(|(mode, ranks)| {
         let open = prospects.iter().filter(|prospect| taker.is_recommended(mode, prospect));
         (mode, ranks, Vec::from_iter(open.map(|prospect| prospect.id).take(usize::from(window.limit) + 1)))

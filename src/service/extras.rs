@@ -2,11 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{
-    Db, Result,
-    access::Caller,
-    write::enact,
-};
+use super::{Db, Result, access::Caller, write::enact};
 use crate::{
     rules::{
         extras::Extras,
@@ -82,7 +78,9 @@ fn link_chains(db: &mut Db, guild: GuildId, changes: &[Changed]) -> Result<Vec<(
             let fault = match is_run.get(quest) {
                 None => "names no quest of this guild",
                 Some(true) => "names a run; name its standing quest",
-                Some(false) if circle == Some(place) => "would make a circle: this quest would have to come before itself",
+                Some(false) if circle == Some(place) => {
+                    "would make a circle: this quest would have to come before itself"
+                }
                 Some(false) => continue,
             };
             faults.push((change.place, FieldError::new(format!("requires.{place}"), fault)));

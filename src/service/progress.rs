@@ -65,7 +65,13 @@ pub fn submit(
 
 /// A hunter's step on a standing quest's own id means their taken run of it, though that quest has since been changed
 /// or deleted. The precondition is on the quest that they named.
-fn own_run(db: &mut Db, caller: &Caller, cue: Cue, named: Option<&Loaded>, seen: Precondition<Quest>) -> Result<Option<Loaded>> {
+fn own_run(
+    db: &mut Db,
+    caller: &Caller,
+    cue: Cue,
+    named: Option<&Loaded>,
+    seen: Precondition<Quest>,
+) -> Result<Option<Loaded>> {
     let named = named.map(|(scene, _)| &scene.quest);
     let may_have_runs = named.is_none_or(|quest| quest.progress.state == QuestState::Available);
     let Some(hunter) = caller.own_hunter().filter(|_| may_have_runs) else { return Ok(None) };

@@ -143,7 +143,9 @@ pub fn of_party(db: &mut Db, caller: &Caller, id: PartyId, holding: Holding, win
     };
     Ok(match (holding, member) {
         (Holding::Held, _) => quest_list::held(db, caller.guild, caller.rules(), None, Some(id), Order::Asc, window),
-        (Holding::SignedUp, _) => return Err(FieldError::new("state", "must be held or completed: a party does not sign up").into()),
+        (Holding::SignedUp, _) => {
+            return Err(FieldError::new("state", "must be held or completed: a party does not sign up").into());
+        }
         (Holding::Completed, Some(member)) => {
             quest_list::went_on(db, caller.guild, caller.rules(), member, Some(id), Order::Asc, window)
                 .map(|page| page.map(|(quest, _)| quest))
@@ -160,7 +162,9 @@ pub fn update(
     precondition: Precondition<Quest>,
 ) -> Result<Quest> {
     manage(db, officer, |db| {
-        if changes.repeat.value().is_some_and(Option::is_some) || changes.requires.value().is_some_and(|ids| !ids.is_empty()) {
+        if changes.repeat.value().is_some_and(Option::is_some)
+            || changes.requires.value().is_some_and(|ids| !ids.is_empty())
+        {
             store::condition::lock(db, officer.guild)?;
         }
         let before = lock(db, officer, id, precondition)?;

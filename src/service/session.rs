@@ -116,6 +116,7 @@ fn check_went(went: &BTreeSet<UserId>, came: Option<&[UserId]>, awards: &[Award]
         FieldError::new("hunter_ids", "must be those who hold this quest; release it first to rule on who came")
     });
     let strangers = awards.iter().enumerate().filter(|(_, award)| !went.contains(&award.hunter));
-    let strangers = strangers.map(|(place, _)| FieldError::new(format!("awards.{place}.hunter_id"), "must be one of those who went"));
+    let strangers = strangers
+        .map(|(place, _)| FieldError::new(format!("awards.{place}.hunter_id"), "must be one of those who went"));
     refuse_any(others_came.into_iter().chain(strangers))
 }

@@ -35,7 +35,8 @@ fn tell(db: &mut Db, caller: &Caller, events: Vec<Event>) -> Result<()> {
 }
 
 pub(super) fn lock(db: &mut Db, caller: &Caller, id: QuestId) -> Result<SignUps> {
-    let quest = store::quest::lock(db, caller.guild, caller.rules(), id)?.ok_or_else(|| Error::not_found("quest", id))?;
+    let quest =
+        store::quest::lock(db, caller.guild, caller.rules(), id)?.ok_or_else(|| Error::not_found("quest", id))?;
     Ok(store::sign_up::of(db, caller.guild, quest)?)
 }
 
@@ -44,7 +45,8 @@ pub fn join(db: &mut Db, player: &Player, id: QuestId) -> Result<SignUp> {
         // So that they are not retired or deleted meanwhile.
         hunter::lock(db, player, player.hunter())?;
         let mut sign_ups = lock(db, player, id)?;
-        if let Some(reason) = sign_ups.reasons_against(&advice::before_quest(db, player, id)?.people).into_iter().next() {
+        if let Some(reason) = sign_ups.reasons_against(&advice::before_quest(db, player, id)?.people).into_iter().next()
+        {
             return Err(reason.into());
         }
         let events = sign_ups.join(hunter::find(db, player, player.hunter())?);

@@ -29,7 +29,8 @@ pub fn report(
     amount: TaskCount,
 ) -> Result<Decision<Vec<Quest>>> {
     let (guild, rules) = (officer.guild, officer.rules());
-    let Report { hunters, quests, sender, now } = store::progress::report(db, guild, rules, officer.other_sender(), named)?;
+    let Report { hunters, quests, sender, now } =
+        store::progress::report(db, guild, rules, officer.other_sender(), named)?;
     let unknown = named.iter().enumerate().filter(|(_, id)| !hunters.contains_key(id));
     refuse_any(unknown.map(|(place, _)| FieldError::new(format!("hunter_ids.{place}"), NO_HUNTER)))?;
     hunters.iter().try_for_each(|(hunter, player)| officer.check_impartial(Some(*hunter), *player))?;

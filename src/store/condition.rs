@@ -36,11 +36,16 @@ pub fn history(db: &mut Db, guild: GuildId, rules: Rules, hunters: &[UserId], of
         (Vec<QuestId>, Vec<QuestState>, Vec<DateTime<Utc>>),
     );
     let quests = of.map(|quest| array_text(quest.extras().requires.iter().chain([&quest.id])));
-    let found: Vec<Row> =
-        rows_for(db, include_str!("condition/history.sql"), &[("guild", &guild)], &[("hunters", &array_text(hunters)), ("quests", &quests)])?;
+    let found: Vec<Row> = rows_for(
+        db,
+        include_str!("condition/history.sql"),
+        &[("guild", &guild)],
+        &[("hunters", &array_text(hunters)), ("quests", &quests)],
+    )?;
     let now = found.first().map(|(now, ..)| *now).unwrap_or_default();
     let records = found.into_iter().map(|(_, (hunter, version), (done, times), (standing, states, takes)): Row| {
-        let runs = standing.into_iter().zip(states).zip(takes).map(|((of, state), taken_at)| HeldRun { of, state, taken_at });
+        let runs =
+            standing.into_iter().zip(states).zip(takes).map(|((of, state), taken_at)| HeldRun { of, state, taken_at });
         (hunter, Record { version, deeds: done.into_iter().zip(times).collect(), runs: runs.collect() })
     });
     Ok(History::new(records.collect(), now, rules))

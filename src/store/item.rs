@@ -115,7 +115,8 @@ pub(super) fn catalog(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<Cat
 /// Keeps these items from being deleted until this transaction ends, and gives those that exist.
 pub fn hold(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<Catalog> {
     let wanted = items::guild_id.eq(guild.0).and(items::id.eq_any(Vec::from_iter(ids.iter().map(|id| id.0))));
-    let found = items::table.filter(wanted).select((items::id, (items::name, items::tradable))).for_key_share().load(db)?;
+    let found =
+        items::table.filter(wanted).select((items::id, (items::name, items::tradable))).for_key_share().load(db)?;
     Ok(Catalog(found.into_iter().collect()))
 }
 

@@ -3,6 +3,7 @@
 
 mod cases;
 pub mod catalog;
+mod quests;
 
 use std::collections::BTreeSet;
 
@@ -10,7 +11,7 @@ use diesel::connection::SimpleConnection;
 use regex::Regex;
 use serde_json::Value;
 
-use self::cases::CASES;
+use self::cases::Case;
 use super::{
     Db,
     connection::{self, DatabaseUrl},
@@ -30,6 +31,10 @@ const STAGES: [(&str, &str); 4] = [
 /// A statement that the store prepared, and its parameters' types.
 type Query = (String, Vec<String>);
 
+fn cases() -> impl Iterator<Item = &'static Case> {
+    cases::CASES.iter().chain(quests::CASES)
+}
+
 /// The queries of each case, found by running it.
 fn queries(url: &DatabaseUrl) -> Vec<Vec<Query>> {
     let prepared = "SELECT statement, parameter_types::text[] FROM pg_prepared_statements WHERE statement !~ 'pg_(prepared|advisory)'";
@@ -38,7 +43,7 @@ fn queries(url: &DatabaseUrl) -> Vec<Vec<Query>> {
         run(db);
         rows(db, prepared, &[]).unwrap()
     };
-    CASES.iter().map(|(_, run, _)| of(*run)).collect()
+    cases().map(|(_, run, _)| of(*run)).collect()
 }
 
 /// Every scan of the kept plans, as its index and the columns that it seeks by.
@@ -111,7 +116,7 @@ pub fn check(url: &DatabaseUrl) {
             "RESET ALL; {sql}; SET plan_cache_mode = force_generic_plan; SET jit = off; {settings}"
         ))
         .unwrap();
-        for ((case, _, expected), queries) in CASES.iter().zip(&queries) {
+        for ((case, _, expected), queries) in cases().zip(&queries) {
             let expected: BTreeSet<_> = expected.split_whitespace().map(str::to_owned).collect();
             let found = scans(db, queries);
             wrong.extend((found != expected).then(|| format!("{case}, {stage}: {}", Vec::from_iter(found).join(" "))));

@@ -42,11 +42,26 @@ type TakerRow = (
 fn into_taker((hunter, solo_quests, party, party_external_id, members): TakerRow, rules: Rules) -> Taker {
     let (ids, names, powers, external_ids) = members.unwrap_or_default();
     let members = ids.into_iter().zip(names).zip(powers).zip(external_ids);
-    let mut members = Vec::from_iter(members.map(|(((id, name), power), external_id)| Mate { id, name, power, external_id }));
+    let mut members =
+        Vec::from_iter(members.map(|(((id, name), power), external_id)| Mate { id, name, power, external_id }));
     members.sort_by_key(|mate| mate.id);
-    let party = party.map(|(id, version, name)| TakerParty { id, version, name, external_id: party_external_id, members });
+    let party =
+        party.map(|(id, version, name)| TakerParty { id, version, name, external_id: party_external_id, members });
     let ((id, version, name, power, external_id, retired, player), history) = (hunter, History::default());
-    Taker { id, version, name, power, external_id, solo_quests, party, retired, player, history, rules, is_listening: false }
+    Taker {
+        id,
+        version,
+        name,
+        power,
+        external_id,
+        solo_quests,
+        party,
+        retired,
+        player,
+        history,
+        rules,
+        is_listening: false,
+    }
 }
 
 /// What else is on a guild's board than plain quests of its present ranks.
@@ -63,7 +78,8 @@ pub fn taker(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId) -> Resul
         include_str!("progress/taker.sql"),
         &[("guild", &guild), ("first_tier", &rules.first_tier())],
         &[("hunter", &hunter)],
-    )?.pop();
+    )?
+    .pop();
     let Some((taker, edition, tiers, has_conditions)) = row else { return Ok(None) };
     if edition != rules.number {
         return Err(Error::RulesChanged);
@@ -176,7 +192,7 @@ pub fn report(db: &mut Db, guild: GuildId, rules: Rules, sender: Option<UserId>,
         db,
         include_str!("progress/report.sql"),
         &[("quest_columns", &columns::<QuestRow>()), ("guild", &guild)],
-&[("sender", &sender), ("hunters", &array_text(hunters))],
+        &[("sender", &sender), ("hunters", &array_text(hunters))],
     )?;
     let (mut report, mut held) = (Report::default(), Vec::new());
     for (now, sender, hunter, player, quest) in found {

@@ -11,8 +11,8 @@ use diesel::{
     sql_types::{Bool, Nullable},
 };
 
-pub(super) use self::extras::{UNDATED, session_at};
 use self::extras::{ExtrasRow, PlayedExtrasRow, PostedExtrasRow};
+pub(super) use self::extras::{UNDATED, session_at};
 use super::{
     Db, Result,
     column::{SqlOf, Typed},
@@ -97,7 +97,8 @@ pub(super) trait IntoQuest: Sized {
 }
 
 pub(super) fn into_quests(rows: Vec<impl IntoQuest>, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Vec<Quest>> {
-    let mut quests = rows.into_iter().map(|row| row.without_item_names(db, guild, rules)).collect::<Result<Vec<_>>>()?;
+    let mut quests =
+        rows.into_iter().map(|row| row.without_item_names(db, guild, rules)).collect::<Result<Vec<_>>>()?;
     name_items(db, guild, &mut quests)?;
     Ok(quests)
 }
@@ -118,7 +119,8 @@ impl IntoQuest for QuestRow {
         let Self { posting, state, result, note, taken_at, due_at, completed_at, .. } = self;
         let taker = self.taker_kind.zip(self.taker_id).zip(self.taker_name);
         let taken_by = taker.map(|((kind, id), name)| TakenBy { kind, id, name });
-        let progress = Progress { state, taken_by, result, note, taken_at, due_at, completed_at, ..Progress::AVAILABLE };
+        let progress =
+            Progress { state, taken_by, result, note, taken_at, due_at, completed_at, ..Progress::AVAILABLE };
         let mut quest = Quest { progress, ..posting.without_item_names(db, guild, rules)? };
         self.played.fill(&mut quest);
         Ok(quest)
@@ -257,7 +259,8 @@ fn held_by(guild: GuildId, kind: TakerKind, id: i64) -> Condition {
 
 /// A hunter holds one alone or in a company. What their party holds is asked of the party.
 pub fn any_held_by(db: &mut Db, guild: GuildId, kind: TakerKind, id: i64) -> Result<bool> {
-    let in_company = company_members::table.filter(company_members::guild_id.eq(guild.0).and(company_members::hunter_id.eq(id)));
+    let in_company =
+        company_members::table.filter(company_members::guild_id.eq(guild.0).and(company_members::hunter_id.eq(id)));
     Ok(quests::table.filter(held_by(guild, kind, id)).count().get_result::<i64>(db)? > 0
         || (kind == TakerKind::Hunter && in_company.count().get_result::<i64>(db)? > 0))
 }
@@ -273,7 +276,9 @@ pub fn external_ids(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<Extern
     let ids = Vec::from_iter(quest.progress.hunters.iter().map(|goer| goer.id));
     let hunters = hunter::find_all(db, guild, quest.rules, &ids)?;
     let party: Option<Option<ExternalId>> = match taker.kind {
-        TakerKind::Party => parties::table.find((guild.0, taker.id)).select(parties::external_id).get_result(db).optional()?,
+        TakerKind::Party => {
+            parties::table.find((guild.0, taker.id)).select(parties::external_id).get_result(db).optional()?
+        }
         _ => None,
     };
     Ok(ExternalIds::of(hunters.iter().map(|hunter| (hunter.id, &hunter.profile.external_id)), party.flatten()))

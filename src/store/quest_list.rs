@@ -148,7 +148,14 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
 }
 
 /// The available quests that a hunter has signed up for, in the order of their starts.
-pub fn signed_up(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId, order: Order, window: Window) -> Result<Page<Quest>> {
+pub fn signed_up(
+    db: &mut Db,
+    guild: GuildId,
+    rules: Rules,
+    hunter: UserId,
+    order: Order,
+    window: Window,
+) -> Result<Page<Quest>> {
     let found: Vec<QuestRow> = rows(
         db,
         include_str!("quest_list/signed_up.sql"),

@@ -38,7 +38,8 @@ pub fn add(db: &mut Db, guild: GuildId, quest: QuestId, hunter: UserId) -> Resul
 
 /// One hunter's, or else all.
 pub fn remove(db: &mut Db, guild: GuildId, quest: QuestId, hunter: Option<UserId>) -> Result<()> {
-    let removed: Vec<i64> = rows(db, include_str!("sign_up/remove.sql"), &[("guild", &guild), ("quest", &quest), ("hunter", &hunter)])?;
+    let removed: Vec<i64> =
+        rows(db, include_str!("sign_up/remove.sql"), &[("guild", &guild), ("quest", &quest), ("hunter", &hunter)])?;
     recount(db, guild, quest, -count(&removed))
 }
 

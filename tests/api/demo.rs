@@ -59,3 +59,27 @@ fn a_newcomer_logs_in_to_the_demo_and_completes_what_it_recommends() {
         assert_eq!(aria.purse(), purse);
     }
 }
+
+#[test]
+fn the_demo_keeps_its_ids_and_then_has_a_daily_a_chain_a_session_and_items() {
+    let demo = TestGuild::demo();
+    let aria = demo.anonymous().signed_in(&demo.anonymous().login("aria", MASTER_PASSWORD).expect_ok());
+    let quest = |id: i64| Resource::quest_in(&demo.master.get(&format!("/quests/{id}")));
+
+    assert_eq!(
+        [1, 24].map(|id| quest(id).json["title"].clone()),
+        ["Moonpetals for the apothecary", "A boar in the orchard"]
+    );
+    assert_eq!(demo.master.list("/items").len(), 3);
+    let [daily, first, second, third, session] = [25, 26, 27, 28, 29].map(quest);
+    assert_has(
+        &aria.complete(&daily, Solo),
+        json!({"quest": {"repeat": "day"}, "payouts": [{"loot": [{"quantity": 1}]}]}),
+    );
+    aria.take(&second, Solo).expect_problem(409, "prerequisite_missing");
+    aria.complete(&first, Solo);
+    assert_has(&aria.take(&second, Solo).expect_ok(), json!({"tasks": [{"done": 0}]}));
+    assert_eq!(third.json["requires"], json!([second.id]));
+    assert!(time(&session.json["starts_at"]) > chrono::Utc::now());
+    assert_has(&aria.sign_up(&session).expect_ok(), json!({"position": 4, "seated": true}));
+}

@@ -18,6 +18,7 @@ mod event_types;
 mod events;
 mod faults;
 mod finding;
+mod further;
 mod gear;
 mod guilds;
 mod heroes;

@@ -28,7 +28,11 @@ pub fn of_path(path: &str) -> Vec<Value> {
             "hunters" | "sign-ups" => {
                 let me = json!({"type": "string", "const": "me"});
                 let about = "The hunter's id, or `external:` and their `external_id`. A hunter may write `me`.";
-                (about, json!({"oneOf": [id(), me, external()]}), json!(if before == "hunters" { DEMO_HUNTER } else { DEMO_HUNTER_SIGNED_UP }))
+                (
+                    about,
+                    json!({"oneOf": [id(), me, external()]}),
+                    json!(if before == "hunters" { DEMO_HUNTER } else { DEMO_HUNTER_SIGNED_UP }),
+                )
             }
             "guilds" => ("The guild's slug.", json!({"type": "string"}), json!("demo")),
             "quests" => {

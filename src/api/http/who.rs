@@ -124,7 +124,12 @@ fn named(text: &str) -> Result<Named> {
     }
 }
 
-pub(super) async fn hunter_in_path(request: &HttpRequest, segment: &str, state: &State, caller: &Caller) -> Result<UserId> {
+pub(super) async fn hunter_in_path(
+    request: &HttpRequest,
+    segment: &str,
+    state: &State,
+    caller: &Caller,
+) -> Result<UserId> {
     let text = request.match_info().query(segment);
     if text == "me" {
         return caller.own_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are no hunter"));

@@ -89,7 +89,8 @@ impl Input for HunterIds {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
         let ids = Vec::<UserId>::read(value, reader)?;
         let fits = (1..=Self::MOST).contains(&ids.len()) && first_repeat(&ids).is_none();
-        fits.then_some(Self(ids)).or_else(|| reader.refuse(format!("must be from 1 to {} different hunters", Self::MOST)))
+        fits.then_some(Self(ids))
+            .or_else(|| reader.refuse(format!("must be from 1 to {} different hunters", Self::MOST)))
     }
 
     fn schema(components: &mut Components) -> SchemaRef {

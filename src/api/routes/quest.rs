@@ -171,7 +171,10 @@ async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
     let call = if call.input.q.is_none() && call.input.search.is_none() { call.batched() } else { call };
     call.run(|db, caller, query| {
         let mut filter = QuestFilter {
-            state: query.state.as_ref().map_or(query.run_of.is_none().then_some(QuestState::Available), |wanted| wanted.0),
+            state: query
+                .state
+                .as_ref()
+                .map_or(query.run_of.is_none().then_some(QuestState::Available), |wanted| wanted.0),
             ranks: query.rank.map(|rank| vec![rank]),
             except: Vec::new(),
             quest_type: query.r#type,

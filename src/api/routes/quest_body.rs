@@ -101,8 +101,10 @@ pub struct QuestBody {
 impl From<Quest> for QuestBody {
     fn from(quest: Quest) -> Self {
         let (rank, reward, renown) = (quest.rank(), quest.reward(), quest.renown());
-        let (loot, tasks, seats, starts_at) = (quest.loot(), TaskBody::all_of(&quest), quest.seats(), quest.starts_at());
-        let (min_power_each, max_power_each, max_hunters) = (quest.min_power_each(), quest.max_power_each(), quest.max_hunters());
+        let (loot, tasks, seats, starts_at) =
+            (quest.loot(), TaskBody::all_of(&quest), quest.seats(), quest.starts_at());
+        let (min_power_each, max_power_each, max_hunters) =
+            (quest.min_power_each(), quest.max_power_each(), quest.max_hunters());
         let Quest { id, created_at, notice, progress, rules, run, signed_up, .. } = quest;
         Self {
             id: id.0,

@@ -86,7 +86,8 @@ input! {
 
 impl From<&SessionAward> for Award {
     fn from(new: &SessionAward) -> Self {
-        let (amount, renown) = (new.amount_coppers.map(Into::into).unwrap_or_default(), new.renown.map_or(0, Renown::get));
+        let (amount, renown) =
+            (new.amount_coppers.map(Into::into).unwrap_or_default(), new.renown.map_or(0, Renown::get));
         Self { hunter: new.hunter_id, amount, renown, loot: new.loot.0.clone() }
     }
 }

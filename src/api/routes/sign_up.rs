@@ -68,7 +68,8 @@ async fn create_sign_up(call: Call<Player>) -> Outcome {
 #[get("/quests/{id}/sign-ups")]
 async fn list_sign_ups(call: Call<Caller, Paging>) -> Outcome {
     let id = call.id("quest")?;
-    call.run(move |db, caller, paging| Reply::ok(SignUpPage::from(sign_up::list(db, caller, id, paging.window())?))).await
+    call.run(move |db, caller, paging| Reply::ok(SignUpPage::from(sign_up::list(db, caller, id, paging.window())?)))
+        .await
 }
 
 /// Read a hunter's sign-up

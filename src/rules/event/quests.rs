@@ -25,8 +25,14 @@ pub struct ExternalIds {
 }
 
 impl ExternalIds {
-    pub fn of<'a>(hunters: impl IntoIterator<Item = (UserId, &'a Option<ExternalId>)>, party: Option<ExternalId>) -> Self {
-        Self { hunters: hunters.into_iter().filter_map(|(id, external)| Some((id, external.clone()?))).collect(), party }
+    pub fn of<'a>(
+        hunters: impl IntoIterator<Item = (UserId, &'a Option<ExternalId>)>,
+        party: Option<ExternalId>,
+    ) -> Self {
+        Self {
+            hunters: hunters.into_iter().filter_map(|(id, external)| Some((id, external.clone()?))).collect(),
+            party,
+        }
     }
 
     fn of_hunter(&self, id: UserId) -> Option<String> {
@@ -34,7 +40,11 @@ impl ExternalIds {
     }
 
     pub fn name(&self, goers: &[Goer]) -> Vec<EventHunter> {
-        let named = |Goer { id, name }: &Goer| EventHunter { id: id.0, name: name.to_string(), external_id: self.of_hunter(*id) };
+        let named = |Goer { id, name }: &Goer| EventHunter {
+            id: id.0,
+            name: name.to_string(),
+            external_id: self.of_hunter(*id),
+        };
         goers.iter().map(named).collect()
     }
 

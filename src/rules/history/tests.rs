@@ -58,7 +58,8 @@ fn a_circle_is_blamed_on_the_prerequisite_that_closes_it() {
         (&[], None),
     ];
     for (edges, place) in table {
-        let requires = edges.iter().map(|(quest, others)| (QuestId(*quest), others.iter().map(|id| QuestId(*id)).collect()));
+        let requires =
+            edges.iter().map(|(quest, others)| (QuestId(*quest), others.iter().map(|id| QuestId(*id)).collect()));
         assert_eq!(circle_through(QuestId(1), &requires.collect()), place, "{edges:?}");
     }
 }

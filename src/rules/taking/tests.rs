@@ -1,7 +1,10 @@
+use chrono::{DateTime, TimeDelta};
 use proptest::prelude::*;
 
 use super::*;
 use crate::rules::{
+    extras::{Extras, Prerequisites},
+    history::{HeldRun, Record},
     property_config,
     quest::tests::quest,
     rulebook::{
@@ -13,7 +16,12 @@ use crate::rules::{
 
 fn taker(rules: Rules, power: i64, party: Option<&[i64]>) -> Taker {
     let name = Name::stored("Aria");
-    let member = |(id, &power)| Mate { id: UserId(id), name: Name::stored(&format!("Hunter {power}")), power, external_id: None };
+    let member = |(id, &power)| Mate {
+        id: UserId(id),
+        name: Name::stored(&format!("Hunter {power}")),
+        power,
+        external_id: None,
+    };
     let party = party.map(|powers| TakerParty {
         id: PartyId(1),
         version: Version(1),
@@ -100,6 +108,52 @@ proptest! {
                 prop_assert_eq!(recommended.contains(&rank), by_the_book);
                 prop_assert_eq!(taker.take(&quest(rank), mode).is_ok(), by_the_book);
             }
+        }
+    }
+
+    /// For each of two hunters: whether they completed each of two other quests, and their latest run of this one, as
+    /// its state and how many days ago it was taken. Today is Wednesday the 21st.
+    #[test]
+    fn a_conditional_quest_is_recommended_exactly_when_it_can_be_taken(
+        repeat in proptest::option::of(proptest::sample::select(Repeat::ALL)),
+        requires in proptest::sample::subsequence(vec![QuestId(2), QuestId(3)], 0..=2),
+        pasts in prop::array::uniform2((
+            prop::array::uniform2(prop::bool::weighted(0.8)),
+            proptest::option::of((
+                proptest::sample::select(&QuestState::ALL[1..]),
+                proptest::sample::select(vec![0_i64, 1, 2, 3, 20, 21]),
+            )),
+        )),
+    ) {
+        let now = DateTime::UNIX_EPOCH + TimeDelta::days(20);
+        let mut quest = quest(CLASSIC.rank_at(1));
+        quest.notice.terms.extras = Extras { repeat, requires: Prerequisites::new(requires.clone()).unwrap(), ..Extras::default() };
+        let records = (1..).map(UserId).zip(pasts).map(|(hunter, (completed, run))| {
+            let others = [QuestId(2), QuestId(3)].into_iter().zip(completed).filter(|(_, is_completed)| *is_completed);
+            let mut record = Record { deeds: others.map(|(other, _)| (other, now)).collect(), ..Record::default() };
+            match run.map(|(state, days)| (state, now - TimeDelta::days(days))) {
+                Some((QuestState::Completed, taken_at)) => record.deeds.extend([(quest.id, taken_at)]),
+                held => record.runs.extend(held.map(|(state, taken_at)| HeldRun { of: quest.id, state, taken_at })),
+            }
+            (hunter, record)
+        });
+        let taker = Taker { history: History::new(records.collect(), now, &CLASSIC), ..taker(&CLASSIC, 90, Some(&[90, 90])) };
+        let prospect = Prospect { id: quest.id, rank: quest.rank(), reward: quest.reward(), repeat, requires: requires.clone() };
+
+        for (mode, going) in [(Mode::Solo, &pasts[..1]), (Mode::Party, &pasts[..])] {
+            let by_the_book = going.iter().all(|([second, third], run)| {
+                let has_had_turn = repeat.zip(*run).is_some_and(|(repeat, (state, days))| state == QuestState::Taken || match repeat {
+                    Repeat::Once => true,
+                    Repeat::Day => days == 0,
+                    Repeat::Week => days <= 2,
+                    Repeat::Month => days <= 20,
+                    Repeat::Always => false,
+                });
+                !has_had_turn && requires.iter().all(|other| if other.0 == 2 { *second } else { *third })
+            });
+            prop_assert_eq!(taker.is_recommended(mode, &prospect), by_the_book);
+            prop_assert_eq!(taker.reasons_against(&quest, mode).is_empty(), by_the_book);
+            prop_assert_eq!(taker.take(&quest, mode).is_ok(), by_the_book);
         }
     }
 }

@@ -71,7 +71,9 @@ impl Taker {
         match repeat {
             Repeat::Day => format!("{who_has} already done this quest today."),
             Repeat::Week | Repeat::Month => format!("{who_has} already done this quest this {repeat}."),
-            Repeat::Once | Repeat::Always => format!("{who_has} already done this quest, and it can be done only once."),
+            Repeat::Once | Repeat::Always => {
+                format!("{who_has} already done this quest, and it can be done only once.")
+            }
         }
     }
 
@@ -81,7 +83,8 @@ impl Taker {
         let sentence = |quest: &QuestId| {
             let lacking = goers.iter().filter(|goer| !history.has_completed(goer.id, *quest));
             let names: Vec<_> = lacking.map(|goer| goer.name.as_str()).collect();
-            let title = history.titles.get(quest).map_or_else(|| format!("quest {quest}"), |title| format!("\"{title}\""));
+            let title =
+                history.titles.get(quest).map_or_else(|| format!("quest {quest}"), |title| format!("\"{title}\""));
             (!names.is_empty()).then(|| format!("{} must first complete {title}.", names.join(", ")))
         };
         Vec::from_iter(requires.iter().filter_map(sentence)).join(" ")

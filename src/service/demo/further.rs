@@ -47,9 +47,15 @@ impl Demo<'_> {
 
         let [tracks, camp, den] = CHAIN;
         let after = |quest| valid(Prerequisites::new(vec![quest]));
-        let goblins = Task { key: text("goblin")?, count: valid(TaskCount::new(5))?, label: Some(text("Goblins driven off")?) };
+        let goblins =
+            Task { key: text("goblin")?, count: valid(TaskCount::new(5))?, label: Some(text("Goblins driven off")?) };
         let tracks = self.post(NewQuest { repeat: Some(Repeat::Once), ..self.new_quest(tracks)? })?;
-        let camp = NewQuest { repeat: Some(Repeat::Once), requires: after(tracks)?, loot: loot(key, 1)?, ..self.new_quest(camp)? };
+        let camp = NewQuest {
+            repeat: Some(Repeat::Once),
+            requires: after(tracks)?,
+            loot: loot(key, 1)?,
+            ..self.new_quest(camp)?
+        };
         let camp = self.post(NewQuest { tasks: valid(Tasks::new(vec![goblins]))?, ..camp })?;
         self.post(NewQuest { requires: after(camp)?, loot: loot(token, 5)?, ..self.new_quest(den)? })?;
 

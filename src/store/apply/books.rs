@@ -59,7 +59,15 @@ pub struct ItemRow<'a> {
 impl<'a> ItemRow<'a> {
     pub fn new(ItemMove { kind, hunter, lot, memo }: &'a ItemMove, quest: Option<&Quest>) -> Self {
         let (item_id, item_name, quantity) = (lot.item_id, lot.name.as_str(), lot.quantity);
-        Self { kind: *kind, hunter_id: *hunter, item_id, item_name, quantity, memo: memo.as_deref(), quest_id: quest.map(|quest| quest.id) }
+        Self {
+            kind: *kind,
+            hunter_id: *hunter,
+            item_id,
+            item_name,
+            quantity,
+            memo: memo.as_deref(),
+            quest_id: quest.map(|quest| quest.id),
+        }
     }
 }
 

@@ -31,13 +31,13 @@ use crate::{
     },
 };
 
-const GUILD: GuildId = GuildId(1);
-const HUNTER: UserId = UserId(1);
+pub const GUILD: GuildId = GuildId(1);
+pub const HUNTER: UserId = UserId(1);
 const PARTY: PartyId = PartyId(1);
 
-const PAGE: Window = Window::DEFAULT;
+pub const PAGE: Window = Window::DEFAULT;
 
-fn ran<T, E: Debug>(query: Result<T, E>) {
+pub fn ran<T, E: Debug>(query: Result<T, E>) {
     query.unwrap();
 }
 
@@ -45,7 +45,7 @@ fn hunters(db: &mut Db, filter: HunterFilter) {
     ran(hunter::list(db, GUILD, &CLASSIC, &filter, PAGE));
 }
 
-fn quests(db: &mut Db, filter: QuestFilter) {
+pub fn quests(db: &mut Db, filter: QuestFilter) {
     ran(quest_list::list(db, GUILD, &CLASSIC, &filter, PAGE));
 }
 
@@ -65,7 +65,7 @@ fn external_id() -> Option<ExternalId> {
     Some(ExternalId::stored("x"))
 }
 
-type Case = (&'static str, fn(&mut Db), &'static str);
+pub type Case = (&'static str, fn(&mut Db), &'static str);
 
 pub const CASES: &[Case] = &[
     (
@@ -170,7 +170,7 @@ pub const CASES: &[Case] = &[
     (
         "a taker",
         |db| ran(progress::taker(db, GUILD, &CLASSIC, HUNTER)),
-        "board_by_reward(guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
+        "board_by_reward(gate,guild_id) board_by_reward(gate,guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
         parties_pkey(guild_id,id) party_members(guild_id,party_id) users_pkey(guild_id,id)",
     ),
     (
@@ -183,7 +183,7 @@ pub const CASES: &[Case] = &[
     (
         "a submit",
         |db| ran(progress::with_holders(db, cue())),
-        "heroes_pkey(guild_id,hunter_id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
+        "heroes_pkey(guild_id,hunter_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),
     ("overdue quests", |db| ran(progress::overdue(db, 1)), "deadlines(due_at)"),
@@ -211,12 +211,13 @@ pub const CASES: &[Case] = &[
     (
         "held quests",
         |db| ran(quest_list::held(db, GUILD, &CLASSIC, Some(HUNTER), Some(PARTY), Order::Asc, PAGE)),
-        "held_by_hunter(guild_id,hunter_id,id) held_by_party(guild_id,id,party_id)",
+        "company_members_pkey(guild_id,hunter_id,quest_id) held_by_hunter(guild_id,hunter_id,id)
+        held_by_party(guild_id,id,party_id) quests_pkey(guild_id,id)",
     ),
     (
         "any held by a hunter",
         |db| ran(quest::any_held_by(db, GUILD, TakerKind::Hunter, 1)),
-        "held_by_hunter(guild_id,hunter_id)",
+        "company_members_pkey(guild_id,hunter_id) held_by_hunter(guild_id,hunter_id)",
     ),
     (
         "any held by a party",
@@ -275,7 +276,8 @@ pub const CASES: &[Case] = &[
     (
         "a hunter's events",
         |db| ran(event::list(db, GUILD, View::Public(Some(HUNTER)), &EventTypes::default(), Order::Desc, PAGE)),
-        "events_of_audience(audience,guild_id) events_of_second_audience(guild_id,second_audience)",
+        "events_of_audience(audience,guild_id) events_of_reader(guild_id,hunter_id)
+        events_of_second_audience(guild_id,second_audience) events_pkey(guild_id,position)",
     ),
     // It ends by failing to find this guild's master.
     (

@@ -25,6 +25,12 @@ CREATE FUNCTION pg_temp.fill(guild bigint, hunters bigint, quests bigint) RETURN
         CASE n % 8 WHEN 0 THEN guild * 100000 + 1 END, CASE WHEN n % 8 < 2 THEN 'party' END,
         CASE WHEN n % 8 < 2 THEN guild * 100000 + 1 END
     FROM generate_series(1, quests) n;
+    UPDATE quests SET extras = '{}', run_of = guild * 100000 + 2 WHERE guild_id = guild AND id % 16 = 1;
+    UPDATE quests SET extras = '{}', gate = 1, repeat = 'day' WHERE guild_id = guild AND id % 8 = 2;
+    UPDATE quests SET extras = '{}', gate = 2, session_at = id WHERE guild_id = guild AND id % 8 = 3;
+    INSERT INTO deeds SELECT guild, id, guild * 100000 + 2, now() FROM users WHERE guild_id = guild;
+    INSERT INTO company_members SELECT guild, id, guild * 100000 + 3 FROM users WHERE guild_id = guild;
+    INSERT INTO sign_ups (guild_id, quest_id, hunter_id) SELECT guild, guild * 100000 + 3, id FROM users WHERE guild_id = guild;
     INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, completed_at)
     SELECT guild, guild * 100000 + 1, id, 50, now() FROM quests WHERE guild_id = guild AND state = 'completed';
     INSERT INTO ledger (guild_id, amount, hunter_id, kind, source, target)
@@ -37,4 +43,5 @@ CREATE FUNCTION pg_temp.fill(guild bigint, hunters bigint, quests bigint) RETURN
     INSERT INTO gear (guild_id, hunter_id, defense, slot, name) SELECT guild, id, 1, 'head', 'Cap' FROM users WHERE guild_id = guild;
     INSERT INTO events (guild_id, created_at, audience, name, data)
     SELECT guild, now(), 0, 'quest.created', '{}' FROM generate_series(1, quests);
+    INSERT INTO event_readers SELECT guild, guild * 100000 + 1, position FROM events WHERE guild_id = guild;
 $$

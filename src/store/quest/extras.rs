@@ -46,7 +46,7 @@ impl From<&Extras> for ExtrasRow {
 /// Those that an available quest can have.
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = quest_extras)]
-pub(super) struct PostedExtrasRow {
+pub(in crate::store) struct PostedExtrasRow {
     extras: Option<String>,
     pub signed_up: i64,
 }
@@ -61,7 +61,7 @@ impl PostedExtrasRow {
 /// Those that a step of a quest needs besides.
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = quest_extras)]
-pub(super) struct PlayedExtrasRow {
+pub(in crate::store) struct PlayedExtrasRow {
     required: bool,
     run_of: Option<QuestId>,
     run_of_external_id: Option<ExternalId>,

@@ -90,7 +90,7 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
         "loadout" => return "head".to_owned(),
         "recommendations" => return "solo".to_owned(),
         "guilds" => return "guildhall".to_owned(),
-        "hunters" => owner.id,
+        "hunters" | "sign-ups" => owner.id,
         "invitations" => guild.create("/invitations", json!({})).id,
         "offers" => guild.hunter(50).offer_party(owner).id,
         "parties" => guild.party(&[owner, &guild.hunter(50)]).id,
@@ -104,6 +104,8 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
             let ware = merged(cap, json!({"kind": "gear"}));
             guild.create("/shop/items", json!({"ware": ware, "price_coppers": 0})).id
         }
+        "quests" if template.ends_with("/sign-ups/{}") => guild.session(1, &[owner]).id,
+        "quests" if template.ends_with("/sign-ups") || template.ends_with("/start") => guild.session(1, &[]).id,
         "quests" => quest_ready_for(template.rsplit('/').next().unwrap(), guild, owner).id,
         _ => panic!("no way to make one of {collection}"),
     };
@@ -112,7 +114,7 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
 
 fn quest_ready_for(action: &str, guild: &Guild, holder: &Hunter) -> Resource {
     let quest = guild.quest_with(Rank::C, json!({"needs_review": true}));
-    if matches!(action, "submit" | "abandon" | "approve" | "reject") {
+    if matches!(action, "submit" | "abandon" | "approve" | "reject" | "settle") {
         holder.take(&quest, Solo).expect_ok();
     }
     if matches!(action, "approve" | "reject") {

@@ -3,6 +3,7 @@
 mod client;
 mod database;
 mod economy;
+mod further;
 mod guild;
 mod people;
 mod process;
@@ -14,6 +15,7 @@ mod timing;
 pub use client::{Client, Request};
 pub use database::{Database, Session};
 pub use economy::{bundle, coppers, loot};
+pub use further::{came, tasks};
 pub use guild::Mode::{Party, Solo};
 pub use guild::{
     GOLD, Guild, Hunter, RULEBOOK, Rank, Resource, SILVER, TestGuild, adjustment, amended, custom, merged,

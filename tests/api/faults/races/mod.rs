@@ -2,6 +2,7 @@
 
 mod accounts;
 mod dealings;
+mod further;
 mod imports;
 mod money;
 mod people;

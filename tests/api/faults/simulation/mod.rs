@@ -1,11 +1,14 @@
 //! Random play. `GUILDHALL_SIM_ACTIONS` makes it longer, and `GUILDHALL_SIM_SEED` plays another game or a failed one.
 
+mod agreement;
 mod crowd;
 mod dealings;
 mod dice;
+mod further;
 mod model;
 mod moves;
 mod play;
+mod quests;
 
 use std::collections::BTreeSet;
 use std::env;
@@ -28,12 +31,12 @@ fn settings(default_actions: usize) -> (u64, usize) {
 
 #[test]
 fn every_answer_agrees_with_an_independent_model() {
-    let (seed, actions) = settings(3600);
+    let (seed, actions) = settings(4200);
     let guild = TestGuild::new();
     guild.allow_gifts();
     let second = guild.second_server();
-    let mut play = Play::new(&guild, [&guild.server, &second], Dice::new(seed));
-    let deck: Vec<_> = moves::MOVES.iter().flat_map(|(weight, action)| vec![*action; *weight]).collect();
+    let mut play = Play::new(&guild, &guild.database, [&guild.server, &second], Dice::new(seed));
+    let deck = [moves::deck(moves::QUEST_MOVES), moves::deck(moves::OTHER_MOVES)].concat();
 
     while play.actions < actions {
         play.dice.pick(&deck)(&mut play);
@@ -49,6 +52,11 @@ fn every_answer_agrees_with_an_independent_model() {
     // A game in which little can happen would agree with anything.
     let seen: BTreeSet<_> = play.outcomes.keys().collect();
     assert!(actions < 3000 || (seen.len() >= 20 && play.model.quests_completed >= 50), "too dull a game: {seen:?}");
+    for outcome in
+        ["409 already_done", "409 prerequisite_missing", "409 tasks_unfinished", "409 quest_required", "expired"]
+    {
+        assert!(actions < 3000 || play.outcomes.contains_key(outcome), "too dull a game: no {outcome}");
+    }
 }
 
 #[test]

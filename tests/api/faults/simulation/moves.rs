@@ -2,29 +2,43 @@
 
 use serde_json::{Value, json};
 
-use super::dealings;
-use super::model::{Actor, CLASSES, Holder, Id, Model, Objective, POTIONS, SLOTS, State, Ware};
+use super::model::{Actor, CLASSES, Holder, Id, Model, POTIONS, SLOTS, State, Ware};
 use super::play::Play;
+use super::{dealings, further, quests};
 
 use Actor::{Hunter, Master};
 
 pub type Move = fn(&mut Play);
 
-/// How often each move is drawn.
-pub const MOVES: &[(usize, Move)] = &[
+pub fn deck(moves: &[(usize, Move)]) -> Vec<Move> {
+    moves.iter().flat_map(|(weight, action)| vec![*action; *weight]).collect()
+}
+
+/// How often each move is drawn. These decide who may take what.
+pub const QUEST_MOVES: &[(usize, Move)] = &[
     (4, hire),
     (2, edit_hunter),
     (1, dismiss),
     (3, form_party),
     (2, edit_party),
     (1, disband),
-    (10, post_quest),
-    (2, edit_quest),
-    (1, withdraw_quest),
-    (14, take),
-    (9, submit),
-    (2, abandon),
-    (4, review),
+    (1, dealings::label_item),
+    (13, quests::post_quest),
+    (2, quests::edit_quest),
+    (1, quests::withdraw_quest),
+    (16, quests::take),
+    (10, quests::submit),
+    (2, quests::abandon),
+    (4, quests::review),
+    (2, further::change_extras),
+    (1, further::let_time_pass),
+    (4, further::report),
+    (6, further::sign_up),
+    (1, further::start),
+    (3, further::settle),
+];
+
+pub const OTHER_MOVES: &[(usize, Move)] = &[
     (4, adjust),
     (4, create_hero),
     (1, edit_hero),
@@ -34,7 +48,6 @@ pub const MOVES: &[(usize, Move)] = &[
     (5, dress),
     (3, stock_shop),
     (5, buy),
-    (1, dealings::label_item),
     (5, dealings::award),
     (4, dealings::give),
     (2, dealings::spend),
@@ -48,7 +61,6 @@ pub const MOVES: &[(usize, Move)] = &[
 
 // The guild stays small, so that moves collide and every list fits on one page.
 const MOST_HUNTERS: usize = 14;
-const MOST_QUESTS: usize = 30;
 const MOST_ITEMS: usize = 6;
 
 const POWERS: [i64; 18] = [20, 21, 29, 30, 40, 41, 50, 60, 61, 67, 79, 80, 81, 99, 100, 100, 100, 101];
@@ -120,91 +132,6 @@ fn edit_party(play: &mut Play) {
 fn disband(play: &mut Play) {
     let id = play.dice.id_among(play.model.parties.keys());
     play.manage(&format!("DELETE /parties/{id}"), Value::Null, |model, _| model.delete_party(id));
-}
-
-fn objective(play: &mut Play) -> Objective {
-    let prices = [9_999, 10_000, 99_999, 100_000, 499_999, 500_000, 1_000_000, 1_000_001];
-    match play.dice.below(3) {
-        0 => Objective::Herb(play.dice.pick(&["common", "rare", "rare", "epic", "epic", "legendary", "mythical"])),
-        1 => Objective::Goods(play.dice.pick(&prices)),
-        _ => Objective::Monster(play.dice.pick(&[29, 30, 79, 80, 199, 200, 300, 301])),
-    }
-}
-
-fn reward_for(play: &mut Play, objective: Objective) -> i64 {
-    objective.rank().map_or(50, |rank| rank.min_reward) + play.dice.pick(&[-1, 0, 1, 2, 3, 7, 101, 12_345])
-}
-
-fn post_quest(play: &mut Play) {
-    if play.model.quests.len() >= MOST_QUESTS {
-        return withdraw_quest(play);
-    }
-    let (title, objective, review) = (play.fresh_name(), objective(play), play.dice.one_in(3));
-    let reward = Some(reward_for(play, objective)).filter(|_| !play.dice.one_in(4));
-    let mut body = json!({"title": title, "objective": objective.json(), "needs_review": review});
-    if let Some(reward) = reward {
-        body["reward_coppers"] = json!(reward);
-    }
-    play.manage("POST /quests", body, |model, reply| model.post_quest(id_of(reply), &title, objective, reward, review));
-}
-
-fn edit_quest(play: &mut Play) {
-    let (id, title, objective) = (play.any_quest(), play.fresh_name(), objective(play));
-    let (request, reward) = (format!("PATCH /quests/{id}"), reward_for(play, objective));
-    if play.dice.one_in(2) || play.model.quests.get(&id).is_none_or(|quest| quest.reward == reward) {
-        return play.manage(&request, json!({"title": title}), |model, _| model.retitle_quest(id, &title));
-    }
-    let body = json!({"objective": objective.json(), "reward_coppers": reward});
-    play.manage(&request, body, |model, _| model.change_terms(id, objective, reward));
-}
-
-fn withdraw_quest(play: &mut Play) {
-    let id = play.any_quest();
-    play.manage(&format!("DELETE /quests/{id}"), Value::Null, |model, _| model.delete_quest(id));
-}
-
-fn take(play: &mut Play) {
-    let hunter = play.living_hunter();
-    let as_party = if play.model.party_of(hunter).is_some() { !play.dice.one_in(3) } else { play.dice.one_in(8) };
-    let open = play.model.quests.iter().filter(|(_, quest)| play.model.reasons(hunter, quest, as_party).is_empty());
-    let id = play.likely_quest(open.map(|(id, _)| *id).collect());
-    let body = json!({"mode": if as_party { "party" } else { "solo" }});
-    play.act(Hunter(hunter), &format!("POST /quests/{id}/take"), body, |model, _| model.take(hunter, id, as_party));
-}
-
-/// Most often a held quest and one of its holders.
-fn quest_and_hunter(play: &mut Play) -> (Id, Id) {
-    let held = play.model.quests.iter().filter(|(_, quest)| quest.holder().is_some());
-    let id = play.likely_quest(held.map(|(id, _)| *id).collect());
-    match play.model.quests.get(&id).and_then(|quest| quest.holder()) {
-        Some(holder) if !play.dice.one_in(6) => (id, play.dice.pick(&play.model.members(holder))),
-        _ => (id, play.living_hunter()),
-    }
-}
-
-fn submit(play: &mut Play) {
-    let ((id, hunter), result) = (quest_and_hunter(play), play.fresh_name());
-    play.act(Hunter(hunter), &format!("POST /quests/{id}/submit"), json!({"result": result}), |model, _| {
-        let mut settlement = model.submit(hunter, id)?;
-        settlement["quest"]["result"] = json!(result);
-        Ok(settlement)
-    });
-}
-
-fn abandon(play: &mut Play) {
-    let (id, hunter) = quest_and_hunter(play);
-    let actor = play.dice.pick(&[Master, Hunter(hunter)]);
-    play.act(actor, &format!("POST /quests/{id}/abandon"), json!({}), |model, _| model.abandon(actor, id));
-}
-
-fn review(play: &mut Play) {
-    let waiting = play.model.quests.iter().filter(|(_, quest)| matches!(quest.state, State::Submitted(_)));
-    let id = play.likely_quest(waiting.map(|(id, _)| *id).collect());
-    if play.dice.one_in(3) {
-        play.manage(&format!("POST /quests/{id}/reject"), json!({"note": "Again"}), |model, _| model.review(id, false));
-    } else {
-        play.manage(&format!("POST /quests/{id}/approve"), json!({}), |model, _| model.review(id, true));
-    }
 }
 
 fn adjust(play: &mut Play) {

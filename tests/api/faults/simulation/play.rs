@@ -11,6 +11,7 @@ pub struct Play<'a> {
     pub model: Model,
     pub dice: Dice,
     pub master: Client,
+    pub database: &'a Database,
     pub actions: usize,
     /// How often each status and code came back.
     pub outcomes: BTreeMap<String, usize>,
@@ -19,10 +20,19 @@ pub struct Play<'a> {
 }
 
 impl<'a> Play<'a> {
-    pub fn new(guild: &Guild, servers: [&'a Server; 2], dice: Dice) -> Self {
-        let (model, master) = (Model::default(), lasting_master(guild));
-        let mut play =
-            Self { model, dice, master, actions: 0, outcomes: BTreeMap::new(), servers, signed_in: BTreeMap::new() };
+    pub fn new(guild: &Guild, database: &'a Database, servers: [&'a Server; 2], dice: Dice) -> Self {
+        let zone_seconds = guild.keep_noon().offset().local_minus_utc();
+        let (model, master) = (Model { zone_seconds, ..Model::default() }, lasting_master(guild));
+        let mut play = Self {
+            model,
+            dice,
+            master,
+            database,
+            actions: 0,
+            outcomes: BTreeMap::new(),
+            servers,
+            signed_in: BTreeMap::new(),
+        };
         let founder =
             id(&play.master.post("/hunters", json!({"username": "first", "name": "First", "power": 85})).expect_ok());
         play.model.create_hunter(founder, "first", "First", 85).unwrap();

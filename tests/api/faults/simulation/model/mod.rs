@@ -2,16 +2,19 @@
 //! only agree by both being right. Each method answers one request: with the fields that the reply must have, or with
 //! the refusals that apply.
 
+mod further;
 mod gear;
 mod goods;
 mod hero;
 mod people;
 mod quest;
+mod steps;
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+pub use further::Extras;
 pub use gear::{SLOTS, Ware};
 pub use goods::{Goods, Trade};
 pub use hero::{CLASSES, POTIONS};
@@ -46,6 +49,9 @@ pub struct Model {
     /// Every item, and whether it may change hands.
     pub tradable: BTreeMap<Id, bool>,
     pub trades: BTreeMap<Id, Trade>,
+    pub deeds: Vec<further::Deed>,
+    /// How far the guild's clock is ahead of UTC.
+    pub zone_seconds: i32,
     pub treasury: i64,
     pub quests_completed: usize,
 }

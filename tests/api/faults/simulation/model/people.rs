@@ -96,9 +96,10 @@ impl Model {
     pub fn delete_hunter(&mut self, id: Id) -> Outcome {
         refuse(&[
             (self.party_of(id).is_some(), IN_PARTY),
-            (self.is_busy(Holder::Hunter(id)), (409, "hunter_on_quest")),
+            (self.is_busy(Holder::Hunter(id)) || self.is_in_a_company(id), (409, "hunter_on_quest")),
         ])?;
         self.treasury += found(self.hunters.remove(&id))?.money;
+        self.quests.values_mut().for_each(|quest| quest.sign_ups.retain(|hunter| *hunter != id));
         self.trades.retain(|_, trade| trade.from != id && trade.to != id);
         Ok(Value::Null)
     }

@@ -4,19 +4,18 @@ use std::cmp::Reverse;
 
 use serde_json::{Value, json};
 
+use super::further::{Attempt, Extras};
 use super::{Actor, GOLD, INVALID, Id, Model, Outcome, Refusal, found, money_text, refuse};
 
-const NOT_AVAILABLE: Refusal = (409, "quest_not_available");
-const NOT_HOLDER: Refusal = (403, "not_quest_holder");
-const NOT_TAKEN: Refusal = (409, "quest_not_taken");
-const NOT_SUBMITTED: Refusal = (409, "quest_not_submitted");
+pub const NOT_AVAILABLE: Refusal = (409, "quest_not_available");
+pub const NOT_TAKEN: Refusal = (409, "quest_not_taken");
 
 pub struct Rank {
     pub name: &'static str,
     pub min_power: i64,
     max_hunters: i64,
     pub min_reward: i64,
-    experience: i64,
+    pub experience: i64,
 }
 
 pub static RANKS: [Rank; 4] = [
@@ -62,6 +61,8 @@ impl Objective {
 pub enum Holder {
     Hunter(Id),
     Party(Id),
+    /// Of the quest with this id.
+    Company(Id),
 }
 
 #[derive(Clone, PartialEq)]
@@ -76,10 +77,14 @@ pub enum State {
 pub struct Quest {
     title: String,
     objective: Objective,
-    rank: &'static Rank,
+    pub rank: &'static Rank,
     pub reward: i64,
-    needs_review: bool,
+    pub needs_review: bool,
     pub state: State,
+    pub extras: Extras,
+    pub attempt: Attempt,
+    pub run_of: Option<Id>,
+    pub sign_ups: Vec<Id>,
 }
 
 impl Quest {
@@ -96,6 +101,7 @@ impl Model {
         match holder {
             Holder::Hunter(id) => vec![id],
             Holder::Party(id) => self.parties[&id].members.iter().copied().collect(),
+            Holder::Company(id) => self.quests[&id].attempt.company.clone(),
         }
     }
 
@@ -108,14 +114,21 @@ impl Model {
         self.quests.values().any(|quest| quest.holder() == Some(holder))
     }
 
-    fn name_of(&self, holder: Holder) -> String {
+    pub fn is_in_a_company(&self, hunter: Id) -> bool {
+        self.quests.values().any(|quest| quest.holder().is_some() && quest.attempt.company.contains(&hunter))
+    }
+
+    pub fn name_of(&self, holder: Holder) -> String {
         match holder {
             Holder::Hunter(id) => self.hunters[&id].name.clone(),
             Holder::Party(id) => self.parties[&id].name.clone(),
+            Holder::Company(_) => {
+                Vec::from_iter(self.members(holder).iter().map(|id| &*self.hunters[id].name)).join(", ")
+            }
         }
     }
 
-    fn belongs_to(&self, quest: &Quest, hunter: Id) -> bool {
+    pub fn belongs_to(&self, quest: &Quest, hunter: Id) -> bool {
         match &quest.state {
             State::Available => false,
             State::Taken(holder) | State::Submitted(holder) => self.members(*holder).contains(&hunter),
@@ -123,7 +136,7 @@ impl Model {
         }
     }
 
-    fn quest(&self, id: Id) -> Value {
+    pub fn quest(&self, id: Id) -> Value {
         let quest = &self.quests[&id];
         let (state, status) = match &quest.state {
             State::Available => ("available", "Available".into()),
@@ -133,13 +146,26 @@ impl Model {
         };
         let mut view = json!({
             "id": id, "title": quest.title, "objective": quest.objective.json(), "rank": quest.rank.name,
-            "min_power": quest.rank.min_power, "max_hunters": quest.rank.max_hunters, "reward_coppers": quest.reward,
+            "min_power": quest.rank.min_power, "max_hunters": quest.extras.seats.map_or(json!(quest.rank.max_hunters), Value::from),
+            "reward_coppers": quest.reward,
             "reward_text": money_text(quest.reward), "needs_review": quest.needs_review,
-            "state": state, "status": status,
+            "state": state, "status": status, "run_of": quest.run_of, "signed_up": quest.sign_ups.len(),
         });
+        view.as_object_mut().unwrap().extend(quest.extras.json().as_object().unwrap().clone());
+        (0..quest.extras.tasks.len()).for_each(|task| view["tasks"][task]["done"] = json!(quest.done(task)));
+        let went = match &quest.state {
+            State::Completed { paid, .. } => paid.clone(),
+            _ => quest.holder().map(|holder| self.members(holder)).unwrap_or_default(),
+        };
+        view["hunters"] = went.iter().map(|id| json!({"id": id})).collect();
+        // A time limit runs from a moment that the model knows only roughly.
+        if quest.extras.hours.is_none() {
+            view["due_at"] = json!(quest.attempt.due_at);
+        }
         view["taken_by"] = match quest.holder() {
             Some(Holder::Hunter(id)) => json!({"kind": "hunter", "id": id, "name": status}),
             Some(Holder::Party(id)) => json!({"kind": "party", "id": id, "name": status}),
+            Some(Holder::Company(id)) => json!({"kind": "company", "id": id, "name": status}),
             None if quest.state == State::Available => Value::Null,
             None => json!({"name": status}),
         };
@@ -154,7 +180,9 @@ impl Model {
     pub fn read_quest(&self, actor: Actor, id: Id) -> Outcome {
         found(self.quests.get(&id).filter(|quest| match actor {
             Actor::Master => true,
-            Actor::Hunter(hunter) => quest.state == State::Available || self.belongs_to(quest, hunter),
+            Actor::Hunter(hunter) => {
+                quest.state == State::Available || quest.extras.seats.is_some() || self.belongs_to(quest, hunter)
+            }
         }))?;
         Ok(self.quest(id))
     }
@@ -174,13 +202,23 @@ impl Model {
         title: &str,
         objective: Objective,
         reward: Option<i64>,
-        review: bool,
+        (review, extras): (bool, &Extras),
     ) -> Outcome {
         let rank = objective.rank().ok_or(vec![INVALID])?;
         let reward = reward.unwrap_or(rank.min_reward);
-        refuse(&[(reward < rank.min_reward, INVALID)])?;
-        let quest =
-            Quest { title: title.into(), objective, rank, reward, needs_review: review, state: State::Available };
+        refuse(&[(reward < rank.min_reward || self.are_invalid(id, extras, review), INVALID)])?;
+        let quest = Quest {
+            title: title.into(),
+            objective,
+            rank,
+            reward,
+            needs_review: review,
+            state: State::Available,
+            extras: extras.clone(),
+            attempt: Attempt::default(),
+            run_of: None,
+            sign_ups: Vec::new(),
+        };
         self.quests.insert(id, quest);
         Ok(self.quest(id))
     }
@@ -199,36 +237,50 @@ impl Model {
     }
 
     pub fn delete_quest(&mut self, id: Id) -> Outcome {
-        refuse(&[(found(self.quests.get(&id))?.holder().is_some(), NOT_AVAILABLE)])?;
+        let mut unfinished = self.quests.values().filter(|quest| !matches!(quest.state, State::Completed { .. }));
+        refuse(&[
+            (found(self.quests.get(&id))?.holder().is_some(), NOT_AVAILABLE),
+            (unfinished.any(|quest| quest.extras.requires.contains(&id)), (409, "quest_required")),
+        ])?;
         self.quests.remove(&id);
         Ok(Value::Null)
     }
 
-    fn taker(&self, hunter: Id, as_party: bool) -> Option<Holder> {
+    pub fn taker(&self, hunter: Id, as_party: bool) -> Option<Holder> {
         if as_party { self.party_of(hunter).map(Holder::Party) } else { Some(Holder::Hunter(hunter)) }
     }
 
-    pub fn reasons(&self, hunter: Id, quest: &Quest, as_party: bool) -> Vec<&'static str> {
+    pub fn reasons(&self, hunter: Id, id: Id, as_party: bool) -> Vec<&'static str> {
+        let (quest, taker) = (&self.quests[&id], self.taker(hunter, as_party));
         if quest.state != State::Available {
             return vec![NOT_AVAILABLE.1];
         }
-        let Some(taker) = self.taker(hunter, as_party) else { return vec!["not_in_party"] };
-        let (size, power) = self.strength(taker);
+        let (going, strength) = (taker.map_or(vec![hunter], |it| self.members(it)), taker.map(|it| self.strength(it)));
         let reasons = [
-            (!as_party && self.is_busy(taker), "solo_quest_active"),
-            (size > quest.rank.max_hunters, "too_many_hunters"),
-            (power < quest.rank.min_power, "power_too_low"),
+            (quest.extras.seats.is_some(), "needs_sign_up"),
+            (taker.is_none(), "not_in_party"),
+            (going.iter().any(|goer| self.has_had_turn(*goer, id)), "already_done"),
+            (going.iter().any(|goer| self.lacks_prerequisite(*goer, quest)), "prerequisite_missing"),
+            (!as_party && self.is_busy(Holder::Hunter(hunter)), "solo_quest_active"),
+            (strength.is_some_and(|(size, _)| size > quest.rank.max_hunters), "too_many_hunters"),
+            (strength.is_some_and(|(_, power)| power < quest.rank.min_power), "power_too_low"),
         ];
         reasons.iter().filter(|(applies, _)| *applies).map(|(_, reason)| *reason).collect()
     }
 
     pub fn eligibility(&self, hunter: Id, id: Id) -> Outcome {
         let quest = found(self.quests.get(&id))?;
-        let [solo, party] = [false, true].map(|as_party| {
-            let reasons: Vec<_> = self.reasons(hunter, quest, as_party).iter().map(|it| json!({"code": it})).collect();
-            json!({"eligible": reasons.is_empty(), "reasons": reasons})
-        });
-        Ok(json!({"solo": solo, "party": party}))
+        let reason = |code: &&str| match *code {
+            "already_done" => json!({"code": code, "available_at": self.next_turn(quest)}),
+            _ => json!({"code": code}),
+        };
+        let [solo, party, sign_up] = [
+            self.reasons(hunter, id, false),
+            self.reasons(hunter, id, true),
+            self.reasons_not_to_sign_up(hunter, quest),
+        ]
+        .map(|codes| json!({"eligible": codes.is_empty(), "reasons": Vec::from_iter(codes.iter().map(reason))}));
+        Ok(json!({"solo": solo, "party": party, "sign_up": sign_up}))
     }
 
     pub fn recommendations(&self, hunter: Id, as_party: bool) -> Outcome {
@@ -237,7 +289,7 @@ impl Model {
         };
         let (size, power) = self.strength(taker);
         let mut open: Vec<_> =
-            self.quests.iter().filter(|(_, it)| self.reasons(hunter, it, as_party).is_empty()).collect();
+            self.quests.iter().filter(|(id, _)| self.reasons(hunter, **id, as_party).is_empty()).collect();
         open.sort_by_key(|(id, quest)| (Reverse(quest.reward), **id));
         let items: Vec<_> = open.iter().map(|(id, it)| json!({"id": id, "share_coppers": it.reward / size})).collect();
         let blocked_by = if !as_party && self.is_busy(taker) {
@@ -264,60 +316,5 @@ impl Model {
         let best =
             groups.iter().take(5).map(|(size, power)| json!({"power": power, "share_coppers": quest.reward / size}));
         Ok(json!({"items": best.collect::<Vec<_>>()}))
-    }
-
-    fn enter(&mut self, id: Id, state: State) -> Value {
-        self.quests.get_mut(&id).unwrap().state = state;
-        self.quest(id)
-    }
-
-    pub fn take(&mut self, hunter: Id, id: Id, as_party: bool) -> Outcome {
-        if let Some(first) = self.reasons(hunter, found(self.quests.get(&id))?, as_party).first() {
-            return Err(vec![(409, first)]);
-        }
-        Ok(self.enter(id, State::Taken(self.taker(hunter, as_party).unwrap())))
-    }
-
-    pub fn submit(&mut self, hunter: Id, id: Id) -> Outcome {
-        let quest = found(self.quests.get(&id))?;
-        refuse(&[(!self.belongs_to(quest, hunter), NOT_HOLDER)])?;
-        let State::Taken(holder) = quest.state else { return Err(vec![NOT_TAKEN]) };
-        if quest.needs_review {
-            return Ok(
-                json!({"quest": self.enter(id, State::Submitted(holder)), "payouts": [], "remainder_coppers": 0}),
-            );
-        }
-        Ok(self.settle(id, holder))
-    }
-
-    pub fn abandon(&mut self, actor: Actor, id: Id) -> Outcome {
-        let quest = found(self.quests.get(&id))?;
-        refuse(&[(matches!(actor, Actor::Hunter(hunter) if !self.belongs_to(quest, hunter)), NOT_HOLDER)])?;
-        refuse(&[(quest.holder().is_none(), NOT_TAKEN)])?;
-        Ok(self.enter(id, State::Available))
-    }
-
-    pub fn review(&mut self, id: Id, approve: bool) -> Outcome {
-        let State::Submitted(holder) = found(self.quests.get(&id))?.state else { return Err(vec![NOT_SUBMITTED]) };
-        Ok(if approve { self.settle(id, holder) } else { self.enter(id, State::Taken(holder)) })
-    }
-
-    fn settle(&mut self, id: Id, holder: Holder) -> Value {
-        let Quest { reward, rank, .. } = self.quests[&id];
-        let (paid, (size, _)) = (self.members(holder), self.strength(holder));
-        let (share, remainder) = (reward / size, reward % size);
-        let mut payouts = Vec::new();
-        for member in &paid {
-            let hunter = self.hunters.get_mut(member).unwrap();
-            hunter.transfer("reward", share);
-            hunter.earned += share;
-            hunter.quests_completed += 1;
-            let experience = hunter.hero.as_mut().map_or(0, |hero| hero.gain(rank.experience));
-            payouts.push(json!({"hunter_id": member, "amount_coppers": share, "experience": experience}));
-        }
-        self.treasury += remainder;
-        self.quests_completed += 1;
-        let quest = self.enter(id, State::Completed { taker: self.name_of(holder), paid });
-        json!({"quest": quest, "payouts": payouts, "remainder_coppers": remainder})
     }
 }

@@ -1,0 +1,94 @@
+//! The cases of standing quests, chains, tasks and sign-ups.
+
+use super::cases::{Case, GUILD, HUNTER, PAGE, quests, ran};
+use crate::{
+    rules::{
+        ids::{ItemId, QuestId},
+        quest::tests::quest as any_quest,
+        rulebook::CLASSIC,
+    },
+    store::{
+        condition,
+        page::Order,
+        progress, quest,
+        quest_list::{self, QuestFilter},
+        sign_up,
+    },
+};
+
+const QUEST: QuestId = QuestId(1);
+
+pub const CASES: &[Case] = &[
+    (
+        "a history",
+        |db| ran(condition::history(db, GUILD, &CLASSIC, &[HUNTER], None)),
+        "deeds_pkey(guild_id,hunter_id) deeds_pkey(guild_id,hunter_id,quest_id) held_by_hunter(guild_id,hunter_id)
+        held_by_party(guild_id,party_id) users_pkey(guild_id,id)",
+    ),
+    ("prospects", |db| ran(condition::prospects(db, GUILD, &CLASSIC, &[])), "board_by_reward(gate,guild_id)"),
+    (
+        "the best paid, with conditions",
+        |db| ran(quest_list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(0)], &[QUEST].into(), PAGE)),
+        "board_by_reward(gate,guild_id,reward,tier) quests_pkey(guild_id,id)",
+    ),
+    ("counting conditional quests", |db| ran(condition::count(db, GUILD)), "board_by_reward(gate,guild_id)"),
+    (
+        "a hunter's run",
+        |db| ran(condition::taken_run(db, GUILD, HUNTER, QUEST)),
+        "held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id) users_pkey(guild_id,id)",
+    ),
+    (
+        "runs",
+        |db| quests(db, QuestFilter { run_of: Some(QUEST), ..Default::default() }),
+        "quests_pkey(guild_id,id) runs(guild_id,id,run_of,state)",
+    ),
+    ("prerequisites' titles", |db| ran(condition::titles(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
+    ("holding prerequisites", |db| ran(condition::hold(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
+    ("chains", |db| ran(condition::chains(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
+    (
+        "marking prerequisites",
+        |db| ran(condition::mark_required(db, GUILD, &[])),
+        "quests_pkey(guild_id,id) users_pkey(guild_id,id)",
+    ),
+    ("what requires a quest", |db| ran(condition::requiring(db, GUILD, QUEST)), "unfinished_with_extras(guild_id)"),
+    ("forgetting a quest", |db| ran(condition::forget(db, GUILD, QUEST)), "deeds_of_quest(guild_id,quest_id)"),
+    ("what has an item as loot", |db| ran(quest::with_loot(db, GUILD, ItemId(1))), "unfinished_with_extras(guild_id)"),
+    (
+        "a report of progress",
+        |db| ran(progress::report(db, GUILD, &CLASSIC, None, &[HUNTER])),
+        "company_members_pkey(guild_id,hunter_id) held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id)
+        quests_pkey(guild_id,id) users_pkey(guild_id,id)",
+    ),
+    (
+        "a company",
+        |db| ran(progress::company(db, GUILD, vec![HUNTER])),
+        "heroes_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
+    ),
+    (
+        "sessions",
+        |db| quests(db, QuestFilter { has_seats: Some(true), ..Default::default() }),
+        "quests_pkey(guild_id,id) sessions(guild_id,id,session_at,state) sessions(guild_id,session_at,state)",
+    ),
+    ("sessions that start soon", |db| ran(sign_up::starting(db, 1)), "unannounced_sessions(session_at)"),
+    ("announcing one", |db| ran(sign_up::claim_announcement(db, GUILD, QUEST)), "quests_pkey(guild_id,id)"),
+    (
+        "a quest's sign-ups",
+        |db| ran(sign_up::of(db, GUILD, any_quest(CLASSIC.rank_at(0)))),
+        "parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) sign_ups_pkey(guild_id,quest_id) users_pkey(guild_id,id)",
+    ),
+    (
+        "leaving",
+        |db| ran(sign_up::remove(db, GUILD, QUEST, Some(HUNTER))),
+        "quests_pkey(guild_id,id) sign_ups_pkey(guild_id,quest_id)",
+    ),
+    (
+        "a hunter's sign-ups",
+        |db| ran(quest_list::signed_up(db, GUILD, &CLASSIC, HUNTER, Order::Asc, PAGE)),
+        "quests_pkey(guild_id,id) sign_ups_of_hunter(guild_id,hunter_id)",
+    ),
+    (
+        "all of a hunter's sign-ups",
+        |db| ran(sign_up::quests_of(db, GUILD, HUNTER)),
+        "sign_ups_of_hunter(guild_id,hunter_id)",
+    ),
+];

@@ -1,0 +1,11 @@
+//! Quests that pay loot, repeat, chain, count and gather a company.
+
+mod chains;
+mod companies;
+mod events;
+mod loot;
+mod settling;
+mod sign_ups;
+mod standing;
+mod tasks;
+mod terms;
