@@ -2,6 +2,7 @@
 
 mod api;
 mod comparison;
+mod conditions;
 mod crowd;
 mod economy;
 mod fairness;
@@ -34,6 +35,8 @@ enum Part {
     Growth,
     /// The cost of standings and gifts in a small guild and a large one.
     Economy,
+    /// The cost of recommendations with standing quests and chains, and of a report of progress.
+    Conditions,
     /// How many events a second a webhook delivers, and how late.
     Webhooks,
     /// The time and memory of the largest import, in each format.
@@ -49,7 +52,7 @@ enum Part {
 #[derive(Parser)]
 struct Options {
     /// The parts to run.
-    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,webhooks,sheets,fairness,restart")]
+    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,conditions,webhooks,sheets,fairness,restart")]
     only: Vec<Part>,
     /// The workloads of the ratios.
     #[arg(long, value_enum, value_delimiter = ',', default_values_t = Workload::value_variants().to_vec())]
@@ -110,6 +113,9 @@ fn main() -> Result<()> {
     }
     if options.only.contains(&Part::Economy) {
         economy::run(&stage)?;
+    }
+    if options.only.contains(&Part::Conditions) {
+        conditions::run(&stage)?;
     }
     if options.only.contains(&Part::Webhooks) {
         webhooks::run(&stage)?;

@@ -15,9 +15,9 @@ use utoipa::ToSchema;
 pub use self::{
     belongings::{AwardEvent, GiftEvent, ItemEvent, SpendingEvent},
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
+    quests::{CompletionEvent, EventPayout, ExternalIds, QuestEvent, SignUpEvent},
     types::{EventTypes, TypePattern},
     webhook::WebhookEvent,
-    quests::{CompletionEvent, EventPayout, ExternalIds, QuestEvent, SignUpEvent},
 };
 use super::{
     bundle::Parcel,

@@ -12,6 +12,7 @@ use super::{
     extras::Repeat,
     ids::{QuestId, UserId, Version},
     progress::QuestState,
+    quest::Quest,
     refusal::{Code, Refusal},
     rulebook::Rulebook,
     text::Name,
@@ -93,6 +94,12 @@ impl History {
         let since = self.periods.get(&repeat).map(|(start, _)| *start);
         self.has_taken_run(hunter, quest)
             || (repeat != Repeat::Always && takes.any(|taken_at| since.is_none_or(|start| taken_at >= start)))
+    }
+
+    /// Whether nothing that they have done, or left undone, keeps them from the quest.
+    pub fn lets_go(&self, hunter: UserId, quest: &Quest) -> bool {
+        quest.extras().repeat.is_none_or(|repeat| !self.has_had_turn(hunter, quest.id, repeat))
+            && quest.extras().requires.iter().all(|other| self.has_completed(hunter, *other))
     }
 
     pub fn next_turn(&self, repeat: Repeat) -> Option<DateTime<Utc>> {

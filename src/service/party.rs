@@ -50,16 +50,22 @@ pub fn able_to_take(
     external_id: Option<&ExternalId>,
     window: Window,
 ) -> Result<Page<Party>> {
-    let rank = match super::quest::get(db, caller, quest) {
+    let quest = match super::quest::get(db, caller, quest) {
         Err(Error::Refused(_)) => {
             return Err(FieldError::new("able_to_take", format!("names {quest}, which is no quest")).into());
         }
-        quest => quest?.rank(),
+        quest => quest?,
     };
     let (mut able, mut stretch) = (Vec::new(), Window { limit: 200, ..window });
     loop {
-        let Page { items, next } = list(db, caller, external_id, stretch)?;
-        able.extend(items.into_iter().filter(|party| party.team().may_go(&rank)));
+        let Page { mut items, next } = list(db, caller, external_id, stretch)?;
+        items.retain(|party| !quest.has_seats() && party.team().may_go(&quest.rank()));
+        if quest.extras().is_conditional() {
+            let members = Vec::from_iter(items.iter().flat_map(Party::member_ids));
+            let history = store::condition::history(db, caller.guild, caller.rules(), &members, Some(&quest))?;
+            items.retain(|party| party.members.iter().all(|member| history.lets_go(member.id, &quest)));
+        }
+        able.extend(items);
         stretch.after = next;
         if next.is_none() || able.len() > usize::from(window.limit) {
             return Ok(window.page(able, |party| Key::id(party.id.0)));

@@ -21,7 +21,10 @@ fn a_quest_unlocks_when_each_who_goes_has_completed_all_that_it_requires() {
 
     assert_says(&refusal(Party), &[&bram.name, "Tracks"], &[&aria.name]);
     assert_eq!((aria.recommended("solo"), aria.recommended("party")), (vec![last.id], vec![]));
+    let able = |quest: &Resource| guild.master.list(&format!("/parties?able_to_take={}", quest.id)).len();
+    assert_eq!([&last, &guild.session(2, &[])].map(able), [0, 0]);
     bram.complete(&standing, Solo);
+    assert_eq!(able(&last), 1);
     assert_eq!(aria.recommended("party"), [last.id]);
     aria.complete(&last, Party);
 }
