@@ -87,7 +87,7 @@ fn link_chains(db: &mut Db, guild: GuildId, changes: &[Changed]) -> Result<Vec<(
         }
     }
     if faults.is_empty() {
-        condition::mark_required(db, guild, &required)?;
+        required.into_iter().try_for_each(|quest| condition::mark_required(db, guild, quest))?;
     }
     Ok(faults)
 }

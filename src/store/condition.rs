@@ -97,9 +97,9 @@ pub fn hold(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<BTreeMap<
     Ok(found.into_iter().collect())
 }
 
-/// Makes completing each a deed, also for those who already have.
-pub fn mark_required(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<()> {
-    execute(db, include_str!("condition/mark_required.sql"), &[("guild", &guild), ("quests", &quests.to_vec())])
+/// Makes completing it a deed, also for those who already have.
+pub fn mark_required(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<()> {
+    execute(db, include_str!("condition/mark_required.sql"), &[("guild", &guild), ("quest", &quest)])
 }
 
 /// What these quests require, and what those require in turn.

@@ -1,7 +1,7 @@
 -- The version moves on, so that a submit which has already read the quest is decided again, and writes its deeds.
 WITH marked AS (
     UPDATE quests SET required = true, version = version + 1
-    WHERE guild_id = :guild AND id = ANY (:quests) AND NOT required
+    WHERE guild_id = :guild AND id = :quest AND NOT required
     RETURNING id, state, taken_at, coalesce(hunter_ids, ARRAY[taker_id]) AS went
 )
 INSERT INTO deeds (guild_id, hunter_id, quest_id, taken_at)

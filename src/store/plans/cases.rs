@@ -277,7 +277,7 @@ pub const CASES: &[Case] = &[
         "a hunter's events",
         |db| ran(event::list(db, GUILD, View::Public(Some(HUNTER)), &EventTypes::default(), Order::Desc, PAGE)),
         "events_of_audience(audience,guild_id) events_of_reader(guild_id,hunter_id)
-        events_of_second_audience(guild_id,second_audience) events_pkey(guild_id,position)",
+        events_of_second_audience(guild_id,second_audience) events_pkey()",
     ),
     // It ends by failing to find this guild's master.
     (

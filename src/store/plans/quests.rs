@@ -47,7 +47,7 @@ pub const CASES: &[Case] = &[
     ("chains", |db| ran(condition::chains(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
     (
         "marking prerequisites",
-        |db| ran(condition::mark_required(db, GUILD, &[])),
+        |db| ran(condition::mark_required(db, GUILD, QUEST)),
         "quests_pkey(guild_id,id) users_pkey(guild_id,id)",
     ),
     ("what requires a quest", |db| ran(condition::requiring(db, GUILD, QUEST)), "unfinished_with_extras(guild_id)"),
@@ -79,7 +79,7 @@ pub const CASES: &[Case] = &[
     (
         "leaving",
         |db| ran(sign_up::remove(db, GUILD, QUEST, Some(HUNTER))),
-        "quests_pkey(guild_id,id) sign_ups_pkey(guild_id,quest_id)",
+        "quests_pkey(guild_id,id) sign_ups_pkey(quest_id)",
     ),
     (
         "a hunter's sign-ups",

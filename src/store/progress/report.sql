@@ -2,7 +2,7 @@
 SELECT statement_timestamp(), (SELECT name FROM users WHERE guild_id = :guild AND id = :sender), hunter.id, hunter.player_id,
     :quest_columns
 FROM unnest(:hunters::bigint[]) wanted,
-LATERAL (SELECT id, role, party_id, player_id FROM users WHERE guild_id = :guild AND id = wanted OFFSET 0) hunter
+LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = wanted) hunter
 LEFT JOIN LATERAL (
     SELECT * FROM quests WHERE guild_id = :guild AND hunter_id = hunter.id
     UNION ALL

@@ -5,8 +5,10 @@ SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id,
     parties.id, parties.version, parties.name, parties.external_id, members.*,
     (SELECT edition FROM guilds WHERE id = :guild),
     ARRAY(
-        SELECT DISTINCT tier FROM quests
-        WHERE guild_id + 0 = :guild AND state = 'available' AND gate = ANY ('{0,1,2}') AND tier < :first_tier
+        SELECT DISTINCT tier FROM generate_series(0, 2) wanted, LATERAL (
+            SELECT tier FROM quests
+            WHERE guild_id + 0 = :guild AND state = 'available' AND gate = wanted AND tier < :first_tier OFFSET 0
+        ) earlier
     ),
     EXISTS (SELECT FROM quests WHERE guild_id + 0 = :guild AND state = 'available' AND gate = 1)
 FROM users hunter

@@ -75,8 +75,8 @@ pub enum State {
 
 #[derive(Clone)]
 pub struct Quest {
-    title: String,
-    objective: Objective,
+    pub title: String,
+    pub objective: Objective,
     pub rank: &'static Rank,
     pub reward: i64,
     pub needs_review: bool,
