@@ -52,7 +52,11 @@ enum Part {
 #[derive(Parser)]
 struct Options {
     /// The parts to run.
-    #[arg(long, value_delimiter = ',', default_value = "ratios,growth,economy,conditions,webhooks,sheets,fairness,restart")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "ratios,growth,economy,conditions,webhooks,sheets,fairness,restart"
+    )]
     only: Vec<Part>,
     /// The workloads of the ratios.
     #[arg(long, value_enum, value_delimiter = ',', default_values_t = Workload::value_variants().to_vec())]

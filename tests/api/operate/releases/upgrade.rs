@@ -96,6 +96,7 @@ fn carry_on(release: &Path, server: &Server) {
     let guild = Guild { master: actors["master"].clone() };
     keep_all_rights(&actors);
     find_by_todays_search(&guild);
+    name_those_who_went(&guild);
     import_the_exports(&guild);
     assert_eq!(guild.master.read(RULEBOOK), preset(&guild.master, "classic"));
     let last_event = guild.master.list("/events").pop().unwrap();
@@ -134,6 +135,25 @@ fn find_by_todays_search(guild: &Guild) {
         ("/quests?search=port+ash", "external_id", "silk"),
     ] {
         assert_eq!(column(&guild.master.list(list), field), [found], "{list}");
+    }
+}
+
+/// A release did not store them: they are the party as it is, or those whom the ledger says were paid.
+fn name_those_who_went(guild: &Guild) {
+    let (ledger, mut by_parties) = (guild.master.list("/ledger"), guild.master.list("/quests?state=any"));
+    by_parties.retain(|quest| quest["taken_by"]["kind"] == "party");
+    assert!(["taken", "completed"].iter().all(|state| by_parties.iter().any(|quest| quest["state"] == *state)));
+    for quest in by_parties {
+        let paid = ledger.iter().filter(|entry| entry["kind"] == "reward" && entry["quest_id"] == quest["id"]);
+        let mut went = match quest["state"] == "completed" {
+            true => paid.map(|entry| entry["to"].clone()).collect(),
+            false => items(&guild.master.read(&format!("/parties/{}", quest["taken_by"]["id"]))["members"]).to_vec(),
+        };
+        went.sort_by_key(id);
+        assert_eq!(
+            quest["hunters"],
+            Value::from_iter(went.iter().map(|it| json!({"id": it["id"], "name": it["name"]})))
+        );
     }
 }
 
