@@ -9,7 +9,9 @@ import { icon } from "./art/icons.js";
 import { seal } from "./art/seal.js";
 import { followItemUse } from "./game/items.js";
 import { followRulebook } from "./game/rulebook.js";
+import { followSessionUse } from "./game/sessions.js";
 import { characterSwitcher } from "./parts/characters.js";
+import { followDays } from "./parts/clock.js";
 import { coins } from "./parts/coins.js";
 import { missing } from "./parts/missing.js";
 import { tellNews } from "./parts/news.js";
@@ -67,6 +69,8 @@ export function hall(player, restart, signal) {
   drawFrame();
   followRulebook(redraw, signal);
   followItemUse(redraw, signal);
+  followSessionUse(redraw, signal);
+  followDays(signal);
   const onDismissal = player === null ? () => {} : followRights(player, onRightsChanged, signal);
   followAddress((isFirst) => {
     closeDialogs();

@@ -4,6 +4,7 @@ import { currentSession, onUserChange } from "./api/session.js";
 import { loadHeroRules } from "./game/heroes.js";
 import { loadItemUse } from "./game/items.js";
 import { loadRulebook } from "./game/rulebook.js";
+import { loadSessionUse } from "./game/sessions.js";
 import { hall } from "./hall.js";
 import { keepClocksTicking } from "./parts/clock.js";
 import { joinScreen } from "./screens/join.js";
@@ -46,7 +47,7 @@ async function start(wasTurnedOut = false) {
   try {
     // First, since it settles whom the other requests act as.
     await loadRights(session.hunterId);
-    await Promise.all([loadHeroRules(), loadRulebook(signal), loadItemUse(signal)]);
+    await Promise.all([loadHeroRules(), loadRulebook(signal), loadItemUse(signal), loadSessionUse(signal)]);
     if (!signal.aborted) setChildren(root, hall(session.hunterId, start, signal));
   } catch (error) {
     if (!signal.aborted) setChildren(root, h("main", "page", failed(explain(error), start)));

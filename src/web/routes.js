@@ -1,6 +1,7 @@
 import { may } from "./api/rights.js";
 import { hasBags, hasItems, hasShop } from "./game/items.js";
 import { rulebook } from "./game/rulebook.js";
+import { hasSessions } from "./game/sessions.js";
 import { offersWaiting } from "./parts/offers.js";
 import { bagScreen } from "./screens/bag.js";
 import { boardScreen } from "./screens/board.js";
@@ -22,6 +23,7 @@ import { questsScreen } from "./screens/quests.js";
 import { recommendationsScreen } from "./screens/recommendations.js";
 import { rewardsScreen } from "./screens/rewards.js";
 import { rulebookScreen } from "./screens/rulebook.js";
+import { sessionsScreen } from "./screens/sessions.js";
 import { settingsScreen } from "./screens/settings.js";
 import { shopScreen } from "./screens/shop.js";
 import { spreadsheetsScreen } from "./screens/spreadsheets.js";
@@ -45,6 +47,15 @@ import { spreadsheetsScreen } from "./screens/spreadsheets.js";
  * @property {(id: number, tab: string) => Child} [detail]
  */
 
+/** @type {Section} */
+const SESSIONS = {
+  path: "sessions",
+  label: "Sessions",
+  icon: "calendar",
+  screen: sessionsScreen,
+  hasBanner: hasSessions,
+};
+
 /**
  * @param {number} id
  * @returns {Section[]}
@@ -53,6 +64,7 @@ export function hunterSections(id) {
   return [
     { path: "", label: "For you", icon: "compass", screen: () => recommendationsScreen(id) },
     { path: "board", label: "Board", icon: "board", screen: boardScreen },
+    SESSIONS,
     { path: "my-quests", label: "My quests", icon: "scroll", screen: () => myQuestsScreen(id) },
     { path: "hero", label: "Hero", icon: "sword", screen: () => heroScreen(id), isInPlay: () => rulebook().heroes },
     { path: "gear", label: "Gear", icon: "head", screen: () => gearScreen(id), isInPlay: () => rulebook().gear },
@@ -76,6 +88,7 @@ export function hunterSections(id) {
 export const MASTER_SECTIONS = [
   { path: "", label: "Overview", icon: "hall", screen: overviewScreen, needs: "read" },
   { path: "quests", label: "Quests", icon: "board", screen: questsScreen, detail: questScreen, needs: "read" },
+  SESSIONS,
   { path: "hunters", label: "Hunters", icon: "hunter", screen: huntersScreen, detail: hunterScreen, needs: "read" },
   { path: "parties", label: "Parties", icon: "party", screen: partiesScreen, needs: "read" },
   { path: "rewards", label: "Rewards", icon: "bag", screen: rewardsScreen, needs: "rewards", hasBanner: hasItems },

@@ -1,4 +1,4 @@
-import { amount, button, complete, dialog, field, fill, follow, region, toasts } from "./support/actions.js";
+import { amount, button, complete, dialog, field, fill, follow, press, region, toasts } from "./support/actions.js";
 import { expect, test } from "./support/fixtures.js";
 import { GOLD } from "./support/guild.js";
 
@@ -9,9 +9,6 @@ const bagOf = async (guild, { id }) => (await guild.list(`/hunters/${id}/items`)
 async function amend(guild, changes) {
   await guild.call("PUT", "/guild/rulebook", { ...(await guild.get("/guild/rulebook")), ...changes });
 }
-
-// A list that has just been drawn ignores clicks for a moment, but not keys.
-const press = (scope, name) => button(scope, name).press("Enter");
 
 test("the office lists an item, sells it, awards it, takes it back and reads the ledger", async ({
   signedIn,

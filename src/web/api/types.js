@@ -30,22 +30,25 @@
 /** @typedef {Schemas["PublicBoard"]} PublicBoard */
 /** @typedef {Schemas["PublicQuest"]} PublicQuest */
 /** @typedef {Schemas["Quest"]} Quest */
+/** @typedef {Schemas["Repeat"]} Repeat */
 /** @typedef {Schemas["Rulebook"]} Rulebook */
 /** @typedef {Schemas["RulebookChange"]} RulebookChange */
 /** @typedef {Schemas["RulebookRank"]} RulebookRank */
 /** @typedef {Schemas["Rules"]} Rules */
 /** @typedef {Schemas["Settlement"]} Settlement */
 /** @typedef {Schemas["ShopItem"]} ShopItem */
+/** @typedef {Schemas["SignUp"]} SignUp */
 /** @typedef {Schemas["Standing"]} Standing */
 /** @typedef {Schemas["Tokens"]} Tokens */
 /** @typedef {Schemas["Transfer"]} Transfer */
+/** @typedef {Schemas["Verdict"]} Verdict */
 
 /**
  * The fields of every event's data; an event's type says which it has.
  * @typedef {Schemas["QuestEvent"] & Schemas["PartyEvent"] & Schemas["MoneyEvent"] & Schemas["HeroEvent"]
  *   & Schemas["GearEvent"] & Schemas["ShopEvent"] & Schemas["ApiKeyEvent"] & Schemas["ImportEvent"]
  *   & Schemas["GrowthEvent"] & Schemas["RulebookEvent"] & Schemas["ItemEvent"] & Schemas["AwardEvent"]
- *   & Schemas["GiftEvent"] & Schemas["SpendingEvent"]
+ *   & Schemas["GiftEvent"] & Schemas["SpendingEvent"] & Schemas["SignUpEvent"]
  *   & Schemas["InvitationEvent"] & Omit<Schemas["OfferEvent"], "kind">} EventData
  */
 
@@ -54,7 +57,8 @@
 /** @typedef {Piece["slot"]} Slot */
 /** @typedef {Hero["class"]} HeroClass */
 /** @typedef {keyof Hero["inventory"]} PotionSize */
-/** @typedef {keyof Eligibility} Mode */
+/** @typedef {Schemas["Mode"]} Mode */
+/** @typedef {Quest["tasks"][number]} Task */
 
 /**
  * @template T

@@ -2,11 +2,13 @@
 
 import { isSame, MOST_TRIES, STALE } from "../api/as-seen.js";
 import { ApiError, hasCode } from "../api/problem.js";
+import { bundleText } from "../game/bundles.js";
 import { wareName } from "../game/gear.js";
 import { moneyText } from "../game/money.js";
 import { permissionsText } from "../game/permissions.js";
+import { taskName } from "../game/quests.js";
 import { powerWord, renownWord } from "../game/terms.js";
-import { durationText } from "../game/time.js";
+import { durationText, momentText } from "../game/time.js";
 import { figure, listed, quoted } from "../game/words.js";
 import { formDialog } from "../ui/dialog.js";
 
@@ -84,8 +86,11 @@ function clashes(changes, before, now, group = "") {
     if (isSame(before[name], now[name]) || isSame(wanted, now[name])) return [];
     if (name === "member_ids") return `the members are now ${listed(now.member_names)}`;
     if (name === "permissions") return `the permissions are now ${quoted(permissionsText(now.permissions))}`;
+    if (name === "requires") return "the prerequisites are now others";
+    if (name === "tasks") return `the tasks are now ${listed(now.tasks.map(taskName)) || "none"}`;
+    if (name === "loot") return `the loot is now ${bundleText({ loot: now.loot }) || "none"}`;
     const label =
-      { power: powerWord(), renown: renownWord() }[name] ??
+      { power: powerWord(), renown: renownWord(), starts_at: "the start" }[name] ??
       name.replace(/_(coppers|seconds)$/, "").replaceAll("_", " ");
     return `${group}${label} is now ${valueText(name, now[name])}`;
   });
@@ -99,6 +104,7 @@ function valueText(name, value) {
   if (value === null || value === undefined) return "blank";
   if (name.endsWith("_coppers")) return moneyText(value);
   if (name.endsWith("_seconds")) return durationText(value, 4);
+  if (name.endsWith("_at")) return momentText(value);
   if (typeof value === "boolean") return value ? "on" : "off";
   if (typeof value === "number") return figure(value);
   if (typeof value === "string") return quoted(value);

@@ -1,8 +1,9 @@
 import { api } from "../api/client.js";
 import { may } from "../api/rights.js";
+import { bundleText } from "../game/bundles.js";
 import { moneyText } from "../game/money.js";
 import { renownText } from "../game/terms.js";
-import { count, figure, isolated, listed, quoted } from "../game/words.js";
+import { count, figure, isolated, joined, quoted } from "../game/words.js";
 import { hunterPicker } from "../parts/picker.js";
 import { onQuestAsSeen, questTerms } from "../parts/seen.js";
 import { take, takeChoices } from "../parts/taking.js";
@@ -49,30 +50,23 @@ export function submitQuest(quest, actAs) {
 }
 
 /**
- * Any member may submit for a party, so the Guild Master acts as its first.
- * @param {Quest} quest
- */
-export async function submitForHolder(quest) {
-  const holder = quest.taken_by;
-  if (!holder?.id) return;
-  const party = holder.kind === "party" && (await api.get("/parties/{id}", { path: { id: holder.id } }));
-  submitQuest(quest, party ? party.members[0]?.id : holder.id);
-}
-
-/**
  * @param {Quest} quest
  * @param {boolean} asMaster
  */
 export function abandonQuest(quest, asMaster) {
   const verb = asMaster ? "Release" : "Abandon";
+  const fate = quest.run_of ? "This run does not count" : "It goes back on the board as new";
   confirmDialog(
     `${verb} ${quoted(quest.title)}?`,
-    `It goes back on the board as new, and ${isolated(quest.status)} is paid nothing.`,
+    `${fate}, and ${quest.taken_by?.kind === "company" ? "the company" : isolated(quest.status)} is paid nothing.`,
     {
       submitLabel: `${verb} quest`,
       async submit() {
         await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/abandon", { path: { id: quest.id }, etag }));
-        return `${quoted(quest.title)} is back on the board.`;
+        if (quest.run_of && location.hash === `#/quests/${quest.id}`) location.replace(`#/quests/${quest.run_of}`);
+        return quest.run_of
+          ? `This run of ${quoted(quest.title)} is over.`
+          : `${quoted(quest.title)} is back on the board.`;
       },
     },
   );
@@ -135,15 +129,16 @@ export function takeForHunter(quest) {
 }
 
 /** @param {Settlement} settlement */
-function settlementText({ quest, payouts }) {
+export function settlementText({ quest, payouts }) {
   const [first] = payouts;
   if (!first) return `${quoted(quest.title)} now awaits review.`;
   const isShared = payouts.length > 1;
   const gains = [
     first.amount_coppers > 0 && moneyText(first.amount_coppers),
     first.renown > 0 && renownText(first.renown),
+    ...first.loot.map((stack) => bundleText({ loot: [stack] })),
     !isShared && first.experience > 0 && `${figure(first.experience)} experience`,
   ].filter((gain) => gain !== false);
   const whom = isShared ? ` to each of ${count(payouts.length, "hunter")}` : "";
-  return `${quoted(quest.title)} is complete${gains.length ? `: ${listed(gains)}${whom}` : ""}.`;
+  return `${quoted(quest.title)} is complete${gains.length ? `: ${joined(gains)}${whom}` : ""}.`;
 }

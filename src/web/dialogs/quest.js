@@ -14,18 +14,31 @@ import { show } from "../ui/live.js";
 import { callout } from "../ui/states.js";
 import { editDialog } from "./edit.js";
 import { objectiveFields } from "./objective.js";
+import { extraFields, withLootMade } from "./quest-extras.js";
 
 /** @import { Objective, Quest } from "../api/types.js" */
 
-export function postQuest() {
+// What goes with a session's seats.
+const NO_SESSION = { starts_at: null, min_power_each: null, max_power_each: null };
+
+export const postQuest = () => openPosting("Post a quest", "Post quest", false);
+export const planSession = () => openPosting("Plan a session", "Post session", true);
+
+/**
+ * @param {string} title
+ * @param {string} submitLabel
+ * @param {boolean} isSession
+ */
+async function openPosting(title, submitLabel, isSession) {
+  const extras = await extraFields(undefined, isSession);
   const words = wordFields();
-  const terms = termFields(words.readTitle);
-  formDialog("Post a quest", {
+  const terms = termFields(words.readTitle, extras);
+  formDialog(title, {
     content: [words.content, terms.content],
     preview: terms.preview,
-    submitLabel: "Post quest",
+    submitLabel,
     async submit() {
-      const quest = await api.post("/quests", { body: { ...words.read(), ...terms.read() } });
+      const quest = await api.post("/quests", { body: await withLootMade({ ...words.read(), ...terms.read() }) });
       return `${quoted(quest.title)} is on the board.`;
     },
   });
@@ -37,14 +50,15 @@ export async function editQuest(id) {
   const opened = await reread();
   const quest = opened.value;
   const words = wordFields(quest);
-  const terms = quest.state === "available" ? termFields(words.readTitle, quest) : undefined;
+  const terms = quest.state === "available" ? termFields(words.readTitle, await extraFields(quest), quest) : undefined;
   editDialog("Edit quest", {
     content: [words.content, terms?.content ?? callout("plain", "The terms are fixed while a quest is off the board.")],
     preview: terms?.preview,
     opened,
     reread,
     read: () => ({ ...words.read(), ...terms?.read() }),
-    async save(body, etag) {
+    async save(changes, etag) {
+      const body = await withLootMade({ ...changes, ...(changes.seats === null && NO_SESSION) });
       const saved = await api.patch("/quests/{id}", { path: { id }, body, etag });
       return `${quoted(saved.title)} is saved.`;
     },
@@ -64,9 +78,10 @@ function wordFields(quest) {
 
 /**
  * @param {() => string} readTitle
+ * @param {Awaited<ReturnType<typeof extraFields>>} extras
  * @param {Quest} [quest]
  */
-function termFields(readTitle, quest) {
+function termFields(readTitle, extras, quest) {
   const objective = objectiveFields(readTitle, quest?.objective);
   const appraisal = h("div", { class: "appraisal", role: "status" });
   const reward = moneyField({
@@ -90,14 +105,24 @@ function termFields(readTitle, quest) {
     value: quest?.needs_review ?? rulebook().review_by_default,
   });
   return {
-    content: [objective.element, appraisal, reward.element, renown.element, limit.element, review.element],
-    preview: () => show(appraisal, appraise(objective.read())),
+    content: [
+      extras.first,
+      objective.element,
+      appraisal,
+      reward.element,
+      renown.element,
+      limit.element,
+      review.element,
+      extras.folds,
+    ],
+    preview: () => show(appraisal, appraise(objective.read(), extras.read().seats)),
     read: () => ({
       objective: objective.read(),
       reward_coppers: reward.read() ?? questRankOf(objective.read())?.min_reward_coppers,
       renown: orNull(renown.read()),
       time_limit_seconds: limit.read(),
       needs_review: review.read(),
+      ...extras.read(),
     }),
   };
 }
@@ -122,10 +147,14 @@ function timeLimitField(seconds) {
   };
 }
 
-/** @param {Objective} objective */
-function appraise(objective) {
-  const row = questRankOf(objective);
-  if (row) {
+/**
+ * @param {Objective} objective
+ * @param {number | null} seats
+ */
+function appraise(objective, seats) {
+  const rank = questRankOf(objective);
+  if (rank) {
+    const row = { ...rank, max_hunters: seats ?? rank.max_hunters };
     const team = `at most ${count(row.max_hunters, "hunter")}`;
     const needs = needsText(row) ? `Needs ${needsText(row)} and ${team}.` : `For ${team}.`;
     const reward = row.min_reward_coppers > 0 && h("p", {}, "Minimum reward: ", coins(row.min_reward_coppers));

@@ -56,7 +56,10 @@ function questAndSuggestions(close) {
         " · posted ",
         ago(quest.created_at),
       ],
-      end: suitsParties(quest) ? button("Choose", () => suggestFor(quest), { about: quest.title }) : tag("Solo only"),
+      end:
+        suitsParties(quest) && !quest.seats
+          ? button("Choose", () => suggestFor(quest), { about: quest.title })
+          : tag(quest.seats ? "By sign-up" : "Solo only"),
     }),
   });
   return columns(quests.element, answer);

@@ -1,7 +1,7 @@
 // Ranks, power and renown in the guild's own words.
 
 import { ranks, rulebook } from "./rulebook.js";
-import { capitalised, figure, isolated } from "./words.js";
+import { capitalised, figure, isolated, rangeText } from "./words.js";
 
 export function powerWord() {
   return isolated(rulebook().words.power);
@@ -43,6 +43,16 @@ export function renownText(renown) {
 export function needsText({ min_power: together, min_power_each: each, max_hunters: most }) {
   if (most === 1) return together || each ? powerText(Math.max(together, each)) : "";
   return [together > each && totalPowerText(together), each && `${powerText(each)} each`].filter(Boolean).join(", ");
+}
+
+/**
+ * Who may sign up for a session: "level 3 to 5", "at least 40 power". Empty if anyone may.
+ * @param {{ min_power_each: number, max_power_each?: number | null }} terms
+ */
+export function admissionText({ min_power_each: least, max_power_each: most }) {
+  if (typeof most !== "number") return least ? `at least ${powerText(least)}` : "";
+  if (!least) return `at most ${powerText(most)}`;
+  return powerWord() === "power" ? `${rangeText(least, most)} power` : `${powerWord()} ${rangeText(least, most)}`;
 }
 
 /** @param {string} key */

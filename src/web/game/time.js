@@ -4,6 +4,13 @@ import { count } from "./words.js";
 export const SECONDS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
 
 const moments = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+const appointments = new Intl.DateTimeFormat("en", {
+  weekday: "short",
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
 const days = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
 
 /** @param {number} seconds */
@@ -44,6 +51,31 @@ export function agoText(time) {
 /** @param {string} time */
 export function momentText(time) {
   return moments.format(new Date(time));
+}
+
+/**
+ * "in 2 days 3 hours", "5 minutes ago".
+ * @param {string} time
+ */
+export function fromNowText(time) {
+  const seconds = (Date.parse(time) - serverNow()) / 1000;
+  if (Math.abs(seconds) < SECONDS.minute) return "about now";
+  const distance = durationText(Math.abs(seconds), Math.abs(seconds) < SECONDS.hour ? 1 : 2);
+  return seconds > 0 ? `in ${distance}` : `${distance} ago`;
+}
+
+/**
+ * "Sat, Mar 8, 7:00 PM" in the reader's time; one of another year has that in place of the weekday.
+ * @param {string} time
+ */
+export function appointmentText(time) {
+  const isThisYear = new Date(time).getFullYear() === new Date(serverNow()).getFullYear();
+  return isThisYear ? appointments.format(new Date(time)) : momentText(time);
+}
+
+/** The reader's time zone, such as "America/New York". */
+export function zoneName() {
+  return appointments.resolvedOptions().timeZone.replaceAll("_", " ");
 }
 
 /** @param {string} date Like 2025-03-01. */

@@ -22,6 +22,10 @@ const ICONS = {
   party: "party",
   quest: "scroll",
   "quest.completed": "flag",
+  "quest.signed_up": "calendar",
+  "quest.sign_up_left": "calendar",
+  "quest.seated": "calendar",
+  "quest.starting": "calendar",
   money: "purse",
   hero: "sword",
   "hero.leveled_up": "spark",
@@ -42,6 +46,11 @@ const ICONS = {
 const named = (name) => h("strong", {}, isolated(name));
 /** @param {EventData} data */
 const quest = (data) => link(`#/quests/${data.quest_id}`, data.title);
+/**
+ * A run that was abandoned or expired is gone, so this leads to its standing quest.
+ * @param {EventData} data
+ */
+const leftQuest = (data) => link(`#/quests/${data.run_of ?? data.quest_id}`, data.title);
 /** @param {EventData} data */
 const taker = (data) => named(data.taken_by?.name);
 /** @param {EventData} data */
@@ -74,9 +83,14 @@ const SENTENCES = {
   "quest.rejected": (data) => [quest(data), " was sent back to ", taker(data), "."],
   "quest.abandoned": (data, event) =>
     isRelease(event)
-      ? [`${officerOf(event)} released `, taker(data), " from ", quest(data), "."]
-      : [taker(data), " gave up ", quest(data), "."],
-  "quest.expired": (data) => [taker(data), " ran out of time for ", quest(data), "."],
+      ? [`${officerOf(event)} released `, taker(data), " from ", leftQuest(data), "."]
+      : [taker(data), " gave up ", leftQuest(data), "."],
+  "quest.expired": (data) => [taker(data), " ran out of time for ", leftQuest(data), "."],
+  "quest.tasks_finished": (data) => [taker(data), " finished every task of ", quest(data), "."],
+  "quest.signed_up": (data) => [hunter(data), " signed up for ", quest(data), "."],
+  "quest.sign_up_left": (data) => [hunter(data), " is no longer signed up for ", quest(data), "."],
+  "quest.seated": (data) => [hunter(data), " moved up to a seat at ", quest(data), "."],
+  "quest.starting": (data) => [quest(data), " starts within the hour."],
   "money.adjusted": (data) => [
     named(data.hunter_name ?? "The treasury"),
     ` ${data.amount_coppers < 0 ? "lost" : "received"} ${moneyText(Math.abs(data.amount_coppers))}: ${isolated(data.reason)}`,

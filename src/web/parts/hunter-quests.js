@@ -1,12 +1,17 @@
 import { api } from "../api/client.js";
 import { may } from "../api/rights.js";
 import { seal } from "../art/seal.js";
+import { progressButton } from "../dialogs/progress.js";
 import { abandonQuest, releaseButton, submitQuest } from "../dialogs/quest-actions.js";
+import { bundleText } from "../game/bundles.js";
+import { unfinishedTasks } from "../game/quests.js";
+import { hasSessions, seatsText } from "../game/sessions.js";
 import { renownText } from "../game/terms.js";
+import { appointmentText } from "../game/time.js";
 import { isolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { buttonRow, link, panel, rows } from "../ui/layout.js";
+import { buttonRow, link, panel, panelIfFilled, rows } from "../ui/layout.js";
 import { paged } from "../ui/paged.js";
 import { empty } from "../ui/states.js";
 import { ago } from "./clock.js";
@@ -31,7 +36,12 @@ export function hunterQuests(id, asMaster) {
     buttonRow(
       quest.state === "taken" &&
         (!asMaster || may("act")) &&
-        button("Submit", () => submitQuest(quest, asMaster ? id : undefined), { tone: "primary", about: quest.title }),
+        button("Submit", () => submitQuest(quest, asMaster ? id : undefined), {
+          tone: "primary",
+          about: quest.title,
+          disabled: unfinishedTasks(quest).length > 0,
+        }),
+      progressButton(quest, quest.title),
       asMaster
         ? releaseButton(quest, quest.title)
         : button("Abandon", () => abandonQuest(quest, false), { about: quest.title }),
@@ -76,11 +86,41 @@ export function hunterQuests(id, asMaster) {
             "amounts",
             coins(quest.share_coppers),
             quest.renown > 0 && h("small", "soft", renownText(quest.renown)),
-            quest.taken_by?.kind === "party" && h("small", "soft", `${shareLabel} of `, coins(quest.reward_coppers)),
+            quest.loot.length > 0 && h("small", "soft", bundleText({ loot: quest.loot })),
+            quest.taken_by?.kind !== "hunter" && h("small", "soft", `${shareLabel} of `, coins(quest.reward_coppers)),
           ),
         };
       }),
   });
 
-  return [board("Under way", held), panel("Completed", completed.element)];
+  return [
+    board("Under way", held),
+    hasSessions() && signedUpPanel(id, asMaster),
+    panel("Completed", completed.element),
+  ];
+}
+
+/**
+ * Out of sight while they are signed up for nothing.
+ * @param {number} id
+ * @param {boolean} asMaster
+ */
+function signedUpPanel(id, asMaster) {
+  const list = paged({
+    follows: /^quest\./,
+    load: (cursor) =>
+      api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, state: "signed_up", limit: 10 } }),
+    empty: () => null,
+    render: (quests) =>
+      rows(quests, (quest) => ({
+        key: quest.id,
+        lead: seal(quest.rank, "small", quest.rank_name),
+        title: link(asMaster ? `#/quests/${quest.id}` : "#/sessions", quest.title),
+        detail: [
+          quest.starts_at && `${appointmentText(quest.starts_at)} · `,
+          `Seats: ${seatsText(quest.seats ?? 0, quest.signed_up)}`,
+        ],
+      })),
+  });
+  return panelIfFilled("Signed up for", list.element);
 }

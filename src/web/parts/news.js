@@ -3,21 +3,30 @@
 import { onChange } from "../api/changes.js";
 import { api } from "../api/client.js";
 import { serverNow } from "../api/clock.js";
-import { ApiError } from "../api/problem.js";
+import { ApiError, nullOn } from "../api/problem.js";
 import { currentSession } from "../api/session.js";
 import { awardText, bundleText } from "../game/bundles.js";
 import { isRelease, officerOf } from "../game/quests.js";
 import { powerText } from "../game/terms.js";
+import { appointmentText } from "../game/time.js";
 import { capitalised, figure, isolated, quoted } from "../game/words.js";
 import { toast } from "../ui/toast.js";
 
-/** @import { EventData, GuildEvent } from "../api/types.js" */
+/** @import { EventData, GuildEvent, Quest } from "../api/types.js" */
 
 const EVENTS_LOOKED_BACK = 100;
 
+/** @type {Record<string, Quest["state"]>} News that goes stale when the quest moves on. */
+const ONLY_WHILE = { "quest.starting": "available", "quest.taken": "taken", "quest.tasks_finished": "taken" };
+
 /** @type {Record<string, (data: EventData, event: GuildEvent) => string>} */
 const NEWS = {
-  "quest.expired": ({ title }) => `Time ran out for ${quoted(title)}. It is back on the board.`,
+  "quest.expired": (data) => `Time ran out for ${quoted(data.title)}. ${afterwards(data)}`,
+  "quest.taken": ({ title }) => `${quoted(title)} has begun. It is under My quests.`,
+  "quest.tasks_finished": ({ title }) => `Every task of ${quoted(title)} is done. Submit it under My quests.`,
+  "quest.seated": ({ title }) => `A seat has come free: you are going to ${quoted(title)}.`,
+  "quest.sign_up_left": ({ title }, event) => `${officerOf(event)} took you off the sign-ups of ${quoted(title)}.`,
+  "quest.starting": ({ title, starts_at: time }) => `${quoted(title)} starts ${time ? appointmentText(time) : "soon"}.`,
   "quest.rejected": ({ title }, event) =>
     `${quoted(title)} was sent back. ${officerOf(event)}’s note is under My quests.`,
   "quest.abandoned": abandonment,
@@ -44,13 +53,19 @@ const NEWS = {
  * @param {EventData} data
  * @param {GuildEvent} event
  */
-function abandonment({ title, taken_by: holder }, event) {
-  const released = `released you from ${quoted(title)}. It is back on the board.`;
+function abandonment(data, event) {
+  const { title, taken_by: holder } = data;
+  const released = `released you from ${quoted(title)}. ${afterwards(data)}`;
   if (isRelease(event)) return `${officerOf(event)} ${released}`;
   const via = event.actor?.via;
   if (via && via.kind !== "hunter") return `The Guild Master ${released}`;
   if (holder?.kind === "hunter") return `${isolated(via?.name)} ${released}`;
-  return `${isolated(event.actor?.name)} gave up ${quoted(title)} for your party.`;
+  return `${isolated(event.actor?.name)} gave up ${quoted(title)} for your ${holder?.kind}.`;
+}
+
+/** @param {EventData} data */
+function afterwards({ run_of: standing }) {
+  return standing ? "That run does not count." : "It is back on the board.";
 }
 
 /**
@@ -72,7 +87,7 @@ export function tellNews(id, signal) {
     const isNews = await concerns(id, event);
     if (signal.aborted) return;
     localStorage.setItem(storageKey, String(Math.max(heardUntil(), Date.parse(event.created_at))));
-    const tone = /^(quest\.completed|offer\.|gift\.|award\.)/.test(event.type) ? "good" : "lasting";
+    const tone = /^(quest\.(completed|taken)|offer\.|gift\.|award\.)/.test(event.type) ? "good" : "lasting";
     if (isNews) toast(describe(/** @type {EventData} */ (event.data), event), tone);
   }
 
@@ -98,13 +113,21 @@ export function tellNews(id, signal) {
  * @param {GuildEvent} event
  */
 async function concerns(id, { type, actor, data }) {
-  const { hunter_id: owner, taken_by: holder, from_id: sender, to_id: receiver } = /** @type {EventData} */ (data);
-  if (type.startsWith("hero.") || type === "hunter.grew" || type === "award.given") return owner === id;
+  const { hunter_id: owner, from_id: sender, to_id: receiver, ...quest } = /** @type {EventData} */ (data);
+  if (/^(hero\.|hunter\.grew|award\.given|quest\.seated)/.test(type)) return owner === id;
   if (type === "offer.created" || type === "gift.given") return receiver === id;
   if (type.startsWith("offer.")) return sender === id && actor?.id === receiver;
+  if (type === "quest.taken" && quest.taken_by?.kind !== "company") return false;
   const isByUser = !actor?.via || (actor.via.kind === "hunter" && actor.via.id === currentSession()?.hunterId);
   const isOwnDeed = actor?.kind === "hunter" && actor.id === id && isByUser;
-  if (!holder || (isOwnDeed && type !== "quest.expired")) return false;
-  if (holder.kind === "hunter") return holder.id === id;
-  return holder.id === (await api.get("/hunters/{id}", { path: { id } })).party?.id;
+  if (isOwnDeed && type !== "quest.expired") return false;
+  if (type === "quest.sign_up_left") return owner === id;
+  const isTheirs = quest.hunters?.some((hunter) => hunter.id === id);
+  const stillIn = ONLY_WHILE[type];
+  return isTheirs && (!stillIn || (await stateOf(quest.quest_id)) === stillIn);
+}
+
+/** @param {number} id The quest. */
+async function stateOf(id) {
+  return (await api.get("/quests/{id}", { path: { id } }).catch(nullOn("not_found")))?.state;
 }

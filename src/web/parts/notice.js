@@ -1,15 +1,18 @@
 import { icon } from "../art/icons.js";
 import { seal } from "../art/seal.js";
+import { bundleText } from "../game/bundles.js";
 import { moneyText } from "../game/money.js";
-import { kindOf, STATE_NAMES } from "../game/quests.js";
-import { isMark, needsText, powerWord, renownWord } from "../game/terms.js";
-import { durationText } from "../game/time.js";
+import { kindOf, REPEAT_NAMES, STATE_NAMES } from "../game/quests.js";
+import { seatsText } from "../game/sessions.js";
+import { admissionText, isMark, needsText, powerWord, renownWord } from "../game/terms.js";
+import { appointmentText, durationText } from "../game/time.js";
 import { capitalised, count, figure, isolated } from "../game/words.js";
 import { h } from "../ui/dom.js";
 import { facts, link } from "../ui/layout.js";
-import { countdown } from "./clock.js";
+import { countdown, fromNow } from "./clock.js";
 import { coins } from "./coins.js";
 import { excerpt } from "./excerpt.js";
+import { taskList } from "./tasks.js";
 
 /** @import { Objective, PublicQuest, Quest } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -31,6 +34,10 @@ export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
   const limit = quest.time_limit_seconds;
   const isRunning = quest.state === "taken" && quest.due_at;
   const isSaidByTitle = quest.objective.type === "custom" && quest.objective.name === quest.title.trim();
+  const isOpen = quest.state === "available";
+  const most = quest.seats ?? quest.max_hunters;
+  const each = most > 1 ? " each" : "";
+  const tasks = taskList(quest);
   const sheet = h(
     "article",
     { class: "sheet", "aria-label": quest.title },
@@ -42,20 +49,26 @@ export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
       seal(quest.rank, "medium", quest.rank_name),
     ),
     h("h3", { dir: "auto" }, href ? link(href, quest.title) : quest.title),
+    quest.starts_at && appointment(quest.starts_at),
     !isSaidByTitle && h("p", "objective", objectiveOf(quest.objective)),
     quest.description && excerpt(quest.title, quest.description, "story"),
+    tasks && h("div", "demands", tasks),
     facts([
       ["Rank", !isMark(quest.rank_name) && quest.rank_name],
-      ["Needs", needsText(quest)],
-      ["Team", quest.max_hunters === 1 ? "1 hunter" : `up to ${count(quest.max_hunters, "hunter")}`],
+      ["Repeats", quest.repeat && REPEAT_NAMES[quest.repeat].toLowerCase()],
+      ["Needs", quest.seats ? admissionText(quest) : needsText(quest)],
+      ["Comes after", isOpen && quest.requires.length > 0 && count(quest.requires.length, "other quest")],
+      ["Team", !quest.seats && (most === 1 ? "1 hunter" : `up to ${count(most, "hunter")}`)],
+      ["Seats", isOpen && quest.seats && seatsText(quest.seats, quest.signed_up)],
       ["Time", isRunning && quest.due_at ? countdown(quest.due_at) : limit && durationText(limit, 4)],
       ["Review", quest.needs_review && "before payment"],
-      [capitalised(renownWord()), quest.renown > 0 && `${figure(quest.renown)}${quest.max_hunters > 1 ? " each" : ""}`],
+      [capitalised(renownWord()), quest.renown > 0 && `${figure(quest.renown)}${each}`],
+      ["Loot", quest.loot.length > 0 && bundleText({ loot: quest.loot }) + each],
       ["Taken by", quest.taken_by?.name],
       ["Reward", share !== undefined && share !== quest.reward_coppers && coins(quest.reward_coppers)],
     ]),
     h("p", "bounty", h("span", {}, share === undefined ? "Reward" : shareLabel), coins(share ?? quest.reward_coppers)),
-    quest.state !== "available" && h("p", `state-stamp ${quest.state}`, STATE_NAMES[quest.state] ?? quest.state),
+    !isOpen && h("p", `state-stamp ${quest.state}`, STATE_NAMES[quest.state] ?? quest.state),
     footer && h("div", "sheet-foot", footer),
   );
   // Tilt and tear come from the id, so that a notice keeps them when its neighbours leave.
@@ -65,6 +78,16 @@ export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
     "li",
     { class: faded ? "notice faded" : "notice", "data-key": quest.id, "--tilt": tilt, "--tear": tear },
     sheet,
+  );
+}
+
+/** @param {string} time */
+function appointment(time) {
+  return h(
+    "p",
+    "appointment",
+    icon("calendar"),
+    h("span", {}, h("strong", {}, appointmentText(time)), " ", fromNow(time)),
   );
 }
 

@@ -13,32 +13,49 @@ import { rankFilter } from "./quest-filters.js";
 /** @import { Hunter, Page, Rank } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Row } from "../ui/layout.js" */
+/** @import { Live } from "../ui/live.js" */
+
+/**
+ * @template T
+ * @typedef {object} Search
+ * @property {string} label
+ * @property {RegExp} follows
+ * @property {boolean} [isRanked] Whether it can be narrowed by rank.
+ * @property {boolean} [isLazy] It asks for nothing while it is in a closed fold.
+ * @property {(query: { cursor?: string, limit: number, search: string, rank?: Rank }) => Promise<Page<T>>} load
+ */
 
 /**
  * A short, searchable list for a dialog, however large the guild.
  * @template T
- * @param {object} options
- * @param {string} options.label
- * @param {RegExp} options.follows
- * @param {boolean} [options.isRanked] Whether it can be narrowed by rank.
- * @param {(query: { cursor?: string, limit: number, search: string, rank?: Rank }) => Promise<Page<T>>} options.load
- * @param {(item: T) => Row} options.describe
+ * @param {Search<T> & { describe: (item: T) => Row }} options
  */
-export function picker({ label, follows, isRanked = true, load, describe }) {
+export function picker({ label, follows, isRanked = true, isLazy, load, describe }) {
   const search = textField({ name: "q", label, attributes: { type: "search", maxlength: 120 } });
   const rank = rankFilter({ remembered: false });
-  const list = paged({
-    follows,
-    remembered: false,
-    load: (cursor) => load({ cursor, limit: 6, search: search.read().trim(), rank: rank.read() || undefined }),
-    empty: () => empty("search", "Nothing to choose from"),
-    render: (items) => rows(items, describe),
-  });
   const bar = h("div", "filters", search.element, isRanked && rank.element);
-  afterTyping(bar, list.reload);
+  const element = h("div", "picker", bar);
+  /** @type {Live | undefined} */
+  let list;
+
+  function start() {
+    list = paged({
+      follows,
+      remembered: false,
+      load: (cursor) => load({ cursor, limit: 6, search: search.read().trim(), rank: rank.read() || undefined }),
+      empty: () => empty("search", "Nothing to choose from"),
+      render: (items) => rows(items, describe),
+    });
+    element.append(list.element);
+  }
+
+  if (!isLazy) start();
+  // By then it has been put in its fold.
+  else queueMicrotask(() => element.closest("details")?.addEventListener("toggle", start, { once: true }));
+  afterTyping(bar, () => list?.reload());
   // Enter in the search box would otherwise submit the form around it.
   search.element.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
-  return { element: h("div", "picker", bar, list.element), redraw: list.redraw };
+  return { element, redraw: () => list?.redraw() };
 }
 
 /** @param {{ freeOnly?: boolean, action: (hunter: Hunter) => Child }} options */

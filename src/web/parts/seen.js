@@ -21,7 +21,9 @@ import { figure, isolated, quoted } from "../game/words.js";
 export function questTerms({ state, objective, reward_coppers, time_limit_seconds, needs_review, ...quest }) {
   const holding = [quest.taken_by?.kind, quest.taken_by?.id, quest.taken_at];
   const result = state === "submitted" && quest.result;
-  return { state, holding, result, offer: [objective, reward_coppers, time_limit_seconds, needs_review, quest.renown] };
+  const pay = [reward_coppers, quest.renown, quest.loot.map(({ item_id: id, quantity }) => [id, quantity])];
+  const work = [objective, time_limit_seconds, needs_review, quest.tasks.map(({ key, count }) => [key, count])];
+  return { state, holding, result, offer: [pay, work, quest.repeat, quest.seats, quest.starts_at] };
 }
 
 /**

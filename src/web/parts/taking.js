@@ -1,7 +1,6 @@
 // Taking quests, for a hunter themselves or, with `actAs`, for the Guild Master on their behalf.
 
 import { api } from "../api/client.js";
-import { icon } from "../art/icons.js";
 import { capitalised, isolated, quoted, withNamesIsolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
@@ -10,9 +9,10 @@ import { paged } from "../ui/paged.js";
 import { empty } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 import { board, notice, noticeList } from "./notice.js";
+import { outOfReach, reasonsText } from "./reasons.js";
 import { onQuestAsSeen, questTerms } from "./seen.js";
 
-/** @import { Eligibility, Mode, Quest } from "../api/types.js" */
+/** @import { Eligibility, Mode, Quest, Verdict } from "../api/types.js" */
 
 const RECOMMENDED_PER_PAGE = 8;
 
@@ -48,19 +48,9 @@ export function takeChoices(quest, { solo, party }, onTake) {
       party.eligible && button("Take with party", () => onTake("party"), takeLook(quest)),
     );
   }
-  const why = (/** @type {string} */ who, /** @type {Eligibility[Mode]} */ { reasons }) =>
-    h(
-      "p",
-      {},
-      h("strong", {}, who),
-      reasons.map(({ detail }) => ` ${withNamesIsolated(capitalised(detail.replace(/\.?$/, ".")))}`),
-    );
-  return h(
-    "div",
-    "out-of-reach",
-    icon("lock"),
-    h("div", {}, why("Alone:", solo), hasParty && why("As a party:", party)),
-  );
+  const why = (/** @type {string} */ who, /** @type {Verdict} */ { reasons }) =>
+    h("p", {}, h("strong", {}, who), reasonsText(reasons));
+  return outOfReach(why("Alone:", solo), hasParty && why("As a party:", party));
 }
 
 /**

@@ -2,6 +2,7 @@ import { api } from "../api/client.js";
 import { nullOn } from "../api/problem.js";
 import { board, notice, noticeList, NOTICES_PER_PAGE } from "../parts/notice.js";
 import { noMatches, questFilters } from "../parts/quest-filters.js";
+import { isSignedUp, joinChoice } from "../parts/sign-ups.js";
 import { AFFECTS_TAKING, take, takeChoices } from "../parts/taking.js";
 import { filterBar, selectFilter } from "../ui/filters.js";
 import { pageHead } from "../ui/layout.js";
@@ -48,6 +49,10 @@ async function withEligibility(quest) {
 
 /** @param {{ quest: Quest, eligibility: Eligibility }} item */
 function noticeWithChoices({ quest, eligibility }) {
+  const signUp = quest.seats && eligibility.sign_up;
+  if (signUp) {
+    return notice(quest, { faded: !signUp.eligible && !isSignedUp(signUp), footer: joinChoice(quest, signUp) });
+  }
   const faded = !eligibility.solo.eligible && !eligibility.party.eligible;
   return notice(quest, { faded, footer: takeChoices(quest, eligibility, (mode) => take(quest, mode)) });
 }

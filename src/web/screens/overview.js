@@ -2,6 +2,7 @@ import { api } from "../api/client.js";
 import { isMaster, may } from "../api/rights.js";
 import { seal } from "../art/seal.js";
 import { postQuest } from "../dialogs/quest.js";
+import { progressButton } from "../dialogs/progress.js";
 import { releaseButton, reviewButtons } from "../dialogs/quest-actions.js";
 import { rulebook } from "../game/rulebook.js";
 import { isolated } from "../game/words.js";
@@ -60,7 +61,7 @@ function outOnQuests() {
         " · ",
         quest.due_at ? countdown(quest.due_at) : quest.taken_at && ["left ", ago(quest.taken_at)],
       ],
-      end: releaseButton(quest, quest.title),
+      end: [progressButton(quest, quest.title), releaseButton(quest, quest.title)],
     }),
   );
   return panel("Out on quests", list);

@@ -2,12 +2,15 @@ import { api } from "../api/client.js";
 import { may } from "../api/rights.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editQuest, postQuest } from "../dialogs/quest.js";
+import { progressButton } from "../dialogs/progress.js";
 import { releaseButton, reviewButtons } from "../dialogs/quest-actions.js";
 import { isHeld, STATE_NAMES } from "../game/quests.js";
+import { hasSessions } from "../game/sessions.js";
 import { board, notice, noticeList, NOTICES_PER_PAGE, remark } from "../parts/notice.js";
 import { noMatches, questFilters } from "../parts/quest-filters.js";
 import { button } from "../ui/buttons.js";
 import { filterBar, selectFilter } from "../ui/filters.js";
+import { h } from "../ui/dom.js";
 import { buttonRow, pageHead } from "../ui/layout.js";
 import { paged } from "../ui/paged.js";
 import { empty } from "../ui/states.js";
@@ -35,6 +38,7 @@ export function questsScreen() {
     pageHead(
       "Quests",
       "Pin up work, and follow it until it is paid.",
+      !hasSessions() && h("a", { class: "button plain", href: "#/sessions" }, "Sessions"),
       may("quests") && button("Post a quest", postQuest, { tone: "primary", icon: "plus" }),
     ),
     filterBar({ ...filters.fields, state }, list.reload),
@@ -47,6 +51,7 @@ function footerOf(quest) {
   const about = quest.title;
   if (quest.state === "submitted") return [remark("Result", quest.result), buttonRow(reviewButtons(quest))];
   return buttonRow(
+    progressButton(quest, about),
     may("quests") && button("Edit", () => editQuest(quest.id), { icon: "quill", about }),
     isHeld(quest)
       ? releaseButton(quest, about)

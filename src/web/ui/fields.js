@@ -101,6 +101,18 @@ export function numberField(spec) {
   return { element: labelled(spec, input), read: () => input.valueAsNumber };
 }
 
+/**
+ * A date and time, typed in the reader's own zone.
+ * @param {Spec & { value?: string | null }} spec
+ * @returns {Field<string | null>}
+ */
+export function momentField(spec) {
+  // Swedish writes a time as the input does, but for the T.
+  const local = spec.value && new Date(spec.value).toLocaleString("sv").replace(" ", "T").slice(0, -":00".length);
+  const field = textField({ ...spec, value: local, attributes: { type: "datetime-local", max: "9998-12-31T23:59" } });
+  return { element: field.element, read: () => new Date(field.read()).toJSON() };
+}
+
 /** @param {number} value */
 export function orNull(value) {
   return Number.isNaN(value) ? null : value;

@@ -28,6 +28,17 @@ export function panel(title, content, ...actions) {
   );
 }
 
+/**
+ * A panel that is out of sight while its list has no rows.
+ * @param {string} title
+ * @param {Child} list
+ */
+export function panelIfFilled(title, list) {
+  const element = panel(title, list);
+  element.classList.add("only-if-filled");
+  return element;
+}
+
 /** @param {...Child} buttons */
 export function buttonRow(...buttons) {
   return h("div", "buttons", ...buttons);

@@ -1,5 +1,6 @@
 import { button } from "./buttons.js";
 import { h, setChildren } from "./dom.js";
+import { fold } from "./fold.js";
 import { buttonRow } from "./layout.js";
 
 /** @import { Child } from "./dom.js" */
@@ -56,10 +57,10 @@ export function listField({ noun, values, most, fieldsOf, summarise, next }) {
    */
   function entryOf(value, open, place, length) {
     const fields = fieldsOf(value, place);
-    const summary = h("summary", {});
-    function retitle() {
+    /** @returns {[string, Child]} */
+    function summary() {
       const [title, detail] = summarise(fields.read());
-      setChildren(summary, h("strong", {}, title || `New ${noun}`), " ", h("span", "soft", detail));
+      return [title || `New ${noun}`, detail];
     }
     function moveUp() {
       const items = snapshot();
@@ -70,14 +71,7 @@ export function listField({ noun, values, most, fieldsOf, summarise, next }) {
       place > 0 && button("Move up", moveUp),
       length > 1 && button(`Remove this ${noun}`, remove, { icon: "trash" }),
     );
-    retitle();
-    const fold = h(
-      "details",
-      { class: "fold", open, oninput: retitle },
-      summary,
-      h("div", "form", fields.element, tools),
-    );
-    return { fold, read: fields.read };
+    return { fold: fold(summary, [fields.element, tools], open), read: fields.read };
   }
 
   draw(values.map((value) => ({ value, open: false })));

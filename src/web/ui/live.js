@@ -16,6 +16,7 @@ import { guardingMoves, mustKeepStill } from "./steady.js";
 // However busy the guild, a part asks the server no more often than this.
 const QUIET_MS = 400;
 const POINTER_CHECK_MS = 100;
+const POLL_MS = 10_000;
 
 /** @type {WeakMap<Element, (change: Change) => void>} */
 const followers = new WeakMap();
@@ -23,6 +24,12 @@ const followers = new WeakMap();
 onChange((change) => {
   for (const element of document.querySelectorAll(".live")) followers.get(element)?.(change);
 });
+
+// What changes without an event, as a task's count does, is marked by whoever draws it.
+setInterval(() => {
+  if (document.hidden) return;
+  for (const element of document.querySelectorAll(".live:has([data-polled])")) followers.get(element)?.({});
+}, POLL_MS);
 
 /**
  * @template T

@@ -82,3 +82,15 @@ export function spoil(page, tokens) {
     localStorage.setItem(key, JSON.stringify(session));
   }, tokens);
 }
+
+/** A list that has just been drawn ignores clicks for a moment, but not keys. */
+export const press = (scope, name) => button(scope, name).press("Enter");
+
+/** Opens the fold of a form whose line starts with this, and gives it. */
+export async function unfold(page, title) {
+  const fold = dialog(page).locator("details", {
+    has: page.locator("summary > strong").getByText(title, { exact: true }),
+  });
+  await fold.locator("summary").click();
+  return fold;
+}

@@ -65,6 +65,14 @@ export class Guild {
     });
   }
 
+  session(title, seats, extra) {
+    return this.quest(title, "C", { seats, ...extra });
+  }
+
+  signUp(quest, hunter) {
+    return this.post(`/quests/${quest.id}/sign-ups`, {}, hunter);
+  }
+
   party(name, members) {
     return this.post("/parties", { name, member_ids: members.map((member) => member.id) });
   }

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -46,5 +46,10 @@ export async function startServer() {
     await exited;
     rmSync(folder, { recursive: true, force: true });
   }
-  return { url, stop };
+  /** For what no request can do, such as making a day pass. */
+  function sql(statement) {
+    const database = ["--host", join(folder, "data/postgres"), "--username", "postgres", "--dbname", "guildhall"];
+    execFileSync("psql", [...database, "--no-psqlrc", "--set", "ON_ERROR_STOP=1", "--command", statement]);
+  }
+  return { url, stop, sql };
 }

@@ -1,6 +1,6 @@
 // Every screen and dialog of the demo guild, for the accessibility tests and the screenshot script.
 
-import { button, dialog, enter, field, fill, settled } from "./actions.js";
+import { button, dialog, enter, field, fill, settled, unfold } from "./actions.js";
 
 export const WIDTHS = { phone: { width: 375, height: 740 }, desktop: { width: 1280, height: 800 } };
 export const THEMES = ["light", "dark"];
@@ -51,6 +51,23 @@ async function unfoldRank(page) {
   await dialog(page).getByText("from power 21").click();
 }
 
+async function unfoldExtras(page) {
+  await opening("Post a quest")(page);
+  for (const title of ["Loot", "Repeats", "Prerequisites", "Tasks", "Session"]) await unfold(page, title);
+  await field(page, "Item 1").selectOption("A new item…");
+  await fill(page, { "Task 1": "Wolves slain" });
+  await press(dialog(page), /^Choose/);
+}
+
+async function fillSettlement(page) {
+  await opening(/^Settle/)(page);
+  await unfold(page, "Someone else");
+  await field(
+    await unfold(page, await dialog(page).locator(".check label").first().textContent()),
+    "Item 1",
+  ).selectOption("A new item…");
+}
+
 async function audit(page) {
   await press(page, "Run the audit");
   await page.getByText("The books balance.").waitFor();
@@ -60,6 +77,8 @@ const HUNTER_STOPS = [
   ["recommendations", ""],
   ["board", "board"],
   ["board-no-match", "board?q=nothing-is-called-this"],
+  ["sessions", "sessions"],
+  ["leave-session", "sessions", opening(/^Leave/)],
   ["my-quests", "my-quests"],
   ["submit", "my-quests", opening(/^Submit/)],
   ["hero", "hero"],
@@ -74,15 +93,23 @@ const HUNTER_STOPS = [
   ["not-found", "cellar"],
 ];
 
-const masterStops = ({ hunter, quest }) => [
+const masterStops = ({ hunter, quest, daily, session }) => [
   ["overview", ""],
   ["chronicle", "chronicle"],
   ["quests", "quests?state=any"],
   ["post-quest", "quests", opening("Post a quest")],
+  ["quest-extras", "quests", unfoldExtras],
   ["discard", "quests", askedToDiscard],
   ["quest", `quests/${quest.id}`],
   ["take-for-hunter", `quests/${quest.id}`, choosing("Take for a hunter")],
   ["delete", `quests/${quest.id}`, opening("Delete")],
+  ["standing-quest", `quests/${daily.id}`],
+  ["report-progress", "", opening(/^Report progress/)],
+  ["sessions", "sessions"],
+  ["plan-session", "sessions", opening("Plan a session")],
+  ["session", `quests/${session.id}`],
+  ["start-session", `quests/${session.id}`, opening("Start")],
+  ["settle", `quests/${session.id}`, fillSettlement],
   ["missing-quest", "quests/999999999"],
   ["hunters", "hunters"],
   ["enrol-refused", "hunters", refusedHunter],
@@ -129,7 +156,29 @@ export async function setScene(demo) {
     await demo.submit(held, hunter, "The troll has moved on.");
     await demo.post(`/quests/${held.id}/reject`, { note: "It moved to the next bridge. Try again." });
   }
-  return { hunter, quest };
+  return { hunter, quest, ...(await setSessionScene(demo, hunter)) };
+}
+
+/** A daily that is half done, a session with a waiting list, and one that has been played. */
+async function setSessionScene(demo, hunter) {
+  const find = async (id) => (await demo.list(`/quests?external_id=${id}`))[0];
+  if (!(await find("tour-daily"))) {
+    const others = (await demo.list("/hunters")).filter(({ id }) => id !== hunter.id).slice(0, 3);
+    const tasks = [{ key: "tour-wolf", count: 10, label: "Wolves driven off" }];
+    const daily = await demo.quest("Wolves at the fold", "C", { external_id: "tour-daily", repeat: "day", tasks });
+    await demo.take(daily, hunter);
+    await demo.post("/progress", { hunter_ids: [hunter.id], key: "tour-wolf", amount: 4 });
+
+    const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
+    const session = await demo.session("The drowned abbey", 3, { external_id: "tour-session", starts_at: inDays(2) });
+    for (const player of [hunter, ...others]) await demo.signUp(session, player);
+    const played = await demo.session("The salt mine", 4, { starts_at: inDays(-5) });
+    await demo.post(`/quests/${played.id}/settle`, {
+      hunter_ids: others.map(({ id }) => id),
+      result: "The miners are home. Something below the fourth gallery is still knocking.",
+    });
+  }
+  return { daily: await find("tour-daily"), session: await find("tour-session") };
 }
 
 /** Calls `look(name)` at every stop. */
