@@ -115,7 +115,8 @@ function address() {
 
 /** @param {Section[]} sections */
 function sectionInAddress(sections) {
-  return sections.find((section) => section.path === address().path);
+  const { path, id } = address();
+  return sections.find((section) => section.path === path && (section.screen || id));
 }
 
 /**
@@ -126,7 +127,7 @@ function sectionInAddress(sections) {
 function showScreen(sections, main, nav) {
   const { path, id, tab } = address();
   const section = sectionInAddress(sections);
-  const screen = id ? /^\d+$/.test(id) && section?.detail?.(Number(id), tab) : section?.screen();
+  const screen = id ? /^\d+$/.test(id) && section?.detail?.(Number(id), tab) : section?.screen?.();
   const officeTabs = officeTabsOf(sections).map((other) => ({ ...other, isCurrent: other === section }));
   setChildren(main, section?.isOffice && tabs("Office", "#/", officeTabs), screen || missing("room"));
   document.title = `${section?.label ?? "Not found"} · Guildhall`;

@@ -13,6 +13,7 @@ import { huntersScreen } from "./screens/hunters.js";
 import { invitationsScreen } from "./screens/invitations.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
 import { ledgerScreen } from "./screens/ledger.js";
+import { linkedQuestScreen } from "./screens/linked-quest.js";
 import { membersScreen } from "./screens/members.js";
 import { myQuestsScreen } from "./screens/my-quests.js";
 import { overviewScreen } from "./screens/overview.js";
@@ -43,7 +44,7 @@ import { spreadsheetsScreen } from "./screens/spreadsheets.js";
  * @property {() => Child} [badge] Hangs on its banner.
  * @property {Permission} [needs] With it, an officer has this screen of the Guild Master's.
  * @property {boolean} [isOffice] One of those, as an officer has it.
- * @property {() => Child} screen
+ * @property {() => Child} [screen] Without one, it has only details.
  * @property {(id: number, tab: string) => Child} [detail]
  */
 
@@ -64,6 +65,7 @@ export function hunterSections(id) {
   return [
     { path: "", label: "For you", icon: "compass", screen: () => recommendationsScreen(id) },
     { path: "board", label: "Board", icon: "board", screen: boardScreen },
+    { path: "quests", label: "Quest", detail: linkedQuestScreen, isInPlay: () => !may("read") },
     SESSIONS,
     { path: "my-quests", label: "My quests", icon: "scroll", screen: () => myQuestsScreen(id) },
     { path: "hero", label: "Hero", icon: "sword", screen: () => heroScreen(id), isInPlay: () => rulebook().heroes },

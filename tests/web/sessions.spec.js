@@ -12,6 +12,7 @@ import {
   notice,
   press,
   region,
+  signIn,
   toasts,
   unfold,
 } from "./support/actions.js";
@@ -174,4 +175,19 @@ test("a hunter is told why they cannot join, that a session has moved, and that 
   await page.reload();
   await guild.call("PATCH", `/quests/${session.id}`, { starts_at: new Date(Date.now() + 1_800_000).toISOString() });
   await expect(toasts(page)).toContainText("“The mine” starts ");
+});
+
+test("a link to a quest shows a hunter its notice, after signing in", async ({ newBrowser, guild }) => {
+  const [, bram] = await enrol(guild, NAMES.slice(0, 2));
+  const [session, rats] = [await guild.session("The mine", 4), await guild.quest("Rats", "C")];
+  const page = await newBrowser();
+  await page.goto(`${guild.link}#/quests/${session.id}`);
+  await signIn(page, "aria");
+  await press(page, "Join: The mine");
+  await expect(roll(page, "Seated")).toHaveText(["Aria You"]);
+
+  await page.goto(`${guild.link}#/quests/${rats.id}`);
+  await expect(button(page, "Take solo: Rats")).toBeVisible();
+  await guild.take(rats, bram);
+  await expect(page.getByText("This quest has left the board")).toBeVisible();
 });

@@ -1,15 +1,15 @@
 import { api } from "../api/client.js";
 import { nullOn } from "../api/problem.js";
-import { board, notice, noticeList, NOTICES_PER_PAGE } from "../parts/notice.js";
+import { board, noticeList, NOTICES_PER_PAGE } from "../parts/notice.js";
+import { eligibilityOf, noticeWithChoices } from "../parts/open-notices.js";
 import { noMatches, questFilters } from "../parts/quest-filters.js";
-import { isSignedUp, joinChoice } from "../parts/sign-ups.js";
-import { AFFECTS_TAKING, take, takeChoices } from "../parts/taking.js";
+import { AFFECTS_TAKING } from "../parts/taking.js";
 import { filterBar, selectFilter } from "../ui/filters.js";
 import { pageHead } from "../ui/layout.js";
 import { paged } from "../ui/paged.js";
 import { empty } from "../ui/states.js";
 
-/** @import { Eligibility, Quest } from "../api/types.js" */
+/** @import { Quest } from "../api/types.js" */
 
 export function boardScreen() {
   const filters = questFilters();
@@ -42,17 +42,7 @@ export function boardScreen() {
  * @param {Quest} quest
  */
 async function withEligibility(quest) {
-  const eligibility = await api.get("/quests/{id}/eligibility", { path: { id: quest.id } }).catch(nullOn("not_found"));
+  const eligibility = await eligibilityOf(quest).catch(nullOn("not_found"));
   const isGone = !eligibility || eligibility.solo.reasons.some((reason) => reason.code === "quest_not_available");
   return isGone ? [] : [{ quest, eligibility }];
-}
-
-/** @param {{ quest: Quest, eligibility: Eligibility }} item */
-function noticeWithChoices({ quest, eligibility }) {
-  const signUp = quest.seats && eligibility.sign_up;
-  if (signUp) {
-    return notice(quest, { faded: !signUp.eligible && !isSignedUp(signUp), footer: joinChoice(quest, signUp) });
-  }
-  const faded = !eligibility.solo.eligible && !eligibility.party.eligible;
-  return notice(quest, { faded, footer: takeChoices(quest, eligibility, (mode) => take(quest, mode)) });
 }

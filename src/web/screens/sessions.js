@@ -1,26 +1,25 @@
 import { api } from "../api/client.js";
 import { nullOn } from "../api/problem.js";
-import { isMaster, may } from "../api/rights.js";
+import { may } from "../api/rights.js";
 import { seal } from "../art/seal.js";
-import { editQuest, planSession } from "../dialogs/quest.js";
+import { planSession } from "../dialogs/quest.js";
 import { progressButton } from "../dialogs/progress.js";
 import { settleButton } from "../dialogs/settle.js";
 import { bundleText } from "../game/bundles.js";
 import { STATE_NAMES } from "../game/quests.js";
-import { signUpsOf } from "../game/sessions.js";
 import { appointmentText, zoneName } from "../game/time.js";
 import { listed } from "../game/words.js";
 import { excerpt } from "../parts/excerpt.js";
-import { board, notice, noticeList, NOTICES_PER_PAGE } from "../parts/notice.js";
-import { hostButtons, joinChoice, signUpRoll } from "../parts/sign-ups.js";
+import { board, noticeList, NOTICES_PER_PAGE } from "../parts/notice.js";
+import { sessionNotice, withSignUps } from "../parts/open-notices.js";
 import { AFFECTS_TAKING } from "../parts/taking.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { buttonRow, link, pageHead, panel, panelIfFilled, rows } from "../ui/layout.js";
+import { link, pageHead, panel, panelIfFilled, rows } from "../ui/layout.js";
 import { paged } from "../ui/paged.js";
 import { empty } from "../ui/states.js";
 
-/** @import { Quest, SignUp, Verdict } from "../api/types.js" */
+/** @import { Quest } from "../api/types.js" */
 
 export function sessionsScreen() {
   return [
@@ -46,28 +45,6 @@ function coming() {
     },
     empty: () => empty("calendar", "No session is planned", "New ones appear here as soon as they are pinned up."),
     render: (sessions) => noticeList(sessions.map(sessionNotice)),
-  });
-}
-
-/** @param {Quest} quest */
-async function withSignUps(quest) {
-  const [signUps, eligibility] = await Promise.all([
-    signUpsOf(quest),
-    isMaster() ? null : api.get("/quests/{id}/eligibility", { path: { id: quest.id } }),
-  ]);
-  return { quest, signUps, verdict: eligibility?.sign_up };
-}
-
-/** @param {{ quest: Quest, signUps: SignUp[], verdict?: Verdict | null }} session */
-function sessionNotice({ quest, signUps, verdict }) {
-  const about = quest.title;
-  return notice(quest, {
-    href: hrefOf(quest),
-    footer: [
-      signUpRoll(quest, signUps),
-      verdict && h("div", { "data-key": "own" }, joinChoice(quest, verdict, signUps)),
-      buttonRow(hostButtons(quest, about), may("quests") && button("Edit", () => editQuest(quest.id), { about })),
-    ],
   });
 }
 
@@ -99,22 +76,16 @@ function past() {
 /** @param {Quest} quest */
 function sessionRow(quest) {
   const { id, title, hunters, renown, loot } = quest;
-  const href = hrefOf(quest);
   const time = quest.starts_at ?? quest.taken_at;
   const share = bundleText({ amount_coppers: Math.floor(quest.reward_coppers / hunters.length), renown, loot });
   return {
     key: id,
     lead: seal(quest.rank, "small", quest.rank_name),
-    title: href ? link(href, title) : title,
+    title: link(`#/quests/${id}`, title),
     detail: [
       h("p", {}, time && `${appointmentText(time)} · `, listed(hunters.map(({ name }) => name))),
       quest.state === "completed" && share && h("p", {}, `Each received ${share}.`),
       quest.result && excerpt(title, quest.result, "quote"),
     ],
   };
-}
-
-/** @param {Quest} quest */
-function hrefOf({ id }) {
-  return may("read") ? `#/quests/${id}` : undefined;
 }

@@ -73,11 +73,12 @@ async function audit(page) {
   await page.getByText("The books balance.").waitFor();
 }
 
-const HUNTER_STOPS = [
+const hunterStops = ({ session }) => [
   ["recommendations", ""],
   ["board", "board"],
   ["board-no-match", "board?q=nothing-is-called-this"],
   ["sessions", "sessions"],
+  ["linked-quest", `quests/${session.id}`],
   ["leave-session", "sessions", opening(/^Leave/)],
   ["my-quests", "my-quests"],
   ["submit", "my-quests", opening(/^Submit/)],
@@ -198,7 +199,7 @@ export async function tour(page, demo, look) {
   await settled(page);
   await look("sign-in");
   for (const [role, username, stops] of [
-    ["hunter", "aria", HUNTER_STOPS],
+    ["hunter", "aria", hunterStops(scene)],
     ["master", "guildmaster", masterStops(scene)],
   ]) {
     await enter(page, demo, username);
