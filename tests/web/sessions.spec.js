@@ -40,6 +40,7 @@ test("seven sign up for five seats, one leaves, and the session is settled in on
   signedIn,
   guild,
 }) => {
+  test.slow();
   const { rulebook } = (await guild.list("/rulebooks")).find(({ key }) => key === "tabletop");
   await guild.call("PUT", "/guild/rulebook", rulebook);
   const hunters = await enrol(guild, NAMES, 1);

@@ -40,8 +40,9 @@ async function removeMember(page) {
   await press(dialog(page), /^Remove/);
 }
 
-const choosing = (name) => async (page) => {
+const choosing = (name, rank) => async (page) => {
   await opening(name)(page);
+  if (rank) await field(dialog(page), "Rank").selectOption(rank);
   await press(dialog(page), /^Choose/);
   await dialog(page).getByRole("heading", { level: 3 }).waitFor();
 };
@@ -129,7 +130,7 @@ const masterStops = ({ hunter, quest, daily, session }) => [
   ["parties", "parties"],
   ["party-builder", "parties", buildParty],
   ["edit-party", "parties", removeMember],
-  ["suggest-party", "parties", choosing("Suggest a party")],
+  ["suggest-party", "parties", choosing("Suggest a party", "B")],
   ["shop", "shop"],
   ["stock-item", "shop", opening("Stock an item")],
   ["rewards", "rewards"],
