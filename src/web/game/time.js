@@ -65,12 +65,12 @@ export function fromNowText(time) {
 }
 
 /**
- * "Sat, Mar 8, 7:00 PM" in the reader's time; one of another year has that in place of the weekday.
+ * "Sat, Mar 8, 7:00 PM" in the reader's time; one that is months away has its year in place of the weekday.
  * @param {string} time
  */
 export function appointmentText(time) {
-  const isThisYear = new Date(time).getFullYear() === new Date(serverNow()).getFullYear();
-  return isThisYear ? appointments.format(new Date(time)) : momentText(time);
+  const isNear = Math.abs(Date.parse(time) - serverNow()) / 1000 < 90 * SECONDS.day;
+  return isNear ? appointments.format(new Date(time)) : momentText(time);
 }
 
 /** The reader's time zone, such as "America/New York". */

@@ -15,6 +15,7 @@ import { onQuestAsSeen, questTerms } from "./seen.js";
 /** @import { Eligibility, Mode, Quest, Verdict } from "../api/types.js" */
 
 const RECOMMENDED_PER_PAGE = 8;
+const ABOUT_DEEDS = ["already_done", "prerequisite_missing"];
 
 export const AFFECTS_TAKING = /^(quest|party|hunter)\./;
 
@@ -48,9 +49,12 @@ export function takeChoices(quest, { solo, party }, onTake) {
       party.eligible && button("Take with party", () => onTake("party"), takeLook(quest)),
     );
   }
-  const why = (/** @type {string} */ who, /** @type {Verdict} */ { reasons }) =>
+  // What each member of a party has or has not done is long, and beside the point if the party is too large.
+  const isTooLarge = party.reasons.some((reason) => reason.code === "too_many_hunters");
+  const partyReasons = party.reasons.filter(({ code }) => !isTooLarge || !ABOUT_DEEDS.includes(code));
+  const why = (/** @type {string} */ who, /** @type {Verdict["reasons"]} */ reasons) =>
     h("p", {}, h("strong", {}, who), reasonsText(reasons));
-  return outOfReach(why("Alone:", solo), hasParty && why("As a party:", party));
+  return outOfReach(why("Alone:", solo.reasons), hasParty && why("As a party:", partyReasons));
 }
 
 /**

@@ -167,8 +167,9 @@ async function setSessionScene(demo, hunter) {
   if (!(await find("tour-daily"))) {
     const others = (await demo.list("/hunters")).filter(({ id }) => id !== hunter.id).slice(0, 3);
     const tasks = [{ key: "tour-wolf", count: 10, label: "Wolves driven off" }];
-    const daily = await demo.quest("Wolves at the fold", "C", { external_id: "tour-daily", repeat: "day", tasks });
-    await demo.take(daily, hunter);
+    const { eligible_ranks: ranks } = await demo.get(`/parties/${hunter.party.id}`);
+    const daily = await demo.quest("Wolves at the fold", ranks[0], { external_id: "tour-daily", repeat: "day", tasks });
+    await demo.take(daily, hunter, "party");
     await demo.post("/progress", { hunter_ids: [hunter.id], key: "tour-wolf", amount: 4 });
 
     const inDays = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
