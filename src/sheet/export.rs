@@ -1,5 +1,7 @@
 //! The exports: their columns, and a row of each.
 
+use chrono::SecondsFormat;
+
 use super::{items::Stocked, list, moment::to_the_second, write::Writer};
 use crate::rules::{
     hunter::Hunter,
@@ -28,10 +30,14 @@ pub fn page<T: Exported>(items: &[T], is_first: bool, rules: Rules) -> Writer {
 
 /// The columns of a quest's row that an edit changes.
 pub(super) fn changed_columns(quest: &Quest, notice: &Notice) -> Vec<&'static str> {
-    let edited = Quest { notice: notice.clone(), ..quest.clone() };
-    let rows = page(&[quest.clone(), edited], false, quest.rules).rows;
+    // Ids differ just where external ids would.
+    let posted = |notice: &Notice| Posted {
+        requires: notice.terms.extras.requires.iter().map(|id| ExternalId::stored(&id.to_string())).collect(),
+        quest: Quest { notice: notice.clone(), ..quest.clone() },
+    };
+    let rows = page(&[posted(&quest.notice), posted(notice)], false, quest.rules).rows;
     let differs = |place: &usize| rows.first().map(|row| row.get(*place)) != rows.last().map(|row| row.get(*place));
-    Quest::COLUMNS.split(',').enumerate().filter(|(place, _)| differs(place)).map(|(_, name)| name).collect()
+    Posted::COLUMNS.split(',').enumerate().filter(|(place, _)| differs(place)).map(|(_, name)| name).collect()
 }
 
 /// A hunter, with what their row takes from elsewhere.
@@ -76,16 +82,25 @@ impl Exported for Stocked {
     }
 }
 
-impl Exported for Quest {
+/// A quest, with the external ids of those that it requires.
+pub struct Posted {
+    pub quest: Quest,
+    pub requires: Vec<ExternalId>,
+}
+
+impl Exported for Posted {
     const COLUMNS: &str = "id,title,type,target,rarity,value,price,destination,power,reward,external_id,description,\
                            needs_review,time_limit_seconds,metadata,rank,state,status,result,note,\
-                           created_at,taken_at,due_at,completed_at,custom_kind,renown_reward";
+                           created_at,taken_at,due_at,completed_at,custom_kind,renown_reward,\
+                           loot_items,repeat_every,requires_quests,tasks_json,\
+                           sign_up_seats,starts_at,min_power_each,max_power_each,hunters,run_of";
 
     fn write(&self, row: &mut Writer, rules: Rules) {
-        let (notice, terms, progress) = (&self.notice, &self.notice.terms, &self.progress);
+        let quest = &self.quest;
+        let (notice, terms, progress) = (&quest.notice, &quest.notice.terms, &quest.progress);
         let target = terms.objective.target();
         let (name, herb, goods, monster) = super::quests::parts(target);
-        row.value(self.id).text(notice.title.as_str()).value(target.quest_type()).text(name.as_str());
+        row.value(quest.id).text(notice.title.as_str()).value(target.quest_type()).text(name.as_str());
         row.optional_value(herb.map(|herb| herb.rarity));
         row.optional_value(herb.and_then(|herb| herb.value).map(|value| value.get()));
         row.optional_text(goods.map(|goods| rules.money(goods.price_coppers.into())).as_deref());
@@ -95,15 +110,26 @@ impl Exported for Quest {
         row.optional_text(notice.description.as_ref().map(|text| text.as_str()));
         row.value(terms.needs_review).optional_value(terms.time_limit.map(|limit| limit.get()));
         row.optional_text(notice.metadata.as_json());
-        row.text(self.rank().key()).value(progress.state).text(progress.status());
+        row.text(quest.rank().key()).value(progress.state).text(progress.status());
         for text in [&progress.result, &progress.note] {
             row.optional_text(text.as_ref().map(|text| text.as_str()));
         }
-        for moment in [Some(self.created_at), progress.taken_at, progress.due_at, progress.completed_at] {
+        for moment in [Some(quest.created_at), progress.taken_at, progress.due_at, progress.completed_at] {
             row.optional_value(moment.map(to_the_second));
         }
         row.optional_text(target.custom_kind().map(Name::as_str))
             .optional_value(terms.renown.map(|renown| renown.get()));
+        let extras = &terms.extras;
+        row.text(&list::write(quest.loot().iter().map(|lot| (lot.name.as_str(), lot.quantity))));
+        row.optional_value(extras.repeat).text(&list::write(self.requires.iter().map(|id| (id.as_str(), 1))));
+        row.optional_text(serde_json::to_string(&extras.tasks).ok().filter(|_| !extras.tasks.is_empty()).as_deref());
+        row.optional_value(quest.seats());
+        row.optional_value(quest.starts_at().map(|time| time.to_rfc3339_opts(SecondsFormat::AutoSi, true)));
+        for power in [extras.min_power_each, extras.max_power_each] {
+            row.optional_value(power.map(|power| power.get()));
+        }
+        row.text(&list::write(progress.hunters.iter().map(|hunter| (hunter.name.as_str(), 1))));
+        row.optional_value(quest.run.as_ref().map(|run| run.of));
     }
 }
 

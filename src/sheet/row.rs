@@ -17,6 +17,8 @@ use crate::rules::{
     value::{Change, Word},
 };
 
+/// Parsed, a cell takes many times the memory of its text.
+const LONGEST_PARSED: usize = 16 * Metadata::MAX_BYTES;
 const UNCALCULATED: &str = "is a formula whose value was not saved: open the file in a spreadsheet and save it again";
 
 /// What a row says of one field.
@@ -254,18 +256,24 @@ impl<'a> Row<'a> {
         Entry::Bad
     }
 
-    pub fn moment(&self, field: &str) -> Entry<DateTime<Utc>> {
+    pub fn moment<T: PartialEq>(&self, field: &str, check: impl Fn(DateTime<Utc>) -> Result<T, String>) -> Entry<T> {
         self.read(field, self.valued(field), |cell| {
-            moment::read(&cell.numeral(), self.rules.zone()).map_err(|cause| about(cell.text, cause))
+            moment::read(&cell.numeral(), self.rules.zone()).and_then(&check).map_err(|cause| about(cell.text, cause))
+        })
+    }
+
+    /// A list or a piece of JSON.
+    pub fn parsed<T: PartialEq>(&self, field: &str, parse: impl Fn(&str) -> Result<T, String>) -> Entry<T> {
+        self.read(field, self.valued(field), |Cell { text, .. }| {
+            if text.len() > LONGEST_PARSED {
+                return Err(format!("must be at most {LONGEST_PARSED} bytes"));
+            }
+            parse(guard::remove(text).map_err(|cause| about(text, cause))?)
         })
     }
 
     pub fn metadata(&self, field: &str) -> Entry<Metadata> {
-        self.read(field, self.valued(field), |Cell { text, .. }| {
-            // Parsed JSON takes many times the memory of its text.
-            if text.len() > 16 * Metadata::MAX_BYTES {
-                return Err(format!("must be at most {} bytes as JSON", Metadata::MAX_BYTES));
-            }
+        self.parsed(field, |text| {
             let object = serde_json::from_str(text).map_err(|_| about(text, "is not a JSON object like {\"a\": 1}"))?;
             Metadata::parse(&object)
         })
@@ -344,6 +352,6 @@ fn parse_text<T: Text>(cell: &str) -> Result<T, String> {
     T::parse(guard::remove(cell).map_err(|cause| about(cell, cause))?)
 }
 
-pub(super) fn about(cell: &str, cause: impl Display) -> String {
+fn about(cell: &str, cause: impl Display) -> String {
     format!("\"{}\" {cause}", excerpt(cell))
 }

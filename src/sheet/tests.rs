@@ -34,7 +34,8 @@ fn read_as_each_kind(bytes: &[u8]) {
         drop(items::plan(&table, &[], &mut Default::default()));
     }
     if let Ok(table) = table(&content, quests::layout(&CLASSIC)) {
-        let mut reader = quests::Reader::new(&CLASSIC, || ExternalId::stored("generated"));
+        let links = quests::Links::default();
+        let mut reader = quests::Reader::new(&CLASSIC, &links, || ExternalId::stored("generated"));
         for row in table.rows() {
             assert_eq!(reader.notice(&row, None).is_some(), row.is_sound(), "a row is read or has a problem");
         }
@@ -51,14 +52,14 @@ proptest! {
         read_as_each_kind(text.as_bytes());
         read_as_each_kind(format!("username,name,power,party,money,title,type,target,price\n{text}").as_bytes());
         let _ = Mapping::parse(&text, &roster::LAYOUT, &CLASSIC);
-        let _ = (list::read(&text), moment::read(&text, chrono_tz::UTC));
+        let _ = (list::counted(&text), moment::read(&text, chrono_tz::UTC));
         let _ = money::coppers(&text, None, Commas::GroupThousands, &money::Coins::of(&CLASSIC));
         let _ = number::whole(&text, Commas::MayBeDecimal, |_| false);
     }
 
     #[test]
     fn written_text_is_no_formula_and_reads_back_unchanged(raw in prop_oneof![fragments(), "['=+@#–0-9-]{1,4}", "\\PC+"]) {
-        let visible = |text: &LongText| !record::trim(text.as_str()).is_empty();
+        let visible = |text: &LongText| !text.as_str().is_empty();
         let Some(text) = LongText::parse(&raw.replace('\0', "")).ok().filter(visible) else { return Ok(()) };
         let mut writer = Writer::with_header(["title", "description"]);
         writer.text("A title").text(text.as_str()).end_row();

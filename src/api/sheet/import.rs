@@ -245,9 +245,10 @@ async fn sample_hunters(call: Call<May<Roster>>) -> Outcome {
 /// Import quests from a spreadsheet
 ///
 /// Columns: `title`, `type`, `target`, `rarity`, `value`, `price`, `destination`, `power`, `rank`, `custom_kind`,
-/// `reward`, `renown_reward`, `description`, `needs_review`, `time_limit_seconds`, `external_id` and `metadata`. Money
-/// has units, or comes as `price_coppers` and `reward_coppers`. A known `external_id` updates that quest. All or
-/// nothing: a 422 names each `row`.
+/// `reward`, `renown_reward`, `description`, `needs_review`, `time_limit_seconds`, `external_id`, `metadata`,
+/// `loot_items`, `repeat_every`, `requires_quests`, `tasks_json`, `sign_up_seats`, `starts_at`, `min_power_each` and
+/// `max_power_each`. Money has units, or comes as `price_coppers` and `reward_coppers`. A known `external_id` updates
+/// that quest. All or nothing: a 422 names each `row`.
 #[utoipa::path(
     tag = "spreadsheets", security(("quests" = [])), params(SheetQuery),
     request_body(
@@ -255,7 +256,7 @@ async fn sample_hunters(call: Call<May<Roster>>) -> Outcome {
         content = String, content_type = "text/csv",
         example = "external_id,title,type,target,power,reward\nrats-1,Rats in the cellar,subjugation,Giant rat,35,1 silver\n",
     ),
-    responses((status = 200, body = ImportReport), (status = 409, description = "external_id_taken")),
+    responses((status = 200, body = ImportReport), (status = 409, description = "external_id_taken too_many_conditional_quests")),
 )]
 #[post("/imports/quests")]
 async fn import_quests(call: Call<May<Quests>, Upload<SheetQuery>>) -> Outcome {

@@ -32,7 +32,7 @@ pub fn export(db: &mut Db, officer: &May<Read>, what: &Export, after: Option<Key
         }
         Export::Quests => {
             let Page { items, next } = store::quest_list::list(db, guild, rules, &Default::default(), window)?;
-            (page(&items, is_first, rules), next)
+            (page(&store::sheet::quests::posted(db, guild, items)?, is_first, rules), next)
         }
         Export::Items => {
             let Page { items, next } = store::item::list(db, guild, "", None, window)?;

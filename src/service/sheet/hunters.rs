@@ -14,7 +14,7 @@ use crate::{
         progress::TakerKind,
         rulebook::Might,
     },
-    service::{Db, Result, access::Caller, station, write::enact},
+    service::{Db, Result, access::Caller, sign_up, station, write::enact},
     sheet::{
         Problem, Problems, Table,
         report::Report,
@@ -42,6 +42,7 @@ pub fn take_in(db: &mut Db, officer: &Caller, table: &Table, import: &Import, re
     let new = hunters::save(db, officer.guild, &plan)?;
     // Only now are they locked against a take.
     check_retiring(db, officer, &plan)?;
+    plan.retiring.iter().try_for_each(|(hunter, _)| sign_up::withdraw(db, officer, *hunter))?;
     fill_purses(db, officer, &plan, &new)
 }
 

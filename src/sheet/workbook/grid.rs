@@ -56,7 +56,8 @@ impl Grid {
 
     /// Rows and columns count from 0. Rows must come in order.
     pub(super) fn put(&mut self, row: usize, column: usize, value: Value) -> Result<(), Rejection> {
-        if value.is_blank() {
+        let is_own_text = self.is_own && matches!(value, Value::Text(text) if !text.trim().is_empty());
+        if value.is_blank() && !is_own_text {
             return Ok(());
         }
         let column = Self::column(column)?;

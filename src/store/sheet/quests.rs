@@ -1,5 +1,7 @@
 //! Quests in bulk.
 
+use std::collections::HashMap;
+
 use diesel::{prelude::*, upsert::excluded};
 
 use super::each;
@@ -10,6 +12,7 @@ use crate::{
         rulebook::Rules,
         text::ExternalId,
     },
+    sheet::export::Posted,
     store::{
         Db, Result,
         quest::{NoticeRow, QuestRow, into_quests},
@@ -31,15 +34,33 @@ pub fn find(db: &mut Db, guild: GuildId, rules: Rules, external_ids: &Vec<Extern
     )
 }
 
+/// Those that exist, each with whether it is a run.
+pub fn ids_of(db: &mut Db, guild: GuildId, external_ids: &Vec<&String>) -> Result<Vec<(ExternalId, QuestId, bool)>> {
+    rows(db, include_str!("quests/ids.sql"), &[("guild", &guild), ("external_ids", external_ids)])
+}
+
+/// Adds what their rows of an export take from other quests. A completed quest may require one that is gone.
+pub fn posted(db: &mut Db, guild: GuildId, quests: Vec<Quest>) -> Result<Vec<Posted>> {
+    let required = Vec::from_iter(quests.iter().flat_map(|quest| quest.extras().requires.iter().copied()));
+    let found: Vec<(QuestId, Option<ExternalId>)> =
+        rows(db, include_str!("quests/external_ids.sql"), &[("guild", &guild), ("quests", &required)])?;
+    let names: HashMap<_, _> = found.into_iter().collect();
+    let posted = |quest: Quest| Posted {
+        requires: quest.extras().requires.iter().filter_map(|id| names.get(id)?.clone()).collect(),
+        quest,
+    };
+    Ok(quests.into_iter().map(posted).collect())
+}
+
 /// Locks the quests, and tells whether all are still as they were read.
-pub fn lock_unchanged(db: &mut Db, guild: GuildId, edits: &[(&Quest, Notice)]) -> Result<bool> {
+pub fn lock_unchanged(db: &mut Db, guild: GuildId, edits: &[(&Quest, &Notice)]) -> Result<bool> {
     let (ids, versions) = (each(edits, |(quest, _)| quest.id), each(edits, |(quest, _)| quest.version));
     one(db, include_str!("quests/lock_unchanged.sql"), &[("guild", &guild), ("ids", &ids), ("versions", &versions)])
 }
 
 /// Gives their ids, which rise in the order given.
-pub fn insert(db: &mut Db, guild: GuildId, notices: &[Notice]) -> Result<Vec<QuestId>> {
-    let rows = each(notices, |notice| (quests::guild_id.eq(guild.0), NoticeRow::from(notice)));
+pub fn insert(db: &mut Db, guild: GuildId, notices: &[&Notice]) -> Result<Vec<QuestId>> {
+    let rows = each(notices, |notice| (quests::guild_id.eq(guild.0), NoticeRow::from(*notice)));
     let mut ids: Vec<QuestId> =
         diesel::insert_into(quests::table).values(rows).returning(quests::id).get_results(db)?;
     ids.sort_unstable();
@@ -47,13 +68,13 @@ pub fn insert(db: &mut Db, guild: GuildId, notices: &[Notice]) -> Result<Vec<Que
 }
 
 /// The quests must be locked.
-pub fn update(db: &mut Db, guild: GuildId, edits: &[(&Quest, Notice)]) -> Result<()> {
+pub fn update(db: &mut Db, guild: GuildId, edits: &[(QuestId, &Notice)]) -> Result<()> {
     use crate::store::schema::quests::dsl::*;
     if edits.is_empty() {
         return Ok(());
     }
     diesel::insert_into(quests)
-        .values(each(edits, |(quest, notice)| (guild_id.eq(guild.0), id.eq(quest.id.0), NoticeRow::from(notice))))
+        .values(each(edits, |(quest, notice)| (guild_id.eq(guild.0), id.eq(quest.0), NoticeRow::from(*notice))))
         .on_conflict((guild_id, id))
         .do_update()
         .set((

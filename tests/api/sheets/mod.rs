@@ -10,6 +10,7 @@ mod quests;
 mod round_trip;
 mod rulebooks;
 mod stations;
+mod terms;
 mod warnings;
 mod whole_imports;
 mod workbooks;

@@ -75,7 +75,7 @@ impl Filler<'_> {
             );
         }
         self.fill_roster(&book);
-        self.fill_board(&book);
+        self.fill_board(&book, &items);
     }
 
     fn fill_roster(&mut self, book: &Value) {
@@ -96,8 +96,8 @@ impl Filler<'_> {
         }
     }
 
-    fn fill_board(&mut self, book: &Value) {
-        self.make(10, "/quests", |it| {
+    fn fill_board(&mut self, book: &Value, loot: &[Value]) {
+        let quests = self.make(10, "/quests", |it| {
             let (kind, rank) = (it.one_of(items(&book["quest_types"])), it.one_of(items(&book["ranks"])));
             let objective = match text(&kind) {
                 "gathering" => json!({"rarity": "epic", "value": it.maybe(12)}),
@@ -111,6 +111,22 @@ impl Filler<'_> {
                 "time_limit_seconds": it.maybe(3600),
             })
         });
+        // A quest requires later ones, so that each is named before its row.
+        for (place, quest) in quests.iter().enumerate() {
+            let stack = |item: &Value| json!({"item_id": item, "quantity": 1 + place % 3});
+            let loot = Vec::from_iter(self.draw(prop::sample::subsequence(loot.to_vec(), 0..4)).iter().map(stack));
+            let later = quests[place + 1..].to_vec();
+            let requires = self.draw(prop::sample::subsequence(later.clone(), 0..=later.len().min(3)));
+            let task = json!({"key": format!("k{}", self.text()), "count": 5, "label": self.maybe("\"Wolves\"; all")});
+            let terms = self.one_of(&[
+                json!({}),
+                json!({"repeat": "week"}),
+                json!({"repeat": "always", "tasks": [task]}),
+                json!({"seats": 20, "starts_at": "2036-10-26T01:30:00.25Z", "min_power_each": 0, "max_power_each": 70}),
+            ]);
+            let terms = merged(terms, json!({"loot": loot, "requires": requires}));
+            self.guild.master.patch(&format!("/quests/{quest}"), terms).expect_ok();
+        }
     }
 }
 
@@ -140,7 +156,11 @@ fn any_guilds_exports_import_into_an_empty_guild_and_export_the_same_again() {
             for kind in ["items", "hunters", "quests"] {
                 let file = export_as(&guild, kind, format);
                 let [created, ..] = counts(&import(&copy.master, kind, file.clone()));
-                assert_eq!(carried(&copy, kind), carried(&guild, kind), "{preset}, {kind}.{format}");
+                let (copied, original) = (carried(&copy, kind), carried(&guild, kind));
+                assert_eq!(copied.len(), original.len());
+                for (copied, original) in copied.iter().zip(&original) {
+                    assert_eq!(copied, original, "{preset}, {kind}.{format}");
+                }
                 for again in [&guild, &copy] {
                     let reply = import(&again.master, &format!("{kind}?dry_run=true"), file.clone());
                     assert_eq!(counts(&reply), [0, 0, created], "{preset}, {kind}.{format}: {}", reply.text());

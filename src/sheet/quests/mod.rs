@@ -1,20 +1,27 @@
 //! A sheet of quests: what each row makes or changes.
 
+mod extras;
+mod objective;
+
 use std::collections::HashMap;
 
+pub use self::extras::{Links, REQUIRES, mentions, stand_in};
+pub(super) use self::objective::parts;
+use self::{extras::LOOT, objective::objective};
 use super::{
-    Layout, Row, export, guard,
-    report::{Report, WarningCode},
+    Layout, Row, export,
+    report::{Report, WarningCode, differing},
     row::Entry,
 };
 use crate::rules::{
+    extras::Extras,
     money::Amount,
-    objective::{Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Target, check_type, type_named},
+    objective::{Objective, QuestType, Target},
     progress::QuestState,
     quest::{NewQuest, Notice, Quest, QuestChanges, Terms, TimeLimit},
     refusal::{FieldError, Objection},
     rulebook::{Renown, Rules},
-    text::{ExternalId, LongText, Metadata, Name},
+    text::{ExternalId, LongText, Metadata},
     value::{Change, Word},
 };
 
@@ -36,11 +43,31 @@ const FIELDS: &[&str] = &[
     "state",
     "custom_kind",
     "renown_reward",
+    LOOT,
+    "repeat_every",
+    REQUIRES,
+    "tasks_json",
+    "sign_up_seats",
+    "starts_at",
+    "min_power_each",
+    "max_power_each",
+    "run_of",
     "rank",
 ];
 
-const READ_ONLY: &[&str] =
-    &["id", "status", "result", "note", "created_at", "taken_at", "due_at", "completed_at", "rank"];
+const READ_ONLY: &[&str] = &[
+    "id",
+    "status",
+    "result",
+    "note",
+    "created_at",
+    "taken_at",
+    "due_at",
+    "completed_at",
+    "hunters",
+    "run_of",
+    "rank",
+];
 
 /// The classic game has no custom quests, so every rank follows from a quest's target.
 pub fn layout(rules: Rules) -> &'static Layout {
@@ -59,38 +86,35 @@ const CLASSIC_LAYOUT: Layout = Layout {
     is_data: |row| row.peek("title").is_some() && row.word::<QuestType>("type").value().is_some(),
 };
 
-/// The columns that belong to one type of quest.
-const TYPE_OF_FIELD: [(&str, QuestType); 6] = [
-    ("custom_kind", QuestType::Custom),
-    ("rarity", QuestType::Gathering),
-    ("value", QuestType::Gathering),
-    ("price", QuestType::Escort),
-    ("destination", QuestType::Escort),
-    ("power", QuestType::Subjugation),
-];
+/// A quest as one row leaves it.
+#[derive(Debug)]
+pub struct Line<'q> {
+    pub row: u32,
+    pub before: Option<&'q Quest>,
+    pub notice: Notice,
+}
+
+impl Line<'_> {
+    pub fn changes_chain(&self) -> bool {
+        *self.notice.terms.extras.requires != *self.before.map_or(&[][..], |quest| &quest.extras().requires)
+    }
+}
 
 /// What some rows do to the quests that they name.
 #[derive(Debug, Default)]
-pub struct Batch<'a> {
-    pub new: Vec<Notice>,
-    pub edits: Vec<(&'a Quest, Notice)>,
-    /// The rows of `new` and of `edits`.
-    new_rows: Vec<u32>,
-    edit_rows: Vec<u32>,
+pub struct Batch<'q> {
+    /// Those that make or change one.
+    pub lines: Vec<Line<'q>>,
     unchanged: usize,
     ignored: usize,
 }
 
 impl Batch<'_> {
     pub fn report_to(&self, report: &mut Report) {
-        let new = self.new_rows.iter().zip(self.new.iter().map(|notice| (None, notice)));
-        let edits = self.edit_rows.iter().zip(self.edits.iter().map(|(quest, notice)| (Some(*quest), notice)));
-        let mut changes = Vec::from_iter(new.chain(edits));
-        changes.sort_by_key(|(row, _)| **row);
-        for (&row, (before, notice)) in changes {
+        for Line { row, before, notice } in &self.lines {
             match before {
-                None => report.create(row, &notice.title),
-                Some(quest) => report.update(row, &notice.title, || export::changed_columns(quest, notice)),
+                None => report.create(*row, &notice.title),
+                Some(quest) => report.update(*row, &notice.title, || export::changed_columns(quest, notice)),
             }
         }
         report.unchanged += self.unchanged;
@@ -98,8 +122,10 @@ impl Batch<'_> {
     }
 }
 
-fn is_completed(row: &Row) -> bool {
-    row.peek("state").is_some_and(|state| QuestState::parse(state) == Ok(QuestState::Completed))
+/// A completed quest or a run is a record of play, and nothing to post.
+fn is_played(row: &Row) -> bool {
+    row.peek("run_of").is_some()
+        || row.peek("state").is_some_and(|state| QuestState::parse(state) == Ok(QuestState::Completed))
 }
 
 pub fn external_id(row: &Row) -> Option<ExternalId> {
@@ -107,15 +133,16 @@ pub fn external_id(row: &Row) -> Option<ExternalId> {
 }
 
 /// Reads the rows of one file, in order.
-pub struct Reader {
+pub struct Reader<'l> {
     rules: Rules,
+    pub links: &'l Links,
     generate_id: fn() -> ExternalId,
     first_rows: HashMap<ExternalId, u32>,
 }
 
-impl Reader {
-    pub fn new(rules: Rules, generate_id: fn() -> ExternalId) -> Self {
-        Self { rules, generate_id, first_rows: HashMap::new() }
+impl<'l> Reader<'l> {
+    pub fn new(rules: Rules, links: &'l Links, generate_id: fn() -> ExternalId) -> Self {
+        Self { rules, links, generate_id, first_rows: HashMap::new() }
     }
 
     /// Rows that are not counted in it have noted their problems. The same rows may be read again.
@@ -124,23 +151,19 @@ impl Reader {
         let mut batch = Batch::default();
         for row in rows {
             row.forget_notes();
-            if is_completed(row) {
-                row.warn(WarningCode::RowIgnored, "state", "This row is not imported: its quest is completed.");
+            let before = external_id(row).and_then(|id| known.get(&id).copied());
+            let is_run = row.peek("run_of").is_some() || before.is_some_and(|quest| quest.run.is_some());
+            if is_run || is_played(row) {
+                let (field, what) =
+                    if is_run { ("run_of", "a run of a standing quest") } else { ("state", "a completed quest") };
+                row.warn(WarningCode::RowIgnored, field, format!("This row is not imported: it is {what}."));
                 batch.ignored += 1;
                 continue;
             }
-            let quest = external_id(row).and_then(|id| known.get(&id).copied());
-            match (quest, self.notice(row, quest)) {
-                (_, None) => {}
-                (None, Some(notice)) => {
-                    batch.new.push(notice);
-                    batch.new_rows.push(row.number());
-                }
-                (Some(quest), Some(notice)) if quest.notice == notice => batch.unchanged += 1,
-                (Some(quest), Some(notice)) => {
-                    batch.edits.push((quest, notice));
-                    batch.edit_rows.push(row.number());
-                }
+            match self.notice(row, before) {
+                None => {}
+                Some(notice) if before.is_some_and(|quest| quest.notice == notice) => batch.unchanged += 1,
+                Some(notice) => batch.lines.push(Line { row: row.number(), before, notice }),
             }
         }
         batch
@@ -168,6 +191,7 @@ impl Reader {
         let needs_review = row.yes_or_no("needs_review");
         let time_limit = row.whole("time_limit_seconds", TimeLimit::new);
         let metadata = row.metadata("metadata");
+        let extras = self.links.changes(row);
         let (title, objective) = title.zip(objective).filter(|_| row.is_sound())?;
 
         let Some(quest) = known else {
@@ -179,7 +203,16 @@ impl Reader {
                 time_limit_seconds: time_limit.value(),
                 external_id,
                 metadata: metadata.value(),
-                ..NewQuest::plain(title, objective)
+                loot: or_default(extras.loot),
+                repeat: or_default(extras.repeat),
+                requires: or_default(extras.requires),
+                tasks: or_default(extras.tasks),
+                seats: or_default(extras.seats),
+                starts_at: or_default(extras.starts_at),
+                min_power_each: or_default(extras.min_power_each),
+                max_power_each: or_default(extras.max_power_each),
+                title,
+                objective,
             };
             return new.into_notice(self.generate_id, self.rules).map_err(|error| object(row, error)).ok();
         };
@@ -197,7 +230,7 @@ impl Reader {
             time_limit_seconds: time_limit.or_none(),
             external_id: Change::Keep,
             metadata: metadata.or(Metadata::default()),
-            ..QuestChanges::default()
+            ..extras
         };
         match quest.edited(&changes) {
             Ok(notice) => return Some(notice),
@@ -210,78 +243,23 @@ impl Reader {
     }
 }
 
-/// A target spread over a sheet's columns: its name, and itself as the one type that it is.
-pub(super) fn parts(target: &Target) -> (&Name, Option<&Herb>, Option<&Goods>, Option<&Monster>) {
-    match target {
-        Target::Herb(herb) => (&herb.name, Some(herb), None, None),
-        Target::Goods(goods) => (&goods.name, None, Some(goods), None),
-        Target::Monster(monster) => (&monster.name, None, None, Some(monster)),
-        Target::Errand(errand) => (&errand.name, None, None, None),
-    }
+fn or_default<T: Default>(change: Change<T>) -> T {
+    if let Change::Set(value) = change { value } else { T::default() }
 }
 
-fn objective(row: &Row, stored: Option<&Objective>, rules: Rules) -> Option<Objective> {
-    let before = stored.map(Objective::target);
-    // Where only one type may be posted, no column need say so.
-    let only_type = rules.quest_types.first().copied().filter(|_| rules.quest_types.len() == 1);
-    let (name, herb, goods, monster) = match before.map(parts) {
-        Some((name, herb, goods, monster)) => (Some(name), herb, goods, monster),
-        None => (None, None, None, None),
-    };
-    let quest_type = row.required(
-        "type",
-        row.choice("type", |text| type_named(text, rules)),
-        before.map(Target::quest_type).or(only_type).as_ref(),
-    );
-    let name: Option<Name> = row.required("target", row.name("target", name), name);
-    let quest_type = quest_type?;
-    if before.is_none_or(|before| before.quest_type() != quest_type) {
-        check_type(quest_type, rules).map_err(|error| object(row, error)).ok()?;
-    }
-    for (field, owner) in TYPE_OF_FIELD.into_iter().filter(|(_, owner)| *owner != quest_type) {
-        if row.peek(field).is_some_and(|cell| cell != "0" && !guard::looks_blank(cell.trim_start_matches('\''))) {
-            row.object(field, format!("is for {owner} quests, and this one is {quest_type}: leave it blank"));
-        }
-    }
-    let target = match quest_type {
-        QuestType::Custom => {
-            let mut kind = before.and_then(Target::custom_kind).cloned();
-            let kept = stored.map(|objective| Name::stored(objective.rank().key()));
-            let rank = row.required("rank", row.text::<Name>("rank"), kept.as_ref())?;
-            row.name("custom_kind", kind.as_ref()).or_none().apply(&mut kind);
-            // People write a rank's name as often as its key.
-            let named = rules.all_ranks().find(|known| known.name.eq_ignore_ascii_case(rank.as_str()));
-            let known = rules.rank_keyed(rank.as_str()).ok().or(named);
-            Target::Errand(Errand { name: name?, rank: known.map_or(rank.into(), |known| known.key.clone()), kind })
-        }
-        QuestType::Gathering => {
-            let mut value = herb.and_then(|herb| herb.value);
-            let rarity = row.required("rarity", row.word("rarity"), herb.map(|herb| &herb.rarity));
-            row.whole("value", Amount::new).or_none().apply(&mut value);
-            Target::Herb(Herb { name: name?, rarity: rarity?, value })
-        }
-        QuestType::Escort => {
-            let mut destination = goods.and_then(|goods| goods.destination.clone());
-            let price = row.required("price", row.money("price"), goods.map(|goods| &goods.price_coppers));
-            row.name("destination", destination.as_ref()).or_none().apply(&mut destination);
-            Target::Goods(Goods { name: name?, price_coppers: price?, destination })
-        }
-        QuestType::Subjugation => {
-            let power = row.required("power", row.whole("power", MonsterPower::new), monster.map(|foe| &foe.power));
-            Target::Monster(Monster { name: name?, power: power? })
-        }
-    };
-    if before == Some(&target) {
-        // It may be on the terms of an earlier rulebook.
-        return stored.cloned();
-    }
-    Objective::new(target, rules).map_err(|error| object(row, error)).ok()
-}
-
-/// Notes an error of the rules, which name fields as JSON does, under its column.
 fn object(row: &Row, error: FieldError) {
-    let name = error.field.trim_end_matches("_coppers");
-    row.object(FIELDS.iter().find(|field| **field == name).unwrap_or(&"row"), error.message);
+    row.object(column_of(&error.field), error.message);
+}
+
+/// The rules name fields as JSON does.
+pub fn column_of(path: &str) -> &'static str {
+    match path.split('.').next().unwrap_or(path).trim_end_matches("_coppers") {
+        "loot" => LOOT,
+        "repeat" => "repeat_every",
+        "requires" => REQUIRES,
+        "tasks" => "tasks_json",
+        name => FIELDS.iter().find(|field| **field == name).unwrap_or(&"row"),
+    }
 }
 
 /// The column to blame when a row changes the terms of a quest that is off the board.
@@ -300,6 +278,22 @@ fn changed_term(terms: &Terms, changes: &QuestChanges) -> &'static str {
         _ if changes.renown.value().is_some_and(|&new| new != terms.renown) => "renown_reward",
         _ if changes.needs_review.value().is_some_and(|&new| new != terms.needs_review) => "needs_review",
         _ if changes.time_limit_seconds.value().is_some_and(|&new| new != terms.time_limit) => "time_limit_seconds",
-        _ => "reward",
+        _ => changed_extras(&terms.extras, changes).first().unwrap_or(&"reward"),
     }
+}
+
+fn changed_extras(old: &Extras, changes: &QuestChanges) -> Vec<&'static str> {
+    fn differs<T: PartialEq>(change: &Change<T>, old: &T) -> bool {
+        change.value().is_some_and(|new| new != old)
+    }
+    differing([
+        (LOOT, differs(&changes.loot, &old.loot)),
+        ("repeat_every", differs(&changes.repeat, &old.repeat)),
+        (REQUIRES, differs(&changes.requires, &old.requires)),
+        ("tasks_json", differs(&changes.tasks, &old.tasks)),
+        ("sign_up_seats", differs(&changes.seats, &old.seats)),
+        ("starts_at", differs(&changes.starts_at, &old.starts_at)),
+        ("min_power_each", differs(&changes.min_power_each, &old.min_power_each)),
+        ("max_power_each", differs(&changes.max_power_each, &old.max_power_each)),
+    ])
 }
