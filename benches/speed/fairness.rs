@@ -249,7 +249,7 @@ fn overdue_quests(stage: &Stage, hall: &Hall) -> Result<Vec<Row>> {
     let objective = json!({"type": "subjugation", "name": "Rats", "power": 40});
     let timed = hall.b.post("/quests", &json!({"title": "Rats", "objective": objective, "time_limit_seconds": 1}))?;
     let path = format!("/quests/{}", id_at(&timed, "/id")?);
-    let last = id_at(&hall.a.get(&format!("/hunters?q=hunter{}", HUNTERS - 1))?, "/items/0/id")?;
+    let last = id_at(&hall.a.get(&format!("/hunters?q=Hunter%20{}", HUNTERS - 1))?, "/items/0/id")?;
     let last = hall.a.as_hunter(last)?;
 
     stage.execute(DATABASE, ALL_FALL_DUE)?;
