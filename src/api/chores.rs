@@ -26,7 +26,7 @@ pub async fn start(state: &Data<State>, keep_events_days: Option<u16>) -> Result
     spawn(follow_events(state.clone(), position));
     spawn(couriers::dispatch(state.clone()));
     spawn(in_batches(state.clone(), EXPIRY_TICK, |db, _| {
-        Ok(service::progress::expire_overdue(db)? + service::sign_up::announce_starting(db)?)
+        Ok(service::expiry::expire_overdue(db)? + service::sign_up::announce_starting(db)?)
     }));
     spawn(in_batches(state.clone(), SWEEP_TICK, move |db, state| {
         state.rate_limit.iter().for_each(RateLimit::forget_idle);

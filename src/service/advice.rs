@@ -97,6 +97,7 @@ pub(super) fn before_quest(db: &mut Db, player: &Player, id: QuestId) -> Result<
 
 /// The reasons against taking the quest solo, against taking it with the party, and against signing up for it.
 pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Refusal>; 3]> {
+    super::expiry::clear_the_way(db, player.guild, &[Named::Id(player.hunter()), Named::Id(id.0.into())], false)?;
     let Scene { quest, people: taker, .. } = before_quest(db, player, id)?;
     let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| taker.reasons_against(&quest, mode));
     let sign_up = match quest.check_gathers_a_company() {

@@ -12,6 +12,7 @@ pub mod dealing;
 pub mod demo;
 mod error;
 pub mod event;
+pub mod expiry;
 mod extras;
 pub mod gear;
 pub mod guild;

@@ -4,7 +4,7 @@ use super::{
     Db, Error, Result,
     access::{Caller, Contender, May, need::Review},
     quest::generate_external_id,
-    write::{Decision, Precondition, play, unconditional},
+    write::{Decision, Precondition, unconditional},
 };
 use crate::{
     rules::{
@@ -122,20 +122,6 @@ pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, seen: Precondition<Que
         let standing = standing.transpose()?.flatten();
         Ok(standing.filter(|standing| standing.progress.state == QuestState::Available).unwrap_or(quest))
     })
-}
-
-/// Puts a batch of overdue quests back on the board, or ends them if they are runs, and gives its size. Any number of servers may do so at once.
-pub fn expire_overdue(db: &mut Db) -> Result<usize> {
-    let overdue = store::progress::overdue(db, 200)?;
-    for &(guild, quest) in &overdue {
-        play(db, |db| {
-            let rules = store::rulebook::current(db, guild)?;
-            let scene = store::progress::with_holders(db, Cue { guild, rules, quest, sender: None })?;
-            let outcome = scene.map(|(scene, _)| scene.expire()).unwrap_or_default();
-            Ok(Decision { guild, rules, actor: None, outcome, answer: () })
-        })?;
-    }
-    Ok(overdue.len())
 }
 
 pub(super) fn cue(caller: &Caller, quest: QuestId) -> Cue {

@@ -19,6 +19,7 @@ pub mod connection;
 pub mod dealing;
 mod error;
 pub mod event;
+pub mod expiry;
 mod expression;
 pub mod gear;
 pub mod guild;

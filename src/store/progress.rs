@@ -10,11 +10,10 @@ use super::{
     batch::rows_for,
     column::array_text,
     condition,
-    expression::{clock, literal},
     hero::HeroRow,
     quest::{IntoQuest, QuestRow, into_quests},
     rulebook,
-    schema::{quest_hunters, quests},
+    schema::quest_hunters,
     statement::{columns, rows},
 };
 use crate::rules::{
@@ -209,13 +208,4 @@ pub fn report(db: &mut Db, guild: GuildId, rules: Rules, sender: Option<UserId>,
 /// Whether the hunter was among those who completed the quest.
 pub fn went_on(db: &mut Db, guild: GuildId, hunter: UserId, quest: QuestId) -> Result<bool> {
     Ok(diesel::select(diesel::dsl::exists(quest_hunters::table.find((hunter.0, guild.0, quest.0)))).get_result(db)?)
-}
-
-/// Taken quests of every guild whose time has run out. One that is locked must not hold up the rest.
-pub fn overdue(db: &mut Db, limit: i64) -> Result<Vec<(GuildId, QuestId)>> {
-    let due = quests::table
-        .filter(quests::state.eq(literal(QuestState::Taken)))
-        .filter(quests::due_at.lt(clock().nullable()));
-    let earliest = due.order(quests::due_at).limit(limit).select((quests::guild_id, quests::id));
-    Ok(earliest.for_no_key_update().skip_locked().load(db)?)
 }

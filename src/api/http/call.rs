@@ -34,6 +34,7 @@ use crate::{
         access::Caller,
         asker::Asker,
         batch::{Play, Played},
+        expiry,
         hall::Hall,
         retry::{self, Repeatable},
         write::{self, Decision},
@@ -250,6 +251,7 @@ impl<W: Who, I: Receive> Call<W, I> {
     async fn hand_in(self, work: &dyn Fn(W, I) -> Work) -> Outcome {
         let Self { who, asker, input, request, state, raw, body, manner, admitted } = self;
         let mut judged = Some((who, input)).filter(|_| admitted.elapsed() <= ADMISSION_LASTS);
+        let mut has_cleared_the_way = false;
         for _ in 0..JUDGEMENTS {
             let (who, input) = match judged.take() {
                 Some(judged) => judged,
@@ -260,9 +262,21 @@ impl<W: Who, I: Receive> Call<W, I> {
                 }
             };
             let once = if manner.unrecorded { None } else { repeatable(&state, &request, &body, &who).await? };
-            let guild = who.caller().map(|caller| caller.guild);
+            let (guild, hunter) = (who.caller().map(|caller| caller.guild), who.hunter());
             match work(who, input).dispatch(&state, asker, guild, once, manner).await {
                 Err(Error::RulesChanged) => {}
+                // The quest in its way may be overdue, or the clock may have expired it just now.
+                Err(Error::Refused(refusal))
+                    if let Some(guild) = guild
+                        && !has_cleared_the_way
+                        && expiry::BLOCKED.contains(&refusal.code) =>
+                {
+                    let named =
+                        Vec::from_iter(hunter.into_iter().chain(who::named(request.match_info().query("id")).ok()));
+                    let of_any_party = refusal.code == Code::PartyOnQuest;
+                    state.with_db(asker, move |db| expiry::clear_the_way(db, guild, &named, of_any_party)).await?;
+                    has_cleared_the_way = true;
+                }
                 reply => return Ok(reply?.unless_known(&request).into()),
             }
         }

@@ -115,7 +115,7 @@ pub(super) fn is_external(text: &str) -> bool {
 }
 
 /// An id, or `external:` and a percent-encoded `external_id`.
-fn named(text: &str) -> Result<Named> {
+pub(super) fn named(text: &str) -> Result<Named> {
     match percent_decode_str(text).decode_utf8_lossy().strip_prefix(Named::PREFIX) {
         Some(id) => ExternalId::parse(id).map(Named::External).map_err(|fault| {
             Code::HunterNotFound.because(format!("There is no such hunter: an external_id {fault}.")).into()

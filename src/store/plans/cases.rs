@@ -186,7 +186,8 @@ pub const CASES: &[Case] = &[
         "heroes_pkey(guild_id,hunter_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),
-    ("overdue quests", |db| ran(progress::overdue(db, 1)), "deadlines(due_at)"),
+    ("overdue quests", |db| ran(crate::store::expiry::overdue(db, 1)), "deadlines(due_at,guild_id)"),
+    ("those in the way", |db| ran(crate::store::expiry::in_the_way(db, GUILD, &vec![1], false)), "deadlines(due_at,guild_id)"),
     (
         "the board",
         |db| quests(db, QuestFilter { state: Some(QuestState::Available), ..Default::default() }),

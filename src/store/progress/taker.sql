@@ -1,7 +1,11 @@
 -- All that decides what a hunter may take. Then the guild's edition, the tiers of earlier ones that are on its board, and
 -- whether any quest there has conditions.
 SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id, hunter.retired, hunter.player_id,
-    ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter),
+    -- A take would expire one that is overdue.
+    ARRAY(
+        SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter
+            AND (state = 'taken' AND due_at < statement_timestamp()) IS NOT TRUE
+    ),
     parties.id, parties.version, parties.name, parties.external_id, members.*,
     (SELECT edition FROM guilds WHERE id = :guild),
     ARRAY(

@@ -5,6 +5,7 @@ mod arena;
 pub mod proxy;
 mod wire;
 
+mod backlog;
 mod crashes;
 mod hostile_input;
 mod hosting;

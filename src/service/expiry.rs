@@ -1,0 +1,61 @@
+//! Overdue quests go back on the board, or end if they are runs: by the clock, or sooner if they are in someone's way.
+//! Any number of servers may see to it at once.
+
+use super::{
+    Db, Error, Result,
+    write::{Decision, play},
+};
+use crate::{
+    rules::{
+        hunter::Named,
+        ids::{GuildId, QuestId},
+        refusal::Code,
+    },
+    store::{self, progress::Cue},
+};
+
+/// In a round. A guild waits for no more of another's backlog than this.
+const OF_EACH_GUILD: i64 = 25;
+
+/// The refusals that a held quest can cause.
+pub const BLOCKED: [Code; 4] =
+    [Code::QuestNotAvailable, Code::SoloQuestActive, Code::HunterOnQuest, Code::PartyOnQuest];
+
+fn expire(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<()> {
+    quests.iter().try_for_each(|&quest| {
+        play(db, |db| {
+            let rules = store::rulebook::current(db, guild)?;
+            let scene = store::progress::with_holders(db, Cue { guild, rules, quest, sender: None })?;
+            let outcome = scene.map(|(scene, _)| scene.expire()).unwrap_or_default();
+            Ok(Decision { guild, rules, actor: None, outcome, answer: () })
+        })
+    })
+}
+
+/// One round through the guilds. Gives how many quests it expired.
+pub fn expire_overdue(db: &mut Db) -> Result<usize> {
+    let mut expired = 0;
+    for (guild, quests) in store::expiry::overdue(db, OF_EACH_GUILD)? {
+        match expire(db, guild, &quests) {
+            Ok(()) => expired += quests.len(),
+            Err(error @ (Error::Away(_) | Error::Unwritable(_))) => return Err(error),
+            // One guild's trouble is not the next one's.
+            Err(error) => tracing::warn!(%guild, %error, "overdue quests could not be expired yet"),
+        }
+    }
+    Ok(expired)
+}
+
+/// Expires what is overdue among the named quests, and among those of the named hunters and parties. An id may be of any
+/// of the three, since expiring another overdue quest does no harm.
+pub fn clear_the_way(db: &mut Db, guild: GuildId, named: &[Named], of_any_party: bool) -> Result<()> {
+    let mut ids = Vec::new();
+    for named in named {
+        ids.extend(match named {
+            Named::Id(id) => Some(id.0),
+            Named::External(_) => store::station::find(db, guild, named)?.map(|(id, ..)| id.0),
+        });
+    }
+    let quests = store::expiry::in_the_way(db, guild, &ids, of_any_party)?;
+    expire(db, guild, &quests)
+}
