@@ -267,7 +267,7 @@ pub const CASES: &[Case] = &[
         |db| ran(crate::store::webhook::behind(db)),
         "events_of_guild(guild_id) webhooks_pkey()",
     ),
-    ("the last event", |db| ran(event::head(db)), "event_horizons_by_position(position) events_pkey(position)"),
+    ("the last event", |db| ran(event::head(db)), "event_horizons_by_position() events_pkey()"),
     ("a guild's pruned events", |db| ran(retention::pruned_through(db, GUILD)), "event_horizons_pkey(guild_id)"),
     (
         "an address's failed logins",

@@ -33,8 +33,8 @@ fn an_overdue_quest_blocks_nobody_though_the_clock_is_behind() {
         hunter.take(&quest, Solo).expect_ok();
         quest
     });
-    let ((party, [member, _]), bystander) = (guild.band([50, 50]), guild.hunter(50));
-    member.take(&guild.quest(Rank::C), Party).expect_ok();
+    let ((party, [member, ..]), bystander) = (guild.band([70, 70, 70]), guild.hunter(50));
+    member.take(&guild.quest(Rank::A), Party).expect_ok();
     let [first, second] = [Rank::C; 2].map(|rank| guild.quest(rank));
     holders[0].take(&first, Solo).expect_problem(409, "solo_quest_active");
 
