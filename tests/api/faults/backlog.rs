@@ -3,7 +3,8 @@
 use super::arena::Gate;
 use crate::support::*;
 
-const FALL_DUE: &str = "UPDATE quests SET due_at = now() - interval '1 second' WHERE state = 'taken'";
+const FALL_DUE: &str =
+    "UPDATE quests SET due_at = now() - interval '1 second' WHERE state = 'taken' AND due_at IS NULL";
 
 /// Keeps the server's clock waiting in the middle of another guild's quest, until the session ends.
 fn stop_the_clock(guild: &TestGuild) -> Session {
