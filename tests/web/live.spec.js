@@ -65,6 +65,23 @@ test("a stream that ends is resumed from its last event", async ({ signedIn, gui
   await expect(notice(page, "Bridge troll")).toBeVisible();
 });
 
+test("a stream that ends before any event is resumed from its first frame", async ({ signedIn, guild }) => {
+  await guild.quest("Cellar rats", "C");
+  const [{ cursor }] = await guild.list("/events?order=desc&limit=1");
+  const page = await signedIn("guildmaster");
+  await follow(page, "Quests");
+  const body = `id: ${cursor}\n\n`;
+  await page.route("**/events/stream", (route) => route.fulfill({ contentType: "text/event-stream", body }), {
+    times: 1,
+  });
+
+  await Promise.all([page.waitForRequest((request) => request.headers()["last-event-id"] === cursor), page.reload()]);
+
+  await guild.quest("Bridge troll", "B");
+  await expect(notice(page, "Bridge troll")).toBeVisible();
+  await expect(page.getByText("Out of touch")).toBeHidden();
+});
+
 test("an edit or a deletion made on stale data is caught", async ({ signedIn, guild }) => {
   const path = `/quests/${(await guild.quest("Troll", "B")).id}`;
   const page = await signedIn("guildmaster");

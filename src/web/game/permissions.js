@@ -14,7 +14,10 @@ export const PERMISSIONS = {
     label: "Act for hunters",
     description: "Do whatever a hunter can, in their name; with the roll, set passwords too. Can move money.",
   },
-  settings: { label: "Change settings", description: "The guild’s name, its public board and its rulebook." },
+  settings: {
+    label: "Change settings",
+    description: "The guild’s name, its public board, its rulebook and its webhooks.",
+  },
 };
 
 export const ALL_PERMISSIONS = /** @type {Permission[]} */ (Object.keys(PERMISSIONS));

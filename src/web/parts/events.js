@@ -40,6 +40,7 @@ const ICONS = {
   invitation: "letter",
   offer: "letter",
   import: "sheet",
+  webhook: "horn",
 };
 
 /** @param {string | null | undefined} name */
@@ -124,6 +125,10 @@ const SENTENCES = {
   "spending.made": (data) => [hunter(data), ` spent ${bundleText(data)}: ${isolated(data.memo)}`],
   "api_key.created": (data) => ["The key ", named(data.api_key_name), " was made."],
   "api_key.deleted": (data) => ["The key ", named(data.api_key_name), " was revoked."],
+  "webhook.created": (data) => ["A webhook to ", named(data.host), " was added."],
+  "webhook.updated": (data) => ["The webhook to ", named(data.host), data.paused ? " is paused." : " was changed."],
+  "webhook.deleted": (data) => ["The webhook to ", named(data.host), " was deleted."],
+  "webhook.paused": (data) => ["The webhook to ", named(data.host), ` has paused itself. ${data.reason}`],
   "invitation.created": (data) =>
     data.hunter_name
       ? ["A password link was made for ", hunter(data), "."]

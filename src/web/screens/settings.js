@@ -7,6 +7,7 @@ import { changePassword } from "../dialogs/password.js";
 import { permissionsText } from "../game/permissions.js";
 import { ago } from "../parts/clock.js";
 import { copyable } from "../parts/copyable.js";
+import { webhooksPanel } from "../parts/webhooks.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { columns, facts, link, pageHead, panel, rows } from "../ui/layout.js";
@@ -31,14 +32,16 @@ export function settingsScreen() {
     ],
   });
   const charter = panel("Guild", guild.element, button("Edit guild", editGuild, { icon: "quill" }));
-  if (!isMaster()) return [pageHead("Settings", "The guild’s charter."), charter];
+  if (!isMaster())
+    return [pageHead("Settings", "The guild’s charter and its announcements."), charter, webhooksPanel()];
   return [
     pageHead(
       "Settings",
-      "The guild’s charter and its keys.",
+      "The guild’s charter, its keys and its announcements.",
       button("Change password", changePassword, { icon: "lock" }),
     ),
     columns(charter, keysPanel()),
+    webhooksPanel(),
   ];
 }
 

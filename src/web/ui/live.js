@@ -38,9 +38,10 @@ setInterval(() => {
  * @param {(data: T) => Child} options.render
  * @param {RegExp} [options.follows] The event types that can change it; by default, all.
  * @param {boolean} [options.quiet] Shows nothing while loading or failing.
+ * @param {number} [options.pollMs] For what changes without an event.
  * @returns {Live}
  */
-export function live({ load, render, follows = /./, quiet = false }) {
+export function live({ load, render, follows = /./, quiet = false, pollMs }) {
   const element = h("div", { class: "live", tabindex: -1 }, !quiet && loading());
   let latest = 0;
   /** @type {{ data: T, turn: number } | null} */
@@ -104,9 +105,20 @@ export function live({ load, render, follows = /./, quiet = false }) {
   followers.set(element, ({ event, isOwn }) => {
     if (event && event.type !== "import.completed" && !follows.test(event.type)) return;
     if (isOwn) ownTurn = latest + 1;
+    markStale();
+  });
+
+  function markStale() {
     isStale = true;
     if (!isRefreshing) void refreshWhileStale();
-  });
+  }
+
+  if (pollMs) {
+    const timer = setInterval(
+      () => (element.isConnected ? document.hidden || markStale() : clearInterval(timer)),
+      pollMs,
+    );
+  }
 
   void update(false);
   return { element, reload: () => update(false), redraw: () => shown && show(element, render(shown.data)) };
