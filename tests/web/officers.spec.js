@@ -6,12 +6,12 @@ const READING = ["Run the audit", "Everyone", "Download"];
 // What each adds to `read`.
 const BUTTONS = {
   read: [],
-  quests: ["Post a quest", "Edit", "Delete", "Release"],
+  quests: ["Post a quest", "Edit", "Delete", "Release", "Download a sample"],
   review: ["Approve", "Reject", "Release"],
-  roster: ["Enrol a hunter", "Edit", "Delete", "Retire", "Add a character"],
-  rewards: ["Adjust treasury", "Adjust purse", "Create a hero"],
+  roster: ["Enrol a hunter", "Edit", "Delete", "Retire", "Add a character", "Download a sample"],
+  rewards: ["Adjust treasury", "Adjust purse", "Create a hero", "Download a sample"],
   act: ["Take for a hunter"],
-  settings: ["Edit guild", "Copy"],
+  settings: ["Edit guild", "Copy", "Add a webhook"],
 };
 
 test("each permission brings its own buttons, and no screen asks for more", async ({ signedIn, guild }) => {

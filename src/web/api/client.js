@@ -76,7 +76,7 @@ function send(method, route, call) {
  * @param {string} route
  * @param {AnyCall} call
  */
-function urlOf(route, { path = {}, query }) {
+export function urlOf(route, { path = {}, query }) {
   const filled = route.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(path[name] ?? ""));
   const given = Object.entries(query ?? {}).filter(
     ([, value]) => value !== undefined && value !== null && value !== "",

@@ -1,24 +1,38 @@
+import { urlOf } from "./client.js";
 import { ApiError, fetchOrThrow, unreachable } from "./problem.js";
 import { authorized } from "./session.js";
 
 /** @import { ImportReport } from "./types.js" */
 
 /**
- * Sends a spreadsheet as it is on disk. XMLHttpRequest, because fetch does not report upload progress.
- * @param {"hunters" | "quests"} kind
- * @param {Blob} file
+ * How a file is to be read, where that is not plain from the file.
+ * @typedef {object} Reading
+ * @property {string} [sheet]
+ * @property {string} [charset]
+ * @property {Map<string, string>} [columns] The column that each heading means; empty for none.
+ * @property {boolean} [matchesIds]
+ * @property {boolean} [setsMoney]
+ */
+
+/**
+ * Sends a spreadsheet's bytes as they are. XMLHttpRequest, because fetch does not report upload progress.
+ * @param {import("../sheets/columns.js").Kind} kind
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {Reading} reading
  * @param {{ dryRun: boolean, key?: string, onProgress: (fraction: number) => void }} options
  * @returns {Promise<ImportReport>}
  */
-export function uploadSheet(kind, file, { dryRun, key, onProgress }) {
+export function uploadSheet(kind, bytes, reading, { dryRun, key, onProgress }) {
+  const url = urlOf(`/api/v1/imports/${kind}`, { query: { dry_run: dryRun, ...queryOf(reading) } });
   return authorized(
     (authorization) =>
       new Promise((resolve, reject) => {
         const request = new XMLHttpRequest();
-        request.open("POST", `/api/v1/imports/${kind}?dry_run=${dryRun}`);
+        request.open("POST", url);
         request.responseType = "json";
         request.setRequestHeader("Authorization", authorization);
-        request.setRequestHeader("Content-Type", "text/csv");
+        // The server knows a workbook by its content.
+        request.setRequestHeader("Content-Type", reading.charset ? `text/csv; charset=${reading.charset}` : "text/csv");
         if (key) request.setRequestHeader("Idempotency-Key", key);
         request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
         request.onerror = () => reject(unreachable());
@@ -26,14 +40,30 @@ export function uploadSheet(kind, file, { dryRun, key, onProgress }) {
           request.status < 300
             ? resolve(request.response)
             : reject(new ApiError(request.status, request.response ?? {}));
-        request.send(file);
+        request.send(bytes);
       }),
   );
+}
+
+/** @param {Reading} reading */
+function queryOf({ sheet, columns, matchesIds, setsMoney }) {
+  const escaped = (/** @type {string} */ text) => text.replace(/[\\,:]/g, "\\$&");
+  return {
+    sheet,
+    columns: [...(columns ?? [])].map((pair) => pair.map(escaped).join(":")).join(),
+    match: matchesIds ? "id" : undefined,
+    money: setsMoney ? "set" : undefined,
+  };
 }
 
 /** @param {string} name */
 export async function downloadSheet(name) {
   saveFile(name, await fetchFile("GET", `/exports/${name}`));
+}
+
+/** @param {import("../sheets/columns.js").Kind} kind */
+export async function downloadSample(kind) {
+  saveFile(`sample-${kind}.csv`, await fetchFile("GET", `/imports/${kind}/sample`));
 }
 
 /** A link has no host unless the server was told its public address, and is no use to its hunter without one. */

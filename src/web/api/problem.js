@@ -17,6 +17,7 @@ export class ApiError extends Error {
     this.status = status;
     this.code = problem.code ?? "unknown";
     this.errors = problem.errors ?? [];
+    this.problem = problem;
   }
 }
 

@@ -15,6 +15,8 @@
 /** @typedef {Schemas["Hero"]} Hero */
 /** @typedef {Schemas["Hunter"]} Hunter */
 /** @typedef {Schemas["ImportReport"]} ImportReport */
+/** @typedef {ImportReport["warnings"][number]} ImportWarning */
+/** @typedef {ImportReport["outline"]} Outline */
 /** @typedef {Schemas["Invitation"]} Invitation */
 /** @typedef {Schemas["InvitationPreview"]} InvitationPreview */
 /** @typedef {Schemas["Item"]} Item */
@@ -42,13 +44,14 @@
 /** @typedef {Schemas["Tokens"]} Tokens */
 /** @typedef {Schemas["Transfer"]} Transfer */
 /** @typedef {Schemas["Verdict"]} Verdict */
+/** @typedef {Schemas["Webhook"]} Webhook */
 
 /**
  * The fields of every event's data; an event's type says which it has.
  * @typedef {Schemas["QuestEvent"] & Schemas["PartyEvent"] & Schemas["MoneyEvent"] & Schemas["HeroEvent"]
  *   & Schemas["GearEvent"] & Schemas["ShopEvent"] & Schemas["ApiKeyEvent"] & Schemas["ImportEvent"]
  *   & Schemas["GrowthEvent"] & Schemas["RulebookEvent"] & Schemas["ItemEvent"] & Schemas["AwardEvent"]
- *   & Schemas["GiftEvent"] & Schemas["SpendingEvent"] & Schemas["SignUpEvent"]
+ *   & Schemas["GiftEvent"] & Schemas["SpendingEvent"] & Schemas["SignUpEvent"] & Schemas["WebhookEvent"]
  *   & Schemas["InvitationEvent"] & Omit<Schemas["OfferEvent"], "kind">} EventData
  */
 

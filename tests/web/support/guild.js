@@ -53,6 +53,11 @@ export class Guild {
     return (await this.get(path)).items;
   }
 
+  async adopt(preset) {
+    const { rulebook } = (await this.list("/rulebooks")).find(({ key }) => key === preset);
+    return this.call("PUT", "/guild/rulebook", rulebook);
+  }
+
   hunter(name, power, extra) {
     return this.post("/hunters", { username: name.toLowerCase(), name, power, password: PASSWORD, ...extra });
   }

@@ -1,6 +1,8 @@
 // Every screen and dialog of the demo guild, for the accessibility tests and the screenshot script.
 
 import { button, dialog, enter, field, fill, settled, unfold } from "./actions.js";
+import { exchangeStops } from "./exchange-stops.js";
+import { startReceiver } from "./receiver.js";
 
 export const WIDTHS = { phone: { width: 375, height: 740 }, desktop: { width: 1280, height: 800 } };
 export const THEMES = ["light", "dark"];
@@ -9,10 +11,6 @@ const press = (page, name) => page.getByRole("button", { name }).first().click()
 const opening = (name) => async (page) => {
   await press(page, name);
   await dialog(page).waitFor();
-};
-const upload = (text) => async (page) => {
-  await field(page, "CSV file").setInputFiles({ name: "roll.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
-  await page.getByText(/Preview of|Nothing was imported/).waitFor();
 };
 
 async function buildParty(page) {
@@ -137,8 +135,6 @@ const masterStops = ({ hunter, quest, daily, session }) => [
   ["add-item", "rewards", opening("Add an item")],
   ["award", "rewards", opening("Award hunters")],
   ["ledger", "ledger", audit],
-  ["import-preview", "spreadsheets", upload("username,name,power,notes\nwren,Wren,55,new\n")],
-  ["import-refused", "spreadsheets", upload("username,name,power\nwren,Wren,5\nash,,50\n")],
   ["rulebook", "rulebook"],
   ["edit-rulebook", "rulebook", unfoldRank],
   ["settings", "settings"],
@@ -200,9 +196,10 @@ export async function tour(page, demo, look) {
   await page.goto(demo.link);
   await settled(page);
   await look("sign-in");
+  const receiver = await startReceiver();
   for (const [role, username, stops] of [
     ["hunter", "aria", hunterStops(scene)],
-    ["master", "guildmaster", masterStops(scene)],
+    ["master", "guildmaster", [...masterStops(scene), ...exchangeStops(demo, receiver)]],
   ]) {
     await enter(page, demo, username);
     for (const [name, route, act] of stops) {
@@ -217,6 +214,7 @@ export async function tour(page, demo, look) {
     await button(page, "Sign out").click();
     await button(page, "Sign in").waitFor();
   }
+  await receiver.stop(demo);
 }
 
 export async function visit(page, route) {
