@@ -2,7 +2,7 @@ import { api, getTagged } from "../api/client.js";
 import { ApiError, isOutage } from "../api/problem.js";
 import { may } from "../api/rights.js";
 import { discordMistake } from "../game/discord.js";
-import { topicsField } from "../parts/topics.js";
+import { topicsField, topicsText } from "../parts/topics.js";
 import { confirmDialog, formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { choiceField, textField } from "../ui/fields.js";
@@ -85,8 +85,9 @@ export async function editWebhook(id) {
 }
 
 /** @param {Webhook} webhook */
-export function deleteWebhook({ id, host }) {
-  confirmDialog(`Delete the webhook to ${host}?`, "Nothing more is sent there, not even what is still waiting.", {
+export function deleteWebhook({ id, host, types }) {
+  const consequence = `Nothing more is sent there, not even what is still waiting. It announces: ${topicsText(types)}.`;
+  confirmDialog(`Delete the webhook to ${host}?`, consequence, {
     submitLabel: "Delete webhook",
     async submit() {
       await api.delete("/webhooks/{id}", { path: { id } });

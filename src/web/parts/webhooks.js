@@ -1,6 +1,5 @@
 import { api } from "../api/client.js";
 import { serverNow } from "../api/clock.js";
-import { icon } from "../art/icons.js";
 import { addWebhook, deleteWebhook, editWebhook } from "../dialogs/webhook.js";
 import { durationText } from "../game/time.js";
 import { button } from "../ui/buttons.js";
@@ -50,7 +49,6 @@ function webhookRow(webhook, index) {
   const about = `webhook ${index + 1}`;
   return {
     key: id,
-    lead: icon("horn"),
     title: [name, h("span", "soft", ` at ${host} `), stateTag(webhook)],
     detail: [
       h("p", {}, topicsText(types)),

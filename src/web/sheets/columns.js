@@ -51,3 +51,11 @@ export function columnText(kind, column) {
 function leastCoinPlural() {
   return isolated(shownCoins().at(-1)?.plural);
 }
+
+/**
+ * An export's read-only columns are meant to be passed over, and need no word.
+ * @param {import("../api/types.js").Outline["headings"][number]} heading
+ */
+export function isIgnored({ column, read_only: isReadOnly }) {
+  return !column && !isReadOnly;
+}

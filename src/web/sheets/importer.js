@@ -11,7 +11,7 @@ import { choiceField, labelled } from "../ui/fields.js";
 import { buttonRow } from "../ui/layout.js";
 import { show } from "../ui/live.js";
 import { chosenFile } from "./chosen-file.js";
-import { columnsHint, importableKinds } from "./columns.js";
+import { columnsHint, importableKinds, isIgnored } from "./columns.js";
 import { preview, receipt, refusal } from "./outcome.js";
 import { amended, readingFields, withoutStaleChoices } from "./reading.js";
 
@@ -42,7 +42,7 @@ export function importer() {
     buttonRow(button("Download a sample", () => downloadSample(kind.read()), { icon: "download" })),
     fields,
   );
-  const verdict = h("div", { role: "status", tabindex: -1 });
+  const verdict = h("div", { class: "verdict-line", role: "status", tabindex: -1 });
   const details = h("div", "stack");
 
   /** @type {Upload | undefined} */
@@ -55,7 +55,10 @@ export function importer() {
     const hadFocus = details.contains(document.activeElement);
     setChildren(verdict, outcome.verdict);
     setChildren(details, outcome.details);
+    details.style.minHeight = "";
     if (hadFocus) verdict.focus();
+    // Not while a choice is being made, which would take its field from under the pointer.
+    else if (outcome.details && !fields.contains(document.activeElement)) verdict.scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -66,7 +69,10 @@ export function importer() {
   function enqueue(upload, dryRun) {
     current = upload;
     const progress = progressBar(dryRun ? "Checking every row…" : "Writing every row…");
+    const height = details.offsetHeight;
     display({ verdict: progress.element });
+    // A page that shrank for the moment would scroll.
+    details.style.minHeight = `${height}px`;
     inputs.disabled = !dryRun;
     turn = turn.then(() => (upload === current ? send(upload, dryRun, progress.set) : undefined));
   }
@@ -105,8 +111,8 @@ export function importer() {
    * @param {Outline} outline
    */
   function offerChoices(upload, outline) {
-    for (const { heading, column, read_only: isReadOnly } of outline.headings) {
-      if (!column && !isReadOnly && !upload.reading.columns?.has(heading)) upload.unknown.add(heading);
+    for (const { heading } of outline.headings.filter(isIgnored)) {
+      if (!upload.reading.columns?.has(heading)) upload.unknown.add(heading);
     }
     show(fields, readingFields(upload, outline, { amend, isUnfolded: Boolean(fields.querySelector("details[open]")) }));
     // A select that has been touched no longer follows its options' attributes.

@@ -3,16 +3,16 @@
 import { ApiError, explain } from "../api/problem.js";
 import { may } from "../api/rights.js";
 import { inviteRoster } from "../dialogs/invitation.js";
-import { capitalised, count, figure, isolated, listed, withNamesIsolated } from "../game/words.js";
+import { capitalised, count, figure, isolated, joined, listed, withNamesIsolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { buttonRow, facts } from "../ui/layout.js";
 import { callout } from "../ui/states.js";
 import { CHOOSE_AGAIN } from "./chosen-file.js";
-import { columnText } from "./columns.js";
+import { columnText, isIgnored } from "./columns.js";
 import { warningList } from "./warnings.js";
 
-/** @import { ImportReport } from "../api/types.js" */
+/** @import { ImportReport, Outline } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Upload } from "./importer.js" */
 /** @import { Fixes } from "./warnings.js" */
@@ -31,7 +31,7 @@ export function preview({ file, kind }, report, actions) {
   const hasEffect = rows + report.members_left_out > 0;
   const { headings } = report.outline;
   const headingOf = (/** @type {string} */ name) => headings.find(({ column }) => column === name)?.heading;
-  const ignored = headings.filter(({ column, read_only: isReadOnly }) => !column && !isReadOnly);
+  const ignored = headings.filter(isIgnored);
   const label = rows ? `Import ${count(rows, "row")}` : "Import";
   return {
     verdict: callout(
@@ -104,7 +104,12 @@ export function refusal({ kind }, error, { retry, chooseAgain }) {
   const shown = error.errors.slice(0, ERRORS_SHOWN);
   const total = error.problem.error_count ?? error.errors.length;
   return {
-    verdict: callout("bad", h("strong", {}, "Nothing was imported."), ` The file has ${count(total, "problem")}.`),
+    verdict: callout(
+      "bad",
+      h("strong", {}, "Nothing was imported."),
+      ` The file has ${count(total, "problem")}.`,
+      pointer(error.problem.outline),
+    ),
     details: [
       table(
         "What to mend",
@@ -115,6 +120,18 @@ export function refusal({ kind }, error, { retry, chooseAgain }) {
       wayOn,
     ],
   };
+}
+
+/**
+ * The cause may lie in how the file was read, and not in the file.
+ * @param {Outline} [outline]
+ */
+function pointer(outline) {
+  const checks = [
+    outline && outline.sheets.length > 1 ? ["that this is the right sheet"] : [],
+    outline?.headings.some(isIgnored) ? ["what its headings mean"] : [],
+  ].flat();
+  return checks.length > 0 && ` Check above ${joined(checks)}.`;
 }
 
 /**
