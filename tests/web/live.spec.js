@@ -82,6 +82,22 @@ test("a stream that ends before any event is resumed from its first frame", asyn
   await expect(page.getByText("Out of touch")).toBeHidden();
 });
 
+test("a stream whose position has been pruned starts afresh", async ({ signedIn, guild }) => {
+  const page = await signedIn("guildmaster");
+  await follow(page, "Quests");
+  const expired = (request) => request.headers()["last-event-id"] === "pruned";
+  await page.route("**/events/stream", (route) =>
+    expired(route.request()) ? route.fulfill({ status: 410, json: { code: "cursor_expired" } }) : route.continue(),
+  );
+  const firstFrame = { contentType: "text/event-stream", body: "id: pruned\n\n" };
+  await page.route("**/events/stream", (route) => route.fulfill(firstFrame), { times: 1 });
+
+  await Promise.all([page.waitForRequest(expired), page.reload()]);
+
+  await guild.quest("Bridge troll", "B");
+  await expect(notice(page, "Bridge troll")).toBeVisible();
+});
+
 test("an edit or a deletion made on stale data is caught", async ({ signedIn, guild }) => {
   const path = `/quests/${(await guild.quest("Troll", "B")).id}`;
   const page = await signedIn("guildmaster");

@@ -61,7 +61,8 @@ async function stayConnected(position, signal, { onStatus, onDismissal }) {
       onDismissal();
     } catch (error) {
       if (error instanceof ApiError && [403, 404].includes(error.status)) onDismissal();
-      if (error instanceof ApiError && error.status === 422) position.lastId = "";
+      // The position is unknown to the server, or its events have been pruned. Every screen loads again anyway.
+      if (error instanceof ApiError && [410, 422].includes(error.status)) position.lastId = "";
       if (!signal.aborted && delay > FIRST_RETRY_MS) onStatus(false);
       delay = Math.min(delay * 2, LAST_RETRY_MS);
     }
