@@ -15,7 +15,8 @@ export default defineConfig({
     {
       name: "phone",
       use: { viewport: WIDTHS.phone },
-      testMatch: /(pressing|truth|typing|news|finding|rulebook|people|economy|repeating|sessions|spreadsheets|previews|webhooks)\.spec\.js/,
+      testMatch:
+        /(pressing|truth|typing|news|finding|rulebook|people|economy|repeating|sessions|spreadsheets|previews|webhooks)\.spec\.js/,
     },
   ],
   use: {

@@ -49,5 +49,8 @@ export function followItemUse(onChanged, signal) {
     // After an outage the new stream brings another look.
     if (await loadItemUse(signal).catch(() => false)) onChanged();
   }
-  onChange(({ event, isOwn }) => (event ? /^(item\.|shop\.item_)/.test(event.type) : !isOwn) && void check(), signal);
+  onChange(
+    ({ event, isOwn }) => (event ? /^(item\.|shop\.item_|import\.)/.test(event.type) : !isOwn) && void check(),
+    signal,
+  );
 }

@@ -22,7 +22,7 @@ export async function choose(page, content, name = "roll.csv") {
 
 export async function importRows(page, rows) {
   await button(page, `Import ${rows} row${rows === 1 ? "" : "s"}`).click();
-  await page.getByText("is imported.").waitFor();
+  await region(page, "Import").getByRole("status").getByText("is imported.").waitFor();
 }
 
 export async function downloaded(page, press) {
