@@ -41,7 +41,7 @@ impl Owner {
     }
 
     fn named(&self) -> HunterEvent {
-        HunterEvent::new(self.hunter.id, self.name())
+        self.hunter.mention().into()
     }
 
     /// Adds a lot, or takes away one whose quantity is negative.
@@ -86,8 +86,10 @@ impl Dealing {
         self.outcome.events.push(Event::GiftGiven(GiftEvent {
             from_id: from.hunter.id.0,
             from_name: from.name().to_string(),
+            from_external_id: from.hunter.profile.external_id.clone(),
             to_id: to.hunter.id.0,
             to_name: to.name().to_string(),
+            to_external_id: to.hunter.profile.external_id.clone(),
             gift: parcel,
             memo: memo.map(str::to_owned),
         }));
@@ -166,7 +168,7 @@ impl Dealing {
         owner.hunter.may_have(power)?;
         (owner.hunter.profile.power, owner.hunter.profile.renown) = (power, after.renown);
         self.outcome.hunters.push(HunterChange { id, was: owner.version, growth: Some((power, after.renown)) });
-        let growth = (after.power > before.power).then(|| GrowthEvent::of(id, owner.name(), power));
+        let growth = (after.power > before.power).then(|| GrowthEvent::of(owner.hunter.mention(), power));
         Ok((after.renown - before.renown, growth))
     }
 

@@ -3,6 +3,7 @@
 mod belongings;
 mod discretion;
 mod feed;
+mod mention;
 mod quests;
 mod types;
 mod webhook;
@@ -15,6 +16,7 @@ use utoipa::ToSchema;
 pub use self::{
     belongings::{AwardEvent, GiftEvent, ItemEvent, SpendingEvent},
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
+    mention::Mention,
     quests::{CompletionEvent, EventPayout, ExternalIds, QuestEvent, SignUpEvent},
     types::{EventTypes, TypePattern},
     webhook::WebhookEvent,
@@ -30,7 +32,7 @@ use super::{
     party::Party,
     rulebook::{Rank, Rulebook},
     shop::ShopItem,
-    text::Name,
+    text::{ExternalId, Name},
 };
 
 /// Who may see an event besides those with `read`, who see all.
@@ -173,11 +175,14 @@ pub struct GuildEvent {
 pub struct HunterEvent {
     pub hunter_id: i64,
     pub hunter_name: String,
+    /// Null without the permission `read`.
+    #[schema(value_type = Option<String>)]
+    pub hunter_external_id: Option<ExternalId>,
 }
 
-impl HunterEvent {
-    pub fn new(id: UserId, name: &Name) -> Self {
-        Self { hunter_id: id.0, hunter_name: name.to_string() }
+impl From<Mention> for HunterEvent {
+    fn from(Mention { id, name, external_id }: Mention) -> Self {
+        Self { hunter_id: id.0, hunter_name: name.into(), hunter_external_id: external_id }
     }
 }
 
@@ -199,8 +204,8 @@ pub struct GrowthEvent {
 }
 
 impl GrowthEvent {
-    pub fn of(id: UserId, name: &Name, power: HunterPower) -> Event {
-        let (hunter, rank) = (HunterEvent::new(id, name), power.rank());
+    pub fn of(hunter: Mention, power: HunterPower) -> Event {
+        let (hunter, rank) = (hunter.into(), power.rank());
         Event::HunterGrew(Self { hunter, power: power.points(), rank, rank_name: rank.name.clone() })
     }
 }
@@ -210,9 +215,14 @@ impl GrowthEvent {
 pub struct PartyEvent {
     pub party_id: i64,
     pub party_name: String,
+    #[schema(value_type = Option<String>)]
+    pub party_external_id: Option<ExternalId>,
     pub member_ids: Vec<i64>,
     /// In the order of `member_ids`.
     pub member_names: Vec<String>,
+    /// In the same order. Each is null without the permission `read`.
+    #[schema(value_type = Vec<Option<String>>)]
+    pub member_external_ids: Vec<Option<ExternalId>>,
 }
 
 impl From<&Party> for PartyEvent {
@@ -220,8 +230,10 @@ impl From<&Party> for PartyEvent {
         Self {
             party_id: party.id.0,
             party_name: party.banner.name.to_string(),
+            party_external_id: party.banner.external_id.clone(),
             member_ids: party.members.iter().map(|member| member.id.0).collect(),
             member_names: party.members.iter().map(|member| member.name.to_string()).collect(),
+            member_external_ids: party.members.iter().map(|member| member.external_id.clone()).collect(),
         }
     }
 }
@@ -231,6 +243,9 @@ impl From<&Party> for PartyEvent {
 pub struct MoneyEvent {
     pub hunter_id: Option<i64>,
     pub hunter_name: Option<String>,
+    /// Null without the permission `read`.
+    #[schema(value_type = Option<String>)]
+    pub hunter_external_id: Option<ExternalId>,
     pub amount_coppers: i64,
     pub amount_text: String,
     pub reason: String,
@@ -248,8 +263,14 @@ pub struct HeroEvent {
 }
 
 impl HeroEvent {
-    pub fn new(hunter: HunterEvent, hero: &Hero) -> Self {
-        Self { hunter, class: hero.class, level: hero.level, health: hero.health, max_health: hero.max_health }
+    pub fn new(hunter: Mention, hero: &Hero) -> Self {
+        Self {
+            hunter: hunter.into(),
+            class: hero.class,
+            level: hero.level,
+            health: hero.health,
+            max_health: hero.max_health,
+        }
     }
 }
 
@@ -264,10 +285,10 @@ pub struct GearEvent {
 }
 
 impl GearEvent {
-    pub fn new(hunter: HunterEvent, slot: Slot, piece: Option<&Piece>) -> Self {
+    pub fn new(hunter: Mention, slot: Slot, piece: Option<&Piece>) -> Self {
         let armour = piece.map(Piece::armour);
         let (gear_id, gear_name) = armour.map(|armour| (armour.id.0, armour.name.to_string())).unzip();
-        Self { hunter, slot, gear_id, gear_name }
+        Self { hunter: hunter.into(), slot, gear_id, gear_name }
     }
 }
 
@@ -317,6 +338,9 @@ pub struct InvitationEvent {
     /// Whom it is for, or who joined by it.
     pub hunter_id: Option<i64>,
     pub hunter_name: Option<String>,
+    /// Null without the permission `read`.
+    #[schema(value_type = Option<String>)]
+    pub hunter_external_id: Option<ExternalId>,
 }
 
 /// The data of `offer.*` events.
@@ -326,8 +350,14 @@ pub struct OfferEvent {
     pub kind: OfferKind,
     pub from_id: i64,
     pub from_name: String,
+    /// Null without the permission `read`.
+    #[schema(value_type = Option<String>)]
+    pub from_external_id: Option<ExternalId>,
     pub to_id: i64,
     pub to_name: String,
+    /// Null without the permission `read`.
+    #[schema(value_type = Option<String>)]
+    pub to_external_id: Option<ExternalId>,
     pub party_name: Option<String>,
     /// Null for a party offer.
     pub give: Option<Box<Parcel>>,
@@ -342,8 +372,10 @@ impl From<&Offer> for OfferEvent {
             kind: offer.proposal.kind(),
             from_id: offer.from.id.0,
             from_name: offer.from.profile.name.to_string(),
+            from_external_id: offer.from.profile.external_id.clone(),
             to_id: offer.to.id.0,
             to_name: offer.to.profile.name.to_string(),
+            to_external_id: offer.to.profile.external_id.clone(),
             party_name: offer.party_name().map(Name::to_string),
             give: offer.proposal.trade.as_ref().map(|trade| trade.give.clone().into()),
             want: offer.proposal.trade.as_ref().map(|trade| trade.want.clone().into()),

@@ -32,6 +32,7 @@ pub struct Member {
     pub id: UserId,
     pub name: Name,
     pub power: HunterPower,
+    pub external_id: Option<ExternalId>,
 }
 
 #[derive(Debug, Clone)]
@@ -130,7 +131,13 @@ impl Party {
 
 impl From<&Hunter> for Member {
     fn from(hunter: &Hunter) -> Self {
-        Self { id: hunter.id, name: hunter.profile.name.clone(), power: hunter.profile.power }
+        let profile = &hunter.profile;
+        Self {
+            id: hunter.id,
+            name: profile.name.clone(),
+            power: profile.power,
+            external_id: profile.external_id.clone(),
+        }
     }
 }
 
@@ -144,6 +151,7 @@ pub mod tests {
             id: UserId(id),
             name: Name::stored(&format!("Hunter {id}")),
             power: HunterPower::stored(power, rules),
+            external_id: None,
         };
         (1..).zip(powers).map(member).collect()
     }

@@ -1,7 +1,7 @@
 //! Paying for a completed quest.
 
 use super::{
-    event::{CompletionEvent, Event, EventPayout, ExternalIds, GrowthEvent, HeroEvent, HunterEvent, QuestEvent},
+    event::{CompletionEvent, Event, EventPayout, ExternalIds, GrowthEvent, HeroEvent, Mention, QuestEvent},
     hero::Hero,
     hunter::HunterPower,
     ids::{UserId, Version},
@@ -96,15 +96,17 @@ pub fn pay(quest: Quest, holders: &[Holder], ids: &ExternalIds) -> (Outcome, Set
 }
 
 impl Holder {
+    pub fn mention(&self) -> Mention {
+        Mention::new(self.id, &self.name, &self.external_id)
+    }
+
     /// Gives what they gained, which is less only at the limit.
     fn gain_renown(&self, renown: i64, rules: Rules, outcome: &mut Outcome) -> i64 {
         let after = rules.with_renown(self.might, self.might.renown + renown);
         if after != self.might {
             let power = HunterPower::stored(after.power, rules);
             outcome.hunters.push(HunterChange { id: self.id, was: self.version, growth: Some((power, after.renown)) });
-            outcome
-                .events
-                .extend((after.power > self.might.power).then(|| GrowthEvent::of(self.id, &self.name, power)));
+            outcome.events.extend((after.power > self.might.power).then(|| GrowthEvent::of(self.mention(), power)));
         }
         after.renown - self.might.renown
     }
@@ -114,7 +116,7 @@ impl Holder {
         let Some((mut hero, version)) = self.hero.clone() else { return 0 };
         let gain = hero.gain_experience(experience, &HEROES);
         if gain.leveled_up {
-            outcome.events.push(Event::HeroLeveledUp(HeroEvent::new(HunterEvent::new(self.id, &self.name), &hero)));
+            outcome.events.push(Event::HeroLeveledUp(HeroEvent::new(self.mention(), &hero)));
         }
         outcome.heroes.push(HeroChange { hunter: self.id, was: Some(version), hero: Some(hero) });
         gain.amount

@@ -1,10 +1,10 @@
 //! The guild's shop.
 
 use super::{
-    event::{Event, HunterEvent, PurchaseEvent, ShopEvent},
+    event::{Event, Mention, PurchaseEvent, ShopEvent},
     gear::Pattern,
     hero::{Count, Hero, PotionSize, no_hero},
-    ids::{ItemId, ListingId, UserId, Version},
+    ids::{ItemId, ListingId, Version},
     ledger::{Account, Movement, TransferKind},
     money::{Amount, Coppers},
     outcome::{HeroChange, Outcome},
@@ -85,8 +85,7 @@ impl Offer {
 }
 
 pub struct Buyer {
-    pub id: UserId,
-    pub name: Name,
+    pub hunter: Mention,
     pub hero: Option<(Hero, Version)>,
     pub purse: Coppers,
 }
@@ -95,10 +94,11 @@ impl ShopItem {
     /// The payment and, for a potion, the hero who has it. Also gives what is left in the purse.
     pub fn sold_to(
         &self,
-        Buyer { id, name, hero, purse }: Buyer,
+        Buyer { hunter, hero, purse }: Buyer,
         book: &Rulebook,
     ) -> Result<(Outcome, Coppers), Refusal> {
-        let data = PurchaseEvent { hunter: HunterEvent::new(id, &name), item: ShopEvent::new(self, book) };
+        let (id, name) = (hunter.id, hunter.name.clone());
+        let data = PurchaseEvent { hunter: hunter.into(), item: ShopEvent::new(self, book) };
         let mut outcome = Outcome::announcing(Event::Purchased(data));
         if let Ware::Potion(size) = self.offer.ware {
             let (mut hero, version) = hero.ok_or_else(no_hero)?;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     rules::{
-        event::{Event, GearEvent, HunterEvent},
+        event::{Event, GearEvent},
         gear::{CharacterGear, Pattern, Piece, Slot},
         ids::{GearId, UserId},
         refusal::FieldError,
@@ -36,7 +36,7 @@ pub(super) fn make(db: &mut Db, caller: &Caller, hunter: UserId, pattern: &Patte
 
 pub fn grant(db: &mut Db, officer: &May<Rewards>, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
     manage(db, officer, |db| {
-        let owner = HunterEvent::new(hunter, &hunter::lock(db, officer, hunter)?);
+        let owner = hunter::lock(db, officer, hunter)?;
         officer.check_impartial_to(db, hunter)?;
         let piece = make(db, officer, hunter, pattern)?;
         announce(db, officer, Event::GearCreated(GearEvent::new(owner, pattern.slot, Some(&piece))))?;
@@ -59,7 +59,7 @@ pub fn list(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<P
 
 pub fn delete(db: &mut Db, who: &Confidant<Rewards>, id: GearId, seen: Precondition<Piece>) -> Result<()> {
     manage(db, who, |db| {
-        let owner = HunterEvent::new(who.hunter(), &hunter::lock(db, who, who.hunter())?);
+        let owner = hunter::lock(db, who, who.hunter())?;
         let piece = find(db, who, id)?;
         seen(Some(&piece))?;
         wardrobe(who, who.hunter()).delete(db, id)?;
@@ -82,7 +82,7 @@ pub fn wear(
 ) -> Result<CharacterGear> {
     let wardrobe = wardrobe(who, who.hunter());
     manage(db, who, |db| {
-        let owner = HunterEvent::new(who.hunter(), &hunter::lock(db, who, who.hunter())?);
+        let owner = hunter::lock(db, who, who.hunter())?;
         seen(Some(&CharacterGear::wearing(wardrobe.worn(db)?)))?;
         let piece = id.map(|id| fitting(db, wardrobe, slot, id)).transpose()?;
         wardrobe.wear(db, slot, id)?;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     rules::{
-        event::{Event, HeroEvent, HunterEvent},
+        event::{Event, HeroEvent},
         hero::{Class, Dose, Hero, HeroChanges, PotionSize, no_hero},
         ids::UserId,
         outcome::{HeroChange, Outcome},
@@ -39,14 +39,14 @@ pub fn create(
     let hero = Hero::new_with(class, numbers, &HEROES).map_err(Error::Invalid)?;
     let id = who.hunter();
     manage(db, who, |db| {
-        let name = hunter::lock(db, who, id)?;
+        let owner = hunter::lock(db, who, id)?;
         let living = store::hero::lock(db, who.guild, id)?;
         seen(living.as_ref().map(|(hero, _)| hero))?;
         if let Some((living, _)) = living.as_ref().filter(|_| !overwrite) {
-            let detail = format!("{name} already has {} of level {}.", living.a_class(), living.level);
+            let detail = format!("{} already has {} of level {}.", owner.name, living.a_class(), living.level);
             return Err(Code::HeroExists.because(format!("{detail} Confirm with overwrite to replace it.")).into());
         }
-        let event = Event::HeroCreated(HeroEvent::new(HunterEvent::new(id, &name), &hero));
+        let event = Event::HeroCreated(HeroEvent::new(owner, &hero));
         let change = HeroChange { hunter: id, was: living.map(|(_, version)| version), hero: Some(hero.clone()) };
         enact(db, who, &Outcome { heroes: vec![change], ..Outcome::announcing(event) })
     })?;
@@ -81,11 +81,11 @@ fn befall(
     mut decide: impl FnMut(Hero) -> Result<Fate>,
 ) -> Result<Fate> {
     manage(db, caller, |db| {
-        let name = hunter::lock(db, caller, id)?;
+        let owner = hunter::lock(db, caller, id)?;
         let (hero, version) = store::hero::lock(db, caller.guild, id)?.ok_or_else(no_hero)?;
         seen(Some(&hero))?;
         let fate = decide(hero)?;
-        let event = (fate.event)(HeroEvent::new(HunterEvent::new(id, &name), &fate.hero));
+        let event = (fate.event)(HeroEvent::new(owner, &fate.hero));
         let change = HeroChange { hunter: id, was: Some(version), hero: fate.lives.then(|| fate.hero.clone()) };
         enact(db, caller, &Outcome { heroes: vec![change], ..Outcome::announcing(event) })?;
         Ok(fate)

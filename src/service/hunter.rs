@@ -15,7 +15,7 @@ use super::{
 pub use crate::store::hunter::HunterFilter;
 use crate::{
     rules::{
-        event::{Event, GrowthEvent, HunterEvent},
+        event::{Event, GrowthEvent, Mention},
         hunter::{Hunter, HunterPower, Membership, Profile, ProfileChanges, Station},
         ids::{GuildId, UserId},
         item::{ItemMove, Lot},
@@ -48,7 +48,7 @@ pub fn create(
         }
         let hunter = enrol(db, officer.guild, profile, password)?;
         let station = station::change(db, officer, &hunter, station, true)?;
-        announce(db, officer, Event::HunterCreated(HunterEvent::new(hunter.id, &profile.name)))?;
+        announce(db, officer, Event::HunterCreated(hunter.mention().into()))?;
         Ok(Hunter { station, ..hunter })
     })
 }
@@ -94,8 +94,7 @@ pub(super) fn find(db: &mut Db, caller: &Caller, id: UserId) -> Result<Hunter> {
     store::hunter::find(db, caller.guild, caller.rules(), id)?.ok_or_else(|| Error::not_found("hunter", id))
 }
 
-/// Gives the hunter's name.
-pub(super) fn lock(db: &mut Db, caller: &Caller, id: UserId) -> Result<Name> {
+pub(super) fn lock(db: &mut Db, caller: &Caller, id: UserId) -> Result<Mention> {
     store::hunter::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("hunter", id))
 }
 
@@ -138,9 +137,10 @@ pub fn update(
             officer.check_impartial(None, station.player)?;
         }
         before.may_have(profile.power)?;
-        let mut events = vec![Event::HunterUpdated(HunterEvent::new(id, &profile.name))];
+        let mention = Mention::new(id, &profile.name, &profile.external_id);
+        let mut events = vec![Event::HunterUpdated(mention.clone().into())];
         if profile.renown > before.profile.renown && profile.power.points() > before.profile.power.points() {
-            events.push(GrowthEvent::of(id, &profile.name, profile.power));
+            events.push(GrowthEvent::of(mention, profile.power));
         }
         let renamed = profile.name != before.profile.name;
         let party = before.party.as_ref().filter(|_| renamed || profile.power != before.profile.power);
@@ -176,7 +176,7 @@ pub fn delete(
     let guild = officer.guild;
     let work = |db: &mut Db| {
         store::transaction::lock_roster(db, guild)?;
-        let name = lock(db, officer, id)?;
+        let name = lock(db, officer, id)?.name;
         let on_quest = store::quest::any_held_by(db, guild, TakerKind::Hunter, id.0)?;
         let hunter = find(db, officer, id)?;
         precondition(Some(&hunter))?;
@@ -199,7 +199,7 @@ pub fn delete(
             items: lost.collect(),
             transfers: vec![Movement::new(TransferKind::Forfeit, purse, Account::Treasury, balance, &memo)],
             heroes: Vec::from_iter(hero.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None })),
-            ..Outcome::announcing(Event::HunterDeleted(HunterEvent::new(id, &name)))
+            ..Outcome::announcing(Event::HunterDeleted(hunter.mention().into()))
         };
         enact(db, officer, &outcome)?;
         Ok(store::hunter::delete(db, guild, id)?)

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     rules::{
-        event::{Event, HunterEvent, InvitationEvent},
+        event::{Event, InvitationEvent},
         guild::{Guild, Role},
         hunter::{Hunter, HunterPower, Profile},
         ids::{GuildId, InvitationId},
@@ -33,7 +33,8 @@ use crate::{
 
 fn about(invitation: &Invitation, hunter: Option<&Hunter>) -> InvitationEvent {
     let (hunter_id, hunter_name) = (hunter.map(|it| it.id.0), hunter.map(|it| it.profile.name.to_string()));
-    InvitationEvent { invitation_id: Some(invitation.id.0), links: 1, hunter_id, hunter_name }
+    let hunter_external_id = hunter.and_then(|it| it.profile.external_id.clone());
+    InvitationEvent { invitation_id: Some(invitation.id.0), links: 1, hunter_id, hunter_name, hunter_external_id }
 }
 
 /// Gives the invitation and its code, which is not stored.
@@ -79,7 +80,13 @@ pub fn for_roster(db: &mut Db, officer: &May<Roster>, seconds: i64, link: impl F
         for batch in links.chunks(BATCH) {
             store::invitation::insert(db, officer.guild, batch, seconds, &makers)?;
         }
-        let data = InvitationEvent { invitation_id: None, links: links.len(), hunter_id: None, hunter_name: None };
+        let data = InvitationEvent {
+            invitation_id: None,
+            links: links.len(),
+            hunter_id: None,
+            hunter_name: None,
+            hunter_external_id: None,
+        };
         announce(db, &officer, Event::InvitationCreated(data))?;
         Ok(sheet::export::links(&rows))
     })
@@ -154,7 +161,7 @@ impl Presented {
                 None => {
                     let hunter =
                         hunter::enrol(db, *guild, &newcomer(invitation, rules, username, name)?, Some(password))?;
-                    events.push(Event::HunterCreated(HunterEvent::new(hunter.id, &hunter.profile.name)));
+                    events.push(Event::HunterCreated(hunter.mention().into()));
                     hunter
                 }
             };

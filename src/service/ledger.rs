@@ -15,7 +15,7 @@ use super::{
 use crate::{
     rules::{
         calendar::last_days,
-        event::{Event, MoneyEvent},
+        event::{Event, Mention, MoneyEvent},
         guild::Guild,
         hunter::{Hunter, Named},
         ids::UserId,
@@ -42,18 +42,18 @@ pub fn adjust(
 ) -> Result<Transfer> {
     let amount = adjustment.amount();
     manage(db, officer, |db| {
-        let (account, balance) = match adjusted {
+        let (account, balance, hunter_external_id) = match adjusted {
             Adjusted::Purse(id, seen) => {
-                let name = hunter::lock(db, officer, id)?;
+                let Mention { name, external_id, .. } = hunter::lock(db, officer, id)?;
                 officer.check_impartial_to(db, id)?;
                 let balance = store::ledger::lock_purse(db, officer.guild, id)?;
                 seen(Some(&hunter::find(db, officer, id)?))?;
-                (Account::Hunter { id, name }, balance)
+                (Account::Hunter { id, name }, balance, external_id)
             }
             Adjusted::Treasury(seen) => {
                 let balance = store::ledger::lock_treasury(db, officer.guild)?;
                 seen(Some(&store::guild::get(db, officer.guild)?))?;
-                (Account::Treasury, balance)
+                (Account::Treasury, balance, None)
             }
         };
         let hunter = account.hunter().map(|(id, _)| id);
@@ -61,6 +61,7 @@ pub fn adjust(
         let event = Event::MoneyAdjusted(MoneyEvent {
             hunter_id: hunter.map(|id| id.0),
             hunter_name: account.hunter().map(|(_, name)| name.to_string()),
+            hunter_external_id,
             amount_coppers: amount.0,
             amount_text: officer.rules().money(amount),
             reason: reason.to_string(),

@@ -102,10 +102,10 @@ pub fn buy(
         item.offer.sell_one()?;
         store::shop::update(db, guild, &item)?;
 
-        let name = hunter::lock(db, player, buyer)?;
+        let hunter = hunter::lock(db, player, buyer)?;
         let hero = store::hero::lock(db, guild, buyer)?;
         let purse = store::ledger::lock_purse(db, guild, buyer)?;
-        let (mut outcome, money) = item.sold_to(Buyer { id: buyer, name, hero, purse }, player.rules())?;
+        let (mut outcome, money) = item.sold_to(Buyer { hunter, hero, purse }, player.rules())?;
         let mut purchase = Purchase { money, hero: None, gear: None, item: None };
         match item.offer.ware {
             Ware::Potion(_) => purchase.hero = outcome.heroes.iter().find_map(|change| change.hero.clone()),

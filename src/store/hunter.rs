@@ -13,6 +13,7 @@ use super::{
     station::StationRow,
 };
 use crate::rules::{
+    event::Mention,
     fold::{identity, searchable},
     guild::Role,
     hunter::{Age, Hunter, HunterPower, Membership, Profile},
@@ -154,9 +155,10 @@ pub fn find_all(db: &mut Db, guild: GuildId, rules: Rules, ids: &[UserId]) -> Re
 }
 
 /// Keeps others from changing or deleting the hunter, their gear or whether they have a hero, and gives their name.
-pub fn lock(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Name>> {
+pub fn lock(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Mention>> {
     let hunter = users::table.find((guild.0, id.0)).filter(users::role.eq(Role::Hunter.as_str()));
-    Ok(hunter.select(users::name).for_no_key_update().get_result(db).optional()?)
+    let found = hunter.select((users::name, users::external_id)).for_no_key_update().get_result(db).optional()?;
+    Ok(found.map(|(name, external_id)| Mention { id, name, external_id }))
 }
 
 pub fn exists(db: &mut Db, guild: GuildId, id: UserId) -> Result<bool> {

@@ -19,10 +19,10 @@ use crate::rules::{
     text::{ExternalId, Metadata, Name},
 };
 
-type MemberRow = (UserId, Name, i64);
+type MemberRow = (UserId, Name, i64, Option<ExternalId>);
 
-fn member((id, name, power): MemberRow, rules: Rules) -> Member {
-    Member { id, name, power: HunterPower::stored(power, rules) }
+fn member((id, name, power, external_id): MemberRow, rules: Rules) -> Member {
+    Member { id, name, power: HunterPower::stored(power, rules), external_id }
 }
 
 #[derive(Queryable, Selectable)]
@@ -39,7 +39,7 @@ fn with_members(db: &mut Db, guild: GuildId, rules: Rules, found: Vec<PartyRow>)
     let ids: Vec<_> = found.iter().map(|party| party.id.0).collect();
     let mut members: Vec<(Option<PartyId>, MemberRow)> = users::table
         .filter(plus_zero(users::guild_id).eq(guild.0).and(users::party_id.eq_any(ids)))
-        .select((users::party_id, (users::id, users::name, users::power.assume_not_null())))
+        .select((users::party_id, (users::id, users::name, users::power.assume_not_null(), users::external_id)))
         .load(db)?;
     members.sort_by_key(|(_, (id, ..))| *id);
     let party = |PartyRow { id, name, external_id, metadata }| Party {

@@ -14,6 +14,7 @@ mod bots;
 mod demo;
 mod economy;
 mod edits;
+mod event_mentions;
 mod event_types;
 mod events;
 mod faults;

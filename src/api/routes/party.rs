@@ -64,7 +64,7 @@ pub struct MemberBody {
 }
 
 impl From<Member> for MemberBody {
-    fn from(Member { id, name, power }: Member) -> Self {
+    fn from(Member { id, name, power, .. }: Member) -> Self {
         Self { id: id.0, name: name.into(), rank: power.rank(), rank_name: power.rank().name(), power: power.points() }
     }
 }

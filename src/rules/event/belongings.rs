@@ -7,6 +7,7 @@ use super::HunterEvent;
 use crate::rules::{
     bundle::Parcel,
     item::{Item, Lot},
+    text::ExternalId,
 };
 
 /// The data of `item.*` events.
@@ -40,8 +41,14 @@ pub struct AwardEvent {
 pub struct GiftEvent {
     pub from_id: i64,
     pub from_name: String,
+    /// Null without the permission `read`.
+    #[schema(value_type = Option<String>)]
+    pub from_external_id: Option<ExternalId>,
     pub to_id: i64,
     pub to_name: String,
+    /// Null without the permission `read`.
+    #[schema(value_type = Option<String>)]
+    pub to_external_id: Option<ExternalId>,
     #[serde(flatten)]
     pub gift: Parcel,
     pub memo: Option<String>,
