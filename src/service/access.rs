@@ -17,7 +17,7 @@ pub use self::{
 use super::{Db, Error, Result, hall::Hall, keyring::KnownKey};
 use crate::{
     rules::{
-        event::{Actor, ActorKind, Principal, View},
+        event::{Actor, ActorKind, Mention, Principal, View},
         guild::Role,
         hunter::Named,
         ids::{CredentialId, GuildId, UserId},
@@ -183,19 +183,22 @@ impl Caller {
         Some(self.signed_in_as).filter(|&user| self.api_key().is_none() && Some(user) != self.own_hunter())
     }
 
-    /// Each name in `known` spares a query.
-    pub(super) fn actor(&self, db: &mut Db, known: &[(UserId, &Name)]) -> Result<Actor> {
+    /// Each in `known` spares a query.
+    pub(super) fn actor(&self, db: &mut Db, known: &[Option<Mention>]) -> Result<Actor> {
         let mut user = |kind, id: UserId| -> Result<Principal> {
-            let name = match known.iter().find(|(user, _)| *user == id) {
-                Some((_, name)) => Some((*name).clone()),
-                None => store::hunter::name_of(db, self.guild, id)?,
+            let found = match known.iter().flatten().find(|user| user.id == id) {
+                Some(user) => Some(user.clone()),
+                None => store::hunter::mention(db, self.guild, id)?,
             };
-            Ok(Principal { kind, id: id.0, name: name.ok_or_else(|| unauthorized("This user no longer exists."))? })
+            let Mention { name, external_id, .. } = found.ok_or_else(|| unauthorized("This user no longer exists."))?;
+            Ok(Principal { kind, id: id.0, name, external_id })
         };
         let sender = match &self.sender {
             Sender::Master => user(ActorKind::GuildMaster, self.signed_in_as)?,
             Sender::Hunter => user(ActorKind::Hunter, self.signed_in_as)?,
-            Sender::Key(name) => Principal { kind: ActorKind::ApiKey, id: self.credential.0, name: name.clone() },
+            Sender::Key(name) => {
+                Principal { kind: ActorKind::ApiKey, id: self.credential.0, name: name.clone(), external_id: None }
+            }
         };
         Ok(match self.acting_as {
             Some(hunter) => Actor { principal: user(ActorKind::Hunter, hunter)?, via: Some(sender) },

@@ -52,7 +52,7 @@ pub(super) fn own(player: &Player, found: Option<Owner>) -> Result<Owner> {
 }
 
 fn decision(db: &mut Db, player: &Player, dealing: Dealing, hunter: Hunter) -> Result<Decision<Hunter>> {
-    let actor = Some(player.actor(db, &[(hunter.id, &hunter.profile.name)])?);
+    let actor = Some(player.actor(db, &[Some(hunter.mention())])?);
     Ok(Decision { guild: player.guild, rules: player.rules(), actor, outcome: dealing.outcome, answer: hunter })
 }
 

@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     rules::{
-        event::Actor,
-        ids::{QuestId, UserId},
+        event::{Actor, Mention},
+        ids::QuestId,
         outcome::Outcome,
         permission::Permission,
         progress::QuestState,
@@ -18,7 +18,7 @@ use crate::{
         reward::{Holder, Settlement},
         scene::{Held, Step},
         taking::Mode,
-        text::{LongText, Name},
+        text::LongText,
     },
     store::{self, progress::Cue},
 };
@@ -38,7 +38,8 @@ pub fn take(
     let caller = contender.being(&scene.people)?;
     seen(Some(&scene.quest))?;
     scene.people.is_listening = caller.speaks_to(scene.people.id);
-    let actor = caller.actor(db, &names(&caller, sender.as_ref(), Some(&scene.people.name)))?;
+    let taker = Mention::new(scene.people.id, &scene.people.name, &scene.people.external_id);
+    let actor = caller.actor(db, &[sender, Some(taker)])?;
     let run = scene.quest.is_standing().then(|| store::condition::next_run_id(db)).transpose()?;
     Ok(decision(&caller, actor, scene.take(mode, run.map(|id| (id, generate_external_id())))?))
 }
@@ -138,7 +139,7 @@ pub(super) fn is_own(db: &mut Db, caller: &Caller, scene: &Held) -> Result<bool>
 }
 
 /// The scene, and the name of whoever sent the request for another.
-type Loaded = (Held, Option<Name>);
+type Loaded = (Held, Option<Mention>);
 
 pub(super) fn load(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Loaded> {
     store::progress::with_holders(db, cue(caller, id))?.ok_or_else(|| Error::not_found("quest", id))
@@ -171,14 +172,10 @@ fn step<T>(
 ) -> Result<Decision<T>> {
     seen(Some(&scene.quest))?;
     let own = scene.people.iter().find(|holder| Some(holder.id) == caller.own_hunter());
-    let actor = caller.actor(db, &names(caller, sender.as_ref(), own.map(|holder| &holder.name)))?;
+    let actor = caller.actor(db, &[sender, own.map(Holder::mention)])?;
     Ok(decision(caller, actor, decide(scene)?))
 }
 
 fn decision<T>(caller: &Caller, actor: Actor, (outcome, answer): (Outcome, T)) -> Decision<T> {
     Decision { guild: caller.guild, rules: caller.rules(), actor: Some(actor), outcome, answer }
-}
-
-fn names<'a>(caller: &Caller, sender: Option<&'a Name>, own: Option<&'a Name>) -> Vec<(UserId, &'a Name)> {
-    caller.other_sender().zip(sender).into_iter().chain(caller.own_hunter().zip(own)).collect()
 }

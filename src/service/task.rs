@@ -50,7 +50,6 @@ pub fn report(
         answer.push(quest);
     }
     // Only an event needs an actor.
-    let known = Vec::from_iter(officer.other_sender().zip(sender.as_ref()));
-    let actor = (!outcome.events.is_empty()).then(|| officer.actor(db, &known)).transpose()?;
+    let actor = (!outcome.events.is_empty()).then(|| officer.actor(db, &[sender])).transpose()?;
     Ok(Decision { guild, rules, actor, outcome, answer })
 }

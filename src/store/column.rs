@@ -6,10 +6,11 @@ use diesel::{
     deserialize::{self, FromSql},
     pg::{Pg, PgValue},
     serialize::{self, Output, ToSql},
-    sql_types::{Array, BigInt, Binary, Bool, Nullable, Text, Timestamptz},
+    sql_types::{Array, BigInt, Binary, Bool, Nullable, Record, Text, Timestamptz},
 };
 
 use crate::rules::{
+    event::Mention,
     extras::Repeat,
     gear::Slot,
     guild::Role,
@@ -116,3 +117,17 @@ wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
      [] Role,  [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
         [] TransferKind, [] AccountKind, [] WebhookFormat, [] Repeat);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.reveal(); [] WebhookUrl);
+
+/// One value, `(id, name, external_id)`, so that a subquery can give it.
+type MentionSql = Record<(BigInt, Text, Nullable<Text>)>;
+
+impl Typed for Mention {
+    type Sql = MentionSql;
+}
+
+impl FromSql<MentionSql, Pg> for Mention {
+    fn from_sql(raw: PgValue<'_>) -> deserialize::Result<Self> {
+        let (id, name, external_id) = <(UserId, Name, Option<ExternalId>) as FromSql<MentionSql, Pg>>::from_sql(raw)?;
+        Ok(Self { id, name, external_id })
+    }
+}

@@ -167,8 +167,9 @@ pub fn exists(db: &mut Db, guild: GuildId, id: UserId) -> Result<bool> {
 }
 
 /// Of a hunter or the Guild Master.
-pub fn name_of(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Name>> {
-    Ok(users::table.find((guild.0, id.0)).select(users::name).first(db).optional()?)
+pub fn mention(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Mention>> {
+    let found = users::table.find((guild.0, id.0)).select((users::name, users::external_id)).first(db).optional()?;
+    Ok(found.map(|(name, external_id)| Mention { id, name, external_id }))
 }
 
 #[derive(Debug, Clone, Default)]

@@ -17,6 +17,7 @@ use super::{
     statement::{columns, rows},
 };
 use crate::rules::{
+    event::Mention,
     history::History,
     hunter::Named,
     ids::{GuildId, PartyId, QuestId, UserId, Version},
@@ -99,7 +100,7 @@ pub fn recall(db: &mut Db, guild: GuildId, taker: &mut Taker, of: Option<&Quest>
     Ok(())
 }
 
-/// Which quest to load. An event names whoever sent the request, so their name is read with it.
+/// Which quest to load. An event names whoever sent the request, so they are read with it.
 #[derive(Clone, Copy)]
 pub struct Cue {
     pub guild: GuildId,
@@ -108,10 +109,10 @@ pub struct Cue {
     pub sender: Option<UserId>,
 }
 
-/// The scene and the sender's name.
-pub fn with_taker(db: &mut Db, cue: Cue, hunter: &Named) -> Result<Option<(Scene<Taker>, Option<Name>)>> {
+/// The scene and the sender.
+pub fn with_taker(db: &mut Db, cue: Cue, hunter: &Named) -> Result<Option<(Scene<Taker>, Option<Mention>)>> {
     let (hunter, external_id) = hunter.either();
-    let row: Option<(DateTime<Utc>, Option<Name>, QuestRow, TakerRow)> = rows_for(
+    let row: Option<(DateTime<Utc>, Option<Mention>, QuestRow, TakerRow)> = rows_for(
         db,
         include_str!("progress/with_taker.sql"),
         &[("quest_columns", &columns::<QuestRow>()), ("guild", &cue.guild)],
@@ -144,9 +145,9 @@ fn into_holders(rows: Vec<HolderRow>) -> Vec<Holder> {
     holders
 }
 
-/// The scene and the sender's name.
-pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Name>)>> {
-    let found: Vec<(DateTime<Utc>, Option<Name>, QuestRow, HolderRow)> = rows_for(
+/// The scene and the sender.
+pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Mention>)>> {
+    let found: Vec<(DateTime<Utc>, Option<Mention>, QuestRow, HolderRow)> = rows_for(
         db,
         include_str!("progress/with_holders.sql"),
         &[("quest_columns", &columns::<QuestRow>()), ("hero_columns", &columns::<HeroRow>()), ("guild", &cue.guild)],
@@ -181,12 +182,12 @@ pub struct Report {
     pub hunters: BTreeMap<UserId, Option<UserId>>,
     /// Those that they hold and that might have tasks, by id, each once.
     pub quests: Vec<Quest>,
-    pub sender: Option<Name>,
+    pub sender: Option<Mention>,
     pub now: DateTime<Utc>,
 }
 
 pub fn report(db: &mut Db, guild: GuildId, rules: Rules, sender: Option<UserId>, hunters: &[UserId]) -> Result<Report> {
-    type Row = (DateTime<Utc>, Option<Name>, UserId, Option<UserId>, Option<QuestRow>);
+    type Row = (DateTime<Utc>, Option<Mention>, UserId, Option<UserId>, Option<QuestRow>);
     let found: Vec<Row> = rows_for(
         db,
         include_str!("progress/report.sql"),

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::rules::{
     ids::{GuildId, UserId},
-    text::Name,
+    text::{ExternalId, Name},
     value::word_enum,
 };
 
@@ -26,6 +26,9 @@ pub struct Principal {
     pub id: i64,
     #[schema(value_type = String)]
     pub name: Name,
+    /// A hunter's. Null without the permission `read`.
+    #[schema(value_type = Option<String>)]
+    pub external_id: Option<ExternalId>,
 }
 
 /// Who made a change.

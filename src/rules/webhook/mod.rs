@@ -26,6 +26,8 @@ const PATIENCE: TimeDelta = TimeDelta::days(3);
 pub const RESTORED: &str = "It was restored from a backup. Unpause it only if this server replaces the old one.";
 pub const MAKER_LOST_RIGHTS: &str =
     "Whoever set its URL no longer has the permission to. Unpause it only if you trust where it leads.";
+pub const EVENTS_PRUNED: &str =
+    "Some events were deleted for their age before it got them. Unpause it to go on with the oldest that is kept.";
 
 word_enum! {
     /// `json` sends each event, signed. `discord` posts what the whole guild may see to a channel.

@@ -13,7 +13,7 @@ use crate::{
         ids::{GuildId, WebhookId},
         outcome::Outcome,
         webhook::{
-            Webhook, WebhookFormat,
+            EVENTS_PRUNED, Webhook, WebhookFormat,
             discord::Herald,
             verdict::{Fate, Verdict},
         },
@@ -100,6 +100,13 @@ pub fn claim(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Stint>
         let Some((mut webhook, now)) = due else { return Ok(None) };
         let window = Window { limit: EVENTS_A_STINT, after: Some(Key::id(webhook.sent_through)) };
         let mut events = store::event::list(db, guild, View::All, &EventTypes::default(), Order::Asc, window)?.items;
+        // Asked afterwards, so that no pruning can come between.
+        let pruned_through = store::retention::pruned_through(db, guild)?;
+        if webhook.sent_through < pruned_through {
+            pause(db, guild, &mut webhook, EVENTS_PRUNED)?;
+            store::webhook::save(db, guild, &Webhook { sent_through: pruned_through, ..webhook })?;
+            return Ok(None);
+        }
         let Some(read_through) = events.last().map(|event| event.position) else { return Ok(None) };
         events.retain(|event| webhook.wants(event));
         if events.is_empty() {

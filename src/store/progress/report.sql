@@ -1,5 +1,6 @@
 -- A row for each of the hunters and each quest with extras that they hold, or one row for a hunter who holds none.
-SELECT statement_timestamp(), (SELECT name FROM users WHERE guild_id = :guild AND id = :sender), hunter.id, hunter.player_id,
+SELECT statement_timestamp(), (SELECT (id, name, external_id) FROM users WHERE guild_id = :guild AND id = :sender),
+    hunter.id, hunter.player_id,
     :quest_columns
 FROM unnest(:hunters::bigint[]) wanted,
 LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = wanted) hunter

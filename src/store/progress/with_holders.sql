@@ -1,5 +1,6 @@
 -- A row for each hunter who holds the quest alone or with their party, or one row if nobody does.
-SELECT statement_timestamp(), (SELECT name FROM users WHERE guild_id = :guild AND id = :sender), :quest_columns,
+SELECT statement_timestamp(), (SELECT (id, name, external_id) FROM users WHERE guild_id = :guild AND id = :sender),
+    :quest_columns,
     holder.id, holder.name, holder.version, holder.power, holder.renown, holder.player_id, holder.external_id,
     (SELECT external_id FROM parties WHERE guild_id = :guild AND id = quests.party_id), :hero_columns
 FROM quests

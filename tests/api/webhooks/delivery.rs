@@ -108,3 +108,24 @@ fn a_restored_copy_posts_nothing_until_it_is_unpaused() {
     unpause(&restored.master, &webhook).expect_ok();
     receiver.until("Rats");
 }
+
+#[test]
+fn only_one_that_missed_pruned_events_pauses_and_says_so() {
+    let guild = TestGuild::with(allowing_loopback().args(&["--keep-events", "1"]));
+    let (late, prompt, mut session) = (Receiver::willing(), Receiver::willing(), guild.database.connect());
+    let [behind, abreast] = [&late, &prompt].map(|receiver| hook_for_quests(&guild.master, receiver));
+    guild.master.patch(&behind.path, json!({"paused": true})).expect_ok();
+    post(&guild, "Rats");
+    once_it_has("last_success_at", &guild, &abreast);
+    session.execute("UPDATE events SET created_at = now() - interval '2 days'");
+    guild.server.restart();
+    eventually("the events are pruned", || session.number("SELECT count(*) FROM events") == 0);
+
+    post(&guild, "Wolves");
+    assert_eq!(titles(&prompt.until("Wolves")), ["Rats", "Wolves"]);
+    unpause(&guild.master, &behind).expect_ok();
+    assert_says(&once_it_has("paused", &guild, &behind)["last_error"], &["deleted for their age"], &[]);
+    assert_eq!(column(&guild.events("webhook.paused"), "data/webhook_id"), [behind.id]);
+    unpause(&guild.master, &behind).expect_ok();
+    assert_eq!(titles(&late.until("Wolves")), ["Wolves"]);
+}

@@ -106,7 +106,7 @@ fn a_channel_hears_of_a_quest_and_its_reward_with_a_link() {
     assert_eq!(column(&embeds, "title"), ["New quest: Rats", "Quest completed: Rats"]);
     assert_eq!(column(embeds[0]["fields"].as_array().unwrap(), "value"), ["C", "60 copper"]);
     assert_eq!(embeds[0]["url"], format!("https://guild.example/?guild=guildhall#/quests/{}", quest.id));
-    assert_says(&embeds[1]["description"], &["Completed by Aria."], &[]);
+    assert_says(&embeds[1]["description"], &["Completed by Aria.\nAria: 60 copper"], &[]);
 }
 
 #[test]
@@ -128,6 +128,7 @@ fn players_text_makes_valid_and_harmless_messages_within_the_rate_limit() {
     let expected = ["@\u{200b}everyone", r"\[x\]\(y\)", "\\<@\u{200b}&1\\> https\\:\\/\\/a\\.example", &dragons];
     assert_eq!(column(&embeds[..4], "title"), expected.map(|title| format!("New quest: {title}")));
     assert_eq!(embeds.len(), 10);
+    assert_says(&embeds[9]["description"], &[&format!("- {dragons}\n…and 104 more")], &[]);
     for embed in embeds {
         assert_says(&json!(embed.to_string()), &[], &["@here", "@everyone", "**", "||", "://", "\"url\""]);
     }
@@ -184,4 +185,24 @@ fn a_429_is_waited_out_a_400_is_skipped_and_a_401_or_404_pauses() {
     std::thread::sleep(WINDOW);
     assert_eq!(guild.master.press(&discord.webhook.at("test")).expect_ok()["delivered"], true);
     assert_eq!(column(&discord.channel.lock().embeds, "title"), ["A test from Guildhall"]);
+}
+
+#[test]
+fn a_channel_hears_of_a_sessions_seats_and_time_and_of_nobodys_run() {
+    let guild = stage();
+    let discord = Discord::of(&guild, Value::Null);
+    let [aria, bram] = ["Aria", "Bram"].map(|name| guild.hunter_with(json!({"name": name})));
+    aria.complete(&guild.quest_with(Rank::C, json!({"title": "Daily", "repeat": "day"})), Solo);
+    let start = chrono::Utc::now() + chrono::TimeDelta::days(1);
+    let session = guild.quest_with(Rank::C, json!({"title": "Crypt", "seats": 1, "starts_at": start}));
+    for hunter in [&aria, &bram] {
+        hunter.press(&session.at("sign-ups")).expect_ok();
+    }
+    aria.delete(&session.at("sign-ups/me")).expect_ok();
+
+    let embeds = discord.read(&guild);
+    assert_eq!(column(&embeds, "title"), ["New quest: Daily", "New quest: Crypt", "A seat came free: Crypt"]);
+    let starts = format!("<t:{0}:F> (<t:{0}:R>)", start.timestamp());
+    assert_eq!(column(embeds[1]["fields"].as_array().unwrap(), "value")[2..], ["0 of 1 taken", starts.as_str()]);
+    assert_eq!(embeds[2]["description"], "Bram now has a seat.");
 }
