@@ -45,6 +45,8 @@ WHERE quests.guild_id = team.guild_id AND quests.id = team.quest_id AND quests.t
 
 DROP INDEX board_by_reward;
 CREATE INDEX board_by_reward ON quests ((guild_id + 0), gate, tier, (-reward), id) WHERE state = 'available';
+CREATE INDEX prospects ON quests (guild_id, reward DESC, id) INCLUDE (tier, repeat, requires)
+    WHERE state = 'available' AND gate = 1;
 CREATE INDEX unfinished_with_extras ON quests ((guild_id + 0)) WHERE extras IS NOT NULL AND state <> 'completed';
 CREATE INDEX runs ON quests (run_of, (guild_id + 0), state, (id + 0)) WHERE run_of IS NOT NULL;
 CREATE INDEX sessions ON quests ((guild_id + 0), state, session_at, id) WHERE session_at IS NOT NULL;

@@ -178,9 +178,9 @@ impl Taker {
         [Mode::Solo, Mode::Party].into_iter().filter_map(|mode| self.team(mode)).any(|team| team.may_go(rank))
     }
 
-    /// All that keeps this hunter from an available quest, in order.
-    fn obstacles(&self, mode: Mode, demands: Demands) -> Vec<Obstacle> {
-        let (Demands { quest, rank, has_seats, repeat, requires }, goers) = (demands, self.goers(mode));
+    /// All that keeps this hunter from an available quest, in order. `goers` are those of the mode.
+    fn obstacles(&self, mode: Mode, goers: &[Mate], demands: Demands) -> impl Iterator<Item = Obstacle> + use<> {
+        let Demands { quest, rank, has_seats, repeat, requires } = demands;
         let has_had_turn =
             |repeat: &Repeat| goers.iter().any(|goer| self.history.has_had_turn(goer.id, quest, *repeat));
         let all_completed = |quest: &QuestId| goers.iter().all(|goer| self.history.has_completed(goer.id, *quest));
@@ -193,7 +193,8 @@ impl Taker {
             (!requires.iter().all(all_completed)).then_some(Obstacle::PrerequisiteMissing),
             (mode == Mode::Solo && holds_enough).then_some(Obstacle::SoloQuestActive),
         ];
-        found.into_iter().flatten().chain(self.team(mode).into_iter().flat_map(|team| team.shortfalls(&rank))).collect()
+        let shortfalls = self.team(mode).map(|team| team.shortfalls(&rank));
+        found.into_iter().flatten().chain(shortfalls.into_iter().flatten())
     }
 
     pub fn reasons_against(&self, quest: &Quest, mode: Mode) -> Vec<Refusal> {
@@ -201,7 +202,7 @@ impl Taker {
             return vec![off_the_board];
         }
         let demands = Demands::of(quest);
-        self.obstacles(mode, demands).into_iter().map(|obstacle| self.explain(obstacle, mode, demands)).collect()
+        self.obstacles(mode, &self.goers(mode), demands).map(|obstacle| self.explain(obstacle, mode, demands)).collect()
     }
 
     pub(super) fn retirement(&self) -> Option<Refusal> {
@@ -213,9 +214,13 @@ impl Taker {
         is_missing.then(|| self.explain(Obstacle::PrerequisiteMissing, Mode::Solo, Demands::of(quest)))
     }
 
-    pub fn is_recommended(&self, mode: Mode, Prospect { id, rank, repeat, requires, .. }: &Prospect) -> bool {
-        self.obstacles(mode, Demands { quest: *id, rank: *rank, has_seats: false, repeat: *repeat, requires })
-            .is_empty()
+    /// Those that they could take.
+    pub fn recommended_among<'a>(&'a self, mode: Mode, all: &'a [Prospect]) -> impl Iterator<Item = &'a Prospect> {
+        let goers = self.goers(mode);
+        all.iter().filter(move |Prospect { id, rank, repeat, requires, .. }| {
+            let demands = Demands { quest: *id, rank: *rank, has_seats: false, repeat: *repeat, requires };
+            self.obstacles(mode, &goers, demands).next().is_none()
+        })
     }
 
     /// Who will hold the quest.
@@ -232,15 +237,16 @@ impl Taker {
     /// The ranks whose plain quests are recommended, or why there are none. `earlier` are the ranks of the quests
     /// that are on the board on the terms of an earlier edition.
     pub fn recommended_ranks(&self, mode: Mode, earlier: &[Rank]) -> Result<Vec<Rank>, Refusal> {
-        let all = self.rules.all_ranks().chain(earlier.iter().copied());
-        let ranks: Vec<_> = all.filter(|rank| self.obstacles(mode, Demands::plain(*rank)).is_empty()).collect();
+        let (all, goers) = (self.rules.all_ranks().chain(earlier.iter().copied()), self.goers(mode));
+        let ranks: Vec<_> =
+            all.filter(|rank| self.obstacles(mode, &goers, Demands::plain(*rank)).next().is_none()).collect();
         if !ranks.is_empty() {
             return Ok(ranks);
         }
         let lowest = Demands::plain(self.rules.rank_at(0));
-        Err(match self.obstacles(mode, lowest).first() {
+        Err(match self.obstacles(mode, &goers, lowest).next() {
             None | Some(Obstacle::TooMany | Obstacle::TooWeak) => self.no_eligible_rank(mode),
-            Some(obstacle) => self.explain(*obstacle, mode, lowest),
+            Some(obstacle) => self.explain(obstacle, mode, lowest),
         })
     }
 }

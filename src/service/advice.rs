@@ -54,7 +54,7 @@ fn recommend<const N: usize>(
     let prospects =
         if has_conditions && !ranks.is_empty() { prospects(db, who, &mut taker, &ranks, window)? } else { Vec::new() };
     let reach = reach.map(|(mode, ranks)| {
-        let open = prospects.iter().filter(|prospect| taker.is_recommended(mode, prospect));
+        let open = taker.recommended_among(mode, &prospects);
         (mode, ranks, Vec::from_iter(open.map(|prospect| prospect.id).take(usize::from(window.limit) + 1)))
     });
     let conditional = BTreeSet::from_iter(reach.iter().flat_map(|(.., ids)| ids).copied());
@@ -69,7 +69,7 @@ fn recommend<const N: usize>(
 
 /// The conditional quests of these ranks from the window's start on, best paid first. Reads the history to judge them by.
 fn prospects(db: &mut Db, caller: &Caller, taker: &mut Taker, ranks: &[Rank], window: Window) -> Result<Vec<Prospect>> {
-    let mut prospects = store::condition::prospects(db, caller.guild, caller.rules(), ranks)?;
+    let mut prospects = store::condition::prospects(db, caller.guild, ranks)?;
     let place = |prospect: &Prospect| (Reverse(prospect.reward.0), prospect.id.0);
     prospects.retain(|prospect| place(prospect) > (Reverse(window.below_score()), window.after_id()));
     prospects.sort_by_key(place);
@@ -111,7 +111,14 @@ pub fn party_suggestions(db: &mut Db, officer: &May<Read>, id: QuestId) -> Resul
     let rules = officer.rules();
     let quest =
         store::quest::find(db, officer.guild, officer.rules(), id)?.ok_or_else(|| Error::not_found("quest", id))?;
-    let candidates = store::party::free_hunters(db, officer.guild, officer.rules(), Sample::new(quest.rank(), rules))?;
+    let mut candidates =
+        store::party::free_hunters(db, officer.guild, officer.rules(), Sample::new(quest.rank(), rules))?;
+    candidates.retain(|_| !quest.has_seats());
+    if quest.extras().is_conditional() {
+        let ids = Vec::from_iter(candidates.iter().map(|hunter| hunter.id));
+        let history = store::condition::history(db, officer.guild, rules, &ids, Some(&quest))?;
+        candidates.retain(|hunter| history.lets_go(hunter.id, &quest));
+    }
     let parties = best_parties(candidates, quest.rank(), rules);
     Ok((quest, parties))
 }

@@ -82,7 +82,7 @@ fn scans(db: &mut Db, queries: &[Query]) -> BTreeSet<String> {
 }
 
 /// The queries with one of their hints taken out, for each hint.
-fn without_a_hint(queries: &[Query]) -> Vec<(String, Vec<Query>)> {
+fn without_a_hint(case: &str, queries: &[Query]) -> Vec<(String, Vec<Query>)> {
     let hint = Regex::new(r#"[\w"]+ \+ 0| OFFSET 0"#).unwrap();
     let mut variants = Vec::new();
     for (place, (sql, _)) in queries.iter().enumerate() {
@@ -91,11 +91,15 @@ fn without_a_hint(queries: &[Query]) -> Vec<(String, Vec<Query>)> {
             let name = match found.as_str().strip_suffix(" + 0") {
                 Some(column) => {
                     variant[place].0 = sql.replace(found.as_str(), column);
-                    found.as_str().to_owned()
+                    format!("{case}: {}", found.as_str())
                 }
                 None => {
                     variant[place].0.replace_range(found.range(), "");
-                    format!("OFFSET 0 at byte {}", found.start())
+                    // It is written once, for every query that a batch shares.
+                    match sql[found.end()..] == *") found" {
+                        true => "the OFFSET 0 of a batch".to_owned(),
+                        false => format!("{case}: OFFSET 0 at byte {}", found.start()),
+                    }
                 }
             };
             variants.push((name, variant));
@@ -126,8 +130,8 @@ pub fn check(url: &DatabaseUrl) {
                 }
                 hints.insert(hint);
             };
-            for (hint, variant) in without_a_hint(queries) {
-                try_without(format!("{case}: {hint}"), db, &variant);
+            for (hint, variant) in without_a_hint(case, queries) {
+                try_without(hint, db, &variant);
             }
             // As one, since they also hold the plans of writes, which no case here can prepare.
             db.batch_execute(&settings.replace("off", "on")).unwrap();

@@ -170,7 +170,7 @@ pub const CASES: &[Case] = &[
     (
         "a taker",
         |db| ran(progress::taker(db, GUILD, &CLASSIC, HUNTER)),
-        "board_by_reward(gate,guild_id) board_by_reward(gate,guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
+        "prospects(guild_id) board_by_reward(gate,guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
         parties_pkey(guild_id,id) party_members(guild_id,party_id) users_pkey(guild_id,id)",
     ),
     (

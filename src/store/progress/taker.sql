@@ -14,7 +14,7 @@ SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id,
             WHERE guild_id + 0 = :guild AND state = 'available' AND gate = wanted AND tier < :first_tier OFFSET 0
         ) earlier
     ),
-    EXISTS (SELECT FROM quests WHERE guild_id + 0 = :guild AND state = 'available' AND gate = 1)
+    EXISTS (SELECT FROM quests WHERE guild_id = :guild AND state = 'available' AND gate = 1)
 FROM users hunter
 LEFT JOIN LATERAL (SELECT * FROM parties WHERE guild_id = :guild AND id = hunter.party_id OFFSET 0) parties ON true,
 LATERAL (

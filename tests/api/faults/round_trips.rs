@@ -140,3 +140,23 @@ fn a_gift_of_money_costs_as_much_as_a_submit() {
     let least = counts.min_by_key(Vec::len).unwrap();
     assert_eq!(least.len(), ROUND_TRIPS, "{least:#?}");
 }
+
+#[test]
+fn plain_recommendations_and_a_report_of_progress_cost_as_much_as_a_submit() {
+    let database = Database::migrated();
+    let proxy = Proxy::to(&database);
+    let server = Server::start(Settings::default().database(&proxy.url));
+    let guild = Guild::first_of(&server);
+    let (_, members) = guild.band([90, 90]);
+    let counted = [Rank::B; 3].map(|rank| guild.quest_with(rank, tasks(&[("wolf", 999)])));
+    members[0].take(&counted[0], Party).expect_ok();
+    members[1].take(&counted[1], Solo).expect_ok();
+
+    let requests: [&dyn Fn() -> Reply; 2] =
+        [&|| members[0].get("/recommendations"), &|| guild.master.report(&members.each_ref(), "wolf", 1)];
+    for send in requests {
+        let counts = (0..MAX_TRIES).map(|_| proxy.round_trips_during(|| drop(send().expect_ok())));
+        let least = counts.min_by_key(Vec::len).unwrap();
+        assert_eq!(least.len(), ROUND_TRIPS, "{least:#?}");
+    }
+}

@@ -136,3 +136,16 @@ fn at_most_a_thousand_available_quests_repeat_or_require_others() {
     guild.master.start(&last, came(&[&guild.hunter(50)])).expect_ok();
     guild.errand(json!({"repeat": "once"}));
 }
+
+#[test]
+fn a_suggested_party_could_take_the_quest() {
+    let guild = TestGuild::new();
+    let ([aria, _, cora], first) = ([50; 3].map(|power| guild.hunter(power)), guild.errand(json!({"repeat": "once"})));
+    let (last, session) = (guild.quest_with(Rank::B, after(&[&first])), guild.session(2, &[]));
+    let suggested = |quest: &Resource| guild.master.read(&quest.at("party-suggestions"))["items"].clone();
+
+    aria.complete(&first, Solo);
+    assert_eq!([&last, &session].map(suggested), [json!([]), json!([])]);
+    cora.complete(&first, Solo);
+    assert_has(&suggested(&last), json!([{"members": [{"id": aria.id}, {"id": cora.id}]}]));
+}
