@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::api::{Api, id_at};
 use crate::load::{self, CONNECTIONS, Load, Turn};
-use crate::report::{median, print_table, verdict};
+use crate::report::{grouped, median, print_table, verdict};
 use crate::server::Server;
 use crate::stage::Stage;
 
@@ -21,8 +21,8 @@ const VETERANS: usize = 200;
 const PLAYERS: usize = 1000;
 const SAMPLE: Duration = Duration::from_secs(1);
 
-/// A million finished runs: one of each standing quest for each veteran, and the rest spread evenly over the other
-/// hunters, 25 quests each and a hundred days. The API cannot write the past.
+/// The finished runs: one of each standing quest for each veteran, and the rest spread evenly over the other
+/// hunters, up to 25 quests each and the last 91 days. The API cannot write the past.
 const HISTORY: &str = "
     CREATE TEMPORARY TABLE people AS SELECT id, name, row_number() OVER (ORDER BY id) - 1 AS place FROM users WHERE role = 'hunter';
     CREATE TEMPORARY TABLE standing AS SELECT *, row_number() OVER (ORDER BY id) - 1 AS place FROM quests WHERE repeat IS NOT NULL;
@@ -36,7 +36,7 @@ const HISTORY: &str = "
         SELECT n, n / 500 AS hunter, n % 500 AS quest, now() AS at FROM generate_series(0, 99999) n
         UNION ALL
         SELECT 100000 + n, 200 + n % 9800, (n % 9800 + n / 9800 % 25 * 20) % 500, now() - (91 - n / 9800) * interval '1 day'
-        FROM generate_series(0, 899999) n
+        FROM generate_series(0, $runs - 100001) n
     ) run JOIN people ON people.place = hunter JOIN standing ON standing.place = quest ORDER BY at;
     INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, completed_at)
     SELECT guild_id, taker_id, id, reward, completed_at FROM quests WHERE run_of IS NOT NULL;
@@ -50,7 +50,7 @@ pub fn run(stage: &Stage) -> Result<()> {
     stage.seed("conditions", || {
         stage.copy("conditions_plain", "conditions")?;
         post_conditional_quests(&stage.serve("conditions")?.master()?)?;
-        stage.execute("conditions", HISTORY)?;
+        stage.execute("conditions", &HISTORY.replace("$runs", &stage.options.runs.to_string()))?;
         // As months of play would have left it.
         stage.execute("conditions", "VACUUM ANALYZE")
     })?;
@@ -88,7 +88,8 @@ pub fn run(stage: &Stage) -> Result<()> {
         row("A report of progress, beside a submit", report, cost(&conditional, &submits, false, connections)?, 1.0);
     }
     println!(
-        "\nMilliseconds of the run's time for each request, with 1,000 conditional quests and a million finished runs."
+        "\nMilliseconds of the run's time for each request, with 1,000 conditional quests and {} finished runs.",
+        grouped(stage.options.runs)
     );
     println!("Recommendations are a party member's, beside those in the same guild without either.");
     print_table(&["Request", "Connections", "Cost", "Beside", "Ratio", "At most", "Target"], rows);

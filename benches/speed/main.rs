@@ -78,6 +78,9 @@ struct Options {
     #[arg(long, value_delimiter = ',', default_value = "1000,100000,1000000")]
     #[arg(value_parser = value_parser!(u32).range(500..=1_000_000))]
     sizes: Vec<u32>,
+    /// Finished runs in the guild of the conditions.
+    #[arg(long, default_value_t = 1_000_000, value_parser = value_parser!(u32).range(100_000..=1_000_000))]
+    runs: u32,
     /// Runs only the growth rows whose request contains this text.
     #[arg(long, default_value = "")]
     probe: String,
