@@ -35,7 +35,7 @@ export async function extraFields(quest, isSession = Boolean(quest?.seats)) {
   const requires = prerequisiteFold(required, quest);
   const tasks = taskFold(quest);
   const session = sessionFields(quest, isSession);
-  const folds = [loot.element, repeat.element, requires.element, tasks.element];
+  const folds = [loot.element, !isSession && repeat.element, requires.element, tasks.element];
   return {
     first: isSession && h("div", "form", session.content),
     folds: h("div", "folds", folds, !isSession && fold(() => ["Session", session.summary()], session.content)),

@@ -80,7 +80,7 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
     element: grouped(spec, list),
     read: () =>
       lines.flatMap(({ select, quantity, newName }) => {
-        const choices = [...items, { id: UNMADE, name: newName.value.trim() }];
+        const choices = [...items, { id: UNMADE, name: newName.value.trim() || "a new item" }];
         const item = choices.find(({ id }) => String(id) === select.value);
         return item ? { item_id: item.id, name: item.name, quantity: quantity.valueAsNumber } : [];
       }),

@@ -22,8 +22,9 @@ export function tasksField(tasks) {
   function addLine(task) {
     const place = lines.length + 1;
     const text = { autocomplete: "off", dir: "auto" };
+    const example = place === 1 ? "Like Wolves slain" : "Another task";
     const line = {
-      label: h("input", { ...text, value: task?.label, placeholder: "Wolves slain", "aria-label": `Task ${place}` }),
+      label: h("input", { ...text, value: task?.label, placeholder: example, "aria-label": `Task ${place}` }),
       count: h("input", {
         type: "number",
         inputmode: "numeric",
