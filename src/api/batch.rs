@@ -50,6 +50,12 @@ impl Default for Batches {
     }
 }
 
+impl Batches {
+    pub fn waiting(&self) -> usize {
+        self.reads.waiting() + self.plays.waiting()
+    }
+}
+
 struct Lines<R> {
     /// How many batches of one guild may be under way.
     drivers: usize,
@@ -72,6 +78,11 @@ trait Rider: Sized + Send + 'static {
 impl<R> Lines<R> {
     fn new(drivers: usize) -> Self {
         Self { drivers, by_guild: Mutex::default() }
+    }
+
+    /// Each driver that has no turn yet is counted at the gate, for one of these.
+    fn waiting(&self) -> usize {
+        self.by_guild.lock().values().map(|line| line.waiting.len().saturating_sub(line.drivers)).sum()
     }
 
     fn is_full(&self, guild: GuildId) -> bool {

@@ -16,12 +16,11 @@ use actix_web::{
     web::{self, Data},
 };
 use ipnet::IpNet;
-use utoipa_actix_web::AppExt;
 
 use super::{
     budget::Budget,
     chores,
-    document::Document,
+    document::LazyDocument,
     feed::Socket,
     http::{fallback, head, observe, rate::RateLimit},
     routes, site,
@@ -95,7 +94,7 @@ pub async fn serve(
     ));
     chores::start(&state, keep_events_days).await?;
 
-    let document = Data::new(Document::build(is_demo)?);
+    let document = Data::new(LazyDocument::new(is_demo));
     let (shared, closing) = (state.clone(), state.closing.clone());
     let stopping_since = Arc::new(OnceLock::new());
     let told_to_stop = stopping_since.clone();
@@ -103,9 +102,7 @@ pub async fn serve(
         App::new()
             .app_data(shared.clone())
             .app_data(document.clone())
-            .into_utoipa_app()
-            .configure(routes::all)
-            .into_app()
+            .configure(routes::serve)
             .configure(site::routes)
             .default_service(web::to(fallback::no_route))
             .wrap(from_fn(head::answer_as_get))

@@ -10,7 +10,7 @@ use serde_json::json;
 use utoipa_swagger_ui::SwaggerUi;
 
 use super::{
-    document::Document,
+    document::LazyDocument,
     http::{
         Call, Outcome, client, etag,
         fallback::{method_not_allowed, nothing_here},
@@ -94,6 +94,6 @@ async fn metrics(call: Call<Operator>) -> Outcome {
     Ok(HttpResponse::Ok().content_type("application/openmetrics-text; version=1.0.0; charset=utf-8").body(text))
 }
 
-async fn openapi(document: Data<Document>) -> HttpResponse {
-    HttpResponse::Ok().content_type("application/json").body(Bytes::clone(&document.json))
+async fn openapi(document: Data<LazyDocument>) -> Outcome {
+    Ok(HttpResponse::Ok().content_type("application/json").body(Bytes::clone(&document.get()?.json)))
 }

@@ -4,6 +4,8 @@ mod operation;
 mod parameters;
 mod schemas;
 
+use std::sync::OnceLock;
+
 use actix_web::{App, web::Bytes};
 use anyhow::Context;
 use serde_json::{Value, json};
@@ -13,7 +15,7 @@ use utoipa_actix_web::AppExt;
 use super::{http::problem::ProblemBody, routes};
 use crate::{
     rules::{calendar::Period, event::EventSchemas, objective::QuestType, standing::LeaderboardOrder},
-    service::{Order, quest::Holding},
+    service::{Error, Order, quest::Holding},
     sheet::roster::{KnownMoney, MatchOn},
 };
 
@@ -47,11 +49,27 @@ pub struct Document {
     paths: Vec<(String, String)>,
 }
 
+/// Built when it is first asked for, as most servers never are.
+pub struct LazyDocument {
+    for_demo: bool,
+    built: OnceLock<anyhow::Result<Document>>,
+}
+
+impl LazyDocument {
+    pub fn new(for_demo: bool) -> Self {
+        Self { for_demo, built: OnceLock::new() }
+    }
+
+    pub fn get(&self) -> Result<&Document, Error> {
+        self.built.get_or_init(|| Document::build(self.for_demo)).as_ref().map_err(Error::internal)
+    }
+}
+
 impl Document {
     /// For the demo guild, its description walks through a first quest.
     pub fn build(for_demo: bool) -> anyhow::Result<Self> {
         let shared = Shared::openapi().merge_from(EventSchemas::openapi());
-        let (_, declared) = App::new().into_utoipa_app().openapi(shared).configure(routes::all).split_for_parts();
+        let (_, declared) = App::new().into_utoipa_app().openapi(shared).configure(routes::describe).split_for_parts();
         let mut declared = serde_json::to_value(declared)?;
         let mut take = |pointer| declared.pointer_mut(pointer).and_then(Value::as_object_mut).map(std::mem::take);
         let (mut paths, mut schemas) =

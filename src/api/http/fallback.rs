@@ -3,10 +3,13 @@
 use actix_web::{HttpRequest, http::header, web::Data};
 
 use super::{Outcome, problem::Problem};
-use crate::{api::document::Document, rules::refusal::Code};
+use crate::{api::document::LazyDocument, rules::refusal::Code};
 
-pub async fn no_route(request: HttpRequest, document: Data<Document>) -> Outcome {
-    Err(document.methods_at(request.path()).map_or_else(nothing_here, |methods| method_not_allowed(methods.into())))
+pub async fn no_route(request: HttpRequest, document: Data<LazyDocument>) -> Outcome {
+    Err(document
+        .get()?
+        .methods_at(request.path())
+        .map_or_else(nothing_here, |methods| method_not_allowed(methods.into())))
 }
 
 pub fn nothing_here() -> Problem {

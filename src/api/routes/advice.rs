@@ -3,7 +3,6 @@
 use actix_web::get;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{party::MemberBody, quest_body::SharedQuest};
 use crate::{
@@ -13,6 +12,7 @@ use crate::{
             paging::{BY_SCORE, Cursor, Limit, next_cursor, window},
         },
         input::input,
+        routes::Routes,
     },
     rules::{
         hunter::Named,
@@ -30,7 +30,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_recommendations).service(list_recommendations).service(get_eligibility).service(suggest_parties);
 }
 

@@ -4,7 +4,6 @@ use actix_web::{delete, get, post};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::{
@@ -13,6 +12,7 @@ use crate::{
             paging::{Paging, page},
         },
         input::input,
+        routes::Routes,
     },
     rules::{
         permission::{Permission, Permissions},
@@ -25,7 +25,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(create_api_key).service(list_api_keys).service(get_api_key).service(delete_api_key);
 }
 

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use actix_web::post;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     bundle::{GearIds, Loot, NewStack, bundle, receiver},
@@ -15,6 +14,7 @@ use crate::{
     api::{
         http::{Call, Outcome, Reply},
         input::input,
+        routes::Routes,
     },
     rules::{
         dealing::Award,
@@ -34,7 +34,7 @@ use crate::{
 
 const MOST_AWARDS: usize = 500;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(give_gift).service(make_spending).service(give_awards);
 }
 

@@ -5,7 +5,6 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde_json::{Value, value::RawValue};
 use utoipa::{ToSchema, openapi::ArrayBuilder};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::{
@@ -15,6 +14,7 @@ use crate::{
             paging::{BY_POSITION, Cursor, Limit, page, window},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
+        routes::Routes,
     },
     rules::{
         event::{Actor, EventTypes, FeedEntry, TypePattern},
@@ -23,7 +23,7 @@ use crate::{
     service::{Error, Key, Order, Page, Result, access::Caller, event},
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_events).service(stream_events);
 }
 

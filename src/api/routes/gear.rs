@@ -3,7 +3,6 @@
 use actix_web::{HttpRequest, delete, get, post, put};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::{
@@ -12,6 +11,7 @@ use crate::{
             paging::{Paging, page},
         },
         input::{Id, input},
+        routes::Routes,
     },
     rules::{
         gear::{self as rules, Defense, Pattern, Piece, Slot, Stats, Totals},
@@ -29,7 +29,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(create_piece)
         .service(list_pieces)

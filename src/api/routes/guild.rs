@@ -3,12 +3,12 @@
 use actix_web::{get, patch, post};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::{
         http::{Call, Outcome, Reply, who::Operator},
         input::input,
+        routes::Routes,
     },
     rules::{
         guild::{Charter, Guild, GuildChanges, MasterChanges},
@@ -24,7 +24,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_guild).service(update_guild).service(create_guild);
 }
 

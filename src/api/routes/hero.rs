@@ -3,12 +3,12 @@
 use actix_web::{delete, get, patch, post};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::{
         http::{Call, Outcome, Reply},
         input::input,
+        routes::Routes,
     },
     rules::{
         hero::{
@@ -25,7 +25,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(get_hero)
         .service(create_hero)

@@ -3,7 +3,6 @@
 use actix_web::{delete, get, patch, post};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::{
@@ -12,6 +11,7 @@ use crate::{
             paging::{BY_ID, Cursor, Limit, page, window},
         },
         input::{Search, input},
+        routes::Routes,
         state::State,
     },
     rules::{
@@ -36,7 +36,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(get_hunter)
         .service(list_hunters)

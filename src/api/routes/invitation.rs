@@ -4,7 +4,6 @@ use actix_web::{HttpResponse, delete, get, http::header::ContentDisposition, pos
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{guild::GuildName, sign_in::TokensBody};
 use crate::{
@@ -15,6 +14,7 @@ use crate::{
             who::Stranger,
         },
         input::{AnyText, input},
+        routes::Routes,
     },
     rules::{
         hunter::HunterPower,
@@ -32,7 +32,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(create_invitation)
         .service(invite_roster)

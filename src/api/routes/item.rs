@@ -4,7 +4,6 @@ use actix_web::{delete, get, patch, post};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::{
@@ -13,6 +12,7 @@ use crate::{
             paging::{BY_ID, Cursor, Limit, Paging, page, window},
         },
         input::{Search, input},
+        routes::Routes,
     },
     rules::{
         item::{Item, ItemChanges, ItemEntry, Label, Lot},
@@ -29,7 +29,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list_items).service(get_item).service(create_item).service(update_item).service(delete_item);
     config.service(list_hunter_items).service(list_item_history);
 }

@@ -4,7 +4,6 @@ use actix_web::{get, post};
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{guild::GuildBody, hunter::HunterBody};
 use crate::{
@@ -14,6 +13,7 @@ use crate::{
             paging::{BY_ID, Cursor, Limit, Paging, page, window},
         },
         input::input,
+        routes::Routes,
     },
     rules::{
         hunter::Named,
@@ -32,7 +32,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(list_hunter_entries)
         .service(adjust_purse)

@@ -3,7 +3,6 @@
 use actix_web::get;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::hunter::{HunterPage, Membership};
 use crate::{
@@ -13,6 +12,7 @@ use crate::{
             paging::{BY_ID, Cursor, Limit, Paging, page, window},
         },
         input::{Search, input},
+        routes::Routes,
     },
     rules::{guild::Role, permission::Permission, rulebook::Rank},
     service::{
@@ -21,7 +21,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_me).service(list_members).service(list_characters);
 }
 

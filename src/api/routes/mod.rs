@@ -30,39 +30,62 @@ mod standing;
 mod task;
 mod webhook;
 
-use utoipa_actix_web::{scope, service_config::ServiceConfig};
+use actix_web::{dev::HttpServiceFactory, web};
+use utoipa_actix_web::{OpenApiFactory, service_config::ServiceConfig};
 
 use super::{BASE, sheet};
 
-pub fn all(config: &mut ServiceConfig) {
+/// Where a file's handlers are registered. Describing them costs time and memory, so a worker does without.
+pub enum Routes<'a, 'b> {
+    Served(&'a mut web::ServiceConfig),
+    Described(&'a mut ServiceConfig<'b>),
+}
+
+impl Routes<'_, '_> {
+    pub fn service(&mut self, handler: impl HttpServiceFactory + OpenApiFactory + 'static) -> &mut Self {
+        match self {
+            Self::Served(config) => _ = config.service(handler),
+            Self::Described(config) => _ = config.service(handler),
+        }
+        self
+    }
+}
+
+pub fn serve(config: &mut web::ServiceConfig) {
+    config.service(web::scope(BASE).configure(|config| all(&mut Routes::Served(config))));
+}
+
+pub fn describe(config: &mut ServiceConfig) {
+    config.service(utoipa_actix_web::scope(BASE).configure(|config| all(&mut Routes::Described(config))));
+}
+
+fn all(config: &mut Routes) {
     // Routes are tried in turn, so the busiest come first.
-    let api = scope(BASE)
-        .configure(progress::routes)
-        .configure(hunter::routes)
-        .configure(quest::routes)
-        .configure(advice::routes)
-        .configure(task::routes)
-        .configure(dealing::routes)
-        .configure(standing::routes)
-        .configure(sign_in::routes)
-        .configure(party::routes)
-        .configure(sign_up::routes)
-        .configure(session::routes)
-        .configure(event::routes)
-        .configure(guild::routes)
-        .configure(rulebook::routes)
-        .configure(rules::routes)
-        .configure(ledger::routes)
-        .configure(hero::routes)
-        .configure(gear::routes)
-        .configure(shop::routes)
-        .configure(item::routes)
-        .configure(member::routes)
-        .configure(offer::routes)
-        .configure(invitation::routes)
-        .configure(public_board::routes)
-        .configure(api_key::routes)
-        .configure(webhook::routes)
-        .configure(sheet::routes);
-    config.service(api);
+    progress::routes(config);
+    hunter::routes(config);
+    quest::routes(config);
+    advice::routes(config);
+    task::routes(config);
+    dealing::routes(config);
+    standing::routes(config);
+    sign_in::routes(config);
+    party::routes(config);
+    sign_up::routes(config);
+    session::routes(config);
+    event::routes(config);
+    guild::routes(config);
+    rulebook::routes(config);
+    rules::routes(config);
+    ledger::routes(config);
+    hero::routes(config);
+    gear::routes(config);
+    shop::routes(config);
+    item::routes(config);
+    member::routes(config);
+    offer::routes(config);
+    invitation::routes(config);
+    public_board::routes(config);
+    api_key::routes(config);
+    webhook::routes(config);
+    sheet::routes(config);
 }

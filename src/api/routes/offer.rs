@@ -5,7 +5,6 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     bundle::{NewBundle, bundle, receiver},
@@ -19,6 +18,7 @@ use crate::{
             paging::{Paging, page},
         },
         input::input,
+        routes::Routes,
     },
     rules::{
         bundle::Parcel,
@@ -34,7 +34,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(create_offer).service(list_offers).service(get_offer).service(accept_offer).service(close_offer);
 }
 

@@ -3,13 +3,13 @@
 use actix_web::post;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::quest_body::QuestBody;
 use crate::{
     api::{
         http::{Call, Outcome, Reply},
         input::input,
+        routes::Routes,
     },
     rules::{item::Lot, quest::Quest, reward::Settlement, taking::Mode, text::LongText},
     service::{
@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(take_quest)
         .service(submit_quest)

@@ -4,7 +4,6 @@ use actix_web::get;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{guild::GuildName, objective::ObjectiveBody, quest_body::TaskBody};
 use crate::{
@@ -13,6 +12,7 @@ use crate::{
         paging::{BY_ID, Paging, next_cursor},
         who::Stranger,
     },
+    api::routes::Routes,
     rules::{
         extras::Repeat,
         item::Lot,
@@ -23,7 +23,7 @@ use crate::{
     service::quest,
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_public_board);
 }
 

@@ -2,7 +2,6 @@
 
 use actix_web::{delete, get, patch, post};
 use serde_json::Value;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::quest_body::{QuestBody, SharedQuest};
 use crate::{
@@ -12,6 +11,7 @@ use crate::{
             paging::{BY_ID, Cursor, Limit, page, window},
         },
         input::{Components, Input, Reader, SchemaRef, Search, input, schema},
+        routes::Routes,
     },
     rules::{
         extras::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
@@ -34,7 +34,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(list_quests)
         .service(get_quest)

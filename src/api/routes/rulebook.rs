@@ -8,12 +8,12 @@ use std::sync::{
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::{
         http::{Call, Outcome, Reply, body::WithQuery, who::Stranger},
         input::{Components, DryRun, Input, Reader, SchemaRef, input},
+        routes::Routes,
     },
     rules::{
         objective::{QuestType, Rarity},
@@ -26,7 +26,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_rulebook).service(put_rulebook).service(list_rulebooks);
 }
 

@@ -3,10 +3,10 @@
 use actix_web::get;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::http::{Call, Outcome, Reply, who::Stranger},
+    api::routes::Routes,
     rules::{
         hero::{BySize, Class, Dose, MAX_NUMBER},
         objective::Rarity,
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_rules);
 }
 

@@ -1,7 +1,6 @@
 //! Starting a quest with its company, and settling a quest in one step.
 
 use actix_web::post;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{
     bundle::{HunterIds, Loot, NewStack},
@@ -12,6 +11,7 @@ use crate::{
     api::{
         http::{Call, Outcome, Reply},
         input::input,
+        routes::Routes,
     },
     rules::{
         dealing::Award,
@@ -28,7 +28,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(start_quest).service(settle_quest);
 }
 

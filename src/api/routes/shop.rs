@@ -4,7 +4,6 @@ use actix_web::{delete, get, patch, post};
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{gear::PieceBody, hero::HeroBody};
 use crate::{
@@ -14,6 +13,7 @@ use crate::{
             paging::{Paging, page},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
+        routes::Routes,
     },
     rules::{
         gear::{Defense, Pattern, Slot},
@@ -31,7 +31,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(list_shop_items)
         .service(get_shop_item)

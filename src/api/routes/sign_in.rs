@@ -3,13 +3,13 @@
 use actix_web::{post, put};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{advice::RecommendationsBody, hunter::HunterBody};
 use crate::{
     api::{
         http::{Call, Outcome, Reply, client, problem::Problem, repeat::idempotency_key, who::Stranger},
         input::{AnyText, input},
+        routes::Routes,
     },
     rules::{guild::Role, text::Password},
     service::{
@@ -21,7 +21,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(login).service(refresh).service(logout).service(change_password).service(create_hunter_tokens);
 }
 

@@ -3,7 +3,6 @@
 use actix_web::{delete, get, post};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::member::CardBody;
 use crate::{
@@ -11,6 +10,7 @@ use crate::{
         Call, Outcome, Reply,
         paging::{Paging, page},
     },
+    api::routes::Routes,
     rules::sign_up::Place,
     service::{
         access::{Caller, Player},
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(create_sign_up).service(list_sign_ups).service(get_sign_up).service(delete_sign_up);
 }
 

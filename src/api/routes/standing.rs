@@ -5,7 +5,6 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::{ToSchema, openapi::OneOfBuilder};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::member::CardBody;
 use crate::{
@@ -15,6 +14,7 @@ use crate::{
             paging::{BY_SCORE, Cursor, Limit, next_cursor, window},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
+        routes::Routes,
     },
     rules::{
         calendar::Period,
@@ -29,7 +29,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(get_leaderboard);
 }
 
@@ -119,20 +119,20 @@ impl LeaderboardQuery {
 )]
 #[get("/leaderboard")]
 async fn get_leaderboard(call: Call<Caller, LeaderboardQuery>) -> Outcome {
-    call.patient()
-        .run(|db, caller, query| {
-            let contest = query.contest(caller)?;
-            let me = || {
-                caller.own_hunter().map(Named::Id).ok_or_else(|| FieldError::new("around", "is me only for a hunter"))
-            };
-            let around = match query.around.clone() {
-                Some(Around::Me) => Some(me()?),
-                Some(Around::Hunter(named)) => Some(named),
-                None => None,
-            };
-            let page = standing::leaderboard(db, caller, contest, around.as_ref(), window(query.limit, query.cursor))?;
-            let (items, (from, until)) = (page.items.into_iter().map(Into::into).collect(), contest.span.unzip());
-            Reply::ok(StandingPage { items, next_cursor: next_cursor::<BY_SCORE>(page.next), from, until })
-        })
-        .await
+    // The first reading of a period sums it.
+    let call = if call.input.period.is_some_and(|period| period != Period::All) { call.patient() } else { call };
+    call.run(|db, caller, query| {
+        let contest = query.contest(caller)?;
+        let me =
+            || caller.own_hunter().map(Named::Id).ok_or_else(|| FieldError::new("around", "is me only for a hunter"));
+        let around = match query.around.clone() {
+            Some(Around::Me) => Some(me()?),
+            Some(Around::Hunter(named)) => Some(named),
+            None => None,
+        };
+        let page = standing::leaderboard(db, caller, contest, around.as_ref(), window(query.limit, query.cursor))?;
+        let (items, (from, until)) = (page.items.into_iter().map(Into::into).collect(), contest.span.unzip());
+        Reply::ok(StandingPage { items, next_cursor: next_cursor::<BY_SCORE>(page.next), from, until })
+    })
+    .await
 }

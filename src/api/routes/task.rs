@@ -3,13 +3,13 @@
 use actix_web::post;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{bundle::HunterIds, quest_body::QuestBody};
 use crate::{
     api::{
         http::{Call, Outcome, Reply},
         input::input,
+        routes::Routes,
     },
     rules::{extras::TaskCount, text::TaskKey},
     service::{
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(report_progress);
 }
 

@@ -5,7 +5,6 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::{
     api::{
@@ -15,6 +14,7 @@ use crate::{
             paging::{Paging, page},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
+        routes::Routes,
     },
     rules::{
         event::EventTypes,
@@ -27,7 +27,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(create_webhook).service(list_webhooks).service(get_webhook);
     config.service(update_webhook).service(delete_webhook).service(test_webhook);
 }

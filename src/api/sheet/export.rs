@@ -6,7 +6,6 @@ use actix_web::{body::SizedStream, get, web::Bytes};
 use chrono::{DateTime, Utc};
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{CSV, XLSX, download};
 use crate::{
@@ -14,6 +13,7 @@ use crate::{
         gate::blocking,
         http::{Call, Outcome, body::Receive, who::Who},
         input::input,
+        routes::Routes,
     },
     rules::{hunter::Named, ledger::TransferKind},
     service::{
@@ -25,7 +25,7 @@ use crate::{
     sheet::{Writer, workbook::Workbook},
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(export_hunters).service(export_hunters_workbook);
     config.service(export_quests).service(export_quests_workbook);
     config.service(export_items).service(export_items_workbook);

@@ -7,7 +7,6 @@ use encoding_rs::Encoding;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{CSV, XLSX, download};
 use crate::{
@@ -19,6 +18,7 @@ use crate::{
             problem::Problem,
         },
         input::{Input, input},
+        routes::Routes,
         state::State,
     },
     rules::{refusal::Code, rulebook::Rules},
@@ -39,7 +39,7 @@ use crate::{
     },
 };
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(import_hunters).service(import_quests).service(import_items);
     config.service(sample_hunters).service(sample_quests).service(sample_items);
 }

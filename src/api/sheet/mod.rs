@@ -7,12 +7,13 @@ use actix_web::{
     HttpResponse, HttpResponseBuilder,
     http::header::{CACHE_CONTROL, ContentDisposition},
 };
-use utoipa_actix_web::service_config::ServiceConfig;
 
 const CSV: &str = "text/csv; charset=utf-8";
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
-pub fn routes(config: &mut ServiceConfig) {
+use super::routes::Routes;
+
+pub fn routes(config: &mut Routes) {
     import::routes(config);
     export::routes(config);
 }

@@ -6,6 +6,7 @@ pub mod proxy;
 mod wire;
 
 mod backlog;
+mod batches;
 mod crashes;
 mod hostile_input;
 mod hosting;

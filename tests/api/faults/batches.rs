@@ -1,0 +1,103 @@
+//! Requests that wait together share their queries and their commit, and each still gets its own answer.
+
+use std::thread;
+
+use crate::support::*;
+
+fn narrow_guild() -> TestGuild {
+    TestGuild::with(Settings::default().env("GUILDHALL_POOL_SIZE", "1"))
+}
+
+/// Sends the requests while the guild's one turn is taken, and lets them in when all of them wait.
+fn together<I: Send>(guild: &TestGuild, inputs: Vec<I>, send: impl Fn(I) -> Reply + Sync) -> Vec<Reply> {
+    let waiting = || {
+        let metrics = guild.anonymous().with_token(OPERATOR_KEY).get("//metrics").text();
+        metrics.lines().find_map(|line| line.strip_prefix("guildhall_requests_waiting ")?.parse::<usize>().ok())
+    };
+    let (mut plug, count) = (guild.database.connect(), inputs.len());
+    plug.execute("BEGIN; LOCK shop_items");
+    thread::scope(|scope| {
+        scope.spawn(|| guild.master.get("/shop/items"));
+        let held_up = "SELECT count(*) FROM pg_locks WHERE relation = 'shop_items'::regclass AND NOT granted";
+        eventually("the turn is taken", || plug.number(held_up) > 0);
+        let replies = scope.spawn(|| at_once(inputs, &send));
+        eventually("all of them wait", || waiting() == Some(count));
+        plug.execute("COMMIT");
+        replies.join().unwrap()
+    })
+}
+
+/// Hunters who each hold a quest that pays 101, 102 and so on.
+fn holders<const N: usize>(guild: &Guild) -> [(Hunter, Resource); N] {
+    std::array::from_fn(|place| {
+        let (hunter, quest) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"reward_coppers": 101 + place})));
+        hunter.take(&quest, Solo).expect_ok();
+        (hunter, quest)
+    })
+}
+
+#[test]
+fn submits_share_one_commit_and_a_refusal_or_a_repeat_touches_no_other() {
+    let guild = narrow_guild();
+    let (held, stranger) = (holders::<4>(&guild), guild.hunter(50));
+    let mut senders = Vec::from_iter(held.iter().map(|(hunter, quest)| (hunter, quest)));
+    senders.extend([(&stranger, &held[1].1), senders[0]]);
+
+    let replies = together(&guild, senders, |(hunter, quest)| {
+        hunter.with_header("Idempotency-Key", "same for all").post(&quest.at("submit"), json!({}))
+    });
+
+    for (place, (hunter, quest)) in held.iter().enumerate() {
+        let paid = json!({"quest": {"id": quest.id}, "payouts": [{"hunter_id": hunter.id}]});
+        assert_has(&replies[place].expect_ok(), paid);
+        assert_eq!(hunter.purse(), 101 + i64::try_from(place).unwrap());
+    }
+    replies[4].expect_problem(403, "not_quest_holder");
+    assert_eq!(replies[5].json, replies[0].json);
+    assert_eq!(guild.database.connect().number("SELECT count(DISTINCT xmin::text) FROM ledger"), 1);
+    guild.assert_balanced();
+}
+
+#[test]
+fn a_batch_that_meets_a_lock_is_played_one_by_one_and_pays_each_once() {
+    let guild = narrow_guild();
+    let held = holders::<3>(&guild);
+    let mut lock = guild.database.connect();
+    lock.execute(&format!("BEGIN; SELECT FROM purses WHERE hunter_id = {} FOR UPDATE", held[0].0.id));
+
+    let (replies, ()) = both(
+        || together(&guild, held.iter().collect(), |(hunter, quest)| hunter.submit(quest)),
+        || {
+            let mut watcher = guild.database.connect();
+            let waiting_alone = "SELECT count(*) FROM pg_locks WHERE locktype = 'transactionid' AND NOT granted
+                AND waitstart < clock_timestamp() - interval '200 ms'";
+            eventually("one waits on after the batch has given up", || watcher.number(waiting_alone) > 0);
+            lock.execute("COMMIT");
+        },
+    );
+
+    assert!(replies.iter().all(Reply::is_ok), "{replies:?}");
+    assert_eq!(held.each_ref().map(|(hunter, _)| hunter.purse()), [101, 102, 103]);
+    guild.assert_balanced();
+}
+
+#[test]
+fn each_reader_of_a_batch_gets_what_they_get_alone() {
+    let guild = narrow_guild();
+    let (_, [aria, bram]) = guild.band([90, 95]);
+    let (weak, key) = (guild.hunter(25), guild.api_key("Herald").1);
+    for rank in [Rank::C, Rank::C, Rank::B, Rank::A] {
+        guild.quest(rank);
+    }
+    let mut reads = vec![(guild.master.clone(), "/hunters/999999"), (weak.client.clone(), "/quests?limit=1")];
+    for hunter in [&aria, &bram, &weak] {
+        reads.extend(["/hunters/me", "/recommendations", "/quests"].map(|path| (hunter.client.clone(), path)));
+        reads.push((key.acting_as(hunter), "/hunters/me"));
+    }
+    let shown = |reply: Reply| (reply.status, reply.json);
+    let alone = Vec::from_iter(reads.iter().map(|(client, path)| shown(client.get(path))));
+
+    let batched = together(&guild, reads, |(client, path)| client.get(path));
+
+    assert_eq!(Vec::from_iter(batched.into_iter().map(shown)), alone);
+}
