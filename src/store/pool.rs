@@ -1,13 +1,19 @@
 //! The connection pool.
 //!
 //! Testing each connection on checkout would cost a round trip a request. Instead the first sign of a lost database
-//! replaces every connection, which also leaves behind any that hangs. Whoever needs a new connection opens it, and so
-//! waits as long as the URL says and learns why it failed; r2d2 does neither.
+//! replaces every connection, which also leaves behind any that hangs. r2d2 hands out slots that start empty, and
+//! whoever gets an empty one opens the connection: they then wait as long as the URL says, and learn why it failed.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use diesel::{connection::SimpleConnection, r2d2::R2D2Connection};
-use parking_lot::{Condvar, Mutex, MutexGuard};
+use diesel::{
+    connection::SimpleConnection,
+    r2d2::{self, ManageConnection, PooledConnection, R2D2Connection},
+};
+use parking_lot::{Mutex, RwLock};
 
 use super::{
     Db, Error, Result,
@@ -28,26 +34,38 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(250);
 /// One that has lain for longer may have been closed by the other end.
 const FRESH: Duration = Duration::from_millis(10);
-const LIFETIME: Duration = Duration::from_secs(30 * 60);
+/// How often someone who waits looks again, since r2d2 tells nobody of a slot that was closed.
+const GLANCE: Duration = Duration::from_millis(10);
 /// How often a read-only database makes the pool look for a writable one.
 const READ_ONLY_RETRY: Duration = Duration::from_secs(2);
 
 pub struct Pool {
     url: DatabaseUrl,
-    size: usize,
-    shelf: Mutex<Shelf>,
-    changed: Condvar,
+    size: u32,
+    current: RwLock<Generation>,
+    /// Why the last connection could not be opened.
+    failure: Mutex<Option<(Instant, String)>>,
 }
 
-#[derive(Default)]
-struct Shelf {
-    /// The latest used is last.
-    idle: Vec<Connection>,
-    /// Connections that are in use or being opened. Those of earlier generations are written off.
-    out: usize,
-    generation: u64,
-    /// Why the last connection could not be opened.
-    failure: Option<(Instant, String)>,
+type Generation = Arc<r2d2::Pool<Slots>>;
+
+struct Slots;
+
+impl ManageConnection for Slots {
+    type Connection = Option<Connection>;
+    type Error = Error;
+
+    fn connect(&self) -> Result<Self::Connection> {
+        Ok(None)
+    }
+
+    fn is_valid(&self, _: &mut Self::Connection) -> Result<()> {
+        Ok(())
+    }
+
+    fn has_broken(&self, slot: &mut Self::Connection) -> bool {
+        slot.is_none()
+    }
 }
 
 struct Connection {
@@ -56,86 +74,99 @@ struct Connection {
     used: Instant,
 }
 
-/// One of `Shelf::out`.
-struct Slot<'a> {
-    pool: &'a Pool,
-    generation: u64,
-    /// To put on the shelf as the slot is freed.
-    returned: Option<Connection>,
-}
-
 /// Unless it is given back, its connection is closed.
 pub struct Lease<'a> {
     connection: Connection,
-    slot: Slot<'a>,
+    slot: PooledConnection<Slots>,
+    generation: Generation,
+    pool: &'a Pool,
     pub is_new: bool,
+}
+
+fn generation(size: u32) -> Generation {
+    Arc::new(r2d2::Pool::builder().max_size(size).min_idle(Some(0)).connection_timeout(GLANCE).build_unchecked(Slots))
 }
 
 impl Pool {
     pub fn new(url: DatabaseUrl, size: usize) -> Self {
-        Self { url, size, shelf: Mutex::default(), changed: Condvar::new() }
+        let size = u32::try_from(size).unwrap_or(u32::MAX);
+        Self { url, size, current: RwLock::new(generation(size)), failure: Mutex::default() }
     }
 
     pub fn lease(&self) -> Result<Lease<'_>> {
         let started = Instant::now();
+        let (mut waiting_since, mut fresh) = (started, None);
         loop {
-            let mut shelf = self.shelf.lock();
-            if let Some(mut connection) = shelf.idle.pop() {
-                let slot = self.slot(shelf);
+            let generation = self.current.read().clone();
+            let mut slot = match generation.get() {
+                Ok(slot) => slot,
+                Err(_) if waiting_since.elapsed() < PATIENCE => continue,
+                Err(_) => return Err(Error::LockTimeout),
+            };
+            if let Some(connection) = fresh {
+                return Ok(Lease { connection, slot, generation, pool: self, is_new: true });
+            }
+            if let Some(mut connection) = slot.take() {
                 if started.duration_since(connection.used) < FRESH || connection.is_open() {
-                    return Ok(Lease { connection, slot, is_new: false });
+                    return Ok(Lease { connection, slot, generation, pool: self, is_new: false });
                 }
                 continue;
             }
-            let failure = shelf.failure.clone().filter(|(at, _)| *at >= started || at.elapsed() < PAUSE);
-            if failure.is_none() && shelf.out < self.size {
-                if let Some(lease) = self.open(self.slot(shelf)) {
-                    return Ok(lease);
+            match self.open(started) {
+                Ok(connection) if self.is_current(&generation) => {
+                    return Ok(Lease { connection, slot, generation, pool: self, is_new: true });
                 }
-            } else if shelf.out == 0 || self.changed.wait_until(&mut shelf, started + PATIENCE).timed_out() {
-                return Err(failure.map_or(Error::LockTimeout, |(_, cause)| Error::Away(cause)));
+                // A renewal meanwhile was not about this one, and to a distant database each is slow to open.
+                Ok(connection) => (waiting_since, fresh) = (Instant::now(), Some(connection)),
+                Err(cause) => {
+                    drop(slot);
+                    if generation.state().connections == 0 || started.elapsed() > PATIENCE {
+                        return Err(Error::Away(cause));
+                    }
+                    std::thread::sleep(GLANCE);
+                }
             }
         }
     }
 
     /// Gives up every connection that is open now.
     pub fn renew(&self) {
-        self.renew_shelf(self.shelf.lock());
+        let old = self.current.read().clone();
+        self.retire(&old);
     }
 
-    fn renew_shelf(&self, mut shelf: MutexGuard<Shelf>) {
-        *shelf = Shelf { generation: shelf.generation + 1, failure: shelf.failure.take(), ..Shelf::default() };
-        self.changed.notify_all();
-    }
-
-    fn slot(&self, mut shelf: MutexGuard<Shelf>) -> Slot<'_> {
-        shelf.out += 1;
-        Slot { pool: self, generation: shelf.generation, returned: None }
-    }
-
-    /// On `None`, the shelf has the cause.
-    fn open<'a>(&'a self, slot: Slot<'a>) -> Option<Lease<'a>> {
-        let opened = Connection::open(&self.url);
-        let mut shelf = self.shelf.lock();
-        match opened {
-            Ok(connection) => {
-                shelf.failure = None;
-                // A renewal meanwhile was not about this one, and to a distant database each is slow to open.
-                let slot = if slot.generation == shelf.generation { slot } else { self.slot(shelf) };
-                Some(Lease { connection, slot, is_new: true })
-            }
-            Err(error) => {
-                let cause = if let Error::Away(cause) = error { cause } else { error.to_string() };
-                if shelf.failure.as_ref().is_none_or(|(_, known)| *known != cause) {
-                    tracing::warn!(?cause, "cannot open a connection to the database");
-                }
-                shelf.failure = Some((Instant::now(), cause));
-                drop(shelf);
-                drop(slot);
-                self.changed.notify_all();
-                None
-            }
+    fn retire(&self, old: &Generation) {
+        let mut current = self.current.write();
+        if Arc::ptr_eq(&current, old) {
+            *current = generation(self.size);
         }
+        drop(current);
+        // A lease that hangs would keep these open.
+        while let Some(mut idle) = old.try_get() {
+            idle.take();
+        }
+    }
+
+    fn is_current(&self, generation: &Generation) -> bool {
+        Arc::ptr_eq(&self.current.read(), generation)
+    }
+
+    /// Gives the cause, without trying, if another failed lately or since `started`.
+    fn open(&self, started: Instant) -> std::result::Result<Connection, String> {
+        let lately = self.failure.lock().clone().filter(|(at, _)| *at >= started || at.elapsed() < PAUSE);
+        if let Some((_, cause)) = lately {
+            return Err(cause);
+        }
+        let cause = |error| if let Error::Away(cause) = error { cause } else { error.to_string() };
+        let opened = Connection::open(&self.url).map_err(cause);
+        let failure = opened.as_ref().err().map(|cause| (Instant::now(), cause.clone()));
+        let known = std::mem::replace(&mut *self.failure.lock(), failure);
+        if let Err(cause) = &opened
+            && known.is_none_or(|(_, known)| known != *cause)
+        {
+            tracing::warn!(?cause, "cannot open a connection to the database");
+        }
+        opened
     }
 }
 
@@ -159,37 +190,18 @@ impl Lease<'_> {
     }
 
     pub fn give_back(mut self) {
-        if !self.connection.db.is_broken() {
-            self.slot.returned = Some(Connection { used: Instant::now(), ..self.connection });
+        if !self.connection.db.is_broken() && self.pool.is_current(&self.generation) {
+            *self.slot = Some(Connection { used: Instant::now(), ..self.connection });
         }
     }
 
     /// Gives up every connection as old as this one, which turned out to be dead.
     pub fn report_lost(self) {
-        let shelf = self.slot.pool.shelf.lock();
-        if shelf.generation == self.slot.generation {
-            self.slot.pool.renew_shelf(shelf);
-        }
+        self.pool.retire(&self.generation);
     }
 
     /// The primary may have moved, or a new session may be let write.
     pub fn report_read_only(self) {
         if self.connection.opened.elapsed() > READ_ONLY_RETRY { self.report_lost() } else { self.give_back() }
-    }
-}
-
-impl Drop for Slot<'_> {
-    fn drop(&mut self) {
-        let mut shelf = self.pool.shelf.lock();
-        if shelf.generation != self.generation {
-            return;
-        }
-        shelf.out -= 1;
-        if let Some(connection) = self.returned.take().filter(|_| shelf.out + shelf.idle.len() < self.pool.size) {
-            let now = connection.used;
-            shelf.idle.push(connection);
-            shelf.idle.retain(|idle| now.duration_since(idle.opened) < LIFETIME);
-        }
-        self.pool.changed.notify_one();
     }
 }
