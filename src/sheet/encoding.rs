@@ -27,7 +27,8 @@ pub fn decode<'a>(
     if let Some((_, format)) = OTHER_FORMATS.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(refuse(format));
     }
-    let named = Encoding::for_bom(bytes).or(charset.map(|encoding| (encoding, 0)));
+    // Many clients label every body UTF-8, so that label says nothing.
+    let named = Encoding::for_bom(bytes).or(charset.filter(|&named| named != UTF_8).map(|encoding| (encoding, 0)));
     let (encoding, mark_length) = named.unwrap_or_else(|| (guess(bytes), 0));
     outline.encoding = Some(encoding.name());
     let text =

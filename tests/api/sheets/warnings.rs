@@ -54,11 +54,7 @@ fn a_guessed_encoding_is_a_warning_and_a_named_one_is_obeyed() {
     assert_eq!(hunter(&guild, "jiri")["name"], "Jiří Dvořák");
     send(&keyed, "text/csv; charset=windows-1250").expect_problem(422, "idempotency_key_reused");
     send(&guild.master, "text/csv; charset=klingon").expect_problem(415, "unsupported_media_type");
-    assert_says(
-        &send(&guild.master, "text/csv; charset=utf-8").expect_status(422)["detail"],
-        &["not wholly in UTF-8"],
-        &[],
-    );
+    expect_warnings(&send(&guild.master, "text/csv; charset=utf-8"), &[(3, "encoding_guessed", "\"Jiøí Dvoøák\"")]);
 }
 
 #[test]
