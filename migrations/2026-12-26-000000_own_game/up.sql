@@ -63,7 +63,6 @@ ALTER TABLE quests
 ALTER TABLE quests RENAME destination TO target_detail;
 ALTER TABLE quests ALTER tier DROP EXPRESSION;
 DROP INDEX board_by_reward;
-CREATE INDEX board_by_reward ON quests ((guild_id + 0), tier, (-reward), id) WHERE state = 'available';
 CREATE INDEX completions ON quest_hunters ((guild_id + 0), completed_at);
 
 ALTER TABLE guilds ADD public_board boolean NOT NULL DEFAULT false;

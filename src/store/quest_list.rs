@@ -1,6 +1,7 @@
 //! Lists of quests. Each reads about a page of rows from an index, however large the guild and however rare the rows.
 
 mod recommended;
+mod search;
 
 use std::collections::BTreeSet;
 
@@ -75,23 +76,24 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
         .filter(strpos(quests::title_key, &search).gt(0).or(strpos(quests::search_key, &search).gt(0)));
     let is_simple = filter.has_seats.is_none() && filter.run_of.is_none();
     let quests = match (&filter.external_id, filter.state, &filter.ranks, filter.quest_type) {
-        (None, Some(QuestState::Available), None, None) if is_simple && filter.order == Order::Asc => into_quests(
-            same_rows::<PostingRow>(
-                db,
-                include_str!("quest_list/board.sql"),
-                &[
-                    ("posting_columns", &columns::<PostingRow>()),
-                    ("guild", &guild),
-                    ("part", &part),
-                    ("search", &search),
-                    ("after", &after),
-                    ("rows", &window.rows()),
-                ],
-            )?,
-            db,
-            guild,
-            rules,
-        )?,
+        (None, Some(QuestState::Available), None, None) if is_simple && filter.order == Order::Asc => {
+            let found = match search::quickly(db, guild, &part, &search, window)? {
+                Some(found) => found,
+                None => same_rows::<PostingRow>(
+                    db,
+                    include_str!("quest_list/board.sql"),
+                    &[
+                        ("posting_columns", &columns::<PostingRow>()),
+                        ("guild", &guild),
+                        ("part", &part),
+                        ("search", &search),
+                        ("after", &after),
+                        ("rows", &window.rows()),
+                    ],
+                )?,
+            };
+            into_quests(found, db, guild, rules)?
+        }
         (None, None, None, None) if is_simple => {
             let page = titled.filter(quests::id.gt(after).and(quests::id.lt(before))).limit(window.rows()).into_boxed();
             let page = if filter.order == Order::Asc { page.order(quests::id) } else { page.order(quests::id.desc()) };

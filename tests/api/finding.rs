@@ -102,3 +102,28 @@ fn the_board_narrows_to_a_hunters_reach_and_the_parties_to_those_able_to_go() {
     let reply = guild.master.get(&format!("/parties?able_to_take={}", foreign.id));
     assert!(matches!(reply.status, 404 | 422), "{reply:?}");
 }
+
+#[test]
+fn a_large_board_is_searched_alike_with_and_without_trigrams() {
+    let guild = TestGuild::new();
+    let neighbour = guild.other_guild().quest_with(Rank::C, json!({"title": "Phoenix 100%"}));
+    let title = |n: i64| match n {
+        1 | 2050 | 2051 => format!("Phoenix 100% {n}"),
+        2052 => format!("Phoenix 1000 {n}"),
+        _ => format!("Road {n}"),
+    };
+    let rows = String::from_iter((1..=2100).map(|n| format!("{},gathering,Herb{n},rare,50\n", title(n))));
+    crate::sheets::import(&guild.master, "quests", format!("title,type,target,rarity,reward_coppers\n{rows}"))
+        .expect_ok();
+    let found = |query: &str| Vec::from_iter(ids(&guild.master.walk(query, 2)).iter().map(|id| id - neighbour.id));
+    let search = || {
+        assert_eq!(found("/quests?q=phoenix"), [1, 2050, 2051, 2052]);
+        assert_eq!(found("/quests?q=x%20100%25"), [1, 2050, 2051]);
+        assert_eq!(found("/quests?search=herb2099"), [2099]);
+        assert_eq!(found("/quests?q=herb2099"), [0; 0]);
+    };
+
+    search();
+    guild.database.connect().execute("DROP INDEX board_by_trigrams");
+    search();
+}

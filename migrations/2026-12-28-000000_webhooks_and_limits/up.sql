@@ -21,3 +21,18 @@ CREATE TABLE webhooks (
     last_error text,
     PRIMARY KEY (guild_id, id)
 );
+
+-- A hash of the client's address alone.
+ALTER TABLE login_failures ADD client bytea;
+CREATE INDEX login_failures_of_client ON login_failures (client, failed_at);
+
+-- The last of each guild's events that was pruned.
+CREATE TABLE event_horizons (
+    guild_id bigint PRIMARY KEY,
+    position bigint NOT NULL
+);
+CREATE INDEX event_horizons_by_position ON event_horizons (position);
+
+-- By guild, so that one guild's backlog does not stand before the others' deadlines.
+DROP INDEX deadlines;
+CREATE INDEX deadlines ON quests (guild_id, due_at) WHERE state = 'taken' AND due_at IS NOT NULL;

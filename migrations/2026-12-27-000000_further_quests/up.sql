@@ -43,7 +43,6 @@ FROM (
 ) team
 WHERE quests.guild_id = team.guild_id AND quests.id = team.quest_id AND quests.taker_kind = 'party';
 
-DROP INDEX board_by_reward;
 CREATE INDEX board_by_reward ON quests ((guild_id + 0), gate, tier, (-reward), id) WHERE state = 'available';
 CREATE INDEX prospects ON quests (guild_id, reward DESC, id) INCLUDE (tier, repeat, requires)
     WHERE state = 'available' AND gate = 1;
@@ -115,3 +114,16 @@ CREATE TABLE event_readers (
     FOREIGN KEY (position, guild_id) REFERENCES events ON DELETE CASCADE
 );
 CREATE INDEX events_of_reader ON event_readers (hunter_id, guild_id, (-position));
+
+-- Of the board alone, so that a take or a submit adds nothing to it. Without it a rare word is searched more slowly.
+DO $$
+BEGIN
+    CREATE EXTENSION IF NOT EXISTS pg_trgm;
+    EXECUTE format(
+        'CREATE INDEX board_by_trigrams ON quests USING gin ((title_key || '' '' || search_key) %s.gin_trgm_ops)
+        WHERE state = ''available''',
+        (SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_trgm')
+    );
+EXCEPTION WHEN OTHERS THEN
+    RAISE NOTICE 'pg_trgm cannot be used: %', SQLERRM;
+END $$;

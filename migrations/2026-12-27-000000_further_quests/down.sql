@@ -1,3 +1,4 @@
+DROP INDEX IF EXISTS board_by_trigrams;
 DROP TABLE event_readers, company_members, sign_ups, deeds;
 ALTER TABLE events DROP readers;
 ALTER TABLE event_outbox DROP readers;
@@ -10,4 +11,3 @@ ALTER TABLE quests
     DROP required, DROP run_of, DROP run_of_external_id, DROP hunter_ids, DROP hunter_names, DROP tasks_done;
 ALTER TABLE quests
     ADD CONSTRAINT held_by_one CHECK (num_nonnulls(hunter_id, party_id) = (state = ANY ('{taken,submitted}'))::int);
-CREATE INDEX board_by_reward ON quests ((guild_id + 0), tier, (-reward), id) WHERE state = 'available';

@@ -1,2 +1,0 @@
-DROP TABLE event_horizons;
-ALTER TABLE login_failures DROP client;
