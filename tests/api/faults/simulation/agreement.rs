@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::dice::Dice;
+use super::model::CLASSIC;
 use super::moves::{QUEST_MOVES, deck};
 use super::play::Play;
 use super::{lasting_master, setting};
@@ -42,7 +43,7 @@ fn recommendations_eligibility_and_taking_agree_in_random_guilds() {
     for seed in first_seed..first_seed + GUILDS {
         println!("To play this guild first: GUILDHALL_SIM_SEED={seed}");
         let (guild, deck) = (host.other_guild(), deck(QUEST_MOVES));
-        let mut play = Play::new(&guild, &host.database, [&host.server; 2], Dice::new(seed));
+        let mut play = Play::new(&guild, &host.database, [&host.server; 2], &CLASSIC, Dice::new(seed));
         while play.actions < ACTIONS {
             play.dice.pick(&deck)(&mut play);
         }

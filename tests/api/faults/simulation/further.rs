@@ -23,7 +23,8 @@ pub fn extras(play: &mut Play) -> Extras {
         requires: requires.into_iter().collect(),
         tasks: KEYS[..dice.pick(&[0, 0, 0, 1, 2])].iter().map(|key| (*key, dice.between(1, 3))).collect(),
         seats,
-        max_power: dice.one_in(if seats.is_some() { 3 } else { 40 }).then_some(80),
+        max_power: dice.one_in(if seats.is_some() { 3 } else { 40 }).then_some(model.game.max_power * 9 / 10),
+        renown: dice.one_in(2).then(|| dice.pick(&[0, 1, 299, 300, 20_000])),
         hours: dice.one_in(3).then(|| dice.pick(&HOURS)),
     }
 }

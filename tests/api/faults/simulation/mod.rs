@@ -16,6 +16,7 @@ use std::env;
 use super::arena::count_events;
 use crate::support::*;
 use dice::Dice;
+use model::Game;
 use play::Play;
 
 fn setting<T: std::str::FromStr>(name: &str, default: T) -> T {
@@ -31,12 +32,27 @@ fn settings(default_actions: usize) -> (u64, usize) {
 
 #[test]
 fn every_answer_agrees_with_an_independent_model() {
-    let (seed, actions) = settings(4200);
-    let guild = TestGuild::new();
+    play_beside_the_model(&model::CLASSIC, 4200);
+}
+
+#[test]
+fn every_answer_agrees_with_the_model_of_the_tabletop_preset() {
+    play_beside_the_model(&model::TABLETOP, 1500);
+}
+
+#[test]
+fn every_answer_agrees_with_the_model_of_the_community_preset() {
+    play_beside_the_model(&model::COMMUNITY, 1500);
+}
+
+fn play_beside_the_model(game: &'static Game, default_actions: usize) {
+    let (seed, actions) = settings(default_actions);
+    let host = TestGuild::new();
+    let (guild, second) = (host.preset_guild(game.preset), host.second_server());
     guild.allow_gifts();
-    let second = guild.second_server();
-    let mut play = Play::new(&guild, &guild.database, [&guild.server, &second], Dice::new(seed));
-    let deck = [moves::deck(moves::QUEST_MOVES), moves::deck(moves::OTHER_MOVES)].concat();
+    let mut play = Play::new(&guild, &host.database, [&host.server, &second], game, Dice::new(seed));
+    let hero_moves = if game.is_classic() { moves::HERO_MOVES } else { &[] };
+    let deck = [moves::QUEST_MOVES, hero_moves, moves::OTHER_MOVES].map(moves::deck).concat();
 
     while play.actions < actions {
         play.dice.pick(&deck)(&mut play);
@@ -49,6 +65,7 @@ fn every_answer_agrees_with_an_independent_model() {
     }
     Guild { master: play.master }.assert_balanced();
     println!("{actions} actions, {} quests completed; outcomes: {:?}", play.model.quests_completed, play.outcomes);
+    assert!(play.model.quests_completed > actions / 100, "too dull a game: hardly a quest was completed");
     // A game in which little can happen would agree with anything.
     let seen: BTreeSet<_> = play.outcomes.keys().collect();
     assert!(actions < 3000 || (seen.len() >= 20 && play.model.quests_completed >= 50), "too dull a game: {seen:?}");

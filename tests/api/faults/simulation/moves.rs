@@ -38,16 +38,11 @@ pub const QUEST_MOVES: &[(usize, Move)] = &[
     (3, further::settle),
 ];
 
+pub const HERO_MOVES: &[(usize, Move)] =
+    &[(4, create_hero), (1, edit_hero), (4, heal), (5, fight), (3, give_gear), (5, dress), (3, stock_shop), (5, buy)];
+
 pub const OTHER_MOVES: &[(usize, Move)] = &[
     (4, adjust),
-    (4, create_hero),
-    (1, edit_hero),
-    (4, heal),
-    (5, fight),
-    (3, give_gear),
-    (5, dress),
-    (3, stock_shop),
-    (5, buy),
     (5, dealings::award),
     (4, dealings::give),
     (2, dealings::spend),
@@ -65,6 +60,16 @@ const MOST_ITEMS: usize = 6;
 
 const POWERS: [i64; 18] = [20, 21, 29, 30, 40, 41, 50, 60, 61, 67, 79, 80, 81, 99, 100, 100, 100, 101];
 
+/// At a boundary of the game, or just beside it.
+fn power(play: &mut Play) -> i64 {
+    let game = play.model.game;
+    if game.is_classic() {
+        return play.dice.pick(&POWERS);
+    }
+    let boundary = game.ranks.get(play.dice.below(5)).map_or(game.max_power, |rank| rank.min_hunter_power);
+    boundary + play.dice.between(-1, 1)
+}
+
 pub fn id_of(reply: &Value) -> Id {
     reply["id"].as_i64().unwrap_or(0)
 }
@@ -79,13 +84,13 @@ fn hire(play: &mut Play) {
     if play.model.hunters.len() >= MOST_HUNTERS {
         return dismiss(play);
     }
-    let (username, name, power) = (contested_name(play, "zoë"), play.fresh_name(), play.dice.pick(&POWERS));
+    let (username, name, power) = (contested_name(play, "zoë"), play.fresh_name(), power(play));
     let body = json!({"username": username, "name": name, "power": power});
     play.manage("POST /hunters", body, |model, reply| model.create_hunter(id_of(reply), &username, &name, power));
 }
 
 fn edit_hunter(play: &mut Play) {
-    let (id, name, power) = (play.any_hunter(), play.fresh_name(), play.dice.pick(&POWERS));
+    let (id, name, power) = (play.any_hunter(), play.fresh_name(), power(play));
     let body = json!({"name": name, "power": power});
     play.manage(&format!("PATCH /hunters/{id}"), body, |model, _| model.edit_hunter(id, &name, power));
 }
@@ -99,7 +104,7 @@ fn dismiss(play: &mut Play) {
 }
 
 fn roster(play: &mut Play, mut candidates: Vec<Id>) -> Vec<Id> {
-    let size = play.dice.pick(&[1, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6]);
+    let size = play.dice.pick(&[1, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6, 8, 9]);
     while candidates.len() > size {
         candidates.swap_remove(play.dice.below(candidates.len()));
     }

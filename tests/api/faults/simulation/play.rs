@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::dice::Dice;
 use super::lasting_master;
-use super::model::{Actor, Id, Model, Outcome};
+use super::model::{Actor, Game, Id, Model, Outcome};
 use crate::support::*;
 
 pub struct Play<'a> {
@@ -20,9 +20,15 @@ pub struct Play<'a> {
 }
 
 impl<'a> Play<'a> {
-    pub fn new(guild: &Guild, database: &'a Database, servers: [&'a Server; 2], dice: Dice) -> Self {
+    pub fn new(
+        guild: &Guild,
+        database: &'a Database,
+        servers: [&'a Server; 2],
+        game: &'static Game,
+        dice: Dice,
+    ) -> Self {
         let zone_seconds = guild.keep_noon().offset().local_minus_utc();
-        let (model, master) = (Model { zone_seconds, ..Model::default() }, lasting_master(guild));
+        let (model, master) = (Model { game, zone_seconds, ..Model::default() }, lasting_master(guild));
         let mut play = Self {
             model,
             dice,
@@ -33,9 +39,12 @@ impl<'a> Play<'a> {
             servers,
             signed_in: BTreeMap::new(),
         };
-        let founder =
-            id(&play.master.post("/hunters", json!({"username": "first", "name": "First", "power": 85})).expect_ok());
-        play.model.create_hunter(founder, "first", "First", 85).unwrap();
+        let power = game.ranks[0].min_hunter_power;
+        let founder = id(&play
+            .master
+            .post("/hunters", json!({"username": "first", "name": "First", "power": power}))
+            .expect_ok());
+        play.model.create_hunter(founder, "first", "First", power).unwrap();
         play
     }
 

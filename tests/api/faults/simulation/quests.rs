@@ -11,6 +11,10 @@ use crate::support::{Value, json, merged};
 const MOST_QUESTS: usize = 34;
 
 fn objective(play: &mut Play) -> Objective {
+    // Now and then, a type that this game lacks.
+    if play.model.game.is_classic() == play.dice.one_in(20) {
+        return Objective::Custom(play.model.game.ranks[play.dice.pick(&[0, 1, 2, 2, 3, 3])].name);
+    }
     let prices = [9_999, 10_000, 99_999, 100_000, 499_999, 500_000, 1_000_000, 1_000_001];
     match play.dice.below(3) {
         0 => Objective::Herb(play.dice.pick(&["common", "rare", "rare", "epic", "epic", "legendary", "mythical"])),
@@ -20,7 +24,8 @@ fn objective(play: &mut Play) -> Objective {
 }
 
 fn reward_for(play: &mut Play, objective: Objective) -> i64 {
-    objective.rank().map_or(50, |rank| rank.min_reward) + play.dice.pick(&[-1, 0, 1, 2, 3, 7, 101, 12_345])
+    objective.rank(play.model.game).map_or(50, |rank| rank.min_reward)
+        + play.dice.pick(&[-1, 0, 1, 2, 3, 7, 101, 12_345])
 }
 
 pub fn post_quest(play: &mut Play) {

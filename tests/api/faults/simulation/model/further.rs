@@ -18,6 +18,7 @@ pub struct Extras {
     pub seats: Option<usize>,
     pub max_power: Option<i64>,
     pub hours: Option<i64>,
+    pub renown: Option<i64>,
 }
 
 impl Extras {
@@ -26,7 +27,7 @@ impl Extras {
             "loot": Vec::from_iter(self.loot.map(|(item, quantity)| json!({"item_id": item, "quantity": quantity}))),
             "tasks": Vec::from_iter(self.tasks.iter().map(|(key, count)| json!({"key": key, "count": count}))),
             "repeat": self.repeat, "requires": self.requires, "seats": self.seats, "max_power_each": self.max_power,
-            "time_limit_seconds": self.hours.map(|hours| hours * 3600),
+            "time_limit_seconds": self.hours.map(|hours| hours * 3600), "renown": self.renown,
         })
     }
 }
@@ -170,6 +171,7 @@ impl Model {
         let reasons = [
             (quest.sign_ups.contains(&hunter), "already_signed_up"),
             (self.lacks_prerequisite(hunter, quest), "prerequisite_missing"),
+            (self.hunters[&hunter].power < quest.rank.min_power_each, "power_too_low"),
             (quest.extras.max_power.is_some_and(|most| self.hunters[&hunter].power > most), "power_too_high"),
         ];
         reasons.iter().filter(|(applies, _)| *applies).map(|(_, reason)| *reason).collect()
@@ -213,6 +215,7 @@ impl Model {
 
     /// All of it happens, or none.
     pub fn settle(&mut self, id: Id, came: Option<&[Id]>, reward: Option<i64>, award: Option<(Id, Goods)>) -> Outcome {
+        refuse(&[(reward.is_some_and(|reward| reward < 0), INVALID)])?;
         let (mut after, quest) = (self.clone(), found(self.quests.get(&id))?);
         if quest.state == State::Available && quest.extras.seats.is_some() {
             after.start(id, came)?;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::hero::{NO_HERO, POTIONS};
-use super::{INVALID, Id, Model, Outcome, found, money_text, refuse};
+use super::{INVALID, Id, Model, Outcome, found, refuse};
 
 pub const SLOTS: [&str; 5] = ["head", "torso", "arm", "leg", "foot"];
 
@@ -136,7 +136,7 @@ impl Model {
         item.stock = item.stock.map(|left| left - 1);
         hunter.transfer("purchase", -item.price);
         self.treasury += item.price;
-        let mut receipt = json!({"money_coppers": hunter.money, "money_text": money_text(hunter.money)});
+        let mut receipt = json!({"money_coppers": hunter.money, "money_text": self.game.money_text(hunter.money)});
         match item.ware {
             Ware::Potion(size) => {
                 let hero = self.hero(buyer)?;

@@ -82,7 +82,10 @@ impl Model {
 
     pub fn offer(&mut self, id: Id, trade: Trade) -> Outcome {
         let Trade { from, to, give, want } = trade;
-        refuse(&[self.obstacles(from, to, give), vec![self.malformed(want), self.untradable(want)]].concat())?;
+        refuse(
+            &[self.obstacles(from, to, give), vec![self.malformed(want), self.untradable(want), self.gearless(want)]]
+                .concat(),
+        )?;
         self.trades.insert(id, trade);
         Ok(json!({"from": {"id": from}, "to": {"id": to}, "give": give.json(), "want": want.json()}))
     }
@@ -109,6 +112,10 @@ impl Model {
         (goods.loot.is_some_and(|(item, _)| self.tradable.get(&item) == Some(&false)), (409, "not_tradable"))
     }
 
+    fn gearless(&self, goods: Goods) -> (bool, Refusal) {
+        (goods.piece.is_some() && !self.game.is_classic(), (409, "not_in_rulebook"))
+    }
+
     fn shortfalls(&self, hunter: Id, Goods { amount, loot, piece }: Goods) -> Checks {
         let owner = &self.hunters[&hunter];
         vec![
@@ -120,7 +127,11 @@ impl Model {
 
     fn obstacles(&self, from: Id, to: Id, goods: Goods) -> Checks {
         let nobody = (from == to || !self.hunters.contains_key(&to), INVALID);
-        [vec![nobody, self.malformed(goods), self.untradable(goods)], self.shortfalls(from, goods)].concat()
+        [
+            vec![nobody, self.malformed(goods), self.untradable(goods), self.gearless(goods)],
+            self.shortfalls(from, goods),
+        ]
+        .concat()
     }
 
     fn add(&mut self, hunter: Id, kind: &str, goods: Goods) {

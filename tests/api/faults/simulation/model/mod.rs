@@ -3,6 +3,7 @@
 //! the refusals that apply.
 
 mod further;
+mod game;
 mod gear;
 mod goods;
 mod hero;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 pub use further::Extras;
+pub use game::{CLASSIC, COMMUNITY, Game, TABLETOP};
 pub use gear::{SLOTS, Ware};
 pub use goods::{Goods, Trade};
 pub use hero::{CLASSES, POTIONS};
@@ -42,6 +44,7 @@ pub enum Actor {
 
 #[derive(Clone, Default)]
 pub struct Model {
+    pub game: &'static Game,
     pub hunters: BTreeMap<Id, people::Hunter>,
     pub parties: BTreeMap<Id, people::Party>,
     pub quests: BTreeMap<Id, quest::Quest>,
@@ -72,10 +75,4 @@ fn refuse(checks: &[(bool, Refusal)]) -> Result<(), Vec<Refusal>> {
 
 fn found<T>(row: Option<T>) -> Result<T, Vec<Refusal>> {
     row.ok_or(vec![NOT_FOUND])
-}
-
-fn money_text(coppers: i64) -> String {
-    let parts = [(coppers / GOLD, "gold"), (coppers / 100 % 100, "silver"), (coppers % 100, "copper")];
-    let words: Vec<_> = parts.iter().filter(|(count, _)| *count > 0).map(|(n, unit)| format!("{n} {unit}")).collect();
-    if words.is_empty() { "0 copper".into() } else { words.join(" ") }
 }

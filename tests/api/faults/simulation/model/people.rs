@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::gear::Piece;
 use super::hero::Hero;
-use super::quest::{Holder, RANKS};
-use super::{INVALID, Id, Model, Outcome, Refusal, found, money_text, refuse};
+use super::quest::Holder;
+use super::{INVALID, Id, Model, Outcome, Refusal, found, refuse};
 
 const IN_PARTY: Refusal = (409, "hunter_in_party");
 const ON_QUEST: Refusal = (409, "party_on_quest");
@@ -18,6 +18,7 @@ pub struct Hunter {
     pub username: String,
     pub name: String,
     pub power: i64,
+    pub renown: i64,
     pub money: i64,
     pub earned: i64,
     pub quests_completed: i64,
@@ -34,15 +35,6 @@ impl Hunter {
         self.last_entry = Some(entry.clone());
         entry
     }
-
-    fn rank(&self) -> &'static str {
-        match self.power {
-            81.. => "S",
-            61.. => "A",
-            41.. => "B",
-            _ => "C",
-        }
-    }
 }
 
 #[derive(Clone)]
@@ -58,15 +50,19 @@ impl Model {
 
     /// The hunters who could join a party.
     pub fn free_hunters(&self) -> Vec<Id> {
-        let free = self.hunters.iter().filter(|(id, hunter)| hunter.power > 40 && self.party_of(**id).is_none());
+        let free = self
+            .hunters
+            .iter()
+            .filter(|(id, hunter)| hunter.power >= self.game.min_member_power && self.party_of(**id).is_none());
         free.map(|(id, _)| *id).collect()
     }
 
     pub fn hunter(&self, id: Id) -> Outcome {
         let hunter = found(self.hunters.get(&id))?;
         Ok(json!({
-            "id": id, "username": hunter.username, "name": hunter.name, "power": hunter.power, "rank": hunter.rank(),
-            "money_coppers": hunter.money, "money_text": money_text(hunter.money),
+            "id": id, "username": hunter.username, "name": hunter.name, "power": hunter.power, "rank": self.game.rank_of(hunter.power),
+            "renown": hunter.renown,
+            "money_coppers": hunter.money, "money_text": self.game.money_text(hunter.money),
             "party": self.party_of(id).map(|party| json!({"id": party, "name": self.parties[&party].name})),
         }))
     }
@@ -77,19 +73,21 @@ impl Model {
 
     pub fn create_hunter(&mut self, id: Id, username: &str, name: &str, power: i64) -> Outcome {
         let taken = self.hunters.values().any(|hunter| hunter.username.to_lowercase() == username.to_lowercase());
-        refuse(&[(!(21..=100).contains(&power), INVALID), (taken, (409, "username_taken"))])?;
-        self.hunters.insert(id, Hunter { username: username.into(), name: name.into(), power, ..Hunter::default() });
+        refuse(&[(self.game.rank_of(power).is_none(), INVALID), (taken, (409, "username_taken"))])?;
+        let renown = self.game.renown_at(power, 0);
+        self.hunters
+            .insert(id, Hunter { username: username.into(), name: name.into(), power, renown, ..Hunter::default() });
         self.hunter(id)
     }
 
     pub fn edit_hunter(&mut self, id: Id, name: &str, power: i64) -> Outcome {
         refuse(&[
             (!self.hunters.contains_key(&id), super::NOT_FOUND),
-            (!(21..=100).contains(&power), INVALID),
-            (power < 41 && self.party_of(id).is_some(), IN_PARTY),
+            (self.game.rank_of(power).is_none(), INVALID),
+            (power < self.game.min_member_power && self.party_of(id).is_some(), IN_PARTY),
         ])?;
         let hunter = found(self.hunters.get_mut(&id))?;
-        (hunter.name, hunter.power) = (name.into(), power);
+        (hunter.name, hunter.power, hunter.renown) = (name.into(), power, self.game.renown_at(power, hunter.renown));
         self.hunter(id)
     }
 
@@ -118,14 +116,15 @@ impl Model {
 
     pub fn party(&self, id: Id) -> Outcome {
         let party = found(self.parties.get(&id))?;
-        let (size, power) = self.strength(Holder::Party(id));
+        let (powers, ranks) = (self.powers(Holder::Party(id)), &self.game.ranks);
         let members = party.members.iter().map(|id| (id, &self.hunters[id]));
-        let members = members.map(|(id, it)| json!({"id": id, "name": it.name, "rank": it.rank(), "power": it.power}));
-        let mut eligible: Vec<_> = RANKS.iter().filter(|rank| rank.admits(size, power)).map(|rank| rank.name).collect();
+        let members = members
+            .map(|(id, it)| json!({"id": id, "name": it.name, "rank": self.game.rank_of(it.power), "power": it.power}));
+        let mut eligible: Vec<_> = ranks.iter().filter(|rank| rank.admits(&powers)).map(|rank| rank.name).collect();
         eligible.sort_unstable();
         Ok(json!({
-            "id": id, "name": party.name, "power": power, "eligible_ranks": eligible,
-            "rank": RANKS.iter().find(|rank| power >= rank.min_power).map(|rank| rank.name),
+            "id": id, "name": party.name, "power": powers.iter().sum::<i64>(), "eligible_ranks": eligible,
+            "rank": ranks.iter().find(|rank| rank.is_reached_by(&powers)).map(|rank| rank.name),
             "members": members.collect::<Vec<_>>(),
         }))
     }
@@ -137,8 +136,8 @@ impl Model {
         let changes_roster = self.parties.get(&id).is_some_and(|party| party.members != members);
         let powers = || members.iter().filter_map(|member| self.hunters.get(member)).map(|hunter| hunter.power);
         refuse(&[
-            (!(2..=5).contains(&member_ids.len()) || powers().count() != member_ids.len(), INVALID),
-            (powers().any(|power| power < 41), (409, "hunter_rank_too_low")),
+            (!(2..=self.game.max_members).contains(&member_ids.len()) || powers().count() != member_ids.len(), INVALID),
+            (powers().any(|power| power < self.game.min_member_power), (409, "hunter_rank_too_low")),
             (others().any(|party| !party.members.is_disjoint(&members)), IN_PARTY),
             (others().any(|party| party.name.to_lowercase() == name.to_lowercase()), (409, "name_taken")),
             (changes_roster && self.is_busy(Holder::Party(id)), ON_QUEST),

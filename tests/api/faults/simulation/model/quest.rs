@@ -5,51 +5,35 @@ use std::cmp::Reverse;
 use serde_json::{Value, json};
 
 use super::further::{Attempt, Extras};
-use super::{Actor, GOLD, INVALID, Id, Model, Outcome, Refusal, found, money_text, refuse};
+use super::game::{Game, Rank};
+use super::{Actor, GOLD, INVALID, Id, Model, Outcome, Refusal, found, refuse};
 
 pub const NOT_AVAILABLE: Refusal = (409, "quest_not_available");
 pub const NOT_TAKEN: Refusal = (409, "quest_not_taken");
 
-pub struct Rank {
-    pub name: &'static str,
-    pub min_power: i64,
-    max_hunters: i64,
-    pub min_reward: i64,
-    pub experience: i64,
-}
-
-pub static RANKS: [Rank; 4] = [
-    Rank { name: "S", min_power: 300, max_hunters: 5, min_reward: 10 * GOLD, experience: 1000 },
-    Rank { name: "A", min_power: 200, max_hunters: 3, min_reward: 2 * GOLD, experience: 500 },
-    Rank { name: "B", min_power: 80, max_hunters: 2, min_reward: 5000, experience: 250 },
-    Rank { name: "C", min_power: 30, max_hunters: 1, min_reward: 50, experience: 100 },
-];
-
-impl Rank {
-    pub fn admits(&self, size: i64, power: i64) -> bool {
-        size <= self.max_hunters && power >= self.min_power
-    }
-}
-
 #[derive(Clone, Copy)]
 pub enum Objective {
+    Custom(&'static str),
     Herb(&'static str),
     Goods(i64),
     Monster(i64),
 }
 
 impl Objective {
-    pub fn rank(self) -> Option<&'static Rank> {
+    pub fn rank(self, game: &'static Game) -> Option<&'static Rank> {
         let reached = match self {
+            Self::Custom(key) => game.ranks.each_ref().map(|rank| rank.name == key && !game.is_classic()),
+            _ if !game.is_classic() => return None,
             Self::Herb(rarity) => ["mythical", "legendary", "epic", "rare"].map(|each| each == rarity),
             Self::Goods(price) => [price > 100 * GOLD, price >= 50 * GOLD, price >= 10 * GOLD, price >= GOLD],
             Self::Monster(power) => [power > 300, power >= 200, power >= 80, power >= 30],
         };
-        reached.iter().position(|reached| *reached).map(|index| &RANKS[index])
+        reached.iter().position(|reached| *reached).map(|index| &game.ranks[index])
     }
 
     pub fn json(self) -> Value {
         match self {
+            Self::Custom(key) => json!({"type": "custom", "name": "Errand", "rank": key}),
             Self::Herb(rarity) => json!({"type": "gathering", "name": "Moonpetal", "rarity": rarity}),
             Self::Goods(price) => json!({"type": "escort", "name": "Silk", "price_coppers": price}),
             Self::Monster(power) => json!({"type": "subjugation", "name": "Wyvern", "power": power}),
@@ -105,9 +89,13 @@ impl Model {
         }
     }
 
-    /// How many they are, and their power together.
-    pub fn strength(&self, holder: Holder) -> (i64, i64) {
-        self.members(holder).iter().fold((0, 0), |(size, power), id| (size + 1, power + self.hunters[id].power))
+    pub fn powers(&self, holder: Holder) -> Vec<i64> {
+        self.members(holder).iter().map(|id| self.hunters[id].power).collect()
+    }
+
+    fn has_full_hands(&self, hunter: Id) -> bool {
+        let held = self.quests.values().filter(|quest| quest.holder() == Some(Holder::Hunter(hunter)));
+        held.count() >= self.game.max_solo_quests
     }
 
     pub fn is_busy(&self, holder: Holder) -> bool {
@@ -148,10 +136,11 @@ impl Model {
             "id": id, "title": quest.title, "objective": quest.objective.json(), "rank": quest.rank.name,
             "min_power": quest.rank.min_power, "max_hunters": quest.extras.seats.map_or(json!(quest.rank.max_hunters), Value::from),
             "reward_coppers": quest.reward,
-            "reward_text": money_text(quest.reward), "needs_review": quest.needs_review,
+            "reward_text": self.game.money_text(quest.reward), "needs_review": quest.needs_review,
             "state": state, "status": status, "run_of": quest.run_of, "signed_up": quest.sign_ups.len(),
         });
         view.as_object_mut().unwrap().extend(quest.extras.json().as_object().unwrap().clone());
+        view["renown"] = json!(quest.extras.renown.unwrap_or(quest.rank.renown));
         (0..quest.extras.tasks.len()).for_each(|task| view["tasks"][task]["done"] = json!(quest.done(task)));
         let went = match &quest.state {
             State::Completed { paid, .. } => paid.clone(),
@@ -204,7 +193,7 @@ impl Model {
         reward: Option<i64>,
         (review, extras): (bool, &Extras),
     ) -> Outcome {
-        let rank = objective.rank().ok_or(vec![INVALID])?;
+        let rank = objective.rank(self.game).ok_or(vec![INVALID])?;
         let reward = reward.unwrap_or(rank.min_reward);
         refuse(&[(reward < rank.min_reward || self.are_invalid(id, extras, review), INVALID)])?;
         let quest = Quest {
@@ -230,7 +219,7 @@ impl Model {
 
     pub fn change_terms(&mut self, id: Id, objective: Objective, reward: i64) -> Outcome {
         let quest = found(self.quests.get_mut(&id))?;
-        let rank = objective.rank().filter(|rank| reward >= rank.min_reward);
+        let rank = objective.rank(self.game).filter(|rank| reward >= rank.min_reward);
         refuse(&[(rank.is_none(), INVALID), (quest.state != State::Available, NOT_AVAILABLE)])?;
         (quest.objective, quest.rank, quest.reward) = (objective, rank.unwrap(), reward);
         Ok(self.quest(id))
@@ -255,15 +244,15 @@ impl Model {
         if quest.state != State::Available {
             return vec![NOT_AVAILABLE.1];
         }
-        let (going, strength) = (taker.map_or(vec![hunter], |it| self.members(it)), taker.map(|it| self.strength(it)));
+        let (going, powers) = (taker.map_or(vec![hunter], |it| self.members(it)), taker.map(|it| self.powers(it)));
         let reasons = [
             (quest.extras.seats.is_some(), "needs_sign_up"),
             (taker.is_none(), "not_in_party"),
             (going.iter().any(|goer| self.has_had_turn(*goer, id)), "already_done"),
             (going.iter().any(|goer| self.lacks_prerequisite(*goer, quest)), "prerequisite_missing"),
-            (!as_party && self.is_busy(Holder::Hunter(hunter)), "solo_quest_active"),
-            (strength.is_some_and(|(size, _)| size > quest.rank.max_hunters), "too_many_hunters"),
-            (strength.is_some_and(|(_, power)| power < quest.rank.min_power), "power_too_low"),
+            (!as_party && self.has_full_hands(hunter), "solo_quest_active"),
+            (going.len() > quest.rank.max_hunters, "too_many_hunters"),
+            (powers.is_some_and(|powers| !quest.rank.is_reached_by(&powers)), "power_too_low"),
         ];
         reasons.iter().filter(|(applies, _)| *applies).map(|(_, reason)| *reason).collect()
     }
@@ -287,14 +276,15 @@ impl Model {
         let Some(taker) = self.taker(hunter, as_party) else {
             return Ok(json!({"items": [], "blocked_by": {"code": "not_in_party"}}));
         };
-        let (size, power) = self.strength(taker);
+        let powers = self.powers(taker);
+        let size = i64::try_from(powers.len()).unwrap();
         let mut open: Vec<_> =
             self.quests.iter().filter(|(id, _)| self.reasons(hunter, **id, as_party).is_empty()).collect();
         open.sort_by_key(|(id, quest)| (Reverse(quest.reward), **id));
         let items: Vec<_> = open.iter().map(|(id, it)| json!({"id": id, "share_coppers": it.reward / size})).collect();
-        let blocked_by = if !as_party && self.is_busy(taker) {
+        let blocked_by = if !as_party && self.has_full_hands(hunter) {
             json!({"code": "solo_quest_active"})
-        } else if RANKS.iter().any(|rank| rank.admits(size, power)) {
+        } else if self.game.ranks.iter().any(|rank| rank.admits(&powers)) {
             Value::Null
         } else {
             json!({"code": "no_eligible_rank"})
@@ -305,13 +295,17 @@ impl Model {
     /// Tries every group of free hunters, which a guild of a dozen can afford.
     pub fn party_suggestions(&self, id: Id) -> Outcome {
         let quest = &self.quests[&id];
-        let mut groups = vec![(0, 0)];
-        for hunter in self.free_hunters() {
-            let joined: Vec<_> =
-                groups.iter().map(|(size, power)| (size + 1, power + self.hunters[&hunter].power)).collect();
-            groups.extend(joined);
+        let may_go = |hunter: &Id| {
+            quest.extras.seats.is_none() && !self.has_had_turn(*hunter, id) && !self.lacks_prerequisite(*hunter, quest)
+        };
+        let mut groups = vec![Vec::new()];
+        for hunter in self.free_hunters().into_iter().filter(may_go) {
+            let open = groups.iter().filter(|group| group.len() < quest.rank.max_hunters);
+            groups.extend(Vec::from_iter(open.map(|group| [group, &[self.hunters[&hunter].power][..]].concat())));
         }
-        groups.retain(|(size, power)| *size >= 2 && quest.rank.admits(*size, *power));
+        groups.retain(|powers| powers.len() >= 2 && quest.rank.admits(powers));
+        let measured = |powers: &Vec<i64>| (i64::try_from(powers.len()).unwrap(), powers.iter().sum::<i64>());
+        let mut groups = Vec::from_iter(groups.iter().map(measured));
         groups.sort_unstable();
         let best =
             groups.iter().take(5).map(|(size, power)| json!({"power": power, "share_coppers": quest.reward / size}));

@@ -86,19 +86,24 @@ impl Model {
 
     pub fn pay(&mut self, id: Id, holder: Holder) -> Value {
         let Quest { reward, rank, run_of, extras, attempt, .. } = self.quests[&id].clone();
-        let (paid, (size, _)) = (self.members(holder), self.strength(holder));
+        let (paid, renown) = (self.members(holder), extras.renown.unwrap_or(rank.renown));
+        let size = i64::try_from(paid.len()).unwrap();
         let (share, remainder, loot) = (reward / size, reward % size, &extras.json()["loot"]);
         let mut payouts = Vec::new();
         for member in &paid {
             let hunter = self.hunters.get_mut(member).unwrap();
-            hunter.transfer("reward", share);
+            if share > 0 {
+                hunter.transfer("reward", share);
+            }
+            hunter.renown += renown;
+            hunter.power = self.game.power_at(hunter.renown).unwrap_or(hunter.power);
             hunter.earned += share;
             hunter.quests_completed += 1;
             if let Some((item, quantity)) = extras.loot {
                 *hunter.bag.entry(item).or_default() += quantity;
             }
             let experience = hunter.hero.as_mut().map_or(0, |hero| hero.gain(rank.experience));
-            payouts.push(json!({"hunter_id": member, "amount_coppers": share, "experience": experience, "loot": loot}));
+            payouts.push(json!({"hunter_id": member, "amount_coppers": share, "experience": experience, "renown": renown, "loot": loot}));
             self.deeds.push((*member, run_of.unwrap_or(id), attempt.taken_at.unwrap()));
         }
         self.treasury += remainder;
