@@ -155,6 +155,10 @@ impl Quest {
     fn check_submitted(&self) -> Result<(), Refusal> {
         match self.progress.state {
             QuestState::Submitted => Ok(()),
+            QuestState::Available if self.is_standing() => Err(Code::QuestNotSubmitted.because(format!(
+                "This quest stays on the board. Review its runs: /quests?run_of={}&state=submitted.",
+                self.id
+            ))),
             state => Err(Code::QuestNotSubmitted.because(format!("This quest is {state}, not waiting for review."))),
         }
     }

@@ -74,8 +74,8 @@ pub fn unauthorized(detail: &str) -> Refusal {
 }
 
 /// `action` reads on from "may".
-pub(super) fn lacks(permission: Permission, action: &str) -> Error {
-    forbidden(&format!("Only the Guild Master, or someone with the permission \"{permission}\", may {action}."))
+fn only_with(permission: Permission, action: &str) -> String {
+    format!("Only the Guild Master, or someone with the permission \"{permission}\", may {action}.")
 }
 
 pub(super) fn forbidden(detail: &str) -> Error {
@@ -172,6 +172,12 @@ impl Caller {
 
     pub(super) fn has(&self, permission: Permission) -> bool {
         self.permissions.allows(permission)
+    }
+
+    pub(super) fn lacks(&self, permission: Permission, action: &str) -> Error {
+        let both =
+            self.acting_as.map_or("", |_| " Under Act-As-Hunter, both the hunter and whoever acts for them need it.");
+        forbidden(&(only_with(permission, action) + both))
     }
 
     pub(super) fn view_of_events(&self) -> View {

@@ -59,7 +59,7 @@ pub fn submit(
     }
     let (scene, sender) = found.ok_or_else(|| Error::not_found("quest", id))?;
     if !is_own(db, &caller, &scene)? {
-        return Err(not_holder(&caller));
+        return Err(not_holder(&caller, &scene.quest));
     }
     step(db, &caller, (scene, sender), seen, |scene| scene.submit(result.cloned()))
 }
@@ -114,7 +114,7 @@ pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, seen: Precondition<Que
     if !is_own(db, caller, &found.0)? {
         let permission = if caller.has(Permission::Review) { Permission::Review } else { Permission::Quests };
         if caller.own_hunter().is_some() && !caller.has(permission) {
-            return Err(not_holder(caller));
+            return Err(not_holder(caller, &found.0.quest));
         }
         caller.require(permission, "release a quest (\"review\" allows it too)")?;
     }
@@ -155,12 +155,14 @@ pub(super) fn check_impartial<'a>(officer: &Caller, holders: impl IntoIterator<I
     holders.into_iter().try_for_each(|holder| officer.check_impartial(Some(holder.id), holder.player))
 }
 
-fn not_holder(caller: &Caller) -> Error {
+fn not_holder(caller: &Caller, quest: &Quest) -> Error {
     let detail = match caller.own_hunter().is_some_and(|hunter| caller.speaks_to(hunter)) {
         true => "Neither you nor your party holds this quest.",
         false => "Neither this hunter nor their party holds this quest.",
     };
-    Code::NotQuestHolder.because(detail).into()
+    let is_repeated = quest.is_standing() && quest.progress.state == QuestState::Available;
+    let runs = if is_repeated { " Any earlier run of it has been submitted, given up or has expired." } else { "" };
+    Code::NotQuestHolder.because(format!("{detail}{runs}")).into()
 }
 
 fn step<T>(

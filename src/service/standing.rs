@@ -2,7 +2,7 @@
 
 use super::{
     Db, Page, Result, Window,
-    access::{Caller, lacks, resolve},
+    access::{Caller, resolve},
     hunter::Card,
 };
 use crate::{
@@ -35,7 +35,7 @@ pub fn leaderboard(
 ) -> Result<Page<Line>> {
     let by_money = contest.by == LeaderboardOrder::Money;
     if by_money && !caller.has(Permission::Read) {
-        return Err(lacks(Permission::Read, "see who has most money"));
+        return Err(caller.lacks(Permission::Read, "see who has most money"));
     }
     if let Some(span) = contest.span {
         store::tally::catch_up(db, caller.guild, span)?;

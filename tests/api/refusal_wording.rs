@@ -42,3 +42,24 @@ fn nobody_is_told_to_submit_a_quest_that_awaits_review() {
         assert_says(detail, &[], &["submit ", "Submit "]);
     }
 }
+
+#[test]
+fn a_refusal_under_act_as_hunter_says_that_both_need_the_permission() {
+    let guild = TestGuild::new();
+    let (moderator, key) = (guild.officer(&["quests"]), guild.scoped_key(&["act"]));
+    let refusal = |client: &Client| client.post("/quests", Rank::C.quest()).expect_problem(403, "forbidden");
+
+    assert_says(&refusal(&key.acting_as(&moderator))["detail"], &["\"quests\"", "both"], &[]);
+    assert_says(&refusal(&key)["detail"], &["\"quests\""], &["both"]);
+}
+
+#[test]
+fn a_step_on_a_standing_quest_without_a_run_points_to_its_runs() {
+    let guild = TestGuild::new();
+    let (aria, standing) = (guild.hunter(50), guild.errand(json!({"repeat": "once"})));
+    aria.complete(&standing, Solo);
+
+    assert_says(&aria.submit(&standing).expect_problem(403, "not_quest_holder")["detail"], &["earlier run"], &[]);
+    let approval = guild.master.press(&standing.at("approve")).expect_problem(409, "quest_not_submitted");
+    assert_says(&approval["detail"], &[&format!("run_of={}", standing.id)], &[]);
+}

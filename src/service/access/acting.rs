@@ -1,6 +1,6 @@
 //! `Act-As-Hunter`: a request that is handled as another hunter's own, and whose events name both.
 
-use super::{Caller, Db, Player, Result, lacks};
+use super::{Caller, Db, Player, Result, forbidden, only_with};
 use crate::{
     rules::{
         hunter::{Named, Station},
@@ -27,7 +27,7 @@ pub enum Contender {
 }
 
 fn may_not_act() -> super::Error {
-    lacks(Permission::Act, "act as a hunter who is not their own character")
+    forbidden(&only_with(Permission::Act, "act as a hunter who is not their own character"))
 }
 
 impl Caller {

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Caller, Db, Result, forbidden, lacks, unauthorized};
+use super::{Caller, Db, Result, forbidden, unauthorized};
 use crate::{
     rules::{
         hunter::Named,
@@ -22,7 +22,7 @@ impl Caller {
     /// `action` reads on from "may".
     pub(in crate::service) fn require(&self, permission: Permission, action: &str) -> Result<()> {
         self.relied_on.fetch_or(permission.bit(), Relaxed);
-        if self.has(permission) { Ok(()) } else { Err(lacks(permission, action)) }
+        if self.has(permission) { Ok(()) } else { Err(self.lacks(permission, action)) }
     }
 
     pub(in crate::service) fn require_master_in_person(&self, action: &str) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::{marker::PhantomData, ops::Deref};
 
-use super::{Caller, Db, Result, Sender, forbidden, lacks, require_hunter};
+use super::{Caller, Db, Result, Sender, forbidden, require_hunter};
 use crate::rules::{ids::UserId, permission::Permission};
 
 /// A permission, as a type.
@@ -66,7 +66,7 @@ deref_to_caller!([N] May<N> => 0, [N] Confidant<N> => caller, [] Player => calle
 
 impl Caller {
     pub fn may<N: Need>(self) -> Result<May<N>> {
-        if self.has(N::PERMISSION) { Ok(May(self, PhantomData)) } else { Err(lacks(N::PERMISSION, "do this")) }
+        if self.has(N::PERMISSION) { Ok(May(self, PhantomData)) } else { Err(self.lacks(N::PERMISSION, "do this")) }
     }
 
     pub fn player(self) -> Result<Player> {
@@ -105,7 +105,7 @@ impl Caller {
     /// Another guild's hunter does not exist for this caller.
     pub fn refuse_stranger<N: Need>(&self, db: &mut Db, hunter: UserId) -> Result<Confidant<N>> {
         require_hunter(db, self, hunter)?;
-        Err(lacks(N::PERMISSION, "do this for another hunter"))
+        Err(self.lacks(N::PERMISSION, "do this for another hunter"))
     }
 }
 
