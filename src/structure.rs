@@ -66,9 +66,10 @@ fn imports_run_one_way() {
     }
 }
 
+/// But for an extension's functions, which others may have come to use.
 fn objects(db: &mut Db) -> i64 {
     let count = "(SELECT count(*) FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relname !~ '^__diesel')
-        + (SELECT count(*) FROM pg_proc WHERE pronamespace = 'public'::regnamespace)";
+        + (SELECT count(*) FROM pg_proc WHERE pronamespace = 'public'::regnamespace AND probin IS NULL)";
     diesel::select(sql::<BigInt>(count)).get_result(db).unwrap()
 }
 

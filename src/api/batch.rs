@@ -21,13 +21,14 @@ use crate::{
     rules::ids::GuildId,
     service::{
         Db, Error, Result,
-        asker::{Asker, Group},
+        asker::{Asker, Group, Member},
         batch::{self, Job, Play, Played},
     },
 };
 
 const LARGEST_BATCH: usize = 32;
-/// The line is first come, first served. Those beyond it go alone, through the gate that shares turns fairly.
+/// The line is first come, first served. Those beyond it, or who have a whole batch in it already, go alone through the
+/// gate that shares turns fairly.
 const LONGEST_LINE: usize = 256;
 
 /// Reads have lines of their own, so that none waits for a commit.
@@ -64,7 +65,7 @@ struct Lines<R> {
 
 struct Line<R> {
     drivers: usize,
-    waiting: VecDeque<R>,
+    waiting: VecDeque<(Member, R)>,
 }
 
 trait Rider: Sized + Send + 'static {
@@ -85,22 +86,27 @@ impl<R> Lines<R> {
         self.by_guild.lock().values().map(|line| line.waiting.len().saturating_sub(line.drivers)).sum()
     }
 
-    fn is_full(&self, guild: GuildId) -> bool {
-        self.by_guild.lock().get(&guild).is_some_and(|line| line.waiting.len() >= LONGEST_LINE)
+    fn is_full(&self, guild: GuildId, asker: Asker) -> bool {
+        self.by_guild.lock().get(&guild).is_some_and(|Line { waiting, .. }| {
+            let theirs = waiting.iter().filter(|(member, _)| *member == asker.member);
+            waiting.len() >= LONGEST_LINE || theirs.count() >= LARGEST_BATCH
+        })
     }
 
     /// Whether the rider needs a new driver.
-    fn join(&self, guild: GuildId, rider: R) -> bool {
+    fn join(&self, guild: GuildId, asker: Asker, rider: R) -> bool {
         let mut lines = self.by_guild.lock();
         let line = lines.entry(guild).or_insert_with(|| Line { drivers: 0, waiting: VecDeque::new() });
-        line.waiting.push_back(rider);
+        line.waiting.push_back((asker.member, rider));
         let needs_driver = line.drivers < self.drivers;
         line.drivers += usize::from(needs_driver);
         needs_driver
     }
 
     fn next_batch(&self, guild: GuildId) -> Vec<R> {
-        let take = |line: &mut Line<R>| line.waiting.drain(..line.waiting.len().min(LARGEST_BATCH)).collect();
+        let take = |line: &mut Line<R>| {
+            line.waiting.drain(..line.waiting.len().min(LARGEST_BATCH)).map(|(_, rider)| rider).collect()
+        };
         self.by_guild.lock().get_mut(&guild).map(take).unwrap_or_default()
     }
 
@@ -116,8 +122,8 @@ impl<R> Lines<R> {
     }
 }
 
-fn board<R: Rider>(state: &Data<State>, guild: GuildId, rider: R) {
-    if R::lines(state).join(guild, rider) {
+fn board<R: Rider>(state: &Data<State>, guild: GuildId, asker: Asker, rider: R) {
+    if R::lines(state).join(guild, asker, rider) {
         state.batches.runtime.spawn(drive::<R>(state.clone().into_inner(), guild));
     }
 }
@@ -193,7 +199,7 @@ pub async fn read<T: Send + 'static>(
     asker: Asker,
     work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    if state.batches.reads.is_full(guild) {
+    if state.batches.reads.is_full(guild, asker) {
         return state.with_db(asker, work).await;
     }
     let (answer, answered) = oneshot::channel();
@@ -203,15 +209,15 @@ pub async fn read<T: Send + 'static>(
         let _caller_left = answer.send(outcome);
         lost
     });
-    board(state, guild, read);
+    board(state, guild, asker, read);
     State::in_time(async { answered.await.map_err(Error::internal)? }).await
 }
 
-pub async fn play(state: &Data<State>, guild: GuildId, play: Play<Reply>) -> Result<Played<Reply>> {
-    if state.batches.plays.is_full(guild) {
+pub async fn play(state: &Data<State>, guild: GuildId, asker: Asker, play: Play<Reply>) -> Result<Played<Reply>> {
+    if state.batches.plays.is_full(guild, asker) {
         return Ok(Played::Left(play));
     }
     let (answer, answered) = oneshot::channel();
-    board(state, guild, (play, answer));
+    board(state, guild, asker, (play, answer));
     answered.await.map_err(Error::internal)
 }

@@ -70,6 +70,15 @@ impl History {
         Self { records, periods, titles: BTreeMap::new() }
     }
 
+    /// Whether anybody holds or has completed a later run of the same standing quest.
+    pub fn has_outrun(&self, quest: &Quest) -> bool {
+        let is_later =
+            |of, at| quest.run.as_ref().is_some_and(|run| run.of == of) && Some(at) > quest.progress.taken_at;
+        self.records.values().any(|Record { deeds, runs, .. }| {
+            deeds.iter().any(|(of, at)| is_later(*of, *at)) || runs.iter().any(|run| is_later(run.of, run.taken_at))
+        })
+    }
+
     pub fn version_of(&self, hunter: UserId) -> Version {
         self.records.get(&hunter).map(|record| record.version).unwrap_or_default()
     }

@@ -20,6 +20,8 @@ pub struct Outcome {
     /// A party that the decision judged, and does not change.
     pub party: Option<(PartyId, Version)>,
     pub hunters: Vec<HunterChange>,
+    /// A hunter whose money the decision judged, or shows in its answer, and how much that was.
+    pub purse: Option<(UserId, Coppers)>,
     /// With its new progress, and still the version that was read. A run that is available is gone.
     pub quest: Option<Quest>,
     /// If that quest is a new run: the standing quest whose terms it has, which does not change.
@@ -107,7 +109,8 @@ impl Outcome {
             purses.entry(award.hunter).or_default().earned += award.counted.0;
         }
         let bearers = self.gear.iter().flat_map(|piece| [piece.from, piece.to]);
-        for hunter in self.items.iter().map(|moved| moved.hunter).chain(bearers) {
+        let judged = self.purse.map(|(hunter, _)| hunter);
+        for hunter in self.items.iter().map(|moved| moved.hunter).chain(bearers).chain(judged) {
             purses.entry(hunter).or_default();
         }
         purses

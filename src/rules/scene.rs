@@ -115,12 +115,19 @@ impl Held {
 
     /// Pays at once, unless the quest needs review.
     pub fn submit(self, result: Option<LongText>) -> Step<Settlement> {
-        let progress = self.quest.submitted(result, self.now)?;
+        let (progress, racers) = (self.quest.submitted(result, self.now)?, self.racers());
         if progress.state == QuestState::Completed {
             return Ok(self.complete(progress));
         }
         let (outcome, quest) = self.step(progress, Event::QuestSubmitted);
-        Ok((outcome, Settlement::unpaid(quest)))
+        Ok((Outcome { hunters: racers, ..outcome }, Settlement::unpaid(quest)))
+    }
+
+    /// Once a run is overdue its holders may take another, so of that take and a step read in time, one is judged again.
+    fn racers(&self) -> Vec<HunterChange> {
+        let can_lapse = self.quest.run.is_some() && self.quest.progress.due_at.is_some();
+        let judged = |holder: &Holder| HunterChange { id: holder.id, was: holder.version, growth: None };
+        self.people.iter().filter(|_| can_lapse).map(judged).collect()
     }
 
     pub fn approve(self) -> Step<Settlement> {
@@ -157,7 +164,10 @@ impl Held {
     }
 
     fn complete(self, progress: Progress) -> (Outcome, Settlement) {
-        let ids = self.external_ids();
-        reward::pay(Quest { progress, ..self.quest }, &self.people, &ids)
+        let (ids, mut racers) = (self.external_ids(), self.racers());
+        let (mut outcome, settlement) = reward::pay(Quest { progress, ..self.quest }, &self.people, &ids);
+        racers.retain(|racer| outcome.hunters.iter().all(|grown| grown.id != racer.id));
+        outcome.hunters.append(&mut racers);
+        (outcome, settlement)
     }
 }

@@ -33,23 +33,27 @@ pub fn play<T: AsRef<Answer> + 'static, Ticket: 'static>(
     tell: impl Fn(Ticket, Played<T>),
 ) -> Result<()> {
     let (report, reports) = mpsc::channel();
-    let jobs = plays.into_iter().map(|(play, ticket)| {
+    let jobs = plays.into_iter().enumerate().map(|(place, (play, ticket))| {
         let report = report.clone();
-        Box::new(move |db: &mut Db| drop(report.send(((play.decide)(db), play, ticket)))) as Job
+        Box::new(move |db: &mut Db| drop(report.send((place, (play.decide)(db), play, ticket)))) as Job
     });
     read(db, jobs);
+    // Of two who want one quest, the earlier should have it.
+    let mut reports = Vec::from_iter(reports.try_iter());
+    reports.sort_by_key(|(place, ..)| *place);
 
-    let mut decided = Vec::new();
-    for (decision, play, ticket) in reports.try_iter() {
+    let (mut decided, mut loaded) = (Vec::new(), Ok(()));
+    for (_, decision, play, ticket) in reports {
         match decision {
             Ok(decision) => decided.push((decision, play, ticket)),
             Err(refusal @ Error::Refused(_)) if play.once.is_none() => tell(ticket, Played::Done(Err(refusal))),
-            Err(_) => tell(ticket, Played::Left(play)),
+            Err(error) => {
+                tell(ticket, Played::Left(play));
+                loaded = if matches!(error, Error::Away(_)) { Err(error) } else { loaded };
+            }
         }
     }
-    // They come back last first, and of two who want one quest the earlier should have it.
-    decided.reverse();
-    let Some((guild, rules)) = decided.first().map(|(first, ..)| (first.guild, first.rules)) else { return Ok(()) };
+    let Some((guild, rules)) = decided.first().map(|(first, ..)| (first.guild, first.rules)) else { return loaded };
 
     let mut batch = Batch::default();
     let admitted = Vec::from_iter(decided.iter().map(|(decision, play, _)| {

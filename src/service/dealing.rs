@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     Db, Error, Result,
     access::{Caller, May, Player, need::Rewards},
+    error::{NO_HUNTER, refuse_any},
     write::{Decision, Precondition, enact, manage},
 };
 use crate::{
@@ -13,13 +14,13 @@ use crate::{
         dealing::{Award, Dealing, Owner},
         hunter::{Hunter, Named},
         ids::UserId,
+        money::Coppers,
+        outcome::Outcome,
         refusal::FieldError,
         text::LongText,
     },
     store,
 };
-
-pub(super) const NO_HUNTER: &str = "names no hunter of this guild";
 
 /// For the other hunter of a gift or an offer, as its body names them.
 pub(super) fn bad_receiver(to: &Named, message: &str) -> Error {
@@ -41,19 +42,16 @@ pub(super) fn open(db: &mut Db, caller: &Caller, hunters: &[UserId], of: &[&Bund
     Ok(store::dealing::open(db, caller.guild, caller.rules(), hunters, &items, &gear)?)
 }
 
-pub(super) fn refuse_any(faults: impl IntoIterator<Item = FieldError>) -> Result<()> {
-    let faults = Vec::from_iter(faults.into_iter().take(100));
-    if faults.is_empty() { Ok(()) } else { Err(Error::Invalid(faults)) }
-}
-
 /// The caller's own hunter, who was asked for first.
 pub(super) fn own(player: &Player, found: Option<Owner>) -> Result<Owner> {
     found.filter(|owner| owner.hunter.id == player.hunter()).ok_or_else(|| Error::not_found("hunter", player.hunter()))
 }
 
-fn decision(db: &mut Db, player: &Player, dealing: Dealing, hunter: Hunter) -> Result<Decision<Hunter>> {
+/// `had` is the hunter's money before it.
+fn decision(db: &mut Db, player: &Player, dealing: Dealing, hunter: Hunter, had: Coppers) -> Result<Decision<Hunter>> {
     let actor = Some(player.actor(db, &[Some(hunter.mention())])?);
-    Ok(Decision { guild: player.guild, rules: player.rules(), actor, outcome: dealing.outcome, answer: hunter })
+    let outcome = Outcome { purse: Some((hunter.id, had)), ..dealing.outcome };
+    Ok(Decision { guild: player.guild, rules: player.rules(), actor, outcome, answer: hunter })
 }
 
 pub fn give(
@@ -73,8 +71,9 @@ pub fn give(
     let (mut from, mut to) = (own(giver, owners.next())?, owners.next().ok_or_else(|| bad_receiver(to, NO_HUNTER))?);
     refuse_any(dealing.catalog.unknown("loot", &gift.loot))?;
     seen(Some(&from.hunter))?;
+    let had = from.hunter.money;
     dealing.give(&mut from, &mut to, gift, memo.map(LongText::as_str))?;
-    decision(db, giver, dealing, from.hunter)
+    decision(db, giver, dealing, from.hunter, had)
 }
 
 pub fn spend(
@@ -88,8 +87,9 @@ pub fn spend(
     let mut owner = own(player, owners.pop())?;
     refuse_any(dealing.catalog.unknown("loot", &spent.loot))?;
     seen(Some(&owner.hunter))?;
+    let had = owner.hunter.money;
     dealing.spend(&mut owner, spent, memo.as_str())?;
-    decision(db, player, dealing, owner.hunter)
+    decision(db, player, dealing, owner.hunter, had)
 }
 
 /// Gives the hunters afterwards, in the order of the awards.

@@ -83,3 +83,10 @@ impl From<Objection> for Error {
         }
     }
 }
+
+pub(super) const NO_HUNTER: &str = "names no hunter of this guild";
+
+pub(super) fn refuse_any(faults: impl IntoIterator<Item = FieldError>) -> Result<()> {
+    let faults = Vec::from_iter(faults.into_iter().take(100));
+    if faults.is_empty() { Ok(()) } else { Err(Error::Invalid(faults)) }
+}

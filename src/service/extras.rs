@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{Db, Result, access::Caller, write::enact};
+use super::{Db, Result, access::Caller, write::announce_all};
 use crate::{
     rules::{
         extras::Extras,
         history::{check_conditional_count, circle_through},
         ids::{GuildId, QuestId},
-        outcome::Outcome,
         quest::{Notice, Quest},
         refusal::{Code, FieldError},
     },
@@ -99,7 +98,7 @@ fn reseat(db: &mut Db, officer: &Caller, Changed { id, old, new, .. }: &Changed)
         (Some(before), Some(now)) if now.get() > before.get() => {
             let sign_ups = super::sign_up::lock(db, officer, *id)?;
             let events = sign_ups.seated_after(before.get()).collect();
-            enact(db, officer, &Outcome { events, ..Outcome::default() }).map(drop)
+            announce_all(db, officer, events)
         }
         _ => Ok(()),
     }

@@ -10,7 +10,7 @@ use super::{
     hall::Hall,
     password::PasswordHash,
     station::{self, StationChanges},
-    write::{Precondition, announce, enact, manage},
+    write::{Precondition, announce, announce_all, enact, manage},
 };
 pub use crate::store::hunter::HunterFilter;
 use crate::{
@@ -159,7 +159,7 @@ pub fn update(
         if let Change::Set(password) = &changes.password {
             store::sign_in::set_password(db, guild, id, password.as_ref().map(|hash| hash.0.as_str()), None)?;
         }
-        enact(db, officer, &Outcome { events, ..Outcome::default() })?;
+        announce_all(db, officer, events)?;
         Ok(Hunter { profile, station, ..before })
     };
     hall.bulletin.around(|| manage(db, officer, work))

@@ -12,7 +12,7 @@ use super::{
     sign_in::{self, Tokens},
     station::check_password_may_be_set,
     throttle::Guesser,
-    write::{announce, enact, manage, write},
+    write::{announce, announce_all, manage, write},
 };
 use crate::{
     rules::{
@@ -21,7 +21,6 @@ use crate::{
         hunter::{Hunter, HunterPower, Profile},
         ids::{GuildId, InvitationId},
         invitation::{Invitation, Invitee, not_found},
-        outcome::Outcome,
         permission::Permission,
         refusal::FieldError,
         rulebook::Rules,
@@ -167,7 +166,7 @@ impl Presented {
             };
             events.push(Event::InvitationUsed(about(invitation, Some(&hunter))));
             let joiner = Credentials::on_behalf_of(*guild, hunter.id, Role::Hunter).under(rules);
-            enact(db, &joiner, &Outcome { events, ..Outcome::default() })?;
+            announce_all(db, &joiner, events)?;
             let account = store::sign_in::account(db, *guild, hunter.id)?.ok_or_else(not_found)?;
             sign_in::begin(db, hall, &account, None)
         };

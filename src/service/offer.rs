@@ -46,7 +46,7 @@ pub fn create(db: &mut Db, sender: &Player, to: &Named, asking: &Asking, memo: O
             Asking::ToTrade { give, want } => {
                 let (dealing, mut owners) = dealing::open(db, sender, &[sender.hunter()], &[give, want])?;
                 let catalog = &dealing.catalog;
-                dealing::refuse_any(
+                super::error::refuse_any(
                     catalog.unknown("give.loot", &give.loot).chain(catalog.unknown("want.loot", &want.loot)),
                 )?;
                 proposal.trade = Some(dealing.propose(&dealing::own(sender, owners.pop())?, give, want)?);

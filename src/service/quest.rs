@@ -3,11 +3,11 @@
 use super::{
     Db, Error, Order, Page, Result, Window,
     access::{
-        Caller, Confidant, May, lacks,
+        Caller, Confidant, May,
         need::{Quests, Read},
     },
     advice,
-    dealing::refuse_any,
+    error::refuse_any,
     extras, party,
     progress::{is_own, load},
     write::{Precondition, announce, manage},
@@ -92,7 +92,9 @@ pub fn keep_within_reach(db: &mut Db, caller: &Caller, filter: &mut QuestFilter)
 pub fn list(db: &mut Db, caller: &Caller, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
     let is_public = filter.state == Some(QuestState::Available) || filter.has_seats == Some(true);
     if (!is_public || filter.run_of.is_some()) && !caller.has(Permission::Read) {
-        return Err(lacks(Permission::Read, "list quests off the board; a hunter's own are under /hunters/me/quests"));
+        return Err(
+            caller.lacks(Permission::Read, "list quests off the board; a hunter's own are under /hunters/me/quests")
+        );
     }
     Ok(quest_list::list(db, caller.guild, caller.rules(), filter, window)?)
 }
@@ -139,7 +141,7 @@ pub fn of_party(db: &mut Db, caller: &Caller, id: PartyId, holding: Holding, win
     let member = match caller.own_hunter().filter(|hunter| party.member_ids().contains(hunter)) {
         _ if caller.has(Permission::Read) => None,
         Some(member) => Some(member),
-        None => return Err(lacks(Permission::Read, "list the quests of a party that they are not in")),
+        None => return Err(caller.lacks(Permission::Read, "list the quests of a party that they are not in")),
     };
     Ok(match (holding, member) {
         (Holding::Held, _) => quest_list::held(db, caller.guild, caller.rules(), None, Some(id), Order::Asc, window),

@@ -8,7 +8,8 @@ use super::{
         Caller, May,
         need::{Review, Rewards},
     },
-    dealing::{self, NO_HUNTER, refuse_any},
+    dealing,
+    error::{NO_HUNTER, refuse_any},
     progress::{check_impartial, load},
     write::{Precondition, enact, manage},
 };
@@ -19,7 +20,7 @@ use crate::{
         permission::Permission,
         progress::QuestState,
         quest::Quest,
-        refusal::FieldError,
+        refusal::{Code, FieldError},
         reward::Settlement,
         scene::{Held, Ruling},
         text::LongText,
@@ -100,6 +101,7 @@ pub fn settle(
         let went = BTreeSet::from_iter(scene.people.iter().map(|holder| holder.id));
         check_went(&went, came, awards)?;
         lock_hunters(db, reviewer, went.into_iter())?;
+        check_not_outrun(db, reviewer, &scene)?;
 
         let (outcome, settlement) = scene.settle(ruling.clone())?;
         enact(db, reviewer, &outcome)?;
@@ -109,6 +111,20 @@ pub fn settle(
         }
         Ok(settlement)
     })
+}
+
+/// An overdue run keeps nobody from taking another, and only one of the two may be paid.
+fn check_not_outrun(db: &mut Db, caller: &Caller, Held { quest, people, now }: &Held) -> Result<()> {
+    if quest.run.is_none() || !quest.progress.is_overdue(*now) {
+        return Ok(());
+    }
+    let holders = Vec::from_iter(people.iter().map(|holder| holder.id));
+    if store::condition::history(db, caller.guild, caller.rules(), &holders, None)?.has_outrun(quest) {
+        return Err(Code::QuestNotTaken
+            .because("This run's time has run out, and another has been taken since.")
+            .into());
+    }
+    Ok(())
 }
 
 fn check_went(went: &BTreeSet<UserId>, came: Option<&[UserId]>, awards: &[Award]) -> Result<()> {

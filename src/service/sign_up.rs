@@ -5,7 +5,7 @@ use super::{
     access::{Caller, Confidant, Player, need::Review},
     advice,
     hunter::{self, Card},
-    write::{enact, manage, write},
+    write::{announce_all, manage, write},
 };
 use crate::{
     rules::{
@@ -30,10 +30,6 @@ fn not_signed_up(hunter: UserId) -> Error {
     Code::NotFound.because(format!("Hunter {hunter} has not signed up for this quest.")).into()
 }
 
-fn tell(db: &mut Db, caller: &Caller, events: Vec<Event>) -> Result<()> {
-    enact(db, caller, &Outcome { events, ..Outcome::default() }).map(drop)
-}
-
 pub(super) fn lock(db: &mut Db, caller: &Caller, id: QuestId) -> Result<SignUps> {
     let quest =
         store::quest::lock(db, caller.guild, caller.rules(), id)?.ok_or_else(|| Error::not_found("quest", id))?;
@@ -51,7 +47,7 @@ pub fn join(db: &mut Db, player: &Player, id: QuestId) -> Result<SignUp> {
         }
         let events = sign_ups.join(hunter::find(db, player, player.hunter())?);
         store::sign_up::add(db, player.guild, id, player.hunter())?;
-        tell(db, player, events)?;
+        announce_all(db, player, events)?;
         let own = sign_ups.place_of(player.hunter()).ok_or_else(|| not_signed_up(player.hunter()))?;
         Ok(shown(own, player))
     })
@@ -76,7 +72,7 @@ pub fn leave(db: &mut Db, who: &Confidant<Review>, id: QuestId) -> Result<()> {
         let events = sign_ups.leave(who.hunter()).ok_or_else(|| not_signed_up(who.hunter()))?;
         sign_ups.quest.check_available()?;
         store::sign_up::remove(db, who.guild, id, Some(who.hunter()))?;
-        tell(db, who, events)
+        announce_all(db, who, events)
     })
 }
 
@@ -86,7 +82,7 @@ pub(super) fn withdraw(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<(
         let Some(quest) = store::quest::lock(db, caller.guild, caller.rules(), id)? else { continue };
         if quest.progress.state == QuestState::Available {
             let events = store::sign_up::of(db, caller.guild, quest)?.leave(hunter);
-            tell(db, caller, events.unwrap_or_default())?;
+            announce_all(db, caller, events.unwrap_or_default())?;
         }
         store::sign_up::remove(db, caller.guild, id, Some(hunter))?;
     }

@@ -3,7 +3,7 @@
 use super::{
     Db, Result,
     access::{May, need::Rewards},
-    dealing::{NO_HUNTER, refuse_any},
+    error::{NO_HUNTER, refuse_any},
     write::Decision,
 };
 use crate::{

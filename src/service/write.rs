@@ -89,7 +89,11 @@ pub(super) fn enact(db: &mut Db, caller: &Caller, outcome: &Outcome) -> Result<A
 
 /// For a change inside `manage` whose whole outcome is its event.
 pub(super) fn announce(db: &mut Db, caller: &Caller, event: Event) -> Result<()> {
-    enact(db, caller, &Outcome::announcing(event)).map(drop)
+    announce_all(db, caller, vec![event])
+}
+
+pub(super) fn announce_all(db: &mut Db, caller: &Caller, events: Vec<Event>) -> Result<()> {
+    enact(db, caller, &Outcome { events, ..Outcome::default() }).map(drop)
 }
 
 /// Only the owner of a transaction tries again, so that each attempt starts without locks.

@@ -110,7 +110,7 @@ where
     let unasked = |it: &mut Gathering| it.rows.is_none().then(|| (std::mem::take(&mut it.columns), it.members));
     if let Some((columns, members)) = with_batch(|batch| unasked(batch.gatherings.get_mut(gathering)?)) {
         let found = for_each::<Row>(db, sql, common, Asked { names, columns: &columns }, members);
-        // After a failure the next member tries, and so gets an error of its own.
+        // After a failure the next member asks again, since an error cannot be shared.
         with_batch(|batch| batch.gatherings.get_mut(gathering).map(|it| it.columns = columns));
         let rows: Box<dyn Any> = Box::new(found?);
         with_batch(|batch| batch.gatherings.get_mut(gathering).map(|it| it.rows = Some(rows)));

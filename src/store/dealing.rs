@@ -4,9 +4,11 @@ use diesel::prelude::*;
 
 use super::{
     Db, Result,
+    batch::rows_for,
+    column::array_text,
     hunter::HunterRow,
     schema::{purses, users},
-    statement::{columns, rows},
+    statement::columns,
 };
 use crate::rules::{
     dealing::{Dealing, Owner},
@@ -44,16 +46,12 @@ pub fn open(
         (Vec<GearId>, Vec<Name>),
         (Vec<ItemId>, Vec<Name>, Vec<bool>),
     );
-    let found: Vec<Row> = rows(
+    // As text, since the lists of a batch differ in length.
+    let found: Vec<Row> = rows_for(
         db,
         include_str!("dealing/owners.sql"),
-        &[
-            ("hunter_columns", &columns::<HunterRow>()),
-            ("guild", &guild),
-            ("hunters", &hunters.to_vec()),
-            ("items", &items.to_vec()),
-            ("gear", &gear.to_vec()),
-        ],
+        &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild)],
+        &[("hunters", &array_text(hunters)), ("items", &array_text(items)), ("gear", &array_text(gear))],
     )?;
     let (mut catalog, mut owners) = (Catalog::default(), Vec::new());
     for (hunter, version, earned, (held, quantities), (pieces, names), (known, item_names, tradable)) in found {

@@ -73,6 +73,7 @@ fn scans(db: &mut Db, queries: &[Query]) -> BTreeSet<String> {
                         Vec::from_iter(columns).join(",")
                     ));
                 }
+                ("Tid Scan", Some(table)) => drop(found.insert(format!("{table}(ctid)"))),
                 ("ModifyTable", _) | (_, None) => {}
                 (kind, Some(table)) => drop(found.insert(format!("{kind} of {table}"))),
             }

@@ -116,6 +116,12 @@ pub fn lock(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<(Webhoo
     Ok(row.get_result::<(WebhookRow, DateTime<Utc>)>(db).optional()?.map(|(row, now)| (row.into(), now)))
 }
 
+/// As `lock`, but `None` if another has it: the couriers of all guilds share a connection.
+pub fn try_lock(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<(Webhook, DateTime<Utc>)>> {
+    let free = webhooks::table.find((guild.0, id.0)).select(webhooks::id).for_update().skip_locked().execute(db)?;
+    if free > 0 { lock(db, guild, id) } else { Ok(None) }
+}
+
 /// Every webhook of the guild, with those whose permissions it rests on.
 pub fn lock_all(db: &mut Db, guild: GuildId) -> Result<Vec<(Webhook, Makers)>> {
     let all = webhooks::table.filter(webhooks::guild_id.eq(guild.0)).order(webhooks::id);

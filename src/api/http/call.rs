@@ -151,7 +151,7 @@ impl Work {
         match (self, guild) {
             (Self::Play(decide), Some(guild)) if !manner.patient => {
                 let played = async {
-                    match batch::play(state, guild, Play { decide, once }).await? {
+                    match batch::play(state, guild, asker, Play { decide, once }).await? {
                         Played::Done(reply) => reply,
                         Played::Left(Play { decide, once }) => {
                             state.with_db(asker, Self::Play(decide).job(state, once)).await

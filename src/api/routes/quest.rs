@@ -167,8 +167,12 @@ input! {
 #[utoipa::path(tag = "quests", security(("caller" = [])), params(QuestQuery), responses((status = 200, body = QuestPage)))]
 #[get("/quests")]
 async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
-    // A search may read the whole guild.
-    let call = if call.input.q.is_none() && call.input.search.is_none() { call.batched() } else { call };
+    // A search may read the whole guild, and a filter on runs all of them.
+    let call = if call.input.q.is_none() && call.input.search.is_none() && call.input.run_of.is_none() {
+        call.batched()
+    } else {
+        call
+    };
     call.run(|db, caller, query| {
         let mut filter = QuestFilter {
             state: query

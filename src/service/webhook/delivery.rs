@@ -96,7 +96,7 @@ pub fn behind(db: &mut Db) -> Result<Vec<Behind>> {
 pub fn claim(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Stint>> {
     write(db, |db| {
         let began = Instant::now();
-        let due = store::webhook::lock(db, guild, id)?.filter(|(webhook, now)| webhook.is_due(*now));
+        let due = store::webhook::try_lock(db, guild, id)?.filter(|(webhook, now)| webhook.is_due(*now));
         let Some((mut webhook, now)) = due else { return Ok(None) };
         let window = Window { limit: EVENTS_A_STINT, after: Some(Key::id(webhook.sent_through)) };
         let mut events = store::event::list(db, guild, View::All, &EventTypes::default(), Order::Asc, window)?.items;

@@ -149,6 +149,7 @@ BEGIN
                 quests_completed = quests_completed + (purse_changes -> hunter_id::text -> 'quests_completed')::bigint
             WHERE guild_id = guild AND hunter_id = ANY ((parts ->> 'purse_holders')::bigint[])
                 AND balance + (purse_changes -> hunter_id::text -> 'balance')::bigint >= 0
+                AND balance = coalesce((purse_changes -> hunter_id::text -> 'was')::bigint, balance)
             RETURNING hunter_id, balance
         )
         SELECT jsonb_object_agg(hunter_id, balance), count(*) INTO balances, written FROM changed;

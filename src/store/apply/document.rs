@@ -84,7 +84,8 @@ impl<'a> Document<'a> {
         self.items.extend(outcome.items.iter().map(|moved| ItemRow::new(moved, outcome.quest.as_ref())));
         self.gear.extend(outcome.gear.iter().map(GearRow::from));
         self.purses.extend(outcome.purse_changes().into_iter().map(|(id, by)| {
-            (id, PurseRow { balance: by.balance, earned: by.earned, quests_completed: by.quests_completed })
+            let was = outcome.purse.filter(|(judged, _)| *judged == id).map(|(_, money)| money.0);
+            (id, PurseRow { was, balance: by.balance, earned: by.earned, quests_completed: by.quests_completed })
         }));
         self.treasury_change += outcome.treasury_change();
         self.entries.extend(entries(outcome, actor.map(|actor| &actor.principal.name)));
@@ -193,6 +194,8 @@ impl From<&HeroChange> for HeroRow {
 
 #[derive(Serialize)]
 struct PurseRow {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    was: Option<i64>,
     balance: i64,
     earned: i64,
     quests_completed: i64,

@@ -136,7 +136,7 @@ pub const CASES: &[Case] = &[
     (
         "summing a period",
         |db| ran(tally::catch_up(db, GUILD, Default::default())),
-        "awards_by_hunter(created_at,guild_id,hunter_id) awards_by_time(created_at,guild_id)
+        "tally_lines(ctid) awards_by_hunter(created_at,guild_id,hunter_id) awards_by_time(created_at,guild_id)
         completions(completed_at,guild_id) new_awards(guild_id,transaction_id) new_completions(guild_id,transaction_id)
         period_by_earnings(ends_at,guild_id,starts_at) purses_pkey(guild_id,hunter_id)
         quests_by_completion(completed_at,guild_id,hunter_id) tallies_pkey(ends_at,guild_id,starts_at) tallies_pkey(guild_id)",

@@ -97,7 +97,7 @@ fn idle_webhooks_cause_no_query() {
         let mut heard = Vec::new();
         let mut listen = |work: &dyn Fn()| {
             heard.extend(proxy.round_trips_during(work));
-            heard.iter().filter(|sql| sql.contains("max(\"events\"")).count() >= 10
+            heard.iter().filter(|sql| sql.contains("max(position) FROM events")).count() >= 10
         };
         listen(first);
         eventually("the feed is looked at", || listen(&|| std::thread::sleep(std::time::Duration::from_millis(500))));

@@ -35,6 +35,24 @@ fn opposite_gifts_at_once_both_arrive() {
 }
 
 #[test]
+fn spendings_at_once_each_see_the_purse_as_the_last_one_left_it() {
+    let (arena, _) = market();
+    let aria = arena.hunter_owning(coppers(100));
+    let careful = aria.with_header("If-Match", aria.etag("/hunters/me"));
+
+    sole_winner(
+        &arena.race_each([(); 2], |(), server| careful.via(server).spend(coppers(30))),
+        412,
+        "precondition_failed",
+    );
+    let replies = arena.race_each([(); 2], |(), server| aria.via(server).spend(coppers(30)));
+
+    let mut shown = Vec::from_iter(replies.iter().map(|reply| int(&reply.expect_ok()["money_coppers"])));
+    shown.sort();
+    assert_eq!((shown, aria.purse()), (vec![10, 40], 10));
+}
+
+#[test]
 fn the_same_goods_are_given_once() {
     let (arena, rope) = market();
     let (aria, receivers) = (arena.hunter_owning(bundle(10, &rope, 1)), [50; 3].map(|power| arena.hunter(power)));

@@ -1,4 +1,4 @@
-use super::{Arena, MEETINGS, count_events, sole_winner};
+use super::{Arena, Gate, MEETINGS, count_events, sole_winner};
 use crate::support::*;
 
 /// More than a server has connections for, so they are released together and not held at the gate.
@@ -164,6 +164,54 @@ fn a_settle_that_races_an_expiry_pays_once_or_not_at_all() {
         runs.len()
     );
     arena.assert_balanced();
+}
+
+/// A batch gives up sooner, and its requests are then decided again.
+const WRITES_HELD_UP: &str = "SELECT count(*) FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Lock' AND query_start < clock_timestamp() - interval '200 ms'";
+
+/// Whatever else changes, a run can then be paid but not expire.
+const KEEP_RUNS: &str = "CREATE FUNCTION keep_run() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN NULL; END $$;
+    CREATE TRIGGER keep_run BEFORE DELETE ON quests FOR EACH ROW EXECUTE FUNCTION keep_run()";
+
+#[test]
+fn an_overdue_run_is_not_settled_once_another_is_taken() {
+    let guild = TestGuild::new();
+    guild.amend(json!({"max_solo_quests": 2})).expect_ok();
+    let (aria, standing) = (guild.hunter(50), guild.errand(json!({"repeat": "once", "time_limit_seconds": 3600})));
+    let first = Resource::quest_in(&aria.take(&standing, Solo));
+    guild.database.connect().execute(KEEP_RUNS);
+    guild.database.let_days_pass(1);
+
+    let second = Resource::quest_in(&aria.take(&standing, Solo));
+    guild.master.settle(&first, json!({})).expect_problem(409, "quest_not_taken");
+    aria.submit(&second).expect_ok();
+    guild.master.settle(&first, json!({})).expect_problem(409, "quest_not_taken");
+
+    assert_eq!(aria.purse(), 50);
+}
+
+#[test]
+fn an_overdue_run_that_was_submitted_in_time_and_the_next_are_not_both_paid() {
+    let arena = Arena::new();
+    arena.amend(json!({"max_solo_quests": 2})).expect_ok();
+    let (aria, standing) = (arena.hunter(50), arena.errand(json!({"repeat": "once", "time_limit_seconds": 3600})));
+    let first = Resource::quest_in(&aria.take(&standing, Solo));
+    let mut session = arena.database.connect();
+    session.execute(KEEP_RUNS);
+
+    let (submitted, taken) = std::thread::scope(|scope| {
+        let gate = Gate::close(&arena.database);
+        let submit = scope.spawn(|| aria.submit(&first));
+        eventually("the submit is decided", || session.number(WRITES_HELD_UP) > 0);
+        session.execute("SET session_replication_role = replica; UPDATE quests SET due_at = now() WHERE run_of > 0");
+        let take = scope.spawn(|| aria.via(&arena.second).take(&standing, Solo));
+        eventually("the take is decided", || session.number(WRITES_HELD_UP) > 1 || take.is_finished());
+        drop(gate);
+        (submit.join().unwrap(), take.join().unwrap())
+    });
+
+    assert_ne!(submitted.is_ok(), taken.is_ok(), "{submitted:?} {taken:?}");
 }
 
 #[test]

@@ -65,6 +65,9 @@ pub fn assert_same_answer(actors: &Actors, recorded: &Value) {
     let mut now = ask(&actors[actor], path);
     if let (Some(header), Some(rows)) = (then[0].as_array(), now.as_array_mut()) {
         rows.iter_mut().for_each(|row| row.as_array_mut().unwrap().truncate(header.len()));
+        // 0.1.0 wrote an invisible name unguarded, and so could not import it again.
+        let cells = rows.iter_mut().flat_map(|row| row.as_array_mut().unwrap());
+        cells.filter(|cell| **cell == "'\u{200b}").for_each(|cell| *cell = json!("\u{200b}"));
     } else if path.contains("?q=") {
         let found_then = ids(items(then));
         now["items"] = items(&now).iter().filter(|row| found_then.contains(&id(row))).cloned().collect();
