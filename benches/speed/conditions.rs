@@ -112,9 +112,9 @@ fn fill(master: &Api) -> Result<()> {
 
 fn post(master: &Api, power: i64, mut terms: Value) -> Result<i64> {
     let objective = json!({"type": "subjugation", "name": "Wolves", "power": power});
-    terms
-        .as_object_mut()
-        .map(|terms| terms.extend([("title".into(), json!("Wolves")), ("objective".into(), objective)]));
+    if let Some(terms) = terms.as_object_mut() {
+        terms.extend([("title".into(), json!("Wolves")), ("objective".into(), objective)]);
+    }
     id_at(&master.post("/quests", &terms)?, "/id")
 }
 

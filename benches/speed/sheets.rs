@@ -33,7 +33,7 @@ pub fn run(stage: &Stage) -> Result<()> {
         let (slowdown, peak) = (import / *as_csv.get_or_insert(import), peak_mib(server.pid()).unwrap_or(f64::NAN));
         let is_met = slowdown <= MOST_SLOWDOWN && peak <= MOST_MIB && refusal <= MOST_REFUSAL_SECONDS;
         let figures = [format!("{import:.1}"), format!("{slowdown:.2}"), format!("{peak:.0}"), format!("{refusal:.2}")];
-        rows.push([name.to_owned()].into_iter().chain(figures).chain([verdict(is_met).into()]).collect());
+        rows.push([name.to_owned()].into_iter().chain(figures).chain([verdict(is_met)]).collect());
     }
     println!("\nImporting {} new hunters, with parties and opening money, into an empty guild.", grouped(ROWS));
     let header = ["Format", "Seconds", "Of the CSV's", "Peak MiB", "Seconds to refuse one more row", "Target"];

@@ -50,7 +50,8 @@ fn once_is_for_ever_and_always_waits_only_for_a_taken_run() {
 
 #[test]
 fn a_circle_is_blamed_on_the_prerequisite_that_closes_it() {
-    let table: [(&[(i64, &[i64])], _); 5] = [
+    type Edges = &'static [(i64, &'static [i64])];
+    let table: [(Edges, _); 5] = [
         (&[(1, &[1])], Some(0)),
         (&[(1, &[2, 3]), (3, &[4]), (4, &[2, 1])], Some(1)),
         (&[(1, &[2, 3]), (2, &[4]), (3, &[4])], None),

@@ -39,8 +39,8 @@ pub fn take_in(
     report: &mut Report,
 ) -> Result<Vec<ImportedQuest>> {
     let mentions = quests::mentions(table);
-    let loot = items::keyed(db, officer.guild, &Vec::from_iter(&mentions.items))?;
-    let required = stored::ids_of(db, officer.guild, &Vec::from_iter(&mentions.quests))?;
+    let loot = items::keyed(db, officer.guild, Vec::from_iter(&mentions.items))?;
+    let required = stored::ids_of(db, officer.guild, Vec::from_iter(&mentions.quests))?;
     let links = Links::new(table, &mentions, loot, required);
     let mut reader = quests::Reader::new(officer.rules(), &links, generate_external_id);
     let mut progress = Progress { dry_run, ..Progress::default() };

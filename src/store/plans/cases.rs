@@ -305,8 +305,8 @@ pub const CASES: &[Case] = &[
         |db| ran(sheet::quests::find(db, GUILD, &CLASSIC, &Vec::new())),
         "quest_external_id_taken(external_id,guild_id)",
     ),
-    ("its loot", |db| ran(sheet::items::keyed(db, GUILD, &Vec::new())), "item_name_taken(guild_id,name_key)"),
-    ("its chains", |db| ran(sheet::quests::ids_of(db, GUILD, &Vec::new())), "quest_external_id_taken(external_id,guild_id)"),
+    ("its loot", |db| ran(sheet::items::keyed(db, GUILD, Vec::new())), "item_name_taken(guild_id,name_key)"),
+    ("its chains", |db| ran(sheet::quests::ids_of(db, GUILD, Vec::new())), "quest_external_id_taken(external_id,guild_id)"),
     ("a quests' export", |db| ran(sheet::quests::posted(db, GUILD, Vec::new())), "quests_pkey(guild_id,id)"),
     ("its locks", |db| ran(sheet::quests::lock_unchanged(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
 ];

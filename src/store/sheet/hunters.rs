@@ -37,7 +37,8 @@ use crate::{
 
 /// Leaves out metadata that the sheet cannot change, as it may be many times the size of all the rest.
 pub fn load(db: &mut Db, guild: GuildId, rules: Rules, mentions: &Mentions) -> Result<Known> {
-    let found: Vec<(PartyId, Name, Option<ExternalId>, Option<String>, bool)> = rows(
+    type Party = (PartyId, Name, Option<ExternalId>, Option<String>, bool);
+    let found: Vec<Party> = rows(
         db,
         include_str!("hunters/known_parties.sql"),
         &[

@@ -28,9 +28,9 @@ pub fn mentioned(db: &mut Db, guild: GuildId, mentions: &Mentions) -> Result<Vec
 }
 
 /// The items whose names have these keys.
-pub fn keyed(db: &mut Db, guild: GuildId, keys: &Vec<&String>) -> Result<Vec<(String, ItemId)>> {
+pub fn keyed(db: &mut Db, guild: GuildId, keys: Vec<&String>) -> Result<Vec<(String, ItemId)>> {
     let found: Vec<(String, Option<ItemId>)> =
-        rows(db, include_str!("items/ids.sql"), &[("guild", &guild), ("names", keys)])?;
+        rows(db, include_str!("items/ids.sql"), &[("guild", &guild), ("names", &keys)])?;
     Ok(found.into_iter().filter_map(|(key, id)| Some((key, id?))).collect())
 }
 

@@ -35,8 +35,8 @@ pub fn find(db: &mut Db, guild: GuildId, rules: Rules, external_ids: &Vec<Extern
 }
 
 /// Those that exist, each with whether it is a run.
-pub fn ids_of(db: &mut Db, guild: GuildId, external_ids: &Vec<&String>) -> Result<Vec<(ExternalId, QuestId, bool)>> {
-    rows(db, include_str!("quests/ids.sql"), &[("guild", &guild), ("external_ids", external_ids)])
+pub fn ids_of(db: &mut Db, guild: GuildId, external_ids: Vec<&String>) -> Result<Vec<(ExternalId, QuestId, bool)>> {
+    rows(db, include_str!("quests/ids.sql"), &[("guild", &guild), ("external_ids", &external_ids)])
 }
 
 /// Adds what their rows of an export take from other quests. A completed quest may require one that is gone.
