@@ -70,8 +70,11 @@ test("a daily is done, refused, and offered again the next day", async ({ signed
   await expect(region(page, "Solo")).toContainText("Nothing suitable is posted");
 
   server.sql(`UPDATE deeds SET taken_at = taken_at - interval '1 day' WHERE hunter_id = ${aria.id}`);
-  await page.clock.setSystemTime(Date.now() + DAY_MS);
-  await expect(button(page, "Take: Night watch")).toBeVisible();
+  // Any answer that is still on its way tells the page the server's real time again, before it has seen the day turn.
+  await expect(async () => {
+    await page.clock.setSystemTime((await page.evaluate(() => Date.now())) + DAY_MS);
+    await expect(button(page, "Take: Night watch")).toBeVisible({ timeout: 3000 });
+  }).toPass({ timeout: 30_000 });
   await follow(page, "Board");
   await takeAndSubmit(page, "Night watch");
   expect([await guild.purse(aria), (await guild.list(`/hunters/${aria.id}/items`))[0].quantity]).toEqual([100, 4]);
