@@ -41,13 +41,9 @@ pub struct Batches {
 
 impl Default for Batches {
     fn default() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let drivers = |name| std::env::var(name).ok().and_then(|n| n.parse().ok()).unwrap_or(cores.max(2));
-        Self {
-            reads: Lines::new(drivers("TUNE_READS")),
-            plays: Lines::new(drivers("TUNE_PLAYS")),
-            runtime: Handle::current(),
-        }
+        // Two at least, so that one batch is gathered while another commits. More than the cores only makes them smaller.
+        let drivers = std::thread::available_parallelism().map_or(1, usize::from).max(2);
+        Self { reads: Lines::new(drivers), plays: Lines::new(drivers), runtime: Handle::current() }
     }
 }
 
