@@ -73,7 +73,12 @@ fn costs(server: &Server) -> Result<Vec<f64>> {
     let median = |turns: &[Turn], repeat| -> Result<f64> {
         Ok(milliseconds(Load { turns, repeat, connections: 1, duration: SAMPLE }.run(server.address)?.percentile(50)))
     };
-    let standing = |query| median(&[vec![load::get(&master.token, &format!("/leaderboard?{query}"))]], true);
+    let standing = |query| {
+        let path = format!("/leaderboard?{query}");
+        // A period's first reading has a row of its own.
+        master.get(&path)?;
+        median(&[vec![load::get(&master.token, &path)]], true)
+    };
     let mut costs = STANDINGS.into_iter().map(standing).collect::<Result<Vec<_>>>()?;
 
     costs.push(median(&[vec![load::get(&master.token, "/leaderboard?period=month&ago=2")]], false)?);

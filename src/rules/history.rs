@@ -87,22 +87,20 @@ impl History {
         self.records.get(&hunter).is_some_and(|record| record.deeds.contains_key(&quest))
     }
 
-    fn runs(&self, hunter: UserId, quest: QuestId) -> impl Iterator<Item = &HeldRun> {
-        self.records.get(&hunter).into_iter().flat_map(|record| &record.runs).filter(move |run| run.of == quest)
-    }
-
     pub fn has_taken_run(&self, hunter: UserId, quest: QuestId) -> bool {
-        self.runs(hunter, quest).any(|run| run.state == QuestState::Taken)
+        let is_taken = |run: &HeldRun| run.of == quest && run.state == QuestState::Taken;
+        self.records.get(&hunter).is_some_and(|record| record.runs.iter().any(is_taken))
     }
 
     /// Whether they have a taken run of a standing quest, or have used this period's. A run that was abandoned or has
     /// expired is in no record, and so does not count.
     pub fn has_had_turn(&self, hunter: UserId, quest: QuestId, repeat: Repeat) -> bool {
-        let completed = self.records.get(&hunter).and_then(|record| record.deeds.get(&quest));
-        let mut takes = self.runs(hunter, quest).map(|run| run.taken_at).chain(completed.copied());
-        let since = self.periods.get(&repeat).map(|(start, _)| *start);
-        self.has_taken_run(hunter, quest)
-            || (repeat != Repeat::Always && takes.any(|taken_at| since.is_none_or(|start| taken_at >= start)))
+        let Some(Record { deeds, runs, .. }) = self.records.get(&hunter) else { return false };
+        let uses_turn = |taken_at: &DateTime<Utc>| {
+            repeat != Repeat::Always && self.periods.get(&repeat).is_none_or(|(start, _)| taken_at >= start)
+        };
+        deeds.get(&quest).is_some_and(uses_turn)
+            || runs.iter().any(|run| run.of == quest && (run.state == QuestState::Taken || uses_turn(&run.taken_at)))
     }
 
     /// Whether nothing that they have done, or left undone, keeps them from the quest.

@@ -181,20 +181,25 @@ impl Taker {
     /// All that keeps this hunter from an available quest, in order. `goers` are those of the mode.
     fn obstacles(&self, mode: Mode, goers: &[Mate], demands: Demands) -> impl Iterator<Item = Obstacle> + use<> {
         let Demands { quest, rank, has_seats, repeat, requires } = demands;
-        let has_had_turn =
-            |repeat: &Repeat| goers.iter().any(|goer| self.history.has_had_turn(goer.id, quest, *repeat));
-        let all_completed = |quest: &QuestId| goers.iter().all(|goer| self.history.has_completed(goer.id, *quest));
         let holds_enough = count(&self.solo_quests) >= self.rules.max_solo_quests;
         let found = [
             self.retired.then_some(Obstacle::Retired),
             has_seats.then_some(Obstacle::NeedsSignUp),
             (mode == Mode::Party && self.party.is_none()).then_some(Obstacle::NotInParty),
-            repeat.filter(has_had_turn).map(Obstacle::AlreadyDone),
-            (!requires.iter().all(all_completed)).then_some(Obstacle::PrerequisiteMissing),
+            repeat.filter(|repeat| self.any_has_had_turn(goers, quest, *repeat)).map(Obstacle::AlreadyDone),
+            (!self.all_have_completed(goers, requires)).then_some(Obstacle::PrerequisiteMissing),
             (mode == Mode::Solo && holds_enough).then_some(Obstacle::SoloQuestActive),
         ];
         let shortfalls = self.team(mode).map(|team| team.shortfalls(&rank));
         found.into_iter().flatten().chain(shortfalls.into_iter().flatten())
+    }
+
+    fn any_has_had_turn(&self, goers: &[Mate], quest: QuestId, repeat: Repeat) -> bool {
+        goers.iter().any(|goer| self.history.has_had_turn(goer.id, quest, repeat))
+    }
+
+    fn all_have_completed(&self, goers: &[Mate], quests: &[QuestId]) -> bool {
+        goers.iter().all(|goer| quests.iter().all(|quest| self.history.has_completed(goer.id, *quest)))
     }
 
     pub fn reasons_against(&self, quest: &Quest, mode: Mode) -> Vec<Refusal> {
@@ -214,13 +219,15 @@ impl Taker {
         is_missing.then(|| self.explain(Obstacle::PrerequisiteMissing, Mode::Solo, Demands::of(quest)))
     }
 
-    /// Those that they could take.
-    pub fn recommended_among<'a>(&'a self, mode: Mode, all: &'a [Prospect]) -> impl Iterator<Item = &'a Prospect> {
+    /// Those that they could take. `ranks` are the mode's `recommended_ranks`, which leave only the conditions to ask.
+    pub fn recommended_among(&self, mode: Mode, ranks: &[Rank], all: &[Prospect]) -> impl Iterator<Item = QuestId> {
         let goers = self.goers(mode);
-        all.iter().filter(move |Prospect { id, rank, repeat, requires, .. }| {
-            let demands = Demands { quest: *id, rank: *rank, has_seats: false, repeat: *repeat, requires };
-            self.obstacles(mode, &goers, demands).next().is_none()
-        })
+        let is_open = move |Prospect { id, rank, repeat, requires, .. }: &&Prospect| {
+            ranks.contains(rank)
+                && repeat.is_none_or(|repeat| !self.any_has_had_turn(&goers, *id, repeat))
+                && self.all_have_completed(&goers, requires)
+        };
+        all.iter().filter(is_open).map(|prospect| prospect.id)
     }
 
     /// Who will hold the quest.

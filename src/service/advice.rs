@@ -1,6 +1,6 @@
 //! Recommendations, eligibility and party suggestions.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{
     Db, Error, Page, Result, Window,
@@ -17,10 +17,16 @@ use crate::{
         rulebook::Rank,
         scene::Scene,
         suggestion::{Sample, best_parties},
-        taking::{Mode, Prospect, Taker},
+        taking::{Mode, Taker},
     },
     store::{self, progress::Board},
 };
+
+/// Most hunters fill their page from the best paid conditional quests, so the rest are read only for those who do not.
+const PROSPECT_SLICES: [u16; 2] = [100, u16::MAX];
+
+/// A mode's recommended ranks, or why it has none.
+type Reach = (Mode, std::result::Result<Vec<Rank>, Refusal>);
 
 pub struct Recommended {
     pub quests: Page<Quest>,
@@ -51,32 +57,50 @@ fn recommend<const N: usize>(
     let reach = modes.map(|mode| (mode, taker.recommended_ranks(mode, &earlier)));
     let wanted = |rank: &Rank| reach.iter().any(|(_, ranks)| ranks.as_ref().is_ok_and(|ranks| ranks.contains(rank)));
     let ranks = Vec::from_iter(who.rules().all_ranks().chain(earlier).filter(wanted));
-    let prospects =
-        if has_conditions && !ranks.is_empty() { prospects(db, who, &mut taker, &ranks, window)? } else { Vec::new() };
-    let reach = reach.map(|(mode, ranks)| {
-        let open = taker.recommended_among(mode, &prospects);
-        (mode, ranks, Vec::from_iter(open.map(|prospect| prospect.id).take(usize::from(window.limit) + 1)))
-    });
-    let conditional = BTreeSet::from_iter(reach.iter().flat_map(|(.., ids)| ids).copied());
+    let open = match has_conditions && !ranks.is_empty() {
+        true => open_prospects(db, who, &mut taker, &reach, &ranks, window)?,
+        false => [const { Vec::new() }; N],
+    };
+    let conditional = BTreeSet::from_iter(open.iter().flatten().copied());
     let best = store::quest_list::best_paid(db, who.guild, who.rules(), &ranks, &conditional, window)?;
-    let lists = reach.map(|(mode, ranks, conditional)| Recommended {
-        quests: best.page_of(ranks.as_deref().unwrap_or_default(), &conditional),
+    let mut open = open.into_iter();
+    let lists = reach.map(|(mode, ranks)| Recommended {
+        quests: best.page_of(ranks.as_deref().unwrap_or_default(), &open.next().unwrap_or_default()),
         hunters: taker.team(mode).map_or(1, |team| team.hunters),
         blocked_by: ranks.err(),
     });
     Ok((lists, taker.party.is_some()))
 }
 
-/// The conditional quests of these ranks from the window's start on, best paid first. Reads the history to judge them by.
-fn prospects(db: &mut Db, caller: &Caller, taker: &mut Taker, ranks: &[Rank], window: Window) -> Result<Vec<Prospect>> {
-    let mut prospects = store::condition::prospects(db, caller.guild, ranks)?;
-    let place = |prospect: &Prospect| (Reverse(prospect.reward.0), prospect.id.0);
-    prospects.retain(|prospect| place(prospect) > (Reverse(window.below_score()), window.after_id()));
-    prospects.sort_by_key(place);
-    if !prospects.is_empty() {
-        store::progress::recall(db, caller.guild, taker, None)?;
+/// For each mode, as many conditional quests that are open to it as the window could show. `ranks` are those of all modes.
+fn open_prospects<const N: usize>(
+    db: &mut Db,
+    caller: &Caller,
+    taker: &mut Taker,
+    reach: &[Reach; N],
+    ranks: &[Rank],
+    window: Window,
+) -> Result<[Vec<QuestId>; N]> {
+    let (mut open, mut after) = ([const { Vec::new() }; N], window.after);
+    for (slice, limit) in PROSPECT_SLICES.into_iter().enumerate() {
+        let Page { items: prospects, next } =
+            store::condition::prospects(db, caller.guild, ranks, Window { limit, after })?;
+        if slice == 0 && !prospects.is_empty() {
+            store::progress::recall(db, caller.guild, taker, None)?;
+        }
+        let mut has_room = false;
+        for (open, (mode, ranks)) in open.iter_mut().zip(reach) {
+            let Ok(ranks) = ranks else { continue };
+            let room = usize::from(window.limit) + 1 - open.len();
+            open.extend(taker.recommended_among(*mode, ranks, &prospects).take(room));
+            has_room |= open.len() <= usize::from(window.limit);
+        }
+        after = next;
+        if !has_room || after.is_none() {
+            break;
+        }
     }
-    Ok(prospects)
+    Ok(open)
 }
 
 pub fn recommendations(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Recommendations> {

@@ -10,6 +10,7 @@ use super::{
     batch::{rows_for, same_rows},
     column::array_text,
     expression::plus_zero,
+    page::{Key, Page, Window},
     schema::deeds,
     statement::{execute, one, optional, rows},
     transaction::{self, LockSpace},
@@ -50,18 +51,24 @@ pub fn history(db: &mut Db, guild: GuildId, rules: Rules, hunters: &[UserId], of
     Ok(History::new(records.collect(), now, rules))
 }
 
-/// The conditional quests of these ranks that are on the board and have no seats.
-pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank]) -> Result<Vec<Prospect>> {
-    type Columns = (Vec<QuestId>, Vec<i64>, Vec<Coppers>, Vec<Option<Repeat>>, Vec<Option<String>>);
-    let found = same_rows::<Option<Columns>>(db, include_str!("condition/prospects.sql"), &[("guild", &guild)])?;
-    let (ids, tiers, rewards, repeats, requires) = found.into_iter().flatten().next().unwrap_or_default();
-    let found = ids.into_iter().zip(tiers).zip(rewards).zip(repeats).zip(requires);
-    let prospects = found.filter_map(|((((id, tier), reward), repeat), requires)| {
+/// The conditional quests of these ranks that are on the board and have no seats, best paid first.
+pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) -> Result<Page<Prospect>> {
+    let found: Vec<(QuestId, i64, Coppers, Option<Repeat>, Option<Vec<QuestId>>)> = same_rows(
+        db,
+        include_str!("condition/prospects.sql"),
+        &[
+            ("guild", &guild),
+            ("tiers", &Vec::from_iter(ranks.iter().map(|rank| rank.tier))),
+            ("below", &window.below_score()),
+            ("after", &window.after_id()),
+            ("rows", &window.rows()),
+        ],
+    )?;
+    let prospects = found.into_iter().filter_map(|(id, tier, reward, repeat, requires)| {
         let rank = *ranks.iter().find(|rank| rank.tier == tier)?;
-        let requires = requires.iter().flat_map(|ids| ids.split(' ')).flat_map(str::parse).map(QuestId).collect();
-        Some(Prospect { id, rank, reward, repeat, requires })
+        Some(Prospect { id, rank, reward, repeat, requires: requires.unwrap_or_default() })
     });
-    Ok(prospects.collect())
+    Ok(window.page(prospects.collect(), |prospect| Key { score: prospect.reward.0, id: prospect.id.0 }))
 }
 
 /// The run of a standing quest that a hunter has taken, alone or with their party. After a rejection there can be two,

@@ -151,7 +151,8 @@ proptest! {
                 });
                 !has_had_turn && requires.iter().all(|other| if other.0 == 2 { *second } else { *third })
             });
-            prop_assert_eq!(taker.recommended_among(mode, std::slice::from_ref(&prospect)).count() == 1, by_the_book);
+            let ranks = taker.recommended_ranks(mode, &[]).unwrap();
+            prop_assert_eq!(taker.recommended_among(mode, &ranks, std::slice::from_ref(&prospect)).count() == 1, by_the_book);
             prop_assert_eq!(taker.reasons_against(&quest, mode).is_empty(), by_the_book);
             prop_assert_eq!(taker.take(&quest, mode).is_ok(), by_the_book);
         }

@@ -112,6 +112,24 @@ fn a_take_counts_for_everyone_who_goes() {
 }
 
 #[test]
+fn open_quests_are_recommended_from_behind_any_number_of_locked_ones() {
+    let guild = at_noon();
+    let (aria, first) = (guild.hunter(50), guild.errand(json!({"reward_coppers": 50})));
+    let locked = || guild.errand(json!({"requires": [first.id], "reward_coppers": 900}));
+    (0..98).for_each(|_| drop(locked()));
+    let dailies =
+        [800, 700, 700, 600].map(|reward| guild.errand(json!({"repeat": "day", "reward_coppers": reward})).id);
+
+    // The hundredth best paid is the second daily, then the first, and then a locked one.
+    for _ in 0..3 {
+        for limit in [1, 2, 20] {
+            assert_eq!(ids(&aria.walk("/recommendations/solo", limit)), [&dailies[..], &[first.id]].concat());
+        }
+        locked();
+    }
+}
+
+#[test]
 fn a_run_that_is_abandoned_or_expires_is_gone_and_does_not_count() {
     let guild = at_noon();
     let (aria, quest) = (guild.hunter(50), guild.errand(json!({"repeat": "once", "time_limit_seconds": 3600})));
