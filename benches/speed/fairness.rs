@@ -226,7 +226,7 @@ fn slow_uploads(hall: &Hall) -> Result<Vec<Row>> {
     let whole = request("POST /api/v1/imports/hunters", &bearer(&hall.a), "text/csv", &"u".repeat(100));
     let mut slow: Vec<_> = (0..4).map(|_| send(address, whole.split_at(whole.len() - 99).0)).collect::<Result<_>>()?;
     let import =
-        request("POST /api/v1/imports/hunters", &bearer(&hall.b), "text/csv", "username,name,power\nwren,Wren,9");
+        request("POST /api/v1/imports/hunters", &bearer(&hall.b), "text/csv", "username,name,power\nwren,Wren,50");
     sleep(Duration::from_millis(200));
     let [imported] = time_for(Duration::ZERO, address, [&import]);
     let mut is_refused = false;
