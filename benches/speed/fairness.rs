@@ -255,7 +255,7 @@ fn overdue_quests(stage: &Stage, hall: &Hall) -> Result<Vec<Row>> {
     stage.execute(DATABASE, ALL_FALL_DUE)?;
     hunter.post(&format!("{path}/take"), &solo)?;
     let due = Instant::now() + Duration::from_secs(1);
-    let next = id_at(&hall.a.get("/quests?order=desc")?, "/items/0/id")?;
+    let next = id_at(&hall.a.get("/quests")?, "/items/0/id")?;
     let is_free = last.post(&format!("/quests/{next}/take"), &solo).is_ok();
     let expired = wait_until(due, || Ok(hall.b.get(&path)?.get("state") == Some(&json!("available"))))?;
     Ok(vec![
