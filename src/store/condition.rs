@@ -53,7 +53,8 @@ pub fn history(db: &mut Db, guild: GuildId, rules: Rules, hunters: &[UserId], of
 
 /// The conditional quests of these ranks that are on the board and have no seats, best paid first.
 pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) -> Result<Page<Prospect>> {
-    let found: Vec<(QuestId, i64, Coppers, Option<Repeat>, Option<Vec<QuestId>>)> = same_rows(
+    type Row = (QuestId, i64, Coppers, Option<Repeat>, Option<Vec<QuestId>>);
+    let found: Vec<Row> = same_rows(
         db,
         include_str!("condition/prospects.sql"),
         &[

@@ -25,7 +25,7 @@ pub const CASES: &[Case] = &[
         "deeds_pkey(guild_id,hunter_id) deeds_pkey(guild_id,hunter_id,quest_id) held_by_hunter(guild_id,hunter_id)
         held_by_party(guild_id,party_id) users_pkey(guild_id,id)",
     ),
-    ("prospects", |db| ran(condition::prospects(db, GUILD, &[])), "prospects(guild_id)"),
+    ("prospects", |db| ran(condition::prospects(db, GUILD, &[], PAGE)), "prospects(guild_id)"),
     (
         "the best paid, with conditions",
         |db| ran(quest_list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(0)], &[QUEST].into(), PAGE)),
