@@ -23,6 +23,7 @@ test("the office lists an item, sells it, awards it, takes it back and reads the
   await press(page, "Add an item");
   await complete(page, "Add item", { Name: "Rope", Description: "Fifty feet." });
   await expect(page.getByRole("link", { name: /^(Shop|Rewards)$/ })).toHaveCount(2);
+  await fill(page, { "Search by name": "Ro" });
   await press(page, "Sell: Rope");
   await complete(page, "Stock item", { Silver: 5 });
   expect((await guild.list("/shop/items"))[0]).toMatchObject({ ware: { name: "Rope" }, price_coppers: 500 });
@@ -36,7 +37,6 @@ test("the office lists an item, sells it, awards it, takes it back and reads the
   await expect(dialog(page).getByRole("group", { name: "Items" }).locator(".field-error")).not.toBeEmpty();
   await fill(page, { "Quantity 1": 3 });
   await expect(outlook(page)).toHaveText("Aria and Bram each will receive 2 gold and 3 × Rope.");
-  //SHOT award
   await complete(page, "Write in ledger");
 
   await press(page, "Award hunters");
@@ -48,7 +48,8 @@ test("the office lists an item, sells it, awards it, takes it back and reads the
   await expect(dialog(page).locator(".field-error:not(:empty), .callout.bad")).toContainText("Bram");
   await complete(page, "Write in ledger", { Gold: 1 });
   expect([await guild.purse(aria), await guild.purse(bram), await bagOf(guild, bram)]).toEqual([2 * GOLD, GOLD, [3]]);
-  //SHOT rewards
+  // The first sale adds no screen for the office, so this one was not drawn afresh.
+  await expect(field(page, "Search by name")).toHaveValue("Ro");
 
   await guild.give(bram, 5 * GOLD);
   await follow(page, "Leaders");
@@ -62,7 +63,6 @@ test("the office lists an item, sells it, awards it, takes it back and reads the
   await expect(lines(page, "Transfers")).toHaveCount(3);
   await field(page, "Kind").selectOption("award");
   await expect(lines(page, "Transfers")).toHaveText([/Bram to World.*A mistake.* by /, /World to Bram.*The siege/]);
-  //SHOT ledger
   await fill(page, { "Last day": "2020-01-01" });
   await expect(lines(page, "Transfers")).toHaveCount(0);
   await fill(page, { "Last day": await page.evaluate(() => new Date().toLocaleDateString("sv")) });
@@ -90,7 +90,6 @@ test("hunters buy, give, spend and trade, and find their place", async ({ signed
   await fill(page, { Gold: 2 });
   await field(page, "Iron helm").check();
   await expect(outlook(page)).toHaveText("You give Bram 2 gold and Iron helm. That leaves you 2 gold.");
-  //SHOT give
   await complete(page, "Give");
   await expect(toasts(other)).toContainText("Aria gave you 2 gold and Iron helm.");
 
@@ -102,25 +101,21 @@ test("hunters buy, give, spend and trade, and find their place", async ({ signed
   await field(region(page, "You give"), "Item 1").selectOption(String(rope.id));
   await fill(region(page, "You get"), { Gold: 1 });
   await expect(outlook(page)).toContainText("If Bram accepts, you give 1 × Rope and get 1 gold.");
-  //SHOT trade
   await complete(page, "Send offer");
 
   await other.getByRole("link", { name: /^Members/ }).click();
   await expect(lines(other, "Offers")).toHaveText([/Aria offers you 1 × Rope for 1 gold/]);
   await press(other, "Accept: Aria");
   await expect(dialog(other)).toContainText("You give 1 gold and get 1 × Rope. That leaves you 1 gold.");
-  //SHOT accept other
   await complete(other, "Trade");
   await expect(lines(page, "History")).toHaveText([/Trade.*−1Then 3/, /A climb/, /Purchase/, /The siege.*\+4/]);
   await expect(amount(page, "3 gold")).toBeVisible();
   expect([await guild.purse(bram), await bagOf(guild, bram)]).toEqual([GOLD, [1]]);
-  //SHOT bag
 
   await follow(page, "Leaders");
   await field(page, "Period").selectOption("This week");
   await field(page, "Show").selectOption("Around me");
   await expect(page.locator("main .row")).toHaveText([/^1.*Aria You/]);
-  //SHOT leaders
   await field(page, "Period").selectOption("Last week");
   await expect(page.getByText("You are not on this list")).toBeVisible();
 });

@@ -27,27 +27,35 @@ export function allItems() {
 }
 
 /**
- * Says whether that changes which screens there are.
- * @param {AbortSignal} signal Aborts when this user leaves.
+ * What is in use, or nothing if the answer is no longer wanted.
+ * @param {AbortSignal} signal
  */
-export async function loadItemUse(signal) {
+async function look(signal) {
   const turn = ++latest;
   const exist = (await api.get("/items", { query: { limit: 1 } })).items.length > 0;
   const listings = exist ? await everyPage((query) => api.get("/shop/items", { query })) : [];
-  const loaded = { exist, areSold: listings.some(({ ware }) => ware.kind === "item") };
-  if (signal.aborted || turn !== latest || isSame(loaded, inUse)) return false;
-  inUse = loaded;
-  return true;
+  const found = { exist, areSold: listings.some(({ ware }) => ware.kind === "item") };
+  return !signal.aborted && turn === latest && found;
+}
+
+/** @param {AbortSignal} signal Aborts when this user leaves. */
+export async function loadItemUse(signal) {
+  inUse = (await look(signal)) || inUse;
 }
 
 /**
- * @param {() => void} onChanged
+ * @param {() => void} onChanged For a change in which screens there are.
  * @param {AbortSignal} signal
  */
 export function followItemUse(onChanged, signal) {
+  const screens = () => [hasItems(), hasShop()];
   async function check() {
     // After an outage the new stream brings another look.
-    if (await loadItemUse(signal).catch(() => false)) onChanged();
+    const found = await look(signal).catch(() => null);
+    if (!found) return;
+    const before = screens();
+    inUse = found;
+    if (!isSame(screens(), before)) onChanged();
   }
   onChange(
     ({ event, isOwn }) => (event ? /^(item\.|shop\.item_|import\.)/.test(event.type) : !isOwn) && void check(),
