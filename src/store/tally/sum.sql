@@ -1,14 +1,17 @@
 -- Sums the period for all who gained in it or, if it has a tally, for those with a gain that the tally has not seen.
 WITH tally AS MATERIALIZED (
     SELECT seen FROM tallies WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until
-), gainers AS (
+), gained AS MATERIALIZED (
+    -- Apart from the DISTINCT, for which a newer PostgreSQL would walk a whole index in the order of its hunters.
     SELECT hunter_id FROM gains
     WHERE guild_id + 0 = :guild AND at >= :from AND at < :until AND NOT EXISTS (TABLE tally)
-    UNION
+    UNION ALL
     SELECT hunter_id FROM gains
     WHERE -guild_id = -:guild AND at <@ tstzrange(:from, :until)
         AND transaction_id >= pg_snapshot_xmin((TABLE tally)) AND transaction_id < pg_snapshot_xmax(pg_current_snapshot())
         AND NOT pg_visible_in_snapshot(transaction_id, (TABLE tally))
+), gainers AS (
+    SELECT DISTINCT hunter_id FROM gained
 ), lines AS (
     INSERT INTO tally_lines (guild_id, starts_at, ends_at, hunter_id, earned, quests_completed, renown)
     SELECT :guild, :from, :until, gainers.hunter_id, totals.* FROM gainers, LATERAL (
