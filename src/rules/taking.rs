@@ -1,4 +1,4 @@
-//! Who may take what. Recommendation, eligibility and take all ask `Taker::obstacles`, so they cannot disagree.
+//! Who may take what. Recommendation, eligibility and take all use the checks of `Taker::obstacles`, so they agree.
 
 #[cfg(test)]
 mod tests;

@@ -96,6 +96,6 @@ fn backup(url: &str) -> Command {
     command
 }
 
-/// The processes of every other connection to this session's database.
+/// The processes of every other connection to the same database.
 const OTHER_CONNECTIONS: &str = "SELECT pid FROM pg_stat_activity
     WHERE datname = current_database() AND pid <> pg_backend_pid() AND backend_type = 'client backend'";
