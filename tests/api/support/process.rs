@@ -55,9 +55,11 @@ pub fn scratch_dir() -> PathBuf {
     folder
 }
 
-/// The binary, with none of the caller's settings but `GUILDHALL_PG_BIN`.
+/// The binary, with none of the caller's settings but `GUILDHALL_PG_BIN`. `GUILDHALL_TEST_BINARY` names another build,
+/// to record a release or to see a test fail on it.
 pub fn guildhall() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_guildhall"));
+    let binary = env::var_os("GUILDHALL_TEST_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_guildhall").into());
+    let mut command = Command::new(binary);
     for name in env::vars_os().filter_map(|(name, _)| name.into_string().ok()) {
         let is_setting = name == "DATABASE_URL" || name.starts_with("GUILDHALL_") || name.starts_with("PG");
         if is_setting && name != "GUILDHALL_PG_BIN" {
