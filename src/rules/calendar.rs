@@ -1,8 +1,8 @@
 //! Days, weeks and months, as a guild's clock has them.
 
-use chrono::{DateTime, Datelike, Days, Months, NaiveDate, NaiveTime, TimeDelta, TimeZone, Utc, Weekday};
+use chrono::{DateTime, Datelike, Days, Months, NaiveDate, Utc, Weekday};
 
-use super::value::word_enum;
+use super::{time_zone::TimeZone, value::word_enum};
 
 word_enum! {
     /// A stretch of the calendar in the guild's time zone. A week starts on Monday.
@@ -11,8 +11,8 @@ word_enum! {
 
 impl Period {
     /// Its first moment and that of the next, so many periods ago. `All` has none.
-    pub fn span(self, ago: u8, now: DateTime<Utc>, zone: &impl TimeZone) -> Option<(DateTime<Utc>, DateTime<Utc>)> {
-        let today = now.with_timezone(zone).date_naive();
+    pub fn span(self, ago: u8, now: DateTime<Utc>, zone: &TimeZone) -> Option<(DateTime<Utc>, DateTime<Utc>)> {
+        let today = zone.local_time(now).date();
         let of_days = |first: NaiveDate, days| {
             let first = first - Days::new(days * u64::from(ago));
             (first, first + Days::new(days))
@@ -26,28 +26,19 @@ impl Period {
                 (first, first + Months::new(1))
             }
         };
-        Some((start_of(first, zone), start_of(next, zone)))
+        Some((zone.start_of(first), zone.start_of(next)))
     }
 }
 
-/// The day's first moment. Where summer time skips midnight, that is when the clocks land.
-pub fn start_of(day: NaiveDate, zone: &impl TimeZone) -> DateTime<Utc> {
-    let midnight = day.and_time(NaiveTime::MIN);
-    let mut quarters = (0..=4 * 24).map(|quarter| midnight + TimeDelta::minutes(15 * quarter));
-    quarters
-        .find_map(|time| zone.from_local_datetime(&time).earliest())
-        .map_or(midnight.and_utc(), |start| start.to_utc())
-}
-
 /// Oldest first and today last, each with its first moment.
-pub fn last_days(count: u64, now: DateTime<Utc>, zone: &impl TimeZone) -> Vec<(NaiveDate, DateTime<Utc>)> {
-    let today = now.with_timezone(zone).date_naive();
-    (0..count).rev().map(|ago| today - Days::new(ago)).map(|day| (day, start_of(day, zone))).collect()
+pub fn last_days(count: u64, now: DateTime<Utc>, zone: &TimeZone) -> Vec<(NaiveDate, DateTime<Utc>)> {
+    let today = zone.local_time(now).date();
+    (0..count).rev().map(|ago| today - Days::new(ago)).map(|day| (day, zone.start_of(day))).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use chrono_tz::{America::Santiago, Europe::Berlin};
+    use chrono::TimeDelta;
 
     use super::*;
 
@@ -62,7 +53,7 @@ mod tests {
             (Period::Month, 0, "2026-03-31T21:59:59Z", "2026-02-28T23:00:00Z", "2026-03-31T22:00:00Z"),
             (Period::Month, 3, "2026-12-31T23:00:00Z", "2026-09-30T22:00:00Z", "2026-10-31T23:00:00Z"),
         ] {
-            let span = period.span(ago, now.parse().unwrap(), &Berlin);
+            let span = period.span(ago, now.parse().unwrap(), &TimeZone::named("Europe/Berlin").unwrap());
             assert_eq!(span, Some((from.parse().unwrap(), until.parse().unwrap())), "{period} at {now}");
         }
     }
@@ -70,12 +61,13 @@ mod tests {
     #[test]
     fn a_day_starts_at_the_zones_midnight_across_both_changes_of_the_clocks() {
         for (day, zone, start) in [
-            ("2026-03-29", Berlin, "2026-03-28T23:00:00Z"),
-            ("2026-03-30", Berlin, "2026-03-29T22:00:00Z"),
-            ("2026-10-25", Berlin, "2026-10-24T22:00:00Z"),
-            ("2026-10-26", Berlin, "2026-10-25T23:00:00Z"),
-            ("2024-09-08", Santiago, "2024-09-08T04:00:00Z"),
+            ("2026-03-29", "Europe/Berlin", "2026-03-28T23:00:00Z"),
+            ("2026-03-30", "Europe/Berlin", "2026-03-29T22:00:00Z"),
+            ("2026-10-25", "Europe/Berlin", "2026-10-24T22:00:00Z"),
+            ("2026-10-26", "Europe/Berlin", "2026-10-25T23:00:00Z"),
+            ("2024-09-08", "America/Santiago", "2024-09-08T04:00:00Z"),
         ] {
+            let zone = TimeZone::named(zone).unwrap();
             let (day, start) = (day.parse().unwrap(), start.parse().unwrap());
             assert_eq!(last_days(1, start, &zone), [(day, start)]);
             assert_ne!(last_days(1, start - TimeDelta::seconds(1), &zone)[0].0, day);

@@ -34,6 +34,7 @@ pub mod suggestion;
 pub mod taking;
 pub mod task;
 pub mod text;
+pub mod time_zone;
 pub mod value;
 pub mod webhook;
 

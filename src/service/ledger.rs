@@ -1,6 +1,6 @@
 //! Adjustments, the ledger and its audit.
 
-use chrono::{DateTime, FixedOffset, Utc};
+use chrono::{DateTime, Utc};
 
 use super::{
     Db, Error, Order, Page, Result, Window,
@@ -22,6 +22,7 @@ use crate::{
         ledger::{Account, Adjustment, DayOfActivity, Discrepancy, Transfer, TransferKind},
         outcome::Outcome,
         text::LongText,
+        time_zone::TimeZone,
     },
     store::{self, ledger::LedgerFilter},
 };
@@ -113,13 +114,8 @@ pub fn activity(
     days: u64,
     utc_offset_minutes: Option<i64>,
 ) -> Result<Vec<DayOfActivity>> {
-    let offset = utc_offset_minutes.and_then(|minutes| FixedOffset::east_opt(i32::try_from(minutes * 60).ok()?));
-    let (dates, starts): (Vec<_>, _) = match offset {
-        Some(offset) => last_days(days, Utc::now(), &offset),
-        None => last_days(days, Utc::now(), &reader.rules().zone()),
-    }
-    .into_iter()
-    .unzip();
+    let zone = utc_offset_minutes.and_then(TimeZone::ahead_of_utc).unwrap_or_else(|| reader.rules().zone());
+    let (dates, starts): (Vec<_>, _) = last_days(days, Utc::now(), &zone).into_iter().unzip();
     let figures = dates.into_iter().zip(store::ledger::activity(db, reader.guild, starts)?);
     Ok(figures.map(|(date, (quests_completed, paid))| DayOfActivity { date, quests_completed, paid }).collect())
 }

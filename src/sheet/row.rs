@@ -258,7 +258,7 @@ impl<'a> Row<'a> {
 
     pub fn moment<T: PartialEq>(&self, field: &str, check: impl Fn(DateTime<Utc>) -> Result<T, String>) -> Entry<T> {
         self.read(field, self.valued(field), |cell| {
-            moment::read(&cell.numeral(), self.rules.zone()).and_then(&check).map_err(|cause| about(cell.text, cause))
+            moment::read(&cell.numeral(), &self.rules.zone()).and_then(&check).map_err(|cause| about(cell.text, cause))
         })
     }
 

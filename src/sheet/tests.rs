@@ -52,7 +52,7 @@ proptest! {
         read_as_each_kind(text.as_bytes());
         read_as_each_kind(format!("username,name,power,party,money,title,type,target,price\n{text}").as_bytes());
         let _ = Mapping::parse(&text, &roster::LAYOUT, &CLASSIC);
-        let _ = (list::counted(&text), moment::read(&text, chrono_tz::UTC));
+        let _ = (list::counted(&text), moment::read(&text, &crate::rules::time_zone::TimeZone::UTC));
         let _ = money::coppers(&text, None, Commas::GroupThousands, &money::Coins::of(&CLASSIC));
         let _ = number::whole(&text, Commas::MayBeDecimal, |_| false);
     }

@@ -10,6 +10,7 @@ use crate::rules::{
     objective::{MonsterPower, QuestType},
     refusal::FieldError,
     text::{Name, Text},
+    time_zone::TimeZone,
     value::{count, within},
 };
 
@@ -62,8 +63,8 @@ impl Rulebook {
         self.check_renown_table(faults);
         self.check_party(faults);
         faults.range("max_solo_quests", self.max_solo_quests, 1, 50);
-        match chrono_tz::TZ_VARIANTS.iter().find(|zone| zone.name().eq_ignore_ascii_case(self.time_zone.trim())) {
-            Some(zone) => self.time_zone = zone.name().into(),
+        match TimeZone::named(self.time_zone.trim()) {
+            Some(zone) => self.time_zone = zone.to_string(),
             None => faults.unless(false, "time_zone", "must be an IANA name, such as Europe/Berlin or UTC"),
         }
         if faults.0.is_empty() { Ok(self) } else { Err(std::mem::take(&mut faults.0)) }

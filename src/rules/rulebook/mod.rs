@@ -20,6 +20,7 @@ use super::{
     fold::fold_case,
     objective::{QuestType, Rarity},
     refusal::{Code, Refusal},
+    time_zone::TimeZone,
 };
 
 /// A field that is added later needs a default, here and where it is read, so that stored editions and saved files load.
@@ -117,8 +118,8 @@ impl Rulebook {
         }
     }
 
-    pub fn zone(&self) -> chrono_tz::Tz {
-        self.time_zone.parse().unwrap_or(chrono_tz::UTC)
+    pub fn zone(&self) -> TimeZone {
+        TimeZone::named(&self.time_zone).unwrap_or(TimeZone::UTC)
     }
 }
 
