@@ -180,7 +180,7 @@ pub fn delete(
         let on_quest = store::quest::any_held_by(db, guild, TakerKind::Hunter, id.0)?;
         let hunter = find(db, officer, id)?;
         precondition(Some(&hunter))?;
-        officer.require_all_of(hunter.station.permissions, "delete", &name)?;
+        station::check_may_be_removed(officer, &hunter, "delete")?;
         hunter.may_leave_play(on_quest)?;
         store::station::end_what_they_made(db, guild, id, Permissions::NONE)?;
         super::webhook::pause_beyond(db, officer, id, Permissions::NONE)?;

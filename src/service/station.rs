@@ -7,7 +7,7 @@ use crate::{
         ids::UserId,
         permission::{Permission, Permissions},
         progress::TakerKind,
-        refusal::FieldError,
+        refusal::{Code, FieldError},
         value::Change,
     },
     store,
@@ -26,6 +26,10 @@ pub(super) fn check_profile(officer: &Caller, before: &Hunter, after: &Profile) 
     if old.username != after.username || old.external_id != after.external_id {
         officer.require_all_of(permissions, "change the username or external_id of", &old.name)?;
     }
+    // A bot takes whoever has the external id for this hunter.
+    if old.external_id != after.external_id {
+        officer.require(Permission::Act, "change an existing hunter's external_id")?;
+    }
     if old.might() != after.might() {
         officer.check_impartial(Some(before.id), player)?;
     }
@@ -36,6 +40,24 @@ pub(super) fn check_profile(officer: &Caller, before: &Hunter, after: &Profile) 
 pub(super) fn check_password_may_be_set(officer: &Caller, hunter: &Hunter) -> Result<()> {
     officer.require(Permission::Act, "set an existing hunter's password or make their personal link")?;
     officer.require_all_of(hunter.station.permissions, "set the password of, or invite,", &hunter.profile.name)
+}
+
+/// For an existing hunter. A player can act as their character without any permission, and so after losing theirs.
+pub(super) fn check_player_may_be_set(officer: &Caller, player: Option<UserId>) -> Result<()> {
+    officer.require(Permission::Act, "change an existing hunter's player_id")?;
+    if officer.officers().any(|officer| Some(officer) == player) {
+        let detail = "Nobody makes an existing hunter their own character. Ask the Guild Master.";
+        return Err(Code::OwnAffair.because(detail).into());
+    }
+    Ok(())
+}
+
+/// `verb` is "delete" or "retire".
+pub(super) fn check_may_be_removed(caller: &Caller, hunter: &Hunter, verb: &str) -> Result<()> {
+    if hunter.station.permissions == Permissions::NONE {
+        return Ok(());
+    }
+    caller.require_master_in_person(&format!("{verb} {}, who is an officer", hunter.profile.name))
 }
 
 /// Checks and makes a change of station, and gives the new one. The roster and the hunter must be locked.
@@ -57,7 +79,7 @@ pub(super) fn change(
         officer.require_master_in_person("set permissions")?;
     }
     if new.player != old.player && !is_new {
-        officer.require(Permission::Act, "change an existing hunter's player_id")?;
+        check_player_may_be_set(officer, new.player)?;
     }
     if let Some(player) = new.player {
         let field = if new.player == old.player { "permissions" } else { "player_id" };
@@ -69,6 +91,7 @@ pub(super) fn change(
         check_player(db, officer, hunter.id, player)?;
     }
     if new.retired && !old.retired {
+        check_may_be_removed(officer, hunter, "retire")?;
         hunter.may_leave_play(store::quest::any_held_by(db, guild, TakerKind::Hunter, hunter.id.0)?)?;
         super::sign_up::withdraw(db, officer, hunter.id)?;
     }

@@ -51,7 +51,7 @@ impl Caller {
     }
 
     /// The hunters behind this request: the one who sent it, and the one whom it acts as.
-    fn officers(&self) -> impl Iterator<Item = UserId> {
+    pub(in crate::service) fn officers(&self) -> impl Iterator<Item = UserId> {
         self.signed_in_hunter().into_iter().chain(self.acting_as)
     }
 

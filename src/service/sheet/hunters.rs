@@ -62,7 +62,10 @@ fn check_rights(officer: &Caller, known: &[Hunter], plan: &Plan) -> Result<()> {
         let Some(before) = before else { continue };
         station::check_profile(officer, before, &line.profile)?;
         if line.player != before.station.player.map(HunterRef::Known) {
-            officer.require(Permission::Act, "change an existing hunter's player")?;
+            station::check_player_may_be_set(officer, line.player.and_then(HunterRef::known))?;
+        }
+        if line.retired && !before.station.retired {
+            station::check_may_be_removed(officer, before, "retire")?;
         }
     }
     Ok(())
