@@ -13,7 +13,7 @@ mod hosting;
 mod ledger;
 mod neighbours;
 mod outages;
-mod overload;
+pub mod overload;
 mod paging;
 mod races;
 mod retries;
