@@ -1,6 +1,8 @@
 //! Asking a server what a release was asked, and comparing the answers.
 
 use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
 
 use crate::support::*;
 
@@ -59,37 +61,38 @@ fn drop_unpromised(answer: &mut Value) {
     }
 }
 
-/// Later releases may add columns at the end of an export, and a search may find more.
-pub fn assert_same_answer(actors: &Actors, recorded: &Value) {
+pub fn recorded_answers(release: &Path) -> Vec<Value> {
+    let lines = fs::read_to_string(release.join("answers.jsonl")).unwrap();
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// How today's answer differs. Later releases may add columns at the end of an export, and a search may find more.
+pub fn ask_again(actors: &Actors, recorded: &Value) -> Vec<String> {
     let (actor, path, then) = (text(&recorded["as"]), text(&recorded["path"]), &recorded["answer"]);
     let mut now = ask(&actors[actor], path);
     if let (Some(header), Some(rows)) = (then[0].as_array(), now.as_array_mut()) {
         rows.iter_mut().for_each(|row| row.as_array_mut().unwrap().truncate(header.len()));
-        // 0.1.0 wrote an invisible name unguarded, and so could not import it again.
-        let cells = rows.iter_mut().flat_map(|row| row.as_array_mut().unwrap());
-        cells.filter(|cell| **cell == "'\u{200b}").for_each(|cell| *cell = json!("\u{200b}"));
     } else if path.contains("?q=") {
         let found_then = ids(items(then));
         now["items"] = items(&now).iter().filter(|row| found_then.contains(&id(row))).cloned().collect();
     }
-    assert_kept(then, &now, &format!("{path} as {actor}:"));
+    differences(then, &now, &format!("{path} as {actor}:"))
 }
 
-/// Later releases may add fields, but not drop or change any.
-pub fn assert_kept(then: &Value, now: &Value, at: &str) {
+/// What was dropped or changed, a line each. Later releases may add fields.
+pub fn differences(then: &Value, now: &Value, at: &str) -> Vec<String> {
     match (then, now) {
         (Value::Object(then), Value::Object(fields)) => {
-            for (name, value) in then {
-                let at = format!("{at} {name}");
-                assert_kept(value, fields.get(name).unwrap_or_else(|| panic!("{at} is gone from {now}")), &at);
-            }
+            let field = |(name, then): (&String, &Value)| match fields.get(name) {
+                Some(now) => differences(then, now, &format!("{at} {name}")),
+                None => vec![format!("{at} {name} is gone")],
+            };
+            then.iter().flat_map(field).collect()
         }
-        (Value::Array(then), Value::Array(now)) => {
-            assert_eq!(then.len(), now.len(), "{at}");
-            for (place, (then, now)) in then.iter().zip(now).enumerate() {
-                assert_kept(then, now, &format!("{at} {place}"));
-            }
+        (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
+            let pairs = then.iter().zip(now).enumerate();
+            pairs.flat_map(|(place, (then, now))| differences(then, now, &format!("{at} {place}"))).collect()
         }
-        _ => assert_eq!(then, now, "{at}"),
+        _ => Vec::from_iter((then != now).then(|| format!("{at} was {then}, and is {now}"))),
     }
 }

@@ -1,8 +1,9 @@
 //! The promise to keep data and programs working: what each release left in `tests/fixtures/releases` opens whole in
 //! this one, answers as it did, and plays on.
 //!
-//! To record a release, check it out, put `pg_dump` on the path and run `RECORD_RELEASE=1 cargo test releases`. That
-//! plays `world.rs`, which should first be taught the release's new features, and fills a folder named for the version:
+//! To record a release, teach `world.rs` and `campaign.rs` its new features, put `pg_dump` on the path and run
+//! `RECORD_RELEASE=VERSION GUILDHALL_TEST_BINARY=ITS_BINARY cargo test releases`. That upgrades the last release's
+//! database, plays two more guilds in it, and fills a folder named for the version:
 //!
 //! | File | Holds |
 //! | --- | --- |
@@ -14,6 +15,8 @@
 //! A released version's files never change. `0.1.0.backup` and `0.1.0.json` are that release's demo guild.
 
 mod answers;
+mod breaks;
+mod campaign;
 mod contract;
 mod record;
 mod upgrade;
@@ -30,16 +33,20 @@ fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/releases")
 }
 
-/// The folder of each recorded release.
+/// The folder of each recorded release, oldest first.
 fn releases() -> Vec<PathBuf> {
+    let recorded = || {
+        let entries = fs::read_dir(fixtures()).unwrap().map(|entry| entry.unwrap().path());
+        let mut folders: Vec<_> = entries.filter(|entry| entry.is_dir()).collect();
+        folders.sort();
+        assert!(!folders.is_empty());
+        folders
+    };
     static RECORDING: Once = Once::new();
-    if std::env::var_os("RECORD_RELEASE").is_some() {
-        RECORDING.call_once(|| record::into(&fixtures().join(env!("CARGO_PKG_VERSION"))));
+    if let Ok(version) = std::env::var("RECORD_RELEASE") {
+        RECORDING.call_once(|| record::record(recorded().last().unwrap(), &version));
     }
-    let entries = fs::read_dir(fixtures()).unwrap().map(|entry| entry.unwrap().path());
-    let folders: Vec<_> = entries.filter(|entry| entry.is_dir()).collect();
-    assert!(!folders.is_empty());
-    folders
+    recorded()
 }
 
 fn read_json(file: &Path) -> Value {
@@ -54,7 +61,8 @@ fn todays_document() -> Value {
 fn the_backup_of_the_first_demo_guild_opens_whole_and_plays_on() {
     let (server, _database) = restored(&fixtures().join("0.1.0.backup"));
     let guild = Guild::first_of(&server);
-    answers::assert_kept(&read_json(&fixtures().join("0.1.0.json")), &guild_contents(&guild), "0.1.0.backup");
+    let recorded = read_json(&fixtures().join("0.1.0.json"));
+    breaks::assert_all_allowed(answers::differences(&recorded, &guild_contents(&guild), "0.1.0.backup"));
     server.anonymous().login("aria", MASTER_PASSWORD).expect_ok();
 
     let mut stream = guild.master.stream();

@@ -4,110 +4,85 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use super::answers::{Actors, ask, sign_in};
-use super::{todays_document, world};
+use super::answers::{Actors, ask, recorded_answers, sign_in};
+use super::upgrade::database_of;
+use super::{read_json, todays_document, world};
 use crate::operate::backup::back_up;
 use crate::support::*;
+use crate::webhooks::allowing_loopback;
 
-const FOR_EVERYONE: [&str; 6] =
-    ["/guild", "/quests", "/parties", "/shop/items", "/leaderboard", "/leaderboard?by=quests"];
+const FOR_EVERYONE: &str = "/auth/me /guild /guild/rulebook /quests /quests?sign_up=true&state=any /parties /members
+    /items /shop/items /leaderboard /leaderboard?by=quests /leaderboard?by=renown /events";
 
-const FOR_MASTERS: [&str; 9] = [
-    "/hunters",
-    "/quests?state=any",
-    "/ledger",
-    "/ledger/audit",
-    "/api-keys",
-    "/events",
-    "/exports/hunters.csv",
-    "/exports/quests.csv",
-    "/exports/ledger.csv",
-];
+const FOR_MASTERS: &str =
+    "/hunters /quests?state=any /ledger /ledger/audit /leaderboard?by=money /api-keys /invitations
+    /webhooks /exports/hunters.csv /exports/quests.csv /exports/items.csv /exports/ledger.csv";
 
-const LOOK_UPS: [&str; 24] = [
-    "/rules",
-    "/hunters?q=twin",
-    "/hunters?q=CLÉO",
-    "/hunters?q=Rēna",
-    "/hunters?q=o'dare",
-    "/hunters?username=TWIN",
-    "/hunters?username=twin\u{200E}",
-    "/hunters?username=lone\u{200E}",
-    "/hunters?external_id=player-1",
-    "/hunters?rank=S&in_party=true",
-    "/hunters?in_party=false",
-    "/parties?external_id=Echo",
-    "/parties?external_id=Echo\u{200B}",
-    "/quests?q=miller’s",
-    "/quests?q=cléo",
-    "/quests?q=two\u{2028}lines",
-    "/quests?q=miller&state=any",
-    "/quests?state=taken",
-    "/quests?state=submitted",
-    "/quests?state=completed&rank=B",
-    "/quests?state=any&type=escort",
-    "/quests?state=any&external_id=勇者-1",
-    "/quests?rank=C",
-    "/quests?rank=S&type=gathering",
-];
+const UNDER_A_HUNTER: &str =
+    "hero gear loadout ledger items items/history characters quests quests?state=completed quests?state=signed_up";
 
-const UNDER_A_HUNTER: [&str; 6] = ["hero", "gear", "loadout", "ledger", "quests", "quests?state=completed"];
-
-pub fn into(folder: &Path) {
+/// Upgrades the last release's database and plays on, so that a recording also holds what every earlier one stored.
+pub fn record(last: &Path, version: &str) {
+    let folder = last.with_file_name(version);
     assert!(!folder.exists(), "{} is recorded already, and a release's files never change", folder.display());
-    let guild = TestGuild::new();
-    let clients = world::play(&guild);
-    let actors = sign_in(&guild.server, &clients["actors"]);
-    let answer = |(actor, path): (&str, String)| {
-        format!("{}\n", json!({"as": actor, "path": path, "answer": ask(&actors[actor], &path)}))
+    let (database, mut clients) = (database_of(last), read_json(&last.join("clients.json")));
+    let server = Server::start(allowing_loopback().database(&database.url()));
+    let slugs = world::play(&server, &database, version, &mut clients);
+
+    let actors = sign_in(&server, &clients["actors"]);
+    let asked_before = recorded_answers(last).into_iter().map(|it| (text(&it["as"]).into(), text(&it["path"]).into()));
+    let questions = asked_before.chain(slugs.iter().flat_map(|slug| questions(&actors, slug)));
+    let answer = |(actor, path): (String, String)| {
+        format!("{}\n", json!({"as": actor, "path": path, "answer": ask(&actors[&actor], &path)}))
     };
+    let answers: String = questions.map(answer).collect();
+    // Reading a period's leaderboard stores its totals.
+    actors[&format!("{} master", slugs[1])].read("/leaderboard?period=month");
+
     let files = [
-        ("answers.jsonl", questions(&actors).into_iter().map(answer).collect::<String>().into_bytes()),
+        ("answers.jsonl", answers.into_bytes()),
         ("clients.json", format!("{clients:#}\n").into_bytes()),
         ("openapi.json", format!("{}\n", todays_document()).into_bytes()),
-        ("database.sql", dump(&guild.database).into_bytes()),
-        ("guilds.backup", fs::read(back_up(&guild.database)).unwrap()),
+        ("database.sql", dump(&database).into_bytes()),
+        ("guilds.backup", fs::read(back_up(&database)).unwrap()),
     ];
-    fs::create_dir(folder).unwrap();
+    fs::create_dir(&folder).unwrap();
     for (name, contents) in files {
         fs::write(folder.join(name), contents).unwrap();
     }
 }
 
-/// Who reads which path.
-fn questions(actors: &Actors) -> Vec<(&str, String)> {
-    let mut questions = Vec::new();
-    let mut add = |actor, paths: &[&str]| questions.extend(paths.iter().map(|path| (actor, escaped(path))));
-    for master in ["master", "rival master"] {
-        add(master, &FOR_EVERYONE);
-        add(master, &FOR_MASTERS);
-        for (list, tails) in [("/hunters", &UNDER_A_HUNTER[..]), ("/parties", &["quests", "quests?state=completed"])] {
-            for row in ids(&actors[master].list(list)) {
-                tails.iter().for_each(|tail| add(master, &[&format!("{list}/{row}/{tail}")]));
-            }
+/// Who reads which path of this guild.
+fn questions(actors: &Actors, slug: &str) -> Vec<(String, String)> {
+    let master = &actors[&format!("{slug} master")];
+    let mut of_master = Vec::from_iter(FOR_MASTERS.split_whitespace().map(String::from));
+    of_master.push(format!("/guilds/{slug}/board"));
+    let lists = [
+        ("/hunters", UNDER_A_HUNTER),
+        ("/parties", "quests quests?state=completed"),
+        ("/quests?sign_up=true", "sign-ups"),
+    ];
+    for (list, tails) in lists {
+        let collection = list.split('?').next().unwrap();
+        for row in ids(&master.list(list)) {
+            of_master.extend(tails.split_whitespace().map(|tail| format!("{collection}/{row}/{tail}")));
         }
     }
-    add("key", &LOOK_UPS);
-    add("key", &["/guild", "/ledger", "/api-keys", "/exports/hunters.csv"]);
-    let events = actors["key"].list("/events");
-    add("key", &[&format!("/events?cursor={}", text(&events[events.len() - 10]["cursor"]))]);
+    let chain = master.list("/quests?external_id=second-step");
 
-    let first_hunter = id(&actors["aria"].read("/hunters/me"));
-    let open = id(&actors["master"].list("/quests?external_id=silk")[0]);
-    add("master", &[&format!("/quests/{open}/party-suggestions")]);
-    for hunter in ["aria", "key as finn", "rival aria"] {
-        add(hunter, &FOR_EVERYONE);
-        add(hunter, &["/events", "/recommendations", "/ledger", &format!("/quests/{open}/eligibility")]);
-        UNDER_A_HUNTER.iter().for_each(|tail| add(hunter, &[&format!("/hunters/me/{tail}")]));
-    }
-    for hunter in ["bram", "cleo", "dov", "finn", "twin", "marked twin", "lone", "blank", "rival aria"] {
-        add(hunter, &["/hunters/me", "/hunters/me/quests?state=completed", &format!("/hunters/{first_hunter}/ledger")]);
+    let mut questions = Vec::new();
+    for (actor, name) in actors.keys().filter_map(|actor| Some((actor, actor.strip_prefix(slug)?.trim()))) {
+        let mut paths = vec!["/auth/me".to_owned(), "/hunters/me".into(), "/offers".into(), "/webhooks".into()];
+        paths.extend(chain.iter().map(|quest| format!("/quests/{}/eligibility", id(quest))));
+        if ["master", "aria", "ana"].contains(&name) {
+            paths.extend(FOR_EVERYONE.split_whitespace().skip(1).map(String::from));
+        }
+        if name == "master" {
+            paths.append(&mut of_master);
+        }
+        questions.extend(paths.into_iter().map(|path| (actor.clone(), path)));
     }
     questions
-}
-
-fn escaped(path: &str) -> String {
-    percent_encoding::utf8_percent_encode(path, percent_encoding::CONTROLS).to_string()
 }
 
 /// Plain statements that every supported PostgreSQL takes from any client: no `COPY`, and none of psql's commands.

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use super::answers::{Actors, assert_same_answer, send_keyed, sign_in};
-use super::{read_json, releases};
+use super::answers::{Actors, ask_again, recorded_answers, send_keyed, sign_in};
+use super::breaks::assert_all_allowed;
+use super::{fixtures, read_json, releases};
 use crate::operate::{on_database, serve_database, utf8};
 use crate::rulebook::preset;
 use crate::sheets::import;
@@ -15,7 +16,7 @@ const TURN_BACK_THE_CLOCK: &str = "UPDATE idempotency_records SET created_at = n
     UPDATE sign_ins SET expires_at = now() + interval '1 day';
     UPDATE refresh_tokens SET expires_at = now() + interval '1 day'";
 
-fn database_of(release: &Path) -> Database {
+pub fn database_of(release: &Path) -> Database {
     let database = Database::empty();
     let dump = fs::read_to_string(release.join("database.sql")).unwrap();
     database.connect().try_execute(&dump).unwrap();
@@ -24,27 +25,26 @@ fn database_of(release: &Path) -> Database {
 }
 
 #[test]
-fn the_rewards_that_a_release_stored_count_in_their_period() {
-    for release in releases() {
-        let database = database_of(&release);
-        // Wherever the calendar stands, they were paid last month.
-        let last_month = "date_trunc('month', now(), 'UTC') - interval '9 days'";
-        let past_the_guard = "SET session_replication_role = replica";
-        database.connect().execute(&format!("{past_the_guard}; UPDATE ledger SET created_at = {last_month}"));
-        let server = serve_database(&database);
-        let master = &sign_in(&server, &read_json(&release.join("clients.json"))["actors"])["master"];
+fn the_rewards_that_the_first_release_stored_count_in_their_period() {
+    let release = fixtures().join("0.1.0");
+    let database = database_of(&release);
+    // Wherever the calendar stands, they were paid last month.
+    let last_month = "date_trunc('month', now(), 'UTC') - interval '9 days'";
+    let past_the_guard = "SET session_replication_role = replica";
+    database.connect().execute(&format!("{past_the_guard}; UPDATE ledger SET created_at = {last_month}"));
+    let server = serve_database(&database);
+    let master = &sign_in(&server, &read_json(&release.join("clients.json"))["actors"])["master"];
 
-        let mut earners = master.list("/leaderboard");
-        earners.retain(|row| row["quests_completed"] != 0);
+    let mut earners = master.list("/leaderboard");
+    earners.retain(|row| row["quests_completed"] != 0);
 
-        assert!(earners.len() > 3);
-        assert_eq!(master.list("/leaderboard?period=month&ago=1"), earners);
-        assert!(master.list("/leaderboard?period=month").is_empty());
-    }
+    assert!(earners.len() > 3);
+    assert_eq!(master.list("/leaderboard?period=month&ago=1"), earners);
+    assert!(master.list("/leaderboard?period=month").is_empty());
 }
 
 #[test]
-fn a_sign_in_from_a_release_carries_no_permission_until_its_hunter_logs_in_again() {
+fn a_sign_in_from_the_first_release_carries_no_permission_until_its_hunter_logs_in_again() {
     for release in releases() {
         let (database, clients) = (database_of(&release), read_json(&release.join("clients.json")));
         let server = serve_database(&database);
@@ -89,8 +89,12 @@ fn carry_on(release: &Path, server: &Server) {
     let actors = sign_in(server, &clients["actors"]);
     // First, so that the answers would show a retry that had a second effect.
     items(&clients["retries"]).iter().for_each(|request| assert_replayed(&actors, request));
-    for line in fs::read_to_string(release.join("answers.jsonl")).unwrap().lines() {
-        assert_same_answer(&actors, &serde_json::from_str(line).unwrap());
+    assert_all_allowed(recorded_answers(release).iter().flat_map(|recorded| ask_again(&actors, recorded)).collect());
+    for slug in actors.keys().filter_map(|actor| actor.strip_suffix(" master")) {
+        if slug.starts_with("tabletop") {
+            carry_on_the_campaign(|name| &actors[&format!("{slug} {name}")]);
+        }
+        Guild { master: actors[&format!("{slug} master")].clone() }.assert_balanced();
     }
 
     let guild = Guild { master: actors["master"].clone() };
@@ -112,7 +116,40 @@ fn carry_on(release: &Path, server: &Server) {
     let news = guild.master.with_header("Last-Event-ID", text(&last_event["cursor"])).stream().until("quest.completed");
     assert_has(news.last().unwrap(), json!({"data": {"quest_id": quest(&guild, "held-solo").id}}));
     guild.assert_balanced();
-    Guild { master: actors["rival master"].clone() }.assert_balanced();
+}
+
+/// Finishes what `campaign.rs` left under way.
+fn carry_on_the_campaign<'a>(actor: impl Fn(&str) -> &'a Client) {
+    let guild = Guild { master: actor("master").clone() };
+    let [ana, cy, di] = ["ana", "cy", "di"].map(|name| guild.sign_in(id(&actor(name).read("/hunters/me"))));
+    let before = di.purse();
+
+    let (daily, step) = (quest(&guild, "daily"), quest(&guild, "second-step"));
+    for task in ["wolf", "boar"] {
+        actor("scoped key").report(&[&di], task, 1).expect_ok();
+    }
+    di.submit(&daily).expect_ok();
+    di.complete(&step, Solo);
+    assert_eq!(di.purse(), before + 2 * 21);
+    assert_eq!(ana.reasons(&step, "solo"), ["already_done"]);
+
+    let old_terms = quest(&guild, "old-terms");
+    ana.submit(&old_terms).expect_ok();
+    let waiting = guild.master.list("/quests?state=submitted");
+    assert_eq!(waiting.len(), 2);
+    for submitted in ids(&waiting) {
+        actor("gm").press(&format!("/quests/{submitted}/approve")).expect_ok();
+    }
+    assert_has(&guild.master.read(&old_terms.path), json!({"state": "completed", "rank_name": "Tier 1"}));
+
+    assert_eq!(items(&guild.master.settle(&quest(&guild, "started"), json!({})).expect_ok()["payouts"]).len(), 2);
+    let full = quest(&guild, "full");
+    di.leave(&full).expect_ok();
+    assert!(matches!(di.seating(&full)[..], [(_, true), (_, true)]));
+    for (receiver, kind) in [(&cy, "trade"), (&di, "party")] {
+        let offer = receiver.list("/offers").into_iter().find(|offer| offer["kind"] == kind).unwrap();
+        receiver.press(&format!("/offers/{}/accept", id(&offer))).expect_ok();
+    }
 }
 
 /// A key from before permissions has them all, and nobody has become an officer.

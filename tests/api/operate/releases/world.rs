@@ -1,6 +1,7 @@
-//! Two guilds that use every feature, and hold nothing that the passing of time would change.
+//! Guilds that use every feature, and hold nothing that the passing of time would change.
 
-use super::answers::{Actors, send_keyed, sign_in};
+use super::answers::{send_keyed, sign_in};
+use super::campaign;
 use crate::support::*;
 
 const ROSTER: &str = "username,name,power,gender,age,party,external_id,money,metadata
@@ -17,87 +18,106 @@ silk,Silk for Cléo,escort,Silk,,,60 gold,Port Ash,,2g 50s,
 sunroot,The last sunroot,gathering,Sunroot,mythical,900,,,,,
 ";
 
-struct World<'a> {
-    guild: &'a TestGuild,
-    slug: Value,
+/// No time limit is long enough to outlast a recording.
+const POSTPONE_DEADLINES: &str = "
+    UPDATE quests SET due_at = due_at + interval '100 years' WHERE state = 'taken' AND due_at < now() + interval '2 years';
+    UPDATE offers SET expires_at = expires_at + interval '100 years' WHERE expires_at < now() + interval '2 years';
+    UPDATE invitations SET expires_at = expires_at + interval '100 years' WHERE expires_at < now() + interval '2 years'";
+
+pub struct World<'a> {
+    server: &'a Server,
+    /// That of the guild being played. It starts the name of each of its actors.
+    slug: String,
     actors: Value,
 }
 
-/// Plays, and gives what the clients keep: `clients.json`.
-pub fn play(guild: &TestGuild) -> Value {
-    let mut world = World { guild, slug: guild.master.read("/guild")["slug"].clone(), actors: json!({}) };
-    world.remember("master", "guildmaster", MASTER_PASSWORD);
-    let master = json!({"name": "Old Marrow", "gender": "female", "age": 71});
-    guild.master.patch("/guild", json!({"name": "The Gilded Boar", "master": master})).expect_ok();
+/// Adds two guilds to those of the earlier releases, and their clients to `clients`. Gives their slugs.
+pub fn play(server: &Server, database: &Database, version: &str, clients: &mut Value) -> [String; 2] {
+    let mut world = World { server, slug: String::new(), actors: clients["actors"].take() };
+    let slugs = ["classic", "tabletop"].map(|preset| format!("{preset}-{}", version.replace('.', "-")));
+
+    let guild = world.found(&slugs[0], "classic");
+    let mut retries = classic_game(&mut world, &guild);
+    let guild = world.found(&slugs[1], "tabletop");
+    retries.extend(campaign::play(&mut world, &guild));
+
+    database.connect().execute(POSTPONE_DEADLINES);
+    clients["actors"] = world.actors;
+    clients["retries"].as_array_mut().unwrap().extend(retries);
+    slugs
+}
+
+impl World<'_> {
+    fn found(&mut self, slug: &str, preset: &str) -> Guild {
+        self.slug = slug.into();
+        let master = json!({"username": "guildmaster", "password": MASTER_PASSWORD});
+        let guild = json!({"slug": slug, "name": "The Gilded Boar", "preset": preset, "master": master});
+        self.server.anonymous().with_token(OPERATOR_KEY).post("/guilds", guild).expect_status(201);
+        Guild { master: self.remember("master", json!({"login": merged(master, json!({"guild": slug}))})) }
+    }
+
+    /// Gives the actor signed in.
+    fn remember(&mut self, name: &str, credentials: Value) -> Client {
+        self.actors[format!("{} {name}", self.slug)] = credentials.clone();
+        sign_in(self.server, &json!({name: credentials})).remove(name).unwrap()
+    }
+
+    /// A new hunter with these fields, signed in by password.
+    pub fn hunter(&mut self, guild: &Guild, fields: Value) -> Hunter {
+        self.give_password(guild, guild.create("/hunters", fields).id)
+    }
+
+    fn give_password(&mut self, guild: &Guild, id: i64) -> Hunter {
+        guild.master.patch(&format!("/hunters/{id}"), json!({"password": HUNTER_PASSWORD})).expect_ok();
+        let hunter = guild.sign_in(id);
+        let login = json!({"guild": self.slug, "username": hunter.username, "password": HUNTER_PASSWORD});
+        Hunter { client: self.remember(&hunter.username, json!({"login": login})), ..hunter }
+    }
+
+    /// Two actors: the key itself, and as "NAME acting" the key acting as the hunter.
+    pub fn key(&mut self, guild: &Guild, name: &str, permissions: Value, hunter: &Hunter) {
+        let key = &guild.create("/api-keys", json!({"name": name, "permissions": permissions})).json["key"];
+        self.remember(name, json!({"key": key}));
+        self.remember(&format!("{name} acting"), json!({"key": key, "act_as": hunter.id}));
+    }
+
+    /// Sends a request with an `Idempotency-Key`, and gives it beside its answer.
+    pub fn send_keyed(&self, actor: &str, key: &str, path: &str, body: Value) -> Value {
+        let actor = format!("{} {actor}", self.slug);
+        let request = json!({"as": actor, "key": key, "path": path, "body": body});
+        let reply = send_keyed(&sign_in(self.server, &json!({&actor: self.actors[&actor]})), &request);
+        merged(
+            request,
+            json!({"status": reply.status, "location": reply.header("Location"), "answer": reply.expect_ok()}),
+        )
+    }
+}
+
+/// Gives the keyed requests that its clients may retry.
+fn classic_game(world: &mut World, guild: &Guild) -> Vec<Value> {
+    guild.master.patch("/guild", json!({"master": {"name": "Old Marrow", "gender": "female", "age": 71}})).expect_ok();
     for (sheet, rows) in [("hunters", ROSTER), ("quests", BOARD)] {
         guild.master.request("POST", &format!("/imports/{sheet}")).body("text/csv", rows).send().expect_ok();
     }
-    let [aria, bram, cleo, dov, finn] = ["aria", "bram", "cleo", "dov", "finn"].map(|name| world.imported(name));
+    let [aria, bram, cleo, dov, finn] = ["aria", "bram", "cleo", "dov", "finn"]
+        .map(|name| world.give_password(guild, id(&guild.master.list(&format!("/hunters?username={name}"))[0])));
 
     heroes(guild, [&aria, &bram, &cleo, &finn]);
     let potion = shop_and_gear(guild, &aria);
     quests(guild, [&aria, &bram, &cleo, &dov]);
     departures(guild, &dov);
-    world.awkward_names();
-    world.rivals();
-
     guild.master.delete(&guild.api_key("Retired bot").0.path).expect_ok();
-    let key = guild.api_key("Herald").0.json["key"].clone();
-    world.actors["key"] = json!({"key": key});
-    world.actors["key as finn"] = json!({"key": key, "act_as": finn.id});
-    let retries = keyed_requests(guild, &sign_in(&guild.server, &world.actors), &potion);
+    world.key(guild, "key", json!(PERMISSIONS), &finn);
 
+    let errand = guild.quest(Rank::C);
+    let retries = vec![
+        world.send_keyed("aria", "buy", &potion.at("buy"), Value::Null),
+        world.send_keyed("master", "post", "/quests", Rank::A.quest()),
+        world.send_keyed("key acting", "take", &errand.at("take"), json!({"mode": "solo"})),
+        world.send_keyed("finn", "submit", &errand.at("submit"), json!({"result": "Done."})),
+    ];
     finn.press("/auth/logout").expect_ok();
-    let refresh_token = guild.anonymous().refresh(&aria.tokens).expect_ok()["refresh_token"].clone();
-    json!({"actors": world.actors, "refresh_token": refresh_token, "retries": retries})
-}
-
-impl World<'_> {
-    fn remember(&mut self, actor: &str, username: &str, password: &str) {
-        self.actors[actor] = json!({"login": {"guild": self.slug, "username": username, "password": password}});
-    }
-
-    fn imported(&mut self, username: &str) -> Hunter {
-        let found = id(&self.guild.master.list(&format!("/hunters?username={username}"))[0]);
-        let password = format!("the password of {username}");
-        self.guild.master.patch(&format!("/hunters/{found}"), json!({"password": password})).expect_ok();
-        self.remember(username, username, &password);
-        self.guild.sign_in(found)
-    }
-
-    /// Names that the first release accepted, and that stricter rules would refuse or take for the same.
-    fn awkward_names(&mut self) {
-        let [twin, marked, lone, blank] = [
-            ("twin", "twin", "Plain Twin"),
-            ("marked twin", "twin\u{200E}", "Marked Twin"),
-            ("lone", "lone\u{200E}", "Rēna"),
-            ("blank", "blank", "\u{200B}"),
-        ]
-        .map(|(actor, username, name)| {
-            let password = format!("the password of {actor}");
-            self.remember(actor, username, &password);
-            self.guild.hunter_with(json!({"username": username, "name": name, "password": password}))
-        });
-        for (name, members) in [("Echo", [twin.id, lone.id]), ("Echo\u{200B}", [marked.id, blank.id])] {
-            let party = json!({"name": name, "member_ids": members, "external_id": name, "metadata": {"banner": 2}});
-            self.guild.create("/parties", party);
-        }
-        self.guild.quest_with(Rank::B, json!({"title": "Two\u{2028}lines", "external_id": "two-lines"}));
-        blank.complete(&self.guild.quest(Rank::B), Party);
-    }
-
-    /// A second guild, which uses the first one's names and external ids again.
-    fn rivals(&mut self) {
-        let rivals = self.guild.other_guild();
-        self.slug = rivals.master.read("/guild")["slug"].clone();
-        self.remember("rival master", "guildmaster", MASTER_PASSWORD);
-        let password = "the rival's password";
-        self.remember("rival aria", "aria", password);
-        let aria = rivals.hunter_with(json!({"username": "aria", "password": password, "external_id": "player-1"}));
-        rivals.create("/parties", json!({"name": "Dawn Patrol", "member_ids": [aria.id, rivals.hunter(45).id]}));
-        aria.complete(&rivals.quest_with(Rank::B, json!({"external_id": "open", "reward_coppers": 5001})), Party);
-        rivals.quest(Rank::C);
-    }
+    retries
 }
 
 fn heroes(guild: &Guild, [archer, warrior, mage, unlucky]: [&Hunter; 4]) {
@@ -143,7 +163,7 @@ fn shop_and_gear(guild: &Guild, buyer: &Hunter) -> Resource {
 }
 
 /// The first three are a party.
-fn quests(guild: &TestGuild, [aria, bram, cleo, dov]: [&Hunter; 4]) {
+fn quests(guild: &Guild, [aria, bram, cleo, dov]: [&Hunter; 4]) {
     let reviewed = |rank: Rank, name: &str, limit: Option<i64>| {
         guild.quest_with(rank, json!({"external_id": name, "needs_review": true, "time_limit_seconds": limit}))
     };
@@ -184,8 +204,6 @@ fn quests(guild: &TestGuild, [aria, bram, cleo, dov]: [&Hunter; 4]) {
     guild.master.post(&rejected.at("reject"), json!({"note": "These are daisies."})).expect_ok();
     let timed = json!({"external_id": "held-solo", "time_limit_seconds": 3600});
     aria.take(&guild.quest_with(Rank::B, timed), Solo).expect_ok();
-    // No time limit is long enough to outlast the recording.
-    guild.database.connect().execute("UPDATE quests SET due_at = due_at + interval '100 years' WHERE state = 'taken'");
 }
 
 /// A party that changes its members and disbands, a hunter who forfeits a purse, and each kind of adjustment.
@@ -201,22 +219,4 @@ fn departures(guild: &Guild, stayer: &Hunter) {
         guild.adjust(&replaced, coppers).expect_ok();
         guild.master.post("/guild/adjustments", adjustment(coppers)).expect_ok();
     }
-}
-
-/// Requests with an `Idempotency-Key`, each beside its first answer.
-fn keyed_requests(guild: &Guild, actors: &Actors, potion: &Resource) -> Vec<Value> {
-    let errand = guild.quest(Rank::C);
-    let requests = [
-        ("aria", potion.at("buy"), Value::Null),
-        ("master", "/quests".to_owned(), Rank::A.quest()),
-        ("key as finn", errand.at("take"), json!({"mode": "solo"})),
-        ("finn", errand.at("submit"), json!({"result": "Done."})),
-    ];
-    let send = |(actor, path, body)| {
-        let request = json!({"as": actor, "key": format!("once:{path}"), "path": path, "body": body});
-        let reply = send_keyed(actors, &request);
-        let answer = json!({"status": reply.status, "location": reply.header("Location"), "answer": reply.expect_ok()});
-        merged(request, answer)
-    };
-    requests.into_iter().map(send).collect()
 }

@@ -4,6 +4,7 @@ mod doctored;
 mod schemas;
 
 use self::schemas::Flow;
+use super::breaks::assert_all_allowed;
 use super::{read_json, releases, todays_document};
 use crate::support::*;
 
@@ -12,7 +13,7 @@ fn todays_document_keeps_the_promises_of_every_release() {
     let today = todays_document();
     for release in releases() {
         let breaks = Documents { then: &read_json(&release.join("openapi.json")), now: &today }.breaks();
-        assert!(breaks.is_empty(), "since {}:\n{}", release.display(), breaks.join("\n"));
+        assert_all_allowed(breaks);
     }
 }
 

@@ -1,0 +1,38 @@
+//! The one list of what a release promised and a later one changed on purpose.
+
+use std::fs;
+
+use regex::Regex;
+
+struct Break {
+    /// Words of its upgrade step in `CHANGELOG.md`.
+    upgrade_step: &'static str,
+    /// Matches the differences that it explains, in the OpenAPI document or in a recorded answer.
+    differences: &'static str,
+}
+
+const ALLOWED: &[Break] = &[Break {
+    upgrade_step: "An export puts an apostrophe before a name that shows nothing",
+    differences: "^/exports/.* was \"\u{200b}\", and is \"'\u{200b}\"$",
+}];
+
+#[track_caller]
+pub fn assert_all_allowed(mut differences: Vec<String>) {
+    for allowed in ALLOWED {
+        let pattern = Regex::new(allowed.differences).unwrap();
+        differences.retain(|difference| !pattern.is_match(difference));
+    }
+    assert!(differences.is_empty(), "{} differences, the first of them:\n{}", differences.len(), {
+        differences.truncate(30);
+        differences.join("\n")
+    });
+}
+
+#[test]
+fn every_allowed_break_has_its_upgrade_step_in_the_changelog() {
+    let changelog = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/CHANGELOG.md")).unwrap();
+    let changelog = changelog.split_whitespace().collect::<Vec<_>>().join(" ");
+    for Break { upgrade_step, .. } in ALLOWED {
+        assert!(changelog.contains(upgrade_step), "{upgrade_step}");
+    }
+}
