@@ -1,9 +1,11 @@
 //! Runs the webhooks' deliveries. One task a server asks which are behind, and only when that may have changed.
 
+mod slots;
+
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     sync::Arc,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use actix_web::{rt::spawn, web::Data};
@@ -12,6 +14,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
+use self::slots::Slots;
 use super::{chores::report, routes::event::EventBody, state::State};
 use crate::{
     rules::{
@@ -34,13 +37,10 @@ use crate::{
 const BETWEEN_ROUNDS: Duration = Duration::from_millis(50);
 const AFTER_AN_ERROR: Duration = Duration::from_secs(1);
 
-/// Each is a thread and a socket.
-const MOST_UNDER_WAY: usize = 1000;
-
 pub struct Couriers {
     post: Post,
     stirred: Notify,
-    under_way: watch::Sender<HashSet<WebhookId>>,
+    slots: watch::Sender<Slots>,
     /// They share one reserved connection, so that no number of them takes a request's.
     connection: Mutex<()>,
     tests: parking_lot::Mutex<HashMap<GuildId, Arc<Semaphore>>>,
@@ -51,7 +51,7 @@ impl Couriers {
         Self {
             post: Post { sender: Sender::new(guard), public_url, as_json: EventBody::json },
             stirred: Notify::new(),
-            under_way: watch::Sender::default(),
+            slots: watch::Sender::default(),
             connection: Mutex::default(),
             tests: parking_lot::Mutex::default(),
         }
@@ -68,9 +68,8 @@ impl Couriers {
 
     /// Waits for the stints under way to be recorded, so that a stop repeats no event.
     pub async fn finish(&self) {
-        let mut under_way = self.under_way.subscribe();
-        let _gave_up =
-            timeout(TIME_TO_ANSWER + 2 * AFTER_AN_ERROR, under_way.wait_for(HashSet::is_empty)).await.is_err();
+        let mut slots = self.slots.subscribe();
+        let _gave_up = timeout(TIME_TO_ANSWER + 2 * AFTER_AN_ERROR, slots.wait_for(Slots::are_all_free)).await.is_err();
     }
 }
 
@@ -86,31 +85,35 @@ pub async fn dispatch(state: Data<State>) {
     }
 }
 
-/// Starts a stint for each that is due, and gives the time until the next is.
+/// Starts a stint for each that is due and gets a slot, and gives the time until the next is due.
 fn send_out(state: &Data<State>, behind: Vec<Behind>) -> Duration {
-    let mut soonest = Duration::MAX;
-    for Behind { guild, id, wait } in behind {
-        if !wait.is_zero() {
-            soonest = soonest.min(wait);
-        } else if state.couriers.under_way.send_if_modified(|ids| ids.len() < MOST_UNDER_WAY && ids.insert(id)) {
-            let state = state.clone();
-            spawn(async move {
-                if report(deliver(&state, guild, id).await).is_none() {
-                    sleep(AFTER_AN_ERROR).await;
-                }
-                state.couriers.under_way.send_if_modified(|ids| ids.remove(&id));
-                state.couriers.stir();
-            });
-        }
+    let mut chosen = Vec::new();
+    state.couriers.slots.send_modify(|slots| chosen = slots.assign(&behind));
+    for (guild, id) in chosen {
+        let state = state.clone();
+        spawn(async move {
+            let mut sending = Duration::ZERO;
+            match report(deliver(&state, guild, id).await) {
+                Some(took) => sending = took,
+                None => sleep(AFTER_AN_ERROR).await,
+            }
+            state.couriers.slots.send_modify(|slots| slots.release(id, sending));
+            state.couriers.stir();
+        });
     }
-    soonest
+    behind.iter().map(|webhook| webhook.wait).filter(|wait| !wait.is_zero()).min().unwrap_or(Duration::MAX)
 }
 
-async fn deliver(state: &State, guild: GuildId, id: WebhookId) -> Result<()> {
-    let Some(stint) = with_db(state, move |db| delivery::claim(db, guild, id)).await? else { return Ok(()) };
-    let post = state.couriers.post.clone();
+/// Gives how long the receiver took.
+async fn deliver(state: &State, guild: GuildId, id: WebhookId) -> Result<Duration> {
+    let Some(stint) = with_db(state, move |db| delivery::claim(db, guild, id)).await? else {
+        return Ok(Duration::ZERO);
+    };
+    let (post, began) = (state.couriers.post.clone(), Instant::now());
     let report = on_its_own_thread(move || stint.run(&post)).await?;
-    with_db(state, move |db| delivery::record(db, &report)).await
+    let took = began.elapsed();
+    with_db(state, move |db| delivery::record(db, &report)).await?;
+    Ok(took)
 }
 
 /// A guild has no more tests under way than it may have webhooks.

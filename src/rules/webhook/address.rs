@@ -7,6 +7,8 @@ use std::{
 };
 
 use ipnet::IpNet;
+use percent_encoding::percent_decode_str;
+use regex::Regex;
 use url::{Host, Url};
 
 use super::WebhookFormat;
@@ -18,6 +20,9 @@ static NOT_PUBLIC: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
         224.0.0.0/3 ::/3 2001::/23 2001:db8::/32 2002::/16 3fff::/20 4000::/2 8000::/1";
     networks.split_whitespace().filter_map(|network| network.parse().ok()).collect()
 });
+
+static DISCORD_API: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^/api(/v\d+)?/webhooks/").expect("a valid pattern"));
 
 const LOOPBACK: [IpAddr; 2] = [IpAddr::V4(Ipv4Addr::LOCALHOST), IpAddr::V6(Ipv6Addr::LOCALHOST)];
 
@@ -65,14 +70,24 @@ impl WebhookUrl {
         self.0.as_str()
     }
 
-    /// Without `wait=true`, Discord reports success for a message that it then drops.
+    /// The address to call, without its `credentials`.
     pub fn to_call(&self, format: WebhookFormat) -> String {
         let mut url = self.0.clone();
+        let _always_possible_for_http = (url.set_username(""), url.set_password(None));
         if format == WebhookFormat::Discord {
+            // The URL that Discord hands out names no version, and so means a deprecated one.
+            url.set_path(&DISCORD_API.replace(self.0.path(), "/api/v10/webhooks/"));
+            // Without `wait=true`, Discord reports success for a message that it then drops.
             let others = self.0.query_pairs().filter(|(name, _)| name != "wait");
             url.query_pairs_mut().clear().extend_pairs(others).append_pair("wait", "true");
         }
         url.into()
+    }
+
+    /// `user:password` for basic authentication, if the URL has either.
+    pub fn credentials(&self) -> Option<Vec<u8>> {
+        let both = format!("{}:{}", self.0.username(), self.0.password().unwrap_or_default());
+        (both != ":").then(|| percent_decode_str(&both).collect())
     }
 
     fn is_under(&self, domain: &str) -> bool {

@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::markdown::{clipped, escaped, length};
 use crate::rules::{rulebook::Rules, text::Slug};
@@ -67,13 +68,18 @@ fn listed(names: impl Iterator<Item = String>) -> String {
     names.collect::<Vec<_>>().join(", ")
 }
 
+/// Discord refuses a whole message for a link whose host has no dot, such as `http://nas:8080`.
+fn can_be_linked(public_url: &str) -> bool {
+    Url::parse(public_url).is_ok_and(|url| url.host_str().is_some_and(|host| host.trim_end_matches('.').contains('.')))
+}
+
 impl Herald {
     /// The body to post.
     pub fn message(&self, name: &str, data: &Value, public_url: &str) -> Value {
         let embed = self.embed(name, Data(data));
         let fields = embed.fields.iter().filter(|(_, value)| !value.is_empty());
         let field = |(name, value): &(&str, String)| json!({"name": name, "value": clipped(value, LONGEST_FIELD), "inline": true});
-        let link = (!public_url.is_empty()).then(|| format!("{public_url}/?guild={}#/{}", self.slug, embed.page));
+        let link = can_be_linked(public_url).then(|| format!("{public_url}/?guild={}#/{}", self.slug, embed.page));
         let parts = [
             ("title", Some(clipped(&embed.title, LONGEST_TITLE).into())),
             ("description", description(&embed).map(Value::from)),

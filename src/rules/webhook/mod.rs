@@ -135,12 +135,13 @@ impl Health {
         }
     }
 
-    /// A test that fails is only shown. One that works ends the wait for the next retry.
+    /// A test that fails is shown, and counts only if the receiver asks for a wait. One that works ends the wait.
     pub fn note_test(&mut self, verdict: &Verdict, now: DateTime<Utc>) {
         if verdict.fate == Fate::Delivered {
             self.note(verdict, now);
         } else if !self.paused {
             self.last_error.clone_from(&verdict.error);
+            self.next_attempt_at = self.next_attempt_at.max(verdict.wait.map(|wait| now + wait));
         }
     }
 }

@@ -38,7 +38,7 @@ pub enum Fate {
     /// This message will never be taken, but the next may be.
     Skipped,
     Failed,
-    /// No message will ever be taken.
+    /// No message will be taken until somebody changes the URL.
     Gone,
 }
 
@@ -73,7 +73,11 @@ impl Verdict {
         let (fate, meaning) = match (status, format) {
             (200..=299, _) => (Fate::Delivered, ""),
             (300..=399, _) => (Fate::Failed, ", a redirect, which is not followed. Give the URL that it leads to"),
-            (400, Discord) => (Fate::Skipped, ", so one message was left out. A forum channel needs a thread_id"),
+            (400, Discord) => bad_request(response.discord_code()),
+            (403, Discord) => (Fate::Failed, forbidden(response.discord_code())),
+            (403, _) => {
+                (Fate::Failed, ": it does not let this server in. Check the URL and the receiver's access rules")
+            }
             (401 | 404, Discord) => (Fate::Gone, ": the channel's webhook was deleted, or its URL is not whole"),
             (410, _) => (Fate::Gone, ": it wants no more events"),
             (429, _) => (Fate::Failed, ": too many messages at once"),
@@ -95,6 +99,24 @@ impl Verdict {
     }
 }
 
+/// Only a message that was refused for its own words is left out. Any other cause would refuse the next one too.
+fn bad_request(discord_code: Option<u64>) -> (Fate, &'static str) {
+    match discord_code {
+        Some(20009 | 200000 | 200001) => (Fate::Skipped, ": its moderation blocked one message, which was left out"),
+        Some(220001) => (Fate::Gone, ": the channel is a forum. Add ?thread_id= and the id of a post to the URL"),
+        Some(10003 | 50083 | 160005) => (Fate::Gone, ": the thread that the URL names is gone, closed or locked"),
+        Some(240000) => (Fate::Gone, ": it blocks links to this server's public URL"),
+        _ => (Fate::Gone, ". Check the URL, its thread_id if it has one, and the server's public URL"),
+    }
+}
+
+fn forbidden(discord_code: Option<u64>) -> &'static str {
+    match discord_code {
+        Some(40333) | None => ": it is blocking this server's address, which usually passes within a day",
+        Some(_) => ": the webhook may not post there. Check that the channel or thread is not locked",
+    }
+}
+
 fn seconds(number: f64) -> Option<TimeDelta> {
     TimeDelta::from_std(Duration::try_from_secs_f64(number).ok()?).ok()
 }
@@ -105,6 +127,10 @@ impl Response {
         let text = self.retry_after.as_deref()?.trim();
         let until_date = || Some(DateTime::parse_from_rfc2822(text).ok()?.to_utc() - now);
         Some(text.parse().ok().and_then(seconds).or_else(until_date)?.max(TimeDelta::seconds(1)))
+    }
+
+    fn discord_code(&self) -> Option<u64> {
+        serde_json::from_slice::<Value>(&self.body).ok()?.get("code")?.as_u64()
     }
 
     fn exact_retry_after(&self) -> Option<TimeDelta> {
@@ -129,7 +155,7 @@ mod tests {
             (200, Delivered, Delivered),
             (299, Delivered, Delivered),
             (300, Failed, Failed),
-            (400, Failed, Skipped),
+            (400, Failed, Gone),
             (401, Failed, Gone),
             (403, Failed, Failed),
             (404, Failed, Gone),
@@ -140,6 +166,22 @@ mod tests {
             let fate =
                 |format| Verdict::of(&Response { status, ..Response::default() }, format, DateTime::UNIX_EPOCH).fate;
             assert_eq!((fate(Json), fate(Discord)), (json, discord), "{status}");
+        }
+    }
+
+    #[test]
+    fn discord_refusing_a_message_drops_it_only_if_its_own_words_were_the_cause() {
+        for (status, code, fate, words) in [
+            (400, 200000, Skipped, "moderation"),
+            (400, 220001, Gone, "thread_id"),
+            (400, 10003, Gone, "thread"),
+            (400, 50035, Gone, "public URL"),
+            (403, 40333, Failed, "this server's address"),
+            (403, 160005, Failed, "locked"),
+        ] {
+            let response = Response { status, body: format!(r#"{{"code": {code}}}"#).into(), ..Response::default() };
+            let verdict = Verdict::of(&response, Discord, DateTime::UNIX_EPOCH);
+            assert_eq!((verdict.fate, verdict.error.unwrap().contains(words)), (fate, true), "{code}");
         }
     }
 

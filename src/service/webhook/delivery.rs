@@ -27,6 +27,8 @@ use crate::{
 };
 
 const EVENTS_A_STINT: u16 = 200;
+/// What a delivery holds in memory while its receiver hangs. It always has one event, however large.
+const BYTES_A_STINT: usize = 16 * 1024;
 
 /// No send begins later in a stint, so the last has had its 10 seconds before the lease ends.
 const STINT: Duration = Duration::from_secs(1);
@@ -107,8 +109,15 @@ pub fn claim(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Stint>
             store::webhook::save(db, guild, &Webhook { sent_through: pruned_through, ..webhook })?;
             return Ok(None);
         }
+        let mut bytes = 0;
+        events.retain(|event| {
+            let has_room = bytes < BYTES_A_STINT;
+            bytes += if webhook.wants(event) { event.data.len() } else { 0 };
+            has_room
+        });
         let Some(read_through) = events.last().map(|event| event.position) else { return Ok(None) };
         events.retain(|event| webhook.wants(event));
+        events.shrink_to_fit();
         if events.is_empty() {
             store::webhook::save(db, guild, &Webhook { sent_through: read_through, ..webhook })?;
             return Ok(None);

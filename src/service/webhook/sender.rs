@@ -2,6 +2,7 @@
 
 use std::{io::Read, net::SocketAddr, sync::Arc, time::Duration};
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use chrono::Utc;
 use standardwebhooks::{HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP};
 use ureq::{
@@ -26,6 +27,8 @@ use crate::{
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MOST_BYTES_READ: u64 = 64 * 1024;
+/// Each connection holds two, and the headers of an answer must fit in one.
+const BUFFER_BYTES: usize = 16 * 1024;
 
 /// Under the 5 seconds after which common servers close a connection, perhaps just as it is used again.
 const KEEP_ALIVE: Duration = Duration::from_secs(4);
@@ -67,6 +70,8 @@ impl Sender {
             .max_redirects(0)
             .http_status_as_error(false)
             .timeout_global(Some(TIME_TO_ANSWER))
+            .input_buffer_size(BUFFER_BYTES)
+            .output_buffer_size(BUFFER_BYTES)
             .max_idle_connections(100)
             .max_idle_connections_per_host(10)
             .max_idle_age(KEEP_ALIVE);
@@ -76,7 +81,10 @@ impl Sender {
 
     /// Blocks for up to `TIME_TO_ANSWER`.
     pub(super) fn send(&self, webhook: &Webhook, message_id: &str, body: &str) -> Result<Verdict> {
-        let request = self.agent.post(webhook.url.to_call(webhook.format)).content_type("application/json");
+        let mut request = self.agent.post(webhook.url.to_call(webhook.format)).content_type("application/json");
+        if let Some(credentials) = webhook.url.credentials() {
+            request = request.header("Authorization", format!("Basic {}", STANDARD.encode(credentials)));
+        }
         let request = match webhook.format {
             // The form that Discord asks of every client.
             WebhookFormat::Discord => request.header("User-Agent", format!("DiscordBot (Guildhall, {VERSION})")),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::receiver::Answer;
+use super::receiver::{Answer, SECRET_PATH};
 use super::*;
 use crate::operate::mock::Received;
 
@@ -21,6 +21,8 @@ struct Channel {
     window: Option<(Instant, usize)>,
     /// Answers to give next, whatever is sent.
     mishaps: Vec<u16>,
+    /// The JSON error code that comes with them.
+    code: u32,
 }
 
 fn is_valid(request: &Received) -> bool {
@@ -33,9 +35,12 @@ fn is_valid(request: &Received) -> bool {
         let mut parts = vec![(&embed["title"], 0..=256), (&embed["description"], 0..=4096)];
         parts.extend(fields.iter().flat_map(|field| [(&field["name"], 1..=256), (&field["value"], 1..=1024)]));
         total += parts.iter().map(|(part, _)| size(part)).sum::<usize>();
+        fits &=
+            embed["url"].as_str().is_none_or(|link| url::Url::parse(link).unwrap().host_str().unwrap().contains('.'));
         fits &= fields.len() <= 25 && parts.iter().all(|(part, range)| range.contains(&size(part)));
     }
-    let is_polite = request.headers["user-agent"].starts_with("DiscordBot (") && request.path.ends_with("?wait=true");
+    let is_polite = request.headers["user-agent"].starts_with("DiscordBot (")
+        && request.path == "/api/v10/webhooks/1/token?wait=true";
     let pings_nobody = message["allowed_mentions"] == json!({"parse": []});
     fits && total <= 6000 && is_polite && pings_nobody && request.headers["content-type"] == "application/json"
 }
@@ -64,7 +69,7 @@ impl Channel {
             "X-RateLimit-Remaining: {}\r\nX-RateLimit-Reset-After: {seconds}\r\n",
             BUCKET.saturating_sub(used + 1)
         );
-        Answer::Full(status, limits, "{}".into())
+        Answer::Full(status, limits, json!({"code": self.code}).to_string())
     }
 }
 
@@ -78,7 +83,11 @@ impl Discord {
         let channel = Arc::<Mutex<Channel>>::default();
         let answering = channel.clone();
         let receiver = Receiver::start(move |request, _| answering.lock().answer(request));
-        Self { channel, webhook: hook(&guild.master, &receiver, json!({"format": "discord", "types": types})) }
+        let url = receiver.url.replace(SECRET_PATH, "/api/webhooks/1/token");
+        Self {
+            channel,
+            webhook: hook(&guild.master, &receiver, json!({"url": url, "format": "discord", "types": types})),
+        }
     }
 
     /// Posts a last quest, and gives the embeds that came before it. None may have been turned away.
@@ -107,6 +116,16 @@ fn a_channel_hears_of_a_quest_and_its_reward_with_a_link() {
     assert_eq!(column(embeds[0]["fields"].as_array().unwrap(), "value"), ["C", "60 copper"]);
     assert_eq!(embeds[0]["url"], format!("https://guild.example/?guild=guildhall#/quests/{}", quest.id));
     assert_says(&embeds[1]["description"], &["Completed by Aria.\nAria: 60 copper"], &[]);
+}
+
+#[test]
+fn a_public_url_that_discord_would_refuse_is_left_out_of_the_messages() {
+    let guild = TestGuild::with(allowing_loopback().args(&["--public-url", "http://nas:8080"]));
+    let discord = Discord::of(&guild, Value::Null);
+    post(&guild, "Rats");
+
+    let embeds = discord.read(&guild);
+    assert_eq!((&embeds[0]["title"], embeds[0].get("url")), (&json!("New quest: Rats"), None));
 }
 
 #[test]
@@ -165,15 +184,17 @@ fn a_channel_gets_one_worded_message_for_each_public_event_and_nothing_private()
 }
 
 #[test]
-fn a_429_is_waited_out_a_400_is_skipped_and_a_401_or_404_pauses() {
+fn a_429_is_waited_out_a_moderated_message_is_skipped_and_a_fault_of_the_url_pauses() {
     let guild = stage();
     let discord = Discord::of(&guild, Value::Null);
+    discord.channel.lock().code = 200_000;
     discord.channel.lock().mishaps = vec![429, 400];
     post(&guild, "Refused");
     post(&guild, "Delayed");
     assert_eq!(column(&discord.read(&guild), "title"), ["New quest: Delayed"]);
 
-    for status in [401, 404] {
+    for (status, code) in [(400, 220_001), (400, 50035), (401, 50027), (404, 10015)] {
+        discord.channel.lock().code = code;
         discord.channel.lock().mishaps = vec![status];
         post(&guild, "Kept");
         let paused = once_it_has("paused", &guild, &discord.webhook);

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 
 use super::receiver::Answer;
 use super::*;
+use crate::faults::overload::peak_mib;
 use crate::faults::proxy::Proxy;
 
 #[test]
@@ -112,4 +113,32 @@ fn idle_webhooks_cause_no_query() {
     });
     assert!(busy > 0);
     eventually("a while passes without one", || about_webhooks(&|| {}) == 0);
+}
+
+/// Copies of the first guild, each with four webhooks like its first, and an event for them.
+const THREE_HUNDRED_GUILDS: &str = "
+    INSERT INTO guilds (slug, name) SELECT 'copy-' || n, 'Copy' FROM generate_series(1, 300) n;
+    INSERT INTO webhooks (guild_id, sent_through, format, types, url, secret)
+    SELECT guilds.id, 0, format, types, url, secret FROM guilds, webhooks, generate_series(1, 4) WHERE slug LIKE 'copy-%';
+    INSERT INTO event_outbox (guild_id, audience, name, data)
+    SELECT id, 0, 'quest.created', '{}' FROM guilds WHERE slug LIKE 'copy-%'";
+
+#[test]
+fn hundreds_of_guilds_whose_receivers_hang_delay_no_other_guild() {
+    let (guild, stuck, healthy) = (stage(), Receiver::start(|_, _| Answer::Hang), Receiver::willing());
+    let model = hook_for_quests(&guild.master, &stuck);
+    guild.database.connect().execute(THREE_HUNDRED_GUILDS);
+    guild.master.delete(&model.path).expect_ok();
+    stuck.after(400);
+
+    hook_for_quests(&guild.master, &healthy);
+    post(&guild, "Rats");
+    healthy.until("Rats");
+
+    let given_up = guild.database.connect().number("SELECT count(*) FROM webhooks WHERE failures > 0");
+    assert_eq!(given_up, 0, "it did not wait for another guild's slot");
+    assert!(stuck.received().len() <= 512);
+    if let Some(peak_mib) = peak_mib(&guild.server) {
+        println!("the server's memory peaked at {peak_mib} MiB");
+    }
 }

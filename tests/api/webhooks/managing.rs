@@ -138,3 +138,14 @@ fn https_sends_nothing_to_a_receiver_that_cannot_prove_who_it_is() {
     assert_says(&tested["error"], &["certificate"], &[]);
     assert!(!heard.contains(SECRET_PATH));
 }
+
+#[test]
+fn a_password_in_a_url_is_decoded_before_it_is_sent() {
+    let (guild, receiver) = (stage(), Receiver::willing());
+    let url = receiver.url.replace("://", "://bot:p%40ss%2Fword@");
+    guild
+        .master
+        .press(&hook(&guild.master, &receiver, json!({"url": url, "types": ["hero.*"]})).at("test"))
+        .expect_ok();
+    assert_eq!(receiver.received()[0].headers["authorization"], "Basic Ym90OnBAc3Mvd29yZA==");
+}
