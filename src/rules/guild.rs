@@ -9,6 +9,8 @@ use super::{
     value::{Change, word_enum},
 };
 
+pub const MASTER_TITLE: &str = "Guild Master";
+
 word_enum! {
     /// What a user is in their guild.
     Role { GuildMaster = "guild_master", Hunter = "hunter" }
@@ -43,7 +45,7 @@ pub struct Charter {
 
 impl Charter {
     pub fn master_name(&self) -> &str {
-        self.master_name.as_ref().map_or("Guild Master", Name::as_str)
+        self.master_name.as_ref().map_or(MASTER_TITLE, Name::as_str)
     }
 }
 

@@ -126,6 +126,7 @@ pub struct Station {
     /// The hunter whose further character this is.
     pub player: Option<UserId>,
     pub retired: bool,
+    pub has_password: bool,
 }
 
 /// A hunter as a request names them.

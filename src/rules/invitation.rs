@@ -3,9 +3,12 @@
 use chrono::{DateTime, Utc};
 
 use super::{
+    fold::searchable,
+    guild::MASTER_TITLE,
     hunter::HunterPower,
     ids::{InvitationId, UserId},
     refusal::{Code, Refusal},
+    text::Name,
     value::Bounded,
 };
 
@@ -34,6 +37,16 @@ pub struct Invitation {
 }
 
 /// The same for a code that is unknown, spent or expired.
+/// A newcomer chooses their own name, and must not pass for the Guild Master or an officer.
+pub fn check_name_is_free(name: &Name, staff: &[Name]) -> Result<(), Refusal> {
+    let key = |name: &str| searchable(name).replace(' ', "");
+    let wanted = key(name.as_str());
+    if staff.iter().map(Name::as_str).chain([MASTER_TITLE]).any(|taken| key(taken) == wanted) {
+        return Err(Code::NameTaken.because("That is the name of the Guild Master or an officer. Choose another."));
+    }
+    Ok(())
+}
+
 pub fn not_found() -> Refusal {
     Code::InvitationNotFound.because("This invitation is unknown, used up or expired. Ask for a new link.")
 }

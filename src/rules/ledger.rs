@@ -94,6 +94,8 @@ pub struct Transfer {
     pub balances: [Option<Coppers>; 2],
     /// Who made it, by the name that they had then.
     pub by: Option<Name>,
+    /// Who sent the request, if they acted as that hunter.
+    pub via: Option<Name>,
     pub created_at: DateTime<Utc>,
 }
 

@@ -23,6 +23,7 @@ pub mod party;
 pub mod permission;
 pub mod progress;
 pub mod quest;
+pub mod quota;
 pub mod refusal;
 pub mod reward;
 pub mod rulebook;

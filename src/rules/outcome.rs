@@ -11,6 +11,7 @@ use super::{
     ledger::{Account, Movement, TransferKind},
     money::Coppers,
     quest::Quest,
+    quota::QuotaUse,
     reward::Payout,
 };
 
@@ -37,6 +38,8 @@ pub struct Outcome {
     pub transfers: Vec<Movement>,
     pub heroes: Vec<HeroChange>,
     pub events: Vec<Event>,
+    /// If that quota is used up, nothing is written.
+    pub quota: Option<QuotaUse>,
 }
 
 /// Moves a hunter's version on, so that of two decisions about what they hold or have earned, one is made again.

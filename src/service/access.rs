@@ -135,13 +135,17 @@ impl Credentials {
         matches!(self.sender, Sender::Hunter).then_some(self.signed_in_as)
     }
 
+    pub fn is_api_key(&self) -> bool {
+        self.api_key().is_some()
+    }
+
     pub(super) fn api_key(&self) -> Option<CredentialId> {
         matches!(self.sender, Sender::Key(_)).then_some(self.credential)
     }
 
-    /// Under whom an `Idempotency-Key` is kept. A key that may do everything shares the Guild Master's.
+    /// Under whom an `Idempotency-Key` is kept.
     pub(super) fn owner_of_retries(&self) -> i64 {
-        self.api_key().filter(|_| !self.granted.cover(Permissions::ALL)).map_or(self.signed_in_as.0, |key| -key.0)
+        self.api_key().map_or(self.signed_in_as.0, |_| store::idempotency::API_KEYS)
     }
 
     /// For a request that outlasts its first check.
@@ -217,8 +221,14 @@ impl Caller {
 pub fn resolve(db: &mut Db, caller: &Caller, named: &Named) -> Result<UserId> {
     match named {
         Named::Id(id) => Ok(*id),
-        Named::External(_) => Ok(store::station::find(db, caller.guild, named)?.ok_or_else(|| named.not_found())?.0),
+        Named::External(_) => Ok(find_named(db, caller, named)?.ok_or_else(|| named.not_found())?),
     }
+}
+
+pub(super) fn find_named(db: &mut Db, caller: &Caller, named: &Named) -> Result<Option<UserId>> {
+    let found = store::station::find(db, caller.guild, named)?;
+    caller.check_may_resolve(named, found.map(|(id, station)| (id, station.player)))?;
+    Ok(found.map(|(id, _)| id))
 }
 
 pub(super) fn require_hunter(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<()> {

@@ -20,7 +20,7 @@ pub enum Group {
     Server,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Member {
     /// With all their sign-ins, so that signing in again buys no more turns.
     User(UserId),
@@ -54,10 +54,5 @@ impl Credentials {
     pub fn asker(&self) -> Asker {
         let member = self.api_key().map_or(Member::User(self.signed_in_as), Member::Key);
         Asker { group: Group::Guild(self.guild), member }
-    }
-
-    /// The sign-in or the API key.
-    pub fn credential(&self) -> CredentialId {
-        self.credential
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     Db, Error, Result,
-    access::{Caller, May, Player, need::Rewards},
+    access::{Caller, May, Player, find_named, need::Rewards},
     error::{NO_HUNTER, refuse_any},
     write::{Decision, Precondition, enact, manage},
 };
@@ -16,6 +16,7 @@ use crate::{
         ids::UserId,
         money::Coppers,
         outcome::Outcome,
+        quota::QuotaUse,
         refusal::FieldError,
         text::LongText,
     },
@@ -28,9 +29,9 @@ pub(super) fn bad_receiver(to: &Named, message: &str) -> Error {
 }
 
 pub(super) fn find_receiver(db: &mut Db, sender: &Player, to: &Named) -> Result<UserId> {
-    match store::station::find(db, sender.guild, to)? {
-        Some((id, _)) if id == sender.hunter() => Err(bad_receiver(to, "must be another hunter")),
-        Some((id, _)) => Ok(id),
+    match find_named(db, sender, to)? {
+        Some(id) if id == sender.hunter() => Err(bad_receiver(to, "must be another hunter")),
+        Some(id) => Ok(id),
         None => Err(bad_receiver(to, NO_HUNTER)),
     }
 }
@@ -50,7 +51,8 @@ pub(super) fn own(player: &Player, found: Option<Owner>) -> Result<Owner> {
 /// `had` is the hunter's money before it.
 fn decision(db: &mut Db, player: &Player, dealing: Dealing, hunter: Hunter, had: Coppers) -> Result<Decision<Hunter>> {
     let actor = Some(player.actor(db, &[Some(hunter.mention())])?);
-    let outcome = Outcome { purse: Some((hunter.id, had)), ..dealing.outcome };
+    let outcome =
+        Outcome { purse: Some((hunter.id, had)), quota: Some(QuotaUse::action_of(hunter.id)), ..dealing.outcome };
     Ok(Decision { guild: player.guild, rules: player.rules(), actor, outcome, answer: hunter })
 }
 

@@ -24,8 +24,8 @@ pub enum Error {
     /// The request must be read and judged again.
     #[error("the rulebook changed meanwhile")]
     RulesChanged,
-    #[error("too many failed logins")]
-    Throttled { seconds: i64 },
+    #[error("too many {what}")]
+    Throttled { what: &'static str, seconds: i64 },
     /// Another writer came first; the work may be done again.
     #[error(transparent)]
     Contended(store::Error),
@@ -61,6 +61,7 @@ impl From<store::Error> for Error {
             store::Error::Refused(refusal) => Self::Refused(refusal),
             store::Error::Stale | store::Error::Answered | store::Error::Deadlock => Self::Contended(error),
             store::Error::RulesChanged => Self::RulesChanged,
+            store::Error::OverQuota { quota, seconds } => Self::Throttled { what: quota.what(), seconds },
             store::Error::LockTimeout => Self::Busy,
             store::Error::Away(cause) => Self::Away(cause),
             store::Error::DiskFull(_) | store::Error::ReadOnly(_) => Self::Unwritable(error),

@@ -47,6 +47,9 @@ pub fn create(
             store::transaction::lock_roster(db, officer.guild)?;
         }
         let hunter = enrol(db, officer.guild, profile, password)?;
+        if password.is_some() {
+            station::note_password_set_by(db, officer, hunter.id)?;
+        }
         let station = station::change(db, officer, &hunter, station, true)?;
         announce(db, officer, Event::HunterCreated(hunter.mention().into()))?;
         Ok(Hunter { station, ..hunter })
@@ -55,7 +58,8 @@ pub fn create(
 
 pub(super) fn enrol(db: &mut Db, guild: GuildId, profile: &Profile, password: Option<&PasswordHash>) -> Result<Hunter> {
     let id = store::hunter::insert(db, guild, profile, password.map(|hash| hash.0.as_str()))?;
-    Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None, station: Station::default() })
+    let station = Station { has_password: password.is_some(), ..Station::default() };
+    Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None, station })
 }
 
 pub fn characters(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Hunter>> {
@@ -75,7 +79,7 @@ pub struct Card {
 
 impl Card {
     pub(super) fn of(Hunter { id, profile, party, .. }: Hunter, reader: &Caller) -> Self {
-        let external_id = profile.external_id.filter(|_| reader.has(Permission::Read));
+        let external_id = profile.external_id.filter(|_| reader.uses(Permission::Read));
         Self { id, name: profile.name, power: profile.power, party, external_id }
     }
 }
@@ -132,7 +136,7 @@ pub fn update(
         if changes.password.value().is_some() {
             station::check_password_may_be_set(officer, &before)?;
         }
-        let station = station::change(db, officer, &before, &changes.station, false)?;
+        let mut station = station::change(db, officer, &before, &changes.station, false)?;
         if profile.might() != before.profile.might() {
             officer.check_impartial(None, station.player)?;
         }
@@ -158,6 +162,8 @@ pub fn update(
         }
         if let Change::Set(password) = &changes.password {
             store::sign_in::set_password(db, guild, id, password.as_ref().map(|hash| hash.0.as_str()), None)?;
+            station::note_password_set_by(db, officer, id)?;
+            station.has_password = password.is_some();
         }
         announce_all(db, officer, events)?;
         Ok(Hunter { profile, station, ..before })

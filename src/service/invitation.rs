@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use super::{
     Db, Error, Page, Result, Window,
     access::{Credentials, May, need::Roster},
+    asker::client_of,
     hall::Hall,
     hunter,
     password::PasswordHash,
@@ -12,7 +13,7 @@ use super::{
     sign_in::{self, Tokens},
     station::check_password_may_be_set,
     throttle::Guesser,
-    write::{announce, announce_all, manage, write},
+    write::{announce, enact, manage, write},
 };
 use crate::{
     rules::{
@@ -20,8 +21,10 @@ use crate::{
         guild::{Guild, Role},
         hunter::{Hunter, HunterPower, Profile},
         ids::{GuildId, InvitationId},
-        invitation::{Invitation, Invitee, not_found},
+        invitation::{Invitation, Invitee, check_name_is_free, not_found},
+        outcome::Outcome,
         permission::Permission,
+        quota::{Quota, QuotaUse},
         refusal::FieldError,
         rulebook::Rules,
         text::{Name, Username},
@@ -112,13 +115,14 @@ pub fn delete(db: &mut Db, officer: &May<Roster>, id: InvitationId) -> Result<()
 pub struct Presented {
     guild: GuildId,
     invitation: Invitation,
+    address: IpAddr,
 }
 
 pub fn present(db: &mut Db, code: &str, address: IpAddr) -> Result<Presented> {
     let hash = secret::hash(code.trim());
     let found =
         Guesser::admit(db, address, "invitation")?.judge(db, |db| Ok(store::invitation::by_hash(db, &hash)?))?;
-    Ok(found.map(|(guild, invitation)| Presented { guild, invitation }).ok_or_else(not_found)?)
+    Ok(found.map(|(guild, invitation)| Presented { guild, invitation, address }).ok_or_else(not_found)?)
 }
 
 impl Presented {
@@ -142,7 +146,7 @@ impl Presented {
         username: Option<&Username>,
         name: Option<&Name>,
     ) -> Result<Tokens> {
-        let Self { guild, invitation } = self;
+        let Self { guild, invitation, address } = self;
         let work = |db: &mut Db| {
             store::rulebook::hold(db, *guild)?;
             let rules = store::rulebook::current(db, *guild)?;
@@ -150,28 +154,37 @@ impl Presented {
             if !store::invitation::spend(db, *guild, invitation.id)? {
                 return Err(not_found().into());
             }
-            let mut events = Vec::new();
+            let mut outcome = Outcome::default();
             let hunter = match self.invitee(db, rules)? {
                 Some(hunter) => {
                     check_unchanged(&hunter.profile, username, name)?;
+                    let makers = store::invitation::makers(db, *guild, invitation.id)?;
+                    store::sign_in::note_password_source(db, *guild, hunter.id, &makers)?;
                     store::sign_in::set_password(db, *guild, hunter.id, Some(&password.0), None)?;
                     hunter
                 }
                 None => {
-                    let hunter =
-                        hunter::enrol(db, *guild, &newcomer(invitation, rules, username, name)?, Some(password))?;
-                    events.push(Event::HunterCreated(hunter.mention().into()));
+                    let profile = newcomer(invitation, rules, username, name)?;
+                    check_name_is_free(&profile.name, &store::station::staff_names(db, *guild)?)?;
+                    let hunter = hunter::enrol(db, *guild, &profile, Some(password))?;
+                    outcome.quota = Some(join_from(*address));
+                    outcome.events.push(Event::HunterCreated(hunter.mention().into()));
                     hunter
                 }
             };
-            events.push(Event::InvitationUsed(about(invitation, Some(&hunter))));
+            outcome.events.push(Event::InvitationUsed(about(invitation, Some(&hunter))));
             let joiner = Credentials::on_behalf_of(*guild, hunter.id, Role::Hunter).under(rules);
-            announce_all(db, &joiner, events)?;
+            enact(db, &joiner, &outcome)?;
             let account = store::sign_in::account(db, *guild, hunter.id)?.ok_or_else(not_found)?;
             sign_in::begin(db, hall, &account, None)
         };
         hall.bulletin.around(|| write(db, work))
     }
+}
+
+fn join_from(address: IpAddr) -> QuotaUse {
+    let hash = secret::hash(&client_of(address).to_string());
+    QuotaUse { quota: Quota::Joins, subject: i64::from_be_bytes(hash.first_chunk().copied().unwrap_or_default()) }
 }
 
 fn faults(fields: [(&str, bool); 2], message: &str) -> Vec<FieldError> {

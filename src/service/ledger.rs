@@ -71,7 +71,7 @@ pub fn adjust(
         let applied = enact(db, officer, &Outcome { transfers: vec![movement.clone()], ..Outcome::announcing(event) })?;
         let id = applied.entry.ok_or_else(|| Error::internal("an adjustment made no entry"))?;
         let balances = [&movement.from, &movement.to].map(|side| (*side != Account::World).then_some(balance));
-        Ok(Transfer { id, movement, balances, by: applied.by, created_at: applied.at })
+        Ok(Transfer { id, movement, balances, by: applied.by, via: applied.via, created_at: applied.at })
     })
 }
 

@@ -13,7 +13,9 @@ use crate::{
         hunter::{Hunter, Named},
         ids::{OfferId, PartyId},
         offer::{Offer, Proposal, check_players_form_parties, check_room_for_another},
+        outcome::Outcome,
         party::{Banner, Party, Roster, check_recruits},
+        quota::QuotaUse,
         refusal::FieldError,
         text::{LongText, Metadata, Name},
         value::count,
@@ -55,7 +57,8 @@ pub fn create(db: &mut Db, sender: &Player, to: &Named, asking: &Asking, memo: O
         check_room_for_another(store::offer::count_sent(db, sender.guild, sender.hunter())?)?;
         let id = store::offer::insert(db, sender.guild, sender.hunter(), to, &proposal)?;
         let offer = get(db, sender, id)?;
-        announce(db, sender, Event::OfferCreated((&offer).into()))?;
+        let quota = Some(QuotaUse::action_of(sender.hunter()));
+        enact(db, sender, &Outcome { quota, ..Outcome::announcing(Event::OfferCreated((&offer).into())) })?;
         Ok(offer)
     })
 }

@@ -14,6 +14,7 @@ use crate::{
         permission::Permission,
         progress::QuestState,
         quest::Quest,
+        quota::QuotaUse,
         refusal::Code,
         reward::{Holder, Settlement},
         scene::{Held, Step},
@@ -111,14 +112,17 @@ pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, seen: Precondition<Que
         Some(run) => (run, &unconditional),
         None => (named.ok_or_else(|| Error::not_found("quest", id))?, seen),
     };
-    if !is_own(db, caller, &found.0)? {
+    let is_holder = is_own(db, caller, &found.0)?;
+    if !is_holder {
         let permission = if caller.has(Permission::Review) { Permission::Review } else { Permission::Quests };
         if caller.own_hunter().is_some() && !caller.has(permission) {
             return Err(not_holder(caller, &found.0.quest));
         }
         caller.require(permission, "release a quest (\"review\" allows it too)")?;
     }
-    step(db, caller, found, seen, Held::abandon)?.answered(|quest| {
+    let mut decision = step(db, caller, found, seen, Held::abandon)?;
+    decision.outcome.quota = caller.own_hunter().filter(|_| is_holder).map(QuotaUse::action_of);
+    decision.answered(|quest| {
         let standing = quest.run.as_ref().map(|run| store::quest::find(db, caller.guild, caller.rules(), run.of));
         let standing = standing.transpose()?.flatten();
         Ok(standing.filter(|standing| standing.progress.state == QuestState::Available).unwrap_or(quest))

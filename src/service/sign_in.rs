@@ -133,16 +133,20 @@ pub fn mint(db: &mut Db, hall: &Hall, officer: &May<Act>, hunter: UserId) -> Res
 
 pub(super) fn begin(db: &mut Db, hall: &Hall, account: &Account, minted_by: Option<&Makers>) -> Result<Tokens> {
     let id = store::sign_in::begin(db, account.guild_id, account.id, minted_by)?;
-    issue(db, hall, &account.signed_in(id, minted_by.is_some()))
+    issue(db, hall, &account.signed_in(id, minted_by.is_some()), None)
 }
 
-fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn) -> Result<Tokens> {
-    let refresh_token = secret::generate(REFRESH_TOKEN_PREFIX);
+/// A sign-in's first refresh token is its `root`, and each later one is the root, a dot and a new secret. So a spent
+/// token still leads to its sign-in after its row has been deleted.
+fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn, root: Option<&str>) -> Result<Tokens> {
+    let prefix = root.map_or_else(|| REFRESH_TOKEN_PREFIX.to_owned(), |root| format!("{root}."));
+    let refresh_token = secret::generate(&prefix);
     store::sign_in::add_refresh_token(
         db,
         sign_in.guild,
         sign_in.id,
         &secret::hash(&refresh_token),
+        root.map(secret::hash).as_ref().map(|hash| hash.as_slice()),
         REFRESH_TOKEN_DAYS,
     )?;
     let rules = hall.bulletin.read_rules(db, sign_in.guild)?;
@@ -156,13 +160,18 @@ fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn) -> Result<Tokens> {
 }
 
 pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str, idempotency_key: Option<&str>) -> Result<Tokens> {
-    let (hash, key) = (secret::hash(refresh_token.trim()), idempotency_key.map(secret::hash));
+    let refresh_token = refresh_token.trim();
+    let root = refresh_token.split_once('.').map_or(refresh_token, |(root, _)| root);
+    let (hash, key) = (secret::hash(refresh_token), idempotency_key.map(secret::hash));
     let tokens = write(db, |db| {
-        let sign_in = store::sign_in::lock_by_refresh_token(db, &hash)?
-            .ok_or_else(|| unauthorized("This refresh token is unknown or has expired. Sign in again."))?;
+        let Some(sign_in) = store::sign_in::lock_by_refresh_token(db, &hash)? else {
+            let sign_in = store::sign_in::lock_by_refresh_token(db, &secret::hash(root))?
+                .ok_or_else(|| unauthorized("This refresh token is unknown or has expired. Sign in again."))?;
+            return Ok(store::sign_in::end(db, sign_in.guild, sign_in.id).map(|_| None)?);
+        };
         match store::sign_in::spend_refresh_token(db, &hash, key.as_ref().map(|key| key.as_slice()))? {
             None | Some(Use { milliseconds_ago: ..=RETRY_MILLISECONDS, was_under_this_key: true }) => {
-                issue(db, hall, &sign_in).map(Some)
+                issue(db, hall, &sign_in, Some(root)).map(Some)
             }
             Some(Use { milliseconds_ago: ..=REUSE_GRACE_MILLISECONDS, .. }) => {
                 Err(unauthorized("This refresh token was just used.").into())
@@ -201,6 +210,7 @@ pub fn reset_password(db: &mut Db, slug: Option<&str>, username: &str, new: &Pas
             (None, None) => "the database has no guild yet; `guildhall serve` makes the first".to_owned(),
         };
         let account = find_account(db, guild, username)?.ok_or_else(|| Code::NotFound.because(missing))?;
-        Ok(store::sign_in::set_password(db, account.guild_id, account.id, Some(&new.0), None)?)
+        store::sign_in::set_password(db, account.guild_id, account.id, Some(&new.0), None)?;
+        Ok(store::sign_in::note_password_source(db, account.guild_id, account.id, &[])?)
     })
 }

@@ -42,6 +42,10 @@ pub(super) fn check_password_may_be_set(officer: &Caller, hunter: &Hunter) -> Re
     officer.require_all_of(hunter.station.permissions, "set the password of, or invite,", &hunter.profile.name)
 }
 
+pub(super) fn note_password_set_by(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<()> {
+    Ok(store::sign_in::note_password_source(db, caller.guild, hunter, &Vec::from_iter(caller.officers()))?)
+}
+
 /// For an existing hunter. A player can act as their character without any permission, and so after losing theirs.
 pub(super) fn check_player_may_be_set(officer: &Caller, player: Option<UserId>) -> Result<()> {
     officer.require(Permission::Act, "change an existing hunter's player_id")?;
@@ -103,6 +107,12 @@ pub(super) fn change(
     }
     if !old.permissions.cover(new.permissions) {
         store::invitation::void_personal(db, guild, &[hunter.id])?;
+        // Whoever knows the password would gain the permission too.
+        if store::sign_in::is_password_from_officer(db, guild, hunter.id)? {
+            store::sign_in::set_password(db, guild, hunter.id, None, None)?;
+            note_password_set_by(db, officer, hunter.id)?;
+            new.has_password = false;
+        }
     }
     Ok(new)
 }

@@ -16,7 +16,7 @@ pub struct Guesser {
 
 fn check(db: &mut Db, whose: Failures, limit: i64) -> Result<()> {
     let blocked = store::throttle::seconds_blocked(db, whose, limit)?;
-    blocked.map_or(Ok(()), |seconds| Err(Error::Throttled { seconds: seconds.max(1) }))
+    blocked.map_or(Ok(()), |seconds| Err(Error::Throttled { what: "failed attempts", seconds: seconds.max(1) }))
 }
 
 impl Guesser {

@@ -134,7 +134,8 @@ impl Exported for Posted {
 }
 
 impl Exported for Transfer {
-    const COLUMNS: &str = "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at,by";
+    const COLUMNS: &str =
+        "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at,by,via";
 
     fn write(&self, row: &mut Writer, _: Rules) {
         let movement = &self.movement;
@@ -149,7 +150,7 @@ impl Exported for Transfer {
         row.optional_text(movement.memo.as_deref())
             .optional_value(movement.quest)
             .value(to_the_second(self.created_at));
-        row.optional_text(self.by.as_ref().map(Name::as_str));
+        row.optional_text(self.by.as_ref().map(Name::as_str)).optional_text(self.via.as_ref().map(Name::as_str));
     }
 }
 

@@ -41,6 +41,7 @@ pub struct Applied {
     pub at: DateTime<Utc>,
     /// The name under which entries were made.
     pub by: Option<Name>,
+    pub via: Option<Name>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +63,8 @@ pub fn apply(
     receipt: Option<Receipt>,
 ) -> Result<Applied> {
     let (entry, at) = write(db, guild, rules, &[Change { actor, outcome, receipt }], None)?;
-    Ok(Applied { entry, at, by: actor.map(|actor| actor.principal.name.clone()) })
+    let via = actor.and_then(|actor| actor.via.as_ref()).map(|sender| sender.name.clone());
+    Ok(Applied { entry, at, by: actor.map(|actor| actor.principal.name.clone()), via })
 }
 
 /// Changes that touch nothing in common, so that writing them as one is the same as writing each.
@@ -77,6 +79,7 @@ enum Touched {
     Key(i64),
     Hunter(i64),
     Quest(i64),
+    Quota(i64),
 }
 
 impl<'a> Batch<'a> {
@@ -88,6 +91,7 @@ impl<'a> Batch<'a> {
             .chain(outcome.purse_changes().into_keys());
         let touched: Vec<_> = (hunters.map(|id| Touched::Hunter(id.0)))
             .chain(outcome.quest.iter().chain(&outcome.advanced).map(|quest| Touched::Quest(quest.id.0)))
+            .chain(outcome.quota.map(|used| Touched::Quota(used.subject)))
             .chain(receipt.map(|receipt| Touched::Key(receipt.request.lock_number())))
             .collect();
         let is_apart = !touched.iter().any(|thing| self.touched.contains(thing));

@@ -8,7 +8,9 @@ use diesel::{
 use crate::rules::{
     item::MAX_QUANTITY,
     ledger::{TREASURY, balance_limit},
+    quota::Quota,
     refusal::{Code, Refusal},
+    value::Word,
 };
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -27,6 +29,8 @@ pub enum Error {
     /// The guild has a later edition of its rulebook than the one that the request was judged by.
     #[error("the rulebook changed meanwhile")]
     RulesChanged,
+    #[error("the quota of {quota} is used up")]
+    OverQuota { quota: Quota, seconds: i64 },
     /// PostgreSQL rolled the transaction back to let another one finish.
     #[error("deadlock")]
     Deadlock,
@@ -58,6 +62,12 @@ impl From<QueryError> for Error {
             (_, Some(state)) if state.to_string() == "GH001" => Self::Stale,
             (_, Some(state)) if state.to_string() == "GH002" => Self::Answered,
             (_, Some(state)) if state.to_string() == "GH003" => Self::RulesChanged,
+            (_, Some(state)) if state.to_string() == "GH429" => {
+                match (Quota::parse(info.message()), info.details().and_then(|seconds| seconds.parse().ok())) {
+                    (Ok(quota), Some(seconds)) => Self::OverQuota { quota, seconds },
+                    _ => Self::Failed(error),
+                }
+            }
             (_, Some(sql_state::T_R_DEADLOCK_DETECTED | sql_state::T_R_SERIALIZATION_FAILURE)) => Self::Deadlock,
             (_, Some(sql_state::LOCK_NOT_AVAILABLE)) => Self::LockTimeout,
             (_, Some(state)) if state.to_string() == "53100" => Self::DiskFull(error.to_string()),

@@ -6,11 +6,14 @@ use sha2::{Digest, Sha256};
 use super::{Db, Result, expression::from_now, schema::idempotency_records as records};
 use crate::rules::ids::GuildId;
 
+/// The owner of the keys that any of a guild's API keys sends, so that a retry is safe across a rotation.
+pub const API_KEYS: i64 = 0;
+
 /// A request that its sender may repeat.
 #[derive(Debug, Clone)]
 pub struct Repeatable {
     pub guild: GuildId,
-    /// A user's id, or the negated id of an API key that has keys of its own.
+    /// A user's id, or [`API_KEYS`].
     pub owner: i64,
     pub key: String,
     /// Differs between requests that are not the same.
@@ -55,7 +58,18 @@ pub fn is_running(db: &mut Db, request: &Repeatable) -> Result<bool> {
 
 /// The fingerprint, the rights relied on and the answer of the request that used this key within the last 24 hours.
 pub fn find(db: &mut Db, request: &Repeatable) -> Result<Option<(Vec<u8>, i64, Answer)>> {
-    let record = records::table.find((request.guild.0, request.owner, &request.key));
+    let found = find_under(db, request, &request.key)?;
+    if request.owner == API_KEYS && found.as_ref().is_some_and(|(fingerprint, ..)| *fingerprint != request.fingerprint)
+    {
+        // API keys once had scopes of their own, so several requests may have used this key. A migration put them here.
+        let displaced = format!("{}\n{}", request.key, hex::encode(&request.fingerprint));
+        return Ok(find_under(db, request, &displaced)?.or(found));
+    }
+    Ok(found)
+}
+
+fn find_under(db: &mut Db, request: &Repeatable, key: &str) -> Result<Option<(Vec<u8>, i64, Answer)>> {
+    let record = records::table.find((request.guild.0, request.owner, key));
     let recent = record.filter(records::created_at.gt(from_now(-24 * 60 * 60)));
     Ok(recent.select((records::fingerprint, records::relied_on, Answer::as_select())).get_result(db).optional()?)
 }

@@ -100,6 +100,12 @@ pub fn list(db: &mut Db, guild: GuildId, window: Window) -> Result<Page<Invitati
     Ok(window.page(page.select(InvitationRow::as_select()).load(db)?, |row| Key::id(row.id.0)).map(Into::into))
 }
 
+/// The officers who made it; none if the Guild Master or a key did.
+pub fn makers(db: &mut Db, guild: GuildId, id: InvitationId) -> Result<Vec<UserId>> {
+    let makers: Vec<i64> = invitations::table.find((guild.0, id.0)).select(invitations::makers).get_result(db)?;
+    Ok(makers.into_iter().map(UserId).collect())
+}
+
 /// Takes one use, and tells whether there was one.
 pub fn spend(db: &mut Db, guild: GuildId, id: InvitationId) -> Result<bool> {
     let open = invitations::table.find((guild.0, id.0)).filter(is_open());

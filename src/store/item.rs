@@ -7,7 +7,7 @@ use super::{
     Db, Result,
     expression::strpos,
     page::{Key, Page, Window},
-    schema::{item_history, items},
+    schema::{item_history, items, memos},
     statement::rows,
 };
 use crate::rules::{
@@ -139,7 +139,13 @@ struct EntryRow {
     item_name: String,
     quantity: i64,
     quantity_after: i64,
+    /// A row of an earlier release has its memo here.
     memo: Option<String>,
+    #[diesel(select_expression = memos::table
+        .filter(memos::guild_id.eq(item_history::guild_id).and(memos::id.nullable().eq(item_history::memo_id)))
+        .select(memos::memo)
+        .single_value())]
+    shared_memo: Option<String>,
     quest_id: Option<QuestId>,
     created_at: DateTime<Utc>,
 }
@@ -150,8 +156,19 @@ pub fn history(db: &mut Db, guild: GuildId, hunter: UserId, window: Window) -> R
     let earlier = item_history::table.filter(theirs).filter(item_history::id.lt(window.before_id()));
     let found = earlier.order(item_history::id.desc()).limit(window.rows()).select(EntryRow::as_select()).load(db)?;
     Ok(window.page(found, |row| Key::id(row.id)).map(|row| {
-        let EntryRow { id, kind, item_id, item_name, quantity, quantity_after, memo, quest_id, created_at } = row;
+        let EntryRow {
+            id,
+            kind,
+            item_id,
+            item_name,
+            quantity,
+            quantity_after,
+            memo,
+            shared_memo,
+            quest_id,
+            created_at,
+        } = row;
         let lot = Lot { item_id, name: item_name, quantity };
-        ItemEntry { id, kind, lot, quantity_after, memo, quest: quest_id, created_at }
+        ItemEntry { id, kind, lot, quantity_after, memo: shared_memo.or(memo), quest: quest_id, created_at }
     }))
 }

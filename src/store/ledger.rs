@@ -63,6 +63,7 @@ struct TransferRow {
     hunter_name: Option<Name>,
     hunter_balance: Option<Coppers>,
     actor_name: Option<Name>,
+    via_name: Option<Name>,
     payee_id: Option<UserId>,
     payee_name: Option<Name>,
     payee_balance: Option<Coppers>,
@@ -84,7 +85,7 @@ impl From<TransferRow> for Transfer {
             }
         });
         let movement = Movement { kind, from, to, amount, memo, quest: quest_id };
-        Self { id, movement, balances: [from_balance, to_balance], by: row.actor_name, created_at }
+        Self { id, movement, balances: [from_balance, to_balance], by: row.actor_name, via: row.via_name, created_at }
     }
 }
 

@@ -1,7 +1,7 @@
 //! All SQL. Functions take and return the rules' types, and need a guild for anything that a guild owns.
 //!
 //! Locks are taken in this order: idempotency record, the guild's import, its rulebook, its roster, its conditions, offer,
-//! shop item, party, user, webhook, invitation, hero, quest, purse, item, gear, treasury, tallies. Several rows of one kind are
+//! shop item, party, user, webhook, invitation, hero, quest, purse, item, gear, treasury, quota, tallies. Several rows of one kind are
 //! locked by id.
 //!
 //! A query is built with Diesel unless it is hot or the builder cannot say it; then it stands whole in a `.sql` file, in

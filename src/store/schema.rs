@@ -140,6 +140,7 @@ diesel::table! {
         payee_id -> Nullable<Int8>,
         payee_name -> Nullable<Text>,
         payee_balance -> Nullable<Int8>,
+        via_name -> Nullable<Text>,
     }
 }
 
@@ -330,6 +331,7 @@ diesel::table! {
         permissions -> Int8,
         player_id -> Nullable<Int8>,
         retired -> Bool,
+        password_from_officer -> Bool,
     }
 }
 
@@ -360,6 +362,15 @@ diesel::table! {
         kind -> Text,
         item_name -> Text,
         memo -> Nullable<Text>,
+        memo_id -> Nullable<Int8>,
+    }
+}
+
+diesel::table! {
+    memos (id, guild_id) {
+        guild_id -> Int8,
+        id -> Int8,
+        memo -> Text,
     }
 }
 
@@ -386,6 +397,7 @@ diesel::table! {
 }
 
 diesel::allow_tables_to_appear_in_same_query!(items, shop_items);
+diesel::allow_tables_to_appear_in_same_query!(item_history, memos);
 
 diesel::allow_tables_to_appear_in_same_query!(
     api_keys,

@@ -5,7 +5,7 @@ use diesel::prelude::*;
 
 use super::{
     Db, Error, Result,
-    expression::{clock, from_now},
+    expression::{clock, from_now, plus_zero},
     invitation,
     schema::{refresh_tokens, sign_ins, users},
     station::Makers,
@@ -16,6 +16,11 @@ use crate::rules::{
     ids::{CredentialId, GuildId, UserId},
     permission::Permissions,
 };
+
+/// For one user. Those that were minted count apart, so that minting ends none of the user's own.
+const MAX_SIGN_INS: usize = 50;
+/// For one sign-in, spent or not.
+const MAX_REFRESH_TOKENS: usize = 32;
 
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = users)]
@@ -62,7 +67,35 @@ pub fn set_password(
     Ok(())
 }
 
+/// Notes who set a password, or made the link that did: these officers or, if there is none, the Guild Master or a key.
+/// The user's own change clears nothing, since whoever knew the old password can make that change.
+pub fn note_password_source(db: &mut Db, guild: GuildId, user: UserId, officers: &[UserId]) -> Result<()> {
+    let from_another = officers.iter().any(|officer| *officer != user);
+    if from_another || officers.is_empty() {
+        let account = users::table.find((guild.0, user.0));
+        diesel::update(account).set(users::password_from_officer.eq(from_another)).execute(db)?;
+    }
+    Ok(())
+}
+
+pub fn is_password_from_officer(db: &mut Db, guild: GuildId, user: UserId) -> Result<bool> {
+    Ok(users::table.find((guild.0, user.0)).select(users::password_from_officer).get_result(db)?)
+}
+
+/// All but the `keep` that expire last. It sorts here, or the planner might walk the index on the expiry.
+fn oldest<Id>(mut rows: Vec<(Id, DateTime<Utc>)>, keep: usize) -> Vec<Id> {
+    rows.sort_by_key(|(_, expires_at)| std::cmp::Reverse(*expires_at));
+    rows.into_iter().skip(keep).map(|(id, _)| id).collect()
+}
+
+/// At the limit, it ends the sign-in that was refreshed longest ago. The account must be locked.
 pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<&Makers>) -> Result<CredentialId> {
+    let theirs = sign_ins::table
+        .filter(plus_zero(sign_ins::guild_id).eq(guild.0).and(sign_ins::user_id.eq(user.0)))
+        .filter(sign_ins::minted.eq(minted_by.is_some()));
+    for id in oldest::<CredentialId>(theirs.select((sign_ins::id, sign_ins::expires_at)).load(db)?, MAX_SIGN_INS - 1) {
+        end(db, guild, id)?;
+    }
     let row = (
         sign_ins::guild_id.eq(guild.0),
         sign_ins::user_id.eq(user.0),
@@ -74,8 +107,16 @@ pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<&Maker
     Ok(diesel::insert_into(sign_ins::table).values(row).returning(sign_ins::id).get_result(db)?)
 }
 
-/// The sign-in lasts as long as its newest refresh token.
-pub fn add_refresh_token(db: &mut Db, guild: GuildId, sign_in: CredentialId, hash: &[u8], days: i64) -> Result<()> {
+/// The sign-in lasts as long as its newest refresh token, and so does the `root` that this token descends from. At the
+/// limit, the oldest of the others is deleted.
+pub fn add_refresh_token(
+    db: &mut Db,
+    guild: GuildId,
+    sign_in: CredentialId,
+    hash: &[u8],
+    root: Option<&[u8]>,
+    days: i64,
+) -> Result<()> {
     let expires_at: DateTime<Utc> = diesel::update(sign_ins::table.find((sign_in.0, guild.0)))
         .set(sign_ins::expires_at.eq(from_now(days * 24 * 60 * 60)))
         .returning(sign_ins::expires_at)
@@ -87,6 +128,15 @@ pub fn add_refresh_token(db: &mut Db, guild: GuildId, sign_in: CredentialId, has
         refresh_tokens::expires_at.eq(expires_at),
     );
     diesel::insert_into(refresh_tokens::table).values(row).execute(db)?;
+    let Some(root) = root else { return Ok(()) };
+    diesel::update(refresh_tokens::table.find(root)).set(refresh_tokens::expires_at.eq(expires_at)).execute(db)?;
+    let stored = refresh_tokens::table
+        .filter(refresh_tokens::guild_id.eq(guild.0).and(refresh_tokens::sign_in_id.eq(sign_in.0)))
+        .select((refresh_tokens::token_hash, refresh_tokens::expires_at));
+    let surplus = oldest::<Vec<u8>>(stored.load(db)?, MAX_REFRESH_TOKENS);
+    if !surplus.is_empty() {
+        diesel::delete(refresh_tokens::table.filter(refresh_tokens::token_hash.eq_any(surplus))).execute(db)?;
+    }
     Ok(())
 }
 
@@ -127,8 +177,11 @@ pub struct Use {
 /// Marks the token used, under the hash of an `Idempotency-Key`, unless it already was. Its sign-in must be locked.
 pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Result<Option<Use>> {
     let token = refresh_tokens::table.find(hash);
-    let (used_at, used_under, now): (Option<DateTime<Utc>>, Option<Vec<u8>>, DateTime<Utc>) =
-        token.select((refresh_tokens::used_at, refresh_tokens::used_under, clock())).get_result(db)?;
+    let (used_at, used_under, now): (Option<DateTime<Utc>>, Option<Vec<u8>>, DateTime<Utc>) = token
+        .select((refresh_tokens::used_at, refresh_tokens::used_under, clock()))
+        .get_result(db)
+        .optional()?
+        .ok_or(Error::Stale)?;
     if used_at.is_none() {
         diesel::update(token).set((refresh_tokens::used_at.eq(now), refresh_tokens::used_under.eq(key))).execute(db)?;
     }

@@ -6,12 +6,13 @@ use super::{
     Db, Result, batch,
     column::{SqlOf, Typed},
     schema::{invitations, sign_ins, users},
-    statement::columns,
+    statement::{columns, rows},
 };
 use crate::rules::{
     hunter::{Named, Station},
     ids::{CredentialId, GuildId, UserId},
     permission::{Permission, Permissions},
+    text::Name,
 };
 
 #[derive(Queryable, Selectable)]
@@ -20,6 +21,8 @@ pub(super) struct StationRow {
     permissions: Permissions,
     player_id: Option<UserId>,
     retired: bool,
+    #[diesel(select_expression = users::password_hash.is_not_null())]
+    has_password: bool,
 }
 
 impl Typed for StationRow {
@@ -27,8 +30,8 @@ impl Typed for StationRow {
 }
 
 impl From<StationRow> for Station {
-    fn from(StationRow { permissions, player_id, retired }: StationRow) -> Self {
-        Self { permissions, player: player_id, retired }
+    fn from(StationRow { permissions, player_id, retired, has_password }: StationRow) -> Self {
+        Self { permissions, player: player_id, retired, has_password }
     }
 }
 
@@ -41,6 +44,13 @@ pub fn find(db: &mut Db, guild: GuildId, named: &Named) -> Result<Option<(UserId
         &[("hunter", &hunter), ("external_id", &external_id)],
     )?;
     Ok(found.pop().map(|(id, station)| (id, station.into())))
+}
+
+/// Of the Guild Master and the officers.
+pub fn staff_names(db: &mut Db, guild: GuildId) -> Result<Vec<Name>> {
+    let sql = "SELECT name FROM users WHERE guild_id = :guild AND role = 'guild_master'
+        UNION ALL SELECT name FROM users WHERE guild_id = :guild AND permissions <> 0";
+    rows(db, sql, &[("guild", &guild)])
 }
 
 /// Keeps a hunter's permissions as they are until this transaction ends. One who is gone has none.

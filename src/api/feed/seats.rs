@@ -1,4 +1,4 @@
-//! How many streams may be open: for one credential, for one guild and in all.
+//! How many streams may be open: for one user or key, for one guild and in all.
 
 use std::sync::Arc;
 
@@ -6,21 +6,22 @@ use parking_lot::Mutex;
 
 use crate::{
     rules::{
-        ids::{CredentialId, GuildId, UserId},
+        ids::{GuildId, UserId},
         refusal::Code,
     },
-    service::{Error, Result, access::Caller},
+    service::{Error, Result, access::Caller, asker::Member},
 };
 
 const MAX_STREAMS: usize = 10_000;
-/// The last of them are for guilds that have no more than one credential may.
+/// The last of them are for guilds that have no more than one user may.
 const KEPT_FOR_SMALL_GUILDS: usize = 1_000;
-const MAX_OF_A_CREDENTIAL: usize = 128;
+const MAX_OF_A_HOLDER: usize = 128;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Holder {
     guild: GuildId,
-    credential: CredentialId,
+    /// A user with all their sign-ins, or a key.
+    sender: Member,
     /// A game server's key counts anew for each hunter whom it acts as.
     hunter: Option<UserId>,
 }
@@ -33,17 +34,17 @@ pub struct Seat(Arc<Mutex<Vec<Holder>>>, Holder);
 
 impl Seats {
     pub fn take(&self, caller: &Caller) -> Result<Seat> {
-        self.take_as(Holder { guild: caller.guild, credential: caller.credential(), hunter: caller.own_hunter() })
+        let hunter = caller.own_hunter().filter(|_| caller.is_api_key());
+        self.take_as(Holder { guild: caller.guild, sender: caller.asker().member, hunter })
     }
 
     fn take_as(&self, holder: Holder) -> Result<Seat> {
         let mut seated = self.0.lock();
-        if seated.iter().filter(|other| **other == holder).count() >= MAX_OF_A_CREDENTIAL {
-            let detail =
-                format!("This sign-in or key already has {MAX_OF_A_CREDENTIAL} streams open. Close one first.");
+        if seated.iter().filter(|other| **other == holder).count() >= MAX_OF_A_HOLDER {
+            let detail = format!("This user or key already has {MAX_OF_A_HOLDER} streams open. Close one first.");
             return Err(Code::RateLimited.because(detail).into());
         }
-        let is_small = seated.iter().filter(|other| other.guild == holder.guild).count() < MAX_OF_A_CREDENTIAL;
+        let is_small = seated.iter().filter(|other| other.guild == holder.guild).count() < MAX_OF_A_HOLDER;
         if seated.len() >= MAX_STREAMS - if is_small { 0 } else { KEPT_FOR_SMALL_GUILDS } {
             return Err(Error::Busy);
         }
@@ -67,7 +68,7 @@ mod tests {
 
     #[test]
     fn one_guild_cannot_take_the_last_streams() {
-        let holder = |guild, id| Holder { guild: GuildId(guild), credential: CredentialId(id), hunter: None };
+        let holder = |guild, id| Holder { guild: GuildId(guild), sender: Member::User(UserId(id)), hunter: None };
         let seats = Seats(Arc::new(Mutex::new((1..9_000).map(|id| holder(1, id)).collect())));
         let _last = seats.take_as(holder(1, 0)).unwrap();
         assert!(matches!(seats.take_as(holder(1, 0)), Err(Error::Busy)));

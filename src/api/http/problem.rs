@@ -181,8 +181,13 @@ impl From<Error> for Problem {
                 problem.0.sheet = Some((count, outline));
                 problem
             }
-            Error::Throttled { seconds } => {
-                let detail = format!("Too many failed attempts. Try again in {seconds} seconds.");
+            Error::Throttled { what, seconds } => {
+                let wait = if seconds > 120 {
+                    format!("{} minutes", (seconds + 59) / 60)
+                } else {
+                    format!("{seconds} seconds")
+                };
+                let detail = format!("Too many {what}. Try again in {wait}.");
                 Self::from(Code::RateLimited.because(detail)).with_header(header::RETRY_AFTER, seconds)
             }
             Error::Conflict { count, listed } => {

@@ -1,4 +1,4 @@
-//! The operator's limit on requests a second, for each sign-in and each API key.
+//! The operator's limit on requests a second, for each user and each API key.
 
 use std::num::NonZeroU32;
 
@@ -6,13 +6,13 @@ use actix_web::{HttpMessage, HttpRequest};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::{
-    rules::{ids::CredentialId, refusal::Code},
-    service::{Result, access::Credentials},
+    rules::refusal::Code,
+    service::{Result, access::Credentials, asker::Member},
 };
 
 pub struct RateLimit {
     a_second: NonZeroU32,
-    limiter: DefaultKeyedRateLimiter<CredentialId>,
+    limiter: DefaultKeyedRateLimiter<Member>,
 }
 
 /// Marks a request, since one that waits is admitted more than once.
@@ -25,12 +25,11 @@ impl RateLimit {
 
     pub(super) fn count(&self, request: &HttpRequest, credentials: &Credentials) -> Result<()> {
         if request.extensions_mut().insert(Counted).is_some()
-            || self.limiter.check_key(&credentials.credential()).is_ok()
+            || self.limiter.check_key(&credentials.asker().member).is_ok()
         {
             return Ok(());
         }
-        let detail =
-            format!("Too many requests: this server takes {} a second from each sign-in or key.", self.a_second);
+        let detail = format!("Too many requests: this server takes {} a second from each user or key.", self.a_second);
         Err(Code::RateLimited.because(detail).into())
     }
 

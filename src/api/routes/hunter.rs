@@ -72,6 +72,8 @@ pub struct HunterBody {
     /// The hunter whose further character this is.
     player_id: Option<i64>,
     retired: bool,
+    /// False after a new permission has cleared a password that an officer set. Send them a personal link.
+    has_password: bool,
     #[schema(value_type = Option<String>)]
     external_id: Option<ExternalId>,
     metadata: Metadata,
@@ -110,6 +112,7 @@ impl From<Hunter> for HunterBody {
             permissions: station.permissions.into(),
             player_id: station.player.map(|player| player.0),
             retired: station.retired,
+            has_password: station.has_password,
             external_id: profile.external_id,
             metadata: profile.metadata,
         }
@@ -243,12 +246,13 @@ input! {
         age: Change<Option<Age>>,
         /// Setting or clearing it needs `act` too, and ends the hunter's sign-ins.
         password: Change<Option<Password>>,
-        /// Only the Guild Master in person may change them.
+        /// Only the Guild Master in person may change them. A new one clears a password that another officer set.
         permissions: Change<Permissions>,
-        /// Changing it needs `act` too.
+        /// Changing it needs `act` too, and nobody sets it to themselves.
         player_id: Change<Option<UserId>>,
-        /// Refused for a party's member or a quest's holder.
+        /// Refused for a party's member or a quest's holder. Only the Guild Master in person retires an officer.
         retired: Change<bool>,
+        /// Changing it needs `act` too.
         external_id: Change<Option<ExternalId>>,
         metadata: Change<Metadata>,
     }
@@ -284,7 +288,8 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
 
 /// Delete a hunter
 ///
-/// Their money goes to the treasury. The ledger and their completed quests keep their name.
+/// Their money goes to the treasury. The ledger and their completed quests keep their name. Only the Guild Master in
+/// person deletes an officer.
 #[utoipa::path(
     tag = "hunters", security(("roster" = [])),
     responses(

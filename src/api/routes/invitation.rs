@@ -215,7 +215,8 @@ input! {
 /// Join by an invitation
 ///
 /// Makes a new hunter and signs them in. A personal link sets its hunter's password instead, and ends their other
-/// sign-ins. A refused join spends no use.
+/// sign-ins. A refused join spends no use. A newcomer cannot take the name of the Guild Master or an officer, and one
+/// address makes at most 60 new hunters an hour.
 #[utoipa::path(
     tag = "auth", security(("stranger" = [])),
     request_body(content = JoinRequest, example = json!({
@@ -224,7 +225,7 @@ input! {
     responses(
         (status = 200, body = TokensBody),
         (status = 404, description = "invitation_not_found"),
-        (status = 409, description = "username_taken"),
+        (status = 409, description = "username_taken name_taken"),
         (status = 429, description = "rate_limited"),
     ),
 )]

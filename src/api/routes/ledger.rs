@@ -55,6 +55,8 @@ pub struct LedgerEntry {
     other: Option<Account>,
     /// The name of whoever made it. Null for an entry from before this was kept.
     by: Option<String>,
+    /// The name of whoever sent the request, if they acted as that hunter.
+    via: Option<String>,
     memo: Option<String>,
     quest_id: Option<i64>,
     created_at: DateTime<Utc>,
@@ -63,7 +65,7 @@ pub struct LedgerEntry {
 impl LedgerEntry {
     /// As this hunter sees it, or else the treasury.
     fn new(
-        Transfer { id, movement, balances: [payers, payees], by, created_at }: Transfer,
+        Transfer { id, movement, balances: [payers, payees], by, via, created_at }: Transfer,
         owner: Option<UserId>,
     ) -> Self {
         let Movement { kind, from, to, amount, memo, quest } = movement;
@@ -77,6 +79,7 @@ impl LedgerEntry {
             balance_coppers: balance.unwrap_or_default().0,
             other: other.hunter().map(|_| Account::from(&other)),
             by: by.map(Into::into),
+            via: via.map(Into::into),
             memo,
             quest_id: quest.map(|id| id.0),
             created_at,
@@ -97,6 +100,8 @@ pub struct TransferBody {
     to: Account,
     /// The name of whoever made it. Null for a transfer from before this was kept.
     by: Option<String>,
+    /// The name of whoever sent the request, if they acted as that hunter.
+    via: Option<String>,
     memo: Option<String>,
     quest_id: Option<i64>,
     created_at: DateTime<Utc>,
@@ -122,7 +127,7 @@ impl From<&crate::rules::ledger::Account> for Account {
 }
 
 impl From<Transfer> for TransferBody {
-    fn from(Transfer { id, movement, by, created_at, .. }: Transfer) -> Self {
+    fn from(Transfer { id, movement, by, via, created_at, .. }: Transfer) -> Self {
         let [from, to] = [&movement.from, &movement.to].map(Account::from);
         let quest_id = movement.quest.map(|id| id.0);
         Self {
@@ -132,6 +137,7 @@ impl From<Transfer> for TransferBody {
             from,
             to,
             by: by.map(Into::into),
+            via: via.map(Into::into),
             memo: movement.memo,
             quest_id,
             created_at,

@@ -14,7 +14,7 @@ use crate::{
         input::{Search, input},
         routes::Routes,
     },
-    rules::{guild::Role, permission::Permission, rulebook::Rank},
+    rules::{event::ActorKind, permission::Permission, rulebook::Rank},
     service::{
         access::{Caller, Confidant, need::Read},
         hunter::{self, Card},
@@ -93,8 +93,8 @@ async fn list_characters(call: Call<Confidant<Read>, Paging>) -> Outcome {
 /// Whom a request is handled as.
 #[derive(Serialize, ToSchema)]
 struct Me {
-    /// `guild_master` for an API key too.
-    role: Role,
+    /// `hunter` under `Act-As-Hunter`, whoever sent it.
+    role: ActorKind,
     /// Under `Act-As-Hunter`, those that both have.
     permissions: Vec<Permission>,
     hunter_id: Option<i64>,
@@ -105,6 +105,10 @@ struct Me {
 #[get("/auth/me")]
 async fn get_me(call: Call<Caller>) -> Outcome {
     let hunter_id = call.who.own_hunter().map(|hunter| hunter.0);
-    let role = if hunter_id.is_some() { Role::Hunter } else { Role::GuildMaster };
+    let role = match hunter_id {
+        Some(_) => ActorKind::Hunter,
+        None if call.who.is_api_key() => ActorKind::ApiKey,
+        None => ActorKind::GuildMaster,
+    };
     Ok(Reply::ok(Me { role, permissions: call.who.permissions().into(), hunter_id })?.into())
 }

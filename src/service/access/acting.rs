@@ -55,7 +55,10 @@ impl Claim {
     pub fn confirm(&self, db: &mut Db) -> Result<Caller> {
         match store::station::find(db, self.sender.guild, &self.named)? {
             Some((hunter, Station { permissions, player, .. })) => self.grant(hunter, player, permissions),
-            None if self.sender.has(Permission::Act) => Err(self.named.not_found().into()),
+            None if self.sender.has(Permission::Act) => {
+                self.sender.check_may_resolve(&self.named, None)?;
+                Err(self.named.not_found().into())
+            }
             None => Err(may_not_act()),
         }
     }
@@ -66,6 +69,7 @@ impl Claim {
         if !self.sender.has(Permission::Act) && !is_own_character {
             return Err(may_not_act());
         }
+        self.sender.check_may_resolve(&self.named, Some((hunter, player)))?;
         let permissions = permissions.shared_with(self.sender.permissions);
         Ok(Caller { acting_as: Some(hunter), permissions, ..self.sender.clone() })
     }

@@ -25,6 +25,22 @@ impl Caller {
         if self.has(permission) { Ok(()) } else { Err(self.lacks(permission, action)) }
     }
 
+    /// As `has`, for a permission that adds to the answer, which a replay must then not show without it.
+    pub(in crate::service) fn uses(&self, permission: Permission) -> bool {
+        self.has(permission) && self.require(permission, "see this").is_ok()
+    }
+
+    /// `found` is the hunter so named, and their player. The refusal is the same whether or not there is one.
+    pub(super) fn check_may_resolve(&self, named: &Named, found: Option<(UserId, Option<UserId>)>) -> Result<()> {
+        let is_own = found.is_some_and(|(id, player)| self.officers().any(|own| own == id || Some(own) == player));
+        if matches!(named, Named::Id(_)) || is_own || self.is_api_key() || self.granted.allows(Permission::Read) {
+            return Ok(());
+        }
+        Err(forbidden(
+            "Naming another hunter by their external_id needs an API key or the permission \"read\". Use their id.",
+        ))
+    }
+
     pub(in crate::service) fn require_master_in_person(&self, action: &str) -> Result<()> {
         self.relied_on.fetch_or(IN_PERSON, Relaxed);
         if self.is_master_in_person() {

@@ -1,5 +1,6 @@
 -- Writes some outcomes of one guild: all of them or, by raising an error, none. GH001 says that something which a
 -- decision read has changed, GH002 that an Idempotency-Key already has an answer, and GH003 that the rulebook has changed.
+-- GH429 says that a quota is used up: its message is the quota, and its detail the seconds until it resets.
 --
 -- A function, so that it is one round trip and runs only the parts that are needed, each once for all the outcomes. The
 -- parts stand in the order in which locks are taken. An UPDATE finds its rows by key and joins on their ctid, which
@@ -11,12 +12,14 @@ DECLARE
     hero heroes;
     run quests;
     moved record;
+    exceeded record;
     held bigint;
     purse_changes jsonb := parts -> 'purses';
     treasury_change bigint := parts ->> 'treasury_change';
     balances jsonb;
     treasury bigint;
     last_entry bigint;
+    memo_ids bigint[];
 BEGIN
     IF parts ? 'lock_timeout' THEN
         PERFORM set_config('lock_timeout', parts ->> 'lock_timeout', true);
@@ -162,6 +165,13 @@ BEGIN
             AS award (hunter_id bigint, coppers bigint, renown bigint, counted bigint);
     END IF;
 
+    IF parts ? 'memos' THEN
+        WITH stored AS (
+            INSERT INTO memos (guild_id, memo) SELECT guild, jsonb_array_elements_text(parts -> 'memos') RETURNING id
+        )
+        SELECT array_agg(id ORDER BY id) INTO memo_ids FROM stored;
+    END IF;
+
     -- The purses are locked by now, so nobody else changes what these hunters hold.
     IF parts ? 'items' THEN
         FOR moved IN SELECT * FROM jsonb_populate_recordset(NULL::item_history, parts -> 'items') LOOP
@@ -173,9 +183,10 @@ BEGIN
             IF held < 0 THEN RAISE SQLSTATE 'GH001'; END IF;
             INSERT INTO holdings (guild_id, hunter_id, item_id, quantity)
             SELECT guild, moved.hunter_id, moved.item_id, held WHERE held > 0;
-            INSERT INTO item_history (guild_id, hunter_id, item_id, quantity, quantity_after, kind, item_name, memo, quest_id)
+            INSERT INTO item_history (guild_id, hunter_id, item_id, quantity, quantity_after, kind, item_name, memo_id, quest_id)
             VALUES (
-                guild, moved.hunter_id, moved.item_id, moved.quantity, held, moved.kind, moved.item_name, moved.memo, moved.quest_id
+                guild, moved.hunter_id, moved.item_id, moved.quantity, held, moved.kind, moved.item_name,
+                memo_ids[moved.memo_id], moved.quest_id
             );
         END LOOP;
     END IF;
@@ -202,19 +213,36 @@ BEGIN
         END IF;
     END IF;
 
+    IF parts ? 'quotas' THEN
+        WITH wanted AS (
+            SELECT * FROM jsonb_to_recordset(parts -> 'quotas') AS one (quota text, subject bigint, most bigint, server_wide boolean)
+        ), counted AS (
+            INSERT INTO quota_usage AS kept (guild_id, subject, quota, used, resets_at)
+            SELECT CASE WHEN server_wide THEN 0 ELSE guild END, subject, quota, 1, statement_timestamp() + interval '1 hour'
+            FROM wanted
+            ON CONFLICT (subject, guild_id, quota) DO UPDATE
+            SET used = CASE WHEN kept.resets_at > statement_timestamp() THEN kept.used + 1 ELSE 1 END,
+                resets_at = CASE WHEN kept.resets_at > statement_timestamp() THEN kept.resets_at ELSE excluded.resets_at END
+            RETURNING subject, quota, used, resets_at
+        )
+        SELECT quota, ceil(extract(epoch FROM resets_at - statement_timestamp()))::bigint AS seconds INTO exceeded
+        FROM counted JOIN wanted USING (subject, quota) WHERE used > most;
+        IF FOUND THEN RAISE SQLSTATE 'GH429' USING MESSAGE = exceeded.quota, DETAIL = exceeded.seconds; END IF;
+    END IF;
+
     IF parts ? 'entries' THEN
         WITH entered AS (
             INSERT INTO ledger (
-                guild_id, kind, source, target, amount, memo, quest_id, actor_name,
+                guild_id, kind, source, target, amount, memo, quest_id, actor_name, via_name,
                 hunter_id, hunter_name, hunter_balance, payee_id, payee_name, payee_balance
             )
-            SELECT guild, kind, source, target, amount, memo, quest_id, actor_name,
+            SELECT guild, kind, source, target, amount, memo, quest_id, actor_name, via_name,
                 (entry.hunter -> 'id')::bigint, entry.hunter ->> 'name',
                 (balances -> (entry.hunter ->> 'id'))::bigint - (entry.hunter -> 'still_to_come')::bigint,
                 (payee -> 'id')::bigint, payee ->> 'name',
                 (balances -> (payee ->> 'id'))::bigint - (payee -> 'still_to_come')::bigint
             FROM jsonb_to_recordset(parts -> 'entries') AS entry (
-                kind text, source text, target text, amount bigint, memo text, quest_id bigint, actor_name text,
+                kind text, source text, target text, amount bigint, memo text, quest_id bigint, actor_name text, via_name text,
                 hunter jsonb, payee jsonb
             )
             RETURNING id

@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use crate::rules::{
+    event::Actor,
     ids::{GearId, ItemId, QuestId, UserId},
     item::ItemMove,
     ledger::{AccountKind, TransferKind},
@@ -52,12 +53,25 @@ pub struct ItemRow<'a> {
     item_id: ItemId,
     item_name: &'a str,
     quantity: i64,
-    memo: Option<&'a str>,
+    /// The memo's place in the document's `memos`, from 1.
+    memo_id: Option<usize>,
     quest_id: Option<QuestId>,
 }
 
 impl<'a> ItemRow<'a> {
-    pub fn new(ItemMove { kind, hunter, lot, memo }: &'a ItemMove, quest: Option<&Quest>) -> Self {
+    /// Adds its memo to `memos`, unless it is there.
+    pub fn new(
+        ItemMove { kind, hunter, lot, memo }: &'a ItemMove,
+        quest: Option<&Quest>,
+        memos: &mut Vec<&'a str>,
+    ) -> Self {
+        let memo_id = memo.as_deref().map(|memo| match memos.iter().position(|known| *known == memo) {
+            Some(index) => index + 1,
+            None => {
+                memos.push(memo);
+                memos.len()
+            }
+        });
         let (item_id, item_name, quantity) = (lot.item_id, lot.name.as_str(), lot.quantity);
         Self {
             kind: *kind,
@@ -65,7 +79,7 @@ impl<'a> ItemRow<'a> {
             item_id,
             item_name,
             quantity,
-            memo: memo.as_deref(),
+            memo_id,
             quest_id: quest.map(|quest| quest.id),
         }
     }
@@ -94,6 +108,8 @@ pub struct EntryRow<'a> {
     quest_id: Option<QuestId>,
     actor_name: Option<&'a Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    via_name: Option<&'a Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     hunter: Option<Side<'a>>,
     /// The second hunter of two.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,7 +124,7 @@ struct Side<'a> {
     still_to_come: i64,
 }
 
-pub fn entries<'a>(outcome: &'a Outcome, actor_name: Option<&'a Name>) -> Vec<EntryRow<'a>> {
+pub fn entries<'a>(outcome: &'a Outcome, actor: Option<&'a Actor>) -> Vec<EntryRow<'a>> {
     let mut later = HashMap::<_, i64>::new();
     let mut rows = Vec::new();
     for movement in outcome.entries().rev() {
@@ -124,7 +140,8 @@ pub fn entries<'a>(outcome: &'a Outcome, actor_name: Option<&'a Name>) -> Vec<En
             amount: movement.amount,
             memo: movement.memo.as_deref(),
             quest_id: movement.quest,
-            actor_name,
+            actor_name: actor.map(|actor| &actor.principal.name),
+            via_name: actor.and_then(|actor| actor.via.as_ref()).map(|sender| &sender.name),
             hunter: sides.next(),
             payee: sides.next(),
         });

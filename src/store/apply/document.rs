@@ -15,6 +15,7 @@ use crate::{
         hero::{Class, Hero},
         ids::UserId,
         outcome::{HeroChange, HunterChange},
+        quota::{Quota, QuotaUse},
         rulebook::{Rank, Rules},
     },
     store::{Result, column::array_text, event::audience_numbers, idempotency::Receipt},
@@ -43,6 +44,8 @@ pub struct Document<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     earned: Vec<EarnedRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    memos: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     items: Vec<ItemRow<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     gear: Vec<GearRow>,
@@ -51,6 +54,8 @@ pub struct Document<'a> {
     /// The keys of `purses`, as an array's literal.
     purse_holders: String,
     treasury_change: i64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    quotas: Vec<QuotaRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     entries: Vec<EntryRow<'a>>,
     events: Vec<EventRow>,
@@ -63,6 +68,7 @@ impl<'a> Document<'a> {
         parts.parties.sort_by_key(|row| row.id);
         parts.hunters.sort_by_key(|row| row.id);
         parts.heroes.sort_by_key(|row| row.hunter_id);
+        parts.quotas.sort_by_key(|row| row.subject);
         parts.quests.sort();
         parts.purse_holders = array_text(parts.purses.keys());
         to_json(&parts)
@@ -81,14 +87,16 @@ impl<'a> Document<'a> {
             self.went.extend(outcome.went.iter().map(|payout| WentRow::new(quest, payout)));
         }
         self.earned.extend(outcome.earned.iter().map(EarnedRow::from));
-        self.items.extend(outcome.items.iter().map(|moved| ItemRow::new(moved, outcome.quest.as_ref())));
+        self.items
+            .extend(outcome.items.iter().map(|moved| ItemRow::new(moved, outcome.quest.as_ref(), &mut self.memos)));
         self.gear.extend(outcome.gear.iter().map(GearRow::from));
         self.purses.extend(outcome.purse_changes().into_iter().map(|(id, by)| {
             let was = outcome.purse.filter(|(judged, _)| *judged == id).map(|(_, money)| money.0);
             (id, PurseRow { was, balance: by.balance, earned: by.earned, quests_completed: by.quests_completed })
         }));
         self.treasury_change += outcome.treasury_change();
-        self.entries.extend(entries(outcome, actor.map(|actor| &actor.principal.name)));
+        self.quotas.extend(outcome.quota.map(QuotaRow::from));
+        self.entries.extend(entries(outcome, actor));
         let actor = actor.map(to_json).transpose()?;
         for event in &outcome.events {
             self.events.push(EventRow::new(event, actor.clone())?);
@@ -123,6 +131,20 @@ impl<'a> From<Receipt<'a>> for ReceiptRow<'a> {
             status: answer.status,
             location: answer.location.as_deref(),
         }
+    }
+}
+
+#[derive(Serialize)]
+struct QuotaRow {
+    quota: Quota,
+    subject: i64,
+    most: i64,
+    server_wide: bool,
+}
+
+impl From<QuotaUse> for QuotaRow {
+    fn from(QuotaUse { quota, subject }: QuotaUse) -> Self {
+        Self { quota, subject, most: quota.limit(), server_wide: quota.is_server_wide() }
     }
 }
 

@@ -25,6 +25,10 @@ WITH ended_sign_ins AS (
     DELETE FROM offers WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM offers WHERE expires_at < now() LIMIT 5000 FOR UPDATE SKIP LOCKED))
     RETURNING 1
+), old_usage AS (
+    DELETE FROM quota_usage WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM quota_usage WHERE resets_at < now() LIMIT 5000 FOR UPDATE SKIP LOCKED))
+    RETURNING 1
 ), old_revocations AS (
     -- Twice the life of an access token, for servers whose clocks differ.
     DELETE FROM revocations WHERE ctid = ANY (ARRAY(
@@ -33,6 +37,6 @@ WITH ended_sign_ins AS (
     RETURNING 1
 )
 SELECT count(*) FROM (
-    TABLE ended_sign_ins UNION ALL TABLE old_tokens UNION ALL TABLE old_answers
+    TABLE ended_sign_ins UNION ALL TABLE old_tokens UNION ALL TABLE old_answers UNION ALL TABLE old_usage
     UNION ALL TABLE old_failures UNION ALL TABLE old_invitations UNION ALL TABLE old_offers UNION ALL TABLE old_revocations
 ) deleted

@@ -1,0 +1,45 @@
+//! Hourly limits on what costs its sender nothing and fills the database. The hour starts with its first use.
+
+use super::{ids::UserId, value::word_enum};
+
+word_enum! {
+    /// What is counted.
+    Quota { Actions = "actions", Joins = "joins" }
+}
+
+/// One use of a quota.
+#[derive(Debug, Clone, Copy)]
+pub struct QuotaUse {
+    pub quota: Quota,
+    /// Whose it is: a hunter's id, or a hash of an address.
+    pub subject: i64,
+}
+
+impl QuotaUse {
+    /// A gift, a spending, an offer or an abandon.
+    pub fn action_of(hunter: UserId) -> Self {
+        Self { quota: Quota::Actions, subject: hunter.0 }
+    }
+}
+
+impl Quota {
+    pub fn limit(self) -> i64 {
+        match self {
+            Self::Actions => 1000,
+            Self::Joins => 60,
+        }
+    }
+
+    /// An address has one count for all guilds.
+    pub fn is_server_wide(self) -> bool {
+        self == Self::Joins
+    }
+
+    /// Reads on from "Too many".
+    pub fn what(self) -> &'static str {
+        match self {
+            Self::Actions => "gifts, spendings, offers and abandons by this hunter within an hour",
+            Self::Joins => "newcomers from this address within an hour",
+        }
+    }
+}
