@@ -171,3 +171,39 @@ test("a key gets only the permissions that are ticked", async ({ signedIn, guild
   expect((await guild.get("/auth/me")).permissions).toEqual(["quests", "review"]);
   await expect(region(master, "API keys")).toContainText("Post quests, Review results");
 });
+
+test("a promotion clears a password that an officer set, and offers a link", async ({
+  signedIn,
+  newBrowser,
+  guild,
+}) => {
+  const clerk = await guild.hunter("Clerk", 50, { permissions: ["roster"] });
+  const wren = await guild.post("/hunters", { username: "wren", name: "Wren", power: 30, password: PASSWORD }, clerk);
+  const master = await signedIn("guildmaster");
+  await master.goto(`${guild.link}#/hunters/${wren.id}/account`);
+  await button(master, "Set permissions").click();
+  await button(dialog(master), "Moderator").click();
+  await button(master, "Save changes").click();
+
+  await expect(dialog(master)).toContainText("so it has been cleared");
+  await button(master, "Make link").click();
+  const link = await secretShown(master, "Link");
+  await expect(region(master, "Account")).toContainText("PasswordNone");
+  const page = await newBrowser();
+  await page.goto(link);
+  await fill(page, TWICE);
+  await button(page, "Set your password").click();
+  await expect(page.getByRole("link", { name: "Office" })).toBeVisible();
+  await expect(region(master, "Account")).toContainText("PasswordSet");
+});
+
+test("the ledger says who submitted a quest for a hunter", async ({ signedIn, guild }) => {
+  const [aria, quest] = [await guild.hunter("Aria", 85), await guild.quest("Cellar rats", "C")];
+  await guild.take(quest, aria);
+  await guild.submit(quest, aria);
+  const master = await signedIn("guildmaster");
+  for (const screen of ["ledger", `hunters/${aria.id}`]) {
+    await master.goto(`${guild.link}#/${screen}`);
+    await expect(master.getByText("by Aria via Guild Master")).toBeVisible();
+  }
+});

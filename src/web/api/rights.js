@@ -43,6 +43,11 @@ export function mayManage(hunter) {
   return may("roster") && hunter.permissions.every(may);
 }
 
+/** @param {Hunter} hunter Only the Guild Master deletes or retires an officer. */
+export function mayRemove(hunter) {
+  return may("roster") && (isMaster() || !hunter.permissions.length);
+}
+
 /** @param {Hunter} hunter */
 export function maySetPassword(hunter) {
   return may("act") && mayManage(hunter);

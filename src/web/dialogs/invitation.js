@@ -7,6 +7,7 @@ import { capitalised, count, isolated } from "../game/words.js";
 import { confirmDialog, formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { fieldRow, numberField, orNull, selectField } from "../ui/fields.js";
+import { callout } from "../ui/states.js";
 import { showSecret } from "./secret.js";
 
 /** @import { Hunter, Invitation } from "../api/types.js" */
@@ -37,11 +38,15 @@ export function inviteNewcomers() {
   });
 }
 
-/** @param {Hunter} hunter */
-export function invitePersonally({ id, name }) {
+/**
+ * @param {Hunter} hunter
+ * @param {string} [reason] Why they need one now.
+ */
+export function invitePersonally({ id, name }, reason) {
   const lifetime = lifetimeField();
   formDialog(`A password link for ${isolated(name)}`, {
     content: [
+      reason && callout("warning", reason),
       h("p", {}, "It works once, for a first password or a forgotten one. Any earlier link of theirs stops working."),
       lifetime.element,
     ],

@@ -9,6 +9,7 @@ import { confirmDialog, formDialog, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
 import { editDialog } from "./edit.js";
+import { invitePersonally } from "./invitation.js";
 
 /** @import { Hunter } from "../api/types.js" */
 
@@ -28,6 +29,11 @@ export async function editPermissions(id) {
     read: () => ({ permissions: permissions.read() }),
     async save(body, etag) {
       const saved = await api.patch("/hunters/{id}", { path: { id }, body, etag });
+      if (opened.value.has_password && !saved.has_password) {
+        const reason = `An officer set ${name}’s password or made their link, so it has been cleared. They need a link from you to sign in again.`;
+        // After this form has closed and given the focus back.
+        setTimeout(() => invitePersonally(saved, reason));
+      }
       return saved.permissions.length ? `${name}’s permissions are saved.` : `${name} is no longer an officer.`;
     },
   });

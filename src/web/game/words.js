@@ -25,6 +25,11 @@ export function withNamesIsolated(sentence) {
   return sentence.replace(DIRECTION_CONTROLS, "").replace(RIGHT_TO_LEFT_RUNS, isolated);
 }
 
+/** @param {{ by?: string | null, via?: string | null }} entry Of the ledger. */
+export function byline({ by, via }) {
+  return by && ` · by ${isolated(by)}${via ? ` via ${isolated(via)}` : ""}`;
+}
+
 /** @param {string} text A user's. */
 export function quoted(text) {
   return `“${isolated(excerptOf(text))}”`;

@@ -45,7 +45,9 @@ export function charactersPanel(id) {
             may("roster") &&
               buttonRow(
                 id !== ownHunter() && button("Add a character", () => enrolCharacter(hunter), { icon: "plus" }),
-                may("act") && button("Choose from the roll", () => attachCharacter(hunter), { icon: "search" }),
+                may("act") &&
+                  id !== ownHunter() &&
+                  button("Choose from the roll", () => attachCharacter(hunter), { icon: "search" }),
               ),
           ],
   });

@@ -7,7 +7,7 @@ import { permissionsText } from "../game/permissions.js";
 import { countsRenown, rulebook } from "../game/rulebook.js";
 import { renownAt } from "../game/rules.js";
 import { powerText, powerWord, rankTitle, renownText, renownWord } from "../game/terms.js";
-import { capitalised, figure, isolated } from "../game/words.js";
+import { byline, capitalised, figure, isolated } from "../game/words.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { buttonRow, facts, panel, rows } from "../ui/layout.js";
@@ -59,7 +59,7 @@ export function pursePanel(id, ...actions) {
             ` ${entry.kind === "trade" ? "with" : entry.amount_coppers < 0 ? "to" : "from"} ${isolated(entry.other.name)}`,
           " · ",
           ago(entry.created_at),
-          entry.by && ` · by ${isolated(entry.by)}`,
+          byline(entry),
         ],
         end: h(
           "div",

@@ -1,7 +1,7 @@
 // A hunter's place in the guild, and what the office can do about it.
 
 import { api } from "../api/client.js";
-import { isMaster, may, maySetPassword } from "../api/rights.js";
+import { isMaster, may, mayRemove, maySetPassword } from "../api/rights.js";
 import { invitePersonally } from "../dialogs/invitation.js";
 import { bringBack, editPermissions, retire } from "../dialogs/station.js";
 import { permissionsText } from "../game/permissions.js";
@@ -20,18 +20,20 @@ export function stationTags({ permissions, player_id: player, retired }) {
 /** @param {number} id */
 export function accountPanel(id) {
   const account = live({
-    follows: /^hunter\./,
+    follows: /^(hunter\.|invitation\.used)/,
     load: () => api.get("/hunters/{id}", { path: { id } }),
     render: (hunter) => [
       facts([
         ["Permissions", permissionsText(hunter.permissions)],
+        ["Password", hunter.has_password ? "Set" : "None"],
         ["Standing", hunter.retired ? "Retired" : "In play"],
       ]),
       buttonRow(
         isMaster() && !hunter.player_id && button("Set permissions", () => editPermissions(id), { icon: "key" }),
         maySetPassword(hunter) && button("Password link", () => invitePersonally(hunter), { icon: "letter" }),
-        may("roster") &&
-          (hunter.retired ? button("Bring back", () => bringBack(hunter)) : button("Retire", () => retire(hunter))),
+        hunter.retired
+          ? may("roster") && button("Bring back", () => bringBack(hunter))
+          : mayRemove(hunter) && button("Retire", () => retire(hunter)),
       ),
     ],
   });

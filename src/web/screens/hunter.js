@@ -1,6 +1,6 @@
 import { api } from "../api/client.js";
 import { nullOn } from "../api/problem.js";
-import { may, mayManage, mayReward } from "../api/rights.js";
+import { may, mayRemove, mayReward } from "../api/rights.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
 import { askToDelete } from "../dialogs/deletion.js";
 import { editHunter } from "../dialogs/hunter.js";
@@ -69,7 +69,7 @@ export function hunterScreen(id, path) {
               ...stationTags(hunter),
             ],
             may("roster") && button("Edit", () => editHunter(id), { icon: "quill" }),
-            mayManage(hunter) && button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
+            mayRemove(hunter) && button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
           ),
   });
   head.element.classList.add("subject");

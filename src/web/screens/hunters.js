@@ -1,5 +1,5 @@
 import { api } from "../api/client.js";
-import { may, mayManage } from "../api/rights.js";
+import { may, mayRemove } from "../api/rights.js";
 import { icon } from "../art/icons.js";
 import { seal } from "../art/seal.js";
 import { askToDelete } from "../dialogs/deletion.js";
@@ -67,7 +67,7 @@ function hunterRow(hunter) {
     end: [
       coins(money),
       may("roster") && button("Edit", () => editHunter(id), { tone: "bare", icon: "quill", about: name }),
-      mayManage(hunter) &&
+      mayRemove(hunter) &&
         button("Delete", () => askToDelete("hunters", id), { tone: "bare", icon: "trash", about: name }),
     ],
   };

@@ -39,7 +39,13 @@ export function joinScreen(code) {
  * @param {InvitationPreview} invitation
  */
 function welcome(code, { guild, username: known }) {
-  const name = textField({ name: "name", label: "Name", required: true, hint: "What the guild will call you." });
+  const name = textField({
+    name: "name",
+    label: "Name",
+    required: true,
+    hint: "What the guild will call you.",
+    codes: ["name_taken"],
+  });
   const username = textField({
     name: "username",
     label: "Username",

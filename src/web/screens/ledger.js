@@ -4,7 +4,7 @@ import { may } from "../api/rights.js";
 import { adjustMoney } from "../dialogs/adjustment.js";
 import { hasShop } from "../game/items.js";
 import { leastCoinName } from "../game/money.js";
-import { capitalised, count, isolated, withNamesIsolated } from "../game/words.js";
+import { byline, capitalised, count, isolated, withNamesIsolated } from "../game/words.js";
 import { ago } from "../parts/clock.js";
 import { coins } from "../parts/coins.js";
 import { ledgerFilters } from "../parts/ledger-filters.js";
@@ -52,13 +52,13 @@ export function ledgerScreen() {
 }
 
 /** @param {Transfer} transfer */
-function transferRow({ id, kind, memo, from, to, by, amount_coppers: amount, created_at: time }) {
+function transferRow({ id, kind, memo, from, to, by, via, amount_coppers: amount, created_at: time }) {
   const nameOf = (/** @type {Transfer["from"]} */ account) =>
     (account.kind === "hunter" && account.name) || capitalised(account.kind);
   return {
     key: id,
     title: [isolated(nameOf(from)), h("span", "soft", " to "), isolated(nameOf(to))],
-    detail: [tag(capitalised(kind)), " ", memo && `${isolated(memo)} · `, ago(time), by && ` · by ${isolated(by)}`],
+    detail: [tag(capitalised(kind)), " ", memo && `${isolated(memo)} · `, ago(time), byline({ by, via })],
     end: coins(amount),
   };
 }
