@@ -69,7 +69,7 @@ pub struct Args {
     #[arg(long, env = "GUILDHALL_POOL_SIZE", default_value_t = default_pool_size(), value_parser = clap::value_parser!(u16).range(1..=150))]
     pool_size: u16,
 
-    /// Answer 429 beyond this many requests a second from one sign-in or API key [default: no limit]
+    /// Answer 429 beyond this many requests a second from one user or API key [default: no limit]
     #[arg(long, env = "GUILDHALL_RATE_LIMIT", value_name = "REQUESTS")]
     rate_limit: Option<NonZeroU32>,
 
