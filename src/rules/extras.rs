@@ -7,7 +7,7 @@ use super::{
     ids::QuestId,
     item::{MAX_STACKS, Stack, check_loot},
     refusal::FieldError,
-    rulebook::RankRules,
+    rulebook::{RankRules, Rulebook},
     text::{Name, TaskKey},
     value::{AtMost, Bounded, first_repeat, word_enum},
 };
@@ -72,7 +72,7 @@ impl Extras {
     }
 
     /// All that can be told without knowing the guild's items and quests.
-    pub fn check(&self, needs_review: bool, rank: &RankRules) -> Result<(), FieldError> {
+    pub fn check(&self, needs_review: bool, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
         check_loot(&self.loot).map_err(|fault| FieldError::new("loot", fault))?;
         if let Some(place) = first_repeat(self.requires.iter()) {
             return Err(FieldError::new(format!("requires.{place}"), "names a quest a second time"));
@@ -83,19 +83,32 @@ impl Extras {
         if self.repeat == Some(Repeat::Always) && !needs_review && self.tasks.is_empty() {
             return Err(FieldError::new("repeat", "may be always only with needs_review or tasks"));
         }
-        if self.seats.is_some() { self.check_with_seats(rank) } else { self.check_without_seats() }
+        if self.seats.is_some() { self.check_with_seats(rank, book) } else { self.check_without_seats() }
     }
 
-    fn check_with_seats(&self, rank: &RankRules) -> Result<(), FieldError> {
-        let least = self.least_power_each(rank);
+    fn check_with_seats(&self, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
         if self.repeat.is_some() {
             return Err(FieldError::new("repeat", "must be null for a quest with seats"));
+        }
+        self.check_power_range(rank, book)
+    }
+
+    /// Whether any hunter could have a power that lets them sign up.
+    pub fn check_power_range(&self, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
+        let (least, lowest, highest) = (self.least_power_each(rank), book.min_power(), book.max_power);
+        if least > highest {
+            let message = format!("must be at most {highest}, the highest that a hunter can have");
+            return Err(FieldError::new("min_power_each", message));
         }
         if self.max_power_each.is_some_and(|most| most.get() < least) {
             return Err(FieldError::new(
                 "max_power_each",
                 format!("must be at least min_power_each, which is {least}"),
             ));
+        }
+        if self.max_power_each.is_some_and(|most| most.get() < lowest) {
+            let message = format!("must be at least {lowest}, the lowest that a hunter can have");
+            return Err(FieldError::new("max_power_each", message));
         }
         Ok(())
     }
@@ -116,7 +129,7 @@ pub mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::rules::rulebook::CLASSIC;
+    use crate::rules::rulebook::Preset;
 
     pub fn extras(fields: Value) -> Extras {
         serde_json::from_value(fields).unwrap()
@@ -125,7 +138,8 @@ pub mod tests {
     #[test]
     fn terms_that_contradict_each_other_blame_one_field() {
         let (task, noon) = (|key| json!({"key": key, "count": 1}), "2030-01-01T12:00:00Z");
-        let rank = RankRules { min_power_each: 5, ..RankRules::clone(&CLASSIC.rank_at(0)) };
+        let book = Preset::Tabletop.rulebook();
+        let rank = RankRules { min_power_each: 5, ..book.ranks[0].clone() };
         for (fields, needs_review, blamed) in [
             (json!({}), false, None),
             (json!({"repeat": "always"}), false, Some("repeat")),
@@ -142,8 +156,12 @@ pub mod tests {
             (json!({"seats": 1, "starts_at": noon, "max_power_each": 5}), false, None),
             (json!({"seats": 1, "max_power_each": 4}), false, Some("max_power_each")),
             (json!({"seats": 1, "min_power_each": 4, "max_power_each": 4}), false, None),
+            (json!({"seats": 1, "min_power_each": 20}), false, None),
+            (json!({"seats": 1, "min_power_each": 21}), false, Some("min_power_each")),
+            (json!({"seats": 1, "min_power_each": 0, "max_power_each": 1}), false, None),
+            (json!({"seats": 1, "min_power_each": 0, "max_power_each": 0}), false, Some("max_power_each")),
         ] {
-            let fault = extras(fields.clone()).check(needs_review, &rank).err();
+            let fault = extras(fields.clone()).check(needs_review, &rank, &book).err();
             assert_eq!(fault.map(|fault| fault.field).as_deref(), blamed, "{fields}");
         }
     }

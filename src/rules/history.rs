@@ -11,11 +11,13 @@ use super::{
     calendar::Period,
     extras::Repeat,
     ids::{QuestId, UserId, Version},
+    outcome::HunterChange,
     progress::QuestState,
     quest::Quest,
     refusal::{Code, Refusal},
     rulebook::Rulebook,
     text::Name,
+    time_zone::TimeZone,
 };
 
 /// Recommendations look at every one of them.
@@ -27,13 +29,17 @@ type Span = (DateTime<Utc>, DateTime<Utc>);
 impl Repeat {
     /// The one under way. `Once` and `Always` have none.
     pub fn period(self, now: DateTime<Utc>, book: &Rulebook) -> Option<Span> {
+        self.period_in(now, &book.zone())
+    }
+
+    fn period_in(self, now: DateTime<Utc>, zone: &TimeZone) -> Option<Span> {
         let period = match self {
             Self::Once | Self::Always => return None,
             Self::Day => Period::Day,
             Self::Week => Period::Week,
             Self::Month => Period::Month,
         };
-        period.span(0, now, &book.zone())
+        period.span(0, now, zone)
     }
 }
 
@@ -54,20 +60,40 @@ pub struct HeldRun {
     pub taken_at: DateTime<Utc>,
 }
 
+/// The names of the time zones that a guild has left, each with the last time at which it did.
+pub type PastTimeZones = BTreeMap<String, DateTime<Utc>>;
+
+/// A period that has not ended yet. Whoever took a run in it has used their turn until it does.
+#[derive(Debug, Clone)]
+struct OpenPeriod {
+    repeat: Repeat,
+    start: DateTime<Utc>,
+    end: DateTime<Utc>,
+    /// When the guild left the time zone that it is of. A later take does not count in it.
+    left_at: Option<DateTime<Utc>>,
+}
+
 /// It is empty until a conditional quest is in question.
 #[derive(Debug, Clone, Default)]
 pub struct History {
     records: BTreeMap<UserId, Record>,
-    periods: BTreeMap<Repeat, Span>,
+    periods: Vec<OpenPeriod>,
+    pub read_at: DateTime<Utc>,
     /// Of prerequisites, for a refusal to name.
     pub titles: BTreeMap<QuestId, Name>,
 }
 
 impl History {
-    pub fn new(records: BTreeMap<UserId, Record>, now: DateTime<Utc>, book: &Rulebook) -> Self {
-        let period = |repeat: Repeat| Some((repeat, repeat.period(now, book)?));
-        let periods = [Repeat::Day, Repeat::Week, Repeat::Month].into_iter().filter_map(period).collect();
-        Self { records, periods, titles: BTreeMap::new() }
+    pub fn new(records: BTreeMap<UserId, Record>, now: DateTime<Utc>, book: &Rulebook, past: &PastTimeZones) -> Self {
+        let past = past.iter().filter_map(|(name, left_at)| Some((TimeZone::named(name)?, Some(*left_at))));
+        let mut periods = Vec::new();
+        for (zone, left_at) in past.chain([(book.zone(), None)]) {
+            periods.extend([Repeat::Day, Repeat::Week, Repeat::Month].into_iter().filter_map(|repeat| {
+                let (start, end) = repeat.period_in(left_at.unwrap_or(now), &zone)?;
+                (now < end).then_some(OpenPeriod { repeat, start, end, left_at })
+            }));
+        }
+        Self { records, periods, read_at: now, titles: BTreeMap::new() }
     }
 
     /// Whether anybody holds or has completed a later run of the same standing quest.
@@ -79,8 +105,9 @@ impl History {
         })
     }
 
-    pub fn version_of(&self, hunter: UserId) -> Version {
-        self.records.get(&hunter).map(|record| record.version).unwrap_or_default()
+    /// With these in an outcome, it is decided again if any of the hunters has taken a run since this was read.
+    pub fn version_guards(&self, hunters: impl Iterator<Item = UserId>) -> Vec<HunterChange> {
+        hunters.filter_map(|id| Some(HunterChange { id, was: self.records.get(&id)?.version, growth: None })).collect()
     }
 
     pub fn has_completed(&self, hunter: UserId, quest: QuestId) -> bool {
@@ -95,12 +122,27 @@ impl History {
     /// Whether they have a taken run of a standing quest, or have used this period's. A run that was abandoned or has
     /// expired is in no record, and so does not count.
     pub fn has_had_turn(&self, hunter: UserId, quest: QuestId, repeat: Repeat) -> bool {
-        let Some(Record { deeds, runs, .. }) = self.records.get(&hunter) else { return false };
-        let uses_turn = |taken_at: &DateTime<Utc>| {
-            repeat != Repeat::Always && self.periods.get(&repeat).is_none_or(|(start, _)| taken_at >= start)
+        self.has_taken_run(hunter, quest)
+            || (repeat == Repeat::Once && self.takes(hunter, quest).next().is_some())
+            || self.used_until(hunter, quest, repeat).is_some()
+    }
+
+    /// When they took the runs of a quest that they hold or have completed.
+    fn takes(&self, hunter: UserId, quest: QuestId) -> impl Iterator<Item = DateTime<Utc>> {
+        self.records.get(&hunter).into_iter().flat_map(move |Record { deeds, runs, .. }| {
+            let held = runs.iter().filter(move |run| run.of == quest).map(|run| run.taken_at);
+            deeds.get(&quest).copied().into_iter().chain(held)
+        })
+    }
+
+    /// The end of the last open period in which they took a run. Earlier time zones count too, so a change of zone
+    /// brings no turn forward.
+    fn used_until(&self, hunter: UserId, quest: QuestId, repeat: Repeat) -> Option<DateTime<Utc>> {
+        let is_used = |period: &&OpenPeriod| {
+            let is_within = |at| at >= period.start && period.left_at.is_none_or(|left_at| at <= left_at);
+            period.repeat == repeat && self.takes(hunter, quest).any(is_within)
         };
-        deeds.get(&quest).is_some_and(uses_turn)
-            || runs.iter().any(|run| run.of == quest && (run.state == QuestState::Taken || uses_turn(&run.taken_at)))
+        self.periods.iter().filter(is_used).map(|period| period.end).max()
     }
 
     /// Whether nothing that they have done, or left undone, keeps them from the quest.
@@ -109,8 +151,15 @@ impl History {
             && quest.extras().requires.iter().all(|other| self.has_completed(hunter, *other))
     }
 
-    pub fn next_turn(&self, repeat: Repeat) -> Option<DateTime<Utc>> {
-        self.periods.get(&repeat).map(|(_, end)| *end)
+    /// For hunters of whom one has had their turn: when all of them may go again.
+    pub fn next_turn(
+        &self,
+        hunters: impl Iterator<Item = UserId>,
+        quest: QuestId,
+        repeat: Repeat,
+    ) -> Option<DateTime<Utc>> {
+        let current = self.periods.iter().find(|period| period.repeat == repeat && period.left_at.is_none())?;
+        hunters.filter_map(|hunter| self.used_until(hunter, quest, repeat)).max().or(Some(current.end))
     }
 }
 

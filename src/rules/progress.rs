@@ -68,6 +68,8 @@ pub struct Progress {
     pub note: Option<LongText>,
     pub taken_at: Option<DateTime<Utc>>,
     pub due_at: Option<DateTime<Utc>>,
+    /// The work counts in the period of this moment, however late it is approved.
+    pub submitted_at: Option<DateTime<Utc>>,
     pub completed_at: Option<DateTime<Utc>>,
 }
 
@@ -81,6 +83,7 @@ impl Progress {
         note: None,
         taken_at: None,
         due_at: None,
+        submitted_at: None,
         completed_at: None,
     };
 
@@ -90,6 +93,12 @@ impl Progress {
 
     pub fn is_overdue(&self, now: DateTime<Utc>) -> bool {
         self.state == QuestState::Taken && self.due_at.is_some_and(|due_at| now > due_at)
+    }
+
+    /// A run's deadline is the first moment of the next period, so late work counts from just before it.
+    fn time_of_submission(&self, now: DateTime<Utc>) -> DateTime<Utc> {
+        self.submitted_at
+            .unwrap_or_else(|| self.due_at.map_or(now, |due_at| now.min(due_at - TimeDelta::microseconds(1))))
     }
 }
 
@@ -111,11 +120,12 @@ impl Quest {
         if self.progress.state != QuestState::Taken {
             return Err(Code::QuestNotTaken.because(format!("This quest is already {}.", self.progress.state)));
         }
-        if self.progress.is_overdue(now) {
+        if self.has_lapsed(now) {
             return Err(Code::QuestNotTaken.because("This quest's time has run out; it is going back on the board."));
         }
         self.check_tasks_finished()?;
-        let progress = Progress { result, ..self.progress.clone() };
+        let submitted_at = Some(self.progress.time_of_submission(now));
+        let progress = Progress { result, submitted_at, ..self.progress.clone() };
         Ok(if self.notice.terms.needs_review {
             Progress { state: QuestState::Submitted, ..progress }
         } else {
@@ -132,13 +142,26 @@ impl Quest {
     pub fn settled(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Progress, Refusal> {
         self.check_held()?;
         let result = result.or_else(|| self.progress.result.clone());
-        Ok(Progress { state: QuestState::Completed, result, completed_at: Some(now), ..self.progress.clone() })
+        let submitted_at = Some(self.progress.time_of_submission(now));
+        Ok(Progress {
+            state: QuestState::Completed,
+            result,
+            submitted_at,
+            completed_at: Some(now),
+            ..self.progress.clone()
+        })
     }
 
     /// Rejection restarts the clock.
     pub fn rejected(&self, note: LongText, now: DateTime<Utc>) -> Result<Progress, Refusal> {
         self.check_submitted()?;
-        Ok(Progress { state: QuestState::Taken, note: Some(note), due_at: self.due_from(now), ..self.progress.clone() })
+        Ok(Progress {
+            state: QuestState::Taken,
+            note: Some(note),
+            due_at: self.due_from(now),
+            submitted_at: None,
+            ..self.progress.clone()
+        })
     }
 
     pub fn abandoned(&self) -> Result<Progress, Refusal> {
@@ -173,9 +196,11 @@ impl Quest {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
     use crate::rules::{
-        extras::Repeat,
+        extras::{Repeat, tests::extras},
         quest::{TimeLimit, tests::quest},
         rulebook::CLASSIC,
     };
@@ -198,6 +223,20 @@ mod tests {
         let quest = taken_with_a_minute_for_review();
         assert_eq!(quest.submitted(None, at(60_000)).unwrap().state, QuestState::Submitted);
         assert_eq!(quest.submitted(None, at(60_001)).unwrap_err().code, Code::QuestNotTaken);
+    }
+
+    #[test]
+    fn full_tasks_are_submitted_late_as_of_just_before_the_deadline() {
+        let mut quest = taken_with_a_minute_for_review();
+        quest.notice.terms.extras = extras(json!({"tasks": [{"key": "wolf", "count": 2}]}));
+        quest.progress.tasks_done = vec![1];
+        assert_eq!(quest.submitted(None, at(60_001)).unwrap_err().code, Code::QuestNotTaken);
+
+        quest.progress.tasks_done = vec![2];
+        let last_moment = at(60_000) - TimeDelta::microseconds(1);
+        for (now, counted) in [(59_999, at(59_999)), (60_000, last_moment), (90_000, last_moment)] {
+            assert_eq!(quest.submitted(None, at(now)).unwrap().submitted_at, Some(counted));
+        }
     }
 
     #[test]

@@ -125,7 +125,10 @@ impl Terms {
     /// The place of the rank that these terms have in a book, if they fit it.
     pub fn place_in(&self, book: &Rulebook) -> Result<usize, FieldError> {
         let place = self.objective.target().rank(book)?;
-        book.ranks.get(place).map_or(Ok(()), |rank| check_reward(self.reward, rank, book))?;
+        if let Some(rank) = book.ranks.get(place) {
+            check_reward(self.reward, rank, book)?;
+            self.extras.check_power_range(rank, book)?;
+        }
         Ok(place)
     }
 
@@ -169,7 +172,7 @@ impl NewQuest {
         let Self { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each, .. } = self;
         let extras = Extras { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each };
         let needs_review = self.needs_review.unwrap_or(rules.review_by_default);
-        extras.check(needs_review, &rank)?;
+        extras.check(needs_review, &rank, rules)?;
         Ok(Notice {
             title: self.title,
             description: self.description,
@@ -263,7 +266,9 @@ impl Quest {
         if changes.objective.value().is_some_and(|new| new.target() != terms.objective.target()) {
             changes.objective.apply(&mut terms.objective);
         }
-        if changes.renown.value().is_some_and(|new| new.map(Renown::get) != Some(self.renown())) {
+        // An answer shows the rank's values where the quest has none, so those may be sent back where none can be set.
+        let is_available = self.progress.state == QuestState::Available;
+        if is_available || changes.renown.value().is_some_and(|new| new.map(Renown::get) != Some(self.renown())) {
             changes.renown.apply(&mut terms.renown);
         }
         changes.needs_review.apply(&mut terms.needs_review);
@@ -279,22 +284,24 @@ impl Quest {
         changes.seats.apply(&mut extras.seats);
         changes.starts_at.apply(&mut extras.starts_at);
         changes.max_power_each.apply(&mut extras.max_power_each);
-        if changes.min_power_each.value().is_some_and(|new| new.map(PowerEach::get) != Some(self.min_power_each())) {
+        if (is_available && extras.seats.is_some())
+            || changes.min_power_each.value().is_some_and(|new| new.map(PowerEach::get) != Some(self.min_power_each()))
+        {
             changes.min_power_each.apply(&mut extras.min_power_each);
         }
 
-        if *terms != self.notice.terms && self.progress.state != QuestState::Available {
+        if *terms != self.notice.terms && !is_available {
             return Err(Objection::Refused(Code::QuestNotAvailable.because(format!(
                 "This quest is {}, so only its title, description, external_id and metadata can change.",
                 self.progress.state
             ))));
         }
-        if self.progress.state == QuestState::Available {
+        if is_available {
             terms.rank_anew(self.rules);
         }
         check_reward(terms.reward, &terms.objective.rank(), self.rules).map_err(Objection::Invalid)?;
         if *terms != self.notice.terms {
-            terms.extras.check(terms.needs_review, &terms.objective.rank()).map_err(Objection::Invalid)?;
+            terms.extras.check(terms.needs_review, &terms.objective.rank(), self.rules).map_err(Objection::Invalid)?;
         }
         Ok(notice)
     }

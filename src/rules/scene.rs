@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 
 use super::{
     event::{Event, ExternalIds, QuestEvent},
+    history::History,
     ids::QuestId,
     money::Amount,
     outcome::{HunterChange, Outcome},
@@ -68,13 +69,10 @@ impl Scene<Taker> {
         let progress = quest.taken(by, hunters, now);
         let (outcome, quest) = moved(quest, progress, &ids, Event::QuestTaken);
 
-        // Of two takes that count against one hunter, as a solo quest or as their turn, one is judged again.
-        let judged = |id, was| HunterChange { id, was, growth: None };
-        let hunters = match (party, standing) {
-            (None, _) => vec![judged(taker.id, taker.version)],
-            (Some(_), Some(_)) => goers.iter().map(|goer| judged(goer.id, taker.history.version_of(goer.id))).collect(),
-            (Some(_), None) => Vec::new(),
-        };
+        // Of two takes that count against one hunter, as their turn or towards a limit, one is judged again.
+        let counts = party.is_none() || standing.is_some() || taker.rules.party.max_quests.is_some();
+        let judged = goers.iter().filter(|_| counts);
+        let hunters = judged.map(|goer| HunterChange { id: goer.id, was: goer.version, growth: None }).collect();
         Ok((Outcome { party: party.map(|party| (party.id, party.version)), hunters, standing, ..outcome }, quest))
     }
 }
@@ -115,12 +113,15 @@ impl Held {
 
     /// Pays at once, unless the quest needs review.
     pub fn submit(self, result: Option<LongText>) -> Step<Settlement> {
-        let (progress, racers) = (self.quest.submitted(result, self.now)?, self.racers());
-        if progress.state == QuestState::Completed {
-            return Ok(self.complete(progress));
-        }
+        let progress = self.quest.submitted(result, self.now)?;
+        Ok(if progress.state == QuestState::Completed { self.complete(progress) } else { self.await_review(progress) })
+    }
+
+    fn await_review(self, progress: Progress) -> (Outcome, Settlement) {
+        let hunters = self.racers();
+        let progress = Progress { state: QuestState::Submitted, completed_at: None, ..progress };
         let (outcome, quest) = self.step(progress, Event::QuestSubmitted);
-        Ok((Outcome { hunters: racers, ..outcome }, Settlement::unpaid(quest)))
+        (Outcome { hunters, ..outcome }, Settlement::unpaid(quest))
     }
 
     /// Once a run is overdue its holders may take another, so of that take and a step read in time, one is judged again.
@@ -145,9 +146,22 @@ impl Held {
         Ok(self.complete(progress))
     }
 
-    pub fn reject(self, note: LongText) -> Step<Quest> {
+    /// Nobody has two taken runs of one quest. `history` is the holders', if this is a run.
+    pub fn reject(self, note: LongText, history: &History) -> Step<Quest> {
         let progress = self.quest.rejected(note, self.now)?;
-        Ok(self.step(progress, Event::QuestRejected))
+        let mut hunters = Vec::new();
+        if let Some(run) = &self.quest.run {
+            if let Some(busy) = self.people.iter().find(|holder| history.has_taken_run(holder.id, run.of)) {
+                return Err(Code::AnotherRunTaken.because(format!(
+                    "{} is on another run of this quest, so this one cannot be handed back yet. \
+                     Reject it once that run is submitted or over, or release it now.",
+                    busy.name
+                )));
+            }
+            hunters = history.version_guards(self.people.iter().map(|holder| holder.id));
+        }
+        let (outcome, quest) = self.step(progress, Event::QuestRejected);
+        Ok((Outcome { hunters, ..outcome }, quest))
     }
 
     pub fn abandon(self) -> Step<Quest> {
@@ -155,12 +169,17 @@ impl Held {
         Ok(self.step(progress, Event::QuestAbandoned))
     }
 
-    /// Changes nothing unless the quest is overdue.
-    pub fn expire(self) -> Outcome {
+    /// Changes nothing unless the quest is overdue. One whose tasks are full is submitted, and waits for review if
+    /// it needs that or `can_pay` is false.
+    pub fn end_if_overdue(self, can_pay: bool) -> Outcome {
         if !self.quest.progress.is_overdue(self.now) {
             return Outcome::default();
         }
-        self.step(Progress::AVAILABLE, Event::QuestExpired).0
+        match self.quest.submitted(self.quest.progress.result.clone(), self.now) {
+            Ok(progress) if can_pay && progress.state == QuestState::Completed => self.complete(progress).0,
+            Ok(progress) => self.await_review(progress).0,
+            Err(_) => self.step(Progress::AVAILABLE, Event::QuestExpired).0,
+        }
     }
 
     fn complete(self, progress: Progress) -> (Outcome, Settlement) {

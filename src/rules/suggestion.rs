@@ -1,10 +1,11 @@
 //! The best parties that free hunters could form for a quest: fewest members first, then least power.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     party::Member,
     rulebook::{Rank, Rulebook},
+    value::count,
 };
 
 const SUGGESTIONS: usize = 5;
@@ -14,6 +15,7 @@ const EXACT_MEMBERS: usize = 5;
 const EXACT_POWERS: i64 = 100;
 
 /// Which free hunters to look at: the first `each` of every `step` powers from `least` to `most`, and the strongest.
+#[derive(Clone, Copy)]
 pub struct Sample {
     pub least: i64,
     pub most: i64,
@@ -27,6 +29,19 @@ impl Sample {
         // One more hunter of a power than a party has members, and at least six, already make five different groups.
         let each = rank.max_hunters.min(book.party.max_members).max(5) + 1;
         Self { least, most: book.max_power, step: (book.max_power - least).max(0) / (EXACT_POWERS + 1) + 1, each }
+    }
+
+    /// Takes the same sample from hunters who are already in memory.
+    pub fn of(self, mut hunters: Vec<Member>) -> Vec<Member> {
+        hunters.sort_by_key(|hunter| (hunter.power.points(), hunter.id));
+        let (mut seen, mut stronger) = (HashMap::<i64, i64>::new(), count(&hunters));
+        hunters.retain(|hunter| {
+            let in_step = seen.entry((hunter.power.points() - self.least) / self.step).or_default();
+            *in_step += 1;
+            stronger -= 1;
+            *in_step <= self.each || (self.step > 1 && stronger < self.each)
+        });
+        hunters
     }
 }
 

@@ -70,6 +70,7 @@ enum Obstacle {
     AlreadyDone(Repeat),
     PrerequisiteMissing,
     SoloQuestActive,
+    PartyQuestLimit,
     TooMany,
     TooWeak,
 }
@@ -134,12 +135,15 @@ pub struct TakerParty {
     pub external_id: Option<ExternalId>,
     /// By id.
     pub members: Vec<Mate>,
+    /// Counted only where the rulebook has a limit.
+    pub quests_held: i64,
 }
 
 /// One who would go.
 #[derive(Debug, Clone)]
 pub struct Mate {
     pub id: UserId,
+    pub version: Version,
     pub name: Name,
     pub power: i64,
     pub external_id: Option<ExternalId>,
@@ -164,12 +168,16 @@ impl Taker {
 
     /// Without a party, the hunter alone in either mode.
     pub fn goers(&self, mode: Mode) -> Cow<'_, [Mate]> {
-        let Self { id, name, power, external_id, .. } = self;
+        let Self { id, version, name, power, external_id, .. } = self;
         match self.party.as_ref().filter(|_| mode == Mode::Party) {
             Some(party) => Cow::Borrowed(&party.members),
-            None => {
-                Cow::Owned(vec![Mate { id: *id, name: name.clone(), power: *power, external_id: external_id.clone() }])
-            }
+            None => Cow::Owned(vec![Mate {
+                id: *id,
+                version: *version,
+                name: name.clone(),
+                power: *power,
+                external_id: external_id.clone(),
+            }]),
         }
     }
 
@@ -182,6 +190,8 @@ impl Taker {
     fn obstacles(&self, mode: Mode, goers: &[Mate], demands: Demands) -> impl Iterator<Item = Obstacle> + use<> {
         let Demands { quest, rank, has_seats, repeat, requires } = demands;
         let holds_enough = count(&self.solo_quests) >= self.rules.max_solo_quests;
+        let party_holds_enough =
+            self.party.as_ref().is_some_and(|party| self.rules.party.is_at_quest_limit(party.quests_held));
         let found = [
             self.retired.then_some(Obstacle::Retired),
             has_seats.then_some(Obstacle::NeedsSignUp),
@@ -189,6 +199,7 @@ impl Taker {
             repeat.filter(|repeat| self.any_has_had_turn(goers, quest, *repeat)).map(Obstacle::AlreadyDone),
             (!self.all_have_completed(goers, requires)).then_some(Obstacle::PrerequisiteMissing),
             (mode == Mode::Solo && holds_enough).then_some(Obstacle::SoloQuestActive),
+            (mode == Mode::Party && party_holds_enough).then_some(Obstacle::PartyQuestLimit),
         ];
         let shortfalls = self.team(mode).map(|team| team.shortfalls(&rank));
         found.into_iter().flatten().chain(shortfalls.into_iter().flatten())

@@ -29,6 +29,16 @@ impl Quest {
         self.tasks().filter(|(task, done)| *done < task.count.get())
     }
 
+    /// It has tasks, and all are full. `tasks_are_full` in the schema says the same.
+    pub fn has_full_tasks(&self) -> bool {
+        !self.extras().tasks.is_empty() && self.tasks_left().next().is_none()
+    }
+
+    /// Its time has run out with work left to do. One with full tasks counts as submitted at its deadline instead.
+    pub fn has_lapsed(&self, now: DateTime<Utc>) -> bool {
+        self.progress.is_overdue(now) && !self.has_full_tasks()
+    }
+
     pub(super) fn check_tasks_finished(&self) -> Result<(), Refusal> {
         let say = |(task, done): (&Task, i64)| {
             let name = task.label.as_ref().map_or(task.key.as_str(), |label| label.as_str());

@@ -25,6 +25,8 @@ use crate::{
 /// Most hunters fill their page from the best paid conditional quests, so the rest are read only for those who do not.
 const PROSPECT_SLICES: [u16; 2] = [100, u16::MAX];
 
+const HISTORIES_AT_ONCE: usize = 1000;
+
 /// A mode's recommended ranks, or why it has none.
 type Reach = (Mode, std::result::Result<Vec<Rank>, Refusal>);
 
@@ -135,14 +137,27 @@ pub fn party_suggestions(db: &mut Db, officer: &May<Read>, id: QuestId) -> Resul
     let rules = officer.rules();
     let quest =
         store::quest::find(db, officer.guild, officer.rules(), id)?.ok_or_else(|| Error::not_found("quest", id))?;
-    let mut candidates =
-        store::party::free_hunters(db, officer.guild, officer.rules(), Sample::new(quest.rank(), rules))?;
+    let sample = Sample::new(quest.rank(), rules);
+    let mut candidates = store::party::free_hunters(db, officer.guild, officer.rules(), sample)?;
     candidates.retain(|_| !quest.has_seats());
     if quest.extras().is_conditional() {
-        let ids = Vec::from_iter(candidates.iter().map(|hunter| hunter.id));
-        let history = store::condition::history(db, officer.guild, rules, &ids, Some(&quest))?;
-        candidates.retain(|hunter| history.lets_go(hunter.id, &quest));
+        // Hunters who may not go have taken the sample's places from some who may, so it is drawn again from those.
+        if meeting_conditions(db, officer, &quest, &candidates)?.len() < candidates.len() {
+            let everyone =
+                store::party::free_hunters(db, officer.guild, officer.rules(), Sample { each: i64::MAX, ..sample })?;
+            candidates = sample.of(meeting_conditions(db, officer, &quest, &everyone)?);
+        }
     }
     let parties = best_parties(candidates, quest.rank(), rules);
     Ok((quest, parties))
+}
+
+fn meeting_conditions(db: &mut Db, caller: &Caller, quest: &Quest, hunters: &[Member]) -> Result<Vec<Member>> {
+    let mut meeting = Vec::new();
+    for hunters in hunters.chunks(HISTORIES_AT_ONCE) {
+        let ids = Vec::from_iter(hunters.iter().map(|hunter| hunter.id));
+        let history = store::condition::history(db, caller.guild, caller.rules(), &ids, Some(quest))?;
+        meeting.extend(hunters.iter().filter(|hunter| history.lets_go(hunter.id, quest)).cloned());
+    }
+    Ok(meeting)
 }

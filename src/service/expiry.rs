@@ -1,5 +1,5 @@
-//! Overdue quests go back on the board, or end if they are runs: by the clock, or sooner if they are in someone's way.
-//! Any number of servers may see to it at once.
+//! Overdue quests go back on the board, end if they are runs, or are submitted if their tasks are full: by the clock, or
+//! sooner if they are in someone's way. Any number of servers may see to it at once.
 
 use super::{
     Db, Error, Result,
@@ -18,17 +18,23 @@ use crate::{
 const OF_EACH_GUILD: i64 = 25;
 
 /// The refusals that a held quest can cause.
-pub const BLOCKED: [Code; 4] =
-    [Code::QuestNotAvailable, Code::SoloQuestActive, Code::HunterOnQuest, Code::PartyOnQuest];
+pub const BLOCKED: [Code; 5] =
+    [Code::QuestNotAvailable, Code::SoloQuestActive, Code::PartyQuestLimit, Code::HunterOnQuest, Code::PartyOnQuest];
 
 fn expire(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<()> {
-    quests.iter().try_for_each(|&quest| {
-        play(db, |db| {
-            let rules = store::rulebook::current(db, guild)?;
-            let scene = store::progress::with_holders(db, Cue { guild, rules, quest, sender: None })?;
-            let outcome = scene.map(|(scene, _)| scene.expire()).unwrap_or_default();
-            Ok(Decision { guild, rules, actor: None, outcome, answer: () })
-        })
+    quests.iter().try_for_each(|&quest| match end_if_overdue(db, guild, quest, true) {
+        // A full purse or bag refuses the payout. The work then waits for review, and holds up no other quest.
+        Err(Error::Refused(_)) => end_if_overdue(db, guild, quest, false),
+        ended => ended,
+    })
+}
+
+fn end_if_overdue(db: &mut Db, guild: GuildId, quest: QuestId, can_pay: bool) -> Result<()> {
+    play(db, |db| {
+        let rules = store::rulebook::current(db, guild)?;
+        let scene = store::progress::with_holders(db, Cue { guild, rules, quest, sender: None })?;
+        let outcome = scene.map(|(scene, _)| scene.end_if_overdue(can_pay)).unwrap_or_default();
+        Ok(Decision { guild, rules, actor: None, outcome, answer: () })
     })
 }
 

@@ -59,6 +59,8 @@ pub fn list(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<P
 
 pub fn delete(db: &mut Db, who: &Confidant<Rewards>, id: GearId, seen: Precondition<Piece>) -> Result<()> {
     manage(db, who, |db| {
+        let trades = crate::store::offer::giving_gear(db, who.guild, id)?;
+        super::void_offers::close_void(db, who, trades)?;
         let owner = hunter::lock(db, who, who.hunter())?;
         let piece = find(db, who, id)?;
         seen(Some(&piece))?;

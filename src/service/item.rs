@@ -66,6 +66,8 @@ pub fn update(
 
 pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, seen: Precondition<Item>) -> Result<()> {
     manage(db, officer, |db| {
+        let trades = store::offer::trading_item(db, officer.guild, id)?;
+        super::void_offers::close_void(db, officer, trades)?;
         let item = lock(db, officer, id, seen)?;
         // The delete waits for whoever is posting a quest with it, so the look at the quests comes after.
         store::item::delete(db, officer.guild, id)?;

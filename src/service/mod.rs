@@ -44,6 +44,7 @@ pub mod station;
 pub mod task;
 mod throttle;
 pub mod token;
+mod void_offers;
 pub mod webhook;
 pub mod write;
 

@@ -3,7 +3,7 @@
 use super::{
     Db, Error, Page, Result, Window,
     access::{Caller, Player, forbidden},
-    dealing, hunter, party,
+    dealing, hunter, party, void_offers,
     write::{Precondition, announce, enact, manage},
 };
 use crate::{
@@ -33,6 +33,9 @@ pub fn create(db: &mut Db, sender: &Player, to: &Named, asking: &Asking, memo: O
         check_players_form_parties(sender.rules())?;
     }
     manage(db, sender, |db| {
+        if matches!(asking, Asking::IntoParty { .. }) {
+            store::transaction::lock_roster(db, sender.guild)?;
+        }
         hunter::lock(db, sender, sender.hunter())?;
         let to = dealing::find_receiver(db, sender, to)?;
         let mut proposal = Proposal { trade: None, party_name: None, memo: memo.cloned() };
@@ -43,6 +46,7 @@ pub fn create(db: &mut Db, sender: &Player, to: &Named, asking: &Asking, memo: O
                     return Err(FieldError::new("party_name", "is required from a hunter who is in no party").into());
                 }
                 from.check_active()?;
+                void_offers::check_could_be_accepted(db, sender, &from, to, party_name.as_ref())?;
                 proposal.party_name.clone_from(party_name);
             }
             Asking::ToTrade { give, want } => {
@@ -141,6 +145,7 @@ fn join(db: &mut Db, caller: &Caller, offer: &Offer) -> Result<Party> {
         Roster::new([party.member_ids(), vec![offer.to.id]].concat(), caller.rules()).map_err(Error::internal)?;
     party::regroup(db, caller, &mut party, &roster)?;
     announce(db, caller, Event::PartyUpdated((&party).into()))?;
+    void_offers::close_void_party_offers(db, caller)?;
     Ok(party)
 }
 

@@ -3,6 +3,7 @@
 use super::{
     Db, Error, Key, Page, Result, Window,
     access::{Caller, May, need},
+    void_offers::close_void_party_offers,
     write::{Precondition, announce, manage},
 };
 use crate::{
@@ -31,6 +32,7 @@ pub(super) fn form(db: &mut Db, caller: &Caller, banner: &Banner, roster: &Roste
     store::party::set_members(db, caller.guild, id, roster.ids())?;
     let party = Party { id, banner: banner.clone(), members, rules: caller.rules() };
     announce(db, caller, Event::PartyCreated((&party).into()))?;
+    close_void_party_offers(db, caller)?;
     Ok(party)
 }
 
@@ -60,6 +62,11 @@ pub fn able_to_take(
     loop {
         let Page { mut items, next } = list(db, caller, external_id, stretch)?;
         items.retain(|party| !quest.has_seats() && party.team().may_go(&quest.rank()));
+        if let Some(most) = caller.rules().party.max_quests {
+            let full =
+                store::party::holding_at_least(db, caller.guild, items.iter().map(|party| party.id).collect(), most)?;
+            items.retain(|party| !full.contains(&party.id));
+        }
         if quest.extras().is_conditional() {
             let members = Vec::from_iter(items.iter().flat_map(Party::member_ids));
             let history = store::condition::history(db, caller.guild, caller.rules(), &members, Some(&quest))?;
@@ -96,6 +103,7 @@ pub fn update(
             store::quest::rename_holder(db, officer.guild, &holder)?;
         }
         announce(db, officer, Event::PartyUpdated((&party).into()))?;
+        close_void_party_offers(db, officer)?;
         Ok(party)
     })
 }

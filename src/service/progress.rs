@@ -9,6 +9,7 @@ use super::{
 use crate::{
     rules::{
         event::{Actor, Mention},
+        history::History,
         ids::QuestId,
         outcome::Outcome,
         permission::Permission,
@@ -100,7 +101,11 @@ pub fn reject(
     seen: Precondition<Quest>,
 ) -> Result<Decision<Quest>> {
     let found = load_to_judge(db, reviewer, id)?;
-    step(db, reviewer, found, seen, |scene| scene.reject(note.clone()))
+    let history = match found.0.quest.run {
+        Some(_) => store::condition::history_of_holders(db, reviewer.guild, &found.0.quest)?,
+        None => History::default(),
+    };
+    step(db, reviewer, found, seen, |scene| scene.reject(note.clone(), &history))
 }
 
 /// For a holder, or for someone with `quests` or `review`, who then releases it. A run is then gone, and the answer is

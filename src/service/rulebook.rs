@@ -37,7 +37,7 @@ pub fn change<'a>(
         let old = store::rulebook::current(db, guild)?;
         seen(Some(old))?;
         let is_new = **old != *book;
-        Ok((if is_new { fit(db, guild, old, book)? } else { Fitting::new(book) }, is_new))
+        Ok((if is_new { fit(db, guild, old, book)? } else { Fitting::new(old, book) }, is_new))
     };
     if dry_run {
         return try_on(db).map(|(fitting, _)| (fitting, false));
@@ -48,6 +48,10 @@ pub fn change<'a>(
         store::rulebook::lock(db, guild)?;
         let (fitting, is_new) = try_on(db)?;
         if is_new {
+            let old = store::rulebook::current(db, guild)?;
+            if old.time_zone != book.time_zone {
+                store::rulebook::leave_time_zone(db, guild, &old.time_zone)?;
+            }
             let (actor, rules) = (officer.actor(db, &[])?, store::rulebook::adopt(db, guild, book)?);
             store::rulebook::rank_anew(db, guild, rules, &fitting)?;
             let data =
@@ -60,7 +64,7 @@ pub fn change<'a>(
 }
 
 fn fit<'a>(db: &mut Db, guild: GuildId, old: Rules, book: &'a Rulebook) -> Result<Fitting<'a>> {
-    let mut fitting = Fitting::new(book);
+    let mut fitting = Fitting::new(old, book);
     walk(|page| store::hunter::list(db, guild, old, &Default::default(), page), |hunter| fitting.hunter(hunter))?;
     walk(|page| store::party::list(db, guild, old, None, page), |party| fitting.party(party))?;
     for state in [QuestState::Available, QuestState::Taken, QuestState::Submitted] {

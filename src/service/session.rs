@@ -114,12 +114,11 @@ pub fn settle(
 }
 
 /// An overdue run keeps nobody from taking another, and only one of the two may be paid.
-fn check_not_outrun(db: &mut Db, caller: &Caller, Held { quest, people, now }: &Held) -> Result<()> {
-    if quest.run.is_none() || !quest.progress.is_overdue(*now) {
+fn check_not_outrun(db: &mut Db, caller: &Caller, Held { quest, now, .. }: &Held) -> Result<()> {
+    if quest.run.is_none() || !quest.has_lapsed(*now) {
         return Ok(());
     }
-    let holders = Vec::from_iter(people.iter().map(|holder| holder.id));
-    if store::condition::history(db, caller.guild, caller.rules(), &holders, None)?.has_outrun(quest) {
+    if store::condition::history_of_holders(db, caller.guild, quest)?.has_outrun(quest) {
         return Err(Code::QuestNotTaken
             .because("This run's time has run out, and another has been taken since.")
             .into());

@@ -42,6 +42,16 @@ pub fn report(
         for companion in quest.progress.hunters.iter().filter(|goer| !hunters.contains_key(&goer.id)) {
             officer.check_impartial_to(db, companion.id)?;
         }
+        if advance == Advance::Finished && quest.run.is_some() && quest.progress.due_at.is_some() {
+            // Full tasks are paid even past the deadline, when a take may have found them unfinished and given another run.
+            let history = store::condition::history_of_holders(db, guild, &quest)?;
+            if quest.progress.is_overdue(history.read_at) {
+                continue;
+            }
+            let mut guards = history.version_guards(quest.progress.hunters.iter().map(|goer| goer.id));
+            guards.retain(|guard| outcome.hunters.iter().all(|other| other.id != guard.id));
+            outcome.hunters.append(&mut guards);
+        }
         if advance == Advance::Finished {
             let ids = store::quest::external_ids(db, guild, &quest)?;
             outcome.events.push(Event::QuestTasksFinished(QuestEvent::new(&quest, &ids)));

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::rules::{
     extras::Repeat,
-    history::{HeldRun, History, Record},
+    history::{HeldRun, History, PastTimeZones, Record},
     ids::{GuildId, QuestId, UserId, Version},
     money::Coppers,
     progress::QuestState,
@@ -30,7 +30,7 @@ use crate::rules::{
 /// The history of these hunters, at one moment: as far as one quest asks about it, or else all of it.
 pub fn history(db: &mut Db, guild: GuildId, rules: Rules, hunters: &[UserId], of: Option<&Quest>) -> Result<History> {
     type Row = (
-        DateTime<Utc>,
+        (DateTime<Utc>, Option<String>),
         (UserId, Version),
         (Vec<QuestId>, Vec<DateTime<Utc>>),
         (Vec<QuestId>, Vec<QuestState>, Vec<DateTime<Utc>>),
@@ -42,13 +42,20 @@ pub fn history(db: &mut Db, guild: GuildId, rules: Rules, hunters: &[UserId], of
         &[("guild", &guild)],
         &[("hunters", &array_text(hunters)), ("quests", &quests)],
     )?;
-    let now = found.first().map(|(now, ..)| *now).unwrap_or_default();
+    let (now, past) = found.first().map(|(shared, ..)| shared.clone()).unwrap_or_default();
+    let past = past.as_deref().map(serde_json::from_str::<PastTimeZones>).transpose();
+    let past = past.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?.unwrap_or_default();
     let records = found.into_iter().map(|(_, (hunter, version), (done, times), (standing, states, takes)): Row| {
         let runs =
             standing.into_iter().zip(states).zip(takes).map(|((of, state), taken_at)| HeldRun { of, state, taken_at });
         (hunter, Record { version, deeds: done.into_iter().zip(times).collect(), runs: runs.collect() })
     });
-    Ok(History::new(records.collect(), now, rules))
+    Ok(History::new(records.collect(), now, rules, &past))
+}
+
+/// The whole history of those who hold a quest.
+pub fn history_of_holders(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<History> {
+    history(db, guild, quest.rules, &Vec::from_iter(quest.progress.hunters.iter().map(|goer| goer.id)), None)
 }
 
 /// The conditional quests of these ranks that are on the board and have no seats, best paid first.
@@ -72,8 +79,8 @@ pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) ->
     Ok(window.page(prospects.collect(), |prospect| Key { score: prospect.reward.0, id: prospect.id.0 }))
 }
 
-/// The run of a standing quest that a hunter has taken, alone or with their party. After a rejection there can be two,
-/// and then it is the older.
+/// The run of a standing quest that a hunter has taken, alone or with their party. One that is overdue counts only
+/// if they have no other.
 pub fn taken_run(db: &mut Db, guild: GuildId, hunter: UserId, standing: QuestId) -> Result<Option<QuestId>> {
     one(db, include_str!("condition/taken_run.sql"), &[("guild", &guild), ("hunter", &hunter), ("quest", &standing)])
 }

@@ -1,21 +1,27 @@
 //! Offers that are open. One that is accepted or declined is deleted.
 
+use std::collections::HashSet;
+
 use chrono::{DateTime, Utc};
 use diesel::{
     prelude::*,
     result::Error::{DeserializationError, SerializationError},
 };
+use serde_json::{Value, json};
 
 use super::{
     Db, Result,
     expression::{clock, from_now, plus_zero},
     hunter, item,
     page::{Key, Page, Window},
+    party,
     schema::offers,
+    statement::rows,
 };
 use crate::rules::{
     bundle::Bundle,
-    ids::{GuildId, OfferId, UserId},
+    fold::identity,
+    ids::{GearId, GuildId, ItemId, OfferId, UserId},
     money::Coppers,
     offer::{LIFETIME_SECONDS, Offer, Proposal, Trade},
     rulebook::Rules,
@@ -102,6 +108,31 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId, window: W
     rows.sort_by_key(|row| row.id);
     let Page { items, next } = window.page(rows, |row| Key::id(row.id.0));
     Ok(Page { items: with_hunters(db, guild, rules, items)?, next })
+}
+
+/// The party offers whose receiver is already in the party, or whose new party's name is taken.
+pub fn void_party_offers(db: &mut Db, guild: GuildId) -> Result<Vec<OfferId>> {
+    let found: Vec<(OfferId, Option<Name>)> = rows(db, include_str!("offer/party_offers.sql"), &[("guild", &guild)])?;
+    let found = Vec::from_iter(found.into_iter().map(|(id, name)| (id, name.map(|name| identity(name.as_str())))));
+    let keys = found.iter().filter_map(|(_, key)| key.clone()).collect();
+    let taken: HashSet<_> = party::taken_name_keys(db, guild, keys)?.into_iter().collect();
+    let void = found.into_iter().filter(|(_, key)| key.as_ref().is_none_or(|key| taken.contains(key)));
+    Ok(void.map(|(id, _)| id).collect())
+}
+
+/// The trades that have this item on either side.
+pub fn trading_item(db: &mut Db, guild: GuildId, item: ItemId) -> Result<Vec<OfferId>> {
+    trades_like(db, guild, &["give", "want"].map(|side| json!({side: {"loot": [{"item_id": item.0}]}})))
+}
+
+/// The trades whose sender would give this piece. One that only wants it must not learn what becomes of it.
+pub fn giving_gear(db: &mut Db, guild: GuildId, piece: GearId) -> Result<Vec<OfferId>> {
+    trades_like(db, guild, &[json!({"give": {"gear_ids": [piece.0]}})])
+}
+
+fn trades_like(db: &mut Db, guild: GuildId, patterns: &[Value]) -> Result<Vec<OfferId>> {
+    let sql = "SELECT id FROM offers WHERE guild_id + 0 = :guild AND kind = 'trade' AND terms::jsonb @> ANY (:patterns::jsonb[])";
+    rows(db, sql, &[("guild", &guild), ("patterns", &Vec::from_iter(patterns.iter().map(Value::to_string)))])
 }
 
 /// False if it was closed meanwhile.

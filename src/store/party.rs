@@ -127,6 +127,24 @@ pub fn list(
     Ok(Page { items: with_members(db, guild, rules, items)?, next })
 }
 
+pub fn is_name_taken(db: &mut Db, guild: GuildId, name: &Name) -> Result<bool> {
+    Ok(!taken_name_keys(db, guild, vec![identity(name.as_str())])?.is_empty())
+}
+
+/// Those of these parties that hold at least so many quests.
+pub fn holding_at_least(db: &mut Db, guild: GuildId, parties: Vec<PartyId>, quests: i64) -> Result<Vec<PartyId>> {
+    let sql = "SELECT party FROM unnest(:parties) party
+        WHERE (SELECT count(*) FROM quests WHERE guild_id = :guild AND party_id = party) >= :quests";
+    rows(db, sql, &[("guild", &guild), ("parties", &parties), ("quests", &quests)])
+}
+
+/// Those of these names that a party has, each as its `identity`.
+pub(super) fn taken_name_keys(db: &mut Db, guild: GuildId, keys: Vec<String>) -> Result<Vec<String>> {
+    let sql = "SELECT wanted FROM unnest(:keys) wanted
+        WHERE (SELECT true FROM parties WHERE guild_id = :guild AND name_key = wanted)";
+    rows(db, sql, &[("guild", &guild), ("keys", &keys)])
+}
+
 /// Hunters who are in no party.
 pub fn free_hunters(
     db: &mut Db,

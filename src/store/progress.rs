@@ -30,23 +30,35 @@ use crate::rules::{
     text::{ExternalId, Name},
 };
 
-/// The hunter, the states of their solo quests, their party, and its members.
+/// The hunter, the states of their solo quests, their party, its members, and how many quests it holds.
 type TakerRow = (
     (UserId, Version, Name, i64, Option<ExternalId>, bool, Option<UserId>),
     Vec<QuestState>,
     Option<(PartyId, Version, Name)>,
     Option<ExternalId>,
-    Option<(Vec<UserId>, Vec<Name>, Vec<i64>, Vec<Option<ExternalId>>)>,
+    Option<(Vec<UserId>, Vec<Version>, Vec<Name>, Vec<i64>, Vec<Option<ExternalId>>)>,
+    i64,
 );
 
-fn into_taker((hunter, solo_quests, party, party_external_id, members): TakerRow, rules: Rules) -> Taker {
-    let (ids, names, powers, external_ids) = members.unwrap_or_default();
-    let members = ids.into_iter().zip(names).zip(powers).zip(external_ids);
-    let mut members =
-        Vec::from_iter(members.map(|(((id, name), power), external_id)| Mate { id, name, power, external_id }));
+fn into_taker((hunter, solo_quests, party, party_external_id, members, quests_held): TakerRow, rules: Rules) -> Taker {
+    let (ids, versions, names, powers, external_ids) = members.unwrap_or_default();
+    let members = ids.into_iter().zip(versions).zip(names).zip(powers).zip(external_ids);
+    let mut members = Vec::from_iter(members.map(|((((id, version), name), power), external_id)| Mate {
+        id,
+        version,
+        name,
+        power,
+        external_id,
+    }));
     members.sort_by_key(|mate| mate.id);
-    let party =
-        party.map(|(id, version, name)| TakerParty { id, version, name, external_id: party_external_id, members });
+    let party = party.map(|(id, version, name)| TakerParty {
+        id,
+        version,
+        name,
+        external_id: party_external_id,
+        members,
+        quests_held,
+    });
     let ((id, version, name, power, external_id, retired, player), history) = (hunter, History::default());
     Taker {
         id,
@@ -76,7 +88,11 @@ pub fn taker(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId) -> Resul
     let row: Option<(TakerRow, i64, Vec<i64>, bool)> = rows_for(
         db,
         include_str!("progress/taker.sql"),
-        &[("guild", &guild), ("first_tier", &rules.first_tier())],
+        &[
+            ("guild", &guild),
+            ("first_tier", &rules.first_tier()),
+            ("party_limit", &rules.party.max_quests.unwrap_or(0)),
+        ],
         &[("hunter", &hunter)],
     )?
     .pop();
@@ -115,7 +131,11 @@ pub fn with_taker(db: &mut Db, cue: Cue, hunter: &Named) -> Result<Option<(Scene
     let row: Option<(DateTime<Utc>, Option<Mention>, QuestRow, TakerRow)> = rows_for(
         db,
         include_str!("progress/with_taker.sql"),
-        &[("quest_columns", &columns::<QuestRow>()), ("guild", &cue.guild)],
+        &[
+            ("quest_columns", &columns::<QuestRow>()),
+            ("guild", &cue.guild),
+            ("party_limit", &cue.rules.party.max_quests.unwrap_or(0)),
+        ],
         &[("quest", &cue.quest), ("sender", &cue.sender), ("hunter", &hunter), ("external_id", &external_id)],
     )?
     .pop();

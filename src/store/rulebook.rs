@@ -76,14 +76,23 @@ pub fn adopt(db: &mut Db, guild: GuildId, book: &Rulebook) -> Result<Rules> {
     edition(db, guild, number)
 }
 
+/// Notes when the guild left this zone, whose periods still bind those who took their turn in them.
+pub fn leave_time_zone(db: &mut Db, guild: GuildId, zone: &str) -> Result<()> {
+    let sql = "UPDATE guilds
+        SET past_time_zones = coalesce(past_time_zones, '{}') || jsonb_build_object(:zone, statement_timestamp())
+        WHERE id = :guild";
+    execute(db, sql, &[("guild", &guild), ("zone", &zone)])
+}
+
 /// The rulebook must have been locked since before the fitting began.
 pub fn rank_anew(db: &mut Db, guild: GuildId, rules: Rules, fitting: &Fitting) -> Result<()> {
     transaction::plan_for_bulk(db)?;
-    let (ids, ranks, renown): (Vec<_>, Vec<_>, Vec<_>) = fitting.hunters.iter().copied().collect();
+    let (ids, ranks, power, renown): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+        fitting.hunters.iter().map(|(id, (rank, might))| (*id, *rank, might.power, might.renown)).collect();
     execute(
         db,
         include_str!("rulebook/rank_hunters.sql"),
-        &[("guild", &guild), ("ids", &ids), ("ranks", &ranks), ("renown", &renown)],
+        &[("guild", &guild), ("ids", &ids), ("ranks", &ranks), ("power", &power), ("renown", &renown)],
     )?;
     for (rank, ids) in rules.all_ranks().zip(&fitting.quests).filter(|(_, ids)| !ids.is_empty()) {
         let these = quests::guild_id.eq(guild.0).and(quests::id.eq_any(ids.iter().map(|id| id.0).collect::<Vec<_>>()));

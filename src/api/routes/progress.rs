@@ -86,7 +86,7 @@ input! {
     request_body(content = TakeRequest, example = json!({"mode": "solo"})),
     responses(
         (status = 200, body = QuestBody),
-        (status = 409, description = "quest_not_available retired needs_sign_up not_in_party already_done prerequisite_missing solo_quest_active too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
+        (status = 409, description = "quest_not_available retired needs_sign_up not_in_party already_done prerequisite_missing solo_quest_active party_quest_limit too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/take")]
 async fn take_quest(call: Call<Contender, TakeRequest>) -> Outcome {
@@ -173,7 +173,7 @@ input! {
 #[utoipa::path(
     tag = "quests", security(("review" = [])),
     request_body(content = RejectRequest, example = json!({"note": "That is a goose feather."})),
-    responses((status = 200, body = QuestBody), (status = 403, description = "own_affair"), (status = 409, description = "quest_not_submitted"), (status = 412, description = "precondition_failed")),
+    responses((status = 200, body = QuestBody), (status = 403, description = "own_affair"), (status = 409, description = "quest_not_submitted another_run_taken"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/reject")]
 async fn reject_quest(call: Call<May<Review>, RejectRequest>) -> Outcome {

@@ -17,7 +17,10 @@ use crate::{
     },
     rules::{
         objective::{QuestType, Rarity},
-        rulebook::{Coin, PartyRules, Preset, RankRules, Rulebook, Words, fit::RerankedHunter},
+        rulebook::{
+            Coin, PartyRules, Preset, RankRules, Rulebook, Words,
+            fit::{ChangedHunter, RerankedHunter},
+        },
         value::Word,
     },
     service::{
@@ -120,6 +123,8 @@ input! {
         min_member_rank: String,
         /// Whether hunters form and leave parties themselves. It needs `min_members` of 2.
         formed_by_players: bool,
+        /// 1 to 1,000 held at once. Null is no limit, but becomes 10 where players form parties.
+        max_quests: Option<i64>,
     }
 }
 
@@ -183,6 +188,12 @@ struct RulebookChange {
     quests_reranked: usize,
     /// The first 100 of those hunters.
     reranked_hunters: Vec<RerankedHunter>,
+    /// Those whose power changed. It follows their renown, which never falls.
+    hunters_changed: usize,
+    /// The first 100 of those hunters.
+    changed_hunters: Vec<ChangedHunter>,
+    /// Whether the coins that are shown changed. Amounts keep their coppers.
+    purses_read_differently: bool,
 }
 
 /// Replace the guild's rulebook
@@ -211,6 +222,9 @@ async fn put_rulebook(call: Call<May<Settings>, WithQuery<DryRun, Sound>>) -> Ou
             hunters_reranked: fitting.hunters_reranked,
             quests_reranked: fitting.quests_reranked,
             reranked_hunters: fitting.reranked,
+            hunters_changed: fitting.hunters_changed,
+            changed_hunters: fitting.changed,
+            purses_read_differently: fitting.purses_read_differently,
         })
     });
     let reply = reply.await?;

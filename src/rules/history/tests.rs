@@ -10,12 +10,20 @@ fn berlin() -> Rulebook {
 
 /// On Wednesday 1 April 2026, two days into summer time.
 fn history(state: QuestState, taken_at: &str) -> History {
+    history_after(&PastTimeZones::new(), state, taken_at)
+}
+
+fn next_turn(history: &History, repeat: Repeat) -> Option<DateTime<Utc>> {
+    history.next_turn([ARIA].into_iter(), QUEST, repeat)
+}
+
+fn history_after(past: &PastTimeZones, state: QuestState, taken_at: &str) -> History {
     let (mut record, taken_at) = (Record::default(), taken_at.parse().unwrap());
     match state {
         QuestState::Completed => record.deeds = [(QUEST, taken_at)].into(),
         state => record.runs.push(HeldRun { of: QUEST, state, taken_at }),
     }
-    History::new([(ARIA, record)].into(), "2026-04-01T10:00:00Z".parse().unwrap(), &berlin())
+    History::new([(ARIA, record)].into(), "2026-04-01T10:00:00Z".parse().unwrap(), &berlin(), past)
 }
 
 #[test]
@@ -31,7 +39,23 @@ fn a_take_counts_from_the_first_moment_of_its_period_in_the_guilds_zone() {
         }
         let rejected_since = history(QuestState::Taken, before);
         assert!(rejected_since.has_had_turn(ARIA, QUEST, repeat));
-        assert_eq!(rejected_since.next_turn(repeat), next.parse().ok());
+        assert_eq!(next_turn(&rejected_since, repeat), next.parse().ok());
+    }
+}
+
+#[test]
+fn a_turn_lasts_to_the_end_of_its_period_in_every_zone_that_the_guild_has_had_since() {
+    // Honolulu's 31 March ends at 10:00 UTC, which is now, and Pago Pago's an hour later.
+    for (zone, left_at, taken_at, next) in [
+        ("Pacific/Pago_Pago", "2026-03-31T21:00:00Z", "2026-03-31T11:00:00Z", Some("2026-04-01T11:00:00Z")),
+        ("Pacific/Pago_Pago", "2026-03-31T21:00:00Z", "2026-03-31T10:59:59Z", None),
+        ("Pacific/Pago_Pago", "2026-03-31T21:00:00Z", "2026-03-31T21:00:01Z", None),
+        ("Pacific/Honolulu", "2026-03-31T21:00:00Z", "2026-03-31T12:00:00Z", None),
+        ("Pacific/Pago_Pago", "2026-04-01T09:00:00Z", "2026-03-31T22:00:00Z", Some("2026-04-01T22:00:00Z")),
+    ] {
+        let history = history_after(&[(zone.into(), left_at.parse().unwrap())].into(), QuestState::Completed, taken_at);
+        let until = history.has_had_turn(ARIA, QUEST, Repeat::Day).then(|| next_turn(&history, Repeat::Day).unwrap());
+        assert_eq!(until, next.map(|next| next.parse().unwrap()), "{zone} {taken_at}");
     }
 }
 
@@ -44,7 +68,7 @@ fn once_is_for_ever_and_always_waits_only_for_a_taken_run() {
         assert!(!history.has_had_turn(UserId(2), QUEST, Repeat::Once));
         assert_eq!(history.has_had_turn(ARIA, QUEST, Repeat::Always), always);
         assert_eq!(history.has_completed(ARIA, QUEST), state == QuestState::Completed);
-        assert_eq!([Repeat::Once, Repeat::Always].map(|repeat| history.next_turn(repeat)), [None, None]);
+        assert_eq!([Repeat::Once, Repeat::Always].map(|repeat| next_turn(&history, repeat)), [None, None]);
     }
 }
 

@@ -17,6 +17,7 @@ use crate::rules::{
 const MAX_POWER: i64 = 1_000_000;
 const MAX_TEAM: i64 = 20;
 const MAX_POWERS_IN_A_TABLE: i64 = 1000;
+const MAX_PARTY_QUESTS: i64 = 1000;
 const MAX_SYMBOLS: usize = 8;
 
 #[derive(Default)]
@@ -200,6 +201,10 @@ impl Rulebook {
             if least <= MAX_TEAM { least.max(2) } else { 2 },
             MAX_TEAM,
         );
+        self.party.fill_in_max_quests();
+        if let Some(most) = self.party.max_quests {
+            faults.range("party.max_quests", most, 1, MAX_PARTY_QUESTS);
+        }
         let can_start = !self.party.formed_by_players || least <= 2;
         faults.unless(can_start, "party.formed_by_players", "needs min_members of 2, since players start as a pair");
         match self.place_of_key(&self.party.min_member_rank).map(|place| self.ranks.get(place)) {

@@ -1,5 +1,7 @@
 //! What a new rulebook would do to a guild: who is ranked anew, and what stands in its way.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -7,7 +9,7 @@ use super::{Might, RankRules, Rulebook};
 use crate::rules::{
     hunter::Hunter,
     ids::{QuestId, UserId},
-    party::Party,
+    party::{Member, Party},
     progress::QuestState,
     quest::Quest,
     refusal::FieldError,
@@ -27,7 +29,16 @@ pub struct RerankedHunter {
     pub to: String,
 }
 
-/// Shown every hunter, every party and every quest that is not completed, in any order.
+/// A hunter whose power changes, since another table of growth gives their renown another.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct ChangedHunter {
+    pub id: i64,
+    pub name: String,
+    pub power_before: i64,
+    pub power_after: i64,
+}
+
+/// Shown every hunter, and then every party and every quest that is not completed.
 pub struct Fitting<'a> {
     book: &'a Rulebook,
     pub obstacles: Vec<FieldError>,
@@ -35,23 +46,30 @@ pub struct Fitting<'a> {
     pub hunters_reranked: usize,
     /// The first of those.
     pub reranked: Vec<RerankedHunter>,
+    pub hunters_changed: usize,
+    /// The first of those.
+    pub changed: Vec<ChangedHunter>,
+    pub purses_read_differently: bool,
     pub quests_reranked: usize,
-    /// The hunters whose stored rank or renown changes, with the new ones.
-    pub hunters: Vec<(UserId, &'a str, i64)>,
+    /// The hunters whose stored rank, power or renown changes, with the new ones.
+    pub hunters: BTreeMap<UserId, (&'a str, Might)>,
     /// The available quests that fit, by the place of their new rank.
     pub quests: Vec<Vec<QuestId>>,
 }
 
 impl<'a> Fitting<'a> {
-    pub fn new(book: &'a Rulebook) -> Self {
+    pub fn new(old: &Rulebook, book: &'a Rulebook) -> Self {
         Self {
             book,
             obstacles: Vec::new(),
             obstacle_count: 0,
             hunters_reranked: 0,
             reranked: Vec::new(),
+            hunters_changed: 0,
+            changed: Vec::new(),
+            purses_read_differently: !book.shows_money_like(old),
             quests_reranked: 0,
-            hunters: Vec::new(),
+            hunters: BTreeMap::new(),
             quests: vec![Vec::new(); book.ranks.len()],
         }
     }
@@ -76,10 +94,22 @@ impl<'a> Fitting<'a> {
                 format!("has {}, outside {} to {}", book.power_text(before.power), book.min_power(), book.max_power);
             return self.blocks(("hunter", id.0, &profile.name), field, why);
         }
-        let Some(new) = self.rank_at(book.place_of_power(before.power)) else { return };
-        let Might { renown, .. } = book.with_power(before, before.power);
-        if new.key != old.key || renown != before.renown {
-            self.hunters.push((*id, &new.key, renown));
+        let after = book.might_after(profile.power.rules(), before);
+        let Some(new) = self.rank_at(book.place_of_power(after.power)) else { return };
+        if new.key != old.key || after != before {
+            self.hunters.insert(*id, (&new.key, after));
+        }
+        if after.power != before.power {
+            self.hunters_changed += 1;
+            if self.changed.len() < MOST_LISTED {
+                let name = profile.name.to_string();
+                self.changed.push(ChangedHunter {
+                    id: id.0,
+                    name,
+                    power_before: before.power,
+                    power_after: after.power,
+                });
+            }
         }
         if !new.has_key(&old.key) {
             self.hunters_reranked += 1;
@@ -88,6 +118,10 @@ impl<'a> Fitting<'a> {
                 self.reranked.push(RerankedHunter { id: id.0, name, from, to });
             }
         }
+    }
+
+    fn power_after(&self, member: &Member) -> i64 {
+        self.hunters.get(&member.id).map_or(member.power.points(), |(_, might)| might.power)
     }
 
     pub fn party(&mut self, party: &Party) {
@@ -99,7 +133,9 @@ impl<'a> Fitting<'a> {
                 if size > book.party.max_members { "party.max_members" } else { "party.min_members" },
                 why,
             );
-        } else if let Some(weak) = party.members.iter().find(|member| member.power.points() < book.min_member_power()) {
+        } else if let Some(weak) =
+            party.members.iter().find(|member| self.power_after(member) < book.min_member_power())
+        {
             let why =
                 format!("has {}, but its members would need {}", weak.name, book.power_text(book.min_member_power()));
             self.blocks(subject, "party.min_member_rank", why);
@@ -128,7 +164,11 @@ impl<'a> Fitting<'a> {
             // One that came back to the board on its old terms blocks no later change.
             Err(_) if old.edition.number != quest.rules.number => {}
             Err(FieldError { field, message, .. }) => {
-                let blamed = if field == "type" { "quest_types" } else { "ranks" };
+                let blamed = match field.as_str() {
+                    "type" => "quest_types",
+                    "min_power_each" => "max_power",
+                    _ => "ranks",
+                };
                 self.blocks(
                     subject,
                     blamed,

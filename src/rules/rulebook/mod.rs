@@ -9,7 +9,7 @@ mod renown;
 #[cfg(test)]
 pub mod tests;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::{
     edition::{CLASSIC, Edition, Rank, Rules},
@@ -32,6 +32,7 @@ pub struct Rulebook {
     pub ranks: Vec<RankRules>,
     pub quest_types: Vec<QuestType>,
     pub renown_for_power: Option<Vec<i64>>,
+    #[serde(deserialize_with = "stored_party_rules")]
     pub party: PartyRules,
     pub max_solo_quests: i64,
     pub review_by_default: bool,
@@ -78,6 +79,27 @@ pub struct PartyRules {
     pub max_members: i64,
     pub min_member_rank: String,
     pub formed_by_players: bool,
+    /// How many quests a party may hold at once.
+    pub max_quests: Option<i64>,
+}
+
+/// Where players form parties and the rulebook names no limit. Without one, any pair could take the whole board.
+const DEFAULT_MAX_PARTY_QUESTS: i64 = 10;
+
+impl PartyRules {
+    fn fill_in_max_quests(&mut self) {
+        self.max_quests = self.max_quests.or(self.formed_by_players.then_some(DEFAULT_MAX_PARTY_QUESTS));
+    }
+
+    pub fn is_at_quest_limit(&self, held: i64) -> bool {
+        self.max_quests.is_some_and(|most| held >= most)
+    }
+}
+
+fn stored_party_rules<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PartyRules, D::Error> {
+    let mut party = PartyRules::deserialize(deserializer)?;
+    party.fill_in_max_quests();
+    Ok(party)
 }
 
 impl RankRules {
@@ -116,6 +138,14 @@ impl Rulebook {
             "power" => format!("{power} power"),
             word => format!("{word} {power}"),
         }
+    }
+
+    /// Whether every amount of money has the same text in both.
+    pub fn shows_money_like(&self, other: &Self) -> bool {
+        fn shown(book: &Rulebook) -> impl Iterator<Item = (&str, &str, i64)> {
+            book.currency.iter().filter(|coin| coin.shown).map(|coin| (&*coin.name, &*coin.plural, coin.coppers))
+        }
+        shown(self).eq(shown(other))
     }
 
     pub fn zone(&self) -> TimeZone {

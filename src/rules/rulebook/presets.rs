@@ -1,6 +1,6 @@
 //! The rulebooks that a guild can start from.
 
-use super::{Coin, PartyRules, RankRules, Rulebook, Words};
+use super::{Coin, DEFAULT_MAX_PARTY_QUESTS, PartyRules, RankRules, Rulebook, Words};
 use crate::rules::{
     objective::{QuestType, Rarity},
     value::word_enum,
@@ -77,7 +77,13 @@ fn classic() -> Rulebook {
         ranks: ranks.into(),
         quest_types: vec![QuestType::Gathering, QuestType::Escort, QuestType::Subjugation],
         renown_for_power: None,
-        party: PartyRules { min_members: 2, max_members: 5, min_member_rank: "B".into(), formed_by_players: false },
+        party: PartyRules {
+            min_members: 2,
+            max_members: 5,
+            min_member_rank: "B".into(),
+            formed_by_players: false,
+            max_quests: None,
+        },
         max_solo_quests: 1,
         review_by_default: false,
         gifts: false,
@@ -113,6 +119,7 @@ fn by_levels(ranks: [(&str, &str, i64, i64); 4], max_hunters: i64) -> Rulebook {
             max_members: max_hunters,
             min_member_rank: lowest.into(),
             formed_by_players: true,
+            max_quests: Some(DEFAULT_MAX_PARTY_QUESTS),
         },
         review_by_default: true,
         gifts: true,

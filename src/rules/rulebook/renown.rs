@@ -41,6 +41,13 @@ impl Rulebook {
         Might { power: self.power_from(renown).unwrap_or(before.power), renown }
     }
 
+    /// What a hunter has once this book replaces `old`. Renown never falls, and power follows it. Power that no table
+    /// gave is first credited with the renown that brings it.
+    pub fn might_after(&self, old: &Rulebook, before: Might) -> Might {
+        let credit = self.renown_at(before.power).filter(|_| old.renown_for_power.is_none());
+        self.with_renown(before, before.renown.max(credit.unwrap_or(0)))
+    }
+
     /// After setting either or both. `before` is `None` for a new hunter. A value that is sent as it was is no change.
     pub fn might(&self, before: Option<Might>, power: Option<i64>, renown: Option<i64>) -> Result<Might, FieldError> {
         let power = power.filter(|&power| before.is_none_or(|before| before.power != power));

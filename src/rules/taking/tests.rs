@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::rules::{
     extras::{Extras, Prerequisites},
-    history::{HeldRun, Record},
+    history::{HeldRun, PastTimeZones, Record},
     property_config,
     quest::tests::quest,
     rulebook::{
@@ -18,6 +18,7 @@ fn taker(rules: Rules, power: i64, party: Option<&[i64]>) -> Taker {
     let name = Name::stored("Aria");
     let member = |(id, &power)| Mate {
         id: UserId(id),
+        version: Version(1),
         name: Name::stored(&format!("Hunter {power}")),
         power,
         external_id: None,
@@ -28,6 +29,7 @@ fn taker(rules: Rules, power: i64, party: Option<&[i64]>) -> Taker {
         name: name.clone(),
         external_id: None,
         members: (1..).zip(powers).map(member).collect(),
+        quests_held: 0,
     });
     Taker {
         id: UserId(1),
@@ -137,7 +139,7 @@ proptest! {
             }
             (hunter, record)
         });
-        let taker = Taker { history: History::new(records.collect(), now, &CLASSIC), ..taker(&CLASSIC, 90, Some(&[90, 90])) };
+        let taker = Taker { history: History::new(records.collect(), now, &CLASSIC, &PastTimeZones::new()), ..taker(&CLASSIC, 90, Some(&[90, 90])) };
         let prospect = Prospect { id: quest.id, rank: quest.rank(), reward: quest.reward(), repeat, requires: requires.clone() };
 
         for (mode, going) in [(Mode::Solo, &pasts[..1]), (Mode::Party, &pasts[..])] {

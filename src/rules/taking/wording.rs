@@ -27,7 +27,11 @@ impl Taker {
         match obstacle {
             Obstacle::NeedsSignUp => Code::NeedsSignUp.because("This quest has seats. Sign up for it instead."),
             Obstacle::AlreadyDone(repeat) => Refusal {
-                available_at: Some(self.history.next_turn(repeat)),
+                available_at: Some(self.history.next_turn(
+                    self.goers(mode).iter().map(|goer| goer.id),
+                    demands.quest,
+                    repeat,
+                )),
                 ..Code::AlreadyDone.because(self.already_done(mode, demands.quest, repeat))
             },
             Obstacle::PrerequisiteMissing => {
@@ -38,6 +42,14 @@ impl Taker {
             }
             Obstacle::NotInParty => Code::NotInParty.because(self.says("You are", "is") + " not in a party."),
             Obstacle::SoloQuestActive => Code::SoloQuestActive.because(self.at_the_solo_limit()),
+            Obstacle::PartyQuestLimit => Code::PartyQuestLimit.because(format!(
+                "A party may hold {} at once, and {} has no room for another. Finish or abandon one first.",
+                match self.rules.party.max_quests.unwrap_or_default() {
+                    1 => "1 quest".into(),
+                    most => format!("{most} quests"),
+                },
+                self.own("party")
+            )),
             Obstacle::TooMany => Code::TooManyHunters.because(format!(
                 "{} allows at most {} {}; {} has {}.",
                 rank.a_quest(),

@@ -14,7 +14,7 @@ use crate::{
         progress::TakerKind,
         rulebook::Might,
     },
-    service::{Db, Result, access::Caller, sign_up, station, write::enact},
+    service::{Db, Result, access::Caller, sign_up, station, void_offers, write::enact},
     sheet::{
         Problem, Problems, Table,
         report::Report,
@@ -43,6 +43,7 @@ pub fn take_in(db: &mut Db, officer: &Caller, table: &Table, import: &Import, re
     // Only now are they locked against a take.
     check_retiring(db, officer, &plan)?;
     plan.retiring.iter().try_for_each(|(hunter, _)| sign_up::withdraw(db, officer, *hunter))?;
+    void_offers::close_void_party_offers(db, officer)?;
     fill_purses(db, officer, &plan, &new)
 }
 

@@ -95,7 +95,7 @@ BEGIN
             taker_name = step.taker_name, hunter_id = step.hunter_id, party_id = step.party_id, result = step.result,
             note = step.note, taken_at = step.taken_at, due_at = step.due_at, completed_at = step.completed_at,
             tier = step.tier, rank = step.rank, reward = step.reward, renown = step.renown, hunter_ids = step.hunter_ids,
-            hunter_names = step.hunter_names, tasks_done = step.tasks_done
+            hunter_names = step.hunter_names, tasks_done = step.tasks_done, submitted_at = step.submitted_at
         FROM jsonb_populate_recordset(NULL::quests, parts -> 'quests') step,
             LATERAL (SELECT ctid FROM quests WHERE guild_id = guild AND id = step.id OFFSET 0) stored
         WHERE quests.ctid = stored.ctid AND quests.version = step.version;
@@ -139,8 +139,8 @@ BEGIN
     END IF;
 
     IF parts ? 'went' THEN
-        INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, renown, completed_at)
-        SELECT guild, hunter_id, quest_id, share, renown, completed_at
+        INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, renown, submitted_at, completed_at)
+        SELECT guild, hunter_id, quest_id, share, renown, submitted_at, completed_at
         FROM jsonb_populate_recordset(NULL::quest_hunters, parts -> 'went');
     END IF;
 

@@ -23,12 +23,16 @@ pub struct WentRow {
     quest_id: QuestId,
     share: Coppers,
     renown: i64,
+    /// Only if it is earlier.
+    submitted_at: Option<DateTime<Utc>>,
     completed_at: Option<DateTime<Utc>>,
 }
 
 impl WentRow {
     pub fn new(quest: &Quest, &Payout { hunter, share, renown, .. }: &Payout) -> Self {
-        Self { hunter_id: hunter, quest_id: quest.id, share, renown, completed_at: quest.progress.completed_at }
+        let completed_at = quest.progress.completed_at;
+        let submitted_at = quest.progress.submitted_at.filter(|at| Some(*at) != completed_at);
+        Self { hunter_id: hunter, quest_id: quest.id, share, renown, submitted_at, completed_at }
     }
 }
 

@@ -86,6 +86,8 @@ struct ProgressRow<'a> {
     note: Option<&'a LongText>,
     taken_at: Option<DateTime<Utc>>,
     due_at: Option<DateTime<Utc>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    submitted_at: Option<DateTime<Utc>>,
     completed_at: Option<DateTime<Utc>>,
 }
 
@@ -115,6 +117,7 @@ impl<'a> From<&'a Quest> for ProgressRow<'a> {
             note: progress.note.as_ref(),
             taken_at: progress.taken_at,
             due_at: progress.due_at,
+            submitted_at: progress.submitted_at.filter(|at| Some(*at) != progress.completed_at),
             completed_at: progress.completed_at,
         }
     }

@@ -1,5 +1,6 @@
--- A row for each hunter: their deeds, all or only some, and the runs that they hold. One that is overdue is as good as gone.
-SELECT statement_timestamp(), hunter.id, hunter.version, done.*, runs.*
+-- A row for each hunter: their deeds, all or only some, and the runs that they hold. One that is overdue is as good as gone,
+-- or as submitted if its tasks are full.
+SELECT statement_timestamp(), (SELECT past_time_zones::text FROM guilds WHERE id = :guild), hunter.id, hunter.version, done.*, runs.*
 FROM unnest(:hunters::bigint[]) wanted,
 LATERAL (SELECT id, version, party_id FROM users WHERE guild_id = :guild AND id = wanted OFFSET 0) hunter,
 LATERAL (
@@ -13,12 +14,13 @@ LATERAL (
     ) deeds
 ) done,
 LATERAL (
-    SELECT coalesce(array_agg(run_of), '{}') AS standing, coalesce(array_agg(state), '{}') AS states,
+    SELECT coalesce(array_agg(run_of), '{}') AS standing, coalesce(array_agg(CASE WHEN due_at < statement_timestamp() THEN 'submitted' ELSE state END), '{}') AS states,
         coalesce(array_agg(taken_at), '{}') AS takes
     FROM (
-        SELECT run_of, state, taken_at, due_at FROM quests WHERE guild_id = :guild AND hunter_id = hunter.id
+        SELECT run_of, state, taken_at, due_at, extras, tasks_done FROM quests WHERE guild_id = :guild AND hunter_id = hunter.id
         UNION ALL
-        SELECT run_of, state, taken_at, due_at FROM quests WHERE guild_id = :guild AND party_id = hunter.party_id
+        SELECT run_of, state, taken_at, due_at, extras, tasks_done FROM quests WHERE guild_id = :guild AND party_id = hunter.party_id
     ) held
-    WHERE num_nonnulls(run_of) = 1 AND (state = 'taken' AND due_at < statement_timestamp()) IS NOT TRUE
+    WHERE num_nonnulls(run_of) = 1
+        AND CASE WHEN state = 'taken' AND due_at < statement_timestamp() THEN tasks_are_full(extras, tasks_done) ELSE true END
 ) runs

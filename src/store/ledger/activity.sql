@@ -1,6 +1,6 @@
 WITH completed AS (
-    SELECT width_bucket(completed_at, :starts) AS day, count(DISTINCT quest_id) AS quests
-    FROM quest_hunters WHERE guild_id + 0 = :guild AND completed_at >= (:starts)[1]
+    SELECT width_bucket(coalesce(submitted_at, completed_at), :starts) AS day, count(DISTINCT quest_id) AS quests
+    FROM quest_hunters WHERE guild_id + 0 = :guild AND coalesce(submitted_at, completed_at) >= (:starts)[1]
     GROUP BY 1
 ), paid AS (
     SELECT width_bucket(created_at, :starts) AS day, least(sum(amount), :most)::bigint AS coppers

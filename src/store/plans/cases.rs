@@ -137,9 +137,9 @@ pub const CASES: &[Case] = &[
         "summing a period",
         |db| ran(tally::catch_up(db, GUILD, Default::default())),
         "tally_lines(ctid) awards_by_hunter(created_at,guild_id,hunter_id) awards_by_time(created_at,guild_id)
-        completions(completed_at,guild_id) new_awards(guild_id,transaction_id) new_completions(guild_id,transaction_id)
+        completions(completed_at,guild_id,submitted_at) new_awards(guild_id,transaction_id) new_completions(guild_id,transaction_id)
         period_by_earnings(ends_at,guild_id,starts_at) purses_pkey(guild_id,hunter_id)
-        quests_by_completion(completed_at,guild_id,hunter_id) tallies_pkey(ends_at,guild_id,starts_at) tallies_pkey(guild_id)",
+        completions_by_hunter(completed_at,guild_id,hunter_id,submitted_at) tallies_pkey(ends_at,guild_id,starts_at) tallies_pkey(guild_id)",
     ),
     (
         "a gift",
@@ -171,12 +171,12 @@ pub const CASES: &[Case] = &[
         "a taker",
         |db| ran(progress::taker(db, GUILD, &CLASSIC, HUNTER)),
         "prospects(guild_id) board_by_reward(gate,guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
-        parties_pkey(guild_id,id) party_members(guild_id,party_id) users_pkey(guild_id,id)",
+        held_by_party(guild_id,party_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) users_pkey(guild_id,id)",
     ),
     (
         "a take",
         |db| ran(progress::with_taker(db, cue(), &Named::Id(HUNTER))),
-        "held_by_hunter(guild_id,hunter_id) hunter_external_id_taken(external_id,guild_id)
+        "held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id) hunter_external_id_taken(external_id,guild_id)
         parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),
@@ -241,6 +241,13 @@ pub const CASES: &[Case] = &[
         "offers_received(guild_id,id,to_id) offers_sent(from_id,guild_id,id) parties_pkey(guild_id,id)
         purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
     ),
+    (
+        "void party offers",
+        |db| ran(offer::void_party_offers(db, GUILD)),
+        "offers_of_guild(guild_id,kind) party_name_taken(guild_id,name_key) users_pkey(guild_id,id)",
+    ),
+    ("trades of an item", |db| ran(offer::trading_item(db, GUILD, 1.into())), "offers_of_guild(guild_id,kind)"),
+    ("parties at their limit", |db| ran(party::holding_at_least(db, GUILD, vec![PARTY], 1)), "held_by_party(guild_id,party_id)"),
     (
         "a party's completed quests",
         |db| ran(quest_list::completed_by(db, GUILD, &CLASSIC, PARTY, PAGE)),

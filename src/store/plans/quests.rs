@@ -23,7 +23,7 @@ pub const CASES: &[Case] = &[
         "a history",
         |db| ran(condition::history(db, GUILD, &CLASSIC, &[HUNTER], None)),
         "deeds_pkey(guild_id,hunter_id) deeds_pkey(guild_id,hunter_id,quest_id) held_by_hunter(guild_id,hunter_id)
-        held_by_party(guild_id,party_id) users_pkey(guild_id,id)",
+        guilds_pkey(id) held_by_party(guild_id,party_id) users_pkey(guild_id,id)",
     ),
     ("prospects", |db| ran(condition::prospects(db, GUILD, &[], PAGE)), "prospects(guild_id)"),
     (

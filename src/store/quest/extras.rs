@@ -1,5 +1,6 @@
 //! The columns of a quest that a plain one leaves empty.
 
+use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
 use crate::{
@@ -68,6 +69,7 @@ pub(in crate::store) struct PlayedExtrasRow {
     hunter_ids: Option<Vec<UserId>>,
     hunter_names: Option<Vec<Name>>,
     tasks_done: Option<Vec<i64>>,
+    submitted_at: Option<DateTime<Utc>>,
 }
 
 impl PlayedExtrasRow {
@@ -84,6 +86,7 @@ impl PlayedExtrasRow {
             _ => {}
         }
         progress.tasks_done = self.tasks_done.unwrap_or_default();
+        progress.submitted_at = self.submitted_at;
         quest.run = self.run_of.zip(self.run_of_external_id).map(|(of, of_external_id)| Run { of, of_external_id });
         quest.is_required = self.required;
     }

@@ -1,3 +1,3 @@
-UPDATE users SET rank = anew.rank, renown = anew.renown, version = version + 1
-FROM unnest(:ids, :ranks, :renown) AS anew (id, rank, renown)
+UPDATE users SET rank = anew.rank, power = anew.power, renown = anew.renown, version = version + 1
+FROM unnest(:ids, :ranks, :power, :renown) AS anew (id, rank, power, renown)
 WHERE users.guild_id = :guild AND users.id = anew.id

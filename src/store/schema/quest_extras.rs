@@ -8,7 +8,7 @@ use diesel::{
     pg::Pg,
     query_builder::{AstPass, QueryFragment, QueryId},
     query_source::{AppearsInFromClause, Once},
-    sql_types::{Array, Bool, Int8, Nullable, Text},
+    sql_types::{Array, Bool, Int8, Nullable, Text, Timestamptz},
 };
 
 pub use super::quests::table;
@@ -57,4 +57,5 @@ columns! {
     hunter_ids -> Nullable<Array<Int8>>,
     hunter_names -> Nullable<Array<Text>>,
     tasks_done -> Nullable<Array<Int8>>,
+    submitted_at -> Nullable<Timestamptz>,
 }

@@ -1,6 +1,7 @@
 //! Overdue quests that the clock has not come to yet.
 
 use super::arena::Gate;
+use crate::further::deadlines::{at_noon, take_and_count, wolves};
 use crate::support::*;
 
 const FALL_DUE: &str =
@@ -88,4 +89,40 @@ fn a_guild_whose_rulebook_is_being_changed_does_not_stop_the_clock_for_others() 
 
     other.events("quest.expired");
     assert!(!guild.server.stderr().contains("could not be expired"));
+}
+
+#[test]
+fn full_tasks_are_not_lost_while_the_clock_is_behind() {
+    let guild = at_noon();
+    let mut clock = stop_the_clock(&guild);
+    let [aria, bram, cleo] = [50; 3].map(|power| guild.hunter(power));
+    let daily = wolves(&guild, json!({"repeat": "day"}));
+    let once = wolves(&guild, json!({"repeat": "once", "time_limit_seconds": 60}));
+    let [late, _, _] = [(&aria, &daily), (&bram, &daily), (&cleo, &once)]
+        .map(|(hunter, quest)| take_and_count(&guild, hunter, quest, 2));
+    clock.execute(
+        "UPDATE quests SET taken_at = taken_at - interval '24 hours', due_at = due_at - interval '24 hours' WHERE run_of > 0",
+    );
+
+    assert_has(&aria.submit(&daily).expect_ok()["quest"], json!({"id": late.id, "state": "completed"}));
+    bram.take(&daily, Solo).expect_ok();
+    assert_eq!(cleo.recommended("solo"), [daily.id]);
+    cleo.take(&once, Solo).expect_problem(409, "already_done");
+    assert_eq!(cleo.reasons(&once, "solo"), ["already_done"]);
+
+    assert_eq!([&aria, &bram, &cleo].map(|hunter| hunter.purse()), [50; 3]);
+}
+
+#[test]
+fn the_boards_id_means_the_live_run_and_not_an_overdue_one() {
+    let guild = at_noon();
+    guild.amend(json!({"max_solo_quests": 2})).expect_ok();
+    let mut clock = stop_the_clock(&guild);
+    let (aria, daily) = (guild.hunter(50), guild.errand(json!({"repeat": "day"})));
+    aria.take(&daily, Solo).expect_ok();
+    clock.execute("UPDATE quests SET due_at = now() - interval '1 second' WHERE run_of > 0");
+
+    let live = Resource::quest_in(&aria.take(&daily, Solo));
+
+    assert_has(&aria.submit(&daily).expect_ok()["quest"], json!({"id": live.id, "state": "completed"}));
 }

@@ -149,3 +149,18 @@ fn a_suggested_party_could_take_the_quest() {
     cora.complete(&first, Solo);
     assert_has(&suggested(&last), json!([{"members": [{"id": aria.id}, {"id": cora.id}]}]));
 }
+
+#[test]
+fn parties_are_suggested_from_behind_any_number_of_hunters_who_may_not_go() {
+    let guild = crate::rulebook::playing("community");
+    let first = guild.custom_quest("bronze", json!({"repeat": "once", "needs_review": false, "renown": 0}));
+    let next = guild.custom_quest("bronze", json!({"requires": [first.id]}));
+    let hunters = [1; 8].map(|power| guild.hunter(power));
+    for hunter in &hunters[6..] {
+        hunter.complete(&first, Solo);
+    }
+
+    let suggested = guild.master.read(&next.at("party-suggestions"));
+
+    assert_has(&suggested["items"], json!([{"members": [{"id": hunters[6].id}, {"id": hunters[7].id}]}]));
+}

@@ -2,6 +2,7 @@
 
 mod chains;
 mod companies;
+pub mod deadlines;
 mod events;
 mod loot;
 mod settling;
@@ -9,3 +10,4 @@ mod sign_ups;
 mod standing;
 mod tasks;
 mod terms;
+mod time_zones;

@@ -110,9 +110,7 @@ fn a_hunter_has_twenty_open_offers_at_most() {
 fn everything_is_checked_on_accepting_and_a_refusal_leaves_the_offer_open() {
     let guild = guild();
     let ((_, [of_five, ..]), (pair, [busy, _])) = (guild.band([50; 5]), guild.band([50, 50]));
-    let (loner, other, weak, quest) = (guild.hunter(50), guild.hunter(50), guild.hunter(40), guild.quest(Rank::B));
-    let same_name = json!({"kind": "party", "to_hunter_id": other.id, "party_name": pair.json["name"]});
-    let same_name = loner.make("/offers", same_name);
+    let (loner, weak, quest) = (guild.hunter(50), guild.hunter(40), guild.quest(Rank::B));
     let from_the_busy = busy.offer_party(&loner);
     busy.take(&quest, Party).expect_ok();
 
@@ -122,7 +120,6 @@ fn everything_is_checked_on_accepting_and_a_refusal_leaves_the_offer_open() {
         (&of_five, &loner.offer_party(&of_five), "hunter_in_party"),
         (&weak, &loner.offer_party(&weak), "hunter_rank_too_low"),
         (&loner, &weak.offer_party(&loner), "hunter_rank_too_low"),
-        (&other, &same_name, "name_taken"),
     ] {
         receiver.accept(offer).expect_problem(409, code);
         receiver.get(&offer.path).expect_ok();
@@ -131,6 +128,62 @@ fn everything_is_checked_on_accepting_and_a_refusal_leaves_the_offer_open() {
     assert_eq!(loner.party_id(), None);
     busy.submit(&quest).expect_ok();
     assert_eq!(id(&loner.accept(&from_the_busy).expect_ok()), pair.id);
+}
+
+#[test]
+fn an_offer_into_ones_own_party_or_under_a_taken_name_is_refused() {
+    let guild = guild();
+    let ((party, [aria, bram]), loner) = (guild.band([50, 50]), guild.hunter(50));
+    let offer = |to: &Hunter| json!({"kind": "party", "to_hunter_id": to.id, "party_name": text(&party.json["name"]).to_uppercase()});
+
+    aria.post("/offers", offer(&bram)).expect_problem(409, "hunter_in_party");
+    loner.post("/offers", offer(&guild.hunter(50))).expect_problem(409, "name_taken");
+    aria.post("/offers", offer(&loner)).expect_status(201);
+}
+
+#[test]
+fn offers_close_once_their_hunters_share_a_party_or_their_name_is_taken_by_any_route() {
+    let guild = guild();
+
+    for route in ["accept", "form", "edit", "import"] {
+        let [aria, bram, cleo, dara] = [50; 4].map(|power| guild.hunter(power));
+        let named = |from: &Hunter, to: &Hunter| {
+            from.make("/offers", json!({"kind": "party", "to_hunter_id": to.id, "party_name": route}))
+        };
+        let (there, back, rival, further) =
+            (named(&aria, &bram), bram.offer_party(&aria), named(&cleo, &dara), named(&aria, &dara));
+        let party = json!({"name": route, "member_ids": [aria.id, bram.id]});
+        let roster = format!("username,party\n{},{route}\n{},{route}\n", aria.username, bram.username);
+
+        let reply = match route {
+            "accept" => bram.accept(&there),
+            "form" => guild.master.post("/parties", party),
+            "edit" => guild.master.patch(&guild.band([50, 50]).0.path, party),
+            _ => crate::sheets::import(&guild.master, "hunters", roster),
+        };
+
+        reply.expect_ok();
+        assert_eq!((bram.list("/offers").len(), ids(&dara.list("/offers"))), (0, vec![further.id]), "{route}");
+        for offer in [back, rival] {
+            let is_its_end = |event: &Value| event["data"]["offer_id"] == offer.id && event["actor"].is_null();
+            eventually("its hunters are told", || guild.events("offer.closed").iter().any(is_its_end));
+        }
+    }
+}
+
+#[test]
+fn a_trade_closes_when_what_it_names_is_deleted() {
+    let guild = TestGuild::new();
+    guild.allow_gifts();
+    let (aria, bram, rope, torch) = (guild.hunter_owning(coppers(5)), guild.hunter(50), guild.item(), guild.item());
+    let boots = guild.create(&aria.at("gear"), json!({"slot": "foot", "name": "Boots", "defense": 1}));
+    let [_, kept] = [&rope, &torch].map(|item| aria.offer_trade(&bram, coppers(5), json!({"loot": loot(item, 1)})));
+    aria.offer_trade(&bram, json!({"gear_ids": [boots.id]}), coppers(1));
+
+    guild.master.delete(&rope.path).expect_ok();
+    guild.master.delete(&boots.path).expect_ok();
+
+    assert_eq!(ids(&bram.list("/offers")), [kept.id]);
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 mod changes;
 mod contradictions;
+mod party_quests;
 mod play;
 mod presets;
 mod renown;
+mod sessions;
 mod wording;
 
 use crate::support::*;

@@ -40,7 +40,7 @@ fn the_presets_have_the_published_numbers_and_found_guilds() {
             classic_rank("S", [81, 300, 5, 10 * GOLD, 1000, 100 * GOLD + 1, 301], "mythical"),
         ],
         "quest_types": ["gathering", "escort", "subjugation"], "renown_for_power": null,
-        "party": {"min_members": 2, "max_members": 5, "min_member_rank": "B", "formed_by_players": false},
+        "party": {"min_members": 2, "max_members": 5, "min_member_rank": "B", "formed_by_players": false, "max_quests": null},
         "max_solo_quests": 1, "review_by_default": false, "gifts": false, "time_zone": "UTC", "heroes": true, "gear": true
     });
     let tabletop = json!({

@@ -68,7 +68,53 @@ fn setting_power_or_renown_moves_the_other_to_the_nearest_value_that_agrees() {
 }
 
 #[test]
-fn renown_is_a_tally_until_the_guild_adopts_a_table_and_then_power_stays() {
+fn a_new_table_keeps_renown_and_power_follows_it_there_and_back() {
+    let guild = playing("tabletop");
+    let (aria, _) = (guild.hunter_with(json!({"power": 4, "renown": 6400})), guild.hunter(1));
+    let easier = json!({"renown_for_power.1": 600, "renown_for_power.2": 1200, "renown_for_power.3": 3000});
+    let changed = |before, after| {
+        json!({"hunters_changed": 1, "hunters_reranked": 1, "purses_read_differently": false,
+            "changed_hunters": [{"id": aria.id, "name": aria.name, "power_before": before, "power_after": after}]})
+    };
+
+    let preview = dry_run(&guild, guild.rulebook_with(easier.clone())).expect_ok();
+    assert_eq!(standing(&aria.read(&aria.path)), json!([4, 6400, 6500]));
+    assert_eq!(guild.amend(easier).expect_ok(), preview);
+    assert_eq!(standing(&aria.read(&aria.path)), json!([5, 6400, 14_000]));
+    assert_has(&preview, changed(4, 5));
+    assert_eq!(ids(&guild.master.list("/hunters?rank=tier2")), [aria.id]);
+
+    assert_has(&guild.master.put(RULEBOOK, preset(&guild.master, "tabletop")).expect_ok(), changed(5, 4));
+    assert_eq!(standing(&aria.read(&aria.path)), json!([4, 6400, 6500]));
+}
+
+#[test]
+fn a_partys_members_are_judged_by_the_power_that_they_would_have() {
+    let guild = playing("tabletop");
+    let (party, _) = guild.band([5, 6]);
+    let needing_tier2 =
+        |renown| guild.rulebook_with(json!({"party.min_member_rank": "tier2", "renown_for_power.3": renown}));
+
+    dry_run(&guild, needing_tier2(6500)).expect_ok();
+    let conflict = dry_run(&guild, needing_tier2(6501)).expect_problem(409, "rulebook_conflict");
+    assert_has(&conflict["errors"], json!([{"kind": "party", "id": party.id}]));
+}
+
+#[test]
+fn a_dry_run_says_whether_purses_will_read_differently() {
+    let guild = playing("tabletop");
+    for (changes, differently) in [
+        (json!({"currency.1.coppers": 200}), true),
+        (json!({"currency.1.plural": "crowns"}), true),
+        (json!({"currency.0.shown": true}), true),
+        (json!({"currency.0.coppers": 2000, "currency.1.symbols": []}), false),
+    ] {
+        assert_eq!(dry_run(&guild, guild.rulebook_with(changes)).expect_ok()["purses_read_differently"], differently);
+    }
+}
+
+#[test]
+fn renown_is_a_tally_until_the_guild_adopts_a_table_and_then_no_power_falls() {
     let guild = TestGuild::new();
     let hunters = [(22, 0), (22, 15), (22, 900), (100, 5000)]
         .map(|(power, renown)| guild.hunter_with(json!({"power": power, "renown": renown})));
@@ -80,7 +126,7 @@ fn renown_is_a_tally_until_the_guild_adopts_a_table_and_then_power_stays() {
     let table: Vec<_> = (1..=79).map(|step| step * 10).collect();
     guild.amend(json!({"renown_for_power": table, "ranks.0.renown": 3})).expect_ok();
 
-    assert_eq!(json!(standings()), json!([[22, 10, 20], [22, 15, 20], [22, 19, 20], [100, 5007, null]]));
+    assert_eq!(json!(standings()), json!([[22, 10, 20], [22, 15, 20], [100, 900, null], [100, 5007, null]]));
     assert_eq!([&follows, &own].map(|quest| guild.master.read(&quest.path)["renown"].clone()), [3, 0]);
     assert_eq!(guild.master.patch(&own.path, json!({"renown": null})).expect_ok()["renown"], 3);
 }

@@ -31,13 +31,17 @@ impl Guild {
 }
 
 impl Database {
-    /// Moves every take and deadline so many days into the past.
+    /// Moves every take, submission and deadline so many days into the past.
     pub fn let_days_pass(&self, days: i64) {
         let span = format!("interval '{} hours'", days * 24);
         self.connect().execute(&format!(
             "UPDATE deeds SET taken_at = taken_at - {span};
             UPDATE quests SET taken_at = taken_at - {span}, due_at = due_at - {span} WHERE taken_at IS NOT NULL"
         ));
+        // An earlier release, against which a test may run, has no such column.
+        let _ = self
+            .connect()
+            .try_execute(&format!("UPDATE quests SET submitted_at = submitted_at - {span} WHERE state = 'submitted'"));
     }
 }
 

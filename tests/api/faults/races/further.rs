@@ -255,3 +255,24 @@ fn two_edits_make_no_circle_and_nothing_that_a_quest_needs_is_deleted_under_it()
         }
     }
 }
+
+#[test]
+fn a_rejection_and_a_take_never_leave_two_taken_runs() {
+    let arena = Arena::new();
+    let guild = arena.preset_guild("community");
+    let quest = guild.custom_quest("bronze", json!({"repeat": "always"}));
+    for meeting in MEETINGS {
+        let aria = guild.hunter(1);
+        let run = Resource::quest_in(&aria.take(&quest, Solo));
+        aria.submit(&quest).expect_ok();
+
+        let (rejected, taken) = arena.duel(
+            meeting,
+            &|server| guild.master.via(server).post(&run.at("reject"), json!({"note": "Again"})),
+            &|server| aria.via(server).take(&quest, Solo),
+        );
+
+        let codes = (rejected.code(), taken.code());
+        assert!(codes == ("", "already_done") || codes == ("another_run_taken", ""), "{codes:?}");
+    }
+}

@@ -116,3 +116,19 @@ fn a_payout_that_races_a_new_table_leaves_power_and_renown_in_agreement() {
         assert!(matches!((int(&hunter["power"]), int(&hunter["renown"])), (2, 200) | (1, 100)), "{hunter}");
     }
 }
+
+#[test]
+fn a_partys_last_slot_goes_to_one_take() {
+    let arena = Arena::new();
+    let guild = arena.preset_guild("community");
+    let ((_, members), quests) = (guild.band([1; 4]), [0; 13].map(|_| guild.custom_quest("bronze", json!({}))));
+    for quest in &quests[..9] {
+        members[0].take(quest, Party).expect_ok();
+    }
+    let takes = Vec::from_iter(members.iter().zip(&quests[9..]));
+
+    let replies = arena.race_each(&takes, |(member, quest), server| member.via(server).take(quest, Party));
+
+    sole_winner(&replies, 409, "party_quest_limit");
+    assert_eq!(members[0].list("/hunters/me/quests").len(), 10);
+}

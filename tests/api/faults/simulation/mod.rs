@@ -49,7 +49,7 @@ fn play_beside_the_model(game: &'static Game, default_actions: usize) {
     let (seed, actions) = settings(default_actions);
     let host = TestGuild::new();
     let (guild, second) = (host.preset_guild(game.preset), host.second_server());
-    guild.allow_gifts();
+    guild.amend(json!({"gifts": true, "party.max_quests": game.max_party_quests})).expect_ok();
     let mut play = Play::new(&guild, &host.database, [&host.server, &second], game, Dice::new(seed));
     let hero_moves = if game.is_classic() { moves::HERO_MOVES } else { &[] };
     let deck = [moves::QUEST_MOVES, hero_moves, moves::OTHER_MOVES].map(moves::deck).concat();

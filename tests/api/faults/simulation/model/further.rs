@@ -92,7 +92,15 @@ impl Model {
         let is_late =
             |it: &Quest| matches!(it.state, State::Taken(_)) && it.attempt.due_at.is_some_and(|due| due < Utc::now());
         let late = Vec::from_iter(self.quests.iter().filter(|(_, quest)| is_late(quest)).map(|(id, _)| *id));
-        late.iter().for_each(|id| drop(self.give_back(*id)));
+        for &id in &late {
+            let quest = self.quests.get_mut(&id).unwrap();
+            let (holder, is_done) = (quest.holder().unwrap(), !quest.extras.tasks.is_empty() && quest.is_finished());
+            match (is_done, quest.needs_review) {
+                (true, true) => quest.state = State::Submitted(holder),
+                (true, false) => drop(self.pay(id, holder)),
+                (false, _) => drop(self.give_back(id)),
+            }
+        }
         late
     }
 

@@ -31,6 +31,7 @@ pub struct Game {
     pub min_member_power: i64,
     pub max_members: usize,
     pub max_solo_quests: usize,
+    pub max_party_quests: Option<usize>,
     /// The renown that brings a power.
     pub renown_for: Option<fn(i64) -> i64>,
     /// Each with its worth, and its name for one and for more.
@@ -59,6 +60,7 @@ pub static CLASSIC: Game = Game {
     min_member_power: 41,
     max_members: 5,
     max_solo_quests: 1,
+    max_party_quests: None,
     renown_for: None,
     coins: &[(GOLD, "gold", "gold"), (100, "silver", "silver"), (1, "copper", "copper")],
 };
@@ -74,6 +76,7 @@ pub static TABLETOP: Game = Game {
     min_member_power: 1,
     max_members: 8,
     max_solo_quests: 1,
+    max_party_quests: Some(10),
     renown_for: Some(|power| 100 * XP[usize::try_from(power - 1).unwrap()]),
     coins: &[(100, "gp", "gp"), (10, "sp", "sp"), (1, "cp", "cp")],
 };
@@ -90,6 +93,8 @@ pub static COMMUNITY: Game = Game {
     min_member_power: 1,
     max_members: 5,
     max_solo_quests: 10,
+    // Less than the preset's, which random play would never reach.
+    max_party_quests: Some(1),
     renown_for: Some(|power| 50 * power * (power - 1)),
     coins: &[(1, "coin", "coins")],
 };

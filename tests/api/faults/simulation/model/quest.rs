@@ -98,6 +98,11 @@ impl Model {
         held.count() >= self.game.max_solo_quests
     }
 
+    fn is_at_its_limit(&self, taker: Holder) -> bool {
+        let held = self.quests.values().filter(|quest| quest.holder() == Some(taker)).count();
+        matches!(taker, Holder::Party(_)) && self.game.max_party_quests.is_some_and(|most| held >= most)
+    }
+
     pub fn is_busy(&self, holder: Holder) -> bool {
         self.quests.values().any(|quest| quest.holder() == Some(holder))
     }
@@ -251,6 +256,7 @@ impl Model {
             (going.iter().any(|goer| self.has_had_turn(*goer, id)), "already_done"),
             (going.iter().any(|goer| self.lacks_prerequisite(*goer, quest)), "prerequisite_missing"),
             (!as_party && self.has_full_hands(hunter), "solo_quest_active"),
+            (taker.is_some_and(|taker| self.is_at_its_limit(taker)), "party_quest_limit"),
             (going.len() > quest.rank.max_hunters, "too_many_hunters"),
             (powers.is_some_and(|powers| !quest.rank.is_reached_by(&powers)), "power_too_low"),
         ];
@@ -284,6 +290,8 @@ impl Model {
         let items: Vec<_> = open.iter().map(|(id, it)| json!({"id": id, "share_coppers": it.reward / size})).collect();
         let blocked_by = if !as_party && self.has_full_hands(hunter) {
             json!({"code": "solo_quest_active"})
+        } else if self.is_at_its_limit(taker) {
+            json!({"code": "party_quest_limit"})
         } else if self.game.ranks.iter().any(|rank| rank.admits(&powers)) {
             Value::Null
         } else {

@@ -80,6 +80,9 @@ impl Model {
         if approve {
             return Ok(self.pay(id, holder));
         }
+        let is_on_another =
+            |hunter: &Id| self.quests[&id].run_of.is_some_and(|of| self.taken_run(*hunter, of).is_some());
+        refuse(&[(self.members(holder).iter().any(is_on_another), (409, "another_run_taken"))])?;
         found(self.quests.get_mut(&id))?.attempt.due_at = self.deadline(&self.quests[&id]);
         Ok(self.enter(id, State::Taken(holder)))
     }

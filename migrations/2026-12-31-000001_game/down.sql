@@ -1,0 +1,10 @@
+DROP INDEX offers_of_guild, completions, completions_by_hunter;
+ALTER TABLE guilds DROP past_time_zones;
+DROP FUNCTION tasks_are_full;
+CREATE OR REPLACE VIEW gains AS
+SELECT guild_id, hunter_id, completed_at AS at, share AS coppers, renown, 1 AS quests, transaction_id FROM quest_hunters
+UNION ALL
+SELECT guild_id, hunter_id, created_at, coppers, renown, 0, transaction_id FROM earned_awards;
+CREATE INDEX completions ON quest_hunters ((guild_id + 0), completed_at);
+ALTER TABLE quest_hunters DROP submitted_at;
+ALTER TABLE quests DROP submitted_at;
