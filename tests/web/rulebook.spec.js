@@ -177,3 +177,31 @@ test("a rulebook survives the form and a file unchanged, and a bad file changes 
   await expect(region(page, "Money")).toContainText("1 gp is worth 10 sp.");
   expect(await guild.get("/guild/rulebook")).toEqual(tabletop);
 });
+
+test("the preview shows whose level changes and how purses will read, and a party's limit is saved", async ({
+  signedIn,
+  guild,
+}) => {
+  const { items: presets } = await guild.call("GET", "/rulebooks");
+  await guild.call("PUT", "/guild/rulebook", presets.find(({ key }) => key === "tabletop").rulebook);
+  await guild.hunter("Mira", 4);
+  const master = await signedIn("guildmaster");
+  await follow(master, "Rulebook");
+  await expect(region(master, "Parties")).toContainText("A party may hold 10 quests at a time.");
+
+  await button(master, "Edit rulebook").click();
+  await fold(master, "that brings each").locator("summary").click();
+  await fill(dialog(master), { "Level 3": 600, "Level 4": 1200, "Level 5": 2000 });
+  await field(region(master, "Parties").last(), "Quests held at once").fill("3");
+  const gp = fold(master, "worth 100").nth(0);
+  await gp.locator("summary").click();
+  await fill(gp, { Plural: "crowns" });
+  await button(master, "Review changes").click();
+
+  const preview = named(master, "Before you save");
+  await expect(preview).toContainText(/Mira\s*Level 4 to level 5/);
+  await expect(preview).toContainText("will read differently. 2 gp 2 sp 2 cp becomes 2 crowns 2 sp 2 cp.");
+  await button(preview, "Save rulebook").click();
+  await expect(region(master, "Parties").first()).toContainText("A party may hold 3 quests at a time.");
+  expect(await guild.list("/hunters")).toMatchObject([{ power: 5, renown: 2700 }]);
+});

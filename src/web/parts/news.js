@@ -21,6 +21,7 @@ const ONLY_WHILE = { "quest.starting": "available", "quest.taken": "taken", "que
 
 /** @type {Record<string, (data: EventData, event: GuildEvent) => string>} */
 const NEWS = {
+  "quest.submitted": ({ title }) => `Time ran out for ${quoted(title)}. Its tasks were done, so it waits for review.`,
   "quest.expired": (data) => `Time ran out for ${quoted(data.title)}. ${afterwards(data)}`,
   "quest.taken": ({ title }) => `${quoted(title)} has begun. It is under My quests.`,
   "quest.tasks_finished": ({ title }) => `Every task of ${quoted(title)} is done. Submit it under My quests.`,
@@ -117,6 +118,7 @@ async function concerns(id, { type, actor, data }) {
   if (/^(hero\.|hunter\.grew|award\.given|quest\.seated)/.test(type)) return owner === id;
   if (type === "offer.created" || type === "gift.given") return receiver === id;
   if (type.startsWith("offer.")) return sender === id && actor?.id === receiver;
+  if (type === "quest.submitted" && actor) return false;
   if (type === "quest.taken" && quest.taken_by?.kind !== "company") return false;
   const isByUser = !actor?.via || (actor.via.kind === "hunter" && actor.via.id === currentSession()?.hunterId);
   const isOwnDeed = actor?.kind === "hunter" && actor.id === id && isByUser;

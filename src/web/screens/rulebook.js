@@ -97,11 +97,13 @@ function questRules() {
 }
 
 function partyRules() {
+  const most = rulebook().party.max_quests;
   return panel(
     "Parties",
     clauses(
       `A party has ${partyRuleText()}.`,
       rulebook().party.formed_by_players ? "Players may form their own." : "The Guild Master forms them.",
+      `A party may hold ${most ? count(most, "quest") : "any number of quests"} at a time.`,
       "Its members share a reward equally.",
     ),
   );

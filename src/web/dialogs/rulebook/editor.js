@@ -6,7 +6,7 @@ import { rulebook } from "../../game/rulebook.js";
 import { capitalised, isolated } from "../../game/words.js";
 import { openDialog } from "../../ui/dialog.js";
 import { h, setChildren, uniqueId } from "../../ui/dom.js";
-import { checkField, fieldRow, grouped, numberField, selectField, textField } from "../../ui/fields.js";
+import { checkField, fieldRow, grouped, numberField, orNull, selectField, textField } from "../../ui/fields.js";
 import { form } from "../../ui/form.js";
 import { currencyFields, usableCoins } from "./currency.js";
 import { growthFields } from "./growth.js";
@@ -183,9 +183,15 @@ function partyFields({ party }) {
     label: "Players form their own parties",
     value: party.formed_by_players,
   });
+  const quests = numberField({
+    name: "party.max_quests",
+    label: "Quests held at once",
+    value: party.max_quests,
+    hint: "Left blank, it is 10 where players form parties, and otherwise there is no limit.",
+  });
   const select = /** @type {HTMLSelectElement} */ (rank.element.querySelector("select"));
   return {
-    content: [fieldRow(least, most, rank), byPlayers.element],
+    content: [fieldRow(least, most, rank), byPlayers.element, quests.element],
     /**
      * The choice follows its rank when that is moved, and stays in its place when the key is retyped.
      * @param {Pick<RulebookRank, "key" | "name">[]} ranks
@@ -204,6 +210,7 @@ function partyFields({ party }) {
       max_members: most.read(),
       min_member_rank: rank.read(),
       formed_by_players: byPlayers.read(),
+      max_quests: orNull(quests.read()),
     }),
   };
 }

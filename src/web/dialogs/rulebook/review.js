@@ -4,7 +4,8 @@ import { isSame } from "../../api/as-seen.js";
 import { announceChange } from "../../api/changes.js";
 import { api, getTagged } from "../../api/client.js";
 import { ApiError, hasCode } from "../../api/problem.js";
-import { rankTitle } from "../../game/terms.js";
+import { moneyText } from "../../game/money.js";
+import { powerText, powerWord, rankTitle, renownWord } from "../../game/terms.js";
 import { capitalised, count, figure, listed, withNamesIsolated } from "../../game/words.js";
 import { button } from "../../ui/buttons.js";
 import { closeDialogs, closerOfOpenDialogs, formDialog, openDialog } from "../../ui/dialog.js";
@@ -63,6 +64,8 @@ export async function reviewRulebook(draft, options = {}) {
     content: [
       overtaken && callout("warning", `Someone has amended the rulebook meanwhile (${overtaken}). Saving undoes that.`),
       h("p", {}, h("strong", {}, "Nothing has changed yet."), ` This amends: ${changed}.`),
+      outcome.purses_read_differently && purseWarning(inPlay, outcome.rulebook),
+      ...powerChanges(outcome),
       ...effectsOf(outcome),
       adjustButton && buttonRow(adjustButton),
     ],
@@ -93,6 +96,46 @@ export async function saveRulebook(draft, etag) {
 function partsChanged(before, after) {
   const parts = /** @type {[keyof Rulebook, string][]} */ (Object.entries(PARTS));
   return listed([...new Set(parts.filter(([key]) => !isSame(before[key], after[key])).map(([, name]) => name))]);
+}
+
+/**
+ * @param {Rulebook} before
+ * @param {Rulebook} after
+ */
+function purseWarning(before, after) {
+  const [oldCoins = [], newCoins = []] = [before, after].map(({ currency }) => currency.filter((coin) => coin.shown));
+  // Two of each coin show most changes; one of each shows a new singular.
+  const amounts = [oldCoins, newCoins].flatMap((coins) => {
+    const oneOfEach = coins.reduce((sum, coin) => sum + coin.coppers, 0);
+    return [2 * oneOfEach, oneOfEach];
+  });
+  const example = amounts
+    .map((amount) => [moneyText(amount, oldCoins), moneyText(amount, newCoins)])
+    .find(([was, will]) => was !== will);
+  return callout(
+    "warning",
+    h("strong", {}, "Purses, prices and rewards will read differently."),
+    example && ` ${example[0]} becomes ${example[1]}.`,
+  );
+}
+
+/** @param {RulebookChange} change */
+function powerChanges({ hunters_changed: hunters, changed_hunters: named }) {
+  if (!hunters) return [];
+  const isAnyLower = named.some((hunter) => hunter.power_after < hunter.power_before);
+  return [
+    callout(
+      isAnyLower ? "warning" : "plain",
+      h("strong", {}, `${capitalised(powerWord())} changes for ${count(hunters, "hunter")}.`),
+      ` It follows their ${renownWord()}, of which nobody loses any.`,
+    ),
+    rows(named, ({ id, name, power_before: before, power_after: after }) => ({
+      key: id,
+      title: name,
+      end: [h("span", "soft", `${capitalised(powerText(before))} to `), h("strong", {}, powerText(after))],
+    })),
+    hunters > named.length && h("p", "soft", `And ${count(hunters - named.length, "more hunter")}.`),
+  ];
 }
 
 /** @param {RulebookChange} change */
