@@ -47,10 +47,10 @@ fn each_term_is_checked_on_both_sides_of_its_limit() {
             "starts_at",
         ),
         (json!({"seats": 2, "min_power_each": 9}), json!({"min_power_each": 9}), "min_power_each"),
-        (json!({"seats": 2, "max_power_each": 9}), json!({"max_power_each": 9}), "max_power_each"),
+        (json!({"seats": 2, "max_power_each": 21}), json!({"max_power_each": 21}), "max_power_each"),
         (
-            json!({"seats": 2, "min_power_each": 9, "max_power_each": 9}),
-            json!({"seats": 2, "min_power_each": 9, "max_power_each": 8}),
+            json!({"seats": 2, "min_power_each": 29, "max_power_each": 29}),
+            json!({"seats": 2, "min_power_each": 29, "max_power_each": 28}),
             "max_power_each",
         ),
     ];
