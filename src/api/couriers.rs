@@ -2,15 +2,11 @@
 
 mod slots;
 
-use std::{
-    collections::HashMap,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use actix_web::{rt::spawn, web::Data};
 use tokio::{
-    sync::{Mutex, Notify, Semaphore, oneshot, watch},
+    sync::{Mutex, Notify, oneshot, watch},
     time::{sleep, timeout},
 };
 
@@ -20,7 +16,6 @@ use crate::{
     rules::{
         ids::{GuildId, WebhookId},
         webhook::{
-            MOST_IN_A_GUILD,
             address::AddressGuard,
             verdict::{TIME_TO_ANSWER, Verdict},
         },
@@ -43,7 +38,6 @@ pub struct Couriers {
     slots: watch::Sender<Slots>,
     /// They share one reserved connection, so that no number of them takes a request's.
     connection: Mutex<()>,
-    tests: parking_lot::Mutex<HashMap<GuildId, Arc<Semaphore>>>,
 }
 
 impl Couriers {
@@ -53,7 +47,6 @@ impl Couriers {
             stirred: Notify::new(),
             slots: watch::Sender::default(),
             connection: Mutex::default(),
-            tests: parking_lot::Mutex::default(),
         }
     }
 
@@ -116,16 +109,9 @@ async fn deliver(state: &State, guild: GuildId, id: WebhookId) -> Result<Duratio
     Ok(took)
 }
 
-/// A guild has no more tests under way than it may have webhooks.
-pub async fn test(state: &State, guild: GuildId, test: Test) -> Result<Verdict> {
-    let fresh = || Arc::new(Semaphore::new(MOST_IN_A_GUILD));
-    let turns = state.couriers.tests.lock().entry(guild).or_insert_with(fresh).clone();
-    let (turn, post) = (turns.try_acquire_owned().map_err(|_| Error::Busy)?, state.couriers.post.clone());
-    let (test, verdict) = on_its_own_thread(move || {
-        let _turn = turn;
-        test.run(&post).map(|verdict| (test, verdict))
-    })
-    .await?;
+pub async fn test(state: &State, test: Test) -> Result<Verdict> {
+    let post = state.couriers.post.clone();
+    let (test, verdict) = on_its_own_thread(move || test.run(&post).map(|verdict| (test, verdict))).await?;
     let verdict = with_db(state, move |db| test.record(db, &verdict).map(|()| verdict)).await?;
     state.couriers.stir();
     Ok(verdict)

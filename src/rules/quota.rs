@@ -1,17 +1,17 @@
-//! Hourly limits on what costs its sender nothing and fills the database. The hour starts with its first use.
+//! Limits on what costs its sender nothing and burdens others. A quota's window of time starts with its first use.
 
 use super::{ids::UserId, value::word_enum};
 
 word_enum! {
     /// What is counted.
-    Quota { Actions = "actions", Joins = "joins" }
+    Quota { Actions = "actions", Joins = "joins", WebhookTests = "webhook_tests" }
 }
 
 /// One use of a quota.
 #[derive(Debug, Clone, Copy)]
 pub struct QuotaUse {
     pub quota: Quota,
-    /// Whose it is: a hunter's id, or a hash of an address.
+    /// Whose it is: a hunter's id, a hash of an address, or 0 for the whole guild.
     pub subject: i64,
 }
 
@@ -27,6 +27,14 @@ impl Quota {
         match self {
             Self::Actions => 1000,
             Self::Joins => 60,
+            Self::WebhookTests => 5,
+        }
+    }
+
+    pub fn window_seconds(self) -> i64 {
+        match self {
+            Self::Actions | Self::Joins => 3600,
+            Self::WebhookTests => 60,
         }
     }
 
@@ -40,6 +48,7 @@ impl Quota {
         match self {
             Self::Actions => "gifts, spendings, offers and abandons by this hunter within an hour",
             Self::Joins => "newcomers from this address within an hour",
+            Self::WebhookTests => "tests of this guild's webhooks within a minute",
         }
     }
 }

@@ -173,13 +173,17 @@ async fn delete_webhook(call: Call<May<Settings>>) -> Outcome {
 
 /// Send a test
 ///
-/// Sends a `webhook.test` now, even while it is paused, and waits up to 10 seconds for the answer.
-#[utoipa::path(tag = "webhooks", security(("settings" = ["secret"])), responses((status = 200, body = WebhookTest)))]
+/// Sends a `webhook.test` now, even while it is paused, and waits up to 10 seconds for the answer. A guild may send
+/// five a minute.
+#[utoipa::path(
+    tag = "webhooks", security(("settings" = ["secret"])),
+    responses((status = 200, body = WebhookTest), (status = 429, description = "rate_limited")),
+)]
 #[post("/webhooks/{id}/test")]
 async fn test_webhook(call: Call<May<Settings>>) -> Outcome {
-    let (id, guild, officer) = (call.id("webhook")?, call.who.guild, call.who);
+    let (id, officer) = (call.id("webhook")?, call.who);
     let test = call.state.with_db(call.asker, move |db| Test::prepare(db, &officer, id)).await?;
-    let verdict = couriers::test(&call.state, guild, test).await?;
+    let verdict = couriers::test(&call.state, test).await?;
     let delivered = verdict.fate == Fate::Delivered;
     Ok(Reply::ok(WebhookTest { delivered, status: verdict.status, error: verdict.error })?.into())
 }

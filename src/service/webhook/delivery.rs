@@ -12,6 +12,7 @@ use crate::{
         event::{Audience, Event, EventTypes, FeedEntry, View},
         ids::{GuildId, WebhookId},
         outcome::Outcome,
+        quota::{Quota, QuotaUse},
         webhook::{
             EVENTS_PRUNED, Webhook, WebhookFormat,
             discord::Herald,
@@ -182,6 +183,8 @@ impl Test {
     pub fn prepare(db: &mut Db, officer: &May<Settings>, id: WebhookId) -> Result<Self> {
         let webhook = get(db, officer, id)?;
         let (test, actor) = (Event::WebhookTest((&webhook).into()), officer.actor(db, &[])?);
+        let quota = Some(QuotaUse { quota: Quota::WebhookTests, subject: 0 });
+        apply(db, officer.guild, None, None, &Outcome { quota, ..Outcome::default() }, None)?;
         let event = FeedEntry {
             position: webhook.sent_through,
             guild: officer.guild,

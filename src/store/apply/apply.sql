@@ -215,10 +215,10 @@ BEGIN
 
     IF parts ? 'quotas' THEN
         WITH wanted AS (
-            SELECT * FROM jsonb_to_recordset(parts -> 'quotas') AS one (quota text, subject bigint, most bigint, server_wide boolean)
+            SELECT * FROM jsonb_to_recordset(parts -> 'quotas') AS one (quota text, subject bigint, most bigint, seconds bigint, server_wide boolean)
         ), counted AS (
             INSERT INTO quota_usage AS kept (guild_id, subject, quota, used, resets_at)
-            SELECT CASE WHEN server_wide THEN 0 ELSE guild END, subject, quota, 1, statement_timestamp() + interval '1 hour'
+            SELECT CASE WHEN server_wide THEN 0 ELSE guild END, subject, quota, 1, statement_timestamp() + seconds * interval '1 second'
             FROM wanted
             ON CONFLICT (subject, guild_id, quota) DO UPDATE
             SET used = CASE WHEN kept.resets_at > statement_timestamp() THEN kept.used + 1 ELSE 1 END,

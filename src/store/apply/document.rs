@@ -139,12 +139,19 @@ struct QuotaRow {
     quota: Quota,
     subject: i64,
     most: i64,
+    seconds: i64,
     server_wide: bool,
 }
 
 impl From<QuotaUse> for QuotaRow {
     fn from(QuotaUse { quota, subject }: QuotaUse) -> Self {
-        Self { quota, subject, most: quota.limit(), server_wide: quota.is_server_wide() }
+        Self {
+            quota,
+            subject,
+            most: quota.limit(),
+            seconds: quota.window_seconds(),
+            server_wide: quota.is_server_wide(),
+        }
     }
 }
 

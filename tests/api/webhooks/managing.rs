@@ -149,3 +149,19 @@ fn a_password_in_a_url_is_decoded_before_it_is_sent() {
         .expect_ok();
     assert_eq!(receiver.received()[0].headers["authorization"], "Basic Ym90OnBAc3Mvd29yZA==");
 }
+
+#[test]
+fn a_guild_sends_five_tests_a_minute_whatever_the_webhook_or_the_server() {
+    let (guild, receiver) = (stage(), Receiver::start(|_, _| Answer::Status(429)));
+    let second = Server::start(allowing_loopback().database(&guild.database.url()));
+    let test = |master: &Client| master.press(&hook_for_quests(master, &receiver).at("test"));
+    for _ in 0..5 {
+        assert_eq!(test(&guild.master).expect_ok()["status"], 429);
+    }
+
+    let refused = test(&guild.master.via(&second));
+    refused.expect_problem(429, "rate_limited");
+    assert!(refused.header("Retry-After").unwrap().parse::<u32>().unwrap() <= 60);
+    assert_eq!(receiver.received().len(), 5);
+    test(&guild.other_guild().master).expect_ok();
+}
