@@ -56,6 +56,37 @@ fn each_user_has_keys_of_their_own() {
 }
 
 #[test]
+fn a_guilds_api_keys_share_their_idempotency_keys_with_each_other_and_with_no_person() {
+    let guild = TestGuild::new();
+    let aria = guild.hunter(50);
+    let pay = |client: &Client| keyed(client, "receipt").post(&aria.at("adjustments"), gift(5));
+    let first = pay(&guild.scoped_key(&["rewards"])).expect_ok();
+
+    for key in [guild.scoped_key(&["rewards", "act"]), guild.api_key("Bot").1] {
+        let again = pay(&key);
+        assert_eq!((again.expect_ok(), again.header(REPLAYED)), (first.clone(), Some("true")));
+    }
+    pay(&guild.scoped_key(&["read"])).expect_problem(403, "forbidden");
+    assert_eq!(aria.purse(), 5);
+
+    assert_eq!(pay(&guild.master).header(REPLAYED), None);
+    let foreign = keyed(&guild.other_guild().api_key("Bot").1, "receipt").post("/guild/adjustments", gift(5));
+    assert_eq!((foreign.status, foreign.header(REPLAYED), aria.purse()), (200, None, 10));
+}
+
+#[test]
+fn another_api_key_replays_only_with_every_permission_that_the_request_relied_on() {
+    let guild = TestGuild::new();
+    let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
+    aria.take(&quest, Solo).expect_ok();
+    let release = |permissions: &[&str]| keyed(&guild.scoped_key(permissions), "one").abandon(&quest);
+    let first = release(&["review"]).expect_ok();
+
+    release(&["read"]).expect_problem(403, "forbidden");
+    assert_eq!(release(&["review", "act"]).expect_ok(), first);
+}
+
+#[test]
 fn a_key_outlasts_the_sign_in_that_used_it() {
     let guild = TestGuild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));

@@ -148,7 +148,7 @@ fn a_reset_password_or_a_deletion_signs_the_hunter_out() {
     let reset = guild.master.patch(&aria.path, json!({"password": PASSWORD})).expect_ok();
     guild.master.delete(&bram.path).expect_ok();
 
-    assert!(!reset.to_string().contains("password"), "{reset}");
+    assert!(![PASSWORD, "argon2", "\"password"].iter().any(|secret| reset.to_string().contains(secret)), "{reset}");
     assert_signed_out(&guild, &aria.tokens);
     assert_signed_out(&guild, &bram.tokens);
     guild.anonymous().login(&aria.username, PASSWORD).expect_ok();

@@ -15,6 +15,7 @@ mod neighbours;
 mod outages;
 pub mod overload;
 mod paging;
+mod quotas;
 mod races;
 mod retries;
 mod revocation;

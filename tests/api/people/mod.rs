@@ -1,5 +1,6 @@
 //! Officers, characters, invitations and the parties that players form. `access` has who may call each operation.
 
+mod accounts;
 mod characters;
 mod invitations;
 mod naming;

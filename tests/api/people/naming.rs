@@ -10,7 +10,7 @@ fn external(id: &str) -> String {
 fn an_external_id_names_a_hunter_in_a_path_a_query_the_acting_header_and_a_body() {
     let guild = TestGuild::new();
     guild.let_players_form_parties();
-    let sender = guild.hunter(50);
+    let sender = guild.api_key("Bot").1.acting_as(&guild.hunter(50));
 
     for external_id in ["discord:42", "a/b?c#d", "50% + 1", "%41", "Zoë 勇者", "7", "me", "external:x"] {
         let (hunter, named) = (guild.hunter_with(json!({"external_id": external_id})), external(external_id));
@@ -51,7 +51,7 @@ fn an_unknown_external_id_is_hunter_not_found() {
             reply.expect_problem(404, "hunter_not_found");
         }
         let offer = json!({"kind": "party", "to_external_id": unknown, "party_name": "Owls"});
-        aria.post("/offers", offer).expect_invalid(&["to_external_id"]);
+        guild.master.acting_as(&aria).post("/offers", offer).expect_invalid(&["to_external_id"]);
     }
     for broken in ["external:", "external:%00", "external:%FF"] {
         guild.master.get(&format!("/hunters/{broken}")).expect_status(404);
@@ -68,6 +68,48 @@ fn an_external_id_opens_nothing_that_an_id_would_not() {
     for named in ["external:bram", "external:nobody"] {
         aria.with_header("Act-As-Hunter", named).get("/hunters/me").expect_problem(403, "forbidden");
     }
+}
+
+#[test]
+fn only_a_key_or_a_reader_learns_whose_an_external_id_is() {
+    let guild = TestGuild::new();
+    guild.allow_gifts();
+    let (bram, quest) = (guild.hunter_with(json!({"external_id": "bram"})), guild.quest(Rank::C));
+    let aria = guild.hunter_owning(coppers(9));
+    guild.master.patch(&aria.path, json!({"external_id": "aria"})).expect_ok();
+    guild.hunter_with(json!({"external_id": "alt", "player_id": aria.id}));
+    let probes = |client: &Client, id: &str| {
+        let (named, acting) = (external(id), client.with_header("Act-As-Hunter", external(id)));
+        let trade = json!({"kind": "trade", "to_external_id": id, "give": coppers(1), "want": coppers(1)});
+        let replies = [
+            client.get(&format!("/leaderboard?around={named}")),
+            client.get(&format!("/hunters/{named}")),
+            client.get(&format!("/hunters/{named}/hero")),
+            client.get(&format!("/recommendations?hunter_id={named}")),
+            client.delete(&quest.at(&format!("sign-ups/{named}"))),
+            client.post(&format!("/hunters/{named}/spendings"), json!({"memo": "Inn", "amount_coppers": 1})),
+            client.post("/hunters/me/gifts", json!({"to_external_id": id, "amount_coppers": 1})),
+            client.post("/offers", trade),
+            acting.get("/hunters/me"),
+            acting.take(&quest, Solo),
+            acting.submit(&quest),
+        ];
+        replies.map(|reply| reply.expect_problem(403, "forbidden")["detail"].clone())
+    };
+
+    for client in [&aria.client, &guild.officer(&["act", "settings"]).client] {
+        assert_eq!(probes(client, "bram"), probes(client, "nobody"));
+    }
+
+    let bot = guild.scoped_key(&["act"]).acting_as(&aria);
+    for (client, id) in
+        [(&aria.client, "aria"), (&aria.client, "alt"), (&bot, "bram"), (&guild.officer(&["read"]).client, "bram")]
+    {
+        client.get(&format!("/leaderboard?around={}", external(id))).expect_ok();
+    }
+    aria.with_header("Act-As-Hunter", external("alt")).take(&quest, Solo).expect_ok();
+    bot.post("/hunters/me/gifts", json!({"to_external_id": "bram", "amount_coppers": 1})).expect_ok();
+    assert_eq!(bram.purse(), 1);
 }
 
 #[test]

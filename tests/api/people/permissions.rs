@@ -38,7 +38,7 @@ fn me_tells_whom_a_request_is_handled_as() {
 
     for (client, role, permissions, hunter) in [
         (&guild.master, "guild_master", &PERMISSIONS[..], None),
-        (&key, "guild_master", &["review", "act"], None),
+        (&key, "api_key", &["review", "act"], None),
         (&officer.client, "hunter", &["quests", "review"], Some(officer.id)),
         (&key.acting_as(&officer), "hunter", &["review"], Some(officer.id)),
         (&other_key.acting_as(&officer), "hunter", &["read"], Some(officer.id)),
@@ -46,6 +46,19 @@ fn me_tells_whom_a_request_is_handled_as() {
     ] {
         assert_eq!(client.read("/auth/me"), json!({"role": role, "permissions": permissions, "hunter_id": hunter}));
     }
+}
+
+#[test]
+fn the_ledger_names_who_sent_a_request_for_a_hunter() {
+    let guild = TestGuild::new();
+    let (aria, treasurer) = (guild.hunter(50), guild.officer(&["rewards"]));
+
+    guild.master.acting_as(&aria).complete(&guild.quest(Rank::C), Solo);
+    let paid = guild.scoped_key(&["act", "rewards"]).acting_as(&treasurer).post(&aria.at("adjustments"), adjustment(1));
+
+    let entries = json!([{"by": treasurer.name, "via": "Bot"}, {"by": aria.name, "via": "Guild Master"}]);
+    assert_has(&json!(aria.list("/hunters/me/ledger")), entries.clone());
+    assert_has(&paid.expect_ok(), entries[0].clone());
 }
 
 #[test]
@@ -158,21 +171,4 @@ fn what_an_officer_made_ends_with_the_permission_that_made_it() {
             aria.get("/guild").expect_ok();
         }
     }
-}
-
-#[test]
-fn only_a_key_with_every_permission_shares_the_guild_masters_idempotency_keys() {
-    let guild = TestGuild::new();
-    let replays = |client: &Client| {
-        let reply = client.with_header("Idempotency-Key", "gift").post("/guild/adjustments", adjustment(1));
-        reply.expect_ok();
-        reply.header("Idempotency-Replayed").is_some()
-    };
-    let scoped = guild.scoped_key(&["rewards"]);
-
-    assert!(!replays(&guild.master));
-    assert!(replays(&guild.api_key("Unscoped").1) && replays(&guild.scoped_key(&PERMISSIONS)));
-    assert!(!replays(&scoped) && replays(&scoped));
-    assert!(!replays(&guild.scoped_key(&["rewards"])) && !replays(&guild.officer(&PERMISSIONS)));
-    assert_eq!(guild.treasury(), 4);
 }

@@ -77,7 +77,7 @@ fn an_existing_hunters_password_link_or_player_needs_act_beside_roster() {
     }
 }
 
-/// Each way to take over an account, or to remove it.
+/// Each way to take over an account.
 fn takeovers(client: &Client, target: &Hunter) -> Vec<Reply> {
     let sheet = |external_id: &str| format!("username,external_id\n{},{external_id}-{}\n", target.username, target.id);
     vec![
@@ -89,7 +89,6 @@ fn takeovers(client: &Client, target: &Hunter) -> Vec<Reply> {
         client.patch(&target.path, json!({"password": NEW_PASSWORD})),
         client.patch(&target.path, json!({"password": null})),
         client.post("/invitations", json!({"hunter_id": target.id})),
-        client.delete(&target.path),
     ]
 }
 
@@ -209,7 +208,7 @@ fn no_key_and_no_minted_token_replays_an_answer_that_it_could_not_get() {
     keyed(&guild.master).post("/hunters", appointment.clone()).expect_ok();
     keyed(&officer).post(&aria.at("adjustments"), adjustment(5)).expect_ok();
 
-    keyed(&guild.api_key("Bot").1).post("/hunters", appointment).expect_problem(403, "forbidden");
+    keyed(&guild.api_key("Bot").1).post("/hunters", appointment).expect_problem(409, "username_taken");
     expect_lacks(&keyed(&guild.sign_in(officer.id)).post(&aria.at("adjustments"), adjustment(5)), "rewards");
 }
 

@@ -121,11 +121,13 @@ fn the_ledger_and_its_export_name_who_made_each_transfer() {
 
     let names = [aria.name.as_str(), &treasurer.name, "Herald", &treasurer.name];
     listed.sort_by_key(id);
+    assert_eq!(column(&listed, "via"), [Value::Null, Value::Null, Value::Null, json!("Herald")]);
+    assert_eq!(Vec::from_iter(rows(&file).iter().map(|row| row["via"].as_str())), ["", "", "", "Herald"]);
     assert_eq!(column(&listed, "by"), names);
     assert_eq!(Vec::from_iter(rows(&file).iter().map(|row| row["by"].as_str())), names);
     assert_eq!(
         String::from_utf8(file).unwrap().trim_start_matches('\u{FEFF}').lines().next().unwrap(),
-        "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at,by"
+        "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at,by,via"
     );
 }
 

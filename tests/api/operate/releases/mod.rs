@@ -14,6 +14,7 @@
 //!
 //! A released version's files never change. `0.1.0.backup` and `0.1.0.json` are that release's demo guild.
 
+mod accounts;
 mod answers;
 mod breaks;
 mod campaign;
