@@ -27,7 +27,7 @@ use crate::{
         progress::{self, Cue},
         quest,
         quest_list::{self, QuestFilter},
-        retention, sheet, standing, tally, throttle,
+        retention, sheet, standing, station, tally, throttle,
     },
 };
 
@@ -274,6 +274,7 @@ pub const CASES: &[Case] = &[
         |db| ran(crate::store::webhook::behind(db)),
         "events_of_guild(guild_id) webhooks_pkey()",
     ),
+    ("the names that a newcomer cannot take", |db| ran(station::staff_names(db, GUILD)), "officers(guild_id) one_master(guild_id)"),
     ("the last event", |db| ran(event::head(db)), "event_horizons_by_position() events_pkey()"),
     ("a guild's pruned events", |db| ran(retention::pruned_through(db, GUILD)), "event_horizons_pkey(guild_id)"),
     (
