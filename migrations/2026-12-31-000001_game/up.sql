@@ -3,7 +3,9 @@ ALTER TABLE quests ADD submitted_at timestamptz;
 ALTER TABLE quest_hunters ADD submitted_at timestamptz;
 DROP INDEX completions;
 CREATE INDEX completions ON quest_hunters ((guild_id + 0), coalesce(submitted_at, completed_at));
-CREATE INDEX completions_by_hunter ON quest_hunters ((hunter_id + 0), guild_id, coalesce(submitted_at, completed_at));
+-- The condition always holds. It keeps a query that does not ask about that time on quests_by_completion.
+CREATE INDEX completions_by_hunter ON quest_hunters ((hunter_id + 0), guild_id, coalesce(submitted_at, completed_at))
+    WHERE coalesce(submitted_at, completed_at) IS NOT NULL;
 CREATE OR REPLACE VIEW gains AS
 SELECT guild_id, hunter_id, coalesce(submitted_at, completed_at) AS at, share AS coppers, renown, 1 AS quests, transaction_id
 FROM quest_hunters
