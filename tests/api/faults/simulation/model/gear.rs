@@ -72,7 +72,9 @@ impl Model {
     }
 
     pub fn delete_gear(&mut self, hunter: Id, piece: Id) -> Outcome {
-        found(found(self.hunters.get_mut(&hunter))?.gear.remove(&piece)).map(|_| Value::Null)
+        found(found(self.hunters.get_mut(&hunter))?.gear.remove(&piece))?;
+        self.trades.retain(|_, trade| trade.give.piece != Some(piece));
+        Ok(Value::Null)
     }
 
     pub fn wear(&mut self, hunter: Id, slot: &str, piece: Id) -> Outcome {
