@@ -137,9 +137,9 @@ pub const CASES: &[Case] = &[
         "summing a period",
         |db| ran(tally::catch_up(db, GUILD, Default::default())),
         "tally_lines(ctid) awards_by_hunter(created_at,guild_id,hunter_id) awards_by_time(created_at,guild_id)
-        completions(completed_at,guild_id,submitted_at) new_awards(guild_id,transaction_id) new_completions(guild_id,transaction_id)
+        completions(guild_id,submitted_at) new_awards(guild_id,transaction_id) new_completions(guild_id,transaction_id)
         period_by_earnings(ends_at,guild_id,starts_at) purses_pkey(guild_id,hunter_id)
-        completions_by_hunter(completed_at,guild_id,hunter_id,submitted_at) tallies_pkey(ends_at,guild_id,starts_at) tallies_pkey(guild_id)",
+        completions_by_hunter(guild_id,hunter_id,submitted_at) tallies_pkey(ends_at,guild_id,starts_at) tallies_pkey(guild_id)",
     ),
     (
         "a gift",
