@@ -1,6 +1,7 @@
 //! Opening one connection, and saying why that failed without giving away its password.
 
 mod settings;
+mod tls;
 
 use std::{borrow::Cow, fmt};
 
@@ -74,10 +75,17 @@ impl DatabaseUrl {
         passwords.fold(message, hide).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    fn with_timeouts(&self) -> String {
+    /// The `sslmode` that replaces the URL's, if any, or why this URL must not be used.
+    pub fn tls_mode(&self) -> std::result::Result<Option<&'static str>, &'static str> {
+        let Some(settings) = &self.settings else { return Ok(None) };
+        tls::decide(settings, |name| std::env::var(name).ok(), cfg!(feature = "tls"))
+    }
+
+    fn for_libpq(&self, tls_mode: Option<&str>) -> String {
         let Some(own) = &self.settings else { return self.text.clone() };
         let mut settings = Settings::from(TIMEOUTS.map(|(keyword, value)| (keyword.into(), value.into())));
         settings.extend(own.clone());
+        settings.extend(tls_mode.map(|mode| ("sslmode".to_owned(), mode.as_bytes().to_vec())));
         let pairs =
             settings.iter().map(|(keyword, value)| format!("{keyword}={}", percent_encode(value, NON_ALPHANUMERIC)));
         format!("postgres://?{}", pairs.collect::<Vec<_>>().join("&"))
@@ -103,7 +111,8 @@ impl fmt::Display for DatabaseUrl {
 
 /// With none of Guildhall's settings yet.
 pub fn open_bare(url: &DatabaseUrl) -> Result<Db> {
-    Db::establish(&url.with_timeouts()).map_err(|error| {
+    let tls_mode = url.tls_mode().map_err(|fault| Error::Away(fault.into()))?;
+    Db::establish(&url.for_libpq(tls_mode)).map_err(|error| {
         let cause = url.without_password(&error.to_string());
         let wants_tls = !cfg!(feature = "tls") && SIGNS_OF_TLS.iter().any(|sign| cause.contains(sign));
         let hint =
@@ -158,6 +167,12 @@ mod tests {
     }
 
     #[test]
+    fn the_chosen_tls_mode_replaces_the_urls() {
+        let url = DatabaseUrl::new("postgres://db/hall?sslmode=prefer").unwrap();
+        assert_eq!(settings::parse(&url.for_libpq(Some("require"))).unwrap()["sslmode"], b"require");
+    }
+
+    #[test]
     fn timeouts_are_added_and_every_setting_of_the_url_is_kept() {
         for (url, keyword, value) in [
             ("postgres://db/hall", "connect_timeout", &b"3"[..]),
@@ -169,7 +184,7 @@ mod tests {
             ("postgres://[::1]:1,db:2/hall", "host", b"::1,db"),
             ("postgres://db/hall?hostaddr=", "hostaddr", b""),
         ] {
-            let sent = settings::parse(&DatabaseUrl::new(url).unwrap().with_timeouts()).unwrap();
+            let sent = settings::parse(&DatabaseUrl::new(url).unwrap().for_libpq(None)).unwrap();
             assert_eq!(sent[keyword], value, "{url}");
             assert!(settings::parse(url).unwrap().iter().all(|(keyword, value)| sent[keyword] == *value), "{url}");
         }
