@@ -20,7 +20,7 @@ use super::{http::Reply, state::State};
 use crate::{
     rules::ids::GuildId,
     service::{
-        Db, Error, Result,
+        Db, Epoch, Error, Result,
         asker::{Asker, Group, Member},
         batch::{self, Job, Play, Played},
     },
@@ -53,10 +53,13 @@ impl Batches {
     }
 }
 
+/// A batch holds requests that were admitted in one epoch.
+type LineKey = (GuildId, Option<Epoch>);
+
 struct Lines<R> {
     /// How many batches of one guild may be under way.
     drivers: usize,
-    by_guild: Mutex<HashMap<GuildId, Line<R>>>,
+    by_guild: Mutex<HashMap<LineKey, Line<R>>>,
 }
 
 struct Line<R> {
@@ -82,64 +85,69 @@ impl<R> Lines<R> {
         self.by_guild.lock().values().map(|line| line.waiting.len().saturating_sub(line.drivers)).sum()
     }
 
-    fn is_full(&self, guild: GuildId, asker: Asker) -> bool {
-        self.by_guild.lock().get(&guild).is_some_and(|Line { waiting, .. }| {
+    fn is_full(&self, key: LineKey, asker: Asker) -> bool {
+        self.by_guild.lock().get(&key).is_some_and(|Line { waiting, .. }| {
             let theirs = waiting.iter().filter(|(member, _)| *member == asker.member);
             waiting.len() >= LONGEST_LINE || theirs.count() >= LARGEST_BATCH
         })
     }
 
     /// Whether the rider needs a new driver.
-    fn join(&self, guild: GuildId, asker: Asker, rider: R) -> bool {
+    fn join(&self, key: LineKey, asker: Asker, rider: R) -> bool {
         let mut lines = self.by_guild.lock();
-        let line = lines.entry(guild).or_insert_with(|| Line { drivers: 0, waiting: VecDeque::new() });
+        let line = lines.entry(key).or_insert_with(|| Line { drivers: 0, waiting: VecDeque::new() });
         line.waiting.push_back((asker.member, rider));
         let needs_driver = line.drivers < self.drivers;
         line.drivers += usize::from(needs_driver);
         needs_driver
     }
 
-    fn next_batch(&self, guild: GuildId) -> Vec<R> {
+    fn next_batch(&self, key: LineKey) -> Vec<R> {
         let take = |line: &mut Line<R>| {
             line.waiting.drain(..line.waiting.len().min(LARGEST_BATCH)).map(|(_, rider)| rider).collect()
         };
-        self.by_guild.lock().get_mut(&guild).map(take).unwrap_or_default()
+        self.by_guild.lock().get_mut(&key).map(take).unwrap_or_default()
     }
 
     /// Lets a driver go, unless somebody waits.
-    fn dismiss(&self, guild: GuildId) -> bool {
+    fn dismiss(&self, key: LineKey) -> bool {
         let mut lines = self.by_guild.lock();
-        let Some(line) = lines.get_mut(&guild).filter(|line| line.waiting.is_empty()) else { return false };
+        let Some(line) = lines.get_mut(&key).filter(|line| line.waiting.is_empty()) else { return false };
         line.drivers -= 1;
         if line.drivers == 0 {
-            lines.remove(&guild);
+            lines.remove(&key);
         }
         true
     }
 }
 
 fn board<R: Rider>(state: &Data<State>, guild: GuildId, asker: Asker, rider: R) {
-    if R::lines(state).join(guild, asker, rider) {
-        state.batches.runtime.spawn(drive::<R>(state.clone().into_inner(), guild));
+    if R::lines(state).join((guild, asker.epoch), asker, rider) {
+        state.batches.runtime.spawn(drive::<R>(state.clone().into_inner(), (guild, asker.epoch)));
     }
 }
 
 /// Each batch takes a turn of its own, so that a busy guild keeps no other waiting.
-async fn drive<R: Rider>(state: Arc<State>, guild: GuildId) {
+async fn drive<R: Rider>(state: Arc<State>, key: LineKey) {
+    let (guild, epoch) = key;
     loop {
         let had_turn = Arc::new(AtomicBool::new(false));
         let (shared, has_turn) = (state.clone(), had_turn.clone());
-        let turn = state.with_db(Asker::SERVER.within(Group::Guild(guild)), move |db| {
+        let turn = state.with_db(Asker::SERVER.within(Group::Guild(guild)).in_epoch(epoch), move |db| {
             has_turn.store(true, Ordering::Relaxed);
-            R::ride(db, R::lines(&shared).next_batch(guild))
+            R::ride(db, R::lines(&shared).next_batch(key))
         });
         if let Err(error) = turn.await
             && !had_turn.load(Ordering::Relaxed)
         {
-            let copy = || if let Error::Away(cause) = &error { Error::Away(cause.clone()) } else { Error::Busy };
-            R::lines(&state).next_batch(guild).into_iter().for_each(|rider| rider.strand(copy()));
+            let copy = || match &error {
+                Error::Away(cause) => Error::Away(cause.clone()),
+                Error::RulesChanged => Error::RulesChanged,
+                _ => Error::Busy,
+            };
+            R::lines(&state).next_batch(key).into_iter().for_each(|rider| rider.strand(copy()));
         }
-        if R::lines(&state).dismiss(guild) {
+        if R::lines(&state).dismiss(key) {
             return;
         }
     }
@@ -195,7 +203,7 @@ pub async fn read<T: Send + 'static>(
     asker: Asker,
     work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    if state.batches.reads.is_full(guild, asker) {
+    if state.batches.reads.is_full((guild, asker.epoch), asker) {
         return state.with_db(asker, work).await;
     }
     let (answer, answered) = oneshot::channel();
@@ -210,7 +218,7 @@ pub async fn read<T: Send + 'static>(
 }
 
 pub async fn play(state: &Data<State>, guild: GuildId, asker: Asker, play: Play<Reply>) -> Result<Played<Reply>> {
-    if state.batches.plays.is_full(guild, asker) {
+    if state.batches.plays.is_full((guild, asker.epoch), asker) {
         return Ok(Played::Left(play));
     }
     let (answer, answered) = oneshot::channel();

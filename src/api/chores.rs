@@ -37,7 +37,7 @@ pub async fn start(state: &Data<State>, keep_events_days: Option<u16>) -> Result
 
 async fn beat(state: &State) -> Result<()> {
     let hall = state.hall.clone();
-    state.with_reserved_db(move |db| hall.bulletin.refresh(db).and_then(|()| hall.health.try_again(db))).await
+    state.with_reserved_db(move |db| hall.keep_current(db)).await
 }
 
 async fn beat_in_time(state: &State) -> Result<()> {

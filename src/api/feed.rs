@@ -99,7 +99,9 @@ impl Feed {
 
     /// Numbers new events, and hands those after `position` to the streams.
     pub async fn pump(&self, state: &State, position: &mut i64) -> Result<()> {
-        let head = state.with_reserved_db(service::event::now).await?;
+        let hall = state.hall.clone();
+        let read_head = move |db: &mut _| service::event::now(db).inspect(|head| hall.note_position(*head));
+        let head = state.with_reserved_db(read_head).await?;
         while *position < head && self.streams() > 0 {
             let after = *position;
             let read = move |db: &mut _| frames(service::event::of_all_guilds(db, after, BATCH.into())?);
@@ -179,6 +181,7 @@ impl Listener {
                     Err(RecvError::Closed) => return None,
                 },
                 _ = checks.tick() => {
+                    self.carry_over().await?;
                     let quiet = self.last_sent.elapsed() >= KEEP_ALIVE;
                     self.send(if quiet { ": keep-alive\n\n".into() } else { String::new() }).await?;
                 }
@@ -186,8 +189,19 @@ impl Listener {
         }
     }
 
+    /// After a restart, a failover or a restore, the stream goes on only if the database still has its credential.
+    async fn carry_over(&mut self) -> Option<()> {
+        if !self.caller.is_of_this_epoch(&self.state.hall) {
+            let (caller, hall) = (self.caller.clone(), self.state.hall.clone());
+            let asker = caller.asker().in_epoch(None);
+            self.caller = self.state.with_db(asker, move |db| caller.carried_over(db, &hall)).await.ok()?;
+        }
+        Some(())
+    }
+
     async fn catch_up(&mut self) -> Option<()> {
         loop {
+            self.carry_over().await?;
             let (caller, window) = (self.caller.clone(), Window { limit: PAGE, after: Some(Key::id(self.position)) });
             let types = self.types.clone();
             let read = move |db: &mut _| {
@@ -204,6 +218,7 @@ impl Listener {
     }
 
     async fn deliver(&mut self, batch: &[Frame]) -> Option<()> {
+        self.carry_over().await?;
         let mut text = String::new();
         for frame in batch {
             if frame.entry.position > self.position && service::event::is_visible(&self.caller, &frame.entry) {

@@ -38,7 +38,6 @@ pub struct Config {
     pub rate_limit: Option<NonZeroU32>,
     pub keep_events_days: Option<u16>,
     pub shutdown_seconds: u64,
-    pub signing_key: Vec<u8>,
     pub operator_key: Option<String>,
     pub is_demo: bool,
     pub cors_origins: Vec<String>,
@@ -65,7 +64,6 @@ pub async fn serve(
         rate_limit,
         keep_events_days,
         shutdown_seconds,
-        signing_key,
         operator_key,
         is_demo,
         cors_origins,
@@ -81,7 +79,7 @@ pub async fn serve(
             budget.width
         );
     }
-    let hall = Hall::new(database, budget.total, &signing_key)?;
+    let hall = Hall::new(database, budget.total)?;
     let operator_key_hash = operator_key.as_deref().map(secret::hash);
     let state = Data::new(State::new(
         hall,

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     rules::webhook::address::AddressGuard,
-    service::{Db, Error, Result, asker::Asker, hall::Hall, health},
+    service::{Db, Epoch, Error, Result, asker::Asker, hall::Hall, health},
 };
 
 /// Under the 5 seconds within which a request learns that the database is away.
@@ -107,7 +107,7 @@ impl State {
         asker: Asker,
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        Self::in_time(self.database_gate.run(asker, self.job(work))).await
+        Self::in_time(self.database_gate.run(asker, self.job(asker.epoch, work))).await
     }
 
     pub async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
@@ -121,7 +121,7 @@ impl State {
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (begin, begun) = oneshot::channel();
-        let job = self.job(move |db: &mut Db| {
+        let job = self.job(asker.epoch, move |db: &mut Db| {
             health::ping(db)?;
             begin.send(()).map_err(|()| Error::Busy)?;
             work(db)
@@ -142,12 +142,16 @@ impl State {
         &self,
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        unless(&self.outage, blocking(self.job(work))).await
+        unless(&self.outage, blocking(self.job(None, work))).await
     }
 
-    fn job<T, Work: FnOnce(&mut Db) -> Result<T>>(&self, work: Work) -> impl FnOnce() -> Result<T> + use<T, Work> {
+    fn job<T, Work: FnOnce(&mut Db) -> Result<T>>(
+        &self,
+        epoch: Option<Epoch>,
+        work: Work,
+    ) -> impl FnOnce() -> Result<T> + use<T, Work> {
         let hall = self.hall.clone();
-        move || hall.with_db(work)
+        move || hall.with_db(epoch, work)
     }
 
     /// Hash or check the password with `Turn::spend`.

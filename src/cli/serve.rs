@@ -146,7 +146,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         rate_limit: args.rate_limit,
         keep_events_days: args.keep_events,
         shutdown_seconds: args.shutdown_timeout,
-        signing_key: prepared.signing_key,
         operator_key,
         is_demo,
         cors_origins: args.cors_origin,

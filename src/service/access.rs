@@ -2,6 +2,7 @@
 //! this module can make them. Nothing is allowed by the absence of something.
 
 mod acting;
+mod carry_over;
 mod officer;
 mod roles;
 
@@ -10,11 +11,12 @@ use std::{
     sync::{Arc, atomic::AtomicI64},
 };
 
+pub(super) use self::carry_over::CarriedOver;
 pub use self::{
     acting::{Claim, Contender},
     roles::{Confidant, KeyKeeper, May, Need, Person, Player, need},
 };
-use super::{Db, Error, Result, hall::Hall, keyring::KnownKey};
+use super::{Db, Epoch, Error, Result, hall::Hall, keyring::KnownKey};
 use crate::{
     rules::{
         event::{Actor, ActorKind, Mention, Principal, View},
@@ -40,6 +42,8 @@ pub struct Credentials {
     granted: Permissions,
     /// In seconds since 1970. A key has none.
     expires_at: Option<i64>,
+    /// In which they are known to hold. The server's own have none.
+    pub(super) epoch: Option<Epoch>,
 }
 
 #[derive(Debug, Clone)]
@@ -85,7 +89,7 @@ pub(super) fn forbidden(detail: &str) -> Error {
 impl Credentials {
     /// The bulletin must be fresh.
     pub fn from_access_token(hall: &Hall, token: &str) -> Result<Self> {
-        let claims = hall.signer.verify(token)?;
+        let claims = hall.signer().verify(token)?;
         if hall.bulletin.revokes(claims.sid) {
             return Err(unauthorized(
                 "This sign-in has ended, or its permissions have changed. Refresh it or sign in again.",
@@ -99,12 +103,20 @@ impl Credentials {
             role: claims.role,
             permissions: claims.permissions,
         };
-        Ok(Self { expires_at: Some(claims.exp), ..Self::of(&sign_in) })
+        Ok(Self { expires_at: Some(claims.exp), epoch: Some(claims.epoch), ..Self::of(&sign_in) })
     }
 
-    pub fn from_api_key(KnownKey { guild, master, key }: KnownKey) -> Self {
+    pub fn from_api_key(KnownKey { guild, master, key, epoch }: KnownKey) -> Self {
         let sender = Sender::Key(key.name);
-        Self { guild, signed_in_as: master, credential: key.id, sender, granted: key.permissions, expires_at: None }
+        Self {
+            guild,
+            signed_in_as: master,
+            credential: key.id,
+            sender,
+            granted: key.permissions,
+            expires_at: None,
+            epoch: Some(epoch),
+        }
     }
 
     pub(super) fn of(sign_in: &SignIn) -> Self {
@@ -119,6 +131,7 @@ impl Credentials {
             sender,
             granted,
             expires_at: None,
+            epoch: None,
         }
     }
 

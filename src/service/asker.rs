@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, Ipv6Addr};
 
-use super::access::Credentials;
+use super::{Epoch, access::Credentials};
 use crate::rules::ids::{CredentialId, GuildId, UserId};
 
 /// Turns are shared among groups, and a group's among its members.
@@ -10,6 +10,8 @@ use crate::rules::ids::{CredentialId, GuildId, UserId};
 pub struct Asker {
     pub group: Group,
     pub member: Member,
+    /// If the request was admitted by what the database held in one epoch, its work runs in no other.
+    pub epoch: Option<Epoch>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,14 +33,18 @@ pub enum Member {
 }
 
 impl Asker {
-    pub const SERVER: Self = Self { group: Group::Server, member: Member::Server };
+    pub const SERVER: Self = Self { group: Group::Server, member: Member::Server, epoch: None };
 
     pub fn stranger(address: IpAddr) -> Self {
-        Self { group: Group::Strangers, member: Member::Client(client_of(address)) }
+        Self { group: Group::Strangers, member: Member::Client(client_of(address)), epoch: None }
     }
 
     pub fn within(self, group: Group) -> Self {
         Self { group, ..self }
+    }
+
+    pub fn in_epoch(self, epoch: Option<Epoch>) -> Self {
+        Self { epoch, ..self }
     }
 }
 
@@ -53,6 +59,6 @@ pub(super) fn client_of(address: IpAddr) -> IpAddr {
 impl Credentials {
     pub fn asker(&self) -> Asker {
         let member = self.api_key().map_or(Member::User(self.signed_in_as), Member::Key);
-        Asker { group: Group::Guild(self.guild), member }
+        Asker { group: Group::Guild(self.guild), member, epoch: self.epoch }
     }
 }

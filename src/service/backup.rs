@@ -79,7 +79,6 @@ pub fn restore(db: &mut Db, input: impl Read) -> Result<Restored> {
 
         migration::migrate(db)?;
         load::set_signing_key(db, &rand::random::<[u8; 32]>())?;
-        load::skip_lost_event_positions(db)?;
         restored.webhooks_paused = webhook::pause_all(db, RESTORED)?;
         Ok(restored)
     })

@@ -60,9 +60,13 @@ impl Bulletin {
         self.0.read().revoked.contains_key(&credential)
     }
 
+    pub(super) fn revoked(&self) -> Vec<CredentialId> {
+        self.0.read().revoked.keys().copied().collect()
+    }
+
     /// On `None`, ask `read_rules`.
     pub fn rules_of(&self, guild: GuildId) -> Option<Rules> {
-        store::rulebook::known(*self.0.read().editions.get(&guild)?)
+        store::rulebook::cache::get(guild, *self.0.read().editions.get(&guild)?)
     }
 
     pub fn read_rules(&self, db: &mut Db, guild: GuildId) -> Result<Rules> {

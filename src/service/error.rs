@@ -21,7 +21,7 @@ pub enum Error {
     /// A file cannot be imported. Only the first of its problems are listed.
     #[error("{}", list(.listed))]
     BadSheet { count: usize, listed: Vec<FieldError>, outline: Box<crate::sheet::Outline> },
-    /// The request must be read and judged again.
+    /// The request must be admitted and judged again: its guild has a new rulebook, or the database a new epoch.
     #[error("the rulebook changed meanwhile")]
     RulesChanged,
     #[error("too many {what}")]

@@ -7,7 +7,7 @@ use std::{
 
 use parking_lot::RwLock;
 
-use super::{Db, Result, access::unauthorized, bulletin::Bulletin, secret};
+use super::{Db, Epoch, Result, access::unauthorized, bulletin::Bulletin, secret};
 use crate::{
     rules::ids::{GuildId, UserId},
     store::{self, api_key::ApiKey},
@@ -21,6 +21,7 @@ pub struct KnownKey {
     pub(super) guild: GuildId,
     pub(super) master: UserId,
     pub(super) key: ApiKey,
+    pub(super) epoch: Epoch,
 }
 
 #[derive(Default)]
@@ -33,13 +34,17 @@ impl Keyring {
         (read_at.elapsed() < MEMORY && !bulletin.revokes(known.key.id)).then_some(known)
     }
 
-    pub fn look_up(&self, db: &mut Db, secret: &str) -> Result<KnownKey> {
+    pub fn look_up(&self, db: &mut Db, epoch: Epoch, secret: &str) -> Result<KnownKey> {
         let (hash, read_at) = (secret::hash(secret), Instant::now());
         let (guild, key) =
             store::api_key::by_hash(db, &hash)?.ok_or_else(|| unauthorized("This API key does not exist."))?;
-        let known = KnownKey { guild, master: store::guild::master(db, guild)?.0.id, key };
+        let known = KnownKey { guild, master: store::guild::master(db, guild)?.0.id, key, epoch };
         self.0.write().insert(hash, (known.clone(), read_at));
         Ok(known)
+    }
+
+    pub(super) fn clear(&self) {
+        self.0.write().clear();
     }
 
     pub(super) fn forget_expired(&self) {

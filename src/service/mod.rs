@@ -53,5 +53,6 @@ pub use error::{Error, Result};
 pub use crate::store::{
     Db,
     connection::DatabaseUrl,
+    epoch::Epoch,
     page::{Key, Order, Page, Window},
 };

@@ -16,6 +16,7 @@ pub const MASTER_USERNAME: &str = "guildmaster";
 
 /// A connection outside the pool, to a database that may still be empty.
 pub fn connect(url: &DatabaseUrl) -> anyhow::Result<Db> {
+    url.tls_mode().map_err(|fault| anyhow!("cannot use the database {url}: {fault}"))?;
     let mut db = store::connection::open_bare(url).map_err(|error| match error {
         store::Error::Away(cause) => anyhow!(
             "cannot connect to the database {url}: {cause} (check that it is running, and check --database-url or DATABASE_URL)"
@@ -52,18 +53,13 @@ pub struct FirstGuild {
 }
 
 pub struct Prepared {
-    pub signing_key: Vec<u8>,
     pub uses_demo_password: bool,
     /// Whether the first guild was made just now.
     pub founded: bool,
 }
 
 pub fn settings(db: &mut Db) -> Result<Option<Prepared>> {
-    let prepared = |found: Settings| Prepared {
-        signing_key: found.signing_key,
-        uses_demo_password: found.uses_demo_password,
-        founded: false,
-    };
+    let prepared = |found: Settings| Prepared { uses_demo_password: found.uses_demo_password, founded: false };
     Ok(store::guild::settings(db)?.map(prepared))
 }
 
@@ -77,7 +73,7 @@ pub fn found_first_guild(db: &mut Db, first: &FirstGuild) -> Result<Prepared> {
         }
         let signing_key = rand::random::<[u8; 32]>().to_vec();
         let uses_demo_password = first.is_demo_password;
-        store::guild::save_settings(db, &Settings { signing_key: signing_key.clone(), uses_demo_password })?;
+        store::guild::save_settings(db, &Settings { signing_key, uses_demo_password })?;
         if first.demo {
             demo::fill(db, &password)?;
         } else {
@@ -87,7 +83,7 @@ pub fn found_first_guild(db: &mut Db, first: &FirstGuild) -> Result<Prepared> {
                 &password,
             )?;
         }
-        Ok(Prepared { signing_key, uses_demo_password, founded: true })
+        Ok(Prepared { uses_demo_password, founded: true })
     })
 }
 
@@ -105,5 +101,6 @@ pub(super) fn charter(slug: &str, name: &str, master_name: Option<&str>) -> Char
 pub fn sweep(db: &mut Db, hall: &Hall) -> Result<usize> {
     hall.bulletin.forget_expired();
     hall.keys.forget_expired();
+    hall.carried_over.forget_expired();
     Ok(store::sweep::sweep(db)?)
 }

@@ -155,7 +155,7 @@ fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn, root: Option<&str>) -> Resu
         Some(own) => Some((hunter::get(db, &own)?, advice::recommendations(db, &own, super::Window::DEFAULT)?)),
         None => None,
     };
-    let access_token = hall.signer.sign(sign_in, chrono::Utc::now().timestamp())?;
+    let access_token = hall.signer().sign(sign_in, chrono::Utc::now().timestamp())?;
     Ok(Tokens { access_token, refresh_token, role: sign_in.role, hunter })
 }
 

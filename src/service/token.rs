@@ -3,7 +3,7 @@
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Result, access::unauthorized};
+use super::{Epoch, Error, Result, access::unauthorized};
 use crate::{
     rules::{
         guild::Role,
@@ -25,6 +25,9 @@ pub(super) struct Claims {
     /// A token of the first release has none.
     #[serde(default)]
     pub permissions: Permissions,
+    /// In which it was issued. A token of an earlier release has none.
+    #[serde(default)]
+    pub epoch: Epoch,
     iat: i64,
     pub exp: i64,
 }
@@ -36,24 +39,33 @@ impl Claims {
 }
 
 pub(super) struct Signer {
+    pub epoch: Epoch,
     encoding: EncodingKey,
     decoding: DecodingKey,
     validation: Validation,
 }
 
 impl Signer {
-    pub fn new(key: &[u8]) -> Result<Self> {
+    pub fn new(key: &[u8], epoch: Epoch) -> Result<Self> {
         let mut validation = Validation::new(Algorithm::HS256);
         validation.leeway = 0;
         let encoding = EncodingKey::from_secret(key).map_err(Error::internal)?;
-        Ok(Self { encoding, decoding: DecodingKey::from_secret(key).map_err(Error::internal)?, validation })
+        Ok(Self { epoch, encoding, decoding: DecodingKey::from_secret(key).map_err(Error::internal)?, validation })
     }
 
     pub fn sign(&self, sign_in: &SignIn, now: i64) -> Result<String> {
         let SignIn { guild, id: sid, user, role, permissions } = *sign_in;
         let permissions = if role == Role::GuildMaster { Permissions::ALL } else { permissions };
-        let claims =
-            Claims { sub: user.to_string(), role, guild, sid, permissions, iat: now, exp: now + ACCESS_TOKEN_SECONDS };
+        let claims = Claims {
+            sub: user.to_string(),
+            role,
+            guild,
+            sid,
+            permissions,
+            epoch: self.epoch,
+            iat: now,
+            exp: now + ACCESS_TOKEN_SECONDS,
+        };
         jsonwebtoken::encode(&Header::default(), &claims, &self.encoding).map_err(Error::internal)
     }
 
@@ -75,7 +87,7 @@ mod tests {
 
     #[test]
     fn a_token_works_for_fifteen_minutes_and_under_its_own_key() {
-        let signer = Signer::new(&[1; 32]).unwrap();
+        let signer = Signer::new(&[1; 32], Epoch::default()).unwrap();
         let sign_in = SignIn {
             guild: GuildId(1),
             id: CredentialId(2),
@@ -87,6 +99,6 @@ mod tests {
 
         assert_eq!(signer.verify(&issued(14 * 60)).unwrap().user().unwrap(), UserId(3));
         assert!(signer.verify(&issued(15 * 60 + 1)).is_err_and(|error| error.to_string().contains("expired")));
-        assert!(Signer::new(&[2; 32]).unwrap().verify(&issued(0)).is_err());
+        assert!(Signer::new(&[2; 32], Epoch::default()).unwrap().verify(&issued(0)).is_err());
     }
 }

@@ -10,7 +10,7 @@ use super::{Db, Result};
 
 /// Their rows mean nothing in another database: a restore signs everyone out, and standings are summed anew.
 const PASSING_TABLES: &[&str] =
-    &["login_failures", "quota_usage", "refresh_tokens", "revocations", "sign_ins", "tallies", "tally_lines"];
+    &["epoch", "login_failures", "quota_usage", "refresh_tokens", "revocations", "sign_ins", "tallies", "tally_lines"];
 const ROWS_PER_FETCH: usize = 1000;
 
 /// Values travel as text, so its forms must not depend on either database's settings.

@@ -3,7 +3,7 @@
 use diesel::{migration::MigrationSource, pg::Pg};
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
-use super::{Db, refold, transaction};
+use super::{Db, privileges, refold, transaction};
 
 pub const MIGRATIONS: EmbeddedMigrations = embed_migrations!();
 
@@ -31,6 +31,7 @@ pub fn migrate(db: &mut Db) -> Result<usize, MigrationError> {
             refold::every_guild(db)?;
         }
         super::apply::install(db)?;
+        privileges::revoke_defaults(db, privileges::own_names()?)?;
         Ok(ran.len())
     })
 }

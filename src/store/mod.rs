@@ -17,6 +17,7 @@ mod column;
 pub mod condition;
 pub mod connection;
 pub mod dealing;
+pub mod epoch;
 mod error;
 pub mod event;
 pub mod expiry;
@@ -38,6 +39,7 @@ pub mod party;
 #[cfg(test)]
 pub mod plans;
 pub mod pool;
+mod privileges;
 pub mod progress;
 pub mod quest;
 pub mod quest_list;

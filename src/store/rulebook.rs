@@ -1,6 +1,6 @@
 //! The editions of guilds' rulebooks, and bringing a guild under a new one.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+pub mod cache;
 
 use diesel::{
     connection::SimpleConnection,
@@ -8,7 +8,6 @@ use diesel::{
     result::Error::{DeserializationError, SerializationError},
     sql_types::BigInt,
 };
-use parking_lot::RwLock;
 
 use super::{
     Db, Error, Result,
@@ -18,23 +17,19 @@ use super::{
 };
 use crate::rules::{
     ids::GuildId,
-    rulebook::{CLASSIC, Edition, Rank, Rulebook, Rules, fit::Fitting},
+    objective::QuestType,
+    progress::QuestState,
+    rulebook::{Edition, Rank, Rulebook, Rules, fit::Fitting},
+    value::Word,
 };
 
-/// Every edition that this process has read. None ever changes, and no number is used twice.
-static EDITIONS: LazyLock<RwLock<BTreeMap<i64, Rules>>> = LazyLock::new(|| RwLock::new([(0, &*CLASSIC)].into()));
-
-pub fn known(number: i64) -> Option<Rules> {
-    EDITIONS.read().get(&number).copied()
-}
-
 fn edition(db: &mut Db, guild: GuildId, number: i64) -> Result<Rules> {
-    if let Some(rules) = known(number) {
+    if let Some(rules) = cache::get(guild, number) {
         return Ok(rules);
     }
     let document: String = rulebooks::table.find((guild.0, number)).select(rulebooks::document).get_result(db)?;
     let book = serde_json::from_str(&document).map_err(|error| DeserializationError(error.into()))?;
-    Ok(*EDITIONS.write().entry(number).or_insert_with(|| Edition::kept_for_ever(number, book)))
+    Ok(cache::insert(guild, number, book))
 }
 
 pub fn current(db: &mut Db, guild: GuildId) -> Result<Rules> {
@@ -72,7 +67,17 @@ pub fn adopt(db: &mut Db, guild: GuildId, book: &Rulebook) -> Result<Rules> {
     let row = (rulebooks::guild_id.eq(guild.0), rulebooks::document.eq(document));
     let number: i64 = diesel::insert_into(rulebooks::table).values(row).returning(rulebooks::edition).get_result(db)?;
     let keys: Vec<_> = book.ranks.iter().map(|rank| rank.key.as_str()).collect();
-    execute(db, include_str!("rulebook/adopt.sql"), &[("guild", &guild), ("edition", &number), ("keys", &keys)])?;
+    execute(
+        db,
+        include_str!("rulebook/adopt.sql"),
+        &[
+            ("guild", &guild),
+            ("edition", &number),
+            ("keys", &keys),
+            ("states", &QuestState::ALL.to_vec()),
+            ("types", &QuestType::ALL.to_vec()),
+        ],
+    )?;
     edition(db, guild, number)
 }
 

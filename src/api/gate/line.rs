@@ -115,7 +115,7 @@ impl<W: Waiting> Line<W> {
         }
     }
 
-    fn queue_up(&mut self, Asker { group, member }: Asker, waiter: W) {
+    fn queue_up(&mut self, Asker { group, member, .. }: Asker, waiter: W) {
         let Some(queue) = self.queues.iter_mut().find(|queue| queue.group == group) else {
             let mut places = take(&mut self.unused);
             places.push_back(Place { member, round: 1, waiter });
@@ -155,7 +155,7 @@ impl<W: Waiting> Line<W> {
         } else {
             self.queues.push_back(queue);
         }
-        Some((Asker { group, member }, waiter))
+        Some((Asker { group, member, epoch: None }, waiter))
     }
 }
 
@@ -172,7 +172,7 @@ mod tests {
 
     /// 12 is member 2 of guild 1.
     fn asker(number: i64) -> Asker {
-        Asker { group: Group::Guild(GuildId(number / 10)), member: Member::User(UserId(number)) }
+        Asker { group: Group::Guild(GuildId(number / 10)), member: Member::User(UserId(number)), epoch: None }
     }
 
     fn line(width: usize, spare: usize, max_waiting: usize) -> Line<()> {

@@ -249,7 +249,7 @@ impl<W: Who, I: Receive> Call<W, I> {
     }
 
     async fn hand_in(self, work: &dyn Fn(W, I) -> Work) -> Outcome {
-        let Self { who, asker, input, request, state, raw, body, manner, admitted } = self;
+        let Self { who, input, request, state, raw, body, manner, admitted, .. } = self;
         let mut judged = Some((who, input)).filter(|_| admitted.elapsed() <= ADMISSION_LASTS);
         let mut has_cleared_the_way = false;
         for _ in 0..JUDGEMENTS {
@@ -262,6 +262,7 @@ impl<W: Who, I: Receive> Call<W, I> {
                 }
             };
             let once = if manner.unrecorded { None } else { repeatable(&state, &request, &body, &who).await? };
+            let asker = who.as_asker(&request, &state);
             let (guild, hunter) = (who.caller().map(|caller| caller.guild), who.hunter());
             match work(who, input).dispatch(&state, asker, guild, once, manner).await {
                 Err(Error::RulesChanged) => {}

@@ -230,13 +230,20 @@ async fn credentials(request: &HttpRequest, state: &State) -> Result<Credentials
         state.with_db(Asker::SERVER, move |db| hall.bulletin.refresh(db)).await?;
     }
     if !is_key {
-        return Credentials::from_access_token(&state.hall, token);
+        let credentials = Credentials::from_access_token(&state.hall, token)?;
+        if let Some(current) = credentials.in_this_epoch(&state.hall) {
+            return Ok(current);
+        }
+        let hall = state.hall.clone();
+        return state.with_db(credentials.asker().in_epoch(None), move |db| credentials.carry_over(db, &hall)).await;
     }
     if let Some(known) = state.hall.keys.recall(token, &state.hall.bulletin) {
         return Ok(Credentials::from_api_key(known));
     }
     let (hall, key) = (state.hall.clone(), token.to_owned());
     state
-        .with_db(client::stranger(request, state), move |db| hall.keys.look_up(db, &key).map(Credentials::from_api_key))
+        .with_db(client::stranger(request, state), move |db| {
+            hall.keys.look_up(db, hall.epoch(), &key).map(Credentials::from_api_key)
+        })
         .await
 }

@@ -236,9 +236,11 @@ async fn join(call: Call<Stranger, JoinRequest>) -> Outcome {
     let JoinRequest { code, password, username, name } = call.input;
     // Only a right code earns a turn at hashing.
     let presented = state.with_db(call.asker, move |db| invitation::present(db, &code.0, address)).await?;
+    // In a later one, the ids in the invitation may be someone else's.
+    let epoch = state.hall.epoch();
     let password = state.hash(call.asker, move || PasswordHash::new(&password)).await?;
     let join = move |db: &mut _| {
         Reply::ok(TokensBody::from(presented.join(db, &hall, &password, username.as_ref(), name.as_ref())?))
     };
-    Ok(state.with_db(call.asker, join).await?.into())
+    Ok(state.with_db(call.asker.in_epoch(Some(epoch)), join).await?.into())
 }

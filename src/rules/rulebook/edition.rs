@@ -1,4 +1,4 @@
-//! A rulebook as it was adopted. Editions never change and a server keeps them for ever, so values simply point at theirs.
+//! A rulebook as it was adopted. Editions never change, so values simply point at theirs.
 
 use std::{fmt, ops::Deref, sync::LazyLock};
 

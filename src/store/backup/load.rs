@@ -97,11 +97,3 @@ pub fn set_signing_key(db: &mut Db, key: &[u8]) -> Result<()> {
     diesel::update(settings::table).set(settings::signing_key.eq(key)).execute(db)?;
     Ok(())
 }
-
-/// Moves the feed on to the clock's count of microseconds. A reader may hold a cursor from after the backup was taken,
-/// and would miss any new event that was numbered below it.
-pub fn skip_lost_event_positions(db: &mut Db) -> Result<()> {
-    let sql = "SELECT setval(feed, greatest(nextval(feed), (extract(epoch FROM now()) * 1000000)::bigint))
-        FROM pg_get_serial_sequence('events', 'position') feed";
-    execute(db, sql, &[])
-}

@@ -23,7 +23,10 @@ pub fn check(url: &DatabaseUrl) {
         WHERE attname = 'guild_id' AND contype = 'f' AND attnum <> ALL (conkey)",
     );
 
-    assert_eq!(of_the_server, ["__diesel_schema_migrations", "guilds", "login_failures", "revocations", "settings"]);
+    assert_eq!(
+        of_the_server,
+        ["__diesel_schema_migrations", "epoch", "guilds", "login_failures", "revocations", "settings"]
+    );
     // A secret is all that its bearer gives.
     assert_eq!(unique_without_it, ["code_hash", "key_hash", "token_hash"]);
     assert_eq!(references_without_it, [""; 0]);

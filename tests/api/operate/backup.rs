@@ -83,7 +83,6 @@ fn a_restored_guild_reads_the_same_and_backs_up_the_same() {
         let lines = unpacked(file);
         let mut records: Vec<_> = lines.lines().skip(1).map(str::to_owned).collect();
         records.pop();
-        records.retain(|record| !record.contains("events_position_seq"));
         records.sort();
         records
     };

@@ -2,6 +2,7 @@
 
 mod changes;
 mod contradictions;
+mod editions;
 mod party_quests;
 mod play;
 mod presets;

@@ -2,8 +2,10 @@
 
 mod failover;
 mod health;
+mod history;
 mod limits;
 mod pooler;
+mod privacy;
 
 use std::fs::File;
 use std::net::TcpListener;
@@ -21,6 +23,12 @@ use crate::support::*;
 /// Whom a database's programs run as; neither PostgreSQL nor PgBouncer will as root.
 fn account() -> Account {
     Account::for_data(&scratch_dir()).unwrap()
+}
+
+/// One of PostgreSQL's programs.
+fn program(name: &str) -> Command {
+    let folder = Sources::from_environment().find(None, &account()).unwrap().folder;
+    account().command(Path::new(&folder).join(name))
 }
 
 fn free_port() -> u16 {
@@ -73,8 +81,7 @@ impl Node {
     }
 
     fn program(&self, name: &str) -> Command {
-        let folder = Sources::from_environment().find(None, &account()).unwrap().folder;
-        let mut command = account().command(Path::new(&folder).join(name));
+        let mut command = program(name);
         command.arg("-D").arg(&self.data);
         command
     }

@@ -1,0 +1,2 @@
+DROP FUNCTION current_epoch;
+DROP TABLE epoch;
