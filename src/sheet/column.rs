@@ -27,7 +27,36 @@ pub struct Column {
     pub index: usize,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Holds {
+    Text,
+    Number,
+    Money,
+    Moment,
+    YesOrNo,
+}
+
+/// Whether a field says whom or what a row is about.
+pub fn is_name(field: &str) -> bool {
+    ["id", "external_id", "username", "name", "title"].contains(&field)
+}
+
 impl Column {
+    pub fn holds(&self) -> Holds {
+        match self.field {
+            "money" | "price" | "reward" | "shop_price" => Holds::Money,
+            "id" | "power" | "renown" | "age" | "value" | "renown_reward" | "time_limit_seconds" | "sign_up_seats"
+            | "min_power_each" | "max_power_each" | "shop_stock" => Holds::Number,
+            "starts_at" => Holds::Moment,
+            "retired" | "needs_review" | "tradable" => Holds::YesOrNo,
+            _ => Holds::Text,
+        }
+    }
+
+    pub fn is_name(&self) -> bool {
+        is_name(self.field)
+    }
+
     pub fn headed(heading: &str, index: usize, layout: &Layout, rules: Rules) -> Option<Self> {
         let heading = Some(heading).filter(|heading| heading.len() <= LONGEST_HEADING).map(bare)?;
         let plain = |field, word| Self { field, name: field, word, coin: None, is_part: false, is_empty: false, index };
@@ -128,6 +157,31 @@ impl Mapping {
     pub(super) fn first_not_in(&self, headings: &[String]) -> Option<&str> {
         let mut mapped = self.0.iter().map(|(heading, _)| heading.as_str());
         mapped.find(|mapped| !headings.iter().any(|heading| is_same(mapped, heading)))
+    }
+}
+
+/// The cells that a new row gets where it has none.
+#[derive(Debug, Default)]
+pub struct Defaults(pub(super) Vec<(Column, String)>);
+
+impl Defaults {
+    /// Reads `rank:tier1,sign_up_seats:4`.
+    pub fn parse(text: &str, layout: &Layout, rules: Rules) -> Result<Self, Problem> {
+        let mut defaults = Self::default();
+        for (before, last) in pairs(text) {
+            // A value may have colons, as a time does.
+            let pair = last.map_or(before.clone(), |last| format!("{before}:{last}"));
+            let (name, value) = pair.split_once(':').unwrap_or((&pair, ""));
+            let refuse = |fault| Err(Problem::in_option("defaults", format!("names \"{}\"{fault}", excerpt(name))));
+            match Column::headed(name.trim(), 0, layout, rules).filter(|column| !layout.is_read_only(column.field)) {
+                None => return refuse(", which is no column of this sheet"),
+                Some(column) if column.is_name() => return refuse(", which each row must have for itself"),
+                Some(_) if value.trim().is_empty() => return refuse(" without a value"),
+                Some(column) if defaults.0.iter().any(|(it, _)| it.field == column.field) => return refuse(" twice"),
+                Some(column) => defaults.0.push((column, value.trim().to_owned())),
+            }
+        }
+        Ok(defaults)
     }
 }
 

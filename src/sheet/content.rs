@@ -6,11 +6,11 @@ use encoding_rs::Encoding;
 
 use super::record::{Record, Records};
 use super::workbook::{self, Grid, GridRows};
-use super::{Outline, Problem, Rejection, encoding};
+use super::{Fit, Outline, Problem, Rejection, encoding};
 
 #[derive(Debug)]
 pub enum Content<'a> {
-    Text { text: Cow<'a, str>, is_guess: bool },
+    Text(Cow<'a, str>),
     Grid(Grid),
 }
 
@@ -20,16 +20,17 @@ impl<'a> Content<'a> {
         bytes: &'a [u8],
         charset: Option<&'static Encoding>,
         sheet: Option<&str>,
+        fit: &dyn Fn(&Content) -> Fit,
         outline: &mut Outline,
     ) -> Result<Self, Rejection> {
         if bytes.starts_with(b"PK\x03\x04") {
-            return workbook::read(bytes, sheet, outline).map(Self::Grid);
+            return workbook::read(bytes, sheet, fit, outline);
         }
-        let (text, is_guess) = encoding::decode(bytes, charset, outline)?;
+        let text = encoding::decode(bytes, charset, outline)?;
         if sheet.is_some() {
             return Err(Problem::in_option("sheet", "is for workbooks, and this is a CSV file, which has none").into());
         }
-        Ok(Self::Text { text, is_guess })
+        Ok(Self::Text(text))
     }
 }
 

@@ -6,7 +6,7 @@ use super::{items::Stocked, list, moment::to_the_second, write::Writer};
 use crate::rules::{
     hunter::Hunter,
     ledger::Transfer,
-    quest::{Notice, Quest},
+    quest::Quest,
     rulebook::Rules,
     text::{ExternalId, Metadata, Name, Username},
 };
@@ -26,18 +26,6 @@ pub fn page<T: Exported>(items: &[T], is_first: bool, rules: Rules) -> Writer {
         writer.end_row();
     }
     writer
-}
-
-/// The columns of a quest's row that an edit changes.
-pub(super) fn changed_columns(quest: &Quest, notice: &Notice) -> Vec<&'static str> {
-    // Ids differ just where external ids would.
-    let posted = |notice: &Notice| Posted {
-        requires: notice.terms.extras.requires.iter().map(|id| ExternalId::stored(&id.to_string())).collect(),
-        quest: Quest { notice: notice.clone(), ..quest.clone() },
-    };
-    let rows = page(&[posted(&quest.notice), posted(notice)], false, quest.rules).rows;
-    let differs = |place: &usize| rows.first().map(|row| row.get(*place)) != rows.last().map(|row| row.get(*place));
-    Posted::COLUMNS.split(',').enumerate().filter(|(place, _)| differs(place)).map(|(_, name)| name).collect()
 }
 
 /// A hunter, with what their row takes from elsewhere.

@@ -74,6 +74,11 @@ pub fn looks_blank(cell: &str) -> bool {
     is_dash(cell) || BLANK_WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
+/// Where no name is expected. `NaN` is what a failed calculation leaves, so it is no blank.
+pub fn means_nothing(cell: &str) -> bool {
+    looks_blank(cell) && !cell.eq_ignore_ascii_case("nan")
+}
+
 /// A lone dash is how people write that a cell is empty.
 pub fn is_dash(cell: &str) -> bool {
     matches!(cell, "-" | "–" | "—")

@@ -4,16 +4,47 @@ use std::collections::BTreeSet;
 
 use super::column::{Column, LONGEST_HEADING};
 use super::content::Rows;
-use super::problem::excerpt;
+use super::problem::{excerpt, option_hint};
 use super::record::{Record, Records, after_line_end, trim};
 use super::table::filled;
-use super::{Content, Heading, Layout, Mapping, Outline, Problem};
+use super::{Content, Heading, Layout, Mapping, Outline, Problem, items, quests, roster};
 use crate::rules::rulebook::Rules;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// How far down the header is looked for.
 pub const MOST_TITLE_ROWS: usize = 100;
-const HOW_TO_MAP: &str = "Rename a heading, or say which column it is, as in columns=Heading";
+
+/// How well a workbook's sheet suits an import, from worst to best.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    NoHeader,
+    /// Its header is more like that of another import.
+    OtherKind,
+    /// Some headings are known, but it cannot be read as it is.
+    SomeColumns,
+    KnownHeader,
+}
+
+impl Fit {
+    pub fn of(content: &Content, layout: &Layout, mapping: &Mapping, rules: Rules) -> Self {
+        let find = |layout: &Layout, mapping: &Mapping| {
+            let mut outline = Outline::default();
+            let is_valid = Header::find(content, layout, mapping, rules, &mut outline).is_ok();
+            (outline.headings.iter().filter(|heading| heading.column.is_some()).count(), is_valid)
+        };
+        let (known, is_valid) = find(layout, mapping);
+        let is_better = |other: &Layout| {
+            let (count, is_valid) = find(other, &Mapping::default());
+            other.fields != layout.fields && is_valid && count > known
+        };
+        match (known, is_valid) {
+            (0, _) => Self::NoHeader,
+            _ if [&roster::LAYOUT, quests::layout(rules), &items::LAYOUT].into_iter().any(is_better) => Self::OtherKind,
+            (_, false) => Self::SomeColumns,
+            (_, true) => Self::KnownHeader,
+        }
+    }
+}
 
 #[derive(Debug)]
 pub struct Header<'a> {
@@ -88,9 +119,9 @@ impl<'a> Header<'a> {
         match layout.keys {
             [key, others @ ..] if !self.columns.iter().any(|column| layout.keys.contains(&column.field)) => {
                 let others = others.join(" or ");
-                let message = format!(
-                    "is required, or else {others}, and the header has no column of that name. {HOW_TO_MAP}:{key}"
-                );
+                let advice = how_to_map(key);
+                let message =
+                    format!("is required, or else {others}, and the header has no column of that name. {advice}");
                 Err(Problem::in_cell(row, key, message))
             }
             _ => Ok(self),
@@ -109,7 +140,7 @@ impl<'a> Header<'a> {
 fn readings<'a>(content: &'a Content) -> Vec<Rows<'a>> {
     match content {
         Content::Grid(grid) => vec![Rows::Grid(grid.rows())],
-        Content::Text { text, .. } => {
+        Content::Text(text) => {
             let (declared, text) = declared_separator(text);
             declared.into_iter().chain(SEPARATORS).map(|separator| Rows::Text(Records::new(text, separator))).collect()
         }
@@ -156,11 +187,15 @@ fn columns_of(record: &Record, layout: &Layout, mapping: &Mapping, rules: Rules)
     columns
 }
 
-/// The first sheet may be only a cover.
+fn how_to_map(key: &str) -> String {
+    format!("Rename a heading, or say which column it is{}", option_hint(&format!("columns=Heading:{key}")))
+}
+
+/// Another sheet may have been meant.
 fn with_other_sheets(mut problem: Problem, outline: &Outline) -> Problem {
     if let (Some(sheet), [_, _, ..]) = (&outline.sheet, outline.sheets.as_slice()) {
         let (sheet, all) = (excerpt(sheet), outline.sheet_names());
-        problem.message += &format!(". This is the sheet \"{sheet}\"; choose among {all} with sheet=NAME");
+        problem.message += &format!(". This is the sheet \"{sheet}\"; choose among {all}{}", option_hint("sheet=NAME"));
     }
     problem
 }
@@ -172,7 +207,8 @@ fn no_header(likeliest: &[Heading], layout: &Layout) -> Problem {
         None => "is empty".to_owned(),
         Some('{' | '[' | '<') => "looks like JSON, HTML or XML. Save it as CSV and send that.".to_owned(),
         Some(_) => format!(
-            "has no header with a known column. It needs {keys}, and its likeliest row has {first}. {HOW_TO_MAP}:{key}"
+            "has no header with a known column. It needs {keys}, and its likeliest row has {first}. {}",
+            how_to_map(key)
         ),
     })
 }

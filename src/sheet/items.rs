@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::{
     Layout, Problem, Problems, Row, Table,
-    report::{Report, differing},
-    row::Entry,
+    entry::Entry,
+    progress::{self, KnownProgress},
+    report::{FieldChange, Report},
 };
 use crate::rules::{
     fold::identity,
@@ -13,6 +14,7 @@ use crate::rules::{
     ids::{ItemId, ListingId},
     item::{Item, Label},
     money::Amount,
+    rulebook::Rules,
     text::{ExternalId, Metadata, Name},
 };
 
@@ -79,7 +81,13 @@ pub struct Line<'k> {
 }
 
 /// The lines that change something, in file order. `known` has the items that the sheet mentions.
-pub fn plan<'k>(table: &Table, known: &'k [Stocked], report: &mut Report) -> Result<Vec<Line<'k>>, Problems> {
+pub fn plan<'k>(
+    table: &Table,
+    known: &'k [Stocked],
+    progress: KnownProgress,
+    rules: Rules,
+    report: &mut Report,
+) -> Result<Vec<Line<'k>>, Problems> {
     let by_external_id: HashMap<_, _> =
         known.iter().filter_map(|it| Some((it.item.label.external_id.as_ref()?, it))).collect();
     let with_id = |row: &Row| by_external_id.get(&row.key::<ExternalId>("external_id")?).copied();
@@ -96,16 +104,19 @@ pub fn plan<'k>(table: &Table, known: &'k [Stocked], report: &mut Report) -> Res
         {
             row.object("external_id", format!("is already in row {first}"));
         } else {
-            lines.extend(line(&row, with_id(&row).or_else(|| by_name.get(&name_key(&row)?).copied())));
+            lines.extend(line(&row, with_id(&row).or_else(|| by_name.get(&name_key(&row)?).copied()), progress));
         }
         row.report_to(&mut problems, &mut report.warnings);
     }
     check_names(&lines, known, &mut problems);
-    lines.retain(|line| note_change(line, report));
+    lines.retain(|line| note_change(line, rules, report));
     problems.or(lines)
 }
 
-fn line<'k>(row: &Row, before: Option<&'k Stocked>) -> Option<Line<'k>> {
+fn line<'k>(row: &Row, before: Option<&'k Stocked>, progress: KnownProgress) -> Option<Line<'k>> {
+    if before.is_some() {
+        row.drop_defaults();
+    }
     let kept = before.map(|stocked| &stocked.item.label);
     let name = kept.map(|label| &label.name);
     let name = row.required("name", row.name("name", name), name);
@@ -120,7 +131,10 @@ fn line<'k>(row: &Row, before: Option<&'k Stocked>) -> Option<Line<'k>> {
     let external_id = row.name("external_id", external_id).value().or_else(|| external_id.cloned());
     let mut metadata = kept.map(|label| label.metadata.clone()).unwrap_or_default();
     row.metadata("metadata").or(Metadata::default()).apply(&mut metadata);
-    let sale = sale(row, before.and_then(Stocked::sale));
+    let mut sale = sale(row, before.and_then(Stocked::sale));
+    if let (Some(before), Some(sale), KnownProgress::Keep) = (before, &mut sale, progress) {
+        keep_stock(row, before, sale);
+    }
     let label = Label { name: name?, description, tradable, external_id, metadata };
     Some(Line { row: row.number(), before, label, sale })
 }
@@ -135,6 +149,17 @@ fn sale(row: &Row, before: Option<Sale>) -> Option<Sale> {
     price_said.or_none().apply(&mut price);
     stock_said.or_none().apply(&mut stock);
     price.map(|price| Sale { price, stock })
+}
+
+/// Purchases move a count, but never set or lift the limit itself.
+fn keep_stock(row: &Row, before: &Stocked, sale: &mut Sale) {
+    if let (Some(left), Some(said)) = (before.sale().and_then(|sale| sale.stock), sale.stock)
+        && left != said
+    {
+        let has = format!("has {} in stock", left.get());
+        progress::warn_ignored(row, "shop_stock", &before.item.label.name, has, said.get());
+        sale.stock = Some(left);
+    }
 }
 
 fn check_names(lines: &[Line], known: &[Stocked], problems: &mut Problems) {
@@ -154,21 +179,25 @@ fn check_names(lines: &[Line], known: &[Stocked], problems: &mut Problems) {
 }
 
 /// Tells whether the line changes anything.
-fn note_change(line: &Line, report: &mut Report) -> bool {
+fn note_change(line: &Line, rules: Rules, report: &mut Report) -> bool {
     let Some(before) = line.before else {
         report.create(line.row, &line.label.name);
         return true;
     };
     let (old, new, old_sale) = (&before.item.label, &line.label, before.sale());
-    let fields = differing([
-        ("name", old.name != new.name),
-        ("description", old.description != new.description),
-        ("tradable", old.tradable != new.tradable),
-        ("external_id", old.external_id != new.external_id),
-        ("metadata", old.metadata != new.metadata),
-        ("shop_price", old_sale.map(|sale| sale.price) != line.sale.map(|sale| sale.price)),
-        ("shop_stock", old_sale.and_then(|sale| sale.stock) != line.sale.and_then(|sale| sale.stock)),
-    ]);
+    let [old_text, new_text] = [old, new].map(|label| label.description.as_ref().map(|text| text.as_str()));
+    let [old_price, new_price] = [old_sale, line.sale].map(|sale| Some(rules.money(sale?.price.into())));
+    let [old_stock, new_stock] = [old_sale, line.sale].map(|sale| Some(sale?.stock?.get()));
+    let fields = [
+        FieldChange::between("name", Some(&old.name), Some(&new.name)),
+        FieldChange::between("description", old_text, new_text),
+        FieldChange::between("tradable", Some(old.tradable), Some(new.tradable)),
+        FieldChange::between("external_id", old.external_id.as_ref(), new.external_id.as_ref()),
+        FieldChange::between("metadata", old.metadata.as_json(), new.metadata.as_json()),
+        FieldChange::between("shop_price", old_price, new_price),
+        FieldChange::between("shop_stock", old_stock, new_stock),
+    ];
+    let fields = Vec::from_iter(fields.into_iter().flatten());
     let changes = !fields.is_empty();
     if changes {
         report.update(line.row, &new.name, || fields);

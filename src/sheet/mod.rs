@@ -1,9 +1,11 @@
 //! Spreadsheet files: reading them however they were saved, working out what an import changes, and writing exports.
 //! Nothing here knows of HTTP or the database.
 
+mod cell;
 mod column;
 mod content;
 mod encoding;
+mod entry;
 pub mod export;
 mod guard;
 mod header;
@@ -11,9 +13,11 @@ pub mod items;
 mod list;
 mod moment;
 mod money;
+mod notation;
 mod number;
 mod outline;
 mod problem;
+pub mod progress;
 pub mod quests;
 mod record;
 pub mod report;
@@ -23,11 +27,13 @@ pub mod sample;
 mod table;
 #[cfg(test)]
 mod tests;
+mod totals;
 pub mod workbook;
 mod write;
 
-pub use column::Mapping;
+pub use column::{Defaults, Mapping};
 pub use content::Content;
+pub use header::Fit;
 pub use outline::{Heading, Outline};
 pub use problem::{Problem, Problems};
 pub use row::Row;

@@ -22,6 +22,10 @@ impl Coins {
         Self(all)
     }
 
+    pub fn has(&self, spelling: &str) -> bool {
+        self.0.iter().any(|(name, _)| name == spelling)
+    }
+
     /// The coin that the text starts with, and the rest.
     fn split_off<'t>(&self, text: &'t str) -> Option<(i64, &'t str)> {
         let whole_word = |rest: &&str| !rest.starts_with(char::is_alphabetic);
@@ -45,9 +49,6 @@ pub fn coppers(text: &str, column_coin: Option<i64>, commas: Commas, coins: &Coi
     let text = plain(text);
     match (in_coins(&text, column_coin.unwrap_or(1), commas), column_coin) {
         (Err(Unreadable::NotANumber), _) => sum_of_parts(&text, commas, coins),
-        (Err(Unreadable::AmbiguousMark), Some(coin)) if commas == Commas::SeparateCells => {
-            scaled(&text, 1, commas)?.checked_mul(coin).ok_or(Unreadable::TooLarge)
-        }
         (read, Some(_)) => read,
         // Nothing is the same in every unit.
         (Ok(0), None) => Ok(0),

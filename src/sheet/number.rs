@@ -33,7 +33,7 @@ pub enum Unreadable {
     FractionOfCopper,
 }
 
-/// What a file's separator tells about its numbers.
+/// What a file's other numbers, or else its separator, tell about its commas.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Commas {
     /// Then they are no decimal mark, and `1,500` is fifteen hundred even of a coin that has fractions.
@@ -42,6 +42,41 @@ pub enum Commas {
     GroupThousands,
     /// Semicolons separate the cells wherever the comma is the decimal mark.
     MayBeDecimal,
+    /// Another cell has a decimal point, so commas group thousands.
+    BesideDecimalPoints,
+    /// Another cell has a decimal comma, so points group thousands.
+    AreDecimal,
+}
+
+impl Commas {
+    /// Whether the mark of `1,500` or `1.500` groups thousands, if that is known.
+    fn groups(self, is_comma: bool, unit: i64) -> Option<bool> {
+        match self {
+            // Nobody writes a whole number with three decimals, so `15.000` is never settled as 15.
+            Self::BesideDecimalPoints if is_comma || unit > 1 => Some(is_comma),
+            Self::AreDecimal if !is_comma || unit > 1 => Some(!is_comma),
+            Self::SeparateCells if is_comma => Some(true),
+            Self::GroupThousands if is_comma && unit == 1 => Some(true),
+            _ => None,
+        }
+    }
+}
+
+/// The decimal mark of each number in a text that leaves no doubt about it: `2.5`, `1.234,5` or `1,234,567`.
+/// Where it must be whole, so does `12.500`.
+pub fn decimal_marks(text: &str, is_whole: bool) -> impl Iterator<Item = char> {
+    text.split(|c: char| !matches!(c, '0'..='9' | '.' | ',')).filter_map(move |run| {
+        let number = run.trim_matches(['.', ',']);
+        let mark = number.chars().rfind(|c| matches!(c, '.' | ','))?;
+        let other = if mark == ',' { '.' } else { ',' };
+        match split_at_decimal_mark(number) {
+            (integer, "") => ungrouped(integer).ok().map(|_| other),
+            (integer, group) if is_whole && is_first_group(integer) && group.len() == 3 && group != "000" => {
+                Some(other)
+            }
+            (integer, fraction) => (fraction.len() != 3 || integer.len() > 3 || integer == "0").then_some(mark),
+        }
+    })
 }
 
 /// Folds letter case, full-width forms and no-break spaces.
@@ -87,9 +122,9 @@ pub fn scaled(text: &str, unit: i64, commas: Commas) -> Result<i64, Unreadable> 
     };
     let (integer, fraction) = split_at_decimal_mark(mantissa);
     let is_group = fraction.len() == 3 && exponent.is_none() && is_first_group(integer);
-    let (integer, fraction) = match is_group {
-        true if unit == 1 && commas != Commas::MayBeDecimal && mantissa.contains(',') => (mantissa, ""),
-        true if is_digits(fraction) => return Err(Unreadable::AmbiguousMark),
+    let (integer, fraction) = match (is_group && is_digits(fraction), commas.groups(mantissa.contains(','), unit)) {
+        (true, Some(true)) => (mantissa, ""),
+        (true, None) => return Err(Unreadable::AmbiguousMark),
         _ => (integer, fraction),
     };
     let digits = ungrouped(integer)? + fraction;

@@ -23,6 +23,8 @@ pub struct Outline {
     pub headings: Vec<Heading>,
     /// What the option `columns` can read a heading as.
     pub columns: Vec<String>,
+    /// In a refusal: the columns that rows need and the sheet lacks. The option `defaults` can supply them.
+    pub missing_columns: Vec<&'static str>,
 }
 
 impl Outline {

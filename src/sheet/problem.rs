@@ -1,5 +1,7 @@
 //! What is wrong with a file, said so that its author can find and fix it.
 
+use super::column::is_name;
+
 /// The most problems that one refusal lists; a wrong column would otherwise give one for each of 100,000 rows.
 const MOST_LISTED: usize = 200;
 const LONGEST_EXCERPT: usize = 40;
@@ -49,6 +51,10 @@ impl Problems {
         self.listed.truncate(MOST_LISTED);
     }
 
+    pub fn missing_columns(&self) -> Vec<&'static str> {
+        self.lacking.iter().map(|(field, ..)| *field).collect()
+    }
+
     /// It is one problem, however many rows need the column.
     pub fn lack(&mut self, field: &'static str, cause: &'static str, row: u32) {
         match self.lacking.iter_mut().find(|(known, ..)| *known == field) {
@@ -60,7 +66,8 @@ impl Problems {
     pub fn into_listed(mut self) -> Vec<Problem> {
         for (field, cause, row, rows) in std::mem::take(&mut self.lacking) {
             let needed = if rows == 1 { "here".to_owned() } else { format!("in {rows} rows from here on") };
-            self.push(Problem::in_cell(row, field, format!("is required {needed}, and {cause}")));
+            let hint = if is_name(field) { String::new() } else { option_hint(&format!("defaults={field}:VALUE")) };
+            self.push(Problem::in_cell(row, field, format!("is required {needed}, and {cause}{hint}")));
         }
         self.listed
     }
@@ -79,6 +86,11 @@ impl From<Problem> for Problems {
     fn from(problem: Problem) -> Self {
         Self { listed: vec![problem], total: 1, lacking: Vec::new() }
     }
+}
+
+/// How a program does what a message suggests. The web app has controls for that, and drops whatever has this form.
+pub fn option_hint(syntax: &str) -> String {
+    format!(" (option {syntax})")
 }
 
 /// The start of a cell's text, short and printable enough to repeat in an answer.

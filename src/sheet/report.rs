@@ -1,6 +1,6 @@
 //! What an import does, row by row, and where that is not just what the file says.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt::Display};
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -9,6 +9,7 @@ use super::{Layout, Table};
 use crate::rules::{text::Name, value::word_enum};
 
 const MOST_LISTED: usize = 100;
+const LONGEST_VALUE: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -16,7 +17,6 @@ pub struct Report {
     pub updated: usize,
     pub unchanged: usize,
     pub ignored_rows: usize,
-    pub members_left_out: usize,
     /// The first ones.
     pub changes: Vec<RowChange>,
     pub warnings: Warnings,
@@ -35,6 +35,40 @@ pub struct RowChange {
     name: String,
     /// The columns that an update changes, or that a new row fills.
     fields: Vec<&'static str>,
+    /// One for each of `fields`.
+    values: Vec<FieldChange>,
+}
+
+/// Values are written as in a sheet, and cut to 200 characters. Null is a blank.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct FieldChange {
+    field: &'static str,
+    old: Option<String>,
+    new: Option<String>,
+}
+
+impl FieldChange {
+    pub fn new(field: &'static str, old: Option<impl Display>, new: Option<impl Display>) -> Self {
+        let cut = |mut text: String| {
+            if let Some((end, _)) = text.char_indices().nth(LONGEST_VALUE) {
+                text.replace_range(end.., "…");
+            }
+            text
+        };
+        Self { field, old: old.map(|old| cut(old.to_string())), new: new.map(|new| cut(new.to_string())) }
+    }
+
+    /// None if the two are equal.
+    pub fn between<T: PartialEq + Display>(field: &'static str, old: Option<T>, new: Option<T>) -> Option<Self> {
+        (old != new).then(|| Self::new(field, old, new))
+    }
+}
+
+impl RowChange {
+    fn set_values(&mut self, values: Vec<FieldChange>) {
+        self.fields = values.iter().map(|value| value.field).collect();
+        self.values = values;
+    }
 }
 
 impl Report {
@@ -43,14 +77,16 @@ impl Report {
         self.list(row, RowAction::Create, name, Vec::new);
     }
 
-    pub fn update(&mut self, row: u32, name: &Name, fields: impl FnOnce() -> Vec<&'static str>) {
+    pub fn update(&mut self, row: u32, name: &Name, values: impl FnOnce() -> Vec<FieldChange>) {
         self.updated += 1;
-        self.list(row, RowAction::Update, name, fields);
+        self.list(row, RowAction::Update, name, values);
     }
 
-    fn list(&mut self, row: u32, action: RowAction, name: &Name, fields: impl FnOnce() -> Vec<&'static str>) {
+    fn list(&mut self, row: u32, action: RowAction, name: &Name, values: impl FnOnce() -> Vec<FieldChange>) {
         if self.changes.len() < MOST_LISTED {
-            self.changes.push(RowChange { row, action, name: name.to_string(), fields: fields() });
+            let mut change = RowChange { row, action, name: name.to_string(), fields: Vec::new(), values: Vec::new() };
+            change.set_values(values());
+            self.changes.push(change);
         }
     }
 
@@ -58,9 +94,11 @@ impl Report {
     pub fn name_new_fields(&mut self, table: &Table, layout: &Layout) {
         let mut rows = table.rows();
         for change in self.changes.iter_mut().filter(|change| change.action == RowAction::Create) {
-            change.fields =
-                rows.find(|row| row.number() == change.row).map(|row| row.filled_fields()).unwrap_or_default();
-            change.fields.retain(|field| !["id", "state"].contains(field) && !layout.is_read_only(field));
+            let Some(row) = rows.find(|row| row.number() == change.row) else { return };
+            let mut fields = row.filled_fields();
+            fields.retain(|field| !["id", "state"].contains(field) && !layout.is_read_only(field));
+            let value = |field| FieldChange::new(field, None::<&str>, row.as_read(field));
+            change.set_values(fields.into_iter().map(value).collect());
         }
     }
 }
@@ -73,10 +111,8 @@ pub(super) fn differing<const N: usize>(fields: [(&'static str, bool); N]) -> Ve
 word_enum! {
     /// Why an import warns.
     WarningCode {
-        EncodingGuessed = "encoding_guessed",
         MoneyIgnored = "money_ignored",
-        MemberLeftOut = "member_left_out",
-        PossibleRename = "possible_rename",
+        ProgressIgnored = "progress_ignored",
         RowIgnored = "row_ignored",
         NoExternalId = "no_external_id",
         LooksBlank = "looks_blank",

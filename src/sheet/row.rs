@@ -4,59 +4,34 @@ use std::{borrow::Cow, cell::RefCell, fmt::Display};
 
 use chrono::{DateTime, Utc};
 
-use super::column::Column;
-use super::number::{self, Commas};
+use super::cell::{self, Cell};
+use super::column::{Column, Holds};
+use super::entry::Entry;
+use super::header::letters;
+use super::notation::Notation;
+use super::number;
 use super::problem::excerpt;
 use super::record::{Kind, Record, trim};
 use super::report::{WarningCode, Warnings};
 use super::{Problem, Problems, guard, moment, money};
 use crate::rules::{
-    money::{Amount, Coppers, MAX_AMOUNT},
+    money::{Amount, Coppers, MAX_AMOUNT, MAX_BALANCE},
     rulebook::Rules,
     text::{Metadata, Text},
-    value::{Change, Word},
+    value::Word,
 };
 
 /// Parsed, a cell takes many times the memory of its text.
 const LONGEST_PARSED: usize = 16 * Metadata::MAX_BYTES;
 const UNCALCULATED: &str = "is a formula whose value was not saved: open the file in a spreadsheet and save it again";
 
-/// What a row says of one field.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Entry<T> {
-    NoColumn,
-    Blank,
-    Bad,
-    Set(T),
-}
-
-impl<T> Entry<T> {
-    pub fn value(self) -> Option<T> {
-        if let Self::Set(value) = self { Some(value) } else { None }
-    }
-
-    /// For a field that a blank cell clears.
-    pub fn or_none(self) -> Change<Option<T>> {
-        match self {
-            Self::NoColumn | Self::Bad => Change::Keep,
-            other => Change::Set(other.value()),
-        }
-    }
-
-    pub fn or(self, default: T) -> Change<T> {
-        match self {
-            Self::NoColumn | Self::Bad => Change::Keep,
-            other => Change::Set(other.value().unwrap_or(default)),
-        }
-    }
-}
-
 pub struct Row<'a> {
     number: u32,
     columns: &'a [Column],
     /// One for each of `columns`; a short row's last cells are blank.
     cells: Vec<(Cow<'a, str>, Kind)>,
-    commas: Commas,
+    defaults: std::cell::Cell<&'a [(Column, String)]>,
+    notation: &'a Notation,
     rules: Rules,
     coins: &'a money::Coins,
     notes: RefCell<Vec<Note>>,
@@ -69,28 +44,23 @@ enum Note {
     Warning(WarningCode, &'static str, String),
 }
 
-/// A cell that is not blank.
-#[derive(Clone, Copy)]
-struct Cell<'r> {
-    column: &'r Column,
-    text: &'r str,
-    kind: Kind,
-}
-
 impl<'a> Row<'a> {
     pub(super) fn new(
         mut record: Record<'a>,
         columns: &'a [Column],
-        commas: Commas,
+        defaults: &'a [(Column, String)],
+        notation: &'a Notation,
         rules: Rules,
         coins: &'a money::Coins,
     ) -> Self {
-        let cell = |column: &Column| {
-            let text = record.cells.get_mut(column.index).map(std::mem::take).unwrap_or_default();
-            (text, record.kinds.get(column.index).copied().unwrap_or_default())
-        };
-        let cells = columns.iter().map(cell).collect();
-        Self { number: record.number, columns, cells, commas, rules, coins, notes: RefCell::default() }
+        let cells = columns.iter().map(|column| cell::take(&mut record, column, coins)).collect();
+        let defaults = defaults.into();
+        Self { number: record.number, columns, cells, defaults, notation, rules, coins, notes: RefCell::default() }
+    }
+
+    /// For a row whose subject exists, and keeps its values where the sheet has none.
+    pub fn drop_defaults(&self) {
+        self.defaults.set(&[]);
     }
 
     pub fn number(&self) -> u32 {
@@ -124,10 +94,6 @@ impl<'a> Row<'a> {
     }
 
     pub fn report_to(self, problems: &mut Problems, warnings: &mut Warnings) {
-        let is_total = |cell: &str| ["total", "totals", "sum"].iter().any(|word| word.eq_ignore_ascii_case(cell));
-        if !self.is_sound() && self.cells.iter().any(|(cell, _)| is_total(trim(cell).trim_end_matches(':'))) {
-            self.note("row", "may be a row of totals: if so, delete it".into());
-        }
         for note in self.notes.into_inner() {
             match note {
                 Note::Problem(problem) => problems.push(problem),
@@ -144,7 +110,7 @@ impl<'a> Row<'a> {
     /// The fields that are not blank, in the order of their columns.
     pub fn filled_fields(&self) -> Vec<&'static str> {
         let mut fields = Vec::new();
-        for Column { field, .. } in self.columns {
+        for Column { field, .. } in self.all_columns() {
             if self.peek(field).is_some() && !fields.contains(field) {
                 fields.push(*field);
             }
@@ -152,9 +118,25 @@ impl<'a> Row<'a> {
         fields
     }
 
-    /// The cell as it was typed, if it is not blank.
+    /// The cell as it was typed, if it is not blank, and never a default.
+    pub fn typed(&self, field: &str) -> Option<&str> {
+        self.own_cells(field).next().map(|cell| cell.text)
+    }
+
+    /// The cell or its default, if it is not blank.
     pub fn peek(&self, field: &str) -> Option<&str> {
         self.filled(field).next().map(|cell| cell.text)
+    }
+
+    /// For a preview: an amount in the guild's coins, a time in full, and anything else as it was typed.
+    pub fn as_read(&self, field: &'static str) -> Option<String> {
+        self.glance(|row| match row.columns_of(field).next()?.holds() {
+            Holds::Money => row.money_up_to(field, MAX_BALANCE).value().map(|amount| row.rules.money(amount)),
+            Holds::Moment => row.moment(field, Ok).value().map(moment::to_the_second),
+            Holds::Number => row.whole(field, Ok).value().map(|number| number.to_string()),
+            Holds::YesOrNo => row.yes_or_no(field).value().map(|answer| answer.to_string()),
+            Holds::Text => row.spelling(field).map(str::to_owned),
+        })
     }
 
     /// The text of a cell, without noting a problem in it.
@@ -195,8 +177,9 @@ impl<'a> Row<'a> {
 
     /// The cell with all its invisible characters.
     pub fn spelling(&self, field: &str) -> Option<&str> {
-        let (_, (cell, _)) = self.columns.iter().zip(&self.cells).find(|(column, _)| column.field == field)?;
-        guard::remove(cell.trim()).ok().filter(|text| !text.is_empty() && !guard::is_dash(cell.trim()))
+        let own = self.columns.iter().zip(&self.cells).find(|(column, _)| column.field == field);
+        let own = own.map(|(_, (cell, _))| cell.trim()).filter(|cell| !cell.is_empty() && !guard::is_dash(cell));
+        guard::remove(own.or_else(|| self.peek(field))?).ok().filter(|text| !text.is_empty())
     }
 
     pub fn word<T: Word + PartialEq>(&self, field: &str) -> Entry<T> {
@@ -211,7 +194,9 @@ impl<'a> Row<'a> {
 
     pub fn whole<T: PartialEq>(&self, field: &str, check: impl Fn(i64) -> Result<T, String>) -> Entry<T> {
         self.read(field, self.valued(field), |cell| {
-            let number = number::whole(&cell.numeral(), self.commas, |number| check(number).is_ok());
+            let number = number::whole(&cell.numeral(), self.notation.commas(), |number| check(number).is_ok());
+            let duration = || moment::seconds(&cell.numeral()).filter(|_| field.ends_with("_seconds"));
+            let number = number.or_else(|cause| duration().ok_or(cause));
             check(number.map_err(|cause| about(cell.text, cause))?).map_err(|cause| about(cell.text, cause))
         })
     }
@@ -235,7 +220,7 @@ impl<'a> Row<'a> {
     pub fn money_up_to(&self, field: &'static str, most: i64) -> Entry<Coppers> {
         let range = || format!("must not be negative or over {}", self.rules.money(Coppers(most)));
         let amount = |cell: Cell| {
-            let coppers = money::coppers(&cell.numeral(), cell.column.coin, self.commas, self.coins)
+            let coppers = money::coppers(&cell.numeral(), cell.column.coin, self.notation.commas(), self.coins)
                 .map_err(|cause| about(cell.text, money::advice(cause, self.rules)))?;
             if (0..=most).contains(&coppers) { Ok(Coppers(coppers)) } else { Err(about(cell.text, range())) }
         };
@@ -258,7 +243,9 @@ impl<'a> Row<'a> {
 
     pub fn moment<T: PartialEq>(&self, field: &str, check: impl Fn(DateTime<Utc>) -> Result<T, String>) -> Entry<T> {
         self.read(field, self.valued(field), |cell| {
-            moment::read(&cell.numeral(), &self.rules.zone()).and_then(&check).map_err(|cause| about(cell.text, cause))
+            moment::read(&cell.numeral(), &self.notation.date_orders, &self.rules.zone())
+                .and_then(&check)
+                .map_err(|cause| about(cell.text, cause))
         })
     }
 
@@ -289,6 +276,12 @@ impl<'a> Row<'a> {
         for cell in cells {
             let read = match cell.kind {
                 Kind::Uncalculated => Err(UNCALCULATED.into()),
+                Kind::UnknownFormat => Err(format!(
+                    "is stored as a date, time or number in cell {}{}, and how the sheet shows it is not known: \
+                     type it again with an apostrophe in front",
+                    letters(cell.column.index),
+                    self.number
+                )),
                 _ if guard::is_error_value(cell.text) => Err(about(cell.text, guard::ERROR_VALUE)),
                 _ => parse(cell),
             };
@@ -321,10 +314,21 @@ impl<'a> Row<'a> {
 
     /// Money can have several, one for each unit.
     fn columns_of(&self, field: &str) -> impl Iterator<Item = &Column> {
-        self.columns.iter().filter(move |column| column.field == field)
+        self.all_columns().filter(move |column| column.field == field)
+    }
+
+    fn all_columns(&self) -> impl Iterator<Item = &Column> {
+        let defaults: &[(Column, String)] = self.defaults.get();
+        self.columns.iter().chain(defaults.iter().map(|(column, _)| column))
     }
 
     fn filled(&self, field: &str) -> impl Iterator<Item = Cell<'_>> {
+        let defaults: &[(Column, String)] = self.defaults.get();
+        let default = defaults.iter().find(|(column, _)| column.field == field && self.typed(field).is_none());
+        self.own_cells(field).chain(default.map(|(column, text)| Cell { column, text, kind: Kind::Text }))
+    }
+
+    fn own_cells(&self, field: &str) -> impl Iterator<Item = Cell<'_>> {
         let cells = self.columns.iter().zip(&self.cells).filter(move |(column, _)| column.field == field);
         cells
             .map(|(column, (text, kind))| Cell { column, text: text.trim(), kind: *kind })
@@ -333,18 +337,7 @@ impl<'a> Row<'a> {
 
     /// For a field that holds no names, where `n/a` can only mean a blank.
     fn valued(&self, field: &str) -> impl Iterator<Item = Cell<'_>> {
-        self.filled(field).filter(|cell| !guard::looks_blank(&cell.numeral()))
-    }
-}
-
-impl Cell<'_> {
-    fn numeral(&self) -> Cow<'_, str> {
-        match self.kind {
-            // With a fourth decimal, 1.125 cannot be taken for a thousand and more.
-            Kind::Number if self.text.contains('.') && !self.text.contains('E') => format!("{}000", self.text).into(),
-            // A number may have been typed as text, with the apostrophe that spreadsheets use for it.
-            _ => trim(self.text).trim_start_matches('\'').into(),
-        }
+        self.filled(field).filter(|cell| !guard::means_nothing(&cell.numeral()))
     }
 }
 

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use super::header::{Header, letters};
 use super::money::Coins;
-use super::number::Commas;
-use super::problem::excerpt;
+use super::notation::Notation;
 use super::record::{Record, trim};
-use super::report::{WarningCode, Warnings};
+use super::report::{Report, WarningCode};
 use super::row::Row;
-use super::{Content, Heading, Mapping, Outline, Problem, Problems, Rejection};
+use super::{Content, Defaults, Heading, Mapping, Outline, Problem, Problems, Rejection, guard, number, totals};
 use crate::rules::rulebook::Rules;
 
 pub const MOST_BYTES: usize = 16 << 20;
@@ -38,6 +37,10 @@ pub struct Table<'a> {
     header: Header<'a>,
     rules: Rules,
     coins: Coins,
+    defaults: Defaults,
+    notation: Notation,
+    /// The numbers of the rows of totals.
+    totals: BTreeSet<u32>,
     pub ignored_columns: Vec<String>,
 }
 
@@ -54,7 +57,15 @@ impl<'a> Table<'a> {
         if let Content::Grid(grid) = content {
             grid.check_length_below(header.record.number)?;
         }
-        let mut table = Self { header, rules, coins: Coins::of(rules), ignored_columns: Vec::new() };
+        let mut table = Self {
+            notation: Notation::new(header.all_rows.separator()),
+            header,
+            rules,
+            coins: Coins::of(rules),
+            defaults: Defaults::default(),
+            totals: BTreeSet::new(),
+            ignored_columns: Vec::new(),
+        };
         let header = &table.header;
         let mut problems = Problems::default();
         for record in header.all_rows.clone().flatten().take_while(|record| record.number < header.record.number) {
@@ -70,8 +81,15 @@ impl<'a> Table<'a> {
         let (mut rows, mut empty) = (0, Vec::from_iter(header.columns.iter().map(|column| column.index)));
         for record in header.rows_below.clone() {
             let record = record?;
-            rows += usize::from(table.has_data(&record));
-            empty.retain(|&index| cell(&record, index).is_empty());
+            if table.has_data(&record) {
+                if rows > 0 && totals::is_totals(&record, header) {
+                    table.totals.insert(record.number);
+                } else {
+                    table.notation.observe(&record, &header.columns);
+                }
+                rows += 1;
+            }
+            empty.retain(|&index| record.cell(index).is_empty());
             if rows > MOST_ROWS {
                 return Err(Rejection::too_many_rows());
             }
@@ -91,50 +109,47 @@ impl<'a> Table<'a> {
 
     /// The rows that hold data, in file order. They are split anew on each call, not kept in memory.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.header.rows_below.clone().flatten().filter(|record| self.has_data(record)).map(|record| self.row(record))
+        let is_read = |record: &Record| self.has_data(record) && !self.totals.contains(&record.number);
+        self.header.rows_below.clone().flatten().filter(is_read).map(|record| self.row(record))
     }
 
+    pub fn with_defaults(self, defaults: Defaults) -> Self {
+        Self { defaults, ..self }
+    }
+
+    /// In the file, or as a default.
     pub fn has_column(&self, field: &str) -> bool {
-        self.header.columns.iter().any(|column| column.field == field)
+        self.fields().contains(&field) || self.defaults.0.iter().any(|(column, _)| column.field == field)
     }
 
-    /// Quotes the first cell that another encoding would read otherwise, in a column that is read if there is one.
-    pub fn warn_of_guess(&self, encoding: &str, warnings: &mut Warnings) {
-        let records = || self.header.all_rows.clone().flatten();
-        let in_data = records().skip_while(|record| record.number <= self.header.record.number).find_map(|record| {
-            let column = self.header.columns.iter().find(|column| !cell(&record, column.index).is_ascii())?;
-            Some((record.number, column.name, cell(&record, column.index).to_owned()))
-        });
-        let anywhere = |record: Record| {
-            Some((record.number, "file", trim(record.cells.iter().find(|cell| !cell.is_ascii())?).to_owned()))
-        };
-        let found = in_data.or_else(|| records().find_map(anywhere));
-        let example = found.as_ref().map(|(.., text)| format!(", which gives \"{}\"", around_first_accent(text)));
-        let message = format!(
-            "The file does not say its encoding, and was read as {encoding}{}. \
-             If that is wrong, name the right one (charset), or save the file as .xlsx or \"CSV UTF-8\".",
-            example.unwrap_or_default()
-        );
-        let (row, field) = found.map_or((None, "file"), |(row, field, _)| (Some(row), field));
-        warnings.add(WarningCode::EncodingGuessed, row, field, message);
+    /// Those that the file has columns for.
+    pub fn fields(&self) -> Vec<&'static str> {
+        self.header.columns.iter().map(|column| column.field).collect()
+    }
+
+    pub fn report_totals(&self, report: &mut Report) {
+        for &row in &self.totals {
+            let message = "This row is not imported: it is a row of totals. If it is not, give it an external_id.";
+            report.warnings.add(WarningCode::RowIgnored, Some(row), "row", message.into());
+            report.ignored_rows += 1;
+        }
     }
 
     fn row(&self, record: Record<'a>) -> Row<'_> {
-        let commas = match self.header.all_rows.separator() {
-            Some(',') => Commas::SeparateCells,
-            Some(';') => Commas::MayBeDecimal,
-            _ => Commas::GroupThousands,
-        };
-        Row::new(record, &self.header.columns, commas, self.rules, &self.coins)
+        Row::new(record, &self.header.columns, &self.defaults.0, &self.notation, self.rules, &self.coins)
     }
 
-    /// Not so for an empty row, a note in an ignored column, the fence of a pasted code block, or the header again
-    /// where two files were joined.
+    /// Not so for an empty row, unticked checkboxes, a note in an ignored column, the fence of a pasted code block, or
+    /// the header again where two files were joined.
     fn has_data(&self, record: &Record) -> bool {
-        let cells = || self.header.columns.iter().map(|column| (cell(record, column.index), column.index));
-        let repeats_header = || cells().all(|(text, index)| text == cell(&self.header.record, index));
-        let is_fence = record.cells.len() == 1 && cell(record, 0) == "```";
-        cells().any(|(text, _)| !text.is_empty()) && !is_fence && !(self.header.columns.len() > 1 && repeats_header())
+        let columns = &self.header.columns;
+        let is_filled = columns.iter().any(|column| {
+            let text = record.cell(column.index);
+            !text.is_empty() && !guard::is_dash(text) && (column.is_name() || number::yes_or_no(text) != Ok(false))
+        });
+        let repeats_header = || columns.iter().all(|it| record.cell(it.index) == self.header.record.cell(it.index));
+        let is_fence = record.cells.len() == 1 && record.cell(0) == "```";
+        is_filled && !is_fence && !(columns.len() > 1 && repeats_header())
     }
 
     /// A separator in an unquoted cell pushes the rest of its row to the right, under the wrong headings.
@@ -154,16 +169,6 @@ impl<'a> Table<'a> {
             Problem::in_row(record.number, message)
         })
     }
-}
-
-fn cell<'r>(record: &'r Record, index: usize) -> &'r str {
-    record.cells.get(index).map_or("", |cell| trim(cell))
-}
-
-/// A long text's start may be plain ASCII, and prove nothing.
-fn around_first_accent(text: &str) -> String {
-    let plain = text.bytes().take_while(u8::is_ascii).count();
-    if plain < 30 { excerpt(text) } else { format!("…{}", excerpt(text.split_at(plain - 15).1)) }
 }
 
 pub(super) fn filled(record: &Record) -> impl Iterator<Item = usize> {

@@ -22,7 +22,7 @@ fn table<'a>(content: &'a Content, layout: &Layout) -> Result<Table<'a>, Rejecti
 }
 
 fn open(bytes: &[u8]) -> Result<Content<'_>, Rejection> {
-    Content::open(bytes, None, None, &mut Outline::default())
+    Content::open(bytes, None, None, &|_| Fit::KnownHeader, &mut Outline::default())
 }
 
 fn read_as_each_kind(bytes: &[u8]) {
@@ -31,11 +31,11 @@ fn read_as_each_kind(bytes: &[u8]) {
         drop(roster::plan(&table, &Default::default(), Default::default(), &CLASSIC, &mut Default::default()));
     }
     if let Ok(table) = table(&content, &items::LAYOUT) {
-        drop(items::plan(&table, &[], &mut Default::default()));
+        drop(items::plan(&table, &[], Default::default(), &CLASSIC, &mut Default::default()));
     }
     if let Ok(table) = table(&content, quests::layout(&CLASSIC)) {
         let links = quests::Links::default();
-        let mut reader = quests::Reader::new(&CLASSIC, &links, || ExternalId::stored("generated"));
+        let mut reader = quests::Reader::new(&CLASSIC, &links, Default::default(), || ExternalId::stored("generated"));
         for row in table.rows() {
             assert_eq!(reader.notice(&row, None).is_some(), row.is_sound(), "a row is read or has a problem");
         }
@@ -52,7 +52,7 @@ proptest! {
         read_as_each_kind(text.as_bytes());
         read_as_each_kind(format!("username,name,power,party,money,title,type,target,price\n{text}").as_bytes());
         let _ = Mapping::parse(&text, &roster::LAYOUT, &CLASSIC);
-        let _ = (list::counted(&text), moment::read(&text, &crate::rules::time_zone::TimeZone::UTC));
+        let _ = (list::counted(&text), moment::read(&text, &moment::DateOrder::ALL, &crate::rules::time_zone::TimeZone::UTC));
         let _ = money::coppers(&text, None, Commas::GroupThousands, &money::Coins::of(&CLASSIC));
         let _ = number::whole(&text, Commas::MayBeDecimal, |_| false);
     }

@@ -134,6 +134,7 @@ pub fn update(db: &mut Db, guild: GuildId, id: UserId, profile: &Profile) -> Res
 
 /// Takes their purse, hero, gear and sign-ins with them.
 pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
+    super::sheet::deleted::remember(db, guild, id)?;
     diesel::delete(users::table.find((guild.0, id.0))).execute(db)?;
     super::tally::strike(db, guild, id)
 }

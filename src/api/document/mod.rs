@@ -16,11 +16,25 @@ use super::{http::problem::ProblemBody, routes};
 use crate::{
     rules::{calendar::Period, event::EventSchemas, objective::QuestType, standing::LeaderboardOrder},
     service::{Error, Order, quest::Holding},
-    sheet::roster::{KnownMoney, MatchOn},
+    sheet::{
+        progress::KnownProgress,
+        roster::{DeletedHunters, KnownMoney, MatchOn},
+    },
 };
 
 #[derive(OpenApi)]
-#[openapi(components(schemas(ProblemBody, LeaderboardOrder, Period, Holding, Order, QuestType, MatchOn, KnownMoney)))]
+#[openapi(components(schemas(
+    ProblemBody,
+    LeaderboardOrder,
+    Period,
+    Holding,
+    Order,
+    QuestType,
+    MatchOn,
+    KnownMoney,
+    KnownProgress,
+    DeletedHunters
+)))]
 struct Shared;
 
 const TAGS: [(&str, &str); 17] = [

@@ -140,6 +140,8 @@ words!(
     WareKind,
     crate::sheet::roster::MatchOn,
     crate::sheet::roster::KnownMoney,
+    crate::sheet::roster::DeletedHunters,
+    crate::sheet::progress::KnownProgress,
     LeaderboardOrder,
     Holding,
     Period,

@@ -33,8 +33,9 @@ use crate::{
     },
     sheet::{
         MOST_BYTES, Outline,
+        progress::KnownProgress,
         report::{Report, RowChange, Warning},
-        roster::{KnownMoney, Manner, MatchOn},
+        roster::{DeletedHunters, KnownMoney, Manner, MatchOn},
         sample,
     },
 };
@@ -59,11 +60,16 @@ input! {
     struct SheetQuery {
         /// Gives the same answer, and changes nothing.
         dry_run: Option<bool>,
-        /// The sheet of a workbook to read; by default its first.
+        /// The sheet of a workbook to read; by default the first visible one with a known header.
         sheet: Option<String>,
         /// Reads headings as columns: `Player:username,Character:name`. `Notes:` leaves a heading unread. A backslash
         /// goes before a comma in a heading.
         columns: Option<String>,
+        /// Values for new rows, where a column is missing or a cell is blank: `rank:tier1,sign_up_seats:4`.
+        defaults: Option<String>,
+        /// With `set`, the file's values replace what play moves: renown, a power that follows from it, a party
+        /// that players formed, and stock.
+        progress: Option<KnownProgress>,
     }
 }
 
@@ -71,15 +77,22 @@ input! {
     struct RosterQuery {
         /// Gives the same answer, and changes nothing.
         dry_run: Option<bool>,
-        /// The sheet of a workbook to read; by default its first.
+        /// The sheet of a workbook to read; by default the first visible one with a known header.
         sheet: Option<String>,
         /// Reads headings as columns: `Player:username,Character:name`. `Notes:` leaves a heading unread. A backslash
         /// goes before a comma in a heading.
         columns: Option<String>,
-        /// With `id`, a row that has one can change its hunter's username.
+        /// Values for new rows, where a column is missing or a cell is blank: `rank:tier1,sign_up_seats:4`.
+        defaults: Option<String>,
+        /// With `set`, the file's values replace what play moves: renown, a power that follows from it, a party
+        /// that players formed, and stock.
+        progress: Option<KnownProgress>,
+        /// Settles a row with a new username and a known hunter's id: `id` renames them, `username` makes a new one.
         r#match: Option<MatchOn>,
         /// With `set`, a known hunter's purse is brought to the file's amount, by an `award`.
         money: Option<KnownMoney>,
+        /// With `recreate`, the row of a deleted hunter makes them anew.
+        deleted: Option<DeletedHunters>,
     }
 }
 
@@ -89,20 +102,33 @@ trait Query: Input + Send + Sync + 'static {
 
 impl Query for SheetQuery {
     fn options(&self) -> Import<'_> {
-        options(self.dry_run, &self.sheet, &self.columns)
+        options(self.dry_run, self.progress, [&self.sheet, &self.columns, &self.defaults])
     }
 }
 
 impl Query for RosterQuery {
     fn options(&self) -> Import<'_> {
-        let manner = Manner { match_on: self.r#match.unwrap_or_default(), money: self.money.unwrap_or_default() };
-        Import { manner, ..options(self.dry_run, &self.sheet, &self.columns) }
+        let manner = Manner {
+            match_on: self.r#match,
+            money: self.money.unwrap_or_default(),
+            deleted: self.deleted.unwrap_or_default(),
+            progress: self.progress.unwrap_or_default(),
+        };
+        Import { manner, ..options(self.dry_run, self.progress, [&self.sheet, &self.columns, &self.defaults]) }
     }
 }
 
-fn options<'a>(dry_run: Option<bool>, sheet: &'a Option<String>, columns: &'a Option<String>) -> Import<'a> {
-    let columns = columns.as_deref().unwrap_or_default();
-    Import { dry_run: dry_run.unwrap_or(false), sheet: sheet.as_deref(), columns, ..Import::default() }
+fn options(dry_run: Option<bool>, progress: Option<KnownProgress>, texts: [&Option<String>; 3]) -> Import<'_> {
+    let [sheet, columns, defaults] = texts.map(Option::as_deref);
+    let (columns, defaults) = (columns.unwrap_or_default(), defaults.unwrap_or_default());
+    Import {
+        dry_run: dry_run.unwrap_or(false),
+        sheet,
+        columns,
+        defaults,
+        manner: Manner { progress: progress.unwrap_or_default(), ..Manner::default() },
+        ..Import::default()
+    }
 }
 
 struct Upload<Q> {
@@ -160,10 +186,8 @@ struct ImportReport {
     created: usize,
     updated: usize,
     unchanged: usize,
-    /// Completed quests and runs.
+    /// Completed quests, runs, deleted hunters and rows of totals.
     ignored_rows: usize,
-    /// Hunters taken out of a party because the sheet lists it without them.
-    members_left_out: usize,
     /// The headings that were not read, as the file spells them.
     ignored_columns: Vec<String>,
     /// The encoding in which a CSV file was read; null for a workbook.
@@ -179,13 +203,12 @@ struct ImportReport {
 
 impl From<Summary> for ImportReport {
     fn from(Summary { report, ignored_columns, outline }: Summary) -> Self {
-        let Report { created, updated, unchanged, ignored_rows, members_left_out, changes, warnings } = report;
+        let Report { created, updated, unchanged, ignored_rows, changes, warnings } = report;
         Self {
             created,
             updated,
             unchanged,
             ignored_rows,
-            members_left_out,
             ignored_columns,
             encoding: outline.encoding,
             changes,
@@ -215,12 +238,12 @@ async fn import<N: Need, Q: Query>(call: Call<May<N>, Upload<Q>>, use_case: UseC
 ///
 /// Columns: `username`, `name`, `power`, `renown`, `gender`, `age`, `party`, `party_external_id`, `party_metadata`,
 /// `external_id`, `metadata`, `retired`, `player_username`, and `money` (with units) or `money_coppers` as an opening
-/// balance. A known username updates that hunter. Rows with the same `party` form that party, or become its whole
-/// membership. All or nothing: a 422 names each `row`.
+/// balance. A known username updates that hunter, and keeps what play has moved. Only the hunters whom the file names
+/// change. All or nothing: a 422 names each `row`.
 #[utoipa::path(
     tag = "spreadsheets", security(("roster" = [])), params(RosterQuery),
     request_body(
-        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. A `charset` names a CSV file's encoding.",
+        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. A CSV file is in UTF-8, unless a byte order mark or a `charset` says otherwise.",
         content = String, content_type = "text/csv",
         example = "username,name,power,party,money\nsable,Sable Reed,72,Night Owls,2g 50s\ntam,Tam Holt,55,Night Owls,\n",
     ),
@@ -248,11 +271,11 @@ async fn sample_hunters(call: Call<May<Roster>>) -> Outcome {
 /// `reward`, `renown_reward`, `description`, `needs_review`, `time_limit_seconds`, `external_id`, `metadata`,
 /// `loot_items`, `repeat_every`, `requires_quests`, `tasks_json`, `sign_up_seats`, `starts_at`, `min_power_each` and
 /// `max_power_each`. Money has units, or comes as `price_coppers` and `reward_coppers`. A known `external_id` updates
-/// that quest. All or nothing: a 422 names each `row`.
+/// that quest, and a row without one that equals a quest is that quest. All or nothing: a 422 names each `row`.
 #[utoipa::path(
     tag = "spreadsheets", security(("quests" = [])), params(SheetQuery),
     request_body(
-        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. A `charset` names a CSV file's encoding.",
+        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. A CSV file is in UTF-8, unless a byte order mark or a `charset` says otherwise.",
         content = String, content_type = "text/csv",
         example = "external_id,title,type,target,power,reward\nrats-1,Rats in the cellar,subjugation,Giant rat,35,1 silver\n",
     ),
@@ -282,7 +305,7 @@ async fn sample_quests(call: Call<May<Quests>>) -> Outcome {
 #[utoipa::path(
     tag = "spreadsheets", security(("rewards" = [])), params(SheetQuery),
     request_body(
-        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. A `charset` names a CSV file's encoding.",
+        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. A CSV file is in UTF-8, unless a byte order mark or a `charset` says otherwise.",
         content = String, content_type = "text/csv",
         example = "external_id,name,shop_price,shop_stock\nchalk,Stick of chalk,5 copper,20\n",
     ),

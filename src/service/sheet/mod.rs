@@ -21,7 +21,8 @@ use crate::{
         refusal::{Code, FieldError},
     },
     sheet::{
-        self, Content, Layout, Mapping, Outline, Problems, Rejection, Table, items, report::Report, roster::Manner,
+        self, Content, Defaults, Fit, Layout, Mapping, Outline, Problems, Rejection, Table, items, report::Report,
+        roster::Manner,
     },
     store::{self, sheet::lock_imports},
 };
@@ -34,6 +35,8 @@ pub struct Import<'a> {
     pub sheet: Option<&'a str>,
     /// As in `Player:username,Character:name`.
     pub columns: &'a str,
+    /// As in `rank:tier1`.
+    pub defaults: &'a str,
     pub manner: Manner,
     pub dry_run: bool,
 }
@@ -65,7 +68,7 @@ pub fn import_items(db: &mut Db, officer: &May<Rewards>, import: &Import) -> Res
         }
         let known = find(db, officer.guild, &ids)?;
         let known = stocked(db, officer.guild, known)?;
-        let lines = items::plan(table, &known, report)?;
+        let lines = items::plan(table, &known, import.manner.progress, officer.rules(), report)?;
         if !import.dry_run {
             save(db, officer.guild, &lines)?;
         }
@@ -81,7 +84,10 @@ fn run(db: &mut Db, officer: &Caller, import: &Import, kind: (&str, &Layout), wo
     let mut outline = Outline::of(kind.1, officer.rules());
     match read_and_do(db, officer, import, kind, work, &mut outline) {
         Ok((report, ignored_columns)) => Ok(Summary { report, ignored_columns, outline }),
-        Err(Error::BadSheet { count, listed, .. }) => Err(Error::BadSheet { count, listed, outline: outline.into() }),
+        Err(Error::BadSheet { count, listed, outline: of_rows }) => {
+            let outline = Outline { missing_columns: of_rows.missing_columns, ..outline };
+            Err(Error::BadSheet { count, listed, outline: outline.into() })
+        }
         Err(other) => Err(other),
     }
 }
@@ -95,9 +101,12 @@ fn read_and_do(
     work: Work,
     outline: &mut Outline,
 ) -> Result<(Report, Vec<String>)> {
-    let content = Content::open(import.file, import.charset, import.sheet, outline)?;
-    let mapping = Mapping::parse(import.columns, layout, officer.rules()).map_err(Rejection::from)?;
-    let table = Table::read(&content, layout, &mapping, officer.rules(), outline)?;
+    let rules = officer.rules();
+    let mapping = Mapping::parse(import.columns, layout, rules).map_err(Rejection::from)?;
+    let defaults = Defaults::parse(import.defaults, layout, rules).map_err(Rejection::from)?;
+    let fit = |content: &Content| Fit::of(content, layout, &mapping, rules);
+    let content = Content::open(import.file, import.charset, import.sheet, &fit, outline)?;
+    let table = Table::read(&content, layout, &mapping, rules, outline)?.with_defaults(defaults);
     let attempt = |db: &mut Db| {
         let mut report = Report::default();
         work(db, &table, &mut report).map(|quests| (report, quests))
@@ -113,9 +122,7 @@ fn read_and_do(
     };
     let mut report = if import.dry_run { attempt(db)?.0 } else { write(db, in_transaction)? };
     report.name_new_fields(&table, layout);
-    if let (Content::Text { is_guess: true, .. }, Some(encoding)) = (&content, outline.encoding) {
-        table.warn_of_guess(encoding, &mut report.warnings);
-    }
+    table.report_totals(&mut report);
     Ok((report, table.ignored_columns))
 }
 
@@ -131,12 +138,13 @@ impl From<Rejection> for Error {
 impl From<Problems> for Error {
     fn from(problems: Problems) -> Self {
         let count = problems.total();
+        let outline = Outline { missing_columns: problems.missing_columns(), ..Outline::default() };
         let mut listed = Vec::from_iter(problems.into_listed().into_iter().map(|problem| FieldError {
             row: problem.row.map(u64::from),
             ..FieldError::new(problem.field, problem.message)
         }));
         let more = count - listed.len();
         listed.extend((more > 0).then(|| FieldError::new("file", format!("has {more} more problems"))));
-        Self::BadSheet { count, listed, outline: Box::default() }
+        Self::BadSheet { count, listed, outline: outline.into() }
     }
 }

@@ -19,7 +19,7 @@ use crate::{
     },
     sheet::{
         Problem, Problems, Row, Table,
-        quests::{self, Line, Links, REQUIRES, stand_in},
+        quests::{self, Line, Links, Matches, REQUIRES, stand_in},
         report::Report,
     },
     store::{
@@ -39,10 +39,17 @@ pub fn take_in(
     report: &mut Report,
 ) -> Result<Vec<ImportedQuest>> {
     let mentions = quests::mentions(table);
-    let loot = items::keyed(db, officer.guild, Vec::from_iter(&mentions.items))?;
+    let loot = items::mentioned(db, officer.guild, &mentions.of_items())?;
+    let loot = items::find(db, officer.guild, &loot)?;
     let required = stored::ids_of(db, officer.guild, Vec::from_iter(&mentions.quests))?;
-    let links = Links::new(table, &mentions, loot, required);
-    let mut reader = quests::Reader::new(officer.rules(), &links, generate_external_id);
+    let links = Links::new(table, &mentions, &loot, required);
+    let mut matches = Matches::new(table);
+    let titled = stored::titled(db, officer.guild, &std::mem::take(&mut matches.titles))?;
+    for external_ids in titled.chunks(BATCH) {
+        let found = stored::find(db, officer.guild, officer.rules(), &external_ids.to_vec())?;
+        found.iter().for_each(|quest| matches.add(quest));
+    }
+    let mut reader = quests::Reader::new(officer.rules(), &links, matches, generate_external_id);
     let mut progress = Progress { dry_run, ..Progress::default() };
     let mut rest = table.rows().peekable();
     while rest.peek().is_some() {
@@ -109,7 +116,8 @@ impl Progress {
             if may_write && !self.write(db, officer, &batch.lines, reader.links)? {
                 continue;
             }
-            batch.report_to(report);
+            let edited = batch.lines.iter().filter_map(|line| line.before);
+            batch.report_to(rows, &stored::required_by(db, officer.guild, edited)?, report);
             return batch.lines.into_iter().try_for_each(|line| self.note(line));
         }
     }

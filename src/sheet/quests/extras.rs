@@ -10,29 +10,39 @@ use crate::{
         extras::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
         fold::identity,
         ids::{ItemId, QuestId},
-        item::{MAX_QUANTITY, Stack},
+        item::{Item, MAX_QUANTITY, Stack},
         quest::QuestChanges,
         text::{ExternalId, Name, TaskKey, Text},
         value::{Word, first_repeat, within},
     },
-    sheet::{Row, Table, list, problem::excerpt, report::WarningCode},
+    sheet::{Row, Table, items, list, problem::excerpt, report::WarningCode},
 };
 
 pub const LOOT: &str = "loot_items";
 pub const REQUIRES: &str = "requires_quests";
 
-/// The keys of the items that a sheet's rows name, and the external ids of the quests.
+/// The items that a sheet's rows name, and the external ids of the quests.
 #[derive(Debug, Default)]
 pub struct Mentions {
     pub items: BTreeSet<String>,
     pub quests: BTreeSet<String>,
 }
 
+impl Mentions {
+    /// Each may be a name or an external id.
+    pub fn of_items(&self) -> items::Mentions {
+        items::Mentions {
+            names: self.items.iter().filter_map(|name| Some(identity(Name::parse(name).ok()?.as_str()))).collect(),
+            external_ids: self.items.iter().filter_map(|id| ExternalId::parse(id).ok()).collect(),
+        }
+    }
+}
+
 pub fn mentions(table: &Table) -> Mentions {
     let mut mentions = Mentions::default();
     for row in table.rows().take_while(|_| table.has_column(LOOT) || table.has_column(REQUIRES)) {
         let loot = row.parsed(LOOT, list::counted).value().unwrap_or_default();
-        mentions.items.extend(loot.iter().filter_map(|(name, _)| Some(identity(Name::parse(name).ok()?.as_str()))));
+        mentions.items.extend(loot.into_iter().map(|(name, _)| name));
         let required = row.parsed(REQUIRES, list::names).value().unwrap_or_default();
         mentions.quests.extend(required.iter().filter_map(|id| ExternalId::parse(id).ok().map(String::from)));
     }
@@ -42,7 +52,9 @@ pub fn mentions(table: &Table) -> Mentions {
 /// What those names stand for.
 #[derive(Debug, Default)]
 pub struct Links {
+    /// By a name as it is spelled, or else an external id.
     items: HashMap<String, ItemId>,
+    items_by_key: HashMap<String, ItemId>,
     quests: HashMap<ExternalId, Required>,
 }
 
@@ -61,12 +73,7 @@ pub fn stand_in(row: u32) -> QuestId {
 
 impl Links {
     /// From the guild's items and quests that the sheet mentions, each quest with whether it is a run.
-    pub fn new(
-        table: &Table,
-        mentions: &Mentions,
-        items: Vec<(String, ItemId)>,
-        quests: Vec<(ExternalId, QuestId, bool)>,
-    ) -> Self {
+    pub fn new(table: &Table, mentions: &Mentions, items: &[Item], quests: Vec<(ExternalId, QuestId, bool)>) -> Self {
         let known = |(name, id, is_run)| (name, if is_run { Required::Run } else { Required::Quest(id) });
         let mut quests: HashMap<_, _> = quests.into_iter().map(known).collect();
         for row in table.rows().take_while(|_| !mentions.quests.is_empty()) {
@@ -78,7 +85,12 @@ impl Links {
                 });
             }
         }
-        Self { items: items.into_iter().collect(), quests }
+        let by_id = items.iter().filter_map(|item| Some((item.label.external_id.as_ref()?.to_string(), item.id)));
+        Self {
+            items: by_id.chain(items.iter().map(|item| (item.label.name.to_string(), item.id))).collect(),
+            items_by_key: items.iter().map(|item| (identity(item.label.name.as_str()), item.id)).collect(),
+            quests,
+        }
     }
 
     /// Whether some row requires the quest that has this external id.
@@ -103,9 +115,14 @@ impl Links {
 
     fn loot(&self, text: &str) -> Result<QuestLoot, String> {
         let stack = |(name, quantity): &(String, i64)| {
-            let item = Name::parse(name).ok().and_then(|name| self.items.get(&identity(name.as_str())));
-            let unknown =
-                || names(name, "is no item of this guild: import the items first, and write loot like Rope*2; Torch");
+            let by_key = || self.items_by_key.get(&identity(Name::parse(name).ok()?.as_str()));
+            let item = self.items.get(name).or_else(by_key);
+            let unknown = || {
+                names(
+                    name,
+                    "is no item's name or external_id: import the items first, and write loot like Rope*2; Torch",
+                )
+            };
             let quantity =
                 within(*quantity, 1, MAX_QUANTITY).map_err(|cause| format!("has a quantity that {cause}"))?;
             Ok(Stack { item: *item.ok_or_else(unknown)?, quantity })

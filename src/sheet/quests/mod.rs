@@ -1,20 +1,25 @@
 //! A sheet of quests: what each row makes or changes.
 
+mod definition;
 mod extras;
+mod matching;
 mod objective;
 
 use std::collections::HashMap;
 
 pub use self::extras::{Links, REQUIRES, mentions, stand_in};
+pub use self::matching::Matches;
 pub(super) use self::objective::parts;
-use self::{extras::LOOT, objective::objective};
+use self::{extras::LOOT, matching::Match, objective::objective};
 use super::{
-    Layout, Row, export,
-    report::{Report, WarningCode, differing},
-    row::Entry,
+    Layout, Row,
+    entry::Entry,
+    list,
+    report::{FieldChange, Report, WarningCode, differing},
 };
 use crate::rules::{
     extras::Extras,
+    ids::QuestId,
     money::Amount,
     objective::{Objective, QuestType, Target},
     progress::QuestState,
@@ -110,11 +115,27 @@ pub struct Batch<'q> {
 }
 
 impl Batch<'_> {
-    pub fn report_to(&self, report: &mut Report) {
+    /// `required` has the external ids of the quests that the changed ones required.
+    pub fn report_to(&self, rows: &[Row], required: &HashMap<QuestId, ExternalId>, report: &mut Report) {
         for Line { row, before, notice } in &self.lines {
+            let typed = |field: &str| rows.iter().find(|it| it.number() == *row)?.peek(field);
+            let change = |quest: &Quest, field, old: Option<String>, new: Option<String>| {
+                let old = match field {
+                    LOOT => list::write(quest.loot().iter().map(|lot| (lot.name.as_str(), lot.quantity))),
+                    REQUIRES => list::write(
+                        quest.extras().requires.iter().filter_map(|id| Some((required.get(id)?.as_str(), 1))),
+                    ),
+                    _ => return FieldChange::new(field, old, new),
+                };
+                FieldChange::new(field, Some(old).filter(|old| !old.is_empty()), new.and(typed(field)))
+            };
             match before {
                 None => report.create(*row, &notice.title),
-                Some(quest) => report.update(*row, &notice.title, || export::changed_columns(quest, notice)),
+                Some(quest) => report.update(*row, &notice.title, || {
+                    let [old, new] = [&quest.notice, notice].map(|notice| definition::cells(notice, quest.rules));
+                    let differing = old.into_iter().zip(new).filter(|(old, new)| old != new);
+                    differing.map(|((field, old), (_, new))| change(quest, field, old, new)).collect()
+                }),
             }
         }
         report.unchanged += self.unchanged;
@@ -136,13 +157,14 @@ pub fn external_id(row: &Row) -> Option<ExternalId> {
 pub struct Reader<'l> {
     rules: Rules,
     pub links: &'l Links,
+    matches: Matches,
     generate_id: fn() -> ExternalId,
     first_rows: HashMap<ExternalId, u32>,
 }
 
 impl<'l> Reader<'l> {
-    pub fn new(rules: Rules, links: &'l Links, generate_id: fn() -> ExternalId) -> Self {
-        Self { rules, links, generate_id, first_rows: HashMap::new() }
+    pub fn new(rules: Rules, links: &'l Links, matches: Matches, generate_id: fn() -> ExternalId) -> Self {
+        Self { rules, links, matches, generate_id, first_rows: HashMap::new() }
     }
 
     /// Rows that are not counted in it have noted their problems. The same rows may be read again.
@@ -163,23 +185,43 @@ impl<'l> Reader<'l> {
             match self.notice(row, before) {
                 None => {}
                 Some(notice) if before.is_some_and(|quest| quest.notice == notice) => batch.unchanged += 1,
+                Some(notice) if external_id(row).is_none() => self.add_unless_matched(row, notice, &mut batch),
                 Some(notice) => batch.lines.push(Line { row: row.number(), before, notice }),
             }
         }
         batch
     }
 
+    fn add_unless_matched(&mut self, row: &Row, notice: Notice, batch: &mut Batch) {
+        match self.matches.take(row.number(), &notice, self.rules) {
+            Match::Open => batch.unchanged += 1,
+            Match::Completed => {
+                let message = "This row is not imported: it is a quest that has been completed. \
+                               To post it again, give it a new external_id.";
+                row.warn(WarningCode::RowIgnored, "title", message);
+                batch.ignored += 1;
+            }
+            found => {
+                if found == Match::TitleOnly {
+                    let message = "This row makes a new quest, though the board has one with its title.";
+                    row.warn(WarningCode::NoExternalId, "external_id", message);
+                }
+                batch.lines.push(Line { row: row.number(), before: None, notice });
+            }
+        }
+    }
+
     /// The quest as the row wants it; none if the row has noted a problem. `known` has the row's external id.
     pub(super) fn notice(&mut self, row: &Row, known: Option<&Quest>) -> Option<Notice> {
+        if known.is_some() {
+            row.drop_defaults();
+        }
         let external_id = row.name("external_id", known.map(|quest| &quest.notice.external_id)).value();
         if let Some(id) = &external_id {
             let first = *self.first_rows.entry(id.clone()).or_insert(row.number());
             if first != row.number() {
                 row.object("external_id", format!("is already in row {first}"));
             }
-        } else {
-            let message = "A quest without an external_id is made again each time that this file is imported.";
-            row.warn(WarningCode::NoExternalId, "external_id", message);
         }
         let before = known.map(|quest| &quest.notice);
         let title = before.map(|notice| &notice.title);
@@ -220,7 +262,7 @@ impl<'l> Reader<'l> {
         let stays_empty = description == Entry::Blank
             && quest.notice.description.as_ref().is_some_and(|text| text.as_str().is_empty());
         let least_reward = Amount::new(objective.rank().min_reward_coppers);
-        let changes = QuestChanges {
+        let mut changes = QuestChanges {
             title: Change::Set(title),
             objective: Change::Set(objective),
             description: if stays_empty { Change::Keep } else { description.or_none() },
@@ -232,6 +274,9 @@ impl<'l> Reader<'l> {
             metadata: metadata.or(Metadata::default()),
             ..extras
         };
+        if quest.progress.state == QuestState::Completed {
+            keep_what_was_paid(row, quest, &mut changes);
+        }
         match quest.edited(&changes) {
             Ok(notice) => return Some(notice),
             Err(Objection::Invalid(error)) => object(row, error),
@@ -240,6 +285,25 @@ impl<'l> Reader<'l> {
             }
         }
         None
+    }
+}
+
+/// Settling a quest may change its reward and renown, and that is for good.
+fn keep_what_was_paid(row: &Row, quest: &Quest, changes: &mut QuestChanges) {
+    let warn = |field, paid: String, said: String| {
+        let message = format!("{} was completed for {paid}, though the file says {said}.", quest.notice.title);
+        row.warn(WarningCode::ProgressIgnored, field, message);
+    };
+    if let Change::Set(said) = std::mem::take(&mut changes.reward_coppers)
+        && said.get() != quest.reward().0
+    {
+        warn("reward", quest.rules.money(quest.reward()), quest.rules.money(said.into()));
+    }
+    if let Change::Set(said) = std::mem::take(&mut changes.renown)
+        && let said = said.map_or(quest.rank().renown, Renown::get)
+        && said != quest.renown()
+    {
+        warn("renown_reward", format!("{} {}", quest.renown(), quest.rules.words.renown), said.to_string());
     }
 }
 

@@ -50,7 +50,7 @@ pub fn objective(row: &Row, stored: Option<&Objective>, rules: Rules) -> Option<
         check_type(quest_type, rules).map_err(|error| object(row, error)).ok()?;
     }
     for (field, owner) in TYPE_OF_FIELD.into_iter().filter(|(_, owner)| *owner != quest_type) {
-        if row.peek(field).is_some_and(|cell| cell != "0" && !guard::looks_blank(cell.trim_start_matches('\''))) {
+        if row.typed(field).is_some_and(|cell| cell != "0" && !guard::looks_blank(cell.trim_start_matches('\''))) {
             row.object(field, format!("is for {owner} quests, and this one is {quest_type}: leave it blank"));
         }
     }

@@ -8,7 +8,11 @@ use crate::{
         party::Banner,
         text::{ExternalId, Metadata, Name},
     },
-    sheet::{Problem, Problems, Row, report::differing, row::Entry},
+    sheet::{
+        Problem, Problems, Row,
+        entry::Entry,
+        report::{FieldChange, differing},
+    },
 };
 
 const EXTERNAL_ID: &str = "party_external_id";
@@ -56,8 +60,8 @@ impl<'k> Banners<'k> {
         said.cleared_in = said.cleared_in.or(is_cleared.then_some(row.number()));
     }
 
-    /// Gives the rows that change a known party, with their columns that do.
-    pub fn settle(mut self, new: &[Name], plan: &mut Plan, problems: &mut Problems) -> HashMap<u32, Vec<&'static str>> {
+    /// Gives the rows that change a known party, with what they change.
+    pub fn settle(mut self, new: &[Name], plan: &mut Plan, problems: &mut Problems) -> HashMap<u32, Vec<FieldChange>> {
         let blank = |name: &Name| Banner { name: name.clone(), external_id: None, metadata: Metadata::default() };
         let known = self.known.iter().map(|(party, banner)| (*party, (*banner).clone()));
         let all = known.chain(new.iter().enumerate().map(|(index, name)| (PartyRef::New(index), blank(name))));
@@ -69,12 +73,20 @@ impl<'k> Banners<'k> {
             let metadata = metadata.filter(|(metadata, _)| *metadata != banner.metadata);
             let (id_row, is_changed) = (external_id.as_ref().map(|(_, row)| *row), metadata.is_some());
             if let Some((id, row)) = external_id {
+                rows.entry(row).or_default().push(FieldChange::new(
+                    EXTERNAL_ID,
+                    banner.external_id.as_ref(),
+                    Some(&id),
+                ));
                 banner.external_id = Some(id);
-                rows.entry(row).or_default().push(EXTERNAL_ID);
             }
             if let Some((metadata, row)) = metadata {
+                rows.entry(row).or_default().push(FieldChange::new(
+                    METADATA,
+                    banner.metadata.as_json(),
+                    metadata.as_json(),
+                ));
                 banner.metadata = metadata;
-                rows.entry(row).or_default().push(METADATA);
             }
             if let Some(id) = &banner.external_id
                 && let Some((other, other_row)) = owners.insert(id.clone(), (banner.name.clone(), id_row))

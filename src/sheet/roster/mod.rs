@@ -3,16 +3,14 @@
 //! The rules are checked against the outcome, not row by row, so two hunters can swap parties or external ids.
 
 mod banners;
+mod changes;
 mod lines;
 mod parties;
 mod players;
 
 use std::collections::{HashMap, HashSet};
 
-use super::{
-    Layout, Problem, Problems, Row, Table,
-    report::{Report, WarningCode, differing},
-};
+use super::{Layout, Problem, Problems, Row, Table, progress::KnownProgress, report::Report};
 use crate::rules::{
     fold::{identities, identity, searchable},
     hunter::{Hunter, Profile},
@@ -57,8 +55,7 @@ const BY_ID_LAYOUT: Layout = Layout { read_only: &["rank", "items"], keys: &["id
 
 word_enum! {
     /// The column by which a row finds its hunter.
-    #[derive(Default)]
-    MatchOn { #[default] Username = "username", Id = "id" }
+    MatchOn { Username = "username", Id = "id" }
 }
 
 word_enum! {
@@ -67,15 +64,24 @@ word_enum! {
     KnownMoney { #[default] Ignore = "ignore", Set = "set" }
 }
 
+word_enum! {
+    /// What an import does with the row of a username that was deleted from the guild.
+    #[derive(Default)]
+    DeletedHunters { #[default] Skip = "skip", Recreate = "recreate" }
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Manner {
-    pub match_on: MatchOn,
+    /// None is by username, unless a row's id says otherwise.
+    pub match_on: Option<MatchOn>,
     pub money: KnownMoney,
+    pub deleted: DeletedHunters,
+    pub progress: KnownProgress,
 }
 
 impl Manner {
     pub fn layout(self) -> &'static Layout {
-        if self.match_on == MatchOn::Id { &BY_ID_LAYOUT } else { &LAYOUT }
+        if self.match_on == Some(MatchOn::Id) { &BY_ID_LAYOUT } else { &LAYOUT }
     }
 }
 
@@ -132,11 +138,13 @@ fn username_from(name: Name) -> String {
 /// The part of a guild that a sheet can affect.
 #[derive(Debug, Default)]
 pub struct Known {
-    /// Those mentioned, every member of `parties` and, if the sheet names players, the characters of all those.
+    /// Those mentioned, every member of `parties` and, if the sheet names players, their players and characters.
     pub hunters: Vec<Hunter>,
     /// Those mentioned, and those of the hunters mentioned.
     pub parties: Vec<KnownParty>,
     pub master: Option<Username>,
+    /// The keys of the mentioned usernames that deleted hunters had.
+    pub deleted: HashSet<String>,
 }
 
 #[derive(Debug)]
@@ -193,8 +201,6 @@ pub struct Plan {
     /// In file order.
     pub new: Vec<Line>,
     pub changed: Vec<Line>,
-    /// Members of a party that the sheet lists without them.
-    pub left_out: Vec<UserId>,
     pub renamed: Vec<UserId>,
     pub new_usernames: Vec<(UserId, Username)>,
     /// Each with their player from now on.
@@ -210,11 +216,13 @@ pub struct Plan {
     /// If not, the metadata in `changed`, or in `changed_parties`, is not to be stored.
     pub sets_metadata: bool,
     pub sets_party_metadata: bool,
+    /// If not, a quest that ends during the import keeps its renown.
+    pub sets_renown: bool,
 }
 
 impl Plan {
-    /// Notes what else follows from a known hunter's line, and gives the columns in which it changes them.
-    fn compare(&mut self, line: &Line, before: &Hunter) -> Vec<&'static str> {
+    /// Notes what else follows from a known hunter's line.
+    fn note(&mut self, line: &Line, before: &Hunter) {
         let (old, new) = (&before.profile, &line.profile);
         let has_new_player = before.station.player.map(HunterRef::Known) != line.player;
         self.renamed.extend((old.name != new.name).then_some(before.id));
@@ -224,20 +232,6 @@ impl Plan {
         if old.name != new.name || old.power != new.power {
             self.affected_parties.extend(before.party.as_ref().map(|party| party.id));
         }
-        differing([
-            ("username", old.username != new.username),
-            ("name", old.name != new.name),
-            ("power", old.power != new.power),
-            ("gender", old.gender != new.gender),
-            ("age", old.age != new.age),
-            ("party", party_of(before) != line.party),
-            ("external_id", old.external_id != new.external_id),
-            ("money", line.purse.is_some()),
-            ("metadata", old.metadata != new.metadata),
-            ("renown", old.renown != new.renown),
-            ("retired", before.station.retired != line.retired),
-            ("player_username", has_new_player),
-        ])
     }
 }
 
@@ -248,7 +242,8 @@ pub fn plan(table: &Table, known: &Known, manner: Manner, rules: Rules, report: 
         reader.read(&row);
         row.report_to(&mut problems, &mut report.warnings);
     }
-    let lines::Reader { mut lines, mut parties, banners, players, strays, directory, .. } = reader;
+    let lines::Reader { mut lines, mut parties, banners, players, skipped, directory, .. } = reader;
+    report.ignored_rows += skipped;
     parties.check_spacing(&mut problems);
 
     // With a row unread, its party would seem short and its hunter's external id still taken.
@@ -260,21 +255,15 @@ pub fn plan(table: &Table, known: &Known, manner: Manner, rules: Rules, report: 
     let in_order = || known.hunters.iter().filter(|hunter| unlisted.contains_key(&hunter.id));
     check_usernames(&outcomes, in_order(), &mut problems);
     check_external_ids(&outcomes, in_order(), &mut problems);
-    let left_out = parties.check(&outcomes, in_order(), rules, &mut problems, report);
-    for (row, hunter) in strays.iter().filter_map(|(row, id)| Some((*row, unlisted.get(id)?))) {
-        let Profile { name, username, .. } = &hunter.profile;
-        let message = format!(
-            "This row makes a new hunter, but has the id of {name} ({username}), whom no row names. \
-             If it is meant to rename them, match on id (match=id)."
-        );
-        report.warnings.add(WarningCode::PossibleRename, Some(row), "username", message);
-    }
+    parties.check(&outcomes, in_order(), rules, &mut problems);
 
-    let mut plan = Plan { left_out, regrouped_parties: parties.regrouped(), ..Plan::default() };
+    let mut plan = Plan { regrouped_parties: parties.regrouped(), ..Plan::default() };
+    plan.sets_renown = manner.progress == KnownProgress::Set;
     (plan.sets_metadata, plan.sets_party_metadata) = (table.has_column("metadata"), table.has_column("party_metadata"));
     plan.giving_up_external_id = giving_up_external_id(&outcomes);
     plan.affected_parties.clone_from(&plan.regrouped_parties);
     let mut of_parties = banners.settle(parties.new_names(), &mut plan, &mut problems);
+    let names = changes::Names::new(known, &lines, parties.new_names());
     let befores: Vec<_> = outcomes.into_iter().map(|(_, before)| before).collect();
     for (line, before) in lines.into_iter().zip(befores) {
         let Some(before) = before else {
@@ -283,7 +272,9 @@ pub fn plan(table: &Table, known: &Known, manner: Manner, rules: Rules, report: 
             plan.new.push(line);
             continue;
         };
-        let fields = [plan.compare(&line, before), of_parties.remove(&line.row).unwrap_or_default()].concat();
+        plan.note(&line, before);
+        let mut fields = changes::of(&line, before, &names, rules);
+        fields.extend(of_parties.remove(&line.row).unwrap_or_default());
         if fields.is_empty() {
             report.unchanged += 1;
         } else {

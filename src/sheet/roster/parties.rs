@@ -1,26 +1,25 @@
 //! The parties that a sheet of hunters forms, regroups or takes members from.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{KnownParty, Outcome, PartyRef, party_of};
 use crate::rules::{
     fold::{fold_case, identity},
-    hunter::{Hunter, Profile},
-    ids::{PartyId, UserId},
+    hunter::Hunter,
+    ids::PartyId,
     party::{check_idle, check_rank},
     rulebook::Rulebook,
     text::Name,
 };
-use crate::sheet::{
-    Problem, Problems,
-    report::{Report, WarningCode},
-};
+use crate::sheet::{Problem, Problems, progress};
 
 pub struct Parties<'a> {
     known: &'a [KnownParty],
     new: Vec<Name>,
     by_folded_name: HashMap<String, PartyRef>,
     tallies: HashMap<PartyRef, Tally>,
+    /// The folded names of those that a known hunter's row names in vain.
+    not_joined: HashSet<String>,
 }
 
 #[derive(Default)]
@@ -36,7 +35,13 @@ impl<'a> Parties<'a> {
     pub fn new(known: &'a [KnownParty]) -> Self {
         let by_folded_name =
             known.iter().map(|party| (fold_case(party.banner.name.as_str()), PartyRef::Known(party.id)));
-        Self { known, new: Vec::new(), by_folded_name: by_folded_name.collect(), tallies: HashMap::new() }
+        Self {
+            known,
+            new: Vec::new(),
+            by_folded_name: by_folded_name.collect(),
+            tallies: HashMap::new(),
+            not_joined: HashSet::new(),
+        }
     }
 
     pub fn named(&mut self, name: Name, row: u32) -> PartyRef {
@@ -46,6 +51,10 @@ impl<'a> Parties<'a> {
         });
         self.tally(party).named_in.get_or_insert(row);
         party
+    }
+
+    pub fn note_not_joined(&mut self, name: &Name) {
+        self.not_joined.insert(fold_case(name.as_str()));
     }
 
     /// A doubled, no-break or zero-width space cannot be seen in a cell, and would split one party in two.
@@ -65,34 +74,19 @@ impl<'a> Parties<'a> {
         }
     }
 
-    /// Checks every party whose members change. Gives the `unlisted` hunters who lose their place.
+    /// Checks every party whose members change. The `unlisted` hunters keep their places.
     pub fn check<'h>(
         &mut self,
         outcomes: &[Outcome],
         unlisted: impl Iterator<Item = &'h Hunter>,
         rules: &Rulebook,
         problems: &mut Problems,
-        report: &mut Report,
-    ) -> Vec<UserId> {
+    ) {
         for outcome in outcomes {
             self.seat(outcome, problems);
         }
-        let mut left_out = Vec::new();
-        for (hunter, party) in unlisted.filter_map(|hunter| Some((hunter, hunter.party.as_ref()?))) {
-            let tally = self.tally(PartyRef::Known(party.id));
-            if tally.named_in.is_some() {
-                tally.changed_in = tally.changed_in.or(tally.named_in);
-                left_out.push(hunter.id);
-                let (Profile { name, username, .. }, party) = (&hunter.profile, &party.name);
-                let message = format!(
-                    "{name} ({username}) loses their place in {party}, since the file lists that party without them. \
-                     To keep them in it, add their row."
-                );
-                report.members_left_out += 1;
-                report.warnings.add(WarningCode::MemberLeftOut, tally.named_in, "party", message);
-            } else {
-                tally.members += 1;
-            }
+        for party in unlisted.filter_map(party_of) {
+            self.tally(party).members += 1;
         }
 
         let known = self.known.iter().map(|party| (PartyRef::Known(party.id), &party.banner.name, party.holds_a_quest));
@@ -102,11 +96,15 @@ impl<'a> Parties<'a> {
             let verdict = check_idle(name, holds_a_quest)
                 .map_err(|refusal| format!("cannot change. {}", refusal.detail))
                 .and_then(|()| rules.party.check_size(members).map_err(|cause| format!("\"{name}\" {cause}")));
-            if let Err(message) = verdict {
+            if let Err(mut message) = verdict {
+                if self.not_joined.contains(&fold_case(name.as_str())) {
+                    message = message.trim_end_matches('.').to_owned();
+                    message +=
+                        &format!(". Known hunters do not join it, as their parties are kept{}", progress::hint());
+                }
                 problems.push(Problem::in_cell(named_in.unwrap_or(row), "party", message));
             }
         }
-        left_out
     }
 
     /// The known parties whose members change, once they are checked.

@@ -1,14 +1,15 @@
 //! One sheet's values, packed: all text in one string, and a few bytes for each cell that has any.
 
-use std::{borrow::Cow, fmt::Write, slice::ChunkBy};
+use std::{borrow::Cow, collections::BTreeMap, fmt::Write, slice::ChunkBy};
 
 use super::damaged;
 use crate::sheet::{
     MOST_ROWS, Rejection, guard,
     header::MOST_TITLE_ROWS,
-    record::{Kind, Record, trim},
+    record::{Kind, Record, Shown, trim},
 };
 
+pub const LAST_ROW: usize = MOST_ROWS + MOST_TITLE_ROWS;
 const MOST_COLUMNS: usize = 256;
 /// A workbook stores a repeated text once, so its unpacked size is no bound on this.
 const MOST_MEMORY: usize = 64 << 20;
@@ -18,7 +19,11 @@ const FIRST_INEXACT: f64 = 1e15;
 #[derive(Debug, Clone, Copy)]
 pub enum Value<'a> {
     Text(&'a str),
-    Number(f64),
+    Number(f64, Shown<'a>),
+    /// As in `2027-01-31T19:30:00`.
+    Date(&'a str, Shown<'a>),
+    /// A time of day or a duration, in seconds.
+    Time(i64, Shown<'a>),
     /// What a formula that failed shows, in the spreadsheet's language.
     Error(&'a str),
     Uncalculated,
@@ -34,6 +39,7 @@ impl Value<'_> {
 pub struct Grid {
     text: String,
     spots: Vec<Spot>,
+    merges: Vec<Merge>,
     width: usize,
     /// Our exports hold text as it is. In any other workbook a dash or an apostrophe means what it does in a CSV file.
     is_own: bool,
@@ -45,8 +51,18 @@ struct Spot {
     row: u32,
     /// Of its text, which starts where that of the one before ends.
     length: u32,
+    /// Of what it shows, which follows its text. Zero if that is its text, and none if it is not known.
+    shown_length: Option<u8>,
     column: u8,
     kind: Kind,
+}
+
+/// A cell that covers the rows below it. Rows count from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Merge {
+    first_row: u32,
+    last_row: u32,
+    column: u8,
 }
 
 impl Grid {
@@ -61,7 +77,7 @@ impl Grid {
             return Ok(());
         }
         let column = Self::column(column)?;
-        let row = u32::try_from(row).ok().filter(|_| row < MOST_ROWS + MOST_TITLE_ROWS);
+        let row = u32::try_from(row).ok().filter(|_| row < LAST_ROW);
         let row = row.ok_or_else(Rejection::too_many_rows)? + 1;
         if self.spots.last().is_some_and(|last| last.row > row) {
             return Err(damaged(()));
@@ -70,11 +86,35 @@ impl Grid {
         if let Value::Text(text) = value {
             self.check_room(text.len())?;
         }
-        let kind = self.write(value);
+        let (kind, shown) = self.write(value);
         let length = u32::try_from(self.text.len() - start).map_err(damaged)?;
-        self.spots.push(Spot { row, length, column, kind });
+        let shown_length = match shown {
+            Shown::Value => Some(0),
+            Shown::As(text) => u8::try_from(text.len()).ok().inspect(|_| self.text.push_str(text)),
+            Shown::Unknown => None,
+        };
+        self.spots.push(Spot { row, length, shown_length, column, kind });
         self.width = self.width.max(usize::from(column) + 1);
         self.check_room(0)
+    }
+
+    /// Rows and columns count from 0.
+    pub(super) fn merge(&mut self, first_row: usize, last_row: usize, column: usize) -> Result<(), Rejection> {
+        let number = |row: usize| u32::try_from(row.min(LAST_ROW) + 1).map_err(damaged);
+        if let (true, Ok(column)) = (first_row < last_row, u8::try_from(column)) {
+            self.merges.push(Merge { first_row: number(first_row)?, last_row: number(last_row)?, column });
+        }
+        self.check_room(size_of_val(self.merges.as_slice()))
+    }
+
+    /// A merged value counts towards the limit in every row that it covers.
+    pub(super) fn finish(&mut self) -> Result<(), Rejection> {
+        if self.merges.is_empty() {
+            return Ok(());
+        }
+        self.merges.sort_unstable();
+        let spelled_out: usize = self.rows().flat_map(|row| row.cells).map(|cell| cell.len()).sum();
+        self.check_room(spelled_out.saturating_sub(self.text.len()))
     }
 
     pub(super) fn column(index: usize) -> Result<u8, Rejection> {
@@ -90,17 +130,27 @@ impl Grid {
         Ok(())
     }
 
-    fn write(&mut self, value: Value) -> Kind {
+    fn write<'v>(&mut self, value: Value<'v>) -> (Kind, Shown<'v>) {
+        let shown = match value {
+            // Its format may hide that it has been rounded.
+            Value::Number(number, _) if number.abs() >= FIRST_INEXACT => Shown::Value,
+            Value::Number(_, shown) | Value::Date(_, shown) | Value::Time(_, shown) => shown,
+            _ => Shown::Value,
+        };
         let (written, kind) = match value {
             Value::Text(text) if self.is_own && guard::is_needed(text) => (write!(self.text, "'{text}"), Kind::Text),
             Value::Text(text) => (self.text.write_str(text), Kind::Text),
-            Value::Number(number) => (self.text.write_str(&as_shown(number)), Kind::Number),
+            Value::Number(number, _) => (self.text.write_str(&as_shown(number)), Kind::Number),
+            Value::Date(date, _) => (self.text.write_str(date), Kind::Time),
+            Value::Time(seconds, _) => {
+                (write!(self.text, "{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60), Kind::Time)
+            }
             Value::Error(shown) if guard::is_error_value(shown) => (self.text.write_str(shown), Kind::Text),
             Value::Error(_) => (self.text.write_str("#ERROR!"), Kind::Text),
             Value::Uncalculated => (self.text.write_str("=…"), Kind::Uncalculated),
         };
         written.expect("a string takes any text");
-        kind
+        (kind, shown)
     }
 
     pub fn width(&self) -> usize {
@@ -113,7 +163,12 @@ impl Grid {
     }
 
     pub fn rows(&self) -> GridRows<'_> {
-        GridRows { text: &self.text, rows: self.spots.chunk_by(|one, next| one.row == next.row) }
+        GridRows {
+            text: &self.text,
+            rows: self.spots.chunk_by(|one, next| one.row == next.row),
+            merges: &self.merges,
+            covering: BTreeMap::new(),
+        }
     }
 }
 
@@ -132,22 +187,46 @@ fn as_shown(number: f64) -> String {
 pub struct GridRows<'a> {
     text: &'a str,
     rows: ChunkBy<'a, Spot, fn(&Spot, &Spot) -> bool>,
+    /// Those that start further down.
+    merges: &'a [Merge],
+    /// By column: the last row of the merged cell that covers it, and that cell.
+    covering: BTreeMap<u8, (u32, GridCell<'a>)>,
 }
+
+type GridCell<'a> = (&'a str, (Kind, Shown<'a>));
 
 impl<'a> Iterator for GridRows<'a> {
     type Item = Record<'a>;
 
+    /// A row with no value of its own stays empty, whatever covers it.
     fn next(&mut self) -> Option<Record<'a>> {
         let spots = self.rows.next()?;
-        let width = usize::from(spots.iter().map(|spot| spot.column).max()?) + 1;
-        let (mut cells, mut kinds) = (vec![Cow::Borrowed(""); width], vec![Kind::Text; width]);
+        let number = spots.first()?.row;
+        self.covering.retain(|_, (last_row, _)| *last_row >= number);
+        let width = usize::from(spots.iter().map(|spot| spot.column).chain(self.covering.keys().copied()).max()?) + 1;
+        let mut cells = vec![GridCell::default(); width];
         for spot in spots {
             let (text, rest) = self.text.split_at(spot.length as usize);
+            let (shown, rest) = rest.split_at(spot.shown_length.map_or(0, usize::from));
             self.text = rest;
-            *cells.get_mut(usize::from(spot.column))? = text.into();
-            *kinds.get_mut(usize::from(spot.column))? = spot.kind;
+            let shown = match spot.shown_length {
+                Some(0) => Shown::Value,
+                Some(_) => Shown::As(shown),
+                None => Shown::Unknown,
+            };
+            *cells.get_mut(usize::from(spot.column))? = (text, (spot.kind, shown));
         }
-        Some(Record { number: spots.first()?.row, cells, kinds })
+        for (column, (_, cell)) in &self.covering {
+            *cells.get_mut(usize::from(*column))? = *cell;
+        }
+        let (reached, below) = self.merges.split_at(self.merges.partition_point(|merge| merge.first_row <= number));
+        self.merges = below;
+        for merge in reached.iter().filter(|merge| merge.first_row == number) {
+            let cell = cells.get(usize::from(merge.column)).copied().unwrap_or_default();
+            self.covering.insert(merge.column, (merge.last_row, cell));
+        }
+        let (cells, kinds) = cells.into_iter().map(|(text, kind)| (Cow::Borrowed(text), kind)).unzip();
+        Some(Record { number, cells, kinds })
     }
 }
 

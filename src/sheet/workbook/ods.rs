@@ -1,7 +1,10 @@
 //! Reads an `.ods` sheet cell by cell. Calamine would first load every sheet whole and spell out each repeated cell,
 //! up to a hundred million of them, before any limit of ours could be checked.
 
-use std::io::{BufRead, BufReader, Read};
+use std::{
+    collections::HashSet,
+    io::{BufRead, BufReader, Read},
+};
 
 use quick_xml::{
     Reader, XmlVersion,
@@ -10,28 +13,31 @@ use quick_xml::{
 };
 
 use super::{Archive, Choice, Grid, MOST_UNPACKED, damaged, grid::Value, unpacks_too_large};
-use crate::sheet::Rejection;
+use crate::sheet::{Rejection, moment, record::Shown};
 
 type Result<T> = std::result::Result<T, Rejection>;
 
-pub fn read(archive: &mut Archive, choice: &mut Choice, grid: &mut Grid) -> Result<()> {
+pub fn read(archive: &mut Archive, choice: &mut Choice) -> Result<()> {
     let content = archive.by_name("content.xml").map_err(damaged)?.take(MOST_UNPACKED + 1);
     let mut xml = Reader::from_reader(BufReader::with_capacity(1 << 16, content));
     xml.config_mut().expand_empty_elements = true;
-    let outcome = read_sheets(&mut xml, choice, grid);
+    let outcome = read_sheets(&mut xml, choice);
     if xml.into_inner().into_inner().limit() == 0 { Err(unpacks_too_large()) } else { outcome }
 }
 
-fn read_sheets(xml: &mut Reader<impl BufRead>, choice: &mut Choice, grid: &mut Grid) -> Result<()> {
-    let mut buffer = Vec::new();
+fn read_sheets(xml: &mut Reader<impl BufRead>, choice: &mut Choice) -> Result<()> {
+    let (mut buffer, mut style, mut hidden_styles) = (Vec::new(), None, HashSet::new());
     loop {
         match next(xml, &mut buffer)? {
+            Event::Start(start) if start.name().0 == "style:style" => style = attribute(&start, "style:name")?,
+            Event::Start(start) if start.name().0 == "style:table-properties" => {
+                let is_hidden = attribute(&start, "table:display")?.as_deref() == Some("false");
+                hidden_styles.extend(style.take().filter(|_| is_hidden));
+            }
             Event::Start(table) if table.name().0 == "table:table" => {
-                if choice.takes(&attribute(&table, "table:name")?.unwrap_or_default()) {
-                    read_rows(xml, grid)?;
-                } else {
-                    skip(xml, &table)?;
-                }
+                let name = attribute(&table, "table:name")?.unwrap_or_default();
+                let is_visible = attribute(&table, "table:style-name")?.is_none_or(|it| !hidden_styles.contains(&it));
+                choice.consider(&name, is_visible, |grid| read_rows(xml, grid));
             }
             Event::End(end) if end.name().0 == "office:spreadsheet" => return Ok(()),
             _ => {}
@@ -48,7 +54,12 @@ fn read_rows(xml: &mut Reader<impl BufRead>, grid: &mut Grid) -> Result<()> {
                 let cells = read_cells(xml, grid)?;
                 // A sheet ends in a million empty rows, written as one.
                 for row in (row..next_row).take_while(|_| !cells.is_empty()) {
-                    cells.iter().try_for_each(|(column, cell)| grid.put(row, *column, cell.value()))?;
+                    for (column, cell) in &cells {
+                        grid.put(row, *column, cell.value())?;
+                        if cell.rows_below > 0 {
+                            grid.merge(row, row.saturating_add(cell.rows_below), *column)?;
+                        }
+                    }
                 }
                 row = next_row;
             }
@@ -86,8 +97,12 @@ fn read_cells(xml: &mut Reader<impl BufRead>, grid: &Grid) -> Result<Vec<(usize,
 #[derive(Clone, Default)]
 struct Cell {
     repeats: usize,
+    /// How many it is merged with.
+    rows_below: usize,
     number: Option<f64>,
-    /// A date, a truth or a text that an attribute gives, whatever the cell shows.
+    date: Option<String>,
+    seconds: Option<i64>,
+    /// A truth or a text that an attribute gives, whatever the cell shows.
     stored: Option<String>,
     text: String,
     is_error: bool,
@@ -109,7 +124,13 @@ impl Cell {
                     cell.has_result = true;
                     cell.is_error |= attribute.value == "error";
                 }
-                "office:string-value" | "office:date-value" | "office:time-value" | "office:boolean-value" => {
+                "table:number-rows-spanned" => {
+                    cell.rows_below = attribute.value.parse::<usize>().map_err(damaged)?.saturating_sub(1);
+                }
+                "office:date-value" => cell.date = Some(attribute.value.chars().take(40).collect()),
+                "office:time-value" => cell.seconds = moment::seconds(&attribute.value),
+                "office:boolean-value" => cell.stored = Some(attribute.value.to_ascii_uppercase()),
+                "office:string-value" => {
                     cell.stored = Some(attribute.normalized_value(XmlVersion::Implicit1_0).map_err(damaged)?.into());
                 }
                 _ => {}
@@ -119,11 +140,18 @@ impl Cell {
     }
 
     fn value(&self) -> Value<'_> {
-        match self.number {
+        let shown = if self.text.is_empty() { Shown::Unknown } else { Shown::As(&self.text) };
+        match (self.number, &self.date, self.seconds) {
             _ if self.is_error => Value::Error(&self.text),
-            Some(number) => Value::Number(number),
-            None if self.is_formula && !self.has_result => Value::Uncalculated,
-            None => Value::Text(&self.text),
+            // The standard format shortens a long number, whose value has every digit.
+            (Some(number), ..) if self.text.is_empty() || self.text.contains("E+") => {
+                Value::Number(number, Shown::Value)
+            }
+            (Some(number), ..) => Value::Number(number, shown),
+            (_, Some(date), _) => Value::Date(date, shown),
+            (.., Some(seconds)) => Value::Time(seconds, shown),
+            _ if self.is_formula && !self.has_result => Value::Uncalculated,
+            _ => Value::Text(&self.text),
         }
     }
 }

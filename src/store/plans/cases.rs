@@ -297,6 +297,11 @@ pub const CASES: &[Case] = &[
         party_members(guild_id,party_id) party_name_taken(guild_id,name_key) username_taken(guild_id,username_key)
         users_pkey(guild_id,id)",
     ),
+    (
+        "its deleted usernames",
+        |db| ran(sheet::deleted::among(db, GUILD, &Vec::new())),
+        "deleted_usernames_pkey(guild_id,username_key)",
+    ),
     ("its purses", |db| ran(sheet::hunters::lock_purses(db, GUILD, &Vec::new())), "purses_pkey(guild_id,hunter_id)"),
     (
         "a roster's export",
@@ -313,7 +318,6 @@ pub const CASES: &[Case] = &[
         |db| ran(sheet::quests::find(db, GUILD, &CLASSIC, &Vec::new())),
         "quest_external_id_taken(external_id,guild_id)",
     ),
-    ("its loot", |db| ran(sheet::items::keyed(db, GUILD, Vec::new())), "item_name_taken(guild_id,name_key)"),
     ("its chains", |db| ran(sheet::quests::ids_of(db, GUILD, Vec::new())), "quest_external_id_taken(external_id,guild_id)"),
     ("a quests' export", |db| ran(sheet::quests::posted(db, GUILD, Vec::new())), "quests_pkey(guild_id,id)"),
     ("its locks", |db| ran(sheet::quests::lock_unchanged(db, GUILD, &[])), "quests_pkey(guild_id,id)"),

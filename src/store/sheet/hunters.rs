@@ -73,7 +73,8 @@ pub fn load(db: &mut Db, guild: GuildId, rules: Rules, mentions: &Mentions) -> R
         }
         hunters.append(&mut found);
     }
-    Ok(Known { hunters, parties, master: Some(guild::master(db, guild)?.1) })
+    let master = Some(guild::master(db, guild)?.1);
+    Ok(Known { hunters, parties, master, deleted: super::deleted::among(db, guild, &mentions.usernames)? })
 }
 
 /// Gives the ids of the new hunters, in their order. The roster must have been locked since before `load`.
@@ -83,9 +84,6 @@ pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     let writer = Writer { guild, new_parties: found_parties(db, guild, plan)?, sets_metadata: plan.sets_metadata };
     let these =
         |ids: &[UserId]| users::table.filter(users::guild_id.eq(guild.0).and(users::id.eq_any(each(ids, |id| id.0))));
-    for ids in plan.left_out.chunks(BATCH) {
-        diesel::update(these(ids)).set(users::party_id.eq(None::<i64>)).execute(db)?;
-    }
     // Uniqueness is checked row by row, so an external id must be let go before another hunter takes it.
     for ids in plan.giving_up_external_id.chunks(BATCH) {
         diesel::update(these(ids)).set(users::external_id.eq(None::<&str>)).execute(db)?;
@@ -94,8 +92,8 @@ pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     for lines in plan.changed.chunks(BATCH) {
         // A quest may have brought renown since these were read, which only a row that sets it may undo.
         let (setting, keeping): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.sets_might);
-        writer.update(db, &setting, true)?;
-        writer.update(db, &keeping, false)?;
+        writer.update(db, &setting, true, plan.sets_renown)?;
+        writer.update(db, &keeping, false, false)?;
     }
     let mut new = Vec::new();
     for lines in plan.new.chunks(BATCH) {
@@ -230,7 +228,7 @@ impl Writer {
         lines.iter().map(row).collect()
     }
 
-    fn update(&self, db: &mut Db, lines: &[&Line], sets_might: bool) -> Result<()> {
+    fn update(&self, db: &mut Db, lines: &[&Line], sets_power: bool, sets_renown: bool) -> Result<()> {
         use crate::store::schema::users::dsl::*;
         if lines.is_empty() {
             return Ok(());
@@ -245,7 +243,8 @@ impl Writer {
                 retired.eq(excluded(retired)),
                 name.eq(excluded(name)),
                 name_key.eq(excluded(name_key)),
-                sets_might.then(|| (power.eq(excluded(power)), rank.eq(excluded(rank)), renown.eq(excluded(renown)))),
+                sets_power.then(|| (power.eq(excluded(power)), rank.eq(excluded(rank)))),
+                sets_renown.then(|| renown.eq(excluded(renown))),
                 gender.eq(excluded(gender)),
                 age.eq(excluded(age)),
                 external_id.eq(excluded(external_id)),

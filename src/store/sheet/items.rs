@@ -27,13 +27,6 @@ pub fn mentioned(db: &mut Db, guild: GuildId, mentions: &Mentions) -> Result<Vec
     rows(db, sql, &[("guild", &guild), ("names", &mentions.names), ("external_ids", &mentions.external_ids)])
 }
 
-/// The items whose names have these keys.
-pub fn keyed(db: &mut Db, guild: GuildId, keys: Vec<&String>) -> Result<Vec<(String, ItemId)>> {
-    let found: Vec<(String, Option<ItemId>)> =
-        rows(db, include_str!("items/ids.sql"), &[("guild", &guild), ("names", &keys)])?;
-    Ok(found.into_iter().filter_map(|(key, id)| Some((key, id?))).collect())
-}
-
 /// Holds the items and their listings, so that no edit or purchase comes between reading and writing them.
 pub fn lock(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<()> {
     let ids = each(ids, |id| id.0);

@@ -3,6 +3,7 @@
 //! Rows are found by one index lookup each, and changed by `INSERT ... ON CONFLICT`, which has no plan to get wrong
 //! however stale the statistics are. The caller's locks see to it that every row to be changed is still there.
 
+pub mod deleted;
 pub mod hunters;
 pub mod items;
 pub mod quests;

@@ -1,6 +1,6 @@
 //! Quests in bulk.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use diesel::{prelude::*, upsert::excluded};
 
@@ -39,14 +39,32 @@ pub fn ids_of(db: &mut Db, guild: GuildId, external_ids: Vec<&String>) -> Result
     rows(db, include_str!("quests/ids.sql"), &[("guild", &guild), ("external_ids", &external_ids)])
 }
 
-/// Adds what their rows of an export take from other quests. A completed quest may require one that is gone.
-pub fn posted(db: &mut Db, guild: GuildId, quests: Vec<Quest>) -> Result<Vec<Posted>> {
-    let required = Vec::from_iter(quests.iter().flat_map(|quest| quest.extras().requires.iter().copied()));
+/// The external ids of the quests, other than runs, whose titles have these search keys. It reads all the guild's
+/// quests once: an index would cost every take, for the sake of an import.
+pub fn titled(db: &mut Db, guild: GuildId, keys: &BTreeSet<String>) -> Result<Vec<ExternalId>> {
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    rows(db, include_str!("quests/titled.sql"), &[("guild", &guild), ("keys", &Vec::from_iter(keys))])
+}
+
+/// The external ids of the quests that these require. A completed quest may require one that is gone.
+pub fn required_by<'q>(
+    db: &mut Db,
+    guild: GuildId,
+    quests: impl Iterator<Item = &'q Quest>,
+) -> Result<HashMap<QuestId, ExternalId>> {
+    let required = Vec::from_iter(quests.flat_map(|quest| quest.extras().requires.iter().copied()));
     let found: Vec<(QuestId, Option<ExternalId>)> =
         rows(db, include_str!("quests/external_ids.sql"), &[("guild", &guild), ("quests", &required)])?;
-    let names: HashMap<_, _> = found.into_iter().collect();
+    Ok(found.into_iter().filter_map(|(id, name)| Some((id, name?))).collect())
+}
+
+/// Adds what their rows of an export take from other quests.
+pub fn posted(db: &mut Db, guild: GuildId, quests: Vec<Quest>) -> Result<Vec<Posted>> {
+    let names = required_by(db, guild, quests.iter())?;
     let posted = |quest: Quest| Posted {
-        requires: quest.extras().requires.iter().filter_map(|id| names.get(id)?.clone()).collect(),
+        requires: quest.extras().requires.iter().filter_map(|id| names.get(id).cloned()).collect(),
         quest,
     };
     Ok(quests.into_iter().map(posted).collect())

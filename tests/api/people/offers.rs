@@ -159,7 +159,7 @@ fn offers_close_once_their_hunters_share_a_party_or_their_name_is_taken_by_any_r
             "accept" => bram.accept(&there),
             "form" => guild.master.post("/parties", party),
             "edit" => guild.master.patch(&guild.band([50, 50]).0.path, party),
-            _ => crate::sheets::import(&guild.master, "hunters", roster),
+            _ => crate::sheets::import(&guild.master, "hunters?progress=set", roster),
         };
 
         reply.expect_ok();
@@ -213,14 +213,13 @@ fn an_offer_closes_when_its_sender_is_out_of_the_party_by_any_route() {
     for route in ["leave", "edit", "disband", "import"] {
         let (party, [sender, bram, cleo]) = guild.band([50; 3]);
         let (offer, of_one_who_stays) = (sender.offer_party(&receiver), bram.offer_party(&receiver));
-        let name = text(&party.json["name"]);
-        let without_the_sender = format!("username,party\n{},{name}\n{},{name}\n", bram.username, cleo.username);
+        let without_the_sender = format!("username,party\n{},\n", sender.username);
 
         let reply = match route {
             "leave" => sender.press(&party.at("leave")),
             "edit" => guild.master.patch(&party.path, json!({"member_ids": [bram.id, cleo.id]})),
             "disband" => guild.master.delete(&party.path),
-            _ => crate::sheets::import(&guild.master, "hunters", without_the_sender),
+            _ => crate::sheets::import(&guild.master, "hunters?progress=set", without_the_sender),
         };
 
         reply.expect_ok();

@@ -54,8 +54,7 @@ fn forms_of(file: &str) -> Vec<(&'static str, Vec<u8>)> {
     let utf16 = |text: String, bytes_of: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes_of).collect();
     let mut forms: Vec<_> = texts.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
     forms.push(("Excel's Unicode text", utf16(format!("\u{feff}{}", with(b'\t')), u16::to_le_bytes)));
-    forms.push(("UTF-16BE without a mark", utf16(file.to_owned(), u16::to_be_bytes)));
-    forms.push(("Windows-1252", encoding_rs::WINDOWS_1252.encode(file).0.into_owned()));
+    forms.push(("UTF-16BE", utf16(format!("\u{feff}{file}"), u16::to_be_bytes)));
     forms
 }
 
@@ -84,7 +83,7 @@ fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
         (b"PK\x03\x04\x14\0\x06\0", ".xlsx"),
         (b"[{\"a\": 1}]", "JSON"),
         (b"aria,Aria,85\n", "no header"),
-        (b"\xEF\xBB\xBFusername,name,power\nivan,\xC8\xE2\xE0\xED,50\n", "CSV UTF-8"),
+        (b"\xD0\xCF\x11\xE0\xA1", "(.xls)"),
         (b"\0\x01\x02\0\0\0", "no header"),
     ];
     for (file, cause) in cases {
@@ -136,13 +135,6 @@ fn words_for_nothing_are_blank_among_numbers_and_a_comma_groups_thousands() {
     );
     assert_has(&hunter(&guild, "a"), json!({"age": null, "money_coppers": 12_500 * GOLD}));
     expect_errors(&import(&guild.master, "hunters", "username,power\na,n/a\n"), &[(2, "power", "required")]);
-}
-
-#[test]
-fn a_row_of_totals_is_pointed_out() {
-    let reply = import(&TestGuild::new().master, "hunters", "username,name,power\na,A,50\nTotal,,50\n");
-
-    expect_errors(&reply, &[(3, "name", "required"), (3, "row", "totals")]);
 }
 
 #[test]

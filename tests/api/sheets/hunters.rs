@@ -101,25 +101,24 @@ fn an_external_id_belongs_to_one_hunter_and_two_may_swap_theirs() {
 }
 
 #[test]
-fn the_rows_of_a_party_become_its_whole_membership() {
+fn a_row_moves_its_hunter_into_the_party_that_it_names() {
     let guild = two_parties();
     let parties = ids(&guild.master.list("/parties"));
 
     assert_eq!(counts(&import(&guild.master, "hunters", "username,party\na,red\nc,RED\nf,Red\n")), [0, 2, 1]);
 
-    assert_eq!(members(&guild), ["Red 180: A C F", "Blue 120: D E"]);
+    assert_eq!(members(&guild), ["Red 230: A B C F", "Blue 120: D E"]);
     assert_eq!(ids(&guild.master.list("/parties")), parties);
-    assert_eq!(hunter(&guild, "b")["party"], Value::Null);
 }
 
 #[test]
-fn a_member_whom_the_sheet_leaves_out_is_taken_out_and_counted() {
+fn a_member_whom_the_sheet_leaves_out_keeps_their_place() {
     let guild = two_parties();
 
     let reply = import(&guild.master, "hunters", "username,party\nc,Blue\nd,Blue\n");
 
-    assert_eq!((counts(&reply), int(&reply.json["members_left_out"])), ([0, 0, 2], 1));
-    assert_eq!(members(&guild), ["Red 100: A B", "Blue 120: C D"]);
+    assert_eq!(counts(&reply), [0, 0, 2]);
+    assert_eq!(members(&guild), ["Red 100: A B", "Blue 180: C D E"]);
 }
 
 #[test]

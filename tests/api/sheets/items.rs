@@ -57,7 +57,11 @@ fn a_price_puts_an_item_on_sale_and_a_blank_one_takes_it_off() {
     assert_eq!(shop(&guild), ["Rope 100 null", "Torch 5 12"]);
     assert_eq!(import(&guild.master, "items", file).expect_ok(), report);
 
-    assert_eq!(report["changes"][0], json!({"row": 2, "action": "update", "name": "Rope", "fields": ["shop_price"]}));
+    let values = json!([{"field": "shop_price", "old": "1 silver", "new": null}]);
+    assert_eq!(
+        report["changes"][0],
+        json!({"row": 2, "action": "update", "name": "Rope", "fields": ["shop_price"], "values": values})
+    );
     assert_eq!(shop(&guild), ["Torch 6 12", "Badge 10000 null"]);
 }
 

@@ -14,18 +14,22 @@ fn usernames(guild: &Guild) -> Vec<Value> {
 }
 
 #[test]
-fn a_corrected_username_is_a_warning_and_with_match_id_a_rename() {
+fn a_new_username_with_a_known_id_is_refused_until_match_says_what_it_is() {
     let guild = pair();
     let (file, bram) = (export_text(&guild, "hunters").replace("bramm", "bram"), id(&hunter(&guild, "bramm")));
 
-    expect_warnings(&import(&guild.master, "hunters?dry_run=true", file.clone()), &[(3, "possible_rename", "bramm")]);
+    let refused = import(&guild.master, "hunters", file.clone());
+    expect_errors(&refused, &[(3, "id", "bramm")]);
+    assert_says(&refused.json["detail"], &["match=id", "match=username"], &[]);
+    assert_eq!(counts(&import(&guild.master, "hunters?match=username&dry_run=true", file.clone())), [1, 0, 1]);
     expect_warnings(&import(&guild.other_guild().master, "hunters", file.clone()), &[]);
     let renamed = import(&guild.master, "hunters?match=id", file);
 
     expect_warnings(&renamed, &[]);
+    let values = json!([{"field": "username", "old": "bramm", "new": "bram"}]);
     assert_eq!(
         renamed.json["changes"],
-        json!([{"row": 3, "action": "update", "name": "Bram", "fields": ["username"]}])
+        json!([{"row": 3, "action": "update", "name": "Bram", "fields": ["username"], "values": values}])
     );
     assert_has(&hunter(&guild, "bram"), json!({"id": bram, "money_coppers": GOLD}));
     assert_eq!((usernames(&guild), guild.master.list("/ledger").len()), (vec![json!("aria"), json!("bram")], 2));

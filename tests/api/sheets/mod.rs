@@ -1,11 +1,13 @@
 //! Importing and exporting spreadsheets.
 
+mod cells;
 mod exports;
 mod forms;
 mod headings;
 mod hunters;
 mod items;
 mod matching;
+mod play;
 mod quests;
 mod round_trip;
 mod rulebooks;

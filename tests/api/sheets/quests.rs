@@ -21,14 +21,17 @@ fn the_sample_quests_reach_the_board_ranked_and_in_file_order() {
 }
 
 #[test]
-fn only_an_external_id_matches_a_quest() {
+fn an_id_matches_no_quest() {
     let guild = sampled();
     let first = id(&all_quests(&guild)[0]);
     let anonymous = format!("id,title,type,target,power\n{first},Rats,Subjugation,Rat,30\n");
 
     assert_eq!(counts(&import(&guild.master, "quests", SAMPLE_QUESTS)), [0, 0, 6]);
     assert_eq!(counts(&import(&guild.master, "quests", anonymous.clone())), [1, 0, 0]);
-    assert_eq!(import(&guild.master, "quests", anonymous).expect_ok()["ignored_columns"], json!(["id"]));
+    assert_eq!(
+        import(&guild.master, "quests", anonymous.replace("Rat,", "Vole,")).expect_ok()["ignored_columns"],
+        json!(["id"])
+    );
 
     let quests = all_quests(&guild);
     assert_eq!(quests.len(), 8);

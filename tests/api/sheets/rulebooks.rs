@@ -47,7 +47,10 @@ fn a_campaigns_sheets_are_read_in_its_own_terms_and_come_back_unchanged() {
     }
     assert_eq!(rows(&export(&guild, "hunters"))[0]["money"], "183 gp 9 sp 7 cp");
 
-    assert_eq!(counts(&import(&guild.master, "hunters", "username,level,xp\npell,3,2700\nmira,7,14000\n")), [0, 2, 0]);
+    assert_eq!(
+        counts(&import(&guild.master, "hunters?progress=set", "username,level,xp\npell,3,2700\nmira,7,14000\n")),
+        [0, 2, 0]
+    );
     assert_has(&hunter(&guild, "pell"), json!({"power": 4, "renown": 2700}));
     assert_has(&hunter(&guild, "mira"), json!({"power": 7, "renown": 23_000}));
     assert_eq!(counts(&import(&guild.master, "quests", "external_id,rank\nrats,tier3\n")), [0, 1, 0]);

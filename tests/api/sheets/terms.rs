@@ -148,9 +148,9 @@ fn one_standing_quest_past_the_limit_is_refused_in_a_dry_run_too() {
     import(&guild.master, "quests", board("repeat_every", &[",day"; 999])).expect_ok();
 
     for path in ["quests?dry_run=true", "quests"] {
-        import(&guild.master, path, board("repeat_every", &[",day"; 2]))
+        import(&guild.master, path, board("repeat_every", &[",week"; 2]))
             .expect_problem(409, "too_many_conditional_quests");
-        import(&guild.master, path, board("repeat_every", &[",day"])).expect_ok();
+        import(&guild.master, path, board("repeat_every", &[",week"])).expect_ok();
     }
 }
 

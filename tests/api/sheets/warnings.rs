@@ -27,34 +27,48 @@ fn each_row_that_changes_something_is_listed_with_its_columns() {
     );
 
     let expected = json!([
-        {"row": 3, "action": "create", "name": "Zed", "fields": ["username", "name", "power"]},
-        {"row": 4, "action": "update", "name": "Finn", "fields": ["name", "power"]},
+        {"row": 3, "action": "create", "name": "Zed", "fields": ["username", "name", "power"], "values": [
+            {"field": "username", "old": null, "new": "zed"},
+            {"field": "name", "old": null, "new": "Zed"},
+            {"field": "power", "old": null, "new": "50"},
+        ]},
+        {"row": 4, "action": "update", "name": "Finn", "fields": ["name", "power"], "values": [
+            {"field": "name", "old": "Finn O'Dare", "new": "Finn"},
+            {"field": "power", "old": "30", "new": "31"},
+        ]},
     ]);
     assert_eq!(hunters.expect_ok()["changes"], expected);
     let expected = json!([
         {"row": 4, "action": "create", "name": "Silk to Port Ash"},
-        {"row": 6, "action": "update", "name": "Wolves at the mill", "fields": ["reward", "needs_review"]},
+        {"row": 6, "action": "update", "name": "Wolves at the mill", "fields": ["reward", "needs_review"], "values": [
+            {"old": "80 copper", "new": "90 copper"},
+            {"old": "false", "new": "true"},
+        ]},
     ]);
     assert_has(&quests.expect_ok()["changes"], expected);
 }
 
 #[test]
-fn a_guessed_encoding_is_a_warning_and_a_named_one_is_obeyed() {
+fn text_is_decoded_by_its_mark_else_its_charset_else_as_utf8() {
     let guild = TestGuild::new();
     let file = WINDOWS_1250.encode("username,name,power\nann,Ann,50\njiri,Jiří Dvořák,50\n").0.into_owned();
     let send = |client: &Client, media| client.request("POST", "/imports/hunters").body(media, file.clone()).send();
     let keyed = guild.master.with_header("Idempotency-Key", "k");
 
-    let guessed = send(&keyed, "text/csv");
-    let named = send(&guild.master, "text/csv; charset=\"CP1250\"");
+    for media in ["text/csv", "text/csv; charset=utf-8"] {
+        let refused = send(&guild.master, media);
+        refused.expect_invalid(&["charset"]);
+        assert_says(&refused.json["detail"], &["CSV UTF-8", ".xlsx", "charset="], &[]);
+    }
+    let named = send(&keyed, "text/csv; charset=\"CP1250\"");
+    let marked = "\u{feff}username,name\njiri,Jiří Dvořák\n";
+    let marked = guild.master.request("POST", "/imports/hunters").body("text/csv; charset=koi8-r", marked).send();
 
-    expect_warnings(&guessed, &[(3, "encoding_guessed", "\"Jiøí Dvoøák\"")]);
     expect_warnings(&named, &[]);
-    assert_eq!([&guessed.json["encoding"], &named.json["encoding"]], ["windows-1252", "windows-1250"]);
-    assert_eq!(hunter(&guild, "jiri")["name"], "Jiří Dvořák");
-    send(&keyed, "text/csv; charset=windows-1250").expect_problem(422, "idempotency_key_reused");
+    assert_eq!([&named.json["encoding"], &marked.json["encoding"]], ["windows-1250", "UTF-8"]);
+    assert_eq!((counts(&marked), &hunter(&guild, "jiri")["name"]), ([0, 0, 1], &json!("Jiří Dvořák")));
+    send(&keyed, "text/csv; charset=windows-1252").expect_problem(422, "idempotency_key_reused");
     send(&guild.master, "text/csv; charset=klingon").expect_problem(415, "unsupported_media_type");
-    expect_warnings(&send(&guild.master, "text/csv; charset=utf-8"), &[(3, "encoding_guessed", "\"Jiøí Dvoøák\"")]);
 }
 
 #[test]
@@ -65,21 +79,6 @@ fn money_that_is_not_paid_is_a_warning_even_if_it_cannot_be_read() {
 
     expect_warnings(&reply, &[(2, "money_ignored", "2 gold 50 silver"), (4, "money_ignored", "Cléo")]);
     assert_eq!(counts(&reply), [0, 0, 4]);
-}
-
-#[test]
-fn each_member_who_loses_their_place_is_named_before_anything_happens() {
-    let guild = sampled();
-
-    let reply = import(
-        &guild.master,
-        "hunters?dry_run=true",
-        "username,name,power,party\nx,X,50,Dawn Patrol\ny,Y,50,dawn patrol\n",
-    );
-
-    let left_out = |name| (2, "member_left_out", name);
-    expect_warnings(&reply, &["Aria Nightwind", "Bram Stonehand", "Cléo Marchand"].map(left_out));
-    assert_eq!(hunter(&guild, "aria")["party"]["name"], "Dawn Patrol");
 }
 
 #[test]
@@ -98,6 +97,7 @@ fn a_word_for_nothing_that_is_taken_as_a_name_is_one_warning_until_it_is_stored(
 #[test]
 fn a_flood_of_one_warning_hides_no_other() {
     let guild = TestGuild::new();
+    guild.quest_with(Rank::C, json!({"title": "Rats"}));
     let file = "title,type,target,power,state\n".to_owned()
         + &"Done,,,,completed\n".repeat(150)
         + &"Rats,subjugation,Rat,30,\n".repeat(3);

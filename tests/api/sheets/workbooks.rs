@@ -29,8 +29,7 @@ fn a_workbook_reads_as_the_csv_file_of_its_sheet() {
             assert_eq!((counts(&reply), &reply.json["ignored_columns"]), ([0, 0, 6], &json!([])));
             assert_has(&reply.json, json!({"encoding": null, "outline": {"sheet": sheet}}));
         }
-        let wrong = import(&guild.master, "quests", book).expect_status(422);
-        assert_eq!(wrong["outline"]["sheet"], "Hunters");
+        assert_eq!(import(&guild.master, "quests", book).expect_ok()["outline"]["sheet"], "Quests");
         let headless = import(&guild.master, "quests?sheet=Sums&columns=external_id:", book).expect_status(422);
         assert_says(&headless["detail"], &["Hunters, Quests, Sums", "sheet=NAME"], &[]);
         let missing = import(&guild.master, "hunters?sheet=Roster", book);
@@ -80,8 +79,12 @@ fn ods(rows: &[(usize, usize, &str)]) -> Vec<u8> {
     };
     let rows = String::from_iter(rows.iter().map(row));
     let content = format!("<office:spreadsheet><table:table table:name='S'>{rows}</table:table></office:spreadsheet>");
+    zipped(&[("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), ("content.xml", &content)])
+}
+
+pub fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in [("mimetype", "application/vnd.oasis.opendocument.spreadsheet"), ("content.xml", &content)] {
+    for &(name, text) in parts {
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
         zip.write_all(text.as_bytes()).unwrap();
     }

@@ -1,4 +1,4 @@
--- The hunters whom a sheet names, every member of the parties that it can affect, and perhaps their characters.
+-- The hunters whom a sheet names, every member of the parties that it can affect, and perhaps their characters and players.
 WITH found AS (
     SELECT DISTINCT id FROM unnest(
         ARRAY(SELECT (SELECT id FROM users WHERE guild_id = :guild AND username_key = wanted) FROM unnest(:usernames) wanted)
@@ -13,4 +13,7 @@ WITH found AS (
 SELECT id FROM found
 UNION
 SELECT unnest(ARRAY(SELECT id FROM users WHERE guild_id = :guild AND player_id = found.id)) FROM found WHERE :with_characters
+UNION
+SELECT unnest(array_remove(ARRAY(SELECT player_id FROM users WHERE guild_id = :guild AND id = found.id), NULL))
+FROM found WHERE :with_characters
 ORDER BY id

@@ -11,10 +11,16 @@ struct Break {
     differences: &'static str,
 }
 
-const ALLOWED: &[Break] = &[Break {
-    upgrade_step: "An export puts an apostrophe before a name that shows nothing",
-    differences: "^/exports/.* was \"\u{200b}\", and is \"'\u{200b}\"$",
-}];
+const ALLOWED: &[Break] = &[
+    Break {
+        upgrade_step: "An export puts an apostrophe before a name that shows nothing",
+        differences: "^/exports/.* was \"\u{200b}\", and is \"'\u{200b}\"$",
+    },
+    Break {
+        upgrade_step: "A member whom a roster leaves out keeps their place in the party",
+        differences: "^/api/v1/imports/.* members_left_out (is gone|may now be missing)$",
+    },
+];
 
 #[track_caller]
 pub fn assert_all_allowed(mut differences: Vec<String>) {
