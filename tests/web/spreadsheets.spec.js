@@ -10,6 +10,7 @@ test("an import is previewed, written with progress, and exported again", async 
   await follow(page, "Sheets");
 
   await choose(page, Buffer.from("username;name;power;notes\nzoe;Zoë;85;x\nbram;Bram;60;y\n", "latin1"));
+  await button(page, "Zoë Western European").click();
   await expect(region(page, "Import")).toContainText("To create2");
   await expect(region(page, "Import")).toContainText("ignored: notes");
   expect(await guild.list("/hunters")).toEqual([]);
@@ -55,7 +56,7 @@ test("each export is a workbook too, which imports as it is", async ({ signedIn,
     await choose(page, bytes, name);
     await expect(region(page, "Import")).toContainText(`Preview of ${name}. It would change nothing.`);
     await expect(region(page, "Import")).toContainText("Unchanged1");
-    await expect(region(page, "Import")).not.toContainText(/What do these headings|Encoding|ignored|warning/);
+    await expect(region(page, "Import")).not.toContainText(/What do these headings|Spelling|ignored|warning/);
   }
   const ledger = await downloaded(page, () => button(page, "Download: ledger").click());
   expect([ledger.name, ledger.bytes.toString("latin1", 0, 2)]).toEqual(["ledger.xlsx", "PK"]);

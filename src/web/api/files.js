@@ -10,7 +10,11 @@ import { authorized } from "./session.js";
  * @property {string} [sheet]
  * @property {string} [charset]
  * @property {Map<string, string>} [columns] The column that each heading means; empty for none.
+ * @property {Map<string, string>} [defaults] What new rows get in each missing column; empty for nothing.
  * @property {boolean} [matchesIds]
+ * @property {boolean} [ignoresIds]
+ * @property {boolean} [setsProgress]
+ * @property {boolean} [recreatesDeleted]
  * @property {boolean} [setsMoney]
  */
 
@@ -46,13 +50,17 @@ export function uploadSheet(kind, bytes, reading, { dryRun, key, onProgress }) {
 }
 
 /** @param {Reading} reading */
-function queryOf({ sheet, columns, matchesIds, setsMoney }) {
+function queryOf({ sheet, columns, defaults, matchesIds, ignoresIds, setsMoney, setsProgress, recreatesDeleted }) {
   const escaped = (/** @type {string} */ text) => text.replace(/[\\,:]/g, "\\$&");
+  const pairs = (/** @type {string[][]} */ all) => all.map((pair) => pair.map(escaped).join(":")).join();
   return {
     sheet,
-    columns: [...(columns ?? [])].map((pair) => pair.map(escaped).join(":")).join(),
-    match: matchesIds ? "id" : undefined,
+    columns: pairs([...(columns ?? [])]),
+    defaults: pairs([...(defaults ?? [])].filter(([, value]) => value.trim())),
+    match: matchesIds ? "id" : ignoresIds ? "username" : undefined,
     money: setsMoney ? "set" : undefined,
+    progress: setsProgress ? "set" : undefined,
+    deleted: recreatesDeleted ? "recreate" : undefined,
   };
 }
 

@@ -3,9 +3,10 @@
 import { may } from "../api/rights.js";
 import { shownCoins } from "../game/money.js";
 import { questTypes } from "../game/quests.js";
-import { countsRenown } from "../game/rulebook.js";
-import { powerWord, renownWord } from "../game/terms.js";
-import { isolated } from "../game/words.js";
+import { countsRenown, ranks } from "../game/rulebook.js";
+import { RARITIES } from "../game/rules.js";
+import { powerWord, rankName, rankTitle, renownWord } from "../game/terms.js";
+import { isolated, optionsOf } from "../game/words.js";
 
 /** @typedef {keyof typeof NEEDS} Kind */
 
@@ -58,4 +59,23 @@ function leastCoinPlural() {
  */
 export function isIgnored({ column, read_only: isReadOnly }) {
   return !column && !isReadOnly;
+}
+
+/**
+ * The missing columns for which one value can do in every row.
+ * @param {import("../api/types.js").Outline} outline
+ */
+export function askableColumns({ missing_columns: missing }) {
+  return missing.filter((column) => !["name", "title", "username"].includes(column));
+}
+
+/**
+ * The values that a column may have, if they are few.
+ * @param {string} column
+ * @returns {(readonly [string, string])[] | undefined}
+ */
+export function columnChoices(column) {
+  if (column === "rank") return ranks().map(({ key }) => [key, rankTitle(rankName(key))]);
+  if (column === "type") return optionsOf(questTypes());
+  return column === "rarity" ? optionsOf(RARITIES) : undefined;
 }

@@ -3,9 +3,9 @@
 import { isolated } from "../game/words.js";
 
 const ENCODINGS = {
-  "UTF-8": "Unicode",
   "windows-1252": "Western European",
   "windows-1250": "Central European",
+  macintosh: "Western European, Mac",
   "windows-1251": "Cyrillic",
   "windows-1253": "Greek",
   "windows-1254": "Turkish",
@@ -19,31 +19,50 @@ const ENCODINGS = {
   GBK: "Simplified Chinese",
   Big5: "Traditional Chinese",
   "EUC-KR": "Korean",
-  macintosh: "Western European, old Mac",
   "ISO-8859-2": "Central European",
   "KOI8-R": "Russian",
   "KOI8-U": "Ukrainian",
   IBM866: "Cyrillic, DOS",
 };
 
-const LONGEST_LINE = 4096;
+const BYTES_SAMPLED = 2 ** 16;
+const CELLS_SHOWN = 3;
 const LONGEST_SAMPLE = 24;
 const LINE_FEED = 0x0a;
 
 /**
- * Each encoding, with how it reads the first cell that depends on it.
+ * Each encoding that fits the file, with how it spells the first cells that depend on it. Of those that read the file
+ * alike, only the first is given.
  * @param {Uint8Array} bytes
- * @returns {[label: string, text: string][]}
+ * @returns {{ charset: string, script: string, spelling: string }[]}
  */
-export function encodingOptions(bytes) {
+export function likelyEncodings(bytes) {
   const first = bytes.findIndex((byte) => byte > 0x7f);
-  const start = Math.max(bytes.lastIndexOf(LINE_FEED, first) + 1, first - LONGEST_LINE / 2);
-  const line = first < 0 ? new Uint8Array() : bytes.subarray(start, start + LONGEST_LINE);
-  return Object.entries(ENCODINGS).map(([label, script]) => {
-    const cells = new TextDecoder(label).decode(line).split(/[,;\t|"\r\n]/);
-    const sample = cells.map(firstDoubtfulWords).find(Boolean);
-    return [label, `${sample ? `${isolated(sample)} · ` : ""}${script} (${label})`];
+  const start = Math.max(bytes.lastIndexOf(LINE_FEED, first) + 1, first - BYTES_SAMPLED / 2);
+  const sample = bytes.subarray(start, start + BYTES_SAMPLED);
+  const isWhole = start + BYTES_SAMPLED >= bytes.length;
+  const seen = new Set();
+  return Object.entries(ENCODINGS).flatMap(([charset, script]) => {
+    const text = new TextDecoder(charset).decode(sample, { stream: !isWhole });
+    // Nobody types control characters.
+    if (/[\u0080-\u009f\ufffd]/.test(text) || (isWhole && seen.has(text))) return [];
+    seen.add(text);
+    const cells = new Set(
+      text
+        .split(/[,;\t|"\r\n]/)
+        .map(firstDoubtfulWords)
+        .filter(Boolean),
+    );
+    return [{ charset, script, spelling: [...cells].slice(0, CELLS_SHOWN).map(isolated).join(", ") }];
   });
+}
+
+/**
+ * A byte order mark names the encoding, so no choice can change it.
+ * @param {Uint8Array} bytes
+ */
+export function hasByteOrderMark(bytes) {
+  return ["efbb", "fffe", "feff"].includes([...bytes.subarray(0, 2)].map((byte) => byte.toString(16)).join(""));
 }
 
 /** @param {string} cell */

@@ -89,7 +89,7 @@ export function importer() {
       if (upload !== current) return;
       if (dryRun) {
         offerChoices(upload, report.outline);
-        display(preview(upload, report, { amend, chooseEncoding, proceed: () => enqueue(upload, false) }));
+        display(preview(upload, report, { amend, proceed: () => enqueue(upload, false) }));
       } else {
         forgetFile();
         display(receipt(upload, report));
@@ -101,7 +101,9 @@ export function importer() {
       const reading = outline ? withoutStaleChoices(upload.reading, outline) : upload.reading;
       if (reading !== upload.reading) return enqueue({ ...upload, reading, key: randomKey() }, true);
       if (outline) offerChoices(upload, outline);
-      display(refusal(upload, error, { retry: () => enqueue(upload, dryRun), chooseAgain: () => input.click() }));
+      display(
+        refusal(upload, error, { amend, retry: () => enqueue(upload, dryRun), chooseAgain: () => input.click() }),
+      );
     }
     inputs.disabled = false;
   }
@@ -129,12 +131,6 @@ export function importer() {
     if (current) enqueue({ ...current, reading: amended(current.reading, change), key: randomKey() }, true);
   }
 
-  function chooseEncoding() {
-    const select = /** @type {HTMLSelectElement | null} */ (fields.querySelector("[name=charset]"));
-    select?.focus();
-    select?.scrollIntoView({ block: "center" });
-  }
-
   function forgetFile() {
     current = undefined;
     input.value = "";
@@ -160,8 +156,8 @@ export function importer() {
     const file = input.files?.[0];
     if (!file) return;
     // A mended file has the same sheets and headings, but may have been saved in another encoding.
-    const { sheet, columns } = file.name === current?.file.name ? current.reading : {};
-    start(chosenFile(file), { sheet, columns });
+    const { sheet, columns, defaults } = file.name === current?.file.name ? current.reading : {};
+    start(chosenFile(file), { sheet, columns, defaults });
   });
   // Otherwise choosing the same file again, after mending it, would not count as a change.
   input.addEventListener("click", () => (input.value = ""));

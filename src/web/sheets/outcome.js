@@ -9,13 +9,15 @@ import { h } from "../ui/dom.js";
 import { buttonRow, facts } from "../ui/layout.js";
 import { callout } from "../ui/states.js";
 import { CHOOSE_AGAIN } from "./chosen-file.js";
-import { columnText, isIgnored } from "./columns.js";
+import { askableColumns, columnText, isIgnored } from "./columns.js";
+import { hasByteOrderMark, likelyEncodings } from "./encodings.js";
+import { optionButtons, withoutOptions } from "./options.js";
 import { warningList } from "./warnings.js";
 
 /** @import { ImportReport, Outline } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Upload } from "./importer.js" */
-/** @import { Fixes } from "./warnings.js" */
+/** @typedef {(change: import("../api/files.js").Reading) => void} Amend */
 /** @typedef {{ verdict: Child, details?: Child }} Outcome The verdict is short enough to be read aloud. */
 
 const ERRORS_SHOWN = 100;
@@ -23,16 +25,14 @@ const ERRORS_SHOWN = 100;
 /**
  * @param {Upload} upload
  * @param {ImportReport} report
- * @param {Omit<Fixes, "headingOf"> & { proceed: () => unknown }} actions
+ * @param {{ amend: Amend, proceed: () => unknown }} actions
  * @returns {Outcome}
  */
 export function preview({ file, kind }, report, actions) {
   const rows = report.created + report.updated;
-  const hasEffect = rows + report.members_left_out > 0;
+  const hasEffect = rows > 0;
   const { headings } = report.outline;
-  const headingOf = (/** @type {string} */ name) => headings.find(({ column }) => column === name)?.heading;
   const ignored = headings.filter(isIgnored);
-  const label = rows ? `Import ${count(rows, "row")}` : "Import";
   return {
     verdict: callout(
       "plain",
@@ -44,22 +44,32 @@ export function preview({ file, kind }, report, actions) {
       tally(report, ["To create", "To update"]),
       ignored.length > 0 &&
         callout("warning", `These columns will be ignored: ${listed(ignored.map(({ heading }) => heading))}.`),
-      warningList(report.warnings, { ...actions, headingOf }),
+      warningList(report.warnings, actions.amend),
       theRest(report.warning_count - report.warnings.length, "more warning"),
       report.changes.length > 0 &&
         table(
           "Rows that will change",
           ["Row", "Name", "Change"],
-          report.changes.map(({ row, action, name, fields }) => [
+          report.changes.map(({ row, action, name, values }) => [
             row,
             isolated(name),
-            action === "create" ? "New" : `Changes ${listed(fields.map((field) => columnText(kind, field)))}`,
+            action === "create" ? "New" : values.map((value) => changeLine(kind, value)),
           ]),
         ),
       theRest(rows - report.changes.length, "more row"),
-      hasEffect && buttonRow(button(label, actions.proceed, { tone: "primary", icon: "upload" })),
+      hasEffect &&
+        buttonRow(button(`Import ${count(rows, "row")}`, actions.proceed, { tone: "primary", icon: "upload" })),
     ],
   };
+}
+
+/**
+ * @param {Upload["kind"]} kind
+ * @param {ImportReport["changes"][number]["values"][number]} change
+ */
+function changeLine(kind, { field, old, new: now }) {
+  const value = (/** @type {string | null | undefined} */ text) => (text ? isolated(text) : h("em", "soft", "none"));
+  return h("div", {}, h("span", "soft", `${capitalised(columnText(kind, field))}: `), value(old), " → ", value(now));
 }
 
 /**
@@ -92,15 +102,16 @@ function invitationOffer() {
 /**
  * @param {Upload} upload
  * @param {unknown} error
- * @param {{ retry: () => unknown, chooseAgain: () => unknown }} actions
+ * @param {{ amend: Amend, retry: () => unknown, chooseAgain: () => unknown }} actions
  * @returns {Outcome}
  */
-export function refusal({ kind }, error, { retry, chooseAgain }) {
+export function refusal({ kind, file }, error, { amend, retry, chooseAgain }) {
   const mustChange = error instanceof ApiError && (error.code === CHOOSE_AGAIN || [413, 422].includes(error.status));
   const wayOn = buttonRow(mustChange ? button("Choose the file again", chooseAgain) : button("Try again", retry));
   if (!(error instanceof ApiError) || !error.errors.length) {
     return { verdict: callout("bad", explain(error)), details: wayOn };
   }
+  if (error.errors[0]?.field === "charset") return encodingQuestion(file, amend, wayOn);
   const shown = error.errors.slice(0, ERRORS_SHOWN);
   const total = error.problem.error_count ?? error.errors.length;
   return {
@@ -114,9 +125,50 @@ export function refusal({ kind }, error, { retry, chooseAgain }) {
       table(
         "What to mend",
         ["Row", "Column", "Problem"],
-        shown.map(({ row, field, message }) => [row, columnText(kind, field), withNamesIsolated(capitalised(message))]),
+        shown.map(({ row, field, message }) => [
+          row,
+          columnText(kind, field),
+          withNamesIsolated(capitalised(withoutOptions(message))),
+        ]),
       ),
       theRest(total - shown.length, "more problem"),
+      optionButtons(error.errors, amend),
+      wayOn,
+    ],
+  };
+}
+
+/**
+ * @param {Upload["file"]} file
+ * @param {Amend} amend
+ * @param {HTMLElement} wayOn
+ * @returns {Outcome}
+ */
+function encodingQuestion(file, amend, wayOn) {
+  const choices = hasByteOrderMark(file.bytes()) ? [] : likelyEncodings(file.bytes());
+  const remedy = "save the file as “CSV UTF-8” or .xlsx, and choose it again.";
+  if (!choices.length) {
+    const cause = `Some letters in ${isolated(file.name)} cannot be read. Check them, ${remedy}`;
+    return { verdict: callout("bad", h("strong", {}, "Nothing was imported."), " ", cause), details: wayOn };
+  }
+  const buttons = choices.map(({ charset, script, spelling }) =>
+    h(
+      "button",
+      { type: "button", onclick: () => amend({ charset }) },
+      h("strong", {}, spelling),
+      " ",
+      h("span", "soft", script),
+    ),
+  );
+  return {
+    verdict: callout(
+      "warning",
+      h("strong", {}, "Which spelling is right?"),
+      ` ${isolated(file.name)} does not say how its letters are stored. Nothing has changed yet.`,
+    ),
+    details: [
+      h("div", { class: "spellings", role: "group", "aria-label": "Spellings" }, buttons),
+      h("p", "soft", `If none is right, ${remedy}`),
       wayOn,
     ],
   };
@@ -130,6 +182,7 @@ function pointer(outline) {
   const checks = [
     outline && outline.sheets.length > 1 ? ["that this is the right sheet"] : [],
     outline?.headings.some(isIgnored) ? ["what its headings mean"] : [],
+    outline && askableColumns(outline).length > 0 ? ["what to use for the missing columns"] : [],
   ].flat();
   return checks.length > 0 && ` Check above ${joined(checks)}.`;
 }

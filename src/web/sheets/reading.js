@@ -2,9 +2,9 @@
 
 import { capitalised, count, quoted } from "../game/words.js";
 import { h } from "../ui/dom.js";
-import { checkField, selectField } from "../ui/fields.js";
-import { columnText } from "./columns.js";
-import { encodingOptions } from "./encodings.js";
+import { checkField, selectField, textField } from "../ui/fields.js";
+import { askableColumns, columnChoices, columnText } from "./columns.js";
+import { likelyEncodings } from "./encodings.js";
 
 /** @import { Reading } from "../api/files.js" */
 /** @import { Outline } from "../api/types.js" */
@@ -12,6 +12,9 @@ import { encodingOptions } from "./encodings.js";
 
 const SWITCHES = /** @type {const} */ ([
   ["matchesIds", "Match hunters on the id column", "A row with a hunter’s id and another username renames them."],
+  ["ignoresIds", "Ignore the id column", "A row with a new username makes a new hunter, whatever its id."],
+  ["setsProgress", "Replace what was played with the file’s values", "The preview lists each old and new value."],
+  ["recreatesDeleted", "Bring deleted hunters back", "Each starts anew, with what their row gives them."],
   ["setsMoney", "Bring purses to the file’s amounts", "Each difference is entered in the ledger as an award."],
 ]);
 
@@ -35,8 +38,21 @@ export function readingFields({ kind, reading, file, serial, unknown }, outline,
   const sheet =
     outline.sheets.length > 1 && amending(["sheet"], sheetField(outline), ({ value }) => ({ sheet: value }));
   const encoding =
-    outline.sheets.length === 0 &&
-    amending(["charset"], encodingField(reading, outline, file.bytes()), ({ value }) => ({ charset: value }));
+    reading.charset &&
+    amending(["charset"], encodingField(reading.charset, file.bytes()), ({ value }) => ({ charset: value }));
+
+  /** @param {string} column */
+  function defaultField(column) {
+    const spec = {
+      name: "defaults",
+      label: capitalised(columnText(kind, column)),
+      value: reading.defaults?.get(column),
+    };
+    const choices = columnChoices(column);
+    const field = choices ? selectField({ ...spec, options: [["", "Choose…"], ...choices] }) : textField(spec);
+    return amending(["default", column], field, ({ value }) => ({ defaults: new Map([[column, value]]) }));
+  }
+  const missing = [...new Set([...(reading.defaults?.keys() ?? []), ...askableColumns(outline)])].sort();
 
   /** @param {Outline["headings"][number]} found */
   function headingField({ heading, column }) {
@@ -65,6 +81,13 @@ export function readingFields({ kind, reading, file, serial, unknown }, outline,
         h("legend", {}, "What do these headings mean?"),
         h("div", "field-grid headings", asked.map(headingField)),
       ),
+    missing.length > 0 &&
+      h(
+        "fieldset",
+        { "data-key": "defaults" },
+        h("legend", {}, "What should new rows get where the file says nothing?"),
+        h("div", "field-grid headings", missing.map(defaultField)),
+      ),
     known.length > 0 &&
       h(
         "details",
@@ -84,29 +107,28 @@ function sheetField({ sheets, sheet }) {
 }
 
 /**
- * @param {Reading} reading
- * @param {Outline} outline
+ * @param {string} chosen
  * @param {Uint8Array} bytes
  */
-function encodingField({ charset }, { encoding }, bytes) {
+function encodingField(chosen, bytes) {
   return selectField({
     name: "charset",
-    label: "Encoding",
-    options: [["", charset || !encoding ? "Automatic" : `Automatic (${encoding})`], ...encodingOptions(bytes)],
-    value: charset,
-    hint: charset && encoding && encoding !== charset && `The file says that it is ${encoding}, and is read so.`,
+    label: "Spelling",
+    options: likelyEncodings(bytes).map(({ charset, script, spelling }) => [charset, `${spelling} · ${script}`]),
+    value: chosen,
   });
 }
 
 /**
- * Meanings add to those already given, unless the sheet changes.
+ * Meanings and defaults add to those already given, unless the sheet changes.
  * @param {Reading} reading
  * @param {Reading} change
  * @returns {Reading}
  */
 export function amended(reading, change) {
   const columns = change.sheet ? undefined : new Map([...(reading.columns ?? []), ...(change.columns ?? [])]);
-  return { ...reading, ...change, columns };
+  const defaults = change.sheet ? undefined : new Map([...(reading.defaults ?? []), ...(change.defaults ?? [])]);
+  return { ...reading, ...change, columns, defaults };
 }
 
 /**

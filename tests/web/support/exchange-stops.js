@@ -31,9 +31,11 @@ export const exchangeStops = (demo, receiver) => [
     "spreadsheets",
     async (page) => {
       await choose(page, Buffer.from(DOUBTFUL_ROLL, "latin1"));
+      await button(page, "Zoë Western European").click();
       await page.getByText("headings recognised").click();
     },
   ],
+  ["import-spellings", "spreadsheets", (page) => choose(page, Buffer.from(DOUBTFUL_ROLL, "latin1"))],
   ["import-refused", "spreadsheets", (page) => choose(page, "username,name,power\nwren,Wren,5\nash,,50\n")],
   [
     "import-workbook",
