@@ -18,7 +18,15 @@ const ALLOWED: &[Break] = &[
     },
     Break {
         upgrade_step: "A member whom a roster leaves out keeps their place in the party",
-        differences: "^/api/v1/imports/.* members_left_out (is gone|may now be missing)$",
+        differences: "^/api/v1/imports/.* (members_left_out|\"member_left_out\") (is gone|may now be missing)$",
+    },
+    Break {
+        upgrade_step: "An import no longer guesses a CSV file's encoding",
+        differences: "^/api/v1/imports/.* \"encoding_guessed\" is gone$",
+    },
+    Break {
+        upgrade_step: "A new username with a known hunter's `id` is refused",
+        differences: "^/api/v1/imports/.* \"possible_rename\" is gone$",
     },
 ];
 
