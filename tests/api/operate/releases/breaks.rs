@@ -13,6 +13,10 @@ struct Break {
 
 const ALLOWED: &[Break] = &[
     Break {
+        upgrade_step: "accept `api_key`, or go by",
+        differences: r#"^/auth/me as .* key: role was "guild_master", and is "api_key"$"#,
+    },
+    Break {
         upgrade_step: "An export puts an apostrophe before a name that shows nothing",
         differences: "^/exports/.* was \"\u{200b}\", and is \"'\u{200b}\"$",
     },

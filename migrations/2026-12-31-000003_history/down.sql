@@ -1,2 +1,0 @@
-DROP FUNCTION current_epoch;
-DROP TABLE epoch;
