@@ -7,7 +7,8 @@ WITH tally AS MATERIALIZED (
     WHERE guild_id + 0 = :guild AND at >= :from AND at < :until AND NOT EXISTS (TABLE tally)
     UNION ALL
     SELECT hunter_id FROM gains
-    WHERE -guild_id = -:guild AND at <@ tstzrange(:from, :until)
+    -- In this form the time suits no index, not even by its condition.
+    WHERE -guild_id = -:guild AND coalesce(at <@ tstzrange(:from, :until), false)
         AND transaction_id >= pg_snapshot_xmin((TABLE tally)) AND transaction_id < pg_snapshot_xmax(pg_current_snapshot())
         AND NOT pg_visible_in_snapshot(transaction_id, (TABLE tally))
 ), gainers AS (
