@@ -1,37 +1,37 @@
-import { may } from "./api/rights.js";
-import { hasBags, hasItems, hasShop } from "./game/items.js";
-import { rulebook } from "./game/rulebook.js";
-import { hasSessions } from "./game/sessions.js";
-import { offersWaiting } from "./parts/offers.js";
-import { bagScreen } from "./screens/bag.js";
-import { boardScreen } from "./screens/board.js";
-import { chronicleScreen } from "./screens/chronicle.js";
-import { gearScreen } from "./screens/gear.js";
-import { heroScreen } from "./screens/hero.js";
-import { hunterScreen } from "./screens/hunter.js";
-import { huntersScreen } from "./screens/hunters.js";
-import { invitationsScreen } from "./screens/invitations.js";
-import { leaderboardScreen } from "./screens/leaderboard.js";
-import { ledgerScreen } from "./screens/ledger.js";
-import { linkedQuestScreen } from "./screens/linked-quest.js";
-import { membersScreen } from "./screens/members.js";
-import { myQuestsScreen } from "./screens/my-quests.js";
-import { overviewScreen } from "./screens/overview.js";
-import { partiesScreen } from "./screens/parties.js";
-import { profileScreen } from "./screens/profile.js";
-import { questScreen } from "./screens/quest.js";
-import { questsScreen } from "./screens/quests.js";
-import { recommendationsScreen } from "./screens/recommendations.js";
-import { rewardsScreen } from "./screens/rewards.js";
-import { rulebookScreen } from "./screens/rulebook.js";
-import { sessionsScreen } from "./screens/sessions.js";
-import { settingsScreen } from "./screens/settings.js";
-import { shopScreen } from "./screens/shop.js";
-import { spreadsheetsScreen } from "./screens/spreadsheets.js";
+import { may } from "./core/auth/current-user.js";
+import { rulebook } from "./core/rulebook.js";
+import { invitationsScreen } from "./features/auth/invitations-screen.js";
+import { bagScreen } from "./features/economy/bag-screen.js";
+import { hasBags, hasItems, hasShop } from "./features/economy/items.js";
+import { leaderboardScreen } from "./features/economy/leaderboard-screen.js";
+import { ledgerScreen } from "./features/economy/ledger-screen.js";
+import { rewardsScreen } from "./features/economy/rewards-screen.js";
+import { shopScreen } from "./features/economy/shop-screen.js";
+import { chronicleScreen } from "./features/event/events-screen.js";
+import { overviewScreen } from "./features/guild/overview-screen.js";
+import { rulebookScreen } from "./features/guild/rulebook-screen.js";
+import { settingsScreen } from "./features/guild/settings-screen.js";
+import { gearScreen } from "./features/hero/gear-screen.js";
+import { heroScreen } from "./features/hero/hero-screen.js";
+import { hunterScreen } from "./features/people/hunter-screen.js";
+import { huntersScreen } from "./features/people/hunters-screen.js";
+import { membersScreen } from "./features/people/members-screen.js";
+import { offersWaiting } from "./features/people/offers.js";
+import { partiesScreen } from "./features/people/parties-screen.js";
+import { profileScreen } from "./features/people/profile-screen.js";
+import { boardScreen } from "./features/quest/board-screen.js";
+import { linkedQuestScreen } from "./features/quest/linked-quest-screen.js";
+import { myQuestsScreen } from "./features/quest/my-quests-screen.js";
+import { questScreen } from "./features/quest/quest-screen.js";
+import { questsScreen } from "./features/quest/quests-screen.js";
+import { recommendationsScreen } from "./features/quest/recommendations-screen.js";
+import { hasSessions } from "./features/quest/session/sessions.js";
+import { sessionsScreen } from "./features/quest/sessions-screen.js";
+import { spreadsheetsScreen } from "./features/spreadsheet/spreadsheets-screen.js";
 
-/** @import { Permission } from "./api/types.js" */
-/** @import { IconName } from "./art/icons.js" */
+/** @import { Permission } from "./core/api/types.js" */
 /** @import { Child } from "./ui/dom.js" */
+/** @import { IconName } from "./ui/icons.js" */
 
 /**
  * `#/hunters` shows the section's `screen`, and `#/hunters/7/gear` its `detail` for 7 and "gear".

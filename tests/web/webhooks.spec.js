@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { discordMistake } from "../../src/web/game/discord.js";
+import { discordMistake } from "../../src/web/features/event/discord-url.js";
 import { button, complete, dialog, field, fill, follow, region, toasts } from "./support/actions.js";
 import { test as base, expect } from "./support/fixtures.js";
 import { startReceiver } from "./support/receiver.js";

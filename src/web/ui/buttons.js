@@ -1,12 +1,12 @@
-import { newAttempt } from "../api/attempts.js";
-import { explain } from "../api/problem.js";
-import { icon } from "../art/icons.js";
+import { newAttempt } from "../core/api/idempotency.js";
+import { explain } from "../core/api/problem.js";
 import { whileBusy } from "./blocking.js";
 import { h } from "./dom.js";
+import { icon } from "./icons.js";
 import { toast } from "./toast.js";
 
-/** @import { Attempt } from "../api/attempts.js" */
-/** @import { IconName } from "../art/icons.js" */
+/** @import { Attempt } from "../core/api/idempotency.js" */
+/** @import { IconName } from "./icons.js" */
 
 const RETRIES = 2;
 const RETRY_MS = 3000;

@@ -1,10 +1,10 @@
 import { button } from "./buttons.js";
 import { h, uniqueId } from "./dom.js";
-import { form } from "./form.js";
+import { form } from "./form/form.js";
 import { raiseToasts, toast } from "./toast.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { FormOptions } from "./form.js" */
+/** @import { FormOptions } from "./form/form.js" */
 
 /** @type {Set<{ close: () => void, isFilled: () => boolean, askToDiscard: (then?: () => void) => void }>} */
 const open = new Set();

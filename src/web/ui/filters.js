@@ -1,10 +1,14 @@
 // Filters are kept in the address, so that a reload or the Back button finds them again.
 
+import { rankTitle } from "../core/format/terms.js";
+import { ranks } from "../core/rulebook.js";
 import { h } from "./dom.js";
-import { selectField, textField } from "./fields.js";
-import { saveFilters } from "./places.js";
+import { selectField, textField } from "./form/fields.js";
+import { saveFilters } from "./history-state.js";
+import { empty } from "./states.js";
 
-/** @import { Field } from "./fields.js" */
+/** @import { Rank } from "../core/api/types.js" */
+/** @import { Field } from "./form/fields.js" */
 
 const TYPING_PAUSE_MS = 200;
 
@@ -60,4 +64,17 @@ export function afterTyping(element, action) {
     clearTimeout(timer);
     timer = setTimeout(() => element.isConnected && action(), TYPING_PAUSE_MS);
   });
+}
+
+/** @param {{ remembered: boolean }} options Whether it starts from the value in the address. */
+export function rankFilter({ remembered } = { remembered: true }) {
+  const options = ranks()
+    .map(({ key, name }) => /** @type {[Rank, string]} */ ([key, rankTitle(name)]))
+    .reverse();
+  const value = remembered ? savedFilter("rank") : null;
+  return selectField({ name: "rank", label: "Rank", options: [["", "Any rank"], ...options], value });
+}
+
+export function noMatches() {
+  return empty("search", "Nothing matches", "Try fewer filters, or another spelling.");
 }

@@ -1,8 +1,9 @@
-import { icon } from "../art/icons.js";
 import { h } from "./dom.js";
-import { returnTo } from "./places.js";
+import { returnTo } from "./history-state.js";
+import { icon } from "./icons.js";
 
 /** @import { Child } from "./dom.js" */
+
 /** @typedef {{ key: string | number, lead?: Child, title: Child, detail?: Child, end?: Child }} Row */
 
 /**

@@ -1,16 +1,17 @@
 // Parts of a screen that load their own data, show their loading and error states, and follow the guild's changes.
 // Anything typed lives outside them (in a filter bar or a dialog), so a refresh cannot touch it.
 
-import { isSame } from "../api/as-seen.js";
-import { onChange } from "../api/changes.js";
-import { ApiError, explain } from "../api/problem.js";
+import { onChange } from "../core/api/changes.js";
+import { isSame } from "../core/api/conditional-write.js";
+import { ApiError, explain } from "../core/api/problem.js";
 import { h } from "./dom.js";
+import { guardingMoves, mustKeepStill } from "./misclick-guard.js";
 import { patchChildren } from "./patch.js";
 import { failed, loading } from "./states.js";
-import { guardingMoves, mustKeepStill } from "./steady.js";
 
-/** @import { Change } from "../api/changes.js" */
+/** @import { Change } from "../core/api/changes.js" */
 /** @import { Child } from "./dom.js" */
+
 /** @typedef {{ element: HTMLElement, reload: () => Promise<void>, redraw: () => void }} Live */
 
 // However busy the guild, a part asks the server no more often than this.

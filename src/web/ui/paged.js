@@ -1,9 +1,9 @@
 import { button } from "./buttons.js";
 import { h } from "./dom.js";
+import { savedTrail } from "./history-state.js";
 import { live } from "./live.js";
-import { savedTrail } from "./places.js";
 
-/** @import { Page } from "../api/types.js" */
+/** @import { Page } from "../core/api/types.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Live } from "./live.js" */
 

@@ -1,9 +1,9 @@
-import { icon } from "../art/icons.js";
 import { button } from "./buttons.js";
 import { h } from "./dom.js";
+import { icon } from "./icons.js";
 
-/** @import { IconName } from "../art/icons.js" */
 /** @import { Child } from "./dom.js" */
+/** @import { IconName } from "./icons.js" */
 
 export function loading() {
   return h("div", { class: "state loading", role: "status", "data-key": "loading" }, icon("hourglass"), "Loading…");

@@ -1,5 +1,5 @@
-import { icon } from "../art/icons.js";
 import { h } from "./dom.js";
+import { icon } from "./icons.js";
 
 const SHOWN_MS = { good: 5000, bad: 9000 };
 const ICONS = /** @type {const} */ ({ good: "check", bad: "warning", lasting: "scroll" });

@@ -1,0 +1,91 @@
+// Server-sent events, read with fetch because EventSource cannot send a token in a header.
+
+import { actingHeader } from "../auth/character.js";
+import { authorized } from "../auth/sign-in.js";
+import { announceChange } from "./changes.js";
+import { ApiError, fetchOrThrow } from "./problem.js";
+
+/**
+ * @typedef {object} Watcher
+ * @property {(connected: boolean) => void} onStatus
+ * @property {() => void} onDismissal The server ended or refused the stream, as it does when the user's rights change.
+ */
+
+const FIRST_RETRY_MS = 500;
+const LAST_RETRY_MS = 15_000;
+
+/**
+ * Announces the guild's events until the signal aborts.
+ * @param {AbortSignal} signal
+ * @param {Watcher} watcher
+ */
+export function followEvents(signal, watcher) {
+  const position = { lastId: "" };
+  let connection = new AbortController();
+  // A browser allows six connections to a server, so tabs out of sight give theirs up.
+  const followWhileVisible = () => {
+    connection.abort();
+    connection = new AbortController();
+    if (!document.hidden) void stayConnected(position, connection.signal, watcher);
+  };
+  document.addEventListener("visibilitychange", followWhileVisible, { signal });
+  signal.addEventListener("abort", () => connection.abort());
+  followWhileVisible();
+}
+
+/**
+ * @param {{ lastId: string }} position
+ * @param {AbortSignal} signal
+ * @param {Watcher} watcher
+ */
+async function stayConnected(position, signal, { onStatus, onDismissal }) {
+  let delay = FIRST_RETRY_MS;
+  while (!signal.aborted) {
+    try {
+      /** @type {Record<string, string>} */
+      const resume = position.lastId ? { "Last-Event-ID": position.lastId } : {};
+      const response = await authorized((authorization) =>
+        fetchOrThrow("/events/stream", {
+          signal,
+          headers: { Authorization: authorization, ...actingHeader(), ...resume },
+        }),
+      );
+      delay = FIRST_RETRY_MS;
+      onStatus(true);
+      // Covers whatever happened between a screen's loading and the stream's start.
+      announceChange({});
+      for await (const { id, data } of messagesOf(response)) {
+        position.lastId = id ?? position.lastId;
+        if (data) announceChange({ event: JSON.parse(data) });
+      }
+      onDismissal();
+    } catch (error) {
+      if (error instanceof ApiError && [403, 404].includes(error.status)) onDismissal();
+      // The position is unknown to the server, or its events have been pruned. Every screen loads again anyway.
+      if (error instanceof ApiError && [410, 422].includes(error.status)) position.lastId = "";
+      if (!signal.aborted && delay > FIRST_RETRY_MS) onStatus(false);
+      delay = Math.min(delay * 2, LAST_RETRY_MS);
+    }
+    await new Promise((resolve) => setTimeout(resolve, delay * (0.5 + Math.random() / 2)));
+  }
+}
+
+/** @param {Response} response */
+async function* messagesOf(response) {
+  if (!response.body) return;
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const blocks = (unfinished + chunk.value).split(/\r?\n\r?\n/);
+    unfinished = blocks.pop() ?? "";
+    for (const block of blocks) {
+      const lines = block.split(/\r?\n/);
+      const field = (/** @type {string} */ name) =>
+        lines
+          .find((line) => line.startsWith(name))
+          ?.slice(name.length)
+          .trim();
+      yield { id: field("id:"), data: field("data:") };
+    }
+  }
+}

@@ -1,0 +1,106 @@
+// What the user may do, so that screens offer nothing else. The server has the last word.
+
+import { onChange } from "../api/changes.js";
+import { api } from "../api/client.js";
+import { isSame } from "../api/conditional-write.js";
+import { hasCode } from "../api/problem.js";
+import { chooseCharacter, playedCharacter, recallCharacter } from "./character.js";
+import { ALL_PERMISSIONS, allows } from "./permissions.js";
+
+/** @import { EventData, Hunter, Permission } from "../api/types.js" */
+
+/** @typedef {{ hunterId: number | null, permissions: Permission[] }} Rights */
+
+/** @type {Rights} */
+let rights = { hunterId: null, permissions: [] };
+let latest = 0;
+
+/** @param {Permission} permission */
+export function may(permission) {
+  return allows(rights.permissions, permission);
+}
+
+/** The hunter whose screens these are: the user, or a character of theirs. Null for the Guild Master. */
+export function ownHunter() {
+  return rights.hunterId;
+}
+
+export function isMaster() {
+  return rights.hunterId === null;
+}
+
+/** @param {number} hunterId Whose hero and gear are to be used. */
+export function mayHandle(hunterId) {
+  return may("rewards") || hunterId === rights.hunterId;
+}
+
+/** @param {number} hunterId An officer does not pay themselves. */
+export function mayReward(hunterId) {
+  return may("rewards") && hunterId !== rights.hunterId;
+}
+
+/** @param {Hunter} hunter Nobody rises through another's account. */
+export function mayManage(hunter) {
+  return may("roster") && hunter.permissions.every(may);
+}
+
+/** @param {Hunter} hunter Only the Guild Master deletes or retires an officer. */
+export function mayRemove(hunter) {
+  return may("roster") && (isMaster() || !hunter.permissions.length);
+}
+
+/** @param {Hunter} hunter */
+export function maySetPassword(hunter) {
+  return may("act") && mayManage(hunter);
+}
+
+/**
+ * Gives a function that looks again at once.
+ * @param {number} player
+ * @param {() => void} onChanged
+ * @param {AbortSignal} signal
+ */
+export function followRights(player, onChanged, signal) {
+  async function check() {
+    // After an outage the new stream brings another look.
+    const hasChanged = !signal.aborted && (await loadRights(player).catch(() => false));
+    if (hasChanged && !signal.aborted) onChanged();
+  }
+  onChange(({ event, isOwn }) => {
+    const subject = event?.type.startsWith("hunter.") && /** @type {EventData} */ (event.data).hunter_id;
+    if (event ? subject === rights.hunterId : !isOwn) void check();
+  }, signal);
+  return check;
+}
+
+/**
+ * Says whether they differ from what was known.
+ * @param {number | null} player Who signed in; null for the Guild Master.
+ */
+export async function loadRights(player) {
+  const turn = ++latest;
+  const loaded = await rightsOf(player);
+  if (turn !== latest || isSame(loaded, rights)) return false;
+  rights = loaded;
+  return true;
+}
+
+/**
+ * @param {number | null} player
+ * @returns {Promise<Rights>}
+ */
+async function rightsOf(player) {
+  recallCharacter(player);
+  if (player === null) return { hunterId: null, permissions: ALL_PERMISSIONS };
+  const id = playedCharacter() ?? player;
+  try {
+    // A token may be two seconds behind the hunter: a loss shows at once, and a gain once it can be used.
+    const [token, hunter] = await Promise.all([api.get("/auth/me"), api.get("/hunters/{id}", { path: { id } })]);
+    return { hunterId: id, permissions: token.permissions.filter((held) => allows(hunter.permissions, held)) };
+  } catch (error) {
+    const isGone = id !== player && ["forbidden", "not_found"].some((code) => hasCode(error, code));
+    if (!isGone) throw error;
+    chooseCharacter(player, player);
+    return rightsOf(player);
+  }
+}

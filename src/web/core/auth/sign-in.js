@@ -1,0 +1,202 @@
+// The sign-in, kept in localStorage so that it survives a reload and every tab shares it.
+
+import { randomKey } from "../api/idempotency.js";
+import { ApiError, fetchOrThrow, hasCode, jsonOf, nullOn } from "../api/problem.js";
+
+/** @import { InvitationPreview, Tokens } from "../api/types.js" */
+
+/** @typedef {{ access: string, refresh: string, hunterId: number | null, renewalKey?: string }} Session */
+
+export const guildSlug = new URLSearchParams(location.search).get("guild") || undefined;
+
+const KEY_PREFIX = "guildhall.session.";
+const KEY = KEY_PREFIX + (guildSlug ?? "");
+const OTHER_TAB_WAIT_MS = 1500;
+const changes = new EventTarget();
+
+/** @type {Promise<void> | null} */
+let renewal = null;
+let isLeavingByChoice = false;
+
+export function currentSession() {
+  return storedAt(KEY);
+}
+
+/**
+ * @param {string} key
+ * @returns {Session | null}
+ */
+function storedAt(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Calls back when someone signs in or out, in any tab, but not when tokens are merely renewed.
+ * @param {(wasTurnedOut: boolean) => void} listener Told whether a sign-in ended other than by `signOut` in this tab.
+ */
+export function onUserChange(listener) {
+  let user = currentSession()?.hunterId;
+  const check = () => {
+    const previous = user;
+    user = currentSession()?.hunterId;
+    if (user !== previous) listener(user === undefined && !isLeavingByChoice);
+  };
+  changes.addEventListener("change", check);
+  addEventListener("storage", check);
+}
+
+/**
+ * @param {string} username
+ * @param {string} password
+ * @param {string} [guild] A guild other than this page's, whose own page then opens.
+ */
+export async function signIn(username, password, guild = guildSlug) {
+  const session = sessionOf(await postAsStranger("/auth/login", { username, password, guild }));
+  if (guild === guildSlug) return store(session);
+  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(session));
+  location.assign(`/?${new URLSearchParams({ guild: guild ?? "" })}${location.hash}`);
+}
+
+/**
+ * @param {string} code
+ * @returns {Promise<InvitationPreview>}
+ */
+export function previewInvitation(code) {
+  return postAsStranger("/auth/invitation", { code });
+}
+
+/** @param {string} guild */
+export function isSignedInTo(guild) {
+  return storedAt(KEY_PREFIX + guild) !== null;
+}
+
+/**
+ * Signs in by an invitation, and opens the guild's own page in place of the link, whose code so leaves the history.
+ * @param {string} guild
+ * @param {{ code: string, password: string, username?: string, name?: string }} body
+ */
+export async function join(guild, body) {
+  const session = sessionOf(await postAsStranger("/auth/join", body));
+  const replaced = storedAt(KEY_PREFIX + guild);
+  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(session));
+  if (replaced) await endOnServer(replaced).catch(() => null);
+  history.replaceState(null, "", `/?${new URLSearchParams({ guild })}#/`);
+  location.reload();
+}
+
+/** Forgets the tokens at once, and tells the server if it can. */
+export function signOut() {
+  // The server's first guild has two addresses, and this browser may have signed in at both.
+  const guild = guildOf(currentSession());
+  for (const key of Object.keys(localStorage).filter((name) => name.startsWith(KEY_PREFIX))) {
+    const session = storedAt(key);
+    if (!session || (key !== KEY && guildOf(session) !== guild)) continue;
+    localStorage.removeItem(key);
+    endOnServer(session).catch(() => null);
+  }
+  isLeavingByChoice = true;
+  store(null);
+  isLeavingByChoice = false;
+}
+
+/**
+ * The id in the access token, or NaN, which equals no other.
+ * @param {Session | null} session
+ */
+function guildOf(session) {
+  try {
+    const claims = session?.access.split(".")[1] ?? "";
+    return Number(JSON.parse(atob(claims.replaceAll("-", "+").replaceAll("_", "/"))).guild);
+  } catch {
+    return NaN;
+  }
+}
+
+/** @param {Session} session */
+async function endOnServer(session) {
+  const logOut = (/** @type {string} */ token) =>
+    fetchOrThrow("/auth/logout", { method: "POST", headers: { Authorization: `Bearer ${token}` }, keepalive: true });
+  try {
+    await logOut(session.access);
+  } catch (error) {
+    if (hasCode(error, "unauthorized")) await logOut((await refresh(session)).access_token);
+  }
+}
+
+/**
+ * Runs a request with the access token, and once more with a new token if that one has expired.
+ * @template T
+ * @param {(authorization: string) => Promise<T>} request
+ * @returns {Promise<T>}
+ */
+export async function authorized(request) {
+  const session = requireSession();
+  try {
+    return await request(`Bearer ${session.access}`);
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.status !== 401) throw error;
+    renewal ??= oneTabAtATime(() => renew(session)).finally(() => (renewal = null));
+    await renewal;
+    return request(`Bearer ${requireSession().access}`);
+  }
+}
+
+function requireSession() {
+  const session = currentSession();
+  if (!session) throw new ApiError(401, { code: "unauthorized", detail: "You have been signed out." });
+  return session;
+}
+
+/** @param {Session} expired */
+async function renew(expired) {
+  const isReplaced = () => currentSession()?.refresh !== expired.refresh;
+  if (isReplaced()) return;
+  const tokens = await refresh(expired).catch(nullOn("unauthorized"));
+  // A refresh token works once, so a refusal may only mean that another tab is about to store its successor.
+  if (!tokens) await new Promise((resolve) => setTimeout(resolve, OTHER_TAB_WAIT_MS));
+  if (!isReplaced()) store(tokens && sessionOf(tokens));
+}
+
+/**
+ * The key is stored with the tokens, so that any tab can ask again for a reply that was lost.
+ * @param {Session} session One stored by an earlier version has no key, and the end of its access token serves.
+ * @returns {Promise<Tokens>}
+ */
+function refresh({ access, refresh: token, renewalKey = access.slice(-40) }) {
+  return postAsStranger("/auth/refresh", { refresh_token: token }, { "Idempotency-Key": renewalKey });
+}
+
+/** @param {() => Promise<void>} work */
+async function oneTabAtATime(work) {
+  // Browsers offer locks only over HTTPS and on localhost.
+  await (navigator.locks ? navigator.locks.request(KEY, work) : work());
+}
+
+/**
+ * @param {string} path
+ * @param {object} body
+ * @param {Record<string, string>} [extraHeaders]
+ */
+async function postAsStranger(path, body, extraHeaders) {
+  const headers = { "Content-Type": "application/json", ...extraHeaders };
+  return jsonOf(await fetchOrThrow(path, { method: "POST", headers, body: JSON.stringify(body) }));
+}
+
+/**
+ * @param {Tokens} tokens
+ * @returns {Session}
+ */
+function sessionOf({ access_token: access, refresh_token: token, hunter }) {
+  return { access, refresh: token, hunterId: hunter?.id ?? null, renewalKey: randomKey() };
+}
+
+/** @param {Session | null} session */
+function store(session) {
+  if (session) localStorage.setItem(KEY, JSON.stringify(session));
+  else localStorage.removeItem(KEY);
+  changes.dispatchEvent(new Event("change"));
+}

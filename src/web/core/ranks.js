@@ -1,0 +1,96 @@
+// Previews for forms, worked out from the guild's rulebook. The server has the last word on everything here.
+
+import { rankName, rankText } from "./format/terms.js";
+import { rangeText } from "./format/text.js";
+import { ranks, rulebook } from "./rulebook.js";
+
+/** @import { Objective } from "./api/types.js" */
+
+export const RARITIES = /** @type {const} */ (["rare", "epic", "legendary", "mythical"]);
+
+/** @param {number} power */
+export function hunterRankOf(power) {
+  return power <= rulebook().max_power ? ranks().findLast((rank) => power >= rank.min_hunter_power) : undefined;
+}
+
+export function powerRange() {
+  return { min: ranks()[0]?.min_hunter_power ?? 0, max: rulebook().max_power };
+}
+
+/**
+ * The renown that brings a power, in a guild where renown does.
+ * @param {number} power
+ */
+export function renownAt(power) {
+  return rulebook().renown_for_power?.[power - powerRange().min - 1] ?? 0;
+}
+
+/**
+ * The power that this much renown brings, in a guild where renown does.
+ * @param {number} renown
+ */
+export function powerAt(renown) {
+  return powerRange().min + (rulebook().renown_for_power ?? []).filter((step) => step <= renown).length;
+}
+
+/**
+ * The rank that this objective has, if it has one.
+ * @param {Objective} objective
+ */
+export function questRankOf(objective) {
+  return ranks().findLast(({ key, herb_rarity: rarity, min_goods_price_coppers: price, min_monster_power: power }) => {
+    if (objective.type === "custom") return objective.rank === key;
+    if (objective.type === "gathering") return rarity && RARITIES.indexOf(objective.rarity) >= RARITIES.indexOf(rarity);
+    if (objective.type === "escort") return objective.price_coppers >= (price ?? Infinity);
+    return objective.power >= (power ?? Infinity);
+  });
+}
+
+/** @param {{ power: number }} hunter */
+export function mayJoinParty({ power }) {
+  return power >= (ranks().find((rank) => rank.key === rulebook().party.min_member_rank)?.min_hunter_power ?? 0);
+}
+
+/** "2 to 5 hunters of rank B or above". */
+export function partyRuleText() {
+  const { min_members: fewest, max_members: most, min_member_rank: key } = rulebook().party;
+  const who = key === ranks()[0]?.key ? "any rank" : `${rankText(rankName(key))} or above`;
+  return `${rangeText(fewest, most)} hunters of ${who}`;
+}
+
+/** @param {{ max_hunters: number }} terms Of a quest or a rank. */
+export function suitsParties(terms) {
+  return terms.max_hunters >= rulebook().party.min_members;
+}
+
+/**
+ * Whether these hunters together could take a quest of each rank, highest first, and if not, why.
+ * @param {{ power: number }[]} members
+ */
+export function partyOutlook(members) {
+  const power = members.reduce((sum, member) => sum + member.power, 0);
+  const outlook = ranks()
+    .filter(suitsParties)
+    .reverse()
+    .map((rank) => ({
+      ...rank,
+      missingPower: Math.max(0, rank.min_power - power),
+      hasWeakMember: members.some((member) => member.power < rank.min_power_each),
+      tooMany: members.length > rank.max_hunters,
+    }));
+  return { power, ranks: outlook };
+}
+
+/**
+ * Why hunters who can take no quest together cannot.
+ * @param {{ power: number }[]} members
+ */
+export function whyIdle(members) {
+  const isStrongEnough = ranks().some(
+    (rank) =>
+      members.every(({ power }) => power >= rank.min_power_each) && partyOutlook(members).power >= rank.min_power,
+  );
+  return isStrongEnough
+    ? "it is too large for the ranks that it is strong enough for"
+    : "it is too weak for every rank";
+}

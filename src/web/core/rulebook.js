@@ -1,0 +1,62 @@
+// The rulebook of the guild that is signed in to or visited, kept up to date.
+
+import { onChange } from "./api/changes.js";
+import { api } from "./api/client.js";
+import { isSame } from "./api/conditional-write.js";
+import { ApiError } from "./api/problem.js";
+
+/** @import { Rulebook } from "./api/types.js" */
+
+const RETRY_MS = 3000;
+
+/** @type {Rulebook | undefined} */
+let current;
+
+/** @param {AbortSignal} signal Aborts when this user leaves. */
+export async function loadRulebook(signal) {
+  adoptRulebook(await api.get("/guild/rulebook"), signal);
+}
+
+/**
+ * @param {Rulebook} book
+ * @param {AbortSignal} signal Aborts when this user or visitor leaves.
+ */
+export function adoptRulebook(book, signal) {
+  if (signal.aborted) return;
+  current = book;
+  signal.addEventListener("abort", () => (current = undefined));
+}
+
+export function rulebook() {
+  // What a screen was loading when its user left may still be drawn, out of sight.
+  if (!current) throw new ApiError(401, { detail: "You are signed out." });
+  return current;
+}
+
+/** Lowest first, and none before a sign-in. */
+export function ranks() {
+  return current?.ranks ?? [];
+}
+
+/**
+ * @param {() => void} onAmended
+ * @param {AbortSignal} signal
+ */
+export function followRulebook(onAmended, signal) {
+  let latest = 0;
+  async function refresh() {
+    const turn = ++latest;
+    const loaded = await api.get("/guild/rulebook").catch(() => null);
+    if (signal.aborted || turn !== latest) return;
+    if (!loaded) return void setTimeout(() => !signal.aborted && refresh(), RETRY_MS);
+    if (isSame(loaded, current)) return;
+    current = loaded;
+    onAmended();
+  }
+  onChange(({ event, isOwn }) => (event ? event.type === "rulebook.updated" : !isOwn) && void refresh(), signal);
+}
+
+/** Whether renown plays any part in this game. */
+export function countsRenown() {
+  return Boolean(rulebook().renown_for_power) || ranks().some((rank) => rank.renown > 0);
+}

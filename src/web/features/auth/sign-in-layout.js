@@ -1,0 +1,23 @@
+import { h } from "../../ui/dom.js";
+
+/** @import { Child } from "../../ui/dom.js" */
+
+export const USERNAME_INPUT = { autocomplete: "username", autocapitalize: "none", spellcheck: "false" };
+
+/**
+ * The hall from outside, with a card for whoever is not in yet.
+ * @param {...Child} content
+ */
+export function gate(...content) {
+  return h(
+    "main",
+    "gate",
+    h("img", { class: "gate-scene", src: "/app/assets/images/hall.svg", alt: "", width: 800, height: 520 }),
+    h(
+      "div",
+      "panel gate-card",
+      h("img", { src: "/app/assets/images/crest.svg", alt: "", width: 72, height: 72 }),
+      ...content,
+    ),
+  );
+}

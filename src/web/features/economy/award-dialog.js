@@ -1,0 +1,88 @@
+import { api } from "../../core/api/client.js";
+import { ApiError } from "../../core/api/problem.js";
+import { ownHunter } from "../../core/auth/current-user.js";
+import { awardText, bundleBody } from "../../core/format/bundles.js";
+import { renownWord } from "../../core/format/terms.js";
+import { capitalised, count, listed } from "../../core/format/text.js";
+import { formDialog } from "../../ui/dialog.js";
+import { h, setChildren } from "../../ui/dom.js";
+import { checkField, choiceField, numberField, textField } from "../../ui/form/fields.js";
+import { fieldError } from "../../ui/form/form.js";
+import { callout } from "../../ui/states.js";
+import { huntersField } from "../people/hunter-picker.js";
+import { bundleFields } from "./bundle-fields.js";
+import { allItems } from "./items.js";
+
+const MOST_AWARDS = 500;
+const MOST_NAMED = 4;
+
+export async function giveAwards() {
+  const items = await allItems();
+  const hunters = huntersField({ name: "hunters", label: "Hunters", most: MOST_AWARDS, except: ownHunter() });
+  const direction = choiceField({
+    name: "direction",
+    label: "Change",
+    options: [
+      ["give", "Give to each"],
+      ["take", "Take from each"],
+    ],
+  });
+  const goods = bundleFields("", { items });
+  const renown = numberField({ name: "renown", label: capitalised(renownWord()) });
+  const reason = textField({
+    name: "reason",
+    label: "Reason",
+    required: true,
+    hint: "Written in the ledger for good.",
+  });
+  const earned = checkField({
+    name: "earned",
+    label: "Counts on the leaderboard",
+    hint: "To undo an award that counted, tick this again.",
+  });
+  const outlook = h("div", { role: "status" });
+
+  function read() {
+    const sign = direction.read() === "give" ? 1 : -1;
+    const { amount_coppers: coppers = 0, loot } = goods.read();
+    return {
+      amount_coppers: sign * coppers,
+      renown: sign * renown.read() || 0,
+      loot: loot.map((stack) => ({ ...stack, quantity: sign * stack.quantity })),
+    };
+  }
+  function names() {
+    const all = hunters.read().map((card) => card.name);
+    return (all.length > MOST_NAMED ? count(all.length, "hunter") : listed(all)) + (all.length > 1 ? " each" : "");
+  }
+
+  formDialog("Award hunters", {
+    content: [hunters, direction, goods, renown, reason, earned].map((field) => field.element),
+    outlook,
+    submitLabel: "Write in ledger",
+    preview() {
+      const change = awardText(read(), ["will receive", "will lose"]);
+      setChildren(outlook, change && names() && callout("plain", h("strong", {}, `${names()} ${change}.`)));
+    },
+    async submit() {
+      const award = read();
+      if (!hunters.read().length) throw fieldError("hunters", "Choose at least one.");
+      if (!awardText(award)) throw fieldError("amount_coppers", "Enter an amount, or something else to award.");
+      const each = { ...bundleBody(award), renown: award.renown || undefined };
+      const awards = hunters.read().map((card) => ({ hunter_id: card.id, ...each }));
+      await api.post("/awards", { body: { reason: reason.read(), earned: earned.read(), awards } }).catch(asOneAward);
+      return `${names()} ${awardText(award)}.`;
+    },
+  });
+}
+
+/**
+ * Everyone gets the same, so a fault in any award belongs to the same field of the form.
+ * @param {unknown} error
+ */
+function asOneAward(error) {
+  if (error instanceof ApiError) {
+    for (const fault of error.errors) fault.field = fault.field?.replace(/^awards\.\d+\./, "");
+  }
+  throw error;
+}

@@ -1,0 +1,64 @@
+// Whether the guild has items and sells them, kept up to date: one that has none shows no screens for them.
+
+import { onChange } from "../../core/api/changes.js";
+import { api, everyPage } from "../../core/api/client.js";
+import { isSame } from "../../core/api/conditional-write.js";
+import { may } from "../../core/auth/current-user.js";
+import { rulebook } from "../../core/rulebook.js";
+
+let inUse = { exist: false, areSold: false };
+let latest = 0;
+
+export function hasItems() {
+  return inUse.exist;
+}
+
+export function hasBags() {
+  return hasItems() || rulebook().gifts;
+}
+
+/** Without heroes and gear it has only items to sell, and is first shown to those who can stock it. */
+export function hasShop() {
+  return rulebook().heroes || rulebook().gear || (may("rewards") ? inUse.exist : inUse.areSold);
+}
+
+export function allItems() {
+  return everyPage((query) => api.get("/items", { query }));
+}
+
+/**
+ * What is in use, or nothing if the answer is no longer wanted.
+ * @param {AbortSignal} signal
+ */
+async function look(signal) {
+  const turn = ++latest;
+  const exist = (await api.get("/items", { query: { limit: 1 } })).items.length > 0;
+  const listings = exist ? await everyPage((query) => api.get("/shop/items", { query })) : [];
+  const found = { exist, areSold: listings.some(({ ware }) => ware.kind === "item") };
+  return !signal.aborted && turn === latest && found;
+}
+
+/** @param {AbortSignal} signal Aborts when this user leaves. */
+export async function loadItemUse(signal) {
+  inUse = (await look(signal)) || inUse;
+}
+
+/**
+ * @param {() => void} onChanged For a change in which screens there are.
+ * @param {AbortSignal} signal
+ */
+export function followItemUse(onChanged, signal) {
+  const screens = () => [hasItems(), hasShop()];
+  async function check() {
+    // After an outage the new stream brings another look.
+    const found = await look(signal).catch(() => null);
+    if (!found) return;
+    const before = screens();
+    inUse = found;
+    if (!isSame(screens(), before)) onChanged();
+  }
+  onChange(
+    ({ event, isOwn }) => (event ? /^(item\.|shop\.item_|import\.)/.test(event.type) : !isOwn) && void check(),
+    signal,
+  );
+}

@@ -1,0 +1,109 @@
+import { api, everyPage } from "../../core/api/client.js";
+import { figure, isolated } from "../../core/format/text.js";
+import { h } from "../../ui/dom.js";
+import { grouped } from "../../ui/form/fields.js";
+
+/** @import { Bundle } from "../../core/format/bundles.js" */
+/** @import { Field, Spec } from "../../ui/form/fields.js" */
+
+/** @typedef {{ id: number, name: string, owned?: number }} Choice */
+/** @typedef {Bundle["loot"]} Loot */
+
+const MOST_STACKS = 20;
+
+// Stands for the id of an item that is only a name until the form is sent.
+const UNMADE = 0;
+
+/**
+ * A line for each item, and a blank one for the next. With `allowsNew`, what it reads goes through `makeNewItems`.
+ * @param {Spec & { value?: Loot, allowsNew?: boolean }} spec
+ * @param {Choice[]} items
+ * @returns {Field<Loot>}
+ */
+export function lootField({ value = [], allowsNew, ...spec }, items) {
+  const list = h("div", "stacks");
+  const most = allowsNew ? MOST_STACKS : Math.min(items.length, MOST_STACKS);
+  /** @type {{ select: HTMLSelectElement, quantity: HTMLInputElement, newName: HTMLInputElement }[]} */
+  const lines = [];
+
+  /** @param {Loot[number]} [stack] */
+  function addLine(stack) {
+    const place = lines.length + 1;
+    const options = items.map(({ id, name, owned }) =>
+      h(
+        "option",
+        { value: id, selected: id === stack?.item_id },
+        isolated(name),
+        owned !== undefined && ` (you have ${figure(owned)})`,
+      ),
+    );
+    const select = h(
+      "select",
+      { "aria-label": `Item ${place}` },
+      h("option", { value: "" }, "No item"),
+      allowsNew && h("option", { value: UNMADE }, "A new item…"),
+      options,
+    );
+    const quantity = h("input", {
+      type: "number",
+      inputmode: "numeric",
+      value: stack?.quantity ?? 1,
+      required: true,
+      disabled: !stack,
+      "aria-label": `Quantity ${place}`,
+    });
+    const newName = h("input", {
+      class: "new-item",
+      required: true,
+      hidden: true,
+      maxlength: 120,
+      pattern: ".*\\S.*",
+      dir: "auto",
+      placeholder: "Its name",
+      "aria-label": `Name of new item ${place}`,
+    });
+    select.addEventListener("input", () => {
+      quantity.disabled = !select.value;
+      newName.hidden = select.value !== String(UNMADE);
+      offerAnother();
+    });
+    lines.push({ select, quantity, newName });
+    list.append(select, quantity, ...(allowsNew ? [newName] : []));
+  }
+
+  function offerAnother() {
+    if (lines.every((line) => line.select.value) && lines.length < most) addLine();
+  }
+
+  value.forEach(addLine);
+  offerAnother();
+  return {
+    element: grouped(spec, list),
+    read: () =>
+      lines.flatMap(({ select, quantity, newName }) => {
+        const choices = [...items, { id: UNMADE, name: newName.value.trim() || "a new item" }];
+        const item = choices.find(({ id }) => String(id) === select.value);
+        return item ? { item_id: item.id, name: item.name, quantity: quantity.valueAsNumber } : [];
+      }),
+  };
+}
+
+/**
+ * Lists the items that are only names so far. One of that name is used if it exists, as it does when a refused form
+ * is sent again or two hunters get the same.
+ * @param {Loot} loot
+ * @returns {Promise<Loot>}
+ */
+export async function makeNewItems(loot) {
+  const made = [];
+  for (const stack of loot) {
+    made.push(stack.item_id === UNMADE ? { ...stack, item_id: (await itemCalled(stack.name)).id } : stack);
+  }
+  return made;
+}
+
+/** @param {string} name */
+async function itemCalled(name) {
+  const alike = await everyPage((query) => api.get("/items", { query: { ...query, q: name } }));
+  return alike.find((item) => item.name.toLowerCase() === name.toLowerCase()) ?? api.post("/items", { body: { name } });
+}

@@ -1,0 +1,94 @@
+import { api } from "../../core/api/client.js";
+import { may } from "../../core/auth/current-user.js";
+import { moneyText } from "../../core/format/money.js";
+import { capitalised, figure, isolated, joined } from "../../core/format/text.js";
+import { button } from "../../ui/buttons.js";
+import { coins } from "../../ui/coins.js";
+import { h } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { buttonRow, pageHead } from "../../ui/layout.js";
+import { paged } from "../../ui/paged.js";
+import { empty } from "../../ui/states.js";
+import { toast } from "../../ui/toast.js";
+import { potionHealing } from "../hero/hero-rules.js";
+import { flask } from "../hero/portraits.js";
+import { AFFECTS_MONEY } from "./purse.js";
+import { deleteShopItem, editShopItem, stockShopItem } from "./shop-dialogs.js";
+import { isSold, onItemAsSeen, WARE_KINDS, wareName } from "./wares.js";
+
+/** @import { Hunter, ShopItem } from "../../core/api/types.js" */
+
+/** @param {number | null} hunterId Null for the Guild Master. */
+export function shopScreen(hunterId) {
+  const goods = joined(WARE_KINDS.filter(isSold).map((kind) => (kind === "gear" ? kind : `${kind}s`)));
+  const shelves = paged({
+    follows: new RegExp(`${AFFECTS_MONEY.source}|^(shop|item)\\.`),
+    async load(cursor) {
+      const [page, buyer] = await Promise.all([
+        api.get("/shop/items", { query: { cursor, limit: 20 } }),
+        hunterId === null ? null : api.get("/hunters/{id}", { path: { id: hunterId } }),
+      ]);
+      return { ...page, items: page.items.map((item) => ({ item, buyer })) };
+    },
+    empty: () =>
+      h("div", "panel", empty("shop", "The shelves are empty", `The Guild Master stocks them with ${goods}.`)),
+    render: (items) => h("ul", "wares", items.map(wareCard)),
+  });
+  const stock = may("rewards") && button("Stock an item", () => stockShopItem(), { tone: "primary", icon: "plus" });
+  return [
+    pageHead("The guild shop", `${capitalised(goods)}. Every coin spent goes to the treasury.`, stock),
+    h("div", "awning"),
+    shelves.element,
+  ];
+}
+
+/** @param {{ item: ShopItem, buyer: Hunter | null }} offer */
+function wareCard({ item, buyer }) {
+  const { ware, stock } = item;
+  const name = wareName(ware);
+  const [picture, effect] =
+    ware.kind === "potion"
+      ? [flask(ware.size), `Heals ${potionHealing(ware.size)}`]
+      : ware.kind === "item"
+        ? [icon("bag"), "Goes in the bag"]
+        : [icon(ware.slot), `${capitalised(ware.slot)} · Defense ${figure(ware.defense)}`];
+  const supply = typeof stock === "number" && h("span", "supply", stock ? `${figure(stock)} left` : "Sold out");
+  return h(
+    "li",
+    { class: "ware", "data-key": item.id },
+    h("div", stock === 0 ? "niche spent" : "niche", picture, supply),
+    h("h2", {}, name),
+    h("p", "soft", effect),
+    h("p", "price", coins(item.price_coppers)),
+    buyer && buyControl(item, buyer),
+    may("rewards") &&
+      buttonRow(
+        button("Edit", () => editShopItem(item.id), { about: name }),
+        button("Delete", () => deleteShopItem(item), { tone: "bare", icon: "trash", about: name }),
+      ),
+  );
+}
+
+/**
+ * @param {ShopItem} item
+ * @param {Hunter} buyer
+ */
+function buyControl(item, buyer) {
+  const name = wareName(item.ware);
+  if (!isSold(item.ware.kind)) return h("p", "shortfall", "No longer sold");
+  const shortfall = item.price_coppers - buyer.money_coppers;
+  if (shortfall > 0 && item.stock !== 0) return h("p", "shortfall", `You are ${moneyText(shortfall)} short`);
+  async function buy() {
+    const call = { path: { id: item.id }, body: { price_coppers: item.price_coppers } };
+    const receipt = await onItemAsSeen(item, { atItsPrice: true }, (etag) =>
+      api.post("/shop/items/{id}/buy", { ...call, etag }),
+    );
+    toast(`${isolated(name)} is yours. You have ${receipt.money_text} left.`);
+  }
+  return button("Buy", buy, {
+    tone: "primary",
+    about: name,
+    terms: [item.ware, item.price_coppers],
+    disabled: item.stock === 0,
+  });
+}

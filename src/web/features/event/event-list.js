@@ -1,0 +1,191 @@
+import { awardText, bundleText } from "../../core/format/bundles.js";
+import { moneyText } from "../../core/format/money.js";
+import { powerText } from "../../core/format/terms.js";
+import { capitalised, count, figure, isolated, listed } from "../../core/format/text.js";
+import { h } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { link, rows } from "../../ui/layout.js";
+import { ago } from "../../ui/relative-time.js";
+import { empty } from "../../ui/states.js";
+import { isRelease, officerOf } from "../quest/quest.js";
+
+/** @import { EventData, GuildEvent } from "../../core/api/types.js" */
+/** @import { Child } from "../../ui/dom.js" */
+/** @import { IconName } from "../../ui/icons.js" */
+
+/** @type {Record<string, IconName>} */
+const ICONS = {
+  guild: "hall",
+  rulebook: "book",
+  hunter: "hunter",
+  "hunter.grew": "spark",
+  party: "party",
+  quest: "scroll",
+  "quest.completed": "flag",
+  "quest.signed_up": "calendar",
+  "quest.sign_up_left": "calendar",
+  "quest.seated": "calendar",
+  "quest.starting": "calendar",
+  money: "purse",
+  hero: "sword",
+  "hero.leveled_up": "spark",
+  gear: "head",
+  loadout: "head",
+  shop: "shop",
+  item: "bag",
+  award: "spark",
+  gift: "bag",
+  spending: "purse",
+  api_key: "key",
+  invitation: "letter",
+  offer: "letter",
+  import: "sheet",
+  webhook: "horn",
+};
+
+/** @param {string | null | undefined} name */
+const named = (name) => h("strong", {}, isolated(name));
+/** @param {EventData} data */
+const quest = (data) => link(`#/quests/${data.quest_id}`, data.title);
+/**
+ * A run that was abandoned or expired is gone, so this leads to its standing quest.
+ * @param {EventData} data
+ */
+const leftQuest = (data) => link(`#/quests/${data.run_of ?? data.quest_id}`, data.title);
+/** @param {EventData} data */
+const taker = (data) => named(data.taken_by?.name);
+/** @param {EventData} data */
+const hunter = (data) => named(data.hunter_name);
+/** @param {EventData} data */
+const hero = (data) => [hunter(data), `’s ${capitalised(data.class)}`];
+
+/** @type {Record<string, (data: EventData, event: GuildEvent) => Child>} */
+const SENTENCES = {
+  "guild.updated": () => "The guild’s charter was amended.",
+  "rulebook.updated": () => "The rulebook was amended.",
+  "hunter.created": (data) => [hunter(data), " joined the guild."],
+  "hunter.updated": (data) => [hunter(data), "’s guild card was amended."],
+  "hunter.grew": (data) => [hunter(data), ` reached ${powerText(data.power)}.`],
+  "hunter.deleted": (data) => [hunter(data), " left the guild."],
+  "party.created": (data) => [named(data.party_name), ` was formed of ${listed(data.member_names)}.`],
+  "party.updated": (data) => [named(data.party_name), " was changed."],
+  "party.deleted": (data) => [named(data.party_name), " was disbanded."],
+  "quest.created": (data) => [quest(data), " was posted."],
+  "quest.updated": (data) => [quest(data), " was amended."],
+  "quest.deleted": (data) => [named(data.title), " was torn up."],
+  "quest.taken": (data) => [taker(data), " took ", quest(data), "."],
+  "quest.submitted": (data) => [taker(data), " submitted ", quest(data), " for review."],
+  "quest.completed": (data) => [
+    taker(data),
+    " completed ",
+    quest(data),
+    data.reward_coppers ? ` for ${moneyText(data.reward_coppers)}.` : ".",
+  ],
+  "quest.rejected": (data) => [quest(data), " was sent back to ", taker(data), "."],
+  "quest.abandoned": (data, event) =>
+    isRelease(event)
+      ? [`${officerOf(event)} released `, taker(data), " from ", leftQuest(data), "."]
+      : [taker(data), " gave up ", leftQuest(data), "."],
+  "quest.expired": (data) => [taker(data), " ran out of time for ", leftQuest(data), "."],
+  "quest.tasks_finished": (data) => [taker(data), " finished every task of ", quest(data), "."],
+  "quest.signed_up": (data) => [hunter(data), " signed up for ", quest(data), "."],
+  "quest.sign_up_left": (data) => [hunter(data), " is no longer signed up for ", quest(data), "."],
+  "quest.seated": (data) => [hunter(data), " moved up to a seat at ", quest(data), "."],
+  "quest.starting": (data) => [quest(data), " starts within the hour."],
+  "money.adjusted": (data) => [
+    named(data.hunter_name ?? "The treasury"),
+    ` ${data.amount_coppers < 0 ? "lost" : "received"} ${moneyText(Math.abs(data.amount_coppers))}: ${isolated(data.reason)}`,
+  ],
+  "hero.created": (data) => [hunter(data), ` has a new ${capitalised(data.class)}.`],
+  "hero.updated": (data) => [hero(data), " was changed."],
+  "hero.deleted": (data) => [hero(data), " was retired."],
+  "hero.healed": (data) => [hero(data), ` healed to ${figure(data.health)} health.`],
+  "hero.damaged": (data) => [hero(data), ` was hurt, down to ${figure(data.health)} health.`],
+  "hero.fainted": (data) => [hero(data), " fainted."],
+  "hero.gained_experience": (data) => [hero(data), " gained experience."],
+  "hero.leveled_up": (data) => [hero(data), ` reached level ${figure(data.level)}.`],
+  "gear.created": (data) => [hunter(data), ` received ${isolated(data.gear_name)}.`],
+  "gear.deleted": (data) => [hunter(data), ` parted with ${isolated(data.gear_name)}.`],
+  "loadout.updated": (data) => [
+    hunter(data),
+    data.gear_name ? ` put on ${isolated(data.gear_name)}.` : ` took off their ${data.slot} gear.`,
+  ],
+  "shop.item_created": (data) => ["The shop now sells ", named(data.item_name), "."],
+  "shop.item_updated": (data) => ["The shop changed its offer of ", named(data.item_name), "."],
+  "shop.item_deleted": (data) => ["The shop stopped selling ", named(data.item_name), "."],
+  "shop.purchased": (data) => [
+    hunter(data),
+    ` bought ${isolated(data.item_name)} for ${moneyText(data.price_coppers)}.`,
+  ],
+  "item.created": (data) => ["The item ", named(data.item_name), " was listed."],
+  "item.updated": (data) => ["The item ", named(data.item_name), " was changed."],
+  "item.deleted": (data) => ["The item ", named(data.item_name), " was struck off."],
+  "award.given": (data) => [hunter(data), ` ${awardText(data)}: ${isolated(data.reason)}`],
+  "gift.given": (data) => [named(data.from_name), " gave ", named(data.to_name), ` ${bundleText(data)}.`],
+  "spending.made": (data) => [hunter(data), ` spent ${bundleText(data)}: ${isolated(data.memo)}`],
+  "api_key.created": (data) => ["The key ", named(data.api_key_name), " was made."],
+  "api_key.deleted": (data) => ["The key ", named(data.api_key_name), " was revoked."],
+  "webhook.created": (data) => ["A webhook to ", named(data.host), " was added."],
+  "webhook.updated": (data) => ["The webhook to ", named(data.host), data.paused ? " is paused." : " was changed."],
+  "webhook.deleted": (data) => ["The webhook to ", named(data.host), " was deleted."],
+  "webhook.paused": (data) => ["The webhook to ", named(data.host), ` has paused itself. ${data.reason}`],
+  "invitation.created": (data) =>
+    data.hunter_name
+      ? ["A password link was made for ", hunter(data), "."]
+      : data.invitation_id
+        ? "An invitation was made."
+        : `The roll’s links were made: ${count(data.links, "link")}.`,
+  "invitation.used": (data) => [hunter(data), " came in by a link."],
+  "invitation.deleted": () => "An invitation was withdrawn.",
+  "offer.created": (data) =>
+    data.give
+      ? [
+          named(data.from_name),
+          " offered ",
+          named(data.to_name),
+          ` ${bundleText(data.give)} for ${bundleText(data.want)}.`,
+        ]
+      : [named(data.from_name), " asked ", named(data.to_name), " into ", named(data.party_name), "."],
+  "offer.accepted": (data) => [named(data.to_name), " accepted the offer of ", named(data.from_name), "."],
+  "offer.closed": (data) => ["The offer of ", named(data.from_name), " to ", named(data.to_name), " was closed."],
+  "import.completed": (data) =>
+    `A spreadsheet of ${data.kind} was imported: ${figure(data.created)} new, ${figure(data.updated)} updated.`,
+};
+
+/** @param {GuildEvent[]} events */
+export function eventList(events) {
+  return h("div", "chronicle", rows(events, eventRow));
+}
+
+export function noEvents() {
+  return empty("book", "Nothing has happened yet", "Every change in the guild is written here.");
+}
+
+/** @param {GuildEvent} event */
+function eventRow(event) {
+  const { cursor, type, data, created_at: time } = event;
+  const [subject = ""] = type.split(".");
+  // The server may add types of event at any time.
+  const sentence = SENTENCES[type]?.(/** @type {EventData} */ (data), event) ?? capitalised(type.replace(/[._]/g, " "));
+  const agents = agentsOf(event).map(isolated).join(", through ");
+  return {
+    key: cursor,
+    lead: icon(ICONS[type] ?? ICONS[subject] ?? "quill"),
+    title: sentence,
+    detail: [ago(time), agents && ` · by ${agents}`],
+  };
+}
+
+/**
+ * Who did it, leaving out the Guild Master and whomever the sentence is about.
+ * @param {GuildEvent} event
+ */
+function agentsOf({ type, actor, data }) {
+  if (!actor) return [];
+  const { hunter_id: owner, taken_by: holder } = /** @type {EventData} */ (data);
+  const isOwnAffair =
+    /^(gift\.|offer\.(created|accepted)|quest\.(taken|submitted))/.test(type) ||
+    actor.id === (holder?.kind === "hunter" ? holder.id : owner);
+  const isNamed = actor.kind === "api_key" || (actor.kind === "hunter" && !isOwnAffair);
+  return [...(isNamed ? [actor.name] : []), ...(actor.via ? [actor.via.name] : [])];
+}

@@ -1,0 +1,58 @@
+import { capitalised, figure } from "../../../core/format/text.js";
+import { h, setChildren } from "../../../ui/dom.js";
+import { checkField, numberField } from "../../../ui/form/fields.js";
+
+/** @import { Rulebook } from "../../../core/api/types.js" */
+/** @import { Field } from "../../../ui/form/fields.js" */
+/** @import { Setting } from "./editor.js" */
+
+const MOST_STEPS = 1000;
+const FIRST_STEP = 100;
+
+/**
+ * A box for each power above the lowest.
+ * @param {Rulebook} draft
+ */
+export function growthFields({ renown_for_power: table, ranks }) {
+  const isOn = checkField({ name: "renown_for_power", label: "Hunters grow by questing", value: Boolean(table) });
+  const summary = h("summary", {});
+  const boxes = h("div", "steps");
+  const fold = h("details", "fold", summary, boxes);
+  const savedLowest = ranks[0]?.min_hunter_power ?? 0;
+  // By power, so that what was entered outlasts a range that shrinks while it is being typed.
+  const entered = new Map(table?.map((renown, index) => [savedLowest + 1 + index, renown]));
+  /** @type {Field<number>[]} */
+  let steps = [];
+
+  /**
+   * @param {Setting} setting
+   * @param {number} lowest
+   * @param {number} highest
+   */
+  function draw({ power: word, renown: renownWord }, lowest, highest) {
+    const length = isOn.read() && highest - lowest <= MOST_STEPS ? highest - lowest : 0;
+    let [reached, stride] = [0, FIRST_STEP];
+    steps = Array.from({ length }, (_, index) => {
+      const power = lowest + 1 + index;
+      const value = entered.get(power) ?? reached + stride;
+      if (value > reached) [reached, stride] = [value, value - reached];
+      const label = capitalised(`${word} ${figure(power)}`);
+      const step = numberField({ name: `renown_for_power.${index}`, label, required: true, value });
+      step.element.addEventListener("input", () => entered.set(power, step.read()));
+      return step;
+    });
+    fold.hidden = steps.length === 0;
+    setChildren(summary, h("strong", {}, `The ${renownWord} that brings each ${word}`));
+    setChildren(
+      boxes,
+      steps.map((step) => step.element),
+    );
+  }
+
+  return {
+    element: h("div", "folds", isOn.element, fold),
+    isOn: isOn.read,
+    draw,
+    read: () => (isOn.read() ? steps.map((step) => step.read()) : null),
+  };
+}

@@ -1,0 +1,127 @@
+import { api, getTagged } from "../../core/api/client.js";
+import { asSeen } from "../../core/api/conditional-write.js";
+import { mayHandle, mayReward } from "../../core/auth/current-user.js";
+import { capitalised, figure, quoted } from "../../core/format/text.js";
+import { button } from "../../ui/buttons.js";
+import { h } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { columns, facts, link, panel, rows, tag } from "../../ui/layout.js";
+import { live } from "../../ui/live.js";
+import { paged } from "../../ui/paged.js";
+import { empty } from "../../ui/states.js";
+import { armourStand } from "./armour-stand.js";
+import { discardGear, grantGear } from "./gear-dialogs.js";
+import { pieceStats, SLOTS, wornIn } from "./gear.js";
+
+/** @import { CharacterGear, Piece, Slot } from "../../core/api/types.js" */
+
+const AFFECTS_GEAR = /^(gear\.|loadout\.|gift\.|offer\.accepted|shop\.purchased)/;
+
+/**
+ * @param {number} id The hunter.
+ * @param {boolean} asMaster
+ */
+export function gearSheet(id, asMaster) {
+  const loadLoadout = () => api.get("/hunters/{id}/loadout", { path: { id } });
+  const worn = live({ follows: AFFECTS_GEAR, load: loadLoadout, render: (loadout) => figureWithSlots(id, loadout) });
+  const owned = paged({
+    follows: AFFECTS_GEAR,
+    async load(cursor) {
+      const [page, loadout] = await Promise.all([
+        api.get("/hunters/{id}/gear", { path: { id }, query: { cursor, limit: 10 } }),
+        loadLoadout(),
+      ]);
+      return {
+        ...page,
+        items: page.items.map((piece) => ({ piece, isWorn: wornIn(loadout, piece.slot)?.id === piece.id })),
+      };
+    },
+    empty: () => empty("head", "No gear yet", !asMaster && link("#/shop", "See what the shop has")),
+    render: (items) => rows(items, ({ piece, isWorn }) => ownedRow(id, piece, isWorn)),
+  });
+  const grant = asMaster && mayReward(id) && button("Grant gear", () => grantGear(id), { icon: "plus" });
+  return columns(panel("Worn", worn.element), panel("Owned", owned.element, grant), "wide-first");
+}
+
+/**
+ * @param {number} id
+ * @param {CharacterGear} loadout
+ */
+function figureWithSlots(id, loadout) {
+  const slotCard = (/** @type {Slot} */ slot) => {
+    const piece = wornIn(loadout, slot);
+    return h(
+      "div",
+      {
+        class: piece ? "slot filled" : "slot",
+        "data-slot": slot,
+        role: "group",
+        "aria-label": `${capitalised(slot)} slot`,
+      },
+      h("p", "slot-name", icon(slot), slot),
+      piece
+        ? [
+            h("strong", {}, piece.name),
+            h("p", "soft", pieceStats(piece)),
+            mayHandle(id) &&
+              button("Take off", () => takeOff(id, piece), {
+                tone: "bare",
+                icon: "cross",
+                about: piece.name,
+                terms: piece.id,
+              }),
+          ]
+        : h("p", "soft", "Empty"),
+    );
+  };
+  const { defense, stamina_decrease: stamina, speed_increase: speed } = loadout.totals;
+  return [
+    h(
+      "div",
+      "fitting",
+      armourStand((slot) => wornIn(loadout, slot) !== null),
+      SLOTS.map(slotCard),
+    ),
+    facts(
+      [
+        ["Defense", figure(defense)],
+        ["Stamina", stamina ? `−${stamina}` : "0"],
+        ["Speed", `+${speed.toFixed(1)}`],
+      ],
+      "figures",
+    ),
+  ];
+}
+
+/**
+ * @param {number} id
+ * @param {Piece} piece
+ */
+function takeOff(id, piece) {
+  return asSeen(piece, {
+    read: () => getTagged("/hunters/{id}/loadout", id),
+    objection: (now) => (now && wornIn(now, piece.slot)?.id) !== piece.id && `${quoted(piece.name)} is no longer worn`,
+    write: (etag) => api.delete("/hunters/{id}/loadout/{slot}", { path: { id, slot: piece.slot }, etag }),
+  });
+}
+
+/**
+ * @param {number} id
+ * @param {Piece} piece
+ * @param {boolean} isWorn
+ */
+function ownedRow(id, piece, isWorn) {
+  const wear = () =>
+    api.put("/hunters/{id}/loadout/{slot}", { path: { id, slot: piece.slot }, body: { gear_id: piece.id } });
+  return {
+    key: piece.id,
+    lead: icon(piece.slot),
+    title: piece.name,
+    detail: `${capitalised(piece.slot)} · ${pieceStats(piece)}`,
+    end: [
+      isWorn ? tag("Worn", "good") : mayHandle(id) && button("Wear", wear, { about: piece.name }),
+      mayHandle(id) &&
+        button("Discard", () => discardGear(id, piece), { tone: "bare", icon: "trash", about: piece.name }),
+    ],
+  };
+}

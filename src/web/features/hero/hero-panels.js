@@ -1,0 +1,134 @@
+import { api } from "../../core/api/client.js";
+import { nullOn } from "../../core/api/problem.js";
+import { mayHandle, mayReward } from "../../core/auth/current-user.js";
+import { capitalised, figure } from "../../core/format/text.js";
+import { button } from "../../ui/buttons.js";
+import { h } from "../../ui/dom.js";
+import { buttonRow, columns, facts, panel, rows } from "../../ui/layout.js";
+import { live } from "../../ui/live.js";
+import { empty } from "../../ui/states.js";
+import { toast } from "../../ui/toast.js";
+import { POTION_SIZES } from "./gear.js";
+import { createHero, damageHero, deleteHero, editHero, giveExperience } from "./hero-dialogs.js";
+import { experienceToLevel, potionHealing } from "./hero-rules.js";
+import { onHeroAsSeen } from "./if-unchanged.js";
+import { flask, portrait } from "./portraits.js";
+
+/** @import { Hero, PotionSize } from "../../core/api/types.js" */
+
+/**
+ * @param {number} id The hunter.
+ * @param {boolean} asMaster
+ */
+export function heroSheet(id, asMaster) {
+  const sheet = live({
+    follows: /^(hero\.|quest\.completed|shop\.purchased)/,
+    load: () => api.get("/hunters/{id}/hero", { path: { id } }).catch(nullOn("no_hero")),
+    render: (hero) => (hero ? columns(summary(id, hero, asMaster), satchel(id, hero), "wide-first") : noHero(id)),
+  });
+  return sheet.element;
+}
+
+/** @param {number} id */
+function noHero(id) {
+  const create = mayHandle(id) && button("Create a hero", () => createHero(id), { tone: "primary" });
+  return h(
+    "div",
+    "panel",
+    empty("sword", "No hero yet", "A hero gains experience from every completed quest.", create),
+  );
+}
+
+/**
+ * @param {number} id
+ * @param {Hero} hero
+ * @param {boolean} asMaster
+ */
+function summary(id, hero, asMaster) {
+  const magicHeal = async () =>
+    reportHealth(
+      "Magic heal used",
+      await onHeroAsSeen(id, hero, [], (etag) => api.post("/hunters/{id}/hero/magic-heal", { path: { id }, etag })),
+    );
+  return h(
+    "section",
+    { class: "panel hero", "aria-label": "Hero", "data-key": "hero" },
+    h("div", "frame", portrait(hero.class)),
+    h(
+      "div",
+      "stack",
+      h("h2", {}, `Level ${figure(hero.level)} ${capitalised(hero.class)}`),
+      meter("Health", hero.health, hero.max_health),
+      meter("Experience", hero.experience, experienceToLevel()),
+      facts([
+        ["Bonus experience", typeof hero.bonus_exp === "number" && `+${figure(Math.round(hero.bonus_exp * 100))}%`],
+        ["Heal rate", hero.heal_rate],
+      ]),
+      mayHandle(id) &&
+        buttonRow(
+          hero.class === "mage" && button("Magic heal", magicHeal, { tone: "primary", icon: "spark" }),
+          asMaster &&
+            mayReward(id) && [
+              button("Deal damage", () => damageHero(id, hero), { icon: "sword" }),
+              button("Give experience", () => giveExperience(id, hero), { icon: "book" }),
+              button("Edit hero", () => editHero(id), { icon: "quill" }),
+            ],
+          button("Replace hero", () => createHero(id, hero)),
+          asMaster &&
+            mayReward(id) &&
+            button("Delete hero", () => deleteHero(id, hero), { tone: "bare", icon: "trash" }),
+        ),
+    ),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {number} value
+ * @param {number} max
+ */
+function meter(label, value, max) {
+  const range = { "aria-valuemin": 0, "aria-valuenow": value, "aria-valuemax": max };
+  return h(
+    "div",
+    `meter ${label.toLowerCase()}`,
+    h("p", {}, h("strong", {}, label), `${figure(value)} / ${figure(max)}`),
+    h(
+      "div",
+      { class: "track", role: "meter", "aria-label": label, ...range },
+      h("div", { class: "fill", "--part": value / max }),
+    ),
+  );
+}
+
+/**
+ * @param {number} id
+ * @param {Hero} hero
+ */
+function satchel(id, hero) {
+  const drink = async (/** @type {PotionSize} */ size) =>
+    reportHealth(
+      "Potion consumed",
+      await onHeroAsSeen(id, hero, [], (etag) =>
+        api.post("/hunters/{id}/hero/potion", { path: { id }, body: { size }, etag }),
+      ),
+    );
+  const potions = rows([...POTION_SIZES], (size) => ({
+    key: size,
+    lead: h("div", hero.inventory[size] ? "niche small" : "niche small spent", flask(size)),
+    title: `${capitalised(size)} potion`,
+    detail: `Heals ${potionHealing(size)} · ${figure(hero.inventory[size])} left`,
+    end:
+      mayHandle(id) && button("Drink", () => drink(size), { about: `${size} potion`, disabled: !hero.inventory[size] }),
+  }));
+  const warning = hero.health === hero.max_health && h("p", "hint", "At full health, a potion heals nothing.");
+  return panel("Potions", [potions, warning]);
+}
+
+/**
+ * @param {string} what
+ * @param {Hero} hero
+ */
+function reportHealth(what, hero) {
+  toast(`${what}. Health is ${figure(hero.health)} of ${figure(hero.max_health)}.`);
+}

@@ -1,0 +1,26 @@
+// The numbers of heroes, which are the same in every guild.
+
+import { fetchOrThrow, jsonOf } from "../../core/api/problem.js";
+
+/** @import { PotionSize, Rules } from "../../core/api/types.js" */
+
+/** @type {Rules | undefined} */
+let rules;
+
+export async function loadHeroRules() {
+  rules ??= await jsonOf(await fetchOrThrow("/rules", {}));
+}
+
+function heroRules() {
+  if (!rules) throw new Error("The rules are used before they are loaded.");
+  return rules.heroes;
+}
+
+export function experienceToLevel() {
+  return heroRules().level_up_over;
+}
+
+/** @param {PotionSize} size */
+export function potionHealing(size) {
+  return heroRules().potion_healing[size];
+}

@@ -1,0 +1,66 @@
+import { api } from "../../core/api/client.js";
+import { powerText } from "../../core/format/terms.js";
+import { isolated } from "../../core/format/text.js";
+import { mayJoinParty } from "../../core/ranks.js";
+import { rulebook } from "../../core/rulebook.js";
+import { button } from "../../ui/buttons.js";
+import { filterBar, noMatches, searchFilter } from "../../ui/filters.js";
+import { columns, pageHead, panel, rows, tag } from "../../ui/layout.js";
+import { paged } from "../../ui/paged.js";
+import { seal } from "../../ui/rank-seal.js";
+import { offersPanel, openOffers } from "./offers.js";
+import { inviteToParty } from "./party-membership.js";
+import { partyPanel } from "./profile-panels.js";
+
+/** @import { Card, Hunter, Offer } from "../../core/api/types.js" */
+
+/** @param {number} id */
+export function membersScreen(id) {
+  const playersFormParties = rulebook().party.formed_by_players;
+  const q = searchFilter("Search by name", "");
+  const list = paged({
+    follows: /^(hunter|party|offer)\./,
+    async load(cursor) {
+      const [page, reader, offers] = await Promise.all([
+        api.get("/members", { query: { q: q.read().trim() || undefined, cursor, limit: 20 } }),
+        api.get("/hunters/{id}", { path: { id } }),
+        playersFormParties ? openOffers() : [],
+      ]);
+      const sent = offers.filter((offer) => offer.kind === "party" && offer.from.id === id);
+      return { ...page, items: page.items.map((card) => ({ card, reader, sent })) };
+    },
+    empty: noMatches,
+    render: (items) => rows(items, memberRow),
+  });
+  const everyone = panel("Everyone", [filterBar({ q }, list.reload), list.element]);
+  const lead = playersFormParties ? "Find company, and ask them into a party." : "Who else is in the guild.";
+  const hasOffers = playersFormParties || rulebook().gifts;
+  return [
+    pageHead("Members", lead),
+    hasOffers ? columns([offersPanel(id), playersFormParties && partyPanel(id, false)], everyone) : everyone,
+  ];
+}
+
+/** @typedef {{ card: Card, reader: Hunter, sent: Offer[] }} Listing */
+
+/** @param {Listing} listing */
+function memberRow(listing) {
+  const { id, name, rank, power, party } = listing.card;
+  return {
+    key: id,
+    lead: seal(rank, "small"),
+    title: name,
+    detail: [powerText(power), party && ` · ${isolated(party.name)}`],
+    end: approach(listing),
+  };
+}
+
+/** @param {Listing} listing */
+function approach({ card, reader, sent }) {
+  if (card.id === reader.id) return tag("You", "good");
+  if (sent.some((offer) => offer.to.id === card.id)) return tag("Asked");
+  const isPossible =
+    rulebook().party.formed_by_players && !reader.retired && !card.party && [card, reader].every(mayJoinParty);
+  const invite = () => inviteToParty(card, reader.party, sent.at(-1)?.party_name);
+  return isPossible && button("Invite", invite, { about: card.name });
+}

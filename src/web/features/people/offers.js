@@ -1,0 +1,102 @@
+import { api, getTagged } from "../../core/api/client.js";
+import { asSeen } from "../../core/api/conditional-write.js";
+import { bundleText } from "../../core/format/bundles.js";
+import { isolated, quoted } from "../../core/format/text.js";
+import { timeLeftText } from "../../core/format/time.js";
+import { button } from "../../ui/buttons.js";
+import { h, spoken } from "../../ui/dom.js";
+import { excerpt } from "../../ui/excerpt.js";
+import { icon } from "../../ui/icons.js";
+import { panel, rows } from "../../ui/layout.js";
+import { live } from "../../ui/live.js";
+import { paged } from "../../ui/paged.js";
+import { empty } from "../../ui/states.js";
+import { toast } from "../../ui/toast.js";
+import { acceptTrade } from "../economy/transfer-dialogs.js";
+
+/** @import { Offer } from "../../core/api/types.js" */
+
+// An offer also closes when its sender leaves their party.
+export const AFFECTS_OFFERS = /^(offer|party)\./;
+
+/** Enough for all that a hunter can have sent, unless very many have come in. */
+export async function openOffers() {
+  return (await api.get("/offers", { query: { limit: 100 } })).items;
+}
+
+/** @param {number} id The hunter. */
+export function offersPanel(id) {
+  const list = paged({
+    follows: AFFECTS_OFFERS,
+    load: (cursor) => api.get("/offers", { query: { cursor, limit: 10 } }),
+    empty: () => empty("letter", "No offers", "Those that you send and receive wait here for 7 days."),
+    render: (offers) => rows(offers, (offer) => offerRow(offer, offer.to.id === id)),
+  });
+  return panel("Offers", list.element);
+}
+
+/**
+ * How many offers wait for an answer, for a banner.
+ * @param {number} id The hunter.
+ */
+export function offersWaiting(id) {
+  const tally = live({
+    quiet: true,
+    follows: AFFECTS_OFFERS,
+    load: async () => (await openOffers()).filter((offer) => offer.to.id === id).length,
+    render: (waiting) => waiting > 0 && h("span", "tally", spoken(", offers waiting: "), waiting),
+  });
+  tally.element.removeAttribute("tabindex");
+  return tally.element;
+}
+
+/**
+ * @param {Offer} offer
+ * @param {boolean} isReceived
+ */
+function offerRow(offer, isReceived) {
+  const { id, from, to, party_name: party, memo, expires_at: expiry } = offer;
+  const about = (isReceived ? from : to).name;
+  const close = () => api.delete("/offers/{id}", { path: { id } });
+  return {
+    key: id,
+    lead: icon(isReceived ? "letter" : "hourglass"),
+    title: offerText(offer, isReceived),
+    detail: [timeLeftText(expiry), memo && excerpt(about, memo, "quote")],
+    end: [
+      isReceived &&
+        button("Accept", () => (offer.kind === "trade" ? acceptTrade : joinParty)(offer), {
+          tone: "primary",
+          about,
+          terms: party,
+        }),
+      button(isReceived ? "Decline" : "Withdraw", close, { about }),
+    ],
+  };
+}
+
+/**
+ * @param {Offer} offer
+ * @param {boolean} isReceived
+ */
+function offerText({ kind, from, to, party_name: party, give, want }, isReceived) {
+  const other = isolated((isReceived ? from : to).name);
+  return kind === "trade"
+    ? `${isReceived ? `${other} offers you` : `You offered ${other}`} ${bundleText(give)} for ${bundleText(want)}`
+    : `${isReceived ? `${other} asks you` : `You asked ${other}`} into ${quoted(party ?? "")}`;
+}
+
+/** @param {Offer} offer */
+async function joinParty(offer) {
+  const { id } = offer;
+  await asSeen(offer, {
+    read: () => getTagged("/offers/{id}", id),
+    objection: (now) =>
+      now
+        ? now.party_name !== offer.party_name && `The offer is now for ${quoted(now.party_name ?? "")}`
+        : "The offer has closed",
+    write: (etag) => api.post("/offers/{id}/accept", { path: { id }, etag }),
+    isUndone: (now) => now !== null,
+  });
+  toast(`You are in ${quoted(offer.party_name ?? "")}.`);
+}

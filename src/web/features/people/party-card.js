@@ -1,0 +1,43 @@
+import { powerText, totalPowerText } from "../../core/format/terms.js";
+import { capitalised, count } from "../../core/format/text.js";
+import { whyIdle } from "../../core/ranks.js";
+import { h } from "../../ui/dom.js";
+import { link, rows } from "../../ui/layout.js";
+import { seal } from "../../ui/rank-seal.js";
+import { callout } from "../../ui/states.js";
+
+/** @import { Party } from "../../core/api/types.js" */
+
+/**
+ * @param {Party} party
+ * @param {boolean} asMaster
+ */
+export function partyCard(party, asMaster) {
+  return [
+    h(
+      "div",
+      "identity",
+      seal(party.rank),
+      h(
+        "div",
+        {},
+        h("h3", {}, party.name),
+        h("p", "soft", `${capitalised(totalPowerText(party.power))} · ${count(party.members.length, "hunter")}`),
+      ),
+    ),
+    party.eligible_ranks.length
+      ? h(
+          "p",
+          "eligible",
+          "Can take",
+          party.eligible_ranks.map((rank) => seal(rank, "small")),
+        )
+      : callout("warning", `This party can take nothing: ${whyIdle(party.members)}.`),
+    rows(party.members, (member) => ({
+      key: member.id,
+      lead: seal(member.rank, "small"),
+      title: asMaster ? link(`#/hunters/${member.id}`, member.name) : member.name,
+      end: h("span", "soft", powerText(member.power)),
+    })),
+  ];
+}

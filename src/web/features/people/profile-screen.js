@@ -1,0 +1,17 @@
+import { button } from "../../ui/buttons.js";
+import { columns, link, pageHead } from "../../ui/layout.js";
+import { changePassword } from "../auth/password-dialog.js";
+import { pursePanel } from "../economy/purse.js";
+import { partyPanel, profilePanel } from "./profile-panels.js";
+
+/** @param {number} id */
+export function profileScreen(id) {
+  return [
+    pageHead(
+      "Your profile",
+      "Who you are to the guild, and what it has paid you.",
+      button("Change password", changePassword, { icon: "key" }),
+    ),
+    columns([profilePanel(id), partyPanel(id, false, link("#/members", "All members"))], pursePanel(id), "wide-second"),
+  ];
+}

@@ -1,0 +1,48 @@
+// The notices of quests on the board, with what the reader can do about each.
+
+import { api } from "../../core/api/client.js";
+import { isMaster, may } from "../../core/auth/current-user.js";
+import { button } from "../../ui/buttons.js";
+import { h } from "../../ui/dom.js";
+import { buttonRow } from "../../ui/layout.js";
+import { notice } from "./card.js";
+import { editQuest } from "./form/quest-form.js";
+import { signUpsOf } from "./session/sessions.js";
+import { hostButtons, isSignedUp, joinChoice, signUpRoll } from "./session/sign-ups.js";
+import { take, takeChoices } from "./take.js";
+
+/** @import { Eligibility, Quest, SignUp, Verdict } from "../../core/api/types.js" */
+
+/** @param {Quest} quest */
+export function eligibilityOf({ id }) {
+  return api.get("/quests/{id}/eligibility", { path: { id } });
+}
+
+/** @param {{ quest: Quest, eligibility: Eligibility }} item */
+export function noticeWithChoices({ quest, eligibility }) {
+  const { solo, party, sign_up: signUp } = eligibility;
+  if (quest.seats) {
+    return notice(quest, { faded: !signUp.eligible && !isSignedUp(signUp), footer: joinChoice(quest, signUp) });
+  }
+  const faded = !solo.eligible && !party.eligible;
+  return notice(quest, { faded, footer: takeChoices(quest, eligibility, (mode) => take(quest, mode)) });
+}
+
+/** @param {Quest} quest A session. */
+export async function withSignUps(quest) {
+  const [signUps, eligibility] = await Promise.all([signUpsOf(quest), isMaster() ? null : eligibilityOf(quest)]);
+  return { quest, signUps, verdict: eligibility?.sign_up };
+}
+
+/** @param {{ quest: Quest, signUps: SignUp[], verdict?: Verdict }} session */
+export function sessionNotice({ quest, signUps, verdict }) {
+  const about = quest.title;
+  return notice(quest, {
+    href: may("read") ? `#/quests/${quest.id}` : undefined,
+    footer: [
+      signUpRoll(quest, signUps),
+      verdict && h("div", { "data-key": "own" }, joinChoice(quest, verdict, signUps)),
+      buttonRow(hostButtons(quest, about), may("quests") && button("Edit", () => editQuest(quest.id), { about })),
+    ],
+  });
+}

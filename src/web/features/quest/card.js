@@ -1,0 +1,136 @@
+import { bundleText } from "../../core/format/bundles.js";
+import { moneyText } from "../../core/format/money.js";
+import { admissionText, isMark, needsText, powerWord, renownWord } from "../../core/format/terms.js";
+import { capitalised, count, figure, isolated } from "../../core/format/text.js";
+import { appointmentText, durationText } from "../../core/format/time.js";
+import { coins } from "../../ui/coins.js";
+import { h } from "../../ui/dom.js";
+import { excerpt } from "../../ui/excerpt.js";
+import { icon } from "../../ui/icons.js";
+import { facts, link } from "../../ui/layout.js";
+import { seal } from "../../ui/rank-seal.js";
+import { countdown, fromNow } from "../../ui/relative-time.js";
+import { kindOf, REPEAT_NAMES, STATE_NAMES } from "./quest.js";
+import { seatsText } from "./session/sessions.js";
+import { taskList } from "./tasks.js";
+
+/** @import { Objective, PublicQuest, Quest } from "../../core/api/types.js" */
+/** @import { Child } from "../../ui/dom.js" */
+
+// Fills whole rows of two, three or four.
+export const NOTICES_PER_PAGE = 12;
+
+/**
+ * A quest as a sheet of parchment.
+ * @param {PublicQuest & Partial<Quest>} quest
+ * @param {object} [options]
+ * @param {number} [options.share] What one hunter would be paid.
+ * @param {string} [options.shareLabel]
+ * @param {string} [options.href] Makes the title a link.
+ * @param {boolean} [options.faded] Out of the reader's reach.
+ * @param {Child} [options.footer]
+ */
+export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
+  const limit = quest.time_limit_seconds;
+  const isRunning = quest.state === "taken" && quest.due_at;
+  const isSaidByTitle = quest.objective.type === "custom" && quest.objective.name === quest.title.trim();
+  const isOpen = quest.state === "available";
+  const most = quest.seats ?? quest.max_hunters;
+  const each = most > 1 ? " each" : "";
+  const tasks = taskList(quest);
+  const sheet = h(
+    "article",
+    { class: "sheet", "aria-label": quest.title },
+    h(
+      "div",
+      "sheet-kind",
+      icon(quest.objective.type),
+      kindOf(quest.objective) || "quest",
+      seal(quest.rank, "medium", quest.rank_name),
+    ),
+    h("h3", { dir: "auto" }, href ? link(href, quest.title) : quest.title),
+    quest.starts_at && appointment(quest.starts_at),
+    !isSaidByTitle && h("p", "objective", objectiveOf(quest.objective)),
+    quest.description && excerpt(quest.title, quest.description, "story"),
+    tasks && h("div", "demands", tasks),
+    facts([
+      ["Rank", !isMark(quest.rank_name) && quest.rank_name],
+      ["Repeats", quest.repeat && REPEAT_NAMES[quest.repeat].toLowerCase()],
+      ["Needs", quest.seats ? admissionText(quest) : needsText(quest)],
+      ["Comes after", isOpen && quest.requires.length > 0 && count(quest.requires.length, "other quest")],
+      ["Team", !quest.seats && (most === 1 ? "1 hunter" : `up to ${count(most, "hunter")}`)],
+      ["Seats", isOpen && quest.seats && seatsText(quest.seats, quest.signed_up)],
+      ["Time", isRunning && quest.due_at ? countdown(quest.due_at) : limit && durationText(limit, 4)],
+      ["Review", quest.needs_review && "before payment"],
+      [capitalised(renownWord()), quest.renown > 0 && `${figure(quest.renown)}${each}`],
+      ["Loot", quest.loot.length > 0 && bundleText({ loot: quest.loot }) + each],
+      ["Taken by", quest.taken_by?.name],
+      ["Reward", share !== undefined && share !== quest.reward_coppers && coins(quest.reward_coppers)],
+    ]),
+    h("p", "bounty", h("span", {}, share === undefined ? "Reward" : shareLabel), coins(share ?? quest.reward_coppers)),
+    !isOpen && h("p", `state-stamp ${quest.state}`, STATE_NAMES[quest.state] ?? quest.state),
+    footer && h("div", "sheet-foot", footer),
+  );
+  // Tilt and tear come from the id, so that a notice keeps them when its neighbours leave.
+  const tilt = `${(((quest.id * 7) % 5) - 2) * 0.35}deg`;
+  const tear = `${30 + ((quest.id * 23) % 55)}%`;
+  return h(
+    "li",
+    { class: faded ? "notice faded" : "notice", "data-key": quest.id, "--tilt": tilt, "--tear": tear },
+    sheet,
+  );
+}
+
+/** @param {string} time */
+function appointment(time) {
+  return h(
+    "p",
+    "appointment",
+    icon("calendar"),
+    h("span", {}, h("strong", {}, appointmentText(time)), " ", fromNow(time)),
+  );
+}
+
+/** @param {Child} notices */
+export function noticeList(notices) {
+  return h("ul", "notices", notices);
+}
+
+/**
+ * The wooden board that notices are pinned to.
+ * @param {string} title
+ * @param {{ element: HTMLElement }} content
+ */
+export function board(title, content) {
+  return h("section", { class: "board", "aria-label": title }, h("h2", "plaque", title), content.element);
+}
+
+/**
+ * @param {string} heading
+ * @param {string | null | undefined} text
+ */
+export function remark(heading, text) {
+  return text && h("div", "remark", h("strong", {}, heading), excerpt(heading, text));
+}
+
+/**
+ * @param {Objective} objective
+ * @returns {Child}
+ */
+function objectiveOf(objective) {
+  const target = h("strong", {}, isolated(objective.name));
+  switch (objective.type) {
+    case "gathering": {
+      const value = typeof objective.value === "number" ? `, value ${figure(objective.value)}` : "";
+      return ["Gather ", target, ` (${objective.rarity}${value}).`];
+    }
+    case "escort": {
+      const destination = objective.destination ? ` to ${isolated(objective.destination)}` : "";
+      return ["Escort ", target, `${destination} (worth ${moneyText(objective.price_coppers)}).`];
+    }
+    case "subjugation":
+      return ["Defeat ", target, ` (${powerWord()} ${figure(objective.power)}).`];
+    default:
+      return target;
+  }
+}

@@ -1,0 +1,168 @@
+// What a quest may have beyond the simple case. Each part is folded to one line until it is wanted.
+
+import { api } from "../../../core/api/client.js";
+import { may } from "../../../core/auth/current-user.js";
+import { bundleBody, bundleText } from "../../../core/format/bundles.js";
+import { powerWord } from "../../../core/format/terms.js";
+import { count, listed } from "../../../core/format/text.js";
+import { appointmentText } from "../../../core/format/time.js";
+import { questRankOf } from "../../../core/ranks.js";
+import { h } from "../../../ui/dom.js";
+import { fold } from "../../../ui/form/collapsible.js";
+import { fieldRow, momentField, numberField, orNull, selectField } from "../../../ui/form/fields.js";
+import { chosenField } from "../../../ui/form/picker-field.js";
+import { seal } from "../../../ui/rank-seal.js";
+import { allItems, hasItems } from "../../economy/items.js";
+import { lootField, makeNewItems } from "../../economy/loot-field.js";
+import { prerequisitesOf, REPEAT_NAMES, standingOf, taskName } from "../quest.js";
+import { MOST_SEATS } from "../session/sessions.js";
+import { tasksField } from "./tasks-field.js";
+
+/** @import { Item, Quest, Repeat } from "../../../core/api/types.js" */
+/** @import { Loot } from "../../economy/loot-field.js" */
+
+const MOST_PREREQUISITES = 10;
+const USUAL_SEATS = 5;
+
+/**
+ * @param {Quest} [quest]
+ * @param {boolean} [isSession] The fields of a session are then not among the folds, for the form to put first.
+ */
+export async function extraFields(quest, isSession = Boolean(quest?.seats)) {
+  const [items, required] = await Promise.all([hasItems() ? allItems() : [], quest ? prerequisitesOf(quest) : []]);
+  const loot = lootFold(items, quest);
+  const repeat = repeatFold(quest);
+  const requires = prerequisiteFold(required, quest);
+  const tasks = taskFold(quest);
+  const session = sessionFields(quest, isSession);
+  const folds = [loot.element, !isSession && repeat.element, requires.element, tasks.element];
+  return {
+    first: isSession && h("div", "form", session.content),
+    folds: h("div", "folds", folds, !isSession && fold(() => ["Session", session.summary()], session.content)),
+    read: () => ({
+      loot: loot.read(),
+      repeat: repeat.read(),
+      requires: requires.read(),
+      tasks: tasks.read(),
+      ...session.read(),
+    }),
+  };
+}
+
+/**
+ * A form's values as a request has them, once its new items are listed.
+ * @template {{ loot?: Loot }} Values
+ * @param {Values} values
+ */
+export async function withLootMade({ loot, ...values }) {
+  return { ...values, loot: loot && bundleBody({ loot: await makeNewItems(loot) }).loot };
+}
+
+/**
+ * @param {Item[]} items
+ * @param {Quest} [quest]
+ */
+function lootFold(items, quest) {
+  const allowsNew = may("rewards");
+  const field = lootField({ name: "loot", label: "For each hunter who goes", value: quest?.loot, allowsNew }, items);
+  const element = fold(() => ["Loot", bundleText({ loot: field.read() }) || "none"], field.element);
+  element.hidden = !items.length && !allowsNew;
+  return { element, read: field.read };
+}
+
+/** @param {Quest} [quest] */
+function repeatFold(quest) {
+  const repeats = /** @type {[Repeat, string][]} */ (Object.entries(REPEAT_NAMES));
+  const field = selectField({
+    name: "repeat",
+    label: "Each hunter may take it",
+    options: [["", "It does not repeat"], ...repeats],
+    value: quest?.repeat,
+    codes: ["too_many_conditional_quests"],
+    hint: "It stays on the board for everyone. Days start at midnight in the rulebook’s time zone.",
+  });
+  const read = () => field.read() || null;
+  function summary() {
+    const chosen = read();
+    return chosen ? REPEAT_NAMES[chosen].toLowerCase() : "no";
+  }
+  return { element: fold(() => ["Repeats", summary()], field.element), read };
+}
+
+/**
+ * @param {Quest[]} required
+ * @param {Quest} [quest]
+ */
+function prerequisiteFold(required, quest) {
+  const field = chosenField(
+    { name: "requires", label: "Each hunter must have completed", most: MOST_PREREQUISITES, value: required },
+    {
+      label: "Find a quest",
+      follows: /^quest\./,
+      isRanked: false,
+      isLazy: true,
+      load: ({ search, cursor }) =>
+        api.get("/quests", { query: { search, cursor, state: "any", order: "desc", limit: 4 } }),
+    },
+    (other) => ({
+      key: other.id,
+      lead: seal(other.rank, "small", other.rank_name),
+      title: other.title,
+      detail: standingOf(other),
+    }),
+    (other) => other.id !== quest?.id && !other.run_of,
+  );
+  const titles = () => listed(field.read().map(({ title }) => title));
+  return {
+    element: fold(() => ["Prerequisites", titles() || "none"], field.element),
+    read: () => field.read().map(({ id }) => id),
+  };
+}
+
+/** @param {Quest} [quest] */
+function taskFold(quest) {
+  const field = tasksField(quest?.tasks ?? []);
+  return {
+    element: fold(() => ["Tasks", listed(field.read().map(taskName)) || "none"], field.element),
+    read: field.read,
+  };
+}
+
+/**
+ * @param {Quest | undefined} quest
+ * @param {boolean} isSession
+ */
+function sessionFields(quest, isSession) {
+  const seats = numberField({
+    name: "seats",
+    label: "Seats",
+    value: quest ? quest.seats : isSession ? USUAL_SEATS : null,
+    required: isSession && !quest,
+    hint: `Up to ${MOST_SEATS}. Whoever signs up goes.`,
+  });
+  const start = momentField({ name: "starts_at", label: "Starts", value: quest?.starts_at, hint: "In your own time." });
+  const hasOwnLeast = quest?.seats && quest.min_power_each !== questRankOf(quest.objective)?.min_power_each;
+  const least = numberField({
+    name: "min_power_each",
+    label: `Lowest ${powerWord()}`,
+    value: hasOwnLeast ? quest.min_power_each : null,
+    hint: "Blank for its rank’s.",
+  });
+  const most = numberField({
+    name: "max_power_each",
+    label: `Highest ${powerWord()}`,
+    value: quest?.max_power_each,
+    hint: "Blank for any.",
+  });
+  const read = () => ({
+    seats: orNull(seats.read()),
+    starts_at: start.read(),
+    min_power_each: orNull(least.read()),
+    max_power_each: orNull(most.read()),
+  });
+  function summary() {
+    const { seats: places, starts_at: time } = read();
+    return places ? `${count(places, "seat")}${time ? `, ${appointmentText(time)}` : ""}` : "no seats to sign up for";
+  }
+  return { content: [fieldRow(seats, start), fieldRow(least, most)], summary, read };
+}

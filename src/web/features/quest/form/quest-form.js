@@ -1,0 +1,181 @@
+import { api, getTagged } from "../../../core/api/client.js";
+import { moneyText } from "../../../core/format/money.js";
+import { needsText, powerText, rankTitle, renownText, renownWord } from "../../../core/format/terms.js";
+import { capitalised, count, quoted } from "../../../core/format/text.js";
+import { durationText, SECONDS, splitDuration } from "../../../core/format/time.js";
+import { questRankOf } from "../../../core/ranks.js";
+import { countsRenown, ranks, rulebook } from "../../../core/rulebook.js";
+import { coins } from "../../../ui/coins.js";
+import { formDialog } from "../../../ui/dialog.js";
+import { h } from "../../../ui/dom.js";
+import { editDialog } from "../../../ui/form/edit-dialog.js";
+import { checkField, moneyField, numberField, orNull, textField, unitsField } from "../../../ui/form/fields.js";
+import { show } from "../../../ui/live.js";
+import { seal } from "../../../ui/rank-seal.js";
+import { callout } from "../../../ui/states.js";
+import { objectiveFields } from "./objective-fields.js";
+import { extraFields, withLootMade } from "./option-fields.js";
+
+/** @import { Objective, Quest } from "../../../core/api/types.js" */
+
+// What goes with a session's seats.
+const NO_SESSION = { starts_at: null, min_power_each: null, max_power_each: null };
+
+export const postQuest = () => openPosting("Post a quest", "Post quest", false);
+export const planSession = () => openPosting("Plan a session", "Post session", true);
+
+/**
+ * @param {string} title
+ * @param {string} submitLabel
+ * @param {boolean} isSession
+ */
+async function openPosting(title, submitLabel, isSession) {
+  const extras = await extraFields(undefined, isSession);
+  const words = wordFields();
+  const terms = termFields(words.readTitle, extras);
+  formDialog(title, {
+    content: [words.content, terms.content],
+    preview: terms.preview,
+    submitLabel,
+    async submit() {
+      const quest = await api.post("/quests", { body: await withLootMade({ ...words.read(), ...terms.read() }) });
+      return `${quoted(quest.title)} is on the board.`;
+    },
+  });
+}
+
+/** @param {number} id */
+export async function editQuest(id) {
+  const reread = () => getTagged("/quests/{id}", id);
+  const opened = await reread();
+  const quest = opened.value;
+  const words = wordFields(quest);
+  const terms = quest.state === "available" ? termFields(words.readTitle, await extraFields(quest), quest) : undefined;
+  editDialog("Edit quest", {
+    content: [words.content, terms?.content ?? callout("plain", "The terms are fixed while a quest is off the board.")],
+    preview: terms?.preview,
+    opened,
+    reread,
+    read: () => ({ ...words.read(), ...terms?.read() }),
+    async save(changes, etag) {
+      const body = await withLootMade({ ...changes, ...(changes.seats === null && NO_SESSION) });
+      const saved = await api.patch("/quests/{id}", { path: { id }, body, etag });
+      return `${quoted(saved.title)} is saved.`;
+    },
+  });
+}
+
+/** @param {Quest} [quest] */
+function wordFields(quest) {
+  const title = textField({ name: "title", label: "Title", required: true, value: quest?.title });
+  const description = textField({ name: "description", label: "Description", long: true, value: quest?.description });
+  return {
+    content: [title.element, description.element],
+    readTitle: title.read,
+    read: () => ({ title: title.read(), description: description.read().trim() || null }),
+  };
+}
+
+/**
+ * @param {() => string} readTitle
+ * @param {Awaited<ReturnType<typeof extraFields>>} extras
+ * @param {Quest} [quest]
+ */
+function termFields(readTitle, extras, quest) {
+  const objective = objectiveFields(readTitle, quest?.objective);
+  const appraisal = h("div", { class: "appraisal", role: "status" });
+  const reward = moneyField({
+    name: "reward_coppers",
+    label: "Reward",
+    value: quest?.reward_coppers,
+    hint: "Leave blank to pay the minimum.",
+  });
+  const hasOwnRenown = quest && quest.renown !== questRankOf(quest.objective)?.renown;
+  const renown = numberField({
+    name: "renown",
+    label: `${capitalised(renownWord())} for each hunter`,
+    value: hasOwnRenown ? quest.renown : null,
+    hint: "Leave blank to give its rank’s.",
+  });
+  renown.element.hidden = !countsRenown() && !quest?.renown;
+  const limit = timeLimitField(quest?.time_limit_seconds);
+  const review = checkField({
+    name: "needs_review",
+    label: "Review the result before paying",
+    value: quest?.needs_review ?? rulebook().review_by_default,
+  });
+  return {
+    content: [
+      extras.first,
+      objective.element,
+      appraisal,
+      reward.element,
+      renown.element,
+      limit.element,
+      review.element,
+      extras.folds,
+    ],
+    preview: () => show(appraisal, appraise(objective.read(), extras.read().seats)),
+    read: () => ({
+      objective: objective.read(),
+      reward_coppers: reward.read() ?? questRankOf(objective.read())?.min_reward_coppers,
+      renown: orNull(renown.read()),
+      time_limit_seconds: limit.read(),
+      needs_review: review.read(),
+      ...extras.read(),
+    }),
+  };
+}
+
+/** @param {number | null} [seconds] */
+function timeLimitField(seconds) {
+  const parts = seconds ? splitDuration(seconds) : undefined;
+  /** @type {[string, number | undefined][]} */
+  const units = [
+    ["Days", parts?.day],
+    ["Hours", parts?.hour],
+    ["Minutes", parts?.minute],
+    // Only a limit that was set through the API has seconds; they must survive an edit.
+    ...(parts?.second ? [/** @type {[string, number]} */ (["Seconds", parts.second])] : []),
+  ];
+  const spec = { name: "time_limit_seconds", label: "Time limit", hint: "Leave blank for none." };
+  const field = unitsField(spec, units, (amount) => durationText(amount, 4));
+  const sizes = Object.values(SECONDS);
+  return {
+    element: field.element,
+    read: () => field.read()?.reduce((sum, amount, index) => sum + amount * (sizes[index] ?? 0), 0) || null,
+  };
+}
+
+/**
+ * @param {Objective} objective
+ * @param {number | null} seats
+ */
+function appraise(objective, seats) {
+  const rank = questRankOf(objective);
+  if (rank) {
+    const row = { ...rank, max_hunters: seats ?? rank.max_hunters };
+    const team = `at most ${count(row.max_hunters, "hunter")}`;
+    const needs = needsText(row) ? `Needs ${needsText(row)} and ${team}.` : `For ${team}.`;
+    const reward = row.min_reward_coppers > 0 && h("p", {}, "Minimum reward: ", coins(row.min_reward_coppers));
+    const renown = row.renown > 0 && h("p", {}, `The rank gives ${renownText(row.renown)}.`);
+    return [
+      seal(row.key),
+      h("div", {}, h("p", {}, h("strong", {}, `${rankTitle(row.name)}. `), needs), reward, renown),
+    ];
+  }
+  return [seal(null), h("div", {}, h("p", {}, h("strong", {}, "No rank yet. "), leastOf(objective)))];
+}
+
+/**
+ * What an objective of this type needs to have any rank.
+ * @param {Objective} objective
+ */
+function leastOf({ type }) {
+  for (const { herb_rarity: rarity, min_goods_price_coppers: price, min_monster_power: power } of ranks()) {
+    if (type === "gathering" && rarity) return `A herb must be at least ${rarity}.`;
+    if (type === "escort" && typeof price === "number") return `Goods must be worth at least ${moneyText(price)}.`;
+    if (type === "subjugation" && typeof power === "number") return `A monster must have at least ${powerText(power)}.`;
+  }
+  return "The rulebook no longer has a rank for this.";
+}

@@ -1,0 +1,144 @@
+import { api } from "../../core/api/client.js";
+import { may } from "../../core/auth/current-user.js";
+import { bundleText } from "../../core/format/bundles.js";
+import { moneyText } from "../../core/format/money.js";
+import { renownText } from "../../core/format/terms.js";
+import { count, figure, isolated, joined, quoted } from "../../core/format/text.js";
+import { button } from "../../ui/buttons.js";
+import { confirmDialog, formDialog, openDialog } from "../../ui/dialog.js";
+import { h, setChildren } from "../../ui/dom.js";
+import { textField } from "../../ui/form/fields.js";
+import { callout } from "../../ui/states.js";
+import { toast } from "../../ui/toast.js";
+import { hunterPicker } from "../people/hunter-picker.js";
+import { onQuestAsSeen, questTerms } from "./if-unchanged.js";
+import { take, takeChoices } from "./take.js";
+
+/** @import { Hunter, Quest, Settlement } from "../../core/api/types.js" */
+
+/**
+ * @param {Quest} quest
+ * @param {number} [actAs]
+ */
+export function submitQuest(quest, actAs) {
+  const result = textField({
+    name: "result",
+    label: "Result",
+    long: true,
+    value: quest.result,
+    hint: "Optional. What happened out there?",
+  });
+  formDialog(`Submit ${quoted(quest.title)}`, {
+    content: [
+      h(
+        "p",
+        {},
+        quest.needs_review ? "The reward is paid once the result is approved." : "The reward is paid at once.",
+      ),
+      quest.note && callout("warning", "Sent back: ", quoted(quest.note)),
+      result.element,
+    ],
+    submitLabel: "Submit result",
+    async submit() {
+      const body = { result: result.read().trim() || undefined };
+      const path = { id: quest.id };
+      return settlementText(
+        await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/submit", { path, body, actAs, etag })),
+      );
+    },
+  });
+}
+
+/**
+ * @param {Quest} quest
+ * @param {boolean} asMaster
+ */
+export function abandonQuest(quest, asMaster) {
+  const verb = asMaster ? "Release" : "Abandon";
+  const fate = quest.run_of ? "This run does not count" : "It goes back on the board as new";
+  confirmDialog(
+    `${verb} ${quoted(quest.title)}?`,
+    `${fate}, and ${quest.taken_by?.kind === "company" ? "the company" : isolated(quest.status)} is paid nothing.`,
+    {
+      submitLabel: `${verb} quest`,
+      async submit() {
+        await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/abandon", { path: { id: quest.id }, etag }));
+        if (quest.run_of && location.hash === `#/quests/${quest.id}`) location.replace(`#/quests/${quest.run_of}`);
+        return quest.run_of
+          ? `This run of ${quoted(quest.title)} is over.`
+          : `${quoted(quest.title)} is back on the board.`;
+      },
+    },
+  );
+}
+
+/**
+ * @param {Quest} quest
+ * @param {string} [about] In a list.
+ */
+export function releaseButton(quest, about) {
+  return (may("quests") || may("review")) && button("Release", () => abandonQuest(quest, true), { about });
+}
+
+/** @param {Quest} quest */
+export function reviewButtons(quest) {
+  if (!may("review")) return [];
+  async function approve() {
+    const path = { id: quest.id };
+    toast(settlementText(await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/approve", { path, etag }))));
+  }
+  const subject = { about: quest.title, terms: questTerms(quest) };
+  return [
+    button("Approve", approve, { tone: "primary", ...subject }),
+    button("Reject", () => rejectQuest(quest), subject),
+  ];
+}
+
+/** @param {Quest} quest */
+function rejectQuest(quest) {
+  const hint = `${isolated(quest.status)} keeps the quest, reads this, and may submit again.`;
+  const note = textField({ name: "note", label: "Note", long: true, required: true, hint });
+  formDialog(`Reject ${quoted(quest.title)}`, {
+    content: note.element,
+    submitLabel: "Send back",
+    async submit() {
+      const call = { path: { id: quest.id }, body: { note: note.read() } };
+      await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/reject", { ...call, etag }));
+      return `Sent back to ${isolated(quest.status)}.`;
+    },
+  });
+}
+
+/** @param {Quest} quest */
+export function takeForHunter(quest) {
+  openDialog(`Take ${quoted(quest.title)} for a hunter`, (close) => {
+    const choices = h("div", { class: "verdict", tabindex: -1, hidden: true });
+    const choose = async (/** @type {Hunter} */ hunter) => {
+      const eligibility = await api.get("/quests/{id}/eligibility", { path: { id: quest.id }, actAs: hunter.id });
+      setChildren(
+        choices,
+        h("h3", {}, `${isolated(hunter.name)} (${isolated(hunter.username)})`),
+        takeChoices(quest, eligibility, (mode) => take(quest, mode, hunter.id).then(close)),
+      );
+      choices.hidden = false;
+      choices.focus();
+    };
+    const picker = hunterPicker({ action: (hunter) => button("Choose", () => choose(hunter), { about: hunter.name }) });
+    return [picker.element, choices];
+  });
+}
+
+/** @param {Settlement} settlement */
+export function settlementText({ quest, payouts }) {
+  const [first] = payouts;
+  if (!first) return `${quoted(quest.title)} now awaits review.`;
+  const isShared = payouts.length > 1;
+  const gains = [
+    first.amount_coppers > 0 && moneyText(first.amount_coppers),
+    first.renown > 0 && renownText(first.renown),
+    ...first.loot.map((stack) => bundleText({ loot: [stack] })),
+    !isShared && first.experience > 0 && `${figure(first.experience)} experience`,
+  ].filter((gain) => gain !== false);
+  const whom = isShared ? ` to each of ${count(payouts.length, "hunter")}` : "";
+  return `${quoted(quest.title)} is complete${gains.length ? `: ${joined(gains)}${whom}` : ""}.`;
+}

@@ -1,0 +1,63 @@
+import { api } from "../../core/api/client.js";
+import { mayReward } from "../../core/auth/current-user.js";
+import { count, figure, isolated, quoted } from "../../core/format/text.js";
+import { button } from "../../ui/buttons.js";
+import { formDialog } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { checkField, grouped, numberField, selectField } from "../../ui/form/fields.js";
+import { fieldError } from "../../ui/form/form.js";
+import { taskName, unfinishedTasks } from "./quest.js";
+
+/** @import { Quest } from "../../core/api/types.js" */
+
+/**
+ * @param {Quest} quest
+ * @param {string} [about] In a list.
+ */
+export function progressButton(quest, about) {
+  const isOffered =
+    quest.state === "taken" && unfinishedTasks(quest).length > 0 && quest.hunters.every(({ id }) => mayReward(id));
+  return isOffered && button("Report progress", () => reportProgress(quest), { about });
+}
+
+/** @param {Quest} quest */
+function reportProgress(quest) {
+  const task = selectField({
+    name: "key",
+    label: "Task",
+    options: unfinishedTasks(quest).map((open) => [
+      open.key,
+      `${isolated(taskName(open))} (${figure(open.done)} of ${figure(open.count)})`,
+    ]),
+  });
+  const amount = numberField({
+    name: "amount",
+    label: "How many more",
+    value: 1,
+    required: true,
+    hint: "It also counts in their other quests with a task of this key, and cannot be taken back.",
+  });
+  const doers = quest.hunters.map(({ id, name }) => ({
+    id,
+    box: checkField({ name: `hunter-${id}`, label: name, value: true }),
+  }));
+  const boxes = doers.map(({ box }) => box.element);
+  formDialog(`Progress of ${quoted(quest.title)}`, {
+    content: [
+      task.element,
+      amount.element,
+      doers.length > 1 && grouped({ name: "hunter_ids", label: "Who did it" }, h("div", "ticks", boxes)),
+    ],
+    submitLabel: "Report",
+    async submit() {
+      const ids = doers.filter(({ box }) => box.read()).map(({ id }) => id);
+      if (!ids.length) throw fieldError("hunter_ids", "Choose at least one.");
+      const { items } = await api.post("/progress", {
+        body: { hunter_ids: ids, key: task.read(), amount: amount.read() },
+      });
+      return items.length
+        ? `Counted in ${count(items.length, "quest")}.`
+        : "They no longer hold a quest with that task.";
+    },
+  });
+}

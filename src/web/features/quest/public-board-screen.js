@@ -1,0 +1,62 @@
+// The quest board as a visitor sees it, if the guild shows it.
+
+import { fetchOrThrow, jsonOf, nullOn } from "../../core/api/problem.js";
+import { guildSlug } from "../../core/auth/sign-in.js";
+import { isolated } from "../../core/format/text.js";
+import { adoptRulebook } from "../../core/rulebook.js";
+import { h } from "../../ui/dom.js";
+import { pageHead } from "../../ui/layout.js";
+import { paged } from "../../ui/paged.js";
+import { empty } from "../../ui/states.js";
+import { themeButton } from "../../ui/theme.js";
+import { board, notice, noticeList, NOTICES_PER_PAGE } from "./card.js";
+
+/** @import { PublicBoard } from "../../core/api/types.js" */
+
+export const PUBLIC_BOARD = "#/visit";
+
+/**
+ * Null unless the address names a guild that shows its board.
+ * @param {string} [cursor]
+ * @returns {Promise<PublicBoard | null>}
+ */
+export async function loadPublicBoard(cursor) {
+  if (!guildSlug) return null;
+  const query = new URLSearchParams({ limit: String(NOTICES_PER_PAGE), ...(cursor && { cursor }) });
+  return fetchOrThrow(`/guilds/${encodeURIComponent(guildSlug)}/board?${query}`, {}).then(jsonOf, nullOn("not_found"));
+}
+
+/** @param {AbortSignal} signal Aborts when the visitor leaves. */
+export function publicBoardScreen(signal) {
+  document.title = "Quest board · Guildhall";
+  const name = h("div", "live", "Guildhall");
+  const list = paged({
+    remembered: false,
+    async load(cursor) {
+      const page = await loadPublicBoard(cursor);
+      if (!page) return { items: [], next_cursor: null, isShown: false };
+      adoptRulebook(page.rulebook, signal);
+      name.textContent = isolated(page.guild.name);
+      return { items: page.items, next_cursor: page.next_cursor, isShown: true };
+    },
+    empty: ({ isShown }) =>
+      isShown
+        ? empty("board", "The board is bare", "Look in again soon.")
+        : empty("lock", "There is no public board here", "The link is wrong, or the guild keeps its board indoors."),
+    render: (quests) => noticeList(quests.map((quest) => notice(quest))),
+  });
+  const crest = h("img", { src: "/app/assets/images/crest.svg", alt: "", width: 44, height: 44 });
+  return [
+    h("header", "beam", h("div", "guild-name", crest, name), h("div", "beam-tools", themeButton())),
+    h(
+      "main",
+      "page visiting",
+      pageHead(
+        "The quest board",
+        "Members take these on. To become one, ask the guild for an invitation.",
+        h("a", { class: "button primary", href: "#/" }, "Go to the door"),
+      ),
+      board("Open quests", list),
+    ),
+  ];
+}

@@ -1,0 +1,127 @@
+import { api } from "../../core/api/client.js";
+import { nullOn } from "../../core/api/problem.js";
+import { isMaster, may } from "../../core/auth/current-user.js";
+import { isMark, rankText, rankTitle } from "../../core/format/terms.js";
+import { capitalised, listed } from "../../core/format/text.js";
+import { momentText } from "../../core/format/time.js";
+import { suitsParties } from "../../core/ranks.js";
+import { button } from "../../ui/buttons.js";
+import { h } from "../../ui/dom.js";
+import { askToDelete } from "../../ui/form/delete-dialog.js";
+import { backLink, buttonRow, columns, facts, link, pageHead, panel, rows } from "../../ui/layout.js";
+import { live } from "../../ui/live.js";
+import { missing } from "../../ui/not-found.js";
+import { empty } from "../../ui/states.js";
+import { notice, noticeList, remark } from "./card.js";
+import { editQuest } from "./form/quest-form.js";
+import { releaseButton, reviewButtons, submitQuest, takeForHunter } from "./lifecycle.js";
+import { progressButton } from "./progress-dialog.js";
+import { isHeld, isStanding, kindOf, prerequisitesOf, standingOf, STATE_NAMES, unfinishedTasks } from "./quest.js";
+import { runsPanel } from "./runs.js";
+import { signUpsOf } from "./session/sessions.js";
+import { hostButtons, signUpRoll } from "./session/sign-ups.js";
+import { settleButton } from "./settle-dialog.js";
+import { loadSuggestions, suggestionList } from "./suggestions.js";
+
+/** @import { Quest, SignUp } from "../../core/api/types.js" */
+/** @import { Suggestions } from "./suggestions.js" */
+
+/** @param {number} id */
+export function questScreen(id) {
+  // A list with pages of its own, so it is kept outside the part that is drawn anew.
+  const runs = h("div", { hidden: true });
+  const page = live({
+    follows: /^(quest|party|hunter)\./,
+    async load() {
+      const quest = await api.get("/quests/{id}", { path: { id } }).catch(nullOn("not_found"));
+      runs.hidden = !quest || !isStanding(quest);
+      if (!runs.hidden && !runs.firstChild) runs.append(runsPanel(id));
+      if (!quest) return null;
+      const isOpen = quest.state === "available";
+      const [required, signUps, suggestions] = await Promise.all([
+        prerequisitesOf(quest),
+        isOpen && quest.seats ? signUpsOf(quest) : null,
+        isOpen && !quest.seats && suitsParties(quest) ? loadSuggestions(id) : null,
+      ]);
+      return { quest, required, signUps, suggestions };
+    },
+    render: (loaded) => (loaded ? questPage(loaded) : missing("quest")),
+  });
+  return [backLink("#/quests", "All quests"), page.element, runs];
+}
+
+/** @param {{ quest: Quest, required: Quest[], signUps: SignUp[] | null, suggestions: Suggestions | null }} loaded */
+function questPage({ quest, required, signUps, suggestions }) {
+  return [
+    pageHead(
+      quest.title,
+      summaryOf(quest),
+      may("quests") && button("Edit", () => editQuest(quest.id), { icon: "quill" }),
+      may("quests") && !isHeld(quest) && button("Delete", () => askToDelete("quests", quest.id), { icon: "trash" }),
+    ),
+    columns(
+      h("div", "board single", h("h2", "spoken", "Notice"), noticeList(notice(quest))),
+      [
+        panel("Record", record(quest)),
+        required.length > 0 && panel("Prerequisites", rows(required, prerequisiteRow)),
+        signUps &&
+          panel("Sign-ups", signUps.length ? signUpRoll(quest, signUps) : empty("party", "Nobody has signed up")),
+        suggestions && panel("Suggested parties", suggestionList(quest, suggestions)),
+      ],
+      "wide-second",
+    ),
+  ];
+}
+
+/** @param {Quest} quest */
+function prerequisiteRow(quest) {
+  return { key: quest.id, title: link(`#/quests/${quest.id}`, quest.title), detail: standingOf(quest) };
+}
+
+/** @param {Quest} quest */
+function summaryOf({ rank_name: name, objective }) {
+  if (isMark(name) && objective.type !== "custom") return `A ${rankText(name)} ${objective.type} quest.`;
+  return [rankTitle(name), capitalised(kindOf(objective))].filter(Boolean).join(" · ");
+}
+
+/** @param {Quest} quest */
+function record(quest) {
+  const holder = quest.taken_by;
+  const moment = (/** @type {string | null | undefined} */ time) => time && momentText(time);
+  return h(
+    "div",
+    "stack",
+    facts([
+      ["State", STATE_NAMES[quest.state] ?? quest.state],
+      [
+        "Taken by",
+        holder?.kind === "hunter" && isHeld(quest) ? link(`#/hunters/${holder.id}`, holder.name) : holder?.name,
+      ],
+      ["Hunters", holder?.kind === "party" && listed(quest.hunters.map(({ name }) => name))],
+      ["A run of", quest.run_of && link(`#/quests/${quest.run_of}`, "a standing quest")],
+      ["Posted", moment(quest.created_at)],
+      ["Taken", moment(quest.taken_at)],
+      ["Due", quest.state === "taken" && moment(quest.due_at)],
+      ["Completed", moment(quest.completed_at)],
+      ["External id", h("code", {}, quest.external_id)],
+    ]),
+    remark(quest.seats ? "Recap" : "Result", quest.result),
+    remark(isMaster() ? "Your note" : "Note", quest.note),
+    buttonRow(
+      may("act") &&
+        quest.state === "available" &&
+        !quest.seats &&
+        button("Take for a hunter", () => takeForHunter(quest), { tone: "primary" }),
+      may("act") &&
+        quest.state === "taken" &&
+        button("Submit for them", () => submitQuest(quest, quest.hunters[0]?.id), {
+          tone: "primary",
+          disabled: unfinishedTasks(quest).length > 0,
+        }),
+      quest.state === "submitted" && reviewButtons(quest),
+      progressButton(quest),
+      quest.state === "available" && quest.seats ? hostButtons(quest) : settleButton(quest),
+      isHeld(quest) && releaseButton(quest),
+    ),
+  );
+}

@@ -1,0 +1,98 @@
+import { api } from "../../core/api/client.js";
+import { nullOn } from "../../core/api/problem.js";
+import { isolated } from "../../core/format/text.js";
+import { rulebook } from "../../core/rulebook.js";
+
+/** @import { EventData, GuildEvent, Quest, Repeat, Task } from "../../core/api/types.js" */
+
+export const QUEST_TYPES = /** @type {const} */ (["gathering", "escort", "subjugation", "custom"]);
+
+/** The types that this guild posts. */
+export function questTypes() {
+  return QUEST_TYPES.filter((type) => rulebook().quest_types.includes(type));
+}
+
+/**
+ * What sort of quest it is, in a word.
+ * @param {Quest["objective"]} objective
+ */
+export function kindOf(objective) {
+  return objective.type === "custom" ? isolated(objective.kind) : objective.type;
+}
+
+export const STATE_NAMES = {
+  available: "On the board",
+  taken: "Under way",
+  submitted: "Awaiting review",
+  completed: "Completed",
+};
+
+/** @param {Quest} quest */
+export function isHeld(quest) {
+  return quest.state === "taken" || quest.state === "submitted";
+}
+
+/** @type {Record<Repeat, string>} How often each hunter may take it. */
+export const REPEAT_NAMES = {
+  once: "Once each",
+  day: "Once a day",
+  week: "Once a week",
+  month: "Once a month",
+  always: "Any number of times",
+};
+
+/**
+ * Whether it stays on the board, and gives a run to whoever takes it.
+ * @param {Quest} quest
+ */
+export function isStanding(quest) {
+  return Boolean(quest.repeat) && !quest.run_of;
+}
+
+/**
+ * Where a quest stands, in a few words.
+ * @param {Quest} quest
+ */
+export function standingOf(quest) {
+  if (quest.run_of) return `A run by ${isolated(quest.status)}`;
+  return quest.repeat ? REPEAT_NAMES[quest.repeat] : STATE_NAMES[quest.state];
+}
+
+/**
+ * For the office, which can read them in any state. A completed quest may outlast one that it required.
+ * @param {Quest} quest
+ */
+export async function prerequisitesOf({ requires }) {
+  const found = requires.map((id) => api.get("/quests/{id}", { path: { id } }).catch(nullOn("not_found")));
+  return (await Promise.all(found)).filter((quest) => quest !== null);
+}
+
+/** @param {Pick<Task, "key" | "label">} task */
+export function taskName({ key, label }) {
+  return label ?? key;
+}
+
+/** @param {Quest} quest */
+export function unfinishedTasks({ tasks }) {
+  return tasks.filter(({ done, count }) => done < count);
+}
+
+/**
+ * Whether a quest was taken from those who held it, and not given up by one of them.
+ * @param {GuildEvent} abandonment
+ */
+export function isRelease({ actor, data }) {
+  if (actor?.kind !== "hunter") return true;
+  const { taken_by: holder, hunters } = /** @type {EventData} */ (data);
+  if (holder?.kind === "hunter") return holder.id !== actor.id;
+  // Events from before quests named their hunters have none.
+  return hunters?.length > 0 && !hunters.some(({ id }) => id === actor.id);
+}
+
+/**
+ * Who spoke for the guild, to begin a sentence.
+ * @param {GuildEvent} event
+ */
+export function officerOf({ actor }) {
+  return actor?.kind === "hunter" ? isolated(actor.name) : "The Guild Master";
+}

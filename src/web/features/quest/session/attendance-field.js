@@ -1,0 +1,62 @@
+import { button } from "../../../ui/buttons.js";
+import { h } from "../../../ui/dom.js";
+import { fold } from "../../../ui/form/collapsible.js";
+import { checkField, grouped } from "../../../ui/form/fields.js";
+import { fieldError } from "../../../ui/form/form.js";
+import { picker } from "../../../ui/picker.js";
+import { cardRow, MEMBER_SEARCH } from "../../people/hunter-picker.js";
+import { MOST_SEATS } from "./sessions.js";
+
+/** @import { Card, SignUp } from "../../../core/api/types.js" */
+/** @import { Field } from "../../../ui/form/fields.js" */
+
+/**
+ * Who really came to a session: the seated, until it is said otherwise.
+ * @param {string} label
+ * @param {SignUp[]} signUps
+ * @returns {Field<Card[]> & { ids: () => number[] }} `ids` throws, for the form to show, if they cannot be a company.
+ */
+export function attendanceField(label, signUps) {
+  const list = h("div", "ticks");
+  /** @type {{ card: Card, box: Field<boolean> }[]} */
+  const candidates = [];
+
+  /**
+   * @param {Card} card
+   * @param {boolean} value
+   * @param {string} [hint]
+   */
+  function add(card, value, hint) {
+    const box = checkField({ name: `came-${card.id}`, label: card.name, value, hint });
+    candidates.push({ card, box });
+    list.append(box.element);
+  }
+
+  /** @param {Card} card */
+  function admit(card) {
+    add(card, true, "Not signed up");
+    search.redraw();
+    list.lastElementChild?.querySelector("input")?.focus({ preventScroll: true });
+    list.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  const search = picker({
+    ...MEMBER_SEARCH,
+    isLazy: true,
+    describe(card) {
+      const disabled = candidates.some((candidate) => candidate.card.id === card.id);
+      return { ...cardRow(card), end: button("Add", () => admit(card), { about: card.name, disabled }) };
+    },
+  });
+  const others = fold(() => ["Someone else", "who did not sign up"], search.element);
+  const element = grouped({ name: "hunter_ids", label }, h("div", "folds", list, others));
+  for (const { hunter, seated } of signUps) add(hunter, seated, seated ? undefined : "Waiting");
+
+  const read = () => candidates.filter(({ box }) => box.read()).map(({ card }) => card);
+  function ids() {
+    const { length } = read();
+    if (!length || length > MOST_SEATS) throw fieldError("hunter_ids", `Tick 1 to ${MOST_SEATS} hunters.`);
+    return read().map(({ id }) => id);
+  }
+  return { element, read, ids };
+}

@@ -1,0 +1,62 @@
+// Whether the guild has sessions, kept up to date: one that has never had any shows no banner for them.
+
+import { onChange } from "../../../core/api/changes.js";
+import { api } from "../../../core/api/client.js";
+
+/** @import { EventData, Quest } from "../../../core/api/types.js" */
+
+export const MOST_SEATS = 20;
+const MOST_SIGN_UPS = 100;
+
+let exist = false;
+
+export function hasSessions() {
+  return exist;
+}
+
+/**
+ * Says whether it has found the first.
+ * @param {AbortSignal} signal Aborts when this user leaves.
+ */
+export async function loadSessionUse(signal) {
+  const { items } = await api.get("/quests", { query: { sign_up: true, state: "any", limit: 1 } });
+  if (signal.aborted || exist || !items.length) return false;
+  exist = true;
+  signal.addEventListener("abort", () => (exist = false));
+  return true;
+}
+
+/**
+ * @param {() => void} onFirst
+ * @param {AbortSignal} signal
+ */
+export function followSessionUse(onFirst, signal) {
+  async function check() {
+    // After an outage the new stream brings another look.
+    if (await loadSessionUse(signal).catch(() => false)) onFirst();
+  }
+  onChange(({ event, isOwn }) => {
+    const mayBeFirst = event
+      ? event.type === "import.completed" || /** @type {EventData} */ (event.data).seats
+      : !isOwn;
+    if (!exist && mayBeFirst) void check();
+  }, signal);
+}
+
+/**
+ * All of them, in order of arrival.
+ * @param {Quest} quest
+ */
+export async function signUpsOf({ id, signed_up: signedUp }) {
+  if (!signedUp) return [];
+  return (await api.get("/quests/{id}/sign-ups", { path: { id }, query: { limit: MOST_SIGN_UPS } })).items;
+}
+
+/**
+ * "3 of 5 taken", "5 of 5 taken, 2 waiting".
+ * @param {number} seats
+ * @param {number} signedUp
+ */
+export function seatsText(seats, signedUp) {
+  return `${Math.min(signedUp, seats)} of ${seats} taken${signedUp > seats ? `, ${signedUp - seats} waiting` : ""}`;
+}

@@ -1,0 +1,180 @@
+// Completes a quest in one form: who came, the recap, what all are paid, and what each gets on top.
+
+import { api } from "../../core/api/client.js";
+import { ApiError } from "../../core/api/problem.js";
+import { may } from "../../core/auth/current-user.js";
+import { bundleBody, bundleText } from "../../core/format/bundles.js";
+import { renownWord } from "../../core/format/terms.js";
+import { capitalised, count, isolated, listed, quoted } from "../../core/format/text.js";
+import { countsRenown } from "../../core/rulebook.js";
+import { button } from "../../ui/buttons.js";
+import { formDialog } from "../../ui/dialog.js";
+import { h, setChildren } from "../../ui/dom.js";
+import { fold } from "../../ui/form/collapsible.js";
+import { grouped, moneyField, numberField, orNull, textField } from "../../ui/form/fields.js";
+import { callout } from "../../ui/states.js";
+import { allItems } from "../economy/items.js";
+import { lootField, makeNewItems } from "../economy/loot-field.js";
+import { onQuestAsSeen } from "./if-unchanged.js";
+import { settlementText } from "./lifecycle.js";
+import { isHeld } from "./quest.js";
+import { attendanceField } from "./session/attendance-field.js";
+import { signUpsOf } from "./session/sessions.js";
+
+/** @import { Item, Quest } from "../../core/api/types.js" */
+
+/** @typedef {{ id: number, name: string }} Attendee */
+
+/**
+ * @param {Quest} quest
+ * @param {string} [about] In a list.
+ */
+export function settleButton(quest, about) {
+  const isOffered = may("review") && (isHeld(quest) || (quest.state === "available" && Boolean(quest.seats)));
+  return isOffered && button("Settle", () => settleQuest(quest), { about });
+}
+
+/** @param {Quest} quest */
+async function settleQuest(quest) {
+  const [signUps, items] = await Promise.all([isHeld(quest) ? null : signUpsOf(quest), allItems()]);
+  const attendance = signUps && attendanceField("Who came", signUps);
+  const attendees = () => attendance?.read() ?? quest.hunters;
+  const result = textField({
+    name: "result",
+    label: quest.seats ? "Recap" : "Result",
+    long: true,
+    value: quest.result,
+    hint: quest.seats ? "Optional. Every member can read it." : "Optional.",
+  });
+  const pay = may("rewards") ? payFields(quest) : undefined;
+  const awards = may("rewards") ? awardFields(items) : undefined;
+  const outlook = h("div", { role: "status" });
+
+  formDialog(`Settle ${quoted(quest.title)}`, {
+    content: [
+      attendance?.element ?? h("p", {}, `Played by ${listed(quest.hunters.map(({ name }) => name))}.`),
+      result.element,
+      pay?.element,
+      awards?.element,
+    ],
+    outlook,
+    submitLabel: "Settle and pay",
+    preview() {
+      awards?.showFor(attendees());
+      setChildren(outlook, attendees().length > 0 && callout("plain", shareText(quest, pay?.read(), attendees())));
+    },
+    async submit() {
+      const ids = attendance?.ids();
+      const given = await awards?.make(attendees());
+      const body = { hunter_ids: ids, result: result.read().trim() || undefined, ...pay?.read(), awards: given };
+      const settlement = await onQuestAsSeen(quest, (etag) =>
+        api.post("/quests/{id}/settle", { path: { id: quest.id }, body, etag }),
+      ).catch((error) => byHunter(error, given));
+      return settlementText(settlement);
+    },
+  });
+}
+
+/**
+ * Reads only what differs from the quest's own terms.
+ * @param {Quest} quest
+ */
+function payFields(quest) {
+  const reward = moneyField({ name: "reward_coppers", label: "Reward, shared equally", value: quest.reward_coppers });
+  const renown = numberField({
+    name: "renown",
+    label: `${capitalised(renownWord())} for each hunter`,
+    value: quest.renown,
+  });
+  renown.element.hidden = !countsRenown() && !quest.renown;
+  const changed = (/** @type {number | null} */ typed, /** @type {number} */ own) =>
+    (typed ?? 0) === own ? undefined : (typed ?? 0);
+  return {
+    element: h("div", "form", reward.element, renown.element),
+    read: () => ({
+      reward_coppers: changed(reward.read(), quest.reward_coppers),
+      renown: changed(orNull(renown.read()), quest.renown),
+    }),
+  };
+}
+
+/**
+ * A fold for each hunter, which keeps what was typed while they are unticked.
+ * @param {Item[]} items
+ */
+function awardFields(items) {
+  const list = h("div", "folds");
+  /** @type {Map<number, ReturnType<typeof awardFold>>} */
+  const folds = new Map();
+  const element = grouped({ name: "awards", label: "Each one’s loot", hint: "On top of their share." }, list);
+  return {
+    element,
+
+    /** @param {Attendee[]} attendees */
+    showFor(attendees) {
+      for (const attendee of attendees.filter(({ id }) => !folds.has(id))) {
+        const added = awardFold(attendee, items);
+        folds.set(attendee.id, added);
+        list.append(added.element);
+      }
+      for (const [id, award] of folds) award.element.hidden = !attendees.some((attendee) => attendee.id === id);
+      element.hidden = !attendees.length;
+    },
+
+    /** @param {Attendee[]} attendees */
+    async make(attendees) {
+      const awards = [];
+      for (const { id } of attendees) {
+        const award = folds.get(id)?.read();
+        if (!award || !(award.amount_coppers || award.renown || award.loot.length)) continue;
+        const goods = bundleBody({ ...award, loot: await makeNewItems(award.loot) });
+        awards.push({ hunter_id: id, ...goods, renown: award.renown || undefined });
+      }
+      return awards.length ? awards : undefined;
+    },
+  };
+}
+
+/**
+ * @param {Attendee} attendee
+ * @param {Item[]} items
+ */
+function awardFold({ id, name }, items) {
+  const loot = lootField({ name: `awards.${id}.loot`, label: "Items", allowsNew: true }, items);
+  const money = moneyField({ name: `awards.${id}.amount_coppers`, label: "Extra money" });
+  const renown = numberField({ name: `awards.${id}.renown`, label: `Extra ${renownWord()}` });
+  renown.element.hidden = !countsRenown();
+  const read = () => ({ amount_coppers: money.read() ?? 0, renown: renown.read() || 0, loot: loot.read() });
+  const content = [loot.element, money.element, renown.element];
+  return { element: fold(() => [isolated(name), bundleText(read()) || "nothing more"], content), read };
+}
+
+/**
+ * The server names an award by its place in the request, and the form by its hunter.
+ * @param {unknown} error
+ * @param {{ hunter_id: number }[]} [awards]
+ * @returns {never}
+ */
+function byHunter(error, awards) {
+  if (error instanceof ApiError) {
+    for (const fault of error.errors) {
+      fault.field = fault.field?.replace(/(?<=^awards\.)\d+/, (place) => String(awards?.[Number(place)]?.hunter_id));
+    }
+  }
+  throw error;
+}
+
+/**
+ * @param {Quest} quest
+ * @param {{ reward_coppers?: number, renown?: number } | undefined} changes
+ * @param {Attendee[]} attendees
+ */
+function shareText(quest, changes, attendees) {
+  const share = bundleText({
+    amount_coppers: Math.floor((changes?.reward_coppers ?? quest.reward_coppers) / attendees.length),
+    renown: changes?.renown ?? quest.renown,
+    loot: quest.loot,
+  });
+  const whom = attendees.length > 1 ? `Each of ${count(attendees.length, "hunter")}` : isolated(attendees[0]?.name);
+  return h("strong", {}, share ? `${whom} will receive ${share}.` : `${whom} will receive no share.`);
+}

@@ -1,0 +1,28 @@
+import { figure, isolated } from "../../core/format/text.js";
+import { h } from "../../ui/dom.js";
+import { facts } from "../../ui/layout.js";
+import { taskName } from "./quest.js";
+
+/** @import { PublicQuest } from "../../core/api/types.js" */
+
+/**
+ * What a quest's tasks ask and, once it is taken, how far each has come.
+ * @param {PublicQuest} quest
+ */
+export function taskList({ tasks, state }) {
+  if (!tasks.length) return null;
+  if (state === "available") return facts(tasks.map((task) => [isolated(taskName(task)), `× ${figure(task.count)}`]));
+  const isCounting = state === "taken" && tasks.some(({ done, count }) => done < count);
+  return h(
+    "div",
+    { class: "tasks", "data-polled": isCounting },
+    tasks.map((task) =>
+      h(
+        "label",
+        "progress growth",
+        h("span", {}, isolated(taskName(task)), " ", h("strong", {}, `${figure(task.done)} of ${figure(task.count)}`)),
+        h("progress", { value: task.done, max: task.count }),
+      ),
+    ),
+  );
+}

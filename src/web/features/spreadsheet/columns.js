@@ -1,0 +1,83 @@
+// What each kind of sheet can hold, in the guild's own words.
+
+import { may } from "../../core/auth/current-user.js";
+import { shownCoins } from "../../core/format/money.js";
+import { powerWord, rankName, rankTitle, renownWord } from "../../core/format/terms.js";
+import { isolated, optionsOf } from "../../core/format/text.js";
+import { RARITIES } from "../../core/ranks.js";
+import { countsRenown, ranks } from "../../core/rulebook.js";
+import { questTypes } from "../quest/quest.js";
+
+/** @import { Outline } from "../../core/api/types.js" */
+
+/** @typedef {keyof typeof NEEDS} Kind */
+
+const NEEDS = /** @type {const} */ ({ hunters: "roster", quests: "quests", items: "rewards" });
+
+const OBJECTIVE_COLUMNS = { gathering: "rarity", escort: "price", subjugation: "power", custom: "rank" };
+
+export function importableKinds() {
+  return /** @type {Kind[]} */ (Object.keys(NEEDS)).filter((kind) => may(NEEDS[kind]));
+}
+
+/** @param {Kind} kind */
+export function columnsHint(kind) {
+  const renown = countsRenown() ? `, ${renownWord()}` : "";
+  const objective = questTypes().map((type) => OBJECTIVE_COLUMNS[type]);
+  return {
+    hunters: `Columns: username, name, ${powerWord()}${renown}, gender, age, party, external_id, money. A known username updates that hunter.`,
+    quests: `Columns: title, type, target, ${objective.join(", ")}, reward${renown}, external_id. A known external_id updates that quest.`,
+    items:
+      "Columns: name, description, tradable, shop_price, shop_stock, external_id. A known external_id, or else a known name, updates that item.",
+  }[kind];
+}
+
+/**
+ * A column of the API's as an organiser would say it, inside a sentence.
+ * @param {Kind} kind
+ * @param {string} column Such as `needs_review`, or `money_gold` for a plain number of that coin.
+ */
+export function columnText(kind, column) {
+  const [, amount, coin] = /^(money|price|reward|shop_price)_(.+)$/.exec(column) ?? [];
+  if (amount) return `${amount.replace("_", " ")} in ${coin === "coppers" ? leastCoinPlural() : isolated(coin)}`;
+  /** @type {Record<string, string>} */
+  const words = {
+    power: kind === "hunters" ? powerWord() : "monster’s power",
+    renown: renownWord(),
+    renown_reward: `${renownWord()} reward`,
+    min_power_each: `least ${powerWord()} of each`,
+    max_power_each: `greatest ${powerWord()} of each`,
+  };
+  return words[column] ?? column.replaceAll("_", " ");
+}
+
+function leastCoinPlural() {
+  return isolated(shownCoins().at(-1)?.plural);
+}
+
+/**
+ * An export's read-only columns are meant to be passed over, and need no word.
+ * @param {Outline["headings"][number]} heading
+ */
+export function isIgnored({ column, read_only: isReadOnly }) {
+  return !column && !isReadOnly;
+}
+
+/**
+ * The missing columns for which one value can do in every row.
+ * @param {Outline} outline
+ */
+export function askableColumns({ missing_columns: missing }) {
+  return missing.filter((column) => !["name", "title", "username"].includes(column));
+}
+
+/**
+ * The values that a column may have, if they are few.
+ * @param {string} column
+ * @returns {(readonly [string, string])[] | undefined}
+ */
+export function columnChoices(column) {
+  if (column === "rank") return ranks().map(({ key }) => [key, rankTitle(rankName(key))]);
+  if (column === "type") return optionsOf(questTypes());
+  return column === "rarity" ? optionsOf(RARITIES) : undefined;
+}

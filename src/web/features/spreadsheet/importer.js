@@ -1,0 +1,191 @@
+// The way from a chosen file, through as many previews as it takes, to its import.
+
+import { announceChange } from "../../core/api/changes.js";
+import { randomKey } from "../../core/api/idempotency.js";
+import { ApiError } from "../../core/api/problem.js";
+import { optionsOf } from "../../core/format/text.js";
+import { button } from "../../ui/buttons.js";
+import { h, setChildren } from "../../ui/dom.js";
+import { choiceField, labelled } from "../../ui/form/fields.js";
+import { buttonRow } from "../../ui/layout.js";
+import { show } from "../../ui/live.js";
+import { chosenFile } from "./chosen-file.js";
+import { columnsHint, importableKinds, isIgnored } from "./columns.js";
+import { amended, readingFields, withoutStaleChoices } from "./option-fields.js";
+import { preview, receipt, refusal } from "./report.js";
+import { downloadSample, uploadSheet } from "./requests.js";
+
+/** @import { Outline } from "../../core/api/types.js" */
+/** @import { ChosenFile } from "./chosen-file.js" */
+/** @import { Kind } from "./columns.js" */
+/** @import { Outcome } from "./report.js" */
+/** @import { Reading } from "./requests.js" */
+
+/**
+ * @typedef {object} Upload
+ * @property {number} serial Counts the files chosen.
+ * @property {Kind} kind
+ * @property {ChosenFile} file
+ * @property {Reading} reading
+ * @property {Set<string>} unknown The headings that the server has not known by itself.
+ * @property {string} key For the import of just this, however often it is tried.
+ */
+
+export function importer() {
+  const kind = choiceField({ name: "kind", label: "The file holds", options: optionsOf(importableKinds()) });
+  const input = h("input", { type: "file", accept: ".xlsx,.ods,.csv,.tsv,.txt,text/csv" });
+  const hint = h("span", {}, columnsHint(kind.read()));
+  const fields = h("div", { class: "form", tabindex: -1 });
+  const inputs = h(
+    "fieldset",
+    "form",
+    kind.element,
+    labelled({ name: "file", label: "Workbook or CSV file", hint }, input),
+    buttonRow(button("Download a sample", () => downloadSample(kind.read()), { icon: "download" })),
+    fields,
+  );
+  const verdict = h("div", { class: "verdict-line", role: "status", tabindex: -1 });
+  const details = h("div", "stack");
+
+  /** @type {Upload | undefined} */
+  let current;
+  let serial = 0;
+  let turn = Promise.resolve();
+
+  /** @param {Outcome} outcome */
+  function display(outcome) {
+    const hadFocus = details.contains(document.activeElement);
+    setChildren(verdict, outcome.verdict);
+    setChildren(details, outcome.details);
+    details.style.minHeight = "";
+    if (hadFocus) verdict.focus();
+    // Not while a choice is being made, which would take its field from under the pointer.
+    else if (outcome.details && !fields.contains(document.activeElement)) verdict.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * One request at a time, as the server runs them; what has been overtaken meanwhile is not sent.
+   * @param {Upload} upload
+   * @param {boolean} dryRun
+   */
+  function enqueue(upload, dryRun) {
+    current = upload;
+    const progress = progressBar(dryRun ? "Checking every row…" : "Writing every row…");
+    const height = details.offsetHeight;
+    display({ verdict: progress.element });
+    // A page that shrank for the moment would scroll.
+    details.style.minHeight = `${height}px`;
+    inputs.disabled = !dryRun;
+    turn = turn.then(() => (upload === current ? send(upload, dryRun, progress.set) : undefined));
+  }
+
+  /**
+   * @param {Upload} upload
+   * @param {boolean} dryRun
+   * @param {(fraction: number) => void} onProgress
+   */
+  async function send(upload, dryRun, onProgress) {
+    try {
+      const options = { dryRun, key: dryRun ? undefined : upload.key, onProgress };
+      const report = await uploadSheet(upload.kind, await upload.file.read(), upload.reading, options);
+      if (upload !== current) return;
+      if (dryRun) {
+        offerChoices(upload, report.outline);
+        display(preview(upload, report, { amend, proceed: () => enqueue(upload, false) }));
+      } else {
+        forgetFile();
+        display(receipt(upload, report));
+        announceChange({ isOwn: true });
+      }
+    } catch (error) {
+      if (upload !== current) return;
+      const outline = error instanceof ApiError && error.problem.outline;
+      const reading = outline ? withoutStaleChoices(upload.reading, outline) : upload.reading;
+      if (reading !== upload.reading) return enqueue({ ...upload, reading, key: randomKey() }, true);
+      if (outline) offerChoices(upload, outline);
+      display(
+        refusal(upload, error, { amend, retry: () => enqueue(upload, dryRun), chooseAgain: () => input.click() }),
+      );
+    }
+    inputs.disabled = false;
+  }
+
+  /**
+   * @param {Upload} upload
+   * @param {Outline} outline
+   */
+  function offerChoices(upload, outline) {
+    for (const { heading } of outline.headings.filter(isIgnored)) {
+      if (!upload.reading.columns?.has(heading)) upload.unknown.add(heading);
+    }
+    show(fields, readingFields(upload, outline, { amend, isUnfolded: Boolean(fields.querySelector("details[open]")) }));
+    // A select that has been touched no longer follows its options' attributes.
+    for (const select of fields.querySelectorAll("select")) {
+      select.selectedIndex = Math.max(
+        0,
+        [...select.options].findIndex((option) => option.defaultSelected),
+      );
+    }
+  }
+
+  /** @param {Reading} change */
+  function amend(change) {
+    if (current) enqueue({ ...current, reading: amended(current.reading, change), key: randomKey() }, true);
+  }
+
+  function forgetFile() {
+    current = undefined;
+    input.value = "";
+    setChildren(fields);
+  }
+
+  /**
+   * @param {Upload["file"]} file
+   * @param {Reading} reading
+   */
+  function start(file, reading) {
+    const unknown = new Set([...(current?.unknown ?? [])].filter((heading) => reading.columns?.has(heading)));
+    setChildren(fields);
+    enqueue({ serial: ++serial, kind: kind.read(), file, reading, unknown, key: randomKey() }, true);
+  }
+
+  kind.element.addEventListener("change", () => {
+    hint.textContent = columnsHint(kind.read());
+    if (current) start(current.file, { sheet: current.reading.sheet, charset: current.reading.charset });
+    else display({ verdict: null });
+  });
+  input.addEventListener("change", () => {
+    const file = input.files?.[0];
+    if (!file) return;
+    // A mended file has the same sheets and headings, but may have been saved in another encoding.
+    const { sheet, columns, defaults } = file.name === current?.file.name ? current.reading : {};
+    start(chosenFile(file), { sheet, columns, defaults });
+  });
+  // Otherwise choosing the same file again, after mending it, would not count as a change.
+  input.addEventListener("click", () => (input.value = ""));
+
+  return h(
+    "div",
+    "stack",
+    h("p", "soft", "You see what would change before anything does. An import is all or nothing."),
+    inputs,
+    verdict,
+    details,
+  );
+}
+
+/** @param {string} afterUpload */
+function progressBar(afterUpload) {
+  const bar = h("progress", { value: 0 });
+  const text = h("span", {}, "Uploading…");
+  return {
+    element: h("label", "progress", text, bar),
+    /** @param {number} fraction */
+    set(fraction) {
+      bar.value = fraction;
+      if (fraction < 1) return;
+      text.textContent = afterUpload;
+      bar.removeAttribute("value");
+    },
+  };
+}

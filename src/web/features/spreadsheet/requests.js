@@ -1,0 +1,77 @@
+import { urlOf } from "../../core/api/client.js";
+import { fetchFile, saveFile } from "../../core/api/download.js";
+import { ApiError, unreachable } from "../../core/api/problem.js";
+import { authorized } from "../../core/auth/sign-in.js";
+
+/** @import { ImportReport } from "../../core/api/types.js" */
+/** @import { Kind } from "./columns.js" */
+
+/**
+ * How a file is to be read, where that is not plain from the file.
+ * @typedef {object} Reading
+ * @property {string} [sheet]
+ * @property {string} [charset]
+ * @property {Map<string, string>} [columns] The column that each heading means; empty for none.
+ * @property {Map<string, string>} [defaults] What new rows get in each missing column; empty for nothing.
+ * @property {boolean} [matchesIds]
+ * @property {boolean} [ignoresIds]
+ * @property {boolean} [setsProgress]
+ * @property {boolean} [recreatesDeleted]
+ * @property {boolean} [setsMoney]
+ */
+
+/**
+ * Sends a spreadsheet's bytes as they are. XMLHttpRequest, because fetch does not report upload progress.
+ * @param {Kind} kind
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {Reading} reading
+ * @param {{ dryRun: boolean, key?: string, onProgress: (fraction: number) => void }} options
+ * @returns {Promise<ImportReport>}
+ */
+export function uploadSheet(kind, bytes, reading, { dryRun, key, onProgress }) {
+  const url = urlOf(`/api/v1/imports/${kind}`, { query: { dry_run: dryRun, ...queryOf(reading) } });
+  return authorized(
+    (authorization) =>
+      new Promise((resolve, reject) => {
+        const request = new XMLHttpRequest();
+        request.open("POST", url);
+        request.responseType = "json";
+        request.setRequestHeader("Authorization", authorization);
+        // The server knows a workbook by its content.
+        request.setRequestHeader("Content-Type", reading.charset ? `text/csv; charset=${reading.charset}` : "text/csv");
+        if (key) request.setRequestHeader("Idempotency-Key", key);
+        request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+        request.onerror = () => reject(unreachable());
+        request.onload = () =>
+          request.status < 300
+            ? resolve(request.response)
+            : reject(new ApiError(request.status, request.response ?? {}));
+        request.send(bytes);
+      }),
+  );
+}
+
+/** @param {Reading} reading */
+function queryOf({ sheet, columns, defaults, matchesIds, ignoresIds, setsMoney, setsProgress, recreatesDeleted }) {
+  const escaped = (/** @type {string} */ text) => text.replace(/[\\,:]/g, "\\$&");
+  const pairs = (/** @type {string[][]} */ all) => all.map((pair) => pair.map(escaped).join(":")).join();
+  return {
+    sheet,
+    columns: pairs([...(columns ?? [])]),
+    defaults: pairs([...(defaults ?? [])].filter(([, value]) => value.trim())),
+    match: matchesIds ? "id" : ignoresIds ? "username" : undefined,
+    money: setsMoney ? "set" : undefined,
+    progress: setsProgress ? "set" : undefined,
+    deleted: recreatesDeleted ? "recreate" : undefined,
+  };
+}
+
+/** @param {string} name */
+export async function downloadSheet(name) {
+  saveFile(name, await fetchFile("GET", `/exports/${name}`));
+}
+
+/** @param {Kind} kind */
+export async function downloadSample(kind) {
+  saveFile(`sample-${kind}.csv`, await fetchFile("GET", `/imports/${kind}/sample`));
+}

@@ -1,7 +1,0 @@
-import { heroSheet } from "../parts/hero.js";
-import { pageHead } from "../ui/layout.js";
-
-/** @param {number} id */
-export function heroScreen(id) {
-  return [pageHead("Your hero", "Stronger with every quest, for as long as their health holds."), heroSheet(id, false)];
-}

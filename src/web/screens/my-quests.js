@@ -1,7 +1,0 @@
-import { hunterQuests } from "../parts/hunter-quests.js";
-import { pageHead } from "../ui/layout.js";
-
-/** @param {number} id */
-export function myQuestsScreen(id) {
-  return [pageHead("My quests", "What you and your party have taken on."), ...hunterQuests(id, false)];
-}

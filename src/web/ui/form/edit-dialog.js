@@ -1,0 +1,114 @@
+// Every edit sends only the fields that were changed, and gives way only if one of those has moved meanwhile.
+
+import { isSame, MOST_TRIES, STALE } from "../../core/api/conditional-write.js";
+import { ApiError, hasCode } from "../../core/api/problem.js";
+import { permissionsText } from "../../core/auth/permissions.js";
+import { bundleText } from "../../core/format/bundles.js";
+import { moneyText } from "../../core/format/money.js";
+import { powerWord, renownWord } from "../../core/format/terms.js";
+import { figure, listed, quoted } from "../../core/format/text.js";
+import { durationText, momentText } from "../../core/format/time.js";
+import { wareName } from "../../features/economy/wares.js";
+import { taskName } from "../../features/quest/quest.js";
+import { formDialog } from "../dialog.js";
+
+/** @import { Tagged } from "../../core/api/conditional-write.js" */
+/** @import { Child } from "../dom.js" */
+
+/** @typedef {Record<string, any>} Values */
+
+// The API changes these part by part, and replaces any other object whole.
+const GROUPS = ["master", "inventory"];
+
+/**
+ * @template {Values} Resource
+ * @template {Values} Body
+ * @param {string} title
+ * @param {object} edit
+ * @param {Tagged<Resource>} edit.opened
+ * @param {() => Promise<Tagged<Resource>>} edit.reread
+ * @param {() => Body} edit.read The whole form, under the resource's own names.
+ * @param {(changes: Partial<Body>, etag: string | undefined) => Promise<string>} edit.save
+ * @param {(resource: Resource) => Values} [edit.valuesOf] For a resource that is not shaped like the form.
+ * @param {Child} edit.content
+ * @param {() => void} [edit.preview]
+ * @param {boolean} [edit.wide]
+ */
+export function editDialog(title, { opened, reread, read, save, valuesOf = (resource) => resource, ...layout }) {
+  const untouched = read();
+  let known = opened;
+
+  async function submit() {
+    const changes = changesBetween(untouched, read());
+    if (!Object.keys(changes).length) return "Nothing was changed.";
+    for (let tries = 1; ; tries++) {
+      try {
+        return await save(/** @type {Partial<Body>} */ (changes), known.etag);
+      } catch (error) {
+        if (!hasCode(error, STALE) || tries === MOST_TRIES) throw error;
+      }
+      const before = valuesOf(known.value);
+      known = await reread();
+      const moved = clashes(changes, before, valuesOf(known.value));
+      if (!moved.length) continue;
+      const advice = "What you entered is kept: save again to put it in place of that.";
+      throw new ApiError(412, {
+        code: STALE,
+        detail: `This has changed since you opened it: ${moved.join("; ")}. ${advice}`,
+      });
+    }
+  }
+  formDialog(title, { ...layout, submitLabel: "Save changes", submit });
+}
+
+/**
+ * @param {Values} before
+ * @param {Values} after
+ * @returns {Values}
+ */
+function changesBetween(before, after) {
+  return Object.fromEntries(
+    Object.entries(after)
+      .filter(([name, value]) => !isSame(value, before[name]))
+      .map(([name, value]) => [name, GROUPS.includes(name) ? changesBetween(before[name], value) : value]),
+  );
+}
+
+/**
+ * Says what has become of each changed field that someone else has given another value.
+ * @param {Values} changes
+ * @param {Values} before
+ * @param {Values} now
+ * @param {string} [group]
+ * @returns {string[]}
+ */
+function clashes(changes, before, now, group = "") {
+  return Object.entries(changes).flatMap(([name, wanted]) => {
+    if (GROUPS.includes(name)) return clashes(wanted, before[name], now[name], `${name} `);
+    if (isSame(before[name], now[name]) || isSame(wanted, now[name])) return [];
+    if (name === "member_ids") return `the members are now ${listed(now.member_names)}`;
+    if (name === "permissions") return `the permissions are now ${quoted(permissionsText(now.permissions))}`;
+    if (name === "requires") return "the prerequisites are now others";
+    if (name === "tasks") return `the tasks are now ${listed(now.tasks.map(taskName)) || "none"}`;
+    if (name === "loot") return `the loot is now ${bundleText({ loot: now.loot }) || "none"}`;
+    const label =
+      { power: powerWord(), renown: renownWord(), starts_at: "the start" }[name] ??
+      name.replace(/_(coppers|seconds)$/, "").replaceAll("_", " ");
+    return `${group}${label} is now ${valueText(name, now[name])}`;
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {any} value
+ */
+function valueText(name, value) {
+  if (value === null || value === undefined) return "blank";
+  if (name.endsWith("_coppers")) return moneyText(value);
+  if (name.endsWith("_seconds")) return durationText(value, 4);
+  if (name.endsWith("_at")) return momentText(value);
+  if (typeof value === "boolean") return value ? "on" : "off";
+  if (typeof value === "number") return figure(value);
+  if (typeof value === "string") return quoted(value);
+  return `another ${quoted(name === "ware" ? wareName(value) : value.name)}`;
+}

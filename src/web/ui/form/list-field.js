@@ -1,0 +1,79 @@
+import { button } from "../buttons.js";
+import { h, setChildren } from "../dom.js";
+import { buttonRow } from "../layout.js";
+import { fold } from "./collapsible.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Field } from "./fields.js" */
+
+/**
+ * An ordered list of like things, each folded to one line until it is opened.
+ * @template T
+ * @param {object} list
+ * @param {string} list.noun
+ * @param {T[]} list.values
+ * @param {number} list.most
+ * @param {(value: T, place: number) => Field<T>} list.fieldsOf
+ * @param {(value: T) => [title: string, detail: Child]} list.summarise
+ * @param {(values: T[]) => T} list.next What a new one starts as.
+ * @returns {Field<T[]> & { redraw: () => void }}
+ */
+export function listField({ noun, values, most, fieldsOf, summarise, next }) {
+  const element = h("div", "folds");
+  /** @type {{ fold: HTMLDetailsElement, read: () => T }[]} */
+  let entries = [];
+  const read = () => entries.map((entry) => entry.read());
+  const snapshot = () => entries.map((entry) => ({ value: entry.read(), open: entry.fold.open }));
+
+  /**
+   * A field's name holds its place, so the whole list is made anew.
+   * @param {{ value: T, open: boolean }[]} items
+   */
+  function draw(items) {
+    entries = items.map(({ value, open }, place) => entryOf(value, open, place, items.length));
+    const add = () => rearrange([...snapshot(), { value: next(read()), open: true }], items.length);
+    setChildren(
+      element,
+      entries.map((entry) => entry.fold),
+      buttonRow(button(`Add a ${noun}`, add, { icon: "plus", disabled: items.length >= most })),
+    );
+  }
+
+  /**
+   * @param {{ value: T, open: boolean }[]} items
+   * @param {number} focused
+   */
+  function rearrange(items, focused) {
+    draw(items);
+    element.dispatchEvent(new Event("input", { bubbles: true }));
+    entries[focused]?.fold.querySelector("summary")?.focus();
+  }
+
+  /**
+   * @param {T} value
+   * @param {boolean} open
+   * @param {number} place
+   * @param {number} length
+   */
+  function entryOf(value, open, place, length) {
+    const fields = fieldsOf(value, place);
+    /** @returns {[string, Child]} */
+    function summary() {
+      const [title, detail] = summarise(fields.read());
+      return [title || `New ${noun}`, detail];
+    }
+    function moveUp() {
+      const items = snapshot();
+      rearrange(items.toSpliced(place - 1, 2, ...items.slice(place - 1, place + 1).reverse()), place - 1);
+    }
+    const remove = () => rearrange(snapshot().toSpliced(place, 1), Math.max(0, place - 1));
+    const tools = buttonRow(
+      place > 0 && button("Move up", moveUp),
+      length > 1 && button(`Remove this ${noun}`, remove, { icon: "trash" }),
+    );
+    return { fold: fold(summary, [fields.element, tools], open), read: fields.read };
+  }
+
+  draw(values.map((value) => ({ value, open: false })));
+  return { element, read, redraw: () => draw(snapshot()) };
+}

@@ -1,0 +1,53 @@
+import { h } from "./dom.js";
+import { afterTyping, rankFilter } from "./filters.js";
+import { textField } from "./form/fields.js";
+import { rows } from "./layout.js";
+import { paged } from "./paged.js";
+import { empty } from "./states.js";
+
+/** @import { Page, Rank } from "../core/api/types.js" */
+/** @import { Row } from "./layout.js" */
+/** @import { Live } from "./live.js" */
+
+/**
+ * @template T
+ * @typedef {object} Search
+ * @property {string} label
+ * @property {RegExp} follows
+ * @property {boolean} [isRanked] Whether it can be narrowed by rank.
+ * @property {boolean} [isLazy] It asks for nothing while it is in a closed fold.
+ * @property {(query: { cursor?: string, limit: number, search: string, rank?: Rank }) => Promise<Page<T>>} load
+ */
+
+/**
+ * A short, searchable list for a dialog, however large the guild.
+ * @template T
+ * @param {Search<T> & { describe: (item: T) => Row }} options
+ */
+export function picker({ label, follows, isRanked = true, isLazy, load, describe }) {
+  const search = textField({ name: "q", label, attributes: { type: "search", maxlength: 120 } });
+  const rank = rankFilter({ remembered: false });
+  const bar = h("div", "filters", search.element, isRanked && rank.element);
+  const element = h("div", "picker", bar);
+  /** @type {Live | undefined} */
+  let list;
+
+  function start() {
+    list = paged({
+      follows,
+      remembered: false,
+      load: (cursor) => load({ cursor, limit: 6, search: search.read().trim(), rank: rank.read() || undefined }),
+      empty: () => empty("search", "Nothing to choose from"),
+      render: (items) => rows(items, describe),
+    });
+    element.append(list.element);
+  }
+
+  if (!isLazy) start();
+  // By then it has been put in its fold.
+  else queueMicrotask(() => element.closest("details")?.addEventListener("toggle", start, { once: true }));
+  afterTyping(bar, () => list?.reload());
+  // Enter in the search box would otherwise submit the form around it.
+  search.element.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  return { element, redraw: () => list?.redraw() };
+}

@@ -1,0 +1,21 @@
+import { agoText, fromNowText, momentText, timeLeftText } from "../core/format/time.js";
+import { h } from "./dom.js";
+
+const WORDINGS = { ago: agoText, countdown: timeLeftText, "from-now": fromNowText };
+
+/** @param {keyof typeof WORDINGS} kind */
+const clockOf = (kind) => (/** @type {string} */ time) =>
+  h("time", { class: kind, datetime: time, title: momentText(time) }, WORDINGS[kind](time));
+
+export const ago = clockOf("ago");
+export const countdown = clockOf("countdown");
+export const fromNow = clockOf("from-now");
+
+export function keepClocksTicking() {
+  setInterval(() => {
+    for (const clock of document.querySelectorAll("time")) {
+      const text = WORDINGS[/** @type {keyof typeof WORDINGS} */ (clock.className)](clock.dateTime);
+      if (clock.textContent !== text) clock.textContent = text;
+    }
+  }, 1000);
+}
