@@ -7,7 +7,7 @@ import { leaderboardScreen } from "./features/economy/leaderboard-screen.js";
 import { ledgerScreen } from "./features/economy/ledger-screen.js";
 import { rewardsScreen } from "./features/economy/rewards-screen.js";
 import { shopScreen } from "./features/economy/shop-screen.js";
-import { chronicleScreen } from "./features/event/events-screen.js";
+import { eventsScreen } from "./features/event/events-screen.js";
 import { overviewScreen } from "./features/guild/overview-screen.js";
 import { rulebookScreen } from "./features/guild/rulebook-screen.js";
 import { settingsScreen } from "./features/guild/settings-screen.js";
@@ -39,8 +39,8 @@ import { spreadsheetsScreen } from "./features/spreadsheet/spreadsheets-screen.j
  * @property {string} path
  * @property {string} label
  * @property {IconName} [icon] Sections with an icon have a banner in the navigation.
- * @property {() => boolean} [isInPlay] False hides a section that the rulebook leaves out.
- * @property {() => boolean} [hasBanner] False leaves it to be reached by a link.
+ * @property {() => boolean} [isEnabled] False hides a section that the rulebook leaves out.
+ * @property {() => boolean} [hasTab] False leaves it to be reached by a link.
  * @property {() => Child} [badge] Hangs on its banner.
  * @property {Permission} [needs] With it, an officer has this screen of the Guild Master's.
  * @property {boolean} [isOffice] One of those, as an officer has it.
@@ -54,7 +54,7 @@ const SESSIONS = {
   label: "Sessions",
   icon: "calendar",
   screen: sessionsScreen,
-  hasBanner: hasSessions,
+  hasTab: hasSessions,
 };
 
 /**
@@ -65,20 +65,20 @@ export function hunterSections(id) {
   return [
     { path: "", label: "For you", icon: "compass", screen: () => recommendationsScreen(id) },
     { path: "board", label: "Board", icon: "board", screen: boardScreen },
-    { path: "quests", label: "Quest", detail: linkedQuestScreen, isInPlay: () => !may("read") },
+    { path: "quests", label: "Quest", detail: linkedQuestScreen, isEnabled: () => !may("read") },
     SESSIONS,
     { path: "my-quests", label: "My quests", icon: "scroll", screen: () => myQuestsScreen(id) },
-    { path: "hero", label: "Hero", icon: "sword", screen: () => heroScreen(id), isInPlay: () => rulebook().heroes },
-    { path: "gear", label: "Gear", icon: "head", screen: () => gearScreen(id), isInPlay: () => rulebook().gear },
-    { path: "bag", label: "Bag", icon: "bag", screen: () => bagScreen(id), isInPlay: hasBags },
-    { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(id), isInPlay: hasShop },
+    { path: "hero", label: "Hero", icon: "sword", screen: () => heroScreen(id), isEnabled: () => rulebook().heroes },
+    { path: "gear", label: "Gear", icon: "head", screen: () => gearScreen(id), isEnabled: () => rulebook().gear },
+    { path: "bag", label: "Bag", icon: "bag", screen: () => bagScreen(id), isEnabled: hasBags },
+    { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(id), isEnabled: hasShop },
     { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(id) },
     {
       path: "members",
       label: "Members",
       icon: "party",
       screen: () => membersScreen(id),
-      hasBanner: () => rulebook().party.formed_by_players || rulebook().gifts,
+      hasTab: () => rulebook().party.formed_by_players || rulebook().gifts,
       badge: () => offersWaiting(id),
     },
     { path: "profile", label: "Profile", icon: "hunter", screen: () => profileScreen(id) },
@@ -93,18 +93,18 @@ export const MASTER_SECTIONS = [
   SESSIONS,
   { path: "hunters", label: "Hunters", icon: "hunter", screen: huntersScreen, detail: hunterScreen, needs: "read" },
   { path: "parties", label: "Parties", icon: "party", screen: partiesScreen, needs: "read" },
-  { path: "rewards", label: "Rewards", icon: "bag", screen: rewardsScreen, needs: "rewards", hasBanner: hasItems },
-  { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(null), isInPlay: hasShop },
+  { path: "rewards", label: "Rewards", icon: "bag", screen: rewardsScreen, needs: "rewards", hasTab: hasItems },
+  { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(null), isEnabled: hasShop },
   { path: "leaderboard", label: "Leaders", icon: "crown", screen: () => leaderboardScreen(null) },
   { path: "ledger", label: "Ledger", icon: "scales", screen: ledgerScreen, needs: "read" },
   { path: "spreadsheets", label: "Sheets", icon: "sheet", screen: spreadsheetsScreen, needs: "read" },
   { path: "rulebook", label: "Rulebook", icon: "book", screen: rulebookScreen },
   { path: "settings", label: "Settings", icon: "key", screen: settingsScreen, needs: "settings" },
   { path: "invitations", label: "Invitations", screen: invitationsScreen, needs: "roster" },
-  { path: "chronicle", label: "Chronicle", screen: chronicleScreen, needs: "read" },
+  { path: "chronicle", label: "Chronicle", screen: eventsScreen, needs: "read" },
 ];
 
 /** @type {Section[]} */
 export const OFFICE_SECTIONS = MASTER_SECTIONS.flatMap(({ needs, path, ...section }) =>
-  needs ? { ...section, path: path || "office", isOffice: true, isInPlay: () => may(needs) } : [],
+  needs ? { ...section, path: path || "office", isOffice: true, isEnabled: () => may(needs) } : [],
 );

@@ -1,28 +1,28 @@
 // The frame around every screen: the beam, the banners, and the routing between screens.
 
 import { api } from "./core/api/client.js";
-import { followEvents } from "./core/api/event-stream.js";
+import { streamEvents } from "./core/api/event-stream.js";
 import { chooseCharacter } from "./core/auth/character.js";
-import { followRights, ownHunter } from "./core/auth/current-user.js";
+import { ownHunter, watchAccess } from "./core/auth/current-user.js";
 import { signOut } from "./core/auth/sign-in.js";
-import { followDays } from "./core/day-change.js";
-import { followRulebook } from "./core/rulebook.js";
-import { followItemUse } from "./features/economy/items.js";
+import { watchDayChange } from "./core/day-change.js";
+import { watchRulebook } from "./core/rulebook.js";
+import { watchItemUse } from "./features/economy/items.js";
 import { AFFECTS_MONEY } from "./features/economy/purse.js";
-import { tellNews } from "./features/event/notifications.js";
+import { notifyHunter } from "./features/event/notifications.js";
 import { characterSwitcher } from "./features/people/characters.js";
-import { followSessionUse } from "./features/quest/session/sessions.js";
+import { watchSessionUse } from "./features/quest/session/sessions.js";
 import { hunterSections, MASTER_SECTIONS, OFFICE_SECTIONS } from "./routes.js";
 import { button } from "./ui/buttons.js";
 import { coins } from "./ui/coins.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { h, setChildren } from "./ui/dom.js";
-import { followAddress, redrawInPlace, returnTo } from "./ui/history-state.js";
+import { redrawInPlace, returnTo, watchAddress } from "./ui/history-state.js";
 import { icon } from "./ui/icons.js";
 import { tabs } from "./ui/layout.js";
 import { live } from "./ui/live.js";
-import { missing } from "./ui/not-found.js";
-import { seal } from "./ui/rank-seal.js";
+import { notFound } from "./ui/not-found.js";
+import { rankSeal } from "./ui/rank-seal.js";
 import { themeButton } from "./ui/theme.js";
 import { toast } from "./ui/toast.js";
 
@@ -33,22 +33,22 @@ import { toast } from "./ui/toast.js";
  * @param {() => unknown} restart For when another of their characters is played.
  * @param {AbortSignal} signal Aborts when this user leaves.
  */
-export function hall(player, restart, signal) {
+export function shell(player, restart, signal) {
   const hunterId = ownHunter();
   const sections = hunterId === null ? MASTER_SECTIONS : [...OFFICE_SECTIONS, ...hunterSections(hunterId)];
   const main = h("main", { class: "page", tabindex: -1 });
-  const nav = h("nav", { class: "banners", "aria-label": "Main" });
-  const top = h("div", "beam");
+  const nav = h("nav", { class: "nav-tabs", "aria-label": "Main" });
+  const top = h("div", "header-bar");
   const outage = h("p", { class: "outage", role: "status" });
 
-  const inPlay = () => sections.filter((section) => section.isInPlay?.() ?? true);
+  const enabled = () => sections.filter((section) => section.isEnabled?.() ?? true);
   function drawFrame() {
-    setChildren(top, beam(hunterId, player !== null && characterSwitcher(player, switchTo)));
-    setChildren(nav, banners(inPlay()));
+    setChildren(top, header(hunterId, player !== null && characterSwitcher(player, switchTo)));
+    setChildren(nav, navTabs(enabled()));
   }
   function redraw() {
     drawFrame();
-    redrawInPlace(() => showScreen(inPlay(), main, nav));
+    redrawInPlace(() => showScreen(enabled(), main, nav));
   }
   /** @param {number} id */
   function switchTo(id) {
@@ -56,9 +56,9 @@ export function hall(player, restart, signal) {
     history.replaceState(null, "", "#/");
     restart();
   }
-  function onRightsChanged() {
+  function onAccessChanged() {
     if (ownHunter() !== hunterId) return switchTo(ownHunter() ?? 0);
-    if (!sectionInAddress(inPlay())) {
+    if (!sectionInAddress(enabled())) {
       closeDialogs();
       returnTo("#/", "replaceState");
     }
@@ -67,20 +67,20 @@ export function hall(player, restart, signal) {
   }
 
   drawFrame();
-  followRulebook(redraw, signal);
-  followItemUse(redraw, signal);
-  followSessionUse(redraw, signal);
-  followDays(signal);
-  const onDismissal = player === null ? () => {} : followRights(player, onRightsChanged, signal);
-  followAddress((isFirst) => {
+  watchRulebook(redraw, signal);
+  watchItemUse(redraw, signal);
+  watchSessionUse(redraw, signal);
+  watchDayChange(signal);
+  const onClosedByServer = player === null ? () => {} : watchAccess(player, onAccessChanged, signal);
+  watchAddress((isFirst) => {
     closeDialogs();
-    showScreen(inPlay(), main, nav);
+    showScreen(enabled(), main, nav);
     if (!isFirst) main.focus({ preventScroll: true });
   }, signal);
-  if (hunterId !== null) tellNews(hunterId, signal);
-  followEvents(signal, {
+  if (hunterId !== null) notifyHunter(hunterId, signal);
+  streamEvents(signal, {
     onStatus: (connected) => setChildren(outage, !connected && "Out of touch with the guild. Reconnecting…"),
-    onDismissal,
+    onClosedByServer,
   });
 
   const skip = h("button", { type: "button", class: "button skip", onclick: () => main.focus() }, "Skip to content");
@@ -91,16 +91,16 @@ export function hall(player, restart, signal) {
  * An officer's office screens share one banner, and have tabs beneath it.
  * @param {Section[]} sections
  */
-function banners(sections) {
+function navTabs(sections) {
   const [office] = officeTabsOf(sections);
-  const own = sections.filter((section) => !section.isOffice && (section.hasBanner?.() ?? true));
-  return [...own, ...(office ? [{ ...office, label: "Office", icon: /** @type {const} */ ("hall") }] : [])].map(banner);
+  const own = sections.filter((section) => !section.isOffice && (section.hasTab?.() ?? true));
+  return [...own, ...(office ? [{ ...office, label: "Office", icon: /** @type {const} */ ("hall") }] : [])].map(navTab);
 }
 
 /** @param {Section} section */
-function banner({ path, label, icon: picture, isOffice, badge }) {
+function navTab({ path, label, icon: picture, isOffice, badge }) {
   const attributes = { href: `#/${path}`, "data-office": isOffice };
-  return picture && h("a", attributes, h("span", "cloth", icon(picture), label), badge?.());
+  return picture && h("a", attributes, h("span", "nav-label", icon(picture), label), badge?.());
 }
 
 /** @param {Section[]} sections */
@@ -129,7 +129,7 @@ function showScreen(sections, main, nav) {
   const section = sectionInAddress(sections);
   const screen = id ? /^\d+$/.test(id) && section?.detail?.(Number(id), tab) : section?.screen?.();
   const officeTabs = officeTabsOf(sections).map((other) => ({ ...other, isCurrent: other === section }));
-  setChildren(main, section?.isOffice && tabs("Office", "#/", officeTabs), screen || missing("room"));
+  setChildren(main, section?.isOffice && tabs("Office", "#/", officeTabs), screen || notFound("room"));
   document.title = `${section?.label ?? "Not found"} · Guildhall`;
 
   for (const anchor of nav.querySelectorAll("a")) {
@@ -142,7 +142,7 @@ function showScreen(sections, main, nav) {
  * @param {number | null} hunterId
  * @param {HTMLElement | false} switcher
  */
-function beam(hunterId, switcher) {
+function header(hunterId, switcher) {
   const guild = live({ quiet: true, follows: /^guild\./, load: () => api.get("/guild"), render: ({ name }) => name });
   return [
     h(
@@ -152,7 +152,7 @@ function beam(hunterId, switcher) {
       guild.element,
     ),
     hunterId === null ? h("p", "user", icon("crown"), "Guild Master") : hunterBadge(hunterId),
-    h("div", "beam-tools", switcher, themeButton(), button("Sign out", leave, { tone: "bare", icon: "door" })),
+    h("div", "header-tools", switcher, themeButton(), button("Sign out", leave, { tone: "bare", icon: "door" })),
   ];
 }
 
@@ -162,7 +162,11 @@ function hunterBadge(id) {
     quiet: true,
     follows: AFFECTS_MONEY,
     load: () => api.get("/hunters/{id}", { path: { id } }),
-    render: (hunter) => [seal(hunter.rank, "small"), h("span", "user-name", hunter.name), coins(hunter.money_coppers)],
+    render: (hunter) => [
+      rankSeal(hunter.rank, "small"),
+      h("span", "user-name", hunter.name),
+      coins(hunter.money_coppers),
+    ],
   });
   badge.element.classList.add("user");
   return badge.element;

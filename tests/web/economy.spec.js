@@ -53,9 +53,9 @@ test("the office lists an item, sells it, awards it, takes it back and reads the
 
   await guild.give(bram, 5 * GOLD);
   await follow(page, "Leaders");
-  await expect(page.locator(".champion")).toHaveText(["Aria", "Bram"]);
+  await expect(page.locator(".podium-name")).toHaveText(["Aria", "Bram"]);
   await field(page, "Ranked by").selectOption("money");
-  await expect(page.locator(".champion")).toHaveText(["Bram", "Aria"]);
+  await expect(page.locator(".podium-name")).toHaveText(["Bram", "Aria"]);
 
   await follow(page, "Ledger");
   await press(page, "Everyone");
@@ -131,7 +131,7 @@ test("a tabletop guild awards and ranks by its own renown", async ({ signedIn, g
   await press(page, "Choose: Bram");
   await complete(page, "Write in ledger", { XP: 350, Reason: "The siege" });
   await follow(page, "Overview");
-  await expect(page.locator(".chronicle")).toContainText("Bram received 350 XP: The siege");
+  await expect(page.locator(".events")).toContainText("Bram received 350 XP: The siege");
   await follow(page, "Leaders");
   await field(page, "Ranked by").selectOption("XP");
   await expect(page.locator(".podium li")).toHaveText([/Bram.*350 XP/]);

@@ -165,7 +165,7 @@ test("the party builder shows power and ranks, and warns of a party that could t
   for (const [name, power] of Object.entries({ Aria: 100, Bram: 50, Cass: 49, Dov: 51, Eli: 40 }))
     await guild.hunter(name, power);
   const page = await signedIn("guildmaster");
-  const ranks = page.locator(".outlook li");
+  const ranks = page.locator(".party-summary li");
   await follow(page, "Parties");
   await button(page, "Form a party").click();
   await expect(dialog(page)).toContainText("Below rank B");

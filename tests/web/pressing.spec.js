@@ -41,7 +41,7 @@ test("a board waits for a pointer that rests on Take, and goes on when it leaves
   await page.mouse.move(...spot);
 
   await guild.quest("Wyrm", "C", { reward_coppers: 90 * GOLD });
-  await expect(page.locator(".held")).toBeAttached();
+  await expect(page.locator(".paused")).toBeAttached();
   await expect(notice(page, "Wyrm")).toHaveCount(0);
   expect(await spotOf(button(page, "Take: Rats"))).toEqual(spot);
 

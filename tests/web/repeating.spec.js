@@ -103,7 +103,7 @@ test("a chain says what unlocks it, and unlocks", async ({ signedIn, guild }) =>
 
   const page = await signedIn("aria");
   await follow(page, "Board");
-  await expect(notice(page, "The second bell").locator(".out-of-reach")).toContainText("The first bell");
+  await expect(notice(page, "The second bell").locator(".ineligible")).toContainText("The first bell");
   await expect(button(page, "Take solo: The second bell")).toBeHidden();
   await takeAndSubmit(page, "The first bell");
   await press(page, "Take solo: The second bell");

@@ -161,7 +161,7 @@ test("a hunter is told why they cannot join, that a session has moved, and that 
   const session = await guild.session("The mine", 4, { starts_at: "2099-01-01T12:00:00Z" });
   await expect(banner(page)).toBeVisible();
   await follow(page, "Board");
-  await expect(notice(page, "For novices").locator(".out-of-reach")).toContainText("40");
+  await expect(notice(page, "For novices").locator(".ineligible")).toContainText("40");
 
   await freeze(page);
   await guild.call("PATCH", `/quests/${session.id}`, { starts_at: "2099-01-02T12:00:00Z" });

@@ -201,11 +201,11 @@ test("equal scores share a place, also across pages", async ({ signedIn, guild }
   const page = await signedIn("guildmaster");
   await follow(page, "Leaders");
 
-  await expect(page.locator(".place")).toHaveText(["1", "1", "3", ...Array(17).fill("4")]);
+  await expect(page.locator(".position")).toHaveText(["1", "1", "3", ...Array(17).fill("4")]);
   await button(page, "Next").click();
-  await expect(page.locator(".place")).toHaveText(["4", "4"]);
+  await expect(page.locator(".position")).toHaveText(["4", "4"]);
   await field(page, "Ranked by").selectOption("quests");
-  await expect(page.locator(".podium .place")).toHaveText(["1", "1", "1"]);
+  await expect(page.locator(".podium .position")).toHaveText(["1", "1", "1"]);
 });
 
 for (const hours of [-5, 5]) {

@@ -1,4 +1,4 @@
-import { announceChange } from "./api/changes.js";
+import { emitChange } from "./api/changes.js";
 import { serverNow } from "./api/server-clock.js";
 import { rulebook } from "./rulebook.js";
 
@@ -9,12 +9,12 @@ const LEEWAY_MS = 3000;
  * At the guild's midnight its dailies open again, and no event says so.
  * @param {AbortSignal} signal
  */
-export function followDays(signal) {
+export function watchDayChange(signal) {
   let day = guildDay();
   const timer = setInterval(() => {
     if (day === guildDay()) return;
     day = guildDay();
-    announceChange({});
+    emitChange({});
   }, 1000);
   signal.addEventListener("abort", () => clearInterval(timer));
 }

@@ -67,9 +67,9 @@ export function suitsParties(terms) {
  * Whether these hunters together could take a quest of each rank, highest first, and if not, why.
  * @param {{ power: number }[]} members
  */
-export function partyOutlook(members) {
+export function partyEligibility(members) {
   const power = members.reduce((sum, member) => sum + member.power, 0);
-  const outlook = ranks()
+  const summary = ranks()
     .filter(suitsParties)
     .reverse()
     .map((rank) => ({
@@ -78,17 +78,17 @@ export function partyOutlook(members) {
       hasWeakMember: members.some((member) => member.power < rank.min_power_each),
       tooMany: members.length > rank.max_hunters,
     }));
-  return { power, ranks: outlook };
+  return { power, ranks: summary };
 }
 
 /**
  * Why hunters who can take no quest together cannot.
  * @param {{ power: number }[]} members
  */
-export function whyIdle(members) {
+export function whyIneligible(members) {
   const isStrongEnough = ranks().some(
     (rank) =>
-      members.every(({ power }) => power >= rank.min_power_each) && partyOutlook(members).power >= rank.min_power,
+      members.every(({ power }) => power >= rank.min_power_each) && partyEligibility(members).power >= rank.min_power,
   );
   return isStrongEnough
     ? "it is too large for the ranks that it is strong enough for"

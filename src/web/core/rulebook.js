@@ -14,14 +14,14 @@ let current;
 
 /** @param {AbortSignal} signal Aborts when this user leaves. */
 export async function loadRulebook(signal) {
-  adoptRulebook(await api.get("/guild/rulebook"), signal);
+  setRulebook(await api.get("/guild/rulebook"), signal);
 }
 
 /**
  * @param {Rulebook} book
  * @param {AbortSignal} signal Aborts when this user or visitor leaves.
  */
-export function adoptRulebook(book, signal) {
+export function setRulebook(book, signal) {
   if (signal.aborted) return;
   current = book;
   signal.addEventListener("abort", () => (current = undefined));
@@ -39,19 +39,19 @@ export function ranks() {
 }
 
 /**
- * @param {() => void} onAmended
+ * @param {() => void} onChanged
  * @param {AbortSignal} signal
  */
-export function followRulebook(onAmended, signal) {
+export function watchRulebook(onChanged, signal) {
   let latest = 0;
   async function refresh() {
-    const turn = ++latest;
+    const requestId = ++latest;
     const loaded = await api.get("/guild/rulebook").catch(() => null);
-    if (signal.aborted || turn !== latest) return;
+    if (signal.aborted || requestId !== latest) return;
     if (!loaded) return void setTimeout(() => !signal.aborted && refresh(), RETRY_MS);
     if (isSame(loaded, current)) return;
     current = loaded;
-    onAmended();
+    onChanged();
   }
   onChange(({ event, isOwn }) => (event ? event.type === "rulebook.updated" : !isOwn) && void refresh(), signal);
 }

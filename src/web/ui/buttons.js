@@ -1,5 +1,5 @@
 import { newAttempt } from "../core/api/idempotency.js";
-import { explain } from "../core/api/problem.js";
+import { errorText } from "../core/api/problem.js";
 import { whileBusy } from "./blocking.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -67,7 +67,7 @@ async function tryAction(control, action, attempt, retriesLeft) {
       setTimeout(retry, RETRY_MS);
       return;
     }
-    if (!attempt.isUnanswered()) toast(explain(error), "bad");
+    if (!attempt.isUnanswered()) toast(errorText(error), "bad");
     else toast("The guild hall never answered. That may have gone through, so look before you do it again.", "lasting");
   }
   retries.delete(control);

@@ -1,5 +1,5 @@
 import { metalOf, moneyText, pilesOf, pileText } from "../core/format/money.js";
-import { figure } from "../core/format/text.js";
+import { numberText } from "../core/format/text.js";
 import { h } from "./dom.js";
 
 /** @import { Coin } from "../core/api/types.js" */
@@ -27,6 +27,6 @@ export function coins(coppers, { signed = false } = {}) {
 function pile([coin, amount]) {
   const metal = metalOf(coin);
   return coin.name === metal
-    ? h("span", "pile", figure(amount), h("span", `coin ${metal}`))
+    ? h("span", "pile", numberText(amount), h("span", `coin ${metal}`))
     : h("span", "pile", h("span", `coin blank ${metal}`), pileText([coin, amount]));
 }

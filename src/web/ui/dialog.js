@@ -1,7 +1,7 @@
 import { button } from "./buttons.js";
 import { h, uniqueId } from "./dom.js";
 import { form } from "./form/form.js";
-import { raiseToasts, toast } from "./toast.js";
+import { moveToastsToFront, toast } from "./toast.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { FormOptions } from "./form/form.js" */
@@ -28,7 +28,7 @@ export function openDialog(title, content, { wide } = {}) {
   function close() {
     open.delete(handle);
     dialog.close();
-    raiseToasts();
+    moveToastsToFront();
     dialog.remove();
   }
 
@@ -57,7 +57,7 @@ export function openDialog(title, content, { wide } = {}) {
   open.add(handle);
   document.body.append(dialog);
   dialog.showModal();
-  raiseToasts();
+  moveToastsToFront();
   /** @type {HTMLElement | null} */ (
     body.querySelector("input:not([type=radio]), :checked, select, textarea, button")
   )?.focus();

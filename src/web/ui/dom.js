@@ -68,6 +68,6 @@ export function uniqueId() {
  * Text for screen readers alone.
  * @param {string} text
  */
-export function spoken(text) {
-  return h("span", "spoken", text);
+export function screenReaderText(text) {
+  return h("span", "sr-only", text);
 }

@@ -2,8 +2,8 @@
 
 import { filledDialog } from "./dialog.js";
 
-/** @typedef {{ trails?: Record<number, string[]>, scroll?: number }} Place */
-/** @typedef {{ hash: string, place: Place }} Visit */
+/** @typedef {{ cursors?: Record<number, string[]>, scroll?: number }} ScreenState */
+/** @typedef {{ hash: string, state: ScreenState }} Visit */
 
 const LONGEST_LOAD_MS = 3000;
 
@@ -11,7 +11,7 @@ const LONGEST_LOAD_MS = 3000;
 const lastVisits = new Map();
 
 /** @type {Visit} */
-let current = { hash: "", place: {} };
+let current = { hash: "", state: {} };
 let listsOnScreen = 0;
 
 history.scrollRestoration = "manual";
@@ -21,10 +21,10 @@ history.scrollRestoration = "manual";
  * @param {(isFirst: boolean) => void} showScreen
  * @param {AbortSignal} signal
  */
-export function followAddress(showScreen, signal) {
+export function watchAddress(showScreen, signal) {
   /** @param {boolean} isFirst */
-  function arrive(isFirst) {
-    current = { hash: location.hash || "#/", place: history.state ?? {} };
+  function enterScreen(isFirst) {
+    current = { hash: location.hash || "#/", state: history.state ?? {} };
     lastVisits.set(pathOf(current.hash), current);
     listsOnScreen = 0;
     showScreen(isFirst);
@@ -33,8 +33,8 @@ export function followAddress(showScreen, signal) {
 
   function onAddressChange() {
     const dialog = filledDialog();
-    if (!dialog) return arrive(false);
-    history.pushState(current.place, "", current.hash);
+    if (!dialog) return enterScreen(false);
+    history.pushState(current.state, "", current.hash);
     dialog.askToDiscard(() => history.back());
   }
 
@@ -43,7 +43,7 @@ export function followAddress(showScreen, signal) {
     target instanceof Element && target.closest("a") && save({ scroll: scrollY });
   addEventListener("click", noteScroll, { signal, capture: true });
   lastVisits.clear();
-  arrive(true);
+  enterScreen(true);
 }
 
 /**
@@ -59,7 +59,7 @@ export function redrawInPlace(showScreen) {
 
 /** @param {Visit} visit */
 async function scrollOnceLoaded(visit) {
-  const { scroll } = visit.place;
+  const { scroll } = visit.state;
   scrollTo(0, 0);
   if (!scroll) return;
   const deadline = performance.now() + LONGEST_LOAD_MS;
@@ -68,10 +68,10 @@ async function scrollOnceLoaded(visit) {
   if (visit === current && scrollY === 0) scrollTo(0, scroll);
 }
 
-/** @param {Place} changes */
+/** @param {ScreenState} changes */
 function save(changes) {
-  current.place = { ...current.place, ...changes };
-  history.replaceState(current.place, "", current.hash);
+  current.state = { ...current.state, ...changes };
+  history.replaceState(current.state, "", current.hash);
 }
 
 /** @param {string} hash */
@@ -86,12 +86,12 @@ export function saveFilters(filters) {
 }
 
 /** The cursors that lead to a list's page. A screen's lists are told apart by the order in which it makes them. */
-export function savedTrail() {
+export function savedCursors() {
   const list = listsOnScreen++;
   return {
-    cursors: current.place.trails?.[list] ?? [],
+    cursors: current.state.cursors?.[list] ?? [],
     /** @param {string[]} cursors */
-    save: (cursors) => save({ trails: { ...current.place.trails, [list]: cursors } }),
+    save: (cursors) => save({ cursors: { ...current.state.cursors, [list]: cursors } }),
   };
 }
 
@@ -101,7 +101,7 @@ export function savedTrail() {
  * @param {"pushState" | "replaceState"} [how]
  */
 export function returnTo(path, how = "pushState") {
-  const { hash, place } = lastVisits.get(path) ?? { hash: path, place: {} };
-  history[how](place, "", hash);
+  const { hash, state } = lastVisits.get(path) ?? { hash: path, state: {} };
+  history[how](state, "", hash);
   dispatchEvent(new HashChangeEvent("hashchange"));
 }

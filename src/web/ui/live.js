@@ -3,9 +3,9 @@
 
 import { onChange } from "../core/api/changes.js";
 import { isSame } from "../core/api/conditional-write.js";
-import { ApiError, explain } from "../core/api/problem.js";
+import { ApiError, errorText } from "../core/api/problem.js";
 import { h } from "./dom.js";
-import { guardingMoves, mustKeepStill } from "./misclick-guard.js";
+import { isUnderPointer, redrawGuarded } from "./misclick-guard.js";
 import { patchChildren } from "./patch.js";
 import { failed, loading } from "./states.js";
 
@@ -15,21 +15,21 @@ import { failed, loading } from "./states.js";
 /** @typedef {{ element: HTMLElement, reload: () => Promise<void>, redraw: () => void }} Live */
 
 // However busy the guild, a part asks the server no more often than this.
-const QUIET_MS = 400;
+const THROTTLE_MS = 400;
 const POINTER_CHECK_MS = 100;
 const POLL_MS = 10_000;
 
 /** @type {WeakMap<Element, (change: Change) => void>} */
-const followers = new WeakMap();
+const listeners = new WeakMap();
 
 onChange((change) => {
-  for (const element of document.querySelectorAll(".live")) followers.get(element)?.(change);
+  for (const element of document.querySelectorAll(".live")) listeners.get(element)?.(change);
 });
 
 // What changes without an event, as a task's count does, is marked by whoever draws it.
 setInterval(() => {
   if (document.hidden) return;
-  for (const element of document.querySelectorAll(".live:has([data-polled])")) followers.get(element)?.({});
+  for (const element of document.querySelectorAll(".live:has([data-polled])")) listeners.get(element)?.({});
 }, POLL_MS);
 
 /**
@@ -45,19 +45,19 @@ setInterval(() => {
 export function live({ load, render, follows = /./, quiet = false, pollMs }) {
   const element = h("div", { class: "live", tabindex: -1 }, !quiet && loading());
   let latest = 0;
-  /** @type {{ data: T, turn: number } | null} */
+  /** @type {{ data: T, requestId: number } | null} */
   let shown = null;
   let isStale = false;
   let isRefreshing = false;
   // The first load that can show what this tab last did.
-  let ownTurn = 0;
+  let ownRequestId = 0;
 
-  const isHeld = () => shown !== null && !element.ariaBusy && mustKeepStill(element, ownTurn > shown.turn);
+  const isHeld = () => shown !== null && !element.ariaBusy && isUnderPointer(element, ownRequestId > shown.requestId);
 
   async function waitForPointer() {
-    element.classList.add("held");
+    element.classList.add("paused");
     while (isHeld()) await pause(POINTER_CHECK_MS);
-    element.classList.remove("held");
+    element.classList.remove("paused");
   }
 
   /**
@@ -65,28 +65,28 @@ export function live({ load, render, follows = /./, quiet = false, pollMs }) {
    * @returns {Promise<void>}
    */
   async function update(inBackground) {
-    const turn = ++latest;
+    const requestId = ++latest;
     if (!inBackground) element.setAttribute("aria-busy", "true");
     try {
       const data = await load();
-      if (turn !== latest) return;
+      if (requestId !== latest) return;
       if (isHeld() && !isSame(data, shown?.data)) {
         await waitForPointer();
-        return turn === latest ? await update(true) : undefined;
+        return requestId === latest ? await update(true) : undefined;
       }
       const draw = () => show(element, render(data));
       if (element.ariaBusy) draw();
-      else guardingMoves(draw);
-      shown = { data, turn };
+      else redrawGuarded(draw);
+      shown = { data, requestId };
     } catch (error) {
-      if (turn !== latest) return;
+      if (requestId !== latest) return;
       const isOutage = error instanceof ApiError && (error.status === 0 || error.status >= 429);
       // Through an outage the last good view is more use than an error; the hall says that it is reconnecting.
       if (!(inBackground && shown && isOutage) && !quiet) {
         shown = null;
         show(
           element,
-          failed(explain(error), () => update(false)),
+          failed(errorText(error), () => update(false)),
         );
       }
     }
@@ -98,14 +98,14 @@ export function live({ load, render, follows = /./, quiet = false, pollMs }) {
     while (isStale && element.isConnected) {
       isStale = false;
       await update(true);
-      await pause(QUIET_MS);
+      await pause(THROTTLE_MS);
     }
     isRefreshing = false;
   }
 
-  followers.set(element, ({ event, isOwn }) => {
+  listeners.set(element, ({ event, isOwn }) => {
     if (event && event.type !== "import.completed" && !follows.test(event.type)) return;
-    if (isOwn) ownTurn = latest + 1;
+    if (isOwn) ownRequestId = latest + 1;
     markStale();
   });
 

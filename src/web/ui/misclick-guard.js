@@ -5,7 +5,7 @@ import { JUST_MOVED, setBlocked } from "./blocking.js";
 import { toast } from "./toast.js";
 
 const CONTROLS = ":is(main, dialog) .live :is(button, a):not(.pager *)";
-const SETTLE_MS = 1200;
+const BLOCK_MS = 1200;
 const NOTICEABLE_PX = 4;
 
 /** @type {{ x: number, y: number } | null} Null when there is no reason to think that the pointer aims at anything. */
@@ -15,9 +15,9 @@ let lastPressed = null;
 let isDown = false;
 
 /** @type {WeakMap<Element, number>} */
-const settling = new WeakMap();
+const unblockTimers = new WeakMap();
 
-export function guardPresses() {
+export function guardAgainstMisclicks() {
   const early = { capture: true };
   /** @param {PointerEvent} event */
   const follow = (event) => (pointer = { x: event.clientX, y: event.clientY });
@@ -31,11 +31,11 @@ export function guardPresses() {
   document.documentElement.addEventListener("pointerleave", forget);
   addEventListener("keydown", forget, early);
   addEventListener("hashchange", forget);
-  addEventListener("click", screenClick, early);
+  addEventListener("click", filterClick, early);
 }
 
 /** @param {MouseEvent} event */
-function screenClick(event) {
+function filterClick(event) {
   const control = event.target instanceof Element ? event.target.closest("button, a") : null;
   // A key acts on the control that has the focus, wherever that has gone.
   if (!control || event.detail === 0) return;
@@ -55,12 +55,12 @@ function screenClick(event) {
 /**
  * Whether redrawing this part could move what a pointer or finger is on.
  * @param {Element} part
- * @param {boolean} showsOwnDeed Whoever has just pressed a control expects to see what came of it.
+ * @param {boolean} showsOwnAction Whoever has just pressed a control expects to see what came of it.
  */
-export function mustKeepStill(part, showsOwnDeed) {
+export function isUnderPointer(part, showsOwnAction) {
   const control = pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest(CONTROLS);
   if (!control || !control.closest("main, dialog")?.contains(part)) return false;
-  if (showsOwnDeed && control === lastPressed && !isDown) return false;
+  if (showsOwnAction && control === lastPressed && !isDown) return false;
   const [area, aim] = [part.getBoundingClientRect(), control.getBoundingClientRect()];
   return area.top < aim.bottom && area.left < aim.right && area.right > aim.left;
 }
@@ -69,25 +69,25 @@ export function mustKeepStill(part, showsOwnDeed) {
  * Makes a change that the user did not ask to see.
  * @param {() => void} redraw
  */
-export function guardingMoves(redraw) {
-  const before = survey();
+export function redrawGuarded(redraw) {
+  const before = measureControls();
   redraw();
-  for (const [control, { box, terms }] of survey()) {
+  for (const [control, { box, terms }] of measureControls()) {
     const old = before.get(control);
-    const isUnsettled = old
+    const hasMoved = old
       ? old.terms !== terms || Math.hypot(old.box.x - box.x, old.box.y - box.y) > NOTICEABLE_PX
       : [...before.values()].some((other) => overlap(other.box, box));
-    if (!isUnsettled) continue;
+    if (!hasMoved) continue;
     setBlocked(control, JUST_MOVED, true);
-    clearTimeout(settling.get(control));
-    settling.set(
+    clearTimeout(unblockTimers.get(control));
+    unblockTimers.set(
       control,
-      setTimeout(() => setBlocked(control, JUST_MOVED, false), SETTLE_MS),
+      setTimeout(() => setBlocked(control, JUST_MOVED, false), BLOCK_MS),
     );
   }
 }
 
-function survey() {
+function measureControls() {
   return new Map(
     [...document.querySelectorAll(CONTROLS)].map((control) => [
       control,

@@ -1,6 +1,6 @@
 import { button } from "./buttons.js";
 import { h } from "./dom.js";
-import { savedTrail } from "./history-state.js";
+import { savedCursors } from "./history-state.js";
 import { live } from "./live.js";
 
 /** @import { Page } from "../core/api/types.js" */
@@ -11,7 +11,7 @@ import { live } from "./live.js";
  * A live list, one page at a time. Its `reload` goes back to the first page.
  * @template {Page<unknown>} P
  * @param {object} options
- * @param {(cursor: string | undefined, trail: string[]) => Promise<P>} options.load The trail ends in the cursor.
+ * @param {(cursor: string | undefined, cursorStack: string[]) => Promise<P>} options.load The trail ends in the cursor.
  * @param {(items: P["items"], pageIndex: number) => Child} options.render
  * @param {(page: P) => Child} options.empty
  * @param {RegExp} [options.follows]
@@ -19,28 +19,28 @@ import { live } from "./live.js";
  * @returns {Live}
  */
 export function paged({ load, render, empty, follows, remembered = true }) {
-  const saved = remembered ? savedTrail() : undefined;
-  let trail = saved?.cursors ?? [];
+  const saved = remembered ? savedCursors() : undefined;
+  let cursorStack = saved?.cursors ?? [];
 
   /** @param {string[]} cursors */
-  function setTrail(cursors) {
-    trail = cursors;
+  function setCursors(cursors) {
+    cursorStack = cursors;
     if (list.element.isConnected) saved?.save(cursors);
   }
 
   /** @returns {Promise<{ page: P, cursors: string[] }>} */
   async function loadPage() {
-    const cursors = trail;
+    const cursors = cursorStack;
     const page = await load(cursors.at(-1), cursors);
-    if (page.items.length || !cursors.length || cursors !== trail) return { page, cursors };
+    if (page.items.length || !cursors.length || cursors !== cursorStack) return { page, cursors };
     // Everything on this page has gone.
-    setTrail(cursors.slice(0, -1));
+    setCursors(cursors.slice(0, -1));
     return loadPage();
   }
 
   /** @param {string[]} cursors */
   async function turnTo(cursors) {
-    setTrail(cursors);
+    setCursors(cursors);
     await list.reload();
     if (list.element.getBoundingClientRect().top < 0) list.element.scrollIntoView();
   }
@@ -72,7 +72,7 @@ export function paged({ load, render, empty, follows, remembered = true }) {
   return {
     ...list,
     reload() {
-      setTrail([]);
+      setCursors([]);
       return list.reload();
     },
   };

@@ -14,7 +14,7 @@ import { empty } from "./states.js";
  * @typedef {object} Search
  * @property {string} label
  * @property {RegExp} follows
- * @property {boolean} [isRanked] Whether it can be narrowed by rank.
+ * @property {boolean} [hasRankFilter] Whether it can be narrowed by rank.
  * @property {boolean} [isLazy] It asks for nothing while it is in a closed fold.
  * @property {(query: { cursor?: string, limit: number, search: string, rank?: Rank }) => Promise<Page<T>>} load
  */
@@ -24,10 +24,10 @@ import { empty } from "./states.js";
  * @template T
  * @param {Search<T> & { describe: (item: T) => Row }} options
  */
-export function picker({ label, follows, isRanked = true, isLazy, load, describe }) {
+export function picker({ label, follows, hasRankFilter = true, isLazy, load, describe }) {
   const search = textField({ name: "q", label, attributes: { type: "search", maxlength: 120 } });
   const rank = rankFilter({ remembered: false });
-  const bar = h("div", "filters", search.element, isRanked && rank.element);
+  const bar = h("div", "filters", search.element, hasRankFilter && rank.element);
   const element = h("div", "picker", bar);
   /** @type {Live | undefined} */
   let list;

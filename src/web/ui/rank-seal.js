@@ -1,4 +1,4 @@
-import { isMark, rankName, rankTitle } from "../core/format/terms.js";
+import { isRankLetter, rankName, rankTitle } from "../core/format/terms.js";
 import { capitalised } from "../core/format/text.js";
 import { ranks } from "../core/rulebook.js";
 import { h, svg } from "./dom.js";
@@ -24,18 +24,18 @@ const LETTER_SIZES = [28, 21, 15];
  * @param {"small" | "medium" | "large"} [size]
  * @param {string} [name] For a quest off the board, whose rank may have left the rulebook.
  */
-export function seal(rank, size = "medium", name = rankName(rank ?? "?")) {
-  const place = ranks().findIndex(({ key }) => key === rank);
+export function rankSeal(rank, size = "medium", name = rankName(rank ?? "?")) {
+  const rankIndex = ranks().findIndex(({ key }) => key === rank);
   const last = ranks().length - 1;
   const wax =
-    NAMED_WAXES.get(name.toLowerCase()) ?? WAXES[Math.round((place * (WAXES.length - 1)) / Math.max(1, last))];
-  const mark = markOf(name, place);
+    NAMED_WAXES.get(name.toLowerCase()) ?? WAXES[Math.round((rankIndex * (WAXES.length - 1)) / Math.max(1, last))];
+  const mark = lettersOf(name, rankIndex);
   const letterSize = LETTER_SIZES[[...mark].length - 1] ?? 0;
   const title = rank ? rankTitle(name) : "No rank";
   return h(
     "span",
     {
-      class: place > 0 && place === last ? `seal ${size} highest` : `seal ${size}`,
+      class: rankIndex > 0 && rankIndex === last ? `seal ${size} highest` : `seal ${size}`,
       "data-rank": rank,
       role: "img",
       "aria-label": title,
@@ -57,15 +57,15 @@ export function seal(rank, size = "medium", name = rankName(rank ?? "?")) {
 /**
  * The letters on a seal: "C" of C, "2" of Tier 2, "G" of Gold. Ranks that would look alike get more, or their number.
  * @param {string} name
- * @param {number} place
+ * @param {number} rankIndex
  */
-function markOf(name, place) {
+function lettersOf(name, rankIndex) {
   /** @type {(text: string, letters: number) => string} */
   const shortened = (text, letters) =>
-    text.split(" ").findLast(isMark) ?? capitalised([...text].slice(0, letters).join(""));
-  const others = ranks().filter((_, index) => place >= 0 && index !== place);
+    text.split(" ").findLast(isRankLetter) ?? capitalised([...text].slice(0, letters).join(""));
+  const others = ranks().filter((_, index) => rankIndex >= 0 && index !== rankIndex);
   const letters = [1, 2, 3].find((some) =>
     others.every((other) => shortened(other.name, some) !== shortened(name, some)),
   );
-  return letters ? shortened(name, letters) : String(place + 1);
+  return letters ? shortened(name, letters) : String(rankIndex + 1);
 }

@@ -1,11 +1,11 @@
-import { agoText, fromNowText, momentText, timeLeftText } from "../core/format/time.js";
+import { agoText, dateTimeText, fromNowText, timeLeftText } from "../core/format/time.js";
 import { h } from "./dom.js";
 
-const WORDINGS = { ago: agoText, countdown: timeLeftText, "from-now": fromNowText };
+const FORMATTERS = { ago: agoText, countdown: timeLeftText, "from-now": fromNowText };
 
-/** @param {keyof typeof WORDINGS} kind */
+/** @param {keyof typeof FORMATTERS} kind */
 const clockOf = (kind) => (/** @type {string} */ time) =>
-  h("time", { class: kind, datetime: time, title: momentText(time) }, WORDINGS[kind](time));
+  h("time", { class: kind, datetime: time, title: dateTimeText(time) }, FORMATTERS[kind](time));
 
 export const ago = clockOf("ago");
 export const countdown = clockOf("countdown");
@@ -14,7 +14,7 @@ export const fromNow = clockOf("from-now");
 export function keepClocksTicking() {
   setInterval(() => {
     for (const clock of document.querySelectorAll("time")) {
-      const text = WORDINGS[/** @type {keyof typeof WORDINGS} */ (clock.className)](clock.dateTime);
+      const text = FORMATTERS[/** @type {keyof typeof FORMATTERS} */ (clock.className)](clock.dateTime);
       if (clock.textContent !== text) clock.textContent = text;
     }
   }, 1000);

@@ -5,7 +5,7 @@ const SHOWN_MS = { good: 5000, bad: 9000 };
 const ICONS = /** @type {const} */ ({ good: "check", bad: "warning", lasting: "scroll" });
 const MOST_AT_ONCE = 3;
 
-const shelf = document.getElementById("toasts") ?? h("div");
+const container = document.getElementById("toasts") ?? h("div");
 
 /**
  * @param {string} message
@@ -20,19 +20,19 @@ export function toast(message, tone = "good") {
   } else {
     setTimeout(dismiss, SHOWN_MS[tone]);
   }
-  if (tone !== "good") [...shelf.children].find((other) => other.textContent === message)?.remove();
-  if (shelf.childElementCount >= MOST_AT_ONCE) {
-    const passing = shelf.querySelector(".toast:not(.lasting)");
-    (passing ?? (tone === "lasting" ? shelf.firstElementChild : null))?.remove();
+  if (tone !== "good") [...container.children].find((other) => other.textContent === message)?.remove();
+  if (container.childElementCount >= MOST_AT_ONCE) {
+    const passing = container.querySelector(".toast:not(.lasting)");
+    (passing ?? (tone === "lasting" ? container.firstElementChild : null))?.remove();
   }
-  shelf.append(note);
+  container.append(note);
 }
 
 export function clearToasts() {
-  shelf.replaceChildren();
+  container.replaceChildren();
 }
 
 /** Whatever is outside a modal dialog lies behind it and is hidden from screen readers, so the toasts move in. */
-export function raiseToasts() {
-  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(shelf);
+export function moveToastsToFront() {
+  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(container);
 }

@@ -21,6 +21,6 @@ export function onChange(listener, signal) {
 }
 
 /** @param {Change} change */
-export function announceChange(change) {
+export function emitChange(change) {
   for (const listener of listeners) listener(change);
 }

@@ -2,8 +2,8 @@
 
 import { actingHeader } from "../auth/character.js";
 import { authorized } from "../auth/sign-in.js";
-import { announceChange } from "./changes.js";
-import { withKey } from "./idempotency.js";
+import { emitChange } from "./changes.js";
+import { withIdempotencyKey } from "./idempotency.js";
 import { fetchOrThrow, jsonOf } from "./problem.js";
 
 /** @import { Tagged } from "./conditional-write.js" */
@@ -41,7 +41,7 @@ function caller(method) {
       return (await send(method, route, call)).value;
     } finally {
       // A refusal is news too: it often means that the screen was out of date.
-      if (method !== "get") announceChange({ isOwn: true });
+      if (method !== "get") emitChange({ isOwn: true });
     }
   };
 }
@@ -69,7 +69,7 @@ function send(method, route, call) {
     return { value: await jsonOf(response), etag: response.headers.get("ETag") ?? undefined };
   }
   return method === "post"
-    ? withKey(JSON.stringify([url, body, actingHeader(call.actAs), call.etag]), exchange)
+    ? withIdempotencyKey(JSON.stringify([url, body, actingHeader(call.actAs), call.etag]), exchange)
     : exchange();
 }
 
@@ -90,7 +90,7 @@ export function urlOf(route, { path = {}, query }) {
  * @template T
  * @param {(query: { cursor?: string, limit: number }) => Promise<Page<T>>} load
  */
-export async function everyPage(load) {
+export async function allPages(load) {
   /** @type {T[]} */
   const items = [];
   /** @type {string | undefined} */

@@ -1,6 +1,6 @@
 // Acts on a resource only while it is, in all that matters, what the screen showed.
 
-import { announceChange } from "./changes.js";
+import { emitChange } from "./changes.js";
 import { ApiError, hasCode, isOutage } from "./problem.js";
 
 /**
@@ -22,12 +22,12 @@ const unanswered = new WeakMap();
  * @param {object} seen
  * @param {object} options
  * @param {() => Promise<Tagged<T>>} options.read
- * @param {(now: T | null) => string | false | undefined} options.objection What has changed, if it matters. Null is gone.
+ * @param {(now: T | null) => string | false | undefined} options.describeChange What has changed, if it matters. Null is gone.
  * @param {(etag: string | undefined) => Promise<R>} options.write
  * @param {(now: T | null) => boolean} [options.isUndone] Whether a write that got no answer is plainly not in effect.
  * @returns {Promise<R>}
  */
-export async function asSeen(seen, { read, objection, write, isUndone }) {
+export async function writeIfUnchanged(seen, { read, describeChange, write, isUndone }) {
   for (let tries = 1; ; tries++) {
     const current = await read().catch(nullIfGone);
     const now = current?.value ?? null;
@@ -36,9 +36,9 @@ export async function asSeen(seen, { read, objection, write, isUndone }) {
     const etag = isRepeat ? unanswered.get(seen) : current?.etag;
     unanswered.delete(seen);
 
-    const change = !isRepeat && objection(now);
+    const change = !isRepeat && describeChange(now);
     if (change) {
-      announceChange({ isOwn: true });
+      emitChange({ isOwn: true });
       throw new ApiError(412, { code: STALE, detail: `${change}, so nothing was done.` });
     }
     try {

@@ -2,13 +2,13 @@
 
 import { actingHeader } from "../auth/character.js";
 import { authorized } from "../auth/sign-in.js";
-import { announceChange } from "./changes.js";
+import { emitChange } from "./changes.js";
 import { ApiError, fetchOrThrow } from "./problem.js";
 
 /**
- * @typedef {object} Watcher
+ * @typedef {object} StreamListener
  * @property {(connected: boolean) => void} onStatus
- * @property {() => void} onDismissal The server ended or refused the stream, as it does when the user's rights change.
+ * @property {() => void} onClosedByServer The server ended or refused the stream, as it does when the user's rights change.
  */
 
 const FIRST_RETRY_MS = 500;
@@ -17,28 +17,28 @@ const LAST_RETRY_MS = 15_000;
 /**
  * Announces the guild's events until the signal aborts.
  * @param {AbortSignal} signal
- * @param {Watcher} watcher
+ * @param {StreamListener} listener
  */
-export function followEvents(signal, watcher) {
+export function streamEvents(signal, listener) {
   const position = { lastId: "" };
   let connection = new AbortController();
   // A browser allows six connections to a server, so tabs out of sight give theirs up.
-  const followWhileVisible = () => {
+  const connectWhileVisible = () => {
     connection.abort();
     connection = new AbortController();
-    if (!document.hidden) void stayConnected(position, connection.signal, watcher);
+    if (!document.hidden) void stayConnected(position, connection.signal, listener);
   };
-  document.addEventListener("visibilitychange", followWhileVisible, { signal });
+  document.addEventListener("visibilitychange", connectWhileVisible, { signal });
   signal.addEventListener("abort", () => connection.abort());
-  followWhileVisible();
+  connectWhileVisible();
 }
 
 /**
  * @param {{ lastId: string }} position
  * @param {AbortSignal} signal
- * @param {Watcher} watcher
+ * @param {StreamListener} watcher
  */
-async function stayConnected(position, signal, { onStatus, onDismissal }) {
+async function stayConnected(position, signal, { onStatus, onClosedByServer }) {
   let delay = FIRST_RETRY_MS;
   while (!signal.aborted) {
     try {
@@ -53,14 +53,14 @@ async function stayConnected(position, signal, { onStatus, onDismissal }) {
       delay = FIRST_RETRY_MS;
       onStatus(true);
       // Covers whatever happened between a screen's loading and the stream's start.
-      announceChange({});
+      emitChange({});
       for await (const { id, data } of messagesOf(response)) {
         position.lastId = id ?? position.lastId;
-        if (data) announceChange({ event: JSON.parse(data) });
+        if (data) emitChange({ event: JSON.parse(data) });
       }
-      onDismissal();
+      onClosedByServer();
     } catch (error) {
-      if (error instanceof ApiError && [403, 404].includes(error.status)) onDismissal();
+      if (error instanceof ApiError && [403, 404].includes(error.status)) onClosedByServer();
       // The position is unknown to the server, or its events have been pruned. Every screen loads again anyway.
       if (error instanceof ApiError && [410, 422].includes(error.status)) position.lastId = "";
       if (!signal.aborted && delay > FIRST_RETRY_MS) onStatus(false);

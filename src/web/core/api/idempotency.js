@@ -43,7 +43,7 @@ export function newAttempt() {
  * @param {string} request Everything that makes two requests the same.
  * @param {(key: string) => Promise<T>} send
  */
-export async function withKey(request, send) {
+export async function withIdempotencyKey(request, send) {
   const key = [...retried].find((write) => write.request === request)?.key ?? randomKey();
   try {
     return await send(key);

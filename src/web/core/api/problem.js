@@ -1,10 +1,10 @@
 import { withNamesIsolated } from "../format/text.js";
-import { setClockBy } from "./server-clock.js";
+import { syncClock } from "./server-clock.js";
 
 /** @import { Problem } from "./types.js" */
 
 // The server gives up on its database well within the first, except for work that reads a whole guild.
-const PATIENCE_MS = { usual: 10_000, slow: 300_000 };
+const TIMEOUT_MS = { usual: 10_000, slow: 300_000 };
 
 /** A refusal by the server, or (with status 0) a request that got no answer. */
 export class ApiError extends Error {
@@ -31,11 +31,11 @@ export function unreachable() {
  * @param {RequestInit & { isSlow?: boolean }} init A `signal` takes the place of the time limit.
  */
 export async function fetchOrThrow(path, { isSlow, ...init }) {
-  const signal = init.signal ?? AbortSignal.timeout(isSlow ? PATIENCE_MS.slow : PATIENCE_MS.usual);
+  const signal = init.signal ?? AbortSignal.timeout(isSlow ? TIMEOUT_MS.slow : TIMEOUT_MS.usual);
   const response = await fetch(`/api/v1${path}`, { cache: "no-store", ...init, signal }).catch(() => {
     throw unreachable();
   });
-  setClockBy(response);
+  syncClock(response);
   if (response.ok) return response;
   // A proxy in front of the server may answer with a page of its own.
   /** @type {Partial<Problem>} */
@@ -86,7 +86,7 @@ export function nullOn(code) {
  * A sentence for the player. Faults of the app itself also go to the console.
  * @param {unknown} error
  */
-export function explain(error) {
+export function errorText(error) {
   if (error instanceof ApiError) return error.message;
   reportError(error);
   return "Something went wrong on this page. Reload it and try again.";

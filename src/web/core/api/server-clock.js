@@ -6,7 +6,7 @@ const TOLERANCE_MS = 2000;
 let offset = 0;
 
 /** @param {Response} response */
-export function setClockBy(response) {
+export function syncClock(response) {
   const difference = Date.parse(response.headers.get("Date") ?? "") + 500 - Date.now();
   if (Math.abs(difference - offset) > TOLERANCE_MS) offset = difference;
 }

@@ -11,7 +11,7 @@ export function playedCharacter() {
 }
 
 /** @param {number | null} player Null for the Guild Master. */
-export function recallCharacter(player) {
+export function restoreCharacter(player) {
   const key = player && keyOf(player);
   character = (key && Number(sessionStorage.getItem(key) ?? localStorage.getItem(key))) || null;
   if (key) sessionStorage.setItem(key, String(character ?? 0));

@@ -4,39 +4,39 @@ import { onChange } from "../api/changes.js";
 import { api } from "../api/client.js";
 import { isSame } from "../api/conditional-write.js";
 import { hasCode } from "../api/problem.js";
-import { chooseCharacter, playedCharacter, recallCharacter } from "./character.js";
+import { chooseCharacter, playedCharacter, restoreCharacter } from "./character.js";
 import { ALL_PERMISSIONS, allows } from "./permissions.js";
 
 /** @import { EventData, Hunter, Permission } from "../api/types.js" */
 
-/** @typedef {{ hunterId: number | null, permissions: Permission[] }} Rights */
+/** @typedef {{ hunterId: number | null, permissions: Permission[] }} Access */
 
-/** @type {Rights} */
-let rights = { hunterId: null, permissions: [] };
+/** @type {Access} */
+let access = { hunterId: null, permissions: [] };
 let latest = 0;
 
 /** @param {Permission} permission */
 export function may(permission) {
-  return allows(rights.permissions, permission);
+  return allows(access.permissions, permission);
 }
 
 /** The hunter whose screens these are: the user, or a character of theirs. Null for the Guild Master. */
 export function ownHunter() {
-  return rights.hunterId;
+  return access.hunterId;
 }
 
 export function isMaster() {
-  return rights.hunterId === null;
+  return access.hunterId === null;
 }
 
 /** @param {number} hunterId Whose hero and gear are to be used. */
-export function mayHandle(hunterId) {
-  return may("rewards") || hunterId === rights.hunterId;
+export function mayUseHeroAndGear(hunterId) {
+  return may("rewards") || hunterId === access.hunterId;
 }
 
 /** @param {number} hunterId An officer does not pay themselves. */
 export function mayReward(hunterId) {
-  return may("rewards") && hunterId !== rights.hunterId;
+  return may("rewards") && hunterId !== access.hunterId;
 }
 
 /** @param {Hunter} hunter Nobody rises through another's account. */
@@ -60,15 +60,15 @@ export function maySetPassword(hunter) {
  * @param {() => void} onChanged
  * @param {AbortSignal} signal
  */
-export function followRights(player, onChanged, signal) {
+export function watchAccess(player, onChanged, signal) {
   async function check() {
     // After an outage the new stream brings another look.
-    const hasChanged = !signal.aborted && (await loadRights(player).catch(() => false));
+    const hasChanged = !signal.aborted && (await loadAccess(player).catch(() => false));
     if (hasChanged && !signal.aborted) onChanged();
   }
   onChange(({ event, isOwn }) => {
     const subject = event?.type.startsWith("hunter.") && /** @type {EventData} */ (event.data).hunter_id;
-    if (event ? subject === rights.hunterId : !isOwn) void check();
+    if (event ? subject === access.hunterId : !isOwn) void check();
   }, signal);
   return check;
 }
@@ -77,20 +77,20 @@ export function followRights(player, onChanged, signal) {
  * Says whether they differ from what was known.
  * @param {number | null} player Who signed in; null for the Guild Master.
  */
-export async function loadRights(player) {
-  const turn = ++latest;
-  const loaded = await rightsOf(player);
-  if (turn !== latest || isSame(loaded, rights)) return false;
-  rights = loaded;
+export async function loadAccess(player) {
+  const requestId = ++latest;
+  const loaded = await fetchAccess(player);
+  if (requestId !== latest || isSame(loaded, access)) return false;
+  access = loaded;
   return true;
 }
 
 /**
  * @param {number | null} player
- * @returns {Promise<Rights>}
+ * @returns {Promise<Access>}
  */
-async function rightsOf(player) {
-  recallCharacter(player);
+async function fetchAccess(player) {
+  restoreCharacter(player);
   if (player === null) return { hunterId: null, permissions: ALL_PERMISSIONS };
   const id = playedCharacter() ?? player;
   try {
@@ -101,6 +101,6 @@ async function rightsOf(player) {
     const isGone = id !== player && ["forbidden", "not_found"].some((code) => hasCode(error, code));
     if (!isGone) throw error;
     chooseCharacter(player, player);
-    return rightsOf(player);
+    return fetchAccess(player);
   }
 }

@@ -23,7 +23,7 @@ export const PERMISSIONS = {
 export const ALL_PERMISSIONS = /** @type {Permission[]} */ (Object.keys(PERMISSIONS));
 
 /** @type {[string, Permission[]][]} */
-export const READY_SETS = [
+export const PERMISSION_PRESETS = [
   ["Game master", ["quests", "review", "rewards"]],
   ["Moderator", ["review", "roster"]],
 ];

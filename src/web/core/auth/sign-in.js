@@ -5,7 +5,7 @@ import { ApiError, fetchOrThrow, hasCode, jsonOf, nullOn } from "../api/problem.
 
 /** @import { InvitationPreview, Tokens } from "../api/types.js" */
 
-/** @typedef {{ access: string, refresh: string, hunterId: number | null, renewalKey?: string }} Session */
+/** @typedef {{ access: string, refresh: string, hunterId: number | null, renewalKey?: string }} SignIn */
 
 export const guildSlug = new URLSearchParams(location.search).get("guild") || undefined;
 
@@ -18,13 +18,13 @@ const changes = new EventTarget();
 let renewal = null;
 let isLeavingByChoice = false;
 
-export function currentSession() {
+export function currentSignIn() {
   return storedAt(KEY);
 }
 
 /**
  * @param {string} key
- * @returns {Session | null}
+ * @returns {SignIn | null}
  */
 function storedAt(key) {
   try {
@@ -36,13 +36,13 @@ function storedAt(key) {
 
 /**
  * Calls back when someone signs in or out, in any tab, but not when tokens are merely renewed.
- * @param {(wasTurnedOut: boolean) => void} listener Told whether a sign-in ended other than by `signOut` in this tab.
+ * @param {(wasSignedOut: boolean) => void} listener Told whether a sign-in ended other than by `signOut` in this tab.
  */
 export function onUserChange(listener) {
-  let user = currentSession()?.hunterId;
+  let user = currentSignIn()?.hunterId;
   const check = () => {
     const previous = user;
-    user = currentSession()?.hunterId;
+    user = currentSignIn()?.hunterId;
     if (user !== previous) listener(user === undefined && !isLeavingByChoice);
   };
   changes.addEventListener("change", check);
@@ -55,9 +55,9 @@ export function onUserChange(listener) {
  * @param {string} [guild] A guild other than this page's, whose own page then opens.
  */
 export async function signIn(username, password, guild = guildSlug) {
-  const session = sessionOf(await postAsStranger("/auth/login", { username, password, guild }));
-  if (guild === guildSlug) return store(session);
-  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(session));
+  const stored = signInOf(await postAnonymously("/auth/login", { username, password, guild }));
+  if (guild === guildSlug) return store(stored);
+  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(stored));
   location.assign(`/?${new URLSearchParams({ guild: guild ?? "" })}${location.hash}`);
 }
 
@@ -66,7 +66,7 @@ export async function signIn(username, password, guild = guildSlug) {
  * @returns {Promise<InvitationPreview>}
  */
 export function previewInvitation(code) {
-  return postAsStranger("/auth/invitation", { code });
+  return postAnonymously("/auth/invitation", { code });
 }
 
 /** @param {string} guild */
@@ -80,9 +80,9 @@ export function isSignedInTo(guild) {
  * @param {{ code: string, password: string, username?: string, name?: string }} body
  */
 export async function join(guild, body) {
-  const session = sessionOf(await postAsStranger("/auth/join", body));
+  const stored = signInOf(await postAnonymously("/auth/join", body));
   const replaced = storedAt(KEY_PREFIX + guild);
-  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(session));
+  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(stored));
   if (replaced) await endOnServer(replaced).catch(() => null);
   history.replaceState(null, "", `/?${new URLSearchParams({ guild })}#/`);
   location.reload();
@@ -91,12 +91,12 @@ export async function join(guild, body) {
 /** Forgets the tokens at once, and tells the server if it can. */
 export function signOut() {
   // The server's first guild has two addresses, and this browser may have signed in at both.
-  const guild = guildOf(currentSession());
+  const guild = guildOf(currentSignIn());
   for (const key of Object.keys(localStorage).filter((name) => name.startsWith(KEY_PREFIX))) {
-    const session = storedAt(key);
-    if (!session || (key !== KEY && guildOf(session) !== guild)) continue;
+    const stored = storedAt(key);
+    if (!stored || (key !== KEY && guildOf(stored) !== guild)) continue;
     localStorage.removeItem(key);
-    endOnServer(session).catch(() => null);
+    endOnServer(stored).catch(() => null);
   }
   isLeavingByChoice = true;
   store(null);
@@ -105,25 +105,25 @@ export function signOut() {
 
 /**
  * The id in the access token, or NaN, which equals no other.
- * @param {Session | null} session
+ * @param {SignIn | null} stored
  */
-function guildOf(session) {
+function guildOf(stored) {
   try {
-    const claims = session?.access.split(".")[1] ?? "";
+    const claims = stored?.access.split(".")[1] ?? "";
     return Number(JSON.parse(atob(claims.replaceAll("-", "+").replaceAll("_", "/"))).guild);
   } catch {
     return NaN;
   }
 }
 
-/** @param {Session} session */
-async function endOnServer(session) {
+/** @param {SignIn} stored */
+async function endOnServer(stored) {
   const logOut = (/** @type {string} */ token) =>
     fetchOrThrow("/auth/logout", { method: "POST", headers: { Authorization: `Bearer ${token}` }, keepalive: true });
   try {
-    await logOut(session.access);
+    await logOut(stored.access);
   } catch (error) {
-    if (hasCode(error, "unauthorized")) await logOut((await refresh(session)).access_token);
+    if (hasCode(error, "unauthorized")) await logOut((await refresh(stored)).access_token);
   }
 }
 
@@ -134,40 +134,40 @@ async function endOnServer(session) {
  * @returns {Promise<T>}
  */
 export async function authorized(request) {
-  const session = requireSession();
+  const stored = requireSignIn();
   try {
-    return await request(`Bearer ${session.access}`);
+    return await request(`Bearer ${stored.access}`);
   } catch (error) {
     if (!(error instanceof ApiError) || error.status !== 401) throw error;
-    renewal ??= oneTabAtATime(() => renew(session)).finally(() => (renewal = null));
+    renewal ??= oneTabAtATime(() => renew(stored)).finally(() => (renewal = null));
     await renewal;
-    return request(`Bearer ${requireSession().access}`);
+    return request(`Bearer ${requireSignIn().access}`);
   }
 }
 
-function requireSession() {
-  const session = currentSession();
-  if (!session) throw new ApiError(401, { code: "unauthorized", detail: "You have been signed out." });
-  return session;
+function requireSignIn() {
+  const stored = currentSignIn();
+  if (!stored) throw new ApiError(401, { code: "unauthorized", detail: "You have been signed out." });
+  return stored;
 }
 
-/** @param {Session} expired */
+/** @param {SignIn} expired */
 async function renew(expired) {
-  const isReplaced = () => currentSession()?.refresh !== expired.refresh;
+  const isReplaced = () => currentSignIn()?.refresh !== expired.refresh;
   if (isReplaced()) return;
   const tokens = await refresh(expired).catch(nullOn("unauthorized"));
   // A refresh token works once, so a refusal may only mean that another tab is about to store its successor.
   if (!tokens) await new Promise((resolve) => setTimeout(resolve, OTHER_TAB_WAIT_MS));
-  if (!isReplaced()) store(tokens && sessionOf(tokens));
+  if (!isReplaced()) store(tokens && signInOf(tokens));
 }
 
 /**
  * The key is stored with the tokens, so that any tab can ask again for a reply that was lost.
- * @param {Session} session One stored by an earlier version has no key, and the end of its access token serves.
+ * @param {SignIn} session One stored by an earlier version has no key, and the end of its access token serves.
  * @returns {Promise<Tokens>}
  */
 function refresh({ access, refresh: token, renewalKey = access.slice(-40) }) {
-  return postAsStranger("/auth/refresh", { refresh_token: token }, { "Idempotency-Key": renewalKey });
+  return postAnonymously("/auth/refresh", { refresh_token: token }, { "Idempotency-Key": renewalKey });
 }
 
 /** @param {() => Promise<void>} work */
@@ -181,22 +181,22 @@ async function oneTabAtATime(work) {
  * @param {object} body
  * @param {Record<string, string>} [extraHeaders]
  */
-async function postAsStranger(path, body, extraHeaders) {
+async function postAnonymously(path, body, extraHeaders) {
   const headers = { "Content-Type": "application/json", ...extraHeaders };
   return jsonOf(await fetchOrThrow(path, { method: "POST", headers, body: JSON.stringify(body) }));
 }
 
 /**
  * @param {Tokens} tokens
- * @returns {Session}
+ * @returns {SignIn}
  */
-function sessionOf({ access_token: access, refresh_token: token, hunter }) {
+function signInOf({ access_token: access, refresh_token: token, hunter }) {
   return { access, refresh: token, hunterId: hunter?.id ?? null, renewalKey: randomKey() };
 }
 
-/** @param {Session | null} session */
-function store(session) {
-  if (session) localStorage.setItem(KEY, JSON.stringify(session));
+/** @param {SignIn | null} stored */
+function store(stored) {
+  if (stored) localStorage.setItem(KEY, JSON.stringify(stored));
   else localStorage.removeItem(KEY);
   changes.dispatchEvent(new Event("change"));
 }

@@ -2,7 +2,7 @@
 
 import { moneyText } from "./money.js";
 import { renownText } from "./terms.js";
-import { count, figure, isolated, joined } from "./text.js";
+import { count, isolated, joined, numberText } from "./text.js";
 
 /**
  * @typedef {object} Bundle
@@ -30,7 +30,7 @@ export function bundleText(bundle, sign = 1) {
   const parts = [
     coppers * sign > 0 && moneyText(coppers * sign),
     renown * sign > 0 && renownText(renown * sign),
-    ...loot.map(({ name, quantity }) => quantity * sign > 0 && `${figure(quantity * sign)} × ${isolated(name)}`),
+    ...loot.map(({ name, quantity }) => quantity * sign > 0 && `${numberText(quantity * sign)} × ${isolated(name)}`),
     ...names.map(isolated),
     unnamed > 0 && `${count(unnamed, "piece")} of gear`,
   ];

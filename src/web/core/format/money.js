@@ -1,5 +1,5 @@
 import { rulebook } from "../rulebook.js";
-import { figure, isolated } from "./text.js";
+import { isolated, numberText } from "./text.js";
 
 /** @import { Coin } from "../api/types.js" */
 
@@ -36,7 +36,7 @@ export function pilesOf(coppers, currency) {
 
 /** @param {[Coin, number]} pile */
 export function pileText([coin, amount]) {
-  return `${figure(amount)} ${isolated(amount === 1 ? coin.name : coin.plural)}`;
+  return `${numberText(amount)} ${isolated(amount === 1 ? coin.name : coin.plural)}`;
 }
 
 /**

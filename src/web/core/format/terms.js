@@ -1,7 +1,7 @@
 // Ranks, power and renown in the guild's own words.
 
 import { ranks, rulebook } from "../rulebook.js";
-import { capitalised, figure, isolated, rangeText } from "./text.js";
+import { capitalised, isolated, numberText, rangeText } from "./text.js";
 
 export function powerWord() {
   return isolated(rulebook().words.power);
@@ -20,7 +20,7 @@ export function renownWord() {
  * @param {number} power
  */
 export function powerText(power) {
-  return powerWord() === "power" ? `${figure(power)} power` : `${powerWord()} ${figure(power)}`;
+  return powerWord() === "power" ? `${numberText(power)} power` : `${powerWord()} ${numberText(power)}`;
 }
 
 /**
@@ -28,12 +28,12 @@ export function powerText(power) {
  * @param {number} power
  */
 export function totalPowerText(power) {
-  return powerWord() === "power" ? powerText(power) : `${totalPowerWord()} ${figure(power)}`;
+  return powerWord() === "power" ? powerText(power) : `${totalPowerWord()} ${numberText(power)}`;
 }
 
 /** @param {number} renown */
 export function renownText(renown) {
-  return `${figure(renown)} ${renownWord()}`;
+  return `${numberText(renown)} ${renownWord()}`;
 }
 
 /**
@@ -49,7 +49,7 @@ export function needsText({ min_power: together, min_power_each: each, max_hunte
  * Who may sign up for a session: "level 3 to 5", "at least 40 power". Empty if anyone may.
  * @param {{ min_power_each: number, max_power_each?: number | null }} terms
  */
-export function admissionText({ min_power_each: least, max_power_each: most }) {
+export function powerRangeText({ min_power_each: least, max_power_each: most }) {
   if (typeof most !== "number") return least ? `at least ${powerText(least)}` : "";
   if (!least) return `at most ${powerText(most)}`;
   return powerWord() === "power" ? `${rangeText(least, most)} power` : `${powerWord()} ${rangeText(least, most)}`;
@@ -65,7 +65,7 @@ export function rankName(key) {
  * @param {string} name
  */
 export function rankText(name) {
-  return isMark(name) ? `rank ${isolated(name)}` : isolated(name);
+  return isRankLetter(name) ? `rank ${isolated(name)}` : isolated(name);
 }
 
 /**
@@ -80,6 +80,6 @@ export function rankTitle(name) {
  * Whether a rank's name is only a letter or a number, such as C, SS+, IV or 12.
  * @param {string} name
  */
-export function isMark(name) {
+export function isRankLetter(name) {
   return /^[A-Z\d+-]{1,3}$|^.$/u.test(name);
 }

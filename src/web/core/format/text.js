@@ -42,7 +42,7 @@ export function excerptOf(text) {
 }
 
 /** @param {number} value */
-export function figure(value) {
+export function numberText(value) {
   return numbers.format(value);
 }
 
@@ -51,7 +51,7 @@ export function figure(value) {
  * @param {string} noun
  */
 export function count(amount, noun) {
-  return `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${numberText(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /**
@@ -59,7 +59,7 @@ export function count(amount, noun) {
  * @param {number} most
  */
 export function rangeText(least, most) {
-  return least === most ? figure(least) : `${figure(least)} to ${figure(most)}`;
+  return least === most ? numberText(least) : `${numberText(least)} to ${numberText(most)}`;
 }
 
 /**

@@ -3,8 +3,8 @@ import { count } from "./text.js";
 
 export const SECONDS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
 
-const moments = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
-const appointments = new Intl.DateTimeFormat("en", {
+const dateTimes = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+const startTimes = new Intl.DateTimeFormat("en", {
   weekday: "short",
   month: "short",
   day: "numeric",
@@ -45,12 +45,12 @@ export function timeLeftText(dueAt) {
 export function agoText(time) {
   const seconds = (serverNow() - Date.parse(time)) / 1000;
   if (seconds < SECONDS.minute) return "just now";
-  return seconds < 7 * SECONDS.day ? `${durationText(seconds, 1)} ago` : momentText(time);
+  return seconds < 7 * SECONDS.day ? `${durationText(seconds, 1)} ago` : dateTimeText(time);
 }
 
 /** @param {string} time */
-export function momentText(time) {
-  return moments.format(new Date(time));
+export function dateTimeText(time) {
+  return dateTimes.format(new Date(time));
 }
 
 /**
@@ -68,14 +68,14 @@ export function fromNowText(time) {
  * "Sat, Mar 8, 7:00 PM" in the reader's time; one that is months away has its year in place of the weekday.
  * @param {string} time
  */
-export function appointmentText(time) {
+export function startTimeText(time) {
   const isNear = Math.abs(Date.parse(time) - serverNow()) / 1000 < 90 * SECONDS.day;
-  return isNear ? appointments.format(new Date(time)) : momentText(time);
+  return isNear ? startTimes.format(new Date(time)) : dateTimeText(time);
 }
 
 /** The reader's time zone, such as "America/New York". */
 export function zoneName() {
-  return appointments.resolvedOptions().timeZone.replaceAll("_", " ");
+  return startTimes.resolvedOptions().timeZone.replaceAll("_", " ");
 }
 
 /** @param {string} date Like 2025-03-01. */

@@ -2,7 +2,7 @@ import { api } from "../../core/api/client.js";
 import { fetchFile, saveFile } from "../../core/api/download.js";
 import { powerWord } from "../../core/format/terms.js";
 import { capitalised, count, isolated } from "../../core/format/text.js";
-import { momentText, SECONDS } from "../../core/format/time.js";
+import { dateTimeText, SECONDS } from "../../core/format/time.js";
 import { powerRange } from "../../core/ranks.js";
 import { confirmDialog, formDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
@@ -101,7 +101,7 @@ function showLink({ link, expires_at: expiry }, danger) {
   showSecret("The link is ready", {
     label: "Link",
     secret: new URL(link ?? "", location.origin).href,
-    warning: `${danger}, until ${momentText(expiry)}.`,
+    warning: `${danger}, until ${dateTimeText(expiry)}.`,
   });
 }
 

@@ -3,7 +3,7 @@ import { nullOn } from "../../core/api/problem.js";
 import { may } from "../../core/auth/current-user.js";
 import { powerText } from "../../core/format/terms.js";
 import { count, isolated } from "../../core/format/text.js";
-import { momentText } from "../../core/format/time.js";
+import { dateTimeText } from "../../core/format/time.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
@@ -53,7 +53,7 @@ function invitationRow({ invitation, hunter }) {
     key: id,
     lead: icon(hunter ? "lock" : "letter"),
     title: hunter ? ["Password for ", link(`#/hunters/${hunter.id}`, isolated(hunter.name))] : newcomers,
-    detail: [typeof power === "number" && `${powerText(power)} · `, `until ${momentText(expiry)}`],
+    detail: [typeof power === "number" && `${powerText(power)} · `, `until ${dateTimeText(expiry)}`],
     end: button("Withdraw", () => withdrawInvitation(invitation), { about: hunter?.name ?? newcomers }),
   };
 }

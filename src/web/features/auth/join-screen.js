@@ -1,6 +1,6 @@
 // Where an invitation's link leads: a stranger becomes a hunter, or a hunter sets their password.
 
-import { explain, hasCode } from "../../core/api/problem.js";
+import { errorText, hasCode } from "../../core/api/problem.js";
 import { isSignedInTo, join, previewInvitation } from "../../core/auth/sign-in.js";
 import { isolated } from "../../core/format/text.js";
 import { h, setChildren } from "../../ui/dom.js";
@@ -8,7 +8,7 @@ import { passwordField, textField } from "../../ui/form/fields.js";
 import { fieldError, form } from "../../ui/form/form.js";
 import { link } from "../../ui/layout.js";
 import { callout, failed, loading } from "../../ui/states.js";
-import { gate, USERNAME_INPUT } from "./sign-in-layout.js";
+import { signInLayout, USERNAME_INPUT } from "./sign-in-layout.js";
 
 /** @import { InvitationPreview } from "../../core/api/types.js" */
 
@@ -25,13 +25,13 @@ export function joinScreen(code) {
     } catch (error) {
       const isDead = hasCode(error, "invitation_not_found");
       const reason = isDead
-        ? h("div", { role: "alert" }, callout("bad", explain(error)))
-        : failed(explain(error), load);
+        ? h("div", { role: "alert" }, callout("bad", errorText(error)))
+        : failed(errorText(error), load);
       setChildren(card, heading, reason, h("p", "hint", link("#/", "Go to the door")));
     }
   }
   void load();
-  return gate(card);
+  return signInLayout(card);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { ALL_PERMISSIONS, PERMISSIONS, READY_SETS } from "../../core/auth/permissions.js";
+import { ALL_PERMISSIONS, PERMISSION_PRESETS, PERMISSIONS } from "../../core/auth/permissions.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { checkField } from "../../ui/form/fields.js";
@@ -24,7 +24,7 @@ export function permissionsField(held) {
     }
   }
   /** @type {[string, Permission[]][]} */
-  const sets = [...READY_SETS, ["All", ALL_PERMISSIONS], ["None", []]];
+  const sets = [...PERMISSION_PRESETS, ["All", ALL_PERMISSIONS], ["None", []]];
   const element = h(
     "fieldset",
     "permissions",

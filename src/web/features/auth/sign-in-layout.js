@@ -8,14 +8,14 @@ export const USERNAME_INPUT = { autocomplete: "username", autocapitalize: "none"
  * The hall from outside, with a card for whoever is not in yet.
  * @param {...Child} content
  */
-export function gate(...content) {
+export function signInLayout(...content) {
   return h(
     "main",
-    "gate",
-    h("img", { class: "gate-scene", src: "/app/assets/images/hall.svg", alt: "", width: 800, height: 520 }),
+    "sign-in",
+    h("img", { class: "sign-in-art", src: "/app/assets/images/hall.svg", alt: "", width: 800, height: 520 }),
     h(
       "div",
-      "panel gate-card",
+      "panel sign-in-card",
       h("img", { src: "/app/assets/images/crest.svg", alt: "", width: 72, height: 72 }),
       ...content,
     ),

@@ -7,10 +7,10 @@ import { icon } from "../../ui/icons.js";
 import { link } from "../../ui/layout.js";
 import { callout } from "../../ui/states.js";
 import { loadPublicBoard, PUBLIC_BOARD } from "../quest/public-board-screen.js";
-import { gate, USERNAME_INPUT } from "./sign-in-layout.js";
+import { signInLayout, USERNAME_INPUT } from "./sign-in-layout.js";
 
-/** @param {boolean} wasTurnedOut */
-export function signInScreen(wasTurnedOut) {
+/** @param {boolean} wasSignedOut */
+export function signInScreen(wasSignedOut) {
   document.title = "Sign in · Guildhall";
   const attributes = { ...USERNAME_INPUT, autofocus: true };
   const username = textField({ name: "username", label: "Username", required: true, attributes });
@@ -29,7 +29,7 @@ export function signInScreen(wasTurnedOut) {
       .toLowerCase()
       .replace(/^.*guild=|[&#].*$/g, "") || undefined;
   const reasons = "This happens when a password is changed, when another tab signs out, and after a long time away.";
-  return gate(
+  return signInLayout(
     h("h1", {}, "Guildhall"),
     h(
       "p",
@@ -38,7 +38,7 @@ export function signInScreen(wasTurnedOut) {
         ? ["The door of the guild ", h("strong", {}, isolated(guildSlug)), "."]
         : "There is work on the board. Come in.",
     ),
-    wasTurnedOut &&
+    wasSignedOut &&
       h("div", { role: "status" }, callout("warning", h("strong", {}, "You have been signed out. "), reasons)),
     form({
       title: "Sign in",
@@ -46,7 +46,7 @@ export function signInScreen(wasTurnedOut) {
       submitLabel: "Sign in",
       submit: () => signIn(username.read().trim(), password.read(), namedGuild()),
     }),
-    visiting(),
+    publicBoardLink(),
     guildSlug && h("p", "hint", link("/", "Sign in to another guild")),
     h(
       "p",
@@ -59,12 +59,12 @@ export function signInScreen(wasTurnedOut) {
 }
 
 /** A way to the public board, once it is known that there is one. */
-function visiting() {
-  const place = h("div", "visitors");
-  const way = h("a", { class: "button", href: PUBLIC_BOARD }, icon("board"), "See the quest board");
+function publicBoardLink() {
+  const container = h("div", "public-board-link");
+  const boardLink = h("a", { class: "button", href: PUBLIC_BOARD }, icon("board"), "See the quest board");
   loadPublicBoard().then(
-    (page) => page && place.append(way),
+    (page) => page && container.append(boardLink),
     () => null,
   );
-  return place;
+  return container;
 }

@@ -40,7 +40,7 @@ export async function giveAwards() {
     label: "Counts on the leaderboard",
     hint: "To undo an award that counted, tick this again.",
   });
-  const outlook = h("div", { role: "status" });
+  const summary = h("div", { role: "status" });
 
   function read() {
     const sign = direction.read() === "give" ? 1 : -1;
@@ -58,11 +58,11 @@ export async function giveAwards() {
 
   formDialog("Award hunters", {
     content: [hunters, direction, goods, renown, reason, earned].map((field) => field.element),
-    outlook,
+    summary,
     submitLabel: "Write in ledger",
     preview() {
       const change = awardText(read(), ["will receive", "will lose"]);
-      setChildren(outlook, change && names() && callout("plain", h("strong", {}, `${names()} ${change}.`)));
+      setChildren(summary, change && names() && callout("plain", h("strong", {}, `${names()} ${change}.`)));
     },
     async submit() {
       const award = read();
@@ -70,7 +70,9 @@ export async function giveAwards() {
       if (!awardText(award)) throw fieldError("amount_coppers", "Enter an amount, or something else to award.");
       const each = { ...bundleBody(award), renown: award.renown || undefined };
       const awards = hunters.read().map((card) => ({ hunter_id: card.id, ...each }));
-      await api.post("/awards", { body: { reason: reason.read(), earned: earned.read(), awards } }).catch(asOneAward);
+      await api
+        .post("/awards", { body: { reason: reason.read(), earned: earned.read(), awards } })
+        .catch(stripAwardIndex);
       return `${names()} ${awardText(award)}.`;
     },
   });
@@ -80,7 +82,7 @@ export async function giveAwards() {
  * Everyone gets the same, so a fault in any award belongs to the same field of the form.
  * @param {unknown} error
  */
-function asOneAward(error) {
+function stripAwardIndex(error) {
   if (error instanceof ApiError) {
     for (const fault of error.errors) fault.field = fault.field?.replace(/^awards\.\d+\./, "");
   }

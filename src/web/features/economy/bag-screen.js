@@ -1,7 +1,7 @@
 import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { pageHead } from "../../ui/layout.js";
-import { bagSheet } from "./bag.js";
+import { bagPanels } from "./bag.js";
 import { giveGift, proposeTrade, spend } from "./transfer-dialogs.js";
 
 /** @param {number} id */
@@ -16,6 +16,6 @@ export function bagScreen(id) {
         button("Propose a trade", () => proposeTrade(id), { icon: "scales" }),
       ],
     ),
-    bagSheet(id),
+    bagPanels(id),
   ];
 }

@@ -1,5 +1,5 @@
 import { api } from "../../core/api/client.js";
-import { capitalised, figure, isolated } from "../../core/format/text.js";
+import { capitalised, isolated, numberText } from "../../core/format/text.js";
 import { h } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
 import { icon } from "../../ui/icons.js";
@@ -11,7 +11,7 @@ import { empty } from "../../ui/states.js";
 const AFFECTS_BAG = /^(item\.|award\.|gift\.|spending\.|offer\.accepted|shop\.purchased|quest\.completed)/;
 
 /** @param {number} id The hunter. */
-export function bagSheet(id) {
+export function bagPanels(id) {
   const owned = paged({
     follows: AFFECTS_BAG,
     async load(cursor) {
@@ -29,7 +29,7 @@ export function bagSheet(id) {
         lead: icon("bag"),
         title: [isolated(stack.name), " ", !stack.tradable && tag("Not tradable")],
         detail: stack.description && excerpt(stack.name, stack.description, "quote"),
-        end: h("strong", {}, `× ${figure(stack.quantity)}`),
+        end: h("strong", {}, `× ${numberText(stack.quantity)}`),
       })),
   });
   const history = paged({
@@ -44,8 +44,8 @@ export function bagSheet(id) {
         end: h(
           "div",
           "amounts",
-          h("strong", {}, quantity < 0 ? "−" : "+", figure(Math.abs(quantity))),
-          h("small", "soft", `Then ${figure(after)}`),
+          h("strong", {}, quantity < 0 ? "−" : "+", numberText(Math.abs(quantity))),
+          h("small", "soft", `Then ${numberText(after)}`),
         ),
       })),
   });

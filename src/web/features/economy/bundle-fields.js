@@ -10,11 +10,11 @@ import { lootField } from "./loot-field.js";
 /** @import { Field } from "../../ui/form/fields.js" */
 /** @import { Choice } from "./loot-field.js" */
 
-/** @typedef {{ coppers?: number, items: Choice[], gear?: Piece[] }} Supply What there is to choose from. */
+/** @typedef {{ coppers?: number, items: Choice[], gear?: Piece[] }} Holdings What there is to choose from. */
 
 /**
  * @param {string} path What the API puts in front of these fields' names.
- * @param {Supply} supply
+ * @param {Holdings} supply
  * @returns {Field<Bundle>}
  */
 export function bundleFields(path, { coppers, items, gear = [] }) {

@@ -1,7 +1,7 @@
 // Whether the guild has items and sells them, kept up to date: one that has none shows no screens for them.
 
 import { onChange } from "../../core/api/changes.js";
-import { api, everyPage } from "../../core/api/client.js";
+import { allPages, api } from "../../core/api/client.js";
 import { isSame } from "../../core/api/conditional-write.js";
 import { may } from "../../core/auth/current-user.js";
 import { rulebook } from "../../core/rulebook.js";
@@ -23,35 +23,35 @@ export function hasShop() {
 }
 
 export function allItems() {
-  return everyPage((query) => api.get("/items", { query }));
+  return allPages((query) => api.get("/items", { query }));
 }
 
 /**
  * What is in use, or nothing if the answer is no longer wanted.
  * @param {AbortSignal} signal
  */
-async function look(signal) {
-  const turn = ++latest;
+async function fetchItemUse(signal) {
+  const requestId = ++latest;
   const exist = (await api.get("/items", { query: { limit: 1 } })).items.length > 0;
-  const listings = exist ? await everyPage((query) => api.get("/shop/items", { query })) : [];
+  const listings = exist ? await allPages((query) => api.get("/shop/items", { query })) : [];
   const found = { exist, areSold: listings.some(({ ware }) => ware.kind === "item") };
-  return !signal.aborted && turn === latest && found;
+  return !signal.aborted && requestId === latest && found;
 }
 
 /** @param {AbortSignal} signal Aborts when this user leaves. */
 export async function loadItemUse(signal) {
-  inUse = (await look(signal)) || inUse;
+  inUse = (await fetchItemUse(signal)) || inUse;
 }
 
 /**
  * @param {() => void} onChanged For a change in which screens there are.
  * @param {AbortSignal} signal
  */
-export function followItemUse(onChanged, signal) {
+export function watchItemUse(onChanged, signal) {
   const screens = () => [hasItems(), hasShop()];
   async function check() {
     // After an outage the new stream brings another look.
-    const found = await look(signal).catch(() => null);
+    const found = await fetchItemUse(signal).catch(() => null);
     if (!found) return;
     const before = screens();
     inUse = found;

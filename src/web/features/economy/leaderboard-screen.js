@@ -10,7 +10,7 @@ import { filterBar, selectFilter } from "../../ui/filters.js";
 import { icon } from "../../ui/icons.js";
 import { link, pageHead, rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
 import { AFFECTS_MONEY } from "./purse.js";
 
@@ -32,12 +32,12 @@ const PERIODS = /** @type {const} */ ([
   ["last-month", "Last month", { period: "month", ago: 1 }],
 ]);
 
-/** @type {Record<Order, (standing: Standing) => number>} */
+/** @type {Record<Order, (entry: Standing) => number>} */
 const SCORES = {
-  earnings: (standing) => standing.earned_coppers,
-  quests: (standing) => standing.quests_completed,
-  renown: (standing) => standing.renown,
-  money: (standing) => standing.money_coppers ?? 0,
+  earnings: (entry) => entry.earned_coppers,
+  quests: (entry) => entry.quests_completed,
+  renown: (entry) => entry.renown,
+  money: (entry) => entry.money_coppers ?? 0,
 };
 
 /** @param {number | null} hunterId Null for the Guild Master. */
@@ -67,10 +67,10 @@ export function leaderboardScreen(hunterId) {
       const order = by.read();
       period.element.hidden = order === "money";
       const span = order !== "money" && PERIODS.find(([value]) => value === period.read())?.[2];
-      const place = isAroundMe() ? { around: cursor ? undefined : "me", limit: AROUND } : { limit: PER_PAGE };
-      const page = await api.get("/leaderboard", { query: { by: order, ...span, ...place, cursor } });
+      const position = isAroundMe() ? { around: cursor ? undefined : "me", limit: AROUND } : { limit: PER_PAGE };
+      const page = await api.get("/leaderboard", { query: { by: order, ...span, ...position, cursor } });
       const dates = page.from && page.until && spanText(page.from, page.until, rulebook().time_zone);
-      return { ...page, dates, items: page.items.map((standing) => ({ ...standing, order, dates })) };
+      return { ...page, dates, items: page.items.map((entry) => ({ ...entry, order, dates })) };
     },
     empty: ({ dates }) =>
       isAroundMe()
@@ -80,16 +80,16 @@ export function leaderboardScreen(hunterId) {
             "No names on the wall yet",
             dates ? `Nobody gained anything in this period: ${dates}.` : "Complete a quest to be the first.",
           ),
-    render(standings, pageIndex) {
-      const { order = "earnings", dates } = standings[0] ?? {};
-      const isTop = pageIndex === 0 && standings[0]?.position === 1 && !isAroundMe();
-      const best = isTop ? standings.slice(0, PODIUM).filter((standing) => SCORES[order](standing) > 0) : [];
-      const others = rows(standings.slice(best.length), (standing) => ({
-        key: standing.hunter.id,
-        lead: [h("span", "place", standing.position), seal(standing.hunter.rank, "small")],
-        title: nameOf(standing, hunterId),
-        detail: count(standing.quests_completed, "quest"),
-        end: wealthOf(standing, order),
+    render(entries, pageIndex) {
+      const { order = "earnings", dates } = entries[0] ?? {};
+      const isTop = pageIndex === 0 && entries[0]?.position === 1 && !isAroundMe();
+      const best = isTop ? entries.slice(0, PODIUM).filter((entry) => SCORES[order](entry) > 0) : [];
+      const others = rows(entries.slice(best.length), (entry) => ({
+        key: entry.hunter.id,
+        lead: [h("span", "position", entry.position), rankSeal(entry.hunter.rank, "small")],
+        title: nameOf(entry, hunterId),
+        detail: count(entry.quests_completed, "quest"),
+        end: scoreOf(entry, order),
       }));
       return [dates && h("p", "soft", dates), best.length > 0 && podium(best, order, hunterId), others];
     },
@@ -106,19 +106,19 @@ export function leaderboardScreen(hunterId) {
  * @param {number | null} reader
  */
 function podium(best, order, reader) {
-  const step = (/** @type {Standing} */ standing) =>
+  const step = (/** @type {Standing} */ entry) =>
     h(
       "li",
-      { "data-key": standing.hunter.id, "data-place": standing.position },
-      standing.position === 1 && icon("crown"),
-      seal(standing.hunter.rank, "large"),
-      h("p", "champion", nameOf(standing, reader)),
+      { "data-key": entry.hunter.id, "data-place": entry.position },
+      entry.position === 1 && icon("crown"),
+      rankSeal(entry.hunter.rank, "large"),
+      h("p", "podium-name", nameOf(entry, reader)),
       h(
         "div",
-        "plinth",
-        h("span", "place", standing.position),
-        wealthOf(standing, order),
-        count(standing.quests_completed, "quest"),
+        "podium-step",
+        h("span", "position", entry.position),
+        scoreOf(entry, order),
+        count(entry.quests_completed, "quest"),
       ),
     );
   return h("ol", "podium", best.map(step));
@@ -135,10 +135,10 @@ function nameOf({ hunter }, reader) {
 }
 
 /**
- * @param {Standing} standing
+ * @param {Standing} entry
  * @param {Order} order
  */
-function wealthOf(standing, order) {
-  if (order === "renown") return h("strong", {}, renownText(standing.renown));
-  return coins(standing.money_coppers ?? standing.earned_coppers);
+function scoreOf(entry, order) {
+  if (order === "renown") return h("strong", {}, renownText(entry.renown));
+  return coins(entry.money_coppers ?? entry.earned_coppers);
 }

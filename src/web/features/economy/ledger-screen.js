@@ -1,5 +1,5 @@
 import { api } from "../../core/api/client.js";
-import { explain } from "../../core/api/problem.js";
+import { errorText } from "../../core/api/problem.js";
 import { may } from "../../core/auth/current-user.js";
 import { leastCoinName } from "../../core/format/money.js";
 import { byline, capitalised, count, isolated, withNamesIsolated } from "../../core/format/text.js";
@@ -15,7 +15,7 @@ import { callout, empty, loading } from "../../ui/states.js";
 import { adjustMoney } from "./adjustment-dialog.js";
 import { hasShop } from "./items.js";
 import { ledgerFilters } from "./ledger-filters.js";
-import { AFFECTS_MONEY, hoard } from "./purse.js";
+import { AFFECTS_MONEY, balanceLine } from "./purse.js";
 
 /** @import { Audit, Transfer } from "../../core/api/types.js" */
 
@@ -23,7 +23,7 @@ export function ledgerScreen() {
   const treasury = live({
     follows: AFFECTS_MONEY,
     load: () => api.get("/guild"),
-    render: (guild) => hoard(guild.treasury_coppers),
+    render: (guild) => balanceLine(guild.treasury_coppers),
   });
   const { fields, query } = ledgerFilters();
   const transfers = paged({
@@ -69,7 +69,7 @@ function auditPanel() {
     setChildren(outcome, loading());
     setChildren(
       outcome,
-      await api.get("/ledger/audit", { isSlow: true }).then(verdict, (error) => callout("bad", explain(error))),
+      await api.get("/ledger/audit", { isSlow: true }).then(auditResult, (error) => callout("bad", errorText(error))),
     );
   }
   return panel("Audit", [
@@ -84,7 +84,7 @@ function auditPanel() {
 }
 
 /** @param {Audit} audit */
-function verdict({ balanced, problems }) {
+function auditResult({ balanced, problems }) {
   if (balanced)
     return callout("good", h("strong", {}, "The books balance."), ` No ${leastCoinName()} is lost or doubled.`);
   return callout(

@@ -1,5 +1,5 @@
-import { api, everyPage } from "../../core/api/client.js";
-import { figure, isolated } from "../../core/format/text.js";
+import { allPages, api } from "../../core/api/client.js";
+import { isolated, numberText } from "../../core/format/text.js";
 import { h } from "../../ui/dom.js";
 import { grouped } from "../../ui/form/fields.js";
 
@@ -12,7 +12,7 @@ import { grouped } from "../../ui/form/fields.js";
 const MOST_STACKS = 20;
 
 // Stands for the id of an item that is only a name until the form is sent.
-const UNMADE = 0;
+const NEW_ITEM_ID = 0;
 
 /**
  * A line for each item, and a blank one for the next. With `allowsNew`, what it reads goes through `makeNewItems`.
@@ -34,14 +34,14 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
         "option",
         { value: id, selected: id === stack?.item_id },
         isolated(name),
-        owned !== undefined && ` (you have ${figure(owned)})`,
+        owned !== undefined && ` (you have ${numberText(owned)})`,
       ),
     );
     const select = h(
       "select",
       { "aria-label": `Item ${place}` },
       h("option", { value: "" }, "No item"),
-      allowsNew && h("option", { value: UNMADE }, "A new item…"),
+      allowsNew && h("option", { value: NEW_ITEM_ID }, "A new item…"),
       options,
     );
     const quantity = h("input", {
@@ -64,7 +64,7 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
     });
     select.addEventListener("input", () => {
       quantity.disabled = !select.value;
-      newName.hidden = select.value !== String(UNMADE);
+      newName.hidden = select.value !== String(NEW_ITEM_ID);
       offerAnother();
     });
     lines.push({ select, quantity, newName });
@@ -81,7 +81,7 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
     element: grouped(spec, list),
     read: () =>
       lines.flatMap(({ select, quantity, newName }) => {
-        const choices = [...items, { id: UNMADE, name: newName.value.trim() || "a new item" }];
+        const choices = [...items, { id: NEW_ITEM_ID, name: newName.value.trim() || "a new item" }];
         const item = choices.find(({ id }) => String(id) === select.value);
         return item ? { item_id: item.id, name: item.name, quantity: quantity.valueAsNumber } : [];
       }),
@@ -94,16 +94,16 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
  * @param {Loot} loot
  * @returns {Promise<Loot>}
  */
-export async function makeNewItems(loot) {
+export async function createNewItems(loot) {
   const made = [];
   for (const stack of loot) {
-    made.push(stack.item_id === UNMADE ? { ...stack, item_id: (await itemCalled(stack.name)).id } : stack);
+    made.push(stack.item_id === NEW_ITEM_ID ? { ...stack, item_id: (await findOrCreateItem(stack.name)).id } : stack);
   }
   return made;
 }
 
 /** @param {string} name */
-async function itemCalled(name) {
-  const alike = await everyPage((query) => api.get("/items", { query: { ...query, q: name } }));
+async function findOrCreateItem(name) {
+  const alike = await allPages((query) => api.get("/items", { query: { ...query, q: name } }));
   return alike.find((item) => item.name.toLowerCase() === name.toLowerCase()) ?? api.post("/items", { body: { name } });
 }

@@ -16,8 +16,8 @@ export const AFFECTS_MONEY =
   /^(money\.|quest\.completed|shop\.purchased|hunter\.|award\.|gift\.|spending\.|offer\.accepted)/;
 
 /** @param {number} coppers */
-export function hoard(coppers) {
-  return h("p", "hoard", icon("purse"), coins(coppers));
+export function balanceLine(coppers) {
+  return h("p", "balance", icon("purse"), coins(coppers));
 }
 
 /**
@@ -29,7 +29,7 @@ export function pursePanel(id, ...actions) {
     quiet: true,
     follows: AFFECTS_MONEY,
     load: () => api.get("/hunters/{id}", { path: { id } }),
-    render: (hunter) => hoard(hunter.money_coppers),
+    render: (hunter) => balanceLine(hunter.money_coppers),
   });
   const ledger = paged({
     follows: AFFECTS_MONEY,

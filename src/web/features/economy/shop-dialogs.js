@@ -7,7 +7,7 @@ import { fieldError } from "../../ui/form/form.js";
 import { pieceFields } from "../hero/gear-dialogs.js";
 import { POTION_SIZES } from "../hero/gear.js";
 import { allItems, hasItems } from "./items.js";
-import { isSold, onItemAsSeen, WARE_KINDS, wareName } from "./wares.js";
+import { ifShopItemUnchanged, isSold, WARE_KINDS, wareName } from "./wares.js";
 
 /** @import { ShopItem } from "../../core/api/types.js" */
 
@@ -100,7 +100,7 @@ export function deleteShopItem(item) {
   confirmDialog(`Stop selling ${quoted(wareName(item.ware))}?`, "Hunters keep what they have already bought.", {
     submitLabel: "Delete",
     submit: () =>
-      onItemAsSeen(item, { atItsPrice: false }, (etag) =>
+      ifShopItemUnchanged(item, { checksPrice: false }, (etag) =>
         api.delete("/shop/items/{id}", { path: { id: item.id }, etag }),
       ),
   });

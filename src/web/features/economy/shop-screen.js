@@ -1,7 +1,7 @@
 import { api } from "../../core/api/client.js";
 import { may } from "../../core/auth/current-user.js";
 import { moneyText } from "../../core/format/money.js";
-import { capitalised, figure, isolated, joined } from "../../core/format/text.js";
+import { capitalised, isolated, joined, numberText } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
@@ -14,7 +14,7 @@ import { potionHealing } from "../hero/hero-rules.js";
 import { flask } from "../hero/portraits.js";
 import { AFFECTS_MONEY } from "./purse.js";
 import { deleteShopItem, editShopItem, stockShopItem } from "./shop-dialogs.js";
-import { isSold, onItemAsSeen, WARE_KINDS, wareName } from "./wares.js";
+import { ifShopItemUnchanged, isSold, WARE_KINDS, wareName } from "./wares.js";
 
 /** @import { Hunter, ShopItem } from "../../core/api/types.js" */
 
@@ -51,12 +51,12 @@ function wareCard({ item, buyer }) {
       ? [flask(ware.size), `Heals ${potionHealing(ware.size)}`]
       : ware.kind === "item"
         ? [icon("bag"), "Goes in the bag"]
-        : [icon(ware.slot), `${capitalised(ware.slot)} · Defense ${figure(ware.defense)}`];
-  const supply = typeof stock === "number" && h("span", "supply", stock ? `${figure(stock)} left` : "Sold out");
+        : [icon(ware.slot), `${capitalised(ware.slot)} · Defense ${numberText(ware.defense)}`];
+  const supply = typeof stock === "number" && h("span", "stock", stock ? `${numberText(stock)} left` : "Sold out");
   return h(
     "li",
     { class: "ware", "data-key": item.id },
-    h("div", stock === 0 ? "niche spent" : "niche", picture, supply),
+    h("div", stock === 0 ? "item-picture spent" : "item-picture", picture, supply),
     h("h2", {}, name),
     h("p", "soft", effect),
     h("p", "price", coins(item.price_coppers)),
@@ -80,7 +80,7 @@ function buyControl(item, buyer) {
   if (shortfall > 0 && item.stock !== 0) return h("p", "shortfall", `You are ${moneyText(shortfall)} short`);
   async function buy() {
     const call = { path: { id: item.id }, body: { price_coppers: item.price_coppers } };
-    const receipt = await onItemAsSeen(item, { atItsPrice: true }, (etag) =>
+    const receipt = await ifShopItemUnchanged(item, { checksPrice: true }, (etag) =>
       api.post("/shop/items/{id}/buy", { ...call, etag }),
     );
     toast(`${isolated(name)} is yours. You have ${receipt.money_text} left.`);

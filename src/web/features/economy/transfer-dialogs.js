@@ -1,9 +1,9 @@
 // Gifts, spendings and trades. Each form says what will move before it is sent.
 
-import { api, everyPage } from "../../core/api/client.js";
+import { allPages, api } from "../../core/api/client.js";
 import { bundleBody, bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
-import { figure, isolated } from "../../core/format/text.js";
+import { isolated, numberText } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
 import { formDialog } from "../../ui/dialog.js";
 import { h, setChildren } from "../../ui/dom.js";
@@ -17,7 +17,7 @@ import { allItems } from "./items.js";
 /** @import { Offer } from "../../core/api/types.js" */
 /** @import { Bundle } from "../../core/format/bundles.js" */
 /** @import { Field } from "../../ui/form/fields.js" */
-/** @import { Supply } from "./bundle-fields.js" */
+/** @import { Holdings } from "./bundle-fields.js" */
 
 /** @param {number} id The giver. */
 export async function giveGift(id) {
@@ -25,12 +25,12 @@ export async function giveGift(id) {
   const receiver = receiverField(id, "To");
   const gift = bundleFields("", own);
   const memo = textField({ name: "memo", label: "Message", hint: "Optional." });
-  const outlook = h("div", { role: "status" });
+  const summary = h("div", { role: "status" });
   formDialog("Give", {
     content: [receiver.element, gift.element, memo.element],
-    outlook,
+    summary,
     submitLabel: "Give",
-    preview: () => foretell(outlook, own, gift.read(), `You give ${receiver.name()} ${bundleText(gift.read())}.`),
+    preview: () => showSummary(summary, own, gift.read(), `You give ${receiver.name()} ${bundleText(gift.read())}.`),
     async submit() {
       const body = { to_hunter_id: receiver.id(), ...bodyOf(gift), memo: memo.read().trim() || undefined };
       await api.post("/hunters/{id}/gifts", { path: { id }, body });
@@ -44,12 +44,12 @@ export async function spend(id) {
   const own = await purseAndBag(id);
   const cost = bundleFields("", own);
   const memo = textField({ name: "memo", label: "What for", required: true, hint: "Rope bought, a scroll used." });
-  const outlook = h("div", { role: "status" });
+  const summary = h("div", { role: "status" });
   formDialog("Spend or use", {
     content: [cost.element, memo.element],
-    outlook,
+    summary,
     submitLabel: "Spend",
-    preview: () => foretell(outlook, own, cost.read(), `You part with ${bundleText(cost.read())} for good.`),
+    preview: () => showSummary(summary, own, cost.read(), `You part with ${bundleText(cost.read())} for good.`),
     async submit() {
       await api.post("/hunters/{id}/spendings", { path: { id }, body: { ...bodyOf(cost), memo: memo.read() } });
       return `You spent ${bundleText(cost.read())}.`;
@@ -63,16 +63,16 @@ export async function proposeTrade(id) {
   const receiver = receiverField(id, "With");
   const [give, want] = [bundleFields("give.", own), bundleFields("want.", { items: tradable })];
   const memo = textField({ name: "memo", label: "Message", hint: "Optional." });
-  const outlook = h("div", { role: "status" });
+  const summary = h("div", { role: "status" });
   const side = (/** @type {string} */ title, /** @type {Field<Bundle>} */ { element }) =>
     h("section", { class: "form", "aria-label": title }, h("h3", {}, title), element);
   formDialog("Propose a trade", {
     content: [receiver.element, side("You give", give), side("You get", want), memo.element],
-    outlook,
+    summary,
     submitLabel: "Send offer",
     preview() {
       const swap = `you give ${bundleText(give.read())} and get ${bundleText(want.read()) || "nothing yet"}`;
-      foretell(outlook, own, give.read(), `If ${receiver.name()} accepts, ${swap}.`);
+      showSummary(summary, own, give.read(), `If ${receiver.name()} accepts, ${swap}.`);
     },
     async submit() {
       const terms = { to_hunter_id: receiver.id(), give: bodyOf(give, "give."), want: bodyOf(want, "want.") };
@@ -91,10 +91,10 @@ export async function acceptTrade({ id, from, to, give, want }) {
   const [own, gear] = await Promise.all([purseAndBag(to.id), ids.length ? gearOf(to.id) : []]);
   const names = gear.filter((piece) => ids.includes(piece.id)).map((piece) => piece.name);
   const price = { loot: [], ...want, gear_names: names };
-  const outlook = h("div");
-  foretell(outlook, own, price, `You give ${bundleText(price)} and get ${bundleText(give)}.`);
+  const summary = h("div");
+  showSummary(summary, own, price, `You give ${bundleText(price)} and get ${bundleText(give)}.`);
   formDialog(`Trade with ${isolated(from.name)}?`, {
-    content: outlook,
+    content: summary,
     submitLabel: "Trade",
     async submit() {
       await api.post("/offers/{id}/accept", { path: { id } });
@@ -104,12 +104,12 @@ export async function acceptTrade({ id, from, to, give, want }) {
 }
 
 /**
- * @param {HTMLElement} outlook
- * @param {Supply} own
+ * @param {HTMLElement} summary
+ * @param {Holdings} own
  * @param {Bundle} leaving
  * @param {string} sentence
  */
-function foretell(outlook, own, leaving, sentence) {
+function showSummary(summary, own, leaving, sentence) {
   const coppers = (own.coppers ?? 0) - (leaving.amount_coppers ?? 0);
   const loot = leaving.loot.map((stack) => ({
     ...stack,
@@ -120,11 +120,11 @@ function foretell(outlook, own, leaving, sentence) {
     ...(leaving.amount_coppers ? [moneyText(coppers)] : []),
     ...loot
       .filter(({ quantity }) => quantity >= 0)
-      .map(({ name, quantity }) => `${figure(quantity)} × ${isolated(name)}`),
+      .map(({ name, quantity }) => `${numberText(quantity)} × ${isolated(name)}`),
   ];
   const after = lacking ? `You are ${lacking} short.` : kept.length > 0 && `That leaves you ${kept.join(", ")}.`;
   setChildren(
-    outlook,
+    summary,
     bundleText(leaving) && callout(lacking ? "warning" : "plain", h("strong", {}, sentence), " ", after),
   );
 }
@@ -162,7 +162,7 @@ function receiverField(sender, label) {
 async function purseAndBag(id) {
   const [hunter, stacks] = await Promise.all([
     api.get("/hunters/{id}", { path: { id } }),
-    everyPage((query) => api.get("/hunters/{id}/items", { path: { id }, query })),
+    allPages((query) => api.get("/hunters/{id}/items", { path: { id }, query })),
   ]);
   const items = stacks.map(({ item_id, name, quantity }) => ({ id: item_id, name, owned: quantity }));
   return { coppers: hunter.money_coppers, items };
@@ -170,7 +170,7 @@ async function purseAndBag(id) {
 
 /** @param {number} id */
 function gearOf(id) {
-  return everyPage((query) => api.get("/hunters/{id}/gear", { path: { id }, query }));
+  return allPages((query) => api.get("/hunters/{id}/gear", { path: { id }, query }));
 }
 
 /** @param {number} id */

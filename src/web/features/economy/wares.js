@@ -1,5 +1,5 @@
 import { getTagged } from "../../core/api/client.js";
-import { asSeen, isSame } from "../../core/api/conditional-write.js";
+import { isSame, writeIfUnchanged } from "../../core/api/conditional-write.js";
 import { moneyText } from "../../core/format/money.js";
 import { capitalised, quoted } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
@@ -26,18 +26,18 @@ export function isSold(kind) {
 /**
  * @template R
  * @param {ShopItem} item
- * @param {{ atItsPrice: boolean }} stakes
+ * @param {{ checksPrice: boolean }} stakes
  * @param {Write<R>} write
  */
-export function onItemAsSeen(item, { atItsPrice }, write) {
+export function ifShopItemUnchanged(item, { checksPrice }, write) {
   const name = quoted(wareName(item.ware));
   /** @param {ShopItem | null} now */
-  function objection(now) {
+  function describeChange(now) {
     if (!now) return `${name} is no longer sold`;
     if (!isSame(now.ware, item.ware)) return `${name} has been replaced by another ware`;
     return (
-      atItsPrice && now.price_coppers !== item.price_coppers && `${name} now costs ${moneyText(now.price_coppers)}`
+      checksPrice && now.price_coppers !== item.price_coppers && `${name} now costs ${moneyText(now.price_coppers)}`
     );
   }
-  return asSeen(item, { read: () => getTagged("/shop/items/{id}", item.id), objection, write });
+  return writeIfUnchanged(item, { read: () => getTagged("/shop/items/{id}", item.id), describeChange, write });
 }

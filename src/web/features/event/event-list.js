@@ -1,13 +1,13 @@
 import { awardText, bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
 import { powerText } from "../../core/format/terms.js";
-import { capitalised, count, figure, isolated, listed } from "../../core/format/text.js";
+import { capitalised, count, isolated, listed, numberText } from "../../core/format/text.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { link, rows } from "../../ui/layout.js";
 import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
-import { isRelease, officerOf } from "../quest/quest.js";
+import { actorName, isRelease } from "../quest/quest.js";
 
 /** @import { EventData, GuildEvent } from "../../core/api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
@@ -84,7 +84,7 @@ const SENTENCES = {
   "quest.rejected": (data) => [quest(data), " was sent back to ", taker(data), "."],
   "quest.abandoned": (data, event) =>
     isRelease(event)
-      ? [`${officerOf(event)} released `, taker(data), " from ", leftQuest(data), "."]
+      ? [`${actorName(event)} released `, taker(data), " from ", leftQuest(data), "."]
       : [taker(data), " gave up ", leftQuest(data), "."],
   "quest.expired": (data) => [taker(data), " ran out of time for ", leftQuest(data), "."],
   "quest.tasks_finished": (data) => [taker(data), " finished every task of ", quest(data), "."],
@@ -99,11 +99,11 @@ const SENTENCES = {
   "hero.created": (data) => [hunter(data), ` has a new ${capitalised(data.class)}.`],
   "hero.updated": (data) => [hero(data), " was changed."],
   "hero.deleted": (data) => [hero(data), " was retired."],
-  "hero.healed": (data) => [hero(data), ` healed to ${figure(data.health)} health.`],
-  "hero.damaged": (data) => [hero(data), ` was hurt, down to ${figure(data.health)} health.`],
+  "hero.healed": (data) => [hero(data), ` healed to ${numberText(data.health)} health.`],
+  "hero.damaged": (data) => [hero(data), ` was hurt, down to ${numberText(data.health)} health.`],
   "hero.fainted": (data) => [hero(data), " fainted."],
   "hero.gained_experience": (data) => [hero(data), " gained experience."],
-  "hero.leveled_up": (data) => [hero(data), ` reached level ${figure(data.level)}.`],
+  "hero.leveled_up": (data) => [hero(data), ` reached level ${numberText(data.level)}.`],
   "gear.created": (data) => [hunter(data), ` received ${isolated(data.gear_name)}.`],
   "gear.deleted": (data) => [hunter(data), ` parted with ${isolated(data.gear_name)}.`],
   "loadout.updated": (data) => [
@@ -149,12 +149,12 @@ const SENTENCES = {
   "offer.accepted": (data) => [named(data.to_name), " accepted the offer of ", named(data.from_name), "."],
   "offer.closed": (data) => ["The offer of ", named(data.from_name), " to ", named(data.to_name), " was closed."],
   "import.completed": (data) =>
-    `A spreadsheet of ${data.kind} was imported: ${figure(data.created)} new, ${figure(data.updated)} updated.`,
+    `A spreadsheet of ${data.kind} was imported: ${numberText(data.created)} new, ${numberText(data.updated)} updated.`,
 };
 
 /** @param {GuildEvent[]} events */
 export function eventList(events) {
-  return h("div", "chronicle", rows(events, eventRow));
+  return h("div", "events", rows(events, eventRow));
 }
 
 export function noEvents() {
@@ -167,7 +167,7 @@ function eventRow(event) {
   const [subject = ""] = type.split(".");
   // The server may add types of event at any time.
   const sentence = SENTENCES[type]?.(/** @type {EventData} */ (data), event) ?? capitalised(type.replace(/[._]/g, " "));
-  const agents = agentsOf(event).map(isolated).join(", through ");
+  const agents = actorNames(event).map(isolated).join(", through ");
   return {
     key: cursor,
     lead: icon(ICONS[type] ?? ICONS[subject] ?? "quill"),
@@ -180,12 +180,12 @@ function eventRow(event) {
  * Who did it, leaving out the Guild Master and whomever the sentence is about.
  * @param {GuildEvent} event
  */
-function agentsOf({ type, actor, data }) {
+function actorNames({ type, actor, data }) {
   if (!actor) return [];
   const { hunter_id: owner, taken_by: holder } = /** @type {EventData} */ (data);
-  const isOwnAffair =
+  const isSubject =
     /^(gift\.|offer\.(created|accepted)|quest\.(taken|submitted))/.test(type) ||
     actor.id === (holder?.kind === "hunter" ? holder.id : owner);
-  const isNamed = actor.kind === "api_key" || (actor.kind === "hunter" && !isOwnAffair);
+  const isNamed = actor.kind === "api_key" || (actor.kind === "hunter" && !isSubject);
   return [...(isNamed ? [actor.name] : []), ...(actor.via ? [actor.via.name] : [])];
 }

@@ -5,7 +5,7 @@ import { backLink, pageHead } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { eventList, noEvents } from "./event-list.js";
 
-export function chronicleScreen() {
+export function eventsScreen() {
   const events = paged({
     load: (cursor) => api.get("/events", { query: { order: "desc", cursor, limit: 20 } }),
     empty: noEvents,

@@ -4,13 +4,13 @@ import { onChange } from "../../core/api/changes.js";
 import { api } from "../../core/api/client.js";
 import { ApiError, nullOn } from "../../core/api/problem.js";
 import { serverNow } from "../../core/api/server-clock.js";
-import { currentSession } from "../../core/auth/sign-in.js";
+import { currentSignIn } from "../../core/auth/sign-in.js";
 import { awardText, bundleText } from "../../core/format/bundles.js";
 import { powerText } from "../../core/format/terms.js";
-import { capitalised, figure, isolated, quoted } from "../../core/format/text.js";
-import { appointmentText } from "../../core/format/time.js";
+import { capitalised, isolated, numberText, quoted } from "../../core/format/text.js";
+import { startTimeText } from "../../core/format/time.js";
 import { toast } from "../../ui/toast.js";
-import { isRelease, officerOf } from "../quest/quest.js";
+import { actorName, isRelease } from "../quest/quest.js";
 
 /** @import { EventData, GuildEvent, Quest } from "../../core/api/types.js" */
 
@@ -20,16 +20,16 @@ const EVENTS_LOOKED_BACK = 100;
 const ONLY_WHILE = { "quest.starting": "available", "quest.taken": "taken", "quest.tasks_finished": "taken" };
 
 /** @type {Record<string, (data: EventData, event: GuildEvent) => string>} */
-const NEWS = {
+const MESSAGES = {
   "quest.submitted": ({ title }) => `Time ran out for ${quoted(title)}. Its tasks were done, so it waits for review.`,
-  "quest.expired": (data) => `Time ran out for ${quoted(data.title)}. ${afterwards(data)}`,
+  "quest.expired": (data) => `Time ran out for ${quoted(data.title)}. ${aftermathText(data)}`,
   "quest.taken": ({ title }) => `${quoted(title)} has begun. It is under My quests.`,
   "quest.tasks_finished": ({ title }) => `Every task of ${quoted(title)} is done. Submit it under My quests.`,
   "quest.seated": ({ title }) => `A seat has come free: you are going to ${quoted(title)}.`,
-  "quest.sign_up_left": ({ title }, event) => `${officerOf(event)} took you off the sign-ups of ${quoted(title)}.`,
-  "quest.starting": ({ title, starts_at: time }) => `${quoted(title)} starts ${time ? appointmentText(time) : "soon"}.`,
+  "quest.sign_up_left": ({ title }, event) => `${actorName(event)} took you off the sign-ups of ${quoted(title)}.`,
+  "quest.starting": ({ title, starts_at: time }) => `${quoted(title)} starts ${time ? startTimeText(time) : "soon"}.`,
   "quest.rejected": ({ title }, event) =>
-    `${quoted(title)} was sent back. ${officerOf(event)}’s note is under My quests.`,
+    `${quoted(title)} was sent back. ${actorName(event)}’s note is under My quests.`,
   "quest.abandoned": abandonment,
   "quest.completed": ({ title, reward_coppers: reward }) =>
     `${quoted(title)} is complete${reward ? ", and you have been paid" : ""}.`,
@@ -46,7 +46,7 @@ const NEWS = {
       ? `${isolated(receiver)} has accepted your trade. You got ${bundleText(want)}.`
       : `${isolated(receiver)} has joined you in ${quoted(party ?? "")}.`,
   "offer.closed": (offer) => `${isolated(offer.to_name)} has declined your offer.`,
-  "hero.leveled_up": (hero) => `Your ${capitalised(hero.class)} has reached level ${figure(hero.level)}!`,
+  "hero.leveled_up": (hero) => `Your ${capitalised(hero.class)} has reached level ${numberText(hero.level)}!`,
   "hero.fainted": (hero) => `Your ${capitalised(hero.class)} has fainted, and is gone. Create a new one under Hero.`,
 };
 
@@ -56,8 +56,8 @@ const NEWS = {
  */
 function abandonment(data, event) {
   const { title, taken_by: holder } = data;
-  const released = `released you from ${quoted(title)}. ${afterwards(data)}`;
-  if (isRelease(event)) return `${officerOf(event)} ${released}`;
+  const released = `released you from ${quoted(title)}. ${aftermathText(data)}`;
+  if (isRelease(event)) return `${actorName(event)} ${released}`;
   const via = event.actor?.via;
   if (via && via.kind !== "hunter") return `The Guild Master ${released}`;
   if (holder?.kind === "hunter") return `${isolated(via?.name)} ${released}`;
@@ -65,36 +65,36 @@ function abandonment(data, event) {
 }
 
 /** @param {EventData} data */
-function afterwards({ run_of: standing }) {
-  return standing ? "That run does not count." : "It is back on the board.";
+function aftermathText({ run_of: repeatableId }) {
+  return repeatableId ? "That run does not count." : "It is back on the board.";
 }
 
 /**
  * @param {number} id The hunter.
  * @param {AbortSignal} signal
  */
-export function tellNews(id, signal) {
+export function notifyHunter(id, signal) {
   const storageKey = `guildhall.news.${id}`;
-  const heardUntil = () => Number(localStorage.getItem(storageKey));
-  if (!heardUntil()) localStorage.setItem(storageKey, String(serverNow()));
+  const notifiedUntil = () => Number(localStorage.getItem(storageKey));
+  if (!notifiedUntil()) localStorage.setItem(storageKey, String(serverNow()));
   /** @type {Set<string>} */
-  const told = new Set();
+  const notified = new Set();
 
   /** @param {GuildEvent} event */
   async function consider(event) {
-    const describe = NEWS[event.type];
-    if (!describe || told.has(event.cursor)) return;
-    told.add(event.cursor);
-    const isNews = await concerns(id, event);
+    const describe = MESSAGES[event.type];
+    if (!describe || notified.has(event.cursor)) return;
+    notified.add(event.cursor);
+    const isRelevant = await concerns(id, event);
     if (signal.aborted) return;
-    localStorage.setItem(storageKey, String(Math.max(heardUntil(), Date.parse(event.created_at))));
+    localStorage.setItem(storageKey, String(Math.max(notifiedUntil(), Date.parse(event.created_at))));
     const tone = /^(quest\.(completed|taken)|offer\.|gift\.|award\.)/.test(event.type) ? "good" : "lasting";
-    if (isNews) toast(describe(/** @type {EventData} */ (event.data), event), tone);
+    if (isRelevant) toast(describe(/** @type {EventData} */ (event.data), event), tone);
   }
 
   // A new stream starts from now, so what happened while there was none has to be asked for.
   async function catchUp() {
-    const since = heardUntil();
+    const since = notifiedUntil();
     const { items } = await api.get("/events", { query: { order: "desc", limit: EVENTS_LOOKED_BACK } });
     for (const event of items.reverse()) if (Date.parse(event.created_at) > since) await consider(event);
   }
@@ -104,7 +104,7 @@ export function tellNews(id, signal) {
     (event ? consider(event) : catchUp()).catch((error) => {
       if (!(error instanceof ApiError)) throw error;
       // The next stream tries again.
-      if (event) told.delete(event.cursor);
+      if (event) notified.delete(event.cursor);
     });
   }, signal);
 }
@@ -120,9 +120,9 @@ async function concerns(id, { type, actor, data }) {
   if (type.startsWith("offer.")) return sender === id && actor?.id === receiver;
   if (type === "quest.submitted" && actor) return false;
   if (type === "quest.taken" && quest.taken_by?.kind !== "company") return false;
-  const isByUser = !actor?.via || (actor.via.kind === "hunter" && actor.via.id === currentSession()?.hunterId);
-  const isOwnDeed = actor?.kind === "hunter" && actor.id === id && isByUser;
-  if (isOwnDeed && type !== "quest.expired") return false;
+  const isByUser = !actor?.via || (actor.via.kind === "hunter" && actor.via.id === currentSignIn()?.hunterId);
+  const isOwnAction = actor?.kind === "hunter" && actor.id === id && isByUser;
+  if (isOwnAction && type !== "quest.expired") return false;
   if (type === "quest.sign_up_left") return owner === id;
   const isTheirs = quest.hunters?.some((hunter) => hunter.id === id);
   const stillIn = ONLY_WHILE[type];

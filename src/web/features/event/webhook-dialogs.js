@@ -43,7 +43,7 @@ export function addWebhook() {
     async submit() {
       const body = { format: format.read(), url: url.read().trim(), types: topics[format.read()].read() };
       check(body.format, body);
-      const made = await api.post("/webhooks", { body }).catch(warnOfDouble);
+      const made = await api.post("/webhooks", { body }).catch(warnOfDuplicate);
       if (made.format === "discord") return "The webhook is added. Send a test to see it in the channel.";
       return showSecret("The webhook is added", {
         label: "Signing secret",
@@ -59,7 +59,7 @@ export function addWebhook() {
  * @param {unknown} error
  * @returns {never}
  */
-function warnOfDouble(error) {
+function warnOfDuplicate(error) {
   if (!isOutage(error)) throw error;
   throw new ApiError(0, {
     detail: "The guild hall did not answer. Look whether the webhook is in the list before you add it again.",

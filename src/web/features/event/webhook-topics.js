@@ -33,7 +33,7 @@ function topics() {
  * A program may have set types that make up no topic. They are kept, and shown as they are.
  * @param {string[]} types
  */
-function sorted(types) {
+function groupByTopic(types) {
   const chosen = topics().filter((topic) => topic.types.every((type) => types.includes(type)));
   const others = types.filter((type) => type !== EVERYTHING && !chosen.some((topic) => topic.types.includes(type)));
   return { labels: chosen.map(({ label }) => label), others };
@@ -41,7 +41,7 @@ function sorted(types) {
 
 /** @param {string[]} types */
 export function topicsText(types) {
-  const { labels, others } = sorted(types);
+  const { labels, others } = groupByTopic(types);
   return types.includes(EVERYTHING) ? "Everything" : [...labels, ...others].join(" · ");
 }
 
@@ -51,7 +51,7 @@ export function topicsText(types) {
  * @returns {Field<string[]>}
  */
 export function topicsField(format, types = usualTypes(format)) {
-  const { labels, others } = sorted(types);
+  const { labels, others } = groupByTopic(types);
   const isForProgram = format === "json";
   const everything = checkField({
     name: "everything",
@@ -62,7 +62,7 @@ export function topicsField(format, types = usualTypes(format)) {
     types,
     ...checkField({ name: "topic", label, value: labels.includes(label) }),
   }));
-  const further = textField({
+  const otherTypes = textField({
     name: "further",
     label: "Other event types",
     value: others.join(", "),
@@ -76,12 +76,12 @@ export function topicsField(format, types = usualTypes(format)) {
       "field-grid topics",
       boxes.map((box) => box.element),
     ),
-    (isForProgram || others.length > 0) && further.element,
+    (isForProgram || others.length > 0) && otherTypes.element,
   );
   everything.element.addEventListener("change", () => (choices.hidden = everything.read()));
   const chosen = () => [
     ...boxes.flatMap((box) => (box.read() ? box.types : [])),
-    ...further
+    ...otherTypes
       .read()
       .split(/[\s,]+/)
       .filter(Boolean),

@@ -53,7 +53,7 @@ function webhookRow(webhook, index) {
     detail: [
       h("p", {}, topicsText(types)),
       h("p", {}, success ? ["Last worked ", ago(success), "."] : "Nothing has been delivered yet."),
-      trouble(webhook),
+      errorLine(webhook),
     ],
     end: [
       button("Send a test", () => sendTest(id), { about }),
@@ -72,11 +72,11 @@ function stateTag({ paused, last_error: error, last_success_at: success }) {
 }
 
 /** @param {Webhook} webhook */
-function trouble({ paused, last_error: error, next_attempt_at: next }) {
+function errorLine({ paused, last_error: error, next_attempt_at: next }) {
   if (!error) return paused && h("p", {}, "What happens meanwhile is sent when you resume it.");
   const seconds = next ? (Date.parse(next) - serverNow()) / 1000 : 0;
   const retry = seconds < 60 ? "It is being tried again." : `The next try is in ${durationText(seconds, 1)}.`;
-  return h("p", "trouble", error, " ", paused ? "Once that is mended, resume it." : next && retry);
+  return h("p", "webhook-error", error, " ", paused ? "Once that is mended, resume it." : next && retry);
 }
 
 /** @param {number} id */

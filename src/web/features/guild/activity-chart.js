@@ -1,5 +1,5 @@
 import { moneyText } from "../../core/format/money.js";
-import { count, figure } from "../../core/format/text.js";
+import { count, numberText } from "../../core/format/text.js";
 import { dayText } from "../../core/format/time.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
@@ -27,7 +27,7 @@ export function activityChart({ days }) {
       tone: "quests",
       dates,
       values: quests,
-      show: figure,
+      show: numberText,
       say: (value) => count(value, "quest"),
     }),
     bars({ title: "Money paid", tone: "money", dates, values: paid, show: coins, say: moneyText }),

@@ -9,7 +9,7 @@ import { filterBar, selectFilter } from "../../ui/filters.js";
 import { columns, link, pageHead, panel, rows } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { ago, countdown } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
 import { eventList, noEvents } from "../event/event-list.js";
@@ -80,7 +80,7 @@ function questsIn(state, whenEmpty, describe) {
     render: (quests) =>
       rows(quests, (quest) => ({
         key: quest.id,
-        lead: seal(quest.rank),
+        lead: rankSeal(quest.rank),
         title: link(`#/quests/${quest.id}`, quest.title),
         ...describe(quest),
       })),

@@ -3,14 +3,14 @@
 import { may } from "../../core/auth/current-user.js";
 import { moneyText, pileText, shownCoins } from "../../core/format/money.js";
 import { needsText, powerText, powerWord, rankTitle, renownText, renownWord } from "../../core/format/terms.js";
-import { capitalised, count, figure, listed, rangeText } from "../../core/format/text.js";
+import { capitalised, count, listed, numberText, rangeText } from "../../core/format/text.js";
 import { partyRuleText, powerRange } from "../../core/ranks.js";
 import { countsRenown, ranks, rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
 import { columns, facts, pageHead, panel } from "../../ui/layout.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { questTypes } from "../quest/quest.js";
 import { editRulebook } from "./rulebook/editor.js";
 import { loadRulebookFile, saveRulebookFile } from "./rulebook/file.js";
@@ -45,23 +45,23 @@ function cardsAcross(cards) {
 
 /**
  * @param {RulebookRank} rank
- * @param {number} place
+ * @param {number} index
  */
-function rankCard(rank, place) {
-  const top = (ranks()[place + 1]?.min_hunter_power ?? rulebook().max_power + 1) - 1;
+function rankCard(rank, index) {
+  const top = (ranks()[index + 1]?.min_hunter_power ?? rulebook().max_power + 1) - 1;
   const holders = capitalised(`${powerWord()} ${rangeText(rank.min_hunter_power, top)}`);
   const { herb_rarity: rarity, min_goods_price_coppers: price, min_monster_power: monster } = rank;
   const types = questTypes();
   return h(
     "li",
     {},
-    h("div", "identity", seal(rank.key), h("div", {}, h("h3", {}, rankTitle(rank.name)), h("p", "soft", holders))),
+    h("div", "identity", rankSeal(rank.key), h("div", {}, h("h3", {}, rankTitle(rank.name)), h("p", "soft", holders))),
     facts([
       ["Quests need", needsText(rank)],
       ["Team", rank.max_hunters === 1 ? "1 hunter" : `up to ${count(rank.max_hunters, "hunter")}`],
       ["Least reward", rank.min_reward_coppers > 0 && coins(rank.min_reward_coppers)],
       ["Each earns", rank.renown > 0 && renownText(rank.renown)],
-      ["Hero’s experience", rulebook().heroes && rank.experience > 0 && figure(rank.experience)],
+      ["Hero’s experience", rulebook().heroes && rank.experience > 0 && numberText(rank.experience)],
       ["Herbs", types.includes("gathering") && rarity],
       ["Goods from", types.includes("escort") && typeof price === "number" && coins(price)],
       ["Monsters from", types.includes("subjugation") && typeof monster === "number" && powerText(monster)],
@@ -73,7 +73,7 @@ function rankCard(rank, place) {
 function clauses(...sentences) {
   return h(
     "ul",
-    "clauses",
+    "rule-list",
     sentences.map((sentence) => sentence && h("li", {}, sentence)),
   );
 }
@@ -130,7 +130,7 @@ function growthRules() {
     table &&
       h(
         "div",
-        "ladder",
+        "growth-table",
         facts(table.map((renown, index) => [capitalised(powerText(min + 1 + index)), renownText(renown)])),
       ),
   ]);

@@ -25,16 +25,16 @@ export function settingsScreen() {
       isPublic && copyable("Public board", `${location.origin}/?guild=${slug}${PUBLIC_BOARD}`),
     ],
   });
-  const charter = panel("Guild", guild.element, button("Edit guild", editGuild, { icon: "quill" }));
+  const guildPanel = panel("Guild", guild.element, button("Edit guild", editGuild, { icon: "quill" }));
   if (!isMaster())
-    return [pageHead("Settings", "The guild’s charter and its announcements."), charter, webhooksPanel()];
+    return [pageHead("Settings", "The guild’s charter and its announcements."), guildPanel, webhooksPanel()];
   return [
     pageHead(
       "Settings",
       "The guild’s charter, its keys and its announcements.",
       button("Change password", changePassword, { icon: "lock" }),
     ),
-    columns(charter, keysPanel()),
+    columns(guildPanel, keysPanel()),
     webhooksPanel(),
   ];
 }

@@ -1,7 +1,7 @@
 import { api, getTagged } from "../../core/api/client.js";
-import { asSeen } from "../../core/api/conditional-write.js";
-import { mayHandle, mayReward } from "../../core/auth/current-user.js";
-import { capitalised, figure, quoted } from "../../core/format/text.js";
+import { writeIfUnchanged } from "../../core/api/conditional-write.js";
+import { mayReward, mayUseHeroAndGear } from "../../core/auth/current-user.js";
+import { capitalised, numberText, quoted } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
@@ -21,7 +21,7 @@ const AFFECTS_GEAR = /^(gear\.|loadout\.|gift\.|offer\.accepted|shop\.purchased)
  * @param {number} id The hunter.
  * @param {boolean} asMaster
  */
-export function gearSheet(id, asMaster) {
+export function gearPanels(id, asMaster) {
   const loadLoadout = () => api.get("/hunters/{id}/loadout", { path: { id } });
   const worn = live({ follows: AFFECTS_GEAR, load: loadLoadout, render: (loadout) => figureWithSlots(id, loadout) });
   const owned = paged({
@@ -63,7 +63,7 @@ function figureWithSlots(id, loadout) {
         ? [
             h("strong", {}, piece.name),
             h("p", "soft", pieceStats(piece)),
-            mayHandle(id) &&
+            mayUseHeroAndGear(id) &&
               button("Take off", () => takeOff(id, piece), {
                 tone: "bare",
                 icon: "cross",
@@ -78,13 +78,13 @@ function figureWithSlots(id, loadout) {
   return [
     h(
       "div",
-      "fitting",
+      "loadout",
       armourStand((slot) => wornIn(loadout, slot) !== null),
       SLOTS.map(slotCard),
     ),
     facts(
       [
-        ["Defense", figure(defense)],
+        ["Defense", numberText(defense)],
         ["Stamina", stamina ? `−${stamina}` : "0"],
         ["Speed", `+${speed.toFixed(1)}`],
       ],
@@ -98,9 +98,10 @@ function figureWithSlots(id, loadout) {
  * @param {Piece} piece
  */
 function takeOff(id, piece) {
-  return asSeen(piece, {
+  return writeIfUnchanged(piece, {
     read: () => getTagged("/hunters/{id}/loadout", id),
-    objection: (now) => (now && wornIn(now, piece.slot)?.id) !== piece.id && `${quoted(piece.name)} is no longer worn`,
+    describeChange: (now) =>
+      (now && wornIn(now, piece.slot)?.id) !== piece.id && `${quoted(piece.name)} is no longer worn`,
     write: (etag) => api.delete("/hunters/{id}/loadout/{slot}", { path: { id, slot: piece.slot }, etag }),
   });
 }
@@ -119,8 +120,8 @@ function ownedRow(id, piece, isWorn) {
     title: piece.name,
     detail: `${capitalised(piece.slot)} · ${pieceStats(piece)}`,
     end: [
-      isWorn ? tag("Worn", "good") : mayHandle(id) && button("Wear", wear, { about: piece.name }),
-      mayHandle(id) &&
+      isWorn ? tag("Worn", "good") : mayUseHeroAndGear(id) && button("Wear", wear, { about: piece.name }),
+      mayUseHeroAndGear(id) &&
         button("Discard", () => discardGear(id, piece), { tone: "bare", icon: "trash", about: piece.name }),
     ],
   };

@@ -1,4 +1,4 @@
-import { figure } from "../../core/format/text.js";
+import { numberText } from "../../core/format/text.js";
 
 /** @import { CharacterGear, Piece, Slot } from "../../core/api/types.js" */
 
@@ -17,7 +17,7 @@ export function wornIn({ head, upper_body: { torso, arm }, lower_body: { leg, fo
 
 /** @param {Piece} piece */
 export function pieceStats({ defense, stamina_decrease: stamina, speed_increase: speed }) {
-  const stats = [`Defense ${figure(defense)}`];
+  const stats = [`Defense ${numberText(defense)}`];
   if (typeof stamina === "number") stats.push(`Stamina −${stamina}`);
   if (typeof speed === "number") stats.push(`Speed +${speed.toFixed(1)}`);
   // A line may break between stats, but not inside one.

@@ -1,12 +1,12 @@
 import { api, getTagged } from "../../core/api/client.js";
-import { capitalised, figure } from "../../core/format/text.js";
+import { capitalised, numberText } from "../../core/format/text.js";
 import { confirmDialog, formDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
 import { editDialog } from "../../ui/form/edit-dialog.js";
 import { choiceField, fieldRow, numberField } from "../../ui/form/fields.js";
 import { callout } from "../../ui/states.js";
 import { POTION_SIZES } from "./gear.js";
-import { onHeroAsSeen } from "./if-unchanged.js";
+import { ifHeroUnchanged } from "./if-unchanged.js";
 import { portrait } from "./portraits.js";
 
 /** @import { Hero, HeroClass } from "../../core/api/types.js" */
@@ -43,7 +43,7 @@ export function createHero(id, replaced) {
       const body = { class: heroClass.read(), overwrite };
       const create = (/** @type {string | undefined} */ etag) =>
         api.post("/hunters/{id}/hero", { path: { id }, body, etag });
-      const hero = await (replaced ? onHeroAsSeen(id, replaced, ["level"], create) : create(undefined));
+      const hero = await (replaced ? ifHeroUnchanged(id, replaced, ["level"], create) : create(undefined));
       return `A new ${capitalised(hero.class)} steps forward.`;
     },
   });
@@ -55,11 +55,11 @@ export function createHero(id, replaced) {
  */
 export function damageHero(id, seen) {
   askAmount("Deal damage", "A hero left with no health faints, and is gone for good.", async (amount) => {
-    const { hero } = await onHeroAsSeen(id, seen, ["health"], (etag) =>
+    const { hero } = await ifHeroUnchanged(id, seen, ["health"], (etag) =>
       api.post("/hunters/{id}/hero/damage", { path: { id }, body: { amount }, etag }),
     );
     return hero
-      ? `The hero has ${figure(hero.health)} health left.`
+      ? `The hero has ${numberText(hero.health)} health left.`
       : "The hero has fainted. This hunter will need a new one.";
   });
 }
@@ -70,11 +70,11 @@ export function damageHero(id, seen) {
  */
 export function giveExperience(id, seen) {
   askAmount("Give experience", "One gift raises a hero by one level at most.", async (amount) => {
-    const outcome = await onHeroAsSeen(id, seen, [], (etag) =>
+    const outcome = await ifHeroUnchanged(id, seen, [], (etag) =>
       api.post("/hunters/{id}/hero/experience", { path: { id }, body: { amount }, etag }),
     );
     return outcome.leveled_up
-      ? `The hero has reached level ${figure(outcome.hero.level)}!`
+      ? `The hero has reached level ${numberText(outcome.hero.level)}!`
       : "The hero has gained experience.";
   });
 }
@@ -155,7 +155,7 @@ export function deleteHero(id, seen) {
     {
       submitLabel: "Delete",
       submit: () =>
-        onHeroAsSeen(id, seen, ["level"], (etag) => api.delete("/hunters/{id}/hero", { path: { id }, etag })),
+        ifHeroUnchanged(id, seen, ["level"], (etag) => api.delete("/hunters/{id}/hero", { path: { id }, etag })),
     },
   );
 }

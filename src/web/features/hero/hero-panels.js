@@ -1,7 +1,7 @@
 import { api } from "../../core/api/client.js";
 import { nullOn } from "../../core/api/problem.js";
-import { mayHandle, mayReward } from "../../core/auth/current-user.js";
-import { capitalised, figure } from "../../core/format/text.js";
+import { mayReward, mayUseHeroAndGear } from "../../core/auth/current-user.js";
+import { capitalised, numberText } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { buttonRow, columns, facts, panel, rows } from "../../ui/layout.js";
@@ -11,7 +11,7 @@ import { toast } from "../../ui/toast.js";
 import { POTION_SIZES } from "./gear.js";
 import { createHero, damageHero, deleteHero, editHero, giveExperience } from "./hero-dialogs.js";
 import { experienceToLevel, potionHealing } from "./hero-rules.js";
-import { onHeroAsSeen } from "./if-unchanged.js";
+import { ifHeroUnchanged } from "./if-unchanged.js";
 import { flask, portrait } from "./portraits.js";
 
 /** @import { Hero, PotionSize } from "../../core/api/types.js" */
@@ -20,18 +20,18 @@ import { flask, portrait } from "./portraits.js";
  * @param {number} id The hunter.
  * @param {boolean} asMaster
  */
-export function heroSheet(id, asMaster) {
-  const sheet = live({
+export function heroPanels(id, asMaster) {
+  const panels = live({
     follows: /^(hero\.|quest\.completed|shop\.purchased)/,
     load: () => api.get("/hunters/{id}/hero", { path: { id } }).catch(nullOn("no_hero")),
-    render: (hero) => (hero ? columns(summary(id, hero, asMaster), satchel(id, hero), "wide-first") : noHero(id)),
+    render: (hero) => (hero ? columns(summary(id, hero, asMaster), potionsPanel(id, hero), "wide-first") : noHero(id)),
   });
-  return sheet.element;
+  return panels.element;
 }
 
 /** @param {number} id */
 function noHero(id) {
-  const create = mayHandle(id) && button("Create a hero", () => createHero(id), { tone: "primary" });
+  const create = mayUseHeroAndGear(id) && button("Create a hero", () => createHero(id), { tone: "primary" });
   return h(
     "div",
     "panel",
@@ -48,7 +48,7 @@ function summary(id, hero, asMaster) {
   const magicHeal = async () =>
     reportHealth(
       "Magic heal used",
-      await onHeroAsSeen(id, hero, [], (etag) => api.post("/hunters/{id}/hero/magic-heal", { path: { id }, etag })),
+      await ifHeroUnchanged(id, hero, [], (etag) => api.post("/hunters/{id}/hero/magic-heal", { path: { id }, etag })),
     );
   return h(
     "section",
@@ -57,14 +57,14 @@ function summary(id, hero, asMaster) {
     h(
       "div",
       "stack",
-      h("h2", {}, `Level ${figure(hero.level)} ${capitalised(hero.class)}`),
+      h("h2", {}, `Level ${numberText(hero.level)} ${capitalised(hero.class)}`),
       meter("Health", hero.health, hero.max_health),
       meter("Experience", hero.experience, experienceToLevel()),
       facts([
-        ["Bonus experience", typeof hero.bonus_exp === "number" && `+${figure(Math.round(hero.bonus_exp * 100))}%`],
+        ["Bonus experience", typeof hero.bonus_exp === "number" && `+${numberText(Math.round(hero.bonus_exp * 100))}%`],
         ["Heal rate", hero.heal_rate],
       ]),
-      mayHandle(id) &&
+      mayUseHeroAndGear(id) &&
         buttonRow(
           hero.class === "mage" && button("Magic heal", magicHeal, { tone: "primary", icon: "spark" }),
           asMaster &&
@@ -92,7 +92,7 @@ function meter(label, value, max) {
   return h(
     "div",
     `meter ${label.toLowerCase()}`,
-    h("p", {}, h("strong", {}, label), `${figure(value)} / ${figure(max)}`),
+    h("p", {}, h("strong", {}, label), `${numberText(value)} / ${numberText(max)}`),
     h(
       "div",
       { class: "track", role: "meter", "aria-label": label, ...range },
@@ -105,21 +105,22 @@ function meter(label, value, max) {
  * @param {number} id
  * @param {Hero} hero
  */
-function satchel(id, hero) {
+function potionsPanel(id, hero) {
   const drink = async (/** @type {PotionSize} */ size) =>
     reportHealth(
       "Potion consumed",
-      await onHeroAsSeen(id, hero, [], (etag) =>
+      await ifHeroUnchanged(id, hero, [], (etag) =>
         api.post("/hunters/{id}/hero/potion", { path: { id }, body: { size }, etag }),
       ),
     );
   const potions = rows([...POTION_SIZES], (size) => ({
     key: size,
-    lead: h("div", hero.inventory[size] ? "niche small" : "niche small spent", flask(size)),
+    lead: h("div", hero.inventory[size] ? "item-picture small" : "item-picture small spent", flask(size)),
     title: `${capitalised(size)} potion`,
-    detail: `Heals ${potionHealing(size)} · ${figure(hero.inventory[size])} left`,
+    detail: `Heals ${potionHealing(size)} · ${numberText(hero.inventory[size])} left`,
     end:
-      mayHandle(id) && button("Drink", () => drink(size), { about: `${size} potion`, disabled: !hero.inventory[size] }),
+      mayUseHeroAndGear(id) &&
+      button("Drink", () => drink(size), { about: `${size} potion`, disabled: !hero.inventory[size] }),
   }));
   const warning = hero.health === hero.max_health && h("p", "hint", "At full health, a potion heals nothing.");
   return panel("Potions", [potions, warning]);
@@ -130,5 +131,5 @@ function satchel(id, hero) {
  * @param {Hero} hero
  */
 function reportHealth(what, hero) {
-  toast(`${what}. Health is ${figure(hero.health)} of ${figure(hero.max_health)}.`);
+  toast(`${what}. Health is ${numberText(hero.health)} of ${numberText(hero.max_health)}.`);
 }

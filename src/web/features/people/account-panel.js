@@ -12,7 +12,7 @@ import { bringBack, editPermissions, retire } from "./account-dialogs.js";
 /** @import { Hunter } from "../../core/api/types.js" */
 
 /** @param {Hunter} hunter */
-export function stationTags({ permissions, player_id: player, retired }) {
+export function statusTags({ permissions, player_id: player, retired }) {
   const words = [permissions.length > 0 && "Officer", Boolean(player) && "Character", retired && "Retired"];
   return words.flatMap((word) => (word ? [" ", tag(word)] : []));
 }

@@ -10,7 +10,7 @@ import { h } from "../../ui/dom.js";
 import { buttonRow, link, panel, rows, tag } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
 import { attachCharacter, detachCharacter } from "./account-dialogs.js";
 import { enrolCharacter } from "./hunter-dialogs.js";
@@ -31,7 +31,7 @@ const charactersOf = (id, query) => api.get("/hunters/{id}/characters", { path: 
 
 /** @param {number} id */
 export function charactersPanel(id) {
-  const standing = live({
+  const playerLine = live({
     follows: AFFECTS_CHARACTERS,
     async load() {
       const hunter = await hunterOf(id);
@@ -64,7 +64,7 @@ export function charactersPanel(id) {
         title: link(`#/hunters/${character.id}`, character.name),
       })),
   });
-  return panel("Characters", [standing.element, list.element]);
+  return panel("Characters", [playerLine.element, list.element]);
 }
 
 /**
@@ -78,7 +78,8 @@ export function characterSwitcher(player, switchTo) {
     follows: AFFECTS_CHARACTERS,
     load: async () => (await charactersOf(player, { limit: 1 })).items.length > 0,
     render: (hasAny) =>
-      hasAny && button("Switch character", () => askWhom(player, switchTo), { tone: "bare", icon: "masks" }),
+      hasAny &&
+      button("Switch character", () => openCharacterDialog(player, switchTo), { tone: "bare", icon: "masks" }),
   });
   return switcher.element;
 }
@@ -87,7 +88,7 @@ export function characterSwitcher(player, switchTo) {
  * @param {number} player
  * @param {(id: number) => void} switchTo
  */
-function askWhom(player, switchTo) {
+function openCharacterDialog(player, switchTo) {
   const choice = (/** @type {Hunter} */ { id, name }) =>
     id === ownHunter() ? tag("Playing", "good") : button("Play", () => switchTo(id), { about: name });
   const list = paged({
@@ -109,5 +110,5 @@ function askWhom(player, switchTo) {
  */
 function characterRow({ id, name, rank, power, party, retired }, end) {
   const detail = [powerText(power), party && ` · ${isolated(party.name)}`, retired && " · retired"];
-  return { key: id, lead: seal(rank, "small"), title: name, detail, end };
+  return { key: id, lead: rankSeal(rank, "small"), title: name, detail, end };
 }

@@ -9,7 +9,7 @@ import { h } from "../../ui/dom.js";
 import { editDialog } from "../../ui/form/edit-dialog.js";
 import { fieldRow, numberField, orNull, passwordField, textField } from "../../ui/form/fields.js";
 import { show } from "../../ui/live.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
 /** @import { Field } from "../../ui/form/fields.js" */
@@ -92,8 +92,8 @@ function hunterFields(hunter, withPassword = true) {
     hint: hunter ? undefined : "Optional.",
   });
   renown.element.hidden = !countsRenown() && !hunter?.renown;
-  if (rulebook().renown_for_power) keepInStep(power, renown);
-  const appraisal = h("div", { class: "appraisal", role: "status" });
+  if (rulebook().renown_for_power) linkPowerAndRenown(power, renown);
+  const rankPreview = h("div", { class: "rank-preview", role: "status" });
   const person = personFields(hunter);
   const hint = hunter
     ? "Leave blank to keep it. A new one signs them out everywhere."
@@ -106,11 +106,11 @@ function hunterFields(hunter, withPassword = true) {
     content: [
       fieldRow(name, username),
       fieldRow(power, renown),
-      appraisal,
+      rankPreview,
       person.element,
       withPassword && password.element,
     ],
-    preview: () => show(appraisal, appraise(power.read())),
+    preview: () => show(rankPreview, describeRank(power.read())),
     read: () => ({
       name: name.read(),
       username: username.read(),
@@ -127,7 +127,7 @@ function hunterFields(hunter, withPassword = true) {
  * @param {Field<number>} power
  * @param {Field<number>} renown
  */
-function keepInStep(power, renown) {
+function linkPowerAndRenown(power, renown) {
   /** @type {(field: Field<number>, value: number) => void} */
   const set = (field, value) => void Object.assign(field.element.querySelector("input") ?? {}, { value });
   // Half-typed powers come and go, and must not wear away the renown that was there.
@@ -143,11 +143,11 @@ function keepInStep(power, renown) {
 }
 
 /** @param {number} power */
-function appraise(power) {
+function describeRank(power) {
   const rank = hunterRankOf(power);
   const { min, max } = powerRange();
   const [headline, advice] = rank
     ? [`${rankTitle(rank.name)}. `, mayJoinParty({ power }) ? "May join a party." : "Too low a rank to join a party."]
     : ["No rank yet. ", `${capitalised(powerWord())} runs from ${rangeText(min, max)}.`];
-  return [seal(rank?.key), h("p", {}, h("strong", {}, headline), advice)];
+  return [rankSeal(rank?.key), h("p", {}, h("strong", {}, headline), advice)];
 }

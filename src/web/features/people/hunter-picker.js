@@ -1,9 +1,9 @@
 import { api } from "../../core/api/client.js";
 import { powerText } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
-import { chosenField } from "../../ui/form/picker-field.js";
+import { pickerField } from "../../ui/form/picker-field.js";
 import { picker } from "../../ui/picker.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 
 /** @import { Card, Hunter } from "../../core/api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
@@ -15,18 +15,18 @@ import { seal } from "../../ui/rank-seal.js";
 export const MEMBER_SEARCH = {
   label: "Find a hunter",
   follows: /^hunter\./,
-  isRanked: false,
+  hasRankFilter: false,
   load: ({ search: q, cursor }) => api.get("/members", { query: { q, cursor, limit: 4 } }),
 };
 
 /** @param {Spec & { most: number, except: number | null }} spec */
 export function huntersField({ except, ...spec }) {
-  return chosenField(spec, MEMBER_SEARCH, cardRow, (card) => card.id !== except);
+  return pickerField(spec, MEMBER_SEARCH, memberRow, (card) => card.id !== except);
 }
 
 /** @param {Card} card */
-export function cardRow({ id, rank, name, power }) {
-  return { key: id, lead: seal(rank, "small"), title: name, detail: powerText(power) };
+export function memberRow({ id, rank, name, power }) {
+  return { key: id, lead: rankSeal(rank, "small"), title: name, detail: powerText(power) };
 }
 
 /** @param {{ freeOnly?: boolean, action: (hunter: Hunter) => Child }} options */
@@ -47,5 +47,5 @@ export function hunterPicker({ freeOnly, action }) {
  */
 export function hunterRow({ id, rank, name, username, power }, end, partyName) {
   const detail = [`${isolated(username)} · ${powerText(power)}`, partyName && ` · ${isolated(partyName)}`];
-  return { key: id, lead: seal(rank, "small"), title: name, detail, end };
+  return { key: id, lead: rankSeal(rank, "small"), title: name, detail, end };
 }

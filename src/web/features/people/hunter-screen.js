@@ -9,23 +9,23 @@ import { h } from "../../ui/dom.js";
 import { askToDelete } from "../../ui/form/delete-dialog.js";
 import { backLink, columns, pageHead, tabs } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
-import { missing } from "../../ui/not-found.js";
+import { notFound } from "../../ui/not-found.js";
 import { adjustMoney } from "../economy/adjustment-dialog.js";
-import { bagSheet } from "../economy/bag.js";
+import { bagPanels } from "../economy/bag.js";
 import { hasItems } from "../economy/items.js";
 import { pursePanel } from "../economy/purse.js";
-import { gearSheet } from "../hero/gear-panels.js";
-import { heroSheet } from "../hero/hero-panels.js";
+import { gearPanels } from "../hero/gear-panels.js";
+import { heroPanels } from "../hero/hero-panels.js";
 import { hunterQuests } from "../quest/hunter-quests.js";
 import { recommendedBoard } from "../quest/take.js";
-import { accountPanel, stationTags } from "./account-panel.js";
+import { accountPanel, statusTags } from "./account-panel.js";
 import { charactersPanel } from "./characters.js";
 import { editHunter } from "./hunter-dialogs.js";
 import { partyPanel, profilePanel } from "./profile-panels.js";
 
 /** @import { Child } from "../../ui/dom.js" */
 
-/** @type {{ path: string, label: string, content: (id: number) => Child, isInPlay?: () => boolean }[]} */
+/** @type {{ path: string, label: string, content: (id: number) => Child, isEnabled?: () => boolean }[]} */
 const TABS = [
   {
     path: "",
@@ -40,11 +40,11 @@ const TABS = [
     path: "take",
     label: "Can take",
     content: (id) => [recommendedBoard("Solo", "solo", id), recommendedBoard("With their party", "party", id)],
-    isInPlay: () => may("act"),
+    isEnabled: () => may("act"),
   },
-  { path: "hero", label: "Hero", content: (id) => heroSheet(id, true), isInPlay: () => rulebook().heroes },
-  { path: "gear", label: "Gear", content: (id) => gearSheet(id, true), isInPlay: () => rulebook().gear },
-  { path: "bag", label: "Bag", content: bagSheet, isInPlay: hasItems },
+  { path: "hero", label: "Hero", content: (id) => heroPanels(id, true), isEnabled: () => rulebook().heroes },
+  { path: "gear", label: "Gear", content: (id) => gearPanels(id, true), isEnabled: () => rulebook().gear },
+  { path: "bag", label: "Bag", content: bagPanels, isEnabled: hasItems },
   { path: "account", label: "Account", content: (id) => columns(accountPanel(id), charactersPanel(id)) },
 ];
 
@@ -53,28 +53,28 @@ const TABS = [
  * @param {string} path
  */
 export function hunterScreen(id, path) {
-  const inPlay = TABS.filter((tab) => tab.isInPlay?.() ?? true);
-  const current = inPlay.find((tab) => tab.path === path);
+  const enabled = TABS.filter((tab) => tab.isEnabled?.() ?? true);
+  const current = enabled.find((tab) => tab.path === path);
   if (!current) return null;
   const head = live({
     follows: /^(hunter|party|award)\./,
     load: () => api.get("/hunters/{id}", { path: { id } }).catch(nullOn("not_found")),
     render: (hunter) =>
       !hunter
-        ? missing("hunter")
+        ? notFound("hunter")
         : pageHead(
             hunter.name,
             [
               `${rankTitle(hunter.rank_name)} · ${powerText(hunter.power)}`,
               hunter.party && ` · ${isolated(hunter.party.name)}`,
-              ...stationTags(hunter),
+              ...statusTags(hunter),
             ],
             may("roster") && button("Edit", () => editHunter(id), { icon: "quill" }),
             mayRemove(hunter) && button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
           ),
   });
   head.element.classList.add("subject");
-  const items = inPlay.map((tab) => ({ ...tab, isCurrent: tab === current }));
+  const items = enabled.map((tab) => ({ ...tab, isCurrent: tab === current }));
   return [
     backLink("#/hunters", "All hunters"),
     head.element,

@@ -10,10 +10,10 @@ import { askToDelete } from "../../ui/form/delete-dialog.js";
 import { icon } from "../../ui/icons.js";
 import { link, pageHead, rows } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
 import { AFFECTS_MONEY } from "../economy/purse.js";
-import { stationTags } from "./account-panel.js";
+import { statusTags } from "./account-panel.js";
 import { editHunter, enrolHunter } from "./hunter-dialogs.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
@@ -51,7 +51,7 @@ export function huntersScreen() {
       ],
     ),
     filterBar({ q, rank, party }, list.reload),
-    h("div", "panel roll", list.element),
+    h("div", "panel hunter-list", list.element),
   ];
 }
 
@@ -60,8 +60,8 @@ function hunterRow(hunter) {
   const { id, name, username, rank, power, party, money_coppers: money } = hunter;
   return {
     key: id,
-    lead: seal(rank),
-    title: [link(`#/hunters/${id}`, name), ...stationTags(hunter)],
+    lead: rankSeal(rank),
+    title: [link(`#/hunters/${id}`, name), ...statusTags(hunter)],
     detail: [isolated(username), ` · ${powerText(power)}`, party && ` · ${isolated(party.name)}`],
     end: [
       coins(money),

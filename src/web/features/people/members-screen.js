@@ -7,7 +7,7 @@ import { button } from "../../ui/buttons.js";
 import { filterBar, noMatches, searchFilter } from "../../ui/filters.js";
 import { columns, pageHead, panel, rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { offersPanel, openOffers } from "./offers.js";
 import { inviteToParty } from "./party-membership.js";
 import { partyPanel } from "./profile-panels.js";
@@ -48,15 +48,15 @@ function memberRow(listing) {
   const { id, name, rank, power, party } = listing.card;
   return {
     key: id,
-    lead: seal(rank, "small"),
+    lead: rankSeal(rank, "small"),
     title: name,
     detail: [powerText(power), party && ` · ${isolated(party.name)}`],
-    end: approach(listing),
+    end: memberAction(listing),
   };
 }
 
 /** @param {Listing} listing */
-function approach({ card, reader, sent }) {
+function memberAction({ card, reader, sent }) {
   if (card.id === reader.id) return tag("You", "good");
   if (sent.some((offer) => offer.to.id === card.id)) return tag("Asked");
   const isPossible =

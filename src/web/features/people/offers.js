@@ -1,10 +1,10 @@
 import { api, getTagged } from "../../core/api/client.js";
-import { asSeen } from "../../core/api/conditional-write.js";
+import { writeIfUnchanged } from "../../core/api/conditional-write.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { isolated, quoted } from "../../core/format/text.js";
 import { timeLeftText } from "../../core/format/time.js";
 import { button } from "../../ui/buttons.js";
-import { h, spoken } from "../../ui/dom.js";
+import { h, screenReaderText } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
 import { icon } from "../../ui/icons.js";
 import { panel, rows } from "../../ui/layout.js";
@@ -40,14 +40,14 @@ export function offersPanel(id) {
  * @param {number} id The hunter.
  */
 export function offersWaiting(id) {
-  const tally = live({
+  const badge = live({
     quiet: true,
     follows: AFFECTS_OFFERS,
     load: async () => (await openOffers()).filter((offer) => offer.to.id === id).length,
-    render: (waiting) => waiting > 0 && h("span", "tally", spoken(", offers waiting: "), waiting),
+    render: (waiting) => waiting > 0 && h("span", "badge", screenReaderText(", offers waiting: "), waiting),
   });
-  tally.element.removeAttribute("tabindex");
-  return tally.element;
+  badge.element.removeAttribute("tabindex");
+  return badge.element;
 }
 
 /**
@@ -89,9 +89,9 @@ function offerText({ kind, from, to, party_name: party, give, want }, isReceived
 /** @param {Offer} offer */
 async function joinParty(offer) {
   const { id } = offer;
-  await asSeen(offer, {
+  await writeIfUnchanged(offer, {
     read: () => getTagged("/offers/{id}", id),
-    objection: (now) =>
+    describeChange: (now) =>
       now
         ? now.party_name !== offer.party_name && `The offer is now for ${quoted(now.party_name ?? "")}`
         : "The offer has closed",

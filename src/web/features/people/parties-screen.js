@@ -5,7 +5,7 @@ import { h } from "../../ui/dom.js";
 import { askToDelete } from "../../ui/form/delete-dialog.js";
 import { buttonRow, link, pageHead } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
 import { suggestParty } from "../quest/suggestion-dialog.js";
 import { partyCard } from "./party-card.js";
@@ -41,7 +41,7 @@ export function partiesScreen() {
       button("Suggest a party", suggestParty, { icon: "spark" }),
       may("roster") && button("Form a party", formParty, { tone: "primary", icon: "plus" }),
     ),
-    h("h2", "spoken", "All parties"),
+    h("h2", "sr-only", "All parties"),
     list.element,
   ];
 }
@@ -49,7 +49,7 @@ export function partiesScreen() {
 /** @param {{ party: Party, held: Page<Quest> }} item */
 function card({ party, held }) {
   const questLine = (/** @type {Quest} */ quest) =>
-    h("p", "eligible", seal(quest.rank, "small"), link(`#/quests/${quest.id}`, quest.title));
+    h("p", "eligible", rankSeal(quest.rank, "small"), link(`#/quests/${quest.id}`, quest.title));
   return h(
     "li",
     { class: "panel", "data-key": party.id },

@@ -1,9 +1,9 @@
 import { powerText, totalPowerText } from "../../core/format/terms.js";
 import { capitalised, count } from "../../core/format/text.js";
-import { whyIdle } from "../../core/ranks.js";
+import { whyIneligible } from "../../core/ranks.js";
 import { h } from "../../ui/dom.js";
 import { link, rows } from "../../ui/layout.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { callout } from "../../ui/states.js";
 
 /** @import { Party } from "../../core/api/types.js" */
@@ -17,7 +17,7 @@ export function partyCard(party, asMaster) {
     h(
       "div",
       "identity",
-      seal(party.rank),
+      rankSeal(party.rank),
       h(
         "div",
         {},
@@ -30,12 +30,12 @@ export function partyCard(party, asMaster) {
           "p",
           "eligible",
           "Can take",
-          party.eligible_ranks.map((rank) => seal(rank, "small")),
+          party.eligible_ranks.map((rank) => rankSeal(rank, "small")),
         )
-      : callout("warning", `This party can take nothing: ${whyIdle(party.members)}.`),
+      : callout("warning", `This party can take nothing: ${whyIneligible(party.members)}.`),
     rows(party.members, (member) => ({
       key: member.id,
-      lead: seal(member.rank, "small"),
+      lead: rankSeal(member.rank, "small"),
       title: asMaster ? link(`#/hunters/${member.id}`, member.name) : member.name,
       end: h("span", "soft", powerText(member.power)),
     })),

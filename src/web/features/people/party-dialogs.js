@@ -1,7 +1,7 @@
 import { api, getTagged } from "../../core/api/client.js";
 import { powerText, powerWord, rankName, rankText, totalPowerWord } from "../../core/format/terms.js";
-import { capitalised, count, figure, isolated } from "../../core/format/text.js";
-import { mayJoinParty, partyOutlook, partyRuleText, whyIdle } from "../../core/ranks.js";
+import { capitalised, count, isolated, numberText } from "../../core/format/text.js";
+import { mayJoinParty, partyEligibility, partyRuleText, whyIneligible } from "../../core/ranks.js";
 import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { formDialog } from "../../ui/dialog.js";
@@ -10,7 +10,7 @@ import { editDialog } from "../../ui/form/edit-dialog.js";
 import { grouped, textField } from "../../ui/form/fields.js";
 import { columns, rows, tag } from "../../ui/layout.js";
 import { show } from "../../ui/live.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { callout } from "../../ui/states.js";
 import { hunterPicker, hunterRow } from "./hunter-picker.js";
 
@@ -74,7 +74,7 @@ function partyBuilder(savedName, savedMembers = []) {
   const roster = h("div", { tabindex: -1 });
   // Lets the dialog see that the members were changed.
   const chosenIds = h("input", { type: "hidden" });
-  const outlook = h("div", { class: "outlook", role: "status" });
+  const summary = h("div", { class: "party-summary", role: "status" });
   const picker = hunterPicker({ freeOnly: true, action: addButton });
 
   /**
@@ -103,7 +103,7 @@ function partyBuilder(savedName, savedMembers = []) {
     // They are in this party until it is saved, so the list of free hunters does not have them.
     const leaving = savedMembers.filter((member) => !members.includes(member));
     show(roster, [
-      members.length ? rows(members, memberRow) : h("p", "vacancy", "Add hunters from the list."),
+      members.length ? rows(members, memberRow) : h("p", "placeholder", "Add hunters from the list."),
       leaving.length > 0 &&
         h(
           "div",
@@ -112,7 +112,7 @@ function partyBuilder(savedName, savedMembers = []) {
           rows(leaving, (member) => hunterRow(member, addButton(member, "Put back"))),
         ),
     ]);
-    show(outlook, outlookOf(members));
+    show(summary, rankSummary(members));
     picker.redraw();
   }
 
@@ -121,7 +121,7 @@ function partyBuilder(savedName, savedMembers = []) {
   const hint = `${partyRuleText()}.`;
   return {
     content: columns(
-      [name.element, grouped({ name: "member_ids", label: "Members", hint, codes }, roster), outlook, chosenIds],
+      [name.element, grouped({ name: "member_ids", label: "Members", hint, codes }, roster), summary, chosenIds],
       picker.element,
     ),
     read: () => ({ name: name.read(), member_ids: idsOf(members) }),
@@ -129,26 +129,28 @@ function partyBuilder(savedName, savedMembers = []) {
 }
 
 /** @param {Member[]} members */
-function outlookOf(members) {
-  const { power, ranks: outlook } = partyOutlook(members);
+function rankSummary(members) {
+  const { power, ranks: summary } = partyEligibility(members);
   const shortBy = rulebook().party.min_members - members.length;
-  const verdicts = outlook.map(
+  const verdicts = summary.map(
     ({ key: rank, missingPower, hasWeakMember, tooMany, max_hunters: most, min_power_each: each }) => {
       if (tooMany) return { rank, obstacle: `At most ${count(most, "hunter")}` };
       if (hasWeakMember) return { rank, obstacle: capitalised(`${powerText(each)} each`) };
-      if (missingPower) return { rank, obstacle: `${figure(missingPower)} more ${powerWord()}` };
+      if (missingPower) return { rank, obstacle: `${numberText(missingPower)} more ${powerWord()}` };
       return { rank, obstacle: shortBy > 0 ? count(shortBy, "more hunter") : "" };
     },
   );
   return [
-    h("p", "outlook-power", `Party ${totalPowerWord()} `, h("strong", {}, power)),
+    h("p", "party-power", `Party ${totalPowerWord()} `, h("strong", {}, power)),
     h(
       "ul",
       {},
-      verdicts.map(({ rank, obstacle }) => h("li", obstacle ? "closed" : "open", seal(rank), obstacle || "Can take")),
+      verdicts.map(({ rank, obstacle }) =>
+        h("li", obstacle ? "closed" : "open", rankSeal(rank), obstacle || "Can take"),
+      ),
     ),
     shortBy <= 0 &&
       verdicts.every((verdict) => verdict.obstacle) &&
-      callout("warning", `This party could take nothing: ${whyIdle(members)}.`),
+      callout("warning", `This party could take nothing: ${whyIneligible(members)}.`),
   ];
 }

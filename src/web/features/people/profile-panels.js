@@ -1,14 +1,14 @@
 import { api } from "../../core/api/client.js";
 import { permissionsText } from "../../core/auth/permissions.js";
 import { powerText, powerWord, rankTitle, renownText, renownWord } from "../../core/format/terms.js";
-import { capitalised, figure } from "../../core/format/text.js";
+import { capitalised, numberText } from "../../core/format/text.js";
 import { renownAt } from "../../core/ranks.js";
 import { countsRenown, rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { buttonRow, facts, panel } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
 import { partyCard } from "./party-card.js";
 import { leaveParty } from "./party-membership.js";
@@ -28,13 +28,13 @@ export function profilePanel(id, ...actions) {
       h(
         "div",
         "identity",
-        seal(hunter.rank, "large"),
+        rankSeal(hunter.rank, "large"),
         h("div", {}, h("h3", {}, hunter.name), h("p", "soft", `${rankTitle(hunter.rank_name)} hunter`)),
       ),
       facts([
         ["Username", hunter.username],
-        [capitalised(powerWord()), figure(hunter.power)],
-        [capitalised(renownWord()), (countsRenown() || hunter.renown > 0) && figure(hunter.renown)],
+        [capitalised(powerWord()), numberText(hunter.power)],
+        [capitalised(renownWord()), (countsRenown() || hunter.renown > 0) && numberText(hunter.renown)],
         ["Gender", hunter.gender],
         ["Age", hunter.age],
         ["Officer", hunter.permissions.length > 0 && permissionsText(hunter.permissions)],

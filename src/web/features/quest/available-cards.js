@@ -5,11 +5,11 @@ import { isMaster, may } from "../../core/auth/current-user.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { buttonRow } from "../../ui/layout.js";
-import { notice } from "./card.js";
+import { questCard } from "./card.js";
 import { editQuest } from "./form/quest-form.js";
 import { signUpsOf } from "./session/sessions.js";
-import { hostButtons, isSignedUp, joinChoice, signUpRoll } from "./session/sign-ups.js";
-import { take, takeChoices } from "./take.js";
+import { hostButtons, isSignedUp, joinButton, signUpList } from "./session/sign-ups.js";
+import { take, takeButtons } from "./take.js";
 
 /** @import { Eligibility, Quest, SignUp, Verdict } from "../../core/api/types.js" */
 
@@ -19,13 +19,13 @@ export function eligibilityOf({ id }) {
 }
 
 /** @param {{ quest: Quest, eligibility: Eligibility }} item */
-export function noticeWithChoices({ quest, eligibility }) {
+export function cardWithActions({ quest, eligibility }) {
   const { solo, party, sign_up: signUp } = eligibility;
   if (quest.seats) {
-    return notice(quest, { faded: !signUp.eligible && !isSignedUp(signUp), footer: joinChoice(quest, signUp) });
+    return questCard(quest, { faded: !signUp.eligible && !isSignedUp(signUp), footer: joinButton(quest, signUp) });
   }
   const faded = !solo.eligible && !party.eligible;
-  return notice(quest, { faded, footer: takeChoices(quest, eligibility, (mode) => take(quest, mode)) });
+  return questCard(quest, { faded, footer: takeButtons(quest, eligibility, (mode) => take(quest, mode)) });
 }
 
 /** @param {Quest} quest A session. */
@@ -35,13 +35,13 @@ export async function withSignUps(quest) {
 }
 
 /** @param {{ quest: Quest, signUps: SignUp[], verdict?: Verdict }} session */
-export function sessionNotice({ quest, signUps, verdict }) {
+export function sessionCard({ quest, signUps, verdict }) {
   const about = quest.title;
-  return notice(quest, {
+  return questCard(quest, {
     href: may("read") ? `#/quests/${quest.id}` : undefined,
     footer: [
-      signUpRoll(quest, signUps),
-      verdict && h("div", { "data-key": "own" }, joinChoice(quest, verdict, signUps)),
+      signUpList(quest, signUps),
+      verdict && h("div", { "data-key": "own" }, joinButton(quest, verdict, signUps)),
       buttonRow(hostButtons(quest, about), may("quests") && button("Edit", () => editQuest(quest.id), { about })),
     ],
   });

@@ -4,10 +4,10 @@ import { filterBar, noMatches, selectFilter } from "../../ui/filters.js";
 import { pageHead } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
-import { eligibilityOf, noticeWithChoices } from "./available-cards.js";
-import { board, noticeList, NOTICES_PER_PAGE } from "./card.js";
+import { cardWithActions, eligibilityOf } from "./available-cards.js";
+import { board, cardList, CARDS_PER_PAGE } from "./card.js";
 import { questFilters } from "./filters.js";
-import { AFFECTS_TAKING } from "./take.js";
+import { AFFECTS_ELIGIBILITY } from "./take.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
 
@@ -18,17 +18,17 @@ export function boardScreen() {
     ["mine", "Within my reach"],
   ]);
   const list = paged({
-    follows: AFFECTS_TAKING,
+    follows: AFFECTS_ELIGIBILITY,
     async load(cursor) {
       const query = { ...filters.query(), within_reach: reach.read() ? true : undefined };
-      const page = await api.get("/quests", { query: { ...query, order: "desc", cursor, limit: NOTICES_PER_PAGE } });
+      const page = await api.get("/quests", { query: { ...query, order: "desc", cursor, limit: CARDS_PER_PAGE } });
       return { ...page, items: (await Promise.all(page.items.map(withEligibility))).flat() };
     },
     empty: () =>
       filters.isNarrowed() || reach.read()
         ? noMatches()
         : empty("board", "The board is bare", "New notices appear as soon as they are pinned up."),
-    render: (items) => noticeList(items.map(noticeWithChoices)),
+    render: (items) => cardList(items.map(cardWithActions)),
   });
   return [
     pageHead("The quest board", "All the work on offer, and what it would take."),

@@ -1,14 +1,14 @@
 import { bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
-import { admissionText, isMark, needsText, powerWord, renownWord } from "../../core/format/terms.js";
-import { capitalised, count, figure, isolated } from "../../core/format/text.js";
-import { appointmentText, durationText } from "../../core/format/time.js";
+import { isRankLetter, needsText, powerRangeText, powerWord, renownWord } from "../../core/format/terms.js";
+import { capitalised, count, isolated, numberText } from "../../core/format/text.js";
+import { durationText, startTimeText } from "../../core/format/time.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
 import { icon } from "../../ui/icons.js";
 import { facts, link } from "../../ui/layout.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { countdown, fromNow } from "../../ui/relative-time.js";
 import { kindOf, REPEAT_NAMES, STATE_NAMES } from "./quest.js";
 import { seatsText } from "./session/sessions.js";
@@ -18,7 +18,7 @@ import { taskList } from "./tasks.js";
 /** @import { Child } from "../../ui/dom.js" */
 
 // Fills whole rows of two, three or four.
-export const NOTICES_PER_PAGE = 12;
+export const CARDS_PER_PAGE = 12;
 
 /**
  * A quest as a sheet of parchment.
@@ -30,7 +30,7 @@ export const NOTICES_PER_PAGE = 12;
  * @param {boolean} [options.faded] Out of the reader's reach.
  * @param {Child} [options.footer]
  */
-export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
+export function questCard(quest, { share, shareLabel, href, faded, footer } = {}) {
   const limit = quest.time_limit_seconds;
   const isRunning = quest.state === "taken" && quest.due_at;
   const isSaidByTitle = quest.objective.type === "custom" && quest.objective.name === quest.title.trim();
@@ -38,62 +38,62 @@ export function notice(quest, { share, shareLabel, href, faded, footer } = {}) {
   const most = quest.seats ?? quest.max_hunters;
   const each = most > 1 ? " each" : "";
   const tasks = taskList(quest);
-  const sheet = h(
+  const card = h(
     "article",
-    { class: "sheet", "aria-label": quest.title },
+    { class: "card-body", "aria-label": quest.title },
     h(
       "div",
-      "sheet-kind",
+      "card-kind",
       icon(quest.objective.type),
       kindOf(quest.objective) || "quest",
-      seal(quest.rank, "medium", quest.rank_name),
+      rankSeal(quest.rank, "medium", quest.rank_name),
     ),
     h("h3", { dir: "auto" }, href ? link(href, quest.title) : quest.title),
-    quest.starts_at && appointment(quest.starts_at),
+    quest.starts_at && startTime(quest.starts_at),
     !isSaidByTitle && h("p", "objective", objectiveOf(quest.objective)),
-    quest.description && excerpt(quest.title, quest.description, "story"),
-    tasks && h("div", "demands", tasks),
+    quest.description && excerpt(quest.title, quest.description, "description"),
+    tasks && h("div", "card-tasks", tasks),
     facts([
-      ["Rank", !isMark(quest.rank_name) && quest.rank_name],
+      ["Rank", !isRankLetter(quest.rank_name) && quest.rank_name],
       ["Repeats", quest.repeat && REPEAT_NAMES[quest.repeat].toLowerCase()],
-      ["Needs", quest.seats ? admissionText(quest) : needsText(quest)],
+      ["Needs", quest.seats ? powerRangeText(quest) : needsText(quest)],
       ["Comes after", isOpen && quest.requires.length > 0 && count(quest.requires.length, "other quest")],
       ["Team", !quest.seats && (most === 1 ? "1 hunter" : `up to ${count(most, "hunter")}`)],
       ["Seats", isOpen && quest.seats && seatsText(quest.seats, quest.signed_up)],
       ["Time", isRunning && quest.due_at ? countdown(quest.due_at) : limit && durationText(limit, 4)],
       ["Review", quest.needs_review && "before payment"],
-      [capitalised(renownWord()), quest.renown > 0 && `${figure(quest.renown)}${each}`],
+      [capitalised(renownWord()), quest.renown > 0 && `${numberText(quest.renown)}${each}`],
       ["Loot", quest.loot.length > 0 && bundleText({ loot: quest.loot }) + each],
       ["Taken by", quest.taken_by?.name],
       ["Reward", share !== undefined && share !== quest.reward_coppers && coins(quest.reward_coppers)],
     ]),
-    h("p", "bounty", h("span", {}, share === undefined ? "Reward" : shareLabel), coins(share ?? quest.reward_coppers)),
+    h("p", "reward", h("span", {}, share === undefined ? "Reward" : shareLabel), coins(share ?? quest.reward_coppers)),
     !isOpen && h("p", `state-stamp ${quest.state}`, STATE_NAMES[quest.state] ?? quest.state),
-    footer && h("div", "sheet-foot", footer),
+    footer && h("div", "card-footer", footer),
   );
   // Tilt and tear come from the id, so that a notice keeps them when its neighbours leave.
   const tilt = `${(((quest.id * 7) % 5) - 2) * 0.35}deg`;
   const tear = `${30 + ((quest.id * 23) % 55)}%`;
   return h(
     "li",
-    { class: faded ? "notice faded" : "notice", "data-key": quest.id, "--tilt": tilt, "--tear": tear },
-    sheet,
+    { class: faded ? "quest-card faded" : "quest-card", "data-key": quest.id, "--tilt": tilt, "--tear": tear },
+    card,
   );
 }
 
 /** @param {string} time */
-function appointment(time) {
+function startTime(time) {
   return h(
     "p",
-    "appointment",
+    "start-time",
     icon("calendar"),
-    h("span", {}, h("strong", {}, appointmentText(time)), " ", fromNow(time)),
+    h("span", {}, h("strong", {}, startTimeText(time)), " ", fromNow(time)),
   );
 }
 
 /** @param {Child} notices */
-export function noticeList(notices) {
-  return h("ul", "notices", notices);
+export function cardList(notices) {
+  return h("ul", "quest-cards", notices);
 }
 
 /**
@@ -102,7 +102,7 @@ export function noticeList(notices) {
  * @param {{ element: HTMLElement }} content
  */
 export function board(title, content) {
-  return h("section", { class: "board", "aria-label": title }, h("h2", "plaque", title), content.element);
+  return h("section", { class: "board", "aria-label": title }, h("h2", "board-title", title), content.element);
 }
 
 /**
@@ -121,7 +121,7 @@ function objectiveOf(objective) {
   const target = h("strong", {}, isolated(objective.name));
   switch (objective.type) {
     case "gathering": {
-      const value = typeof objective.value === "number" ? `, value ${figure(objective.value)}` : "";
+      const value = typeof objective.value === "number" ? `, value ${numberText(objective.value)}` : "";
       return ["Gather ", target, ` (${objective.rarity}${value}).`];
     }
     case "escort": {
@@ -129,7 +129,7 @@ function objectiveOf(objective) {
       return ["Escort ", target, `${destination} (worth ${moneyText(objective.price_coppers)}).`];
     }
     case "subjugation":
-      return ["Defeat ", target, ` (${powerWord()} ${figure(objective.power)}).`];
+      return ["Defeat ", target, ` (${powerWord()} ${numberText(objective.power)}).`];
     default:
       return target;
   }

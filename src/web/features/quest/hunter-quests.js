@@ -3,17 +3,17 @@ import { may } from "../../core/auth/current-user.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { renownText } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
-import { appointmentText } from "../../core/format/time.js";
+import { startTimeText } from "../../core/format/time.js";
 import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
 import { buttonRow, link, panel, panelIfFilled, rows } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
-import { board, notice, noticeList, NOTICES_PER_PAGE, remark } from "./card.js";
+import { board, cardList, CARDS_PER_PAGE, questCard, remark } from "./card.js";
 import { abandonQuest, releaseButton, submitQuest } from "./lifecycle.js";
 import { progressButton } from "./progress-dialog.js";
 import { unfinishedTasks } from "./quest.js";
@@ -50,12 +50,12 @@ export function hunterQuests(id, asMaster) {
 
   const held = paged({
     follows: /^(quest|party|hunter)\./,
-    load: (cursor) => api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, limit: NOTICES_PER_PAGE } }),
+    load: (cursor) => api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, limit: CARDS_PER_PAGE } }),
     empty: () => empty("scroll", "No quest under way", !asMaster && link("#/", "See what is recommended for you")),
     render: (quests) =>
-      noticeList(
+      cardList(
         quests.map((quest) =>
-          notice(quest, { share: quest.share_coppers, shareLabel, href: hrefOf(quest), footer: footer(quest) }),
+          questCard(quest, { share: quest.share_coppers, shareLabel, href: hrefOf(quest), footer: footer(quest) }),
         ),
       ),
   });
@@ -73,7 +73,7 @@ export function hunterQuests(id, asMaster) {
         const href = hrefOf(quest);
         return {
           key: quest.id,
-          lead: seal(quest.rank, "small", quest.rank_name),
+          lead: rankSeal(quest.rank, "small", quest.rank_name),
           title: href ? link(href, quest.title) : quest.title,
           detail: [
             isolated(quest.status),
@@ -114,10 +114,10 @@ function signedUpPanel(id, asMaster) {
     render: (quests) =>
       rows(quests, (quest) => ({
         key: quest.id,
-        lead: seal(quest.rank, "small", quest.rank_name),
+        lead: rankSeal(quest.rank, "small", quest.rank_name),
         title: link(asMaster ? `#/quests/${quest.id}` : "#/sessions", quest.title),
         detail: [
-          quest.starts_at && `${appointmentText(quest.starts_at)} · `,
+          quest.starts_at && `${startTimeText(quest.starts_at)} · `,
           `Seats: ${seatsText(quest.seats ?? 0, quest.signed_up)}`,
         ],
       })),

@@ -1,7 +1,7 @@
 // For each kind of resource: what must still be as it was on the screen for a press to count.
 
 import { getTagged } from "../../core/api/client.js";
-import { asSeen, isSame } from "../../core/api/conditional-write.js";
+import { isSame, writeIfUnchanged } from "../../core/api/conditional-write.js";
 import { isolated, quoted } from "../../core/format/text.js";
 import { STATE_NAMES } from "./quest.js";
 
@@ -29,10 +29,10 @@ export function questTerms({ state, objective, reward_coppers, time_limit_second
  * @param {Quest} quest
  * @param {Write<R>} write
  */
-export function onQuestAsSeen(quest, write) {
+export function ifQuestUnchanged(quest, write) {
   const title = quoted(quest.title);
   /** @param {Quest | null} now */
-  function objection(now) {
+  function describeChange(now) {
     if (quest.state === "available" && now?.state !== "available") return `${title} has left the board`;
     if (!now) return `${title} is in other hands now, or gone`;
     const [seen, latest] = [questTerms(quest), questTerms(now)];
@@ -44,5 +44,5 @@ export function onQuestAsSeen(quest, write) {
     return !isSame(seen.offer, latest.offer) && `The terms of ${title} have changed`;
   }
   const read = () => getTagged("/quests/{id}", quest.id);
-  return asSeen(quest, { read, objection, write, isUndone: (now) => now?.state === quest.state });
+  return writeIfUnchanged(quest, { read, describeChange, write, isUndone: (now) => now?.state === quest.state });
 }

@@ -3,7 +3,7 @@ import { may } from "../../core/auth/current-user.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
 import { renownText } from "../../core/format/terms.js";
-import { count, figure, isolated, joined, quoted } from "../../core/format/text.js";
+import { count, isolated, joined, numberText, quoted } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { confirmDialog, formDialog, openDialog } from "../../ui/dialog.js";
 import { h, setChildren } from "../../ui/dom.js";
@@ -11,8 +11,8 @@ import { textField } from "../../ui/form/fields.js";
 import { callout } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
 import { hunterPicker } from "../people/hunter-picker.js";
-import { onQuestAsSeen, questTerms } from "./if-unchanged.js";
-import { take, takeChoices } from "./take.js";
+import { ifQuestUnchanged, questTerms } from "./if-unchanged.js";
+import { take, takeButtons } from "./take.js";
 
 /** @import { Hunter, Quest, Settlement } from "../../core/api/types.js" */
 
@@ -43,7 +43,7 @@ export function submitQuest(quest, actAs) {
       const body = { result: result.read().trim() || undefined };
       const path = { id: quest.id };
       return settlementText(
-        await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/submit", { path, body, actAs, etag })),
+        await ifQuestUnchanged(quest, (etag) => api.post("/quests/{id}/submit", { path, body, actAs, etag })),
       );
     },
   });
@@ -55,14 +55,14 @@ export function submitQuest(quest, actAs) {
  */
 export function abandonQuest(quest, asMaster) {
   const verb = asMaster ? "Release" : "Abandon";
-  const fate = quest.run_of ? "This run does not count" : "It goes back on the board as new";
+  const consequence = quest.run_of ? "This run does not count" : "It goes back on the board as new";
   confirmDialog(
     `${verb} ${quoted(quest.title)}?`,
-    `${fate}, and ${quest.taken_by?.kind === "company" ? "the company" : isolated(quest.status)} is paid nothing.`,
+    `${consequence}, and ${quest.taken_by?.kind === "company" ? "the company" : isolated(quest.status)} is paid nothing.`,
     {
       submitLabel: `${verb} quest`,
       async submit() {
-        await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/abandon", { path: { id: quest.id }, etag }));
+        await ifQuestUnchanged(quest, (etag) => api.post("/quests/{id}/abandon", { path: { id: quest.id }, etag }));
         if (quest.run_of && location.hash === `#/quests/${quest.id}`) location.replace(`#/quests/${quest.run_of}`);
         return quest.run_of
           ? `This run of ${quoted(quest.title)} is over.`
@@ -85,7 +85,7 @@ export function reviewButtons(quest) {
   if (!may("review")) return [];
   async function approve() {
     const path = { id: quest.id };
-    toast(settlementText(await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/approve", { path, etag }))));
+    toast(settlementText(await ifQuestUnchanged(quest, (etag) => api.post("/quests/{id}/approve", { path, etag }))));
   }
   const subject = { about: quest.title, terms: questTerms(quest) };
   return [
@@ -103,7 +103,7 @@ function rejectQuest(quest) {
     submitLabel: "Send back",
     async submit() {
       const call = { path: { id: quest.id }, body: { note: note.read() } };
-      await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/reject", { ...call, etag }));
+      await ifQuestUnchanged(quest, (etag) => api.post("/quests/{id}/reject", { ...call, etag }));
       return `Sent back to ${isolated(quest.status)}.`;
     },
   });
@@ -112,13 +112,13 @@ function rejectQuest(quest) {
 /** @param {Quest} quest */
 export function takeForHunter(quest) {
   openDialog(`Take ${quoted(quest.title)} for a hunter`, (close) => {
-    const choices = h("div", { class: "verdict", tabindex: -1, hidden: true });
+    const choices = h("div", { class: "take-options", tabindex: -1, hidden: true });
     const choose = async (/** @type {Hunter} */ hunter) => {
       const eligibility = await api.get("/quests/{id}/eligibility", { path: { id: quest.id }, actAs: hunter.id });
       setChildren(
         choices,
         h("h3", {}, `${isolated(hunter.name)} (${isolated(hunter.username)})`),
-        takeChoices(quest, eligibility, (mode) => take(quest, mode, hunter.id).then(close)),
+        takeButtons(quest, eligibility, (mode) => take(quest, mode, hunter.id).then(close)),
       );
       choices.hidden = false;
       choices.focus();
@@ -137,7 +137,7 @@ export function settlementText({ quest, payouts }) {
     first.amount_coppers > 0 && moneyText(first.amount_coppers),
     first.renown > 0 && renownText(first.renown),
     ...first.loot.map((stack) => bundleText({ loot: [stack] })),
-    !isShared && first.experience > 0 && `${figure(first.experience)} experience`,
+    !isShared && first.experience > 0 && `${numberText(first.experience)} experience`,
   ].filter((gain) => gain !== false);
   const whom = isShared ? ` to each of ${count(payouts.length, "hunter")}` : "";
   return `${quoted(quest.title)} is complete${gains.length ? `: ${joined(gains)}${whom}` : ""}.`;

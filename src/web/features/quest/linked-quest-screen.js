@@ -5,24 +5,24 @@ import { nullOn } from "../../core/api/problem.js";
 import { backLink, pageHead } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { empty } from "../../ui/states.js";
-import { eligibilityOf, noticeWithChoices, sessionNotice, withSignUps } from "./available-cards.js";
-import { board, notice, noticeList, remark } from "./card.js";
-import { AFFECTS_TAKING } from "./take.js";
+import { cardWithActions, eligibilityOf, sessionCard, withSignUps } from "./available-cards.js";
+import { board, cardList, questCard, remark } from "./card.js";
+import { AFFECTS_ELIGIBILITY } from "./take.js";
 
 /** @param {number} id */
 export function linkedQuestScreen(id) {
-  const sheet = live({
-    follows: AFFECTS_TAKING,
+  const content = live({
+    follows: AFFECTS_ELIGIBILITY,
     load: () => loadQuest(id).catch(nullOn("not_found")),
     render(loaded) {
       if (!loaded) return empty("board", "This quest has left the board", "Others have taken it, or it was torn up.");
       const { quest, session, eligibility } = loaded;
-      if (session) return noticeList(sessionNotice(session));
-      if (eligibility) return noticeList(noticeWithChoices({ quest, eligibility }));
-      return noticeList(notice(quest, { footer: remark(quest.seats ? "Recap" : "Result", quest.result) }));
+      if (session) return cardList(sessionCard(session));
+      if (eligibility) return cardList(cardWithActions({ quest, eligibility }));
+      return cardList(questCard(quest, { footer: remark(quest.seats ? "Recap" : "Result", quest.result) }));
     },
   });
-  return [backLink("#/board", "The whole board"), pageHead("A quest", "As it stands now."), board("Notice", sheet)];
+  return [backLink("#/board", "The whole board"), pageHead("A quest", "As it stands now."), board("Notice", content)];
 }
 
 /** @param {number} id */

@@ -1,6 +1,6 @@
 import { api } from "../../core/api/client.js";
 import { mayReward } from "../../core/auth/current-user.js";
-import { count, figure, isolated, quoted } from "../../core/format/text.js";
+import { count, isolated, numberText, quoted } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { formDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
@@ -27,7 +27,7 @@ function reportProgress(quest) {
     label: "Task",
     options: unfinishedTasks(quest).map((open) => [
       open.key,
-      `${isolated(taskName(open))} (${figure(open.done)} of ${figure(open.count)})`,
+      `${isolated(taskName(open))} (${numberText(open.done)} of ${numberText(open.count)})`,
     ]),
   });
   const amount = numberField({
@@ -37,20 +37,20 @@ function reportProgress(quest) {
     required: true,
     hint: "It also counts in their other quests with a task of this key, and cannot be taken back.",
   });
-  const doers = quest.hunters.map(({ id, name }) => ({
+  const participants = quest.hunters.map(({ id, name }) => ({
     id,
     box: checkField({ name: `hunter-${id}`, label: name, value: true }),
   }));
-  const boxes = doers.map(({ box }) => box.element);
+  const boxes = participants.map(({ box }) => box.element);
   formDialog(`Progress of ${quoted(quest.title)}`, {
     content: [
       task.element,
       amount.element,
-      doers.length > 1 && grouped({ name: "hunter_ids", label: "Who did it" }, h("div", "ticks", boxes)),
+      participants.length > 1 && grouped({ name: "hunter_ids", label: "Who did it" }, h("div", "checkboxes", boxes)),
     ],
     submitLabel: "Report",
     async submit() {
-      const ids = doers.filter(({ box }) => box.read()).map(({ id }) => id);
+      const ids = participants.filter(({ box }) => box.read()).map(({ id }) => id);
       if (!ids.length) throw fieldError("hunter_ids", "Choose at least one.");
       const { items } = await api.post("/progress", {
         body: { hunter_ids: ids, key: task.read(), amount: amount.read() },

@@ -3,13 +3,13 @@
 import { fetchOrThrow, jsonOf, nullOn } from "../../core/api/problem.js";
 import { guildSlug } from "../../core/auth/sign-in.js";
 import { isolated } from "../../core/format/text.js";
-import { adoptRulebook } from "../../core/rulebook.js";
+import { setRulebook } from "../../core/rulebook.js";
 import { h } from "../../ui/dom.js";
 import { pageHead } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
 import { themeButton } from "../../ui/theme.js";
-import { board, notice, noticeList, NOTICES_PER_PAGE } from "./card.js";
+import { board, cardList, CARDS_PER_PAGE, questCard } from "./card.js";
 
 /** @import { PublicBoard } from "../../core/api/types.js" */
 
@@ -22,7 +22,7 @@ export const PUBLIC_BOARD = "#/visit";
  */
 export async function loadPublicBoard(cursor) {
   if (!guildSlug) return null;
-  const query = new URLSearchParams({ limit: String(NOTICES_PER_PAGE), ...(cursor && { cursor }) });
+  const query = new URLSearchParams({ limit: String(CARDS_PER_PAGE), ...(cursor && { cursor }) });
   return fetchOrThrow(`/guilds/${encodeURIComponent(guildSlug)}/board?${query}`, {}).then(jsonOf, nullOn("not_found"));
 }
 
@@ -35,7 +35,7 @@ export function publicBoardScreen(signal) {
     async load(cursor) {
       const page = await loadPublicBoard(cursor);
       if (!page) return { items: [], next_cursor: null, isShown: false };
-      adoptRulebook(page.rulebook, signal);
+      setRulebook(page.rulebook, signal);
       name.textContent = isolated(page.guild.name);
       return { items: page.items, next_cursor: page.next_cursor, isShown: true };
     },
@@ -43,14 +43,14 @@ export function publicBoardScreen(signal) {
       isShown
         ? empty("board", "The board is bare", "Look in again soon.")
         : empty("lock", "There is no public board here", "The link is wrong, or the guild keeps its board indoors."),
-    render: (quests) => noticeList(quests.map((quest) => notice(quest))),
+    render: (quests) => cardList(quests.map((quest) => questCard(quest))),
   });
   const crest = h("img", { src: "/app/assets/images/crest.svg", alt: "", width: 44, height: 44 });
   return [
-    h("header", "beam", h("div", "guild-name", crest, name), h("div", "beam-tools", themeButton())),
+    h("header", "header-bar", h("div", "guild-name", crest, name), h("div", "header-tools", themeButton())),
     h(
       "main",
-      "page visiting",
+      "page public-board",
       pageHead(
         "The quest board",
         "Members take these on. To become one, ask the guild for an invitation.",

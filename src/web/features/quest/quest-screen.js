@@ -1,25 +1,25 @@
 import { api } from "../../core/api/client.js";
 import { nullOn } from "../../core/api/problem.js";
 import { isMaster, may } from "../../core/auth/current-user.js";
-import { isMark, rankText, rankTitle } from "../../core/format/terms.js";
+import { isRankLetter, rankText, rankTitle } from "../../core/format/terms.js";
 import { capitalised, listed } from "../../core/format/text.js";
-import { momentText } from "../../core/format/time.js";
+import { dateTimeText } from "../../core/format/time.js";
 import { suitsParties } from "../../core/ranks.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { askToDelete } from "../../ui/form/delete-dialog.js";
 import { backLink, buttonRow, columns, facts, link, pageHead, panel, rows } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
-import { missing } from "../../ui/not-found.js";
+import { notFound } from "../../ui/not-found.js";
 import { empty } from "../../ui/states.js";
-import { notice, noticeList, remark } from "./card.js";
+import { cardList, questCard, remark } from "./card.js";
 import { editQuest } from "./form/quest-form.js";
 import { releaseButton, reviewButtons, submitQuest, takeForHunter } from "./lifecycle.js";
 import { progressButton } from "./progress-dialog.js";
-import { isHeld, isStanding, kindOf, prerequisitesOf, standingOf, STATE_NAMES, unfinishedTasks } from "./quest.js";
+import { isHeld, isRepeatable, kindOf, prerequisitesOf, STATE_NAMES, stateText, unfinishedTasks } from "./quest.js";
 import { runsPanel } from "./runs.js";
 import { signUpsOf } from "./session/sessions.js";
-import { hostButtons, signUpRoll } from "./session/sign-ups.js";
+import { hostButtons, signUpList } from "./session/sign-ups.js";
 import { settleButton } from "./settle-dialog.js";
 import { loadSuggestions, suggestionList } from "./suggestions.js";
 
@@ -34,7 +34,7 @@ export function questScreen(id) {
     follows: /^(quest|party|hunter)\./,
     async load() {
       const quest = await api.get("/quests/{id}", { path: { id } }).catch(nullOn("not_found"));
-      runs.hidden = !quest || !isStanding(quest);
+      runs.hidden = !quest || !isRepeatable(quest);
       if (!runs.hidden && !runs.firstChild) runs.append(runsPanel(id));
       if (!quest) return null;
       const isOpen = quest.state === "available";
@@ -45,7 +45,7 @@ export function questScreen(id) {
       ]);
       return { quest, required, signUps, suggestions };
     },
-    render: (loaded) => (loaded ? questPage(loaded) : missing("quest")),
+    render: (loaded) => (loaded ? questPage(loaded) : notFound("quest")),
   });
   return [backLink("#/quests", "All quests"), page.element, runs];
 }
@@ -60,12 +60,12 @@ function questPage({ quest, required, signUps, suggestions }) {
       may("quests") && !isHeld(quest) && button("Delete", () => askToDelete("quests", quest.id), { icon: "trash" }),
     ),
     columns(
-      h("div", "board single", h("h2", "spoken", "Notice"), noticeList(notice(quest))),
+      h("div", "board single", h("h2", "sr-only", "Notice"), cardList(questCard(quest))),
       [
         panel("Record", record(quest)),
         required.length > 0 && panel("Prerequisites", rows(required, prerequisiteRow)),
         signUps &&
-          panel("Sign-ups", signUps.length ? signUpRoll(quest, signUps) : empty("party", "Nobody has signed up")),
+          panel("Sign-ups", signUps.length ? signUpList(quest, signUps) : empty("party", "Nobody has signed up")),
         suggestions && panel("Suggested parties", suggestionList(quest, suggestions)),
       ],
       "wide-second",
@@ -75,19 +75,19 @@ function questPage({ quest, required, signUps, suggestions }) {
 
 /** @param {Quest} quest */
 function prerequisiteRow(quest) {
-  return { key: quest.id, title: link(`#/quests/${quest.id}`, quest.title), detail: standingOf(quest) };
+  return { key: quest.id, title: link(`#/quests/${quest.id}`, quest.title), detail: stateText(quest) };
 }
 
 /** @param {Quest} quest */
 function summaryOf({ rank_name: name, objective }) {
-  if (isMark(name) && objective.type !== "custom") return `A ${rankText(name)} ${objective.type} quest.`;
+  if (isRankLetter(name) && objective.type !== "custom") return `A ${rankText(name)} ${objective.type} quest.`;
   return [rankTitle(name), capitalised(kindOf(objective))].filter(Boolean).join(" · ");
 }
 
 /** @param {Quest} quest */
 function record(quest) {
   const holder = quest.taken_by;
-  const moment = (/** @type {string | null | undefined} */ time) => time && momentText(time);
+  const moment = (/** @type {string | null | undefined} */ time) => time && dateTimeText(time);
   return h(
     "div",
     "stack",

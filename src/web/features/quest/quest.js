@@ -45,7 +45,7 @@ export const REPEAT_NAMES = {
  * Whether it stays on the board, and gives a run to whoever takes it.
  * @param {Quest} quest
  */
-export function isStanding(quest) {
+export function isRepeatable(quest) {
   return Boolean(quest.repeat) && !quest.run_of;
 }
 
@@ -53,7 +53,7 @@ export function isStanding(quest) {
  * Where a quest stands, in a few words.
  * @param {Quest} quest
  */
-export function standingOf(quest) {
+export function stateText(quest) {
   if (quest.run_of) return `A run by ${isolated(quest.status)}`;
   return quest.repeat ? REPEAT_NAMES[quest.repeat] : STATE_NAMES[quest.state];
 }
@@ -93,6 +93,6 @@ export function isRelease({ actor, data }) {
  * Who spoke for the guild, to begin a sentence.
  * @param {GuildEvent} event
  */
-export function officerOf({ actor }) {
+export function actorName({ actor }) {
   return actor?.kind === "hunter" ? isolated(actor.name) : "The Guild Master";
 }

@@ -7,7 +7,7 @@ import { askToDelete } from "../../ui/form/delete-dialog.js";
 import { buttonRow, pageHead } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
-import { board, notice, noticeList, NOTICES_PER_PAGE, remark } from "./card.js";
+import { board, cardList, CARDS_PER_PAGE, questCard, remark } from "./card.js";
 import { questFilters } from "./filters.js";
 import { editQuest, postQuest } from "./form/quest-form.js";
 import { releaseButton, reviewButtons } from "./lifecycle.js";
@@ -25,14 +25,14 @@ export function questsScreen() {
     follows: /^(quest|party|hunter)\./,
     load: (cursor) =>
       api.get("/quests", {
-        query: { ...filters.query(), state: state.read(), order: "desc", cursor, limit: NOTICES_PER_PAGE },
+        query: { ...filters.query(), state: state.read(), order: "desc", cursor, limit: CARDS_PER_PAGE },
       }),
     empty: () =>
       filters.isNarrowed() || state.read() !== "available"
         ? noMatches()
         : empty("board", "The board is bare", "Post a quest, or import a spreadsheet of them."),
     render: (quests) =>
-      noticeList(quests.map((quest) => notice(quest, { href: `#/quests/${quest.id}`, footer: footerOf(quest) }))),
+      cardList(quests.map((quest) => questCard(quest, { href: `#/quests/${quest.id}`, footer: footerOf(quest) }))),
   });
   return [
     pageHead(

@@ -6,7 +6,7 @@ import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { pageHead } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { growth } from "../people/profile-panels.js";
 import { recommendedBoard } from "./take.js";
 
@@ -24,14 +24,14 @@ export function recommendationsScreen(id) {
       "Every notice here is yours for the taking, the best paid first.",
       button("Go to party quests", showPartyBoard, { icon: "party" }),
     ),
-    rulebook().renown_for_power && standing(id),
+    rulebook().renown_for_power && progressPanel(id),
     recommendedBoard("Solo", "solo"),
     partyBoard,
   ];
 }
 
 /** @param {number} id */
-function standing(id) {
+function progressPanel(id) {
   const { element } = live({
     follows: /^(hunter\.|award\.|quest\.completed)/,
     load: () => api.get("/hunters/{id}", { path: { id } }),
@@ -39,7 +39,7 @@ function standing(id) {
       h(
         "div",
         "identity",
-        seal(hunter.rank),
+        rankSeal(hunter.rank),
         h(
           "div",
           {},
@@ -50,5 +50,5 @@ function standing(id) {
       growth(hunter),
     ],
   });
-  return h("section", { class: "panel standing", "aria-label": "Your progress" }, element);
+  return h("section", { class: "panel own-progress", "aria-label": "Your progress" }, element);
 }

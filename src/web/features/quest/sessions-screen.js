@@ -3,21 +3,21 @@ import { nullOn } from "../../core/api/problem.js";
 import { may } from "../../core/auth/current-user.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { listed } from "../../core/format/text.js";
-import { appointmentText, zoneName } from "../../core/format/time.js";
+import { startTimeText, zoneName } from "../../core/format/time.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
 import { link, pageHead, panel, panelIfFilled, rows } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
-import { sessionNotice, withSignUps } from "./available-cards.js";
-import { board, noticeList, NOTICES_PER_PAGE } from "./card.js";
+import { sessionCard, withSignUps } from "./available-cards.js";
+import { board, cardList, CARDS_PER_PAGE } from "./card.js";
 import { planSession } from "./form/quest-form.js";
 import { progressButton } from "./progress-dialog.js";
 import { STATE_NAMES } from "./quest.js";
 import { settleButton } from "./settle-dialog.js";
-import { AFFECTS_TAKING } from "./take.js";
+import { AFFECTS_ELIGIBILITY } from "./take.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
 
@@ -37,21 +37,21 @@ export function sessionsScreen() {
 
 function coming() {
   return paged({
-    follows: AFFECTS_TAKING,
+    follows: AFFECTS_ELIGIBILITY,
     async load(cursor) {
-      const page = await api.get("/quests", { query: { sign_up: true, cursor, limit: NOTICES_PER_PAGE } });
+      const page = await api.get("/quests", { query: { sign_up: true, cursor, limit: CARDS_PER_PAGE } });
       const sessions = await Promise.all(page.items.map((quest) => withSignUps(quest).catch(nullOn("not_found"))));
       return { ...page, items: sessions.filter((session) => session !== null) };
     },
     empty: () => empty("calendar", "No session is planned", "New ones appear here as soon as they are pinned up."),
-    render: (sessions) => noticeList(sessions.map(sessionNotice)),
+    render: (sessions) => cardList(sessions.map(sessionCard)),
   });
 }
 
 /** @param {"taken" | "submitted"} state */
 function heldSessions(state) {
   const list = paged({
-    follows: AFFECTS_TAKING,
+    follows: AFFECTS_ELIGIBILITY,
     load: (cursor) => api.get("/quests", { query: { sign_up: true, state, cursor, limit: 10 } }),
     empty: () => null,
     render: (quests) =>
@@ -80,10 +80,10 @@ function sessionRow(quest) {
   const share = bundleText({ amount_coppers: Math.floor(quest.reward_coppers / hunters.length), renown, loot });
   return {
     key: id,
-    lead: seal(quest.rank, "small", quest.rank_name),
+    lead: rankSeal(quest.rank, "small", quest.rank_name),
     title: link(`#/quests/${id}`, title),
     detail: [
-      h("p", {}, time && `${appointmentText(time)} · `, listed(hunters.map(({ name }) => name))),
+      h("p", {}, time && `${startTimeText(time)} · `, listed(hunters.map(({ name }) => name))),
       quest.state === "completed" && share && h("p", {}, `Each received ${share}.`),
       quest.result && excerpt(title, quest.result, "quote"),
     ],

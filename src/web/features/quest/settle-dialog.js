@@ -10,12 +10,12 @@ import { countsRenown } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { formDialog } from "../../ui/dialog.js";
 import { h, setChildren } from "../../ui/dom.js";
-import { fold } from "../../ui/form/collapsible.js";
+import { collapsible } from "../../ui/form/collapsible.js";
 import { grouped, moneyField, numberField, orNull, textField } from "../../ui/form/fields.js";
 import { callout } from "../../ui/states.js";
 import { allItems } from "../economy/items.js";
-import { lootField, makeNewItems } from "../economy/loot-field.js";
-import { onQuestAsSeen } from "./if-unchanged.js";
+import { createNewItems, lootField } from "../economy/loot-field.js";
+import { ifQuestUnchanged } from "./if-unchanged.js";
 import { settlementText } from "./lifecycle.js";
 import { isHeld } from "./quest.js";
 import { attendanceField } from "./session/attendance-field.js";
@@ -48,7 +48,7 @@ async function settleQuest(quest) {
   });
   const pay = may("rewards") ? payFields(quest) : undefined;
   const awards = may("rewards") ? awardFields(items) : undefined;
-  const outlook = h("div", { role: "status" });
+  const summary = h("div", { role: "status" });
 
   formDialog(`Settle ${quoted(quest.title)}`, {
     content: [
@@ -57,17 +57,17 @@ async function settleQuest(quest) {
       pay?.element,
       awards?.element,
     ],
-    outlook,
+    summary,
     submitLabel: "Settle and pay",
     preview() {
       awards?.showFor(attendees());
-      setChildren(outlook, attendees().length > 0 && callout("plain", shareText(quest, pay?.read(), attendees())));
+      setChildren(summary, attendees().length > 0 && callout("plain", shareText(quest, pay?.read(), attendees())));
     },
     async submit() {
       const ids = attendance?.ids();
       const given = await awards?.make(attendees());
       const body = { hunter_ids: ids, result: result.read().trim() || undefined, ...pay?.read(), awards: given };
-      const settlement = await onQuestAsSeen(quest, (etag) =>
+      const settlement = await ifQuestUnchanged(quest, (etag) =>
         api.post("/quests/{id}/settle", { path: { id: quest.id }, body, etag }),
       ).catch((error) => byHunter(error, given));
       return settlementText(settlement);
@@ -103,8 +103,8 @@ function payFields(quest) {
  * @param {Item[]} items
  */
 function awardFields(items) {
-  const list = h("div", "folds");
-  /** @type {Map<number, ReturnType<typeof awardFold>>} */
+  const list = h("div", "collapsibles");
+  /** @type {Map<number, ReturnType<typeof awardSection>>} */
   const folds = new Map();
   const element = grouped({ name: "awards", label: "Each one’s loot", hint: "On top of their share." }, list);
   return {
@@ -113,7 +113,7 @@ function awardFields(items) {
     /** @param {Attendee[]} attendees */
     showFor(attendees) {
       for (const attendee of attendees.filter(({ id }) => !folds.has(id))) {
-        const added = awardFold(attendee, items);
+        const added = awardSection(attendee, items);
         folds.set(attendee.id, added);
         list.append(added.element);
       }
@@ -127,7 +127,7 @@ function awardFields(items) {
       for (const { id } of attendees) {
         const award = folds.get(id)?.read();
         if (!award || !(award.amount_coppers || award.renown || award.loot.length)) continue;
-        const goods = bundleBody({ ...award, loot: await makeNewItems(award.loot) });
+        const goods = bundleBody({ ...award, loot: await createNewItems(award.loot) });
         awards.push({ hunter_id: id, ...goods, renown: award.renown || undefined });
       }
       return awards.length ? awards : undefined;
@@ -139,14 +139,14 @@ function awardFields(items) {
  * @param {Attendee} attendee
  * @param {Item[]} items
  */
-function awardFold({ id, name }, items) {
+function awardSection({ id, name }, items) {
   const loot = lootField({ name: `awards.${id}.loot`, label: "Items", allowsNew: true }, items);
   const money = moneyField({ name: `awards.${id}.amount_coppers`, label: "Extra money" });
   const renown = numberField({ name: `awards.${id}.renown`, label: `Extra ${renownWord()}` });
   renown.element.hidden = !countsRenown();
   const read = () => ({ amount_coppers: money.read() ?? 0, renown: renown.read() || 0, loot: loot.read() });
   const content = [loot.element, money.element, renown.element];
-  return { element: fold(() => [isolated(name), bundleText(read()) || "nothing more"], content), read };
+  return { element: collapsible(() => [isolated(name), bundleText(read()) || "nothing more"], content), read };
 }
 
 /**

@@ -9,7 +9,7 @@ import { h, setChildren } from "../../ui/dom.js";
 import { columns, tag } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { picker } from "../../ui/picker.js";
-import { seal } from "../../ui/rank-seal.js";
+import { rankSeal } from "../../ui/rank-seal.js";
 import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
 import { loadSuggestions, suggestionList } from "./suggestions.js";
@@ -46,7 +46,7 @@ function questAndSuggestions(close) {
     load: (query) => api.get("/quests", { query: { ...query, order: "desc" } }),
     describe: (quest) => ({
       key: quest.id,
-      lead: seal(quest.rank, "small"),
+      lead: rankSeal(quest.rank, "small"),
       title: quest.title,
       detail: [
         `${isolated(quest.objective.name)} · `,

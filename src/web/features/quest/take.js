@@ -8,16 +8,16 @@ import { buttonRow } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
-import { board, notice, noticeList } from "./card.js";
-import { outOfReach, reasonsText } from "./eligibility.js";
-import { onQuestAsSeen, questTerms } from "./if-unchanged.js";
+import { board, cardList, questCard } from "./card.js";
+import { ineligibleNote, reasonsText } from "./eligibility.js";
+import { ifQuestUnchanged, questTerms } from "./if-unchanged.js";
 
 /** @import { Eligibility, Mode, Quest, Verdict } from "../../core/api/types.js" */
 
 const RECOMMENDED_PER_PAGE = 8;
-const ABOUT_DEEDS = ["already_done", "prerequisite_missing"];
+const COMPLETION_CODES = ["already_done", "prerequisite_missing"];
 
-export const AFFECTS_TAKING = /^(quest|party|hunter)\./;
+export const AFFECTS_ELIGIBILITY = /^(quest|party|hunter)\./;
 
 /**
  * @param {Quest} quest
@@ -26,12 +26,12 @@ export const AFFECTS_TAKING = /^(quest|party|hunter)\./;
  */
 export async function take(quest, mode, actAs) {
   const call = { path: { id: quest.id }, body: { mode }, actAs };
-  const taken = await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/take", { ...call, etag }));
+  const taken = await ifQuestUnchanged(quest, (etag) => api.post("/quests/{id}/take", { ...call, etag }));
   toast(`${isolated(taken.status)} took ${quoted(quest.title)}.`);
 }
 
 /** @param {Quest} quest */
-function takeLook(quest) {
+function takeButtonOptions(quest) {
   return { tone: /** @type {const} */ ("primary"), about: quest.title, terms: questTerms(quest) };
 }
 
@@ -41,20 +41,20 @@ function takeLook(quest) {
  * @param {Eligibility} eligibility
  * @param {(mode: Mode) => unknown} onTake
  */
-export function takeChoices(quest, { solo, party }, onTake) {
+export function takeButtons(quest, { solo, party }, onTake) {
   const hasParty = !party.reasons.some((reason) => reason.code === "not_in_party");
   if (solo.eligible || party.eligible) {
     return buttonRow(
-      solo.eligible && button("Take solo", () => onTake("solo"), takeLook(quest)),
-      party.eligible && button("Take with party", () => onTake("party"), takeLook(quest)),
+      solo.eligible && button("Take solo", () => onTake("solo"), takeButtonOptions(quest)),
+      party.eligible && button("Take with party", () => onTake("party"), takeButtonOptions(quest)),
     );
   }
   // What each member of a party has or has not done is long, and beside the point if the party is too large.
   const isTooLarge = party.reasons.some((reason) => reason.code === "too_many_hunters");
-  const partyReasons = party.reasons.filter(({ code }) => !isTooLarge || !ABOUT_DEEDS.includes(code));
+  const partyReasons = party.reasons.filter(({ code }) => !isTooLarge || !COMPLETION_CODES.includes(code));
   const why = (/** @type {string} */ who, /** @type {Verdict["reasons"]} */ reasons) =>
     h("p", {}, h("strong", {}, who), reasonsText(reasons));
-  return outOfReach(why("Alone:", solo.reasons), hasParty && why("As a party:", partyReasons));
+  return ineligibleNote(why("Alone:", solo.reasons), hasParty && why("As a party:", partyReasons));
 }
 
 /**
@@ -64,7 +64,7 @@ export function takeChoices(quest, { solo, party }, onTake) {
  */
 export function recommendedBoard(title, mode, actAs) {
   const list = paged({
-    follows: AFFECTS_TAKING,
+    follows: AFFECTS_ELIGIBILITY,
     load: (cursor) =>
       api.get("/recommendations/{mode}", { path: { mode }, query: { cursor, limit: RECOMMENDED_PER_PAGE }, actAs }),
     empty: ({ blocked_by: blocked }) =>
@@ -76,10 +76,10 @@ export function recommendedBoard(title, mode, actAs) {
           )
         : empty("board", "Nothing suitable is posted", "New notices appear here as soon as they are pinned up."),
     render: (quests) =>
-      noticeList(
+      cardList(
         quests.map((quest) => {
-          const footer = button("Take", () => take(quest, mode, actAs), takeLook(quest));
-          return notice(quest, {
+          const footer = button("Take", () => take(quest, mode, actAs), takeButtonOptions(quest));
+          return questCard(quest, {
             share: quest.share_coppers,
             shareLabel: actAs ? "Their share" : "Your share",
             footer,

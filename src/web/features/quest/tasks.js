@@ -1,4 +1,4 @@
-import { figure, isolated } from "../../core/format/text.js";
+import { isolated, numberText } from "../../core/format/text.js";
 import { h } from "../../ui/dom.js";
 import { facts } from "../../ui/layout.js";
 import { taskName } from "./quest.js";
@@ -11,7 +11,8 @@ import { taskName } from "./quest.js";
  */
 export function taskList({ tasks, state }) {
   if (!tasks.length) return null;
-  if (state === "available") return facts(tasks.map((task) => [isolated(taskName(task)), `× ${figure(task.count)}`]));
+  if (state === "available")
+    return facts(tasks.map((task) => [isolated(taskName(task)), `× ${numberText(task.count)}`]));
   const isCounting = state === "taken" && tasks.some(({ done, count }) => done < count);
   return h(
     "div",
@@ -20,7 +21,13 @@ export function taskList({ tasks, state }) {
       h(
         "label",
         "progress growth",
-        h("span", {}, isolated(taskName(task)), " ", h("strong", {}, `${figure(task.done)} of ${figure(task.count)}`)),
+        h(
+          "span",
+          {},
+          isolated(taskName(task)),
+          " ",
+          h("strong", {}, `${numberText(task.done)} of ${numberText(task.count)}`),
+        ),
         h("progress", { value: task.done, max: task.count }),
       ),
     ),

@@ -50,7 +50,7 @@ export function likelyEncodings(bytes) {
     const cells = new Set(
       text
         .split(/[,;\t|"\r\n]/)
-        .map(firstDoubtfulWords)
+        .map(firstNonAsciiWords)
         .filter(Boolean),
     );
     return [{ charset, script, spelling: [...cells].slice(0, CELLS_SHOWN).map(isolated).join(", ") }];
@@ -66,7 +66,7 @@ export function hasByteOrderMark(bytes) {
 }
 
 /** @param {string} cell */
-function firstDoubtfulWords(cell) {
+function firstNonAsciiWords(cell) {
   const doubt = cell.search(/\P{ASCII}/u);
   const start = Math.max(0, doubt - LONGEST_SAMPLE / 2);
   return doubt < 0 ? "" : [...cell.slice(start)].slice(0, LONGEST_SAMPLE).join("").trim();

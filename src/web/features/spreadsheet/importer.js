@@ -1,6 +1,6 @@
 // The way from a chosen file, through as many previews as it takes, to its import.
 
-import { announceChange } from "../../core/api/changes.js";
+import { emitChange } from "../../core/api/changes.js";
 import { randomKey } from "../../core/api/idempotency.js";
 import { ApiError } from "../../core/api/problem.js";
 import { optionsOf } from "../../core/format/text.js";
@@ -11,22 +11,22 @@ import { buttonRow } from "../../ui/layout.js";
 import { show } from "../../ui/live.js";
 import { chosenFile } from "./chosen-file.js";
 import { columnsHint, importableKinds, isIgnored } from "./columns.js";
-import { amended, readingFields, withoutStaleChoices } from "./option-fields.js";
+import { mergeOptions, optionFields, withoutStaleChoices } from "./option-fields.js";
 import { preview, receipt, refusal } from "./report.js";
 import { downloadSample, uploadSheet } from "./requests.js";
 
 /** @import { Outline } from "../../core/api/types.js" */
 /** @import { ChosenFile } from "./chosen-file.js" */
 /** @import { Kind } from "./columns.js" */
-/** @import { Outcome } from "./report.js" */
-/** @import { Reading } from "./requests.js" */
+/** @import { ReportView } from "./report.js" */
+/** @import { ImportOptions } from "./requests.js" */
 
 /**
  * @typedef {object} Upload
  * @property {number} serial Counts the files chosen.
  * @property {Kind} kind
  * @property {ChosenFile} file
- * @property {Reading} reading
+ * @property {ImportOptions} importOptions
  * @property {Set<string>} unknown The headings that the server has not known by itself.
  * @property {string} key For the import of just this, however often it is tried.
  */
@@ -44,23 +44,23 @@ export function importer() {
     buttonRow(button("Download a sample", () => downloadSample(kind.read()), { icon: "download" })),
     fields,
   );
-  const verdict = h("div", { class: "verdict-line", role: "status", tabindex: -1 });
+  const status = h("div", { class: "import-status", role: "status", tabindex: -1 });
   const details = h("div", "stack");
 
   /** @type {Upload | undefined} */
   let current;
   let serial = 0;
-  let turn = Promise.resolve();
+  let queue = Promise.resolve();
 
-  /** @param {Outcome} outcome */
+  /** @param {ReportView} outcome */
   function display(outcome) {
     const hadFocus = details.contains(document.activeElement);
-    setChildren(verdict, outcome.verdict);
+    setChildren(status, outcome.verdict);
     setChildren(details, outcome.details);
     details.style.minHeight = "";
-    if (hadFocus) verdict.focus();
+    if (hadFocus) status.focus();
     // Not while a choice is being made, which would take its field from under the pointer.
-    else if (outcome.details && !fields.contains(document.activeElement)) verdict.scrollIntoView({ block: "nearest" });
+    else if (outcome.details && !fields.contains(document.activeElement)) status.scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -76,7 +76,7 @@ export function importer() {
     // A page that shrank for the moment would scroll.
     details.style.minHeight = `${height}px`;
     inputs.disabled = !dryRun;
-    turn = turn.then(() => (upload === current ? send(upload, dryRun, progress.set) : undefined));
+    queue = queue.then(() => (upload === current ? send(upload, dryRun, progress.set) : undefined));
   }
 
   /**
@@ -87,24 +87,28 @@ export function importer() {
   async function send(upload, dryRun, onProgress) {
     try {
       const options = { dryRun, key: dryRun ? undefined : upload.key, onProgress };
-      const report = await uploadSheet(upload.kind, await upload.file.read(), upload.reading, options);
+      const report = await uploadSheet(upload.kind, await upload.file.read(), upload.importOptions, options);
       if (upload !== current) return;
       if (dryRun) {
         offerChoices(upload, report.outline);
-        display(preview(upload, report, { amend, proceed: () => enqueue(upload, false) }));
+        display(preview(upload, report, { changeOptions, proceed: () => enqueue(upload, false) }));
       } else {
         forgetFile();
         display(receipt(upload, report));
-        announceChange({ isOwn: true });
+        emitChange({ isOwn: true });
       }
     } catch (error) {
       if (upload !== current) return;
       const outline = error instanceof ApiError && error.problem.outline;
-      const reading = outline ? withoutStaleChoices(upload.reading, outline) : upload.reading;
-      if (reading !== upload.reading) return enqueue({ ...upload, reading, key: randomKey() }, true);
+      const importOptions = outline ? withoutStaleChoices(upload.importOptions, outline) : upload.importOptions;
+      if (importOptions !== upload.importOptions) return enqueue({ ...upload, importOptions, key: randomKey() }, true);
       if (outline) offerChoices(upload, outline);
       display(
-        refusal(upload, error, { amend, retry: () => enqueue(upload, dryRun), chooseAgain: () => input.click() }),
+        refusal(upload, error, {
+          changeOptions,
+          retry: () => enqueue(upload, dryRun),
+          chooseAgain: () => input.click(),
+        }),
       );
     }
     inputs.disabled = false;
@@ -116,9 +120,12 @@ export function importer() {
    */
   function offerChoices(upload, outline) {
     for (const { heading } of outline.headings.filter(isIgnored)) {
-      if (!upload.reading.columns?.has(heading)) upload.unknown.add(heading);
+      if (!upload.importOptions.columns?.has(heading)) upload.unknown.add(heading);
     }
-    show(fields, readingFields(upload, outline, { amend, isUnfolded: Boolean(fields.querySelector("details[open]")) }));
+    show(
+      fields,
+      optionFields(upload, outline, { changeOptions, isExpanded: Boolean(fields.querySelector("details[open]")) }),
+    );
     // A select that has been touched no longer follows its options' attributes.
     for (const select of fields.querySelectorAll("select")) {
       select.selectedIndex = Math.max(
@@ -128,9 +135,10 @@ export function importer() {
     }
   }
 
-  /** @param {Reading} change */
-  function amend(change) {
-    if (current) enqueue({ ...current, reading: amended(current.reading, change), key: randomKey() }, true);
+  /** @param {ImportOptions} change */
+  function changeOptions(change) {
+    if (current)
+      enqueue({ ...current, importOptions: mergeOptions(current.importOptions, change), key: randomKey() }, true);
   }
 
   function forgetFile() {
@@ -141,24 +149,24 @@ export function importer() {
 
   /**
    * @param {Upload["file"]} file
-   * @param {Reading} reading
+   * @param {ImportOptions} importOptions
    */
-  function start(file, reading) {
-    const unknown = new Set([...(current?.unknown ?? [])].filter((heading) => reading.columns?.has(heading)));
+  function start(file, importOptions) {
+    const unknown = new Set([...(current?.unknown ?? [])].filter((heading) => importOptions.columns?.has(heading)));
     setChildren(fields);
-    enqueue({ serial: ++serial, kind: kind.read(), file, reading, unknown, key: randomKey() }, true);
+    enqueue({ serial: ++serial, kind: kind.read(), file, importOptions, unknown, key: randomKey() }, true);
   }
 
   kind.element.addEventListener("change", () => {
     hint.textContent = columnsHint(kind.read());
-    if (current) start(current.file, { sheet: current.reading.sheet, charset: current.reading.charset });
+    if (current) start(current.file, { sheet: current.importOptions.sheet, charset: current.importOptions.charset });
     else display({ verdict: null });
   });
   input.addEventListener("change", () => {
     const file = input.files?.[0];
     if (!file) return;
     // A mended file has the same sheets and headings, but may have been saved in another encoding.
-    const { sheet, columns, defaults } = file.name === current?.file.name ? current.reading : {};
+    const { sheet, columns, defaults } = file.name === current?.file.name ? current.importOptions : {};
     start(chosenFile(file), { sheet, columns, defaults });
   });
   // Otherwise choosing the same file again, after mending it, would not count as a change.
@@ -169,7 +177,7 @@ export function importer() {
     "stack",
     h("p", "soft", "You see what would change before anything does. An import is all or nothing."),
     inputs,
-    verdict,
+    status,
     details,
   );
 }

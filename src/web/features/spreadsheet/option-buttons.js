@@ -5,11 +5,11 @@ import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { buttonRow } from "../../ui/layout.js";
 
-/** @import { Reading } from "./requests.js" */
+/** @import { ImportOptions } from "./requests.js" */
 
 const HINT = / \(option ([a-z]+=[^)]*)\)/g;
 
-/** @type {[option: string, label: string, change: Reading][]} */
+/** @type {[option: string, label: string, change: ImportOptions][]} */
 const BUTTONS = [
   ["progress=set", "Use the file’s values", { setsProgress: true }],
   ["money=set", "Use the file’s amounts", { setsMoney: true }],
@@ -25,13 +25,15 @@ export function withoutOptions(message) {
 
 /**
  * @param {{ message: string }[]} notes Warnings or errors.
- * @param {(change: Reading) => void} amend
+ * @param {(change: ImportOptions) => void} changeOptions
  */
-export function optionButtons(notes, amend) {
+export function optionButtons(notes, changeOptions) {
   const named = new Set(notes.flatMap(({ message }) => [...message.matchAll(HINT)].map(([, option]) => option)));
   if (named.has("money=set") && !may("rewards")) {
     return h("p", "advice", "Only someone who may give rewards can change them.");
   }
   const offered = BUTTONS.filter(([option]) => named.has(option));
-  return offered.length > 0 && buttonRow(...offered.map(([, label, change]) => button(label, () => amend(change))));
+  return (
+    offered.length > 0 && buttonRow(...offered.map(([, label, change]) => button(label, () => changeOptions(change))))
+  );
 }

@@ -8,7 +8,7 @@ import { likelyEncodings } from "./encodings.js";
 
 /** @import { Outline } from "../../core/api/types.js" */
 /** @import { Upload } from "./importer.js" */
-/** @import { Reading } from "./requests.js" */
+/** @import { ImportOptions } from "./requests.js" */
 
 const SWITCHES = /** @type {const} */ ([
   ["matchesIds", "Match hunters on the id column", "A row with a hunter’s id and another username renames them."],
@@ -21,44 +21,44 @@ const SWITCHES = /** @type {const} */ ([
 /**
  * @param {Upload} upload
  * @param {Outline} outline What the server found in the file.
- * @param {{ amend: (change: Reading) => void, isUnfolded: boolean }} form
+ * @param {{ changeOptions: (change: ImportOptions) => void, isExpanded: boolean }} form
  */
-export function readingFields({ kind, reading, file, serial, unknown }, outline, { amend, isUnfolded }) {
+export function optionFields({ kind, importOptions, file, serial, unknown }, outline, { changeOptions, isExpanded }) {
   /**
    * @param {unknown[]} key A redraw keeps the field, with its focus, for as long as this stays the same.
    * @param {{ element: HTMLElement }} field
-   * @param {(control: HTMLInputElement) => Reading} changeOf
+   * @param {(control: HTMLInputElement) => ImportOptions} changeOf
    */
-  function amending(key, { element }, changeOf) {
+  function bindOption(key, { element }, changeOf) {
     element.dataset.key = JSON.stringify([serial, ...key]);
-    element.onchange = ({ target }) => amend(changeOf(/** @type {HTMLInputElement} */ (target)));
+    element.onchange = ({ target }) => changeOptions(changeOf(/** @type {HTMLInputElement} */ (target)));
     return element;
   }
 
   const sheet =
-    outline.sheets.length > 1 && amending(["sheet"], sheetField(outline), ({ value }) => ({ sheet: value }));
+    outline.sheets.length > 1 && bindOption(["sheet"], sheetField(outline), ({ value }) => ({ sheet: value }));
   const encoding =
-    reading.charset &&
-    amending(["charset"], encodingField(reading.charset, file.bytes()), ({ value }) => ({ charset: value }));
+    importOptions.charset &&
+    bindOption(["charset"], encodingField(importOptions.charset, file.bytes()), ({ value }) => ({ charset: value }));
 
   /** @param {string} column */
   function defaultField(column) {
     const spec = {
       name: "defaults",
       label: capitalised(columnText(kind, column)),
-      value: reading.defaults?.get(column),
+      value: importOptions.defaults?.get(column),
     };
     const choices = columnChoices(column);
     const field = choices ? selectField({ ...spec, options: [["", "Choose…"], ...choices] }) : textField(spec);
-    return amending(["default", column], field, ({ value }) => ({ defaults: new Map([[column, value]]) }));
+    return bindOption(["default", column], field, ({ value }) => ({ defaults: new Map([[column, value]]) }));
   }
-  const missing = [...new Set([...(reading.defaults?.keys() ?? []), ...askableColumns(outline)])].sort();
+  const missing = [...new Set([...(importOptions.defaults?.keys() ?? []), ...askableColumns(outline)])].sort();
 
   /** @param {Outline["headings"][number]} found */
   function headingField({ heading, column }) {
-    const value = reading.columns?.get(heading) ?? column ?? "";
+    const value = importOptions.columns?.get(heading) ?? column ?? "";
     const field = selectField({ name: "columns", label: `Column ${quoted(heading)}`, options: meanings(value), value });
-    return amending([outline.sheet, heading], field, (select) => ({ columns: new Map([[heading, select.value]]) }));
+    return bindOption([outline.sheet, heading], field, (select) => ({ columns: new Map([[heading, select.value]]) }));
   }
   /**
    * @param {string} chosen
@@ -91,12 +91,12 @@ export function readingFields({ kind, reading, file, serial, unknown }, outline,
     known.length > 0 &&
       h(
         "details",
-        { class: "fold", open: isUnfolded },
+        { class: "collapsible", open: isExpanded },
         h("summary", {}, `${count(known.length, "heading")} recognised`),
         h("div", "field-grid headings", known.map(headingField)),
       ),
-    ...SWITCHES.filter(([name]) => reading[name]).map(([name, label, hint]) =>
-      amending([name], checkField({ name, label, hint, value: true }), ({ checked }) => ({ [name]: checked })),
+    ...SWITCHES.filter(([name]) => importOptions[name]).map(([name, label, hint]) =>
+      bindOption([name], checkField({ name, label, hint, value: true }), ({ checked }) => ({ [name]: checked })),
     ),
   ];
 }
@@ -121,25 +121,25 @@ function encodingField(chosen, bytes) {
 
 /**
  * Meanings and defaults add to those already given, unless the sheet changes.
- * @param {Reading} reading
- * @param {Reading} change
- * @returns {Reading}
+ * @param {ImportOptions} importOptions
+ * @param {ImportOptions} change
+ * @returns {ImportOptions}
  */
-export function amended(reading, change) {
-  const columns = change.sheet ? undefined : new Map([...(reading.columns ?? []), ...(change.columns ?? [])]);
-  const defaults = change.sheet ? undefined : new Map([...(reading.defaults ?? []), ...(change.defaults ?? [])]);
-  return { ...reading, ...change, columns, defaults };
+export function mergeOptions(importOptions, change) {
+  const columns = change.sheet ? undefined : new Map([...(importOptions.columns ?? []), ...(change.columns ?? [])]);
+  const defaults = change.sheet ? undefined : new Map([...(importOptions.defaults ?? []), ...(change.defaults ?? [])]);
+  return { ...importOptions, ...change, columns, defaults };
 }
 
 /**
  * Without the choices that name a sheet or a heading which the file no longer has, since no field could undo them.
- * @param {Reading} reading
+ * @param {ImportOptions} importOptions
  * @param {Outline} outline
- * @returns {Reading} The same one, if there are none.
+ * @returns {ImportOptions} The same one, if there are none.
  */
-export function withoutStaleChoices(reading, { sheets, headings }) {
-  const { sheet, columns = new Map() } = reading;
-  if (sheet && !sheets.includes(sheet)) return { ...reading, sheet: undefined };
+export function withoutStaleChoices(importOptions, { sheets, headings }) {
+  const { sheet, columns = new Map() } = importOptions;
+  if (sheet && !sheets.includes(sheet)) return { ...importOptions, sheet: undefined };
   const kept = [...columns].filter(([chosen]) => headings.some(({ heading }) => heading === chosen));
-  return kept.length < columns.size ? { ...reading, columns: new Map(kept) } : reading;
+  return kept.length < columns.size ? { ...importOptions, columns: new Map(kept) } : importOptions;
 }

@@ -1,8 +1,8 @@
 // What an import would do, has done, or was refused for.
 
-import { ApiError, explain } from "../../core/api/problem.js";
+import { ApiError, errorText } from "../../core/api/problem.js";
 import { may } from "../../core/auth/current-user.js";
-import { capitalised, count, figure, isolated, joined, listed, withNamesIsolated } from "../../core/format/text.js";
+import { capitalised, count, isolated, joined, listed, numberText, withNamesIsolated } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { buttonRow, facts } from "../../ui/layout.js";
@@ -17,18 +17,18 @@ import { warningList } from "./warnings.js";
 /** @import { ImportReport, Outline } from "../../core/api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
 /** @import { Upload } from "./importer.js" */
-/** @import { Reading } from "./requests.js" */
+/** @import { ImportOptions } from "./requests.js" */
 
-/** @typedef {(change: Reading) => void} Amend */
-/** @typedef {{ verdict: Child, details?: Child }} Outcome The verdict is short enough to be read aloud. */
+/** @typedef {(change: ImportOptions) => void} ChangeOptions */
+/** @typedef {{ verdict: Child, details?: Child }} ReportView The verdict is short enough to be read aloud. */
 
 const ERRORS_SHOWN = 100;
 
 /**
  * @param {Upload} upload
  * @param {ImportReport} report
- * @param {{ amend: Amend, proceed: () => unknown }} actions
- * @returns {Outcome}
+ * @param {{ changeOptions: ChangeOptions, proceed: () => unknown }} actions
+ * @returns {ReportView}
  */
 export function preview({ file, kind }, report, actions) {
   const rows = report.created + report.updated;
@@ -43,11 +43,11 @@ export function preview({ file, kind }, report, actions) {
       report.warning_count > 0 && ` It has ${count(report.warning_count, "warning")}.`,
     ),
     details: [
-      tally(report, ["To create", "To update"]),
+      totals(report, ["To create", "To update"]),
       ignored.length > 0 &&
         callout("warning", `These columns will be ignored: ${listed(ignored.map(({ heading }) => heading))}.`),
-      warningList(report.warnings, actions.amend),
-      theRest(report.warning_count - report.warnings.length, "more warning"),
+      warningList(report.warnings, actions.changeOptions),
+      moreLine(report.warning_count - report.warnings.length, "more warning"),
       report.changes.length > 0 &&
         table(
           "Rows that will change",
@@ -58,7 +58,7 @@ export function preview({ file, kind }, report, actions) {
             action === "create" ? "New" : values.map((value) => changeLine(kind, value)),
           ]),
         ),
-      theRest(rows - report.changes.length, "more row"),
+      moreLine(rows - report.changes.length, "more row"),
       hasEffect &&
         buttonRow(button(`Import ${count(rows, "row")}`, actions.proceed, { tone: "primary", icon: "upload" })),
     ],
@@ -77,16 +77,16 @@ function changeLine(kind, { field, old, new: now }) {
 /**
  * @param {Upload} upload
  * @param {ImportReport} report
- * @returns {Outcome}
+ * @returns {ReportView}
  */
 export function receipt({ file, kind }, report) {
   return {
     verdict: callout("good", h("strong", {}, `${isolated(file.name)} is imported.`)),
     details: [
-      tally(report, ["Created", "Updated"]),
+      totals(report, ["Created", "Updated"]),
       kind === "hunters" && report.created > 0 && invitationOffer(),
       warningList(report.warnings),
-      theRest(report.warning_count - report.warnings.length, "more warning"),
+      moreLine(report.warning_count - report.warnings.length, "more warning"),
     ],
   };
 }
@@ -104,16 +104,16 @@ function invitationOffer() {
 /**
  * @param {Upload} upload
  * @param {unknown} error
- * @param {{ amend: Amend, retry: () => unknown, chooseAgain: () => unknown }} actions
- * @returns {Outcome}
+ * @param {{ changeOptions: ChangeOptions, retry: () => unknown, chooseAgain: () => unknown }} actions
+ * @returns {ReportView}
  */
-export function refusal({ kind, file }, error, { amend, retry, chooseAgain }) {
+export function refusal({ kind, file }, error, { changeOptions, retry, chooseAgain }) {
   const mustChange = error instanceof ApiError && (error.code === CHOOSE_AGAIN || [413, 422].includes(error.status));
-  const wayOn = buttonRow(mustChange ? button("Choose the file again", chooseAgain) : button("Try again", retry));
+  const nextStep = buttonRow(mustChange ? button("Choose the file again", chooseAgain) : button("Try again", retry));
   if (!(error instanceof ApiError) || !error.errors.length) {
-    return { verdict: callout("bad", explain(error)), details: wayOn };
+    return { verdict: callout("bad", errorText(error)), details: nextStep };
   }
-  if (error.errors[0]?.field === "charset") return encodingQuestion(file, amend, wayOn);
+  if (error.errors[0]?.field === "charset") return encodingQuestion(file, changeOptions, nextStep);
   const shown = error.errors.slice(0, ERRORS_SHOWN);
   const total = error.problem.error_count ?? error.errors.length;
   return {
@@ -121,7 +121,7 @@ export function refusal({ kind, file }, error, { amend, retry, chooseAgain }) {
       "bad",
       h("strong", {}, "Nothing was imported."),
       ` The file has ${count(total, "problem")}.`,
-      pointer(error.problem.outline),
+      optionsHint(error.problem.outline),
     ),
     details: [
       table(
@@ -133,30 +133,30 @@ export function refusal({ kind, file }, error, { amend, retry, chooseAgain }) {
           withNamesIsolated(capitalised(withoutOptions(message))),
         ]),
       ),
-      theRest(total - shown.length, "more problem"),
-      optionButtons(error.errors, amend),
-      wayOn,
+      moreLine(total - shown.length, "more problem"),
+      optionButtons(error.errors, changeOptions),
+      nextStep,
     ],
   };
 }
 
 /**
  * @param {Upload["file"]} file
- * @param {Amend} amend
- * @param {HTMLElement} wayOn
- * @returns {Outcome}
+ * @param {ChangeOptions} changeOptions
+ * @param {HTMLElement} nextStep
+ * @returns {ReportView}
  */
-function encodingQuestion(file, amend, wayOn) {
+function encodingQuestion(file, changeOptions, nextStep) {
   const choices = hasByteOrderMark(file.bytes()) ? [] : likelyEncodings(file.bytes());
   const remedy = "save the file as “CSV UTF-8” or .xlsx, and choose it again.";
   if (!choices.length) {
     const cause = `Some letters in ${isolated(file.name)} cannot be read. Check them, ${remedy}`;
-    return { verdict: callout("bad", h("strong", {}, "Nothing was imported."), " ", cause), details: wayOn };
+    return { verdict: callout("bad", h("strong", {}, "Nothing was imported."), " ", cause), details: nextStep };
   }
   const buttons = choices.map(({ charset, script, spelling }) =>
     h(
       "button",
-      { type: "button", onclick: () => amend({ charset }) },
+      { type: "button", onclick: () => changeOptions({ charset }) },
       h("strong", {}, spelling),
       " ",
       h("span", "soft", script),
@@ -171,7 +171,7 @@ function encodingQuestion(file, amend, wayOn) {
     details: [
       h("div", { class: "spellings", role: "group", "aria-label": "Spellings" }, buttons),
       h("p", "soft", `If none is right, ${remedy}`),
-      wayOn,
+      nextStep,
     ],
   };
 }
@@ -180,7 +180,7 @@ function encodingQuestion(file, amend, wayOn) {
  * The cause may lie in how the file was read, and not in the file.
  * @param {Outline} [outline]
  */
-function pointer(outline) {
+function optionsHint(outline) {
   const checks = [
     outline && outline.sheets.length > 1 ? ["that this is the right sheet"] : [],
     outline?.headings.some(isIgnored) ? ["what its headings mean"] : [],
@@ -193,13 +193,13 @@ function pointer(outline) {
  * @param {ImportReport} report
  * @param {[string, string]} labels
  */
-function tally({ created, updated, unchanged, ignored_rows: skipped }, [createdLabel, updatedLabel]) {
+function totals({ created, updated, unchanged, ignored_rows: skipped }, [createdLabel, updatedLabel]) {
   return facts(
     [
-      [createdLabel, figure(created)],
-      [updatedLabel, figure(updated)],
-      ["Unchanged", figure(unchanged)],
-      ["Skipped", skipped > 0 && figure(skipped)],
+      [createdLabel, numberText(created)],
+      [updatedLabel, numberText(updated)],
+      ["Unchanged", numberText(unchanged)],
+      ["Skipped", skipped > 0 && numberText(skipped)],
     ],
     "figures",
   );
@@ -209,7 +209,7 @@ function tally({ created, updated, unchanged, ignored_rows: skipped }, [createdL
  * @param {number} amount
  * @param {string} noun
  */
-function theRest(amount, noun) {
+function moreLine(amount, noun) {
   return amount > 0 && h("p", "soft", `And ${count(amount, noun)}.`);
 }
 

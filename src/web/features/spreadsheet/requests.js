@@ -8,7 +8,7 @@ import { authorized } from "../../core/auth/sign-in.js";
 
 /**
  * How a file is to be read, where that is not plain from the file.
- * @typedef {object} Reading
+ * @typedef {object} ImportOptions
  * @property {string} [sheet]
  * @property {string} [charset]
  * @property {Map<string, string>} [columns] The column that each heading means; empty for none.
@@ -24,12 +24,12 @@ import { authorized } from "../../core/auth/sign-in.js";
  * Sends a spreadsheet's bytes as they are. XMLHttpRequest, because fetch does not report upload progress.
  * @param {Kind} kind
  * @param {Uint8Array<ArrayBuffer>} bytes
- * @param {Reading} reading
+ * @param {ImportOptions} importOptions
  * @param {{ dryRun: boolean, key?: string, onProgress: (fraction: number) => void }} options
  * @returns {Promise<ImportReport>}
  */
-export function uploadSheet(kind, bytes, reading, { dryRun, key, onProgress }) {
-  const url = urlOf(`/api/v1/imports/${kind}`, { query: { dry_run: dryRun, ...queryOf(reading) } });
+export function uploadSheet(kind, bytes, importOptions, { dryRun, key, onProgress }) {
+  const url = urlOf(`/api/v1/imports/${kind}`, { query: { dry_run: dryRun, ...queryOf(importOptions) } });
   return authorized(
     (authorization) =>
       new Promise((resolve, reject) => {
@@ -38,7 +38,10 @@ export function uploadSheet(kind, bytes, reading, { dryRun, key, onProgress }) {
         request.responseType = "json";
         request.setRequestHeader("Authorization", authorization);
         // The server knows a workbook by its content.
-        request.setRequestHeader("Content-Type", reading.charset ? `text/csv; charset=${reading.charset}` : "text/csv");
+        request.setRequestHeader(
+          "Content-Type",
+          importOptions.charset ? `text/csv; charset=${importOptions.charset}` : "text/csv",
+        );
         if (key) request.setRequestHeader("Idempotency-Key", key);
         request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
         request.onerror = () => reject(unreachable());
@@ -51,7 +54,7 @@ export function uploadSheet(kind, bytes, reading, { dryRun, key, onProgress }) {
   );
 }
 
-/** @param {Reading} reading */
+/** @param {ImportOptions} importOptions */
 function queryOf({ sheet, columns, defaults, matchesIds, ignoresIds, setsMoney, setsProgress, recreatesDeleted }) {
   const escaped = (/** @type {string} */ text) => text.replace(/[\\,:]/g, "\\$&");
   const pairs = (/** @type {string[][]} */ all) => all.map((pair) => pair.map(escaped).join(":")).join();

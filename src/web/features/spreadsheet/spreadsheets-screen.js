@@ -31,13 +31,13 @@ export function spreadsheetsScreen() {
   return [
     pageHead("Spreadsheets", "Bring a whole campaign in, or take the books home."),
     importableKinds().length
-      ? columns(panel("Import", lastingImporter()), panel("Export", [...exporter(), advice]), "wide-first")
+      ? columns(panel("Import", cachedImporter()), panel("Export", [...exporter(), advice]), "wide-first")
       : panel("Export", exporter()),
   ];
 }
 
 /** The guild's first item redraws the screen, which must not wipe the receipt of the import that brought it. */
-function lastingImporter() {
+function cachedImporter() {
   const terms = JSON.stringify([rulebook(), importableKinds()]);
   if (!shown?.element.isConnected || shown.terms !== terms) shown = { element: importer(), terms };
   return shown.element;

@@ -1,12 +1,12 @@
 // An import's warnings, gathered by kind, each kind with its fix.
 
-import { capitalised, figure, withNamesIsolated } from "../../core/format/text.js";
+import { capitalised, numberText, withNamesIsolated } from "../../core/format/text.js";
 import { h } from "../../ui/dom.js";
 import { callout } from "../../ui/states.js";
 import { optionButtons, withoutOptions } from "./option-buttons.js";
 
 /** @import { ImportWarning } from "../../core/api/types.js" */
-/** @import { Reading } from "./requests.js" */
+/** @import { ImportOptions } from "./requests.js" */
 
 /** @type {Record<string, { headline: string, advice?: string }>} */
 const KINDS = {
@@ -22,9 +22,9 @@ const KINDS = {
 
 /**
  * @param {ImportWarning[]} warnings
- * @param {(change: Reading) => void} [amend] Without it it is too late to fix anything.
+ * @param {(change: ImportOptions) => void} [changeOptions] Without it it is too late to fix anything.
  */
-export function warningList(warnings, amend) {
+export function warningList(warnings, changeOptions) {
   return [...new Set(warnings.map(({ code }) => code))].map((code) => {
     const alike = warnings.filter((warning) => warning.code === code);
     // The server may add kinds of warning at any time.
@@ -34,7 +34,7 @@ export function warningList(warnings, amend) {
       "warning",
       h("strong", {}, headline),
       h("ul", {}, alike.map(warningLine)),
-      amend && [kind?.advice && h("p", "advice", kind.advice), optionButtons(alike, amend)],
+      changeOptions && [kind?.advice && h("p", "advice", kind.advice), optionButtons(alike, changeOptions)],
     );
     return h("div", { class: "warnings", role: "group", "aria-label": headline }, note);
   });
@@ -42,5 +42,5 @@ export function warningList(warnings, amend) {
 
 /** @param {ImportWarning} warning */
 function warningLine({ row, message }) {
-  return h("li", {}, row && `Row ${figure(row)}: `, withNamesIsolated(withoutOptions(message)));
+  return h("li", {}, row && `Row ${numberText(row)}: `, withNamesIsolated(withoutOptions(message)));
 }

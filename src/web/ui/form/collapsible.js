@@ -8,12 +8,12 @@ import { h, setChildren } from "../dom.js";
  * @param {Child} content
  * @param {boolean} [open]
  */
-export function fold(summarise, content, open = false) {
+export function collapsible(summarise, content, open = false) {
   const summary = h("summary", {});
   function retitle() {
     const [title, detail] = summarise();
     setChildren(summary, h("strong", {}, title), " ", h("span", "soft", detail));
   }
   retitle();
-  return h("details", { class: "fold", open, oninput: retitle }, summary, h("div", "form", content));
+  return h("details", { class: "collapsible", open, oninput: retitle }, summary, h("div", "form", content));
 }

@@ -6,8 +6,8 @@ import { permissionsText } from "../../core/auth/permissions.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
 import { powerWord, renownWord } from "../../core/format/terms.js";
-import { figure, listed, quoted } from "../../core/format/text.js";
-import { durationText, momentText } from "../../core/format/time.js";
+import { listed, numberText, quoted } from "../../core/format/text.js";
+import { dateTimeText, durationText } from "../../core/format/time.js";
 import { wareName } from "../../features/economy/wares.js";
 import { taskName } from "../../features/quest/quest.js";
 import { formDialog } from "../dialog.js";
@@ -49,7 +49,7 @@ export function editDialog(title, { opened, reread, read, save, valuesOf = (reso
       }
       const before = valuesOf(known.value);
       known = await reread();
-      const moved = clashes(changes, before, valuesOf(known.value));
+      const moved = conflicts(changes, before, valuesOf(known.value));
       if (!moved.length) continue;
       const advice = "What you entered is kept: save again to put it in place of that.";
       throw new ApiError(412, {
@@ -82,9 +82,9 @@ function changesBetween(before, after) {
  * @param {string} [group]
  * @returns {string[]}
  */
-function clashes(changes, before, now, group = "") {
+function conflicts(changes, before, now, group = "") {
   return Object.entries(changes).flatMap(([name, wanted]) => {
-    if (GROUPS.includes(name)) return clashes(wanted, before[name], now[name], `${name} `);
+    if (GROUPS.includes(name)) return conflicts(wanted, before[name], now[name], `${name} `);
     if (isSame(before[name], now[name]) || isSame(wanted, now[name])) return [];
     if (name === "member_ids") return `the members are now ${listed(now.member_names)}`;
     if (name === "permissions") return `the permissions are now ${quoted(permissionsText(now.permissions))}`;
@@ -106,9 +106,9 @@ function valueText(name, value) {
   if (value === null || value === undefined) return "blank";
   if (name.endsWith("_coppers")) return moneyText(value);
   if (name.endsWith("_seconds")) return durationText(value, 4);
-  if (name.endsWith("_at")) return momentText(value);
+  if (name.endsWith("_at")) return dateTimeText(value);
   if (typeof value === "boolean") return value ? "on" : "off";
-  if (typeof value === "number") return figure(value);
+  if (typeof value === "number") return numberText(value);
   if (typeof value === "string") return quoted(value);
   return `another ${quoted(name === "ware" ? wareName(value) : value.name)}`;
 }

@@ -22,7 +22,7 @@ import { h, uniqueId } from "../dom.js";
  */
 
 /** @type {WeakMap<Element, (amount: number) => string>} How a field says an amount that is in the API's unit. */
-const wordings = new WeakMap();
+const formatters = new WeakMap();
 
 /**
  * A server's message, which counts in coppers or seconds, in the units of the field that it is about.
@@ -30,7 +30,7 @@ const wordings = new WeakMap();
  * @param {string} message
  */
 export function inUnitsOf(field, message) {
-  const say = wordings.get(field);
+  const say = formatters.get(field);
   if (!say) return message;
   const names = shownCoins().flatMap((coin) => [coin.name, coin.plural]);
   const amounts = /(?<=\b(?:from|to|least|most|than|not) )-?\d+\b(?!,\d)(?: coppers| \(.*?\))?/g;
@@ -107,7 +107,7 @@ export function numberField(spec) {
  * @param {Spec & { value?: string | null }} spec
  * @returns {Field<string | null>}
  */
-export function momentField(spec) {
+export function dateTimeField(spec) {
   // Swedish writes a time as the input does, but for the T.
   const local = spec.value && new Date(spec.value).toLocaleString("sv").replace(" ", "T").slice(0, -":00".length);
   const field = textField({ ...spec, value: local, attributes: { type: "datetime-local", max: "9998-12-31T23:59" } });
@@ -171,7 +171,7 @@ export function unitsField(spec, units, say) {
   });
   const labels = boxes.map((box) => box.label);
   const element = grouped(spec, h("div", "units", labels));
-  wordings.set(element, say);
+  formatters.set(element, say);
   return {
     element,
     read: () => (boxes.some(({ input }) => input.value) ? boxes.map(({ input }) => Number(input.value)) : null),

@@ -1,6 +1,6 @@
 import { STALE } from "../../core/api/conditional-write.js";
 import { newAttempt } from "../../core/api/idempotency.js";
-import { ApiError, explain, hasCode } from "../../core/api/problem.js";
+import { ApiError, errorText, hasCode } from "../../core/api/problem.js";
 import { capitalised } from "../../core/format/text.js";
 import { whileBusy } from "../blocking.js";
 import { button } from "../buttons.js";
@@ -15,7 +15,7 @@ import { inUnitsOf } from "./fields.js";
  * @typedef {object} FormOptions
  * @property {string} title
  * @property {Child} content
- * @property {HTMLElement} [outlook] What sending would do. It stays in sight with the buttons.
+ * @property {HTMLElement} [summary] What sending would do. It stays in sight with the buttons.
  * @property {string} submitLabel
  * @property {() => Promise<unknown>} submit
  * @property {"primary" | "danger"} [tone]
@@ -25,13 +25,13 @@ import { inUnitsOf } from "./fields.js";
  */
 
 /** @param {FormOptions} options */
-export function form({ title, content, outlook, submitLabel, submit, tone = "primary", preview, cancel, reopen }) {
+export function form({ title, content, summary, submitLabel, submit, tone = "primary", preview, cancel, reopen }) {
   const alert = h("div", { role: "alert" });
   const submitButton = h("button", { type: "submit", class: `button ${tone}` }, submitLabel);
   const actions = h(
     "div",
     "form-actions",
-    outlook && h("div", "consequence", outlook),
+    summary && h("div", "form-summary", summary),
     cancel && button("Cancel", cancel),
     submitButton,
   );
@@ -43,7 +43,7 @@ export function form({ title, content, outlook, submitLabel, submit, tone = "pri
     setChildren(alert);
     for (const field of element.querySelectorAll("[data-field]")) mark(field, "");
     try {
-      if (markUnreadable(element)) await attempt.run(submit);
+      if (markInvalid(element)) await attempt.run(submit);
     } catch (error) {
       showFailure(error);
     }
@@ -54,7 +54,7 @@ export function form({ title, content, outlook, submitLabel, submit, tone = "pri
 
   /** @param {unknown} error */
   function showFailure(error) {
-    const messages = markRefused(element, error);
+    const messages = markServerErrors(element, error);
     if (!element.isConnected) {
       const outcome = attempt.isUnanswered() ? "it may or may not have gone through" : "nothing was saved";
       toast([`${title}: ${outcome}.`, ...messages, ...marksOf(element)].join(" "), "lasting");
@@ -101,7 +101,7 @@ function staleWarning(reopen) {
  * Marks what the browser can tell is wrong (a missing value, a broken number). Ranges are the server's to judge.
  * @param {HTMLFormElement} element
  */
-function markUnreadable(element) {
+function markInvalid(element) {
   const invalid = [...element.querySelectorAll("input:invalid, textarea:invalid")].filter((input) => !isHidden(input));
   for (const input of /** @type {HTMLInputElement[]} */ (invalid)) {
     const field = input.closest("[data-field]");
@@ -116,8 +116,8 @@ function markUnreadable(element) {
  * @param {unknown} error
  * @returns {string[]} The messages that belong to no field.
  */
-function markRefused(element, error) {
-  if (!(error instanceof ApiError)) return [explain(error)];
+function markServerErrors(element, error) {
+  if (!(error instanceof ApiError)) return [errorText(error)];
   const faults = error.errors.length ? error.errors : [{ field: error.code, message: error.message }];
   return faults.flatMap(({ field: path, message }) => {
     const field = fieldAt(element, path ?? "");

@@ -1,7 +1,7 @@
 import { button } from "../buttons.js";
 import { h, setChildren } from "../dom.js";
 import { buttonRow } from "../layout.js";
-import { fold } from "./collapsible.js";
+import { collapsible } from "./collapsible.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Field } from "./fields.js" */
@@ -13,13 +13,13 @@ import { fold } from "./collapsible.js";
  * @param {string} list.noun
  * @param {T[]} list.values
  * @param {number} list.most
- * @param {(value: T, place: number) => Field<T>} list.fieldsOf
+ * @param {(value: T, index: number) => Field<T>} list.fieldsOf
  * @param {(value: T) => [title: string, detail: Child]} list.summarise
  * @param {(values: T[]) => T} list.next What a new one starts as.
  * @returns {Field<T[]> & { redraw: () => void }}
  */
 export function listField({ noun, values, most, fieldsOf, summarise, next }) {
-  const element = h("div", "folds");
+  const element = h("div", "collapsibles");
   /** @type {{ fold: HTMLDetailsElement, read: () => T }[]} */
   let entries = [];
   const read = () => entries.map((entry) => entry.read());
@@ -30,7 +30,7 @@ export function listField({ noun, values, most, fieldsOf, summarise, next }) {
    * @param {{ value: T, open: boolean }[]} items
    */
   function draw(items) {
-    entries = items.map(({ value, open }, place) => entryOf(value, open, place, items.length));
+    entries = items.map(({ value, open }, index) => entryOf(value, open, index, items.length));
     const add = () => rearrange([...snapshot(), { value: next(read()), open: true }], items.length);
     setChildren(
       element,
@@ -52,11 +52,11 @@ export function listField({ noun, values, most, fieldsOf, summarise, next }) {
   /**
    * @param {T} value
    * @param {boolean} open
-   * @param {number} place
+   * @param {number} index
    * @param {number} length
    */
-  function entryOf(value, open, place, length) {
-    const fields = fieldsOf(value, place);
+  function entryOf(value, open, index, length) {
+    const fields = fieldsOf(value, index);
     /** @returns {[string, Child]} */
     function summary() {
       const [title, detail] = summarise(fields.read());
@@ -64,14 +64,14 @@ export function listField({ noun, values, most, fieldsOf, summarise, next }) {
     }
     function moveUp() {
       const items = snapshot();
-      rearrange(items.toSpliced(place - 1, 2, ...items.slice(place - 1, place + 1).reverse()), place - 1);
+      rearrange(items.toSpliced(index - 1, 2, ...items.slice(index - 1, index + 1).reverse()), index - 1);
     }
-    const remove = () => rearrange(snapshot().toSpliced(place, 1), Math.max(0, place - 1));
+    const remove = () => rearrange(snapshot().toSpliced(index, 1), Math.max(0, index - 1));
     const tools = buttonRow(
-      place > 0 && button("Move up", moveUp),
+      index > 0 && button("Move up", moveUp),
       length > 1 && button(`Remove this ${noun}`, remove, { icon: "trash" }),
     );
-    return { fold: fold(summary, [fields.element, tools], open), read: fields.read };
+    return { fold: collapsible(summary, [fields.element, tools], open), read: fields.read };
   }
 
   draw(values.map((value) => ({ value, open: false })));

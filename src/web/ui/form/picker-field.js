@@ -19,7 +19,7 @@ import { grouped } from "./fields.js";
  * @param {(item: T) => boolean} isAllowed
  * @returns {Field<T[]>}
  */
-export function chosenField({ most, value = [], ...spec }, source, describe, isAllowed) {
+export function pickerField({ most, value = [], ...spec }, source, describe, isAllowed) {
   let chosen = value;
   const list = h("div", { tabindex: -1 });
   const search = picker({

@@ -1,4 +1,4 @@
-import { figure, isolated } from "../../../core/format/text.js";
+import { isolated, numberText } from "../../../core/format/text.js";
 import { h } from "../../../ui/dom.js";
 import { checkField, fieldRow, numberField, textField } from "../../../ui/form/fields.js";
 import { listField } from "../../../ui/form/list-field.js";
@@ -16,7 +16,7 @@ export function currencyFields(values) {
     fieldsOf: coinFields,
     summarise: ({ name, coppers, shown }) => [
       isolated(name),
-      [coppers > 0 && `worth ${figure(coppers)}`, !shown && "only read"].filter(Boolean).join(" · "),
+      [coppers > 0 && `worth ${numberText(coppers)}`, !shown && "only read"].filter(Boolean).join(" · "),
     ],
     next: () => ({ name: "", plural: "", symbols: [], coppers: 1, shown: true }),
   });
@@ -29,17 +29,17 @@ export function currencyFields(values) {
 export function usableCoins(currency) {
   const shown = currency.filter((coin) => coin.shown);
   const isFalling = shown.every(
-    ({ name, coppers }, place) => name && Number.isInteger(coppers) && coppers > (shown[place + 1]?.coppers ?? 0),
+    ({ name, coppers }, index) => name && Number.isInteger(coppers) && coppers > (shown[index + 1]?.coppers ?? 0),
   );
   return isFalling && shown.at(-1)?.coppers === 1 ? shown : null;
 }
 
 /**
  * @param {Coin} coin
- * @param {number} place
+ * @param {number} index
  */
-function coinFields(coin, place) {
-  const at = `currency.${place}`;
+function coinFields(coin, index) {
+  const at = `currency.${index}`;
   const name = textField({ name: `${at}.name`, label: "Name", required: true, value: coin.name });
   const plural = textField({
     name: `${at}.plural`,

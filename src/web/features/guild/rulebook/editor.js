@@ -18,7 +18,7 @@ import { reviewRulebook } from "./review.js";
 
 /**
  * What the rest of the form is worded by.
- * @typedef {{ power: string, renown: string, currency: Coin[], types: string[], heroes: boolean }} Setting
+ * @typedef {{ power: string, renown: string, currency: Coin[], types: string[], heroes: boolean }} FormContext
  */
 
 /** @param {Rulebook} [draft] */
@@ -37,33 +37,33 @@ function rulebookFields(draft) {
   const words = wordFields(draft);
   const currency = currencyFields(draft.currency);
   const quests = questFields(draft);
-  const extras = extraFields(draft);
+  const others = otherFields(draft);
   let coins = draft.currency.filter((coin) => coin.shown);
-  /** @returns {Setting} */
-  const setting = () => ({
+  /** @returns {FormContext} */
+  const context = () => ({
     power: isolated(words.read().power.trim() || "power"),
     renown: isolated(words.read().renown.trim() || "renown"),
     currency: (coins = usableCoins(currency.read()) ?? coins),
     types: quests.read().quest_types,
-    heroes: extras.read().heroes,
+    heroes: others.read().heroes,
   });
-  const ranks = rankListFields(draft.ranks, setting);
+  const ranks = rankListFields(draft.ranks, context);
   const highest = numberField({ name: "max_power", label: "Highest", required: true, value: draft.max_power });
   const growth = growthFields(draft);
   const party = partyFields(draft);
 
-  const followers = [
-    following(setting, (now) => {
+  const listeners = [
+    whenChanged(context, (now) => {
       ranks.redraw();
       highest.element.querySelector("label")?.replaceChildren(`Highest ${now.power}`);
     }),
-    following(
-      () => /** @type {const} */ ([setting(), ranks.read()[0]?.min_hunter_power ?? 0, highest.read(), growth.isOn()]),
+    whenChanged(
+      () => /** @type {const} */ ([context(), ranks.read()[0]?.min_hunter_power ?? 0, highest.read(), growth.isOn()]),
       ([now, least, most]) => growth.draw(now, least, most),
     ),
-    following(() => ranks.read().map(({ key, name }) => ({ key, name })), party.offer),
+    whenChanged(() => ranks.read().map(({ key, name }) => ({ key, name })), party.offer),
   ];
-  const preview = () => followers.forEach((follow) => follow());
+  const preview = () => listeners.forEach((follow) => follow());
   // The dialog notes the untouched form, so it must be whole by then.
   preview();
 
@@ -79,7 +79,7 @@ function rulebookFields(draft) {
       part("Ranks", "Lowest first. A hunter has the highest that they reach.", ranks.element),
       part("Growth", null, [highest.element, growth.element]),
       part("Parties", null, party.content),
-      part("The rest", null, extras.content),
+      part("The rest", null, others.content),
     ],
     preview,
     /** @returns {Rulebook} */
@@ -93,7 +93,7 @@ function rulebookFields(draft) {
       renown_for_power: growth.read(),
       party: party.read(),
       ...quests.read(),
-      ...extras.read(),
+      ...others.read(),
     }),
   };
 }
@@ -104,7 +104,7 @@ function rulebookFields(draft) {
  * @param {() => T} read
  * @param {(value: T) => void} draw
  */
-function following(read, draw) {
+function whenChanged(read, draw) {
   /** @type {T | undefined} */
   let last;
   return () => {
@@ -216,7 +216,7 @@ function partyFields({ party }) {
 }
 
 /** @param {Rulebook} draft */
-function extraFields(draft) {
+function otherFields(draft) {
   const zones = h(
     "datalist",
     { id: uniqueId() },

@@ -1,10 +1,10 @@
-import { capitalised, figure } from "../../../core/format/text.js";
+import { capitalised, numberText } from "../../../core/format/text.js";
 import { h, setChildren } from "../../../ui/dom.js";
 import { checkField, numberField } from "../../../ui/form/fields.js";
 
 /** @import { Rulebook } from "../../../core/api/types.js" */
 /** @import { Field } from "../../../ui/form/fields.js" */
-/** @import { Setting } from "./editor.js" */
+/** @import { FormContext } from "./editor.js" */
 
 const MOST_STEPS = 1000;
 const FIRST_STEP = 100;
@@ -17,7 +17,7 @@ export function growthFields({ renown_for_power: table, ranks }) {
   const isOn = checkField({ name: "renown_for_power", label: "Hunters grow by questing", value: Boolean(table) });
   const summary = h("summary", {});
   const boxes = h("div", "steps");
-  const fold = h("details", "fold", summary, boxes);
+  const collapsible = h("details", "collapsible", summary, boxes);
   const savedLowest = ranks[0]?.min_hunter_power ?? 0;
   // By power, so that what was entered outlasts a range that shrinks while it is being typed.
   const entered = new Map(table?.map((renown, index) => [savedLowest + 1 + index, renown]));
@@ -25,7 +25,7 @@ export function growthFields({ renown_for_power: table, ranks }) {
   let steps = [];
 
   /**
-   * @param {Setting} setting
+   * @param {FormContext} setting
    * @param {number} lowest
    * @param {number} highest
    */
@@ -36,12 +36,12 @@ export function growthFields({ renown_for_power: table, ranks }) {
       const power = lowest + 1 + index;
       const value = entered.get(power) ?? reached + stride;
       if (value > reached) [reached, stride] = [value, value - reached];
-      const label = capitalised(`${word} ${figure(power)}`);
+      const label = capitalised(`${word} ${numberText(power)}`);
       const step = numberField({ name: `renown_for_power.${index}`, label, required: true, value });
       step.element.addEventListener("input", () => entered.set(power, step.read()));
       return step;
     });
-    fold.hidden = steps.length === 0;
+    collapsible.hidden = steps.length === 0;
     setChildren(summary, h("strong", {}, `The ${renownWord} that brings each ${word}`));
     setChildren(
       boxes,
@@ -50,7 +50,7 @@ export function growthFields({ renown_for_power: table, ranks }) {
   }
 
   return {
-    element: h("div", "folds", isOn.element, fold),
+    element: h("div", "collapsibles", isOn.element, collapsible),
     isOn: isOn.read,
     draw,
     read: () => (isOn.read() ? steps.map((step) => step.read()) : null),

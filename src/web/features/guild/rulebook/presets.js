@@ -36,13 +36,16 @@ export function presetOffer() {
 /** @param {Preset[]} presets */
 function offerOf(presets) {
   const inPlay = presets.find(isInPlay);
-  const amend = [" You can change any rule, at any time, in the ", link("#/rulebook", "rulebook"), "."];
+  const changeOptions = [" You can change any rule, at any time, in the ", link("#/rulebook", "rulebook"), "."];
   if (inPlay?.key === "classic") {
-    return panel("Choose your game", [h("p", "soft", "Which is nearest to yours?", amend), presetList(presets, adopt)]);
+    return panel("Choose your game", [
+      h("p", "soft", "Which is nearest to yours?", changeOptions),
+      presetList(presets, adopt),
+    ]);
   }
   return panel(
     inPlay ? `Your game: ${capitalised(inPlay.key)}` : "Your game",
-    h("p", "soft", inPlay?.description ?? "The guild plays by rules of its own.", amend),
+    h("p", "soft", inPlay?.description ?? "The guild plays by rules of its own.", changeOptions),
     button("Choose another", choosePreset),
   );
 }

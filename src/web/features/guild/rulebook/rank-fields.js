@@ -1,28 +1,28 @@
-import { figure, isolated, optionsOf } from "../../../core/format/text.js";
+import { isolated, numberText, optionsOf } from "../../../core/format/text.js";
 import { RARITIES } from "../../../core/ranks.js";
 import { h } from "../../../ui/dom.js";
 import { fieldRow, moneyField, numberField, orNull, selectField, textField } from "../../../ui/form/fields.js";
 import { listField } from "../../../ui/form/list-field.js";
 
 /** @import { RulebookRank } from "../../../core/api/types.js" */
-/** @import { Setting } from "./editor.js" */
+/** @import { FormContext } from "./editor.js" */
 
 const MOST_RANKS = 12;
 const LONGEST_KEY = 20;
 
 /**
  * @param {RulebookRank[]} values
- * @param {() => Setting} setting
+ * @param {() => FormContext} context
  */
-export function rankListFields(values, setting) {
+export function rankListFields(values, context) {
   return listField({
     noun: "rank",
     values,
     most: MOST_RANKS,
-    fieldsOf: (rank, place) => rankFields(rank, place, setting()),
+    fieldsOf: (rank, index) => rankFields(rank, index, context()),
     summarise: ({ name, min_hunter_power: power }) => [
       isolated(name),
-      power >= 0 && `from ${setting().power} ${figure(power)}`,
+      power >= 0 && `from ${context().power} ${numberText(power)}`,
     ],
     next(ranks) {
       const highest = /** @type {RulebookRank} */ (ranks.at(-1));
@@ -34,11 +34,11 @@ export function rankListFields(values, setting) {
 
 /**
  * @param {RulebookRank} rank
- * @param {number} place
- * @param {Setting} setting
+ * @param {number} index
+ * @param {FormContext} setting
  */
-function rankFields(rank, place, { power, renown: renownWord, currency, types, heroes }) {
-  const at = `ranks.${place}`;
+function rankFields(rank, index, { power, renown: renownWord, currency, types, heroes }) {
+  const at = `ranks.${index}`;
   /** @type {(key: "min_hunter_power" | "min_power" | "min_power_each" | "max_hunters" | "renown" | "experience", label: string) => ReturnType<typeof numberField>} */
   const number = (key, label) => numberField({ name: `${at}.${key}`, label, required: true, value: rank[key] });
   /** @type {(key: "min_reward_coppers" | "min_goods_price_coppers", label: string, hint?: string) => ReturnType<typeof moneyField>} */

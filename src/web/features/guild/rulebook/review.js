@@ -1,12 +1,12 @@
 // The dry run that comes before every change of rulebook.
 
-import { announceChange } from "../../../core/api/changes.js";
+import { emitChange } from "../../../core/api/changes.js";
 import { api, getTagged } from "../../../core/api/client.js";
 import { isSame } from "../../../core/api/conditional-write.js";
 import { ApiError, hasCode } from "../../../core/api/problem.js";
 import { moneyText } from "../../../core/format/money.js";
 import { powerText, powerWord, rankTitle, renownWord } from "../../../core/format/terms.js";
-import { capitalised, count, figure, listed, withNamesIsolated } from "../../../core/format/text.js";
+import { capitalised, count, listed, numberText, withNamesIsolated } from "../../../core/format/text.js";
 import { button } from "../../../ui/buttons.js";
 import { closeDialogs, closerOfOpenDialogs, formDialog, openDialog } from "../../../ui/dialog.js";
 import { h } from "../../../ui/dom.js";
@@ -51,7 +51,7 @@ export async function reviewRulebook(draft, options = {}) {
     .put("/guild/rulebook", { body: draft, query: { dry_run: true }, isSlow: true })
     .catch((error) => (hasCode(error, CONFLICT) ? /** @type {ApiError} */ (error) : Promise.reject(error)));
   const adjustButton = adjust && button("Adjust it first", () => (closeDialogs(), adjust()), { icon: "quill" });
-  if (outcome instanceof ApiError) return showObstacles(outcome, adjustButton);
+  if (outcome instanceof ApiError) return showConflicts(outcome, adjustButton);
 
   const changed = partsChanged(inPlay, outcome.rulebook);
   if (!changed) {
@@ -84,7 +84,7 @@ export async function saveRulebook(draft, etag) {
   const closeForms = closerOfOpenDialogs();
   await api.put("/guild/rulebook", { body: draft, etag, isSlow: true });
   // Without waiting for the stream to say so.
-  announceChange({});
+  emitChange({});
   closeForms();
   toast("The guild now plays by the new rulebook.");
 }
@@ -144,8 +144,8 @@ function effectsOf({ hunters_reranked: hunters, quests_reranked: quests, reranke
   return [
     facts(
       [
-        ["Hunters who change rank", figure(hunters)],
-        ["Quests that change rank", figure(quests)],
+        ["Hunters who change rank", numberText(hunters)],
+        ["Quests that change rank", numberText(quests)],
       ],
       "figures",
     ),
@@ -164,7 +164,7 @@ function effectsOf({ hunters_reranked: hunters, quests_reranked: quests, reranke
  * @param {ApiError} conflict
  * @param {HTMLElement | undefined} adjustButton
  */
-function showObstacles({ errors }, adjustButton) {
+function showConflicts({ errors }, adjustButton) {
   const list = rows(errors, ({ kind = "", id, name, message }, index) => ({
     key: index,
     title: name,

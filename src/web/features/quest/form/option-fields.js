@@ -5,16 +5,16 @@ import { may } from "../../../core/auth/current-user.js";
 import { bundleBody, bundleText } from "../../../core/format/bundles.js";
 import { powerWord } from "../../../core/format/terms.js";
 import { count, listed } from "../../../core/format/text.js";
-import { appointmentText } from "../../../core/format/time.js";
+import { startTimeText } from "../../../core/format/time.js";
 import { questRankOf } from "../../../core/ranks.js";
 import { h } from "../../../ui/dom.js";
-import { fold } from "../../../ui/form/collapsible.js";
-import { fieldRow, momentField, numberField, orNull, selectField } from "../../../ui/form/fields.js";
-import { chosenField } from "../../../ui/form/picker-field.js";
-import { seal } from "../../../ui/rank-seal.js";
+import { collapsible } from "../../../ui/form/collapsible.js";
+import { dateTimeField, fieldRow, numberField, orNull, selectField } from "../../../ui/form/fields.js";
+import { pickerField } from "../../../ui/form/picker-field.js";
+import { rankSeal } from "../../../ui/rank-seal.js";
 import { allItems, hasItems } from "../../economy/items.js";
-import { lootField, makeNewItems } from "../../economy/loot-field.js";
-import { prerequisitesOf, REPEAT_NAMES, standingOf, taskName } from "../quest.js";
+import { createNewItems, lootField } from "../../economy/loot-field.js";
+import { prerequisitesOf, REPEAT_NAMES, stateText, taskName } from "../quest.js";
 import { MOST_SEATS } from "../session/sessions.js";
 import { tasksField } from "./tasks-field.js";
 
@@ -28,17 +28,22 @@ const USUAL_SEATS = 5;
  * @param {Quest} [quest]
  * @param {boolean} [isSession] The fields of a session are then not among the folds, for the form to put first.
  */
-export async function extraFields(quest, isSession = Boolean(quest?.seats)) {
+export async function optionFields(quest, isSession = Boolean(quest?.seats)) {
   const [items, required] = await Promise.all([hasItems() ? allItems() : [], quest ? prerequisitesOf(quest) : []]);
-  const loot = lootFold(items, quest);
-  const repeat = repeatFold(quest);
-  const requires = prerequisiteFold(required, quest);
-  const tasks = taskFold(quest);
+  const loot = lootSection(items, quest);
+  const repeat = repeatSection(quest);
+  const requires = prerequisiteSection(required, quest);
+  const tasks = taskSection(quest);
   const session = sessionFields(quest, isSession);
   const folds = [loot.element, !isSession && repeat.element, requires.element, tasks.element];
   return {
     first: isSession && h("div", "form", session.content),
-    folds: h("div", "folds", folds, !isSession && fold(() => ["Session", session.summary()], session.content)),
+    folds: h(
+      "div",
+      "collapsibles",
+      folds,
+      !isSession && collapsible(() => ["Session", session.summary()], session.content),
+    ),
     read: () => ({
       loot: loot.read(),
       repeat: repeat.read(),
@@ -54,24 +59,24 @@ export async function extraFields(quest, isSession = Boolean(quest?.seats)) {
  * @template {{ loot?: Loot }} Values
  * @param {Values} values
  */
-export async function withLootMade({ loot, ...values }) {
-  return { ...values, loot: loot && bundleBody({ loot: await makeNewItems(loot) }).loot };
+export async function withNewItemsCreated({ loot, ...values }) {
+  return { ...values, loot: loot && bundleBody({ loot: await createNewItems(loot) }).loot };
 }
 
 /**
  * @param {Item[]} items
  * @param {Quest} [quest]
  */
-function lootFold(items, quest) {
+function lootSection(items, quest) {
   const allowsNew = may("rewards");
   const field = lootField({ name: "loot", label: "For each hunter who goes", value: quest?.loot, allowsNew }, items);
-  const element = fold(() => ["Loot", bundleText({ loot: field.read() }) || "none"], field.element);
+  const element = collapsible(() => ["Loot", bundleText({ loot: field.read() }) || "none"], field.element);
   element.hidden = !items.length && !allowsNew;
   return { element, read: field.read };
 }
 
 /** @param {Quest} [quest] */
-function repeatFold(quest) {
+function repeatSection(quest) {
   const repeats = /** @type {[Repeat, string][]} */ (Object.entries(REPEAT_NAMES));
   const field = selectField({
     name: "repeat",
@@ -86,44 +91,44 @@ function repeatFold(quest) {
     const chosen = read();
     return chosen ? REPEAT_NAMES[chosen].toLowerCase() : "no";
   }
-  return { element: fold(() => ["Repeats", summary()], field.element), read };
+  return { element: collapsible(() => ["Repeats", summary()], field.element), read };
 }
 
 /**
  * @param {Quest[]} required
  * @param {Quest} [quest]
  */
-function prerequisiteFold(required, quest) {
-  const field = chosenField(
+function prerequisiteSection(required, quest) {
+  const field = pickerField(
     { name: "requires", label: "Each hunter must have completed", most: MOST_PREREQUISITES, value: required },
     {
       label: "Find a quest",
       follows: /^quest\./,
-      isRanked: false,
+      hasRankFilter: false,
       isLazy: true,
       load: ({ search, cursor }) =>
         api.get("/quests", { query: { search, cursor, state: "any", order: "desc", limit: 4 } }),
     },
     (other) => ({
       key: other.id,
-      lead: seal(other.rank, "small", other.rank_name),
+      lead: rankSeal(other.rank, "small", other.rank_name),
       title: other.title,
-      detail: standingOf(other),
+      detail: stateText(other),
     }),
     (other) => other.id !== quest?.id && !other.run_of,
   );
   const titles = () => listed(field.read().map(({ title }) => title));
   return {
-    element: fold(() => ["Prerequisites", titles() || "none"], field.element),
+    element: collapsible(() => ["Prerequisites", titles() || "none"], field.element),
     read: () => field.read().map(({ id }) => id),
   };
 }
 
 /** @param {Quest} [quest] */
-function taskFold(quest) {
+function taskSection(quest) {
   const field = tasksField(quest?.tasks ?? []);
   return {
-    element: fold(() => ["Tasks", listed(field.read().map(taskName)) || "none"], field.element),
+    element: collapsible(() => ["Tasks", listed(field.read().map(taskName)) || "none"], field.element),
     read: field.read,
   };
 }
@@ -140,7 +145,12 @@ function sessionFields(quest, isSession) {
     required: isSession && !quest,
     hint: `Up to ${MOST_SEATS}. Whoever signs up goes.`,
   });
-  const start = momentField({ name: "starts_at", label: "Starts", value: quest?.starts_at, hint: "In your own time." });
+  const start = dateTimeField({
+    name: "starts_at",
+    label: "Starts",
+    value: quest?.starts_at,
+    hint: "In your own time.",
+  });
   const hasOwnLeast = quest?.seats && quest.min_power_each !== questRankOf(quest.objective)?.min_power_each;
   const least = numberField({
     name: "min_power_each",
@@ -162,7 +172,7 @@ function sessionFields(quest, isSession) {
   });
   function summary() {
     const { seats: places, starts_at: time } = read();
-    return places ? `${count(places, "seat")}${time ? `, ${appointmentText(time)}` : ""}` : "no seats to sign up for";
+    return places ? `${count(places, "seat")}${time ? `, ${startTimeText(time)}` : ""}` : "no seats to sign up for";
   }
   return { content: [fieldRow(seats, start), fieldRow(least, most)], summary, read };
 }

@@ -11,34 +11,36 @@ import { h } from "../../../ui/dom.js";
 import { editDialog } from "../../../ui/form/edit-dialog.js";
 import { checkField, moneyField, numberField, orNull, textField, unitsField } from "../../../ui/form/fields.js";
 import { show } from "../../../ui/live.js";
-import { seal } from "../../../ui/rank-seal.js";
+import { rankSeal } from "../../../ui/rank-seal.js";
 import { callout } from "../../../ui/states.js";
 import { objectiveFields } from "./objective-fields.js";
-import { extraFields, withLootMade } from "./option-fields.js";
+import { optionFields, withNewItemsCreated } from "./option-fields.js";
 
 /** @import { Objective, Quest } from "../../../core/api/types.js" */
 
 // What goes with a session's seats.
 const NO_SESSION = { starts_at: null, min_power_each: null, max_power_each: null };
 
-export const postQuest = () => openPosting("Post a quest", "Post quest", false);
-export const planSession = () => openPosting("Plan a session", "Post session", true);
+export const postQuest = () => openQuestForm("Post a quest", "Post quest", false);
+export const planSession = () => openQuestForm("Plan a session", "Post session", true);
 
 /**
  * @param {string} title
  * @param {string} submitLabel
  * @param {boolean} isSession
  */
-async function openPosting(title, submitLabel, isSession) {
-  const extras = await extraFields(undefined, isSession);
-  const words = wordFields();
-  const terms = termFields(words.readTitle, extras);
+async function openQuestForm(title, submitLabel, isSession) {
+  const options = await optionFields(undefined, isSession);
+  const texts = textFields();
+  const terms = termFields(texts.readTitle, options);
   formDialog(title, {
-    content: [words.content, terms.content],
+    content: [texts.content, terms.content],
     preview: terms.preview,
     submitLabel,
     async submit() {
-      const quest = await api.post("/quests", { body: await withLootMade({ ...words.read(), ...terms.read() }) });
+      const quest = await api.post("/quests", {
+        body: await withNewItemsCreated({ ...texts.read(), ...terms.read() }),
+      });
       return `${quoted(quest.title)} is on the board.`;
     },
   });
@@ -49,16 +51,16 @@ export async function editQuest(id) {
   const reread = () => getTagged("/quests/{id}", id);
   const opened = await reread();
   const quest = opened.value;
-  const words = wordFields(quest);
-  const terms = quest.state === "available" ? termFields(words.readTitle, await extraFields(quest), quest) : undefined;
+  const texts = textFields(quest);
+  const terms = quest.state === "available" ? termFields(texts.readTitle, await optionFields(quest), quest) : undefined;
   editDialog("Edit quest", {
-    content: [words.content, terms?.content ?? callout("plain", "The terms are fixed while a quest is off the board.")],
+    content: [texts.content, terms?.content ?? callout("plain", "The terms are fixed while a quest is off the board.")],
     preview: terms?.preview,
     opened,
     reread,
-    read: () => ({ ...words.read(), ...terms?.read() }),
+    read: () => ({ ...texts.read(), ...terms?.read() }),
     async save(changes, etag) {
-      const body = await withLootMade({ ...changes, ...(changes.seats === null && NO_SESSION) });
+      const body = await withNewItemsCreated({ ...changes, ...(changes.seats === null && NO_SESSION) });
       const saved = await api.patch("/quests/{id}", { path: { id }, body, etag });
       return `${quoted(saved.title)} is saved.`;
     },
@@ -66,7 +68,7 @@ export async function editQuest(id) {
 }
 
 /** @param {Quest} [quest] */
-function wordFields(quest) {
+function textFields(quest) {
   const title = textField({ name: "title", label: "Title", required: true, value: quest?.title });
   const description = textField({ name: "description", label: "Description", long: true, value: quest?.description });
   return {
@@ -78,12 +80,12 @@ function wordFields(quest) {
 
 /**
  * @param {() => string} readTitle
- * @param {Awaited<ReturnType<typeof extraFields>>} extras
+ * @param {Awaited<ReturnType<typeof optionFields>>} options
  * @param {Quest} [quest]
  */
-function termFields(readTitle, extras, quest) {
+function termFields(readTitle, options, quest) {
   const objective = objectiveFields(readTitle, quest?.objective);
-  const appraisal = h("div", { class: "appraisal", role: "status" });
+  const rankPreview = h("div", { class: "rank-preview", role: "status" });
   const reward = moneyField({
     name: "reward_coppers",
     label: "Reward",
@@ -106,23 +108,23 @@ function termFields(readTitle, extras, quest) {
   });
   return {
     content: [
-      extras.first,
+      options.first,
       objective.element,
-      appraisal,
+      rankPreview,
       reward.element,
       renown.element,
       limit.element,
       review.element,
-      extras.folds,
+      options.folds,
     ],
-    preview: () => show(appraisal, appraise(objective.read(), extras.read().seats)),
+    preview: () => show(rankPreview, describeRank(objective.read(), options.read().seats)),
     read: () => ({
       objective: objective.read(),
       reward_coppers: reward.read() ?? questRankOf(objective.read())?.min_reward_coppers,
       renown: orNull(renown.read()),
       time_limit_seconds: limit.read(),
       needs_review: review.read(),
-      ...extras.read(),
+      ...options.read(),
     }),
   };
 }
@@ -151,7 +153,7 @@ function timeLimitField(seconds) {
  * @param {Objective} objective
  * @param {number | null} seats
  */
-function appraise(objective, seats) {
+function describeRank(objective, seats) {
   const rank = questRankOf(objective);
   if (rank) {
     const row = { ...rank, max_hunters: seats ?? rank.max_hunters };
@@ -160,18 +162,18 @@ function appraise(objective, seats) {
     const reward = row.min_reward_coppers > 0 && h("p", {}, "Minimum reward: ", coins(row.min_reward_coppers));
     const renown = row.renown > 0 && h("p", {}, `The rank gives ${renownText(row.renown)}.`);
     return [
-      seal(row.key),
+      rankSeal(row.key),
       h("div", {}, h("p", {}, h("strong", {}, `${rankTitle(row.name)}. `), needs), reward, renown),
     ];
   }
-  return [seal(null), h("div", {}, h("p", {}, h("strong", {}, "No rank yet. "), leastOf(objective)))];
+  return [rankSeal(null), h("div", {}, h("p", {}, h("strong", {}, "No rank yet. "), minimumText(objective)))];
 }
 
 /**
  * What an objective of this type needs to have any rank.
  * @param {Objective} objective
  */
-function leastOf({ type }) {
+function minimumText({ type }) {
   for (const { herb_rarity: rarity, min_goods_price_coppers: price, min_monster_power: power } of ranks()) {
     if (type === "gathering" && rarity) return `A herb must be at least ${rarity}.`;
     if (type === "escort" && typeof price === "number") return `Goods must be worth at least ${moneyText(price)}.`;

@@ -1,10 +1,10 @@
 import { button } from "../../../ui/buttons.js";
 import { h } from "../../../ui/dom.js";
-import { fold } from "../../../ui/form/collapsible.js";
+import { collapsible } from "../../../ui/form/collapsible.js";
 import { checkField, grouped } from "../../../ui/form/fields.js";
 import { fieldError } from "../../../ui/form/form.js";
 import { picker } from "../../../ui/picker.js";
-import { cardRow, MEMBER_SEARCH } from "../../people/hunter-picker.js";
+import { MEMBER_SEARCH, memberRow } from "../../people/hunter-picker.js";
 import { MOST_SEATS } from "./sessions.js";
 
 /** @import { Card, SignUp } from "../../../core/api/types.js" */
@@ -17,7 +17,7 @@ import { MOST_SEATS } from "./sessions.js";
  * @returns {Field<Card[]> & { ids: () => number[] }} `ids` throws, for the form to show, if they cannot be a company.
  */
 export function attendanceField(label, signUps) {
-  const list = h("div", "ticks");
+  const list = h("div", "checkboxes");
   /** @type {{ card: Card, box: Field<boolean> }[]} */
   const candidates = [];
 
@@ -45,11 +45,11 @@ export function attendanceField(label, signUps) {
     isLazy: true,
     describe(card) {
       const disabled = candidates.some((candidate) => candidate.card.id === card.id);
-      return { ...cardRow(card), end: button("Add", () => admit(card), { about: card.name, disabled }) };
+      return { ...memberRow(card), end: button("Add", () => admit(card), { about: card.name, disabled }) };
     },
   });
-  const others = fold(() => ["Someone else", "who did not sign up"], search.element);
-  const element = grouped({ name: "hunter_ids", label }, h("div", "folds", list, others));
+  const others = collapsible(() => ["Someone else", "who did not sign up"], search.element);
+  const element = grouped({ name: "hunter_ids", label }, h("div", "collapsibles", list, others));
   for (const { hunter, seated } of signUps) add(hunter, seated, seated ? undefined : "Waiting");
 
   const read = () => candidates.filter(({ box }) => box.read()).map(({ card }) => card);

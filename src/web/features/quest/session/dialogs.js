@@ -10,7 +10,7 @@ import { h, setChildren } from "../../../ui/dom.js";
 import { callout } from "../../../ui/states.js";
 import { toast } from "../../../ui/toast.js";
 import { hunterPicker } from "../../people/hunter-picker.js";
-import { onQuestAsSeen } from "../if-unchanged.js";
+import { ifQuestUnchanged } from "../if-unchanged.js";
 import { attendanceField } from "./attendance-field.js";
 import { signUpsOf } from "./sessions.js";
 
@@ -22,7 +22,7 @@ import { signUpsOf } from "./sessions.js";
  */
 export async function joinSession(quest, actAs) {
   // Without If-Match, since every other sign-up changes the ETag and none of them changes the terms.
-  const { hunter, seated, position } = await onQuestAsSeen(quest, () =>
+  const { hunter, seated, position } = await ifQuestUnchanged(quest, () =>
     api.post("/quests/{id}/sign-ups", { path: { id: quest.id }, actAs }),
   );
   const [has, is] = actAs ? [`${isolated(hunter.name)} has`, `${isolated(hunter.name)} is`] : ["You have", "You are"];
@@ -67,10 +67,10 @@ export function leaveSession(quest, { hunter, seated }) {
  */
 export async function startSession(quest) {
   const attendance = attendanceField("Who goes", await signUpsOf(quest));
-  const outlook = h("div", { role: "status" });
+  const summary = h("div", { role: "status" });
   formDialog(`Start ${quoted(quest.title)}`, {
     content: attendance.element,
-    outlook,
+    summary,
     submitLabel: "Start session",
     preview() {
       const company = attendance.read();
@@ -78,11 +78,11 @@ export async function startSession(quest) {
       const isWeak = power < quest.min_power;
       const strength = `${count(company.length, "hunter")} with ${totalPowerText(power)}.`;
       const doubt = isWeak && ` Its rank asks for ${totalPowerText(quest.min_power)}.`;
-      setChildren(outlook, company.length > 0 && callout(isWeak ? "warning" : "plain", strength, doubt));
+      setChildren(summary, company.length > 0 && callout(isWeak ? "warning" : "plain", strength, doubt));
     },
     async submit() {
       const call = { path: { id: quest.id }, body: { hunter_ids: attendance.ids() } };
-      await onQuestAsSeen(quest, (etag) => api.post("/quests/{id}/start", { ...call, etag }));
+      await ifQuestUnchanged(quest, (etag) => api.post("/quests/{id}/start", { ...call, etag }));
       return `${quoted(quest.title)} has begun.`;
     },
   });

@@ -30,7 +30,7 @@ export async function loadSessionUse(signal) {
  * @param {() => void} onFirst
  * @param {AbortSignal} signal
  */
-export function followSessionUse(onFirst, signal) {
+export function watchSessionUse(onFirst, signal) {
   async function check() {
     // After an outage the new stream brings another look.
     if (await loadSessionUse(signal).catch(() => false)) onFirst();

@@ -6,7 +6,7 @@ import { isolated } from "../../../core/format/text.js";
 import { button } from "../../../ui/buttons.js";
 import { h } from "../../../ui/dom.js";
 import { buttonRow, link, tag } from "../../../ui/layout.js";
-import { outOfReach, reasonsText } from "../eligibility.js";
+import { ineligibleNote, reasonsText } from "../eligibility.js";
 import { questTerms } from "../if-unchanged.js";
 import { settleButton } from "../settle-dialog.js";
 import { joinSession, leaveSession, signUpHunter, startSession } from "./dialogs.js";
@@ -17,7 +17,7 @@ import { joinSession, leaveSession, signUpHunter, startSession } from "./dialogs
  * @param {Quest} quest
  * @param {SignUp[]} signUps
  */
-export function signUpRoll(quest, signUps) {
+export function signUpList(quest, signUps) {
   /** @param {SignUp} signUp */
   function line(signUp) {
     const { id, name, power } = signUp.hunter;
@@ -34,7 +34,7 @@ export function signUpRoll(quest, signUps) {
     some.length > 0 &&
     h(
       "div",
-      { class: "roll", "data-key": heading },
+      { class: "sign-ups", "data-key": heading },
       h("strong", {}, heading),
       h("ol", { "aria-label": heading }, some.map(line)),
     );
@@ -48,7 +48,7 @@ export function signUpRoll(quest, signUps) {
  * @param {Verdict} verdict
  * @param {SignUp[]} [signUps] Without them, those who are signed up are sent to where they can leave.
  */
-export function joinChoice(quest, verdict, signUps) {
+export function joinButton(quest, verdict, signUps) {
   const about = quest.title;
   const own = signUps?.find(({ hunter }) => hunter.id === ownHunter());
   if (own) return buttonRow(button("Leave", () => leaveSession(quest, own), { about }));
@@ -58,7 +58,7 @@ export function joinChoice(quest, verdict, signUps) {
   }
   if (!signUps && isSignedUp(verdict))
     return h("p", {}, "You are signed up. See ", link("#/sessions", "Sessions"), ".");
-  return outOfReach(h("p", {}, reasonsText(verdict.reasons)));
+  return ineligibleNote(h("p", {}, reasonsText(verdict.reasons)));
 }
 
 /** @param {Verdict} verdict */
