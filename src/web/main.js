@@ -45,7 +45,7 @@ async function start(wasSignedOut = false) {
 
   setChildren(root, h("main", "page", loading()));
   try {
-    // First, since it settles whom the other requests act as.
+    // First, since it decides which character the other requests act as.
     await loadAccess(stored.hunterId);
     await Promise.all([loadHeroRules(), loadRulebook(signal), loadItemUse(signal), loadSessionUse(signal)]);
     if (!signal.aborted) setChildren(root, shell(stored.hunterId, start, signal));

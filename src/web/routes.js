@@ -38,12 +38,12 @@ import { spreadsheetsScreen } from "./features/spreadsheet/spreadsheets-screen.j
  * @typedef {object} Section
  * @property {string} path
  * @property {string} label
- * @property {IconName} [icon] Sections with an icon have a banner in the navigation.
+ * @property {IconName} [icon] Sections with an icon have a tab in the navigation.
  * @property {() => boolean} [isEnabled] False hides a section that the rulebook leaves out.
- * @property {() => boolean} [hasTab] False leaves it to be reached by a link.
- * @property {() => Child} [badge] Hangs on its banner.
- * @property {Permission} [needs] With it, an officer has this screen of the Guild Master's.
- * @property {boolean} [isOffice] One of those, as an officer has it.
+ * @property {() => boolean} [hasTab] False hides its tab; links to it still work.
+ * @property {() => Child} [badge] Shown on its tab.
+ * @property {Permission} [needs] The permission with which an officer gets this Guild Master's screen.
+ * @property {boolean} [isOffice] Set on an officer's copy of such a screen.
  * @property {() => Child} [screen] Without one, it has only details.
  * @property {(id: number, tab: string) => Child} [detail]
  */

@@ -1,4 +1,4 @@
-// The frame around every screen: the beam, the banners, and the routing between screens.
+// The frame around every screen: the header, the navigation tabs and routing.
 
 import { api } from "./core/api/client.js";
 import { streamEvents } from "./core/api/event-stream.js";
@@ -30,7 +30,7 @@ import { toast } from "./ui/toast.js";
 
 /**
  * @param {number | null} player Who signed in; null for the Guild Master.
- * @param {() => unknown} restart For when another of their characters is played.
+ * @param {() => unknown} restart Called when the user switches character.
  * @param {AbortSignal} signal Aborts when this user leaves.
  */
 export function shell(player, restart, signal) {
@@ -88,7 +88,7 @@ export function shell(player, restart, signal) {
 }
 
 /**
- * An officer's office screens share one banner, and have tabs beneath it.
+ * An officer's management screens share the Office tab, and have a second row of tabs.
  * @param {Section[]} sections
  */
 function navTabs(sections) {

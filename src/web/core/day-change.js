@@ -2,11 +2,11 @@ import { emitChange } from "./api/changes.js";
 import { serverNow } from "./api/server-clock.js";
 import { rulebook } from "./rulebook.js";
 
-// The server's clock is known only to within a few seconds, and its day must have turned before it is asked.
+// The server's time is known only to within seconds, and its day must have changed before screens reload.
 const LEEWAY_MS = 3000;
 
 /**
- * At the guild's midnight its dailies open again, and no event says so.
+ * Reloads screens at the guild's midnight, when daily quests become available again without an event.
  * @param {AbortSignal} signal
  */
 export function watchDayChange(signal) {
@@ -25,7 +25,7 @@ function guildDay() {
   try {
     return now.toLocaleDateString("en", { timeZone });
   } catch {
-    // A zone that is newer than the browser: its midnight is most likely on the hour.
+    // The browser does not know the zone, so reload every hour: midnight is most likely on the hour.
     return String(now.getUTCHours());
   }
 }

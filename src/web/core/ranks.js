@@ -1,4 +1,4 @@
-// Previews for forms, worked out from the guild's rulebook. The server has the last word on everything here.
+// Rank and party calculations for previews in forms, from the guild's rulebook. The server enforces the rules.
 
 import { rankName, rankText } from "./format/terms.js";
 import { rangeText } from "./format/text.js";
@@ -18,7 +18,7 @@ export function powerRange() {
 }
 
 /**
- * The renown that brings a power, in a guild where renown does.
+ * The renown needed for a power, in a guild where renown determines power.
  * @param {number} power
  */
 export function renownAt(power) {
@@ -26,7 +26,7 @@ export function renownAt(power) {
 }
 
 /**
- * The power that this much renown brings, in a guild where renown does.
+ * The power for this much renown, in a guild where renown determines power.
  * @param {number} renown
  */
 export function powerAt(renown) {
@@ -82,7 +82,7 @@ export function partyEligibility(members) {
 }
 
 /**
- * Why hunters who can take no quest together cannot.
+ * Why these hunters can take no quest as a party.
  * @param {{ power: number }[]} members
  */
 export function whyIneligible(members) {

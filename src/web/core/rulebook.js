@@ -28,7 +28,7 @@ export function setRulebook(book, signal) {
 }
 
 export function rulebook() {
-  // What a screen was loading when its user left may still be drawn, out of sight.
+  // A screen that was still loading at sign-out may render afterwards, detached from the page.
   if (!current) throw new ApiError(401, { detail: "You are signed out." });
   return current;
 }

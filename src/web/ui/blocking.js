@@ -1,9 +1,9 @@
-// Controls that ignore presses for a while. Unlike `disabled`, this lets them keep the focus.
+// Makes controls ignore clicks for a while. Unlike `disabled`, this lets them keep the focus.
 
 export const BUSY = "data-busy";
 export const JUST_MOVED = "data-just-moved";
 
-// Set on live elements; a fresh rendering knows nothing of them.
+// Set on elements in the page, and kept when those are patched.
 export const BLOCKING_ATTRIBUTES = [BUSY, JUST_MOVED, "aria-disabled"];
 
 /**

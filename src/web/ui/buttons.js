@@ -15,14 +15,14 @@ const RETRY_MS = 3000;
 const retries = new WeakMap();
 
 /**
- * A button that ignores presses while its action runs, and shows a refusal as a toast.
+ * A button that ignores clicks while its action runs, and shows an error as a toast.
  * @param {string} label
  * @param {() => unknown} action
  * @param {object} [options]
  * @param {"primary" | "danger" | "bare"} [options.tone] A bare button shows only its icon.
  * @param {IconName} [options.icon]
  * @param {string} [options.about] What it acts on, so that a screen reader can tell a list's buttons apart.
- * @param {unknown} [options.terms] What a press agrees to, such as a price. A change of it counts as a move.
+ * @param {unknown} [options.terms] What a click agrees to, such as a price. The misclick guard watches it.
  * @param {boolean} [options.disabled]
  */
 export function button(label, action, { tone, icon: picture, about, terms, disabled } = {}) {

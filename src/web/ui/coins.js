@@ -21,7 +21,7 @@ export function coins(coppers, { signed = false } = {}) {
 }
 
 /**
- * Colour is never the only clue: a coin bears its metal's initial if that is its name, and is named if not.
+ * Colour is never the only cue: a coin named after its metal shows an initial, and any other its name.
  * @param {[Coin, number]} pile
  */
 function pile([coin, amount]) {

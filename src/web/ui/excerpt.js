@@ -4,7 +4,7 @@ import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 
 /**
- * A user's prose. One long text would fill a screen or stretch a row of notices, so it is cut short.
+ * A user's long text, truncated, with a button that shows all of it.
  * @param {string} title Of the dialog that shows it whole.
  * @param {string} text
  * @param {string} [look]

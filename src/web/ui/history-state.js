@@ -1,4 +1,4 @@
-// Where the user was on a screen, kept in its history entry so that Back and a reload find it again.
+// Keeps a screen's filters, pages and scroll position in its history entry, for Back and reload.
 
 import { filledDialog } from "./dialog.js";
 
@@ -47,7 +47,7 @@ export function watchAddress(showScreen, signal) {
 }
 
 /**
- * Draws the screen anew, at the same page of each list and the same height.
+ * Redraws the screen, keeping each list's page and the scroll position.
  * @param {() => void} showScreen
  */
 export function redrawInPlace(showScreen) {

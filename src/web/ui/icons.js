@@ -1,6 +1,6 @@
 import { svg } from "./dom.js";
 
-// Line drawings on a 24-unit square.
+// Icons, as paths on a 24 by 24 grid.
 const PATHS = {
   back: "M14 6l-6 6 6 6",
   bag: "M6 8h12l2 13H4zM9 8V6a3 3 0 016 0v2M5.3 13h13.4M12 12v3.5",

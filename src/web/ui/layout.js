@@ -30,7 +30,7 @@ export function panel(title, content, ...actions) {
 }
 
 /**
- * A panel that is out of sight while its list has no rows.
+ * A panel that is hidden while its list has no rows.
  * @param {string} title
  * @param {Child} list
  */

@@ -14,7 +14,7 @@ import { failed, loading } from "./states.js";
 
 /** @typedef {{ element: HTMLElement, reload: () => Promise<void>, redraw: () => void }} Live */
 
-// However busy the guild, a part asks the server no more often than this.
+// The shortest pause between two reloads of one part.
 const THROTTLE_MS = 400;
 const POINTER_CHECK_MS = 100;
 const POLL_MS = 10_000;
@@ -26,7 +26,7 @@ onChange((change) => {
   for (const element of document.querySelectorAll(".live")) listeners.get(element)?.(change);
 });
 
-// What changes without an event, as a task's count does, is marked by whoever draws it.
+// Polls the parts marked `data-polled`, such as task counts, which change without an event.
 setInterval(() => {
   if (document.hidden) return;
   for (const element of document.querySelectorAll(".live:has([data-polled])")) listeners.get(element)?.({});
@@ -49,7 +49,7 @@ export function live({ load, render, follows = /./, quiet = false, pollMs }) {
   let shown = null;
   let isStale = false;
   let isRefreshing = false;
-  // The first load that can show what this tab last did.
+  // The first request that can reflect this tab's last write.
   let ownRequestId = 0;
 
   const isHeld = () => shown !== null && !element.ariaBusy && isUnderPointer(element, ownRequestId > shown.requestId);
@@ -81,7 +81,7 @@ export function live({ load, render, follows = /./, quiet = false, pollMs }) {
     } catch (error) {
       if (requestId !== latest) return;
       const isOutage = error instanceof ApiError && (error.status === 0 || error.status >= 429);
-      // Through an outage the last good view is more use than an error; the hall says that it is reconnecting.
+      // During an outage, keep the last good view. The header says that the app is reconnecting.
       if (!(inBackground && shown && isOutage) && !quiet) {
         shown = null;
         show(

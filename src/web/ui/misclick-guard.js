@@ -1,5 +1,5 @@
-// A press must land on what was seen. So a live part waits while a pointer aims at a control that it could move, and
-// a control that has just moved, or changed its terms, ignores presses until the eye has caught up.
+// Prevents clicks on the wrong control. A live part delays its redraw while the pointer is on a control that could
+// move, and a control that has just moved or changed its terms ignores clicks for a moment.
 
 import { JUST_MOVED, setBlocked } from "./blocking.js";
 import { toast } from "./toast.js";
@@ -8,7 +8,7 @@ const CONTROLS = ":is(main, dialog) .live :is(button, a):not(.pager *)";
 const BLOCK_MS = 1200;
 const NOTICEABLE_PX = 4;
 
-/** @type {{ x: number, y: number } | null} Null when there is no reason to think that the pointer aims at anything. */
+/** @type {{ x: number, y: number } | null} Null when the pointer is probably not aimed at a control. */
 let pointer = null;
 /** @type {Element | null} */
 let lastPressed = null;
@@ -39,7 +39,7 @@ function filterClick(event) {
   const control = event.target instanceof Element ? event.target.closest("button, a") : null;
   // A key acts on the control that has the focus, wherever that has gone.
   if (!control || event.detail === 0) return;
-  // A quick server answers between the two halves of a double click, and the second may be over a dialog's "Delete".
+  // A fast response can arrive between the clicks of a double click, so the second could hit a dialog's "Delete".
   const isRepeat = event.detail > 1 && !control.closest(".pager");
   if (isRepeat || control.hasAttribute(JUST_MOVED)) {
     event.preventDefault();
@@ -55,7 +55,7 @@ function filterClick(event) {
 /**
  * Whether redrawing this part could move what a pointer or finger is on.
  * @param {Element} part
- * @param {boolean} showsOwnAction Whoever has just pressed a control expects to see what came of it.
+ * @param {boolean} showsOwnAction A user who has just clicked a control expects to see the result.
  */
 export function isUnderPointer(part, showsOwnAction) {
   const control = pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest(CONTROLS);
@@ -66,7 +66,7 @@ export function isUnderPointer(part, showsOwnAction) {
 }
 
 /**
- * Makes a change that the user did not ask to see.
+ * Runs a redraw that the user did not ask for, and briefly blocks the controls that it moves.
  * @param {() => void} redraw
  */
 export function redrawGuarded(redraw) {

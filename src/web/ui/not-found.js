@@ -3,7 +3,7 @@ import { link, pageHead } from "./layout.js";
 import { empty } from "./states.js";
 
 /**
- * The whole screen, for a link that leads nowhere.
+ * The screen for a link to something that does not exist.
  * @param {string} what
  */
 export function notFound(what) {

@@ -11,7 +11,7 @@ import { live } from "./live.js";
  * A live list, one page at a time. Its `reload` goes back to the first page.
  * @template {Page<unknown>} P
  * @param {object} options
- * @param {(cursor: string | undefined, cursorStack: string[]) => Promise<P>} options.load The trail ends in the cursor.
+ * @param {(cursor: string | undefined, cursorStack: string[]) => Promise<P>} options.load Also gets all cursors so far.
  * @param {(items: P["items"], pageIndex: number) => Child} options.render
  * @param {(page: P) => Child} options.empty
  * @param {RegExp} [options.follows]

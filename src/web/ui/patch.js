@@ -1,4 +1,4 @@
-// Brings what is on the page in line with a fresh rendering while keeping its elements, and so focus and selection.
+// Updates the DOM to match a fresh rendering, reusing elements so that focus and selection are kept.
 
 import { BLOCKING_ATTRIBUTES } from "./blocking.js";
 

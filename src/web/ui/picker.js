@@ -14,8 +14,8 @@ import { empty } from "./states.js";
  * @typedef {object} Search
  * @property {string} label
  * @property {RegExp} follows
- * @property {boolean} [hasRankFilter] Whether it can be narrowed by rank.
- * @property {boolean} [isLazy] It asks for nothing while it is in a closed fold.
+ * @property {boolean} [hasRankFilter] Whether it can be filtered by rank.
+ * @property {boolean} [isLazy] Loads nothing until its collapsible section is opened.
  * @property {(query: { cursor?: string, limit: number, search: string, rank?: Rank }) => Promise<Page<T>>} load
  */
 
@@ -44,7 +44,7 @@ export function picker({ label, follows, hasRankFilter = true, isLazy, load, des
   }
 
   if (!isLazy) start();
-  // By then it has been put in its fold.
+  // Deferred until the caller has put the element in its collapsible section.
   else queueMicrotask(() => element.closest("details")?.addEventListener("toggle", start, { once: true }));
   afterTyping(bar, () => list?.reload());
   // Enter in the search box would otherwise submit the form around it.

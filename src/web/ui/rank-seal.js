@@ -19,10 +19,10 @@ const NAMED_WAXES = new Map([
 const LETTER_SIZES = [28, 21, 15];
 
 /**
- * A rank, pressed into wax of its own colour.
+ * A rank's badge, drawn as a wax seal in the rank's colour.
  * @param {string | null | undefined} rank Its key.
  * @param {"small" | "medium" | "large"} [size]
- * @param {string} [name] For a quest off the board, whose rank may have left the rulebook.
+ * @param {string} [name] For a taken or completed quest, whose rank may no longer be in the rulebook.
  */
 export function rankSeal(rank, size = "medium", name = rankName(rank ?? "?")) {
   const rankIndex = ranks().findIndex(({ key }) => key === rank);

@@ -1,11 +1,11 @@
-// Word that the guild has changed, from the event stream or from this tab's own writes.
+// Change notifications, from the event stream or from this tab's own writes.
 
 /** @import { GuildEvent } from "./types.js" */
 
 /**
  * @typedef {object} Change
  * @property {GuildEvent} [event] Without one, anything may have changed.
- * @property {boolean} [isOwn] It follows from something that was done in this tab.
+ * @property {boolean} [isOwn] Caused by an action in this tab.
  */
 
 /** @type {Set<(change: Change) => void>} */

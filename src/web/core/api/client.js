@@ -40,7 +40,7 @@ function caller(method) {
     try {
       return (await send(method, route, call)).value;
     } finally {
-      // A refusal is news too: it often means that the screen was out of date.
+      // Also after an error, which often means that the screen was out of date.
       if (method !== "get") emitChange({ isOwn: true });
     }
   };
@@ -86,7 +86,7 @@ export function urlOf(route, { path = {}, query }) {
 }
 
 /**
- * A whole list, for a form to choose from.
+ * Loads every page of a list.
  * @template T
  * @param {(query: { cursor?: string, limit: number }) => Promise<Page<T>>} load
  */

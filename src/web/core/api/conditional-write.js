@@ -1,4 +1,4 @@
-// Acts on a resource only while it is, in all that matters, what the screen showed.
+// Conditional writes: a write is sent only if the resource still matches what the screen showed.
 
 import { emitChange } from "./changes.js";
 import { ApiError, hasCode, isOutage } from "./problem.js";
@@ -10,10 +10,10 @@ import { ApiError, hasCode, isOutage } from "./problem.js";
 
 export const STALE = "precondition_failed";
 
-// How often a write is sent while changes that do not matter keep overtaking it.
+// How often a write is tried when irrelevant changes keep failing its If-Match.
 export const MOST_TRIES = 5;
 
-/** @type {WeakMap<object, string | undefined>} The ETags of writes that got no answer, by what was seen. */
+/** @type {WeakMap<object, string | undefined>} ETags of unanswered writes, by the object shown. */
 const unanswered = new WeakMap();
 
 /**
@@ -22,16 +22,16 @@ const unanswered = new WeakMap();
  * @param {object} seen
  * @param {object} options
  * @param {() => Promise<Tagged<T>>} options.read
- * @param {(now: T | null) => string | false | undefined} options.describeChange What has changed, if it matters. Null is gone.
+ * @param {(now: T | null) => string | false | undefined} options.describeChange Gets null if it was deleted.
  * @param {(etag: string | undefined) => Promise<R>} options.write
- * @param {(now: T | null) => boolean} [options.isUndone] Whether a write that got no answer is plainly not in effect.
+ * @param {(now: T | null) => boolean} [options.isUndone] Whether a write with no response clearly had no effect.
  * @returns {Promise<R>}
  */
 export async function writeIfUnchanged(seen, { read, describeChange, write, isUndone }) {
   for (let tries = 1; ; tries++) {
     const current = await read().catch(nullIfGone);
     const now = current?.value ?? null;
-    // The change may be this very write's, whose reply was lost: only an exact repeat finds out.
+    // The change may come from this write, whose response was lost. Only an identical retry can tell.
     const isRepeat = unanswered.has(seen) && !isUndone?.(now);
     const etag = isRepeat ? unanswered.get(seen) : current?.etag;
     unanswered.delete(seen);

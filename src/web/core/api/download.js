@@ -2,7 +2,7 @@ import { authorized } from "../auth/sign-in.js";
 import { fetchOrThrow, unreachable } from "./problem.js";
 
 /**
- * A plain link would not do, since it cannot carry the token.
+ * Downloads with fetch, because a plain link cannot send the token.
  * @param {"GET" | "POST"} method
  * @param {string} path
  */

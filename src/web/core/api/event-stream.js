@@ -8,21 +8,21 @@ import { ApiError, fetchOrThrow } from "./problem.js";
 /**
  * @typedef {object} StreamListener
  * @property {(connected: boolean) => void} onStatus
- * @property {() => void} onClosedByServer The server ended or refused the stream, as it does when the user's rights change.
+ * @property {() => void} onClosedByServer The server ended or refused the stream, as when permissions change.
  */
 
 const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 15_000;
 
 /**
- * Announces the guild's events until the signal aborts.
+ * Emits the guild's events as changes until the signal aborts.
  * @param {AbortSignal} signal
  * @param {StreamListener} listener
  */
 export function streamEvents(signal, listener) {
   const position = { lastId: "" };
   let connection = new AbortController();
-  // A browser allows six connections to a server, so tabs out of sight give theirs up.
+  // A browser allows six connections to a server, so hidden tabs disconnect.
   const connectWhileVisible = () => {
     connection.abort();
     connection = new AbortController();
@@ -61,7 +61,7 @@ async function stayConnected(position, signal, { onStatus, onClosedByServer }) {
       onClosedByServer();
     } catch (error) {
       if (error instanceof ApiError && [403, 404].includes(error.status)) onClosedByServer();
-      // The position is unknown to the server, or its events have been pruned. Every screen loads again anyway.
+      // The cursor is unknown or pruned. Dropping it is safe, since every screen reloads on reconnecting.
       if (error instanceof ApiError && [410, 422].includes(error.status)) position.lastId = "";
       if (!signal.aborted && delay > FIRST_RETRY_MS) onStatus(false);
       delay = Math.min(delay * 2, LAST_RETRY_MS);

@@ -5,10 +5,10 @@ import { isOutage } from "./problem.js";
 /** @typedef {{ request: string, key: string }} Write */
 /** @typedef {ReturnType<typeof newAttempt>} Attempt */
 
-/** @type {WeakMap<object, Write>} The write that each failure left without an answer. */
+/** @type {WeakMap<object, Write>} The write behind each error that was a lost response. */
 const unanswered = new WeakMap();
 
-/** @type {Set<Write>} Those that are being retried at this moment. */
+/** @type {Set<Write>} The writes that are being retried now. */
 const retried = new Set();
 
 export function newAttempt() {
@@ -19,7 +19,7 @@ export function newAttempt() {
     isUnanswered: () => lost !== undefined,
 
     /**
-     * If the action repeats the write that the last run lost, that write keeps its key.
+     * If the action repeats the write whose response was lost, that write reuses its key.
      * @param {() => unknown} action
      */
     async run(action) {
@@ -53,7 +53,7 @@ export async function withIdempotencyKey(request, send) {
   }
 }
 
-// crypto.randomUUID is missing over plain HTTP, which is how a table of players on one network connects.
+// crypto.randomUUID is unavailable over plain HTTP, which players on a local network use.
 export function randomKey() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }

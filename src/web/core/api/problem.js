@@ -3,10 +3,10 @@ import { syncClock } from "./server-clock.js";
 
 /** @import { Problem } from "./types.js" */
 
-// The server gives up on its database well within the first, except for work that reads a whole guild.
+// `slow` is for requests that read a whole guild. The server's own timeout for others is shorter than `usual`.
 const TIMEOUT_MS = { usual: 10_000, slow: 300_000 };
 
-/** A refusal by the server, or (with status 0) a request that got no answer. */
+/** An error response or, with status 0, a request that got no response. */
 export class ApiError extends Error {
   /**
    * @param {number} status
@@ -26,7 +26,7 @@ export function unreachable() {
 }
 
 /**
- * Like `fetch`, but everything other than a success is thrown as an ApiError, and a silent server is given up on.
+ * Like `fetch`, but with a timeout, and any failure is thrown as an ApiError.
  * @param {string} path
  * @param {RequestInit & { isSlow?: boolean }} init A `signal` takes the place of the time limit.
  */
@@ -44,7 +44,7 @@ export async function fetchOrThrow(path, { isSlow, ...init }) {
 }
 
 /**
- * A reply that breaks off is as lost as one that never began.
+ * A truncated body counts as no response.
  * @param {Response} response
  */
 export async function jsonOf(response) {
@@ -55,7 +55,7 @@ export async function jsonOf(response) {
 }
 
 /**
- * Whether a request failed in a way that says nothing of what became of it.
+ * Whether a failed request may still have been carried out.
  * @param {unknown} error
  */
 export function isOutage(error) {
@@ -71,7 +71,7 @@ export function hasCode(error, code) {
 }
 
 /**
- * A `catch` handler that turns one expected refusal into null.
+ * A `catch` handler that turns one expected error code into null.
  * @param {string} code
  * @returns {(error: unknown) => null}
  */
@@ -83,7 +83,7 @@ export function nullOn(code) {
 }
 
 /**
- * A sentence for the player. Faults of the app itself also go to the console.
+ * The message to show for an error. Bugs in the app are also logged to the console.
  * @param {unknown} error
  */
 export function errorText(error) {

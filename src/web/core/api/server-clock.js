@@ -1,6 +1,6 @@
-// The server's clock. Deadlines are set by it, and a device's own may be hours out.
+// The server's clock. Deadlines use it, because a device's own clock may be hours off.
 
-// A Date header is cut to the second, so a smaller difference says nothing about the device.
+// A Date header has one-second precision, so smaller differences are ignored.
 const TOLERANCE_MS = 2000;
 
 let offset = 0;

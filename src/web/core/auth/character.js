@@ -5,7 +5,7 @@ let character = null;
 
 const keyOf = (/** @type {number} */ player) => `guildhall.character.${player}`;
 
-/** Null while the user is themselves. */
+/** Null if the user is not playing a character. */
 export function playedCharacter() {
   return character;
 }
@@ -18,7 +18,7 @@ export function restoreCharacter(player) {
 }
 
 /**
- * Takes hold at the next `recallCharacter`.
+ * Takes effect at the next `restoreCharacter`.
  * @param {number} player
  * @param {number} id One of their characters, or the player.
  */

@@ -1,4 +1,4 @@
-// What the user may do, so that screens offer nothing else. The server has the last word.
+// The current user's permissions, which decide what screens offer. The server enforces them.
 
 import { onChange } from "../api/changes.js";
 import { api } from "../api/client.js";
@@ -20,7 +20,7 @@ export function may(permission) {
   return allows(access.permissions, permission);
 }
 
-/** The hunter whose screens these are: the user, or a character of theirs. Null for the Guild Master. */
+/** The hunter being played: the user or one of their characters. Null for the Guild Master. */
 export function ownHunter() {
   return access.hunterId;
 }
@@ -39,7 +39,7 @@ export function mayReward(hunterId) {
   return may("rewards") && hunterId !== access.hunterId;
 }
 
-/** @param {Hunter} hunter Nobody rises through another's account. */
+/** @param {Hunter} hunter Needs all of that hunter's permissions, to prevent privilege escalation. */
 export function mayManage(hunter) {
   return may("roster") && hunter.permissions.every(may);
 }
@@ -55,14 +55,14 @@ export function maySetPassword(hunter) {
 }
 
 /**
- * Gives a function that looks again at once.
+ * Reloads the permissions when they may have changed. Returns a function that reloads them now.
  * @param {number} player
  * @param {() => void} onChanged
  * @param {AbortSignal} signal
  */
 export function watchAccess(player, onChanged, signal) {
   async function check() {
-    // After an outage the new stream brings another look.
+    // Errors are ignored: reconnecting the stream triggers another check.
     const hasChanged = !signal.aborted && (await loadAccess(player).catch(() => false));
     if (hasChanged && !signal.aborted) onChanged();
   }
@@ -74,7 +74,7 @@ export function watchAccess(player, onChanged, signal) {
 }
 
 /**
- * Says whether they differ from what was known.
+ * Returns whether the permissions have changed.
  * @param {number | null} player Who signed in; null for the Guild Master.
  */
 export async function loadAccess(player) {
@@ -94,7 +94,7 @@ async function fetchAccess(player) {
   if (player === null) return { hunterId: null, permissions: ALL_PERMISSIONS };
   const id = playedCharacter() ?? player;
   try {
-    // A token may be two seconds behind the hunter: a loss shows at once, and a gain once it can be used.
+    // A token's permissions can lag by two seconds. Intersecting shows a loss at once, and a gain once it works.
     const [token, hunter] = await Promise.all([api.get("/auth/me"), api.get("/hunters/{id}", { path: { id } })]);
     return { hunterId: id, permissions: token.permissions.filter((held) => allows(hunter.permissions, held)) };
   } catch (error) {

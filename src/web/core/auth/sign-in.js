@@ -36,7 +36,7 @@ function storedAt(key) {
 
 /**
  * Calls back when someone signs in or out, in any tab, but not when tokens are merely renewed.
- * @param {(wasSignedOut: boolean) => void} listener Told whether a sign-in ended other than by `signOut` in this tab.
+ * @param {(wasSignedOut: boolean) => void} listener True if the sign-in ended other than by `signOut` in this tab.
  */
 export function onUserChange(listener) {
   let user = currentSignIn()?.hunterId;
@@ -52,7 +52,7 @@ export function onUserChange(listener) {
 /**
  * @param {string} username
  * @param {string} password
- * @param {string} [guild] A guild other than this page's, whose own page then opens.
+ * @param {string} [guild] If it is not this page's guild, that guild's page is opened.
  */
 export async function signIn(username, password, guild = guildSlug) {
   const stored = signInOf(await postAnonymously("/auth/login", { username, password, guild }));
@@ -75,7 +75,7 @@ export function isSignedInTo(guild) {
 }
 
 /**
- * Signs in by an invitation, and opens the guild's own page in place of the link, whose code so leaves the history.
+ * Signs in with an invitation, and replaces the history entry so that its code is not kept there.
  * @param {string} guild
  * @param {{ code: string, password: string, username?: string, name?: string }} body
  */
@@ -104,7 +104,7 @@ export function signOut() {
 }
 
 /**
- * The id in the access token, or NaN, which equals no other.
+ * The guild's id from the access token. NaN if there is none, so that it equals no other id.
  * @param {SignIn | null} stored
  */
 function guildOf(stored) {
@@ -156,14 +156,14 @@ async function renew(expired) {
   const isReplaced = () => currentSignIn()?.refresh !== expired.refresh;
   if (isReplaced()) return;
   const tokens = await refresh(expired).catch(nullOn("unauthorized"));
-  // A refresh token works once, so a refusal may only mean that another tab is about to store its successor.
+  // A refresh token works once, so a 401 may mean that another tab has used it and is about to store the new one.
   if (!tokens) await new Promise((resolve) => setTimeout(resolve, OTHER_TAB_WAIT_MS));
   if (!isReplaced()) store(tokens && signInOf(tokens));
 }
 
 /**
- * The key is stored with the tokens, so that any tab can ask again for a reply that was lost.
- * @param {SignIn} session One stored by an earlier version has no key, and the end of its access token serves.
+ * The idempotency key is stored with the tokens, so that any tab can retry after a lost response.
+ * @param {SignIn} session If it was stored without a key, the end of its access token is used.
  * @returns {Promise<Tokens>}
  */
 function refresh({ access, refresh: token, renewalKey = access.slice(-40) }) {

@@ -1,4 +1,4 @@
-// Money, renown, items and gear that move together, in words.
+// Text for a bundle: the money, renown, items and gear of one transfer.
 
 import { moneyText } from "./money.js";
 import { renownText } from "./terms.js";
@@ -48,7 +48,7 @@ export function awardText(award, [gain, loss] = ["received", "lost"]) {
 }
 
 /**
- * As a request names it.
+ * The bundle as a request body.
  * @param {Bundle} bundle
  */
 export function bundleBody({ amount_coppers: coppers, loot, gear_ids: ids }) {

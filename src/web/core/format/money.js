@@ -53,7 +53,7 @@ export function leastCoinName() {
 }
 
 /**
- * What a coin is drawn in: the metal that it is named for, or else one that suits its worth.
+ * The metal that a coin is drawn in: by its name, or else by its order of value.
  * @param {Coin} coin
  * @param {Coin[]} [currency]
  */

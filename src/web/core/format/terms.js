@@ -37,7 +37,7 @@ export function renownText(renown) {
 }
 
 /**
- * What a quest asks of those who go: "80 power", "level 5 each". Empty if it asks nothing.
+ * A quest's power requirements: "80 power", "level 5 each". Empty if there are none.
  * @param {{ min_power: number, min_power_each: number, max_hunters: number }} terms
  */
 export function needsText({ min_power: together, min_power_each: each, max_hunters: most }) {

@@ -18,7 +18,7 @@ export function isolated(text) {
 }
 
 /**
- * For a sentence of the server's, in which users' text is not marked.
+ * Isolates right-to-left runs in a server message, in which users' text is not marked.
  * @param {string} sentence
  */
 export function withNamesIsolated(sentence) {
@@ -64,7 +64,7 @@ export function rangeText(least, most) {
 
 /**
  * @param {string[]} names Users' text.
- * @param {(string | undefined)[]} [asides] For each name, more of it to put in brackets.
+ * @param {(string | undefined)[]} [asides] For each name, an optional note in brackets.
  */
 export function listed(names, asides = []) {
   return lists.format(

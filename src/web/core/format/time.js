@@ -65,7 +65,7 @@ export function fromNowText(time) {
 }
 
 /**
- * "Sat, Mar 8, 7:00 PM" in the reader's time; one that is months away has its year in place of the weekday.
+ * "Sat, Mar 8, 7:00 PM" in the user's time; one that is months away has its year in place of the weekday.
  * @param {string} time
  */
 export function startTimeText(time) {
@@ -73,7 +73,7 @@ export function startTimeText(time) {
   return isNear ? startTimes.format(new Date(time)) : dateTimeText(time);
 }
 
-/** The reader's time zone, such as "America/New York". */
+/** The user's time zone, such as "America/New York". */
 export function zoneName() {
   return startTimes.resolvedOptions().timeZone.replaceAll("_", " ");
 }

@@ -94,7 +94,7 @@ function lifetimeField() {
 }
 
 /**
- * @param {Invitation} invitation Its link has no host unless the server was told its public address.
+ * @param {Invitation} invitation Its link is relative if the server has no public URL configured.
  * @param {string} danger
  */
 function showLink({ link, expires_at: expiry }, danger) {
@@ -105,7 +105,7 @@ function showLink({ link, expires_at: expiry }, danger) {
   });
 }
 
-/** A link has no host unless the server was told its public address, and is no use to its hunter without one. */
+/** Links are relative if the server has no public URL configured, so this page's origin is added. */
 export async function downloadRosterLinks() {
   const file = await fetchFile("POST", "/invitations/roster");
   const sheet = new TextDecoder("utf-8", { ignoreBOM: true }).decode(await file.arrayBuffer());

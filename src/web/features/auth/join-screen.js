@@ -1,4 +1,4 @@
-// Where an invitation's link leads: a stranger becomes a hunter, or a hunter sets their password.
+// The page of an invitation link: a newcomer joins, or a hunter sets their password.
 
 import { errorText, hasCode } from "../../core/api/problem.js";
 import { isSignedInTo, join, previewInvitation } from "../../core/auth/sign-in.js";

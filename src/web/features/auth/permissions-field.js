@@ -8,7 +8,7 @@ import { buttonRow } from "../../ui/layout.js";
 /** @import { Field } from "../../ui/form/fields.js" */
 
 /**
- * A box for each permission, under buttons that tick a ready set.
+ * A checkbox for each permission, with buttons that select a preset.
  * @param {Permission[]} held
  * @returns {Field<Permission[]>}
  */

@@ -5,7 +5,7 @@ import { h } from "../../ui/dom.js";
 export const USERNAME_INPUT = { autocomplete: "username", autocapitalize: "none", spellcheck: "false" };
 
 /**
- * The hall from outside, with a card for whoever is not in yet.
+ * The layout of the sign-in and invitation pages.
  * @param {...Child} content
  */
 export function signInLayout(...content) {

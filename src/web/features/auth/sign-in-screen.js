@@ -58,7 +58,7 @@ export function signInScreen(wasSignedOut) {
   );
 }
 
-/** A way to the public board, once it is known that there is one. */
+/** A link to the public board, added once it is known to exist. */
 function publicBoardLink() {
   const container = h("div", "public-board-link");
   const boardLink = h("a", { class: "button", href: PUBLIC_BOARD }, icon("board"), "See the quest board");

@@ -79,7 +79,7 @@ export async function giveAwards() {
 }
 
 /**
- * Everyone gets the same, so a fault in any award belongs to the same field of the form.
+ * Every hunter gets the same award, so an error in any of them belongs to the same form field.
  * @param {unknown} error
  */
 function stripAwardIndex(error) {

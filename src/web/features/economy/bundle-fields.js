@@ -1,4 +1,4 @@
-// The fields of forms that move things: which, and how many.
+// Fields for choosing the money, items and gear of a transfer.
 
 import { moneyText } from "../../core/format/money.js";
 import { h } from "../../ui/dom.js";

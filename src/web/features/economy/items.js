@@ -1,4 +1,4 @@
-// Whether the guild has items and sells them, kept up to date: one that has none shows no screens for them.
+// Tracks whether the guild has items and sells any. Without items, their screens are hidden.
 
 import { onChange } from "../../core/api/changes.js";
 import { allPages, api } from "../../core/api/client.js";
@@ -17,7 +17,7 @@ export function hasBags() {
   return hasItems() || rulebook().gifts;
 }
 
-/** Without heroes and gear it has only items to sell, and is first shown to those who can stock it. */
+/** Without heroes and gear the shop has only items, and until one is stocked only those who can stock it see it. */
 export function hasShop() {
   return rulebook().heroes || rulebook().gear || (may("rewards") ? inUse.exist : inUse.areSold);
 }
@@ -27,7 +27,7 @@ export function allItems() {
 }
 
 /**
- * What is in use, or nothing if the answer is no longer wanted.
+ * Returns false if the request was aborted or superseded.
  * @param {AbortSignal} signal
  */
 async function fetchItemUse(signal) {
@@ -44,13 +44,13 @@ export async function loadItemUse(signal) {
 }
 
 /**
- * @param {() => void} onChanged For a change in which screens there are.
+ * @param {() => void} onChanged Called when the set of screens changes.
  * @param {AbortSignal} signal
  */
 export function watchItemUse(onChanged, signal) {
   const screens = () => [hasItems(), hasShop()];
   async function check() {
-    // After an outage the new stream brings another look.
+    // Errors are ignored: reconnecting the stream triggers another check.
     const found = await fetchItemUse(signal).catch(() => null);
     if (!found) return;
     const before = screens();

@@ -103,16 +103,16 @@ export function leaderboardScreen(hunterId) {
 /**
  * @param {Standing[]} best
  * @param {Order} order
- * @param {number | null} reader
+ * @param {number | null} viewer
  */
-function podium(best, order, reader) {
+function podium(best, order, viewer) {
   const step = (/** @type {Standing} */ entry) =>
     h(
       "li",
       { "data-key": entry.hunter.id, "data-place": entry.position },
       entry.position === 1 && icon("crown"),
       rankSeal(entry.hunter.rank, "large"),
-      h("p", "podium-name", nameOf(entry, reader)),
+      h("p", "podium-name", nameOf(entry, viewer)),
       h(
         "div",
         "podium-step",
@@ -126,12 +126,12 @@ function podium(best, order, reader) {
 
 /**
  * @param {Standing} standing
- * @param {number | null} reader
+ * @param {number | null} viewer
  */
-function nameOf({ hunter }, reader) {
-  return reader === null
+function nameOf({ hunter }, viewer) {
+  return viewer === null
     ? link(`#/hunters/${hunter.id}`, hunter.name)
-    : [isolated(hunter.name), " ", hunter.id === reader && tag("You", "good")];
+    : [isolated(hunter.name), " ", hunter.id === viewer && tag("You", "good")];
 }
 
 /**

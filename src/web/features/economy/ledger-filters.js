@@ -38,7 +38,7 @@ function dateFilter(name, label) {
 }
 
 /**
- * The reader's, as the times in the list are.
+ * Midnight in the user's time zone, which the list's times also use.
  * @param {string} date Like 2025-03-01, or blank.
  * @param {number} daysLater
  */
@@ -75,7 +75,7 @@ function hunterFilter() {
   }
 
   draw(id ? `Hunter ${id}` : "Everyone");
-  // One who has left the guild keeps their number.
+  // A deleted hunter is shown by id.
   if (id)
     api.get("/hunters/{id}", { path: { id } }).then(
       (hunter) => String(hunter.id) === id && draw(hunter.name),

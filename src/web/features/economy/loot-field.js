@@ -11,11 +11,11 @@ import { grouped } from "../../ui/form/fields.js";
 
 const MOST_STACKS = 20;
 
-// Stands for the id of an item that is only a name until the form is sent.
+// The placeholder id of an item that is created when the form is sent.
 const NEW_ITEM_ID = 0;
 
 /**
- * A line for each item, and a blank one for the next. With `allowsNew`, what it reads goes through `makeNewItems`.
+ * A line for each item, and a blank one for the next. With `allowsNew`, what it reads goes through `createNewItems`.
  * @param {Spec & { value?: Loot, allowsNew?: boolean }} spec
  * @param {Choice[]} items
  * @returns {Field<Loot>}
@@ -89,8 +89,8 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
 }
 
 /**
- * Lists the items that are only names so far. One of that name is used if it exists, as it does when a refused form
- * is sent again or two hunters get the same.
+ * Creates the loot's new items. An existing item with the same name is reused, as happens when a form
+ * is resent or two hunters get the same new item.
  * @param {Loot} loot
  * @returns {Promise<Loot>}
  */

@@ -1,5 +1,5 @@
 /**
- * What is wrong with a URL of Discord's that the server would accept, and that could never work.
+ * An error message for a Discord URL that the server would accept but that could never work.
  * @param {"discord" | "json"} format
  * @param {string} url
  */

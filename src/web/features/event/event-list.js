@@ -48,7 +48,7 @@ const named = (name) => h("strong", {}, isolated(name));
 /** @param {EventData} data */
 const quest = (data) => link(`#/quests/${data.quest_id}`, data.title);
 /**
- * A run that was abandoned or expired is gone, so this leads to its standing quest.
+ * An abandoned or expired run is deleted, so this links to its repeatable quest.
  * @param {EventData} data
  */
 const leftQuest = (data) => link(`#/quests/${data.run_of ?? data.quest_id}`, data.title);
@@ -177,7 +177,7 @@ function eventRow(event) {
 }
 
 /**
- * Who did it, leaving out the Guild Master and whomever the sentence is about.
+ * Who caused the event, except the Guild Master and the subject of the sentence.
  * @param {GuildEvent} event
  */
 function actorNames({ type, actor, data }) {

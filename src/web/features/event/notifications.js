@@ -1,4 +1,4 @@
-// Tells a hunter, on any screen, what has befallen them: as it happens, or when they are next in the hall.
+// Shows a hunter toasts for the events that concern them: live, or when they next open the app.
 
 import { onChange } from "../../core/api/changes.js";
 import { api } from "../../core/api/client.js";
@@ -16,7 +16,7 @@ import { actorName, isRelease } from "../quest/quest.js";
 
 const EVENTS_LOOKED_BACK = 100;
 
-/** @type {Record<string, Quest["state"]>} News that goes stale when the quest moves on. */
+/** @type {Record<string, Quest["state"]>} Shown only while the quest is in this state. */
 const ONLY_WHILE = { "quest.starting": "available", "quest.taken": "taken", "quest.tasks_finished": "taken" };
 
 /** @type {Record<string, (data: EventData, event: GuildEvent) => string>} */
@@ -92,7 +92,7 @@ export function notifyHunter(id, signal) {
     if (isRelevant) toast(describe(/** @type {EventData} */ (event.data), event), tone);
   }
 
-  // A new stream starts from now, so what happened while there was none has to be asked for.
+  // A new stream starts at the present, so missed events have to be fetched.
   async function catchUp() {
     const since = notifiedUntil();
     const { items } = await api.get("/events", { query: { order: "desc", limit: EVENTS_LOOKED_BACK } });

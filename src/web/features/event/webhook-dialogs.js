@@ -33,7 +33,7 @@ export function addWebhook() {
   const url = urlField("Webhook URL", [hint, " It is a secret, and is not shown again."], true);
   const topics = { discord: topicsField("discord"), json: topicsField("json") };
   formDialog("Add a webhook", {
-    // A program is sent private events too.
+    // A JSON webhook also receives private events, so it needs `read`.
     content: [may("read") && format.element, url.element, topics.discord.element, topics.json.element],
     preview() {
       hint.textContent = URL_HINTS[format.read()];
@@ -55,7 +55,7 @@ export function addWebhook() {
 }
 
 /**
- * A reply with a secret is not kept for a retry, so sending the form again could announce everything twice.
+ * The server does not store a response with a secret for retries, so resending could create a second webhook.
  * @param {unknown} error
  * @returns {never}
  */

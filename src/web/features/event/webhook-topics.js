@@ -1,4 +1,4 @@
-// What a webhook announces: the API's event types, as an organiser thinks of them.
+// Groups the API's event types into the topics that a webhook can announce.
 
 import { powerWord } from "../../core/format/terms.js";
 import { h } from "../../ui/dom.js";

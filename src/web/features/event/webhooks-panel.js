@@ -13,7 +13,7 @@ import { topicsText } from "./webhook-topics.js";
 
 /** @import { Webhook } from "../../core/api/types.js" */
 
-// No event tells of a delivery, since that event would need delivering too.
+// Polled, because deliveries emit no events: such an event would itself need delivering.
 const POLL_MS = 3000;
 
 export function webhooksPanel() {
@@ -81,7 +81,7 @@ function errorLine({ paused, last_error: error, next_attempt_at: next }) {
 
 /** @param {number} id */
 async function sendTest(id) {
-  // The server waits as long for the receiver as the app usually does for the server.
+  // The server's timeout for the receiver is as long as the app's usual one for the server.
   const { delivered, error } = await api.post("/webhooks/{id}/test", { path: { id }, isSlow: true });
   if (delivered) toast("The test was delivered.");
   else toast(`The test did not arrive. ${error}`, "bad");

@@ -94,7 +94,7 @@ function activity() {
     ["30", "Last 30 days"],
     ["90", "Last 90 days"],
   ]);
-  // A guild that has named no zone of its own sees its days by the reader's clock.
+  // A guild that has named no zone of its own sees its days by the user's clock.
   const offset = rulebook().time_zone === "UTC" ? -new Date().getTimezoneOffset() : undefined;
   const chart = live({
     follows: /^quest\.(completed|deleted)/,

@@ -1,4 +1,4 @@
-// The guild's rules in plain words, for everyone; whoever may amend them does so from here.
+// The rulebook as a readable page, with editing tools for those who may change it.
 
 import { may } from "../../core/auth/current-user.js";
 import { moneyText, pileText, shownCoins } from "../../core/format/money.js";
@@ -36,7 +36,7 @@ export function rulebookScreen() {
 }
 
 /**
- * Rows as even as they can be: five ranks hang three and two, not four and one.
+ * Balances the rows: five ranks are laid out as three and two, not four and one.
  * @param {number} cards
  */
 function cardsAcross(cards) {

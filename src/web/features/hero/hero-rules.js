@@ -1,4 +1,4 @@
-// The numbers of heroes, which are the same in every guild.
+// The constants for heroes, which are the same in every guild.
 
 import { fetchOrThrow, jsonOf } from "../../core/api/problem.js";
 

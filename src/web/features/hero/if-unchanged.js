@@ -9,7 +9,7 @@ import { numberText } from "../../core/format/text.js";
  * @template R
  * @param {number} id The hunter.
  * @param {Hero} hero
- * @param {("level" | "health")[]} checked What matters besides its class.
+ * @param {("level" | "health")[]} checked The fields that must be unchanged, besides its class.
  * @param {Write<R>} write
  */
 export function ifHeroUnchanged(id, hero, checked, write) {

@@ -1,4 +1,4 @@
-// A hunter's place in the guild: their permissions, whose character they are, and whether they still play.
+// Dialogs for a hunter's account: permissions, characters and retirement.
 
 import { api, getTagged } from "../../core/api/client.js";
 import { isolated, quoted } from "../../core/format/text.js";

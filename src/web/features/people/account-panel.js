@@ -1,4 +1,4 @@
-// A hunter's place in the guild, and what the office can do about it.
+// A hunter's account status, and the officers' actions on it.
 
 import { api } from "../../core/api/client.js";
 import { isMaster, may, mayRemove, maySetPassword } from "../../core/auth/current-user.js";

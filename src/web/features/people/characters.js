@@ -1,4 +1,4 @@
-// A player's further characters: as the office manages them, and as the player switches between them.
+// A player's additional characters: the officers' panel, and the player's switcher.
 
 import { api } from "../../core/api/client.js";
 import { may, ownHunter } from "../../core/auth/current-user.js";
@@ -68,7 +68,7 @@ export function charactersPanel(id) {
 }
 
 /**
- * A button that only a player with further characters sees.
+ * A button that is shown only to a player with additional characters.
  * @param {number} player
  * @param {(id: number) => void} switchTo
  */

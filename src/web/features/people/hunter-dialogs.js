@@ -123,14 +123,14 @@ function hunterFields(hunter, withPassword = true) {
 }
 
 /**
- * Where renown brings power, typing one moves the other, so that they never disagree.
+ * In a guild where renown determines power, typing either one updates the other.
  * @param {Field<number>} power
  * @param {Field<number>} renown
  */
 function linkPowerAndRenown(power, renown) {
   /** @type {(field: Field<number>, value: number) => void} */
   const set = (field, value) => void Object.assign(field.element.querySelector("input") ?? {}, { value });
-  // Half-typed powers come and go, and must not wear away the renown that was there.
+  // Remembered, so that a half-typed power does not overwrite the hunter's renown.
   let earned = renown.read();
   power.element.addEventListener("input", () => {
     if (hunterRankOf(power.read()))

@@ -21,13 +21,13 @@ export function membersScreen(id) {
   const list = paged({
     follows: /^(hunter|party|offer)\./,
     async load(cursor) {
-      const [page, reader, offers] = await Promise.all([
+      const [page, viewer, offers] = await Promise.all([
         api.get("/members", { query: { q: q.read().trim() || undefined, cursor, limit: 20 } }),
         api.get("/hunters/{id}", { path: { id } }),
         playersFormParties ? openOffers() : [],
       ]);
       const sent = offers.filter((offer) => offer.kind === "party" && offer.from.id === id);
-      return { ...page, items: page.items.map((card) => ({ card, reader, sent })) };
+      return { ...page, items: page.items.map((card) => ({ card, viewer, sent })) };
     },
     empty: noMatches,
     render: (items) => rows(items, memberRow),
@@ -41,7 +41,7 @@ export function membersScreen(id) {
   ];
 }
 
-/** @typedef {{ card: Card, reader: Hunter, sent: Offer[] }} Listing */
+/** @typedef {{ card: Card, viewer: Hunter, sent: Offer[] }} Listing */
 
 /** @param {Listing} listing */
 function memberRow(listing) {
@@ -56,11 +56,11 @@ function memberRow(listing) {
 }
 
 /** @param {Listing} listing */
-function memberAction({ card, reader, sent }) {
-  if (card.id === reader.id) return tag("You", "good");
+function memberAction({ card, viewer, sent }) {
+  if (card.id === viewer.id) return tag("You", "good");
   if (sent.some((offer) => offer.to.id === card.id)) return tag("Asked");
   const isPossible =
-    rulebook().party.formed_by_players && !reader.retired && !card.party && [card, reader].every(mayJoinParty);
-  const invite = () => inviteToParty(card, reader.party, sent.at(-1)?.party_name);
+    rulebook().party.formed_by_players && !viewer.retired && !card.party && [card, viewer].every(mayJoinParty);
+  const invite = () => inviteToParty(card, viewer.party, sent.at(-1)?.party_name);
   return isPossible && button("Invite", invite, { about: card.name });
 }

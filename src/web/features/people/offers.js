@@ -19,7 +19,7 @@ import { acceptTrade } from "../economy/transfer-dialogs.js";
 // An offer also closes when its sender leaves their party.
 export const AFFECTS_OFFERS = /^(offer|party)\./;
 
-/** Enough for all that a hunter can have sent, unless very many have come in. */
+/** One page covers all that a hunter can have sent, unless they have received very many. */
 export async function openOffers() {
   return (await api.get("/offers", { query: { limit: 100 } })).items;
 }
@@ -36,7 +36,7 @@ export function offersPanel(id) {
 }
 
 /**
- * How many offers wait for an answer, for a banner.
+ * The number of unanswered offers, as a badge for a navigation tab.
  * @param {number} id The hunter.
  */
 export function offersWaiting(id) {

@@ -100,7 +100,7 @@ function partyBuilder(savedName, savedMembers = []) {
   function setMembers(chosen) {
     members = chosen;
     chosenIds.value = idsOf(members).join();
-    // They are in this party until it is saved, so the list of free hunters does not have them.
+    // They stay in this party until it is saved, so the search for free hunters does not find them.
     const leaving = savedMembers.filter((member) => !members.includes(member));
     show(roster, [
       members.length ? rows(members, memberRow) : h("p", "placeholder", "Add hunters from the list."),

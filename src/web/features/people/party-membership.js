@@ -33,7 +33,7 @@ export function inviteToParty(guest, party, proposedName) {
 }
 
 /**
- * Asks first, and leaves only the party that the question was about.
+ * Asks for confirmation, and leaves only if the party is still as shown.
  * @param {number} id The party.
  * @param {number} hunterId
  */

@@ -47,7 +47,7 @@ export function profilePanel(id, ...actions) {
 }
 
 /**
- * How far a hunter is on the way to the next power, in a guild where renown brings it.
+ * Progress towards the next power, in a guild where renown determines power.
  * @param {Hunter} hunter
  */
 export function growth({ power, renown, next_power_at: goal }) {

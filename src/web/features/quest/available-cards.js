@@ -1,4 +1,4 @@
-// The notices of quests on the board, with what the reader can do about each.
+// Cards of available quests, with the actions that the user may take.
 
 import { api } from "../../core/api/client.js";
 import { isMaster, may } from "../../core/auth/current-user.js";

@@ -38,7 +38,7 @@ export function boardScreen() {
 }
 
 /**
- * Gives nothing for a quest that left the board after it was listed.
+ * Returns an empty list for a quest that left the board after it was listed.
  * @param {Quest} quest
  */
 async function withEligibility(quest) {

@@ -21,13 +21,13 @@ import { taskList } from "./tasks.js";
 export const CARDS_PER_PAGE = 12;
 
 /**
- * A quest as a sheet of parchment.
+ * A quest's card on the board.
  * @param {PublicQuest & Partial<Quest>} quest
  * @param {object} [options]
  * @param {number} [options.share] What one hunter would be paid.
  * @param {string} [options.shareLabel]
  * @param {string} [options.href] Makes the title a link.
- * @param {boolean} [options.faded] Out of the reader's reach.
+ * @param {boolean} [options.faded] For a quest that the user cannot take.
  * @param {Child} [options.footer]
  */
 export function questCard(quest, { share, shareLabel, href, faded, footer } = {}) {
@@ -71,7 +71,7 @@ export function questCard(quest, { share, shareLabel, href, faded, footer } = {}
     !isOpen && h("p", `state-stamp ${quest.state}`, STATE_NAMES[quest.state] ?? quest.state),
     footer && h("div", "card-footer", footer),
   );
-  // Tilt and tear come from the id, so that a notice keeps them when its neighbours leave.
+  // Derived from the id, so that a card looks the same when others are removed.
   const tilt = `${(((quest.id * 7) % 5) - 2) * 0.35}deg`;
   const tear = `${30 + ((quest.id * 23) % 55)}%`;
   return h(
@@ -91,13 +91,13 @@ function startTime(time) {
   );
 }
 
-/** @param {Child} notices */
-export function cardList(notices) {
-  return h("ul", "quest-cards", notices);
+/** @param {Child} cards */
+export function cardList(cards) {
+  return h("ul", "quest-cards", cards);
 }
 
 /**
- * The wooden board that notices are pinned to.
+ * The board that holds quest cards.
  * @param {string} title
  * @param {{ element: HTMLElement }} content
  */

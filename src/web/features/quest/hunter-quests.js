@@ -101,7 +101,7 @@ export function hunterQuests(id, asMaster) {
 }
 
 /**
- * Out of sight while they are signed up for nothing.
+ * Hidden while the hunter has no sign-ups.
  * @param {number} id
  * @param {boolean} asMaster
  */

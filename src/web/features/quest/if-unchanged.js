@@ -1,4 +1,4 @@
-// For each kind of resource: what must still be as it was on the screen for a press to count.
+// Conditional writes to a quest: a click counts only if the quest is still as it was shown.
 
 import { getTagged } from "../../core/api/client.js";
 import { isSame, writeIfUnchanged } from "../../core/api/conditional-write.js";

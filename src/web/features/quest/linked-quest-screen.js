@@ -1,4 +1,4 @@
-// One quest, for a hunter without an office who follows a link to it, as from a chat message.
+// One quest, for a hunter without the `read` permission who follows a link to it.
 
 import { api } from "../../core/api/client.js";
 import { nullOn } from "../../core/api/problem.js";

@@ -28,7 +28,7 @@ import { loadSuggestions, suggestionList } from "./suggestions.js";
 
 /** @param {number} id */
 export function questScreen(id) {
-  // A list with pages of its own, so it is kept outside the part that is drawn anew.
+  // A paged list, so it is kept outside the live part that is redrawn.
   const runs = h("div", { hidden: true });
   const page = live({
     follows: /^(quest|party|hunter)\./,

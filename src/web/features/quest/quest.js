@@ -42,7 +42,7 @@ export const REPEAT_NAMES = {
 };
 
 /**
- * Whether it stays on the board, and gives a run to whoever takes it.
+ * Whether it stays on the board and creates a run for each hunter who takes it.
  * @param {Quest} quest
  */
 export function isRepeatable(quest) {
@@ -50,7 +50,7 @@ export function isRepeatable(quest) {
 }
 
 /**
- * Where a quest stands, in a few words.
+ * A short description of a quest's state.
  * @param {Quest} quest
  */
 export function stateText(quest) {
@@ -59,7 +59,7 @@ export function stateText(quest) {
 }
 
 /**
- * For the office, which can read them in any state. A completed quest may outlast one that it required.
+ * Needs the `read` permission. Prerequisites that have been deleted are left out.
  * @param {Quest} quest
  */
 export async function prerequisitesOf({ requires }) {
@@ -78,7 +78,7 @@ export function unfinishedTasks({ tasks }) {
 }
 
 /**
- * Whether a quest was taken from those who held it, and not given up by one of them.
+ * Whether someone else released the quest, as opposed to a participant giving it up.
  * @param {GuildEvent} abandonment
  */
 export function isRelease({ actor, data }) {
@@ -90,7 +90,7 @@ export function isRelease({ actor, data }) {
 }
 
 /**
- * Who spoke for the guild, to begin a sentence.
+ * The name of the officer or Guild Master behind an event, capitalised.
  * @param {GuildEvent} event
  */
 export function actorName({ actor }) {

@@ -6,7 +6,7 @@ import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
 import { STATE_NAMES } from "./quest.js";
 
-/** @param {number} id A standing quest. */
+/** @param {number} id A repeatable quest. */
 export function runsPanel(id) {
   const list = paged({
     follows: /^(quest|party|hunter)\./,

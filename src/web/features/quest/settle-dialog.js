@@ -1,4 +1,4 @@
-// Completes a quest in one form: who came, the recap, what all are paid, and what each gets on top.
+// Completes a quest in one form: attendance, recap, the shared reward and individual awards.
 
 import { api } from "../../core/api/client.js";
 import { ApiError } from "../../core/api/problem.js";
@@ -99,25 +99,25 @@ function payFields(quest) {
 }
 
 /**
- * A fold for each hunter, which keeps what was typed while they are unticked.
+ * A collapsible section for each hunter, which keeps its values while they are unticked.
  * @param {Item[]} items
  */
 function awardFields(items) {
   const list = h("div", "collapsibles");
   /** @type {Map<number, ReturnType<typeof awardSection>>} */
-  const folds = new Map();
+  const sections = new Map();
   const element = grouped({ name: "awards", label: "Each one’s loot", hint: "On top of their share." }, list);
   return {
     element,
 
     /** @param {Attendee[]} attendees */
     showFor(attendees) {
-      for (const attendee of attendees.filter(({ id }) => !folds.has(id))) {
+      for (const attendee of attendees.filter(({ id }) => !sections.has(id))) {
         const added = awardSection(attendee, items);
-        folds.set(attendee.id, added);
+        sections.set(attendee.id, added);
         list.append(added.element);
       }
-      for (const [id, award] of folds) award.element.hidden = !attendees.some((attendee) => attendee.id === id);
+      for (const [id, award] of sections) award.element.hidden = !attendees.some((attendee) => attendee.id === id);
       element.hidden = !attendees.length;
     },
 
@@ -125,7 +125,7 @@ function awardFields(items) {
     async make(attendees) {
       const awards = [];
       for (const { id } of attendees) {
-        const award = folds.get(id)?.read();
+        const award = sections.get(id)?.read();
         if (!award || !(award.amount_coppers || award.renown || award.loot.length)) continue;
         const goods = bundleBody({ ...award, loot: await createNewItems(award.loot) });
         awards.push({ hunter_id: id, ...goods, renown: award.renown || undefined });
@@ -150,7 +150,7 @@ function awardSection({ id, name }, items) {
 }
 
 /**
- * The server names an award by its place in the request, and the form by its hunter.
+ * The server's errors identify an award by index, and the form's fields by hunter id.
  * @param {unknown} error
  * @param {{ hunter_id: number }[]} [awards]
  * @returns {never}

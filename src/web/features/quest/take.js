@@ -49,7 +49,7 @@ export function takeButtons(quest, { solo, party }, onTake) {
       party.eligible && button("Take with party", () => onTake("party"), takeButtonOptions(quest)),
     );
   }
-  // What each member of a party has or has not done is long, and beside the point if the party is too large.
+  // Each member's completions make a long list, which is irrelevant if the party is too large anyway.
   const isTooLarge = party.reasons.some((reason) => reason.code === "too_many_hunters");
   const partyReasons = party.reasons.filter(({ code }) => !isTooLarge || !COMPLETION_CODES.includes(code));
   const why = (/** @type {string} */ who, /** @type {Verdict["reasons"]} */ reasons) =>

@@ -6,7 +6,7 @@ import { taskName } from "./quest.js";
 /** @import { PublicQuest } from "../../core/api/types.js" */
 
 /**
- * What a quest's tasks ask and, once it is taken, how far each has come.
+ * A quest's tasks and, once it is taken, their progress.
  * @param {PublicQuest} quest
  */
 export function taskList({ tasks, state }) {

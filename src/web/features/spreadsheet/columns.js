@@ -56,7 +56,7 @@ function leastCoinPlural() {
 }
 
 /**
- * An export's read-only columns are meant to be passed over, and need no word.
+ * An export's read-only columns are expected, so they are not reported as ignored.
  * @param {Outline["headings"][number]} heading
  */
 export function isIgnored({ column, read_only: isReadOnly }) {
@@ -64,7 +64,7 @@ export function isIgnored({ column, read_only: isReadOnly }) {
 }
 
 /**
- * The missing columns for which one value can do in every row.
+ * The missing columns that can take one default value for every row.
  * @param {Outline} outline
  */
 export function askableColumns({ missing_columns: missing }) {

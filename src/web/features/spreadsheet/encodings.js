@@ -31,8 +31,8 @@ const LONGEST_SAMPLE = 24;
 const LINE_FEED = 0x0a;
 
 /**
- * Each encoding that fits the file, with how it spells the first cells that depend on it. Of those that read the file
- * alike, only the first is given.
+ * The encodings that can decode the file, each with sample cells. Of those that give the same text,
+ * only the first is returned.
  * @param {Uint8Array} bytes
  * @returns {{ charset: string, script: string, spelling: string }[]}
  */

@@ -1,4 +1,4 @@
-// The way from a chosen file, through as many previews as it takes, to its import.
+// The import flow: choose a file, preview it and adjust options, then import it.
 
 import { emitChange } from "../../core/api/changes.js";
 import { randomKey } from "../../core/api/idempotency.js";
@@ -27,8 +27,8 @@ import { downloadSample, uploadSheet } from "./requests.js";
  * @property {Kind} kind
  * @property {ChosenFile} file
  * @property {ImportOptions} importOptions
- * @property {Set<string>} unknown The headings that the server has not known by itself.
- * @property {string} key For the import of just this, however often it is tried.
+ * @property {Set<string>} unknown The headings that the server did not recognise.
+ * @property {string} key The idempotency key for importing this file with these options.
  */
 
 export function importer() {
@@ -55,16 +55,16 @@ export function importer() {
   /** @param {ReportView} outcome */
   function display(outcome) {
     const hadFocus = details.contains(document.activeElement);
-    setChildren(status, outcome.verdict);
+    setChildren(status, outcome.status);
     setChildren(details, outcome.details);
     details.style.minHeight = "";
     if (hadFocus) status.focus();
-    // Not while a choice is being made, which would take its field from under the pointer.
+    // Not while an option has the focus, since scrolling would move it from under the pointer.
     else if (outcome.details && !fields.contains(document.activeElement)) status.scrollIntoView({ block: "nearest" });
   }
 
   /**
-   * One request at a time, as the server runs them; what has been overtaken meanwhile is not sent.
+   * Sends one request at a time, and skips those that have been superseded.
    * @param {Upload} upload
    * @param {boolean} dryRun
    */
@@ -72,8 +72,8 @@ export function importer() {
     current = upload;
     const progress = progressBar(dryRun ? "Checking every row…" : "Writing every row…");
     const height = details.offsetHeight;
-    display({ verdict: progress.element });
-    // A page that shrank for the moment would scroll.
+    display({ status: progress.element });
+    // Keeps the height, so that the page does not scroll while loading.
     details.style.minHeight = `${height}px`;
     inputs.disabled = !dryRun;
     queue = queue.then(() => (upload === current ? send(upload, dryRun, progress.set) : undefined));
@@ -160,16 +160,16 @@ export function importer() {
   kind.element.addEventListener("change", () => {
     hint.textContent = columnsHint(kind.read());
     if (current) start(current.file, { sheet: current.importOptions.sheet, charset: current.importOptions.charset });
-    else display({ verdict: null });
+    else display({ status: null });
   });
   input.addEventListener("change", () => {
     const file = input.files?.[0];
     if (!file) return;
-    // A mended file has the same sheets and headings, but may have been saved in another encoding.
+    // A corrected file has the same sheets and headings, but may have been saved in another encoding.
     const { sheet, columns, defaults } = file.name === current?.file.name ? current.importOptions : {};
     start(chosenFile(file), { sheet, columns, defaults });
   });
-  // Otherwise choosing the same file again, after mending it, would not count as a change.
+  // Otherwise choosing the same file again, after correcting it, would fire no change event.
   input.addEventListener("click", () => (input.value = ""));
 
   return h(

@@ -1,4 +1,4 @@
-// The server's messages name the options that would settle a matter. Here they are buttons, and never text.
+// Server messages name the import option that would resolve them. The app shows these as buttons instead.
 
 import { may } from "../../core/auth/current-user.js";
 import { button } from "../../ui/buttons.js";

@@ -1,4 +1,4 @@
-// What an organiser can say about how their file is to be read.
+// Fields for the options with which a file is read.
 
 import { capitalised, count, quoted } from "../../core/format/text.js";
 import { h } from "../../ui/dom.js";
@@ -132,7 +132,7 @@ export function mergeOptions(importOptions, change) {
 }
 
 /**
- * Without the choices that name a sheet or a heading which the file no longer has, since no field could undo them.
+ * Drops the options that name a sheet or heading which the file no longer has, since no field could undo them.
  * @param {ImportOptions} importOptions
  * @param {Outline} outline
  * @returns {ImportOptions} The same one, if there are none.

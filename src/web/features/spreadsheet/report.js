@@ -1,4 +1,4 @@
-// What an import would do, has done, or was refused for.
+// Views of an import's preview, result and errors.
 
 import { ApiError, errorText } from "../../core/api/problem.js";
 import { may } from "../../core/auth/current-user.js";
@@ -20,7 +20,7 @@ import { warningList } from "./warnings.js";
 /** @import { ImportOptions } from "./requests.js" */
 
 /** @typedef {(change: ImportOptions) => void} ChangeOptions */
-/** @typedef {{ verdict: Child, details?: Child }} ReportView The verdict is short enough to be read aloud. */
+/** @typedef {{ status: Child, details?: Child }} ReportView The status is short, since screen readers announce it. */
 
 const ERRORS_SHOWN = 100;
 
@@ -36,7 +36,7 @@ export function preview({ file, kind }, report, actions) {
   const { headings } = report.outline;
   const ignored = headings.filter(isIgnored);
   return {
-    verdict: callout(
+    status: callout(
       "plain",
       h("strong", {}, `Preview of ${isolated(file.name)}.`),
       hasEffect ? " Nothing has changed yet." : " It would change nothing.",
@@ -81,7 +81,7 @@ function changeLine(kind, { field, old, new: now }) {
  */
 export function receipt({ file, kind }, report) {
   return {
-    verdict: callout("good", h("strong", {}, `${isolated(file.name)} is imported.`)),
+    status: callout("good", h("strong", {}, `${isolated(file.name)} is imported.`)),
     details: [
       totals(report, ["Created", "Updated"]),
       kind === "hunters" && report.created > 0 && invitationOffer(),
@@ -111,13 +111,13 @@ export function refusal({ kind, file }, error, { changeOptions, retry, chooseAga
   const mustChange = error instanceof ApiError && (error.code === CHOOSE_AGAIN || [413, 422].includes(error.status));
   const nextStep = buttonRow(mustChange ? button("Choose the file again", chooseAgain) : button("Try again", retry));
   if (!(error instanceof ApiError) || !error.errors.length) {
-    return { verdict: callout("bad", errorText(error)), details: nextStep };
+    return { status: callout("bad", errorText(error)), details: nextStep };
   }
   if (error.errors[0]?.field === "charset") return encodingQuestion(file, changeOptions, nextStep);
   const shown = error.errors.slice(0, ERRORS_SHOWN);
   const total = error.problem.error_count ?? error.errors.length;
   return {
-    verdict: callout(
+    status: callout(
       "bad",
       h("strong", {}, "Nothing was imported."),
       ` The file has ${count(total, "problem")}.`,
@@ -151,7 +151,7 @@ function encodingQuestion(file, changeOptions, nextStep) {
   const remedy = "save the file as “CSV UTF-8” or .xlsx, and choose it again.";
   if (!choices.length) {
     const cause = `Some letters in ${isolated(file.name)} cannot be read. Check them, ${remedy}`;
-    return { verdict: callout("bad", h("strong", {}, "Nothing was imported."), " ", cause), details: nextStep };
+    return { status: callout("bad", h("strong", {}, "Nothing was imported."), " ", cause), details: nextStep };
   }
   const buttons = choices.map(({ charset, script, spelling }) =>
     h(
@@ -163,7 +163,7 @@ function encodingQuestion(file, changeOptions, nextStep) {
     ),
   );
   return {
-    verdict: callout(
+    status: callout(
       "warning",
       h("strong", {}, "Which spelling is right?"),
       ` ${isolated(file.name)} does not say how its letters are stored. Nothing has changed yet.`,

@@ -7,7 +7,7 @@ import { authorized } from "../../core/auth/sign-in.js";
 /** @import { Kind } from "./columns.js" */
 
 /**
- * How a file is to be read, where that is not plain from the file.
+ * The user's choices of how to read a file.
  * @typedef {object} ImportOptions
  * @property {string} [sheet]
  * @property {string} [charset]
@@ -37,7 +37,7 @@ export function uploadSheet(kind, bytes, importOptions, { dryRun, key, onProgres
         request.open("POST", url);
         request.responseType = "json";
         request.setRequestHeader("Authorization", authorization);
-        // The server knows a workbook by its content.
+        // The server detects a workbook by its content.
         request.setRequestHeader(
           "Content-Type",
           importOptions.charset ? `text/csv; charset=${importOptions.charset}` : "text/csv",

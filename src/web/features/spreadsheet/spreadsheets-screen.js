@@ -36,7 +36,7 @@ export function spreadsheetsScreen() {
   ];
 }
 
-/** The guild's first item redraws the screen, which must not wipe the receipt of the import that brought it. */
+/** Reused across redraws: a guild's first item redraws the screen, which must not clear that import's report. */
 function cachedImporter() {
   const terms = JSON.stringify([rulebook(), importableKinds()]);
   if (!shown?.element.isConnected || shown.terms !== terms) shown = { element: importer(), terms };

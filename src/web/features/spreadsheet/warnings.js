@@ -22,7 +22,7 @@ const KINDS = {
 
 /**
  * @param {ImportWarning[]} warnings
- * @param {(change: ImportOptions) => void} [changeOptions] Without it it is too late to fix anything.
+ * @param {(change: ImportOptions) => void} [changeOptions] Absent once the file has been imported.
  */
 export function warningList(warnings, changeOptions) {
   return [...new Set(warnings.map(({ code }) => code))].map((code) => {

@@ -3,7 +3,7 @@ import { h, setChildren } from "../dom.js";
 /** @import { Child } from "../dom.js" */
 
 /**
- * Fields that are folded to one line, which says what they hold.
+ * A collapsible section of a form, with a one-line summary of its values.
  * @param {() => [title: string, detail: Child]} summarise
  * @param {Child} content
  * @param {boolean} [open]

@@ -17,7 +17,7 @@ const CONSEQUENCES = {
 };
 
 /**
- * Asks first, and deletes only the version that the question was about.
+ * Asks for confirmation, and deletes only the version that was shown.
  * @param {keyof typeof CONSEQUENCES} kind
  * @param {number} id
  */

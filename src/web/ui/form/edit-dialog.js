@@ -1,4 +1,4 @@
-// Every edit sends only the fields that were changed, and gives way only if one of those has moved meanwhile.
+// Edit dialogs send only the changed fields, and report a conflict only if someone else changed one of those.
 
 import { isSame, MOST_TRIES, STALE } from "../../core/api/conditional-write.js";
 import { ApiError, hasCode } from "../../core/api/problem.js";
@@ -75,7 +75,7 @@ function changesBetween(before, after) {
 }
 
 /**
- * Says what has become of each changed field that someone else has given another value.
+ * Describes each edited field to which someone else has meanwhile given a different value.
  * @param {Values} changes
  * @param {Values} before
  * @param {Values} now

@@ -21,7 +21,7 @@ import { h, uniqueId } from "../dom.js";
  * @property {string[]} [codes] Error codes that are about this field, such as `username_taken`.
  */
 
-/** @type {WeakMap<Element, (amount: number) => string>} How a field says an amount that is in the API's unit. */
+/** @type {WeakMap<Element, (amount: number) => string>} Formats an amount in the API's unit for its field. */
 const formatters = new WeakMap();
 
 /**
@@ -103,12 +103,12 @@ export function numberField(spec) {
 }
 
 /**
- * A date and time, typed in the reader's own zone.
+ * A date and time, typed in the user's own zone.
  * @param {Spec & { value?: string | null }} spec
  * @returns {Field<string | null>}
  */
 export function dateTimeField(spec) {
-  // Swedish writes a time as the input does, but for the T.
+  // The Swedish locale has the format that the input needs, except for the T.
   const local = spec.value && new Date(spec.value).toLocaleString("sv").replace(" ", "T").slice(0, -":00".length);
   const field = textField({ ...spec, value: local, attributes: { type: "datetime-local", max: "9998-12-31T23:59" } });
   return { element: field.element, read: () => new Date(field.read()).toJSON() };

@@ -15,7 +15,7 @@ import { inUnitsOf } from "./fields.js";
  * @typedef {object} FormOptions
  * @property {string} title
  * @property {Child} content
- * @property {HTMLElement} [summary] What sending would do. It stays in sight with the buttons.
+ * @property {HTMLElement} [summary] The effect of sending the form. It stays visible with the buttons.
  * @property {string} submitLabel
  * @property {() => Promise<unknown>} submit
  * @property {"primary" | "danger"} [tone]
@@ -80,7 +80,7 @@ export function form({ title, content, summary, submitLabel, submit, tone = "pri
 }
 
 /**
- * For `submit` to throw when it finds a fault that the server could not.
+ * For `submit` to throw when client-side validation fails.
  * @param {string} field
  * @param {string} message
  */
@@ -98,7 +98,7 @@ function staleWarning(reopen) {
 }
 
 /**
- * Marks what the browser can tell is wrong (a missing value, a broken number). Ranges are the server's to judge.
+ * Marks missing and malformed values, and returns whether there are none. The server checks ranges.
  * @param {HTMLFormElement} element
  */
 function markInvalid(element) {

@@ -7,7 +7,7 @@ import { collapsible } from "./collapsible.js";
 /** @import { Field } from "./fields.js" */
 
 /**
- * An ordered list of like things, each folded to one line until it is opened.
+ * An editable, ordered list whose entries are collapsible sections.
  * @template T
  * @param {object} list
  * @param {string} list.noun
@@ -20,13 +20,13 @@ import { collapsible } from "./collapsible.js";
  */
 export function listField({ noun, values, most, fieldsOf, summarise, next }) {
   const element = h("div", "collapsibles");
-  /** @type {{ fold: HTMLDetailsElement, read: () => T }[]} */
+  /** @type {{ section: HTMLDetailsElement, read: () => T }[]} */
   let entries = [];
   const read = () => entries.map((entry) => entry.read());
-  const snapshot = () => entries.map((entry) => ({ value: entry.read(), open: entry.fold.open }));
+  const snapshot = () => entries.map((entry) => ({ value: entry.read(), open: entry.section.open }));
 
   /**
-   * A field's name holds its place, so the whole list is made anew.
+   * Field names contain the index, so the whole list is rebuilt.
    * @param {{ value: T, open: boolean }[]} items
    */
   function draw(items) {
@@ -34,7 +34,7 @@ export function listField({ noun, values, most, fieldsOf, summarise, next }) {
     const add = () => rearrange([...snapshot(), { value: next(read()), open: true }], items.length);
     setChildren(
       element,
-      entries.map((entry) => entry.fold),
+      entries.map((entry) => entry.section),
       buttonRow(button(`Add a ${noun}`, add, { icon: "plus", disabled: items.length >= most })),
     );
   }
@@ -46,7 +46,7 @@ export function listField({ noun, values, most, fieldsOf, summarise, next }) {
   function rearrange(items, focused) {
     draw(items);
     element.dispatchEvent(new Event("input", { bubbles: true }));
-    entries[focused]?.fold.querySelector("summary")?.focus();
+    entries[focused]?.section.querySelector("summary")?.focus();
   }
 
   /**
@@ -71,7 +71,7 @@ export function listField({ noun, values, most, fieldsOf, summarise, next }) {
       index > 0 && button("Move up", moveUp),
       length > 1 && button(`Remove this ${noun}`, remove, { icon: "trash" }),
     );
-    return { fold: collapsible(summary, [fields.element, tools], open), read: fields.read };
+    return { section: collapsible(summary, [fields.element, tools], open), read: fields.read };
   }
 
   draw(values.map((value) => ({ value, open: false })));

@@ -11,7 +11,7 @@ import { grouped } from "./fields.js";
 /** @import { Field, Spec } from "./fields.js" */
 
 /**
- * The search folds away when no more can be chosen.
+ * The search is hidden when no more can be chosen.
  * @template {{ id: number }} T
  * @param {Spec & { most: number, value?: T[] }} spec
  * @param {Search<T>} source

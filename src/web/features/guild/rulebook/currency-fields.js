@@ -23,7 +23,7 @@ export function currencyFields(values) {
 }
 
 /**
- * The shown coins, if every amount can be written in them.
+ * The shown coins, or null if some amount could not be written in them.
  * @param {Coin[]} currency
  */
 export function usableCoins(currency) {

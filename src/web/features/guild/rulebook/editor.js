@@ -17,7 +17,7 @@ import { reviewRulebook } from "./review.js";
 /** @import { Child } from "../../../ui/dom.js" */
 
 /**
- * What the rest of the form is worded by.
+ * The values that other fields' labels and units depend on.
  * @typedef {{ power: string, renown: string, currency: Coin[], types: string[], heroes: boolean }} FormContext
  */
 
@@ -64,7 +64,7 @@ function rulebookFields(draft) {
     whenChanged(() => ranks.read().map(({ key, name }) => ({ key, name })), party.offer),
   ];
   const preview = () => listeners.forEach((follow) => follow());
-  // The dialog notes the untouched form, so it must be whole by then.
+  // The dialog records the form's initial state to detect edits, so it must be fully drawn first.
   preview();
 
   return {
@@ -193,7 +193,7 @@ function partyFields({ party }) {
   return {
     content: [fieldRow(least, most, rank), byPlayers.element, quests.element],
     /**
-     * The choice follows its rank when that is moved, and stays in its place when the key is retyped.
+     * The selection follows its rank when that is moved, and keeps its index when the key is retyped.
      * @param {Pick<RulebookRank, "key" | "name">[]} ranks
      */
     offer(ranks) {

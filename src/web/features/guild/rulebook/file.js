@@ -39,7 +39,7 @@ async function rulebookIn(file) {
     const parsed = JSON.parse(text);
     if ("ranks" in parsed) return parsed;
   } catch {
-    // Not JSON, or not an object: the same advice serves.
+    // Not JSON, or not an object: both get the error below.
   }
   throw fieldError("file", `${quoted(file.name)} is not a rulebook. Choose a file made by “Save as a file”.`);
 }

@@ -10,7 +10,7 @@ const MOST_STEPS = 1000;
 const FIRST_STEP = 100;
 
 /**
- * A box for each power above the lowest.
+ * An input for each power above the lowest.
  * @param {Rulebook} draft
  */
 export function growthFields({ renown_for_power: table, ranks }) {
@@ -19,7 +19,7 @@ export function growthFields({ renown_for_power: table, ranks }) {
   const boxes = h("div", "steps");
   const collapsible = h("details", "collapsible", summary, boxes);
   const savedLowest = ranks[0]?.min_hunter_power ?? 0;
-  // By power, so that what was entered outlasts a range that shrinks while it is being typed.
+  // Keyed by power, so that values survive while the range is being retyped.
   const entered = new Map(table?.map((renown, index) => [savedLowest + 1 + index, renown]));
   /** @type {Field<number>[]} */
   let steps = [];

@@ -86,7 +86,7 @@ function review({ rulebook: draft }) {
 }
 
 /**
- * An empty guild with no rules of its own has nothing to lose, and so nothing to review.
+ * Skips the review for an empty guild whose rulebook is unchanged, since nothing can be lost.
  * @param {Preset} preset
  */
 async function adopt(preset) {

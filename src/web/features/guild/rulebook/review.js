@@ -37,10 +37,10 @@ const PARTS = {
 };
 
 /**
- * Shows what a rulebook would do, and offers to save it. One that contradicts itself is thrown, with its fields.
+ * Shows a rulebook's effects and offers to save it. Validation errors are thrown, for the form to show.
  * @param {Rulebook} draft
  * @param {object} [options]
- * @param {Rulebook} [options.basis] The rulebook that was in play when the draft was begun.
+ * @param {Rulebook} [options.basis] The guild's rulebook at the time the draft was started.
  * @param {() => void} [options.adjust] Opens the draft in the form, if it did not come from there.
  */
 export async function reviewRulebook(draft, options = {}) {
@@ -83,7 +83,7 @@ export async function reviewRulebook(draft, options = {}) {
 export async function saveRulebook(draft, etag) {
   const closeForms = closerOfOpenDialogs();
   await api.put("/guild/rulebook", { body: draft, etag, isSlow: true });
-  // Without waiting for the stream to say so.
+  // Refreshes the screen without waiting for the event.
   emitChange({});
   closeForms();
   toast("The guild now plays by the new rulebook.");
@@ -104,7 +104,7 @@ function partsChanged(before, after) {
  */
 function purseWarning(before, after) {
   const [oldCoins = [], newCoins = []] = [before, after].map(({ currency }) => currency.filter((coin) => coin.shown));
-  // Two of each coin show most changes; one of each shows a new singular.
+  // Example amounts: two of each coin show most changes, and one of each shows a new singular.
   const amounts = [oldCoins, newCoins].flatMap((coins) => {
     const oneOfEach = coins.reduce((sum, coin) => sum + coin.coppers, 0);
     return [2 * oneOfEach, oneOfEach];

@@ -27,7 +27,7 @@ export function objectiveFields(readTitle, saved) {
   const goods = saved?.type === "escort" ? saved : undefined;
   const monster = saved?.type === "subjugation" ? saved : undefined;
   const custom = saved?.type === "custom" ? saved : undefined;
-  // A quest that came back to the board under new rules may have a type or a rank that they lack.
+  // A quest that became available again may have a type or rank that the current rulebook lacks.
   const types = [...new Set([...questTypes(), ...(saved ? [saved.type] : [])])];
   const rankKeys = new Set([...ranks().map(({ key }) => key), ...(custom ? [custom.rank] : [])]);
 

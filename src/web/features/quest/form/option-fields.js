@@ -1,4 +1,4 @@
-// What a quest may have beyond the simple case. Each part is folded to one line until it is wanted.
+// The quest form's optional settings, each in a collapsible section.
 
 import { api } from "../../../core/api/client.js";
 import { may } from "../../../core/auth/current-user.js";
@@ -26,7 +26,7 @@ const USUAL_SEATS = 5;
 
 /**
  * @param {Quest} [quest]
- * @param {boolean} [isSession] The fields of a session are then not among the folds, for the form to put first.
+ * @param {boolean} [isSession] If so, the session's fields are returned as `first` and not collapsed.
  */
 export async function optionFields(quest, isSession = Boolean(quest?.seats)) {
   const [items, required] = await Promise.all([hasItems() ? allItems() : [], quest ? prerequisitesOf(quest) : []]);
@@ -35,13 +35,13 @@ export async function optionFields(quest, isSession = Boolean(quest?.seats)) {
   const requires = prerequisiteSection(required, quest);
   const tasks = taskSection(quest);
   const session = sessionFields(quest, isSession);
-  const folds = [loot.element, !isSession && repeat.element, requires.element, tasks.element];
+  const sections = [loot.element, !isSession && repeat.element, requires.element, tasks.element];
   return {
     first: isSession && h("div", "form", session.content),
-    folds: h(
+    sections: h(
       "div",
       "collapsibles",
-      folds,
+      sections,
       !isSession && collapsible(() => ["Session", session.summary()], session.content),
     ),
     read: () => ({
@@ -55,7 +55,7 @@ export async function optionFields(quest, isSession = Boolean(quest?.seats)) {
 }
 
 /**
- * A form's values as a request has them, once its new items are listed.
+ * Creates the loot's new items, and returns the form's values as a request body.
  * @template {{ loot?: Loot }} Values
  * @param {Values} values
  */

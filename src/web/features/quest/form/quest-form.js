@@ -18,7 +18,7 @@ import { optionFields, withNewItemsCreated } from "./option-fields.js";
 
 /** @import { Objective, Quest } from "../../../core/api/types.js" */
 
-// What goes with a session's seats.
+// The fields to clear when a session's seats are removed.
 const NO_SESSION = { starts_at: null, min_power_each: null, max_power_each: null };
 
 export const postQuest = () => openQuestForm("Post a quest", "Post quest", false);
@@ -115,7 +115,7 @@ function termFields(readTitle, options, quest) {
       renown.element,
       limit.element,
       review.element,
-      options.folds,
+      options.sections,
     ],
     preview: () => show(rankPreview, describeRank(objective.read(), options.read().seats)),
     read: () => ({

@@ -11,10 +11,10 @@ import { MOST_SEATS } from "./sessions.js";
 /** @import { Field } from "../../../ui/form/fields.js" */
 
 /**
- * Who really came to a session: the seated, until it is said otherwise.
+ * Who attended a session. By default, the hunters with a seat.
  * @param {string} label
  * @param {SignUp[]} signUps
- * @returns {Field<Card[]> & { ids: () => number[] }} `ids` throws, for the form to show, if they cannot be a company.
+ * @returns {Field<Card[]> & { ids: () => number[] }} `ids` throws a field error if too few or too many are ticked.
  */
 export function attendanceField(label, signUps) {
   const list = h("div", "checkboxes");

@@ -62,7 +62,7 @@ export function leaveSession(quest, { hunter, seated }) {
 }
 
 /**
- * Names those who go, so that the company is the one on the screen whoever joins or leaves meanwhile.
+ * Sends the participants' ids, so that later sign-ups do not change who goes.
  * @param {Quest} quest
  */
 export async function startSession(quest) {

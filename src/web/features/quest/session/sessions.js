@@ -1,4 +1,4 @@
-// Whether the guild has sessions, kept up to date: one that has never had any shows no banner for them.
+// Tracks whether the guild has sessions. If it has never had one, their tab is hidden.
 
 import { onChange } from "../../../core/api/changes.js";
 import { api } from "../../../core/api/client.js";
@@ -15,7 +15,7 @@ export function hasSessions() {
 }
 
 /**
- * Says whether it has found the first.
+ * Returns true when it finds the guild's first session.
  * @param {AbortSignal} signal Aborts when this user leaves.
  */
 export async function loadSessionUse(signal) {
@@ -32,7 +32,7 @@ export async function loadSessionUse(signal) {
  */
 export function watchSessionUse(onFirst, signal) {
   async function check() {
-    // After an outage the new stream brings another look.
+    // Errors are ignored: reconnecting the stream triggers another check.
     if (await loadSessionUse(signal).catch(() => false)) onFirst();
   }
   onChange(({ event, isOwn }) => {

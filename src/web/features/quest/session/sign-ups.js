@@ -1,4 +1,4 @@
-// Who has a seat at a session and who waits, and what the reader may do about it.
+// A session's seated hunters and waiting list, with their buttons.
 
 import { may, ownHunter } from "../../../core/auth/current-user.js";
 import { powerText } from "../../../core/format/terms.js";
@@ -43,10 +43,10 @@ export function signUpList(quest, signUps) {
 }
 
 /**
- * Join, Leave, or why the reader can do neither.
+ * A Join or Leave button, or the reason why there is neither.
  * @param {Quest} quest
  * @param {Verdict} verdict
- * @param {SignUp[]} [signUps] Without them, those who are signed up are sent to where they can leave.
+ * @param {SignUp[]} [signUps] Without them, a signed-up user gets a link to Sessions in place of Leave.
  */
 export function joinButton(quest, verdict, signUps) {
   const about = quest.title;
@@ -67,7 +67,7 @@ export function isSignedUp({ reasons }) {
 }
 
 /**
- * What the office does with a session that is on the board.
+ * The officers' buttons for a session that has not started.
  * @param {Quest} quest
  * @param {string} [about] In a list.
  */
