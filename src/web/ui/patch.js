@@ -2,7 +2,10 @@
 
 import { BLOCKING_ATTRIBUTES } from "./blocking.js";
 
-const HANDLERS = ["onclick", "onchange"];
+// Every `on…` property that the browser has. Listeners added with addEventListener cannot be copied.
+const HANDLERS = [HTMLElement, Element].flatMap(({ prototype }) =>
+  Object.keys(prototype).filter((name) => name.startsWith("on")),
+);
 
 /**
  * Children with a `data-key` are matched by it, and the others by position.
@@ -37,7 +40,10 @@ function keyOf(node) {
 function patch(live, fresh) {
   if (isStyled(live) && isStyled(fresh)) {
     patchAttributes(live, fresh);
-    for (const name of HANDLERS) Reflect.set(live, name, Reflect.get(fresh, name));
+    for (const name of HANDLERS) {
+      const handler = Reflect.get(fresh, name);
+      if (handler !== Reflect.get(live, name)) Reflect.set(live, name, handler);
+    }
     patchChildren(live, fresh);
   } else if (live.nodeValue !== fresh.nodeValue) {
     live.nodeValue = fresh.nodeValue;
