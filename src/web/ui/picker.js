@@ -16,7 +16,7 @@ import { empty } from "./states.js";
  * @property {RegExp} follows
  * @property {boolean} [hasRankFilter] Whether it can be filtered by rank.
  * @property {boolean} [isLazy] Loads nothing until its collapsible section is opened.
- * @property {(query: { cursor?: string, limit: number, search: string, rank?: Rank }) => Promise<Page<T>>} load
+ * @property {(query: { cursor?: string, limit: number, q: string, rank?: Rank }) => Promise<Page<T>>} load
  */
 
 /**
@@ -36,7 +36,7 @@ export function picker({ label, follows, hasRankFilter = true, isLazy, load, des
     list = paged({
       follows,
       remembered: false,
-      load: (cursor) => load({ cursor, limit: 6, search: search.read().trim(), rank: rank.read() || undefined }),
+      load: (cursor) => load({ cursor, limit: 6, q: search.read().trim(), rank: rank.read() || undefined }),
       empty: () => empty("search", "Nothing to choose from"),
       render: (items) => rows(items, describe),
     });

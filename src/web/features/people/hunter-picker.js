@@ -16,7 +16,7 @@ export const MEMBER_SEARCH = {
   label: "Find a hunter",
   follows: /^hunter\./,
   hasRankFilter: false,
-  load: ({ search: q, cursor }) => api.get("/members", { query: { q, cursor, limit: 4 } }),
+  load: ({ q, cursor }) => api.get("/members", { query: { q, cursor, limit: 4 } }),
 };
 
 /** @param {Spec & { most: number, except: number | null }} spec */

@@ -27,7 +27,7 @@ export function huntersScreen() {
     ["out", "In no party"],
   ]);
   const query = () => ({
-    search: q.read().trim() || undefined,
+    q: q.read().trim() || undefined,
     rank: rank.read() || undefined,
     in_party: party.read() ? party.read() === "in" : undefined,
   });

@@ -10,7 +10,7 @@ export function questFilters() {
   };
   fields.type.element.hidden = questTypes().length === 1;
   const query = () => ({
-    search: fields.q.read().trim() || undefined,
+    q: fields.q.read().trim() || undefined,
     rank: fields.rank.read() || undefined,
     type: (!fields.type.element.hidden && fields.type.read()) || undefined,
   });

@@ -106,8 +106,7 @@ function prerequisiteSection(required, quest) {
       follows: /^quest\./,
       hasRankFilter: false,
       isLazy: true,
-      load: ({ search, cursor }) =>
-        api.get("/quests", { query: { search, cursor, state: "any", order: "desc", limit: 4 } }),
+      load: ({ q, cursor }) => api.get("/quests", { query: { q, cursor, state: "any", order: "desc", limit: 4 } }),
     },
     (other) => ({
       key: other.id,
