@@ -8,6 +8,11 @@ import { ApiError, hasCode, isOutage } from "./problem.js";
  * @typedef {{ value: T, etag: string | undefined }} Tagged
  */
 
+/**
+ * @template R
+ * @typedef {(etag: string | undefined) => Promise<R>} Write
+ */
+
 export const STALE = "precondition_failed";
 
 // How often a write is tried when irrelevant changes keep failing its If-Match.
@@ -23,7 +28,7 @@ const unanswered = new WeakMap();
  * @param {object} options
  * @param {() => Promise<Tagged<T>>} options.read
  * @param {(now: T | null) => string | false | undefined} options.describeChange Gets null if it was deleted.
- * @param {(etag: string | undefined) => Promise<R>} options.write
+ * @param {Write<R>} options.write
  * @param {(now: T | null) => boolean} [options.isUndone] Whether a write with no response clearly had no effect.
  * @returns {Promise<R>}
  */

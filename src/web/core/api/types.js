@@ -21,6 +21,7 @@
 /** @typedef {Schemas["InvitationPreview"]} InvitationPreview */
 /** @typedef {Schemas["Item"]} Item */
 /** @typedef {Schemas["LedgerEntry"]} LedgerEntry */
+/** @typedef {Schemas["NewQuest"]} NewQuest */
 /** @typedef {Schemas["Objective"]} Objective */
 /** @typedef {Schemas["Offer"]} Offer */
 /** @typedef {Schemas["Party"]} Party */

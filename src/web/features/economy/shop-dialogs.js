@@ -32,6 +32,7 @@ export async function editShopItem(id) {
     ...(await itemFields(opened.value)),
     opened,
     reread,
+    conflictTexts: { ware: (now) => `ware is now another ${quoted(wareName(now.ware))}` },
     async save(body, etag) {
       const item = await api.patch("/shop/items/{id}", { path: { id }, body, etag });
       return `${isolated(wareName(item.ware))} is saved.`;

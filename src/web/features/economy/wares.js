@@ -6,7 +6,7 @@ import { rulebook } from "../../core/rulebook.js";
 import { hasItems } from "./items.js";
 
 /** @import { ShopItem } from "../../core/api/types.js" */
-/** @import { Write } from "../quest/if-unchanged.js" */
+/** @import { Write } from "../../core/api/conditional-write.js" */
 
 export const WARE_KINDS = /** @type {const} */ (["potion", "gear", "item"]);
 

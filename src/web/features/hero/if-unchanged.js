@@ -3,7 +3,7 @@ import { writeIfUnchanged } from "../../core/api/conditional-write.js";
 import { numberText } from "../../core/format/text.js";
 
 /** @import { Hero } from "../../core/api/types.js" */
-/** @import { Write } from "../quest/if-unchanged.js" */
+/** @import { Write } from "../../core/api/conditional-write.js" */
 
 /**
  * @template R

@@ -1,6 +1,7 @@
 // Dialogs for a hunter's account: permissions, characters and retirement.
 
 import { api, getTagged } from "../../core/api/client.js";
+import { permissionsText } from "../../core/auth/permissions.js";
 import { isolated, quoted } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { confirmDialog, formDialog, openDialog } from "../../ui/dialog.js";
@@ -27,6 +28,7 @@ export async function editPermissions(id) {
       permissions.element,
     ],
     read: () => ({ permissions: permissions.read() }),
+    conflictTexts: { permissions: (now) => `the permissions are now ${quoted(permissionsText(now.permissions))}` },
     async save(body, etag) {
       const saved = await api.patch("/hunters/{id}", { path: { id }, body, etag });
       if (opened.value.has_password && !saved.has_password) {

@@ -1,6 +1,6 @@
 import { api, getTagged } from "../../core/api/client.js";
 import { powerText, powerWord, rankName, rankText, totalPowerWord } from "../../core/format/terms.js";
-import { capitalised, count, isolated, numberText } from "../../core/format/text.js";
+import { capitalised, count, isolated, listed, numberText } from "../../core/format/text.js";
 import { mayJoinParty, partyEligibility, partyRuleText, whyIneligible } from "../../core/ranks.js";
 import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
@@ -44,6 +44,7 @@ export async function editParty(id) {
       member_ids: idsOf(party.members),
       member_names: party.members.map((member) => member.name),
     }),
+    conflictTexts: { member_ids: (now) => `the members are now ${listed(now.member_names)}` },
     async save(body, etag) {
       const saved = await api.patch("/parties/{id}", { path: { id }, body, etag });
       return `${isolated(saved.name)} is saved.`;

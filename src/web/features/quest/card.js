@@ -17,6 +17,12 @@ import { taskList } from "./tasks.js";
 /** @import { Objective, PublicQuest, Quest } from "../../core/api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
 
+/**
+ * Fields without a labelled line of their own: the card shows them in another way, or not at all.
+ * @typedef {"id" | "title" | "description" | "objective" | "rank" | "state" | "tasks" | "starts_at" | "reward_coppers"
+ *   | "reward_text" | "min_power_each" | "max_power_each" | "signed_up" | "created_at"} NotAFact
+ */
+
 // Fills whole rows of two, three or four.
 export const CARDS_PER_PAGE = 12;
 
@@ -31,12 +37,8 @@ export const CARDS_PER_PAGE = 12;
  * @param {Child} [options.footer]
  */
 export function questCard(quest, { share, shareLabel, href, faded, footer } = {}) {
-  const limit = quest.time_limit_seconds;
-  const isRunning = quest.state === "taken" && quest.due_at;
   const isSaidByTitle = quest.objective.type === "custom" && quest.objective.name === quest.title.trim();
   const isOpen = quest.state === "available";
-  const most = quest.seats ?? quest.max_hunters;
-  const each = most > 1 ? " each" : "";
   const tasks = taskList(quest);
   const card = h(
     "article",
@@ -54,16 +56,7 @@ export function questCard(quest, { share, shareLabel, href, faded, footer } = {}
     quest.description && excerpt(quest.title, quest.description, "description"),
     tasks && h("div", "card-tasks", tasks),
     facts([
-      ["Rank", !isRankLetter(quest.rank_name) && quest.rank_name],
-      ["Repeats", quest.repeat && REPEAT_NAMES[quest.repeat].toLowerCase()],
-      ["Needs", quest.seats ? powerRangeText(quest) : needsText(quest)],
-      ["Comes after", isOpen && quest.requires.length > 0 && count(quest.requires.length, "other quest")],
-      ["Team", !quest.seats && (most === 1 ? "1 hunter" : `up to ${count(most, "hunter")}`)],
-      ["Seats", isOpen && quest.seats && seatsText(quest.seats, quest.signed_up)],
-      ["Time", isRunning && quest.due_at ? countdown(quest.due_at) : limit && durationText(limit, 4)],
-      ["Review", quest.needs_review && "before payment"],
-      [capitalised(renownWord()), quest.renown > 0 && `${numberText(quest.renown)}${each}`],
-      ["Loot", quest.loot.length > 0 && bundleText({ loot: quest.loot }) + each],
+      ...Object.values(factsOf(quest)),
       ["Taken by", quest.taken_by?.name],
       ["Reward", share !== undefined && share !== quest.reward_coppers && coins(quest.reward_coppers)],
     ]),
@@ -79,6 +72,31 @@ export function questCard(quest, { share, shareLabel, href, faded, footer } = {}
     { class: faded ? "quest-card faded" : "quest-card", "data-key": quest.id, "--tilt": tilt, "--tear": tear },
     card,
   );
+}
+
+/**
+ * The card's labelled lines. A new field of the API is a type error until it has one, or NotAFact lists it.
+ * @param {PublicQuest & Partial<Quest>} quest
+ * @returns {Record<Exclude<keyof PublicQuest, NotAFact>, [label: string, value: Child]>}
+ */
+function factsOf(quest) {
+  const limit = quest.time_limit_seconds;
+  const dueAt = quest.state === "taken" && quest.due_at;
+  const isOpen = quest.state === "available";
+  const most = quest.seats ?? quest.max_hunters;
+  const each = most > 1 ? " each" : "";
+  return {
+    rank_name: ["Rank", !isRankLetter(quest.rank_name) && quest.rank_name],
+    repeat: ["Repeats", quest.repeat && REPEAT_NAMES[quest.repeat].toLowerCase()],
+    min_power: ["Needs", quest.seats ? powerRangeText(quest) : needsText(quest)],
+    requires: ["Comes after", isOpen && quest.requires.length > 0 && count(quest.requires.length, "other quest")],
+    max_hunters: ["Team", !quest.seats && (most === 1 ? "1 hunter" : `up to ${count(most, "hunter")}`)],
+    seats: ["Seats", isOpen && quest.seats && seatsText(quest.seats, quest.signed_up)],
+    time_limit_seconds: ["Time", dueAt ? countdown(dueAt) : limit && durationText(limit, 4)],
+    needs_review: ["Review", quest.needs_review && "before payment"],
+    renown: [capitalised(renownWord()), quest.renown > 0 && `${numberText(quest.renown)}${each}`],
+    loot: ["Loot", quest.loot.length > 0 && bundleText({ loot: quest.loot }) + each],
+  };
 }
 
 /** @param {string} time */

@@ -5,23 +5,57 @@ import { isSame, writeIfUnchanged } from "../../core/api/conditional-write.js";
 import { isolated, quoted } from "../../core/format/text.js";
 import { STATE_NAMES } from "./quest.js";
 
+/** @import { Write } from "../../core/api/conditional-write.js" */
 /** @import { Quest } from "../../core/api/types.js" */
 
 /**
- * @template R
- * @typedef {(etag: string | undefined) => Promise<R>} Write
+ * Fields that may change without stopping a click. Every other field is compared, so a new one needs nothing here.
+ * @type {Set<keyof Quest | "share_coppers">}
  */
+const IGNORED = new Set([
+  // Descriptive.
+  "id",
+  "title",
+  "description",
+  "note",
+  "external_id",
+  "metadata",
+  "run_of",
+  // Derived from fields that are compared. Only some lists have the share.
+  "rank",
+  "rank_name",
+  "reward_text",
+  "share_coppers",
+  "status",
+  "hunters",
+  "created_at",
+  "due_at",
+  "completed_at",
+  // Eligibility, which the server checks.
+  "min_power",
+  "min_power_each",
+  "max_power_each",
+  "max_hunters",
+  "requires",
+  "signed_up",
+]);
 
 /**
- * All that a press on a quest agrees to: its terms, who holds it since when, and a result that waits for review.
+ * What a click on a quest agrees to: its terms, who took it and when, and a result that awaits review.
  * @param {Quest} quest
  */
-export function questTerms({ state, objective, reward_coppers, time_limit_seconds, needs_review, ...quest }) {
-  const holding = [quest.taken_by?.kind, quest.taken_by?.id, quest.taken_at];
-  const result = state === "submitted" && quest.result;
-  const pay = [reward_coppers, quest.renown, quest.loot.map(({ item_id: id, quantity }) => [id, quantity])];
-  const work = [objective, time_limit_seconds, needs_review, quest.tasks.map(({ key, count }) => [key, count])];
-  return { state, holding, result, offer: [pay, work, quest.repeat, quest.seats, quest.starts_at] };
+export function questTerms({ state, taken_by: holder, taken_at: takenAt, result, loot, tasks, ...rest }) {
+  const fields = Object.keys(rest).filter((name) => !IGNORED.has(/** @type {keyof Quest} */ (name)));
+  return {
+    state,
+    holding: [holder?.kind, holder?.id, takenAt],
+    result: state === "submitted" && result,
+    offer: [
+      loot.map(({ item_id: id, quantity }) => [id, quantity]),
+      tasks.map(({ key, count }) => [key, count]),
+      fields.sort().map((name) => [name, Reflect.get(rest, name)]),
+    ],
+  };
 }
 
 /**

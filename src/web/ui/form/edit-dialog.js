@@ -2,20 +2,17 @@
 
 import { isSame, MOST_TRIES, STALE } from "../../core/api/conditional-write.js";
 import { ApiError, hasCode } from "../../core/api/problem.js";
-import { permissionsText } from "../../core/auth/permissions.js";
-import { bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
 import { powerWord, renownWord } from "../../core/format/terms.js";
-import { listed, numberText, quoted } from "../../core/format/text.js";
+import { numberText, quoted } from "../../core/format/text.js";
 import { dateTimeText, durationText } from "../../core/format/time.js";
-import { wareName } from "../../features/economy/wares.js";
-import { taskName } from "../../features/quest/quest.js";
 import { formDialog } from "../dialog.js";
 
 /** @import { Tagged } from "../../core/api/conditional-write.js" */
 /** @import { Child } from "../dom.js" */
 
 /** @typedef {Record<string, any>} Values */
+/** @typedef {Record<string, (now: Values) => string>} ConflictTexts By field name, where the default text does not fit. */
 
 // The API changes these part by part, and replaces any other object whole.
 const GROUPS = ["master", "inventory"];
@@ -30,11 +27,15 @@ const GROUPS = ["master", "inventory"];
  * @param {() => Body} edit.read The whole form, under the resource's own names.
  * @param {(changes: Partial<Body>, etag: string | undefined) => Promise<string>} edit.save
  * @param {(resource: Resource) => Values} [edit.valuesOf] For a resource that is not shaped like the form.
+ * @param {ConflictTexts} [edit.conflictTexts]
  * @param {Child} edit.content
  * @param {() => void} [edit.preview]
  * @param {boolean} [edit.wide]
  */
-export function editDialog(title, { opened, reread, read, save, valuesOf = (resource) => resource, ...layout }) {
+export function editDialog(
+  title,
+  { opened, reread, read, save, valuesOf = (resource) => resource, conflictTexts = {}, ...layout },
+) {
   const untouched = read();
   let known = opened;
 
@@ -49,7 +50,7 @@ export function editDialog(title, { opened, reread, read, save, valuesOf = (reso
       }
       const before = valuesOf(known.value);
       known = await reread();
-      const moved = conflicts(changes, before, valuesOf(known.value));
+      const moved = conflicts(changes, before, valuesOf(known.value), conflictTexts);
       if (!moved.length) continue;
       const advice = "What you entered is kept: save again to put it in place of that.";
       throw new ApiError(412, {
@@ -79,18 +80,15 @@ function changesBetween(before, after) {
  * @param {Values} changes
  * @param {Values} before
  * @param {Values} now
+ * @param {ConflictTexts} texts
  * @param {string} [group]
  * @returns {string[]}
  */
-function conflicts(changes, before, now, group = "") {
+function conflicts(changes, before, now, texts, group = "") {
   return Object.entries(changes).flatMap(([name, wanted]) => {
-    if (GROUPS.includes(name)) return conflicts(wanted, before[name], now[name], `${name} `);
+    if (GROUPS.includes(name)) return conflicts(wanted, before[name], now[name], texts, `${name} `);
     if (isSame(before[name], now[name]) || isSame(wanted, now[name])) return [];
-    if (name === "member_ids") return `the members are now ${listed(now.member_names)}`;
-    if (name === "permissions") return `the permissions are now ${quoted(permissionsText(now.permissions))}`;
-    if (name === "requires") return "the prerequisites are now others";
-    if (name === "tasks") return `the tasks are now ${listed(now.tasks.map(taskName)) || "none"}`;
-    if (name === "loot") return `the loot is now ${bundleText({ loot: now.loot }) || "none"}`;
+    if (texts[name]) return texts[name](now);
     const label =
       { power: powerWord(), renown: renownWord(), starts_at: "the start" }[name] ??
       name.replace(/_(coppers|seconds)$/, "").replaceAll("_", " ");
@@ -110,5 +108,5 @@ function valueText(name, value) {
   if (typeof value === "boolean") return value ? "on" : "off";
   if (typeof value === "number") return numberText(value);
   if (typeof value === "string") return quoted(value);
-  return `another ${quoted(name === "ware" ? wareName(value) : value.name)}`;
+  return `another ${quoted(value.name)}`;
 }

@@ -1,7 +1,8 @@
 import { api, getTagged } from "../../../core/api/client.js";
+import { bundleText } from "../../../core/format/bundles.js";
 import { moneyText } from "../../../core/format/money.js";
 import { needsText, powerText, rankTitle, renownText, renownWord } from "../../../core/format/terms.js";
-import { capitalised, count, quoted } from "../../../core/format/text.js";
+import { capitalised, count, listed, quoted } from "../../../core/format/text.js";
 import { durationText, SECONDS, splitDuration } from "../../../core/format/time.js";
 import { questRankOf } from "../../../core/ranks.js";
 import { countsRenown, ranks, rulebook } from "../../../core/rulebook.js";
@@ -13,10 +14,13 @@ import { checkField, moneyField, numberField, orNull, textField, unitsField } fr
 import { show } from "../../../ui/live.js";
 import { rankSeal } from "../../../ui/rank-seal.js";
 import { callout } from "../../../ui/states.js";
+import { taskName } from "../quest.js";
 import { objectiveFields } from "./objective-fields.js";
 import { optionFields, withNewItemsCreated } from "./option-fields.js";
 
-/** @import { Objective, Quest } from "../../../core/api/types.js" */
+/** @import { NewQuest, Objective, Quest } from "../../../core/api/types.js" */
+
+/** @typedef {"external_id" | "metadata"} NotInForm Fields that only programs and spreadsheets set. */
 
 // The fields to clear when a session's seats are removed.
 const NO_SESSION = { starts_at: null, min_power_each: null, max_power_each: null };
@@ -38,9 +42,10 @@ async function openQuestForm(title, submitLabel, isSession) {
     preview: terms.preview,
     submitLabel,
     async submit() {
-      const quest = await api.post("/quests", {
-        body: await withNewItemsCreated({ ...texts.read(), ...terms.read() }),
-      });
+      // A new field of the API is a type error here until the form reads it, or NotInForm lists it.
+      /** @satisfies {Record<Exclude<keyof NewQuest, NotInForm>, unknown>} */
+      const values = { ...texts.read(), ...terms.read() };
+      const quest = await api.post("/quests", { body: await withNewItemsCreated(values) });
       return `${quoted(quest.title)} is on the board.`;
     },
   });
@@ -59,6 +64,11 @@ export async function editQuest(id) {
     opened,
     reread,
     read: () => ({ ...texts.read(), ...terms?.read() }),
+    conflictTexts: {
+      requires: () => "the prerequisites are now others",
+      tasks: (now) => `the tasks are now ${listed(now.tasks.map(taskName)) || "none"}`,
+      loot: (now) => `the loot is now ${bundleText({ loot: now.loot }) || "none"}`,
+    },
     async save(changes, etag) {
       const body = await withNewItemsCreated({ ...changes, ...(changes.seats === null && NO_SESSION) });
       const saved = await api.patch("/quests/{id}", { path: { id }, body, etag });
