@@ -106,7 +106,7 @@ fn a_bad_award_names_its_field() {
 fn one_request_awards_five_hundred_hunters_and_no_more() {
     let guild = TestGuild::new();
     let rows = Vec::from_iter((0..501).map(|number| format!("h{number},H,50\n"))).concat();
-    crate::sheets::import(&guild.master, "hunters", format!("username,name,power\n{rows}")).expect_ok();
+    crate::spreadsheet::import(&guild.master, "hunters", format!("username,name,power\n{rows}")).expect_ok();
     let (rope, hunters) = (guild.item(), ids(&guild.master.list("/hunters")));
     let awards = Vec::from_iter(hunters.iter().map(|id| merged(json!({"hunter_id": id}), bundle(3, &rope, 1))));
     let send = |awards: &[Value]| guild.master.post("/awards", json!({"reason": "Feast", "awards": awards}));

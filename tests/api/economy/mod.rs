@@ -1,13 +1,14 @@
-//! Items, awards, gifts, trades and standings. `faults::races` has them at the same moment.
+//! Money, items, transfers, the shop and the leaderboard.
 
+mod audit;
 mod awards;
-mod books;
 mod gifts;
-mod goods;
-mod standings;
+mod items;
+mod leaderboard;
+mod ledger;
+mod shop;
 mod trades;
 
-use crate::rulebook::playing;
 use crate::support::*;
 
 const MOST_OF_AN_ITEM: i64 = 1_000_000_000;

@@ -81,3 +81,18 @@ fn a_trade_is_judged_by_the_rules_of_the_moment() {
     assert!(!bram.accept(&offer).is_ok());
     assert_eq!([aria.wealth(&rope), bram.wealth(&rope)], [(5, 5); 2]);
 }
+
+#[test]
+fn a_trade_closes_when_what_it_names_is_deleted() {
+    let guild = TestGuild::new();
+    guild.allow_gifts();
+    let (aria, bram, rope, torch) = (guild.hunter_owning(coppers(5)), guild.hunter(50), guild.item(), guild.item());
+    let boots = guild.create(&aria.at("gear"), json!({"slot": "foot", "name": "Boots", "defense": 1}));
+    let [_, kept] = [&rope, &torch].map(|item| aria.offer_trade(&bram, coppers(5), json!({"loot": loot(item, 1)})));
+    aria.offer_trade(&bram, json!({"gear_ids": [boots.id]}), coppers(1));
+
+    guild.master.delete(&rope.path).expect_ok();
+    guild.master.delete(&boots.path).expect_ok();
+
+    assert_eq!(ids(&bram.list("/offers")), [kept.id]);
+}

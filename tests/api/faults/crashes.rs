@@ -1,13 +1,14 @@
 //! Processes die under load, and clients send each request until it is answered.
 
 use std::fs;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use super::arena::count_events;
 use crate::postgres::Cluster;
+use crate::support::race::count_events;
 use crate::support::*;
 
 const CRASHES: usize = 3;

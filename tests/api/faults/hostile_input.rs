@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
-use crate::openapi;
+use crate::http::openapi;
 use crate::support::*;
 
 const NUMBERS: [&str; 3] = ["9223372036854775808", "-1", "1.5"];

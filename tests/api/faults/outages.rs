@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use nix::sys::signal::Signal;
 
-use super::arena::Gate;
-use super::proxy::{Link, Proxy};
+use crate::support::proxy::{Link, Proxy};
+use crate::support::race::Gate;
 use crate::support::*;
 
 /// The promise is five seconds; the rest allows for a machine that is busy with other tests.

@@ -1,9 +1,10 @@
 //! More work than the server can do.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use super::arena::Gate;
+use crate::support::race::Gate;
 use crate::support::*;
 
 #[track_caller]

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::net::TcpStream;
 
-use super::arena::{Arena, Gate, count_events};
+use crate::support::race::{Arena, Gate, count_events};
 use crate::support::*;
 
 /// Sends a POST on a bare socket, whose reply nobody will read.

@@ -1,6 +1,6 @@
 //! A take, a submit and a gift each cost two round trips to the database, whoever sends them.
 
-use super::proxy::Proxy;
+use crate::support::proxy::Proxy;
 use crate::support::*;
 
 const ROUND_TRIPS: usize = 2;

@@ -1,6 +1,5 @@
 //! Several characters a player.
 
-use super::expect_lacks;
 use crate::support::*;
 
 #[test]

@@ -1,6 +1,5 @@
 //! Links that make new hunters, and what a wrong code is told.
 
-use super::{assert_fields, events_of, is_open, preview};
 use crate::support::*;
 
 const DAY: i64 = 24 * 60 * 60;

@@ -1,6 +1,5 @@
 //! Links that set an existing hunter's password.
 
-use super::{is_open, preview};
 use crate::support::*;
 
 const NEW_PASSWORD: &str = "a-remembered-password";

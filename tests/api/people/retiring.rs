@@ -1,6 +1,6 @@
 //! Hunters who no longer play.
 
-use crate::sheets::import;
+use crate::spreadsheet::import;
 use crate::support::*;
 
 fn retire(guild: &Guild, hunter: &Hunter, retired: bool) -> Reply {

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::thread::{self, ThreadId};
+use std::thread;
+use std::thread::ThreadId;
 
 use diesel::connection::SimpleConnection;
 use diesel::sql_types::{Nullable, Text};

@@ -340,3 +340,8 @@ pub(super) fn unique(prefix: &str) -> String {
 pub fn adjustment(coppers: i64) -> Value {
     json!({"amount_coppers": coppers, "reason": "A test"})
 }
+
+/// A server whose first guild plays by this preset.
+pub fn playing(preset: &str) -> TestGuild {
+    TestGuild::with(Settings::default().args(&["--preset", preset]))
+}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::guild::unique;
-use super::{Client, Guild, Hunter, Rank, Reply, Resource, Solo, id};
+use super::{Client, Guild, Hunter, Rank, Reply, Resource, Solo, TestGuild, assert_says, id, ids, text};
 
 pub const PERMISSIONS: [&str; 7] = ["read", "quests", "review", "roster", "rewards", "act", "settings"];
 pub const HUNTER_PASSWORD: &str = "a-hunters-password";
@@ -42,7 +42,7 @@ impl Guild {
     #[track_caller]
     pub fn scoped_key(&self, permissions: &[&str]) -> Client {
         let key = self.create("/api-keys", json!({"name": "Bot", "permissions": permissions}));
-        self.master.with_token(super::text(&key.json["key"]))
+        self.master.with_token(text(&key.json["key"]))
     }
 
     #[track_caller]
@@ -98,4 +98,33 @@ impl Client {
     pub fn party_id(&self) -> Option<i64> {
         Some(&self.read("/hunters/me")["party"]).filter(|party| !party.is_null()).map(id)
     }
+}
+
+/// A 403 that names the permission.
+#[track_caller]
+pub fn expect_lacks(reply: &Reply, permission: &str) {
+    assert_says(&reply.expect_problem(403, "forbidden")["detail"], &[&format!("\"{permission}\"")], &[]);
+}
+
+#[track_caller]
+pub fn assert_fields(object: &Value, expected: &str) {
+    let mut expected: Vec<_> = expected.split(' ').collect();
+    let mut found: Vec<_> = object.as_object().unwrap().keys().collect();
+    expected.sort_unstable();
+    found.sort_unstable();
+    assert_eq!(found, expected);
+}
+
+/// The events that the client sees whose type starts so.
+pub fn events_of(client: &Client, prefix: &str) -> Vec<Value> {
+    client.list("/events").into_iter().filter(|event| text(&event["type"]).starts_with(prefix)).collect()
+}
+
+pub fn preview(guild: &TestGuild, invitation: &Resource) -> Reply {
+    guild.anonymous().post("/auth/invitation", json!({"code": invitation.json["code"]}))
+}
+
+/// For the Guild Master's eyes, so that it costs none of an address's ten wrong codes.
+pub fn is_open(guild: &Guild, invitation: &Resource) -> bool {
+    ids(&guild.master.list("/invitations")).contains(&invitation.id)
 }

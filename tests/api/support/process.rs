@@ -1,6 +1,6 @@
 //! Runs the binary, and sees to it that no process or folder outlives the tests.
 
-use std::fs::{self, Permissions};
+use std::fs::Permissions;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::{env, thread};
+use std::{env, fs, thread};
 
 /// Statics are never dropped, so a shell cleans up: its input ends when the tests do, however they do. It then stops
 /// its own process group, which holds every server, waits for each PostgreSQL to leave, and removes the folder.

@@ -1,6 +1,7 @@
 //! A running `guildhall serve`, killed when its value is dropped.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ExitStatus};

@@ -1,6 +1,7 @@
 //! Reads server-sent events from a bare socket, so that a test decides when to read, and dropping it hangs up.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::io;
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::Instant;
 

@@ -2,7 +2,8 @@
 
 use std::panic::resume_unwind;
 use std::sync::Barrier;
-use std::thread::{self, ScopedJoinHandle};
+use std::thread;
+use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
 
 /// How long a test waits for something that should come at once; generous, for loaded machines.

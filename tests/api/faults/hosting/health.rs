@@ -3,9 +3,9 @@
 use std::thread;
 use std::time::Duration;
 
-use super::super::arena::Gate;
-use super::super::proxy::Proxy;
 use super::OTHER_CONNECTIONS;
+use crate::support::proxy::Proxy;
+use crate::support::race::Gate;
 use crate::support::*;
 
 /// PostgreSQL's own error for a full disk, for every change and every new table.

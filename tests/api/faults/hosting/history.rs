@@ -4,9 +4,10 @@ use std::path::Path;
 use std::process::Command;
 
 use super::{Daemon, Node, program};
-use crate::operate::backup::back_up;
+use crate::operations::backup::back_up;
+use crate::support::receiver::Receiver;
 use crate::support::*;
-use crate::webhooks::{allowing_loopback, receiver::Receiver};
+use crate::webhook::allowing_loopback;
 
 /// What exists when the copy is taken, and is ended afterwards.
 struct Copied {

@@ -3,9 +3,9 @@
 use std::thread;
 use std::time::Duration;
 
-use super::super::arena::Gate;
-use super::super::proxy::Proxy;
 use super::{OTHER_CONNECTIONS, backup};
+use crate::support::proxy::Proxy;
+use crate::support::race::Gate;
 use crate::support::*;
 
 /// The URL of a new role that owns the database.

@@ -67,7 +67,7 @@ fn a_pooler_in_session_mode_serves_with_lock_timeouts() {
     session.execute("BEGIN; SELECT FROM purses FOR UPDATE");
     guild.adjust(&aria, 1).expect_problem(503, "unavailable");
 
-    let mut gate = super::super::arena::Gate::close(&database);
+    let mut gate = crate::support::race::Gate::close(&database);
     eventually("the wait for the lock has been ended", || gate.waiting() == 0);
     assert_eq!(aria.purse(), 16);
 }

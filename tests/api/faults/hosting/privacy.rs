@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::operate::backup::back_up;
+use crate::operations::backup::back_up;
 use crate::support::*;
 
 /// Sets a database up as Supabase does, and gives the role of its data API.

@@ -1,0 +1,125 @@
+//! Turns a row of the table into a request that would succeed, by creating whatever it refers to.
+
+use std::sync::LazyLock;
+
+use crate::support::receiver::Receiver;
+use crate::support::*;
+use crate::webhook::allowing_loopback;
+
+static RECEIVER: LazyLock<Receiver> = LazyLock::new(Receiver::willing);
+
+pub struct Scene {
+    /// The hunter whom the request concerns.
+    pub owner: Hunter,
+    pub method: &'static str,
+    pub path: String,
+    body: String,
+}
+
+/// A guild whose settings turn no operation off.
+pub fn stage() -> TestGuild {
+    let guild = TestGuild::with(allowing_loopback());
+    guild.amend(json!({"party.formed_by_players": true, "gifts": true})).expect_ok();
+    guild.master.patch("/guild", json!({"public_board": true})).expect_ok();
+    guild
+}
+
+impl Scene {
+    pub fn new(guild: &Guild, operation: &'static str, body: &str) -> Self {
+        let (method, template) = operation.split_once(' ').unwrap();
+        let owner = match template {
+            "/auth/password" => guild.hunter_with(json!({"password": MASTER_PASSWORD})),
+            _ => guild.hunter(50),
+        };
+        if template.contains("/hero") {
+            owner.post(&owner.at("hero"), json!({"class": "mage"})).expect_ok();
+        }
+        if template.ends_with("/gifts") || template.ends_with("/spendings") {
+            guild.adjust(&owner, 1).expect_ok();
+        }
+
+        if template.starts_with("/webhooks") {
+            // A guild has room for only ten.
+            for old in ids(&guild.master.list("/webhooks")) {
+                guild.master.delete(&format!("/webhooks/{old}")).expect_ok();
+            }
+        }
+        let mut segments: Vec<_> = template.split('/').map(str::to_owned).collect();
+        for place in 1..segments.len() {
+            if segments[place].starts_with("{}") {
+                let member = member_of(&segments[place - 1], guild, &owner, template);
+                segments[place] = segments[place].replace("{}", &member);
+            }
+        }
+        let path = segments.join("/").replace("$owner", &owner.id.to_string());
+
+        let mut body = (body.replace("$new", &format!("new-{}", owner.id)).replace("$password", MASTER_PASSWORD))
+            .replace("$receiver", &RECEIVER.url)
+            .replace("$refresh", &owner.tokens["refresh_token"].to_string());
+        if body.contains("$gear") {
+            body = body.replace("$gear", &member_of("gear", guild, &owner, template));
+        }
+        if body.contains("$pair") {
+            body = body.replace("$pair", &json!([owner.id, guild.hunter(50).id]).to_string());
+        }
+        if body.contains("$other") {
+            body = body.replace("$other", &guild.hunter(50).id.to_string());
+        }
+        if body.contains("$code") {
+            body = body.replace("$code", &guild.create("/invitations", json!({})).json["code"].to_string());
+        }
+        if body == "$rulebook" {
+            body = guild.master.read(RULEBOOK).to_string();
+        }
+        Self { owner, method, path, body }
+    }
+
+    pub fn request(&self, client: &Client) -> Request {
+        let request = client.request(self.method, &self.path);
+        match self.body.chars().next() {
+            None => request,
+            Some('{') => request.body("application/json", self.body.as_str()),
+            Some(_) => request.body("text/csv", self.body.as_str()),
+        }
+    }
+}
+
+/// Something to name under this collection.
+fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) -> String {
+    let cap = json!({"slot": "head", "name": "Cap", "defense": 1});
+    let id = match collection {
+        "loadout" => return "head".to_owned(),
+        "recommendations" => return "solo".to_owned(),
+        "guilds" => return "guildhall".to_owned(),
+        "hunters" | "sign-ups" => owner.id,
+        "invitations" => guild.create("/invitations", json!({})).id,
+        "offers" => guild.hunter(50).offer_party(owner).id,
+        "parties" => guild.party(&[owner, &guild.hunter(50)]).id,
+        "webhooks" => {
+            guild.create("/webhooks", json!({"url": RECEIVER.url, "format": "discord", "types": ["guild.*"]})).id
+        }
+        "api-keys" => guild.create("/api-keys", json!({"name": "Bot"})).id,
+        "gear" => guild.create(&owner.at("gear"), cap).id,
+        "items" if template.starts_with("/items") => guild.item().id,
+        "items" => {
+            let ware = merged(cap, json!({"kind": "gear"}));
+            guild.create("/shop/items", json!({"ware": ware, "price_coppers": 0})).id
+        }
+        "quests" if template.ends_with("/sign-ups/{}") => guild.session(1, &[owner]).id,
+        "quests" if template.ends_with("/sign-ups") || template.ends_with("/start") => guild.session(1, &[]).id,
+        "quests" => quest_ready_for(template.rsplit('/').next().unwrap(), guild, owner).id,
+        _ => panic!("no way to make one of {collection}"),
+    };
+    id.to_string()
+}
+
+fn quest_ready_for(action: &str, guild: &Guild, holder: &Hunter) -> Resource {
+    let quest = guild.quest_with(Rank::C, json!({"needs_review": true}));
+    if matches!(action, "submit" | "abandon" | "approve" | "reject" | "settle") {
+        holder.take(&quest, Solo).expect_ok();
+    }
+    if matches!(action, "approve" | "reject") {
+        holder.submit(&quest).expect_ok();
+    }
+    quest
+}

@@ -1,0 +1,7 @@
+//! The event feed and its stream.
+
+mod feed;
+mod mentions;
+mod retention;
+mod stream;
+mod type_filter;

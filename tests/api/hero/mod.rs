@@ -1,0 +1,4 @@
+//! Heroes and their gear.
+
+mod gear;
+mod heroes;

@@ -1,0 +1,77 @@
+//! Searching lists.
+
+use crate::support::*;
+
+#[test]
+fn a_search_ignores_accents_case_and_the_kind_of_quote_or_space() {
+    let guild = TestGuild::new();
+    let cases: [(&str, &[&str]); 9] = [
+        ("Cléo Marchand", &["cleo", "CLÉO", "cle\u{301}o", "cleo\u{A0}marchand"]),
+        ("The miller's loft", &["miller’s", "MILLERʼS"]),
+        ("The baker’s “oven”", &["baker's \"oven\""]),
+        ("Old\u{A0}Marrow", &["old marrow", "old\u{3000}marrow"]),
+        ("Οδυσσεύς", &["ΟΔΥΣΣΕΥΣ", "οδυσσευσ"]),
+        ("Пётр", &["петр"]),
+        ("مُحَمَّد", &["محمد"]),
+        ("Großstraße", &["GROSSSTRASSE"]),
+        ("Nguyễn 100%", &["nguyen", "%"]),
+    ];
+    let made = cases.map(|(name, _)| {
+        (guild.hunter_with(json!({"name": name})).id, guild.quest_with(Rank::C, json!({"title": name})).id)
+    });
+
+    for ((name, queries), (hunter, quest)) in cases.iter().zip(made) {
+        for (query, parameter) in queries.iter().flat_map(|query| [(query, "q"), (query, "search")]) {
+            let found = |list: &str| ids(&guild.master.list(&format!("{list}?{parameter}={}", encoded(query))));
+            assert_eq!([found("/hunters"), found("/quests")], [[hunter], [quest]], "{parameter}={query} for {name}");
+        }
+    }
+}
+
+#[test]
+fn search_looks_in_more_fields_than_q_and_follows_edits() {
+    let guild = TestGuild::new();
+    let aria = guild.hunter_with(json!({"username": "nightówl", "name": "Aria"}));
+    let escort = |to: &str| json!({"type": "escort", "name": "Sílk", "price_coppers": GOLD, "destination": to});
+    let quest = guild.create("/quests", json!({"title": "Caravan", "objective": escort("Port Ash")}));
+    let found = |list: &str| ids(&guild.master.list(list));
+
+    for (list, query, id) in [("/hunters", "owl", aria.id), ("/quests", "silk", quest.id), ("/quests", "ash", quest.id)]
+    {
+        assert_eq!(found(&format!("{list}?search={query}")), [id], "{query}");
+        assert_eq!(found(&format!("{list}?q={query}")), [0; 0], "{query}");
+    }
+    for across_fields in ["/quests?search=caravan+silk", "/quests?search=silkport", "/hunters?search=aria+night"] {
+        assert_eq!(found(across_fields), [0; 0], "{across_fields}");
+    }
+
+    guild.master.patch(&aria.path, json!({"username": "lark"})).expect_ok();
+    guild.master.patch(&quest.path, json!({"objective": escort("Highfold")})).expect_ok();
+    assert_eq!([found("/hunters?search=lark"), found("/quests?search=highfold&state=any")], [[aria.id], [quest.id]]);
+    assert_eq!([found("/hunters?search=owl"), found("/quests?search=ash")], [[0; 0]; 2]);
+}
+
+#[test]
+fn a_large_board_is_searched_alike_with_and_without_trigrams() {
+    let guild = TestGuild::new();
+    let neighbour = guild.other_guild().quest_with(Rank::C, json!({"title": "Phoenix 100%"}));
+    let title = |n: i64| match n {
+        1 | 2050 | 2051 => format!("Phoenix 100% {n}"),
+        2052 => format!("Phoenix 1000 {n}"),
+        _ => format!("Road {n}"),
+    };
+    let rows = String::from_iter((1..=2100).map(|n| format!("{},gathering,Herb{n},rare,50\n", title(n))));
+    crate::spreadsheet::import(&guild.master, "quests", format!("title,type,target,rarity,reward_coppers\n{rows}"))
+        .expect_ok();
+    let found = |query: &str| Vec::from_iter(ids(&guild.master.walk(query, 2)).iter().map(|id| id - neighbour.id));
+    let search = || {
+        assert_eq!(found("/quests?q=phoenix"), [1, 2050, 2051, 2052]);
+        assert_eq!(found("/quests?q=x%20100%25"), [1, 2050, 2051]);
+        assert_eq!(found("/quests?search=herb2099"), [2099]);
+        assert_eq!(found("/quests?q=herb2099"), [0; 0]);
+    };
+
+    search();
+    guild.database.connect().execute("DROP INDEX board_by_trigrams");
+    search();
+}

@@ -1,0 +1,21 @@
+//! Quests, from posting to payout.
+
+pub mod deadlines;
+mod events;
+mod listing;
+mod loot;
+mod options;
+mod party_suggestions;
+mod posting;
+mod prerequisites;
+mod public_board;
+mod ranks;
+mod recommendations;
+mod repeatable;
+mod review;
+mod settling;
+mod sign_ups;
+mod starting;
+mod taking;
+mod tasks;
+mod time_limits;

@@ -1,0 +1,168 @@
+//! Quests that require other quests.
+
+use crate::support::*;
+
+fn after(quests: &[&Resource]) -> Value {
+    json!({"requires": Vec::from_iter(quests.iter().map(|quest| quest.id))})
+}
+
+#[test]
+fn a_quest_unlocks_when_each_who_goes_has_completed_all_that_it_requires() {
+    let guild = TestGuild::new();
+    let (_, [aria, bram]) = guild.band([90, 90]);
+    let (plain, standing) = (guild.quest(Rank::B), guild.errand(json!({"repeat": "once", "title": "Tracks"})));
+    let last = guild.quest_with(Rank::B, after(&[&plain, &standing]));
+    let refusal = |mode| aria.take(&last, mode).expect_problem(409, "prerequisite_missing")["detail"].clone();
+    assert_eq!(last.json["requires"], json!([plain.id, standing.id]));
+
+    assert_says(&refusal(Solo), &[&aria.name, "Tracks", text(&plain.json["title"])], &[&bram.name]);
+    aria.complete(&plain, Party);
+    aria.take(&standing, Solo).expect_ok();
+    assert_says(&refusal(Party), &[&aria.name, &bram.name, "Tracks"], &[text(&plain.json["title"])]);
+    aria.submit(&standing).expect_ok();
+
+    assert_says(&refusal(Party), &[&bram.name, "Tracks"], &[&aria.name]);
+    assert_eq!((aria.recommended("solo"), aria.recommended("party")), (vec![last.id], vec![]));
+    let able = |quest: &Resource| guild.master.list(&format!("/parties?able_to_take={}", quest.id)).len();
+    assert_eq!([&last, &guild.session(2, &[])].map(able), [0, 0]);
+    bram.complete(&standing, Solo);
+    assert_eq!(able(&last), 1);
+    assert_eq!(aria.recommended("party"), [last.id]);
+    aria.complete(&last, Party);
+}
+
+#[test]
+fn what_was_completed_or_held_before_it_was_required_counts() {
+    let guild = TestGuild::new();
+    let ((_, [aria, bram]), cora, dain) = (guild.band([90, 90]), guild.hunter(90), guild.hunter(50));
+    let (together, alone, held) = (guild.quest(Rank::B), guild.quest(Rank::C), guild.quest(Rank::C));
+    let of_the_departed = guild.quest(Rank::C);
+    aria.complete(&together, Party);
+    bram.complete(&alone, Solo);
+    bram.take(&held, Solo).expect_ok();
+    dain.complete(&of_the_departed, Solo);
+    guild.master.delete(&dain.path).expect_ok();
+
+    let last = guild.errand(after(&[&together, &alone, &held]));
+    guild.errand(after(&[&of_the_departed]));
+
+    assert_eq!(bram.reasons(&last, "solo"), ["prerequisite_missing", "solo_quest_active"]);
+    bram.submit(&held).expect_ok();
+    assert_eq!([&aria, &bram, &cora].map(|hunter| hunter.recommended("solo")), [vec![], vec![last.id], vec![]]);
+}
+
+#[test]
+fn an_unknown_id_a_run_or_a_circle_is_refused() {
+    let guild = TestGuild::new();
+    let first = guild.errand(json!({"repeat": "once"}));
+    let run = Resource::quest_in(&guild.hunter(50).take(&first, Solo));
+    let second = guild.errand(after(&[&first]));
+    let (third, other) = (guild.errand(after(&[&second, &first])), guild.quest(Rank::C));
+
+    guild
+        .master
+        .patch(&other.path, json!({"requires": [999_999, first.id, run.id]}))
+        .expect_invalid(&["requires.0", "requires.2"]);
+    guild.master.patch(&first.path, after(&[&first])).expect_invalid(&["requires.0"]);
+    guild.master.patch(&first.path, after(&[&other, &third])).expect_invalid(&["requires.1"]);
+
+    assert_eq!(guild.master.read(&first.path), first.json);
+    guild.master.patch(&first.path, after(&[&other])).expect_ok();
+}
+
+#[test]
+fn a_quest_cannot_be_deleted_while_an_unfinished_one_requires_it() {
+    let guild = TestGuild::new();
+    let (aria, first) = (guild.hunter(50), guild.quest(Rank::C));
+    let second = guild.errand(after(&[&first]));
+    let refused = || guild.master.delete(&first.path).expect_problem(409, "quest_required");
+
+    assert_says(&refused()["detail"], &[text(&second.json["title"])], &[]);
+    aria.complete(&first, Solo);
+    aria.take(&second, Solo).expect_ok();
+    refused();
+    aria.submit(&second).expect_ok();
+
+    guild.master.delete(&first.path).expect_ok();
+    guild.master.patch(&second.path, json!({"title": "Still here"})).expect_ok();
+}
+
+#[test]
+fn every_reason_is_given_in_order() {
+    let guild = TestGuild::new();
+    guild.keep_noon();
+    let (_, [aria, ..]) = guild.band([41, 41, 41]);
+    let (first, daily) = (guild.quest(Rank::C), guild.errand(json!({"repeat": "day"})));
+    aria.take(&daily, Solo).expect_ok();
+    guild
+        .master
+        .patch(&daily.path, merged(merged(Rank::B.quest(), after(&[&first])), json!({"reward_coppers": 5000})))
+        .expect_ok();
+    let (session, retired) =
+        (guild.quest_with(Rank::A, merged(after(&[&first]), json!({"seats": 2}))), guild.hunter(50));
+    guild.master.patch(&retired.path, json!({"retired": true})).expect_ok();
+
+    assert_eq!(
+        aria.reasons(&daily, "solo"),
+        ["already_done", "prerequisite_missing", "solo_quest_active", "power_too_low"]
+    );
+    assert_eq!(aria.reasons(&daily, "party"), ["already_done", "prerequisite_missing", "too_many_hunters"]);
+    assert_eq!(
+        retired.reasons(&session, "party"),
+        ["retired", "needs_sign_up", "not_in_party", "prerequisite_missing"]
+    );
+    assert_eq!(retired.reasons(&session, "sign_up"), ["retired", "prerequisite_missing"]);
+}
+
+#[test]
+fn at_most_a_thousand_available_quests_repeat_or_require_others() {
+    let guild = TestGuild::new();
+    let (plain, daily) = (guild.quest(Rank::C), guild.errand(json!({"repeat": "day"})));
+    guild.database.connect().execute(&format!(
+        "INSERT INTO quests SELECT copy.* FROM quests, generate_series(1, 998) n,
+            jsonb_populate_record(quests, jsonb_build_object('id', 1000 + n, 'external_id', n::text)) copy
+        WHERE quests.id = {}",
+        daily.id
+    ));
+    let last = guild.errand(merged(after(&[&plain]), json!({"seats": 1})));
+
+    for terms in [json!({"repeat": "once"}), after(&[&daily])] {
+        guild
+            .master
+            .post("/quests", merged(Rank::C.quest(), terms.clone()))
+            .expect_problem(409, "too_many_conditional_quests");
+        guild.master.patch(&guild.quest(Rank::C).path, terms).expect_problem(409, "too_many_conditional_quests");
+    }
+    guild.master.patch(&daily.path, merged(after(&[&plain]), json!({"repeat": "week"}))).expect_ok();
+    guild.other_guild().errand(json!({"repeat": "day"}));
+    guild.master.start(&last, came(&[&guild.hunter(50)])).expect_ok();
+    guild.errand(json!({"repeat": "once"}));
+}
+
+#[test]
+fn a_suggested_party_could_take_the_quest() {
+    let guild = TestGuild::new();
+    let ([aria, _, cora], first) = ([50; 3].map(|power| guild.hunter(power)), guild.errand(json!({"repeat": "once"})));
+    let (last, session) = (guild.quest_with(Rank::B, after(&[&first])), guild.session(2, &[]));
+    let suggested = |quest: &Resource| guild.master.read(&quest.at("party-suggestions"))["items"].clone();
+
+    aria.complete(&first, Solo);
+    assert_eq!([&last, &session].map(suggested), [json!([]), json!([])]);
+    cora.complete(&first, Solo);
+    assert_has(&suggested(&last), json!([{"members": [{"id": aria.id}, {"id": cora.id}]}]));
+}
+
+#[test]
+fn parties_are_suggested_from_behind_any_number_of_hunters_who_may_not_go() {
+    let guild = playing("community");
+    let first = guild.custom_quest("bronze", json!({"repeat": "once", "needs_review": false, "renown": 0}));
+    let next = guild.custom_quest("bronze", json!({"requires": [first.id]}));
+    let hunters = [1; 8].map(|power| guild.hunter(power));
+    for hunter in &hunters[6..] {
+        hunter.complete(&first, Solo);
+    }
+
+    let suggested = guild.master.read(&next.at("party-suggestions"));
+
+    assert_has(&suggested["items"], json!([{"members": [{"id": hunters[6].id}, {"id": hunters[7].id}]}]));
+}

@@ -1,0 +1,153 @@
+//! Two servers on one database, and a gate that makes their requests collide every time.
+
+use std::ops::Deref;
+use std::thread;
+
+use super::*;
+
+/// Makes each write, and each commit of one, pass an advisory lock. Numbering events is left alone: that is no
+/// request's work.
+const GATE_EVERY_TABLE: &str = "
+    DO $install$
+    DECLARE
+        name text;
+        writes text;
+    BEGIN
+        CREATE FUNCTION pass_gate() RETURNS trigger LANGUAGE plpgsql AS $$
+        BEGIN
+            PERFORM pg_advisory_xact_lock_shared(4242, TG_ARGV[0]::int);
+            RETURN coalesce(NEW, OLD);
+        END $$;
+        FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'events' LOOP
+            writes := CASE name WHEN 'event_outbox' THEN 'INSERT' ELSE 'INSERT OR UPDATE OR DELETE' END;
+            EXECUTE format(
+                'CREATE TRIGGER write_gate BEFORE %1$s ON %2$I FOR EACH ROW EXECUTE FUNCTION pass_gate(0);
+                 CREATE CONSTRAINT TRIGGER commit_gate AFTER %1$s ON %2$I INITIALLY DEFERRED
+                     FOR EACH ROW EXECUTE FUNCTION pass_gate(1)', writes, name);
+            COMMIT;
+        END LOOP;
+    END $install$";
+
+/// Where a request is held.
+#[derive(Clone, Copy)]
+enum Stop {
+    /// It has read and decided, so the gap between a check and its write is as wide as it can be.
+    FirstWrite,
+    /// It has done everything, and nobody else can see that yet.
+    Commit,
+}
+
+/// How two different requests meet.
+#[derive(Clone, Copy)]
+pub struct Meeting {
+    first_leads: bool,
+    stop: Stop,
+}
+
+pub const MEETINGS: [Meeting; 4] = [
+    Meeting { first_leads: true, stop: Stop::FirstWrite },
+    Meeting { first_leads: false, stop: Stop::FirstWrite },
+    Meeting { first_leads: true, stop: Stop::Commit },
+    Meeting { first_leads: false, stop: Stop::Commit },
+];
+
+/// While it lives, every change to the database waits.
+pub struct Gate(Session);
+
+impl Gate {
+    pub fn install(database: &Database) {
+        database.connect().execute(GATE_EVERY_TABLE);
+    }
+
+    pub fn close(database: &Database) -> Self {
+        Self::close_at(Stop::FirstWrite, database)
+    }
+
+    fn close_at(stop: Stop, database: &Database) -> Self {
+        let mut session = database.connect();
+        session.execute(&format!("SELECT pg_advisory_lock(4242, {})", stop as u8));
+        Self(session)
+    }
+
+    /// How many transactions wait, at the gate or behind one that does.
+    pub fn waiting(&mut self) -> usize {
+        let waiters =
+            "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+        self.0.texts(waiters).len()
+    }
+}
+
+pub type Entrant<'a> = &'a (dyn Fn(&Server) -> Reply + Sync);
+
+pub struct Arena {
+    guild: TestGuild,
+    pub second: Server,
+}
+
+impl Arena {
+    pub fn new() -> Self {
+        let guild = TestGuild::new();
+        Gate::install(&guild.database);
+        Self { second: guild.second_server(), guild }
+    }
+
+    pub fn servers(&self) -> [&Server; 2] {
+        [&self.guild.server, &self.second]
+    }
+
+    /// Sends a request for each input in turn, to alternate servers. Each runs until it has to wait, and only then is
+    /// any of them let through.
+    pub fn race_each<I: Send>(
+        &self,
+        inputs: impl IntoIterator<Item = I>,
+        send: impl Fn(I, &Server) -> Reply + Sync,
+    ) -> Vec<Reply> {
+        self.race_to(Stop::FirstWrite, inputs, send)
+    }
+
+    fn race_to<I: Send>(
+        &self,
+        stop: Stop,
+        inputs: impl IntoIterator<Item = I>,
+        send: impl Fn(I, &Server) -> Reply + Sync,
+    ) -> Vec<Reply> {
+        let send = &send;
+        thread::scope(|scope| {
+            let (mut gate, mut running) = (Gate::close_at(stop, &self.database), Vec::new());
+            for (input, server) in inputs.into_iter().zip(self.servers().into_iter().cycle()) {
+                running.push(scope.spawn(move || send(input, server)));
+                eventually("each request waits or is answered", || {
+                    running.iter().filter(|request| request.is_finished()).count() + gate.waiting() >= running.len()
+                });
+            }
+            drop(gate);
+            running.into_iter().map(|request| request.join().unwrap()).collect()
+        })
+    }
+
+    /// Races two different requests. The replies keep the arguments' order.
+    pub fn duel(&self, Meeting { first_leads, stop }: Meeting, first: Entrant, second: Entrant) -> (Reply, Reply) {
+        let order = if first_leads { [first, second] } else { [second, first] };
+        let [leader, follower] = self.race_to(stop, order, |send, server| send(server)).try_into().unwrap();
+        if first_leads { (leader, follower) } else { (follower, leader) }
+    }
+}
+
+impl Deref for Arena {
+    type Target = TestGuild;
+
+    fn deref(&self) -> &TestGuild {
+        &self.guild
+    }
+}
+
+/// The body of the only success; all the others must be refused as given.
+#[track_caller]
+pub fn sole_winner(replies: &[Reply], status: u16, code: &str) -> Value {
+    assert_winners(replies, 1, status, code);
+    replies.iter().find(|reply| reply.is_ok()).unwrap().json.clone()
+}
+
+pub fn count_events(master: &Client, event_type: &str) -> usize {
+    master.list("/events").iter().filter(|event| event["type"] == event_type).count()
+}
