@@ -57,7 +57,7 @@ fn the_auth_routes_ignore_the_acting_header() {
     let guild = TestGuild::new();
     let aria = guild.hunter(50);
 
-    guild.master.acting_as(&aria).press("/auth/logout").expect_status(204);
+    guild.master.acting_as(&aria).post_empty("/auth/logout").expect_status(204);
 
     guild.master.get("/guild").expect_status(401);
     aria.get("/guild").expect_ok();

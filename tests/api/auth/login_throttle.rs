@@ -1,6 +1,6 @@
 //! Guessing passwords.
 
-use crate::support::race::Arena;
+use crate::support::race::TwoServers;
 use crate::support::*;
 
 fn from(guild: &TestGuild, forwarded_for: &str) -> Client {
@@ -80,10 +80,10 @@ fn an_unknown_account_is_throttled_like_a_real_one() {
 
 #[test]
 fn a_tenth_guess_sent_to_two_servers_at_once_is_answered_once() {
-    let arena = Arena::new();
-    guess_wrong(&arena.anonymous(), "guildmaster", 9);
+    let guild = TwoServers::new();
+    guess_wrong(&guild.anonymous(), "guildmaster", 9);
 
-    let replies = arena.race_each(0..2, |_, server| server.anonymous().login("guildmaster", "a-wrong-password"));
+    let replies = guild.race_each(0..2, |_, server| server.anonymous().login("guildmaster", "a-wrong-password"));
 
     assert_eq!(replies.iter().map(|reply| reply.status).collect::<Vec<_>>(), [401, 429]);
 }

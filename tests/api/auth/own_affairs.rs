@@ -19,7 +19,7 @@ fn favours(client: &Client, hunter: &Hunter, quest: &Resource) -> Vec<Reply> {
         client.patch(&hunter.path, json!({"power": 99})),
         client.patch(&hunter.path, json!({"renown": 99})),
         import(client, "hunters", format!("username,power\n{},100\n", hunter.username)),
-        client.press(&quest.at("approve")),
+        client.post_empty(&quest.at("approve")),
     ]
 }
 
@@ -64,7 +64,7 @@ fn an_officer_does_not_judge_a_quest_that_their_party_or_their_characters_party_
         guild.party(&[&partner, member]);
         partner.complete(&quest, Party);
 
-        officer.press(&quest.at("approve")).expect_problem(403, "own_affair");
+        officer.post_empty(&quest.at("approve")).expect_problem(403, "own_affair");
         officer.post(&quest.at("reject"), json!({"note": "Again"})).expect_problem(403, "own_affair");
         assert_eq!(member.purse(), 0);
     }

@@ -86,8 +86,8 @@ fn a_bot_relays_a_moderators_approval_and_the_event_and_the_ledger_name_the_mode
     let (moderator, aria) = (guild.hunter_with(json!({"permissions": ["review"]})), guild.hunter(50));
     let (bot, quest) = (guild.scoped_key(&["review", "act"]), guild.awaiting_review(&aria));
 
-    expect_lacks(&bot.acting_as(&aria).press(&quest.at("approve")), "review");
-    bot.acting_as(&moderator).press(&quest.at("approve")).expect_ok();
+    expect_lacks(&bot.acting_as(&aria).post_empty(&quest.at("approve")), "review");
+    bot.acting_as(&moderator).post_empty(&quest.at("approve")).expect_ok();
 
     let actor = json!({"kind": "hunter", "id": moderator.id, "via": {"kind": "api_key", "name": "Bot"}});
     assert_has(&guild.events("quest.completed")[0]["actor"], actor);
@@ -154,7 +154,7 @@ fn what_an_officer_made_ends_with_the_permission_that_made_it() {
             let officer = guild.officer(&["roster", "rewards", "act"]);
             let maker = if is_relayed { bot.acting_as(&officer) } else { officer.client.clone() };
             let (aria, treasurer) = (guild.hunter(50), guild.hunter_with(json!({"permissions": ["rewards"]})));
-            let minted = maker.press(&aria.at("tokens")).expect_ok();
+            let minted = maker.post_empty(&aria.at("tokens")).expect_ok();
             let links = [json!({}), json!({"hunter_id": aria.id}), json!({"hunter_id": treasurer.id})];
             let [open, personal, above] = links.map(|terms| maker.invite(terms));
 
@@ -164,7 +164,12 @@ fn what_an_officer_made_ends_with_the_permission_that_made_it() {
             }
 
             let token_works = aria.signed_in(&minted).get("/guild").is_ok();
-            let found = [token_works, is_open(&guild, &open), is_open(&guild, &personal), is_open(&guild, &above)];
+            let found = [
+                token_works,
+                is_invitation_open(&guild, &open),
+                is_invitation_open(&guild, &personal),
+                is_invitation_open(&guild, &above),
+            ];
             assert_eq!(found, lasting, "{left:?}, relayed: {is_relayed}");
             assert_eq!(aria.refresh(&minted).is_ok(), token_works);
             aria.get("/guild").expect_ok();

@@ -57,7 +57,7 @@ fn an_existing_hunters_password_link_or_player_needs_act_beside_roster() {
             client.patch(&aria.path, json!({"password": NEW_PASSWORD})),
             client.patch(&aria.path, json!({"password": null})),
             client.post("/invitations", json!({"hunter_id": aria.id})),
-            client.press("/invitations/roster"),
+            client.post_empty("/invitations/roster"),
             client.patch(&aria.path, json!({"player_id": bram.id})),
         ]
     };
@@ -139,13 +139,13 @@ fn the_guild_master_is_no_hunter_to_take_over() {
     let (path, master_id) = (format!("/hunters/{master}"), master.parse::<i64>().unwrap());
 
     officer.patch(&path, json!({"password": NEW_PASSWORD})).expect_problem(404, "not_found");
-    officer.press(&format!("{path}/tokens")).expect_problem(404, "not_found");
+    officer.post_empty(&format!("{path}/tokens")).expect_problem(404, "not_found");
     officer.delete(&path).expect_problem(404, "not_found");
     officer.with_header("Act-As-Hunter", master_id).get("/api-keys").expect_problem(404, "not_found");
     officer.post("/invitations", json!({"hunter_id": master_id})).expect_invalid(&["hunter_id"]);
     officer.post("/hunters", newcomer("alt", json!({"player_id": master_id}))).expect_invalid(&["player_id"]);
     import(&officer, "hunters", "username,name,power\nguildmaster,Mine,50\n").expect_status(422);
-    assert!(!officer.press("/invitations/roster").text().contains("guildmaster"));
+    assert!(!officer.post_empty("/invitations/roster").text().contains("guildmaster"));
 
     guild.anonymous().login("guildmaster", MASTER_PASSWORD).expect_ok();
 }
@@ -215,11 +215,11 @@ fn no_key_and_no_minted_token_replays_an_answer_that_it_could_not_get() {
 fn a_minted_token_opens_no_door_to_the_officers_own_sign_in() {
     let guild = TestGuild::new();
     let officer = guild.hunter_with(json!({"permissions": PERMISSIONS}));
-    let minted = officer.signed_in(&guild.scoped_key(&["act"]).press(&officer.at("tokens")).expect_ok());
+    let minted = officer.signed_in(&guild.scoped_key(&["act"]).post_empty(&officer.at("tokens")).expect_ok());
 
     let change = json!({"current_password": NEW_PASSWORD, "new_password": NEW_PASSWORD});
     minted.put("/auth/password", change).expect_problem(403, "invalid_credentials");
-    expect_lacks(&minted.press(&officer.at("tokens")), "act");
+    expect_lacks(&minted.post_empty(&officer.at("tokens")), "act");
     expect_lacks(&minted.acting_as(&officer).get("/ledger"), "act");
     assert_eq!(minted.read("/auth/me")["permissions"], json!([]));
 }

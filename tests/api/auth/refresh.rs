@@ -62,6 +62,6 @@ fn repeating_neither_stretches_the_minute_nor_revives_a_sign_in() {
     }
     client.refresh(&aria.tokens).expect_status(401);
 
-    bram.signed_in(&client.refresh(&bram.tokens).expect_ok()).press("/auth/logout").expect_ok();
+    bram.signed_in(&client.refresh(&bram.tokens).expect_ok()).post_empty("/auth/logout").expect_ok();
     client.refresh(&bram.tokens).expect_status(401);
 }

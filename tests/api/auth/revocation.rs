@@ -10,14 +10,14 @@ use crate::support::*;
 const PASSWORD: &str = "a-hunters-password";
 
 /// Two servers, and a bystander whom nothing here may sign out.
-struct Hall {
+struct Fixture {
     guild: TestGuild,
     second: Server,
     aria: Hunter,
     bystander: Hunter,
 }
 
-impl Hall {
+impl Fixture {
     fn new() -> Self {
         let guild = TestGuild::new();
         let (aria, bystander) = (guild.hunter_with(json!({"password": PASSWORD})), guild.hunter(50));
@@ -53,59 +53,59 @@ impl Hall {
 
 #[test]
 fn logging_out_ends_that_sign_in_alone() {
-    let hall = Hall::new();
-    let tokens = hall.log_aria_in();
+    let fixture = Fixture::new();
+    let tokens = fixture.log_aria_in();
 
-    hall.assert_ended_by(&tokens, || hall.aria.signed_in(&tokens).press("/auth/logout"));
+    fixture.assert_ended_by(&tokens, || fixture.aria.signed_in(&tokens).post_empty("/auth/logout"));
 
-    hall.aria.get("/guild").expect_ok();
+    fixture.aria.get("/guild").expect_ok();
 }
 
 #[test]
 fn changing_the_password_ends_the_other_sign_ins() {
-    let hall = Hall::new();
+    let fixture = Fixture::new();
     let change = json!({"current_password": PASSWORD, "new_password": "a-better-password"});
 
-    hall.assert_ended_by(&hall.log_aria_in(), || hall.aria.put("/auth/password", change));
+    fixture.assert_ended_by(&fixture.log_aria_in(), || fixture.aria.put("/auth/password", change));
 
-    hall.aria.get("/guild").expect_ok();
+    fixture.aria.get("/guild").expect_ok();
 }
 
 #[test]
 fn a_password_reset_ends_every_sign_in() {
-    let hall = Hall::new();
+    let fixture = Fixture::new();
     let reset = json!({"password": "a-better-password"});
 
-    hall.assert_ended_by(&hall.log_aria_in(), || hall.guild.master.patch(&hall.aria.path, reset));
+    fixture.assert_ended_by(&fixture.log_aria_in(), || fixture.guild.master.patch(&fixture.aria.path, reset));
 
-    hall.aria.get("/guild").expect_problem(401, "unauthorized");
+    fixture.aria.get("/guild").expect_problem(401, "unauthorized");
 }
 
 #[test]
 fn deleting_a_hunter_ends_their_sign_ins() {
-    let hall = Hall::new();
+    let fixture = Fixture::new();
 
-    hall.assert_ended_by(&hall.aria.tokens, || hall.guild.master.delete(&hall.aria.path));
+    fixture.assert_ended_by(&fixture.aria.tokens, || fixture.guild.master.delete(&fixture.aria.path));
 }
 
 #[test]
 fn deleting_an_api_key_ends_it() {
-    let hall = Hall::new();
-    let key = hall.guild.create("/api-keys", json!({"name": "Bot"}));
+    let fixture = Fixture::new();
+    let key = fixture.guild.create("/api-keys", json!({"name": "Bot"}));
 
-    hall.assert_ended_by(&json!({"access_token": key.json["key"]}), || hall.guild.master.delete(&key.path));
+    fixture.assert_ended_by(&json!({"access_token": key.json["key"]}), || fixture.guild.master.delete(&key.path));
 }
 
 #[test]
 fn deleting_an_api_key_ends_the_sign_ins_that_it_made_however_often_they_were_refreshed() {
-    let hall = Hall::new();
-    let (key, bot) = hall.guild.api_key("Bot");
-    let minted = bot.press(&hall.aria.at("tokens")).expect_ok();
-    let refreshed = hall.guild.anonymous().refresh(&minted).expect_ok();
+    let fixture = Fixture::new();
+    let (key, bot) = fixture.guild.api_key("Bot");
+    let minted = bot.post_empty(&fixture.aria.at("tokens")).expect_ok();
+    let refreshed = fixture.guild.anonymous().refresh(&minted).expect_ok();
 
-    hall.assert_ended_by(&refreshed, || hall.guild.master.delete(&key.path));
+    fixture.assert_ended_by(&refreshed, || fixture.guild.master.delete(&key.path));
 
-    hall.aria.get("/guild").expect_ok();
+    fixture.aria.get("/guild").expect_ok();
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_server_that_lost_touch_with_the_database_reads_every_revocation_again() {
     std::thread::sleep(std::time::Duration::from_millis(1500));
     eventually("its list of revocations is out of date", || aria.via(&cut_off).get("/api-keys").status == 503);
 
-    aria.press("/auth/logout").expect_ok();
+    aria.post_empty("/auth/logout").expect_ok();
     // After a crash or a failover, PostgreSQL may hand out transaction ids that this server has already gone past.
     guild.database.connect().execute("UPDATE revocations SET transaction_id = 3");
     proxy.set(Link::Up);
@@ -132,7 +132,7 @@ fn a_server_that_lost_touch_with_the_database_reads_every_revocation_again() {
 fn credit_with_a_late_body(client: &Client, meanwhile: impl FnOnce()) -> String {
     let (address, token, body) = (client.address(), client.token(), adjustment(5).to_string());
     let mut socket = TcpStream::connect(address).unwrap();
-    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    socket.set_read_timeout(Some(TIMEOUT)).unwrap();
     write!(socket, "POST /api/v1/guild/adjustments HTTP/1.1\r\nHost: {address}\r\nAuthorization: Bearer {token}\r\n")
         .unwrap();
     write!(socket, "Content-Type: application/json\r\nContent-Length: {}\r\n\r\n", body.len()).unwrap();

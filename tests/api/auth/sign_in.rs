@@ -114,7 +114,7 @@ fn logging_out_ends_that_sign_in_and_no_other() {
     let phone = guild.hunter(50);
     let laptop = guild.sign_in(phone.id);
 
-    phone.press("/auth/logout").expect_status(204);
+    phone.post_empty("/auth/logout").expect_status(204);
 
     assert_signed_out(&guild, &phone.tokens);
     laptop.get("/hunters/me").expect_ok();
@@ -191,9 +191,9 @@ fn no_secret_is_stored_or_logged_as_it_was_given() {
     let key = keyed.post("/api-keys", json!({"name": "Bot"})).expect_ok();
     keyed.post("/hunters", json!({"username": "bram", "name": "Bram", "power": 50, "password": PASSWORD})).expect_ok();
 
-    let mut session = guild.database.connect();
-    let tables = session.texts("SELECT relid::regclass FROM pg_stat_user_tables");
-    let rows = tables.iter().flat_map(|table| session.texts(&format!("SELECT t FROM {table} t")));
+    let mut connection = guild.database.connect();
+    let tables = connection.texts("SELECT relid::regclass FROM pg_stat_user_tables");
+    let rows = tables.iter().flat_map(|table| connection.texts(&format!("SELECT t FROM {table} t")));
     let everything = rows.collect::<String>() + &guild.server.stderr() + &guild.server.stdout();
 
     assert!(everything.contains("$argon2id$"));

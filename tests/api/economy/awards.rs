@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn an_award_gives_money_renown_and_items_to_several_and_tells_each_their_own() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     let (rope, [aria, bram, outsider]) = (guild.item(), [1; 3].map(|level| guild.hunter(level)));
     let haul = merged(bundle(500, &rope, 3), json!({"renown": 900}));
 
@@ -17,9 +17,9 @@ fn an_award_gives_money_renown_and_items_to_several_and_tells_each_their_own() {
     assert_has(&awarded["awards"], after);
     assert_eq!([aria.wealth(&rope), bram.wealth(&rope)], [(500, 3), (7, 0)]);
     let told = merged(haul, json!({"hunter_id": aria.id, "reason": "Session 12", "earned": true}));
-    assert_has(&news(&aria, "award.given"), json!([told]));
-    assert_has(&news(&aria, "hunter.grew"), json!([{"hunter_id": aria.id, "power": 3}]));
-    assert_eq!(news(&outsider, "award.given"), json!([]));
+    assert_has(&event_data(&aria, "award.given"), json!([told]));
+    assert_has(&event_data(&aria, "hunter.grew"), json!([{"hunter_id": aria.id, "power": 3}]));
+    assert_eq!(event_data(&outsider, "award.given"), json!([]));
     let by = &guild.master.read("/guild")["master"]["name"];
     let entry = json!({"kind": "award", "amount_coppers": 500, "memo": "Session 12", "other": null, "by": by});
     assert_has(&json!(aria.list(&aria.at("ledger"))), json!([entry]));
@@ -32,11 +32,11 @@ fn an_award_gives_money_renown_and_items_to_several_and_tells_each_their_own() {
 
 #[test]
 fn one_hunter_who_cannot_bear_their_award_refuses_the_whole_by_name() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     let (rope, aria) = (guild.item(), guild.hunter(1));
     let bram = guild.hunter_owning(merged(bundle(10, &rope, 2), json!({"renown": 5})));
-    let (_, [veteran, _]) = guild.band([5, 5]);
-    guild.amend(json!({"party.min_member_rank": "tier2"})).expect_ok();
+    let (_, [veteran, _]) = guild.party_of_new([5, 5]);
+    guild.change_rules(json!({"party.min_member_rank": "tier2"})).expect_ok();
     let before = guild.master.list("/events");
 
     for (hunter, award, code) in [

@@ -24,9 +24,9 @@ fn a_gift_moves_money_items_and_worn_gear_and_only_its_two_hunters_hear() {
         assert_has(&hunter.list(&hunter.at("ledger"))[0], entry);
         assert_has(&hunter.list(&hunter.at("items/history"))[0], json!({"kind": "gift", "quantity": amount / 15}));
         let told = merged(gift.clone(), json!({"from_id": aria.id, "to_id": bram.id, "gear_names": ["Mail"]}));
-        assert_has(&news(hunter, "gift.given"), json!([told]));
+        assert_has(&event_data(hunter, "gift.given"), json!([told]));
     }
-    assert_eq!(news(&outsider, "gift.given"), json!([]));
+    assert_eq!(event_data(&outsider, "gift.given"), json!([]));
     let transfer = json!({"amount_coppers": 30, "from": {"id": aria.id}, "to": {"id": bram.id}});
     assert_has(&json!(guild.master.list("/ledger?kind=gift")), json!([transfer]));
     assert_eq!(column(&aria.list("/leaderboard"), "earned_coppers"), [0; 3]);
@@ -87,7 +87,7 @@ fn a_spending_goes_to_the_world_whatever_may_be_given() {
         json!({"kind": "spending", "amount_coppers": 4, "to": {"kind": "world"}}),
     );
     let told = merged(bundle(4, &scroll, 1), json!({"hunter_id": aria.id, "memo": "At the inn"}));
-    assert_has(&news(&aria, "spending.made"), json!([told]));
-    assert_eq!(news(&outsider, "spending.made"), json!([]));
+    assert_has(&event_data(&aria, "spending.made"), json!([told]));
+    assert_eq!(event_data(&outsider, "spending.made"), json!([]));
     guild.assert_balanced();
 }

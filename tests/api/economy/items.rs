@@ -26,7 +26,7 @@ fn an_item_is_made_found_changed_and_deleted() {
     master.delete(&scroll.path).expect_status(204);
     assert_eq!(ids(&aria.list("/items")), [rope.id]);
     for event in ["item.updated", "item.deleted"] {
-        assert_eq!(news(&aria, event), json!([{"item_id": scroll.id, "item_name": "Élan Scroll"}]));
+        assert_eq!(event_data(&aria, event), json!([{"item_id": scroll.id, "item_name": "Élan Scroll"}]));
     }
 }
 
@@ -41,11 +41,11 @@ fn an_item_that_is_sold_or_owned_stays_and_its_history_outlives_it() {
 
     for (left, owned) in [(15, 1), (5, 2)] {
         let lot = json!({"item_id": rope.id, "name": name, "quantity": owned});
-        let receipt = aria.press(&listing.at("buy")).expect_ok();
+        let receipt = aria.post_empty(&listing.at("buy")).expect_ok();
         assert_has(&receipt, json!({"money_coppers": left, "hero": null, "gear": null, "item": lot}));
         assert_eq!(aria.list(&aria.at("items")), [lot]);
     }
-    aria.press(&listing.at("buy")).expect_problem(409, "insufficient_funds");
+    aria.post_empty(&listing.at("buy")).expect_problem(409, "insufficient_funds");
     guild.master.delete(&listing.path).expect_ok();
     guild.master.delete(&rope.path).expect_problem(409, "item_in_use");
     aria.spend(json!({"loot": loot(&rope, 2)})).expect_ok();
@@ -71,8 +71,8 @@ fn the_shop_sells_no_foreign_item_and_none_beyond_the_limit() {
     guild.master.post("/shop/items", terms(&foreign)).expect_invalid(&["ware.item_id"]);
     let listing = guild.create("/shop/items", terms(&rope));
 
-    aria.press(&listing.at("buy")).expect_ok();
-    aria.press(&listing.at("buy")).expect_problem(409, "balance_limit");
+    aria.post_empty(&listing.at("buy")).expect_ok();
+    aria.post_empty(&listing.at("buy")).expect_problem(409, "balance_limit");
 
     assert_eq!(aria.wealth(&rope), (10, MOST_OF_AN_ITEM));
 }

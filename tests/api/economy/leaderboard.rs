@@ -5,7 +5,7 @@ use chrono::{Datelike, Days, Months, NaiveDate, Weekday};
 use super::*;
 
 /// New hunters, who earned so many coppers and as much renown.
-fn contestants<const N: usize>(guild: &Guild, scores: [i64; N]) -> [Hunter; N] {
+fn hunters_who_earned<const N: usize>(guild: &Guild, scores: [i64; N]) -> [Hunter; N] {
     scores.map(|score| {
         let hunter = guild.hunter(1);
         guild.master.award(&[(&hunter, json!({"amount_coppers": score, "renown": score}))], true).expect_ok();
@@ -15,8 +15,8 @@ fn contestants<const N: usize>(guild: &Guild, scores: [i64; N]) -> [Hunter; N] {
 
 #[test]
 fn ties_share_a_position_on_any_page_and_the_retired_take_none() {
-    let guild = playing("tabletop");
-    let [retired, rest @ ..] = contestants(&guild, [99, 9, 9, 7, 7, 7, 2]);
+    let guild = first_guild_with_preset("tabletop");
+    let [retired, rest @ ..] = hunters_who_earned(&guild, [99, 9, 9, 7, 7, 7, 2]);
     guild.master.patch(&retired.path, json!({"retired": true})).expect_ok();
 
     for query in ["by=earnings", "by=renown", "by=money", "period=month", "period=month&by=renown"] {
@@ -38,8 +38,8 @@ fn ties_share_a_position_on_any_page_and_the_retired_take_none() {
 
 #[test]
 fn around_puts_a_hunter_in_the_middle_and_pages_on() {
-    let guild = playing("tabletop");
-    let (hunters, idle) = (contestants(&guild, [9, 8, 8, 6, 5, 4, 3]), guild.hunter(1));
+    let guild = first_guild_with_preset("tabletop");
+    let (hunters, idle) = (hunters_who_earned(&guild, [9, 8, 8, 6, 5, 4, 3]), guild.hunter(1));
     guild.master.patch(&hunters[3].path, json!({"external_id": "d"})).expect_ok();
 
     for board in ["/leaderboard?by=earnings", "/leaderboard?period=month"] {
@@ -81,12 +81,12 @@ fn periods_holding(sunday: NaiveDate, today: NaiveDate) -> Vec<(&'static str, i6
 #[test]
 fn a_period_runs_from_midnight_to_midnight_across_both_changes_of_the_clocks() {
     let guild = TestGuild::new();
-    guild.amend(json!({"time_zone": "America/New_York"})).expect_ok();
+    guild.change_rules(json!({"time_zone": "America/New_York"})).expect_ok();
     let [early, first, last, late] = [(); 4].map(|()| guild.hunter(50));
     for hunter in [&early, &first, &last, &late] {
         hunter.complete(&guild.quest(Rank::C), Solo);
     }
-    let mut session = guild.database.connect();
+    let mut connection = guild.database.connect();
     // West of Greenwich, a day begins on the same date in UTC.
     let today = time(&first.read("/leaderboard?period=day")["from"]).date_naive();
 
@@ -99,7 +99,7 @@ fn a_period_runs_from_midnight_to_midnight_across_both_changes_of_the_clocks() {
             for (hunter, moment, before) in [(&early, from, 1), (&first, from, 0), (&last, until, 1), (&late, until, 0)]
             {
                 let at = format!("timestamptz '{}' - interval '{before} microseconds'", moment.to_rfc3339());
-                session
+                connection
                     .execute(&format!("UPDATE quest_hunters SET completed_at = {at} WHERE hunter_id = {}", hunter.id));
             }
 
@@ -114,8 +114,8 @@ fn a_period_runs_from_midnight_to_midnight_across_both_changes_of_the_clocks() {
 
 #[test]
 fn a_period_shows_only_what_was_gained_in_it() {
-    let guild = playing("tabletop");
-    let [aria] = contestants(&guild, [1000]);
+    let guild = first_guild_with_preset("tabletop");
+    let [aria] = hunters_who_earned(&guild, [1000]);
     let last_month = "date_trunc('month', now(), 'UTC') - interval '9 days'";
     guild.database.connect().execute(&format!("UPDATE earned_awards SET created_at = {last_month}"));
     aria.complete(
@@ -132,8 +132,8 @@ fn a_period_shows_only_what_was_gained_in_it() {
 
 #[test]
 fn a_period_that_was_read_follows_new_gains_late_commits_and_deletions() {
-    let guild = playing("tabletop");
-    let [aria, bram, cara] = contestants(&guild, [9, 8, 7]);
+    let guild = first_guild_with_preset("tabletop");
+    let [aria, bram, cara] = hunters_who_earned(&guild, [9, 8, 7]);
     let month = || {
         let rows = guild.master.list("/leaderboard?period=month");
         json!([column(&rows, "hunter/id"), column(&rows, "earned_coppers")])
@@ -187,7 +187,7 @@ fn the_leaderboard_ranks_by_what_quests_paid_or_by_how_many() {
 #[test]
 fn tied_hunters_each_appear_once_on_the_leaderboard() {
     let guild = TestGuild::new();
-    let (_, members) = guild.band([60; 5]);
+    let (_, members) = guild.party_of_new([60; 5]);
     members[0].complete(&guild.quest(Rank::S), Party);
 
     for by in ["earnings", "quests"] {

@@ -27,7 +27,7 @@ fn a_hunters_ledger_shows_each_change_and_the_balance_after_it_newest_first() {
 #[test]
 fn the_guilds_ledger_names_both_accounts_of_each_transfer() {
     let guild = TestGuild::new();
-    let (party, [aria, _]) = guild.band([50, 50]);
+    let (party, [aria, _]) = guild.party_of_new([50, 50]);
     let quest = guild.quest_with(Rank::B, json!({"reward_coppers": 5001}));
     aria.complete(&quest, Party);
     guild.adjust(&aria, -500).expect_ok();
@@ -76,7 +76,7 @@ fn no_purse_and_no_treasury_goes_below_zero() {
 fn the_treasury_can_spend_all_that_came_in_from_many_sources() {
     let guild = TestGuild::new();
     for _ in 0..6 {
-        let (_, [aria, _]) = guild.band([50, 50]);
+        let (_, [aria, _]) = guild.party_of_new([50, 50]);
         aria.complete(&guild.quest_with(Rank::B, json!({"reward_coppers": 5001})), Party);
     }
 

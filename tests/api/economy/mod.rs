@@ -14,7 +14,7 @@ use crate::support::*;
 const MOST_OF_AN_ITEM: i64 = 1_000_000_000;
 
 /// The data of the events of this type that the client sees.
-fn news(client: &Client, event_type: &str) -> Value {
+fn event_data(client: &Client, event_type: &str) -> Value {
     let events = client.list("/events").into_iter().filter(|event| event["type"] == event_type);
     events.map(|event| event["data"].clone()).collect()
 }

@@ -31,7 +31,7 @@ fn the_guild_master_stocks_reprices_and_withdraws_items() {
     );
     guild.master.patch(path, json!({"price_coppers": -1, "stock": -1})).expect_invalid(&["price_coppers", "stock"]);
     guild.master.delete(path).expect_status(204);
-    aria.press(&format!("{path}/buy")).expect_problem(404, "not_found");
+    aria.post_empty(&format!("{path}/buy")).expect_problem(404, "not_found");
 }
 
 #[test]
@@ -39,13 +39,13 @@ fn buying_gear_pays_the_treasury_lowers_the_stock_and_makes_the_piece() {
     let guild = TestGuild::new();
     let (aria, item) = (customer(&guild, 205), boots(&guild, Some(1)));
 
-    let receipt = aria.press(&item.at("buy")).expect_status(200);
+    let receipt = aria.post_empty(&item.at("buy")).expect_status(200);
 
     assert_has(&receipt, json!({"money_coppers": 105, "money_text": "1 silver 5 copper", "hero": null}));
     assert_has(&receipt["gear"], json!({"slot": "foot", "name": "Marsh Boots", "speed_increase": 7.2}));
     assert_eq!(aria.list("/hunters/me/gear"), [receipt["gear"].clone()]);
     assert_has(&aria.list("/hunters/me/ledger")[0], json!({"kind": "purchase", "amount_coppers": -100}));
-    aria.press(&item.at("buy")).expect_problem(409, "out_of_stock");
+    aria.post_empty(&item.at("buy")).expect_problem(409, "out_of_stock");
     assert_eq!((aria.purse(), guild.treasury()), (105, 100));
     guild.assert_balanced();
 }
@@ -56,10 +56,10 @@ fn a_potion_needs_a_hero_and_the_whole_price() {
     let offer = json!({"ware": {"kind": "potion", "size": "large"}, "price_coppers": 70, "stock": 5});
     let (aria, item) = (customer(&guild, 139), guild.create("/shop/items", offer));
 
-    aria.press(&item.at("buy")).expect_problem(404, "no_hero");
+    aria.post_empty(&item.at("buy")).expect_problem(404, "no_hero");
     aria.post("/hunters/me/hero", json!({"class": "mage"})).expect_ok();
-    let receipt = aria.press(&item.at("buy")).expect_ok();
-    aria.press(&item.at("buy")).expect_problem(409, "insufficient_funds");
+    let receipt = aria.post_empty(&item.at("buy")).expect_ok();
+    aria.post_empty(&item.at("buy")).expect_problem(409, "insufficient_funds");
 
     assert_has(&receipt, json!({"money_coppers": 69, "gear": null, "hero": {"inventory": {"large": 1}}}));
     assert_eq!(aria.read("/hunters/me/hero"), receipt["hero"]);
@@ -71,7 +71,7 @@ fn parallel_purchases_do_not_overspend() {
     let guild = TestGuild::new();
     let (aria, items) = (customer(&guild, 350), [boots(&guild, None), boots(&guild, None)]);
 
-    let replies = at_once(items.iter().cycle().take(10), |item| aria.press(&item.at("buy")));
+    let replies = at_once(items.iter().cycle().take(10), |item| aria.post_empty(&item.at("buy")));
 
     assert_winners(&replies, 3, 409, "insufficient_funds");
     assert_eq!((aria.purse(), guild.treasury(), aria.list("/hunters/me/gear").len()), (50, 300, 3));
@@ -83,7 +83,7 @@ fn parallel_purchases_do_not_oversell() {
     let guild = TestGuild::new();
     let (crowd, item) = ([100; 10].map(|coppers| customer(&guild, coppers)), boots(&guild, Some(3)));
 
-    let replies = at_once(&crowd, |hunter| hunter.press(&item.at("buy")));
+    let replies = at_once(&crowd, |hunter| hunter.post_empty(&item.at("buy")));
 
     assert_winners(&replies, 3, 409, "out_of_stock");
     for (hunter, reply) in crowd.iter().zip(&replies) {

@@ -26,15 +26,15 @@ fn accepting_a_trade_swaps_both_sides_once() {
     assert_eq!(ids(&aria.list(&aria.at("gear"))), [cap.id]);
     assert_eq!(column(&guild.master.list("/ledger?kind=trade"), "amount_coppers"), [40, 3]);
     for hunter in [&aria, &bram] {
-        assert_has(&news(hunter, "offer.accepted"), json!([terms]));
+        assert_has(&event_data(hunter, "offer.accepted"), json!([terms]));
     }
-    assert_eq!(news(&outsider, "offer.accepted"), json!([]));
+    assert_eq!(event_data(&outsider, "offer.accepted"), json!([]));
     guild.assert_balanced();
 }
 
 #[test]
 fn no_refusal_tells_one_hunter_what_the_other_owns() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     let rope = guild.item();
     let (aria, bram) = (guild.hunter_owning(bundle(777, &rope, 55)), guild.hunter_owning(coppers(5)));
     let beyond_her_means = json!({"kind": "trade", "to_hunter_id": bram.id, "give": coppers(778), "want": coppers(1)});
@@ -56,7 +56,7 @@ fn no_refusal_tells_one_hunter_what_the_other_owns() {
 
 #[test]
 fn a_trade_is_judged_by_the_rules_of_the_moment() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     let rope = guild.item();
     let [aria, bram] = [(); 2].map(|()| guild.hunter_owning(bundle(5, &rope, 5)));
     let terms = json!({"kind": "trade", "to_hunter_id": bram.id, "give": coppers(1), "want": bundle(0, &rope, 1)});
@@ -76,7 +76,7 @@ fn a_trade_is_judged_by_the_rules_of_the_moment() {
 
     guild.master.patch(&rope.path, json!({"tradable": false})).expect_ok();
     expect_refused("not_tradable");
-    guild.amend(json!({"gifts": false})).expect_ok();
+    guild.change_rules(json!({"gifts": false})).expect_ok();
     aria.post("/offers", terms.clone()).expect_problem(409, "not_in_rulebook");
     assert!(!bram.accept(&offer).is_ok());
     assert_eq!([aria.wealth(&rope), bram.wealth(&rope)], [(5, 5); 2]);

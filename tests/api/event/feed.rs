@@ -45,7 +45,7 @@ fn every_change_writes_an_event_whose_type_the_document_describes() {
     master.delete(&guild.api_key("Bot").0.path).expect_ok();
     feed.expect(&["guild.updated", "api_key.created", "api_key.deleted"]);
 
-    let (party, [aria, bram]) = guild.band([50, 50]);
+    let (party, [aria, bram]) = guild.party_of_new([50, 50]);
     master.patch(&aria.path, json!({"power": 60})).expect_ok();
     feed.expect(&["hunter.created", "hunter.created", "party.created", "hunter.updated", "party.updated"]);
     master.patch(&party.path, json!({"name": "Foxes"})).expect_ok();
@@ -67,7 +67,7 @@ fn every_change_writes_an_event_whose_type_the_document_describes() {
         "quest.abandoned",
     ]);
     aria.complete(&quest, Solo);
-    master.press(&quest.at("approve")).expect_ok();
+    master.post_empty(&quest.at("approve")).expect_ok();
     master.delete(&quest.path).expect_ok();
     guild.adjust(&aria, 1).expect_ok();
     feed.expect(&["quest.taken", "quest.submitted", "quest.completed", "quest.deleted", "money.adjusted"]);
@@ -75,7 +75,7 @@ fn every_change_writes_an_event_whose_type_the_document_describes() {
     master.post(&aria.at("hero"), json!({"class": "mage"})).expect_ok();
     master.patch(&aria.at("hero"), json!({"health": 5})).expect_ok();
     aria.post(&aria.at("hero/potion"), json!({"size": "small"})).expect_ok();
-    aria.press(&aria.at("hero/magic-heal")).expect_ok();
+    aria.post_empty(&aria.at("hero/magic-heal")).expect_ok();
     feed.expect(&["hero.created", "hero.updated", "hero.healed", "hero.healed"]);
     for (what, amount) in [("experience", 1), ("experience", 1000), ("damage", 1), ("damage", 1000)] {
         master.post(&aria.at(&format!("hero/{what}")), json!({"amount": amount})).expect_ok();
@@ -94,7 +94,7 @@ fn every_change_writes_an_event_whose_type_the_document_describes() {
 
     let item = guild.create("/shop/items", json!({"ware": merged(cap, json!({"kind": "gear"})), "price_coppers": 1}));
     master.patch(&item.path, json!({"stock": 1})).expect_ok();
-    aria.press(&item.at("buy")).expect_ok();
+    aria.post_empty(&item.at("buy")).expect_ok();
     master.delete(&item.path).expect_ok();
     feed.expect(&["shop.item_created", "shop.item_updated", "shop.purchased", "shop.item_deleted"]);
 
@@ -120,7 +120,7 @@ fn a_refused_request_writes_no_event() {
 #[test]
 fn an_event_holds_what_a_chat_message_needs() {
     let guild = TestGuild::new();
-    let (party, [aria, _]) = guild.band([50, 50]);
+    let (party, [aria, _]) = guild.party_of_new([50, 50]);
     let quest = guild.quest(Rank::B);
     aria.post("/hunters/me/hero", json!({"class": "warrior"})).expect_ok();
     guild.master.patch(&aria.at("hero"), json!({"experience": 1000})).expect_ok();
@@ -165,7 +165,7 @@ fn a_hunter_sees_the_board_the_parties_and_their_own_but_no_others_money_or_word
     aria.post(&quest.at("submit"), json!({"result": "secret result"})).expect_ok();
     guild.master.post(&quest.at("reject"), json!({"note": "secret note"})).expect_ok();
     aria.post(&quest.at("submit"), json!({"result": "secret again"})).expect_ok();
-    guild.master.press(&quest.at("approve")).expect_ok();
+    guild.master.post_empty(&quest.at("approve")).expect_ok();
     guild.master.post(&aria.at("adjustments"), json!({"amount_coppers": 987_654, "reason": "secret gift"})).expect_ok();
     guild.master.post("/guild/adjustments", json!({"amount_coppers": 987_654, "reason": "secret fund"})).expect_ok();
     aria.post("/hunters/me/hero", json!({"class": "mage"})).expect_ok();
@@ -192,8 +192,8 @@ fn a_tailing_reader_gets_a_late_commit_once() {
     let second = guild.second_server();
     let (mut feed, mut stream) = (Tail::from_now(&guild.master), guild.master.via(&second).stream());
     // A deferred trigger runs at commit, after the writer has drawn its event's id, and there waits on our lock.
-    let mut gate = guild.database.connect();
-    gate.execute(
+    let mut barrier = guild.database.connect();
+    barrier.execute(
         "CREATE FUNCTION wait_at_gate() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0
              AS 'BEGIN PERFORM pg_advisory_xact_lock(424242); RETURN NULL; END';
          CREATE CONSTRAINT TRIGGER gate AFTER INSERT ON quests INITIALLY DEFERRED
@@ -204,10 +204,10 @@ fn a_tailing_reader_gets_a_late_commit_once() {
     let mut seen = thread::scope(|scope| {
         scope.spawn(|| guild.quest(Rank::C));
         let waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND objid = 424242 AND NOT granted";
-        eventually("the first writer is about to commit", || gate.number(waiting) == 1);
+        eventually("the first writer is about to commit", || barrier.number(waiting) == 1);
         guild.hunter(50);
         let early = feed.news();
-        drop(gate);
+        drop(barrier);
         early
     });
 

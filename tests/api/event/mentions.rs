@@ -43,7 +43,7 @@ fn every_mention_has_its_external_id_and_only_read_shows_a_hunters() {
     bram.accept(&aria.offer_trade(&bram, coppers(1), coppers(2))).expect_ok();
     guild.create(&aria.at("gear"), json!({"slot": "head", "name": "Cap", "defense": 1}));
     let ware = guild.create("/shop/items", json!({"ware": {"kind": "potion", "size": "small"}, "price_coppers": 1}));
-    aria.press(&ware.at("buy")).expect_ok();
+    aria.post_empty(&ware.at("buy")).expect_ok();
     master.invite(json!({"hunter_id": bram.id}));
     master.delete(&party.path).expect_ok();
     master.delete(&bram.path).expect_ok();

@@ -8,10 +8,10 @@ fn cursor(event: &Value) -> &str {
 
 /// A server prunes when it starts.
 fn age_and_prune(guild: &TestGuild, ages: &str, left: i64) {
-    let mut session = guild.database.connect();
-    session.execute(&format!("UPDATE events SET created_at = now() - {ages}"));
+    let mut connection = guild.database.connect();
+    connection.execute(&format!("UPDATE events SET created_at = now() - {ages}"));
     guild.server.restart();
-    eventually("the old events are pruned", || session.number("SELECT count(*) FROM events") == left);
+    eventually("the old events are pruned", || connection.number("SELECT count(*) FROM events") == left);
 }
 
 #[test]
@@ -70,12 +70,12 @@ fn by_default_events_are_kept_for_ever() {
     let guild = TestGuild::new();
     guild.quest(Rank::C);
     let count = guild.master.list("/events").len();
-    let mut session = guild.database.connect();
-    session.execute("INSERT INTO login_failures (pair, failed_at) VALUES ('', '2000-01-01')");
-    session.execute("UPDATE events SET created_at = '2000-01-01'");
+    let mut connection = guild.database.connect();
+    connection.execute("INSERT INTO login_failures (pair, failed_at) VALUES ('', '2000-01-01')");
+    connection.execute("UPDATE events SET created_at = '2000-01-01'");
 
     guild.server.restart();
 
-    eventually("the server has swept", || session.number("SELECT count(*) FROM login_failures") == 0);
+    eventually("the server has swept", || connection.number("SELECT count(*) FROM login_failures") == 0);
     assert_eq!(guild.master.list("/events").len(), count);
 }

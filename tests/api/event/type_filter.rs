@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn a_list_of_some_types_pages_in_either_order_and_shows_no_more_than_the_reader_may_see() {
     let guild = TestGuild::new();
-    let (_, [aria, bram]) = guild.band([50, 50]);
+    let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     for hunter in [&aria, &bram] {
         hunter.complete(&guild.quest(Rank::C), Solo);
         guild.adjust(hunter, 1).expect_ok();

@@ -4,12 +4,12 @@ use std::thread;
 
 use crate::support::*;
 
-fn narrow_guild() -> TestGuild {
+fn guild_with_small_pool() -> TestGuild {
     TestGuild::with(Settings::default().env("GUILDHALL_POOL_SIZE", "1"))
 }
 
 /// Sends the requests while the guild's one turn is taken, and lets them in when all of them wait.
-fn together<I: Send>(guild: &TestGuild, inputs: Vec<I>, send: impl Fn(I) -> Reply + Sync) -> Vec<Reply> {
+fn send_as_batch<I: Send>(guild: &TestGuild, inputs: Vec<I>, send: impl Fn(I) -> Reply + Sync) -> Vec<Reply> {
     let waiting = || {
         let metrics = guild.anonymous().with_token(OPERATOR_KEY).get("//metrics").text();
         metrics.lines().find_map(|line| line.strip_prefix("guildhall_requests_waiting ")?.parse::<usize>().ok())
@@ -38,12 +38,12 @@ fn holders<const N: usize>(guild: &Guild) -> [(Hunter, Resource); N] {
 
 #[test]
 fn submits_share_one_commit_and_a_refusal_or_a_repeat_touches_no_other() {
-    let guild = narrow_guild();
+    let guild = guild_with_small_pool();
     let (held, stranger) = (holders::<4>(&guild), guild.hunter(50));
     let mut senders = Vec::from_iter(held.iter().map(|(hunter, quest)| (hunter, quest)));
     senders.extend([(&stranger, &held[1].1), senders[0]]);
 
-    let replies = together(&guild, senders, |(hunter, quest)| {
+    let replies = send_as_batch(&guild, senders, |(hunter, quest)| {
         hunter.with_header("Idempotency-Key", "same for all").post(&quest.at("submit"), json!({}))
     });
 
@@ -60,13 +60,13 @@ fn submits_share_one_commit_and_a_refusal_or_a_repeat_touches_no_other() {
 
 #[test]
 fn a_batch_that_meets_a_lock_is_played_one_by_one_and_pays_each_once() {
-    let guild = narrow_guild();
+    let guild = guild_with_small_pool();
     let held = holders::<3>(&guild);
     let mut lock = guild.database.connect();
     lock.execute(&format!("BEGIN; SELECT FROM purses WHERE hunter_id = {} FOR UPDATE", held[0].0.id));
 
     let (replies, ()) = both(
-        || together(&guild, held.iter().collect(), |(hunter, quest)| hunter.submit(quest)),
+        || send_as_batch(&guild, held.iter().collect(), |(hunter, quest)| hunter.submit(quest)),
         || {
             let mut watcher = guild.database.connect();
             let waiting_alone = "SELECT count(*) FROM pg_locks WHERE locktype = 'transactionid' AND NOT granted
@@ -83,8 +83,8 @@ fn a_batch_that_meets_a_lock_is_played_one_by_one_and_pays_each_once() {
 
 #[test]
 fn each_reader_of_a_batch_gets_what_they_get_alone() {
-    let guild = narrow_guild();
-    let (_, [aria, bram]) = guild.band([90, 95]);
+    let guild = guild_with_small_pool();
+    let (_, [aria, bram]) = guild.party_of_new([90, 95]);
     let (weak, key) = (guild.hunter(25), guild.api_key("Herald").1);
     for rank in [Rank::C, Rank::C, Rank::B, Rank::A] {
         guild.quest(rank);
@@ -97,7 +97,7 @@ fn each_reader_of_a_batch_gets_what_they_get_alone() {
     let shown = |reply: Reply| (reply.status, reply.json);
     let alone = Vec::from_iter(reads.iter().map(|(client, path)| shown(client.get(path))));
 
-    let batched = together(&guild, reads, |(client, path)| client.get(path));
+    let batched = send_as_batch(&guild, reads, |(client, path)| client.get(path));
 
     assert_eq!(Vec::from_iter(batched.into_iter().map(shown)), alone);
 }

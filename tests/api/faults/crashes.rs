@@ -23,7 +23,7 @@ struct Load {
 
 impl Load {
     /// Every request here is a valid one, so a refusal means that an earlier write was lost or this one ran twice.
-    fn insist(&self, client: &Client, path: &str, body: &Value) -> Value {
+    fn send_until_answered(&self, client: &Client, path: &str, body: &Value) -> Value {
         let request =
             client.request("POST", path).json(body).header("Idempotency-Key", self.keys.fetch_add(1, Relaxed));
         let reply = wait_for("the request is answered", || {
@@ -38,10 +38,10 @@ impl Load {
     fn play(&self, master: &Client, hunter: &Hunter) -> Vec<i64> {
         let mut completed = Vec::new();
         while !self.stop.load(Relaxed) {
-            let quest = id(&self.insist(master, "/quests", &Rank::C.quest()));
-            self.insist(hunter, &format!("/quests/{quest}/take"), &json!({"mode": "solo"}));
-            self.insist(hunter, &format!("/quests/{quest}/submit"), &json!({}));
-            self.insist(master, &hunter.at("adjustments"), &adjustment(1));
+            let quest = id(&self.send_until_answered(master, "/quests", &Rank::C.quest()));
+            self.send_until_answered(hunter, &format!("/quests/{quest}/take"), &json!({"mode": "solo"}));
+            self.send_until_answered(hunter, &format!("/quests/{quest}/submit"), &json!({}));
+            self.send_until_answered(master, &hunter.at("adjustments"), &adjustment(1));
             completed.push(quest);
         }
         completed
@@ -113,7 +113,7 @@ fn an_immediate_stop_of_postgresql_under_load_loses_no_acknowledged_write_and_do
 
     assert_nothing_lost_or_doubled(&Guild::first_of(&server), || {
         let pid_file =
-            Session::open(&url).texts("SELECT current_setting('data_directory') || '/postmaster.pid'").remove(0);
+            SqlConnection::open(&url).texts("SELECT current_setting('data_directory') || '/postmaster.pid'").remove(0);
         let postmaster = fs::read_to_string(&pid_file).unwrap().lines().next().unwrap().parse().unwrap();
         // No checkpoint and no farewell to clients: the next start has to recover from the log.
         kill(Pid::from_raw(postmaster), Signal::SIGQUIT).unwrap();

@@ -8,13 +8,13 @@ use nix::sys::socket::setsockopt;
 use nix::sys::socket::sockopt::Linger;
 
 use super::overload::peak_mib;
-use crate::support::race::Gate;
+use crate::support::race::WriteBarrier;
 use crate::support::*;
 
 const POOL_SIZE: usize = 4;
 
 /// Until the session ends, changing this guild's rows of the table waits, with no timeout to free the connection.
-fn freeze(guild: &TestGuild, table: &str) -> Session {
+fn freeze(guild: &TestGuild, table: &str) -> SqlConnection {
     let (id, mut session) = (id(&guild.master.read("/guild")), guild.database.connect());
     session.execute(&format!(
         "CREATE FUNCTION frozen() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS
@@ -26,8 +26,8 @@ fn freeze(guild: &TestGuild, table: &str) -> Session {
 }
 
 fn await_lock_waits(guild: &TestGuild, count: usize) {
-    let mut gate = Gate::close(&guild.database);
-    eventually("the connections wait for locks", || gate.waiting() >= count);
+    let mut barrier = WriteBarrier::close(&guild.database);
+    eventually("the connections wait for locks", || barrier.waiting() >= count);
 }
 
 /// Sends the head of a POST, and as much of its body as is given.
@@ -82,14 +82,14 @@ fn an_import_and_the_edits_that_wait_for_it_hold_up_no_other_guild() {
 fn an_address_that_tries_many_usernames_is_shut_out_alone() {
     let guild = TestGuild::with(Settings::default().args(&["--trusted-proxy", "127.0.0.1"]));
     let from = |address: &str| guild.anonymous().with_header("X-Forwarded-For", address);
-    let mut session = guild.database.connect();
+    let mut connection = guild.database.connect();
 
     for (first, second, other) in
         [("203.0.113.1", "::ffff:203.0.113.1", "203.0.113.2"), ("2001:db8::1", "2001:db8::f:0:0:2", "2001:db8:0:1::1")]
     {
         // One real failure and copies of it, since a hundred hashes would take seconds.
         from(first).login("ann", "a-wrong-password").expect_problem(401, "invalid_credentials");
-        session.execute(
+        connection.execute(
             "INSERT INTO login_failures (pair, client)
             SELECT sha256(int4send(n)), client FROM generate_series(1, 98) n, login_failures
             WHERE id = (SELECT max(id) FROM login_failures)",

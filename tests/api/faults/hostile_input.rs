@@ -30,7 +30,7 @@ fn pointers(value: &Value) -> Vec<String> {
 }
 
 /// Spoils each field of a good request in turn, and then sends it unspoilt to show that it was a good one.
-fn spoil_each_field(client: &Client, method: &str, path: &str, body: Value) -> Value {
+fn try_hostile_values(client: &Client, method: &str, path: &str, body: Value) -> Value {
     for pointer in pointers(&body) {
         for hostile in NUMBERS.iter().chain(&BROKEN_JSON_TEXT) {
             let is_signed = match path {
@@ -55,10 +55,10 @@ fn spoil_each_field(client: &Client, method: &str, path: &str, body: Value) -> V
 fn no_field_of_any_body_accepts_a_hostile_value() {
     let guild = TestGuild::new();
     let (master, aria, bram) = (&guild.master, guild.hunter(90), guild.hunter(90));
-    let created = |path: &str, body: Value| format!("{path}/{}", id(&spoil_each_field(master, "POST", path, body)));
+    let created = |path: &str, body: Value| format!("{path}/{}", id(&try_hostile_values(master, "POST", path, body)));
     let created_and_edited = |path: &str, body: Value| {
         let made = created(path, body.clone());
-        spoil_each_field(master, "PATCH", &made, body);
+        try_hostile_values(master, "PATCH", &made, body);
         made
     };
     let own = |name: &str, body| merged(body, json!({"external_id": name, "metadata": {"tags": ["a"]}}));
@@ -83,9 +83,9 @@ fn no_field_of_any_body_accepts_a_hostile_value() {
     created("/api-keys", json!({"name": "Bot", "permissions": ["read"]}));
     created("/invitations", json!({"power": 30, "uses": 2, "expires_in_seconds": 60}));
     created("/invitations", json!({"hunter_id": bram.id}));
-    guild.let_players_form_parties();
+    guild.allow_player_parties();
     let offer = json!({"kind": "party", "to_hunter_id": bram.id, "party_name": "Owls", "memo": "Come"});
-    let worn = json!({"gear_id": id(&spoil_each_field(master, "POST", &aria.at("gear"), boots))});
+    let worn = json!({"gear_id": id(&try_hostile_values(master, "POST", &aria.at("gear"), boots))});
     let hero = json!({"health": 50, "max_health": 200, "level": 2, "experience": 5, "heal_rate": 20, "inventory": {"small": 1, "medium": 1, "large": 1}});
     let login = json!({"username": "guildmaster", "password": MASTER_PASSWORD});
     let rivals = json!({"slug": "rivals", "name": "Rivals", "master": merged(login.clone(), json!({"name": "R"}))});
@@ -114,7 +114,7 @@ fn no_field_of_any_body_accepts_a_hostile_value() {
             json!({"current_password": MASTER_PASSWORD, "new_password": "a-better-password"}),
         ),
     ] {
-        spoil_each_field(client, method, &path, body);
+        try_hostile_values(client, method, &path, body);
     }
     guild.assert_balanced();
 }
@@ -126,8 +126,8 @@ fn no_field_of_an_item_or_a_dealing_accepts_a_hostile_value() {
     let (master, aria, bram) = (&guild.master, guild.hunter(50), guild.hunter(50));
     let label =
         json!({"name": "Rope", "description": "Long", "tradable": true, "external_id": "r", "metadata": {"a": "b"}});
-    let rope = id(&spoil_each_field(master, "POST", "/items", label.clone()));
-    spoil_each_field(master, "PATCH", &format!("/items/{rope}"), label);
+    let rope = id(&try_hostile_values(master, "POST", "/items", label.clone()));
+    try_hostile_values(master, "PATCH", &format!("/items/{rope}"), label);
     let goods = |count: i64, rest| {
         merged(json!({"amount_coppers": count, "loot": [{"item_id": rope, "quantity": count}]}), rest)
     };
@@ -143,7 +143,7 @@ fn no_field_of_an_item_or_a_dealing_accepts_a_hostile_value() {
         (&*aria, aria.at("gifts"), to_bram(with_cap.clone())),
         (&*aria, aria.at("spendings"), goods(1, json!({"memo": "Ale"}))),
     ] {
-        spoil_each_field(client, "POST", &path, body);
+        try_hostile_values(client, "POST", &path, body);
     }
     guild.assert_balanced();
 }
@@ -160,17 +160,17 @@ fn operations(guild: &TestGuild) -> Vec<(String, String, Vec<String>)> {
 }
 
 /// A guild in which a path's every parameter can name something real.
-struct Stage {
+struct Fixture {
     guild: TestGuild,
     aria: Hunter,
     ids: [(&'static str, i64); 3],
 }
 
-impl Stage {
+impl Fixture {
     fn new() -> Self {
         let guild = TestGuild::new();
         guild.master.patch("/guild", json!({"public_board": true})).expect_ok();
-        let (party, [aria, _]) = guild.band([50, 50]);
+        let (party, [aria, _]) = guild.party_of_new([50, 50]);
         Self { ids: [("hunters", aria.id), ("parties", party.id), ("quests", guild.quest(Rank::B).id)], aria, guild }
     }
 
@@ -196,13 +196,13 @@ impl Stage {
 
 #[test]
 fn no_path_accepts_a_hostile_value() {
-    let stage = Stage::new();
-    for (method, template, _) in operations(&stage.guild) {
+    let fixture = Fixture::new();
+    for (method, template, _) in operations(&fixture.guild) {
         for (position, _) in template.split('/').enumerate().filter(|(_, segment)| segment.starts_with('{')) {
             for hostile in NUMBERS.iter().chain(&BROKEN_URL_TEXT) {
-                let mut segments = stage.fill(&template);
+                let mut segments = fixture.fill(&template);
                 segments[position] = hostile.to_string();
-                stage.assert_refused_to_both_roles(&method, &segments.join("/"));
+                fixture.assert_refused_to_both_roles(&method, &segments.join("/"));
             }
         }
     }
@@ -210,17 +210,17 @@ fn no_path_accepts_a_hostile_value() {
 
 #[test]
 fn no_query_parameter_accepts_a_hostile_value() {
-    let stage = Stage::new();
-    for (method, template, parameters) in operations(&stage.guild) {
+    let fixture = Fixture::new();
+    for (method, template, parameters) in operations(&fixture.guild) {
         for name in parameters {
             for hostile in NUMBERS.iter().chain(&BROKEN_URL_TEXT) {
-                let path = format!("{}?{name}={hostile}", stage.fill(&template).join("/"));
+                let path = format!("{}?{name}={hostile}", fixture.fill(&template).join("/"));
                 let is_text =
                     ["q", "search", "username", "external_id"].contains(&name.as_str()) && NUMBERS.contains(hostile);
                 if is_text || (name.as_str(), *hostile) == ("utc_offset_minutes", "-1") {
-                    stage.guild.master.get(&path).expect_ok();
+                    fixture.guild.master.get(&path).expect_ok();
                 } else {
-                    stage.assert_refused_to_both_roles(&method, &path);
+                    fixture.assert_refused_to_both_roles(&method, &path);
                 }
             }
         }
@@ -229,23 +229,23 @@ fn no_query_parameter_accepts_a_hostile_value() {
 
 #[test]
 fn a_forged_cursor_or_header_never_brings_a_server_error() {
-    let stage = Stage::new();
+    let fixture = Fixture::new();
     let numbers = NUMBERS.iter().chain(&["9223372036854775807", "-9223372036854775808", "\0"]);
     let forgeries = numbers.flat_map(|it| [it.to_string(), format!("{it}.{it}"), format!("{it}:{it}")]);
     let cursors: Vec<_> = forgeries.flat_map(|it| [URL_SAFE_NO_PAD.encode(&it), it.replace('\0', "%00")]).collect();
-    let lists = operations(&stage.guild).into_iter().filter(|(.., parameters)| parameters.contains(&"cursor".into()));
+    let lists = operations(&fixture.guild).into_iter().filter(|(.., parameters)| parameters.contains(&"cursor".into()));
     for (_, template, _) in lists {
         let is_for_hunters = template.contains("recommendations") || template == "/offers";
-        let reader = if is_for_hunters { &stage.aria } else { &stage.guild.master };
+        let reader = if is_for_hunters { &fixture.aria } else { &fixture.guild.master };
         for cursor in &cursors {
-            let reply = reader.get(&format!("{}?cursor={cursor}", stage.fill(&template).join("/")));
+            let reply = reader.get(&format!("{}?cursor={cursor}", fixture.fill(&template).join("/")));
             assert!(matches!(reply.status, 200 | 422), "{reply:?}");
         }
     }
     for hostile in NUMBERS {
-        let with = |header| stage.guild.master.with_header(header, hostile);
+        let with = |header| fixture.guild.master.with_header(header, hostile);
         assert_refused(&with("Act-As-Hunter").get("/hunters/me"));
-        assert_refused(&with("If-Match").delete(&format!("/quests/{}", stage.ids[2].1)));
+        assert_refused(&with("If-Match").delete(&format!("/quests/{}", fixture.ids[2].1)));
         assert_refused(&with("Last-Event-ID").get("/events/stream"));
         assert_refused(&with("Authorization").get("/guild"));
     }

@@ -14,7 +14,7 @@ fn everything(guild: &Guild, members: &[Hunter]) -> Vec<Vec<Value>> {
 #[test]
 fn a_reward_that_one_purse_cannot_hold_changes_nothing_for_anyone() {
     let guild = TestGuild::new();
-    let ((_, members), quest) = (guild.band([70, 70, 70]), guild.quest(Rank::A));
+    let ((_, members), quest) = (guild.party_of_new([70, 70, 70]), guild.quest(Rank::A));
     for member in &members {
         member.post("/hunters/me/hero", json!({"class": "archer"})).expect_ok();
     }
@@ -47,7 +47,7 @@ fn a_reward_that_one_purse_cannot_hold_changes_nothing_for_anyone() {
 #[test]
 fn a_full_treasury_refuses_remainders_purchases_and_forfeits_whole() {
     let guild = TestGuild::new();
-    let ((_, members), quest) = (guild.band([70, 70, 70]), guild.quest(Rank::A));
+    let ((_, members), quest) = (guild.party_of_new([70, 70, 70]), guild.quest(Rank::A));
     let loner = guild.hunter(50);
     let hat = json!({"kind": "gear", "slot": "head", "name": "Hat", "defense": 1});
     let item = guild.create("/shop/items", json!({"ware": hat, "price_coppers": 5, "stock": 1}));
@@ -61,7 +61,7 @@ fn a_full_treasury_refuses_remainders_purchases_and_forfeits_whole() {
     let before = everything(&guild, &[]);
 
     members[0].submit(&quest).expect_problem(409, "balance_limit");
-    loner.press(&item.at("buy")).expect_problem(409, "balance_limit");
+    loner.post_empty(&item.at("buy")).expect_problem(409, "balance_limit");
     guild.master.delete(&loner.path).expect_problem(409, "balance_limit");
 
     assert_eq!(everything(&guild, &[]), before);
@@ -71,7 +71,7 @@ fn a_full_treasury_refuses_remainders_purchases_and_forfeits_whole() {
 /// A guild with one quest paid: 6,666 coppers to each of three hunters, and 2 to the treasury.
 fn paid_guild() -> TestGuild {
     let guild = TestGuild::new();
-    let (_, [aria, ..]) = guild.band([70, 70, 70]);
+    let (_, [aria, ..]) = guild.party_of_new([70, 70, 70]);
     aria.complete(&guild.quest(Rank::A), Party);
     guild.assert_balanced();
     guild

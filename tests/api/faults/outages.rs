@@ -7,20 +7,20 @@ use std::time::{Duration, Instant};
 use nix::sys::signal::Signal;
 
 use crate::support::proxy::{Link, Proxy};
-use crate::support::race::Gate;
+use crate::support::race::WriteBarrier;
 use crate::support::*;
 
 /// The promise is five seconds; the rest allows for a machine that is busy with other tests.
 const ANSWER_WITHIN: Duration = Duration::from_secs(10);
 
-struct Rig {
+struct Fixture {
     guild: Guild,
     server: Server,
     proxy: Proxy,
     _database: Database,
 }
 
-impl Rig {
+impl Fixture {
     fn new() -> Self {
         let database = Database::migrated();
         let proxy = Proxy::to(&database);
@@ -30,7 +30,7 @@ impl Rig {
 }
 
 fn survives(outage: Link) {
-    let Rig { guild, server, proxy, .. } = &Rig::new();
+    let Fixture { guild, server, proxy, .. } = &Fixture::new();
     let aria = guild.hunter(50);
     let mut stream = guild.master.stream();
     let credit =
@@ -84,7 +84,7 @@ fn a_database_that_hangs_gives_503_and_the_server_recovers() {
 
 #[test]
 fn a_server_stops_when_told_to_though_its_database_hangs() {
-    let Rig { guild, server, proxy, .. } = &Rig::new();
+    let Fixture { guild, server, proxy, .. } = &Fixture::new();
     proxy.set(Link::Hung);
     guild.master.get("/quests").expect_problem(503, "unavailable");
 
@@ -95,17 +95,17 @@ fn a_server_stops_when_told_to_though_its_database_hangs() {
 fn a_stopping_server_closes_streams_finishes_what_is_under_way_and_exits_0() {
     let guild = TestGuild::new();
     let aria = guild.hunter(50);
-    Gate::install(&guild.database);
+    WriteBarrier::install(&guild.database);
     for signal in [Signal::SIGTERM, Signal::SIGINT] {
         let mut stream = aria.stream();
 
         let credit = thread::scope(|scope| {
-            let mut gate = Gate::close(&guild.database);
+            let mut barrier = WriteBarrier::close(&guild.database);
             let credit = scope.spawn(|| guild.adjust(&aria, 7));
-            eventually("the request is under way", || gate.waiting() > 0);
+            eventually("the request is under way", || barrier.waiting() > 0);
             guild.server.signal(signal);
             eventually("no new connection is accepted", || TcpStream::connect(guild.server.address()).is_err());
-            drop(gate);
+            drop(barrier);
             credit.join().unwrap()
         });
 

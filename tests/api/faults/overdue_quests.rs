@@ -1,14 +1,14 @@
 //! Overdue quests that the clock has not come to yet.
 
 use crate::quest::deadlines::{at_noon, take_and_count, wolves};
-use crate::support::race::Gate;
+use crate::support::race::WriteBarrier;
 use crate::support::*;
 
 const FALL_DUE: &str =
     "UPDATE quests SET due_at = now() - interval '1 second' WHERE state = 'taken' AND due_at IS NULL";
 
 /// Keeps the server's clock waiting in the middle of another guild's quest, until the session ends.
-fn stop_the_clock(guild: &TestGuild) -> Session {
+fn block_expiry(guild: &TestGuild) -> SqlConnection {
     let (other, mut session) = (guild.other_guild(), guild.database.connect());
     let quest = other.quest(Rank::C);
     other.hunter(50).take(&quest, Solo).expect_ok();
@@ -20,22 +20,22 @@ fn stop_the_clock(guild: &TestGuild) -> Session {
         SELECT pg_advisory_lock(7, 7); {FALL_DUE}",
         quest.id
     ));
-    let mut gate = Gate::close(&guild.database);
-    eventually("the clock waits", || gate.waiting() > 0);
+    let mut barrier = WriteBarrier::close(&guild.database);
+    eventually("the clock waits", || barrier.waiting() > 0);
     session
 }
 
 #[test]
 fn an_overdue_quest_blocks_nobody_though_the_clock_is_behind() {
     let guild = TestGuild::new();
-    let mut session = stop_the_clock(&guild);
+    let mut session = block_expiry(&guild);
     let holders = ["a", "b", "c", "d", "e"].map(|external_id| guild.hunter_with(json!({"external_id": external_id})));
     let held = holders.each_ref().map(|hunter| {
         let quest = guild.quest(Rank::C);
         hunter.take(&quest, Solo).expect_ok();
         quest
     });
-    let ((party, [member, ..]), bystander) = (guild.band([70, 70, 70]), guild.hunter(50));
+    let ((party, [member, ..]), bystander) = (guild.party_of_new([70, 70, 70]), guild.hunter(50));
     member.take(&guild.quest(Rank::A), Party).expect_ok();
     let [first, second] = [Rank::C; 2].map(|rank| guild.quest(rank));
     holders[0].take(&first, Solo).expect_problem(409, "solo_quest_active");
@@ -61,9 +61,9 @@ fn a_guilds_backlog_does_not_come_before_anothers_deadline() {
     other.hunter(50).take(&other.quest(Rank::C), Solo).expect_ok();
     let quests = format!("title,type,target,power\n{}", "Rats,subjugation,Rats,40\n".repeat(60));
     guild.master.request("POST", "/imports/quests").body("text/csv", quests).send().expect_ok();
-    let mut session = guild.database.connect();
+    let mut connection = guild.database.connect();
 
-    session.execute(&format!(
+    connection.execute(&format!(
         "{FALL_DUE}; UPDATE quests SET state = 'taken', hunter_id = {0}, taker_id = {0}, taker_kind = 'hunter',
             taker_name = 'Aria', taken_at = now(), due_at = now() - interval '1 hour' WHERE state = 'available'",
         aria.id
@@ -72,7 +72,7 @@ fn a_guilds_backlog_does_not_come_before_anothers_deadline() {
     other.events("quest.expired");
     let expired = "FROM events WHERE name = 'quest.expired'";
     let of_other = format!("SELECT position {expired} AND guild_id = {}", id(&other.master.read("/guild")));
-    let before = session.number(&format!("SELECT count(*) {expired} AND position < ({of_other})"));
+    let before = connection.number(&format!("SELECT count(*) {expired} AND position < ({of_other})"));
     assert!(before <= 25, "{before} came first");
 }
 
@@ -83,9 +83,9 @@ fn a_guild_whose_rulebook_is_being_changed_does_not_stop_the_clock_for_others() 
     for guild in [&*guild, &other] {
         guild.hunter(50).take(&guild.quest(Rank::C), Solo).expect_ok();
     }
-    let mut session = guild.database.connect();
+    let mut connection = guild.database.connect();
 
-    session.execute(&format!("SELECT pg_advisory_lock(-{}); {FALL_DUE}", id(&guild.master.read("/guild"))));
+    connection.execute(&format!("SELECT pg_advisory_lock(-{}); {FALL_DUE}", id(&guild.master.read("/guild"))));
 
     other.events("quest.expired");
     assert!(!guild.server.stderr().contains("could not be expired"));
@@ -94,7 +94,7 @@ fn a_guild_whose_rulebook_is_being_changed_does_not_stop_the_clock_for_others() 
 #[test]
 fn full_tasks_are_not_lost_while_the_clock_is_behind() {
     let guild = at_noon();
-    let mut clock = stop_the_clock(&guild);
+    let mut clock = block_expiry(&guild);
     let [aria, bram, cleo] = [50; 3].map(|power| guild.hunter(power));
     let daily = wolves(&guild, json!({"repeat": "day"}));
     let once = wolves(&guild, json!({"repeat": "once", "time_limit_seconds": 60}));
@@ -116,9 +116,9 @@ fn full_tasks_are_not_lost_while_the_clock_is_behind() {
 #[test]
 fn the_boards_id_means_the_live_run_and_not_an_overdue_one() {
     let guild = at_noon();
-    guild.amend(json!({"max_solo_quests": 2})).expect_ok();
-    let mut clock = stop_the_clock(&guild);
-    let (aria, daily) = (guild.hunter(50), guild.errand(json!({"repeat": "day"})));
+    guild.change_rules(json!({"max_solo_quests": 2})).expect_ok();
+    let mut clock = block_expiry(&guild);
+    let (aria, daily) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "day"})));
     aria.take(&daily, Solo).expect_ok();
     clock.execute("UPDATE quests SET due_at = now() - interval '1 second' WHERE run_of > 0");
 

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use crate::support::race::Gate;
+use crate::support::race::WriteBarrier;
 use crate::support::*;
 
 #[track_caller]
@@ -62,11 +62,11 @@ fn a_hundred_logins_at_once_stay_under_200_mib_and_starve_nobody() {
 fn work_that_cannot_be_done_is_shed_and_never_done_later() {
     let guild = TestGuild::new();
     let aria = guild.hunter(50);
-    Gate::install(&guild.database);
+    WriteBarrier::install(&guild.database);
 
     // No write gets through for as long as the gate is shut, so each of these must be answered without it.
     let replies = thread::scope(|scope| {
-        let _gate = Gate::close(&guild.database);
+        let _gate = WriteBarrier::close(&guild.database);
         let flood = scope.spawn(|| at_once(0..200, |_| guild.master.post(&aria.at("adjustments"), adjustment(1))));
         guild.anonymous().get("//healthz").expect_ok();
         flood.join().unwrap()

@@ -52,7 +52,7 @@ fn lists_by_id_show_each_row_once_though_the_cursors_row_is_deleted() {
     let potion = json!({"ware": {"kind": "potion", "size": "small"}, "price_coppers": 5});
     let lists: [(&str, &dyn Fn() -> i64); 5] = [
         ("/hunters", &|| guild.hunter(50).id),
-        ("/parties", &|| guild.band([50, 50]).0.id),
+        ("/parties", &|| guild.party_of_new([50, 50]).0.id),
         ("/quests", &|| guild.quest(Rank::C).id),
         ("/shop/items", &|| guild.create("/shop/items", potion.clone()).id),
         ("/api-keys", &|| guild.create("/api-keys", json!({"name": "Bot"})).id),

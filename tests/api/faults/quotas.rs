@@ -32,7 +32,7 @@ fn a_user_has_128_streams_however_they_sign_in_and_whomever_they_play() {
 fn the_51st_sign_in_ends_the_one_refreshed_longest_ago() {
     let guild = TestGuild::new();
     let (aria, nobody) = (guild.officer(&[]), guild.anonymous());
-    let mint = || guild.master.press(&aria.at("tokens")).expect_ok();
+    let mint = || guild.master.post_empty(&aria.at("tokens")).expect_ok();
     let minted = Vec::from_iter((0..49).map(|_| mint()));
     let refreshed = nobody.refresh(&minted[0]).expect_ok();
 
@@ -69,10 +69,11 @@ fn a_memo_is_stored_once_for_all_the_items_that_move() {
 
     aria.gift(&bram, json!({"loot": loot, "memo": "For the road"})).expect_ok();
 
-    let mut session = guild.database.connect();
+    let mut connection = guild.database.connect();
     let tables =
-        session.texts("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^event'");
-    let copies = |table| session.number(&format!("SELECT count(*) FROM {table} t WHERE t::text LIKE '%For the road%'"));
+        connection.texts("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^event'");
+    let copies =
+        |table| connection.number(&format!("SELECT count(*) FROM {table} t WHERE t::text LIKE '%For the road%'"));
     assert_eq!(tables.iter().map(copies).sum::<i64>(), 1);
     assert_eq!(column(&bram.list("/hunters/me/items/history"), "memo"), ["For the road"; 20]);
     assert_eq!(

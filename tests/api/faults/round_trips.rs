@@ -13,7 +13,7 @@ const MAX_TRIES: usize = 25;
 type Game = (&'static str, fn(&Guild, &str) -> ([Hunter; 3], Resource));
 
 const CLASSIC: Game = ("classic", |guild, mode| {
-    let (_, members) = guild.band([70, 70, 70]);
+    let (_, members) = guild.party_of_new([70, 70, 70]);
     for (member, class) in members.iter().zip(["archer", "warrior", "mage"]) {
         guild.master.post(&member.at("hero"), json!({"class": class})).expect_ok();
     }
@@ -22,7 +22,10 @@ const CLASSIC: Game = ("classic", |guild, mode| {
 
 /// Everyone who goes gains a level.
 const COMMUNITY: Game = ("community", |guild, _| {
-    (guild.band([1, 1, 1]).1, guild.custom_quest("bronze", json!({"reward_coppers": 10, "needs_review": false})))
+    (
+        guild.party_of_new([1, 1, 1]).1,
+        guild.custom_quest("bronze", json!({"reward_coppers": 10, "needs_review": false})),
+    )
 });
 
 struct Senders {
@@ -147,7 +150,7 @@ fn plain_recommendations_and_a_report_of_progress_cost_as_much_as_a_submit() {
     let proxy = Proxy::to(&database);
     let server = Server::start(Settings::default().database(&proxy.url));
     let guild = Guild::first_of(&server);
-    let (_, members) = guild.band([90, 90]);
+    let (_, members) = guild.party_of_new([90, 90]);
     let counted = [Rank::B; 3].map(|rank| guild.quest_with(rank, tasks(&[("wolf", 999)])));
     members[0].take(&counted[0], Party).expect_ok();
     members[1].take(&counted[1], Solo).expect_ok();

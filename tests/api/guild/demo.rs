@@ -52,7 +52,7 @@ fn a_newcomer_logs_in_to_the_demo_and_completes_what_it_recommends() {
     for mode in ["solo", "party"] {
         let quest = &aria.list(&format!("/recommendations/{mode}"))[0];
         aria.post(&format!("/quests/{}/take", quest["id"]), json!({"mode": mode})).expect_ok();
-        let settlement = aria.press(&format!("/quests/{}/submit", quest["id"])).expect_ok();
+        let settlement = aria.post_empty(&format!("/quests/{}/submit", quest["id"])).expect_ok();
 
         assert_eq!(settlement["quest"]["state"], "completed");
         purse += int(&quest["share_coppers"]);

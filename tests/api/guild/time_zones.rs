@@ -14,13 +14,13 @@ fn zone_at(hour: i32, now: DateTime<Utc>) -> String {
 fn no_change_of_zone_brings_a_turn_forward() {
     let guild = TestGuild::new();
     let now = Utc::now();
-    let move_to = |hour| guild.amend(json!({"time_zone": zone_at(hour, now)})).expect_ok();
+    let move_to = |hour| guild.change_rules(json!({"time_zone": zone_at(hour, now)})).expect_ok();
     move_to(12);
     let [paid, waiting] = [50; 2].map(|power| guild.hunter(power));
-    let daily = guild.errand(json!({"repeat": "day", "needs_review": true}));
+    let daily = guild.simple_quest(json!({"repeat": "day", "needs_review": true}));
     let run = Resource::quest_in(&paid.take(&daily, Solo));
     paid.submit(&daily).expect_ok();
-    guild.master.press(&run.at("approve")).expect_ok();
+    guild.master.post_empty(&run.at("approve")).expect_ok();
     waiting.complete(&daily, Solo);
     guild.database.connect().execute(
         "UPDATE deeds SET taken_at = taken_at - interval '6 hours';
@@ -45,7 +45,7 @@ fn no_change_of_zone_brings_a_turn_forward() {
 #[test]
 fn an_import_reads_a_local_time_by_the_zones_current_rules() {
     let guild = TestGuild::new();
-    guild.amend(json!({"time_zone": "America/Vancouver"})).expect_ok();
+    guild.change_rules(json!({"time_zone": "America/Vancouver"})).expect_ok();
     let file = "title,type,target,power,sign_up_seats,starts_at\nDelve,subjugation,Rats,40,4,2027-01-15 19:30\n";
 
     crate::spreadsheet::import(&guild.master, "quests", file).expect_ok();

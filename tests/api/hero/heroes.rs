@@ -75,7 +75,7 @@ fn without_a_hero_every_hero_route_says_so() {
     let path = aria.hunter.at("hero");
     guild.master.delete(&path).expect_status(204);
 
-    let heal = aria.hunter.press(&format!("{path}/magic-heal"));
+    let heal = aria.hunter.post_empty(&format!("{path}/magic-heal"));
     let [damage, experience] = ["damage", "experience"].map(|what| aria.give(what, 1));
     let (read, delete, set) = (aria.hunter.get(&path), guild.master.delete(&path), aria.set(json!({"level": 2})));
     for reply in [read, delete, set, aria.drink("small"), heal, damage, experience] {
@@ -186,7 +186,7 @@ fn at_the_last_level_experience_stops_at_1000() {
 #[test]
 fn only_a_mage_heals_by_magic_by_level_times_heal_rate() {
     let guild = TestGuild::new();
-    let heal = |hero| Adventure::new(&guild, hero).hunter.press("/hunters/me/hero/magic-heal");
+    let heal = |hero| Adventure::new(&guild, hero).hunter.post_empty("/hunters/me/hero/magic-heal");
 
     assert_eq!(heal(json!({"class": "mage", "health": 1, "level": 3, "heal_rate": 20})).expect_ok()["health"], 61);
     assert_eq!(heal(json!({"class": "mage", "health": 95})).expect_ok()["health"], 100);

@@ -70,7 +70,7 @@ fn a_post_without_a_body_means_an_empty_object() {
     let guild = TestGuild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
 
-    aria.press(&quest.at("take")).expect_invalid(&["mode"]);
+    aria.post_empty(&quest.at("take")).expect_invalid(&["mode"]);
     aria.take(&quest, Solo).expect_ok();
     aria.post(&quest.at("abandon"), json!({"why": "Tired"})).expect_invalid(&["why"]);
     aria.request("POST", &quest.at("submit")).body("application/json", "").send().expect_ok();

@@ -56,10 +56,10 @@ fn a_refusal_under_act_as_hunter_says_that_both_need_the_permission() {
 #[test]
 fn a_step_on_a_standing_quest_without_a_run_points_to_its_runs() {
     let guild = TestGuild::new();
-    let (aria, standing) = (guild.hunter(50), guild.errand(json!({"repeat": "once"})));
+    let (aria, standing) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "once"})));
     aria.complete(&standing, Solo);
 
     assert_says(&aria.submit(&standing).expect_problem(403, "not_quest_holder")["detail"], &["earlier run"], &[]);
-    let approval = guild.master.press(&standing.at("approve")).expect_problem(409, "quest_not_submitted");
+    let approval = guild.master.post_empty(&standing.at("approve")).expect_problem(409, "quest_not_submitted");
     assert_says(&approval["detail"], &[&format!("run_of={}", standing.id)], &[]);
 }

@@ -4,7 +4,7 @@ use crate::support::*;
 
 /// Each kind of list, as a path that has at least two rows on the demo guild once `aria` has played.
 fn every_list(guild: &TestGuild) -> Vec<String> {
-    let (party, [aria, _]) = guild.band([90, 50]);
+    let (party, [aria, _]) = guild.party_of_new([90, 50]);
     for _ in 0..2 {
         guild.api_key("Bot");
         guild.master.award(&[(&aria, bundle(1, &guild.item(), 1))], true).expect_ok();

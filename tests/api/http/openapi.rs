@@ -146,10 +146,10 @@ fn every_example_body_works_on_the_demo_guild() {
             code.clone_from(&guild.create("/invitations", json!({})).json["code"]);
         }
         if let Some(url) = example.get_mut("url") {
-            *url = Receiver::willing().url.into();
+            *url = Receiver::accepting().url.into();
         }
         if operation.path == "/offers" {
-            guild.let_players_form_parties();
+            guild.allow_player_parties();
         }
         if operation.path.ends_with("/gifts") {
             guild.allow_gifts();

@@ -28,7 +28,7 @@ fn a_patch_keeps_what_is_left_out_and_null_clears_what_may_be_null() {
 fn a_stale_tag_stops_an_edit_or_a_deletion() {
     let guild = TestGuild::new();
 
-    for path in [guild.hunter(50).path, guild.band([50, 50]).0.path, guild.quest(Rank::C).path] {
+    for path in [guild.hunter(50).path, guild.party_of_new([50, 50]).0.path, guild.quest(Rank::C).path] {
         let edit =
             |tag: &str, n: i64| guild.master.with_header("If-Match", tag).patch(&path, json!({"metadata": {"n": n}}));
         let delete = |tag: &str| guild.master.with_header("If-Match", tag).delete(&path);
@@ -49,7 +49,7 @@ fn a_stale_tag_stops_an_edit_or_a_deletion() {
 #[test]
 fn a_tag_changes_with_anything_that_its_resource_shows() {
     let guild = TestGuild::new();
-    let (party, [aria, bram]) = guild.band([50, 50]);
+    let (party, [aria, bram]) = guild.party_of_new([50, 50]);
     let quest = guild.quest(Rank::B);
     let changes = |path: &str, action: &dyn Fn() -> Reply| {
         let before = guild.master.etag(path);
@@ -67,7 +67,7 @@ fn a_tag_changes_with_anything_that_its_resource_shows() {
 fn of_editors_who_hold_the_same_tag_one_wins() {
     let guild = TestGuild::new();
 
-    for path in [guild.hunter(50).path, guild.band([50, 50]).0.path, guild.quest(Rank::C).path] {
+    for path in [guild.hunter(50).path, guild.party_of_new([50, 50]).0.path, guild.quest(Rank::C).path] {
         let editor = guild.master.with_header("If-Match", guild.master.etag(&path));
 
         let mut statuses = at_once(0..6, |n| editor.patch(&path, json!({"metadata": {"n": n}})).status);

@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn whatever_has_a_tag_answers_304_until_it_changes() {
     let guild = TestGuild::new();
-    let ((party, [aria, _]), quest) = (guild.band([50, 50]), guild.quest(Rank::C));
+    let ((party, [aria, _]), quest) = (guild.party_of_new([50, 50]), guild.quest(Rank::C));
     let piece = guild.create(&aria.at("gear"), json!({"slot": "head", "name": "Hood", "defense": 2}));
     let item = guild.create("/shop/items", json!({"ware": {"kind": "potion", "size": "small"}, "price_coppers": 1}));
     let (hero, loadout) = (aria.at("hero"), aria.at("loadout"));
@@ -50,7 +50,7 @@ fn head_answers_as_get_does_without_the_body() {
 fn the_challenge_calls_a_token_invalid_only_if_one_was_offered() {
     let guild = TestGuild::new();
     let (nobody, gone) = (guild.anonymous(), guild.hunter(50));
-    gone.press("/auth/logout").expect_ok();
+    gone.post_empty("/auth/logout").expect_ok();
 
     for (reply, invalid) in [
         (nobody.get("/guild"), false),

@@ -67,7 +67,7 @@ fn enum_values_are_accepted_in_any_case() {
 #[test]
 fn usernames_and_party_names_are_unique_whatever_their_case() {
     let guild = TestGuild::new();
-    let (party, [member, _]) = guild.band([50, 50]);
+    let (party, [member, _]) = guild.party_of_new([50, 50]);
     let pair = || [guild.hunter(50).id, guild.hunter(50).id];
 
     for (first, second) in [("Aria", "ARIA"), ("Zoë", "ZOE\u{308}"), ("Ёжик", "ёжик"), ("ΟΔΟΣ", "οδος")]
@@ -88,7 +88,7 @@ fn usernames_and_party_names_are_unique_whatever_their_case() {
 #[test]
 fn lengths_are_counted_in_characters() {
     let guild = TestGuild::new();
-    let (party, [hunter, _]) = guild.band([50, 50]);
+    let (party, [hunter, _]) = guild.party_of_new([50, 50]);
     let quest = guild.quest(Rank::C);
 
     for (path, field, least, most) in [

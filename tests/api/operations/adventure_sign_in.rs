@@ -108,7 +108,10 @@ fn a_sign_in_that_was_ended_is_said_plainly() {
     let server = table.guild.anonymous();
     let proxy = Mock::start(move |request| {
         if request.path.ends_with("/hero") {
-            server.with_header("Authorization", &request.headers["authorization"]).press("/auth/logout").expect_ok();
+            server
+                .with_header("Authorization", &request.headers["authorization"])
+                .post_empty("/auth/logout")
+                .expect_ok();
         }
         request.forward(&server)
     });

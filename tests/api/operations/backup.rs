@@ -124,7 +124,7 @@ fn after_a_restore_ids_are_not_reused_and_the_event_feed_goes_on_in_order() {
 fn a_reader_who_had_got_past_the_backup_misses_no_new_event() {
     let guild = TestGuild::new();
     let file = back_up(&guild.database);
-    guild.band([50, 50]);
+    guild.party_of_new([50, 50]);
     let lost = guild.master.list("/events").pop().unwrap();
 
     let (server, _database) = restored(&file);

@@ -8,16 +8,16 @@ const TABLES: [&str; 5] = ["sign_ins", "refresh_tokens", "idempotency_records", 
 fn leave_traces(guild: &TestGuild, key: &str) -> Hunter {
     guild.master.with_header("Idempotency-Key", key).post("/guild/adjustments", adjustment(1)).expect_ok();
     guild.anonymous().login(key, "a-wrong-password").expect_problem(401, "invalid_credentials");
-    guild.hunter(50).press("/auth/logout").expect_ok();
+    guild.hunter(50).post_empty("/auth/logout").expect_ok();
     guild.hunter(50)
 }
 
 #[test]
 fn expired_tokens_idempotency_records_and_throttle_entries_are_swept_and_live_ones_kept() {
     let guild = TestGuild::new();
-    let mut session = guild.database.connect();
+    let mut connection = guild.database.connect();
     let old = leave_traces(&guild, "old");
-    session.execute(&format!(
+    connection.execute(&format!(
         "UPDATE sign_ins SET expires_at = now() - interval '1 second' WHERE user_id = {};
          UPDATE refresh_tokens SET expires_at = now() - interval '1 second';
          UPDATE idempotency_records SET created_at = now() - interval '25 hours';
@@ -26,14 +26,14 @@ fn expired_tokens_idempotency_records_and_throttle_entries_are_swept_and_live_on
         old.id
     ));
     let new = leave_traces(&guild, "new");
-    session.execute("UPDATE login_failures SET failed_at = now() + interval '1 hour' WHERE failed_at > now() - interval '30 minutes'");
+    connection.execute("UPDATE login_failures SET failed_at = now() + interval '1 hour' WHERE failed_at > now() - interval '30 minutes'");
 
     // A server sweeps when it starts, which spares this test the wait for the next round.
     guild.server.restart();
 
     // The Guild Master's sign-in stays too, and sweeping the old one is itself a revocation.
     eventually("only the live rows are left", || {
-        TABLES.map(|table| session.number(&format!("SELECT count(*) FROM {table}"))) == [2, 1, 1, 1, 2]
+        TABLES.map(|table| connection.number(&format!("SELECT count(*) FROM {table}"))) == [2, 1, 1, 1, 2]
     });
     guild.anonymous().refresh(&new.tokens).expect_ok();
     for key in ["old", "new"] {

@@ -58,7 +58,7 @@ fn ctrl_c_finishes_the_request_under_way_then_stops_postgresql_and_the_data_stay
     let address = lines.find_map(|line| line.strip_prefix("listening on http://").map(str::to_owned)).unwrap();
 
     let url = Cluster::join_or_start(&data_dir).unwrap().url();
-    let mut blocker = Session::open(&url);
+    let mut blocker = SqlConnection::open(&url);
     blocker.execute("BEGIN; LOCK guilds IN EXCLUSIVE MODE");
     let body = r#"{"name": "Renamed"}"#;
     let mut socket = std::net::TcpStream::connect(&address).unwrap();
@@ -140,14 +140,14 @@ fn commands_started_together_share_one_postgresql_and_the_last_leaves_none() {
 fn the_database_is_durable_private_and_sorts_the_same_everywhere() {
     let data_dir = scratch_dir();
     let cluster = Cluster::start(&data_dir).unwrap();
-    let mut session = Session::open(&cluster.url());
+    let mut connection = SqlConnection::open(&cluster.url());
 
-    let mut setting = |name: &str| session.texts(&format!("SELECT current_setting('{name}')")).remove(0);
+    let mut setting = |name: &str| connection.texts(&format!("SELECT current_setting('{name}')")).remove(0);
     assert_eq!(["fsync", "synchronous_commit", "full_page_writes", "data_checksums"].map(&mut setting), ["on"; 4]);
     assert_eq!(["listen_addresses", "server_encoding", "max_connections"].map(&mut setting), ["", "UTF8", "200"]);
     let socket_folder = setting("unix_socket_directories");
     assert_eq!(fs::metadata(socket_folder.trim_matches('"')).unwrap().mode() & 0o777, 0o700);
-    assert_eq!(session.texts("SELECT datcollate FROM pg_database WHERE datname = 'guildhall'"), ["C"]);
+    assert_eq!(connection.texts("SELECT datcollate FROM pg_database WHERE datname = 'guildhall'"), ["C"]);
 }
 
 #[test]

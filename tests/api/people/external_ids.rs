@@ -9,7 +9,7 @@ fn external(id: &str) -> String {
 #[test]
 fn an_external_id_names_a_hunter_in_a_path_a_query_the_acting_header_and_a_body() {
     let guild = TestGuild::new();
-    guild.let_players_form_parties();
+    guild.allow_player_parties();
     let sender = guild.api_key("Bot").1.acting_as(&guild.hunter(50));
 
     for external_id in ["discord:42", "a/b?c#d", "50% + 1", "%41", "Zoë 勇者", "7", "me", "external:x"] {
@@ -32,7 +32,7 @@ fn an_external_id_names_a_hunter_in_a_path_a_query_the_acting_header_and_a_body(
 #[test]
 fn an_unknown_external_id_is_hunter_not_found() {
     let guild = TestGuild::new();
-    guild.let_players_form_parties();
+    guild.allow_player_parties();
     guild.other_guild().hunter_with(json!({"external_id": "foreign"}));
     let (aria, quest) = (guild.hunter_with(json!({"external_id": "aria"})), guild.quest(Rank::C));
 
@@ -42,7 +42,7 @@ fn an_unknown_external_id_is_hunter_not_found() {
         for reply in [
             guild.master.get(&format!("/hunters/{named}")),
             guild.master.delete(&format!("/hunters/{named}")),
-            guild.master.press(&format!("/hunters/{named}/tokens")),
+            guild.master.post_empty(&format!("/hunters/{named}/tokens")),
             guild.master.get(&format!("/recommendations?hunter_id={named}")),
             acting.get("/hunters/me"),
             acting.take(&quest, Solo),

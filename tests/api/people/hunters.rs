@@ -78,7 +78,7 @@ fn a_hunter_on_a_solo_quest_cannot_be_deleted() {
 #[test]
 fn a_hunter_lists_the_quests_they_hold_and_those_they_finished() {
     let guild = TestGuild::new();
-    let (_, [aria, bram]) = guild.band([50, 50]);
+    let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let [done, alone, together] = [Rank::B, Rank::C, Rank::B].map(|rank| guild.quest(rank));
     bram.complete(&done, Party);
     aria.take(&alone, Solo).expect_ok();

@@ -10,7 +10,7 @@ fn a_stranger_joins_by_a_link_and_takes_a_quest() {
     let (rivals, visitor) = (guild.other_guild(), guild.anonymous());
     let invitation = rivals.master.invite(json!({"power": 35}));
     let slug = rivals.master.read("/guild")["slug"].clone();
-    let previewed = preview(&guild, &invitation).expect_ok();
+    let previewed = preview_invitation(&guild, &invitation).expect_ok();
     assert_eq!(previewed, json!({"guild": {"slug": slug, "name": "Rivals"}, "username": null}));
 
     let tokens = visitor.join(&invitation, "wren").expect_status(200);
@@ -40,7 +40,7 @@ fn a_code_is_shown_once_and_kept_nowhere() {
     let hidden = merged(invitation.json.clone(), json!({"code": null, "link": null}));
     assert_eq!(guild.master.read(&invitation.path), hidden);
     assert_eq!(guild.master.walk("/invitations", 1)[0], hidden);
-    preview(&guild, &invitation).expect_ok();
+    preview_invitation(&guild, &invitation).expect_ok();
     let stored = guild.database.connect().texts("SELECT row::text FROM invitations AS row").concat();
     let in_hex: String = code.bytes().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().concat();
     for place in [stored, json!(guild.events("invitation.created")).to_string(), guild.server.stderr()] {
@@ -56,7 +56,7 @@ fn a_link_starts_with_the_public_url() {
     let made = guild.master.invite(json!({})).json;
 
     assert_eq!(made["link"], format!("https://guild.example/#/join/{}", text(&made["code"])));
-    assert!(guild.master.press("/invitations/roster").text().contains(",https://guild.example/#/join/"));
+    assert!(guild.master.post_empty("/invitations/roster").text().contains(",https://guild.example/#/join/"));
 }
 
 #[test]
@@ -133,10 +133,10 @@ fn an_unknown_spent_expired_withdrawn_or_orphaned_code_gets_the_same_answer() {
     let mut answers = Vec::new();
     for invitation in [&unknown, &spent, &expired, &withdrawn, &orphaned] {
         // A username that is taken would be a 409, if the code were right.
-        for reply in [preview(&guild, invitation), guild.anonymous().join(invitation, "first")] {
+        for reply in [preview_invitation(&guild, invitation), guild.anonymous().join(invitation, "first")] {
             answers.push(reply.expect_problem(404, "invitation_not_found"));
         }
-        assert!(!is_open(&guild, invitation));
+        assert!(!is_invitation_open(&guild, invitation));
     }
 
     assert!(answers.iter().all(|answer| *answer == answers[0]), "{answers:#?}");
@@ -151,15 +151,17 @@ fn ten_wrong_codes_shut_that_address_out_on_every_server() {
     let second = guild.second_server();
 
     for n in 0..9 {
-        let reply = if n % 2 == 0 { preview(&guild, &wrong(n)) } else { visitor.join(&wrong(n), "wren") };
+        let reply = if n % 2 == 0 { preview_invitation(&guild, &wrong(n)) } else { visitor.join(&wrong(n), "wren") };
         reply.expect_problem(404, "invitation_not_found");
     }
-    preview(&guild, &invitation).expect_ok();
-    preview(&guild, &wrong(9)).expect_problem(404, "invitation_not_found");
+    preview_invitation(&guild, &invitation).expect_ok();
+    preview_invitation(&guild, &wrong(9)).expect_problem(404, "invitation_not_found");
 
-    for reply in
-        [preview(&guild, &wrong(10)), preview(&guild, &invitation), visitor.via(&second).join(&invitation, "wren")]
-    {
+    for reply in [
+        preview_invitation(&guild, &wrong(10)),
+        preview_invitation(&guild, &invitation),
+        visitor.via(&second).join(&invitation, "wren"),
+    ] {
         reply.expect_problem(429, "rate_limited");
         assert!((1..=60).contains(&reply.header("Retry-After").unwrap().parse::<u32>().unwrap()));
     }

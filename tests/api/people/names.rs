@@ -6,7 +6,7 @@ use crate::support::*;
 #[test]
 fn a_name_must_show_something_and_stay_on_one_line() {
     let guild = TestGuild::new();
-    let (party, [aria, _]) = guild.band([50, 50]);
+    let (party, [aria, _]) = guild.party_of_new([50, 50]);
     let master = &guild.master;
 
     for name in ["\u{200B}", "\u{200E} \u{200D}", "\u{FEFF}", "\u{3164}", "\u{AD}", "a\u{2028}b", "a\u{2029}b"] {
@@ -31,8 +31,8 @@ fn a_name_must_show_something_and_stay_on_one_line() {
 fn names_that_differ_only_in_the_unseen_are_one_name() {
     let guild = TestGuild::new();
     let aria = guild.hunter_with(json!({"username": "aria", "password": MASTER_PASSWORD}));
-    let (other, [bram, _]) = guild.band([50, 50]);
-    guild.master.patch(&guild.band([50, 50]).0.path, json!({"name": "aria"})).expect_ok();
+    let (other, [bram, _]) = guild.party_of_new([50, 50]);
+    guild.master.patch(&guild.party_of_new([50, 50]).0.path, json!({"name": "aria"})).expect_ok();
 
     for twin in ["aria\u{200E}", "\u{200F}ARIA", "ar\u{AD}ia", "ar\u{200D}ia", "aria\u{FE0F}", "ar\u{34F}ia"] {
         let hunter = json!({"username": twin, "name": "Twin", "power": 50});

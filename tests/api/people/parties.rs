@@ -25,7 +25,7 @@ fn a_party_is_two_to_five_different_known_hunters() {
     let guild = TestGuild::new();
     let six = [50; 6].map(|power| guild.hunter(power).id);
     let stranger = guild.other_guild().hunter(50).id;
-    let (party, _) = guild.band([50, 50]);
+    let (party, _) = guild.party_of_new([50, 50]);
 
     for members in [&[][..], &six[..1], &six[..], &[six[0], six[0]], &[six[0], 999_999], &[six[0], stranger]] {
         let body = json!({"name": "Foxes", "member_ids": members});
@@ -41,8 +41,8 @@ fn a_party_is_two_to_five_different_known_hunters() {
 fn members_are_of_rank_b_or_above_and_in_no_other_party() {
     let guild = TestGuild::new();
     let (free, weak) = (guild.hunter(41), guild.hunter(40));
-    let (_, [taken, _]) = guild.band([50, 50]);
-    let (party, [member, _]) = guild.band([50, 50]);
+    let (_, [taken, _]) = guild.party_of_new([50, 50]);
+    let (party, [member, _]) = guild.party_of_new([50, 50]);
 
     for (recruit, code) in [(&weak, "hunter_rank_too_low"), (&taken, "hunter_in_party")] {
         let founding = json!({"name": "Foxes", "member_ids": [free.id, recruit.id]});
@@ -56,7 +56,7 @@ fn members_are_of_rank_b_or_above_and_in_no_other_party() {
 #[test]
 fn a_partys_power_follows_its_members() {
     let guild = TestGuild::new();
-    let (party, [aria, bram]) = guild.band([100, 60]);
+    let (party, [aria, bram]) = guild.party_of_new([100, 60]);
     let cass = guild.hunter(45);
 
     guild.master.patch(&bram.path, json!({"power": 100})).expect_ok();
@@ -70,7 +70,7 @@ fn a_partys_power_follows_its_members() {
 #[test]
 fn a_member_is_neither_lowered_under_rank_b_nor_deleted_until_the_party_is_gone() {
     let guild = TestGuild::new();
-    let (party, [aria, bram]) = guild.band([50, 50]);
+    let (party, [aria, bram]) = guild.party_of_new([50, 50]);
 
     guild.master.patch(&aria.path, json!({"power": 41})).expect_ok();
     guild.master.patch(&aria.path, json!({"power": 40})).expect_problem(409, "hunter_in_party");
@@ -85,7 +85,7 @@ fn a_member_is_neither_lowered_under_rank_b_nor_deleted_until_the_party_is_gone(
 #[test]
 fn a_party_on_a_quest_keeps_its_members_but_may_be_renamed() {
     let guild = TestGuild::new();
-    let (party, [aria, bram]) = guild.band([50, 50]);
+    let (party, [aria, bram]) = guild.party_of_new([50, 50]);
     let (swap, quest) = (json!({"member_ids": [aria.id, guild.hunter(50).id]}), guild.quest(Rank::B));
     aria.take(&quest, Party).expect_ok();
 
@@ -104,7 +104,7 @@ fn a_party_on_a_quest_keeps_its_members_but_may_be_renamed() {
 #[test]
 fn a_completed_quest_belongs_to_those_it_paid_whatever_becomes_of_the_party() {
     let guild = TestGuild::new();
-    let (party, [aria, bram]) = guild.band([50, 50]);
+    let (party, [aria, bram]) = guild.party_of_new([50, 50]);
     let (newcomer, quest) = (guild.hunter(50), guild.quest(Rank::B));
     aria.complete(&quest, Party);
 

@@ -4,7 +4,7 @@ use crate::support::*;
 
 fn guild() -> TestGuild {
     let guild = TestGuild::new();
-    guild.let_players_form_parties();
+    guild.allow_player_parties();
     guild
 }
 
@@ -108,7 +108,7 @@ fn a_hunter_has_twenty_open_offers_at_most() {
 #[test]
 fn everything_is_checked_on_accepting_and_a_refusal_leaves_the_offer_open() {
     let guild = guild();
-    let ((_, [of_five, ..]), (pair, [busy, _])) = (guild.band([50; 5]), guild.band([50, 50]));
+    let ((_, [of_five, ..]), (pair, [busy, _])) = (guild.party_of_new([50; 5]), guild.party_of_new([50, 50]));
     let (loner, weak, quest) = (guild.hunter(50), guild.hunter(40), guild.quest(Rank::B));
     let from_the_busy = busy.offer_party(&loner);
     busy.take(&quest, Party).expect_ok();
@@ -132,7 +132,7 @@ fn everything_is_checked_on_accepting_and_a_refusal_leaves_the_offer_open() {
 #[test]
 fn an_offer_into_ones_own_party_or_under_a_taken_name_is_refused() {
     let guild = guild();
-    let ((party, [aria, bram]), loner) = (guild.band([50, 50]), guild.hunter(50));
+    let ((party, [aria, bram]), loner) = (guild.party_of_new([50, 50]), guild.hunter(50));
     let offer = |to: &Hunter| json!({"kind": "party", "to_hunter_id": to.id, "party_name": text(&party.json["name"]).to_uppercase()});
 
     aria.post("/offers", offer(&bram)).expect_problem(409, "hunter_in_party");
@@ -157,7 +157,7 @@ fn offers_close_once_their_hunters_share_a_party_or_their_name_is_taken_by_any_r
         let reply = match route {
             "accept" => bram.accept(&there),
             "form" => guild.master.post("/parties", party),
-            "edit" => guild.master.patch(&guild.band([50, 50]).0.path, party),
+            "edit" => guild.master.patch(&guild.party_of_new([50, 50]).0.path, party),
             _ => crate::spreadsheet::import(&guild.master, "hunters?progress=set", roster),
         };
 
@@ -173,16 +173,16 @@ fn offers_close_once_their_hunters_share_a_party_or_their_name_is_taken_by_any_r
 #[test]
 fn a_member_leaves_and_a_party_left_too_small_is_disbanded() {
     let guild = guild();
-    let ((party, [aria, bram, cleo]), quest) = (guild.band([70; 3]), guild.quest(Rank::A));
+    let ((party, [aria, bram, cleo]), quest) = (guild.party_of_new([70; 3]), guild.quest(Rank::A));
     aria.take(&quest, Party).expect_ok();
-    aria.press(&party.at("leave")).expect_problem(409, "party_on_quest");
+    aria.post_empty(&party.at("leave")).expect_problem(409, "party_on_quest");
     aria.submit(&quest).expect_ok();
 
-    aria.press(&party.at("leave")).expect_status(204);
+    aria.post_empty(&party.at("leave")).expect_status(204);
     assert_eq!(members(&aria.read(&party.path)), [bram.id, cleo.id]);
-    aria.press(&party.at("leave")).expect_problem(403, "forbidden");
+    aria.post_empty(&party.at("leave")).expect_problem(403, "forbidden");
 
-    bram.press(&party.at("leave")).expect_status(204);
+    bram.post_empty(&party.at("leave")).expect_status(204);
     cleo.get(&party.path).expect_problem(404, "not_found");
     assert_eq!([&aria, &bram, &cleo].map(|hunter| hunter.party_id()), [None; 3]);
     assert_eq!(guild.events("party.deleted")[0]["actor"]["id"], bram.id);
@@ -195,12 +195,12 @@ fn an_offer_closes_when_its_sender_is_out_of_the_party_by_any_route() {
     let receiver = guild.hunter(50);
 
     for route in ["leave", "edit", "disband", "import"] {
-        let (party, [sender, bram, cleo]) = guild.band([50; 3]);
+        let (party, [sender, bram, cleo]) = guild.party_of_new([50; 3]);
         let (offer, of_one_who_stays) = (sender.offer_party(&receiver), bram.offer_party(&receiver));
         let without_the_sender = format!("username,party\n{},\n", sender.username);
 
         let reply = match route {
-            "leave" => sender.press(&party.at("leave")),
+            "leave" => sender.post_empty(&party.at("leave")),
             "edit" => guild.master.patch(&party.path, json!({"member_ids": [bram.id, cleo.id]})),
             "disband" => guild.master.delete(&party.path),
             _ => crate::spreadsheet::import(&guild.master, "hunters?progress=set", without_the_sender),
@@ -227,13 +227,13 @@ fn deleting_either_hunter_closes_their_offers() {
 #[test]
 fn a_rulebook_that_turns_it_off_allows_no_offer_acceptance_or_leaving() {
     let guild = guild();
-    let ((party, [aria, _]), loner) = (guild.band([50, 50]), guild.hunter(50));
+    let ((party, [aria, _]), loner) = (guild.party_of_new([50, 50]), guild.hunter(50));
     let offer = aria.offer_party(&loner);
 
-    guild.amend(json!({"party.formed_by_players": false})).expect_ok();
+    guild.change_rules(json!({"party.formed_by_players": false})).expect_ok();
 
     let another = aria.post("/offers", json!({"kind": "party", "to_hunter_id": loner.id}));
-    for reply in [another, loner.accept(&offer), aria.press(&party.at("leave"))] {
+    for reply in [another, loner.accept(&offer), aria.post_empty(&party.at("leave"))] {
         reply.expect_problem(409, "not_in_rulebook");
     }
     loner.delete(&offer.path).expect_status(204);

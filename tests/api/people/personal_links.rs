@@ -19,7 +19,7 @@ fn a_personal_link_sets_a_password_once_and_ends_the_other_sign_ins() {
     let (minted, link) = (guild.sign_in(officer.id), link_for(&guild, &officer));
     let code = &link.json["code"];
     assert_has(&link.json, json!({"hunter_id": officer.id, "power": null, "uses_left": 1}));
-    assert_eq!(preview(&guild, &link).expect_ok()["username"], officer.username);
+    assert_eq!(preview_invitation(&guild, &link).expect_ok()["username"], officer.username);
     follow(&guild, code, json!({"username": "other", "name": "Other"})).expect_invalid(&["username", "name"]);
     officer.get("/guild").expect_ok();
 
@@ -42,8 +42,8 @@ fn a_newer_link_a_new_password_or_a_gain_of_permissions_voids_it() {
         let hunter = guild.officer(&["review"]);
         let link = link_for(&guild, &hunter);
         change(&hunter).expect_ok();
-        assert_eq!(preview(&guild, &link).is_ok(), is_open(&guild, &link));
-        is_open(&guild, &link)
+        assert_eq!(preview_invitation(&guild, &link).is_ok(), is_invitation_open(&guild, &link));
+        is_invitation_open(&guild, &link)
     };
     let lasts_through_edit = |edit: Value| lasts_through(&|hunter| guild.master.patch(&hunter.path, edit.clone()));
     let change = json!({"current_password": HUNTER_PASSWORD, "new_password": NEW_PASSWORD});
@@ -68,7 +68,7 @@ fn the_roster_file_has_a_link_for_each_hunter_who_cannot_sign_in_and_whom_the_ca
     guild.other_guild().hunter(50);
     let (earlier, treasurers) = (link_for(&guild, &aria), link_for(&guild, &treasurer));
 
-    let reply = clerk.press("/invitations/roster");
+    let reply = clerk.post_empty("/invitations/roster");
 
     assert_eq!((reply.status, reply.header("Content-Type")), (200, Some("text/csv; charset=utf-8")));
     let mut file = csv::Reader::from_reader(&reply.bytes[..]);
@@ -76,10 +76,10 @@ fn the_roster_file_has_a_link_for_each_hunter_who_cannot_sign_in_and_whom_the_ca
     let rows: Vec<[String; 3]> = file.deserialize().map(Result::unwrap).collect();
     assert_eq!(Vec::from_iter(rows.iter().map(|row| &row[0])), [&aria.username, &reader.username]);
     assert_eq!(rows[0][1], "'=Aria, \"the Bold\"");
-    assert!(!is_open(&guild, &earlier) && is_open(&guild, &treasurers));
+    assert!(!is_invitation_open(&guild, &earlier) && is_invitation_open(&guild, &treasurers));
     for [username, _, link] in &rows {
         let code = json!(link.strip_prefix("/#/join/").unwrap());
         assert_eq!(follow(&guild, &code, json!({})).expect_ok()["hunter"]["username"], *username);
     }
-    assert_eq!(clerk.press("/invitations/roster").text().lines().count(), 1);
+    assert_eq!(clerk.post_empty("/invitations/roster").text().lines().count(), 1);
 }

@@ -24,7 +24,7 @@ fn a_retired_hunter_keeps_what_they_have_and_is_left_out_of_play_until_they_retu
     assert_eq!(ids(&guild.master.list("/hunters?retired=false")), [aria.id, bram.id]);
     assert_eq!(guild.master.list("/hunters").len(), 3);
     assert_eq!((veteran.purse(), ids(&veteran.list("/hunters/me/quests?state=completed"))), (50, vec![done.id]));
-    veteran.press(&guild.awaiting_review(&aria).at("approve")).expect_ok();
+    veteran.post_empty(&guild.awaiting_review(&aria).at("approve")).expect_ok();
     let open = guild.quest(Rank::C);
     veteran.take(&open, Solo).expect_problem(409, "retired");
     assert_has(&veteran.read("/recommendations/solo"), json!({"items": [], "blocked_by": {"code": "retired"}}));
@@ -37,8 +37,8 @@ fn a_retired_hunter_keeps_what_they_have_and_is_left_out_of_play_until_they_retu
 #[test]
 fn a_retired_hunter_joins_no_party_by_any_route() {
     let guild = TestGuild::new();
-    guild.let_players_form_parties();
-    let ((party, [aria, bram]), loner, veteran) = (guild.band([50, 50]), guild.hunter(50), guild.hunter(50));
+    guild.allow_player_parties();
+    let ((party, [aria, bram]), loner, veteran) = (guild.party_of_new([50, 50]), guild.hunter(50), guild.hunter(50));
     let (received, sent) = (aria.offer_party(&veteran), veteran.offer_party(&loner));
     retire(&guild, &veteran, true).expect_ok();
 
@@ -59,7 +59,7 @@ fn a_retired_hunter_joins_no_party_by_any_route() {
 #[test]
 fn a_partys_member_or_a_quests_holder_does_not_retire() {
     let guild = TestGuild::new();
-    let ((_, [member, _]), holder, quest) = (guild.band([50, 50]), guild.hunter(50), guild.quest(Rank::C));
+    let ((_, [member, _]), holder, quest) = (guild.party_of_new([50, 50]), guild.hunter(50), guild.quest(Rank::C));
     holder.take(&quest, Solo).expect_ok();
 
     retire(&guild, &member, true).expect_problem(409, "hunter_in_party");

@@ -4,12 +4,12 @@ use crate::support::*;
 
 pub fn at_noon() -> TestGuild {
     let guild = TestGuild::new();
-    guild.keep_noon();
+    guild.set_zone_to_noon();
     guild
 }
 
 pub fn wolves(guild: &Guild, fields: Value) -> Resource {
-    guild.errand(merged(tasks(&[("wolf", 2)]), fields))
+    guild.simple_quest(merged(tasks(&[("wolf", 2)]), fields))
 }
 
 pub fn take_and_count(guild: &Guild, hunter: &Hunter, quest: &Resource, wolves: i64) -> Resource {
@@ -45,7 +45,7 @@ fn full_tasks_are_submitted_by_the_clock_and_count_on_their_own_day() {
     let states = || json!(held.each_ref().map(|quest| state(&guild, quest)));
     eventually("every deadline is met", || !states().as_array().unwrap().contains(&json!("taken")));
     assert_eq!(states(), json!(["completed", null, "submitted", "completed"]));
-    guild.master.press(&held[2].at("approve")).expect_ok();
+    guild.master.post_empty(&held[2].at("approve")).expect_ok();
     assert_eq!([&aria, &bram, &cleo, &dara].map(|hunter| hunter.purse()), [50, 0, 50, 50]);
     assert_eq!(json!(leaders(&guild, "quests")), json!([[], [aria.name, cleo.name, dara.name]]));
     aria.take(&daily, Solo).expect_ok();
@@ -71,18 +71,18 @@ fn work_counts_on_the_day_of_its_last_submission_however_late_it_is_judged() {
     let guild = at_noon();
     let hunters = [50; 3].map(|power| guild.hunter(power));
     let quests = hunters.each_ref().map(|hunter| {
-        let quest = guild.errand(json!({"needs_review": true, "renown": 5}));
+        let quest = guild.simple_quest(json!({"needs_review": true, "renown": 5}));
         hunter.complete(&quest, Solo);
         quest
     });
     guild.database.let_days_pass(1);
     assert!(leaders(&guild, "quests").iter().all(Vec::is_empty));
 
-    guild.master.press(&quests[0].at("approve")).expect_ok();
+    guild.master.post_empty(&quests[0].at("approve")).expect_ok();
     guild.master.settle(&quests[1], json!({})).expect_ok();
     guild.master.post(&quests[2].at("reject"), json!({"note": "Again"})).expect_ok();
     hunters[2].submit(&quests[2]).expect_ok();
-    guild.master.press(&quests[2].at("approve")).expect_ok();
+    guild.master.post_empty(&quests[2].at("approve")).expect_ok();
 
     for by in ["quests", "earnings", "renown"] {
         assert_eq!(json!(leaders(&guild, by)), json!([[hunters[2].name], [hunters[0].name, hunters[1].name]]), "{by}");
@@ -94,7 +94,7 @@ fn work_counts_on_the_day_of_its_last_submission_however_late_it_is_judged() {
 #[test]
 fn a_rejection_waits_while_any_holder_is_on_another_run() {
     let guild = TestGuild::new();
-    let (_, [aria, bram]) = guild.band([90, 90]);
+    let (_, [aria, bram]) = guild.party_of_new([90, 90]);
     let quest = guild.quest_with(Rank::B, json!({"repeat": "always", "needs_review": true}));
     let first = Resource::quest_in(&aria.take(&quest, Party));
     aria.submit(&quest).expect_ok();

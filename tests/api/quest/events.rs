@@ -46,7 +46,7 @@ fn a_quests_event_says_enough_for_a_chat_message() {
 fn every_event_of_a_run_is_for_those_who_go_and_nobody_else() {
     let guild = TestGuild::new();
     let (outsider, life) = (guild.hunter(50), ["quest.taken", "quest.tasks_finished", "quest.completed"]);
-    let (trio, pair, loner) = (guild.band([70; 3]), guild.band([100; 2]), guild.hunter(50));
+    let (trio, pair, loner) = (guild.party_of_new([70; 3]), guild.party_of_new([100; 2]), guild.hunter(50));
 
     for (rank, mode, goers) in
         [(Rank::A, Party, &trio.1[..]), (Rank::A, Party, &pair.1[..]), (Rank::C, Solo, &[loner][..])]

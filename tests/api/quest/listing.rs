@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn the_latest_can_come_first_and_a_hunters_quests_show_their_own_share() {
     let guild = TestGuild::new();
-    let (_, [aria, _]) = guild.band([50, 50]);
+    let (_, [aria, _]) = guild.party_of_new([50, 50]);
     let [a, b, c, d, e] = [Rank::C, Rank::B, Rank::C, Rank::B, Rank::C].map(|rank| guild.quest(rank));
     assert_eq!(ids(&aria.walk("/quests?order=desc", 2)), [e.id, d.id, c.id, b.id, a.id]);
     assert_eq!(ids(&aria.walk("/quests?order=desc&rank=C", 1)), [e.id, c.id, a.id]);
@@ -33,8 +33,9 @@ fn the_latest_can_come_first_and_a_hunters_quests_show_their_own_share() {
 fn the_board_narrows_to_a_hunters_reach_and_the_parties_to_those_able_to_go() {
     let guild = TestGuild::new();
     let [s, a, b, c] = Rank::ALL.map(|rank| guild.quest(rank));
-    let ((pair, [paired, _]), (trio, [third, ..])) = (guild.band([100, 100]), guild.band([100, 100, 100]));
-    let (weak, _) = guild.band([100, 99]);
+    let ((pair, [paired, _]), (trio, [third, ..])) =
+        (guild.party_of_new([100, 100]), guild.party_of_new([100, 100, 100]));
+    let (weak, _) = guild.party_of_new([100, 99]);
 
     for (hunter, reach) in [
         (guild.hunter(29), &[][..]),

@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn each_who_went_gets_the_whole_loot_and_renown_with_their_share() {
     let guild = TestGuild::new();
-    let ((_, members), rope) = (guild.band([45, 45]), guild.item());
+    let ((_, members), rope) = (guild.party_of_new([45, 45]), guild.item());
     let quest = guild.quest_with(Rank::B, json!({"loot": loot(&rope, 3), "renown": 7}));
     guild.master.patch(&rope.path, json!({"name": "Silk rope"})).expect_ok();
 
@@ -26,7 +26,7 @@ fn each_who_went_gets_the_whole_loot_and_renown_with_their_share() {
 fn loot_that_a_bag_cannot_hold_refuses_the_whole_payout() {
     let guild = TestGuild::new();
     let (aria, rope) = (guild.hunter(50), guild.item());
-    let quest = guild.errand(json!({"loot": loot(&rope, 2)}));
+    let quest = guild.simple_quest(json!({"loot": loot(&rope, 2)}));
     guild.master.award(&[(&aria, json!({"loot": loot(&rope, 999_999_999)}))], false).expect_ok();
     aria.take(&quest, Solo).expect_ok();
 
@@ -42,7 +42,7 @@ fn loot_that_a_bag_cannot_hold_refuses_the_whole_payout() {
 fn an_item_is_in_use_until_its_quest_is_finished() {
     let guild = TestGuild::new();
     let (aria, rope) = (guild.hunter(50), guild.item());
-    let standing = guild.errand(json!({"loot": loot(&rope, 1), "repeat": "once", "needs_review": true}));
+    let standing = guild.simple_quest(json!({"loot": loot(&rope, 1), "repeat": "once", "needs_review": true}));
     let refused = || guild.master.delete(&rope.path).expect_problem(409, "item_in_use");
 
     assert_says(&refused()["detail"], &[text(&standing.json["title"])], &[]);
@@ -52,7 +52,7 @@ fn an_item_is_in_use_until_its_quest_is_finished() {
     refused();
     aria.submit(&run).expect_ok();
     refused();
-    guild.master.press(&run.at("approve")).expect_ok();
+    guild.master.post_empty(&run.at("approve")).expect_ok();
     aria.spend(json!({"loot": loot(&rope, 1)})).expect_ok();
 
     guild.master.delete(&rope.path).expect_ok();

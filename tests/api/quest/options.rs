@@ -62,7 +62,7 @@ fn each_term_is_checked_on_both_sides_of_its_limit() {
         guild.master.post("/quests", merged(Rank::C.quest(), bad.clone())).expect_invalid(&[field]);
         guild.master.patch(&quest.path, bad).expect_invalid(&[field]);
         assert_eq!(guild.master.read(&quest.path), quest.json);
-        guild.errand(good.clone());
+        guild.simple_quest(good.clone());
         assert_eq!(guild.master.patch(&quest.path, good).expect_ok(), guild.master.read(&quest.path));
     }
 }
@@ -72,7 +72,7 @@ fn they_are_fixed_once_it_is_taken() {
     let guild = TestGuild::new();
     let (other, rope) = (guild.quest(Rank::C), guild.item());
     let terms = merged(tasks(&[("wolf", 3)]), json!({"loot": loot(&rope, 2), "min_power_each": null}));
-    let quest = guild.errand(terms.clone());
+    let quest = guild.simple_quest(terms.clone());
     guild.hunter(50).take(&quest, Solo).expect_ok();
 
     for change in [
@@ -92,7 +92,8 @@ fn they_are_fixed_once_it_is_taken() {
 fn the_public_board_shows_them_and_names_nobody() {
     let guild = TestGuild::new();
     let (aria, rope) = (guild.hunter(50), guild.item());
-    let session = guild.errand(json!({"seats": 4, "starts_at": "2099-01-01T19:00:00+01:00", "loot": loot(&rope, 1)}));
+    let session =
+        guild.simple_quest(json!({"seats": 4, "starts_at": "2099-01-01T19:00:00+01:00", "loot": loot(&rope, 1)}));
     aria.sign_up(&session).expect_ok();
     guild.master.patch("/guild", json!({"public_board": true})).expect_ok();
 

@@ -26,7 +26,7 @@ fn suggestions_equal_a_brute_force_search() {
     let guild = TestGuild::new();
     let quests = Rank::ALL.map(|rank| guild.quest(rank));
     let roster: Vec<_> = (0..11).map(|_| guild.hunter(50)).collect();
-    guild.band([100, 100]);
+    guild.party_of_new([100, 100]);
 
     // Narrow ranges give many hunters of one power, and wide ones some who are too weak for a party.
     let ranges = [21..=100, 41..=100, 59..=61, 98..=100, 35..=62, 66..=67, 21..=42, 70..=80];

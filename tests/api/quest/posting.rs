@@ -50,7 +50,7 @@ fn the_board_filters_by_rank_type_and_title() {
 #[test]
 fn only_the_guild_master_lists_quests_that_left_the_board() {
     let guild = TestGuild::new();
-    let (_, [aria, _]) = guild.band([50, 50]);
+    let (_, [aria, _]) = guild.party_of_new([50, 50]);
     let [open, taken, done] = [Rank::B; 3].map(|rank| guild.quest(rank));
     let submitted = guild.quest_with(Rank::B, json!({"needs_review": true}));
     aria.take(&taken, Party).expect_ok();
@@ -73,7 +73,7 @@ fn only_the_guild_master_lists_quests_that_left_the_board() {
 #[test]
 fn a_held_quest_is_seen_only_by_those_who_hold_it() {
     let guild = TestGuild::new();
-    let (_, [aria, bram]) = guild.band([50, 50]);
+    let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let (alone, together) = (guild.quest(Rank::C), guild.quest(Rank::B));
     aria.take(&alone, Solo).expect_ok();
     aria.take(&together, Party).expect_ok();

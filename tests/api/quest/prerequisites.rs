@@ -9,8 +9,8 @@ fn after(quests: &[&Resource]) -> Value {
 #[test]
 fn a_quest_unlocks_when_each_who_goes_has_completed_all_that_it_requires() {
     let guild = TestGuild::new();
-    let (_, [aria, bram]) = guild.band([90, 90]);
-    let (plain, standing) = (guild.quest(Rank::B), guild.errand(json!({"repeat": "once", "title": "Tracks"})));
+    let (_, [aria, bram]) = guild.party_of_new([90, 90]);
+    let (plain, standing) = (guild.quest(Rank::B), guild.simple_quest(json!({"repeat": "once", "title": "Tracks"})));
     let last = guild.quest_with(Rank::B, after(&[&plain, &standing]));
     let refusal = |mode| aria.take(&last, mode).expect_problem(409, "prerequisite_missing")["detail"].clone();
     assert_eq!(last.json["requires"], json!([plain.id, standing.id]));
@@ -34,7 +34,7 @@ fn a_quest_unlocks_when_each_who_goes_has_completed_all_that_it_requires() {
 #[test]
 fn what_was_completed_or_held_before_it_was_required_counts() {
     let guild = TestGuild::new();
-    let ((_, [aria, bram]), cora, dain) = (guild.band([90, 90]), guild.hunter(90), guild.hunter(50));
+    let ((_, [aria, bram]), cora, dain) = (guild.party_of_new([90, 90]), guild.hunter(90), guild.hunter(50));
     let (together, alone, held) = (guild.quest(Rank::B), guild.quest(Rank::C), guild.quest(Rank::C));
     let of_the_departed = guild.quest(Rank::C);
     aria.complete(&together, Party);
@@ -43,8 +43,8 @@ fn what_was_completed_or_held_before_it_was_required_counts() {
     dain.complete(&of_the_departed, Solo);
     guild.master.delete(&dain.path).expect_ok();
 
-    let last = guild.errand(after(&[&together, &alone, &held]));
-    guild.errand(after(&[&of_the_departed]));
+    let last = guild.simple_quest(after(&[&together, &alone, &held]));
+    guild.simple_quest(after(&[&of_the_departed]));
 
     assert_eq!(bram.reasons(&last, "solo"), ["prerequisite_missing", "solo_quest_active"]);
     bram.submit(&held).expect_ok();
@@ -54,10 +54,10 @@ fn what_was_completed_or_held_before_it_was_required_counts() {
 #[test]
 fn an_unknown_id_a_run_or_a_circle_is_refused() {
     let guild = TestGuild::new();
-    let first = guild.errand(json!({"repeat": "once"}));
+    let first = guild.simple_quest(json!({"repeat": "once"}));
     let run = Resource::quest_in(&guild.hunter(50).take(&first, Solo));
-    let second = guild.errand(after(&[&first]));
-    let (third, other) = (guild.errand(after(&[&second, &first])), guild.quest(Rank::C));
+    let second = guild.simple_quest(after(&[&first]));
+    let (third, other) = (guild.simple_quest(after(&[&second, &first])), guild.quest(Rank::C));
 
     guild
         .master
@@ -74,7 +74,7 @@ fn an_unknown_id_a_run_or_a_circle_is_refused() {
 fn a_quest_cannot_be_deleted_while_an_unfinished_one_requires_it() {
     let guild = TestGuild::new();
     let (aria, first) = (guild.hunter(50), guild.quest(Rank::C));
-    let second = guild.errand(after(&[&first]));
+    let second = guild.simple_quest(after(&[&first]));
     let refused = || guild.master.delete(&first.path).expect_problem(409, "quest_required");
 
     assert_says(&refused()["detail"], &[text(&second.json["title"])], &[]);
@@ -90,9 +90,9 @@ fn a_quest_cannot_be_deleted_while_an_unfinished_one_requires_it() {
 #[test]
 fn every_reason_is_given_in_order() {
     let guild = TestGuild::new();
-    guild.keep_noon();
-    let (_, [aria, ..]) = guild.band([41, 41, 41]);
-    let (first, daily) = (guild.quest(Rank::C), guild.errand(json!({"repeat": "day"})));
+    guild.set_zone_to_noon();
+    let (_, [aria, ..]) = guild.party_of_new([41, 41, 41]);
+    let (first, daily) = (guild.quest(Rank::C), guild.simple_quest(json!({"repeat": "day"})));
     aria.take(&daily, Solo).expect_ok();
     guild
         .master
@@ -117,14 +117,14 @@ fn every_reason_is_given_in_order() {
 #[test]
 fn at_most_a_thousand_available_quests_repeat_or_require_others() {
     let guild = TestGuild::new();
-    let (plain, daily) = (guild.quest(Rank::C), guild.errand(json!({"repeat": "day"})));
+    let (plain, daily) = (guild.quest(Rank::C), guild.simple_quest(json!({"repeat": "day"})));
     guild.database.connect().execute(&format!(
         "INSERT INTO quests SELECT copy.* FROM quests, generate_series(1, 998) n,
             jsonb_populate_record(quests, jsonb_build_object('id', 1000 + n, 'external_id', n::text)) copy
         WHERE quests.id = {}",
         daily.id
     ));
-    let last = guild.errand(merged(after(&[&plain]), json!({"seats": 1})));
+    let last = guild.simple_quest(merged(after(&[&plain]), json!({"seats": 1})));
 
     for terms in [json!({"repeat": "once"}), after(&[&daily])] {
         guild
@@ -134,15 +134,16 @@ fn at_most_a_thousand_available_quests_repeat_or_require_others() {
         guild.master.patch(&guild.quest(Rank::C).path, terms).expect_problem(409, "too_many_conditional_quests");
     }
     guild.master.patch(&daily.path, merged(after(&[&plain]), json!({"repeat": "week"}))).expect_ok();
-    guild.other_guild().errand(json!({"repeat": "day"}));
-    guild.master.start(&last, came(&[&guild.hunter(50)])).expect_ok();
-    guild.errand(json!({"repeat": "once"}));
+    guild.other_guild().simple_quest(json!({"repeat": "day"}));
+    guild.master.start(&last, hunter_ids(&[&guild.hunter(50)])).expect_ok();
+    guild.simple_quest(json!({"repeat": "once"}));
 }
 
 #[test]
 fn a_suggested_party_could_take_the_quest() {
     let guild = TestGuild::new();
-    let ([aria, _, cora], first) = ([50; 3].map(|power| guild.hunter(power)), guild.errand(json!({"repeat": "once"})));
+    let ([aria, _, cora], first) =
+        ([50; 3].map(|power| guild.hunter(power)), guild.simple_quest(json!({"repeat": "once"})));
     let (last, session) = (guild.quest_with(Rank::B, after(&[&first])), guild.session(2, &[]));
     let suggested = |quest: &Resource| guild.master.read(&quest.at("party-suggestions"))["items"].clone();
 
@@ -154,7 +155,7 @@ fn a_suggested_party_could_take_the_quest() {
 
 #[test]
 fn parties_are_suggested_from_behind_any_number_of_hunters_who_may_not_go() {
-    let guild = playing("community");
+    let guild = first_guild_with_preset("community");
     let first = guild.custom_quest("bronze", json!({"repeat": "once", "needs_review": false, "renown": 0}));
     let next = guild.custom_quest("bronze", json!({"requires": [first.id]}));
     let hunters = [1; 8].map(|power| guild.hunter(power));

@@ -55,7 +55,7 @@ fn recommendations_come_by_reward_then_by_id_across_ranks_and_pages() {
 #[test]
 fn a_full_page_goes_on_at_its_modes_own_route() {
     let guild = TestGuild::new();
-    let (_, [aria, _]) = guild.band([80, 80]);
+    let (_, [aria, _]) = guild.party_of_new([80, 80]);
     let posted = [Rank::B; 21].map(|rank| guild.quest(rank).id);
 
     let lists = aria.read("/recommendations");
@@ -70,7 +70,7 @@ fn a_full_page_goes_on_at_its_modes_own_route() {
 #[test]
 fn each_recommendation_shows_the_hunters_own_share() {
     let guild = TestGuild::new();
-    let (_, [aria, _]) = guild.band([80, 50]);
+    let (_, [aria, _]) = guild.party_of_new([80, 50]);
     let quest = guild.quest_with(Rank::B, json!({"reward_coppers": 5001}));
 
     let lists = aria.read("/recommendations");
@@ -84,7 +84,7 @@ fn each_recommendation_shows_the_hunters_own_share() {
 #[test]
 fn an_empty_list_says_what_blocks_it_unless_only_the_board_is_empty() {
     let guild = TestGuild::new();
-    let (_, [crowded, ..]) = guild.band([50, 50, 50]);
+    let (_, [crowded, ..]) = guild.party_of_new([50, 50, 50]);
     let (weak, busy) = (guild.hunter(29), guild.hunter(30));
     busy.take(&guild.quest(Rank::C), Solo).expect_ok();
     let page = |hunter: &Hunter, mode: &str| hunter.read(&format!("/recommendations/{mode}"));

@@ -6,7 +6,7 @@ use crate::support::*;
 
 fn at_noon() -> TestGuild {
     let guild = TestGuild::new();
-    guild.keep_noon();
+    guild.set_zone_to_noon();
     guild
 }
 
@@ -14,8 +14,8 @@ fn at_noon() -> TestGuild {
 fn taking_gives_a_run_with_the_terms_of_that_moment_and_leaves_the_quest_on_the_board() {
     let guild = at_noon();
     let (aria, bram) = (guild.hunter(50), guild.hunter(50));
-    let daily =
-        guild.errand(json!({"repeat": "day", "reward_coppers": 70, "metadata": {"zone": 3}, "external_id": "moss"}));
+    let daily = guild
+        .simple_quest(json!({"repeat": "day", "reward_coppers": 70, "metadata": {"zone": 3}, "external_id": "moss"}));
 
     let run = Resource::quest_in(&aria.take(&daily, Solo));
 
@@ -38,7 +38,7 @@ fn taking_gives_a_run_with_the_terms_of_that_moment_and_leaves_the_quest_on_the_
 #[test]
 fn each_period_is_used_once_and_opens_again_with_no_job() {
     let guild = TestGuild::new();
-    let now = guild.keep_noon();
+    let now = guild.set_zone_to_noon();
     let today = now.date_naive();
     let (monday, first) =
         (today - Days::new(today.weekday().num_days_from_monday().into()), today.with_day(1).unwrap());
@@ -49,7 +49,7 @@ fn each_period_is_used_once_and_opens_again_with_no_job() {
     ];
 
     for (repeat, start, next) in table {
-        let (aria, quest) = (guild.hunter(50), guild.errand(json!({"repeat": repeat})));
+        let (aria, quest) = (guild.hunter(50), guild.simple_quest(json!({"repeat": repeat})));
         let end = next.and_time(NaiveTime::MIN).and_local_timezone(now.timezone()).unwrap();
         let assert_used = || {
             assert_eq!(time(&aria.take(&quest, Solo).expect_problem(409, "already_done")["available_at"]), end);
@@ -72,10 +72,12 @@ fn each_period_is_used_once_and_opens_again_with_no_job() {
 #[test]
 fn once_is_for_ever_even_if_the_run_is_deleted_and_always_waits_only_for_a_taken_run() {
     let guild = TestGuild::new();
-    guild.amend(json!({"max_solo_quests": 5})).expect_ok();
+    guild.change_rules(json!({"max_solo_quests": 5})).expect_ok();
     let aria = guild.hunter(50);
-    let (once, always) =
-        (guild.errand(json!({"repeat": "once"})), guild.errand(json!({"repeat": "always", "needs_review": true})));
+    let (once, always) = (
+        guild.simple_quest(json!({"repeat": "once"})),
+        guild.simple_quest(json!({"repeat": "always", "needs_review": true})),
+    );
     let refused =
         |quest| assert_has(&aria.take(quest, Solo).expect_problem(409, "already_done"), json!({"available_at": null}));
 
@@ -95,7 +97,7 @@ fn once_is_for_ever_even_if_the_run_is_deleted_and_always_waits_only_for_a_taken
 #[test]
 fn a_take_counts_for_everyone_who_goes() {
     let guild = at_noon();
-    let (party, [aria, bram]) = guild.band([90, 90]);
+    let (party, [aria, bram]) = guild.party_of_new([90, 90]);
     let [shared, own] = [(); 2].map(|()| guild.quest_with(Rank::B, json!({"repeat": "day"})));
 
     aria.take(&shared, Party).expect_ok();
@@ -116,11 +118,11 @@ fn a_take_counts_for_everyone_who_goes() {
 #[test]
 fn open_quests_are_recommended_from_behind_any_number_of_locked_ones() {
     let guild = at_noon();
-    let (aria, first) = (guild.hunter(50), guild.errand(json!({"reward_coppers": 50})));
-    let locked = || guild.errand(json!({"requires": [first.id], "reward_coppers": 900}));
+    let (aria, first) = (guild.hunter(50), guild.simple_quest(json!({"reward_coppers": 50})));
+    let locked = || guild.simple_quest(json!({"requires": [first.id], "reward_coppers": 900}));
     (0..98).for_each(|_| drop(locked()));
     let dailies =
-        [800, 700, 700, 600].map(|reward| guild.errand(json!({"repeat": "day", "reward_coppers": reward})).id);
+        [800, 700, 700, 600].map(|reward| guild.simple_quest(json!({"repeat": "day", "reward_coppers": reward})).id);
 
     // The hundredth best paid is the second daily, then the first, and then a locked one.
     for _ in 0..3 {
@@ -134,7 +136,7 @@ fn open_quests_are_recommended_from_behind_any_number_of_locked_ones() {
 #[test]
 fn a_run_that_is_abandoned_or_expires_is_gone_and_does_not_count() {
     let guild = at_noon();
-    let (aria, quest) = (guild.hunter(50), guild.errand(json!({"repeat": "once", "time_limit_seconds": 3600})));
+    let (aria, quest) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "once", "time_limit_seconds": 3600})));
     let take = || Resource::quest_in(&aria.take(&quest, Solo));
     let is_gone = |run: &Resource| guild.master.get(&run.path).status == 404;
 
@@ -160,8 +162,8 @@ fn a_run_that_is_abandoned_or_expires_is_gone_and_does_not_count() {
 #[test]
 fn a_rejection_gives_a_run_until_the_end_of_the_period_then_under_way() {
     let guild = at_noon();
-    guild.amend(json!({"max_solo_quests": 2})).expect_ok();
-    let (aria, daily) = (guild.hunter(50), guild.errand(json!({"repeat": "day", "needs_review": true})));
+    guild.change_rules(json!({"max_solo_quests": 2})).expect_ok();
+    let (aria, daily) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "day", "needs_review": true})));
     let late = Resource::quest_in(&aria.take(&daily, Solo));
     aria.submit(&daily).expect_ok();
     assert_eq!(aria.reasons(&daily, "solo"), ["already_done"]);
@@ -173,7 +175,7 @@ fn a_rejection_gives_a_run_until_the_end_of_the_period_then_under_way() {
     assert_eq!(rejected["due_at"], late.json["due_at"]);
     assert_eq!(aria.reasons(&daily, "solo"), ["already_done"]);
     aria.submit(&daily).expect_ok();
-    guild.master.press(&late.at("approve")).expect_ok();
+    guild.master.post_empty(&late.at("approve")).expect_ok();
     // It counted on the day of its take.
     aria.take(&daily, Solo).expect_ok();
 }
@@ -181,7 +183,7 @@ fn a_rejection_gives_a_run_until_the_end_of_the_period_then_under_way() {
 #[test]
 fn runs_are_listed_for_those_who_may_read_and_outlive_their_quest() {
     let guild = at_noon();
-    let (daily, other) = (guild.errand(json!({"repeat": "day"})), guild.errand(json!({"repeat": "day"})));
+    let (daily, other) = (guild.simple_quest(json!({"repeat": "day"})), guild.simple_quest(json!({"repeat": "day"})));
     let hunters = [50; 3].map(|power| guild.hunter(power));
     let runs = hunters.each_ref().map(|hunter| id(&hunter.take(&daily, Solo).expect_ok()));
     hunters[1].submit(&daily).expect_ok();
@@ -204,7 +206,8 @@ fn runs_are_listed_for_those_who_may_read_and_outlive_their_quest() {
 #[test]
 fn a_retried_take_gives_the_same_run() {
     let guild = at_noon();
-    let (aria, daily) = (guild.hunter(50).with_header("Idempotency-Key", "a"), guild.errand(json!({"repeat": "day"})));
+    let (aria, daily) =
+        (guild.hunter(50).with_header("Idempotency-Key", "a"), guild.simple_quest(json!({"repeat": "day"})));
 
     assert_eq!(aria.take(&daily, Solo).expect_ok(), aria.take(&daily, Solo).expect_ok());
     assert_eq!(aria.list("/hunters/me/quests").len(), 1);
@@ -223,8 +226,8 @@ fn conditional_and_plain_quests_are_recommended_in_one_order_over_pages() {
         (50, json!("day")),
     ];
     let [a, b, c, done, d, e] =
-        terms.map(|(reward, repeat)| guild.errand(json!({"reward_coppers": reward, "repeat": repeat})));
-    guild.errand(json!({"reward_coppers": 500, "seats": 1}));
+        terms.map(|(reward, repeat)| guild.simple_quest(json!({"reward_coppers": reward, "repeat": repeat})));
+    guild.simple_quest(json!({"reward_coppers": 500, "seats": 1}));
     aria.complete(&done, Solo);
 
     for limit in [1, 2, 5] {

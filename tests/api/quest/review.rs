@@ -31,7 +31,7 @@ fn approval_pays_once_however_often_it_is_given() {
     let (aria, quest) = submitted(&guild);
     aria.post(&aria.at("hero"), json!({"class": "warrior"})).expect_ok();
 
-    let replies = at_once(0..6, |_| guild.master.press(&quest.at("approve")));
+    let replies = at_once(0..6, |_| guild.master.post_empty(&quest.at("approve")));
 
     assert_winners(&replies, 1, 409, "quest_not_submitted");
     let settlement = &replies.iter().find(|reply| reply.is_ok()).unwrap().json;
@@ -45,14 +45,14 @@ fn approval_pays_once_however_often_it_is_given() {
 fn a_rejected_quest_goes_back_to_its_holder_with_the_note() {
     let guild = TestGuild::new();
     let (aria, quest) = submitted(&guild);
-    guild.master.press(&quest.at("reject")).expect_invalid(&["note"]);
+    guild.master.post_empty(&quest.at("reject")).expect_invalid(&["note"]);
 
     let rejected = guild.master.post(&quest.at("reject"), json!({"note": "Wrong herb"})).expect_ok();
 
     assert_has(&rejected, json!({"state": "taken", "status": aria.name, "note": "Wrong herb"}));
     assert_eq!(aria.read(&quest.path), rejected);
     aria.post(&quest.at("submit"), json!({"result": "The right one"})).expect_ok();
-    assert_eq!(guild.master.press(&quest.at("approve")).expect_ok()["quest"]["result"], "The right one");
+    assert_eq!(guild.master.post_empty(&quest.at("approve")).expect_ok()["quest"]["result"], "The right one");
     assert_eq!(aria.purse(), 50);
 }
 
@@ -61,7 +61,7 @@ fn only_a_submitted_quest_is_approved_or_rejected() {
     let guild = TestGuild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
     let check = || {
-        guild.master.press(&quest.at("approve")).expect_problem(409, "quest_not_submitted");
+        guild.master.post_empty(&quest.at("approve")).expect_problem(409, "quest_not_submitted");
         guild.master.post(&quest.at("reject"), json!({"note": "No"})).expect_problem(409, "quest_not_submitted");
     };
 

@@ -16,7 +16,7 @@ fn last_nights_session_is_one_request() {
     let master = guild.master.with_header("Idempotency-Key", "session-12");
 
     let [settlement, again] =
-        [(); 2].map(|()| master.settle(&quest, merged(came(&[&aria, &guest]), ruling.clone())).expect_ok());
+        [(); 2].map(|()| master.settle(&quest, merged(hunter_ids(&[&aria, &guest]), ruling.clone())).expect_ok());
 
     let payouts =
         [&aria, &guest].map(|hunter| json!({"hunter_id": hunter.id, "amount_coppers": 4500, "renown": 30, "loot": []}));
@@ -37,10 +37,10 @@ fn last_nights_session_is_one_request() {
 #[test]
 fn any_held_quest_is_settled_with_its_tasks_finished_or_not() {
     let guild = TestGuild::new();
-    let (_, [aria, bram]) = guild.band([50, 50]);
+    let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let (counted, reviewed) =
-        (guild.quest_with(Rank::B, tasks(&[("wolf", 5)])), guild.errand(json!({"needs_review": true})));
-    let once = guild.errand(json!({"repeat": "once"}));
+        (guild.quest_with(Rank::B, tasks(&[("wolf", 5)])), guild.simple_quest(json!({"needs_review": true})));
+    let once = guild.simple_quest(json!({"repeat": "once"}));
     aria.take(&counted, Party).expect_ok();
     aria.take(&reviewed, Solo).expect_ok();
     aria.post(&reviewed.at("submit"), json!({"result": "Mine"})).expect_ok();
@@ -48,14 +48,14 @@ fn any_held_quest_is_settled_with_its_tasks_finished_or_not() {
 
     for (quest, result) in [(&counted, json!(null)), (&reviewed, json!("Mine")), (&run, json!(null))] {
         assert_has(
-            &guild.master.press(&quest.at("settle")).expect_ok()["quest"],
+            &guild.master.post_empty(&quest.at("settle")).expect_ok()["quest"],
             json!({"state": "completed", "result": result}),
         );
     }
 
     assert_eq!((aria.purse(), bram.purse(), bram.reasons(&once, "solo")), (2550, 2550, vec![json!("already_done")]));
     for quest in [&counted, &once, &guild.quest(Rank::C)] {
-        guild.master.settle(quest, came(&[&aria])).expect_problem(409, "quest_not_taken");
+        guild.master.settle(quest, hunter_ids(&[&aria])).expect_problem(409, "quest_not_taken");
     }
     guild.master.settle(&guild.session(2, &[]), json!({})).expect_problem(409, "nobody_signed_up");
     guild.assert_balanced();
@@ -87,8 +87,8 @@ fn a_refused_settlement_starts_nothing_and_pays_nothing() {
 
     assert_eq!((aria.read(&quest.path), aria.purse(), guild.master.list("/events")), (before, 0, events));
     guild.master.start(&quest, json!({})).expect_ok();
-    guild.master.settle(&quest, came(&[&aria, &waiting])).expect_invalid(&["hunter_ids"]);
-    guild.master.settle(&quest, merged(came(&[&aria]), json!({"reward_coppers": 5000}))).expect_ok();
+    guild.master.settle(&quest, hunter_ids(&[&aria, &waiting])).expect_invalid(&["hunter_ids"]);
+    guild.master.settle(&quest, merged(hunter_ids(&[&aria]), json!({"reward_coppers": 5000}))).expect_ok();
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn changing_the_pay_needs_rewards_and_nobody_settles_their_own() {
     let own = guild.session(2, &[&aria, &reviewer]);
     reviewer.settle(&own, json!({})).expect_problem(403, "own_affair");
     assert_eq!(aria.read(&own.path)["state"], "available");
-    reviewer.settle(&own, merged(came(&[&aria]), json!({"result": "Without me", "awards": []}))).expect_ok();
+    reviewer.settle(&own, merged(hunter_ids(&[&aria]), json!({"result": "Without me", "awards": []}))).expect_ok();
 }
 
 #[test]
@@ -120,7 +120,10 @@ fn renown_from_the_quest_and_from_an_award_add_up_to_one_growth() {
     let quest = table.custom_quest("bronze", json!({"seats": 1}));
     let awards = [award(&aria, json!({"renown": int(&steps[1]) - int(&steps[0])}))];
 
-    table.master.settle(&quest, merged(came(&[&aria]), json!({"renown": steps[0], "awards": awards}))).expect_ok();
+    table
+        .master
+        .settle(&quest, merged(hunter_ids(&[&aria]), json!({"renown": steps[0], "awards": awards})))
+        .expect_ok();
 
     assert_has(&aria.read("/hunters/me"), json!({"power": 3, "renown": steps[1]}));
 }

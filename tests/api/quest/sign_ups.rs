@@ -38,11 +38,11 @@ fn the_first_to_come_are_seated_and_leaving_seats_the_first_who_waits() {
 #[test]
 fn signing_up_is_refused_for_the_first_reason_that_eligibility_gives() {
     let guild = TestGuild::new();
-    guild.amend(json!({"ranks.1.min_power_each": 40})).expect_ok();
+    guild.change_rules(json!({"ranks.1.min_power_each": 40})).expect_ok();
     let (first, by_rank) = (guild.quest(Rank::C), guild.session(1, &[]));
     let own = guild.quest_with(Rank::B, json!({"seats": 1, "min_power_each": 30, "max_power_each": 60}));
-    let (locked, started) = (guild.errand(json!({"seats": 1, "requires": [first.id]})), guild.session(1, &[]));
-    guild.master.start(&started, came(&[&guild.hunter(50)])).expect_ok();
+    let (locked, started) = (guild.simple_quest(json!({"seats": 1, "requires": [first.id]})), guild.session(1, &[]));
+    guild.master.start(&started, hunter_ids(&[&guild.hunter(50)])).expect_ok();
     assert_eq!([&by_rank, &own].map(|quest| int(&quest.json["min_power_each"])), [40, 30]);
 
     for (quest, power, reason) in [
@@ -104,7 +104,7 @@ fn a_hunter_who_retires_or_is_deleted_loses_their_sign_ups() {
     let guild = TestGuild::new();
     let [aria, bram, cora] = [90; 3].map(|power| guild.hunter(power));
     let [open, begun] = [(); 2].map(|()| guild.session(1, &[&aria, &bram, &cora]));
-    guild.master.start(&begun, came(&[&cora])).expect_ok();
+    guild.master.start(&begun, hunter_ids(&[&cora])).expect_ok();
 
     guild.master.patch(&aria.path, json!({"retired": true})).expect_ok();
     guild.master.delete(&bram.path).expect_ok();
@@ -139,8 +139,9 @@ fn sessions_are_listed_soonest_first_and_undated_last() {
     let guild = TestGuild::new();
     let (aria, plain) = (guild.hunter(90), guild.quest(Rank::C));
     let days = [None, Some(9), Some(2), None, Some(9), Some(5)];
-    let sessions = days
-        .map(|day| guild.errand(json!({"seats": 2, "starts_at": day.map(|day| format!("2099-01-0{day}T18:00:00Z"))})));
+    let sessions = days.map(|day| {
+        guild.simple_quest(json!({"seats": 2, "starts_at": day.map(|day| format!("2099-01-0{day}T18:00:00Z"))}))
+    });
     let these = |places: &[usize]| Vec::from_iter(places.iter().map(|place| sessions[*place].id));
     for place in [0, 1, 2, 3, 5] {
         aria.sign_up(&sessions[place]).expect_ok();
@@ -158,7 +159,7 @@ fn sessions_are_listed_soonest_first_and_undated_last() {
         assert_eq!(listed("/hunters/me/quests?state=signed_up&order=desc"), these(&[1, 2, 3, 0]));
     }
     aria.get("/quests?sign_up=false&state=any").expect_problem(403, "forbidden");
-    guild.master.get(&guild.band([50, 50]).0.at("quests?state=signed_up")).expect_invalid(&["state"]);
+    guild.master.get(&guild.party_of_new([50, 50]).0.at("quests?state=signed_up")).expect_invalid(&["state"]);
 }
 
 #[test]
@@ -166,9 +167,9 @@ fn a_session_is_announced_once_an_hour_before_it_starts_however_many_servers_run
     let guild = TestGuild::new();
     let _second = guild.second_server();
     let from_now = |seconds| json!({"seats": 1, "starts_at": Utc::now() + TimeDelta::seconds(seconds)});
-    let (aria, bram, quest) = (guild.hunter(50), guild.hunter(50), guild.errand(from_now(9000)));
+    let (aria, bram, quest) = (guild.hunter(50), guild.hunter(50), guild.simple_quest(from_now(9000)));
     [&aria, &bram].iter().for_each(|hunter| drop(hunter.sign_up(&quest).expect_ok()));
-    guild.errand(from_now(-5));
+    guild.simple_quest(from_now(-5));
 
     let starts_at = guild.master.patch(&quest.path, from_now(3602)).expect_ok()["starts_at"].clone();
 
@@ -179,7 +180,7 @@ fn a_session_is_announced_once_an_hour_before_it_starts_however_many_servers_run
         json!({"actor": null, "data": {"starts_at": starts_at, "hunters": [{"id": aria.id}], "signed_up": 2}}),
     );
     guild.master.patch(&quest.path, json!({"title": "Renamed"})).expect_ok();
-    let at_short_notice = guild.errand(from_now(600));
+    let at_short_notice = guild.simple_quest(from_now(600));
     eventually("the next is announced", || guild.events("quest.starting").len() > 1);
     assert_eq!(column(&guild.events("quest.starting"), "data/quest_id"), [quest.id, at_short_notice.id]);
 }

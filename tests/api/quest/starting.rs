@@ -6,7 +6,7 @@ use crate::support::*;
 fn the_seated_go_whatever_their_parties_and_hold_the_quest_as_a_party_does() {
     let guild = TestGuild::new();
     let ((_, [aria, mate]), [bram, cora, waiting]) =
-        (guild.band([50, 50]), [30, 21, 90].map(|power| guild.hunter(power)));
+        (guild.party_of_new([50, 50]), [30, 21, 90].map(|power| guild.hunter(power)));
     let quest = guild.session(3, &[&cora, &aria, &bram, &waiting]);
 
     let started = guild.master.start(&quest, json!({})).expect_ok();
@@ -43,7 +43,7 @@ fn the_seated_must_meet_the_ranks_power_between_them() {
     let guild = TestGuild::new();
     let [aria, bram, waiting] = [40, 39, 90].map(|power| guild.hunter(power));
     let quest = guild.session(2, &[&aria, &bram, &waiting]);
-    let start = |quest: &Resource| guild.master.press(&quest.at("start"));
+    let start = |quest: &Resource| guild.master.post_empty(&quest.at("start"));
 
     start(&guild.session(2, &[])).expect_problem(409, "nobody_signed_up");
     start(&guild.quest(Rank::C)).expect_problem(409, "no_sign_up");
@@ -62,11 +62,11 @@ fn a_ruling_on_who_came_asks_nothing_else_of_them() {
     let (quest, alone) = (guild.quest_with(Rank::S, terms.clone()), guild.quest_with(Rank::S, terms));
 
     for named in [&all[..], &[], &[all[0], all[0]]] {
-        guild.master.start(&quest, came(named)).expect_invalid(&["hunter_ids"]);
+        guild.master.start(&quest, hunter_ids(named)).expect_invalid(&["hunter_ids"]);
     }
-    guild.master.start(&quest, came(&[all[0], &stranger])).expect_invalid(&["hunter_ids.1"]);
-    assert_eq!(items(&guild.master.start(&quest, came(&all[..20])).expect_ok()["hunters"]).len(), 20);
-    guild.master.start(&alone, came(&all[..1])).expect_ok();
+    guild.master.start(&quest, hunter_ids(&[all[0], &stranger])).expect_invalid(&["hunter_ids.1"]);
+    assert_eq!(items(&guild.master.start(&quest, hunter_ids(&all[..20])).expect_ok()["hunters"]).len(), 20);
+    guild.master.start(&alone, hunter_ids(&all[..1])).expect_ok();
 }
 
 #[test]
@@ -76,10 +76,10 @@ fn an_officer_may_name_themselves_only_with_a_seat() {
     let (character, quest) = (guild.character_of(&officer), guild.session(1, &[&aria, &officer]));
 
     for own in [&officer, &character] {
-        officer.start(&quest, came(&[&aria, own])).expect_problem(403, "own_affair");
+        officer.start(&quest, hunter_ids(&[&aria, own])).expect_problem(403, "own_affair");
     }
     officer.delete(&quest.at(&format!("sign-ups/{}", aria.id))).expect_ok();
-    officer.start(&quest, came(&[&aria, &officer])).expect_ok();
+    officer.start(&quest, hunter_ids(&[&aria, &officer])).expect_ok();
 }
 
 #[test]
@@ -89,9 +89,9 @@ fn back_on_the_board_it_keeps_its_sign_ups_and_frees_its_company() {
     let quest = guild.session(2, &[&aria]);
     let before = guild.master.patch(&quest.path, json!({"time_limit_seconds": 3600})).expect_ok();
 
-    guild.master.start(&quest, came(&[&aria, &guest])).expect_ok();
+    guild.master.start(&quest, hunter_ids(&[&aria, &guest])).expect_ok();
     assert_eq!(guest.abandon(&quest).expect_ok(), before);
-    guild.master.start(&quest, came(&[&guest])).expect_ok();
+    guild.master.start(&quest, hunter_ids(&[&guest])).expect_ok();
     guild.database.let_days_pass(1);
     eventually("it has expired", || aria.read(&quest.path) == before);
 
@@ -103,11 +103,11 @@ fn back_on_the_board_it_keeps_its_sign_ups_and_frees_its_company() {
 #[test]
 fn those_who_went_are_named_as_they_are_until_the_quest_is_completed() {
     let guild = TestGuild::new();
-    let (_, [aria, bram]) = guild.band([50, 50]);
+    let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let [solo, party, session] = [guild.quest(Rank::C), guild.quest(Rank::B), guild.session(2, &[])];
     aria.take(&solo, Solo).expect_ok();
     bram.take(&party, Party).expect_ok();
-    guild.master.start(&session, came(&[&bram, &aria])).expect_ok();
+    guild.master.start(&session, hunter_ids(&[&bram, &aria])).expect_ok();
     let names =
         || [&solo, &party, &session].map(|quest| json!(column(items(&aria.read(&quest.path)["hunters"]), "name")));
     let expected = [json!(["Ari"]), json!(["Ari", bram.name]), json!(["Ari", bram.name])];

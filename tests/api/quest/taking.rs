@@ -38,7 +38,7 @@ fn a_quest_taken_on_one_server_is_off_the_others_board_in_the_next_request() {
 #[test]
 fn a_hunter_holds_one_solo_quest_and_their_party_any_number() {
     let guild = TestGuild::new();
-    let (party, [aria, bram]) = guild.band([85, 85]);
+    let (party, [aria, bram]) = guild.party_of_new([85, 85]);
     let [first, second, third, fourth] = [Rank::B; 4].map(|rank| guild.quest(rank));
 
     let taken = aria.take(&first, Party).expect_ok();
@@ -55,7 +55,7 @@ fn a_hunter_holds_one_solo_quest_and_their_party_any_number() {
 #[test]
 fn eligibility_gives_every_reason_with_its_numbers_and_a_take_the_first() {
     let guild = TestGuild::new();
-    let (_, [aria, ..]) = guild.band([62, 41, 41, 41]);
+    let (_, [aria, ..]) = guild.party_of_new([62, 41, 41, 41]);
     let (loner, quest) = (guild.hunter(50), guild.quest(Rank::A));
     aria.take(&guild.quest(Rank::C), Solo).expect_ok();
 
@@ -101,7 +101,7 @@ fn losing_power_does_not_take_a_quest_away() {
 #[test]
 fn an_abandoned_quest_is_back_on_the_board_unpaid_and_as_new() {
     let guild = TestGuild::new();
-    let (_, [aria, bram]) = guild.band([85, 50]);
+    let (_, [aria, bram]) = guild.party_of_new([85, 50]);
     let quest = guild.quest_with(Rank::B, json!({"time_limit_seconds": 3600}));
 
     for (mode, quitter) in [(Solo, &*aria), (Party, &*bram), (Solo, &guild.master), (Party, &guild.master)] {
@@ -116,7 +116,7 @@ fn an_abandoned_quest_is_back_on_the_board_unpaid_and_as_new() {
 #[test]
 fn only_its_holder_submits_or_abandons_a_quest() {
     let guild = TestGuild::new();
-    let (_, [aria, bram]) = guild.band([50, 50]);
+    let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let (open, held) = (guild.quest(Rank::C), guild.quest(Rank::C));
     aria.take(&held, Solo).expect_ok();
 
@@ -190,7 +190,7 @@ fn many_takers_of_one_quest_give_one_winner() {
 #[test]
 fn many_submits_of_one_quest_give_one_payout() {
     let guild = TestGuild::new();
-    let (_, members) = guild.band([60; 5]);
+    let (_, members) = guild.party_of_new([60; 5]);
 
     for round in 1..=4 {
         let quest = guild.quest_with(Rank::S, json!({"reward_coppers": 10 * GOLD + 3}));

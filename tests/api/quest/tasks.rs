@@ -10,7 +10,7 @@ fn done(quest: &Value) -> Vec<Value> {
 fn a_quest_is_submitted_only_when_every_task_is_full() {
     let guild = TestGuild::new();
     let terms = json!({"tasks": [{"key": "wolf", "count": 10, "label": "Wolves"}, {"key": "den", "count": 1}]});
-    let (aria, quest) = (guild.hunter(50), guild.errand(terms));
+    let (aria, quest) = (guild.hunter(50), guild.simple_quest(terms));
     let report = |key, amount| done(&guild.master.report(&[&aria], key, amount).expect_ok()["items"][0]);
     assert_eq!(quest.json["tasks"][1], json!({"key": "den", "label": null, "count": 1, "done": 0}));
     aria.take(&quest, Solo).expect_ok();
@@ -36,15 +36,15 @@ fn a_quest_is_submitted_only_when_every_task_is_full() {
 #[test]
 fn one_shared_kill_counts_once_in_every_quest_that_any_of_them_holds() {
     let guild = TestGuild::new();
-    guild.keep_noon();
-    let ((_, [aria, bram]), cora) = (guild.band([45, 45]), guild.hunter(50));
+    guild.set_zone_to_noon();
+    let ((_, [aria, bram]), cora) = (guild.party_of_new([45, 45]), guild.hunter(50));
     let with_wolves = |rank, terms| guild.quest_with(rank, merged(tasks(&[("wolf", 9)]), terms));
     let (shared, session) = (with_wolves(Rank::B, json!({})), with_wolves(Rank::B, json!({"seats": 3})));
     let (daily, boars) =
         (with_wolves(Rank::C, json!({"repeat": "day"})), guild.quest_with(Rank::B, tasks(&[("boar", 1)])));
     aria.take(&shared, Party).expect_ok();
     aria.take(&boars, Party).expect_ok();
-    guild.master.start(&session, came(&[&aria, &bram, &cora])).expect_ok();
+    guild.master.start(&session, hunter_ids(&[&aria, &bram, &cora])).expect_ok();
     let [first, second, other] = [&aria, &bram, &cora].map(|hunter| Resource::quest_in(&hunter.take(&daily, Solo)));
 
     let advanced = guild.master.report(&[&aria, &bram], "wolf", 2).expect_ok();
@@ -60,7 +60,8 @@ fn one_shared_kill_counts_once_in_every_quest_that_any_of_them_holds() {
 #[test]
 fn a_rejected_quest_keeps_its_counts_and_one_back_on_the_board_starts_from_nothing() {
     let guild = TestGuild::new();
-    let (aria, quest) = (guild.hunter(50), guild.errand(merged(tasks(&[("wolf", 2)]), json!({"needs_review": true}))));
+    let (aria, quest) =
+        (guild.hunter(50), guild.simple_quest(merged(tasks(&[("wolf", 2)]), json!({"needs_review": true}))));
     aria.take(&quest, Solo).expect_ok();
     guild.master.report(&[&aria], "wolf", 2).expect_ok();
     aria.submit(&quest).expect_ok();
@@ -74,7 +75,7 @@ fn a_rejected_quest_keeps_its_counts_and_one_back_on_the_board_starts_from_nothi
 #[test]
 fn a_report_names_from_one_to_twenty_known_hunters_and_counts_once_under_its_key() {
     let guild = TestGuild::new();
-    let (hunters, quest) = ([50; 21].map(|power| guild.hunter(power)), guild.errand(tasks(&[("wolf", 9)])));
+    let (hunters, quest) = ([50; 21].map(|power| guild.hunter(power)), guild.simple_quest(tasks(&[("wolf", 9)])));
     let (all, stranger) = (hunters.each_ref(), guild.other_guild().hunter(50));
     all[0].take(&quest, Solo).expect_ok();
 

@@ -15,14 +15,14 @@ mod sessions;
 mod tasks;
 mod transfers;
 
-use crate::support::race::Arena;
+use crate::support::race::TwoServers;
 use crate::support::*;
 
 /// More than a server has connections for, so they are released together and not held at the gate.
-fn crowd(arena: &Arena, size: usize, send: impl Fn(usize, &Server) -> Reply + Sync) -> Vec<Reply> {
+fn send_together(guild: &TwoServers, size: usize, send: impl Fn(usize, &Server) -> Reply + Sync) -> Vec<Reply> {
     at_once(0..size, |number| {
         wait_for("the request is served", || {
-            Some(send(number, arena.servers()[number % 2])).filter(|it| it.status != 503)
+            Some(send(number, guild.servers()[number % 2])).filter(|it| it.status != 503)
         })
     })
 }

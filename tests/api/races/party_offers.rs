@@ -1,36 +1,36 @@
 //! Parties that players form.
 
-use crate::support::race::{Arena, MEETINGS, sole_winner};
+use crate::support::race::{INTERLEAVINGS, TwoServers, sole_winner};
 use crate::support::*;
 
-fn arena() -> Arena {
-    let arena = Arena::new();
-    arena.let_players_form_parties();
-    arena
+fn guild_forming_parties() -> TwoServers {
+    let guild = TwoServers::new();
+    guild.allow_player_parties();
+    guild
 }
 
 #[test]
 fn the_last_place_in_a_party_goes_to_one_hunter() {
-    let arena = arena();
-    let (party, members) = arena.band([50; 4]);
+    let guild = guild_forming_parties();
+    let (party, members) = guild.party_of_new([50; 4]);
     let hopefuls = members.map(|member| {
-        let hopeful = arena.hunter(50);
+        let hopeful = guild.hunter(50);
         (member.offer_party(&hopeful), hopeful)
     });
 
-    let replies = arena.race_each(&hopefuls, |(offer, hopeful), server| hopeful.via(server).accept(offer));
+    let replies = guild.race_each(&hopefuls, |(offer, hopeful), server| hopeful.via(server).accept(offer));
 
-    assert_eq!(sole_winner(&replies, 409, "party_full"), arena.master.read(&party.path));
-    assert_eq!(items(&arena.master.read(&party.path)["members"]).len(), 5);
+    assert_eq!(sole_winner(&replies, 409, "party_full"), guild.master.read(&party.path));
+    assert_eq!(items(&guild.master.read(&party.path)["members"]).len(), 5);
 }
 
 #[test]
 fn a_hunter_who_accepts_two_offers_at_once_joins_one_party() {
-    let arena = arena();
-    let aria = arena.hunter(50);
-    let offers = [arena.hunter(50).offer_party(&aria), arena.band([50, 50]).1[0].offer_party(&aria)];
+    let guild = guild_forming_parties();
+    let aria = guild.hunter(50);
+    let offers = [guild.hunter(50).offer_party(&aria), guild.party_of_new([50, 50]).1[0].offer_party(&aria)];
 
-    let replies = arena.race_each(&offers, |offer, server| aria.via(server).accept(offer));
+    let replies = guild.race_each(&offers, |offer, server| aria.via(server).accept(offer));
 
     assert_eq!(aria.party_id(), Some(id(&sole_winner(&replies, 409, "hunter_in_party"))));
     assert_eq!(aria.list("/offers").len(), 1);
@@ -38,27 +38,29 @@ fn a_hunter_who_accepts_two_offers_at_once_joins_one_party() {
 
 #[test]
 fn two_offers_of_one_sender_accepted_at_once_form_one_party() {
-    let arena = arena();
-    let [aria, receivers @ ..] = [50; 3].map(|power| arena.hunter(power));
+    let guild = guild_forming_parties();
+    let [aria, receivers @ ..] = [50; 3].map(|power| guild.hunter(power));
     let offers = receivers.map(|receiver| (aria.offer_party(&receiver), receiver));
 
-    for reply in arena.race_each(&offers, |(offer, receiver), server| receiver.via(server).accept(offer)) {
+    for reply in guild.race_each(&offers, |(offer, receiver), server| receiver.via(server).accept(offer)) {
         reply.expect_ok();
     }
 
-    let parties = arena.master.list("/parties");
+    let parties = guild.master.list("/parties");
     assert_eq!((parties.len(), items(&parties[0]["members"]).len()), (1, 3));
 }
 
 #[test]
 fn an_offer_is_accepted_or_withdrawn_but_not_both() {
-    let arena = arena();
-    for meeting in MEETINGS {
-        let (aria, bram) = (arena.hunter(50), arena.hunter(50));
+    let guild = guild_forming_parties();
+    for interleaving in INTERLEAVINGS {
+        let (aria, bram) = (guild.hunter(50), guild.hunter(50));
         let offer = aria.offer_party(&bram);
 
-        let (accepted, withdrawn) = arena
-            .duel(meeting, &|server| bram.via(server).accept(&offer), &|server| aria.via(server).delete(&offer.path));
+        let (accepted, withdrawn) =
+            guild.race_pair(interleaving, &|server| bram.via(server).accept(&offer), &|server| {
+                aria.via(server).delete(&offer.path)
+            });
 
         assert_eq!(bram.party_id().is_some(), accepted.is_ok());
         sole_winner(&[accepted, withdrawn], 404, "not_found");
@@ -67,12 +69,12 @@ fn an_offer_is_accepted_or_withdrawn_but_not_both() {
 
 #[test]
 fn a_party_does_not_take_a_quest_while_a_member_leaves() {
-    let arena = arena();
-    for meeting in MEETINGS {
-        let ((party, [aria, bram]), quest) = (arena.band([50, 50]), arena.quest(Rank::B));
+    let guild = guild_forming_parties();
+    for interleaving in INTERLEAVINGS {
+        let ((party, [aria, bram]), quest) = (guild.party_of_new([50, 50]), guild.quest(Rank::B));
 
-        let (take, leave) = arena.duel(meeting, &|server| aria.via(server).take(&quest, Party), &|server| {
-            bram.via(server).press(&party.at("leave"))
+        let (take, leave) = guild.race_pair(interleaving, &|server| aria.via(server).take(&quest, Party), &|server| {
+            bram.via(server).post_empty(&party.at("leave"))
         });
 
         let refusal = if take.is_ok() { "party_on_quest" } else { "not_in_party" };

@@ -2,27 +2,27 @@
 
 use std::thread;
 
-use crate::support::race::{Arena, Gate, MEETINGS, count_events, sole_winner};
+use crate::support::race::{INTERLEAVINGS, TwoServers, WriteBarrier, count_events, sole_winner};
 use crate::support::*;
 
 #[test]
 fn of_several_takers_one_gets_the_quest() {
-    let arena = Arena::new();
-    let (hunters, quest) = ([50; 4].map(|power| arena.hunter(power)), arena.quest(Rank::C));
+    let guild = TwoServers::new();
+    let (hunters, quest) = ([50; 4].map(|power| guild.hunter(power)), guild.quest(Rank::C));
 
-    let replies = arena.race_each(&hunters, |hunter, server| hunter.via(server).take(&quest, Solo));
+    let replies = guild.race_each(&hunters, |hunter, server| hunter.via(server).take(&quest, Solo));
 
     let taken = sole_winner(&replies, 409, "quest_not_available");
-    assert_eq!(arena.master.read(&quest.path)["taken_by"], taken["taken_by"]);
-    assert_eq!(count_events(&arena.master, "quest.taken"), 1);
+    assert_eq!(guild.master.read(&quest.path)["taken_by"], taken["taken_by"]);
+    assert_eq!(count_events(&guild.master, "quest.taken"), 1);
 }
 
 #[test]
 fn a_hunter_who_takes_several_solo_quests_at_once_gets_one() {
-    let arena = Arena::new();
-    let (aria, quests) = (arena.hunter(50), [Rank::C; 4].map(|rank| arena.quest(rank)));
+    let guild = TwoServers::new();
+    let (aria, quests) = (guild.hunter(50), [Rank::C; 4].map(|rank| guild.quest(rank)));
 
-    let replies = arena.race_each(&quests, |quest, server| aria.via(server).take(quest, Solo));
+    let replies = guild.race_each(&quests, |quest, server| aria.via(server).take(quest, Solo));
 
     let taken = sole_winner(&replies, 409, "solo_quest_active");
     assert_eq!(ids(&aria.list("/hunters/me/quests")), [id(&taken)]);
@@ -31,32 +31,32 @@ fn a_hunter_who_takes_several_solo_quests_at_once_gets_one() {
 
 #[test]
 fn a_quest_submitted_by_every_member_at_once_pays_once() {
-    let arena = Arena::new();
-    let ((_, members), quest) = (arena.band([70, 70, 70]), arena.quest(Rank::A));
+    let guild = TwoServers::new();
+    let ((_, members), quest) = (guild.party_of_new([70, 70, 70]), guild.quest(Rank::A));
     members[0].take(&quest, Party).expect_ok();
 
-    let replies = arena.race_each(&members, |member, server| member.via(server).submit(&quest));
+    let replies = guild.race_each(&members, |member, server| member.via(server).submit(&quest));
 
     sole_winner(&replies, 409, "quest_not_taken");
     assert_eq!(members.each_ref().map(|member| member.purse()), [6666; 3]);
-    assert_eq!(arena.treasury(), 2);
-    arena.assert_balanced();
+    assert_eq!(guild.treasury(), 2);
+    guild.assert_balanced();
 }
 
 #[test]
 fn members_who_submit_several_quests_at_once_are_paid_once_for_each() {
-    let arena = Arena::new();
-    let (_, members) = arena.band([45, 45]);
+    let guild = TwoServers::new();
+    let (_, members) = guild.party_of_new([45, 45]);
     for member in &members {
         member.post("/hunters/me/hero", json!({"class": "warrior"})).expect_ok();
     }
-    let quests = [Rank::B; 4].map(|rank| arena.quest_with(rank, json!({"reward_coppers": 5001})));
+    let quests = [Rank::B; 4].map(|rank| guild.quest_with(rank, json!({"reward_coppers": 5001})));
     for quest in &quests {
         members[0].take(quest, Party).expect_ok();
     }
 
     let submissions = quests.iter().zip(members.iter().cycle());
-    for reply in arena.race_each(submissions, |(quest, member), server| member.via(server).submit(quest)) {
+    for reply in guild.race_each(submissions, |(quest, member), server| member.via(server).submit(quest)) {
         reply.expect_ok();
     }
 
@@ -64,22 +64,22 @@ fn members_who_submit_several_quests_at_once_are_paid_once_for_each() {
         assert_eq!(member.purse(), 4 * 2500);
         assert_eq!(member.read("/hunters/me/hero")["experience"], 4 * 250);
     }
-    assert_eq!((arena.treasury(), count_events(&arena.master, "quest.completed")), (4, 4));
-    arena.assert_balanced();
+    assert_eq!((guild.treasury(), count_events(&guild.master, "quest.completed")), (4, 4));
+    guild.assert_balanced();
 }
 
 #[test]
 fn a_submit_and_a_release_cannot_both_win() {
-    let arena = Arena::new();
-    for meeting in MEETINGS {
-        let (aria, quest) = (arena.hunter(50), arena.quest(Rank::C));
+    let guild = TwoServers::new();
+    for interleaving in INTERLEAVINGS {
+        let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
         aria.take(&quest, Solo).expect_ok();
 
-        let (submit, release) = arena.duel(meeting, &|server| aria.via(server).submit(&quest), &|server| {
-            arena.master.via(server).abandon(&quest)
+        let (submit, release) = guild.race_pair(interleaving, &|server| aria.via(server).submit(&quest), &|server| {
+            guild.master.via(server).abandon(&quest)
         });
 
-        let outcome = (arena.master.read(&quest.path)["state"].clone(), aria.purse());
+        let outcome = (guild.master.read(&quest.path)["state"].clone(), aria.purse());
         if submit.is_ok() {
             release.expect_problem(409, "quest_not_taken");
             assert_eq!(outcome, (json!("completed"), 50));
@@ -89,36 +89,36 @@ fn a_submit_and_a_release_cannot_both_win() {
             assert_eq!(outcome, (json!("available"), 0));
         }
     }
-    arena.assert_balanced();
+    guild.assert_balanced();
 }
 
 #[test]
 fn of_several_verdicts_on_one_result_one_stands() {
-    let arena = Arena::new();
+    let guild = TwoServers::new();
     for verdicts in [["approve", "approve", "reject"], ["reject", "approve", "approve"]] {
-        let (aria, quest) = (arena.hunter(50), arena.quest_with(Rank::C, json!({"needs_review": true})));
+        let (aria, quest) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"needs_review": true})));
         aria.complete(&quest, Solo);
 
-        let replies = arena.race_each(verdicts, |verdict, server| {
+        let replies = guild.race_each(verdicts, |verdict, server| {
             let body = if verdict == "reject" { json!({"note": "Wilted"}) } else { json!({}) };
-            arena.master.via(server).post(&quest.at(verdict), body)
+            guild.master.via(server).post(&quest.at(verdict), body)
         });
 
         let approved = sole_winner(&replies, 409, "quest_not_submitted").get("payouts").is_some();
         assert_eq!(aria.purse(), if approved { 50 } else { 0 });
     }
-    arena.assert_balanced();
+    guild.assert_balanced();
 }
 
 #[test]
 fn a_quest_is_not_taken_on_terms_that_are_being_changed() {
-    let arena = Arena::new();
-    for meeting in MEETINGS {
-        let (aria, quest) = (arena.hunter(50), arena.quest(Rank::C));
+    let guild = TwoServers::new();
+    for interleaving in INTERLEAVINGS {
+        let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
         let harder = json!({"objective": Rank::S.quest()["objective"], "reward_coppers": 10 * GOLD});
 
-        let (take, edit) = arena.duel(meeting, &|server| aria.via(server).take(&quest, Solo), &|server| {
-            arena.master.via(server).patch(&quest.path, harder.clone())
+        let (take, edit) = guild.race_pair(interleaving, &|server| aria.via(server).take(&quest, Solo), &|server| {
+            guild.master.via(server).patch(&quest.path, harder.clone())
         });
 
         let refusal = if take.is_ok() { "quest_not_available" } else { "power_too_low" };
@@ -128,64 +128,64 @@ fn a_quest_is_not_taken_on_terms_that_are_being_changed() {
 
 #[test]
 fn of_several_edits_of_one_version_one_is_kept() {
-    let arena = Arena::new();
-    let (party, [aria, _]) = arena.band([50, 50]);
-    for (path, field) in [(&arena.quest(Rank::C).path, "title"), (&aria.path, "name"), (&party.path, "name")] {
-        let editor = arena.master.with_header("If-Match", arena.master.get(path).header("ETag").unwrap());
+    let guild = TwoServers::new();
+    let (party, [aria, _]) = guild.party_of_new([50, 50]);
+    for (path, field) in [(&guild.quest(Rank::C).path, "title"), (&aria.path, "name"), (&party.path, "name")] {
+        let editor = guild.master.with_header("If-Match", guild.master.get(path).header("ETag").unwrap());
 
         let replies =
-            arena.race_each(["One", "Two", "Three"], |it, server| editor.via(server).patch(path, json!({field: it})));
+            guild.race_each(["One", "Two", "Three"], |it, server| editor.via(server).patch(path, json!({field: it})));
 
-        assert_eq!(sole_winner(&replies, 412, "precondition_failed"), arena.master.read(path));
+        assert_eq!(sole_winner(&replies, 412, "precondition_failed"), guild.master.read(path));
     }
 }
 
 #[test]
 fn a_quest_submitted_in_time_does_not_expire_while_it_is_being_paid() {
-    let arena = Arena::new();
-    let (aria, quest) = (arena.hunter(50), arena.quest_with(Rank::C, json!({"time_limit_seconds": 1})));
+    let guild = TwoServers::new();
+    let (aria, quest) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"time_limit_seconds": 1})));
     aria.take(&quest, Solo).expect_ok();
 
     // The payment is held back from before the deadline until both servers' clocks have had their turn after it.
     let submit = thread::scope(|scope| {
-        let mut gate = Gate::close(&arena.database);
+        let mut barrier = WriteBarrier::close(&guild.database);
         let submit = scope.spawn(|| aria.submit(&quest));
         let overdue = "SELECT id FROM quests WHERE due_at + interval '1.2 seconds' < now()";
-        let mut session = arena.database.connect();
-        eventually("the deadline is well past", || gate.waiting() > 1 || !session.texts(overdue).is_empty());
-        drop(gate);
+        let mut connection = guild.database.connect();
+        eventually("the deadline is well past", || barrier.waiting() > 1 || !connection.texts(overdue).is_empty());
+        drop(barrier);
         submit.join().unwrap()
     });
 
     // On a machine so slow that the submit itself came late, the clock must win whole instead.
     let (state, purse, expiries) = if submit.is_ok() { ("completed", 50, 0) } else { ("available", 0, 1) };
-    let canary = arena.quest_with(Rank::C, json!({"time_limit_seconds": 1}));
-    arena.hunter(50).take(&canary, Solo).expect_ok();
+    let canary = guild.quest_with(Rank::C, json!({"time_limit_seconds": 1}));
+    guild.hunter(50).take(&canary, Solo).expect_ok();
     eventually("a later quest has expired", || aria.board().contains(&canary.id));
     assert_ne!(submit.status, 500, "{submit:?}");
-    assert_eq!(arena.master.read(&quest.path)["state"], state);
-    assert_eq!((aria.purse(), count_events(&arena.master, "quest.expired") - 1), (purse, expiries));
-    arena.assert_balanced();
+    assert_eq!(guild.master.read(&quest.path)["state"], state);
+    assert_eq!((aria.purse(), count_events(&guild.master, "quest.expired") - 1), (purse, expiries));
+    guild.assert_balanced();
 }
 
 #[test]
 fn a_quest_that_is_expiring_cannot_be_submitted() {
-    let arena = Arena::new();
-    let (aria, quest) = (arena.hunter(50), arena.quest_with(Rank::C, json!({"time_limit_seconds": 2})));
+    let guild = TwoServers::new();
+    let (aria, quest) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"time_limit_seconds": 2})));
     aria.take(&quest, Solo).expect_ok();
 
     let submit = thread::scope(|scope| {
-        let mut gate = Gate::close(&arena.database);
-        eventually("a clock is at the gate", || gate.waiting() > 0 || aria.board().contains(&quest.id));
-        let (before, submit) = (gate.waiting(), scope.spawn(|| aria.submit(&quest)));
-        eventually("the submit has arrived", || submit.is_finished() || gate.waiting() > before);
-        drop(gate);
+        let mut barrier = WriteBarrier::close(&guild.database);
+        eventually("a clock is at the gate", || barrier.waiting() > 0 || aria.board().contains(&quest.id));
+        let (before, submit) = (barrier.waiting(), scope.spawn(|| aria.submit(&quest)));
+        eventually("the submit has arrived", || submit.is_finished() || barrier.waiting() > before);
+        drop(barrier);
         submit.join().unwrap()
     });
 
     assert!(matches!(submit.status, 403 | 409), "{submit:?}");
     eventually("the quest is back on the board", || aria.board().contains(&quest.id));
-    assert_eq!((aria.purse(), count_events(&arena.master, "quest.expired")), (0, 1));
+    assert_eq!((aria.purse(), count_events(&guild.master, "quest.expired")), (0, 1));
 }
 
 #[test]
@@ -203,13 +203,14 @@ fn a_quest_that_is_locked_does_not_stop_the_clock_for_others() {
 
 #[test]
 fn a_hunter_does_not_take_a_quest_while_retiring() {
-    let arena = Arena::new();
-    for meeting in MEETINGS {
-        let (aria, quest) = (arena.hunter(50), arena.quest(Rank::C));
+    let guild = TwoServers::new();
+    for interleaving in INTERLEAVINGS {
+        let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
 
-        let (take, retirement) = arena.duel(meeting, &|server| aria.via(server).take(&quest, Solo), &|server| {
-            arena.master.via(server).patch(&aria.path, json!({"retired": true}))
-        });
+        let (take, retirement) =
+            guild.race_pair(interleaving, &|server| aria.via(server).take(&quest, Solo), &|server| {
+                guild.master.via(server).patch(&aria.path, json!({"retired": true}))
+            });
 
         let refusal = if take.is_ok() { "hunter_on_quest" } else { "retired" };
         sole_winner(&[take, retirement], 409, refusal);

@@ -1,42 +1,42 @@
 //! Repeatable quests and their runs.
 
-use super::crowd;
-use crate::support::race::{Arena, Gate, MEETINGS, sole_winner};
+use super::send_together;
+use crate::support::race::{INTERLEAVINGS, TwoServers, WriteBarrier, sole_winner};
 use crate::support::*;
 
 #[test]
 fn twenty_takes_of_one_daily_make_one_run() {
-    let arena = Arena::new();
-    arena.keep_noon();
-    arena.amend(json!({"max_solo_quests": 20})).expect_ok();
-    let (_, members) = arena.band([90, 90]);
-    let [crowded, gated] = [(); 2].map(|()| arena.quest_with(Rank::B, json!({"repeat": "day"})));
+    let guild = TwoServers::new();
+    guild.set_zone_to_noon();
+    guild.change_rules(json!({"max_solo_quests": 20})).expect_ok();
+    let (_, members) = guild.party_of_new([90, 90]);
+    let [crowded, gated] = [(); 2].map(|()| guild.quest_with(Rank::B, json!({"repeat": "day"})));
 
-    let twenty = crowd(&arena, 20, |_, server| members[0].via(server).take(&crowded, Solo));
+    let twenty = send_together(&guild, 20, |_, server| members[0].via(server).take(&crowded, Solo));
     let ways = [(0, Party), (1, Party), (0, Solo), (1, Solo)];
-    let four = arena.race_each(&ways[..3], |(who, mode), server| members[*who].via(server).take(&gated, *mode));
+    let four = guild.race_each(&ways[..3], |(who, mode), server| members[*who].via(server).take(&gated, *mode));
 
     for (daily, replies) in [(&crowded, twenty), (&gated, four)] {
         let run = sole_winner(&replies, 409, "already_done");
-        assert_eq!(ids(&arena.master.list(&format!("/quests?run_of={}", daily.id))), [id(&run)]);
+        assert_eq!(ids(&guild.master.list(&format!("/quests?run_of={}", daily.id))), [id(&run)]);
     }
-    for meeting in MEETINGS {
-        let daily = arena.quest_with(Rank::B, json!({"repeat": "day"}));
+    for interleaving in INTERLEAVINGS {
+        let daily = guild.quest_with(Rank::B, json!({"repeat": "day"}));
         let take = |(who, mode): (usize, _), server: &Server| members[who].via(server).take(&daily, mode);
-        let replies = arena.duel(meeting, &|server| take(ways[0], server), &|server| take(ways[3], server));
+        let replies = guild.race_pair(interleaving, &|server| take(ways[0], server), &|server| take(ways[3], server));
         sole_winner(&<[Reply; 2]>::from(replies), 409, "already_done");
     }
 }
 
 #[test]
 fn a_run_has_its_quests_terms_from_wholly_before_an_edit_or_wholly_after() {
-    let arena = Arena::new();
-    for meeting in MEETINGS {
-        let (aria, quest) = (arena.hunter(50), arena.errand(json!({"repeat": "once"})));
+    let guild = TwoServers::new();
+    for interleaving in INTERLEAVINGS {
+        let (aria, quest) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "once"})));
         let edit = json!({"reward_coppers": 99, "title": "New"});
 
-        let (run, _) = arena.duel(meeting, &|server| aria.via(server).take(&quest, Solo), &|server| {
-            arena.master.via(server).patch(&quest.path, edit.clone())
+        let (run, _) = guild.race_pair(interleaving, &|server| aria.via(server).take(&quest, Solo), &|server| {
+            guild.master.via(server).patch(&quest.path, edit.clone())
         });
 
         assert_eq!(aria.read(&Resource::quest_in(&run).path), run.json);
@@ -54,8 +54,9 @@ const KEEP_RUNS: &str = "CREATE FUNCTION keep_run() RETURNS trigger LANGUAGE plp
 #[test]
 fn an_overdue_run_is_not_settled_once_another_is_taken() {
     let guild = TestGuild::new();
-    guild.amend(json!({"max_solo_quests": 2})).expect_ok();
-    let (aria, standing) = (guild.hunter(50), guild.errand(json!({"repeat": "once", "time_limit_seconds": 3600})));
+    guild.change_rules(json!({"max_solo_quests": 2})).expect_ok();
+    let (aria, standing) =
+        (guild.hunter(50), guild.simple_quest(json!({"repeat": "once", "time_limit_seconds": 3600})));
     let first = Resource::quest_in(&aria.take(&standing, Solo));
     guild.database.connect().execute(KEEP_RUNS);
     guild.database.let_days_pass(1);
@@ -70,21 +71,22 @@ fn an_overdue_run_is_not_settled_once_another_is_taken() {
 
 #[test]
 fn an_overdue_run_that_was_submitted_in_time_and_the_next_are_not_both_paid() {
-    let arena = Arena::new();
-    arena.amend(json!({"max_solo_quests": 2})).expect_ok();
-    let (aria, standing) = (arena.hunter(50), arena.errand(json!({"repeat": "once", "time_limit_seconds": 3600})));
+    let guild = TwoServers::new();
+    guild.change_rules(json!({"max_solo_quests": 2})).expect_ok();
+    let (aria, standing) =
+        (guild.hunter(50), guild.simple_quest(json!({"repeat": "once", "time_limit_seconds": 3600})));
     let first = Resource::quest_in(&aria.take(&standing, Solo));
-    let mut session = arena.database.connect();
-    session.execute(KEEP_RUNS);
+    let mut connection = guild.database.connect();
+    connection.execute(KEEP_RUNS);
 
     let (submitted, taken) = std::thread::scope(|scope| {
-        let gate = Gate::close(&arena.database);
+        let barrier = WriteBarrier::close(&guild.database);
         let submit = scope.spawn(|| aria.submit(&first));
-        eventually("the submit is decided", || session.number(WRITES_HELD_UP) > 0);
-        session.execute("SET session_replication_role = replica; UPDATE quests SET due_at = now() WHERE run_of > 0");
-        let take = scope.spawn(|| aria.via(&arena.second).take(&standing, Solo));
-        eventually("the take is decided", || session.number(WRITES_HELD_UP) > 1 || take.is_finished());
-        drop(gate);
+        eventually("the submit is decided", || connection.number(WRITES_HELD_UP) > 0);
+        connection.execute("SET session_replication_role = replica; UPDATE quests SET due_at = now() WHERE run_of > 0");
+        let take = scope.spawn(|| aria.via(&guild.second).take(&standing, Solo));
+        eventually("the take is decided", || connection.number(WRITES_HELD_UP) > 1 || take.is_finished());
+        drop(barrier);
         (submit.join().unwrap(), take.join().unwrap())
     });
 
@@ -93,16 +95,16 @@ fn an_overdue_run_that_was_submitted_in_time_and_the_next_are_not_both_paid() {
 
 #[test]
 fn a_rejection_and_a_take_never_leave_two_taken_runs() {
-    let arena = Arena::new();
-    let guild = arena.preset_guild("community");
+    let host = TwoServers::new();
+    let guild = host.preset_guild("community");
     let quest = guild.custom_quest("bronze", json!({"repeat": "always"}));
-    for meeting in MEETINGS {
+    for interleaving in INTERLEAVINGS {
         let aria = guild.hunter(1);
         let run = Resource::quest_in(&aria.take(&quest, Solo));
         aria.submit(&quest).expect_ok();
 
-        let (rejected, taken) = arena.duel(
-            meeting,
+        let (rejected, taken) = host.race_pair(
+            interleaving,
             &|server| guild.master.via(server).post(&run.at("reject"), json!({"note": "Again"})),
             &|server| aria.via(server).take(&quest, Solo),
         );

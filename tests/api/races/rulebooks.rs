@@ -1,6 +1,6 @@
 //! Rulebook changes and limits.
 
-use crate::support::race::{Arena, MEETINGS, sole_winner};
+use crate::support::race::{INTERLEAVINGS, TwoServers, sole_winner};
 use crate::support::*;
 
 fn put(guild: &Guild, server: &Server, rulebook: &Value) -> Reply {
@@ -9,14 +9,14 @@ fn put(guild: &Guild, server: &Server, rulebook: &Value) -> Reply {
 
 #[test]
 fn the_last_solo_slot_goes_to_one_take_and_parallel_payouts_lose_no_renown() {
-    let arena = Arena::new();
-    let guild = arena.preset_guild("community");
+    let host = TwoServers::new();
+    let guild = host.preset_guild("community");
     let (aria, quests) = (guild.hunter(1), [0; 13].map(|_| guild.custom_quest("bronze", json!({}))));
     for quest in &quests[..9] {
         aria.take(quest, Solo).expect_ok();
     }
 
-    let replies = arena.race_each(&quests[9..], |quest, server| aria.via(server).take(quest, Solo));
+    let replies = host.race_each(&quests[9..], |quest, server| aria.via(server).take(quest, Solo));
 
     sole_winner(&replies, 409, "solo_quest_active");
     assert_eq!(aria.list("/hunters/me/quests").len(), 10);
@@ -24,24 +24,25 @@ fn the_last_solo_slot_goes_to_one_take_and_parallel_payouts_lose_no_renown() {
     for quest in &quests[..4] {
         aria.submit(quest).expect_ok();
     }
-    let verdicts = arena.race_each(&quests[..4], |quest, server| guild.master.via(server).press(&quest.at("approve")));
+    let verdicts =
+        host.race_each(&quests[..4], |quest, server| guild.master.via(server).post_empty(&quest.at("approve")));
     assert!(verdicts.iter().all(Reply::is_ok), "{verdicts:#?}");
     assert_has(&aria.read(&aria.path), json!({"renown": 400, "power": 3}));
 }
 
 #[test]
 fn once_a_rulebook_is_saved_every_server_decides_and_speaks_by_it() {
-    let arena = Arena::new();
-    let (aria, quest) = (arena.hunter(50), arena.quest(Rank::C));
+    let guild = TwoServers::new();
+    let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
 
     for (min_power, coin, [writer, other]) in [(51, "penny", [0, 1]), (50, "bit", [1, 0])] {
-        let (servers, name) = (arena.servers(), format!("Rank of {min_power}"));
+        let (servers, name) = (guild.servers(), format!("Rank of {min_power}"));
         let there = aria.via(servers[other]);
         there.get("/recommendations").expect_ok();
         let changes = json!({"ranks.0.min_power": min_power, "ranks.0.name": name, "currency.2.plural": coin});
-        let rulebook = arena.rulebook_with(changes);
+        let rulebook = guild.rulebook_with(changes);
 
-        put(&arena, servers[writer], &rulebook).expect_ok();
+        put(&guild, servers[writer], &rulebook).expect_ok();
 
         assert_has(&there.read(&quest.path), json!({"rank_name": name, "reward_text": format!("50 {coin}")}));
         assert_eq!(there.list("/recommendations/solo").len(), usize::from(min_power == 50));
@@ -52,16 +53,17 @@ fn once_a_rulebook_is_saved_every_server_decides_and_speaks_by_it() {
 
 #[test]
 fn a_take_that_races_a_new_rulebook_is_wholly_under_one_of_them() {
-    let arena = Arena::new();
+    let host = TwoServers::new();
 
-    for meeting in MEETINGS {
-        let guild = arena.other_guild();
+    for interleaving in INTERLEAVINGS {
+        let guild = host.other_guild();
         let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
         let stricter = guild.rulebook_with(json!({"ranks.0.min_power": 51, "ranks.0.experience": 7}));
         aria.post(&aria.at("hero"), json!({"class": "mage"})).expect_ok();
 
-        let (take, change) = arena
-            .duel(meeting, &|server| aria.via(server).take(&quest, Solo), &|server| put(&guild, server, &stricter));
+        let (take, change) = host.race_pair(interleaving, &|server| aria.via(server).take(&quest, Solo), &|server| {
+            put(&guild, server, &stricter)
+        });
 
         change.expect_ok();
         if take.is_ok() {
@@ -76,10 +78,10 @@ fn a_take_that_races_a_new_rulebook_is_wholly_under_one_of_them() {
 
 #[test]
 fn nothing_that_a_new_rulebook_forbids_slips_in_beside_it() {
-    let arena = Arena::new();
+    let host = TwoServers::new();
 
-    for meeting in MEETINGS {
-        let guild = arena.other_guild();
+    for interleaving in INTERLEAVINGS {
+        let guild = host.other_guild();
         let members = [50; 3].map(|power| guild.hunter(power).id);
         for (path, body, changes) in [
             ("/hunters", json!({"username": "w", "name": "W", "power": 21}), json!({"ranks.0.min_hunter_power": 22})),
@@ -93,7 +95,7 @@ fn nothing_that_a_new_rulebook_forbids_slips_in_beside_it() {
             let stricter = guild.rulebook_with(changes);
             let create = |server: &Server| guild.master.via(server).post(path, body.clone());
 
-            let (created, change) = arena.duel(meeting, &create, &|server| put(&guild, server, &stricter));
+            let (created, change) = host.race_pair(interleaving, &create, &|server| put(&guild, server, &stricter));
 
             assert!(matches!((created.status, change.status), (201, 409) | (422, 200)), "{created:?}\n{change:?}");
         }
@@ -102,16 +104,16 @@ fn nothing_that_a_new_rulebook_forbids_slips_in_beside_it() {
 
 #[test]
 fn a_payout_that_races_a_new_table_leaves_power_and_renown_in_agreement() {
-    let arena = Arena::new();
+    let host = TwoServers::new();
 
-    for meeting in MEETINGS {
-        let guild = arena.preset_guild("community");
+    for interleaving in INTERLEAVINGS {
+        let guild = host.preset_guild("community");
         let (aria, quest) = (guild.hunter(1), guild.custom_quest("bronze", json!({"needs_review": false})));
         aria.take(&quest, Solo).expect_ok();
         let slower = guild.rulebook_with(json!({"renown_for_power.0": 200}));
 
-        let (submit, change) =
-            arena.duel(meeting, &|server| aria.via(server).submit(&quest), &|server| put(&guild, server, &slower));
+        let (submit, change) = host
+            .race_pair(interleaving, &|server| aria.via(server).submit(&quest), &|server| put(&guild, server, &slower));
 
         assert!(submit.is_ok() && change.is_ok(), "{submit:?}\n{change:?}");
         let hunter = aria.read(&aria.path);
@@ -121,15 +123,15 @@ fn a_payout_that_races_a_new_table_leaves_power_and_renown_in_agreement() {
 
 #[test]
 fn a_partys_last_slot_goes_to_one_take() {
-    let arena = Arena::new();
-    let guild = arena.preset_guild("community");
-    let ((_, members), quests) = (guild.band([1; 4]), [0; 13].map(|_| guild.custom_quest("bronze", json!({}))));
+    let host = TwoServers::new();
+    let guild = host.preset_guild("community");
+    let ((_, members), quests) = (guild.party_of_new([1; 4]), [0; 13].map(|_| guild.custom_quest("bronze", json!({}))));
     for quest in &quests[..9] {
         members[0].take(quest, Party).expect_ok();
     }
     let takes = Vec::from_iter(members.iter().zip(&quests[9..]));
 
-    let replies = arena.race_each(&takes, |(member, quest), server| member.via(server).take(quest, Party));
+    let replies = host.race_each(&takes, |(member, quest), server| member.via(server).take(quest, Party));
 
     sole_winner(&replies, 409, "party_quest_limit");
     assert_eq!(members[0].list("/hunters/me/quests").len(), 10);

@@ -26,7 +26,7 @@ pub fn sign_in(server: &Server, actors: &Value) -> Actors {
 pub fn send_keyed(actors: &Actors, request: &Value) -> Reply {
     let client = actors[text(&request["as"])].with_header("Idempotency-Key", text(&request["key"]));
     match &request["body"] {
-        Value::Null => client.press(text(&request["path"])),
+        Value::Null => client.post_empty(text(&request["path"])),
         body => client.post(text(&request["path"]), body.clone()),
     }
 }

@@ -7,7 +7,7 @@ use crate::support::*;
 /// Gives the keyed requests that its clients may retry.
 pub fn play(world: &mut World, guild: &Guild) -> Vec<Value> {
     let rulebook = json!({"time_zone": "Europe/Berlin", "gifts": true, "party.formed_by_players": true});
-    guild.amend(rulebook).expect_ok();
+    guild.change_rules(rulebook).expect_ok();
     guild.master.patch("/guild", json!({"public_board": true})).expect_ok();
     let [ana, bo, cy, di, ed] = [("ana", 5), ("bo", 4), ("cy", 2), ("di", 1), ("ed", 1)].map(|(name, power)| {
         world.hunter(
@@ -30,7 +30,7 @@ pub fn play(world: &mut World, guild: &Guild) -> Vec<Value> {
 
     // A held quest keeps the terms of the rulebook that it was taken under.
     ana.take(&guild.custom_quest("tier1", json!({"external_id": "old-terms", "renown": 40})), Party).expect_ok();
-    guild.amend(json!({"ranks.0.name": "Local heroes", "words.renown": "glory"})).expect_ok();
+    guild.change_rules(json!({"ranks.0.name": "Local heroes", "words.renown": "glory"})).expect_ok();
 
     officer.invite(json!({"uses": 20, "power": 2}));
     guild.master.invite(json!({"hunter_id": ed.id}));
@@ -66,7 +66,7 @@ fn economy(guild: &Guild, [ana, bo, cy]: [&Hunter; 3]) -> Resource {
     guild.master.award(&[(cy, coppers(70))], false).expect_ok();
 
     let listing = json!({"ware": {"kind": "item", "item_id": rope.id}, "price_coppers": 5, "stock": 4});
-    cy.press(&guild.create("/shop/items", listing).at("buy")).expect_ok();
+    cy.post_empty(&guild.create("/shop/items", listing).at("buy")).expect_ok();
     ana.gift(cy, merged(bundle(30, &rope, 2), json!({"memo": "For the climb"}))).expect_ok();
     ana.spend(bundle(4, &rope, 1)).expect_ok();
     bo.accept(&ana.offer_trade(bo, json!({"loot": loot(&rope, 3)}), coppers(15))).expect_ok();
@@ -122,12 +122,12 @@ fn sessions(guild: &Guild, rope: &Resource, [wizard, cy, di, ed, fallen]: [&Hunt
 
 /// Paused, so that no server that opens the recording calls them.
 fn webhooks(guild: &Guild, officer: &Hunter) {
-    let receiver = Receiver::willing();
+    let receiver = Receiver::accepting();
     for (maker, fields) in
         [(&guild.master, json!({"types": ["hero.*"]})), (&officer.client, json!({"format": "discord"}))]
     {
         let webhook = maker.make("/webhooks", merged(json!({"url": receiver.url}), fields));
-        maker.press(&webhook.at("test")).expect_ok();
+        maker.post_empty(&webhook.at("test")).expect_ok();
         maker.patch(&webhook.path, json!({"paused": true})).expect_ok();
     }
 }

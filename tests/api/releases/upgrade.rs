@@ -138,7 +138,7 @@ fn carry_on_the_campaign<'a>(actor: impl Fn(&str) -> &'a Client) {
     let waiting = guild.master.list("/quests?state=submitted");
     assert_eq!(waiting.len(), 2);
     for submitted in ids(&waiting) {
-        actor("gm").press(&format!("/quests/{submitted}/approve")).expect_ok();
+        actor("gm").post_empty(&format!("/quests/{submitted}/approve")).expect_ok();
     }
     assert_has(&guild.master.read(&old_terms.path), json!({"state": "completed", "rank_name": "Tier 1"}));
 
@@ -148,7 +148,7 @@ fn carry_on_the_campaign<'a>(actor: impl Fn(&str) -> &'a Client) {
     assert!(matches!(di.seating(&full)[..], [(_, true), (_, true)]));
     for (receiver, kind) in [(&cy, "trade"), (&di, "party")] {
         let offer = receiver.list("/offers").into_iter().find(|offer| offer["kind"] == kind).unwrap();
-        receiver.press(&format!("/offers/{}/accept", id(&offer))).expect_ok();
+        receiver.post_empty(&format!("/offers/{}/accept", id(&offer))).expect_ok();
     }
 }
 
@@ -232,7 +232,7 @@ fn finish_held_quests(guild: &Guild, actors: &Actors) {
         let purses = || paid.iter().map(|hunter| actors[*hunter].purse());
         let expected: Vec<_> = purses().map(|purse| purse + share).collect();
 
-        let settled = actors[actor].press(&quest.at(action)).expect_ok();
+        let settled = actors[actor].post_empty(&quest.at(action)).expect_ok();
 
         assert_eq!(settled["quest"]["state"], "completed", "{external_id}");
         assert_eq!(purses().collect::<Vec<_>>(), expected, "{external_id}");
@@ -248,7 +248,7 @@ fn earn_and_spend(guild: &Guild, actors: &Actors) {
     finn.post(&finn.at("hero"), json!({"class": "mage"})).expect_ok();
     actors["key as finn"].complete(&quest(guild, "open"), Solo);
     let potion = id(&finn.list("/shop/items").pop().unwrap());
-    let bought = finn.press(&format!("/shop/items/{potion}/buy")).expect_ok();
+    let bought = finn.post_empty(&format!("/shop/items/{potion}/buy")).expect_ok();
     guild.adjust(&finn, -7).expect_ok();
 
     assert_has(&bought["hero"], json!({"experience": 100, "inventory": {"large": 1}}));
@@ -256,7 +256,7 @@ fn earn_and_spend(guild: &Guild, actors: &Actors) {
 
     let newest = |list: &str| ids(&guild.master.list(list)).into_iter().max().unwrap();
     let before = ["/hunters", "/parties", "/quests?state=any"].map(newest);
-    let ((party, [hunter, _]), fresh) = (guild.band([50, 50]), guild.quest(Rank::B));
+    let ((party, [hunter, _]), fresh) = (guild.party_of_new([50, 50]), guild.quest(Rank::B));
     assert!([hunter.id, party.id, fresh.id].iter().zip(before).all(|(new, old)| *new > old), "an id came back");
     hunter.complete(&fresh, Party);
 }

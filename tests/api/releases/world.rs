@@ -109,14 +109,14 @@ fn classic_game(world: &mut World, guild: &Guild) -> Vec<Value> {
     guild.master.delete(&guild.api_key("Retired bot").0.path).expect_ok();
     world.key(guild, "key", json!(PERMISSIONS), &finn);
 
-    let errand = guild.quest(Rank::C);
+    let gathering = guild.quest(Rank::C);
     let retries = vec![
         world.send_keyed("aria", "buy", &potion.at("buy"), Value::Null),
         world.send_keyed("master", "post", "/quests", Rank::A.quest()),
-        world.send_keyed("key acting", "take", &errand.at("take"), json!({"mode": "solo"})),
-        world.send_keyed("finn", "submit", &errand.at("submit"), json!({"result": "Done."})),
+        world.send_keyed("key acting", "take", &gathering.at("take"), json!({"mode": "solo"})),
+        world.send_keyed("finn", "submit", &gathering.at("submit"), json!({"result": "Done."})),
     ];
-    finn.press("/auth/logout").expect_ok();
+    finn.post_empty("/auth/logout").expect_ok();
     retries
 }
 
@@ -130,7 +130,7 @@ fn heroes(guild: &Guild, [archer, warrior, mage, unlucky]: [&Hunter; 4]) {
     }
     give(archer, "experience", 1001);
     warrior.post(&warrior.at("hero/potion"), json!({"size": "small"})).expect_ok();
-    mage.press(&mage.at("hero/magic-heal")).expect_ok();
+    mage.post_empty(&mage.at("hero/magic-heal")).expect_ok();
     guild.master.patch(&mage.at("hero"), json!({"inventory": {"large": 3}})).expect_ok();
     give(unlucky, "damage", 100);
     unlucky.post(&unlucky.at("hero"), json!({"class": "warrior"})).expect_ok();
@@ -153,10 +153,10 @@ fn shop_and_gear(guild: &Guild, buyer: &Hunter) -> Resource {
     buyer.delete(&lost.path).expect_ok();
 
     let bracers = sell(merged(piece("arm"), json!({"kind": "gear"})), 75, Some(1));
-    wear("arm", &buyer.press(&bracers.at("buy")).expect_ok()["gear"]);
+    wear("arm", &buyer.post_empty(&bracers.at("buy")).expect_ok()["gear"]);
     let [free, withdrawn, potion] =
         ["small", "medium", "large"].map(|size| sell(json!({"kind": "potion", "size": size}), 0, None));
-    buyer.press(&free.at("buy")).expect_ok();
+    buyer.post_empty(&free.at("buy")).expect_ok();
     guild.master.delete(&withdrawn.path).expect_ok();
     guild.master.patch(&potion.path, json!({"price_coppers": 30, "stock": 9})).expect_ok();
     potion
@@ -181,7 +181,7 @@ fn quests(guild: &Guild, [aria, bram, cleo, dov]: [&Hunter; 4]) {
     let approved = reviewed(Rank::A, "approved", None);
     cleo.take(&approved, Party).expect_ok();
     cleo.post(&approved.at("submit"), json!({"result": "Nine petals."})).expect_ok();
-    guild.master.press(&approved.at("approve")).expect_ok();
+    guild.master.post_empty(&approved.at("approve")).expect_ok();
     guild.master.patch(&approved.path, json!({"title": "Petals for the MILLER"})).expect_ok();
     for (rank, mode) in [(Rank::C, Solo), (Rank::A, Party)] {
         let deleted = guild.quest(rank);
@@ -208,7 +208,7 @@ fn quests(guild: &Guild, [aria, bram, cleo, dov]: [&Hunter; 4]) {
 
 /// A party that changes its members and disbands, a hunter who forfeits a purse, and each kind of adjustment.
 fn departures(guild: &Guild, stayer: &Hunter) {
-    let (party, [leaver, replaced]) = guild.band([60, 55]);
+    let (party, [leaver, replaced]) = guild.party_of_new([60, 55]);
     leaver.complete(&guild.quest_with(Rank::B, json!({"reward_coppers": 50 * SILVER + 1})), Party);
     leaver.complete(&guild.quest(Rank::C), Solo);
     guild.master.patch(&party.path, json!({"member_ids": [leaver.id, stayer.id]})).expect_ok();

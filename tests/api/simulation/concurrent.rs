@@ -8,7 +8,7 @@ use std::thread;
 use parking_lot::Mutex;
 
 use super::dice::Dice;
-use super::lasting_master;
+use super::master_by_key;
 use crate::support::*;
 
 const PLAYERS: u64 = 6;
@@ -16,7 +16,7 @@ const MOST_HUNTERS: usize = 9;
 
 /// What the players were told had happened.
 #[derive(Default)]
-struct Receipts {
+struct Totals {
     completed: Vec<i64>,
     /// Rewards and adjustments: all the money that came from the world, less what went back.
     minted: i64,
@@ -26,7 +26,7 @@ struct Receipts {
 struct Player<'a> {
     master: Client,
     dice: Dice,
-    receipts: &'a Mutex<Receipts>,
+    receipts: &'a Mutex<Totals>,
     keys: &'a AtomicUsize,
 }
 
@@ -149,7 +149,7 @@ fn follow(watcher: &Player, seen: &mut Vec<Value>) {
     }
 }
 
-fn check_books(master: &Client, receipts: &Receipts, followed: &[Value]) {
+fn check_books(master: &Client, receipts: &Totals, followed: &[Value]) {
     let mut completed = receipts.completed.clone();
     completed.sort_unstable();
     let mut announced: Vec<_> =
@@ -184,7 +184,7 @@ pub fn run(guild: &TestGuild, servers: [&Server; 2], seed: u64, actions: usize) 
     ] {
         guild.create("/shop/items", json!({"ware": ware, "price_coppers": 45}));
     }
-    let (master, receipts) = (lasting_master(guild), Mutex::default());
+    let (master, receipts) = (master_by_key(guild), Mutex::default());
     let (begun, keys) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let player = |number: u64, server: &Server| {
         let dice = Dice::new(seed.wrapping_mul(PLAYERS + 1).wrapping_add(number));

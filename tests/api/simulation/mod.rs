@@ -49,7 +49,7 @@ fn play_beside_the_model(game: &'static Game, default_actions: usize) {
     let (seed, actions) = settings(default_actions);
     let host = TestGuild::new();
     let (guild, second) = (host.preset_guild(game.preset), host.second_server());
-    guild.amend(json!({"gifts": true, "party.max_quests": game.max_party_quests})).expect_ok();
+    guild.change_rules(json!({"gifts": true, "party.max_quests": game.max_party_quests})).expect_ok();
     let mut play = Play::new(&guild, &host.database, [&host.server, &second], game, Dice::new(seed));
     let hero_moves = if game.is_classic() { moves::HERO_MOVES } else { &[] };
     let deck = [moves::QUEST_MOVES, hero_moves, moves::OTHER_MOVES].map(moves::deck).concat();
@@ -85,6 +85,6 @@ fn a_crowd_on_two_servers_breaks_no_invariant() {
 }
 
 /// The Guild Master by API key, which unlike a token outlasts a long run.
-fn lasting_master(guild: &Guild) -> Client {
+fn master_by_key(guild: &Guild) -> Client {
     guild.api_key("Simulation").1
 }

@@ -21,7 +21,7 @@ pub const QUEST_MOVES: &[(usize, Move)] = &[
     (3, form_party),
     (2, edit_party),
     (1, disband),
-    (1, transfers::label_item),
+    (1, transfers::create_item),
     (13, quests::post_quest),
     (2, quests::edit_quest),
     (1, quests::withdraw_quest),
@@ -29,7 +29,7 @@ pub const QUEST_MOVES: &[(usize, Move)] = &[
     (10, quests::submit),
     (2, quests::abandon),
     (4, quests::review),
-    (2, quest_options::change_extras),
+    (2, quest_options::change_options),
     (1, quest_options::let_time_pass),
     (4, quest_options::report),
     (6, quest_options::sign_up),
@@ -49,7 +49,7 @@ pub const OTHER_MOVES: &[(usize, Move)] = &[
     (3, transfers::read_bag),
     (6, read_hunter),
     (6, read_quests),
-    (6, ask_for_advice),
+    (6, read_recommendations),
     (3, read_guild),
 ];
 
@@ -219,13 +219,13 @@ fn stock_shop(play: &mut Play) {
         let wares = [Ware::Potion(play.dice.below(3)), Ware::Gear(play.dice.pick(&SLOTS), play.dice.between(0, 60))];
         let ware = play.dice.pick(&wares);
         body["ware"] = ware.json();
-        play.manage("POST /shop/items", body, |model, reply| model.shelve(id_of(reply), ware, price, stock));
+        play.manage("POST /shop/items", body, |model, reply| model.put_on_sale(id_of(reply), ware, price, stock));
     } else if play.dice.one_in(2) {
         play.manage(&format!("DELETE /shop/items/{id}"), Value::Null, |model, _| model.delete_item(id));
     } else {
         play.manage(&format!("PATCH /shop/items/{id}"), body, |model, _| {
             model.item(id)?;
-            model.shelve(id, model.shop[&id].ware, price, stock)
+            model.put_on_sale(id, model.shop[&id].ware, price, stock)
         });
     }
 }
@@ -262,7 +262,7 @@ fn read_quests(play: &mut Play) {
     }
 }
 
-fn ask_for_advice(play: &mut Play) {
+fn read_recommendations(play: &mut Play) {
     let (hunter, id, none) = (play.living_hunter(), play.any_quest(), Value::Null);
     let available = play.model.quests.get(&id).is_some_and(|quest| quest.state == State::Available);
     match play.dice.below(4) {

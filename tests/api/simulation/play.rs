@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::dice::Dice;
-use super::lasting_master;
+use super::master_by_key;
 use super::model::{Actor, Game, Id, Model, Outcome};
 use crate::support::*;
 
@@ -27,8 +27,8 @@ impl<'a> Play<'a> {
         game: &'static Game,
         dice: Dice,
     ) -> Self {
-        let zone_seconds = guild.keep_noon().offset().local_minus_utc();
-        let (model, master) = (Model { game, zone_seconds, ..Model::default() }, lasting_master(guild));
+        let zone_seconds = guild.set_zone_to_noon().offset().local_minus_utc();
+        let (model, master) = (Model { game, zone_seconds, ..Model::default() }, master_by_key(guild));
         let mut play = Self {
             model,
             dice,
@@ -151,7 +151,7 @@ impl<'a> Play<'a> {
             Actor::Hunter(id) if self.dice.one_in(4) => self.master.with_header("Act-As-Hunter", id),
             Actor::Hunter(id) => {
                 let sign_in =
-                    || self.master.signed_in(&self.master.press(&format!("/hunters/{id}/tokens")).expect_ok());
+                    || self.master.signed_in(&self.master.post_empty(&format!("/hunters/{id}/tokens")).expect_ok());
                 self.signed_in.entry(id).or_insert_with(sign_in).clone()
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::model::{Actor, Extras, Goods, Id, State};
+use super::model::{Actor, Goods, Id, QuestOptions, State};
 use super::play::Play;
 use crate::support::{Value, eventually, json, merged};
 
@@ -12,12 +12,12 @@ const KEYS: [&str; 2] = ["wolf", "den"];
 const HOURS: [i64; 3] = [6, 30, 78];
 
 /// Each term now and then, and at times some that do not go together.
-pub fn extras(play: &mut Play) -> Extras {
+pub fn options(play: &mut Play) -> QuestOptions {
     let (model, dice) = (&play.model, &mut play.dice);
     let repeat = dice.one_in(2).then(|| dice.pick(&["once", "day", "day", "week", "month", "always"]));
     let seats = dice.one_in(if repeat.is_some() { 25 } else { 2 }).then(|| 1 + dice.below(3));
     let requires = BTreeSet::from_iter((0..dice.pick(&[0, 0, 0, 1, 1, 2])).map(|_| dice.id_among(model.quests.keys())));
-    Extras {
+    QuestOptions {
         loot: dice.one_in(3).then(|| (dice.id_among(model.tradable.keys()), dice.between(1, 3))),
         repeat,
         requires: requires.into_iter().collect(),
@@ -29,14 +29,14 @@ pub fn extras(play: &mut Play) -> Extras {
     }
 }
 
-pub fn change_extras(play: &mut Play) {
+pub fn change_options(play: &mut Play) {
     let board =
         Vec::from_iter(play.model.quests.iter().filter(|(_, it)| it.state == State::Available).map(|(id, _)| *id));
     if board.is_empty() {
         return;
     }
-    let (id, extras) = (play.dice.pick(&board), extras(play));
-    play.manage(&format!("PATCH /quests/{id}"), extras.json(), |model, _| model.change_extras(id, &extras));
+    let (id, options) = (play.dice.pick(&board), options(play));
+    play.manage(&format!("PATCH /quests/{id}"), options.json(), |model, _| model.change_options(id, &options));
 }
 
 pub fn let_time_pass(play: &mut Play) {
@@ -64,7 +64,7 @@ pub fn report(play: &mut Play) {
 }
 
 fn likely_session(play: &mut Play) -> Id {
-    let open = play.model.quests.iter().filter(|(_, it)| it.extras.seats.is_some() && it.state == State::Available);
+    let open = play.model.quests.iter().filter(|(_, it)| it.options.seats.is_some() && it.state == State::Available);
     play.likely_quest(open.map(|(id, _)| *id).collect())
 }
 
@@ -86,9 +86,9 @@ pub fn sign_up(play: &mut Play) {
 }
 
 pub fn start(play: &mut Play) {
-    let (id, came) = (likely_session(play), play.dice.one_in(3).then(|| some_hunters(play, Vec::new())));
-    play.manage(&format!("POST /quests/{id}/start"), json!({"hunter_ids": came}), |model, _| {
-        model.start(id, came.as_deref())
+    let (id, attendees) = (likely_session(play), play.dice.one_in(3).then(|| some_hunters(play, Vec::new())));
+    play.manage(&format!("POST /quests/{id}/start"), json!({"hunter_ids": attendees}), |model, _| {
+        model.start(id, attendees.as_deref())
     });
 }
 
@@ -97,15 +97,15 @@ pub fn settle(play: &mut Play) {
     let id = if play.dice.one_in(3) { likely_session(play) } else { play.likely_quest(held) };
     let quest = play.model.quests.get(&id).cloned();
     let going = quest.as_ref().map(|it| it.holder().map_or(it.seated().to_vec(), |holder| play.model.members(holder)));
-    let came = play.dice.one_in(4).then(|| some_hunters(play, going.clone().unwrap_or_default()));
+    let attendees = play.dice.one_in(4).then(|| some_hunters(play, going.clone().unwrap_or_default()));
     let reward = quest.filter(|_| play.dice.one_in(2)).map(|quest| quest.reward + play.dice.pick(&[-1, 0, 5, 1001]));
     let award = play.dice.one_in(2).then(|| {
         let loot = play.dice.one_in(2).then(|| (play.dice.id_among(play.model.tradable.keys()), 2));
         (play.dice.id_among(going.iter().flatten()), Goods { amount: 33, loot, piece: None })
     });
     let awards = Vec::from_iter(award.map(|(hunter, goods)| merged(goods.json(), json!({"hunter_id": hunter}))));
-    let body = json!({"hunter_ids": came, "reward_coppers": reward, "awards": awards});
+    let body = json!({"hunter_ids": attendees, "reward_coppers": reward, "awards": awards});
     play.manage(&format!("POST /quests/{id}/settle"), body, |model, _| {
-        model.settle(id, came.as_deref(), reward, award)
+        model.settle(id, attendees.as_deref(), reward, award)
     });
 }

@@ -1,7 +1,7 @@
 //! The moves that post quests and play them.
 
 use super::model::Actor::{Hunter, Master};
-use super::model::{Extras, Id, Objective, State};
+use super::model::{Id, Objective, QuestOptions, State};
 use super::moves::id_of;
 use super::play::Play;
 use super::quest_options;
@@ -34,14 +34,14 @@ pub fn post_quest(play: &mut Play) {
     }
     let (title, objective, review) = (play.fresh_name(), objective(play), play.dice.one_in(3));
     let reward = Some(reward_for(play, objective)).filter(|_| !play.dice.one_in(4));
-    let extras = if play.dice.one_in(2) { quest_options::extras(play) } else { Extras::default() };
+    let options = if play.dice.one_in(2) { quest_options::options(play) } else { QuestOptions::default() };
     let mut body =
-        merged(extras.json(), json!({"title": title, "objective": objective.json(), "needs_review": review}));
+        merged(options.json(), json!({"title": title, "objective": objective.json(), "needs_review": review}));
     if let Some(reward) = reward {
         body["reward_coppers"] = json!(reward);
     }
     play.manage("POST /quests", body, |model, reply| {
-        model.post_quest(id_of(reply), &title, objective, reward, (review, &extras))
+        model.post_quest(id_of(reply), &title, objective, reward, (review, &options))
     });
 }
 

@@ -6,7 +6,7 @@ use super::dice::Dice;
 use super::model::CLASSIC;
 use super::moves::{QUEST_MOVES, deck};
 use super::play::Play;
-use super::{lasting_master, setting};
+use super::{master_by_key, setting};
 use crate::support::*;
 
 const GUILDS: u64 = 4;
@@ -49,7 +49,7 @@ fn recommendations_eligibility_and_taking_agree_in_random_guilds() {
         }
         // Beyond what the model knows.
         guild
-            .amend(
+            .change_rules(
                 json!({"max_solo_quests": play.dice.between(1, 3), "ranks.1.min_power_each": play.dice.pick(&[0, 60])}),
             )
             .expect_ok();
@@ -58,7 +58,7 @@ fn recommendations_eligibility_and_taking_agree_in_random_guilds() {
 
         let mut veterans = Vec::from_iter(play.model.hunters.iter());
         veterans.sort_by_key(|(_, hunter)| -hunter.quests_completed);
-        let (master, board) = (lasting_master(&guild), guild.master.list("/quests"));
+        let (master, board) = (master_by_key(&guild), guild.master.list("/quests"));
         for id in veterans.iter().take(HUNTERS_ASKED).map(|(id, _)| **id).chain([retired.id]) {
             check(&master.with_header("Act-As-Hunter", id), &board, &mut outcomes);
         }

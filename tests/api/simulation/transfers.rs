@@ -21,14 +21,14 @@ fn goods_of(play: &mut Play, hunter: Id) -> Goods {
     }
 }
 
-pub fn label_item(play: &mut Play) {
+pub fn create_item(play: &mut Play) {
     let (known, tradable) = (Vec::from_iter(play.model.tradable.keys().copied()), !play.dice.one_in(5));
     let body = json!({"name": play.fresh_name(), "tradable": tradable});
     if known.len() < MOST_ITEMS {
-        return play.manage("POST /items", body, |model, reply| model.label_item(id_of(reply), tradable));
+        return play.manage("POST /items", body, |model, reply| model.create_item(id_of(reply), tradable));
     }
     let id = play.dice.pick(&known);
-    play.manage(&format!("PATCH /items/{id}"), body, |model, _| model.label_item(id, tradable));
+    play.manage(&format!("PATCH /items/{id}"), body, |model, _| model.create_item(id, tradable));
 }
 
 pub fn award(play: &mut Play) {

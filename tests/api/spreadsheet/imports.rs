@@ -133,7 +133,7 @@ fn the_same_roster_sent_to_two_servers_at_once_is_created_and_paid_once() {
 fn an_import_that_races_a_take_never_changes_a_held_quest_or_its_party() {
     let guild = TestGuild::new();
     for round in 0..10 {
-        let ((party, [aria, bram]), cleo) = (guild.band([50, 50]), guild.hunter(50));
+        let ((party, [aria, bram]), cleo) = (guild.party_of_new([50, 50]), guild.hunter(50));
         let quest = guild.quest_with(Rank::B, json!({"external_id": format!("q{round}")}));
         let name = text(&party.json["name"]);
         let regroup = format!("username,party\n{},{name}\n{},{name}\n", bram.username, cleo.username);

@@ -47,21 +47,21 @@ fn make_move(guild: &Guild, hunters: &[Hunter], quests: &[Value], (kind, who, wh
         0 => take(),
         1 | 2 => {
             let _may_be_refused = take();
-            hunter.press(&quest("submit", which))
+            hunter.post_empty(&quest("submit", which))
         }
-        3 => hunter.press(&format!("/shop/items/{}/buy", id(&guild.master.list("/shop/items")[0]))),
+        3 => hunter.post_empty(&format!("/shop/items/{}/buy", id(&guild.master.list("/shop/items")[0]))),
         4 => hunter.gift(other, coppers(3)),
         5 => guild.master.award(&[(hunter, json!({"renown": 700}))], true),
-        6 => hunter.press(&format!("/parties/{}/leave", hunter.get("/hunters/me").json["party"]["id"])),
+        6 => hunter.post_empty(&format!("/parties/{}/leave", hunter.get("/hunters/me").json["party"]["id"])),
         7 => {
             let offer = json!({"kind": "party", "to_hunter_id": other.id, "party_name": format!("Band {who} {which}")});
             let offer = hunter.post("/offers", offer);
-            other.press(&format!("/offers/{}/accept", offer.json["id"]))
+            other.post_empty(&format!("/offers/{}/accept", offer.json["id"]))
         }
-        8 => hunter.press(&quest("sign-ups", 4)),
+        8 => hunter.post_empty(&quest("sign-ups", 4)),
         9 => {
-            let _may_be_refused = hunter.press(&quest("sign-ups", 4));
-            let _may_be_refused = guild.master.post(&quest("start", 4), came(&[hunter]));
+            let _may_be_refused = hunter.post_empty(&quest("sign-ups", 4));
+            let _may_be_refused = guild.master.post(&quest("start", 4), hunter_ids(&[hunter]));
             guild.master.post(&quest("settle", 4), json!({"reward_coppers": 900, "renown": 50}))
         }
         _ => guild.master.delete(&hunters[3].path),
@@ -101,7 +101,7 @@ fn an_export_imported_after_any_play_changes_nothing() {
 
 #[test]
 fn what_play_moves_is_a_warning_with_both_values_until_it_is_set() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     campaign(&guild);
     let (roster, stock) = ("username,level,XP,party\na,3,900,\nb,1,0,\n", "name,shop_stock\nRope,20\n");
 
@@ -171,7 +171,7 @@ fn a_row_without_an_external_id_is_the_quest_that_it_equals() {
     let aria = guild.hunter(50);
     aria.post(&format!("{done}/take"), json!({"mode": "solo"})).expect_ok();
     assert_eq!(counts(&send(rats(3))), [0, 0, 3]);
-    aria.press(&format!("{done}/submit")).expect_ok();
+    aria.post_empty(&format!("{done}/submit")).expect_ok();
     guild.master.patch(&edited, json!({"description": "In the cellar."})).expect_ok();
     let again = send(rats(3));
     expect_warnings(&again, &[(4, "row_ignored", "completed")]);
@@ -183,7 +183,7 @@ fn a_row_without_an_external_id_is_the_quest_that_it_equals() {
 
 #[test]
 fn a_default_leaves_known_rows_alone() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     import(&guild.master, "quests", "external_id,title,target,rank\na,A,Ford,tier3\n").expect_ok();
 
     let reply = import(&guild.master, "quests?defaults=rank:tier1", "external_id,title,target\na,A,Ford\nb,B,Mill\n");
@@ -194,7 +194,7 @@ fn a_default_leaves_known_rows_alone() {
 
 #[test]
 fn loot_named_by_its_external_id_outlives_a_new_name() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     let board = |loot: &str| format!("external_id,title,target,rank,loot_items\nq,Q,T,tier1,{loot}\n");
     import(&guild.master, "items", "external_id,name\nrope,Hemp\n").expect_ok();
     import(&guild.master, "quests", board("rope*2")).expect_ok();

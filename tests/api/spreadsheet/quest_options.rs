@@ -50,7 +50,7 @@ fn a_date_cell_is_a_time_in_the_guilds_zone() {
     let first = TestGuild::new();
     for book in workbooks::ALL {
         let guild = first.other_guild();
-        guild.amend(json!({"time_zone": "Europe/Berlin"})).expect_ok();
+        guild.change_rules(json!({"time_zone": "Europe/Berlin"})).expect_ok();
 
         import(&guild.master, "quests?sheet=Sessions", book).expect_ok();
 
@@ -158,7 +158,7 @@ fn one_standing_quest_past_the_limit_is_refused_in_a_dry_run_too() {
 fn a_hunter_whom_a_roster_retires_gives_up_their_seat() {
     let guild = TestGuild::new();
     let (aria, night) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"seats": 1})));
-    aria.press(&night.at("sign-ups")).expect_status(201);
+    aria.post_empty(&night.at("sign-ups")).expect_status(201);
 
     import(&guild.master, "hunters", format!("username,retired\n{},yes\n", aria.username)).expect_ok();
 

@@ -98,7 +98,7 @@ fn a_held_quest_changes_only_in_its_words() {
     expect_errors(&import(&guild.master, "quests", "external_id,reward\nhunt-1,1g\n"), &[(2, "reward", "taken")]);
     assert_eq!(counts(&import(&guild.master, "quests", "external_id,title,reward\nhunt-1,Wolves,80c\n")), [0, 1, 0]);
 
-    let settlement = aria.press(&format!("/quests/{wolves}/submit")).expect_ok();
+    let settlement = aria.post_empty(&format!("/quests/{wolves}/submit")).expect_ok();
     assert_eq!((&settlement["quest"]["title"], aria.purse()), (&json!("Wolves"), 80));
 }
 

@@ -147,7 +147,7 @@ fn any_guilds_exports_import_into_an_empty_guild_and_export_the_same_again() {
         if number >= 3 {
             // Words that are headings of an export too.
             guild
-                .amend(json!({"words": {"power": "rank", "renown": "note"}, "time_zone": "Europe/Berlin"}))
+                .change_rules(json!({"words": {"power": "rank", "renown": "note"}, "time_zone": "Europe/Berlin"}))
                 .expect_ok();
         }
         Filler { guild: &guild, runner }.fill();

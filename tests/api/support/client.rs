@@ -7,12 +7,12 @@ use parking_lot::RwLock;
 use serde_json::{Value, json};
 use ureq::{Agent, http};
 
-use super::{EventStream, PATIENCE, Reply, Server, encoded, items, text};
+use super::{EventStream, Reply, Server, TIMEOUT, encoded, items, text};
 
 /// It keeps no connection open, so a request never meets one that the server is just closing.
 static AGENT: LazyLock<Agent> = LazyLock::new(|| {
     let config = Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);
-    config.max_idle_connections(0).timeout_global(Some(PATIENCE * 3)).build().new_agent()
+    config.max_idle_connections(0).timeout_global(Some(TIMEOUT * 3)).build().new_agent()
 });
 
 #[derive(Clone)]
@@ -73,7 +73,7 @@ impl Client {
 
     /// A POST with no body.
     #[track_caller]
-    pub fn press(&self, path: &str) -> Reply {
+    pub fn post_empty(&self, path: &str) -> Reply {
         self.request("POST", path).send()
     }
 

@@ -19,41 +19,41 @@ static CLUSTER: LazyLock<Cluster> =
 /// Cloning a migrated database is quicker than migrating each.
 static TEMPLATE: LazyLock<Database> = LazyLock::new(|| {
     let mut template = Database::empty();
-    template.seat.take();
+    template.slot.take();
     run(guildhall().args(["migrate", "--database-url", &template.url()]), "").expect_ok();
     template
 });
 
 /// However many cores run tests, only so many hold databases at once, or PostgreSQL would run out of connections.
-const SEATS: usize = 8;
-static SEATED: Mutex<Vec<ThreadId>> = Mutex::new(Vec::new());
-static SEAT_FREED: Condvar = Condvar::new();
+const SLOTS: usize = 8;
+static HOLDERS: Mutex<Vec<ThreadId>> = Mutex::new(Vec::new());
+static SLOT_FREED: Condvar = Condvar::new();
 
 /// One test's turn. A test that has a seat never waits for another.
-struct Seat(ThreadId);
+struct Slot(ThreadId);
 
-impl Seat {
+impl Slot {
     fn take() -> Self {
-        let (test, mut seated) = (thread::current().id(), SEATED.lock());
-        SEAT_FREED.wait_while(&mut seated, |seated| seated.len() >= SEATS && !seated.contains(&test));
-        seated.push(test);
+        let (test, mut holders) = (thread::current().id(), HOLDERS.lock());
+        SLOT_FREED.wait_while(&mut holders, |holders| holders.len() >= SLOTS && !holders.contains(&test));
+        holders.push(test);
         Self(test)
     }
 }
 
-impl Drop for Seat {
+impl Drop for Slot {
     fn drop(&mut self) {
-        let mut seated = SEATED.lock();
-        let place = seated.iter().position(|test| *test == self.0).unwrap();
-        seated.swap_remove(place);
-        SEAT_FREED.notify_all();
+        let mut holders = HOLDERS.lock();
+        let place = holders.iter().position(|test| *test == self.0).unwrap();
+        holders.swap_remove(place);
+        SLOT_FREED.notify_all();
     }
 }
 
 /// A database that is dropped with this value.
 pub struct Database {
     pub name: String,
-    seat: Option<Seat>,
+    slot: Option<Slot>,
 }
 
 impl Database {
@@ -69,10 +69,10 @@ impl Database {
 
     fn cloned_from(template: &str) -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
-        let seat = Some(Seat::take());
+        let slot = Some(Slot::take());
         let name = format!("test_{}", NEXT.fetch_add(1, Ordering::Relaxed));
-        Session::open(&CLUSTER.url()).execute(&format!("CREATE DATABASE {name} TEMPLATE {template}"));
-        Self { name, seat }
+        SqlConnection::open(&CLUSTER.url()).execute(&format!("CREATE DATABASE {name} TEMPLATE {template}"));
+        Self { name, slot }
     }
 
     pub fn url(&self) -> String {
@@ -85,8 +85,8 @@ impl Database {
     }
 
     /// A new connection, as superuser.
-    pub fn connect(&self) -> Session {
-        Session::open(&self.url())
+    pub fn connect(&self) -> SqlConnection {
+        SqlConnection::open(&self.url())
     }
 }
 
@@ -100,7 +100,7 @@ impl Drop for Database {
 }
 
 /// Raw SQL. A `BEGIN` stays open until `COMMIT`, or until this value is dropped.
-pub struct Session(pub PgConnection);
+pub struct SqlConnection(pub PgConnection);
 
 #[derive(QueryableByName)]
 struct Cell {
@@ -108,7 +108,7 @@ struct Cell {
     value: Option<String>,
 }
 
-impl Session {
+impl SqlConnection {
     pub fn open(url: &str) -> Self {
         Self(PgConnection::establish(url).expect("the database accepts a connection"))
     }

@@ -22,7 +22,7 @@ pub fn bundle(amount: i64, item: &Resource, quantity: i64) -> Value {
 impl Guild {
     #[track_caller]
     pub fn allow_gifts(&self) {
-        self.amend(json!({"gifts": true})).expect_ok();
+        self.change_rules(json!({"gifts": true})).expect_ok();
     }
 
     #[track_caller]

@@ -83,17 +83,17 @@ impl TestGuild {
 
     /// Another guild on the same server; its master is `guildmaster` too, with the same password.
     pub fn other_guild(&self) -> Guild {
-        self.found(json!({}))
+        self.create_guild(json!({}))
     }
 
     /// As `other_guild`, playing by one of the preset rulebooks.
     #[track_caller]
     pub fn preset_guild(&self, preset: &str) -> Guild {
-        self.found(json!({"preset": preset}))
+        self.create_guild(json!({"preset": preset}))
     }
 
     #[track_caller]
-    fn found(&self, fields: Value) -> Guild {
+    fn create_guild(&self, fields: Value) -> Guild {
         let slug = unique("guild");
         let master = json!({"username": "guildmaster", "password": MASTER_PASSWORD});
         let guild = merged(json!({"slug": slug, "name": "Rivals", "master": master}), fields);
@@ -145,7 +145,7 @@ impl Guild {
     #[track_caller]
     pub fn sign_in(&self, id: i64) -> Hunter {
         let path = format!("/hunters/{id}");
-        let tokens = self.master.press(&format!("{path}/tokens")).expect_ok();
+        let tokens = self.master.post_empty(&format!("{path}/tokens")).expect_ok();
         let field = |name: &str| text(&tokens["hunter"][name]).to_owned();
         let (username, name) = (field("username"), field("name"));
         Hunter { id, path, username, name, client: self.master.signed_in(&tokens), tokens }
@@ -158,7 +158,7 @@ impl Guild {
     }
 
     /// A new party of new hunters with these powers.
-    pub fn band<const N: usize>(&self, powers: [i64; N]) -> (Resource, [Hunter; N]) {
+    pub fn party_of_new<const N: usize>(&self, powers: [i64; N]) -> (Resource, [Hunter; N]) {
         let members = powers.map(|power| self.hunter(power));
         (self.party(&members.each_ref()), members)
     }
@@ -183,12 +183,12 @@ impl Guild {
     /// The guild's rulebook with the value at each dotted path replaced. Nothing is saved.
     #[track_caller]
     pub fn rulebook_with(&self, changes: Value) -> Value {
-        amended(self.master.read(RULEBOOK), &changes)
+        with_paths(self.master.read(RULEBOOK), &changes)
     }
 
     /// Saves [`Self::rulebook_with`] these changes.
     #[track_caller]
-    pub fn amend(&self, changes: Value) -> Reply {
+    pub fn change_rules(&self, changes: Value) -> Reply {
         self.master.put(RULEBOOK, self.rulebook_with(changes))
     }
 
@@ -275,12 +275,12 @@ impl Client {
 
     #[track_caller]
     pub fn submit(&self, quest: &Resource) -> Reply {
-        self.press(&quest.at("submit"))
+        self.post_empty(&quest.at("submit"))
     }
 
     #[track_caller]
     pub fn abandon(&self, quest: &Resource) -> Reply {
-        self.press(&quest.at("abandon"))
+        self.post_empty(&quest.at("abandon"))
     }
 
     /// Takes and submits, and gives the Settlement.
@@ -320,7 +320,7 @@ pub fn merged(mut base: Value, changes: Value) -> Value {
 
 /// `base` with the value at each dotted path of `changes`, such as `ranks.2.min_power`, replaced.
 #[track_caller]
-pub fn amended(mut base: Value, changes: &Value) -> Value {
+pub fn with_paths(mut base: Value, changes: &Value) -> Value {
     for (path, value) in changes.as_object().unwrap() {
         base.pointer_mut(&format!("/{}", path.replace('.', "/"))).expect(path).clone_from(value);
     }
@@ -342,6 +342,6 @@ pub fn adjustment(coppers: i64) -> Value {
 }
 
 /// A server whose first guild plays by this preset.
-pub fn playing(preset: &str) -> TestGuild {
+pub fn first_guild_with_preset(preset: &str) -> TestGuild {
     TestGuild::with(Settings::default().args(&["--preset", preset]))
 }

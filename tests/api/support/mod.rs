@@ -18,17 +18,21 @@ mod stream;
 mod timing;
 
 pub use client::{Client, Request};
-pub use database::{Database, Session};
+pub use database::{Database, SqlConnection};
 pub use economy::{bundle, coppers, loot};
 pub use guild::Mode::{Party, Solo};
 pub use guild::{
-    GOLD, Guild, Hunter, RULEBOOK, Rank, Resource, SILVER, TestGuild, adjustment, amended, custom, merged, playing,
+    GOLD, Guild, Hunter, RULEBOOK, Rank, Resource, SILVER, TestGuild, adjustment, custom, first_guild_with_preset,
+    merged, with_paths,
 };
-pub use people::{HUNTER_PASSWORD, PERMISSIONS, all_but, assert_fields, events_of, expect_lacks, is_open, preview};
-pub use process::{Finished, guildhall, run, scratch_dir, tidied_away};
-pub use quest::{came, tasks};
+pub use people::{
+    HUNTER_PASSWORD, PERMISSIONS, all_but, assert_fields, events_of, expect_lacks, is_invitation_open,
+    preview_invitation,
+};
+pub use process::{Finished, guildhall, run, scratch_dir, stop_on_exit};
+pub use quest::{hunter_ids, tasks};
 pub use reply::{Reply, assert_has, assert_says, assert_winners, column, encoded, id, ids, int, items, text, time};
 pub use serde_json::{Value, json};
 pub use server::{MASTER_PASSWORD, OPERATOR_KEY, Server, Settings};
 pub use stream::EventStream;
-pub use timing::{PATIENCE, at_once, both, eventually, wait_for};
+pub use timing::{TIMEOUT, at_once, both, eventually, wait_for};

@@ -59,8 +59,8 @@ impl Guild {
     }
 
     #[track_caller]
-    pub fn let_players_form_parties(&self) {
-        self.amend(json!({"party.formed_by_players": true})).expect_ok();
+    pub fn allow_player_parties(&self) {
+        self.change_rules(json!({"party.formed_by_players": true})).expect_ok();
     }
 }
 
@@ -90,7 +90,7 @@ impl Client {
 
     #[track_caller]
     pub fn accept(&self, offer: &Resource) -> Reply {
-        self.press(&offer.at("accept"))
+        self.post_empty(&offer.at("accept"))
     }
 
     /// The id of the signed-in hunter's party.
@@ -120,11 +120,11 @@ pub fn events_of(client: &Client, prefix: &str) -> Vec<Value> {
     client.list("/events").into_iter().filter(|event| text(&event["type"]).starts_with(prefix)).collect()
 }
 
-pub fn preview(guild: &TestGuild, invitation: &Resource) -> Reply {
+pub fn preview_invitation(guild: &TestGuild, invitation: &Resource) -> Reply {
     guild.anonymous().post("/auth/invitation", json!({"code": invitation.json["code"]}))
 }
 
 /// For the Guild Master's eyes, so that it costs none of an address's ten wrong codes.
-pub fn is_open(guild: &Guild, invitation: &Resource) -> bool {
+pub fn is_invitation_open(guild: &Guild, invitation: &Resource) -> bool {
     ids(&guild.master.list("/invitations")).contains(&invitation.id)
 }

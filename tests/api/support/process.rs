@@ -12,7 +12,7 @@ use std::{env, fs, thread};
 
 /// Statics are never dropped, so a shell cleans up: its input ends when the tests do, however they do. It then stops
 /// its own process group, which holds every server, waits for each PostgreSQL to leave, and removes the folder.
-const JANITOR: &str = r#"
+const CLEANUP_SCRIPT: &str = r#"
     trap '' TERM
     read -r _
     kill -TERM 0
@@ -23,14 +23,14 @@ const JANITOR: &str = r#"
 
 struct Workspace {
     root: PathBuf,
-    janitor: Child,
+    cleanup: Child,
 }
 
 static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
     let root = tempfile::Builder::new().prefix("guildhall-test-").tempdir().expect("a temporary folder").keep();
-    let_others_enter(&root);
-    let janitor = Command::new("sh")
-        .args(["-c", JANITOR, "janitor"])
+    make_readable(&root);
+    let cleanup = Command::new("sh")
+        .args(["-c", CLEANUP_SCRIPT, "cleanup"])
         .arg(&root)
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
@@ -38,11 +38,11 @@ static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
         .process_group(0)
         .spawn()
         .expect("sh starts");
-    Workspace { root, janitor }
+    Workspace { root, cleanup }
 });
 
 /// Under root, PostgreSQL runs as another user, who must be able to reach its data.
-fn let_others_enter(folder: &Path) {
+fn make_readable(folder: &Path) {
     fs::set_permissions(folder, Permissions::from_mode(0o755)).unwrap();
 }
 
@@ -51,7 +51,7 @@ pub fn scratch_dir() -> PathBuf {
     static NEXT: AtomicU32 = AtomicU32::new(0);
     let folder = WORKSPACE.root.join(NEXT.fetch_add(1, Ordering::Relaxed).to_string());
     fs::create_dir(&folder).unwrap();
-    let_others_enter(&folder);
+    make_readable(&folder);
     folder
 }
 
@@ -66,13 +66,13 @@ pub fn guildhall() -> Command {
             command.env_remove(name);
         }
     }
-    tidied_away(&mut command).stdin(Stdio::null());
+    stop_on_exit(&mut command).stdin(Stdio::null());
     command
 }
 
 /// Its process is stopped when the tests end, however they do.
-pub fn tidied_away(command: &mut Command) -> &mut Command {
-    command.process_group(WORKSPACE.janitor.id().cast_signed())
+pub fn stop_on_exit(command: &mut Command) -> &mut Command {
+    command.process_group(WORKSPACE.cleanup.id().cast_signed())
 }
 
 /// What a command left behind.

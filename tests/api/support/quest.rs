@@ -7,15 +7,15 @@ use super::{Client, Database, Guild, Hunter, Rank, Reply, Resource, column, id, 
 
 impl Guild {
     /// Gives the guild a time zone in which it is about noon, so that no period turns during a test.
-    pub fn keep_noon(&self) -> DateTime<FixedOffset> {
+    pub fn set_zone_to_noon(&self) -> DateTime<FixedOffset> {
         let hours = 12 - i32::try_from(Utc::now().hour()).unwrap();
-        self.amend(json!({"time_zone": format!("Etc/GMT{:+}", -hours)})).expect_ok();
+        self.change_rules(json!({"time_zone": format!("Etc/GMT{:+}", -hours)})).expect_ok();
         Utc::now().with_timezone(&FixedOffset::east_opt(hours * 3600).unwrap())
     }
 
     /// A quest of rank C with these fields besides.
     #[track_caller]
-    pub fn errand(&self, fields: Value) -> Resource {
+    pub fn simple_quest(&self, fields: Value) -> Resource {
         self.quest_with(Rank::C, fields)
     }
 
@@ -58,19 +58,19 @@ pub fn tasks(counts: &[(&str, i64)]) -> Value {
     json!({"tasks": Vec::from_iter(counts.iter().map(|(key, count)| json!({"key": key, "count": count})))})
 }
 
-pub fn came(hunters: &[&Hunter]) -> Value {
+pub fn hunter_ids(hunters: &[&Hunter]) -> Value {
     json!({"hunter_ids": Vec::from_iter(hunters.iter().map(|hunter| hunter.id))})
 }
 
 impl Client {
     #[track_caller]
     pub fn report(&self, hunters: &[&Hunter], key: &str, amount: i64) -> Reply {
-        self.post("/progress", merged(came(hunters), json!({"key": key, "amount": amount})))
+        self.post("/progress", merged(hunter_ids(hunters), json!({"key": key, "amount": amount})))
     }
 
     #[track_caller]
     pub fn sign_up(&self, quest: &Resource) -> Reply {
-        self.press(&quest.at("sign-ups"))
+        self.post_empty(&quest.at("sign-ups"))
     }
 
     #[track_caller]

@@ -7,13 +7,13 @@ use super::*;
 
 /// Makes each write, and each commit of one, pass an advisory lock. Numbering events is left alone: that is no
 /// request's work.
-const GATE_EVERY_TABLE: &str = "
+const INSTALL_TRIGGERS: &str = "
     DO $install$
     DECLARE
         name text;
         writes text;
     BEGIN
-        CREATE FUNCTION pass_gate() RETURNS trigger LANGUAGE plpgsql AS $$
+        CREATE FUNCTION pass_barrier() RETURNS trigger LANGUAGE plpgsql AS $$
         BEGIN
             PERFORM pg_advisory_xact_lock_shared(4242, TG_ARGV[0]::int);
             RETURN coalesce(NEW, OLD);
@@ -21,16 +21,16 @@ const GATE_EVERY_TABLE: &str = "
         FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'events' LOOP
             writes := CASE name WHEN 'event_outbox' THEN 'INSERT' ELSE 'INSERT OR UPDATE OR DELETE' END;
             EXECUTE format(
-                'CREATE TRIGGER write_gate BEFORE %1$s ON %2$I FOR EACH ROW EXECUTE FUNCTION pass_gate(0);
-                 CREATE CONSTRAINT TRIGGER commit_gate AFTER %1$s ON %2$I INITIALLY DEFERRED
-                     FOR EACH ROW EXECUTE FUNCTION pass_gate(1)', writes, name);
+                'CREATE TRIGGER write_barrier BEFORE %1$s ON %2$I FOR EACH ROW EXECUTE FUNCTION pass_barrier(0);
+                 CREATE CONSTRAINT TRIGGER commit_barrier AFTER %1$s ON %2$I INITIALLY DEFERRED
+                     FOR EACH ROW EXECUTE FUNCTION pass_barrier(1)', writes, name);
             COMMIT;
         END LOOP;
     END $install$";
 
 /// Where a request is held.
 #[derive(Clone, Copy)]
-enum Stop {
+enum PausePoint {
     /// It has read and decided, so the gap between a check and its write is as wide as it can be.
     FirstWrite,
     /// It has done everything, and nobody else can see that yet.
@@ -39,34 +39,34 @@ enum Stop {
 
 /// How two different requests meet.
 #[derive(Clone, Copy)]
-pub struct Meeting {
+pub struct Interleaving {
     first_leads: bool,
-    stop: Stop,
+    pause: PausePoint,
 }
 
-pub const MEETINGS: [Meeting; 4] = [
-    Meeting { first_leads: true, stop: Stop::FirstWrite },
-    Meeting { first_leads: false, stop: Stop::FirstWrite },
-    Meeting { first_leads: true, stop: Stop::Commit },
-    Meeting { first_leads: false, stop: Stop::Commit },
+pub const INTERLEAVINGS: [Interleaving; 4] = [
+    Interleaving { first_leads: true, pause: PausePoint::FirstWrite },
+    Interleaving { first_leads: false, pause: PausePoint::FirstWrite },
+    Interleaving { first_leads: true, pause: PausePoint::Commit },
+    Interleaving { first_leads: false, pause: PausePoint::Commit },
 ];
 
 /// While it lives, every change to the database waits.
-pub struct Gate(Session);
+pub struct WriteBarrier(SqlConnection);
 
-impl Gate {
+impl WriteBarrier {
     pub fn install(database: &Database) {
-        database.connect().execute(GATE_EVERY_TABLE);
+        database.connect().execute(INSTALL_TRIGGERS);
     }
 
     pub fn close(database: &Database) -> Self {
-        Self::close_at(Stop::FirstWrite, database)
+        Self::close_at(PausePoint::FirstWrite, database)
     }
 
-    fn close_at(stop: Stop, database: &Database) -> Self {
-        let mut session = database.connect();
-        session.execute(&format!("SELECT pg_advisory_lock(4242, {})", stop as u8));
-        Self(session)
+    fn close_at(pause: PausePoint, database: &Database) -> Self {
+        let mut connection = database.connect();
+        connection.execute(&format!("SELECT pg_advisory_lock(4242, {})", pause as u8));
+        Self(connection)
     }
 
     /// How many transactions wait, at the gate or behind one that does.
@@ -77,17 +77,17 @@ impl Gate {
     }
 }
 
-pub type Entrant<'a> = &'a (dyn Fn(&Server) -> Reply + Sync);
+pub type SendTo<'a> = &'a (dyn Fn(&Server) -> Reply + Sync);
 
-pub struct Arena {
+pub struct TwoServers {
     guild: TestGuild,
     pub second: Server,
 }
 
-impl Arena {
+impl TwoServers {
     pub fn new() -> Self {
         let guild = TestGuild::new();
-        Gate::install(&guild.database);
+        WriteBarrier::install(&guild.database);
         Self { second: guild.second_server(), guild }
     }
 
@@ -102,38 +102,43 @@ impl Arena {
         inputs: impl IntoIterator<Item = I>,
         send: impl Fn(I, &Server) -> Reply + Sync,
     ) -> Vec<Reply> {
-        self.race_to(Stop::FirstWrite, inputs, send)
+        self.race_to(PausePoint::FirstWrite, inputs, send)
     }
 
     fn race_to<I: Send>(
         &self,
-        stop: Stop,
+        pause: PausePoint,
         inputs: impl IntoIterator<Item = I>,
         send: impl Fn(I, &Server) -> Reply + Sync,
     ) -> Vec<Reply> {
         let send = &send;
         thread::scope(|scope| {
-            let (mut gate, mut running) = (Gate::close_at(stop, &self.database), Vec::new());
+            let (mut barrier, mut running) = (WriteBarrier::close_at(pause, &self.database), Vec::new());
             for (input, server) in inputs.into_iter().zip(self.servers().into_iter().cycle()) {
                 running.push(scope.spawn(move || send(input, server)));
                 eventually("each request waits or is answered", || {
-                    running.iter().filter(|request| request.is_finished()).count() + gate.waiting() >= running.len()
+                    running.iter().filter(|request| request.is_finished()).count() + barrier.waiting() >= running.len()
                 });
             }
-            drop(gate);
+            drop(barrier);
             running.into_iter().map(|request| request.join().unwrap()).collect()
         })
     }
 
     /// Races two different requests. The replies keep the arguments' order.
-    pub fn duel(&self, Meeting { first_leads, stop }: Meeting, first: Entrant, second: Entrant) -> (Reply, Reply) {
+    pub fn race_pair(
+        &self,
+        Interleaving { first_leads, pause }: Interleaving,
+        first: SendTo,
+        second: SendTo,
+    ) -> (Reply, Reply) {
         let order = if first_leads { [first, second] } else { [second, first] };
-        let [leader, follower] = self.race_to(stop, order, |send, server| send(server)).try_into().unwrap();
+        let [leader, follower] = self.race_to(pause, order, |send, server| send(server)).try_into().unwrap();
         if first_leads { (leader, follower) } else { (follower, leader) }
     }
 }
 
-impl Deref for Arena {
+impl Deref for TwoServers {
     type Target = TestGuild;
 
     fn deref(&self) -> &TestGuild {

@@ -28,7 +28,7 @@ pub struct Receiver {
 pub const SECRET_PATH: &str = "/hooks/s3cr3t-t0ken";
 
 impl Receiver {
-    pub fn willing() -> Self {
+    pub fn accepting() -> Self {
         Self::start(|_, _| Answer::Status(204))
     }
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::PATIENCE;
+use super::TIMEOUT;
 
 pub struct EventStream {
     socket: BufReader<TcpStream>,
@@ -20,7 +20,7 @@ impl EventStream {
         let mut request = format!("GET /api/v1/events/stream{query} HTTP/1.1\r\nHost: {address}\r\n");
         request.extend(headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")));
         let mut socket = TcpStream::connect(address).unwrap();
-        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        socket.set_read_timeout(Some(TIMEOUT)).unwrap();
         socket.write_all(format!("{request}\r\n").as_bytes()).unwrap();
 
         let (mut socket, mut head) = (BufReader::new(socket), String::new());
@@ -69,7 +69,7 @@ impl EventStream {
                 assert_eq!(field("id:"), event["cursor"].as_str(), "an event's id is its cursor");
                 return Some(event);
             }
-            assert!(start.elapsed() < PATIENCE, "the stream is open but brings no event");
+            assert!(start.elapsed() < TIMEOUT, "the stream is open but brings no event");
         }
     }
 

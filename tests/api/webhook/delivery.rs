@@ -8,7 +8,7 @@ use crate::support::receiver::Answer;
 
 #[test]
 fn it_gets_its_guilds_events_from_its_creation_once_each_as_the_feed_gives_them() {
-    let (guild, all, some) = (stage(), Receiver::willing(), Receiver::willing());
+    let (guild, all, some) = (guild_allowing_loopback(), Receiver::accepting(), Receiver::accepting());
     let second = Server::start(allowing_loopback().database(&guild.database.url()));
     let aria = guild.hunter_with(json!({"external_id": "discord:1"}));
     hook(&guild.master, &some, json!({"types": ["money.*", "quest.completed"]}));
@@ -29,7 +29,7 @@ fn it_gets_its_guilds_events_from_its_creation_once_each_as_the_feed_gives_them(
 
 #[test]
 fn a_failure_is_tried_again_under_the_same_id_when_retry_after_says_or_at_a_word() {
-    let guild = stage();
+    let guild = guild_allowing_loopback();
     let receiver = Receiver::start(|_, turn| match turn {
         0 => Answer::Status(404),
         1 | 2 => Answer::Full(503, "Retry-After: 7200\r\n".into(), String::new()),
@@ -49,7 +49,7 @@ fn a_failure_is_tried_again_under_the_same_id_when_retry_after_says_or_at_a_word
     assert_says(&guild.master.read(&webhook.path)["last_error"], &["503"], &[]);
     unpause(&guild.master, &webhook).expect_ok();
     await_long_wait();
-    guild.master.press(&webhook.at("test")).expect_ok();
+    guild.master.post_empty(&webhook.at("test")).expect_ok();
 
     let mut bodies = receiver.until("Wolves");
     assert_eq!(bodies.remove(3)["type"], "webhook.test");
@@ -61,12 +61,13 @@ fn a_failure_is_tried_again_under_the_same_id_when_retry_after_says_or_at_a_word
 
 #[test]
 fn a_410_pauses_it_and_unpausing_goes_on_where_it_stopped() {
-    let (guild, receiver) = (stage(), Receiver::start(|_, turn| Answer::Status(if turn == 1 { 410 } else { 204 })));
+    let (guild, receiver) =
+        (guild_allowing_loopback(), Receiver::start(|_, turn| Answer::Status(if turn == 1 { 410 } else { 204 })));
     let webhook = hook_for_quests(&guild.master, &receiver);
     for title in ["Rats", "Wolves"] {
         post(&guild, title);
     }
-    let reason = once_it_has("paused", &guild, &webhook)["last_error"].take();
+    let reason = wait_for_field("paused", &guild, &webhook)["last_error"].take();
     assert_says(&reason, &["410"], &[]);
     assert_has(&guild.events("webhook.paused")[0], json!({"actor": null, "data": {"paused": true, "reason": reason}}));
 
@@ -77,12 +78,13 @@ fn a_410_pauses_it_and_unpausing_goes_on_where_it_stopped() {
 
 #[test]
 fn three_days_of_failure_pause_it_and_a_new_url_gets_what_it_missed() {
-    let (guild, broken, mended) = (stage(), Receiver::start(|_, _| Answer::Status(500)), Receiver::willing());
+    let (guild, broken, mended) =
+        (guild_allowing_loopback(), Receiver::start(|_, _| Answer::Status(500)), Receiver::accepting());
     let webhook = hook_for_quests(&guild.master, &broken);
     post(&guild, "Rats");
-    once_it_has("next_attempt_at", &guild, &webhook);
+    wait_for_field("next_attempt_at", &guild, &webhook);
     guild.database.connect().execute("UPDATE webhooks SET failing_since = now() - interval '3 days'");
-    let paused = once_it_has("paused", &guild, &webhook);
+    let paused = wait_for_field("paused", &guild, &webhook);
     assert_says(&paused["last_error"], &["three days", "500"], &[]);
     assert_eq!((&paused["next_attempt_at"], guild.events("webhook.paused").len()), (&Value::Null, 1));
 
@@ -92,7 +94,7 @@ fn three_days_of_failure_pause_it_and_a_new_url_gets_what_it_missed() {
 
 #[test]
 fn a_restored_copy_posts_nothing_until_it_is_unpaused() {
-    let (guild, receiver, witness) = (stage(), Receiver::willing(), Receiver::willing());
+    let (guild, receiver, witness) = (guild_allowing_loopback(), Receiver::accepting(), Receiver::accepting());
     let webhook = hook_for_quests(&guild.master, &receiver);
     let (file, copy) = (back_up(&guild.database), Database::empty());
     let said = run(guildhall().arg("restore").arg(file).args(["--database-url", &copy.url()]), "").expect_ok();
@@ -103,7 +105,7 @@ fn a_restored_copy_posts_nothing_until_it_is_unpaused() {
     hook_for_quests(&restored.master, &witness);
     post(&restored, "Rats");
     witness.until("Rats");
-    assert_says(&once_it_has("paused", &restored, &webhook)["last_error"], &["backup"], &[]);
+    assert_says(&wait_for_field("paused", &restored, &webhook)["last_error"], &["backup"], &[]);
     assert!(receiver.received().is_empty());
     unpause(&restored.master, &webhook).expect_ok();
     receiver.until("Rats");
@@ -112,11 +114,11 @@ fn a_restored_copy_posts_nothing_until_it_is_unpaused() {
 #[test]
 fn only_one_that_missed_pruned_events_pauses_and_says_so() {
     let guild = TestGuild::with(allowing_loopback().args(&["--keep-events", "1"]));
-    let (late, prompt, mut session) = (Receiver::willing(), Receiver::willing(), guild.database.connect());
+    let (late, prompt, mut session) = (Receiver::accepting(), Receiver::accepting(), guild.database.connect());
     let [behind, abreast] = [&late, &prompt].map(|receiver| hook_for_quests(&guild.master, receiver));
     guild.master.patch(&behind.path, json!({"paused": true})).expect_ok();
     post(&guild, "Rats");
-    once_it_has("last_success_at", &guild, &abreast);
+    wait_for_field("last_success_at", &guild, &abreast);
     session.execute("UPDATE events SET created_at = now() - interval '2 days'");
     guild.server.restart();
     eventually("the events are pruned", || session.number("SELECT count(*) FROM events") == 0);
@@ -124,7 +126,7 @@ fn only_one_that_missed_pruned_events_pauses_and_says_so() {
     post(&guild, "Wolves");
     assert_eq!(titles(&prompt.until("Wolves")), ["Rats", "Wolves"]);
     unpause(&guild.master, &behind).expect_ok();
-    assert_says(&once_it_has("paused", &guild, &behind)["last_error"], &["deleted for their age"], &[]);
+    assert_says(&wait_for_field("paused", &guild, &behind)["last_error"], &["deleted for their age"], &[]);
     assert_eq!(column(&guild.events("webhook.paused"), "data/webhook_id"), [behind.id]);
     unpause(&guild.master, &behind).expect_ok();
     assert_eq!(titles(&late.until("Wolves")), ["Wolves"]);

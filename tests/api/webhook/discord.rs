@@ -130,7 +130,7 @@ fn a_public_url_that_discord_would_refuse_is_left_out_of_the_messages() {
 
 #[test]
 fn players_text_makes_valid_and_harmless_messages_within_the_rate_limit() {
-    let guild = stage();
+    let guild = guild_allowing_loopback();
     let discord = Discord::of(&guild, json!(["*"]));
     let (dragons, stars) = ("🐉".repeat(120), "*".repeat(120));
     for title in ["@everyone", "[x](y)", "<@&1> https://a.example", &dragons, &stars] {
@@ -155,7 +155,7 @@ fn players_text_makes_valid_and_harmless_messages_within_the_rate_limit() {
 
 #[test]
 fn a_channel_gets_one_worded_message_for_each_public_event_and_nothing_private() {
-    let guild = stage();
+    let guild = guild_allowing_loopback();
     let (master, discord) = (&guild.master, Discord::of(&guild, json!(["*"])));
     guild.allow_gifts();
     let aria = guild.hunter_with(json!({"external_id": "secret-account"}));
@@ -171,7 +171,7 @@ fn a_channel_gets_one_worded_message_for_each_public_event_and_nothing_private()
     master.post(&quest.at("reject"), json!({"note": "secret"})).expect_ok();
     aria.abandon(&quest).expect_ok();
     let ware = guild.create("/shop/items", json!({"ware": {"kind": "potion", "size": "small"}, "price_coppers": 1}));
-    aria.press(&ware.at("buy")).expect_ok();
+    aria.post_empty(&ware.at("buy")).expect_ok();
     for thing in [quest, ware, guild.item(), guild.party(&[&aria, &bram])] {
         master.delete(&thing.path).expect_ok();
     }
@@ -185,7 +185,7 @@ fn a_channel_gets_one_worded_message_for_each_public_event_and_nothing_private()
 
 #[test]
 fn a_429_is_waited_out_a_moderated_message_is_skipped_and_a_fault_of_the_url_pauses() {
-    let guild = stage();
+    let guild = guild_allowing_loopback();
     let discord = Discord::of(&guild, Value::Null);
     discord.channel.lock().code = 200_000;
     discord.channel.lock().mishaps = vec![429, 400];
@@ -197,27 +197,27 @@ fn a_429_is_waited_out_a_moderated_message_is_skipped_and_a_fault_of_the_url_pau
         discord.channel.lock().code = code;
         discord.channel.lock().mishaps = vec![status];
         post(&guild, "Kept");
-        let paused = once_it_has("paused", &guild, &discord.webhook);
+        let paused = wait_for_field("paused", &guild, &discord.webhook);
         assert_says(&paused["last_error"], &["Discord", &status.to_string()], &[]);
         std::thread::sleep(WINDOW);
         unpause(&guild.master, &discord.webhook).expect_ok();
         assert_eq!(column(&discord.read(&guild), "title"), ["New quest: Kept"]);
     }
     std::thread::sleep(WINDOW);
-    assert_eq!(guild.master.press(&discord.webhook.at("test")).expect_ok()["delivered"], true);
+    assert_eq!(guild.master.post_empty(&discord.webhook.at("test")).expect_ok()["delivered"], true);
     assert_eq!(column(&discord.channel.lock().embeds, "title"), ["A test from Guildhall"]);
 }
 
 #[test]
 fn a_channel_hears_of_a_sessions_seats_and_time_and_of_nobodys_run() {
-    let guild = stage();
+    let guild = guild_allowing_loopback();
     let discord = Discord::of(&guild, Value::Null);
     let [aria, bram] = ["Aria", "Bram"].map(|name| guild.hunter_with(json!({"name": name})));
     aria.complete(&guild.quest_with(Rank::C, json!({"title": "Daily", "repeat": "day"})), Solo);
     let start = chrono::Utc::now() + chrono::TimeDelta::days(1);
     let session = guild.quest_with(Rank::C, json!({"title": "Crypt", "seats": 1, "starts_at": start}));
     for hunter in [&aria, &bram] {
-        hunter.press(&session.at("sign-ups")).expect_ok();
+        hunter.post_empty(&session.at("sign-ups")).expect_ok();
     }
     aria.delete(&session.at("sign-ups/me")).expect_ok();
 

@@ -12,7 +12,8 @@ use crate::support::receiver::Answer;
 
 #[test]
 fn every_event_arrives_in_order_through_a_kill_and_a_receiver_that_fails_hangs_and_redirects() {
-    let (guild, elsewhere, taken) = (stage(), Receiver::willing(), Arc::new(Mutex::new(Vec::new())));
+    let (guild, elsewhere, taken) =
+        (guild_allowing_loopback(), Receiver::accepting(), Arc::new(Mutex::new(Vec::new())));
     let (location, accepted) = (format!("Location: {}\r\n", elsewhere.url), taken.clone());
     let receiver = Receiver::start(move |request, turn| match turn {
         2 | 12 => Answer::Hang,
@@ -52,7 +53,7 @@ fn every_event_arrives_in_order_through_a_kill_and_a_receiver_that_fails_hangs_a
 #[test]
 fn receivers_that_hang_hold_up_no_request_no_connection_and_no_other_webhook() {
     let guild = TestGuild::with(allowing_loopback().env("GUILDHALL_POOL_SIZE", "1"));
-    let (stuck, healthy) = (Receiver::start(|_, _| Answer::Hang), Receiver::willing());
+    let (stuck, healthy) = (Receiver::start(|_, _| Answer::Hang), Receiver::accepting());
     for receiver in [&stuck; 9].into_iter().chain([&healthy]) {
         hook_for_quests(&guild.master, receiver);
     }
@@ -73,10 +74,10 @@ fn a_server_that_is_told_to_stop_repeats_no_event() {
         released.recv().ok();
         Answer::Status(204)
     });
-    let guild = stage();
+    let guild = guild_allowing_loopback();
     hook_for_quests(&guild.master, &receiver);
     post(&guild, "Rats");
-    arrived.recv_timeout(PATIENCE).unwrap();
+    arrived.recv_timeout(TIMEOUT).unwrap();
     guild.server.signal(Signal::SIGTERM);
     eventually("it no longer listens", || std::net::TcpStream::connect(guild.server.address()).is_err());
     drop(release);
@@ -90,7 +91,7 @@ fn a_server_that_is_told_to_stop_repeats_no_event() {
 #[test]
 fn idle_webhooks_cause_no_query() {
     let database = Database::migrated();
-    let (proxy, receiver) = (Proxy::to(&database), Receiver::willing());
+    let (proxy, receiver) = (Proxy::to(&database), Receiver::accepting());
     let server = Server::start(allowing_loopback().database(&proxy.url));
     let guild = Guild::first_of(&server);
     // Of the queries made while the feed is looked at ten times, those that concern webhooks.
@@ -125,7 +126,8 @@ const THREE_HUNDRED_GUILDS: &str = "
 
 #[test]
 fn hundreds_of_guilds_whose_receivers_hang_delay_no_other_guild() {
-    let (guild, stuck, healthy) = (stage(), Receiver::start(|_, _| Answer::Hang), Receiver::willing());
+    let (guild, stuck, healthy) =
+        (guild_allowing_loopback(), Receiver::start(|_, _| Answer::Hang), Receiver::accepting());
     let model = hook_for_quests(&guild.master, &stuck);
     guild.database.connect().execute(THREE_HUNDRED_GUILDS);
     guild.master.delete(&model.path).expect_ok();

@@ -13,7 +13,7 @@ pub fn allowing_loopback() -> Settings {
     Settings::default().args(&["--webhook-allow", "127.0.0.1"])
 }
 
-fn stage() -> TestGuild {
+fn guild_allowing_loopback() -> TestGuild {
     TestGuild::with(allowing_loopback())
 }
 
@@ -36,7 +36,7 @@ fn titles(events: &[Value]) -> Vec<Value> {
 
 /// Waits until the webhook has a field that is neither null nor false, and gives it whole.
 #[track_caller]
-fn once_it_has(field: &str, guild: &Guild, webhook: &Resource) -> Value {
+fn wait_for_field(field: &str, guild: &Guild, webhook: &Resource) -> Value {
     wait_for(field, || {
         Some(guild.master.read(&webhook.path)).filter(|now| !now[field].is_null() && now[field] != false)
     })

@@ -8,7 +8,7 @@ fn paused<const N: usize>(guild: &Guild, webhooks: [&Resource; N]) -> [bool; N] 
 
 #[test]
 fn saying_where_a_json_webhook_leads_also_needs_read() {
-    let (guild, receiver) = (stage(), Receiver::willing());
+    let (guild, receiver) = (guild_allowing_loopback(), Receiver::accepting());
     let (steward, url) = (guild.scoped_key(&["settings"]), json!({"url": receiver.url}));
     let webhook = hook(&guild.scoped_key(&["settings", "quests"]), &receiver, json!({}));
     for reply in [steward.post("/webhooks", url.clone()), steward.patch(&webhook.path, url.clone())] {
@@ -21,7 +21,7 @@ fn saying_where_a_json_webhook_leads_also_needs_read() {
 
 #[test]
 fn it_pauses_when_its_maker_loses_a_permission_that_it_took_and_gets_nothing_after() {
-    let (guild, receiver, channel) = (stage(), Receiver::willing(), Receiver::willing());
+    let (guild, receiver, channel) = (guild_allowing_loopback(), Receiver::accepting(), Receiver::accepting());
     let officer = guild.officer(&["settings", "quests"]);
     let (json, discord) =
         (hook_for_quests(&officer, &receiver), hook(&officer, &channel, json!({"format": "discord"})));
@@ -50,7 +50,7 @@ fn it_pauses_when_its_maker_loses_a_permission_that_it_took_and_gets_nothing_aft
 
 #[test]
 fn it_rests_on_whoever_set_its_url_last_and_on_both_of_an_acting_pair() {
-    let (guild, receiver) = (stage(), Receiver::willing());
+    let (guild, receiver) = (guild_allowing_loopback(), Receiver::accepting());
     let (key, bot) = guild.api_key("Bot");
     let [sender, steward] = [&["act", "settings", "read"][..], &["settings", "read"]].map(|held| guild.officer(held));
     let [kept, handed_on] = [(); 2].map(|()| hook_for_quests(&bot, &receiver));
@@ -68,7 +68,7 @@ fn it_rests_on_whoever_set_its_url_last_and_on_both_of_an_acting_pair() {
 
 #[test]
 fn one_that_is_made_just_as_its_key_is_deleted_does_not_run() {
-    let (guild, receiver) = (stage(), Receiver::willing());
+    let (guild, receiver) = (guild_allowing_loopback(), Receiver::accepting());
     for _ in 0..10 {
         let (key, bot) = guild.api_key("Bot");
         let make = || bot.post("/webhooks", json!({"url": receiver.url}));

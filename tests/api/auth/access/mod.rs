@@ -6,7 +6,7 @@ mod table;
 
 use std::collections::BTreeSet;
 
-use self::request::{Scene, stage};
+use self::request::{PreparedRequest, guild_with_every_feature};
 use self::table::{TABLE, Who};
 use crate::http::openapi::operations;
 use crate::support::*;
@@ -64,7 +64,7 @@ impl Who {
 }
 
 /// Everyone who calls, but for the owner, who comes with each scene.
-struct Cast {
+struct Callers {
     home: TestGuild,
     key: Client,
     neighbour: Hunter,
@@ -72,23 +72,23 @@ struct Cast {
     rival: Hunter,
 }
 
-impl Cast {
+impl Callers {
     fn new() -> Self {
-        let home = stage();
+        let home = guild_with_every_feature();
         let rivals = home.other_guild();
         Self { key: home.api_key("Bot").1, neighbour: home.hunter(50), rival: rivals.hunter(50), rivals, home }
     }
 
-    fn client(&self, caller: Caller, scene: &Scene) -> Client {
+    fn client(&self, caller: Caller, prepared: &PreparedRequest) -> Client {
         match caller {
             Caller::Nobody => self.home.anonymous(),
             Caller::BadToken => self.home.anonymous().with_token("not.a.token"),
             Caller::Operator => self.home.anonymous().with_token(OPERATOR_KEY),
             // Logging out must not end the sign-in that sets the scenes.
-            Caller::Master if scene.path == "/auth/logout" => Guild::first_of(&self.home.server).master,
+            Caller::Master if prepared.path == "/auth/logout" => Guild::first_of(&self.home.server).master,
             Caller::Master => self.home.master.clone(),
             Caller::Key => self.key.clone(),
-            Caller::Owner => scene.owner.client.clone(),
+            Caller::Owner => prepared.owner.client.clone(),
             Caller::OtherHunter => self.neighbour.client.clone(),
             Caller::ForeignMaster => self.rivals.master.clone(),
             Caller::ForeignHunter => self.rival.client.clone(),
@@ -111,18 +111,18 @@ fn every_operation_of_the_openapi_document_has_a_row() {
 
 #[test]
 fn each_operation_serves_those_whom_its_row_admits() {
-    let cast = Cast::new();
+    let callers = Callers::new();
     let mut wrong = Vec::new();
 
     for &(operation, who, body) in TABLE {
         for &caller in who.admits() {
-            let scene = Scene::new(&cast.home, operation, body);
-            let client = cast.client(caller, &scene);
-            if scene.path == "/events/stream" {
+            let prepared = PreparedRequest::new(&callers.home, operation, body);
+            let client = callers.client(caller, &prepared);
+            if prepared.path == "/events/stream" {
                 client.stream();
                 continue;
             }
-            let reply = scene.request(&client).send();
+            let reply = prepared.request(&client).send();
             wrong.extend((!reply.is_ok()).then(|| format!("{caller:?}: {reply:?}")));
         }
     }
@@ -131,15 +131,15 @@ fn each_operation_serves_those_whom_its_row_admits() {
 
 #[test]
 fn each_operation_refuses_everyone_else_and_changes_nothing() {
-    let cast = Cast::new();
-    let latest_event = || cast.home.master.read("/events?order=desc&limit=1");
+    let callers = Callers::new();
+    let latest_event = || callers.home.master.read("/events?order=desc&limit=1");
     let mut wrong = Vec::new();
 
     for &(operation, who, body) in TABLE {
-        let scene = Scene::new(&cast.home, operation, body);
+        let prepared = PreparedRequest::new(&callers.home, operation, body);
         let before = latest_event();
         for (caller, status) in who.refuses(operation) {
-            let reply = scene.request(&cast.client(caller, &scene)).send();
+            let reply = prepared.request(&callers.client(caller, &prepared)).send();
             let concerns_a_holder = operation.ends_with("/submit") || operation.ends_with("/abandon");
             let code = match status {
                 401 => "unauthorized",
@@ -157,16 +157,17 @@ fn each_operation_refuses_everyone_else_and_changes_nothing() {
 
 #[test]
 fn each_post_that_changes_the_guild_is_replayed_under_its_idempotency_key() {
-    let cast = Cast::new();
-    let latest_event = || cast.home.master.read("/events?order=desc&limit=1");
+    let callers = Callers::new();
+    let latest_event = || callers.home.master.read("/events?order=desc&limit=1");
     let exempt = ["/auth/", "/guilds", "/api-keys", "/tokens", "/invitations", "/webhooks"];
 
     for &(operation, who, body) in TABLE {
         if !operation.starts_with("POST") || exempt.iter().any(|part| operation.contains(part)) {
             continue;
         }
-        let scene = Scene::new(&cast.home, operation, body);
-        let request = scene.request(&cast.client(who.admits()[0], &scene)).header("Idempotency-Key", operation);
+        let prepared = PreparedRequest::new(&callers.home, operation, body);
+        let request =
+            prepared.request(&callers.client(who.admits()[0], &prepared)).header("Idempotency-Key", operation);
         let (first, written) = (request.send(), latest_event());
 
         let again = request.send();

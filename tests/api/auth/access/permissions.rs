@@ -1,6 +1,6 @@
 //! Every operation, tried with each single permission, with none and with all, by every way of holding them.
 
-use super::request::{Scene, stage};
+use super::request::{PreparedRequest, guild_with_every_feature};
 use super::table::{TABLE, Who};
 use crate::http::openapi::operations;
 use crate::support::*;
@@ -89,10 +89,10 @@ fn assert_table_holds(guild: &Guild, bearers: impl Iterator<Item = Bearer>) {
         let (served, refused): (Vec<_>, Vec<_>) = verdicts
             .filter(|(_, verdict)| *verdict != Verdict::Untried)
             .partition(|(_, verdict)| *verdict == Verdict::Served);
-        let mut scene = Scene::new(guild, operation, body);
+        let mut prepared = PreparedRequest::new(guild, operation, body);
         let before = latest_event();
         for (bearer, verdict) in refused {
-            let request = scene.request(&bearer.client);
+            let request = prepared.request(&bearer.client);
             judge(bearer, verdict, request.send());
             if matches!(verdict, Verdict::Lacks(_)) && !body.is_empty() {
                 judge(bearer, verdict, request.body("application/json", "{ no JSON").send());
@@ -101,13 +101,13 @@ fn assert_table_holds(guild: &Guild, bearers: impl Iterator<Item = Bearer>) {
         assert_eq!(latest_event(), before, "a refused {operation} changed something");
 
         for (turn, (bearer, verdict)) in served.into_iter().enumerate() {
-            if turn > 0 && scene.method != "GET" {
-                scene = Scene::new(guild, operation, body);
+            if turn > 0 && prepared.method != "GET" {
+                prepared = PreparedRequest::new(guild, operation, body);
             }
-            if scene.path == "/events/stream" {
+            if prepared.path == "/events/stream" {
                 bearer.client.stream();
             } else {
-                judge(bearer, verdict, scene.request(&bearer.client).send());
+                judge(bearer, verdict, prepared.request(&bearer.client).send());
             }
         }
     }
@@ -116,7 +116,7 @@ fn assert_table_holds(guild: &Guild, bearers: impl Iterator<Item = Bearer>) {
 
 #[test]
 fn an_officer_has_what_they_were_given() {
-    let guild = stage();
+    let guild = guild_with_every_feature();
     let bearer = |permissions: Vec<_>| Bearer {
         client: guild.officer(&permissions).client,
         permissions,
@@ -129,7 +129,7 @@ fn an_officer_has_what_they_were_given() {
 
 #[test]
 fn a_key_has_what_it_was_given() {
-    let guild = stage();
+    let guild = guild_with_every_feature();
     let bearer = |permissions: Vec<_>| Bearer {
         client: guild.scoped_key(&permissions),
         permissions,
@@ -142,7 +142,7 @@ fn a_key_has_what_it_was_given() {
 
 #[test]
 fn acting_as_an_officer_gives_no_more_than_the_officer_has() {
-    let guild = stage();
+    let guild = guild_with_every_feature();
     let bearer = |permissions: Vec<_>| Bearer {
         client: guild.master.acting_as(&guild.hunter_with(json!({"permissions": permissions}))),
         permissions,
@@ -155,7 +155,7 @@ fn acting_as_an_officer_gives_no_more_than_the_officer_has() {
 
 #[test]
 fn acting_as_an_officer_gives_no_more_than_the_sender_has() {
-    let guild = stage();
+    let guild = guild_with_every_feature();
     let bearer = |sender: Client, permissions, is_key| Bearer {
         client: sender.acting_as(&guild.hunter_with(json!({"permissions": PERMISSIONS}))),
         permissions,
@@ -170,10 +170,10 @@ fn acting_as_an_officer_gives_no_more_than_the_sender_has() {
 
 #[test]
 fn minted_tokens_carry_no_permission_even_after_a_refresh() {
-    let guild = stage();
+    let guild = guild_with_every_feature();
     let minted_by = |minter: &Client| {
         let officer = guild.hunter_with(json!({"permissions": PERMISSIONS}));
-        minter.press(&officer.at("tokens")).expect_ok()
+        minter.post_empty(&officer.at("tokens")).expect_ok()
     };
     let by_the_master = minted_by(&guild.master);
     let refreshed = guild.anonymous().refresh(&minted_by(&guild.scoped_key(&PERMISSIONS))).expect_ok();
@@ -190,16 +190,16 @@ fn minted_tokens_carry_no_permission_even_after_a_refresh() {
 
 #[test]
 fn without_act_nobody_acts_as_a_hunter_on_any_operation() {
-    let guild = stage();
+    let guild = guild_with_every_feature();
     let senders = [guild.officer(&all_but("act")).client, guild.scoped_key(&all_but("act"))];
 
     for &(operation, who, body) in TABLE {
         if matches!(who, Who::Public | Who::Operator | Who::People) {
             continue;
         }
-        let scene = Scene::new(&guild, operation, body);
+        let prepared = PreparedRequest::new(&guild, operation, body);
         for sender in &senders {
-            let reply = scene.request(&sender.acting_as(&scene.owner)).send();
+            let reply = prepared.request(&sender.acting_as(&prepared.owner)).send();
             assert!(Verdict::Lacks("act").is_met_by(&reply), "{reply:?}");
         }
     }

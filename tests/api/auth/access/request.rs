@@ -6,9 +6,9 @@ use crate::support::receiver::Receiver;
 use crate::support::*;
 use crate::webhook::allowing_loopback;
 
-static RECEIVER: LazyLock<Receiver> = LazyLock::new(Receiver::willing);
+static RECEIVER: LazyLock<Receiver> = LazyLock::new(Receiver::accepting);
 
-pub struct Scene {
+pub struct PreparedRequest {
     /// The hunter whom the request concerns.
     pub owner: Hunter,
     pub method: &'static str,
@@ -17,14 +17,14 @@ pub struct Scene {
 }
 
 /// A guild whose settings turn no operation off.
-pub fn stage() -> TestGuild {
+pub fn guild_with_every_feature() -> TestGuild {
     let guild = TestGuild::with(allowing_loopback());
-    guild.amend(json!({"party.formed_by_players": true, "gifts": true})).expect_ok();
+    guild.change_rules(json!({"party.formed_by_players": true, "gifts": true})).expect_ok();
     guild.master.patch("/guild", json!({"public_board": true})).expect_ok();
     guild
 }
 
-impl Scene {
+impl PreparedRequest {
     pub fn new(guild: &Guild, operation: &'static str, body: &str) -> Self {
         let (method, template) = operation.split_once(' ').unwrap();
         let owner = match template {

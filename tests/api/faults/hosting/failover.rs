@@ -15,11 +15,11 @@ fn servers_carry_on_after_a_failover_and_nothing_acknowledged_is_lost_or_doubled
     let copy = ["-R", "-c", "fast", "--no-sync", "-d", &primary.url()];
     run(standby.program("pg_basebackup").args(copy), "").expect_ok();
     let _running_standby = standby.start();
-    let mut session = Session::open(&primary.url());
-    session.execute("ALTER SYSTEM SET synchronous_standby_names = '*'");
-    session.execute("SELECT pg_reload_conf()");
+    let mut connection = SqlConnection::open(&primary.url());
+    connection.execute("ALTER SYSTEM SET synchronous_standby_names = '*'");
+    connection.execute("SELECT pg_reload_conf()");
     eventually("the standby is synchronous", || {
-        session.texts("SELECT sync_state FROM pg_stat_replication") == ["sync"]
+        connection.texts("SELECT sync_state FROM pg_stat_replication") == ["sync"]
     });
     let hosts = format!("127.0.0.1:{},127.0.0.1:{}", primary.port, standby.port);
     let url = format!("postgres://postgres@{hosts}/postgres?target_session_attrs=read-write");
@@ -53,7 +53,7 @@ fn servers_carry_on_after_a_failover_and_nothing_acknowledged_is_lost_or_doubled
         await_credits();
         drop(running_primary);
         let killed = Instant::now();
-        Session::open(&standby.url()).execute("SELECT pg_promote()");
+        SqlConnection::open(&standby.url()).execute("SELECT pg_promote()");
         await_credits();
         println!("both servers were back {:?} after the kill", killed.elapsed());
         is_over.store(true, Relaxed);
@@ -66,7 +66,7 @@ fn servers_carry_on_after_a_failover_and_nothing_acknowledged_is_lost_or_doubled
     kept.sort();
     assert_eq!(kept, sent);
     guild.assert_balanced();
-    gone.press("/auth/logout").expect_ok();
+    gone.post_empty("/auth/logout").expect_ok();
     eventually("the other server hears of a logout", || gone.via(&servers[1]).get("/guild").status == 401);
     guild.quest(Rank::C);
     let heard = stream.until("quest.created");

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::OTHER_CONNECTIONS;
 use crate::support::proxy::Proxy;
-use crate::support::race::Gate;
+use crate::support::race::WriteBarrier;
 use crate::support::*;
 
 /// PostgreSQL's own error for a full disk, for every change and every new table.
@@ -24,23 +24,23 @@ fn is_up(guild: &TestGuild) -> bool {
 #[test]
 fn a_full_disk_is_not_ready_until_there_is_room_and_costs_no_connection() {
     let guild = TestGuild::new();
-    let mut session = guild.database.connect();
-    session.execute(FILL_THE_DISK);
-    let connections = session.texts(OTHER_CONNECTIONS);
+    let mut connection = guild.database.connect();
+    connection.execute(FILL_THE_DISK);
+    let connections = connection.texts(OTHER_CONNECTIONS);
 
     for _ in 0..20 {
         guild.master.post("/quests", Rank::C.quest()).expect_problem(503, "unavailable");
     }
 
-    eventually("the server tries a write of its own", || session.texts("SELECT is_called FROM trials") == ["true"]);
+    eventually("the server tries a write of its own", || connection.texts("SELECT is_called FROM trials") == ["true"]);
     guild.anonymous().get("//readyz").expect_problem(503, "unavailable");
     assert!(!is_up(&guild));
     guild.master.read("/quests");
-    let now = session.texts(OTHER_CONNECTIONS);
+    let now = connection.texts(OTHER_CONNECTIONS);
     assert!(connections.iter().all(|process| now.contains(process)), "{connections:?} became {now:?}");
     assert_eq!(guild.server.stderr().matches("the database refuses writes").count(), 1);
 
-    session.execute("DROP FUNCTION no_row, no_table CASCADE");
+    connection.execute("DROP FUNCTION no_row, no_table CASCADE");
     eventually("it is ready again, with no write from outside", || guild.anonymous().get("//readyz").is_ok());
     assert!(is_up(&guild));
     guild.quest(Rank::C);
@@ -49,17 +49,17 @@ fn a_full_disk_is_not_ready_until_there_is_room_and_costs_no_connection() {
 #[test]
 fn a_read_only_database_is_not_ready_until_new_sessions_may_write() {
     let guild = TestGuild::new();
-    let mut session = guild.database.connect();
+    let mut connection = guild.database.connect();
     let alter = format!("ALTER DATABASE {} SET default_transaction_read_only", guild.database.name);
-    session.execute(&format!("{alter} = on"));
-    session.execute(&format!("SELECT pg_terminate_backend(pid, 60000) FROM ({OTHER_CONNECTIONS}) others"));
+    connection.execute(&format!("{alter} = on"));
+    connection.execute(&format!("SELECT pg_terminate_backend(pid, 60000) FROM ({OTHER_CONNECTIONS}) others"));
 
     eventually("it is not ready", || {
         guild.master.post("/quests", Rank::C.quest()).expect_problem(503, "unavailable");
         guild.server.stderr().contains("read-only") && guild.anonymous().get("//readyz").status == 503
     });
 
-    session.execute(&format!("{alter} = off"));
+    connection.execute(&format!("{alter} = off"));
     eventually("it writes again", || guild.master.post("/quests", Rank::C.quest()).is_ok());
     eventually("it is ready", || guild.anonymous().get("//readyz").is_ok());
 }
@@ -89,17 +89,17 @@ fn an_import_that_outlives_an_outage_is_answered_as_it_ended() {
     let proxy = Proxy::to(&database);
     let server = Server::start(Settings::default().database(&proxy.url));
     let guild = Guild::first_of(&server);
-    Gate::install(&database);
+    WriteBarrier::install(&database);
     let import = guild.master.request("POST", "/imports/hunters").body("text/csv", "username,name,power\nwren,Wren,50");
 
     let reply = thread::scope(|scope| {
-        let mut gate = Gate::close(&database);
+        let mut barrier = WriteBarrier::close(&database);
         let import = scope.spawn(|| import.send());
-        eventually("the import is under way", || gate.waiting() > 0);
-        proxy.delay(PATIENCE);
+        eventually("the import is under way", || barrier.waiting() > 0);
+        proxy.delay(TIMEOUT);
         eventually("the server gives the database up", || server.stderr().contains("lost the database"));
         proxy.delay(Duration::ZERO);
-        drop(gate);
+        drop(barrier);
         import.join().unwrap()
     });
 
@@ -109,13 +109,13 @@ fn an_import_that_outlives_an_outage_is_answered_as_it_ended() {
 #[test]
 fn a_connection_that_was_closed_while_idle_costs_no_request() {
     let guild = TestGuild::new();
-    let mut session = guild.database.connect();
+    let mut connection = guild.database.connect();
     // The chores keep using the latest connections, so those further down lie idle.
     let idle = "AND state = 'idle' AND state_change < now() - interval '1 second'";
     at_once(0..16, |_| guild.master.read("/ledger/audit"));
-    eventually("a connection lies idle", || !session.texts(&format!("{OTHER_CONNECTIONS} {idle}")).is_empty());
+    eventually("a connection lies idle", || !connection.texts(&format!("{OTHER_CONNECTIONS} {idle}")).is_empty());
 
-    session.execute(&format!("SELECT pg_terminate_backend(pid, 60000) FROM ({OTHER_CONNECTIONS} {idle}) idle"));
+    connection.execute(&format!("SELECT pg_terminate_backend(pid, 60000) FROM ({OTHER_CONNECTIONS} {idle}) idle"));
 
     at_once(0..16, |_| guild.master.read("/ledger/audit"));
 }

@@ -39,9 +39,9 @@ fn after_the_copy(guild: &Guild, copied: &Copied) -> Lost {
     for client in [&key, &copied.deleted_key.1] {
         client.get("/guild").expect_ok();
     }
-    copied.signed_out.press("/auth/logout").expect_ok();
+    copied.signed_out.post_empty("/auth/logout").expect_ok();
     guild.master.delete(&copied.deleted_key.0.path).expect_ok();
-    guild.amend(json!({"words.power": "lost might"})).expect_ok();
+    guild.change_rules(json!({"words.power": "lost might"})).expect_ok();
     for _ in 0..10 {
         guild.quest(Rank::C);
     }
@@ -57,7 +57,7 @@ fn assert_starts_afresh(server: &Server, copied: &Copied, lost: &Lost) {
     let guild = Guild { master: server.anonymous().signed_in(&tokens.json) };
     let mut stream = guild.master.stream();
     guild.hunter(60);
-    guild.amend(json!({"words.power": "new might"})).expect_ok();
+    guild.change_rules(json!({"words.power": "new might"})).expect_ok();
     guild.quest_with(Rank::C, json!({"title": "Afterwards"}));
 
     for hunter in [&lost.hunter, &copied.signed_out] {
@@ -106,7 +106,7 @@ fn a_running_server_starts_afresh_after_a_restore() {
 #[test]
 fn a_running_server_starts_afresh_after_a_dump_is_loaded_under_its_open_connections() {
     let guild = TestGuild::with(allowing_loopback());
-    let receiver = Receiver::willing();
+    let receiver = Receiver::accepting();
     guild.create("/webhooks", json!({"url": receiver.url, "types": ["quest.created"]}));
     let copied = before_the_copy(&guild);
     let dump = dump(&guild.database);
@@ -150,7 +150,7 @@ fn promote_a_standby_that_is_behind(server_is_stopped: bool) {
     }
     drop(running_primary);
     let _running_standby = standby.start();
-    Session::open(&standby.url()).execute("SELECT pg_promote()");
+    SqlConnection::open(&standby.url()).execute("SELECT pg_promote()");
     if server_is_stopped {
         server.restart();
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{OTHER_CONNECTIONS, backup};
 use crate::support::proxy::Proxy;
-use crate::support::race::Gate;
+use crate::support::race::WriteBarrier;
 use crate::support::*;
 
 /// The URL of a new role that owns the database.
@@ -36,10 +36,10 @@ fn a_role_with_ten_connections_has_room_for_a_backup_under_any_load() {
 fn the_log_says_why_a_connection_cannot_be_opened() {
     let database = Database::empty();
     let server = Server::start(Settings::default().database(&limited_role(&database, 20)));
-    let mut session = database.connect();
+    let mut connection = database.connect();
 
-    session.execute(&format!("ALTER ROLE {} NOLOGIN", database.name));
-    session.execute(&format!("SELECT pg_terminate_backend(pid) FROM ({OTHER_CONNECTIONS}) others"));
+    connection.execute(&format!("ALTER ROLE {} NOLOGIN", database.name));
+    connection.execute(&format!("SELECT pg_terminate_backend(pid) FROM ({OTHER_CONNECTIONS}) others"));
 
     let says_why = |line: &str| line.contains("cannot open a connection") && line.contains("not permitted to log in");
     eventually("the cause is logged", || server.stderr().lines().any(says_why));
@@ -101,13 +101,13 @@ fn whatever_asks_for_tls_is_told_of_the_feature() {
 #[test]
 fn a_stopping_server_that_has_to_cut_requests_off_says_so_and_fails() {
     let guild = TestGuild::with(Settings::default().args(&["--shutdown-timeout", "2"]));
-    Gate::install(&guild.database);
+    WriteBarrier::install(&guild.database);
     let import = guild.master.request("POST", "/imports/hunters").body("text/csv", "username,name,power\nwren,Wren,50");
 
     thread::scope(|scope| {
-        let mut gate = Gate::close(&guild.database);
+        let mut barrier = WriteBarrier::close(&guild.database);
         scope.spawn(|| assert!(import.try_send().is_err()));
-        eventually("the import is under way", || gate.waiting() > 0);
+        eventually("the import is under way", || barrier.waiting() > 0);
         assert!(!guild.server.terminate().success());
     });
 

@@ -42,7 +42,7 @@ impl Daemon {
     /// Returns once `url` takes a connection.
     fn start(command: &mut Command, url: &str) -> Self {
         let log = scratch_dir().join("log");
-        let mut daemon = Self(tidied_away(command).stderr(File::create(&log).unwrap()).spawn().unwrap());
+        let mut daemon = Self(stop_on_exit(command).stderr(File::create(&log).unwrap()).spawn().unwrap());
         eventually("it takes connections", || {
             assert!(daemon.0.try_wait().unwrap().is_none(), "{}", std::fs::read_to_string(&log).unwrap());
             PgConnection::establish(url).is_ok()

@@ -37,7 +37,7 @@ fn a_pooler_that_shares_sessions_is_refused_with_the_cure_and_left_as_it_was() {
         let Some((_running, url)) = pgbouncer(&database, settings) else { return };
         if settings.contains("round_robin") {
             // Several sessions for it to go round.
-            at_once(0..3, |_| Session::open(&url).execute("SELECT pg_sleep(0.1)"));
+            at_once(0..3, |_| SqlConnection::open(&url).execute("SELECT pg_sleep(0.1)"));
         }
         let mut serve = guildhall();
         serve.args(["serve", "--bind", "127.0.0.1:0", "--database-url", &url]);
@@ -49,7 +49,7 @@ fn a_pooler_that_shares_sessions_is_refused_with_the_cure_and_left_as_it_was() {
 
         let traces = "SELECT FROM pg_prepared_statements UNION ALL
             SELECT FROM pg_settings WHERE source = 'session' AND name NOT IN ('TimeZone', 'client_encoding')";
-        Session::open(&url).execute(&format!("DO $$ BEGIN ASSERT NOT EXISTS ({traces}); END $$"));
+        SqlConnection::open(&url).execute(&format!("DO $$ BEGIN ASSERT NOT EXISTS ({traces}); END $$"));
     }
 }
 
@@ -63,11 +63,11 @@ fn a_pooler_in_session_mode_serves_with_lock_timeouts() {
 
     at_once(0..16, |_| guild.adjust(&aria, 1).expect_ok());
     run(&mut backup(&url), "").expect_ok();
-    let mut session = database.connect();
-    session.execute("BEGIN; SELECT FROM purses FOR UPDATE");
+    let mut connection = database.connect();
+    connection.execute("BEGIN; SELECT FROM purses FOR UPDATE");
     guild.adjust(&aria, 1).expect_problem(503, "unavailable");
 
-    let mut gate = crate::support::race::Gate::close(&database);
-    eventually("the wait for the lock has been ended", || gate.waiting() == 0);
+    let mut barrier = crate::support::race::WriteBarrier::close(&database);
+    eventually("the wait for the lock has been ended", || barrier.waiting() == 0);
     assert_eq!(aria.purse(), 16);
 }

@@ -45,14 +45,14 @@ fn a_change_reranks_hunters_and_the_board_and_a_dry_run_only_says_so() {
     assert_recommended_exactly_if_takeable(&aria, &[open, held, stays]);
     assert_eq!((rivals.master.read(RULEBOOK), rival.read(&rival.path)["rank"].clone()), (before, json!("B")));
     assert_eq!(guild.events("rulebook.updated").len(), 1);
-    assert_has(&guild.amend(json!({})).expect_ok(), json!({"hunters_reranked": 0, "quests_reranked": 0}));
+    assert_has(&guild.change_rules(json!({})).expect_ok(), json!({"hunters_reranked": 0, "quests_reranked": 0}));
 }
 
 #[test]
 fn a_rulebook_that_does_not_fit_names_what_is_in_the_way() {
     let guild = TestGuild::new();
     let [weak, strong] = [25, 100].map(|power| guild.hunter(power));
-    let ((pair, _), (trio, _)) = (guild.band([45, 70]), guild.band([70, 70, 70]));
+    let ((pair, _), (trio, _)) = (guild.party_of_new([45, 70]), guild.party_of_new([70, 70, 70]));
     let (herb, rat, held) = (guild.quest(Rank::A), monster(&guild, 30, json!({})), guild.quest(Rank::B));
     strong.take(&held, Solo).expect_ok();
     let hunter = |hunter: &Hunter| json!({"kind": "hunter", "id": hunter.id, "name": hunter.name});
@@ -76,7 +76,7 @@ fn a_rulebook_that_does_not_fit_names_what_is_in_the_way() {
             vec![hunter(&strong), party(&trio), quest(&rat)],
         ),
     ] {
-        let problem = guild.amend(changes.clone()).expect_problem(409, "rulebook_conflict");
+        let problem = guild.change_rules(changes.clone()).expect_problem(409, "rulebook_conflict");
         assert_has(&problem["errors"], json!(in_the_way));
         for error in items(&problem["errors"]) {
             assert!(!text(&error["field"]).is_empty() && !text(&error["message"]).is_empty(), "{error}");
@@ -90,14 +90,14 @@ fn a_rulebook_that_does_not_fit_names_what_is_in_the_way() {
 
     let crowd: String = (0..150).map(|n| format!("u{n},Hunter {n},21\n")).collect();
     crate::spreadsheet::import(&guild.master, "hunters", format!("username,name,power\n{crowd}")).expect_ok();
-    let problem = guild.amend(json!({"ranks.0.min_hunter_power": 22})).expect_problem(409, "rulebook_conflict");
+    let problem = guild.change_rules(json!({"ranks.0.min_hunter_power": 22})).expect_problem(409, "rulebook_conflict");
     assert_eq!(items(&problem["errors"]).len(), 100);
 }
 
 #[test]
 fn a_quest_that_returns_and_no_longer_fits_keeps_its_terms_and_blocks_nothing() {
     let guild = TestGuild::new();
-    let (party, [aria, _]) = guild.band([45, 45]);
+    let (party, [aria, _]) = guild.party_of_new([45, 45]);
     let (cleo, weak) = (guild.hunter(85), guild.hunter(35));
     let quests = [guild.quest(Rank::B), monster(&guild, 80, json!({})), monster(&guild, 30, json!({}))];
     let [gone_type, underpaid, expiring] = &quests;
@@ -107,7 +107,7 @@ fn a_quest_that_returns_and_no_longer_fits_keeps_its_terms_and_blocks_nothing() 
     aria.take(expiring, Solo).expect_ok();
     let stricter = json!({"quest_types": ["subjugation"], "ranks.0.min_power": 40, "ranks.1.min_power": 100,
         "ranks.1.min_reward_coppers": GOLD});
-    guild.amend(stricter).expect_ok();
+    guild.change_rules(stricter).expect_ok();
 
     for misfit in [gone_type, underpaid] {
         let returned = aria.abandon(misfit).expect_ok();
@@ -123,7 +123,7 @@ fn a_quest_that_returns_and_no_longer_fits_keeps_its_terms_and_blocks_nothing() 
     guild.master.patch(&gone_type.path, json!({"title": "Still wanted"})).expect_ok();
 
     let renamed = json!({"ranks.1.key": "Bee", "ranks.1.name": "Bee", "party.min_member_rank": "Bee"});
-    guild.amend(renamed).expect_ok();
+    guild.change_rules(renamed).expect_ok();
 
     assert_recommended_exactly_if_takeable(&cleo, &quests);
     assert_eq!(cleo.complete(underpaid, Solo)["payouts"][0]["amount_coppers"], 5000);
@@ -134,7 +134,7 @@ fn a_quest_that_returns_and_no_longer_fits_keeps_its_terms_and_blocks_nothing() 
 #[test]
 fn what_was_made_under_the_old_rules_outlives_them() {
     let guild = TestGuild::new();
-    guild.amend(json!({"max_solo_quests": 2})).expect_ok();
+    guild.change_rules(json!({"max_solo_quests": 2})).expect_ok();
     let (aria, bram) = (guild.hunter(50), guild.hunter(50));
     let [first, second] = [0; 2].map(|_| guild.quest(Rank::C));
     aria.take(&first, Solo).expect_ok();
@@ -150,7 +150,7 @@ fn what_was_made_under_the_old_rules_outlives_them() {
     guild.master.delete(&format!("/hunters/{}", id(&created))).expect_ok();
 
     let changes = json!({"max_solo_quests": 1, "heroes": false, "gear": false, "ranks.0.min_hunter_power": 22});
-    guild.amend(changes).expect_ok();
+    guild.change_rules(changes).expect_ok();
 
     assert_eq!(retrying.post("/hunters", weakling.clone()).expect_status(201), created);
     guild.master.post("/hunters", weakling).expect_invalid(&["power"]);
@@ -164,7 +164,7 @@ fn what_was_made_under_the_old_rules_outlives_them() {
 
     bram.post(&bram.at("hero"), mage).expect_problem(409, "not_in_rulebook");
     guild.master.post(&aria.at("gear"), cap).expect_problem(409, "not_in_rulebook");
-    aria.press(&item.at("buy")).expect_problem(409, "not_in_rulebook");
+    aria.post_empty(&item.at("buy")).expect_problem(409, "not_in_rulebook");
     assert_eq!((aria.read(&aria.at("hero"))["class"].clone(), aria.purse()), (json!("mage"), 100));
     assert_eq!(aria.list(&aria.at("gear")), [piece.json]);
 }

@@ -21,7 +21,7 @@ fn dry_run(guild: &Guild, rulebook: Value) -> Reply {
 }
 
 /// A custom quest that pays on submission.
-fn errand(guild: &Guild, rank: &str, fields: Value) -> Resource {
+fn unreviewed_quest(guild: &Guild, rank: &str, fields: Value) -> Resource {
     guild.custom_quest(rank, merged(json!({"needs_review": false}), fields))
 }
 
@@ -29,8 +29,8 @@ fn errand(guild: &Guild, rank: &str, fields: Value) -> Resource {
 #[track_caller]
 fn assert_recommended_exactly_if_takeable(hunter: &Hunter, quests: &[Resource]) {
     for mode in [Solo, Party] {
-        let advice = hunter.get(&format!("/recommendations/{}?limit=200", mode.name())).expect_ok();
-        let recommended = if advice.is_null() { Vec::new() } else { ids(items(&advice)) };
+        let recommendations = hunter.get(&format!("/recommendations/{}?limit=200", mode.name())).expect_ok();
+        let recommended = if recommendations.is_null() { Vec::new() } else { ids(items(&recommendations)) };
         for quest in quests {
             let eligible = hunter.read(&quest.at("eligibility"))[mode.name()]["eligible"] == true;
             let take = hunter.take(quest, mode);

@@ -4,8 +4,8 @@ use super::*;
 
 #[test]
 fn a_party_that_players_form_holds_ten_quests_at_most() {
-    let guild = playing("tabletop");
-    let (_, [aria, bram]) = guild.band([1, 1]);
+    let guild = first_guild_with_preset("tabletop");
+    let (_, [aria, bram]) = guild.party_of_new([1, 1]);
     let quests = [(); 12].map(|()| guild.custom_quest("tier1", json!({})));
     let able = || guild.master.list(&format!("/parties?able_to_take={}", quests[10].id)).len();
     for quest in &quests[..9] {
@@ -52,7 +52,7 @@ fn the_limit_is_ten_where_players_form_parties_unless_the_rulebook_names_another
 
 #[test]
 fn a_rulebook_that_was_stored_without_a_limit_has_one() {
-    let guild = playing("community");
+    let guild = first_guild_with_preset("community");
     guild.database.connect().execute("UPDATE rulebooks SET document = (document::jsonb #- '{party,max_quests}')::text");
 
     assert_eq!(guild.master.via(&guild.second_server()).read(RULEBOOK)["party"]["max_quests"], 10);

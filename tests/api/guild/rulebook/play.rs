@@ -7,11 +7,11 @@ use super::*;
 
 #[test]
 fn a_custom_quest_is_ranked_directly_and_asks_a_level_of_each_who_goes() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     let objective = json!({"type": "custom", "name": "The sunken library", "rank": "tier2", "kind": "Exploration"});
     let quest = guild.create(
         "/quests",
-        json!({"title": "Dive", "objective": amended(objective.clone(), &json!({"rank": "TIER2"}))}),
+        json!({"title": "Dive", "objective": with_paths(objective.clone(), &json!({"rank": "TIER2"}))}),
     );
     let terms = json!({"rank": "tier2", "min_power": 0, "max_hunters": 8, "reward_coppers": 0, "needs_review": true});
     assert_has(&quest.json, merged(terms, json!({"objective": objective})));
@@ -22,11 +22,12 @@ fn a_custom_quest_is_ranked_directly_and_asks_a_level_of_each_who_goes() {
     guild.master.post("/quests", Rank::C.quest()).expect_invalid(&["objective.type"]);
     guild.other_guild().master.post("/quests", custom("C")).expect_invalid(&["objective.type"]);
 
-    let (party, [low, able, high]) = guild.band([4, 5, 20]);
+    let (party, [low, able, high]) = guild.party_of_new([4, 5, 20]);
     assert_has(&party.json, json!({"rank": "tier1", "power": 29, "eligible_ranks": ["tier1"]}));
     let refusal = high.take(&quest, Party).expect_problem(409, "power_too_low");
     assert_says(&refusal["detail"], &[&low.name, "level", "5"], &[&able.name, "power"]);
-    let quests = [quest.clone(), errand(&guild, "tier1", json!({})), errand(&guild, "tier4", json!({}))];
+    let quests =
+        [quest.clone(), unreviewed_quest(&guild, "tier1", json!({})), unreviewed_quest(&guild, "tier4", json!({}))];
     for hunter in [&low, &able, &high] {
         assert_recommended_exactly_if_takeable(hunter, &quests);
     }
@@ -39,7 +40,7 @@ fn a_custom_quest_is_ranked_directly_and_asks_a_level_of_each_who_goes() {
 
 #[test]
 fn a_hunter_holds_as_many_solo_quests_as_the_rulebook_allows() {
-    let guild = playing("community");
+    let guild = first_guild_with_preset("community");
     let (aria, quests) = (guild.hunter(1), [0; 12].map(|_| guild.custom_quest("bronze", json!({}))));
     let blocked_by = || aria.read("/recommendations")["solo"]["blocked_by"]["code"].clone();
 
@@ -52,7 +53,7 @@ fn a_hunter_holds_as_many_solo_quests_as_the_rulebook_allows() {
     assert_says(&aria.take(&quests[10], Solo).expect_problem(409, "solo_quest_active")["detail"], &["10"], &[]);
     assert_eq!((blocked_by(), aria.list("/hunters/me/quests").len()), (json!("solo_quest_active"), 10));
     guild.master.delete(&aria.path).expect_problem(409, "hunter_on_quest");
-    assert_eq!(guild.master.press(&quests[3].at("approve")).expect_ok()["payouts"][0]["renown"], 100);
+    assert_eq!(guild.master.post_empty(&quests[3].at("approve")).expect_ok()["payouts"][0]["renown"], 100);
     aria.take(&quests[10], Solo).expect_ok();
     aria.abandon(&quests[0]).expect_ok();
     aria.take(&quests[11], Solo).expect_ok();
@@ -61,9 +62,9 @@ fn a_hunter_holds_as_many_solo_quests_as_the_rulebook_allows() {
 
 #[test]
 fn a_share_of_nothing_makes_no_entry_and_the_quest_is_still_theirs() {
-    let guild = playing("community");
-    let (party, [aria, bram, cleo]) = guild.band([1, 1, 1]);
-    let [free, meagre] = [0, 2].map(|reward| errand(&guild, "bronze", json!({"reward_coppers": reward})));
+    let guild = first_guild_with_preset("community");
+    let (party, [aria, bram, cleo]) = guild.party_of_new([1, 1, 1]);
+    let [free, meagre] = [0, 2].map(|reward| unreviewed_quest(&guild, "bronze", json!({"reward_coppers": reward})));
 
     assert_has(&aria.complete(&free, Solo), json!({"payouts": [{"amount_coppers": 0}], "remainder_coppers": 0}));
     assert_eq!(bram.complete(&meagre, Party)["remainder_coppers"], 2);
@@ -87,11 +88,11 @@ fn a_share_of_nothing_makes_no_entry_and_the_quest_is_still_theirs() {
 
 #[test]
 fn parties_and_suggestions_follow_the_rulebook_at_any_size_and_power() {
-    let guild = playing("community");
+    let guild = first_guild_with_preset("community");
     let epic = json!({"renown_for_power": null, "max_power": 1_000_000, "party.formed_by_players": false,
         "party.min_members": 3, "party.max_members": 20, "party.min_member_rank": "silver",
         "ranks.2.min_power": 100, "ranks.3.min_power": 11_000_000, "ranks.3.max_hunters": 20});
-    guild.amend(epic).expect_ok();
+    guild.change_rules(epic).expect_ok();
     let powers = [9, 10].into_iter().chain((0..21).map(|n| 1_000_000 - n * 7919));
     let enrol =
         |power| guild.create("/hunters", json!({"username": format!("p{power}"), "name": "P", "power": power})).id;
@@ -111,7 +112,7 @@ fn parties_and_suggestions_follow_the_rulebook_at_any_size_and_power() {
     guild.master.delete(&format!("/parties/{}", id(&largest))).expect_ok();
 
     for (rank, fewest, too_weak) in [("bronze", 3, 1), ("gold", 3, 2), ("diamond", 12, 2)] {
-        let quest = errand(&guild, rank, json!({"reward_coppers": 1200}));
+        let quest = unreviewed_quest(&guild, rank, json!({"reward_coppers": 1200}));
         let suggestions = guild.master.read(&quest.at("party-suggestions"));
         assert_eq!(items(&suggestions).len(), 5, "{rank}");
         for suggestion in items(&suggestions) {
@@ -131,9 +132,10 @@ fn parties_and_suggestions_follow_the_rulebook_at_any_size_and_power() {
 
 #[test]
 fn under_random_terms_a_quest_is_recommended_exactly_when_it_can_be_taken() {
-    let guild = playing("community");
-    let quests = ["bronze", "silver", "gold", "diamond"].map(|rank| errand(&guild, rank, json!({})));
-    let hunters = [guild.band([4, 30]).1[0].clone(), guild.band([12, 20, 45]).1[1].clone(), guild.hunter(35)];
+    let guild = first_guild_with_preset("community");
+    let quests = ["bronze", "silver", "gold", "diamond"].map(|rank| unreviewed_quest(&guild, rank, json!({})));
+    let hunters =
+        [guild.party_of_new([4, 30]).1[0].clone(), guild.party_of_new([12, 20, 45]).1[1].clone(), guild.hunter(35)];
 
     for seed in 0..4 {
         let (mut dice, mut terms) = (StdRng::seed_from_u64(seed), json!({}));
@@ -145,7 +147,7 @@ fn under_random_terms_a_quest_is_recommended_exactly_when_it_can_be_taken() {
             }
         }
         println!("seed {seed}: {terms}");
-        guild.amend(terms).expect_ok();
+        guild.change_rules(terms).expect_ok();
 
         hunters.iter().for_each(|hunter| assert_recommended_exactly_if_takeable(hunter, &quests));
     }
@@ -154,7 +156,7 @@ fn under_random_terms_a_quest_is_recommended_exactly_when_it_can_be_taken() {
 #[test]
 fn a_day_begins_at_the_guilds_midnight_in_summer_and_in_winter() {
     let guild = TestGuild::new();
-    guild.amend(json!({"time_zone": "America/New_York"})).expect_ok();
+    guild.change_rules(json!({"time_zone": "America/New_York"})).expect_ok();
     let (aria, mut sql) = (guild.hunter(50), guild.database.connect());
     // A quarter of a year apart, so that some fall under daylight saving and some do not.
     let dates = [275, 184, 93, 2].map(|days| (Utc::now() - TimeDelta::days(days)).date_naive().to_string());

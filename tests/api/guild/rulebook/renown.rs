@@ -8,16 +8,16 @@ fn standing(hunter: &Value) -> Value {
 
 #[test]
 fn a_quest_gives_each_who_went_its_whole_renown_and_they_grow_at_once() {
-    let guild = playing("tabletop");
-    let (party, [aria, bram]) = guild.band([3, 5]);
-    let harder = errand(&guild, "tier2", json!({}));
+    let guild = first_guild_with_preset("tabletop");
+    let (party, [aria, bram]) = guild.party_of_new([3, 5]);
+    let harder = unreviewed_quest(&guild, "tier2", json!({}));
     let quest = guild.custom_quest("tier1", json!({"renown": 5600, "reward_coppers": 101}));
     assert_eq!([&quest.json["renown"], &harder.json["renown"]], [5600, 0]);
     assert_eq!(aria.read(&party.path)["rank"], "tier1");
     assert_eq!(aria.complete(&quest, Party)["payouts"], json!([]));
     assert_eq!(standing(&aria.read(&aria.path)), json!([3, 900, 2700]));
 
-    let settled = guild.master.press(&quest.at("approve")).expect_ok();
+    let settled = guild.master.post_empty(&quest.at("approve")).expect_ok();
 
     let payout =
         |hunter: &Hunter| json!({"hunter_id": hunter.id, "amount_coppers": 50, "renown": 5600, "experience": 0});
@@ -31,7 +31,7 @@ fn a_quest_gives_each_who_went_its_whole_renown_and_they_grow_at_once() {
     assert_eq!(ids(&bram.list("/recommendations/party")), [harder.id]);
 
     let most = 1_000_000_000_000_i64;
-    aria.complete(&errand(&guild, "tier1", json!({"renown": most})), Solo);
+    aria.complete(&unreviewed_quest(&guild, "tier1", json!({"renown": most})), Solo);
     assert_eq!(standing(&aria.read(&aria.path)), json!([20, most, null]));
     for renown in [-1, most + 1] {
         guild.master.patch(&harder.path, json!({"renown": renown})).expect_invalid(&["renown"]);
@@ -41,7 +41,7 @@ fn a_quest_gives_each_who_went_its_whole_renown_and_they_grow_at_once() {
 
 #[test]
 fn setting_power_or_renown_moves_the_other_to_the_nearest_value_that_agrees() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     let aria = guild.hunter(3);
 
     for (change, expected) in [
@@ -69,7 +69,7 @@ fn setting_power_or_renown_moves_the_other_to_the_nearest_value_that_agrees() {
 
 #[test]
 fn a_new_table_keeps_renown_and_power_follows_it_there_and_back() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     let (aria, _) = (guild.hunter_with(json!({"power": 4, "renown": 6400})), guild.hunter(1));
     let easier = json!({"renown_for_power.1": 600, "renown_for_power.2": 1200, "renown_for_power.3": 3000});
     let changed = |before, after| {
@@ -79,7 +79,7 @@ fn a_new_table_keeps_renown_and_power_follows_it_there_and_back() {
 
     let preview = dry_run(&guild, guild.rulebook_with(easier.clone())).expect_ok();
     assert_eq!(standing(&aria.read(&aria.path)), json!([4, 6400, 6500]));
-    assert_eq!(guild.amend(easier).expect_ok(), preview);
+    assert_eq!(guild.change_rules(easier).expect_ok(), preview);
     assert_eq!(standing(&aria.read(&aria.path)), json!([5, 6400, 14_000]));
     assert_has(&preview, changed(4, 5));
     assert_eq!(ids(&guild.master.list("/hunters?rank=tier2")), [aria.id]);
@@ -90,8 +90,8 @@ fn a_new_table_keeps_renown_and_power_follows_it_there_and_back() {
 
 #[test]
 fn a_partys_members_are_judged_by_the_power_that_they_would_have() {
-    let guild = playing("tabletop");
-    let (party, _) = guild.band([5, 6]);
+    let guild = first_guild_with_preset("tabletop");
+    let (party, _) = guild.party_of_new([5, 6]);
     let needing_tier2 =
         |renown| guild.rulebook_with(json!({"party.min_member_rank": "tier2", "renown_for_power.3": renown}));
 
@@ -102,7 +102,7 @@ fn a_partys_members_are_judged_by_the_power_that_they_would_have() {
 
 #[test]
 fn a_dry_run_says_whether_purses_will_read_differently() {
-    let guild = playing("tabletop");
+    let guild = first_guild_with_preset("tabletop");
     for (changes, differently) in [
         (json!({"currency.1.coppers": 200}), true),
         (json!({"currency.1.plural": "crowns"}), true),
@@ -124,7 +124,7 @@ fn renown_is_a_tally_until_the_guild_adopts_a_table_and_then_no_power_falls() {
     let (follows, own) = (guild.quest(Rank::C), guild.quest_with(Rank::C, json!({"renown": 0})));
 
     let table: Vec<_> = (1..=79).map(|step| step * 10).collect();
-    guild.amend(json!({"renown_for_power": table, "ranks.0.renown": 3})).expect_ok();
+    guild.change_rules(json!({"renown_for_power": table, "ranks.0.renown": 3})).expect_ok();
 
     assert_eq!(json!(standings()), json!([[22, 10, 20], [22, 15, 20], [100, 900, null], [100, 5007, null]]));
     assert_eq!([&follows, &own].map(|quest| guild.master.read(&quest.path)["renown"].clone()), [3, 0]);

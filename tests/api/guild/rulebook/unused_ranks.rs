@@ -12,7 +12,7 @@ fn a_list_looks_only_under_the_ranks_that_are_in_use_and_finds_every_quest() {
 
     for edition in 0..4 {
         let key = format!("tin{edition}");
-        guild.amend(json!({"ranks.0.key": key, "party.min_member_rank": key})).expect_ok();
+        guild.change_rules(json!({"ranks.0.key": key, "party.min_member_rank": key})).expect_ok();
     }
 
     // Each key costs a list its index scans.

@@ -24,7 +24,7 @@ fn a_rulebook_that_contradicts_itself_names_the_field_and_changes_nothing() {
     let ladder =
         |count| json!({"ranks": ranks(plain_rank, count), "party.min_member_rank": "r0", "quest_types": ["custom"]});
     let table = |entries: i64| (1..=entries).collect::<Vec<_>>();
-    let send = |changes: &Value| guild.master.put(RULEBOOK, amended(classic.clone(), changes));
+    let send = |changes: &Value| guild.master.put(RULEBOOK, with_paths(classic.clone(), changes));
     let mut wrong = Vec::new();
 
     let one_bad_value = [
@@ -91,6 +91,6 @@ fn a_rulebook_that_contradicts_itself_names_the_field_and_changes_nothing() {
         ladder(1),
         ladder(12),
     ] {
-        dry_run(&guild, amended(classic.clone(), &at_the_limit)).expect_ok();
+        dry_run(&guild, with_paths(classic.clone(), &at_the_limit)).expect_ok();
     }
 }

@@ -13,7 +13,8 @@ fn amounts_are_written_in_the_shown_coins() {
         let guild = home.preset_guild(key);
         let lowest = preset(&guild.master, key)["ranks"][0]["key"].clone();
         for (coppers, written) in amounts {
-            let (aria, quest) = (guild.hunter(1), errand(&guild, text(&lowest), json!({"reward_coppers": coppers})));
+            let (aria, quest) =
+                (guild.hunter(1), unreviewed_quest(&guild, text(&lowest), json!({"reward_coppers": coppers})));
             assert_eq!(aria.complete(&quest, Solo)["quest"]["reward_text"], written);
             assert_eq!(aria.read(&aria.path)["money_text"], written);
             let refusal = guild.adjust(&aria, -20_000).expect_problem(409, "insufficient_funds");
@@ -26,16 +27,16 @@ fn amounts_are_written_in_the_shown_coins() {
 
 #[test]
 fn refusals_and_events_use_the_guilds_own_names() {
-    let guild = playing("community");
+    let guild = first_guild_with_preset("community");
     let names = json!({"words.power": "might", "words.renown": "glory", "ranks.1.name": "Squire",
         "ranks.1.min_reward_coppers": 25, "currency.0.name": "shell", "currency.0.plural": "shells"});
-    guild.amend(names).expect_ok();
-    let (aria, quest) = (guild.hunter(3), errand(&guild, "silver", json!({})));
+    guild.change_rules(names).expect_ok();
+    let (aria, quest) = (guild.hunter(3), unreviewed_quest(&guild, "silver", json!({})));
     let classic = ["power", "renown", "level", "copper", "coin"];
     let message = |reply: Reply| reply.expect_problem(422, "validation_failed")["errors"][0]["message"].clone();
 
     assert_has(&quest.json, json!({"rank": "silver", "rank_name": "Squire", "reward_text": "25 shells"}));
-    assert_eq!(guild.band([10, 10]).0.json["rank_name"], "Squire");
+    assert_eq!(guild.party_of_new([10, 10]).0.json["rank_name"], "Squire");
     for (sentence, said) in [
         (aria.take(&quest, Solo).expect_problem(409, "power_too_low")["detail"].clone(), &["Squire", "might"][..]),
         (aria.read(&quest.at("eligibility"))["solo"]["reasons"][0]["detail"].clone(), &["might", "10", "3"]),

@@ -119,7 +119,7 @@ impl Model {
         Ok(json!({"id": id, "ware": item.ware.json(), "price_coppers": item.price, "stock": item.stock}))
     }
 
-    pub fn shelve(&mut self, id: Id, ware: Ware, price: i64, stock: Option<i64>) -> Outcome {
+    pub fn put_on_sale(&mut self, id: Id, ware: Ware, price: i64, stock: Option<i64>) -> Outcome {
         self.shop.insert(id, Item { ware, price, stock });
         self.item(id)
     }

@@ -28,7 +28,7 @@ impl Model {
         if let Some(first) = self.reasons(hunter, id, as_party).first() {
             return Err(vec![(409, first)]);
         }
-        if quest.extras.repeat.is_some() {
+        if quest.options.repeat.is_some() {
             assert!(
                 self.quests.insert(run, Quest { run_of: Some(id), ..quest }).is_none(),
                 "a run has an id of its own"
@@ -88,10 +88,10 @@ impl Model {
     }
 
     pub fn pay(&mut self, id: Id, holder: Holder) -> Value {
-        let Quest { reward, rank, run_of, extras, attempt, .. } = self.quests[&id].clone();
-        let (paid, renown) = (self.members(holder), extras.renown.unwrap_or(rank.renown));
+        let Quest { reward, rank, run_of, options, attempt, .. } = self.quests[&id].clone();
+        let (paid, renown) = (self.members(holder), options.renown.unwrap_or(rank.renown));
         let size = i64::try_from(paid.len()).unwrap();
-        let (share, remainder, loot) = (reward / size, reward % size, &extras.json()["loot"]);
+        let (share, remainder, loot) = (reward / size, reward % size, &options.json()["loot"]);
         let mut payouts = Vec::new();
         for member in &paid {
             let hunter = self.hunters.get_mut(member).unwrap();
@@ -102,12 +102,12 @@ impl Model {
             hunter.power = self.game.power_at(hunter.renown).unwrap_or(hunter.power);
             hunter.earned += share;
             hunter.quests_completed += 1;
-            if let Some((item, quantity)) = extras.loot {
+            if let Some((item, quantity)) = options.loot {
                 *hunter.bag.entry(item).or_default() += quantity;
             }
             let experience = hunter.hero.as_mut().map_or(0, |hero| hero.gain(rank.experience));
             payouts.push(json!({"hunter_id": member, "amount_coppers": share, "experience": experience, "renown": renown, "loot": loot}));
-            self.deeds.push((*member, run_of.unwrap_or(id), attempt.taken_at.unwrap()));
+            self.completions.push((*member, run_of.unwrap_or(id), attempt.taken_at.unwrap()));
         }
         self.treasury += remainder;
         self.quests_completed += 1;

@@ -19,7 +19,7 @@ pub use game::{CLASSIC, COMMUNITY, Game, TABLETOP};
 pub use gear::{SLOTS, Ware};
 pub use hero::{CLASSES, POTIONS};
 pub use quest::{Holder, Objective, State};
-pub use quest_options::Extras;
+pub use quest_options::QuestOptions;
 pub use transfers::{Goods, Trade};
 
 pub type Id = i64;
@@ -52,7 +52,7 @@ pub struct Model {
     /// Every item, and whether it may change hands.
     pub tradable: BTreeMap<Id, bool>,
     pub trades: BTreeMap<Id, Trade>,
-    pub deeds: Vec<quest_options::Deed>,
+    pub completions: Vec<quest_options::Completion>,
     /// How far the guild's clock is ahead of UTC.
     pub zone_seconds: i32,
     pub treasury: i64,

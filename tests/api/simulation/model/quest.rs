@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde_json::{Value, json};
 
 use super::game::{Game, Rank};
-use super::quest_options::{Attempt, Extras};
+use super::quest_options::{Attempt, QuestOptions};
 use super::{Actor, GOLD, INVALID, Id, Model, Outcome, Refusal, found, refuse};
 
 pub const NOT_AVAILABLE: Refusal = (409, "quest_not_available");
@@ -65,7 +65,7 @@ pub struct Quest {
     pub reward: i64,
     pub needs_review: bool,
     pub state: State,
-    pub extras: Extras,
+    pub options: QuestOptions,
     pub attempt: Attempt,
     pub run_of: Option<Id>,
     pub sign_ups: Vec<Id>,
@@ -139,21 +139,21 @@ impl Model {
         };
         let mut view = json!({
             "id": id, "title": quest.title, "objective": quest.objective.json(), "rank": quest.rank.name,
-            "min_power": quest.rank.min_power, "max_hunters": quest.extras.seats.map_or(json!(quest.rank.max_hunters), Value::from),
+            "min_power": quest.rank.min_power, "max_hunters": quest.options.seats.map_or(json!(quest.rank.max_hunters), Value::from),
             "reward_coppers": quest.reward,
             "reward_text": self.game.money_text(quest.reward), "needs_review": quest.needs_review,
             "state": state, "status": status, "run_of": quest.run_of, "signed_up": quest.sign_ups.len(),
         });
-        view.as_object_mut().unwrap().extend(quest.extras.json().as_object().unwrap().clone());
-        view["renown"] = json!(quest.extras.renown.unwrap_or(quest.rank.renown));
-        (0..quest.extras.tasks.len()).for_each(|task| view["tasks"][task]["done"] = json!(quest.done(task)));
+        view.as_object_mut().unwrap().extend(quest.options.json().as_object().unwrap().clone());
+        view["renown"] = json!(quest.options.renown.unwrap_or(quest.rank.renown));
+        (0..quest.options.tasks.len()).for_each(|task| view["tasks"][task]["done"] = json!(quest.done(task)));
         let went = match &quest.state {
             State::Completed { paid, .. } => paid.clone(),
             _ => quest.holder().map(|holder| self.members(holder)).unwrap_or_default(),
         };
         view["hunters"] = went.iter().map(|id| json!({"id": id})).collect();
         // A time limit runs from a moment that the model knows only roughly.
-        if quest.extras.hours.is_none() {
+        if quest.options.hours.is_none() {
             view["due_at"] = json!(quest.attempt.due_at);
         }
         view["taken_by"] = match quest.holder() {
@@ -175,7 +175,7 @@ impl Model {
         found(self.quests.get(&id).filter(|quest| match actor {
             Actor::Master => true,
             Actor::Hunter(hunter) => {
-                quest.state == State::Available || quest.extras.seats.is_some() || self.belongs_to(quest, hunter)
+                quest.state == State::Available || quest.options.seats.is_some() || self.belongs_to(quest, hunter)
             }
         }))?;
         Ok(self.quest(id))
@@ -196,11 +196,11 @@ impl Model {
         title: &str,
         objective: Objective,
         reward: Option<i64>,
-        (review, extras): (bool, &Extras),
+        (review, options): (bool, &QuestOptions),
     ) -> Outcome {
         let rank = objective.rank(self.game).ok_or(vec![INVALID])?;
         let reward = reward.unwrap_or(rank.min_reward);
-        refuse(&[(reward < rank.min_reward || self.are_invalid(id, extras, review), INVALID)])?;
+        refuse(&[(reward < rank.min_reward || self.are_invalid(id, options, review), INVALID)])?;
         let quest = Quest {
             title: title.into(),
             objective,
@@ -208,7 +208,7 @@ impl Model {
             reward,
             needs_review: review,
             state: State::Available,
-            extras: extras.clone(),
+            options: options.clone(),
             attempt: Attempt::default(),
             run_of: None,
             sign_ups: Vec::new(),
@@ -234,7 +234,7 @@ impl Model {
         let mut unfinished = self.quests.values().filter(|quest| !matches!(quest.state, State::Completed { .. }));
         refuse(&[
             (found(self.quests.get(&id))?.holder().is_some(), NOT_AVAILABLE),
-            (unfinished.any(|quest| quest.extras.requires.contains(&id)), (409, "quest_required")),
+            (unfinished.any(|quest| quest.options.requires.contains(&id)), (409, "quest_required")),
         ])?;
         self.quests.remove(&id);
         Ok(Value::Null)
@@ -251,7 +251,7 @@ impl Model {
         }
         let (going, powers) = (taker.map_or(vec![hunter], |it| self.members(it)), taker.map(|it| self.powers(it)));
         let reasons = [
-            (quest.extras.seats.is_some(), "needs_sign_up"),
+            (quest.options.seats.is_some(), "needs_sign_up"),
             (taker.is_none(), "not_in_party"),
             (going.iter().any(|goer| self.has_had_turn(*goer, id)), "already_done"),
             (going.iter().any(|goer| self.lacks_prerequisite(*goer, quest)), "prerequisite_missing"),
@@ -304,7 +304,7 @@ impl Model {
     pub fn party_suggestions(&self, id: Id) -> Outcome {
         let quest = &self.quests[&id];
         let may_go = |hunter: &Id| {
-            quest.extras.seats.is_none() && !self.has_had_turn(*hunter, id) && !self.lacks_prerequisite(*hunter, quest)
+            quest.options.seats.is_none() && !self.has_had_turn(*hunter, id) && !self.lacks_prerequisite(*hunter, quest)
         };
         let mut groups = vec![Vec::new()];
         for hunter in self.free_hunters().into_iter().filter(may_go) {

@@ -10,7 +10,7 @@ type Time = DateTime<Utc>;
 
 /// The terms that a quest may opt into.
 #[derive(Clone, Default)]
-pub struct Extras {
+pub struct QuestOptions {
     pub loot: Option<(Id, i64)>,
     pub repeat: Option<&'static str>,
     pub requires: Vec<Id>,
@@ -21,7 +21,7 @@ pub struct Extras {
     pub renown: Option<i64>,
 }
 
-impl Extras {
+impl QuestOptions {
     pub fn json(&self) -> Value {
         json!({
             "loot": Vec::from_iter(self.loot.map(|(item, quantity)| json!({"item_id": item, "quantity": quantity}))),
@@ -42,11 +42,11 @@ pub struct Attempt {
 }
 
 /// A hunter completed a quest, or a run of it, that they took at that time.
-pub type Deed = (Id, Id, Time);
+pub type Completion = (Id, Id, Time);
 
 impl Quest {
     pub fn seated(&self) -> &[Id] {
-        &self.sign_ups[..self.sign_ups.len().min(self.extras.seats.unwrap_or(0))]
+        &self.sign_ups[..self.sign_ups.len().min(self.options.seats.unwrap_or(0))]
     }
 
     pub fn done(&self, task: usize) -> i64 {
@@ -54,7 +54,7 @@ impl Quest {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.extras.tasks.iter().enumerate().all(|(task, (_, count))| self.done(task) == *count)
+        self.options.tasks.iter().enumerate().all(|(task, (_, count))| self.done(task) == *count)
     }
 }
 
@@ -75,18 +75,18 @@ impl Model {
     }
 
     pub fn next_turn(&self, quest: &Quest) -> Option<Time> {
-        self.period(quest.extras.repeat).map(|(_, next)| next)
+        self.period(quest.options.repeat).map(|(_, next)| next)
     }
 
     pub fn deadline(&self, quest: &Quest) -> Option<Time> {
-        let by_limit = quest.extras.hours.map(|hours| Utc::now() + TimeDelta::hours(hours));
+        let by_limit = quest.options.hours.map(|hours| Utc::now() + TimeDelta::hours(hours));
         [by_limit, self.next_turn(quest)].into_iter().flatten().min()
     }
 
     /// Gives the quests whose time runs out.
     pub fn let_days_pass(&mut self, days: i64) -> Vec<Id> {
         let attempts = self.quests.values_mut().flat_map(|it| [&mut it.attempt.taken_at, &mut it.attempt.due_at]);
-        for time in attempts.flatten().chain(self.deeds.iter_mut().map(|(.., time)| time)) {
+        for time in attempts.flatten().chain(self.completions.iter_mut().map(|(.., time)| time)) {
             *time -= TimeDelta::days(days);
         }
         let is_late =
@@ -94,7 +94,7 @@ impl Model {
         let late = Vec::from_iter(self.quests.iter().filter(|(_, quest)| is_late(quest)).map(|(id, _)| *id));
         for &id in &late {
             let quest = self.quests.get_mut(&id).unwrap();
-            let (holder, is_done) = (quest.holder().unwrap(), !quest.extras.tasks.is_empty() && quest.is_finished());
+            let (holder, is_done) = (quest.holder().unwrap(), !quest.options.tasks.is_empty() && quest.is_finished());
             match (is_done, quest.needs_review) {
                 (true, true) => quest.state = State::Submitted(holder),
                 (true, false) => drop(self.pay(id, holder)),
@@ -114,8 +114,12 @@ impl Model {
     }
 
     pub fn has_had_turn(&self, hunter: Id, id: Id) -> bool {
-        let Some(repeat) = self.quests[&id].extras.repeat else { return false };
-        let completed = self.deeds.iter().filter(|deed| (deed.0, deed.1) == (hunter, id)).map(|deed| deed.2);
+        let Some(repeat) = self.quests[&id].options.repeat else { return false };
+        let completed = self
+            .completions
+            .iter()
+            .filter(|completion| (completion.0, completion.1) == (hunter, id))
+            .map(|completion| completion.2);
         let mut takes = completed.chain(self.held_runs(hunter, id).filter_map(|(_, run)| run.attempt.taken_at));
         self.taken_run(hunter, id).is_some()
             || match self.period(Some(repeat)) {
@@ -125,30 +129,34 @@ impl Model {
     }
 
     pub fn lacks_prerequisite(&self, hunter: Id, quest: &Quest) -> bool {
-        quest.extras.requires.iter().any(|id| self.deeds.iter().all(|deed| (deed.0, deed.1) != (hunter, *id)))
+        quest
+            .options
+            .requires
+            .iter()
+            .any(|id| self.completions.iter().all(|completion| (completion.0, completion.1) != (hunter, *id)))
     }
 
     fn leads_to(&self, from: Id, to: Id) -> bool {
         from == to
-            || self.quests.get(&from).is_some_and(|it| it.extras.requires.iter().any(|next| self.leads_to(*next, to)))
+            || self.quests.get(&from).is_some_and(|it| it.options.requires.iter().any(|next| self.leads_to(*next, to)))
     }
 
-    pub fn are_invalid(&self, id: Id, extras: &Extras, needs_review: bool) -> bool {
+    pub fn are_invalid(&self, id: Id, options: &QuestOptions, needs_review: bool) -> bool {
         let cannot_be_required =
             |other: &Id| self.quests.get(other).is_none_or(|quest| quest.run_of.is_some()) || self.leads_to(*other, id);
-        extras.loot.is_some_and(|(item, _)| !self.tradable.contains_key(&item))
-            || extras.requires.iter().any(cannot_be_required)
-            || (extras.repeat == Some("always") && !needs_review && extras.tasks.is_empty())
-            || (extras.seats.is_some() && extras.repeat.is_some())
-            || (extras.seats.is_none() && extras.max_power.is_some())
+        options.loot.is_some_and(|(item, _)| !self.tradable.contains_key(&item))
+            || options.requires.iter().any(cannot_be_required)
+            || (options.repeat == Some("always") && !needs_review && options.tasks.is_empty())
+            || (options.seats.is_some() && options.repeat.is_some())
+            || (options.seats.is_none() && options.max_power.is_some())
     }
 
     /// Of a quest on the board.
-    pub fn change_extras(&mut self, id: Id, extras: &Extras) -> Outcome {
-        refuse(&[(self.are_invalid(id, extras, self.quests[&id].needs_review), INVALID)])?;
+    pub fn change_options(&mut self, id: Id, options: &QuestOptions) -> Outcome {
+        refuse(&[(self.are_invalid(id, options, self.quests[&id].needs_review), INVALID)])?;
         let quest = found(self.quests.get_mut(&id))?;
-        quest.extras = extras.clone();
-        quest.sign_ups.retain(|_| extras.seats.is_some());
+        quest.options = options.clone();
+        quest.sign_ups.retain(|_| options.seats.is_some());
         Ok(self.quest(id))
     }
 
@@ -158,11 +166,11 @@ impl Model {
         for (id, quest) in self.quests.clone() {
             let State::Taken(holder) = quest.state else { continue };
             let is_theirs = self.members(holder).iter().any(|member| hunters.contains(member));
-            let Some(task) = quest.extras.tasks.iter().position(|task| task.0 == key).filter(|_| is_theirs) else {
+            let Some(task) = quest.options.tasks.iter().position(|task| task.0 == key).filter(|_| is_theirs) else {
                 continue;
             };
-            let mut done = Vec::from_iter((0..quest.extras.tasks.len()).map(|task| quest.done(task)));
-            done[task] = quest.extras.tasks[task].1.min(done[task] + amount);
+            let mut done = Vec::from_iter((0..quest.options.tasks.len()).map(|task| quest.done(task)));
+            done[task] = quest.options.tasks[task].1.min(done[task] + amount);
             found(self.quests.get_mut(&id))?.attempt.done = done;
             items.push(self.quest(id));
         }
@@ -173,14 +181,14 @@ impl Model {
         if quest.state != State::Available {
             return vec![NOT_AVAILABLE.1];
         }
-        if quest.extras.seats.is_none() {
+        if quest.options.seats.is_none() {
             return vec!["no_sign_up"];
         }
         let reasons = [
             (quest.sign_ups.contains(&hunter), "already_signed_up"),
             (self.lacks_prerequisite(hunter, quest), "prerequisite_missing"),
             (self.hunters[&hunter].power < quest.rank.min_power_each, "power_too_low"),
-            (quest.extras.max_power.is_some_and(|most| self.hunters[&hunter].power > most), "power_too_high"),
+            (quest.options.max_power.is_some_and(|most| self.hunters[&hunter].power > most), "power_too_high"),
         ];
         reasons.iter().filter(|(applies, _)| *applies).map(|(_, reason)| *reason).collect()
     }
@@ -208,30 +216,36 @@ impl Model {
         Ok(Value::Null)
     }
 
-    pub fn start(&mut self, id: Id, came: Option<&[Id]>) -> Outcome {
+    pub fn start(&mut self, id: Id, attendees: Option<&[Id]>) -> Outcome {
         let quest = found(self.quests.get(&id))?;
         refuse(&[(quest.state != State::Available, NOT_AVAILABLE)])?;
-        refuse(&[(quest.extras.seats.is_none(), (409, "no_sign_up"))])?;
-        let mut company = came.unwrap_or(quest.seated()).to_vec();
+        refuse(&[(quest.options.seats.is_none(), (409, "no_sign_up"))])?;
+        let mut company = attendees.unwrap_or(quest.seated()).to_vec();
         company.sort_unstable();
         refuse(&[(company.iter().any(|hunter| !self.hunters.contains_key(hunter)), INVALID)])?;
         refuse(&[(company.is_empty(), (409, "nobody_signed_up"))])?;
         let power: i64 = company.iter().map(|hunter| self.hunters[hunter].power).sum();
-        refuse(&[(came.is_none() && power < quest.rank.min_power, (409, "power_too_low"))])?;
+        refuse(&[(attendees.is_none() && power < quest.rank.min_power, (409, "power_too_low"))])?;
         Ok(self.begin(id, Holder::Company(id), company))
     }
 
     /// All of it happens, or none.
-    pub fn settle(&mut self, id: Id, came: Option<&[Id]>, reward: Option<i64>, award: Option<(Id, Goods)>) -> Outcome {
+    pub fn settle(
+        &mut self,
+        id: Id,
+        attendees: Option<&[Id]>,
+        reward: Option<i64>,
+        award: Option<(Id, Goods)>,
+    ) -> Outcome {
         refuse(&[(reward.is_some_and(|reward| reward < 0), INVALID)])?;
         let (mut after, quest) = (self.clone(), found(self.quests.get(&id))?);
-        if quest.state == State::Available && quest.extras.seats.is_some() {
-            after.start(id, came)?;
+        if quest.state == State::Available && quest.options.seats.is_some() {
+            after.start(id, attendees)?;
         }
         let holder = after.quests[&id].holder().ok_or(vec![NOT_TAKEN])?;
         let went = after.members(holder);
         refuse(&[
-            (came.is_some_and(|came| came != went), INVALID),
+            (attendees.is_some_and(|attendees| attendees != went), INVALID),
             (award.is_some_and(|(hunter, _)| !went.contains(&hunter)), INVALID),
             (reward.is_some_and(|reward| reward < quest.rank.min_reward), INVALID),
         ])?;

@@ -38,7 +38,7 @@ pub struct Trade {
 type Checks = Vec<(bool, Refusal)>;
 
 impl Model {
-    pub fn label_item(&mut self, id: Id, tradable: bool) -> Outcome {
+    pub fn create_item(&mut self, id: Id, tradable: bool) -> Outcome {
         self.tradable.insert(id, tradable);
         Ok(json!({"id": id, "tradable": tradable}))
     }
