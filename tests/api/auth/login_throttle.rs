@@ -22,7 +22,7 @@ fn assert_throttled(client: &Client) {
 }
 
 #[test]
-fn the_tenth_failure_shuts_that_account_to_that_address() {
+fn the_tenth_failure_throttles_that_account_for_that_address() {
     let guild = TestGuild::new();
     let aria = guild.hunter_with(json!({"password": "a-hunters-password"}));
 
@@ -35,7 +35,7 @@ fn the_tenth_failure_shuts_that_account_to_that_address() {
 }
 
 #[test]
-fn unseen_characters_in_the_username_buy_no_more_guesses() {
+fn invisible_characters_in_the_username_allow_no_more_guesses() {
     let guild = TestGuild::new();
 
     guess_wrong(&guild.anonymous(), "guildmaster\u{200E}", 5);
@@ -45,7 +45,7 @@ fn unseen_characters_in_the_username_buy_no_more_guesses() {
 }
 
 #[test]
-fn nine_failures_shut_nobody_out() {
+fn nine_failures_throttle_nobody() {
     let guild = TestGuild::new();
 
     guess_wrong(&guild.anonymous(), "guildmaster", 9);

@@ -133,7 +133,7 @@ fn an_import_cannot_move_an_officers_external_id_to_another_hunter() {
 }
 
 #[test]
-fn the_guild_master_is_no_hunter_to_take_over() {
+fn the_guild_masters_account_cannot_be_taken_over_as_a_hunter() {
     let guild = TestGuild::new();
     let (officer, master) = (guild.officer(&PERMISSIONS), text(&claims(guild.master.token())["sub"]).to_owned());
     let (path, master_id) = (format!("/hunters/{master}"), master.parse::<i64>().unwrap());
@@ -212,7 +212,7 @@ fn no_key_and_no_minted_token_replays_an_answer_that_it_could_not_get() {
 }
 
 #[test]
-fn a_minted_token_opens_no_door_to_the_officers_own_sign_in() {
+fn a_minted_token_gives_no_access_to_the_officers_own_sign_in() {
     let guild = TestGuild::new();
     let officer = guild.hunter_with(json!({"permissions": PERMISSIONS}));
     let minted = officer.signed_in(&guild.scoped_key(&["act"]).post_empty(&officer.at("tokens")).expect_ok());

@@ -35,7 +35,7 @@ fn the_audit_names_the_hunter_whose_items_or_gifts_do_not_add_up() {
 }
 
 #[test]
-fn a_restored_guild_has_its_items_standings_and_open_trades() {
+fn a_restored_guild_has_its_items_leaderboard_and_open_trades() {
     let (guild, rope, [aria, bram]) = busy_guild();
     guild.create("/shop/items", json!({"ware": {"kind": "item", "item_id": rope.id}, "price_coppers": 1}));
     let offer = aria.offer_trade(&bram, bundle(0, &rope, 3), coppers(73));

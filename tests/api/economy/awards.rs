@@ -31,7 +31,7 @@ fn an_award_gives_money_renown_and_items_to_several_and_tells_each_their_own() {
 }
 
 #[test]
-fn one_hunter_who_cannot_bear_their_award_refuses_the_whole_by_name() {
+fn an_award_that_fails_for_one_hunter_is_refused_whole_and_names_them() {
     let guild = first_guild_with_preset("tabletop");
     let (rope, aria) = (guild.item(), guild.hunter(1));
     let bram = guild.hunter_owning(merged(bundle(10, &rope, 2), json!({"renown": 5})));

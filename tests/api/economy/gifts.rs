@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-fn a_gift_moves_money_items_and_worn_gear_and_only_its_two_hunters_hear() {
+fn a_gift_moves_money_items_and_worn_gear_and_only_its_two_hunters_see_the_event() {
     let guild = TestGuild::new();
     let rope = guild.item();
     let (aria, bram, outsider) = (guild.hunter_owning(bundle(100, &rope, 5)), guild.hunter(50), guild.hunter(50));
@@ -70,7 +70,7 @@ fn a_refused_gift_moves_nothing() {
 }
 
 #[test]
-fn a_spending_goes_to_the_world_whatever_may_be_given() {
+fn a_spending_leaves_the_guild_even_where_gifts_are_not_allowed() {
     let guild = TestGuild::new();
     let scroll = guild.create("/items", json!({"name": "Scroll", "tradable": false}));
     let (aria, outsider) = (guild.hunter_owning(bundle(10, &scroll, 2)), guild.hunter(50));

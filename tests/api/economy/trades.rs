@@ -55,7 +55,7 @@ fn no_refusal_tells_one_hunter_what_the_other_owns() {
 }
 
 #[test]
-fn a_trade_is_judged_by_the_rules_of_the_moment() {
+fn a_trade_is_checked_against_the_rules_when_it_is_accepted() {
     let guild = first_guild_with_preset("tabletop");
     let rope = guild.item();
     let [aria, bram] = [(); 2].map(|()| guild.hunter_owning(bundle(5, &rope, 5)));

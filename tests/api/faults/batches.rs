@@ -59,7 +59,7 @@ fn submits_share_one_commit_and_a_refusal_or_a_repeat_touches_no_other() {
 }
 
 #[test]
-fn a_batch_that_meets_a_lock_is_played_one_by_one_and_pays_each_once() {
+fn a_batch_that_meets_a_lock_runs_one_by_one_and_pays_each_once() {
     let guild = guild_with_small_pool();
     let held = holders::<3>(&guild);
     let mut lock = guild.database.connect();

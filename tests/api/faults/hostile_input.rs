@@ -120,7 +120,7 @@ fn no_field_of_any_body_accepts_a_hostile_value() {
 }
 
 #[test]
-fn no_field_of_an_item_or_a_dealing_accepts_a_hostile_value() {
+fn no_field_of_an_item_or_a_transfer_accepts_a_hostile_value() {
     let guild = TestGuild::new();
     guild.allow_gifts();
     let (master, aria, bram) = (&guild.master, guild.hunter(50), guild.hunter(50));

@@ -26,7 +26,7 @@ fn block_expiry(guild: &TestGuild) -> SqlConnection {
 }
 
 #[test]
-fn an_overdue_quest_blocks_nobody_though_the_clock_is_behind() {
+fn an_overdue_quest_blocks_nobody_while_the_expiry_job_is_behind() {
     let guild = TestGuild::new();
     let mut session = block_expiry(&guild);
     let holders = ["a", "b", "c", "d", "e"].map(|external_id| guild.hunter_with(json!({"external_id": external_id})));
@@ -77,7 +77,7 @@ fn a_guilds_backlog_does_not_come_before_anothers_deadline() {
 }
 
 #[test]
-fn a_guild_whose_rulebook_is_being_changed_does_not_stop_the_clock_for_others() {
+fn a_guild_whose_rulebook_is_being_changed_does_not_delay_expiry_for_others() {
     let guild = TestGuild::new();
     let other = guild.other_guild();
     for guild in [&*guild, &other] {
@@ -92,7 +92,7 @@ fn a_guild_whose_rulebook_is_being_changed_does_not_stop_the_clock_for_others() 
 }
 
 #[test]
-fn full_tasks_are_not_lost_while_the_clock_is_behind() {
+fn finished_tasks_are_not_lost_while_the_expiry_job_is_behind() {
     let guild = at_noon();
     let mut clock = block_expiry(&guild);
     let [aria, bram, cleo] = [50; 3].map(|power| guild.hunter(power));

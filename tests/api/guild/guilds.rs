@@ -21,7 +21,7 @@ fn the_guild_master_renames_the_guild_and_describes_themselves() {
 }
 
 #[test]
-fn the_operator_founds_guilds_under_slugs_of_their_own() {
+fn the_operator_creates_guilds_with_unique_slugs() {
     let operator_of = TestGuild::new();
     let operator = operator_of.anonymous().with_token(OPERATOR_KEY);
 
@@ -37,7 +37,7 @@ fn the_operator_founds_guilds_under_slugs_of_their_own() {
 }
 
 #[test]
-fn with_no_operator_key_set_nobody_founds_a_guild() {
+fn with_no_operator_key_set_nobody_creates_a_guild() {
     let guild = TestGuild::with(Settings::default().without_env("GUILDHALL_OPERATOR_KEY"));
 
     for token in ["", OPERATOR_KEY, guild.master.token()] {

@@ -11,7 +11,7 @@ fn zone_at(hour: i32, now: DateTime<Utc>) -> String {
 }
 
 #[test]
-fn no_change_of_zone_brings_a_turn_forward() {
+fn changing_the_zone_never_lets_a_quest_repeat_sooner() {
     let guild = TestGuild::new();
     let now = Utc::now();
     let move_to = |hour| guild.change_rules(json!({"time_zone": zone_at(hour, now)})).expect_ok();

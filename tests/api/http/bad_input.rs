@@ -77,7 +77,7 @@ fn a_post_without_a_body_means_an_empty_object() {
 }
 
 #[test]
-fn an_id_that_is_no_id_and_a_path_that_is_no_route_are_not_found() {
+fn a_malformed_id_or_an_unknown_path_is_not_found() {
     let guild = TestGuild::new();
 
     for collection in ["hunters", "parties", "quests", "shop/items", "api-keys"] {
@@ -91,7 +91,7 @@ fn an_id_that_is_no_id_and_a_path_that_is_no_route_are_not_found() {
 }
 
 #[test]
-fn a_wrong_method_is_told_the_right_ones() {
+fn a_wrong_method_gets_405_with_the_allowed_methods() {
     let guild = TestGuild::new();
 
     for (method, path, allowed) in [

@@ -9,7 +9,7 @@ fn preflight(guild: &TestGuild, origin: &str) -> Reply {
 }
 
 #[test]
-fn browsers_are_let_in_from_the_listed_origins_alone() {
+fn only_the_listed_origins_are_allowed() {
     let origins = ["https://game.example", "http://localhost:5173"];
     let guild = TestGuild::with(Settings::default().args(&["--cors-origin", origins[0], "--cors-origin", origins[1]]));
     let allowed = |reply: &Reply| reply.header("Access-Control-Allow-Origin").map(str::to_owned);
@@ -44,7 +44,7 @@ fn an_origin_may_be_listed_with_the_port_that_browsers_leave_out() {
 }
 
 #[test]
-fn by_default_no_other_origin_is_let_in() {
+fn by_default_no_other_origin_is_allowed() {
     let reply = preflight(&TestGuild::new(), "https://game.example");
 
     assert_eq!(reply.header("Access-Control-Allow-Origin"), None);

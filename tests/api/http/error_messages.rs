@@ -54,7 +54,7 @@ fn a_refusal_under_act_as_hunter_says_that_both_need_the_permission() {
 }
 
 #[test]
-fn a_step_on_a_standing_quest_without_a_run_points_to_its_runs() {
+fn acting_on_a_repeatable_quest_without_a_run_points_to_its_runs() {
     let guild = TestGuild::new();
     let (aria, standing) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "once"})));
     aria.complete(&standing, Solo);

@@ -60,7 +60,7 @@ fn every_list_refuses_a_bad_limit_a_bad_cursor_and_an_unknown_parameter() {
 }
 
 #[test]
-fn a_walk_sees_each_lasting_row_once_whatever_is_written_meanwhile() {
+fn paging_shows_each_surviving_row_once_despite_concurrent_writes() {
     let guild = TestGuild::new();
     let quests = [Rank::C; 6].map(|rank| guild.quest(rank));
     let first = guild.master.read("/quests?limit=3");

@@ -25,7 +25,7 @@ fn a_patch_keeps_what_is_left_out_and_null_clears_what_may_be_null() {
 }
 
 #[test]
-fn a_stale_tag_stops_an_edit_or_a_deletion() {
+fn a_stale_etag_stops_an_edit_or_a_deletion() {
     let guild = TestGuild::new();
 
     for path in [guild.hunter(50).path, guild.party_of_new([50, 50]).0.path, guild.quest(Rank::C).path] {
@@ -47,7 +47,7 @@ fn a_stale_tag_stops_an_edit_or_a_deletion() {
 }
 
 #[test]
-fn a_tag_changes_with_anything_that_its_resource_shows() {
+fn an_etag_changes_with_anything_that_its_resource_shows() {
     let guild = TestGuild::new();
     let (party, [aria, bram]) = guild.party_of_new([50, 50]);
     let quest = guild.quest(Rank::B);
@@ -64,7 +64,7 @@ fn a_tag_changes_with_anything_that_its_resource_shows() {
 }
 
 #[test]
-fn of_editors_who_hold_the_same_tag_one_wins() {
+fn of_concurrent_edits_with_the_same_etag_one_wins() {
     let guild = TestGuild::new();
 
     for path in [guild.hunter(50).path, guild.party_of_new([50, 50]).0.path, guild.quest(Rank::C).path] {

@@ -25,7 +25,7 @@ fn cap_for_sale(guild: &Guild, price: i64) -> Resource {
 }
 
 #[test]
-fn every_write_to_one_resource_honours_its_tag() {
+fn every_write_to_one_resource_honours_if_match() {
     let guild = TestGuild::new();
     let (hunter, master) = (guild.hunter(50), &guild.master);
     let (quest, item) = (guild.quest_with(Rank::C, json!({"needs_review": true})), cap_for_sale(&guild, 1));
@@ -67,7 +67,7 @@ fn every_write_to_one_resource_honours_its_tag() {
 }
 
 #[test]
-fn a_verdict_on_one_hunters_work_never_lands_on_anothers() {
+fn a_review_with_a_stale_etag_is_not_applied_to_another_hunters_work() {
     let guild = TestGuild::new();
     let (aria, bram, quest) =
         (guild.hunter(50), guild.hunter(50), guild.quest_with(Rank::C, json!({"needs_review": true})));
@@ -85,7 +85,7 @@ fn a_verdict_on_one_hunters_work_never_lands_on_anothers() {
 }
 
 #[test]
-fn a_retry_is_replayed_although_its_first_attempt_changed_the_tag() {
+fn a_retry_is_replayed_although_its_first_attempt_changed_the_etag() {
     let guild = TestGuild::new();
     let (aria, quest, item) = (guild.hunter(50), guild.quest(Rank::C), cap_for_sale(&guild, 1));
 
@@ -104,7 +104,7 @@ fn a_retry_is_replayed_although_its_first_attempt_changed_the_tag() {
 }
 
 #[test]
-fn a_tag_that_a_compressing_proxy_rewrote_still_names_its_version() {
+fn an_etag_that_a_compressing_proxy_rewrote_still_matches() {
     let guild = TestGuild::new();
     let aria = guild.hunter(50);
 

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[test]
-fn whatever_has_a_tag_answers_304_until_it_changes() {
+fn a_resource_with_an_etag_answers_304_until_it_changes() {
     let guild = TestGuild::new();
     let ((party, [aria, _]), quest) = (guild.party_of_new([50, 50]), guild.quest(Rank::C));
     let piece = guild.create(&aria.at("gear"), json!({"slot": "head", "name": "Hood", "defense": 2}));

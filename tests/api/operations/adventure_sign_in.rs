@@ -119,7 +119,7 @@ fn a_sign_in_that_was_ended_is_said_plainly() {
 }
 
 #[test]
-fn a_blow_whose_reply_is_lost_lands_once() {
+fn damage_whose_reply_is_lost_is_applied_once() {
     let table = Table::with_hero(json!({"class": "warrior"}));
     let (server, mut replies_to_lose) = (table.guild.anonymous(), 0..1);
     let proxy = Mock::start(move |request| {
@@ -134,7 +134,7 @@ fn a_blow_whose_reply_is_lost_lands_once() {
 }
 
 #[test]
-fn a_servers_text_cannot_steer_the_terminal() {
+fn a_servers_text_cannot_send_terminal_control_codes() {
     let trick = "seen\u{1b}[2J\u{9b}\u{7}\r";
     let server = Mock::start(move |request| {
         let hunter = json!({"id": 1, "username": "aria", "name": trick});

@@ -17,7 +17,7 @@ fn help_lists_every_command_and_version_is_the_crates() {
 }
 
 #[test]
-fn every_flag_has_an_environment_twin_and_help_shows_no_secret() {
+fn every_flag_has_an_environment_variable_and_help_shows_no_secret() {
     for command in ["serve", "adventure", "migrate", "reset-password", "backup", "restore"] {
         let mut asking = guildhall();
         asking.args([command, "--help"]).env("DATABASE_URL", "postgres://guild:a-secret-value@/hall");

@@ -63,7 +63,7 @@ fn json_logs_are_one_object_a_line() {
 }
 
 #[test]
-fn no_secret_reaches_even_the_most_talkative_log() {
+fn no_secret_reaches_the_most_verbose_log() {
     let guild = verbose(&[]);
     let anonymous = guild.anonymous();
     let (first, second, wrong) = ("the-first-password", "the-second-password", "a-mistyped-password");

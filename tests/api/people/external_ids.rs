@@ -113,7 +113,7 @@ fn only_a_key_or_a_reader_learns_whose_an_external_id_is() {
 }
 
 #[test]
-fn members_are_cards_whose_external_id_needs_read() {
+fn members_are_public_profiles_whose_external_id_needs_read() {
     let guild = TestGuild::new();
     let zoe = guild.hunter_with(json!({"name": "Zoë Ash", "username": "secret", "external_id": "chat:1"}));
     let (bram, loner) = (guild.hunter(70), guild.hunter(30));

@@ -60,7 +60,7 @@ fn a_link_starts_with_the_public_url() {
 }
 
 #[test]
-fn its_terms_have_bounds() {
+fn an_invitations_fields_have_limits() {
     let guild = TestGuild::new();
     let aria = guild.hunter(50);
     let end_of = |terms: Value| time(&guild.master.invite(terms).json["expires_at"]);

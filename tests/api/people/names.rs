@@ -28,7 +28,7 @@ fn a_name_must_show_something_and_stay_on_one_line() {
 }
 
 #[test]
-fn names_that_differ_only_in_the_unseen_are_one_name() {
+fn names_that_differ_only_in_invisible_characters_are_one_name() {
     let guild = TestGuild::new();
     let aria = guild.hunter_with(json!({"username": "aria", "password": MASTER_PASSWORD}));
     let (other, [bram, _]) = guild.party_of_new([50, 50]);

@@ -31,7 +31,7 @@ fn leaders(guild: &Guild, by: &str) -> [Vec<Value>; 2] {
 }
 
 #[test]
-fn full_tasks_are_submitted_by_the_clock_and_count_on_their_own_day() {
+fn finished_tasks_are_submitted_at_the_deadline_and_count_on_their_own_day() {
     let guild = at_noon();
     let [aria, bram, cleo, dara] = [50; 4].map(|power| guild.hunter(power));
     let daily = wolves(&guild, json!({"repeat": "day"}));
@@ -53,7 +53,7 @@ fn full_tasks_are_submitted_by_the_clock_and_count_on_their_own_day() {
 }
 
 #[test]
-fn work_whose_pay_has_no_room_waits_for_review_at_its_deadline() {
+fn work_whose_reward_would_overflow_waits_for_review_at_its_deadline() {
     let guild = at_noon();
     let rope = guild.item();
     let aria = guild.hunter(50);

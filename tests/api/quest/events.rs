@@ -43,7 +43,7 @@ fn a_quests_event_says_enough_for_a_chat_message() {
 }
 
 #[test]
-fn every_event_of_a_run_is_for_those_who_go_and_nobody_else() {
+fn only_its_participants_see_the_events_of_a_run() {
     let guild = TestGuild::new();
     let (outsider, life) = (guild.hunter(50), ["quest.taken", "quest.tasks_finished", "quest.completed"]);
     let (trio, pair, loner) = (guild.party_of_new([70; 3]), guild.party_of_new([100; 2]), guild.hunter(50));
@@ -75,7 +75,7 @@ fn every_event_of_a_run_is_for_those_who_go_and_nobody_else() {
 }
 
 #[test]
-fn the_whole_guild_follows_a_session() {
+fn the_whole_guild_sees_the_events_of_a_session() {
     let guild = TestGuild::new();
     let (aria, bram, outsider) =
         (guild.hunter(90), guild.hunter_with(json!({"power": 90, "external_id": "b"})), guild.hunter(50));

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[test]
-fn each_who_went_gets_the_whole_loot_and_renown_with_their_share() {
+fn each_participant_gets_the_whole_loot_and_renown_with_their_share() {
     let guild = TestGuild::new();
     let ((_, members), rope) = (guild.party_of_new([45, 45]), guild.item());
     let quest = guild.quest_with(Rank::B, json!({"loot": loot(&rope, 3), "renown": 7}));

@@ -7,7 +7,7 @@ fn many(count: i64, entry: impl Fn(i64) -> Value) -> Vec<Value> {
 }
 
 #[test]
-fn a_plain_quest_shows_every_new_field_as_empty() {
+fn a_plain_quest_shows_every_option_as_empty() {
     let quest = TestGuild::new().quest(Rank::C).json;
 
     assert_has(&quest, json!({"loot": [], "requires": [], "tasks": [], "hunters": [], "signed_up": 0}));
@@ -18,7 +18,7 @@ fn a_plain_quest_shows_every_new_field_as_empty() {
 }
 
 #[test]
-fn each_term_is_checked_on_both_sides_of_its_limit() {
+fn each_option_is_checked_on_both_sides_of_its_limit() {
     let guild = TestGuild::new();
     let (others, wares) =
         (many(11, |_| json!(guild.quest(Rank::C).id)), many(21, |_| loot(&guild.item(), 1)[0].clone()));
@@ -68,7 +68,7 @@ fn each_term_is_checked_on_both_sides_of_its_limit() {
 }
 
 #[test]
-fn they_are_fixed_once_it_is_taken() {
+fn options_are_fixed_once_the_quest_is_taken() {
     let guild = TestGuild::new();
     let (other, rope) = (guild.quest(Rank::C), guild.item());
     let terms = merged(tasks(&[("wolf", 3)]), json!({"loot": loot(&rope, 2), "min_power_each": null}));
@@ -89,7 +89,7 @@ fn they_are_fixed_once_it_is_taken() {
 }
 
 #[test]
-fn the_public_board_shows_them_and_names_nobody() {
+fn the_public_board_shows_the_options_and_names_nobody() {
     let guild = TestGuild::new();
     let (aria, rope) = (guild.hunter(50), guild.item());
     let session =

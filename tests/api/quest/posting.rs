@@ -100,7 +100,7 @@ fn a_new_objective_ranks_the_quest_again() {
 }
 
 #[test]
-fn once_taken_only_a_quests_words_can_change() {
+fn once_taken_only_a_quests_text_can_change() {
     let guild = TestGuild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
     let check = |words: &str| {

@@ -7,7 +7,7 @@ fn after(quests: &[&Resource]) -> Value {
 }
 
 #[test]
-fn a_quest_unlocks_when_each_who_goes_has_completed_all_that_it_requires() {
+fn a_quest_unlocks_when_every_participant_has_completed_its_prerequisites() {
     let guild = TestGuild::new();
     let (_, [aria, bram]) = guild.party_of_new([90, 90]);
     let (plain, standing) = (guild.quest(Rank::B), guild.simple_quest(json!({"repeat": "once", "title": "Tracks"})));
@@ -52,7 +52,7 @@ fn what_was_completed_or_held_before_it_was_required_counts() {
 }
 
 #[test]
-fn an_unknown_id_a_run_or_a_circle_is_refused() {
+fn an_unknown_id_a_run_or_a_cycle_is_refused_as_a_prerequisite() {
     let guild = TestGuild::new();
     let first = guild.simple_quest(json!({"repeat": "once"}));
     let run = Resource::quest_in(&guild.hunter(50).take(&first, Solo));

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[test]
-fn a_quests_rank_is_its_objects() {
+fn a_quests_rank_follows_from_its_objective() {
     let guild = TestGuild::new();
     let herbs = json!([["common", null], ["rare", "C"], ["epic", "B"], ["legendary", "A"], ["mythical", "S"]]);
     let goods = json!([

@@ -70,7 +70,7 @@ fn each_period_is_used_once_and_opens_again_with_no_job() {
 }
 
 #[test]
-fn once_is_for_ever_even_if_the_run_is_deleted_and_always_waits_only_for_a_taken_run() {
+fn repeat_once_outlasts_a_deleted_run_and_repeat_always_waits_only_for_a_taken_run() {
     let guild = TestGuild::new();
     guild.change_rules(json!({"max_solo_quests": 5})).expect_ok();
     let aria = guild.hunter(50);
@@ -95,7 +95,7 @@ fn once_is_for_ever_even_if_the_run_is_deleted_and_always_waits_only_for_a_taken
 }
 
 #[test]
-fn a_take_counts_for_everyone_who_goes() {
+fn a_take_counts_for_every_participant() {
     let guild = at_noon();
     let (party, [aria, bram]) = guild.party_of_new([90, 90]);
     let [shared, own] = [(); 2].map(|()| guild.quest_with(Rank::B, json!({"repeat": "day"})));

@@ -7,7 +7,7 @@ fn award(hunter: &Hunter, goods: Value) -> Value {
 }
 
 #[test]
-fn last_nights_session_is_one_request() {
+fn one_request_starts_and_pays_a_session() {
     let guild = TestGuild::new();
     let ([aria, absent, guest], rope) = ([50; 3].map(|power| guild.hunter(power)), guild.item());
     let quest = guild.session(2, &[&aria, &absent]);

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[test]
-fn the_seated_go_whatever_their_parties_and_hold_the_quest_as_a_party_does() {
+fn seated_hunters_take_part_whatever_their_parties_and_hold_the_quest_together() {
     let guild = TestGuild::new();
     let ((_, [aria, mate]), [bram, cora, waiting]) =
         (guild.party_of_new([50, 50]), [30, 21, 90].map(|power| guild.hunter(power)));
@@ -39,7 +39,7 @@ fn the_seated_go_whatever_their_parties_and_hold_the_quest_as_a_party_does() {
 }
 
 #[test]
-fn the_seated_must_meet_the_ranks_power_between_them() {
+fn seated_hunters_together_must_have_the_ranks_power() {
     let guild = TestGuild::new();
     let [aria, bram, waiting] = [40, 39, 90].map(|power| guild.hunter(power));
     let quest = guild.session(2, &[&aria, &bram, &waiting]);
@@ -54,7 +54,7 @@ fn the_seated_must_meet_the_ranks_power_between_them() {
 }
 
 #[test]
-fn a_ruling_on_who_came_asks_nothing_else_of_them() {
+fn naming_the_participants_skips_their_eligibility_checks() {
     let guild = TestGuild::new();
     let hunters = [21; 21].map(|power| guild.hunter(power));
     let (all, stranger) = (hunters.each_ref(), guild.other_guild().hunter(50));
@@ -83,7 +83,7 @@ fn an_officer_may_name_themselves_only_with_a_seat() {
 }
 
 #[test]
-fn back_on_the_board_it_keeps_its_sign_ups_and_frees_its_company() {
+fn a_session_back_on_the_board_keeps_its_sign_ups_and_frees_its_participants() {
     let guild = TestGuild::new();
     let (aria, guest) = (guild.hunter(90), guild.hunter(50));
     let quest = guild.session(2, &[&aria]);
@@ -101,7 +101,7 @@ fn back_on_the_board_it_keeps_its_sign_ups_and_frees_its_company() {
 }
 
 #[test]
-fn those_who_went_are_named_as_they_are_until_the_quest_is_completed() {
+fn participants_show_their_current_names_until_the_quest_is_completed() {
     let guild = TestGuild::new();
     let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let [solo, party, session] = [guild.quest(Rank::C), guild.quest(Rank::B), guild.session(2, &[])];

@@ -91,7 +91,7 @@ fn a_report_names_from_one_to_twenty_known_hunters_and_counts_once_under_its_key
 }
 
 #[test]
-fn progress_is_never_a_hunters_own_word() {
+fn a_hunter_cannot_report_their_own_progress() {
     let guild = TestGuild::new();
     let (officer, mate, other) = (guild.officer(&["rewards"]), guild.hunter(50), guild.hunter(50));
     let (character, quest) = (guild.character_of(&officer), guild.quest_with(Rank::B, tasks(&[("wolf", 9)])));

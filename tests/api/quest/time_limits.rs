@@ -15,7 +15,7 @@ fn expiries(master: &Client) -> Vec<Value> {
 }
 
 #[test]
-fn the_clock_starts_when_the_quest_is_taken() {
+fn the_time_limit_starts_when_the_quest_is_taken() {
     let guild = TestGuild::new();
     let quest = guild.quest_with(Rank::C, json!({"time_limit_seconds": 3600}));
     assert_has(&quest.json, json!({"time_limit_seconds": 3600, "due_at": null}));

@@ -17,7 +17,7 @@ fn the_last_potion_is_drunk_once() {
 }
 
 #[test]
-fn a_reward_and_a_blow_at_once_both_reach_the_hero() {
+fn a_reward_and_damage_at_once_both_reach_the_hero() {
     let guild = TwoServers::new();
     for interleaving in INTERLEAVINGS {
         let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));

@@ -20,7 +20,7 @@ fn a_quest_that_is_completed_as_it_becomes_required_unlocks_the_next() {
 }
 
 #[test]
-fn two_edits_make_no_circle_and_nothing_that_a_quest_needs_is_deleted_under_it() {
+fn two_edits_make_no_cycle_and_nothing_that_a_quest_needs_is_deleted_under_it() {
     let guild = TwoServers::new();
     let patch = |quest: &Resource, terms: Value, server: &Server| guild.master.via(server).patch(&quest.path, terms);
     for interleaving in INTERLEAVINGS {

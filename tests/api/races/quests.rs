@@ -189,7 +189,7 @@ fn a_quest_that_is_expiring_cannot_be_submitted() {
 }
 
 #[test]
-fn a_quest_that_is_locked_does_not_stop_the_clock_for_others() {
+fn a_quest_that_is_locked_does_not_delay_expiry_for_others() {
     let guild = TestGuild::new();
     let [locked, other] = [2, 3].map(|seconds| guild.quest_with(Rank::C, json!({"time_limit_seconds": seconds})));
     let mut long_transaction = guild.database.connect();

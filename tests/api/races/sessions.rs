@@ -35,7 +35,7 @@ fn one_who_leaves_as_the_quest_starts_either_goes_or_has_left() {
 }
 
 #[test]
-fn a_hunter_is_deleted_or_is_in_the_company_but_not_both() {
+fn a_hunter_is_deleted_or_takes_part_but_not_both() {
     let guild = TwoServers::new();
     for interleaving in INTERLEAVINGS {
         let aria = guild.hunter(90);

@@ -127,7 +127,7 @@ fn an_item_is_deleted_or_awarded_and_never_both() {
 }
 
 #[test]
-fn a_purse_with_room_for_one_gift_refuses_the_whole_of_all_else() {
+fn a_purse_with_room_for_one_gift_refuses_every_other_transfer_whole() {
     const CEILING: i64 = (1 << 53) - 1;
     let (guild, rope) = market();
     let (rich, givers) = (guild.hunter(50), [(); 2].map(|()| guild.hunter_owning(bundle(10, &rope, 1))));

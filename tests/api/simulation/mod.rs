@@ -77,7 +77,7 @@ fn play_beside_the_model(game: &'static Game, default_actions: usize) {
 }
 
 #[test]
-fn a_crowd_on_two_servers_breaks_no_invariant() {
+fn concurrent_players_on_two_servers_break_no_invariant() {
     let (seed, actions) = settings(2000);
     let guild = TestGuild::new();
 

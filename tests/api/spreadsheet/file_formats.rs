@@ -120,7 +120,7 @@ fn a_table_that_could_be_misread_is_refused_at_its_row() {
 }
 
 #[test]
-fn words_for_nothing_are_blank_among_numbers_and_a_comma_groups_thousands() {
+fn placeholders_are_blank_among_numbers_and_a_comma_groups_thousands() {
     let guild = TestGuild::new();
     let quests =
         "external_id,title,type,target,rarity,value,reward,needs_review\nq,Q,gathering,Herb,rare,n/a,NONE,N/A\n";

@@ -87,7 +87,7 @@ a,A,50,Red,r,\nb,B,50,Red,,\"{\"\"hue\"\":0}\"\nc,C,50,Red,r,\nd,D,60,Blue,b,\ne
 }
 
 #[test]
-fn a_purse_of_any_size_is_carried() {
+fn a_purse_of_any_size_survives_export_and_import() {
     let guild = TestGuild::new();
     let file = |coppers: i64| format!("username,name,power,money_coppers\na,A,50,{coppers}\n");
 

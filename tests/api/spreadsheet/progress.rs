@@ -100,7 +100,7 @@ fn an_export_imported_after_any_play_changes_nothing() {
 }
 
 #[test]
-fn what_play_moves_is_a_warning_with_both_values_until_it_is_set() {
+fn a_value_that_play_changes_is_only_a_warning_unless_the_import_sets_it() {
     let guild = first_guild_with_preset("tabletop");
     campaign(&guild);
     let (roster, stock) = ("username,level,XP,party\na,3,900,\nb,1,0,\n", "name,shop_stock\nRope,20\n");

@@ -95,7 +95,7 @@ fn terms_obey_the_rules_of_a_posted_quest() {
 }
 
 #[test]
-fn a_prerequisite_may_be_in_any_row_or_in_the_guild_but_makes_no_circle() {
+fn a_prerequisite_may_be_in_any_row_or_in_the_guild_but_makes_no_cycle() {
     let guild = TestGuild::new();
     let (aria, old) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"external_id": "old"})));
     let filler = Vec::from_iter((0..1000).map(|n| format!("filler-{n}")));
@@ -143,7 +143,7 @@ fn a_board_in_play_is_carried_without_its_runs_and_completed_quests() {
 }
 
 #[test]
-fn one_standing_quest_past_the_limit_is_refused_in_a_dry_run_too() {
+fn one_repeatable_quest_past_the_limit_is_refused_in_a_dry_run_too() {
     let guild = TestGuild::new();
     import(&guild.master, "quests", board("repeat_every", &[",day"; 999])).expect_ok();
 

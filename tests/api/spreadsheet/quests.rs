@@ -89,7 +89,7 @@ fn a_row_obeys_the_rules_of_a_posted_quest() {
 }
 
 #[test]
-fn a_held_quest_changes_only_in_its_words() {
+fn a_held_quest_changes_only_in_its_text() {
     let guild = sampled();
     let (aria, wolves) = (guild.hunter(85), id(&all_quests(&guild)[4]));
     aria.post(&format!("/quests/{wolves}/take"), json!({"mode": "solo"})).expect_ok();

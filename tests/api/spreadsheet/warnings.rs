@@ -82,7 +82,7 @@ fn money_that_is_not_paid_is_a_warning_even_if_it_cannot_be_read() {
 }
 
 #[test]
-fn a_word_for_nothing_that_is_taken_as_a_name_is_one_warning_until_it_is_stored() {
+fn a_placeholder_that_is_taken_as_a_name_is_one_warning_until_it_is_stored() {
     let guild = TestGuild::new();
     let file = "username,name,power,party,gender\na,A,50,NONE,\nb,B,50,NONE,n/a\n";
 

@@ -107,7 +107,7 @@ fn a_value_one_row_or_column_past_the_limit_is_refused() {
 }
 
 #[test]
-fn a_small_workbook_that_stands_for_too_much_is_refused() {
+fn a_small_workbook_that_expands_past_the_limits_is_refused() {
     let guild = TestGuild::new();
     let mut declared_large = OPENPYXL.to_vec();
     let entry = declared_large.windows(4).position(|start| start == b"PK\x01\x02").unwrap();

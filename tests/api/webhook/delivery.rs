@@ -7,7 +7,7 @@ use crate::operations::backup::back_up;
 use crate::support::receiver::Answer;
 
 #[test]
-fn it_gets_its_guilds_events_from_its_creation_once_each_as_the_feed_gives_them() {
+fn a_webhook_gets_each_of_its_guilds_later_events_once_as_the_feed_gives_them() {
     let (guild, all, some) = (guild_allowing_loopback(), Receiver::accepting(), Receiver::accepting());
     let second = Server::start(allowing_loopback().database(&guild.database.url()));
     let aria = guild.hunter_with(json!({"external_id": "discord:1"}));
@@ -28,7 +28,7 @@ fn it_gets_its_guilds_events_from_its_creation_once_each_as_the_feed_gives_them(
 }
 
 #[test]
-fn a_failure_is_tried_again_under_the_same_id_when_retry_after_says_or_at_a_word() {
+fn a_failed_delivery_is_retried_under_the_same_id_after_retry_after_or_on_request() {
     let guild = guild_allowing_loopback();
     let receiver = Receiver::start(|_, turn| match turn {
         0 => Answer::Status(404),
@@ -112,7 +112,7 @@ fn a_restored_copy_posts_nothing_until_it_is_unpaused() {
 }
 
 #[test]
-fn only_one_that_missed_pruned_events_pauses_and_says_so() {
+fn only_a_webhook_that_missed_pruned_events_pauses_and_says_so() {
     let guild = TestGuild::with(allowing_loopback().args(&["--keep-events", "1"]));
     let (late, prompt, mut session) = (Receiver::accepting(), Receiver::accepting(), guild.database.connect());
     let [behind, abreast] = [&late, &prompt].map(|receiver| hook_for_quests(&guild.master, receiver));

@@ -7,7 +7,7 @@ fn paused<const N: usize>(guild: &Guild, webhooks: [&Resource; N]) -> [bool; N] 
 }
 
 #[test]
-fn saying_where_a_json_webhook_leads_also_needs_read() {
+fn setting_a_json_webhooks_url_also_needs_read() {
     let (guild, receiver) = (guild_allowing_loopback(), Receiver::accepting());
     let (steward, url) = (guild.scoped_key(&["settings"]), json!({"url": receiver.url}));
     let webhook = hook(&guild.scoped_key(&["settings", "quests"]), &receiver, json!({}));
@@ -20,7 +20,7 @@ fn saying_where_a_json_webhook_leads_also_needs_read() {
 }
 
 #[test]
-fn it_pauses_when_its_maker_loses_a_permission_that_it_took_and_gets_nothing_after() {
+fn a_webhook_pauses_when_its_owner_loses_a_required_permission() {
     let (guild, receiver, channel) = (guild_allowing_loopback(), Receiver::accepting(), Receiver::accepting());
     let officer = guild.officer(&["settings", "quests"]);
     let (json, discord) =
@@ -49,7 +49,7 @@ fn it_pauses_when_its_maker_loses_a_permission_that_it_took_and_gets_nothing_aft
 }
 
 #[test]
-fn it_rests_on_whoever_set_its_url_last_and_on_both_of_an_acting_pair() {
+fn a_webhook_depends_on_whoever_last_set_its_url_and_on_the_hunter_they_acted_as() {
     let (guild, receiver) = (guild_allowing_loopback(), Receiver::accepting());
     let (key, bot) = guild.api_key("Bot");
     let [sender, steward] = [&["act", "settings", "read"][..], &["settings", "read"]].map(|held| guild.officer(held));
@@ -67,7 +67,7 @@ fn it_rests_on_whoever_set_its_url_last_and_on_both_of_an_acting_pair() {
 }
 
 #[test]
-fn one_that_is_made_just_as_its_key_is_deleted_does_not_run() {
+fn a_webhook_made_just_as_its_key_is_deleted_does_not_run() {
     let (guild, receiver) = (guild_allowing_loopback(), Receiver::accepting());
     for _ in 0..10 {
         let (key, bot) = guild.api_key("Bot");

@@ -26,7 +26,7 @@ fn pgbouncer(database: &Database, settings: &str) -> Option<(Daemon, String)> {
 }
 
 #[test]
-fn a_pooler_that_shares_sessions_is_refused_with_the_cure_and_left_as_it_was() {
+fn a_pooler_that_shares_connections_is_refused_with_advice_and_left_unchanged() {
     let database = Database::migrated();
     for settings in [
         "pool_mode = transaction\ndefault_pool_size = 1",

@@ -6,7 +6,7 @@ use rand::prelude::*;
 use super::*;
 
 #[test]
-fn a_custom_quest_is_ranked_directly_and_asks_a_level_of_each_who_goes() {
+fn a_custom_quest_is_ranked_directly_and_asks_a_level_of_each_participant() {
     let guild = first_guild_with_preset("tabletop");
     let objective = json!({"type": "custom", "name": "The sunken library", "rank": "tier2", "kind": "Exploration"});
     let quest = guild.create(

@@ -15,7 +15,7 @@ fn directly_ranked(ranks: [(&str, i64, i64); 4], max_hunters: i64) -> [Value; 4]
 }
 
 #[test]
-fn the_presets_have_the_published_numbers_and_found_guilds() {
+fn the_presets_have_the_published_numbers_and_start_new_guilds() {
     let guild = TestGuild::new();
     let (visitor, master) = (guild.anonymous(), &guild.master);
     let classic_rank = |key, [hunter, power, hunters, reward, experience, goods, monster]: [i64; 7], herb| {

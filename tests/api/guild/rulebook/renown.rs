@@ -7,7 +7,7 @@ fn standing(hunter: &Value) -> Value {
 }
 
 #[test]
-fn a_quest_gives_each_who_went_its_whole_renown_and_they_grow_at_once() {
+fn a_quest_gives_each_participant_its_whole_renown_and_their_power_follows() {
     let guild = first_guild_with_preset("tabletop");
     let (party, [aria, bram]) = guild.party_of_new([3, 5]);
     let harder = unreviewed_quest(&guild, "tier2", json!({}));
@@ -114,7 +114,7 @@ fn a_dry_run_says_whether_purses_will_read_differently() {
 }
 
 #[test]
-fn renown_is_a_tally_until_the_guild_adopts_a_table_and_then_no_power_falls() {
+fn renown_gives_no_power_until_the_guild_adopts_a_table_and_then_no_power_falls() {
     let guild = TestGuild::new();
     let hunters = [(22, 0), (22, 15), (22, 900), (100, 5000)]
         .map(|(power, renown)| guild.hunter_with(json!({"power": power, "renown": renown})));
