@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_bot_plays_as_a_hunter_and_the_event_names_both() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
     let (key, bot) = guild.api_key("Herald");
     let last_actor = || guild.master.read("/events?order=desc")["items"][0]["actor"].clone();
@@ -23,7 +23,7 @@ fn a_bot_plays_as_a_hunter_and_the_event_names_both() {
 
 #[test]
 fn acting_as_a_hunter_gives_that_hunters_rights_and_no_more() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, bram, quest) = (guild.hunter(50), guild.hunter(50), guild.quest(Rank::C));
     guild.adjust(&bram, 5).expect_ok();
     bram.take(&quest, Solo).expect_ok();
@@ -39,7 +39,7 @@ fn acting_as_a_hunter_gives_that_hunters_rights_and_no_more() {
 
 #[test]
 fn only_the_guild_master_acts_as_a_hunter_and_only_as_one_of_the_guild() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, stranger, gone) = (guild.hunter(50), guild.other_guild().hunter(50), guild.hunter(50));
     guild.master.acting_as(&gone).get("/guild").expect_ok();
     guild.master.delete(&gone.path).expect_ok();

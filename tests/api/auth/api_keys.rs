@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_key_is_shown_once_and_works_until_it_is_deleted() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let reply = guild.master.post("/api-keys", json!({"name": "Herald"}));
     let (key, path) = (reply.expect_status(201), reply.header("Location").unwrap());
     let bot = Guild { master: guild.master.with_token(text(&key["key"])) };

@@ -5,7 +5,7 @@ use crate::support::*;
 
 #[test]
 fn changing_an_external_id_needs_act_beside_roster() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, bram) = (guild.hunter_with(json!({"external_id": "chat:1"})), guild.hunter(50));
     let attempts = |client: &Client| {
         [
@@ -29,7 +29,7 @@ fn changing_an_external_id_needs_act_beside_roster() {
 
 #[test]
 fn nobody_makes_an_existing_hunter_their_own_character() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (officer, aria, bram) = (guild.officer(&PERMISSIONS), guild.hunter(50), guild.hunter(50));
     let sheet = format!("username,player_username\n{},{}\n", aria.username, officer.username);
 
@@ -47,7 +47,7 @@ fn nobody_makes_an_existing_hunter_their_own_character() {
 
 #[test]
 fn only_the_guild_master_deletes_or_retires_an_officer() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let reader = guild.hunter_with(json!({"permissions": ["read"]}));
     let attempts = |client: &Client, hunter: &Hunter| {
         [

@@ -30,7 +30,7 @@ fn prepare(guild: &Guild, hunter: &Hunter) -> Resource {
 
 #[test]
 fn an_officer_favours_neither_themselves_nor_their_character_directly_or_through_another() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (officer, colleague) = (guild.officer(&PERMISSIONS), guild.officer(&PERMISSIONS));
     let relayed = [guild.api_key("Bot").1.acting_as(&officer), guild.master.acting_as(&officer)];
 
@@ -56,7 +56,7 @@ fn an_officer_favours_neither_themselves_nor_their_character_directly_or_through
 
 #[test]
 fn an_officer_does_not_judge_a_quest_that_their_party_or_their_characters_party_holds() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let officer = guild.officer(&["review"]);
 
     for member in [&officer, &guild.character_of(&officer)] {
@@ -72,7 +72,7 @@ fn an_officer_does_not_judge_a_quest_that_their_party_or_their_characters_party_
 
 #[test]
 fn me_and_an_external_id_are_the_same_officer() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let officer = guild.officer(&["rewards"]);
     guild.master.patch(&officer.path, json!({"external_id": "chat:1"})).expect_ok();
 
@@ -83,7 +83,7 @@ fn me_and_an_external_id_are_the_same_officer() {
 
 #[test]
 fn an_officer_makes_their_own_character_only_at_the_lowest_power() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let officer = guild.officer(&["roster"]);
     let character = |power: i64| json!({"username": "alt", "name": "Alt", "power": power, "player_id": officer.id});
 
@@ -93,7 +93,7 @@ fn an_officer_makes_their_own_character_only_at_the_lowest_power() {
 
 #[test]
 fn an_officer_still_plays_and_edits_what_is_no_favour() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let officer = guild.officer(&PERMISSIONS);
 
     officer.post(&officer.at("hero"), json!({"class": "mage"})).expect_ok();
@@ -108,7 +108,7 @@ fn an_officer_still_plays_and_edits_what_is_no_favour() {
 
 #[test]
 fn an_officer_does_not_raise_a_hunter_while_making_them_their_character() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (officer, ward) = (guild.officer(&PERMISSIONS), guild.hunter(50));
 
     officer.patch(&ward.path, json!({"player_id": officer.id, "power": 100})).expect_problem(403, "own_affair");

@@ -8,7 +8,7 @@ use crate::support::*;
 
 #[test]
 fn permissions_are_shown_as_given_on_the_hunter_the_token_and_the_key() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (officer, plain) = (guild.officer(&["act", "review", "review"]), guild.hunter(50));
     let given = json!(["review", "act"]);
 
@@ -49,7 +49,7 @@ fn me_tells_whom_a_request_is_handled_as() {
 
 #[test]
 fn the_ledger_names_who_sent_a_request_for_a_hunter() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, treasurer) = (guild.hunter(50), guild.officer(&["rewards"]));
 
     guild.master.acting_as(&aria).complete(&guild.quest(Rank::C), Solo);
@@ -62,7 +62,7 @@ fn the_ledger_names_who_sent_a_request_for_a_hunter() {
 
 #[test]
 fn only_read_opens_held_quests_and_other_hunters_events() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
     aria.take(&quest, Solo).expect_ok();
     guild.adjust(&aria, 5).expect_ok();
@@ -82,7 +82,7 @@ fn only_read_opens_held_quests_and_other_hunters_events() {
 
 #[test]
 fn a_bot_relays_a_moderators_approval_and_the_event_and_the_ledger_name_the_moderator() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (moderator, aria) = (guild.hunter_with(json!({"permissions": ["review"]})), guild.hunter(50));
     let (bot, quest) = (guild.scoped_key(&["review", "act"]), guild.awaiting_review(&aria));
 
@@ -126,7 +126,7 @@ fn a_lost_permission_is_gone_at_once_here_and_after_two_seconds_on_every_server(
 
 #[test]
 fn a_gained_permission_comes_with_a_refresh_but_never_to_a_minted_token() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.officer(&[]);
     let minted = guild.sign_in(aria.id);
 

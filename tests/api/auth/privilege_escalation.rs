@@ -14,7 +14,7 @@ fn newcomer(username: &str, fields: Value) -> Value {
 
 #[test]
 fn only_the_guild_master_in_person_changes_permissions() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (officer, key) = (guild.officer(&PERMISSIONS), guild.api_key("Bot").1);
     let reader = guild.hunter_with(json!({"permissions": ["read"]}));
 
@@ -119,7 +119,7 @@ fn an_officers_account_is_changed_only_by_someone_with_all_their_permissions() {
 
 #[test]
 fn an_import_cannot_move_an_officers_external_id_to_another_hunter() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let treasurer = guild.hunter_with(json!({"permissions": ["rewards"], "external_id": "chat:1"}));
     let clerk = guild.officer(&["roster"]);
 
@@ -152,7 +152,7 @@ fn the_guild_masters_account_cannot_be_taken_over_as_a_hunter() {
 
 #[test]
 fn an_import_that_gives_money_needs_rewards() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (clerk, paid) = (guild.scoped_key(&["roster"]), "username,name,power,money\nrich,Rich,50,2g\n");
 
     expect_lacks(&import(&clerk, "hunters", paid), "rewards");
@@ -168,7 +168,7 @@ fn an_import_that_gives_money_needs_rewards() {
 
 #[test]
 fn a_replay_needs_the_permissions_that_the_first_request_relied_on() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, held) = (guild.hunter(50), guild.quest(Rank::C));
     let (bram, open) = (guild.hunter(50), guild.quest(Rank::C));
     aria.take(&held, Solo).expect_ok();
@@ -200,7 +200,7 @@ fn a_replay_needs_the_permissions_that_the_first_request_relied_on() {
 
 #[test]
 fn no_key_and_no_minted_token_replays_an_answer_that_it_could_not_get() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (officer, aria) = (guild.officer(&["rewards"]), guild.hunter(50));
     let keyed = |client: &Client| client.with_header("Idempotency-Key", "once");
     let appointment = newcomer("new", json!({"permissions": ["read"]}));

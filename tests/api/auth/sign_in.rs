@@ -14,7 +14,7 @@ fn with_password(guild: &Guild, username: &str) -> Hunter {
     guild.hunter_with(json!({"username": username, "password": PASSWORD}))
 }
 
-fn refresh(guild: &TestGuild, tokens: &Value) -> Reply {
+fn refresh(guild: &Guild, tokens: &Value) -> Reply {
     guild.anonymous().refresh(tokens)
 }
 
@@ -23,7 +23,7 @@ pub fn claims(token: &str) -> Value {
 }
 
 #[track_caller]
-fn assert_signed_out(guild: &TestGuild, tokens: &Value) {
+fn assert_signed_out(guild: &Guild, tokens: &Value) {
     guild.anonymous().signed_in(tokens).get("/guild").expect_problem(401, "unauthorized");
     refresh(guild, tokens).expect_status(401);
 }
@@ -94,7 +94,7 @@ fn a_token_that_this_database_did_not_sign_is_refused() {
 
 #[test]
 fn a_refresh_token_works_once_and_a_late_second_use_ends_the_sign_in() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
 
     let renewed = refresh(&guild, &aria.tokens).expect_ok();

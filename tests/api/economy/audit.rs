@@ -5,7 +5,7 @@ use crate::operations::backup::{back_up, guild_contents, restored};
 
 /// Five transfers, of 100, 50, 30, 7 and 4 coppers in that order.
 pub fn busy_guild() -> (TestGuild, Resource, [Hunter; 2]) {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = TestGuild::with_preset("tabletop");
     let rope = guild.item();
     let (aria, bram) =
         (guild.hunter_owning(bundle(100, &rope, 5)), guild.hunter_with(json!({"power": 1, "external_id": "b"})));

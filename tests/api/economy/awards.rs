@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn an_award_gives_money_renown_and_items_to_several_and_tells_each_their_own() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let (rope, [aria, bram, outsider]) = (guild.item(), [1; 3].map(|level| guild.hunter(level)));
     let haul = merged(bundle(500, &rope, 3), json!({"renown": 900}));
 
@@ -32,7 +32,7 @@ fn an_award_gives_money_renown_and_items_to_several_and_tells_each_their_own() {
 
 #[test]
 fn an_award_that_fails_for_one_hunter_is_refused_whole_and_names_them() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let (rope, aria) = (guild.item(), guild.hunter(1));
     let bram = guild.hunter_owning(merged(bundle(10, &rope, 2), json!({"renown": 5})));
     let (_, [veteran, _]) = guild.party_of_new([5, 5]);
@@ -56,7 +56,7 @@ fn an_award_that_fails_for_one_hunter_is_refused_whole_and_names_them() {
 
 #[test]
 fn an_earned_total_stops_at_zero_and_carries_no_debt() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter_owning(coppers(1000));
 
     for (amount, earned, total) in
@@ -73,7 +73,7 @@ fn an_earned_total_stops_at_zero_and_carries_no_debt() {
 
 #[test]
 fn an_officer_awards_neither_themselves_nor_their_character() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (officer, aria) = (guild.officer(&["rewards"]), guild.hunter(50));
 
     for own in [&officer, &guild.character_of(&officer)] {
@@ -86,7 +86,7 @@ fn an_officer_awards_neither_themselves_nor_their_character() {
 
 #[test]
 fn a_bad_award_names_its_field() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (rope, aria, rivals) = (guild.item(), guild.hunter(50), guild.other_guild());
     let stranger = rivals.hunter(50);
 
@@ -104,7 +104,7 @@ fn a_bad_award_names_its_field() {
 
 #[test]
 fn one_request_awards_five_hundred_hunters_and_no_more() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let rows = Vec::from_iter((0..501).map(|number| format!("h{number},H,50\n"))).concat();
     crate::spreadsheet::import(&guild.master, "hunters", format!("username,name,power\n{rows}")).expect_ok();
     let (rope, hunters) = (guild.item(), ids(&guild.master.list("/hunters")));

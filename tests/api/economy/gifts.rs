@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn a_gift_moves_money_items_and_worn_gear_and_only_its_two_hunters_see_the_event() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let rope = guild.item();
     let (aria, bram, outsider) = (guild.hunter_owning(bundle(100, &rope, 5)), guild.hunter(50), guild.hunter(50));
     let mail = guild.create(&aria.at("gear"), json!({"slot": "torso", "name": "Mail", "defense": 4}));
@@ -35,7 +35,7 @@ fn a_gift_moves_money_items_and_worn_gear_and_only_its_two_hunters_see_the_event
 
 #[test]
 fn a_refused_gift_moves_nothing() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.allow_gifts();
     let (rope, medal, rivals) =
         (guild.item(), guild.create("/items", json!({"name": "Medal", "tradable": false})), guild.other_guild());
@@ -71,7 +71,7 @@ fn a_refused_gift_moves_nothing() {
 
 #[test]
 fn a_spending_leaves_the_guild_even_where_gifts_are_not_allowed() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let scroll = guild.create("/items", json!({"name": "Scroll", "tradable": false}));
     let (aria, outsider) = (guild.hunter_owning(bundle(10, &scroll, 2)), guild.hunter(50));
     aria.spend(bundle(11, &scroll, 1)).expect_problem(409, "insufficient_funds");

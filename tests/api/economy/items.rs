@@ -5,7 +5,7 @@ use super::*;
 
 #[test]
 fn an_item_is_made_found_changed_and_deleted() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (master, aria) = (&guild.master, guild.hunter(50));
     let fields = json!({"name": "Élan Scroll", "description": "Read once", "external_id": "s", "metadata": {"a": 1}});
     let (scroll, rope) = (guild.create("/items", fields.clone()), guild.item());
@@ -32,7 +32,7 @@ fn an_item_is_made_found_changed_and_deleted() {
 
 #[test]
 fn an_item_that_is_sold_or_owned_stays_and_its_history_outlives_it() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (rope, aria) = (guild.item(), guild.hunter_owning(coppers(25)));
     let (name, ware) = (&rope.json["name"], json!({"kind": "item", "item_id": rope.id}));
     let listing = guild.create("/shop/items", json!({"ware": ware, "price_coppers": 10}));
@@ -64,7 +64,7 @@ fn an_item_that_is_sold_or_owned_stays_and_its_history_outlives_it() {
 
 #[test]
 fn the_shop_sells_no_foreign_item_and_none_beyond_the_limit() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (rope, foreign) = (guild.item(), guild.other_guild().item());
     let aria = guild.hunter_owning(bundle(20, &rope, MOST_OF_AN_ITEM - 1));
     let terms = |item: &Resource| json!({"ware": {"kind": "item", "item_id": item.id}, "price_coppers": 10});

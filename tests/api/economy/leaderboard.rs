@@ -15,7 +15,7 @@ fn hunters_who_earned<const N: usize>(guild: &Guild, scores: [i64; N]) -> [Hunte
 
 #[test]
 fn ties_share_a_position_on_any_page_and_the_retired_take_none() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let [retired, rest @ ..] = hunters_who_earned(&guild, [99, 9, 9, 7, 7, 7, 2]);
     guild.master.patch(&retired.path, json!({"retired": true})).expect_ok();
 
@@ -38,7 +38,7 @@ fn ties_share_a_position_on_any_page_and_the_retired_take_none() {
 
 #[test]
 fn around_puts_a_hunter_in_the_middle_and_pages_on() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let (hunters, idle) = (hunters_who_earned(&guild, [9, 8, 8, 6, 5, 4, 3]), guild.hunter(1));
     guild.master.patch(&hunters[3].path, json!({"external_id": "d"})).expect_ok();
 
@@ -114,7 +114,7 @@ fn a_period_runs_from_midnight_to_midnight_across_both_changes_of_the_clocks() {
 
 #[test]
 fn a_period_shows_only_what_was_gained_in_it() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = TestGuild::with_preset("tabletop");
     let [aria] = hunters_who_earned(&guild, [1000]);
     let last_month = "date_trunc('month', now(), 'UTC') - interval '9 days'";
     guild.database.connect().execute(&format!("UPDATE earned_awards SET created_at = {last_month}"));
@@ -132,7 +132,7 @@ fn a_period_shows_only_what_was_gained_in_it() {
 
 #[test]
 fn a_period_that_was_read_follows_new_gains_late_commits_and_deletions() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = TestGuild::with_preset("tabletop");
     let [aria, bram, cara] = hunters_who_earned(&guild, [9, 8, 7]);
     let month = || {
         let rows = guild.master.list("/leaderboard?period=month");
@@ -162,7 +162,7 @@ fn a_period_that_was_read_follows_new_gains_late_commits_and_deletions() {
 
 #[test]
 fn the_leaderboard_ranks_by_what_quests_paid_or_by_how_many() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (heir, lucky, busy) = (guild.hunter(50), guild.hunter(90), guild.hunter(30));
     guild.adjust(&heir, 100 * GOLD).expect_ok();
     lucky.complete(&guild.quest(Rank::B), Solo);
@@ -186,7 +186,7 @@ fn the_leaderboard_ranks_by_what_quests_paid_or_by_how_many() {
 
 #[test]
 fn tied_hunters_each_appear_once_on_the_leaderboard() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, members) = guild.party_of_new([60; 5]);
     members[0].complete(&guild.quest(Rank::S), Party);
 

@@ -5,7 +5,7 @@ use super::*;
 
 #[test]
 fn a_hunters_ledger_shows_each_change_and_the_balance_after_it_newest_first() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
     guild.adjust(&guild.hunter(50), 7).expect_ok();
     guild.adjust(&aria, 100).expect_ok();
@@ -26,7 +26,7 @@ fn a_hunters_ledger_shows_each_change_and_the_balance_after_it_newest_first() {
 
 #[test]
 fn the_guilds_ledger_names_both_accounts_of_each_transfer() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [aria, _]) = guild.party_of_new([50, 50]);
     let quest = guild.quest_with(Rank::B, json!({"reward_coppers": 5001}));
     aria.complete(&quest, Party);
@@ -57,7 +57,7 @@ fn the_guilds_ledger_names_both_accounts_of_each_transfer() {
 
 #[test]
 fn no_purse_and_no_treasury_goes_below_zero() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
 
     for account in [aria.at("adjustments"), "/guild/adjustments".to_owned()] {
@@ -74,7 +74,7 @@ fn no_purse_and_no_treasury_goes_below_zero() {
 
 #[test]
 fn the_treasury_can_spend_all_that_came_in_from_many_sources() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     for _ in 0..6 {
         let (_, [aria, _]) = guild.party_of_new([50, 50]);
         aria.complete(&guild.quest_with(Rank::B, json!({"reward_coppers": 5001})), Party);

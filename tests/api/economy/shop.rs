@@ -15,7 +15,7 @@ fn customer(guild: &Guild, coppers: i64) -> Hunter {
 
 #[test]
 fn the_guild_master_stocks_reprices_and_withdraws_items() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
     let offer = json!({"ware": {"kind": "potion", "size": "large"}, "price_coppers": 70, "stock": 3});
 
@@ -36,7 +36,7 @@ fn the_guild_master_stocks_reprices_and_withdraws_items() {
 
 #[test]
 fn buying_gear_pays_the_treasury_lowers_the_stock_and_makes_the_piece() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, item) = (customer(&guild, 205), boots(&guild, Some(1)));
 
     let receipt = aria.post_empty(&item.at("buy")).expect_status(200);
@@ -52,7 +52,7 @@ fn buying_gear_pays_the_treasury_lowers_the_stock_and_makes_the_piece() {
 
 #[test]
 fn a_potion_needs_a_hero_and_the_whole_price() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let offer = json!({"ware": {"kind": "potion", "size": "large"}, "price_coppers": 70, "stock": 5});
     let (aria, item) = (customer(&guild, 139), guild.create("/shop/items", offer));
 
@@ -68,7 +68,7 @@ fn a_potion_needs_a_hero_and_the_whole_price() {
 
 #[test]
 fn parallel_purchases_do_not_overspend() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, items) = (customer(&guild, 350), [boots(&guild, None), boots(&guild, None)]);
 
     let replies = at_once(items.iter().cycle().take(10), |item| aria.post_empty(&item.at("buy")));
@@ -80,7 +80,7 @@ fn parallel_purchases_do_not_overspend() {
 
 #[test]
 fn parallel_purchases_do_not_oversell() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (crowd, item) = ([100; 10].map(|coppers| customer(&guild, coppers)), boots(&guild, Some(3)));
 
     let replies = at_once(&crowd, |hunter| hunter.post_empty(&item.at("buy")));

@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn accepting_a_trade_swaps_both_sides_once() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.allow_gifts();
     let rope = guild.item();
     let (aria, bram) = (guild.hunter_owning(bundle(10, &rope, 5)), guild.hunter_owning(coppers(100)));
@@ -34,7 +34,7 @@ fn accepting_a_trade_swaps_both_sides_once() {
 
 #[test]
 fn no_refusal_tells_one_hunter_what_the_other_owns() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let rope = guild.item();
     let (aria, bram) = (guild.hunter_owning(bundle(777, &rope, 55)), guild.hunter_owning(coppers(5)));
     let beyond_her_means = json!({"kind": "trade", "to_hunter_id": bram.id, "give": coppers(778), "want": coppers(1)});
@@ -56,7 +56,7 @@ fn no_refusal_tells_one_hunter_what_the_other_owns() {
 
 #[test]
 fn a_trade_is_checked_against_the_rules_when_it_is_accepted() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let rope = guild.item();
     let [aria, bram] = [(); 2].map(|()| guild.hunter_owning(bundle(5, &rope, 5)));
     let terms = json!({"kind": "trade", "to_hunter_id": bram.id, "give": coppers(1), "want": bundle(0, &rope, 1)});
@@ -84,7 +84,7 @@ fn a_trade_is_checked_against_the_rules_when_it_is_accepted() {
 
 #[test]
 fn a_trade_closes_when_what_it_names_is_deleted() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.allow_gifts();
     let (aria, bram, rope, torch) = (guild.hunter_owning(coppers(5)), guild.hunter(50), guild.item(), guild.item());
     let boots = guild.create(&aria.at("gear"), json!({"slot": "foot", "name": "Boots", "defense": 1}));

@@ -37,7 +37,7 @@ impl Tail {
 
 #[test]
 fn every_change_writes_an_event_whose_type_the_document_describes() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let master = &guild.master;
     let mut feed = Tail::from_now(master);
 
@@ -107,7 +107,7 @@ fn every_change_writes_an_event_whose_type_the_document_describes() {
 
 #[test]
 fn a_refused_request_writes_no_event() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::S));
     let mut feed = Tail::from_now(&guild.master);
 
@@ -119,7 +119,7 @@ fn a_refused_request_writes_no_event() {
 
 #[test]
 fn an_event_holds_what_a_chat_message_needs() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [aria, _]) = guild.party_of_new([50, 50]);
     let quest = guild.quest(Rank::B);
     aria.post("/hunters/me/hero", json!({"class": "warrior"})).expect_ok();
@@ -142,7 +142,7 @@ fn an_event_holds_what_a_chat_message_needs() {
 
 #[test]
 fn the_feed_reads_in_either_order_and_from_any_event() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let quests = [Rank::C; 5].map(|rank| guild.quest(rank).id);
 
     let mut events = guild.master.walk("/events", 2);
@@ -156,7 +156,7 @@ fn the_feed_reads_in_either_order_and_from_any_event() {
 
 #[test]
 fn a_hunter_sees_the_board_the_parties_and_their_own_but_no_others_money_or_words() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, onlooker) = (guild.hunter(50), guild.hunter(50));
     let (mut own, mut others, mut stream) = (Tail::from_now(&aria), Tail::from_now(&onlooker), onlooker.stream());
 

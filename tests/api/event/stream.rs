@@ -46,7 +46,7 @@ fn a_stream_resumes_on_any_server_after_the_last_event_seen() {
 
 #[test]
 fn a_last_event_id_that_is_no_cursor_is_refused() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     guild
         .master
@@ -57,7 +57,7 @@ fn a_last_event_id_that_is_no_cursor_is_refused() {
 
 #[test]
 fn a_quiet_stream_is_kept_alive_with_comments() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let mut stream = guild.master.stream();
 
     // The first block may be only a greeting.
@@ -68,7 +68,7 @@ fn a_quiet_stream_is_kept_alive_with_comments() {
 
 #[test]
 fn a_stream_ends_with_its_key() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (key, bot) = guild.api_key("Herald");
     let mut stream = bot.stream();
 

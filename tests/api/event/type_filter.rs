@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_list_of_some_types_pages_in_either_order_and_shows_no_more_than_the_reader_may_see() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     for hunter in [&aria, &bram] {
         hunter.complete(&guild.quest(Rank::C), Solo);
@@ -23,7 +23,7 @@ fn a_list_of_some_types_pages_in_either_order_and_shows_no_more_than_the_reader_
 
 #[test]
 fn a_reader_who_saw_no_event_resumes_from_the_first_frame_with_the_types_they_want() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.quest(Rank::C);
     let first = guild.master.stream().next_block().unwrap();
     let cursor = first.strip_prefix("id: ").and_then(|rest| rest.strip_suffix("\n\n")).unwrap();

@@ -19,7 +19,7 @@ fn walk_deleting(reader: &Client, list: &str, id_field: &str, delete: impl Fn(i6
 
 #[test]
 fn recommendations_with_tied_rewards_are_each_seen_once_though_the_cursors_row_is_deleted() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
     let [a, b, c, d, e] = [50, 70, 50, 70, 50].map(|it| guild.quest_with(Rank::C, json!({"reward_coppers": it})).id);
     assert_eq!(ids(&aria.walk("/recommendations/solo", 1)), [b, d, a, c, e]);
@@ -31,7 +31,7 @@ fn recommendations_with_tied_rewards_are_each_seen_once_though_the_cursors_row_i
 
 #[test]
 fn a_leaderboard_of_ties_shows_each_hunter_once_though_the_cursors_row_is_deleted() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     for list in ["/leaderboard?by=earnings&", "/leaderboard?by=quests&"] {
         let hunters = [50; 4].map(|power| guild.hunter(power));
         for hunter in &hunters {
@@ -48,7 +48,7 @@ fn a_leaderboard_of_ties_shows_each_hunter_once_though_the_cursors_row_is_delete
 
 #[test]
 fn lists_by_id_show_each_row_once_though_the_cursors_row_is_deleted() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let potion = json!({"ware": {"kind": "potion", "size": "small"}, "price_coppers": 5});
     let lists: [(&str, &dyn Fn() -> i64); 5] = [
         ("/hunters", &|| guild.hunter(50).id),

@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn activity_has_a_row_for_each_day() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.hunter(50).complete(&guild.quest(Rank::C), Solo);
 
     let activity = guild.master.read("/guild/activity?days=7&utc_offset_minutes=-300");

@@ -63,9 +63,9 @@ fn no_list_shows_another_guilds_rows() {
 
 #[test]
 fn names_need_to_be_unique_only_within_a_guild() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
-    for guild in [&*guild, &guild.other_guild()] {
+    for guild in [&guild, &guild.other_guild()] {
         let aria = guild.hunter_with(json!({"username": "aria", "external_id": "one"}));
         let members = [aria.id, guild.hunter(50).id];
         guild.create("/parties", json!({"name": "Foxes", "member_ids": members, "external_id": "one"}));

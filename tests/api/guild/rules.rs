@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn the_rules_are_published_to_anyone() {
-    let rules = TestGuild::new().anonymous().read("/rules");
+    let rules = Guild::new().anonymous().read("/rules");
     let (hunters, quests) = (items(&rules["hunter_ranks"]), items(&rules["quest_ranks"]));
 
     assert_has(&rules, json!({"coppers_per_silver": SILVER, "coppers_per_gold": GOLD}));

@@ -44,7 +44,7 @@ fn changing_the_zone_never_lets_a_quest_repeat_sooner() {
 
 #[test]
 fn an_import_reads_a_local_time_by_the_zones_current_rules() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.change_rules(json!({"time_zone": "America/Vancouver"})).expect_ok();
     let file = "title,type,target,power,sign_up_seats,starts_at\nDelve,subjugation,Rats,40,4,2027-01-15 19:30\n";
 

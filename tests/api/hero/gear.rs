@@ -14,7 +14,7 @@ fn wear(hunter: &Hunter, slot: &str, piece: &Resource) -> Reply {
 
 #[test]
 fn a_full_loadout_builds_its_stats_and_totals_from_its_parts() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
     let [head, torso, arm, leg, foot] = [
         ("head", "Iron Circlet", 2),
@@ -55,7 +55,7 @@ fn a_full_loadout_builds_its_stats_and_totals_from_its_parts() {
 
 #[test]
 fn an_empty_slot_prints_none_under_its_heading() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     let loadout = guild.hunter(50).read("/hunters/me/loadout");
 
@@ -66,7 +66,7 @@ fn an_empty_slot_prints_none_under_its_heading() {
 
 #[test]
 fn speed_is_exact_and_prints_with_one_decimal() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
 
     for (defense, speed) in [(0, "0.0"), (3, "7.2"), (5, "12.0"), (999_999, "2399997.6")] {
@@ -78,7 +78,7 @@ fn speed_is_exact_and_prints_with_one_decimal() {
 
 #[test]
 fn stamina_is_rolled_once_by_the_server_and_never_supplied() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
 
     let pieces: Vec<_> = (0..20).map(|_| forge(&guild, &aria, "arm", "Bracers", 1).json).collect();
@@ -94,7 +94,7 @@ fn stamina_is_rolled_once_by_the_server_and_never_supplied() {
 
 #[test]
 fn a_hunter_wears_only_their_own_pieces_each_in_its_slot() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, bram) = (guild.hunter(50), guild.hunter(50));
     let (cap, boots) = (forge(&guild, &bram, "head", "Cap", 1), forge(&guild, &aria, "foot", "Boots", 1));
 
@@ -111,7 +111,7 @@ fn a_hunter_wears_only_their_own_pieces_each_in_its_slot() {
 
 #[test]
 fn a_piece_comes_off_when_replaced_taken_off_or_deleted() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
     let (cap, helm) = (forge(&guild, &aria, "head", "Cap", 1), forge(&guild, &aria, "head", "Helm", 9));
     let worn = || aria.read("/hunters/me/loadout")["head"].clone();

@@ -34,7 +34,7 @@ impl<'a> Adventure<'a> {
 
 #[test]
 fn a_new_hero_of_each_class_starts_alike_and_shows_its_display_text() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let common = "Health: 100\nLevel: 1\nExperience: 0\nMax Health: 100\nPotions\n- Small: 2\n- Medium: 1\n- Large: 0";
 
     for (class, bonus_exp, heal_rate, display) in [
@@ -56,7 +56,7 @@ fn a_new_hero_of_each_class_starts_alike_and_shows_its_display_text() {
 
 #[test]
 fn replacing_a_hero_needs_confirmation_and_starts_from_nothing() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = Adventure::new(&guild, json!({"class": "mage", "level": 7, "inventory": {"large": 9}}));
     let create = |body| aria.hunter.post("/hunters/me/hero", body);
 
@@ -70,7 +70,7 @@ fn replacing_a_hero_needs_confirmation_and_starts_from_nothing() {
 
 #[test]
 fn without_a_hero_every_hero_route_says_so() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = Adventure::new(&guild, json!({"class": "mage"}));
     let path = aria.hunter.at("hero");
     guild.master.delete(&path).expect_status(204);
@@ -85,7 +85,7 @@ fn without_a_hero_every_hero_route_says_so() {
 
 #[test]
 fn a_potion_heals_up_to_max_health_and_is_used_even_when_it_heals_nothing() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = Adventure::new(&guild, json!({"class": "warrior", "max_health": 200}));
 
     for (size, heals) in [("small", 10), ("medium", 50), ("large", 100)] {
@@ -104,7 +104,7 @@ fn a_potion_heals_up_to_max_health_and_is_used_even_when_it_heals_nothing() {
 
 #[test]
 fn parallel_drinks_of_the_last_potion_use_one() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = Adventure::new(&guild, json!({"class": "warrior"}));
 
     for _ in 0..4 {
@@ -116,7 +116,7 @@ fn parallel_drinks_of_the_last_potion_use_one() {
 
 #[test]
 fn a_hero_lives_at_one_health_and_is_gone_at_none() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = Adventure::new(&guild, json!({"class": "archer"}));
 
     for (what, amount) in [("damage", -1), ("damage", 100_001), ("experience", -1), ("experience", 100_001)] {
@@ -132,7 +132,7 @@ fn a_hero_lives_at_one_health_and_is_gone_at_none() {
 
 #[test]
 fn a_hero_levels_up_over_1000_experience_and_not_at_it() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = Adventure::new(&guild, json!({"class": "warrior"}));
 
     let at = aria.give("experience", 1000).expect_ok();
@@ -144,7 +144,7 @@ fn a_hero_levels_up_over_1000_experience_and_not_at_it() {
 
 #[test]
 fn each_class_upgrades_with_its_new_level_one_level_at_a_time() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     for (class, max_healths, special, values) in [
         ("archer", [120, 150, 190], "bonus_exp", json!([0.6, 0.7, 0.8])),
@@ -162,7 +162,7 @@ fn each_class_upgrades_with_its_new_level_one_level_at_a_time() {
 
 #[test]
 fn an_archers_bonus_is_exact_and_rounded_down() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     for (bonus, amount, gained) in [(0.5, 5, 7), (0.8, 10, 18), (0.7, 90, 153)] {
         let aria = Adventure::new(&guild, json!({"class": "archer", "bonus_exp": bonus}));
@@ -172,7 +172,7 @@ fn an_archers_bonus_is_exact_and_rounded_down() {
 
 #[test]
 fn at_the_last_level_experience_stops_at_1000() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = Adventure::new(&guild, json!({"class": "warrior", "level": 9_999, "max_health": 999_999_999}));
 
     assert_has(
@@ -185,7 +185,7 @@ fn at_the_last_level_experience_stops_at_1000() {
 
 #[test]
 fn only_a_mage_heals_by_magic_by_level_times_heal_rate() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let heal = |hero| Adventure::new(&guild, hero).hunter.post_empty("/hunters/me/hero/magic-heal");
 
     assert_eq!(heal(json!({"class": "mage", "health": 1, "level": 3, "heal_rate": 20})).expect_ok()["health"], 61);
@@ -195,7 +195,7 @@ fn only_a_mage_heals_by_magic_by_level_times_heal_rate() {
 
 #[test]
 fn the_guild_master_sets_numbers_only_within_their_limits() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = Adventure::new(&guild, json!({"class": "archer"}));
     let before = aria.hero();
 
@@ -220,7 +220,7 @@ fn the_guild_master_sets_numbers_only_within_their_limits() {
 
 #[test]
 fn a_quest_gives_its_whole_experience_to_each_member_who_has_a_hero() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let [warrior, archer] = ["warrior", "archer"].map(|class| Adventure::new(&guild, json!({"class": class})));
     let gains = |rank, mode| {
         let mut payouts = items(&warrior.hunter.complete(&guild.quest(rank), mode)["payouts"]).to_vec();

@@ -8,7 +8,7 @@ fn hunter(changes: Value) -> Value {
 
 #[test]
 fn a_body_that_is_not_json_is_malformed() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let deep = "[".repeat(20_000);
 
     for body in [&b"{"[..], b"power=50", b"{} {}", b"{'name': 1}", b"{\"name\": \"\xff\"}", deep.as_bytes()] {
@@ -23,7 +23,7 @@ fn a_body_that_is_not_json_is_malformed() {
 
 #[test]
 fn a_missing_unknown_or_mistyped_field_is_named() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let post = |body| guild.master.post("/hunters", body);
 
     post(json!({"username": "aria", "name": "Aria"})).expect_invalid(&["power"]);
@@ -39,7 +39,7 @@ fn a_missing_unknown_or_mistyped_field_is_named() {
 
 #[test]
 fn every_bad_value_is_named_at_once_by_its_dotted_path() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     let bad = json!({"username": "two words", "name": " ", "power": 101, "age": 0, "password": "short"});
     guild.master.post("/hunters", bad).expect_invalid(&["username", "name", "power", "age", "password"]);
@@ -54,7 +54,7 @@ fn every_bad_value_is_named_at_once_by_its_dotted_path() {
 
 #[test]
 fn an_objective_has_only_the_fields_of_its_type() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     for (field, objective) in [
         ("objective.type", json!({"type": "fishing", "name": "Carp"})),
@@ -67,7 +67,7 @@ fn an_objective_has_only_the_fields_of_its_type() {
 
 #[test]
 fn a_post_without_a_body_means_an_empty_object() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
 
     aria.post_empty(&quest.at("take")).expect_invalid(&["mode"]);
@@ -78,7 +78,7 @@ fn a_post_without_a_body_means_an_empty_object() {
 
 #[test]
 fn a_malformed_id_or_an_unknown_path_is_not_found() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     for collection in ["hunters", "parties", "quests", "shop/items", "api-keys"] {
         for id in ["999999", "0", "-1", "1.5", "abc", "%00", "9223372036854775808"] {
@@ -111,7 +111,7 @@ fn a_wrong_method_gets_405_with_the_allowed_methods() {
 
 #[test]
 fn a_body_is_json_of_up_to_64_kib() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let send = |content_type: &str, bytes: usize| {
         let body = Rank::C.quest().to_string();
         let padding = " ".repeat(bytes - body.len());
@@ -128,7 +128,7 @@ fn a_body_is_json_of_up_to_64_kib() {
 
 #[test]
 fn numbers_are_accepted_up_to_their_limits_and_no_further() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest_with(Rank::S, json!({"reward_coppers": 10 * GOLD})));
     let check = |field: &str, least: i64, most: i64, send: &dyn Fn(i64) -> Reply| {
         send(most).expect_ok();
@@ -153,7 +153,7 @@ fn numbers_are_accepted_up_to_their_limits_and_no_further() {
 
 #[test]
 fn every_reply_carries_a_request_id_of_its_own() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     let replies = [guild.master.get("/guild"), guild.anonymous().get("/guild"), guild.master.get("/dragons")];
 

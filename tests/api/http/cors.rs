@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-fn preflight(guild: &TestGuild, origin: &str) -> Reply {
+fn preflight(guild: &Guild, origin: &str) -> Reply {
     let request = guild.anonymous().request("OPTIONS", "/quests/1").header("Origin", origin);
     let headers = "authorization,content-type,idempotency-key,if-match,act-as-hunter,last-event-id";
     request.header("Access-Control-Request-Method", "PATCH").header("Access-Control-Request-Headers", headers).send()
@@ -45,7 +45,7 @@ fn an_origin_may_be_listed_with_the_port_that_browsers_leave_out() {
 
 #[test]
 fn by_default_no_other_origin_is_allowed() {
-    let reply = preflight(&TestGuild::new(), "https://game.example");
+    let reply = preflight(&Guild::new(), "https://game.example");
 
     assert_eq!(reply.header("Access-Control-Allow-Origin"), None);
 }

@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_refusal_says_you_only_to_the_hunter_whom_it_concerns() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, (_, key)) = (guild.hunter_with(json!({"name": "Aria", "power": 58})), guild.api_key("Herald"));
     let (hard, solo) = (guild.quest(Rank::B), json!({"mode": "solo"}));
     let refusal = |client: &Client| client.post(&hard.at("take"), solo.clone()).expect_problem(409, "power_too_low");
@@ -30,7 +30,7 @@ fn a_refusal_says_you_only_to_the_hunter_whom_it_concerns() {
 
 #[test]
 fn nobody_is_told_to_submit_a_quest_that_awaits_review() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, next) = (guild.hunter(50), guild.quest(Rank::C));
     aria.complete(&guild.quest_with(Rank::C, json!({"needs_review": true})), Solo);
 
@@ -45,7 +45,7 @@ fn nobody_is_told_to_submit_a_quest_that_awaits_review() {
 
 #[test]
 fn a_refusal_under_act_as_hunter_says_that_both_need_the_permission() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (moderator, key) = (guild.officer(&["quests"]), guild.scoped_key(&["act"]));
     let refusal = |client: &Client| client.post("/quests", Rank::C.quest()).expect_problem(403, "forbidden");
 
@@ -55,7 +55,7 @@ fn a_refusal_under_act_as_hunter_says_that_both_need_the_permission() {
 
 #[test]
 fn acting_on_a_repeatable_quest_without_a_run_points_to_its_runs() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, standing) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "once"})));
     aria.complete(&standing, Solo);
 

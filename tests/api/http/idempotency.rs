@@ -14,7 +14,7 @@ fn gift(coppers: i64) -> Value {
 
 #[test]
 fn a_repeated_creation_gets_the_first_answer_even_after_the_resource_changed() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let request = keyed(&guild.master, "one").request("POST", "/quests").json(&Rank::C.quest());
 
     let first = request.send();
@@ -29,7 +29,7 @@ fn a_repeated_creation_gets_the_first_answer_even_after_the_resource_changed() {
 
 #[test]
 fn another_request_under_a_used_key_is_refused() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, bram, quest) = (guild.hunter(50), guild.hunter(50), guild.quest(Rank::C));
     let (giver, player) = (keyed(&guild.master, "gift"), keyed(&guild.master, "take"));
     giver.post(&aria.at("adjustments"), gift(5)).expect_ok();
@@ -47,7 +47,7 @@ fn another_request_under_a_used_key_is_refused() {
 
 #[test]
 fn each_user_has_keys_of_their_own() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     for hunter in [guild.hunter(50), guild.hunter(50), guild.other_guild().hunter(50)] {
         let reply = keyed(&hunter, "one").post("/hunters/me/hero", json!({"class": "mage"}));
@@ -57,7 +57,7 @@ fn each_user_has_keys_of_their_own() {
 
 #[test]
 fn a_guilds_api_keys_share_their_idempotency_keys_with_each_other_and_with_no_person() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
     let pay = |client: &Client| keyed(client, "receipt").post(&aria.at("adjustments"), gift(5));
     let first = pay(&guild.scoped_key(&["rewards"])).expect_ok();
@@ -76,7 +76,7 @@ fn a_guilds_api_keys_share_their_idempotency_keys_with_each_other_and_with_no_pe
 
 #[test]
 fn another_api_key_replays_only_with_every_permission_that_the_request_relied_on() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
     aria.take(&quest, Solo).expect_ok();
     let release = |permissions: &[&str]| keyed(&guild.scoped_key(permissions), "one").abandon(&quest);
@@ -88,7 +88,7 @@ fn another_api_key_replays_only_with_every_permission_that_the_request_relied_on
 
 #[test]
 fn a_key_outlasts_the_sign_in_that_used_it() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
     let first = keyed(&aria, "one").take(&quest, Solo).expect_ok();
 
@@ -97,7 +97,7 @@ fn a_key_outlasts_the_sign_in_that_used_it() {
 
 #[test]
 fn a_failed_request_stores_nothing() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
     let fine = || keyed(&guild.master, "fine").post(&aria.at("adjustments"), gift(-5));
     fine().expect_problem(409, "insufficient_funds");
@@ -109,7 +109,7 @@ fn a_failed_request_stores_nothing() {
 
 #[test]
 fn copies_sent_at_once_have_one_effect() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
 
     let replies = at_once(0..8, |_| keyed(&guild.master, "one").post(&aria.at("adjustments"), gift(5)));
@@ -123,7 +123,7 @@ fn copies_sent_at_once_have_one_effect() {
 
 #[test]
 fn routes_that_return_a_secret_ignore_the_key() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let master = keyed(&guild.master, "one");
 
     for (path, body, secret) in
@@ -136,7 +136,7 @@ fn routes_that_return_a_secret_ignore_the_key() {
 
 #[test]
 fn a_key_is_up_to_255_characters() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let post = |length| keyed(&guild.master, &"k".repeat(length)).post("/guild/adjustments", gift(1));
 
     post(255).expect_ok();

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 /// Each kind of list, as a path that has at least two rows on the demo guild once `aria` has played.
-fn every_list(guild: &TestGuild) -> Vec<String> {
+fn every_list(guild: &Guild) -> Vec<String> {
     let (party, [aria, _]) = guild.party_of_new([90, 50]);
     for _ in 0..2 {
         guild.api_key("Bot");
@@ -61,7 +61,7 @@ fn every_list_refuses_a_bad_limit_a_bad_cursor_and_an_unknown_parameter() {
 
 #[test]
 fn paging_shows_each_surviving_row_once_despite_concurrent_writes() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let quests = [Rank::C; 6].map(|rank| guild.quest(rank));
     let first = guild.master.read("/quests?limit=3");
 
@@ -79,7 +79,7 @@ fn paging_shows_each_surviving_row_once_despite_concurrent_writes() {
 
 #[test]
 fn a_search_ignores_case_in_every_script_and_has_no_wildcards() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let names =
         ["Ёжик в тумане", "ΟΔΥΣΣΕΥΣ", "Große Zoë", "100% sure", "snake_case", r"back\slash", "竜の巣", "O'Hara"];
     for name in names {

@@ -14,7 +14,7 @@ fn for_each_kind(guild: &Guild, check: impl Fn(&str, &dyn Fn(Value) -> Value)) {
 
 #[test]
 fn an_external_id_is_unique_in_its_kind_and_finds_its_resource() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     for_each_kind(&guild, |collection, body| {
         let tagged = json!({"external_id": "discord:42"});
@@ -39,7 +39,7 @@ fn an_external_id_is_unique_in_its_kind_and_finds_its_resource() {
 
 #[test]
 fn metadata_is_an_object_of_up_to_4_kib_that_is_replaced_whole() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let sized = |bytes: usize| json!({"metadata": {"k": "x".repeat(bytes - r#"{"k":""}"#.len())}});
 
     for_each_kind(&guild, |collection, body| {

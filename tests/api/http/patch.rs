@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_patch_keeps_what_is_left_out_and_null_clears_what_may_be_null() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter_with(json!({"gender": "woman", "age": 27, "external_id": "42"}));
     let quest =
         guild.quest_with(Rank::C, json!({"description": "Far", "time_limit_seconds": 60, "needs_review": true}));
@@ -26,7 +26,7 @@ fn a_patch_keeps_what_is_left_out_and_null_clears_what_may_be_null() {
 
 #[test]
 fn a_stale_etag_stops_an_edit_or_a_deletion() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     for path in [guild.hunter(50).path, guild.party_of_new([50, 50]).0.path, guild.quest(Rank::C).path] {
         let edit =
@@ -48,7 +48,7 @@ fn a_stale_etag_stops_an_edit_or_a_deletion() {
 
 #[test]
 fn an_etag_changes_with_anything_that_its_resource_shows() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [aria, bram]) = guild.party_of_new([50, 50]);
     let quest = guild.quest(Rank::B);
     let changes = |path: &str, action: &dyn Fn() -> Reply| {
@@ -65,7 +65,7 @@ fn an_etag_changes_with_anything_that_its_resource_shows() {
 
 #[test]
 fn of_concurrent_edits_with_the_same_etag_one_wins() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     for path in [guild.hunter(50).path, guild.party_of_new([50, 50]).0.path, guild.quest(Rank::C).path] {
         let editor = guild.master.with_header("If-Match", guild.master.etag(&path));

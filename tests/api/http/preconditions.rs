@@ -26,7 +26,7 @@ fn cap_for_sale(guild: &Guild, price: i64) -> Resource {
 
 #[test]
 fn every_write_to_one_resource_honours_if_match() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (hunter, master) = (guild.hunter(50), &guild.master);
     let (quest, item) = (guild.quest_with(Rank::C, json!({"needs_review": true})), cap_for_sale(&guild, 1));
     let piece = guild.create(&hunter.at("gear"), json!({"slot": "head", "name": "Hood", "defense": 2}));
@@ -68,7 +68,7 @@ fn every_write_to_one_resource_honours_if_match() {
 
 #[test]
 fn a_review_with_a_stale_etag_is_not_applied_to_another_hunters_work() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, bram, quest) =
         (guild.hunter(50), guild.hunter(50), guild.quest_with(Rank::C, json!({"needs_review": true})));
     aria.complete(&quest, Solo);
@@ -86,7 +86,7 @@ fn a_review_with_a_stale_etag_is_not_applied_to_another_hunters_work() {
 
 #[test]
 fn a_retry_is_replayed_although_its_first_attempt_changed_the_etag() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest, item) = (guild.hunter(50), guild.quest(Rank::C), cap_for_sale(&guild, 1));
 
     for (client, path, body, resource) in [
@@ -105,7 +105,7 @@ fn a_retry_is_replayed_although_its_first_attempt_changed_the_etag() {
 
 #[test]
 fn an_etag_that_a_compressing_proxy_rewrote_still_matches() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
 
     for (age, form) in (1..).zip(["W/\"HASH\"", "\"HASH-gzip\"", "W/\"HASH-gzip\"", "\"other\", W/\"HASH\""]) {
@@ -121,7 +121,7 @@ fn an_etag_that_a_compressing_proxy_rewrote_still_matches() {
 
 #[test]
 fn a_purchase_that_names_a_price_pays_that_price_or_nothing() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, item) = (guild.hunter(50), cap_for_sale(&guild, 10));
     let buy = |price: Value| aria.post(&item.at("buy"), json!({"price_coppers": price}));
     guild.adjust(&aria, 1000).expect_ok();

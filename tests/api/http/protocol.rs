@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_resource_with_an_etag_answers_304_until_it_changes() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let ((party, [aria, _]), quest) = (guild.party_of_new([50, 50]), guild.quest(Rank::C));
     let piece = guild.create(&aria.at("gear"), json!({"slot": "head", "name": "Hood", "defense": 2}));
     let item = guild.create("/shop/items", json!({"ware": {"kind": "potion", "size": "small"}, "price_coppers": 1}));

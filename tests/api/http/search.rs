@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_search_ignores_accents_case_and_the_kind_of_quote_or_space() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let cases: [(&str, &[&str]); 9] = [
         ("Cléo Marchand", &["cleo", "CLÉO", "cle\u{301}o", "cleo\u{A0}marchand"]),
         ("The miller's loft", &["miller’s", "MILLERʼS"]),
@@ -30,7 +30,7 @@ fn a_search_ignores_accents_case_and_the_kind_of_quote_or_space() {
 
 #[test]
 fn search_looks_in_more_fields_than_q_and_follows_edits() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter_with(json!({"username": "nightówl", "name": "Aria"}));
     let escort = |to: &str| json!({"type": "escort", "name": "Sílk", "price_coppers": GOLD, "destination": to});
     let quest = guild.create("/quests", json!({"title": "Caravan", "objective": escort("Port Ash")}));

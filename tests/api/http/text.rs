@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn text_in_any_script_is_trimmed_and_composed_and_otherwise_kept() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     for (sent, kept) in [
         ("  Zoe\u{308}\u{3000}", "Zoë"),
@@ -21,7 +21,7 @@ fn text_in_any_script_is_trimmed_and_composed_and_otherwise_kept() {
 
 #[test]
 fn control_characters_are_refused_but_for_newlines_and_tabs_in_long_texts() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let quest = guild.quest(Rank::C);
     let set = |field: &str, value: String| guild.master.patch(&quest.path, json!({field: value}));
 
@@ -47,7 +47,7 @@ fn a_password_is_composed_but_not_trimmed() {
 
 #[test]
 fn enum_values_are_accepted_in_any_case() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
     let herb = json!({"type": "GATHERING", "name": "Herb", "rarity": "Rare"});
     let quest = guild.create("/quests", json!({"title": "Quest", "objective": herb}));
@@ -66,7 +66,7 @@ fn enum_values_are_accepted_in_any_case() {
 
 #[test]
 fn usernames_and_party_names_are_unique_whatever_their_case() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [member, _]) = guild.party_of_new([50, 50]);
     let pair = || [guild.hunter(50).id, guild.hunter(50).id];
 
@@ -87,7 +87,7 @@ fn usernames_and_party_names_are_unique_whatever_their_case() {
 
 #[test]
 fn lengths_are_counted_in_characters() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [hunter, _]) = guild.party_of_new([50, 50]);
     let quest = guild.quest(Rank::C);
 
@@ -112,7 +112,7 @@ fn lengths_are_counted_in_characters() {
 
 #[test]
 fn results_notes_and_reasons_are_long_texts() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"needs_review": true})));
     aria.take(&quest, Solo).expect_ok();
     let longest = "🐉\n".repeat(1999) + "🐉🐉";

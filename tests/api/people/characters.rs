@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_player_finds_their_characters_and_plays_them_without_act() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (player, stranger) = (guild.hunter(50), guild.hunter(50));
     let [first, second] = [(); 2].map(|()| guild.character_of(&player));
 
@@ -26,7 +26,7 @@ fn a_player_finds_their_characters_and_plays_them_without_act() {
 
 #[test]
 fn an_officers_character_has_none_of_their_permissions() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let officer = guild.officer(&PERMISSIONS);
     let character = guild.character_of(&officer);
 
@@ -35,7 +35,7 @@ fn an_officers_character_has_none_of_their_permissions() {
 
 #[test]
 fn a_character_has_no_permissions_and_no_characters() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (player, other) = (guild.hunter(50), guild.hunter(50));
     let (character, officer) = (guild.character_of(&player), guild.hunter_with(json!({"permissions": ["read"]})));
     let foreigner = guild.other_guild().hunter(50);
@@ -58,7 +58,7 @@ fn a_character_has_no_permissions_and_no_characters() {
 
 #[test]
 fn a_character_that_is_handed_on_leaves_its_former_player_and_their_open_stream() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (player, heir) = (guild.hunter(50), guild.hunter(50));
     let character = guild.character_of(&player);
     let mut stream = player.acting_as(&character).stream();
@@ -72,7 +72,7 @@ fn a_character_that_is_handed_on_leaves_its_former_player_and_their_open_stream(
 
 #[test]
 fn deleting_a_player_leaves_their_character_on_its_own() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let player = guild.hunter(50);
     let character = guild.character_of(&player);
     guild.adjust(&character, 5).expect_ok();

@@ -8,7 +8,7 @@ fn external(id: &str) -> String {
 
 #[test]
 fn an_external_id_names_a_hunter_in_a_path_a_query_the_acting_header_and_a_body() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.allow_player_parties();
     let sender = guild.api_key("Bot").1.acting_as(&guild.hunter(50));
 
@@ -31,7 +31,7 @@ fn an_external_id_names_a_hunter_in_a_path_a_query_the_acting_header_and_a_body(
 
 #[test]
 fn an_unknown_external_id_is_hunter_not_found() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.allow_player_parties();
     guild.other_guild().hunter_with(json!({"external_id": "foreign"}));
     let (aria, quest) = (guild.hunter_with(json!({"external_id": "aria"})), guild.quest(Rank::C));
@@ -61,7 +61,7 @@ fn an_unknown_external_id_is_hunter_not_found() {
 
 #[test]
 fn an_external_id_opens_nothing_that_an_id_would_not() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, _) = (guild.hunter(50), guild.hunter_with(json!({"external_id": "bram"})));
 
     aria.get("/hunters/external:bram").expect_problem(403, "forbidden");
@@ -72,7 +72,7 @@ fn an_external_id_opens_nothing_that_an_id_would_not() {
 
 #[test]
 fn only_a_key_or_a_reader_learns_whose_an_external_id_is() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.allow_gifts();
     let (bram, quest) = (guild.hunter_with(json!({"external_id": "bram"})), guild.quest(Rank::C));
     let aria = guild.hunter_owning(coppers(9));
@@ -114,7 +114,7 @@ fn only_a_key_or_a_reader_learns_whose_an_external_id_is() {
 
 #[test]
 fn members_are_public_profiles_whose_external_id_needs_read() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let zoe = guild.hunter_with(json!({"name": "Zoë Ash", "username": "secret", "external_id": "chat:1"}));
     let (bram, loner) = (guild.hunter(70), guild.hunter(30));
     let party = guild.party(&[&zoe, &bram]);

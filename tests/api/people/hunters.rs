@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_new_hunter_is_served_at_their_location_with_nulls_for_what_is_absent() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     let reply = guild.master.post("/hunters", json!({"username": "aria", "name": "Aria", "power": 85}));
 
@@ -18,7 +18,7 @@ fn a_new_hunter_is_served_at_their_location_with_nulls_for_what_is_absent() {
 
 #[test]
 fn rank_and_money_cannot_be_sent() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(30);
 
     guild.master.patch(&aria.path, json!({"rank": "S"})).expect_invalid(&["rank"]);
@@ -27,7 +27,7 @@ fn rank_and_money_cannot_be_sent() {
 
 #[test]
 fn the_roster_filters_by_rank_username_name_and_party() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter_with(json!({"username": "aria", "name": "Aria Stormborn", "power": 81}));
     let arian = guild.hunter_with(json!({"username": "arian", "name": "Storm Crow", "power": 80}));
     let cass = guild.hunter_with(json!({"username": "cass", "name": "Cass", "power": 61}));
@@ -46,7 +46,7 @@ fn the_roster_filters_by_rank_username_name_and_party() {
 
 #[test]
 fn a_deleted_hunters_money_goes_to_the_treasury_and_their_id_is_not_used_again() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter_with(json!({"username": "aria", "name": "Aria"}));
     let quest = guild.quest(Rank::C);
     aria.complete(&quest, Solo);
@@ -65,7 +65,7 @@ fn a_deleted_hunters_money_goes_to_the_treasury_and_their_id_is_not_used_again()
 
 #[test]
 fn a_hunter_on_a_solo_quest_cannot_be_deleted() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
     aria.take(&quest, Solo).expect_ok();
 
@@ -77,7 +77,7 @@ fn a_hunter_on_a_solo_quest_cannot_be_deleted() {
 
 #[test]
 fn a_hunter_lists_the_quests_they_hold_and_those_they_finished() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let [done, alone, together] = [Rank::B, Rank::C, Rank::B].map(|rank| guild.quest(rank));
     bram.complete(&done, Party);

@@ -5,7 +5,7 @@ use crate::support::*;
 
 #[test]
 fn a_name_must_show_something_and_stay_on_one_line() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [aria, _]) = guild.party_of_new([50, 50]);
     let master = &guild.master;
 
@@ -50,7 +50,7 @@ fn names_that_differ_only_in_invisible_characters_are_one_name() {
 
 #[test]
 fn joiners_are_kept_and_accents_tell_people_apart() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     for name in ["می\u{200C}خواهم", "👩\u{200D}🚀", "❤\u{FE0F}", "Rēna", "Rena"] {
         let hunter = guild.hunter_with(json!({"username": name, "name": name}));

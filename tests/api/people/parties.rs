@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_new_party_shows_its_members_and_they_show_it() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, bram) = (guild.hunter(90), guild.hunter(41));
 
     let reply = guild.master.post("/parties", json!({"name": "Foxes", "member_ids": [aria.id, bram.id]}));
@@ -22,7 +22,7 @@ fn a_new_party_shows_its_members_and_they_show_it() {
 
 #[test]
 fn a_party_is_two_to_five_different_known_hunters() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let six = [50; 6].map(|power| guild.hunter(power).id);
     let stranger = guild.other_guild().hunter(50).id;
     let (party, _) = guild.party_of_new([50, 50]);
@@ -39,7 +39,7 @@ fn a_party_is_two_to_five_different_known_hunters() {
 
 #[test]
 fn members_are_of_rank_b_or_above_and_in_no_other_party() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (free, weak) = (guild.hunter(41), guild.hunter(40));
     let (_, [taken, _]) = guild.party_of_new([50, 50]);
     let (party, [member, _]) = guild.party_of_new([50, 50]);
@@ -55,7 +55,7 @@ fn members_are_of_rank_b_or_above_and_in_no_other_party() {
 
 #[test]
 fn a_partys_power_follows_its_members() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [aria, bram]) = guild.party_of_new([100, 60]);
     let cass = guild.hunter(45);
 
@@ -69,7 +69,7 @@ fn a_partys_power_follows_its_members() {
 
 #[test]
 fn a_member_is_neither_lowered_under_rank_b_nor_deleted_until_the_party_is_gone() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [aria, bram]) = guild.party_of_new([50, 50]);
 
     guild.master.patch(&aria.path, json!({"power": 41})).expect_ok();
@@ -84,7 +84,7 @@ fn a_member_is_neither_lowered_under_rank_b_nor_deleted_until_the_party_is_gone(
 
 #[test]
 fn a_party_on_a_quest_keeps_its_members_but_may_be_renamed() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [aria, bram]) = guild.party_of_new([50, 50]);
     let (swap, quest) = (json!({"member_ids": [aria.id, guild.hunter(50).id]}), guild.quest(Rank::B));
     aria.take(&quest, Party).expect_ok();
@@ -103,7 +103,7 @@ fn a_party_on_a_quest_keeps_its_members_but_may_be_renamed() {
 
 #[test]
 fn a_completed_quest_belongs_to_those_it_paid_whatever_becomes_of_the_party() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [aria, bram]) = guild.party_of_new([50, 50]);
     let (newcomer, quest) = (guild.hunter(50), guild.quest(Rank::B));
     aria.complete(&quest, Party);

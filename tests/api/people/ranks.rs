@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_hunters_rank_follows_their_power() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let hunter = guild.hunter(50);
     let set = |power: i64| guild.master.patch(&hunter.path, json!({"power": power}));
 
@@ -20,7 +20,7 @@ fn a_hunters_rank_follows_their_power() {
 
 #[test]
 fn a_party_shows_its_rank_and_the_ranks_it_can_take() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let table: [(&[i64], &str, &[&str]); 9] = [
         (&[41, 41], "B", &["B"]),
         (&[100, 99], "B", &["B"]),

@@ -9,7 +9,7 @@ fn retire(guild: &Guild, hunter: &Hunter, retired: bool) -> Reply {
 
 #[test]
 fn a_retired_hunter_keeps_what_they_have_and_is_left_out_of_play_until_they_return() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (veteran, aria, bram) = (guild.officer(&["review"]), guild.hunter(50), guild.hunter(50));
     let (done, quest) = (guild.quest(Rank::C), guild.quest(Rank::B));
     veteran.complete(&done, Solo);
@@ -36,7 +36,7 @@ fn a_retired_hunter_keeps_what_they_have_and_is_left_out_of_play_until_they_retu
 
 #[test]
 fn a_retired_hunter_joins_no_party_by_any_route() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.allow_player_parties();
     let ((party, [aria, bram]), loner, veteran) = (guild.party_of_new([50, 50]), guild.hunter(50), guild.hunter(50));
     let (received, sent) = (aria.offer_party(&veteran), veteran.offer_party(&loner));
@@ -58,7 +58,7 @@ fn a_retired_hunter_joins_no_party_by_any_route() {
 
 #[test]
 fn a_partys_member_or_a_quests_holder_does_not_retire() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let ((_, [member, _]), holder, quest) = (guild.party_of_new([50, 50]), guild.hunter(50), guild.quest(Rank::C));
     holder.take(&quest, Solo).expect_ok();
 
@@ -71,7 +71,7 @@ fn a_partys_member_or_a_quests_holder_does_not_retire() {
 
 #[test]
 fn an_import_leaves_permissions_players_and_retirement_as_they_are() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let officer = guild.hunter_with(json!({"permissions": ["review"], "retired": true}));
     let character = guild.character_of(&officer);
 

@@ -93,7 +93,7 @@ fn work_counts_on_the_day_of_its_last_submission_however_late_it_is_judged() {
 
 #[test]
 fn a_rejection_waits_while_any_holder_is_on_another_run() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, bram]) = guild.party_of_new([90, 90]);
     let quest = guild.quest_with(Rank::B, json!({"repeat": "always", "needs_review": true}));
     let first = Resource::quest_in(&aria.take(&quest, Party));

@@ -13,7 +13,7 @@ fn types_seen(reader: &Client, quest: i64) -> Vec<Value> {
 
 #[test]
 fn a_quests_event_says_enough_for_a_chat_message() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let ([aria, bram], rope) = (["a", "b"].map(|id| guild.hunter_with(json!({"external_id": id}))), guild.item());
     let party =
         guild.create("/parties", json!({"name": "Foxes", "member_ids": [aria.id, bram.id], "external_id": "foxes"}));
@@ -44,7 +44,7 @@ fn a_quests_event_says_enough_for_a_chat_message() {
 
 #[test]
 fn only_its_participants_see_the_events_of_a_run() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (outsider, life) = (guild.hunter(50), ["quest.taken", "quest.tasks_finished", "quest.completed"]);
     let (trio, pair, loner) = (guild.party_of_new([70; 3]), guild.party_of_new([100; 2]), guild.hunter(50));
 
@@ -76,7 +76,7 @@ fn only_its_participants_see_the_events_of_a_run() {
 
 #[test]
 fn the_whole_guild_sees_the_events_of_a_session() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, bram, outsider) =
         (guild.hunter(90), guild.hunter_with(json!({"power": 90, "external_id": "b"})), guild.hunter(50));
     let quest = guild.session(1, &[&aria, &bram]);

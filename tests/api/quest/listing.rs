@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn the_latest_can_come_first_and_a_hunters_quests_show_their_own_share() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, _]) = guild.party_of_new([50, 50]);
     let [a, b, c, d, e] = [Rank::C, Rank::B, Rank::C, Rank::B, Rank::C].map(|rank| guild.quest(rank));
     assert_eq!(ids(&aria.walk("/quests?order=desc", 2)), [e.id, d.id, c.id, b.id, a.id]);
@@ -31,7 +31,7 @@ fn the_latest_can_come_first_and_a_hunters_quests_show_their_own_share() {
 
 #[test]
 fn the_board_narrows_to_a_hunters_reach_and_the_parties_to_those_able_to_go() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let [s, a, b, c] = Rank::ALL.map(|rank| guild.quest(rank));
     let ((pair, [paired, _]), (trio, [third, ..])) =
         (guild.party_of_new([100, 100]), guild.party_of_new([100, 100, 100]));

@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn each_participant_gets_the_whole_loot_and_renown_with_their_share() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let ((_, members), rope) = (guild.party_of_new([45, 45]), guild.item());
     let quest = guild.quest_with(Rank::B, json!({"loot": loot(&rope, 3), "renown": 7}));
     guild.master.patch(&rope.path, json!({"name": "Silk rope"})).expect_ok();
@@ -24,7 +24,7 @@ fn each_participant_gets_the_whole_loot_and_renown_with_their_share() {
 
 #[test]
 fn loot_that_a_bag_cannot_hold_refuses_the_whole_payout() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, rope) = (guild.hunter(50), guild.item());
     let quest = guild.simple_quest(json!({"loot": loot(&rope, 2)}));
     guild.master.award(&[(&aria, json!({"loot": loot(&rope, 999_999_999)}))], false).expect_ok();
@@ -40,7 +40,7 @@ fn loot_that_a_bag_cannot_hold_refuses_the_whole_payout() {
 
 #[test]
 fn an_item_is_in_use_until_its_quest_is_finished() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, rope) = (guild.hunter(50), guild.item());
     let standing = guild.simple_quest(json!({"loot": loot(&rope, 1), "repeat": "once", "needs_review": true}));
     let refused = || guild.master.delete(&rope.path).expect_problem(409, "item_in_use");
@@ -61,7 +61,7 @@ fn an_item_is_in_use_until_its_quest_is_finished() {
 
 #[test]
 fn another_guilds_item_or_quest_is_unknown() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let rivals = guild.other_guild();
     let terms = json!({"loot": loot(&rivals.item(), 1), "requires": [rivals.quest(Rank::C).id]});
 

@@ -8,7 +8,7 @@ fn many(count: i64, entry: impl Fn(i64) -> Value) -> Vec<Value> {
 
 #[test]
 fn a_plain_quest_shows_every_option_as_empty() {
-    let quest = TestGuild::new().quest(Rank::C).json;
+    let quest = Guild::new().quest(Rank::C).json;
 
     assert_has(&quest, json!({"loot": [], "requires": [], "tasks": [], "hunters": [], "signed_up": 0}));
     assert_has(
@@ -19,7 +19,7 @@ fn a_plain_quest_shows_every_option_as_empty() {
 
 #[test]
 fn each_option_is_checked_on_both_sides_of_its_limit() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (others, wares) =
         (many(11, |_| json!(guild.quest(Rank::C).id)), many(21, |_| loot(&guild.item(), 1)[0].clone()));
     let counted = |count| many(count, |key| json!({"key": key.to_string(), "count": 1}));
@@ -69,7 +69,7 @@ fn each_option_is_checked_on_both_sides_of_its_limit() {
 
 #[test]
 fn options_are_fixed_once_the_quest_is_taken() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (other, rope) = (guild.quest(Rank::C), guild.item());
     let terms = merged(tasks(&[("wolf", 3)]), json!({"loot": loot(&rope, 2), "min_power_each": null}));
     let quest = guild.simple_quest(terms.clone());

@@ -23,7 +23,7 @@ fn brute_force(powers: &[i64], quest: &Value) -> Vec<(i64, i64)> {
 
 #[test]
 fn suggestions_equal_a_brute_force_search() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let quests = Rank::ALL.map(|rank| guild.quest(rank));
     let roster: Vec<_> = (0..11).map(|_| guild.hunter(50)).collect();
     guild.party_of_new([100, 100]);
@@ -57,7 +57,7 @@ fn suggestions_equal_a_brute_force_search() {
 
 #[test]
 fn a_suggested_party_can_be_formed_and_can_take_the_quest() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let quest = guild.quest(Rank::A);
     let [_, aria, bram, cass] = [99, 70, 65, 65].map(|power| guild.hunter(power));
 

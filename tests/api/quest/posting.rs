@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_new_quest_is_available_and_served_at_its_location() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let objectives = [
         json!({"type": "gathering", "name": "Moonpetal", "rarity": "epic", "value": 12}),
         json!({"type": "escort", "name": "Silk", "price_coppers": 10 * GOLD, "destination": "Port Ash"}),
@@ -31,7 +31,7 @@ fn a_new_quest_is_available_and_served_at_its_location() {
 
 #[test]
 fn the_board_filters_by_rank_type_and_title() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(21);
     let herb = guild.quest_with(Rank::S, json!({"title": "Herbs of the marsh"}));
     let weed = guild.quest_with(Rank::C, json!({"title": "Weeding"}));
@@ -49,7 +49,7 @@ fn the_board_filters_by_rank_type_and_title() {
 
 #[test]
 fn only_the_guild_master_lists_quests_that_left_the_board() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, _]) = guild.party_of_new([50, 50]);
     let [open, taken, done] = [Rank::B; 3].map(|rank| guild.quest(rank));
     let submitted = guild.quest_with(Rank::B, json!({"needs_review": true}));
@@ -72,7 +72,7 @@ fn only_the_guild_master_lists_quests_that_left_the_board() {
 
 #[test]
 fn a_held_quest_is_seen_only_by_those_who_hold_it() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let (alone, together) = (guild.quest(Rank::C), guild.quest(Rank::B));
     aria.take(&alone, Solo).expect_ok();
@@ -86,7 +86,7 @@ fn a_held_quest_is_seen_only_by_those_who_hold_it() {
 
 #[test]
 fn a_new_objective_ranks_the_quest_again() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let quest = guild.quest(Rank::C);
     let wyvern = json!({"type": "subjugation", "name": "Wyvern", "power": 320});
 
@@ -101,7 +101,7 @@ fn a_new_objective_ranks_the_quest_again() {
 
 #[test]
 fn once_taken_only_a_quests_text_can_change() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
     let check = |words: &str| {
         let edit = json!({"title": words, "description": words, "external_id": words, "metadata": {"words": words}});
@@ -124,7 +124,7 @@ fn once_taken_only_a_quests_text_can_change() {
 
 #[test]
 fn a_quest_can_be_deleted_unless_it_is_held_and_its_payment_stays() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, open, quest) = (guild.hunter(50), guild.quest(Rank::C), guild.quest(Rank::C));
     aria.take(&quest, Solo).expect_ok();
 

@@ -8,7 +8,7 @@ fn after(quests: &[&Resource]) -> Value {
 
 #[test]
 fn a_quest_unlocks_when_every_participant_has_completed_its_prerequisites() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, bram]) = guild.party_of_new([90, 90]);
     let (plain, standing) = (guild.quest(Rank::B), guild.simple_quest(json!({"repeat": "once", "title": "Tracks"})));
     let last = guild.quest_with(Rank::B, after(&[&plain, &standing]));
@@ -33,7 +33,7 @@ fn a_quest_unlocks_when_every_participant_has_completed_its_prerequisites() {
 
 #[test]
 fn what_was_completed_or_held_before_it_was_required_counts() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let ((_, [aria, bram]), cora, dain) = (guild.party_of_new([90, 90]), guild.hunter(90), guild.hunter(50));
     let (together, alone, held) = (guild.quest(Rank::B), guild.quest(Rank::C), guild.quest(Rank::C));
     let of_the_departed = guild.quest(Rank::C);
@@ -53,7 +53,7 @@ fn what_was_completed_or_held_before_it_was_required_counts() {
 
 #[test]
 fn an_unknown_id_a_run_or_a_cycle_is_refused_as_a_prerequisite() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let first = guild.simple_quest(json!({"repeat": "once"}));
     let run = Resource::quest_in(&guild.hunter(50).take(&first, Solo));
     let second = guild.simple_quest(after(&[&first]));
@@ -72,7 +72,7 @@ fn an_unknown_id_a_run_or_a_cycle_is_refused_as_a_prerequisite() {
 
 #[test]
 fn a_quest_cannot_be_deleted_while_an_unfinished_one_requires_it() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, first) = (guild.hunter(50), guild.quest(Rank::C));
     let second = guild.simple_quest(after(&[&first]));
     let refused = || guild.master.delete(&first.path).expect_problem(409, "quest_required");
@@ -89,7 +89,7 @@ fn a_quest_cannot_be_deleted_while_an_unfinished_one_requires_it() {
 
 #[test]
 fn every_reason_is_given_in_order() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.set_zone_to_noon();
     let (_, [aria, ..]) = guild.party_of_new([41, 41, 41]);
     let (first, daily) = (guild.quest(Rank::C), guild.simple_quest(json!({"repeat": "day"})));
@@ -141,7 +141,7 @@ fn at_most_a_thousand_available_quests_repeat_or_require_others() {
 
 #[test]
 fn a_suggested_party_could_take_the_quest() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let ([aria, _, cora], first) =
         ([50; 3].map(|power| guild.hunter(power)), guild.simple_quest(json!({"repeat": "once"})));
     let (last, session) = (guild.quest_with(Rank::B, after(&[&first])), guild.session(2, &[]));
@@ -155,7 +155,7 @@ fn a_suggested_party_could_take_the_quest() {
 
 #[test]
 fn parties_are_suggested_from_behind_any_number_of_hunters_who_may_not_go() {
-    let guild = first_guild_with_preset("community");
+    let guild = Guild::with_preset("community");
     let first = guild.custom_quest("bronze", json!({"repeat": "once", "needs_review": false, "renown": 0}));
     let next = guild.custom_quest("bronze", json!({"requires": [first.id]}));
     let hunters = [1; 8].map(|power| guild.hunter(power));

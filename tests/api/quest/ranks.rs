@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn a_quests_rank_follows_from_its_objective() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let herbs = json!([["common", null], ["rare", "C"], ["epic", "B"], ["legendary", "A"], ["mythical", "S"]]);
     let goods = json!([
         [GOLD - 1, null],
@@ -34,7 +34,7 @@ fn a_quests_rank_follows_from_its_objective() {
 
 #[test]
 fn each_rank_has_its_requirements_and_its_least_reward() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let table = [
         (Rank::S, 300, 5, 10 * GOLD),
         (Rank::A, 200, 3, 2 * GOLD),
@@ -53,7 +53,7 @@ fn each_rank_has_its_requirements_and_its_least_reward() {
 
 #[test]
 fn a_quest_is_taken_with_just_enough_power_and_no_more_hunters_than_it_allows() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let table: [(Rank, &[i64], &str); 16] = [
         (Rank::C, &[29], "power_too_low"),
         (Rank::C, &[30], ""),

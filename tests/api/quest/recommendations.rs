@@ -7,7 +7,7 @@ use crate::support::*;
 #[test]
 fn a_quest_is_recommended_exactly_when_taking_it_succeeds() {
     for seed in 1..=3 {
-        let (guild, mut dice) = (TestGuild::new(), StdRng::seed_from_u64(seed));
+        let (guild, mut dice) = (Guild::new(), StdRng::seed_from_u64(seed));
         let mut hunters = vec![guild.hunter(dice.random_range(21..=40)), guild.hunter(dice.random_range(21..=100))];
         for size in 2..=5 {
             let mut members: Vec<_> = (0..size).map(|_| guild.hunter(dice.random_range(41..=100))).collect();
@@ -41,7 +41,7 @@ fn a_quest_is_recommended_exactly_when_taking_it_succeeds() {
 
 #[test]
 fn recommendations_come_by_reward_then_by_id_across_ranks_and_pages() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(80);
     let offers =
         [(Rank::C, 50), (Rank::B, GOLD), (Rank::C, GOLD), (Rank::C, 9 * GOLD), (Rank::B, GOLD), (Rank::B, 5000)];
@@ -54,7 +54,7 @@ fn recommendations_come_by_reward_then_by_id_across_ranks_and_pages() {
 
 #[test]
 fn a_full_page_goes_on_at_its_modes_own_route() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, _]) = guild.party_of_new([80, 80]);
     let posted = [Rank::B; 21].map(|rank| guild.quest(rank).id);
 
@@ -69,7 +69,7 @@ fn a_full_page_goes_on_at_its_modes_own_route() {
 
 #[test]
 fn each_recommendation_shows_the_hunters_own_share() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, _]) = guild.party_of_new([80, 50]);
     let quest = guild.quest_with(Rank::B, json!({"reward_coppers": 5001}));
 
@@ -83,7 +83,7 @@ fn each_recommendation_shows_the_hunters_own_share() {
 
 #[test]
 fn an_empty_list_says_what_blocks_it_unless_only_the_board_is_empty() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [crowded, ..]) = guild.party_of_new([50, 50, 50]);
     let (weak, busy) = (guild.hunter(29), guild.hunter(30));
     busy.take(&guild.quest(Rank::C), Solo).expect_ok();
@@ -105,7 +105,7 @@ fn an_empty_list_says_what_blocks_it_unless_only_the_board_is_empty() {
 
 #[test]
 fn the_guild_master_names_a_hunter_and_a_hunter_no_other() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, bram) = (guild.hunter(50), guild.hunter(50));
     let of = |id: i64| format!("/recommendations?hunter_id={id}");
 

@@ -13,7 +13,7 @@ fn submitted(guild: &Guild) -> (Hunter, Resource) {
 
 #[test]
 fn a_submitted_quest_is_still_held_and_pays_nothing_yet() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = submitted(&guild);
 
     assert_eq!(aria.purse(), 0);
@@ -27,7 +27,7 @@ fn a_submitted_quest_is_still_held_and_pays_nothing_yet() {
 
 #[test]
 fn approval_pays_once_however_often_it_is_given() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = submitted(&guild);
     aria.post(&aria.at("hero"), json!({"class": "warrior"})).expect_ok();
 
@@ -43,7 +43,7 @@ fn approval_pays_once_however_often_it_is_given() {
 
 #[test]
 fn a_rejected_quest_goes_back_to_its_holder_with_the_note() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = submitted(&guild);
     guild.master.post_empty(&quest.at("reject")).expect_invalid(&["note"]);
 
@@ -58,7 +58,7 @@ fn a_rejected_quest_goes_back_to_its_holder_with_the_note() {
 
 #[test]
 fn only_a_submitted_quest_is_approved_or_rejected() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest(Rank::C));
     let check = || {
         guild.master.post_empty(&quest.at("approve")).expect_problem(409, "quest_not_submitted");
@@ -74,7 +74,7 @@ fn only_a_submitted_quest_is_approved_or_rejected() {
 
 #[test]
 fn abandoning_clears_the_result_and_the_note() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = submitted(&guild);
     guild.master.post(&quest.at("reject"), json!({"note": "Again"})).expect_ok();
     aria.post(&quest.at("submit"), json!({"result": "Done again"})).expect_ok();

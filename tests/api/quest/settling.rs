@@ -8,7 +8,7 @@ fn award(hunter: &Hunter, goods: Value) -> Value {
 
 #[test]
 fn one_request_starts_and_pays_a_session() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let ([aria, absent, guest], rope) = ([50; 3].map(|power| guild.hunter(power)), guild.item());
     let quest = guild.session(2, &[&aria, &absent]);
     let awards = [award(&aria, merged(bundle(40, &rope, 2), json!({"renown": 5})))];
@@ -36,7 +36,7 @@ fn one_request_starts_and_pays_a_session() {
 
 #[test]
 fn any_held_quest_is_settled_with_its_tasks_finished_or_not() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let (counted, reviewed) =
         (guild.quest_with(Rank::B, tasks(&[("wolf", 5)])), guild.simple_quest(json!({"needs_review": true})));
@@ -63,7 +63,7 @@ fn any_held_quest_is_settled_with_its_tasks_finished_or_not() {
 
 #[test]
 fn a_refused_settlement_starts_nothing_and_pays_nothing() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let ([aria, waiting], rope) = ([90; 2].map(|power| guild.hunter(power)), guild.item());
     let quest = guild.session(1, &[&aria, &waiting]);
     guild.master.award(&[(&aria, json!({"loot": loot(&rope, 1_000_000_000)}))], false).expect_ok();
@@ -93,7 +93,7 @@ fn a_refused_settlement_starts_nothing_and_pays_nothing() {
 
 #[test]
 fn changing_the_pay_needs_rewards_and_nobody_settles_their_own() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (reviewer, paymaster, aria) =
         (guild.officer(&["review"]), guild.officer(&["review", "rewards"]), guild.hunter(90));
 
@@ -114,7 +114,7 @@ fn changing_the_pay_needs_rewards_and_nobody_settles_their_own() {
 
 #[test]
 fn renown_from_the_quest_and_from_an_award_add_up_to_one_growth() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let table = guild.preset_guild("community");
     let (aria, steps) = (table.hunter(1), table.master.read(RULEBOOK)["renown_for_power"].clone());
     let quest = table.custom_quest("bronze", json!({"seats": 1}));

@@ -10,7 +10,7 @@ fn seated_in_turn(guild: &Guild) -> Vec<Value> {
 
 #[test]
 fn the_first_to_come_are_seated_and_leaving_seats_the_first_who_waits() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let hunters = [50; 4].map(|power| guild.hunter(power));
     let ([aria, bram, cora, dain], quest) = (&hunters, guild.session(2, &[]));
 
@@ -37,7 +37,7 @@ fn the_first_to_come_are_seated_and_leaving_seats_the_first_who_waits() {
 
 #[test]
 fn signing_up_is_refused_for_the_first_reason_that_eligibility_gives() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.change_rules(json!({"ranks.1.min_power_each": 40})).expect_ok();
     let (first, by_rank) = (guild.quest(Rank::C), guild.session(1, &[]));
     let own = guild.quest_with(Rank::B, json!({"seats": 1, "min_power_each": 30, "max_power_each": 60}));
@@ -72,7 +72,7 @@ fn signing_up_is_refused_for_the_first_reason_that_eligibility_gives() {
 
 #[test]
 fn the_list_is_full_at_a_hundred() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let quest = guild.session(5, &[]);
     let sign_up = |number: i64| {
         let hunter = guild.create("/hunters", json!({"username": format!("h{number}"), "name": "H", "power": 50}));
@@ -85,7 +85,7 @@ fn the_list_is_full_at_a_hundred() {
 
 #[test]
 fn a_players_characters_take_one_place() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
     let (mage, thief, quest) = (guild.character_of(&aria), guild.character_of(&aria), guild.session(5, &[]));
 
@@ -101,7 +101,7 @@ fn a_players_characters_take_one_place() {
 
 #[test]
 fn a_hunter_who_retires_or_is_deleted_loses_their_sign_ups() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let [aria, bram, cora] = [90; 3].map(|power| guild.hunter(power));
     let [open, begun] = [(); 2].map(|()| guild.session(1, &[&aria, &bram, &cora]));
     guild.master.start(&begun, hunter_ids(&[&cora])).expect_ok();
@@ -136,7 +136,7 @@ fn more_seats_go_to_those_who_wait_and_no_seats_end_the_sign_ups() {
 
 #[test]
 fn sessions_are_listed_soonest_first_and_undated_last() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, plain) = (guild.hunter(90), guild.quest(Rank::C));
     let days = [None, Some(9), Some(2), None, Some(9), Some(5)];
     let sessions = days.map(|day| {

@@ -4,7 +4,7 @@ use crate::support::*;
 
 #[test]
 fn seated_hunters_take_part_whatever_their_parties_and_hold_the_quest_together() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let ((_, [aria, mate]), [bram, cora, waiting]) =
         (guild.party_of_new([50, 50]), [30, 21, 90].map(|power| guild.hunter(power)));
     let quest = guild.session(3, &[&cora, &aria, &bram, &waiting]);
@@ -40,7 +40,7 @@ fn seated_hunters_take_part_whatever_their_parties_and_hold_the_quest_together()
 
 #[test]
 fn seated_hunters_together_must_have_the_ranks_power() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let [aria, bram, waiting] = [40, 39, 90].map(|power| guild.hunter(power));
     let quest = guild.session(2, &[&aria, &bram, &waiting]);
     let start = |quest: &Resource| guild.master.post_empty(&quest.at("start"));
@@ -55,7 +55,7 @@ fn seated_hunters_together_must_have_the_ranks_power() {
 
 #[test]
 fn naming_the_participants_skips_their_eligibility_checks() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let hunters = [21; 21].map(|power| guild.hunter(power));
     let (all, stranger) = (hunters.each_ref(), guild.other_guild().hunter(50));
     let terms = json!({"seats": 1, "min_power_each": 90, "requires": [guild.quest(Rank::C).id]});
@@ -71,7 +71,7 @@ fn naming_the_participants_skips_their_eligibility_checks() {
 
 #[test]
 fn an_officer_may_name_themselves_only_with_a_seat() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (officer, aria) = (guild.officer(&["review"]), guild.hunter(50));
     let (character, quest) = (guild.character_of(&officer), guild.session(1, &[&aria, &officer]));
 
@@ -102,7 +102,7 @@ fn a_session_back_on_the_board_keeps_its_sign_ups_and_frees_its_participants() {
 
 #[test]
 fn participants_show_their_current_names_until_the_quest_is_completed() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let [solo, party, session] = [guild.quest(Rank::C), guild.quest(Rank::B), guild.session(2, &[])];
     aria.take(&solo, Solo).expect_ok();

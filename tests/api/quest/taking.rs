@@ -6,7 +6,7 @@ use crate::support::*;
 
 #[test]
 fn a_taken_quest_leaves_the_board() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, bram) = (guild.hunter(85), guild.hunter(90));
     let quest = guild.quest(Rank::B);
 
@@ -37,7 +37,7 @@ fn a_quest_taken_on_one_server_is_off_the_others_board_in_the_next_request() {
 
 #[test]
 fn a_hunter_holds_one_solo_quest_and_their_party_any_number() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (party, [aria, bram]) = guild.party_of_new([85, 85]);
     let [first, second, third, fourth] = [Rank::B; 4].map(|rank| guild.quest(rank));
 
@@ -54,7 +54,7 @@ fn a_hunter_holds_one_solo_quest_and_their_party_any_number() {
 
 #[test]
 fn eligibility_gives_every_reason_with_its_numbers_and_a_take_the_first() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, ..]) = guild.party_of_new([62, 41, 41, 41]);
     let (loner, quest) = (guild.hunter(50), guild.quest(Rank::A));
     aria.take(&guild.quest(Rank::C), Solo).expect_ok();
@@ -77,7 +77,7 @@ fn eligibility_gives_every_reason_with_its_numbers_and_a_take_the_first() {
 
 #[test]
 fn a_quest_off_the_board_has_only_that_reason() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (weakling, quest) = (guild.hunter(21), guild.quest(Rank::B));
     guild.hunter(80).take(&quest, Solo).expect_ok();
 
@@ -88,7 +88,7 @@ fn a_quest_off_the_board_has_only_that_reason() {
 
 #[test]
 fn losing_power_does_not_take_a_quest_away() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(80), guild.quest(Rank::B));
     aria.take(&quest, Solo).expect_ok();
 
@@ -100,7 +100,7 @@ fn losing_power_does_not_take_a_quest_away() {
 
 #[test]
 fn an_abandoned_quest_is_back_on_the_board_unpaid_and_as_new() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, bram]) = guild.party_of_new([85, 50]);
     let quest = guild.quest_with(Rank::B, json!({"time_limit_seconds": 3600}));
 
@@ -115,7 +115,7 @@ fn an_abandoned_quest_is_back_on_the_board_unpaid_and_as_new() {
 
 #[test]
 fn only_its_holder_submits_or_abandons_a_quest() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, [aria, bram]) = guild.party_of_new([50, 50]);
     let (open, held) = (guild.quest(Rank::C), guild.quest(Rank::C));
     aria.take(&held, Solo).expect_ok();
@@ -128,7 +128,7 @@ fn only_its_holder_submits_or_abandons_a_quest() {
 
 #[test]
 fn submitting_completes_the_quest_and_pays_once() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"reward_coppers": 25_005})));
     aria.take(&quest, Solo).expect_ok();
 
@@ -146,7 +146,7 @@ fn submitting_completes_the_quest_and_pays_once() {
 
 #[test]
 fn equal_shares_and_the_remainder_add_up_to_the_reward() {
-    let (guild, mut dice) = (TestGuild::new(), StdRng::seed_from_u64(2));
+    let (guild, mut dice) = (Guild::new(), StdRng::seed_from_u64(2));
     let mut treasury = 0;
 
     for (size, rank) in [(2, Rank::A), (3, Rank::S), (4, Rank::S), (5, Rank::S)] {
@@ -172,7 +172,7 @@ fn equal_shares_and_the_remainder_add_up_to_the_reward() {
 
 #[test]
 fn many_takers_of_one_quest_give_one_winner() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let hunters = [50; 12].map(|power| guild.hunter(power));
 
     for _ in 0..4 {
@@ -189,7 +189,7 @@ fn many_takers_of_one_quest_give_one_winner() {
 
 #[test]
 fn many_submits_of_one_quest_give_one_payout() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (_, members) = guild.party_of_new([60; 5]);
 
     for round in 1..=4 {

@@ -8,7 +8,7 @@ fn done(quest: &Value) -> Vec<Value> {
 
 #[test]
 fn a_quest_is_submitted_only_when_every_task_is_full() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let terms = json!({"tasks": [{"key": "wolf", "count": 10, "label": "Wolves"}, {"key": "den", "count": 1}]});
     let (aria, quest) = (guild.hunter(50), guild.simple_quest(terms));
     let report = |key, amount| done(&guild.master.report(&[&aria], key, amount).expect_ok()["items"][0]);
@@ -35,7 +35,7 @@ fn a_quest_is_submitted_only_when_every_task_is_full() {
 
 #[test]
 fn one_shared_kill_counts_once_in_every_quest_that_any_of_them_holds() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.set_zone_to_noon();
     let ((_, [aria, bram]), cora) = (guild.party_of_new([45, 45]), guild.hunter(50));
     let with_wolves = |rank, terms| guild.quest_with(rank, merged(tasks(&[("wolf", 9)]), terms));
@@ -59,7 +59,7 @@ fn one_shared_kill_counts_once_in_every_quest_that_any_of_them_holds() {
 
 #[test]
 fn a_rejected_quest_keeps_its_counts_and_one_back_on_the_board_starts_from_nothing() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) =
         (guild.hunter(50), guild.simple_quest(merged(tasks(&[("wolf", 2)]), json!({"needs_review": true}))));
     aria.take(&quest, Solo).expect_ok();
@@ -74,7 +74,7 @@ fn a_rejected_quest_keeps_its_counts_and_one_back_on_the_board_starts_from_nothi
 
 #[test]
 fn a_report_names_from_one_to_twenty_known_hunters_and_counts_once_under_its_key() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (hunters, quest) = ([50; 21].map(|power| guild.hunter(power)), guild.simple_quest(tasks(&[("wolf", 9)])));
     let (all, stranger) = (hunters.each_ref(), guild.other_guild().hunter(50));
     all[0].take(&quest, Solo).expect_ok();
@@ -92,7 +92,7 @@ fn a_report_names_from_one_to_twenty_known_hunters_and_counts_once_under_its_key
 
 #[test]
 fn a_hunter_cannot_report_their_own_progress() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (officer, mate, other) = (guild.officer(&["rewards"]), guild.hunter(50), guild.hunter(50));
     let (character, quest) = (guild.character_of(&officer), guild.quest_with(Rank::B, tasks(&[("wolf", 9)])));
     guild.party(&[&character, &mate]);

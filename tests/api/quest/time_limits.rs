@@ -16,7 +16,7 @@ fn expiries(master: &Client) -> Vec<Value> {
 
 #[test]
 fn the_time_limit_starts_when_the_quest_is_taken() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let quest = guild.quest_with(Rank::C, json!({"time_limit_seconds": 3600}));
     assert_has(&quest.json, json!({"time_limit_seconds": 3600, "due_at": null}));
 
@@ -27,7 +27,7 @@ fn the_time_limit_starts_when_the_quest_is_taken() {
 
 #[test]
 fn an_overdue_quest_cannot_be_submitted_and_returns_to_the_board() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, quest) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"time_limit_seconds": 1})));
     outlast(&aria.take(&quest, Solo).expect_ok());
 
@@ -44,7 +44,7 @@ fn an_overdue_quest_cannot_be_submitted_and_returns_to_the_board() {
 
 #[test]
 fn a_submitted_quest_waits_for_review_and_rejection_restarts_its_clock() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(50);
     let quest = guild.quest_with(Rank::C, json!({"time_limit_seconds": 3, "needs_review": true}));
     let taken = aria.take(&quest, Solo).expect_ok();

@@ -39,7 +39,7 @@ fn prices(guild: &Guild) -> Vec<Value> {
 
 #[test]
 fn the_first_visible_sheet_with_a_known_header_is_read() {
-    let first = first_guild_with_preset("tabletop");
+    let first = Guild::with_preset("tabletop");
     let sheets = [
         ("Last season", "hidden", "name,level\nAna,2"),
         ("Export Summary", "", "This document was exported from Numbers.\nNumbers Sheet Name,Numbers Table Name"),
@@ -65,7 +65,7 @@ fn the_first_visible_sheet_with_a_known_header_is_read() {
 
 #[test]
 fn a_merged_cell_holds_for_every_row_that_it_covers_and_makes_no_row() {
-    let first = first_guild_with_preset("tabletop");
+    let first = Guild::with_preset("tabletop");
     let merged = xlsx("name,shop_price\nRope\nLamp\nOil\n\nMap", |sheet| {
         sheet.merge_range(1, 1, 4, 1, "3 gp", &Format::new()).unwrap();
     });
@@ -81,7 +81,7 @@ fn a_merged_cell_holds_for_every_row_that_it_covers_and_makes_no_row() {
 #[test]
 fn a_formatted_cell_reads_as_it_is_shown_or_is_refused_by_name() {
     const HEADER: &str = "title,time_limit_seconds,external_id,reward,target,rank";
-    let first = first_guild_with_preset("tabletop");
+    let first = Guild::with_preset("tabletop");
     let format = |code| Format::new().set_num_format(code);
     let with_title = |title: ExcelDateTime, shown: Format| {
         xlsx(&format!("{HEADER}\n,,,,Ford,tier1"), |sheet| {
@@ -108,7 +108,7 @@ fn a_formatted_cell_reads_as_it_is_shown_or_is_refused_by_name() {
 
 #[test]
 fn a_row_of_totals_is_not_imported_but_a_row_named_total_is() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     for (kind, file, created) in [
         ("items", "name,GP,shop_stock\nRope,1,4\nTotal Recall,5,2\nTotal,6,6", 2),
         ("hunters", "name,level,GP,retired\nAna,1,4\nBo,2,2\nTOTAL:,3,6,FALSE", 2),
@@ -124,7 +124,7 @@ fn a_row_of_totals_is_not_imported_but_a_row_named_total_is() {
 
 #[test]
 fn unticked_checkboxes_make_no_rows() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let book = xlsx("name,level,retired\nAna,1", |sheet| {
         sheet.write_column(1, 2, [false; 999]).unwrap();
     });
@@ -136,7 +136,7 @@ fn unticked_checkboxes_make_no_rows() {
 
 #[test]
 fn a_date_is_read_if_it_or_its_column_leaves_one_day() {
-    let first = first_guild_with_preset("tabletop");
+    let first = Guild::with_preset("tabletop");
     let board = |dates: &[&str]| {
         let rows = String::from_iter(dates.iter().map(|date| format!("A,Ford,tier1,4,{date}\n")));
         format!("title,target,rank,sign_up_seats,starts_at\n{rows}")
@@ -159,7 +159,7 @@ fn a_date_is_read_if_it_or_its_column_leaves_one_day() {
 
 #[test]
 fn a_comma_is_read_wherever_the_file_settles_its_meaning() {
-    let first = first_guild_with_preset("tabletop");
+    let first = Guild::with_preset("tabletop");
     for (file, expected) in [
         ("name,shop_price\nA,\"1,500 gp\"", &[150_000][..]),
         ("name,shop_price\nA,\"1,500 gp\"\nB,\"2,5 gp\"", &[150, 250]),
@@ -184,14 +184,14 @@ fn a_comma_is_read_wherever_the_file_settles_its_meaning() {
 
 #[test]
 fn a_decimal_point_elsewhere_does_not_make_fifteen_thousand_fifteen() {
-    let reply = import(&first_guild_with_preset("tabletop").master, "hunters", "name,XP,GP\nAna,15.000,2.5");
+    let reply = import(&Guild::with_preset("tabletop").master, "hunters", "name,XP,GP\nAna,15.000,2.5");
 
     expect_errors(&reply, &[(2, "renown", "ambiguous")]);
 }
 
 #[test]
 fn a_name_that_is_wrapped_in_its_cell_is_one_line() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     import(&guild.master, "items", "name,description\n\"Lamp \noil\",\"Burns\nwell\"").expect_ok();
 
@@ -200,7 +200,7 @@ fn a_name_that_is_wrapped_in_its_cell_is_one_line() {
 
 #[test]
 fn a_workbook_whose_zip_headers_differ_in_their_times_is_read() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     for mut book in [xlsx("name\nRope", |_| {}), ods(&[("S", "", "name\nRope")])] {
         let headers = Vec::from_iter((0..book.len()).filter(|&at| book[at..].starts_with(b"PK\x03\x04")));
         headers.into_iter().for_each(|at| book[at + 10] ^= 1);
@@ -211,7 +211,7 @@ fn a_workbook_whose_zip_headers_differ_in_their_times_is_read() {
 
 #[test]
 fn a_default_supplies_a_missing_column() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let send = |defaults: &str, file| import(&guild.master, &format!("quests?defaults={}", encoded(defaults)), file);
     let file = "external_id,title,target\na,A,Ford\n";
 

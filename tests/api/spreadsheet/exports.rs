@@ -19,8 +19,8 @@ const AWKWARD: [&str; 14] = [
     "山田🗡",
 ];
 
-fn awkward_guild() -> TestGuild {
-    let guild = TestGuild::new();
+fn awkward_guild() -> Guild {
+    let guild = Guild::new();
     for word in AWKWARD {
         let own = json!({"external_id": word, "metadata": {"note": word, "n": [1.5, null]}});
         let first = guild
@@ -78,7 +78,7 @@ fn no_exported_cell_is_a_formula() {
 
 #[test]
 fn an_export_of_many_pages_has_each_row_of_its_own_guild_once_by_id() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     import(&guild.other_guild().master, "hunters", SAMPLE_HUNTERS).expect_ok();
     import(&guild.master, "hunters", roster(2500)).expect_ok();
     let quests: String = (0..2500).map(|n| format!("q{n},subjugation,Rat,30\n")).collect();
@@ -94,7 +94,7 @@ fn an_export_of_many_pages_has_each_row_of_its_own_guild_once_by_id() {
 
 #[test]
 fn an_export_shows_play_and_imports_back_unchanged_in_every_state() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter(85);
     aria.complete(&guild.quest(Rank::B), Solo);
     aria.take(&guild.quest(Rank::C), Solo).expect_ok();
@@ -111,7 +111,7 @@ fn an_export_shows_play_and_imports_back_unchanged_in_every_state() {
 
 #[test]
 fn the_ledger_and_its_export_name_who_made_each_transfer() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, treasurer) = (guild.hunter(50), guild.officer(&["rewards"]));
     let bot = guild.api_key("Herald").1;
     aria.complete(&guild.quest(Rank::C), Solo);
@@ -135,7 +135,7 @@ fn the_ledger_and_its_export_name_who_made_each_transfer() {
 
 #[test]
 fn an_empty_guild_exports_a_header_as_a_download_for_the_guild_master_alone() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     let reply = guild.master.get("/exports/quests.csv");
 

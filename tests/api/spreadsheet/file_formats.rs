@@ -60,7 +60,7 @@ fn forms_of(file: &str) -> Vec<(&'static str, Vec<u8>)> {
 
 #[test]
 fn a_sheet_reads_the_same_however_it_was_saved() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     for (kind, file) in [("hunters", SAMPLE_HUNTERS), ("quests", SAMPLE_QUESTS)] {
         import(&guild.master, kind, file).expect_ok();
         for (form, bytes) in forms_of(file) {
@@ -77,7 +77,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let cases: [(&[u8], &str); 6] = [
         (b"", "empty"),
         (b"PK\x03\x04\x14\0\x06\0", ".xlsx"),
@@ -96,7 +96,7 @@ fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
 
 #[test]
 fn a_table_that_could_be_misread_is_refused_at_its_row() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     for (file, row, field, cause) in [
         ("username,name,power,Power\n", 1, "power", "C and D"),
         ("sep=;\nage;power\n20;50\n", 1, "name", "no column"),
@@ -121,7 +121,7 @@ fn a_table_that_could_be_misread_is_refused_at_its_row() {
 
 #[test]
 fn placeholders_are_blank_among_numbers_and_a_comma_groups_thousands() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let quests =
         "external_id,title,type,target,rarity,value,reward,needs_review\nq,Q,gathering,Herb,rare,n/a,NONE,N/A\n";
     let roster = "username,name,power,age,Money (gp)\na,A,50,null,\"12,500\"\n";
@@ -139,7 +139,7 @@ fn placeholders_are_blank_among_numbers_and_a_comma_groups_thousands() {
 
 #[test]
 fn unknown_columns_are_listed_and_a_header_alone_imports_nothing() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     let reply = import(&guild.master, "hunters", "username,name,power,Rank,Favourite soup\n,,,,to be asked\n");
 

@@ -9,7 +9,7 @@ Kit,Jiří d'Arc,1,0,,n/a,4
 
 #[test]
 fn a_campaigns_sheet_is_read_once_it_is_said_which_column_is_the_name() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
 
     let refused = import(&guild.master, "hunters", CAMPAIGN);
     let read = import(&guild.master, "hunters?columns=Player:username,character:Name", CAMPAIGN).expect_ok();
@@ -29,7 +29,7 @@ fn a_campaigns_sheet_is_read_once_it_is_said_which_column_is_the_name() {
 
 #[test]
 fn in_the_classic_game_such_a_sheet_is_told_what_it_lacks() {
-    let problem = import(&TestGuild::new().master, "hunters", CAMPAIGN).expect_status(422);
+    let problem = import(&Guild::new().master, "hunters", CAMPAIGN).expect_status(422);
 
     assert_says(&problem["detail"], &["name or username", "Player, Character", "columns="], &[]);
     let headings = column(items(&problem["outline"]["headings"]), "heading");
@@ -38,7 +38,7 @@ fn in_the_classic_game_such_a_sheet_is_told_what_it_lacks() {
 
 #[test]
 fn without_usernames_each_is_made_from_the_name_and_found_again() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     guild.hunter_with(json!({"username": "oren", "name": "Oren the Elder", "power": 3}));
     let send = |file: &str| import(&guild.master, "hunters?columns=Character:name", file);
 
@@ -53,7 +53,7 @@ fn without_usernames_each_is_made_from_the_name_and_found_again() {
 
 #[test]
 fn any_heading_can_be_given_any_column_or_none() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let file = "Name,\"Last, first\",,Purse,Age,Rank,Soup\nSam,\"Dawn, Mira\",50,2.5,ancient,B,leek\n";
     let send = |columns: &str| import(&guild.master, &format!("hunters?columns={}", encoded(columns)), file);
 
@@ -79,7 +79,7 @@ fn any_heading_can_be_given_any_column_or_none() {
 
 #[test]
 fn each_sample_is_in_the_guilds_own_words_and_imports_as_it_is() {
-    let first = TestGuild::new();
+    let first = Guild::new();
     for (preset, heading, coin) in
         [("classic", "name,power,party", "gold"), ("tabletop", "level,XP", "gp"), ("community", "level", "coins")]
     {

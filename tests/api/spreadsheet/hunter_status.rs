@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn a_hunter_retires_only_out_of_a_party_and_off_a_quest() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     import(&guild.master, "hunters", "username,name,power,party\na,A,50,Red\nb,B,50,Red\nc,C,50,Red\nd,D,50,\n")
         .expect_ok();
     guild.sign_in(id(&hunter(&guild, "d"))).take(&guild.quest(Rank::C), Solo).expect_ok();
@@ -24,7 +24,7 @@ fn a_hunter_retires_only_out_of_a_party_and_off_a_quest() {
 
 #[test]
 fn a_player_may_be_in_the_guild_or_anywhere_in_the_file() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let officer = guild.officer(&["review"]);
     let file = format!(
         "username,name,power,player_username\nalt,Alt,50,MAIN\nmain,Main,50,\nspy,Spy,50,{}\nx,X,50,\n",
@@ -53,7 +53,7 @@ fn a_player_may_be_in_the_guild_or_anywhere_in_the_file() {
 
 #[test]
 fn an_officer_neither_takes_a_hunter_over_nor_endows_their_own_character() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (officer, aria) = (guild.officer(&["roster", "rewards"]), guild.hunter(50));
     let own = |power, money| {
         format!("username,name,power,money,player_username\nalt,Alt,{power},{money},{}\n", officer.username)
@@ -68,7 +68,7 @@ fn an_officer_neither_takes_a_hunter_over_nor_endows_their_own_character() {
 
 #[test]
 fn any_member_gives_a_partys_own_fields_and_one_who_moves_does_not_take_them_along() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let file = "username,name,power,party,party_external_id,party_metadata
 a,A,50,Red,r,\nb,B,50,Red,,\"{\"\"hue\"\":0}\"\nc,C,50,Red,r,\nd,D,60,Blue,b,\ne,E,50,Blue,,\n";
     let send = |rows: &str| import(&guild.master, "hunters", format!("username,party_external_id\n{rows}"));
@@ -88,7 +88,7 @@ a,A,50,Red,r,\nb,B,50,Red,,\"{\"\"hue\"\":0}\"\nc,C,50,Red,r,\nd,D,60,Blue,b,\ne
 
 #[test]
 fn a_purse_of_any_size_survives_export_and_import() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let file = |coppers: i64| format!("username,name,power,money_coppers\na,A,50,{coppers}\n");
 
     expect_errors(&import(&guild.master, "hunters", file(1 << 53)), &[(2, "money_coppers", "over")]);

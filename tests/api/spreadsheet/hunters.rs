@@ -21,7 +21,7 @@ fn two_parties() -> TestGuild {
 
 #[test]
 fn the_sample_roster_makes_hunters_parties_and_opening_balances() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     assert_eq!(counts(&import(&guild.master, "hunters", SAMPLE_HUNTERS)), [6, 0, 0]);
 
@@ -41,7 +41,7 @@ fn the_sample_roster_makes_hunters_parties_and_opening_balances() {
 
 #[test]
 fn the_same_roster_again_changes_nothing_and_pays_nothing() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     import(&guild.master, "hunters", SAMPLE_HUNTERS).expect_ok();
     let before = guild.master.list("/hunters");
 
@@ -53,7 +53,7 @@ fn the_same_roster_again_changes_nothing_and_pays_nothing() {
 
 #[test]
 fn an_absent_column_keeps_a_value_and_a_blank_cell_clears_it_but_for_the_external_id() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     import(&guild.master, "hunters", SAMPLE_HUNTERS).expect_ok();
 
     assert_eq!(counts(&import(&guild.master, "hunters", "username,age,external_id\nfinn,,\n")), [0, 1, 0]);
@@ -66,7 +66,7 @@ fn an_absent_column_keeps_a_value_and_a_blank_cell_clears_it_but_for_the_externa
 
 #[test]
 fn every_bad_cell_is_named_by_its_row_and_nothing_is_imported() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let file = "Roster\n\nusername,name,power,age,money,notes\n\
                 a,A,21,,,\"two\nlines\"\n\
                 b,B,20,0,250\n\n\
@@ -164,7 +164,7 @@ fn a_party_on_a_quest_keeps_its_members_but_their_other_fields_may_change() {
 
 #[test]
 fn a_new_name_shows_on_a_held_quest_and_metadata_outside_the_sheet_stays() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria = guild.hunter_with(json!({"username": "aria", "power": 85, "metadata": {"guild": "old"}}));
     let quest = guild.quest(Rank::C);
     aria.take(&quest, Solo).expect_ok();

@@ -8,7 +8,7 @@ fn import_events(guild: &Guild) -> usize {
 
 #[test]
 fn a_dry_run_gives_the_same_answer_and_stores_nothing_not_even_its_key() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let keyed = guild.master.with_header("Idempotency-Key", "k");
     let events = guild.master.list("/events");
 
@@ -27,7 +27,7 @@ fn a_dry_run_gives_the_same_answer_and_stores_nothing_not_even_its_key() {
 
 #[test]
 fn a_retried_import_happens_once() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let keyed = guild.master.with_header("Idempotency-Key", "k");
     let file = "title,type,target,power\nRats,subjugation,Rat,30\n";
     let first = import(&keyed, "quests", file);
@@ -42,7 +42,7 @@ fn a_retried_import_happens_once() {
 
 #[test]
 fn only_the_guild_master_imports_and_only_csv() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let send = |media| guild.master.request("POST", "/imports/hunters").body(media, SAMPLE_HUNTERS).send();
 
     import(&guild.hunter(50), "hunters", SAMPLE_HUNTERS).expect_problem(403, "forbidden");
@@ -55,7 +55,7 @@ fn only_the_guild_master_imports_and_only_csv() {
 
 #[test]
 fn one_row_or_byte_past_the_limit_is_refused() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let rows = |count| "title,state\n".to_owned() + &"x,completed\n".repeat(count);
     let bytes = |count: usize| format!("title,notes\n,{}", "x".repeat(count - 13));
 
@@ -67,7 +67,7 @@ fn one_row_or_byte_past_the_limit_is_refused() {
 
 #[test]
 fn a_bad_last_row_undoes_the_batches_before_it() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let file = "title,type,target,power\n".to_owned() + &"Rats,subjugation,Rat,30\n".repeat(1500);
 
     let reply = import(&guild.master, "quests", file + "Mice,subjugation,Mouse,29\n");
@@ -78,7 +78,7 @@ fn a_bad_last_row_undoes_the_batches_before_it() {
 
 #[test]
 fn a_refusal_lists_the_first_problems_and_counts_all() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
 
     let problem = import(&guild.master, "hunters", roster(500).replace("c\n", "\n")).expect_status(422);
 
@@ -91,7 +91,7 @@ fn a_refusal_lists_the_first_problems_and_counts_all() {
 
 #[test]
 fn a_missing_or_empty_column_is_one_error_that_counts_its_rows() {
-    let (guild, rows) = (TestGuild::new(), String::from_iter((0..72).map(|n| format!("u{n},Hunter\n"))));
+    let (guild, rows) = (Guild::new(), String::from_iter((0..72).map(|n| format!("u{n},Hunter\n"))));
     for header in ["username,name", "username,name,power"] {
         let reply = import(&guild.master, "hunters", format!("{header}\n{rows}"));
 
@@ -102,7 +102,7 @@ fn a_missing_or_empty_column_is_one_error_that_counts_its_rows() {
 
 #[test]
 fn the_event_names_the_first_hundred_quests_that_were_made() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let rows = String::from_iter((0..101).map(|n| format!("q{n},Quest {n},subjugation,Rat,30\n")));
 
     let report =
@@ -131,7 +131,7 @@ fn the_same_roster_sent_to_two_servers_at_once_is_created_and_paid_once() {
 
 #[test]
 fn an_import_that_races_a_take_never_changes_a_held_quest_or_its_party() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     for round in 0..10 {
         let ((party, [aria, bram]), cleo) = (guild.party_of_new([50, 50]), guild.hunter(50));
         let quest = guild.quest_with(Rank::B, json!({"external_id": format!("q{round}")}));
@@ -150,7 +150,7 @@ fn an_import_that_races_a_take_never_changes_a_held_quest_or_its_party() {
 
 #[test]
 fn a_payment_during_an_import_is_not_lost() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     import(&guild.master, "hunters", roster(200)).expect_ok();
     let paid = guild.sign_in(id(&hunter(&guild, "u0")));
 

@@ -8,8 +8,8 @@ rope,Rope,Fifty feet,,1 silver,
 badge,Badge,,no,,
 ";
 
-fn stocked() -> TestGuild {
-    let guild = TestGuild::new();
+fn stocked() -> Guild {
+    let guild = Guild::new();
     assert_eq!(counts(&import(&guild.master, "items", STOCK)), [3, 0, 0]);
     guild
 }

@@ -2,8 +2,8 @@
 
 use super::*;
 
-fn pair() -> TestGuild {
-    let guild = TestGuild::new();
+fn pair() -> Guild {
+    let guild = Guild::new();
     import(&guild.master, "hunters", "username,name,power,money\naria,Aria,50,5 gold\nbramm,Bram,50,1 gold\n")
         .expect_ok();
     guild

@@ -71,7 +71,7 @@ fn make_move(guild: &Guild, hunters: &[Hunter], quests: &[Value], (kind, who, wh
 
 #[test]
 fn an_export_imported_after_any_play_changes_nothing() {
-    let (first, runner) = (TestGuild::new(), &mut TestRunner::deterministic());
+    let (first, runner) = (Guild::new(), &mut TestRunner::deterministic());
     let mut allowed = [0; MOVES];
     for (game, preset) in ["tabletop", "community"].into_iter().cycle().take(GAMES).enumerate() {
         let guild = first.preset_guild(preset);
@@ -101,7 +101,7 @@ fn an_export_imported_after_any_play_changes_nothing() {
 
 #[test]
 fn a_value_that_play_changes_is_only_a_warning_unless_the_import_sets_it() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     campaign(&guild);
     let (roster, stock) = ("username,level,XP,party\na,3,900,\nb,1,0,\n", "name,shop_stock\nRope,20\n");
 
@@ -132,7 +132,7 @@ fn a_value_that_play_changes_is_only_a_warning_unless_the_import_sets_it() {
 
 #[test]
 fn a_power_that_does_not_follow_from_renown_is_imported() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.hunter_with(json!({"username": "a", "power": 50, "renown": 70}));
 
     let reply = import(&guild.master, "hunters", "username,power,renown\na,60,0\n");
@@ -143,7 +143,7 @@ fn a_power_that_does_not_follow_from_renown_is_imported() {
 
 #[test]
 fn a_deleted_hunter_comes_back_only_when_that_is_asked_for() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let file = "username,name,power,money\nAria,Aria,50,5 gold\n";
     import(&guild.master, "hunters", file).expect_ok();
     let exported = export_text(&guild, "hunters");
@@ -161,7 +161,7 @@ fn a_deleted_hunter_comes_back_only_when_that_is_asked_for() {
 
 #[test]
 fn a_row_without_an_external_id_is_the_quest_that_it_equals() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let rats = |rows: usize| "title,type,target,power\n".to_owned() + &"Rats,subjugation,Rat,30\n".repeat(rows);
     let send = |file: String| import(&guild.master, "quests", file);
 
@@ -183,7 +183,7 @@ fn a_row_without_an_external_id_is_the_quest_that_it_equals() {
 
 #[test]
 fn a_default_leaves_known_rows_alone() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     import(&guild.master, "quests", "external_id,title,target,rank\na,A,Ford,tier3\n").expect_ok();
 
     let reply = import(&guild.master, "quests?defaults=rank:tier1", "external_id,title,target\na,A,Ford\nb,B,Mill\n");
@@ -194,7 +194,7 @@ fn a_default_leaves_known_rows_alone() {
 
 #[test]
 fn loot_named_by_its_external_id_outlives_a_new_name() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let board = |loot: &str| format!("external_id,title,target,rank,loot_items\nq,Q,T,tier1,{loot}\n");
     import(&guild.master, "items", "external_id,name\nrope,Hemp\n").expect_ok();
     import(&guild.master, "quests", board("rope*2")).expect_ok();

@@ -25,7 +25,7 @@ fn expect_refusal(guild: &Guild, file: &str, errors: &[(i64, &str, &str)]) {
 
 #[test]
 fn a_row_gives_a_quest_every_term_and_a_blank_cell_takes_it_away() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     import(&guild.master, "items", "name\nRope\nTorch\n").expect_ok();
     let columns = "loot_items,repeat_every,tasks_json,sign_up_seats,starts_at,min_power_each,max_power_each";
     let file = board(
@@ -47,7 +47,7 @@ fn a_row_gives_a_quest_every_term_and_a_blank_cell_takes_it_away() {
 
 #[test]
 fn a_date_cell_is_a_time_in_the_guilds_zone() {
-    let first = TestGuild::new();
+    let first = Guild::new();
     for book in workbooks::ALL {
         let guild = first.other_guild();
         guild.change_rules(json!({"time_zone": "Europe/Berlin"})).expect_ok();
@@ -61,7 +61,7 @@ fn a_date_cell_is_a_time_in_the_guilds_zone() {
 
 #[test]
 fn terms_obey_the_rules_of_a_posted_quest() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     import(&guild.master, "items", "name\nRope\n").expect_ok();
     let rows = [
         "a,Lamp",
@@ -96,7 +96,7 @@ fn terms_obey_the_rules_of_a_posted_quest() {
 
 #[test]
 fn a_prerequisite_may_be_in_any_row_or_in_the_guild_but_makes_no_cycle() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, old) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"external_id": "old"})));
     let filler = Vec::from_iter((0..1000).map(|n| format!("filler-{n}")));
     let rows = [&["first,last; old"][..], &Vec::from_iter(filler.iter().map(String::as_str)), &["last,old"]].concat();
@@ -119,7 +119,7 @@ fn a_prerequisite_may_be_in_any_row_or_in_the_guild_but_makes_no_cycle() {
 
 #[test]
 fn a_board_in_play_is_carried_without_its_runs_and_completed_quests() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, intro) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"external_id": "intro"})));
     import(&guild.master, "quests", board("repeat_every,requires_quests", &["daily,day,intro"])).expect_ok();
     aria.complete(&intro, Solo);
@@ -144,7 +144,7 @@ fn a_board_in_play_is_carried_without_its_runs_and_completed_quests() {
 
 #[test]
 fn one_repeatable_quest_past_the_limit_is_refused_in_a_dry_run_too() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     import(&guild.master, "quests", board("repeat_every", &[",day"; 999])).expect_ok();
 
     for path in ["quests?dry_run=true", "quests"] {
@@ -156,7 +156,7 @@ fn one_repeatable_quest_past_the_limit_is_refused_in_a_dry_run_too() {
 
 #[test]
 fn a_hunter_whom_a_roster_retires_gives_up_their_seat() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, night) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"seats": 1})));
     aria.post_empty(&night.at("sign-ups")).expect_status(201);
 

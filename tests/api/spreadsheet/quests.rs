@@ -2,8 +2,8 @@
 
 use super::*;
 
-fn sampled() -> TestGuild {
-    let guild = TestGuild::new();
+fn sampled() -> Guild {
+    let guild = Guild::new();
     assert_eq!(counts(&import(&guild.master, "quests", SAMPLE_QUESTS)), [6, 0, 0]);
     guild
 }
@@ -55,7 +55,7 @@ fn a_new_objective_ranks_the_quest_anew_and_its_reward_must_follow() {
 
 #[test]
 fn a_row_obeys_the_rules_of_a_posted_quest() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let file = "title,type,target,rarity,price,power,reward_coppers,time_limit_seconds,external_id\n\
                 A,gathering,Herb,common\n\
                 B,escort,Goods,,99 silver\n\
@@ -104,7 +104,7 @@ fn a_held_quest_changes_only_in_its_text() {
 
 #[test]
 fn a_completed_row_is_ignored_and_a_completed_quest_stays_completed() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.hunter(85).complete(&guild.quest_with(Rank::C, json!({"external_id": "done"})), Solo);
     let before = all_quests(&guild);
 

@@ -141,7 +141,7 @@ fn carried(guild: &Guild, kind: &str) -> Vec<HashMap<String, String>> {
 
 #[test]
 fn any_guilds_exports_import_into_an_empty_guild_and_export_the_same_again() {
-    let (first, runner) = (TestGuild::new(), &mut TestRunner::deterministic());
+    let (first, runner) = (Guild::new(), &mut TestRunner::deterministic());
     for (number, preset) in ["classic", "tabletop", "community"].into_iter().cycle().take(GUILDS).enumerate() {
         let guild = first.preset_guild(preset);
         if number >= 3 {

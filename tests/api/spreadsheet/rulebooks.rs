@@ -19,7 +19,7 @@ fn heading(guild: &Guild, kind: &str) -> String {
 
 #[test]
 fn a_campaigns_sheets_are_read_in_its_own_terms_and_come_back_unchanged() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let (copy, classic) = (guild.preset_guild("tabletop"), guild.other_guild());
     for (kind, file) in [("hunters", ROSTER), ("quests", BOARD)] {
         assert_eq!(import(&guild.master, kind, file).expect_ok()["ignored_columns"], json!([]));
@@ -33,7 +33,7 @@ fn a_campaigns_sheets_are_read_in_its_own_terms_and_come_back_unchanged() {
         assert_eq!(heading(&guild, kind), heading(&classic, kind));
         assert!(heading(&guild, kind).contains(added), "{kind}");
     }
-    for guild in [&*guild, &copy] {
+    for guild in [&guild, &copy] {
         let hunters = guild.master.list("/hunters");
         assert_eq!(column(&hunters, "power"), [6, 8, 3]);
         assert_eq!(column(&hunters, "renown"), [14_000, 34_000, 1000]);
@@ -58,7 +58,7 @@ fn a_campaigns_sheets_are_read_in_its_own_terms_and_come_back_unchanged() {
 
 #[test]
 fn a_sheets_problems_are_told_in_the_guilds_terms() {
-    let guild = first_guild_with_preset("community");
+    let guild = Guild::with_preset("community");
     let roster = "username,name,power,money\na,A,51,\nb,B,1,250 gold\nc,C,1,0.5 coins\n";
     let board = "title,type,target,rank\nA,custom,A,C\nB,custom,B,\nC,escort,C,bronze\n";
 

@@ -4,8 +4,8 @@ use encoding_rs::WINDOWS_1250;
 
 use super::*;
 
-fn sampled() -> TestGuild {
-    let guild = TestGuild::new();
+fn sampled() -> Guild {
+    let guild = Guild::new();
     expect_warnings(&import(&guild.master, "hunters", SAMPLE_HUNTERS), &[]);
     guild
 }
@@ -50,7 +50,7 @@ fn each_row_that_changes_something_is_listed_with_its_columns() {
 
 #[test]
 fn text_is_decoded_by_its_mark_else_its_charset_else_as_utf8() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let file = WINDOWS_1250.encode("username,name,power\nann,Ann,50\njiri,Jiří Dvořák,50\n").0.into_owned();
     let send = |client: &Client, media| client.request("POST", "/imports/hunters").body(media, file.clone()).send();
     let keyed = guild.master.with_header("Idempotency-Key", "k");
@@ -83,7 +83,7 @@ fn money_that_is_not_paid_is_a_warning_even_if_it_cannot_be_read() {
 
 #[test]
 fn a_placeholder_that_is_taken_as_a_name_is_one_warning_until_it_is_stored() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let file = "username,name,power,party,gender\na,A,50,NONE,\nb,B,50,NONE,n/a\n";
 
     expect_warnings(
@@ -96,7 +96,7 @@ fn a_placeholder_that_is_taken_as_a_name_is_one_warning_until_it_is_stored() {
 
 #[test]
 fn a_flood_of_one_warning_hides_no_other() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.quest_with(Rank::C, json!({"title": "Rats"}));
     let file = "title,type,target,power,state\n".to_owned()
         + &"Done,,,,completed\n".repeat(150)

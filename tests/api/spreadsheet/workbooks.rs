@@ -19,7 +19,7 @@ const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.
 
 #[test]
 fn a_workbook_reads_as_the_csv_file_of_its_sheet() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     import(&guild.master, "hunters", SAMPLE_HUNTERS).expect_ok();
     import(&guild.master, "quests", SAMPLE_QUESTS).expect_ok();
 
@@ -42,7 +42,7 @@ fn a_workbook_reads_as_the_csv_file_of_its_sheet() {
 
 #[test]
 fn a_formula_gives_its_saved_value_and_one_without_is_refused() {
-    let first = TestGuild::new();
+    let first = Guild::new();
     for book in LIBREOFFICE {
         let guild = first.other_guild();
         expect_warnings(&import(&guild.master, "hunters?sheet=Sums", book), &[]);
@@ -94,7 +94,7 @@ pub fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
 
 #[test]
 fn a_value_one_row_or_column_past_the_limit_is_refused() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let status = |book| import(&guild.master, "items?dry_run=true", book).status;
 
     for (row, column, expected) in
@@ -108,7 +108,7 @@ fn a_value_one_row_or_column_past_the_limit_is_refused() {
 
 #[test]
 fn a_small_workbook_that_expands_past_the_limits_is_refused() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let mut declared_large = OPENPYXL.to_vec();
     let entry = declared_large.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
     declared_large[entry + 24..entry + 28].copy_from_slice(&(128_u32 << 20).to_le_bytes());
@@ -129,7 +129,7 @@ fn a_small_workbook_that_expands_past_the_limits_is_refused() {
 
 #[test]
 fn an_exported_workbook_has_the_rows_of_the_csv_file_with_text_as_text() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let aria =
         guild.hunter_with(json!({"name": "=1+1", "external_id": "1234567890123456789", "gender": "-", "power": 50}));
     guild.adjust(&aria, 5).expect_ok();

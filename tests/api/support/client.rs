@@ -34,6 +34,10 @@ impl Client {
         client
     }
 
+    pub(super) fn without_headers(&self) -> Self {
+        Self::new(self.address.clone())
+    }
+
     pub fn with_token(&self, token: &str) -> Self {
         self.with_header("Authorization", format!("Bearer {token}"))
     }

@@ -1,4 +1,4 @@
-//! One PostgreSQL for the whole test binary, and a database in it for each test.
+//! One PostgreSQL for the whole test binary, and databases in it.
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -18,8 +18,7 @@ static CLUSTER: LazyLock<Cluster> =
 
 /// Cloning a migrated database is quicker than migrating each.
 static TEMPLATE: LazyLock<Database> = LazyLock::new(|| {
-    let mut template = Database::empty();
-    template.slot.take();
+    let template = Database::empty().without_slot();
     run(guildhall().args(["migrate", "--database-url", &template.url()]), "").expect_ok();
     template
 });
@@ -29,11 +28,11 @@ const SLOTS: usize = 8;
 static HOLDERS: Mutex<Vec<ThreadId>> = Mutex::new(Vec::new());
 static SLOT_FREED: Condvar = Condvar::new();
 
-/// One test's turn. A test that has a seat never waits for another.
-struct Slot(ThreadId);
+/// A test's permit to use PostgreSQL. A test that holds one never waits for another.
+pub(super) struct Slot(ThreadId);
 
 impl Slot {
-    fn take() -> Self {
+    pub(super) fn take() -> Self {
         let (test, mut holders) = (thread::current().id(), HOLDERS.lock());
         SLOT_FREED.wait_while(&mut holders, |holders| holders.len() >= SLOTS && !holders.contains(&test));
         holders.push(test);
@@ -73,6 +72,12 @@ impl Database {
         let name = format!("test_{}", NEXT.fetch_add(1, Ordering::Relaxed));
         SqlConnection::open(&CLUSTER.url()).execute(&format!("CREATE DATABASE {name} TEMPLATE {template}"));
         Self { name, slot }
+    }
+
+    /// For a database that outlives the test that made it.
+    pub(super) fn without_slot(mut self) -> Self {
+        self.slot = None;
+        self
     }
 
     pub fn url(&self) -> String {

@@ -1,11 +1,11 @@
-//! A guild to play in, and the moves that most tests make.
+//! A guild to play in, and the requests that most tests make.
 
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde_json::{Value, json};
 
-use super::{Client, Database, MASTER_PASSWORD, OPERATOR_KEY, Reply, Server, Settings, id, ids, int, text, wait_for};
+use super::{Client, MASTER_PASSWORD, OPERATOR_KEY, Reply, Server, id, ids, int, text, wait_for};
 
 pub const RULEBOOK: &str = "/guild/rulebook";
 pub const SILVER: i64 = 100;
@@ -49,68 +49,6 @@ impl Mode {
     }
 }
 
-/// A server on a database of its own, and its first guild. All of it goes when this value does.
-pub struct TestGuild {
-    guild: Guild,
-    pub server: Server,
-    pub database: Database,
-}
-
-impl TestGuild {
-    pub fn new() -> Self {
-        Self::with(Settings::default())
-    }
-
-    /// The demo guild; its accounts share [`MASTER_PASSWORD`].
-    pub fn demo() -> Self {
-        Self::with(Settings::default().args(&["--demo"]))
-    }
-
-    pub fn with(settings: Settings) -> Self {
-        let database = Database::migrated();
-        let server = Server::start(settings.database(&database.url()));
-        Self { guild: Guild::first_of(&server), server, database }
-    }
-
-    pub fn anonymous(&self) -> Client {
-        self.server.anonymous()
-    }
-
-    /// Another server on the same database. Reach it with [`Client::via`].
-    pub fn second_server(&self) -> Server {
-        Server::start(Settings::default().database(&self.database.url()))
-    }
-
-    /// Another guild on the same server; its master is `guildmaster` too, with the same password.
-    pub fn other_guild(&self) -> Guild {
-        self.create_guild(json!({}))
-    }
-
-    /// As `other_guild`, playing by one of the preset rulebooks.
-    #[track_caller]
-    pub fn preset_guild(&self, preset: &str) -> Guild {
-        self.create_guild(json!({"preset": preset}))
-    }
-
-    #[track_caller]
-    fn create_guild(&self, fields: Value) -> Guild {
-        let slug = unique("guild");
-        let master = json!({"username": "guildmaster", "password": MASTER_PASSWORD});
-        let guild = merged(json!({"slug": slug, "name": "Rivals", "master": master}), fields);
-        self.anonymous().with_token(OPERATOR_KEY).post("/guilds", guild).expect_status(201);
-        let tokens = self.anonymous().post("/auth/login", merged(master, json!({"guild": slug}))).expect_ok();
-        Guild { master: self.anonymous().signed_in(&tokens) }
-    }
-}
-
-impl Deref for TestGuild {
-    type Target = Guild;
-
-    fn deref(&self) -> &Guild {
-        &self.guild
-    }
-}
-
 pub struct Guild {
     pub master: Client,
 }
@@ -120,6 +58,31 @@ impl Guild {
     pub fn first_of(server: &Server) -> Self {
         let tokens = server.anonymous().login("guildmaster", MASTER_PASSWORD).expect_ok();
         Self { master: server.anonymous().signed_in(&tokens) }
+    }
+
+    pub fn anonymous(&self) -> Client {
+        self.master.without_headers()
+    }
+
+    /// Another guild on the same server; its master is `guildmaster` too, with the same password.
+    pub fn other_guild(&self) -> Self {
+        Self::create_on(&self.anonymous(), json!({}))
+    }
+
+    /// As `other_guild`, playing by one of the preset rulebooks.
+    #[track_caller]
+    pub fn preset_guild(&self, preset: &str) -> Self {
+        Self::create_on(&self.anonymous(), json!({"preset": preset}))
+    }
+
+    #[track_caller]
+    pub(super) fn create_on(anonymous: &Client, fields: Value) -> Self {
+        let slug = unique("guild");
+        let master = json!({"username": "guildmaster", "password": MASTER_PASSWORD});
+        let guild = merged(json!({"slug": slug, "name": "Rivals", "master": master}), fields);
+        anonymous.with_token(OPERATOR_KEY).post("/guilds", guild).expect_status(201);
+        let tokens = anonymous.post("/auth/login", merged(master, json!({"guild": slug}))).expect_ok();
+        Self { master: anonymous.signed_in(&tokens) }
     }
 
     #[track_caller]
@@ -339,9 +302,4 @@ pub(super) fn unique(prefix: &str) -> String {
 
 pub fn adjustment(coppers: i64) -> Value {
     json!({"amount_coppers": coppers, "reason": "A test"})
-}
-
-/// A server whose first guild plays by this preset.
-pub fn first_guild_with_preset(preset: &str) -> TestGuild {
-    TestGuild::with(Settings::default().args(&["--preset", preset]))
 }

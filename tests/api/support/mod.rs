@@ -1,4 +1,5 @@
-//! The test harness: a database and a server per test, and a client per actor. Start with [`TestGuild`].
+//! The test harness. Start with [`Guild::new`], a new guild on a server that the tests share. Use [`TestGuild`], which
+//! has its own server and database, for settings, SQL, restarts, locks, throttles or a server's first guild.
 
 mod client;
 mod database;
@@ -15,16 +16,14 @@ pub mod receiver;
 mod reply;
 mod server;
 mod stream;
+mod test_guild;
 mod timing;
 
 pub use client::{Client, Request};
 pub use database::{Database, SqlConnection};
 pub use economy::{bundle, coppers, loot};
 pub use guild::Mode::{Party, Solo};
-pub use guild::{
-    GOLD, Guild, Hunter, RULEBOOK, Rank, Resource, SILVER, TestGuild, adjustment, custom, first_guild_with_preset,
-    merged, with_paths,
-};
+pub use guild::{GOLD, Guild, Hunter, RULEBOOK, Rank, Resource, SILVER, adjustment, custom, merged, with_paths};
 pub use people::{
     HUNTER_PASSWORD, PERMISSIONS, all_but, assert_fields, events_of, expect_lacks, is_invitation_open,
     preview_invitation,
@@ -35,4 +34,5 @@ pub use reply::{Reply, assert_has, assert_says, assert_winners, column, encoded,
 pub use serde_json::{Value, json};
 pub use server::{MASTER_PASSWORD, OPERATOR_KEY, Server, Settings};
 pub use stream::EventStream;
+pub use test_guild::TestGuild;
 pub use timing::{TIMEOUT, at_once, both, eventually, wait_for};

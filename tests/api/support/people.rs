@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::guild::unique;
-use super::{Client, Guild, Hunter, Rank, Reply, Resource, Solo, TestGuild, assert_says, id, ids, text};
+use super::{Client, Guild, Hunter, Rank, Reply, Resource, Solo, assert_says, id, ids, text};
 
 pub const PERMISSIONS: [&str; 7] = ["read", "quests", "review", "roster", "rewards", "act", "settings"];
 pub const HUNTER_PASSWORD: &str = "a-hunters-password";
@@ -120,7 +120,7 @@ pub fn events_of(client: &Client, prefix: &str) -> Vec<Value> {
     client.list("/events").into_iter().filter(|event| text(&event["type"]).starts_with(prefix)).collect()
 }
 
-pub fn preview_invitation(guild: &TestGuild, invitation: &Resource) -> Reply {
+pub fn preview_invitation(guild: &Guild, invitation: &Resource) -> Reply {
     guild.anonymous().post("/auth/invitation", json!({"code": invitation.json["code"]}))
 }
 

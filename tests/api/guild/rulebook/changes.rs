@@ -9,7 +9,7 @@ fn monster(guild: &Guild, power: i64, fields: Value) -> Resource {
 
 #[test]
 fn a_change_reranks_hunters_and_the_board_and_a_dry_run_only_says_so() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (rivals, [aria, bram]) = (guild.other_guild(), [55, 90].map(|power| guild.hunter(power)));
     let [open, held, done] = [0; 3].map(|_| monster(&guild, 90, json!({"reward_coppers": 5001})));
     let (stays, rival) = (guild.quest(Rank::C), rivals.hunter(55));
@@ -50,7 +50,7 @@ fn a_change_reranks_hunters_and_the_board_and_a_dry_run_only_says_so() {
 
 #[test]
 fn a_rulebook_that_does_not_fit_names_what_is_in_the_way() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let [weak, strong] = [25, 100].map(|power| guild.hunter(power));
     let ((pair, _), (trio, _)) = (guild.party_of_new([45, 70]), guild.party_of_new([70, 70, 70]));
     let (herb, rat, held) = (guild.quest(Rank::A), monster(&guild, 30, json!({})), guild.quest(Rank::B));
@@ -133,7 +133,7 @@ fn a_quest_that_returns_and_no_longer_fits_keeps_its_terms_and_blocks_nothing() 
 
 #[test]
 fn what_was_made_under_the_old_rules_outlives_them() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     guild.change_rules(json!({"max_solo_quests": 2})).expect_ok();
     let (aria, bram) = (guild.hunter(50), guild.hunter(50));
     let [first, second] = [0; 2].map(|_| guild.quest(Rank::C));

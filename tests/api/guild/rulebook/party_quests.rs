@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn a_party_that_players_form_holds_ten_quests_at_most() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = TestGuild::with_preset("tabletop");
     let (_, [aria, bram]) = guild.party_of_new([1, 1]);
     let quests = [(); 12].map(|()| guild.custom_quest("tier1", json!({})));
     let able = || guild.master.list(&format!("/parties?able_to_take={}", quests[10].id)).len();
@@ -30,7 +30,7 @@ fn a_party_that_players_form_holds_ten_quests_at_most() {
 
 #[test]
 fn the_limit_is_ten_where_players_form_parties_unless_the_rulebook_names_another() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let party = |fields| {
         let rest = json!({"min_members": 2, "max_members": 5, "min_member_rank": "B"});
         dry_run(&guild, guild.rulebook_with(json!({"party": merged(rest, fields)})))
@@ -52,7 +52,7 @@ fn the_limit_is_ten_where_players_form_parties_unless_the_rulebook_names_another
 
 #[test]
 fn a_rulebook_that_was_stored_without_a_limit_has_one() {
-    let guild = first_guild_with_preset("community");
+    let guild = TestGuild::with_preset("community");
     guild.database.connect().execute("UPDATE rulebooks SET document = (document::jsonb #- '{party,max_quests}')::text");
 
     assert_eq!(guild.master.via(&guild.second_server()).read(RULEBOOK)["party"]["max_quests"], 10);

@@ -7,7 +7,7 @@ use super::*;
 
 #[test]
 fn a_custom_quest_is_ranked_directly_and_asks_a_level_of_each_participant() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let objective = json!({"type": "custom", "name": "The sunken library", "rank": "tier2", "kind": "Exploration"});
     let quest = guild.create(
         "/quests",
@@ -40,7 +40,7 @@ fn a_custom_quest_is_ranked_directly_and_asks_a_level_of_each_participant() {
 
 #[test]
 fn a_hunter_holds_as_many_solo_quests_as_the_rulebook_allows() {
-    let guild = first_guild_with_preset("community");
+    let guild = Guild::with_preset("community");
     let (aria, quests) = (guild.hunter(1), [0; 12].map(|_| guild.custom_quest("bronze", json!({}))));
     let blocked_by = || aria.read("/recommendations")["solo"]["blocked_by"]["code"].clone();
 
@@ -62,7 +62,7 @@ fn a_hunter_holds_as_many_solo_quests_as_the_rulebook_allows() {
 
 #[test]
 fn a_share_of_nothing_makes_no_entry_and_the_quest_is_still_theirs() {
-    let guild = first_guild_with_preset("community");
+    let guild = Guild::with_preset("community");
     let (party, [aria, bram, cleo]) = guild.party_of_new([1, 1, 1]);
     let [free, meagre] = [0, 2].map(|reward| unreviewed_quest(&guild, "bronze", json!({"reward_coppers": reward})));
 
@@ -88,7 +88,7 @@ fn a_share_of_nothing_makes_no_entry_and_the_quest_is_still_theirs() {
 
 #[test]
 fn parties_and_suggestions_follow_the_rulebook_at_any_size_and_power() {
-    let guild = first_guild_with_preset("community");
+    let guild = Guild::with_preset("community");
     let epic = json!({"renown_for_power": null, "max_power": 1_000_000, "party.formed_by_players": false,
         "party.min_members": 3, "party.max_members": 20, "party.min_member_rank": "silver",
         "ranks.2.min_power": 100, "ranks.3.min_power": 11_000_000, "ranks.3.max_hunters": 20});
@@ -132,7 +132,7 @@ fn parties_and_suggestions_follow_the_rulebook_at_any_size_and_power() {
 
 #[test]
 fn under_random_terms_a_quest_is_recommended_exactly_when_it_can_be_taken() {
-    let guild = first_guild_with_preset("community");
+    let guild = Guild::with_preset("community");
     let quests = ["bronze", "silver", "gold", "diamond"].map(|rank| unreviewed_quest(&guild, rank, json!({})));
     let hunters =
         [guild.party_of_new([4, 30]).1[0].clone(), guild.party_of_new([12, 20, 45]).1[1].clone(), guild.hunter(35)];

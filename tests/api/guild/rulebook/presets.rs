@@ -74,7 +74,7 @@ fn the_presets_have_the_published_numbers_and_start_new_guilds() {
 
 #[test]
 fn the_flag_sets_the_first_guilds_rulebook_at_the_first_start_only() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = TestGuild::with_preset("tabletop");
     let later = Server::start(Settings::default().args(&["--preset", "community"]).database(&guild.database.url()));
 
     assert_eq!(guild.master.via(&later).read(RULEBOOK), preset(&guild.master, "tabletop"));

@@ -5,7 +5,7 @@ use crate::spreadsheet::import;
 
 #[test]
 fn a_sent_renown_or_least_power_is_stored_whatever_the_rank_gives() {
-    let guild = first_guild_with_preset("community");
+    let guild = Guild::with_preset("community");
     let [edited, imported, kept] =
         ["a", "b", "c"].map(|id| guild.custom_quest("bronze", json!({"seats": 4, "external_id": id})));
     let (own, gold) = (json!({"renown": 100, "min_power_each": 1}), json!({"objective": custom("gold")["objective"]}));
@@ -22,7 +22,7 @@ fn a_sent_renown_or_least_power_is_stored_whatever_the_rank_gives() {
 
 #[test]
 fn a_rulebook_that_would_leave_a_session_to_nobody_is_refused() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let capped = guild.custom_quest("tier1", json!({"seats": 4, "max_power_each": 3}));
     let high = guild.custom_quest("tier2", json!({"seats": 4, "min_power_each": 20}));
     let table = preset(&guild.master, "tabletop")["renown_for_power"].as_array().unwrap().clone();

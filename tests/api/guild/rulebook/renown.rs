@@ -8,7 +8,7 @@ fn standing(hunter: &Value) -> Value {
 
 #[test]
 fn a_quest_gives_each_participant_its_whole_renown_and_their_power_follows() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let (party, [aria, bram]) = guild.party_of_new([3, 5]);
     let harder = unreviewed_quest(&guild, "tier2", json!({}));
     let quest = guild.custom_quest("tier1", json!({"renown": 5600, "reward_coppers": 101}));
@@ -41,7 +41,7 @@ fn a_quest_gives_each_participant_its_whole_renown_and_their_power_follows() {
 
 #[test]
 fn setting_power_or_renown_moves_the_other_to_the_nearest_value_that_agrees() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let aria = guild.hunter(3);
 
     for (change, expected) in [
@@ -69,7 +69,7 @@ fn setting_power_or_renown_moves_the_other_to_the_nearest_value_that_agrees() {
 
 #[test]
 fn a_new_table_keeps_renown_and_power_follows_it_there_and_back() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let (aria, _) = (guild.hunter_with(json!({"power": 4, "renown": 6400})), guild.hunter(1));
     let easier = json!({"renown_for_power.1": 600, "renown_for_power.2": 1200, "renown_for_power.3": 3000});
     let changed = |before, after| {
@@ -90,7 +90,7 @@ fn a_new_table_keeps_renown_and_power_follows_it_there_and_back() {
 
 #[test]
 fn a_partys_members_are_judged_by_the_power_that_they_would_have() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     let (party, _) = guild.party_of_new([5, 6]);
     let needing_tier2 =
         |renown| guild.rulebook_with(json!({"party.min_member_rank": "tier2", "renown_for_power.3": renown}));
@@ -102,7 +102,7 @@ fn a_partys_members_are_judged_by_the_power_that_they_would_have() {
 
 #[test]
 fn a_dry_run_says_whether_purses_will_read_differently() {
-    let guild = first_guild_with_preset("tabletop");
+    let guild = Guild::with_preset("tabletop");
     for (changes, differently) in [
         (json!({"currency.1.coppers": 200}), true),
         (json!({"currency.1.plural": "crowns"}), true),
@@ -115,7 +115,7 @@ fn a_dry_run_says_whether_purses_will_read_differently() {
 
 #[test]
 fn renown_gives_no_power_until_the_guild_adopts_a_table_and_then_no_power_falls() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let hunters = [(22, 0), (22, 15), (22, 900), (100, 5000)]
         .map(|(power, renown)| guild.hunter_with(json!({"power": power, "renown": renown})));
     let standings = || hunters.each_ref().map(|hunter| standing(&hunter.read(&hunter.path)));

@@ -18,7 +18,7 @@ fn ranks(like: &Value, count: i64) -> Vec<Value> {
 
 #[test]
 fn a_rulebook_that_contradicts_itself_names_the_field_and_changes_nothing() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let classic = guild.master.read(RULEBOOK);
     let plain_rank = &preset(&guild.master, "community")["ranks"][0];
     let ladder =

@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn amounts_are_written_in_the_shown_coins() {
-    let home = TestGuild::new();
+    let home = Guild::new();
 
     for (key, amounts) in [
         ("tabletop", [(0, "0 cp"), (57, "5 sp 7 cp"), (18_397, "183 gp 9 sp 7 cp")]),
@@ -27,7 +27,7 @@ fn amounts_are_written_in_the_shown_coins() {
 
 #[test]
 fn refusals_and_events_use_the_guilds_own_names() {
-    let guild = first_guild_with_preset("community");
+    let guild = Guild::with_preset("community");
     let names = json!({"words.power": "might", "words.renown": "glory", "ranks.1.name": "Squire",
         "ranks.1.min_reward_coppers": 25, "currency.0.name": "shell", "currency.0.plural": "shells"});
     guild.change_rules(names).expect_ok();
