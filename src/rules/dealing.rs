@@ -76,8 +76,8 @@ pub struct Dealing {
 }
 
 impl Dealing {
-    pub fn new(rules: Rules, catalog: Catalog) -> Self {
-        Self { rules, catalog, outcome: Outcome::default() }
+    pub fn new(rules: &Rules, catalog: Catalog) -> Self {
+        Self { rules: rules.clone(), catalog, outcome: Outcome::default() }
     }
 
     pub fn give(&mut self, from: &mut Owner, to: &mut Owner, gift: &Bundle, memo: Option<&str>) -> Result<(), Refusal> {
@@ -128,7 +128,7 @@ impl Dealing {
 
     pub fn award(&mut self, owner: &mut Owner, award: &Award, reason: &str, earned: bool) -> Result<(), Refusal> {
         let kind = TransferKind::Award;
-        owner.hunter.money = owner.account().after(owner.hunter.money, award.amount, self.rules)?;
+        owner.hunter.money = owner.account().after(owner.hunter.money, award.amount, &self.rules)?;
         self.outcome.transfers.push(Movement::with_the_world(kind, owner.account(), award.amount, reason));
         let loot = Vec::from_iter(award.loot.iter().map(|stack| self.catalog.lot(*stack)));
         for lot in &loot {
@@ -164,11 +164,11 @@ impl Dealing {
             return Err(Code::NotEnoughRenown.because(detail));
         }
         let after = self.rules.with_renown(before, before.renown + renown);
-        let power = HunterPower::stored(after.power, self.rules);
-        owner.hunter.may_have(power)?;
-        (owner.hunter.profile.power, owner.hunter.profile.renown) = (power, after.renown);
-        self.outcome.hunters.push(HunterChange { id, was: owner.version, growth: Some((power, after.renown)) });
-        let growth = (after.power > before.power).then(|| GrowthEvent::of(owner.hunter.mention(), power));
+        let power = HunterPower::stored(after.power, &self.rules);
+        owner.hunter.may_have(&power)?;
+        (owner.hunter.profile.power, owner.hunter.profile.renown) = (power.clone(), after.renown);
+        self.outcome.hunters.push(HunterChange { id, was: owner.version, growth: Some((power.clone(), after.renown)) });
+        let growth = (after.power > before.power).then(|| GrowthEvent::of(owner.hunter.mention(), &power));
         Ok((after.renown - before.renown, growth))
     }
 
@@ -193,7 +193,7 @@ impl Dealing {
 
     /// Refuses as handing it over would.
     fn covered(&self, owner: &Owner, bundle: &Bundle) -> Result<Parcel, Refusal> {
-        Self::new(self.rules, self.catalog.clone()).hand_over(
+        Self::new(&self.rules, self.catalog.clone()).hand_over(
             TransferKind::Trade,
             &mut owner.clone(),
             None,
@@ -212,7 +212,7 @@ impl Dealing {
         memo: Option<&str>,
     ) -> Result<Parcel, Refusal> {
         let (amount, mut parcel) = (bundle.amount, self.parcel(bundle, Vec::new()));
-        from.hunter.money = from.account().after(from.hunter.money, Coppers(-amount.0), self.rules)?;
+        from.hunter.money = from.account().after(from.hunter.money, Coppers(-amount.0), &self.rules)?;
         for lot in &parcel.loot {
             self.outcome.items.push(from.stow(Lot { quantity: -lot.quantity, ..lot.clone() }, kind, memo)?);
         }
@@ -223,7 +223,7 @@ impl Dealing {
         }
         let payee = to.as_deref().map_or(Account::World, Owner::account);
         if let Some(to) = to {
-            to.hunter.money = payee.after(to.hunter.money, amount, self.rules)?;
+            to.hunter.money = payee.after(to.hunter.money, amount, &self.rules)?;
             for lot in &parcel.loot {
                 self.outcome.items.push(to.stow(lot.clone(), kind, memo)?);
             }

@@ -203,9 +203,9 @@ pub struct GrowthEvent {
 }
 
 impl GrowthEvent {
-    pub fn of(hunter: Mention, power: HunterPower) -> Event {
+    pub fn of(hunter: Mention, power: &HunterPower) -> Event {
         let (hunter, rank) = (hunter.into(), power.rank());
-        Event::HunterGrew(Self { hunter, power: power.points(), rank, rank_name: rank.name.clone() })
+        Event::HunterGrew(Self { hunter, power: power.points(), rank: rank.clone(), rank_name: rank.name.clone() })
     }
 }
 

@@ -13,32 +13,32 @@ use super::{
 pub type Age = Bounded<1, 10_000>;
 
 /// A power that has a rank.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct HunterPower {
     points: i64,
     rank: Rank,
 }
 
 impl HunterPower {
-    pub fn new(points: i64, rules: Rules) -> Result<Self, String> {
+    pub fn new(points: i64, rules: &Rules) -> Result<Self, String> {
         within(points, rules.min_power(), rules.max_power).map(|points| Self::stored(points, rules))
     }
 
-    pub fn stored(points: i64, rules: Rules) -> Self {
+    pub fn stored(points: i64, rules: &Rules) -> Self {
         Self { points, rank: rules.rank_at(rules.place_of_power(points)) }
     }
 
     /// The rules that ranked it, which are the guild's now.
-    pub fn rules(self) -> Rules {
-        self.rank.edition
+    pub fn rules(&self) -> &Rules {
+        &self.rank.edition
     }
 
-    pub fn points(self) -> i64 {
+    pub fn points(&self) -> i64 {
         self.points
     }
 
-    pub fn rank(self) -> Rank {
-        self.rank
+    pub fn rank(&self) -> &Rank {
+        &self.rank
     }
 }
 
@@ -74,9 +74,10 @@ impl Profile {
         name: Name,
         power: Option<HunterPower>,
         renown: Option<Renown>,
-        rules: Rules,
+        rules: &Rules,
     ) -> Result<Self, FieldError> {
-        let Might { power, renown } = rules.might(None, power.map(HunterPower::points), renown.map(Renown::get))?;
+        let Might { power, renown } =
+            rules.might(None, power.as_ref().map(HunterPower::points), renown.map(Renown::get))?;
         let power = HunterPower::stored(power, rules);
         Ok(Self {
             username,
@@ -98,7 +99,7 @@ impl Profile {
         let rules = self.power.rules();
         let (power, renown) = (changes.power.value().map(|it| it.points()), changes.renown.value().map(|it| it.get()));
         let Might { power, renown } = rules.might(Some(self.might()), power, renown)?;
-        let mut profile = Self { power: HunterPower::stored(power, rules), renown, ..self.clone() };
+        let mut profile = Self { power: HunterPower::stored(power, &rules), renown, ..self.clone() };
         changes.username.apply(&mut profile.username);
         changes.name.apply(&mut profile.name);
 
@@ -172,7 +173,7 @@ pub struct Membership {
 
 impl Hunter {
     /// A member's power cannot be lowered under the rank that a party asks for.
-    pub fn may_have(&self, power: HunterPower) -> Result<(), Refusal> {
+    pub fn may_have(&self, power: &HunterPower) -> Result<(), Refusal> {
         let rules = power.rules();
         match &self.party {
             Some(party) if power.points() < rules.min_member_power() => Err(Code::HunterInParty.because(format!(
@@ -214,7 +215,7 @@ mod tests {
         let [c, b, a, s] = classic_ranks();
         let table = [(21, c), (40, c), (41, b), (60, b), (61, a), (80, a), (81, s), (100, s)];
         for (power, rank) in table {
-            assert_eq!(HunterPower::new(power, &CLASSIC).unwrap().rank(), rank, "power {power}");
+            assert_eq!(HunterPower::new(power, &CLASSIC).unwrap().rank(), &rank, "power {power}");
         }
         for power in [20, 101] {
             assert_eq!(HunterPower::new(power, &CLASSIC).unwrap_err(), "must be from 21 to 100");

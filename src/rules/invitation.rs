@@ -18,7 +18,7 @@ pub type Uses = Bounded<1, 1_000_000_000>;
 
 pub const DEFAULT_SECONDS: i64 = 7 * 24 * 60 * 60;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum Invitee {
     /// It works once.
     Hunter(UserId),

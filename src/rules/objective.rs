@@ -156,16 +156,16 @@ pub struct Objective {
 }
 
 impl Objective {
-    pub fn new(target: Target, rules: Rules) -> Result<Self, FieldError> {
+    pub fn new(target: Target, rules: &Rules) -> Result<Self, FieldError> {
         let rank = rules.rank_at(target.rank(rules)?);
-        Ok(Self::stored(target, rank))
+        Ok(Self::stored(target, &rank))
     }
 
-    pub fn stored(mut target: Target, rank: Rank) -> Self {
+    pub fn stored(mut target: Target, rank: &Rank) -> Self {
         if let Target::Errand(errand) = &mut target {
             errand.rank.clone_from(&rank.key);
         }
-        Self { target, rank }
+        Self { target, rank: rank.clone() }
     }
 
     pub fn target(&self) -> &Target {
@@ -176,8 +176,8 @@ impl Objective {
         self.target
     }
 
-    pub fn rank(&self) -> Rank {
-        self.rank
+    pub fn rank(&self) -> &Rank {
+        &self.rank
     }
 }
 

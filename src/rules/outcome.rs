@@ -43,7 +43,7 @@ pub struct Outcome {
 }
 
 /// Moves a hunter's version on, so that of two decisions about what they hold or have earned, one is made again.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct HunterChange {
     pub id: UserId,
     pub was: Version,

@@ -48,7 +48,7 @@ pub struct PartyChanges {
 pub struct Roster(Vec<UserId>);
 
 impl Roster {
-    pub fn new(mut ids: Vec<UserId>, rules: Rules) -> Result<Self, String> {
+    pub fn new(mut ids: Vec<UserId>, rules: &Rules) -> Result<Self, String> {
         rules.party.check_size(ids.len())?;
         ids.sort_unstable();
         match ids.array_windows().find(|[one, next]| one == next) {
@@ -80,14 +80,14 @@ pub fn check_rank(name: &Name, power: HunterPower) -> Result<(), Refusal> {
         "{name} is {} with {}; a party's members must be {} or above.",
         power.rank().title(),
         rules.power_text(power.points()),
-        HunterPower::stored(rules.min_member_power(), rules).rank().title()
+        HunterPower::stored(rules.min_member_power(), &rules).rank().title()
     )))
 }
 
 /// Whether these hunters may make up the party, which is `None` while it is being founded.
 pub fn check_recruits(hunters: &[Hunter], party: Option<PartyId>) -> Result<(), Refusal> {
     hunters.iter().try_for_each(Hunter::check_active)?;
-    hunters.iter().try_for_each(|hunter| check_rank(&hunter.profile.name, hunter.profile.power))?;
+    hunters.iter().try_for_each(|hunter| check_rank(&hunter.profile.name, hunter.profile.power.clone()))?;
     hunters.iter().try_for_each(|hunter| match &hunter.party {
         Some(other) if Some(other.id) != party => Err(Code::HunterInParty.because(format!(
             "{} is already in {}, and a hunter belongs to one party at most.",
@@ -135,7 +135,7 @@ impl From<&Hunter> for Member {
         Self {
             id: hunter.id,
             name: profile.name.clone(),
-            power: profile.power,
+            power: profile.power.clone(),
             external_id: profile.external_id.clone(),
         }
     }
@@ -146,7 +146,7 @@ pub mod tests {
     use super::*;
     use crate::rules::rulebook::{CLASSIC, tests::classic_ranks};
 
-    pub fn members(powers: &[i64], rules: Rules) -> Vec<Member> {
+    pub fn members(powers: &[i64], rules: &Rules) -> Vec<Member> {
         let member = |(id, &power)| Member {
             id: UserId(id),
             name: Name::stored(&format!("Hunter {id}")),
@@ -160,19 +160,19 @@ pub mod tests {
     fn a_party_ranks_by_power_but_may_be_too_many_for_its_rank() {
         let [_, b, a, s] = classic_ranks();
         let table: [(&[i64], Rank, &[Rank]); 9] = [
-            (&[41, 41], b, &[b]),
-            (&[99, 100], b, &[b]),
-            (&[100, 100], a, &[a, b]),
+            (&[41, 41], b.clone(), &[b.clone()]),
+            (&[99, 100], b.clone(), &[b.clone()]),
+            (&[100, 100], a.clone(), &[a.clone(), b.clone()]),
             (&[66, 66, 67], b, &[]),
-            (&[66, 67, 67], a, &[a]),
-            (&[99, 100, 100], a, &[a]),
-            (&[100, 100, 100], s, &[s, a]),
+            (&[66, 67, 67], a.clone(), &[a.clone()]),
+            (&[99, 100, 100], a.clone(), &[a.clone()]),
+            (&[100, 100, 100], s.clone(), &[s.clone(), a.clone()]),
             (&[74, 75, 75, 75], a, &[]),
-            (&[60, 60, 60, 60, 60], s, &[s]),
+            (&[60, 60, 60, 60, 60], s.clone(), &[s]),
         ];
         for (powers, rank, eligible) in table {
             let banner = Banner { name: Name::stored("Wolves"), external_id: None, metadata: Metadata::default() };
-            let party = Party { id: PartyId(1), banner, members: members(powers, &CLASSIC), rules: &CLASSIC };
+            let party = Party { id: PartyId(1), banner, members: members(powers, &CLASSIC), rules: CLASSIC.clone() };
             assert_eq!(party.rank(), rank, "{powers:?}");
             assert_eq!(party.team().eligible_ranks(&CLASSIC), eligible, "{powers:?}");
         }

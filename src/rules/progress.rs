@@ -189,7 +189,7 @@ impl Quest {
     /// By its time limit, or for a run at the end of the period if that is sooner.
     fn due_from(&self, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
         let by_limit = self.notice.terms.time_limit.map(|limit| now + TimeDelta::seconds(limit.get()));
-        let period = self.extras().repeat.and_then(|repeat| repeat.period(now, self.rules));
+        let period = self.extras().repeat.and_then(|repeat| repeat.period(now, &self.rules));
         by_limit.into_iter().chain(period.map(|(_, end)| end)).min()
     }
 }
@@ -210,7 +210,7 @@ mod tests {
     }
 
     fn taken_with_a_minute_for_review() -> Quest {
-        let mut quest = quest(CLASSIC.rank_at(0));
+        let mut quest = quest(&CLASSIC.rank_at(0));
         quest.notice.terms.time_limit = TimeLimit::new(60).ok();
         quest.notice.terms.needs_review = true;
         quest.progress =
@@ -260,7 +260,7 @@ mod tests {
             (Repeat::Once, None, 0, None),
             (Repeat::Always, Some(60), 0, Some(60_000)),
         ] {
-            let mut quest = quest(CLASSIC.rank_at(0));
+            let mut quest = quest(&CLASSIC.rank_at(0));
             quest.notice.terms.extras.repeat = Some(repeat);
             quest.notice.terms.time_limit = limit.map(|limit| TimeLimit::new(limit).unwrap());
             assert_eq!(quest.due_from(at(now)), due.map(at), "{repeat} at {now}");

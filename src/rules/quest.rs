@@ -133,9 +133,9 @@ impl Terms {
     }
 
     /// For a quest on the board. If they no longer fit the rules, they stay as they were.
-    pub fn rank_anew(&mut self, rules: Rules) {
+    pub fn rank_anew(&mut self, rules: &Rules) {
         if let Ok(place) = self.place_in(rules) {
-            self.objective = Objective::stored(self.objective.target().clone(), rules.rank_at(place));
+            self.objective = Objective::stored(self.objective.target().clone(), &rules.rank_at(place));
         }
     }
 }
@@ -192,9 +192,20 @@ impl NewQuest {
 
 impl Quest {
     /// As it stands on the board, with nobody signed up.
-    pub fn posted(id: QuestId, version: Version, created_at: DateTime<Utc>, notice: Notice, rules: Rules) -> Self {
+    pub fn posted(id: QuestId, version: Version, created_at: DateTime<Utc>, notice: Notice, rules: &Rules) -> Self {
         let (progress, items) = (Progress::AVAILABLE, Catalog::default());
-        Self { id, version, created_at, notice, progress, rules, run: None, signed_up: 0, is_required: false, items }
+        Self {
+            id,
+            version,
+            created_at,
+            notice,
+            progress,
+            rules: rules.clone(),
+            run: None,
+            signed_up: 0,
+            is_required: false,
+            items,
+        }
     }
 
     pub fn extras(&self) -> &Extras {
@@ -223,7 +234,7 @@ impl Quest {
     }
 
     pub fn min_power_each(&self) -> i64 {
-        self.extras().least_power_each(&self.rank())
+        self.extras().least_power_each(self.rank())
     }
 
     pub fn max_power_each(&self) -> Option<i64> {
@@ -240,7 +251,7 @@ impl Quest {
         self.run.as_ref().map(|run| run.of).or(self.is_required.then_some(self.id))
     }
 
-    pub fn rank(&self) -> Rank {
+    pub fn rank(&self) -> &Rank {
         self.notice.terms.objective.rank()
     }
 
@@ -297,11 +308,11 @@ impl Quest {
             ))));
         }
         if is_available {
-            terms.rank_anew(self.rules);
+            terms.rank_anew(&self.rules);
         }
-        check_reward(terms.reward, &terms.objective.rank(), self.rules).map_err(Objection::Invalid)?;
+        check_reward(terms.reward, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
         if *terms != self.notice.terms {
-            terms.extras.check(terms.needs_review, &terms.objective.rank(), self.rules).map_err(Objection::Invalid)?;
+            terms.extras.check(terms.needs_review, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
         }
         Ok(notice)
     }
@@ -323,39 +334,39 @@ pub mod tests {
         rulebook::tests::classic_ranks,
     };
 
-    fn new_quest(rank: Rank, reward: Option<i64>) -> NewQuest {
+    fn new_quest(rank: &Rank, reward: Option<i64>) -> NewQuest {
         let name = Name::stored("Moonpetal");
         let target = match rank.herb_rarity {
             Some(rarity) => Target::Herb(Herb { name: name.clone(), rarity, value: None }),
             None => Target::Errand(Errand { name: name.clone(), rank: rank.key.clone(), kind: None }),
         };
         let reward_coppers = reward.map(|reward| Amount::new(reward).unwrap());
-        NewQuest { reward_coppers, ..NewQuest::plain(name, Objective::new(target, rank.edition).unwrap()) }
+        NewQuest { reward_coppers, ..NewQuest::plain(name, Objective::new(target, &rank.edition).unwrap()) }
     }
 
-    fn notice(rank: Rank, reward: Option<i64>) -> Result<Notice, FieldError> {
-        new_quest(rank, reward).into_notice(|| ExternalId::stored("q"), rank.edition)
+    fn notice(rank: &Rank, reward: Option<i64>) -> Result<Notice, FieldError> {
+        new_quest(rank, reward).into_notice(|| ExternalId::stored("q"), &rank.edition)
     }
 
-    pub fn quest(rank: Rank) -> Quest {
-        Quest::posted(QuestId(1), Version(1), DateTime::UNIX_EPOCH, notice(rank, None).unwrap(), rank.edition)
+    pub fn quest(rank: &Rank) -> Quest {
+        Quest::posted(QuestId(1), Version(1), DateTime::UNIX_EPOCH, notice(rank, None).unwrap(), &rank.edition)
     }
 
     #[test]
     fn the_reward_defaults_to_the_minimum_and_cannot_be_less() {
         let [c, b, a, s] = classic_ranks();
         for (rank, least) in [(s, 100_000), (a, 20_000), (b, 5_000), (c, 50)] {
-            assert_eq!(notice(rank, None).unwrap().terms.reward, Coppers(least));
-            assert!(notice(rank, Some(least)).is_ok());
-            assert_eq!(notice(rank, Some(least - 1)).unwrap_err().field, "reward_coppers");
+            assert_eq!(notice(&rank, None).unwrap().terms.reward, Coppers(least));
+            assert!(notice(&rank, Some(least)).is_ok());
+            assert_eq!(notice(&rank, Some(least - 1)).unwrap_err().field, "reward_coppers");
         }
     }
 
     #[test]
     fn a_new_objective_must_still_be_paid_enough() {
         let [c, b, a, _] = classic_ranks();
-        let changes = QuestChanges { objective: Change::Set(new_quest(b, None).objective), ..Default::default() };
-        assert!(matches!(quest(c).edited(&changes), Err(Objection::Invalid(_))));
-        assert_eq!(quest(a).edited(&changes).unwrap().terms.objective.rank(), b);
+        let changes = QuestChanges { objective: Change::Set(new_quest(&b, None).objective), ..Default::default() };
+        assert!(matches!(quest(&c).edited(&changes), Err(Objection::Invalid(_))));
+        assert_eq!(quest(&a).edited(&changes).unwrap().terms.objective.rank(), &b);
     }
 }

@@ -66,7 +66,7 @@ pub fn pay(quest: Quest, holders: &[Holder], ids: &ExternalIds) -> (Outcome, Set
     let (mut outcome, mut announced) = (Outcome::default(), Vec::new());
     for holder @ Holder { id, name, .. } in holders {
         let experience = holder.train_hero(quest.rank().experience, &mut outcome);
-        let renown = holder.gain_renown(quest.renown(), quest.rules, &mut outcome);
+        let renown = holder.gain_renown(quest.renown(), &quest.rules, &mut outcome);
         let (kind, hunter) = (TransferKind::Reward, *id);
 
         outcome.transfers.push(from_the_world(kind, Account::Hunter { id: hunter, name: name.clone() }, share));
@@ -101,12 +101,12 @@ impl Holder {
     }
 
     /// Gives what they gained, which is less only at the limit.
-    fn gain_renown(&self, renown: i64, rules: Rules, outcome: &mut Outcome) -> i64 {
+    fn gain_renown(&self, renown: i64, rules: &Rules, outcome: &mut Outcome) -> i64 {
         let after = rules.with_renown(self.might, self.might.renown + renown);
         if after != self.might {
             let power = HunterPower::stored(after.power, rules);
+            outcome.events.extend((after.power > self.might.power).then(|| GrowthEvent::of(self.mention(), &power)));
             outcome.hunters.push(HunterChange { id: self.id, was: self.version, growth: Some((power, after.renown)) });
-            outcome.events.extend((after.power > self.might.power).then(|| GrowthEvent::of(self.mention(), power)));
         }
         after.renown - self.might.renown
     }
@@ -147,7 +147,7 @@ mod tests {
         };
         for (rank, gains) in [(c, [100, 150, 0]), (b, [250, 375, 0]), (a, [500, 750, 0]), (s, [1000, 1500, 0])] {
             let holders = [Some(Class::Mage), Some(Class::Archer), None].map(holder);
-            let (_, settlement) = pay(quest(rank), &holders, &ExternalIds::default());
+            let (_, settlement) = pay(quest(&rank), &holders, &ExternalIds::default());
             assert_eq!(settlement.payouts.iter().map(|payout| payout.experience).collect::<Vec<_>>(), gains);
         }
     }

@@ -43,7 +43,7 @@ fn moved(mut quest: Quest, progress: Progress, ids: &ExternalIds, event: fn(Ques
     let returning = (progress.state == QuestState::Available).then(|| QuestEvent::new(&quest, ids));
     quest.progress = progress;
     if returning.is_some() {
-        quest.notice.terms.rank_anew(quest.rules);
+        quest.notice.terms.rank_anew(&quest.rules);
     }
     let data = returning.unwrap_or_else(|| QuestEvent::new(&quest, ids));
     (Outcome { quest: Some(quest.clone()), ..Outcome::announcing(event(data)) }, quest)
@@ -139,7 +139,7 @@ impl Held {
     pub fn settle(mut self, Ruling { result, reward, renown }: Ruling) -> Result<(Outcome, Settlement), Objection> {
         let progress = self.quest.settled(result, self.now).map_err(Objection::Refused)?;
         if let Some(reward) = reward {
-            check_reward(reward.into(), &self.quest.rank(), self.quest.rules).map_err(Objection::Invalid)?;
+            check_reward(reward.into(), self.quest.rank(), &self.quest.rules).map_err(Objection::Invalid)?;
             self.quest.notice.terms.reward = reward.into();
         }
         self.quest.notice.terms.renown = renown.or(self.quest.notice.terms.renown);

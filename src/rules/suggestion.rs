@@ -24,7 +24,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new(rank: Rank, book: &Rulebook) -> Self {
+    pub fn new(rank: &Rank, book: &Rulebook) -> Self {
         let least = book.min_member_power().max(rank.min_power_each);
         // One more hunter of a power than a party has members, and at least six, already make five different groups.
         let each = rank.max_hunters.min(book.party.max_members).max(5) + 1;
@@ -45,7 +45,7 @@ impl Sample {
     }
 }
 
-pub fn best_parties(mut candidates: Vec<Member>, rank: Rank, book: &Rulebook) -> Vec<Vec<Member>> {
+pub fn best_parties(mut candidates: Vec<Member>, rank: &Rank, book: &Rulebook) -> Vec<Vec<Member>> {
     candidates.sort_by_key(|member| (member.power.points(), member.id));
     let powers: Vec<_> = candidates.iter().map(|member| member.power.points()).collect();
     let mut search = Search { powers: &powers, chosen: Vec::new(), found: Vec::new(), dead_ends: HashSet::new() };
@@ -146,7 +146,7 @@ mod tests {
         taking::Team,
     };
 
-    fn by_brute_force(powers: &[i64], rank: Rank) -> Vec<(i64, i64)> {
+    fn by_brute_force(powers: &[i64], rank: &Rank) -> Vec<(i64, i64)> {
         let subset = |mask: u32| Team::of((0..powers.len()).filter(|bit| mask >> bit & 1 == 1).map(|bit| powers[bit]));
         let sizes = rank.edition.party.min_members..=rank.edition.party.max_members;
         let mut teams: Vec<_> = (0..1_u32 << powers.len())
@@ -159,13 +159,13 @@ mod tests {
         teams
     }
 
-    fn assert_best(powers: &[i64], rules: Rules) {
+    fn assert_best(powers: &[i64], rules: &Rules) {
         for rank in rules.all_ranks() {
             let powers: Vec<_> =
-                powers.iter().copied().filter(|power| *power >= Sample::new(rank, rules).least).collect();
-            let parties = best_parties(members(&powers, rules), rank, rules);
+                powers.iter().copied().filter(|power| *power >= Sample::new(&rank, rules).least).collect();
+            let parties = best_parties(members(&powers, rules), &rank, rules);
             let teams = parties.iter().map(|party| Team::of(party.iter().map(|member| member.power.points())));
-            let best = by_brute_force(&powers, rank);
+            let best = by_brute_force(&powers, &rank);
             assert_eq!(parties.len(), best.len());
             for (team, (hunters, power)) in teams.zip(best) {
                 assert!(team.may_go(&rank) && team.hunters == hunters && (team.power == power || hunters > 5));
@@ -191,7 +191,7 @@ mod tests {
             rules in any_rules(),
             powers in proptest::collection::vec(5..=40_i64, 0..=9),
         ) {
-            assert_best(&powers, rules);
+            assert_best(&powers, &rules);
         }
     }
 }

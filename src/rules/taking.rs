@@ -57,7 +57,7 @@ impl Team {
     }
 
     /// Best first.
-    pub fn eligible_ranks(self, rules: Rules) -> Vec<Rank> {
+    pub fn eligible_ranks(self, rules: &Rules) -> Vec<Rank> {
         rules.all_ranks().rev().filter(|rank| self.may_go(rank)).collect()
     }
 }
@@ -79,7 +79,7 @@ enum Obstacle {
 #[derive(Debug, Clone, Copy)]
 struct Demands<'a> {
     quest: QuestId,
-    rank: Rank,
+    rank: &'a Rank,
     has_seats: bool,
     repeat: Option<Repeat>,
     requires: &'a [QuestId],
@@ -92,7 +92,7 @@ impl<'a> Demands<'a> {
     }
 
     /// Of any quest of the rank that has no conditions and no seats.
-    fn plain(rank: Rank) -> Self {
+    fn plain(rank: &'a Rank) -> Self {
         Self { quest: QuestId(0), rank, has_seats: false, repeat: None, requires: &[] }
     }
 }
@@ -222,7 +222,7 @@ impl Taker {
     }
 
     pub(super) fn retirement(&self) -> Option<Refusal> {
-        self.retired.then(|| self.explain(Obstacle::Retired, Mode::Solo, Demands::plain(self.rules.rank_at(0))))
+        self.retired.then(|| self.explain(Obstacle::Retired, Mode::Solo, Demands::plain(&self.rules.rank_at(0))))
     }
 
     pub(super) fn own_prerequisites_missing(&self, quest: &Quest) -> Option<Refusal> {
@@ -255,13 +255,14 @@ impl Taker {
     /// The ranks whose plain quests are recommended, or why there are none. `earlier` are the ranks of the quests
     /// that are on the board on the terms of an earlier edition.
     pub fn recommended_ranks(&self, mode: Mode, earlier: &[Rank]) -> Result<Vec<Rank>, Refusal> {
-        let (all, goers) = (self.rules.all_ranks().chain(earlier.iter().copied()), self.goers(mode));
+        let (all, goers) = (self.rules.all_ranks().chain(earlier.iter().cloned()), self.goers(mode));
         let ranks: Vec<_> =
-            all.filter(|rank| self.obstacles(mode, &goers, Demands::plain(*rank)).next().is_none()).collect();
+            all.filter(|rank| self.obstacles(mode, &goers, Demands::plain(rank)).next().is_none()).collect();
         if !ranks.is_empty() {
             return Ok(ranks);
         }
-        let lowest = Demands::plain(self.rules.rank_at(0));
+        let lowest = self.rules.rank_at(0);
+        let lowest = Demands::plain(&lowest);
         Err(match self.obstacles(mode, &goers, lowest).next() {
             None | Some(Obstacle::TooMany | Obstacle::TooWeak) => self.no_eligible_rank(mode),
             Some(obstacle) => self.explain(obstacle, mode, lowest),

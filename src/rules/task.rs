@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn a_task_counts_up_to_its_count_and_the_last_one_finishes_the_quest() {
-        let (mut quest, now) = (quest(CLASSIC.rank_at(0)), DateTime::UNIX_EPOCH);
+        let (mut quest, now) = (quest(&CLASSIC.rank_at(0)), DateTime::UNIX_EPOCH);
         let tasks = json!([{"key": "wolf", "count": 10, "label": "Wolves"}, {"key": "den", "count": 1}]);
         quest.notice.terms.extras = extras(json!({"tasks": tasks}));
         let report =

@@ -140,8 +140,14 @@ impl Credentials {
         Self::of(&SignIn { guild, id: CredentialId(0), user, role, permissions: Permissions::NONE })
     }
 
-    pub fn under(self, rules: Rules) -> Caller {
-        Caller { permissions: self.granted, credentials: self, rules, acting_as: None, relied_on: Arc::default() }
+    pub fn under(self, rules: &Rules) -> Caller {
+        Caller {
+            permissions: self.granted,
+            credentials: self,
+            rules: rules.clone(),
+            acting_as: None,
+            relied_on: Arc::default(),
+        }
     }
 
     fn signed_in_hunter(&self) -> Option<UserId> {
@@ -169,8 +175,8 @@ impl Credentials {
 }
 
 impl Caller {
-    pub fn rules(&self) -> Rules {
-        self.rules
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     pub fn permissions(&self) -> Permissions {

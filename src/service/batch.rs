@@ -53,7 +53,9 @@ pub fn play<T: AsRef<Answer> + 'static, Ticket: 'static>(
             }
         }
     }
-    let Some((guild, rules)) = decided.first().map(|(first, ..)| (first.guild, first.rules)) else { return loaded };
+    let Some((guild, rules)) = decided.first().map(|(first, ..)| (first.guild, first.rules.clone())) else {
+        return loaded;
+    };
 
     let mut batch = Batch::default();
     let admitted = Vec::from_iter(decided.iter().map(|(decision, play, _)| {
@@ -61,7 +63,7 @@ pub fn play<T: AsRef<Answer> + 'static, Ticket: 'static>(
         (decision.guild, decision.rules.number) == (guild, rules.number)
             && batch.admit(Change { actor: decision.actor.as_ref(), outcome: &decision.outcome, receipt })
     }));
-    let written = batch.apply(db, guild, rules);
+    let written = batch.apply(db, guild, &rules);
     for ((decision, play, ticket), was_admitted) in decided.into_iter().zip(admitted) {
         let played = match &written {
             Ok(()) if was_admitted => Played::Done(Ok(decision.answer)),

@@ -53,7 +53,7 @@ fn decision(db: &mut Db, player: &Player, dealing: Dealing, hunter: Hunter, had:
     let actor = Some(player.actor(db, &[Some(hunter.mention())])?);
     let outcome =
         Outcome { purse: Some((hunter.id, had)), quota: Some(QuotaUse::action_of(hunter.id)), ..dealing.outcome };
-    Ok(Decision { guild: player.guild, rules: player.rules(), actor, outcome, answer: hunter })
+    Ok(Decision { guild: player.guild, rules: player.rules().clone(), actor, outcome, answer: hunter })
 }
 
 pub fn give(
@@ -111,12 +111,12 @@ pub fn award(
         if !growing.is_empty() {
             // A party's take that counted on a member's power is judged again.
             store::transaction::lock_roster(db, guild)?;
-            let members = store::hunter::find_all(db, guild, rules, &growing)?;
+            let members = store::hunter::find_all(db, guild, &rules, &growing)?;
             let parties = BTreeSet::from_iter(members.iter().filter_map(|hunter| Some(hunter.party.as_ref()?.id)));
             parties.into_iter().try_for_each(|party| store::party::touch(db, guild, party))?;
         }
         store::dealing::lock(db, guild, &hunters)?;
-        let (mut dealing, mut owners) = store::dealing::open(db, guild, rules, &hunters, &items, &[])?;
+        let (mut dealing, mut owners) = store::dealing::open(db, guild, &rules, &hunters, &items, &[])?;
         let found = BTreeSet::from_iter(owners.iter().map(|owner| owner.hunter.id));
         let strangers = hunters.iter().enumerate().filter(|(_, id)| !found.contains(id));
         refuse_any(strangers.map(|(place, _)| FieldError::new(format!("awards.{place}.hunter_id"), NO_HUNTER)))?;

@@ -32,7 +32,7 @@ fn expire(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<()> {
 fn end_if_overdue(db: &mut Db, guild: GuildId, quest: QuestId, can_pay: bool) -> Result<()> {
     play(db, |db| {
         let rules = store::rulebook::current(db, guild)?;
-        let scene = store::progress::with_holders(db, Cue { guild, rules, quest, sender: None })?;
+        let scene = store::progress::with_holders(db, Cue { guild, rules: &rules, quest, sender: None })?;
         let outcome = scene.map(|(scene, _)| scene.end_if_overdue(can_pay)).unwrap_or_default();
         Ok(Decision { guild, rules, actor: None, outcome, answer: () })
     })

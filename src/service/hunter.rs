@@ -140,11 +140,11 @@ pub fn update(
         if profile.might() != before.profile.might() {
             officer.check_impartial(None, station.player)?;
         }
-        before.may_have(profile.power)?;
+        before.may_have(&profile.power)?;
         let mention = Mention::new(id, &profile.name, &profile.external_id);
         let mut events = vec![Event::HunterUpdated(mention.clone().into())];
         if profile.renown > before.profile.renown && profile.power.points() > before.profile.power.points() {
-            events.push(GrowthEvent::of(mention, profile.power));
+            events.push(GrowthEvent::of(mention, &profile.power));
         }
         let renamed = profile.name != before.profile.name;
         let party = before.party.as_ref().filter(|_| renamed || profile.power != before.profile.power);

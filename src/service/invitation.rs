@@ -57,7 +57,8 @@ pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64
             }
         };
         let made =
-            store::invitation::insert(db, officer.guild, &[(invitee, secret::hash(&code))], seconds, &makers)?.pop();
+            store::invitation::insert(db, officer.guild, &[(invitee.clone(), secret::hash(&code))], seconds, &makers)?
+                .pop();
         let made = made.ok_or_else(|| Error::internal("an invitation was not stored"))?;
         announce(db, &officer, Event::InvitationCreated(about(&made, hunter.as_ref())))?;
         Ok(made)
@@ -129,10 +130,10 @@ impl Presented {
     /// The guild, and the username if the invitation is personal.
     pub fn preview(&self, db: &mut Db) -> Result<(Guild, Option<Username>)> {
         let rules = store::rulebook::current(db, self.guild)?;
-        Ok((store::guild::get(db, self.guild)?, self.invitee(db, rules)?.map(|hunter| hunter.profile.username)))
+        Ok((store::guild::get(db, self.guild)?, self.invitee(db, &rules)?.map(|hunter| hunter.profile.username)))
     }
 
-    fn invitee(&self, db: &mut Db, rules: Rules) -> Result<Option<Hunter>> {
+    fn invitee(&self, db: &mut Db, rules: &Rules) -> Result<Option<Hunter>> {
         let Some(id) = self.invitation.hunter else { return Ok(None) };
         Ok(Some(store::hunter::find(db, self.guild, rules, id)?.ok_or_else(not_found)?))
     }
@@ -155,7 +156,7 @@ impl Presented {
                 return Err(not_found().into());
             }
             let mut outcome = Outcome::default();
-            let hunter = match self.invitee(db, rules)? {
+            let hunter = match self.invitee(db, &rules)? {
                 Some(hunter) => {
                     check_unchanged(&hunter.profile, username, name)?;
                     let makers = store::invitation::makers(db, *guild, invitation.id)?;
@@ -164,7 +165,7 @@ impl Presented {
                     hunter
                 }
                 None => {
-                    let profile = newcomer(invitation, rules, username, name)?;
+                    let profile = newcomer(invitation, &rules, username, name)?;
                     check_name_is_free(&profile.name, &store::station::staff_names(db, *guild)?)?;
                     let hunter = hunter::enrol(db, *guild, &profile, Some(password))?;
                     outcome.quota = Some(join_from(*address));
@@ -173,7 +174,7 @@ impl Presented {
                 }
             };
             outcome.events.push(Event::InvitationUsed(about(invitation, Some(&hunter))));
-            let joiner = Credentials::on_behalf_of(*guild, hunter.id, Role::Hunter).under(rules);
+            let joiner = Credentials::on_behalf_of(*guild, hunter.id, Role::Hunter).under(&rules);
             enact(db, &joiner, &outcome)?;
             let account = store::sign_in::account(db, *guild, hunter.id)?.ok_or_else(not_found)?;
             sign_in::begin(db, hall, &account, None)
@@ -202,7 +203,7 @@ fn check_unchanged(profile: &Profile, username: Option<&Username>, name: Option<
 
 fn newcomer(
     invitation: &Invitation,
-    rules: Rules,
+    rules: &Rules,
     username: Option<&Username>,
     name: Option<&Name>,
 ) -> Result<Profile> {

@@ -30,7 +30,7 @@ pub(super) fn form(db: &mut Db, caller: &Caller, banner: &Banner, roster: &Roste
     let members = recruit(db, caller, roster, None)?;
     let id = store::party::insert(db, caller.guild, banner)?;
     store::party::set_members(db, caller.guild, id, roster.ids())?;
-    let party = Party { id, banner: banner.clone(), members, rules: caller.rules() };
+    let party = Party { id, banner: banner.clone(), members, rules: caller.rules().clone() };
     announce(db, caller, Event::PartyCreated((&party).into()))?;
     close_void_party_offers(db, caller)?;
     Ok(party)
@@ -61,7 +61,7 @@ pub fn able_to_take(
     let (mut able, mut stretch) = (Vec::new(), Window { limit: 200, ..window });
     loop {
         let Page { mut items, next } = list(db, caller, external_id, stretch)?;
-        items.retain(|party| !quest.has_seats() && party.team().may_go(&quest.rank()));
+        items.retain(|party| !quest.has_seats() && party.team().may_go(quest.rank()));
         if let Some(most) = caller.rules().party.max_quests {
             let full =
                 store::party::holding_at_least(db, caller.guild, items.iter().map(|party| party.id).collect(), most)?;

@@ -188,5 +188,5 @@ fn step<T>(
 }
 
 fn decision<T>(caller: &Caller, actor: Actor, (outcome, answer): (Outcome, T)) -> Decision<T> {
-    Decision { guild: caller.guild, rules: caller.rules(), actor: Some(actor), outcome, answer }
+    Decision { guild: caller.guild, rules: caller.rules().clone(), actor: Some(actor), outcome, answer }
 }

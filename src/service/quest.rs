@@ -106,7 +106,7 @@ pub fn public_board(db: &mut Db, slug: &str, window: Window) -> Result<(Guild, R
     let guild = found.filter(|guild| guild.public_board).ok_or_else(hidden)?;
     let rules = store::rulebook::current(db, guild.id)?;
     let board = QuestFilter { state: Some(QuestState::Available), ..QuestFilter::default() };
-    let page = quest_list::list(db, guild.id, rules, &board, window)?;
+    let page = quest_list::list(db, guild.id, &rules, &board, window)?;
     Ok((guild, rules, page))
 }
 
@@ -121,9 +121,9 @@ pub fn of_hunter(
     let (taker, _) = advice::taker(db, who, who.hunter())?;
     let (guild, rules, party) = (who.guild, who.rules(), taker.party.as_ref().map(|party| party.id));
     let unpaid = match holding {
-        Holding::Completed => return Ok(quest_list::went_on(db, guild, rules, taker.id, None, order, window)?),
-        Holding::Held => quest_list::held(db, guild, rules, Some(taker.id), party, order, window)?,
-        Holding::SignedUp => quest_list::signed_up(db, guild, rules, taker.id, order, window)?,
+        Holding::Completed => return Ok(quest_list::went_on(db, guild, &rules, taker.id, None, order, window)?),
+        Holding::Held => quest_list::held(db, guild, &rules, Some(taker.id), party, order, window)?,
+        Holding::SignedUp => quest_list::signed_up(db, guild, &rules, taker.id, order, window)?,
     };
     Ok(unpaid.map(|quest| {
         let going = match holding {

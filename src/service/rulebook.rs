@@ -35,9 +35,9 @@ pub fn change<'a>(
     let guild = officer.guild;
     let try_on = |db: &mut Db| {
         let old = store::rulebook::current(db, guild)?;
-        seen(Some(old))?;
-        let is_new = **old != *book;
-        Ok((if is_new { fit(db, guild, old, book)? } else { Fitting::new(old, book) }, is_new))
+        seen(Some(&old))?;
+        let is_new = *old != *book;
+        Ok((if is_new { fit(db, guild, &old, book)? } else { Fitting::new(&old, book) }, is_new))
     };
     if dry_run {
         return try_on(db).map(|(fitting, _)| (fitting, false));
@@ -53,17 +53,17 @@ pub fn change<'a>(
                 store::rulebook::leave_time_zone(db, guild, &old.time_zone)?;
             }
             let (actor, rules) = (officer.actor(db, &[])?, store::rulebook::adopt(db, guild, book)?);
-            store::rulebook::rank_anew(db, guild, rules, &fitting)?;
+            store::rulebook::rank_anew(db, guild, &rules, &fitting)?;
             let data =
                 RulebookEvent { hunters_reranked: fitting.hunters_reranked, quests_reranked: fitting.quests_reranked };
-            apply(db, guild, Some(rules), Some(&actor), &Outcome::announcing(Event::RulebookUpdated(data)), None)?;
+            apply(db, guild, Some(&rules), Some(&actor), &Outcome::announcing(Event::RulebookUpdated(data)), None)?;
         }
         Ok((fitting, is_new))
     };
     hall.bulletin.around(|| write(db, adopt))
 }
 
-fn fit<'a>(db: &mut Db, guild: GuildId, old: Rules, book: &'a Rulebook) -> Result<Fitting<'a>> {
+fn fit<'a>(db: &mut Db, guild: GuildId, old: &Rules, book: &'a Rulebook) -> Result<Fitting<'a>> {
     let mut fitting = Fitting::new(old, book);
     walk(|page| store::hunter::list(db, guild, old, &Default::default(), page), |hunter| fitting.hunter(hunter))?;
     walk(|page| store::party::list(db, guild, old, None, page), |party| fitting.party(party))?;

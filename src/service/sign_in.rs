@@ -150,7 +150,7 @@ fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn, root: Option<&str>) -> Resu
         REFRESH_TOKEN_DAYS,
     )?;
     let rules = hall.bulletin.read_rules(db, sign_in.guild)?;
-    let caller = Credentials::of(sign_in).under(rules);
+    let caller = Credentials::of(sign_in).under(&rules);
     let hunter = match caller.own_hunter().and_then(|id| caller.confidant_of(id)) {
         Some(own) => Some((hunter::get(db, &own)?, advice::recommendations(db, &own, super::Window::DEFAULT)?)),
         None => None,

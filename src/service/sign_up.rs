@@ -98,12 +98,12 @@ pub fn announce_starting(db: &mut Db) -> Result<usize> {
             store::rulebook::hold(db, guild)?;
             let rules = store::rulebook::current(db, guild)?;
             let is_ours = store::sign_up::claim_announcement(db, guild, id)?;
-            let Some(quest) = store::quest::find(db, guild, rules, id)?.filter(|_| is_ours) else { return Ok(()) };
+            let Some(quest) = store::quest::find(db, guild, &rules, id)?.filter(|_| is_ours) else { return Ok(()) };
             let event = match quest.progress.state {
                 QuestState::Available => store::sign_up::of(db, guild, quest)?.starting(),
                 _ => Event::QuestStarting(QuestEvent::new(&quest, &store::quest::external_ids(db, guild, &quest)?)),
             };
-            apply(db, guild, Some(rules), None, &Outcome::announcing(event), None)?;
+            apply(db, guild, Some(&rules), None, &Outcome::announcing(event), None)?;
             Ok(())
         })?;
     }

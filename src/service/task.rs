@@ -30,7 +30,7 @@ pub fn report(
 ) -> Result<Decision<Vec<Quest>>> {
     let (guild, rules) = (officer.guild, officer.rules());
     let Report { hunters, quests, sender, now } =
-        store::progress::report(db, guild, rules, officer.other_sender(), named)?;
+        store::progress::report(db, guild, &rules, officer.other_sender(), named)?;
     let unknown = named.iter().enumerate().filter(|(_, id)| !hunters.contains_key(id));
     refuse_any(unknown.map(|(place, _)| FieldError::new(format!("hunter_ids.{place}"), NO_HUNTER)))?;
     hunters.iter().try_for_each(|(hunter, player)| officer.check_impartial(Some(*hunter), *player))?;
@@ -61,5 +61,5 @@ pub fn report(
     }
     // Only an event needs an actor.
     let actor = (!outcome.events.is_empty()).then(|| officer.actor(db, &[sender])).transpose()?;
-    Ok(Decision { guild, rules, actor, outcome, answer })
+    Ok(Decision { guild, rules: rules.clone(), actor, outcome, answer })
 }

@@ -52,7 +52,7 @@ impl<T> Decision<T> {
     }
 
     pub(super) fn apply(&self, db: &mut Db, receipt: Option<Receipt>) -> Result<Applied> {
-        Ok(apply(db, self.guild, Some(self.rules), self.actor.as_ref(), &self.outcome, receipt)?)
+        Ok(apply(db, self.guild, Some(&self.rules), self.actor.as_ref(), &self.outcome, receipt)?)
     }
 }
 

@@ -16,8 +16,8 @@ pub struct Column {
     pub field: &'static str,
     /// The name to report: `reward_coppers` is a spelling of the field `reward`.
     pub name: &'static str,
-    /// The guild's own word, if that heads the column.
-    pub word: Option<&'static str>,
+    /// Whether the guild's own word or coin heads the column.
+    pub in_own_words: bool,
     /// The coin that the heading of a money column names, in coppers.
     pub coin: Option<i64>,
     /// Whether it holds one coin's part of an amount.
@@ -57,33 +57,51 @@ impl Column {
         is_name(self.field)
     }
 
-    pub fn headed(heading: &str, index: usize, layout: &Layout, rules: Rules) -> Option<Self> {
+    pub fn headed(heading: &str, index: usize, layout: &Layout, rules: &Rules) -> Option<Self> {
         let heading = Some(heading).filter(|heading| heading.len() <= LONGEST_HEADING).map(bare)?;
-        let plain = |field, word| Self { field, name: field, word, coin: None, is_part: false, is_empty: false, index };
+        let plain = |field, in_own_words| Self {
+            field,
+            name: field,
+            in_own_words,
+            coin: None,
+            is_part: false,
+            is_empty: false,
+            index,
+        };
         let coin_named = |unit: &str| {
             money::spellings(rules).find(|(name, _)| !unit.is_empty() && bare(name) == unit).map(|(_, coppers)| coppers)
         };
-        let by_name = || layout.fields.iter().find(|field| is_spelled(field, &heading)).map(|field| plain(field, None));
+        let by_name =
+            || layout.fields.iter().find(|field| is_spelled(field, &heading)).map(|field| plain(field, false));
         let with_unit = |&(field, in_coppers): &(&'static str, &'static str)| {
             let unit = heading.strip_prefix(&bare(field))?;
             let named = || coin_named(unit).or_else(|| coin_named(unit.strip_prefix("in")?));
             // A lone letter after the name is a plural, not a coin: "Rewards" is not in silver.
             let coin = if unit == "coppers" { Some(1) } else { named().filter(|_| unit.len() > 1 && unit != "in") };
             let name = if coin == Some(1) { in_coppers } else { field };
-            (unit == "s" || coin.is_some()).then_some(Self { name, coin, ..plain(field, None) })
+            (unit == "s" || coin.is_some()).then_some(Self { name, coin, ..plain(field, false) })
         };
         let by_word = || {
             let mut words = [&rules.words.power, &rules.words.renown].into_iter().zip(layout.worded);
-            let (word, field) = words.find(|(word, _)| !heading.is_empty() && bare(word) == heading)?;
-            Some(plain(field?, Some(word.as_str())))
+            let (_, field) = words.find(|(word, _)| !heading.is_empty() && bare(word) == heading)?;
+            Some(plain(field?, true))
         };
         let by_coin = || {
             let coppers = coin_named(&heading)?;
-            let coin = rules.currency.iter().find(|coin| coin.coppers == coppers)?;
-            Some(Self { coin: Some(coppers), is_part: true, ..plain(layout.in_coins, Some(coin.plural.as_str())) })
+            Some(Self { coin: Some(coppers), is_part: true, ..plain(layout.in_coins, true) })
         };
         let in_own_words = || (!rules.is_classic()).then(|| by_word().or_else(by_coin)).flatten();
         by_name().or_else(|| layout.money.iter().find_map(with_unit)).or_else(in_own_words)
+    }
+
+    /// The guild's own word or coin, if that heads the column.
+    pub fn own_word<'a>(&self, rules: &'a Rules) -> Option<&'a str> {
+        let word = match rules.currency.iter().find(|coin| Some(coin.coppers) == self.coin) {
+            Some(coin) => &coin.plural,
+            None if self.field.starts_with("renown") => &rules.words.renown,
+            None => &rules.words.power,
+        };
+        self.in_own_words.then_some(word)
     }
 
     /// No two columns of a sheet may have the same.
@@ -92,7 +110,7 @@ impl Column {
     }
 
     /// A heading that would be read as this column.
-    pub fn spelled(&self, rules: Rules) -> String {
+    pub fn spelled(&self, rules: &Rules) -> String {
         match (rules.currency.iter().find(|coin| Some(coin.coppers) == self.coin), self.is_part) {
             (Some(coin), true) => coin.plural.clone(),
             (Some(coin), false) if coin.coppers > 1 => format!("{}_{}", self.field, coin.plural),
@@ -107,7 +125,7 @@ impl Layout {
     }
 
     /// Every column that is stored, with money in each of its forms.
-    pub(super) fn columns(&self, rules: Rules) -> Vec<String> {
+    pub(super) fn columns(&self, rules: &Rules) -> Vec<String> {
         let fields = self.fields.iter().filter(|field| !self.read_only.contains(field)).map(|field| field.to_string());
         let coins = || rules.currency.iter().map(|coin| &coin.plural);
         let money = self.money.iter().flat_map(|(field, _)| coins().map(move |coin| format!("{field}_{coin}")));
@@ -127,7 +145,7 @@ pub struct Mapping(Vec<(String, Option<Column>)>);
 
 impl Mapping {
     /// Reads `Player:username,Character:name`.
-    pub fn parse(text: &str, layout: &Layout, rules: Rules) -> Result<Self, Problem> {
+    pub fn parse(text: &str, layout: &Layout, rules: &Rules) -> Result<Self, Problem> {
         let refuse = |message: String| Problem::in_option("columns", message);
         let mut mapping = Self::default();
         for (heading, target) in pairs(text) {
@@ -166,7 +184,7 @@ pub struct Defaults(pub(super) Vec<(Column, String)>);
 
 impl Defaults {
     /// Reads `rank:tier1,sign_up_seats:4`.
-    pub fn parse(text: &str, layout: &Layout, rules: Rules) -> Result<Self, Problem> {
+    pub fn parse(text: &str, layout: &Layout, rules: &Rules) -> Result<Self, Problem> {
         let mut defaults = Self::default();
         for (before, last) in pairs(text) {
             // A value may have colons, as a time does.

@@ -15,11 +15,11 @@ pub trait Exported {
     /// New ones go at the end, since programs read these files by position too.
     const COLUMNS: &str;
 
-    fn write(&self, row: &mut Writer, rules: Rules);
+    fn write(&self, row: &mut Writer, rules: &Rules);
 }
 
 /// One stretch of a file; the first has the header.
-pub fn page<T: Exported>(items: &[T], is_first: bool, rules: Rules) -> Writer {
+pub fn page<T: Exported>(items: &[T], is_first: bool, rules: &Rules) -> Writer {
     let mut writer = if is_first { Writer::with_header(T::COLUMNS.split(',')) } else { Writer::default() };
     for item in items {
         item.write(&mut writer, rules);
@@ -41,7 +41,7 @@ impl Exported for Enrolled {
     const COLUMNS: &str = "id,username,name,power,rank,gender,age,party,external_id,money,metadata,\
                            renown,retired,player_username,items,party_external_id,party_metadata";
 
-    fn write(&self, row: &mut Writer, rules: Rules) {
+    fn write(&self, row: &mut Writer, rules: &Rules) {
         let Hunter { id, profile, money, party, station } = &self.hunter;
         row.value(id).text(profile.username.as_str()).text(profile.name.as_str());
         row.value(profile.power.points()).text(profile.power.rank().key());
@@ -60,7 +60,7 @@ impl Exported for Enrolled {
 impl Exported for Stocked {
     const COLUMNS: &str = "id,name,description,tradable,external_id,metadata,shop_price,shop_stock";
 
-    fn write(&self, row: &mut Writer, rules: Rules) {
+    fn write(&self, row: &mut Writer, rules: &Rules) {
         let (label, sale) = (&self.item.label, self.sale());
         row.value(self.item.id).text(label.name.as_str());
         row.optional_text(label.description.as_ref().map(|text| text.as_str())).value(label.tradable);
@@ -83,7 +83,7 @@ impl Exported for Posted {
                            loot_items,repeat_every,requires_quests,tasks_json,\
                            sign_up_seats,starts_at,min_power_each,max_power_each,hunters,run_of";
 
-    fn write(&self, row: &mut Writer, rules: Rules) {
+    fn write(&self, row: &mut Writer, rules: &Rules) {
         let quest = &self.quest;
         let (notice, terms, progress) = (&quest.notice, &quest.notice.terms, &quest.progress);
         let target = terms.objective.target();
@@ -125,7 +125,7 @@ impl Exported for Transfer {
     const COLUMNS: &str =
         "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at,by,via";
 
-    fn write(&self, row: &mut Writer, _: Rules) {
+    fn write(&self, row: &mut Writer, _: &Rules) {
         let movement = &self.movement;
         row.value(self.id).value(movement.kind).value(movement.amount.0);
         for account in [&movement.from, &movement.to] {

@@ -26,7 +26,7 @@ pub enum Fit {
 }
 
 impl Fit {
-    pub fn of(content: &Content, layout: &Layout, mapping: &Mapping, rules: Rules) -> Self {
+    pub fn of(content: &Content, layout: &Layout, mapping: &Mapping, rules: &Rules) -> Self {
         let find = |layout: &Layout, mapping: &Mapping| {
             let mut outline = Outline::default();
             let is_valid = Header::find(content, layout, mapping, rules, &mut outline).is_ok();
@@ -63,7 +63,7 @@ impl<'a> Header<'a> {
         content: &'a Content,
         layout: &Layout,
         mapping: &Mapping,
-        rules: Rules,
+        rules: &Rules,
         outline: &mut Outline,
     ) -> Result<Self, Problem> {
         let (mut best, mut broken_quote) = (None::<Self>, None);
@@ -76,8 +76,13 @@ impl<'a> Header<'a> {
                             record.cells.resize(grid.width(), "".into());
                         }
                         let columns = columns_of(&record, layout, mapping, rules);
-                        let found =
-                            Self { record, columns, all_rows: all_rows.clone(), rows_below: rows.clone(), rules };
+                        let found = Self {
+                            record,
+                            columns,
+                            all_rows: all_rows.clone(),
+                            rows_below: rows.clone(),
+                            rules: rules.clone(),
+                        };
                         best = best.filter(|best| best.likelihood() >= found.likelihood()).or(Some(found));
                     }
                     Some(Err(problem)) if place == 0 => broken_quote = Some(problem),
@@ -132,7 +137,7 @@ impl<'a> Header<'a> {
         let heading = label(&self.record, index);
         let stored = self.columns.iter().find(|column| column.index == index && !layout.is_read_only(column.field));
         let read_only = stored.is_none() && layout.is_read_only(&heading);
-        Heading { heading, column: stored.map(|column| column.spelled(self.rules)), read_only }
+        Heading { heading, column: stored.map(|column| column.spelled(&self.rules)), read_only }
     }
 }
 
@@ -167,7 +172,7 @@ fn declared_separator(text: &str) -> (Option<char>, &str) {
 }
 
 /// A heading that is mapped to a column takes it from one that has its name.
-fn columns_of(record: &Record, layout: &Layout, mapping: &Mapping, rules: Rules) -> Vec<Column> {
+fn columns_of(record: &Record, layout: &Layout, mapping: &Mapping, rules: &Rules) -> Vec<Column> {
     let (mut columns, mut by_name) = (Vec::new(), Vec::new());
     for (index, heading) in record.cells.iter().enumerate() {
         match mapping.get(&label(record, index)) {
@@ -178,9 +183,9 @@ fn columns_of(record: &Record, layout: &Layout, mapping: &Mapping, rules: Rules)
     }
     by_name.retain(|column| columns.iter().all(|mapped| mapped.meaning() != column.meaning()));
     // An export's read-only heading may happen to be one of the guild's words.
-    let plain = Vec::from_iter(by_name.iter().filter(|column| column.word.is_none()).map(|column| column.field));
+    let plain = Vec::from_iter(by_name.iter().filter(|column| !column.in_own_words).map(|column| column.field));
     by_name.retain(|column| {
-        column.word.is_none() || !plain.contains(&column.field) || !layout.is_read_only(&label(record, column.index))
+        !column.in_own_words || !plain.contains(&column.field) || !layout.is_read_only(&label(record, column.index))
     });
     columns.append(&mut by_name);
     columns.sort_by_key(|column| column.index);

@@ -85,7 +85,7 @@ pub fn plan<'k>(
     table: &Table,
     known: &'k [Stocked],
     progress: KnownProgress,
-    rules: Rules,
+    rules: &Rules,
     report: &mut Report,
 ) -> Result<Vec<Line<'k>>, Problems> {
     let by_external_id: HashMap<_, _> =
@@ -179,7 +179,7 @@ fn check_names(lines: &[Line], known: &[Stocked], problems: &mut Problems) {
 }
 
 /// Tells whether the line changes anything.
-fn note_change(line: &Line, rules: Rules, report: &mut Report) -> bool {
+fn note_change(line: &Line, rules: &Rules, report: &mut Report) -> bool {
     let Some(before) = line.before else {
         report.create(line.row, &line.label.name);
         return true;

@@ -29,7 +29,7 @@ pub struct Outline {
 
 impl Outline {
     /// Before anything is read.
-    pub fn of(layout: &Layout, rules: Rules) -> Self {
+    pub fn of(layout: &Layout, rules: &Rules) -> Self {
         Self { columns: layout.columns(rules), ..Self::default() }
     }
 

@@ -50,12 +50,21 @@ impl<'a> Row<'a> {
         columns: &'a [Column],
         defaults: &'a [(Column, String)],
         notation: &'a Notation,
-        rules: Rules,
+        rules: &Rules,
         coins: &'a money::Coins,
     ) -> Self {
         let cells = columns.iter().map(|column| cell::take(&mut record, column, coins)).collect();
         let defaults = defaults.into();
-        Self { number: record.number, columns, cells, defaults, notation, rules, coins, notes: RefCell::default() }
+        Self {
+            number: record.number,
+            columns,
+            cells,
+            defaults,
+            notation,
+            rules: rules.clone(),
+            coins,
+            notes: RefCell::default(),
+        }
     }
 
     /// For a row whose subject exists, and keeps its values where the sheet has none.
@@ -221,7 +230,7 @@ impl<'a> Row<'a> {
         let range = || format!("must not be negative or over {}", self.rules.money(Coppers(most)));
         let amount = |cell: Cell| {
             let coppers = money::coppers(&cell.numeral(), cell.column.coin, self.notation.commas(), self.coins)
-                .map_err(|cause| about(cell.text, money::advice(cause, self.rules)))?;
+                .map_err(|cause| about(cell.text, money::advice(cause, &self.rules)))?;
             if (0..=most).contains(&coppers) { Ok(Coppers(coppers)) } else { Err(about(cell.text, range())) }
         };
         let whole = self.read(field, self.valued(field).filter(|cell| !cell.column.is_part), amount);
@@ -294,7 +303,8 @@ impl<'a> Row<'a> {
             match read {
                 Ok(value) => entry = Entry::Set(value),
                 Err(message) => {
-                    let heading = cell.column.word.map(|word| format!("({word}) ")).unwrap_or_default();
+                    let heading =
+                        cell.column.own_word(&self.rules).map(|word| format!("({word}) ")).unwrap_or_default();
                     self.note(cell.column.name, heading + &message);
                     return Entry::Bad;
                 }

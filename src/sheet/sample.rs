@@ -8,11 +8,11 @@ use crate::rules::{
 };
 
 /// The guild's word for a field, unless that would be read as another.
-fn heading(word: &'static str, field: &'static str, layout: &Layout, rules: Rules) -> &'static str {
+fn heading<'a>(word: &'a str, field: &'a str, layout: &Layout, rules: &Rules) -> &'a str {
     if Column::headed(word, 0, layout, rules).is_some_and(|column| column.field == field) { word } else { field }
 }
 
-pub fn hunters(rules: Rules) -> Writer {
+pub fn hunters(rules: &Rules) -> Writer {
     const HUNTERS: [(&str, &str); 3] = [("sable", "Sable Reed"), ("tam", "Tam Holt"), ("wren", "Wren Ashby")];
     let power = heading(&rules.words.power, "power", &roster::LAYOUT, rules);
     let renown =
@@ -34,7 +34,7 @@ pub fn hunters(rules: Rules) -> Writer {
 }
 
 /// One quest of each type that the guild posts, in the lowest rank that has the type.
-pub fn quests(rules: Rules) -> Writer {
+pub fn quests(rules: &Rules) -> Writer {
     let renown = heading(&rules.words.renown, "renown_reward", quests::layout(rules), rules);
     let examples = Vec::from_iter(rules.quest_types.iter().filter_map(|&kind| Some((kind, example(kind, rules)?))));
     let of_types = examples.iter().map(|(_, example)| example.column);
@@ -56,16 +56,16 @@ pub fn quests(rules: Rules) -> Writer {
     sheet
 }
 
-struct Example {
+struct Example<'a> {
     title: &'static str,
     target: &'static str,
     /// The column that ranks it, and its cell.
     column: &'static str,
     value: String,
-    rank: &'static RankRules,
+    rank: &'a RankRules,
 }
 
-fn example(kind: QuestType, rules: Rules) -> Option<Example> {
+fn example(kind: QuestType, rules: &Rules) -> Option<Example<'_>> {
     rules.ranks.iter().find_map(|rank| {
         let (title, target, column, value) = match kind {
             QuestType::Gathering => ("Herbs for the healer", "Moonpetal", "rarity", rank.herb_rarity?.to_string()),
@@ -79,7 +79,7 @@ fn example(kind: QuestType, rules: Rules) -> Option<Example> {
     })
 }
 
-pub fn items(rules: Rules) -> Writer {
+pub fn items(rules: &Rules) -> Writer {
     let mut sheet = Writer::with_header(["external_id", "name", "description", "tradable", "shop_price", "shop_stock"]);
     let price = rules.example_amount();
     sheet.text("rope").text("Rope").text("Fifty feet of hemp.").value("yes").text(&price).value("").end_row();

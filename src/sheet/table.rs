@@ -50,7 +50,7 @@ impl<'a> Table<'a> {
         content: &'a Content,
         layout: &Layout,
         mapping: &Mapping,
-        rules: Rules,
+        rules: &Rules,
         outline: &mut Outline,
     ) -> Result<Self, Rejection> {
         let header = Header::find(content, layout, mapping, rules, outline)?;
@@ -60,7 +60,7 @@ impl<'a> Table<'a> {
         let mut table = Self {
             notation: Notation::new(header.all_rows.separator()),
             header,
-            rules,
+            rules: rules.clone(),
             coins: Coins::of(rules),
             defaults: Defaults::default(),
             totals: BTreeSet::new(),
@@ -136,7 +136,7 @@ impl<'a> Table<'a> {
     }
 
     fn row(&self, record: Record<'a>) -> Row<'_> {
-        Row::new(record, &self.header.columns, &self.defaults.0, &self.notation, self.rules, &self.coins)
+        Row::new(record, &self.header.columns, &self.defaults.0, &self.notation, &self.rules, &self.coins)
     }
 
     /// Not so for an empty row, unticked checkboxes, a note in an ignored column, the fence of a pasted code block, or

@@ -83,7 +83,7 @@ proptest! {
     #[test]
     fn under_any_rulebook_an_amount_reads_back_from_its_text(rules in any_rules(), coppers in prop_oneof![0..300_i64, -MAX_AMOUNT..=MAX_AMOUNT]) {
         let text = rules.money(Coppers(coppers));
-        prop_assert_eq!(money::coppers(&text, None, Commas::MayBeDecimal, &money::Coins::of(rules)), Ok(coppers), "{}", text);
+        prop_assert_eq!(money::coppers(&text, None, Commas::MayBeDecimal, &money::Coins::of(&rules)), Ok(coppers), "{}", text);
     }
 }
 

@@ -57,7 +57,7 @@ pub struct Change<'a> {
 pub fn apply(
     db: &mut Db,
     guild: GuildId,
-    rules: Option<Rules>,
+    rules: Option<&Rules>,
     actor: Option<&Actor>,
     outcome: &Outcome,
     receipt: Option<Receipt>,
@@ -103,7 +103,7 @@ impl<'a> Batch<'a> {
     }
 
     /// All or none, in one commit. It hardly waits for a lock.
-    pub fn apply(&self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<()> {
+    pub fn apply(&self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<()> {
         write(db, guild, Some(rules), &self.changes, Some(BATCH_LOCK_TIMEOUT)).map(drop)
     }
 }
@@ -111,7 +111,7 @@ impl<'a> Batch<'a> {
 fn write(
     db: &mut Db,
     guild: GuildId,
-    rules: Option<Rules>,
+    rules: Option<&Rules>,
     changes: &[Change],
     lock_timeout: Option<&'static str>,
 ) -> Result<(Option<i64>, DateTime<Utc>)> {

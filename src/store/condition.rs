@@ -28,7 +28,7 @@ use crate::rules::{
 };
 
 /// The history of these hunters, at one moment: as far as one quest asks about it, or else all of it.
-pub fn history(db: &mut Db, guild: GuildId, rules: Rules, hunters: &[UserId], of: Option<&Quest>) -> Result<History> {
+pub fn history(db: &mut Db, guild: GuildId, rules: &Rules, hunters: &[UserId], of: Option<&Quest>) -> Result<History> {
     type Row = (
         (DateTime<Utc>, Option<String>),
         (UserId, Version),
@@ -55,7 +55,7 @@ pub fn history(db: &mut Db, guild: GuildId, rules: Rules, hunters: &[UserId], of
 
 /// The whole history of those who hold a quest.
 pub fn history_of_holders(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<History> {
-    history(db, guild, quest.rules, &Vec::from_iter(quest.progress.hunters.iter().map(|goer| goer.id)), None)
+    history(db, guild, &quest.rules, &Vec::from_iter(quest.progress.hunters.iter().map(|goer| goer.id)), None)
 }
 
 /// The conditional quests of these ranks that are on the board and have no seats, best paid first.
@@ -73,7 +73,7 @@ pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) ->
         ],
     )?;
     let prospects = found.into_iter().filter_map(|(id, tier, reward, repeat, requires)| {
-        let rank = *ranks.iter().find(|rank| rank.tier == tier)?;
+        let rank = ranks.iter().find(|rank| rank.tier == tier)?.clone();
         Some(Prospect { id, rank, reward, repeat, requires: requires.unwrap_or_default() })
     });
     Ok(window.page(prospects.collect(), |prospect| Key { score: prospect.reward.0, id: prospect.id.0 }))

@@ -33,7 +33,7 @@ pub fn lock(db: &mut Db, guild: GuildId, hunters: &[UserId]) -> Result<()> {
 pub fn open(
     db: &mut Db,
     guild: GuildId,
-    rules: Rules,
+    rules: &Rules,
     hunters: &[UserId],
     items: &[ItemId],
     gear: &[GearId],

@@ -60,7 +60,7 @@ impl Typed for HunterRow {
 
 impl HunterRow {
     /// Their rank follows from their power. The column that has it is only for filtering.
-    pub(super) fn under(self, rules: Rules) -> Hunter {
+    pub(super) fn under(self, rules: &Rules) -> Hunter {
         let Self { id, username, name, renown, gender, age, external_id, money, .. } = self;
         let (power, metadata) = (HunterPower::stored(self.power, rules), Metadata::stored(self.metadata));
         let profile = Profile { username, name, power, renown, gender, age, external_id, metadata };
@@ -139,14 +139,14 @@ pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
     super::tally::strike(db, guild, id)
 }
 
-pub fn find(db: &mut Db, guild: GuildId, rules: Rules, id: UserId) -> Result<Option<Hunter>> {
+pub fn find(db: &mut Db, guild: GuildId, rules: &Rules, id: UserId) -> Result<Option<Hunter>> {
     let common: Params = &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild)];
     let mut found: Vec<HunterRow> = batch::rows_for(db, include_str!("hunter/by_id.sql"), common, &[("hunter", &id)])?;
     Ok(found.pop().map(|row| row.under(rules)))
 }
 
 /// In the order of `ids`.
-pub fn find_all(db: &mut Db, guild: GuildId, rules: Rules, ids: &[UserId]) -> Result<Vec<Hunter>> {
+pub fn find_all(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[UserId]) -> Result<Vec<Hunter>> {
     let found: Vec<HunterRow> = rows(
         db,
         include_str!("hunter/by_ids.sql"),
@@ -185,7 +185,7 @@ pub struct HunterFilter {
     pub external_id: Option<ExternalId>,
 }
 
-pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
+pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
     let (part, search) = (searchable(&filter.part_of_name), searchable(&filter.search));
     let is_lookup = filter.username.is_some() || filter.external_id.is_some();
     let found: Vec<HunterRow> = if !is_lookup && (filter.rank.is_some() || filter.in_party.is_some()) {
@@ -198,7 +198,11 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &HunterFilter, wi
                 (
                     "ranks",
                     &Vec::from_iter(
-                        rules.all_ranks().filter(|rank| filter.rank.is_none_or(|only| only == *rank)).map(Rank::key),
+                        rules
+                            .ranks
+                            .iter()
+                            .map(|rank| rank.key.as_str())
+                            .filter(|key| filter.rank.as_ref().is_none_or(|only| only.key() == *key)),
                     ),
                 ),
                 ("in_party", &filter.in_party.map_or(vec![false, true], |in_party| vec![in_party])),
@@ -224,7 +228,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &HunterFilter, wi
         if let Some(retired) = filter.retired {
             page = page.filter(users::retired.eq(retired));
         }
-        if let Some(rank) = filter.rank {
+        if let Some(rank) = &filter.rank {
             page = page.filter(users::rank.eq(rank.key()));
         }
         if let Some(in_party) = filter.in_party {
@@ -239,7 +243,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &HunterFilter, wi
     Ok(window.page(found.into_iter().map(|row| row.under(rules)).collect(), |hunter| Key::id(hunter.id.0)))
 }
 
-pub fn characters(db: &mut Db, guild: GuildId, rules: Rules, player: UserId, window: Window) -> Result<Page<Hunter>> {
+pub fn characters(db: &mut Db, guild: GuildId, rules: &Rules, player: UserId, window: Window) -> Result<Page<Hunter>> {
     let theirs = users::table.filter(users::guild_id.eq(guild.0).and(users::player_id.eq(player.0)));
     let page =
         theirs.filter(plus_zero(users::id).gt(window.after_id())).order(plus_zero(users::id)).limit(window.rows());

@@ -48,15 +48,15 @@ pub fn insert(
     seconds: i64,
     makers: &Makers,
 ) -> Result<Vec<Invitation>> {
-    let columns = |invitee| match invitee {
-        Invitee::Hunter(hunter) => (Some(hunter), None, Some(1)),
-        Invitee::Anyone { power, uses } => (None, Some(power.points()), uses),
+    let columns = |invitee: &Invitee| match invitee {
+        Invitee::Hunter(hunter) => (Some(*hunter), None, Some(1)),
+        Invitee::Anyone { power, uses } => (None, Some(power.points()), *uses),
     };
-    void_personal(db, guild, &Vec::from_iter(links.iter().filter_map(|(invitee, _)| columns(*invitee).0)))?;
+    void_personal(db, guild, &Vec::from_iter(links.iter().filter_map(|(invitee, _)| columns(invitee).0)))?;
     let now: DateTime<Utc> = diesel::select(clock()).get_result(db)?;
     let mut rows = Vec::new();
     for (invitee, hash) in links {
-        let (hunter, power, uses) = columns(*invitee);
+        let (hunter, power, uses) = columns(invitee);
         rows.push((
             invitations::guild_id.eq(guild.0),
             invitations::hunter_id.eq(hunter.map(|hunter| hunter.0)),

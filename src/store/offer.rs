@@ -43,7 +43,7 @@ struct OfferRow {
 }
 
 /// One whose hunter was deleted since its row was read is gone.
-fn with_hunters(db: &mut Db, guild: GuildId, rules: Rules, rows: Vec<OfferRow>) -> Result<Vec<Offer>> {
+fn with_hunters(db: &mut Db, guild: GuildId, rules: &Rules, rows: Vec<OfferRow>) -> Result<Vec<Offer>> {
     let hunters =
         hunter::find_all(db, guild, rules, &Vec::from_iter(rows.iter().flat_map(|row| [row.from_id, row.to_id])))?;
     let hunter = |id| hunters.iter().find(|hunter| hunter.id == id).cloned();
@@ -56,7 +56,7 @@ fn with_hunters(db: &mut Db, guild: GuildId, rules: Rules, rows: Vec<OfferRow>) 
 }
 
 /// With today's names of the items and coins.
-fn trades(db: &mut Db, guild: GuildId, rules: Rules, rows: &[OfferRow]) -> Result<Vec<Option<Trade>>> {
+fn trades(db: &mut Db, guild: GuildId, rules: &Rules, rows: &[OfferRow]) -> Result<Vec<Option<Trade>>> {
     let read = |row: &OfferRow| row.terms.as_deref().map(serde_json::from_str::<Trade>).transpose();
     let trades: serde_json::Result<Vec<_>> = rows.iter().map(read).collect();
     let mut trades = trades.map_err(|error| DeserializationError(error.into()))?;
@@ -90,14 +90,14 @@ pub fn count_sent(db: &mut Db, guild: GuildId, from: UserId) -> Result<i64> {
     Ok(sent.filter(offers::expires_at.gt(clock())).count().get_result(db)?)
 }
 
-pub fn find(db: &mut Db, guild: GuildId, rules: Rules, id: OfferId) -> Result<Option<Offer>> {
+pub fn find(db: &mut Db, guild: GuildId, rules: &Rules, id: OfferId) -> Result<Option<Offer>> {
     let open = offers::table.find((id.0, guild.0)).filter(offers::expires_at.gt(clock()));
     let rows = open.select(OfferRow::as_select()).load(db)?;
     Ok(with_hunters(db, guild, rules, rows)?.pop())
 }
 
 /// Those that a hunter has sent and received.
-pub fn list(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId, window: Window) -> Result<Page<Offer>> {
+pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId, window: Window) -> Result<Page<Offer>> {
     let page = || {
         let open = offers::table.filter(offers::guild_id.eq(guild.0).and(offers::expires_at.gt(clock())));
         let later = open.filter(plus_zero(offers::id).gt(window.after_id())).order(plus_zero(offers::id));

@@ -21,7 +21,7 @@ use crate::rules::{
 
 type MemberRow = (UserId, Name, i64, Option<ExternalId>);
 
-fn member((id, name, power, external_id): MemberRow, rules: Rules) -> Member {
+fn member((id, name, power, external_id): MemberRow, rules: &Rules) -> Member {
     Member { id, name, power: HunterPower::stored(power, rules), external_id }
 }
 
@@ -35,7 +35,7 @@ struct PartyRow {
 }
 
 /// A party that was disbanded since its row was read has no members.
-fn with_members(db: &mut Db, guild: GuildId, rules: Rules, found: Vec<PartyRow>) -> Result<Vec<Party>> {
+fn with_members(db: &mut Db, guild: GuildId, rules: &Rules, found: Vec<PartyRow>) -> Result<Vec<Party>> {
     let ids: Vec<_> = found.iter().map(|party| party.id.0).collect();
     let mut members: Vec<(Option<PartyId>, MemberRow)> = users::table
         .filter(plus_zero(users::guild_id).eq(guild.0).and(users::party_id.eq_any(ids)))
@@ -46,7 +46,7 @@ fn with_members(db: &mut Db, guild: GuildId, rules: Rules, found: Vec<PartyRow>)
         id,
         banner: Banner { name, external_id, metadata: Metadata::stored(metadata) },
         members: members.extract_if(.., |(party, _)| *party == Some(id)).map(|(_, row)| member(row, rules)).collect(),
-        rules,
+        rules: rules.clone(),
     };
     Ok(found.into_iter().map(party).filter(|party| !party.members.is_empty()).collect())
 }
@@ -106,7 +106,7 @@ pub fn delete(db: &mut Db, guild: GuildId, id: PartyId) -> Result<()> {
     Ok(())
 }
 
-pub fn find(db: &mut Db, guild: GuildId, rules: Rules, id: PartyId) -> Result<Option<Party>> {
+pub fn find(db: &mut Db, guild: GuildId, rules: &Rules, id: PartyId) -> Result<Option<Party>> {
     let found = parties::table.find((guild.0, id.0)).select(PartyRow::as_select()).load(db)?;
     Ok(with_members(db, guild, rules, found)?.pop())
 }
@@ -114,7 +114,7 @@ pub fn find(db: &mut Db, guild: GuildId, rules: Rules, id: PartyId) -> Result<Op
 pub fn list(
     db: &mut Db,
     guild: GuildId,
-    rules: Rules,
+    rules: &Rules,
     external_id: Option<&ExternalId>,
     window: Window,
 ) -> Result<Page<Party>> {
@@ -149,7 +149,7 @@ pub(super) fn taken_name_keys(db: &mut Db, guild: GuildId, keys: Vec<String>) ->
 pub fn free_hunters(
     db: &mut Db,
     guild: GuildId,
-    rules: Rules,
+    rules: &Rules,
     Sample { least, most, step, each }: Sample,
 ) -> Result<Vec<Member>> {
     let found: Vec<MemberRow> = rows(

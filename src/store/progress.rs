@@ -40,7 +40,7 @@ type TakerRow = (
     i64,
 );
 
-fn into_taker((hunter, solo_quests, party, party_external_id, members, quests_held): TakerRow, rules: Rules) -> Taker {
+fn into_taker((hunter, solo_quests, party, party_external_id, members, quests_held): TakerRow, rules: &Rules) -> Taker {
     let (ids, versions, names, powers, external_ids) = members.unwrap_or_default();
     let members = ids.into_iter().zip(versions).zip(names).zip(powers).zip(external_ids);
     let mut members = Vec::from_iter(members.map(|((((id, version), name), power), external_id)| Mate {
@@ -71,7 +71,7 @@ fn into_taker((hunter, solo_quests, party, party_external_id, members, quests_he
         retired,
         player,
         history,
-        rules,
+        rules: rules.clone(),
         is_listening: false,
     }
 }
@@ -84,7 +84,7 @@ pub struct Board {
 }
 
 /// Without their history.
-pub fn taker(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId) -> Result<Option<(Taker, Board)>> {
+pub fn taker(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId) -> Result<Option<(Taker, Board)>> {
     let row: Option<(TakerRow, i64, Vec<i64>, bool)> = rows_for(
         db,
         include_str!("progress/taker.sql"),
@@ -107,7 +107,7 @@ pub fn taker(db: &mut Db, guild: GuildId, rules: Rules, hunter: UserId) -> Resul
 /// Reads their history and their party's, as far as one quest asks about it, or else all of it.
 pub fn recall(db: &mut Db, guild: GuildId, taker: &mut Taker, of: Option<&Quest>) -> Result<()> {
     let hunters = Vec::from_iter(taker.goers(Mode::Party).iter().map(|goer| goer.id));
-    taker.history = condition::history(db, guild, taker.rules, &hunters, of)?;
+    taker.history = condition::history(db, guild, &taker.rules, &hunters, of)?;
     let mut missing = of.map(|quest| quest.extras().requires.to_vec()).unwrap_or_default();
     missing.retain(|quest| hunters.iter().any(|hunter| !taker.history.has_completed(*hunter, *quest)));
     if !missing.is_empty() {
@@ -118,9 +118,9 @@ pub fn recall(db: &mut Db, guild: GuildId, taker: &mut Taker, of: Option<&Quest>
 
 /// Which quest to load. An event names whoever sent the request, so they are read with it.
 #[derive(Clone, Copy)]
-pub struct Cue {
+pub struct Cue<'a> {
     pub guild: GuildId,
-    pub rules: Rules,
+    pub rules: &'a Rules,
     pub quest: QuestId,
     pub sender: Option<UserId>,
 }
@@ -140,7 +140,7 @@ pub fn with_taker(db: &mut Db, cue: Cue, hunter: &Named) -> Result<Option<(Scene
     )?
     .pop();
     let Some((now, sender, quest, taker)) = row else { return Ok(None) };
-    let (quest, mut people) = (quest.into_quest(db, cue.guild, cue.rules)?, into_taker(taker, cue.rules));
+    let (quest, mut people) = (quest.into_quest(db, cue.guild, &cue.rules)?, into_taker(taker, &cue.rules));
     if quest.extras().is_conditional() {
         recall(db, cue.guild, &mut people, Some(&quest))?;
     }
@@ -176,7 +176,7 @@ pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Mentio
     let (mut scenes, holders): (Vec<_>, Vec<_>) =
         found.into_iter().map(|(now, sender, quest, holder)| ((now, sender, quest), holder)).unzip();
     let Some((now, sender, quest)) = scenes.pop() else { return Ok(None) };
-    let quest = quest.into_quest(db, cue.guild, cue.rules)?;
+    let quest = quest.into_quest(db, cue.guild, &cue.rules)?;
     let is_companys = quest.progress.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Company);
     let people = match is_companys && quest.progress.state.is_held() {
         true => company(db, cue.guild, quest.progress.hunters.iter().map(|goer| goer.id).collect())?,
@@ -206,7 +206,13 @@ pub struct Report {
     pub now: DateTime<Utc>,
 }
 
-pub fn report(db: &mut Db, guild: GuildId, rules: Rules, sender: Option<UserId>, hunters: &[UserId]) -> Result<Report> {
+pub fn report(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    sender: Option<UserId>,
+    hunters: &[UserId],
+) -> Result<Report> {
     type Row = (DateTime<Utc>, Option<Mention>, UserId, Option<UserId>, Option<QuestRow>);
     let found: Vec<Row> = rows_for(
         db,

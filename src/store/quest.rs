@@ -87,16 +87,16 @@ impl Typed for QuestRow {
 
 /// It needs the database only for the names of loot, and for an earlier edition that this process has not read yet.
 pub(super) trait IntoQuest: Sized {
-    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest>;
+    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest>;
 
-    fn into_quest(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest> {
+    fn into_quest(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
         let mut quest = self.without_item_names(db, guild, rules)?;
         name_items(db, guild, std::slice::from_mut(&mut quest))?;
         Ok(quest)
     }
 }
 
-pub(super) fn into_quests(rows: Vec<impl IntoQuest>, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Vec<Quest>> {
+pub(super) fn into_quests(rows: Vec<impl IntoQuest>, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Vec<Quest>> {
     let mut quests =
         rows.into_iter().map(|row| row.without_item_names(db, guild, rules)).collect::<Result<Vec<_>>>()?;
     name_items(db, guild, &mut quests)?;
@@ -115,7 +115,7 @@ pub fn name_items(db: &mut Db, guild: GuildId, quests: &mut [Quest]) -> Result<(
 }
 
 impl IntoQuest for QuestRow {
-    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest> {
+    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
         let Self { posting, state, result, note, taken_at, due_at, completed_at, .. } = self;
         let taker = self.taker_kind.zip(self.taker_id).zip(self.taker_name);
         let taken_by = taker.map(|((kind, id), name)| TakenBy { kind, id, name });
@@ -128,7 +128,7 @@ impl IntoQuest for QuestRow {
 }
 
 impl IntoQuest for PostingRow {
-    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: Rules) -> Result<Quest> {
+    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
         let (rank, row) = (rulebook::rank(db, guild, rules, self.tier)?, self);
         let Self { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
         let Self { reward, renown, needs_review, time_limit_seconds: time_limit, .. } = row;
@@ -146,7 +146,7 @@ impl IntoQuest for PostingRow {
                 .map(|power| Target::Monster(Monster { name, power })),
         };
         let broken = || diesel::result::Error::DeserializationError(format!("quest {id} has no objective").into());
-        let objective = Objective::stored(target.ok_or_else(broken)?, rank);
+        let objective = Objective::stored(target.ok_or_else(broken)?, &rank);
         let terms = Terms { objective, reward, renown, needs_review, time_limit, extras: row.posted.terms()? };
         let notice = Notice { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };
         Ok(Quest { signed_up: row.posted.signed_up, ..Quest::posted(id, version, created_at, notice, rules) })
@@ -221,8 +221,8 @@ pub fn insert(db: &mut Db, guild: GuildId, notice: Notice) -> Result<Quest> {
         .values((quests::guild_id.eq(guild.0), NoticeRow::from(&notice)))
         .returning((quests::id, quests::version, quests::created_at))
         .get_result(db)?;
-    let rules = notice.terms.objective.rank().edition;
-    Ok(Quest::posted(id, version, created_at, notice, rules))
+    let rules = notice.terms.objective.rank().edition.clone();
+    Ok(Quest::posted(id, version, created_at, notice, &rules))
 }
 
 pub fn update(db: &mut Db, guild: GuildId, id: QuestId, notice: &Notice) -> Result<()> {
@@ -237,12 +237,12 @@ pub fn delete(db: &mut Db, guild: GuildId, id: QuestId) -> Result<()> {
     Ok(())
 }
 
-pub fn find(db: &mut Db, guild: GuildId, rules: Rules, id: QuestId) -> Result<Option<Quest>> {
+pub fn find(db: &mut Db, guild: GuildId, rules: &Rules, id: QuestId) -> Result<Option<Quest>> {
     let quest = quests::table.find((guild.0, id.0)).select(QuestRow::as_select());
     Ok(into_quests(quest.load(db)?, db, guild, rules)?.pop())
 }
 
-pub fn lock(db: &mut Db, guild: GuildId, rules: Rules, id: QuestId) -> Result<Option<Quest>> {
+pub fn lock(db: &mut Db, guild: GuildId, rules: &Rules, id: QuestId) -> Result<Option<Quest>> {
     let quest = quests::table.find((guild.0, id.0)).select(QuestRow::as_select());
     Ok(into_quests(quest.for_update().load(db)?, db, guild, rules)?.pop())
 }
@@ -274,7 +274,7 @@ pub fn with_loot(db: &mut Db, guild: GuildId, item: ItemId) -> Result<Option<Nam
 pub fn external_ids(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<ExternalIds> {
     let Some(taker) = &quest.progress.taken_by else { return Ok(ExternalIds::default()) };
     let ids = Vec::from_iter(quest.progress.hunters.iter().map(|goer| goer.id));
-    let hunters = hunter::find_all(db, guild, quest.rules, &ids)?;
+    let hunters = hunter::find_all(db, guild, &quest.rules, &ids)?;
     let party: Option<Option<ExternalId>> = match taker.kind {
         TakerKind::Party => {
             parties::table.find((guild.0, taker.id)).select(parties::external_id).get_result(db).optional()?

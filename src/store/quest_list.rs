@@ -64,11 +64,10 @@ fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
     choice.map_or_else(|| T::ALL.to_vec(), |one| vec![one])
 }
 
-pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
+pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
     let (part, search) = (searchable(&filter.part_of_title), searchable(&filter.search));
     let (states, types) = (wanted(filter.state), wanted(filter.quest_type));
-    let keys = |ranks: &Vec<Rank>| Vec::from_iter(BTreeSet::from_iter(ranks.iter().map(|rank| rank.key())));
-    let ranks = filter.ranks.as_ref().map(keys);
+    let ranks = filter.ranks.as_ref().map(|ranks| Vec::from_iter(BTreeSet::from_iter(ranks.iter().map(Rank::key))));
     let (after, before) = window.between(filter.order);
     let titled = quests::table
         .filter(quests::guild_id.eq(guild.0))
@@ -108,7 +107,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
                     && ranks.as_ref().is_none_or(|keys| keys.contains(&quest.rank().key()))
                     && filter.has_seats.is_none_or(|wanted| wanted == quest.has_seats())
                     && filter.run_of.is_none_or(|of| quest.run.as_ref().is_some_and(|run| run.of == of))
-                    && !filter.except.contains(&quest.rank())
+                    && !filter.except.contains(quest.rank())
                     && types.contains(&quest.notice.terms.objective.target().quest_type())
             });
             found
@@ -153,7 +152,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: Rules, filter: &QuestFilter, win
 pub fn signed_up(
     db: &mut Db,
     guild: GuildId,
-    rules: Rules,
+    rules: &Rules,
     hunter: UserId,
     order: Order,
     window: Window,
@@ -174,7 +173,7 @@ pub fn signed_up(
 pub fn held(
     db: &mut Db,
     guild: GuildId,
-    rules: Rules,
+    rules: &Rules,
     hunter: Option<UserId>,
     party: Option<PartyId>,
     order: Order,
@@ -212,7 +211,7 @@ pub fn held(
 pub fn went_on(
     db: &mut Db,
     guild: GuildId,
-    rules: Rules,
+    rules: &Rules,
     hunter: UserId,
     party: Option<PartyId>,
     order: Order,
@@ -242,7 +241,7 @@ pub fn went_on(
     Ok(page.map(|(quest, (share, _))| (quest, share)))
 }
 
-pub fn completed_by(db: &mut Db, guild: GuildId, rules: Rules, party: PartyId, window: Window) -> Result<Page<Quest>> {
+pub fn completed_by(db: &mut Db, guild: GuildId, rules: &Rules, party: PartyId, window: Window) -> Result<Page<Quest>> {
     let found = quests::table
         .filter(quests::guild_id.eq(guild.0).and(quests::state.eq(literal(QuestState::Completed))))
         .filter(quests::taker_kind.eq(literal(TakerKind::Party).nullable()).and(quests::taker_id.eq(party.0)))

@@ -19,7 +19,7 @@ use crate::rules::{
     ids::GuildId,
     objective::QuestType,
     progress::QuestState,
-    rulebook::{Edition, Rank, Rulebook, Rules, fit::Fitting},
+    rulebook::{Rank, Rulebook, Rules, fit::Fitting},
     value::Word,
 };
 
@@ -38,8 +38,8 @@ pub fn current(db: &mut Db, guild: GuildId) -> Result<Rules> {
 }
 
 /// The rank that a quest's tier stands for. One of a later edition shows that `rules` are out of date.
-pub(super) fn rank(db: &mut Db, guild: GuildId, rules: Rules, tier: i64) -> Result<Rank> {
-    match Edition::split_tier(tier) {
+pub(super) fn rank(db: &mut Db, guild: GuildId, rules: &Rules, tier: i64) -> Result<Rank> {
+    match Rules::split_tier(tier) {
         (number, place) if number == rules.number => Ok(rules.rank_at(place)),
         (number, place) if number < rules.number => Ok(edition(db, guild, number)?.rank_at(place)),
         _ => Err(Error::RulesChanged),
@@ -90,7 +90,7 @@ pub fn leave_time_zone(db: &mut Db, guild: GuildId, zone: &str) -> Result<()> {
 }
 
 /// The rulebook must have been locked since before the fitting began.
-pub fn rank_anew(db: &mut Db, guild: GuildId, rules: Rules, fitting: &Fitting) -> Result<()> {
+pub fn rank_anew(db: &mut Db, guild: GuildId, rules: &Rules, fitting: &Fitting) -> Result<()> {
     transaction::plan_for_bulk(db)?;
     let (ids, ranks, power, renown): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
         fitting.hunters.iter().map(|(id, (rank, might))| (*id, *rank, might.power, might.renown)).collect();

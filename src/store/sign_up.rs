@@ -22,7 +22,7 @@ pub fn numbered(db: &mut Db, guild: GuildId, quest: Quest) -> Result<(SignUps, V
         include_str!("sign_up/of_quest.sql"),
         &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild), ("quest", &quest.id)],
     )?;
-    let (hunters, numbers) = found.into_iter().map(|(row, number)| (row.under(quest.rules), number)).unzip();
+    let (hunters, numbers) = found.into_iter().map(|(row, number)| (row.under(&quest.rules), number)).unzip();
     Ok((SignUps { quest, hunters }, numbers))
 }
 

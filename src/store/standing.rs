@@ -27,7 +27,7 @@ fn on_scores(contest: Contest, query: &str) -> String {
     format!("WITH scores AS NOT MATERIALIZED (\n{scores})\n{query}")
 }
 
-pub fn page(db: &mut Db, guild: GuildId, rules: Rules, contest: Contest, window: Window) -> Result<Page<Standing>> {
+pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, contest: Contest, window: Window) -> Result<Page<Standing>> {
     let (from, until) = contest.span.unzip();
     let found: Vec<(HunterRow, i64, Coppers, i64, i64)> = rows(
         db,

@@ -36,7 +36,7 @@ pub trait Receive: Sized + Send + Sync + 'static {
     /// Also gives the bytes by which a retry is recognised.
     async fn receive(request: &HttpRequest, payload: Payload, asker: Asker) -> Result<(Self::Raw, Bytes), Problem>;
 
-    fn judge(raw: &Self::Raw, request: &HttpRequest, rules: Rules) -> Result<Self, Problem>;
+    fn judge(raw: &Self::Raw, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem>;
 }
 
 fn has_body(request: &HttpRequest) -> bool {
@@ -51,7 +51,7 @@ impl<I: Input + Send + Sync + 'static> Receive for I {
         Ok((body.clone(), body))
     }
 
-    fn judge(body: &Bytes, request: &HttpRequest, rules: Rules) -> Result<Self, Problem> {
+    fn judge(body: &Bytes, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem> {
         if !has_body(request) {
             return query(request, rules);
         }
@@ -72,12 +72,12 @@ impl<Q: Input + Send + Sync + 'static, I: Input + Send + Sync + 'static> Receive
         I::receive(request, payload, asker).await
     }
 
-    fn judge(body: &Bytes, request: &HttpRequest, rules: Rules) -> Result<Self, Problem> {
+    fn judge(body: &Bytes, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem> {
         Ok(Self { query: query(request, rules)?, body: Reader::read_body(json(request, body)?, rules)? })
     }
 }
 
-pub fn query<I: Input>(request: &HttpRequest, rules: Rules) -> Result<I, Problem> {
+pub fn query<I: Input>(request: &HttpRequest, rules: &Rules) -> Result<I, Problem> {
     let raw = request.query_string();
     let mut parameters = Map::new();
     for (name, value) in form_urlencoded::parse(raw.as_bytes()) {

@@ -66,7 +66,7 @@ struct Manner {
     batched: bool,
 }
 
-fn rules_of(who: &impl Who) -> Rules {
+fn rules_of(who: &impl Who) -> &Rules {
     who.caller().map_or(&CLASSIC, Caller::rules)
 }
 

@@ -215,7 +215,7 @@ async fn authenticate(request: &HttpRequest, state: &State) -> Result<Caller> {
         Some(rules) => rules,
         None => state.with_db(credentials.asker(), move |db| hall.bulletin.read_rules(db, guild)).await?,
     };
-    Ok(credentials.under(rules))
+    Ok(credentials.under(&rules))
 }
 
 async fn credentials(request: &HttpRequest, state: &State) -> Result<Credentials> {

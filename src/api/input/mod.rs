@@ -37,12 +37,12 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn read_body<I: Input>(body: Value, rules: Rules) -> Result<I, Vec<FieldError>> {
-        Self { rules, in_query: false, path: Vec::new(), errors: Vec::new() }.finish(body)
+    pub fn read_body<I: Input>(body: Value, rules: &Rules) -> Result<I, Vec<FieldError>> {
+        Self { rules: rules.clone(), in_query: false, path: Vec::new(), errors: Vec::new() }.finish(body)
     }
 
-    pub fn read_query<I: Input>(query: Map<String, Value>, rules: Rules) -> Result<I, Vec<FieldError>> {
-        Self { rules, in_query: true, path: Vec::new(), errors: Vec::new() }.finish(query.into())
+    pub fn read_query<I: Input>(query: Map<String, Value>, rules: &Rules) -> Result<I, Vec<FieldError>> {
+        Self { rules: rules.clone(), in_query: true, path: Vec::new(), errors: Vec::new() }.finish(query.into())
     }
 
     fn finish<I: Input>(mut self, value: Value) -> Result<I, Vec<FieldError>> {

@@ -162,7 +162,7 @@ impl<const MIN: i64, const MAX: i64> Input for Bounded<MIN, MAX> {
 
 impl Input for Rank {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
-        let rules = reader.rules;
+        let rules = reader.rules.clone();
         reader.text(value, |key| rules.rank_keyed(key))
     }
 
@@ -230,8 +230,8 @@ value!(i64, schema::integer(0, MAX_SAFE_INTEGER), |value, reader| reader.integer
 value!(String, schema::string(), |value, reader| reader.text(value, |text| Ok(text.into())));
 
 value!(HunterPower, schema::integer(0, 1_000_000), |value, reader| {
-    let rules = reader.rules;
-    reader.integer(value, |power| Self::new(power, rules))
+    let rules = reader.rules.clone();
+    reader.integer(value, |power| Self::new(power, &rules))
 });
 
 value!(Level, schema::integer(1, HEROES.max_level), |value, reader| {
@@ -316,6 +316,6 @@ value!(
         let id = |item: &Value| Id::new(item.as_i64()?).ok().map(|id| UserId(id.get()));
         let ids = value.as_array().and_then(|items| items.iter().map(id).collect());
         let ids = ids.or_else(|| reader.refuse("must be an array of hunters' ids"))?;
-        reader.accept(Self::new(ids, reader.rules))
+        reader.accept(Self::new(ids, &reader.rules))
     }
 );

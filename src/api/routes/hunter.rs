@@ -59,7 +59,7 @@ pub struct HunterBody {
     age: Option<i64>,
     power: i64,
     rank: Rank,
-    rank_name: &'static str,
+    rank_name: String,
     renown: i64,
     /// The renown that brings the next power. Null at the top, and where renown brings none.
     next_power_at: Option<i64>,
@@ -96,7 +96,7 @@ impl From<Hunter> for HunterBody {
     fn from(Hunter { id, profile, money, party, station }: Hunter) -> Self {
         let rules = profile.power.rules();
         Self {
-            rank_name: profile.power.rank().name(),
+            rank_name: profile.power.rank().name().into(),
             renown: profile.renown,
             next_power_at: rules.renown_at(profile.power.points() + 1),
             id: id.0,
@@ -105,7 +105,7 @@ impl From<Hunter> for HunterBody {
             gender: profile.gender,
             age: profile.age.map(Age::get),
             power: profile.power.points(),
-            rank: profile.power.rank(),
+            rank: profile.power.rank().clone(),
             money_coppers: money.0,
             money_text: rules.money(money),
             party: party.map(Into::into),
@@ -151,7 +151,7 @@ input! {
     }
     check |reader| {
         // The use case checks this too; here it joins the other bad values in one answer.
-        if let (Some(power), Some(renown)) = (power, renown) {
+        if let (Some(power), Some(renown)) = (&power, renown) {
             reader.accept_rule(reader.rules.might(None, power.value().map(|it| it.points()), renown.map(Renown::get)));
         }
     }
@@ -175,7 +175,7 @@ async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> Outcome {
             ..Profile::new(
                 new.username.clone(),
                 new.name.clone(),
-                new.power.value().copied(),
+                new.power.value().cloned(),
                 new.renown,
                 officer.rules(),
             )?
@@ -214,7 +214,7 @@ input! {
 async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> Outcome {
     call.run(|db, officer, query| {
         let filter = HunterFilter {
-            rank: query.rank,
+            rank: query.rank.clone(),
             username: query.username.clone(),
             part_of_name: Search::text(&query.q),
             search: Search::text(&query.search),

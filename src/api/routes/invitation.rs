@@ -95,9 +95,9 @@ input! {
 }
 
 impl NewInvitation {
-    fn invitee(&self, rules: Rules) -> Result<Invitee, FieldError> {
+    fn invitee(&self, rules: &Rules) -> Result<Invitee, FieldError> {
         let uses = self.uses.value().map_or(Some(1), |uses| uses.map(Uses::get));
-        match (self.hunter_id, self.power) {
+        match (self.hunter_id, self.power.clone()) {
             (None, power) => {
                 Ok(Invitee::Anyone { power: power.unwrap_or(HunterPower::stored(rules.min_power(), rules)), uses })
             }

@@ -32,7 +32,7 @@ pub struct CardBody {
     id: i64,
     name: String,
     rank: Rank,
-    rank_name: &'static str,
+    rank_name: String,
     power: i64,
     party: Option<Membership>,
     /// Null without the permission `read`.
@@ -44,8 +44,8 @@ impl From<Card> for CardBody {
         Self {
             id: id.0,
             name: name.into(),
-            rank: power.rank(),
-            rank_name: power.rank().name(),
+            rank: power.rank().clone(),
+            rank_name: power.rank().name().into(),
             power: power.points(),
             party: party.map(Into::into),
             external_id: external_id.map(Into::into),

@@ -36,7 +36,7 @@ input! {
         destination: Option<Name>,
     }
     check |reader| {
-        reader.accept_rule(rank_of_price(price_coppers?, reader.rules))?;
+        reader.accept_rule(rank_of_price(price_coppers?, &reader.rules))?;
     }
 }
 
@@ -48,7 +48,7 @@ input! {
         power: MonsterPower,
     }
     check |reader| {
-        reader.accept_rule(rank_of_power(power?, reader.rules))?;
+        reader.accept_rule(rank_of_power(power?, &reader.rules))?;
     }
 }
 
@@ -66,8 +66,8 @@ struct PostedType(QuestType);
 
 impl Input for PostedType {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
-        let rules = reader.rules;
-        reader.text(value, |text| type_named(text, rules)).map(Self)
+        let rules = reader.rules.clone();
+        reader.text(value, |text| type_named(text, &rules)).map(Self)
     }
 
     fn schema(components: &mut Components) -> SchemaRef {
@@ -79,7 +79,7 @@ impl Input for Objective {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
         let mut object = reader.object(value)?;
         let PostedType(quest_type) = reader.field(&mut object, "type")?;
-        reader.accept_rule(check_type(quest_type, reader.rules))?;
+        reader.accept_rule(check_type(quest_type, &reader.rules))?;
         let target = match quest_type {
             QuestType::Custom => NewCustom::read(object.into(), reader)
                 .map(|NewCustom { name, rank, kind }| Target::Errand(Errand { name, rank: rank.key.clone(), kind })),
@@ -87,7 +87,7 @@ impl Input for Objective {
             QuestType::Escort => Goods::read(object.into(), reader).map(Target::Goods),
             QuestType::Subjugation => Monster::read(object.into(), reader).map(Target::Monster),
         }?;
-        reader.accept_rule(Self::new(target, reader.rules))
+        reader.accept_rule(Self::new(target, &reader.rules))
     }
 
     fn schema(components: &mut Components) -> SchemaRef {
@@ -119,10 +119,10 @@ pub enum ObjectiveBody {
 
 impl From<Objective> for ObjectiveBody {
     fn from(objective: Objective) -> Self {
-        let rank = objective.rank();
+        let rank = objective.rank().clone();
         match objective.into_target() {
             Target::Errand(Errand { name, kind, .. }) => {
-                Self::Custom { name: name.into(), rank, kind: kind.map(Into::into) }
+                Self::Custom { name: name.into(), rank: rank.clone(), kind: kind.map(Into::into) }
             }
             Target::Herb(Herb { name, rarity, value }) => {
                 Self::Gathering { name: name.into(), rarity, value: value.map(Amount::get) }

@@ -43,7 +43,7 @@ pub struct PartyBody {
     name: String,
     /// The highest quest rank whose minimum powers it has, or else the lowest.
     rank: Rank,
-    rank_name: &'static str,
+    rank_name: String,
     power: i64,
     /// The quest ranks that it can take, best first. Empty if it has too many members for those it is strong enough for.
     eligible_ranks: Vec<Rank>,
@@ -59,13 +59,19 @@ pub struct MemberBody {
     id: i64,
     name: String,
     rank: Rank,
-    rank_name: &'static str,
+    rank_name: String,
     power: i64,
 }
 
 impl From<Member> for MemberBody {
     fn from(Member { id, name, power, .. }: Member) -> Self {
-        Self { id: id.0, name: name.into(), rank: power.rank(), rank_name: power.rank().name(), power: power.points() }
+        Self {
+            id: id.0,
+            name: name.into(),
+            rank: power.rank().clone(),
+            rank_name: power.rank().name().into(),
+            power: power.points(),
+        }
     }
 }
 
@@ -74,9 +80,9 @@ impl From<Party> for PartyBody {
         Self {
             id: party.id.0,
             rank: party.rank(),
-            rank_name: party.rank().name(),
+            rank_name: party.rank().name().into(),
             power: party.team().power,
-            eligible_ranks: party.team().eligible_ranks(party.rules),
+            eligible_ranks: party.team().eligible_ranks(&party.rules),
             name: party.banner.name.into(),
             members: party.members.into_iter().map(Into::into).collect(),
             external_id: party.banner.external_id.map(Into::into),

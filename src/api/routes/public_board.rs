@@ -35,7 +35,7 @@ struct PublicQuest {
     description: Option<String>,
     objective: ObjectiveBody,
     rank: Rank,
-    rank_name: &'static str,
+    rank_name: String,
     min_power: i64,
     min_power_each: i64,
     max_hunters: i64,
@@ -58,7 +58,7 @@ struct PublicQuest {
 
 impl From<Quest> for PublicQuest {
     fn from(quest: Quest) -> Self {
-        let (rank, reward, renown) = (quest.rank(), quest.reward(), quest.renown());
+        let (rank, reward, renown) = (quest.rank().clone(), quest.reward(), quest.renown());
         Self {
             id: quest.id.0,
             min_power_each: quest.min_power_each(),
@@ -74,8 +74,8 @@ impl From<Quest> for PublicQuest {
             title: quest.notice.title.into(),
             description: quest.notice.description.map(Into::into),
             objective: quest.notice.terms.objective.into(),
-            rank,
-            rank_name: rank.name(),
+            rank: rank.clone(),
+            rank_name: rank.name().into(),
             min_power: rank.min_power,
             reward_coppers: reward.0,
             reward_text: quest.rules.money(reward),
@@ -108,7 +108,7 @@ async fn get_public_board(call: Call<Stranger, Paging>) -> Outcome {
     call.run(move |db, _, paging| {
         let (guild, rules, page) = quest::public_board(db, &slug, paging.window())?;
         let (next_cursor, items) = (next_cursor::<BY_ID>(page.next), page.map(Into::into).items);
-        Reply::ok(PublicBoard { items, next_cursor, guild: guild.into(), rulebook: Rulebook::clone(rules) })
+        Reply::ok(PublicBoard { items, next_cursor, guild: guild.into(), rulebook: Rulebook::clone(&rules) })
     })
     .await
 }

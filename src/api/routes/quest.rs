@@ -94,7 +94,7 @@ input! {
     check |reader| {
         // The use case checks this too; here it joins the other bad values in one answer.
         if let (Some(objective), Some(Some(reward))) = (&objective, reward_coppers) {
-            reader.accept_rule(check_reward(reward.into(), &objective.rank(), reader.rules));
+            reader.accept_rule(check_reward(reward.into(), objective.rank(), &reader.rules));
         }
     }
 }
@@ -179,7 +179,7 @@ async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
                 .state
                 .as_ref()
                 .map_or(query.run_of.is_none().then_some(QuestState::Available), |wanted| wanted.0),
-            ranks: query.rank.map(|rank| vec![rank]),
+            ranks: query.rank.clone().map(|rank| vec![rank]),
             except: Vec::new(),
             quest_type: query.r#type,
             part_of_title: Search::text(&query.q),

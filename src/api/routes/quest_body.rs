@@ -54,7 +54,7 @@ pub struct QuestBody {
     min_power_each: i64,
     /// The most power that one who signs up may have.
     max_power_each: Option<i64>,
-    rank_name: &'static str,
+    rank_name: String,
     /// What each who goes gains.
     renown: i64,
     /// Its rank's, or its seats.
@@ -100,7 +100,7 @@ pub struct QuestBody {
 
 impl From<Quest> for QuestBody {
     fn from(quest: Quest) -> Self {
-        let (rank, reward, renown) = (quest.rank(), quest.reward(), quest.renown());
+        let (rank, reward, renown) = (quest.rank().clone(), quest.reward(), quest.renown());
         let (loot, tasks, seats, starts_at) =
             (quest.loot(), TaskBody::all_of(&quest), quest.seats(), quest.starts_at());
         let (min_power_each, max_power_each, max_hunters) =
@@ -111,11 +111,11 @@ impl From<Quest> for QuestBody {
             title: notice.title,
             description: notice.description,
             objective: notice.terms.objective.into(),
-            rank,
+            rank: rank.clone(),
             min_power: rank.min_power,
             min_power_each,
             max_power_each,
-            rank_name: rank.name(),
+            rank_name: rank.name().into(),
             renown,
             max_hunters,
             reward_coppers: reward.0,

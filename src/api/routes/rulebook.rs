@@ -175,7 +175,7 @@ async fn list_rulebooks(_: Call<Stranger>) -> Outcome {
 #[utoipa::path(tag = "guild", security(("caller" = [])), responses((status = 200, body = Rulebook, headers(("ETag")))))]
 #[get("/guild/rulebook")]
 async fn get_rulebook(call: Call<Caller>) -> Outcome {
-    call.run(|db, caller, _| Reply::tagged(&**rulebook::get(db, caller)?)).await
+    call.run(|db, caller, _| Reply::tagged(&*rulebook::get(db, caller)?)).await
 }
 
 /// What a change of rulebook did, or in a dry run would do.

@@ -104,14 +104,14 @@ struct GearRules {
 
 impl Rules {
     fn classic() -> Self {
-        let (book, heroes, gear) = (&*CLASSIC, &HEROES, &GEAR);
+        let (book, heroes, gear) = (&CLASSIC, &HEROES, &GEAR);
         let hunter_ranks = book.all_ranks().rev().scan(book.max_power, |max_power, rank| {
             let max_power = std::mem::replace(max_power, rank.min_hunter_power - 1);
-            Some(HunterRankRules { rank, min_power: rank.min_hunter_power, max_power })
+            Some(HunterRankRules { rank: rank.clone(), min_power: rank.min_hunter_power, max_power })
         });
         let quest_ranks = book.all_ranks().rev().filter_map(|rank| {
             Some(QuestRankRules {
-                rank,
+                rank: rank.clone(),
                 min_power: rank.min_power,
                 max_hunters: rank.max_hunters,
                 min_reward_coppers: rank.min_reward_coppers,

@@ -158,7 +158,7 @@ impl<Q: Query> Receive for Upload<Q> {
         Ok(((file, Arc::new(turn)), digest.into()))
     }
 
-    fn judge((file, turn): &Self::Raw, request: &HttpRequest, rules: Rules) -> std::result::Result<Self, Problem> {
+    fn judge((file, turn): &Self::Raw, request: &HttpRequest, rules: &Rules) -> std::result::Result<Self, Problem> {
         let query = body::query(request, rules)?;
         if !MEDIA_TYPES.iter().any(|known| known.eq_ignore_ascii_case(request.content_type())) {
             let detail = "Send the CSV, .xlsx or .ods file itself as the body, with Content-Type: text/csv or its own.";

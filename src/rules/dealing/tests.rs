@@ -5,7 +5,7 @@ use crate::rules::{
     hunter::{Profile, Station},
     money::MAX_BALANCE,
     property_config,
-    rulebook::{Edition, Preset, Renown},
+    rulebook::{Preset, Renown, Rules},
     text::Username,
 };
 
@@ -13,17 +13,17 @@ const ROPE: ItemId = ItemId(1);
 const OATH: ItemId = ItemId(2);
 
 fn tabletop() -> Rules {
-    Edition::kept_for_ever(1, Preset::Tabletop.rulebook())
+    Rules::new(1, Preset::Tabletop.rulebook())
 }
 
 fn dealing() -> Dealing {
     let items = [(ROPE, (Name::stored("Rope"), true)), (OATH, (Name::stored("Oath"), false))];
-    Dealing::new(tabletop(), Catalog(items.into()))
+    Dealing::new(&tabletop(), Catalog(items.into()))
 }
 
 fn owner(id: i64, money: i64, rope: i64) -> Owner {
     let (username, name) = (Username::stored("x"), Name::stored("Aria"));
-    let profile = Profile::new(username, name, None, Renown::new(300).ok(), tabletop()).unwrap();
+    let profile = Profile::new(username, name, None, Renown::new(300).ok(), &tabletop()).unwrap();
     let hunter = Hunter { id: UserId(id), profile, money: Coppers(money), party: None, station: Station::default() };
     Owner { hunter, version: Version(0), earned: Coppers(10), items: [(ROPE, rope), (OATH, 1)].into(), gear: [].into() }
 }

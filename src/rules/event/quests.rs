@@ -107,7 +107,7 @@ impl QuestEvent {
             quest_id: quest.id.0,
             external_id: quest.notice.external_id.to_string(),
             title: quest.notice.title.to_string(),
-            rank: quest.rank(),
+            rank: quest.rank().clone(),
             rank_name: quest.rank().name.clone(),
             reward_coppers: quest.reward().0,
             reward_text: quest.rules.money(quest.reward()),

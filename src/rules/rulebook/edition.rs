@@ -1,6 +1,10 @@
-//! A rulebook as it was adopted. Editions never change, so values simply point at theirs.
+//! An edition is a rulebook as it was adopted. It never changes, so values share it.
 
-use std::{fmt, ops::Deref, sync::LazyLock};
+use std::{
+    fmt,
+    ops::Deref,
+    sync::{Arc, LazyLock},
+};
 
 use serde::{Serialize, Serializer};
 
@@ -9,21 +13,21 @@ use super::{Preset, RankRules, Rulebook};
 /// More than a rulebook has ranks.
 const TIERS_PER_EDITION: i64 = 16;
 
-pub struct Edition {
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Rules {
     /// Rises with each change, across all guilds.
     pub number: i64,
-    book: Rulebook,
+    book: Arc<Rulebook>,
 }
 
-pub type Rules = &'static Edition;
-
 /// What a guild plays by until it chooses otherwise.
-pub static CLASSIC: LazyLock<Edition> = LazyLock::new(|| Edition { number: 0, book: Preset::Classic.rulebook() });
+pub static CLASSIC: LazyLock<Rules> = LazyLock::new(|| Rules::new(0, Preset::Classic.rulebook()));
 
-impl Edition {
+impl Rules {
     /// The book must have been checked.
-    pub fn kept_for_ever(number: i64, book: Rulebook) -> Rules {
-        Box::leak(Box::new(Self { number, book }))
+    pub fn new(number: i64, book: Rulebook) -> Self {
+        Self { number, book: Arc::new(book) }
     }
 
     pub fn is_classic(&self) -> bool {
@@ -31,21 +35,16 @@ impl Edition {
     }
 
     /// Lowest first.
-    pub fn all_ranks(&'static self) -> impl DoubleEndedIterator<Item = Rank> {
+    pub fn all_ranks(&self) -> impl DoubleEndedIterator<Item = Rank> {
         (0..self.ranks.len()).map(|place| self.rank_at(place))
     }
 
-    #[expect(clippy::indexing_slicing, reason = "a checked rulebook has a rank, and the place is kept within them")]
-    pub fn rank_at(&'static self, place: usize) -> Rank {
+    pub fn rank_at(&self, place: usize) -> Rank {
         let place = place.min(self.ranks.len() - 1);
-        Rank {
-            edition: self,
-            tier: self.first_tier() + i64::try_from(place).unwrap_or(0),
-            terms: &self.book.ranks[place],
-        }
+        Rank { edition: self.clone(), tier: self.first_tier() + i64::try_from(place).unwrap_or(0) }
     }
 
-    pub fn rank_keyed(&'static self, key: &str) -> Result<Rank, String> {
+    pub fn rank_keyed(&self, key: &str) -> Result<Rank, String> {
         self.place_of_key(key).map(|place| self.rank_at(place))
     }
 
@@ -59,7 +58,7 @@ impl Edition {
     }
 }
 
-impl Deref for Edition {
+impl Deref for Rules {
     type Target = Rulebook;
 
     fn deref(&self) -> &Rulebook {
@@ -67,36 +66,36 @@ impl Deref for Edition {
     }
 }
 
-impl fmt::Debug for Edition {
+impl fmt::Debug for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "edition {}", self.number)
     }
 }
 
 /// One rank of one edition, with its terms. On the wire it is its key.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Rank {
     pub edition: Rules,
     /// The number by which a quest names both.
     pub tier: i64,
-    terms: &'static RankRules,
 }
 
 impl Rank {
-    pub fn key(self) -> &'static str {
-        &self.terms.key
+    pub fn key(&self) -> &str {
+        &self.key
     }
 
-    pub fn name(self) -> &'static str {
-        &self.terms.name
+    pub fn name(&self) -> &str {
+        &self.name
     }
 }
 
 impl Deref for Rank {
     type Target = RankRules;
 
+    #[expect(clippy::indexing_slicing, reason = "`rank_at` keeps the place within the edition's ranks")]
     fn deref(&self) -> &RankRules {
-        self.terms
+        &self.edition.ranks[Rules::split_tier(self.tier).1]
     }
 }
 

@@ -12,7 +12,7 @@ pub mod tests;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::{
-    edition::{CLASSIC, Edition, Rank, Rules},
+    edition::{CLASSIC, Rank, Rules},
     presets::Preset,
     renown::{Might, Renown},
 };

@@ -46,7 +46,7 @@ pub fn any_rules() -> impl Strategy<Value = Rules> {
                 });
                 totals.zip(book.min_power()..max_power).map(|(total, _)| total).collect()
             });
-            Edition::kept_for_ever(1, book.checked().unwrap())
+            Rules::new(1, book.checked().unwrap())
         },
     )
 }

@@ -8,13 +8,13 @@ use crate::rules::{
     property_config,
     quest::tests::quest,
     rulebook::{
-        CLASSIC, Edition, Preset,
+        CLASSIC, Preset,
         tests::{any_rules, classic_ranks},
     },
     value::Word,
 };
 
-fn taker(rules: Rules, power: i64, party: Option<&[i64]>) -> Taker {
+fn taker(rules: &Rules, power: i64, party: Option<&[i64]>) -> Taker {
     let name = Name::stored("Aria");
     let member = |(id, &power)| Mate {
         id: UserId(id),
@@ -42,7 +42,7 @@ fn taker(rules: Rules, power: i64, party: Option<&[i64]>) -> Taker {
         player: None,
         external_id: None,
         history: History::default(),
-        rules,
+        rules: rules.clone(),
         is_listening: true,
     }
 }
@@ -53,7 +53,7 @@ fn each_requirement_holds_on_both_sides_of_its_boundary() {
     for (rank, power, hunters) in [(s, 300, 5), (a, 200, 3), (b, 80, 2), (c, 30, 1)] {
         let codes = |hunters: usize, power| -> Vec<_> {
             let powers = [vec![power], vec![0; hunters - 1]].concat();
-            let reasons = taker(&CLASSIC, 0, Some(&powers)).reasons_against(&quest(rank), Mode::Party);
+            let reasons = taker(&CLASSIC, 0, Some(&powers)).reasons_against(&quest(&rank), Mode::Party);
             reasons.iter().map(|reason| reason.code).collect()
         };
         assert_eq!(codes(hunters, power), []);
@@ -66,7 +66,7 @@ fn each_requirement_holds_on_both_sides_of_its_boundary() {
 #[test]
 fn a_refusal_gives_the_numbers() {
     let aria = taker(&CLASSIC, 79, Some(&[60, 60, 65]));
-    let solo = aria.take(&quest(CLASSIC.rank_at(1)), Mode::Solo).unwrap_err();
+    let solo = aria.take(&quest(&CLASSIC.rank_at(1)), Mode::Solo).unwrap_err();
     assert_eq!(solo.detail, "A rank B quest needs 80 power; you have 79.");
     assert_eq!(
         aria.recommended_ranks(Mode::Party, &[]).unwrap_err().detail,
@@ -76,12 +76,12 @@ fn a_refusal_gives_the_numbers() {
 
 #[test]
 fn a_refusal_names_who_is_short_in_the_guilds_words() {
-    let rules = Edition::kept_for_ever(1, Preset::Tabletop.rulebook());
-    let (quest, aria) = (quest(rules.rank_at(1)), Taker { is_listening: false, ..taker(rules, 4, Some(&[4, 5, 3])) });
+    let rules = Rules::new(1, Preset::Tabletop.rulebook());
+    let (quest, aria) = (quest(&rules.rank_at(1)), Taker { is_listening: false, ..taker(&rules, 4, Some(&[4, 5, 3])) });
     let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| aria.take(&quest, mode).unwrap_err().detail);
     assert_eq!(solo, "A Tier 2 quest needs level 5; Aria has 4.");
     assert_eq!(party, "A Tier 2 quest needs level 5 of each hunter; Hunter 4 has 4, Hunter 3 has 3.");
-    assert!(taker(rules, 5, Some(&[5, 5])).take(&quest, Mode::Party).is_ok());
+    assert!(taker(&rules, 5, Some(&[5, 5])).take(&quest, Mode::Party).is_ok());
 }
 
 proptest! {
@@ -89,7 +89,7 @@ proptest! {
 
     #[test]
     fn a_quest_is_recommended_exactly_when_it_can_be_taken(
-        rules in prop_oneof![1 => Just(&*CLASSIC), 3 => any_rules()],
+        rules in prop_oneof![1 => Just(CLASSIC.clone()), 3 => any_rules()],
         power in 0..=100_i64,
         held in 0..=3_usize,
         retired in prop::bool::weighted(0.1),
@@ -108,7 +108,7 @@ proptest! {
                         && (mode == Mode::Party || count(&taker.solo_quests) < rules.max_solo_quests)
                 });
                 prop_assert_eq!(recommended.contains(&rank), by_the_book);
-                prop_assert_eq!(taker.take(&quest(rank), mode).is_ok(), by_the_book);
+                prop_assert_eq!(taker.take(&quest(&rank), mode).is_ok(), by_the_book);
             }
         }
     }
@@ -128,7 +128,7 @@ proptest! {
         )),
     ) {
         let now = DateTime::UNIX_EPOCH + TimeDelta::days(20);
-        let mut quest = quest(CLASSIC.rank_at(1));
+        let mut quest = quest(&CLASSIC.rank_at(1));
         quest.notice.terms.extras = Extras { repeat, requires: Prerequisites::new(requires.clone()).unwrap(), ..Extras::default() };
         let records = (1..).map(UserId).zip(pasts).map(|(hunter, (completed, run))| {
             let others = [QuestId(2), QuestId(3)].into_iter().zip(completed).filter(|(_, is_completed)| *is_completed);
@@ -140,7 +140,7 @@ proptest! {
             (hunter, record)
         });
         let taker = Taker { history: History::new(records.collect(), now, &CLASSIC, &PastTimeZones::new()), ..taker(&CLASSIC, 90, Some(&[90, 90])) };
-        let prospect = Prospect { id: quest.id, rank: quest.rank(), reward: quest.reward(), repeat, requires: requires.clone() };
+        let prospect = Prospect { id: quest.id, rank: quest.rank().clone(), reward: quest.reward(), repeat, requires: requires.clone() };
 
         for (mode, going) in [(Mode::Solo, &pasts[..1]), (Mode::Party, &pasts[..])] {
             let by_the_book = going.iter().all(|([second, third], run)| {

@@ -58,7 +58,7 @@ impl Taker {
                 self.own("party"),
                 self.hunters(mode)
             )),
-            Obstacle::TooWeak => Code::PowerTooLow.because(self.too_weak(mode, rank)),
+            Obstacle::TooWeak => Code::PowerTooLow.because(self.too_weak(mode, &rank)),
         }
     }
 
@@ -115,7 +115,7 @@ impl Taker {
         }
     }
 
-    fn too_weak(&self, mode: Mode, rank: Rank) -> String {
+    fn too_weak(&self, mode: Mode, rank: &Rank) -> String {
         let needs = |power| format!("{} needs {}", rank.a_quest(), self.rules.power_text(power));
         let Some(party) = self.party.as_ref().filter(|_| mode == Mode::Party) else {
             return format!(
@@ -143,7 +143,7 @@ impl Taker {
             Mode::Party => format!("No quest is within reach of {} of {hunters}.", self.own("party")),
         };
         if let Some(nearest) = self.rules.all_ranks().find(|rank| rank.max_hunters >= hunters) {
-            detail = format!("{detail} {}", self.too_weak(mode, nearest));
+            detail = format!("{detail} {}", self.too_weak(mode, &nearest));
         }
         Code::NoEligibleRank.because(detail)
     }

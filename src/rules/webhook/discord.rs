@@ -203,7 +203,7 @@ mod tests {
     use crate::rules::{event::EVENT_TYPES, rulebook::CLASSIC};
 
     fn embed(name: &str, data: &Value) -> Value {
-        let herald = Herald { slug: Slug::stored("wolves"), rules: &CLASSIC };
+        let herald = Herald { slug: Slug::stored("wolves"), rules: CLASSIC.clone() };
         herald.message(name, data, "https://guild.example")["embeds"][0].take()
     }
 

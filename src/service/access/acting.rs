@@ -43,7 +43,7 @@ impl Caller {
     /// For a request that outlasts a change of the hunter whom it acts as.
     pub fn acting_anew(&self, db: &mut Db) -> Result<Self> {
         let Some(hunter) = self.acting_as else { return Ok(self.clone()) };
-        self.credentials.clone().under(self.rules).claim(|| Ok(Named::Id(hunter)))?.confirm(db)
+        self.credentials.clone().under(&self.rules).claim(|| Ok(Named::Id(hunter)))?.confirm(db)
     }
 
     pub fn acts_as(&self) -> Option<UserId> {

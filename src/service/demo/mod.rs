@@ -45,7 +45,7 @@ pub fn hunters(db: &mut Db) -> Result<Option<Vec<Hunter>>> {
         return Ok(None);
     };
     let rules = store::rulebook::current(db, guild)?;
-    let mut hunters = store::hunter::list(db, guild, rules, &Default::default(), Window::DEFAULT)?.items;
+    let mut hunters = store::hunter::list(db, guild, &rules, &Default::default(), Window::DEFAULT)?.items;
     hunters.retain(|hunter| cast::HUNTERS.iter().any(|(username, ..)| *username == hunter.profile.username.as_str()));
     Ok(Some(hunters))
 }
@@ -98,7 +98,7 @@ impl Demo<'_> {
             let profile = Profile {
                 username: text(username)?,
                 name: text(name)?,
-                power: valid(HunterPower::new(power, rules))?,
+                power: valid(HunterPower::new(power, &rules))?,
                 renown: 0,
                 gender: Some(text(gender)?),
                 age: Some(valid(Age::new(age))?),
@@ -113,7 +113,7 @@ impl Demo<'_> {
         for (name, members) in cast::PARTIES {
             let ids = members.iter().map(|username| self.id(username)).collect::<Result<_>>()?;
             let banner = Banner { name: text(name)?, external_id: None, metadata: Metadata::default() };
-            party::create(self.db, &may(&self.master)?, &banner, &valid(Roster::new(ids, rules))?)?;
+            party::create(self.db, &may(&self.master)?, &banner, &valid(Roster::new(ids, &rules))?)?;
         }
         Ok(())
     }

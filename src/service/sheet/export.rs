@@ -27,20 +27,20 @@ pub fn export(db: &mut Db, officer: &May<Read>, what: &Export, after: Option<Key
     let (window, is_first) = (Window { limit: EXPORT_PAGE, after }, after.is_none());
     Ok(match what {
         Export::Hunters => {
-            let Page { items, next } = store::hunter::list(db, guild, rules, &Default::default(), window)?;
-            (page(&store::sheet::hunters::enrolled(db, guild, items)?, is_first, rules), next)
+            let Page { items, next } = store::hunter::list(db, guild, &rules, &Default::default(), window)?;
+            (page(&store::sheet::hunters::enrolled(db, guild, items)?, is_first, &rules), next)
         }
         Export::Quests => {
-            let Page { items, next } = store::quest_list::list(db, guild, rules, &Default::default(), window)?;
-            (page(&store::sheet::quests::posted(db, guild, items)?, is_first, rules), next)
+            let Page { items, next } = store::quest_list::list(db, guild, &rules, &Default::default(), window)?;
+            (page(&store::sheet::quests::posted(db, guild, items)?, is_first, &rules), next)
         }
         Export::Items => {
             let Page { items, next } = store::item::list(db, guild, "", None, window)?;
-            (page(&store::sheet::items::stocked(db, guild, items)?, is_first, rules), next)
+            (page(&store::sheet::items::stocked(db, guild, items)?, is_first, &rules), next)
         }
         Export::Ledger(wanted) => {
             let Page { items, next } = ledger::of_guild(db, officer, wanted, Order::Asc, window)?;
-            (page(&items, is_first, rules), next)
+            (page(&items, is_first, &rules), next)
         }
     })
 }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Without the external id. Loot and prerequisites are given by their ids.
-pub fn cells(notice: &Notice, rules: Rules) -> [(&'static str, Option<String>); 24] {
+pub fn cells(notice: &Notice, rules: &Rules) -> [(&'static str, Option<String>); 24] {
     fn text(value: Option<impl ToString>) -> Option<String> {
         value.map(|value| value.to_string()).filter(|text| !text.is_empty())
     }

@@ -64,7 +64,7 @@ impl Matches {
             return;
         }
         let is_completed = quest.progress.state == QuestState::Completed;
-        let unmatched = self.unmatched.entry(self.fingerprint(&quest.notice, quest.rules, is_completed)).or_default();
+        let unmatched = self.unmatched.entry(self.fingerprint(&quest.notice, &quest.rules, is_completed)).or_default();
         if is_completed {
             unmatched.completed += 1;
         } else {
@@ -74,7 +74,7 @@ impl Matches {
     }
 
     /// Each quest is matched once, so three equal rows stay three quests.
-    pub fn take(&mut self, row: u32, notice: &Notice, rules: Rules) -> Match {
+    pub fn take(&mut self, row: u32, notice: &Notice, rules: &Rules) -> Match {
         if self.unmatched.is_empty() {
             return Match::None;
         }
@@ -98,7 +98,7 @@ impl Matches {
     }
 
     /// Settling a quest may change what it pays.
-    fn fingerprint(&self, notice: &Notice, rules: Rules, is_completed: bool) -> u64 {
+    fn fingerprint(&self, notice: &Notice, rules: &Rules, is_completed: bool) -> u64 {
         let mut hasher = DefaultHasher::new();
         for (field, cell) in cells(notice, rules) {
             let is_settled = is_completed && ["reward", "renown_reward"].contains(&field);

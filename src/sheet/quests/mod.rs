@@ -75,7 +75,7 @@ const READ_ONLY: &[&str] = &[
 ];
 
 /// The classic game has no custom quests, so every rank follows from a quest's target.
-pub fn layout(rules: Rules) -> &'static Layout {
+pub fn layout(rules: &Rules) -> &'static Layout {
     const OWN_GAME: Layout =
         Layout { fields: FIELDS, read_only: READ_ONLY.split_at(READ_ONLY.len() - 1).0, ..CLASSIC_LAYOUT };
     if rules.is_classic() { &CLASSIC_LAYOUT } else { &OWN_GAME }
@@ -132,7 +132,7 @@ impl Batch<'_> {
             match before {
                 None => report.create(*row, &notice.title),
                 Some(quest) => report.update(*row, &notice.title, || {
-                    let [old, new] = [&quest.notice, notice].map(|notice| definition::cells(notice, quest.rules));
+                    let [old, new] = [&quest.notice, notice].map(|notice| definition::cells(notice, &quest.rules));
                     let differing = old.into_iter().zip(new).filter(|(old, new)| old != new);
                     differing.map(|((field, old), (_, new))| change(quest, field, old, new)).collect()
                 }),
@@ -163,8 +163,8 @@ pub struct Reader<'l> {
 }
 
 impl<'l> Reader<'l> {
-    pub fn new(rules: Rules, links: &'l Links, matches: Matches, generate_id: fn() -> ExternalId) -> Self {
-        Self { rules, links, matches, generate_id, first_rows: HashMap::new() }
+    pub fn new(rules: &Rules, links: &'l Links, matches: Matches, generate_id: fn() -> ExternalId) -> Self {
+        Self { rules: rules.clone(), links, matches, generate_id, first_rows: HashMap::new() }
     }
 
     /// Rows that are not counted in it have noted their problems. The same rows may be read again.
@@ -193,7 +193,7 @@ impl<'l> Reader<'l> {
     }
 
     fn add_unless_matched(&mut self, row: &Row, notice: Notice, batch: &mut Batch) {
-        match self.matches.take(row.number(), &notice, self.rules) {
+        match self.matches.take(row.number(), &notice, &self.rules) {
             Match::Open => batch.unchanged += 1,
             Match::Completed => {
                 let message = "This row is not imported: it is a quest that has been completed. \
@@ -226,7 +226,7 @@ impl<'l> Reader<'l> {
         let before = known.map(|quest| &quest.notice);
         let title = before.map(|notice| &notice.title);
         let title = row.required("title", row.name("title", title), title);
-        let objective = objective(row, before.map(|notice| &notice.terms.objective), self.rules);
+        let objective = objective(row, before.map(|notice| &notice.terms.objective), &self.rules);
         let renown = row.whole("renown_reward", Renown::new);
         let reward = row.money("reward");
         let description = row.text::<LongText>("description");
@@ -256,7 +256,7 @@ impl<'l> Reader<'l> {
                 title,
                 objective,
             };
-            return new.into_notice(self.generate_id, self.rules).map_err(|error| object(row, error)).ok();
+            return new.into_notice(self.generate_id, &self.rules).map_err(|error| object(row, error)).ok();
         };
         // A sheet cannot tell an empty description from none.
         let stays_empty = description == Entry::Blank

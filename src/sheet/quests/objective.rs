@@ -31,7 +31,7 @@ pub fn parts(target: &Target) -> (&Name, Option<&Herb>, Option<&Goods>, Option<&
     }
 }
 
-pub fn objective(row: &Row, stored: Option<&Objective>, rules: Rules) -> Option<Objective> {
+pub fn objective(row: &Row, stored: Option<&Objective>, rules: &Rules) -> Option<Objective> {
     let before = stored.map(Objective::target);
     // Where only one type may be posted, no column need say so.
     let only_type = rules.quest_types.first().copied().filter(|_| rules.quest_types.len() == 1);

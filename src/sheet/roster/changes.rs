@@ -31,7 +31,7 @@ impl<'a> Names<'a> {
     }
 }
 
-pub fn of(line: &Line, before: &Hunter, names: &Names, rules: Rules) -> Vec<FieldChange> {
+pub fn of(line: &Line, before: &Hunter, names: &Names, rules: &Rules) -> Vec<FieldChange> {
     let (old, new) = (&before.profile, &line.profile);
     let (old_party, old_player) = (party_of(before), before.station.player.map(HunterRef::Known));
     let party = |party: Option<PartyRef>| names.parties.get(&party?);

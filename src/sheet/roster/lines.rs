@@ -66,7 +66,7 @@ pub struct Reader<'k> {
 }
 
 impl<'k> Reader<'k> {
-    pub fn new(known: &'k Known, manner: Manner, rules: Rules) -> Self {
+    pub fn new(known: &'k Known, manner: Manner, rules: &Rules) -> Self {
         Self {
             lines: Vec::new(),
             parties: Parties::new(&known.parties),
@@ -80,7 +80,7 @@ impl<'k> Reader<'k> {
             master: known.master.as_ref().map(|username| identity(username.as_str())),
             deleted: &known.deleted,
             manner,
-            rules,
+            rules: rules.clone(),
         }
     }
 
@@ -167,7 +167,7 @@ impl<'k> Reader<'k> {
         if before.is_some() {
             row.drop_defaults();
         }
-        let (rules, kept) = (self.rules, before.map(|hunter| &hunter.profile));
+        let (rules, kept) = (self.rules.clone(), before.map(|hunter| &hunter.profile));
         let name = kept.map(|profile| &profile.name);
         let name = row.required("name", row.name("name", name), name);
         let (power, renown) = self.power_and_renown(row, kept);
@@ -201,7 +201,7 @@ impl<'k> Reader<'k> {
                     (power.map_or(Change::Keep, Change::Set), renown.map_or(Change::Keep, Change::Set));
                 kept.changed(&ProfileChanges { name: Change::Set(name), power, renown, ..changes })
             }
-            None => Profile::new(username, name, power, renown, rules).and_then(|profile| profile.changed(&changes)),
+            None => Profile::new(username, name, power, renown, &rules).and_then(|profile| profile.changed(&changes)),
         };
         let profile = profile.map_err(|error| row.object("renown", error.message)).ok()?;
         let sets_might = kept.is_none_or(|kept| kept.might() != profile.might());
@@ -216,8 +216,8 @@ impl<'k> Reader<'k> {
 
     /// What the row sets of each. The outer none is a missing power.
     fn power_and_renown(&self, row: &Row, kept: Option<&Profile>) -> (Option<Option<HunterPower>>, Option<Renown>) {
-        let rules = self.rules;
-        let power = row.whole("power", |points| HunterPower::new(points, rules));
+        let rules = self.rules.clone();
+        let power = row.whole("power", |points| HunterPower::new(points, &rules));
         let renown = row.whole("renown", Renown::new);
         let has_renown = matches!(renown, Entry::Set(_) | Entry::Bad);
         let mut renown = renown.value();
@@ -230,7 +230,7 @@ impl<'k> Reader<'k> {
         let Some(kept) = kept.filter(|_| self.manner.progress == KnownProgress::Keep) else { return (power, renown) };
         let said = power.as_mut().filter(|_| follows_renown).and_then(Option::take);
         if let Some(said) = said.filter(|said| said.points() != kept.power.points()) {
-            let [has, said] = [kept.power, said].map(|power| rules.power_text(power.points()));
+            let [has, said] = [kept.power.clone(), said].map(|power| rules.power_text(power.points()));
             progress::warn_ignored(row, "power", &kept.name, format!("has {has}"), said);
         }
         if let Some(said) = renown.take().filter(|said| said.get() != kept.renown) {

@@ -235,7 +235,13 @@ impl Plan {
     }
 }
 
-pub fn plan(table: &Table, known: &Known, manner: Manner, rules: Rules, report: &mut Report) -> Result<Plan, Problems> {
+pub fn plan(
+    table: &Table,
+    known: &Known,
+    manner: Manner,
+    rules: &Rules,
+    report: &mut Report,
+) -> Result<Plan, Problems> {
     let mut problems = Problems::default();
     let mut reader = lines::Reader::new(known, manner, rules);
     for row in table.rows() {

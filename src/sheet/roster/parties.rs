@@ -128,8 +128,8 @@ impl<'a> Parties<'a> {
         let Some(party) = line.party else { return };
         self.tally(party).members += 1;
         let (field, verdict) = match before {
-            Some(member) if former == line.party => ("power", member.may_have(line.profile.power)),
-            _ => ("party", check_rank(&line.profile.name, line.profile.power)),
+            Some(member) if former == line.party => ("power", member.may_have(&line.profile.power)),
+            _ => ("party", check_rank(&line.profile.name, line.profile.power.clone())),
         };
         if line.retired {
             let field = if before.is_some_and(|hunter| hunter.station.retired) { "party" } else { "retired" };

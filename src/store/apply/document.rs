@@ -62,7 +62,7 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn json(rules: Option<Rules>, changes: &[Change<'a>], lock_timeout: Option<&'static str>) -> Result<String> {
+    pub fn json(rules: Option<&Rules>, changes: &[Change<'a>], lock_timeout: Option<&'static str>) -> Result<String> {
         let mut parts = Self { lock_timeout, edition: rules.map(|rules| rules.number), ..Self::default() };
         changes.iter().try_for_each(|change| parts.add(change))?;
         parts.parties.sort_by_key(|row| row.id);
@@ -171,9 +171,15 @@ struct HunterRow {
 }
 
 impl From<&HunterChange> for HunterRow {
-    fn from(&HunterChange { id, was, growth }: &HunterChange) -> Self {
-        let (power, renown) = growth.unzip();
-        Self { id, version: was.0, power: power.map(|it| it.points()), rank: power.map(|it| it.rank()), renown }
+    fn from(HunterChange { id, was, growth }: &HunterChange) -> Self {
+        let (power, renown) = growth.as_ref().map(|(power, renown)| (power, *renown)).unzip();
+        Self {
+            id: *id,
+            version: was.0,
+            power: power.map(|it| it.points()),
+            rank: power.map(|it| it.rank().clone()),
+            renown,
+        }
     }
 }
 

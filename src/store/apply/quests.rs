@@ -101,7 +101,7 @@ impl<'a> From<&'a Quest> for ProgressRow<'a> {
             id: *id,
             version: version.0,
             tier: quest.rank().tier,
-            rank: quest.rank(),
+            rank: quest.rank().clone(),
             reward: quest.reward(),
             renown: quest.notice.terms.renown,
             state: progress.state,

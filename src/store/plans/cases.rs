@@ -57,7 +57,7 @@ fn transfers(db: &mut Db, hunter: Option<UserId>) {
     ran(ledger::list(db, GUILD, LedgerFilter { hunter, ..Default::default() }, Order::Desc, PAGE));
 }
 
-fn cue() -> Cue {
+fn cue() -> Cue<'static> {
     Cue { guild: GUILD, rules: &CLASSIC, quest: QuestId(1), sender: None }
 }
 
@@ -164,7 +164,7 @@ pub const CASES: &[Case] = &[
     ),
     (
         "free hunters",
-        |db| ran(party::free_hunters(db, GUILD, &CLASSIC, Sample::new(CLASSIC.rank_at(3), &CLASSIC))),
+        |db| ran(party::free_hunters(db, GUILD, &CLASSIC, Sample::new(&CLASSIC.rank_at(3), &CLASSIC))),
         "free_hunters(guild_id,power)",
     ),
     (

@@ -73,7 +73,7 @@ pub const CASES: &[Case] = &[
     ("announcing one", |db| ran(sign_up::claim_announcement(db, GUILD, QUEST)), "quests_pkey(guild_id,id)"),
     (
         "a quest's sign-ups",
-        |db| ran(sign_up::of(db, GUILD, any_quest(CLASSIC.rank_at(0)))),
+        |db| ran(sign_up::of(db, GUILD, any_quest(&CLASSIC.rank_at(0)))),
         "parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) sign_ups_pkey(guild_id,quest_id) users_pkey(guild_id,id)",
     ),
     (

@@ -28,7 +28,7 @@ impl BestPaid {
     pub fn page_of(&self, ranks: &[Rank], conditional: &[QuestId]) -> Page<Quest> {
         let is_wanted = |quest: &&Quest| match quest.extras().is_conditional() {
             true => conditional.contains(&quest.id),
-            false => ranks.contains(&quest.rank()),
+            false => ranks.contains(quest.rank()),
         };
         let mut quests: Vec<_> = self.quests.iter().filter(is_wanted).collect();
         quests.sort_by_key(|quest| (Reverse(quest.reward()), quest.id));
@@ -41,7 +41,7 @@ impl BestPaid {
 pub fn best_paid(
     db: &mut Db,
     guild: GuildId,
-    rules: Rules,
+    rules: &Rules,
     ranks: &[Rank],
     conditional: &BTreeSet<QuestId>,
     window: Window,

@@ -9,7 +9,7 @@ use parking_lot::RwLock;
 
 use crate::rules::{
     ids::GuildId,
-    rulebook::{CLASSIC, Edition, Rulebook, Rules},
+    rulebook::{CLASSIC, Rulebook, Rules},
 };
 
 /// Of all guilds together. Only quests that were posted or taken under one need it.
@@ -28,19 +28,19 @@ struct Cache {
 impl Cache {
     fn get(&self, guild: GuildId, number: i64) -> Option<Rules> {
         let latest = self.latest.get(&guild).filter(|rules| rules.number == number);
-        latest.or_else(|| self.earlier.get(&(guild, number))).copied()
+        latest.or_else(|| self.earlier.get(&(guild, number))).cloned()
     }
 
     fn insert(&mut self, guild: GuildId, number: i64, book: Rulebook) -> Rules {
         if let Some(rules) = self.get(guild, number) {
             return rules;
         }
-        let rules = Edition::kept_for_ever(number, book);
+        let rules = Rules::new(number, book);
         if self.latest.get(&guild).is_none_or(|latest| latest.number < number) {
-            self.latest.insert(guild, rules);
+            self.latest.insert(guild, rules.clone());
             return rules;
         }
-        self.earlier.insert((guild, number), rules);
+        self.earlier.insert((guild, number), rules.clone());
         self.order.push_back((guild, number));
         if self.order.len() > MAX_EARLIER
             && let Some(oldest) = self.order.pop_front()
@@ -52,7 +52,7 @@ impl Cache {
 }
 
 pub fn get(guild: GuildId, number: i64) -> Option<Rules> {
-    if number == CLASSIC.number { Some(&*CLASSIC) } else { CACHE.read().get(guild, number) }
+    if number == CLASSIC.number { Some(CLASSIC.clone()) } else { CACHE.read().get(guild, number) }
 }
 
 pub(super) fn insert(guild: GuildId, number: i64, book: Rulebook) -> Rules {

@@ -36,7 +36,7 @@ use crate::{
 };
 
 /// Leaves out metadata that the sheet cannot change, as it may be many times the size of all the rest.
-pub fn load(db: &mut Db, guild: GuildId, rules: Rules, mentions: &Mentions) -> Result<Known> {
+pub fn load(db: &mut Db, guild: GuildId, rules: &Rules, mentions: &Mentions) -> Result<Known> {
     type Party = (PartyId, Name, Option<ExternalId>, Option<String>, bool);
     let found: Vec<Party> = rows(
         db,

@@ -21,7 +21,7 @@ use crate::{
     },
 };
 
-pub fn find(db: &mut Db, guild: GuildId, rules: Rules, external_ids: &Vec<ExternalId>) -> Result<Vec<Quest>> {
+pub fn find(db: &mut Db, guild: GuildId, rules: &Rules, external_ids: &Vec<ExternalId>) -> Result<Vec<Quest>> {
     into_quests(
         rows::<QuestRow>(
             db,
