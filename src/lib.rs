@@ -4,13 +4,15 @@
 
 mod api;
 mod cli;
+mod domain;
 mod postgres;
-mod rules;
+mod runtime;
 mod service;
-mod sheet;
+mod spreadsheet;
 mod store;
 #[cfg(test)]
 mod structure;
+mod webhook;
 
 /// Runs the `guildhall` command line with the process's arguments.
 pub fn run() -> std::process::ExitCode {

@@ -45,13 +45,15 @@ fn modules_used(source: &str) -> Vec<String> {
 #[test]
 fn imports_run_one_way() {
     assert_eq!(modules_used("use crate::{a::{b, c}, d}; crate::e::f(g, h)"), ["a", "d", "e"]);
-    let layers: [(&str, &[&str], &[&str]); 7] = [
-        ("rules", &[], &["diesel", "actix_web", "rand::", "Utc::now", "Instant::now"]),
-        ("sheet", &["rules"], &["diesel", "actix_web"]),
-        ("store", &["rules", "sheet"], &["actix_web"]),
-        ("service", &["rules", "sheet", "store"], &["diesel", "actix_web"]),
-        ("api", &["rules", "sheet", "service"], &["diesel"]),
-        ("cli", &["rules", "service", "api", "postgres"], &["diesel"]),
+    let layers: [(&str, &[&str], &[&str]); 9] = [
+        ("domain", &[], &["diesel", "actix_web", "rand::", "Utc::now", "Instant::now"]),
+        ("spreadsheet", &["domain"], &["diesel", "actix_web"]),
+        ("store", &["domain", "spreadsheet"], &["actix_web"]),
+        ("service", &["domain", "spreadsheet", "store", "webhook"], &["diesel", "actix_web"]),
+        ("runtime", &["domain", "service", "webhook", "api"], &["diesel"]),
+        ("webhook", &["domain", "service", "runtime", "api"], &["diesel"]),
+        ("api", &["domain", "spreadsheet", "service", "runtime", "webhook"], &["diesel"]),
+        ("cli", &["domain", "service", "runtime", "api", "postgres"], &["diesel"]),
         ("postgres", &[], &["actix_web"]),
     ];
     for (layer, may_use, forbidden) in layers {

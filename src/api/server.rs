@@ -18,15 +18,15 @@ use actix_web::{
 use ipnet::IpNet;
 
 use super::{
-    budget::Budget,
-    chores,
-    document::LazyDocument,
-    feed::Socket,
-    http::{fallback, head, observe, rate::RateLimit},
+    http::{fallback, head, observe, rate_limit::RateLimit},
+    openapi::LazyDocument,
     routes, site,
     state::State,
 };
-use crate::service::{DatabaseUrl, hall::Hall, secret};
+use crate::{
+    runtime::{background, connection_budget::Budget, event_stream::Socket},
+    service::{DatabaseUrl, auth::secret, context::Hall},
+};
 
 pub struct Config {
     pub database: DatabaseUrl,
@@ -71,7 +71,7 @@ pub async fn serve(
         public_url,
         webhook_allow,
     } = config;
-    let budget = Budget::fit(connections.into(), chores::RESERVED_CONNECTIONS, connection_limit);
+    let budget = Budget::fit(connections.into(), background::RESERVED_CONNECTIONS, connection_limit);
     if budget.width < usize::from(connections) {
         tracing::warn!(
             "the database allows {connection_limit} connections, so this server takes at most {}, and its pool size is {}",
@@ -90,7 +90,7 @@ pub async fn serve(
         public_url.unwrap_or_default(),
         webhook_allow,
     ));
-    chores::start(&state, keep_events_days).await?;
+    background::start(&state, keep_events_days).await?;
 
     let document = Data::new(LazyDocument::new(is_demo));
     let (shared, closing) = (state.clone(), state.closing.clone());

@@ -10,15 +10,16 @@ use serde_json::json;
 use utoipa_swagger_ui::SwaggerUi;
 
 use super::{
-    document::LazyDocument,
     http::{
-        Call, Outcome, client, etag,
+        Call, Outcome,
+        authenticate::Operator,
+        client, etag,
         fallback::{method_not_allowed, nothing_here},
-        who::Operator,
     },
+    openapi::LazyDocument,
     state::State,
 };
-use crate::service::asker::Group;
+use crate::service::fairness::Group;
 
 #[derive(Embed)]
 #[folder = "src/web"]

@@ -9,17 +9,17 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{
-    batch::Batches,
-    budget::Budget,
-    couriers::Couriers,
-    feed::Feed,
-    gate::{Gate, Size, Turn, blocking},
-    http::{metrics::Metrics, rate::RateLimit},
-};
+use super::http::{metrics::Metrics, rate_limit::RateLimit};
 use crate::{
-    rules::webhook::address::AddressGuard,
-    service::{Db, Epoch, Error, Result, asker::Asker, hall::Hall, health},
+    domain::webhook::address::AddressGuard,
+    runtime::{
+        batcher::Batches,
+        connection_budget::Budget,
+        event_stream::Feed,
+        fair_queue::{Gate, Size, Turn, blocking},
+    },
+    service::{Db, Epoch, Error, Result, context::Hall, fairness::Asker, health},
+    webhook::dispatcher::Couriers,
 };
 
 /// Under the 5 seconds within which a request learns that the database is away.

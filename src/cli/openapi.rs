@@ -2,7 +2,7 @@
 
 use std::io::{ErrorKind, Write};
 
-use crate::api::document::Document;
+use crate::api::openapi::Document;
 
 pub fn run() -> anyhow::Result<()> {
     match std::io::stdout().write_all(&Document::build(false)?.json) {

@@ -6,8 +6,11 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::database::DatabaseArgs;
 use crate::{
-    rules::text::{Password, Text},
-    service::{password::PasswordHash, setup, sign_in},
+    domain::types::text::{Password, Text},
+    service::{
+        auth::{password::PasswordHash, sign_in},
+        setup,
+    },
 };
 
 #[derive(clap::Args)]

@@ -18,10 +18,12 @@ use super::{
 };
 use crate::{
     api::server::{self, Config},
-    rules::{
-        rulebook::Preset,
-        text::{Password, Text},
-        value::Word,
+    domain::{
+        guild::rulebook::Preset,
+        types::{
+            text::{Password, Text},
+            value::Word,
+        },
     },
     service::{
         Db, demo,

@@ -7,8 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 
-use super::SUPERUSER;
-use super::folder::Folder;
+use super::{SUPERUSER, folder::Folder};
 
 /// Without TCP the port only names the socket file.
 const SOCKET_PORT: u16 = 5432;

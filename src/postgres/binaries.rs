@@ -6,8 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::account::Account;
-use super::download;
+use super::{account::Account, download};
 
 const OLDEST_MAJOR: u32 = 15;
 

@@ -7,10 +7,12 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use super::account::Account;
-use super::binaries::Binaries;
-use super::folder::{Folder, unwritable};
-use super::{DATABASE, SUPERUSER};
+use super::{
+    DATABASE, SUPERUSER,
+    account::Account,
+    binaries::Binaries,
+    folder::{Folder, unwritable},
+};
 
 const STAGING_PREFIX: &str = "initdb-";
 

@@ -15,12 +15,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use self::account::Account;
-use self::address::Address;
-use self::binaries::Sources;
-use self::folder::{Folder, Lock};
-use self::postmaster::Launcher;
-use self::supervisor::Supervisor;
+use self::{
+    account::Account,
+    address::Address,
+    binaries::Sources,
+    folder::{Folder, Lock},
+    postmaster::Launcher,
+    supervisor::Supervisor,
+};
 
 const DATABASE: &str = "guildhall";
 const SUPERUSER: &str = "postgres";

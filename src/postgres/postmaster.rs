@@ -12,11 +12,14 @@ use anyhow::{Context, Result, bail, ensure};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use super::account::Account;
-use super::address::{self, Address, Loopback};
-use super::binaries::Binaries;
-use super::folder::{Folder, Lock, lock_within};
-use super::{POLL_INTERVAL, wait_until};
+use super::{
+    POLL_INTERVAL,
+    account::Account,
+    address::{self, Address, Loopback},
+    binaries::Binaries,
+    folder::{Folder, Lock, lock_within},
+    wait_until,
+};
 
 /// PostgreSQL's fast shutdown, then its immediate one. Neither loses a commit.
 const STOP_SIGNALS: [Signal; 2] = [Signal::SIGINT, Signal::SIGQUIT];

@@ -4,10 +4,10 @@ use std::sync::mpsc;
 
 use super::{
     Db, Error, Result,
-    retry::{Answer, Repeatable},
+    idempotency::{Answer, Repeatable},
     write::Decision,
 };
-pub use crate::store::batch::{Job, run as read};
+pub use crate::store::db::batch::{Job, run as read};
 use crate::store::{
     self,
     apply::{Batch, Change},

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::{
-    rules::refusal::{Code, FieldError, Objection, Refusal},
+    domain::error::{Code, FieldError, Objection, Refusal},
     store,
 };
 
@@ -20,7 +20,7 @@ pub enum Error {
     Conflict { count: usize, listed: Vec<FieldError> },
     /// A file cannot be imported. Only the first of its problems are listed.
     #[error("{}", list(.listed))]
-    BadSheet { count: usize, listed: Vec<FieldError>, outline: Box<crate::sheet::Outline> },
+    BadSheet { count: usize, listed: Vec<FieldError>, outline: Box<crate::spreadsheet::Outline> },
     /// The request must be admitted and judged again: its guild has a new rulebook, or the database a new epoch.
     #[error("the rulebook changed meanwhile")]
     RulesChanged,

@@ -15,7 +15,7 @@ const QUIET: Duration = Duration::from_secs(3);
 pub struct Health(Mutex<Option<(Instant, String)>>);
 
 pub fn ping(db: &mut Db) -> Result<()> {
-    Ok(store::health::ping(db)?)
+    Ok(store::db::health::ping(db)?)
 }
 
 impl Health {
@@ -35,7 +35,7 @@ impl Health {
         if !self.0.lock().as_ref().is_some_and(is_quiet) {
             return Ok(());
         }
-        match store::health::try_writing(db) {
+        match store::db::health::try_writing(db) {
             // A role that may make no temporary table leaves only the quiet to go by.
             Ok(()) | Err(store::Error::Failed(_)) => {}
             Err(error) => return Err(error.into()),

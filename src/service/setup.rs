@@ -2,12 +2,11 @@
 
 use anyhow::{Context, anyhow, bail};
 
-use super::{DatabaseUrl, Db, Result, demo, guild, hall::Hall, password::PasswordHash, write::write};
+use super::{DatabaseUrl, Db, Result, auth::password::PasswordHash, context::Hall, demo, guild, write::write};
 use crate::{
-    rules::{
-        guild::Charter,
-        rulebook::Preset,
-        text::{Name, Password, Slug, Username},
+    domain::{
+        guild::{Charter, rulebook::Preset},
+        types::text::{Name, Password, Slug, Username},
     },
     store::{self, guild::Settings},
 };
@@ -17,23 +16,24 @@ pub const MASTER_USERNAME: &str = "guildmaster";
 /// A connection outside the pool, to a database that may still be empty.
 pub fn connect(url: &DatabaseUrl) -> anyhow::Result<Db> {
     url.tls_mode().map_err(|fault| anyhow!("cannot use the database {url}: {fault}"))?;
-    let mut db = store::connection::open_bare(url).map_err(|error| match error {
+    let mut db = store::db::connection::open_bare(url).map_err(|error| match error {
         store::Error::Away(cause) => anyhow!(
             "cannot connect to the database {url}: {cause} (check that it is running, and check --database-url or DATABASE_URL)"
         ),
         other => other.into(),
     })?;
-    let fault = store::host::unsuitability(&mut db, url).with_context(|| format!("cannot use the database {url}"))?;
+    let fault =
+        store::db::host::unsuitability(&mut db, url).with_context(|| format!("cannot use the database {url}"))?;
     if let Some(fault) = fault {
         bail!("cannot use the database {url}: {fault}");
     }
-    store::host::prepare_for_command(&mut db)?;
+    store::db::host::prepare_for_command(&mut db)?;
     Ok(db)
 }
 
 /// The most connections that the database lets this role have.
 pub fn connection_limit(db: &mut Db) -> Result<usize> {
-    Ok(store::host::connection_limit(db)?)
+    Ok(store::db::host::connection_limit(db)?)
 }
 
 /// Gives the connection and the number of migrations that ran.
@@ -67,7 +67,7 @@ pub fn settings(db: &mut Db) -> Result<Option<Prepared>> {
 pub fn found_first_guild(db: &mut Db, first: &FirstGuild) -> Result<Prepared> {
     let password = PasswordHash::new(&first.password)?;
     write(db, |db| {
-        store::transaction::lock_setup(db)?;
+        store::db::transaction::lock_setup(db)?;
         if let Some(prepared) = settings(db)? {
             return Ok(prepared);
         }
@@ -102,5 +102,5 @@ pub fn sweep(db: &mut Db, hall: &Hall) -> Result<usize> {
     hall.bulletin.forget_expired();
     hall.keys.forget_expired();
     hall.carried_over.forget_expired();
-    Ok(store::sweep::sweep(db)?)
+    Ok(store::cleanup::sweep(db)?)
 }

@@ -3,19 +3,20 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Db, Error, Result, access::Caller};
+use super::{Db, Error, Result, auth::access::Caller};
 use crate::{
-    rules::{
+    domain::{
+        change_set::Outcome,
+        error::Refusal,
         event::{Actor, Event},
-        ids::GuildId,
-        outcome::Outcome,
-        refusal::Refusal,
-        rulebook::Rules,
+        guild::rulebook::Rules,
+        types::ids::GuildId,
     },
     store::{
         apply::{Applied, apply},
+        db::transaction,
+        guild::rulebook,
         idempotency::Receipt,
-        rulebook, transaction,
     },
 };
 

@@ -5,12 +5,14 @@ use diesel::{
     result::{DatabaseErrorKind, Error as QueryError},
 };
 
-use crate::rules::{
-    item::MAX_QUANTITY,
-    ledger::{TREASURY, balance_limit},
-    quota::Quota,
-    refusal::{Code, Refusal},
-    value::Word,
+use crate::domain::{
+    auth::quota::Quota,
+    economy::{
+        item::MAX_QUANTITY,
+        ledger::{TREASURY, balance_limit},
+    },
+    error::{Code, Refusal},
+    types::value::Word,
 };
 
 pub type Result<T> = std::result::Result<T, Error>;

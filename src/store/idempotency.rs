@@ -3,8 +3,8 @@
 use diesel::{prelude::*, sql_types::BigInt};
 use sha2::{Digest, Sha256};
 
-use super::{Db, Result, expression::from_now, schema::idempotency_records as records};
-use crate::rules::ids::GuildId;
+use super::{Db, Result, db::expression::from_now, schema::idempotency_records as records};
+use crate::domain::types::ids::GuildId;
 
 /// The owner of the keys that any of a guild's API keys sends, so that a retry is safe across a rotation.
 pub const API_KEYS: i64 = 0;

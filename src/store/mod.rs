@@ -8,58 +8,26 @@
 //! the folder named after its caller. `+ 0` on a column and `OFFSET 0` on a subquery keep the planner on the index
 //! that the query was written for, and `plans.rs` tests that.
 
-pub mod api_key;
 pub mod apply;
+pub mod auth;
 pub mod backup;
-pub mod batch;
-pub mod bulletin;
-mod column;
-pub mod condition;
-pub mod connection;
-pub mod dealing;
-pub mod epoch;
+pub mod cleanup;
+pub mod db;
+pub mod economy;
 mod error;
 pub mod event;
-pub mod expiry;
-mod expression;
-pub mod gear;
 pub mod guild;
-pub mod health;
 pub mod hero;
-pub mod host;
-pub mod hunter;
 pub mod idempotency;
-pub mod invitation;
-pub mod item;
-pub mod ledger;
 pub mod migration;
-pub mod offer;
-pub mod page;
-pub mod party;
+pub mod people;
 #[cfg(test)]
 pub mod plans;
-pub mod pool;
-mod privileges;
-pub mod progress;
 pub mod quest;
-pub mod quest_list;
-mod refold;
-pub mod retention;
-pub mod rulebook;
 mod schema;
-pub mod sheet;
-pub mod shop;
-pub mod sign_in;
-pub mod sign_up;
-pub mod standing;
-mod statement;
-pub mod station;
-pub mod sweep;
-pub mod tally;
-pub mod throttle;
-pub mod transaction;
+pub mod spreadsheet;
 pub mod webhook;
 
-pub use error::{Error, Result};
+pub use self::error::{Error, Result};
 
 pub type Db = diesel::PgConnection;

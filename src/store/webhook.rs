@@ -5,16 +5,20 @@ use diesel::prelude::*;
 
 use super::{
     Db, Result,
-    expression::clock,
-    page::{Key, Page, Window},
+    db::{
+        expression::clock,
+        page::{Key, Page, Window},
+        statement::rows,
+    },
+    people::status::Makers,
     schema::webhooks,
-    statement::rows,
-    station::Makers,
 };
-use crate::rules::{
+use crate::domain::{
     event::EventTypes,
-    ids::{CredentialId, GuildId, UserId, WebhookId},
-    value::Word,
+    types::{
+        ids::{CredentialId, GuildId, UserId, WebhookId},
+        value::Word,
+    },
     webhook::{Health, Webhook, WebhookFormat, address::WebhookUrl},
 };
 
@@ -150,10 +154,19 @@ pub struct Behind {
     pub wait: std::time::Duration,
 }
 
+/// The running webhooks that have events to look at, and from when each may.
+const BEHIND: &str = "
+    SELECT guild_id, id, greatest(next_attempt_at, leased_until, statement_timestamp()), statement_timestamp()
+    FROM webhooks, LATERAL (
+        SELECT FROM events
+        WHERE events.guild_id = webhooks.guild_id AND position + 0 > sent_through ORDER BY position + 0 LIMIT 1
+    ) waiting
+    WHERE NOT paused
+    ORDER BY guild_id, id";
+
 /// Of every guild.
 pub fn behind(db: &mut Db) -> Result<Vec<Behind>> {
-    let found: Vec<(GuildId, WebhookId, DateTime<Utc>, DateTime<Utc>)> =
-        rows(db, include_str!("webhook/behind.sql"), &[])?;
+    let found: Vec<(GuildId, WebhookId, DateTime<Utc>, DateTime<Utc>)> = rows(db, BEHIND, &[])?;
     let behind = found.into_iter().map(|(guild, id, due, now)| Behind {
         guild,
         id,

@@ -15,11 +15,11 @@ use tokio::time::{Instant, timeout_at};
 use super::problem::Problem;
 use crate::{
     api::input::{Input, NoInput, Reader},
-    rules::{
-        refusal::{Code, FieldError},
-        rulebook::Rules,
+    domain::{
+        error::{Code, FieldError},
+        guild::rulebook::Rules,
     },
-    service::asker::Asker,
+    service::fairness::Asker,
 };
 
 const MAX_JSON_BYTES: usize = 64 * 1024;

@@ -15,28 +15,31 @@ use futures_util::future::LocalBoxFuture;
 
 use super::{
     Outcome, Reply,
+    authenticate::{self, Who},
     body::Receive,
     etag::Tags,
+    idempotency::repeatable,
     problem::Problem,
-    repeat::repeatable,
-    who::{self, Who},
 };
 use crate::{
-    api::{batch, input::NoInput, state::State},
-    rules::{
-        ids::{GuildId, UserId},
-        refusal::Code,
-        rulebook::{CLASSIC, Rules},
-        value::MAX_SAFE_INTEGER,
+    api::{input::NoInput, state::State},
+    domain::{
+        error::Code,
+        guild::rulebook::{CLASSIC, Rules},
+        types::{
+            ids::{GuildId, UserId},
+            value::MAX_SAFE_INTEGER,
+        },
     },
+    runtime::batcher,
     service::{
         Db, Error, Result,
-        access::Caller,
-        asker::Asker,
+        auth::access::Caller,
         batch::{Play, Played},
-        expiry,
-        hall::Hall,
-        retry::{self, Repeatable},
+        context::Hall,
+        fairness::Asker,
+        idempotency::{self, Repeatable},
+        quest::expiry,
         write::{self, Decision},
     },
 };
@@ -80,7 +83,8 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
             let state = State::of(&request).map_err(Problem::from)?.clone();
             let (mut admitted, mut who) = (Instant::now(), W::admit(&request, &state).await.map_err(Problem::from)?);
             // A path that names nothing is 404, whatever is sent to it.
-            if let Some(id) = request.match_info().get("id").filter(|id| *id != "me" && !who::is_external(id)) {
+            if let Some(id) = request.match_info().get("id").filter(|id| *id != "me" && !authenticate::is_external(id))
+            {
                 parse_id::<i64>("thing", id).map_err(Problem::from)?;
             }
             let asker = who.as_asker(&request, &state);
@@ -106,7 +110,10 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
 async fn kept_answer(state: &State, request: &HttpRequest, body: &[u8], who: &impl Who) -> Option<Reply> {
     let (asker, request) = (who.as_asker(request, state), repeatable(state, request, body, who).await.ok()??);
     Some(
-        retry::Delivery::Replayed(state.with_db(asker, move |db| retry::kept_answer(db, &request)).await.ok()??).into(),
+        idempotency::Delivery::Replayed(
+            state.with_db(asker, move |db| idempotency::kept_answer(db, &request)).await.ok()??,
+        )
+        .into(),
     )
 }
 
@@ -132,10 +139,11 @@ impl Work {
             (Self::Run(work), None) => work(db),
             (Self::Play(decide), None) => write::play(db, decide),
             (Self::Run(work), Some(request)) => {
-                retry::write_once(db, request, |db| Ok(work(db)?.answer)).map(Reply::from)
+                idempotency::write_once(db, request, |db| Ok(work(db)?.answer)).map(Reply::from)
             }
             (Self::Play(decide), Some(request)) => {
-                retry::play_once(db, request, |db| decide(db)?.answered(|reply| Ok(reply.answer))).map(Reply::from)
+                idempotency::play_once(db, request, |db| decide(db)?.answered(|reply| Ok(reply.answer)))
+                    .map(Reply::from)
             }
         }
     }
@@ -151,7 +159,7 @@ impl Work {
         match (self, guild) {
             (Self::Play(decide), Some(guild)) if !manner.patient => {
                 let played = async {
-                    match batch::play(state, guild, asker, Play { decide, once }).await? {
+                    match batcher::play(state, guild, asker, Play { decide, once }).await? {
                         Played::Done(reply) => reply,
                         Played::Left(Play { decide, once }) => {
                             state.with_db(asker, Self::Play(decide).job(state, once)).await
@@ -160,7 +168,7 @@ impl Work {
                 };
                 State::in_time(played).await
             }
-            (work, Some(guild)) if manner.batched => batch::read(state, guild, asker, work.job(state, once)).await,
+            (work, Some(guild)) if manner.batched => batcher::read(state, guild, asker, work.job(state, once)).await,
             (work, _) if manner.patient => state.with_db_patiently(asker, work.job(state, once)).await,
             (work, _) => state.with_db(asker, work.job(state, once)).await,
         }
@@ -190,13 +198,13 @@ impl<W: Who, I: Receive> Call<W, I> {
     where
         W: std::ops::Deref<Target = Caller>,
     {
-        who::hunter_in_path(&self.request, "id", &self.state, &self.who).await
+        authenticate::hunter_in_path(&self.request, "id", &self.state, &self.who).await
     }
 
     /// The hunter whom the path's `{hunter_id}` names.
     pub async fn further_hunter(&self) -> Result<UserId> {
         let caller = self.who.caller().ok_or_else(|| Error::internal("a stranger names no hunter"))?;
-        who::hunter_in_path(&self.request, "hunter_id", &self.state, caller).await
+        authenticate::hunter_in_path(&self.request, "hunter_id", &self.state, caller).await
     }
 
     pub fn hall(&self) -> Arc<Hall> {
@@ -272,8 +280,9 @@ impl<W: Who, I: Receive> Call<W, I> {
                         && !has_cleared_the_way
                         && expiry::BLOCKED.contains(&refusal.code) =>
                 {
-                    let named =
-                        Vec::from_iter(hunter.into_iter().chain(who::named(request.match_info().query("id")).ok()));
+                    let named = Vec::from_iter(
+                        hunter.into_iter().chain(authenticate::named(request.match_info().query("id")).ok()),
+                    );
                     let of_any_party = refusal.code == Code::PartyOnQuest;
                     state.with_db(asker, move |db| expiry::clear_the_way(db, guild, &named, of_any_party)).await?;
                     has_cleared_the_way = true;

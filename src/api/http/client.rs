@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use actix_web::HttpRequest;
 use ipnet::IpNet;
 
-use crate::{api::state::State, service::asker::Asker};
+use crate::{api::state::State, service::fairness::Asker};
 
 /// Someone who is known only by their address.
 pub fn stranger(request: &HttpRequest, state: &State) -> Asker {

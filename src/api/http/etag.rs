@@ -7,7 +7,7 @@ use actix_web::{
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::rules::refusal::{Code, Refusal};
+use crate::domain::error::{Code, Refusal};
 
 /// A hash of the body itself, so it changes exactly when something that a client can see does.
 pub fn of(body: &[u8]) -> String {

@@ -3,7 +3,7 @@
 use actix_web::{HttpRequest, http::header, web::Data};
 
 use super::{Outcome, problem::Problem};
-use crate::{api::document::LazyDocument, rules::refusal::Code};
+use crate::{api::openapi::LazyDocument, domain::error::Code};
 
 pub async fn no_route(request: HttpRequest, document: Data<LazyDocument>) -> Outcome {
     Err(document

@@ -15,8 +15,8 @@ use actix_web::{
     web::Data,
 };
 
-use super::{fallback, problem::Problem, who};
-use crate::{api::state::State, rules::refusal::Code, service::Error};
+use super::{authenticate, fallback, problem::Problem};
+use crate::{api::state::State, domain::error::Code, service::Error};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
@@ -54,7 +54,8 @@ pub async fn observe(
     }
 
     // RFC 6750: a request that offered no token is told of no error.
-    let has_bad_token = problem.is_some_and(|problem| problem.code() == "unauthorized") && who::bearer(request).is_ok();
+    let has_bad_token =
+        problem.is_some_and(|problem| problem.code() == "unauthorized") && authenticate::bearer(request).is_ok();
     let headers = response.headers_mut();
     if has_bad_token {
         headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer error=\"invalid_token\""));

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::{
     api::input::{Components, Input, Reader, SchemaRef, input, schema},
-    rules::value::{MAX_SAFE_INTEGER, within},
+    domain::types::value::{MAX_SAFE_INTEGER, within},
     service::{Key, Window},
 };
 
@@ -114,7 +114,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rules::property_config;
+    use crate::domain::property_config;
 
     proptest! {
         #![proptest_config(property_config())]

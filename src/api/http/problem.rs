@@ -14,9 +14,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    rules::refusal::{Code, FieldError, Refusal},
+    domain::error::{Code, FieldError, Refusal},
     service::Error,
-    sheet::Outline,
+    spreadsheet::Outline,
 };
 
 pub const MEDIA_TYPE: &str = "application/problem+json";

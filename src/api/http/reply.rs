@@ -7,12 +7,11 @@ use actix_web::{
 use serde::Serialize;
 
 use super::etag;
-
 use crate::{
     api::BASE,
     service::{
         Error, Result,
-        retry::{Answer, Delivery},
+        idempotency::{Answer, Delivery},
     },
 };
 

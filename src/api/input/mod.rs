@@ -8,10 +8,10 @@ mod values;
 
 use serde_json::{Map, Value};
 
-pub use schema::{Components, SchemaRef};
-pub use values::{AnyText, Id, Search};
+pub use self::schema::{Components, SchemaRef};
+pub use self::values::{AnyText, Id, Search};
 
-use crate::rules::{refusal::FieldError, rulebook::Rules};
+use crate::domain::{error::FieldError, guild::rulebook::Rules};
 
 /// Keeps a body of a thousand unknown fields from getting a thousand errors.
 const MAX_ERRORS: usize = 100;

@@ -6,21 +6,21 @@ use serde::Serialize;
 use serde_json::{Value, value::RawValue};
 use utoipa::{ToSchema, openapi::ArrayBuilder};
 
+use super::Routes;
 use crate::{
     api::{
-        feed::{self, Socket},
         http::{
             Call, Outcome, Reply,
             paging::{BY_POSITION, Cursor, Limit, page, window},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
-        routes::Routes,
     },
-    rules::{
+    domain::{
+        error::FieldError,
         event::{Actor, EventTypes, FeedEntry, TypePattern},
-        refusal::FieldError,
     },
-    service::{Error, Key, Order, Page, Result, access::Caller, event},
+    runtime::event_stream::{self, Socket},
+    service::{Error, Key, Order, Page, Result, auth::access::Caller, event},
 };
 
 pub fn routes(config: &mut Routes) {
@@ -161,9 +161,14 @@ async fn stream_events(call: Call<Caller, StreamQuery>) -> Outcome {
     let last = call.request.headers().get("Last-Event-ID").filter(|id| !id.is_empty());
     let last = last.map(|id| Cursor::<BY_POSITION>::parse(id.to_str().unwrap_or_default())).transpose();
     let after = last.map_err(|message| FieldError::new("Last-Event-ID", message))?.map(|cursor| cursor.0.id);
-    let stream =
-        feed::open(call.state, call.who, call.input.r#type.0, after, call.request.conn_data::<Socket>().copied())
-            .await?;
+    let stream = event_stream::open(
+        call.state,
+        call.who,
+        call.input.r#type.0,
+        after,
+        call.request.conn_data::<Socket>().copied(),
+    )
+    .await?;
     // The header tells nginx not to hold events back.
     Ok(HttpResponse::Ok()
         .content_type("text/event-stream")

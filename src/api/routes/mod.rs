@@ -1,39 +1,27 @@
 //! The handlers, a file for each feature. Registering one adds both its route and its part of the OpenAPI document.
 
-mod advice;
-mod api_key;
-mod bundle;
-mod dealing;
+pub mod auth;
+pub mod economy;
 pub mod event;
-mod gear;
 mod guild;
 mod hero;
-mod hunter;
-mod invitation;
-mod item;
-mod ledger;
-mod member;
-mod objective;
-mod offer;
-mod party;
-mod progress;
-mod public_board;
+pub mod people;
 mod quest;
-mod quest_body;
-mod rulebook;
-mod rules;
-mod session;
-mod shop;
-mod sign_in;
-mod sign_up;
-mod standing;
-mod task;
+pub mod spreadsheet;
 mod webhook;
 
 use actix_web::{dev::HttpServiceFactory, web};
 use utoipa_actix_web::{OpenApiFactory, service_config::ServiceConfig};
 
-use super::{BASE, sheet};
+use self::{
+    auth::{api_key, sign_in},
+    economy::{item, leaderboard, ledger, shop, transfers},
+    guild::{rulebook, rules},
+    hero::gear,
+    people::{hunter, invitation, member, offer, party},
+    quest::{lifecycle, public_board, recommendations, session, sign_up, tasks},
+};
+use super::BASE;
 
 /// Where a file's handlers are registered. Describing them costs time and memory, so a worker does without.
 pub enum Routes<'a, 'b> {
@@ -61,13 +49,13 @@ pub fn describe(config: &mut ServiceConfig) {
 
 fn all(config: &mut Routes) {
     // Routes are tried in turn, so the busiest come first.
-    progress::routes(config);
+    lifecycle::routes(config);
     hunter::routes(config);
     quest::routes(config);
-    advice::routes(config);
-    task::routes(config);
-    dealing::routes(config);
-    standing::routes(config);
+    recommendations::routes(config);
+    tasks::routes(config);
+    transfers::routes(config);
+    leaderboard::routes(config);
     sign_in::routes(config);
     party::routes(config);
     sign_up::routes(config);
@@ -87,5 +75,5 @@ fn all(config: &mut Routes) {
     public_board::routes(config);
     api_key::routes(config);
     webhook::routes(config);
-    sheet::routes(config);
+    spreadsheet::routes(config);
 }

@@ -6,25 +6,25 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
+use super::Routes;
 use crate::{
     api::{
-        couriers,
         http::{
             Call, Outcome, Reply,
             paging::{Paging, page},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
-        routes::Routes,
     },
-    rules::{
+    domain::{
         event::EventTypes,
-        value::Change,
-        webhook::{Webhook, WebhookFormat, address::WebhookUrl, verdict::Fate},
+        types::value::Change,
+        webhook::{Webhook, WebhookFormat, address::WebhookUrl, attempt::Fate},
     },
     service::{
-        access::{May, need::Settings},
+        auth::access::{May, need::Settings},
         webhook::{self, NewWebhook, WebhookChanges, delivery::Test},
     },
+    webhook::dispatcher,
 };
 
 pub fn routes(config: &mut Routes) {
@@ -183,7 +183,7 @@ async fn delete_webhook(call: Call<May<Settings>>) -> Outcome {
 async fn test_webhook(call: Call<May<Settings>>) -> Outcome {
     let (id, officer) = (call.id("webhook")?, call.who);
     let test = call.state.with_db(call.asker, move |db| Test::prepare(db, &officer, id)).await?;
-    let verdict = couriers::test(&call.state, test).await?;
+    let verdict = dispatcher::test(&call.state, test).await?;
     let delivered = verdict.fate == Fate::Delivered;
     Ok(Reply::ok(WebhookTest { delivered, status: verdict.status, error: verdict.error })?.into())
 }

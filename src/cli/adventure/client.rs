@@ -12,8 +12,7 @@ use ureq::http::{Method, Request, Response, StatusCode, Uri};
 use ureq::tls::TlsConfig;
 use ureq::{Agent, AsSendBody, Body, Proxy};
 
-use super::Hunter;
-use super::console::printable;
+use super::{Hunter, console::printable};
 
 /// For one request, with its retries.
 const PATIENCE: Duration = Duration::from_secs(12);

@@ -7,9 +7,11 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
-use super::Hunter;
-use super::client::{Client, Refusal};
-use super::console::{Console, Unanswered, printable};
+use super::{
+    Hunter,
+    client::{Client, Refusal},
+    console::{Console, Unanswered, printable},
+};
 
 const LARGEST_AMOUNT: u32 = 100_000;
 

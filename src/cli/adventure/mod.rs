@@ -10,9 +10,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use self::client::{Client, Identity};
-use self::console::{Console, printable};
-use self::menu::Adventure;
+use self::{
+    client::{Client, Identity},
+    console::{Console, printable},
+    menu::Adventure,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "The password is read from GUILDHALL_PASSWORD, or else asked for.")]

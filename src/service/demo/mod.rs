@@ -1,38 +1,52 @@
 //! The demo guild, made by the same use cases as any other.
 
-mod cast;
-mod further;
+mod data;
+mod quest_options;
 
 use std::collections::HashMap;
 
-use cast::{Aim, Posting, Stage};
-
+use self::data::{Aim, Posting, Stage};
 use super::{
     Db, Error, Result,
-    access::{Caller, Contender, Credentials, May, Need, Player},
-    gear, guild, hero, hunter, party,
-    password::PasswordHash,
-    progress, quest, setup, shop,
+    auth::{
+        access::{Caller, Contender, Credentials, May, Need, Player},
+        password::PasswordHash,
+    },
+    economy::shop,
+    guild,
+    hero::{self, gear},
+    people::{hunter, party},
+    quest::{self, lifecycle},
+    setup,
     write::{play, unconditional},
 };
 use crate::{
-    rules::{
-        gear::{Defense, Pattern, Slot},
-        guild::Role,
-        hero::{Count, HeroChanges},
-        hunter::{Age, Hunter, HunterPower, Profile},
-        ids::UserId,
-        money::Amount,
-        objective::{Goods, Herb, Monster, MonsterPower, Objective, Target},
-        party::{Banner, Roster},
-        quest::{NewQuest, TimeLimit},
-        rulebook::CLASSIC,
-        shop::{Offer, Ware},
-        taking::Mode,
-        text::{Metadata, Text},
-        value::Word,
+    domain::{
+        economy::{
+            money::Amount,
+            shop::{Offer, Ware},
+        },
+        guild::{Role, rulebook::CLASSIC},
+        hero::{
+            Count, HeroChanges,
+            gear::{Defense, Pattern, Slot},
+        },
+        people::{
+            hunter::{Age, Hunter, HunterPower, Profile},
+            party::{Banner, Roster},
+        },
+        quest::{
+            NewQuest, TimeLimit,
+            eligibility::Mode,
+            objective::{Goods, Herb, Monster, MonsterPower, Objective, Target},
+        },
+        types::{
+            ids::UserId,
+            text::{Metadata, Text},
+            value::Word,
+        },
     },
-    store::{self, page::Window},
+    store::{self, db::page::Window},
 };
 
 pub const PASSWORD: &str = "open-the-guildhall";
@@ -44,9 +58,9 @@ pub fn hunters(db: &mut Db) -> Result<Option<Vec<Hunter>>> {
     let Some(guild) = store::guild::id_of(db, Some(SLUG))?.filter(|demo| Some(*demo) == first) else {
         return Ok(None);
     };
-    let rules = store::rulebook::current(db, guild)?;
-    let mut hunters = store::hunter::list(db, guild, &rules, &Default::default(), Window::DEFAULT)?.items;
-    hunters.retain(|hunter| cast::HUNTERS.iter().any(|(username, ..)| *username == hunter.profile.username.as_str()));
+    let rules = store::guild::rulebook::current(db, guild)?;
+    let mut hunters = store::people::hunter::list(db, guild, &rules, &Default::default(), Window::DEFAULT)?.items;
+    hunters.retain(|hunter| data::HUNTERS.iter().any(|(username, ..)| *username == hunter.profile.username.as_str()));
     Ok(Some(hunters))
 }
 
@@ -94,7 +108,7 @@ impl Demo<'_> {
 
     fn enrol(&mut self, password: &PasswordHash) -> Result<()> {
         let rules = self.master.rules();
-        for (username, name, power, gender, age) in cast::HUNTERS {
+        for (username, name, power, gender, age) in data::HUNTERS {
             let profile = Profile {
                 username: text(username)?,
                 name: text(name)?,
@@ -110,7 +124,7 @@ impl Demo<'_> {
                 hunter::create(self.db, &may(&self.master)?, &profile, &Default::default(), Some(password))?.id,
             );
         }
-        for (name, members) in cast::PARTIES {
+        for (name, members) in data::PARTIES {
             let ids = members.iter().map(|username| self.id(username)).collect::<Result<_>>()?;
             let banner = Banner { name: text(name)?, external_id: None, metadata: Metadata::default() };
             party::create(self.db, &may(&self.master)?, &banner, &valid(Roster::new(ids, &rules))?)?;
@@ -119,11 +133,11 @@ impl Demo<'_> {
     }
 
     fn equip(&mut self) -> Result<()> {
-        for (username, class) in cast::HEROES {
+        for (username, class) in data::HEROES {
             let who = may(&self.master)?.confidant(self.id(username)?);
             hero::create(self.db, &who, class, false, &HeroChanges::default(), &unconditional)?;
         }
-        for (username, outfit) in cast::OUTFITS {
+        for (username, outfit) in data::OUTFITS {
             let who = may(&self.master)?.confidant(self.id(username)?);
             for (&slot, (name, defense)) in Slot::ALL.iter().zip(outfit) {
                 let piece = gear::grant(self.db, &may(&self.master)?, who.hunter(), &pattern(slot, name, defense)?)?;
@@ -134,8 +148,8 @@ impl Demo<'_> {
     }
 
     fn stock_the_shop(&mut self) -> Result<()> {
-        let mut wares: Vec<_> = cast::POTIONS.map(|(size, price, stock)| (Ware::Potion(size), price, stock)).into();
-        for (slot, name, defense, price, stock) in cast::WARES {
+        let mut wares: Vec<_> = data::POTIONS.map(|(size, price, stock)| (Ware::Potion(size), price, stock)).into();
+        for (slot, name, defense, price, stock) in data::WARES {
             wares.push((Ware::Gear(pattern(slot, name, defense)?), price, Some(stock)));
         }
         for (ware, price, stock) in wares {
@@ -146,11 +160,11 @@ impl Demo<'_> {
     }
 
     fn post_and_play(&mut self) -> Result<()> {
-        for posting in cast::BOARD {
+        for posting in data::BOARD {
             let new = self.new_quest(posting)?;
             quest::create(self.db, &may(&self.master)?, &new)?;
         }
-        for (posting, username, with_party, stage) in cast::PLAYED {
+        for (posting, username, with_party, stage) in data::PLAYED {
             let mut new = self.new_quest(posting)?;
             new.needs_review = Some(stage == Stage::Submitted);
             new.time_limit_seconds = TimeLimit::new(7 * 24 * 60 * 60).ok().filter(|_| stage == Stage::Held);
@@ -158,11 +172,11 @@ impl Demo<'_> {
 
             let player = Contender::Own(self.player(username)?);
             play(self.db, |db| {
-                progress::take(db, &player, id, if with_party { Mode::Party } else { Mode::Solo }, &unconditional)
+                lifecycle::take(db, &player, id, if with_party { Mode::Party } else { Mode::Solo }, &unconditional)
             })?;
             if stage != Stage::Held {
                 play(self.db, |db| {
-                    progress::submit(db, &player, id, Some(&text("Done, and everyone is home.")?), &unconditional)
+                    lifecycle::submit(db, &player, id, Some(&text("Done, and everyone is home.")?), &unconditional)
                 })?;
             }
         }

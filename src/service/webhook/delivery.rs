@@ -5,26 +5,26 @@ use std::time::{Duration, Instant};
 
 use chrono::TimeDelta;
 
-use super::{get, sender::Sender};
+use super::get;
 pub use crate::store::webhook::Behind;
 use crate::{
-    rules::{
+    domain::{
+        auth::quota::{Quota, QuotaUse},
+        change_set::Outcome,
         event::{Audience, Event, EventTypes, FeedEntry, View},
-        ids::{GuildId, WebhookId},
-        outcome::Outcome,
-        quota::{Quota, QuotaUse},
+        types::ids::{GuildId, WebhookId},
         webhook::{
             EVENTS_PRUNED, Webhook, WebhookFormat,
-            discord::Herald,
-            verdict::{Fate, Verdict},
+            attempt::{Fate, Verdict},
         },
     },
     service::{
         Db, Error, Key, Order, Result, Window,
-        access::{May, need::Settings},
+        auth::access::{May, need::Settings},
         write::write,
     },
     store::{self, apply::apply},
+    webhook::{discord::Herald, sender::Sender},
 };
 
 const EVENTS_A_STINT: u16 = 200;
@@ -57,9 +57,10 @@ impl Addressee {
     fn load(db: &mut Db, guild: GuildId, webhook: Webhook) -> Result<Self> {
         let herald = match webhook.format {
             WebhookFormat::Json => None,
-            WebhookFormat::Discord => {
-                Some(Herald { slug: store::guild::get(db, guild)?.slug, rules: store::rulebook::current(db, guild)? })
-            }
+            WebhookFormat::Discord => Some(Herald {
+                slug: store::guild::get(db, guild)?.slug,
+                rules: store::guild::rulebook::current(db, guild)?,
+            }),
         };
         Ok(Self { guild, webhook, herald })
     }
@@ -104,7 +105,7 @@ pub fn claim(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Stint>
         let window = Window { limit: EVENTS_A_STINT, after: Some(Key::id(webhook.sent_through)) };
         let mut events = store::event::list(db, guild, View::All, &EventTypes::default(), Order::Asc, window)?.items;
         // Asked afterwards, so that no pruning can come between.
-        let pruned_through = store::retention::pruned_through(db, guild)?;
+        let pruned_through = store::event::retention::pruned_through(db, guild)?;
         if webhook.sent_through < pruned_through {
             pause(db, guild, &mut webhook, EVENTS_PRUNED)?;
             store::webhook::save(db, guild, &Webhook { sent_through: pruned_through, ..webhook })?;

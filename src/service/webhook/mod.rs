@@ -1,29 +1,30 @@
 //! Managing webhooks. One rests on the permissions of whoever last set its URL.
 
 pub mod delivery;
-pub mod sender;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 
 use super::{
     Db, Error, Page, Result, Window,
-    access::{Caller, May, need::Settings},
+    auth::access::{Caller, May, need::Settings},
     event,
     write::{announce, manage},
 };
 use crate::{
-    rules::{
+    domain::{
+        auth::permission::{Permission, Permissions},
+        error::{Code, FieldError},
         event::{Event, EventTypes},
-        ids::{CredentialId, UserId, WebhookId},
-        permission::{Permission, Permissions},
-        refusal::{Code, FieldError},
-        value::Change,
+        types::{
+            ids::{CredentialId, UserId, WebhookId},
+            value::Change,
+        },
         webhook::{
             Health, MAKER_LOST_RIGHTS, MOST_IN_A_GUILD, Webhook, WebhookFormat,
             address::{AddressGuard, WebhookUrl},
         },
     },
-    store::{self, station::Makers},
+    store::{self, people::status::Makers},
 };
 
 #[derive(Clone)]

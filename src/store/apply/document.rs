@@ -6,19 +6,19 @@ use serde::Serialize;
 
 use super::{
     Change,
-    books::{EarnedRow, EntryRow, GearRow, ItemRow, WentRow, entries},
+    economy::{EarnedRow, EntryRow, GearRow, ItemRow, WentRow, entries},
     quests::QuestParts,
 };
 use crate::{
-    rules::{
+    domain::{
+        auth::quota::{Quota, QuotaUse},
+        change_set::{HeroChange, HunterChange},
         event::Event,
+        guild::rulebook::{Rank, Rules},
         hero::{Class, Hero},
-        ids::UserId,
-        outcome::{HeroChange, HunterChange},
-        quota::{Quota, QuotaUse},
-        rulebook::{Rank, Rules},
+        types::ids::UserId,
     },
-    store::{Result, column::array_text, event::audience_numbers, idempotency::Receipt},
+    store::{Result, db::column::array_text, event::audience_numbers, idempotency::Receipt},
 };
 
 #[derive(Serialize, Default)]

@@ -3,14 +3,18 @@
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use crate::rules::{
-    ids::{QuestId, UserId},
-    money::Coppers,
-    outcome::Outcome,
-    progress::{QuestState, TakerKind},
-    quest::Quest,
-    rulebook::{Rank, Renown},
-    text::{ExternalId, LongText, Name},
+use crate::domain::{
+    change_set::Outcome,
+    economy::money::Coppers,
+    guild::rulebook::{Rank, Renown},
+    quest::{
+        Quest,
+        state::{QuestState, TakerKind},
+    },
+    types::{
+        ids::{QuestId, UserId},
+        text::{ExternalId, LongText, Name},
+    },
 };
 
 /// A plain quest is only ever in the first.

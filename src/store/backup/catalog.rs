@@ -7,8 +7,8 @@ use diesel::{
 
 use crate::store::{
     Db, Result,
+    db::statement::{one, rows},
     migration::{MIGRATIONS, MigrationError},
-    statement::{one, rows},
 };
 
 pub struct Table {

@@ -6,9 +6,9 @@ use diesel_migrations::MigrationHarness;
 use super::{TRANSACTION_SETTINGS, Table, known_migrations, quoted};
 use crate::store::{
     Db, Result,
+    db::statement::{execute, rows},
     migration::MigrationError,
     schema::settings,
-    statement::{execute, rows},
 };
 
 /// Runs those of these migrations that have not run yet, and no later one.

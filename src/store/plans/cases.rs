@@ -5,29 +5,41 @@ use std::fmt::Debug;
 use chrono::{DateTime, Utc};
 
 use crate::{
-    rules::{
+    domain::{
+        economy::leaderboard::{Contest, LeaderboardOrder},
         event::{EventTypes, View},
-        hunter::Named,
-        ids::{GuildId, PartyId, QuestId, UserId},
-        progress::{QuestState, TakerKind},
-        rulebook::CLASSIC,
-        standing::{Contest, LeaderboardOrder},
-        suggestion::Sample,
-        text::{ExternalId, Username},
+        guild::rulebook::CLASSIC,
+        people::hunter::Named,
+        quest::{
+            party_suggestion::Sample,
+            state::{QuestState, TakerKind},
+        },
+        types::{
+            ids::{GuildId, PartyId, QuestId, UserId},
+            text::{ExternalId, Username},
+        },
     },
-    sheet::roster::Mentions,
+    spreadsheet::hunters::Mentions,
     store::{
-        Db, dealing, event,
-        hunter::{self, HunterFilter},
-        item,
-        ledger::{self, LedgerFilter},
-        offer,
-        page::{Order, Window},
-        party,
-        progress::{self, Cue},
-        quest,
-        quest_list::{self, QuestFilter},
-        retention, sheet, standing, station, tally, throttle,
+        Db,
+        auth::throttle,
+        db::page::{Order, Window},
+        economy::{
+            item, leaderboard,
+            ledger::{self, LedgerFilter},
+            period_totals, transfers,
+        },
+        event::{self, retention},
+        people::{
+            hunter::{self, HunterFilter},
+            offer, party, status,
+        },
+        quest::{
+            self,
+            lifecycle::{self, Cue},
+            list::{self, QuestFilter},
+        },
+        spreadsheet,
     },
 };
 
@@ -46,11 +58,11 @@ fn hunters(db: &mut Db, filter: HunterFilter) {
 }
 
 pub fn quests(db: &mut Db, filter: QuestFilter) {
-    ran(quest_list::list(db, GUILD, &CLASSIC, &filter, PAGE));
+    ran(list::list(db, GUILD, &CLASSIC, &filter, PAGE));
 }
 
 fn leaders(db: &mut Db, by: LeaderboardOrder, span: Option<(DateTime<Utc>, DateTime<Utc>)>) {
-    ran(standing::page(db, GUILD, &CLASSIC, Contest { by, span }, PAGE));
+    ran(leaderboard::page(db, GUILD, &CLASSIC, Contest { by, span }, PAGE));
 }
 
 fn transfers(db: &mut Db, hunter: Option<UserId>) {
@@ -135,7 +147,7 @@ pub const CASES: &[Case] = &[
     ),
     (
         "summing a period",
-        |db| ran(tally::catch_up(db, GUILD, Default::default())),
+        |db| ran(period_totals::catch_up(db, GUILD, Default::default())),
         "tally_lines(ctid) awards_by_hunter(created_at,guild_id,hunter_id) awards_by_time(created_at,guild_id)
         completions(guild_id,submitted_at) new_awards(guild_id,transaction_id) new_completions(guild_id,transaction_id)
         period_by_earnings(ends_at,guild_id,starts_at) purses_pkey(guild_id,hunter_id)
@@ -143,7 +155,7 @@ pub const CASES: &[Case] = &[
     ),
     (
         "a gift",
-        |db| ran(dealing::open(db, GUILD, &CLASSIC, &[HUNTER], &[], &[])),
+        |db| ran(transfers::open(db, GUILD, &CLASSIC, &[HUNTER], &[], &[])),
         "gear_pkey(guild_id,hunter_id) holdings_pkey(guild_id,hunter_id) items_pkey(guild_id,id)
         parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
     ),
@@ -169,25 +181,25 @@ pub const CASES: &[Case] = &[
     ),
     (
         "a taker",
-        |db| ran(progress::taker(db, GUILD, &CLASSIC, HUNTER)),
+        |db| ran(lifecycle::taker(db, GUILD, &CLASSIC, HUNTER)),
         "prospects(guild_id) board_by_reward(gate,guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
         held_by_party(guild_id,party_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) users_pkey(guild_id,id)",
     ),
     (
         "a take",
-        |db| ran(progress::with_taker(db, cue(), &Named::Id(HUNTER))),
+        |db| ran(lifecycle::with_taker(db, cue(), &Named::Id(HUNTER))),
         "held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id) hunter_external_id_taken(external_id,guild_id)
         parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),
     (
         "a submit",
-        |db| ran(progress::with_holders(db, cue())),
+        |db| ran(lifecycle::with_holders(db, cue())),
         "heroes_pkey(guild_id,hunter_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),
-    ("overdue quests", |db| ran(crate::store::expiry::overdue(db, 1)), "deadlines(due_at,guild_id)"),
-    ("those in the way", |db| ran(crate::store::expiry::in_the_way(db, GUILD, &vec![1], false)), "deadlines(due_at,guild_id)"),
+    ("overdue quests", |db| ran(crate::store::quest::expiry::overdue(db, 1)), "deadlines(due_at,guild_id)"),
+    ("those in the way", |db| ran(crate::store::quest::expiry::in_the_way(db, GUILD, &vec![1], false)), "deadlines(due_at,guild_id)"),
     (
         "the board",
         |db| quests(db, QuestFilter { state: Some(QuestState::Available), ..Default::default() }),
@@ -206,12 +218,12 @@ pub const CASES: &[Case] = &[
     ),
     (
         "the best paid",
-        |db| ran(quest_list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(3)], &Default::default(), PAGE)),
+        |db| ran(list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(3)], &Default::default(), PAGE)),
         "board_by_reward(gate,guild_id,reward,tier)",
     ),
     (
         "held quests",
-        |db| ran(quest_list::held(db, GUILD, &CLASSIC, Some(HUNTER), Some(PARTY), Order::Asc, PAGE)),
+        |db| ran(list::held(db, GUILD, &CLASSIC, Some(HUNTER), Some(PARTY), Order::Asc, PAGE)),
         "company_members_pkey(guild_id,hunter_id,quest_id) held_by_hunter(guild_id,hunter_id,id)
         held_by_party(guild_id,id,party_id) quests_pkey(guild_id,id)",
     ),
@@ -227,12 +239,12 @@ pub const CASES: &[Case] = &[
     ),
     (
         "a hunter's completed quests",
-        |db| ran(quest_list::went_on(db, GUILD, &CLASSIC, HUNTER, None, Order::Asc, PAGE)),
+        |db| ran(list::went_on(db, GUILD, &CLASSIC, HUNTER, None, Order::Asc, PAGE)),
         "quest_hunters_pkey(guild_id,hunter_id,quest_id) quests_pkey(guild_id,id)",
     ),
     (
         "a hunter's latest quests",
-        |db| ran(quest_list::went_on(db, GUILD, &CLASSIC, HUNTER, None, Order::Desc, PAGE)),
+        |db| ran(list::went_on(db, GUILD, &CLASSIC, HUNTER, None, Order::Desc, PAGE)),
         "quests_by_completion(completed_at,guild_id,hunter_id) quests_pkey(guild_id,id)",
     ),
     (
@@ -250,7 +262,7 @@ pub const CASES: &[Case] = &[
     ("parties at their limit", |db| ran(party::holding_at_least(db, GUILD, vec![PARTY], 1)), "held_by_party(guild_id,party_id)"),
     (
         "a party's completed quests",
-        |db| ran(quest_list::completed_by(db, GUILD, &CLASSIC, PARTY, PAGE)),
+        |db| ran(list::completed_by(db, GUILD, &CLASSIC, PARTY, PAGE)),
         "completed_by_party(guild_id,id,taker_id)",
     ),
     ("the ledger", |db| transfers(db, None), "ledger_pkey(guild_id,id)"),
@@ -274,7 +286,7 @@ pub const CASES: &[Case] = &[
         |db| ran(crate::store::webhook::behind(db)),
         "events_of_guild(guild_id) webhooks_pkey()",
     ),
-    ("the names that a newcomer cannot take", |db| ran(station::staff_names(db, GUILD)), "officers(guild_id) one_master(guild_id)"),
+    ("the names that a newcomer cannot take", |db| ran(status::staff_names(db, GUILD)), "officers(guild_id) one_master(guild_id)"),
     ("the last event", |db| ran(event::head(db)), "event_horizons_by_position() events_pkey()"),
     ("a guild's pruned events", |db| ran(retention::pruned_through(db, GUILD)), "event_horizons_pkey(guild_id)"),
     (
@@ -291,7 +303,7 @@ pub const CASES: &[Case] = &[
     // It ends by failing to find this guild's master.
     (
         "a roster's import",
-        |db| drop(sheet::hunters::load(db, GUILD, &CLASSIC, &Mentions::default())),
+        |db| drop(spreadsheet::hunters::load(db, GUILD, &CLASSIC, &Mentions::default())),
         "characters(guild_id,player_id) held_by_party(guild_id,party_id) hunter_external_id_taken(external_id,guild_id)
         one_master(guild_id) parties_pkey(guild_id,id) party_external_id_taken(external_id,guild_id)
         party_members(guild_id,party_id) party_name_taken(guild_id,name_key) username_taken(guild_id,username_key)
@@ -299,26 +311,26 @@ pub const CASES: &[Case] = &[
     ),
     (
         "its deleted usernames",
-        |db| ran(sheet::deleted::among(db, GUILD, &Vec::new())),
+        |db| ran(spreadsheet::deleted::among(db, GUILD, &Vec::new())),
         "deleted_usernames_pkey(guild_id,username_key)",
     ),
-    ("its purses", |db| ran(sheet::hunters::lock_purses(db, GUILD, &Vec::new())), "purses_pkey(guild_id,hunter_id)"),
+    ("its purses", |db| ran(spreadsheet::hunters::lock_purses(db, GUILD, &Vec::new())), "purses_pkey(guild_id,hunter_id)"),
     (
         "a roster's export",
-        |db| ran(sheet::hunters::enrolled(db, GUILD, Vec::new())),
+        |db| ran(spreadsheet::hunters::enrolled(db, GUILD, Vec::new())),
         "holdings_pkey(guild_id,hunter_id) items_pkey(guild_id,id) parties_pkey(guild_id,id) users_pkey(guild_id,id)",
     ),
     (
         "an items' import",
-        |db| ran(sheet::items::mentioned(db, GUILD, &Default::default())),
+        |db| ran(spreadsheet::items::mentioned(db, GUILD, &Default::default())),
         "item_external_id_taken(external_id,guild_id) item_name_taken(guild_id,name_key)",
     ),
     (
         "a quests' import",
-        |db| ran(sheet::quests::find(db, GUILD, &CLASSIC, &Vec::new())),
+        |db| ran(spreadsheet::quests::find(db, GUILD, &CLASSIC, &Vec::new())),
         "quest_external_id_taken(external_id,guild_id)",
     ),
-    ("its chains", |db| ran(sheet::quests::ids_of(db, GUILD, Vec::new())), "quest_external_id_taken(external_id,guild_id)"),
-    ("a quests' export", |db| ran(sheet::quests::posted(db, GUILD, Vec::new())), "quests_pkey(guild_id,id)"),
-    ("its locks", |db| ran(sheet::quests::lock_unchanged(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
+    ("its chains", |db| ran(spreadsheet::quests::ids_of(db, GUILD, Vec::new())), "quest_external_id_taken(external_id,guild_id)"),
+    ("a quests' export", |db| ran(spreadsheet::quests::posted(db, GUILD, Vec::new())), "quests_pkey(guild_id,id)"),
+    ("its locks", |db| ran(spreadsheet::quests::lock_unchanged(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
 ];

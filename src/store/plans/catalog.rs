@@ -1,6 +1,6 @@
 //! The wall between guilds, by PostgreSQL's own account of the schema.
 
-use crate::store::{
+use crate::store::db::{
     connection::{self, DatabaseUrl},
     statement::rows,
 };

@@ -2,17 +2,18 @@
 
 use super::cases::{Case, GUILD, HUNTER, PAGE, quests, ran};
 use crate::{
-    rules::{
-        ids::{ItemId, QuestId},
+    domain::{
+        guild::rulebook::CLASSIC,
         quest::tests::quest as any_quest,
-        rulebook::CLASSIC,
+        types::ids::{ItemId, QuestId},
     },
     store::{
-        condition,
-        page::Order,
-        progress, quest,
-        quest_list::{self, QuestFilter},
-        sign_up,
+        db::page::Order,
+        quest::{
+            self, conditions, lifecycle,
+            list::{self, QuestFilter},
+            sign_up,
+        },
     },
 };
 
@@ -21,20 +22,20 @@ const QUEST: QuestId = QuestId(1);
 pub const CASES: &[Case] = &[
     (
         "a history",
-        |db| ran(condition::history(db, GUILD, &CLASSIC, &[HUNTER], None)),
+        |db| ran(conditions::history(db, GUILD, &CLASSIC, &[HUNTER], None)),
         "deeds_pkey(guild_id,hunter_id) deeds_pkey(guild_id,hunter_id,quest_id) held_by_hunter(guild_id,hunter_id)
         guilds_pkey(id) held_by_party(guild_id,party_id) users_pkey(guild_id,id)",
     ),
-    ("prospects", |db| ran(condition::prospects(db, GUILD, &[], PAGE)), "prospects(guild_id)"),
+    ("prospects", |db| ran(conditions::prospects(db, GUILD, &[], PAGE)), "prospects(guild_id)"),
     (
         "the best paid, with conditions",
-        |db| ran(quest_list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(0)], &[QUEST].into(), PAGE)),
+        |db| ran(list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(0)], &[QUEST].into(), PAGE)),
         "board_by_reward(gate,guild_id,reward,tier) quests_pkey(guild_id,id)",
     ),
-    ("counting conditional quests", |db| ran(condition::count(db, GUILD)), "board_by_reward(gate,guild_id)"),
+    ("counting conditional quests", |db| ran(conditions::count(db, GUILD)), "board_by_reward(gate,guild_id)"),
     (
         "a hunter's run",
-        |db| ran(condition::taken_run(db, GUILD, HUNTER, QUEST)),
+        |db| ran(conditions::taken_run(db, GUILD, HUNTER, QUEST)),
         "held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id) users_pkey(guild_id,id)",
     ),
     (
@@ -42,26 +43,26 @@ pub const CASES: &[Case] = &[
         |db| quests(db, QuestFilter { run_of: Some(QUEST), ..Default::default() }),
         "quests_pkey(guild_id,id) runs(guild_id,id,run_of,state)",
     ),
-    ("prerequisites' titles", |db| ran(condition::titles(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
-    ("holding prerequisites", |db| ran(condition::hold(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
-    ("chains", |db| ran(condition::chains(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
+    ("prerequisites' titles", |db| ran(conditions::titles(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
+    ("holding prerequisites", |db| ran(conditions::hold(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
+    ("chains", |db| ran(conditions::chains(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
     (
         "marking prerequisites",
-        |db| ran(condition::mark_required(db, GUILD, QUEST)),
+        |db| ran(conditions::mark_required(db, GUILD, QUEST)),
         "quests_pkey(guild_id,id) users_pkey(guild_id,id)",
     ),
-    ("what requires a quest", |db| ran(condition::requiring(db, GUILD, QUEST)), "unfinished_with_extras(guild_id)"),
-    ("forgetting a quest", |db| ran(condition::forget(db, GUILD, QUEST)), "deeds_of_quest(guild_id,quest_id)"),
+    ("what requires a quest", |db| ran(conditions::requiring(db, GUILD, QUEST)), "unfinished_with_extras(guild_id)"),
+    ("forgetting a quest", |db| ran(conditions::forget(db, GUILD, QUEST)), "deeds_of_quest(guild_id,quest_id)"),
     ("what has an item as loot", |db| ran(quest::with_loot(db, GUILD, ItemId(1))), "unfinished_with_extras(guild_id)"),
     (
         "a report of progress",
-        |db| ran(progress::report(db, GUILD, &CLASSIC, None, &[HUNTER])),
+        |db| ran(lifecycle::report(db, GUILD, &CLASSIC, None, &[HUNTER])),
         "company_members_pkey(guild_id,hunter_id) held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id)
         quests_pkey(guild_id,id) users_pkey(guild_id,id)",
     ),
     (
         "a company",
-        |db| ran(progress::company(db, GUILD, vec![HUNTER])),
+        |db| ran(lifecycle::company(db, GUILD, vec![HUNTER])),
         "heroes_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
     ),
     (
@@ -83,7 +84,7 @@ pub const CASES: &[Case] = &[
     ),
     (
         "a hunter's sign-ups",
-        |db| ran(quest_list::signed_up(db, GUILD, &CLASSIC, HUNTER, Order::Asc, PAGE)),
+        |db| ran(list::signed_up(db, GUILD, &CLASSIC, HUNTER, Order::Asc, PAGE)),
         "quests_pkey(guild_id,id) sign_ups_of_hunter(guild_id,hunter_id)",
     ),
     (

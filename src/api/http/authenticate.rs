@@ -1,0 +1,254 @@
+//! Reads a request's credentials. A handler's `Call<Who>` cannot exist unless they make it that `Who`.
+
+use actix_web::{HttpRequest, http::header, web::Data};
+use percent_encoding::percent_decode_str;
+use subtle::ConstantTimeEq;
+
+use super::{call::parse_id, client};
+use crate::{
+    api::state::State,
+    domain::{
+        error::Code,
+        people::hunter::Named,
+        types::{
+            ids::UserId,
+            text::{ExternalId, Text},
+        },
+    },
+    runtime::batcher,
+    service::{
+        Error, Result,
+        auth::{
+            access::{
+                Caller, Claim, Confidant, Contender, Credentials, KeyKeeper, May, Need, Person, Player, resolve,
+                unauthorized,
+            },
+            secret::{self, API_KEY_PREFIX},
+        },
+        fairness::{Asker, Group},
+    },
+};
+
+pub trait Who: Sized + Send + 'static {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self>;
+
+    /// Under whom an `Idempotency-Key` is kept. `None` ignores that header.
+    fn caller(&self) -> Option<&Caller> {
+        None
+    }
+
+    fn as_asker(&self, request: &HttpRequest, state: &State) -> Asker {
+        self.caller().map_or_else(|| client::stranger(request, state), |caller| caller.asker())
+    }
+
+    /// The hunter whose request it is, or claims to be.
+    fn hunter(&self) -> Option<Named> {
+        self.caller()?.own_hunter().map(Named::Id)
+    }
+
+    /// What `admit` left unchecked, which comes before any fault of the input.
+    async fn confirm(&self, _: &State) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Needs no token.
+pub struct Stranger;
+
+/// Holds the server's operator key.
+pub struct Operator;
+
+impl Who for Stranger {
+    async fn admit(_: &HttpRequest, _: &Data<State>) -> Result<Self> {
+        Ok(Self)
+    }
+}
+
+impl Who for Operator {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        let offered = secret::hash(bearer(request)?);
+        let right = state.operator_key_hash.is_some_and(|key| key.ct_eq(&offered).into());
+        right.then_some(Self).ok_or_else(|| unauthorized("This needs the server's operator key.").into())
+    }
+
+    fn as_asker(&self, request: &HttpRequest, state: &State) -> Asker {
+        client::stranger(request, state).within(Group::Server)
+    }
+}
+
+impl Who for Person {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        authenticate(request, state).await?.person()
+    }
+
+    fn as_asker(&self, _: &HttpRequest, _: &State) -> Asker {
+        Credentials::asker(self)
+    }
+}
+
+impl Who for KeyKeeper {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        Caller::admit(request, state).await?.key_keeper()
+    }
+
+    fn as_asker(&self, _: &HttpRequest, _: &State) -> Asker {
+        Credentials::asker(self)
+    }
+}
+
+impl Who for Caller {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        let caller = authenticate(request, state).await?;
+        match acting(request, &caller)? {
+            Some(claim) => batcher::read(state, caller.guild, caller.asker(), move |db| claim.confirm(db)).await,
+            None => Ok(caller),
+        }
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+}
+
+fn acting(request: &HttpRequest, caller: &Caller) -> Result<Option<Claim>> {
+    let Some(hunter) = request.headers().get("Act-As-Hunter") else { return Ok(None) };
+    caller.clone().claim(|| named(String::from_utf8_lossy(hunter.as_bytes()).trim())).map(Some)
+}
+
+pub(super) fn is_external(text: &str) -> bool {
+    percent_decode_str(text).decode_utf8_lossy().starts_with(Named::PREFIX)
+}
+
+/// An id, or `external:` and a percent-encoded `external_id`.
+pub(super) fn named(text: &str) -> Result<Named> {
+    match percent_decode_str(text).decode_utf8_lossy().strip_prefix(Named::PREFIX) {
+        Some(id) => ExternalId::parse(id).map(Named::External).map_err(|fault| {
+            Code::HunterNotFound.because(format!("There is no such hunter: an external_id {fault}.")).into()
+        }),
+        None => parse_id("hunter", text).map(Named::Id),
+    }
+}
+
+pub(super) async fn hunter_in_path(
+    request: &HttpRequest,
+    segment: &str,
+    state: &State,
+    caller: &Caller,
+) -> Result<UserId> {
+    let text = request.match_info().query(segment);
+    if text == "me" {
+        return caller.own_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are no hunter"));
+    }
+    match named(text)? {
+        Named::Id(id) => Ok(id),
+        named => {
+            let caller = caller.clone();
+            state.with_db(caller.asker(), move |db| resolve(db, &caller, &named)).await
+        }
+    }
+}
+
+impl Who for Contender {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        let caller = authenticate(request, state).await?;
+        acting(request, &caller)?.map_or_else(|| caller.player().map(Self::Own), |claim| Ok(Self::Acting(claim)))
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self.sender())
+    }
+
+    fn hunter(&self) -> Option<Named> {
+        Some(self.named())
+    }
+
+    async fn confirm(&self, state: &State) -> Result<()> {
+        let contender = self.clone();
+        state.with_db(self.sender().asker(), move |db| contender.confirm(db).map(drop)).await
+    }
+}
+
+impl<N: Need> Who for May<N> {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        Caller::admit(request, state).await?.may()
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+}
+
+impl Who for Player {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        Caller::admit(request, state).await?.player()
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+}
+
+/// Of the hunter named in the path.
+impl<N: Need> Who for Confidant<N> {
+    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        let caller = Caller::admit(request, state).await?;
+        let hunter = hunter_in_path(request, "id", state, &caller).await?;
+        match caller.confidant_of(hunter) {
+            Some(confidant) => Ok(confidant),
+            None => state.with_db(caller.asker(), move |db| caller.refuse_stranger(db, hunter)).await,
+        }
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+}
+
+pub(super) fn bearer(request: &HttpRequest) -> Result<&str> {
+    let header = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    match header.and_then(|value| value.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
+        _ => Err(unauthorized("Sign in first, and send the header Authorization: Bearer TOKEN.").into()),
+    }
+}
+
+async fn authenticate(request: &HttpRequest, state: &State) -> Result<Caller> {
+    let credentials = credentials(request, state).await?;
+    state.rate_limit.iter().try_for_each(|limit| limit.count(request, &credentials))?;
+    let (hall, guild) = (state.hall.clone(), credentials.guild);
+    let rules = match hall.bulletin.rules_of(guild) {
+        Some(rules) => rules,
+        None => state.with_db(credentials.asker(), move |db| hall.bulletin.read_rules(db, guild)).await?,
+    };
+    Ok(credentials.under(&rules))
+}
+
+async fn credentials(request: &HttpRequest, state: &State) -> Result<Credentials> {
+    let token = bearer(request)?;
+    let is_key = token.starts_with(API_KEY_PREFIX);
+    if !state.hall.bulletin.is_fresh() {
+        if !is_key {
+            // A token that is bad in itself needs no database to be refused.
+            Credentials::from_access_token(&state.hall, token)?;
+        }
+        let hall = state.hall.clone();
+        state.with_db(Asker::SERVER, move |db| hall.bulletin.refresh(db)).await?;
+    }
+    if !is_key {
+        let credentials = Credentials::from_access_token(&state.hall, token)?;
+        if let Some(current) = credentials.in_this_epoch(&state.hall) {
+            return Ok(current);
+        }
+        let hall = state.hall.clone();
+        return state.with_db(credentials.asker().in_epoch(None), move |db| credentials.carry_over(db, &hall)).await;
+    }
+    if let Some(known) = state.hall.keys.recall(token, &state.hall.bulletin) {
+        return Ok(Credentials::from_api_key(known));
+    }
+    let (hall, key) = (state.hall.clone(), token.to_owned());
+    state
+        .with_db(client::stranger(request, state), move |db| {
+            hall.keys.look_up(db, hall.epoch(), &key).map(Credentials::from_api_key)
+        })
+        .await
+}

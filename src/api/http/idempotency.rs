@@ -1,0 +1,68 @@
+//! What makes two requests under one `Idempotency-Key` the same.
+
+use actix_web::{HttpRequest, http::Method};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::authenticate::Who;
+use crate::{
+    api::state::State,
+    domain::error::FieldError,
+    service::{
+        Result,
+        auth::{password, secret},
+        fairness::Asker,
+        idempotency::Repeatable,
+    },
+};
+
+const IDEMPOTENCY_KEY: &str = "Idempotency-Key";
+
+pub fn idempotency_key(request: &HttpRequest) -> Result<Option<String>> {
+    let Some(key) = request.headers().get(IDEMPOTENCY_KEY).filter(|_| request.method() == Method::POST) else {
+        return Ok(None);
+    };
+    let key = str::from_utf8(key.as_bytes()).ok().filter(|key| (1..=255).contains(&key.chars().count()));
+    Ok(Some(key.ok_or_else(|| FieldError::new(IDEMPOTENCY_KEY, "must be text of 1 to 255 characters"))?.to_owned()))
+}
+
+/// `None` unless it is a POST with a key, from someone under whom keys are kept.
+pub async fn repeatable(
+    state: &State,
+    request: &HttpRequest,
+    body: &[u8],
+    who: &impl Who,
+) -> Result<Option<Repeatable>> {
+    let Some(sender) = who.caller() else { return Ok(None) };
+    let Some(key) = idempotency_key(request)? else { return Ok(None) };
+    let acting = who.hunter().map_or_else(|| "0".to_owned(), |hunter| hunter.to_string());
+    Ok(Some(Repeatable::new(
+        sender,
+        key.clone(),
+        fingerprint(state, sender.asker(), request, body, &acting, &key).await?,
+    )))
+}
+
+async fn fingerprint(
+    state: &State,
+    asker: Asker,
+    request: &HttpRequest,
+    body: &[u8],
+    acting: &str,
+    key: &str,
+) -> Result<Vec<u8>> {
+    // The same JSON is the same request, however it is spaced or ordered.
+    let mut json: Option<Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { body }).ok();
+    json.iter_mut().for_each(Value::sort_all_objects);
+    let canonical = json.as_ref().map(Value::to_string);
+
+    let digest = Sha256::new()
+        .chain_update(format!("{}?{}\n{acting}\n", request.path(), request.query_string()))
+        .chain_update(canonical.as_ref().map_or(body, String::as_bytes))
+        .finalize();
+    if json.is_some_and(|json| json.get("password").is_some_and(Value::is_string)) {
+        let salt = secret::hash(key);
+        return state.hash(asker, move || password::stretch(&digest, &salt)).await;
+    }
+    Ok(digest.to_vec())
+}

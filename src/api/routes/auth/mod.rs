@@ -1,0 +1,4 @@
+//! Signing in, and API keys.
+
+pub mod api_key;
+pub mod sign_in;

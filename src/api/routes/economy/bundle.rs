@@ -1,0 +1,139 @@
+//! How a request names money, items and gear that are to move, and the hunter who is to get them.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+use utoipa::openapi::ArrayBuilder;
+
+use crate::{
+    api::input::{Components, Input, Reader, SchemaRef, input},
+    domain::{
+        economy::{
+            bundle::Bundle,
+            item::{MAX_QUANTITY, MAX_STACKS, Stack, check_loot},
+            money::Amount,
+        },
+        error::FieldError,
+        people::hunter::Named,
+        types::{
+            ids::{GearId, ItemId, UserId},
+            text::ExternalId,
+            value::{Bounded, first_repeat},
+        },
+    },
+};
+
+input! {
+    /// So many of an item.
+    pub struct NewStack {
+        item_id: ItemId,
+        quantity: Bounded<1, MAX_QUANTITY>,
+    }
+}
+
+impl From<NewStack> for Stack {
+    fn from(new: NewStack) -> Self {
+        Self { item: new.item_id, quantity: new.quantity.get() }
+    }
+}
+
+impl Input for Stack {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        NewStack::read(value, reader).map(Self::from)
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        <NewStack as Input>::schema(components)
+    }
+}
+
+/// Each item once, read as a list of `S`. Left out or null, none.
+#[derive(Clone)]
+pub struct Loot<S>(pub Vec<Stack>, std::marker::PhantomData<S>);
+
+impl<S: Input + Into<Stack>> Input for Loot<S> {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let loot = Vec::from_iter(Option::<Vec<S>>::read(value, reader)?.into_iter().flatten().map(Into::into));
+        reader.accept(check_loot(&loot)).map(|()| Self(loot, std::marker::PhantomData))
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        ArrayBuilder::new().items(S::schema(components)).max_items(Some(MAX_STACKS)).into()
+    }
+
+    fn absent() -> Option<Self> {
+        Some(Self(Vec::new(), std::marker::PhantomData))
+    }
+}
+
+#[derive(Clone)]
+pub struct GearIds(Vec<GearId>);
+
+impl Input for GearIds {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let ids = Vec::<GearId>::read(value, reader)?;
+        let fits = ids.len() <= MAX_STACKS && BTreeSet::from_iter(&ids).len() == ids.len();
+        fits.then_some(Self(ids)).or_else(|| reader.refuse(format!("must be at most {MAX_STACKS} different pieces")))
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        ArrayBuilder::new().items(GearId::schema(components)).max_items(Some(MAX_STACKS)).unique_items(true).into()
+    }
+}
+
+/// From 1 to 20, each once.
+#[derive(Clone)]
+pub struct HunterIds(pub Vec<UserId>);
+
+impl HunterIds {
+    const MOST: usize = 20;
+}
+
+impl Input for HunterIds {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let ids = Vec::<UserId>::read(value, reader)?;
+        let fits = (1..=Self::MOST).contains(&ids.len()) && first_repeat(&ids).is_none();
+        fits.then_some(Self(ids))
+            .or_else(|| reader.refuse(format!("must be from 1 to {} different hunters", Self::MOST)))
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        let ids = ArrayBuilder::new().items(UserId::schema(components)).unique_items(true);
+        ids.min_items(Some(1)).max_items(Some(Self::MOST)).into()
+    }
+}
+
+/// `field` is the one to blame if it is empty.
+pub fn bundle(
+    field: &str,
+    amount: Option<Amount>,
+    loot: &Loot<NewStack>,
+    gear: Option<&GearIds>,
+) -> Result<Bundle, FieldError> {
+    let (amount, gear) =
+        (amount.map(Into::into).unwrap_or_default(), gear.map(|ids| ids.0.clone()).unwrap_or_default());
+    let bundle = Bundle { amount, loot: loot.0.clone(), gear };
+    if bundle.is_empty() {
+        Err(FieldError::new(field, "must be above 0 when nothing else is to move"))
+    } else {
+        Ok(bundle)
+    }
+}
+
+input! {
+    /// Money, items and gear, of which at least one.
+    pub struct NewBundle {
+        amount_coppers: Option<Amount>,
+        loot: Loot<NewStack>,
+        gear_ids: Option<GearIds>,
+    }
+}
+
+pub fn receiver(to_hunter_id: Option<UserId>, to_external_id: Option<&ExternalId>) -> Result<Named, FieldError> {
+    match (to_hunter_id, to_external_id) {
+        (Some(id), None) => Ok(Named::Id(id)),
+        (None, Some(id)) => Ok(Named::External(id.clone())),
+        (None, None) => Err(FieldError::new("to_hunter_id", "is required, unless to_external_id is given")),
+        (Some(_), Some(_)) => Err(FieldError::new("to_external_id", "must be left out when to_hunter_id is given")),
+    }
+}

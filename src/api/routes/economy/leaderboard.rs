@@ -1,0 +1,136 @@
+//! The leaderboard.
+
+use actix_web::get;
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::{ToSchema, openapi::OneOfBuilder};
+
+use crate::{
+    api::{
+        http::{
+            Call, Outcome, Reply,
+            paging::{BY_SCORE, Cursor, Limit, next_cursor, window},
+        },
+        input::{Components, Input, Reader, SchemaRef, input, schema},
+        routes::{Routes, people::member::CardBody},
+    },
+    domain::{
+        economy::leaderboard::{Contest, LeaderboardOrder},
+        error::FieldError,
+        people::hunter::Named,
+        types::{calendar::Period, value::Bounded},
+    },
+    service::{
+        auth::access::Caller,
+        economy::leaderboard::{self, Line},
+    },
+};
+
+pub fn routes(config: &mut Routes) {
+    config.service(get_leaderboard);
+}
+
+/// A line of the leaderboard. In a period, its figures are what was gained then.
+#[derive(Serialize, ToSchema)]
+struct Standing {
+    /// One more than the hunters strictly ahead, so that ties read 1, 1, 3.
+    position: i64,
+    hunter: CardBody,
+    /// From quests and earned awards; spending does not lower it.
+    earned_coppers: i64,
+    quests_completed: i64,
+    renown: i64,
+    /// Only with `by=money`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    money_coppers: Option<i64>,
+}
+
+impl From<Line> for Standing {
+    fn from(Line { position, hunter, earned, quests_completed, renown, money }: Line) -> Self {
+        let money_coppers = money.map(|money| money.0);
+        Self { position, hunter: hunter.into(), earned_coppers: earned.0, quests_completed, renown, money_coppers }
+    }
+}
+
+/// One page of the leaderboard.
+#[derive(Serialize, ToSchema)]
+struct StandingPage {
+    items: Vec<Standing>,
+    /// Pass it as `cursor` for the next page. Null on the last page.
+    next_cursor: Option<String>,
+    /// The period's first moment; null for `all`.
+    from: Option<DateTime<Utc>>,
+    /// The first moment after it; null for `all`.
+    until: Option<DateTime<Utc>>,
+}
+
+#[derive(Clone)]
+enum Around {
+    Me,
+    Hunter(Named),
+}
+
+impl Input for Around {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        if value == "me" { Some(Self::Me) } else { Named::read(value, reader).map(Self::Hunter) }
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        OneOfBuilder::new().item(schema::string().enum_values(Some(["me"]))).item(Named::schema(components)).into()
+    }
+}
+
+input! {
+    struct LeaderboardQuery {
+        /// Left out, `earnings`. `money` needs the permission `read`, and has no period.
+        by: Option<LeaderboardOrder>,
+        /// Left out, `all`. Any other lists those who gained in it by quests or earned awards.
+        period: Option<Period>,
+        /// How many periods back: 1 is yesterday, last week or last month.
+        ago: Option<Bounded<0, 60>>,
+        /// A hunter to have in the middle of the page. If they are not listed, the page is empty.
+        around: Option<Around>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_SCORE>>,
+    }
+}
+
+impl LeaderboardQuery {
+    fn contest(&self, caller: &Caller) -> Result<Contest, FieldError> {
+        let (by, ago) = (self.by.unwrap_or_default(), self.ago.and_then(|ago| ago.get().try_into().ok()).unwrap_or(0));
+        match self.period.unwrap_or(Period::All).span(ago, Utc::now(), &caller.rules().zone()) {
+            Some(_) if by == LeaderboardOrder::Money => Err(FieldError::new("period", "must be all with by=money")),
+            None if ago > 0 => Err(FieldError::new("ago", "needs a period of day, week or month")),
+            span => Ok(Contest { by, span }),
+        }
+    }
+}
+
+/// Read the leaderboard
+///
+/// Best first; ties by id. The retired are left out.
+#[utoipa::path(
+    tag = "guild", security(("caller" = [])), params(LeaderboardQuery),
+    responses((status = 200, body = StandingPage), (status = 403, description = "forbidden"), (status = 404, description = "hunter_not_found")),
+)]
+#[get("/leaderboard")]
+async fn get_leaderboard(call: Call<Caller, LeaderboardQuery>) -> Outcome {
+    // The first reading of a period sums it.
+    let call = if call.input.period.is_some_and(|period| period != Period::All) { call.patient() } else { call };
+    call.run(|db, caller, query| {
+        let contest = query.contest(caller)?;
+        let me =
+            || caller.own_hunter().map(Named::Id).ok_or_else(|| FieldError::new("around", "is me only for a hunter"));
+        let around = match query.around.clone() {
+            Some(Around::Me) => Some(me()?),
+            Some(Around::Hunter(named)) => Some(named),
+            None => None,
+        };
+        let page = leaderboard::leaderboard(db, caller, contest, around.as_ref(), window(query.limit, query.cursor))?;
+        let (items, (from, until)) = (page.items.into_iter().map(Into::into).collect(), contest.span.unzip());
+        Reply::ok(StandingPage { items, next_cursor: next_cursor::<BY_SCORE>(page.next), from, until })
+    })
+    .await
+}

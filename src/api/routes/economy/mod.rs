@@ -1,0 +1,8 @@
+//! Items, awards, gifts, the ledger, the shop and the leaderboard.
+
+pub mod bundle;
+pub mod item;
+pub mod leaderboard;
+pub mod ledger;
+pub mod shop;
+pub mod transfers;

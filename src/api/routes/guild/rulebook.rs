@@ -1,0 +1,239 @@
+//! A guild's own rulebook, and the presets.
+
+use actix_web::{get, put};
+use serde::Serialize;
+use serde_json::Value;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
+use utoipa::ToSchema;
+
+use crate::{
+    api::{
+        http::{Call, Outcome, Reply, authenticate::Stranger, body::WithQuery},
+        input::{Components, DryRun, Input, Reader, SchemaRef, input},
+        routes::Routes,
+    },
+    domain::{
+        guild::rulebook::{
+            Coin, PartyRules, Preset, RankRules, Rulebook, Words,
+            impact::{ChangedHunter, RerankedHunter},
+        },
+        quest::objective::{QuestType, Rarity},
+        types::value::Word,
+    },
+    service::{
+        auth::{
+            access::{Caller, May, need::Settings},
+            cache,
+        },
+        guild::rulebook,
+    },
+};
+
+pub fn routes(config: &mut Routes) {
+    config.service(get_rulebook).service(put_rulebook).service(list_rulebooks);
+}
+
+input! {
+    /// How a guild plays. What GET gives can be PUT unchanged, here or in another guild.
+    impl Rulebook as "Rulebook" {
+        /// 1 to 6 coins, greatest first; the last is worth 1 and is shown. Every `*_coppers` field counts that last coin.
+        currency: Vec<Coin>,
+        words: Words,
+        /// Up to 1,000,000.
+        max_power: i64,
+        /// 1 to 12, lowest first.
+        ranks: Vec<RankRules>,
+        /// What may be posted.
+        quest_types: Vec<QuestType>,
+        /// The renown that brings each power above the lowest, strictly rising; at most 1,000. With null, renown brings none.
+        renown_for_power: Option<Vec<i64>>,
+        party: PartyRules,
+        /// 1 to 50 held at once.
+        max_solo_quests: i64,
+        /// What `needs_review` is when a new quest leaves it out.
+        review_by_default: bool,
+        /// Whether hunters may give and trade.
+        gifts: bool,
+        /// An IANA name. Days start at its midnight.
+        time_zone: String,
+        /// False refuses new heroes. Those that exist are kept.
+        heroes: bool,
+        /// False refuses new gear. What exists is kept.
+        gear: bool,
+    }
+}
+
+input! {
+    /// A coin. Its spellings have 1 to 20 characters and no digits, and name no other coin.
+    impl Coin as "Coin" {
+        name: String,
+        plural: String,
+        /// Up to 8 more spellings that are read.
+        symbols: Vec<String>,
+        /// Its worth in the last coin.
+        coppers: i64,
+        /// If not, it is only read.
+        shown: bool,
+    }
+}
+
+input! {
+    /// What refusals and the web app call these two numbers, in 1 to 30 characters. Field names never change.
+    impl Words as "Words" {
+        power: String,
+        renown: String,
+    }
+}
+
+input! {
+    /// A rank of hunters, parties and quests.
+    impl RankRules as "RulebookRank" {
+        /// What `rank` holds everywhere: 1 to 20 letters, digits, `-` and `_`, unique in any letter case.
+        key: String,
+        /// For people; 1 to 40 characters.
+        name: String,
+        /// Rises strictly from rank to rank. The first rank's is the lowest power.
+        min_hunter_power: i64,
+        /// What a quest asks of its takers together.
+        min_power: i64,
+        /// What it asks of each of them.
+        min_power_each: i64,
+        /// 1 to 20.
+        max_hunters: i64,
+        min_reward_coppers: i64,
+        /// For each hero who goes; up to 100,000.
+        experience: i64,
+        /// For each hunter who goes, unless the quest names its own.
+        renown: i64,
+        /// Where a herb reaches this rank; null if none does.
+        herb_rarity: Option<Rarity>,
+        /// Where goods reach this rank; null if none do.
+        min_goods_price_coppers: Option<i64>,
+        /// Where a monster reaches this rank; null if none does.
+        min_monster_power: Option<i64>,
+    }
+}
+
+input! {
+    /// Parties have 2 to 20 members.
+    impl PartyRules as "RulebookParty" {
+        min_members: i64,
+        max_members: i64,
+        /// A rank's key.
+        min_member_rank: String,
+        /// Whether hunters form and leave parties themselves. It needs `min_members` of 2.
+        formed_by_players: bool,
+        /// 1 to 1,000 held at once. Null is no limit, but becomes 10 where players form parties.
+        max_quests: Option<i64>,
+    }
+}
+
+/// A rulebook that agrees with itself.
+struct Sound(Rulebook);
+
+impl Input for Sound {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        match Rulebook::read(value, reader)?.checked() {
+            Ok(book) => Some(Self(book)),
+            Err(faults) => {
+                for fault in faults {
+                    reader.accept_rule::<()>(Err(fault));
+                }
+                None
+            }
+        }
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        <Rulebook as Input>::schema(components)
+    }
+}
+
+/// The rulebooks that a guild can start from.
+#[derive(Serialize, ToSchema)]
+struct Presets {
+    items: Vec<PresetRulebook>,
+}
+
+/// A ready rulebook.
+#[derive(Serialize, ToSchema)]
+struct PresetRulebook {
+    key: Preset,
+    description: &'static str,
+    rulebook: Rulebook,
+}
+
+/// List the preset rulebooks
+#[utoipa::path(tag = "guild", security(("stranger" = [])), responses((status = 200, body = Presets)))]
+#[get("/rulebooks")]
+async fn list_rulebooks(_: Call<Stranger>) -> Outcome {
+    let item = |&key: &Preset| PresetRulebook { key, description: key.description(), rulebook: key.rulebook() };
+    Ok(Reply::ok(Presets { items: Preset::ALL.iter().map(item).collect() })?.into())
+}
+
+/// Read the guild's rulebook
+#[utoipa::path(tag = "guild", security(("caller" = [])), responses((status = 200, body = Rulebook, headers(("ETag")))))]
+#[get("/guild/rulebook")]
+async fn get_rulebook(call: Call<Caller>) -> Outcome {
+    call.run(|db, caller, _| Reply::tagged(&*rulebook::get(db, caller)?)).await
+}
+
+/// What a change of rulebook did, or in a dry run would do.
+#[derive(Serialize, ToSchema)]
+struct RulebookChange {
+    rulebook: Rulebook,
+    /// Those whose rank's key changed.
+    hunters_reranked: usize,
+    /// The available ones whose rank's key changed.
+    quests_reranked: usize,
+    /// The first 100 of those hunters.
+    reranked_hunters: Vec<RerankedHunter>,
+    /// Those whose power changed. It follows their renown, which never falls.
+    hunters_changed: usize,
+    /// The first 100 of those hunters.
+    changed_hunters: Vec<ChangedHunter>,
+    /// Whether the coins that are shown changed. Amounts keep their coppers.
+    purses_read_differently: bool,
+}
+
+/// Replace the guild's rulebook
+///
+/// Hunters and available quests are ranked anew; held and completed quests keep their terms, and amounts their
+/// coppers. A 409 names what is in the way, and nothing changes. From the answer on, every server plays by it.
+#[utoipa::path(
+    tag = "guild", security(("settings" = [])), params(DryRun),
+    request_body(content = Rulebook, example = json!(Preset::Classic.rulebook())),
+    responses(
+        (status = 200, body = RulebookChange),
+        (status = 409, description = "rulebook_conflict"),
+        (status = 412, description = "precondition_failed"),
+    ),
+)]
+#[put("/guild/rulebook")]
+async fn put_rulebook(call: Call<May<Settings>, WithQuery<DryRun, Sound>>) -> Outcome {
+    let (hall, seen, is_new) = (call.hall(), call.if_match(), Arc::new(AtomicBool::new(false)));
+    let was_new = is_new.clone();
+    let reply = call.patient().run(move |db, officer, WithQuery { query, body: Sound(book) }| {
+        let dry_run = query.dry_run.unwrap_or(false);
+        let (fitting, adopted) = rulebook::change(db, &hall, officer, book, dry_run, &seen.on::<Rulebook, _>())?;
+        is_new.store(adopted, Relaxed);
+        Reply::ok(RulebookChange {
+            rulebook: book.clone(),
+            hunters_reranked: fitting.hunters_reranked,
+            quests_reranked: fitting.quests_reranked,
+            reranked_hunters: fitting.reranked,
+            hunters_changed: fitting.hunters_changed,
+            changed_hunters: fitting.changed,
+            purses_read_differently: fitting.purses_read_differently,
+        })
+    });
+    let reply = reply.await?;
+    if was_new.load(Relaxed) {
+        // Writes check the edition themselves. After this long, no server reads by an earlier one either.
+        tokio::time::sleep(cache::MAX_AGE).await;
+    }
+    Ok(reply)
+}

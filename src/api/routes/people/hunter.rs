@@ -1,0 +1,314 @@
+//! Hunters.
+
+use actix_web::{delete, get, patch, post};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    api::{
+        http::{
+            Call, Outcome, Reply,
+            paging::{BY_ID, Cursor, Limit, page, window},
+        },
+        input::{Search, input},
+        routes::Routes,
+        state::State,
+    },
+    domain::{
+        self,
+        auth::permission::{Permission, Permissions},
+        guild::rulebook::{Rank, Renown},
+        people::hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
+        types::{
+            ids::UserId,
+            text::{ExternalId, Gender, Metadata, Name, Password, Username},
+            value::Change,
+        },
+    },
+    service::{
+        Result,
+        auth::{
+            access::{
+                Confidant, May,
+                need::{Read, Roster},
+            },
+            password::PasswordHash,
+        },
+        fairness::Asker,
+        people::{
+            hunter::{self, HunterFilter},
+            status::StationChanges,
+        },
+    },
+};
+
+pub fn routes(config: &mut Routes) {
+    config
+        .service(get_hunter)
+        .service(list_hunters)
+        .service(create_hunter)
+        .service(update_hunter)
+        .service(delete_hunter);
+}
+
+/// A hunter's profile and purse.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Hunter)]
+pub struct HunterBody {
+    id: i64,
+    #[schema(value_type = String)]
+    username: Username,
+    #[schema(value_type = String)]
+    name: Name,
+    #[schema(value_type = Option<String>)]
+    gender: Option<Gender>,
+    age: Option<i64>,
+    power: i64,
+    rank: Rank,
+    rank_name: String,
+    renown: i64,
+    /// The renown that brings the next power. Null at the top, and where renown brings none.
+    next_power_at: Option<i64>,
+    money_coppers: i64,
+    #[schema(example = "2 gold 50 silver")]
+    money_text: String,
+    party: Option<Membership>,
+    /// As the Guild Master gave them. A hunter who has any is an officer.
+    permissions: Vec<Permission>,
+    /// The hunter whose further character this is.
+    player_id: Option<i64>,
+    retired: bool,
+    /// False after a new permission has cleared a password that an officer set. Send them a personal link.
+    has_password: bool,
+    #[schema(value_type = Option<String>)]
+    external_id: Option<ExternalId>,
+    metadata: Metadata,
+}
+
+/// The party that a hunter is in.
+#[derive(Serialize, ToSchema)]
+pub struct Membership {
+    id: i64,
+    name: String,
+}
+
+impl From<domain::people::hunter::Membership> for Membership {
+    fn from(party: domain::people::hunter::Membership) -> Self {
+        Self { id: party.id.0, name: party.name.into() }
+    }
+}
+
+impl From<Hunter> for HunterBody {
+    fn from(Hunter { id, profile, money, party, station }: Hunter) -> Self {
+        let rules = profile.power.rules();
+        Self {
+            rank_name: profile.power.rank().name().into(),
+            renown: profile.renown,
+            next_power_at: rules.renown_at(profile.power.points() + 1),
+            id: id.0,
+            username: profile.username,
+            name: profile.name,
+            gender: profile.gender,
+            age: profile.age.map(Age::get),
+            power: profile.power.points(),
+            rank: profile.power.rank().clone(),
+            money_coppers: money.0,
+            money_text: rules.money(money),
+            party: party.map(Into::into),
+            permissions: station.permissions.into(),
+            player_id: station.player.map(|player| player.0),
+            retired: station.retired,
+            has_password: station.has_password,
+            external_id: profile.external_id,
+            metadata: profile.metadata,
+        }
+    }
+}
+
+page!(HunterPage, HunterBody, BY_ID);
+
+async fn hash(state: &State, asker: Asker, password: Option<Password>) -> Result<Option<PasswordHash>> {
+    match password {
+        Some(password) => state.hash(asker, move || PasswordHash::new(&password).map(Some)).await,
+        None => Ok(None),
+    }
+}
+
+input! {
+    struct NewHunter {
+        /// Unique in the guild, whatever its letter case.
+        username: Username,
+        name: Name,
+        /// Their rank follows from it. Required, unless `renown` is given and the rulebook has `renown_for_power`.
+        power: Change<HunterPower>,
+        renown: Option<Renown>,
+        gender: Option<Gender>,
+        age: Option<Age>,
+        /// Without one they cannot log in by password.
+        password: Option<Password>,
+        /// Only the Guild Master in person may give any.
+        permissions: Change<Permissions>,
+        /// Makes this a further character of that hunter.
+        player_id: Change<Option<UserId>>,
+        retired: Change<bool>,
+        /// Your own id for them, unique among the guild's hunters.
+        external_id: Option<ExternalId>,
+        metadata: Option<Metadata>,
+    }
+    check |reader| {
+        // The use case checks this too; here it joins the other bad values in one answer.
+        if let (Some(power), Some(renown)) = (&power, renown) {
+            reader.accept_rule(reader.rules.might(None, power.value().map(|it| it.points()), renown.map(Renown::get)));
+        }
+    }
+}
+
+/// Add a hunter
+#[utoipa::path(
+    tag = "hunters", security(("roster" = [])),
+    request_body(content = NewHunter, example = json!({"username": "rowan", "name": "Rowan Vale", "power": 64, "password": "open-the-guildhall"})),
+    responses((status = 201, body = HunterBody), (status = 403, description = "own_affair"), (status = 409, description = "username_taken external_id_taken")),
+)]
+#[post("/hunters")]
+async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> Outcome {
+    let password = hash(&call.state, call.asker, call.input.password.take()).await?;
+    call.run(move |db, officer, new| {
+        let profile = Profile {
+            gender: new.gender.clone(),
+            age: new.age,
+            external_id: new.external_id.clone(),
+            metadata: new.metadata.clone().unwrap_or_default(),
+            ..Profile::new(
+                new.username.clone(),
+                new.name.clone(),
+                new.power.value().cloned(),
+                new.renown,
+                officer.rules(),
+            )?
+        };
+        let station = StationChanges { permissions: new.permissions, player: new.player_id, retired: new.retired };
+        let hunter = hunter::create(db, officer, &profile, &station, password.as_ref())?;
+        Reply::created(&format!("/hunters/{}", hunter.id), HunterBody::from(hunter))
+    })
+    .await
+}
+
+input! {
+    struct HunterQuery {
+        /// Only this rank.
+        rank: Option<Rank>,
+        /// The whole username, in any letter case.
+        username: Option<Username>,
+        /// Part of the name, whatever its case, accents, quotes and spaces.
+        q: Option<Search>,
+        /// As `q`, in the name or the username.
+        search: Option<Search>,
+        /// Only those in a party, or only those in none.
+        in_party: Option<bool>,
+        /// Only the retired, or only the others.
+        retired: Option<bool>,
+        /// Only the one with this id of yours.
+        external_id: Option<ExternalId>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_ID>>,
+    }
+}
+
+/// List the hunters
+#[utoipa::path(tag = "hunters", security(("read" = [])), params(HunterQuery), responses((status = 200, body = HunterPage)))]
+#[get("/hunters")]
+async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> Outcome {
+    call.run(|db, officer, query| {
+        let filter = HunterFilter {
+            rank: query.rank.clone(),
+            username: query.username.clone(),
+            part_of_name: Search::text(&query.q),
+            search: Search::text(&query.search),
+            in_party: query.in_party,
+            retired: query.retired,
+            external_id: query.external_id.clone(),
+        };
+        Reply::ok(HunterPage::from(hunter::list(db, officer, &filter, window(query.limit, query.cursor))?))
+    })
+    .await
+}
+
+/// Read a hunter
+#[utoipa::path(tag = "hunters", security(("own_or_read" = [])), responses((status = 200, body = HunterBody, headers(("ETag")))))]
+#[get("/hunters/{id}")]
+async fn get_hunter(call: Call<Confidant<Read>>) -> Outcome {
+    call.batched().run(|db, who, _| Reply::tagged(HunterBody::from(hunter::get(db, who)?))).await
+}
+
+input! {
+    /// Fields left out stay; null clears one.
+    struct HunterChanges {
+        username: Change<Username>,
+        name: Change<Name>,
+        power: Change<HunterPower>,
+        /// With `renown_for_power`, setting one of these two moves the other.
+        renown: Change<Renown>,
+        gender: Change<Option<Gender>>,
+        age: Change<Option<Age>>,
+        /// Setting or clearing it needs `act` too, and ends the hunter's sign-ins.
+        password: Change<Option<Password>>,
+        /// Only the Guild Master in person may change them. A new one clears a password that another officer set.
+        permissions: Change<Permissions>,
+        /// Changing it needs `act` too, and nobody sets it to themselves.
+        player_id: Change<Option<UserId>>,
+        /// Refused for a party's member or a quest's holder. Only the Guild Master in person retires an officer.
+        retired: Change<bool>,
+        /// Changing it needs `act` too.
+        external_id: Change<Option<ExternalId>>,
+        metadata: Change<Metadata>,
+    }
+}
+
+/// Change a hunter
+#[utoipa::path(
+    tag = "hunters", security(("roster" = [])),
+    request_body(content = HunterChanges, example = json!({"power": 95})),
+    responses(
+        (status = 200, body = HunterBody, headers(("ETag"))), (status = 403, description = "own_affair"),
+        (status = 409, description = "username_taken external_id_taken hunter_in_party hunter_on_quest"),
+        (status = 412, description = "precondition_failed"),
+    ),
+)]
+#[patch("/hunters/{id}")]
+async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
+    let (id, hall, seen) = (call.hunter().await?, call.hall(), call.if_match());
+    let password = match call.input.password.clone() {
+        Change::Keep => Change::Keep,
+        Change::Set(password) => Change::Set(hash(&call.state, call.asker, password).await?),
+    };
+    call.run(move |db, officer, changes| {
+        let HunterChanges { username, name, power, renown, gender, age, external_id, metadata, .. } = changes.clone();
+        let profile = ProfileChanges { username, name, power, renown, gender, age, external_id, metadata };
+        let station =
+            StationChanges { permissions: changes.permissions, player: changes.player_id, retired: changes.retired };
+        let changes = hunter::HunterChanges { profile, station, password: password.clone() };
+        Reply::tagged(HunterBody::from(hunter::update(db, &hall, officer, id, &changes, &seen.on::<HunterBody, _>())?))
+    })
+    .await
+}
+
+/// Delete a hunter
+///
+/// Their money goes to the treasury. The ledger and their completed quests keep their name. Only the Guild Master in
+/// person deletes an officer.
+#[utoipa::path(
+    tag = "hunters", security(("roster" = [])),
+    responses(
+        (status = 204),
+        (status = 409, description = "hunter_in_party hunter_on_quest balance_limit"),
+        (status = 412, description = "precondition_failed"),
+    ),
+)]
+#[delete("/hunters/{id}")]
+async fn delete_hunter(call: Call<May<Roster>>) -> Outcome {
+    let (id, hall, seen) = (call.hunter().await?, call.hall(), call.if_match());
+    call.run(move |db, officer, _| {
+        hunter::delete(db, &hall, officer, id, &seen.on::<HunterBody, _>()).map(Reply::no_content)
+    })
+    .await
+}

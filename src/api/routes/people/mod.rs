@@ -1,0 +1,7 @@
+//! Hunters, members, parties, invitations and offers.
+
+pub mod hunter;
+pub mod invitation;
+pub mod member;
+pub mod offer;
+pub mod party;

@@ -1,0 +1,190 @@
+//! Taking, submitting, reviewing and abandoning quests.
+
+use actix_web::post;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::body::QuestBody;
+use crate::{
+    api::{
+        http::{Call, Outcome, Reply},
+        input::input,
+        routes::Routes,
+    },
+    domain::{
+        economy::item::Lot,
+        quest::{Quest, eligibility::Mode, payout::Settlement},
+        types::text::LongText,
+    },
+    service::{
+        Result,
+        auth::access::{Caller, Contender, May, need::Review},
+        quest::lifecycle,
+    },
+};
+
+pub fn routes(config: &mut Routes) {
+    config
+        .service(take_quest)
+        .service(submit_quest)
+        .service(abandon_quest)
+        .service(approve_quest)
+        .service(reject_quest);
+}
+
+/// A quest and what it paid. A quest that waits for review has no payouts yet.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Settlement)]
+pub struct SettlementBody {
+    quest: QuestBody,
+    payouts: Vec<Payout>,
+    /// What equal shares left over. It went to the treasury.
+    remainder_coppers: i64,
+}
+
+/// One hunter's share.
+#[derive(Serialize, ToSchema)]
+struct Payout {
+    hunter_id: i64,
+    amount_coppers: i64,
+    /// What their hero gained, bonus included; 0 without a hero.
+    experience: i64,
+    renown: i64,
+    loot: Vec<Lot>,
+}
+
+impl From<Settlement> for SettlementBody {
+    fn from(Settlement { quest, payouts, remainder }: Settlement) -> Self {
+        let loot = quest.loot();
+        let payouts = payouts.iter().map(|paid| Payout {
+            hunter_id: paid.hunter.0,
+            amount_coppers: paid.share.0,
+            experience: paid.experience,
+            renown: paid.renown,
+            loot: loot.clone(),
+        });
+        Self { quest: quest.into(), payouts: payouts.collect(), remainder_coppers: remainder.0 }
+    }
+}
+
+fn the_quest(quest: Quest) -> Result<Reply> {
+    Reply::ok(QuestBody::from(quest))
+}
+
+fn the_settlement(settlement: Settlement) -> Result<Reply> {
+    Reply::ok(SettlementBody::from(settlement))
+}
+
+input! {
+    struct TakeRequest {
+        mode: Mode,
+    }
+}
+
+/// Take a quest
+///
+/// Alone, or for your whole party. A refusal gives the first reason that applies, with its numbers. A standing quest
+/// stays on the board, and gives a run with an id of its own.
+#[utoipa::path(
+    tag = "quests", security(("player" = [])),
+    request_body(content = TakeRequest, example = json!({"mode": "solo"})),
+    responses(
+        (status = 200, body = QuestBody),
+        (status = 409, description = "quest_not_available retired needs_sign_up not_in_party already_done prerequisite_missing solo_quest_active party_quest_limit too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
+)]
+#[post("/quests/{id}/take")]
+async fn take_quest(call: Call<Contender, TakeRequest>) -> Outcome {
+    let id = call.id("quest")?;
+    let seen = call.if_match();
+    call.play(move |db, hunter, body| {
+        lifecycle::take(db, hunter, id, body.mode, &seen.on::<QuestBody, _>())?.answered(the_quest)
+    })
+    .await
+}
+
+input! {
+    struct SubmitRequest {
+        /// What happened.
+        result: Option<LongText>,
+    }
+}
+
+/// Submit a quest's result
+///
+/// Pays the reward in equal shares, exactly once. A quest that needs review waits for approval instead. A standing
+/// quest's id means your taken run of it.
+#[utoipa::path(
+    tag = "quests", security(("player" = [])),
+    request_body(content = SubmitRequest, example = json!({"result": "Twelve moonpetals, still glowing."})),
+    responses(
+        (status = 200, body = SettlementBody),
+        (status = 403, description = "not_quest_holder"),
+        (status = 409, description = "quest_not_taken tasks_unfinished balance_limit"), (status = 412, description = "precondition_failed")),
+)]
+#[post("/quests/{id}/submit")]
+async fn submit_quest(call: Call<Contender, SubmitRequest>) -> Outcome {
+    let id = call.id("quest")?;
+    let seen = call.if_match();
+    call.play(move |db, hunter, body| {
+        lifecycle::submit(db, hunter, id, body.result.as_ref(), &seen.on::<QuestBody, _>())?.answered(the_settlement)
+    })
+    .await
+}
+
+/// Abandon a quest
+///
+/// Puts a held quest back on the board, unpaid and as new. A run is gone, and the answer is its standing quest, whose id
+/// means your taken run of it.
+#[utoipa::path(
+    tag = "quests", security(("holder" = [])),
+    responses((status = 200, body = QuestBody), (status = 403, description = "not_quest_holder"), (status = 409, description = "quest_not_taken"), (status = 412, description = "precondition_failed")),
+)]
+#[post("/quests/{id}/abandon")]
+async fn abandon_quest(call: Call<Caller>) -> Outcome {
+    let id = call.id("quest")?;
+    let seen = call.if_match();
+    call.play(move |db, caller, _| lifecycle::abandon(db, caller, id, &seen.on::<QuestBody, _>())?.answered(the_quest))
+        .await
+}
+
+/// Approve a result
+///
+/// Completes a submitted quest and pays it.
+#[utoipa::path(
+    tag = "quests", security(("review" = [])),
+    responses((status = 200, body = SettlementBody), (status = 403, description = "own_affair"), (status = 409, description = "quest_not_submitted balance_limit"), (status = 412, description = "precondition_failed")),
+)]
+#[post("/quests/{id}/approve")]
+async fn approve_quest(call: Call<May<Review>>) -> Outcome {
+    let id = call.id("quest")?;
+    let seen = call.if_match();
+    call.play(move |db, reviewer, _| {
+        lifecycle::approve(db, reviewer, id, &seen.on::<QuestBody, _>())?.answered(the_settlement)
+    })
+    .await
+}
+
+input! {
+    struct RejectRequest {
+        /// What the holder should mend.
+        note: LongText,
+    }
+}
+
+/// Reject a result
+///
+/// The quest is taken again, by the same holder, and its clock restarts.
+#[utoipa::path(
+    tag = "quests", security(("review" = [])),
+    request_body(content = RejectRequest, example = json!({"note": "That is a goose feather."})),
+    responses((status = 200, body = QuestBody), (status = 403, description = "own_affair"), (status = 409, description = "quest_not_submitted another_run_taken"), (status = 412, description = "precondition_failed")),
+)]
+#[post("/quests/{id}/reject")]
+async fn reject_quest(call: Call<May<Review>, RejectRequest>) -> Outcome {
+    let id = call.id("quest")?;
+    let seen = call.if_match();
+    call.play(move |db, reviewer, body| {
+        lifecycle::reject(db, reviewer, id, &body.note, &seen.on::<QuestBody, _>())?.answered(the_quest)
+    })
+    .await
+}

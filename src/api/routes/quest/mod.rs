@@ -1,0 +1,331 @@
+//! Posting, listing, editing and deleting quests.
+
+pub mod body;
+pub mod lifecycle;
+pub mod objective;
+pub mod public_board;
+pub mod recommendations;
+pub mod session;
+pub mod sign_up;
+pub mod tasks;
+
+use actix_web::{delete, get, patch, post};
+use serde_json::Value;
+
+use self::body::{QuestBody, SharedQuest};
+use super::Routes;
+use crate::{
+    api::{
+        http::{
+            Call, Outcome, Reply,
+            paging::{BY_ID, Cursor, Limit, page, window},
+        },
+        input::{Components, Input, Reader, SchemaRef, Search, input, schema},
+    },
+    domain::{
+        economy::money::Amount,
+        guild::rulebook::{Rank, Renown},
+        quest::{
+            NewQuest, QuestChanges, TimeLimit, check_reward,
+            objective::{Objective, QuestType},
+            options::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
+            state::QuestState,
+        },
+        types::{
+            ids::QuestId,
+            text::{ExternalId, LongText, Metadata, Name, TaskKey},
+            value::{Change, Word},
+        },
+    },
+    service::{
+        Order,
+        auth::access::{
+            Caller, Confidant, May,
+            need::{Quests, Read},
+        },
+        quest::{self, Holding, QuestFilter},
+    },
+};
+
+pub fn routes(config: &mut Routes) {
+    config
+        .service(list_quests)
+        .service(get_quest)
+        .service(create_quest)
+        .service(update_quest)
+        .service(delete_quest)
+        .service(list_hunter_quests)
+        .service(list_party_quests);
+}
+
+page!(QuestPage, QuestBody, BY_ID);
+page!(HunterQuestPage, SharedQuest, BY_ID);
+
+input! {
+    /// Something to count before the quest can be submitted.
+    impl Task as "NewTask" {
+        /// What `POST /progress` calls it. Once in a quest.
+        key: TaskKey,
+        count: TaskCount,
+        /// What players read.
+        label: Option<Name>,
+    }
+}
+
+input! {
+    impl NewQuest as "NewQuest" {
+        title: Name,
+        objective: Objective,
+        description: Option<LongText>,
+        /// At least the minimum of the quest's rank, which is also the default.
+        reward_coppers: Option<Amount>,
+        /// What each who goes gains. Left out, its rank's.
+        renown: Option<Renown>,
+        /// Whether a result waits for the Guild Master's approval before it is paid. Left out, the rulebook says.
+        needs_review: Option<bool>,
+        /// How long a taker has before the quest goes back on the board.
+        time_limit_seconds: Option<TimeLimit>,
+        /// Your own id for it, unique among the guild's quests. Left out, one is generated.
+        external_id: Option<ExternalId>,
+        metadata: Option<Metadata>,
+        /// What each who goes gets. Each item once.
+        loot: QuestLoot,
+        /// Makes it a standing quest, which stays on the board and gives runs. `always` needs review or tasks.
+        repeat: Option<Repeat>,
+        /// The quests that each who goes must have completed.
+        requires: Prerequisites,
+        tasks: Tasks,
+        /// Makes it a quest to sign up for. It cannot repeat.
+        seats: Option<Seats>,
+        /// Only with `seats`.
+        starts_at: Option<StartTime>,
+        /// Only with `seats`. Left out, its rank's.
+        min_power_each: Option<PowerEach>,
+        /// Only with `seats`.
+        max_power_each: Option<PowerEach>,
+    }
+    check |reader| {
+        // The use case checks this too; here it joins the other bad values in one answer.
+        if let (Some(objective), Some(Some(reward))) = (&objective, reward_coppers) {
+            reader.accept_rule(check_reward(reward.into(), objective.rank(), &reader.rules));
+        }
+    }
+}
+
+/// Post a quest
+#[utoipa::path(
+    tag = "quests", security(("quests" = [])),
+    request_body(content = NewQuest, example = json!({
+        "title": "A griffin at the toll gate", "objective": {"type": "subjugation", "name": "Griffin", "power": 180}, "reward_coppers": 7500
+    })),
+    responses((status = 201, body = QuestBody), (status = 409, description = "external_id_taken too_many_conditional_quests")),
+)]
+#[post("/quests")]
+async fn create_quest(call: Call<May<Quests>, NewQuest>) -> Outcome {
+    call.run(|db, officer, new| {
+        let quest = quest::create(db, officer, new)?;
+        Reply::created(&format!("/quests/{}", quest.id), QuestBody::from(quest))
+    })
+    .await
+}
+
+/// `None` is `any`.
+#[derive(Clone)]
+struct WantedState(Option<QuestState>);
+
+impl Input for WantedState {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        reader.text(value, |text| match text.trim().eq_ignore_ascii_case("any") {
+            true => Ok(Self(None)),
+            false => {
+                QuestState::parse(text).map(|state| Self(Some(state))).map_err(|choices| format!("{choices}, any"))
+            }
+        })
+    }
+
+    fn schema(_: &mut Components) -> SchemaRef {
+        let states = QuestState::ALL.iter().map(|state| state.as_str()).chain(["any"]);
+        schema::string().enum_values(Some(states)).title(Some("QuestStateFilter")).into()
+    }
+}
+
+input! {
+    struct QuestQuery {
+        /// Left out, `available`, or `any` with `run_of`. Another needs `read`, unless `sign_up` is true.
+        state: Option<WantedState>,
+        /// Only this rank.
+        rank: Option<Rank>,
+        /// Only this type.
+        r#type: Option<QuestType>,
+        /// Part of the title, whatever its case, accents, quotes and spaces.
+        q: Option<Search>,
+        /// As `q`, in the title, the target or the destination.
+        search: Option<Search>,
+        /// For a hunter: only the ranks that they are strong enough for, alone or with their party.
+        within_reach: Option<bool>,
+        /// Left out, `asc`: the first posted comes first.
+        order: Option<Order>,
+        /// Only the one with this id of yours.
+        external_id: Option<ExternalId>,
+        /// Whether they have seats. If so, they come soonest first, or with `desc` latest first, and undated last.
+        sign_up: Option<bool>,
+        /// Only the runs of this standing quest. Needs `read`.
+        run_of: Option<QuestId>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_ID>>,
+    }
+}
+
+/// Read the board
+#[utoipa::path(tag = "quests", security(("caller" = [])), params(QuestQuery), responses((status = 200, body = QuestPage)))]
+#[get("/quests")]
+async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
+    // A search may read the whole guild, and a filter on runs all of them.
+    let call = if call.input.q.is_none() && call.input.search.is_none() && call.input.run_of.is_none() {
+        call.batched()
+    } else {
+        call
+    };
+    call.run(|db, caller, query| {
+        let mut filter = QuestFilter {
+            state: query
+                .state
+                .as_ref()
+                .map_or(query.run_of.is_none().then_some(QuestState::Available), |wanted| wanted.0),
+            ranks: query.rank.clone().map(|rank| vec![rank]),
+            except: Vec::new(),
+            quest_type: query.r#type,
+            part_of_title: Search::text(&query.q),
+            search: Search::text(&query.search),
+            order: query.order.unwrap_or_default(),
+            external_id: query.external_id.clone(),
+            has_seats: query.sign_up,
+            run_of: query.run_of,
+        };
+        if query.within_reach == Some(true) {
+            quest::keep_within_reach(db, caller, &mut filter)?;
+        }
+        Reply::ok(QuestPage::from(quest::list(db, caller, &filter, window(query.limit, query.cursor))?))
+    })
+    .await
+}
+
+/// Read a quest
+///
+/// A hunter finds it only while it is available or theirs, or if it has seats.
+#[utoipa::path(tag = "quests", security(("caller" = [])), responses((status = 200, body = QuestBody, headers(("ETag")))))]
+#[get("/quests/{id}")]
+async fn get_quest(call: Call<Caller>) -> Outcome {
+    let id = call.id("quest")?;
+    call.run(move |db, caller, _| Reply::tagged(QuestBody::from(quest::get(db, caller, id)?))).await
+}
+
+input! {
+    /// Fields left out stay; null clears one.
+    impl QuestChanges as "QuestChanges" {
+        title: Change<Name>,
+        objective: Change<Objective>,
+        description: Change<Option<LongText>>,
+        reward_coppers: Change<Amount>,
+        /// Null gives its rank's.
+        renown: Change<Option<Renown>>,
+        needs_review: Change<bool>,
+        time_limit_seconds: Change<Option<TimeLimit>>,
+        external_id: Change<ExternalId>,
+        metadata: Change<Metadata>,
+        loot: Change<QuestLoot>,
+        repeat: Change<Option<Repeat>>,
+        requires: Change<Prerequisites>,
+        tasks: Change<Tasks>,
+        /// More seats go to those who wait. Null drops every sign-up.
+        seats: Change<Option<Seats>>,
+        starts_at: Change<Option<StartTime>>,
+        /// Null gives its rank's.
+        min_power_each: Change<Option<PowerEach>>,
+        max_power_each: Change<Option<PowerEach>>,
+    }
+}
+
+/// Change a quest
+///
+/// Its title, description, `external_id` and `metadata` can always change, and the rest only while it is available.
+#[utoipa::path(
+    tag = "quests", security(("quests" = [])),
+    request_body(content = QuestChanges, example = json!({"description": "They open only after dusk. Bring a lantern."})),
+    responses(
+        (status = 200, body = QuestBody, headers(("ETag"))),
+        (status = 409, description = "quest_not_available external_id_taken too_many_conditional_quests"),
+        (status = 412, description = "precondition_failed"),
+    ),
+)]
+#[patch("/quests/{id}")]
+async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> Outcome {
+    let (id, seen) = (call.id("quest")?, call.if_match());
+    call.run(move |db, officer, changes| {
+        Reply::tagged(QuestBody::from(quest::update(db, officer, id, changes, &seen.on::<QuestBody, _>())?))
+    })
+    .await
+}
+
+/// Delete a quest
+///
+/// A held quest cannot be deleted, nor one that an unfinished quest requires. Deleting a completed one leaves its payouts
+/// in the ledger, and deleting a standing one leaves its runs.
+#[utoipa::path(
+    tag = "quests", security(("quests" = [])),
+    responses((status = 204), (status = 409, description = "quest_not_available quest_required"), (status = 412, description = "precondition_failed")),
+)]
+#[delete("/quests/{id}")]
+async fn delete_quest(call: Call<May<Quests>>) -> Outcome {
+    let (id, seen) = (call.id("quest")?, call.if_match());
+    call.run(move |db, officer, _| quest::delete(db, officer, id, &seen.on::<QuestBody, _>()).map(Reply::no_content))
+        .await
+}
+
+input! {
+    struct HoldingQuery {
+        /// Left out, `held`: taken or submitted.
+        state: Option<Holding>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_ID>>,
+    }
+}
+
+input! {
+    struct HunterQuestQuery {
+        /// Left out, `held`: taken or submitted.
+        state: Option<Holding>,
+        /// Left out, `asc`: by id. With `desc`, completed quests come by when they were completed.
+        order: Option<Order>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_ID>>,
+    }
+}
+
+/// List a hunter's quests
+///
+/// Those they hold, alone, with their party and in a company; those that they completed; or those on the board that they
+/// have signed up for, soonest first. Each has their own share.
+#[utoipa::path(tag = "hunters", security(("own_or_read" = [])), params(HunterQuestQuery), responses((status = 200, body = HunterQuestPage)))]
+#[get("/hunters/{id}/quests")]
+async fn list_hunter_quests(call: Call<Confidant<Read>, HunterQuestQuery>) -> Outcome {
+    call.run(|db, who, query| {
+        let (holding, order) = (query.state.unwrap_or(Holding::Held), query.order.unwrap_or_default());
+        Reply::ok(HunterQuestPage::from(quest::of_hunter(db, who, holding, order, window(query.limit, query.cursor))?))
+    })
+    .await
+}
+
+/// List a party's quests
+///
+/// Of its completed quests, a member sees those that paid them.
+#[utoipa::path(tag = "parties", security(("member" = [])), params(HoldingQuery), responses((status = 200, body = QuestPage)))]
+#[get("/parties/{id}/quests")]
+async fn list_party_quests(call: Call<Caller, HoldingQuery>) -> Outcome {
+    let id = call.id("party")?;
+    call.run(move |db, caller, query| {
+        let holding = query.state.unwrap_or(Holding::Held);
+        Reply::ok(QuestPage::from(quest::of_party(db, caller, id, holding, window(query.limit, query.cursor))?))
+    })
+    .await
+}

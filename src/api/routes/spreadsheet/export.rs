@@ -1,0 +1,206 @@
+//! Exports, as CSV and as workbooks.
+
+use std::{io::Read as _, pin::pin};
+
+use actix_web::{body::SizedStream, get, web::Bytes};
+use chrono::{DateTime, Utc};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use utoipa::ToSchema;
+
+use super::{CSV, XLSX, download};
+use crate::{
+    api::{
+        http::{Call, Outcome, authenticate::Who, body::Receive},
+        input::input,
+        routes::Routes,
+    },
+    domain::{economy::ledger::TransferKind, people::hunter::Named},
+    runtime::fair_queue::blocking,
+    service::{
+        Error, Result,
+        auth::access::{May, need::Read},
+        economy::ledger::Wanted,
+        spreadsheet::{Export, export},
+    },
+    spreadsheet::{Writer, format::workbook::Workbook},
+};
+
+pub fn routes(config: &mut Routes) {
+    config.service(export_hunters).service(export_hunters_workbook);
+    config.service(export_quests).service(export_quests_workbook);
+    config.service(export_items).service(export_items_workbook);
+    config.service(export_ledger).service(export_ledger_workbook);
+}
+
+const CHUNK_BYTES: u64 = 256 << 10;
+
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+#[expect(dead_code, reason = "it only describes an answer")]
+struct File(Vec<u8>);
+
+/// Each page borrows a connection only while it is read, and is read only when the one before has been taken.
+async fn pages<I: Receive>(
+    what: Export,
+    call: Call<May<Read>, I>,
+) -> Result<impl Stream<Item = Result<Writer>> + use<I>> {
+    let Call { who: reader, state, request, .. } = call;
+    let page = move |after: Option<_>| {
+        let (state, reader, request, what) = (state.clone(), reader.clone(), request.clone(), what.clone());
+        async move {
+            // The client sets the pace, and may have lost its rights since the last page.
+            if after.is_some() {
+                May::<Read>::admit(&request, &state).await?;
+            }
+            state.with_db(reader.asker(), move |db| export(db, &reader, &what, after)).await
+        }
+    };
+    // Read before the status is sent, so that it can be a refusal. A later failure breaks the download off.
+    let (first, next) = page(None).await?;
+    let rest = stream::try_unfold(next, move |after| {
+        let reading = after.map(|key| page(Some(key)));
+        async move {
+            let Some(reading) = reading else { return Ok(None) };
+            reading.await.map(Some).inspect_err(|error| tracing::warn!(%error, "an export broke off"))
+        }
+    });
+    Ok(stream::iter([Ok(first)]).chain(rest))
+}
+
+async fn csv<I: Receive>(what: Export, call: Call<May<Read>, I>) -> Outcome {
+    let file_name = format!("{}.csv", <&str>::from(&what));
+    Ok(download(CSV, file_name).streaming(pages(what, call).await?.map_ok(|page| Bytes::from(page.into_csv()))))
+}
+
+async fn xlsx<I: Receive>(what: Export, call: Call<May<Read>, I>) -> Outcome {
+    let name = <&str>::from(&what);
+    let turn = call.state.turn_to_make_workbook(call.asker).await?;
+    // The wait may have outlasted the caller's rights.
+    May::<Read>::admit(&call.request, &call.state).await?;
+    let (mut workbook, mut pages) = (Workbook::new(name), pin!(pages(what, call).await?));
+    while let Some(page) = pages.try_next().await? {
+        workbook = blocking(move || workbook.add(page).map(|()| workbook).map_err(Error::internal)).await?;
+    }
+    let (file, length) = blocking(move || {
+        let _turn = turn;
+        let file = workbook.finish().map_err(Error::internal)?;
+        file.metadata().map(|about| (file, about.len())).map_err(Error::internal)
+    })
+    .await?;
+    let chunks = stream::try_unfold(file, |file| {
+        blocking(move || {
+            let mut chunk = Vec::new();
+            (&file).take(CHUNK_BYTES).read_to_end(&mut chunk).map_err(Error::internal)?;
+            Ok((!chunk.is_empty()).then(|| (Bytes::from(chunk), file)))
+        })
+    });
+    Ok(download(XLSX, format!("{name}.xlsx")).body(SizedStream::new(length, chunks)))
+}
+
+/// Export the hunters
+///
+/// The columns of an import, with `id`, `rank` and `items`. Text that a spreadsheet would run has an apostrophe in front.
+#[utoipa::path(
+    tag = "spreadsheets", security(("read" = [])),
+    responses((status = 200, body = String, content_type = "text/csv")),
+)]
+#[get("/exports/hunters.csv")]
+async fn export_hunters(call: Call<May<Read>>) -> Outcome {
+    csv(Export::Hunters, call).await
+}
+
+/// Export the hunters as a workbook
+///
+/// The rows of the CSV file, with text stored as text.
+#[utoipa::path(
+    tag = "spreadsheets", security(("read" = [])),
+    responses((status = 200, body = inline(File), content_type = XLSX)),
+)]
+#[get("/exports/hunters.xlsx")]
+async fn export_hunters_workbook(call: Call<May<Read>>) -> Outcome {
+    xlsx(Export::Hunters, call).await
+}
+
+/// Export the quests
+///
+/// Quests in every state, with the columns of an import and the read-only ones.
+#[utoipa::path(
+    tag = "spreadsheets", security(("read" = [])),
+    responses((status = 200, body = String, content_type = "text/csv")),
+)]
+#[get("/exports/quests.csv")]
+async fn export_quests(call: Call<May<Read>>) -> Outcome {
+    csv(Export::Quests, call).await
+}
+
+/// Export the quests as a workbook
+///
+/// The rows of the CSV file, with text stored as text.
+#[utoipa::path(
+    tag = "spreadsheets", security(("read" = [])),
+    responses((status = 200, body = inline(File), content_type = XLSX)),
+)]
+#[get("/exports/quests.xlsx")]
+async fn export_quests_workbook(call: Call<May<Read>>) -> Outcome {
+    xlsx(Export::Quests, call).await
+}
+
+/// Export the items
+///
+/// The columns of an import, with `id`.
+#[utoipa::path(
+    tag = "spreadsheets", security(("read" = [])),
+    responses((status = 200, body = String, content_type = "text/csv")),
+)]
+#[get("/exports/items.csv")]
+async fn export_items(call: Call<May<Read>>) -> Outcome {
+    csv(Export::Items, call).await
+}
+
+/// Export the items as a workbook
+///
+/// The rows of the CSV file, with text stored as text.
+#[utoipa::path(
+    tag = "spreadsheets", security(("read" = [])),
+    responses((status = 200, body = inline(File), content_type = XLSX)),
+)]
+#[get("/exports/items.xlsx")]
+async fn export_items_workbook(call: Call<May<Read>>) -> Outcome {
+    xlsx(Export::Items, call).await
+}
+
+input! {
+    impl Wanted as "LedgerExportQuery" {
+        /// Only what this hunter paid or got.
+        hunter_id: Option<Named>,
+        kind: Option<TransferKind>,
+        /// From this moment on.
+        from: Option<DateTime<Utc>>,
+        /// Before this moment.
+        until: Option<DateTime<Utc>>,
+    }
+}
+
+/// Export the ledger
+///
+/// Oldest first.
+#[utoipa::path(
+    tag = "spreadsheets", security(("read" = [])), params(Wanted),
+    responses((status = 200, body = String, content_type = "text/csv"), (status = 404, description = "hunter_not_found")),
+)]
+#[get("/exports/ledger.csv")]
+async fn export_ledger(call: Call<May<Read>, Wanted>) -> Outcome {
+    csv(Export::Ledger(call.input.clone()), call).await
+}
+
+/// Export the ledger as a workbook
+///
+/// The rows of the CSV file, with text stored as text.
+#[utoipa::path(
+    tag = "spreadsheets", security(("read" = [])), params(Wanted),
+    responses((status = 200, body = inline(File), content_type = XLSX), (status = 404, description = "hunter_not_found")),
+)]
+#[get("/exports/ledger.xlsx")]
+async fn export_ledger_workbook(call: Call<May<Read>, Wanted>) -> Outcome {
+    xlsx(Export::Ledger(call.input.clone()), call).await
+}

@@ -1,0 +1,54 @@
+//! Limits on what costs its sender nothing and burdens others. A quota's window of time starts with its first use.
+
+use crate::domain::types::{ids::UserId, value::word_enum};
+
+word_enum! {
+    /// What is counted.
+    Quota { Actions = "actions", Joins = "joins", WebhookTests = "webhook_tests" }
+}
+
+/// One use of a quota.
+#[derive(Debug, Clone, Copy)]
+pub struct QuotaUse {
+    pub quota: Quota,
+    /// Whose it is: a hunter's id, a hash of an address, or 0 for the whole guild.
+    pub subject: i64,
+}
+
+impl QuotaUse {
+    /// A gift, a spending, an offer or an abandon.
+    pub fn action_of(hunter: UserId) -> Self {
+        Self { quota: Quota::Actions, subject: hunter.0 }
+    }
+}
+
+impl Quota {
+    pub fn limit(self) -> i64 {
+        match self {
+            Self::Actions => 1000,
+            Self::Joins => 60,
+            Self::WebhookTests => 5,
+        }
+    }
+
+    pub fn window_seconds(self) -> i64 {
+        match self {
+            Self::Actions | Self::Joins => 3600,
+            Self::WebhookTests => 60,
+        }
+    }
+
+    /// An address has one count for all guilds.
+    pub fn is_server_wide(self) -> bool {
+        self == Self::Joins
+    }
+
+    /// Reads on from "Too many".
+    pub fn what(self) -> &'static str {
+        match self {
+            Self::Actions => "gifts, spendings, offers and abandons by this hunter within an hour",
+            Self::Joins => "newcomers from this address within an hour",
+            Self::WebhookTests => "tests of this guild's webhooks within a minute",
+        }
+    }
+}

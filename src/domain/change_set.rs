@@ -1,0 +1,152 @@
+//! All that one action changes, as a value. The rules decide it, and `store::apply` writes it whole or not at all.
+
+use std::collections::BTreeMap;
+
+use super::{
+    auth::quota::QuotaUse,
+    economy::{
+        item::ItemMove,
+        ledger::{Account, Movement, TransferKind},
+        money::Coppers,
+    },
+    event::Event,
+    hero::Hero,
+    people::hunter::HunterPower,
+    quest::{Quest, payout::Payout},
+    types::ids::{GearId, PartyId, QuestId, UserId, Version},
+};
+
+#[derive(Debug, Default)]
+#[must_use = "nothing happens until it is applied"]
+pub struct Outcome {
+    /// A party that the decision judged, and does not change.
+    pub party: Option<(PartyId, Version)>,
+    pub hunters: Vec<HunterChange>,
+    /// A hunter whose money the decision judged, or shows in its answer, and how much that was.
+    pub purse: Option<(UserId, Coppers)>,
+    /// With its new progress, and still the version that was read. A run that is available is gone.
+    pub quest: Option<Quest>,
+    /// If that quest is a new run: the standing quest whose terms it has, which does not change.
+    pub standing: Option<(QuestId, Version)>,
+    /// Further quests, whose tasks have come on.
+    pub advanced: Vec<Quest>,
+    /// Those who completed that quest, each with their share.
+    pub went: Vec<Payout>,
+    pub earned: Vec<EarnedAward>,
+    pub items: Vec<ItemMove>,
+    pub gear: Vec<GearMove>,
+    /// One of nothing makes no entry.
+    pub transfers: Vec<Movement>,
+    pub heroes: Vec<HeroChange>,
+    pub events: Vec<Event>,
+    /// If that quota is used up, nothing is written.
+    pub quota: Option<QuotaUse>,
+}
+
+/// Moves a hunter's version on, so that of two decisions about what they hold or have earned, one is made again.
+#[derive(Debug, Clone)]
+pub struct HunterChange {
+    pub id: UserId,
+    pub was: Version,
+    /// Their new power and renown.
+    pub growth: Option<(HunterPower, i64)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct HeroChange {
+    pub hunter: UserId,
+    /// `None` if they had no hero.
+    pub was: Option<Version>,
+    /// `None` if they have none now.
+    pub hero: Option<Hero>,
+}
+
+/// An award that counts on the leaderboard.
+#[derive(Debug, Clone, Copy)]
+pub struct EarnedAward {
+    pub hunter: UserId,
+    pub coppers: Coppers,
+    pub renown: i64,
+    /// What it adds to their total of all time, which stops at 0.
+    pub counted: Coppers,
+}
+
+/// A piece that changes hands, and is taken off.
+#[derive(Debug, Clone, Copy)]
+pub struct GearMove {
+    pub id: GearId,
+    pub from: UserId,
+    pub to: UserId,
+}
+
+/// What an outcome adds to one hunter's purse and standing.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub struct PurseChange {
+    pub balance: i64,
+    pub earned: i64,
+    pub quests_completed: i64,
+}
+
+impl Outcome {
+    pub fn announcing(event: Event) -> Self {
+        Self { events: vec![event], ..Self::default() }
+    }
+
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Movement> {
+        self.transfers.iter().filter(|transfer| transfer.amount.0 > 0)
+    }
+
+    /// A purse is also the lock on its hunter's belongings, so one may be listed with no change.
+    pub fn purse_changes(&self) -> BTreeMap<UserId, PurseChange> {
+        let mut purses = BTreeMap::<_, PurseChange>::new();
+        for transfer in self.entries() {
+            for (id, _, change) in transfer.hunters() {
+                let purse = purses.entry(id).or_default();
+                purse.balance += change;
+                purse.earned += if transfer.kind == TransferKind::Reward { change } else { 0 };
+            }
+        }
+        for payout in &self.went {
+            purses.entry(payout.hunter).or_default().quests_completed += 1;
+        }
+        for award in &self.earned {
+            purses.entry(award.hunter).or_default().earned += award.counted.0;
+        }
+        let bearers = self.gear.iter().flat_map(|piece| [piece.from, piece.to]);
+        let judged = self.purse.map(|(hunter, _)| hunter);
+        for hunter in self.items.iter().map(|moved| moved.hunter).chain(bearers).chain(judged) {
+            purses.entry(hunter).or_default();
+        }
+        purses
+    }
+
+    pub fn treasury_change(&self) -> i64 {
+        let part = |account: &Account, amount: Coppers| if *account == Account::Treasury { amount.0 } else { 0 };
+        self.entries().map(|transfer| part(&transfer.to, transfer.amount) - part(&transfer.from, transfer.amount)).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::types::text::Name;
+
+    #[test]
+    fn transfers_that_touch_one_account_are_summed() {
+        let aria = Account::Hunter { id: UserId(7), name: Name::stored("Aria") };
+        let transfers = [
+            (TransferKind::Reward, Account::World, aria.clone(), 50),
+            (TransferKind::Adjustment, Account::World, aria.clone(), 7),
+            (TransferKind::Purchase, aria, Account::Treasury, 20),
+            (TransferKind::Adjustment, Account::Treasury, Account::World, 3),
+            (TransferKind::Remainder, Account::World, Account::Treasury, 0),
+        ];
+        let transfers = transfers.map(|(kind, from, to, amount)| Movement::new(kind, from, to, Coppers(amount), ""));
+        let went = vec![Payout { hunter: UserId(7), share: Coppers(50), experience: 0, renown: 0 }];
+        let outcome = Outcome { transfers: transfers.into(), went, ..Outcome::default() };
+
+        let purse = PurseChange { balance: 37, earned: 50, quests_completed: 1 };
+        assert_eq!(outcome.purse_changes(), [(UserId(7), purse)].into());
+        assert_eq!((outcome.treasury_change(), outcome.entries().count()), (17, 4));
+    }
+}

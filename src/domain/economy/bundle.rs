@@ -1,0 +1,43 @@
+//! Money, items and gear that change hands together.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{
+    item::{Lot, Stack},
+    money::Coppers,
+};
+use crate::domain::types::ids::GearId;
+
+#[derive(Debug, Clone, Default)]
+pub struct Bundle {
+    pub amount: Coppers,
+    pub loot: Vec<Stack>,
+    pub gear: Vec<GearId>,
+}
+
+impl Bundle {
+    pub fn is_empty(&self) -> bool {
+        self.amount.0 == 0 && self.loot.is_empty() && self.gear.is_empty()
+    }
+}
+
+/// Money, items and gear, with their names.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[schema(as = Bundle)]
+pub struct Parcel {
+    pub amount_coppers: i64,
+    pub amount_text: String,
+    pub loot: Vec<Lot>,
+    #[schema(value_type = Vec<i64>)]
+    pub gear_ids: Vec<GearId>,
+    /// In the order of `gear_ids`. Empty in an open offer's `want`, which tells nothing of what its receiver owns.
+    pub gear_names: Vec<String>,
+}
+
+impl From<&Parcel> for Bundle {
+    fn from(parcel: &Parcel) -> Self {
+        let loot = parcel.loot.iter().map(|lot| Stack { item: lot.item_id, quantity: lot.quantity }).collect();
+        Self { amount: Coppers(parcel.amount_coppers), loot, gear: parcel.gear_ids.clone() }
+    }
+}

@@ -1,0 +1,55 @@
+//! The leaderboard.
+
+use chrono::{DateTime, Utc};
+
+use super::money::Coppers;
+use crate::domain::{people::hunter::Hunter, types::value::word_enum};
+
+word_enum! {
+    /// What the leaderboard is ordered by.
+    #[derive(Default)]
+    LeaderboardOrder { #[default] Earnings = "earnings", Quests = "quests", Renown = "renown", Money = "money" }
+}
+
+/// One leaderboard: of all time, or of what was gained in a span whose end is left out.
+#[derive(Debug, Clone, Copy)]
+pub struct Contest {
+    pub by: LeaderboardOrder,
+    pub span: Option<(DateTime<Utc>, DateTime<Utc>)>,
+}
+
+/// A hunter's line on it.
+#[derive(Debug, Clone)]
+pub struct Standing {
+    pub hunter: Hunter,
+    /// The figure that it is ordered by.
+    pub score: i64,
+    pub earned: Coppers,
+    pub quests_completed: i64,
+    pub renown: i64,
+}
+
+/// For scores that follow one another on a leaderboard: one more than the hunters strictly ahead of each. `ahead` have
+/// more than the first, and `before` are listed before it.
+pub fn positions(scores: &[i64], ahead: i64, before: i64) -> Vec<i64> {
+    let mut place = (scores.first().copied(), ahead + 1);
+    let position = |(&score, line): (&i64, i64)| {
+        if place.0 != Some(score) {
+            place = (Some(score), line);
+        }
+        place.1
+    };
+    scores.iter().zip(before + 1..).map(position).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ties_share_a_position_on_any_page() {
+        assert_eq!(positions(&[9, 9, 7, 7, 0], 0, 0), [1, 1, 3, 3, 5]);
+        assert_eq!(positions(&[9, 7, 7], 0, 1), [1, 3, 3]);
+        assert_eq!(positions(&[7, 0], 2, 3), [3, 5]);
+    }
+}

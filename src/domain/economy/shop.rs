@@ -1,0 +1,122 @@
+//! The guild's shop.
+
+use super::{
+    ledger::{Account, Movement, TransferKind},
+    money::{Amount, Coppers},
+};
+use crate::domain::{
+    change_set::{HeroChange, Outcome},
+    error::{Code, Refusal},
+    event::{Event, Mention, PurchaseEvent, ShopEvent},
+    guild::rulebook::Rulebook,
+    hero::{Count, Hero, PotionSize, gear::Pattern, no_hero},
+    types::{
+        ids::{ItemId, ListingId, Version},
+        text::Name,
+        value::{Change, word_enum},
+    },
+};
+
+word_enum! {
+    /// What the shop can sell.
+    WareKind { Potion = "potion", Gear = "gear", Item = "item" }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Ware {
+    Potion(PotionSize),
+    Gear(Pattern),
+    /// A request gives no name.
+    Item {
+        id: ItemId,
+        name: Option<Name>,
+    },
+}
+
+impl Ware {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Potion(size) => format!("{size} potion"),
+            Self::Gear(pattern) => pattern.name.to_string(),
+            Self::Item { name, .. } => name.as_ref().map(Name::to_string).unwrap_or_default(),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Offer {
+    pub ware: Ware,
+    pub price_coppers: Amount,
+    /// `None` never runs out.
+    pub stock: Option<Count>,
+}
+
+#[derive(Debug, Clone)]
+pub struct OfferChanges {
+    pub ware: Change<Ware>,
+    pub price_coppers: Change<Amount>,
+    pub stock: Change<Option<Count>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct ShopItem {
+    pub id: ListingId,
+    pub offer: Offer,
+}
+
+impl Offer {
+    pub fn apply(&mut self, changes: &OfferChanges) {
+        changes.ware.apply(&mut self.ware);
+        changes.price_coppers.apply(&mut self.price_coppers);
+        changes.stock.apply(&mut self.stock);
+    }
+
+    /// A buyer who names the price that they saw pays no other.
+    pub fn check_price(&self, seen: Option<Amount>, book: &Rulebook) -> Result<(), Refusal> {
+        let Some(seen) = seen.filter(|seen| *seen != self.price_coppers) else { return Ok(()) };
+        let [now, seen] = [self.price_coppers, seen].map(|price| book.money(price.into()));
+        Err(Code::PriceChanged.because(format!("The price of {} is now {now}, not {seen}.", self.ware.name())))
+    }
+
+    pub fn sell_one(&mut self) -> Result<(), Refusal> {
+        if let Some(stock) = self.stock {
+            let sold_out = |_| Code::OutOfStock.because(format!("The shop has no {} left.", self.ware.name()));
+            self.stock = Some(Count::new(stock.get() - 1).map_err(sold_out)?);
+        }
+        Ok(())
+    }
+}
+
+pub struct Buyer {
+    pub hunter: Mention,
+    pub hero: Option<(Hero, Version)>,
+    pub purse: Coppers,
+}
+
+impl ShopItem {
+    /// The payment and, for a potion, the hero who has it. Also gives what is left in the purse.
+    pub fn sold_to(
+        &self,
+        Buyer { hunter, hero, purse }: Buyer,
+        book: &Rulebook,
+    ) -> Result<(Outcome, Coppers), Refusal> {
+        let (id, name) = (hunter.id, hunter.name.clone());
+        let data = PurchaseEvent { hunter: hunter.into(), item: ShopEvent::new(self, book) };
+        let mut outcome = Outcome::announcing(Event::Purchased(data));
+        if let Ware::Potion(size) = self.offer.ware {
+            let (mut hero, version) = hero.ok_or_else(no_hero)?;
+            hero.receive_potion(size)?;
+            outcome.heroes.push(HeroChange { hunter: id, was: Some(version), hero: Some(hero) });
+        }
+        let (buyer, price) = (Account::Hunter { id, name }, Coppers::from(self.offer.price_coppers));
+        let left = buyer.after(purse, Coppers(-price.0), book)?;
+        outcome.transfers.push(Movement::new(
+            TransferKind::Purchase,
+            buyer,
+            Account::Treasury,
+            price,
+            &self.offer.ware.name(),
+        ));
+        Ok((outcome, left))
+    }
+}

@@ -1,0 +1,243 @@
+//! Gifts, spendings, trades and awards. Each is decided whole, or refused.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use super::{
+    bundle::{Bundle, Parcel},
+    item::{Catalog, ItemMove, Lot, MAX_QUANTITY, Stack},
+    ledger::{Account, Movement, TransferKind},
+    money::Coppers,
+};
+use crate::domain::{
+    change_set::{EarnedAward, GearMove, HunterChange, Outcome},
+    error::{Code, Refusal},
+    event::{AwardEvent, Event, GiftEvent, GrowthEvent, HunterEvent, SpendingEvent},
+    guild::rulebook::{Rules, require},
+    people::{
+        hunter::{Hunter, HunterPower},
+        offer::Trade,
+    },
+    types::{
+        ids::{GearId, ItemId, UserId, Version},
+        text::Name,
+    },
+};
+
+/// A hunter, with what they own of the items and gear in question.
+#[derive(Debug, Clone)]
+pub struct Owner {
+    pub hunter: Hunter,
+    pub version: Version,
+    /// Their total on the leaderboard.
+    pub earned: Coppers,
+    pub items: BTreeMap<ItemId, i64>,
+    pub gear: BTreeMap<GearId, Name>,
+}
+
+impl Owner {
+    fn name(&self) -> &Name {
+        &self.hunter.profile.name
+    }
+
+    fn account(&self) -> Account {
+        Account::Hunter { id: self.hunter.id, name: self.name().clone() }
+    }
+
+    fn named(&self) -> HunterEvent {
+        self.hunter.mention().into()
+    }
+
+    /// Adds a lot, or takes away one whose quantity is negative.
+    pub fn stow(&mut self, lot: Lot, kind: TransferKind, memo: Option<&str>) -> Result<ItemMove, Refusal> {
+        let (owner, item) = (&self.hunter.profile.name, &lot.name);
+        let held = self.items.entry(lot.item_id).or_default();
+        *held = match *held + lot.quantity {
+            ..0 => {
+                Err(Code::NotEnoughItems.because(format!("{owner} has {held} of {item} and needs {}.", -lot.quantity)))
+            }
+            after @ 0..=MAX_QUANTITY => Ok(after),
+            _ => Err(Code::BalanceLimit.because(format!("{owner} cannot own more than {MAX_QUANTITY} of {item}."))),
+        }?;
+        Ok(ItemMove { kind, hunter: self.hunter.id, lot, memo: memo.map(str::to_owned) })
+    }
+}
+
+/// Any of its numbers may be negative.
+#[derive(Debug, Clone)]
+pub struct Award {
+    pub hunter: UserId,
+    pub amount: Coppers,
+    pub renown: i64,
+    pub loot: Vec<Stack>,
+}
+
+/// Collects an outcome, and keeps each `Owner` in step with it. After a refusal both are to be dropped.
+pub struct Dealing {
+    rules: Rules,
+    pub catalog: Catalog,
+    pub outcome: Outcome,
+}
+
+impl Dealing {
+    pub fn new(rules: &Rules, catalog: Catalog) -> Self {
+        Self { rules: rules.clone(), catalog, outcome: Outcome::default() }
+    }
+
+    pub fn give(&mut self, from: &mut Owner, to: &mut Owner, gift: &Bundle, memo: Option<&str>) -> Result<(), Refusal> {
+        self.check_may_pass(gift)?;
+        let parcel = self.hand_over(TransferKind::Gift, from, Some(to), gift, memo)?;
+        self.outcome.events.push(Event::GiftGiven(GiftEvent {
+            from_id: from.hunter.id.0,
+            from_name: from.name().to_string(),
+            from_external_id: from.hunter.profile.external_id.clone(),
+            to_id: to.hunter.id.0,
+            to_name: to.name().to_string(),
+            to_external_id: to.hunter.profile.external_id.clone(),
+            gift: parcel,
+            memo: memo.map(str::to_owned),
+        }));
+        Ok(())
+    }
+
+    pub fn spend(&mut self, owner: &mut Owner, spent: &Bundle, memo: &str) -> Result<(), Refusal> {
+        let Parcel { amount_coppers, amount_text, loot, .. } =
+            self.hand_over(TransferKind::Spending, owner, None, spent, Some(memo))?;
+        let data = SpendingEvent { hunter: owner.named(), amount_coppers, amount_text, loot, memo: memo.to_owned() };
+        self.outcome.events.push(Event::SpendingMade(data));
+        Ok(())
+    }
+
+    /// Looks at nothing of the receiver's, and moves nothing.
+    pub fn propose(&self, sender: &Owner, give: &Bundle, want: &Bundle) -> Result<Trade, Refusal> {
+        [give, want].into_iter().try_for_each(|side| self.check_may_pass(side))?;
+        Ok(Trade { give: self.covered(sender, give)?, want: self.parcel(want, Vec::new()) })
+    }
+
+    /// Each must own their side before either gets the other's. Gives what moved.
+    pub fn swap(
+        &mut self,
+        [sender, receiver]: [&mut Owner; 2],
+        [give, want]: &[Bundle; 2],
+        memo: Option<&str>,
+    ) -> Result<Trade, Refusal> {
+        [give, want].into_iter().try_for_each(|side| self.check_may_pass(side))?;
+        self.covered(receiver, want)?;
+        self.covered(sender, give).map_err(|_| {
+            Code::OfferNotCovered.because(format!("{} no longer has all that they offered.", sender.name()))
+        })?;
+        let give = self.hand_over(TransferKind::Trade, sender, Some(receiver), give, memo)?;
+        Ok(Trade { give, want: self.hand_over(TransferKind::Trade, receiver, Some(sender), want, memo)? })
+    }
+
+    pub fn award(&mut self, owner: &mut Owner, award: &Award, reason: &str, earned: bool) -> Result<(), Refusal> {
+        let kind = TransferKind::Award;
+        owner.hunter.money = owner.account().after(owner.hunter.money, award.amount, &self.rules)?;
+        self.outcome.transfers.push(Movement::with_the_world(kind, owner.account(), award.amount, reason));
+        let loot = Vec::from_iter(award.loot.iter().map(|stack| self.catalog.lot(*stack)));
+        for lot in &loot {
+            self.outcome.items.push(owner.stow(lot.clone(), kind, Some(reason))?);
+        }
+        let (renown, growth) = self.add_renown(owner, award.renown)?;
+        if earned && (award.amount.0, renown) != (0, 0) {
+            let counted = Coppers(award.amount.0.max(-owner.earned.0));
+            self.outcome.earned.push(EarnedAward { hunter: owner.hunter.id, coppers: award.amount, renown, counted });
+        }
+        self.outcome.events.push(Event::AwardGiven(AwardEvent {
+            hunter: owner.named(),
+            amount_coppers: award.amount.0,
+            amount_text: self.rules.money(award.amount),
+            renown,
+            loot,
+            reason: reason.to_owned(),
+            earned,
+        }));
+        self.outcome.events.extend(growth);
+        Ok(())
+    }
+
+    /// Gives what they gained, which is less only at the limit, and the news of a higher power.
+    fn add_renown(&mut self, owner: &mut Owner, renown: i64) -> Result<(i64, Option<Event>), Refusal> {
+        let (id, before) = (owner.hunter.id, owner.hunter.profile.might());
+        if renown == 0 {
+            return Ok((0, None));
+        }
+        if before.renown + renown < 0 {
+            let (name, word) = (owner.name(), &self.rules.words.renown);
+            let detail = format!("{name} has {} {word}, and cannot lose {}.", before.renown, -renown);
+            return Err(Code::NotEnoughRenown.because(detail));
+        }
+        let after = self.rules.with_renown(before, before.renown + renown);
+        let power = HunterPower::stored(after.power, &self.rules);
+        owner.hunter.may_have(&power)?;
+        (owner.hunter.profile.power, owner.hunter.profile.renown) = (power.clone(), after.renown);
+        self.outcome.hunters.push(HunterChange { id, was: owner.version, growth: Some((power.clone(), after.renown)) });
+        let growth = (after.power > before.power).then(|| GrowthEvent::of(owner.hunter.mention(), &power));
+        Ok((after.renown - before.renown, growth))
+    }
+
+    fn check_may_pass(&self, bundle: &Bundle) -> Result<(), Refusal> {
+        require(self.rules.gifts, "gifts or trades")?;
+        require(self.rules.gear || bundle.gear.is_empty(), "gear")?;
+        match bundle.loot.iter().filter_map(|stack| self.catalog.0.get(&stack.item)).find(|(_, tradable)| !tradable) {
+            Some((name, _)) => Err(Code::NotTradable.because(format!("{name} cannot be given or traded."))),
+            None => Ok(()),
+        }
+    }
+
+    fn parcel(&self, bundle: &Bundle, gear_names: Vec<String>) -> Parcel {
+        Parcel {
+            amount_coppers: bundle.amount.0,
+            amount_text: self.rules.money(bundle.amount),
+            loot: bundle.loot.iter().map(|stack| self.catalog.lot(*stack)).collect(),
+            gear_ids: bundle.gear.clone(),
+            gear_names,
+        }
+    }
+
+    /// Refuses as handing it over would.
+    fn covered(&self, owner: &Owner, bundle: &Bundle) -> Result<Parcel, Refusal> {
+        Self::new(&self.rules, self.catalog.clone()).hand_over(
+            TransferKind::Trade,
+            &mut owner.clone(),
+            None,
+            bundle,
+            None,
+        )
+    }
+
+    /// Without a receiver, it goes to the world.
+    fn hand_over(
+        &mut self,
+        kind: TransferKind,
+        from: &mut Owner,
+        to: Option<&mut Owner>,
+        bundle: &Bundle,
+        memo: Option<&str>,
+    ) -> Result<Parcel, Refusal> {
+        let (amount, mut parcel) = (bundle.amount, self.parcel(bundle, Vec::new()));
+        from.hunter.money = from.account().after(from.hunter.money, Coppers(-amount.0), &self.rules)?;
+        for lot in &parcel.loot {
+            self.outcome.items.push(from.stow(Lot { quantity: -lot.quantity, ..lot.clone() }, kind, memo)?);
+        }
+        for id in &bundle.gear {
+            let not_theirs =
+                || Code::GearNotOwned.because(format!("{} owns no piece of gear with id {id}.", from.name()));
+            parcel.gear_names.push(from.gear.get(id).ok_or_else(not_theirs)?.to_string());
+        }
+        let payee = to.as_deref().map_or(Account::World, Owner::account);
+        if let Some(to) = to {
+            to.hunter.money = payee.after(to.hunter.money, amount, &self.rules)?;
+            for lot in &parcel.loot {
+                self.outcome.items.push(to.stow(lot.clone(), kind, memo)?);
+            }
+            let (from, to) = (from.hunter.id, to.hunter.id);
+            self.outcome.gear.extend(bundle.gear.iter().map(|&id| GearMove { id, from, to }));
+        }
+        let memo = memo.map(str::to_owned);
+        self.outcome.transfers.push(Movement { kind, from: from.account(), to: payee, amount, memo, quest: None });
+        Ok(parcel)
+    }
+}

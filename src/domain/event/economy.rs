@@ -1,0 +1,68 @@
+//! The data of the events about items, and about what changes hands.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::HunterEvent;
+use crate::domain::{
+    economy::{
+        bundle::Parcel,
+        item::{Item, Lot},
+    },
+    types::text::ExternalId,
+};
+
+/// The data of `item.*` events.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct ItemEvent {
+    pub item_id: i64,
+    pub item_name: String,
+}
+
+impl From<&Item> for ItemEvent {
+    fn from(item: &Item) -> Self {
+        Self { item_id: item.id.0, item_name: item.label.name.to_string() }
+    }
+}
+
+/// The data of `award.given`. Its numbers are negative for what was taken back.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct AwardEvent {
+    #[serde(flatten)]
+    pub hunter: HunterEvent,
+    pub amount_coppers: i64,
+    pub amount_text: String,
+    pub renown: i64,
+    pub loot: Vec<Lot>,
+    pub reason: String,
+    pub earned: bool,
+}
+
+/// The data of `gift.given`.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct GiftEvent {
+    pub from_id: i64,
+    pub from_name: String,
+    /// Null without the permission `read`.
+    #[schema(value_type = Option<String>)]
+    pub from_external_id: Option<ExternalId>,
+    pub to_id: i64,
+    pub to_name: String,
+    /// Null without the permission `read`.
+    #[schema(value_type = Option<String>)]
+    pub to_external_id: Option<ExternalId>,
+    #[serde(flatten)]
+    pub gift: Parcel,
+    pub memo: Option<String>,
+}
+
+/// The data of `spending.made`.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct SpendingEvent {
+    #[serde(flatten)]
+    pub hunter: HunterEvent,
+    pub amount_coppers: i64,
+    pub amount_text: String,
+    pub loot: Vec<Lot>,
+    pub memo: String,
+}

@@ -1,0 +1,29 @@
+//! A hunter as events name them.
+
+use crate::domain::{
+    people::hunter::Hunter,
+    types::{
+        ids::UserId,
+        text::{ExternalId, Name},
+    },
+};
+
+/// A hunter or the Guild Master.
+#[derive(Debug, Clone)]
+pub struct Mention {
+    pub id: UserId,
+    pub name: Name,
+    pub external_id: Option<ExternalId>,
+}
+
+impl Mention {
+    pub fn new(id: UserId, name: &Name, external_id: &Option<ExternalId>) -> Self {
+        Self { id, name: name.clone(), external_id: external_id.clone() }
+    }
+}
+
+impl Hunter {
+    pub fn mention(&self) -> Mention {
+        Mention::new(self.id, &self.profile.name, &self.profile.external_id)
+    }
+}

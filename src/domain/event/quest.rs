@@ -1,0 +1,170 @@
+//! The data of the events about quests.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Audience;
+use crate::domain::{
+    economy::item::Lot,
+    guild::rulebook::Rank,
+    quest::{
+        Quest,
+        options::Repeat,
+        state::{Goer, TakenBy, TakerKind},
+    },
+    types::{ids::UserId, text::ExternalId},
+};
+
+/// Of those who go on a quest, and of their party. A quest does not keep them.
+#[derive(Debug, Clone, Default)]
+pub struct ExternalIds {
+    hunters: BTreeMap<UserId, ExternalId>,
+    party: Option<ExternalId>,
+}
+
+impl ExternalIds {
+    pub fn of<'a>(
+        hunters: impl IntoIterator<Item = (UserId, &'a Option<ExternalId>)>,
+        party: Option<ExternalId>,
+    ) -> Self {
+        Self {
+            hunters: hunters.into_iter().filter_map(|(id, external)| Some((id, external.clone()?))).collect(),
+            party,
+        }
+    }
+
+    fn of_hunter(&self, id: UserId) -> Option<String> {
+        self.hunters.get(&id).map(ExternalId::to_string)
+    }
+
+    pub fn name(&self, goers: &[Goer]) -> Vec<EventHunter> {
+        let named = |Goer { id, name }: &Goer| EventHunter {
+            id: id.0,
+            name: name.to_string(),
+            external_id: self.of_hunter(*id),
+        };
+        goers.iter().map(named).collect()
+    }
+
+    fn name_taker(&self, TakenBy { kind, id, name }: &TakenBy) -> Box<EventTaker> {
+        let external_id = match kind {
+            TakerKind::Hunter => self.of_hunter(UserId(*id)),
+            TakerKind::Party => self.party.as_ref().map(ExternalId::to_string),
+            TakerKind::Company => None,
+        };
+        Box::new(EventTaker { kind: *kind, id: *id, name: name.to_string(), external_id })
+    }
+}
+
+/// One who goes on a quest.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct EventHunter {
+    pub id: i64,
+    pub name: String,
+    /// Null without the permission `read`.
+    pub external_id: Option<String>,
+}
+
+/// The hunter, party or company that took a quest.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct EventTaker {
+    pub kind: TakerKind,
+    pub id: i64,
+    pub name: String,
+    /// A hunter's is null without the permission `read`.
+    pub external_id: Option<String>,
+}
+
+/// The data of `quest.*` events.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct QuestEvent {
+    pub quest_id: i64,
+    /// The quest's.
+    pub external_id: String,
+    pub title: String,
+    pub rank: Rank,
+    pub rank_name: String,
+    pub reward_coppers: i64,
+    pub reward_text: String,
+    /// For a quest that was abandoned or has expired, who held it until then.
+    pub taken_by: Option<Box<EventTaker>>,
+    /// Those who go, or went. For a quest that is about to start, the seated.
+    pub hunters: Vec<EventHunter>,
+    pub starts_at: Option<DateTime<Utc>>,
+    pub seats: Option<i64>,
+    pub signed_up: i64,
+    pub repeat: Option<Repeat>,
+    /// For a run, its standing quest.
+    pub run_of: Option<i64>,
+    pub run_of_external_id: Option<String>,
+}
+
+impl QuestEvent {
+    pub fn new(quest: &Quest, ids: &ExternalIds) -> Self {
+        Self {
+            quest_id: quest.id.0,
+            external_id: quest.notice.external_id.to_string(),
+            title: quest.notice.title.to_string(),
+            rank: quest.rank().clone(),
+            rank_name: quest.rank().name.clone(),
+            reward_coppers: quest.reward().0,
+            reward_text: quest.rules.money(quest.reward()),
+            taken_by: quest.progress.taken_by.as_ref().map(|by| ids.name_taker(by)),
+            hunters: ids.name(&quest.progress.hunters),
+            starts_at: quest.starts_at(),
+            seats: quest.seats(),
+            signed_up: quest.signed_up,
+            repeat: quest.extras().repeat,
+            run_of: quest.run.as_ref().map(|run| run.of.0),
+            run_of_external_id: quest.run.as_ref().map(|run| run.of_external_id.to_string()),
+        }
+    }
+
+    /// A run concerns only those who go on it.
+    pub(super) fn audience(&self) -> Audience {
+        match (self.run_of, self.hunters.as_slice()) {
+            (None, _) => Audience::Guild,
+            (Some(_), [one]) => Audience::Hunter(UserId(one.id)),
+            (Some(_), [one, other]) => Audience::Pair(UserId(one.id), UserId(other.id)),
+            (Some(_), hunters) => Audience::Hunters(hunters.iter().map(|hunter| UserId(hunter.id)).collect()),
+        }
+    }
+}
+
+/// The data of `quest.completed`.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct CompletionEvent {
+    #[serde(flatten)]
+    pub quest: QuestEvent,
+    pub payouts: Vec<EventPayout>,
+}
+
+/// What a quest paid one hunter. Awards are left out.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct EventPayout {
+    pub hunter_id: i64,
+    pub hunter_name: String,
+    /// Null without the permission `read`.
+    pub hunter_external_id: Option<String>,
+    pub amount_coppers: i64,
+    pub amount_text: String,
+    pub renown: i64,
+    pub loot: Vec<Lot>,
+}
+
+/// The data of `quest.signed_up`, `quest.sign_up_left` and `quest.seated`.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct SignUpEvent {
+    #[serde(flatten)]
+    pub quest: QuestEvent,
+    pub hunter_id: i64,
+    pub hunter_name: String,
+    /// Null without the permission `read`.
+    pub hunter_external_id: Option<String>,
+    /// From 1. For one who left, the one that they had.
+    pub position: i64,
+    pub seated: bool,
+}

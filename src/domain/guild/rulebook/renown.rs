@@ -1,0 +1,77 @@
+//! Renown, and the power that it brings. With a table of the two, they always agree.
+
+use std::ops::RangeInclusive;
+
+use super::Rulebook;
+use crate::domain::{error::FieldError, types::value::Bounded};
+
+pub type Renown = Bounded<0, 1_000_000_000_000>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Might {
+    pub power: i64,
+    pub renown: i64,
+}
+
+impl Rulebook {
+    /// The renown that brings this power; `None` without a table, or past its end.
+    pub fn renown_at(&self, power: i64) -> Option<i64> {
+        let table = self.renown_for_power.as_ref()?;
+        usize::try_from(power - self.min_power() - 1).map_or(Some(0), |step| table.get(step).copied())
+    }
+
+    /// Without a table, all there is.
+    fn renown_agreeing_with(&self, power: i64) -> RangeInclusive<i64> {
+        self.renown_at(power).unwrap_or(0)..=self.renown_at(power + 1).map_or(Renown::GREATEST, |next| next - 1)
+    }
+
+    pub fn power_from(&self, renown: i64) -> Option<i64> {
+        let steps = self.renown_for_power.as_ref()?.partition_point(|needed| *needed <= renown);
+        Some(self.min_power() + i64::try_from(steps).ok()?)
+    }
+
+    /// Renown moves to the nearest value that agrees.
+    pub fn with_power(&self, before: Might, power: i64) -> Might {
+        let agreeing = self.renown_agreeing_with(power);
+        Might { power, renown: before.renown.clamp(*agreeing.start(), *agreeing.end()) }
+    }
+
+    pub fn with_renown(&self, before: Might, renown: i64) -> Might {
+        let renown = renown.clamp(0, Renown::GREATEST);
+        Might { power: self.power_from(renown).unwrap_or(before.power), renown }
+    }
+
+    /// What a hunter has once this book replaces `old`. Renown never falls, and power follows it. Power that no table
+    /// gave is first credited with the renown that brings it.
+    pub fn might_after(&self, old: &Rulebook, before: Might) -> Might {
+        let credit = self.renown_at(before.power).filter(|_| old.renown_for_power.is_none());
+        self.with_renown(before, before.renown.max(credit.unwrap_or(0)))
+    }
+
+    /// After setting either or both. `before` is `None` for a new hunter. A value that is sent as it was is no change.
+    pub fn might(&self, before: Option<Might>, power: Option<i64>, renown: Option<i64>) -> Result<Might, FieldError> {
+        let power = power.filter(|&power| before.is_none_or(|before| before.power != power));
+        let renown = renown.filter(|&renown| before.is_none_or(|before| before.renown != renown));
+        let start = before.or_else(|| {
+            let power = power.or_else(|| self.power_from(renown?))?;
+            Some(Might { power, renown: 0 })
+        });
+        let start = start.ok_or_else(|| FieldError::new("power", "is required"))?;
+        match (power, renown) {
+            (None, None) => Ok(start),
+            (Some(power), None) => Ok(self.with_power(start, power)),
+            (None, Some(renown)) => Ok(self.with_renown(start, renown)),
+            (Some(power), Some(renown)) if self.renown_agreeing_with(power).contains(&renown) => {
+                Ok(Might { power, renown })
+            }
+            (Some(power), Some(_)) => {
+                let (least, most) = self.renown_agreeing_with(power).into_inner();
+                let message = format!(
+                    "must be from {least} to {most} for {}; or give only one of the two",
+                    self.power_text(power)
+                );
+                Err(FieldError::new("renown", message))
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Whether a rulebook agrees with itself.
+
+use std::collections::HashMap;
+
+use super::{RankRules, Renown, Rulebook};
+use crate::domain::{
+    economy::money::{MAX_AMOUNT, spelling},
+    error::FieldError,
+    hero::Dose,
+    quest::objective::{MonsterPower, QuestType},
+    types::{
+        normalize::fold_case,
+        text::{Name, Text},
+        time_zone::TimeZone,
+        value::{count, within},
+    },
+};
+
+const MAX_POWER: i64 = 1_000_000;
+const MAX_TEAM: i64 = 20;
+const MAX_POWERS_IN_A_TABLE: i64 = 1000;
+const MAX_PARTY_QUESTS: i64 = 1000;
+const MAX_SYMBOLS: usize = 8;
+
+#[derive(Default)]
+struct Faults(Vec<FieldError>);
+
+impl Faults {
+    fn unless(&mut self, holds: bool, field: &str, message: impl Into<String>) {
+        self.0.extend((!holds).then(|| FieldError::new(field, message)));
+    }
+
+    fn range(&mut self, field: &str, number: i64, min: i64, max: i64) {
+        self.0.extend(within(number, min, max).err().map(|message| FieldError::new(field, message)));
+    }
+
+    /// Also trims and normalises it.
+    fn text(&mut self, field: &str, text: &mut String, most: usize) -> bool {
+        let parsed = Name::parse(text).and_then(|name| match name.as_str().chars().count() {
+            length if length > most => Err(format!("must have at most {most} characters")),
+            _ => Ok(name),
+        });
+        parsed.map(|name| *text = name.into()).map_err(|message| self.0.push(FieldError::new(field, message))).is_ok()
+    }
+
+    fn count(&mut self, field: &str, count: usize, most: usize, noun: &str) {
+        self.unless((1..=most).contains(&count), field, format!("must have 1 to {most} {noun}, not {count}"));
+    }
+}
+
+impl Rulebook {
+    /// The rulebook with its texts cleaned, or every field that is bad.
+    pub fn checked(mut self) -> Result<Self, Vec<FieldError>> {
+        let faults = &mut Faults::default();
+        self.check_currency(faults);
+        faults.text("words.power", &mut self.words.power, 30);
+        faults.text("words.renown", &mut self.words.renown, 30);
+        faults.unless(
+            fold_case(&self.words.power) != fold_case(&self.words.renown),
+            "words.renown",
+            "must differ from the word for power",
+        );
+        faults.range("max_power", self.max_power, 0, MAX_POWER);
+        self.check_ranks(faults);
+        self.check_objectives(faults);
+        self.check_renown_table(faults);
+        self.check_party(faults);
+        faults.range("max_solo_quests", self.max_solo_quests, 1, 50);
+        match TimeZone::named(self.time_zone.trim()) {
+            Some(zone) => self.time_zone = zone.to_string(),
+            None => faults.unless(false, "time_zone", "must be an IANA name, such as Europe/Berlin or UTC"),
+        }
+        if faults.0.is_empty() { Ok(self) } else { Err(std::mem::take(&mut faults.0)) }
+    }
+
+    fn check_currency(&mut self, faults: &mut Faults) {
+        faults.count("currency", self.currency.len(), 6, "coins");
+        let (last, mut greater, mut owners) = (self.currency.len().saturating_sub(1), None, HashMap::new());
+        for (place, coin) in self.currency.iter_mut().enumerate() {
+            let at = |field: &str| format!("currency.{place}.{field}");
+            match (place == last, greater.replace(coin.coppers)) {
+                (true, _) if coin.coppers != 1 => faults.unless(false, &at("coppers"), "must be 1 for the last coin"),
+                (_, Some(greater)) if coin.coppers >= greater => {
+                    faults.unless(false, &at("coppers"), format!("must be less than the coin before, {greater}"));
+                }
+                _ => faults.range(&at("coppers"), coin.coppers, 1, MAX_AMOUNT),
+            }
+            faults.unless(coin.shown || place != last, &at("shown"), "must be true for the last coin");
+            faults.unless(
+                coin.symbols.len() <= MAX_SYMBOLS,
+                &at("symbols"),
+                format!("must have at most {MAX_SYMBOLS} symbols"),
+            );
+            let symbols =
+                coin.symbols.iter_mut().enumerate().map(|(index, symbol)| (at(&format!("symbols.{index}")), symbol));
+            for (field, text) in
+                [(at("name"), &mut coin.name), (at("plural"), &mut coin.plural)].into_iter().chain(symbols)
+            {
+                if faults.text(&field, text, 20) {
+                    // An amount's text must read back as that amount.
+                    let spelled = spelling(text);
+                    let is_plain = !spelled.contains(|c: char| c.is_numeric() || c == '-')
+                        && !spelled.starts_with(['.', ',', '\'', '’', '+', '&', ' ']);
+                    faults.unless(is_plain, &field, "must have no digit or dash, and must not start with punctuation");
+                    faults.unless(
+                        *owners.entry(spelled).or_insert(place) == place,
+                        &field,
+                        "already names another coin",
+                    );
+                }
+            }
+        }
+    }
+
+    fn check_ranks(&mut self, faults: &mut Faults) {
+        faults.count("ranks", self.ranks.len(), 12, "ranks");
+        let max_power = self.max_power.clamp(0, MAX_POWER);
+        let (mut keys, mut below) = (HashMap::new(), None);
+        for (place, rank) in self.ranks.iter_mut().enumerate() {
+            let at = |field: &str| format!("ranks.{place}.{field}");
+            if faults.text(&at("key"), &mut rank.key, 20) {
+                let is_plain = rank.key.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+                faults.unless(is_plain, &at("key"), "must have only letters, digits, - and _");
+                faults.unless(
+                    *keys.entry(fold_case(&rank.key)).or_insert(place) == place,
+                    &at("key"),
+                    "is another rank's key",
+                );
+            }
+            faults.text(&at("name"), &mut rank.name, 40);
+            match below.replace(rank.min_hunter_power) {
+                Some(below) if rank.min_hunter_power <= below => {
+                    faults.unless(
+                        false,
+                        &at("min_hunter_power"),
+                        format!("must be above that of the rank before, {below}"),
+                    );
+                }
+                _ => faults.range(&at("min_hunter_power"), rank.min_hunter_power, 0, max_power),
+            }
+            faults.range(&at("min_power"), rank.min_power, 0, MAX_TEAM * MAX_POWER);
+            faults.range(&at("min_power_each"), rank.min_power_each, 0, max_power);
+            faults.range(&at("max_hunters"), rank.max_hunters, 1, MAX_TEAM);
+            faults.range(&at("min_reward_coppers"), rank.min_reward_coppers, 0, MAX_AMOUNT);
+            faults.range(&at("experience"), rank.experience, 0, Dose::GREATEST);
+            faults.range(&at("renown"), rank.renown, 0, Renown::GREATEST);
+        }
+    }
+
+    fn check_objectives(&self, faults: &mut Faults) {
+        type Threshold = fn(&RankRules) -> Option<i64>;
+        let objectives: [(QuestType, &str, Threshold, i64); 3] = [
+            (QuestType::Gathering, "herb_rarity", |rank| rank.herb_rarity.map(|rarity| rarity as i64), i64::MAX),
+            (QuestType::Escort, "min_goods_price_coppers", |rank| rank.min_goods_price_coppers, MAX_AMOUNT),
+            (QuestType::Subjugation, "min_monster_power", |rank| rank.min_monster_power, MonsterPower::GREATEST),
+        ];
+        for (quest_type, name, threshold, most) in objectives {
+            let mut below = None;
+            for (place, reached) in
+                self.ranks.iter().enumerate().filter_map(|(place, rank)| Some((place, threshold(rank)?)))
+            {
+                let field = format!("ranks.{place}.{name}");
+                match below.replace(reached) {
+                    Some(below) if reached <= below => {
+                        faults.unless(false, &field, "must be above that of the ranks before")
+                    }
+                    _ => faults.range(&field, reached, 0, most),
+                }
+            }
+            let can_be_posted = below.is_some() || self.ranks.is_empty() || !self.quest_types.contains(&quest_type);
+            faults.unless(can_be_posted, "quest_types", format!("has {quest_type}, but no rank has a {name}"));
+        }
+        let is_repeated = |quest_type| self.quest_types.iter().filter(|other| *other == quest_type).count() > 1;
+        faults.unless(!self.quest_types.is_empty(), "quest_types", "must have at least one type");
+        faults.unless(!self.quest_types.iter().any(is_repeated), "quest_types", "must have each type once");
+    }
+
+    fn check_renown_table(&self, faults: &mut Faults) {
+        let Some(table) = &self.renown_for_power else { return };
+        let (steps, entries) = (self.max_power.saturating_sub(self.min_power()), count(table));
+        if steps > MAX_POWERS_IN_A_TABLE {
+            let message = format!("must be null with more than {MAX_POWERS_IN_A_TABLE} powers above the lowest");
+            return faults.unless(false, "renown_for_power", message);
+        }
+        let message = format!("must have {steps} entries, one for each power above the lowest, not {entries}");
+        faults.unless(entries == steps, "renown_for_power", message);
+        let mut below = 0;
+        for (place, &renown) in table.iter().enumerate() {
+            let field = format!("renown_for_power.{place}");
+            match std::mem::replace(&mut below, renown) {
+                below if renown <= below => faults.unless(false, &field, format!("must be above {below}")),
+                _ => faults.range(&field, renown, 1, Renown::GREATEST),
+            }
+        }
+    }
+
+    fn check_party(&mut self, faults: &mut Faults) {
+        let least = self.party.min_members;
+        faults.range("party.min_members", least, 2, MAX_TEAM);
+        faults.range(
+            "party.max_members",
+            self.party.max_members,
+            if least <= MAX_TEAM { least.max(2) } else { 2 },
+            MAX_TEAM,
+        );
+        self.party.fill_in_max_quests();
+        if let Some(most) = self.party.max_quests {
+            faults.range("party.max_quests", most, 1, MAX_PARTY_QUESTS);
+        }
+        let can_start = !self.party.formed_by_players || least <= 2;
+        faults.unless(can_start, "party.formed_by_players", "needs min_members of 2, since players start as a pair");
+        match self.place_of_key(&self.party.min_member_rank).map(|place| self.ranks.get(place)) {
+            Ok(rank) => self.party.min_member_rank = rank.map(|rank| rank.key.clone()).unwrap_or_default(),
+            Err(message) => faults.unless(self.ranks.is_empty(), "party.min_member_rank", message),
+        }
+    }
+}

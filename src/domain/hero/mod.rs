@@ -1,0 +1,273 @@
+//! A hunter's hero: health, potions, experience and each class's upgrade.
+
+pub mod gear;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    error::{Code, FieldError, Refusal},
+    guild::rulebook::fixed::HeroRules,
+    types::value::{Bounded, Change, Tenths, within, word_enum},
+};
+
+/// Where a hero's numbers stop, but for level and experience.
+pub const MAX_NUMBER: i64 = 1_000_000_000;
+
+/// Damage or experience given at once.
+pub type Dose = Bounded<0, 100_000>;
+pub type Health = Bounded<1, MAX_NUMBER>;
+pub type Count = Bounded<0, MAX_NUMBER>;
+
+word_enum! {
+    /// A hero's class.
+    #[schema(as = HeroClass)]
+    Class { Archer = "archer", Warrior = "warrior", Mage = "mage" }
+}
+
+word_enum! {
+    /// The size of a potion.
+    PotionSize { Small = "small", Medium = "medium", Large = "large" }
+}
+
+/// One number for each size of potion.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = Potions)]
+pub struct BySize {
+    pub small: i64,
+    pub medium: i64,
+    pub large: i64,
+}
+
+impl BySize {
+    fn of(mut self, size: PotionSize) -> i64 {
+        *self.of_mut(size)
+    }
+
+    fn of_mut(&mut self, size: PotionSize) -> &mut i64 {
+        match size {
+            PotionSize::Small => &mut self.small,
+            PotionSize::Medium => &mut self.medium,
+            PotionSize::Large => &mut self.large,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hero {
+    pub class: Class,
+    pub health: i64,
+    pub max_health: i64,
+    pub level: i64,
+    pub experience: i64,
+    pub inventory: BySize,
+    /// An Archer's only.
+    pub bonus_exp: Option<Tenths>,
+    /// A Mage's only.
+    pub heal_rate: Option<i64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct ExperienceGain {
+    /// Bonus included.
+    pub amount: i64,
+    pub leveled_up: bool,
+}
+
+/// The Guild Master's setters.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct HeroChanges {
+    pub health: Change<Health>,
+    pub max_health: Change<Health>,
+    pub level: Change<Level>,
+    pub experience: Change<Experience>,
+    pub inventory: Change<InventoryChanges>,
+    pub bonus_exp: Change<Tenths>,
+    pub heal_rate: Change<Count>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct InventoryChanges {
+    pub small: Change<Count>,
+    pub medium: Change<Count>,
+    pub large: Change<Count>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Level(i64);
+
+impl Level {
+    pub fn new(level: i64, rules: &HeroRules) -> Result<Self, String> {
+        within(level, 1, rules.max_level).map(Self)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Experience(i64);
+
+impl Experience {
+    pub fn new(experience: i64, rules: &HeroRules) -> Result<Self, String> {
+        within(experience, 0, rules.level_up_over).map(Self)
+    }
+}
+
+pub fn no_hero() -> Refusal {
+    Code::NoHero.because("This hunter has no hero. Create one first.")
+}
+
+impl Hero {
+    pub fn new(class: Class, rules: &HeroRules) -> Self {
+        Self {
+            class,
+            health: rules.starting_health,
+            max_health: rules.starting_health,
+            level: 1,
+            experience: 0,
+            inventory: rules.starting_potions,
+            bonus_exp: rules.of(class).bonus_exp.map(|growth| growth.start),
+            heal_rate: rules.of(class).heal_rate.map(|growth| growth.start),
+        }
+    }
+
+    /// A new hero with some numbers set by the Guild Master.
+    pub fn new_with(class: Class, numbers: &HeroChanges, rules: &HeroRules) -> Result<Self, Vec<FieldError>> {
+        let mut hero = Self::new(class, rules);
+        if let Change::Set(max_health) = numbers.max_health {
+            hero.health = hero.health.min(max_health.get());
+        }
+        hero.changed(numbers)
+    }
+
+    pub fn changed(mut self, changes: &HeroChanges) -> Result<Self, Vec<FieldError>> {
+        fn set<const MIN: i64, const MAX: i64>(field: &mut i64, change: Change<Bounded<MIN, MAX>>) {
+            *field = change.value().map_or(*field, |value| value.get());
+        }
+        set(&mut self.health, changes.health);
+        set(&mut self.max_health, changes.max_health);
+        self.level = changes.level.value().map_or(self.level, |level| level.0);
+        self.experience = changes.experience.value().map_or(self.experience, |experience| experience.0);
+        if let Change::Set(potions) = &changes.inventory {
+            set(&mut self.inventory.small, potions.small);
+            set(&mut self.inventory.medium, potions.medium);
+            set(&mut self.inventory.large, potions.large);
+        }
+
+        let mut errors = Vec::new();
+        if self.health > self.max_health {
+            errors.push(match changes.health {
+                Change::Set(_) => FieldError::new("health", format!("must be at most max health, {}", self.max_health)),
+                Change::Keep => FieldError::new("max_health", format!("must be at least health, {}", self.health)),
+            });
+        }
+        match (&mut self.bonus_exp, changes.bonus_exp) {
+            (Some(bonus_exp), change) => change.apply(bonus_exp),
+            (None, Change::Set(_)) => errors.push(FieldError::new("bonus_exp", "is only for an Archer")),
+            (None, Change::Keep) => {}
+        }
+        match (&mut self.heal_rate, changes.heal_rate) {
+            (Some(heal_rate), change) => set(heal_rate, change),
+            (None, Change::Set(_)) => errors.push(FieldError::new("heal_rate", "is only for a Mage")),
+            (None, Change::Keep) => {}
+        }
+        if errors.is_empty() { Ok(self) } else { Err(errors) }
+    }
+
+    /// A potion is used up even at full health.
+    pub fn drink(&mut self, size: PotionSize, rules: &HeroRules) -> Result<(), Refusal> {
+        let left = self.inventory.of_mut(size);
+        if *left == 0 {
+            return Err(Code::PotionUnavailable.because(format!("The hero has no {size} potion left.")));
+        }
+        *left -= 1;
+        self.heal(rules.potion_healing.of(size));
+        Ok(())
+    }
+
+    pub fn receive_potion(&mut self, size: PotionSize) -> Result<(), Refusal> {
+        let held = self.inventory.of_mut(size);
+        if *held >= MAX_NUMBER {
+            return Err(Code::InventoryFull.because(format!("The hero cannot carry more {size} potions.")));
+        }
+        *held += 1;
+        Ok(())
+    }
+
+    pub fn magic_heal(&mut self) -> Result<(), Refusal> {
+        let not_a_mage =
+            || Code::NotAMage.because(format!("Only a Mage has magic heal; this hero is {}.", self.a_class()));
+        self.heal(self.level * self.heal_rate.ok_or_else(not_a_mage)?);
+        Ok(())
+    }
+
+    /// `None` when the hero has fainted.
+    pub fn damaged(mut self, amount: i64) -> Option<Self> {
+        self.health -= amount;
+        (self.health >= 1).then_some(self)
+    }
+
+    pub fn gain_experience(&mut self, amount: i64, rules: &HeroRules) -> ExperienceGain {
+        let amount = amount + amount * self.bonus_exp.unwrap_or_default().0 / 10;
+        if self.level >= rules.max_level {
+            let amount = amount.min(rules.level_up_over - self.experience);
+            self.experience += amount;
+            return ExperienceGain { amount, leveled_up: false };
+        }
+        self.experience += amount;
+        let leveled_up = self.experience > rules.level_up_over;
+        if leveled_up {
+            self.level_up(rules);
+        }
+        ExperienceGain { amount, leveled_up }
+    }
+
+    fn level_up(&mut self, rules: &HeroRules) {
+        let class = rules.of(self.class);
+        self.experience = 0;
+        self.level += 1;
+        self.max_health = (self.max_health + self.level * class.health_per_level).min(MAX_NUMBER);
+        self.health = self.max_health;
+        if let (Some(bonus_exp), Some(growth)) = (&mut self.bonus_exp, class.bonus_exp) {
+            bonus_exp.0 = (bonus_exp.0 + growth.per_level.0).min(MAX_NUMBER * 10);
+        }
+        if let (Some(heal_rate), Some(growth)) = (&mut self.heal_rate, class.heal_rate) {
+            *heal_rate = (*heal_rate + growth.per_level).min(MAX_NUMBER);
+        }
+    }
+
+    fn heal(&mut self, amount: i64) {
+        self.health = (self.health + amount).min(self.max_health);
+    }
+
+    /// "an Archer", for a sentence.
+    pub fn a_class(&self) -> String {
+        format!("{} {}", if self.class == Class::Archer { "an" } else { "a" }, self.class_title())
+    }
+
+    fn class_title(&self) -> &'static str {
+        match self.class {
+            Class::Archer => "Archer",
+            Class::Warrior => "Warrior",
+            Class::Mage => "Mage",
+        }
+    }
+}
+
+impl fmt::Display for Hero {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { health, max_health, level, experience, inventory: BySize { small, medium, large }, .. } = self;
+        writeln!(f, "Type: {}", self.class_title())?;
+        writeln!(f, "Health: {health}\nLevel: {level}\nExperience: {experience}\nMax Health: {max_health}")?;
+        write!(f, "Potions\n- Small: {small}\n- Medium: {medium}\n- Large: {large}")?;
+        if let Some(bonus_exp) = self.bonus_exp {
+            write!(f, "\nBonus Exp: {bonus_exp}")?;
+        }
+        if let Some(heal_rate) = self.heal_rate {
+            write!(f, "\nHeal Rate: {heal_rate}")?;
+        }
+        Ok(())
+    }
+}

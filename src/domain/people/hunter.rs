@@ -1,0 +1,226 @@
+//! Hunters, their power and their rank.
+
+use crate::domain::{
+    auth::permission::Permissions,
+    economy::money::Coppers,
+    error::{Code, FieldError, Refusal},
+    guild::rulebook::{Might, Rank, Renown, Rules},
+    types::{
+        ids::{PartyId, UserId},
+        text::{ExternalId, Gender, Metadata, Name, Username},
+        value::{Bounded, Change, within},
+    },
+};
+
+pub type Age = Bounded<1, 10_000>;
+
+/// A power that has a rank.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct HunterPower {
+    points: i64,
+    rank: Rank,
+}
+
+impl HunterPower {
+    pub fn new(points: i64, rules: &Rules) -> Result<Self, String> {
+        within(points, rules.min_power(), rules.max_power).map(|points| Self::stored(points, rules))
+    }
+
+    pub fn stored(points: i64, rules: &Rules) -> Self {
+        Self { points, rank: rules.rank_at(rules.place_of_power(points)) }
+    }
+
+    /// The rules that ranked it, which are the guild's now.
+    pub fn rules(&self) -> &Rules {
+        &self.rank.edition
+    }
+
+    pub fn points(&self) -> i64 {
+        self.points
+    }
+
+    pub fn rank(&self) -> &Rank {
+        &self.rank
+    }
+}
+
+/// What the Guild Master says of a hunter.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Profile {
+    pub username: Username,
+    pub name: Name,
+    pub power: HunterPower,
+    pub renown: i64,
+    pub gender: Option<Gender>,
+    pub age: Option<Age>,
+    pub external_id: Option<ExternalId>,
+    pub metadata: Metadata,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct ProfileChanges {
+    pub username: Change<Username>,
+    pub name: Change<Name>,
+    pub power: Change<HunterPower>,
+    pub renown: Change<Renown>,
+    pub gender: Change<Option<Gender>>,
+    pub age: Change<Option<Age>>,
+    pub external_id: Change<Option<ExternalId>>,
+    pub metadata: Change<Metadata>,
+}
+
+impl Profile {
+    /// Of a hunter who has nothing else yet. Either number may follow from the other.
+    pub fn new(
+        username: Username,
+        name: Name,
+        power: Option<HunterPower>,
+        renown: Option<Renown>,
+        rules: &Rules,
+    ) -> Result<Self, FieldError> {
+        let Might { power, renown } =
+            rules.might(None, power.as_ref().map(HunterPower::points), renown.map(Renown::get))?;
+        let power = HunterPower::stored(power, rules);
+        Ok(Self {
+            username,
+            name,
+            power,
+            renown,
+            gender: None,
+            age: None,
+            external_id: None,
+            metadata: Metadata::default(),
+        })
+    }
+
+    pub fn might(&self) -> Might {
+        Might { power: self.power.points(), renown: self.renown }
+    }
+
+    pub fn changed(&self, changes: &ProfileChanges) -> Result<Self, FieldError> {
+        let rules = self.power.rules();
+        let (power, renown) = (changes.power.value().map(|it| it.points()), changes.renown.value().map(|it| it.get()));
+        let Might { power, renown } = rules.might(Some(self.might()), power, renown)?;
+        let mut profile = Self { power: HunterPower::stored(power, &rules), renown, ..self.clone() };
+        changes.username.apply(&mut profile.username);
+        changes.name.apply(&mut profile.name);
+
+        changes.gender.apply(&mut profile.gender);
+        changes.age.apply(&mut profile.age);
+        changes.external_id.apply(&mut profile.external_id);
+        changes.metadata.apply(&mut profile.metadata);
+        Ok(profile)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Hunter {
+    pub id: UserId,
+    pub profile: Profile,
+    pub money: Coppers,
+    pub party: Option<Membership>,
+    pub station: Station,
+}
+
+/// A hunter's place among the guild's people.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Station {
+    pub permissions: Permissions,
+    /// The hunter whose further character this is.
+    pub player: Option<UserId>,
+    pub retired: bool,
+    pub has_password: bool,
+}
+
+/// A hunter as a request names them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Named {
+    Id(UserId),
+    External(ExternalId),
+}
+
+impl Named {
+    /// As an id and an external id, of which one is given.
+    pub fn either(&self) -> (Option<UserId>, Option<ExternalId>) {
+        match self {
+            Self::Id(id) => (Some(*id), None),
+            Self::External(id) => (None, Some(id.clone())),
+        }
+    }
+
+    pub const PREFIX: &str = "external:";
+
+    pub fn not_found(&self) -> Refusal {
+        match self {
+            Self::Id(id) => Code::NotFound.because(format!("There is no hunter {id}.")),
+            Self::External(id) => Code::HunterNotFound.because(format!("No hunter has the external_id \"{id}\".")),
+        }
+    }
+}
+
+impl std::fmt::Display for Named {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Id(id) => id.fmt(f),
+            Self::External(id) => write!(f, "{}{id}", Self::PREFIX),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Membership {
+    pub id: PartyId,
+    pub name: Name,
+}
+
+impl Hunter {
+    /// A member's power cannot be lowered under the rank that a party asks for.
+    pub fn may_have(&self, power: &HunterPower) -> Result<(), Refusal> {
+        let rules = power.rules();
+        match &self.party {
+            Some(party) if power.points() < rules.min_member_power() => Err(Code::HunterInParty.because(format!(
+                "{} is in {}, whose members need at least {}. Take them out of the party first.",
+                self.profile.name,
+                party.name,
+                rules.power_text(rules.min_member_power())
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn check_active(&self) -> Result<(), Refusal> {
+        let retired = || Code::Retired.because(format!("{} is retired, and can be in no party.", self.profile.name));
+        if self.station.retired { Err(retired()) } else { Ok(()) }
+    }
+
+    /// By being deleted, or by retiring.
+    pub fn may_leave_play(&self, holds_a_quest: bool) -> Result<(), Refusal> {
+        let name = &self.profile.name;
+        if let Some(party) = &self.party {
+            let detail = format!("{name} is in {}. Take them out of the party, or delete it, first.", party.name);
+            return Err(Code::HunterInParty.because(detail));
+        }
+        if holds_a_quest {
+            return Err(Code::HunterOnQuest.because(format!("{name} holds a quest. Finish or abandon it first.")));
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::guild::rulebook::{CLASSIC, tests::classic_ranks};
+
+    #[test]
+    fn rank_follows_power_on_both_sides_of_each_boundary() {
+        let [c, b, a, s] = classic_ranks();
+        let table = [(21, c), (40, c), (41, b), (60, b), (61, a), (80, a), (81, s), (100, s)];
+        for (power, rank) in table {
+            assert_eq!(HunterPower::new(power, &CLASSIC).unwrap().rank(), &rank, "power {power}");
+        }
+        for power in [20, 101] {
+            assert_eq!(HunterPower::new(power, &CLASSIC).unwrap_err(), "must be from 21 to 100");
+        }
+    }
+}

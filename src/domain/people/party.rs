@@ -1,0 +1,192 @@
+//! Parties: who may be in one, and what it is worth together.
+
+use super::hunter::{Hunter, HunterPower};
+use crate::domain::{
+    error::{Code, Refusal},
+    guild::rulebook::{PartyRules, Rank, Rules},
+    quest::eligibility::Team,
+    types::{
+        ids::{PartyId, UserId},
+        text::{ExternalId, Metadata, Name},
+        value::Change,
+    },
+};
+
+#[derive(Debug, Clone)]
+pub struct Party {
+    pub id: PartyId,
+    pub banner: Banner,
+    /// By id.
+    pub members: Vec<Member>,
+    pub rules: Rules,
+}
+
+/// What the Guild Master says of a party, apart from who is in it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Banner {
+    pub name: Name,
+    pub external_id: Option<ExternalId>,
+    pub metadata: Metadata,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Member {
+    pub id: UserId,
+    pub name: Name,
+    pub power: HunterPower,
+    pub external_id: Option<ExternalId>,
+}
+
+#[derive(Debug, Clone)]
+pub struct PartyChanges {
+    pub name: Change<Name>,
+    pub member_ids: Change<Roster>,
+    pub external_id: Change<Option<ExternalId>>,
+    pub metadata: Change<Metadata>,
+}
+
+/// The right number of different hunters, by id.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Roster(Vec<UserId>);
+
+impl Roster {
+    pub fn new(mut ids: Vec<UserId>, rules: &Rules) -> Result<Self, String> {
+        rules.party.check_size(ids.len())?;
+        ids.sort_unstable();
+        match ids.array_windows().find(|[one, next]| one == next) {
+            Some([repeated, _]) => Err(format!("names hunter {repeated} twice")),
+            None => Ok(Self(ids)),
+        }
+    }
+
+    pub fn ids(&self) -> &[UserId] {
+        &self.0
+    }
+}
+
+impl PartyRules {
+    pub fn check_size(&self, members: usize) -> Result<(), String> {
+        if i64::try_from(members).is_ok_and(|members| (self.min_members..=self.max_members).contains(&members)) {
+            return Ok(());
+        }
+        Err(format!("must have {} to {} hunters, not {members}", self.min_members, self.max_members))
+    }
+}
+
+pub fn check_rank(name: &Name, power: HunterPower) -> Result<(), Refusal> {
+    let rules = power.rules();
+    if power.points() >= rules.min_member_power() {
+        return Ok(());
+    }
+    Err(Code::HunterRankTooLow.because(format!(
+        "{name} is {} with {}; a party's members must be {} or above.",
+        power.rank().title(),
+        rules.power_text(power.points()),
+        HunterPower::stored(rules.min_member_power(), &rules).rank().title()
+    )))
+}
+
+/// Whether these hunters may make up the party, which is `None` while it is being founded.
+pub fn check_recruits(hunters: &[Hunter], party: Option<PartyId>) -> Result<(), Refusal> {
+    hunters.iter().try_for_each(Hunter::check_active)?;
+    hunters.iter().try_for_each(|hunter| check_rank(&hunter.profile.name, hunter.profile.power.clone()))?;
+    hunters.iter().try_for_each(|hunter| match &hunter.party {
+        Some(other) if Some(other.id) != party => Err(Code::HunterInParty.because(format!(
+            "{} is already in {}, and a hunter belongs to one party at most.",
+            hunter.profile.name, other.name
+        ))),
+        _ => Ok(()),
+    })
+}
+
+/// While a party holds a quest, its members cannot change and it cannot be deleted.
+pub fn check_idle(name: &Name, holds_a_quest: bool) -> Result<(), Refusal> {
+    if holds_a_quest {
+        let detail = format!("{name} holds a quest, so its members must stay. Finish or abandon its quests first.");
+        return Err(Code::PartyOnQuest.because(detail));
+    }
+    Ok(())
+}
+
+impl Party {
+    pub fn team(&self) -> Team {
+        Team::of(self.members.iter().map(|member| member.power.points()))
+    }
+
+    /// The highest quest rank whose two minimums it reaches, or else the lowest.
+    pub fn rank(&self) -> Rank {
+        let team = self.team();
+        self.rules.rank_at(self.rules.highest(|rank| team.is_strong_enough(rank)).unwrap_or(0))
+    }
+
+    pub fn check_room(&self) -> Result<(), Refusal> {
+        let most = self.rules.party.max_members;
+        let full =
+            || Code::PartyFull.because(format!("{} is full: a party has {most} members at most.", self.banner.name));
+        if self.team().hunters < most { Ok(()) } else { Err(full()) }
+    }
+
+    pub fn member_ids(&self) -> Vec<UserId> {
+        self.members.iter().map(|member| member.id).collect()
+    }
+}
+
+impl From<&Hunter> for Member {
+    fn from(hunter: &Hunter) -> Self {
+        let profile = &hunter.profile;
+        Self {
+            id: hunter.id,
+            name: profile.name.clone(),
+            power: profile.power.clone(),
+            external_id: profile.external_id.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+    use crate::domain::guild::rulebook::{CLASSIC, tests::classic_ranks};
+
+    pub fn members(powers: &[i64], rules: &Rules) -> Vec<Member> {
+        let member = |(id, &power)| Member {
+            id: UserId(id),
+            name: Name::stored(&format!("Hunter {id}")),
+            power: HunterPower::stored(power, rules),
+            external_id: None,
+        };
+        (1..).zip(powers).map(member).collect()
+    }
+
+    #[test]
+    fn a_party_ranks_by_power_but_may_be_too_many_for_its_rank() {
+        let [_, b, a, s] = classic_ranks();
+        let table: [(&[i64], Rank, &[Rank]); 9] = [
+            (&[41, 41], b.clone(), &[b.clone()]),
+            (&[99, 100], b.clone(), &[b.clone()]),
+            (&[100, 100], a.clone(), &[a.clone(), b.clone()]),
+            (&[66, 66, 67], b, &[]),
+            (&[66, 67, 67], a.clone(), &[a.clone()]),
+            (&[99, 100, 100], a.clone(), &[a.clone()]),
+            (&[100, 100, 100], s.clone(), &[s.clone(), a.clone()]),
+            (&[74, 75, 75, 75], a, &[]),
+            (&[60, 60, 60, 60, 60], s.clone(), &[s]),
+        ];
+        for (powers, rank, eligible) in table {
+            let banner = Banner { name: Name::stored("Wolves"), external_id: None, metadata: Metadata::default() };
+            let party = Party { id: PartyId(1), banner, members: members(powers, &CLASSIC), rules: CLASSIC.clone() };
+            assert_eq!(party.rank(), rank, "{powers:?}");
+            assert_eq!(party.team().eligible_ranks(&CLASSIC), eligible, "{powers:?}");
+        }
+    }
+
+    #[test]
+    fn a_roster_has_two_to_five_different_hunters() {
+        let roster = |ids: &[i64]| Roster::new(ids.iter().copied().map(UserId).collect(), &CLASSIC);
+        assert!(roster(&[1]).is_err());
+        assert!(roster(&[1, 2]).is_ok());
+        assert!(roster(&[1, 2, 3, 4, 5]).is_ok());
+        assert!(roster(&[1, 2, 3, 4, 5, 6]).is_err());
+        assert_eq!(roster(&[3, 1, 3]).unwrap_err(), "names hunter 3 twice");
+    }
+}

@@ -1,0 +1,149 @@
+//! Why a hunter cannot take a quest, in their guild's words. It speaks to them, or else of them by name.
+
+use super::{Demands, Mate, Mode, Obstacle, Taker};
+use crate::domain::{
+    error::{Code, Refusal},
+    guild::rulebook::Rank,
+    quest::{options::Repeat, state::QuestState},
+    types::ids::QuestId,
+};
+
+impl Taker {
+    pub(in crate::domain) fn says(&self, to_them: &str, after_their_name: &str) -> String {
+        if self.is_listening { to_them.to_owned() } else { format!("{} {after_their_name}", self.name) }
+    }
+
+    fn own(&self, thing: &str) -> String {
+        if self.is_listening { format!("your {thing}") } else { format!("{}'s {thing}", self.name) }
+    }
+
+    fn hunters(&self, mode: Mode) -> i64 {
+        self.team(mode).map_or(1, |team| team.hunters)
+    }
+
+    pub(super) fn explain(&self, obstacle: Obstacle, mode: Mode, demands: Demands) -> Refusal {
+        let rank = demands.rank;
+        match obstacle {
+            Obstacle::NeedsSignUp => Code::NeedsSignUp.because("This quest has seats. Sign up for it instead."),
+            Obstacle::AlreadyDone(repeat) => Refusal {
+                available_at: Some(self.history.next_turn(
+                    self.goers(mode).iter().map(|goer| goer.id),
+                    demands.quest,
+                    repeat,
+                )),
+                ..Code::AlreadyDone.because(self.already_done(mode, demands.quest, repeat))
+            },
+            Obstacle::PrerequisiteMissing => {
+                Code::PrerequisiteMissing.because(self.prerequisites_missing(mode, demands.requires))
+            }
+            Obstacle::Retired => {
+                Code::Retired.because(self.says("You are retired, and take", "is retired, and takes") + " no quests.")
+            }
+            Obstacle::NotInParty => Code::NotInParty.because(self.says("You are", "is") + " not in a party."),
+            Obstacle::SoloQuestActive => Code::SoloQuestActive.because(self.at_the_solo_limit()),
+            Obstacle::PartyQuestLimit => Code::PartyQuestLimit.because(format!(
+                "A party may hold {} at once, and {} has no room for another. Finish or abandon one first.",
+                match self.rules.party.max_quests.unwrap_or_default() {
+                    1 => "1 quest".into(),
+                    most => format!("{most} quests"),
+                },
+                self.own("party")
+            )),
+            Obstacle::TooMany => Code::TooManyHunters.because(format!(
+                "{} allows at most {} {}; {} has {}.",
+                rank.a_quest(),
+                rank.max_hunters,
+                if rank.max_hunters == 1 { "hunter" } else { "hunters" },
+                self.own("party"),
+                self.hunters(mode)
+            )),
+            Obstacle::TooWeak => Code::PowerTooLow.because(self.too_weak(mode, &rank)),
+        }
+    }
+
+    /// "You have" or "Aria and Bram have", of those who would go and pass the test. `None` if none does.
+    fn who_has(&self, mode: Mode, test: impl Fn(&Mate) -> bool) -> Option<String> {
+        let goers = self.goers(mode);
+        let found: Vec<_> = goers.iter().filter(|goer| test(goer)).collect();
+        let (last, others) = found.split_last()?;
+        let others: Vec<_> = others.iter().map(|goer| goer.name.as_str()).collect();
+        Some(match (others.is_empty(), last.id == self.id) {
+            (true, true) => self.says("You have", "has"),
+            (true, false) => format!("{} has", last.name),
+            (false, _) => format!("{} and {} have", others.join(", "), last.name),
+        })
+    }
+
+    fn already_done(&self, mode: Mode, quest: QuestId, repeat: Repeat) -> String {
+        if let Some(who_has) = self.who_has(mode, |goer| self.history.has_taken_run(goer.id, quest)) {
+            return format!("{who_has} already taken this quest, and not yet submitted it.");
+        }
+        let who_has = self.who_has(mode, |goer| self.history.has_had_turn(goer.id, quest, repeat)).unwrap_or_default();
+        match repeat {
+            Repeat::Day => format!("{who_has} already done this quest today."),
+            Repeat::Week | Repeat::Month => format!("{who_has} already done this quest this {repeat}."),
+            Repeat::Once | Repeat::Always => {
+                format!("{who_has} already done this quest, and it can be done only once.")
+            }
+        }
+    }
+
+    /// It names the hunter even to themselves, since a bot may show it to a whole channel.
+    fn prerequisites_missing(&self, mode: Mode, requires: &[QuestId]) -> String {
+        let (goers, history) = (self.goers(mode), &self.history);
+        let sentence = |quest: &QuestId| {
+            let lacking = goers.iter().filter(|goer| !history.has_completed(goer.id, *quest));
+            let names: Vec<_> = lacking.map(|goer| goer.name.as_str()).collect();
+            let title =
+                history.titles.get(quest).map_or_else(|| format!("quest {quest}"), |title| format!("\"{title}\""));
+            (!names.is_empty()).then(|| format!("{} must first complete {title}.", names.join(", ")))
+        };
+        Vec::from_iter(requires.iter().filter_map(sentence)).join(" ")
+    }
+
+    fn at_the_solo_limit(&self) -> String {
+        let holds = self.says("You already hold", "already holds");
+        match (self.solo_quests.len(), self.solo_quests.contains(&QuestState::Taken)) {
+            (1, true) => format!("{holds} a solo quest. Submit or abandon it first."),
+            (1, false) => format!("{holds} a solo quest. It is waiting for review."),
+            (held, true) => format!(
+                "{holds} {held} solo quests, and the limit is {}. Submit or abandon one first.",
+                self.rules.max_solo_quests
+            ),
+            (held, false) => format!("{holds} {held} solo quests, all waiting for review."),
+        }
+    }
+
+    fn too_weak(&self, mode: Mode, rank: &Rank) -> String {
+        let needs = |power| format!("{} needs {}", rank.a_quest(), self.rules.power_text(power));
+        let Some(party) = self.party.as_ref().filter(|_| mode == Mode::Party) else {
+            return format!(
+                "{}; {} {}.",
+                needs(rank.min_power.max(rank.min_power_each)),
+                self.says("you have", "has"),
+                self.power
+            );
+        };
+        let total: i64 = party.members.iter().map(|mate| mate.power).sum();
+        let together =
+            (total < rank.min_power).then(|| format!("{}; {} has {total}.", needs(rank.min_power), self.own("party")));
+        let short = party.members.iter().filter(|mate| mate.power < rank.min_power_each);
+        let short: Vec<_> = short.map(|Mate { name, power, .. }| format!("{name} has {power}")).collect();
+        let each = (!short.is_empty())
+            .then(|| format!("{} of each hunter; {}.", needs(rank.min_power_each), short.join(", ")));
+        Vec::from_iter(together.into_iter().chain(each)).join(" ")
+    }
+
+    /// Names the shortfall for the lowest rank that has room for the whole team.
+    pub(super) fn no_eligible_rank(&self, mode: Mode) -> Refusal {
+        let hunters = self.hunters(mode);
+        let mut detail = match mode {
+            Mode::Solo => format!("No quest is within {} yet.", self.own("reach")),
+            Mode::Party => format!("No quest is within reach of {} of {hunters}.", self.own("party")),
+        };
+        if let Some(nearest) = self.rules.all_ranks().find(|rank| rank.max_hunters >= hunters) {
+            detail = format!("{detail} {}", self.too_weak(mode, &nearest));
+        }
+        Code::NoEligibleRank.because(detail)
+    }
+}

@@ -1,0 +1,189 @@
+//! What hunters have done before, as far as standing quests and chains ask about it.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::{DateTime, Utc};
+
+use super::{Quest, options::Repeat, state::QuestState};
+use crate::domain::{
+    change_set::HunterChange,
+    error::{Code, Refusal},
+    guild::rulebook::Rulebook,
+    types::{
+        calendar::Period,
+        ids::{QuestId, UserId, Version},
+        text::Name,
+        time_zone::TimeZone,
+    },
+};
+
+/// Recommendations look at every one of them.
+pub const MOST_CONDITIONAL: i64 = 1000;
+
+/// Its first moment, and that of the next.
+type Span = (DateTime<Utc>, DateTime<Utc>);
+
+impl Repeat {
+    /// The one under way. `Once` and `Always` have none.
+    pub fn period(self, now: DateTime<Utc>, book: &Rulebook) -> Option<Span> {
+        self.period_in(now, &book.zone())
+    }
+
+    fn period_in(self, now: DateTime<Utc>, zone: &TimeZone) -> Option<Span> {
+        let period = match self {
+            Self::Once | Self::Always => return None,
+            Self::Day => Period::Day,
+            Self::Week => Period::Week,
+            Self::Month => Period::Month,
+        };
+        period.span(0, now, zone)
+    }
+}
+
+/// One hunter's part of a history.
+#[derive(Debug, Clone, Default)]
+pub struct Record {
+    /// The hunter's, when this was read. Taking a run moves it on.
+    pub version: Version,
+    /// The quests that they completed, each with the time of its latest take that they did complete.
+    pub deeds: BTreeMap<QuestId, DateTime<Utc>>,
+    pub runs: Vec<HeldRun>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct HeldRun {
+    pub of: QuestId,
+    pub state: QuestState,
+    pub taken_at: DateTime<Utc>,
+}
+
+/// The names of the time zones that a guild has left, each with the last time at which it did.
+pub type PastTimeZones = BTreeMap<String, DateTime<Utc>>;
+
+/// A period that has not ended yet. Whoever took a run in it has used their turn until it does.
+#[derive(Debug, Clone)]
+struct OpenPeriod {
+    repeat: Repeat,
+    start: DateTime<Utc>,
+    end: DateTime<Utc>,
+    /// When the guild left the time zone that it is of. A later take does not count in it.
+    left_at: Option<DateTime<Utc>>,
+}
+
+/// It is empty until a conditional quest is in question.
+#[derive(Debug, Clone, Default)]
+pub struct History {
+    records: BTreeMap<UserId, Record>,
+    periods: Vec<OpenPeriod>,
+    pub read_at: DateTime<Utc>,
+    /// Of prerequisites, for a refusal to name.
+    pub titles: BTreeMap<QuestId, Name>,
+}
+
+impl History {
+    pub fn new(records: BTreeMap<UserId, Record>, now: DateTime<Utc>, book: &Rulebook, past: &PastTimeZones) -> Self {
+        let past = past.iter().filter_map(|(name, left_at)| Some((TimeZone::named(name)?, Some(*left_at))));
+        let mut periods = Vec::new();
+        for (zone, left_at) in past.chain([(book.zone(), None)]) {
+            periods.extend([Repeat::Day, Repeat::Week, Repeat::Month].into_iter().filter_map(|repeat| {
+                let (start, end) = repeat.period_in(left_at.unwrap_or(now), &zone)?;
+                (now < end).then_some(OpenPeriod { repeat, start, end, left_at })
+            }));
+        }
+        Self { records, periods, read_at: now, titles: BTreeMap::new() }
+    }
+
+    /// Whether anybody holds or has completed a later run of the same standing quest.
+    pub fn has_outrun(&self, quest: &Quest) -> bool {
+        let is_later =
+            |of, at| quest.run.as_ref().is_some_and(|run| run.of == of) && Some(at) > quest.progress.taken_at;
+        self.records.values().any(|Record { deeds, runs, .. }| {
+            deeds.iter().any(|(of, at)| is_later(*of, *at)) || runs.iter().any(|run| is_later(run.of, run.taken_at))
+        })
+    }
+
+    /// With these in an outcome, it is decided again if any of the hunters has taken a run since this was read.
+    pub fn version_guards(&self, hunters: impl Iterator<Item = UserId>) -> Vec<HunterChange> {
+        hunters.filter_map(|id| Some(HunterChange { id, was: self.records.get(&id)?.version, growth: None })).collect()
+    }
+
+    pub fn has_completed(&self, hunter: UserId, quest: QuestId) -> bool {
+        self.records.get(&hunter).is_some_and(|record| record.deeds.contains_key(&quest))
+    }
+
+    pub fn has_taken_run(&self, hunter: UserId, quest: QuestId) -> bool {
+        let is_taken = |run: &HeldRun| run.of == quest && run.state == QuestState::Taken;
+        self.records.get(&hunter).is_some_and(|record| record.runs.iter().any(is_taken))
+    }
+
+    /// Whether they have a taken run of a standing quest, or have used this period's. A run that was abandoned or has
+    /// expired is in no record, and so does not count.
+    pub fn has_had_turn(&self, hunter: UserId, quest: QuestId, repeat: Repeat) -> bool {
+        self.has_taken_run(hunter, quest)
+            || (repeat == Repeat::Once && self.takes(hunter, quest).next().is_some())
+            || self.used_until(hunter, quest, repeat).is_some()
+    }
+
+    /// When they took the runs of a quest that they hold or have completed.
+    fn takes(&self, hunter: UserId, quest: QuestId) -> impl Iterator<Item = DateTime<Utc>> {
+        self.records.get(&hunter).into_iter().flat_map(move |Record { deeds, runs, .. }| {
+            let held = runs.iter().filter(move |run| run.of == quest).map(|run| run.taken_at);
+            deeds.get(&quest).copied().into_iter().chain(held)
+        })
+    }
+
+    /// The end of the last open period in which they took a run. Earlier time zones count too, so a change of zone
+    /// brings no turn forward.
+    fn used_until(&self, hunter: UserId, quest: QuestId, repeat: Repeat) -> Option<DateTime<Utc>> {
+        let is_used = |period: &&OpenPeriod| {
+            let is_within = |at| at >= period.start && period.left_at.is_none_or(|left_at| at <= left_at);
+            period.repeat == repeat && self.takes(hunter, quest).any(is_within)
+        };
+        self.periods.iter().filter(is_used).map(|period| period.end).max()
+    }
+
+    /// Whether nothing that they have done, or left undone, keeps them from the quest.
+    pub fn lets_go(&self, hunter: UserId, quest: &Quest) -> bool {
+        quest.extras().repeat.is_none_or(|repeat| !self.has_had_turn(hunter, quest.id, repeat))
+            && quest.extras().requires.iter().all(|other| self.has_completed(hunter, *other))
+    }
+
+    /// For hunters of whom one has had their turn: when all of them may go again.
+    pub fn next_turn(
+        &self,
+        hunters: impl Iterator<Item = UserId>,
+        quest: QuestId,
+        repeat: Repeat,
+    ) -> Option<DateTime<Utc>> {
+        let current = self.periods.iter().find(|period| period.repeat == repeat && period.left_at.is_none())?;
+        hunters.filter_map(|hunter| self.used_until(hunter, quest, repeat)).max().or(Some(current.end))
+    }
+}
+
+/// The place of the first of a quest's prerequisites that leads back to it. `requires` has those of every quest.
+pub fn circle_through(quest: QuestId, requires: &BTreeMap<QuestId, Vec<QuestId>>) -> Option<usize> {
+    let mut seen = BTreeSet::new();
+    requires.get(&quest)?.iter().position(|first| {
+        let mut ahead = vec![*first];
+        while let Some(next) = ahead.pop() {
+            if next == quest {
+                return true;
+            }
+            ahead.extend(requires.get(&next).filter(|_| seen.insert(next)).into_iter().flatten());
+        }
+        false
+    })
+}
+
+/// `count` is of those on the board, with any that are being posted.
+pub fn check_conditional_count(count: i64) -> Result<(), Refusal> {
+    if count <= MOST_CONDITIONAL {
+        return Ok(());
+    }
+    let detail =
+        format!("At most {MOST_CONDITIONAL} quests on the board may repeat or require others. Delete one first.");
+    Err(Code::TooManyConditionalQuests.because(detail))
+}

@@ -1,0 +1,196 @@
+//! The steps of a quest's life, each decided from one reading of the quest and its people.
+
+use chrono::{DateTime, Utc};
+
+use super::{
+    Quest, Run, check_reward,
+    eligibility::{Mode, Taker},
+    history::History,
+    payout::{self, Holder, Settlement},
+    state::{Goer, Progress, QuestState, TakenBy},
+};
+use crate::domain::{
+    change_set::{HunterChange, Outcome},
+    economy::money::Amount,
+    error::{Code, Objection, Refusal},
+    event::{Event, ExternalIds, QuestEvent},
+    guild::rulebook::Renown,
+    types::{
+        ids::QuestId,
+        text::{ExternalId, LongText},
+    },
+};
+
+pub struct Scene<People> {
+    pub quest: Quest,
+    pub people: People,
+    /// The database's time, which all servers share.
+    pub now: DateTime<Utc>,
+}
+
+/// The holders come by id.
+pub type Held = Scene<Vec<Holder>>;
+
+/// What to write, and what to answer once that is done.
+pub type Step<T> = Result<(Outcome, T), Refusal>;
+
+/// What an officer says of a quest in settling it. Each replaces the quest's own.
+#[derive(Debug, Clone, Default)]
+pub struct Ruling {
+    pub result: Option<LongText>,
+    pub reward: Option<Amount>,
+    pub renown: Option<Renown>,
+}
+
+fn moved(mut quest: Quest, progress: Progress, ids: &ExternalIds, event: fn(QuestEvent) -> Event) -> (Outcome, Quest) {
+    // A quest that returns to the board names who held it until then.
+    let returning = (progress.state == QuestState::Available).then(|| QuestEvent::new(&quest, ids));
+    quest.progress = progress;
+    if returning.is_some() {
+        quest.notice.terms.rank_anew(&quest.rules);
+    }
+    let data = returning.unwrap_or_else(|| QuestEvent::new(&quest, ids));
+    (Outcome { quest: Some(quest.clone()), ..Outcome::announcing(event(data)) }, quest)
+}
+
+impl Scene<Taker> {
+    /// A standing quest stays on the board, and gives a run with the ids in `run`.
+    pub fn take(self, mode: Mode, run: Option<(QuestId, ExternalId)>) -> Step<Quest> {
+        let Self { mut quest, people: taker, now } = self;
+        let (by, goers) = (taker.take(&quest, mode)?, taker.goers(mode));
+        let party = taker.party.as_ref().filter(|_| mode == Mode::Party);
+        let ids = ExternalIds::of(
+            goers.iter().map(|goer| (goer.id, &goer.external_id)),
+            party.and_then(|party| party.external_id.clone()),
+        );
+        let standing = run.map(|(id, external_id)| {
+            let of = std::mem::replace(&mut quest.id, id);
+            let of_external_id = std::mem::replace(&mut quest.notice.external_id, external_id);
+            (quest.run, quest.created_at, quest.is_required) = (Some(Run { of, of_external_id }), now, false);
+            (of, quest.version)
+        });
+        let hunters = goers.iter().map(|goer| Goer { id: goer.id, name: goer.name.clone() }).collect();
+        let progress = quest.taken(by, hunters, now);
+        let (outcome, quest) = moved(quest, progress, &ids, Event::QuestTaken);
+
+        // Of two takes that count against one hunter, as their turn or towards a limit, one is judged again.
+        let counts = party.is_none() || standing.is_some() || taker.rules.party.max_quests.is_some();
+        let judged = goers.iter().filter(|_| counts);
+        let hunters = judged.map(|goer| HunterChange { id: goer.id, was: goer.version, growth: None }).collect();
+        Ok((Outcome { party: party.map(|party| (party.id, party.version)), hunters, standing, ..outcome }, quest))
+    }
+}
+
+impl Held {
+    fn external_ids(&self) -> ExternalIds {
+        let party = self.people.first().and_then(|holder| holder.party_external_id.clone());
+        ExternalIds::of(self.people.iter().map(|holder| (holder.id, &holder.external_id)), party)
+    }
+
+    fn step(self, progress: Progress, event: fn(QuestEvent) -> Event) -> (Outcome, Quest) {
+        let ids = self.external_ids();
+        moved(self.quest, progress, &ids, event)
+    }
+
+    /// Its people are the seated.
+    pub fn start(self) -> Step<Quest> {
+        let (rank, power) = (self.quest.rank(), self.people.iter().map(|holder| holder.might.power).sum::<i64>());
+        if self.people.is_empty() {
+            return Err(Code::NobodySignedUp.because("Nobody has signed up for this quest. Say who came."));
+        }
+        if power < rank.min_power {
+            let needed = self.quest.rules.power_text(rank.min_power);
+            return Err(
+                Code::PowerTooLow.because(format!("{} needs {needed}; the seated have {power}.", rank.a_quest()))
+            );
+        }
+        Ok(self.start_as_ruled())
+    }
+
+    /// Its people are those who really came, and nothing is asked of them.
+    pub fn start_as_ruled(self) -> (Outcome, Quest) {
+        let hunters: Vec<_> =
+            self.people.iter().map(|holder| Goer { id: holder.id, name: holder.name.clone() }).collect();
+        let progress = self.quest.taken(TakenBy::company(self.quest.id, &hunters), hunters, self.now);
+        self.step(progress, Event::QuestTaken)
+    }
+
+    /// Pays at once, unless the quest needs review.
+    pub fn submit(self, result: Option<LongText>) -> Step<Settlement> {
+        let progress = self.quest.submitted(result, self.now)?;
+        Ok(if progress.state == QuestState::Completed { self.complete(progress) } else { self.await_review(progress) })
+    }
+
+    fn await_review(self, progress: Progress) -> (Outcome, Settlement) {
+        let hunters = self.racers();
+        let progress = Progress { state: QuestState::Submitted, completed_at: None, ..progress };
+        let (outcome, quest) = self.step(progress, Event::QuestSubmitted);
+        (Outcome { hunters, ..outcome }, Settlement::unpaid(quest))
+    }
+
+    /// Once a run is overdue its holders may take another, so of that take and a step read in time, one is judged again.
+    fn racers(&self) -> Vec<HunterChange> {
+        let can_lapse = self.quest.run.is_some() && self.quest.progress.due_at.is_some();
+        let judged = |holder: &Holder| HunterChange { id: holder.id, was: holder.version, growth: None };
+        self.people.iter().filter(|_| can_lapse).map(judged).collect()
+    }
+
+    pub fn approve(self) -> Step<Settlement> {
+        let progress = self.quest.approved(self.now)?;
+        Ok(self.complete(progress))
+    }
+
+    pub fn settle(mut self, Ruling { result, reward, renown }: Ruling) -> Result<(Outcome, Settlement), Objection> {
+        let progress = self.quest.settled(result, self.now).map_err(Objection::Refused)?;
+        if let Some(reward) = reward {
+            check_reward(reward.into(), self.quest.rank(), &self.quest.rules).map_err(Objection::Invalid)?;
+            self.quest.notice.terms.reward = reward.into();
+        }
+        self.quest.notice.terms.renown = renown.or(self.quest.notice.terms.renown);
+        Ok(self.complete(progress))
+    }
+
+    /// Nobody has two taken runs of one quest. `history` is the holders', if this is a run.
+    pub fn reject(self, note: LongText, history: &History) -> Step<Quest> {
+        let progress = self.quest.rejected(note, self.now)?;
+        let mut hunters = Vec::new();
+        if let Some(run) = &self.quest.run {
+            if let Some(busy) = self.people.iter().find(|holder| history.has_taken_run(holder.id, run.of)) {
+                return Err(Code::AnotherRunTaken.because(format!(
+                    "{} is on another run of this quest, so this one cannot be handed back yet. \
+                     Reject it once that run is submitted or over, or release it now.",
+                    busy.name
+                )));
+            }
+            hunters = history.version_guards(self.people.iter().map(|holder| holder.id));
+        }
+        let (outcome, quest) = self.step(progress, Event::QuestRejected);
+        Ok((Outcome { hunters, ..outcome }, quest))
+    }
+
+    pub fn abandon(self) -> Step<Quest> {
+        let progress = self.quest.abandoned()?;
+        Ok(self.step(progress, Event::QuestAbandoned))
+    }
+
+    /// Changes nothing unless the quest is overdue. One whose tasks are full is submitted, and waits for review if
+    /// it needs that or `can_pay` is false.
+    pub fn end_if_overdue(self, can_pay: bool) -> Outcome {
+        if !self.quest.progress.is_overdue(self.now) {
+            return Outcome::default();
+        }
+        match self.quest.submitted(self.quest.progress.result.clone(), self.now) {
+            Ok(progress) if can_pay && progress.state == QuestState::Completed => self.complete(progress).0,
+            Ok(progress) => self.await_review(progress).0,
+            Err(_) => self.step(Progress::AVAILABLE, Event::QuestExpired).0,
+        }
+    }
+
+    fn complete(self, progress: Progress) -> (Outcome, Settlement) {
+        let (ids, mut racers) = (self.external_ids(), self.racers());
+        let (mut outcome, settlement) = payout::pay(Quest { progress, ..self.quest }, &self.people, &ids);
+        racers.retain(|racer| outcome.hunters.iter().all(|grown| grown.id != racer.id));
+        outcome.hunters.append(&mut racers);
+        (outcome, settlement)
+    }
+}

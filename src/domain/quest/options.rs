@@ -1,0 +1,170 @@
+//! The terms that a quest opts into: loot, repetition, prerequisites, tasks and seats. A plain quest has none.
+
+use chrono::{DateTime, Datelike, SubsecRound, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::domain::{
+    economy::item::{MAX_STACKS, Stack, check_loot},
+    error::FieldError,
+    guild::rulebook::{RankRules, Rulebook},
+    types::{
+        ids::QuestId,
+        text::{Name, TaskKey},
+        value::{AtMost, Bounded, first_repeat, word_enum},
+    },
+};
+
+word_enum! {
+    /// How often each hunter may take a standing quest. Days, weeks and months are those of the guild's time zone.
+    Repeat { Once = "once", Day = "day", Week = "week", Month = "month", Always = "always" }
+}
+
+pub type QuestLoot = AtMost<Stack, MAX_STACKS>;
+pub type Prerequisites = AtMost<QuestId, 10>;
+pub type Tasks = AtMost<Task, 10>;
+pub type TaskCount = Bounded<1, 1_000_000_000>;
+pub type Seats = Bounded<1, 20>;
+pub type PowerEach = Bounded<0, 1_000_000>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Task {
+    pub key: TaskKey,
+    pub count: TaskCount,
+    pub label: Option<Name>,
+}
+
+/// To the microsecond, as PostgreSQL keeps times.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StartTime(DateTime<Utc>);
+
+impl StartTime {
+    pub fn new(time: DateTime<Utc>) -> Result<Self, String> {
+        let fits = (1970..=9999).contains(&time.year());
+        fits.then(|| Self(time.trunc_subsecs(6))).ok_or_else(|| "must be in a year from 1970 to 9999".into())
+    }
+
+    pub fn get(self) -> DateTime<Utc> {
+        self.0
+    }
+}
+
+/// Stored as JSON, so a field that is added later needs a default.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Extras {
+    pub loot: QuestLoot,
+    pub repeat: Option<Repeat>,
+    pub requires: Prerequisites,
+    pub tasks: Tasks,
+    pub seats: Option<Seats>,
+    pub starts_at: Option<StartTime>,
+    /// `None` gives the rank's.
+    pub min_power_each: Option<PowerEach>,
+    pub max_power_each: Option<PowerEach>,
+}
+
+impl Extras {
+    /// Whether taking it depends on what its takers have done before.
+    pub fn is_conditional(&self) -> bool {
+        self.repeat.is_some() || !self.requires.is_empty()
+    }
+
+    pub fn least_power_each(&self, rank: &RankRules) -> i64 {
+        self.min_power_each.map_or(rank.min_power_each, PowerEach::get)
+    }
+
+    /// All that can be told without knowing the guild's items and quests.
+    pub fn check(&self, needs_review: bool, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
+        check_loot(&self.loot).map_err(|fault| FieldError::new("loot", fault))?;
+        if let Some(place) = first_repeat(self.requires.iter()) {
+            return Err(FieldError::new(format!("requires.{place}"), "names a quest a second time"));
+        }
+        if let Some(place) = first_repeat(self.tasks.iter().map(|task| task.key.as_str())) {
+            return Err(FieldError::new(format!("tasks.{place}.key"), "is already the key of another task"));
+        }
+        if self.repeat == Some(Repeat::Always) && !needs_review && self.tasks.is_empty() {
+            return Err(FieldError::new("repeat", "may be always only with needs_review or tasks"));
+        }
+        if self.seats.is_some() { self.check_with_seats(rank, book) } else { self.check_without_seats() }
+    }
+
+    fn check_with_seats(&self, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
+        if self.repeat.is_some() {
+            return Err(FieldError::new("repeat", "must be null for a quest with seats"));
+        }
+        self.check_power_range(rank, book)
+    }
+
+    /// Whether any hunter could have a power that lets them sign up.
+    pub fn check_power_range(&self, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
+        let (least, lowest, highest) = (self.least_power_each(rank), book.min_power(), book.max_power);
+        if least > highest {
+            let message = format!("must be at most {highest}, the highest that a hunter can have");
+            return Err(FieldError::new("min_power_each", message));
+        }
+        if self.max_power_each.is_some_and(|most| most.get() < least) {
+            return Err(FieldError::new(
+                "max_power_each",
+                format!("must be at least min_power_each, which is {least}"),
+            ));
+        }
+        if self.max_power_each.is_some_and(|most| most.get() < lowest) {
+            let message = format!("must be at least {lowest}, the lowest that a hunter can have");
+            return Err(FieldError::new("max_power_each", message));
+        }
+        Ok(())
+    }
+
+    fn check_without_seats(&self) -> Result<(), FieldError> {
+        let given = [
+            ("starts_at", self.starts_at.is_some()),
+            ("min_power_each", self.min_power_each.is_some()),
+            ("max_power_each", self.max_power_each.is_some()),
+        ];
+        let first = given.into_iter().find(|(_, is_given)| *is_given);
+        first.map_or(Ok(()), |(field, _)| Err(FieldError::new(field, "is only for a quest with seats")))
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::domain::guild::rulebook::Preset;
+
+    pub fn extras(fields: Value) -> Extras {
+        serde_json::from_value(fields).unwrap()
+    }
+
+    #[test]
+    fn terms_that_contradict_each_other_blame_one_field() {
+        let (task, noon) = (|key| json!({"key": key, "count": 1}), "2030-01-01T12:00:00Z");
+        let book = Preset::Tabletop.rulebook();
+        let rank = RankRules { min_power_each: 5, ..book.ranks[0].clone() };
+        for (fields, needs_review, blamed) in [
+            (json!({}), false, None),
+            (json!({"repeat": "always"}), false, Some("repeat")),
+            (json!({"repeat": "always"}), true, None),
+            (json!({"repeat": "always", "tasks": [task("a")]}), false, None),
+            (json!({"repeat": "once", "seats": 1}), false, Some("repeat")),
+            (json!({"tasks": [task("a"), task("A")]}), false, None),
+            (json!({"tasks": [task("a"), task("b"), task("a")]}), false, Some("tasks.2.key")),
+            (json!({"requires": [1, 1]}), false, Some("requires.1")),
+            (json!({"loot": [{"item": 1, "quantity": 1}, {"item": 1, "quantity": 2}]}), false, Some("loot")),
+            (json!({"starts_at": noon}), false, Some("starts_at")),
+            (json!({"min_power_each": 0}), false, Some("min_power_each")),
+            (json!({"max_power_each": 9}), false, Some("max_power_each")),
+            (json!({"seats": 1, "starts_at": noon, "max_power_each": 5}), false, None),
+            (json!({"seats": 1, "max_power_each": 4}), false, Some("max_power_each")),
+            (json!({"seats": 1, "min_power_each": 4, "max_power_each": 4}), false, None),
+            (json!({"seats": 1, "min_power_each": 20}), false, None),
+            (json!({"seats": 1, "min_power_each": 21}), false, Some("min_power_each")),
+            (json!({"seats": 1, "min_power_each": 0, "max_power_each": 1}), false, None),
+            (json!({"seats": 1, "min_power_each": 0, "max_power_each": 0}), false, Some("max_power_each")),
+        ] {
+            let fault = extras(fields.clone()).check(needs_review, &rank, &book).err();
+            assert_eq!(fault.map(|fault| fault.field).as_deref(), blamed, "{fields}");
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Paying for a completed quest.
+
+use super::Quest;
+use crate::domain::{
+    change_set::{HeroChange, HunterChange, Outcome},
+    economy::{
+        item::ItemMove,
+        ledger::{Account, Movement, TransferKind},
+        money::Coppers,
+    },
+    event::{CompletionEvent, Event, EventPayout, ExternalIds, GrowthEvent, HeroEvent, Mention, QuestEvent},
+    guild::rulebook::{Might, Rules, fixed::HEROES},
+    hero::Hero,
+    people::hunter::HunterPower,
+    types::{
+        ids::{UserId, Version},
+        text::{ExternalId, Name},
+        value::count,
+    },
+};
+
+/// Each hunter's equal share, and the coppers left over for the treasury.
+pub fn split(reward: Coppers, hunters: i64) -> (Coppers, Coppers) {
+    let hunters = hunters.max(1);
+    (Coppers(reward.0 / hunters), Coppers(reward.0 % hunters))
+}
+
+/// One of the hunters who hold a quest.
+#[derive(Debug, Clone)]
+pub struct Holder {
+    pub id: UserId,
+    pub name: Name,
+    pub version: Version,
+    pub might: Might,
+    pub player: Option<UserId>,
+    pub external_id: Option<ExternalId>,
+    /// Of the party with which they hold it.
+    pub party_external_id: Option<ExternalId>,
+    pub hero: Option<(Hero, Version)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Payout {
+    pub hunter: UserId,
+    pub share: Coppers,
+    /// What their hero gained, bonus included.
+    pub experience: i64,
+    pub renown: i64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Settlement {
+    pub quest: Quest,
+    pub payouts: Vec<Payout>,
+    pub remainder: Coppers,
+}
+
+impl Settlement {
+    pub fn unpaid(quest: Quest) -> Self {
+        Self { quest, payouts: Vec::new(), remainder: Coppers(0) }
+    }
+}
+
+/// The one payout: equal shares of the money, and to each the whole renown, experience and loot.
+pub fn pay(quest: Quest, holders: &[Holder], ids: &ExternalIds) -> (Outcome, Settlement) {
+    let (share, remainder) = split(quest.reward(), count(holders));
+    let (title, loot) = (quest.notice.title.as_str(), quest.loot());
+    let from_the_world =
+        |kind, to, amount| Movement { quest: Some(quest.id), ..Movement::new(kind, Account::World, to, amount, title) };
+    let (mut outcome, mut announced) = (Outcome::default(), Vec::new());
+    for holder @ Holder { id, name, .. } in holders {
+        let experience = holder.train_hero(quest.rank().experience, &mut outcome);
+        let renown = holder.gain_renown(quest.renown(), &quest.rules, &mut outcome);
+        let (kind, hunter) = (TransferKind::Reward, *id);
+
+        outcome.transfers.push(from_the_world(kind, Account::Hunter { id: hunter, name: name.clone() }, share));
+        outcome.items.extend(loot.iter().map(|lot| ItemMove {
+            kind,
+            hunter,
+            lot: lot.clone(),
+            memo: Some(title.into()),
+        }));
+        outcome.went.push(Payout { hunter, share, experience, renown });
+        announced.push(EventPayout {
+            hunter_id: hunter.0,
+            hunter_name: name.to_string(),
+            hunter_external_id: holder.external_id.clone().map(Into::into),
+            amount_coppers: share.0,
+            amount_text: quest.rules.money(share),
+            renown,
+            loot: loot.clone(),
+        });
+    }
+    outcome.transfers.push(from_the_world(TransferKind::Remainder, Account::Treasury, remainder));
+    let completion = CompletionEvent { quest: QuestEvent::new(&quest, ids), payouts: announced };
+    outcome.events.insert(0, Event::QuestCompleted(completion));
+    outcome.quest = Some(quest.clone());
+    let payouts = outcome.went.clone();
+    (outcome, Settlement { quest, payouts, remainder })
+}
+
+impl Holder {
+    pub fn mention(&self) -> Mention {
+        Mention::new(self.id, &self.name, &self.external_id)
+    }
+
+    /// Gives what they gained, which is less only at the limit.
+    fn gain_renown(&self, renown: i64, rules: &Rules, outcome: &mut Outcome) -> i64 {
+        let after = rules.with_renown(self.might, self.might.renown + renown);
+        if after != self.might {
+            let power = HunterPower::stored(after.power, rules);
+            outcome.events.extend((after.power > self.might.power).then(|| GrowthEvent::of(self.mention(), &power)));
+            outcome.hunters.push(HunterChange { id: self.id, was: self.version, growth: Some((power, after.renown)) });
+        }
+        after.renown - self.might.renown
+    }
+
+    /// Gives the experience that their hero gained, if they have one.
+    fn train_hero(&self, experience: i64, outcome: &mut Outcome) -> i64 {
+        let Some((mut hero, version)) = self.hero.clone() else { return 0 };
+        let gain = hero.gain_experience(experience, &HEROES);
+        if gain.leveled_up {
+            outcome.events.push(Event::HeroLeveledUp(HeroEvent::new(self.mention(), &hero)));
+        }
+        outcome.heroes.push(HeroChange { hunter: self.id, was: Some(version), hero: Some(hero) });
+        gain.amount
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::domain::{
+        economy::money::MAX_AMOUNT, guild::rulebook::tests::classic_ranks, hero::Class, property_config,
+        quest::tests::quest,
+    };
+
+    #[test]
+    fn each_hero_gains_the_whole_experience_of_the_rank() {
+        let [c, b, a, s] = classic_ranks();
+        let holder = |class: Option<Class>| Holder {
+            id: UserId(1),
+            name: Name::stored("Aria"),
+            version: Version(1),
+            might: Might { power: 50, renown: 0 },
+            player: None,
+            external_id: None,
+            party_external_id: None,
+            hero: class.map(|class| (Hero::new(class, &HEROES), Version(1))),
+        };
+        for (rank, gains) in [(c, [100, 150, 0]), (b, [250, 375, 0]), (a, [500, 750, 0]), (s, [1000, 1500, 0])] {
+            let holders = [Some(Class::Mage), Some(Class::Archer), None].map(holder);
+            let (_, settlement) = pay(quest(&rank), &holders, &ExternalIds::default());
+            assert_eq!(settlement.payouts.iter().map(|payout| payout.experience).collect::<Vec<_>>(), gains);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(property_config())]
+
+        #[test]
+        fn shares_plus_remainder_equal_the_reward(reward in 50..=MAX_AMOUNT, hunters in 1..=5_i64) {
+            let (share, remainder) = split(Coppers(reward), hunters);
+            prop_assert_eq!(share.0 * hunters + remainder.0, reward);
+            prop_assert!((0..hunters).contains(&remainder.0));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A quest with seats, and who has signed up for it.
+
+use super::{Quest, eligibility::Taker, state::Goer};
+use crate::domain::{
+    error::{Code, Refusal},
+    event::{Event, ExternalIds, QuestEvent, SignUpEvent},
+    people::hunter::Hunter,
+    types::{ids::UserId, value::count},
+};
+
+/// Seated and waiting together.
+const MOST_SIGN_UPS: i64 = 100;
+
+#[derive(Debug, Clone)]
+pub struct SignUps {
+    pub quest: Quest,
+    /// In order of arrival.
+    pub hunters: Vec<Hunter>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Place {
+    /// From 1.
+    pub position: i64,
+    pub seated: bool,
+}
+
+impl Quest {
+    /// For signing up and for starting.
+    pub fn check_gathers_a_company(&self) -> Result<(), Refusal> {
+        self.check_available()?;
+        let no_seats = || Code::NoSignUp.because("This quest has no seats. It is taken alone or with a party.");
+        self.has_seats().then_some(()).ok_or_else(no_seats)
+    }
+}
+
+impl SignUps {
+    pub fn places(&self) -> impl Iterator<Item = (&Hunter, Place)> {
+        let seats = self.quest.seats().unwrap_or(0);
+        self.hunters.iter().zip((1..).map(move |position| Place { position, seated: position <= seats }))
+    }
+
+    pub fn place_of(&self, hunter: UserId) -> Option<(&Hunter, Place)> {
+        self.places().find(|(signed_up, _)| signed_up.id == hunter)
+    }
+
+    pub fn seated(&self) -> impl Iterator<Item = &Hunter> {
+        self.places().filter(|(_, place)| place.seated).map(|(hunter, _)| hunter)
+    }
+
+    /// Every reason why this hunter cannot sign up, in order.
+    pub fn reasons_against(&self, taker: &Taker) -> Vec<Refusal> {
+        if let Err(refusal) = self.quest.check_gathers_a_company() {
+            return vec![refusal];
+        }
+        let player = taker.player.unwrap_or(taker.id);
+        let same_player = self.hunters.iter().find(|hunter| hunter.station.player.unwrap_or(hunter.id) == player);
+        let already = same_player.map(|hunter| {
+            Code::AlreadySignedUp.because(match hunter.id == taker.id {
+                true => taker.says("You have", "has") + " already signed up for this quest.",
+                false => format!("{} has signed up, and one player's characters take one place.", hunter.profile.name),
+            })
+        });
+        let (least, most) = (self.quest.min_power_each(), self.quest.max_power_each());
+        let power = |code: Code, bound: &str, power: i64| {
+            let (power, has) = (taker.rules.power_text(power), taker.says("you have", "has"));
+            code.because(format!("This quest is for {power} or {bound}; {has} {}.", taker.power))
+        };
+        let too_low = (taker.power < least).then(|| power(Code::PowerTooLow, "more", least));
+        let too_high = most.filter(|most| taker.power > *most).map(|most| power(Code::PowerTooHigh, "less", most));
+        let full = (count(&self.hunters) >= MOST_SIGN_UPS).then(|| {
+            Code::SignUpFull.because(format!("{MOST_SIGN_UPS} have signed up, and the waiting list is full."))
+        });
+        let reasons =
+            [taker.retirement(), already, taker.own_prerequisites_missing(&self.quest), too_low, too_high, full];
+        reasons.into_iter().flatten().collect()
+    }
+
+    pub fn join(&mut self, hunter: Hunter) -> Vec<Event> {
+        self.hunters.push(hunter);
+        self.quest.signed_up = count(&self.hunters);
+        Vec::from_iter(self.places().last().map(|newest| Event::QuestSignedUp(self.news_of(newest))))
+    }
+
+    /// Seats the first who waits. `None` if they had not signed up.
+    pub fn leave(&mut self, hunter: UserId) -> Option<Vec<Event>> {
+        let (leaver, place) = self.place_of(hunter).map(|(leaver, place)| (leaver.clone(), place))?;
+        let still_seated = self.quest.seats().unwrap_or(0) - i64::from(place.seated);
+        self.hunters.retain(|other| other.id != hunter);
+        self.quest.signed_up = count(&self.hunters);
+        let left = Event::QuestSignUpLeft(self.news_of((&leaver, place)));
+        Some([left].into_iter().chain(self.seated_after(still_seated)).collect())
+    }
+
+    /// The news of those who have a seat behind the first so many.
+    pub fn seated_after(&self, first: i64) -> impl Iterator<Item = Event> {
+        let further = self.places().filter(move |(_, place)| place.seated && place.position > first);
+        further.map(|seated| Event::QuestSeated(self.news_of(seated)))
+    }
+
+    /// For a quest that is still on the board. It names the seated.
+    pub fn starting(&self) -> Event {
+        let ids = ExternalIds::of(self.seated().map(|hunter| (hunter.id, &hunter.profile.external_id)), None);
+        let seated: Vec<_> =
+            self.seated().map(|hunter| Goer { id: hunter.id, name: hunter.profile.name.clone() }).collect();
+        Event::QuestStarting(QuestEvent { hunters: ids.name(&seated), ..QuestEvent::new(&self.quest, &ids) })
+    }
+
+    fn news_of(&self, (hunter, Place { position, seated }): (&Hunter, Place)) -> SignUpEvent {
+        SignUpEvent {
+            quest: QuestEvent::new(&self.quest, &ExternalIds::default()),
+            hunter_id: hunter.id.0,
+            hunter_name: hunter.profile.name.to_string(),
+            hunter_external_id: hunter.profile.external_id.clone().map(Into::into),
+            position,
+            seated,
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! A quest's life: available, taken, perhaps submitted for review, completed.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Quest;
+use crate::domain::{
+    error::{Code, Refusal},
+    types::{
+        ids::{QuestId, UserId},
+        text::{LongText, Name},
+        value::word_enum,
+    },
+};
+
+word_enum! {
+    /// Where a quest is in its life. A taken or submitted quest is held.
+    QuestState { Available = "available", Taken = "taken", Submitted = "submitted", Completed = "completed" }
+}
+
+impl QuestState {
+    pub fn is_held(self) -> bool {
+        matches!(self, Self::Taken | Self::Submitted)
+    }
+}
+
+word_enum! {
+    /// Whether a hunter, a party or a company took a quest.
+    TakerKind { Hunter = "hunter", Party = "party", Company = "company" }
+}
+
+/// The hunter, party or company that took a quest. A company has the quest's id, and its members' names.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub struct TakenBy {
+    pub kind: TakerKind,
+    pub id: i64,
+    /// Follows a rename until the quest is completed.
+    #[schema(value_type = String)]
+    pub name: Name,
+}
+
+impl TakenBy {
+    pub fn company(quest: QuestId, members: &[Goer]) -> Self {
+        let names: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
+        Self { kind: TakerKind::Company, id: quest.0, name: Name::stored(&names.join(", ")) }
+    }
+}
+
+/// One who goes on a quest.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = QuestHunter)]
+pub struct Goer {
+    #[schema(value_type = i64)]
+    pub id: UserId,
+    /// Follows a rename until the quest is completed.
+    #[schema(value_type = String)]
+    pub name: Name,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Progress {
+    pub state: QuestState,
+    pub taken_by: Option<TakenBy>,
+    /// By id.
+    pub hunters: Vec<Goer>,
+    /// In the order of the tasks, or empty before the first report.
+    pub tasks_done: Vec<i64>,
+    pub result: Option<LongText>,
+    pub note: Option<LongText>,
+    pub taken_at: Option<DateTime<Utc>>,
+    pub due_at: Option<DateTime<Utc>>,
+    /// The work counts in the period of this moment, however late it is approved.
+    pub submitted_at: Option<DateTime<Utc>>,
+    pub completed_at: Option<DateTime<Utc>>,
+}
+
+impl Progress {
+    pub const AVAILABLE: Self = Self {
+        state: QuestState::Available,
+        taken_by: None,
+        hunters: Vec::new(),
+        tasks_done: Vec::new(),
+        result: None,
+        note: None,
+        taken_at: None,
+        due_at: None,
+        submitted_at: None,
+        completed_at: None,
+    };
+
+    pub fn status(&self) -> &str {
+        self.taken_by.as_ref().map_or("Available", |taker| taker.name.as_str())
+    }
+
+    pub fn is_overdue(&self, now: DateTime<Utc>) -> bool {
+        self.state == QuestState::Taken && self.due_at.is_some_and(|due_at| now > due_at)
+    }
+
+    /// A run's deadline is the first moment of the next period, so late work counts from just before it.
+    fn time_of_submission(&self, now: DateTime<Utc>) -> DateTime<Utc> {
+        self.submitted_at
+            .unwrap_or_else(|| self.due_at.map_or(now, |due_at| now.min(due_at - TimeDelta::microseconds(1))))
+    }
+}
+
+/// Each step gives the progress that follows it. Who may take the step is decided elsewhere.
+impl Quest {
+    pub fn taken(&self, by: TakenBy, hunters: Vec<Goer>, now: DateTime<Utc>) -> Progress {
+        let (taken_by, taken_at) = (Some(by), Some(now));
+        Progress {
+            state: QuestState::Taken,
+            taken_by,
+            hunters,
+            taken_at,
+            due_at: self.due_from(now),
+            ..Progress::AVAILABLE
+        }
+    }
+
+    pub fn submitted(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+        if self.progress.state != QuestState::Taken {
+            return Err(Code::QuestNotTaken.because(format!("This quest is already {}.", self.progress.state)));
+        }
+        if self.has_lapsed(now) {
+            return Err(Code::QuestNotTaken.because("This quest's time has run out; it is going back on the board."));
+        }
+        self.check_tasks_finished()?;
+        let submitted_at = Some(self.progress.time_of_submission(now));
+        let progress = Progress { result, submitted_at, ..self.progress.clone() };
+        Ok(if self.notice.terms.needs_review {
+            Progress { state: QuestState::Submitted, ..progress }
+        } else {
+            Progress { state: QuestState::Completed, completed_at: Some(now), ..progress }
+        })
+    }
+
+    pub fn approved(&self, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+        self.check_submitted()?;
+        Ok(Progress { state: QuestState::Completed, completed_at: Some(now), ..self.progress.clone() })
+    }
+
+    /// From either held state, whatever is left of its tasks. Without a result, one that was submitted stays.
+    pub fn settled(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+        self.check_held()?;
+        let result = result.or_else(|| self.progress.result.clone());
+        let submitted_at = Some(self.progress.time_of_submission(now));
+        Ok(Progress {
+            state: QuestState::Completed,
+            result,
+            submitted_at,
+            completed_at: Some(now),
+            ..self.progress.clone()
+        })
+    }
+
+    /// Rejection restarts the clock.
+    pub fn rejected(&self, note: LongText, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+        self.check_submitted()?;
+        Ok(Progress {
+            state: QuestState::Taken,
+            note: Some(note),
+            due_at: self.due_from(now),
+            submitted_at: None,
+            ..self.progress.clone()
+        })
+    }
+
+    pub fn abandoned(&self) -> Result<Progress, Refusal> {
+        self.check_held().map(|()| Progress::AVAILABLE)
+    }
+
+    pub fn check_held(&self) -> Result<(), Refusal> {
+        if self.progress.state.is_held() {
+            return Ok(());
+        }
+        Err(Code::QuestNotTaken.because(format!("Nobody holds this quest: it is {}.", self.progress.state)))
+    }
+
+    fn check_submitted(&self) -> Result<(), Refusal> {
+        match self.progress.state {
+            QuestState::Submitted => Ok(()),
+            QuestState::Available if self.is_standing() => Err(Code::QuestNotSubmitted.because(format!(
+                "This quest stays on the board. Review its runs: /quests?run_of={}&state=submitted.",
+                self.id
+            ))),
+            state => Err(Code::QuestNotSubmitted.because(format!("This quest is {state}, not waiting for review."))),
+        }
+    }
+
+    /// By its time limit, or for a run at the end of the period if that is sooner.
+    fn due_from(&self, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
+        let by_limit = self.notice.terms.time_limit.map(|limit| now + TimeDelta::seconds(limit.get()));
+        let period = self.extras().repeat.and_then(|repeat| repeat.period(now, &self.rules));
+        by_limit.into_iter().chain(period.map(|(_, end)| end)).min()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::domain::{
+        guild::rulebook::CLASSIC,
+        quest::{
+            TimeLimit,
+            options::{Repeat, tests::extras},
+            tests::quest,
+        },
+    };
+
+    fn at(milliseconds: i64) -> DateTime<Utc> {
+        DateTime::UNIX_EPOCH + TimeDelta::milliseconds(milliseconds)
+    }
+
+    fn taken_with_a_minute_for_review() -> Quest {
+        let mut quest = quest(&CLASSIC.rank_at(0));
+        quest.notice.terms.time_limit = TimeLimit::new(60).ok();
+        quest.notice.terms.needs_review = true;
+        quest.progress =
+            quest.taken(TakenBy { kind: TakerKind::Hunter, id: 1, name: Name::stored("A") }, Vec::new(), at(0));
+        quest
+    }
+
+    #[test]
+    fn a_quest_can_be_submitted_at_its_deadline_but_not_after() {
+        let quest = taken_with_a_minute_for_review();
+        assert_eq!(quest.submitted(None, at(60_000)).unwrap().state, QuestState::Submitted);
+        assert_eq!(quest.submitted(None, at(60_001)).unwrap_err().code, Code::QuestNotTaken);
+    }
+
+    #[test]
+    fn full_tasks_are_submitted_late_as_of_just_before_the_deadline() {
+        let mut quest = taken_with_a_minute_for_review();
+        quest.notice.terms.extras = extras(json!({"tasks": [{"key": "wolf", "count": 2}]}));
+        quest.progress.tasks_done = vec![1];
+        assert_eq!(quest.submitted(None, at(60_001)).unwrap_err().code, Code::QuestNotTaken);
+
+        quest.progress.tasks_done = vec![2];
+        let last_moment = at(60_000) - TimeDelta::microseconds(1);
+        for (now, counted) in [(59_999, at(59_999)), (60_000, last_moment), (90_000, last_moment)] {
+            assert_eq!(quest.submitted(None, at(now)).unwrap().submitted_at, Some(counted));
+        }
+    }
+
+    #[test]
+    fn a_submitted_quest_waits_and_rejection_restarts_its_clock() {
+        let mut quest = taken_with_a_minute_for_review();
+        quest.progress = quest.submitted(None, at(1)).unwrap();
+        assert!(!quest.progress.is_overdue(at(100_000)));
+        assert_eq!(quest.rejected(LongText::stored("Again"), at(100_000)).unwrap().due_at, Some(at(160_000)));
+    }
+
+    #[test]
+    fn a_run_is_due_at_its_periods_end_or_by_its_time_limit_if_that_is_sooner() {
+        const DAY: i64 = 86_400_000;
+        for (repeat, limit, now, due) in [
+            (Repeat::Day, None, DAY - 1, Some(DAY)),
+            (Repeat::Day, None, DAY, Some(2 * DAY)),
+            (Repeat::Day, Some(60), DAY - 60_001, Some(DAY - 1)),
+            (Repeat::Day, Some(60), DAY - 59_999, Some(DAY)),
+            (Repeat::Week, None, 0, Some(4 * DAY)),
+            (Repeat::Month, None, 0, Some(31 * DAY)),
+            (Repeat::Once, None, 0, None),
+            (Repeat::Always, Some(60), 0, Some(60_000)),
+        ] {
+            let mut quest = quest(&CLASSIC.rank_at(0));
+            quest.notice.terms.extras.repeat = Some(repeat);
+            quest.notice.terms.time_limit = limit.map(|limit| TimeLimit::new(limit).unwrap());
+            assert_eq!(quest.due_from(at(now)), due.map(at), "{repeat} at {now}");
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Event streams. One task a server reads new events and hands them to every stream, so a stream holds no connection.
+
+mod limits;
+
+use std::{
+    os::fd::{BorrowedFd, RawFd},
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use actix_web::web::{Bytes, Data};
+use futures_util::Stream;
+use nix::sys::socket::{Shutdown, setsockopt, shutdown, sockopt::SndBuf};
+use tokio::{
+    sync::{
+        broadcast::{self, error::RecvError},
+        mpsc,
+    },
+    time::{Instant, interval, timeout},
+};
+
+use self::limits::{Seat, Seats};
+use crate::{
+    api::{
+        routes::event::{EventBody, cursor_at},
+        state::State,
+    },
+    domain::event::{EventTypes, FeedEntry},
+    service::{self, Key, Order, Result, Window, auth::access::Caller},
+};
+
+const BATCH: u16 = 500;
+const BATCHES_KEPT: usize = 16;
+/// A stream that catches up holds this many events, and a client that does not read leaves it holding them.
+const PAGE: u16 = 100;
+const CHUNK_BYTES: usize = 16 * 1024;
+/// Left to itself, the kernel keeps megabytes for each client that does not read.
+const SOCKET_BUFFER_BYTES: usize = 64 * 1024;
+const KEEP_ALIVE: Duration = Duration::from_secs(10);
+const CREDENTIAL_CHECK: Duration = Duration::from_millis(500);
+
+/// A client that takes nothing for this long, with its socket's buffers full, is dropped.
+const STALL: Duration = Duration::from_secs(5);
+
+/// The connection's socket. Actix has no other way to drop a client in the middle of a response.
+#[derive(Clone, Copy)]
+pub struct Socket(pub RawFd);
+
+impl Socket {
+    fn keep_buffer_small(self) {
+        #[expect(
+            unsafe_code,
+            reason = "actix lends only the number; the connection whose request this is keeps it open"
+        )]
+        let socket = unsafe { BorrowedFd::borrow_raw(self.0) };
+        let _best_effort = setsockopt(&socket, SndBuf, &SOCKET_BUFFER_BYTES);
+    }
+}
+
+struct Frame {
+    entry: FeedEntry,
+    text: String,
+    discreet_text: OnceLock<Option<String>>,
+}
+
+impl Frame {
+    fn text_for(&self, caller: &Caller) -> Option<&str> {
+        if service::event::sees_all(caller) {
+            return Some(&self.text);
+        }
+        self.discreet_text.get_or_init(|| text_of(self.entry.clone().discreet().ok()?).ok()).as_deref()
+    }
+}
+
+fn text_of(entry: FeedEntry) -> Result<String> {
+    Ok(format!("id: {}\ndata: {}\n\n", cursor_at(entry.position), EventBody::json(entry)?))
+}
+
+fn frames(entries: Vec<FeedEntry>) -> Result<Arc<[Frame]>> {
+    let frame = |entry: FeedEntry| Ok(Frame { text: text_of(entry.clone())?, entry, discreet_text: OnceLock::new() });
+    entries.into_iter().map(frame).collect()
+}
+
+pub struct Feed {
+    live: broadcast::Sender<Arc<[Frame]>>,
+    seats: Seats,
+}
+
+impl Default for Feed {
+    fn default() -> Self {
+        Self { live: broadcast::Sender::new(BATCHES_KEPT), seats: Seats::default() }
+    }
+}
+
+impl Feed {
+    pub fn streams(&self) -> usize {
+        self.live.receiver_count()
+    }
+
+    /// Numbers new events, and hands those after `position` to the streams.
+    pub async fn pump(&self, state: &State, position: &mut i64) -> Result<()> {
+        let hall = state.hall.clone();
+        let read_head = move |db: &mut _| service::event::now(db).inspect(|head| hall.note_position(*head));
+        let head = state.with_reserved_db(read_head).await?;
+        while *position < head && self.streams() > 0 {
+            let after = *position;
+            let read = move |db: &mut _| frames(service::event::of_all_guilds(db, after, BATCH.into())?);
+            let batch = state.with_reserved_db(read).await?;
+            *position = batch.last().map_or(head, |frame| frame.entry.position);
+            // Having no listeners left is no fault.
+            drop(self.live.send(batch));
+        }
+        *position = head.max(*position);
+        Ok(())
+    }
+}
+
+/// The body of a stream of what the caller may see, after a position or from now.
+pub async fn open(
+    state: Data<State>,
+    caller: Caller,
+    types: EventTypes,
+    after: Option<i64>,
+    socket: Option<Socket>,
+) -> Result<impl Stream<Item = std::result::Result<Bytes, std::convert::Infallible>>> {
+    let seat = state.feed.seats.take(&caller)?;
+    socket.into_iter().for_each(Socket::keep_buffer_small);
+    // Subscribing first leaves no gap between what is read from the database and what is handed over live.
+    let live = state.feed.live.subscribe();
+    let begin = state.with_db(caller.asker(), move |db| {
+        after.map_or(Ok(()), |after| service::event::retention::require_kept(db, &caller, after))?;
+        // The hunter whom it acts as is read again, in case they changed before the stream's first event.
+        Ok((service::event::now(db)?, caller.acting_anew(db)?))
+    });
+    let (head, caller) = begin.await?;
+    let (out, mut body) = mpsc::channel(1);
+    let position = after.map_or(head, |after| after.min(head));
+    let listener = Listener { state, caller, types, position, out, last_sent: Instant::now(), _seat: seat };
+    actix_web::rt::spawn(listener.serve(live, position < head, socket));
+    Ok(futures_util::stream::poll_fn(move |context| body.poll_recv(context).map(|chunk| chunk.map(Ok))))
+}
+
+struct Listener {
+    state: Data<State>,
+    caller: Caller,
+    types: EventTypes,
+    position: i64,
+    out: mpsc::Sender<Bytes>,
+    last_sent: Instant,
+    _seat: Seat,
+}
+
+impl Listener {
+    async fn serve(mut self, live: broadcast::Receiver<Arc<[Frame]>>, behind: bool, socket: Option<Socket>) {
+        let mut closing = self.state.closing.subscribe();
+        tokio::select! {
+            _ = self.follow(live, behind) => {}
+            _ = closing.wait_for(|closing| *closing) => {}
+        }
+        // A client that is not reading would never see the end. This task shares its thread with the connection, and
+        // the body is still alive, so the socket is still this client's.
+        let drained = timeout(Duration::from_secs(1), self.out.reserve()).await;
+        if let (Err(_), Some(Socket(socket))) = (drained, socket) {
+            let _already_closed = shutdown(socket, Shutdown::Both);
+        }
+    }
+
+    /// Returns only when the stream is to end.
+    async fn follow(&mut self, mut live: broadcast::Receiver<Arc<[Frame]>>, behind: bool) -> Option<()> {
+        // So that a reader who sees no event can still resume without a gap.
+        self.send(format!("id: {}\n\n", cursor_at(self.position))).await?;
+        if behind {
+            self.catch_up().await?;
+        }
+        let mut checks = interval(CREDENTIAL_CHECK);
+        loop {
+            tokio::select! {
+                batch = live.recv() => match batch {
+                    Ok(batch) => self.deliver(&batch).await?,
+                    Err(RecvError::Lagged(_)) => self.catch_up().await?,
+                    Err(RecvError::Closed) => return None,
+                },
+                _ = checks.tick() => {
+                    self.carry_over().await?;
+                    let quiet = self.last_sent.elapsed() >= KEEP_ALIVE;
+                    self.send(if quiet { ": keep-alive\n\n".into() } else { String::new() }).await?;
+                }
+            }
+        }
+    }
+
+    /// After a restart, a failover or a restore, the stream goes on only if the database still has its credential.
+    async fn carry_over(&mut self) -> Option<()> {
+        if !self.caller.is_of_this_epoch(&self.state.hall) {
+            let (caller, hall) = (self.caller.clone(), self.state.hall.clone());
+            let asker = caller.asker().in_epoch(None);
+            self.caller = self.state.with_db(asker, move |db| caller.carried_over(db, &hall)).await.ok()?;
+        }
+        Some(())
+    }
+
+    async fn catch_up(&mut self) -> Option<()> {
+        loop {
+            self.carry_over().await?;
+            let (caller, window) = (self.caller.clone(), Window { limit: PAGE, after: Some(Key::id(self.position)) });
+            let types = self.types.clone();
+            let read = move |db: &mut _| {
+                let caller = caller.acting_anew(db)?;
+                Ok((service::event::list(db, &caller, &types, Order::Asc, window)?, caller))
+            };
+            let page;
+            (page, self.caller) = self.state.with_db(self.caller.asker(), read).await.ok()?;
+            self.deliver(&frames(page.items).ok()?).await?;
+            if page.next.is_none() {
+                return Some(());
+            }
+        }
+    }
+
+    async fn deliver(&mut self, batch: &[Frame]) -> Option<()> {
+        self.carry_over().await?;
+        let mut text = String::new();
+        for frame in batch {
+            if frame.entry.position > self.position && service::event::is_visible(&self.caller, &frame.entry) {
+                if self.types.include(&frame.entry.name) {
+                    text.push_str(frame.text_for(&self.caller)?);
+                }
+                self.position = frame.entry.position;
+                if service::event::may_change_rights(&self.caller, &frame.entry) {
+                    let caller = self.caller.clone();
+                    self.caller = self.state.with_db(caller.asker(), move |db| caller.acting_anew(db)).await.ok()?;
+                }
+            }
+        }
+        // Past what it may not see too, or a quiet stream's position would come to lie among pruned events.
+        self.position = batch.last().map_or(self.position, |last| last.entry.position.max(self.position));
+        self.send(text).await
+    }
+
+    /// With no text, only checks that the stream may go on.
+    async fn send(&mut self, text: String) -> Option<()> {
+        if self.out.is_closed() || !self.caller.is_still_signed_in(&self.state.hall) {
+            return None;
+        }
+        for chunk in text.as_bytes().chunks(CHUNK_BYTES) {
+            self.out.send_timeout(Bytes::copy_from_slice(chunk), STALL).await.ok()?;
+            self.last_sent = Instant::now();
+        }
+        Some(())
+    }
+}

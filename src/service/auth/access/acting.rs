@@ -1,0 +1,129 @@
+//! `Act-As-Hunter`: a request that is handled as another hunter's own, and whose events name both.
+
+use super::{Caller, Db, Player, Result, forbidden, only_with};
+use crate::{
+    domain::{
+        auth::permission::{Permission, Permissions},
+        people::hunter::{Named, Station},
+        quest::{eligibility::Taker, payout::Holder},
+        types::ids::UserId,
+    },
+    store,
+};
+
+/// A wish to act as a hunter who has not been looked up yet. It allows nothing until then.
+#[derive(Debug, Clone)]
+pub struct Claim {
+    sender: Caller,
+    named: Named,
+}
+
+/// A hunter, or a claim to be one. A step of a quest loads its hunter anyway, and so spares a round trip.
+#[derive(Debug, Clone)]
+pub enum Contender {
+    Own(Player),
+    Acting(Claim),
+}
+
+fn may_not_act() -> super::Error {
+    forbidden(&only_with(Permission::Act, "act as a hunter who is not their own character"))
+}
+
+impl Caller {
+    /// `named` is read only for someone who might be allowed.
+    pub fn claim(self, named: impl FnOnce() -> Result<Named>) -> Result<Claim> {
+        match (self.has(Permission::Act), self.signed_in_hunter()) {
+            (true, _) => Ok(Claim { named: named()?, sender: self }),
+            (false, Some(_)) => Ok(Claim { named: named().map_err(|_| may_not_act())?, sender: self }),
+            (false, None) => Err(may_not_act()),
+        }
+    }
+
+    /// For a request that outlasts a change of the hunter whom it acts as.
+    pub fn acting_anew(&self, db: &mut Db) -> Result<Self> {
+        let Some(hunter) = self.acting_as else { return Ok(self.clone()) };
+        self.credentials.clone().under(&self.rules).claim(|| Ok(Named::Id(hunter)))?.confirm(db)
+    }
+
+    pub fn acts_as(&self) -> Option<UserId> {
+        self.acting_as
+    }
+}
+
+impl Claim {
+    pub fn confirm(&self, db: &mut Db) -> Result<Caller> {
+        match store::people::status::find(db, self.sender.guild, &self.named)? {
+            Some((hunter, Station { permissions, player, .. })) => self.grant(hunter, player, permissions),
+            None if self.sender.has(Permission::Act) => {
+                self.sender.check_may_resolve(&self.named, None)?;
+                Err(self.named.not_found().into())
+            }
+            None => Err(may_not_act()),
+        }
+    }
+
+    /// The hunter's own rights, and those of their permissions that the sender has too.
+    fn grant(&self, hunter: UserId, player: Option<UserId>, permissions: Permissions) -> Result<Caller> {
+        let is_own_character = player.is_some() && player == self.sender.signed_in_hunter();
+        if !self.sender.has(Permission::Act) && !is_own_character {
+            return Err(may_not_act());
+        }
+        self.sender.check_may_resolve(&self.named, Some((hunter, player)))?;
+        let permissions = permissions.shared_with(self.sender.permissions);
+        Ok(Caller { acting_as: Some(hunter), permissions, ..self.sender.clone() })
+    }
+}
+
+impl Contender {
+    /// Who sent the request. For a claim, that is not the hunter.
+    pub fn sender(&self) -> &Caller {
+        match self {
+            Self::Own(player) => player,
+            Self::Acting(claim) => &claim.sender,
+        }
+    }
+
+    pub fn named(&self) -> Named {
+        match self {
+            Self::Own(player) => Named::Id(player.hunter()),
+            Self::Acting(claim) => claim.named.clone(),
+        }
+    }
+
+    /// The user whose name an event needs beside the hunter's.
+    pub(in crate::service) fn other_sender(&self) -> Option<UserId> {
+        match self {
+            Self::Acting(claim) if claim.sender.api_key().is_none() => Some(claim.sender.signed_in_as),
+            _ => None,
+        }
+    }
+
+    pub fn confirm(&self, db: &mut Db) -> Result<Caller> {
+        match self {
+            Self::Own(player) => Ok(Caller::clone(player)),
+            Self::Acting(claim) => claim.confirm(db),
+        }
+    }
+
+    /// `taker` was loaded by the name that this gives.
+    pub(in crate::service) fn being(&self, taker: &Taker) -> Result<Caller> {
+        self.found(taker.id, taker.player)
+    }
+
+    /// It asks the database only if the hunter is not among them.
+    pub(in crate::service) fn among(&self, db: &mut Db, holders: &[Holder]) -> Result<Caller> {
+        let named = self.named();
+        let is_named = |holder: &&Holder| match &named {
+            Named::Id(id) => holder.id == *id,
+            Named::External(id) => holder.external_id.as_ref() == Some(id),
+        };
+        holders.iter().find(is_named).map_or_else(|| self.confirm(db), |holder| self.found(holder.id, holder.player))
+    }
+
+    fn found(&self, hunter: UserId, player: Option<UserId>) -> Result<Caller> {
+        match self {
+            Self::Own(player) => Ok(Caller::clone(player)),
+            Self::Acting(claim) => claim.grant(hunter, player, Permissions::NONE),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Credentials from an earlier epoch. The database may have lost them, so each is looked up once before it counts.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use parking_lot::RwLock;
+
+use super::{Caller, Credentials, Sender, unauthorized};
+use crate::{
+    domain::types::ids::{CredentialId, GuildId, UserId},
+    service::{Db, Epoch, Result, context::Hall},
+    store,
+};
+
+/// As long as an access token lives.
+const MEMORY: Duration = Duration::from_secs(15 * 60);
+
+type Identity = (CredentialId, GuildId, UserId);
+
+/// Those that were found in the database, and in which epoch.
+#[derive(Default)]
+pub struct CarriedOver(RwLock<HashMap<Identity, (Epoch, Instant)>>);
+
+impl CarriedOver {
+    pub fn clear(&self) {
+        self.0.write().clear();
+    }
+
+    pub fn forget_expired(&self) {
+        self.0.write().retain(|_, (_, found_at)| found_at.elapsed() < MEMORY);
+    }
+}
+
+impl Credentials {
+    fn identity(&self) -> Identity {
+        (self.credential, self.guild, self.signed_in_as)
+    }
+
+    pub fn is_of_this_epoch(&self, hall: &Hall) -> bool {
+        self.epoch == Some(hall.epoch())
+    }
+
+    /// With no query. `None` is no refusal: `carry_over` decides.
+    pub fn in_this_epoch(&self, hall: &Hall) -> Option<Self> {
+        let epoch = hall.epoch();
+        let was_found = || hall.carried_over.0.read().get(&self.identity()).is_some_and(|(found, _)| *found == epoch);
+        (self.epoch == Some(epoch) || was_found()).then(|| Self { epoch: Some(epoch), ..self.clone() })
+    }
+
+    /// A credential's id is never given out twice, so one that is still there is still the same.
+    pub fn carry_over(self, db: &mut Db, hall: &Hall) -> Result<Self> {
+        let epoch = hall.epoch();
+        let exists = match &self.sender {
+            Sender::Key(name) => store::auth::api_key::find(db, self.guild, self.credential)?
+                .is_some_and(|key| key.name.as_str() == name.as_str() && key.permissions == self.granted),
+            _ => store::db::epoch::has_sign_in(db, self.guild, self.credential, self.signed_in_as)?,
+        };
+        if !exists {
+            return Err(unauthorized("This sign-in has ended. Refresh it or sign in again.").into());
+        }
+        hall.carried_over.0.write().insert(self.identity(), (epoch, Instant::now()));
+        Ok(Self { epoch: Some(epoch), ..self })
+    }
+}
+
+impl Caller {
+    /// For a stream, which outlives the epoch that admitted it.
+    pub fn carried_over(&self, db: &mut Db, hall: &Hall) -> Result<Self> {
+        let credentials = self.credentials.clone().carry_over(db, hall)?;
+        let rules = hall.bulletin.read_rules(db, self.guild)?;
+        Self { credentials, rules, ..self.clone() }.acting_anew(db)
+    }
+}

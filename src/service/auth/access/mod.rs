@@ -1,0 +1,261 @@
+//! Who is calling, and what that entitles them to. A use case names what it needs by one of the types here, and only
+//! this module can make them. Nothing is allowed by the absence of something.
+
+mod acting;
+mod carry_over;
+mod officer;
+mod roles;
+
+use std::{
+    ops::Deref,
+    sync::{Arc, atomic::AtomicI64},
+};
+
+pub(super) use self::carry_over::CarriedOver;
+pub use self::{
+    acting::{Claim, Contender},
+    roles::{Confidant, KeyKeeper, May, Need, Person, Player, need},
+};
+use super::api_key_cache::KnownKey;
+use crate::{
+    domain::{
+        auth::permission::{Permission, Permissions},
+        error::{Code, Refusal},
+        event::{Actor, ActorKind, Mention, Principal, View},
+        guild::{Role, rulebook::Rules},
+        people::hunter::Named,
+        types::{
+            ids::{CredentialId, GuildId, UserId},
+            text::Name,
+        },
+    },
+    service::{Db, Epoch, Error, Result, context::Hall},
+    store::{self, auth::sign_in::SignIn},
+};
+
+/// A token or a key that holds. With its guild's rules it makes a `Caller`.
+#[derive(Debug, Clone)]
+pub struct Credentials {
+    pub guild: GuildId,
+    /// For a key, its Guild Master.
+    pub(in crate::service) signed_in_as: UserId,
+    pub(in crate::service) credential: CredentialId,
+    sender: Sender,
+    granted: Permissions,
+    /// In seconds since 1970. A key has none.
+    expires_at: Option<i64>,
+    /// In which they are known to hold. The server's own have none.
+    pub(in crate::service) epoch: Option<Epoch>,
+}
+
+#[derive(Debug, Clone)]
+enum Sender {
+    Master,
+    Hunter,
+    Key(Name),
+}
+
+/// Anyone signed in.
+#[derive(Debug, Clone)]
+pub struct Caller {
+    credentials: Credentials,
+    rules: Rules,
+    acting_as: Option<UserId>,
+    /// Those of this request, which under `Act-As-Hunter` are fewer than were granted.
+    permissions: Permissions,
+    /// What the request has turned out to need beyond its route's permission. A replay needs the same.
+    relied_on: Arc<AtomicI64>,
+}
+
+impl Deref for Caller {
+    type Target = Credentials;
+
+    fn deref(&self) -> &Credentials {
+        &self.credentials
+    }
+}
+
+pub fn unauthorized(detail: &str) -> Refusal {
+    Code::Unauthorized.because(detail)
+}
+
+/// `action` reads on from "may".
+fn only_with(permission: Permission, action: &str) -> String {
+    format!("Only the Guild Master, or someone with the permission \"{permission}\", may {action}.")
+}
+
+pub(in crate::service) fn forbidden(detail: &str) -> Error {
+    Code::Forbidden.because(detail).into()
+}
+
+impl Credentials {
+    /// The bulletin must be fresh.
+    pub fn from_access_token(hall: &Hall, token: &str) -> Result<Self> {
+        let claims = hall.signer().verify(token)?;
+        if hall.bulletin.revokes(claims.sid) {
+            return Err(unauthorized(
+                "This sign-in has ended, or its permissions have changed. Refresh it or sign in again.",
+            )
+            .into());
+        }
+        let sign_in = SignIn {
+            guild: claims.guild,
+            id: claims.sid,
+            user: claims.user()?,
+            role: claims.role,
+            permissions: claims.permissions,
+        };
+        Ok(Self { expires_at: Some(claims.exp), epoch: Some(claims.epoch), ..Self::of(&sign_in) })
+    }
+
+    pub fn from_api_key(KnownKey { guild, master, key, epoch }: KnownKey) -> Self {
+        let sender = Sender::Key(key.name);
+        Self {
+            guild,
+            signed_in_as: master,
+            credential: key.id,
+            sender,
+            granted: key.permissions,
+            expires_at: None,
+            epoch: Some(epoch),
+        }
+    }
+
+    pub(in crate::service) fn of(sign_in: &SignIn) -> Self {
+        let (sender, granted) = match sign_in.role {
+            Role::GuildMaster => (Sender::Master, Permissions::ALL),
+            Role::Hunter => (Sender::Hunter, sign_in.permissions),
+        };
+        Self {
+            guild: sign_in.guild,
+            signed_in_as: sign_in.user,
+            credential: sign_in.id,
+            sender,
+            granted,
+            expires_at: None,
+            epoch: None,
+        }
+    }
+
+    /// For the server's own work on a user's behalf.
+    pub(in crate::service) fn on_behalf_of(guild: GuildId, user: UserId, role: Role) -> Self {
+        Self::of(&SignIn { guild, id: CredentialId(0), user, role, permissions: Permissions::NONE })
+    }
+
+    pub fn under(self, rules: &Rules) -> Caller {
+        Caller {
+            permissions: self.granted,
+            credentials: self,
+            rules: rules.clone(),
+            acting_as: None,
+            relied_on: Arc::default(),
+        }
+    }
+
+    fn signed_in_hunter(&self) -> Option<UserId> {
+        matches!(self.sender, Sender::Hunter).then_some(self.signed_in_as)
+    }
+
+    pub fn is_api_key(&self) -> bool {
+        self.api_key().is_some()
+    }
+
+    pub(in crate::service) fn api_key(&self) -> Option<CredentialId> {
+        matches!(self.sender, Sender::Key(_)).then_some(self.credential)
+    }
+
+    /// Under whom an `Idempotency-Key` is kept.
+    pub(in crate::service) fn owner_of_retries(&self) -> i64 {
+        self.api_key().map_or(self.signed_in_as.0, |_| store::idempotency::API_KEYS)
+    }
+
+    /// For a request that outlasts its first check.
+    pub fn is_still_signed_in(&self, hall: &Hall) -> bool {
+        self.expires_at.is_none_or(|expiry| chrono::Utc::now().timestamp() < expiry)
+            && !hall.bulletin.revokes(self.credential)
+    }
+}
+
+impl Caller {
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn permissions(&self) -> Permissions {
+        self.permissions
+    }
+
+    /// The hunter whose request this is, if any. Being none allows nothing.
+    pub fn own_hunter(&self) -> Option<UserId> {
+        self.acting_as.or(self.signed_in_hunter())
+    }
+
+    /// Whether "you" in an answer would mean this hunter. A key that acts for them passes the answer on.
+    pub(in crate::service) fn speaks_to(&self, hunter: UserId) -> bool {
+        self.own_hunter() == Some(hunter) && self.other_sender().is_none()
+    }
+
+    pub(in crate::service) fn has(&self, permission: Permission) -> bool {
+        self.permissions.allows(permission)
+    }
+
+    pub(in crate::service) fn lacks(&self, permission: Permission, action: &str) -> Error {
+        let both =
+            self.acting_as.map_or("", |_| " Under Act-As-Hunter, both the hunter and whoever acts for them need it.");
+        forbidden(&(only_with(permission, action) + both))
+    }
+
+    pub(in crate::service) fn view_of_events(&self) -> View {
+        if self.has(Permission::Read) { View::All } else { View::Public(self.own_hunter()) }
+    }
+
+    /// The user who sent the request, unless it is their own as a hunter or a key's.
+    pub(in crate::service) fn other_sender(&self) -> Option<UserId> {
+        Some(self.signed_in_as).filter(|&user| self.api_key().is_none() && Some(user) != self.own_hunter())
+    }
+
+    /// Each in `known` spares a query.
+    pub(in crate::service) fn actor(&self, db: &mut Db, known: &[Option<Mention>]) -> Result<Actor> {
+        let mut user = |kind, id: UserId| -> Result<Principal> {
+            let found = match known.iter().flatten().find(|user| user.id == id) {
+                Some(user) => Some(user.clone()),
+                None => store::people::hunter::mention(db, self.guild, id)?,
+            };
+            let Mention { name, external_id, .. } = found.ok_or_else(|| unauthorized("This user no longer exists."))?;
+            Ok(Principal { kind, id: id.0, name, external_id })
+        };
+        let sender = match &self.sender {
+            Sender::Master => user(ActorKind::GuildMaster, self.signed_in_as)?,
+            Sender::Hunter => user(ActorKind::Hunter, self.signed_in_as)?,
+            Sender::Key(name) => {
+                Principal { kind: ActorKind::ApiKey, id: self.credential.0, name: name.clone(), external_id: None }
+            }
+        };
+        Ok(match self.acting_as {
+            Some(hunter) => Actor { principal: user(ActorKind::Hunter, hunter)?, via: Some(sender) },
+            None => Actor { principal: sender, via: None },
+        })
+    }
+}
+
+/// An id is taken as it is; the use case will find whether it exists.
+pub fn resolve(db: &mut Db, caller: &Caller, named: &Named) -> Result<UserId> {
+    match named {
+        Named::Id(id) => Ok(*id),
+        Named::External(_) => Ok(find_named(db, caller, named)?.ok_or_else(|| named.not_found())?),
+    }
+}
+
+pub(in crate::service) fn find_named(db: &mut Db, caller: &Caller, named: &Named) -> Result<Option<UserId>> {
+    let found = store::people::status::find(db, caller.guild, named)?;
+    caller.check_may_resolve(named, found.map(|(id, station)| (id, station.player)))?;
+    Ok(found.map(|(id, _)| id))
+}
+
+pub(in crate::service) fn require_hunter(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<()> {
+    if store::people::hunter::exists(db, caller.guild, hunter)? {
+        Ok(())
+    } else {
+        Err(Error::not_found("hunter", hunter))
+    }
+}

@@ -1,0 +1,106 @@
+//! The checks that depend on what a request turns out to do: further permissions, an officer's own affairs, and other
+//! officers' accounts.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Caller, Db, Result, forbidden, unauthorized};
+use crate::{
+    domain::{
+        auth::permission::{Permission, Permissions},
+        error::Code,
+        people::hunter::Named,
+        types::{ids::UserId, text::Name},
+    },
+    store::{self, people::status::Makers},
+};
+
+/// Beside the permissions' bits in what a request relied on. It is stored, so it stays clear of any to come.
+const IN_PERSON: i64 = 1 << 62;
+
+impl Caller {
+    /// `action` reads on from "may".
+    pub(in crate::service) fn require(&self, permission: Permission, action: &str) -> Result<()> {
+        self.relied_on.fetch_or(permission.bit(), Relaxed);
+        if self.has(permission) { Ok(()) } else { Err(self.lacks(permission, action)) }
+    }
+
+    /// As `has`, for a permission that adds to the answer, which a replay must then not show without it.
+    pub(in crate::service) fn uses(&self, permission: Permission) -> bool {
+        self.has(permission) && self.require(permission, "see this").is_ok()
+    }
+
+    /// `found` is the hunter so named, and their player. The refusal is the same whether or not there is one.
+    pub(super) fn check_may_resolve(&self, named: &Named, found: Option<(UserId, Option<UserId>)>) -> Result<()> {
+        let is_own = found.is_some_and(|(id, player)| self.officers().any(|own| own == id || Some(own) == player));
+        if matches!(named, Named::Id(_)) || is_own || self.is_api_key() || self.granted.allows(Permission::Read) {
+            return Ok(());
+        }
+        Err(forbidden(
+            "Naming another hunter by their external_id needs an API key or the permission \"read\". Use their id.",
+        ))
+    }
+
+    pub(in crate::service) fn require_master_in_person(&self, action: &str) -> Result<()> {
+        self.relied_on.fetch_or(IN_PERSON, Relaxed);
+        if self.is_master_in_person() {
+            Ok(())
+        } else {
+            Err(forbidden(&format!("Only the Guild Master in person may {action}.")))
+        }
+    }
+
+    pub(in crate::service) fn reliance(&self) -> i64 {
+        self.relied_on.load(Relaxed)
+    }
+
+    pub(in crate::service) fn may_replay(&self, relied_on: i64) -> Result<()> {
+        if relied_on & IN_PERSON != 0 {
+            self.require_master_in_person("do this")?;
+        }
+        Permissions(relied_on).given().try_for_each(|permission| self.require(permission, "do this"))
+    }
+
+    /// Nobody rises through another's account. `action` reads on from "may", and ends before the name.
+    pub(in crate::service) fn require_all_of(&self, theirs: Permissions, action: &str, name: &Name) -> Result<()> {
+        theirs.given().try_for_each(|permission| self.require(permission, &format!("{action} {name}, who has it")))
+    }
+
+    /// The hunters behind this request: the one who sent it, and the one whom it acts as.
+    pub(in crate::service) fn officers(&self) -> impl Iterator<Item = UserId> {
+        self.signed_in_hunter().into_iter().chain(self.acting_as)
+    }
+
+    /// An officer does not judge or pay themselves, or a character of theirs.
+    pub(in crate::service) fn check_impartial(&self, hunter: Option<UserId>, player: Option<UserId>) -> Result<()> {
+        if self.officers().any(|officer| [hunter, player].contains(&Some(officer))) {
+            let detail = "An officer does not judge or pay themselves or their own characters. Ask another officer.";
+            return Err(Code::OwnAffair.because(detail).into());
+        }
+        Ok(())
+    }
+
+    pub(in crate::service) fn check_impartial_to(&self, db: &mut Db, hunter: UserId) -> Result<()> {
+        if self.officers().next().is_none() {
+            return Ok(());
+        }
+        let found = store::people::status::find(db, self.guild, &Named::Id(hunter))?;
+        self.check_impartial(Some(hunter), found.and_then(|(_, station)| station.player))
+    }
+
+    /// For making something that outlasts the request and ends with the rights that made it. A token may be up to two
+    /// seconds behind, so they are read again, and held until the transaction ends. Gives what they all still allow.
+    pub(in crate::service) fn hold_rights(&self, db: &mut Db, needed: Permission) -> Result<(Makers, Self)> {
+        if let Some(key) = self.api_key()
+            && !store::auth::api_key::hold(db, self.guild, key)?
+        {
+            return Err(unauthorized("This API key has been deleted.").into());
+        }
+        let (makers, mut held) = (Makers { key: self.api_key(), officers: self.officers().collect() }, self.clone());
+        for &officer in &makers.officers {
+            held.permissions =
+                held.permissions.shared_with(store::people::status::hold_permissions(db, self.guild, officer)?);
+        }
+        held.require(needed, "do this")?;
+        Ok((makers, held))
+    }
+}

@@ -1,0 +1,137 @@
+//! What a use case can ask its caller to be.
+
+use std::{marker::PhantomData, ops::Deref};
+
+use super::{Caller, Db, Result, Sender, forbidden, require_hunter};
+use crate::domain::{auth::permission::Permission, types::ids::UserId};
+
+/// A permission, as a type.
+pub trait Need: Clone + Send + 'static {
+    const PERMISSION: Permission;
+}
+
+pub mod need {
+    macro_rules! needs {
+        ($($name:ident),*) => {$(
+            #[derive(Debug, Clone)]
+            pub enum $name {}
+
+            impl super::Need for $name {
+                const PERMISSION: super::Permission = super::Permission::$name;
+            }
+        )*};
+    }
+    needs!(Read, Quests, Review, Roster, Rewards, Act, Settings);
+}
+
+/// Someone who has that permission.
+#[derive(Debug, Clone)]
+pub struct May<N>(Caller, PhantomData<N>);
+
+/// A hunter in their own affairs, or someone who has that permission in them.
+#[derive(Debug, Clone)]
+pub struct Confidant<N> {
+    caller: Caller,
+    hunter: UserId,
+    need: PhantomData<N>,
+}
+
+/// A hunter.
+#[derive(Debug, Clone)]
+pub struct Player {
+    caller: Caller,
+    hunter: UserId,
+}
+
+/// Someone who signed in, and not an API key.
+#[derive(Debug, Clone)]
+pub struct Person(Caller);
+
+/// The Guild Master in person.
+#[derive(Debug, Clone)]
+pub struct KeyKeeper(Caller);
+
+macro_rules! deref_to_caller {
+    ($([$($generic:ident)?] $role:ty => $field:tt),*) => {$(
+        impl$(<$generic>)? Deref for $role {
+            type Target = Caller;
+
+            fn deref(&self) -> &Caller {
+                &self.$field
+            }
+        }
+    )*};
+}
+deref_to_caller!([N] May<N> => 0, [N] Confidant<N> => caller, [] Player => caller, [] Person => 0, [] KeyKeeper => 0);
+
+impl Caller {
+    pub fn may<N: Need>(self) -> Result<May<N>> {
+        if self.has(N::PERMISSION) { Ok(May(self, PhantomData)) } else { Err(self.lacks(N::PERMISSION, "do this")) }
+    }
+
+    pub fn player(self) -> Result<Player> {
+        let hunter = self.own_hunter();
+        let hunter =
+            hunter.ok_or_else(|| forbidden("Only a hunter may do this. Send Act-As-Hunter to do it for one."))?;
+        Ok(Player { caller: self, hunter })
+    }
+
+    pub fn person(self) -> Result<Person> {
+        match self.sender {
+            Sender::Master | Sender::Hunter => Ok(Person(self)),
+            Sender::Key(_) => Err(forbidden("An API key cannot manage keys or sign-ins. Sign in as the Guild Master.")),
+        }
+    }
+
+    pub(super) fn is_master_in_person(&self) -> bool {
+        matches!((&self.sender, self.acting_as), (Sender::Master, None))
+    }
+
+    pub fn key_keeper(self) -> Result<KeyKeeper> {
+        let Person(caller) = self.person()?;
+        if caller.is_master_in_person() {
+            Ok(KeyKeeper(caller))
+        } else {
+            Err(forbidden("Only the Guild Master may do this."))
+        }
+    }
+
+    /// On `None`, `refuse_stranger` says how to refuse.
+    pub fn confidant_of<N: Need>(&self, hunter: UserId) -> Option<Confidant<N>> {
+        let admitted = self.own_hunter() == Some(hunter) || self.has(N::PERMISSION);
+        admitted.then(|| Confidant { caller: self.clone(), hunter, need: PhantomData })
+    }
+
+    /// Another guild's hunter does not exist for this caller.
+    pub fn refuse_stranger<N: Need>(&self, db: &mut Db, hunter: UserId) -> Result<Confidant<N>> {
+        require_hunter(db, self, hunter)?;
+        Err(self.lacks(N::PERMISSION, "do this for another hunter"))
+    }
+}
+
+impl<N> May<N> {
+    pub fn confidant(&self, hunter: UserId) -> Confidant<N> {
+        Confidant { caller: self.0.clone(), hunter, need: PhantomData }
+    }
+}
+
+impl Player {
+    /// For a path that names a hunter, where nobody else may act.
+    pub fn check_is(&self, db: &mut Db, hunter: UserId) -> Result<()> {
+        if hunter == self.hunter {
+            return Ok(());
+        }
+        require_hunter(db, self, hunter)?;
+        Err(forbidden("A hunter does this only with their own belongings. Send Act-As-Hunter to do it for another."))
+    }
+
+    pub fn hunter(&self) -> UserId {
+        self.hunter
+    }
+}
+
+impl<N> Confidant<N> {
+    pub fn hunter(&self) -> UserId {
+        self.hunter
+    }
+}

@@ -1,0 +1,54 @@
+//! The API keys that this server has seen, so that a bot's request needs no query to be let in.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use parking_lot::RwLock;
+
+use super::{access::unauthorized, cache::Bulletin, secret};
+use crate::{
+    domain::types::ids::{GuildId, UserId},
+    service::{Db, Epoch, Result},
+    store::{self, auth::api_key::ApiKey},
+};
+
+/// As long as an access token lives, so that a revocation outlasts the memory of its key.
+const MEMORY: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Clone)]
+pub struct KnownKey {
+    pub(in crate::service) guild: GuildId,
+    pub(in crate::service) master: UserId,
+    pub(in crate::service) key: ApiKey,
+    pub(in crate::service) epoch: Epoch,
+}
+
+#[derive(Default)]
+pub struct Keyring(RwLock<HashMap<[u8; 32], (KnownKey, Instant)>>);
+
+impl Keyring {
+    /// The bulletin must be fresh. `None` is no refusal: the database may know the key.
+    pub fn recall(&self, secret: &str, bulletin: &Bulletin) -> Option<KnownKey> {
+        let (known, read_at) = self.0.read().get(&secret::hash(secret))?.clone();
+        (read_at.elapsed() < MEMORY && !bulletin.revokes(known.key.id)).then_some(known)
+    }
+
+    pub fn look_up(&self, db: &mut Db, epoch: Epoch, secret: &str) -> Result<KnownKey> {
+        let (hash, read_at) = (secret::hash(secret), Instant::now());
+        let (guild, key) =
+            store::auth::api_key::by_hash(db, &hash)?.ok_or_else(|| unauthorized("This API key does not exist."))?;
+        let known = KnownKey { guild, master: store::guild::master(db, guild)?.0.id, key, epoch };
+        self.0.write().insert(hash, (known.clone(), read_at));
+        Ok(known)
+    }
+
+    pub(in crate::service) fn clear(&self) {
+        self.0.write().clear();
+    }
+
+    pub(in crate::service) fn forget_expired(&self) {
+        self.0.write().retain(|_, (_, read_at)| read_at.elapsed() < MEMORY);
+    }
+}

@@ -1,0 +1,107 @@
+//! This server's copy of what has changed on any server: ended credentials, and each guild's edition of its rulebook.
+//! It lets a request in without a query.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use parking_lot::RwLock;
+
+use crate::{
+    domain::{
+        guild::rulebook::Rules,
+        types::ids::{CredentialId, GuildId},
+    },
+    service::{Db, Result},
+    store,
+};
+
+/// An older copy is not trusted, which bounds how long another server's change can go unseen.
+pub const MAX_AGE: Duration = Duration::from_millis(1500);
+/// Longer than any access token lives.
+const RETENTION: Duration = Duration::from_secs(30 * 60);
+
+#[derive(Default)]
+pub struct Bulletin(RwLock<State>);
+
+#[derive(Default)]
+struct State {
+    revoked: HashMap<CredentialId, Instant>,
+    editions: HashMap<GuildId, i64>,
+    mark: i64,
+    /// When the latest finished read began.
+    read_at: Option<Instant>,
+    outdated_at: Option<Instant>,
+}
+
+impl State {
+    fn was_read_lately(&self) -> bool {
+        self.read_at.is_some_and(|read_at| read_at.elapsed() < MAX_AGE)
+    }
+
+    /// Reads may finish in any order, and editions only rise.
+    fn note(&mut self, guild: GuildId, edition: i64) {
+        self.editions.entry(guild).and_modify(|known| *known = edition.max(*known)).or_insert(edition);
+    }
+}
+
+impl Bulletin {
+    pub fn is_fresh(&self) -> bool {
+        let state = self.0.read();
+        state.read_at > state.outdated_at && state.was_read_lately()
+    }
+
+    pub fn was_read_lately(&self) -> bool {
+        self.0.read().was_read_lately()
+    }
+
+    pub(in crate::service) fn revokes(&self, credential: CredentialId) -> bool {
+        self.0.read().revoked.contains_key(&credential)
+    }
+
+    pub(in crate::service) fn revoked(&self) -> Vec<CredentialId> {
+        self.0.read().revoked.keys().copied().collect()
+    }
+
+    /// On `None`, ask `read_rules`.
+    pub fn rules_of(&self, guild: GuildId) -> Option<Rules> {
+        store::guild::rulebook::cache::get(guild, *self.0.read().editions.get(&guild)?)
+    }
+
+    pub fn read_rules(&self, db: &mut Db, guild: GuildId) -> Result<Rules> {
+        let rules = store::guild::rulebook::current(db, guild)?;
+        self.0.write().note(guild, rules.number);
+        Ok(rules)
+    }
+
+    /// Runs work that may change any of this, so that this server's very next request sees it.
+    pub(in crate::service) fn around<T>(&self, work: impl FnOnce() -> T) -> T {
+        let outcome = work();
+        self.0.write().outdated_at = Some(Instant::now());
+        outcome
+    }
+
+    pub fn refresh(&self, db: &mut Db) -> Result<()> {
+        let (started, mark) = (Instant::now(), self.0.read().mark);
+        let news = store::auth::cache_updates::since(db, mark)?;
+        let mut state = self.0.write();
+        state.revoked.extend(news.revoked.into_iter().map(|credential| (credential, started)));
+        news.editions.into_iter().for_each(|(guild, edition)| state.note(guild, edition));
+        if state.read_at < Some(started) {
+            (state.read_at, state.mark) = (Some(started), news.mark);
+        }
+        Ok(())
+    }
+
+    /// A database that has crashed or failed over may use transaction ids again, and may have lost an edition.
+    pub(in crate::service) fn start_over(&self) {
+        let mut state = self.0.write();
+        state.mark = 0;
+        state.editions.clear();
+    }
+
+    pub(in crate::service) fn forget_expired(&self) {
+        self.0.write().revoked.retain(|_, seen_at| seen_at.elapsed() < RETENTION);
+    }
+}

@@ -1,0 +1,47 @@
+//! Guesses, of passwords or of invitations' codes: so many failures a minute from one address, at one thing and in all.
+
+use std::net::IpAddr;
+
+use super::secret;
+use crate::{
+    service::{Db, Error, Result, fairness::client_of, write::write},
+    store::{self, auth::throttle::Failures},
+};
+
+const MAX_FAILURES_AT_ONE_THING: i64 = 10;
+/// Enough for a school behind one address.
+const MAX_FAILURES_IN_ALL: i64 = 100;
+
+pub struct Guesser {
+    pair: [u8; 32],
+    client: [u8; 32],
+}
+
+fn check(db: &mut Db, whose: Failures, limit: i64) -> Result<()> {
+    let blocked = store::auth::throttle::seconds_blocked(db, whose, limit)?;
+    blocked.map_or(Ok(()), |seconds| Err(Error::Throttled { what: "failed attempts", seconds: seconds.max(1) }))
+}
+
+impl Guesser {
+    /// Refuses one who has failed too often, before any costly work is done for them.
+    pub fn admit(db: &mut Db, address: IpAddr, target: &str) -> Result<Self> {
+        let client = client_of(address).to_string();
+        let guesser = Self { pair: secret::hash(&format!("{client}\n{target}")), client: secret::hash(&client) };
+        check(db, Failures::OfClient(&guesser.client), MAX_FAILURES_IN_ALL)?;
+        check(db, Failures::OfPair(&guesser.pair), MAX_FAILURES_AT_ONE_THING).map(|()| guesser)
+    }
+
+    /// Runs `guess` in a transaction, and counts a `None` as a failure.
+    pub fn judge<T>(&self, db: &mut Db, mut guess: impl FnMut(&mut Db) -> Result<Option<T>>) -> Result<Option<T>> {
+        write(db, |db| {
+            // Guesses sent together all passed the first check, so each is counted before it gets its answer.
+            store::auth::throttle::lock(db, &self.pair)?;
+            check(db, Failures::OfPair(&self.pair), MAX_FAILURES_AT_ONE_THING)?;
+            let found = guess(db)?;
+            if found.is_none() {
+                store::auth::throttle::record_failure(db, &self.pair, &self.client)?;
+            }
+            Ok(found)
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Adjustments, the ledger and its audit.
+
+use chrono::{DateTime, Utc};
+
+use crate::{
+    domain::{
+        change_set::Outcome,
+        economy::ledger::{Account, Adjustment, DayOfActivity, Discrepancy, Transfer, TransferKind},
+        event::{Event, Mention, MoneyEvent},
+        guild::Guild,
+        people::hunter::{Hunter, Named},
+        types::{calendar::last_days, ids::UserId, text::LongText, time_zone::TimeZone},
+    },
+    service::{
+        Db, Error, Order, Page, Result, Window,
+        auth::access::{
+            Confidant, May,
+            need::{Read, Rewards},
+            require_hunter, resolve,
+        },
+        people::hunter,
+        write::{Precondition, enact, manage},
+    },
+    store::{self, economy::ledger::LedgerFilter},
+};
+
+/// Whose balance to adjust, and the caller's condition on them.
+#[derive(Clone, Copy)]
+pub enum Adjusted<'a> {
+    Purse(UserId, Precondition<'a, Hunter>),
+    Treasury(Precondition<'a, Guild>),
+}
+
+pub fn adjust(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    adjusted: Adjusted,
+    adjustment: Adjustment,
+    reason: &LongText,
+) -> Result<Transfer> {
+    let amount = adjustment.amount();
+    manage(db, officer, |db| {
+        let (account, balance, hunter_external_id) = match adjusted {
+            Adjusted::Purse(id, seen) => {
+                let Mention { name, external_id, .. } = hunter::lock(db, officer, id)?;
+                officer.check_impartial_to(db, id)?;
+                let balance = store::economy::ledger::lock_purse(db, officer.guild, id)?;
+                seen(Some(&hunter::find(db, officer, id)?))?;
+                (Account::Hunter { id, name }, balance, external_id)
+            }
+            Adjusted::Treasury(seen) => {
+                let balance = store::economy::ledger::lock_treasury(db, officer.guild)?;
+                seen(Some(&store::guild::get(db, officer.guild)?))?;
+                (Account::Treasury, balance, None)
+            }
+        };
+        let hunter = account.hunter().map(|(id, _)| id);
+        let balance = account.after(balance, amount, officer.rules())?;
+        let event = Event::MoneyAdjusted(MoneyEvent {
+            hunter_id: hunter.map(|id| id.0),
+            hunter_name: account.hunter().map(|(_, name)| name.to_string()),
+            hunter_external_id,
+            amount_coppers: amount.0,
+            amount_text: officer.rules().money(amount),
+            reason: reason.to_string(),
+        });
+        let movement = adjustment.movement(account, reason.as_str());
+        let applied = enact(db, officer, &Outcome { transfers: vec![movement.clone()], ..Outcome::announcing(event) })?;
+        let id = applied.entry.ok_or_else(|| Error::internal("an adjustment made no entry"))?;
+        let balances = [&movement.from, &movement.to].map(|side| (*side != Account::World).then_some(balance));
+        Ok(Transfer { id, movement, balances, by: applied.by, via: applied.via, created_at: applied.at })
+    })
+}
+
+pub fn of_hunter(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Transfer>> {
+    require_hunter(db, who, who.hunter())?;
+    let filter = LedgerFilter { hunter: Some(who.hunter()), ..LedgerFilter::default() };
+    Ok(store::economy::ledger::list(db, who.guild, filter, Order::Desc, window)?)
+}
+
+/// Which transfers are wanted, as a request says it.
+#[derive(Debug, Clone)]
+pub struct Wanted {
+    pub hunter_id: Option<Named>,
+    pub kind: Option<TransferKind>,
+    pub from: Option<DateTime<Utc>>,
+    pub until: Option<DateTime<Utc>>,
+}
+
+pub fn of_guild(
+    db: &mut Db,
+    reader: &May<Read>,
+    wanted: &Wanted,
+    order: Order,
+    window: Window,
+) -> Result<Page<Transfer>> {
+    let hunter = wanted.hunter_id.as_ref().map(|named| resolve(db, reader, named)).transpose()?;
+    let filter = LedgerFilter { hunter, kind: wanted.kind, from: wanted.from, until: wanted.until };
+    Ok(store::economy::ledger::list(db, reader.guild, filter, order, window)?)
+}
+
+pub fn audit(db: &mut Db, reader: &May<Read>) -> Result<Vec<Discrepancy>> {
+    let smallest = reader.rules().currency.last().map_or("", |coin| &coin.plural);
+    Ok(store::economy::ledger::audit(db, reader.guild, smallest)?)
+}
+
+/// The last days, today included. They are the guild's, unless the reader says how far their clock is ahead of UTC.
+pub fn activity(
+    db: &mut Db,
+    reader: &May<Read>,
+    days: u64,
+    utc_offset_minutes: Option<i64>,
+) -> Result<Vec<DayOfActivity>> {
+    let zone = utc_offset_minutes.and_then(TimeZone::ahead_of_utc).unwrap_or_else(|| reader.rules().zone());
+    let (dates, starts): (Vec<_>, _) = last_days(days, Utc::now(), &zone).into_iter().unzip();
+    let figures = dates.into_iter().zip(store::economy::ledger::activity(db, reader.guild, starts)?);
+    Ok(figures.map(|(date, (quests_completed, paid))| DayOfActivity { date, quests_completed, paid }).collect())
+}

@@ -1,0 +1,7 @@
+//! Items, awards, gifts, the ledger, the shop and the leaderboard.
+
+pub mod item;
+pub mod leaderboard;
+pub mod ledger;
+pub mod shop;
+pub mod transfers;

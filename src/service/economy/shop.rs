@@ -1,0 +1,128 @@
+//! Stocking the shop and buying from it.
+
+use super::transfers;
+use crate::{
+    domain::{
+        economy::{
+            item::{Lot, Stack},
+            ledger::TransferKind,
+            money::{Amount, Coppers},
+            shop::{Buyer, Offer, OfferChanges, ShopItem, Ware},
+        },
+        error::FieldError,
+        event::{Event, ShopEvent},
+        hero::{Hero, gear::Piece},
+        types::ids::ListingId,
+    },
+    service::{
+        Db, Error, Page, Result, Window,
+        auth::access::{Caller, May, Player, need::Rewards},
+        hero::gear,
+        people::hunter,
+        write::{Precondition, announce, enact, manage},
+    },
+    store,
+};
+
+/// An item is then kept from being deleted.
+fn name_ware(db: &mut Db, caller: &Caller, ware: &mut Ware) -> Result<()> {
+    if let Ware::Item { id, name } = ware {
+        let unknown = || FieldError::new("ware.item_id", "names no item of this guild");
+        *name = Some(store::economy::item::lock(db, caller.guild, *id)?.ok_or_else(unknown)?.label.name);
+    }
+    Ok(())
+}
+
+pub fn create(db: &mut Db, officer: &May<Rewards>, offer: &Offer) -> Result<ShopItem> {
+    manage(db, officer, |db| {
+        let mut offer = offer.clone();
+        name_ware(db, officer, &mut offer.ware)?;
+        let item = ShopItem { id: store::economy::shop::insert(db, officer.guild, &offer)?, offer };
+        announce(db, officer, Event::ListingCreated(ShopEvent::new(&item, officer.rules())))?;
+        Ok(item)
+    })
+}
+
+pub fn get(db: &mut Db, caller: &Caller, id: ListingId) -> Result<ShopItem> {
+    store::economy::shop::find(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))
+}
+
+fn lock(db: &mut Db, caller: &Caller, id: ListingId, seen: Precondition<ShopItem>) -> Result<ShopItem> {
+    let item = store::economy::shop::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))?;
+    seen(Some(&item))?;
+    Ok(item)
+}
+
+pub fn list(db: &mut Db, caller: &Caller, window: Window) -> Result<Page<ShopItem>> {
+    Ok(store::economy::shop::list(db, caller.guild, window)?)
+}
+
+pub fn update(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    id: ListingId,
+    changes: &OfferChanges,
+    seen: Precondition<ShopItem>,
+) -> Result<ShopItem> {
+    manage(db, officer, |db| {
+        let mut item = lock(db, officer, id, seen)?;
+        item.offer.apply(changes);
+        name_ware(db, officer, &mut item.offer.ware)?;
+        store::economy::shop::update(db, officer.guild, &item)?;
+        announce(db, officer, Event::ListingUpdated(ShopEvent::new(&item, officer.rules())))?;
+        Ok(item)
+    })
+}
+
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ListingId, seen: Precondition<ShopItem>) -> Result<()> {
+    manage(db, officer, |db| {
+        let item = lock(db, officer, id, seen)?;
+        store::economy::shop::delete(db, officer.guild, id)?;
+        announce(db, officer, Event::ListingDeleted(ShopEvent::new(&item, officer.rules())))
+    })
+}
+
+pub struct Purchase {
+    pub money: Coppers,
+    /// The hero who got a potion.
+    pub hero: Option<Hero>,
+    pub gear: Option<Piece>,
+    /// With how many the buyer has now.
+    pub item: Option<Lot>,
+}
+
+pub fn buy(
+    db: &mut Db,
+    player: &Player,
+    id: ListingId,
+    price: Option<Amount>,
+    seen: Precondition<ShopItem>,
+) -> Result<Purchase> {
+    let (guild, buyer) = (player.guild, player.hunter());
+    manage(db, player, |db| {
+        let mut item = lock(db, player, id, seen)?;
+        item.offer.check_price(price, player.rules())?;
+        item.offer.sell_one()?;
+        store::economy::shop::update(db, guild, &item)?;
+
+        let hunter = hunter::lock(db, player, buyer)?;
+        let hero = store::hero::lock(db, guild, buyer)?;
+        let purse = store::economy::ledger::lock_purse(db, guild, buyer)?;
+        let (mut outcome, money) = item.sold_to(Buyer { hunter, hero, purse }, player.rules())?;
+        let mut purchase = Purchase { money, hero: None, gear: None, item: None };
+        match item.offer.ware {
+            Ware::Potion(_) => purchase.hero = outcome.heroes.iter().find_map(|change| change.hero.clone()),
+            Ware::Gear(pattern) => purchase.gear = Some(gear::make(db, player, buyer, &pattern)?),
+            Ware::Item { id, .. } => {
+                let (dealing, mut owners) =
+                    store::economy::transfers::open(db, guild, player.rules(), &[buyer], &[id], &[])?;
+                let mut owner = transfers::own(player, owners.pop())?;
+                let lot = dealing.catalog.lot(Stack { item: id, quantity: 1 });
+                outcome.items.push(owner.stow(lot.clone(), TransferKind::Purchase, None)?);
+                purchase.item = owner.items.get(&id).map(|&quantity| Lot { quantity, ..lot });
+            }
+        }
+        enact(db, player, &outcome)?;
+        Ok(purchase)
+    })
+}

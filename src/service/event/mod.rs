@@ -1,0 +1,50 @@
+//! Reading the feed.
+
+pub mod retention;
+
+use super::{Db, Error, Order, Page, Result, Window, auth::access::Caller};
+use crate::{
+    domain::event::{Audience, EventTypes, FeedEntry, View},
+    store,
+};
+
+/// Includes every change that was committed before the call.
+pub fn list(db: &mut Db, caller: &Caller, types: &EventTypes, order: Order, window: Window) -> Result<Page<FeedEntry>> {
+    store::event::sequence(db)?;
+    let page = store::event::list(db, caller.guild, caller.view_of_events(), types, order, window)?;
+    // Afterwards, so that no pruning can come between.
+    if let (Order::Asc, Some(after)) = (order, window.after) {
+        self::retention::require_kept(db, caller, after.id)?;
+    }
+    if sees_all(caller) {
+        return Ok(page);
+    }
+    let items = page.items.into_iter().map(FeedEntry::discreet).collect::<serde_json::Result<_>>();
+    Ok(Page { items: items.map_err(Error::internal)?, next: page.next })
+}
+
+/// Anyone else gets each event as `FeedEntry::discreet` gives it.
+pub fn sees_all(caller: &Caller) -> bool {
+    matches!(caller.view_of_events(), View::All)
+}
+
+/// The position after which the events of future changes will come.
+pub fn now(db: &mut Db) -> Result<i64> {
+    store::event::sequence(db)?;
+    Ok(store::event::head(db)?)
+}
+
+/// The events of every guild after a position. Each must pass `is_visible` before a caller gets it.
+pub fn of_all_guilds(db: &mut Db, after: i64, limit: i64) -> Result<Vec<FeedEntry>> {
+    Ok(store::event::after(db, after, limit)?)
+}
+
+pub fn is_visible(caller: &Caller, entry: &FeedEntry) -> bool {
+    entry.guild == caller.guild && caller.view_of_events().shows(&entry.audience)
+}
+
+/// Whether the hunter whom the caller acts as has changed. A change of the caller's own rights ends their token.
+pub fn may_change_rights(caller: &Caller, entry: &FeedEntry) -> bool {
+    caller.acts_as().is_some_and(|hunter| entry.audience == Audience::Hunter(hunter))
+        && entry.name.starts_with("hunter.")
+}

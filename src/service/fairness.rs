@@ -1,0 +1,64 @@
+//! On whose account a request waits for its turn.
+
+use std::net::{IpAddr, Ipv6Addr};
+
+use super::{Epoch, auth::access::Credentials};
+use crate::domain::types::ids::{CredentialId, GuildId, UserId};
+
+/// Turns are shared among groups, and a group's among its members.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Asker {
+    pub group: Group,
+    pub member: Member,
+    /// If the request was admitted by what the database held in one epoch, its work runs in no other.
+    pub epoch: Option<Epoch>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    Guild(GuildId),
+    Strangers,
+    /// The operator, health checks, and what the server reads for everyone.
+    Server,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Member {
+    /// With all their sign-ins, so that signing in again buys no more turns.
+    User(UserId),
+    Key(CredentialId),
+    Client(IpAddr),
+    /// In a guild, for a batch of its requests.
+    Server,
+}
+
+impl Asker {
+    pub const SERVER: Self = Self { group: Group::Server, member: Member::Server, epoch: None };
+
+    pub fn stranger(address: IpAddr) -> Self {
+        Self { group: Group::Strangers, member: Member::Client(client_of(address)), epoch: None }
+    }
+
+    pub fn within(self, group: Group) -> Self {
+        Self { group, ..self }
+    }
+
+    pub fn in_epoch(self, epoch: Option<Epoch>) -> Self {
+        Self { epoch, ..self }
+    }
+}
+
+/// One IPv6 client has a whole /64 to choose from.
+pub(super) fn client_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
+    }
+}
+
+impl Credentials {
+    pub fn asker(&self) -> Asker {
+        let member = self.api_key().map_or(Member::User(self.signed_in_as), Member::Key);
+        Asker { group: Group::Guild(self.guild), member, epoch: self.epoch }
+    }
+}

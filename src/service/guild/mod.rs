@@ -1,0 +1,60 @@
+//! Founding, reading and renaming a guild.
+
+pub mod rulebook;
+
+use super::{
+    Db, Result,
+    auth::{
+        access::{Caller, May, need::Settings},
+        password::PasswordHash,
+    },
+    write::{Precondition, announce, manage, write},
+};
+use crate::{
+    domain::{
+        event::{Event, GuildEvent},
+        guild::{Charter, Guild, GuildChanges},
+        types::{
+            ids::GuildId,
+            text::{Slug, Text},
+        },
+    },
+    store,
+};
+
+/// For the server's operator, who belongs to no guild.
+pub fn found(db: &mut Db, charter: &Charter, password: &PasswordHash) -> Result<Guild> {
+    write(db, |db| {
+        let id = store::guild::insert(db, charter, &password.0)?;
+        Ok(store::guild::get(db, id)?)
+    })
+}
+
+/// The guild with this slug as someone typed it, or without one the server's first.
+pub(super) fn id_of(db: &mut Db, slug: Option<&str>) -> Result<Option<GuildId>> {
+    match slug.map(|slug| Slug::parse(&slug.to_ascii_lowercase())).transpose() {
+        Ok(slug) => Ok(store::guild::id_of(db, slug.as_ref().map(Slug::as_str))?),
+        Err(_) => Ok(None),
+    }
+}
+
+pub fn get(db: &mut Db, caller: &Caller) -> Result<Guild> {
+    Ok(store::guild::get(db, caller.guild)?)
+}
+
+pub fn update(
+    db: &mut Db,
+    officer: &May<Settings>,
+    changes: &GuildChanges,
+    seen: Precondition<Guild>,
+) -> Result<Guild> {
+    manage(db, officer, |db| {
+        let mut guild = store::guild::lock(db, officer.guild)?;
+        seen(Some(&guild))?;
+        guild.apply(changes);
+        store::guild::update(db, &guild)?;
+        let data = GuildEvent { guild_id: guild.id.0, guild_name: guild.name.to_string() };
+        announce(db, officer, Event::GuildUpdated(data))?;
+        Ok(guild)
+    })
+}

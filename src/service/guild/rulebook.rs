@@ -1,0 +1,91 @@
+//! Reading and changing a guild's rulebook.
+
+use crate::{
+    domain::{
+        change_set::Outcome,
+        event::{Event, RulebookEvent},
+        guild::rulebook::{Rulebook, Rules, impact::Fitting},
+        quest::state::QuestState,
+        types::ids::GuildId,
+    },
+    service::{
+        Db, Error, Page, Result, Window,
+        auth::access::{Caller, May, need::Settings},
+        context::Hall,
+        write::{Precondition, write},
+    },
+    store::{self, apply::apply, quest::list::QuestFilter},
+};
+
+const PAGE: u16 = 1000;
+
+pub fn get(db: &mut Db, caller: &Caller) -> Result<Rules> {
+    Ok(store::guild::rulebook::current(db, caller.guild)?)
+}
+
+/// Gives what it did, and whether there is a new edition. A dry run only reads, so it holds up nobody.
+pub fn change<'a>(
+    db: &mut Db,
+    hall: &Hall,
+    officer: &May<Settings>,
+    book: &'a Rulebook,
+    dry_run: bool,
+    seen: Precondition<Rulebook>,
+) -> Result<(Fitting<'a>, bool)> {
+    let guild = officer.guild;
+    let try_on = |db: &mut Db| {
+        let old = store::guild::rulebook::current(db, guild)?;
+        seen(Some(&old))?;
+        let is_new = *old != *book;
+        Ok((if is_new { fit(db, guild, &old, book)? } else { Fitting::new(&old, book) }, is_new))
+    };
+    if dry_run {
+        return try_on(db).map(|(fitting, _)| (fitting, false));
+    }
+    let adopt = |db: &mut Db| {
+        // An import comes first, or play would queue behind this change for as long as the import runs.
+        store::spreadsheet::lock_imports(db, guild)?;
+        store::guild::rulebook::lock(db, guild)?;
+        let (fitting, is_new) = try_on(db)?;
+        if is_new {
+            let old = store::guild::rulebook::current(db, guild)?;
+            if old.time_zone != book.time_zone {
+                store::guild::rulebook::leave_time_zone(db, guild, &old.time_zone)?;
+            }
+            let (actor, rules) = (officer.actor(db, &[])?, store::guild::rulebook::adopt(db, guild, book)?);
+            store::guild::rulebook::rank_anew(db, guild, &rules, &fitting)?;
+            let data =
+                RulebookEvent { hunters_reranked: fitting.hunters_reranked, quests_reranked: fitting.quests_reranked };
+            apply(db, guild, Some(&rules), Some(&actor), &Outcome::announcing(Event::RulebookUpdated(data)), None)?;
+        }
+        Ok((fitting, is_new))
+    };
+    hall.bulletin.around(|| write(db, adopt))
+}
+
+fn fit<'a>(db: &mut Db, guild: GuildId, old: &Rules, book: &'a Rulebook) -> Result<Fitting<'a>> {
+    let mut fitting = Fitting::new(old, book);
+    walk(
+        |page| store::people::hunter::list(db, guild, old, &Default::default(), page),
+        |hunter| fitting.hunter(hunter),
+    )?;
+    walk(|page| store::people::party::list(db, guild, old, None, page), |party| fitting.party(party))?;
+    for state in [QuestState::Available, QuestState::Taken, QuestState::Submitted] {
+        let filter = QuestFilter { state: Some(state), ..QuestFilter::default() };
+        walk(|page| store::quest::list::list(db, guild, old, &filter, page), |quest| fitting.quest(quest))?;
+    }
+    match fitting.obstacle_count {
+        0 => Ok(fitting),
+        count => Err(Error::Conflict { count, listed: fitting.obstacles }),
+    }
+}
+
+fn walk<T>(mut read: impl FnMut(Window) -> store::Result<Page<T>>, mut visit: impl FnMut(&T)) -> Result<()> {
+    let mut window = Window { limit: PAGE, after: None };
+    loop {
+        let Page { items, next } = read(window)?;
+        items.iter().for_each(&mut visit);
+        let Some(next) = next else { return Ok(()) };
+        window.after = Some(next);
+    }
+}

@@ -1,0 +1,103 @@
+//! Making, owning and wearing gear.
+
+use crate::{
+    domain::{
+        error::FieldError,
+        event::{Event, GearEvent},
+        guild::rulebook::{fixed::GEAR, require},
+        hero::gear::{CharacterGear, Pattern, Piece, Slot},
+        types::ids::{GearId, UserId},
+    },
+    service::{
+        Db, Error, Page, Result, Window,
+        auth::access::{
+            Caller, Confidant, May,
+            need::{Read, Rewards},
+            require_hunter,
+        },
+        people::hunter,
+        write::{Precondition, announce, manage},
+    },
+    store::hero::gear::Wardrobe,
+};
+
+fn wardrobe(caller: &Caller, hunter: UserId) -> Wardrobe {
+    Wardrobe { guild: caller.guild, hunter }
+}
+
+/// The one place where a stamina decrease is rolled. The hunter must be locked.
+pub(in crate::service) fn make(db: &mut Db, caller: &Caller, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
+    require(caller.rules().gear, "gear")?;
+    let rules = &GEAR;
+    let roll =
+        pattern.slot.tires().then(|| rand::random_range(rules.min_stamina_decrease..=rules.max_stamina_decrease));
+    Ok(wardrobe(caller, hunter).insert(db, pattern, roll)?)
+}
+
+pub fn grant(db: &mut Db, officer: &May<Rewards>, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
+    manage(db, officer, |db| {
+        let owner = hunter::lock(db, officer, hunter)?;
+        officer.check_impartial_to(db, hunter)?;
+        let piece = make(db, officer, hunter, pattern)?;
+        announce(db, officer, Event::GearCreated(GearEvent::new(owner, pattern.slot, Some(&piece))))?;
+        Ok(piece)
+    })
+}
+
+pub fn get(db: &mut Db, who: &Confidant<Read>, id: GearId) -> Result<Piece> {
+    find(db, who, id)
+}
+
+fn find<N>(db: &mut Db, who: &Confidant<N>, id: GearId) -> Result<Piece> {
+    wardrobe(who, who.hunter()).find(db, id)?.ok_or_else(|| Error::not_found("piece of this hunter's gear with id", id))
+}
+
+pub fn list(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Piece>> {
+    require_hunter(db, who, who.hunter())?;
+    Ok(wardrobe(who, who.hunter()).list(db, window)?)
+}
+
+pub fn delete(db: &mut Db, who: &Confidant<Rewards>, id: GearId, seen: Precondition<Piece>) -> Result<()> {
+    manage(db, who, |db| {
+        let trades = crate::store::people::offer::giving_gear(db, who.guild, id)?;
+        crate::service::people::void_offers::close_void(db, who, trades)?;
+        let owner = hunter::lock(db, who, who.hunter())?;
+        let piece = find(db, who, id)?;
+        seen(Some(&piece))?;
+        wardrobe(who, who.hunter()).delete(db, id)?;
+        announce(db, who, Event::GearDeleted(GearEvent::new(owner, piece.slot(), Some(&piece))))
+    })
+}
+
+pub fn loadout(db: &mut Db, who: &Confidant<Read>) -> Result<CharacterGear> {
+    require_hunter(db, who, who.hunter())?;
+    Ok(CharacterGear::wearing(wardrobe(who, who.hunter()).worn(db)?))
+}
+
+/// Without a piece, empties the slot.
+pub fn wear(
+    db: &mut Db,
+    who: &Confidant<Rewards>,
+    slot: Slot,
+    id: Option<GearId>,
+    seen: Precondition<CharacterGear>,
+) -> Result<CharacterGear> {
+    let wardrobe = wardrobe(who, who.hunter());
+    manage(db, who, |db| {
+        let owner = hunter::lock(db, who, who.hunter())?;
+        seen(Some(&CharacterGear::wearing(wardrobe.worn(db)?)))?;
+        let piece = id.map(|id| fitting(db, wardrobe, slot, id)).transpose()?;
+        wardrobe.wear(db, slot, id)?;
+        announce(db, who, Event::LoadoutUpdated(GearEvent::new(owner, slot, piece.as_ref())))?;
+        Ok(CharacterGear::wearing(wardrobe.worn(db)?))
+    })
+}
+
+fn fitting(db: &mut Db, wardrobe: Wardrobe, slot: Slot, id: GearId) -> Result<Piece> {
+    let misfit = match wardrobe.find(db, id)? {
+        Some(piece) if piece.slot() == slot => return Ok(piece),
+        Some(piece) => format!("is a piece for the {} slot, not the {slot} slot", piece.slot()),
+        None => "is not a piece that this hunter owns".to_owned(),
+    };
+    Err(FieldError::new("gear_id", misfit).into())
+}

@@ -1,0 +1,163 @@
+//! What happens to a hunter's hero.
+
+pub mod gear;
+
+use super::{
+    Db, Error, Result,
+    auth::access::{
+        Caller, Confidant, May,
+        need::{Read, Rewards},
+        require_hunter,
+    },
+    people::hunter,
+    write::{Precondition, enact, manage},
+};
+use crate::{
+    domain::{
+        auth::permission::Permission,
+        change_set::{HeroChange, Outcome},
+        error::Code,
+        event::{Event, HeroEvent},
+        guild::rulebook::{fixed::HEROES, require},
+        hero::{Class, Dose, Hero, HeroChanges, PotionSize, no_hero},
+        types::ids::UserId,
+    },
+    store,
+};
+
+pub fn create(
+    db: &mut Db,
+    who: &Confidant<Rewards>,
+    class: Class,
+    overwrite: bool,
+    numbers: &HeroChanges,
+    seen: Precondition<Hero>,
+) -> Result<Hero> {
+    if *numbers != HeroChanges::default() {
+        who.require(Permission::Rewards, "set a hero's numbers or potions")?;
+        who.check_impartial_to(db, who.hunter())?;
+    }
+    require(who.rules().heroes, "heroes")?;
+    let hero = Hero::new_with(class, numbers, &HEROES).map_err(Error::Invalid)?;
+    let id = who.hunter();
+    manage(db, who, |db| {
+        let owner = hunter::lock(db, who, id)?;
+        let living = store::hero::lock(db, who.guild, id)?;
+        seen(living.as_ref().map(|(hero, _)| hero))?;
+        if let Some((living, _)) = living.as_ref().filter(|_| !overwrite) {
+            let detail = format!("{} already has {} of level {}.", owner.name, living.a_class(), living.level);
+            return Err(Code::HeroExists.because(format!("{detail} Confirm with overwrite to replace it.")).into());
+        }
+        let event = Event::HeroCreated(HeroEvent::new(owner, &hero));
+        let change = HeroChange { hunter: id, was: living.map(|(_, version)| version), hero: Some(hero.clone()) };
+        enact(db, who, &Outcome { heroes: vec![change], ..Outcome::announcing(event) })
+    })?;
+    Ok(hero)
+}
+
+pub fn get(db: &mut Db, who: &Confidant<Read>) -> Result<Hero> {
+    match store::hero::find(db, who.guild, who.hunter())? {
+        Some((hero, _)) => Ok(hero),
+        None => require_hunter(db, who, who.hunter()).and(Err(no_hero().into())),
+    }
+}
+
+/// What became of a hero, and the event that says so.
+struct Fate {
+    hero: Hero,
+    lives: bool,
+    event: fn(HeroEvent) -> Event,
+}
+
+impl Fate {
+    fn lives(hero: Hero, event: fn(HeroEvent) -> Event) -> Self {
+        Self { hero, lives: true, event }
+    }
+}
+
+fn befall(
+    db: &mut Db,
+    caller: &Caller,
+    id: UserId,
+    seen: Precondition<Hero>,
+    mut decide: impl FnMut(Hero) -> Result<Fate>,
+) -> Result<Fate> {
+    manage(db, caller, |db| {
+        let owner = hunter::lock(db, caller, id)?;
+        let (hero, version) = store::hero::lock(db, caller.guild, id)?.ok_or_else(no_hero)?;
+        seen(Some(&hero))?;
+        let fate = decide(hero)?;
+        let event = (fate.event)(HeroEvent::new(owner, &fate.hero));
+        let change = HeroChange { hunter: id, was: Some(version), hero: fate.lives.then(|| fate.hero.clone()) };
+        enact(db, caller, &Outcome { heroes: vec![change], ..Outcome::announcing(event) })?;
+        Ok(fate)
+    })
+}
+
+pub fn update(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    id: UserId,
+    changes: &HeroChanges,
+    seen: Precondition<Hero>,
+) -> Result<Hero> {
+    officer.check_impartial_to(db, id)?;
+    let set = |hero: Hero| Ok(Fate::lives(hero.changed(changes).map_err(Error::Invalid)?, Event::HeroUpdated));
+    Ok(befall(db, officer, id, seen, set)?.hero)
+}
+
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId, seen: Precondition<Hero>) -> Result<()> {
+    officer.check_impartial_to(db, id)?;
+    befall(db, officer, id, seen, |hero| Ok(Fate { hero, lives: false, event: Event::HeroDeleted })).map(drop)
+}
+
+pub fn drink(db: &mut Db, who: &Confidant<Rewards>, size: PotionSize, seen: Precondition<Hero>) -> Result<Hero> {
+    let fate = befall(db, who, who.hunter(), seen, |mut hero| {
+        hero.drink(size, &HEROES)?;
+        Ok(Fate::lives(hero, Event::HeroHealed))
+    })?;
+    Ok(fate.hero)
+}
+
+pub fn magic_heal(db: &mut Db, who: &Confidant<Rewards>, seen: Precondition<Hero>) -> Result<Hero> {
+    let fate = befall(db, who, who.hunter(), seen, |mut hero| {
+        hero.magic_heal()?;
+        Ok(Fate::lives(hero, Event::HeroHealed))
+    })?;
+    Ok(fate.hero)
+}
+
+/// `None` when the hero has fainted.
+pub fn damage(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    id: UserId,
+    amount: Dose,
+    seen: Precondition<Hero>,
+) -> Result<Option<Hero>> {
+    officer.check_impartial_to(db, id)?;
+    let fate = befall(db, officer, id, seen, |hero| {
+        Ok(match hero.clone().damaged(amount.get()) {
+            Some(hurt) => Fate::lives(hurt, Event::HeroDamaged),
+            None => Fate { hero: Hero { health: 0, ..hero }, lives: false, event: Event::HeroFainted },
+        })
+    })?;
+    Ok(fate.lives.then_some(fate.hero))
+}
+
+/// Gives the hero, and whether it leveled up.
+pub fn give_experience(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    id: UserId,
+    amount: Dose,
+    seen: Precondition<Hero>,
+) -> Result<(Hero, bool)> {
+    officer.check_impartial_to(db, id)?;
+    let mut leveled_up = false;
+    let fate = befall(db, officer, id, seen, |mut hero| {
+        leveled_up = hero.gain_experience(amount.get(), &HEROES).leveled_up;
+        Ok(Fate::lives(hero, if leveled_up { Event::HeroLeveledUp } else { Event::HeroGainedExperience }))
+    })?;
+    Ok((fate.hero, leveled_up))
+}

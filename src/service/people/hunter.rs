@@ -1,0 +1,226 @@
+//! Managing hunters.
+
+use super::status::{self, StationChanges};
+pub use crate::store::people::hunter::HunterFilter;
+use crate::{
+    domain::{
+        auth::permission::{Permission, Permissions},
+        change_set::{HeroChange, Outcome},
+        economy::{
+            item::{ItemMove, Lot},
+            ledger::{Account, Movement, TransferKind},
+            money::Coppers,
+        },
+        event::{Event, GrowthEvent, Mention},
+        guild::rulebook::Might,
+        people::hunter::{Hunter, HunterPower, Membership, Profile, ProfileChanges, Station},
+        quest::state::{TakenBy, TakerKind},
+        types::{
+            ids::{GuildId, UserId},
+            text::{ExternalId, Name},
+            value::Change,
+        },
+    },
+    service::{
+        Db, Error, Page, Result, Window,
+        auth::{
+            access::{
+                Caller, Confidant, May,
+                need::{Read, Roster},
+                require_hunter,
+            },
+            password::PasswordHash,
+        },
+        context::Hall,
+        write::{Precondition, announce, announce_all, enact, manage},
+    },
+    store,
+};
+
+pub fn create(
+    db: &mut Db,
+    officer: &May<Roster>,
+    profile: &Profile,
+    station: &StationChanges,
+    password: Option<&PasswordHash>,
+) -> Result<Hunter> {
+    let player = station.player.value().copied().flatten();
+    if profile.might() != (Might { power: officer.rules().min_power(), renown: 0 }) {
+        officer.check_impartial(None, player)?;
+    }
+    manage(db, officer, |db| {
+        if player.is_some() {
+            store::db::transaction::lock_roster(db, officer.guild)?;
+        }
+        let hunter = enrol(db, officer.guild, profile, password)?;
+        if password.is_some() {
+            status::note_password_set_by(db, officer, hunter.id)?;
+        }
+        let station = status::change(db, officer, &hunter, station, true)?;
+        announce(db, officer, Event::HunterCreated(hunter.mention().into()))?;
+        Ok(Hunter { station, ..hunter })
+    })
+}
+
+pub(in crate::service) fn enrol(
+    db: &mut Db,
+    guild: GuildId,
+    profile: &Profile,
+    password: Option<&PasswordHash>,
+) -> Result<Hunter> {
+    let id = store::people::hunter::insert(db, guild, profile, password.map(|hash| hash.0.as_str()))?;
+    let station = Station { has_password: password.is_some(), ..Station::default() };
+    Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None, station })
+}
+
+pub fn characters(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Hunter>> {
+    require_hunter(db, who, who.hunter())?;
+    Ok(store::people::hunter::characters(db, who.guild, who.rules(), who.hunter(), window)?)
+}
+
+/// What every member may know of a hunter.
+pub struct Card {
+    pub id: UserId,
+    pub name: Name,
+    pub power: HunterPower,
+    pub party: Option<Membership>,
+    /// Only for someone with `read`.
+    pub external_id: Option<ExternalId>,
+}
+
+impl Card {
+    pub(in crate::service) fn of(Hunter { id, profile, party, .. }: Hunter, reader: &Caller) -> Self {
+        let external_id = profile.external_id.filter(|_| reader.uses(Permission::Read));
+        Self { id, name: profile.name, power: profile.power, party, external_id }
+    }
+}
+
+/// Everyone who is not retired.
+pub fn members(db: &mut Db, caller: &Caller, part_of_name: String, window: Window) -> Result<Page<Card>> {
+    let filter = HunterFilter { part_of_name, retired: Some(false), ..HunterFilter::default() };
+    Ok(store::people::hunter::list(db, caller.guild, caller.rules(), &filter, window)?
+        .map(|hunter| Card::of(hunter, caller)))
+}
+
+pub fn get(db: &mut Db, who: &Confidant<Read>) -> Result<Hunter> {
+    find(db, who, who.hunter())
+}
+
+pub(in crate::service) fn find(db: &mut Db, caller: &Caller, id: UserId) -> Result<Hunter> {
+    store::people::hunter::find(db, caller.guild, caller.rules(), id)?.ok_or_else(|| Error::not_found("hunter", id))
+}
+
+pub(in crate::service) fn lock(db: &mut Db, caller: &Caller, id: UserId) -> Result<Mention> {
+    store::people::hunter::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("hunter", id))
+}
+
+pub fn list(db: &mut Db, officer: &May<Read>, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
+    Ok(store::people::hunter::list(db, officer.guild, officer.rules(), filter, window)?)
+}
+
+pub struct HunterChanges {
+    pub profile: ProfileChanges,
+    pub station: StationChanges,
+    /// Setting or clearing it ends the hunter's sign-ins.
+    pub password: Change<Option<PasswordHash>>,
+}
+
+pub fn update(
+    db: &mut Db,
+    hall: &Hall,
+    officer: &May<Roster>,
+    id: UserId,
+    changes: &HunterChanges,
+    precondition: Precondition<Hunter>,
+) -> Result<Hunter> {
+    let guild = officer.guild;
+    let work = |db: &mut Db| {
+        store::db::transaction::lock_roster(db, guild)?;
+        // Read again under the locks, since a quest may bring renown and power at any time.
+        if let Some(party) = find(db, officer, id)?.party {
+            store::people::party::touch(db, guild, party.id)?;
+        }
+        lock(db, officer, id)?;
+        let before = find(db, officer, id)?;
+        precondition(Some(&before))?;
+        let profile = before.profile.changed(&changes.profile)?;
+        status::check_profile(officer, &before, &profile)?;
+        if changes.password.value().is_some() {
+            status::check_password_may_be_set(officer, &before)?;
+        }
+        let mut station = status::change(db, officer, &before, &changes.station, false)?;
+        if profile.might() != before.profile.might() {
+            officer.check_impartial(None, station.player)?;
+        }
+        before.may_have(&profile.power)?;
+        let mention = Mention::new(id, &profile.name, &profile.external_id);
+        let mut events = vec![Event::HunterUpdated(mention.clone().into())];
+        if profile.renown > before.profile.renown && profile.power.points() > before.profile.power.points() {
+            events.push(GrowthEvent::of(mention, &profile.power));
+        }
+        let renamed = profile.name != before.profile.name;
+        let party = before.party.as_ref().filter(|_| renamed || profile.power != before.profile.power);
+
+        store::people::hunter::update(db, guild, id, &profile)?;
+        if let Some(party) = party {
+            events.extend(
+                store::people::party::find(db, guild, officer.rules(), party.id)?
+                    .map(|party| Event::PartyUpdated((&party).into())),
+            );
+        }
+        if renamed {
+            let holder = TakenBy { kind: TakerKind::Hunter, id: id.0, name: profile.name.clone() };
+            store::quest::rename_holder(db, guild, &holder)?;
+        }
+        if let Change::Set(password) = &changes.password {
+            store::auth::sign_in::set_password(db, guild, id, password.as_ref().map(|hash| hash.0.as_str()), None)?;
+            status::note_password_set_by(db, officer, id)?;
+            station.has_password = password.is_some();
+        }
+        announce_all(db, officer, events)?;
+        Ok(Hunter { profile, station, ..before })
+    };
+    hall.bulletin.around(|| manage(db, officer, work))
+}
+
+/// Their money goes to the treasury, and their items are lost.
+pub fn delete(
+    db: &mut Db,
+    hall: &Hall,
+    officer: &May<Roster>,
+    id: UserId,
+    precondition: Precondition<Hunter>,
+) -> Result<()> {
+    let guild = officer.guild;
+    let work = |db: &mut Db| {
+        store::db::transaction::lock_roster(db, guild)?;
+        let name = lock(db, officer, id)?.name;
+        let on_quest = store::quest::any_held_by(db, guild, TakerKind::Hunter, id.0)?;
+        let hunter = find(db, officer, id)?;
+        precondition(Some(&hunter))?;
+        status::check_may_be_removed(officer, &hunter, "delete")?;
+        hunter.may_leave_play(on_quest)?;
+        store::people::status::end_what_they_made(db, guild, id, Permissions::NONE)?;
+        crate::service::webhook::pause_beyond(db, officer, id, Permissions::NONE)?;
+
+        let hero = store::hero::lock(db, guild, id)?;
+        crate::service::quest::sign_up::withdraw(db, officer, id)?;
+        let balance = store::economy::ledger::lock_purse(db, guild, id)?;
+        let (purse, memo) = (Account::Hunter { id, name: name.clone() }, format!("{name} left the guild"));
+        let lost = store::economy::item::bag(db, guild, id, 0, None)?.into_iter().map(|lot| ItemMove {
+            kind: TransferKind::Forfeit,
+            hunter: id,
+            lot: Lot { quantity: -lot.quantity, ..lot },
+            memo: Some(memo.clone()),
+        });
+        let outcome = Outcome {
+            items: lost.collect(),
+            transfers: vec![Movement::new(TransferKind::Forfeit, purse, Account::Treasury, balance, &memo)],
+            heroes: Vec::from_iter(hero.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None })),
+            ..Outcome::announcing(Event::HunterDeleted(hunter.mention().into()))
+        };
+        enact(db, officer, &outcome)?;
+        Ok(store::people::hunter::delete(db, guild, id)?)
+    };
+    hall.bulletin.around(|| manage(db, officer, work))
+}

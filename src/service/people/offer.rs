@@ -1,0 +1,174 @@
+//! Offers between hunters, and leaving a party.
+
+use super::{hunter, party, void_offers};
+use crate::{
+    domain::{
+        auth::quota::QuotaUse,
+        change_set::Outcome,
+        economy::bundle::Bundle,
+        error::FieldError,
+        event::Event,
+        people::{
+            hunter::{Hunter, Named},
+            offer::{Offer, Proposal, check_players_form_parties, check_room_for_another},
+            party::{Banner, Party, Roster, check_recruits},
+        },
+        types::{
+            ids::{OfferId, PartyId},
+            text::{LongText, Metadata, Name},
+            value::count,
+        },
+    },
+    service::{
+        Db, Error, Page, Result, Window,
+        auth::access::{Caller, Player, forbidden},
+        economy::transfers,
+        write::{Precondition, announce, enact, manage},
+    },
+    store,
+};
+
+pub enum Asking {
+    IntoParty { party_name: Option<Name> },
+    ToTrade { give: Bundle, want: Bundle },
+}
+
+pub fn create(db: &mut Db, sender: &Player, to: &Named, asking: &Asking, memo: Option<&LongText>) -> Result<Offer> {
+    if matches!(asking, Asking::IntoParty { .. }) {
+        check_players_form_parties(sender.rules())?;
+    }
+    manage(db, sender, |db| {
+        if matches!(asking, Asking::IntoParty { .. }) {
+            store::db::transaction::lock_roster(db, sender.guild)?;
+        }
+        hunter::lock(db, sender, sender.hunter())?;
+        let to = transfers::find_receiver(db, sender, to)?;
+        let mut proposal = Proposal { trade: None, party_name: None, memo: memo.cloned() };
+        match asking {
+            Asking::IntoParty { party_name } => {
+                let from = hunter::find(db, sender, sender.hunter())?;
+                if from.party.is_none() && party_name.is_none() {
+                    return Err(FieldError::new("party_name", "is required from a hunter who is in no party").into());
+                }
+                from.check_active()?;
+                void_offers::check_could_be_accepted(db, sender, &from, to, party_name.as_ref())?;
+                proposal.party_name.clone_from(party_name);
+            }
+            Asking::ToTrade { give, want } => {
+                let (dealing, mut owners) = transfers::open(db, sender, &[sender.hunter()], &[give, want])?;
+                let catalog = &dealing.catalog;
+                crate::service::error::refuse_any(
+                    catalog.unknown("give.loot", &give.loot).chain(catalog.unknown("want.loot", &want.loot)),
+                )?;
+                proposal.trade = Some(dealing.propose(&transfers::own(sender, owners.pop())?, give, want)?);
+            }
+        }
+        check_room_for_another(store::people::offer::count_sent(db, sender.guild, sender.hunter())?)?;
+        let id = store::people::offer::insert(db, sender.guild, sender.hunter(), to, &proposal)?;
+        let offer = get(db, sender, id)?;
+        let quota = Some(QuotaUse::action_of(sender.hunter()));
+        enact(db, sender, &Outcome { quota, ..Outcome::announcing(Event::OfferCreated((&offer).into())) })?;
+        Ok(offer)
+    })
+}
+
+fn gone(id: OfferId) -> Error {
+    Error::not_found("open offer", id)
+}
+
+/// It exists only for its two hunters.
+pub fn get(db: &mut Db, caller: &Caller, id: OfferId) -> Result<Offer> {
+    let is_theirs = |offer: &Offer| [offer.from.id, offer.to.id].map(Some).contains(&caller.own_hunter());
+    store::people::offer::find(db, caller.guild, caller.rules(), id)?.filter(is_theirs).ok_or_else(|| gone(id))
+}
+
+pub fn list(db: &mut Db, player: &Player, window: Window) -> Result<Page<Offer>> {
+    Ok(store::people::offer::list(db, player.guild, player.rules(), player.hunter(), window)?)
+}
+
+/// Closes it, unless the transaction fails after all.
+fn take_up(db: &mut Db, caller: &Caller, id: OfferId, seen: Precondition<Offer>) -> Result<Offer> {
+    let offer = get(db, caller, id)?;
+    seen(Some(&offer))?;
+    if store::people::offer::close(db, caller.guild, id)? { Ok(offer) } else { Err(gone(id)) }
+}
+
+/// Declines or withdraws it.
+pub fn close(db: &mut Db, caller: &Caller, id: OfferId, seen: Precondition<Offer>) -> Result<()> {
+    manage(db, caller, |db| {
+        let offer = take_up(db, caller, id, seen)?;
+        announce(db, caller, Event::OfferClosed((&offer).into()))
+    })
+}
+
+pub enum Accepted {
+    Joined(Party),
+    /// The receiver afterwards.
+    Traded(Hunter),
+}
+
+pub fn accept(db: &mut Db, caller: &Caller, id: OfferId, seen: Precondition<Offer>) -> Result<Accepted> {
+    manage(db, caller, |db| {
+        if get(db, caller, id)?.proposal.trade.is_none() {
+            store::db::transaction::lock_roster(db, caller.guild)?;
+        }
+        let offer = take_up(db, caller, id, seen)?;
+        if caller.own_hunter() != Some(offer.to.id) {
+            return Err(forbidden("Only the hunter to whom an offer was made may accept it."));
+        }
+        match offer.proposal.trade.as_ref().map(|trade| [&trade.give, &trade.want].map(Bundle::from)) {
+            Some(sides) => swap(db, caller, offer, &sides).map(Accepted::Traded),
+            None => join(db, caller, &offer).map(Accepted::Joined),
+        }
+    })
+}
+
+fn swap(db: &mut Db, caller: &Caller, mut offer: Offer, sides: &[Bundle; 2]) -> Result<Hunter> {
+    let pair = [offer.from.id, offer.to.id];
+    store::economy::transfers::lock(db, caller.guild, &pair)?;
+    let (mut dealing, owners) = transfers::open(db, caller, &pair, &sides.each_ref())?;
+    let [mut sender, mut receiver] = owners.try_into().map_err(|_| gone(offer.id))?;
+    let memo = offer.proposal.memo.as_ref().map(LongText::as_str);
+    offer.proposal.trade = Some(dealing.swap([&mut sender, &mut receiver], sides, memo)?);
+    dealing.outcome.events.push(Event::OfferAccepted((&offer).into()));
+    enact(db, caller, &dealing.outcome)?;
+    Ok(receiver.hunter)
+}
+
+fn join(db: &mut Db, caller: &Caller, offer: &Offer) -> Result<Party> {
+    check_players_form_parties(caller.rules())?;
+    announce(db, caller, Event::OfferAccepted(offer.into()))?;
+    let Some(joined) = &offer.from.party else {
+        let name = offer.proposal.party_name.clone().ok_or_else(|| gone(offer.id))?;
+        let pair = Roster::new(vec![offer.from.id, offer.to.id], caller.rules()).map_err(Error::internal)?;
+        return party::form(db, caller, &Banner { name, external_id: None, metadata: Metadata::default() }, &pair);
+    };
+    let mut party = party::lock(db, caller, joined.id)?;
+    check_recruits(std::slice::from_ref(&offer.to), None)?;
+    party.check_room()?;
+    let roster =
+        Roster::new([party.member_ids(), vec![offer.to.id]].concat(), caller.rules()).map_err(Error::internal)?;
+    party::regroup(db, caller, &mut party, &roster)?;
+    announce(db, caller, Event::PartyUpdated((&party).into()))?;
+    void_offers::close_void_party_offers(db, caller)?;
+    Ok(party)
+}
+
+/// A party that is left too small is disbanded.
+pub fn leave_party(db: &mut Db, member: &Player, id: PartyId, seen: Precondition<Party>) -> Result<()> {
+    manage(db, member, |db| {
+        let mut party = party::lock(db, member, id)?;
+        let mut staying = party.member_ids();
+        staying.retain(|hunter| *hunter != member.hunter());
+        if staying.len() == party.members.len() {
+            return Err(forbidden("Only a member can leave a party."));
+        }
+        seen(Some(&party))?;
+        check_players_form_parties(member.rules())?;
+        if count(&staying) < member.rules().party.min_members {
+            return party::disband(db, member, &party);
+        }
+        party::regroup(db, member, &mut party, &Roster::new(staying, member.rules()).map_err(Error::internal)?)?;
+        announce(db, member, Event::PartyUpdated((&party).into()))
+    })
+}

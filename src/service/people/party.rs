@@ -1,0 +1,161 @@
+//! Managing parties.
+
+use super::void_offers::close_void_party_offers;
+use crate::{
+    domain::{
+        error::FieldError,
+        event::Event,
+        people::party::{Banner, Member, Party, PartyChanges, Roster, check_idle, check_recruits},
+        quest::state::{TakenBy, TakerKind},
+        types::{
+            ids::{PartyId, QuestId},
+            text::ExternalId,
+        },
+    },
+    service::{
+        Db, Error, Key, Page, Result, Window,
+        auth::access::{Caller, May, need},
+        write::{Precondition, announce, manage},
+    },
+    store,
+};
+
+pub fn create(db: &mut Db, officer: &May<need::Roster>, banner: &Banner, roster: &Roster) -> Result<Party> {
+    manage(db, officer, |db| {
+        store::db::transaction::lock_roster(db, officer.guild)?;
+        form(db, officer, banner, roster)
+    })
+}
+
+/// The roster must be locked.
+pub(in crate::service) fn form(db: &mut Db, caller: &Caller, banner: &Banner, roster: &Roster) -> Result<Party> {
+    let members = recruit(db, caller, roster, None)?;
+    let id = store::people::party::insert(db, caller.guild, banner)?;
+    store::people::party::set_members(db, caller.guild, id, roster.ids())?;
+    let party = Party { id, banner: banner.clone(), members, rules: caller.rules().clone() };
+    announce(db, caller, Event::PartyCreated((&party).into()))?;
+    close_void_party_offers(db, caller)?;
+    Ok(party)
+}
+
+pub fn get(db: &mut Db, caller: &Caller, id: PartyId) -> Result<Party> {
+    store::people::party::find(db, caller.guild, caller.rules(), id)?.ok_or_else(|| Error::not_found("party", id))
+}
+
+pub fn list(db: &mut Db, caller: &Caller, external_id: Option<&ExternalId>, window: Window) -> Result<Page<Party>> {
+    Ok(store::people::party::list(db, caller.guild, caller.rules(), external_id, window)?)
+}
+
+/// The parties that could take the quest. Like a search, it reads on until its page is full.
+pub fn able_to_take(
+    db: &mut Db,
+    caller: &Caller,
+    quest: QuestId,
+    external_id: Option<&ExternalId>,
+    window: Window,
+) -> Result<Page<Party>> {
+    let quest = match crate::service::quest::get(db, caller, quest) {
+        Err(Error::Refused(_)) => {
+            return Err(FieldError::new("able_to_take", format!("names {quest}, which is no quest")).into());
+        }
+        quest => quest?,
+    };
+    let (mut able, mut stretch) = (Vec::new(), Window { limit: 200, ..window });
+    loop {
+        let Page { mut items, next } = list(db, caller, external_id, stretch)?;
+        items.retain(|party| !quest.has_seats() && party.team().may_go(quest.rank()));
+        if let Some(most) = caller.rules().party.max_quests {
+            let full = store::people::party::holding_at_least(
+                db,
+                caller.guild,
+                items.iter().map(|party| party.id).collect(),
+                most,
+            )?;
+            items.retain(|party| !full.contains(&party.id));
+        }
+        if quest.extras().is_conditional() {
+            let members = Vec::from_iter(items.iter().flat_map(Party::member_ids));
+            let history = store::quest::conditions::history(db, caller.guild, caller.rules(), &members, Some(&quest))?;
+            items.retain(|party| party.members.iter().all(|member| history.lets_go(member.id, &quest)));
+        }
+        able.extend(items);
+        stretch.after = next;
+        if next.is_none() || able.len() > usize::from(window.limit) {
+            return Ok(window.page(able, |party| Key::id(party.id.0)));
+        }
+    }
+}
+
+pub fn update(
+    db: &mut Db,
+    officer: &May<need::Roster>,
+    id: PartyId,
+    changes: &PartyChanges,
+    precondition: Precondition<Party>,
+) -> Result<Party> {
+    manage(db, officer, |db| {
+        let mut party = lock(db, officer, id)?;
+        precondition(Some(&party))?;
+        if let Some(roster) = changes.member_ids.value().filter(|roster| roster.ids() != party.member_ids()) {
+            regroup(db, officer, &mut party, roster)?;
+        }
+        let renamed = changes.name.value().is_some_and(|name| *name != party.banner.name);
+        changes.name.apply(&mut party.banner.name);
+        changes.external_id.apply(&mut party.banner.external_id);
+        changes.metadata.apply(&mut party.banner.metadata);
+        store::people::party::update(db, officer.guild, id, &party.banner)?;
+        if renamed {
+            let holder = TakenBy { kind: TakerKind::Party, id: id.0, name: party.banner.name.clone() };
+            store::quest::rename_holder(db, officer.guild, &holder)?;
+        }
+        announce(db, officer, Event::PartyUpdated((&party).into()))?;
+        close_void_party_offers(db, officer)?;
+        Ok(party)
+    })
+}
+
+pub fn delete(db: &mut Db, officer: &May<need::Roster>, id: PartyId, precondition: Precondition<Party>) -> Result<()> {
+    manage(db, officer, |db| {
+        let party = lock(db, officer, id)?;
+        precondition(Some(&party))?;
+        disband(db, officer, &party)
+    })
+}
+
+/// Locks the roster too.
+pub(in crate::service) fn lock(db: &mut Db, caller: &Caller, id: PartyId) -> Result<Party> {
+    store::db::transaction::lock_roster(db, caller.guild)?;
+    store::people::party::touch(db, caller.guild, id)?;
+    get(db, caller, id)
+}
+
+/// The party must be locked.
+pub(in crate::service) fn regroup(db: &mut Db, caller: &Caller, party: &mut Party, roster: &Roster) -> Result<()> {
+    require_idle(db, caller, party)?;
+    party.members = recruit(db, caller, roster, Some(party.id))?;
+    Ok(store::people::party::set_members(db, caller.guild, party.id, roster.ids())?)
+}
+
+/// The party must be locked.
+pub(in crate::service) fn disband(db: &mut Db, caller: &Caller, party: &Party) -> Result<()> {
+    require_idle(db, caller, party)?;
+    store::people::party::delete(db, caller.guild, party.id)?;
+    announce(db, caller, Event::PartyDeleted(party.into()))
+}
+
+fn require_idle(db: &mut Db, caller: &Caller, party: &Party) -> Result<()> {
+    let holds_a_quest = store::quest::any_held_by(db, caller.guild, TakerKind::Party, party.id.0)?;
+    Ok(check_idle(&party.banner.name, holds_a_quest)?)
+}
+
+fn recruit(db: &mut Db, caller: &Caller, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
+    let hunters = store::people::hunter::find_all(db, caller.guild, caller.rules(), roster.ids())?;
+    let unknown = roster.ids().iter().filter(|id| hunters.iter().all(|hunter| hunter.id != **id));
+    let errors: Vec<_> =
+        unknown.map(|id| FieldError::new("member_ids", format!("names {id}, which is no hunter"))).collect();
+    if !errors.is_empty() {
+        return Err(Error::Invalid(errors));
+    }
+    check_recruits(&hunters, party)?;
+    Ok(hunters.iter().map(Member::from).collect())
+}

@@ -1,0 +1,67 @@
+//! Overdue quests go back on the board, end if they are runs, or are submitted if their tasks are full: by the clock, or
+//! sooner if they are in someone's way. Any number of servers may see to it at once.
+
+use crate::{
+    domain::{
+        error::Code,
+        people::hunter::Named,
+        types::ids::{GuildId, QuestId},
+    },
+    service::{
+        Db, Error, Result,
+        write::{Decision, play},
+    },
+    store::{self, quest::lifecycle::Cue},
+};
+
+/// In a round. A guild waits for no more of another's backlog than this.
+const OF_EACH_GUILD: i64 = 25;
+
+/// The refusals that a held quest can cause.
+pub const BLOCKED: [Code; 5] =
+    [Code::QuestNotAvailable, Code::SoloQuestActive, Code::PartyQuestLimit, Code::HunterOnQuest, Code::PartyOnQuest];
+
+fn expire(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<()> {
+    quests.iter().try_for_each(|&quest| match end_if_overdue(db, guild, quest, true) {
+        // A full purse or bag refuses the payout. The work then waits for review, and holds up no other quest.
+        Err(Error::Refused(_)) => end_if_overdue(db, guild, quest, false),
+        ended => ended,
+    })
+}
+
+fn end_if_overdue(db: &mut Db, guild: GuildId, quest: QuestId, can_pay: bool) -> Result<()> {
+    play(db, |db| {
+        let rules = store::guild::rulebook::current(db, guild)?;
+        let scene = store::quest::lifecycle::with_holders(db, Cue { guild, rules: &rules, quest, sender: None })?;
+        let outcome = scene.map(|(scene, _)| scene.end_if_overdue(can_pay)).unwrap_or_default();
+        Ok(Decision { guild, rules, actor: None, outcome, answer: () })
+    })
+}
+
+/// One round through the guilds. Gives how many quests it expired.
+pub fn expire_overdue(db: &mut Db) -> Result<usize> {
+    let mut expired = 0;
+    for (guild, quests) in store::quest::expiry::overdue(db, OF_EACH_GUILD)? {
+        match expire(db, guild, &quests) {
+            Ok(()) => expired += quests.len(),
+            Err(error @ (Error::Away(_) | Error::Unwritable(_))) => return Err(error),
+            // One guild's trouble is not the next one's.
+            Err(error) => tracing::warn!(%guild, %error, "overdue quests could not be expired yet"),
+        }
+    }
+    Ok(expired)
+}
+
+/// Expires what is overdue among the named quests, and among those of the named hunters and parties. An id may be of any
+/// of the three, since expiring another overdue quest does no harm.
+pub fn clear_the_way(db: &mut Db, guild: GuildId, named: &[Named], of_any_party: bool) -> Result<()> {
+    let mut ids = Vec::new();
+    for named in named {
+        ids.extend(match named {
+            Named::Id(id) => Some(id.0),
+            Named::External(_) => store::people::status::find(db, guild, named)?.map(|(id, ..)| id.0),
+        });
+    }
+    let quests = store::quest::expiry::in_the_way(db, guild, &ids, of_any_party)?;
+    expire(db, guild, &quests)
+}

@@ -1,0 +1,204 @@
+//! Posting, reading, editing and deleting quests.
+
+pub mod expiry;
+pub mod lifecycle;
+pub mod options;
+pub mod recommendations;
+pub mod session;
+pub mod sign_up;
+pub mod tasks;
+
+use self::lifecycle::{is_own, load};
+use super::{
+    Db, Error, Order, Page, Result, Window,
+    auth::access::{
+        Caller, Confidant, May,
+        need::{Quests, Read},
+    },
+    error::refuse_any,
+    people::party,
+    write::{Precondition, announce, manage},
+};
+pub use crate::store::quest::list::QuestFilter;
+use crate::{
+    domain::{
+        auth::permission::Permission,
+        economy::money::Coppers,
+        error::{Code, FieldError},
+        event::{Event, QuestEvent},
+        guild::{
+            Guild,
+            rulebook::{Rank, Rules},
+        },
+        quest::{NewQuest, Quest, QuestChanges, payout::split, state::QuestState},
+        types::{
+            ids::{PartyId, QuestId},
+            text::ExternalId,
+            value::{count, word_enum},
+        },
+    },
+    store::{self, quest::list},
+};
+
+word_enum! {
+    /// Which of a hunter's or party's quests to list. Only a hunter signs up.
+    Holding { Held = "held", Completed = "completed", SignedUp = "signed_up" }
+}
+
+/// Unique across guilds, so that an export imports elsewhere; rising with time, which keeps its index compact.
+pub(super) fn generate_external_id() -> ExternalId {
+    ExternalId::stored(&format!("q-{:x}-{:08x}", chrono::Utc::now().timestamp_micros(), rand::random::<u32>()))
+}
+
+pub fn create(db: &mut Db, officer: &May<Quests>, new: &NewQuest) -> Result<Quest> {
+    let notice = new.clone().into_notice(generate_external_id, officer.rules())?;
+    manage(db, officer, |db| {
+        let mut quest = store::quest::insert(db, officer.guild, notice.clone())?;
+        admit(db, officer, None, &mut quest)?;
+        tell(db, officer, &quest, Event::QuestCreated)?;
+        Ok(quest)
+    })
+}
+
+/// For a quest whose notice has just been written.
+fn admit(db: &mut Db, officer: &Caller, before: Option<&Quest>, quest: &mut Quest) -> Result<()> {
+    let faults = options::admit(db, officer, &[(before, quest.id, &quest.notice)])?;
+    refuse_any(faults.into_iter().map(|(_, fault)| fault))?;
+    if !quest.has_seats() {
+        quest.signed_up = 0;
+    }
+    Ok(store::quest::name_items(db, officer.guild, std::slice::from_mut(quest))?)
+}
+
+fn tell(db: &mut Db, officer: &Caller, quest: &Quest, event: fn(QuestEvent) -> Event) -> Result<()> {
+    let ids = store::quest::external_ids(db, officer.guild, quest)?;
+    announce(db, officer, event(QuestEvent::new(quest, &ids)))
+}
+
+/// Without `read`, a quest exists only while it is available or one's own, or if it has seats.
+pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
+    let (scene, _) = load(db, caller, id)?;
+    let is_public = scene.quest.progress.state == QuestState::Available || scene.quest.has_seats();
+    if is_public || caller.has(Permission::Read) || is_own(db, caller, &scene)? {
+        return Ok(scene.quest);
+    }
+    Err(Error::not_found("quest", id))
+}
+
+/// Narrows a filter to the ranks that the caller is strong enough for, alone or with their party.
+pub fn keep_within_reach(db: &mut Db, caller: &Caller, filter: &mut QuestFilter) -> Result<()> {
+    let hunter = caller.own_hunter().ok_or_else(|| FieldError::new("within_reach", "is only for a hunter"))?;
+    let (taker, board) = recommendations::taker(db, caller, hunter)?;
+    let is_wanted =
+        |rank: &Rank| filter.ranks.as_ref().is_none_or(|ranks| ranks.iter().any(|of| of.key() == rank.key()));
+    let ranks = caller.rules().all_ranks().chain(board.earlier).filter(is_wanted);
+    let (within, beyond) = ranks.partition(|rank| taker.can_reach(rank));
+    (filter.ranks, filter.except) = (Some(within), beyond);
+    Ok(())
+}
+
+pub fn list(db: &mut Db, caller: &Caller, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
+    let is_public = filter.state == Some(QuestState::Available) || filter.has_seats == Some(true);
+    if (!is_public || filter.run_of.is_some()) && !caller.has(Permission::Read) {
+        return Err(
+            caller.lacks(Permission::Read, "list quests off the board; a hunter's own are under /hunters/me/quests")
+        );
+    }
+    Ok(list::list(db, caller.guild, caller.rules(), filter, window)?)
+}
+
+/// For anyone, if the guild shows its board. One that does not is as one that does not exist.
+pub fn public_board(db: &mut Db, slug: &str, window: Window) -> Result<(Guild, Rules, Page<Quest>)> {
+    let found = super::guild::id_of(db, Some(slug))?.map(|id| store::guild::get(db, id)).transpose()?;
+    let hidden = || Code::NotFound.because("No guild shows a public board at this address.");
+    let guild = found.filter(|guild| guild.public_board).ok_or_else(hidden)?;
+    let rules = store::guild::rulebook::current(db, guild.id)?;
+    let board = QuestFilter { state: Some(QuestState::Available), ..QuestFilter::default() };
+    let page = list::list(db, guild.id, &rules, &board, window)?;
+    Ok((guild, rules, page))
+}
+
+/// Each quest with this hunter's share of it.
+pub fn of_hunter(
+    db: &mut Db,
+    who: &Confidant<Read>,
+    holding: Holding,
+    order: Order,
+    window: Window,
+) -> Result<Page<(Quest, Coppers)>> {
+    let (taker, _) = recommendations::taker(db, who, who.hunter())?;
+    let (guild, rules, party) = (who.guild, who.rules(), taker.party.as_ref().map(|party| party.id));
+    let unpaid = match holding {
+        Holding::Completed => return Ok(list::went_on(db, guild, &rules, taker.id, None, order, window)?),
+        Holding::Held => list::held(db, guild, &rules, Some(taker.id), party, order, window)?,
+        Holding::SignedUp => list::signed_up(db, guild, &rules, taker.id, order, window)?,
+    };
+    Ok(unpaid.map(|quest| {
+        let going = match holding {
+            Holding::SignedUp => quest.signed_up.min(quest.max_hunters()),
+            _ => count(&quest.progress.hunters),
+        };
+        let (share, _) = split(quest.reward(), going);
+        (quest, share)
+    }))
+}
+
+/// A completed quest belongs to the hunters whom it paid, so a member sees none from before they joined.
+pub fn of_party(db: &mut Db, caller: &Caller, id: PartyId, holding: Holding, window: Window) -> Result<Page<Quest>> {
+    let party = party::get(db, caller, id)?;
+    let member = match caller.own_hunter().filter(|hunter| party.member_ids().contains(hunter)) {
+        _ if caller.has(Permission::Read) => None,
+        Some(member) => Some(member),
+        None => return Err(caller.lacks(Permission::Read, "list the quests of a party that they are not in")),
+    };
+    Ok(match (holding, member) {
+        (Holding::Held, _) => list::held(db, caller.guild, caller.rules(), None, Some(id), Order::Asc, window),
+        (Holding::SignedUp, _) => {
+            return Err(FieldError::new("state", "must be held or completed: a party does not sign up").into());
+        }
+        (Holding::Completed, Some(member)) => {
+            list::went_on(db, caller.guild, caller.rules(), member, Some(id), Order::Asc, window)
+                .map(|page| page.map(|(quest, _)| quest))
+        }
+        (Holding::Completed, None) => list::completed_by(db, caller.guild, caller.rules(), id, window),
+    }?)
+}
+
+pub fn update(
+    db: &mut Db,
+    officer: &May<Quests>,
+    id: QuestId,
+    changes: &QuestChanges,
+    precondition: Precondition<Quest>,
+) -> Result<Quest> {
+    manage(db, officer, |db| {
+        if changes.repeat.value().is_some_and(Option::is_some)
+            || changes.requires.value().is_some_and(|ids| !ids.is_empty())
+        {
+            store::quest::conditions::lock(db, officer.guild)?;
+        }
+        let before = lock(db, officer, id, precondition)?;
+        let mut quest = Quest { notice: before.edited(changes)?, ..before.clone() };
+        store::quest::update(db, officer.guild, id, &quest.notice)?;
+        admit(db, officer, Some(&before), &mut quest)?;
+        tell(db, officer, &quest, Event::QuestUpdated)?;
+        Ok(quest)
+    })
+}
+
+pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Precondition<Quest>) -> Result<()> {
+    manage(db, officer, |db| {
+        let quest = lock(db, officer, id, precondition)?;
+        quest.may_be_deleted()?;
+        options::dismiss(db, officer.guild, &quest)?;
+        store::quest::delete(db, officer.guild, id)?;
+        tell(db, officer, &quest, Event::QuestDeleted)
+    })
+}
+
+fn lock(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Precondition<Quest>) -> Result<Quest> {
+    let quest =
+        store::quest::lock(db, officer.guild, officer.rules(), id)?.ok_or_else(|| Error::not_found("quest", id))?;
+    precondition(Some(&quest))?;
+    Ok(quest)
+}

@@ -1,0 +1,141 @@
+//! An officer's rulings on a session: starting it with a company, and settling any held quest in one step.
+
+use std::collections::BTreeSet;
+
+use super::lifecycle::{check_impartial, load};
+use crate::{
+    domain::{
+        auth::permission::Permission,
+        economy::transfers::Award,
+        error::{Code, FieldError},
+        quest::{
+            Quest,
+            lifecycle::{Held, Ruling},
+            payout::Settlement,
+            state::QuestState,
+        },
+        types::{
+            ids::{QuestId, UserId},
+            text::LongText,
+        },
+    },
+    service::{
+        Db, Result,
+        auth::access::{
+            Caller, May,
+            need::{Review, Rewards},
+        },
+        economy::transfers,
+        error::{NO_HUNTER, refuse_any},
+        write::{Precondition, enact, manage},
+    },
+    store,
+};
+
+/// `came` is a ruling on who really did. Without it, the seated go.
+pub fn start(
+    db: &mut Db,
+    reviewer: &May<Review>,
+    id: QuestId,
+    came: Option<&[UserId]>,
+    seen: Precondition<Quest>,
+) -> Result<Quest> {
+    manage(db, reviewer, |db| {
+        let (scene, _) = load(db, reviewer, id)?;
+        seen(Some(&scene.quest))?;
+        gather(db, reviewer, scene, came)
+    })
+}
+
+/// Keeps these hunters from being renamed, retired or deleted.
+fn lock_hunters(db: &mut Db, caller: &Caller, hunters: impl Iterator<Item = UserId>) -> Result<()> {
+    for hunter in BTreeSet::from_iter(hunters) {
+        store::people::hunter::lock(db, caller.guild, hunter)?;
+    }
+    Ok(())
+}
+
+/// The quest is not locked, since hunters come first: if its sign-ups change meanwhile, so does its version.
+fn gather(db: &mut Db, reviewer: &Caller, mut scene: Held, came: Option<&[UserId]>) -> Result<Quest> {
+    scene.quest.check_gathers_a_company()?;
+    let sign_ups = store::quest::sign_up::of(db, reviewer.guild, scene.quest.clone())?;
+    let seated = Vec::from_iter(sign_ups.seated().map(|hunter| hunter.id));
+    let going = came.unwrap_or(&seated);
+    lock_hunters(db, reviewer, going.iter().copied())?;
+    scene.people = store::quest::lifecycle::company(db, reviewer.guild, going.to_vec())?;
+    let (outcome, quest) = match came {
+        None => scene.start()?,
+        Some(came) => {
+            let unknown = came.iter().enumerate().filter(|(_, id)| scene.people.iter().all(|holder| holder.id != **id));
+            refuse_any(unknown.map(|(place, _)| FieldError::new(format!("hunter_ids.{place}"), NO_HUNTER)))?;
+            check_impartial(reviewer, scene.people.iter().filter(|holder| !seated.contains(&holder.id)))?;
+            scene.start_as_ruled()
+        }
+    };
+    enact(db, reviewer, &outcome)?;
+    Ok(quest)
+}
+
+/// The start, the payout and the awards are one transaction.
+pub fn settle(
+    db: &mut Db,
+    reviewer: &May<Review>,
+    id: QuestId,
+    ruling: &Ruling,
+    came: Option<&[UserId]>,
+    awards: &[Award],
+    seen: Precondition<Quest>,
+) -> Result<Settlement> {
+    if ruling.reward.is_some() || ruling.renown.is_some() || !awards.is_empty() {
+        reviewer.require(Permission::Rewards, "settle a quest with another reward, other renown or awards")?;
+    }
+    manage(db, reviewer, |db| {
+        if awards.iter().any(|award| award.renown != 0) {
+            // Such an award takes this lock, which comes before all that follow here.
+            store::db::transaction::lock_roster(db, reviewer.guild)?;
+        }
+        let (mut scene, _) = load(db, reviewer, id)?;
+        seen(Some(&scene.quest))?;
+        if scene.quest.progress.state == QuestState::Available && scene.quest.has_seats() {
+            gather(db, reviewer, scene, came)?;
+            scene = load(db, reviewer, id)?.0;
+        }
+        scene.quest.check_held()?;
+        check_impartial(reviewer, &scene.people)?;
+        let went = BTreeSet::from_iter(scene.people.iter().map(|holder| holder.id));
+        check_went(&went, came, awards)?;
+        lock_hunters(db, reviewer, went.into_iter())?;
+        check_not_outrun(db, reviewer, &scene)?;
+
+        let (outcome, settlement) = scene.settle(ruling.clone())?;
+        enact(db, reviewer, &outcome)?;
+        if !awards.is_empty() {
+            let reason = LongText::stored(settlement.quest.notice.title.as_str());
+            transfers::award(db, &Caller::clone(reviewer).may::<Rewards>()?, awards, &reason, true)?;
+        }
+        Ok(settlement)
+    })
+}
+
+/// An overdue run keeps nobody from taking another, and only one of the two may be paid.
+fn check_not_outrun(db: &mut Db, caller: &Caller, Held { quest, now, .. }: &Held) -> Result<()> {
+    if quest.run.is_none() || !quest.has_lapsed(*now) {
+        return Ok(());
+    }
+    if store::quest::conditions::history_of_holders(db, caller.guild, quest)?.has_outrun(quest) {
+        return Err(Code::QuestNotTaken
+            .because("This run's time has run out, and another has been taken since.")
+            .into());
+    }
+    Ok(())
+}
+
+fn check_went(went: &BTreeSet<UserId>, came: Option<&[UserId]>, awards: &[Award]) -> Result<()> {
+    let others_came = came.filter(|came| BTreeSet::from_iter(came.iter().copied()) != *went).map(|_| {
+        FieldError::new("hunter_ids", "must be those who hold this quest; release it first to rule on who came")
+    });
+    let strangers = awards.iter().enumerate().filter(|(_, award)| !went.contains(&award.hunter));
+    let strangers = strangers
+        .map(|(place, _)| FieldError::new(format!("awards.{place}.hunter_id"), "must be one of those who went"));
+    refuse_any(others_came.into_iter().chain(strangers))
+}

@@ -1,0 +1,111 @@
+//! Importing a roster.
+
+use std::collections::HashMap;
+
+use super::Import;
+use crate::{
+    domain::{
+        auth::permission::Permission,
+        change_set::Outcome,
+        economy::{
+            ledger::{Account, Movement, TransferKind},
+            money::Coppers,
+        },
+        guild::rulebook::Might,
+        people::hunter::Hunter,
+        quest::state::TakerKind,
+        types::ids::UserId,
+    },
+    service::{
+        Db, Result,
+        auth::access::Caller,
+        people::{status, void_offers},
+        quest::sign_up,
+        write::enact,
+    },
+    spreadsheet::{
+        Problem, Problems, Table,
+        hunters::{self, HunterRef, Line, Plan},
+        report::Report,
+    },
+    store::{self, spreadsheet::BATCH},
+};
+
+pub fn take_in(db: &mut Db, officer: &Caller, table: &Table, import: &Import, report: &mut Report) -> Result<()> {
+    let mentions = hunters::mentions(table);
+    if !import.dry_run {
+        store::db::transaction::lock_roster(db, officer.guild)?;
+    }
+    let known = store::spreadsheet::hunters::load(db, officer.guild, officer.rules(), &mentions)?;
+    drop(mentions);
+    let plan = hunters::plan(table, &known, import.manner, officer.rules(), report)?;
+    check_rights(officer, &known.hunters, &plan)?;
+    drop(known);
+    if import.dry_run {
+        return check_retiring(db, officer, &plan);
+    }
+    let new = store::spreadsheet::hunters::save(db, officer.guild, &plan)?;
+    // Only now are they locked against a take.
+    check_retiring(db, officer, &plan)?;
+    plan.retiring.iter().try_for_each(|(hunter, _)| sign_up::withdraw(db, officer, *hunter))?;
+    void_offers::close_void_party_offers(db, officer)?;
+    fill_purses(db, officer, &plan, &new)
+}
+
+/// An import needs whatever its changes would need one by one.
+fn check_rights(officer: &Caller, known: &[Hunter], plan: &Plan) -> Result<()> {
+    let known: HashMap<_, _> = known.iter().map(|hunter| (HunterRef::Known(hunter.id), hunter)).collect();
+    let least = Might { power: officer.rules().min_power(), renown: 0 };
+    for line in plan.new.iter().chain(&plan.changed) {
+        let before = known.get(&line.hunter);
+        if line.purse.is_some() {
+            officer.require(Permission::Rewards, "import a roster that moves money")?;
+            officer.check_impartial(line.hunter.known(), before.and_then(|hunter| hunter.station.player))?;
+        }
+        if line.purse.is_some() || line.profile.might() != before.map_or(least, |hunter| hunter.profile.might()) {
+            officer.check_impartial(None, line.player.and_then(HunterRef::known))?;
+        }
+        let Some(before) = before else { continue };
+        status::check_profile(officer, before, &line.profile)?;
+        if line.player != before.station.player.map(HunterRef::Known) {
+            status::check_player_may_be_set(officer, line.player.and_then(HunterRef::known))?;
+        }
+        if line.retired && !before.station.retired {
+            status::check_may_be_removed(officer, before, "retire")?;
+        }
+    }
+    Ok(())
+}
+
+fn check_retiring(db: &mut Db, caller: &Caller, plan: &Plan) -> Result<()> {
+    let mut problems = Problems::default();
+    for &(hunter, row) in &plan.retiring {
+        if store::quest::any_held_by(db, caller.guild, TakerKind::Hunter, hunter.0)? {
+            problems.push(Problem::in_cell(row, "retired", "is not possible while they hold a quest"));
+        }
+    }
+    Ok(problems.or(())?)
+}
+
+/// A known purse is read again under its lock, so that it ends at the file's amount whatever was paid meanwhile.
+fn fill_purses(db: &mut Db, caller: &Caller, plan: &Plan, new: &[UserId]) -> Result<()> {
+    let lines = Vec::from_iter(plan.changed.iter().chain(&plan.new).filter(|line| line.purse.is_some()));
+    let held = store::spreadsheet::hunters::lock_purses(
+        db,
+        caller.guild,
+        &lines.iter().filter_map(|line| line.hunter.known()).collect(),
+    )?;
+    let transfer = |line: &&Line| {
+        let id = line.hunter.id(new)?;
+        let (kind, memo, held) = match held.get(&id) {
+            Some(held) => (TransferKind::Award, "Set by an import", held.0),
+            None => (TransferKind::Adjustment, "Opening balance", 0),
+        };
+        let (account, change) = (Account::Hunter { id, name: line.profile.name.clone() }, line.purse?.0 - held);
+        (change != 0).then(|| Movement::with_the_world(kind, account, Coppers(change), memo))
+    };
+    for lines in lines.chunks(BATCH) {
+        enact(db, caller, &Outcome { transfers: lines.iter().filter_map(transfer).collect(), ..Outcome::default() })?;
+    }
+    Ok(())
+}

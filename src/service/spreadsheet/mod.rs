@@ -1,0 +1,150 @@
+//! Importing and exporting spreadsheets.
+
+mod export;
+mod hunters;
+mod quests;
+
+use encoding_rs::Encoding;
+
+pub use self::export::{Export, export};
+use super::{
+    Db, Error, Result,
+    auth::access::{
+        Caller, May,
+        need::{Quests, Rewards, Roster},
+    },
+    write::{announce, write},
+};
+use crate::{
+    domain::{
+        error::{Code, FieldError},
+        event::{Event, ImportEvent, ImportedQuest},
+    },
+    spreadsheet::{
+        self, Content, Defaults, Fit, Layout, Mapping, Outline, Problems, Rejection, Table, hunters::Manner, items,
+        report::Report,
+    },
+    store::{self, spreadsheet::lock_imports},
+};
+
+/// A file, and how to read it.
+#[derive(Debug, Default)]
+pub struct Import<'a> {
+    pub file: &'a [u8],
+    pub charset: Option<&'static Encoding>,
+    pub sheet: Option<&'a str>,
+    /// As in `Player:username,Character:name`.
+    pub columns: &'a str,
+    /// As in `rank:tier1`.
+    pub defaults: &'a str,
+    pub manner: Manner,
+    pub dry_run: bool,
+}
+
+pub struct Summary {
+    pub report: Report,
+    pub ignored_columns: Vec<String>,
+    pub outline: Outline,
+}
+
+pub fn import_hunters(db: &mut Db, officer: &May<Roster>, import: &Import) -> Result<Summary> {
+    run(db, officer, import, ("hunters", import.manner.layout()), &|db, table, report| {
+        hunters::take_in(db, officer, table, import, report).map(|()| Vec::new())
+    })
+}
+
+pub fn import_quests(db: &mut Db, officer: &May<Quests>, import: &Import) -> Result<Summary> {
+    run(db, officer, import, ("quests", spreadsheet::quests::layout(officer.rules())), &|db, table, report| {
+        quests::take_in(db, officer, table, import.dry_run, report)
+    })
+}
+
+pub fn import_items(db: &mut Db, officer: &May<Rewards>, import: &Import) -> Result<Summary> {
+    use store::spreadsheet::items::{find, lock, mentioned, save, stocked};
+    run(db, officer, import, ("items", &items::LAYOUT), &|db, table, report| {
+        let ids = mentioned(db, officer.guild, &items::mentions(table))?;
+        if !import.dry_run {
+            lock(db, officer.guild, &ids)?;
+        }
+        let known = find(db, officer.guild, &ids)?;
+        let known = stocked(db, officer.guild, known)?;
+        let lines = items::plan(table, &known, import.manner.progress, officer.rules(), report)?;
+        if !import.dry_run {
+            save(db, officer.guild, &lines)?;
+        }
+        Ok(Vec::new())
+    })
+}
+
+/// Does what a table says, and gives the first quests that it made.
+type Work<'a> = &'a dyn Fn(&mut Db, &Table, &mut Report) -> Result<Vec<ImportedQuest>>;
+
+/// A refusal of the file has its outline too, since that is when someone has to choose how it is read.
+fn run(db: &mut Db, officer: &Caller, import: &Import, kind: (&str, &Layout), work: Work) -> Result<Summary> {
+    let mut outline = Outline::of(kind.1, officer.rules());
+    match read_and_do(db, officer, import, kind, work, &mut outline) {
+        Ok((report, ignored_columns)) => Ok(Summary { report, ignored_columns, outline }),
+        Err(Error::BadSheet { count, listed, outline: of_rows }) => {
+            let outline = Outline { missing_columns: of_rows.missing_columns, ..outline };
+            Err(Error::BadSheet { count, listed, outline: outline.into() })
+        }
+        Err(other) => Err(other),
+    }
+}
+
+/// All or nothing. A dry run only reads, so it holds up nobody.
+fn read_and_do(
+    db: &mut Db,
+    officer: &Caller,
+    import: &Import,
+    (kind, layout): (&str, &Layout),
+    work: Work,
+    outline: &mut Outline,
+) -> Result<(Report, Vec<String>)> {
+    let rules = officer.rules();
+    let mapping = Mapping::parse(import.columns, layout, &rules).map_err(Rejection::from)?;
+    let defaults = Defaults::parse(import.defaults, layout, &rules).map_err(Rejection::from)?;
+    let fit = |content: &Content| Fit::of(content, layout, &mapping, &rules);
+    let content = Content::open(import.file, import.charset, import.sheet, &fit, outline)?;
+    let table = Table::read(&content, layout, &mapping, &rules, outline)?.with_defaults(defaults);
+    let attempt = |db: &mut Db| {
+        let mut report = Report::default();
+        work(db, &table, &mut report).map(|quests| (report, quests))
+    };
+    let in_transaction = |db: &mut Db| {
+        lock_imports(db, officer.guild)?;
+        store::guild::rulebook::hold(db, officer.guild)?;
+        let (report, quests) = attempt(db)?;
+        let [created, updated, unchanged] = [report.created, report.updated, report.unchanged].map(|rows| rows as u64);
+        let event = ImportEvent { kind: kind.into(), created, updated, unchanged, quests };
+        announce(db, officer, Event::ImportCompleted(event))?;
+        Ok(report)
+    };
+    let mut report = if import.dry_run { attempt(db)?.0 } else { write(db, in_transaction)? };
+    report.name_new_fields(&table, layout);
+    table.report_totals(&mut report);
+    Ok((report, table.ignored_columns))
+}
+
+impl From<Rejection> for Error {
+    fn from(rejection: Rejection) -> Self {
+        match rejection {
+            Rejection::TooLarge(detail) => Code::PayloadTooLarge.because(detail).into(),
+            Rejection::Problems(problems) => problems.into(),
+        }
+    }
+}
+
+impl From<Problems> for Error {
+    fn from(problems: Problems) -> Self {
+        let count = problems.total();
+        let outline = Outline { missing_columns: problems.missing_columns(), ..Outline::default() };
+        let mut listed = Vec::from_iter(problems.into_listed().into_iter().map(|problem| FieldError {
+            row: problem.row.map(u64::from),
+            ..FieldError::new(problem.field, problem.message)
+        }));
+        let more = count - listed.len();
+        listed.extend((more > 0).then(|| FieldError::new("file", format!("has {more} more problems"))));
+        Self::BadSheet { count, listed, outline: outline.into() }
+    }
+}

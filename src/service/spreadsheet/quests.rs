@@ -1,0 +1,207 @@
+//! Importing quests.
+
+use std::collections::HashMap;
+
+use crate::{
+    domain::{
+        event::ImportedQuest,
+        quest::{
+            Notice, Quest,
+            history::{check_conditional_count, circle_through},
+            options::Prerequisites,
+        },
+        types::{ids::QuestId, value::count},
+    },
+    service::{
+        Db, Error, Result,
+        auth::access::Caller,
+        quest::{
+            generate_external_id,
+            options::{Posted, admit},
+        },
+    },
+    spreadsheet::{
+        Problem, Problems, Row, Table,
+        quests::{self, Line, Links, Matches, REQUIRES, stand_in},
+        report::Report,
+    },
+    store::{
+        quest::conditions,
+        spreadsheet::{BATCH, items, quests as stored},
+    },
+};
+
+const MOST_ANNOUNCED: usize = 100;
+
+/// Only a batch of quests is in memory at a time. Gives the first that it made.
+pub fn take_in(
+    db: &mut Db,
+    officer: &Caller,
+    table: &Table,
+    dry_run: bool,
+    report: &mut Report,
+) -> Result<Vec<ImportedQuest>> {
+    let mentions = quests::mentions(table);
+    let loot = items::mentioned(db, officer.guild, &mentions.of_items())?;
+    let loot = items::find(db, officer.guild, &loot)?;
+    let required = stored::ids_of(db, officer.guild, Vec::from_iter(&mentions.quests))?;
+    let links = Links::new(table, &mentions, &loot, required);
+    let mut matches = Matches::new(table);
+    let titled = stored::titled(db, officer.guild, &std::mem::take(&mut matches.titles))?;
+    for external_ids in titled.chunks(BATCH) {
+        let found = stored::find(db, officer.guild, officer.rules(), &external_ids.to_vec())?;
+        found.iter().for_each(|quest| matches.add(quest));
+    }
+    let mut reader = quests::Reader::new(officer.rules(), &links, matches, generate_external_id);
+    let mut progress = Progress { dry_run, ..Progress::default() };
+    let mut rest = table.rows().peekable();
+    while rest.peek().is_some() {
+        let rows = Vec::from_iter(rest.by_ref().take(BATCH));
+        progress.import_batch(db, officer, &mut reader, &rows, report)?;
+        rows.into_iter().for_each(|row| row.report_to(&mut progress.problems, &mut report.warnings));
+    }
+    progress.check_chains(db, officer)?;
+    std::mem::take(&mut progress.problems).or(())?;
+    if dry_run {
+        if progress.adds_conditional {
+            check_conditional_count(conditions::count(db, officer.guild)? + progress.more_conditional)?;
+        }
+    } else {
+        progress.link_chains(db, officer)?;
+        stored::analyze(db, report.created + report.updated)?;
+    }
+    progress.problems.or(())?;
+    Ok(progress.announced)
+}
+
+#[derive(Default)]
+struct Progress {
+    dry_run: bool,
+    problems: Problems,
+    announced: Vec<ImportedQuest>,
+    /// The quests whose prerequisites change. They wait for the last row, as they may name any.
+    chained: Vec<Chained>,
+    /// The ids of the new quests that require or are required, by their stand-ins.
+    new_ids: HashMap<QuestId, QuestId>,
+    adds_conditional: bool,
+    /// How many more quests repeat or require others than did before.
+    more_conditional: i64,
+}
+
+struct Chained {
+    row: u32,
+    before: Option<Quest>,
+    notice: Notice,
+}
+
+impl Chained {
+    fn id(&self) -> QuestId {
+        self.before.as_ref().map_or(stand_in(self.row), |quest| quest.id)
+    }
+}
+
+impl Progress {
+    fn import_batch(
+        &mut self,
+        db: &mut Db,
+        officer: &Caller,
+        reader: &mut quests::Reader,
+        rows: &[Row],
+        report: &mut Report,
+    ) -> Result<()> {
+        let external_ids = rows.iter().filter_map(quests::external_id).collect();
+        // Only the quests that change are locked, so the others stay in play. Those that moved on before the lock are
+        // judged again, and cannot move a second time.
+        loop {
+            let known = stored::find(db, officer.guild, officer.rules(), &external_ids)?;
+            let batch = reader.batch(rows, &known);
+            let may_write = !self.dry_run && self.problems.total() == 0 && rows.iter().all(Row::is_sound);
+            if may_write && !self.write(db, officer, &batch.lines, reader.links)? {
+                continue;
+            }
+            let edited = batch.lines.iter().filter_map(|line| line.before);
+            batch.report_to(rows, &stored::required_by(db, officer.guild, edited)?, report);
+            return batch.lines.into_iter().try_for_each(|line| self.note(line));
+        }
+    }
+
+    /// Tells whether the quests were still as they were read.
+    fn write(&mut self, db: &mut Db, officer: &Caller, lines: &[Line], links: &Links) -> Result<bool> {
+        let (new, edited): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.before.is_none());
+        let edits = Vec::from_iter(edited.iter().filter_map(|line| Some((line.before?, &line.notice))));
+        if !stored::lock_unchanged(db, officer.guild, &edits)? {
+            return Ok(false);
+        }
+        let edits = Vec::from_iter(edits.into_iter().map(|(quest, notice)| (quest.id, notice)));
+        stored::update(db, officer.guild, &edits)?;
+        let ids = stored::insert(db, officer.guild, &Vec::from_iter(new.iter().map(|line| &line.notice)))?;
+        for (line, &id) in new.iter().zip(&ids) {
+            let Notice { title, external_id, .. } = &line.notice;
+            if line.changes_chain() || links.names(external_id) {
+                self.new_ids.insert(stand_in(line.row), id);
+            }
+            if self.announced.len() < MOST_ANNOUNCED {
+                self.announced.push(ImportedQuest {
+                    id: id.0,
+                    title: title.to_string(),
+                    external_id: external_id.to_string(),
+                });
+            }
+        }
+        let written = new.into_iter().zip(ids).chain(edited.into_iter().zip(edits.iter().map(|(id, _)| *id)));
+        let unchained = written.filter(|(line, _)| !line.changes_chain());
+        self.admit(db, officer, unchained.map(|(line, id)| (line.row, (line.before, id, &line.notice))).unzip())?;
+        Ok(true)
+    }
+
+    fn admit(&mut self, db: &mut Db, officer: &Caller, (rows, posted): (Vec<u32>, Vec<Posted>)) -> Result<()> {
+        for (place, fault) in admit(db, officer, &posted)? {
+            let row = rows.get(place).copied();
+            self.problems.push(Problem { row, field: quests::column_of(&fault.field), message: fault.message });
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, line: Line) -> Result<()> {
+        let was = line.before.is_some_and(|quest| quest.extras().is_conditional());
+        let is = line.notice.terms.extras.is_conditional();
+        self.adds_conditional |= is && !was;
+        self.more_conditional += i64::from(is) - i64::from(was);
+        if line.changes_chain() {
+            self.chained.push(Chained { row: line.row, before: line.before.cloned(), notice: line.notice });
+            // This also bounds what is kept.
+            let requiring = Vec::from_iter(self.chained.iter().filter(|it| it.notice.terms.extras.is_conditional()));
+            check_conditional_count(count(&requiring))?;
+        }
+        Ok(())
+    }
+
+    /// Looks for circles without a write, so that a dry run finds them too.
+    fn check_chains(&mut self, db: &mut Db, caller: &Caller) -> Result<()> {
+        let requires = |chained: &Chained| chained.notice.terms.extras.requires.to_vec();
+        let mut chains = conditions::chains(db, caller.guild, &Vec::from_iter(self.chained.iter().flat_map(requires)))?;
+        chains.extend(self.chained.iter().map(|chained| (chained.id(), requires(chained))));
+        for chained in self.chained.iter().filter(|chained| circle_through(chained.id(), &chains).is_some()) {
+            let message = "would make a circle: this quest would have to come before itself";
+            self.problems.push(Problem::in_cell(chained.row, REQUIRES, message));
+        }
+        Ok(())
+    }
+
+    /// Puts the new quests' ids in the place of their stand-ins.
+    fn link_chains(&mut self, db: &mut Db, officer: &Caller) -> Result<()> {
+        let (mut chained, new_ids) = (std::mem::take(&mut self.chained), std::mem::take(&mut self.new_ids));
+        let real = |id: QuestId| new_ids.get(&id).copied().unwrap_or(id);
+        for requires in chained.iter_mut().map(|chained| &mut chained.notice.terms.extras.requires) {
+            *requires = Prerequisites::new(requires.iter().copied().map(real).collect()).map_err(Error::internal)?;
+        }
+        for chained in chained.chunks(BATCH) {
+            stored::update(db, officer.guild, &Vec::from_iter(chained.iter().map(|it| (real(it.id()), &it.notice))))?;
+        }
+        self.admit(
+            db,
+            officer,
+            chained.iter().map(|it| (it.row, (it.before.as_ref(), real(it.id()), &it.notice))).unzip(),
+        )
+    }
+}

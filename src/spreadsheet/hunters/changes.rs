@@ -1,0 +1,55 @@
+//! The old and new values of what a row changes in a known hunter.
+
+use std::collections::HashMap;
+
+use super::{HunterRef, Known, Line, PartyRef, party_of};
+use crate::{
+    domain::{
+        guild::rulebook::Rules,
+        people::hunter::Hunter,
+        types::text::{Name, Username},
+    },
+    spreadsheet::report::FieldChange,
+};
+
+/// Of the parties and players that rows refer to.
+pub struct Names<'a> {
+    parties: HashMap<PartyRef, &'a Name>,
+    players: HashMap<HunterRef, Username>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(known: &'a Known, lines: &[Line], new_parties: &'a [Name]) -> Self {
+        let parties = known.parties.iter().map(|party| (PartyRef::Known(party.id), &party.banner.name));
+        let parties = parties.chain(new_parties.iter().enumerate().map(|(index, name)| (PartyRef::New(index), name)));
+        let stored = known.hunters.iter().map(|hunter| (HunterRef::Known(hunter.id), &hunter.profile.username));
+        let all: HashMap<_, _> = stored.chain(lines.iter().map(|line| (line.hunter, &line.profile.username))).collect();
+        let former = known.hunters.iter().filter_map(|hunter| hunter.station.player.map(HunterRef::Known));
+        let players = former.chain(lines.iter().filter_map(|line| line.player));
+        let players = players.filter_map(|player| Some((player, (*all.get(&player)?).clone())));
+        Self { parties: parties.collect(), players: players.collect() }
+    }
+}
+
+pub fn of(line: &Line, before: &Hunter, names: &Names, rules: &Rules) -> Vec<FieldChange> {
+    let (old, new) = (&before.profile, &line.profile);
+    let (old_party, old_player) = (party_of(before), before.station.player.map(HunterRef::Known));
+    let party = |party: Option<PartyRef>| names.parties.get(&party?);
+    let player = |player: Option<HunterRef>| names.players.get(&player?);
+    let changes = [
+        FieldChange::between("username", Some(&old.username), Some(&new.username)),
+        FieldChange::between("name", Some(&old.name), Some(&new.name)),
+        FieldChange::between("power", Some(old.power.points()), Some(new.power.points())),
+        FieldChange::between("gender", old.gender.as_ref(), new.gender.as_ref()),
+        FieldChange::between("age", old.age.map(|age| age.get()), new.age.map(|age| age.get())),
+        (old_party != line.party).then(|| FieldChange::new("party", party(old_party), party(line.party))),
+        FieldChange::between("external_id", old.external_id.as_ref(), new.external_id.as_ref()),
+        line.purse.map(|purse| FieldChange::new("money", Some(rules.money(before.money)), Some(rules.money(purse)))),
+        FieldChange::between("metadata", old.metadata.as_json(), new.metadata.as_json()),
+        FieldChange::between("renown", Some(old.renown), Some(new.renown)),
+        FieldChange::between("retired", Some(before.station.retired), Some(line.retired)),
+        (old_player != line.player)
+            .then(|| FieldChange::new("player_username", player(old_player), player(line.player))),
+    ];
+    changes.into_iter().flatten().collect()
+}

@@ -1,0 +1,300 @@
+//! From each row of a roster to the hunter whom it names, as it leaves them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{
+    DeletedHunters, HunterRef, Known, KnownMoney, Line, Manner, MatchOn, PartyRef, id_in, parties::Parties,
+    party_info::Banners, party_of, username_from, username_in,
+};
+use crate::{
+    domain::{
+        economy::money::{Coppers, MAX_BALANCE},
+        guild::rulebook::{Renown, Rules},
+        people::hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
+        types::{
+            ids::UserId,
+            normalize::{fold_case, identities, identity},
+            text::{Metadata, Name, Text, Username},
+            value::Change,
+        },
+    },
+    spreadsheet::{
+        Row,
+        cells::entry::Entry,
+        problem::option_hint,
+        progress::{self, KnownProgress},
+        report::WarningCode,
+    },
+};
+
+/// Finds things by a username.
+pub struct Directory<T>(HashMap<String, T>);
+
+impl<T: Copy> Directory<T> {
+    pub fn of<'a>(entries: impl DoubleEndedIterator<Item = (&'a Username, T)> + Clone) -> Self {
+        // Twins from before `identity` are told apart by their exact spelling, which therefore comes last and wins.
+        let keyed = |fold: fn(&str) -> String| entries.clone().map(move |(name, value)| (fold(name.as_str()), value));
+        Self(keyed(identity).rev().chain(keyed(fold_case)).collect())
+    }
+
+    pub fn find(&self, username: &str) -> Option<T> {
+        identities(username).iter().find_map(|key| self.0.get(key).copied())
+    }
+}
+
+/// What makes two rows rows of one hunter.
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Known(UserId),
+    New(String),
+}
+
+pub struct Reader<'k> {
+    pub lines: Vec<Line>,
+    pub parties: Parties<'k>,
+    pub banners: Banners<'k>,
+    /// The places in `lines` that name a player, who may be in a later row.
+    pub players: Vec<(usize, String)>,
+    /// The number of rows of deleted hunters.
+    pub skipped: usize,
+    pub directory: Directory<&'k Hunter>,
+    by_id: HashMap<UserId, &'k Hunter>,
+    first_rows: HashMap<Subject, u32>,
+    new_hunters: usize,
+    master: Option<String>,
+    deleted: &'k HashSet<String>,
+    manner: Manner,
+    rules: Rules,
+}
+
+impl<'k> Reader<'k> {
+    pub fn new(known: &'k Known, manner: Manner, rules: &Rules) -> Self {
+        Self {
+            lines: Vec::new(),
+            parties: Parties::new(&known.parties),
+            banners: Banners::new(&known.parties),
+            players: Vec::new(),
+            skipped: 0,
+            directory: Directory::of(known.hunters.iter().map(|hunter| (&hunter.profile.username, hunter))),
+            by_id: known.hunters.iter().map(|hunter| (hunter.id, hunter)).collect(),
+            first_rows: HashMap::new(),
+            new_hunters: 0,
+            master: known.master.as_ref().map(|username| identity(username.as_str())),
+            deleted: &known.deleted,
+            manner,
+            rules: rules.clone(),
+        }
+    }
+
+    pub fn read(&mut self, row: &Row) {
+        let renames = || self.manner.match_on == Some(MatchOn::Id) && self.with_id_of(row).is_some();
+        if let Some(username) = username_in(row).filter(|username| self.stays_deleted(username) && !renames()) {
+            let hint = option_hint("deleted=recreate");
+            let message = format!("This row is not imported: {username} was deleted from this guild{hint}.");
+            row.warn(WarningCode::RowIgnored, "username", message);
+            self.skipped += 1;
+            return;
+        }
+        if let Some(line) = self.identify(row).and_then(|(username, before)| self.line(row, username, before)) {
+            self.lines.push(line);
+        }
+    }
+
+    fn was_deleted(&self, username: &str) -> bool {
+        !self.deleted.is_empty()
+            && self.deleted.contains(&identity(username))
+            && self.directory.find(username).is_none()
+    }
+
+    fn stays_deleted(&self, username: &str) -> bool {
+        self.manner.deleted == DeletedHunters::Skip && self.was_deleted(username)
+    }
+
+    fn with_id_of(&self, row: &Row) -> Option<&'k Hunter> {
+        self.by_id.get(&id_in(row)?).copied()
+    }
+
+    /// The row's username, and its hunter if there is one.
+    fn identify(&mut self, row: &Row) -> Option<(Username, Option<&'k Hunter>)> {
+        let by_id = self.by_id(row)?;
+        let before = by_id.or_else(|| self.directory.find(&username_in(row)?));
+        let stored = before.map(|hunter| &hunter.profile.username);
+        let username = match (row.name("username", stored), by_id) {
+            (Entry::NoColumn, None) => made_username(row, before)?,
+            (entry, _) => row.required("username", entry, stored)?,
+        };
+        // Only a row that is matched by its id renames.
+        let username = stored.filter(|_| by_id.is_none()).cloned().unwrap_or(username);
+        let key = identity(username.as_str());
+        let (column, advice) = match (by_id, row.has_column("username")) {
+            (Some(_), _) => ("id", String::new()),
+            (None, true) => ("username", String::new()),
+            (None, false) => ("name", format!(", as the username {username}: add a username column")),
+        };
+        if stored != Some(&username) && self.master.as_ref() == Some(&key) {
+            row.object(if by_id.is_some() { "username" } else { column }, format!("is the Guild Master's{advice}"));
+        }
+        let subject = before.map_or(Subject::New(key), |hunter| Subject::Known(hunter.id));
+        let first = *self.first_rows.entry(subject).or_insert(row.number());
+        if first != row.number() {
+            row.object(column, format!("is already in row {first}{advice}"));
+        }
+        if let (None, None, Some(owner)) = (before, self.manner.match_on, self.with_id_of(row)) {
+            let Profile { name, username: old, .. } = &owner.profile;
+            let (rename, create) = (option_hint("match=id"), option_hint("match=username"));
+            let message = format!(
+                "belongs to {name} ({old}), but the username {username} is new. \
+                 Say whether this row renames them{rename} or makes a new hunter{create}"
+            );
+            row.object("id", message);
+        }
+        Some((username, before))
+    }
+
+    /// None for an id that is bad. A row without one is matched as usual.
+    fn by_id(&self, row: &Row) -> Option<Option<&'k Hunter>> {
+        let unknown = || "is no hunter of this guild: clear the cell to make a new one".to_owned();
+        let known = |id| self.by_id.get(&UserId(id)).map(|hunter| hunter.id).ok_or_else(unknown);
+        let is_recreated = || username_in(row).is_some_and(|username| self.was_deleted(&username));
+        if !self.deleted.is_empty() && self.with_id_of(row).is_none() && is_recreated() {
+            return Some(None);
+        }
+        match (self.manner.match_on == Some(MatchOn::Id)).then(|| row.whole("id", known)) {
+            Some(Entry::Bad) => None,
+            entry => Some(entry.and_then(Entry::value).and_then(|id| self.by_id.get(&id).copied())),
+        }
+    }
+
+    fn line(&mut self, row: &Row, username: Username, before: Option<&'k Hunter>) -> Option<Line> {
+        if before.is_some() {
+            row.drop_defaults();
+        }
+        let (rules, kept) = (self.rules.clone(), before.map(|hunter| &hunter.profile));
+        let name = kept.map(|profile| &profile.name);
+        let name = row.required("name", row.name("name", name), name);
+        let (power, renown) = self.power_and_renown(row, kept);
+        let external_id = kept.and_then(|profile| profile.external_id.as_ref());
+        let changes = ProfileChanges {
+            username: Change::Set(username.clone()),
+            gender: row.name("gender", kept.and_then(|profile| profile.gender.as_ref())).or_none(),
+            age: row.whole("age", Age::new).or_none(),
+            external_id: row.name("external_id", external_id).value().map_or(Change::Keep, |id| Change::Set(Some(id))),
+            metadata: row.metadata("metadata").or(Metadata::default()),
+            ..ProfileChanges::default()
+        };
+        let mut retired = before.is_some_and(|hunter| hunter.station.retired);
+        row.yes_or_no("retired").or(false).apply(&mut retired);
+        let party = self.party(row, before, retired);
+        let purse = self.purse(row, before);
+        let mut player = before.and_then(|hunter| hunter.station.player);
+        let mut named_player = row.text::<Username>("player_username").value();
+        if let Some(gone) = named_player.take_if(|username| self.stays_deleted(username.as_str())) {
+            let message = format!("The player {gone} is not set: they were deleted from this guild.");
+            row.warn(WarningCode::RowIgnored, "player_username", message);
+        } else if row.has_column("player_username") {
+            player = None;
+        }
+
+        // With neither, a new hunter's row has noted why.
+        let (name, power) = (name?, power.filter(|power| kept.is_some() || power.is_some() || renown.is_some())?);
+        let profile = match kept {
+            Some(kept) => {
+                let (power, renown) =
+                    (power.map_or(Change::Keep, Change::Set), renown.map_or(Change::Keep, Change::Set));
+                kept.changed(&ProfileChanges { name: Change::Set(name), power, renown, ..changes })
+            }
+            None => Profile::new(username, name, power, renown, &rules).and_then(|profile| profile.changed(&changes)),
+        };
+        let profile = profile.map_err(|error| row.object("renown", error.message)).ok()?;
+        let sets_might = kept.is_none_or(|kept| kept.might() != profile.might());
+        self.players.extend(named_player.map(|username| (self.lines.len(), username.into())));
+        let hunter = before.map_or(HunterRef::New(self.new_hunters), |hunter| HunterRef::Known(hunter.id));
+        if before.is_none() {
+            self.new_hunters += 1;
+        }
+        let player = player.map(HunterRef::Known);
+        Some(Line { row: row.number(), hunter, profile, party, retired, player, purse, sets_might })
+    }
+
+    /// What the row sets of each. The outer none is a missing power.
+    fn power_and_renown(&self, row: &Row, kept: Option<&Profile>) -> (Option<Option<HunterPower>>, Option<Renown>) {
+        let rules = self.rules.clone();
+        let power = row.whole("power", |points| HunterPower::new(points, &rules));
+        let renown = row.whole("renown", Renown::new);
+        let has_renown = matches!(renown, Entry::Set(_) | Entry::Bad);
+        let mut renown = renown.value();
+        let follows_renown = rules.renown_for_power.is_some();
+        let mut power = if follows_renown && (has_renown || kept.is_some()) {
+            Some(power.value())
+        } else {
+            row.required("power", power, kept.map(|profile| &profile.power)).map(Some)
+        };
+        let Some(kept) = kept.filter(|_| self.manner.progress == KnownProgress::Keep) else { return (power, renown) };
+        let said = power.as_mut().filter(|_| follows_renown).and_then(Option::take);
+        if let Some(said) = said.filter(|said| said.points() != kept.power.points()) {
+            let [has, said] = [kept.power.clone(), said].map(|power| rules.power_text(power.points()));
+            progress::warn_ignored(row, "power", &kept.name, format!("has {has}"), said);
+        }
+        if let Some(said) = renown.take().filter(|said| said.get() != kept.renown) {
+            let has = format!("has {} {}", kept.renown, rules.words.renown);
+            progress::warn_ignored(row, "renown", &kept.name, has, said.get());
+        }
+        (power, renown)
+    }
+
+    /// Where players form parties, joining and leaving one is play.
+    fn party(&mut self, row: &Row, before: Option<&Hunter>, retired: bool) -> Option<PartyRef> {
+        let (former, stored) =
+            (before.and_then(party_of), before.and_then(|hunter| Some(&hunter.party.as_ref()?.name)));
+        let said = match row.name("party", stored) {
+            Entry::NoColumn => {
+                self.banners.read(row, former, former);
+                return former;
+            }
+            entry => entry.value(),
+        };
+        let is_kept = self.manner.progress == KnownProgress::Keep && self.rules.party.formed_by_players && !retired;
+        let folded = |name: Option<&Name>| name.map(|name| fold_case(name.as_str()));
+        if let Some(hunter) = before.filter(|hunter| is_kept && !hunter.station.retired)
+            && folded(stored) != folded(said.as_ref())
+        {
+            let [is_in, said_text] = [stored, said.as_ref()].map(|name| name.map_or("no party", Name::as_str));
+            progress::warn_ignored(row, "party", &hunter.profile.name, format!("is in {is_in}"), said_text);
+            said.iter().for_each(|name| self.parties.note_not_joined(name));
+            return former;
+        }
+        let party = said.map(|name| self.parties.named(name, row.number()));
+        self.banners.read(row, party, former);
+        party
+    }
+
+    fn purse(&self, row: &Row, before: Option<&Hunter>) -> Option<Coppers> {
+        let money = |row: &Row| row.money_up_to("money", MAX_BALANCE);
+        let Some(hunter) = before.filter(|_| self.manner.money == KnownMoney::Ignore) else {
+            return money(row).value().filter(|wanted| *wanted != before.map_or(Coppers(0), |hunter| hunter.money));
+        };
+        let said = match row.glance(money) {
+            Entry::Set(said) if said != hunter.money => self.rules.money(said),
+            Entry::Bad => "an amount that cannot be read".to_owned(),
+            _ => return None,
+        };
+        let (name, purse) = (&hunter.profile.name, self.rules.money(hunter.money));
+        let hint = option_hint("money=set");
+        let message = format!("{name} has {purse} and keeps it, though the file says {said}{hint}.");
+        row.warn(WarningCode::MoneyIgnored, "money", message);
+        None
+    }
+}
+
+/// For a sheet without usernames. A hunter who only happens to have the one that comes out is not renamed.
+fn made_username(row: &Row, before: Option<&Hunter>) -> Option<Username> {
+    let Some(made) = row.key("name").map(username_from) else {
+        return row.required("name", row.text::<Name>("name"), None).and(None);
+    };
+    let verdict = match before.map(|hunter| &hunter.profile.name) {
+        Some(owner) if username_from(owner.clone()) != made => Err(format!("belongs to {owner}")),
+        _ => Username::parse(&made),
+    };
+    let object = |cause| row.object("name", format!("gives the username {made}, which {cause}: add a username column"));
+    verdict.map_err(object).ok()
+}

@@ -1,0 +1,348 @@
+//! A sheet of hunters: whom it makes or changes, and the parties that they end in.
+//!
+//! The rules are checked against the outcome, not row by row, so two hunters can swap parties or external ids.
+
+mod changes;
+mod lines;
+mod parties;
+mod party_info;
+mod players;
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Layout, Problem, Problems, Row, Table, progress::KnownProgress, report::Report};
+use crate::domain::{
+    economy::money::Coppers,
+    guild::rulebook::Rules,
+    people::{
+        hunter::{Hunter, Profile},
+        party::Banner,
+    },
+    types::{
+        ids::{PartyId, UserId},
+        normalize::{identities, identity, searchable},
+        text::{ExternalId, Name, Text, Username, one_line},
+        value::word_enum,
+    },
+};
+
+pub const LAYOUT: Layout = Layout {
+    fields: &[
+        "username",
+        "name",
+        "power",
+        "gender",
+        "age",
+        "party",
+        "external_id",
+        "money",
+        "metadata",
+        "renown",
+        "retired",
+        "player_username",
+        "party_external_id",
+        "party_metadata",
+        "id",
+    ],
+    read_only: &["id", "rank", "items"],
+    worded: [Some("power"), Some("renown")],
+    money: &[("money", "money_coppers")],
+    in_coins: "money",
+    keys: &["name", "username"],
+    is_data: |row| {
+        let key = if row.has_column("username") { "username" } else { "name" };
+        row.peek(key).is_some() && row.whole("power", Ok).value().is_some()
+    },
+};
+
+const BY_ID_LAYOUT: Layout = Layout { read_only: &["rank", "items"], keys: &["id"], ..LAYOUT };
+
+word_enum! {
+    /// The column by which a row finds its hunter.
+    MatchOn { Username = "username", Id = "id" }
+}
+
+word_enum! {
+    /// What an import does with the money of a hunter who exists.
+    #[derive(Default)]
+    KnownMoney { #[default] Ignore = "ignore", Set = "set" }
+}
+
+word_enum! {
+    /// What an import does with the row of a username that was deleted from the guild.
+    #[derive(Default)]
+    DeletedHunters { #[default] Skip = "skip", Recreate = "recreate" }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Manner {
+    /// None is by username, unless a row's id says otherwise.
+    pub match_on: Option<MatchOn>,
+    pub money: KnownMoney,
+    pub deleted: DeletedHunters,
+    pub progress: KnownProgress,
+}
+
+impl Manner {
+    pub fn layout(self) -> &'static Layout {
+        if self.match_on == Some(MatchOn::Id) { &BY_ID_LAYOUT } else { &LAYOUT }
+    }
+}
+
+/// What a sheet refers to. Usernames and party names are the keys under which they may be stored.
+#[derive(Debug, Default)]
+pub struct Mentions {
+    pub ids: Vec<UserId>,
+    pub usernames: Vec<String>,
+    pub party_names: Vec<String>,
+    pub external_ids: Vec<String>,
+    pub party_external_ids: Vec<String>,
+    /// Whether it has these columns.
+    pub metadata: bool,
+    pub party_metadata: bool,
+    pub players: bool,
+}
+
+pub fn mentions(table: &Table) -> Mentions {
+    let [metadata, party_metadata, players] =
+        ["metadata", "party_metadata", "player_username"].map(|field| table.has_column(field));
+    let mut mentions = Mentions { metadata, party_metadata, players, ..Mentions::default() };
+    for row in table.rows() {
+        let keys = |text: Option<&str>| Some(identities(&one_line(text?).ok()?));
+        mentions.ids.extend(id_in(&row));
+        mentions.usernames.extend(keys(username_in(&row).as_deref()).unwrap_or_default());
+        mentions.usernames.extend(keys(row.spelling("player_username")).unwrap_or_default());
+        mentions.party_names.extend(keys(row.spelling("party")).unwrap_or_default());
+        mentions.external_ids.extend(row.key::<ExternalId>("external_id").map(String::from));
+        mentions.party_external_ids.extend(row.key::<ExternalId>("party_external_id").map(String::from));
+    }
+    mentions
+}
+
+fn id_in(row: &Row) -> Option<UserId> {
+    row.glance(|row| row.whole("id", Ok)).value().map(UserId)
+}
+
+fn username_in(row: &Row) -> Option<String> {
+    if row.has_column("username") {
+        row.spelling("username").map(str::to_owned)
+    } else {
+        row.key("name").map(username_from)
+    }
+}
+
+/// The same name always gives the same username, so that a second import finds the hunter.
+fn username_from(name: Name) -> String {
+    let plain = searchable(name.as_str()).replace('\'', "");
+    let words = plain.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation()).filter(|word| !word.is_empty());
+    let joined = Some(Vec::from_iter(words).join("-")).filter(|joined| !joined.is_empty());
+    joined.unwrap_or_else(|| identity(name.as_str()).replace(' ', "-")).chars().take(Username::MAX_CHARS).collect()
+}
+
+/// The part of a guild that a sheet can affect.
+#[derive(Debug, Default)]
+pub struct Known {
+    /// Those mentioned, every member of `parties` and, if the sheet names players, their players and characters.
+    pub hunters: Vec<Hunter>,
+    /// Those mentioned, and those of the hunters mentioned.
+    pub parties: Vec<KnownParty>,
+    pub master: Option<Username>,
+    /// The keys of the mentioned usernames that deleted hunters had.
+    pub deleted: HashSet<String>,
+}
+
+#[derive(Debug)]
+pub struct KnownParty {
+    pub id: PartyId,
+    pub banner: Banner,
+    pub holds_a_quest: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PartyRef {
+    Known(PartyId),
+    /// An index into [`Plan::new_parties`].
+    New(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum HunterRef {
+    Known(UserId),
+    /// An index into [`Plan::new`].
+    New(usize),
+}
+
+impl HunterRef {
+    pub fn known(self) -> Option<UserId> {
+        if let Self::Known(id) = self { Some(id) } else { None }
+    }
+
+    /// `new` has the ids that the new hunters got.
+    pub fn id(self, new: &[UserId]) -> Option<UserId> {
+        if let Self::New(index) = self { new.get(index).copied() } else { self.known() }
+    }
+}
+
+/// A hunter as one row leaves them.
+#[derive(Debug)]
+pub struct Line {
+    pub row: u32,
+    pub hunter: HunterRef,
+    pub profile: Profile,
+    pub party: Option<PartyRef>,
+    pub retired: bool,
+    pub player: Option<HunterRef>,
+    /// What their purse is to hold, if that is not what it holds.
+    pub purse: Option<Coppers>,
+    /// Whether it changes their power or renown.
+    pub sets_might: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub new_parties: Vec<Banner>,
+    pub changed_parties: Vec<(PartyId, Banner)>,
+    /// In file order.
+    pub new: Vec<Line>,
+    pub changed: Vec<Line>,
+    pub renamed: Vec<UserId>,
+    pub new_usernames: Vec<(UserId, Username)>,
+    /// Each with their player from now on.
+    pub new_players: Vec<(HunterRef, Option<HunterRef>)>,
+    /// Each with their row.
+    pub retiring: Vec<(UserId, u32)>,
+    /// Hunters whose external id goes to another.
+    pub giving_up_external_id: Vec<UserId>,
+    /// Known parties whose members change.
+    pub regrouped_parties: Vec<PartyId>,
+    /// Those, and the parties in which anything else changes that a take reads.
+    pub affected_parties: Vec<PartyId>,
+    /// If not, the metadata in `changed`, or in `changed_parties`, is not to be stored.
+    pub sets_metadata: bool,
+    pub sets_party_metadata: bool,
+    /// If not, a quest that ends during the import keeps its renown.
+    pub sets_renown: bool,
+}
+
+impl Plan {
+    /// Notes what else follows from a known hunter's line.
+    fn note(&mut self, line: &Line, before: &Hunter) {
+        let (old, new) = (&before.profile, &line.profile);
+        let has_new_player = before.station.player.map(HunterRef::Known) != line.player;
+        self.renamed.extend((old.name != new.name).then_some(before.id));
+        self.new_usernames.extend((old.username != new.username).then(|| (before.id, new.username.clone())));
+        self.new_players.extend(has_new_player.then_some((line.hunter, line.player)));
+        self.retiring.extend((line.retired && !before.station.retired).then_some((before.id, line.row)));
+        if old.name != new.name || old.power != new.power {
+            self.affected_parties.extend(before.party.as_ref().map(|party| party.id));
+        }
+    }
+}
+
+pub fn plan(
+    table: &Table,
+    known: &Known,
+    manner: Manner,
+    rules: &Rules,
+    report: &mut Report,
+) -> Result<Plan, Problems> {
+    let mut problems = Problems::default();
+    let mut reader = lines::Reader::new(known, manner, rules);
+    for row in table.rows() {
+        reader.read(&row);
+        row.report_to(&mut problems, &mut report.warnings);
+    }
+    let lines::Reader { mut lines, mut parties, banners, players, skipped, directory, .. } = reader;
+    report.ignored_rows += skipped;
+    parties.check_spacing(&mut problems);
+
+    // With a row unread, its party would seem short and its hunter's external id still taken.
+    let mut problems = problems.or(Problems::default())?;
+    players::settle(&mut lines, &players, &directory, known, &mut problems);
+    let mut unlisted: HashMap<_, _> = known.hunters.iter().map(|hunter| (hunter.id, hunter)).collect();
+    let outcomes: Vec<_> =
+        lines.iter().map(|line| (line, line.hunter.known().and_then(|id| unlisted.remove(&id)))).collect();
+    let in_order = || known.hunters.iter().filter(|hunter| unlisted.contains_key(&hunter.id));
+    check_usernames(&outcomes, in_order(), &mut problems);
+    check_external_ids(&outcomes, in_order(), &mut problems);
+    parties.check(&outcomes, in_order(), rules, &mut problems);
+
+    let mut plan = Plan { regrouped_parties: parties.regrouped(), ..Plan::default() };
+    plan.sets_renown = manner.progress == KnownProgress::Set;
+    (plan.sets_metadata, plan.sets_party_metadata) = (table.has_column("metadata"), table.has_column("party_metadata"));
+    plan.giving_up_external_id = giving_up_external_id(&outcomes);
+    plan.affected_parties.clone_from(&plan.regrouped_parties);
+    let mut of_parties = banners.settle(parties.new_names(), &mut plan, &mut problems);
+    let names = changes::Names::new(known, &lines, parties.new_names());
+    let befores: Vec<_> = outcomes.into_iter().map(|(_, before)| before).collect();
+    for (line, before) in lines.into_iter().zip(befores) {
+        let Some(before) = before else {
+            report.create(line.row, &line.profile.name);
+            plan.new_players.extend(line.player.map(|player| (line.hunter, Some(player))));
+            plan.new.push(line);
+            continue;
+        };
+        plan.note(&line, before);
+        let mut fields = changes::of(&line, before, &names, rules);
+        fields.extend(of_parties.remove(&line.row).unwrap_or_default());
+        if fields.is_empty() {
+            report.unchanged += 1;
+        } else {
+            report.update(line.row, &line.profile.name, || fields);
+            plan.changed.push(line);
+        }
+    }
+    problems.or(plan)
+}
+
+/// A line, and its hunter as they are now.
+type Outcome<'a> = (&'a Line, Option<&'a Hunter>);
+
+fn party_of(hunter: &Hunter) -> Option<PartyRef> {
+    hunter.party.as_ref().map(|party| PartyRef::Known(party.id))
+}
+
+fn giving_up_external_id(outcomes: &[Outcome]) -> Vec<UserId> {
+    let wanted: HashSet<_> = outcomes.iter().filter_map(|(line, _)| line.profile.external_id.as_ref()).collect();
+    let giving_up = |&(line, before): &Outcome| {
+        let old = before?.profile.external_id.as_ref()?;
+        line.hunter.known().filter(|_| line.profile.external_id.as_ref() != Some(old) && wanted.contains(old))
+    };
+    outcomes.iter().filter_map(giving_up).collect()
+}
+
+/// Only where rows are matched on their ids can one ask for another's username.
+fn check_usernames<'a>(outcomes: &[Outcome<'a>], unlisted: impl Iterator<Item = &'a Hunter>, problems: &mut Problems) {
+    let keeps =
+        |(line, before): &&Outcome| before.is_some_and(|hunter| hunter.profile.username == line.profile.username);
+    let (keepers, takers): (Vec<&Outcome>, Vec<_>) = outcomes.iter().partition(keeps);
+    let keepers = unlisted.map(|hunter| &hunter.profile).chain(keepers.iter().map(|(line, _)| &line.profile));
+    let mut owners: HashMap<_, _> =
+        keepers.map(|profile| (identity(profile.username.as_str()), &profile.name)).collect();
+    for (Line { row, profile, .. }, _) in takers {
+        if let Some(owner) = owners.insert(identity(profile.username.as_str()), &profile.name) {
+            problems.push(Problem::in_cell(*row, "username", format!("already belongs to {owner}")));
+        }
+    }
+}
+
+fn check_external_ids<'a>(
+    outcomes: &[Outcome<'a>],
+    unlisted: impl Iterator<Item = &'a Hunter>,
+    problems: &mut Problems,
+) {
+    let (keepers, takers): (Vec<&Outcome>, Vec<_>) = outcomes.iter().partition(|(line, before)| {
+        before.is_some_and(|hunter| hunter.profile.external_id == line.profile.external_id)
+    });
+    let keepers = unlisted.map(|hunter| &hunter.profile).chain(keepers.iter().map(|(line, _)| &line.profile));
+    let mut owners: HashMap<_, _> =
+        keepers.filter_map(|profile| Some((profile.external_id.as_ref()?, &profile.username))).collect();
+    for (line, _) in takers {
+        if let Some(id) = &line.profile.external_id
+            && let owner = *owners.entry(id).or_insert(&line.profile.username)
+            && *owner != line.profile.username
+        {
+            problems.push(Problem::in_cell(line.row, "external_id", format!("already belongs to {owner}")));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! A party's own external id and metadata, which any of its members' rows may give.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{KnownParty, PartyRef, Plan};
+use crate::{
+    domain::{
+        people::party::Banner,
+        types::text::{ExternalId, Metadata, Name},
+    },
+    spreadsheet::{
+        Problem, Problems, Row,
+        cells::entry::Entry,
+        report::{FieldChange, differing},
+    },
+};
+
+const EXTERNAL_ID: &str = "party_external_id";
+const METADATA: &str = "party_metadata";
+
+pub struct Banners<'k> {
+    known: BTreeMap<PartyRef, &'k Banner>,
+    said: BTreeMap<PartyRef, Said>,
+}
+
+/// Each value with the first row that gives it.
+#[derive(Default)]
+struct Said {
+    external_id: Option<(ExternalId, u32)>,
+    metadata: Option<(Metadata, u32)>,
+    /// The first row of a member who stays, and has no metadata in it.
+    cleared_in: Option<u32>,
+}
+
+impl<'k> Banners<'k> {
+    pub fn new(known: &'k [KnownParty]) -> Self {
+        Self { known: known.iter().map(|it| (PartyRef::Known(it.id), &it.banner)).collect(), said: BTreeMap::new() }
+    }
+
+    pub fn read(&mut self, row: &Row, party: Option<PartyRef>, former: Option<PartyRef>) {
+        if !row.has_column(EXTERNAL_ID) && !row.has_column(METADATA) {
+            return;
+        }
+        let stored = former.and_then(|former| self.known.get(&former));
+        let stored_id = stored.and_then(|banner| banner.external_id.as_ref());
+        let (external_id, metadata) = (row.name(EXTERNAL_ID, stored_id), row.metadata(METADATA));
+        let is_cleared = metadata == Entry::Blank && party == former;
+        // Whoever moves a hunter in an export leaves these cells as they were.
+        let external_id = external_id.value().filter(|id| party == former || stored_id != Some(id));
+        let metadata = metadata.value().filter(|it| party == former || stored.is_none_or(|old| old.metadata != *it));
+        let Some(party) = party else {
+            for field in differing([(EXTERNAL_ID, external_id.is_some()), (METADATA, metadata.is_some())]) {
+                row.object(field, "is for a party, and this hunter is in none");
+            }
+            return;
+        };
+        let said = self.said.entry(party).or_default();
+        agree(row, EXTERNAL_ID, &mut said.external_id, external_id);
+        agree(row, METADATA, &mut said.metadata, metadata);
+        said.cleared_in = said.cleared_in.or(is_cleared.then_some(row.number()));
+    }
+
+    /// Gives the rows that change a known party, with what they change.
+    pub fn settle(mut self, new: &[Name], plan: &mut Plan, problems: &mut Problems) -> HashMap<u32, Vec<FieldChange>> {
+        let blank = |name: &Name| Banner { name: name.clone(), external_id: None, metadata: Metadata::default() };
+        let known = self.known.iter().map(|(party, banner)| (*party, (*banner).clone()));
+        let all = known.chain(new.iter().enumerate().map(|(index, name)| (PartyRef::New(index), blank(name))));
+        let (mut rows, mut owners) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+        for (party, mut banner) in all {
+            let Said { external_id, metadata, cleared_in } = self.said.remove(&party).unwrap_or_default();
+            let external_id = external_id.filter(|(id, _)| banner.external_id.as_ref() != Some(id));
+            let metadata = metadata.or(cleared_in.map(|row| (Metadata::default(), row)));
+            let metadata = metadata.filter(|(metadata, _)| *metadata != banner.metadata);
+            let (id_row, is_changed) = (external_id.as_ref().map(|(_, row)| *row), metadata.is_some());
+            if let Some((id, row)) = external_id {
+                rows.entry(row).or_default().push(FieldChange::new(
+                    EXTERNAL_ID,
+                    banner.external_id.as_ref(),
+                    Some(&id),
+                ));
+                banner.external_id = Some(id);
+            }
+            if let Some((metadata, row)) = metadata {
+                rows.entry(row).or_default().push(FieldChange::new(
+                    METADATA,
+                    banner.metadata.as_json(),
+                    metadata.as_json(),
+                ));
+                banner.metadata = metadata;
+            }
+            if let Some(id) = &banner.external_id
+                && let Some((other, other_row)) = owners.insert(id.clone(), (banner.name.clone(), id_row))
+                && let Some((row, owner)) = id_row.map(|row| (row, &other)).or(other_row.map(|row| (row, &banner.name)))
+            {
+                problems.push(Problem::in_cell(row, EXTERNAL_ID, format!("already belongs to {owner}")));
+            }
+            match party {
+                PartyRef::New(_) => plan.new_parties.push(banner),
+                PartyRef::Known(id) if is_changed || id_row.is_some() => {
+                    plan.changed_parties.push((id, banner));
+                    plan.affected_parties.push(id);
+                }
+                PartyRef::Known(_) => {}
+            }
+        }
+        rows
+    }
+}
+
+fn agree<T: PartialEq>(row: &Row, field: &'static str, first: &mut Option<(T, u32)>, value: Option<T>) {
+    match (&*first, value) {
+        (Some((earlier, number)), Some(value)) if *earlier != value => {
+            row.object(
+                field,
+                format!("differs from row {number}, of the same party: write both the same, or clear one"),
+            );
+        }
+        (None, Some(value)) => *first = Some((value, row.number())),
+        _ => {}
+    }
+}

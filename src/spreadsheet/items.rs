@@ -1,0 +1,212 @@
+//! A sheet of items: what each row makes or changes, in the guild's list and in its shop.
+
+use std::collections::HashMap;
+
+use super::{
+    Layout, Problem, Problems, Row, Table,
+    cells::entry::Entry,
+    progress::{self, KnownProgress},
+    report::{FieldChange, Report},
+};
+use crate::domain::{
+    economy::{
+        item::{Item, Label},
+        money::Amount,
+    },
+    guild::rulebook::Rules,
+    hero::Count,
+    types::{
+        ids::{ItemId, ListingId},
+        normalize::identity,
+        text::{ExternalId, Metadata, Name},
+    },
+};
+
+pub const LAYOUT: Layout = Layout {
+    fields: &["name", "description", "tradable", "external_id", "metadata", "shop_price", "shop_stock"],
+    read_only: &["id"],
+    worded: [None, None],
+    money: &[("shop_price", "shop_price_coppers")],
+    in_coins: "shop_price",
+    keys: &["name", "external_id"],
+    is_data: |row| {
+        let has_value = row.money("shop_price").value().is_some() || row.yes_or_no("tradable").value().is_some();
+        row.peek("name").is_some() && has_value
+    },
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Sale {
+    pub price: Amount,
+    /// `None` never runs out.
+    pub stock: Option<Count>,
+}
+
+/// An item and its listings, oldest first. A sheet shows and changes the first.
+#[derive(Debug)]
+pub struct Stocked {
+    pub item: Item,
+    pub listings: Vec<(ListingId, Sale)>,
+}
+
+impl Stocked {
+    pub fn sale(&self) -> Option<Sale> {
+        self.listings.first().map(|(_, sale)| *sale)
+    }
+}
+
+/// The keys of the names in a sheet, and its external ids.
+#[derive(Debug, Default)]
+pub struct Mentions {
+    pub names: Vec<String>,
+    pub external_ids: Vec<ExternalId>,
+}
+
+pub fn mentions(table: &Table) -> Mentions {
+    let mut mentions = Mentions::default();
+    for row in table.rows() {
+        mentions.names.extend(name_key(&row));
+        mentions.external_ids.extend(row.key::<ExternalId>("external_id"));
+    }
+    mentions
+}
+
+fn name_key(row: &Row) -> Option<String> {
+    row.key::<Name>("name").map(|name| identity(name.as_str()))
+}
+
+/// An item as one row leaves it.
+#[derive(Debug)]
+pub struct Line<'k> {
+    row: u32,
+    pub before: Option<&'k Stocked>,
+    pub label: Label,
+    pub sale: Option<Sale>,
+}
+
+/// The lines that change something, in file order. `known` has the items that the sheet mentions.
+pub fn plan<'k>(
+    table: &Table,
+    known: &'k [Stocked],
+    progress: KnownProgress,
+    rules: &Rules,
+    report: &mut Report,
+) -> Result<Vec<Line<'k>>, Problems> {
+    let by_external_id: HashMap<_, _> =
+        known.iter().filter_map(|it| Some((it.item.label.external_id.as_ref()?, it))).collect();
+    let with_id = |row: &Row| by_external_id.get(&row.key::<ExternalId>("external_id")?).copied();
+    // An item that one row has by its external id may give its name up to another row.
+    let mut by_name: HashMap<_, _> = known.iter().map(|it| (identity(it.item.label.name.as_str()), it)).collect();
+    for claimed in table.rows().filter_map(|row| with_id(&row)) {
+        by_name.remove(&identity(claimed.item.label.name.as_str()));
+    }
+
+    let (mut lines, mut problems, mut first_rows) = (Vec::new(), Problems::default(), HashMap::new());
+    for row in table.rows() {
+        if let Some(id) = row.key::<ExternalId>("external_id")
+            && let Some(first) = first_rows.insert(id, row.number())
+        {
+            row.object("external_id", format!("is already in row {first}"));
+        } else {
+            lines.extend(line(&row, with_id(&row).or_else(|| by_name.get(&name_key(&row)?).copied()), progress));
+        }
+        row.report_to(&mut problems, &mut report.warnings);
+    }
+    check_names(&lines, known, &mut problems);
+    lines.retain(|line| note_change(line, rules, report));
+    problems.or(lines)
+}
+
+fn line<'k>(row: &Row, before: Option<&'k Stocked>, progress: KnownProgress) -> Option<Line<'k>> {
+    if before.is_some() {
+        row.drop_defaults();
+    }
+    let kept = before.map(|stocked| &stocked.item.label);
+    let name = kept.map(|label| &label.name);
+    let name = row.required("name", row.name("name", name), name);
+    let (mut description, mut tradable) =
+        (kept.and_then(|it| it.description.clone()), kept.is_none_or(|it| it.tradable));
+    // A sheet cannot tell an empty description from none.
+    if row.peek("description").is_some() || description.as_ref().is_some_and(|text| !text.as_str().is_empty()) {
+        row.text("description").or_none().apply(&mut description);
+    }
+    row.yes_or_no("tradable").or(true).apply(&mut tradable);
+    let external_id = kept.and_then(|label| label.external_id.as_ref());
+    let external_id = row.name("external_id", external_id).value().or_else(|| external_id.cloned());
+    let mut metadata = kept.map(|label| label.metadata.clone()).unwrap_or_default();
+    row.metadata("metadata").or(Metadata::default()).apply(&mut metadata);
+    let mut sale = sale(row, before.and_then(Stocked::sale));
+    if let (Some(before), Some(sale), KnownProgress::Keep) = (before, &mut sale, progress) {
+        keep_stock(row, before, sale);
+    }
+    let label = Label { name: name?, description, tradable, external_id, metadata };
+    Some(Line { row: row.number(), before, label, sale })
+}
+
+fn sale(row: &Row, before: Option<Sale>) -> Option<Sale> {
+    let (mut price, mut stock) = (before.map(|sale| sale.price), before.and_then(|sale| sale.stock));
+    let (price_said, stock_said) = (row.money("shop_price"), row.whole("shop_stock", Count::new));
+    // Clearing the price takes an item off sale, whatever stock its row still shows.
+    if before.is_none() && matches!(stock_said, Entry::Set(_)) {
+        row.required("shop_price", price_said.clone(), None);
+    }
+    price_said.or_none().apply(&mut price);
+    stock_said.or_none().apply(&mut stock);
+    price.map(|price| Sale { price, stock })
+}
+
+/// Purchases move a count, but never set or lift the limit itself.
+fn keep_stock(row: &Row, before: &Stocked, sale: &mut Sale) {
+    if let (Some(left), Some(said)) = (before.sale().and_then(|sale| sale.stock), sale.stock)
+        && left != said
+    {
+        let has = format!("has {} in stock", left.get());
+        progress::warn_ignored(row, "shop_stock", &before.item.label.name, has, said.get());
+        sale.stock = Some(left);
+    }
+}
+
+fn check_names(lines: &[Line], known: &[Stocked], problems: &mut Problems) {
+    let mut unlisted: HashMap<ItemId, _> = known.iter().map(|it| (it.item.id, &it.item.label.name)).collect();
+    for listed in lines.iter().filter_map(|line| line.before) {
+        unlisted.remove(&listed.item.id);
+    }
+    let mut owners: HashMap<_, _> = unlisted.into_values().map(|name| (identity(name.as_str()), None)).collect();
+    for line in lines {
+        let message = match owners.insert(identity(line.label.name.as_str()), Some(line.row)) {
+            Some(Some(first)) => format!("is already in row {first}"),
+            Some(None) => "already belongs to another item".to_owned(),
+            None => continue,
+        };
+        problems.push(Problem::in_cell(line.row, "name", message));
+    }
+}
+
+/// Tells whether the line changes anything.
+fn note_change(line: &Line, rules: &Rules, report: &mut Report) -> bool {
+    let Some(before) = line.before else {
+        report.create(line.row, &line.label.name);
+        return true;
+    };
+    let (old, new, old_sale) = (&before.item.label, &line.label, before.sale());
+    let [old_text, new_text] = [old, new].map(|label| label.description.as_ref().map(|text| text.as_str()));
+    let [old_price, new_price] = [old_sale, line.sale].map(|sale| Some(rules.money(sale?.price.into())));
+    let [old_stock, new_stock] = [old_sale, line.sale].map(|sale| Some(sale?.stock?.get()));
+    let fields = [
+        FieldChange::between("name", Some(&old.name), Some(&new.name)),
+        FieldChange::between("description", old_text, new_text),
+        FieldChange::between("tradable", Some(old.tradable), Some(new.tradable)),
+        FieldChange::between("external_id", old.external_id.as_ref(), new.external_id.as_ref()),
+        FieldChange::between("metadata", old.metadata.as_json(), new.metadata.as_json()),
+        FieldChange::between("shop_price", old_price, new_price),
+        FieldChange::between("shop_stock", old_stock, new_stock),
+    ];
+    let fields = Vec::from_iter(fields.into_iter().flatten());
+    let changes = !fields.is_empty();
+    if changes {
+        report.update(line.row, &new.name, || fields);
+    } else {
+        report.unchanged += 1;
+    }
+    changes
+}

@@ -1,0 +1,50 @@
+//! Spreadsheet files: reading them however they were saved, working out what an import changes, and writing exports.
+//! Nothing here knows of HTTP or the database.
+
+pub mod cells;
+mod column;
+pub mod export;
+pub mod format;
+mod header;
+pub mod hunters;
+pub mod items;
+mod outline;
+mod problem;
+pub mod progress;
+pub mod quests;
+pub mod report;
+mod row;
+pub mod sample;
+mod table;
+#[cfg(test)]
+mod tests;
+mod totals;
+
+pub use self::column::{Defaults, Mapping};
+pub use self::format::content::Content;
+pub use self::format::csv_writer::Writer;
+pub use self::header::Fit;
+pub use self::outline::{Heading, Outline};
+pub use self::problem::{Problem, Problems};
+pub use self::row::Row;
+pub use self::table::{Layout, MOST_BYTES, MOST_ROWS, Table};
+
+/// Why a file is not imported.
+#[derive(Debug)]
+pub enum Rejection {
+    /// With a sentence that names the limit.
+    TooLarge(String),
+    Problems(Problems),
+}
+
+impl Rejection {
+    fn too_many_rows() -> Self {
+        Self::TooLarge(format!("A sheet can have {MOST_ROWS} rows at most. Split it."))
+    }
+}
+
+impl<T: Into<Problems>> From<T> for Rejection {
+    fn from(problems: T) -> Self {
+        Self::Problems(problems.into())
+    }
+}

@@ -1,0 +1,112 @@
+//! Finds the quest that a row without an external id stands for: one that equals it in every column of the sheet.
+
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    hash::{DefaultHasher, Hash, Hasher},
+};
+
+use super::{definition::cells, external_id, is_played};
+use crate::{
+    domain::{
+        guild::rulebook::Rules,
+        quest::{Notice, Quest, state::QuestState},
+        types::{
+            normalize::searchable,
+            text::{ExternalId, Name},
+        },
+    },
+    spreadsheet::Table,
+};
+
+/// The quests that were there before the import and have the title of such a row.
+#[derive(Debug, Default)]
+pub struct Matches {
+    fields: Vec<&'static str>,
+    /// The search keys of those rows' titles.
+    pub titles: BTreeSet<String>,
+    /// The quests of the other rows.
+    named: HashSet<ExternalId>,
+    unmatched: HashMap<u64, Unmatched>,
+    open_titles: HashSet<String>,
+    /// A row may be read again.
+    by_row: HashMap<u32, Match>,
+}
+
+#[derive(Debug, Default)]
+struct Unmatched {
+    open: usize,
+    completed: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Match {
+    Open,
+    Completed,
+    /// It equals none, though a quest that is not completed has its title.
+    TitleOnly,
+    None,
+}
+
+impl Matches {
+    pub fn new(table: &Table) -> Self {
+        let mut matches = Self { fields: table.fields(), ..Self::default() };
+        for row in table.rows() {
+            match external_id(&row) {
+                Some(id) => drop(matches.named.insert(id)),
+                None if is_played(&row) => {}
+                None => matches.titles.extend(row.key::<Name>("title").map(|title| searchable(title.as_str()))),
+            }
+        }
+        matches
+    }
+
+    pub fn add(&mut self, quest: &Quest) {
+        if self.named.contains(&quest.notice.external_id) {
+            return;
+        }
+        let is_completed = quest.progress.state == QuestState::Completed;
+        let unmatched = self.unmatched.entry(self.fingerprint(&quest.notice, &quest.rules, is_completed)).or_default();
+        if is_completed {
+            unmatched.completed += 1;
+        } else {
+            unmatched.open += 1;
+            self.open_titles.insert(quest.notice.title.to_string());
+        }
+    }
+
+    /// Each quest is matched once, so three equal rows stay three quests.
+    pub fn take(&mut self, row: u32, notice: &Notice, rules: &Rules) -> Match {
+        if self.unmatched.is_empty() {
+            return Match::None;
+        }
+        if let Some(found) = self.by_row.get(&row) {
+            return *found;
+        }
+        let [open, completed] = [false, true].map(|is_completed| self.fingerprint(notice, rules, is_completed));
+        let found = if let Some(left) = self.unmatched.get_mut(&open).filter(|left| left.open > 0) {
+            left.open -= 1;
+            Match::Open
+        } else if let Some(left) = self.unmatched.get_mut(&completed).filter(|left| left.completed > 0) {
+            left.completed -= 1;
+            Match::Completed
+        } else if self.open_titles.contains(notice.title.as_str()) {
+            Match::TitleOnly
+        } else {
+            Match::None
+        };
+        self.by_row.insert(row, found);
+        found
+    }
+
+    /// Settling a quest may change what it pays.
+    fn fingerprint(&self, notice: &Notice, rules: &Rules, is_completed: bool) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for (field, cell) in cells(notice, rules) {
+            let is_settled = is_completed && ["reward", "renown_reward"].contains(&field);
+            if self.fields.contains(&field) && !is_settled {
+                cell.hash(&mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+}

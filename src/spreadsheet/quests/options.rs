@@ -1,0 +1,192 @@
+//! The columns for a quest's opt-in terms, and the items and other quests that they name.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::Deserialize;
+
+use super::{external_id, is_played};
+use crate::{
+    domain::{
+        economy::item::{Item, MAX_QUANTITY, Stack},
+        quest::{
+            QuestChanges,
+            options::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
+        },
+        types::{
+            ids::{ItemId, QuestId},
+            normalize::identity,
+            text::{ExternalId, Name, TaskKey, Text},
+            value::{Word, first_repeat, within},
+        },
+    },
+    spreadsheet::{Row, Table, cells::list, items, problem::excerpt, report::WarningCode},
+};
+
+pub const LOOT: &str = "loot_items";
+pub const REQUIRES: &str = "requires_quests";
+
+/// The items that a sheet's rows name, and the external ids of the quests.
+#[derive(Debug, Default)]
+pub struct Mentions {
+    pub items: BTreeSet<String>,
+    pub quests: BTreeSet<String>,
+}
+
+impl Mentions {
+    /// Each may be a name or an external id.
+    pub fn of_items(&self) -> items::Mentions {
+        items::Mentions {
+            names: self.items.iter().filter_map(|name| Some(identity(Name::parse(name).ok()?.as_str()))).collect(),
+            external_ids: self.items.iter().filter_map(|id| ExternalId::parse(id).ok()).collect(),
+        }
+    }
+}
+
+pub fn mentions(table: &Table) -> Mentions {
+    let mut mentions = Mentions::default();
+    for row in table.rows().take_while(|_| table.has_column(LOOT) || table.has_column(REQUIRES)) {
+        let loot = row.parsed(LOOT, list::counted).value().unwrap_or_default();
+        mentions.items.extend(loot.into_iter().map(|(name, _)| name));
+        let required = row.parsed(REQUIRES, list::names).value().unwrap_or_default();
+        mentions.quests.extend(required.iter().filter_map(|id| ExternalId::parse(id).ok().map(String::from)));
+    }
+    mentions
+}
+
+/// What those names stand for.
+#[derive(Debug, Default)]
+pub struct Links {
+    /// By a name as it is spelled, or else an external id.
+    items: HashMap<String, ItemId>,
+    items_by_key: HashMap<String, ItemId>,
+    quests: HashMap<ExternalId, Required>,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Required {
+    Quest(QuestId),
+    Run,
+    /// Only the sheet has it, in a row that is not imported.
+    Skipped,
+}
+
+/// Stands for the quest that a row is to make, until that has an id.
+pub fn stand_in(row: u32) -> QuestId {
+    QuestId(-i64::from(row))
+}
+
+impl Links {
+    /// From the guild's items and quests that the sheet mentions, each quest with whether it is a run.
+    pub fn new(table: &Table, mentions: &Mentions, items: &[Item], quests: Vec<(ExternalId, QuestId, bool)>) -> Self {
+        let known = |(name, id, is_run)| (name, if is_run { Required::Run } else { Required::Quest(id) });
+        let mut quests: HashMap<_, _> = quests.into_iter().map(known).collect();
+        for row in table.rows().take_while(|_| !mentions.quests.is_empty()) {
+            if let Some(id) = external_id(&row).filter(|id| mentions.quests.contains(id.as_str())) {
+                quests.entry(id).or_insert(if is_played(&row) {
+                    Required::Skipped
+                } else {
+                    Required::Quest(stand_in(row.number()))
+                });
+            }
+        }
+        let by_id = items.iter().filter_map(|item| Some((item.label.external_id.as_ref()?.to_string(), item.id)));
+        Self {
+            items: by_id.chain(items.iter().map(|item| (item.label.name.to_string(), item.id))).collect(),
+            items_by_key: items.iter().map(|item| (identity(item.label.name.as_str()), item.id)).collect(),
+            quests,
+        }
+    }
+
+    /// Whether some row requires the quest that has this external id.
+    pub fn names(&self, external_id: &ExternalId) -> bool {
+        self.quests.contains_key(external_id)
+    }
+
+    /// What the row says of these terms, as an edit.
+    pub(super) fn changes(&self, row: &Row) -> QuestChanges {
+        QuestChanges {
+            loot: row.parsed(LOOT, |text| self.loot(text)).or(QuestLoot::default()),
+            repeat: row.choice("repeat_every", repeat).or(None),
+            requires: row.parsed(REQUIRES, |text| self.prerequisites(row, text)).or(Prerequisites::default()),
+            tasks: row.parsed("tasks_json", tasks).or(Tasks::default()),
+            seats: row.whole("sign_up_seats", Seats::new).or_none(),
+            starts_at: row.moment("starts_at", StartTime::new).or_none(),
+            min_power_each: row.whole("min_power_each", PowerEach::new).or_none(),
+            max_power_each: row.whole("max_power_each", PowerEach::new).or_none(),
+            ..QuestChanges::default()
+        }
+    }
+
+    fn loot(&self, text: &str) -> Result<QuestLoot, String> {
+        let stack = |(name, quantity): &(String, i64)| {
+            let by_key = || self.items_by_key.get(&identity(Name::parse(name).ok()?.as_str()));
+            let item = self.items.get(name).or_else(by_key);
+            let unknown = || {
+                names(
+                    name,
+                    "is no item's name or external_id: import the items first, and write loot like Rope*2; Torch",
+                )
+            };
+            let quantity =
+                within(*quantity, 1, MAX_QUANTITY).map_err(|cause| format!("has a quantity that {cause}"))?;
+            Ok(Stack { item: *item.ok_or_else(unknown)?, quantity })
+        };
+        let entries = list::counted(text)?;
+        let stacks = entries.iter().map(stack).collect::<Result<Vec<_>, String>>()?;
+        match first_repeat(stacks.iter().map(|stack| stack.item)).and_then(|place| entries.get(place)) {
+            Some((name, _)) => Err(names(name, "it has named already: give a quantity, as in Rope*2")),
+            None => QuestLoot::new(stacks),
+        }
+    }
+
+    fn prerequisites(&self, row: &Row, text: &str) -> Result<Prerequisites, String> {
+        let mut ids = Vec::new();
+        for name in list::names(text)? {
+            match ExternalId::parse(&name).ok().and_then(|id| self.quests.get(&id)) {
+                Some(Required::Quest(id)) => ids.push(*id),
+                Some(Required::Skipped) => {
+                    let message = format!("This quest will not require \"{name}\", whose row is not imported.");
+                    row.warn(WarningCode::RowIgnored, REQUIRES, message);
+                }
+                Some(Required::Run) => return Err(names(&name, "is a run: name its standing quest")),
+                None => return Err(names(&name, "is no external_id in this guild or this file: part several with ;")),
+            }
+        }
+        Prerequisites::new(ids)
+    }
+}
+
+fn names(name: &str, fault: &str) -> String {
+    format!("names \"{}\", which {fault}", excerpt(name))
+}
+
+fn repeat(word: &str) -> Result<Option<Repeat>, String> {
+    match word {
+        "never" | "no" => Ok(None),
+        "daily" => Ok(Some(Repeat::Day)),
+        "weekly" => Ok(Some(Repeat::Week)),
+        "monthly" => Ok(Some(Repeat::Month)),
+        word => Repeat::parse(word).map(Some),
+    }
+}
+
+fn tasks(text: &str) -> Result<Tasks, String> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Written {
+        key: String,
+        count: i64,
+        label: Option<String>,
+    }
+    let written: Vec<Written> = serde_json::from_str(text)
+        .map_err(|cause| format!(r#"is not a JSON list like [{{"key": "wolf", "count": 5}}]: {cause}"#))?;
+    let task = |Written { key, count, label }| {
+        let fault = |part: &'static str| move |cause| format!("has a {part} that {cause}");
+        Ok(Task {
+            key: TaskKey::parse(&key).map_err(fault("key"))?,
+            count: TaskCount::new(count).map_err(fault("count"))?,
+            label: label.as_deref().map(Name::parse).transpose().map_err(fault("label"))?,
+        })
+    };
+    Tasks::new(written.into_iter().map(task).collect::<Result<_, String>>()?)
+}

@@ -1,0 +1,49 @@
+//! Tells a row of totals from a row of data.
+
+use super::{
+    cells::{
+        escape::{is_dash, is_digits},
+        number::{plain, yes_or_no},
+    },
+    format::csv_reader::Record,
+    header::Header,
+};
+
+const LABELS: [&str; 14] = [
+    "total",
+    "totals",
+    "subtotal",
+    "sub-total",
+    "grand total",
+    "party total",
+    "guild total",
+    "sum",
+    "average",
+    "summe",
+    "gesamt",
+    "totale",
+    "totaal",
+    "celkem",
+];
+
+/// A label such as `Total:` in place of a name, and beside it nothing but figures.
+pub fn is_totals(record: &Record, header: &Header) -> bool {
+    let Some(label) = (0..record.cells.len()).find(|&index| is_label(record.cell(index))) else { return false };
+    let is_exported = |index| header.record.cell(index) == "id" && is_digits(record.cell(index));
+    let is_in_a_name = header.columns.iter().any(|column| column.index == label && column.is_name());
+    let has_only_figures = header.columns.iter().filter(|column| column.index != label).all(|column| {
+        let text = record.cell(column.index);
+        // A name beside the label may be a count of the rows, but an id is a real row's.
+        let may_be_figure = !column.is_name() || (is_in_a_name && !column.field.ends_with("id"));
+        let is_figure = text.starts_with(|c: char| c.is_numeric() || c == '=') || yes_or_no(text) == Ok(false);
+        text.is_empty() || is_dash(text) || (may_be_figure && is_figure)
+    });
+    has_only_figures && !(0..record.cells.len()).any(is_exported)
+}
+
+fn is_label(cell: &str) -> bool {
+    let word = cell.split([':', '(']).next().unwrap_or(cell).trim_end();
+    let has_name_after =
+        cell.split_once(':').is_some_and(|(_, rest)| rest.trim_start().starts_with(char::is_alphabetic));
+    word.len() < 16 && !has_name_after && LABELS.contains(&plain(word).as_ref())
+}

@@ -1,0 +1,158 @@
+//! The rows of an outcome's document that say who got what.
+
+use std::collections::HashMap;
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use crate::domain::{
+    change_set::{EarnedAward, GearMove, Outcome},
+    economy::{
+        item::ItemMove,
+        ledger::{AccountKind, TransferKind},
+        money::Coppers,
+    },
+    event::Actor,
+    quest::{Quest, payout::Payout},
+    types::{
+        ids::{GearId, ItemId, QuestId, UserId},
+        text::Name,
+    },
+};
+
+#[derive(Serialize)]
+pub struct WentRow {
+    hunter_id: UserId,
+    quest_id: QuestId,
+    share: Coppers,
+    renown: i64,
+    /// Only if it is earlier.
+    submitted_at: Option<DateTime<Utc>>,
+    completed_at: Option<DateTime<Utc>>,
+}
+
+impl WentRow {
+    pub fn new(quest: &Quest, &Payout { hunter, share, renown, .. }: &Payout) -> Self {
+        let completed_at = quest.progress.completed_at;
+        let submitted_at = quest.progress.submitted_at.filter(|at| Some(*at) != completed_at);
+        Self { hunter_id: hunter, quest_id: quest.id, share, renown, submitted_at, completed_at }
+    }
+}
+
+#[derive(Serialize)]
+pub struct EarnedRow {
+    hunter_id: UserId,
+    coppers: Coppers,
+    renown: i64,
+    counted: Coppers,
+}
+
+impl From<&EarnedAward> for EarnedRow {
+    fn from(&EarnedAward { hunter, coppers, renown, counted }: &EarnedAward) -> Self {
+        Self { hunter_id: hunter, coppers, renown, counted }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ItemRow<'a> {
+    kind: TransferKind,
+    hunter_id: UserId,
+    item_id: ItemId,
+    item_name: &'a str,
+    quantity: i64,
+    /// The memo's place in the document's `memos`, from 1.
+    memo_id: Option<usize>,
+    quest_id: Option<QuestId>,
+}
+
+impl<'a> ItemRow<'a> {
+    /// Adds its memo to `memos`, unless it is there.
+    pub fn new(
+        ItemMove { kind, hunter, lot, memo }: &'a ItemMove,
+        quest: Option<&Quest>,
+        memos: &mut Vec<&'a str>,
+    ) -> Self {
+        let memo_id = memo.as_deref().map(|memo| match memos.iter().position(|known| *known == memo) {
+            Some(index) => index + 1,
+            None => {
+                memos.push(memo);
+                memos.len()
+            }
+        });
+        let (item_id, item_name, quantity) = (lot.item_id, lot.name.as_str(), lot.quantity);
+        Self {
+            kind: *kind,
+            hunter_id: *hunter,
+            item_id,
+            item_name,
+            quantity,
+            memo_id,
+            quest_id: quest.map(|quest| quest.id),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct GearRow {
+    id: GearId,
+    from_id: UserId,
+    to_id: UserId,
+}
+
+impl From<&GearMove> for GearRow {
+    fn from(&GearMove { id, from, to }: &GearMove) -> Self {
+        Self { id, from_id: from, to_id: to }
+    }
+}
+
+#[derive(Serialize)]
+pub struct EntryRow<'a> {
+    kind: TransferKind,
+    source: AccountKind,
+    target: AccountKind,
+    amount: Coppers,
+    memo: Option<&'a str>,
+    quest_id: Option<QuestId>,
+    actor_name: Option<&'a Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    via_name: Option<&'a Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hunter: Option<Side<'a>>,
+    /// The second hunter of two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    payee: Option<Side<'a>>,
+}
+
+#[derive(Serialize)]
+struct Side<'a> {
+    id: UserId,
+    name: &'a Name,
+    /// What later entries of this outcome add to the same purse.
+    still_to_come: i64,
+}
+
+pub fn entries<'a>(outcome: &'a Outcome, actor: Option<&'a Actor>) -> Vec<EntryRow<'a>> {
+    let mut later = HashMap::<_, i64>::new();
+    let mut rows = Vec::new();
+    for movement in outcome.entries().rev() {
+        let mut sides = movement.hunters().map(|(id, name, change)| {
+            let later = later.entry(id).or_default();
+            *later += change;
+            Side { id, name, still_to_come: *later - change }
+        });
+        rows.push(EntryRow {
+            kind: movement.kind,
+            source: movement.from.kind(),
+            target: movement.to.kind(),
+            amount: movement.amount,
+            memo: movement.memo.as_deref(),
+            quest_id: movement.quest,
+            actor_name: actor.map(|actor| &actor.principal.name),
+            via_name: actor.and_then(|actor| actor.via.as_ref()).map(|sender| &sender.name),
+            hunter: sides.next(),
+            payee: sides.next(),
+        });
+    }
+    rows.reverse();
+    rows
+}

@@ -1,0 +1,126 @@
+//! The one way in which money, items, a quest's progress, heroes, events and kept answers are written.
+
+mod document;
+mod economy;
+mod quests;
+
+use std::{collections::HashSet, sync::LazyLock};
+
+use chrono::{DateTime, Utc};
+use diesel::{connection::SimpleConnection, prelude::*, sql_types::Text};
+use sha2::{Digest, Sha256};
+
+use self::document::Document;
+use super::{Db, Result, db::statement::one, idempotency::Receipt};
+use crate::domain::{
+    change_set::Outcome,
+    event::Actor,
+    guild::rulebook::Rules,
+    types::{ids::GuildId, text::Name},
+};
+
+const SOURCE: &str = include_str!("apply.sql");
+
+/// With its hash in its name, the function changes without a migration, and no server runs another's version.
+static NAME: LazyLock<String> =
+    LazyLock::new(|| format!("apply_{}", hex::encode(Sha256::digest(SOURCE).split_at(8).0)));
+
+static CALL: LazyLock<String> =
+    LazyLock::new(|| format!("SELECT {}(:guild, :parts::jsonb, :answers), statement_timestamp()", *NAME));
+
+/// Long enough for another write's commit. Past it, the changes of a batch are made one by one, and only the one that
+/// needs the lock waits for it.
+const BATCH_LOCK_TIMEOUT: &str = "25ms";
+
+pub(super) fn install(db: &mut Db) -> Result<()> {
+    define_sql_function!(fn to_regproc(name: Text) -> Nullable<BigInt>);
+    if diesel::select(to_regproc(NAME.as_str()).is_null()).get_result(db)? {
+        db.batch_execute(&SOURCE.replacen("FUNCTION apply(", &format!("FUNCTION {}(", *NAME), 1))?;
+    }
+    Ok(())
+}
+
+pub struct Applied {
+    /// The id of the last ledger entry, if any was made.
+    pub entry: Option<i64>,
+    pub at: DateTime<Utc>,
+    /// The name under which entries were made.
+    pub by: Option<Name>,
+    pub via: Option<Name>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Change<'a> {
+    /// `None` for the clock.
+    pub actor: Option<&'a Actor>,
+    pub outcome: &'a Outcome,
+    pub receipt: Option<Receipt<'a>>,
+}
+
+/// One round trip, which outside a transaction is one by itself. It fails unless `rules` are still the guild's.
+/// Without an actor, it was the clock.
+pub fn apply(
+    db: &mut Db,
+    guild: GuildId,
+    rules: Option<&Rules>,
+    actor: Option<&Actor>,
+    outcome: &Outcome,
+    receipt: Option<Receipt>,
+) -> Result<Applied> {
+    let (entry, at) = write(db, guild, rules, &[Change { actor, outcome, receipt }], None)?;
+    let via = actor.and_then(|actor| actor.via.as_ref()).map(|sender| sender.name.clone());
+    Ok(Applied { entry, at, by: actor.map(|actor| actor.principal.name.clone()), via })
+}
+
+/// Changes that touch nothing in common, so that writing them as one is the same as writing each.
+#[derive(Default)]
+pub struct Batch<'a> {
+    changes: Vec<Change<'a>>,
+    touched: HashSet<Touched>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Touched {
+    Key(i64),
+    Hunter(i64),
+    Quest(i64),
+    Quota(i64),
+}
+
+impl<'a> Batch<'a> {
+    /// Whether it was let in.
+    pub fn admit(&mut self, change: Change<'a>) -> bool {
+        let Change { outcome, receipt, .. } = change;
+        let hunters = (outcome.hunters.iter().map(|hunter| hunter.id))
+            .chain(outcome.heroes.iter().map(|hero| hero.hunter))
+            .chain(outcome.purse_changes().into_keys());
+        let touched: Vec<_> = (hunters.map(|id| Touched::Hunter(id.0)))
+            .chain(outcome.quest.iter().chain(&outcome.advanced).map(|quest| Touched::Quest(quest.id.0)))
+            .chain(outcome.quota.map(|used| Touched::Quota(used.subject)))
+            .chain(receipt.map(|receipt| Touched::Key(receipt.request.lock_number())))
+            .collect();
+        let is_apart = !touched.iter().any(|thing| self.touched.contains(thing));
+        if is_apart {
+            self.touched.extend(touched);
+            self.changes.push(change);
+        }
+        is_apart
+    }
+
+    /// All or none, in one commit. It hardly waits for a lock.
+    pub fn apply(&self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<()> {
+        write(db, guild, Some(rules), &self.changes, Some(BATCH_LOCK_TIMEOUT)).map(drop)
+    }
+}
+
+fn write(
+    db: &mut Db,
+    guild: GuildId,
+    rules: Option<&Rules>,
+    changes: &[Change],
+    lock_timeout: Option<&'static str>,
+) -> Result<(Option<i64>, DateTime<Utc>)> {
+    let parts = Document::json(rules, changes, lock_timeout)?;
+    let answers = Vec::from_iter(changes.iter().filter_map(|change| Some(change.receipt?.answer.body.as_slice())));
+    one(db, &CALL, &[("guild", &guild), ("parts", &parts), ("answers", &answers)])
+}

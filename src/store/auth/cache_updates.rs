@@ -1,0 +1,27 @@
+//! What each server must learn of soon, wherever it happened: ended credentials and new rulebooks.
+
+use crate::{
+    domain::types::ids::{CredentialId, GuildId},
+    store::{Db, Result, db::statement::one},
+};
+
+pub struct Bulletin {
+    pub revoked: Vec<CredentialId>,
+    /// Guilds, each with the number of its edition.
+    pub editions: Vec<(GuildId, i64)>,
+    /// To pass next time.
+    pub mark: i64,
+}
+
+/// The next mark is the oldest transaction still running, so one that commits late is not skipped.
+const SINCE: &str = "
+    SELECT ARRAY(SELECT credential_id FROM revocations WHERE transaction_id >= :mark),
+        coalesce(array_agg(id), '{}'), coalesce(array_agg(edition), '{}'),
+        pg_snapshot_xmin(pg_current_snapshot())::text::bigint
+    FROM guilds WHERE edition_transaction >= :mark";
+
+/// All that a reader may have missed since `mark`.
+pub fn since(db: &mut Db, mark: i64) -> Result<Bulletin> {
+    let (revoked, guilds, editions, mark): (_, Vec<GuildId>, Vec<i64>, _) = one(db, SINCE, &[("mark", &mark)])?;
+    Ok(Bulletin { revoked, editions: guilds.into_iter().zip(editions).collect(), mark })
+}

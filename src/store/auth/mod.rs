@@ -1,0 +1,6 @@
+//! Credentials, and the limits on guessing them.
+
+pub mod api_key;
+pub mod cache_updates;
+pub mod sign_in;
+pub mod throttle;

@@ -1,0 +1,198 @@
+//! Passwords, sign-ins, refresh tokens and the list of revocations.
+
+use chrono::{DateTime, Utc};
+use diesel::prelude::*;
+
+use crate::{
+    domain::{
+        auth::permission::Permissions,
+        guild::Role,
+        types::{
+            ids::{CredentialId, GuildId, UserId},
+            normalize::identities,
+        },
+    },
+    store::{
+        Db, Error, Result,
+        db::expression::{clock, from_now, plus_zero},
+        people::{invitation, status::Makers},
+        schema::{refresh_tokens, sign_ins, users},
+    },
+};
+
+/// For one user. Those that were minted count apart, so that minting ends none of the user's own.
+const MAX_SIGN_INS: usize = 50;
+/// For one sign-in, spent or not.
+const MAX_REFRESH_TOKENS: usize = 32;
+
+#[derive(Clone, Queryable, Selectable)]
+#[diesel(table_name = users)]
+pub struct Account {
+    pub guild_id: GuildId,
+    pub id: UserId,
+    pub role: Role,
+    pub username_key: String,
+    pub password_hash: Option<String>,
+    pub permissions: Permissions,
+}
+
+pub fn account_named(db: &mut Db, guild: GuildId, username: &str) -> Result<Option<Account>> {
+    for key in identities(username) {
+        let named = users::table.filter(users::guild_id.eq(guild.0).and(users::username_key.eq(key)));
+        if let Some(account) = named.select(Account::as_select()).get_result(db).optional()? {
+            return Ok(Some(account));
+        }
+    }
+    Ok(None)
+}
+
+pub fn account(db: &mut Db, guild: GuildId, user: UserId) -> Result<Option<Account>> {
+    Ok(users::table.find((guild.0, user.0)).select(Account::as_select()).first(db).optional()?)
+}
+
+pub fn lock_account(db: &mut Db, guild: GuildId, user: UserId) -> Result<Option<Account>> {
+    let account = users::table.find((guild.0, user.0)).select(Account::as_select());
+    Ok(account.for_no_key_update().get_result(db).optional()?)
+}
+
+/// Also voids the user's personal link, and ends every sign-in of theirs but `keep`.
+pub fn set_password(
+    db: &mut Db,
+    guild: GuildId,
+    user: UserId,
+    hash: Option<&str>,
+    keep: Option<CredentialId>,
+) -> Result<()> {
+    diesel::update(users::table.find((guild.0, user.0))).set(users::password_hash.eq(hash)).execute(db)?;
+    invitation::void_personal(db, guild, &[user])?;
+    let theirs = sign_ins::guild_id.eq(guild.0).and(sign_ins::user_id.eq(user.0));
+    diesel::delete(sign_ins::table.filter(theirs).filter(sign_ins::id.ne(keep.map_or(0, |id| id.0)))).execute(db)?;
+    Ok(())
+}
+
+/// Notes who set a password, or made the link that did: these officers or, if there is none, the Guild Master or a key.
+/// The user's own change clears nothing, since whoever knew the old password can make that change.
+pub fn note_password_source(db: &mut Db, guild: GuildId, user: UserId, officers: &[UserId]) -> Result<()> {
+    let from_another = officers.iter().any(|officer| *officer != user);
+    if from_another || officers.is_empty() {
+        let account = users::table.find((guild.0, user.0));
+        diesel::update(account).set(users::password_from_officer.eq(from_another)).execute(db)?;
+    }
+    Ok(())
+}
+
+pub fn is_password_from_officer(db: &mut Db, guild: GuildId, user: UserId) -> Result<bool> {
+    Ok(users::table.find((guild.0, user.0)).select(users::password_from_officer).get_result(db)?)
+}
+
+/// All but the `keep` that expire last. It sorts here, or the planner might walk the index on the expiry.
+fn oldest<Id>(mut rows: Vec<(Id, DateTime<Utc>)>, keep: usize) -> Vec<Id> {
+    rows.sort_by_key(|(_, expires_at)| std::cmp::Reverse(*expires_at));
+    rows.into_iter().skip(keep).map(|(id, _)| id).collect()
+}
+
+/// At the limit, it ends the sign-in that was refreshed longest ago. The account must be locked.
+pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<&Makers>) -> Result<CredentialId> {
+    let theirs = sign_ins::table
+        .filter(plus_zero(sign_ins::guild_id).eq(guild.0).and(sign_ins::user_id.eq(user.0)))
+        .filter(sign_ins::minted.eq(minted_by.is_some()));
+    for id in oldest::<CredentialId>(theirs.select((sign_ins::id, sign_ins::expires_at)).load(db)?, MAX_SIGN_INS - 1) {
+        end(db, guild, id)?;
+    }
+    let row = (
+        sign_ins::guild_id.eq(guild.0),
+        sign_ins::user_id.eq(user.0),
+        sign_ins::api_key_id.eq(minted_by.and_then(|makers| makers.key).map(|key| key.0)),
+        sign_ins::minted.eq(minted_by.is_some()),
+        sign_ins::makers.eq(minted_by.map(Makers::officer_ids).unwrap_or_default()),
+        sign_ins::expires_at.eq(clock()),
+    );
+    Ok(diesel::insert_into(sign_ins::table).values(row).returning(sign_ins::id).get_result(db)?)
+}
+
+/// The sign-in lasts as long as its newest refresh token, and so does the `root` that this token descends from. At the
+/// limit, the oldest of the others is deleted.
+pub fn add_refresh_token(
+    db: &mut Db,
+    guild: GuildId,
+    sign_in: CredentialId,
+    hash: &[u8],
+    root: Option<&[u8]>,
+    days: i64,
+) -> Result<()> {
+    let expires_at: DateTime<Utc> = diesel::update(sign_ins::table.find((sign_in.0, guild.0)))
+        .set(sign_ins::expires_at.eq(from_now(days * 24 * 60 * 60)))
+        .returning(sign_ins::expires_at)
+        .get_result(db)?;
+    let row = (
+        refresh_tokens::guild_id.eq(guild.0),
+        refresh_tokens::sign_in_id.eq(sign_in.0),
+        refresh_tokens::token_hash.eq(hash),
+        refresh_tokens::expires_at.eq(expires_at),
+    );
+    diesel::insert_into(refresh_tokens::table).values(row).execute(db)?;
+    let Some(root) = root else { return Ok(()) };
+    diesel::update(refresh_tokens::table.find(root)).set(refresh_tokens::expires_at.eq(expires_at)).execute(db)?;
+    let stored = refresh_tokens::table
+        .filter(refresh_tokens::guild_id.eq(guild.0).and(refresh_tokens::sign_in_id.eq(sign_in.0)))
+        .select((refresh_tokens::token_hash, refresh_tokens::expires_at));
+    let surplus = oldest::<Vec<u8>>(stored.load(db)?, MAX_REFRESH_TOKENS);
+    if !surplus.is_empty() {
+        diesel::delete(refresh_tokens::table.filter(refresh_tokens::token_hash.eq_any(surplus))).execute(db)?;
+    }
+    Ok(())
+}
+
+pub struct SignIn {
+    pub guild: GuildId,
+    pub id: CredentialId,
+    pub user: UserId,
+    pub role: Role,
+    pub permissions: Permissions,
+}
+
+impl Account {
+    /// A sign-in that was minted carries no permissions, whoever it is for.
+    pub fn signed_in(&self, id: CredentialId, minted: bool) -> SignIn {
+        let permissions = if minted { Permissions::NONE } else { self.permissions };
+        SignIn { guild: self.guild_id, id, user: self.id, role: self.role, permissions }
+    }
+}
+
+/// Locks the sign-in of a refresh token that has not expired.
+pub fn lock_by_refresh_token(db: &mut Db, hash: &[u8]) -> Result<Option<SignIn>> {
+    let token = refresh_tokens::table.find(hash).filter(refresh_tokens::expires_at.gt(clock()));
+    let owner = token.select((refresh_tokens::guild_id, refresh_tokens::sign_in_id));
+    let Some((guild, id)) = owner.get_result::<(GuildId, CredentialId)>(db).optional()? else { return Ok(None) };
+    let sign_in =
+        sign_ins::table.find((id.0, guild.0)).select((sign_ins::user_id, sign_ins::minted)).for_no_key_update();
+    // It has ended, or has just taken a new id: the next reading of the token tells which.
+    let (user, minted) = sign_in.get_result(db).optional()?.ok_or(Error::Stale)?;
+    Ok(account(db, guild, user)?.map(|account| account.signed_in(id, minted)))
+}
+
+/// An earlier use of a refresh token.
+pub struct Use {
+    pub milliseconds_ago: i64,
+    pub was_under_this_key: bool,
+}
+
+/// Marks the token used, under the hash of an `Idempotency-Key`, unless it already was. Its sign-in must be locked.
+pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Result<Option<Use>> {
+    let token = refresh_tokens::table.find(hash);
+    let (used_at, used_under, now): (Option<DateTime<Utc>>, Option<Vec<u8>>, DateTime<Utc>) = token
+        .select((refresh_tokens::used_at, refresh_tokens::used_under, clock()))
+        .get_result(db)
+        .optional()?
+        .ok_or(Error::Stale)?;
+    if used_at.is_none() {
+        diesel::update(token).set((refresh_tokens::used_at.eq(now), refresh_tokens::used_under.eq(key))).execute(db)?;
+    }
+    let was_under_this_key = key.is_some() && used_under.as_deref() == key;
+    Ok(used_at.map(|used_at| Use { milliseconds_ago: (now - used_at).num_milliseconds(), was_under_this_key }))
+}
+
+/// False if there was none to end.
+pub fn end(db: &mut Db, guild: GuildId, sign_in: CredentialId) -> Result<bool> {
+    Ok(diesel::delete(sign_ins::table.find((sign_in.0, guild.0))).execute(db)? == 1)
+}

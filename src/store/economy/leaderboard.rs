@@ -1,0 +1,144 @@
+//! Leaderboards. Each is a query named `scores`, on which the same three are run. They leave out the retired.
+
+use crate::{
+    domain::{
+        economy::{
+            leaderboard::{Contest, LeaderboardOrder, Standing},
+            money::Coppers,
+        },
+        guild::rulebook::Rules,
+        types::ids::{GuildId, UserId},
+    },
+    store::{
+        Db, Result,
+        db::{
+            page::{Key, Page, Window},
+            statement::{columns, one, rows},
+        },
+        people::hunter::HunterRow,
+    },
+};
+
+const BY_QUESTS_IN_PERIOD: &str = "
+    SELECT hunter_id, quests_completed AS score, earned, quests_completed, renown AS gained_renown FROM tally_lines
+    WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND quests_completed >= 0
+        AND greatest(earned, quests_completed, renown) > 0";
+
+const BY_RENOWN_IN_PERIOD: &str = "
+    SELECT hunter_id, renown AS score, earned, quests_completed, renown AS gained_renown FROM tally_lines
+    WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND renown >= 0
+        AND greatest(earned, quests_completed, renown) > 0";
+
+const BY_EARNINGS_IN_PERIOD: &str = "
+    SELECT hunter_id, earned AS score, earned, quests_completed, renown AS gained_renown FROM tally_lines
+    WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND earned >= 0
+        AND greatest(earned, quests_completed, renown) > 0";
+
+/// The ">= 0" selects the partial index. A null renown stands for the hunter's own.
+const BY_EARNINGS: &str = "
+    SELECT hunter_id, earned AS score, earned, quests_completed, NULL::bigint AS gained_renown
+    FROM purses WHERE guild_id = :guild AND earned >= 0";
+
+const BY_QUESTS: &str = "
+    SELECT hunter_id, quests_completed AS score, earned, quests_completed, NULL::bigint AS gained_renown
+    FROM purses WHERE guild_id = :guild AND quests_completed >= 0";
+
+const BY_RENOWN: &str = "
+    SELECT id AS hunter_id, renown AS score,
+        (SELECT earned FROM purses WHERE guild_id = :guild AND hunter_id = id) AS earned,
+        (SELECT quests_completed FROM purses WHERE guild_id = :guild AND hunter_id = id) AS quests_completed,
+        renown AS gained_renown
+    FROM users WHERE guild_id + 0 = :guild AND renown >= 0 AND power IS NOT NULL";
+
+const BY_MONEY: &str = "
+    SELECT hunter_id, balance AS score, earned, quests_completed, NULL::bigint AS gained_renown
+    FROM purses WHERE guild_id = :guild AND balance >= 0";
+
+/// The query, after the contest's `scores`.
+fn on_scores(contest: Contest, query: &str) -> String {
+    let scores = match (contest.span, contest.by) {
+        (Some(_), LeaderboardOrder::Quests) => BY_QUESTS_IN_PERIOD,
+        (Some(_), LeaderboardOrder::Renown) => BY_RENOWN_IN_PERIOD,
+        (Some(_), _) => BY_EARNINGS_IN_PERIOD,
+        (None, LeaderboardOrder::Earnings) => BY_EARNINGS,
+        (None, LeaderboardOrder::Quests) => BY_QUESTS,
+        (None, LeaderboardOrder::Renown) => BY_RENOWN,
+        (None, LeaderboardOrder::Money) => BY_MONEY,
+    };
+    format!("WITH scores AS NOT MATERIALIZED (\n{scores})\n{query}")
+}
+
+const PAGE: &str = "
+    SELECT :hunter_columns, score, earned, quests_completed, coalesce(gained_renown, users.renown)
+    FROM (
+        SELECT * FROM scores
+        WHERE (-score, hunter_id) > (-:below, :after) AND NOT (SELECT retired FROM users WHERE guild_id = :guild AND
+            id = hunter_id)
+        ORDER BY -score, hunter_id LIMIT :rows
+    ) best, LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = hunter_id OFFSET 0) users
+    ORDER BY -score, hunter_id";
+
+pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, contest: Contest, window: Window) -> Result<Page<Standing>> {
+    let (from, until) = contest.span.unzip();
+    let found: Vec<(HunterRow, i64, Coppers, i64, i64)> = rows(
+        db,
+        &on_scores(contest, PAGE),
+        &[
+            ("hunter_columns", &columns::<HunterRow>()),
+            ("guild", &guild),
+            ("from", &from),
+            ("until", &until),
+            ("below", &window.below_score()),
+            ("after", &window.after_id()),
+            ("rows", &window.rows()),
+        ],
+    )?;
+    let lines = found.into_iter().map(|(hunter, score, earned, quests_completed, renown)| Standing {
+        hunter: hunter.under(rules),
+        score,
+        earned,
+        quests_completed,
+        renown,
+    });
+    Ok(window.page(lines.collect(), |line| Key { score: line.score, id: line.hunter.id.0 }))
+}
+
+const AHEAD: &str = "
+    SELECT count(*) FILTER (WHERE score > :score), count(*) FROM scores
+    WHERE (-score, hunter_id) < (-:score, :hunter)
+        AND hunter_id NOT IN (SELECT id FROM users WHERE guild_id = :guild AND retired)";
+
+/// How many have a higher score than this line, and how many are listed before it.
+pub fn count_ahead(db: &mut Db, guild: GuildId, contest: Contest, line: &Standing) -> Result<(i64, i64)> {
+    let (from, until) = contest.span.unzip();
+    one(
+        db,
+        &on_scores(contest, AHEAD),
+        &[("guild", &guild), ("from", &from), ("until", &until), ("score", &line.score), ("hunter", &line.hunter.id)],
+    )
+}
+
+/// The hunter's own line, and then those above it.
+const UPWARDS: &str = "
+    SELECT score, hunter_id FROM scores
+    WHERE (-score, hunter_id) <= ((SELECT -score FROM scores WHERE hunter_id = :hunter), :hunter)
+        AND NOT (SELECT retired FROM users WHERE guild_id = :guild AND id = hunter_id)
+    ORDER BY -score DESC, hunter_id DESC LIMIT :rows";
+
+/// The window that has the hunter in its middle, if they are listed.
+pub fn around(db: &mut Db, guild: GuildId, contest: Contest, hunter: UserId, limit: u16) -> Result<Option<Window>> {
+    let ((from, until), above) = (contest.span.unzip(), limit / 2);
+    let upwards: Vec<(i64, i64)> = rows(
+        db,
+        &on_scores(contest, UPWARDS),
+        &[
+            ("guild", &guild),
+            ("from", &from),
+            ("until", &until),
+            ("hunter", &hunter),
+            ("rows", &(i64::from(above) + 2)),
+        ],
+    )?;
+    let after = upwards.get(usize::from(above) + 1).map(|&(score, id)| Key { score, id });
+    Ok(upwards.first().filter(|(_, id)| *id == hunter.0).map(|_| Window { limit, after }))
+}

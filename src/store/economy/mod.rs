@@ -1,0 +1,8 @@
+//! Items, the ledger, the shop and the leaderboard.
+
+pub mod item;
+pub mod leaderboard;
+pub mod ledger;
+pub mod period_totals;
+pub mod shop;
+pub mod transfers;

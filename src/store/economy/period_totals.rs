@@ -1,0 +1,38 @@
+//! The totals of a day, week or month, kept in order so that a page of its standings is read from an index.
+//!
+//! A payout writes nothing here. A period is summed when it is first read, and each later reading first sums again
+//! those hunters who have gained since. Any tally may be thrown away.
+
+use chrono::{DateTime, Utc};
+
+use crate::{
+    domain::types::ids::{GuildId, UserId},
+    store::{
+        Db, Result,
+        db::{
+            statement::{Params, execute, one},
+            transaction::{self, LockSpace, advisory_lock},
+        },
+    },
+};
+
+/// Afterwards it counts every gain that was committed before this call.
+pub fn catch_up(db: &mut Db, guild: GuildId, (from, until): (DateTime<Utc>, DateTime<Utc>)) -> Result<()> {
+    let period: Params = &[("guild", &guild), ("from", &from), ("until", &until)];
+    if one(db, include_str!("period_totals/is_current.sql"), period)? {
+        return Ok(());
+    }
+    transaction::run(db, |db| {
+        advisory_lock(db, LockSpace::Tally, guild.0)?;
+        execute(db, include_str!("period_totals/forget.sql"), period)?;
+        execute(db, include_str!("period_totals/sum.sql"), period)
+    })
+}
+
+const STRIKE: &str = "DELETE FROM tally_lines WHERE hunter_id = :hunter AND guild_id = :guild";
+
+/// Takes a deleted hunter off every tally.
+pub(in crate::store) fn strike(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
+    advisory_lock(db, LockSpace::Tally, guild.0)?;
+    execute(db, STRIKE, &[("guild", &guild), ("hunter", &hunter)])
+}

@@ -1,0 +1,113 @@
+//! The editions of guilds' rulebooks, and bringing a guild under a new one.
+
+pub mod cache;
+
+use diesel::{
+    connection::SimpleConnection,
+    prelude::*,
+    result::Error::{DeserializationError, SerializationError},
+    sql_types::BigInt,
+};
+
+use crate::{
+    domain::{
+        guild::rulebook::{Rank, Rulebook, Rules, impact::Fitting},
+        quest::{objective::QuestType, state::QuestState},
+        types::{ids::GuildId, value::Word},
+    },
+    store::{
+        Db, Error, Result,
+        db::{statement::execute, transaction},
+        schema::{guilds, quests, rulebooks},
+    },
+};
+
+fn edition(db: &mut Db, guild: GuildId, number: i64) -> Result<Rules> {
+    if let Some(rules) = cache::get(guild, number) {
+        return Ok(rules);
+    }
+    let document: String = rulebooks::table.find((guild.0, number)).select(rulebooks::document).get_result(db)?;
+    let book = serde_json::from_str(&document).map_err(|error| DeserializationError(error.into()))?;
+    Ok(cache::insert(guild, number, book))
+}
+
+pub fn current(db: &mut Db, guild: GuildId) -> Result<Rules> {
+    let number = guilds::table.find(guild.0).select(guilds::edition).get_result(db)?;
+    edition(db, guild, number)
+}
+
+/// The rank that a quest's tier stands for. One of a later edition shows that `rules` are out of date.
+pub(in crate::store) fn rank(db: &mut Db, guild: GuildId, rules: &Rules, tier: i64) -> Result<Rank> {
+    match Rules::split_tier(tier) {
+        (number, place) if number == rules.number => Ok(rules.rank_at(place)),
+        (number, place) if number < rules.number => Ok(edition(db, guild, number)?.rank_at(place)),
+        _ => Err(Error::RulesChanged),
+    }
+}
+
+/// Keeps the guild's rulebook from changing until this transaction ends. `apply` takes the same lock.
+pub fn hold(db: &mut Db, guild: GuildId) -> Result<()> {
+    define_sql_function!(fn pg_advisory_xact_lock_shared(key: BigInt) -> Text);
+    diesel::select(pg_advisory_xact_lock_shared(-guild.0)).execute(db)?;
+    Ok(())
+}
+
+/// Waits for every change of the guild that is under way, and keeps the next ones waiting.
+pub fn lock(db: &mut Db, guild: GuildId) -> Result<()> {
+    define_sql_function!(fn pg_advisory_xact_lock(key: BigInt) -> Text);
+    db.batch_execute("SET LOCAL lock_timeout = '30s'")?;
+    diesel::select(pg_advisory_xact_lock(-guild.0)).execute(db)?;
+    Ok(())
+}
+
+/// Makes a checked book the guild's, as a new edition.
+pub fn adopt(db: &mut Db, guild: GuildId, book: &Rulebook) -> Result<Rules> {
+    let document = serde_json::to_string(book).map_err(|error| SerializationError(error.into()))?;
+    let row = (rulebooks::guild_id.eq(guild.0), rulebooks::document.eq(document));
+    let number: i64 = diesel::insert_into(rulebooks::table).values(row).returning(rulebooks::edition).get_result(db)?;
+    let keys: Vec<_> = book.ranks.iter().map(|rank| rank.key.as_str()).collect();
+    execute(
+        db,
+        include_str!("adopt.sql"),
+        &[
+            ("guild", &guild),
+            ("edition", &number),
+            ("keys", &keys),
+            ("states", &QuestState::ALL.to_vec()),
+            ("types", &QuestType::ALL.to_vec()),
+        ],
+    )?;
+    edition(db, guild, number)
+}
+
+/// Notes when the guild left this zone, whose periods still bind those who took their turn in them.
+pub fn leave_time_zone(db: &mut Db, guild: GuildId, zone: &str) -> Result<()> {
+    let sql = "UPDATE guilds
+        SET past_time_zones = coalesce(past_time_zones, '{}') || jsonb_build_object(:zone, statement_timestamp())
+        WHERE id = :guild";
+    execute(db, sql, &[("guild", &guild), ("zone", &zone)])
+}
+
+const RANK_HUNTERS: &str = "
+    UPDATE users SET rank = anew.rank, power = anew.power, renown = anew.renown, version = version + 1
+    FROM unnest(:ids, :ranks, :power, :renown) AS anew (id, rank, power, renown)
+    WHERE users.guild_id = :guild AND users.id = anew.id";
+
+/// The rulebook must have been locked since before the fitting began.
+pub fn rank_anew(db: &mut Db, guild: GuildId, rules: &Rules, fitting: &Fitting) -> Result<()> {
+    transaction::plan_for_bulk(db)?;
+    let (ids, ranks, power, renown): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+        fitting.hunters.iter().map(|(id, (rank, might))| (*id, *rank, might.power, might.renown)).collect();
+    execute(
+        db,
+        RANK_HUNTERS,
+        &[("guild", &guild), ("ids", &ids), ("ranks", &ranks), ("power", &power), ("renown", &renown)],
+    )?;
+    for (rank, ids) in rules.all_ranks().zip(&fitting.quests).filter(|(_, ids)| !ids.is_empty()) {
+        let these = quests::guild_id.eq(guild.0).and(quests::id.eq_any(ids.iter().map(|id| id.0).collect::<Vec<_>>()));
+        diesel::update(quests::table.filter(these))
+            .set((quests::tier.eq(rank.tier), quests::rank.eq(rank.key()), quests::version.eq(quests::version + 1)))
+            .execute(db)?;
+    }
+    Ok(())
+}

@@ -1,1 +1,0 @@
-SELECT :hunter_columns FROM users WHERE guild_id = :guild AND id = :hunter AND role = 'hunter'

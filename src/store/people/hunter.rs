@@ -1,0 +1,266 @@
+//! Hunters.
+
+use diesel::prelude::*;
+
+use super::status::StationRow;
+use crate::{
+    domain::{
+        economy::money::Coppers,
+        event::Mention,
+        guild::{
+            Role,
+            rulebook::{Rank, Rules},
+        },
+        people::hunter::{Age, Hunter, HunterPower, Membership, Profile},
+        types::{
+            ids::{GuildId, PartyId, UserId},
+            normalize::{identity, searchable},
+            text::{ExternalId, Gender, Metadata, Name, Username},
+            value::Word,
+        },
+    },
+    store::{
+        Db, Result,
+        db::{
+            batch,
+            column::{SqlOf, Typed},
+            expression::{literal, plus_zero, strpos},
+            page::{Key, Page, Window},
+            statement::{Params, columns, rows},
+        },
+        economy::ledger,
+        schema::{parties, purses, users},
+    },
+};
+
+/// The purse and the party are subqueries and not joins, which leaves the planner no order to get wrong.
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = users)]
+pub(in crate::store) struct HunterRow {
+    id: UserId,
+    username: Username,
+    name: Name,
+    #[diesel(select_expression = users::power.assume_not_null())]
+    power: i64,
+    renown: i64,
+    gender: Option<Gender>,
+    age: Option<Age>,
+    external_id: Option<ExternalId>,
+    metadata: Option<String>,
+    #[diesel(select_expression = purses::table
+        .filter(purses::guild_id.eq(users::guild_id).and(purses::hunter_id.eq(users::id)))
+        .select(purses::balance)
+        .single_value()
+        .assume_not_null())]
+    money: Coppers,
+    party_id: Option<PartyId>,
+    #[diesel(select_expression = parties::table
+        .filter(parties::guild_id.eq(users::guild_id).and(parties::id.nullable().eq(users::party_id)))
+        .select(parties::name)
+        .single_value())]
+    party_name: Option<Name>,
+    #[diesel(embed)]
+    station: StationRow,
+}
+
+impl Typed for HunterRow {
+    type Sql = SqlOf<Self>;
+}
+
+impl HunterRow {
+    /// Their rank follows from their power. The column that has it is only for filtering.
+    pub(in crate::store) fn under(self, rules: &Rules) -> Hunter {
+        let Self { id, username, name, renown, gender, age, external_id, money, .. } = self;
+        let (power, metadata) = (HunterPower::stored(self.power, rules), Metadata::stored(self.metadata));
+        let profile = Profile { username, name, power, renown, gender, age, external_id, metadata };
+        Hunter {
+            id,
+            profile,
+            money,
+            station: self.station.into(),
+            party: self.party_id.zip(self.party_name).map(|(id, name)| Membership { id, name }),
+        }
+    }
+}
+
+#[derive(Insertable, AsChangeset)]
+#[diesel(table_name = users, treat_none_as_null = true, treat_none_as_default_value = false)]
+pub(in crate::store) struct ProfileRow<'a> {
+    username: &'a str,
+    /// It changes only with the username, since a twin from before `identity` has a key of its own.
+    #[diesel(skip_update)]
+    username_key: String,
+    search_key: String,
+    name: &'a str,
+    name_key: String,
+    power: i64,
+    rank: &'a str,
+    renown: i64,
+    gender: Option<&'a str>,
+    age: Option<i64>,
+    external_id: Option<&'a str>,
+    metadata: Option<&'a str>,
+}
+
+impl<'a> From<&'a Profile> for ProfileRow<'a> {
+    fn from(profile: &'a Profile) -> Self {
+        Self {
+            username: profile.username.as_str(),
+            username_key: identity(profile.username.as_str()),
+            search_key: searchable(profile.username.as_str()),
+            name: profile.name.as_str(),
+            name_key: searchable(profile.name.as_str()),
+            power: profile.power.points(),
+            rank: profile.power.rank().key(),
+            renown: profile.renown,
+            gender: profile.gender.as_ref().map(Gender::as_str),
+            age: profile.age.map(Age::get),
+            external_id: profile.external_id.as_ref().map(ExternalId::as_str),
+            metadata: profile.metadata.as_json(),
+        }
+    }
+}
+
+pub fn insert(db: &mut Db, guild: GuildId, profile: &Profile, password_hash: Option<&str>) -> Result<UserId> {
+    let account =
+        (users::guild_id.eq(guild.0), users::role.eq(Role::Hunter.as_str()), users::password_hash.eq(password_hash));
+    let id: UserId = diesel::insert_into(users::table)
+        .values((account, ProfileRow::from(profile)))
+        .returning(users::id)
+        .get_result(db)?;
+    ledger::open_purses(db, guild, &[id])?;
+    Ok(id)
+}
+
+pub fn update(db: &mut Db, guild: GuildId, id: UserId, profile: &Profile) -> Result<()> {
+    let renamed = users::table.find((guild.0, id.0)).filter(users::username.ne(profile.username.as_str()));
+    diesel::update(renamed).set(users::username_key.eq(identity(profile.username.as_str()))).execute(db)?;
+    diesel::update(users::table.find((guild.0, id.0)))
+        .set((ProfileRow::from(profile), users::version.eq(users::version + 1)))
+        .execute(db)?;
+    Ok(())
+}
+
+/// Takes their purse, hero, gear and sign-ins with them.
+pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
+    crate::store::spreadsheet::deleted::remember(db, guild, id)?;
+    diesel::delete(users::table.find((guild.0, id.0))).execute(db)?;
+    crate::store::economy::period_totals::strike(db, guild, id)
+}
+
+const BY_ID: &str = "SELECT :hunter_columns FROM users WHERE guild_id = :guild AND id = :hunter AND role = 'hunter'";
+
+pub fn find(db: &mut Db, guild: GuildId, rules: &Rules, id: UserId) -> Result<Option<Hunter>> {
+    let common: Params = &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild)];
+    let mut found: Vec<HunterRow> = batch::rows_for(db, BY_ID, common, &[("hunter", &id)])?;
+    Ok(found.pop().map(|row| row.under(rules)))
+}
+
+const BY_IDS: &str = "
+    SELECT :hunter_columns
+    FROM unnest(:ids) WITH ORDINALITY AS wanted (id, place),
+        LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = wanted.id OFFSET 0) users
+    WHERE users.role = 'hunter'
+    ORDER BY place";
+
+/// In the order of `ids`.
+pub fn find_all(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[UserId]) -> Result<Vec<Hunter>> {
+    let found: Vec<HunterRow> =
+        rows(db, BY_IDS, &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild), ("ids", &ids.to_vec())])?;
+    Ok(found.into_iter().map(|row| row.under(rules)).collect())
+}
+
+/// Keeps others from changing or deleting the hunter, their gear or whether they have a hero, and gives their name.
+pub fn lock(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Mention>> {
+    let hunter = users::table.find((guild.0, id.0)).filter(users::role.eq(Role::Hunter.as_str()));
+    let found = hunter.select((users::name, users::external_id)).for_no_key_update().get_result(db).optional()?;
+    Ok(found.map(|(name, external_id)| Mention { id, name, external_id }))
+}
+
+pub fn exists(db: &mut Db, guild: GuildId, id: UserId) -> Result<bool> {
+    let purse = purses::table.find((id.0, guild.0));
+    Ok(diesel::select(diesel::dsl::exists(purse)).get_result(db)?)
+}
+
+/// Of a hunter or the Guild Master.
+pub fn mention(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Mention>> {
+    let found = users::table.find((guild.0, id.0)).select((users::name, users::external_id)).first(db).optional()?;
+    Ok(found.map(|(name, external_id)| Mention { id, name, external_id }))
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct HunterFilter {
+    pub rank: Option<Rank>,
+    pub username: Option<Username>,
+    pub part_of_name: String,
+    /// Part of the name or the username.
+    pub search: String,
+    pub in_party: Option<bool>,
+    pub retired: Option<bool>,
+    pub external_id: Option<ExternalId>,
+}
+
+pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
+    let (part, search) = (searchable(&filter.part_of_name), searchable(&filter.search));
+    let is_lookup = filter.username.is_some() || filter.external_id.is_some();
+    let found: Vec<HunterRow> = if !is_lookup && (filter.rank.is_some() || filter.in_party.is_some()) {
+        rows(
+            db,
+            include_str!("hunter/by_filter.sql"),
+            &[
+                ("hunter_columns", &columns::<HunterRow>()),
+                ("guild", &guild),
+                (
+                    "ranks",
+                    &Vec::from_iter(
+                        rules
+                            .ranks
+                            .iter()
+                            .map(|rank| rank.key.as_str())
+                            .filter(|key| filter.rank.as_ref().is_none_or(|only| only.key() == *key)),
+                    ),
+                ),
+                ("in_party", &filter.in_party.map_or(vec![false, true], |in_party| vec![in_party])),
+                ("part", &part),
+                ("search", &search),
+                ("retired", &filter.retired),
+                ("after", &window.after_id()),
+                ("rows", &window.rows()),
+            ],
+        )?
+    } else {
+        let hunters = users::guild_id.eq(guild.0).and(users::role.eq(literal(Role::Hunter)));
+        let searched = strpos(users::name_key, &search).gt(0).or(strpos(users::search_key, &search).gt(0));
+        let mut page =
+            users::table.filter(hunters).filter(strpos(users::name_key, part).gt(0).and(searched)).into_boxed();
+        if let Some(username) = &filter.username {
+            let account = crate::store::auth::sign_in::account_named(db, guild, username.as_str())?;
+            page = page.filter(users::username_key.nullable().eq(account.map(|account| account.username_key)));
+        }
+        if let Some(external_id) = &filter.external_id {
+            page = page.filter(users::external_id.eq(external_id.as_str()));
+        }
+        if let Some(retired) = filter.retired {
+            page = page.filter(users::retired.eq(retired));
+        }
+        if let Some(rank) = &filter.rank {
+            page = page.filter(users::rank.eq(rank.key()));
+        }
+        if let Some(in_party) = filter.in_party {
+            page = page.filter(users::party_id.is_not_null().eq(in_party));
+        }
+        page = page.filter(users::id.gt(window.after_id()));
+        if !is_lookup {
+            page = page.order(users::id).limit(window.rows());
+        }
+        page.select(HunterRow::as_select()).load(db)?
+    };
+    Ok(window.page(found.into_iter().map(|row| row.under(rules)).collect(), |hunter| Key::id(hunter.id.0)))
+}
+
+pub fn characters(db: &mut Db, guild: GuildId, rules: &Rules, player: UserId, window: Window) -> Result<Page<Hunter>> {
+    let theirs = users::table.filter(users::guild_id.eq(guild.0).and(users::player_id.eq(player.0)));
+    let page =
+        theirs.filter(plus_zero(users::id).gt(window.after_id())).order(plus_zero(users::id)).limit(window.rows());
+    Ok(window.page(page.select(HunterRow::as_select()).load(db)?, |row| Key::id(row.id.0)).map(|row| row.under(rules)))
+}

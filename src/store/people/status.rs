@@ -1,0 +1,125 @@
+//! Hunters' permissions, players and retirement, and what rests on an officer's permission.
+
+use diesel::{prelude::*, sql_types::Text};
+
+use crate::{
+    domain::{
+        auth::permission::{Permission, Permissions},
+        people::hunter::{Named, Station},
+        types::{
+            ids::{CredentialId, GuildId, UserId},
+            text::Name,
+        },
+    },
+    store::{
+        Db, Result,
+        db::{
+            batch,
+            column::{SqlOf, Typed},
+            statement::{columns, rows},
+        },
+        schema::{invitations, sign_ins, users},
+    },
+};
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = users)]
+pub(in crate::store) struct StationRow {
+    permissions: Permissions,
+    player_id: Option<UserId>,
+    retired: bool,
+    #[diesel(select_expression = users::password_hash.is_not_null())]
+    has_password: bool,
+}
+
+impl Typed for StationRow {
+    type Sql = SqlOf<Self>;
+}
+
+impl From<StationRow> for Station {
+    fn from(StationRow { permissions, player_id, retired, has_password }: StationRow) -> Self {
+        Self { permissions, player: player_id, retired, has_password }
+    }
+}
+
+const BY_NAME: &str = "
+    SELECT users.id, :station_columns FROM users
+    WHERE guild_id = :guild AND role = 'hunter'
+        AND id = coalesce(:hunter, (SELECT id FROM users WHERE guild_id = :guild AND external_id = :external_id))";
+
+pub fn find(db: &mut Db, guild: GuildId, named: &Named) -> Result<Option<(UserId, Station)>> {
+    let (hunter, external_id) = named.either();
+    let mut found: Vec<(UserId, StationRow)> = batch::rows_for(
+        db,
+        BY_NAME,
+        &[("station_columns", &columns::<StationRow>()), ("guild", &guild)],
+        &[("hunter", &hunter), ("external_id", &external_id)],
+    )?;
+    Ok(found.pop().map(|(id, station)| (id, station.into())))
+}
+
+/// Of the Guild Master and the officers.
+pub fn staff_names(db: &mut Db, guild: GuildId) -> Result<Vec<Name>> {
+    let sql = "SELECT name FROM users WHERE guild_id = :guild AND role = 'guild_master'
+        UNION ALL SELECT name FROM users WHERE guild_id = :guild AND permissions <> 0";
+    rows(db, sql, &[("guild", &guild)])
+}
+
+/// Keeps a hunter's permissions as they are until this transaction ends. One who is gone has none.
+pub fn hold_permissions(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Permissions> {
+    let permissions = users::table.find((guild.0, hunter.0)).select(users::permissions).for_share();
+    Ok(permissions.get_result(db).optional()?.unwrap_or_default())
+}
+
+pub fn set(db: &mut Db, guild: GuildId, hunter: UserId, station: Station) -> Result<()> {
+    let columns = (
+        users::permissions.eq(station.permissions.0),
+        users::player_id.eq(station.player.map(|player| player.0)),
+        users::retired.eq(station.retired),
+    );
+    diesel::update(users::table.find((guild.0, hunter.0))).set(columns).execute(db)?;
+    Ok(())
+}
+
+/// Whose permission something rests on. The Guild Master's never ends, and is not noted.
+#[derive(Debug, Clone, Default)]
+pub struct Makers {
+    pub key: Option<CredentialId>,
+    pub officers: Vec<UserId>,
+}
+
+impl Makers {
+    pub(in crate::store) fn officer_ids(&self) -> Vec<i64> {
+        self.officers.iter().map(|officer| officer.0).collect()
+    }
+}
+
+/// Ends the access tokens that carry the hunter's permissions. Their refresh tokens go on working.
+pub fn outdate_tokens(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
+    define_sql_function!(fn nextval(sequence: Text) -> BigInt);
+    let own = sign_ins::guild_id.eq(guild.0).and(sign_ins::user_id.eq(hunter.0)).and(sign_ins::minted.eq(false));
+    diesel::update(sign_ins::table.filter(own)).set(sign_ins::id.eq(nextval("credential_ids"))).execute(db)?;
+    Ok(())
+}
+
+/// Ends the sign-ins and invitations that an officer made and, with only the permissions `left`, could not make.
+pub fn end_what_they_made(db: &mut Db, guild: GuildId, officer: UserId, left: Permissions) -> Result<()> {
+    if !left.allows(Permission::Act) {
+        let minted = sign_ins::table.filter(sign_ins::guild_id.eq(guild.0)).filter(sign_ins::minted);
+        diesel::delete(minted.filter(sign_ins::makers.contains(vec![officer.0]))).execute(db)?;
+    }
+    let theirs = || {
+        invitations::table.filter(invitations::guild_id.eq(guild.0).and(invitations::makers.contains(vec![officer.0])))
+    };
+    if !left.allows(Permission::Roster) {
+        diesel::delete(theirs()).execute(db)?;
+    } else if !left.allows(Permission::Act) {
+        diesel::delete(theirs().filter(invitations::hunter_id.is_not_null())).execute(db)?;
+    } else {
+        let sets_above: Vec<_> = (0..=Permissions::ALL.0).filter(|set| !left.cover(Permissions(*set))).collect();
+        let above = users::table.filter(users::guild_id.eq(guild.0).and(users::permissions.eq_any(sets_above)));
+        diesel::delete(theirs().filter(invitations::hunter_id.eq_any(above.select(users::id.nullable()))))
+            .execute(db)?;
+    }
+    Ok(())
+}

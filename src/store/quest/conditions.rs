@@ -1,0 +1,186 @@
+//! Standing quests and chains: the quests that have conditions, and the history that those ask about.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use diesel::prelude::*;
+
+use crate::{
+    domain::{
+        economy::money::Coppers,
+        guild::rulebook::{Rank, Rules},
+        quest::{
+            Quest,
+            eligibility::Prospect,
+            history::{HeldRun, History, PastTimeZones, Record},
+            options::Repeat,
+            state::QuestState,
+        },
+        types::{
+            ids::{GuildId, QuestId, UserId, Version},
+            text::Name,
+        },
+    },
+    store::{
+        Db, Result,
+        db::{
+            batch::{rows_for, same_rows},
+            column::array_text,
+            expression::plus_zero,
+            page::{Key, Page, Window},
+            statement::{execute, one, optional, rows},
+            transaction::{self, LockSpace},
+        },
+        schema::deeds,
+    },
+};
+
+/// The history of these hunters, at one moment: as far as one quest asks about it, or else all of it.
+pub fn history(db: &mut Db, guild: GuildId, rules: &Rules, hunters: &[UserId], of: Option<&Quest>) -> Result<History> {
+    type Row = (
+        (DateTime<Utc>, Option<String>),
+        (UserId, Version),
+        (Vec<QuestId>, Vec<DateTime<Utc>>),
+        (Vec<QuestId>, Vec<QuestState>, Vec<DateTime<Utc>>),
+    );
+    let quests = of.map(|quest| array_text(quest.extras().requires.iter().chain([&quest.id])));
+    let found: Vec<Row> = rows_for(
+        db,
+        include_str!("conditions/history.sql"),
+        &[("guild", &guild)],
+        &[("hunters", &array_text(hunters)), ("quests", &quests)],
+    )?;
+    let (now, past) = found.first().map(|(shared, ..)| shared.clone()).unwrap_or_default();
+    let past = past.as_deref().map(serde_json::from_str::<PastTimeZones>).transpose();
+    let past = past.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?.unwrap_or_default();
+    let records = found.into_iter().map(|(_, (hunter, version), (done, times), (standing, states, takes)): Row| {
+        let runs =
+            standing.into_iter().zip(states).zip(takes).map(|((of, state), taken_at)| HeldRun { of, state, taken_at });
+        (hunter, Record { version, deeds: done.into_iter().zip(times).collect(), runs: runs.collect() })
+    });
+    Ok(History::new(records.collect(), now, rules, &past))
+}
+
+/// The whole history of those who hold a quest.
+pub fn history_of_holders(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<History> {
+    history(db, guild, &quest.rules, &Vec::from_iter(quest.progress.hunters.iter().map(|goer| goer.id)), None)
+}
+
+const PROSPECTS: &str = "
+    SELECT id, tier, reward, repeat, requires FROM quests
+    WHERE guild_id = :guild AND state = 'available' AND gate = 1 AND tier = ANY (:tiers) AND (-reward, id) > (-:below,
+        :after)
+    ORDER BY reward DESC, id LIMIT :rows";
+
+/// The conditional quests of these ranks that are on the board and have no seats, best paid first.
+pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) -> Result<Page<Prospect>> {
+    type Row = (QuestId, i64, Coppers, Option<Repeat>, Option<Vec<QuestId>>);
+    let found: Vec<Row> = same_rows(
+        db,
+        PROSPECTS,
+        &[
+            ("guild", &guild),
+            ("tiers", &Vec::from_iter(ranks.iter().map(|rank| rank.tier))),
+            ("below", &window.below_score()),
+            ("after", &window.after_id()),
+            ("rows", &window.rows()),
+        ],
+    )?;
+    let prospects = found.into_iter().filter_map(|(id, tier, reward, repeat, requires)| {
+        let rank = ranks.iter().find(|rank| rank.tier == tier)?.clone();
+        Some(Prospect { id, rank, reward, repeat, requires: requires.unwrap_or_default() })
+    });
+    Ok(window.page(prospects.collect(), |prospect| Key { score: prospect.reward.0, id: prospect.id.0 }))
+}
+
+const TAKEN_RUN: &str = "
+    SELECT (array_agg(id ORDER BY due_at < statement_timestamp() IS TRUE, id) FILTER (WHERE run_of = :quest AND state
+        = 'taken'))[1]
+    FROM (
+        SELECT id, run_of, state, due_at FROM quests WHERE guild_id = :guild AND hunter_id = :hunter
+        UNION ALL
+        SELECT id, run_of, state, due_at FROM quests
+        WHERE guild_id = :guild AND party_id = (SELECT party_id FROM users WHERE guild_id = :guild AND id = :hunter)
+    ) held";
+
+/// The run of a standing quest that a hunter has taken, alone or with their party. One that is overdue counts only
+/// if they have no other.
+pub fn taken_run(db: &mut Db, guild: GuildId, hunter: UserId, standing: QuestId) -> Result<Option<QuestId>> {
+    one(db, TAKEN_RUN, &[("guild", &guild), ("hunter", &hunter), ("quest", &standing)])
+}
+
+/// Drawn beforehand, since a new run's event and the answer that is kept with it name it.
+pub fn next_run_id(db: &mut Db) -> Result<QuestId> {
+    one(db, "SELECT nextval('quests_id_seq')", &[])
+}
+
+/// Lets one transaction at a time post conditions in a guild, so that no two make a circle or pass the limit together.
+pub fn lock(db: &mut Db, guild: GuildId) -> Result<()> {
+    transaction::advisory_lock(db, LockSpace::Conditions, guild.0)
+}
+
+const COUNT: &str = "
+    SELECT count(*) FILTER (WHERE repeat IS NOT NULL OR requires IS NOT NULL)
+    FROM quests WHERE guild_id + 0 = :guild AND state = 'available' AND gate > 0";
+
+/// Of those on the board.
+pub fn count(db: &mut Db, guild: GuildId) -> Result<i64> {
+    one(db, COUNT, &[("guild", &guild)])
+}
+
+const TITLES: &str = "
+    SELECT quest.*
+    FROM unnest(:quests) wanted, LATERAL (SELECT id, title FROM quests WHERE guild_id = :guild AND id = wanted OFFSET
+        0) quest";
+
+pub fn titles(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<BTreeMap<QuestId, Name>> {
+    let found: Vec<(QuestId, Name)> = rows(db, TITLES, &[("guild", &guild), ("quests", &quests.to_vec())])?;
+    Ok(found.into_iter().collect())
+}
+
+const HOLD: &str = "
+    SELECT quest.* FROM unnest(:quests) wanted,
+        LATERAL (SELECT id, run_of IS NOT NULL FROM quests WHERE guild_id = :guild AND id = wanted FOR KEY SHARE)
+            quest";
+
+/// Keeps these quests from being deleted, and gives those that exist, each with whether it is a run.
+pub fn hold(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<BTreeMap<QuestId, bool>> {
+    let found: Vec<(QuestId, bool)> = rows(db, HOLD, &[("guild", &guild), ("quests", &quests.to_vec())])?;
+    Ok(found.into_iter().collect())
+}
+
+/// Makes completing it a deed, also for those who already have.
+pub fn mark_required(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<()> {
+    execute(db, include_str!("conditions/mark_required.sql"), &[("guild", &guild), ("quest", &quest)])
+}
+
+const CHAINS: &str = "
+    WITH RECURSIVE reached (id) AS (
+        SELECT unnest(:quests)
+        UNION
+        SELECT unnest((SELECT requires FROM quests WHERE guild_id = :guild AND id = reached.id)) FROM reached
+    )
+    SELECT id, coalesce((SELECT requires FROM quests WHERE guild_id = :guild AND id = reached.id), '{}') FROM reached";
+
+/// What these quests require, and what those require in turn.
+pub fn chains(db: &mut Db, guild: GuildId, from: &[QuestId]) -> Result<BTreeMap<QuestId, Vec<QuestId>>> {
+    let found: Vec<(QuestId, Vec<QuestId>)> = rows(db, CHAINS, &[("guild", &guild), ("quests", &from.to_vec())])?;
+    Ok(found.into_iter().collect())
+}
+
+const REQUIRING: &str = "
+    SELECT title FROM quests
+    WHERE guild_id + 0 = :guild AND extras IS NOT NULL AND state <> 'completed' AND :quest = ANY (requires)
+    LIMIT 1";
+
+/// The title of an available or held quest that requires this one.
+pub fn requiring(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<Option<Name>> {
+    optional(db, REQUIRING, &[("guild", &guild), ("quest", &quest)])
+}
+
+/// For a quest that is gone, and about which nothing can ask again.
+pub fn forget(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<()> {
+    let of_it = plus_zero(deeds::quest_id).eq(quest.0).and(deeds::guild_id.eq(guild.0));
+    diesel::delete(deeds::table.filter(of_it)).execute(db)?;
+    Ok(())
+}

@@ -1,0 +1,295 @@
+//! Lists of quests. Each reads about a page of rows from an index, however large the guild and however rare the rows.
+
+mod recommended;
+mod search;
+
+use std::collections::BTreeSet;
+
+use chrono::{DateTime, Utc};
+use diesel::prelude::*;
+
+pub use self::recommended::best_paid;
+use super::{PostingRow, QuestRow, UNDATED, into_quests, session_at};
+use crate::{
+    domain::{
+        economy::money::Coppers,
+        guild::rulebook::{Rank, Rules},
+        quest::{
+            Quest,
+            objective::QuestType,
+            state::{QuestState, TakerKind},
+        },
+        types::{
+            ids::{GuildId, PartyId, QuestId, UserId},
+            normalize::searchable,
+            text::ExternalId,
+            value::Word,
+        },
+    },
+    store::{
+        Db, Result,
+        db::{
+            batch::same_rows,
+            expression::{literal, plus_zero, strpos},
+            page::{Key, Order, Page, Window},
+            statement::{columns, rows},
+        },
+        schema::quests,
+    },
+};
+
+/// The year 9999. A cursor is the client's text, and may name a time that PostgreSQL has not.
+const LATEST_MICROS: i64 = 253_402_300_799_000_000;
+
+fn by_id(window: Window, quests: Vec<Quest>) -> Page<Quest> {
+    window.page(quests, |quest| Key::id(quest.id.0))
+}
+
+fn start_key(quest: &Quest) -> Key {
+    Key { score: session_at(quest.extras()).unwrap_or_default(), id: quest.id.0 }
+}
+
+/// `None` lets any value through.
+#[derive(Debug, Clone, Default)]
+pub struct QuestFilter {
+    pub state: Option<QuestState>,
+    /// Matched by key, in any edition.
+    pub ranks: Option<Vec<Rank>>,
+    /// Left out although their key is among `ranks`.
+    pub except: Vec<Rank>,
+    pub quest_type: Option<QuestType>,
+    pub part_of_title: String,
+    /// Part of the title, the target or the destination.
+    pub search: String,
+    pub order: Order,
+    pub external_id: Option<ExternalId>,
+    /// Whether they have seats. If so, they come in the order of their starts.
+    pub has_seats: Option<bool>,
+    pub run_of: Option<QuestId>,
+}
+
+fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
+    choice.map_or_else(|| T::ALL.to_vec(), |one| vec![one])
+}
+
+const BOARD: &str = "
+    SELECT :posting_columns
+    FROM quests
+    WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after AND strpos(title_key, :part) > 0
+        AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
+    ORDER BY id + 0 LIMIT :rows";
+
+pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
+    let (part, search) = (searchable(&filter.part_of_title), searchable(&filter.search));
+    let (states, types) = (wanted(filter.state), wanted(filter.quest_type));
+    let ranks = filter.ranks.as_ref().map(|ranks| Vec::from_iter(BTreeSet::from_iter(ranks.iter().map(Rank::key))));
+    let (after, before) = window.between(filter.order);
+    let titled = quests::table
+        .filter(quests::guild_id.eq(guild.0))
+        .filter(strpos(quests::title_key, &part).gt(0))
+        .filter(strpos(quests::title_key, &search).gt(0).or(strpos(quests::search_key, &search).gt(0)));
+    let is_simple = filter.has_seats.is_none() && filter.run_of.is_none();
+    let quests = match (&filter.external_id, filter.state, &filter.ranks, filter.quest_type) {
+        (None, Some(QuestState::Available), None, None) if is_simple && filter.order == Order::Asc => {
+            let found = match search::quickly(db, guild, &part, &search, window)? {
+                Some(found) => found,
+                None => same_rows::<PostingRow>(
+                    db,
+                    BOARD,
+                    &[
+                        ("posting_columns", &columns::<PostingRow>()),
+                        ("guild", &guild),
+                        ("part", &part),
+                        ("search", &search),
+                        ("after", &after),
+                        ("rows", &window.rows()),
+                    ],
+                )?,
+            };
+            into_quests(found, db, guild, rules)?
+        }
+        (None, None, None, None) if is_simple => {
+            let page = titled.filter(quests::id.gt(after).and(quests::id.lt(before))).limit(window.rows()).into_boxed();
+            let page = if filter.order == Order::Asc { page.order(quests::id) } else { page.order(quests::id.desc()) };
+            into_quests(page.select(QuestRow::as_select()).load(db)?, db, guild, rules)?
+        }
+        (Some(external_id), ..) => {
+            let only = titled.filter(quests::external_id.eq(external_id.as_str()));
+            let mut found = into_quests(only.select(QuestRow::as_select()).load(db)?, db, guild, rules)?;
+            found.retain(|quest| {
+                (after + 1..before).contains(&quest.id.0)
+                    && states.contains(&quest.progress.state)
+                    && ranks.as_ref().is_none_or(|keys| keys.contains(&quest.rank().key()))
+                    && filter.has_seats.is_none_or(|wanted| wanted == quest.has_seats())
+                    && filter.run_of.is_none_or(|of| quest.run.as_ref().is_some_and(|run| run.of == of))
+                    && !filter.except.contains(quest.rank())
+                    && types.contains(&quest.notice.terms.objective.target().quest_type())
+            });
+            found
+        }
+        _ if filter.has_seats == Some(true) && filter.run_of.is_some() => Vec::new(),
+        _ => into_quests(
+            rows::<QuestRow>(
+                db,
+                match (filter.run_of, filter.has_seats) {
+                    (Some(_), _) => include_str!("runs.sql"),
+                    (None, Some(true)) => include_str!("sessions.sql"),
+                    (None, _) => include_str!("by_filter.sql"),
+                },
+                &[
+                    ("quest_columns", &columns::<QuestRow>()),
+                    ("guild", &guild),
+                    ("states", &states),
+                    ("ranks", &ranks),
+                    ("except", &Vec::from_iter(filter.except.iter().map(|rank| rank.tier))),
+                    ("types", &types),
+                    ("run_of", &filter.run_of),
+                    ("with_seats", &(filter.has_seats != Some(false))),
+                    ("undated", &UNDATED),
+                    ("at", &window.after.map(|key| key.score)),
+                    ("before", &before),
+                    ("newest_first", &(filter.order == Order::Desc)),
+                    ("part", &part),
+                    ("search", &search),
+                    ("after", &after),
+                    ("rows", &window.rows()),
+                ],
+            )?,
+            db,
+            guild,
+            rules,
+        )?,
+    };
+    Ok(if filter.has_seats == Some(true) { window.page(quests, start_key) } else { by_id(window, quests) })
+}
+
+const SIGNED_UP: &str = "
+    SELECT :quest_columns
+    FROM sign_ups, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = sign_ups.quest_id OFFSET 0) quests
+    WHERE sign_ups.guild_id = :guild AND sign_ups.hunter_id = :hunter AND quests.state = 'available'";
+
+/// The available quests that a hunter has signed up for, in the order of their starts.
+pub fn signed_up(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    hunter: UserId,
+    order: Order,
+    window: Window,
+) -> Result<Page<Quest>> {
+    let found: Vec<QuestRow> =
+        rows(db, SIGNED_UP, &[("quest_columns", &columns::<QuestRow>()), ("guild", &guild), ("hunter", &hunter)])?;
+    let mut quests = into_quests(found, db, guild, rules)?;
+    let place = |Key { score, id }| (score == UNDATED, if order == Order::Asc { (score, id) } else { (-score, -id) });
+    quests.retain(|quest| window.after.is_none_or(|after| place(start_key(quest)) > place(after)));
+    quests.sort_by_key(|quest| place(start_key(quest)));
+    Ok(window.page(quests, start_key))
+}
+
+const IN_COMPANY: &str = "
+    SELECT :quest_columns
+    FROM company_members member, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = member.quest_id OFFSET
+        0) quests
+    WHERE member.guild_id = :guild AND member.hunter_id = :hunter AND member.quest_id > :after AND member.quest_id <
+        :before";
+
+/// What a hunter holds alone or in a company, together with what a party holds.
+pub fn held(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    hunter: Option<UserId>,
+    party: Option<PartyId>,
+    order: Order,
+    window: Window,
+) -> Result<Page<Quest>> {
+    let (place, (after, before)) = (plus_zero(quests::id), window.between(order));
+    let page = || {
+        let page = quests::table.filter(quests::guild_id.eq(guild.0)).filter(place.gt(after).and(place.lt(before)));
+        let page = page.limit(window.rows()).select(QuestRow::as_select()).into_boxed();
+        if order == Order::Asc { page.order(place) } else { page.order(place.desc()) }
+    };
+    let alone = page().filter(quests::hunter_id.eq(hunter.map(|id| id.0)));
+    let together = page().filter(quests::party_id.eq(party.map(|id| id.0)));
+    let mut found: Vec<QuestRow> = alone.union_all(together).load(db)?;
+    if hunter.is_some() {
+        found.extend(rows::<QuestRow>(
+            db,
+            IN_COMPANY,
+            &[
+                ("quest_columns", &columns::<QuestRow>()),
+                ("guild", &guild),
+                ("hunter", &hunter),
+                ("after", &after),
+                ("before", &before),
+            ],
+        )?);
+    }
+    let mut found = into_quests(found, db, guild, rules)?;
+    found.sort_by_key(|quest| if order == Order::Asc { quest.id.0 } else { -quest.id.0 });
+    Ok(by_id(window, found))
+}
+
+const WENT_ON: &str = "
+    SELECT :quest_columns, went.share, went.completed_at
+    FROM quest_hunters went, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = went.quest_id OFFSET 0)
+        quests
+    WHERE went.guild_id = :guild AND went.hunter_id = :hunter AND went.quest_id > :after
+        AND (:party IS NULL OR (quests.taker_kind = 'party' AND quests.taker_id = :party))
+    ORDER BY went.quest_id LIMIT :rows";
+
+const WENT_ON_LATELY: &str = "
+    SELECT :quest_columns, went.share, went.completed_at
+    FROM quest_hunters went, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = went.quest_id OFFSET 0)
+        quests
+    WHERE went.guild_id = :guild AND went.hunter_id + 0 = :hunter
+        AND (went.completed_at, went.quest_id) < (coalesce(:until, 'infinity'), :before)
+        AND (:party IS NULL OR (quests.taker_kind = 'party' AND quests.taker_id = :party))
+    ORDER BY went.completed_at DESC, went.quest_id DESC LIMIT :rows";
+
+/// The quests that a hunter completed, or only those among them that one party took, each with their share. Oldest
+/// first is by id, and newest first by when they were completed.
+pub fn went_on(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    hunter: UserId,
+    party: Option<PartyId>,
+    order: Order,
+    window: Window,
+) -> Result<Page<(Quest, Coppers)>> {
+    let (after, before) = window.between(order);
+    let found: Vec<(QuestRow, Coppers, DateTime<Utc>)> = rows(
+        db,
+        match order {
+            Order::Asc => WENT_ON,
+            Order::Desc => WENT_ON_LATELY,
+        },
+        &[
+            ("quest_columns", &columns::<QuestRow>()),
+            ("guild", &guild),
+            ("hunter", &hunter),
+            ("party", &party),
+            ("after", &after),
+            ("before", &before),
+            ("until", &window.after.and_then(|key| DateTime::from_timestamp_micros(key.score.min(LATEST_MICROS)))),
+            ("rows", &window.rows()),
+        ],
+    )?;
+    let (quests, paid): (Vec<_>, Vec<_>) = found.into_iter().map(|(row, share, at)| (row, (share, at))).unzip();
+    let found = Vec::from_iter(into_quests(quests, db, guild, rules)?.into_iter().zip(paid));
+    let page = window.page(found, |(quest, (_, at))| Key { score: at.timestamp_micros(), id: quest.id.0 });
+    Ok(page.map(|(quest, (share, _))| (quest, share)))
+}
+
+pub fn completed_by(db: &mut Db, guild: GuildId, rules: &Rules, party: PartyId, window: Window) -> Result<Page<Quest>> {
+    let found = quests::table
+        .filter(quests::guild_id.eq(guild.0).and(quests::state.eq(literal(QuestState::Completed))))
+        .filter(quests::taker_kind.eq(literal(TakerKind::Party).nullable()).and(quests::taker_id.eq(party.0)))
+        .filter(plus_zero(quests::id).gt(window.after_id()))
+        .order(plus_zero(quests::id))
+        .limit(window.rows())
+        .select(QuestRow::as_select())
+        .load(db)?;
+    Ok(by_id(window, into_quests(found, db, guild, rules)?))
+}

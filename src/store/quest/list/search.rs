@@ -1,0 +1,76 @@
+//! Searching a large board. A common word fills its page from the first rows; a rare one is looked up by its trigrams.
+
+use diesel::connection::SimpleConnection;
+
+use crate::{
+    domain::types::ids::GuildId,
+    store::{
+        Db, Result,
+        db::{
+            page::Window,
+            statement::{Params, columns, one, rows},
+            transaction,
+        },
+        quest::PostingRow,
+    },
+};
+
+const FIRST_ROWS: i64 = 2000;
+/// A trigram index has no other kind of scan, and the board's own index would seem to spare a sort.
+const BITMAPS_ONLY: &str = "SET LOCAL enable_bitmapscan = on; SET LOCAL enable_indexscan = off";
+
+const AMONG_THE_FIRST: &str = "
+    SELECT :posting_columns
+    FROM (
+        SELECT *, id + 0 AS place FROM quests WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after
+        ORDER BY id + 0 LIMIT :first_rows
+    ) quests
+    WHERE strpos(title_key, :part) > 0 AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
+    ORDER BY place LIMIT :rows";
+
+const WANTS_TRIGRAMS: &str = "
+    SELECT to_regclass('board_by_trigrams') IS NOT NULL AND (
+        SELECT id FROM quests WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after
+        ORDER BY id + 0 OFFSET :first_rows LIMIT 1
+    ) IS NOT NULL";
+
+/// No index has "- 0", so only the trigrams are of use.
+const BY_TRIGRAMS: &str = "
+    SELECT :posting_columns
+    FROM quests
+    WHERE state = 'available' AND title_key || ' ' || search_key LIKE :pattern AND guild_id - 0 = :guild AND id - 0 >
+        :after
+        AND strpos(title_key, :part) > 0 AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
+    ORDER BY id LIMIT :rows";
+
+/// `None` if the whole board must be read.
+pub fn quickly(db: &mut Db, guild: GuildId, part: &str, search: &str, page: Window) -> Result<Option<Vec<PostingRow>>> {
+    let Some(pattern) = pattern(part).or_else(|| pattern(search)) else { return Ok(None) };
+    let params: Params = &[
+        ("posting_columns", &columns::<PostingRow>()),
+        ("guild", &guild),
+        ("part", &part.to_owned()),
+        ("search", &search.to_owned()),
+        ("pattern", &pattern),
+        ("after", &page.after_id()),
+        ("first_rows", &FIRST_ROWS),
+        ("rows", &page.rows()),
+    ];
+    let first: Vec<PostingRow> = rows(db, AMONG_THE_FIRST, params)?;
+    if i64::try_from(first.len()) == Ok(page.rows()) {
+        return Ok(Some(first));
+    }
+    if !one::<bool>(db, WANTS_TRIGRAMS, params)? {
+        return Ok(None);
+    }
+    transaction::run(db, |db| {
+        db.batch_execute(BITMAPS_ONLY)?;
+        rows(db, BY_TRIGRAMS, params).map(Some)
+    })
+}
+
+/// For `LIKE`. Only ASCII letters and digits make a trigram under every locale.
+fn pattern(text: &str) -> Option<String> {
+    let has_trigram = text.as_bytes().windows(3).any(|three| three.iter().all(u8::is_ascii_alphanumeric));
+    has_trigram.then(|| format!("%{}%", text.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_")))
+}

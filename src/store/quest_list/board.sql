@@ -1,5 +1,0 @@
-SELECT :posting_columns
-FROM quests
-WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after AND strpos(title_key, :part) > 0
-    AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
-ORDER BY id + 0 LIMIT :rows

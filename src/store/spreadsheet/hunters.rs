@@ -1,0 +1,283 @@
+//! Hunters and their parties in bulk.
+
+use std::collections::HashMap;
+
+use diesel::{prelude::*, upsert::excluded};
+
+use super::{BATCH, each};
+use crate::{
+    domain::{
+        economy::money::Coppers,
+        guild::{Role, rulebook::Rules},
+        people::{hunter::Hunter, party::Banner},
+        quest::state::{TakenBy, TakerKind},
+        types::{
+            ids::{GuildId, PartyId, UserId},
+            normalize::identity,
+            text::{ExternalId, Metadata, Name, Username},
+            value::Word,
+        },
+    },
+    spreadsheet::{
+        export::Enrolled,
+        hunters::{HunterRef, Known, KnownParty, Line, Mentions, PartyRef, Plan},
+    },
+    store::{
+        Db, Error, Result,
+        db::{
+            expression::plus_zero,
+            statement::{Params, execute, rows},
+        },
+        economy::ledger,
+        guild,
+        people::{
+            hunter::{self, ProfileRow},
+            party::BannerRow,
+        },
+        quest,
+        schema::{parties, quests, users},
+    },
+};
+
+/// Leaves out metadata that the sheet cannot change, as it may be many times the size of all the rest.
+pub fn load(db: &mut Db, guild: GuildId, rules: &Rules, mentions: &Mentions) -> Result<Known> {
+    type Party = (PartyId, Name, Option<ExternalId>, Option<String>, bool);
+    let found: Vec<Party> = rows(
+        db,
+        include_str!("hunters/known_parties.sql"),
+        &[
+            ("guild", &guild),
+            ("ids", &mentions.ids),
+            ("usernames", &mentions.usernames),
+            ("party_names", &mentions.party_names),
+            ("external_ids", &mentions.party_external_ids),
+            ("with_metadata", &mentions.party_metadata),
+        ],
+    )?;
+    let parties = Vec::from_iter(found.into_iter().map(|(id, name, external_id, metadata, holds_a_quest)| {
+        KnownParty { id, banner: Banner { name, external_id, metadata: Metadata::stored(metadata) }, holds_a_quest }
+    }));
+    let ids: Vec<UserId> = rows(
+        db,
+        include_str!("hunters/known_hunters.sql"),
+        &[
+            ("guild", &guild),
+            ("ids", &mentions.ids),
+            ("usernames", &mentions.usernames),
+            ("external_ids", &mentions.external_ids),
+            ("parties", &each(&parties, |party| party.id)),
+            ("with_characters", &mentions.players),
+        ],
+    )?;
+    let mut hunters: Vec<Hunter> = Vec::with_capacity(ids.len());
+    for batch in ids.chunks(BATCH) {
+        let mut found = hunter::find_all(db, guild, rules, batch)?;
+        if !mentions.metadata {
+            found.iter_mut().for_each(|hunter| hunter.profile.metadata = Metadata::default());
+        }
+        hunters.append(&mut found);
+    }
+    let master = Some(guild::master(db, guild)?.1);
+    Ok(Known { hunters, parties, master, deleted: super::deleted::among(db, guild, &mentions.usernames)? })
+}
+
+const SET_PLAYERS: &str = "
+    UPDATE users SET player_id = change.player
+    FROM unnest(:hunters, :players) AS change (hunter, player)
+    WHERE guild_id = :guild AND id = change.hunter";
+
+/// Gives the ids of the new hunters, in their order. The roster must have been locked since before `load`.
+pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
+    touch_parties(db, guild, plan)?;
+    change_parties(db, guild, plan)?;
+    let writer = Writer { guild, new_parties: found_parties(db, guild, plan)?, sets_metadata: plan.sets_metadata };
+    let these =
+        |ids: &[UserId]| users::table.filter(users::guild_id.eq(guild.0).and(users::id.eq_any(each(ids, |id| id.0))));
+    // Uniqueness is checked row by row, so an external id must be let go before another hunter takes it.
+    for ids in plan.giving_up_external_id.chunks(BATCH) {
+        diesel::update(these(ids)).set(users::external_id.eq(None::<&str>)).execute(db)?;
+    }
+    change_usernames(db, guild, &plan.new_usernames)?;
+    for lines in plan.changed.chunks(BATCH) {
+        // A quest may have brought renown since these were read, which only a row that sets it may undo.
+        let (setting, keeping): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.sets_might);
+        writer.update(db, &setting, true, plan.sets_renown)?;
+        writer.update(db, &keeping, false, false)?;
+    }
+    let mut new = Vec::new();
+    for lines in plan.new.chunks(BATCH) {
+        new.append(&mut writer.insert(db, lines)?);
+    }
+    let id = |hunter: HunterRef| hunter.id(&new);
+    let (hunters, players) = (each(&plan.new_players, |it| id(it.0)), each(&plan.new_players, |it| id(it.1?)));
+    let params: Params = &[("guild", &guild), ("hunters", &hunters), ("players", &players)];
+    execute(db, SET_PLAYERS, params)?;
+    rename_holders(db, guild, plan)?;
+    super::analyze(db, "users, parties, purses", plan.new.len() + plan.changed.len())?;
+    Ok(new)
+}
+
+const LOCK_PURSES: &str = "
+    SELECT wanted.id, purse.balance
+    FROM (SELECT id FROM unnest(:hunters) id ORDER BY id) wanted,
+        LATERAL (SELECT balance FROM purses WHERE guild_id = :guild AND hunter_id = wanted.id FOR NO KEY UPDATE) purse";
+
+/// Locks the purses, and gives what they hold.
+pub fn lock_purses(db: &mut Db, guild: GuildId, hunters: &Vec<UserId>) -> Result<HashMap<UserId, Coppers>> {
+    let sql = LOCK_PURSES;
+    Ok(rows::<(UserId, Coppers)>(db, sql, &[("guild", &guild), ("hunters", hunters)])?.into_iter().collect())
+}
+
+/// Adds what their rows of an export take from elsewhere.
+pub fn enrolled(db: &mut Db, guild: GuildId, hunters: Vec<Hunter>) -> Result<Vec<Enrolled>> {
+    type Found = (Option<Username>, Option<ExternalId>, Option<String>, Vec<Name>, Vec<i64>);
+    let ids = each(&hunters, |hunter| hunter.id);
+    let players = each(&hunters, |hunter| hunter.station.player);
+    let parties = each(&hunters, |hunter| hunter.party.as_ref().map(|party| party.id));
+    let params: Params = &[("guild", &guild), ("hunters", &ids), ("players", &players), ("parties", &parties)];
+    let found: Vec<Found> = rows(db, include_str!("hunters/enrolled.sql"), params)?;
+    let enrolled = |(hunter, (player, party_external_id, metadata, items, quantities)): (Hunter, Found)| {
+        let bag = items.into_iter().zip(quantities).collect();
+        Enrolled { hunter, player, bag, party_external_id, party_metadata: Metadata::stored(metadata) }
+    };
+    Ok(hunters.into_iter().zip(found).map(enrolled).collect())
+}
+
+const SET_USERNAME_KEYS: &str = "
+    UPDATE users SET username_key = change.key
+    FROM unnest(:hunters, :keys) AS change (hunter, key)
+    WHERE guild_id = :guild AND id = change.hunter";
+
+/// All let go of their keys first, so that two may swap. A key that starts with a space is no username's.
+fn change_usernames(db: &mut Db, guild: GuildId, changes: &[(UserId, Username)]) -> Result<()> {
+    let ids = each(changes, |(id, _)| *id);
+    for keys in [each(&ids, |id| format!(" {id}")), each(changes, |(_, username)| identity(username.as_str()))] {
+        execute(db, SET_USERNAME_KEYS, &[("guild", &guild), ("hunters", &ids), ("keys", &keys)])?;
+    }
+    Ok(())
+}
+
+fn change_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
+    use crate::store::schema::parties::dsl::*;
+    let changed = guild_id.eq(guild.0).and(id.eq_any(each(&plan.changed_parties, |(party, _)| party.0)));
+    diesel::update(parties.filter(changed)).set(external_id.eq(None::<&str>)).execute(db)?;
+    for changes in plan.changed_parties.chunks(BATCH) {
+        diesel::insert_into(parties)
+            .values(each(changes, |(party, banner)| (guild_id.eq(guild.0), id.eq(party.0), BannerRow::from(banner))))
+            .on_conflict((guild_id, id))
+            .do_update()
+            .set((
+                external_id.eq(excluded(external_id)),
+                plan.sets_party_metadata.then(|| metadata.eq(excluded(metadata))),
+            ))
+            .execute(db)?;
+    }
+    Ok(())
+}
+
+/// Voids any take that has judged these parties as they were. One that came first makes the plan stale.
+fn touch_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
+    let affected = parties::guild_id.eq(guild.0).and(parties::id.eq_any(each(&plan.affected_parties, |id| id.0)));
+    diesel::update(parties::table.filter(affected)).set(parties::version.eq(parties::version + 1)).execute(db)?;
+    let regrouped = quests::party_id.eq_any(each(&plan.regrouped_parties, |id| id.0));
+    let held = quests::table.filter(plus_zero(quests::guild_id).eq(guild.0)).filter(regrouped);
+    if held.count().get_result::<i64>(db)? > 0 { Err(Error::Stale) } else { Ok(()) }
+}
+
+fn found_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<PartyId>> {
+    let mut ids: Vec<PartyId> = Vec::new();
+    for banners in plan.new_parties.chunks(BATCH) {
+        let rows = each(banners, |banner| (parties::guild_id.eq(guild.0), BannerRow::from(banner)));
+        ids.append(&mut diesel::insert_into(parties::table).values(rows).returning(parties::id).get_results(db)?);
+    }
+    ids.sort_unstable();
+    Ok(ids)
+}
+
+fn rename_holders(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
+    let renamed = quests::hunter_id.eq_any(each(&plan.renamed, |id| id.0));
+    let held = quests::table.filter(plus_zero(quests::guild_id).eq(guild.0)).filter(renamed);
+    let names: HashMap<_, _> = plan.changed.iter().map(|line| (line.hunter.known(), &line.profile.name)).collect();
+    for holder in held.select(quests::hunter_id).load::<Option<UserId>>(db)? {
+        if let Some((id, &name)) = holder.zip(names.get(&holder)) {
+            quest::rename_holder(db, guild, &TakenBy { kind: TakerKind::Hunter, id: id.0, name: name.clone() })?;
+        }
+    }
+    Ok(())
+}
+
+struct Writer {
+    guild: GuildId,
+    new_parties: Vec<PartyId>,
+    sets_metadata: bool,
+}
+
+#[derive(Insertable)]
+#[diesel(table_name = users)]
+struct LineRow<'a> {
+    guild_id: i64,
+    /// `None` draws a new one.
+    id: Option<i64>,
+    role: &'a str,
+    retired: bool,
+    #[diesel(treat_none_as_default_value = false)]
+    party_id: Option<i64>,
+    #[diesel(embed)]
+    profile: ProfileRow<'a>,
+}
+
+impl Writer {
+    fn rows<'a>(&self, lines: &[&'a Line]) -> Vec<LineRow<'a>> {
+        let party_id = |party| match party {
+            PartyRef::Known(id) => Some(id),
+            PartyRef::New(index) => self.new_parties.get(index).copied(),
+        };
+        let row = |line: &&'a Line| LineRow {
+            guild_id: self.guild.0,
+            id: line.hunter.known().map(|id| id.0),
+            role: Role::Hunter.as_str(),
+            retired: line.retired,
+            party_id: line.party.and_then(party_id).map(|id| id.0),
+            profile: (&line.profile).into(),
+        };
+        lines.iter().map(row).collect()
+    }
+
+    fn update(&self, db: &mut Db, lines: &[&Line], sets_power: bool, sets_renown: bool) -> Result<()> {
+        use crate::store::schema::users::dsl::*;
+        if lines.is_empty() {
+            return Ok(());
+        }
+        diesel::insert_into(users)
+            .values(self.rows(lines))
+            .on_conflict((guild_id, id))
+            .do_update()
+            .set((
+                version.eq(version + 1),
+                (username.eq(excluded(username)), search_key.eq(excluded(search_key))),
+                retired.eq(excluded(retired)),
+                name.eq(excluded(name)),
+                name_key.eq(excluded(name_key)),
+                sets_power.then(|| (power.eq(excluded(power)), rank.eq(excluded(rank)))),
+                sets_renown.then(|| renown.eq(excluded(renown))),
+                gender.eq(excluded(gender)),
+                age.eq(excluded(age)),
+                external_id.eq(excluded(external_id)),
+                party_id.eq(excluded(party_id)),
+                self.sets_metadata.then(|| metadata.eq(excluded(metadata))),
+            ))
+            .execute(db)?;
+        Ok(())
+    }
+
+    fn insert(&self, db: &mut Db, lines: &[Line]) -> Result<Vec<UserId>> {
+        let mut ids = diesel::insert_into(users::table)
+            .values(self.rows(&Vec::from_iter(lines)))
+            .returning(users::id)
+            .get_results(db)?;
+        // Ids are drawn in the order of the rows.
+        ids.sort_unstable();
+        ledger::open_purses(db, self.guild, &ids)?;
+        Ok(ids)
+    }
+}

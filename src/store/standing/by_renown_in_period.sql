@@ -1,3 +1,0 @@
-SELECT hunter_id, renown AS score, earned, quests_completed, renown AS gained_renown FROM tally_lines
-WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND renown >= 0
-    AND greatest(earned, quests_completed, renown) > 0
