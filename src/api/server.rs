@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     runtime::{background, connection_budget::Budget, event_stream::Socket},
-    service::{DatabaseUrl, auth::secret, context::Hall},
+    service::{DatabaseUrl, auth::secret, context::AppContext},
 };
 
 pub struct Config {
@@ -79,10 +79,10 @@ pub async fn serve(
             budget.width
         );
     }
-    let hall = Hall::new(database, budget.total)?;
+    let context = AppContext::new(database, budget.total)?;
     let operator_key_hash = operator_key.as_deref().map(secret::hash);
     let state = Data::new(State::new(
-        hall,
+        context,
         budget,
         rate_limit.map(RateLimit::new),
         operator_key_hash,
@@ -126,7 +126,7 @@ pub async fn serve(
     ready();
     server.await?;
     let was_in_time = stopping_since.get().is_none_or(|since| since.elapsed().as_secs() < shutdown_seconds);
-    state.couriers.finish().await;
+    state.webhook_dispatcher.finish().await;
     anyhow::ensure!(
         was_in_time,
         "requests that were still under way after {shutdown_seconds} seconds were cut off; see --shutdown-timeout"

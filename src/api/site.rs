@@ -11,7 +11,7 @@ use utoipa_swagger_ui::SwaggerUi;
 
 use super::{
     http::{
-        Call, Outcome,
+        ApiResult, Call,
         authenticate::Operator,
         client, etag,
         fallback::{method_not_allowed, nothing_here},
@@ -44,7 +44,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(readable("/docs/{_:(index.html)?}", |request| async move { web_file(&request, SWAGGER_PAGE) }))
         .service(SwaggerUi::new("/docs/{_:.*}"))
         // Swagger UI's own route passes over any method but GET.
-        .service(web::resource("/docs/{_:.*}").to(|| async { Outcome::Err(method_not_allowed("GET, HEAD".into())) }));
+        .service(web::resource("/docs/{_:.*}").to(|| async { ApiResult::Err(method_not_allowed("GET, HEAD".into())) }));
 }
 
 fn readable<F, Args>(path: &str, handler: F) -> Resource
@@ -54,10 +54,10 @@ where
 {
     web::resource(path)
         .route(web::get().to(handler))
-        .default_service(web::to(|| async { Outcome::Err(method_not_allowed("GET, HEAD".into())) }))
+        .default_service(web::to(|| async { ApiResult::Err(method_not_allowed("GET, HEAD".into())) }))
 }
 
-fn web_file(request: &HttpRequest, path: &str) -> Outcome {
+fn web_file(request: &HttpRequest, path: &str) -> ApiResult {
     let known = WebApp::iter().any(|name| name == path);
     let file = known.then(|| WebApp::get(path)).flatten().ok_or_else(nothing_here)?;
     let etag = format!("\"{}\"", hex::encode(file.metadata.sha256_hash()));
@@ -83,18 +83,18 @@ fn web_file(request: &HttpRequest, path: &str) -> Outcome {
     Ok(response.content_type(media_type).body(file.data.into_owned()))
 }
 
-async fn ready(request: HttpRequest, state: Data<State>) -> Outcome {
-    let hall = state.hall.clone();
-    let asker = client::stranger(&request, &state).within(Group::Server);
-    state.with_db(asker, move |db| hall.bulletin.refresh(db).and_then(|()| hall.health.check())).await?;
+async fn ready(request: HttpRequest, state: Data<State>) -> ApiResult {
+    let context = state.context.clone();
+    let fairness_key = client::stranger(&request, &state).within(Group::Server);
+    state.with_db(fairness_key, move |db| context.auth_cache.refresh(db).and_then(|()| context.health.check())).await?;
     Ok(HttpResponse::Ok().json(json!({"status": "ready"})))
 }
 
-async fn metrics(call: Call<Operator>) -> Outcome {
+async fn metrics(call: Call<Operator>) -> ApiResult {
     let text = call.state.metrics.render(&call.state)?;
     Ok(HttpResponse::Ok().content_type("application/openmetrics-text; version=1.0.0; charset=utf-8").body(text))
 }
 
-async fn openapi(document: Data<LazyDocument>) -> Outcome {
+async fn openapi(document: Data<LazyDocument>) -> ApiResult {
     Ok(HttpResponse::Ok().content_type("application/json").body(Bytes::clone(&document.get()?.json)))
 }

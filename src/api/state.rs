@@ -16,10 +16,10 @@ use crate::{
         batcher::Batches,
         connection_budget::Budget,
         event_stream::Feed,
-        fair_queue::{Gate, Size, Turn, blocking},
+        fair_queue::{FairQueue, Permit, Size, blocking},
     },
-    service::{Db, Epoch, Error, Result, context::Hall, fairness::Asker, health},
-    webhook::dispatcher::Couriers,
+    service::{Db, Epoch, Error, Result, context::AppContext, fairness::FairnessKey, health},
+    webhook::dispatcher::Dispatcher,
 };
 
 /// Under the 5 seconds within which a request learns that the database is away.
@@ -40,9 +40,9 @@ const FILE_PATIENCE: Duration = Duration::from_secs(60);
 const OUTAGE_GRACE: Duration = Duration::from_secs(60);
 
 pub struct State {
-    pub hall: Arc<Hall>,
+    pub context: Arc<AppContext>,
     pub feed: Feed,
-    pub couriers: Couriers,
+    pub webhook_dispatcher: Dispatcher,
     pub metrics: Metrics,
     pub operator_key_hash: Option<[u8; 32]>,
     pub trusted_proxies: Vec<IpNet>,
@@ -51,19 +51,19 @@ pub struct State {
     pub public_url: String,
     /// Turns true when the server begins to shut down.
     pub closing: watch::Sender<bool>,
-    pub database_gate: Gate,
+    pub database_gate: FairQueue,
     pub batches: Batches,
-    hash_gate: Gate,
-    upload_gate: Gate,
-    import_gate: Gate,
-    workbook_gate: Gate,
+    hash_gate: FairQueue,
+    upload_gate: FairQueue,
+    import_gate: FairQueue,
+    workbook_gate: FairQueue,
     silence: Notify,
     outage: Notify,
 }
 
 impl State {
     pub fn new(
-        hall: Hall,
+        context: AppContext,
         budget: Budget,
         rate_limit: Option<RateLimit>,
         operator_key_hash: Option<[u8; 32]>,
@@ -74,25 +74,25 @@ impl State {
         // Half of the cores, so that logins leave the rest to other requests.
         let hashers = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 4));
         Self {
-            hall: Arc::new(hall),
+            context: Arc::new(context),
             feed: Feed::default(),
-            couriers: Couriers::new(AddressGuard::allowing(webhook_allow), public_url.clone()),
+            webhook_dispatcher: Dispatcher::new(AddressGuard::allowing(webhook_allow), public_url.clone()),
             metrics: Metrics::default(),
             operator_key_hash,
             trusted_proxies,
             rate_limit,
             public_url,
             closing: watch::Sender::new(false),
-            database_gate: Gate::new(Size {
+            database_gate: FairQueue::new(Size {
                 width: budget.width,
                 spare: budget.spare,
                 max_waiting: MAX_WAITING_FOR_DATABASE,
             }),
             batches: Batches::default(),
-            hash_gate: Gate::new(Size { width: hashers, spare: 0, max_waiting: MAX_WAITING_TO_HASH }),
-            upload_gate: Gate::new(UPLOADS),
-            import_gate: Gate::new(IMPORTS),
-            workbook_gate: Gate::new(WORKBOOKS),
+            hash_gate: FairQueue::new(Size { width: hashers, spare: 0, max_waiting: MAX_WAITING_TO_HASH }),
+            upload_gate: FairQueue::new(UPLOADS),
+            import_gate: FairQueue::new(IMPORTS),
+            workbook_gate: FairQueue::new(WORKBOOKS),
             silence: Notify::new(),
             outage: Notify::new(),
         }
@@ -104,24 +104,24 @@ impl State {
 
     pub async fn with_db<T: Send + 'static>(
         &self,
-        asker: Asker,
+        fairness_key: FairnessKey,
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        Self::in_time(self.database_gate.run(asker, self.job(asker.epoch, work))).await
+        Self::in_time(self.database_gate.run(fairness_key, self.job(fairness_key.epoch, work))).await
     }
 
     pub async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-        timeout(DEADLINE, work).await.unwrap_or_else(|_| Err(Error::Away(format!("no answer in {DEADLINE:?}"))))
+        timeout(DEADLINE, work).await.unwrap_or_else(|_| Err(Error::Unavailable(format!("no answer in {DEADLINE:?}"))))
     }
 
     /// For work that grows with the guild. Once its connection has answered, it may take as long as it needs.
     pub async fn with_db_patiently<T: Send + 'static>(
         &self,
-        asker: Asker,
+        fairness_key: FairnessKey,
         work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (begin, begun) = oneshot::channel();
-        let job = self.job(asker.epoch, move |db: &mut Db| {
+        let job = self.job(fairness_key.epoch, move |db: &mut Db| {
             health::ping(db)?;
             begin.send(()).map_err(|()| Error::Busy)?;
             work(db)
@@ -131,7 +131,7 @@ impl State {
             sleep(OUTAGE_GRACE).await;
         };
         tokio::select! {
-            outcome = self.database_gate.run(asker, job) => outcome,
+            outcome = self.database_gate.run(fairness_key, job) => outcome,
             Err(_) = timeout(DEADLINE, begun) => Err(Error::Busy),
             () = given_up => Err(stopped_answering()),
         }
@@ -150,34 +150,34 @@ impl State {
         epoch: Option<Epoch>,
         work: Work,
     ) -> impl FnOnce() -> Result<T> + use<T, Work> {
-        let hall = self.hall.clone();
-        move || hall.with_db(epoch, work)
+        let context = self.context.clone();
+        move || context.with_db(epoch, work)
     }
 
-    /// Hash or check the password with `Turn::spend`.
-    pub async fn turn_to_hash(&self, asker: Asker) -> Result<Turn> {
-        unless(&self.silence, turn_at(&self.hash_gate, asker, HASH_PATIENCE)).await
+    /// Hash or check the password with `Permit::spend`.
+    pub async fn turn_to_hash(&self, fairness_key: FairnessKey) -> Result<Permit> {
+        unless(&self.silence, turn_at(&self.hash_gate, fairness_key, HASH_PATIENCE)).await
     }
 
     pub async fn hash<T: Send + 'static>(
         &self,
-        asker: Asker,
+        fairness_key: FairnessKey,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.turn_to_hash(asker).await?.spend(work).await
+        self.turn_to_hash(fairness_key).await?.spend(work).await
     }
 
     /// Hold it for as long as the file is in memory.
-    pub async fn turn_to_upload(&self, asker: Asker) -> Result<Turn> {
-        turn_at(&self.upload_gate, asker, FILE_PATIENCE).await
+    pub async fn turn_to_upload(&self, fairness_key: FairnessKey) -> Result<Permit> {
+        turn_at(&self.upload_gate, fairness_key, FILE_PATIENCE).await
     }
 
-    pub async fn turn_to_import(&self, asker: Asker) -> Result<Turn> {
-        turn_at(&self.import_gate, asker, FILE_PATIENCE).await
+    pub async fn turn_to_import(&self, fairness_key: FairnessKey) -> Result<Permit> {
+        turn_at(&self.import_gate, fairness_key, FILE_PATIENCE).await
     }
 
-    pub async fn turn_to_make_workbook(&self, asker: Asker) -> Result<Turn> {
-        turn_at(&self.workbook_gate, asker, FILE_PATIENCE).await
+    pub async fn turn_to_make_workbook(&self, fairness_key: FairnessKey) -> Result<Permit> {
+        turn_at(&self.workbook_gate, fairness_key, FILE_PATIENCE).await
     }
 
     /// Sends away those who wait to hash, as they have no deadline that would tell them in time.
@@ -187,15 +187,15 @@ impl State {
 
     /// Fails what waits for the database, and starts over with new connections.
     pub fn declare_outage(&self) {
-        self.hall.reconnect();
+        self.context.reconnect();
         self.database_gate.reset();
         self.declare_silence();
         self.outage.notify_waiters();
     }
 }
 
-async fn turn_at(gate: &Gate, asker: Asker, patience: Duration) -> Result<Turn> {
-    timeout(patience, gate.enter(asker)).await.map_err(|_| Error::Busy)?
+async fn turn_at(gate: &FairQueue, fairness_key: FairnessKey, patience: Duration) -> Result<Permit> {
+    timeout(patience, gate.enter(fairness_key)).await.map_err(|_| Error::Busy)?
 }
 
 async fn unless<T>(alarm: &Notify, work: impl Future<Output = Result<T>>) -> Result<T> {
@@ -206,5 +206,5 @@ async fn unless<T>(alarm: &Notify, work: impl Future<Output = Result<T>>) -> Res
 }
 
 fn stopped_answering() -> Error {
-    Error::Away("it stopped answering".into())
+    Error::Unavailable("it stopped answering".into())
 }

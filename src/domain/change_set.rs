@@ -18,7 +18,7 @@ use super::{
 
 #[derive(Debug, Default)]
 #[must_use = "nothing happens until it is applied"]
-pub struct Outcome {
+pub struct ChangeSet {
     /// A party that the decision judged, and does not change.
     pub party: Option<(PartyId, Version)>,
     pub hunters: Vec<HunterChange>,
@@ -87,7 +87,7 @@ pub struct PurseChange {
     pub quests_completed: i64,
 }
 
-impl Outcome {
+impl ChangeSet {
     pub fn announcing(event: Event) -> Self {
         Self { events: vec![event], ..Self::default() }
     }
@@ -143,7 +143,7 @@ mod tests {
         ];
         let transfers = transfers.map(|(kind, from, to, amount)| Movement::new(kind, from, to, Coppers(amount), ""));
         let went = vec![Payout { hunter: UserId(7), share: Coppers(50), experience: 0, renown: 0 }];
-        let outcome = Outcome { transfers: transfers.into(), went, ..Outcome::default() };
+        let outcome = ChangeSet { transfers: transfers.into(), went, ..ChangeSet::default() };
 
         let purse = PurseChange { balance: 37, earned: 50, quests_completed: 1 };
         assert_eq!(outcome.purse_changes(), [(UserId(7), purse)].into());

@@ -33,14 +33,14 @@ pub async fn start(state: &Data<State>, keep_events_days: Option<u16>) -> Result
     }));
     spawn(in_batches(state.clone(), SWEEP_TICK, move |db, state| {
         state.rate_limit.iter().for_each(RateLimit::forget_idle);
-        Ok(service::event::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, &state.hall)?)
+        Ok(service::event::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, &state.context)?)
     }));
     Ok(())
 }
 
 async fn beat(state: &State) -> Result<()> {
-    let hall = state.hall.clone();
-    state.with_reserved_db(move |db| hall.keep_current(db)).await
+    let context = state.context.clone();
+    state.with_reserved_db(move |db| context.keep_current(db)).await
 }
 
 async fn beat_in_time(state: &State) -> Result<()> {
@@ -49,7 +49,7 @@ async fn beat_in_time(state: &State) -> Result<()> {
         return outcome;
     }
     state.declare_silence();
-    timeout(SILENCE_PATIENCE, beat).await.unwrap_or_else(|_| Err(Error::Away("it does not answer".into())))
+    timeout(SILENCE_PATIENCE, beat).await.unwrap_or_else(|_| Err(Error::Unavailable("it does not answer".into())))
 }
 
 /// Keeps the bulletin fresh, and in doing so notices when the database goes and comes back.
@@ -58,7 +58,7 @@ async fn heartbeat(state: Data<State>) {
     loop {
         sleep(HEARTBEAT).await;
         match beat_in_time(&state).await {
-            Err(error @ Error::Away(_)) => {
+            Err(error @ Error::Unavailable(_)) => {
                 state.declare_outage();
                 if !std::mem::replace(&mut was_away, true) {
                     tracing::error!(cause = ?error.to_string(), "lost the database; answering 503 until it is back");
@@ -80,7 +80,7 @@ async fn follow_events(state: Data<State>, mut position: i64) {
         let before = position;
         report(state.feed.pump(&state, &mut position).await);
         if position > before {
-            state.couriers.stir();
+            state.webhook_dispatcher.wake();
         }
     }
 }

@@ -22,7 +22,7 @@ use crate::{
     service::{
         Db, Epoch, Error, Result,
         batch::{self, Job, Play, Played},
-        fairness::{Asker, Group, Member},
+        fairness::{FairnessKey, Group, Member},
     },
 };
 
@@ -85,18 +85,18 @@ impl<R> Lines<R> {
         self.by_guild.lock().values().map(|line| line.waiting.len().saturating_sub(line.drivers)).sum()
     }
 
-    fn is_full(&self, key: LineKey, asker: Asker) -> bool {
+    fn is_full(&self, key: LineKey, fairness_key: FairnessKey) -> bool {
         self.by_guild.lock().get(&key).is_some_and(|Line { waiting, .. }| {
-            let theirs = waiting.iter().filter(|(member, _)| *member == asker.member);
+            let theirs = waiting.iter().filter(|(member, _)| *member == fairness_key.member);
             waiting.len() >= LONGEST_LINE || theirs.count() >= LARGEST_BATCH
         })
     }
 
     /// Whether the rider needs a new driver.
-    fn join(&self, key: LineKey, asker: Asker, rider: R) -> bool {
+    fn join(&self, key: LineKey, fairness_key: FairnessKey, rider: R) -> bool {
         let mut lines = self.by_guild.lock();
         let line = lines.entry(key).or_insert_with(|| Line { drivers: 0, waiting: VecDeque::new() });
-        line.waiting.push_back((asker.member, rider));
+        line.waiting.push_back((fairness_key.member, rider));
         let needs_driver = line.drivers < self.drivers;
         line.drivers += usize::from(needs_driver);
         needs_driver
@@ -121,9 +121,9 @@ impl<R> Lines<R> {
     }
 }
 
-fn board<R: Rider>(state: &Data<State>, guild: GuildId, asker: Asker, rider: R) {
-    if R::lines(state).join((guild, asker.epoch), asker, rider) {
-        state.batches.runtime.spawn(drive::<R>(state.clone().into_inner(), (guild, asker.epoch)));
+fn board<R: Rider>(state: &Data<State>, guild: GuildId, fairness_key: FairnessKey, rider: R) {
+    if R::lines(state).join((guild, fairness_key.epoch), fairness_key, rider) {
+        state.batches.runtime.spawn(drive::<R>(state.clone().into_inner(), (guild, fairness_key.epoch)));
     }
 }
 
@@ -133,7 +133,7 @@ async fn drive<R: Rider>(state: Arc<State>, key: LineKey) {
     loop {
         let had_turn = Arc::new(AtomicBool::new(false));
         let (shared, has_turn) = (state.clone(), had_turn.clone());
-        let turn = state.with_db(Asker::SERVER.within(Group::Guild(guild)).in_epoch(epoch), move |db| {
+        let turn = state.with_db(FairnessKey::SERVER.within(Group::Guild(guild)).in_epoch(epoch), move |db| {
             has_turn.store(true, Ordering::Relaxed);
             R::ride(db, R::lines(&shared).next_batch(key))
         });
@@ -141,7 +141,7 @@ async fn drive<R: Rider>(state: Arc<State>, key: LineKey) {
             && !had_turn.load(Ordering::Relaxed)
         {
             let copy = || match &error {
-                Error::Away(cause) => Error::Away(cause.clone()),
+                Error::Unavailable(cause) => Error::Unavailable(cause.clone()),
                 Error::RulesChanged => Error::RulesChanged,
                 _ => Error::Busy,
             };
@@ -171,7 +171,7 @@ impl Rider for Read {
             }) as Job
         };
         batch::read(db, reads.into_iter().map(job));
-        lost.take().map_or(Ok(()), |cause| Err(Error::Away(cause)))
+        lost.take().map_or(Ok(()), |cause| Err(Error::Unavailable(cause)))
     }
 
     fn strand(self, error: Error) {
@@ -200,28 +200,33 @@ impl Rider for Write {
 pub async fn read<T: Send + 'static>(
     state: &Data<State>,
     guild: GuildId,
-    asker: Asker,
+    fairness_key: FairnessKey,
     work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    if state.batches.reads.is_full((guild, asker.epoch), asker) {
-        return state.with_db(asker, work).await;
+    if state.batches.reads.is_full((guild, fairness_key.epoch), fairness_key) {
+        return state.with_db(fairness_key, work).await;
     }
     let (answer, answered) = oneshot::channel();
     let read: Read = Box::new(move |db| {
         let outcome = if answer.is_closed() { Err(Error::Busy) } else { db.and_then(work) };
-        let lost = if let Err(Error::Away(cause)) = &outcome { Some(cause.clone()) } else { None };
+        let lost = if let Err(Error::Unavailable(cause)) = &outcome { Some(cause.clone()) } else { None };
         let _caller_left = answer.send(outcome);
         lost
     });
-    board(state, guild, asker, read);
+    board(state, guild, fairness_key, read);
     State::in_time(async { answered.await.map_err(Error::internal)? }).await
 }
 
-pub async fn play(state: &Data<State>, guild: GuildId, asker: Asker, play: Play<Reply>) -> Result<Played<Reply>> {
-    if state.batches.plays.is_full((guild, asker.epoch), asker) {
+pub async fn play(
+    state: &Data<State>,
+    guild: GuildId,
+    fairness_key: FairnessKey,
+    play: Play<Reply>,
+) -> Result<Played<Reply>> {
+    if state.batches.plays.is_full((guild, fairness_key.epoch), fairness_key) {
         return Ok(Played::Left(play));
     }
     let (answer, answered) = oneshot::channel();
-    board(state, guild, asker, (play, answer));
+    board(state, guild, fairness_key, (play, answer));
     answered.await.map_err(Error::internal)
 }

@@ -49,7 +49,7 @@ pub fn play<T: AsRef<Answer> + 'static, Ticket: 'static>(
             Err(refusal @ Error::Refused(_)) if play.once.is_none() => tell(ticket, Played::Done(Err(refusal))),
             Err(error) => {
                 tell(ticket, Played::Left(play));
-                loaded = if matches!(error, Error::Away(_)) { Err(error) } else { loaded };
+                loaded = if matches!(error, Error::Unavailable(_)) { Err(error) } else { loaded };
             }
         }
     }
@@ -68,13 +68,15 @@ pub fn play<T: AsRef<Answer> + 'static, Ticket: 'static>(
         let played = match &written {
             Ok(()) if was_admitted => Played::Done(Ok(decision.answer)),
             // It may have been committed, so it must not be played again.
-            Err(store::Error::Away(cause)) if was_admitted => Played::Done(Err(Error::Away(cause.clone()))),
+            Err(store::Error::Unavailable(cause)) if was_admitted => {
+                Played::Done(Err(Error::Unavailable(cause.clone())))
+            }
             _ => Played::Left(play),
         };
         tell(ticket, played);
     }
     match written {
-        Err(away @ store::Error::Away(_)) => Err(away.into()),
+        Err(away @ store::Error::Unavailable(_)) => Err(away.into()),
         _ => Ok(()),
     }
 }

@@ -9,34 +9,34 @@ use parking_lot::RwLock;
 
 use super::{
     DatabaseUrl, Db, Epoch, Error, Result,
-    auth::{access::CarriedOver, api_key_cache::Keyring, cache::Bulletin, token::Signer},
-    health::Health,
+    auth::{access::CarriedOver, api_key_cache::ApiKeyCache, cache::AuthCache, token::Signer},
+    health::DatabaseHealth,
 };
 use crate::store::{self, db::pool::Pool};
 
-pub struct Hall {
+pub struct AppContext {
     pool: Pool,
     /// It signs for the current epoch.
     signer: RwLock<Arc<Signer>>,
     /// The latest event position of this epoch that this server has seen.
     seen_position: AtomicI64,
-    pub bulletin: Bulletin,
-    pub keys: Keyring,
+    pub auth_cache: AuthCache,
+    pub keys: ApiKeyCache,
     pub(super) carried_over: CarriedOver,
-    pub health: Health,
+    pub health: DatabaseHealth,
 }
 
-impl Hall {
+impl AppContext {
     /// It accepts no token until its first connection has told it the epoch and the signing key.
     pub fn new(url: DatabaseUrl, connections: usize) -> Result<Self> {
         Ok(Self {
             pool: Pool::new(url, connections),
             signer: RwLock::new(Arc::new(Signer::new(&rand::random::<[u8; 32]>(), Epoch::default())?)),
             seen_position: AtomicI64::new(0),
-            bulletin: Bulletin::default(),
-            keys: Keyring::default(),
+            auth_cache: AuthCache::default(),
+            keys: ApiKeyCache::default(),
             carried_over: CarriedOver::default(),
-            health: Health::default(),
+            health: DatabaseHealth::default(),
         })
     }
 
@@ -56,7 +56,7 @@ impl Hall {
         let mut lease = self.pool.lease()?;
         if lease.is_new {
             // It may lead to another database than the last one did. If this fails, it is closed.
-            self.bulletin.start_over();
+            self.auth_cache.start_over();
             epoch = self.noting_refusal(self.enter_epoch(lease.db()))?;
         }
         if epoch != self.epoch() || admitted_in.is_some_and(|admitted_in| admitted_in != epoch) {
@@ -67,10 +67,10 @@ impl Hall {
         if epoch != self.epoch() {
             // The work may have cached what it read, and what it wrote may be lost.
             self.drop_caches();
-            return Err(Error::Away("it was replaced during the request".into()));
+            return Err(Error::Unavailable("it was replaced during the request".into()));
         }
         match &outcome {
-            Err(Error::Away(_)) if store::db::health::ping(lease.db()).is_err() => lease.report_lost(),
+            Err(Error::Unavailable(_)) if store::db::health::ping(lease.db()).is_err() => lease.report_lost(),
             Err(Error::Unwritable(store::Error::ReadOnly(_))) => lease.report_read_only(),
             _ => lease.give_back(),
         }
@@ -90,8 +90,8 @@ impl Hall {
         if epoch == self.epoch() {
             return Ok(epoch);
         }
-        store::db::epoch::revoke_again(db, self.bulletin.revoked())?;
-        let settings = store::guild::settings(db)?.ok_or_else(|| Error::Away("it is empty".into()))?;
+        store::db::epoch::revoke_again(db, self.auth_cache.revoked())?;
+        let settings = store::guild::settings(db)?.ok_or_else(|| Error::Unavailable("it is empty".into()))?;
         let next = Signer::new(&settings.signing_key, epoch)?;
         let mut signer = self.signer.write();
         if signer.epoch != epoch {
@@ -107,7 +107,7 @@ impl Hall {
 
     fn drop_caches(&self) {
         self.seen_position.store(0, Ordering::Relaxed);
-        self.bulletin.around(|| self.bulletin.start_over());
+        self.auth_cache.around(|| self.auth_cache.start_over());
         self.keys.clear();
         self.carried_over.clear();
         store::guild::rulebook::cache::clear();
@@ -116,10 +116,10 @@ impl Hall {
     /// The heartbeat's work. It also notices a restore that closed no connection.
     pub fn keep_current(&self, db: &mut Db) -> Result<()> {
         if store::db::epoch::current(db)? != Some(self.epoch()) {
-            self.bulletin.around(|| self.reconnect());
+            self.auth_cache.around(|| self.reconnect());
             return Ok(());
         }
-        self.bulletin.refresh(db)?;
+        self.auth_cache.refresh(db)?;
         self.health.try_again(db)
     }
 

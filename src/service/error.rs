@@ -33,7 +33,7 @@ pub enum Error {
     #[error("too busy")]
     Busy,
     #[error("the database is away: {0}")]
-    Away(String),
+    Unavailable(String),
     /// Its disk is full, or it is read-only.
     #[error(transparent)]
     Unwritable(store::Error),
@@ -63,7 +63,7 @@ impl From<store::Error> for Error {
             store::Error::RulesChanged => Self::RulesChanged,
             store::Error::OverQuota { quota, seconds } => Self::Throttled { what: quota.what(), seconds },
             store::Error::LockTimeout => Self::Busy,
-            store::Error::Away(cause) => Self::Away(cause),
+            store::Error::Unavailable(cause) => Self::Unavailable(cause),
             store::Error::DiskFull(_) | store::Error::ReadOnly(_) => Self::Unwritable(error),
             store::Error::Failed(_) => Self::internal(error),
         }

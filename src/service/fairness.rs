@@ -7,7 +7,7 @@ use crate::domain::types::ids::{CredentialId, GuildId, UserId};
 
 /// Turns are shared among groups, and a group's among its members.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Asker {
+pub struct FairnessKey {
     pub group: Group,
     pub member: Member,
     /// If the request was admitted by what the database held in one epoch, its work runs in no other.
@@ -32,7 +32,7 @@ pub enum Member {
     Server,
 }
 
-impl Asker {
+impl FairnessKey {
     pub const SERVER: Self = Self { group: Group::Server, member: Member::Server, epoch: None };
 
     pub fn stranger(address: IpAddr) -> Self {
@@ -57,8 +57,8 @@ pub(super) fn client_of(address: IpAddr) -> IpAddr {
 }
 
 impl Credentials {
-    pub fn asker(&self) -> Asker {
+    pub fn fairness_key(&self) -> FairnessKey {
         let member = self.api_key().map_or(Member::User(self.signed_in_as), Member::Key);
-        Asker { group: Group::Guild(self.guild), member, epoch: self.epoch }
+        FairnessKey { group: Group::Guild(self.guild), member, epoch: self.epoch }
     }
 }

@@ -12,15 +12,15 @@ const QUIET: Duration = Duration::from_secs(3);
 
 /// The latest refusal, while it stands.
 #[derive(Default)]
-pub struct Health(Mutex<Option<(Instant, String)>>);
+pub struct DatabaseHealth(Mutex<Option<(Instant, String)>>);
 
 pub fn ping(db: &mut Db) -> Result<()> {
     Ok(store::db::health::ping(db)?)
 }
 
-impl Health {
+impl DatabaseHealth {
     pub fn check(&self) -> Result<()> {
-        self.0.lock().as_ref().map_or(Ok(()), |(_, cause)| Err(Error::Away(cause.clone())))
+        self.0.lock().as_ref().map_or(Ok(()), |(_, cause)| Err(Error::Unavailable(cause.clone())))
     }
 
     pub(super) fn note_refusal(&self, cause: &store::Error) {

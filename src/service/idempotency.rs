@@ -3,15 +3,15 @@
 use super::{
     Db, Error, Result,
     auth::access::Caller,
-    write::{Decision, persist, write},
+    write::{Decision, retry_on_conflict, write},
 };
 pub use crate::store::idempotency::Answer;
 use crate::{
-    domain::{change_set::Outcome, error::Code},
+    domain::{change_set::ChangeSet, error::Code},
     store::{
         self,
         apply::apply,
-        idempotency::{self, Receipt},
+        idempotency::{self, StoredResponse},
     },
 };
 
@@ -23,18 +23,18 @@ pub enum Delivery {
 /// A request that its sender may repeat.
 pub struct Repeatable {
     caller: Caller,
-    request: idempotency::Repeatable,
+    request: idempotency::IdempotentRequest,
 }
 
 impl Repeatable {
     pub fn new(caller: &Caller, key: String, fingerprint: Vec<u8>) -> Self {
         let request =
-            idempotency::Repeatable { guild: caller.guild, owner: caller.owner_of_retries(), key, fingerprint };
+            idempotency::IdempotentRequest { guild: caller.guild, owner: caller.owner_of_retries(), key, fingerprint };
         Self { caller: caller.clone(), request }
     }
 
-    pub(super) fn receipt<'a>(&'a self, answer: &'a Answer) -> Option<Receipt<'a>> {
-        Some(Receipt { request: &self.request, relied_on: self.caller.reliance(), answer })
+    pub(super) fn receipt<'a>(&'a self, answer: &'a Answer) -> Option<StoredResponse<'a>> {
+        Some(StoredResponse { request: &self.request, relied_on: self.caller.reliance(), answer })
     }
 }
 
@@ -50,7 +50,7 @@ pub fn write_once(
             return Ok(Delivery::Replayed(kept));
         }
         let answer = work(db)?;
-        apply(db, request.caller.guild, None, None, &Outcome::default(), request.receipt(&answer))?;
+        apply(db, request.caller.guild, None, None, &ChangeSet::default(), request.receipt(&answer))?;
         Ok(Delivery::First(answer))
     });
     unless_still_running(db, request, delivery)
@@ -62,7 +62,7 @@ pub fn play_once(
     request: &Repeatable,
     mut decide: impl FnMut(&mut Db) -> Result<Decision<Answer>>,
 ) -> Result<Delivery> {
-    let delivery = persist(db, |db| {
+    let delivery = retry_on_conflict(db, |db| {
         let played = decide(db).and_then(|decision| {
             decision.apply(db, request.receipt(&decision.answer))?;
             Ok(decision.answer)

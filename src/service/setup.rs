@@ -2,10 +2,10 @@
 
 use anyhow::{Context, anyhow, bail};
 
-use super::{DatabaseUrl, Db, Result, auth::password::PasswordHash, context::Hall, demo, guild, write::write};
+use super::{DatabaseUrl, Db, Result, auth::password::PasswordHash, context::AppContext, demo, guild, write::write};
 use crate::{
     domain::{
-        guild::{Charter, rulebook::Preset},
+        guild::{GuildSetup, rulebook::Preset},
         types::text::{Name, Password, Slug, Username},
     },
     store::{self, guild::Settings},
@@ -17,7 +17,7 @@ pub const MASTER_USERNAME: &str = "guildmaster";
 pub fn connect(url: &DatabaseUrl) -> anyhow::Result<Db> {
     url.tls_mode().map_err(|fault| anyhow!("cannot use the database {url}: {fault}"))?;
     let mut db = store::db::connection::open_bare(url).map_err(|error| match error {
-        store::Error::Away(cause) => anyhow!(
+        store::Error::Unavailable(cause) => anyhow!(
             "cannot connect to the database {url}: {cause} (check that it is running, and check --database-url or DATABASE_URL)"
         ),
         other => other.into(),
@@ -79,7 +79,7 @@ pub fn found_first_guild(db: &mut Db, first: &FirstGuild) -> Result<Prepared> {
         } else {
             guild::found(
                 db,
-                &Charter { preset: first.preset, ..charter("guildhall", "The Adventurers' Guild", None) },
+                &GuildSetup { preset: first.preset, ..charter("guildhall", "The Adventurers' Guild", None) },
                 &password,
             )?;
         }
@@ -87,8 +87,8 @@ pub fn found_first_guild(db: &mut Db, first: &FirstGuild) -> Result<Prepared> {
     })
 }
 
-pub(super) fn charter(slug: &str, name: &str, master_name: Option<&str>) -> Charter {
-    Charter {
+pub(super) fn charter(slug: &str, name: &str, master_name: Option<&str>) -> GuildSetup {
+    GuildSetup {
         slug: Slug::stored(slug),
         name: Name::stored(name),
         master_username: Username::stored(MASTER_USERNAME),
@@ -98,9 +98,9 @@ pub(super) fn charter(slug: &str, name: &str, master_name: Option<&str>) -> Char
 }
 
 /// Deletes a batch of expired tokens, records and throttle entries, and gives its size.
-pub fn sweep(db: &mut Db, hall: &Hall) -> Result<usize> {
-    hall.bulletin.forget_expired();
-    hall.keys.forget_expired();
-    hall.carried_over.forget_expired();
+pub fn sweep(db: &mut Db, context: &AppContext) -> Result<usize> {
+    context.auth_cache.forget_expired();
+    context.keys.forget_expired();
+    context.carried_over.forget_expired();
     Ok(store::cleanup::sweep(db)?)
 }

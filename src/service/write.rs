@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::{Db, Error, Result, auth::access::Caller};
 use crate::{
     domain::{
-        change_set::Outcome,
+        change_set::ChangeSet,
         error::Refusal,
         event::{Actor, Event},
         guild::rulebook::Rules,
@@ -16,7 +16,7 @@ use crate::{
         apply::{Applied, apply},
         db::transaction,
         guild::rulebook,
-        idempotency::Receipt,
+        idempotency::StoredResponse,
     },
 };
 
@@ -37,7 +37,7 @@ pub struct Decision<T> {
     pub(super) rules: Rules,
     /// `None` for the clock.
     pub(super) actor: Option<Actor>,
-    pub(super) outcome: Outcome,
+    pub(super) outcome: ChangeSet,
     pub(super) answer: T,
 }
 
@@ -52,14 +52,14 @@ impl<T> Decision<T> {
         })
     }
 
-    pub(super) fn apply(&self, db: &mut Db, receipt: Option<Receipt>) -> Result<Applied> {
+    pub(super) fn apply(&self, db: &mut Db, receipt: Option<StoredResponse>) -> Result<Applied> {
         Ok(apply(db, self.guild, Some(&self.rules), self.actor.as_ref(), &self.outcome, receipt)?)
     }
 }
 
 /// Decides and applies, again if what was read has changed meanwhile. With no BEGIN or COMMIT, that is two round trips.
-pub fn play<T>(db: &mut Db, mut decide: impl FnMut(&mut Db) -> Result<Decision<T>>) -> Result<T> {
-    persist(db, |db| {
+pub fn optimistic<T>(db: &mut Db, mut decide: impl FnMut(&mut Db) -> Result<Decision<T>>) -> Result<T> {
+    retry_on_conflict(db, |db| {
         let decision = decide(db)?;
         decision.apply(db, None)?;
         Ok(decision.answer)
@@ -71,34 +71,34 @@ pub fn write<T>(db: &mut Db, mut work: impl FnMut(&mut Db) -> Result<T>) -> Resu
     if transaction::is_open(db) {
         return work(db);
     }
-    persist(db, |db| transaction::run(db, &mut work))
+    retry_on_conflict(db, |db| transaction::run(db, &mut work))
 }
 
 /// As `write`, for a change of a guild: its rulebook stays as it is meanwhile.
-pub(super) fn manage<T>(db: &mut Db, caller: &Caller, mut work: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
+pub(super) fn in_transaction<T>(db: &mut Db, caller: &Caller, mut work: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
     write(db, |db| {
         rulebook::hold(db, caller.guild)?;
         work(db)
     })
 }
 
-/// Applies an outcome inside `manage`.
-pub(super) fn enact(db: &mut Db, caller: &Caller, outcome: &Outcome) -> Result<Applied> {
+/// Applies an outcome inside `in_transaction`.
+pub(super) fn commit_changes(db: &mut Db, caller: &Caller, outcome: &ChangeSet) -> Result<Applied> {
     let actor = caller.actor(db, &[])?;
     Ok(apply(db, caller.guild, Some(caller.rules()), Some(&actor), outcome, None)?)
 }
 
-/// For a change inside `manage` whose whole outcome is its event.
-pub(super) fn announce(db: &mut Db, caller: &Caller, event: Event) -> Result<()> {
-    announce_all(db, caller, vec![event])
+/// For a change inside `in_transaction` whose whole outcome is its event.
+pub(super) fn emit(db: &mut Db, caller: &Caller, event: Event) -> Result<()> {
+    emit_all(db, caller, vec![event])
 }
 
-pub(super) fn announce_all(db: &mut Db, caller: &Caller, events: Vec<Event>) -> Result<()> {
-    enact(db, caller, &Outcome { events, ..Outcome::default() }).map(drop)
+pub(super) fn emit_all(db: &mut Db, caller: &Caller, events: Vec<Event>) -> Result<()> {
+    commit_changes(db, caller, &ChangeSet { events, ..ChangeSet::default() }).map(drop)
 }
 
 /// Only the owner of a transaction tries again, so that each attempt starts without locks.
-pub(super) fn persist<T>(db: &mut Db, mut attempt: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
+pub(super) fn retry_on_conflict<T>(db: &mut Db, mut attempt: impl FnMut(&mut Db) -> Result<T>) -> Result<T> {
     let (started, nested) = (Instant::now(), transaction::is_open(db));
     loop {
         match attempt(db) {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::domain::{
     economy::{
-        item::{Item, Label},
+        item::{Item, ItemInfo},
         money::Amount,
     },
     guild::rulebook::Rules,
@@ -80,7 +80,7 @@ fn name_key(row: &Row) -> Option<String> {
 pub struct Line<'k> {
     row: u32,
     pub before: Option<&'k Stocked>,
-    pub label: Label,
+    pub label: ItemInfo,
     pub sale: Option<Sale>,
 }
 
@@ -139,7 +139,7 @@ fn line<'k>(row: &Row, before: Option<&'k Stocked>, progress: KnownProgress) -> 
     if let (Some(before), Some(sale), KnownProgress::Keep) = (before, &mut sale, progress) {
         keep_stock(row, before, sale);
     }
-    let label = Label { name: name?, description, tradable, external_id, metadata };
+    let label = ItemInfo { name: name?, description, tradable, external_id, metadata };
     Some(Line { row: row.number(), before, label, sale })
 }
 

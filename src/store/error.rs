@@ -39,7 +39,7 @@ pub enum Error {
     #[error("waited too long for a lock")]
     LockTimeout,
     #[error("the database is away: {0}")]
-    Away(String),
+    Unavailable(String),
     #[error("the database's disk is full: {0}")]
     DiskFull(String),
     #[error("the database is read-only: {0}")]
@@ -53,7 +53,7 @@ impl From<QueryError> for Error {
         let (kind, info) = match &error {
             QueryError::DatabaseError(kind, info) => (kind, info),
             QueryError::RollbackErrorOnCommit { .. } | QueryError::BrokenTransactionManager => {
-                return Self::Away(error.to_string());
+                return Self::Unavailable(error.to_string());
             }
             _ => return Self::Failed(error),
         };
@@ -74,10 +74,10 @@ impl From<QueryError> for Error {
             (_, Some(sql_state::LOCK_NOT_AVAILABLE)) => Self::LockTimeout,
             (_, Some(state)) if state.to_string() == "53100" => Self::DiskFull(error.to_string()),
             (DatabaseErrorKind::ReadOnlyTransaction, _) => Self::ReadOnly(error.to_string()),
-            (DatabaseErrorKind::ClosedConnection, _) | (_, None) => Self::Away(error.to_string()),
+            (DatabaseErrorKind::ClosedConnection, _) | (_, None) => Self::Unavailable(error.to_string()),
             // Connection exceptions, exhausted resources, operator intervention and system errors.
             (_, Some(state)) if ["08", "53", "57", "58"].iter().any(|class| state.to_string().starts_with(class)) => {
-                Self::Away(error.to_string())
+                Self::Unavailable(error.to_string())
             }
             _ => Self::Failed(error),
         }

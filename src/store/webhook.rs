@@ -10,7 +10,7 @@ use super::{
         page::{Key, Page, Window},
         statement::rows,
     },
-    people::status::Makers,
+    people::status::Issuers,
     schema::webhooks,
 };
 use crate::domain::{
@@ -19,7 +19,7 @@ use crate::domain::{
         ids::{CredentialId, GuildId, UserId, WebhookId},
         value::Word,
     },
-    webhook::{Health, Webhook, WebhookFormat, address::WebhookUrl},
+    webhook::{DeliveryStatus, Webhook, WebhookFormat, address::WebhookUrl},
 };
 
 #[derive(Queryable, Selectable, Insertable, AsChangeset)]
@@ -40,7 +40,7 @@ struct StateRow {
 
 impl From<&Webhook> for StateRow {
     fn from(webhook: &Webhook) -> Self {
-        let Health { paused, failures, failing_since, next_attempt_at, last_success_at, last_error } =
+        let DeliveryStatus { paused, failures, failing_since, next_attempt_at, last_success_at, last_error } =
             webhook.health.clone();
         Self {
             types: webhook.types.patterns(),
@@ -80,7 +80,7 @@ impl From<WebhookRow> for Webhook {
             sent_through: state.sent_through,
             leased_until: state.leased_until,
             forsaken: state.forsaken,
-            health: Health { paused, failures, failing_since, next_attempt_at, last_success_at, last_error },
+            health: DeliveryStatus { paused, failures, failing_since, next_attempt_at, last_success_at, last_error },
         }
     }
 }
@@ -103,7 +103,7 @@ pub fn save(db: &mut Db, guild: GuildId, webhook: &Webhook) -> Result<()> {
     Ok(())
 }
 
-pub fn set_makers(db: &mut Db, guild: GuildId, id: WebhookId, makers: &Makers) -> Result<()> {
+pub fn set_makers(db: &mut Db, guild: GuildId, id: WebhookId, makers: &Issuers) -> Result<()> {
     let columns = (webhooks::api_key_id.eq(makers.key.map(|key| key.0)), webhooks::makers.eq(makers.officer_ids()));
     diesel::update(webhooks::table.find((guild.0, id.0))).set(columns).execute(db)?;
     Ok(())
@@ -127,11 +127,11 @@ pub fn try_lock(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<(We
 }
 
 /// Every webhook of the guild, with those whose permissions it rests on.
-pub fn lock_all(db: &mut Db, guild: GuildId) -> Result<Vec<(Webhook, Makers)>> {
+pub fn lock_all(db: &mut Db, guild: GuildId) -> Result<Vec<(Webhook, Issuers)>> {
     let all = webhooks::table.filter(webhooks::guild_id.eq(guild.0)).order(webhooks::id);
     let found: Vec<(WebhookRow, Option<CredentialId>, Vec<UserId>)> =
         all.select((WebhookRow::as_select(), webhooks::api_key_id, webhooks::makers)).for_update().load(db)?;
-    Ok(found.into_iter().map(|(row, key, officers)| (row.into(), Makers { key, officers })).collect())
+    Ok(found.into_iter().map(|(row, key, officers)| (row.into(), Issuers { key, officers })).collect())
 }
 
 pub fn list(db: &mut Db, guild: GuildId, window: Window) -> Result<Page<Webhook>> {

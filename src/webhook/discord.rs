@@ -16,7 +16,7 @@ const LONGEST_FIELD: usize = 360;
 const ROOM_FOR_THE_REST: usize = 32;
 
 /// Words one guild's events.
-pub struct Herald {
+pub struct DiscordFormatter {
     pub slug: Slug,
     pub rules: Rules,
 }
@@ -73,7 +73,7 @@ fn can_be_linked(public_url: &str) -> bool {
     Url::parse(public_url).is_ok_and(|url| url.host_str().is_some_and(|host| host.trim_end_matches('.').contains('.')))
 }
 
-impl Herald {
+impl DiscordFormatter {
     /// The body to post.
     pub fn message(&self, name: &str, data: &Value, public_url: &str) -> Value {
         let embed = self.embed(name, Data(data));
@@ -203,7 +203,7 @@ mod tests {
     use crate::domain::{event::EVENT_TYPES, guild::rulebook::CLASSIC};
 
     fn embed(name: &str, data: &Value) -> Value {
-        let herald = Herald { slug: Slug::stored("wolves"), rules: CLASSIC.clone() };
+        let herald = DiscordFormatter { slug: Slug::stored("wolves"), rules: CLASSIC.clone() };
         herald.message(name, data, "https://guild.example")["embeds"][0].take()
     }
 

@@ -15,7 +15,7 @@ use crate::{
         types::ids::{GuildId, WebhookId},
         webhook::{
             address::AddressGuard,
-            attempt::{TIME_TO_ANSWER, Verdict},
+            attempt::{Attempt, TIME_TO_ANSWER},
         },
     },
     runtime::background::report,
@@ -28,7 +28,7 @@ use crate::{
 const BETWEEN_ROUNDS: Duration = Duration::from_millis(50);
 const AFTER_AN_ERROR: Duration = Duration::from_secs(1);
 
-pub struct Couriers {
+pub struct Dispatcher {
     post: Post,
     stirred: Notify,
     slots: watch::Sender<Slots>,
@@ -36,7 +36,7 @@ pub struct Couriers {
     connection: Mutex<()>,
 }
 
-impl Couriers {
+impl Dispatcher {
     pub fn new(guard: AddressGuard, public_url: String) -> Self {
         Self {
             post: Post { sender: Sender::new(guard), public_url, as_json: EventBody::json },
@@ -51,7 +51,7 @@ impl Couriers {
     }
 
     /// Says that a webhook may have become due. Every change of one writes an event, so all servers hear of it.
-    pub fn stir(&self) {
+    pub fn wake(&self) {
         self.stirred.notify_one();
     }
 
@@ -70,14 +70,15 @@ pub async fn dispatch(state: Data<State>) {
         }
         let wait = behind.map_or(AFTER_AN_ERROR, |behind| send_out(&state, behind));
         sleep(BETWEEN_ROUNDS).await;
-        let _stirred_or_due = timeout(wait.saturating_sub(BETWEEN_ROUNDS), state.couriers.stirred.notified()).await;
+        let _stirred_or_due =
+            timeout(wait.saturating_sub(BETWEEN_ROUNDS), state.webhook_dispatcher.stirred.notified()).await;
     }
 }
 
 /// Starts a stint for each that is due and gets a slot, and gives the time until the next is due.
 fn send_out(state: &Data<State>, behind: Vec<Behind>) -> Duration {
     let mut chosen = Vec::new();
-    state.couriers.slots.send_modify(|slots| chosen = slots.assign(&behind));
+    state.webhook_dispatcher.slots.send_modify(|slots| chosen = slots.assign(&behind));
     for (guild, id) in chosen {
         let state = state.clone();
         spawn(async move {
@@ -86,8 +87,8 @@ fn send_out(state: &Data<State>, behind: Vec<Behind>) -> Duration {
                 Some(took) => sending = took,
                 None => sleep(AFTER_AN_ERROR).await,
             }
-            state.couriers.slots.send_modify(|slots| slots.release(id, sending));
-            state.couriers.stir();
+            state.webhook_dispatcher.slots.send_modify(|slots| slots.release(id, sending));
+            state.webhook_dispatcher.wake();
         });
     }
     behind.iter().map(|webhook| webhook.wait).filter(|wait| !wait.is_zero()).min().unwrap_or(Duration::MAX)
@@ -98,18 +99,18 @@ async fn deliver(state: &State, guild: GuildId, id: WebhookId) -> Result<Duratio
     let Some(stint) = with_db(state, move |db| delivery::claim(db, guild, id)).await? else {
         return Ok(Duration::ZERO);
     };
-    let (post, began) = (state.couriers.post.clone(), Instant::now());
+    let (post, began) = (state.webhook_dispatcher.post.clone(), Instant::now());
     let report = on_its_own_thread(move || stint.run(&post)).await?;
     let took = began.elapsed();
     with_db(state, move |db| delivery::record(db, &report)).await?;
     Ok(took)
 }
 
-pub async fn test(state: &State, test: Test) -> Result<Verdict> {
-    let post = state.couriers.post.clone();
+pub async fn test(state: &State, test: Test) -> Result<Attempt> {
+    let post = state.webhook_dispatcher.post.clone();
     let (test, verdict) = on_its_own_thread(move || test.run(&post).map(|verdict| (test, verdict))).await?;
     let verdict = with_db(state, move |db| test.record(db, &verdict).map(|()| verdict)).await?;
-    state.couriers.stir();
+    state.webhook_dispatcher.wake();
     Ok(verdict)
 }
 
@@ -117,7 +118,7 @@ async fn with_db<T: Send + 'static>(
     state: &State,
     work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    let _turn = state.couriers.connection.lock().await;
+    let _turn = state.webhook_dispatcher.connection.lock().await;
     state.with_reserved_db(work).await
 }
 

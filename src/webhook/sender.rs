@@ -20,7 +20,7 @@ use crate::{
     domain::webhook::{
         Webhook, WebhookFormat,
         address::AddressGuard,
-        attempt::{Response, Silence, TIME_TO_ANSWER, Verdict},
+        attempt::{Attempt, Response, TIME_TO_ANSWER, TransportError},
     },
     service::{Error, Result},
 };
@@ -80,7 +80,7 @@ impl Sender {
     }
 
     /// Blocks for up to `TIME_TO_ANSWER`.
-    pub fn send(&self, webhook: &Webhook, message_id: &str, body: &str) -> Result<Verdict> {
+    pub fn send(&self, webhook: &Webhook, message_id: &str, body: &str) -> Result<Attempt> {
         let mut request = self.agent.post(webhook.url.to_call(webhook.format)).content_type("application/json");
         if let Some(credentials) = webhook.url.credentials() {
             request = request.header("Authorization", format!("Basic {}", STANDARD.encode(credentials)));
@@ -100,7 +100,7 @@ impl Sender {
             }
         };
         Ok(match request.send(body) {
-            Ok(response) => Verdict::of(&read(response), webhook.format, Utc::now()),
+            Ok(response) => Attempt::of(&read(response), webhook.format, Utc::now()),
             Err(error) => silence(&error).into(),
         })
     }
@@ -122,12 +122,14 @@ fn read(response: ureq::http::Response<ureq::Body>) -> Response {
 }
 
 /// The error's own text may hold the URL, and goes no further.
-fn silence(error: &ureq::Error) -> Silence {
+fn silence(error: &ureq::Error) -> TransportError {
     match error {
-        ureq::Error::HostNotFound => Silence::Barred,
-        ureq::Error::Timeout(_) => Silence::TooSlow,
-        ureq::Error::Tls(_) | ureq::Error::Rustls(_) => Silence::Insecure,
-        ureq::Error::Io(cause) if cause.get_ref().is_some_and(|cause| cause.is::<rustls::Error>()) => Silence::Insecure,
-        _ => Silence::Unreachable,
+        ureq::Error::HostNotFound => TransportError::Barred,
+        ureq::Error::Timeout(_) => TransportError::TooSlow,
+        ureq::Error::Tls(_) | ureq::Error::Rustls(_) => TransportError::Insecure,
+        ureq::Error::Io(cause) if cause.get_ref().is_some_and(|cause| cause.is::<rustls::Error>()) => {
+            TransportError::Insecure
+        }
+        _ => TransportError::Unreachable,
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     api::state::State,
     domain::{
         error::Code,
-        people::hunter::Named,
+        people::hunter::HunterKey,
         types::{
             ids::UserId,
             text::{ExternalId, Text},
@@ -20,12 +20,12 @@ use crate::{
         Error, Result,
         auth::{
             access::{
-                Caller, Claim, Confidant, Contender, Credentials, KeyKeeper, May, Need, Person, Player, resolve,
-                unauthorized,
+                ActingHunter, Caller, Claim, Credentials, GuildMasterInPerson, May, Need, Player, SelfOr, SignedInUser,
+                resolve, unauthorized,
             },
             secret::{self, API_KEY_PREFIX},
         },
-        fairness::{Asker, Group},
+        fairness::{FairnessKey, Group},
     },
 };
 
@@ -37,13 +37,13 @@ pub trait Who: Sized + Send + 'static {
         None
     }
 
-    fn as_asker(&self, request: &HttpRequest, state: &State) -> Asker {
-        self.caller().map_or_else(|| client::stranger(request, state), |caller| caller.asker())
+    fn fairness_key_of(&self, request: &HttpRequest, state: &State) -> FairnessKey {
+        self.caller().map_or_else(|| client::stranger(request, state), |caller| caller.fairness_key())
     }
 
     /// The hunter whose request it is, or claims to be.
-    fn hunter(&self) -> Option<Named> {
-        self.caller()?.own_hunter().map(Named::Id)
+    fn hunter(&self) -> Option<HunterKey> {
+        self.caller()?.own_hunter().map(HunterKey::Id)
     }
 
     /// What `admit` left unchecked, which comes before any fault of the input.
@@ -53,12 +53,12 @@ pub trait Who: Sized + Send + 'static {
 }
 
 /// Needs no token.
-pub struct Stranger;
+pub struct Anonymous;
 
 /// Holds the server's operator key.
 pub struct Operator;
 
-impl Who for Stranger {
+impl Who for Anonymous {
     async fn admit(_: &HttpRequest, _: &Data<State>) -> Result<Self> {
         Ok(Self)
     }
@@ -71,28 +71,28 @@ impl Who for Operator {
         right.then_some(Self).ok_or_else(|| unauthorized("This needs the server's operator key.").into())
     }
 
-    fn as_asker(&self, request: &HttpRequest, state: &State) -> Asker {
+    fn fairness_key_of(&self, request: &HttpRequest, state: &State) -> FairnessKey {
         client::stranger(request, state).within(Group::Server)
     }
 }
 
-impl Who for Person {
+impl Who for SignedInUser {
     async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         authenticate(request, state).await?.person()
     }
 
-    fn as_asker(&self, _: &HttpRequest, _: &State) -> Asker {
-        Credentials::asker(self)
+    fn fairness_key_of(&self, _: &HttpRequest, _: &State) -> FairnessKey {
+        Credentials::fairness_key(self)
     }
 }
 
-impl Who for KeyKeeper {
+impl Who for GuildMasterInPerson {
     async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         Caller::admit(request, state).await?.key_keeper()
     }
 
-    fn as_asker(&self, _: &HttpRequest, _: &State) -> Asker {
-        Credentials::asker(self)
+    fn fairness_key_of(&self, _: &HttpRequest, _: &State) -> FairnessKey {
+        Credentials::fairness_key(self)
     }
 }
 
@@ -100,7 +100,7 @@ impl Who for Caller {
     async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = authenticate(request, state).await?;
         match acting(request, &caller)? {
-            Some(claim) => batcher::read(state, caller.guild, caller.asker(), move |db| claim.confirm(db)).await,
+            Some(claim) => batcher::read(state, caller.guild, caller.fairness_key(), move |db| claim.confirm(db)).await,
             None => Ok(caller),
         }
     }
@@ -116,16 +116,16 @@ fn acting(request: &HttpRequest, caller: &Caller) -> Result<Option<Claim>> {
 }
 
 pub(super) fn is_external(text: &str) -> bool {
-    percent_decode_str(text).decode_utf8_lossy().starts_with(Named::PREFIX)
+    percent_decode_str(text).decode_utf8_lossy().starts_with(HunterKey::PREFIX)
 }
 
 /// An id, or `external:` and a percent-encoded `external_id`.
-pub(super) fn named(text: &str) -> Result<Named> {
-    match percent_decode_str(text).decode_utf8_lossy().strip_prefix(Named::PREFIX) {
-        Some(id) => ExternalId::parse(id).map(Named::External).map_err(|fault| {
+pub(super) fn named(text: &str) -> Result<HunterKey> {
+    match percent_decode_str(text).decode_utf8_lossy().strip_prefix(HunterKey::PREFIX) {
+        Some(id) => ExternalId::parse(id).map(HunterKey::External).map_err(|fault| {
             Code::HunterNotFound.because(format!("There is no such hunter: an external_id {fault}.")).into()
         }),
-        None => parse_id("hunter", text).map(Named::Id),
+        None => parse_id("hunter", text).map(HunterKey::Id),
     }
 }
 
@@ -140,15 +140,15 @@ pub(super) async fn hunter_in_path(
         return caller.own_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are no hunter"));
     }
     match named(text)? {
-        Named::Id(id) => Ok(id),
+        HunterKey::Id(id) => Ok(id),
         named => {
             let caller = caller.clone();
-            state.with_db(caller.asker(), move |db| resolve(db, &caller, &named)).await
+            state.with_db(caller.fairness_key(), move |db| resolve(db, &caller, &named)).await
         }
     }
 }
 
-impl Who for Contender {
+impl Who for ActingHunter {
     async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = authenticate(request, state).await?;
         acting(request, &caller)?.map_or_else(|| caller.player().map(Self::Own), |claim| Ok(Self::Acting(claim)))
@@ -158,13 +158,13 @@ impl Who for Contender {
         Some(self.sender())
     }
 
-    fn hunter(&self) -> Option<Named> {
+    fn hunter(&self) -> Option<HunterKey> {
         Some(self.named())
     }
 
     async fn confirm(&self, state: &State) -> Result<()> {
         let contender = self.clone();
-        state.with_db(self.sender().asker(), move |db| contender.confirm(db).map(drop)).await
+        state.with_db(self.sender().fairness_key(), move |db| contender.confirm(db).map(drop)).await
     }
 }
 
@@ -189,13 +189,13 @@ impl Who for Player {
 }
 
 /// Of the hunter named in the path.
-impl<N: Need> Who for Confidant<N> {
+impl<N: Need> Who for SelfOr<N> {
     async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = Caller::admit(request, state).await?;
         let hunter = hunter_in_path(request, "id", state, &caller).await?;
         match caller.confidant_of(hunter) {
             Some(confidant) => Ok(confidant),
-            None => state.with_db(caller.asker(), move |db| caller.refuse_stranger(db, hunter)).await,
+            None => state.with_db(caller.fairness_key(), move |db| caller.refuse_stranger(db, hunter)).await,
         }
     }
 
@@ -215,10 +215,10 @@ pub(super) fn bearer(request: &HttpRequest) -> Result<&str> {
 async fn authenticate(request: &HttpRequest, state: &State) -> Result<Caller> {
     let credentials = credentials(request, state).await?;
     state.rate_limit.iter().try_for_each(|limit| limit.count(request, &credentials))?;
-    let (hall, guild) = (state.hall.clone(), credentials.guild);
-    let rules = match hall.bulletin.rules_of(guild) {
+    let (context, guild) = (state.context.clone(), credentials.guild);
+    let rules = match context.auth_cache.rules_of(guild) {
         Some(rules) => rules,
-        None => state.with_db(credentials.asker(), move |db| hall.bulletin.read_rules(db, guild)).await?,
+        None => state.with_db(credentials.fairness_key(), move |db| context.auth_cache.read_rules(db, guild)).await?,
     };
     Ok(credentials.under(&rules))
 }
@@ -226,29 +226,31 @@ async fn authenticate(request: &HttpRequest, state: &State) -> Result<Caller> {
 async fn credentials(request: &HttpRequest, state: &State) -> Result<Credentials> {
     let token = bearer(request)?;
     let is_key = token.starts_with(API_KEY_PREFIX);
-    if !state.hall.bulletin.is_fresh() {
+    if !state.context.auth_cache.is_fresh() {
         if !is_key {
             // A token that is bad in itself needs no database to be refused.
-            Credentials::from_access_token(&state.hall, token)?;
+            Credentials::from_access_token(&state.context, token)?;
         }
-        let hall = state.hall.clone();
-        state.with_db(Asker::SERVER, move |db| hall.bulletin.refresh(db)).await?;
+        let context = state.context.clone();
+        state.with_db(FairnessKey::SERVER, move |db| context.auth_cache.refresh(db)).await?;
     }
     if !is_key {
-        let credentials = Credentials::from_access_token(&state.hall, token)?;
-        if let Some(current) = credentials.in_this_epoch(&state.hall) {
+        let credentials = Credentials::from_access_token(&state.context, token)?;
+        if let Some(current) = credentials.in_this_epoch(&state.context) {
             return Ok(current);
         }
-        let hall = state.hall.clone();
-        return state.with_db(credentials.asker().in_epoch(None), move |db| credentials.carry_over(db, &hall)).await;
+        let context = state.context.clone();
+        return state
+            .with_db(credentials.fairness_key().in_epoch(None), move |db| credentials.carry_over(db, &context))
+            .await;
     }
-    if let Some(known) = state.hall.keys.recall(token, &state.hall.bulletin) {
+    if let Some(known) = state.context.keys.recall(token, &state.context.auth_cache) {
         return Ok(Credentials::from_api_key(known));
     }
-    let (hall, key) = (state.hall.clone(), token.to_owned());
+    let (context, key) = (state.context.clone(), token.to_owned());
     state
         .with_db(client::stranger(request, state), move |db| {
-            hall.keys.look_up(db, hall.epoch(), &key).map(Credentials::from_api_key)
+            context.keys.look_up(db, context.epoch(), &key).map(Credentials::from_api_key)
         })
         .await
 }

@@ -19,7 +19,7 @@ use crate::{
         error::{Code, FieldError},
         guild::rulebook::Rules,
     },
-    service::fairness::Asker,
+    service::fairness::FairnessKey,
 };
 
 const MAX_JSON_BYTES: usize = 64 * 1024;
@@ -34,7 +34,11 @@ pub trait Receive: Sized + Send + Sync + 'static {
     type Raw: Send + Sync + 'static;
 
     /// Also gives the bytes by which a retry is recognised.
-    async fn receive(request: &HttpRequest, payload: Payload, asker: Asker) -> Result<(Self::Raw, Bytes), Problem>;
+    async fn receive(
+        request: &HttpRequest,
+        payload: Payload,
+        fairness_key: FairnessKey,
+    ) -> Result<(Self::Raw, Bytes), Problem>;
 
     fn judge(raw: &Self::Raw, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem>;
 }
@@ -46,7 +50,7 @@ fn has_body(request: &HttpRequest) -> bool {
 impl<I: Input + Send + Sync + 'static> Receive for I {
     type Raw = Bytes;
 
-    async fn receive(request: &HttpRequest, payload: Payload, _: Asker) -> Result<(Bytes, Bytes), Problem> {
+    async fn receive(request: &HttpRequest, payload: Payload, _: FairnessKey) -> Result<(Bytes, Bytes), Problem> {
         let body = if has_body(request) { read(request, payload, MAX_JSON_BYTES).await? } else { Bytes::new() };
         Ok((body.clone(), body))
     }
@@ -68,8 +72,12 @@ pub struct WithQuery<Q, I> {
 impl<Q: Input + Send + Sync + 'static, I: Input + Send + Sync + 'static> Receive for WithQuery<Q, I> {
     type Raw = Bytes;
 
-    async fn receive(request: &HttpRequest, payload: Payload, asker: Asker) -> Result<(Bytes, Bytes), Problem> {
-        I::receive(request, payload, asker).await
+    async fn receive(
+        request: &HttpRequest,
+        payload: Payload,
+        fairness_key: FairnessKey,
+    ) -> Result<(Bytes, Bytes), Problem> {
+        I::receive(request, payload, fairness_key).await
     }
 
     fn judge(body: &Bytes, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem> {

@@ -14,7 +14,7 @@ use actix_web::{
 use futures_util::future::LocalBoxFuture;
 
 use super::{
-    Outcome, Reply,
+    ApiResult, Reply,
     authenticate::{self, Who},
     body::Receive,
     etag::Tags,
@@ -36,8 +36,8 @@ use crate::{
         Db, Error, Result,
         auth::access::Caller,
         batch::{Play, Played},
-        context::Hall,
-        fairness::Asker,
+        context::AppContext,
+        fairness::FairnessKey,
         idempotency::{self, Repeatable},
         quest::expiry,
         write::{self, Decision},
@@ -52,7 +52,7 @@ const ADMISSION_LASTS: Duration = Duration::from_millis(250);
 
 pub struct Call<W, I: Receive = NoInput> {
     pub who: W,
-    pub asker: Asker,
+    pub fairness_key: FairnessKey,
     pub input: I,
     pub request: HttpRequest,
     pub state: Data<State>,
@@ -64,8 +64,8 @@ pub struct Call<W, I: Receive = NoInput> {
 
 #[derive(Default, Clone, Copy)]
 struct Manner {
-    unrecorded: bool,
-    patient: bool,
+    not_idempotent: bool,
+    without_deadline: bool,
     batched: bool,
 }
 
@@ -87,15 +87,23 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
             {
                 parse_id::<i64>("thing", id).map_err(Problem::from)?;
             }
-            let asker = who.as_asker(&request, &state);
-            let (raw, body) = I::receive(&request, payload, asker).await?;
+            let fairness_key = who.fairness_key_of(&request, &state);
+            let (raw, body) = I::receive(&request, payload, fairness_key).await?;
             if admitted.elapsed() > ADMISSION_LASTS {
                 (admitted, who) = (Instant::now(), W::admit(&request, &state).await.map_err(Problem::from)?);
             }
             match I::judge(&raw, &request, rules_of(&who)) {
-                Ok(input) => {
-                    Ok(Self { who, asker, input, request, state, raw, body, manner: Manner::default(), admitted })
-                }
+                Ok(input) => Ok(Self {
+                    who,
+                    fairness_key,
+                    input,
+                    request,
+                    state,
+                    raw,
+                    body,
+                    manner: Manner::default(),
+                    admitted,
+                }),
                 Err(problem) => {
                     who.confirm(&state).await.map_err(Problem::from)?;
                     let kept = kept_answer(&state, &request, &body, &who).await.ok_or(problem)?;
@@ -108,10 +116,11 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
 
 /// An input that is bad now may have been good at the first try, under an earlier rulebook.
 async fn kept_answer(state: &State, request: &HttpRequest, body: &[u8], who: &impl Who) -> Option<Reply> {
-    let (asker, request) = (who.as_asker(request, state), repeatable(state, request, body, who).await.ok()??);
+    let (fairness_key, request) =
+        (who.fairness_key_of(request, state), repeatable(state, request, body, who).await.ok()??);
     Some(
         idempotency::Delivery::Replayed(
-            state.with_db(asker, move |db| idempotency::kept_answer(db, &request)).await.ok()??,
+            state.with_db(fairness_key, move |db| idempotency::kept_answer(db, &request)).await.ok()??,
         )
         .into(),
     )
@@ -137,7 +146,7 @@ impl Work {
     fn carry_out(self, db: &mut Db, request: Option<&Repeatable>) -> Result<Reply> {
         match (self, request) {
             (Self::Run(work), None) => work(db),
-            (Self::Play(decide), None) => write::play(db, decide),
+            (Self::Play(decide), None) => write::optimistic(db, decide),
             (Self::Run(work), Some(request)) => {
                 idempotency::write_once(db, request, |db| Ok(work(db)?.answer)).map(Reply::from)
             }
@@ -151,33 +160,35 @@ impl Work {
     async fn dispatch(
         self,
         state: &Data<State>,
-        asker: Asker,
+        fairness_key: FairnessKey,
         guild: Option<GuildId>,
         once: Option<Repeatable>,
         manner: Manner,
     ) -> Result<Reply> {
         match (self, guild) {
-            (Self::Play(decide), Some(guild)) if !manner.patient => {
+            (Self::Play(decide), Some(guild)) if !manner.without_deadline => {
                 let played = async {
-                    match batcher::play(state, guild, asker, Play { decide, once }).await? {
+                    match batcher::play(state, guild, fairness_key, Play { decide, once }).await? {
                         Played::Done(reply) => reply,
                         Played::Left(Play { decide, once }) => {
-                            state.with_db(asker, Self::Play(decide).job(state, once)).await
+                            state.with_db(fairness_key, Self::Play(decide).job(state, once)).await
                         }
                     }
                 };
                 State::in_time(played).await
             }
-            (work, Some(guild)) if manner.batched => batcher::read(state, guild, asker, work.job(state, once)).await,
-            (work, _) if manner.patient => state.with_db_patiently(asker, work.job(state, once)).await,
-            (work, _) => state.with_db(asker, work.job(state, once)).await,
+            (work, Some(guild)) if manner.batched => {
+                batcher::read(state, guild, fairness_key, work.job(state, once)).await
+            }
+            (work, _) if manner.without_deadline => state.with_db_patiently(fairness_key, work.job(state, once)).await,
+            (work, _) => state.with_db(fairness_key, work.job(state, once)).await,
         }
     }
 
     fn job(self, state: &State, once: Option<Repeatable>) -> impl FnOnce(&mut Db) -> Result<Reply> + use<> {
-        let hall = state.hall.clone();
+        let context = state.context.clone();
         move |db| match self.carry_out(db, once.as_ref()) {
-            Err(Error::RulesChanged) => hall.bulletin.refresh(db).and(Err(Error::RulesChanged)),
+            Err(Error::RulesChanged) => context.auth_cache.refresh(db).and(Err(Error::RulesChanged)),
             reply => reply,
         }
     }
@@ -207,8 +218,8 @@ impl<W: Who, I: Receive> Call<W, I> {
         authenticate::hunter_in_path(&self.request, "hunter_id", &self.state, caller).await
     }
 
-    pub fn hall(&self) -> Arc<Hall> {
-        self.state.hall.clone()
+    pub fn context(&self) -> Arc<AppContext> {
+        self.state.context.clone()
     }
 
     pub fn if_match(&self) -> Tags {
@@ -216,14 +227,14 @@ impl<W: Who, I: Receive> Call<W, I> {
     }
 
     /// Ignores `Idempotency-Key`: the answer holds a secret, or nothing is changed.
-    pub fn unrecorded(mut self) -> Self {
-        self.manner.unrecorded = true;
+    pub fn not_idempotent(mut self) -> Self {
+        self.manner.not_idempotent = true;
         self
     }
 
     /// Lifts the deadline, for work that grows with the guild.
-    pub fn patient(mut self) -> Self {
-        self.manner.patient = true;
+    pub fn without_deadline(mut self) -> Self {
+        self.manner.without_deadline = true;
         self
     }
 
@@ -234,7 +245,7 @@ impl<W: Who, I: Receive> Call<W, I> {
     }
 
     /// Runs a use case, at most once for an `Idempotency-Key`. It may be tried more than once.
-    pub async fn run(self, work: impl Fn(&mut Db, &W, &I) -> Result<Reply> + Send + Sync + 'static) -> Outcome {
+    pub async fn run(self, work: impl Fn(&mut Db, &W, &I) -> Result<Reply> + Send + Sync + 'static) -> ApiResult {
         let work = Arc::new(work);
         self.hand_in(&|who, input| {
             let work = work.clone();
@@ -247,7 +258,7 @@ impl<W: Who, I: Receive> Call<W, I> {
     pub async fn play(
         self,
         decide: impl Fn(&mut Db, &W, &I) -> Result<Decision<Reply>> + Send + Sync + 'static,
-    ) -> Outcome {
+    ) -> ApiResult {
         let decide = Arc::new(decide);
         self.hand_in(&|who, input| {
             let decide = decide.clone();
@@ -256,7 +267,7 @@ impl<W: Who, I: Receive> Call<W, I> {
         .await
     }
 
-    async fn hand_in(self, work: &dyn Fn(W, I) -> Work) -> Outcome {
+    async fn hand_in(self, work: &dyn Fn(W, I) -> Work) -> ApiResult {
         let Self { who, input, request, state, raw, body, manner, admitted, .. } = self;
         let mut judged = Some((who, input)).filter(|_| admitted.elapsed() <= ADMISSION_LASTS);
         let mut has_cleared_the_way = false;
@@ -269,10 +280,10 @@ impl<W: Who, I: Receive> Call<W, I> {
                     (who, input)
                 }
             };
-            let once = if manner.unrecorded { None } else { repeatable(&state, &request, &body, &who).await? };
-            let asker = who.as_asker(&request, &state);
+            let once = if manner.not_idempotent { None } else { repeatable(&state, &request, &body, &who).await? };
+            let fairness_key = who.fairness_key_of(&request, &state);
             let (guild, hunter) = (who.caller().map(|caller| caller.guild), who.hunter());
-            match work(who, input).dispatch(&state, asker, guild, once, manner).await {
+            match work(who, input).dispatch(&state, fairness_key, guild, once, manner).await {
                 Err(Error::RulesChanged) => {}
                 // The quest in its way may be overdue, or the clock may have expired it just now.
                 Err(Error::Refused(refusal))
@@ -284,7 +295,9 @@ impl<W: Who, I: Receive> Call<W, I> {
                         hunter.into_iter().chain(authenticate::named(request.match_info().query("id")).ok()),
                     );
                     let of_any_party = refusal.code == Code::PartyOnQuest;
-                    state.with_db(asker, move |db| expiry::clear_the_way(db, guild, &named, of_any_party)).await?;
+                    state
+                        .with_db(fairness_key, move |db| expiry::clear_the_way(db, guild, &named, of_any_party))
+                        .await?;
                     has_cleared_the_way = true;
                 }
                 reply => return Ok(reply?.unless_known(&request).into()),

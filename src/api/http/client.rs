@@ -5,11 +5,11 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use actix_web::HttpRequest;
 use ipnet::IpNet;
 
-use crate::{api::state::State, service::fairness::Asker};
+use crate::{api::state::State, service::fairness::FairnessKey};
 
 /// Someone who is known only by their address.
-pub fn stranger(request: &HttpRequest, state: &State) -> Asker {
-    Asker::stranger(address(request, &state.trusted_proxies))
+pub fn stranger(request: &HttpRequest, state: &State) -> FairnessKey {
+    FairnessKey::stranger(address(request, &state.trusted_proxies))
 }
 
 /// Follows `X-Forwarded-For` from its end for as long as the sender of each hop is trusted.

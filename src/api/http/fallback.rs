@@ -2,10 +2,10 @@
 
 use actix_web::{HttpRequest, http::header, web::Data};
 
-use super::{Outcome, problem::Problem};
+use super::{ApiResult, problem::Problem};
 use crate::{api::openapi::LazyDocument, domain::error::Code};
 
-pub async fn no_route(request: HttpRequest, document: Data<LazyDocument>) -> Outcome {
+pub async fn no_route(request: HttpRequest, document: Data<LazyDocument>) -> ApiResult {
     Err(document
         .get()?
         .methods_at(request.path())

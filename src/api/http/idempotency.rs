@@ -11,7 +11,7 @@ use crate::{
     service::{
         Result,
         auth::{password, secret},
-        fairness::Asker,
+        fairness::FairnessKey,
         idempotency::Repeatable,
     },
 };
@@ -39,13 +39,13 @@ pub async fn repeatable(
     Ok(Some(Repeatable::new(
         sender,
         key.clone(),
-        fingerprint(state, sender.asker(), request, body, &acting, &key).await?,
+        fingerprint(state, sender.fairness_key(), request, body, &acting, &key).await?,
     )))
 }
 
 async fn fingerprint(
     state: &State,
-    asker: Asker,
+    fairness_key: FairnessKey,
     request: &HttpRequest,
     body: &[u8],
     acting: &str,
@@ -62,7 +62,7 @@ async fn fingerprint(
         .finalize();
     if json.is_some_and(|json| json.get("password").is_some_and(Value::is_string)) {
         let salt = secret::hash(key);
-        return state.hash(asker, move || password::stretch(&digest, &salt)).await;
+        return state.hash(fairness_key, move || password::stretch(&digest, &salt)).await;
     }
     Ok(digest.to_vec())
 }

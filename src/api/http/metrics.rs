@@ -78,7 +78,8 @@ impl Metrics {
     pub fn render(&self, state: &State) -> Result<String> {
         self.streams.set(state.feed.streams().try_into().unwrap_or(i64::MAX));
         self.waiting.set((state.database_gate.waiting() + state.batches.waiting()).try_into().unwrap_or(i64::MAX));
-        self.database_up.set((state.hall.bulletin.was_read_lately() && state.hall.health.check().is_ok()).into());
+        self.database_up
+            .set((state.context.auth_cache.was_read_lately() && state.context.health.check().is_ok()).into());
         let mut rendered = String::new();
         text::encode(&mut rendered, &self.registry).map_err(Error::internal)?;
         Ok(rendered)

@@ -18,4 +18,4 @@ mod reply;
 pub use self::call::Call;
 pub use self::reply::Reply;
 
-pub type Outcome = Result<actix_web::HttpResponse, problem::Problem>;
+pub type ApiResult = Result<actix_web::HttpResponse, problem::Problem>;

@@ -203,7 +203,7 @@ impl From<Error> for Problem {
             Error::Busy | Error::Contended(_) | Error::RulesChanged => {
                 unavailable("The guild hall is too busy. Try again in a moment.")
             }
-            Error::Away(cause) => {
+            Error::Unavailable(cause) => {
                 unavailable("The guild hall cannot answer now. Try again in a moment.").caused_by(cause)
             }
             Error::Unwritable(cause) => {

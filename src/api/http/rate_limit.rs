@@ -25,7 +25,7 @@ impl RateLimit {
 
     pub(super) fn count(&self, request: &HttpRequest, credentials: &Credentials) -> Result<()> {
         if request.extensions_mut().insert(Counted).is_some()
-            || self.limiter.check_key(&credentials.asker().member).is_ok()
+            || self.limiter.check_key(&credentials.fairness_key().member).is_ok()
         {
             return Ok(());
         }

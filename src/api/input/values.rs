@@ -20,7 +20,7 @@ use crate::{
         guild::rulebook::{Preset, Rank, fixed::HEROES},
         hero::{Class, Experience, Level, MAX_NUMBER, PotionSize, gear::Slot},
         people::{
-            hunter::{HunterPower, Named},
+            hunter::{HunterKey, HunterPower},
             offer::OfferKind,
             party::Roster,
         },
@@ -189,7 +189,7 @@ impl Input for Permissions {
 }
 
 /// For a query.
-impl Input for Named {
+impl Input for HunterKey {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
         match value.as_str().and_then(|text| text.strip_prefix(Self::PREFIX)) {
             Some(id) => reader.accept(ExternalId::parse(id).map(Self::External)),

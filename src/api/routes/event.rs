@@ -10,7 +10,7 @@ use super::Routes;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{BY_POSITION, Cursor, Limit, page, window},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
@@ -132,7 +132,7 @@ input! {
 /// board, the parties and the shop, and their own, with null for each hunter's `external_id`.
 #[utoipa::path(tag = "events", security(("caller" = [])), params(EventQuery), responses((status = 200, body = EventPage), (status = 410, description = "cursor_expired")))]
 #[get("/events")]
-async fn list_events(call: Call<Caller, EventQuery>) -> Outcome {
+async fn list_events(call: Call<Caller, EventQuery>) -> ApiResult {
     call.run(|db, caller, query| {
         let Page { items, next } = event::list(
             db,
@@ -157,7 +157,7 @@ async fn list_events(call: Call<Caller, EventQuery>) -> Outcome {
     responses((status = 200, description = "The stream. Each message holds one event.", content_type = "text/event-stream", body = EventBody), (status = 410, description = "cursor_expired")),
 )]
 #[get("/events/stream")]
-async fn stream_events(call: Call<Caller, StreamQuery>) -> Outcome {
+async fn stream_events(call: Call<Caller, StreamQuery>) -> ApiResult {
     let last = call.request.headers().get("Last-Event-ID").filter(|id| !id.is_empty());
     let last = last.map(|id| Cursor::<BY_POSITION>::parse(id.to_str().unwrap_or_default())).transpose();
     let after = last.map_err(|message| FieldError::new("Last-Event-ID", message))?.map(|cursor| cursor.0.id);

@@ -10,7 +10,7 @@ use super::Routes;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{Paging, page},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
@@ -18,7 +18,7 @@ use crate::{
     domain::{
         event::EventTypes,
         types::value::Change,
-        webhook::{Webhook, WebhookFormat, address::WebhookUrl, attempt::Fate},
+        webhook::{Webhook, WebhookFormat, address::WebhookUrl, attempt::DeliveryResult},
     },
     service::{
         auth::access::{May, need::Settings},
@@ -121,9 +121,9 @@ input! {
     responses((status = 201, body = WebhookBody), (status = 409, description = "too_many_webhooks")),
 )]
 #[post("/webhooks")]
-async fn create_webhook(call: Call<May<Settings>, NewWebhook>) -> Outcome {
-    let guard = call.state.couriers.guard();
-    let made = call.unrecorded().run(move |db, officer, new| {
+async fn create_webhook(call: Call<May<Settings>, NewWebhook>) -> ApiResult {
+    let guard = call.state.webhook_dispatcher.guard();
+    let made = call.not_idempotent().run(move |db, officer, new| {
         let made = webhook::create(db, officer, &guard, new)?;
         let (path, secret) = (format!("/webhooks/{}", made.id), Some(made.secret.clone()));
         Reply::created(&path, WebhookBody { secret, ..made.into() })
@@ -134,14 +134,14 @@ async fn create_webhook(call: Call<May<Settings>, NewWebhook>) -> Outcome {
 /// List the webhooks
 #[utoipa::path(tag = "webhooks", security(("settings" = [])), params(Paging), responses((status = 200, body = WebhookPage)))]
 #[get("/webhooks")]
-async fn list_webhooks(call: Call<May<Settings>, Paging>) -> Outcome {
+async fn list_webhooks(call: Call<May<Settings>, Paging>) -> ApiResult {
     call.run(|db, officer, paging| Reply::ok(WebhookPage::from(webhook::list(db, officer, paging.window())?))).await
 }
 
 /// Read a webhook
 #[utoipa::path(tag = "webhooks", security(("settings" = [])), responses((status = 200, body = WebhookBody)))]
 #[get("/webhooks/{id}")]
-async fn get_webhook(call: Call<May<Settings>>) -> Outcome {
+async fn get_webhook(call: Call<May<Settings>>) -> ApiResult {
     let id = call.id("webhook")?;
     call.run(move |db, officer, _| Reply::ok(WebhookBody::from(webhook::get(db, officer, id)?))).await
 }
@@ -155,8 +155,8 @@ async fn get_webhook(call: Call<May<Settings>>) -> Outcome {
     responses((status = 200, body = WebhookBody)),
 )]
 #[patch("/webhooks/{id}")]
-async fn update_webhook(call: Call<May<Settings>, WebhookChanges>) -> Outcome {
-    let (id, guard) = (call.id("webhook")?, call.state.couriers.guard());
+async fn update_webhook(call: Call<May<Settings>, WebhookChanges>) -> ApiResult {
+    let (id, guard) = (call.id("webhook")?, call.state.webhook_dispatcher.guard());
     call.run(move |db, officer, changes| {
         Reply::ok(WebhookBody::from(webhook::update(db, officer, &guard, id, changes)?))
     })
@@ -166,7 +166,7 @@ async fn update_webhook(call: Call<May<Settings>, WebhookChanges>) -> Outcome {
 /// Delete a webhook
 #[utoipa::path(tag = "webhooks", security(("settings" = [])), responses((status = 204)))]
 #[delete("/webhooks/{id}")]
-async fn delete_webhook(call: Call<May<Settings>>) -> Outcome {
+async fn delete_webhook(call: Call<May<Settings>>) -> ApiResult {
     let id = call.id("webhook")?;
     call.run(move |db, officer, _| webhook::delete(db, officer, id).map(Reply::no_content)).await
 }
@@ -180,10 +180,10 @@ async fn delete_webhook(call: Call<May<Settings>>) -> Outcome {
     responses((status = 200, body = WebhookTest), (status = 429, description = "rate_limited")),
 )]
 #[post("/webhooks/{id}/test")]
-async fn test_webhook(call: Call<May<Settings>>) -> Outcome {
+async fn test_webhook(call: Call<May<Settings>>) -> ApiResult {
     let (id, officer) = (call.id("webhook")?, call.who);
-    let test = call.state.with_db(call.asker, move |db| Test::prepare(db, &officer, id)).await?;
+    let test = call.state.with_db(call.fairness_key, move |db| Test::prepare(db, &officer, id)).await?;
     let verdict = dispatcher::test(&call.state, test).await?;
-    let delivered = verdict.fate == Fate::Delivered;
+    let delivered = verdict.fate == DeliveryResult::Delivered;
     Ok(Reply::ok(WebhookTest { delivered, status: verdict.status, error: verdict.error })?.into())
 }

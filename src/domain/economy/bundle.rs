@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    item::{Lot, Stack},
+    item::{ItemQuantity, NamedItemQuantity},
     money::Coppers,
 };
 use crate::domain::types::ids::GearId;
@@ -12,7 +12,7 @@ use crate::domain::types::ids::GearId;
 #[derive(Debug, Clone, Default)]
 pub struct Bundle {
     pub amount: Coppers,
-    pub loot: Vec<Stack>,
+    pub loot: Vec<ItemQuantity>,
     pub gear: Vec<GearId>,
 }
 
@@ -25,19 +25,19 @@ impl Bundle {
 /// Money, items and gear, with their names.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[schema(as = Bundle)]
-pub struct Parcel {
+pub struct BundleView {
     pub amount_coppers: i64,
     pub amount_text: String,
-    pub loot: Vec<Lot>,
+    pub loot: Vec<NamedItemQuantity>,
     #[schema(value_type = Vec<i64>)]
     pub gear_ids: Vec<GearId>,
     /// In the order of `gear_ids`. Empty in an open offer's `want`, which tells nothing of what its receiver owns.
     pub gear_names: Vec<String>,
 }
 
-impl From<&Parcel> for Bundle {
-    fn from(parcel: &Parcel) -> Self {
-        let loot = parcel.loot.iter().map(|lot| Stack { item: lot.item_id, quantity: lot.quantity }).collect();
+impl From<&BundleView> for Bundle {
+    fn from(parcel: &BundleView) -> Self {
+        let loot = parcel.loot.iter().map(|lot| ItemQuantity { item: lot.item_id, quantity: lot.quantity }).collect();
         Self { amount: Coppers(parcel.amount_coppers), loot, gear: parcel.gear_ids.clone() }
     }
 }

@@ -21,7 +21,7 @@ pub const MAX_QUANTITY: i64 = 1_000_000_000;
 pub const MAX_STACKS: usize = 20;
 
 #[derive(Debug, Clone)]
-pub struct Label {
+pub struct ItemInfo {
     pub name: Name,
     pub description: Option<LongText>,
     pub tradable: bool,
@@ -38,7 +38,7 @@ pub struct ItemChanges {
     pub metadata: Change<Metadata>,
 }
 
-impl Label {
+impl ItemInfo {
     pub fn apply(&mut self, changes: &ItemChanges) {
         changes.name.apply(&mut self.name);
         changes.description.apply(&mut self.description);
@@ -51,26 +51,27 @@ impl Label {
 #[derive(Debug, Clone)]
 pub struct Item {
     pub id: ItemId,
-    pub label: Label,
+    pub label: ItemInfo,
 }
 
 /// So many of an item. Only an award's may be negative.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stack {
+pub struct ItemQuantity {
     pub item: ItemId,
     pub quantity: i64,
 }
 
 /// So many of an item.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct Lot {
+#[schema(as = Lot)]
+pub struct NamedItemQuantity {
     #[schema(value_type = i64)]
     pub item_id: ItemId,
     pub name: String,
     pub quantity: i64,
 }
 
-pub fn check_loot(loot: &[Stack]) -> Result<(), String> {
+pub fn check_loot(loot: &[ItemQuantity]) -> Result<(), String> {
     if loot.len() > MAX_STACKS {
         return Err(format!("must have at most {MAX_STACKS} items"));
     }
@@ -87,15 +88,15 @@ pub struct Catalog(pub BTreeMap<ItemId, (Name, bool)>);
 
 impl Catalog {
     /// `path` is the loot's own field.
-    pub fn unknown<'a>(&'a self, path: &'a str, loot: &'a [Stack]) -> impl Iterator<Item = FieldError> + 'a {
+    pub fn unknown<'a>(&'a self, path: &'a str, loot: &'a [ItemQuantity]) -> impl Iterator<Item = FieldError> + 'a {
         let missing = loot.iter().enumerate().filter(|(_, stack)| !self.0.contains_key(&stack.item));
         missing.map(move |(place, _)| FieldError::new(format!("{path}.{place}.item_id"), "names no item of this guild"))
     }
 
     /// An offer or a completed quest can outlive an item that it names.
-    pub fn lot(&self, Stack { item, quantity }: Stack) -> Lot {
+    pub fn lot(&self, ItemQuantity { item, quantity }: ItemQuantity) -> NamedItemQuantity {
         let name = self.0.get(&item).map_or_else(|| format!("deleted item {item}"), |(name, _)| name.to_string());
-        Lot { item_id: item, name, quantity }
+        NamedItemQuantity { item_id: item, name, quantity }
     }
 }
 
@@ -105,7 +106,7 @@ pub struct ItemMove {
     pub kind: TransferKind,
     pub hunter: UserId,
     /// Negative for what they lose.
-    pub lot: Lot,
+    pub lot: NamedItemQuantity,
     pub memo: Option<String>,
 }
 
@@ -114,7 +115,7 @@ pub struct ItemMove {
 pub struct ItemEntry {
     pub id: i64,
     pub kind: TransferKind,
-    pub lot: Lot,
+    pub lot: NamedItemQuantity,
     pub quantity_after: i64,
     pub memo: Option<String>,
     pub quest: Option<QuestId>,

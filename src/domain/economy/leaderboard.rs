@@ -13,14 +13,14 @@ word_enum! {
 
 /// One leaderboard: of all time, or of what was gained in a span whose end is left out.
 #[derive(Debug, Clone, Copy)]
-pub struct Contest {
+pub struct Leaderboard {
     pub by: LeaderboardOrder,
     pub span: Option<(DateTime<Utc>, DateTime<Utc>)>,
 }
 
 /// A hunter's line on it.
 #[derive(Debug, Clone)]
-pub struct Standing {
+pub struct Score {
     pub hunter: Hunter,
     /// The figure that it is ordered by.
     pub score: i64,

@@ -5,9 +5,9 @@ use super::{
     money::{Amount, Coppers},
 };
 use crate::domain::{
-    change_set::{HeroChange, Outcome},
+    change_set::{ChangeSet, HeroChange},
     error::{Code, Refusal},
-    event::{Event, Mention, PurchaseEvent, ShopEvent},
+    event::{Event, HunterRef, PurchaseEvent, ShopEvent},
     guild::rulebook::Rulebook,
     hero::{Count, Hero, PotionSize, gear::Pattern, no_hero},
     types::{
@@ -44,7 +44,7 @@ impl Ware {
 }
 
 #[derive(Debug, Clone)]
-pub struct Offer {
+pub struct Listing {
     pub ware: Ware,
     pub price_coppers: Amount,
     /// `None` never runs out.
@@ -52,7 +52,7 @@ pub struct Offer {
 }
 
 #[derive(Debug, Clone)]
-pub struct OfferChanges {
+pub struct ListingChanges {
     pub ware: Change<Ware>,
     pub price_coppers: Change<Amount>,
     pub stock: Change<Option<Count>>,
@@ -61,11 +61,11 @@ pub struct OfferChanges {
 #[derive(Debug, Clone)]
 pub struct ShopItem {
     pub id: ListingId,
-    pub offer: Offer,
+    pub offer: Listing,
 }
 
-impl Offer {
-    pub fn apply(&mut self, changes: &OfferChanges) {
+impl Listing {
+    pub fn apply(&mut self, changes: &ListingChanges) {
         changes.ware.apply(&mut self.ware);
         changes.price_coppers.apply(&mut self.price_coppers);
         changes.stock.apply(&mut self.stock);
@@ -88,7 +88,7 @@ impl Offer {
 }
 
 pub struct Buyer {
-    pub hunter: Mention,
+    pub hunter: HunterRef,
     pub hero: Option<(Hero, Version)>,
     pub purse: Coppers,
 }
@@ -99,10 +99,10 @@ impl ShopItem {
         &self,
         Buyer { hunter, hero, purse }: Buyer,
         book: &Rulebook,
-    ) -> Result<(Outcome, Coppers), Refusal> {
+    ) -> Result<(ChangeSet, Coppers), Refusal> {
         let (id, name) = (hunter.id, hunter.name.clone());
         let data = PurchaseEvent { hunter: hunter.into(), item: ShopEvent::new(self, book) };
-        let mut outcome = Outcome::announcing(Event::Purchased(data));
+        let mut outcome = ChangeSet::announcing(Event::Purchased(data));
         if let Ware::Potion(size) = self.offer.ware {
             let (mut hero, version) = hero.ok_or_else(no_hero)?;
             hero.receive_potion(size)?;

@@ -6,8 +6,8 @@ use utoipa::ToSchema;
 use super::HunterEvent;
 use crate::domain::{
     economy::{
-        bundle::Parcel,
-        item::{Item, Lot},
+        bundle::BundleView,
+        item::{Item, NamedItemQuantity},
     },
     types::text::ExternalId,
 };
@@ -33,7 +33,7 @@ pub struct AwardEvent {
     pub amount_coppers: i64,
     pub amount_text: String,
     pub renown: i64,
-    pub loot: Vec<Lot>,
+    pub loot: Vec<NamedItemQuantity>,
     pub reason: String,
     pub earned: bool,
 }
@@ -52,7 +52,7 @@ pub struct GiftEvent {
     #[schema(value_type = Option<String>)]
     pub to_external_id: Option<ExternalId>,
     #[serde(flatten)]
-    pub gift: Parcel,
+    pub gift: BundleView,
     pub memo: Option<String>,
 }
 
@@ -63,6 +63,6 @@ pub struct SpendingEvent {
     pub hunter: HunterEvent,
     pub amount_coppers: i64,
     pub amount_text: String,
-    pub loot: Vec<Lot>,
+    pub loot: Vec<NamedItemQuantity>,
     pub memo: String,
 }

@@ -10,20 +10,20 @@ use crate::domain::{
 
 /// A hunter or the Guild Master.
 #[derive(Debug, Clone)]
-pub struct Mention {
+pub struct HunterRef {
     pub id: UserId,
     pub name: Name,
     pub external_id: Option<ExternalId>,
 }
 
-impl Mention {
+impl HunterRef {
     pub fn new(id: UserId, name: &Name, external_id: &Option<ExternalId>) -> Self {
         Self { id, name: name.clone(), external_id: external_id.clone() }
     }
 }
 
 impl Hunter {
-    pub fn mention(&self) -> Mention {
-        Mention::new(self.id, &self.profile.name, &self.profile.external_id)
+    pub fn mention(&self) -> HunterRef {
+        HunterRef::new(self.id, &self.profile.name, &self.profile.external_id)
     }
 }

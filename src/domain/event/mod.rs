@@ -17,7 +17,7 @@ use utoipa::ToSchema;
 pub use self::{
     economy::{AwardEvent, GiftEvent, ItemEvent, SpendingEvent},
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
-    hunter_ref::Mention,
+    hunter_ref::HunterRef,
     party::{OfferEvent, PartyEvent},
     quest::{CompletionEvent, EventPayout, ExternalIds, QuestEvent, SignUpEvent},
     types::{EventTypes, TypePattern},
@@ -179,8 +179,8 @@ pub struct HunterEvent {
     pub hunter_external_id: Option<ExternalId>,
 }
 
-impl From<Mention> for HunterEvent {
-    fn from(Mention { id, name, external_id }: Mention) -> Self {
+impl From<HunterRef> for HunterEvent {
+    fn from(HunterRef { id, name, external_id }: HunterRef) -> Self {
         Self { hunter_id: id.0, hunter_name: name.into(), hunter_external_id: external_id }
     }
 }
@@ -203,7 +203,7 @@ pub struct GrowthEvent {
 }
 
 impl GrowthEvent {
-    pub fn of(hunter: Mention, power: &HunterPower) -> Event {
+    pub fn of(hunter: HunterRef, power: &HunterPower) -> Event {
         let (hunter, rank) = (hunter.into(), power.rank());
         Event::HunterGrew(Self { hunter, power: power.points(), rank: rank.clone(), rank_name: rank.name.clone() })
     }
@@ -234,7 +234,7 @@ pub struct HeroEvent {
 }
 
 impl HeroEvent {
-    pub fn new(hunter: Mention, hero: &Hero) -> Self {
+    pub fn new(hunter: HunterRef, hero: &Hero) -> Self {
         Self {
             hunter: hunter.into(),
             class: hero.class,
@@ -256,7 +256,7 @@ pub struct GearEvent {
 }
 
 impl GearEvent {
-    pub fn new(hunter: Mention, slot: Slot, piece: Option<&Piece>) -> Self {
+    pub fn new(hunter: HunterRef, slot: Slot, piece: Option<&Piece>) -> Self {
         let armour = piece.map(Piece::armour);
         let (gear_id, gear_name) = armour.map(|armour| (armour.id.0, armour.name.to_string())).unzip();
         Self { hunter: hunter.into(), slot, gear_id, gear_name }

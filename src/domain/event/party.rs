@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::domain::{
-    economy::bundle::Parcel,
+    economy::bundle::BundleView,
     people::{
         offer::{Offer, OfferKind},
         party::Party,
@@ -57,9 +57,9 @@ pub struct OfferEvent {
     pub to_external_id: Option<ExternalId>,
     pub party_name: Option<String>,
     /// Null for a party offer.
-    pub give: Option<Box<Parcel>>,
+    pub give: Option<Box<BundleView>>,
     /// Null for a party offer.
-    pub want: Option<Box<Parcel>>,
+    pub want: Option<Box<BundleView>>,
 }
 
 impl From<&Offer> for OfferEvent {

@@ -8,12 +8,12 @@ use utoipa::ToSchema;
 
 use super::Audience;
 use crate::domain::{
-    economy::item::Lot,
+    economy::item::NamedItemQuantity,
     guild::rulebook::Rank,
     quest::{
         Quest,
         options::Repeat,
-        state::{Goer, TakenBy, TakerKind},
+        state::{Participant, TakenBy, TakerKind},
     },
     types::{ids::UserId, text::ExternalId},
 };
@@ -40,8 +40,8 @@ impl ExternalIds {
         self.hunters.get(&id).map(ExternalId::to_string)
     }
 
-    pub fn name(&self, goers: &[Goer]) -> Vec<EventHunter> {
-        let named = |Goer { id, name }: &Goer| EventHunter {
+    pub fn name(&self, goers: &[Participant]) -> Vec<EventHunter> {
+        let named = |Participant { id, name }: &Participant| EventHunter {
             id: id.0,
             name: name.to_string(),
             external_id: self.of_hunter(*id),
@@ -152,7 +152,7 @@ pub struct EventPayout {
     pub amount_coppers: i64,
     pub amount_text: String,
     pub renown: i64,
-    pub loot: Vec<Lot>,
+    pub loot: Vec<NamedItemQuantity>,
 }
 
 /// The data of `quest.signed_up`, `quest.sign_up_left` and `quest.seated`.

@@ -39,7 +39,7 @@ pub struct GuildMaster {
 }
 
 #[derive(Debug, Clone)]
-pub struct Charter {
+pub struct GuildSetup {
     pub slug: Slug,
     pub name: Name,
     pub master_username: Username,
@@ -47,7 +47,7 @@ pub struct Charter {
     pub preset: Preset,
 }
 
-impl Charter {
+impl GuildSetup {
     pub fn master_name(&self) -> &str {
         self.master_name.as_ref().map_or(MASTER_TITLE, Name::as_str)
     }

@@ -4,7 +4,7 @@ use crate::domain::{
     auth::permission::Permissions,
     economy::money::Coppers,
     error::{Code, FieldError, Refusal},
-    guild::rulebook::{Might, Rank, Renown, Rules},
+    guild::rulebook::{PowerAndRenown, Rank, Renown, Rules},
     types::{
         ids::{PartyId, UserId},
         text::{ExternalId, Gender, Metadata, Name, Username},
@@ -78,7 +78,7 @@ impl Profile {
         renown: Option<Renown>,
         rules: &Rules,
     ) -> Result<Self, FieldError> {
-        let Might { power, renown } =
+        let PowerAndRenown { power, renown } =
             rules.might(None, power.as_ref().map(HunterPower::points), renown.map(Renown::get))?;
         let power = HunterPower::stored(power, rules);
         Ok(Self {
@@ -93,14 +93,14 @@ impl Profile {
         })
     }
 
-    pub fn might(&self) -> Might {
-        Might { power: self.power.points(), renown: self.renown }
+    pub fn might(&self) -> PowerAndRenown {
+        PowerAndRenown { power: self.power.points(), renown: self.renown }
     }
 
     pub fn changed(&self, changes: &ProfileChanges) -> Result<Self, FieldError> {
         let rules = self.power.rules();
         let (power, renown) = (changes.power.value().map(|it| it.points()), changes.renown.value().map(|it| it.get()));
-        let Might { power, renown } = rules.might(Some(self.might()), power, renown)?;
+        let PowerAndRenown { power, renown } = rules.might(Some(self.might()), power, renown)?;
         let mut profile = Self { power: HunterPower::stored(power, &rules), renown, ..self.clone() };
         changes.username.apply(&mut profile.username);
         changes.name.apply(&mut profile.name);
@@ -119,12 +119,12 @@ pub struct Hunter {
     pub profile: Profile,
     pub money: Coppers,
     pub party: Option<Membership>,
-    pub station: Station,
+    pub station: HunterStatus,
 }
 
 /// A hunter's place among the guild's people.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct Station {
+pub struct HunterStatus {
     pub permissions: Permissions,
     /// The hunter whose further character this is.
     pub player: Option<UserId>,
@@ -134,12 +134,12 @@ pub struct Station {
 
 /// A hunter as a request names them.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Named {
+pub enum HunterKey {
     Id(UserId),
     External(ExternalId),
 }
 
-impl Named {
+impl HunterKey {
     /// As an id and an external id, of which one is given.
     pub fn either(&self) -> (Option<UserId>, Option<ExternalId>) {
         match self {
@@ -158,7 +158,7 @@ impl Named {
     }
 }
 
-impl std::fmt::Display for Named {
+impl std::fmt::Display for HunterKey {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Id(id) => id.fmt(f),

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 
 use super::hunter::Hunter;
 use crate::domain::{
-    economy::bundle::Parcel,
+    economy::bundle::BundleView,
     error::{Code, Refusal},
     guild::rulebook::{Rulebook, require},
     types::{
@@ -34,8 +34,8 @@ pub struct Proposal {
 /// As its sender sees it.
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Trade {
-    pub give: Parcel,
-    pub want: Parcel,
+    pub give: BundleView,
+    pub want: BundleView,
 }
 
 impl Proposal {

@@ -4,7 +4,7 @@ use super::hunter::{Hunter, HunterPower};
 use crate::domain::{
     error::{Code, Refusal},
     guild::rulebook::{PartyRules, Rank, Rules},
-    quest::eligibility::Team,
+    quest::eligibility::TeamStrength,
     types::{
         ids::{PartyId, UserId},
         text::{ExternalId, Metadata, Name},
@@ -15,7 +15,7 @@ use crate::domain::{
 #[derive(Debug, Clone)]
 pub struct Party {
     pub id: PartyId,
-    pub banner: Banner,
+    pub banner: PartyInfo,
     /// By id.
     pub members: Vec<Member>,
     pub rules: Rules,
@@ -23,7 +23,7 @@ pub struct Party {
 
 /// What the Guild Master says of a party, apart from who is in it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Banner {
+pub struct PartyInfo {
     pub name: Name,
     pub external_id: Option<ExternalId>,
     pub metadata: Metadata,
@@ -109,8 +109,8 @@ pub fn check_idle(name: &Name, holds_a_quest: bool) -> Result<(), Refusal> {
 }
 
 impl Party {
-    pub fn team(&self) -> Team {
-        Team::of(self.members.iter().map(|member| member.power.points()))
+    pub fn team(&self) -> TeamStrength {
+        TeamStrength::of(self.members.iter().map(|member| member.power.points()))
     }
 
     /// The highest quest rank whose two minimums it reaches, or else the lowest.
@@ -173,7 +173,7 @@ pub mod tests {
             (&[60, 60, 60, 60, 60], s.clone(), &[s]),
         ];
         for (powers, rank, eligible) in table {
-            let banner = Banner { name: Name::stored("Wolves"), external_id: None, metadata: Metadata::default() };
+            let banner = PartyInfo { name: Name::stored("Wolves"), external_id: None, metadata: Metadata::default() };
             let party = Party { id: PartyId(1), banner, members: members(powers, &CLASSIC), rules: CLASSIC.clone() };
             assert_eq!(party.rank(), rank, "{powers:?}");
             assert_eq!(party.team().eligible_ranks(&CLASSIC), eligible, "{powers:?}");

@@ -4,13 +4,13 @@ use chrono::{DateTime, Utc};
 
 use super::{
     Quest, Run, check_reward,
-    eligibility::{Mode, Taker},
+    eligibility::{Candidate, Mode},
     history::History,
-    payout::{self, Holder, Settlement},
-    state::{Goer, Progress, QuestState, TakenBy},
+    payout::{self, Payee, Settlement},
+    state::{Lifecycle, Participant, QuestState, TakenBy},
 };
 use crate::domain::{
-    change_set::{HunterChange, Outcome},
+    change_set::{ChangeSet, HunterChange},
     economy::money::Amount,
     error::{Code, Objection, Refusal},
     event::{Event, ExternalIds, QuestEvent},
@@ -21,7 +21,7 @@ use crate::domain::{
     },
 };
 
-pub struct Scene<People> {
+pub struct QuestContext<People> {
     pub quest: Quest,
     pub people: People,
     /// The database's time, which all servers share.
@@ -29,10 +29,10 @@ pub struct Scene<People> {
 }
 
 /// The holders come by id.
-pub type Held = Scene<Vec<Holder>>;
+pub type HeldQuest = QuestContext<Vec<Payee>>;
 
 /// What to write, and what to answer once that is done.
-pub type Step<T> = Result<(Outcome, T), Refusal>;
+pub type Step<T> = Result<(ChangeSet, T), Refusal>;
 
 /// What an officer says of a quest in settling it. Each replaces the quest's own.
 #[derive(Debug, Clone, Default)]
@@ -42,7 +42,12 @@ pub struct Ruling {
     pub renown: Option<Renown>,
 }
 
-fn moved(mut quest: Quest, progress: Progress, ids: &ExternalIds, event: fn(QuestEvent) -> Event) -> (Outcome, Quest) {
+fn moved(
+    mut quest: Quest,
+    progress: Lifecycle,
+    ids: &ExternalIds,
+    event: fn(QuestEvent) -> Event,
+) -> (ChangeSet, Quest) {
     // A quest that returns to the board names who held it until then.
     let returning = (progress.state == QuestState::Available).then(|| QuestEvent::new(&quest, ids));
     quest.progress = progress;
@@ -50,10 +55,10 @@ fn moved(mut quest: Quest, progress: Progress, ids: &ExternalIds, event: fn(Ques
         quest.notice.terms.rank_anew(&quest.rules);
     }
     let data = returning.unwrap_or_else(|| QuestEvent::new(&quest, ids));
-    (Outcome { quest: Some(quest.clone()), ..Outcome::announcing(event(data)) }, quest)
+    (ChangeSet { quest: Some(quest.clone()), ..ChangeSet::announcing(event(data)) }, quest)
 }
 
-impl Scene<Taker> {
+impl QuestContext<Candidate> {
     /// A standing quest stays on the board, and gives a run with the ids in `run`.
     pub fn take(self, mode: Mode, run: Option<(QuestId, ExternalId)>) -> Step<Quest> {
         let Self { mut quest, people: taker, now } = self;
@@ -69,7 +74,7 @@ impl Scene<Taker> {
             (quest.run, quest.created_at, quest.is_required) = (Some(Run { of, of_external_id }), now, false);
             (of, quest.version)
         });
-        let hunters = goers.iter().map(|goer| Goer { id: goer.id, name: goer.name.clone() }).collect();
+        let hunters = goers.iter().map(|goer| Participant { id: goer.id, name: goer.name.clone() }).collect();
         let progress = quest.taken(by, hunters, now);
         let (outcome, quest) = moved(quest, progress, &ids, Event::QuestTaken);
 
@@ -77,17 +82,17 @@ impl Scene<Taker> {
         let counts = party.is_none() || standing.is_some() || taker.rules.party.max_quests.is_some();
         let judged = goers.iter().filter(|_| counts);
         let hunters = judged.map(|goer| HunterChange { id: goer.id, was: goer.version, growth: None }).collect();
-        Ok((Outcome { party: party.map(|party| (party.id, party.version)), hunters, standing, ..outcome }, quest))
+        Ok((ChangeSet { party: party.map(|party| (party.id, party.version)), hunters, standing, ..outcome }, quest))
     }
 }
 
-impl Held {
+impl HeldQuest {
     fn external_ids(&self) -> ExternalIds {
         let party = self.people.first().and_then(|holder| holder.party_external_id.clone());
         ExternalIds::of(self.people.iter().map(|holder| (holder.id, &holder.external_id)), party)
     }
 
-    fn step(self, progress: Progress, event: fn(QuestEvent) -> Event) -> (Outcome, Quest) {
+    fn step(self, progress: Lifecycle, event: fn(QuestEvent) -> Event) -> (ChangeSet, Quest) {
         let ids = self.external_ids();
         moved(self.quest, progress, &ids, event)
     }
@@ -108,9 +113,9 @@ impl Held {
     }
 
     /// Its people are those who really came, and nothing is asked of them.
-    pub fn start_as_ruled(self) -> (Outcome, Quest) {
+    pub fn start_as_ruled(self) -> (ChangeSet, Quest) {
         let hunters: Vec<_> =
-            self.people.iter().map(|holder| Goer { id: holder.id, name: holder.name.clone() }).collect();
+            self.people.iter().map(|holder| Participant { id: holder.id, name: holder.name.clone() }).collect();
         let progress = self.quest.taken(TakenBy::company(self.quest.id, &hunters), hunters, self.now);
         self.step(progress, Event::QuestTaken)
     }
@@ -121,17 +126,17 @@ impl Held {
         Ok(if progress.state == QuestState::Completed { self.complete(progress) } else { self.await_review(progress) })
     }
 
-    fn await_review(self, progress: Progress) -> (Outcome, Settlement) {
+    fn await_review(self, progress: Lifecycle) -> (ChangeSet, Settlement) {
         let hunters = self.racers();
-        let progress = Progress { state: QuestState::Submitted, completed_at: None, ..progress };
+        let progress = Lifecycle { state: QuestState::Submitted, completed_at: None, ..progress };
         let (outcome, quest) = self.step(progress, Event::QuestSubmitted);
-        (Outcome { hunters, ..outcome }, Settlement::unpaid(quest))
+        (ChangeSet { hunters, ..outcome }, Settlement::unpaid(quest))
     }
 
     /// Once a run is overdue its holders may take another, so of that take and a step read in time, one is judged again.
     fn racers(&self) -> Vec<HunterChange> {
         let can_lapse = self.quest.run.is_some() && self.quest.progress.due_at.is_some();
-        let judged = |holder: &Holder| HunterChange { id: holder.id, was: holder.version, growth: None };
+        let judged = |holder: &Payee| HunterChange { id: holder.id, was: holder.version, growth: None };
         self.people.iter().filter(|_| can_lapse).map(judged).collect()
     }
 
@@ -140,7 +145,7 @@ impl Held {
         Ok(self.complete(progress))
     }
 
-    pub fn settle(mut self, Ruling { result, reward, renown }: Ruling) -> Result<(Outcome, Settlement), Objection> {
+    pub fn settle(mut self, Ruling { result, reward, renown }: Ruling) -> Result<(ChangeSet, Settlement), Objection> {
         let progress = self.quest.settled(result, self.now).map_err(Objection::Refused)?;
         if let Some(reward) = reward {
             check_reward(reward.into(), self.quest.rank(), &self.quest.rules).map_err(Objection::Invalid)?;
@@ -165,7 +170,7 @@ impl Held {
             hunters = history.version_guards(self.people.iter().map(|holder| holder.id));
         }
         let (outcome, quest) = self.step(progress, Event::QuestRejected);
-        Ok((Outcome { hunters, ..outcome }, quest))
+        Ok((ChangeSet { hunters, ..outcome }, quest))
     }
 
     pub fn abandon(self) -> Step<Quest> {
@@ -175,18 +180,18 @@ impl Held {
 
     /// Changes nothing unless the quest is overdue. One whose tasks are full is submitted, and waits for review if
     /// it needs that or `can_pay` is false.
-    pub fn end_if_overdue(self, can_pay: bool) -> Outcome {
+    pub fn end_if_overdue(self, can_pay: bool) -> ChangeSet {
         if !self.quest.progress.is_overdue(self.now) {
-            return Outcome::default();
+            return ChangeSet::default();
         }
         match self.quest.submitted(self.quest.progress.result.clone(), self.now) {
             Ok(progress) if can_pay && progress.state == QuestState::Completed => self.complete(progress).0,
             Ok(progress) => self.await_review(progress).0,
-            Err(_) => self.step(Progress::AVAILABLE, Event::QuestExpired).0,
+            Err(_) => self.step(Lifecycle::AVAILABLE, Event::QuestExpired).0,
         }
     }
 
-    fn complete(self, progress: Progress) -> (Outcome, Settlement) {
+    fn complete(self, progress: Lifecycle) -> (ChangeSet, Settlement) {
         let (ids, mut racers) = (self.external_ids(), self.racers());
         let (mut outcome, settlement) = payout::pay(Quest { progress, ..self.quest }, &self.people, &ids);
         racers.retain(|racer| outcome.hunters.iter().all(|grown| grown.id != racer.id));

@@ -15,12 +15,12 @@ use chrono::{DateTime, Utc};
 
 use self::{
     objective::{Objective, Ranked},
-    options::{Extras, PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Tasks},
-    state::{Progress, QuestState},
+    options::{PowerEach, Prerequisites, QuestLoot, QuestOptions, Repeat, Seats, StartTime, Tasks},
+    state::{Lifecycle, QuestState},
 };
 use super::{
     economy::{
-        item::{Catalog, Lot},
+        item::{Catalog, NamedItemQuantity},
         money::{Amount, Coppers},
     },
     error::{Code, FieldError, Objection, Refusal},
@@ -40,8 +40,8 @@ pub struct Quest {
     pub id: QuestId,
     pub version: Version,
     pub created_at: DateTime<Utc>,
-    pub notice: Notice,
-    pub progress: Progress,
+    pub notice: QuestDefinition,
+    pub progress: Lifecycle,
     /// The guild's rules now, whose coins it is shown in. Its rank may be of an earlier edition.
     pub rules: Rules,
     pub run: Option<Run>,
@@ -62,7 +62,7 @@ pub struct Run {
 
 /// What the Guild Master says of a quest.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Notice {
+pub struct QuestDefinition {
     pub title: Name,
     pub description: Option<LongText>,
     pub external_id: ExternalId,
@@ -79,7 +79,7 @@ pub struct Terms {
     pub renown: Option<Renown>,
     pub needs_review: bool,
     pub time_limit: Option<TimeLimit>,
-    pub extras: Extras,
+    pub extras: QuestOptions,
 }
 
 #[derive(Debug, Clone)]
@@ -182,15 +182,19 @@ impl NewQuest {
     }
 
     /// Fills in the defaults.
-    pub fn into_notice(self, generate_id: impl FnOnce() -> ExternalId, rules: &Rulebook) -> Result<Notice, FieldError> {
+    pub fn into_notice(
+        self,
+        generate_id: impl FnOnce() -> ExternalId,
+        rules: &Rulebook,
+    ) -> Result<QuestDefinition, FieldError> {
         let rank = self.objective.rank();
         let reward = self.reward_coppers.map_or(Coppers(rank.min_reward_coppers), Coppers::from);
         check_reward(reward, &rank, rules)?;
         let Self { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each, .. } = self;
-        let extras = Extras { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each };
+        let extras = QuestOptions { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each };
         let needs_review = self.needs_review.unwrap_or(rules.review_by_default);
         extras.check(needs_review, &rank, rules)?;
-        Ok(Notice {
+        Ok(QuestDefinition {
             title: self.title,
             description: self.description,
             external_id: self.external_id.unwrap_or_else(generate_id),
@@ -209,8 +213,14 @@ impl NewQuest {
 
 impl Quest {
     /// As it stands on the board, with nobody signed up.
-    pub fn posted(id: QuestId, version: Version, created_at: DateTime<Utc>, notice: Notice, rules: &Rules) -> Self {
-        let (progress, items) = (Progress::AVAILABLE, Catalog::default());
+    pub fn posted(
+        id: QuestId,
+        version: Version,
+        created_at: DateTime<Utc>,
+        notice: QuestDefinition,
+        rules: &Rules,
+    ) -> Self {
+        let (progress, items) = (Lifecycle::AVAILABLE, Catalog::default());
         Self {
             id,
             version,
@@ -225,7 +235,7 @@ impl Quest {
         }
     }
 
-    pub fn extras(&self) -> &Extras {
+    pub fn extras(&self) -> &QuestOptions {
         &self.notice.terms.extras
     }
 
@@ -259,7 +269,7 @@ impl Quest {
     }
 
     /// What each who goes gets.
-    pub fn loot(&self) -> Vec<Lot> {
+    pub fn loot(&self) -> Vec<NamedItemQuantity> {
         self.extras().loot.iter().map(|stack| self.items.lot(*stack)).collect()
     }
 
@@ -282,7 +292,7 @@ impl Quest {
     }
 
     /// The notice after an edit. Its terms can change only while the quest is available.
-    pub fn edited(&self, changes: &QuestChanges) -> Result<Notice, Objection> {
+    pub fn edited(&self, changes: &QuestChanges) -> Result<QuestDefinition, Objection> {
         let mut notice = self.notice.clone();
         changes.title.apply(&mut notice.title);
         changes.description.apply(&mut notice.description);
@@ -345,7 +355,7 @@ impl Quest {
 
 #[cfg(test)]
 pub mod tests {
-    use super::objective::{Errand, Herb, Target};
+    use super::objective::{Custom, Herb, Target};
     use super::*;
     use crate::domain::guild::rulebook::tests::classic_ranks;
 
@@ -353,13 +363,13 @@ pub mod tests {
         let name = Name::stored("Moonpetal");
         let target = match rank.herb_rarity {
             Some(rarity) => Target::Herb(Herb { name: name.clone(), rarity, value: None }),
-            None => Target::Errand(Errand { name: name.clone(), rank: rank.key.clone(), kind: None }),
+            None => Target::Errand(Custom { name: name.clone(), rank: rank.key.clone(), kind: None }),
         };
         let reward_coppers = reward.map(|reward| Amount::new(reward).unwrap());
         NewQuest { reward_coppers, ..NewQuest::plain(name, Objective::new(target, &rank.edition).unwrap()) }
     }
 
-    fn notice(rank: &Rank, reward: Option<i64>) -> Result<Notice, FieldError> {
+    fn notice(rank: &Rank, reward: Option<i64>) -> Result<QuestDefinition, FieldError> {
         new_quest(rank, reward).into_notice(|| ExternalId::stored("q"), &rank.edition)
     }
 

@@ -49,7 +49,7 @@ pub struct Monster {
 
 /// Whatever else a quest is about. It is ranked directly.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Errand {
+pub struct Custom {
     pub name: Name,
     /// A rank's key.
     pub rank: String,
@@ -75,7 +75,7 @@ impl Ranked for Monster {
     }
 }
 
-impl Ranked for Errand {
+impl Ranked for Custom {
     fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
         book.place_of_key(&self.rank).map_err(|message| FieldError::new("rank", message))
     }
@@ -120,7 +120,7 @@ pub enum Target {
     Herb(Herb),
     Goods(Goods),
     Monster(Monster),
-    Errand(Errand),
+    Custom(Custom),
 }
 
 impl Target {

@@ -4,7 +4,7 @@ use chrono::{DateTime, Datelike, SubsecRound, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{
-    economy::item::{MAX_STACKS, Stack, check_loot},
+    economy::item::{ItemQuantity, MAX_STACKS, check_loot},
     error::FieldError,
     guild::rulebook::{RankRules, Rulebook},
     types::{
@@ -19,7 +19,7 @@ word_enum! {
     Repeat { Once = "once", Day = "day", Week = "week", Month = "month", Always = "always" }
 }
 
-pub type QuestLoot = AtMost<Stack, MAX_STACKS>;
+pub type QuestLoot = AtMost<ItemQuantity, MAX_STACKS>;
 pub type Prerequisites = AtMost<QuestId, 10>;
 pub type Tasks = AtMost<Task, 10>;
 pub type TaskCount = Bounded<1, 1_000_000_000>;
@@ -51,7 +51,7 @@ impl StartTime {
 /// Stored as JSON, so a field that is added later needs a default.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Extras {
+pub struct QuestOptions {
     pub loot: QuestLoot,
     pub repeat: Option<Repeat>,
     pub requires: Prerequisites,
@@ -63,7 +63,7 @@ pub struct Extras {
     pub max_power_each: Option<PowerEach>,
 }
 
-impl Extras {
+impl QuestOptions {
     /// Whether taking it depends on what its takers have done before.
     pub fn is_conditional(&self) -> bool {
         self.repeat.is_some() || !self.requires.is_empty()
@@ -133,7 +133,7 @@ pub mod tests {
     use super::*;
     use crate::domain::guild::rulebook::Preset;
 
-    pub fn extras(fields: Value) -> Extras {
+    pub fn extras(fields: Value) -> QuestOptions {
         serde_json::from_value(fields).unwrap()
     }
 

@@ -143,11 +143,12 @@ mod tests {
         guild::rulebook::{CLASSIC, Rules, tests::any_rules},
         people::party::tests::members,
         property_config,
-        quest::eligibility::Team,
+        quest::eligibility::TeamStrength,
     };
 
     fn by_brute_force(powers: &[i64], rank: &Rank) -> Vec<(i64, i64)> {
-        let subset = |mask: u32| Team::of((0..powers.len()).filter(|bit| mask >> bit & 1 == 1).map(|bit| powers[bit]));
+        let subset =
+            |mask: u32| TeamStrength::of((0..powers.len()).filter(|bit| mask >> bit & 1 == 1).map(|bit| powers[bit]));
         let sizes = rank.edition.party.min_members..=rank.edition.party.max_members;
         let mut teams: Vec<_> = (0..1_u32 << powers.len())
             .map(subset)
@@ -164,7 +165,7 @@ mod tests {
             let powers: Vec<_> =
                 powers.iter().copied().filter(|power| *power >= Sample::new(&rank, rules).least).collect();
             let parties = best_parties(members(&powers, rules), &rank, rules);
-            let teams = parties.iter().map(|party| Team::of(party.iter().map(|member| member.power.points())));
+            let teams = parties.iter().map(|party| TeamStrength::of(party.iter().map(|member| member.power.points())));
             let best = by_brute_force(&powers, &rank);
             assert_eq!(parties.len(), best.len());
             for (team, (hunters, power)) in teams.zip(best) {

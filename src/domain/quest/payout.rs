@@ -2,14 +2,14 @@
 
 use super::Quest;
 use crate::domain::{
-    change_set::{HeroChange, HunterChange, Outcome},
+    change_set::{ChangeSet, HeroChange, HunterChange},
     economy::{
         item::ItemMove,
         ledger::{Account, Movement, TransferKind},
         money::Coppers,
     },
-    event::{CompletionEvent, Event, EventPayout, ExternalIds, GrowthEvent, HeroEvent, Mention, QuestEvent},
-    guild::rulebook::{Might, Rules, fixed::HEROES},
+    event::{CompletionEvent, Event, EventPayout, ExternalIds, GrowthEvent, HeroEvent, HunterRef, QuestEvent},
+    guild::rulebook::{PowerAndRenown, Rules, fixed::HEROES},
     hero::Hero,
     people::hunter::HunterPower,
     types::{
@@ -27,11 +27,11 @@ pub fn split(reward: Coppers, hunters: i64) -> (Coppers, Coppers) {
 
 /// One of the hunters who hold a quest.
 #[derive(Debug, Clone)]
-pub struct Holder {
+pub struct Payee {
     pub id: UserId,
     pub name: Name,
     pub version: Version,
-    pub might: Might,
+    pub might: PowerAndRenown,
     pub player: Option<UserId>,
     pub external_id: Option<ExternalId>,
     /// Of the party with which they hold it.
@@ -62,13 +62,13 @@ impl Settlement {
 }
 
 /// The one payout: equal shares of the money, and to each the whole renown, experience and loot.
-pub fn pay(quest: Quest, holders: &[Holder], ids: &ExternalIds) -> (Outcome, Settlement) {
+pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Settlement) {
     let (share, remainder) = split(quest.reward(), count(holders));
     let (title, loot) = (quest.notice.title.as_str(), quest.loot());
     let from_the_world =
         |kind, to, amount| Movement { quest: Some(quest.id), ..Movement::new(kind, Account::World, to, amount, title) };
-    let (mut outcome, mut announced) = (Outcome::default(), Vec::new());
-    for holder @ Holder { id, name, .. } in holders {
+    let (mut outcome, mut announced) = (ChangeSet::default(), Vec::new());
+    for holder @ Payee { id, name, .. } in holders {
         let experience = holder.train_hero(quest.rank().experience, &mut outcome);
         let renown = holder.gain_renown(quest.renown(), &quest.rules, &mut outcome);
         let (kind, hunter) = (TransferKind::Reward, *id);
@@ -99,13 +99,13 @@ pub fn pay(quest: Quest, holders: &[Holder], ids: &ExternalIds) -> (Outcome, Set
     (outcome, Settlement { quest, payouts, remainder })
 }
 
-impl Holder {
-    pub fn mention(&self) -> Mention {
-        Mention::new(self.id, &self.name, &self.external_id)
+impl Payee {
+    pub fn mention(&self) -> HunterRef {
+        HunterRef::new(self.id, &self.name, &self.external_id)
     }
 
     /// Gives what they gained, which is less only at the limit.
-    fn gain_renown(&self, renown: i64, rules: &Rules, outcome: &mut Outcome) -> i64 {
+    fn gain_renown(&self, renown: i64, rules: &Rules, outcome: &mut ChangeSet) -> i64 {
         let after = rules.with_renown(self.might, self.might.renown + renown);
         if after != self.might {
             let power = HunterPower::stored(after.power, rules);
@@ -116,7 +116,7 @@ impl Holder {
     }
 
     /// Gives the experience that their hero gained, if they have one.
-    fn train_hero(&self, experience: i64, outcome: &mut Outcome) -> i64 {
+    fn train_hero(&self, experience: i64, outcome: &mut ChangeSet) -> i64 {
         let Some((mut hero, version)) = self.hero.clone() else { return 0 };
         let gain = hero.gain_experience(experience, &HEROES);
         if gain.leveled_up {
@@ -140,11 +140,11 @@ mod tests {
     #[test]
     fn each_hero_gains_the_whole_experience_of_the_rank() {
         let [c, b, a, s] = classic_ranks();
-        let holder = |class: Option<Class>| Holder {
+        let holder = |class: Option<Class>| Payee {
             id: UserId(1),
             name: Name::stored("Aria"),
             version: Version(1),
-            might: Might { power: 50, renown: 0 },
+            might: PowerAndRenown { power: 50, renown: 0 },
             player: None,
             external_id: None,
             party_external_id: None,

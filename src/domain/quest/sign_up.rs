@@ -1,6 +1,6 @@
 //! A quest with seats, and who has signed up for it.
 
-use super::{Quest, eligibility::Taker, state::Goer};
+use super::{Quest, eligibility::Candidate, state::Participant};
 use crate::domain::{
     error::{Code, Refusal},
     event::{Event, ExternalIds, QuestEvent, SignUpEvent},
@@ -49,7 +49,7 @@ impl SignUps {
     }
 
     /// Every reason why this hunter cannot sign up, in order.
-    pub fn reasons_against(&self, taker: &Taker) -> Vec<Refusal> {
+    pub fn reasons_against(&self, taker: &Candidate) -> Vec<Refusal> {
         if let Err(refusal) = self.quest.check_gathers_a_company() {
             return vec![refusal];
         }
@@ -102,7 +102,7 @@ impl SignUps {
     pub fn starting(&self) -> Event {
         let ids = ExternalIds::of(self.seated().map(|hunter| (hunter.id, &hunter.profile.external_id)), None);
         let seated: Vec<_> =
-            self.seated().map(|hunter| Goer { id: hunter.id, name: hunter.profile.name.clone() }).collect();
+            self.seated().map(|hunter| Participant { id: hunter.id, name: hunter.profile.name.clone() }).collect();
         Event::QuestStarting(QuestEvent { hunters: ids.name(&seated), ..QuestEvent::new(&self.quest, &ids) })
     }
 

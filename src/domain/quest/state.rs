@@ -41,7 +41,7 @@ pub struct TakenBy {
 }
 
 impl TakenBy {
-    pub fn company(quest: QuestId, members: &[Goer]) -> Self {
+    pub fn company(quest: QuestId, members: &[Participant]) -> Self {
         let names: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
         Self { kind: TakerKind::Company, id: quest.0, name: Name::stored(&names.join(", ")) }
     }
@@ -50,7 +50,7 @@ impl TakenBy {
 /// One who goes on a quest.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = QuestHunter)]
-pub struct Goer {
+pub struct Participant {
     #[schema(value_type = i64)]
     pub id: UserId,
     /// Follows a rename until the quest is completed.
@@ -59,11 +59,11 @@ pub struct Goer {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Progress {
+pub struct Lifecycle {
     pub state: QuestState,
     pub taken_by: Option<TakenBy>,
     /// By id.
-    pub hunters: Vec<Goer>,
+    pub hunters: Vec<Participant>,
     /// In the order of the tasks, or empty before the first report.
     pub tasks_done: Vec<i64>,
     pub result: Option<LongText>,
@@ -75,7 +75,7 @@ pub struct Progress {
     pub completed_at: Option<DateTime<Utc>>,
 }
 
-impl Progress {
+impl Lifecycle {
     pub const AVAILABLE: Self = Self {
         state: QuestState::Available,
         taken_by: None,
@@ -106,19 +106,19 @@ impl Progress {
 
 /// Each step gives the progress that follows it. Who may take the step is decided elsewhere.
 impl Quest {
-    pub fn taken(&self, by: TakenBy, hunters: Vec<Goer>, now: DateTime<Utc>) -> Progress {
+    pub fn taken(&self, by: TakenBy, hunters: Vec<Participant>, now: DateTime<Utc>) -> Lifecycle {
         let (taken_by, taken_at) = (Some(by), Some(now));
-        Progress {
+        Lifecycle {
             state: QuestState::Taken,
             taken_by,
             hunters,
             taken_at,
             due_at: self.due_from(now),
-            ..Progress::AVAILABLE
+            ..Lifecycle::AVAILABLE
         }
     }
 
-    pub fn submitted(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+    pub fn submitted(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Lifecycle, Refusal> {
         if self.progress.state != QuestState::Taken {
             return Err(Code::QuestNotTaken.because(format!("This quest is already {}.", self.progress.state)));
         }
@@ -127,25 +127,25 @@ impl Quest {
         }
         self.check_tasks_finished()?;
         let submitted_at = Some(self.progress.time_of_submission(now));
-        let progress = Progress { result, submitted_at, ..self.progress.clone() };
+        let progress = Lifecycle { result, submitted_at, ..self.progress.clone() };
         Ok(if self.notice.terms.needs_review {
-            Progress { state: QuestState::Submitted, ..progress }
+            Lifecycle { state: QuestState::Submitted, ..progress }
         } else {
-            Progress { state: QuestState::Completed, completed_at: Some(now), ..progress }
+            Lifecycle { state: QuestState::Completed, completed_at: Some(now), ..progress }
         })
     }
 
-    pub fn approved(&self, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+    pub fn approved(&self, now: DateTime<Utc>) -> Result<Lifecycle, Refusal> {
         self.check_submitted()?;
-        Ok(Progress { state: QuestState::Completed, completed_at: Some(now), ..self.progress.clone() })
+        Ok(Lifecycle { state: QuestState::Completed, completed_at: Some(now), ..self.progress.clone() })
     }
 
     /// From either held state, whatever is left of its tasks. Without a result, one that was submitted stays.
-    pub fn settled(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+    pub fn settled(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Lifecycle, Refusal> {
         self.check_held()?;
         let result = result.or_else(|| self.progress.result.clone());
         let submitted_at = Some(self.progress.time_of_submission(now));
-        Ok(Progress {
+        Ok(Lifecycle {
             state: QuestState::Completed,
             result,
             submitted_at,
@@ -155,9 +155,9 @@ impl Quest {
     }
 
     /// Rejection restarts the clock.
-    pub fn rejected(&self, note: LongText, now: DateTime<Utc>) -> Result<Progress, Refusal> {
+    pub fn rejected(&self, note: LongText, now: DateTime<Utc>) -> Result<Lifecycle, Refusal> {
         self.check_submitted()?;
-        Ok(Progress {
+        Ok(Lifecycle {
             state: QuestState::Taken,
             note: Some(note),
             due_at: self.due_from(now),
@@ -166,8 +166,8 @@ impl Quest {
         })
     }
 
-    pub fn abandoned(&self) -> Result<Progress, Refusal> {
-        self.check_held().map(|()| Progress::AVAILABLE)
+    pub fn abandoned(&self) -> Result<Lifecycle, Refusal> {
+        self.check_held().map(|()| Lifecycle::AVAILABLE)
     }
 
     pub fn check_held(&self) -> Result<(), Refusal> {

@@ -33,7 +33,7 @@ pub fn shows_nothing(text: &str) -> bool {
 }
 
 /// The form in which two texts are equal whatever their case, in every script.
-pub fn fold_case(text: &str) -> String {
+pub fn normalize_case(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
@@ -47,18 +47,18 @@ fn evenly_spaced(text: &str) -> String {
 /// Equal for two names that differ only in their case or in what cannot be seen.
 pub fn identity(name: &str) -> String {
     if name.is_ascii() {
-        return fold_case(&evenly_spaced(name));
+        return normalize_case(&evenly_spaced(name));
     }
     // A joiner at the end of a word has nothing to join.
     let words = INVISIBLE.replace_all(name, "$1");
     let words: Vec<_> = words.split_whitespace().map(|word| word.trim_end_matches(['\u{200c}', '\u{200d}'])).collect();
-    fold_case(&words.join(" "))
+    normalize_case(&words.join(" "))
 }
 
 /// The keys under which a name may be stored, in the order to try. Of twins from before `identity`, only one could
 /// take its key, and the other is still found by its exact spelling.
 pub fn identities(name: &str) -> Vec<String> {
-    let mut keys = vec![fold_case(name), identity(name)];
+    let mut keys = vec![normalize_case(name), identity(name)];
     keys.dedup();
     keys
 }
@@ -68,7 +68,7 @@ pub fn searchable(text: &str) -> String {
     if text.is_ascii() {
         return evenly_spaced(text).to_ascii_lowercase().replace(['"', '`'], "'");
     }
-    let decomposed: String = fold_case(&QUOTE.replace_all(text, "'").nfkd().collect::<String>()).nfkd().collect();
+    let decomposed: String = normalize_case(&QUOTE.replace_all(text, "'").nfkd().collect::<String>()).nfkd().collect();
     // Letters such as ø and ł have no accent to take off.
     let plain = |letter: &Captures| deunicode::deunicode(letter.get_match().as_str()).to_ascii_lowercase();
     evenly_spaced(&LATIN_LETTER.replace_all(&ACCENT.replace_all(&decomposed, ""), plain)).nfc().collect()

@@ -25,7 +25,7 @@ pub struct Response {
 
 /// Why there was no response.
 #[derive(Debug, Clone, Copy)]
-pub enum Silence {
+pub enum TransportError {
     Barred,
     TooSlow,
     Insecure,
@@ -33,7 +33,7 @@ pub enum Silence {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
+pub enum DeliveryResult {
     Delivered,
     /// This message will never be taken, but the next may be.
     Skipped,
@@ -43,8 +43,8 @@ pub enum Fate {
 }
 
 #[derive(Debug, Clone)]
-pub struct Verdict {
-    pub fate: Fate,
+pub struct Attempt {
+    pub fate: DeliveryResult,
     pub status: Option<u16>,
     /// A sentence for an organiser.
     pub error: Option<String>,
@@ -52,40 +52,45 @@ pub struct Verdict {
     pub wait: Option<TimeDelta>,
 }
 
-impl From<Silence> for Verdict {
-    fn from(silence: Silence) -> Self {
+impl From<TransportError> for Attempt {
+    fn from(silence: TransportError) -> Self {
         let error = match silence {
-            Silence::Barred => {
+            TransportError::Barred => {
                 "Its host has no address that this server may call. Check the URL: a private address, or one \
                  without https, must be listed in --webhook-allow by the server's operator."
             }
-            Silence::TooSlow => "The receiver did not answer within 10 seconds.",
-            Silence::Insecure => "No secure connection could be made. Check the receiver's certificate.",
-            Silence::Unreachable => "The receiver could not be reached, or hung up without an answer.",
+            TransportError::TooSlow => "The receiver did not answer within 10 seconds.",
+            TransportError::Insecure => "No secure connection could be made. Check the receiver's certificate.",
+            TransportError::Unreachable => "The receiver could not be reached, or hung up without an answer.",
         };
-        Self { fate: Fate::Failed, status: None, error: Some(error.into()), wait: None }
+        Self { fate: DeliveryResult::Failed, status: None, error: Some(error.into()), wait: None }
     }
 }
 
-impl Verdict {
+impl Attempt {
     pub fn of(response: &Response, format: WebhookFormat, now: DateTime<Utc>) -> Self {
         let status = response.status;
         let (fate, meaning) = match (status, format) {
-            (200..=299, _) => (Fate::Delivered, ""),
-            (300..=399, _) => (Fate::Failed, ", a redirect, which is not followed. Give the URL that it leads to"),
-            (400, Discord) => bad_request(response.discord_code()),
-            (403, Discord) => (Fate::Failed, forbidden(response.discord_code())),
-            (403, _) => {
-                (Fate::Failed, ": it does not let this server in. Check the URL and the receiver's access rules")
+            (200..=299, _) => (DeliveryResult::Delivered, ""),
+            (300..=399, _) => {
+                (DeliveryResult::Failed, ", a redirect, which is not followed. Give the URL that it leads to")
             }
-            (401 | 404, Discord) => (Fate::Gone, ": the channel's webhook was deleted, or its URL is not whole"),
-            (410, _) => (Fate::Gone, ": it wants no more events"),
-            (429, _) => (Fate::Failed, ": too many messages at once"),
-            _ => (Fate::Failed, ""),
+            (400, Discord) => bad_request(response.discord_code()),
+            (403, Discord) => (DeliveryResult::Failed, forbidden(response.discord_code())),
+            (403, _) => (
+                DeliveryResult::Failed,
+                ": it does not let this server in. Check the URL and the receiver's access rules",
+            ),
+            (401 | 404, Discord) => {
+                (DeliveryResult::Gone, ": the channel's webhook was deleted, or its URL is not whole")
+            }
+            (410, _) => (DeliveryResult::Gone, ": it wants no more events"),
+            (429, _) => (DeliveryResult::Failed, ": too many messages at once"),
+            _ => (DeliveryResult::Failed, ""),
         };
         let who = if format == Discord { "Discord" } else { "The receiver" };
-        let error = (fate != Fate::Delivered).then(|| format!("{who} answered {status}{meaning}."));
-        let asked = response.retry_after(now).filter(|_| fate == Fate::Failed);
+        let error = (fate != DeliveryResult::Delivered).then(|| format!("{who} answered {status}{meaning}."));
+        let asked = response.retry_after(now).filter(|_| fate == DeliveryResult::Failed);
         let wait = match format {
             Discord => response.exact_retry_after().or(asked).max(response.until_reset()),
             WebhookFormat::Json => asked,
@@ -95,18 +100,24 @@ impl Verdict {
 
     /// Whether the next event's turn has come.
     pub fn moves_on(&self) -> bool {
-        matches!(self.fate, Fate::Delivered | Fate::Skipped)
+        matches!(self.fate, DeliveryResult::Delivered | DeliveryResult::Skipped)
     }
 }
 
 /// Only a message that was refused for its own words is left out. Any other cause would refuse the next one too.
-fn bad_request(discord_code: Option<u64>) -> (Fate, &'static str) {
+fn bad_request(discord_code: Option<u64>) -> (DeliveryResult, &'static str) {
     match discord_code {
-        Some(20009 | 200000 | 200001) => (Fate::Skipped, ": its moderation blocked one message, which was left out"),
-        Some(220001) => (Fate::Gone, ": the channel is a forum. Add ?thread_id= and the id of a post to the URL"),
-        Some(10003 | 50083 | 160005) => (Fate::Gone, ": the thread that the URL names is gone, closed or locked"),
-        Some(240000) => (Fate::Gone, ": it blocks links to this server's public URL"),
-        _ => (Fate::Gone, ". Check the URL, its thread_id if it has one, and the server's public URL"),
+        Some(20009 | 200000 | 200001) => {
+            (DeliveryResult::Skipped, ": its moderation blocked one message, which was left out")
+        }
+        Some(220001) => {
+            (DeliveryResult::Gone, ": the channel is a forum. Add ?thread_id= and the id of a post to the URL")
+        }
+        Some(10003 | 50083 | 160005) => {
+            (DeliveryResult::Gone, ": the thread that the URL names is gone, closed or locked")
+        }
+        Some(240000) => (DeliveryResult::Gone, ": it blocks links to this server's public URL"),
+        _ => (DeliveryResult::Gone, ". Check the URL, its thread_id if it has one, and the server's public URL"),
     }
 }
 
@@ -146,7 +157,7 @@ impl Response {
 
 #[cfg(test)]
 mod tests {
-    use super::{Fate::*, WebhookFormat::Json, *};
+    use super::{DeliveryResult::*, WebhookFormat::Json, *};
 
     #[test]
     fn a_status_means_what_its_format_says() {
@@ -164,7 +175,7 @@ mod tests {
             (500, Failed, Failed),
         ] {
             let fate =
-                |format| Verdict::of(&Response { status, ..Response::default() }, format, DateTime::UNIX_EPOCH).fate;
+                |format| Attempt::of(&Response { status, ..Response::default() }, format, DateTime::UNIX_EPOCH).fate;
             assert_eq!((fate(Json), fate(Discord)), (json, discord), "{status}");
         }
     }
@@ -180,7 +191,7 @@ mod tests {
             (403, 160005, Failed, "locked"),
         ] {
             let response = Response { status, body: format!(r#"{{"code": {code}}}"#).into(), ..Response::default() };
-            let verdict = Verdict::of(&response, Discord, DateTime::UNIX_EPOCH);
+            let verdict = Attempt::of(&response, Discord, DateTime::UNIX_EPOCH);
             assert_eq!((verdict.fate, verdict.error.unwrap().contains(words)), (fate, true), "{code}");
         }
     }
@@ -206,7 +217,7 @@ mod tests {
         ] {
             let [retry_after, remaining, reset_after] = [retry_after, remaining, "0.75"].map(|text| Some(text.into()));
             let response = Response { status, retry_after, remaining, reset_after, body: body.into() };
-            let wait = Verdict::of(&response, format, DateTime::UNIX_EPOCH).wait;
+            let wait = Attempt::of(&response, format, DateTime::UNIX_EPOCH).wait;
             assert_eq!(wait.map(|wait| wait.num_milliseconds()), milliseconds, "{response:?}");
         }
     }

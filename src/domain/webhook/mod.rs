@@ -7,7 +7,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use self::{
     address::WebhookUrl,
-    attempt::{Fate, Verdict},
+    attempt::{Attempt, DeliveryResult},
 };
 use super::{
     auth::permission::{Permission, Permissions},
@@ -68,11 +68,11 @@ pub struct Webhook {
     pub leased_until: Option<DateTime<Utc>>,
     /// Nobody's permission stands behind its URL any more, so whoever unpauses it must lend theirs.
     pub forsaken: bool,
-    pub health: Health,
+    pub health: DeliveryStatus,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Health {
+pub struct DeliveryStatus {
     pub paused: bool,
     /// In a row.
     pub failures: i64,
@@ -99,15 +99,15 @@ impl Webhook {
     }
 }
 
-impl Health {
+impl DeliveryStatus {
     /// Forgets the failures, so that the next attempt is made at once.
     pub fn start_afresh(&mut self) {
         *self = Self { paused: self.paused, last_success_at: self.last_success_at, ..Self::default() };
     }
 
     /// Takes in how an attempt went, and gives the reason to pause if there is one.
-    pub fn note(&mut self, verdict: &Verdict, now: DateTime<Utc>) -> Option<String> {
-        if verdict.fate == Fate::Delivered {
+    pub fn note(&mut self, verdict: &Attempt, now: DateTime<Utc>) -> Option<String> {
+        if verdict.fate == DeliveryResult::Delivered {
             self.last_success_at = Some(now);
         }
         // It keeps saying why it was paused.
@@ -120,9 +120,9 @@ impl Health {
         self.last_error.clone_from(&verdict.error);
         self.next_attempt_at = verdict.wait.map(|wait| now + wait);
         match verdict.fate {
-            Fate::Delivered | Fate::Skipped => None,
-            Fate::Gone => verdict.error.clone(),
-            Fate::Failed => {
+            DeliveryResult::Delivered | DeliveryResult::Skipped => None,
+            DeliveryResult::Gone => verdict.error.clone(),
+            DeliveryResult::Failed => {
                 let backoff = TimeDelta::seconds(1 << self.failures.min(20)).min(LONGEST_BACKOFF);
                 self.next_attempt_at.get_or_insert(now + backoff);
                 self.failures += 1;
@@ -133,8 +133,8 @@ impl Health {
     }
 
     /// A test that fails is shown, and counts only if the receiver asks for a wait. One that works ends the wait.
-    pub fn note_test(&mut self, verdict: &Verdict, now: DateTime<Utc>) {
-        if verdict.fate == Fate::Delivered {
+    pub fn note_test(&mut self, verdict: &Attempt, now: DateTime<Utc>) {
+        if verdict.fate == DeliveryResult::Delivered {
             self.note(verdict, now);
         } else if !self.paused {
             self.last_error.clone_from(&verdict.error);
@@ -149,42 +149,42 @@ mod tests {
 
     const START: DateTime<Utc> = DateTime::UNIX_EPOCH;
 
-    fn verdict(fate: Fate, wait: Option<TimeDelta>) -> Verdict {
-        Verdict { fate, status: None, error: (fate != Fate::Delivered).then(|| "No.".into()), wait }
+    fn verdict(fate: DeliveryResult, wait: Option<TimeDelta>) -> Attempt {
+        Attempt { fate, status: None, error: (fate != DeliveryResult::Delivered).then(|| "No.".into()), wait }
     }
 
     #[test]
     fn the_wait_doubles_from_a_second_to_an_hour_and_a_success_starts_it_over() {
-        let mut health = Health::default();
+        let mut health = DeliveryStatus::default();
         let mut wait_after = |fate, wait| {
             assert_eq!(health.note(&verdict(fate, wait), START), None);
             health.next_attempt_at.map(|next| (next - START).num_seconds())
         };
-        let waits: Vec<_> = (0..80).filter_map(|_| wait_after(Fate::Failed, None)).collect();
+        let waits: Vec<_> = (0..80).filter_map(|_| wait_after(DeliveryResult::Failed, None)).collect();
         assert_eq!(waits[..13], [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 3600]);
         assert_eq!(waits[79], 3600);
-        assert_eq!(wait_after(Fate::Failed, Some(TimeDelta::seconds(7))), Some(7));
-        assert_eq!(wait_after(Fate::Delivered, None), None);
-        assert_eq!(wait_after(Fate::Failed, None), Some(1));
+        assert_eq!(wait_after(DeliveryResult::Failed, Some(TimeDelta::seconds(7))), Some(7));
+        assert_eq!(wait_after(DeliveryResult::Delivered, None), None);
+        assert_eq!(wait_after(DeliveryResult::Failed, None), Some(1));
     }
 
     #[test]
     fn three_days_of_nothing_but_failure_are_a_reason_to_pause() {
-        let (mut health, failed) = (Health::default(), verdict(Fate::Failed, None));
+        let (mut health, failed) = (DeliveryStatus::default(), verdict(DeliveryResult::Failed, None));
         assert_eq!(health.note(&failed, START), None);
         assert_eq!(health.note(&failed, START + PATIENCE - TimeDelta::seconds(1)), None);
         assert_eq!(health.clone().note(&failed, START + PATIENCE).unwrap(), "It failed for three days. No.");
-        health.note(&verdict(Fate::Delivered, None), START + PATIENCE);
+        health.note(&verdict(DeliveryResult::Delivered, None), START + PATIENCE);
         assert_eq!(health.note(&failed, START + PATIENCE), None);
     }
 
     #[test]
     fn a_paused_webhook_keeps_its_reason() {
-        let paused = Health { paused: true, last_error: Some(RESTORED.into()), ..Health::default() };
+        let paused = DeliveryStatus { paused: true, last_error: Some(RESTORED.into()), ..DeliveryStatus::default() };
         let mut health = paused.clone();
-        assert_eq!(health.note(&verdict(Fate::Gone, None), START), None);
-        health.note_test(&verdict(Fate::Failed, None), START);
-        health.note_test(&verdict(Fate::Delivered, None), START);
-        assert_eq!(health, Health { last_success_at: Some(START), ..paused });
+        assert_eq!(health.note(&verdict(DeliveryResult::Gone, None), START), None);
+        health.note_test(&verdict(DeliveryResult::Failed, None), START);
+        health.note_test(&verdict(DeliveryResult::Delivered, None), START);
+        assert_eq!(health, DeliveryStatus { last_success_at: Some(START), ..paused });
     }
 }

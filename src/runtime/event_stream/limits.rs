@@ -35,7 +35,7 @@ pub struct Seat(Arc<Mutex<Vec<Holder>>>, Holder);
 impl Seats {
     pub fn take(&self, caller: &Caller) -> Result<Seat> {
         let hunter = caller.own_hunter().filter(|_| caller.is_api_key());
-        self.take_as(Holder { guild: caller.guild, sender: caller.asker().member, hunter })
+        self.take_as(Holder { guild: caller.guild, sender: caller.fairness_key().member, hunter })
     }
 
     fn take_as(&self, holder: Holder) -> Result<Seat> {

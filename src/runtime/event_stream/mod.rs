@@ -99,8 +99,8 @@ impl Feed {
 
     /// Numbers new events, and hands those after `position` to the streams.
     pub async fn pump(&self, state: &State, position: &mut i64) -> Result<()> {
-        let hall = state.hall.clone();
-        let read_head = move |db: &mut _| service::event::now(db).inspect(|head| hall.note_position(*head));
+        let context = state.context.clone();
+        let read_head = move |db: &mut _| service::event::now(db).inspect(|head| context.note_position(*head));
         let head = state.with_reserved_db(read_head).await?;
         while *position < head && self.streams() > 0 {
             let after = *position;
@@ -127,7 +127,7 @@ pub async fn open(
     socket.into_iter().for_each(Socket::keep_buffer_small);
     // Subscribing first leaves no gap between what is read from the database and what is handed over live.
     let live = state.feed.live.subscribe();
-    let begin = state.with_db(caller.asker(), move |db| {
+    let begin = state.with_db(caller.fairness_key(), move |db| {
         after.map_or(Ok(()), |after| service::event::retention::require_kept(db, &caller, after))?;
         // The hunter whom it acts as is read again, in case they changed before the stream's first event.
         Ok((service::event::now(db)?, caller.acting_anew(db)?))
@@ -191,10 +191,10 @@ impl Listener {
 
     /// After a restart, a failover or a restore, the stream goes on only if the database still has its credential.
     async fn carry_over(&mut self) -> Option<()> {
-        if !self.caller.is_of_this_epoch(&self.state.hall) {
-            let (caller, hall) = (self.caller.clone(), self.state.hall.clone());
-            let asker = caller.asker().in_epoch(None);
-            self.caller = self.state.with_db(asker, move |db| caller.carried_over(db, &hall)).await.ok()?;
+        if !self.caller.is_of_this_epoch(&self.state.context) {
+            let (caller, context) = (self.caller.clone(), self.state.context.clone());
+            let fairness_key = caller.fairness_key().in_epoch(None);
+            self.caller = self.state.with_db(fairness_key, move |db| caller.carried_over(db, &context)).await.ok()?;
         }
         Some(())
     }
@@ -209,7 +209,7 @@ impl Listener {
                 Ok((service::event::list(db, &caller, &types, Order::Asc, window)?, caller))
             };
             let page;
-            (page, self.caller) = self.state.with_db(self.caller.asker(), read).await.ok()?;
+            (page, self.caller) = self.state.with_db(self.caller.fairness_key(), read).await.ok()?;
             self.deliver(&frames(page.items).ok()?).await?;
             if page.next.is_none() {
                 return Some(());
@@ -228,7 +228,8 @@ impl Listener {
                 self.position = frame.entry.position;
                 if service::event::may_change_rights(&self.caller, &frame.entry) {
                     let caller = self.caller.clone();
-                    self.caller = self.state.with_db(caller.asker(), move |db| caller.acting_anew(db)).await.ok()?;
+                    self.caller =
+                        self.state.with_db(caller.fairness_key(), move |db| caller.acting_anew(db)).await.ok()?;
                 }
             }
         }
@@ -239,7 +240,7 @@ impl Listener {
 
     /// With no text, only checks that the stream may go on.
     async fn send(&mut self, text: String) -> Option<()> {
-        if self.out.is_closed() || !self.caller.is_still_signed_in(&self.state.hall) {
+        if self.out.is_closed() || !self.caller.is_still_signed_in(&self.state.context) {
             return None;
         }
         for chunk in text.as_bytes().chunks(CHUNK_BYTES) {

@@ -16,39 +16,39 @@ use tokio::{sync::oneshot, task::spawn_blocking};
 
 pub use self::queue::Size;
 use self::queue::{Line, Waiting};
-use crate::service::{Error, Result, fairness::Asker};
+use crate::service::{Error, Result, fairness::FairnessKey};
 
 type SharedLine = Arc<Mutex<Line<Waiter>>>;
 
-pub struct Gate {
+pub struct FairQueue {
     size: Size,
     line: RwLock<SharedLine>,
 }
 
 enum Waiter {
-    Caller(oneshot::Sender<Turn>),
+    Caller(oneshot::Sender<Permit>),
     Job(Box<dyn FnOnce() + Send>),
 }
 
 /// Dropping it lets the next in.
-pub struct Turn(SharedLine, Asker);
+pub struct Permit(SharedLine, FairnessKey);
 
-impl Gate {
+impl FairQueue {
     pub fn new(size: Size) -> Self {
         Self { size, line: RwLock::new(Arc::new(Mutex::new(Line::new(size)))) }
     }
 
     /// A turn to hold across awaits.
-    pub async fn enter(&self, asker: Asker) -> Result<Turn> {
+    pub async fn enter(&self, fairness_key: FairnessKey) -> Result<Permit> {
         let (give, given) = oneshot::channel();
-        self.join(asker, Waiter::Caller(give));
+        self.join(fairness_key, Waiter::Caller(give));
         given.await.map_err(|_| Error::Busy)
     }
 
     /// Runs blocking work in a turn of its own. Dropping the future cancels work that has not begun.
     pub async fn run<T: Send + 'static>(
         &self,
-        asker: Asker,
+        fairness_key: FairnessKey,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (answer, answered) = oneshot::channel();
@@ -58,15 +58,15 @@ impl Gate {
                 let _caller_left = answer.send(outcome.unwrap_or_else(|_| Err(Error::internal("a job panicked"))));
             }
         };
-        self.join(asker, Waiter::Job(Box::new(job)));
+        self.join(fairness_key, Waiter::Job(Box::new(job)));
         answered.await.unwrap_or(Err(Error::Busy))
     }
 
-    fn join(&self, asker: Asker, waiter: Waiter) {
+    fn join(&self, fairness_key: FairnessKey, waiter: Waiter) {
         let current = self.line.read();
-        let admitted = current.lock().join(asker, waiter);
+        let admitted = current.lock().join(fairness_key, waiter);
         if let Some(waiter) = admitted {
-            waiter.admit(current.clone(), asker);
+            waiter.admit(current.clone(), fairness_key);
         }
     }
 
@@ -88,24 +88,24 @@ impl Waiting for Waiter {
 }
 
 impl Waiter {
-    fn admit(self, line: SharedLine, asker: Asker) {
+    fn admit(self, line: SharedLine, fairness_key: FairnessKey) {
         match self {
-            Self::Caller(give) => drop(give.send(Turn(line, asker))),
-            Self::Job(_) => drop(spawn_blocking(move || self.work_through(line, asker))),
+            Self::Caller(give) => drop(give.send(Permit(line, fairness_key))),
+            Self::Job(_) => drop(spawn_blocking(move || self.work_through(line, fairness_key))),
         }
     }
 
-    fn work_through(self, line: SharedLine, asker: Asker) {
-        let mut next = Some((asker, self));
-        while let Some((asker, waiter)) = next {
-            let Self::Job(job) = waiter else { return waiter.admit(line, asker) };
+    fn work_through(self, line: SharedLine, fairness_key: FairnessKey) {
+        let mut next = Some((fairness_key, self));
+        while let Some((fairness_key, waiter)) = next {
+            let Self::Job(job) = waiter else { return waiter.admit(line, fairness_key) };
             job();
-            next = line.lock().pass_on(asker);
+            next = line.lock().pass_on(fairness_key);
         }
     }
 }
 
-impl Turn {
+impl Permit {
     /// Ends the turn with blocking work. That goes on when its client leaves, so it is the work that keeps the turn.
     pub async fn spend<T: Send + 'static>(self, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
         blocking(move || {
@@ -116,11 +116,11 @@ impl Turn {
     }
 }
 
-impl Drop for Turn {
+impl Drop for Permit {
     fn drop(&mut self) {
         let next = self.0.lock().pass_on(self.1);
-        if let Some((asker, waiter)) = next {
-            waiter.admit(self.0.clone(), asker);
+        if let Some((fairness_key, waiter)) = next {
+            waiter.admit(self.0.clone(), fairness_key);
         }
     }
 }
@@ -138,14 +138,14 @@ mod tests {
 
     use super::*;
 
-    const ASKER: Asker = Asker::SERVER;
+    const ASKER: FairnessKey = FairnessKey::SERVER;
 
-    fn narrow(max_waiting: usize) -> Gate {
-        Gate::new(Size { width: 1, spare: 0, max_waiting })
+    fn narrow(max_waiting: usize) -> FairQueue {
+        FairQueue::new(Size { width: 1, spare: 0, max_waiting })
     }
 
     /// Occupies the gate's one thread until the sender is dropped.
-    fn occupy(gate: &Gate) -> mpsc::Sender<()> {
+    fn occupy(gate: &FairQueue) -> mpsc::Sender<()> {
         let (release, released) = mpsc::channel();
         gate.join(ASKER, Waiter::Job(Box::new(move || assert!(released.recv().is_err()))));
         release

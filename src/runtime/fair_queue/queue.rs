@@ -5,7 +5,7 @@
 
 use std::{collections::VecDeque, mem::take};
 
-use crate::service::fairness::{Asker, Group, Member};
+use crate::service::fairness::{FairnessKey, Group, Member};
 
 /// A group's second spare turn needs more than this many to be free, its third more than twice as many.
 const FREE_FOR_EACH_HELD: usize = 4;
@@ -23,7 +23,7 @@ pub trait Waiting {
 
 pub struct Line<W> {
     size: Size,
-    holders: Vec<Asker>,
+    holders: Vec<FairnessKey>,
     /// One for each group that waits, the one served longest ago first.
     queues: VecDeque<Queue<W>>,
     /// Of the last queue that emptied, so that a line that keeps emptying allocates nothing.
@@ -68,26 +68,26 @@ impl<W: Waiting> Line<W> {
     }
 
     /// Gives the waiter back if it has a turn at once. In a full line, whoever has the most places loses the last.
-    pub fn join(&mut self, asker: Asker, waiter: W) -> Option<W> {
-        if self.admission(asker.group).lets_in(asker.member) {
-            self.holders.push(asker);
+    pub fn join(&mut self, fairness_key: FairnessKey, waiter: W) -> Option<W> {
+        if self.admission(fairness_key.group).lets_in(fairness_key.member) {
+            self.holders.push(fairness_key);
             return Some(waiter);
         }
-        self.queue_up(asker, waiter);
+        self.queue_up(fairness_key, waiter);
         if self.waiting() > self.size.max_waiting {
-            self.shed(asker.group);
+            self.shed(fairness_key.group);
         }
         None
     }
 
     /// Ends a turn, and gives whoever has one now.
-    pub fn pass_on(&mut self, from: Asker) -> Option<(Asker, W)> {
+    pub fn pass_on(&mut self, from: FairnessKey) -> Option<(FairnessKey, W)> {
         if let Some(held) = self.holders.iter().position(|holder| *holder == from) {
             self.holders.swap_remove(held);
         }
-        let (asker, waiter) = std::iter::from_fn(|| self.call_next()).find(|(_, waiter)| !waiter.has_left())?;
-        self.holders.push(asker);
-        Some((asker, waiter))
+        let (fairness_key, waiter) = std::iter::from_fn(|| self.call_next()).find(|(_, waiter)| !waiter.has_left())?;
+        self.holders.push(fairness_key);
+        Some((fairness_key, waiter))
     }
 
     pub fn waiting(&self) -> usize {
@@ -115,7 +115,7 @@ impl<W: Waiting> Line<W> {
         }
     }
 
-    fn queue_up(&mut self, Asker { group, member, .. }: Asker, waiter: W) {
+    fn queue_up(&mut self, FairnessKey { group, member, .. }: FairnessKey, waiter: W) {
         let Some(queue) = self.queues.iter_mut().find(|queue| queue.group == group) else {
             let mut places = take(&mut self.unused);
             places.push_back(Place { member, round: 1, waiter });
@@ -136,7 +136,7 @@ impl<W: Waiting> Line<W> {
         self.queues.retain(|queue| !queue.places.is_empty());
     }
 
-    fn call_next(&mut self) -> Option<(Asker, W)> {
+    fn call_next(&mut self) -> Option<(FairnessKey, W)> {
         let candidates = self.queues.iter().enumerate().filter_map(|(index, queue)| {
             let at = match self.admission(queue.group) {
                 Admission::Nobody => None,
@@ -155,7 +155,7 @@ impl<W: Waiting> Line<W> {
         } else {
             self.queues.push_back(queue);
         }
-        Some((Asker { group, member, epoch: None }, waiter))
+        Some((FairnessKey { group, member, epoch: None }, waiter))
     }
 }
 
@@ -171,8 +171,8 @@ mod tests {
     }
 
     /// 12 is member 2 of guild 1.
-    fn asker(number: i64) -> Asker {
-        Asker { group: Group::Guild(GuildId(number / 10)), member: Member::User(UserId(number)), epoch: None }
+    fn fairness_key(number: i64) -> FairnessKey {
+        FairnessKey { group: Group::Guild(GuildId(number / 10)), member: Member::User(UserId(number)), epoch: None }
     }
 
     fn line(width: usize, spare: usize, max_waiting: usize) -> Line<()> {
@@ -181,13 +181,13 @@ mod tests {
 
     /// Those who have a turn at once.
     fn join(line: &mut Line<()>, numbers: &[i64]) -> Vec<i64> {
-        numbers.iter().copied().filter(|&number| line.join(asker(number), ()).is_some()).collect()
+        numbers.iter().copied().filter(|&number| line.join(fairness_key(number), ()).is_some()).collect()
     }
 
     #[track_caller]
     fn assert_served(line: &mut Line<()>, first: i64, then: &[i64]) {
-        let served = std::iter::successors(Some(asker(first)), |&last| Some(line.pass_on(last)?.0)).skip(1);
-        assert_eq!(served.collect::<Vec<_>>(), then.iter().copied().map(asker).collect::<Vec<_>>());
+        let served = std::iter::successors(Some(fairness_key(first)), |&last| Some(line.pass_on(last)?.0)).skip(1);
+        assert_eq!(served.collect::<Vec<_>>(), then.iter().copied().map(fairness_key).collect::<Vec<_>>());
     }
 
     #[test]
@@ -201,13 +201,13 @@ mod tests {
     fn a_member_with_many_requests_is_not_starved_by_many_with_one() {
         let line = &mut line(1, 0, 99);
         join(line, &[12, 11, 11, 11, 13, 14]);
-        let (mut last, mut served) = (asker(12), 0);
+        let (mut last, mut served) = (fairness_key(12), 0);
         for _ in 0..12 {
             let next = line.pass_on(last).unwrap().0;
-            if last != asker(11) {
+            if last != fairness_key(11) {
                 assert!(line.join(last, ()).is_none());
             }
-            served += usize::from(next == asker(11));
+            served += usize::from(next == fairness_key(11));
             last = next;
         }
         assert_eq!(served, 3);

@@ -1,7 +1,7 @@
 //! API keys: how a bot or a game server gets its permissions.
 
 use super::{
-    access::KeyKeeper,
+    access::GuildMasterInPerson,
     secret::{self, API_KEY_PREFIX},
 };
 pub use crate::store::auth::api_key::ApiKey;
@@ -13,8 +13,8 @@ use crate::{
     },
     service::{
         Db, Error, Page, Result, Window,
-        context::Hall,
-        write::{announce, manage},
+        context::AppContext,
+        write::{emit, in_transaction},
     },
     store,
 };
@@ -24,31 +24,36 @@ fn about(key: &ApiKey) -> ApiKeyEvent {
 }
 
 /// Gives the key and its secret, which is not stored.
-pub fn create(db: &mut Db, master: &KeyKeeper, name: &Name, permissions: Permissions) -> Result<(ApiKey, String)> {
+pub fn create(
+    db: &mut Db,
+    master: &GuildMasterInPerson,
+    name: &Name,
+    permissions: Permissions,
+) -> Result<(ApiKey, String)> {
     let secret = secret::generate(API_KEY_PREFIX);
-    let key = manage(db, master, |db| {
+    let key = in_transaction(db, master, |db| {
         let key = store::auth::api_key::insert(db, master.guild, name, permissions, &secret::hash(&secret))?;
-        announce(db, master, Event::KeyCreated(about(&key)))?;
+        emit(db, master, Event::KeyCreated(about(&key)))?;
         Ok(key)
     })?;
     Ok((key, secret))
 }
 
-pub fn get(db: &mut Db, master: &KeyKeeper, id: CredentialId) -> Result<ApiKey> {
+pub fn get(db: &mut Db, master: &GuildMasterInPerson, id: CredentialId) -> Result<ApiKey> {
     store::auth::api_key::find(db, master.guild, id)?.ok_or_else(|| Error::not_found("API key", id))
 }
 
-pub fn list(db: &mut Db, master: &KeyKeeper, window: Window) -> Result<Page<ApiKey>> {
+pub fn list(db: &mut Db, master: &GuildMasterInPerson, window: Window) -> Result<Page<ApiKey>> {
     Ok(store::auth::api_key::list(db, master.guild, window)?)
 }
 
-pub fn delete(db: &mut Db, hall: &Hall, master: &KeyKeeper, id: CredentialId) -> Result<()> {
-    hall.bulletin.around(|| {
-        manage(db, master, |db| {
+pub fn delete(db: &mut Db, context: &AppContext, master: &GuildMasterInPerson, id: CredentialId) -> Result<()> {
+    context.auth_cache.around(|| {
+        in_transaction(db, master, |db| {
             let key =
                 store::auth::api_key::delete(db, master.guild, id)?.ok_or_else(|| Error::not_found("API key", id))?;
             crate::service::webhook::pause_those_of_key(db, master, id)?;
-            announce(db, master, Event::KeyDeleted(about(&key)))
+            emit(db, master, Event::KeyDeleted(about(&key)))
         })
     })
 }

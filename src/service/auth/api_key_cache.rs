@@ -7,7 +7,7 @@ use std::{
 
 use parking_lot::RwLock;
 
-use super::{access::unauthorized, cache::Bulletin, secret};
+use super::{access::unauthorized, cache::AuthCache, secret};
 use crate::{
     domain::types::ids::{GuildId, UserId},
     service::{Db, Epoch, Result},
@@ -26,13 +26,13 @@ pub struct KnownKey {
 }
 
 #[derive(Default)]
-pub struct Keyring(RwLock<HashMap<[u8; 32], (KnownKey, Instant)>>);
+pub struct ApiKeyCache(RwLock<HashMap<[u8; 32], (KnownKey, Instant)>>);
 
-impl Keyring {
+impl ApiKeyCache {
     /// The bulletin must be fresh. `None` is no refusal: the database may know the key.
-    pub fn recall(&self, secret: &str, bulletin: &Bulletin) -> Option<KnownKey> {
+    pub fn recall(&self, secret: &str, auth_cache: &AuthCache) -> Option<KnownKey> {
         let (known, read_at) = self.0.read().get(&secret::hash(secret))?.clone();
-        (read_at.elapsed() < MEMORY && !bulletin.revokes(known.key.id)).then_some(known)
+        (read_at.elapsed() < MEMORY && !auth_cache.revokes(known.key.id)).then_some(known)
     }
 
     pub fn look_up(&self, db: &mut Db, epoch: Epoch, secret: &str) -> Result<KnownKey> {

@@ -23,7 +23,7 @@ pub const MAX_AGE: Duration = Duration::from_millis(1500);
 const RETENTION: Duration = Duration::from_secs(30 * 60);
 
 #[derive(Default)]
-pub struct Bulletin(RwLock<State>);
+pub struct AuthCache(RwLock<State>);
 
 #[derive(Default)]
 struct State {
@@ -46,7 +46,7 @@ impl State {
     }
 }
 
-impl Bulletin {
+impl AuthCache {
     pub fn is_fresh(&self) -> bool {
         let state = self.0.read();
         state.read_at > state.outdated_at && state.was_read_lately()

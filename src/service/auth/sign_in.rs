@@ -6,10 +6,10 @@
 use std::net::IpAddr;
 
 use super::{
-    access::{Credentials, May, Person, need::Act, unauthorized},
+    access::{Credentials, May, SignedInUser, need::Act, unauthorized},
     password::{self, PasswordHash},
     secret::{self, REFRESH_TOKEN_PREFIX},
-    throttle::Guesser,
+    throttle::LoginThrottle,
 };
 use crate::{
     domain::{
@@ -19,13 +19,13 @@ use crate::{
         people::hunter::Hunter,
         types::{
             ids::{GuildId, UserId},
-            normalize::{fold_case, identity},
+            normalize::{identity, normalize_case},
             text::{Password, one_line},
         },
     },
     service::{
         Db, Error, Result,
-        context::Hall,
+        context::AppContext,
         guild,
         people::hunter,
         quest::recommendations::{self, Recommendations},
@@ -34,7 +34,7 @@ use crate::{
     store::{
         self,
         auth::sign_in::{Account, SignIn, Use},
-        people::status::Makers,
+        people::status::Issuers,
     },
 };
 
@@ -55,7 +55,7 @@ pub struct Tokens {
 
 pub struct Attempt {
     account: Option<Account>,
-    guesser: Guesser,
+    guesser: LoginThrottle,
 }
 
 pub struct Checked {
@@ -75,11 +75,12 @@ impl Attempt {
         let guild = guild::id_of(db, slug)?;
         let account = find_account(db, guild, username)?;
         // Accounts that do not exist are throttled alike, or the throttle would tell which do.
-        let place = guild.map_or_else(|| format!("slug {}", fold_case(slug.unwrap_or_default())), |id| id.to_string());
+        let place =
+            guild.map_or_else(|| format!("slug {}", normalize_case(slug.unwrap_or_default())), |id| id.to_string());
         Self::unless_throttled(db, account, &place, username, address)
     }
 
-    pub fn begin_as(db: &mut Db, person: &Person, address: IpAddr) -> Result<Self> {
+    pub fn begin_as(db: &mut Db, person: &SignedInUser, address: IpAddr) -> Result<Self> {
         let account = store::auth::sign_in::account(db, person.guild, person.signed_in_as)?;
         let username = account.as_ref().map(|account| account.username_key.clone()).unwrap_or_default();
         Self::unless_throttled(db, account, &person.guild.to_string(), &username, address)
@@ -92,7 +93,7 @@ impl Attempt {
         username: &str,
         address: IpAddr,
     ) -> Result<Self> {
-        Ok(Self { account, guesser: Guesser::admit(db, address, &format!("{guild}\n{}", identity(username)))? })
+        Ok(Self { account, guesser: LoginThrottle::admit(db, address, &format!("{guild}\n{}", identity(username)))? })
     }
 
     pub fn check(self, password: &Password) -> Checked {
@@ -120,34 +121,34 @@ impl Checked {
     }
 }
 
-pub fn log_in(db: &mut Db, hall: &Hall, checked: &Checked) -> Result<Tokens> {
+pub fn log_in(db: &mut Db, context: &AppContext, checked: &Checked) -> Result<Tokens> {
     let wrong = Code::InvalidCredentials.because("The username, password or guild is wrong.");
-    checked.admit(db, wrong, |db, account| begin(db, hall, account, None))
+    checked.admit(db, wrong, |db, account| begin(db, context, account, None))
 }
 
 /// How a game server signs its own player in.
-pub fn mint(db: &mut Db, hall: &Hall, officer: &May<Act>, hunter: UserId) -> Result<Tokens> {
+pub fn mint(db: &mut Db, context: &AppContext, officer: &May<Act>, hunter: UserId) -> Result<Tokens> {
     write(db, |db| {
         let (makers, _) = officer.hold_rights(db, Permission::Act)?;
         let account =
             store::auth::sign_in::lock_account(db, officer.guild, hunter)?.filter(|found| found.role == Role::Hunter);
-        begin(db, hall, &account.ok_or_else(|| Error::not_found("hunter", hunter))?, Some(&makers))
+        begin(db, context, &account.ok_or_else(|| Error::not_found("hunter", hunter))?, Some(&makers))
     })
 }
 
 pub(in crate::service) fn begin(
     db: &mut Db,
-    hall: &Hall,
+    context: &AppContext,
     account: &Account,
-    minted_by: Option<&Makers>,
+    minted_by: Option<&Issuers>,
 ) -> Result<Tokens> {
     let id = store::auth::sign_in::begin(db, account.guild_id, account.id, minted_by)?;
-    issue(db, hall, &account.signed_in(id, minted_by.is_some()), None)
+    issue(db, context, &account.signed_in(id, minted_by.is_some()), None)
 }
 
 /// A sign-in's first refresh token is its `root`, and each later one is the root, a dot and a new secret. So a spent
 /// token still leads to its sign-in after its row has been deleted.
-fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn, root: Option<&str>) -> Result<Tokens> {
+fn issue(db: &mut Db, context: &AppContext, sign_in: &SignIn, root: Option<&str>) -> Result<Tokens> {
     let prefix = root.map_or_else(|| REFRESH_TOKEN_PREFIX.to_owned(), |root| format!("{root}."));
     let refresh_token = secret::generate(&prefix);
     store::auth::sign_in::add_refresh_token(
@@ -158,7 +159,7 @@ fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn, root: Option<&str>) -> Resu
         root.map(secret::hash).as_ref().map(|hash| hash.as_slice()),
         REFRESH_TOKEN_DAYS,
     )?;
-    let rules = hall.bulletin.read_rules(db, sign_in.guild)?;
+    let rules = context.auth_cache.read_rules(db, sign_in.guild)?;
     let caller = Credentials::of(sign_in).under(&rules);
     let hunter = match caller.own_hunter().and_then(|id| caller.confidant_of(id)) {
         Some(own) => {
@@ -166,11 +167,16 @@ fn issue(db: &mut Db, hall: &Hall, sign_in: &SignIn, root: Option<&str>) -> Resu
         }
         None => None,
     };
-    let access_token = hall.signer().sign(sign_in, chrono::Utc::now().timestamp())?;
+    let access_token = context.signer().sign(sign_in, chrono::Utc::now().timestamp())?;
     Ok(Tokens { access_token, refresh_token, role: sign_in.role, hunter })
 }
 
-pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str, idempotency_key: Option<&str>) -> Result<Tokens> {
+pub fn refresh(
+    db: &mut Db,
+    context: &AppContext,
+    refresh_token: &str,
+    idempotency_key: Option<&str>,
+) -> Result<Tokens> {
     let refresh_token = refresh_token.trim();
     let root = refresh_token.split_once('.').map_or(refresh_token, |(root, _)| root);
     let (hash, key) = (secret::hash(refresh_token), idempotency_key.map(secret::hash));
@@ -182,7 +188,7 @@ pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str, idempotency_key: O
         };
         match store::auth::sign_in::spend_refresh_token(db, &hash, key.as_ref().map(|key| key.as_slice()))? {
             None | Some(Use { milliseconds_ago: ..=RETRY_MILLISECONDS, was_under_this_key: true }) => {
-                issue(db, hall, &sign_in, Some(root)).map(Some)
+                issue(db, context, &sign_in, Some(root)).map(Some)
             }
             Some(Use { milliseconds_ago: ..=REUSE_GRACE_MILLISECONDS, .. }) => {
                 Err(unauthorized("This refresh token was just used.").into())
@@ -191,24 +197,31 @@ pub fn refresh(db: &mut Db, hall: &Hall, refresh_token: &str, idempotency_key: O
         }
     })?;
     let stolen = "This refresh token was used before, so its sign-in has been ended. Sign in again.";
-    tokens.ok_or_else(|| hall.bulletin.around(|| unauthorized(stolen).into()))
+    tokens.ok_or_else(|| context.auth_cache.around(|| unauthorized(stolen).into()))
 }
 
-pub fn log_out(db: &mut Db, hall: &Hall, person: &Person) -> Result<()> {
-    let ended =
-        hall.bulletin.around(|| write(db, |db| Ok(store::auth::sign_in::end(db, person.guild, person.credential)?)))?;
+pub fn log_out(db: &mut Db, context: &AppContext, person: &SignedInUser) -> Result<()> {
+    let ended = context
+        .auth_cache
+        .around(|| write(db, |db| Ok(store::auth::sign_in::end(db, person.guild, person.credential)?)))?;
     // A change of permissions gives a sign-in a new id, and this server may not know yet.
     let changed = "This sign-in has ended, or its permissions have changed. Refresh it and sign out again.";
     if ended { Ok(()) } else { Err(unauthorized(changed).into()) }
 }
 
 /// Ends the user's other sign-ins.
-pub fn change_password(db: &mut Db, hall: &Hall, person: &Person, current: &Checked, new: &PasswordHash) -> Result<()> {
+pub fn change_password(
+    db: &mut Db,
+    context: &AppContext,
+    person: &SignedInUser,
+    current: &Checked,
+    new: &PasswordHash,
+) -> Result<()> {
     let wrong = Code::InvalidCredentials.because("The current password is wrong.");
     let change = |db: &mut Db, account: &Account| {
         Ok(store::auth::sign_in::set_password(db, account.guild_id, account.id, Some(&new.0), Some(person.credential))?)
     };
-    hall.bulletin.around(|| current.admit(db, wrong, change))
+    context.auth_cache.around(|| current.admit(db, wrong, change))
 }
 
 /// For whoever has the database itself. Ends all of the user's sign-ins.

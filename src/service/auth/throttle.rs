@@ -12,7 +12,7 @@ const MAX_FAILURES_AT_ONE_THING: i64 = 10;
 /// Enough for a school behind one address.
 const MAX_FAILURES_IN_ALL: i64 = 100;
 
-pub struct Guesser {
+pub struct LoginThrottle {
     pair: [u8; 32],
     client: [u8; 32],
 }
@@ -22,7 +22,7 @@ fn check(db: &mut Db, whose: Failures, limit: i64) -> Result<()> {
     blocked.map_or(Ok(()), |seconds| Err(Error::Throttled { what: "failed attempts", seconds: seconds.max(1) }))
 }
 
-impl Guesser {
+impl LoginThrottle {
     /// Refuses one who has failed too often, before any costly work is done for them.
     pub fn admit(db: &mut Db, address: IpAddr, target: &str) -> Result<Self> {
         let client = client_of(address).to_string();

@@ -9,7 +9,7 @@ use self::data::{Aim, Posting, Stage};
 use super::{
     Db, Error, Result,
     auth::{
-        access::{Caller, Contender, Credentials, May, Need, Player},
+        access::{ActingHunter, Caller, Credentials, May, Need, Player},
         password::PasswordHash,
     },
     economy::shop,
@@ -18,13 +18,13 @@ use super::{
     people::{hunter, party},
     quest::{self, lifecycle},
     setup,
-    write::{play, unconditional},
+    write::{optimistic, unconditional},
 };
 use crate::{
     domain::{
         economy::{
             money::Amount,
-            shop::{Offer, Ware},
+            shop::{Listing, Ware},
         },
         guild::{Role, rulebook::CLASSIC},
         hero::{
@@ -33,7 +33,7 @@ use crate::{
         },
         people::{
             hunter::{Age, Hunter, HunterPower, Profile},
-            party::{Banner, Roster},
+            party::{PartyInfo, Roster},
         },
         quest::{
             NewQuest, TimeLimit,
@@ -126,7 +126,7 @@ impl Demo<'_> {
         }
         for (name, members) in data::PARTIES {
             let ids = members.iter().map(|username| self.id(username)).collect::<Result<_>>()?;
-            let banner = Banner { name: text(name)?, external_id: None, metadata: Metadata::default() };
+            let banner = PartyInfo { name: text(name)?, external_id: None, metadata: Metadata::default() };
             party::create(self.db, &may(&self.master)?, &banner, &valid(Roster::new(ids, &rules))?)?;
         }
         Ok(())
@@ -154,7 +154,7 @@ impl Demo<'_> {
         }
         for (ware, price, stock) in wares {
             let (price_coppers, stock) = (valid(Amount::new(price))?, valid(stock.map(Count::new).transpose())?);
-            shop::create(self.db, &may(&self.master)?, &Offer { ware, price_coppers, stock })?;
+            shop::create(self.db, &may(&self.master)?, &Listing { ware, price_coppers, stock })?;
         }
         Ok(())
     }
@@ -170,12 +170,12 @@ impl Demo<'_> {
             new.time_limit_seconds = TimeLimit::new(7 * 24 * 60 * 60).ok().filter(|_| stage == Stage::Held);
             let id = quest::create(self.db, &may(&self.master)?, &new)?.id;
 
-            let player = Contender::Own(self.player(username)?);
-            play(self.db, |db| {
+            let player = ActingHunter::Own(self.player(username)?);
+            optimistic(self.db, |db| {
                 lifecycle::take(db, &player, id, if with_party { Mode::Party } else { Mode::Solo }, &unconditional)
             })?;
             if stage != Stage::Held {
-                play(self.db, |db| {
+                optimistic(self.db, |db| {
                     lifecycle::submit(db, &player, id, Some(&text("Done, and everyone is home.")?), &unconditional)
                 })?;
             }

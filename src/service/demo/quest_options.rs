@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     domain::{
-        economy::item::{Label, Stack},
+        economy::item::{ItemInfo, ItemQuantity},
         quest::{
             NewQuest,
             objective::Rarity,
@@ -79,7 +79,7 @@ impl Demo<'_> {
 
     fn item(&mut self, name: &str, description: &str, tradable: bool) -> Result<ItemId> {
         let (name, description) = (text(name)?, Some(text(description)?));
-        let label = Label { name, description, tradable, external_id: None, metadata: Metadata::default() };
+        let label = ItemInfo { name, description, tradable, external_id: None, metadata: Metadata::default() };
         Ok(item::create(self.db, &may(&self.master)?, &label)?.id)
     }
 
@@ -89,5 +89,5 @@ impl Demo<'_> {
 }
 
 fn loot(item: ItemId, quantity: i64) -> Result<QuestLoot> {
-    valid(QuestLoot::new(vec![Stack { item, quantity }]))
+    valid(QuestLoot::new(vec![ItemQuantity { item, quantity }]))
 }

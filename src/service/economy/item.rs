@@ -2,7 +2,7 @@
 
 use crate::{
     domain::{
-        economy::item::{Item, ItemChanges, ItemEntry, Label, Lot},
+        economy::item::{Item, ItemChanges, ItemEntry, ItemInfo, NamedItemQuantity},
         error::Code,
         event::Event,
         types::{ids::ItemId, text::ExternalId},
@@ -10,19 +10,19 @@ use crate::{
     service::{
         Db, Error, Key, Page, Result, Window,
         auth::access::{
-            Caller, Confidant, May,
+            Caller, May, SelfOr,
             need::{Read, Rewards},
             require_hunter,
         },
-        write::{Precondition, announce, manage},
+        write::{Precondition, emit, in_transaction},
     },
     store,
 };
 
-pub fn create(db: &mut Db, officer: &May<Rewards>, label: &Label) -> Result<Item> {
-    manage(db, officer, |db| {
+pub fn create(db: &mut Db, officer: &May<Rewards>, label: &ItemInfo) -> Result<Item> {
+    in_transaction(db, officer, |db| {
         let item = Item { id: store::economy::item::insert(db, officer.guild, label)?, label: label.clone() };
-        announce(db, officer, Event::ItemCreated((&item).into()))?;
+        emit(db, officer, Event::ItemCreated((&item).into()))?;
         Ok(item)
     })
 }
@@ -41,9 +41,9 @@ pub fn list(
     Ok(store::economy::item::list(db, caller.guild, part_of_name, external_id, window)?)
 }
 
-fn lock(db: &mut Db, caller: &Caller, id: ItemId, seen: Precondition<Item>) -> Result<Item> {
+fn lock(db: &mut Db, caller: &Caller, id: ItemId, if_match: Precondition<Item>) -> Result<Item> {
     let item = store::economy::item::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("item", id))?;
-    seen(Some(&item))?;
+    if_match(Some(&item))?;
     Ok(item)
 }
 
@@ -52,39 +52,39 @@ pub fn update(
     officer: &May<Rewards>,
     id: ItemId,
     changes: &ItemChanges,
-    seen: Precondition<Item>,
+    if_match: Precondition<Item>,
 ) -> Result<Item> {
-    manage(db, officer, |db| {
-        let mut item = lock(db, officer, id, seen)?;
+    in_transaction(db, officer, |db| {
+        let mut item = lock(db, officer, id, if_match)?;
         item.label.apply(changes);
         store::economy::item::update(db, officer.guild, &item)?;
-        announce(db, officer, Event::ItemUpdated((&item).into()))?;
+        emit(db, officer, Event::ItemUpdated((&item).into()))?;
         Ok(item)
     })
 }
 
-pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, seen: Precondition<Item>) -> Result<()> {
-    manage(db, officer, |db| {
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, if_match: Precondition<Item>) -> Result<()> {
+    in_transaction(db, officer, |db| {
         let trades = store::people::offer::trading_item(db, officer.guild, id)?;
         crate::service::people::void_offers::close_void(db, officer, trades)?;
-        let item = lock(db, officer, id, seen)?;
+        let item = lock(db, officer, id, if_match)?;
         // The delete waits for whoever is posting a quest with it, so the look at the quests comes after.
         store::economy::item::delete(db, officer.guild, id)?;
         if let Some(title) = store::quest::with_loot(db, officer.guild, id)? {
             let detail = format!("This item is loot of \"{title}\". Take it off that quest first.");
             return Err(Code::ItemInUse.because(detail).into());
         }
-        announce(db, officer, Event::ItemDeleted((&item).into()))
+        emit(db, officer, Event::ItemDeleted((&item).into()))
     })
 }
 
-pub fn bag(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Lot>> {
+pub fn bag(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<NamedItemQuantity>> {
     require_hunter(db, who, who.hunter())?;
     let lots = store::economy::item::bag(db, who.guild, who.hunter(), window.after_id(), Some(window.rows()))?;
     Ok(window.page(lots, |lot| Key::id(lot.item_id.0)))
 }
 
-pub fn history(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<ItemEntry>> {
+pub fn history(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<ItemEntry>> {
     require_hunter(db, who, who.hunter())?;
     Ok(store::economy::item::history(db, who.guild, who.hunter(), window)?)
 }

@@ -4,22 +4,22 @@ use crate::{
     domain::{
         auth::permission::Permission,
         economy::{
-            leaderboard::{Contest, LeaderboardOrder, Standing, positions},
+            leaderboard::{Leaderboard, LeaderboardOrder, Score, positions},
             money::Coppers,
         },
-        people::hunter::Named,
+        people::hunter::HunterKey,
     },
     service::{
         Db, Page, Result, Window,
         auth::access::{Caller, resolve},
-        people::hunter::Card,
+        people::hunter::PublicProfile,
     },
     store,
 };
 
-pub struct Line {
+pub struct LeaderboardRow {
     pub position: i64,
-    pub hunter: Card,
+    pub hunter: PublicProfile,
     pub earned: Coppers,
     pub quests_completed: i64,
     pub renown: i64,
@@ -31,10 +31,10 @@ pub struct Line {
 pub fn leaderboard(
     db: &mut Db,
     caller: &Caller,
-    contest: Contest,
-    around: Option<&Named>,
+    contest: Leaderboard,
+    around: Option<&HunterKey>,
     mut window: Window,
-) -> Result<Page<Line>> {
+) -> Result<Page<LeaderboardRow>> {
     let by_money = contest.by == LeaderboardOrder::Money;
     if by_money && !caller.has(Permission::Read) {
         return Err(caller.lacks(Permission::Read, "see who has most money"));
@@ -55,9 +55,9 @@ pub fn leaderboard(
         None => (0, 0),
     };
     let positions = positions(&Vec::from_iter(items.iter().map(|line| line.score)), ahead, before);
-    let line = |(Standing { hunter, score, earned, quests_completed, renown }, position)| {
+    let line = |(Score { hunter, score, earned, quests_completed, renown }, position)| {
         let money = by_money.then_some(Coppers(score));
-        Line { position, hunter: Card::of(hunter, caller), earned, quests_completed, renown, money }
+        LeaderboardRow { position, hunter: PublicProfile::of(hunter, caller), earned, quests_completed, renown, money }
     };
     Ok(Page { items: items.into_iter().zip(positions).map(line).collect(), next })
 }

@@ -4,22 +4,22 @@ use chrono::{DateTime, Utc};
 
 use crate::{
     domain::{
-        change_set::Outcome,
+        change_set::ChangeSet,
         economy::ledger::{Account, Adjustment, DayOfActivity, Discrepancy, Transfer, TransferKind},
-        event::{Event, Mention, MoneyEvent},
+        event::{Event, HunterRef, MoneyEvent},
         guild::Guild,
-        people::hunter::{Hunter, Named},
+        people::hunter::{Hunter, HunterKey},
         types::{calendar::last_days, ids::UserId, text::LongText, time_zone::TimeZone},
     },
     service::{
         Db, Error, Order, Page, Result, Window,
         auth::access::{
-            Confidant, May,
+            May, SelfOr,
             need::{Read, Rewards},
             require_hunter, resolve,
         },
         people::hunter,
-        write::{Precondition, enact, manage},
+        write::{Precondition, commit_changes, in_transaction},
     },
     store::{self, economy::ledger::LedgerFilter},
 };
@@ -39,18 +39,18 @@ pub fn adjust(
     reason: &LongText,
 ) -> Result<Transfer> {
     let amount = adjustment.amount();
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         let (account, balance, hunter_external_id) = match adjusted {
-            Adjusted::Purse(id, seen) => {
-                let Mention { name, external_id, .. } = hunter::lock(db, officer, id)?;
+            Adjusted::Purse(id, if_match) => {
+                let HunterRef { name, external_id, .. } = hunter::lock(db, officer, id)?;
                 officer.check_impartial_to(db, id)?;
                 let balance = store::economy::ledger::lock_purse(db, officer.guild, id)?;
-                seen(Some(&hunter::find(db, officer, id)?))?;
+                if_match(Some(&hunter::find(db, officer, id)?))?;
                 (Account::Hunter { id, name }, balance, external_id)
             }
-            Adjusted::Treasury(seen) => {
+            Adjusted::Treasury(if_match) => {
                 let balance = store::economy::ledger::lock_treasury(db, officer.guild)?;
-                seen(Some(&store::guild::get(db, officer.guild)?))?;
+                if_match(Some(&store::guild::get(db, officer.guild)?))?;
                 (Account::Treasury, balance, None)
             }
         };
@@ -65,14 +65,18 @@ pub fn adjust(
             reason: reason.to_string(),
         });
         let movement = adjustment.movement(account, reason.as_str());
-        let applied = enact(db, officer, &Outcome { transfers: vec![movement.clone()], ..Outcome::announcing(event) })?;
+        let applied = commit_changes(
+            db,
+            officer,
+            &ChangeSet { transfers: vec![movement.clone()], ..ChangeSet::announcing(event) },
+        )?;
         let id = applied.entry.ok_or_else(|| Error::internal("an adjustment made no entry"))?;
         let balances = [&movement.from, &movement.to].map(|side| (*side != Account::World).then_some(balance));
         Ok(Transfer { id, movement, balances, by: applied.by, via: applied.via, created_at: applied.at })
     })
 }
 
-pub fn of_hunter(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Transfer>> {
+pub fn of_hunter(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<Transfer>> {
     require_hunter(db, who, who.hunter())?;
     let filter = LedgerFilter { hunter: Some(who.hunter()), ..LedgerFilter::default() };
     Ok(store::economy::ledger::list(db, who.guild, filter, Order::Desc, window)?)
@@ -81,7 +85,7 @@ pub fn of_hunter(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<P
 /// Which transfers are wanted, as a request says it.
 #[derive(Debug, Clone)]
 pub struct Wanted {
-    pub hunter_id: Option<Named>,
+    pub hunter_id: Option<HunterKey>,
     pub kind: Option<TransferKind>,
     pub from: Option<DateTime<Utc>>,
     pub until: Option<DateTime<Utc>>,

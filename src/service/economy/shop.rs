@@ -4,10 +4,10 @@ use super::transfers;
 use crate::{
     domain::{
         economy::{
-            item::{Lot, Stack},
+            item::{ItemQuantity, NamedItemQuantity},
             ledger::TransferKind,
             money::{Amount, Coppers},
-            shop::{Buyer, Offer, OfferChanges, ShopItem, Ware},
+            shop::{Buyer, Listing, ListingChanges, ShopItem, Ware},
         },
         error::FieldError,
         event::{Event, ShopEvent},
@@ -19,7 +19,7 @@ use crate::{
         auth::access::{Caller, May, Player, need::Rewards},
         hero::gear,
         people::hunter,
-        write::{Precondition, announce, enact, manage},
+        write::{Precondition, commit_changes, emit, in_transaction},
     },
     store,
 };
@@ -33,12 +33,12 @@ fn name_ware(db: &mut Db, caller: &Caller, ware: &mut Ware) -> Result<()> {
     Ok(())
 }
 
-pub fn create(db: &mut Db, officer: &May<Rewards>, offer: &Offer) -> Result<ShopItem> {
-    manage(db, officer, |db| {
+pub fn create(db: &mut Db, officer: &May<Rewards>, offer: &Listing) -> Result<ShopItem> {
+    in_transaction(db, officer, |db| {
         let mut offer = offer.clone();
         name_ware(db, officer, &mut offer.ware)?;
         let item = ShopItem { id: store::economy::shop::insert(db, officer.guild, &offer)?, offer };
-        announce(db, officer, Event::ListingCreated(ShopEvent::new(&item, officer.rules())))?;
+        emit(db, officer, Event::ListingCreated(ShopEvent::new(&item, officer.rules())))?;
         Ok(item)
     })
 }
@@ -47,9 +47,9 @@ pub fn get(db: &mut Db, caller: &Caller, id: ListingId) -> Result<ShopItem> {
     store::economy::shop::find(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))
 }
 
-fn lock(db: &mut Db, caller: &Caller, id: ListingId, seen: Precondition<ShopItem>) -> Result<ShopItem> {
+fn lock(db: &mut Db, caller: &Caller, id: ListingId, if_match: Precondition<ShopItem>) -> Result<ShopItem> {
     let item = store::economy::shop::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))?;
-    seen(Some(&item))?;
+    if_match(Some(&item))?;
     Ok(item)
 }
 
@@ -61,24 +61,24 @@ pub fn update(
     db: &mut Db,
     officer: &May<Rewards>,
     id: ListingId,
-    changes: &OfferChanges,
-    seen: Precondition<ShopItem>,
+    changes: &ListingChanges,
+    if_match: Precondition<ShopItem>,
 ) -> Result<ShopItem> {
-    manage(db, officer, |db| {
-        let mut item = lock(db, officer, id, seen)?;
+    in_transaction(db, officer, |db| {
+        let mut item = lock(db, officer, id, if_match)?;
         item.offer.apply(changes);
         name_ware(db, officer, &mut item.offer.ware)?;
         store::economy::shop::update(db, officer.guild, &item)?;
-        announce(db, officer, Event::ListingUpdated(ShopEvent::new(&item, officer.rules())))?;
+        emit(db, officer, Event::ListingUpdated(ShopEvent::new(&item, officer.rules())))?;
         Ok(item)
     })
 }
 
-pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ListingId, seen: Precondition<ShopItem>) -> Result<()> {
-    manage(db, officer, |db| {
-        let item = lock(db, officer, id, seen)?;
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ListingId, if_match: Precondition<ShopItem>) -> Result<()> {
+    in_transaction(db, officer, |db| {
+        let item = lock(db, officer, id, if_match)?;
         store::economy::shop::delete(db, officer.guild, id)?;
-        announce(db, officer, Event::ListingDeleted(ShopEvent::new(&item, officer.rules())))
+        emit(db, officer, Event::ListingDeleted(ShopEvent::new(&item, officer.rules())))
     })
 }
 
@@ -88,7 +88,7 @@ pub struct Purchase {
     pub hero: Option<Hero>,
     pub gear: Option<Piece>,
     /// With how many the buyer has now.
-    pub item: Option<Lot>,
+    pub item: Option<NamedItemQuantity>,
 }
 
 pub fn buy(
@@ -96,11 +96,11 @@ pub fn buy(
     player: &Player,
     id: ListingId,
     price: Option<Amount>,
-    seen: Precondition<ShopItem>,
+    if_match: Precondition<ShopItem>,
 ) -> Result<Purchase> {
     let (guild, buyer) = (player.guild, player.hunter());
-    manage(db, player, |db| {
-        let mut item = lock(db, player, id, seen)?;
+    in_transaction(db, player, |db| {
+        let mut item = lock(db, player, id, if_match)?;
         item.offer.check_price(price, player.rules())?;
         item.offer.sell_one()?;
         store::economy::shop::update(db, guild, &item)?;
@@ -117,12 +117,12 @@ pub fn buy(
                 let (dealing, mut owners) =
                     store::economy::transfers::open(db, guild, player.rules(), &[buyer], &[id], &[])?;
                 let mut owner = transfers::own(player, owners.pop())?;
-                let lot = dealing.catalog.lot(Stack { item: id, quantity: 1 });
+                let lot = dealing.catalog.lot(ItemQuantity { item: id, quantity: 1 });
                 outcome.items.push(owner.stow(lot.clone(), TransferKind::Purchase, None)?);
-                purchase.item = owner.items.get(&id).map(|&quantity| Lot { quantity, ..lot });
+                purchase.item = owner.items.get(&id).map(|&quantity| NamedItemQuantity { quantity, ..lot });
             }
         }
-        enact(db, player, &outcome)?;
+        commit_changes(db, player, &outcome)?;
         Ok(purchase)
     })
 }

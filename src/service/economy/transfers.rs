@@ -5,31 +5,31 @@ use std::collections::BTreeSet;
 use crate::{
     domain::{
         auth::quota::QuotaUse,
-        change_set::Outcome,
+        change_set::ChangeSet,
         economy::{
             bundle::Bundle,
             money::Coppers,
-            transfers::{Award, Dealing, Owner},
+            transfers::{Award, Dealing, Holdings},
         },
         error::FieldError,
-        people::hunter::{Hunter, Named},
+        people::hunter::{Hunter, HunterKey},
         types::{ids::UserId, text::LongText},
     },
     service::{
         Db, Error, Result,
         auth::access::{Caller, May, Player, find_named, need::Rewards},
         error::{NO_HUNTER, refuse_any},
-        write::{Decision, Precondition, enact, manage},
+        write::{Decision, Precondition, commit_changes, in_transaction},
     },
     store,
 };
 
 /// For the other hunter of a gift or an offer, as its body names them.
-pub(in crate::service) fn bad_receiver(to: &Named, message: &str) -> Error {
-    FieldError::new(if matches!(to, Named::Id(_)) { "to_hunter_id" } else { "to_external_id" }, message).into()
+pub(in crate::service) fn bad_receiver(to: &HunterKey, message: &str) -> Error {
+    FieldError::new(if matches!(to, HunterKey::Id(_)) { "to_hunter_id" } else { "to_external_id" }, message).into()
 }
 
-pub(in crate::service) fn find_receiver(db: &mut Db, sender: &Player, to: &Named) -> Result<UserId> {
+pub(in crate::service) fn find_receiver(db: &mut Db, sender: &Player, to: &HunterKey) -> Result<UserId> {
     match find_named(db, sender, to)? {
         Some(id) if id == sender.hunter() => Err(bad_receiver(to, "must be another hunter")),
         Some(id) => Ok(id),
@@ -43,14 +43,14 @@ pub(in crate::service) fn open(
     caller: &Caller,
     hunters: &[UserId],
     of: &[&Bundle],
-) -> Result<(Dealing, Vec<Owner>)> {
+) -> Result<(Dealing, Vec<Holdings>)> {
     let items = Vec::from_iter(of.iter().flat_map(|bundle| &bundle.loot).map(|stack| stack.item));
     let gear = Vec::from_iter(of.iter().flat_map(|bundle| &bundle.gear).copied());
     Ok(store::economy::transfers::open(db, caller.guild, caller.rules(), hunters, &items, &gear)?)
 }
 
 /// The caller's own hunter, who was asked for first.
-pub(in crate::service) fn own(player: &Player, found: Option<Owner>) -> Result<Owner> {
+pub(in crate::service) fn own(player: &Player, found: Option<Holdings>) -> Result<Holdings> {
     found.filter(|owner| owner.hunter.id == player.hunter()).ok_or_else(|| Error::not_found("hunter", player.hunter()))
 }
 
@@ -58,27 +58,27 @@ pub(in crate::service) fn own(player: &Player, found: Option<Owner>) -> Result<O
 fn decision(db: &mut Db, player: &Player, dealing: Dealing, hunter: Hunter, had: Coppers) -> Result<Decision<Hunter>> {
     let actor = Some(player.actor(db, &[Some(hunter.mention())])?);
     let outcome =
-        Outcome { purse: Some((hunter.id, had)), quota: Some(QuotaUse::action_of(hunter.id)), ..dealing.outcome };
+        ChangeSet { purse: Some((hunter.id, had)), quota: Some(QuotaUse::action_of(hunter.id)), ..dealing.outcome };
     Ok(Decision { guild: player.guild, rules: player.rules().clone(), actor, outcome, answer: hunter })
 }
 
 pub fn give(
     db: &mut Db,
     giver: &Player,
-    to: &Named,
+    to: &HunterKey,
     gift: &Bundle,
     memo: Option<&LongText>,
-    seen: Precondition<Hunter>,
+    if_match: Precondition<Hunter>,
 ) -> Result<Decision<Hunter>> {
     let receiver = match to {
-        Named::Id(id) if *id != giver.hunter() => *id,
+        HunterKey::Id(id) if *id != giver.hunter() => *id,
         _ => find_receiver(db, giver, to)?,
     };
     let (mut dealing, owners) = open(db, giver, &[giver.hunter(), receiver], &[gift])?;
     let mut owners = owners.into_iter();
     let (mut from, mut to) = (own(giver, owners.next())?, owners.next().ok_or_else(|| bad_receiver(to, NO_HUNTER))?);
     refuse_any(dealing.catalog.unknown("loot", &gift.loot))?;
-    seen(Some(&from.hunter))?;
+    if_match(Some(&from.hunter))?;
     let had = from.hunter.money;
     dealing.give(&mut from, &mut to, gift, memo.map(LongText::as_str))?;
     decision(db, giver, dealing, from.hunter, had)
@@ -89,12 +89,12 @@ pub fn spend(
     player: &Player,
     spent: &Bundle,
     memo: &LongText,
-    seen: Precondition<Hunter>,
+    if_match: Precondition<Hunter>,
 ) -> Result<Decision<Hunter>> {
     let (mut dealing, mut owners) = open(db, player, &[player.hunter()], &[spent])?;
     let mut owner = own(player, owners.pop())?;
     refuse_any(dealing.catalog.unknown("loot", &spent.loot))?;
-    seen(Some(&owner.hunter))?;
+    if_match(Some(&owner.hunter))?;
     let had = owner.hunter.money;
     dealing.spend(&mut owner, spent, memo.as_str())?;
     decision(db, player, dealing, owner.hunter, had)
@@ -113,7 +113,7 @@ pub fn award(
     let items =
         Vec::from_iter(BTreeSet::from_iter(awards.iter().flat_map(|award| &award.loot).map(|stack| stack.item)));
     let growing = Vec::from_iter(awards.iter().filter(|award| award.renown != 0).map(|award| award.hunter));
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         if !growing.is_empty() {
             // A party's take that counted on a member's power is judged again.
             store::db::transaction::lock_roster(db, guild)?;
@@ -135,7 +135,7 @@ pub fn award(
         for (owner, award) in owners.iter_mut().zip(awards) {
             dealing.award(owner, award, reason.as_str(), earned)?;
         }
-        enact(db, officer, &dealing.outcome)?;
+        commit_changes(db, officer, &dealing.outcome)?;
         Ok(owners.into_iter().map(|owner| owner.hunter).collect())
     })
 }

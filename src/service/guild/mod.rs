@@ -8,12 +8,12 @@ use super::{
         access::{Caller, May, need::Settings},
         password::PasswordHash,
     },
-    write::{Precondition, announce, manage, write},
+    write::{Precondition, emit, in_transaction, write},
 };
 use crate::{
     domain::{
         event::{Event, GuildEvent},
-        guild::{Charter, Guild, GuildChanges},
+        guild::{Guild, GuildChanges, GuildSetup},
         types::{
             ids::GuildId,
             text::{Slug, Text},
@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// For the server's operator, who belongs to no guild.
-pub fn found(db: &mut Db, charter: &Charter, password: &PasswordHash) -> Result<Guild> {
+pub fn found(db: &mut Db, charter: &GuildSetup, password: &PasswordHash) -> Result<Guild> {
     write(db, |db| {
         let id = store::guild::insert(db, charter, &password.0)?;
         Ok(store::guild::get(db, id)?)
@@ -46,15 +46,15 @@ pub fn update(
     db: &mut Db,
     officer: &May<Settings>,
     changes: &GuildChanges,
-    seen: Precondition<Guild>,
+    if_match: Precondition<Guild>,
 ) -> Result<Guild> {
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         let mut guild = store::guild::lock(db, officer.guild)?;
-        seen(Some(&guild))?;
+        if_match(Some(&guild))?;
         guild.apply(changes);
         store::guild::update(db, &guild)?;
         let data = GuildEvent { guild_id: guild.id.0, guild_name: guild.name.to_string() };
-        announce(db, officer, Event::GuildUpdated(data))?;
+        emit(db, officer, Event::GuildUpdated(data))?;
         Ok(guild)
     })
 }

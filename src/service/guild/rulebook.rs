@@ -2,16 +2,16 @@
 
 use crate::{
     domain::{
-        change_set::Outcome,
+        change_set::ChangeSet,
         event::{Event, RulebookEvent},
-        guild::rulebook::{Rulebook, Rules, impact::Fitting},
+        guild::rulebook::{Rulebook, Rules, impact::RulebookImpact},
         quest::state::QuestState,
         types::ids::GuildId,
     },
     service::{
         Db, Error, Page, Result, Window,
         auth::access::{Caller, May, need::Settings},
-        context::Hall,
+        context::AppContext,
         write::{Precondition, write},
     },
     store::{self, apply::apply, quest::list::QuestFilter},
@@ -26,18 +26,18 @@ pub fn get(db: &mut Db, caller: &Caller) -> Result<Rules> {
 /// Gives what it did, and whether there is a new edition. A dry run only reads, so it holds up nobody.
 pub fn change<'a>(
     db: &mut Db,
-    hall: &Hall,
+    context: &AppContext,
     officer: &May<Settings>,
     book: &'a Rulebook,
     dry_run: bool,
-    seen: Precondition<Rulebook>,
-) -> Result<(Fitting<'a>, bool)> {
+    if_match: Precondition<Rulebook>,
+) -> Result<(RulebookImpact<'a>, bool)> {
     let guild = officer.guild;
     let try_on = |db: &mut Db| {
         let old = store::guild::rulebook::current(db, guild)?;
-        seen(Some(&old))?;
+        if_match(Some(&old))?;
         let is_new = *old != *book;
-        Ok((if is_new { fit(db, guild, &old, book)? } else { Fitting::new(&old, book) }, is_new))
+        Ok((if is_new { fit(db, guild, &old, book)? } else { RulebookImpact::new(&old, book) }, is_new))
     };
     if dry_run {
         return try_on(db).map(|(fitting, _)| (fitting, false));
@@ -56,15 +56,15 @@ pub fn change<'a>(
             store::guild::rulebook::rank_anew(db, guild, &rules, &fitting)?;
             let data =
                 RulebookEvent { hunters_reranked: fitting.hunters_reranked, quests_reranked: fitting.quests_reranked };
-            apply(db, guild, Some(&rules), Some(&actor), &Outcome::announcing(Event::RulebookUpdated(data)), None)?;
+            apply(db, guild, Some(&rules), Some(&actor), &ChangeSet::announcing(Event::RulebookUpdated(data)), None)?;
         }
         Ok((fitting, is_new))
     };
-    hall.bulletin.around(|| write(db, adopt))
+    context.auth_cache.around(|| write(db, adopt))
 }
 
-fn fit<'a>(db: &mut Db, guild: GuildId, old: &Rules, book: &'a Rulebook) -> Result<Fitting<'a>> {
-    let mut fitting = Fitting::new(old, book);
+fn fit<'a>(db: &mut Db, guild: GuildId, old: &Rules, book: &'a Rulebook) -> Result<RulebookImpact<'a>> {
+    let mut fitting = RulebookImpact::new(old, book);
     walk(
         |page| store::people::hunter::list(db, guild, old, &Default::default(), page),
         |hunter| fitting.hunter(hunter),

@@ -11,12 +11,12 @@ use crate::{
     service::{
         Db, Error, Page, Result, Window,
         auth::access::{
-            Caller, Confidant, May,
+            Caller, May, SelfOr,
             need::{Read, Rewards},
             require_hunter,
         },
         people::hunter,
-        write::{Precondition, announce, manage},
+        write::{Precondition, emit, in_transaction},
     },
     store::hero::gear::Wardrobe,
 };
@@ -35,41 +35,41 @@ pub(in crate::service) fn make(db: &mut Db, caller: &Caller, hunter: UserId, pat
 }
 
 pub fn grant(db: &mut Db, officer: &May<Rewards>, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         let owner = hunter::lock(db, officer, hunter)?;
         officer.check_impartial_to(db, hunter)?;
         let piece = make(db, officer, hunter, pattern)?;
-        announce(db, officer, Event::GearCreated(GearEvent::new(owner, pattern.slot, Some(&piece))))?;
+        emit(db, officer, Event::GearCreated(GearEvent::new(owner, pattern.slot, Some(&piece))))?;
         Ok(piece)
     })
 }
 
-pub fn get(db: &mut Db, who: &Confidant<Read>, id: GearId) -> Result<Piece> {
+pub fn get(db: &mut Db, who: &SelfOr<Read>, id: GearId) -> Result<Piece> {
     find(db, who, id)
 }
 
-fn find<N>(db: &mut Db, who: &Confidant<N>, id: GearId) -> Result<Piece> {
+fn find<N>(db: &mut Db, who: &SelfOr<N>, id: GearId) -> Result<Piece> {
     wardrobe(who, who.hunter()).find(db, id)?.ok_or_else(|| Error::not_found("piece of this hunter's gear with id", id))
 }
 
-pub fn list(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Piece>> {
+pub fn list(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<Piece>> {
     require_hunter(db, who, who.hunter())?;
     Ok(wardrobe(who, who.hunter()).list(db, window)?)
 }
 
-pub fn delete(db: &mut Db, who: &Confidant<Rewards>, id: GearId, seen: Precondition<Piece>) -> Result<()> {
-    manage(db, who, |db| {
+pub fn delete(db: &mut Db, who: &SelfOr<Rewards>, id: GearId, if_match: Precondition<Piece>) -> Result<()> {
+    in_transaction(db, who, |db| {
         let trades = crate::store::people::offer::giving_gear(db, who.guild, id)?;
         crate::service::people::void_offers::close_void(db, who, trades)?;
         let owner = hunter::lock(db, who, who.hunter())?;
         let piece = find(db, who, id)?;
-        seen(Some(&piece))?;
+        if_match(Some(&piece))?;
         wardrobe(who, who.hunter()).delete(db, id)?;
-        announce(db, who, Event::GearDeleted(GearEvent::new(owner, piece.slot(), Some(&piece))))
+        emit(db, who, Event::GearDeleted(GearEvent::new(owner, piece.slot(), Some(&piece))))
     })
 }
 
-pub fn loadout(db: &mut Db, who: &Confidant<Read>) -> Result<CharacterGear> {
+pub fn loadout(db: &mut Db, who: &SelfOr<Read>) -> Result<CharacterGear> {
     require_hunter(db, who, who.hunter())?;
     Ok(CharacterGear::wearing(wardrobe(who, who.hunter()).worn(db)?))
 }
@@ -77,18 +77,18 @@ pub fn loadout(db: &mut Db, who: &Confidant<Read>) -> Result<CharacterGear> {
 /// Without a piece, empties the slot.
 pub fn wear(
     db: &mut Db,
-    who: &Confidant<Rewards>,
+    who: &SelfOr<Rewards>,
     slot: Slot,
     id: Option<GearId>,
-    seen: Precondition<CharacterGear>,
+    if_match: Precondition<CharacterGear>,
 ) -> Result<CharacterGear> {
     let wardrobe = wardrobe(who, who.hunter());
-    manage(db, who, |db| {
+    in_transaction(db, who, |db| {
         let owner = hunter::lock(db, who, who.hunter())?;
-        seen(Some(&CharacterGear::wearing(wardrobe.worn(db)?)))?;
+        if_match(Some(&CharacterGear::wearing(wardrobe.worn(db)?)))?;
         let piece = id.map(|id| fitting(db, wardrobe, slot, id)).transpose()?;
         wardrobe.wear(db, slot, id)?;
-        announce(db, who, Event::LoadoutUpdated(GearEvent::new(owner, slot, piece.as_ref())))?;
+        emit(db, who, Event::LoadoutUpdated(GearEvent::new(owner, slot, piece.as_ref())))?;
         Ok(CharacterGear::wearing(wardrobe.worn(db)?))
     })
 }

@@ -5,17 +5,17 @@ pub mod gear;
 use super::{
     Db, Error, Result,
     auth::access::{
-        Caller, Confidant, May,
+        Caller, May, SelfOr,
         need::{Read, Rewards},
         require_hunter,
     },
     people::hunter,
-    write::{Precondition, enact, manage},
+    write::{Precondition, commit_changes, in_transaction},
 };
 use crate::{
     domain::{
         auth::permission::Permission,
-        change_set::{HeroChange, Outcome},
+        change_set::{ChangeSet, HeroChange},
         error::Code,
         event::{Event, HeroEvent},
         guild::rulebook::{fixed::HEROES, require},
@@ -27,11 +27,11 @@ use crate::{
 
 pub fn create(
     db: &mut Db,
-    who: &Confidant<Rewards>,
+    who: &SelfOr<Rewards>,
     class: Class,
     overwrite: bool,
     numbers: &HeroChanges,
-    seen: Precondition<Hero>,
+    if_match: Precondition<Hero>,
 ) -> Result<Hero> {
     if *numbers != HeroChanges::default() {
         who.require(Permission::Rewards, "set a hero's numbers or potions")?;
@@ -40,22 +40,22 @@ pub fn create(
     require(who.rules().heroes, "heroes")?;
     let hero = Hero::new_with(class, numbers, &HEROES).map_err(Error::Invalid)?;
     let id = who.hunter();
-    manage(db, who, |db| {
+    in_transaction(db, who, |db| {
         let owner = hunter::lock(db, who, id)?;
         let living = store::hero::lock(db, who.guild, id)?;
-        seen(living.as_ref().map(|(hero, _)| hero))?;
+        if_match(living.as_ref().map(|(hero, _)| hero))?;
         if let Some((living, _)) = living.as_ref().filter(|_| !overwrite) {
             let detail = format!("{} already has {} of level {}.", owner.name, living.a_class(), living.level);
             return Err(Code::HeroExists.because(format!("{detail} Confirm with overwrite to replace it.")).into());
         }
         let event = Event::HeroCreated(HeroEvent::new(owner, &hero));
         let change = HeroChange { hunter: id, was: living.map(|(_, version)| version), hero: Some(hero.clone()) };
-        enact(db, who, &Outcome { heroes: vec![change], ..Outcome::announcing(event) })
+        commit_changes(db, who, &ChangeSet { heroes: vec![change], ..ChangeSet::announcing(event) })
     })?;
     Ok(hero)
 }
 
-pub fn get(db: &mut Db, who: &Confidant<Read>) -> Result<Hero> {
+pub fn get(db: &mut Db, who: &SelfOr<Read>) -> Result<Hero> {
     match store::hero::find(db, who.guild, who.hunter())? {
         Some((hero, _)) => Ok(hero),
         None => require_hunter(db, who, who.hunter()).and(Err(no_hero().into())),
@@ -79,17 +79,17 @@ fn befall(
     db: &mut Db,
     caller: &Caller,
     id: UserId,
-    seen: Precondition<Hero>,
+    if_match: Precondition<Hero>,
     mut decide: impl FnMut(Hero) -> Result<Fate>,
 ) -> Result<Fate> {
-    manage(db, caller, |db| {
+    in_transaction(db, caller, |db| {
         let owner = hunter::lock(db, caller, id)?;
         let (hero, version) = store::hero::lock(db, caller.guild, id)?.ok_or_else(no_hero)?;
-        seen(Some(&hero))?;
+        if_match(Some(&hero))?;
         let fate = decide(hero)?;
         let event = (fate.event)(HeroEvent::new(owner, &fate.hero));
         let change = HeroChange { hunter: id, was: Some(version), hero: fate.lives.then(|| fate.hero.clone()) };
-        enact(db, caller, &Outcome { heroes: vec![change], ..Outcome::announcing(event) })?;
+        commit_changes(db, caller, &ChangeSet { heroes: vec![change], ..ChangeSet::announcing(event) })?;
         Ok(fate)
     })
 }
@@ -99,28 +99,28 @@ pub fn update(
     officer: &May<Rewards>,
     id: UserId,
     changes: &HeroChanges,
-    seen: Precondition<Hero>,
+    if_match: Precondition<Hero>,
 ) -> Result<Hero> {
     officer.check_impartial_to(db, id)?;
     let set = |hero: Hero| Ok(Fate::lives(hero.changed(changes).map_err(Error::Invalid)?, Event::HeroUpdated));
-    Ok(befall(db, officer, id, seen, set)?.hero)
+    Ok(befall(db, officer, id, if_match, set)?.hero)
 }
 
-pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId, seen: Precondition<Hero>) -> Result<()> {
+pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId, if_match: Precondition<Hero>) -> Result<()> {
     officer.check_impartial_to(db, id)?;
-    befall(db, officer, id, seen, |hero| Ok(Fate { hero, lives: false, event: Event::HeroDeleted })).map(drop)
+    befall(db, officer, id, if_match, |hero| Ok(Fate { hero, lives: false, event: Event::HeroDeleted })).map(drop)
 }
 
-pub fn drink(db: &mut Db, who: &Confidant<Rewards>, size: PotionSize, seen: Precondition<Hero>) -> Result<Hero> {
-    let fate = befall(db, who, who.hunter(), seen, |mut hero| {
+pub fn drink(db: &mut Db, who: &SelfOr<Rewards>, size: PotionSize, if_match: Precondition<Hero>) -> Result<Hero> {
+    let fate = befall(db, who, who.hunter(), if_match, |mut hero| {
         hero.drink(size, &HEROES)?;
         Ok(Fate::lives(hero, Event::HeroHealed))
     })?;
     Ok(fate.hero)
 }
 
-pub fn magic_heal(db: &mut Db, who: &Confidant<Rewards>, seen: Precondition<Hero>) -> Result<Hero> {
-    let fate = befall(db, who, who.hunter(), seen, |mut hero| {
+pub fn magic_heal(db: &mut Db, who: &SelfOr<Rewards>, if_match: Precondition<Hero>) -> Result<Hero> {
+    let fate = befall(db, who, who.hunter(), if_match, |mut hero| {
         hero.magic_heal()?;
         Ok(Fate::lives(hero, Event::HeroHealed))
     })?;
@@ -133,10 +133,10 @@ pub fn damage(
     officer: &May<Rewards>,
     id: UserId,
     amount: Dose,
-    seen: Precondition<Hero>,
+    if_match: Precondition<Hero>,
 ) -> Result<Option<Hero>> {
     officer.check_impartial_to(db, id)?;
-    let fate = befall(db, officer, id, seen, |hero| {
+    let fate = befall(db, officer, id, if_match, |hero| {
         Ok(match hero.clone().damaged(amount.get()) {
             Some(hurt) => Fate::lives(hurt, Event::HeroDamaged),
             None => Fate { hero: Hero { health: 0, ..hero }, lives: false, event: Event::HeroFainted },
@@ -151,11 +151,11 @@ pub fn give_experience(
     officer: &May<Rewards>,
     id: UserId,
     amount: Dose,
-    seen: Precondition<Hero>,
+    if_match: Precondition<Hero>,
 ) -> Result<(Hero, bool)> {
     officer.check_impartial_to(db, id)?;
     let mut leveled_up = false;
-    let fate = befall(db, officer, id, seen, |mut hero| {
+    let fate = befall(db, officer, id, if_match, |mut hero| {
         leveled_up = hero.gain_experience(amount.get(), &HEROES).leveled_up;
         Ok(Fate::lives(hero, if leveled_up { Event::HeroLeveledUp } else { Event::HeroGainedExperience }))
     })?;

@@ -1,19 +1,19 @@
 //! Managing hunters.
 
-use super::status::{self, StationChanges};
+use super::status::{self, StatusChanges};
 pub use crate::store::people::hunter::HunterFilter;
 use crate::{
     domain::{
         auth::permission::{Permission, Permissions},
-        change_set::{HeroChange, Outcome},
+        change_set::{ChangeSet, HeroChange},
         economy::{
-            item::{ItemMove, Lot},
+            item::{ItemMove, NamedItemQuantity},
             ledger::{Account, Movement, TransferKind},
             money::Coppers,
         },
-        event::{Event, GrowthEvent, Mention},
-        guild::rulebook::Might,
-        people::hunter::{Hunter, HunterPower, Membership, Profile, ProfileChanges, Station},
+        event::{Event, GrowthEvent, HunterRef},
+        guild::rulebook::PowerAndRenown,
+        people::hunter::{Hunter, HunterPower, HunterStatus, Membership, Profile, ProfileChanges},
         quest::state::{TakenBy, TakerKind},
         types::{
             ids::{GuildId, UserId},
@@ -25,14 +25,14 @@ use crate::{
         Db, Error, Page, Result, Window,
         auth::{
             access::{
-                Caller, Confidant, May,
+                Caller, May, SelfOr,
                 need::{Read, Roster},
                 require_hunter,
             },
             password::PasswordHash,
         },
-        context::Hall,
-        write::{Precondition, announce, announce_all, enact, manage},
+        context::AppContext,
+        write::{Precondition, commit_changes, emit, emit_all, in_transaction},
     },
     store,
 };
@@ -41,14 +41,14 @@ pub fn create(
     db: &mut Db,
     officer: &May<Roster>,
     profile: &Profile,
-    station: &StationChanges,
+    station: &StatusChanges,
     password: Option<&PasswordHash>,
 ) -> Result<Hunter> {
     let player = station.player.value().copied().flatten();
-    if profile.might() != (Might { power: officer.rules().min_power(), renown: 0 }) {
+    if profile.might() != (PowerAndRenown { power: officer.rules().min_power(), renown: 0 }) {
         officer.check_impartial(None, player)?;
     }
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         if player.is_some() {
             store::db::transaction::lock_roster(db, officer.guild)?;
         }
@@ -57,7 +57,7 @@ pub fn create(
             status::note_password_set_by(db, officer, hunter.id)?;
         }
         let station = status::change(db, officer, &hunter, station, true)?;
-        announce(db, officer, Event::HunterCreated(hunter.mention().into()))?;
+        emit(db, officer, Event::HunterCreated(hunter.mention().into()))?;
         Ok(Hunter { station, ..hunter })
     })
 }
@@ -69,17 +69,17 @@ pub(in crate::service) fn enrol(
     password: Option<&PasswordHash>,
 ) -> Result<Hunter> {
     let id = store::people::hunter::insert(db, guild, profile, password.map(|hash| hash.0.as_str()))?;
-    let station = Station { has_password: password.is_some(), ..Station::default() };
+    let station = HunterStatus { has_password: password.is_some(), ..HunterStatus::default() };
     Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None, station })
 }
 
-pub fn characters(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Page<Hunter>> {
+pub fn characters(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<Hunter>> {
     require_hunter(db, who, who.hunter())?;
     Ok(store::people::hunter::characters(db, who.guild, who.rules(), who.hunter(), window)?)
 }
 
 /// What every member may know of a hunter.
-pub struct Card {
+pub struct PublicProfile {
     pub id: UserId,
     pub name: Name,
     pub power: HunterPower,
@@ -88,7 +88,7 @@ pub struct Card {
     pub external_id: Option<ExternalId>,
 }
 
-impl Card {
+impl PublicProfile {
     pub(in crate::service) fn of(Hunter { id, profile, party, .. }: Hunter, reader: &Caller) -> Self {
         let external_id = profile.external_id.filter(|_| reader.uses(Permission::Read));
         Self { id, name: profile.name, power: profile.power, party, external_id }
@@ -96,13 +96,13 @@ impl Card {
 }
 
 /// Everyone who is not retired.
-pub fn members(db: &mut Db, caller: &Caller, part_of_name: String, window: Window) -> Result<Page<Card>> {
+pub fn members(db: &mut Db, caller: &Caller, part_of_name: String, window: Window) -> Result<Page<PublicProfile>> {
     let filter = HunterFilter { part_of_name, retired: Some(false), ..HunterFilter::default() };
     Ok(store::people::hunter::list(db, caller.guild, caller.rules(), &filter, window)?
-        .map(|hunter| Card::of(hunter, caller)))
+        .map(|hunter| PublicProfile::of(hunter, caller)))
 }
 
-pub fn get(db: &mut Db, who: &Confidant<Read>) -> Result<Hunter> {
+pub fn get(db: &mut Db, who: &SelfOr<Read>) -> Result<Hunter> {
     find(db, who, who.hunter())
 }
 
@@ -110,7 +110,7 @@ pub(in crate::service) fn find(db: &mut Db, caller: &Caller, id: UserId) -> Resu
     store::people::hunter::find(db, caller.guild, caller.rules(), id)?.ok_or_else(|| Error::not_found("hunter", id))
 }
 
-pub(in crate::service) fn lock(db: &mut Db, caller: &Caller, id: UserId) -> Result<Mention> {
+pub(in crate::service) fn lock(db: &mut Db, caller: &Caller, id: UserId) -> Result<HunterRef> {
     store::people::hunter::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("hunter", id))
 }
 
@@ -120,14 +120,14 @@ pub fn list(db: &mut Db, officer: &May<Read>, filter: &HunterFilter, window: Win
 
 pub struct HunterChanges {
     pub profile: ProfileChanges,
-    pub station: StationChanges,
+    pub station: StatusChanges,
     /// Setting or clearing it ends the hunter's sign-ins.
     pub password: Change<Option<PasswordHash>>,
 }
 
 pub fn update(
     db: &mut Db,
-    hall: &Hall,
+    context: &AppContext,
     officer: &May<Roster>,
     id: UserId,
     changes: &HunterChanges,
@@ -153,7 +153,7 @@ pub fn update(
             officer.check_impartial(None, station.player)?;
         }
         before.may_have(&profile.power)?;
-        let mention = Mention::new(id, &profile.name, &profile.external_id);
+        let mention = HunterRef::new(id, &profile.name, &profile.external_id);
         let mut events = vec![Event::HunterUpdated(mention.clone().into())];
         if profile.renown > before.profile.renown && profile.power.points() > before.profile.power.points() {
             events.push(GrowthEvent::of(mention, &profile.power));
@@ -177,16 +177,16 @@ pub fn update(
             status::note_password_set_by(db, officer, id)?;
             station.has_password = password.is_some();
         }
-        announce_all(db, officer, events)?;
+        emit_all(db, officer, events)?;
         Ok(Hunter { profile, station, ..before })
     };
-    hall.bulletin.around(|| manage(db, officer, work))
+    context.auth_cache.around(|| in_transaction(db, officer, work))
 }
 
 /// Their money goes to the treasury, and their items are lost.
 pub fn delete(
     db: &mut Db,
-    hall: &Hall,
+    context: &AppContext,
     officer: &May<Roster>,
     id: UserId,
     precondition: Precondition<Hunter>,
@@ -210,17 +210,17 @@ pub fn delete(
         let lost = store::economy::item::bag(db, guild, id, 0, None)?.into_iter().map(|lot| ItemMove {
             kind: TransferKind::Forfeit,
             hunter: id,
-            lot: Lot { quantity: -lot.quantity, ..lot },
+            lot: NamedItemQuantity { quantity: -lot.quantity, ..lot },
             memo: Some(memo.clone()),
         });
-        let outcome = Outcome {
+        let outcome = ChangeSet {
             items: lost.collect(),
             transfers: vec![Movement::new(TransferKind::Forfeit, purse, Account::Treasury, balance, &memo)],
             heroes: Vec::from_iter(hero.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None })),
-            ..Outcome::announcing(Event::HunterDeleted(hunter.mention().into()))
+            ..ChangeSet::announcing(Event::HunterDeleted(hunter.mention().into()))
         };
-        enact(db, officer, &outcome)?;
+        commit_changes(db, officer, &outcome)?;
         Ok(store::people::hunter::delete(db, guild, id)?)
     };
-    hall.bulletin.around(|| manage(db, officer, work))
+    context.auth_cache.around(|| in_transaction(db, officer, work))
 }

@@ -9,7 +9,7 @@ use crate::{
             permission::Permission,
             quota::{Quota, QuotaUse},
         },
-        change_set::Outcome,
+        change_set::ChangeSet,
         error::FieldError,
         event::{Event, InvitationEvent},
         guild::{Guild, Role, rulebook::Rules},
@@ -29,11 +29,11 @@ use crate::{
             password::PasswordHash,
             secret::{self, INVITATION_PREFIX},
             sign_in::{self, Tokens},
-            throttle::Guesser,
+            throttle::LoginThrottle,
         },
-        context::Hall,
+        context::AppContext,
         fairness::client_of,
-        write::{announce, enact, manage, write},
+        write::{commit_changes, emit, in_transaction, write},
     },
     spreadsheet,
     store::{self, spreadsheet::BATCH},
@@ -48,7 +48,7 @@ fn about(invitation: &Invitation, hunter: Option<&Hunter>) -> InvitationEvent {
 /// Gives the invitation and its code, which is not stored.
 pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64) -> Result<(Invitation, String)> {
     let code = secret::generate(INVITATION_PREFIX);
-    let invitation = manage(db, officer, |db| {
+    let invitation = in_transaction(db, officer, |db| {
         // Nobody gains a permission while this is held.
         store::db::transaction::lock_roster(db, officer.guild)?;
         let (makers, officer) = officer.hold_rights(db, Permission::Roster)?;
@@ -71,7 +71,7 @@ pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64
         )?
         .pop();
         let made = made.ok_or_else(|| Error::internal("an invitation was not stored"))?;
-        announce(db, &officer, Event::InvitationCreated(about(&made, hunter.as_ref())))?;
+        emit(db, &officer, Event::InvitationCreated(about(&made, hunter.as_ref())))?;
         Ok(made)
     })?;
     Ok((invitation, code))
@@ -79,7 +79,7 @@ pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64
 
 /// A sheet with a new personal link for each hunter who cannot sign in, and whom the officer may invite.
 pub fn for_roster(db: &mut Db, officer: &May<Roster>, seconds: i64, link: impl Fn(&str) -> String) -> Result<String> {
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         store::db::transaction::lock_roster(db, officer.guild)?;
         let (makers, officer) = officer.hold_rights(db, Permission::Roster)?;
         officer.require(Permission::Act, "make hunters' personal links")?;
@@ -101,7 +101,7 @@ pub fn for_roster(db: &mut Db, officer: &May<Roster>, seconds: i64, link: impl F
             hunter_name: None,
             hunter_external_id: None,
         };
-        announce(db, &officer, Event::InvitationCreated(data))?;
+        emit(db, &officer, Event::InvitationCreated(data))?;
         Ok(spreadsheet::export::links(&rows))
     })
 }
@@ -115,29 +115,29 @@ pub fn list(db: &mut Db, officer: &May<Roster>, window: Window) -> Result<Page<I
 }
 
 pub fn delete(db: &mut Db, officer: &May<Roster>, id: InvitationId) -> Result<()> {
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         let deleted = store::people::invitation::delete(db, officer.guild, id)?
             .ok_or_else(|| Error::not_found("open invitation", id))?;
         let hunter = deleted.hunter.map(|id| hunter::find(db, officer, id)).transpose()?;
-        announce(db, officer, Event::InvitationDeleted(about(&deleted, hunter.as_ref())))
+        emit(db, officer, Event::InvitationDeleted(about(&deleted, hunter.as_ref())))
     })
 }
 
 /// An invitation whose code was right a moment ago.
-pub struct Presented {
+pub struct VerifiedInvitation {
     guild: GuildId,
     invitation: Invitation,
     address: IpAddr,
 }
 
-pub fn present(db: &mut Db, code: &str, address: IpAddr) -> Result<Presented> {
+pub fn present(db: &mut Db, code: &str, address: IpAddr) -> Result<VerifiedInvitation> {
     let hash = secret::hash(code.trim());
-    let found = Guesser::admit(db, address, "invitation")?
+    let found = LoginThrottle::admit(db, address, "invitation")?
         .judge(db, |db| Ok(store::people::invitation::by_hash(db, &hash)?))?;
-    Ok(found.map(|(guild, invitation)| Presented { guild, invitation, address }).ok_or_else(not_found)?)
+    Ok(found.map(|(guild, invitation)| VerifiedInvitation { guild, invitation, address }).ok_or_else(not_found)?)
 }
 
-impl Presented {
+impl VerifiedInvitation {
     /// The guild, and the username if the invitation is personal.
     pub fn preview(&self, db: &mut Db) -> Result<(Guild, Option<Username>)> {
         let rules = store::guild::rulebook::current(db, self.guild)?;
@@ -153,7 +153,7 @@ impl Presented {
     pub fn join(
         &self,
         db: &mut Db,
-        hall: &Hall,
+        context: &AppContext,
         password: &PasswordHash,
         username: Option<&Username>,
         name: Option<&Name>,
@@ -166,7 +166,7 @@ impl Presented {
             if !store::people::invitation::spend(db, *guild, invitation.id)? {
                 return Err(not_found().into());
             }
-            let mut outcome = Outcome::default();
+            let mut outcome = ChangeSet::default();
             let hunter = match self.invitee(db, &rules)? {
                 Some(hunter) => {
                     check_unchanged(&hunter.profile, username, name)?;
@@ -186,11 +186,11 @@ impl Presented {
             };
             outcome.events.push(Event::InvitationUsed(about(invitation, Some(&hunter))));
             let joiner = Credentials::on_behalf_of(*guild, hunter.id, Role::Hunter).under(&rules);
-            enact(db, &joiner, &outcome)?;
+            commit_changes(db, &joiner, &outcome)?;
             let account = store::auth::sign_in::account(db, *guild, hunter.id)?.ok_or_else(not_found)?;
-            sign_in::begin(db, hall, &account, None)
+            sign_in::begin(db, context, &account, None)
         };
-        hall.bulletin.around(|| write(db, work))
+        context.auth_cache.around(|| write(db, work))
     }
 }
 

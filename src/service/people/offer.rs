@@ -4,14 +4,14 @@ use super::{hunter, party, void_offers};
 use crate::{
     domain::{
         auth::quota::QuotaUse,
-        change_set::Outcome,
+        change_set::ChangeSet,
         economy::bundle::Bundle,
         error::FieldError,
         event::Event,
         people::{
-            hunter::{Hunter, Named},
+            hunter::{Hunter, HunterKey},
             offer::{Offer, Proposal, check_players_form_parties, check_room_for_another},
-            party::{Banner, Party, Roster, check_recruits},
+            party::{Party, PartyInfo, Roster, check_recruits},
         },
         types::{
             ids::{OfferId, PartyId},
@@ -23,7 +23,7 @@ use crate::{
         Db, Error, Page, Result, Window,
         auth::access::{Caller, Player, forbidden},
         economy::transfers,
-        write::{Precondition, announce, enact, manage},
+        write::{Precondition, commit_changes, emit, in_transaction},
     },
     store,
 };
@@ -33,11 +33,11 @@ pub enum Asking {
     ToTrade { give: Bundle, want: Bundle },
 }
 
-pub fn create(db: &mut Db, sender: &Player, to: &Named, asking: &Asking, memo: Option<&LongText>) -> Result<Offer> {
+pub fn create(db: &mut Db, sender: &Player, to: &HunterKey, asking: &Asking, memo: Option<&LongText>) -> Result<Offer> {
     if matches!(asking, Asking::IntoParty { .. }) {
         check_players_form_parties(sender.rules())?;
     }
-    manage(db, sender, |db| {
+    in_transaction(db, sender, |db| {
         if matches!(asking, Asking::IntoParty { .. }) {
             store::db::transaction::lock_roster(db, sender.guild)?;
         }
@@ -67,7 +67,11 @@ pub fn create(db: &mut Db, sender: &Player, to: &Named, asking: &Asking, memo: O
         let id = store::people::offer::insert(db, sender.guild, sender.hunter(), to, &proposal)?;
         let offer = get(db, sender, id)?;
         let quota = Some(QuotaUse::action_of(sender.hunter()));
-        enact(db, sender, &Outcome { quota, ..Outcome::announcing(Event::OfferCreated((&offer).into())) })?;
+        commit_changes(
+            db,
+            sender,
+            &ChangeSet { quota, ..ChangeSet::announcing(Event::OfferCreated((&offer).into())) },
+        )?;
         Ok(offer)
     })
 }
@@ -87,17 +91,17 @@ pub fn list(db: &mut Db, player: &Player, window: Window) -> Result<Page<Offer>>
 }
 
 /// Closes it, unless the transaction fails after all.
-fn take_up(db: &mut Db, caller: &Caller, id: OfferId, seen: Precondition<Offer>) -> Result<Offer> {
+fn take_up(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<Offer>) -> Result<Offer> {
     let offer = get(db, caller, id)?;
-    seen(Some(&offer))?;
+    if_match(Some(&offer))?;
     if store::people::offer::close(db, caller.guild, id)? { Ok(offer) } else { Err(gone(id)) }
 }
 
 /// Declines or withdraws it.
-pub fn close(db: &mut Db, caller: &Caller, id: OfferId, seen: Precondition<Offer>) -> Result<()> {
-    manage(db, caller, |db| {
-        let offer = take_up(db, caller, id, seen)?;
-        announce(db, caller, Event::OfferClosed((&offer).into()))
+pub fn close(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<Offer>) -> Result<()> {
+    in_transaction(db, caller, |db| {
+        let offer = take_up(db, caller, id, if_match)?;
+        emit(db, caller, Event::OfferClosed((&offer).into()))
     })
 }
 
@@ -107,12 +111,12 @@ pub enum Accepted {
     Traded(Hunter),
 }
 
-pub fn accept(db: &mut Db, caller: &Caller, id: OfferId, seen: Precondition<Offer>) -> Result<Accepted> {
-    manage(db, caller, |db| {
+pub fn accept(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<Offer>) -> Result<Accepted> {
+    in_transaction(db, caller, |db| {
         if get(db, caller, id)?.proposal.trade.is_none() {
             store::db::transaction::lock_roster(db, caller.guild)?;
         }
-        let offer = take_up(db, caller, id, seen)?;
+        let offer = take_up(db, caller, id, if_match)?;
         if caller.own_hunter() != Some(offer.to.id) {
             return Err(forbidden("Only the hunter to whom an offer was made may accept it."));
         }
@@ -131,17 +135,17 @@ fn swap(db: &mut Db, caller: &Caller, mut offer: Offer, sides: &[Bundle; 2]) -> 
     let memo = offer.proposal.memo.as_ref().map(LongText::as_str);
     offer.proposal.trade = Some(dealing.swap([&mut sender, &mut receiver], sides, memo)?);
     dealing.outcome.events.push(Event::OfferAccepted((&offer).into()));
-    enact(db, caller, &dealing.outcome)?;
+    commit_changes(db, caller, &dealing.outcome)?;
     Ok(receiver.hunter)
 }
 
 fn join(db: &mut Db, caller: &Caller, offer: &Offer) -> Result<Party> {
     check_players_form_parties(caller.rules())?;
-    announce(db, caller, Event::OfferAccepted(offer.into()))?;
+    emit(db, caller, Event::OfferAccepted(offer.into()))?;
     let Some(joined) = &offer.from.party else {
         let name = offer.proposal.party_name.clone().ok_or_else(|| gone(offer.id))?;
         let pair = Roster::new(vec![offer.from.id, offer.to.id], caller.rules()).map_err(Error::internal)?;
-        return party::form(db, caller, &Banner { name, external_id: None, metadata: Metadata::default() }, &pair);
+        return party::form(db, caller, &PartyInfo { name, external_id: None, metadata: Metadata::default() }, &pair);
     };
     let mut party = party::lock(db, caller, joined.id)?;
     check_recruits(std::slice::from_ref(&offer.to), None)?;
@@ -149,26 +153,26 @@ fn join(db: &mut Db, caller: &Caller, offer: &Offer) -> Result<Party> {
     let roster =
         Roster::new([party.member_ids(), vec![offer.to.id]].concat(), caller.rules()).map_err(Error::internal)?;
     party::regroup(db, caller, &mut party, &roster)?;
-    announce(db, caller, Event::PartyUpdated((&party).into()))?;
+    emit(db, caller, Event::PartyUpdated((&party).into()))?;
     void_offers::close_void_party_offers(db, caller)?;
     Ok(party)
 }
 
 /// A party that is left too small is disbanded.
-pub fn leave_party(db: &mut Db, member: &Player, id: PartyId, seen: Precondition<Party>) -> Result<()> {
-    manage(db, member, |db| {
+pub fn leave_party(db: &mut Db, member: &Player, id: PartyId, if_match: Precondition<Party>) -> Result<()> {
+    in_transaction(db, member, |db| {
         let mut party = party::lock(db, member, id)?;
         let mut staying = party.member_ids();
         staying.retain(|hunter| *hunter != member.hunter());
         if staying.len() == party.members.len() {
             return Err(forbidden("Only a member can leave a party."));
         }
-        seen(Some(&party))?;
+        if_match(Some(&party))?;
         check_players_form_parties(member.rules())?;
         if count(&staying) < member.rules().party.min_members {
             return party::disband(db, member, &party);
         }
         party::regroup(db, member, &mut party, &Roster::new(staying, member.rules()).map_err(Error::internal)?)?;
-        announce(db, member, Event::PartyUpdated((&party).into()))
+        emit(db, member, Event::PartyUpdated((&party).into()))
     })
 }

@@ -5,7 +5,7 @@ use crate::{
     domain::{
         error::FieldError,
         event::Event,
-        people::party::{Banner, Member, Party, PartyChanges, Roster, check_idle, check_recruits},
+        people::party::{Member, Party, PartyChanges, PartyInfo, Roster, check_idle, check_recruits},
         quest::state::{TakenBy, TakerKind},
         types::{
             ids::{PartyId, QuestId},
@@ -15,25 +15,25 @@ use crate::{
     service::{
         Db, Error, Key, Page, Result, Window,
         auth::access::{Caller, May, need},
-        write::{Precondition, announce, manage},
+        write::{Precondition, emit, in_transaction},
     },
     store,
 };
 
-pub fn create(db: &mut Db, officer: &May<need::Roster>, banner: &Banner, roster: &Roster) -> Result<Party> {
-    manage(db, officer, |db| {
+pub fn create(db: &mut Db, officer: &May<need::Roster>, banner: &PartyInfo, roster: &Roster) -> Result<Party> {
+    in_transaction(db, officer, |db| {
         store::db::transaction::lock_roster(db, officer.guild)?;
         form(db, officer, banner, roster)
     })
 }
 
 /// The roster must be locked.
-pub(in crate::service) fn form(db: &mut Db, caller: &Caller, banner: &Banner, roster: &Roster) -> Result<Party> {
+pub(in crate::service) fn form(db: &mut Db, caller: &Caller, banner: &PartyInfo, roster: &Roster) -> Result<Party> {
     let members = recruit(db, caller, roster, None)?;
     let id = store::people::party::insert(db, caller.guild, banner)?;
     store::people::party::set_members(db, caller.guild, id, roster.ids())?;
     let party = Party { id, banner: banner.clone(), members, rules: caller.rules().clone() };
-    announce(db, caller, Event::PartyCreated((&party).into()))?;
+    emit(db, caller, Event::PartyCreated((&party).into()))?;
     close_void_party_offers(db, caller)?;
     Ok(party)
 }
@@ -93,7 +93,7 @@ pub fn update(
     changes: &PartyChanges,
     precondition: Precondition<Party>,
 ) -> Result<Party> {
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         let mut party = lock(db, officer, id)?;
         precondition(Some(&party))?;
         if let Some(roster) = changes.member_ids.value().filter(|roster| roster.ids() != party.member_ids()) {
@@ -108,14 +108,14 @@ pub fn update(
             let holder = TakenBy { kind: TakerKind::Party, id: id.0, name: party.banner.name.clone() };
             store::quest::rename_holder(db, officer.guild, &holder)?;
         }
-        announce(db, officer, Event::PartyUpdated((&party).into()))?;
+        emit(db, officer, Event::PartyUpdated((&party).into()))?;
         close_void_party_offers(db, officer)?;
         Ok(party)
     })
 }
 
 pub fn delete(db: &mut Db, officer: &May<need::Roster>, id: PartyId, precondition: Precondition<Party>) -> Result<()> {
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         let party = lock(db, officer, id)?;
         precondition(Some(&party))?;
         disband(db, officer, &party)
@@ -140,7 +140,7 @@ pub(in crate::service) fn regroup(db: &mut Db, caller: &Caller, party: &mut Part
 pub(in crate::service) fn disband(db: &mut Db, caller: &Caller, party: &Party) -> Result<()> {
     require_idle(db, caller, party)?;
     store::people::party::delete(db, caller.guild, party.id)?;
-    announce(db, caller, Event::PartyDeleted(party.into()))
+    emit(db, caller, Event::PartyDeleted(party.into()))
 }
 
 fn require_idle(db: &mut Db, caller: &Caller, party: &Party) -> Result<()> {

@@ -4,7 +4,7 @@ use crate::{
     domain::{
         auth::permission::{Permission, Permissions},
         error::{Code, FieldError},
-        people::hunter::{Hunter, Named, Profile, Station},
+        people::hunter::{Hunter, HunterKey, HunterStatus, Profile},
         quest::state::TakerKind,
         types::{ids::UserId, value::Change},
     },
@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct StationChanges {
+pub struct StatusChanges {
     pub permissions: Change<Permissions>,
     pub player: Change<Option<UserId>>,
     pub retired: Change<bool>,
@@ -21,7 +21,7 @@ pub struct StationChanges {
 
 /// The checks on a change of profile, by an edit or by an import.
 pub(in crate::service) fn check_profile(officer: &Caller, before: &Hunter, after: &Profile) -> Result<()> {
-    let (old, Station { permissions, player, .. }) = (&before.profile, before.station);
+    let (old, HunterStatus { permissions, player, .. }) = (&before.profile, before.station);
     if old.username != after.username || old.external_id != after.external_id {
         officer.require_all_of(permissions, "change the username or external_id of", &old.name)?;
     }
@@ -68,9 +68,9 @@ pub(in crate::service) fn change(
     db: &mut Db,
     officer: &Caller,
     hunter: &Hunter,
-    changes: &StationChanges,
+    changes: &StatusChanges,
     is_new: bool,
-) -> Result<Station> {
+) -> Result<HunterStatus> {
     let (guild, old, mut new) = (officer.guild, hunter.station, hunter.station);
     changes.permissions.apply(&mut new.permissions);
     changes.player.apply(&mut new.player);
@@ -121,10 +121,10 @@ fn check_player(db: &mut Db, caller: &Caller, character: UserId, player: UserId)
         !store::people::hunter::characters(db, caller.guild, caller.rules(), character, Window::DEFAULT)?
             .items
             .is_empty();
-    let fault = match store::people::status::find(db, caller.guild, &Named::Id(player))? {
+    let fault = match store::people::status::find(db, caller.guild, &HunterKey::Id(player))? {
         None => format!("names {player}, which is no hunter"),
         Some(_) if player == character => "must not be the hunter's own id".to_owned(),
-        Some((_, Station { player: Some(_), .. })) => {
+        Some((_, HunterStatus { player: Some(_), .. })) => {
             format!("names {player}, who is a character; a character has no characters")
         }
         Some(_) if has_characters => "cannot be set on a hunter who has characters; a character has none".to_owned(),

@@ -3,7 +3,7 @@
 use super::hunter;
 use crate::{
     domain::{
-        change_set::Outcome,
+        change_set::ChangeSet,
         error::Code,
         event::Event,
         people::hunter::Hunter,
@@ -55,7 +55,7 @@ pub(in crate::service) fn close_void(db: &mut Db, caller: &Caller, offers: Vec<O
         }
     }
     if !events.is_empty() {
-        apply(db, caller.guild, Some(caller.rules()), None, &Outcome { events, ..Outcome::default() }, None)?;
+        apply(db, caller.guild, Some(caller.rules()), None, &ChangeSet { events, ..ChangeSet::default() }, None)?;
     }
     Ok(())
 }

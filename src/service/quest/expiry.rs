@@ -4,14 +4,14 @@
 use crate::{
     domain::{
         error::Code,
-        people::hunter::Named,
+        people::hunter::HunterKey,
         types::ids::{GuildId, QuestId},
     },
     service::{
         Db, Error, Result,
-        write::{Decision, play},
+        write::{Decision, optimistic},
     },
-    store::{self, quest::lifecycle::Cue},
+    store::{self, quest::lifecycle::QuestLookup},
 };
 
 /// In a round. A guild waits for no more of another's backlog than this.
@@ -30,9 +30,12 @@ fn expire(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<()> {
 }
 
 fn end_if_overdue(db: &mut Db, guild: GuildId, quest: QuestId, can_pay: bool) -> Result<()> {
-    play(db, |db| {
+    optimistic(db, |db| {
         let rules = store::guild::rulebook::current(db, guild)?;
-        let scene = store::quest::lifecycle::with_holders(db, Cue { guild, rules: &rules, quest, sender: None })?;
+        let scene = store::quest::lifecycle::load_with_participants(
+            db,
+            QuestLookup { guild, rules: &rules, quest, sender: None },
+        )?;
         let outcome = scene.map(|(scene, _)| scene.end_if_overdue(can_pay)).unwrap_or_default();
         Ok(Decision { guild, rules, actor: None, outcome, answer: () })
     })
@@ -44,7 +47,7 @@ pub fn expire_overdue(db: &mut Db) -> Result<usize> {
     for (guild, quests) in store::quest::expiry::overdue(db, OF_EACH_GUILD)? {
         match expire(db, guild, &quests) {
             Ok(()) => expired += quests.len(),
-            Err(error @ (Error::Away(_) | Error::Unwritable(_))) => return Err(error),
+            Err(error @ (Error::Unavailable(_) | Error::Unwritable(_))) => return Err(error),
             // One guild's trouble is not the next one's.
             Err(error) => tracing::warn!(%guild, %error, "overdue quests could not be expired yet"),
         }
@@ -54,12 +57,12 @@ pub fn expire_overdue(db: &mut Db) -> Result<usize> {
 
 /// Expires what is overdue among the named quests, and among those of the named hunters and parties. An id may be of any
 /// of the three, since expiring another overdue quest does no harm.
-pub fn clear_the_way(db: &mut Db, guild: GuildId, named: &[Named], of_any_party: bool) -> Result<()> {
+pub fn clear_the_way(db: &mut Db, guild: GuildId, named: &[HunterKey], of_any_party: bool) -> Result<()> {
     let mut ids = Vec::new();
     for named in named {
         ids.extend(match named {
-            Named::Id(id) => Some(id.0),
-            Named::External(_) => store::people::status::find(db, guild, named)?.map(|(id, ..)| id.0),
+            HunterKey::Id(id) => Some(id.0),
+            HunterKey::External(_) => store::people::status::find(db, guild, named)?.map(|(id, ..)| id.0),
         });
     }
     let quests = store::quest::expiry::in_the_way(db, guild, &ids, of_any_party)?;

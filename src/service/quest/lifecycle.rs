@@ -4,43 +4,43 @@ use super::generate_external_id;
 use crate::{
     domain::{
         auth::{permission::Permission, quota::QuotaUse},
-        change_set::Outcome,
+        change_set::ChangeSet,
         error::Code,
-        event::{Actor, Mention},
+        event::{Actor, HunterRef},
         quest::{
             Quest,
             eligibility::Mode,
             history::History,
-            lifecycle::{Held, Step},
-            payout::{Holder, Settlement},
+            lifecycle::{HeldQuest, Step},
+            payout::{Payee, Settlement},
             state::QuestState,
         },
         types::{ids::QuestId, text::LongText},
     },
     service::{
         Db, Error, Result,
-        auth::access::{Caller, Contender, May, need::Review},
+        auth::access::{ActingHunter, Caller, May, need::Review},
         write::{Decision, Precondition, unconditional},
     },
-    store::{self, quest::lifecycle::Cue},
+    store::{self, quest::lifecycle::QuestLookup},
 };
 
 pub fn take(
     db: &mut Db,
-    contender: &Contender,
+    contender: &ActingHunter,
     id: QuestId,
     mode: Mode,
-    seen: Precondition<Quest>,
+    if_match: Precondition<Quest>,
 ) -> Result<Decision<Quest>> {
-    let cue = Cue { sender: contender.other_sender(), ..cue(contender.sender(), id) };
-    let Some((mut scene, sender)) = store::quest::lifecycle::with_taker(db, cue, &contender.named())? else {
+    let cue = QuestLookup { sender: contender.other_sender(), ..cue(contender.sender(), id) };
+    let Some((mut scene, sender)) = store::quest::lifecycle::load_with_candidate(db, cue, &contender.named())? else {
         contender.confirm(db)?;
         return Err(Error::not_found("quest", id));
     };
     let caller = contender.being(&scene.people)?;
-    seen(Some(&scene.quest))?;
+    if_match(Some(&scene.quest))?;
     scene.people.is_listening = caller.speaks_to(scene.people.id);
-    let taker = Mention::new(scene.people.id, &scene.people.name, &scene.people.external_id);
+    let taker = HunterRef::new(scene.people.id, &scene.people.name, &scene.people.external_id);
     let actor = caller.actor(db, &[sender, Some(taker)])?;
     let run = scene.quest.is_standing().then(|| store::quest::conditions::next_run_id(db)).transpose()?;
     Ok(decision(&caller, actor, scene.take(mode, run.map(|id| (id, generate_external_id())))?))
@@ -48,22 +48,22 @@ pub fn take(
 
 pub fn submit(
     db: &mut Db,
-    contender: &Contender,
+    contender: &ActingHunter,
     id: QuestId,
     result: Option<&LongText>,
-    seen: Precondition<Quest>,
+    if_match: Precondition<Quest>,
 ) -> Result<Decision<Settlement>> {
-    let cue = Cue { sender: contender.other_sender(), ..cue(contender.sender(), id) };
-    let found = store::quest::lifecycle::with_holders(db, cue)?;
+    let cue = QuestLookup { sender: contender.other_sender(), ..cue(contender.sender(), id) };
+    let found = store::quest::lifecycle::load_with_participants(db, cue)?;
     let caller = contender.among(db, found.as_ref().map_or(&[], |(scene, _)| &scene.people))?;
-    if let Some(run) = own_run(db, &caller, cue, found.as_ref(), seen)? {
+    if let Some(run) = own_run(db, &caller, cue, found.as_ref(), if_match)? {
         return step(db, &caller, run, &unconditional, |scene| scene.submit(result.cloned()));
     }
     let (scene, sender) = found.ok_or_else(|| Error::not_found("quest", id))?;
     if !is_own(db, &caller, &scene)? {
         return Err(not_holder(&caller, &scene.quest));
     }
-    step(db, &caller, (scene, sender), seen, |scene| scene.submit(result.cloned()))
+    step(db, &caller, (scene, sender), if_match, |scene| scene.submit(result.cloned()))
 }
 
 /// A hunter's step on a standing quest's own id means their taken run of it, though that quest has since been changed
@@ -71,9 +71,9 @@ pub fn submit(
 fn own_run(
     db: &mut Db,
     caller: &Caller,
-    cue: Cue,
+    cue: QuestLookup,
     named: Option<&Loaded>,
-    seen: Precondition<Quest>,
+    if_match: Precondition<Quest>,
 ) -> Result<Option<Loaded>> {
     let named = named.map(|(scene, _)| &scene.quest);
     let may_have_runs = named.is_none_or(|quest| quest.progress.state == QuestState::Available);
@@ -81,18 +81,18 @@ fn own_run(
     let Some(quest) = store::quest::conditions::taken_run(db, caller.guild, hunter, cue.quest)? else {
         return Ok(None);
     };
-    seen(named)?;
-    Ok(store::quest::lifecycle::with_holders(db, Cue { quest, ..cue })?)
+    if_match(named)?;
+    Ok(store::quest::lifecycle::load_with_participants(db, QuestLookup { quest, ..cue })?)
 }
 
 pub fn approve(
     db: &mut Db,
     reviewer: &May<Review>,
     id: QuestId,
-    seen: Precondition<Quest>,
+    if_match: Precondition<Quest>,
 ) -> Result<Decision<Settlement>> {
     let found = load_to_judge(db, reviewer, id)?;
-    step(db, reviewer, found, seen, Held::approve)
+    step(db, reviewer, found, if_match, HeldQuest::approve)
 }
 
 pub fn reject(
@@ -100,24 +100,24 @@ pub fn reject(
     reviewer: &May<Review>,
     id: QuestId,
     note: &LongText,
-    seen: Precondition<Quest>,
+    if_match: Precondition<Quest>,
 ) -> Result<Decision<Quest>> {
     let found = load_to_judge(db, reviewer, id)?;
     let history = match found.0.quest.run {
         Some(_) => store::quest::conditions::history_of_holders(db, reviewer.guild, &found.0.quest)?,
         None => History::default(),
     };
-    step(db, reviewer, found, seen, |scene| scene.reject(note.clone(), &history))
+    step(db, reviewer, found, if_match, |scene| scene.reject(note.clone(), &history))
 }
 
 /// For a holder, or for someone with `quests` or `review`, who then releases it. A run is then gone, and the answer is
 /// its standing quest if that is still on the board.
-pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, seen: Precondition<Quest>) -> Result<Decision<Quest>> {
+pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, if_match: Precondition<Quest>) -> Result<Decision<Quest>> {
     let cue = cue(caller, id);
-    let named = store::quest::lifecycle::with_holders(db, cue)?;
-    let (found, seen): (_, Precondition<Quest>) = match own_run(db, caller, cue, named.as_ref(), seen)? {
+    let named = store::quest::lifecycle::load_with_participants(db, cue)?;
+    let (found, if_match): (_, Precondition<Quest>) = match own_run(db, caller, cue, named.as_ref(), if_match)? {
         Some(run) => (run, &unconditional),
-        None => (named.ok_or_else(|| Error::not_found("quest", id))?, seen),
+        None => (named.ok_or_else(|| Error::not_found("quest", id))?, if_match),
     };
     let is_holder = is_own(db, caller, &found.0)?;
     if !is_holder {
@@ -127,7 +127,7 @@ pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, seen: Precondition<Que
         }
         caller.require(permission, "release a quest (\"review\" allows it too)")?;
     }
-    let mut decision = step(db, caller, found, seen, Held::abandon)?;
+    let mut decision = step(db, caller, found, if_match, HeldQuest::abandon)?;
     decision.outcome.quota = caller.own_hunter().filter(|_| is_holder).map(QuotaUse::action_of);
     decision.answered(|quest| {
         let standing = quest.run.as_ref().map(|run| store::quest::find(db, caller.guild, caller.rules(), run.of));
@@ -136,12 +136,12 @@ pub fn abandon(db: &mut Db, caller: &Caller, id: QuestId, seen: Precondition<Que
     })
 }
 
-pub(in crate::service) fn cue(caller: &Caller, quest: QuestId) -> Cue {
-    Cue { guild: caller.guild, rules: caller.rules(), quest, sender: caller.other_sender() }
+pub(in crate::service) fn cue(caller: &Caller, quest: QuestId) -> QuestLookup {
+    QuestLookup { guild: caller.guild, rules: caller.rules(), quest, sender: caller.other_sender() }
 }
 
 /// A quest is a hunter's while they, their party or their company hold it, and after they have completed it.
-pub(in crate::service) fn is_own(db: &mut Db, caller: &Caller, scene: &Held) -> Result<bool> {
+pub(in crate::service) fn is_own(db: &mut Db, caller: &Caller, scene: &HeldQuest) -> Result<bool> {
     let Some(hunter) = caller.own_hunter() else { return Ok(false) };
     match scene.quest.progress.state {
         QuestState::Completed => Ok(store::quest::lifecycle::went_on(db, caller.guild, hunter, scene.quest.id)?),
@@ -150,10 +150,10 @@ pub(in crate::service) fn is_own(db: &mut Db, caller: &Caller, scene: &Held) -> 
 }
 
 /// The scene, and the name of whoever sent the request for another.
-type Loaded = (Held, Option<Mention>);
+type Loaded = (HeldQuest, Option<HunterRef>);
 
 pub(in crate::service) fn load(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Loaded> {
-    store::quest::lifecycle::with_holders(db, cue(caller, id))?.ok_or_else(|| Error::not_found("quest", id))
+    store::quest::lifecycle::load_with_participants(db, cue(caller, id))?.ok_or_else(|| Error::not_found("quest", id))
 }
 
 fn load_to_judge(db: &mut Db, reviewer: &May<Review>, id: QuestId) -> Result<Loaded> {
@@ -164,7 +164,7 @@ fn load_to_judge(db: &mut Db, reviewer: &May<Review>, id: QuestId) -> Result<Loa
 
 pub(in crate::service) fn check_impartial<'a>(
     officer: &Caller,
-    holders: impl IntoIterator<Item = &'a Holder>,
+    holders: impl IntoIterator<Item = &'a Payee>,
 ) -> Result<()> {
     holders.into_iter().try_for_each(|holder| officer.check_impartial(Some(holder.id), holder.player))
 }
@@ -183,15 +183,15 @@ fn step<T>(
     db: &mut Db,
     caller: &Caller,
     (scene, sender): Loaded,
-    seen: Precondition<Quest>,
-    decide: impl FnOnce(Held) -> Step<T>,
+    if_match: Precondition<Quest>,
+    decide: impl FnOnce(HeldQuest) -> Step<T>,
 ) -> Result<Decision<T>> {
-    seen(Some(&scene.quest))?;
+    if_match(Some(&scene.quest))?;
     let own = scene.people.iter().find(|holder| Some(holder.id) == caller.own_hunter());
-    let actor = caller.actor(db, &[sender, own.map(Holder::mention)])?;
+    let actor = caller.actor(db, &[sender, own.map(Payee::mention)])?;
     Ok(decision(caller, actor, decide(scene)?))
 }
 
-fn decision<T>(caller: &Caller, actor: Actor, (outcome, answer): (Outcome, T)) -> Decision<T> {
+fn decision<T>(caller: &Caller, actor: Actor, (outcome, answer): (ChangeSet, T)) -> Decision<T> {
     Decision { guild: caller.guild, rules: caller.rules().clone(), actor: Some(actor), outcome, answer }
 }

@@ -12,12 +12,12 @@ use self::lifecycle::{is_own, load};
 use super::{
     Db, Error, Order, Page, Result, Window,
     auth::access::{
-        Caller, Confidant, May,
+        Caller, May, SelfOr,
         need::{Quests, Read},
     },
     error::refuse_any,
     people::party,
-    write::{Precondition, announce, manage},
+    write::{Precondition, emit, in_transaction},
 };
 pub use crate::store::quest::list::QuestFilter;
 use crate::{
@@ -52,7 +52,7 @@ pub(super) fn generate_external_id() -> ExternalId {
 
 pub fn create(db: &mut Db, officer: &May<Quests>, new: &NewQuest) -> Result<Quest> {
     let notice = new.clone().into_notice(generate_external_id, officer.rules())?;
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         let mut quest = store::quest::insert(db, officer.guild, notice.clone())?;
         admit(db, officer, None, &mut quest)?;
         tell(db, officer, &quest, Event::QuestCreated)?;
@@ -72,7 +72,7 @@ fn admit(db: &mut Db, officer: &Caller, before: Option<&Quest>, quest: &mut Ques
 
 fn tell(db: &mut Db, officer: &Caller, quest: &Quest, event: fn(QuestEvent) -> Event) -> Result<()> {
     let ids = store::quest::external_ids(db, officer.guild, quest)?;
-    announce(db, officer, event(QuestEvent::new(quest, &ids)))
+    emit(db, officer, event(QuestEvent::new(quest, &ids)))
 }
 
 /// Without `read`, a quest exists only while it is available or one's own, or if it has seats.
@@ -121,7 +121,7 @@ pub fn public_board(db: &mut Db, slug: &str, window: Window) -> Result<(Guild, R
 /// Each quest with this hunter's share of it.
 pub fn of_hunter(
     db: &mut Db,
-    who: &Confidant<Read>,
+    who: &SelfOr<Read>,
     holding: Holding,
     order: Order,
     window: Window,
@@ -171,7 +171,7 @@ pub fn update(
     changes: &QuestChanges,
     precondition: Precondition<Quest>,
 ) -> Result<Quest> {
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         if changes.repeat.value().is_some_and(Option::is_some)
             || changes.requires.value().is_some_and(|ids| !ids.is_empty())
         {
@@ -187,7 +187,7 @@ pub fn update(
 }
 
 pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Precondition<Quest>) -> Result<()> {
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         let quest = lock(db, officer, id, precondition)?;
         quest.may_be_deleted()?;
         options::dismiss(db, officer.guild, &quest)?;

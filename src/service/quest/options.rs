@@ -6,23 +6,23 @@ use crate::{
     domain::{
         error::{Code, FieldError},
         quest::{
-            Notice, Quest,
+            Quest, QuestDefinition,
             history::{check_conditional_count, circle_through},
-            options::Extras,
+            options::QuestOptions,
         },
         types::ids::{GuildId, QuestId},
     },
-    service::{Db, Result, auth::access::Caller, write::announce_all},
+    service::{Db, Result, auth::access::Caller, write::emit_all},
     store::{self, quest::conditions},
 };
 
 /// A quest as it was, unless it is new, with its id and the notice that has just been written.
-pub type Posted<'a> = (Option<&'a Quest>, QuestId, &'a Notice);
+pub type Posted<'a> = (Option<&'a Quest>, QuestId, &'a QuestDefinition);
 
 /// Checks what was written in this transaction, and does what follows from it. Gives each fault with its quest's place
 /// in `posted`; if there is one, the transaction must not commit. Plain quests cost no query.
 pub(in crate::service) fn admit(db: &mut Db, officer: &Caller, posted: &[Posted]) -> Result<Vec<(usize, FieldError)>> {
-    let plain = Extras::default();
+    let plain = QuestOptions::default();
     let changes = posted.iter().enumerate().map(|(place, (before, id, notice))| Changed {
         place,
         id: *id,
@@ -46,8 +46,8 @@ pub(in crate::service) fn admit(db: &mut Db, officer: &Caller, posted: &[Posted]
 struct Changed<'a> {
     place: usize,
     id: QuestId,
-    old: &'a Extras,
-    new: &'a Extras,
+    old: &'a QuestOptions,
+    new: &'a QuestOptions,
 }
 
 fn unknown_items(db: &mut Db, guild: GuildId, changes: &[Changed]) -> Result<Vec<(usize, FieldError)>> {
@@ -100,7 +100,7 @@ fn reseat(db: &mut Db, officer: &Caller, Changed { id, old, new, .. }: &Changed)
         (Some(before), Some(now)) if now.get() > before.get() => {
             let sign_ups = super::sign_up::lock(db, officer, *id)?;
             let events = sign_ups.seated_after(before.get()).collect();
-            announce_all(db, officer, events)
+            emit_all(db, officer, events)
         }
         _ => Ok(()),
     }

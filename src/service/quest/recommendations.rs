@@ -7,18 +7,18 @@ use crate::{
     domain::{
         error::Refusal,
         guild::rulebook::Rank,
-        people::{hunter::Named, party::Member},
+        people::{hunter::HunterKey, party::Member},
         quest::{
             Quest,
-            eligibility::{Mode, Taker},
-            lifecycle::Scene,
+            eligibility::{Candidate, Mode},
+            lifecycle::QuestContext,
             party_suggestion::{Sample, best_parties},
         },
         types::ids::{QuestId, UserId},
     },
     service::{
         Db, Error, Page, Result, Window,
-        auth::access::{Caller, Confidant, May, Player, need::Read},
+        auth::access::{Caller, May, Player, SelfOr, need::Read},
     },
     store::{self, quest::lifecycle::Board},
 };
@@ -43,16 +43,16 @@ pub struct Recommendations {
     pub party: Option<Recommended>,
 }
 
-pub(in crate::service) fn taker(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<(Taker, Board)> {
+pub(in crate::service) fn taker(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<(Candidate, Board)> {
     let (taker, board) = store::quest::lifecycle::taker(db, caller.guild, caller.rules(), hunter)?
         .ok_or_else(|| Error::not_found("hunter", hunter))?;
-    Ok((Taker { is_listening: caller.speaks_to(hunter), ..taker }, board))
+    Ok((Candidate { is_listening: caller.speaks_to(hunter), ..taker }, board))
 }
 
 /// A list for each mode, and whether the hunter is in a party.
 fn recommend<const N: usize>(
     db: &mut Db,
-    who: &Confidant<Read>,
+    who: &SelfOr<Read>,
     modes: [Mode; N],
     window: Window,
 ) -> Result<([Recommended; N], bool)> {
@@ -79,7 +79,7 @@ fn recommend<const N: usize>(
 fn open_prospects<const N: usize>(
     db: &mut Db,
     caller: &Caller,
-    taker: &mut Taker,
+    taker: &mut Candidate,
     reach: &[Reach; N],
     ranks: &[Rank],
     window: Window,
@@ -106,17 +106,17 @@ fn open_prospects<const N: usize>(
     Ok(open)
 }
 
-pub fn recommendations(db: &mut Db, who: &Confidant<Read>, window: Window) -> Result<Recommendations> {
+pub fn recommendations(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Recommendations> {
     let ([solo, party], in_party) = recommend(db, who, [Mode::Solo, Mode::Party], window)?;
     Ok(Recommendations { solo, party: in_party.then_some(party) })
 }
 
-pub fn recommended(db: &mut Db, who: &Confidant<Read>, mode: Mode, window: Window) -> Result<Recommended> {
+pub fn recommended(db: &mut Db, who: &SelfOr<Read>, mode: Mode, window: Window) -> Result<Recommended> {
     recommend(db, who, [mode], window).map(|([list], _)| list)
 }
 
-pub(in crate::service) fn before_quest(db: &mut Db, player: &Player, id: QuestId) -> Result<Scene<Taker>> {
-    let scene = store::quest::lifecycle::with_taker(db, cue(player, id), &Named::Id(player.hunter()))?;
+pub(in crate::service) fn before_quest(db: &mut Db, player: &Player, id: QuestId) -> Result<QuestContext<Candidate>> {
+    let scene = store::quest::lifecycle::load_with_candidate(db, cue(player, id), &HunterKey::Id(player.hunter()))?;
     let (mut scene, _) = scene.ok_or_else(|| Error::not_found("quest", id))?;
     scene.people.is_listening = player.speaks_to(player.hunter());
     Ok(scene)
@@ -124,8 +124,13 @@ pub(in crate::service) fn before_quest(db: &mut Db, player: &Player, id: QuestId
 
 /// The reasons against taking the quest solo, against taking it with the party, and against signing up for it.
 pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Refusal>; 3]> {
-    super::expiry::clear_the_way(db, player.guild, &[Named::Id(player.hunter()), Named::Id(id.0.into())], false)?;
-    let Scene { quest, people: taker, .. } = before_quest(db, player, id)?;
+    super::expiry::clear_the_way(
+        db,
+        player.guild,
+        &[HunterKey::Id(player.hunter()), HunterKey::Id(id.0.into())],
+        false,
+    )?;
+    let QuestContext { quest, people: taker, .. } = before_quest(db, player, id)?;
     let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| taker.reasons_against(&quest, mode));
     let sign_up = match quest.check_gathers_a_company() {
         Ok(()) => store::quest::sign_up::of(db, player.guild, quest)?.reasons_against(&taker),

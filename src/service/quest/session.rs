@@ -10,7 +10,7 @@ use crate::{
         error::{Code, FieldError},
         quest::{
             Quest,
-            lifecycle::{Held, Ruling},
+            lifecycle::{HeldQuest, Ruling},
             payout::Settlement,
             state::QuestState,
         },
@@ -27,7 +27,7 @@ use crate::{
         },
         economy::transfers,
         error::{NO_HUNTER, refuse_any},
-        write::{Precondition, enact, manage},
+        write::{Precondition, commit_changes, in_transaction},
     },
     store,
 };
@@ -38,11 +38,11 @@ pub fn start(
     reviewer: &May<Review>,
     id: QuestId,
     came: Option<&[UserId]>,
-    seen: Precondition<Quest>,
+    if_match: Precondition<Quest>,
 ) -> Result<Quest> {
-    manage(db, reviewer, |db| {
+    in_transaction(db, reviewer, |db| {
         let (scene, _) = load(db, reviewer, id)?;
-        seen(Some(&scene.quest))?;
+        if_match(Some(&scene.quest))?;
         gather(db, reviewer, scene, came)
     })
 }
@@ -56,7 +56,7 @@ fn lock_hunters(db: &mut Db, caller: &Caller, hunters: impl Iterator<Item = User
 }
 
 /// The quest is not locked, since hunters come first: if its sign-ups change meanwhile, so does its version.
-fn gather(db: &mut Db, reviewer: &Caller, mut scene: Held, came: Option<&[UserId]>) -> Result<Quest> {
+fn gather(db: &mut Db, reviewer: &Caller, mut scene: HeldQuest, came: Option<&[UserId]>) -> Result<Quest> {
     scene.quest.check_gathers_a_company()?;
     let sign_ups = store::quest::sign_up::of(db, reviewer.guild, scene.quest.clone())?;
     let seated = Vec::from_iter(sign_ups.seated().map(|hunter| hunter.id));
@@ -72,7 +72,7 @@ fn gather(db: &mut Db, reviewer: &Caller, mut scene: Held, came: Option<&[UserId
             scene.start_as_ruled()
         }
     };
-    enact(db, reviewer, &outcome)?;
+    commit_changes(db, reviewer, &outcome)?;
     Ok(quest)
 }
 
@@ -84,18 +84,18 @@ pub fn settle(
     ruling: &Ruling,
     came: Option<&[UserId]>,
     awards: &[Award],
-    seen: Precondition<Quest>,
+    if_match: Precondition<Quest>,
 ) -> Result<Settlement> {
     if ruling.reward.is_some() || ruling.renown.is_some() || !awards.is_empty() {
         reviewer.require(Permission::Rewards, "settle a quest with another reward, other renown or awards")?;
     }
-    manage(db, reviewer, |db| {
+    in_transaction(db, reviewer, |db| {
         if awards.iter().any(|award| award.renown != 0) {
             // Such an award takes this lock, which comes before all that follow here.
             store::db::transaction::lock_roster(db, reviewer.guild)?;
         }
         let (mut scene, _) = load(db, reviewer, id)?;
-        seen(Some(&scene.quest))?;
+        if_match(Some(&scene.quest))?;
         if scene.quest.progress.state == QuestState::Available && scene.quest.has_seats() {
             gather(db, reviewer, scene, came)?;
             scene = load(db, reviewer, id)?.0;
@@ -108,7 +108,7 @@ pub fn settle(
         check_not_outrun(db, reviewer, &scene)?;
 
         let (outcome, settlement) = scene.settle(ruling.clone())?;
-        enact(db, reviewer, &outcome)?;
+        commit_changes(db, reviewer, &outcome)?;
         if !awards.is_empty() {
             let reason = LongText::stored(settlement.quest.notice.title.as_str());
             transfers::award(db, &Caller::clone(reviewer).may::<Rewards>()?, awards, &reason, true)?;
@@ -118,7 +118,7 @@ pub fn settle(
 }
 
 /// An overdue run keeps nobody from taking another, and only one of the two may be paid.
-fn check_not_outrun(db: &mut Db, caller: &Caller, Held { quest, now, .. }: &Held) -> Result<()> {
+fn check_not_outrun(db: &mut Db, caller: &Caller, HeldQuest { quest, now, .. }: &HeldQuest) -> Result<()> {
     if quest.run.is_none() || !quest.has_lapsed(*now) {
         return Ok(());
     }

@@ -3,7 +3,7 @@
 use super::recommendations;
 use crate::{
     domain::{
-        change_set::Outcome,
+        change_set::ChangeSet,
         error::Code,
         event::{Event, QuestEvent},
         people::hunter::Hunter,
@@ -15,17 +15,17 @@ use crate::{
     },
     service::{
         Db, Error, Key, Page, Result, Window,
-        auth::access::{Caller, Confidant, Player, need::Review},
-        people::hunter::{self, Card},
-        write::{announce_all, manage, write},
+        auth::access::{Caller, Player, SelfOr, need::Review},
+        people::hunter::{self, PublicProfile},
+        write::{emit_all, in_transaction, write},
     },
     store::{self, apply::apply},
 };
 
-pub type SignUp = (Card, Place);
+pub type SignUp = (PublicProfile, Place);
 
 fn shown((hunter, place): (&Hunter, Place), reader: &Caller) -> SignUp {
-    (Card::of(hunter.clone(), reader), place)
+    (PublicProfile::of(hunter.clone(), reader), place)
 }
 
 fn not_signed_up(hunter: UserId) -> Error {
@@ -39,7 +39,7 @@ pub(in crate::service) fn lock(db: &mut Db, caller: &Caller, id: QuestId) -> Res
 }
 
 pub fn join(db: &mut Db, player: &Player, id: QuestId) -> Result<SignUp> {
-    manage(db, player, |db| {
+    in_transaction(db, player, |db| {
         // So that they are not retired or deleted meanwhile.
         hunter::lock(db, player, player.hunter())?;
         let mut sign_ups = lock(db, player, id)?;
@@ -50,7 +50,7 @@ pub fn join(db: &mut Db, player: &Player, id: QuestId) -> Result<SignUp> {
         }
         let events = sign_ups.join(hunter::find(db, player, player.hunter())?);
         store::quest::sign_up::add(db, player.guild, id, player.hunter())?;
-        announce_all(db, player, events)?;
+        emit_all(db, player, events)?;
         let own = sign_ups.place_of(player.hunter()).ok_or_else(|| not_signed_up(player.hunter()))?;
         Ok(shown(own, player))
     })
@@ -69,13 +69,13 @@ pub fn get(db: &mut Db, caller: &Caller, id: QuestId, hunter: UserId) -> Result<
     Ok(shown(sign_ups.place_of(hunter).ok_or_else(|| not_signed_up(hunter))?, caller))
 }
 
-pub fn leave(db: &mut Db, who: &Confidant<Review>, id: QuestId) -> Result<()> {
-    manage(db, who, |db| {
+pub fn leave(db: &mut Db, who: &SelfOr<Review>, id: QuestId) -> Result<()> {
+    in_transaction(db, who, |db| {
         let mut sign_ups = lock(db, who, id)?;
         let events = sign_ups.leave(who.hunter()).ok_or_else(|| not_signed_up(who.hunter()))?;
         sign_ups.quest.check_available()?;
         store::quest::sign_up::remove(db, who.guild, id, Some(who.hunter()))?;
-        announce_all(db, who, events)
+        emit_all(db, who, events)
     })
 }
 
@@ -85,7 +85,7 @@ pub(in crate::service) fn withdraw(db: &mut Db, caller: &Caller, hunter: UserId)
         let Some(quest) = store::quest::lock(db, caller.guild, caller.rules(), id)? else { continue };
         if quest.progress.state == QuestState::Available {
             let events = store::quest::sign_up::of(db, caller.guild, quest)?.leave(hunter);
-            announce_all(db, caller, events.unwrap_or_default())?;
+            emit_all(db, caller, events.unwrap_or_default())?;
         }
         store::quest::sign_up::remove(db, caller.guild, id, Some(hunter))?;
     }
@@ -106,7 +106,7 @@ pub fn announce_starting(db: &mut Db) -> Result<usize> {
                 QuestState::Available => store::quest::sign_up::of(db, guild, quest)?.starting(),
                 _ => Event::QuestStarting(QuestEvent::new(&quest, &store::quest::external_ids(db, guild, &quest)?)),
             };
-            apply(db, guild, Some(&rules), None, &Outcome::announcing(event), None)?;
+            apply(db, guild, Some(&rules), None, &ChangeSet::announcing(event), None)?;
             Ok(())
         })?;
     }

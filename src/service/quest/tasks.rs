@@ -2,7 +2,7 @@
 
 use crate::{
     domain::{
-        change_set::Outcome,
+        change_set::ChangeSet,
         error::FieldError,
         event::{Event, QuestEvent},
         quest::{Quest, options::TaskCount, tasks::Advance},
@@ -32,7 +32,7 @@ pub fn report(
     refuse_any(unknown.map(|(place, _)| FieldError::new(format!("hunter_ids.{place}"), NO_HUNTER)))?;
     hunters.iter().try_for_each(|(hunter, player)| officer.check_impartial(Some(*hunter), *player))?;
 
-    let (mut outcome, mut answer) = (Outcome::default(), Vec::new());
+    let (mut outcome, mut answer) = (ChangeSet::default(), Vec::new());
     for mut quest in quests {
         let Some(advance) = quest.advance(key, amount, now) else { continue };
         // Naming only a companion would advance an officer's own quest all the same.

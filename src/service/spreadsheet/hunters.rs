@@ -6,12 +6,12 @@ use super::Import;
 use crate::{
     domain::{
         auth::permission::Permission,
-        change_set::Outcome,
+        change_set::ChangeSet,
         economy::{
             ledger::{Account, Movement, TransferKind},
             money::Coppers,
         },
-        guild::rulebook::Might,
+        guild::rulebook::PowerAndRenown,
         people::hunter::Hunter,
         quest::state::TakerKind,
         types::ids::UserId,
@@ -21,11 +21,11 @@ use crate::{
         auth::access::Caller,
         people::{status, void_offers},
         quest::sign_up,
-        write::enact,
+        write::commit_changes,
     },
     spreadsheet::{
         Problem, Problems, Table,
-        hunters::{self, HunterRef, Line, Plan},
+        hunters::{self, Line, Plan, RowHunter},
         report::Report,
     },
     store::{self, spreadsheet::BATCH},
@@ -54,8 +54,8 @@ pub fn take_in(db: &mut Db, officer: &Caller, table: &Table, import: &Import, re
 
 /// An import needs whatever its changes would need one by one.
 fn check_rights(officer: &Caller, known: &[Hunter], plan: &Plan) -> Result<()> {
-    let known: HashMap<_, _> = known.iter().map(|hunter| (HunterRef::Known(hunter.id), hunter)).collect();
-    let least = Might { power: officer.rules().min_power(), renown: 0 };
+    let known: HashMap<_, _> = known.iter().map(|hunter| (RowHunter::Known(hunter.id), hunter)).collect();
+    let least = PowerAndRenown { power: officer.rules().min_power(), renown: 0 };
     for line in plan.new.iter().chain(&plan.changed) {
         let before = known.get(&line.hunter);
         if line.purse.is_some() {
@@ -63,12 +63,12 @@ fn check_rights(officer: &Caller, known: &[Hunter], plan: &Plan) -> Result<()> {
             officer.check_impartial(line.hunter.known(), before.and_then(|hunter| hunter.station.player))?;
         }
         if line.purse.is_some() || line.profile.might() != before.map_or(least, |hunter| hunter.profile.might()) {
-            officer.check_impartial(None, line.player.and_then(HunterRef::known))?;
+            officer.check_impartial(None, line.player.and_then(RowHunter::known))?;
         }
         let Some(before) = before else { continue };
         status::check_profile(officer, before, &line.profile)?;
-        if line.player != before.station.player.map(HunterRef::Known) {
-            status::check_player_may_be_set(officer, line.player.and_then(HunterRef::known))?;
+        if line.player != before.station.player.map(RowHunter::Known) {
+            status::check_player_may_be_set(officer, line.player.and_then(RowHunter::known))?;
         }
         if line.retired && !before.station.retired {
             status::check_may_be_removed(officer, before, "retire")?;
@@ -105,7 +105,11 @@ fn fill_purses(db: &mut Db, caller: &Caller, plan: &Plan, new: &[UserId]) -> Res
         (change != 0).then(|| Movement::with_the_world(kind, account, Coppers(change), memo))
     };
     for lines in lines.chunks(BATCH) {
-        enact(db, caller, &Outcome { transfers: lines.iter().filter_map(transfer).collect(), ..Outcome::default() })?;
+        commit_changes(
+            db,
+            caller,
+            &ChangeSet { transfers: lines.iter().filter_map(transfer).collect(), ..ChangeSet::default() },
+        )?;
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ use super::{
         Caller, May,
         need::{Quests, Rewards, Roster},
     },
-    write::{announce, write},
+    write::{emit, write},
 };
 use crate::{
     domain::{
@@ -117,7 +117,7 @@ fn read_and_do(
         let (report, quests) = attempt(db)?;
         let [created, updated, unchanged] = [report.created, report.updated, report.unchanged].map(|rows| rows as u64);
         let event = ImportEvent { kind: kind.into(), created, updated, unchanged, quests };
-        announce(db, officer, Event::ImportCompleted(event))?;
+        emit(db, officer, Event::ImportCompleted(event))?;
         Ok(report)
     };
     let mut report = if import.dry_run { attempt(db)?.0 } else { write(db, in_transaction)? };

@@ -6,7 +6,7 @@ use crate::{
     domain::{
         event::ImportedQuest,
         quest::{
-            Notice, Quest,
+            Quest, QuestDefinition,
             history::{check_conditional_count, circle_through},
             options::Prerequisites,
         },
@@ -91,7 +91,7 @@ struct Progress {
 struct Chained {
     row: u32,
     before: Option<Quest>,
-    notice: Notice,
+    notice: QuestDefinition,
 }
 
 impl Chained {
@@ -136,7 +136,7 @@ impl Progress {
         stored::update(db, officer.guild, &edits)?;
         let ids = stored::insert(db, officer.guild, &Vec::from_iter(new.iter().map(|line| &line.notice)))?;
         for (line, &id) in new.iter().zip(&ids) {
-            let Notice { title, external_id, .. } = &line.notice;
+            let QuestDefinition { title, external_id, .. } = &line.notice;
             if line.changes_chain() || links.names(external_id) {
                 self.new_ids.insert(stand_in(line.row), id);
             }

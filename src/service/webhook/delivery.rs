@@ -10,12 +10,12 @@ pub use crate::store::webhook::Behind;
 use crate::{
     domain::{
         auth::quota::{Quota, QuotaUse},
-        change_set::Outcome,
+        change_set::ChangeSet,
         event::{Audience, Event, EventTypes, FeedEntry, View},
         types::ids::{GuildId, WebhookId},
         webhook::{
             EVENTS_PRUNED, Webhook, WebhookFormat,
-            attempt::{Fate, Verdict},
+            attempt::{Attempt, DeliveryResult},
         },
     },
     service::{
@@ -24,7 +24,7 @@ use crate::{
         write::write,
     },
     store::{self, apply::apply},
-    webhook::{discord::Herald, sender::Sender},
+    webhook::{discord::DiscordFormatter, sender::Sender},
 };
 
 const EVENTS_A_STINT: u16 = 200;
@@ -46,18 +46,18 @@ pub struct Post {
 }
 
 /// A webhook as it was read, and how to speak to it.
-pub struct Addressee {
+pub struct Target {
     guild: GuildId,
     webhook: Webhook,
     /// Only for Discord.
-    herald: Option<Herald>,
+    herald: Option<DiscordFormatter>,
 }
 
-impl Addressee {
+impl Target {
     fn load(db: &mut Db, guild: GuildId, webhook: Webhook) -> Result<Self> {
         let herald = match webhook.format {
             WebhookFormat::Json => None,
-            WebhookFormat::Discord => Some(Herald {
+            WebhookFormat::Discord => Some(DiscordFormatter {
                 slug: store::guild::get(db, guild)?.slug,
                 rules: store::guild::rulebook::current(db, guild)?,
             }),
@@ -65,7 +65,7 @@ impl Addressee {
         Ok(Self { guild, webhook, herald })
     }
 
-    fn send(&self, post: &Post, message_id: &str, entry: FeedEntry) -> Result<Verdict> {
+    fn send(&self, post: &Post, message_id: &str, entry: FeedEntry) -> Result<Attempt> {
         let body = match &self.herald {
             Some(herald) => {
                 let data = serde_json::from_str(&entry.data).map_err(Error::internal)?;
@@ -77,18 +77,18 @@ impl Addressee {
     }
 }
 
-pub struct Stint {
-    to: Addressee,
+pub struct DeliveryBatch {
+    to: Target,
     events: Vec<FeedEntry>,
     /// Past the last of those, and past any after it that the webhook does not want.
     read_through: i64,
     began: Instant,
 }
 
-pub struct Report {
-    to: Addressee,
+pub struct DeliveryReport {
+    to: Target,
     sent_through: i64,
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<Attempt>,
 }
 
 pub fn behind(db: &mut Db) -> Result<Vec<Behind>> {
@@ -97,7 +97,7 @@ pub fn behind(db: &mut Db) -> Result<Vec<Behind>> {
 
 /// `None` if there is nothing for this server to send now. The events are read under the webhook's lock, so none is
 /// from after it was paused.
-pub fn claim(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Stint>> {
+pub fn claim(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<DeliveryBatch>> {
     write(db, |db| {
         let began = Instant::now();
         let due = store::webhook::try_lock(db, guild, id)?.filter(|(webhook, now)| webhook.is_due(*now));
@@ -126,31 +126,31 @@ pub fn claim(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Stint>
         }
         webhook.leased_until = Some(now + LEASE);
         store::webhook::save(db, guild, &webhook)?;
-        Ok(Some(Stint { to: Addressee::load(db, guild, webhook)?, events, read_through, began }))
+        Ok(Some(DeliveryBatch { to: Target::load(db, guild, webhook)?, events, read_through, began }))
     })
 }
 
-impl Stint {
+impl DeliveryBatch {
     /// Blocks while it sends, in order, up to the first event that is not simply taken.
-    pub fn run(self, post: &Post) -> Result<Report> {
+    pub fn run(self, post: &Post) -> Result<DeliveryReport> {
         let Self { to, events, read_through, began } = self;
         let (mut verdicts, mut waiting) = (Vec::new(), events.into_iter().peekable());
         while let Some(event) = waiting.peek().filter(|_| began.elapsed() < STINT) {
             let verdict = to.send(post, &format!("msg_{}_{}", to.webhook.id, event.position), event.clone())?;
             waiting.next_if(|_| verdict.moves_on());
-            let goes_on = verdict.fate == Fate::Delivered && verdict.wait.is_none();
+            let goes_on = verdict.fate == DeliveryResult::Delivered && verdict.wait.is_none();
             verdicts.push(verdict);
             if !goes_on {
                 break;
             }
         }
         let sent_through = waiting.next().map_or(read_through, |unsent| unsent.position - 1);
-        Ok(Report { to, sent_through, verdicts })
+        Ok(DeliveryReport { to, sent_through, verdicts })
     }
 }
 
 /// Ends the lease, unless another server has it by now.
-pub fn record(db: &mut Db, Report { to, sent_through, verdicts }: &Report) -> Result<()> {
+pub fn record(db: &mut Db, DeliveryReport { to, sent_through, verdicts }: &DeliveryReport) -> Result<()> {
     write(db, |db| {
         let leased = store::webhook::lock(db, to.guild, to.webhook.id)?;
         let still_ours = leased.filter(|(webhook, _)| webhook.leased_until == to.webhook.leased_until);
@@ -170,13 +170,13 @@ pub fn record(db: &mut Db, Report { to, sent_through, verdicts }: &Report) -> Re
 
 fn pause(db: &mut Db, guild: GuildId, webhook: &mut Webhook, reason: &str) -> Result<()> {
     tracing::warn!(guild = guild.0, webhook = webhook.id.0, reason, "paused a webhook");
-    apply(db, guild, None, None, &Outcome::announcing(webhook.pause(reason)), None)?;
+    apply(db, guild, None, None, &ChangeSet::announcing(webhook.pause(reason)), None)?;
     Ok(())
 }
 
 /// A `webhook.test`, which is sent out of turn and is no part of the feed.
 pub struct Test {
-    to: Addressee,
+    to: Target,
     event: FeedEntry,
 }
 
@@ -185,7 +185,7 @@ impl Test {
         let webhook = get(db, officer, id)?;
         let (test, actor) = (Event::WebhookTest((&webhook).into()), officer.actor(db, &[])?);
         let quota = Some(QuotaUse { quota: Quota::WebhookTests, subject: 0 });
-        apply(db, officer.guild, None, None, &Outcome { quota, ..Outcome::default() }, None)?;
+        apply(db, officer.guild, None, None, &ChangeSet { quota, ..ChangeSet::default() }, None)?;
         let event = FeedEntry {
             position: webhook.sent_through,
             guild: officer.guild,
@@ -195,16 +195,16 @@ impl Test {
             data: serde_json::to_string(&test).map_err(Error::internal)?,
             created_at: chrono::Utc::now(),
         };
-        Ok(Self { to: Addressee::load(db, officer.guild, webhook)?, event })
+        Ok(Self { to: Target::load(db, officer.guild, webhook)?, event })
     }
 
     /// Blocks while it sends.
-    pub fn run(&self, post: &Post) -> Result<Verdict> {
+    pub fn run(&self, post: &Post) -> Result<Attempt> {
         self.to.send(post, &format!("test_{}", hex::encode(rand::random::<[u8; 12]>())), self.event.clone())
     }
 
-    pub fn record(&self, db: &mut Db, verdict: &Verdict) -> Result<()> {
-        let Addressee { guild, webhook: tested, .. } = &self.to;
+    pub fn record(&self, db: &mut Db, verdict: &Attempt) -> Result<()> {
+        let Target { guild, webhook: tested, .. } = &self.to;
         write(db, |db| {
             let unmoved = store::webhook::lock(db, *guild, tested.id)?.filter(|(webhook, _)| webhook.url == tested.url);
             let Some((mut webhook, now)) = unmoved else { return Ok(()) };

@@ -8,7 +8,7 @@ use super::{
     Db, Error, Page, Result, Window,
     auth::access::{Caller, May, need::Settings},
     event,
-    write::{announce, manage},
+    write::{emit, in_transaction},
 };
 use crate::{
     domain::{
@@ -20,11 +20,11 @@ use crate::{
             value::Change,
         },
         webhook::{
-            Health, MAKER_LOST_RIGHTS, MOST_IN_A_GUILD, Webhook, WebhookFormat,
+            DeliveryStatus, MAKER_LOST_RIGHTS, MOST_IN_A_GUILD, Webhook, WebhookFormat,
             address::{AddressGuard, WebhookUrl},
         },
     },
-    store::{self, people::status::Makers},
+    store::{self, people::status::Issuers},
 };
 
 #[derive(Clone)]
@@ -66,9 +66,9 @@ pub fn create(db: &mut Db, officer: &May<Settings>, guard: &AddressGuard, new: &
         sent_through: event::now(db)?,
         leased_until: None,
         forsaken: false,
-        health: Health::default(),
+        health: DeliveryStatus::default(),
     };
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         // So that two at once cannot both be the last.
         store::guild::lock(db, officer.guild)?;
         let (makers, held) = officer.hold_rights(db, Permission::Settings)?;
@@ -80,7 +80,7 @@ pub fn create(db: &mut Db, officer: &May<Settings>, guard: &AddressGuard, new: &
         }
         let webhook = Webhook { id: store::webhook::insert(db, officer.guild, &draft)?, ..draft.clone() };
         store::webhook::set_makers(db, officer.guild, webhook.id, &makers)?;
-        announce(db, officer, Event::WebhookCreated((&webhook).into()))?;
+        emit(db, officer, Event::WebhookCreated((&webhook).into()))?;
         Ok(webhook)
     })
 }
@@ -101,7 +101,7 @@ pub fn update(
     changes: &WebhookChanges,
 ) -> Result<Webhook> {
     let (new_url, resumes) = (changes.url.value(), changes.paused == Change::Set(false));
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         let (makers, held) = officer.hold_rights(db, Permission::Settings)?;
         let (mut webhook, _) = store::webhook::lock(db, officer.guild, id)?.ok_or_else(|| not_found(id))?;
         if new_url.is_some() || (resumes && webhook.forsaken) {
@@ -122,15 +122,15 @@ pub fn update(
             webhook.health.start_afresh();
         }
         store::webhook::save(db, officer.guild, &webhook)?;
-        announce(db, officer, Event::WebhookUpdated((&webhook).into()))?;
+        emit(db, officer, Event::WebhookUpdated((&webhook).into()))?;
         Ok(webhook)
     })
 }
 
 pub fn delete(db: &mut Db, officer: &May<Settings>, id: WebhookId) -> Result<()> {
-    manage(db, officer, |db| {
+    in_transaction(db, officer, |db| {
         let webhook = store::webhook::delete(db, officer.guild, id)?.ok_or_else(|| not_found(id))?;
-        announce(db, officer, Event::WebhookDeleted((&webhook).into()))
+        emit(db, officer, Event::WebhookDeleted((&webhook).into()))
     })
 }
 
@@ -148,13 +148,13 @@ pub(super) fn pause_those_of_key(db: &mut Db, caller: &Caller, key: CredentialId
     forsake(db, caller, |_, makers| makers.key == Some(key))
 }
 
-fn forsake(db: &mut Db, caller: &Caller, has_lost_its_maker: impl Fn(&Webhook, &Makers) -> bool) -> Result<()> {
+fn forsake(db: &mut Db, caller: &Caller, has_lost_its_maker: impl Fn(&Webhook, &Issuers) -> bool) -> Result<()> {
     for (mut webhook, makers) in store::webhook::lock_all(db, caller.guild)? {
         if !webhook.forsaken && has_lost_its_maker(&webhook, &makers) {
             webhook.forsaken = true;
             let event = webhook.pause(MAKER_LOST_RIGHTS);
             store::webhook::save(db, caller.guild, &webhook)?;
-            announce(db, caller, event)?;
+            emit(db, caller, event)?;
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{HunterRef, Known, Line, PartyRef, party_of};
+use super::{Known, Line, RowHunter, RowParty, party_of};
 use crate::{
     domain::{
         guild::rulebook::Rules,
@@ -14,17 +14,17 @@ use crate::{
 
 /// Of the parties and players that rows refer to.
 pub struct Names<'a> {
-    parties: HashMap<PartyRef, &'a Name>,
-    players: HashMap<HunterRef, Username>,
+    parties: HashMap<RowParty, &'a Name>,
+    players: HashMap<RowHunter, Username>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(known: &'a Known, lines: &[Line], new_parties: &'a [Name]) -> Self {
-        let parties = known.parties.iter().map(|party| (PartyRef::Known(party.id), &party.banner.name));
-        let parties = parties.chain(new_parties.iter().enumerate().map(|(index, name)| (PartyRef::New(index), name)));
-        let stored = known.hunters.iter().map(|hunter| (HunterRef::Known(hunter.id), &hunter.profile.username));
+        let parties = known.parties.iter().map(|party| (RowParty::Known(party.id), &party.banner.name));
+        let parties = parties.chain(new_parties.iter().enumerate().map(|(index, name)| (RowParty::New(index), name)));
+        let stored = known.hunters.iter().map(|hunter| (RowHunter::Known(hunter.id), &hunter.profile.username));
         let all: HashMap<_, _> = stored.chain(lines.iter().map(|line| (line.hunter, &line.profile.username))).collect();
-        let former = known.hunters.iter().filter_map(|hunter| hunter.station.player.map(HunterRef::Known));
+        let former = known.hunters.iter().filter_map(|hunter| hunter.station.player.map(RowHunter::Known));
         let players = former.chain(lines.iter().filter_map(|line| line.player));
         let players = players.filter_map(|player| Some((player, (*all.get(&player)?).clone())));
         Self { parties: parties.collect(), players: players.collect() }
@@ -33,9 +33,9 @@ impl<'a> Names<'a> {
 
 pub fn of(line: &Line, before: &Hunter, names: &Names, rules: &Rules) -> Vec<FieldChange> {
     let (old, new) = (&before.profile, &line.profile);
-    let (old_party, old_player) = (party_of(before), before.station.player.map(HunterRef::Known));
-    let party = |party: Option<PartyRef>| names.parties.get(&party?);
-    let player = |player: Option<HunterRef>| names.players.get(&player?);
+    let (old_party, old_player) = (party_of(before), before.station.player.map(RowHunter::Known));
+    let party = |party: Option<RowParty>| names.parties.get(&party?);
+    let player = |player: Option<RowHunter>| names.players.get(&player?);
     let changes = [
         FieldChange::between("username", Some(&old.username), Some(&new.username)),
         FieldChange::between("name", Some(&old.name), Some(&new.name)),

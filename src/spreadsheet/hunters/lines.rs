@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    DeletedHunters, HunterRef, Known, KnownMoney, Line, Manner, MatchOn, PartyRef, id_in, parties::Parties,
+    DeletedHunters, Known, KnownMoney, Line, Manner, MatchOn, RowHunter, RowParty, id_in, parties::Parties,
     party_info::Banners, party_of, username_from, username_in,
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
         people::hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
         types::{
             ids::UserId,
-            normalize::{fold_case, identities, identity},
+            normalize::{identities, identity, normalize_case},
             text::{Metadata, Name, Text, Username},
             value::Change,
         },
@@ -34,7 +34,7 @@ impl<T: Copy> Directory<T> {
     pub fn of<'a>(entries: impl DoubleEndedIterator<Item = (&'a Username, T)> + Clone) -> Self {
         // Twins from before `identity` are told apart by their exact spelling, which therefore comes last and wins.
         let keyed = |fold: fn(&str) -> String| entries.clone().map(move |(name, value)| (fold(name.as_str()), value));
-        Self(keyed(identity).rev().chain(keyed(fold_case)).collect())
+        Self(keyed(identity).rev().chain(keyed(normalize_case)).collect())
     }
 
     pub fn find(&self, username: &str) -> Option<T> {
@@ -208,11 +208,11 @@ impl<'k> Reader<'k> {
         let profile = profile.map_err(|error| row.object("renown", error.message)).ok()?;
         let sets_might = kept.is_none_or(|kept| kept.might() != profile.might());
         self.players.extend(named_player.map(|username| (self.lines.len(), username.into())));
-        let hunter = before.map_or(HunterRef::New(self.new_hunters), |hunter| HunterRef::Known(hunter.id));
+        let hunter = before.map_or(RowHunter::New(self.new_hunters), |hunter| RowHunter::Known(hunter.id));
         if before.is_none() {
             self.new_hunters += 1;
         }
-        let player = player.map(HunterRef::Known);
+        let player = player.map(RowHunter::Known);
         Some(Line { row: row.number(), hunter, profile, party, retired, player, purse, sets_might })
     }
 
@@ -243,7 +243,7 @@ impl<'k> Reader<'k> {
     }
 
     /// Where players form parties, joining and leaving one is play.
-    fn party(&mut self, row: &Row, before: Option<&Hunter>, retired: bool) -> Option<PartyRef> {
+    fn party(&mut self, row: &Row, before: Option<&Hunter>, retired: bool) -> Option<RowParty> {
         let (former, stored) =
             (before.and_then(party_of), before.and_then(|hunter| Some(&hunter.party.as_ref()?.name)));
         let said = match row.name("party", stored) {
@@ -254,7 +254,7 @@ impl<'k> Reader<'k> {
             entry => entry.value(),
         };
         let is_kept = self.manner.progress == KnownProgress::Keep && self.rules.party.formed_by_players && !retired;
-        let folded = |name: Option<&Name>| name.map(|name| fold_case(name.as_str()));
+        let folded = |name: Option<&Name>| name.map(|name| normalize_case(name.as_str()));
         if let Some(hunter) = before.filter(|hunter| is_kept && !hunter.station.retired)
             && folded(stored) != folded(said.as_ref())
         {

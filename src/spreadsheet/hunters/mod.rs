@@ -16,7 +16,7 @@ use crate::domain::{
     guild::rulebook::Rules,
     people::{
         hunter::{Hunter, Profile},
-        party::Banner,
+        party::PartyInfo,
     },
     types::{
         ids::{PartyId, UserId},
@@ -154,25 +154,25 @@ pub struct Known {
 #[derive(Debug)]
 pub struct KnownParty {
     pub id: PartyId,
-    pub banner: Banner,
+    pub banner: PartyInfo,
     pub holds_a_quest: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum PartyRef {
+pub enum RowParty {
     Known(PartyId),
     /// An index into [`Plan::new_parties`].
     New(usize),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum HunterRef {
+pub enum RowHunter {
     Known(UserId),
     /// An index into [`Plan::new`].
     New(usize),
 }
 
-impl HunterRef {
+impl RowHunter {
     pub fn known(self) -> Option<UserId> {
         if let Self::Known(id) = self { Some(id) } else { None }
     }
@@ -187,11 +187,11 @@ impl HunterRef {
 #[derive(Debug)]
 pub struct Line {
     pub row: u32,
-    pub hunter: HunterRef,
+    pub hunter: RowHunter,
     pub profile: Profile,
-    pub party: Option<PartyRef>,
+    pub party: Option<RowParty>,
     pub retired: bool,
-    pub player: Option<HunterRef>,
+    pub player: Option<RowHunter>,
     /// What their purse is to hold, if that is not what it holds.
     pub purse: Option<Coppers>,
     /// Whether it changes their power or renown.
@@ -200,15 +200,15 @@ pub struct Line {
 
 #[derive(Debug, Default)]
 pub struct Plan {
-    pub new_parties: Vec<Banner>,
-    pub changed_parties: Vec<(PartyId, Banner)>,
+    pub new_parties: Vec<PartyInfo>,
+    pub changed_parties: Vec<(PartyId, PartyInfo)>,
     /// In file order.
     pub new: Vec<Line>,
     pub changed: Vec<Line>,
     pub renamed: Vec<UserId>,
     pub new_usernames: Vec<(UserId, Username)>,
     /// Each with their player from now on.
-    pub new_players: Vec<(HunterRef, Option<HunterRef>)>,
+    pub new_players: Vec<(RowHunter, Option<RowHunter>)>,
     /// Each with their row.
     pub retiring: Vec<(UserId, u32)>,
     /// Hunters whose external id goes to another.
@@ -228,7 +228,7 @@ impl Plan {
     /// Notes what else follows from a known hunter's line.
     fn note(&mut self, line: &Line, before: &Hunter) {
         let (old, new) = (&before.profile, &line.profile);
-        let has_new_player = before.station.player.map(HunterRef::Known) != line.player;
+        let has_new_player = before.station.player.map(RowHunter::Known) != line.player;
         self.renamed.extend((old.name != new.name).then_some(before.id));
         self.new_usernames.extend((old.username != new.username).then(|| (before.id, new.username.clone())));
         self.new_players.extend(has_new_player.then_some((line.hunter, line.player)));
@@ -296,15 +296,15 @@ pub fn plan(
 }
 
 /// A line, and its hunter as they are now.
-type Outcome<'a> = (&'a Line, Option<&'a Hunter>);
+type ImportPlan<'a> = (&'a Line, Option<&'a Hunter>);
 
-fn party_of(hunter: &Hunter) -> Option<PartyRef> {
-    hunter.party.as_ref().map(|party| PartyRef::Known(party.id))
+fn party_of(hunter: &Hunter) -> Option<RowParty> {
+    hunter.party.as_ref().map(|party| RowParty::Known(party.id))
 }
 
-fn giving_up_external_id(outcomes: &[Outcome]) -> Vec<UserId> {
+fn giving_up_external_id(outcomes: &[ImportPlan]) -> Vec<UserId> {
     let wanted: HashSet<_> = outcomes.iter().filter_map(|(line, _)| line.profile.external_id.as_ref()).collect();
-    let giving_up = |&(line, before): &Outcome| {
+    let giving_up = |&(line, before): &ImportPlan| {
         let old = before?.profile.external_id.as_ref()?;
         line.hunter.known().filter(|_| line.profile.external_id.as_ref() != Some(old) && wanted.contains(old))
     };
@@ -312,10 +312,14 @@ fn giving_up_external_id(outcomes: &[Outcome]) -> Vec<UserId> {
 }
 
 /// Only where rows are matched on their ids can one ask for another's username.
-fn check_usernames<'a>(outcomes: &[Outcome<'a>], unlisted: impl Iterator<Item = &'a Hunter>, problems: &mut Problems) {
+fn check_usernames<'a>(
+    outcomes: &[ImportPlan<'a>],
+    unlisted: impl Iterator<Item = &'a Hunter>,
+    problems: &mut Problems,
+) {
     let keeps =
-        |(line, before): &&Outcome| before.is_some_and(|hunter| hunter.profile.username == line.profile.username);
-    let (keepers, takers): (Vec<&Outcome>, Vec<_>) = outcomes.iter().partition(keeps);
+        |(line, before): &&ImportPlan| before.is_some_and(|hunter| hunter.profile.username == line.profile.username);
+    let (keepers, takers): (Vec<&ImportPlan>, Vec<_>) = outcomes.iter().partition(keeps);
     let keepers = unlisted.map(|hunter| &hunter.profile).chain(keepers.iter().map(|(line, _)| &line.profile));
     let mut owners: HashMap<_, _> =
         keepers.map(|profile| (identity(profile.username.as_str()), &profile.name)).collect();
@@ -327,11 +331,11 @@ fn check_usernames<'a>(outcomes: &[Outcome<'a>], unlisted: impl Iterator<Item = 
 }
 
 fn check_external_ids<'a>(
-    outcomes: &[Outcome<'a>],
+    outcomes: &[ImportPlan<'a>],
     unlisted: impl Iterator<Item = &'a Hunter>,
     problems: &mut Problems,
 ) {
-    let (keepers, takers): (Vec<&Outcome>, Vec<_>) = outcomes.iter().partition(|(line, before)| {
+    let (keepers, takers): (Vec<&ImportPlan>, Vec<_>) = outcomes.iter().partition(|(line, before)| {
         before.is_some_and(|hunter| hunter.profile.external_id == line.profile.external_id)
     });
     let keepers = unlisted.map(|hunter| &hunter.profile).chain(keepers.iter().map(|(line, _)| &line.profile));

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{KnownParty, Outcome, PartyRef, party_of};
+use super::{ImportPlan, KnownParty, RowParty, party_of};
 use crate::{
     domain::{
         guild::rulebook::Rulebook,
@@ -12,7 +12,7 @@ use crate::{
         },
         types::{
             ids::PartyId,
-            normalize::{fold_case, identity},
+            normalize::{identity, normalize_case},
             text::Name,
         },
     },
@@ -22,8 +22,8 @@ use crate::{
 pub struct Parties<'a> {
     known: &'a [KnownParty],
     new: Vec<Name>,
-    by_folded_name: HashMap<String, PartyRef>,
-    tallies: HashMap<PartyRef, Tally>,
+    by_folded_name: HashMap<String, RowParty>,
+    tallies: HashMap<RowParty, Tally>,
     /// The folded names of those that a known hunter's row names in vain.
     not_joined: HashSet<String>,
 }
@@ -40,7 +40,7 @@ struct Tally {
 impl<'a> Parties<'a> {
     pub fn new(known: &'a [KnownParty]) -> Self {
         let by_folded_name =
-            known.iter().map(|party| (fold_case(party.banner.name.as_str()), PartyRef::Known(party.id)));
+            known.iter().map(|party| (normalize_case(party.banner.name.as_str()), RowParty::Known(party.id)));
         Self {
             known,
             new: Vec::new(),
@@ -50,17 +50,17 @@ impl<'a> Parties<'a> {
         }
     }
 
-    pub fn named(&mut self, name: Name, row: u32) -> PartyRef {
-        let party = *self.by_folded_name.entry(fold_case(name.as_str())).or_insert_with(|| {
+    pub fn named(&mut self, name: Name, row: u32) -> RowParty {
+        let party = *self.by_folded_name.entry(normalize_case(name.as_str())).or_insert_with(|| {
             self.new.push(name);
-            PartyRef::New(self.new.len() - 1)
+            RowParty::New(self.new.len() - 1)
         });
         self.tally(party).named_in.get_or_insert(row);
         party
     }
 
     pub fn note_not_joined(&mut self, name: &Name) {
-        self.not_joined.insert(fold_case(name.as_str()));
+        self.not_joined.insert(normalize_case(name.as_str()));
     }
 
     /// A doubled, no-break or zero-width space cannot be seen in a cell, and would split one party in two.
@@ -70,7 +70,7 @@ impl<'a> Parties<'a> {
             self.known.iter().map(|party| (spaced(&party.banner.name), &party.banner.name)).collect();
         for (index, name) in self.new.iter().enumerate() {
             if let Some(other) = names.insert(spaced(name), name)
-                && let Some(row) = self.tallies.get(&PartyRef::New(index)).and_then(|tally| tally.named_in)
+                && let Some(row) = self.tallies.get(&RowParty::New(index)).and_then(|tally| tally.named_in)
             {
                 let message = format!(
                     "differs from \"{other}\" only in its spaces or invisible characters: write both the same way"
@@ -83,7 +83,7 @@ impl<'a> Parties<'a> {
     /// Checks every party whose members change. The `unlisted` hunters keep their places.
     pub fn check<'h>(
         &mut self,
-        outcomes: &[Outcome],
+        outcomes: &[ImportPlan],
         unlisted: impl Iterator<Item = &'h Hunter>,
         rules: &Rulebook,
         problems: &mut Problems,
@@ -95,15 +95,15 @@ impl<'a> Parties<'a> {
             self.tally(party).members += 1;
         }
 
-        let known = self.known.iter().map(|party| (PartyRef::Known(party.id), &party.banner.name, party.holds_a_quest));
-        let new = self.new.iter().enumerate().map(|(index, name)| (PartyRef::New(index), name, false));
+        let known = self.known.iter().map(|party| (RowParty::Known(party.id), &party.banner.name, party.holds_a_quest));
+        let new = self.new.iter().enumerate().map(|(index, name)| (RowParty::New(index), name, false));
         for (party, name, holds_a_quest) in new.chain(known) {
             let Some(&Tally { named_in, changed_in: Some(row), members }) = self.tallies.get(&party) else { continue };
             let verdict = check_idle(name, holds_a_quest)
                 .map_err(|refusal| format!("cannot change. {}", refusal.detail))
                 .and_then(|()| rules.party.check_size(members).map_err(|cause| format!("\"{name}\" {cause}")));
             if let Err(mut message) = verdict {
-                if self.not_joined.contains(&fold_case(name.as_str())) {
+                if self.not_joined.contains(&normalize_case(name.as_str())) {
                     message = message.trim_end_matches('.').to_owned();
                     message +=
                         &format!(". Known hunters do not join it, as their parties are kept{}", progress::hint());
@@ -116,7 +116,7 @@ impl<'a> Parties<'a> {
     /// The known parties whose members change, once they are checked.
     pub fn regrouped(&self) -> Vec<PartyId> {
         let changes =
-            |id: &PartyId| self.tallies.get(&PartyRef::Known(*id)).is_some_and(|tally| tally.changed_in.is_some());
+            |id: &PartyId| self.tallies.get(&RowParty::Known(*id)).is_some_and(|tally| tally.changed_in.is_some());
         self.known.iter().map(|party| party.id).filter(changes).collect()
     }
 
@@ -124,7 +124,7 @@ impl<'a> Parties<'a> {
         &self.new
     }
 
-    fn seat(&mut self, &(line, before): &Outcome, problems: &mut Problems) {
+    fn seat(&mut self, &(line, before): &ImportPlan, problems: &mut Problems) {
         let former = before.and_then(party_of);
         if former != line.party {
             for party in former.into_iter().chain(line.party) {
@@ -146,7 +146,7 @@ impl<'a> Parties<'a> {
         }
     }
 
-    fn tally(&mut self, party: PartyRef) -> &mut Tally {
+    fn tally(&mut self, party: RowParty) -> &mut Tally {
         self.tallies.entry(party).or_default()
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{KnownParty, PartyRef, Plan};
+use super::{KnownParty, Plan, RowParty};
 use crate::{
     domain::{
-        people::party::Banner,
+        people::party::PartyInfo,
         types::text::{ExternalId, Metadata, Name},
     },
     spreadsheet::{
@@ -19,8 +19,8 @@ const EXTERNAL_ID: &str = "party_external_id";
 const METADATA: &str = "party_metadata";
 
 pub struct Banners<'k> {
-    known: BTreeMap<PartyRef, &'k Banner>,
-    said: BTreeMap<PartyRef, Said>,
+    known: BTreeMap<RowParty, &'k PartyInfo>,
+    said: BTreeMap<RowParty, Said>,
 }
 
 /// Each value with the first row that gives it.
@@ -34,10 +34,10 @@ struct Said {
 
 impl<'k> Banners<'k> {
     pub fn new(known: &'k [KnownParty]) -> Self {
-        Self { known: known.iter().map(|it| (PartyRef::Known(it.id), &it.banner)).collect(), said: BTreeMap::new() }
+        Self { known: known.iter().map(|it| (RowParty::Known(it.id), &it.banner)).collect(), said: BTreeMap::new() }
     }
 
-    pub fn read(&mut self, row: &Row, party: Option<PartyRef>, former: Option<PartyRef>) {
+    pub fn read(&mut self, row: &Row, party: Option<RowParty>, former: Option<RowParty>) {
         if !row.has_column(EXTERNAL_ID) && !row.has_column(METADATA) {
             return;
         }
@@ -62,9 +62,9 @@ impl<'k> Banners<'k> {
 
     /// Gives the rows that change a known party, with what they change.
     pub fn settle(mut self, new: &[Name], plan: &mut Plan, problems: &mut Problems) -> HashMap<u32, Vec<FieldChange>> {
-        let blank = |name: &Name| Banner { name: name.clone(), external_id: None, metadata: Metadata::default() };
+        let blank = |name: &Name| PartyInfo { name: name.clone(), external_id: None, metadata: Metadata::default() };
         let known = self.known.iter().map(|(party, banner)| (*party, (*banner).clone()));
-        let all = known.chain(new.iter().enumerate().map(|(index, name)| (PartyRef::New(index), blank(name))));
+        let all = known.chain(new.iter().enumerate().map(|(index, name)| (RowParty::New(index), blank(name))));
         let (mut rows, mut owners) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
         for (party, mut banner) in all {
             let Said { external_id, metadata, cleared_in } = self.said.remove(&party).unwrap_or_default();
@@ -95,12 +95,12 @@ impl<'k> Banners<'k> {
                 problems.push(Problem::in_cell(row, EXTERNAL_ID, format!("already belongs to {owner}")));
             }
             match party {
-                PartyRef::New(_) => plan.new_parties.push(banner),
-                PartyRef::Known(id) if is_changed || id_row.is_some() => {
+                RowParty::New(_) => plan.new_parties.push(banner),
+                RowParty::Known(id) if is_changed || id_row.is_some() => {
                     plan.changed_parties.push((id, banner));
                     plan.affected_parties.push(id);
                 }
-                PartyRef::Known(_) => {}
+                RowParty::Known(_) => {}
             }
         }
         rows

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{HunterRef, Known, Line, lines::Directory};
+use super::{Known, Line, RowHunter, lines::Directory};
 use crate::{
     domain::{auth::permission::Permissions, people::hunter::Hunter},
     spreadsheet::{Problem, Problems},
@@ -23,17 +23,17 @@ pub fn settle(
     let listed = Directory::of(lines.iter().map(|line| (&line.profile.username, line.hunter)));
     for (place, username) in named {
         let Some(line) = lines.get_mut(*place) else { continue };
-        line.player = listed.find(username).or_else(|| Some(HunterRef::Known(stored.find(username)?.id)));
+        line.player = listed.find(username).or_else(|| Some(RowHunter::Known(stored.find(username)?.id)));
         if line.player.is_none() {
             object(line, format!("names {username}, who is neither in the guild nor in the file"));
         }
     }
 
-    let before = known.hunters.iter().map(|it| (HunterRef::Known(it.id), it.station.player.map(HunterRef::Known)));
+    let before = known.hunters.iter().map(|it| (RowHunter::Known(it.id), it.station.player.map(RowHunter::Known)));
     let player_of: HashMap<_, _> = before.chain(lines.iter().map(|line| (line.hunter, line.player))).collect();
     let players: HashSet<_> = player_of.values().flatten().collect();
     let officers = known.hunters.iter().filter(|hunter| hunter.station.permissions != Permissions::NONE);
-    let officers: HashSet<_> = officers.map(|hunter| HunterRef::Known(hunter.id)).collect();
+    let officers: HashSet<_> = officers.map(|hunter| RowHunter::Known(hunter.id)).collect();
     for line in lines.iter() {
         let fault = match line.player {
             None => continue,

@@ -4,19 +4,19 @@ use super::{LOOT, REQUIRES, parts};
 use crate::{
     domain::{
         guild::rulebook::Rules,
-        quest::{Notice, Terms, objective::Target, options::Extras},
+        quest::{QuestDefinition, Terms, objective::Target, options::QuestOptions},
     },
     spreadsheet::cells::date_time::to_the_second,
 };
 
 /// Without the external id. Loot and prerequisites are given by their ids.
-pub fn cells(notice: &Notice, rules: &Rules) -> [(&'static str, Option<String>); 24] {
+pub fn cells(notice: &QuestDefinition, rules: &Rules) -> [(&'static str, Option<String>); 24] {
     fn text(value: Option<impl ToString>) -> Option<String> {
         value.map(|value| value.to_string()).filter(|text| !text.is_empty())
     }
-    let Notice { title, description, external_id: _, metadata, terms } = notice;
+    let QuestDefinition { title, description, external_id: _, metadata, terms } = notice;
     let Terms { objective, reward, renown, needs_review, time_limit, extras } = terms;
-    let Extras { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each } = extras;
+    let QuestOptions { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each } = extras;
     let target = objective.target();
     let (name, herb, goods, monster) = parts(target);
     [

@@ -9,7 +9,7 @@ use super::{definition::cells, external_id, is_played};
 use crate::{
     domain::{
         guild::rulebook::Rules,
-        quest::{Notice, Quest, state::QuestState},
+        quest::{Quest, QuestDefinition, state::QuestState},
         types::{
             normalize::searchable,
             text::{ExternalId, Name},
@@ -75,7 +75,7 @@ impl Matches {
     }
 
     /// Each quest is matched once, so three equal rows stay three quests.
-    pub fn take(&mut self, row: u32, notice: &Notice, rules: &Rules) -> Match {
+    pub fn take(&mut self, row: u32, notice: &QuestDefinition, rules: &Rules) -> Match {
         if self.unmatched.is_empty() {
             return Match::None;
         }
@@ -99,7 +99,7 @@ impl Matches {
     }
 
     /// Settling a quest may change what it pays.
-    fn fingerprint(&self, notice: &Notice, rules: &Rules, is_completed: bool) -> u64 {
+    fn fingerprint(&self, notice: &QuestDefinition, rules: &Rules, is_completed: bool) -> u64 {
         let mut hasher = DefaultHasher::new();
         for (field, cell) in cells(notice, rules) {
             let is_settled = is_completed && ["reward", "renown_reward"].contains(&field);

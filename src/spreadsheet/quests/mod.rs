@@ -21,9 +21,9 @@ use crate::domain::{
     error::{FieldError, Objection},
     guild::rulebook::{Renown, Rules},
     quest::{
-        NewQuest, Notice, Quest, QuestChanges, Terms, TimeLimit,
+        NewQuest, Quest, QuestChanges, QuestDefinition, Terms, TimeLimit,
         objective::{Objective, QuestType, Target},
-        options::Extras,
+        options::QuestOptions,
         state::QuestState,
     },
     types::{
@@ -99,7 +99,7 @@ const CLASSIC_LAYOUT: Layout = Layout {
 pub struct Line<'q> {
     pub row: u32,
     pub before: Option<&'q Quest>,
-    pub notice: Notice,
+    pub notice: QuestDefinition,
 }
 
 impl Line<'_> {
@@ -195,7 +195,7 @@ impl<'l> Reader<'l> {
         batch
     }
 
-    fn add_unless_matched(&mut self, row: &Row, notice: Notice, batch: &mut Batch) {
+    fn add_unless_matched(&mut self, row: &Row, notice: QuestDefinition, batch: &mut Batch) {
         match self.matches.take(row.number(), &notice, &self.rules) {
             Match::Open => batch.unchanged += 1,
             Match::Completed => {
@@ -215,7 +215,7 @@ impl<'l> Reader<'l> {
     }
 
     /// The quest as the row wants it; none if the row has noted a problem. `known` has the row's external id.
-    pub(super) fn notice(&mut self, row: &Row, known: Option<&Quest>) -> Option<Notice> {
+    pub(super) fn notice(&mut self, row: &Row, known: Option<&Quest>) -> Option<QuestDefinition> {
         if known.is_some() {
             row.drop_defaults();
         }
@@ -349,7 +349,7 @@ fn changed_term(terms: &Terms, changes: &QuestChanges) -> &'static str {
     }
 }
 
-fn changed_extras(old: &Extras, changes: &QuestChanges) -> Vec<&'static str> {
+fn changed_extras(old: &QuestOptions, changes: &QuestChanges) -> Vec<&'static str> {
     fn differs<T: PartialEq>(change: &Change<T>, old: &T) -> bool {
         change.value().is_some_and(|new| new != old)
     }

@@ -6,7 +6,7 @@ use crate::{
         economy::money::Amount,
         guild::rulebook::Rules,
         quest::objective::{
-            Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Target, check_type, type_named,
+            Custom, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Target, check_type, type_named,
         },
         types::text::Name,
     },
@@ -65,7 +65,7 @@ pub fn objective(row: &Row, stored: Option<&Objective>, rules: &Rules) -> Option
             // People write a rank's name as often as its key.
             let named = rules.all_ranks().find(|known| known.name.eq_ignore_ascii_case(rank.as_str()));
             let known = rules.rank_keyed(rank.as_str()).ok().or(named);
-            Target::Errand(Errand { name: name?, rank: known.map_or(rank.into(), |known| known.key.clone()), kind })
+            Target::Errand(Custom { name: name?, rank: known.map_or(rank.into(), |known| known.key.clone()), kind })
         }
         QuestType::Gathering => {
             let mut value = herb.and_then(|herb| herb.value);

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{external_id, is_played};
 use crate::{
     domain::{
-        economy::item::{Item, MAX_QUANTITY, Stack},
+        economy::item::{Item, ItemQuantity, MAX_QUANTITY},
         quest::{
             QuestChanges,
             options::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
@@ -129,7 +129,7 @@ impl Links {
             };
             let quantity =
                 within(*quantity, 1, MAX_QUANTITY).map_err(|cause| format!("has a quantity that {cause}"))?;
-            Ok(Stack { item: *item.ok_or_else(unknown)?, quantity })
+            Ok(ItemQuantity { item: *item.ok_or_else(unknown)?, quantity })
         };
         let entries = list::counted(text)?;
         let stacks = entries.iter().map(stack).collect::<Result<Vec<_>, String>>()?;

@@ -18,7 +18,7 @@ use crate::{
         hero::{Class, Hero},
         types::ids::UserId,
     },
-    store::{Result, db::column::array_text, event::audience_numbers, idempotency::Receipt},
+    store::{Result, db::column::array_text, event::audience_numbers, idempotency::StoredResponse},
 };
 
 #[derive(Serialize, Default)]
@@ -120,8 +120,8 @@ struct ReceiptRow<'a> {
     location: Option<&'a str>,
 }
 
-impl<'a> From<Receipt<'a>> for ReceiptRow<'a> {
-    fn from(Receipt { request, relied_on, answer }: Receipt<'a>) -> Self {
+impl<'a> From<StoredResponse<'a>> for ReceiptRow<'a> {
+    fn from(StoredResponse { request, relied_on, answer }: StoredResponse<'a>) -> Self {
         Self {
             lock: request.lock_number(),
             user_id: request.owner,

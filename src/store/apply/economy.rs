@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use crate::domain::{
-    change_set::{EarnedAward, GearMove, Outcome},
+    change_set::{ChangeSet, EarnedAward, GearMove},
     economy::{
         item::ItemMove,
         ledger::{AccountKind, TransferKind},
@@ -131,7 +131,7 @@ struct Side<'a> {
     still_to_come: i64,
 }
 
-pub fn entries<'a>(outcome: &'a Outcome, actor: Option<&'a Actor>) -> Vec<EntryRow<'a>> {
+pub fn entries<'a>(outcome: &'a ChangeSet, actor: Option<&'a Actor>) -> Vec<EntryRow<'a>> {
     let mut later = HashMap::<_, i64>::new();
     let mut rows = Vec::new();
     for movement in outcome.entries().rev() {

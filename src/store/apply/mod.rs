@@ -11,9 +11,9 @@ use diesel::{connection::SimpleConnection, prelude::*, sql_types::Text};
 use sha2::{Digest, Sha256};
 
 use self::document::Document;
-use super::{Db, Result, db::statement::one, idempotency::Receipt};
+use super::{Db, Result, db::statement::one, idempotency::StoredResponse};
 use crate::domain::{
-    change_set::Outcome,
+    change_set::ChangeSet,
     event::Actor,
     guild::rulebook::Rules,
     types::{ids::GuildId, text::Name},
@@ -53,8 +53,8 @@ pub struct Applied {
 pub struct Change<'a> {
     /// `None` for the clock.
     pub actor: Option<&'a Actor>,
-    pub outcome: &'a Outcome,
-    pub receipt: Option<Receipt<'a>>,
+    pub outcome: &'a ChangeSet,
+    pub receipt: Option<StoredResponse<'a>>,
 }
 
 /// One round trip, which outside a transaction is one by itself. It fails unless `rules` are still the guild's.
@@ -64,8 +64,8 @@ pub fn apply(
     guild: GuildId,
     rules: Option<&Rules>,
     actor: Option<&Actor>,
-    outcome: &Outcome,
-    receipt: Option<Receipt>,
+    outcome: &ChangeSet,
+    receipt: Option<StoredResponse>,
 ) -> Result<Applied> {
     let (entry, at) = write(db, guild, rules, &[Change { actor, outcome, receipt }], None)?;
     let via = actor.and_then(|actor| actor.via.as_ref()).map(|sender| sender.name.clone());

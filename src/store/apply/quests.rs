@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use crate::domain::{
-    change_set::Outcome,
+    change_set::ChangeSet,
     economy::money::Coppers,
     guild::rulebook::{Rank, Renown},
     quest::{
@@ -33,7 +33,7 @@ pub struct QuestParts<'a> {
 }
 
 impl<'a> QuestParts<'a> {
-    pub fn add(&mut self, outcome: &'a Outcome) {
+    pub fn add(&mut self, outcome: &'a ChangeSet) {
         self.quests.extend(outcome.advanced.iter().map(ProgressRow::from));
         let Some(quest @ Quest { id, version, progress, .. }) = &outcome.quest else { return };
         match (&quest.run, outcome.standing) {

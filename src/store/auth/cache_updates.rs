@@ -5,7 +5,7 @@ use crate::{
     store::{Db, Result, db::statement::one},
 };
 
-pub struct Bulletin {
+pub struct CacheUpdates {
     pub revoked: Vec<CredentialId>,
     /// Guilds, each with the number of its edition.
     pub editions: Vec<(GuildId, i64)>,
@@ -21,7 +21,7 @@ const SINCE: &str = "
     FROM guilds WHERE edition_transaction >= :mark";
 
 /// All that a reader may have missed since `mark`.
-pub fn since(db: &mut Db, mark: i64) -> Result<Bulletin> {
+pub fn since(db: &mut Db, mark: i64) -> Result<CacheUpdates> {
     let (revoked, guilds, editions, mark): (_, Vec<GuildId>, Vec<i64>, _) = one(db, SINCE, &[("mark", &mark)])?;
-    Ok(Bulletin { revoked, editions: guilds.into_iter().zip(editions).collect(), mark })
+    Ok(CacheUpdates { revoked, editions: guilds.into_iter().zip(editions).collect(), mark })
 }

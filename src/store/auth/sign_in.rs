@@ -15,7 +15,7 @@ use crate::{
     store::{
         Db, Error, Result,
         db::expression::{clock, from_now, plus_zero},
-        people::{invitation, status::Makers},
+        people::{invitation, status::Issuers},
         schema::{refresh_tokens, sign_ins, users},
     },
 };
@@ -92,7 +92,7 @@ fn oldest<Id>(mut rows: Vec<(Id, DateTime<Utc>)>, keep: usize) -> Vec<Id> {
 }
 
 /// At the limit, it ends the sign-in that was refreshed longest ago. The account must be locked.
-pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<&Makers>) -> Result<CredentialId> {
+pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<&Issuers>) -> Result<CredentialId> {
     let theirs = sign_ins::table
         .filter(plus_zero(sign_ins::guild_id).eq(guild.0).and(sign_ins::user_id.eq(user.0)))
         .filter(sign_ins::minted.eq(minted_by.is_some()));
@@ -104,7 +104,7 @@ pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<&Maker
         sign_ins::user_id.eq(user.0),
         sign_ins::api_key_id.eq(minted_by.and_then(|makers| makers.key).map(|key| key.0)),
         sign_ins::minted.eq(minted_by.is_some()),
-        sign_ins::makers.eq(minted_by.map(Makers::officer_ids).unwrap_or_default()),
+        sign_ins::makers.eq(minted_by.map(Issuers::officer_ids).unwrap_or_default()),
         sign_ins::expires_at.eq(clock()),
     );
     Ok(diesel::insert_into(sign_ins::table).values(row).returning(sign_ins::id).get_result(db)?)

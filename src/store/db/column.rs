@@ -15,7 +15,7 @@ use crate::domain::{
         ledger::{AccountKind, TransferKind},
         money::Coppers,
     },
-    event::Mention,
+    event::HunterRef,
     guild::Role,
     hero::{Class, PotionSize, gear::Slot},
     quest::{
@@ -124,15 +124,15 @@ wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.reveal(); [] WebhookUrl);
 
 /// One value, `(id, name, external_id)`, so that a subquery can give it.
-type MentionSql = Record<(BigInt, Text, Nullable<Text>)>;
+type HunterRefSql = Record<(BigInt, Text, Nullable<Text>)>;
 
-impl Typed for Mention {
-    type Sql = MentionSql;
+impl Typed for HunterRef {
+    type Sql = HunterRefSql;
 }
 
-impl FromSql<MentionSql, Pg> for Mention {
+impl FromSql<HunterRefSql, Pg> for HunterRef {
     fn from_sql(raw: PgValue<'_>) -> deserialize::Result<Self> {
-        let (id, name, external_id) = <(UserId, Name, Option<ExternalId>) as FromSql<MentionSql, Pg>>::from_sql(raw)?;
+        let (id, name, external_id) = <(UserId, Name, Option<ExternalId>) as FromSql<HunterRefSql, Pg>>::from_sql(raw)?;
         Ok(Self { id, name, external_id })
     }
 }

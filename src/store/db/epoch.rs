@@ -31,7 +31,7 @@ struct Status {
 }
 
 fn not_ready(cause: &str) -> Error {
-    Error::Away(format!(
+    Error::Unavailable(format!(
         "{cause}; finish the restore, and run `guildhall migrate` if its data is from an older version"
     ))
 }

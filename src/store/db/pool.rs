@@ -119,7 +119,7 @@ impl Pool {
                 Err(cause) => {
                     drop(slot);
                     if generation.state().connections == 0 || started.elapsed() > PATIENCE {
-                        return Err(Error::Away(cause));
+                        return Err(Error::Unavailable(cause));
                     }
                     std::thread::sleep(GLANCE);
                 }
@@ -155,7 +155,7 @@ impl Pool {
         if let Some((_, cause)) = lately {
             return Err(cause);
         }
-        let cause = |error| if let Error::Away(cause) = error { cause } else { error.to_string() };
+        let cause = |error| if let Error::Unavailable(cause) = error { cause } else { error.to_string() };
         let opened = Connection::open(&self.url).map_err(cause);
         let failure = opened.as_ref().err().map(|cause| (Instant::now(), cause.clone()));
         let known = std::mem::replace(&mut *self.failure.lock(), failure);

@@ -6,7 +6,7 @@ use diesel::prelude::*;
 use crate::{
     domain::{
         economy::{
-            item::{Catalog, Item, ItemEntry, Label, Lot},
+            item::{Catalog, Item, ItemEntry, ItemInfo, NamedItemQuantity},
             ledger::TransferKind,
         },
         types::{
@@ -39,13 +39,13 @@ pub(in crate::store) struct ItemRow {
 
 impl From<ItemRow> for Item {
     fn from(ItemRow { id, name, description, tradable, external_id, metadata }: ItemRow) -> Self {
-        Self { id, label: Label { name, description, tradable, external_id, metadata: Metadata::stored(metadata) } }
+        Self { id, label: ItemInfo { name, description, tradable, external_id, metadata: Metadata::stored(metadata) } }
     }
 }
 
 #[derive(Insertable, AsChangeset)]
 #[diesel(table_name = items, treat_none_as_null = true)]
-pub(in crate::store) struct LabelRow<'a> {
+pub(in crate::store) struct ItemInfoRow<'a> {
     name: &'a str,
     name_key: String,
     search_key: String,
@@ -55,8 +55,8 @@ pub(in crate::store) struct LabelRow<'a> {
     metadata: Option<&'a str>,
 }
 
-impl<'a> From<&'a Label> for LabelRow<'a> {
-    fn from(label: &'a Label) -> Self {
+impl<'a> From<&'a ItemInfo> for ItemInfoRow<'a> {
+    fn from(label: &'a ItemInfo) -> Self {
         let name = label.name.as_str();
         Self {
             name,
@@ -70,13 +70,13 @@ impl<'a> From<&'a Label> for LabelRow<'a> {
     }
 }
 
-pub fn insert(db: &mut Db, guild: GuildId, label: &Label) -> Result<ItemId> {
-    let row = (items::guild_id.eq(guild.0), LabelRow::from(label));
+pub fn insert(db: &mut Db, guild: GuildId, label: &ItemInfo) -> Result<ItemId> {
+    let row = (items::guild_id.eq(guild.0), ItemInfoRow::from(label));
     Ok(diesel::insert_into(items::table).values(row).returning(items::id).get_result(db)?)
 }
 
 pub fn update(db: &mut Db, guild: GuildId, item: &Item) -> Result<()> {
-    diesel::update(items::table.find((guild.0, item.id.0))).set(LabelRow::from(&item.label)).execute(db)?;
+    diesel::update(items::table.find((guild.0, item.id.0))).set(ItemInfoRow::from(&item.label)).execute(db)?;
     Ok(())
 }
 
@@ -134,10 +134,16 @@ const BAG: &str = "
     ORDER BY item_id + 0 LIMIT :rows";
 
 /// By item. `most` rows, or else all.
-pub fn bag(db: &mut Db, guild: GuildId, hunter: UserId, after: i64, most: Option<i64>) -> Result<Vec<Lot>> {
+pub fn bag(
+    db: &mut Db,
+    guild: GuildId,
+    hunter: UserId,
+    after: i64,
+    most: Option<i64>,
+) -> Result<Vec<NamedItemQuantity>> {
     let found: Vec<(ItemId, String, i64)> =
         rows(db, BAG, &[("guild", &guild), ("hunter", &hunter), ("after", &after), ("rows", &most)])?;
-    Ok(found.into_iter().map(|(item_id, name, quantity)| Lot { item_id, name, quantity }).collect())
+    Ok(found.into_iter().map(|(item_id, name, quantity)| NamedItemQuantity { item_id, name, quantity }).collect())
 }
 
 #[derive(Queryable, Selectable)]
@@ -178,7 +184,7 @@ pub fn history(db: &mut Db, guild: GuildId, hunter: UserId, window: Window) -> R
             quest_id,
             created_at,
         } = row;
-        let lot = Lot { item_id, name: item_name, quantity };
+        let lot = NamedItemQuantity { item_id, name: item_name, quantity };
         ItemEntry { id, kind, lot, quantity_after, memo: shared_memo.or(memo), quest: quest_id, created_at }
     }))
 }

@@ -3,7 +3,7 @@
 use crate::{
     domain::{
         economy::{
-            leaderboard::{Contest, LeaderboardOrder, Standing},
+            leaderboard::{Leaderboard, LeaderboardOrder, Score},
             money::Coppers,
         },
         guild::rulebook::Rules,
@@ -55,7 +55,7 @@ const BY_MONEY: &str = "
     FROM purses WHERE guild_id = :guild AND balance >= 0";
 
 /// The query, after the contest's `scores`.
-fn on_scores(contest: Contest, query: &str) -> String {
+fn on_scores(contest: Leaderboard, query: &str) -> String {
     let scores = match (contest.span, contest.by) {
         (Some(_), LeaderboardOrder::Quests) => BY_QUESTS_IN_PERIOD,
         (Some(_), LeaderboardOrder::Renown) => BY_RENOWN_IN_PERIOD,
@@ -78,7 +78,7 @@ const PAGE: &str = "
     ) best, LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = hunter_id OFFSET 0) users
     ORDER BY -score, hunter_id";
 
-pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, contest: Contest, window: Window) -> Result<Page<Standing>> {
+pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, contest: Leaderboard, window: Window) -> Result<Page<Score>> {
     let (from, until) = contest.span.unzip();
     let found: Vec<(HunterRow, i64, Coppers, i64, i64)> = rows(
         db,
@@ -93,7 +93,7 @@ pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, contest: Contest, window
             ("rows", &window.rows()),
         ],
     )?;
-    let lines = found.into_iter().map(|(hunter, score, earned, quests_completed, renown)| Standing {
+    let lines = found.into_iter().map(|(hunter, score, earned, quests_completed, renown)| Score {
         hunter: hunter.under(rules),
         score,
         earned,
@@ -109,7 +109,7 @@ const AHEAD: &str = "
         AND hunter_id NOT IN (SELECT id FROM users WHERE guild_id = :guild AND retired)";
 
 /// How many have a higher score than this line, and how many are listed before it.
-pub fn count_ahead(db: &mut Db, guild: GuildId, contest: Contest, line: &Standing) -> Result<(i64, i64)> {
+pub fn count_ahead(db: &mut Db, guild: GuildId, contest: Leaderboard, line: &Score) -> Result<(i64, i64)> {
     let (from, until) = contest.span.unzip();
     one(
         db,
@@ -126,7 +126,7 @@ const UPWARDS: &str = "
     ORDER BY -score DESC, hunter_id DESC LIMIT :rows";
 
 /// The window that has the hunter in its middle, if they are listed.
-pub fn around(db: &mut Db, guild: GuildId, contest: Contest, hunter: UserId, limit: u16) -> Result<Option<Window>> {
+pub fn around(db: &mut Db, guild: GuildId, contest: Leaderboard, hunter: UserId, limit: u16) -> Result<Option<Window>> {
     let ((from, until), above) = (contest.span.unzip(), limit / 2);
     let upwards: Vec<(i64, i64)> = rows(
         db,

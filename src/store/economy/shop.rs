@@ -6,7 +6,7 @@ use crate::{
     domain::{
         economy::{
             money::Amount,
-            shop::{Offer, ShopItem, Ware},
+            shop::{Listing, ShopItem, Ware},
         },
         hero::{
             Count, PotionSize,
@@ -53,13 +53,13 @@ impl TryFrom<ItemRow> for ShopItem {
             (.., Some(slot), Some(name), Some(defense)) => Ware::Gear(Pattern { slot, name, defense }),
             _ => return Err(diesel::result::Error::DeserializationError("a shop item has no ware".into()).into()),
         };
-        Ok(Self { id: row.id, offer: Offer { ware, price_coppers: row.price, stock: row.stock } })
+        Ok(Self { id: row.id, offer: Listing { ware, price_coppers: row.price, stock: row.stock } })
     }
 }
 
 #[derive(Insertable, AsChangeset)]
 #[diesel(table_name = shop_items, treat_none_as_null = true)]
-struct OfferRow<'a> {
+struct ListingRow<'a> {
     price: i64,
     stock: Option<i64>,
     potion_size: Option<&'a str>,
@@ -69,8 +69,8 @@ struct OfferRow<'a> {
     item_id: Option<i64>,
 }
 
-impl<'a> From<&'a Offer> for OfferRow<'a> {
-    fn from(offer: &'a Offer) -> Self {
+impl<'a> From<&'a Listing> for ListingRow<'a> {
+    fn from(offer: &'a Listing) -> Self {
         let (potion_size, pattern, item_id) = match &offer.ware {
             Ware::Potion(size) => (Some(size.as_str()), None, None),
             Ware::Gear(pattern) => (None, Some(pattern), None),
@@ -88,13 +88,13 @@ impl<'a> From<&'a Offer> for OfferRow<'a> {
     }
 }
 
-pub fn insert(db: &mut Db, guild: GuildId, offer: &Offer) -> Result<ListingId> {
-    let row = (shop_items::guild_id.eq(guild.0), OfferRow::from(offer));
+pub fn insert(db: &mut Db, guild: GuildId, offer: &Listing) -> Result<ListingId> {
+    let row = (shop_items::guild_id.eq(guild.0), ListingRow::from(offer));
     Ok(diesel::insert_into(shop_items::table).values(row).returning(shop_items::id).get_result(db)?)
 }
 
 pub fn update(db: &mut Db, guild: GuildId, item: &ShopItem) -> Result<()> {
-    diesel::update(shop_items::table.find((guild.0, item.id.0))).set(OfferRow::from(&item.offer)).execute(db)?;
+    diesel::update(shop_items::table.find((guild.0, item.id.0))).set(ListingRow::from(&item.offer)).execute(db)?;
     Ok(())
 }
 

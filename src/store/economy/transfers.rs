@@ -7,7 +7,7 @@ use crate::{
         economy::{
             item::Catalog,
             money::Coppers,
-            transfers::{Dealing, Owner},
+            transfers::{Dealing, Holdings},
         },
         guild::rulebook::Rules,
         types::{
@@ -41,7 +41,7 @@ pub fn open(
     hunters: &[UserId],
     items: &[ItemId],
     gear: &[GearId],
-) -> Result<(Dealing, Vec<Owner>)> {
+) -> Result<(Dealing, Vec<Holdings>)> {
     type Row = (
         HunterRow,
         Version,
@@ -61,7 +61,7 @@ pub fn open(
     for (hunter, version, earned, (held, quantities), (pieces, names), (known, item_names, tradable)) in found {
         catalog.0.extend(known.into_iter().zip(item_names.into_iter().zip(tradable)));
         let (items, gear) = (held.into_iter().zip(quantities).collect(), pieces.into_iter().zip(names).collect());
-        owners.push(Owner { hunter: hunter.under(rules), version, earned, items, gear });
+        owners.push(Holdings { hunter: hunter.under(rules), version, earned, items, gear });
     }
     Ok((Dealing::new(rules, catalog), owners))
 }

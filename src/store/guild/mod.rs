@@ -11,7 +11,7 @@ use super::{
     schema::{guilds, settings, users},
 };
 use crate::domain::{
-    guild::{Charter, Guild, GuildMaster, Role, rulebook::Preset},
+    guild::{Guild, GuildMaster, GuildSetup, Role, rulebook::Preset},
     people::hunter::Age,
     types::{
         ids::GuildId,
@@ -37,7 +37,7 @@ pub fn save_settings(db: &mut Db, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-pub fn insert(db: &mut Db, charter: &Charter, password_hash: &str) -> Result<GuildId> {
+pub fn insert(db: &mut Db, charter: &GuildSetup, password_hash: &str) -> Result<GuildId> {
     let guild: GuildId = diesel::insert_into(guilds::table)
         .values((guilds::slug.eq(charter.slug.as_str()), guilds::name.eq(charter.name.as_str())))
         .returning(guilds::id)

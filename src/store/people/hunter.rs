@@ -2,11 +2,11 @@
 
 use diesel::prelude::*;
 
-use super::status::StationRow;
+use super::status::StatusRow;
 use crate::{
     domain::{
         economy::money::Coppers,
-        event::Mention,
+        event::HunterRef,
         guild::{
             Role,
             rulebook::{Rank, Rules},
@@ -60,7 +60,7 @@ pub(in crate::store) struct HunterRow {
         .single_value())]
     party_name: Option<Name>,
     #[diesel(embed)]
-    station: StationRow,
+    station: StatusRow,
 }
 
 impl Typed for HunterRow {
@@ -171,10 +171,10 @@ pub fn find_all(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[UserId]) -> R
 }
 
 /// Keeps others from changing or deleting the hunter, their gear or whether they have a hero, and gives their name.
-pub fn lock(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Mention>> {
+pub fn lock(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<HunterRef>> {
     let hunter = users::table.find((guild.0, id.0)).filter(users::role.eq(Role::Hunter.as_str()));
     let found = hunter.select((users::name, users::external_id)).for_no_key_update().get_result(db).optional()?;
-    Ok(found.map(|(name, external_id)| Mention { id, name, external_id }))
+    Ok(found.map(|(name, external_id)| HunterRef { id, name, external_id }))
 }
 
 pub fn exists(db: &mut Db, guild: GuildId, id: UserId) -> Result<bool> {
@@ -183,9 +183,9 @@ pub fn exists(db: &mut Db, guild: GuildId, id: UserId) -> Result<bool> {
 }
 
 /// Of a hunter or the Guild Master.
-pub fn mention(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<Mention>> {
+pub fn mention(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<HunterRef>> {
     let found = users::table.find((guild.0, id.0)).select((users::name, users::external_id)).first(db).optional()?;
-    Ok(found.map(|(name, external_id)| Mention { id, name, external_id }))
+    Ok(found.map(|(name, external_id)| HunterRef { id, name, external_id }))
 }
 
 #[derive(Debug, Clone, Default)]

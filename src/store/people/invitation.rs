@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use diesel::{dsl, prelude::*};
 
-use super::status::Makers;
+use super::status::Issuers;
 use crate::{
     domain::{
         auth::permission::Permissions,
@@ -52,7 +52,7 @@ pub fn insert(
     guild: GuildId,
     links: &[(Invitee, [u8; 32])],
     seconds: i64,
-    makers: &Makers,
+    makers: &Issuers,
 ) -> Result<Vec<Invitation>> {
     let columns = |invitee: &Invitee| match invitee {
         Invitee::Hunter(hunter) => (Some(*hunter), None, Some(1)),

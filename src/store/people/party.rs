@@ -7,7 +7,7 @@ use crate::{
         guild::rulebook::Rules,
         people::{
             hunter::HunterPower,
-            party::{Banner, Member, Party},
+            party::{Member, Party, PartyInfo},
         },
         quest::party_suggestion::Sample,
         types::{
@@ -52,7 +52,7 @@ fn with_members(db: &mut Db, guild: GuildId, rules: &Rules, found: Vec<PartyRow>
     members.sort_by_key(|(_, (id, ..))| *id);
     let party = |PartyRow { id, name, external_id, metadata }| Party {
         id,
-        banner: Banner { name, external_id, metadata: Metadata::stored(metadata) },
+        banner: PartyInfo { name, external_id, metadata: Metadata::stored(metadata) },
         members: members.extract_if(.., |(party, _)| *party == Some(id)).map(|(_, row)| member(row, rules)).collect(),
         rules: rules.clone(),
     };
@@ -61,7 +61,7 @@ fn with_members(db: &mut Db, guild: GuildId, rules: &Rules, found: Vec<PartyRow>
 
 #[derive(Insertable, AsChangeset)]
 #[diesel(table_name = parties, treat_none_as_null = true)]
-pub(in crate::store) struct BannerRow<'a> {
+pub(in crate::store) struct PartyInfoRow<'a> {
     name: &'a str,
     /// It changes only with the name, since a twin from before `identity` has a key of its own.
     #[diesel(skip_update)]
@@ -70,8 +70,8 @@ pub(in crate::store) struct BannerRow<'a> {
     metadata: Option<&'a str>,
 }
 
-impl<'a> From<&'a Banner> for BannerRow<'a> {
-    fn from(banner: &'a Banner) -> Self {
+impl<'a> From<&'a PartyInfo> for PartyInfoRow<'a> {
+    fn from(banner: &'a PartyInfo) -> Self {
         Self {
             name: banner.name.as_str(),
             name_key: identity(banner.name.as_str()),
@@ -81,15 +81,15 @@ impl<'a> From<&'a Banner> for BannerRow<'a> {
     }
 }
 
-pub fn insert(db: &mut Db, guild: GuildId, banner: &Banner) -> Result<PartyId> {
-    let row = (parties::guild_id.eq(guild.0), BannerRow::from(banner));
+pub fn insert(db: &mut Db, guild: GuildId, banner: &PartyInfo) -> Result<PartyId> {
+    let row = (parties::guild_id.eq(guild.0), PartyInfoRow::from(banner));
     Ok(diesel::insert_into(parties::table).values(row).returning(parties::id).get_result(db)?)
 }
 
-pub fn update(db: &mut Db, guild: GuildId, id: PartyId, banner: &Banner) -> Result<()> {
+pub fn update(db: &mut Db, guild: GuildId, id: PartyId, banner: &PartyInfo) -> Result<()> {
     let renamed = parties::table.find((guild.0, id.0)).filter(parties::name.ne(banner.name.as_str()));
     diesel::update(renamed).set(parties::name_key.eq(identity(banner.name.as_str()))).execute(db)?;
-    diesel::update(parties::table.find((guild.0, id.0))).set(BannerRow::from(banner)).execute(db)?;
+    diesel::update(parties::table.find((guild.0, id.0))).set(PartyInfoRow::from(banner)).execute(db)?;
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use diesel::{prelude::*, sql_types::Text};
 use crate::{
     domain::{
         auth::permission::{Permission, Permissions},
-        people::hunter::{Named, Station},
+        people::hunter::{HunterKey, HunterStatus},
         types::{
             ids::{CredentialId, GuildId, UserId},
             text::Name,
@@ -24,7 +24,7 @@ use crate::{
 
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = users)]
-pub(in crate::store) struct StationRow {
+pub(in crate::store) struct StatusRow {
     permissions: Permissions,
     player_id: Option<UserId>,
     retired: bool,
@@ -32,12 +32,12 @@ pub(in crate::store) struct StationRow {
     has_password: bool,
 }
 
-impl Typed for StationRow {
+impl Typed for StatusRow {
     type Sql = SqlOf<Self>;
 }
 
-impl From<StationRow> for Station {
-    fn from(StationRow { permissions, player_id, retired, has_password }: StationRow) -> Self {
+impl From<StatusRow> for HunterStatus {
+    fn from(StatusRow { permissions, player_id, retired, has_password }: StatusRow) -> Self {
         Self { permissions, player: player_id, retired, has_password }
     }
 }
@@ -47,12 +47,12 @@ const BY_NAME: &str = "
     WHERE guild_id = :guild AND role = 'hunter'
         AND id = coalesce(:hunter, (SELECT id FROM users WHERE guild_id = :guild AND external_id = :external_id))";
 
-pub fn find(db: &mut Db, guild: GuildId, named: &Named) -> Result<Option<(UserId, Station)>> {
+pub fn find(db: &mut Db, guild: GuildId, named: &HunterKey) -> Result<Option<(UserId, HunterStatus)>> {
     let (hunter, external_id) = named.either();
-    let mut found: Vec<(UserId, StationRow)> = batch::rows_for(
+    let mut found: Vec<(UserId, StatusRow)> = batch::rows_for(
         db,
         BY_NAME,
-        &[("station_columns", &columns::<StationRow>()), ("guild", &guild)],
+        &[("station_columns", &columns::<StatusRow>()), ("guild", &guild)],
         &[("hunter", &hunter), ("external_id", &external_id)],
     )?;
     Ok(found.pop().map(|(id, station)| (id, station.into())))
@@ -71,7 +71,7 @@ pub fn hold_permissions(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<P
     Ok(permissions.get_result(db).optional()?.unwrap_or_default())
 }
 
-pub fn set(db: &mut Db, guild: GuildId, hunter: UserId, station: Station) -> Result<()> {
+pub fn set(db: &mut Db, guild: GuildId, hunter: UserId, station: HunterStatus) -> Result<()> {
     let columns = (
         users::permissions.eq(station.permissions.0),
         users::player_id.eq(station.player.map(|player| player.0)),
@@ -83,12 +83,12 @@ pub fn set(db: &mut Db, guild: GuildId, hunter: UserId, station: Station) -> Res
 
 /// Whose permission something rests on. The Guild Master's never ends, and is not noted.
 #[derive(Debug, Clone, Default)]
-pub struct Makers {
+pub struct Issuers {
     pub key: Option<CredentialId>,
     pub officers: Vec<UserId>,
 }
 
-impl Makers {
+impl Issuers {
     pub(in crate::store) fn officer_ids(&self) -> Vec<i64> {
         self.officers.iter().map(|officer| officer.0).collect()
     }

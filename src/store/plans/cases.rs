@@ -6,10 +6,10 @@ use chrono::{DateTime, Utc};
 
 use crate::{
     domain::{
-        economy::leaderboard::{Contest, LeaderboardOrder},
+        economy::leaderboard::{Leaderboard, LeaderboardOrder},
         event::{EventTypes, View},
         guild::rulebook::CLASSIC,
-        people::hunter::Named,
+        people::hunter::HunterKey,
         quest::{
             party_suggestion::Sample,
             state::{QuestState, TakerKind},
@@ -36,7 +36,7 @@ use crate::{
         },
         quest::{
             self,
-            lifecycle::{self, Cue},
+            lifecycle::{self, QuestLookup},
             list::{self, QuestFilter},
         },
         spreadsheet,
@@ -62,15 +62,15 @@ pub fn quests(db: &mut Db, filter: QuestFilter) {
 }
 
 fn leaders(db: &mut Db, by: LeaderboardOrder, span: Option<(DateTime<Utc>, DateTime<Utc>)>) {
-    ran(leaderboard::page(db, GUILD, &CLASSIC, Contest { by, span }, PAGE));
+    ran(leaderboard::page(db, GUILD, &CLASSIC, Leaderboard { by, span }, PAGE));
 }
 
 fn transfers(db: &mut Db, hunter: Option<UserId>) {
     ran(ledger::list(db, GUILD, LedgerFilter { hunter, ..Default::default() }, Order::Desc, PAGE));
 }
 
-fn cue() -> Cue<'static> {
-    Cue { guild: GUILD, rules: &CLASSIC, quest: QuestId(1), sender: None }
+fn cue() -> QuestLookup<'static> {
+    QuestLookup { guild: GUILD, rules: &CLASSIC, quest: QuestId(1), sender: None }
 }
 
 fn external_id() -> Option<ExternalId> {
@@ -187,14 +187,14 @@ pub const CASES: &[Case] = &[
     ),
     (
         "a take",
-        |db| ran(lifecycle::with_taker(db, cue(), &Named::Id(HUNTER))),
+        |db| ran(lifecycle::load_with_candidate(db, cue(), &HunterKey::Id(HUNTER))),
         "held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id) hunter_external_id_taken(external_id,guild_id)
         parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),
     (
         "a submit",
-        |db| ran(lifecycle::with_holders(db, cue())),
+        |db| ran(lifecycle::load_with_participants(db, cue())),
         "heroes_pkey(guild_id,hunter_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),

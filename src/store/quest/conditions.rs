@@ -11,7 +11,7 @@ use crate::{
         guild::rulebook::{Rank, Rules},
         quest::{
             Quest,
-            eligibility::Prospect,
+            eligibility::ConditionalQuest,
             history::{HeldRun, History, PastTimeZones, Record},
             options::Repeat,
             state::QuestState,
@@ -73,7 +73,7 @@ const PROSPECTS: &str = "
     ORDER BY reward DESC, id LIMIT :rows";
 
 /// The conditional quests of these ranks that are on the board and have no seats, best paid first.
-pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) -> Result<Page<Prospect>> {
+pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) -> Result<Page<ConditionalQuest>> {
     type Row = (QuestId, i64, Coppers, Option<Repeat>, Option<Vec<QuestId>>);
     let found: Vec<Row> = same_rows(
         db,
@@ -88,7 +88,7 @@ pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) ->
     )?;
     let prospects = found.into_iter().filter_map(|(id, tier, reward, repeat, requires)| {
         let rank = ranks.iter().find(|rank| rank.tier == tier)?.clone();
-        Some(Prospect { id, rank, reward, repeat, requires: requires.unwrap_or_default() })
+        Some(ConditionalQuest { id, rank, reward, repeat, requires: requires.unwrap_or_default() })
     });
     Ok(window.page(prospects.collect(), |prospect| Key { score: prospect.reward.0, id: prospect.id.0 }))
 }

@@ -8,15 +8,15 @@ use diesel::prelude::*;
 use super::{IntoQuest, QuestRow, conditions, into_quests};
 use crate::{
     domain::{
-        event::Mention,
-        guild::rulebook::{Might, Rank, Rules},
-        people::hunter::Named,
+        event::HunterRef,
+        guild::rulebook::{PowerAndRenown, Rank, Rules},
+        people::hunter::HunterKey,
         quest::{
             Quest,
-            eligibility::{Mate, Mode, Taker, TakerParty},
+            eligibility::{Candidate, CandidateParty, Mode, PartyMember},
             history::History,
-            lifecycle::{Held, Scene},
-            payout::Holder,
+            lifecycle::{HeldQuest, QuestContext},
+            payout::Payee,
             state::{QuestState, TakerKind},
         },
         types::{
@@ -38,7 +38,7 @@ use crate::{
 };
 
 /// The hunter, the states of their solo quests, their party, its members, and how many quests it holds.
-type TakerRow = (
+type CandidateRow = (
     (UserId, Version, Name, i64, Option<ExternalId>, bool, Option<UserId>),
     Vec<QuestState>,
     Option<(PartyId, Version, Name)>,
@@ -47,10 +47,13 @@ type TakerRow = (
     i64,
 );
 
-fn into_taker((hunter, solo_quests, party, party_external_id, members, quests_held): TakerRow, rules: &Rules) -> Taker {
+fn into_taker(
+    (hunter, solo_quests, party, party_external_id, members, quests_held): CandidateRow,
+    rules: &Rules,
+) -> Candidate {
     let (ids, versions, names, powers, external_ids) = members.unwrap_or_default();
     let members = ids.into_iter().zip(versions).zip(names).zip(powers).zip(external_ids);
-    let mut members = Vec::from_iter(members.map(|((((id, version), name), power), external_id)| Mate {
+    let mut members = Vec::from_iter(members.map(|((((id, version), name), power), external_id)| PartyMember {
         id,
         version,
         name,
@@ -58,7 +61,7 @@ fn into_taker((hunter, solo_quests, party, party_external_id, members, quests_he
         external_id,
     }));
     members.sort_by_key(|mate| mate.id);
-    let party = party.map(|(id, version, name)| TakerParty {
+    let party = party.map(|(id, version, name)| CandidateParty {
         id,
         version,
         name,
@@ -67,7 +70,7 @@ fn into_taker((hunter, solo_quests, party, party_external_id, members, quests_he
         quests_held,
     });
     let ((id, version, name, power, external_id, retired, player), history) = (hunter, History::default());
-    Taker {
+    Candidate {
         id,
         version,
         name,
@@ -91,8 +94,8 @@ pub struct Board {
 }
 
 /// Without their history.
-pub fn taker(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId) -> Result<Option<(Taker, Board)>> {
-    let row: Option<(TakerRow, i64, Vec<i64>, bool)> = rows_for(
+pub fn taker(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId) -> Result<Option<(Candidate, Board)>> {
+    let row: Option<(CandidateRow, i64, Vec<i64>, bool)> = rows_for(
         db,
         include_str!("lifecycle/taker.sql"),
         &[
@@ -112,7 +115,7 @@ pub fn taker(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId) -> Resu
 }
 
 /// Reads their history and their party's, as far as one quest asks about it, or else all of it.
-pub fn recall(db: &mut Db, guild: GuildId, taker: &mut Taker, of: Option<&Quest>) -> Result<()> {
+pub fn recall(db: &mut Db, guild: GuildId, taker: &mut Candidate, of: Option<&Quest>) -> Result<()> {
     let hunters = Vec::from_iter(taker.goers(Mode::Party).iter().map(|goer| goer.id));
     taker.history = conditions::history(db, guild, &taker.rules, &hunters, of)?;
     let mut missing = of.map(|quest| quest.extras().requires.to_vec()).unwrap_or_default();
@@ -125,7 +128,7 @@ pub fn recall(db: &mut Db, guild: GuildId, taker: &mut Taker, of: Option<&Quest>
 
 /// Which quest to load. An event names whoever sent the request, so they are read with it.
 #[derive(Clone, Copy)]
-pub struct Cue<'a> {
+pub struct QuestLookup<'a> {
     pub guild: GuildId,
     pub rules: &'a Rules,
     pub quest: QuestId,
@@ -133,9 +136,13 @@ pub struct Cue<'a> {
 }
 
 /// The scene and the sender.
-pub fn with_taker(db: &mut Db, cue: Cue, hunter: &Named) -> Result<Option<(Scene<Taker>, Option<Mention>)>> {
+pub fn load_with_candidate(
+    db: &mut Db,
+    cue: QuestLookup,
+    hunter: &HunterKey,
+) -> Result<Option<(QuestContext<Candidate>, Option<HunterRef>)>> {
     let (hunter, external_id) = hunter.either();
-    let row: Option<(DateTime<Utc>, Option<Mention>, QuestRow, TakerRow)> = rows_for(
+    let row: Option<(DateTime<Utc>, Option<HunterRef>, QuestRow, CandidateRow)> = rows_for(
         db,
         include_str!("lifecycle/with_taker.sql"),
         &[
@@ -151,21 +158,21 @@ pub fn with_taker(db: &mut Db, cue: Cue, hunter: &Named) -> Result<Option<(Scene
     if quest.extras().is_conditional() {
         recall(db, cue.guild, &mut people, Some(&quest))?;
     }
-    Ok(Some((Scene { quest, people, now }, sender)))
+    Ok(Some((QuestContext { quest, people, now }, sender)))
 }
 
 /// The hunter, their player, their external id and their party's, and their hero.
-type HolderRow = (
+type PayeeRow = (
     Option<(UserId, Name, Version, i64, i64)>,
     (Option<UserId>, Option<ExternalId>, Option<ExternalId>),
     Option<HeroRow>,
 );
 
-fn into_holders(rows: Vec<HolderRow>) -> Vec<Holder> {
-    let holder = |(hunter, (player, external_id, party_external_id), hero): HolderRow| {
+fn into_holders(rows: Vec<PayeeRow>) -> Vec<Payee> {
+    let holder = |(hunter, (player, external_id, party_external_id), hero): PayeeRow| {
         let (id, name, version, power, renown) = hunter?;
-        let (might, hero) = (Might { power, renown }, hero.map(Into::into));
-        Some(Holder { id, name, version, might, player, external_id, party_external_id, hero })
+        let (might, hero) = (PowerAndRenown { power, renown }, hero.map(Into::into));
+        Some(Payee { id, name, version, might, player, external_id, party_external_id, hero })
     };
     let mut holders = Vec::from_iter(rows.into_iter().filter_map(holder));
     holders.sort_by_key(|holder| holder.id);
@@ -173,8 +180,8 @@ fn into_holders(rows: Vec<HolderRow>) -> Vec<Holder> {
 }
 
 /// The scene and the sender.
-pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Mention>)>> {
-    let found: Vec<(DateTime<Utc>, Option<Mention>, QuestRow, HolderRow)> = rows_for(
+pub fn load_with_participants(db: &mut Db, cue: QuestLookup) -> Result<Option<(HeldQuest, Option<HunterRef>)>> {
+    let found: Vec<(DateTime<Utc>, Option<HunterRef>, QuestRow, PayeeRow)> = rows_for(
         db,
         include_str!("lifecycle/with_holders.sql"),
         &[("quest_columns", &columns::<QuestRow>()), ("hero_columns", &columns::<HeroRow>()), ("guild", &cue.guild)],
@@ -189,7 +196,7 @@ pub fn with_holders(db: &mut Db, cue: Cue) -> Result<Option<(Held, Option<Mentio
         true => company(db, cue.guild, quest.progress.hunters.iter().map(|goer| goer.id).collect())?,
         false => into_holders(holders),
     };
-    Ok(Some((Scene { quest, people, now }, sender)))
+    Ok(Some((QuestContext { quest, people, now }, sender)))
 }
 
 /// Some hunters, as in with_holders.sql.
@@ -203,8 +210,8 @@ const COMPANY: &str = "
     WHERE holder.role = 'hunter'";
 
 /// Those of these hunters who exist, by id.
-pub fn company(db: &mut Db, guild: GuildId, hunters: Vec<UserId>) -> Result<Vec<Holder>> {
-    let found: Vec<HolderRow> =
+pub fn company(db: &mut Db, guild: GuildId, hunters: Vec<UserId>) -> Result<Vec<Payee>> {
+    let found: Vec<PayeeRow> =
         rows(db, COMPANY, &[("hero_columns", &columns::<HeroRow>()), ("guild", &guild), ("hunters", &hunters)])?;
     Ok(into_holders(found))
 }
@@ -216,7 +223,7 @@ pub struct Report {
     pub hunters: BTreeMap<UserId, Option<UserId>>,
     /// Those that they hold and that might have tasks, by id, each once.
     pub quests: Vec<Quest>,
-    pub sender: Option<Mention>,
+    pub sender: Option<HunterRef>,
     pub now: DateTime<Utc>,
 }
 
@@ -227,7 +234,7 @@ pub fn report(
     sender: Option<UserId>,
     hunters: &[UserId],
 ) -> Result<Report> {
-    type Row = (DateTime<Utc>, Option<Mention>, UserId, Option<UserId>, Option<QuestRow>);
+    type Row = (DateTime<Utc>, Option<HunterRef>, UserId, Option<UserId>, Option<QuestRow>);
     let found: Vec<Row> = rows_for(
         db,
         include_str!("lifecycle/report.sql"),

@@ -37,9 +37,9 @@ use crate::domain::{
     event::ExternalIds,
     guild::rulebook::{Renown, Rules},
     quest::{
-        Notice, Quest, Terms, TimeLimit,
-        objective::{Errand, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target},
-        state::{Progress, QuestState, TakenBy, TakerKind},
+        Quest, QuestDefinition, Terms, TimeLimit,
+        objective::{Custom, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target},
+        state::{Lifecycle, QuestState, TakenBy, TakerKind},
     },
     types::{
         ids::{GuildId, ItemId, QuestId, Version},
@@ -135,7 +135,7 @@ impl IntoQuest for QuestRow {
         let taker = self.taker_kind.zip(self.taker_id).zip(self.taker_name);
         let taken_by = taker.map(|((kind, id), name)| TakenBy { kind, id, name });
         let progress =
-            Progress { state, taken_by, result, note, taken_at, due_at, completed_at, ..Progress::AVAILABLE };
+            Lifecycle { state, taken_by, result, note, taken_at, due_at, completed_at, ..Lifecycle::AVAILABLE };
         let mut quest = Quest { progress, ..posting.without_item_names(db, guild, rules)? };
         self.played.fill(&mut quest);
         Ok(quest)
@@ -148,7 +148,7 @@ impl IntoQuest for PostingRow {
         let Self { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
         let Self { reward, renown, needs_review, time_limit_seconds: time_limit, .. } = row;
         let target = match row.quest_type {
-            QuestType::Custom => Some(Target::Errand(Errand { name, rank: rank.key.clone(), kind: row.target_detail })),
+            QuestType::Custom => Some(Target::Errand(Custom { name, rank: rank.key.clone(), kind: row.target_detail })),
             QuestType::Gathering => {
                 row.rarity.map(|rarity| Target::Herb(Herb { name, rarity, value: row.target_number }))
             }
@@ -163,14 +163,15 @@ impl IntoQuest for PostingRow {
         let broken = || diesel::result::Error::DeserializationError(format!("quest {id} has no objective").into());
         let objective = Objective::stored(target.ok_or_else(broken)?, &rank);
         let terms = Terms { objective, reward, renown, needs_review, time_limit, extras: row.posted.terms()? };
-        let notice = Notice { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };
+        let notice =
+            QuestDefinition { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };
         Ok(Quest { signed_up: row.posted.signed_up, ..Quest::posted(id, version, created_at, notice, rules) })
     }
 }
 
 #[derive(Insertable, AsChangeset)]
 #[diesel(table_name = quests, treat_none_as_null = true, treat_none_as_default_value = false)]
-pub(super) struct NoticeRow<'a> {
+pub(super) struct DefinitionRow<'a> {
     title: &'a str,
     title_key: String,
     search_key: String,
@@ -198,8 +199,8 @@ pub(super) fn search_key(target: &str, detail: Option<&str>) -> String {
     [Some(target), detail].into_iter().flatten().map(searchable).collect::<Vec<_>>().join("\n")
 }
 
-impl<'a> From<&'a Notice> for NoticeRow<'a> {
-    fn from(notice: &'a Notice) -> Self {
+impl<'a> From<&'a QuestDefinition> for DefinitionRow<'a> {
+    fn from(notice: &'a QuestDefinition) -> Self {
         let terms = &notice.terms;
         let (name, target_number, rarity, detail) = match terms.objective.target() {
             Target::Herb(herb) => (&herb.name, herb.value.map(Amount::get), Some(herb.rarity.as_str()), None),
@@ -231,18 +232,18 @@ impl<'a> From<&'a Notice> for NoticeRow<'a> {
     }
 }
 
-pub fn insert(db: &mut Db, guild: GuildId, notice: Notice) -> Result<Quest> {
+pub fn insert(db: &mut Db, guild: GuildId, notice: QuestDefinition) -> Result<Quest> {
     let (id, version, created_at) = diesel::insert_into(quests::table)
-        .values((quests::guild_id.eq(guild.0), NoticeRow::from(&notice)))
+        .values((quests::guild_id.eq(guild.0), DefinitionRow::from(&notice)))
         .returning((quests::id, quests::version, quests::created_at))
         .get_result(db)?;
     let rules = notice.terms.objective.rank().edition.clone();
     Ok(Quest::posted(id, version, created_at, notice, &rules))
 }
 
-pub fn update(db: &mut Db, guild: GuildId, id: QuestId, notice: &Notice) -> Result<()> {
+pub fn update(db: &mut Db, guild: GuildId, id: QuestId, notice: &QuestDefinition) -> Result<()> {
     diesel::update(quests::table.find((guild.0, id.0)))
-        .set((NoticeRow::from(notice), quests::version.eq(quests::version + 1)))
+        .set((DefinitionRow::from(notice), quests::version.eq(quests::version + 1)))
         .execute(db)?;
     Ok(())
 }

@@ -7,8 +7,8 @@ use crate::{
     domain::{
         quest::{
             Quest, Run,
-            options::Extras,
-            state::{Goer, TakenBy, TakerKind},
+            options::QuestOptions,
+            state::{Participant, TakenBy, TakerKind},
         },
         types::{
             ids::{QuestId, UserId},
@@ -22,7 +22,7 @@ use crate::{
 pub(in crate::store) const UNDATED: i64 = i64::MAX;
 
 /// Its place in the lists of quests with seats.
-pub(in crate::store) fn session_at(extras: &Extras) -> Option<i64> {
+pub(in crate::store) fn session_at(extras: &QuestOptions) -> Option<i64> {
     extras.seats.map(|_| extras.starts_at.map_or(UNDATED, |time| time.get().timestamp_micros()))
 }
 
@@ -36,10 +36,10 @@ pub(in crate::store) struct ExtrasRow {
     session_at: Option<i64>,
 }
 
-impl From<&Extras> for ExtrasRow {
-    fn from(terms: &Extras) -> Self {
+impl From<&QuestOptions> for ExtrasRow {
+    fn from(terms: &QuestOptions) -> Self {
         Self {
-            extras: (*terms != Extras::default()).then(|| serde_json::json!(terms).to_string()),
+            extras: (*terms != QuestOptions::default()).then(|| serde_json::json!(terms).to_string()),
             gate: if terms.seats.is_some() { 2 } else { terms.is_conditional().into() },
             repeat: terms.repeat.map(|repeat| repeat.as_str().to_owned()),
             requires: (!terms.requires.is_empty()).then(|| terms.requires.iter().map(|id| id.0).collect()),
@@ -57,8 +57,8 @@ pub(in crate::store) struct PostedExtrasRow {
 }
 
 impl PostedExtrasRow {
-    pub(super) fn terms(&self) -> Result<Extras> {
-        let read = self.extras.as_deref().map(serde_json::from_str::<Extras>).transpose();
+    pub(super) fn terms(&self) -> Result<QuestOptions> {
+        let read = self.extras.as_deref().map(serde_json::from_str::<QuestOptions>).transpose();
         Ok(read.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?.unwrap_or_default())
     }
 }
@@ -81,10 +81,10 @@ impl PlayedExtrasRow {
     pub(super) fn fill(self, quest: &mut Quest) {
         let members = self.hunter_ids.into_iter().flatten().zip(self.hunter_names.into_iter().flatten());
         let progress = &mut quest.progress;
-        progress.hunters = members.map(|(id, name)| Goer { id, name }).collect();
+        progress.hunters = members.map(|(id, name)| Participant { id, name }).collect();
         match &mut progress.taken_by {
             Some(by) if by.kind == TakerKind::Hunter => {
-                progress.hunters = vec![Goer { id: UserId(by.id), name: by.name.clone() }];
+                progress.hunters = vec![Participant { id: UserId(by.id), name: by.name.clone() }];
             }
             Some(by) if by.kind == TakerKind::Company => *by = TakenBy::company(quest.id, &progress.hunters),
             _ => {}

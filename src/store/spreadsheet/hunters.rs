@@ -9,7 +9,7 @@ use crate::{
     domain::{
         economy::money::Coppers,
         guild::{Role, rulebook::Rules},
-        people::{hunter::Hunter, party::Banner},
+        people::{hunter::Hunter, party::PartyInfo},
         quest::state::{TakenBy, TakerKind},
         types::{
             ids::{GuildId, PartyId, UserId},
@@ -20,7 +20,7 @@ use crate::{
     },
     spreadsheet::{
         export::Enrolled,
-        hunters::{HunterRef, Known, KnownParty, Line, Mentions, PartyRef, Plan},
+        hunters::{Known, KnownParty, Line, Mentions, Plan, RowHunter, RowParty},
     },
     store::{
         Db, Error, Result,
@@ -32,7 +32,7 @@ use crate::{
         guild,
         people::{
             hunter::{self, ProfileRow},
-            party::BannerRow,
+            party::PartyInfoRow,
         },
         quest,
         schema::{parties, quests, users},
@@ -55,7 +55,7 @@ pub fn load(db: &mut Db, guild: GuildId, rules: &Rules, mentions: &Mentions) -> 
         ],
     )?;
     let parties = Vec::from_iter(found.into_iter().map(|(id, name, external_id, metadata, holds_a_quest)| {
-        KnownParty { id, banner: Banner { name, external_id, metadata: Metadata::stored(metadata) }, holds_a_quest }
+        KnownParty { id, banner: PartyInfo { name, external_id, metadata: Metadata::stored(metadata) }, holds_a_quest }
     }));
     let ids: Vec<UserId> = rows(
         db,
@@ -108,7 +108,7 @@ pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     for lines in plan.new.chunks(BATCH) {
         new.append(&mut writer.insert(db, lines)?);
     }
-    let id = |hunter: HunterRef| hunter.id(&new);
+    let id = |hunter: RowHunter| hunter.id(&new);
     let (hunters, players) = (each(&plan.new_players, |it| id(it.0)), each(&plan.new_players, |it| id(it.1?)));
     let params: Params = &[("guild", &guild), ("hunters", &hunters), ("players", &players)];
     execute(db, SET_PLAYERS, params)?;
@@ -163,7 +163,7 @@ fn change_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
     diesel::update(parties.filter(changed)).set(external_id.eq(None::<&str>)).execute(db)?;
     for changes in plan.changed_parties.chunks(BATCH) {
         diesel::insert_into(parties)
-            .values(each(changes, |(party, banner)| (guild_id.eq(guild.0), id.eq(party.0), BannerRow::from(banner))))
+            .values(each(changes, |(party, banner)| (guild_id.eq(guild.0), id.eq(party.0), PartyInfoRow::from(banner))))
             .on_conflict((guild_id, id))
             .do_update()
             .set((
@@ -187,7 +187,7 @@ fn touch_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
 fn found_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<PartyId>> {
     let mut ids: Vec<PartyId> = Vec::new();
     for banners in plan.new_parties.chunks(BATCH) {
-        let rows = each(banners, |banner| (parties::guild_id.eq(guild.0), BannerRow::from(banner)));
+        let rows = each(banners, |banner| (parties::guild_id.eq(guild.0), PartyInfoRow::from(banner)));
         ids.append(&mut diesel::insert_into(parties::table).values(rows).returning(parties::id).get_results(db)?);
     }
     ids.sort_unstable();
@@ -229,8 +229,8 @@ struct LineRow<'a> {
 impl Writer {
     fn rows<'a>(&self, lines: &[&'a Line]) -> Vec<LineRow<'a>> {
         let party_id = |party| match party {
-            PartyRef::Known(id) => Some(id),
-            PartyRef::New(index) => self.new_parties.get(index).copied(),
+            RowParty::Known(id) => Some(id),
+            RowParty::New(index) => self.new_parties.get(index).copied(),
         };
         let row = |line: &&'a Line| LineRow {
             guild_id: self.guild.0,

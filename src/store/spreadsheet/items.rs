@@ -15,7 +15,7 @@ use crate::{
     store::{
         Db, Result,
         db::statement::{execute, rows},
-        economy::item::{ItemRow, LabelRow},
+        economy::item::{ItemInfoRow, ItemRow},
         schema::{items, shop_items},
     },
 };
@@ -84,7 +84,7 @@ fn save_labels(db: &mut Db, guild: GuildId, lines: &[Line]) -> Result<Vec<ItemId
     use crate::store::schema::items::dsl::*;
     let known_id = |line: &Line| line.before.map(|known| id.eq(known.item.id.0));
     Ok(diesel::insert_into(items)
-        .values(each(lines, |line| (guild_id.eq(guild.0), known_id(line), LabelRow::from(&line.label))))
+        .values(each(lines, |line| (guild_id.eq(guild.0), known_id(line), ItemInfoRow::from(&line.label))))
         .on_conflict((guild_id, id))
         .do_update()
         .set((

@@ -8,7 +8,7 @@ use super::each;
 use crate::{
     domain::{
         guild::rulebook::Rules,
-        quest::{Notice, Quest},
+        quest::{Quest, QuestDefinition},
         types::{
             ids::{GuildId, QuestId},
             text::ExternalId,
@@ -18,7 +18,7 @@ use crate::{
     store::{
         Db, Result,
         db::statement::{columns, one, rows},
-        quest::{NoticeRow, QuestRow, into_quests},
+        quest::{DefinitionRow, QuestRow, into_quests},
         schema::{quest_extras, quests},
     },
 };
@@ -93,14 +93,14 @@ const LOCK_UNCHANGED: &str = "
     WHERE quest.version = was.version";
 
 /// Locks the quests, and tells whether all are still as they were read.
-pub fn lock_unchanged(db: &mut Db, guild: GuildId, edits: &[(&Quest, &Notice)]) -> Result<bool> {
+pub fn lock_unchanged(db: &mut Db, guild: GuildId, edits: &[(&Quest, &QuestDefinition)]) -> Result<bool> {
     let (ids, versions) = (each(edits, |(quest, _)| quest.id), each(edits, |(quest, _)| quest.version));
     one(db, LOCK_UNCHANGED, &[("guild", &guild), ("ids", &ids), ("versions", &versions)])
 }
 
 /// Gives their ids, which rise in the order given.
-pub fn insert(db: &mut Db, guild: GuildId, notices: &[&Notice]) -> Result<Vec<QuestId>> {
-    let rows = each(notices, |notice| (quests::guild_id.eq(guild.0), NoticeRow::from(*notice)));
+pub fn insert(db: &mut Db, guild: GuildId, notices: &[&QuestDefinition]) -> Result<Vec<QuestId>> {
+    let rows = each(notices, |notice| (quests::guild_id.eq(guild.0), DefinitionRow::from(*notice)));
     let mut ids: Vec<QuestId> =
         diesel::insert_into(quests::table).values(rows).returning(quests::id).get_results(db)?;
     ids.sort_unstable();
@@ -108,13 +108,13 @@ pub fn insert(db: &mut Db, guild: GuildId, notices: &[&Notice]) -> Result<Vec<Qu
 }
 
 /// The quests must be locked.
-pub fn update(db: &mut Db, guild: GuildId, edits: &[(QuestId, &Notice)]) -> Result<()> {
+pub fn update(db: &mut Db, guild: GuildId, edits: &[(QuestId, &QuestDefinition)]) -> Result<()> {
     use crate::store::schema::quests::dsl::*;
     if edits.is_empty() {
         return Ok(());
     }
     diesel::insert_into(quests)
-        .values(each(edits, |(quest, notice)| (guild_id.eq(guild.0), id.eq(quest.0), NoticeRow::from(*notice))))
+        .values(each(edits, |(quest, notice)| (guild_id.eq(guild.0), id.eq(quest.0), DefinitionRow::from(*notice))))
         .on_conflict((guild_id, id))
         .do_update()
         .set((

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{Paging, page},
         },
         input::input,
@@ -19,7 +19,7 @@ use crate::{
         types::{text::Name, value::Change},
     },
     service::auth::{
-        access::KeyKeeper,
+        access::GuildMasterInPerson,
         api_key::{self, ApiKey},
     },
 };
@@ -70,7 +70,7 @@ input! {
     responses((status = 201, body = ApiKeyBody)),
 )]
 #[post("/api-keys")]
-async fn create_api_key(call: Call<KeyKeeper, NewApiKey>) -> Outcome {
+async fn create_api_key(call: Call<GuildMasterInPerson, NewApiKey>) -> ApiResult {
     call.run(|db, master, new| {
         let (key, secret) =
             api_key::create(db, master, &new.name, new.permissions.value().copied().unwrap_or(Permissions::ALL))?;
@@ -82,14 +82,14 @@ async fn create_api_key(call: Call<KeyKeeper, NewApiKey>) -> Outcome {
 /// List the API keys
 #[utoipa::path(tag = "keys", security(("key_keeper" = [])), params(Paging), responses((status = 200, body = ApiKeyPage)))]
 #[get("/api-keys")]
-async fn list_api_keys(call: Call<KeyKeeper, Paging>) -> Outcome {
+async fn list_api_keys(call: Call<GuildMasterInPerson, Paging>) -> ApiResult {
     call.run(|db, master, paging| Reply::ok(ApiKeyPage::from(api_key::list(db, master, paging.window())?))).await
 }
 
 /// Read an API key
 #[utoipa::path(tag = "keys", security(("key_keeper" = [])), responses((status = 200, body = ApiKeyBody)))]
 #[get("/api-keys/{id}")]
-async fn get_api_key(call: Call<KeyKeeper>) -> Outcome {
+async fn get_api_key(call: Call<GuildMasterInPerson>) -> ApiResult {
     let id = call.id("API key")?;
     call.run(move |db, master, _| Reply::ok(ApiKeyBody::from(api_key::get(db, master, id)?))).await
 }
@@ -99,7 +99,7 @@ async fn get_api_key(call: Call<KeyKeeper>) -> Outcome {
 /// The key, and the tokens and invitations that it made, stop working.
 #[utoipa::path(tag = "keys", security(("key_keeper" = [])), responses((status = 204)))]
 #[delete("/api-keys/{id}")]
-async fn delete_api_key(call: Call<KeyKeeper>) -> Outcome {
-    let (id, hall) = (call.id("API key")?, call.hall());
-    call.run(move |db, master, _| api_key::delete(db, &hall, master, id).map(Reply::no_content)).await
+async fn delete_api_key(call: Call<GuildMasterInPerson>) -> ApiResult {
+    let (id, context) = (call.id("API key")?, call.context());
+    call.run(move |db, master, _| api_key::delete(db, &context, master, id).map(Reply::no_content)).await
 }

@@ -6,14 +6,16 @@ use utoipa::ToSchema;
 
 use crate::{
     api::{
-        http::{Call, Outcome, Reply, authenticate::Stranger, client, idempotency::idempotency_key, problem::Problem},
+        http::{
+            ApiResult, Call, Reply, authenticate::Anonymous, client, idempotency::idempotency_key, problem::Problem,
+        },
         input::{AnyText, input},
         routes::{Routes, people::hunter::HunterBody, quest::recommendations::RecommendationsBody},
     },
     domain::{guild::Role, types::text::Password},
     service::{
         auth::{
-            access::{May, Person, need::Act},
+            access::{May, SignedInUser, need::Act},
             password::PasswordHash,
             sign_in::{self, Attempt, Tokens},
             token::ACCESS_TOKEN_SECONDS,
@@ -79,20 +81,23 @@ input! {
     responses((status = 200, body = TokensBody), (status = 401, description = "invalid_credentials"), (status = 429, description = "rate_limited")),
 )]
 #[post("/auth/login")]
-async fn login(call: Call<Stranger, LoginRequest>) -> Outcome {
-    let (state, hall) = (&call.state, call.hall());
+async fn login(call: Call<Anonymous, LoginRequest>) -> ApiResult {
+    let (state, context) = (&call.state, call.context());
     let address = client::address(&call.request, &state.trusted_proxies);
     let LoginRequest { username, password, guild } = call.input;
     let guild = guild.map(|slug| slug.0);
 
     // The throttle is asked in turn, so that most of a flood of guesses is refused before it is hashed.
-    let turn = state.turn_to_hash(call.asker).await?;
+    let turn = state.turn_to_hash(call.fairness_key).await?;
     let attempt =
-        state.with_db(call.asker, move |db| Attempt::begin(db, guild.as_deref(), &username.0, address)).await?;
+        state.with_db(call.fairness_key, move |db| Attempt::begin(db, guild.as_deref(), &username.0, address)).await?;
     let checked = turn.spend(move || Ok(attempt.check(&Password::attempt(&password.0)))).await?;
     // It may wait for a lock of the account's guild, which is no reason to hold up other guilds' logins.
-    let asker = checked.guild().map_or(call.asker, |guild| call.asker.within(Group::Guild(guild)));
-    Ok(state.with_db(asker, move |db| Reply::ok(TokensBody::from(sign_in::log_in(db, &hall, &checked)?))).await?.into())
+    let fairness_key = checked.guild().map_or(call.fairness_key, |guild| call.fairness_key.within(Group::Guild(guild)));
+    Ok(state
+        .with_db(fairness_key, move |db| Reply::ok(TokensBody::from(sign_in::log_in(db, &context, &checked)?)))
+        .await?
+        .into())
 }
 
 input! {
@@ -112,10 +117,10 @@ input! {
     responses((status = 200, body = TokensBody), (status = 401, description = "unauthorized")),
 )]
 #[post("/auth/refresh")]
-async fn refresh(call: Call<Stranger, RefreshRequest>) -> Outcome {
-    let (hall, key) = (call.hall(), idempotency_key(&call.request)?);
+async fn refresh(call: Call<Anonymous, RefreshRequest>) -> ApiResult {
+    let (context, key) = (call.context(), idempotency_key(&call.request)?);
     call.run(move |db, _, body| {
-        Reply::ok(TokensBody::from(sign_in::refresh(db, &hall, &body.refresh_token.0, key.as_deref())?))
+        Reply::ok(TokensBody::from(sign_in::refresh(db, &context, &body.refresh_token.0, key.as_deref())?))
     })
     .await
 }
@@ -125,9 +130,9 @@ async fn refresh(call: Call<Stranger, RefreshRequest>) -> Outcome {
 /// Ends this sign-in: its access and refresh tokens stop working.
 #[utoipa::path(tag = "auth", security(("person" = [])), responses((status = 204)))]
 #[post("/auth/logout")]
-async fn logout(call: Call<Person>) -> Outcome {
-    let hall = call.hall();
-    call.run(move |db, person, _| sign_in::log_out(db, &hall, person).map(Reply::no_content)).await
+async fn logout(call: Call<SignedInUser>) -> ApiResult {
+    let context = call.context();
+    call.run(move |db, person, _| sign_in::log_out(db, &context, person).map(Reply::no_content)).await
 }
 
 input! {
@@ -146,18 +151,19 @@ input! {
     responses((status = 204), (status = 403, description = "invalid_credentials"), (status = 429, description = "rate_limited")),
 )]
 #[put("/auth/password")]
-async fn change_password(call: Call<Person, PasswordChange>) -> Outcome {
-    let (state, hall) = (&call.state, call.hall());
+async fn change_password(call: Call<SignedInUser, PasswordChange>) -> ApiResult {
+    let (state, context) = (&call.state, call.context());
     let address = client::address(&call.request, &state.trusted_proxies);
     let (person, PasswordChange { current_password, new_password }) = (call.who, call.input);
 
-    let turn = state.turn_to_hash(call.asker).await?;
+    let turn = state.turn_to_hash(call.fairness_key).await?;
     let asking = person.clone();
-    let attempt = state.with_db(call.asker, move |db| Attempt::begin_as(db, &asking, address)).await?;
+    let attempt = state.with_db(call.fairness_key, move |db| Attempt::begin_as(db, &asking, address)).await?;
     let hash = move || Ok((attempt.check(&Password::attempt(&current_password.0)), PasswordHash::new(&new_password)?));
     let (current, new) = turn.spend(hash).await?;
-    let changed =
-        state.with_db(call.asker, move |db| sign_in::change_password(db, &hall, &person, &current, &new)).await;
+    let changed = state
+        .with_db(call.fairness_key, move |db| sign_in::change_password(db, &context, &person, &current, &new))
+        .await;
     Ok(Reply::no_content(changed.map_err(|error| Problem::from(error).for_signed_in_user())?).into())
 }
 
@@ -167,9 +173,9 @@ async fn change_password(call: Call<Person, PasswordChange>) -> Outcome {
 /// officer's `act`, that minted them.
 #[utoipa::path(tag = "auth", security(("act" = ["secret"])), responses((status = 200, body = TokensBody)))]
 #[post("/hunters/{id}/tokens")]
-async fn create_hunter_tokens(call: Call<May<Act>>) -> Outcome {
-    let (id, hall) = (call.hunter().await?, call.hall());
-    call.unrecorded()
-        .run(move |db, officer, _| Reply::ok(TokensBody::from(sign_in::mint(db, &hall, officer, id)?)))
+async fn create_hunter_tokens(call: Call<May<Act>>) -> ApiResult {
+    let (id, context) = (call.hunter().await?, call.context());
+    call.not_idempotent()
+        .run(move |db, officer, _| Reply::ok(TokensBody::from(sign_in::mint(db, &context, officer, id)?)))
         .await
 }

@@ -10,11 +10,11 @@ use crate::{
     domain::{
         economy::{
             bundle::Bundle,
-            item::{MAX_QUANTITY, MAX_STACKS, Stack, check_loot},
+            item::{ItemQuantity, MAX_QUANTITY, MAX_STACKS, check_loot},
             money::Amount,
         },
         error::FieldError,
-        people::hunter::Named,
+        people::hunter::HunterKey,
         types::{
             ids::{GearId, ItemId, UserId},
             text::ExternalId,
@@ -31,13 +31,13 @@ input! {
     }
 }
 
-impl From<NewStack> for Stack {
+impl From<NewStack> for ItemQuantity {
     fn from(new: NewStack) -> Self {
         Self { item: new.item_id, quantity: new.quantity.get() }
     }
 }
 
-impl Input for Stack {
+impl Input for ItemQuantity {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
         NewStack::read(value, reader).map(Self::from)
     }
@@ -49,9 +49,9 @@ impl Input for Stack {
 
 /// Each item once, read as a list of `S`. Left out or null, none.
 #[derive(Clone)]
-pub struct Loot<S>(pub Vec<Stack>, std::marker::PhantomData<S>);
+pub struct Loot<S>(pub Vec<ItemQuantity>, std::marker::PhantomData<S>);
 
-impl<S: Input + Into<Stack>> Input for Loot<S> {
+impl<S: Input + Into<ItemQuantity>> Input for Loot<S> {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
         let loot = Vec::from_iter(Option::<Vec<S>>::read(value, reader)?.into_iter().flatten().map(Into::into));
         reader.accept(check_loot(&loot)).map(|()| Self(loot, std::marker::PhantomData))
@@ -129,10 +129,10 @@ input! {
     }
 }
 
-pub fn receiver(to_hunter_id: Option<UserId>, to_external_id: Option<&ExternalId>) -> Result<Named, FieldError> {
+pub fn receiver(to_hunter_id: Option<UserId>, to_external_id: Option<&ExternalId>) -> Result<HunterKey, FieldError> {
     match (to_hunter_id, to_external_id) {
-        (Some(id), None) => Ok(Named::Id(id)),
-        (None, Some(id)) => Ok(Named::External(id.clone())),
+        (Some(id), None) => Ok(HunterKey::Id(id)),
+        (None, Some(id)) => Ok(HunterKey::External(id.clone())),
         (None, None) => Err(FieldError::new("to_hunter_id", "is required, unless to_external_id is given")),
         (Some(_), Some(_)) => Err(FieldError::new("to_external_id", "must be left out when to_hunter_id is given")),
     }

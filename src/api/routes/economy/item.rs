@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{BY_ID, Cursor, Limit, Paging, page, window},
         },
         input::{Search, input},
@@ -16,7 +16,7 @@ use crate::{
     },
     domain::{
         economy::{
-            item::{Item, ItemChanges, ItemEntry, Label, Lot},
+            item::{Item, ItemChanges, ItemEntry, ItemInfo, NamedItemQuantity},
             ledger::TransferKind,
         },
         types::{
@@ -26,7 +26,7 @@ use crate::{
     },
     service::{
         auth::access::{
-            Caller, Confidant, May,
+            Caller, May, SelfOr,
             need::{Read, Rewards},
         },
         economy::item,
@@ -52,7 +52,7 @@ pub struct ItemBody {
 }
 
 impl From<Item> for ItemBody {
-    fn from(Item { id, label: Label { name, description, tradable, external_id, metadata } }: Item) -> Self {
+    fn from(Item { id, label: ItemInfo { name, description, tradable, external_id, metadata } }: Item) -> Self {
         let (description, external_id) = (description.map(Into::into), external_id.map(Into::into));
         Self { id: id.0, name: name.into(), description, tradable, external_id, metadata }
     }
@@ -79,11 +79,11 @@ input! {
     responses((status = 201, body = ItemBody), (status = 409, description = "name_taken external_id_taken")),
 )]
 #[post("/items")]
-async fn create_item(call: Call<May<Rewards>, NewItem>) -> Outcome {
+async fn create_item(call: Call<May<Rewards>, NewItem>) -> ApiResult {
     call.run(|db, officer, new| {
         let NewItem { name, description, tradable, external_id, metadata } = new.clone();
         let (tradable, metadata) = (tradable.unwrap_or(true), metadata.unwrap_or_default());
-        let item = item::create(db, officer, &Label { name, description, tradable, external_id, metadata })?;
+        let item = item::create(db, officer, &ItemInfo { name, description, tradable, external_id, metadata })?;
         Reply::created(&format!("/items/{}", item.id), ItemBody::from(item))
     })
     .await
@@ -103,7 +103,7 @@ input! {
 /// List the guild's items
 #[utoipa::path(tag = "items", security(("caller" = [])), params(ItemQuery), responses((status = 200, body = ItemPage)))]
 #[get("/items")]
-async fn list_items(call: Call<Caller, ItemQuery>) -> Outcome {
+async fn list_items(call: Call<Caller, ItemQuery>) -> ApiResult {
     call.run(|db, caller, query| {
         let (part, window) = (Search::text(&query.q), window(query.limit, query.cursor));
         Reply::ok(ItemPage::from(item::list(db, caller, &part, query.external_id.as_ref(), window)?))
@@ -114,7 +114,7 @@ async fn list_items(call: Call<Caller, ItemQuery>) -> Outcome {
 /// Read one of the guild's items
 #[utoipa::path(tag = "items", security(("caller" = [])), responses((status = 200, body = ItemBody, headers(("ETag")))))]
 #[get("/items/{id}")]
-async fn get_item(call: Call<Caller>) -> Outcome {
+async fn get_item(call: Call<Caller>) -> ApiResult {
     let id = call.id("item")?;
     call.run(move |db, caller, _| Reply::tagged(ItemBody::from(item::get(db, caller, id)?))).await
 }
@@ -141,10 +141,10 @@ input! {
     ),
 )]
 #[patch("/items/{id}")]
-async fn update_item(call: Call<May<Rewards>, ItemChanges>) -> Outcome {
-    let (id, seen) = (call.id("item")?, call.if_match());
+async fn update_item(call: Call<May<Rewards>, ItemChanges>) -> ApiResult {
+    let (id, if_match) = (call.id("item")?, call.if_match());
     call.run(move |db, officer, changes| {
-        Reply::tagged(ItemBody::from(item::update(db, officer, id, changes, &seen.on::<ItemBody, _>())?))
+        Reply::tagged(ItemBody::from(item::update(db, officer, id, changes, &if_match.on::<ItemBody, _>())?))
     })
     .await
 }
@@ -157,18 +157,18 @@ async fn update_item(call: Call<May<Rewards>, ItemChanges>) -> Outcome {
     responses((status = 204), (status = 409, description = "item_in_use"), (status = 412, description = "precondition_failed")),
 )]
 #[delete("/items/{id}")]
-async fn delete_item(call: Call<May<Rewards>>) -> Outcome {
-    let (id, seen) = (call.id("item")?, call.if_match());
-    call.run(move |db, officer, _| item::delete(db, officer, id, &seen.on::<ItemBody, _>()).map(Reply::no_content))
+async fn delete_item(call: Call<May<Rewards>>) -> ApiResult {
+    let (id, if_match) = (call.id("item")?, call.if_match());
+    call.run(move |db, officer, _| item::delete(db, officer, id, &if_match.on::<ItemBody, _>()).map(Reply::no_content))
         .await
 }
 
-page!(LotPage, Lot, BY_ID);
+page!(LotPage, NamedItemQuantity, BY_ID);
 
 /// List what a hunter has in their bag
 #[utoipa::path(tag = "items", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = LotPage)))]
 #[get("/hunters/{id}/items")]
-async fn list_hunter_items(call: Call<Confidant<Read>, Paging>) -> Outcome {
+async fn list_hunter_items(call: Call<SelfOr<Read>, Paging>) -> ApiResult {
     call.run(|db, who, paging| Reply::ok(LotPage::from(item::bag(db, who, paging.window())?))).await
 }
 
@@ -191,7 +191,7 @@ pub struct ItemEntryBody {
 
 impl From<ItemEntry> for ItemEntryBody {
     fn from(ItemEntry { id, kind, lot, quantity_after, memo, quest, created_at }: ItemEntry) -> Self {
-        let (Lot { item_id, name, quantity }, quest_id) = (lot, quest.map(|id| id.0));
+        let (NamedItemQuantity { item_id, name, quantity }, quest_id) = (lot, quest.map(|id| id.0));
         Self { id, kind, item_id: item_id.0, name, quantity, quantity_after, memo, quest_id, created_at }
     }
 }
@@ -203,6 +203,6 @@ page!(ItemEntryPage, ItemEntryBody, BY_ID);
 /// Newest first.
 #[utoipa::path(tag = "items", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = ItemEntryPage)))]
 #[get("/hunters/{id}/items/history")]
-async fn list_item_history(call: Call<Confidant<Read>, Paging>) -> Outcome {
+async fn list_item_history(call: Call<SelfOr<Read>, Paging>) -> ApiResult {
     call.run(|db, who, paging| Reply::ok(ItemEntryPage::from(item::history(db, who, paging.window())?))).await
 }

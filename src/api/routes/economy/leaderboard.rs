@@ -9,21 +9,21 @@ use utoipa::{ToSchema, openapi::OneOfBuilder};
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{BY_SCORE, Cursor, Limit, next_cursor, window},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
         routes::{Routes, people::member::CardBody},
     },
     domain::{
-        economy::leaderboard::{Contest, LeaderboardOrder},
+        economy::leaderboard::{Leaderboard, LeaderboardOrder},
         error::FieldError,
-        people::hunter::Named,
+        people::hunter::HunterKey,
         types::{calendar::Period, value::Bounded},
     },
     service::{
         auth::access::Caller,
-        economy::leaderboard::{self, Line},
+        economy::leaderboard::{self, LeaderboardRow},
     },
 };
 
@@ -47,8 +47,8 @@ struct Standing {
     money_coppers: Option<i64>,
 }
 
-impl From<Line> for Standing {
-    fn from(Line { position, hunter, earned, quests_completed, renown, money }: Line) -> Self {
+impl From<LeaderboardRow> for Standing {
+    fn from(LeaderboardRow { position, hunter, earned, quests_completed, renown, money }: LeaderboardRow) -> Self {
         let money_coppers = money.map(|money| money.0);
         Self { position, hunter: hunter.into(), earned_coppers: earned.0, quests_completed, renown, money_coppers }
     }
@@ -69,16 +69,16 @@ struct StandingPage {
 #[derive(Clone)]
 enum Around {
     Me,
-    Hunter(Named),
+    Hunter(HunterKey),
 }
 
 impl Input for Around {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
-        if value == "me" { Some(Self::Me) } else { Named::read(value, reader).map(Self::Hunter) }
+        if value == "me" { Some(Self::Me) } else { HunterKey::read(value, reader).map(Self::Hunter) }
     }
 
     fn schema(components: &mut Components) -> SchemaRef {
-        OneOfBuilder::new().item(schema::string().enum_values(Some(["me"]))).item(Named::schema(components)).into()
+        OneOfBuilder::new().item(schema::string().enum_values(Some(["me"]))).item(HunterKey::schema(components)).into()
     }
 }
 
@@ -98,12 +98,12 @@ input! {
 }
 
 impl LeaderboardQuery {
-    fn contest(&self, caller: &Caller) -> Result<Contest, FieldError> {
+    fn contest(&self, caller: &Caller) -> Result<Leaderboard, FieldError> {
         let (by, ago) = (self.by.unwrap_or_default(), self.ago.and_then(|ago| ago.get().try_into().ok()).unwrap_or(0));
         match self.period.unwrap_or(Period::All).span(ago, Utc::now(), &caller.rules().zone()) {
             Some(_) if by == LeaderboardOrder::Money => Err(FieldError::new("period", "must be all with by=money")),
             None if ago > 0 => Err(FieldError::new("ago", "needs a period of day, week or month")),
-            span => Ok(Contest { by, span }),
+            span => Ok(Leaderboard { by, span }),
         }
     }
 }
@@ -116,13 +116,15 @@ impl LeaderboardQuery {
     responses((status = 200, body = StandingPage), (status = 403, description = "forbidden"), (status = 404, description = "hunter_not_found")),
 )]
 #[get("/leaderboard")]
-async fn get_leaderboard(call: Call<Caller, LeaderboardQuery>) -> Outcome {
+async fn get_leaderboard(call: Call<Caller, LeaderboardQuery>) -> ApiResult {
     // The first reading of a period sums it.
-    let call = if call.input.period.is_some_and(|period| period != Period::All) { call.patient() } else { call };
+    let call =
+        if call.input.period.is_some_and(|period| period != Period::All) { call.without_deadline() } else { call };
     call.run(|db, caller, query| {
         let contest = query.contest(caller)?;
-        let me =
-            || caller.own_hunter().map(Named::Id).ok_or_else(|| FieldError::new("around", "is me only for a hunter"));
+        let me = || {
+            caller.own_hunter().map(HunterKey::Id).ok_or_else(|| FieldError::new("around", "is me only for a hunter"))
+        };
         let around = match query.around.clone() {
             Some(Around::Me) => Some(me()?),
             Some(Around::Hunter(named)) => Some(named),

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{BY_ID, Cursor, Limit, Paging, page, window},
         },
         input::input,
@@ -16,13 +16,13 @@ use crate::{
     },
     domain::{
         economy::ledger::{AccountKind, Adjustment, DayOfActivity, Discrepancy, Movement, Transfer, TransferKind},
-        people::hunter::Named,
+        people::hunter::HunterKey,
         types::{ids::UserId, text::LongText, value::Bounded},
     },
     service::{
         Order,
         auth::access::{
-            Confidant, May,
+            May, SelfOr,
             need::{Read, Rewards},
         },
         economy::ledger::{self, Adjusted, Wanted},
@@ -149,7 +149,7 @@ page!(TransferPage, TransferBody, BY_ID);
 /// Newest first.
 #[utoipa::path(tag = "money", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = LedgerEntryPage)))]
 #[get("/hunters/{id}/ledger")]
-async fn list_hunter_entries(call: Call<Confidant<Read>, Paging>) -> Outcome {
+async fn list_hunter_entries(call: Call<SelfOr<Read>, Paging>) -> ApiResult {
     call.run(|db, who, paging| {
         let page = ledger::of_hunter(db, who, paging.window())?;
         Reply::ok(LedgerEntryPage::from(page.map(|transfer| LedgerEntry::new(transfer, Some(who.hunter())))))
@@ -165,10 +165,10 @@ input! {
     }
 }
 
-async fn adjust(call: Call<May<Rewards>, NewAdjustment>, hunter: Option<UserId>) -> Outcome {
-    let seen = call.if_match();
+async fn adjust(call: Call<May<Rewards>, NewAdjustment>, hunter: Option<UserId>) -> ApiResult {
+    let if_match = call.if_match();
     call.run(move |db, officer, new| {
-        let (purse, treasury) = (seen.on::<HunterBody, _>(), seen.on::<GuildBody, _>());
+        let (purse, treasury) = (if_match.on::<HunterBody, _>(), if_match.on::<GuildBody, _>());
         let adjusted = hunter.map_or(Adjusted::Treasury(&treasury), |id| Adjusted::Purse(id, &purse));
         Reply::ok(LedgerEntry::new(ledger::adjust(db, officer, adjusted, new.amount_coppers, &new.reason)?, hunter))
     })
@@ -182,7 +182,7 @@ async fn adjust(call: Call<May<Rewards>, NewAdjustment>, hunter: Option<UserId>)
     responses((status = 200, body = LedgerEntry), (status = 403, description = "own_affair"), (status = 409, description = "insufficient_funds balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/adjustments")]
-async fn adjust_purse(call: Call<May<Rewards>, NewAdjustment>) -> Outcome {
+async fn adjust_purse(call: Call<May<Rewards>, NewAdjustment>) -> ApiResult {
     let id = call.hunter().await?;
     adjust(call, Some(id)).await
 }
@@ -194,14 +194,14 @@ async fn adjust_purse(call: Call<May<Rewards>, NewAdjustment>) -> Outcome {
     responses((status = 200, body = LedgerEntry), (status = 409, description = "insufficient_funds balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/guild/adjustments")]
-async fn adjust_treasury(call: Call<May<Rewards>, NewAdjustment>) -> Outcome {
+async fn adjust_treasury(call: Call<May<Rewards>, NewAdjustment>) -> ApiResult {
     adjust(call, None).await
 }
 
 input! {
     struct LedgerQuery {
         /// Only what this hunter paid or got.
-        hunter_id: Option<Named>,
+        hunter_id: Option<HunterKey>,
         kind: Option<TransferKind>,
         /// From this moment on.
         from: Option<DateTime<Utc>>,
@@ -220,7 +220,7 @@ input! {
     responses((status = 200, body = TransferPage), (status = 404, description = "hunter_not_found")),
 )]
 #[get("/ledger")]
-async fn list_transfers(call: Call<May<Read>, LedgerQuery>) -> Outcome {
+async fn list_transfers(call: Call<May<Read>, LedgerQuery>) -> ApiResult {
     call.run(|db, officer, query| {
         let LedgerQuery { hunter_id, kind, from, until, limit, cursor } = query.clone();
         let wanted = Wanted { hunter_id, kind, from, until };
@@ -250,9 +250,9 @@ struct AuditProblem {
 /// Checks, in one snapshot, that each balance and each count of an item equals its entries, and that each completed quest paid its reward once.
 #[utoipa::path(tag = "money", security(("read" = [])), responses((status = 200, body = Audit)))]
 #[get("/ledger/audit")]
-async fn audit_ledger(call: Call<May<Read>>) -> Outcome {
+async fn audit_ledger(call: Call<May<Read>>) -> ApiResult {
     let problem = |Discrepancy { code, detail }| AuditProblem { code, detail };
-    call.patient()
+    call.without_deadline()
         .run(move |db, officer, _| {
             let problems: Vec<_> = ledger::audit(db, officer)?.into_iter().map(problem).collect();
             Reply::ok(Audit { balanced: problems.is_empty(), problems })
@@ -286,10 +286,10 @@ input! {
 /// Read quests completed and money paid, by day
 #[utoipa::path(tag = "guild", security(("read" = [])), params(ActivityQuery), responses((status = 200, body = Activity)))]
 #[get("/guild/activity")]
-async fn get_activity(call: Call<May<Read>, ActivityQuery>) -> Outcome {
+async fn get_activity(call: Call<May<Read>, ActivityQuery>) -> ApiResult {
     let day =
         |DayOfActivity { date, quests_completed, paid }| ActivityDay { date, quests_completed, paid_coppers: paid.0 };
-    call.patient()
+    call.without_deadline()
         .run(move |db, officer, query| {
             let (days, offset) =
                 (query.days.map_or(30, Bounded::get).unsigned_abs(), query.utc_offset_minutes.map(Bounded::get));

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{Paging, page},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
@@ -19,9 +19,9 @@ use crate::{
     },
     domain::{
         economy::{
-            item::Lot,
+            item::NamedItemQuantity,
             money::Amount,
-            shop::{Offer, OfferChanges, ShopItem, Ware, WareKind},
+            shop::{Listing, ListingChanges, ShopItem, Ware, WareKind},
         },
         hero::{
             Count, PotionSize,
@@ -136,7 +136,7 @@ impl Input for Ware {
 }
 
 input! {
-    impl Offer as "NewShopItem" {
+    impl Listing as "NewShopItem" {
         ware: Ware,
         price_coppers: Amount,
         /// Null or left out, it never runs out.
@@ -147,11 +147,11 @@ input! {
 /// Put something on sale
 #[utoipa::path(
     tag = "shop", security(("rewards" = [])),
-    request_body(content = Offer, example = json!({"ware": {"kind": "gear", "slot": "head", "name": "Bronze Helm", "defense": 9}, "price_coppers": 1500, "stock": 4})),
+    request_body(content = Listing, example = json!({"ware": {"kind": "gear", "slot": "head", "name": "Bronze Helm", "defense": 9}, "price_coppers": 1500, "stock": 4})),
     responses((status = 201, body = ShopItemBody)),
 )]
 #[post("/shop/items")]
-async fn create_shop_item(call: Call<May<Rewards>, Offer>) -> Outcome {
+async fn create_shop_item(call: Call<May<Rewards>, Listing>) -> ApiResult {
     call.run(|db, officer, offer| {
         let item = shop::create(db, officer, offer)?;
         Reply::created(&format!("/shop/items/{}", item.id), ShopItemBody::from(item))
@@ -162,21 +162,21 @@ async fn create_shop_item(call: Call<May<Rewards>, Offer>) -> Outcome {
 /// List what is on sale
 #[utoipa::path(tag = "shop", security(("caller" = [])), params(Paging), responses((status = 200, body = ShopItemPage)))]
 #[get("/shop/items")]
-async fn list_shop_items(call: Call<Caller, Paging>) -> Outcome {
+async fn list_shop_items(call: Call<Caller, Paging>) -> ApiResult {
     call.run(|db, caller, paging| Reply::ok(ShopItemPage::from(shop::list(db, caller, paging.window())?))).await
 }
 
 /// Read an item
 #[utoipa::path(tag = "shop", security(("caller" = [])), responses((status = 200, body = ShopItemBody, headers(("ETag")))))]
 #[get("/shop/items/{id}")]
-async fn get_shop_item(call: Call<Caller>) -> Outcome {
+async fn get_shop_item(call: Call<Caller>) -> ApiResult {
     let id = call.id("shop item")?;
     call.run(move |db, caller, _| Reply::tagged(ShopItemBody::from(shop::get(db, caller, id)?))).await
 }
 
 input! {
     /// Fields left out stay.
-    impl OfferChanges as "ShopItemChanges" {
+    impl ListingChanges as "ShopItemChanges" {
         ware: Change<Ware>,
         price_coppers: Change<Amount>,
         /// Null never runs out.
@@ -187,15 +187,15 @@ input! {
 /// Change an item
 #[utoipa::path(
     tag = "shop", security(("rewards" = [])),
-    request_body(content = OfferChanges, example = json!({"price_coppers": 25})),
+    request_body(content = ListingChanges, example = json!({"price_coppers": 25})),
     responses((status = 200, body = ShopItemBody, headers(("ETag"))), (status = 412, description = "precondition_failed")),
 )]
 #[patch("/shop/items/{id}")]
-async fn update_shop_item(call: Call<May<Rewards>, OfferChanges>) -> Outcome {
+async fn update_shop_item(call: Call<May<Rewards>, ListingChanges>) -> ApiResult {
     let id = call.id("shop item")?;
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.run(move |db, officer, changes| {
-        Reply::tagged(ShopItemBody::from(shop::update(db, officer, id, changes, &seen.on::<ShopItemBody, _>())?))
+        Reply::tagged(ShopItemBody::from(shop::update(db, officer, id, changes, &if_match.on::<ShopItemBody, _>())?))
     })
     .await
 }
@@ -203,11 +203,13 @@ async fn update_shop_item(call: Call<May<Rewards>, OfferChanges>) -> Outcome {
 /// Take an item off sale
 #[utoipa::path(tag = "shop", security(("rewards" = [])), responses((status = 204), (status = 412, description = "precondition_failed")))]
 #[delete("/shop/items/{id}")]
-async fn delete_shop_item(call: Call<May<Rewards>>) -> Outcome {
+async fn delete_shop_item(call: Call<May<Rewards>>) -> ApiResult {
     let id = call.id("shop item")?;
-    let seen = call.if_match();
-    call.run(move |db, officer, _| shop::delete(db, officer, id, &seen.on::<ShopItemBody, _>()).map(Reply::no_content))
-        .await
+    let if_match = call.if_match();
+    call.run(move |db, officer, _| {
+        shop::delete(db, officer, id, &if_match.on::<ShopItemBody, _>()).map(Reply::no_content)
+    })
+    .await
 }
 
 /// The buyer's purse afterwards, and what they got.
@@ -221,7 +223,7 @@ struct PurchaseBody {
     /// The new piece; null for any other ware.
     gear: Option<PieceBody>,
     /// The item, with how many the buyer has now; null for any other ware.
-    item: Option<Lot>,
+    item: Option<NamedItemQuantity>,
 }
 
 input! {
@@ -243,12 +245,12 @@ input! {
         (status = 409, description = "price_changed not_in_rulebook out_of_stock insufficient_funds inventory_full balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/shop/items/{id}/buy")]
-async fn buy_shop_item(call: Call<Player, BuyRequest>) -> Outcome {
+async fn buy_shop_item(call: Call<Player, BuyRequest>) -> ApiResult {
     let id = call.id("shop item")?;
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.run(move |db, player, body| {
         let Purchase { money, hero, gear, item } =
-            shop::buy(db, player, id, body.price_coppers, &seen.on::<ShopItemBody, _>())?;
+            shop::buy(db, player, id, body.price_coppers, &if_match.on::<ShopItemBody, _>())?;
         let (hero, gear) = (hero.map(Into::into), gear.map(Into::into));
         Reply::ok(PurchaseBody { money_coppers: money.0, money_text: player.rules().money(money), hero, gear, item })
     })

@@ -9,13 +9,13 @@ use utoipa::ToSchema;
 use super::bundle::{GearIds, Loot, NewStack, bundle, receiver};
 use crate::{
     api::{
-        http::{Call, Outcome, Reply},
+        http::{ApiResult, Call, Reply},
         input::input,
         routes::{Routes, people::hunter::HunterBody},
     },
     domain::{
         economy::{
-            item::{MAX_QUANTITY, Stack},
+            item::{ItemQuantity, MAX_QUANTITY},
             money::{Amount, Coppers, MAX_AMOUNT},
             transfers::Award,
         },
@@ -65,13 +65,13 @@ input! {
     ),
 )]
 #[post("/hunters/{id}/gifts")]
-async fn give_gift(call: Call<Player, NewGift>) -> Outcome {
-    let (id, seen) = (call.hunter().await?, call.if_match());
+async fn give_gift(call: Call<Player, NewGift>) -> ApiResult {
+    let (id, if_match) = (call.hunter().await?, call.if_match());
     call.play(move |db, giver, new| {
         giver.check_is(db, id)?;
         let to = receiver(new.to_hunter_id, new.to_external_id.as_ref())?;
         let gift = bundle("amount_coppers", new.amount_coppers, &new.loot, new.gear_ids.as_ref())?;
-        transfers::give(db, giver, &to, &gift, new.memo.as_ref(), &seen.on::<HunterBody, _>())?
+        transfers::give(db, giver, &to, &gift, new.memo.as_ref(), &if_match.on::<HunterBody, _>())?
             .answered(|giver| Reply::ok(HunterBody::from(giver)))
     })
     .await
@@ -100,12 +100,12 @@ input! {
     ),
 )]
 #[post("/hunters/{id}/spendings")]
-async fn make_spending(call: Call<Player, NewSpending>) -> Outcome {
-    let (id, seen) = (call.hunter().await?, call.if_match());
+async fn make_spending(call: Call<Player, NewSpending>) -> ApiResult {
+    let (id, if_match) = (call.hunter().await?, call.if_match());
     call.play(move |db, player, new| {
         player.check_is(db, id)?;
         let spent = bundle("amount_coppers", new.amount_coppers, &new.loot, None)?;
-        transfers::spend(db, player, &spent, &new.memo, &seen.on::<HunterBody, _>())?
+        transfers::spend(db, player, &spent, &new.memo, &if_match.on::<HunterBody, _>())?
             .answered(|hunter| Reply::ok(HunterBody::from(hunter)))
     })
     .await
@@ -125,7 +125,7 @@ input! {
     }
 }
 
-impl From<AwardedStack> for Stack {
+impl From<AwardedStack> for ItemQuantity {
     fn from(new: AwardedStack) -> Self {
         Self { item: new.item_id, quantity: new.quantity.get() }
     }
@@ -158,11 +158,11 @@ input! {
         earned: Option<bool>,
     }
     check |reader| {
-        let mut seen = BTreeSet::new();
+        let mut if_match = BTreeSet::new();
         if awards.as_ref().is_some_and(|awards| !(1..=MOST_AWARDS).contains(&awards.len())) {
             reader.at("awards", |reader| reader.refuse::<()>(format!("must have from 1 to {MOST_AWARDS} awards")));
         }
-        for (place, award) in awards.iter().flatten().enumerate().filter(|(_, award)| !seen.insert(award.hunter_id)) {
+        for (place, award) in awards.iter().flatten().enumerate().filter(|(_, award)| !if_match.insert(award.hunter_id)) {
             let twice = format!("names hunter {} a second time", award.hunter_id);
             reader.at(&format!("awards.{place}.hunter_id"), |reader| reader.refuse::<()>(twice));
         }
@@ -215,8 +215,8 @@ impl From<Hunter> for AwardedHunter {
     ),
 )]
 #[post("/awards")]
-async fn give_awards(call: Call<May<Rewards>, NewAwards>) -> Outcome {
-    call.patient()
+async fn give_awards(call: Call<May<Rewards>, NewAwards>) -> ApiResult {
+    call.without_deadline()
         .run(|db, officer, new| {
             let awards = Vec::from_iter(new.awards.iter().map(Award::from));
             let hunters = transfers::award(db, officer, &awards, &new.reason, new.earned.unwrap_or(false))?;

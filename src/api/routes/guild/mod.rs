@@ -10,11 +10,11 @@ use utoipa::ToSchema;
 use super::Routes;
 use crate::{
     api::{
-        http::{Call, Outcome, Reply, authenticate::Operator},
+        http::{ApiResult, Call, Reply, authenticate::Operator},
         input::input,
     },
     domain::{
-        guild::{Charter, Guild, GuildChanges, MasterChanges, rulebook::Preset},
+        guild::{Guild, GuildChanges, GuildSetup, MasterChanges, rulebook::Preset},
         people::hunter::Age,
         types::{
             text::{Gender, Name, Password, Slug, Username},
@@ -82,7 +82,7 @@ impl From<Guild> for GuildBody {
 /// Read the guild
 #[utoipa::path(tag = "guild", security(("caller" = [])), responses((status = 200, body = GuildBody, headers(("ETag")))))]
 #[get("/guild")]
-async fn get_guild(call: Call<Caller>) -> Outcome {
+async fn get_guild(call: Call<Caller>) -> ApiResult {
     call.run(|db, caller, _| Reply::tagged(GuildBody::from(guild::get(db, caller)?))).await
 }
 
@@ -111,10 +111,10 @@ input! {
     responses((status = 200, body = GuildBody, headers(("ETag"))), (status = 412, description = "precondition_failed")),
 )]
 #[patch("/guild")]
-async fn update_guild(call: Call<May<Settings>, GuildChanges>) -> Outcome {
-    let seen = call.if_match();
+async fn update_guild(call: Call<May<Settings>, GuildChanges>) -> ApiResult {
+    let if_match = call.if_match();
     call.run(move |db, officer, changes| {
-        Reply::tagged(GuildBody::from(guild::update(db, officer, changes, &seen.on::<GuildBody, _>())?))
+        Reply::tagged(GuildBody::from(guild::update(db, officer, changes, &if_match.on::<GuildBody, _>())?))
     })
     .await
 }
@@ -148,10 +148,10 @@ input! {
     responses((status = 201, body = GuildBody), (status = 409, description = "slug_taken")),
 )]
 #[post("/guilds")]
-async fn create_guild(call: Call<Operator, NewGuild>) -> Outcome {
+async fn create_guild(call: Call<Operator, NewGuild>) -> ApiResult {
     let NewGuild { slug, name, master, preset } = call.input;
-    let password = call.state.hash(call.asker, move || PasswordHash::new(&master.password)).await?;
-    let charter = Charter {
+    let password = call.state.hash(call.fairness_key, move || PasswordHash::new(&master.password)).await?;
+    let charter = GuildSetup {
         slug,
         name,
         master_username: master.username,
@@ -159,5 +159,5 @@ async fn create_guild(call: Call<Operator, NewGuild>) -> Outcome {
         preset: preset.unwrap_or_default(),
     };
     let found = move |db: &mut _| Reply::created("/guild", GuildBody::from(guild::found(db, &charter, &password)?));
-    Ok(call.state.with_db(call.asker, found).await?.into())
+    Ok(call.state.with_db(call.fairness_key, found).await?.into())
 }

@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use crate::{
     api::{
-        http::{Call, Outcome, Reply, authenticate::Stranger, body::WithQuery},
+        http::{ApiResult, Call, Reply, authenticate::Anonymous, body::WithQuery},
         input::{Components, DryRun, Input, Reader, SchemaRef, input},
         routes::Routes,
     },
@@ -169,7 +169,7 @@ struct PresetRulebook {
 /// List the preset rulebooks
 #[utoipa::path(tag = "guild", security(("stranger" = [])), responses((status = 200, body = Presets)))]
 #[get("/rulebooks")]
-async fn list_rulebooks(_: Call<Stranger>) -> Outcome {
+async fn list_rulebooks(_: Call<Anonymous>) -> ApiResult {
     let item = |&key: &Preset| PresetRulebook { key, description: key.description(), rulebook: key.rulebook() };
     Ok(Reply::ok(Presets { items: Preset::ALL.iter().map(item).collect() })?.into())
 }
@@ -177,7 +177,7 @@ async fn list_rulebooks(_: Call<Stranger>) -> Outcome {
 /// Read the guild's rulebook
 #[utoipa::path(tag = "guild", security(("caller" = [])), responses((status = 200, body = Rulebook, headers(("ETag")))))]
 #[get("/guild/rulebook")]
-async fn get_rulebook(call: Call<Caller>) -> Outcome {
+async fn get_rulebook(call: Call<Caller>) -> ApiResult {
     call.run(|db, caller, _| Reply::tagged(&*rulebook::get(db, caller)?)).await
 }
 
@@ -213,12 +213,12 @@ struct RulebookChange {
     ),
 )]
 #[put("/guild/rulebook")]
-async fn put_rulebook(call: Call<May<Settings>, WithQuery<DryRun, Sound>>) -> Outcome {
-    let (hall, seen, is_new) = (call.hall(), call.if_match(), Arc::new(AtomicBool::new(false)));
+async fn put_rulebook(call: Call<May<Settings>, WithQuery<DryRun, Sound>>) -> ApiResult {
+    let (context, if_match, is_new) = (call.context(), call.if_match(), Arc::new(AtomicBool::new(false)));
     let was_new = is_new.clone();
-    let reply = call.patient().run(move |db, officer, WithQuery { query, body: Sound(book) }| {
+    let reply = call.without_deadline().run(move |db, officer, WithQuery { query, body: Sound(book) }| {
         let dry_run = query.dry_run.unwrap_or(false);
-        let (fitting, adopted) = rulebook::change(db, &hall, officer, book, dry_run, &seen.on::<Rulebook, _>())?;
+        let (fitting, adopted) = rulebook::change(db, &context, officer, book, dry_run, &if_match.on::<Rulebook, _>())?;
         is_new.store(adopted, Relaxed);
         Reply::ok(RulebookChange {
             rulebook: book.clone(),

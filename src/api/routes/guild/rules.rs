@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use crate::{
     api::{
-        http::{Call, Outcome, Reply, authenticate::Stranger},
+        http::{ApiResult, Call, Reply, authenticate::Anonymous},
         routes::Routes,
     },
     domain::{
@@ -166,6 +166,6 @@ impl Rules {
 /// Heroes and gear have these in every guild. For the rest, a guild's own are at `/guild/rulebook`.
 #[utoipa::path(tag = "guild", security(("stranger" = [])), responses((status = 200, body = Rules)))]
 #[get("/rules")]
-async fn get_rules(_: Call<Stranger>) -> Outcome {
+async fn get_rules(_: Call<Anonymous>) -> ApiResult {
     Ok(Reply::ok(Rules::classic())?.into())
 }

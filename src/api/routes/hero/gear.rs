@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{Paging, page},
         },
         input::{Id, input},
@@ -24,7 +24,7 @@ use crate::{
     },
     service::{
         auth::access::{
-            Confidant, May,
+            May, SelfOr,
             need::{Read, Rewards},
         },
         hero::gear,
@@ -174,7 +174,7 @@ input! {
     responses((status = 201, body = PieceBody), (status = 403, description = "own_affair"), (status = 409, description = "not_in_rulebook")),
 )]
 #[post("/hunters/{id}/gear")]
-async fn create_piece(call: Call<May<Rewards>, Pattern>) -> Outcome {
+async fn create_piece(call: Call<May<Rewards>, Pattern>) -> ApiResult {
     let hunter = call.hunter().await?;
     call.run(move |db, officer, pattern| {
         let piece = PieceBody::from(gear::grant(db, officer, hunter, pattern)?);
@@ -186,14 +186,14 @@ async fn create_piece(call: Call<May<Rewards>, Pattern>) -> Outcome {
 /// List the pieces that a hunter owns
 #[utoipa::path(tag = "gear", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = PiecePage)))]
 #[get("/hunters/{id}/gear")]
-async fn list_pieces(call: Call<Confidant<Read>, Paging>) -> Outcome {
+async fn list_pieces(call: Call<SelfOr<Read>, Paging>) -> ApiResult {
     call.run(|db, who, paging| Reply::ok(PiecePage::from(gear::list(db, who, paging.window())?))).await
 }
 
 /// Read a piece
 #[utoipa::path(tag = "gear", security(("own_or_read" = [])), responses((status = 200, body = PieceBody, headers(("ETag")))))]
 #[get("/hunters/{id}/gear/{gear_id}")]
-async fn get_piece(call: Call<Confidant<Read>>) -> Outcome {
+async fn get_piece(call: Call<SelfOr<Read>>) -> ApiResult {
     let id = call.id_at("gear_id", "piece")?;
     call.run(move |db, who, _| Reply::tagged(PieceBody::from(gear::get(db, who, id)?))).await
 }
@@ -203,16 +203,16 @@ async fn get_piece(call: Call<Confidant<Read>>) -> Outcome {
 /// If it is worn, it comes off.
 #[utoipa::path(tag = "gear", security(("own_or_rewards" = [])), responses((status = 204), (status = 412, description = "precondition_failed")))]
 #[delete("/hunters/{id}/gear/{gear_id}")]
-async fn delete_piece(call: Call<Confidant<Rewards>>) -> Outcome {
+async fn delete_piece(call: Call<SelfOr<Rewards>>) -> ApiResult {
     let id = call.id_at("gear_id", "piece")?;
-    let seen = call.if_match();
-    call.run(move |db, who, _| gear::delete(db, who, id, &seen.on::<PieceBody, _>()).map(Reply::no_content)).await
+    let if_match = call.if_match();
+    call.run(move |db, who, _| gear::delete(db, who, id, &if_match.on::<PieceBody, _>()).map(Reply::no_content)).await
 }
 
 /// Read what a hunter wears
 #[utoipa::path(tag = "gear", security(("own_or_read" = [])), responses((status = 200, body = CharacterGear, headers(("ETag")))))]
 #[get("/hunters/{id}/loadout")]
-async fn get_loadout(call: Call<Confidant<Read>>) -> Outcome {
+async fn get_loadout(call: Call<SelfOr<Read>>) -> ApiResult {
     call.run(|db, who, _| Reply::tagged(CharacterGear::from(gear::loadout(db, who)?))).await
 }
 
@@ -235,11 +235,11 @@ input! {
     responses((status = 200, body = CharacterGear, headers(("ETag"))), (status = 412, description = "precondition_failed")),
 )]
 #[put("/hunters/{id}/loadout/{slot}")]
-async fn wear_piece(call: Call<Confidant<Rewards>, WearRequest>) -> Outcome {
+async fn wear_piece(call: Call<SelfOr<Rewards>, WearRequest>) -> ApiResult {
     let (slot, piece) = (slot_in_path(&call.request)?, GearId(call.input.gear_id.get()));
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.run(move |db, who, _| {
-        Reply::tagged(CharacterGear::from(gear::wear(db, who, slot, Some(piece), &seen.on::<CharacterGear, _>())?))
+        Reply::tagged(CharacterGear::from(gear::wear(db, who, slot, Some(piece), &if_match.on::<CharacterGear, _>())?))
     })
     .await
 }
@@ -247,11 +247,11 @@ async fn wear_piece(call: Call<Confidant<Rewards>, WearRequest>) -> Outcome {
 /// Take a piece off
 #[utoipa::path(tag = "gear", security(("own_or_rewards" = [])), responses((status = 204), (status = 412, description = "precondition_failed")))]
 #[delete("/hunters/{id}/loadout/{slot}")]
-async fn empty_slot(call: Call<Confidant<Rewards>>) -> Outcome {
+async fn empty_slot(call: Call<SelfOr<Rewards>>) -> ApiResult {
     let slot = slot_in_path(&call.request)?;
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.run(move |db, who, _| {
-        gear::wear(db, who, slot, None, &seen.on::<CharacterGear, _>()).map(drop).map(Reply::no_content)
+        gear::wear(db, who, slot, None, &if_match.on::<CharacterGear, _>()).map(drop).map(Reply::no_content)
     })
     .await
 }

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::Routes;
 use crate::{
     api::{
-        http::{Call, Outcome, Reply},
+        http::{ApiResult, Call, Reply},
         input::input,
     },
     domain::{
@@ -20,7 +20,7 @@ use crate::{
     },
     service::{
         auth::access::{
-            Confidant, May,
+            May, SelfOr,
             need::{Read, Rewards},
         },
         hero,
@@ -109,12 +109,12 @@ input! {
     responses((status = 201, body = HeroBody), (status = 403, description = "own_affair"), (status = 409, description = "hero_exists not_in_rulebook"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero")]
-async fn create_hero(call: Call<Confidant<Rewards>, NewHero>) -> Outcome {
-    let seen = call.if_match();
+async fn create_hero(call: Call<SelfOr<Rewards>, NewHero>) -> ApiResult {
+    let if_match = call.if_match();
     call.run(move |db, who, new| {
         let NewHero { class, overwrite, health, max_health, level, experience, inventory, bonus_exp, heal_rate } = *new;
         let numbers = HeroChanges { health, max_health, level, experience, inventory, bonus_exp, heal_rate };
-        let hero = hero::create(db, who, class, overwrite.unwrap_or(false), &numbers, &seen.on::<HeroBody, _>())?;
+        let hero = hero::create(db, who, class, overwrite.unwrap_or(false), &numbers, &if_match.on::<HeroBody, _>())?;
         Reply::created(&format!("/hunters/{}/hero", who.hunter()), HeroBody::from(hero))
     })
     .await
@@ -123,7 +123,7 @@ async fn create_hero(call: Call<Confidant<Rewards>, NewHero>) -> Outcome {
 /// Read a hero
 #[utoipa::path(tag = "heroes", security(("own_or_read" = [])), responses((status = 200, body = HeroBody, headers(("ETag"))), (status = 404, description = "no_hero")))]
 #[get("/hunters/{id}/hero")]
-async fn get_hero(call: Call<Confidant<Read>>) -> Outcome {
+async fn get_hero(call: Call<SelfOr<Read>>) -> ApiResult {
     call.run(|db, who, _| Reply::tagged(HeroBody::from(hero::get(db, who)?))).await
 }
 
@@ -150,11 +150,11 @@ input! {
     responses((status = 200, body = HeroBody, headers(("ETag"))), (status = 403, description = "own_affair"), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
 )]
 #[patch("/hunters/{id}/hero")]
-async fn update_hero(call: Call<May<Rewards>, HeroChanges>) -> Outcome {
+async fn update_hero(call: Call<May<Rewards>, HeroChanges>) -> ApiResult {
     let id = call.hunter().await?;
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.run(move |db, officer, changes| {
-        Reply::tagged(HeroBody::from(hero::update(db, officer, id, changes, &seen.on::<HeroBody, _>())?))
+        Reply::tagged(HeroBody::from(hero::update(db, officer, id, changes, &if_match.on::<HeroBody, _>())?))
     })
     .await
 }
@@ -162,10 +162,10 @@ async fn update_hero(call: Call<May<Rewards>, HeroChanges>) -> Outcome {
 /// Delete a hero
 #[utoipa::path(tag = "heroes", security(("rewards" = [])), responses((status = 204), (status = 403, description = "own_affair"), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")))]
 #[delete("/hunters/{id}/hero")]
-async fn delete_hero(call: Call<May<Rewards>>) -> Outcome {
+async fn delete_hero(call: Call<May<Rewards>>) -> ApiResult {
     let id = call.hunter().await?;
-    let seen = call.if_match();
-    call.run(move |db, officer, _| hero::delete(db, officer, id, &seen.on::<HeroBody, _>()).map(Reply::no_content))
+    let if_match = call.if_match();
+    call.run(move |db, officer, _| hero::delete(db, officer, id, &if_match.on::<HeroBody, _>()).map(Reply::no_content))
         .await
 }
 
@@ -184,10 +184,10 @@ input! {
     responses((status = 200, body = HeroBody), (status = 404, description = "no_hero"), (status = 409, description = "potion_unavailable"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero/potion")]
-async fn drink_potion(call: Call<Confidant<Rewards>, PotionRequest>) -> Outcome {
-    let seen = call.if_match();
+async fn drink_potion(call: Call<SelfOr<Rewards>, PotionRequest>) -> ApiResult {
+    let if_match = call.if_match();
     call.run(move |db, who, body| {
-        Reply::ok(HeroBody::from(hero::drink(db, who, body.size, &seen.on::<HeroBody, _>())?))
+        Reply::ok(HeroBody::from(hero::drink(db, who, body.size, &if_match.on::<HeroBody, _>())?))
     })
     .await
 }
@@ -198,9 +198,10 @@ async fn drink_potion(call: Call<Confidant<Rewards>, PotionRequest>) -> Outcome 
     responses((status = 200, body = HeroBody), (status = 404, description = "no_hero"), (status = 409, description = "not_a_mage"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero/magic-heal")]
-async fn magic_heal(call: Call<Confidant<Rewards>>) -> Outcome {
-    let seen = call.if_match();
-    call.run(move |db, who, _| Reply::ok(HeroBody::from(hero::magic_heal(db, who, &seen.on::<HeroBody, _>())?))).await
+async fn magic_heal(call: Call<SelfOr<Rewards>>) -> ApiResult {
+    let if_match = call.if_match();
+    call.run(move |db, who, _| Reply::ok(HeroBody::from(hero::magic_heal(db, who, &if_match.on::<HeroBody, _>())?)))
+        .await
 }
 
 input! {
@@ -226,11 +227,11 @@ struct DamageResult {
     responses((status = 200, body = DamageResult), (status = 403, description = "own_affair"), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero/damage")]
-async fn damage_hero(call: Call<May<Rewards>, AmountRequest>) -> Outcome {
+async fn damage_hero(call: Call<May<Rewards>, AmountRequest>) -> ApiResult {
     let id = call.hunter().await?;
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.run(move |db, officer, body| {
-        let hero = hero::damage(db, officer, id, body.amount, &seen.on::<HeroBody, _>())?;
+        let hero = hero::damage(db, officer, id, body.amount, &if_match.on::<HeroBody, _>())?;
         Reply::ok(DamageResult { fainted: hero.is_none(), hero: hero.map(Into::into) })
     })
     .await
@@ -250,11 +251,11 @@ struct ExperienceResult {
     responses((status = 200, body = ExperienceResult), (status = 403, description = "own_affair"), (status = 404, description = "no_hero"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/hunters/{id}/hero/experience")]
-async fn give_experience(call: Call<May<Rewards>, AmountRequest>) -> Outcome {
+async fn give_experience(call: Call<May<Rewards>, AmountRequest>) -> ApiResult {
     let id = call.hunter().await?;
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.run(move |db, officer, body| {
-        let (hero, leveled_up) = hero::give_experience(db, officer, id, body.amount, &seen.on::<HeroBody, _>())?;
+        let (hero, leveled_up) = hero::give_experience(db, officer, id, body.amount, &if_match.on::<HeroBody, _>())?;
         Reply::ok(ExperienceResult { leveled_up, hero: hero.into() })
     })
     .await

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{BY_ID, Cursor, Limit, page, window},
         },
         input::{Search, input},
@@ -29,15 +29,15 @@ use crate::{
         Result,
         auth::{
             access::{
-                Confidant, May,
+                May, SelfOr,
                 need::{Read, Roster},
             },
             password::PasswordHash,
         },
-        fairness::Asker,
+        fairness::FairnessKey,
         people::{
             hunter::{self, HunterFilter},
-            status::StationChanges,
+            status::StatusChanges,
         },
     },
 };
@@ -127,9 +127,9 @@ impl From<Hunter> for HunterBody {
 
 page!(HunterPage, HunterBody, BY_ID);
 
-async fn hash(state: &State, asker: Asker, password: Option<Password>) -> Result<Option<PasswordHash>> {
+async fn hash(state: &State, fairness_key: FairnessKey, password: Option<Password>) -> Result<Option<PasswordHash>> {
     match password {
-        Some(password) => state.hash(asker, move || PasswordHash::new(&password).map(Some)).await,
+        Some(password) => state.hash(fairness_key, move || PasswordHash::new(&password).map(Some)).await,
         None => Ok(None),
     }
 }
@@ -170,8 +170,8 @@ input! {
     responses((status = 201, body = HunterBody), (status = 403, description = "own_affair"), (status = 409, description = "username_taken external_id_taken")),
 )]
 #[post("/hunters")]
-async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> Outcome {
-    let password = hash(&call.state, call.asker, call.input.password.take()).await?;
+async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> ApiResult {
+    let password = hash(&call.state, call.fairness_key, call.input.password.take()).await?;
     call.run(move |db, officer, new| {
         let profile = Profile {
             gender: new.gender.clone(),
@@ -186,7 +186,7 @@ async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> Outcome {
                 officer.rules(),
             )?
         };
-        let station = StationChanges { permissions: new.permissions, player: new.player_id, retired: new.retired };
+        let station = StatusChanges { permissions: new.permissions, player: new.player_id, retired: new.retired };
         let hunter = hunter::create(db, officer, &profile, &station, password.as_ref())?;
         Reply::created(&format!("/hunters/{}", hunter.id), HunterBody::from(hunter))
     })
@@ -217,7 +217,7 @@ input! {
 /// List the hunters
 #[utoipa::path(tag = "hunters", security(("read" = [])), params(HunterQuery), responses((status = 200, body = HunterPage)))]
 #[get("/hunters")]
-async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> Outcome {
+async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> ApiResult {
     call.run(|db, officer, query| {
         let filter = HunterFilter {
             rank: query.rank.clone(),
@@ -236,7 +236,7 @@ async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> Outcome {
 /// Read a hunter
 #[utoipa::path(tag = "hunters", security(("own_or_read" = [])), responses((status = 200, body = HunterBody, headers(("ETag")))))]
 #[get("/hunters/{id}")]
-async fn get_hunter(call: Call<Confidant<Read>>) -> Outcome {
+async fn get_hunter(call: Call<SelfOr<Read>>) -> ApiResult {
     call.batched().run(|db, who, _| Reply::tagged(HunterBody::from(hunter::get(db, who)?))).await
 }
 
@@ -275,19 +275,26 @@ input! {
     ),
 )]
 #[patch("/hunters/{id}")]
-async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
-    let (id, hall, seen) = (call.hunter().await?, call.hall(), call.if_match());
+async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> ApiResult {
+    let (id, context, if_match) = (call.hunter().await?, call.context(), call.if_match());
     let password = match call.input.password.clone() {
         Change::Keep => Change::Keep,
-        Change::Set(password) => Change::Set(hash(&call.state, call.asker, password).await?),
+        Change::Set(password) => Change::Set(hash(&call.state, call.fairness_key, password).await?),
     };
     call.run(move |db, officer, changes| {
         let HunterChanges { username, name, power, renown, gender, age, external_id, metadata, .. } = changes.clone();
         let profile = ProfileChanges { username, name, power, renown, gender, age, external_id, metadata };
         let station =
-            StationChanges { permissions: changes.permissions, player: changes.player_id, retired: changes.retired };
+            StatusChanges { permissions: changes.permissions, player: changes.player_id, retired: changes.retired };
         let changes = hunter::HunterChanges { profile, station, password: password.clone() };
-        Reply::tagged(HunterBody::from(hunter::update(db, &hall, officer, id, &changes, &seen.on::<HunterBody, _>())?))
+        Reply::tagged(HunterBody::from(hunter::update(
+            db,
+            &context,
+            officer,
+            id,
+            &changes,
+            &if_match.on::<HunterBody, _>(),
+        )?))
     })
     .await
 }
@@ -305,10 +312,10 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> Outcome {
     ),
 )]
 #[delete("/hunters/{id}")]
-async fn delete_hunter(call: Call<May<Roster>>) -> Outcome {
-    let (id, hall, seen) = (call.hunter().await?, call.hall(), call.if_match());
+async fn delete_hunter(call: Call<May<Roster>>) -> ApiResult {
+    let (id, context, if_match) = (call.hunter().await?, call.context(), call.if_match());
     call.run(move |db, officer, _| {
-        hunter::delete(db, &hall, officer, id, &seen.on::<HunterBody, _>()).map(Reply::no_content)
+        hunter::delete(db, &context, officer, id, &if_match.on::<HunterBody, _>()).map(Reply::no_content)
     })
     .await
 }

@@ -8,8 +8,8 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
-            authenticate::Stranger,
+            ApiResult, Call, Reply,
+            authenticate::Anonymous,
             client,
             paging::{Paging, page},
         },
@@ -123,9 +123,9 @@ impl NewInvitation {
     responses((status = 201, body = InvitationBody)),
 )]
 #[post("/invitations")]
-async fn create_invitation(call: Call<May<Roster>, NewInvitation>) -> Outcome {
+async fn create_invitation(call: Call<May<Roster>, NewInvitation>) -> ApiResult {
     let public_url = call.state.public_url.clone();
-    let made = call.unrecorded().run(move |db, officer, new| {
+    let made = call.not_idempotent().run(move |db, officer, new| {
         let seconds = new.expires_in_seconds.map_or(DEFAULT_SECONDS, Lifetime::get);
         let (made, code) = invitation::create(db, officer, new.invitee(officer.rules())?, seconds)?;
         let body = InvitationBody { link: Some(link(&public_url, &code)), code: Some(code), ..made.into() };
@@ -142,19 +142,19 @@ async fn create_invitation(call: Call<May<Roster>, NewInvitation>) -> Outcome {
     tag = "invitations", security(("roster" = ["secret"])), responses((status = 200, body = String, content_type = "text/csv")),
 )]
 #[post("/invitations/roster")]
-async fn invite_roster(call: Call<May<Roster>>) -> Outcome {
+async fn invite_roster(call: Call<May<Roster>>) -> ApiResult {
     let (officer, public_url) = (call.who, call.state.public_url.clone());
     let sheet = move |db: &mut _| invitation::for_roster(db, &officer, DEFAULT_SECONDS, |code| link(&public_url, code));
     Ok(HttpResponse::Ok()
         .content_type("text/csv; charset=utf-8")
         .insert_header(ContentDisposition::attachment("invitations.csv"))
-        .body(call.state.with_db_patiently(call.asker, sheet).await?))
+        .body(call.state.with_db_patiently(call.fairness_key, sheet).await?))
 }
 
 /// List the open invitations
 #[utoipa::path(tag = "invitations", security(("roster" = [])), params(Paging), responses((status = 200, body = InvitationPage)))]
 #[get("/invitations")]
-async fn list_invitations(call: Call<May<Roster>, Paging>) -> Outcome {
+async fn list_invitations(call: Call<May<Roster>, Paging>) -> ApiResult {
     call.run(|db, officer, paging| Reply::ok(InvitationPage::from(invitation::list(db, officer, paging.window())?)))
         .await
 }
@@ -162,7 +162,7 @@ async fn list_invitations(call: Call<May<Roster>, Paging>) -> Outcome {
 /// Read an open invitation
 #[utoipa::path(tag = "invitations", security(("roster" = [])), responses((status = 200, body = InvitationBody)))]
 #[get("/invitations/{id}")]
-async fn get_invitation(call: Call<May<Roster>>) -> Outcome {
+async fn get_invitation(call: Call<May<Roster>>) -> ApiResult {
     let id = call.id("invitation")?;
     call.run(move |db, officer, _| Reply::ok(InvitationBody::from(invitation::get(db, officer, id)?))).await
 }
@@ -170,7 +170,7 @@ async fn get_invitation(call: Call<May<Roster>>) -> Outcome {
 /// Withdraw an invitation
 #[utoipa::path(tag = "invitations", security(("roster" = [])), responses((status = 204)))]
 #[delete("/invitations/{id}")]
-async fn delete_invitation(call: Call<May<Roster>>) -> Outcome {
+async fn delete_invitation(call: Call<May<Roster>>) -> ApiResult {
     let id = call.id("invitation")?;
     call.run(move |db, officer, _| invitation::delete(db, officer, id).map(Reply::no_content)).await
 }
@@ -198,7 +198,7 @@ struct InvitationPreview {
     responses((status = 200, body = InvitationPreview), (status = 404, description = "invitation_not_found"), (status = 429, description = "rate_limited")),
 )]
 #[post("/auth/invitation")]
-async fn preview_invitation(call: Call<Stranger, InvitationCode>) -> Outcome {
+async fn preview_invitation(call: Call<Anonymous, InvitationCode>) -> ApiResult {
     let address = client::address(&call.request, &call.state.trusted_proxies);
     call.run(move |db, _, body| {
         let (guild, username) = invitation::present(db, &body.code.0, address)?.preview(db)?;
@@ -236,17 +236,17 @@ input! {
     ),
 )]
 #[post("/auth/join")]
-async fn join(call: Call<Stranger, JoinRequest>) -> Outcome {
-    let (state, hall) = (&call.state, call.hall());
+async fn join(call: Call<Anonymous, JoinRequest>) -> ApiResult {
+    let (state, context) = (&call.state, call.context());
     let address = client::address(&call.request, &state.trusted_proxies);
     let JoinRequest { code, password, username, name } = call.input;
     // Only a right code earns a turn at hashing.
-    let presented = state.with_db(call.asker, move |db| invitation::present(db, &code.0, address)).await?;
+    let presented = state.with_db(call.fairness_key, move |db| invitation::present(db, &code.0, address)).await?;
     // In a later one, the ids in the invitation may be someone else's.
-    let epoch = state.hall.epoch();
-    let password = state.hash(call.asker, move || PasswordHash::new(&password)).await?;
+    let epoch = state.context.epoch();
+    let password = state.hash(call.fairness_key, move || PasswordHash::new(&password)).await?;
     let join = move |db: &mut _| {
-        Reply::ok(TokensBody::from(presented.join(db, &hall, &password, username.as_ref(), name.as_ref())?))
+        Reply::ok(TokensBody::from(presented.join(db, &context, &password, username.as_ref(), name.as_ref())?))
     };
-    Ok(state.with_db(call.asker.in_epoch(Some(epoch)), join).await?.into())
+    Ok(state.with_db(call.fairness_key.in_epoch(Some(epoch)), join).await?.into())
 }

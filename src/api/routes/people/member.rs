@@ -8,7 +8,7 @@ use super::hunter::{HunterPage, Membership};
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{BY_ID, Cursor, Limit, Paging, page, window},
         },
         input::{Search, input},
@@ -16,8 +16,8 @@ use crate::{
     },
     domain::{auth::permission::Permission, event::ActorKind, guild::rulebook::Rank},
     service::{
-        auth::access::{Caller, Confidant, need::Read},
-        people::hunter::{self, Card},
+        auth::access::{Caller, SelfOr, need::Read},
+        people::hunter::{self, PublicProfile},
     },
 };
 
@@ -39,8 +39,8 @@ pub struct CardBody {
     external_id: Option<String>,
 }
 
-impl From<Card> for CardBody {
-    fn from(Card { id, name, power, party, external_id }: Card) -> Self {
+impl From<PublicProfile> for CardBody {
+    fn from(PublicProfile { id, name, power, party, external_id }: PublicProfile) -> Self {
         Self {
             id: id.0,
             name: name.into(),
@@ -69,7 +69,7 @@ input! {
 /// Every hunter who is not retired, so that players can find each other.
 #[utoipa::path(tag = "hunters", security(("caller" = [])), params(MemberQuery), responses((status = 200, body = CardPage)))]
 #[get("/members")]
-async fn list_members(call: Call<Caller, MemberQuery>) -> Outcome {
+async fn list_members(call: Call<Caller, MemberQuery>) -> ApiResult {
     call.run(|db, caller, query| {
         Reply::ok(CardPage::from(hunter::members(
             db,
@@ -86,7 +86,7 @@ async fn list_members(call: Call<Caller, MemberQuery>) -> Outcome {
 /// The player may send `Act-As-Hunter` for any of them.
 #[utoipa::path(tag = "hunters", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = HunterPage)))]
 #[get("/hunters/{id}/characters")]
-async fn list_characters(call: Call<Confidant<Read>, Paging>) -> Outcome {
+async fn list_characters(call: Call<SelfOr<Read>, Paging>) -> ApiResult {
     call.run(|db, who, paging| Reply::ok(HunterPage::from(hunter::characters(db, who, paging.window())?))).await
 }
 
@@ -103,7 +103,7 @@ struct Me {
 /// Ask who you are and what you may do
 #[utoipa::path(tag = "auth", security(("caller" = [])), responses((status = 200, body = Me)))]
 #[get("/auth/me")]
-async fn get_me(call: Call<Caller>) -> Outcome {
+async fn get_me(call: Call<Caller>) -> ApiResult {
     let hunter_id = call.who.own_hunter().map(|hunter| hunter.0);
     let role = match hunter_id {
         Some(_) => ActorKind::Hunter,

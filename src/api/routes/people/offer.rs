@@ -10,7 +10,7 @@ use super::{hunter::HunterBody, party::PartyBody};
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{Paging, page},
         },
         input::input,
@@ -20,7 +20,7 @@ use crate::{
         },
     },
     domain::{
-        economy::bundle::Parcel,
+        economy::bundle::BundleView,
         error::FieldError,
         people::{
             hunter::Hunter,
@@ -52,9 +52,9 @@ pub struct OfferBody {
     /// The party that accepting would join or form.
     party_name: Option<String>,
     /// What the sender would hand over. Null for a party offer.
-    give: Option<Parcel>,
+    give: Option<BundleView>,
     /// What the receiver would hand over. Null for a party offer.
-    want: Option<Parcel>,
+    want: Option<BundleView>,
     memo: Option<String>,
     created_at: DateTime<Utc>,
     expires_at: DateTime<Utc>,
@@ -125,7 +125,7 @@ impl NewOffer {
     responses((status = 201, body = OfferBody), (status = 409, description = "not_in_rulebook retired hunter_in_party name_taken too_many_offers insufficient_funds not_enough_items not_tradable gear_not_owned")),
 )]
 #[post("/offers")]
-async fn create_offer(call: Call<Player, NewOffer>) -> Outcome {
+async fn create_offer(call: Call<Player, NewOffer>) -> ApiResult {
     call.run(|db, sender, new| {
         let to = receiver(new.to_hunter_id, new.to_external_id.as_ref())?;
         let offer = offer::create(db, sender, &to, &new.asking()?, new.memo.as_ref())?;
@@ -137,7 +137,7 @@ async fn create_offer(call: Call<Player, NewOffer>) -> Outcome {
 /// List your open offers, sent and received
 #[utoipa::path(tag = "offers", security(("player" = [])), params(Paging), responses((status = 200, body = OfferPage)))]
 #[get("/offers")]
-async fn list_offers(call: Call<Player, Paging>) -> Outcome {
+async fn list_offers(call: Call<Player, Paging>) -> ApiResult {
     call.run(|db, player, paging| Reply::ok(OfferPage::from(offer::list(db, player, paging.window())?))).await
 }
 
@@ -146,7 +146,7 @@ async fn list_offers(call: Call<Player, Paging>) -> Outcome {
 /// Only its two hunters find it.
 #[utoipa::path(tag = "offers", security(("caller" = [])), responses((status = 200, body = OfferBody, headers(("ETag")))))]
 #[get("/offers/{id}")]
-async fn get_offer(call: Call<Caller>) -> Outcome {
+async fn get_offer(call: Call<Caller>) -> ApiResult {
     let id = call.id("offer")?;
     call.run(move |db, caller, _| Reply::tagged(OfferBody::from(offer::get(db, caller, id)?))).await
 }
@@ -171,10 +171,10 @@ enum Acceptance {
     ),
 )]
 #[post("/offers/{id}/accept")]
-async fn accept_offer(call: Call<Caller>) -> Outcome {
-    let (id, seen) = (call.id("offer")?, call.if_match());
+async fn accept_offer(call: Call<Caller>) -> ApiResult {
+    let (id, if_match) = (call.id("offer")?, call.if_match());
     call.run(move |db, caller, _| {
-        Reply::ok(match offer::accept(db, caller, id, &seen.on::<OfferBody, _>())? {
+        Reply::ok(match offer::accept(db, caller, id, &if_match.on::<OfferBody, _>())? {
             Accepted::Joined(party) => Acceptance::Party(party.into()),
             Accepted::Traded(hunter) => Acceptance::Hunter(hunter.into()),
         })
@@ -185,7 +185,8 @@ async fn accept_offer(call: Call<Caller>) -> Outcome {
 /// Decline or withdraw an offer
 #[utoipa::path(tag = "offers", security(("caller" = [])), responses((status = 204), (status = 412, description = "precondition_failed")))]
 #[delete("/offers/{id}")]
-async fn close_offer(call: Call<Caller>) -> Outcome {
-    let (id, seen) = (call.id("offer")?, call.if_match());
-    call.run(move |db, caller, _| offer::close(db, caller, id, &seen.on::<OfferBody, _>()).map(Reply::no_content)).await
+async fn close_offer(call: Call<Caller>) -> ApiResult {
+    let (id, if_match) = (call.id("offer")?, call.if_match());
+    call.run(move |db, caller, _| offer::close(db, caller, id, &if_match.on::<OfferBody, _>()).map(Reply::no_content))
+        .await
 }

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{BY_ID, Cursor, Limit, page, window},
         },
         input::{Id, input},
@@ -15,7 +15,7 @@ use crate::{
     },
     domain::{
         guild::rulebook::Rank,
-        people::party::{Banner, Member, Party, PartyChanges, Roster},
+        people::party::{Member, Party, PartyChanges, PartyInfo, Roster},
         types::{
             text::{ExternalId, Metadata, Name},
             value::Change,
@@ -117,10 +117,10 @@ input! {
     ),
 )]
 #[post("/parties")]
-async fn create_party(call: Call<May<need::Roster>, NewParty>) -> Outcome {
+async fn create_party(call: Call<May<need::Roster>, NewParty>) -> ApiResult {
     call.run(|db, officer, new| {
         let metadata = new.metadata.clone().unwrap_or_default();
-        let banner = Banner { name: new.name.clone(), external_id: new.external_id.clone(), metadata };
+        let banner = PartyInfo { name: new.name.clone(), external_id: new.external_id.clone(), metadata };
         let party = party::create(db, officer, &banner, &new.member_ids)?;
         Reply::created(&format!("/parties/{}", party.id), PartyBody::from(party))
     })
@@ -141,7 +141,7 @@ input! {
 /// List the parties
 #[utoipa::path(tag = "parties", security(("caller" = [])), params(PartyQuery), responses((status = 200, body = PartyPage)))]
 #[get("/parties")]
-async fn list_parties(call: Call<Caller, PartyQuery>) -> Outcome {
+async fn list_parties(call: Call<Caller, PartyQuery>) -> ApiResult {
     call.run(|db, caller, query| {
         let (external_id, window) = (query.external_id.as_ref(), window(query.limit, query.cursor));
         Reply::ok(PartyPage::from(match query.able_to_take {
@@ -155,7 +155,7 @@ async fn list_parties(call: Call<Caller, PartyQuery>) -> Outcome {
 /// Read a party
 #[utoipa::path(tag = "parties", security(("caller" = [])), responses((status = 200, body = PartyBody, headers(("ETag")))))]
 #[get("/parties/{id}")]
-async fn get_party(call: Call<Caller>) -> Outcome {
+async fn get_party(call: Call<Caller>) -> ApiResult {
     let id = call.id("party")?;
     call.run(move |db, caller, _| Reply::tagged(PartyBody::from(party::get(db, caller, id)?))).await
 }
@@ -184,10 +184,10 @@ input! {
     ),
 )]
 #[patch("/parties/{id}")]
-async fn update_party(call: Call<May<need::Roster>, PartyChanges>) -> Outcome {
-    let (id, seen) = (call.id("party")?, call.if_match());
+async fn update_party(call: Call<May<need::Roster>, PartyChanges>) -> ApiResult {
+    let (id, if_match) = (call.id("party")?, call.if_match());
     call.run(move |db, officer, changes| {
-        Reply::tagged(PartyBody::from(party::update(db, officer, id, changes, &seen.on::<PartyBody, _>())?))
+        Reply::tagged(PartyBody::from(party::update(db, officer, id, changes, &if_match.on::<PartyBody, _>())?))
     })
     .await
 }
@@ -198,10 +198,12 @@ async fn update_party(call: Call<May<need::Roster>, PartyChanges>) -> Outcome {
     responses((status = 204), (status = 409, description = "party_on_quest"), (status = 412, description = "precondition_failed")),
 )]
 #[delete("/parties/{id}")]
-async fn delete_party(call: Call<May<need::Roster>>) -> Outcome {
-    let (id, seen) = (call.id("party")?, call.if_match());
-    call.run(move |db, officer, _| party::delete(db, officer, id, &seen.on::<PartyBody, _>()).map(Reply::no_content))
-        .await
+async fn delete_party(call: Call<May<need::Roster>>) -> ApiResult {
+    let (id, if_match) = (call.id("party")?, call.if_match());
+    call.run(move |db, officer, _| {
+        party::delete(db, officer, id, &if_match.on::<PartyBody, _>()).map(Reply::no_content)
+    })
+    .await
 }
 
 /// Leave your party
@@ -212,8 +214,10 @@ async fn delete_party(call: Call<May<need::Roster>>) -> Outcome {
     responses((status = 204), (status = 409, description = "party_on_quest not_in_rulebook"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/parties/{id}/leave")]
-async fn leave_party(call: Call<Player>) -> Outcome {
-    let (id, seen) = (call.id("party")?, call.if_match());
-    call.run(move |db, member, _| offer::leave_party(db, member, id, &seen.on::<PartyBody, _>()).map(Reply::no_content))
-        .await
+async fn leave_party(call: Call<Player>) -> ApiResult {
+    let (id, if_match) = (call.id("party")?, call.if_match());
+    call.run(move |db, member, _| {
+        offer::leave_party(db, member, id, &if_match.on::<PartyBody, _>()).map(Reply::no_content)
+    })
+    .await
 }

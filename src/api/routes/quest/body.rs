@@ -6,12 +6,12 @@ use utoipa::ToSchema;
 
 use super::objective::ObjectiveBody;
 use crate::domain::{
-    economy::{item::Lot, money::Coppers},
+    economy::{item::NamedItemQuantity, money::Coppers},
     guild::rulebook::Rank,
     quest::{
         Quest, TimeLimit,
         options::Repeat,
-        state::{Goer, QuestState, TakenBy},
+        state::{Participant, QuestState, TakenBy},
     },
     types::text::{ExternalId, LongText, Metadata, Name},
 };
@@ -68,7 +68,7 @@ pub struct QuestBody {
     status: String,
     taken_by: Option<TakenBy>,
     /// Those who go, or went, by id.
-    hunters: Vec<Goer>,
+    hunters: Vec<Participant>,
     /// What its holder submitted.
     #[schema(value_type = Option<String>)]
     result: Option<LongText>,
@@ -85,7 +85,7 @@ pub struct QuestBody {
     external_id: ExternalId,
     metadata: Metadata,
     /// What each who goes gets.
-    loot: Vec<Lot>,
+    loot: Vec<NamedItemQuantity>,
     /// How often each hunter may take it. A run shows what its standing quest said.
     repeat: Option<Repeat>,
     /// For a run, its standing quest.

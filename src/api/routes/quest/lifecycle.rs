@@ -7,18 +7,18 @@ use utoipa::ToSchema;
 use super::body::QuestBody;
 use crate::{
     api::{
-        http::{Call, Outcome, Reply},
+        http::{ApiResult, Call, Reply},
         input::input,
         routes::Routes,
     },
     domain::{
-        economy::item::Lot,
+        economy::item::NamedItemQuantity,
         quest::{Quest, eligibility::Mode, payout::Settlement},
         types::text::LongText,
     },
     service::{
         Result,
-        auth::access::{Caller, Contender, May, need::Review},
+        auth::access::{ActingHunter, Caller, May, need::Review},
         quest::lifecycle,
     },
 };
@@ -50,7 +50,7 @@ struct Payout {
     /// What their hero gained, bonus included; 0 without a hero.
     experience: i64,
     renown: i64,
-    loot: Vec<Lot>,
+    loot: Vec<NamedItemQuantity>,
 }
 
 impl From<Settlement> for SettlementBody {
@@ -93,11 +93,11 @@ input! {
         (status = 409, description = "quest_not_available retired needs_sign_up not_in_party already_done prerequisite_missing solo_quest_active party_quest_limit too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/take")]
-async fn take_quest(call: Call<Contender, TakeRequest>) -> Outcome {
+async fn take_quest(call: Call<ActingHunter, TakeRequest>) -> ApiResult {
     let id = call.id("quest")?;
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.play(move |db, hunter, body| {
-        lifecycle::take(db, hunter, id, body.mode, &seen.on::<QuestBody, _>())?.answered(the_quest)
+        lifecycle::take(db, hunter, id, body.mode, &if_match.on::<QuestBody, _>())?.answered(the_quest)
     })
     .await
 }
@@ -122,11 +122,12 @@ input! {
         (status = 409, description = "quest_not_taken tasks_unfinished balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/submit")]
-async fn submit_quest(call: Call<Contender, SubmitRequest>) -> Outcome {
+async fn submit_quest(call: Call<ActingHunter, SubmitRequest>) -> ApiResult {
     let id = call.id("quest")?;
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.play(move |db, hunter, body| {
-        lifecycle::submit(db, hunter, id, body.result.as_ref(), &seen.on::<QuestBody, _>())?.answered(the_settlement)
+        lifecycle::submit(db, hunter, id, body.result.as_ref(), &if_match.on::<QuestBody, _>())?
+            .answered(the_settlement)
     })
     .await
 }
@@ -140,11 +141,13 @@ async fn submit_quest(call: Call<Contender, SubmitRequest>) -> Outcome {
     responses((status = 200, body = QuestBody), (status = 403, description = "not_quest_holder"), (status = 409, description = "quest_not_taken"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/abandon")]
-async fn abandon_quest(call: Call<Caller>) -> Outcome {
+async fn abandon_quest(call: Call<Caller>) -> ApiResult {
     let id = call.id("quest")?;
-    let seen = call.if_match();
-    call.play(move |db, caller, _| lifecycle::abandon(db, caller, id, &seen.on::<QuestBody, _>())?.answered(the_quest))
-        .await
+    let if_match = call.if_match();
+    call.play(move |db, caller, _| {
+        lifecycle::abandon(db, caller, id, &if_match.on::<QuestBody, _>())?.answered(the_quest)
+    })
+    .await
 }
 
 /// Approve a result
@@ -155,11 +158,11 @@ async fn abandon_quest(call: Call<Caller>) -> Outcome {
     responses((status = 200, body = SettlementBody), (status = 403, description = "own_affair"), (status = 409, description = "quest_not_submitted balance_limit"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/approve")]
-async fn approve_quest(call: Call<May<Review>>) -> Outcome {
+async fn approve_quest(call: Call<May<Review>>) -> ApiResult {
     let id = call.id("quest")?;
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.play(move |db, reviewer, _| {
-        lifecycle::approve(db, reviewer, id, &seen.on::<QuestBody, _>())?.answered(the_settlement)
+        lifecycle::approve(db, reviewer, id, &if_match.on::<QuestBody, _>())?.answered(the_settlement)
     })
     .await
 }
@@ -180,11 +183,11 @@ input! {
     responses((status = 200, body = QuestBody), (status = 403, description = "own_affair"), (status = 409, description = "quest_not_submitted another_run_taken"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/reject")]
-async fn reject_quest(call: Call<May<Review>, RejectRequest>) -> Outcome {
+async fn reject_quest(call: Call<May<Review>, RejectRequest>) -> ApiResult {
     let id = call.id("quest")?;
-    let seen = call.if_match();
+    let if_match = call.if_match();
     call.play(move |db, reviewer, body| {
-        lifecycle::reject(db, reviewer, id, &body.note, &seen.on::<QuestBody, _>())?.answered(the_quest)
+        lifecycle::reject(db, reviewer, id, &body.note, &if_match.on::<QuestBody, _>())?.answered(the_quest)
     })
     .await
 }

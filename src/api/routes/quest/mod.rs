@@ -17,7 +17,7 @@ use super::Routes;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{BY_ID, Cursor, Limit, page, window},
         },
         input::{Components, Input, Reader, SchemaRef, Search, input, schema},
@@ -40,7 +40,7 @@ use crate::{
     service::{
         Order,
         auth::access::{
-            Caller, Confidant, May,
+            Caller, May, SelfOr,
             need::{Quests, Read},
         },
         quest::{self, Holding, QuestFilter},
@@ -121,7 +121,7 @@ input! {
     responses((status = 201, body = QuestBody), (status = 409, description = "external_id_taken too_many_conditional_quests")),
 )]
 #[post("/quests")]
-async fn create_quest(call: Call<May<Quests>, NewQuest>) -> Outcome {
+async fn create_quest(call: Call<May<Quests>, NewQuest>) -> ApiResult {
     call.run(|db, officer, new| {
         let quest = quest::create(db, officer, new)?;
         Reply::created(&format!("/quests/{}", quest.id), QuestBody::from(quest))
@@ -179,7 +179,7 @@ input! {
 /// Read the board
 #[utoipa::path(tag = "quests", security(("caller" = [])), params(QuestQuery), responses((status = 200, body = QuestPage)))]
 #[get("/quests")]
-async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
+async fn list_quests(call: Call<Caller, QuestQuery>) -> ApiResult {
     // A search may read the whole guild, and a filter on runs all of them.
     let call = if call.input.q.is_none() && call.input.search.is_none() && call.input.run_of.is_none() {
         call.batched()
@@ -215,7 +215,7 @@ async fn list_quests(call: Call<Caller, QuestQuery>) -> Outcome {
 /// A hunter finds it only while it is available or theirs, or if it has seats.
 #[utoipa::path(tag = "quests", security(("caller" = [])), responses((status = 200, body = QuestBody, headers(("ETag")))))]
 #[get("/quests/{id}")]
-async fn get_quest(call: Call<Caller>) -> Outcome {
+async fn get_quest(call: Call<Caller>) -> ApiResult {
     let id = call.id("quest")?;
     call.run(move |db, caller, _| Reply::tagged(QuestBody::from(quest::get(db, caller, id)?))).await
 }
@@ -259,10 +259,10 @@ input! {
     ),
 )]
 #[patch("/quests/{id}")]
-async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> Outcome {
-    let (id, seen) = (call.id("quest")?, call.if_match());
+async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> ApiResult {
+    let (id, if_match) = (call.id("quest")?, call.if_match());
     call.run(move |db, officer, changes| {
-        Reply::tagged(QuestBody::from(quest::update(db, officer, id, changes, &seen.on::<QuestBody, _>())?))
+        Reply::tagged(QuestBody::from(quest::update(db, officer, id, changes, &if_match.on::<QuestBody, _>())?))
     })
     .await
 }
@@ -276,10 +276,12 @@ async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> Outcome {
     responses((status = 204), (status = 409, description = "quest_not_available quest_required"), (status = 412, description = "precondition_failed")),
 )]
 #[delete("/quests/{id}")]
-async fn delete_quest(call: Call<May<Quests>>) -> Outcome {
-    let (id, seen) = (call.id("quest")?, call.if_match());
-    call.run(move |db, officer, _| quest::delete(db, officer, id, &seen.on::<QuestBody, _>()).map(Reply::no_content))
-        .await
+async fn delete_quest(call: Call<May<Quests>>) -> ApiResult {
+    let (id, if_match) = (call.id("quest")?, call.if_match());
+    call.run(move |db, officer, _| {
+        quest::delete(db, officer, id, &if_match.on::<QuestBody, _>()).map(Reply::no_content)
+    })
+    .await
 }
 
 input! {
@@ -308,7 +310,7 @@ input! {
 /// have signed up for, soonest first. Each has their own share.
 #[utoipa::path(tag = "hunters", security(("own_or_read" = [])), params(HunterQuestQuery), responses((status = 200, body = HunterQuestPage)))]
 #[get("/hunters/{id}/quests")]
-async fn list_hunter_quests(call: Call<Confidant<Read>, HunterQuestQuery>) -> Outcome {
+async fn list_hunter_quests(call: Call<SelfOr<Read>, HunterQuestQuery>) -> ApiResult {
     call.run(|db, who, query| {
         let (holding, order) = (query.state.unwrap_or(Holding::Held), query.order.unwrap_or_default());
         Reply::ok(HunterQuestPage::from(quest::of_hunter(db, who, holding, order, window(query.limit, query.cursor))?))
@@ -321,7 +323,7 @@ async fn list_hunter_quests(call: Call<Confidant<Read>, HunterQuestQuery>) -> Ou
 /// Of its completed quests, a member sees those that paid them.
 #[utoipa::path(tag = "parties", security(("member" = [])), params(HoldingQuery), responses((status = 200, body = QuestPage)))]
 #[get("/parties/{id}/quests")]
-async fn list_party_quests(call: Call<Caller, HoldingQuery>) -> Outcome {
+async fn list_party_quests(call: Call<Caller, HoldingQuery>) -> ApiResult {
     let id = call.id("party")?;
     call.run(move |db, caller, query| {
         let holding = query.state.unwrap_or(Holding::Held);

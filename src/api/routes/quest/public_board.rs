@@ -9,14 +9,14 @@ use super::{body::TaskBody, objective::ObjectiveBody};
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
-            authenticate::Stranger,
+            ApiResult, Call, Reply,
+            authenticate::Anonymous,
             paging::{BY_ID, Paging, next_cursor},
         },
         routes::{Routes, guild::GuildName},
     },
     domain::{
-        economy::item::Lot,
+        economy::item::NamedItemQuantity,
         guild::rulebook::{Rank, Rulebook},
         quest::{Quest, TimeLimit, options::Repeat, state::QuestState},
     },
@@ -46,7 +46,7 @@ struct PublicQuest {
     needs_review: bool,
     time_limit_seconds: Option<i64>,
     created_at: DateTime<Utc>,
-    loot: Vec<Lot>,
+    loot: Vec<NamedItemQuantity>,
     repeat: Option<Repeat>,
     requires: Vec<i64>,
     tasks: Vec<TaskBody>,
@@ -103,7 +103,7 @@ struct PublicBoard {
 /// A guild that has not turned on `public_board` is the same 404 as one that does not exist.
 #[utoipa::path(tag = "quests", security(("stranger" = [])), params(Paging), responses((status = 200, body = PublicBoard)))]
 #[get("/guilds/{slug}/board")]
-async fn get_public_board(call: Call<Stranger, Paging>) -> Outcome {
+async fn get_public_board(call: Call<Anonymous, Paging>) -> ApiResult {
     let slug = call.request.match_info().query("slug").to_owned();
     call.run(move |db, _, paging| {
         let (guild, rules, page) = quest::public_board(db, &slug, paging.window())?;

@@ -8,7 +8,7 @@ use super::body::SharedQuest;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{BY_SCORE, Cursor, Limit, next_cursor, window},
         },
         input::input,
@@ -16,17 +16,17 @@ use crate::{
     },
     domain::{
         error::{Code, FieldError, Refusal},
-        people::{hunter::Named, party::Member},
+        people::{hunter::HunterKey, party::Member},
         quest::{
             Quest,
-            eligibility::{Mode, Team},
+            eligibility::{Mode, TeamStrength},
             payout::split,
         },
         types::value::Word,
     },
     service::{
         Db, Result,
-        auth::access::{Caller, Confidant, May, Player, need::Read, resolve},
+        auth::access::{Caller, May, Player, SelfOr, need::Read, resolve},
         quest::recommendations::{self, Recommendations, Recommended},
     },
 };
@@ -72,7 +72,7 @@ impl From<Recommendations> for RecommendationsBody {
     }
 }
 
-fn advisee(db: &mut Db, caller: &Caller, named: Option<&Named>) -> Result<Confidant<Read>> {
+fn advisee(db: &mut Db, caller: &Caller, named: Option<&HunterKey>) -> Result<SelfOr<Read>> {
     let hunter = named.map(|named| resolve(db, caller, named)).transpose()?.or(caller.own_hunter());
     let hunter = hunter.ok_or_else(|| FieldError::new("hunter_id", "is required from anyone who is no hunter"))?;
     caller.confidant_of(hunter).map_or_else(|| caller.refuse_stranger(db, hunter), Ok)
@@ -81,7 +81,7 @@ fn advisee(db: &mut Db, caller: &Caller, named: Option<&Named>) -> Result<Confid
 input! {
     struct RecommendationsQuery {
         /// Whose: an id, or `external:` and an `external_id`. Anyone who is no hunter must give it.
-        hunter_id: Option<Named>,
+        hunter_id: Option<HunterKey>,
         limit: Option<Limit>,
     }
 }
@@ -91,7 +91,7 @@ input! {
 /// A quest is recommended exactly when taking it would succeed.
 #[utoipa::path(tag = "advice", security(("own_or_read" = [])), params(RecommendationsQuery), responses((status = 200, body = RecommendationsBody)))]
 #[get("/recommendations")]
-async fn get_recommendations(call: Call<Caller, RecommendationsQuery>) -> Outcome {
+async fn get_recommendations(call: Call<Caller, RecommendationsQuery>) -> ApiResult {
     call.batched()
         .run(move |db, caller, query| {
             let who = advisee(db, caller, query.hunter_id.as_ref())?;
@@ -107,7 +107,7 @@ async fn get_recommendations(call: Call<Caller, RecommendationsQuery>) -> Outcom
 input! {
     struct RecommendationPageQuery {
         /// Whose: an id, or `external:` and an `external_id`. Anyone who is no hunter must give it.
-        hunter_id: Option<Named>,
+        hunter_id: Option<HunterKey>,
         limit: Option<Limit>,
         cursor: Option<Cursor<BY_SCORE>>,
     }
@@ -116,7 +116,7 @@ input! {
 /// Page through one list of recommendations
 #[utoipa::path(tag = "advice", security(("own_or_read" = [])), params(RecommendationPageQuery), responses((status = 200, body = RecommendationPage)))]
 #[get("/recommendations/{mode}")]
-async fn list_recommendations(call: Call<Caller, RecommendationPageQuery>) -> Outcome {
+async fn list_recommendations(call: Call<Caller, RecommendationPageQuery>) -> ApiResult {
     let mode = Mode::parse(call.request.match_info().query("mode"));
     let mode = mode.map_err(|choices| Code::NotFound.because(format!("There is no such list: it {choices}.")))?;
     call.batched()
@@ -150,7 +150,7 @@ struct Verdict {
 /// Ask whether you could take a quest
 #[utoipa::path(tag = "advice", security(("player" = [])), responses((status = 200, body = Eligibility)))]
 #[get("/quests/{id}/eligibility")]
-async fn get_eligibility(call: Call<Player>) -> Outcome {
+async fn get_eligibility(call: Call<Player>) -> ApiResult {
     let id = call.id("quest")?;
     call.run(move |db, player, _| {
         let [solo, party, sign_up] = recommendations::eligibility(db, player, id)?
@@ -179,12 +179,13 @@ struct PartySuggestion {
 /// The best that could be formed from hunters who may join a party and are in none.
 #[utoipa::path(tag = "advice", security(("read" = [])), responses((status = 200, body = PartySuggestions)))]
 #[get("/quests/{id}/party-suggestions")]
-async fn suggest_parties(call: Call<May<Read>>) -> Outcome {
+async fn suggest_parties(call: Call<May<Read>>) -> ApiResult {
     let id = call.id("quest")?;
     call.run(move |db, officer, _| {
         let (quest, parties) = recommendations::party_suggestions(db, officer, id)?;
         let suggestion = |members: Vec<Member>| {
-            let Team { hunters, power, .. } = Team::of(members.iter().map(|member| member.power.points()));
+            let TeamStrength { hunters, power, .. } =
+                TeamStrength::of(members.iter().map(|member| member.power.points()));
             let members = members.into_iter().map(Into::into).collect();
             PartySuggestion { members, power, share_coppers: split(quest.reward(), hunters).0.0 }
         };

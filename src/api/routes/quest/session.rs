@@ -5,7 +5,7 @@ use actix_web::post;
 use super::{body::QuestBody, lifecycle::SettlementBody};
 use crate::{
     api::{
-        http::{Call, Outcome, Reply},
+        http::{ApiResult, Call, Reply},
         input::input,
         routes::{
             Routes,
@@ -57,10 +57,10 @@ input! {
     ),
 )]
 #[post("/quests/{id}/start")]
-async fn start_quest(call: Call<May<Review>, StartRequest>) -> Outcome {
-    let (id, seen) = (call.id("quest")?, call.if_match());
+async fn start_quest(call: Call<May<Review>, StartRequest>) -> ApiResult {
+    let (id, if_match) = (call.id("quest")?, call.if_match());
     call.run(move |db, reviewer, body| {
-        let quest = session::start(db, reviewer, id, came(body.hunter_ids.as_ref()), &seen.on::<QuestBody, _>())?;
+        let quest = session::start(db, reviewer, id, came(body.hunter_ids.as_ref()), &if_match.on::<QuestBody, _>())?;
         Reply::ok(QuestBody::from(quest))
     })
     .await
@@ -130,12 +130,12 @@ input! {
     ),
 )]
 #[post("/quests/{id}/settle")]
-async fn settle_quest(call: Call<May<Review>, SettleRequest>) -> Outcome {
-    let (id, seen) = (call.id("quest")?, call.if_match());
+async fn settle_quest(call: Call<May<Review>, SettleRequest>) -> ApiResult {
+    let (id, if_match) = (call.id("quest")?, call.if_match());
     call.run(move |db, reviewer, body| {
         let ruling = Ruling { result: body.result.clone(), reward: body.reward_coppers, renown: body.renown };
         let (came, awards) = (came(body.hunter_ids.as_ref()), Vec::from_iter(body.awards.iter().map(Award::from)));
-        let settlement = session::settle(db, reviewer, id, &ruling, came, &awards, &seen.on::<QuestBody, _>())?;
+        let settlement = session::settle(db, reviewer, id, &ruling, came, &awards, &if_match.on::<QuestBody, _>())?;
         Reply::ok(SettlementBody::from(settlement))
     })
     .await

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             paging::{Paging, page},
         },
         routes::{Routes, people::member::CardBody},
@@ -53,7 +53,7 @@ page!(SignUpPage, SignUpBody, BY_ID);
     ),
 )]
 #[post("/quests/{id}/sign-ups")]
-async fn create_sign_up(call: Call<Player>) -> Outcome {
+async fn create_sign_up(call: Call<Player>) -> ApiResult {
     let id = call.id("quest")?;
     call.run(move |db, player, _| {
         let sign_up = sign_up::join(db, player, id)?;
@@ -67,7 +67,7 @@ async fn create_sign_up(call: Call<Player>) -> Outcome {
 /// In order of arrival.
 #[utoipa::path(tag = "quests", security(("caller" = [])), params(Paging), responses((status = 200, body = SignUpPage)))]
 #[get("/quests/{id}/sign-ups")]
-async fn list_sign_ups(call: Call<Caller, Paging>) -> Outcome {
+async fn list_sign_ups(call: Call<Caller, Paging>) -> ApiResult {
     let id = call.id("quest")?;
     call.run(move |db, caller, paging| Reply::ok(SignUpPage::from(sign_up::list(db, caller, id, paging.window())?)))
         .await
@@ -76,7 +76,7 @@ async fn list_sign_ups(call: Call<Caller, Paging>) -> Outcome {
 /// Read a hunter's sign-up
 #[utoipa::path(tag = "quests", security(("caller" = [])), responses((status = 200, body = SignUpBody)))]
 #[get("/quests/{id}/sign-ups/{hunter_id}")]
-async fn get_sign_up(call: Call<Caller>) -> Outcome {
+async fn get_sign_up(call: Call<Caller>) -> ApiResult {
     let (id, hunter) = (call.id("quest")?, call.further_hunter().await?);
     call.run(move |db, caller, _| Reply::ok(SignUpBody::from(sign_up::get(db, caller, id, hunter)?))).await
 }
@@ -89,7 +89,7 @@ async fn get_sign_up(call: Call<Caller>) -> Outcome {
     responses((status = 204), (status = 409, description = "quest_not_available")),
 )]
 #[delete("/quests/{id}/sign-ups/{hunter_id}")]
-async fn delete_sign_up(call: Call<Caller>) -> Outcome {
+async fn delete_sign_up(call: Call<Caller>) -> ApiResult {
     let (id, hunter) = (call.id("quest")?, call.further_hunter().await?);
     call.run(move |db, caller, _| {
         let who = caller.confidant_of(hunter).map_or_else(|| caller.refuse_stranger(db, hunter), Ok)?;

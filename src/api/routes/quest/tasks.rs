@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::body::QuestBody;
 use crate::{
     api::{
-        http::{Call, Outcome, Reply},
+        http::{ApiResult, Call, Reply},
         input::input,
         routes::{Routes, economy::bundle::HunterIds},
     },
@@ -47,7 +47,7 @@ struct AdvancedQuests {
     responses((status = 200, body = AdvancedQuests), (status = 403, description = "own_affair")),
 )]
 #[post("/progress")]
-async fn report_progress(call: Call<May<Rewards>, ProgressReport>) -> Outcome {
+async fn report_progress(call: Call<May<Rewards>, ProgressReport>) -> ApiResult {
     call.play(|db, officer, report| {
         tasks::report(db, officer, &report.hunter_ids.0, &report.key, report.amount)?
             .answered(|quests| Reply::ok(AdvancedQuests { items: quests.into_iter().map(Into::into).collect() }))

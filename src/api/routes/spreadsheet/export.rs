@@ -10,11 +10,11 @@ use utoipa::ToSchema;
 use super::{CSV, XLSX, download};
 use crate::{
     api::{
-        http::{Call, Outcome, authenticate::Who, body::Receive},
+        http::{ApiResult, Call, authenticate::Who, body::Receive},
         input::input,
         routes::Routes,
     },
-    domain::{economy::ledger::TransferKind, people::hunter::Named},
+    domain::{economy::ledger::TransferKind, people::hunter::HunterKey},
     runtime::fair_queue::blocking,
     service::{
         Error, Result,
@@ -52,7 +52,7 @@ async fn pages<I: Receive>(
             if after.is_some() {
                 May::<Read>::admit(&request, &state).await?;
             }
-            state.with_db(reader.asker(), move |db| export(db, &reader, &what, after)).await
+            state.with_db(reader.fairness_key(), move |db| export(db, &reader, &what, after)).await
         }
     };
     // Read before the status is sent, so that it can be a refusal. A later failure breaks the download off.
@@ -67,14 +67,14 @@ async fn pages<I: Receive>(
     Ok(stream::iter([Ok(first)]).chain(rest))
 }
 
-async fn csv<I: Receive>(what: Export, call: Call<May<Read>, I>) -> Outcome {
+async fn csv<I: Receive>(what: Export, call: Call<May<Read>, I>) -> ApiResult {
     let file_name = format!("{}.csv", <&str>::from(&what));
     Ok(download(CSV, file_name).streaming(pages(what, call).await?.map_ok(|page| Bytes::from(page.into_csv()))))
 }
 
-async fn xlsx<I: Receive>(what: Export, call: Call<May<Read>, I>) -> Outcome {
+async fn xlsx<I: Receive>(what: Export, call: Call<May<Read>, I>) -> ApiResult {
     let name = <&str>::from(&what);
-    let turn = call.state.turn_to_make_workbook(call.asker).await?;
+    let turn = call.state.turn_to_make_workbook(call.fairness_key).await?;
     // The wait may have outlasted the caller's rights.
     May::<Read>::admit(&call.request, &call.state).await?;
     let (mut workbook, mut pages) = (Workbook::new(name), pin!(pages(what, call).await?));
@@ -105,7 +105,7 @@ async fn xlsx<I: Receive>(what: Export, call: Call<May<Read>, I>) -> Outcome {
     responses((status = 200, body = String, content_type = "text/csv")),
 )]
 #[get("/exports/hunters.csv")]
-async fn export_hunters(call: Call<May<Read>>) -> Outcome {
+async fn export_hunters(call: Call<May<Read>>) -> ApiResult {
     csv(Export::Hunters, call).await
 }
 
@@ -117,7 +117,7 @@ async fn export_hunters(call: Call<May<Read>>) -> Outcome {
     responses((status = 200, body = inline(File), content_type = XLSX)),
 )]
 #[get("/exports/hunters.xlsx")]
-async fn export_hunters_workbook(call: Call<May<Read>>) -> Outcome {
+async fn export_hunters_workbook(call: Call<May<Read>>) -> ApiResult {
     xlsx(Export::Hunters, call).await
 }
 
@@ -129,7 +129,7 @@ async fn export_hunters_workbook(call: Call<May<Read>>) -> Outcome {
     responses((status = 200, body = String, content_type = "text/csv")),
 )]
 #[get("/exports/quests.csv")]
-async fn export_quests(call: Call<May<Read>>) -> Outcome {
+async fn export_quests(call: Call<May<Read>>) -> ApiResult {
     csv(Export::Quests, call).await
 }
 
@@ -141,7 +141,7 @@ async fn export_quests(call: Call<May<Read>>) -> Outcome {
     responses((status = 200, body = inline(File), content_type = XLSX)),
 )]
 #[get("/exports/quests.xlsx")]
-async fn export_quests_workbook(call: Call<May<Read>>) -> Outcome {
+async fn export_quests_workbook(call: Call<May<Read>>) -> ApiResult {
     xlsx(Export::Quests, call).await
 }
 
@@ -153,7 +153,7 @@ async fn export_quests_workbook(call: Call<May<Read>>) -> Outcome {
     responses((status = 200, body = String, content_type = "text/csv")),
 )]
 #[get("/exports/items.csv")]
-async fn export_items(call: Call<May<Read>>) -> Outcome {
+async fn export_items(call: Call<May<Read>>) -> ApiResult {
     csv(Export::Items, call).await
 }
 
@@ -165,14 +165,14 @@ async fn export_items(call: Call<May<Read>>) -> Outcome {
     responses((status = 200, body = inline(File), content_type = XLSX)),
 )]
 #[get("/exports/items.xlsx")]
-async fn export_items_workbook(call: Call<May<Read>>) -> Outcome {
+async fn export_items_workbook(call: Call<May<Read>>) -> ApiResult {
     xlsx(Export::Items, call).await
 }
 
 input! {
     impl Wanted as "LedgerExportQuery" {
         /// Only what this hunter paid or got.
-        hunter_id: Option<Named>,
+        hunter_id: Option<HunterKey>,
         kind: Option<TransferKind>,
         /// From this moment on.
         from: Option<DateTime<Utc>>,
@@ -189,7 +189,7 @@ input! {
     responses((status = 200, body = String, content_type = "text/csv"), (status = 404, description = "hunter_not_found")),
 )]
 #[get("/exports/ledger.csv")]
-async fn export_ledger(call: Call<May<Read>, Wanted>) -> Outcome {
+async fn export_ledger(call: Call<May<Read>, Wanted>) -> ApiResult {
     csv(Export::Ledger(call.input.clone()), call).await
 }
 
@@ -201,6 +201,6 @@ async fn export_ledger(call: Call<May<Read>, Wanted>) -> Outcome {
     responses((status = 200, body = inline(File), content_type = XLSX), (status = 404, description = "hunter_not_found")),
 )]
 #[get("/exports/ledger.xlsx")]
-async fn export_ledger_workbook(call: Call<May<Read>, Wanted>) -> Outcome {
+async fn export_ledger_workbook(call: Call<May<Read>, Wanted>) -> ApiResult {
     xlsx(Export::Ledger(call.input.clone()), call).await
 }

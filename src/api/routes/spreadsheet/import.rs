@@ -12,7 +12,7 @@ use super::{CSV, XLSX, download};
 use crate::{
     api::{
         http::{
-            Call, Outcome, Reply,
+            ApiResult, Call, Reply,
             body::{self, Receive},
             problem::Problem,
         },
@@ -21,14 +21,14 @@ use crate::{
         state::State,
     },
     domain::{error::Code, guild::rulebook::Rules},
-    runtime::fair_queue::{Turn, blocking},
+    runtime::fair_queue::{Permit, blocking},
     service::{
         self, Db, Result,
         auth::access::{
             May, Need,
             need::{Quests, Rewards, Roster},
         },
-        fairness::Asker,
+        fairness::FairnessKey,
         spreadsheet::{Import, Summary},
     },
     spreadsheet::{
@@ -136,18 +136,18 @@ struct Upload<Q> {
     charset: Option<&'static Encoding>,
     query: Q,
     /// The work goes on when its client leaves, so it is the work that keeps the turn.
-    _turn: Arc<Turn>,
+    _turn: Arc<Permit>,
 }
 
 impl<Q: Query> Receive for Upload<Q> {
-    type Raw = (Bytes, Arc<Turn>);
+    type Raw = (Bytes, Arc<Permit>);
 
     async fn receive(
         request: &HttpRequest,
         payload: Payload,
-        asker: Asker,
+        fairness_key: FairnessKey,
     ) -> std::result::Result<(Self::Raw, Bytes), Problem> {
-        let turn = State::of(request)?.turn_to_upload(asker).await?;
+        let turn = State::of(request)?.turn_to_upload(fairness_key).await?;
         let file = body::read(request, payload, MOST_BYTES).await?;
         // A retry is recognised by the digest, as a file is too large to hash on this thread.
         let hashed = file.clone();
@@ -221,10 +221,10 @@ impl From<Summary> for ImportReport {
 
 type UseCase<N> = fn(&mut Db, &May<N>, &Import) -> Result<Summary>;
 
-async fn import<N: Need, Q: Query>(call: Call<May<N>, Upload<Q>>, use_case: UseCase<N>) -> Outcome {
-    let turn = call.state.turn_to_import(call.asker).await?;
-    let call = if call.input.query.options().dry_run { call.unrecorded() } else { call };
-    call.patient()
+async fn import<N: Need, Q: Query>(call: Call<May<N>, Upload<Q>>, use_case: UseCase<N>) -> ApiResult {
+    let turn = call.state.turn_to_import(call.fairness_key).await?;
+    let call = if call.input.query.options().dry_run { call.not_idempotent() } else { call };
+    call.without_deadline()
         .run(move |db, officer, upload| {
             // The work goes on when its client leaves, so it is the work that keeps the turn.
             let _turn = &turn;
@@ -250,7 +250,7 @@ async fn import<N: Need, Q: Query>(call: Call<May<N>, Upload<Q>>, use_case: UseC
     responses((status = 200, body = ImportReport), (status = 403, description = "own_affair"), (status = 409, description = "username_taken external_id_taken")),
 )]
 #[post("/imports/hunters")]
-async fn import_hunters(call: Call<May<Roster>, Upload<RosterQuery>>) -> Outcome {
+async fn import_hunters(call: Call<May<Roster>, Upload<RosterQuery>>) -> ApiResult {
     import(call, service::spreadsheet::import_hunters).await
 }
 
@@ -261,7 +261,7 @@ async fn import_hunters(call: Call<May<Roster>, Upload<RosterQuery>>) -> Outcome
     tag = "spreadsheets", security(("roster" = [])), responses((status = 200, body = String, content_type = "text/csv")),
 )]
 #[get("/imports/hunters/sample")]
-async fn sample_hunters(call: Call<May<Roster>>) -> Outcome {
+async fn sample_hunters(call: Call<May<Roster>>) -> ApiResult {
     Ok(download(CSV, "sample-hunters.csv".into()).body(sample::hunters(call.who.rules()).into_csv()))
 }
 
@@ -282,7 +282,7 @@ async fn sample_hunters(call: Call<May<Roster>>) -> Outcome {
     responses((status = 200, body = ImportReport), (status = 409, description = "external_id_taken too_many_conditional_quests")),
 )]
 #[post("/imports/quests")]
-async fn import_quests(call: Call<May<Quests>, Upload<SheetQuery>>) -> Outcome {
+async fn import_quests(call: Call<May<Quests>, Upload<SheetQuery>>) -> ApiResult {
     import(call, service::spreadsheet::import_quests).await
 }
 
@@ -293,7 +293,7 @@ async fn import_quests(call: Call<May<Quests>, Upload<SheetQuery>>) -> Outcome {
     tag = "spreadsheets", security(("quests" = [])), responses((status = 200, body = String, content_type = "text/csv")),
 )]
 #[get("/imports/quests/sample")]
-async fn sample_quests(call: Call<May<Quests>>) -> Outcome {
+async fn sample_quests(call: Call<May<Quests>>) -> ApiResult {
     Ok(download(CSV, "sample-quests.csv".into()).body(sample::quests(call.who.rules()).into_csv()))
 }
 
@@ -312,7 +312,7 @@ async fn sample_quests(call: Call<May<Quests>>) -> Outcome {
     responses((status = 200, body = ImportReport), (status = 409, description = "name_taken external_id_taken")),
 )]
 #[post("/imports/items")]
-async fn import_items(call: Call<May<Rewards>, Upload<SheetQuery>>) -> Outcome {
+async fn import_items(call: Call<May<Rewards>, Upload<SheetQuery>>) -> ApiResult {
     import(call, service::spreadsheet::import_items).await
 }
 
@@ -323,6 +323,6 @@ async fn import_items(call: Call<May<Rewards>, Upload<SheetQuery>>) -> Outcome {
     tag = "spreadsheets", security(("rewards" = [])), responses((status = 200, body = String, content_type = "text/csv")),
 )]
 #[get("/imports/items/sample")]
-async fn sample_items(call: Call<May<Rewards>>) -> Outcome {
+async fn sample_items(call: Call<May<Rewards>>) -> ApiResult {
     Ok(download(CSV, "sample-items.csv".into()).body(sample::items(call.who.rules()).into_csv()))
 }

@@ -6,13 +6,13 @@ mod tests;
 use std::collections::BTreeMap;
 
 use super::{
-    bundle::{Bundle, Parcel},
-    item::{Catalog, ItemMove, Lot, MAX_QUANTITY, Stack},
+    bundle::{Bundle, BundleView},
+    item::{Catalog, ItemMove, ItemQuantity, MAX_QUANTITY, NamedItemQuantity},
     ledger::{Account, Movement, TransferKind},
     money::Coppers,
 };
 use crate::domain::{
-    change_set::{EarnedAward, GearMove, HunterChange, Outcome},
+    change_set::{ChangeSet, EarnedAward, GearMove, HunterChange},
     error::{Code, Refusal},
     event::{AwardEvent, Event, GiftEvent, GrowthEvent, HunterEvent, SpendingEvent},
     guild::rulebook::{Rules, require},
@@ -28,7 +28,7 @@ use crate::domain::{
 
 /// A hunter, with what they own of the items and gear in question.
 #[derive(Debug, Clone)]
-pub struct Owner {
+pub struct Holdings {
     pub hunter: Hunter,
     pub version: Version,
     /// Their total on the leaderboard.
@@ -37,7 +37,7 @@ pub struct Owner {
     pub gear: BTreeMap<GearId, Name>,
 }
 
-impl Owner {
+impl Holdings {
     fn name(&self) -> &Name {
         &self.hunter.profile.name
     }
@@ -51,7 +51,12 @@ impl Owner {
     }
 
     /// Adds a lot, or takes away one whose quantity is negative.
-    pub fn stow(&mut self, lot: Lot, kind: TransferKind, memo: Option<&str>) -> Result<ItemMove, Refusal> {
+    pub fn stow(
+        &mut self,
+        lot: NamedItemQuantity,
+        kind: TransferKind,
+        memo: Option<&str>,
+    ) -> Result<ItemMove, Refusal> {
         let (owner, item) = (&self.hunter.profile.name, &lot.name);
         let held = self.items.entry(lot.item_id).or_default();
         *held = match *held + lot.quantity {
@@ -71,22 +76,28 @@ pub struct Award {
     pub hunter: UserId,
     pub amount: Coppers,
     pub renown: i64,
-    pub loot: Vec<Stack>,
+    pub loot: Vec<ItemQuantity>,
 }
 
-/// Collects an outcome, and keeps each `Owner` in step with it. After a refusal both are to be dropped.
+/// Collects an outcome, and keeps each `Holdings` in step with it. After a refusal both are to be dropped.
 pub struct Dealing {
     rules: Rules,
     pub catalog: Catalog,
-    pub outcome: Outcome,
+    pub outcome: ChangeSet,
 }
 
 impl Dealing {
     pub fn new(rules: &Rules, catalog: Catalog) -> Self {
-        Self { rules: rules.clone(), catalog, outcome: Outcome::default() }
+        Self { rules: rules.clone(), catalog, outcome: ChangeSet::default() }
     }
 
-    pub fn give(&mut self, from: &mut Owner, to: &mut Owner, gift: &Bundle, memo: Option<&str>) -> Result<(), Refusal> {
+    pub fn give(
+        &mut self,
+        from: &mut Holdings,
+        to: &mut Holdings,
+        gift: &Bundle,
+        memo: Option<&str>,
+    ) -> Result<(), Refusal> {
         self.check_may_pass(gift)?;
         let parcel = self.hand_over(TransferKind::Gift, from, Some(to), gift, memo)?;
         self.outcome.events.push(Event::GiftGiven(GiftEvent {
@@ -102,8 +113,8 @@ impl Dealing {
         Ok(())
     }
 
-    pub fn spend(&mut self, owner: &mut Owner, spent: &Bundle, memo: &str) -> Result<(), Refusal> {
-        let Parcel { amount_coppers, amount_text, loot, .. } =
+    pub fn spend(&mut self, owner: &mut Holdings, spent: &Bundle, memo: &str) -> Result<(), Refusal> {
+        let BundleView { amount_coppers, amount_text, loot, .. } =
             self.hand_over(TransferKind::Spending, owner, None, spent, Some(memo))?;
         let data = SpendingEvent { hunter: owner.named(), amount_coppers, amount_text, loot, memo: memo.to_owned() };
         self.outcome.events.push(Event::SpendingMade(data));
@@ -111,7 +122,7 @@ impl Dealing {
     }
 
     /// Looks at nothing of the receiver's, and moves nothing.
-    pub fn propose(&self, sender: &Owner, give: &Bundle, want: &Bundle) -> Result<Trade, Refusal> {
+    pub fn propose(&self, sender: &Holdings, give: &Bundle, want: &Bundle) -> Result<Trade, Refusal> {
         [give, want].into_iter().try_for_each(|side| self.check_may_pass(side))?;
         Ok(Trade { give: self.covered(sender, give)?, want: self.parcel(want, Vec::new()) })
     }
@@ -119,7 +130,7 @@ impl Dealing {
     /// Each must own their side before either gets the other's. Gives what moved.
     pub fn swap(
         &mut self,
-        [sender, receiver]: [&mut Owner; 2],
+        [sender, receiver]: [&mut Holdings; 2],
         [give, want]: &[Bundle; 2],
         memo: Option<&str>,
     ) -> Result<Trade, Refusal> {
@@ -132,7 +143,7 @@ impl Dealing {
         Ok(Trade { give, want: self.hand_over(TransferKind::Trade, receiver, Some(sender), want, memo)? })
     }
 
-    pub fn award(&mut self, owner: &mut Owner, award: &Award, reason: &str, earned: bool) -> Result<(), Refusal> {
+    pub fn award(&mut self, owner: &mut Holdings, award: &Award, reason: &str, earned: bool) -> Result<(), Refusal> {
         let kind = TransferKind::Award;
         owner.hunter.money = owner.account().after(owner.hunter.money, award.amount, &self.rules)?;
         self.outcome.transfers.push(Movement::with_the_world(kind, owner.account(), award.amount, reason));
@@ -159,7 +170,7 @@ impl Dealing {
     }
 
     /// Gives what they gained, which is less only at the limit, and the news of a higher power.
-    fn add_renown(&mut self, owner: &mut Owner, renown: i64) -> Result<(i64, Option<Event>), Refusal> {
+    fn add_renown(&mut self, owner: &mut Holdings, renown: i64) -> Result<(i64, Option<Event>), Refusal> {
         let (id, before) = (owner.hunter.id, owner.hunter.profile.might());
         if renown == 0 {
             return Ok((0, None));
@@ -187,8 +198,8 @@ impl Dealing {
         }
     }
 
-    fn parcel(&self, bundle: &Bundle, gear_names: Vec<String>) -> Parcel {
-        Parcel {
+    fn parcel(&self, bundle: &Bundle, gear_names: Vec<String>) -> BundleView {
+        BundleView {
             amount_coppers: bundle.amount.0,
             amount_text: self.rules.money(bundle.amount),
             loot: bundle.loot.iter().map(|stack| self.catalog.lot(*stack)).collect(),
@@ -198,7 +209,7 @@ impl Dealing {
     }
 
     /// Refuses as handing it over would.
-    fn covered(&self, owner: &Owner, bundle: &Bundle) -> Result<Parcel, Refusal> {
+    fn covered(&self, owner: &Holdings, bundle: &Bundle) -> Result<BundleView, Refusal> {
         Self::new(&self.rules, self.catalog.clone()).hand_over(
             TransferKind::Trade,
             &mut owner.clone(),
@@ -212,22 +223,26 @@ impl Dealing {
     fn hand_over(
         &mut self,
         kind: TransferKind,
-        from: &mut Owner,
-        to: Option<&mut Owner>,
+        from: &mut Holdings,
+        to: Option<&mut Holdings>,
         bundle: &Bundle,
         memo: Option<&str>,
-    ) -> Result<Parcel, Refusal> {
+    ) -> Result<BundleView, Refusal> {
         let (amount, mut parcel) = (bundle.amount, self.parcel(bundle, Vec::new()));
         from.hunter.money = from.account().after(from.hunter.money, Coppers(-amount.0), &self.rules)?;
         for lot in &parcel.loot {
-            self.outcome.items.push(from.stow(Lot { quantity: -lot.quantity, ..lot.clone() }, kind, memo)?);
+            self.outcome.items.push(from.stow(
+                NamedItemQuantity { quantity: -lot.quantity, ..lot.clone() },
+                kind,
+                memo,
+            )?);
         }
         for id in &bundle.gear {
             let not_theirs =
                 || Code::GearNotOwned.because(format!("{} owns no piece of gear with id {id}.", from.name()));
             parcel.gear_names.push(from.gear.get(id).ok_or_else(not_theirs)?.to_string());
         }
-        let payee = to.as_deref().map_or(Account::World, Owner::account);
+        let payee = to.as_deref().map_or(Account::World, Holdings::account);
         if let Some(to) = to {
             to.hunter.money = payee.after(to.hunter.money, amount, &self.rules)?;
             for lot in &parcel.loot {

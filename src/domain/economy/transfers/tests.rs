@@ -4,7 +4,7 @@ use super::*;
 use crate::domain::{
     economy::money::MAX_BALANCE,
     guild::rulebook::{Preset, Renown, Rules},
-    people::hunter::{Profile, Station},
+    people::hunter::{HunterStatus, Profile},
     property_config,
     types::text::Username,
 };
@@ -21,21 +21,28 @@ fn dealing() -> Dealing {
     Dealing::new(&tabletop(), Catalog(items.into()))
 }
 
-fn owner(id: i64, money: i64, rope: i64) -> Owner {
+fn owner(id: i64, money: i64, rope: i64) -> Holdings {
     let (username, name) = (Username::stored("x"), Name::stored("Aria"));
     let profile = Profile::new(username, name, None, Renown::new(300).ok(), &tabletop()).unwrap();
-    let hunter = Hunter { id: UserId(id), profile, money: Coppers(money), party: None, station: Station::default() };
-    Owner { hunter, version: Version(0), earned: Coppers(10), items: [(ROPE, rope), (OATH, 1)].into(), gear: [].into() }
+    let hunter =
+        Hunter { id: UserId(id), profile, money: Coppers(money), party: None, station: HunterStatus::default() };
+    Holdings {
+        hunter,
+        version: Version(0),
+        earned: Coppers(10),
+        items: [(ROPE, rope), (OATH, 1)].into(),
+        gear: [].into(),
+    }
 }
 
 fn bundle(amount: i64, rope: i64) -> Bundle {
-    let loot = Vec::from_iter((rope != 0).then_some(Stack { item: ROPE, quantity: rope }));
+    let loot = Vec::from_iter((rope != 0).then_some(ItemQuantity { item: ROPE, quantity: rope }));
     Bundle { amount: Coppers(amount), loot, gear: Vec::new() }
 }
 
 #[test]
 fn a_gift_fits_both_hunters_on_each_side_of_their_limits() {
-    let oath = Bundle { loot: vec![Stack { item: OATH, quantity: 1 }], ..Bundle::default() };
+    let oath = Bundle { loot: vec![ItemQuantity { item: OATH, quantity: 1 }], ..Bundle::default() };
     for (gift, (money, rope), refusal) in [
         (bundle(5, 2), (0, 0), None),
         (bundle(6, 2), (0, 0), Some(Code::InsufficientFunds)),

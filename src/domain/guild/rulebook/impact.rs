@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Might, RankRules, Rulebook};
+use super::{PowerAndRenown, RankRules, Rulebook};
 use crate::domain::{
     error::FieldError,
     people::{
@@ -42,7 +42,7 @@ pub struct ChangedHunter {
 }
 
 /// Shown every hunter, and then every party and every quest that is not completed.
-pub struct Fitting<'a> {
+pub struct RulebookImpact<'a> {
     book: &'a Rulebook,
     pub obstacles: Vec<FieldError>,
     pub obstacle_count: usize,
@@ -55,12 +55,12 @@ pub struct Fitting<'a> {
     pub purses_read_differently: bool,
     pub quests_reranked: usize,
     /// The hunters whose stored rank, power or renown changes, with the new ones.
-    pub hunters: BTreeMap<UserId, (&'a str, Might)>,
+    pub hunters: BTreeMap<UserId, (&'a str, PowerAndRenown)>,
     /// The available quests that fit, by the place of their new rank.
     pub quests: Vec<Vec<QuestId>>,
 }
 
-impl<'a> Fitting<'a> {
+impl<'a> RulebookImpact<'a> {
     pub fn new(old: &Rulebook, book: &'a Rulebook) -> Self {
         Self {
             book,

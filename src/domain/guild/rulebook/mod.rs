@@ -14,12 +14,12 @@ use serde::{Deserialize, Deserializer, Serialize};
 pub use self::{
     edition::{CLASSIC, Rank, Rules},
     presets::Preset,
-    renown::{Might, Renown},
+    renown::{PowerAndRenown, Renown},
 };
 use crate::domain::{
     error::{Code, Refusal},
     quest::objective::{QuestType, Rarity},
-    types::{normalize::fold_case, time_zone::TimeZone},
+    types::{normalize::normalize_case, time_zone::TimeZone},
 };
 
 /// A field that is added later needs a default, here and where it is read, so that stored editions and saved files load.
@@ -103,7 +103,7 @@ fn stored_party_rules<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Part
 
 impl RankRules {
     pub fn has_key(&self, key: &str) -> bool {
-        self.key == key || fold_case(&self.key) == fold_case(key)
+        self.key == key || normalize_case(&self.key) == normalize_case(key)
     }
 }
 

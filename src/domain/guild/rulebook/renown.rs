@@ -8,7 +8,7 @@ use crate::domain::{error::FieldError, types::value::Bounded};
 pub type Renown = Bounded<0, 1_000_000_000_000>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Might {
+pub struct PowerAndRenown {
     pub power: i64,
     pub renown: i64,
 }
@@ -31,30 +31,35 @@ impl Rulebook {
     }
 
     /// Renown moves to the nearest value that agrees.
-    pub fn with_power(&self, before: Might, power: i64) -> Might {
+    pub fn with_power(&self, before: PowerAndRenown, power: i64) -> PowerAndRenown {
         let agreeing = self.renown_agreeing_with(power);
-        Might { power, renown: before.renown.clamp(*agreeing.start(), *agreeing.end()) }
+        PowerAndRenown { power, renown: before.renown.clamp(*agreeing.start(), *agreeing.end()) }
     }
 
-    pub fn with_renown(&self, before: Might, renown: i64) -> Might {
+    pub fn with_renown(&self, before: PowerAndRenown, renown: i64) -> PowerAndRenown {
         let renown = renown.clamp(0, Renown::GREATEST);
-        Might { power: self.power_from(renown).unwrap_or(before.power), renown }
+        PowerAndRenown { power: self.power_from(renown).unwrap_or(before.power), renown }
     }
 
     /// What a hunter has once this book replaces `old`. Renown never falls, and power follows it. Power that no table
     /// gave is first credited with the renown that brings it.
-    pub fn might_after(&self, old: &Rulebook, before: Might) -> Might {
+    pub fn might_after(&self, old: &Rulebook, before: PowerAndRenown) -> PowerAndRenown {
         let credit = self.renown_at(before.power).filter(|_| old.renown_for_power.is_none());
         self.with_renown(before, before.renown.max(credit.unwrap_or(0)))
     }
 
     /// After setting either or both. `before` is `None` for a new hunter. A value that is sent as it was is no change.
-    pub fn might(&self, before: Option<Might>, power: Option<i64>, renown: Option<i64>) -> Result<Might, FieldError> {
+    pub fn might(
+        &self,
+        before: Option<PowerAndRenown>,
+        power: Option<i64>,
+        renown: Option<i64>,
+    ) -> Result<PowerAndRenown, FieldError> {
         let power = power.filter(|&power| before.is_none_or(|before| before.power != power));
         let renown = renown.filter(|&renown| before.is_none_or(|before| before.renown != renown));
         let start = before.or_else(|| {
             let power = power.or_else(|| self.power_from(renown?))?;
-            Some(Might { power, renown: 0 })
+            Some(PowerAndRenown { power, renown: 0 })
         });
         let start = start.ok_or_else(|| FieldError::new("power", "is required"))?;
         match (power, renown) {
@@ -62,7 +67,7 @@ impl Rulebook {
             (Some(power), None) => Ok(self.with_power(start, power)),
             (None, Some(renown)) => Ok(self.with_renown(start, renown)),
             (Some(power), Some(renown)) if self.renown_agreeing_with(power).contains(&renown) => {
-                Ok(Might { power, renown })
+                Ok(PowerAndRenown { power, renown })
             }
             (Some(power), Some(_)) => {
                 let (least, most) = self.renown_agreeing_with(power).into_inner();

@@ -60,18 +60,18 @@ fn the_presets_agree_with_themselves() {
 
 #[test]
 fn power_follows_renown_on_both_sides_of_each_step() {
-    let (book, before) = (Preset::Tabletop.rulebook(), Might { power: 3, renown: 1000 });
+    let (book, before) = (Preset::Tabletop.rulebook(), PowerAndRenown { power: 3, renown: 1000 });
     for (renown, power) in
         [(0, 1), (299, 1), (300, 2), (6_499, 4), (6_500, 5), (354_999, 19), (355_000, 20), (1 << 39, 20)]
     {
-        assert_eq!(book.with_renown(before, renown), Might { power, renown });
+        assert_eq!(book.with_renown(before, renown), PowerAndRenown { power, renown });
     }
     for (power, renown) in [(1, 299), (2, 899), (3, 1000), (4, 2_700), (20, 355_000)] {
-        assert_eq!(book.with_power(before, power), Might { power, renown });
+        assert_eq!(book.with_power(before, power), PowerAndRenown { power, renown });
     }
-    assert_eq!(book.might(Some(before), Some(3), Some(2_700)), Ok(Might { power: 4, renown: 2_700 }));
+    assert_eq!(book.might(Some(before), Some(3), Some(2_700)), Ok(PowerAndRenown { power: 4, renown: 2_700 }));
     assert_eq!(book.might(Some(before), Some(5), Some(2_700)).unwrap_err().field, "renown");
-    assert_eq!(book.might(None, None, Some(900)), Ok(Might { power: 3, renown: 900 }));
+    assert_eq!(book.might(None, None, Some(900)), Ok(PowerAndRenown { power: 3, renown: 900 }));
     assert_eq!(CLASSIC.might(None, None, Some(900)).unwrap_err().field, "power");
 }
 

@@ -9,7 +9,7 @@ use crate::domain::{
     hero::Dose,
     quest::objective::{MonsterPower, QuestType},
     types::{
-        normalize::fold_case,
+        normalize::normalize_case,
         text::{Name, Text},
         time_zone::TimeZone,
         value::{count, within},
@@ -56,7 +56,7 @@ impl Rulebook {
         faults.text("words.power", &mut self.words.power, 30);
         faults.text("words.renown", &mut self.words.renown, 30);
         faults.unless(
-            fold_case(&self.words.power) != fold_case(&self.words.renown),
+            normalize_case(&self.words.power) != normalize_case(&self.words.renown),
             "words.renown",
             "must differ from the word for power",
         );
@@ -122,7 +122,7 @@ impl Rulebook {
                 let is_plain = rank.key.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
                 faults.unless(is_plain, &at("key"), "must have only letters, digits, - and _");
                 faults.unless(
-                    *keys.entry(fold_case(&rank.key)).or_insert(place) == place,
+                    *keys.entry(normalize_case(&rank.key)).or_insert(place) == place,
                     &at("key"),
                     "is another rank's key",
                 );

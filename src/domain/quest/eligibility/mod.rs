@@ -1,4 +1,4 @@
-//! Who may take what. Recommendation, eligibility and take all use the checks of `Taker::obstacles`, so they agree.
+//! Who may take what. Recommendation, eligibility and take all use the checks of `Candidate::obstacles`, so they agree.
 
 mod reasons;
 #[cfg(test)]
@@ -30,13 +30,13 @@ word_enum! {
 
 /// Those who would go on a quest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Team {
+pub struct TeamStrength {
     pub hunters: i64,
     pub power: i64,
     weakest: i64,
 }
 
-impl Team {
+impl TeamStrength {
     pub fn of(powers: impl IntoIterator<Item = i64>) -> Self {
         let add = |team: Self, power| Self {
             hunters: team.hunters + 1,
@@ -81,7 +81,7 @@ enum Obstacle {
 
 /// All that a quest on the board asks of those who go.
 #[derive(Debug, Clone, Copy)]
-struct Demands<'a> {
+struct Requirements<'a> {
     quest: QuestId,
     rank: &'a Rank,
     has_seats: bool,
@@ -89,7 +89,7 @@ struct Demands<'a> {
     requires: &'a [QuestId],
 }
 
-impl<'a> Demands<'a> {
+impl<'a> Requirements<'a> {
     fn of(quest: &'a Quest) -> Self {
         let (repeat, requires) = (quest.extras().repeat, &*quest.extras().requires);
         Self { quest: quest.id, rank: quest.rank(), has_seats: quest.has_seats(), repeat, requires }
@@ -103,7 +103,7 @@ impl<'a> Demands<'a> {
 
 /// As much of a conditional quest without seats as decides whether it is recommended, and where.
 #[derive(Debug, Clone)]
-pub struct Prospect {
+pub struct ConditionalQuest {
     pub id: QuestId,
     pub rank: Rank,
     pub reward: Coppers,
@@ -113,7 +113,7 @@ pub struct Prospect {
 
 /// All that decides what a hunter may take.
 #[derive(Debug, Clone)]
-pub struct Taker {
+pub struct Candidate {
     pub id: UserId,
     pub version: Version,
     pub name: Name,
@@ -121,7 +121,7 @@ pub struct Taker {
     pub external_id: Option<ExternalId>,
     /// The state of each quest that they hold alone.
     pub solo_quests: Vec<QuestState>,
-    pub party: Option<TakerParty>,
+    pub party: Option<CandidateParty>,
     pub retired: bool,
     pub player: Option<UserId>,
     /// Theirs and their party's.
@@ -132,20 +132,20 @@ pub struct Taker {
 }
 
 #[derive(Debug, Clone)]
-pub struct TakerParty {
+pub struct CandidateParty {
     pub id: PartyId,
     pub version: Version,
     pub name: Name,
     pub external_id: Option<ExternalId>,
     /// By id.
-    pub members: Vec<Mate>,
+    pub members: Vec<PartyMember>,
     /// Counted only where the rulebook has a limit.
     pub quests_held: i64,
 }
 
 /// One who would go.
 #[derive(Debug, Clone)]
-pub struct Mate {
+pub struct PartyMember {
     pub id: UserId,
     pub version: Version,
     pub name: Name,
@@ -162,20 +162,22 @@ impl Quest {
     }
 }
 
-impl Taker {
-    pub fn team(&self, mode: Mode) -> Option<Team> {
+impl Candidate {
+    pub fn team(&self, mode: Mode) -> Option<TeamStrength> {
         match mode {
-            Mode::Solo => Some(Team::of([self.power])),
-            Mode::Party => self.party.as_ref().map(|party| Team::of(party.members.iter().map(|mate| mate.power))),
+            Mode::Solo => Some(TeamStrength::of([self.power])),
+            Mode::Party => {
+                self.party.as_ref().map(|party| TeamStrength::of(party.members.iter().map(|mate| mate.power)))
+            }
         }
     }
 
     /// Without a party, the hunter alone in either mode.
-    pub fn goers(&self, mode: Mode) -> Cow<'_, [Mate]> {
+    pub fn goers(&self, mode: Mode) -> Cow<'_, [PartyMember]> {
         let Self { id, version, name, power, external_id, .. } = self;
         match self.party.as_ref().filter(|_| mode == Mode::Party) {
             Some(party) => Cow::Borrowed(&party.members),
-            None => Cow::Owned(vec![Mate {
+            None => Cow::Owned(vec![PartyMember {
                 id: *id,
                 version: *version,
                 name: name.clone(),
@@ -191,8 +193,13 @@ impl Taker {
     }
 
     /// All that keeps this hunter from an available quest, in order. `goers` are those of the mode.
-    fn obstacles(&self, mode: Mode, goers: &[Mate], demands: Demands) -> impl Iterator<Item = Obstacle> + use<> {
-        let Demands { quest, rank, has_seats, repeat, requires } = demands;
+    fn obstacles(
+        &self,
+        mode: Mode,
+        goers: &[PartyMember],
+        demands: Requirements,
+    ) -> impl Iterator<Item = Obstacle> + use<> {
+        let Requirements { quest, rank, has_seats, repeat, requires } = demands;
         let holds_enough = count(&self.solo_quests) >= self.rules.max_solo_quests;
         let party_holds_enough =
             self.party.as_ref().is_some_and(|party| self.rules.party.is_at_quest_limit(party.quests_held));
@@ -209,11 +216,11 @@ impl Taker {
         found.into_iter().flatten().chain(shortfalls.into_iter().flatten())
     }
 
-    fn any_has_had_turn(&self, goers: &[Mate], quest: QuestId, repeat: Repeat) -> bool {
+    fn any_has_had_turn(&self, goers: &[PartyMember], quest: QuestId, repeat: Repeat) -> bool {
         goers.iter().any(|goer| self.history.has_had_turn(goer.id, quest, repeat))
     }
 
-    fn all_have_completed(&self, goers: &[Mate], quests: &[QuestId]) -> bool {
+    fn all_have_completed(&self, goers: &[PartyMember], quests: &[QuestId]) -> bool {
         goers.iter().all(|goer| quests.iter().all(|quest| self.history.has_completed(goer.id, *quest)))
     }
 
@@ -221,23 +228,28 @@ impl Taker {
         if let Err(off_the_board) = quest.check_available() {
             return vec![off_the_board];
         }
-        let demands = Demands::of(quest);
+        let demands = Requirements::of(quest);
         self.obstacles(mode, &self.goers(mode), demands).map(|obstacle| self.explain(obstacle, mode, demands)).collect()
     }
 
     pub(in crate::domain) fn retirement(&self) -> Option<Refusal> {
-        self.retired.then(|| self.explain(Obstacle::Retired, Mode::Solo, Demands::plain(&self.rules.rank_at(0))))
+        self.retired.then(|| self.explain(Obstacle::Retired, Mode::Solo, Requirements::plain(&self.rules.rank_at(0))))
     }
 
     pub(in crate::domain) fn own_prerequisites_missing(&self, quest: &Quest) -> Option<Refusal> {
         let is_missing = quest.extras().requires.iter().any(|other| !self.history.has_completed(self.id, *other));
-        is_missing.then(|| self.explain(Obstacle::PrerequisiteMissing, Mode::Solo, Demands::of(quest)))
+        is_missing.then(|| self.explain(Obstacle::PrerequisiteMissing, Mode::Solo, Requirements::of(quest)))
     }
 
     /// Those that they could take. `ranks` are the mode's `recommended_ranks`, which leave only the conditions to ask.
-    pub fn recommended_among(&self, mode: Mode, ranks: &[Rank], all: &[Prospect]) -> impl Iterator<Item = QuestId> {
+    pub fn recommended_among(
+        &self,
+        mode: Mode,
+        ranks: &[Rank],
+        all: &[ConditionalQuest],
+    ) -> impl Iterator<Item = QuestId> {
         let goers = self.goers(mode);
-        let is_open = move |Prospect { id, rank, repeat, requires, .. }: &&Prospect| {
+        let is_open = move |ConditionalQuest { id, rank, repeat, requires, .. }: &&ConditionalQuest| {
             ranks.contains(rank)
                 && repeat.is_none_or(|repeat| !self.any_has_had_turn(&goers, *id, repeat))
                 && self.all_have_completed(&goers, requires)
@@ -261,12 +273,12 @@ impl Taker {
     pub fn recommended_ranks(&self, mode: Mode, earlier: &[Rank]) -> Result<Vec<Rank>, Refusal> {
         let (all, goers) = (self.rules.all_ranks().chain(earlier.iter().cloned()), self.goers(mode));
         let ranks: Vec<_> =
-            all.filter(|rank| self.obstacles(mode, &goers, Demands::plain(rank)).next().is_none()).collect();
+            all.filter(|rank| self.obstacles(mode, &goers, Requirements::plain(rank)).next().is_none()).collect();
         if !ranks.is_empty() {
             return Ok(ranks);
         }
         let lowest = self.rules.rank_at(0);
-        let lowest = Demands::plain(&lowest);
+        let lowest = Requirements::plain(&lowest);
         Err(match self.obstacles(mode, &goers, lowest).next() {
             None | Some(Obstacle::TooMany | Obstacle::TooWeak) => self.no_eligible_rank(mode),
             Some(obstacle) => self.explain(obstacle, mode, lowest),

@@ -1,6 +1,6 @@
 //! Why a hunter cannot take a quest, in their guild's words. It speaks to them, or else of them by name.
 
-use super::{Demands, Mate, Mode, Obstacle, Taker};
+use super::{Candidate, Mode, Obstacle, PartyMember, Requirements};
 use crate::domain::{
     error::{Code, Refusal},
     guild::rulebook::Rank,
@@ -8,7 +8,7 @@ use crate::domain::{
     types::ids::QuestId,
 };
 
-impl Taker {
+impl Candidate {
     pub(in crate::domain) fn says(&self, to_them: &str, after_their_name: &str) -> String {
         if self.is_listening { to_them.to_owned() } else { format!("{} {after_their_name}", self.name) }
     }
@@ -21,7 +21,7 @@ impl Taker {
         self.team(mode).map_or(1, |team| team.hunters)
     }
 
-    pub(super) fn explain(&self, obstacle: Obstacle, mode: Mode, demands: Demands) -> Refusal {
+    pub(super) fn explain(&self, obstacle: Obstacle, mode: Mode, demands: Requirements) -> Refusal {
         let rank = demands.rank;
         match obstacle {
             Obstacle::NeedsSignUp => Code::NeedsSignUp.because("This quest has seats. Sign up for it instead."),
@@ -62,7 +62,7 @@ impl Taker {
     }
 
     /// "You have" or "Aria and Bram have", of those who would go and pass the test. `None` if none does.
-    fn who_has(&self, mode: Mode, test: impl Fn(&Mate) -> bool) -> Option<String> {
+    fn who_has(&self, mode: Mode, test: impl Fn(&PartyMember) -> bool) -> Option<String> {
         let goers = self.goers(mode);
         let found: Vec<_> = goers.iter().filter(|goer| test(goer)).collect();
         let (last, others) = found.split_last()?;
@@ -128,7 +128,7 @@ impl Taker {
         let together =
             (total < rank.min_power).then(|| format!("{}; {} has {total}.", needs(rank.min_power), self.own("party")));
         let short = party.members.iter().filter(|mate| mate.power < rank.min_power_each);
-        let short: Vec<_> = short.map(|Mate { name, power, .. }| format!("{name} has {power}")).collect();
+        let short: Vec<_> = short.map(|PartyMember { name, power, .. }| format!("{name} has {power}")).collect();
         let each = (!short.is_empty())
             .then(|| format!("{} of each hunter; {}.", needs(rank.min_power_each), short.join(", ")));
         Vec::from_iter(together.into_iter().chain(each)).join(" ")

@@ -10,22 +10,22 @@ use crate::domain::{
     property_config,
     quest::{
         history::{HeldRun, PastTimeZones, Record},
-        options::{Extras, Prerequisites},
+        options::{Prerequisites, QuestOptions},
         tests::quest,
     },
     types::value::Word,
 };
 
-fn taker(rules: &Rules, power: i64, party: Option<&[i64]>) -> Taker {
+fn taker(rules: &Rules, power: i64, party: Option<&[i64]>) -> Candidate {
     let name = Name::stored("Aria");
-    let member = |(id, &power)| Mate {
+    let member = |(id, &power)| PartyMember {
         id: UserId(id),
         version: Version(1),
         name: Name::stored(&format!("Hunter {power}")),
         power,
         external_id: None,
     };
-    let party = party.map(|powers| TakerParty {
+    let party = party.map(|powers| CandidateParty {
         id: PartyId(1),
         version: Version(1),
         name: name.clone(),
@@ -33,7 +33,7 @@ fn taker(rules: &Rules, power: i64, party: Option<&[i64]>) -> Taker {
         members: (1..).zip(powers).map(member).collect(),
         quests_held: 0,
     });
-    Taker {
+    Candidate {
         id: UserId(1),
         version: Version(1),
         name,
@@ -79,7 +79,8 @@ fn a_refusal_gives_the_numbers() {
 #[test]
 fn a_refusal_names_who_is_short_in_the_guilds_words() {
     let rules = Rules::new(1, Preset::Tabletop.rulebook());
-    let (quest, aria) = (quest(&rules.rank_at(1)), Taker { is_listening: false, ..taker(&rules, 4, Some(&[4, 5, 3])) });
+    let (quest, aria) =
+        (quest(&rules.rank_at(1)), Candidate { is_listening: false, ..taker(&rules, 4, Some(&[4, 5, 3])) });
     let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| aria.take(&quest, mode).unwrap_err().detail);
     assert_eq!(solo, "A Tier 2 quest needs level 5; Aria has 4.");
     assert_eq!(party, "A Tier 2 quest needs level 5 of each hunter; Hunter 4 has 4, Hunter 3 has 3.");
@@ -97,7 +98,7 @@ proptest! {
         retired in prop::bool::weighted(0.1),
         party in proptest::option::of(proptest::collection::vec(0..=100_i64, 2..=8)),
     ) {
-        let taker = Taker { solo_quests: vec![QuestState::Taken; held], retired, ..taker(rules, power, party.as_deref()) };
+        let taker = Candidate { solo_quests: vec![QuestState::Taken; held], retired, ..taker(rules, power, party.as_deref()) };
         let earlier = classic_ranks();
         for &mode in Mode::ALL {
             let recommended = taker.recommended_ranks(mode, &earlier).unwrap_or_default();
@@ -131,7 +132,7 @@ proptest! {
     ) {
         let now = DateTime::UNIX_EPOCH + TimeDelta::days(20);
         let mut quest = quest(&CLASSIC.rank_at(1));
-        quest.notice.terms.extras = Extras { repeat, requires: Prerequisites::new(requires.clone()).unwrap(), ..Extras::default() };
+        quest.notice.terms.extras = QuestOptions { repeat, requires: Prerequisites::new(requires.clone()).unwrap(), ..QuestOptions::default() };
         let records = (1..).map(UserId).zip(pasts).map(|(hunter, (completed, run))| {
             let others = [QuestId(2), QuestId(3)].into_iter().zip(completed).filter(|(_, is_completed)| *is_completed);
             let mut record = Record { deeds: others.map(|(other, _)| (other, now)).collect(), ..Record::default() };
@@ -141,8 +142,8 @@ proptest! {
             }
             (hunter, record)
         });
-        let taker = Taker { history: History::new(records.collect(), now, &CLASSIC, &PastTimeZones::new()), ..taker(&CLASSIC, 90, Some(&[90, 90])) };
-        let prospect = Prospect { id: quest.id, rank: quest.rank().clone(), reward: quest.reward(), repeat, requires: requires.clone() };
+        let taker = Candidate { history: History::new(records.collect(), now, &CLASSIC, &PastTimeZones::new()), ..taker(&CLASSIC, 90, Some(&[90, 90])) };
+        let prospect = ConditionalQuest { id: quest.id, rank: quest.rank().clone(), reward: quest.reward(), repeat, requires: requires.clone() };
 
         for (mode, going) in [(Mode::Solo, &pasts[..1]), (Mode::Party, &pasts[..])] {
             let by_the_book = going.iter().all(|([second, third], run)| {

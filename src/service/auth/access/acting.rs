@@ -4,8 +4,8 @@ use super::{Caller, Db, Player, Result, forbidden, only_with};
 use crate::{
     domain::{
         auth::permission::{Permission, Permissions},
-        people::hunter::{Named, Station},
-        quest::{eligibility::Taker, payout::Holder},
+        people::hunter::{HunterKey, HunterStatus},
+        quest::{eligibility::Candidate, payout::Payee},
         types::ids::UserId,
     },
     store,
@@ -15,12 +15,12 @@ use crate::{
 #[derive(Debug, Clone)]
 pub struct Claim {
     sender: Caller,
-    named: Named,
+    named: HunterKey,
 }
 
 /// A hunter, or a claim to be one. A step of a quest loads its hunter anyway, and so spares a round trip.
 #[derive(Debug, Clone)]
-pub enum Contender {
+pub enum ActingHunter {
     Own(Player),
     Acting(Claim),
 }
@@ -31,7 +31,7 @@ fn may_not_act() -> super::Error {
 
 impl Caller {
     /// `named` is read only for someone who might be allowed.
-    pub fn claim(self, named: impl FnOnce() -> Result<Named>) -> Result<Claim> {
+    pub fn claim(self, named: impl FnOnce() -> Result<HunterKey>) -> Result<Claim> {
         match (self.has(Permission::Act), self.signed_in_hunter()) {
             (true, _) => Ok(Claim { named: named()?, sender: self }),
             (false, Some(_)) => Ok(Claim { named: named().map_err(|_| may_not_act())?, sender: self }),
@@ -42,7 +42,7 @@ impl Caller {
     /// For a request that outlasts a change of the hunter whom it acts as.
     pub fn acting_anew(&self, db: &mut Db) -> Result<Self> {
         let Some(hunter) = self.acting_as else { return Ok(self.clone()) };
-        self.credentials.clone().under(&self.rules).claim(|| Ok(Named::Id(hunter)))?.confirm(db)
+        self.credentials.clone().under(&self.rules).claim(|| Ok(HunterKey::Id(hunter)))?.confirm(db)
     }
 
     pub fn acts_as(&self) -> Option<UserId> {
@@ -53,7 +53,7 @@ impl Caller {
 impl Claim {
     pub fn confirm(&self, db: &mut Db) -> Result<Caller> {
         match store::people::status::find(db, self.sender.guild, &self.named)? {
-            Some((hunter, Station { permissions, player, .. })) => self.grant(hunter, player, permissions),
+            Some((hunter, HunterStatus { permissions, player, .. })) => self.grant(hunter, player, permissions),
             None if self.sender.has(Permission::Act) => {
                 self.sender.check_may_resolve(&self.named, None)?;
                 Err(self.named.not_found().into())
@@ -74,7 +74,7 @@ impl Claim {
     }
 }
 
-impl Contender {
+impl ActingHunter {
     /// Who sent the request. For a claim, that is not the hunter.
     pub fn sender(&self) -> &Caller {
         match self {
@@ -83,9 +83,9 @@ impl Contender {
         }
     }
 
-    pub fn named(&self) -> Named {
+    pub fn named(&self) -> HunterKey {
         match self {
-            Self::Own(player) => Named::Id(player.hunter()),
+            Self::Own(player) => HunterKey::Id(player.hunter()),
             Self::Acting(claim) => claim.named.clone(),
         }
     }
@@ -106,16 +106,16 @@ impl Contender {
     }
 
     /// `taker` was loaded by the name that this gives.
-    pub(in crate::service) fn being(&self, taker: &Taker) -> Result<Caller> {
+    pub(in crate::service) fn being(&self, taker: &Candidate) -> Result<Caller> {
         self.found(taker.id, taker.player)
     }
 
     /// It asks the database only if the hunter is not among them.
-    pub(in crate::service) fn among(&self, db: &mut Db, holders: &[Holder]) -> Result<Caller> {
+    pub(in crate::service) fn among(&self, db: &mut Db, holders: &[Payee]) -> Result<Caller> {
         let named = self.named();
-        let is_named = |holder: &&Holder| match &named {
-            Named::Id(id) => holder.id == *id,
-            Named::External(id) => holder.external_id.as_ref() == Some(id),
+        let is_named = |holder: &&Payee| match &named {
+            HunterKey::Id(id) => holder.id == *id,
+            HunterKey::External(id) => holder.external_id.as_ref() == Some(id),
         };
         holders.iter().find(is_named).map_or_else(|| self.confirm(db), |holder| self.found(holder.id, holder.player))
     }

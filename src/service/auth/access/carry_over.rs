@@ -10,7 +10,7 @@ use parking_lot::RwLock;
 use super::{Caller, Credentials, Sender, unauthorized};
 use crate::{
     domain::types::ids::{CredentialId, GuildId, UserId},
-    service::{Db, Epoch, Result, context::Hall},
+    service::{Db, Epoch, Result, context::AppContext},
     store,
 };
 
@@ -38,20 +38,21 @@ impl Credentials {
         (self.credential, self.guild, self.signed_in_as)
     }
 
-    pub fn is_of_this_epoch(&self, hall: &Hall) -> bool {
-        self.epoch == Some(hall.epoch())
+    pub fn is_of_this_epoch(&self, context: &AppContext) -> bool {
+        self.epoch == Some(context.epoch())
     }
 
     /// With no query. `None` is no refusal: `carry_over` decides.
-    pub fn in_this_epoch(&self, hall: &Hall) -> Option<Self> {
-        let epoch = hall.epoch();
-        let was_found = || hall.carried_over.0.read().get(&self.identity()).is_some_and(|(found, _)| *found == epoch);
+    pub fn in_this_epoch(&self, context: &AppContext) -> Option<Self> {
+        let epoch = context.epoch();
+        let was_found =
+            || context.carried_over.0.read().get(&self.identity()).is_some_and(|(found, _)| *found == epoch);
         (self.epoch == Some(epoch) || was_found()).then(|| Self { epoch: Some(epoch), ..self.clone() })
     }
 
     /// A credential's id is never given out twice, so one that is still there is still the same.
-    pub fn carry_over(self, db: &mut Db, hall: &Hall) -> Result<Self> {
-        let epoch = hall.epoch();
+    pub fn carry_over(self, db: &mut Db, context: &AppContext) -> Result<Self> {
+        let epoch = context.epoch();
         let exists = match &self.sender {
             Sender::Key(name) => store::auth::api_key::find(db, self.guild, self.credential)?
                 .is_some_and(|key| key.name.as_str() == name.as_str() && key.permissions == self.granted),
@@ -60,16 +61,16 @@ impl Credentials {
         if !exists {
             return Err(unauthorized("This sign-in has ended. Refresh it or sign in again.").into());
         }
-        hall.carried_over.0.write().insert(self.identity(), (epoch, Instant::now()));
+        context.carried_over.0.write().insert(self.identity(), (epoch, Instant::now()));
         Ok(Self { epoch: Some(epoch), ..self })
     }
 }
 
 impl Caller {
     /// For a stream, which outlives the epoch that admitted it.
-    pub fn carried_over(&self, db: &mut Db, hall: &Hall) -> Result<Self> {
-        let credentials = self.credentials.clone().carry_over(db, hall)?;
-        let rules = hall.bulletin.read_rules(db, self.guild)?;
+    pub fn carried_over(&self, db: &mut Db, context: &AppContext) -> Result<Self> {
+        let credentials = self.credentials.clone().carry_over(db, context)?;
+        let rules = context.auth_cache.read_rules(db, self.guild)?;
         Self { credentials, rules, ..self.clone() }.acting_anew(db)
     }
 }

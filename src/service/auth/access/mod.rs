@@ -13,23 +13,23 @@ use std::{
 
 pub(super) use self::carry_over::CarriedOver;
 pub use self::{
-    acting::{Claim, Contender},
-    roles::{Confidant, KeyKeeper, May, Need, Person, Player, need},
+    acting::{ActingHunter, Claim},
+    roles::{GuildMasterInPerson, May, Need, Player, SelfOr, SignedInUser, need},
 };
 use super::api_key_cache::KnownKey;
 use crate::{
     domain::{
         auth::permission::{Permission, Permissions},
         error::{Code, Refusal},
-        event::{Actor, ActorKind, Mention, Principal, View},
+        event::{Actor, ActorKind, HunterRef, Principal, View},
         guild::{Role, rulebook::Rules},
-        people::hunter::Named,
+        people::hunter::HunterKey,
         types::{
             ids::{CredentialId, GuildId, UserId},
             text::Name,
         },
     },
-    service::{Db, Epoch, Error, Result, context::Hall},
+    service::{Db, Epoch, Error, Result, context::AppContext},
     store::{self, auth::sign_in::SignIn},
 };
 
@@ -90,9 +90,9 @@ pub(in crate::service) fn forbidden(detail: &str) -> Error {
 
 impl Credentials {
     /// The bulletin must be fresh.
-    pub fn from_access_token(hall: &Hall, token: &str) -> Result<Self> {
-        let claims = hall.signer().verify(token)?;
-        if hall.bulletin.revokes(claims.sid) {
+    pub fn from_access_token(context: &AppContext, token: &str) -> Result<Self> {
+        let claims = context.signer().verify(token)?;
+        if context.auth_cache.revokes(claims.sid) {
             return Err(unauthorized(
                 "This sign-in has ended, or its permissions have changed. Refresh it or sign in again.",
             )
@@ -170,9 +170,9 @@ impl Credentials {
     }
 
     /// For a request that outlasts its first check.
-    pub fn is_still_signed_in(&self, hall: &Hall) -> bool {
+    pub fn is_still_signed_in(&self, context: &AppContext) -> bool {
         self.expires_at.is_none_or(|expiry| chrono::Utc::now().timestamp() < expiry)
-            && !hall.bulletin.revokes(self.credential)
+            && !context.auth_cache.revokes(self.credential)
     }
 }
 
@@ -215,13 +215,14 @@ impl Caller {
     }
 
     /// Each in `known` spares a query.
-    pub(in crate::service) fn actor(&self, db: &mut Db, known: &[Option<Mention>]) -> Result<Actor> {
+    pub(in crate::service) fn actor(&self, db: &mut Db, known: &[Option<HunterRef>]) -> Result<Actor> {
         let mut user = |kind, id: UserId| -> Result<Principal> {
             let found = match known.iter().flatten().find(|user| user.id == id) {
                 Some(user) => Some(user.clone()),
                 None => store::people::hunter::mention(db, self.guild, id)?,
             };
-            let Mention { name, external_id, .. } = found.ok_or_else(|| unauthorized("This user no longer exists."))?;
+            let HunterRef { name, external_id, .. } =
+                found.ok_or_else(|| unauthorized("This user no longer exists."))?;
             Ok(Principal { kind, id: id.0, name, external_id })
         };
         let sender = match &self.sender {
@@ -239,14 +240,14 @@ impl Caller {
 }
 
 /// An id is taken as it is; the use case will find whether it exists.
-pub fn resolve(db: &mut Db, caller: &Caller, named: &Named) -> Result<UserId> {
+pub fn resolve(db: &mut Db, caller: &Caller, named: &HunterKey) -> Result<UserId> {
     match named {
-        Named::Id(id) => Ok(*id),
-        Named::External(_) => Ok(find_named(db, caller, named)?.ok_or_else(|| named.not_found())?),
+        HunterKey::Id(id) => Ok(*id),
+        HunterKey::External(_) => Ok(find_named(db, caller, named)?.ok_or_else(|| named.not_found())?),
     }
 }
 
-pub(in crate::service) fn find_named(db: &mut Db, caller: &Caller, named: &Named) -> Result<Option<UserId>> {
+pub(in crate::service) fn find_named(db: &mut Db, caller: &Caller, named: &HunterKey) -> Result<Option<UserId>> {
     let found = store::people::status::find(db, caller.guild, named)?;
     caller.check_may_resolve(named, found.map(|(id, station)| (id, station.player)))?;
     Ok(found.map(|(id, _)| id))

@@ -8,10 +8,10 @@ use crate::{
     domain::{
         auth::permission::{Permission, Permissions},
         error::Code,
-        people::hunter::Named,
+        people::hunter::HunterKey,
         types::{ids::UserId, text::Name},
     },
-    store::{self, people::status::Makers},
+    store::{self, people::status::Issuers},
 };
 
 /// Beside the permissions' bits in what a request relied on. It is stored, so it stays clear of any to come.
@@ -30,9 +30,9 @@ impl Caller {
     }
 
     /// `found` is the hunter so named, and their player. The refusal is the same whether or not there is one.
-    pub(super) fn check_may_resolve(&self, named: &Named, found: Option<(UserId, Option<UserId>)>) -> Result<()> {
+    pub(super) fn check_may_resolve(&self, named: &HunterKey, found: Option<(UserId, Option<UserId>)>) -> Result<()> {
         let is_own = found.is_some_and(|(id, player)| self.officers().any(|own| own == id || Some(own) == player));
-        if matches!(named, Named::Id(_)) || is_own || self.is_api_key() || self.granted.allows(Permission::Read) {
+        if matches!(named, HunterKey::Id(_)) || is_own || self.is_api_key() || self.granted.allows(Permission::Read) {
             return Ok(());
         }
         Err(forbidden(
@@ -83,19 +83,19 @@ impl Caller {
         if self.officers().next().is_none() {
             return Ok(());
         }
-        let found = store::people::status::find(db, self.guild, &Named::Id(hunter))?;
+        let found = store::people::status::find(db, self.guild, &HunterKey::Id(hunter))?;
         self.check_impartial(Some(hunter), found.and_then(|(_, station)| station.player))
     }
 
     /// For making something that outlasts the request and ends with the rights that made it. A token may be up to two
     /// seconds behind, so they are read again, and held until the transaction ends. Gives what they all still allow.
-    pub(in crate::service) fn hold_rights(&self, db: &mut Db, needed: Permission) -> Result<(Makers, Self)> {
+    pub(in crate::service) fn hold_rights(&self, db: &mut Db, needed: Permission) -> Result<(Issuers, Self)> {
         if let Some(key) = self.api_key()
             && !store::auth::api_key::hold(db, self.guild, key)?
         {
             return Err(unauthorized("This API key has been deleted.").into());
         }
-        let (makers, mut held) = (Makers { key: self.api_key(), officers: self.officers().collect() }, self.clone());
+        let (makers, mut held) = (Issuers { key: self.api_key(), officers: self.officers().collect() }, self.clone());
         for &officer in &makers.officers {
             held.permissions =
                 held.permissions.shared_with(store::people::status::hold_permissions(db, self.guild, officer)?);

@@ -30,7 +30,7 @@ pub struct May<N>(Caller, PhantomData<N>);
 
 /// A hunter in their own affairs, or someone who has that permission in them.
 #[derive(Debug, Clone)]
-pub struct Confidant<N> {
+pub struct SelfOr<N> {
     caller: Caller,
     hunter: UserId,
     need: PhantomData<N>,
@@ -45,11 +45,11 @@ pub struct Player {
 
 /// Someone who signed in, and not an API key.
 #[derive(Debug, Clone)]
-pub struct Person(Caller);
+pub struct SignedInUser(Caller);
 
 /// The Guild Master in person.
 #[derive(Debug, Clone)]
-pub struct KeyKeeper(Caller);
+pub struct GuildMasterInPerson(Caller);
 
 macro_rules! deref_to_caller {
     ($([$($generic:ident)?] $role:ty => $field:tt),*) => {$(
@@ -62,7 +62,7 @@ macro_rules! deref_to_caller {
         }
     )*};
 }
-deref_to_caller!([N] May<N> => 0, [N] Confidant<N> => caller, [] Player => caller, [] Person => 0, [] KeyKeeper => 0);
+deref_to_caller!([N] May<N> => 0, [N] SelfOr<N> => caller, [] Player => caller, [] SignedInUser => 0, [] GuildMasterInPerson => 0);
 
 impl Caller {
     pub fn may<N: Need>(self) -> Result<May<N>> {
@@ -76,9 +76,9 @@ impl Caller {
         Ok(Player { caller: self, hunter })
     }
 
-    pub fn person(self) -> Result<Person> {
+    pub fn person(self) -> Result<SignedInUser> {
         match self.sender {
-            Sender::Master | Sender::Hunter => Ok(Person(self)),
+            Sender::Master | Sender::Hunter => Ok(SignedInUser(self)),
             Sender::Key(_) => Err(forbidden("An API key cannot manage keys or sign-ins. Sign in as the Guild Master.")),
         }
     }
@@ -87,31 +87,31 @@ impl Caller {
         matches!((&self.sender, self.acting_as), (Sender::Master, None))
     }
 
-    pub fn key_keeper(self) -> Result<KeyKeeper> {
-        let Person(caller) = self.person()?;
+    pub fn key_keeper(self) -> Result<GuildMasterInPerson> {
+        let SignedInUser(caller) = self.person()?;
         if caller.is_master_in_person() {
-            Ok(KeyKeeper(caller))
+            Ok(GuildMasterInPerson(caller))
         } else {
             Err(forbidden("Only the Guild Master may do this."))
         }
     }
 
     /// On `None`, `refuse_stranger` says how to refuse.
-    pub fn confidant_of<N: Need>(&self, hunter: UserId) -> Option<Confidant<N>> {
+    pub fn confidant_of<N: Need>(&self, hunter: UserId) -> Option<SelfOr<N>> {
         let admitted = self.own_hunter() == Some(hunter) || self.has(N::PERMISSION);
-        admitted.then(|| Confidant { caller: self.clone(), hunter, need: PhantomData })
+        admitted.then(|| SelfOr { caller: self.clone(), hunter, need: PhantomData })
     }
 
     /// Another guild's hunter does not exist for this caller.
-    pub fn refuse_stranger<N: Need>(&self, db: &mut Db, hunter: UserId) -> Result<Confidant<N>> {
+    pub fn refuse_stranger<N: Need>(&self, db: &mut Db, hunter: UserId) -> Result<SelfOr<N>> {
         require_hunter(db, self, hunter)?;
         Err(self.lacks(N::PERMISSION, "do this for another hunter"))
     }
 }
 
 impl<N> May<N> {
-    pub fn confidant(&self, hunter: UserId) -> Confidant<N> {
-        Confidant { caller: self.0.clone(), hunter, need: PhantomData }
+    pub fn confidant(&self, hunter: UserId) -> SelfOr<N> {
+        SelfOr { caller: self.0.clone(), hunter, need: PhantomData }
     }
 }
 
@@ -130,7 +130,7 @@ impl Player {
     }
 }
 
-impl<N> Confidant<N> {
+impl<N> SelfOr<N> {
     pub fn hunter(&self) -> UserId {
         self.hunter
     }

@@ -111,13 +111,13 @@ impl fmt::Display for DatabaseUrl {
 
 /// With none of Guildhall's settings yet.
 pub fn open_bare(url: &DatabaseUrl) -> Result<Db> {
-    let tls_mode = url.tls_mode().map_err(|fault| Error::Away(fault.into()))?;
+    let tls_mode = url.tls_mode().map_err(|fault| Error::Unavailable(fault.into()))?;
     Db::establish(&url.for_libpq(tls_mode)).map_err(|error| {
         let cause = url.without_password(&error.to_string());
         let wants_tls = !cfg!(feature = "tls") && SIGNS_OF_TLS.iter().any(|sign| cause.contains(sign));
         let hint =
             if wants_tls { "; this build has no TLS: if that is needed, build with `--features tls`" } else { "" };
-        Error::Away(cause + hint)
+        Error::Unavailable(cause + hint)
     })
 }
 
@@ -161,7 +161,7 @@ mod tests {
         ] {
             let url = DatabaseUrl::new(url).unwrap();
             assert!(url.settings.is_none());
-            let Err(Error::Away(message)) = open(&url) else { panic!("{url} is not refused") };
+            let Err(Error::Unavailable(message)) = open(&url) else { panic!("{url} is not refused") };
             assert!(message.contains(cause) && !format!("{url} {message}").contains("cret"), "{url} {message}");
         }
     }

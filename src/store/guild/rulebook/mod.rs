@@ -11,7 +11,7 @@ use diesel::{
 
 use crate::{
     domain::{
-        guild::rulebook::{Rank, Rulebook, Rules, impact::Fitting},
+        guild::rulebook::{Rank, Rulebook, Rules, impact::RulebookImpact},
         quest::{objective::QuestType, state::QuestState},
         types::{ids::GuildId, value::Word},
     },
@@ -94,7 +94,7 @@ const RANK_HUNTERS: &str = "
     WHERE users.guild_id = :guild AND users.id = anew.id";
 
 /// The rulebook must have been locked since before the fitting began.
-pub fn rank_anew(db: &mut Db, guild: GuildId, rules: &Rules, fitting: &Fitting) -> Result<()> {
+pub fn rank_anew(db: &mut Db, guild: GuildId, rules: &Rules, fitting: &RulebookImpact) -> Result<()> {
     transaction::plan_for_bulk(db)?;
     let (ids, ranks, power, renown): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
         fitting.hunters.iter().map(|(id, (rank, might))| (*id, *rank, might.power, might.renown)).collect();
