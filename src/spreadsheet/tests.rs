@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use super::cells::{date_time, list, money, number};
 use super::{cells::number::Commas, format::csv_writer::Writer, *};
 use crate::domain::{
     economy::money::{Coppers, MAX_AMOUNT},
@@ -27,8 +28,8 @@ fn open(bytes: &[u8]) -> Result<Content<'_>, Rejection> {
 
 fn read_as_each_kind(bytes: &[u8]) {
     let Ok(content) = open(bytes) else { return };
-    if let Ok(table) = table(&content, &roster::LAYOUT) {
-        drop(roster::plan(&table, &Default::default(), Default::default(), &CLASSIC, &mut Default::default()));
+    if let Ok(table) = table(&content, &hunters::LAYOUT) {
+        drop(hunters::plan(&table, &Default::default(), Default::default(), &CLASSIC, &mut Default::default()));
     }
     if let Ok(table) = table(&content, &items::LAYOUT) {
         drop(items::plan(&table, &[], Default::default(), &CLASSIC, &mut Default::default()));
@@ -51,8 +52,8 @@ proptest! {
         read_as_each_kind(&[b"PK\x03\x04", bytes.as_slice()].concat());
         read_as_each_kind(text.as_bytes());
         read_as_each_kind(format!("username,name,power,party,money,title,type,target,price\n{text}").as_bytes());
-        let _ = Mapping::parse(&text, &roster::LAYOUT, &CLASSIC);
-        let _ = (list::counted(&text), moment::read(&text, &moment::DateOrder::ALL, &crate::domain::types::time_zone::TimeZone::UTC));
+        let _ = Mapping::parse(&text, &hunters::LAYOUT, &CLASSIC);
+        let _ = (list::counted(&text), date_time::read(&text, &date_time::DateOrder::ALL, &crate::domain::types::time_zone::TimeZone::UTC));
         let _ = money::coppers(&text, None, Commas::GroupThousands, &money::Coins::of(&CLASSIC));
         let _ = number::whole(&text, Commas::MayBeDecimal, |_| false);
     }

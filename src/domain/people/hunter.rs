@@ -215,7 +215,8 @@ mod tests {
     #[test]
     fn rank_follows_power_on_both_sides_of_each_boundary() {
         let [c, b, a, s] = classic_ranks();
-        let table = [(21, c), (40, c), (41, b), (60, b), (61, a), (80, a), (81, s), (100, s)];
+        let table =
+            [(21, c.clone()), (40, c), (41, b.clone()), (60, b), (61, a.clone()), (80, a), (81, s.clone()), (100, s)];
         for (power, rank) in table {
             assert_eq!(HunterPower::new(power, &CLASSIC).unwrap().rank(), &rank, "power {power}");
         }

@@ -363,7 +363,7 @@ pub mod tests {
         let name = Name::stored("Moonpetal");
         let target = match rank.herb_rarity {
             Some(rarity) => Target::Herb(Herb { name: name.clone(), rarity, value: None }),
-            None => Target::Errand(Custom { name: name.clone(), rank: rank.key.clone(), kind: None }),
+            None => Target::Custom(Custom { name: name.clone(), rank: rank.key.clone(), kind: None }),
         };
         let reward_coppers = reward.map(|reward| Amount::new(reward).unwrap());
         NewQuest { reward_coppers, ..NewQuest::plain(name, Objective::new(target, &rank.edition).unwrap()) }

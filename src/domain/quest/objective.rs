@@ -129,12 +129,12 @@ impl Target {
             Self::Herb(_) => QuestType::Gathering,
             Self::Goods(_) => QuestType::Escort,
             Self::Monster(_) => QuestType::Subjugation,
-            Self::Errand(_) => QuestType::Custom,
+            Self::Custom(_) => QuestType::Custom,
         }
     }
 
     pub fn custom_kind(&self) -> Option<&Name> {
-        if let Self::Errand(errand) = self { errand.kind.as_ref() } else { None }
+        if let Self::Custom(custom) = self { custom.kind.as_ref() } else { None }
     }
 }
 
@@ -145,7 +145,7 @@ impl Ranked for Target {
             Self::Herb(herb) => herb.rank(book),
             Self::Goods(goods) => goods.rank(book),
             Self::Monster(monster) => monster.rank(book),
-            Self::Errand(errand) => errand.rank(book),
+            Self::Custom(custom) => custom.rank(book),
         }
     }
 }
@@ -164,8 +164,8 @@ impl Objective {
     }
 
     pub fn stored(mut target: Target, rank: &Rank) -> Self {
-        if let Target::Errand(errand) = &mut target {
-            errand.rank.clone_from(&rank.key);
+        if let Target::Custom(custom) = &mut target {
+            custom.rank.clone_from(&rank.key);
         }
         Self { target, rank: rank.clone() }
     }

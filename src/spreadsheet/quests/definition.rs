@@ -33,7 +33,7 @@ pub fn cells(notice: &QuestDefinition, rules: &Rules) -> [(&'static str, Option<
         ("needs_review", text(Some(needs_review))),
         ("time_limit_seconds", text(time_limit.map(|limit| limit.get()))),
         ("metadata", text(metadata.as_json())),
-        ("rank", text(matches!(target, Target::Errand(_)).then(|| objective.rank().key()))),
+        ("rank", text(matches!(target, Target::Custom(_)).then(|| objective.rank().key()))),
         ("custom_kind", text(target.custom_kind())),
         ("renown_reward", text(renown.map(|renown| renown.get()))),
         (LOOT, text(Some(String::from_iter(loot.iter().map(|stack| format!("{}*{};", stack.item, stack.quantity)))))),

@@ -339,7 +339,7 @@ fn changed_term(terms: &Terms, changes: &QuestChanges) -> &'static str {
         (Target::Goods(old), Target::Goods(new)) if old.price_coppers != new.price_coppers => "price",
         (Target::Goods(old), Target::Goods(new)) if old.destination != new.destination => "destination",
         (Target::Monster(old), Target::Monster(new)) if old.power != new.power => "power",
-        (Target::Errand(old), Target::Errand(new)) if old.rank != new.rank => "rank",
+        (Target::Custom(old), Target::Custom(new)) if old.rank != new.rank => "rank",
         (old, new) if old.custom_kind() != new.custom_kind() => "custom_kind",
         (old, new) if old != new => "target",
         _ if changes.renown.value().is_some_and(|&new| new != terms.renown) => "renown_reward",

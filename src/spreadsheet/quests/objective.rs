@@ -29,7 +29,7 @@ pub fn parts(target: &Target) -> (&Name, Option<&Herb>, Option<&Goods>, Option<&
         Target::Herb(herb) => (&herb.name, Some(herb), None, None),
         Target::Goods(goods) => (&goods.name, None, Some(goods), None),
         Target::Monster(monster) => (&monster.name, None, None, Some(monster)),
-        Target::Errand(errand) => (&errand.name, None, None, None),
+        Target::Custom(custom) => (&custom.name, None, None, None),
     }
 }
 
@@ -65,7 +65,7 @@ pub fn objective(row: &Row, stored: Option<&Objective>, rules: &Rules) -> Option
             // People write a rank's name as often as its key.
             let named = rules.all_ranks().find(|known| known.name.eq_ignore_ascii_case(rank.as_str()));
             let known = rules.rank_keyed(rank.as_str()).ok().or(named);
-            Target::Errand(Custom { name: name?, rank: known.map_or(rank.into(), |known| known.key.clone()), kind })
+            Target::Custom(Custom { name: name?, rank: known.map_or(rank.into(), |known| known.key.clone()), kind })
         }
         QuestType::Gathering => {
             let mut value = herb.and_then(|herb| herb.value);

@@ -148,7 +148,7 @@ impl IntoQuest for PostingRow {
         let Self { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
         let Self { reward, renown, needs_review, time_limit_seconds: time_limit, .. } = row;
         let target = match row.quest_type {
-            QuestType::Custom => Some(Target::Errand(Custom { name, rank: rank.key.clone(), kind: row.target_detail })),
+            QuestType::Custom => Some(Target::Custom(Custom { name, rank: rank.key.clone(), kind: row.target_detail })),
             QuestType::Gathering => {
                 row.rarity.map(|rarity| Target::Herb(Herb { name, rarity, value: row.target_number }))
             }
@@ -206,7 +206,7 @@ impl<'a> From<&'a QuestDefinition> for DefinitionRow<'a> {
             Target::Herb(herb) => (&herb.name, herb.value.map(Amount::get), Some(herb.rarity.as_str()), None),
             Target::Goods(goods) => (&goods.name, Some(goods.price_coppers.get()), None, goods.destination.as_ref()),
             Target::Monster(monster) => (&monster.name, Some(monster.power.get()), None, None),
-            Target::Errand(errand) => (&errand.name, None, None, errand.kind.as_ref()),
+            Target::Custom(custom) => (&custom.name, None, None, custom.kind.as_ref()),
         };
         Self {
             title: notice.title.as_str(),

@@ -81,7 +81,7 @@ impl Input for Objective {
         reader.accept_rule(check_type(quest_type, &reader.rules))?;
         let target = match quest_type {
             QuestType::Custom => NewCustom::read(object.into(), reader)
-                .map(|NewCustom { name, rank, kind }| Target::Errand(Custom { name, rank: rank.key.clone(), kind })),
+                .map(|NewCustom { name, rank, kind }| Target::Custom(Custom { name, rank: rank.key.clone(), kind })),
             QuestType::Gathering => Herb::read(object.into(), reader).map(Target::Herb),
             QuestType::Escort => Goods::read(object.into(), reader).map(Target::Goods),
             QuestType::Subjugation => Monster::read(object.into(), reader).map(Target::Monster),
@@ -120,7 +120,7 @@ impl From<Objective> for ObjectiveBody {
     fn from(objective: Objective) -> Self {
         let rank = objective.rank().clone();
         match objective.into_target() {
-            Target::Errand(Custom { name, kind, .. }) => {
+            Target::Custom(Custom { name, kind, .. }) => {
                 Self::Custom { name: name.into(), rank: rank.clone(), kind: kind.map(Into::into) }
             }
             Target::Herb(Herb { name, rarity, value }) => {

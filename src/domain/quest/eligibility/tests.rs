@@ -98,12 +98,12 @@ proptest! {
         retired in prop::bool::weighted(0.1),
         party in proptest::option::of(proptest::collection::vec(0..=100_i64, 2..=8)),
     ) {
-        let taker = Candidate { solo_quests: vec![QuestState::Taken; held], retired, ..taker(rules, power, party.as_deref()) };
+        let taker = Candidate { solo_quests: vec![QuestState::Taken; held], retired, ..taker(&rules, power, party.as_deref()) };
         let earlier = classic_ranks();
         for &mode in Mode::ALL {
             let recommended = taker.recommended_ranks(mode, &earlier).unwrap_or_default();
             let team = if mode == Mode::Solo { Some(vec![power]) } else { party.clone() };
-            for rank in rules.all_ranks().chain(earlier) {
+            for rank in rules.all_ranks().chain(earlier.clone()) {
                 let by_the_book = team.as_ref().is_some_and(|powers| {
                     !retired && powers.iter().sum::<i64>() >= rank.min_power
                         && powers.iter().all(|power| *power >= rank.min_power_each)

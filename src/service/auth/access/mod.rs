@@ -11,7 +11,7 @@ use std::{
     sync::{Arc, atomic::AtomicI64},
 };
 
-pub(super) use self::carry_over::CarriedOver;
+pub use self::carry_over::CarriedOver;
 pub use self::{
     acting::{ActingHunter, Claim},
     roles::{GuildMasterInPerson, May, Need, Player, SelfOr, SignedInUser, need},
