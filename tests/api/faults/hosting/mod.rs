@@ -1,4 +1,4 @@
-//! Other people's PostgreSQL: full, slow, far away, rationed, pooled, and failing over.
+//! An external PostgreSQL: full, slow, far away, rationed, pooled, and failing over.
 
 mod failover;
 mod health;
@@ -35,14 +35,14 @@ fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
-/// A server that a test has started, ended at once when dropped.
-struct Daemon(Child);
+/// A server that a test has started. Dropping it sends it the signal, and waits for its exit.
+struct Daemon(Child, Signal);
 
 impl Daemon {
     /// Returns once `url` takes a connection.
-    fn start(command: &mut Command, url: &str) -> Self {
+    fn start(command: &mut Command, url: &str, stop: Signal) -> Self {
         let log = scratch_dir().join("log");
-        let mut daemon = Self(stop_on_exit(command).stderr(File::create(&log).unwrap()).spawn().unwrap());
+        let mut daemon = Self(stop_on_exit(command).stderr(File::create(&log).unwrap()).spawn().unwrap(), stop);
         eventually("it takes connections", || {
             assert!(daemon.0.try_wait().unwrap().is_none(), "{}", std::fs::read_to_string(&log).unwrap());
             PgConnection::establish(url).is_ok()
@@ -54,8 +54,7 @@ impl Daemon {
 impl Drop for Daemon {
     fn drop(&mut self) {
         if self.0.try_wait().is_ok_and(|exit| exit.is_none()) {
-            // To PostgreSQL this is a crash of all its processes, with no checkpoint.
-            kill(Pid::from_raw(self.0.id().cast_signed()), Signal::SIGQUIT).ok();
+            kill(Pid::from_raw(self.0.id().cast_signed()), self.1).ok();
             self.0.wait().ok();
         }
     }
@@ -93,7 +92,8 @@ impl Node {
     fn start(&self) -> Daemon {
         let mut postgres = self.program("postgres");
         postgres.args(["-h", "127.0.0.1", "-k", "", "-p", &self.port.to_string(), "-c", "shared_buffers=16MB"]);
-        Daemon::start(&mut postgres, &self.url())
+        // To PostgreSQL this signal is a crash of all its processes, with no checkpoint.
+        Daemon::start(&mut postgres, &self.url(), Signal::SIGQUIT)
     }
 }
 

@@ -1,19 +1,28 @@
-//! Behind PgBouncer, where it is installed.
+//! Behind PgBouncer. Without it these tests fail where `CI` is set, and are skipped elsewhere.
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::{env, fs};
+use std::{env, fs, thread};
+
+use nix::sys::signal::Signal;
 
 use super::{Daemon, account, backup, free_port};
+use crate::support::race::WriteBarrier;
 use crate::support::*;
 
-/// It and its URL. With no PgBouncer, says that the test is skipped.
+/// A running PgBouncer and its URL, or `None` if the test is skipped.
 fn pgbouncer(database: &Database, settings: &str) -> Option<(Daemon, String)> {
     let path = env::var_os("PATH").unwrap_or_default();
     let mut places = env::split_paths(&path).chain([PathBuf::from("/usr/sbin")]).map(|folder| folder.join("pgbouncer"));
     let Some(program) = places.find(|program| program.is_file()) else {
+        assert!(env::var_os("CI").is_none(), "pgbouncer is not installed, and CI must not skip its tests");
         // Not by eprintln, which the harness hides for a test that passes.
-        writeln!(std::io::stderr(), "skipped: pgbouncer is not installed").ok();
+        writeln!(
+            std::io::stderr(),
+            "SKIPPED {}: pgbouncer is not installed",
+            thread::current().name().unwrap_or_default()
+        )
+        .ok();
         return None;
     };
     let (name, direct, port, file) = (&database.name, database.url(), free_port(), scratch_dir().join("pgbouncer.ini"));
@@ -22,7 +31,8 @@ fn pgbouncer(database: &Database, settings: &str) -> Option<(Daemon, String)> {
     let listening = format!("listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any");
     fs::write(&file, format!("[databases]\n{target}\n[pgbouncer]\n{listening}\n{settings}\n")).unwrap();
     let url = format!("postgres://postgres@127.0.0.1:{port}/{name}");
-    Some((Daemon::start(account().command(program).arg(file), &url), url))
+    // Not SIGQUIT: a shell's background job ignores that, and PgBouncer would inherit the setting.
+    Some((Daemon::start(account().command(program).arg(file), &url, Signal::SIGKILL), url))
 }
 
 #[test]
@@ -36,7 +46,7 @@ fn a_pooler_that_shares_connections_is_refused_with_advice_and_left_unchanged() 
     ] {
         let Some((_running, url)) = pgbouncer(&database, settings) else { return };
         if settings.contains("round_robin") {
-            // Several sessions for it to go round.
+            // Opens several server connections for it to rotate through.
             at_once(0..3, |_| SqlConnection::open(&url).execute("SELECT pg_sleep(0.1)"));
         }
         let mut serve = guildhall();
@@ -67,7 +77,7 @@ fn a_pooler_in_session_mode_serves_with_lock_timeouts() {
     connection.execute("BEGIN; SELECT FROM purses FOR UPDATE");
     guild.adjust(&aria, 1).expect_problem(503, "unavailable");
 
-    let mut barrier = crate::support::race::WriteBarrier::close(&database);
+    let mut barrier = WriteBarrier::close(&database);
     eventually("the wait for the lock has been ended", || barrier.waiting() == 0);
     assert_eq!(aria.purse(), 16);
 }
