@@ -10,7 +10,6 @@ mod quests;
 mod recommendations;
 mod transfers;
 
-use std::collections::BTreeSet;
 use std::env;
 
 use self::dice::Dice;
@@ -59,20 +58,24 @@ fn play_beside_the_model(game: &'static Game, default_actions: usize) {
     }
 
     assert_eq!(count_events(&play.master, "quest.completed"), play.model.quests_completed);
+    Guild { master: play.master.clone() }.assert_balanced();
+    println!("{actions} actions, {} quests completed; outcomes: {:?}", play.model.quests_completed, play.outcomes);
+    assert_enough_happened(&play);
+}
+
+/// A game in which little happens would agree with any model.
+fn assert_enough_happened(play: &Play) {
     let kinds = column(&play.master.list("/ledger"), "kind");
     for kind in ["award", "gift", "spending", "trade"] {
-        assert!(actions < 3000 || kinds.contains(&json!(kind)), "too dull a game: no {kind}");
+        assert!(kinds.contains(&json!(kind)), "too dull a game: no {kind}");
     }
-    Guild { master: play.master }.assert_balanced();
-    println!("{actions} actions, {} quests completed; outcomes: {:?}", play.model.quests_completed, play.outcomes);
-    assert!(play.model.quests_completed > actions / 100, "too dull a game: hardly a quest was completed");
-    // A game in which little can happen would agree with anything.
-    let seen: BTreeSet<_> = play.outcomes.keys().collect();
-    assert!(actions < 3000 || (seen.len() >= 20 && play.model.quests_completed >= 50), "too dull a game: {seen:?}");
+    let completed = play.model.quests_completed;
+    assert!(completed >= 50 && completed > play.actions / 100, "too dull a game: {completed} quests completed");
+    assert!(play.outcomes.len() >= 20, "too dull a game: only {:?}", play.outcomes.keys());
     for outcome in
         ["409 already_done", "409 prerequisite_missing", "409 tasks_unfinished", "409 quest_required", "expired"]
     {
-        assert!(actions < 3000 || play.outcomes.contains_key(outcome), "too dull a game: no {outcome}");
+        assert!(play.outcomes.contains_key(outcome), "too dull a game: no {outcome}");
     }
 }
 
