@@ -77,7 +77,7 @@ fn a_post_without_a_body_means_an_empty_object() {
 }
 
 #[test]
-fn a_malformed_id_or_an_unknown_path_is_not_found() {
+fn a_malformed_or_unknown_id_is_not_found() {
     let guild = Guild::new();
 
     for collection in ["hunters", "parties", "quests", "shop/items", "api-keys"] {
@@ -85,6 +85,12 @@ fn a_malformed_id_or_an_unknown_path_is_not_found() {
             guild.master.get(&format!("/{collection}/{id}")).expect_problem(404, "not_found");
         }
     }
+}
+
+#[test]
+fn an_unknown_path_is_not_found() {
+    let guild = Guild::new();
+
     for path in ["/hunters/me", "/dragons", "/quests/1/teleport", "/recommendations/duo", "//api/v2/guild"] {
         guild.master.get(path).expect_problem(404, "not_found");
     }

@@ -68,11 +68,17 @@ fn the_challenge_calls_a_token_invalid_only_if_one_was_offered() {
 }
 
 #[test]
-fn the_api_browser_fits_a_phone_and_gives_the_demos_steps_only_on_the_demo() {
+fn the_api_description_gives_the_demos_steps_only_on_the_demo() {
     let description = |guild: &TestGuild| guild.anonymous().read("//openapi.json")["info"]["description"].clone();
     let own = TestGuild::new();
 
     assert_says(&description(&own), &["Authorize"], &["`aria`"]);
     assert_says(&description(&TestGuild::demo()), &["Authorize", "`aria`"], &[]);
-    assert_says(&json!(own.anonymous().get("//docs/").text()), &["viewport", "width=device-width"], &[]);
+}
+
+#[test]
+fn the_api_browser_fits_a_phone() {
+    let guild = Guild::new();
+
+    assert_says(&json!(guild.anonymous().get("//docs/").text()), &["viewport", "width=device-width"], &[]);
 }

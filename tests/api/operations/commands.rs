@@ -6,28 +6,46 @@ use crate::support::*;
 
 const NEW_PASSWORD: &str = "a-brand-new-password";
 
+const COMMANDS_WITH_FLAGS: [&str; 6] = ["serve", "adventure", "migrate", "reset-password", "backup", "restore"];
+
+fn help_with_secrets_set(command: &str) -> String {
+    let mut help = guildhall();
+    help.args([command, "--help"]).env("DATABASE_URL", "postgres://guild:a-secret-value@/hall");
+    for variable in ["GUILDHALL_MASTER_PASSWORD", "GUILDHALL_OPERATOR_KEY", "GUILDHALL_PASSWORD"] {
+        help.env(variable, "a-secret-value");
+    }
+    run(&mut help, "").expect_ok()
+}
+
 #[test]
-fn help_lists_every_command_and_version_is_the_crates() {
+fn help_lists_every_command() {
     let help = run(guildhall().arg("--help"), "").expect_ok();
     for command in ["serve", "adventure", "openapi", "migrate", "reset-password", "backup", "restore"] {
         assert!(help.contains(&format!("\n  {command} ")), "{help}");
     }
+}
+
+#[test]
+fn the_version_is_the_crates() {
     let version = run(guildhall().arg("--version"), "").expect_ok();
     assert_eq!(version, format!("guildhall {}\n", env!("CARGO_PKG_VERSION")));
 }
 
 #[test]
-fn every_flag_has_an_environment_variable_and_help_shows_no_secret() {
-    for command in ["serve", "adventure", "migrate", "reset-password", "backup", "restore"] {
-        let mut asking = guildhall();
-        asking.args([command, "--help"]).env("DATABASE_URL", "postgres://guild:a-secret-value@/hall");
-        for variable in ["GUILDHALL_MASTER_PASSWORD", "GUILDHALL_OPERATOR_KEY", "GUILDHALL_PASSWORD"] {
-            asking.env(variable, "a-secret-value");
-        }
-        let help = run(&mut asking, "").expect_ok();
+fn every_flag_has_an_environment_variable() {
+    for command in COMMANDS_WITH_FLAGS {
+        let help = help_with_secrets_set(command);
 
         assert_eq!(help.matches("\n      --").count(), help.matches("[env: ").count(), "{help}");
         assert_eq!(help.contains("--data-dir") && help.contains("--database-url"), command != "adventure", "{help}");
+    }
+}
+
+#[test]
+fn help_shows_no_secret() {
+    for command in COMMANDS_WITH_FLAGS {
+        let help = help_with_secrets_set(command);
+
         assert!(!help.contains("a-secret-value"), "{help}");
     }
 }

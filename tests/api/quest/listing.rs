@@ -3,14 +3,20 @@
 use crate::support::*;
 
 #[test]
-fn the_latest_can_come_first_and_a_hunters_quests_show_their_own_share() {
+fn the_board_can_list_the_latest_quests_first() {
     let guild = Guild::new();
     let (_, [aria, _]) = guild.party_of_new([50, 50]);
     let [a, b, c, d, e] = [Rank::C, Rank::B, Rank::C, Rank::B, Rank::C].map(|rank| guild.quest(rank));
     assert_eq!(ids(&aria.walk("/quests?order=desc", 2)), [e.id, d.id, c.id, b.id, a.id]);
     assert_eq!(ids(&aria.walk("/quests?order=desc&rank=C", 1)), [e.id, c.id, a.id]);
     aria.get("/quests?order=sideways").expect_invalid(&["order"]);
+}
 
+#[test]
+fn held_and_completed_quests_list_in_either_order_with_the_hunters_share() {
+    let guild = Guild::new();
+    let (_, [aria, _]) = guild.party_of_new([50, 50]);
+    let [a, b, c, d, e] = [Rank::C, Rank::B, Rank::C, Rank::B, Rank::C].map(|rank| guild.quest(rank));
     for (quest, mode) in [(&c, Solo), (&a, Solo), (&b, Party)] {
         aria.complete(quest, mode);
     }
@@ -30,12 +36,10 @@ fn the_latest_can_come_first_and_a_hunters_quests_show_their_own_share() {
 }
 
 #[test]
-fn the_board_narrows_to_a_hunters_reach_and_the_parties_to_those_able_to_go() {
+fn the_board_filters_to_the_quests_within_a_hunters_reach() {
     let guild = Guild::new();
     let [s, a, b, c] = Rank::ALL.map(|rank| guild.quest(rank));
-    let ((pair, [paired, _]), (trio, [third, ..])) =
-        (guild.party_of_new([100, 100]), guild.party_of_new([100, 100, 100]));
-    let (weak, _) = guild.party_of_new([100, 99]);
+    let ((_, [paired, _]), (_, [third, ..])) = (guild.party_of_new([100, 100]), guild.party_of_new([100, 100, 100]));
 
     for (hunter, reach) in [
         (guild.hunter(29), &[][..]),
@@ -47,6 +51,16 @@ fn the_board_narrows_to_a_hunters_reach_and_the_parties_to_those_able_to_go() {
         assert_eq!(ids(&hunter.walk("/quests?within_reach=true", 1)), reach);
         assert_eq!(hunter.list("/quests?within_reach=false").len(), 4);
     }
+}
+
+#[test]
+fn parties_filter_to_those_able_to_take_a_quest() {
+    let guild = Guild::new();
+    let [s, a, b, c] = Rank::ALL.map(|rank| guild.quest(rank));
+    let (pair, _) = guild.party_of_new([100, 100]);
+    let (trio, _) = guild.party_of_new([100, 100, 100]);
+    let (weak, _) = guild.party_of_new([100, 99]);
+
     for (quest, able) in [(&s, &[trio.id][..]), (&a, &[pair.id, trio.id]), (&b, &[pair.id, weak.id]), (&c, &[])] {
         assert_eq!(ids(&guild.master.walk(&format!("/parties?able_to_take={}", quest.id), 1)), able);
     }

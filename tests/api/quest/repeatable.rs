@@ -70,25 +70,26 @@ fn each_period_is_used_once_and_opens_again_with_no_job() {
 }
 
 #[test]
-fn repeat_once_outlasts_a_deleted_run_and_repeat_always_waits_only_for_a_taken_run() {
+fn a_quest_that_repeats_once_stays_done_even_if_its_run_is_deleted() {
     let guild = TestGuild::new();
-    guild.change_rules(json!({"max_solo_quests": 5})).expect_ok();
-    let aria = guild.hunter(50);
-    let (once, always) = (
-        guild.simple_quest(json!({"repeat": "once"})),
-        guild.simple_quest(json!({"repeat": "always", "needs_review": true})),
-    );
-    let refused =
-        |quest| assert_has(&aria.take(quest, Solo).expect_problem(409, "already_done"), json!({"available_at": null}));
+    let (aria, once) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "once"})));
 
     let run = aria.complete(&once, Solo)["quest"].clone();
     guild.master.delete(&format!("/quests/{}", run["id"])).expect_ok();
     guild.database.let_days_pass(400);
-    refused(&once);
+
+    assert_has(&aria.take(&once, Solo).expect_problem(409, "already_done"), json!({"available_at": null}));
+}
+
+#[test]
+fn a_quest_that_always_repeats_waits_only_for_a_taken_run() {
+    let guild = Guild::new();
+    guild.change_rules(json!({"max_solo_quests": 5})).expect_ok();
+    let (aria, always) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "always", "needs_review": true})));
 
     for _ in 0..2 {
         assert_has(&aria.take(&always, Solo).expect_ok(), json!({"due_at": null}));
-        refused(&always);
+        assert_has(&aria.take(&always, Solo).expect_problem(409, "already_done"), json!({"available_at": null}));
         assert_eq!(aria.submit(&always).expect_ok()["quest"]["state"], "submitted");
     }
     assert!(aria.take(&guild.quest(Rank::S), Solo).expect_status(409).get("available_at").is_none());

@@ -92,7 +92,7 @@ fn a_refused_settlement_starts_nothing_and_pays_nothing() {
 }
 
 #[test]
-fn changing_the_pay_needs_rewards_and_nobody_settles_their_own() {
+fn changing_the_pay_needs_the_rewards_permission() {
     let guild = Guild::new();
     let (reviewer, paymaster, aria) =
         (guild.officer(&["review"]), guild.officer(&["review", "rewards"]), guild.hunter(90));
@@ -106,6 +106,12 @@ fn changing_the_pay_needs_rewards_and_nobody_settles_their_own() {
         );
         paymaster.settle(&quest, pay).expect_ok();
     }
+}
+
+#[test]
+fn nobody_settles_a_quest_that_they_take_part_in() {
+    let guild = Guild::new();
+    let (reviewer, aria) = (guild.officer(&["review"]), guild.hunter(90));
     let own = guild.session(2, &[&aria, &reviewer]);
     reviewer.settle(&own, json!({})).expect_problem(403, "own_affair");
     assert_eq!(aria.read(&own.path)["state"], "available");

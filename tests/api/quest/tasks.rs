@@ -73,7 +73,7 @@ fn a_rejected_quest_keeps_its_counts_and_one_back_on_the_board_starts_from_nothi
 }
 
 #[test]
-fn a_report_names_from_one_to_twenty_known_hunters_and_counts_once_under_its_key() {
+fn a_report_names_from_one_to_twenty_known_hunters() {
     let guild = Guild::new();
     let (hunters, quest) = ([50; 21].map(|power| guild.hunter(power)), guild.simple_quest(tasks(&[("wolf", 9)])));
     let (all, stranger) = (hunters.each_ref(), guild.other_guild().hunter(50));
@@ -84,9 +84,20 @@ fn a_report_names_from_one_to_twenty_known_hunters_and_counts_once_under_its_key
     }
     guild.master.report(&[all[0], &stranger], "wolf", 1).expect_invalid(&["hunter_ids.1"]);
     guild.master.report(&all[..1], "", 0).expect_invalid(&["key", "amount"]);
+    guild.master.report(&all[..20], "wolf", 1).expect_ok();
+    assert_eq!(done(&guild.master.read(&quest.path)), [1]);
+}
+
+#[test]
+fn a_retried_report_counts_once() {
+    let guild = Guild::new();
+    let (aria, quest) = (guild.hunter(50), guild.simple_quest(tasks(&[("wolf", 9)])));
+    aria.take(&quest, Solo).expect_ok();
+
     for _ in 0..2 {
-        guild.master.with_header("Idempotency-Key", "kill").report(&all[..20], "wolf", 1).expect_ok();
+        guild.master.with_header("Idempotency-Key", "kill").report(&[&aria], "wolf", 1).expect_ok();
     }
+
     assert_eq!(done(&guild.master.read(&quest.path)), [1]);
 }
 

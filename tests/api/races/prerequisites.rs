@@ -20,17 +20,26 @@ fn a_quest_that_is_completed_as_it_becomes_required_unlocks_the_next() {
 }
 
 #[test]
-fn two_edits_make_no_cycle_and_nothing_that_a_quest_needs_is_deleted_under_it() {
+fn two_edits_make_no_cycle() {
     let guild = TwoServers::new();
     let patch = |quest: &Resource, terms: Value, server: &Server| guild.master.via(server).patch(&quest.path, terms);
     for interleaving in INTERLEAVINGS {
-        let ([one, other, third, needed], rope) = ([Rank::C; 4].map(|rank| guild.quest(rank)), guild.item());
+        let [one, other] = [Rank::C; 2].map(|rank| guild.quest(rank));
 
-        let circle =
+        let replies =
             guild.race_pair(interleaving, &|server| patch(&one, json!({"requires": [other.id]}), server), &|server| {
                 patch(&other, json!({"requires": [one.id]}), server)
             });
-        sole_winner(&<[Reply; 2]>::from(circle), 422, "validation_failed");
+        sole_winner(&<[Reply; 2]>::from(replies), 422, "validation_failed");
+    }
+}
+
+#[test]
+fn a_prerequisite_or_an_item_is_not_deleted_while_an_edit_adds_it_to_a_quest() {
+    let guild = TwoServers::new();
+    let patch = |quest: &Resource, terms: Value, server: &Server| guild.master.via(server).patch(&quest.path, terms);
+    for interleaving in INTERLEAVINGS {
+        let ([quest, needed], rope) = ([Rank::C; 2].map(|rank| guild.quest(rank)), guild.item());
 
         let needs = [
             (json!({"requires": [needed.id]}), &needed, "quest_required"),
@@ -38,7 +47,7 @@ fn two_edits_make_no_cycle_and_nothing_that_a_quest_needs_is_deleted_under_it() 
         ];
         for (terms, needed, code) in needs {
             let (edited, deleted) =
-                guild.race_pair(interleaving, &|server| patch(&third, terms.clone(), server), &|server| {
+                guild.race_pair(interleaving, &|server| patch(&quest, terms.clone(), server), &|server| {
                     guild.master.via(server).delete(&needed.path)
                 });
             let codes = (edited.code(), deleted.code());

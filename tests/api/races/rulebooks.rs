@@ -8,7 +8,7 @@ fn put(guild: &Guild, server: &Server, rulebook: &Value) -> Reply {
 }
 
 #[test]
-fn the_last_solo_slot_goes_to_one_take_and_parallel_payouts_lose_no_renown() {
+fn the_last_solo_slot_goes_to_one_take() {
     let host = TwoServers::new();
     let guild = host.preset_guild("community");
     let (aria, quests) = (guild.hunter(1), [0; 13].map(|_| guild.custom_quest("bronze", json!({}))));
@@ -20,12 +20,17 @@ fn the_last_solo_slot_goes_to_one_take_and_parallel_payouts_lose_no_renown() {
 
     sole_winner(&replies, 409, "solo_quest_active");
     assert_eq!(aria.list("/hunters/me/quests").len(), 10);
+}
 
-    for quest in &quests[..4] {
-        aria.submit(quest).expect_ok();
+#[test]
+fn parallel_payouts_lose_no_renown() {
+    let host = TwoServers::new();
+    let guild = host.preset_guild("community");
+    let (aria, quests) = (guild.hunter(1), [0; 4].map(|_| guild.custom_quest("bronze", json!({}))));
+    for quest in &quests {
+        aria.complete(quest, Solo);
     }
-    let verdicts =
-        host.race_each(&quests[..4], |quest, server| guild.master.via(server).post_empty(&quest.at("approve")));
+    let verdicts = host.race_each(&quests, |quest, server| guild.master.via(server).post_empty(&quest.at("approve")));
     assert!(verdicts.iter().all(Reply::is_ok), "{verdicts:#?}");
     assert_has(&aria.read(&aria.path), json!({"renown": 400, "power": 3}));
 }

@@ -163,15 +163,23 @@ fn a_party_on_a_quest_keeps_its_members_but_their_other_fields_may_change() {
 }
 
 #[test]
-fn a_new_name_shows_on_a_held_quest_and_metadata_outside_the_sheet_stays() {
+fn a_new_name_shows_on_a_held_quest() {
     let guild = Guild::new();
-    let aria = guild.hunter_with(json!({"username": "aria", "power": 85, "metadata": {"guild": "old"}}));
-    let quest = guild.quest(Rank::C);
+    let (aria, quest) = (guild.hunter_with(json!({"username": "aria"})), guild.quest(Rank::C));
     aria.take(&quest, Solo).expect_ok();
 
     import(&guild.master, "hunters", "username,name\naria,Ariadne\n").expect_ok();
 
     assert_eq!(guild.master.read(&quest.path)["status"], "Ariadne");
+}
+
+#[test]
+fn metadata_stays_without_its_column_and_a_blank_cell_clears_it() {
+    let guild = Guild::new();
+    guild.hunter_with(json!({"username": "aria", "power": 85, "metadata": {"guild": "old"}}));
+
+    import(&guild.master, "hunters", "username,name\naria,Ariadne\n").expect_ok();
+
     assert_eq!(guild.master.list("/hunters?q=ARIADNE")[0]["metadata"], json!({"guild": "old"}));
     assert_eq!(counts(&import(&guild.master, "hunters", "username,metadata\naria,\n")), [0, 1, 0]);
     assert_eq!(hunter(&guild, "aria")["metadata"], json!({}));

@@ -41,12 +41,18 @@ fn a_retried_import_happens_once() {
 }
 
 #[test]
-fn only_the_guild_master_imports_and_only_csv() {
+fn a_hunter_or_a_visitor_cannot_import() {
     let guild = Guild::new();
-    let send = |media| guild.master.request("POST", "/imports/hunters").body(media, SAMPLE_HUNTERS).send();
 
     import(&guild.hunter(50), "hunters", SAMPLE_HUNTERS).expect_problem(403, "forbidden");
     import(&guild.anonymous(), "quests", SAMPLE_QUESTS).expect_problem(401, "unauthorized");
+}
+
+#[test]
+fn an_import_takes_the_media_types_of_a_csv_file_and_not_json() {
+    let guild = Guild::new();
+    let send = |media| guild.master.request("POST", "/imports/hunters").body(media, SAMPLE_HUNTERS).send();
+
     send("application/json").expect_problem(415, "unsupported_media_type");
     for media in ["Text/CSV; charset=utf-8", "text/tab-separated-values", "application/vnd.ms-excel"] {
         send(media).expect_ok();

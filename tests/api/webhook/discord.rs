@@ -184,7 +184,7 @@ fn a_channel_gets_one_worded_message_for_each_public_event_and_nothing_private()
 }
 
 #[test]
-fn a_429_is_waited_out_a_moderated_message_is_skipped_and_a_fault_of_the_url_pauses() {
+fn a_429_is_waited_out_and_a_moderated_message_is_skipped() {
     let guild = guild_allowing_loopback();
     let discord = Discord::of(&guild, Value::Null);
     discord.channel.lock().code = 200_000;
@@ -192,6 +192,12 @@ fn a_429_is_waited_out_a_moderated_message_is_skipped_and_a_fault_of_the_url_pau
     post(&guild, "Refused");
     post(&guild, "Delayed");
     assert_eq!(column(&discord.read(&guild), "title"), ["New quest: Delayed"]);
+}
+
+#[test]
+fn an_error_that_concerns_the_url_pauses_the_webhook_and_loses_no_message() {
+    let guild = guild_allowing_loopback();
+    let discord = Discord::of(&guild, Value::Null);
 
     for (status, code) in [(400, 220_001), (400, 50035), (401, 50027), (404, 10015)] {
         discord.channel.lock().code = code;
