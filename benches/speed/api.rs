@@ -1,4 +1,4 @@
-//! An ordinary API client, for setting the scene. The measured requests go through `load`.
+//! An ordinary API client, for preparing data. The measured requests go through `load`.
 
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -92,7 +92,7 @@ impl Api {
         Ok(found)
     }
 
-    /// Gives the status, since a refusal may be what is measured.
+    /// Returns the status, since a refusal may be what is measured.
     pub fn upload(&self, path: &str, file: Vec<u8>) -> Result<u16> {
         Ok(self.run("POST", path, "text/csv", file)?.status().as_u16())
     }

@@ -1,6 +1,6 @@
-//! One build beside another. Each round is set against its neighbour in time, since the machine's speed drifts.
+//! One build beside another. Adjacent rounds are compared, since the machine's speed drifts.
 
-use crate::crowd::Workload;
+use crate::clients::Workload;
 use crate::ratios::Round;
 use crate::report::{median, print_table};
 

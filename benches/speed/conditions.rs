@@ -1,4 +1,4 @@
-//! What standing quests and chains add to recommendations, and what a report of progress costs beside a submit.
+//! What repeatable quests and chains add to recommendations, and what a report of progress costs beside a submit.
 
 use std::time::Duration;
 
@@ -6,22 +6,22 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::api::{Api, id_at};
-use crate::load::{self, CONNECTIONS, Load, Turn};
+use crate::load::{self, CONNECTIONS, Load, Sequence};
 use crate::report::{grouped, median, print_table, verdict};
 use crate::server::Server;
-use crate::stage::Stage;
+use crate::testbed::Testbed;
 
 const HUNTERS: usize = 10_000;
 const PLAIN_QUESTS: usize = 4000;
-const STANDING: usize = 500;
+const REPEATABLE: usize = 500;
 const CHAINED: usize = 500;
-/// The first so many hunters have used up every standing quest.
+/// The first so many hunters have used up every repeatable quest.
 const VETERANS: usize = 200;
 /// For each way of measuring, so many hunters submit a quest and so many have progress reported.
 const PLAYERS: usize = 1000;
 const SAMPLE: Duration = Duration::from_secs(1);
 
-/// The finished runs: one of each standing quest for each veteran, and the rest spread evenly over the other
+/// The finished runs: one of each repeatable quest for each veteran, and the rest spread evenly over the other
 /// hunters, up to 25 quests each and the last 91 days. The API cannot write the past.
 const HISTORY: &str = "
     CREATE TEMPORARY TABLE people AS SELECT id, name, row_number() OVER (ORDER BY id) - 1 AS place FROM users WHERE role = 'hunter';
@@ -42,20 +42,20 @@ const HISTORY: &str = "
     SELECT guild_id, taker_id, id, reward, completed_at FROM quests WHERE run_of IS NOT NULL;
     INSERT INTO deeds SELECT guild_id, taker_id, run_of, max(taken_at) FROM quests WHERE run_of IS NOT NULL GROUP BY 1, 2, 3";
 
-pub fn run(stage: &Stage) -> Result<()> {
-    stage.seed("conditions_plain", || {
-        fill(&stage.serve("conditions_plain")?.master()?)?;
-        stage.execute("conditions_plain", "VACUUM ANALYZE")
+pub fn run(testbed: &Testbed) -> Result<()> {
+    testbed.seed("conditions_plain", || {
+        fill(&testbed.serve("conditions_plain")?.master()?)?;
+        testbed.execute("conditions_plain", "VACUUM ANALYZE")
     })?;
-    stage.seed("conditions", || {
-        stage.copy("conditions_plain", "conditions")?;
-        post_conditional_quests(&stage.serve("conditions")?.master()?)?;
-        stage.execute("conditions", &HISTORY.replace("$runs", &stage.options.runs.to_string()))?;
+    testbed.seed("conditions", || {
+        testbed.copy("conditions_plain", "conditions")?;
+        post_conditional_quests(&testbed.serve("conditions")?.master()?)?;
+        testbed.execute("conditions", &HISTORY.replace("$runs", &testbed.options.runs.to_string()))?;
         // As months of play would have left it.
-        stage.execute("conditions", "VACUUM ANALYZE")
+        testbed.execute("conditions", "VACUUM ANALYZE")
     })?;
-    stage.copy("conditions", "conditions_played")?;
-    let (plain, conditional) = (stage.serve("conditions_plain")?, stage.serve("conditions_played")?);
+    testbed.copy("conditions", "conditions_played")?;
+    let (plain, conditional) = (testbed.serve("conditions_plain")?, testbed.serve("conditions_played")?);
     let hunters = conditional.master()?.list("/hunters?", HUNTERS)?;
     let hunters = hunters.iter().map(|hunter| id_at(hunter, "/id")).collect::<Result<Vec<_>>>()?;
     let (veterans, others) = hunters.split_at(VETERANS);
@@ -63,13 +63,13 @@ pub fn run(stage: &Stage) -> Result<()> {
 
     let mut rows = Vec::new();
     for (connections, players) in [1, CONNECTIONS].into_iter().zip(others.chunks(2 * PLAYERS)) {
-        let mut row = |name: &str, cost: f64, beside: f64, most: f64| {
-            let figures = [cost, beside, cost / beside].map(|figure| format!("{figure:.2}"));
+        let mut row = |name: &str, cost: f64, under_load: f64, most: f64| {
+            let figures = [cost, under_load, cost / under_load].map(|figure| format!("{figure:.2}"));
             rows.push(
                 [
                     &[name.to_owned(), connections.to_string()],
                     &figures[..],
-                    &[most.to_string(), verdict(cost <= most * beside)],
+                    &[most.to_string(), verdict(cost <= most * under_load)],
                 ]
                 .concat(),
             );
@@ -77,27 +77,27 @@ pub fn run(stage: &Stage) -> Result<()> {
         for (name, who) in
             [("Recommendations, having done 25 of them", usual), ("Recommendations, all 1,000 closed", veterans)]
         {
-            let (with, without) = (asking(&conditional, who)?, asking(&plain, who)?);
+            let (with, without) = (recommendation_requests(&conditional, who)?, recommendation_requests(&plain, who)?);
             let round =
                 |_| Ok((cost(&conditional, &with, true, connections)?, cost(&plain, &without, true, connections)?));
-            let (with, without): (Vec<_>, Vec<_>) = (0..stage.options.rounds).map(round).collect::<Result<_>>()?;
+            let (with, without): (Vec<_>, Vec<_>) = (0..testbed.options.rounds).map(round).collect::<Result<_>>()?;
             row(name, median(with), median(without), 3.0);
         }
-        let (reports, submits) = playing(&conditional.master()?, players)?;
+        let (reports, submits) = reports_and_submits(&conditional.master()?, players)?;
         let report = cost(&conditional, &reports, false, connections)?;
         row("A report of progress, beside a submit", report, cost(&conditional, &submits, false, connections)?, 1.0);
     }
     println!(
         "\nMilliseconds of the run's time for each request, with 1,000 conditional quests and {} finished runs.",
-        grouped(stage.options.runs)
+        grouped(testbed.options.runs)
     );
     println!("Recommendations are a party member's, beside those in the same guild without either.");
     print_table(&["Request", "Connections", "Cost", "Beside", "Ratio", "At most", "Target"], rows);
     Ok(())
 }
 
-fn cost(server: &Server, turns: &[Turn], repeat: bool, connections: usize) -> Result<f64> {
-    let outcome = Load { turns, repeat, connections, duration: SAMPLE }.run(server.address)?;
+fn cost(server: &Server, sequences: &[Sequence], repeat: bool, connections: usize) -> Result<f64> {
+    let outcome = Load { sequences, repeat, connections, duration: SAMPLE }.run(server.address)?;
     Ok(outcome.elapsed.as_secs_f64() * 1000.0 / outcome.requests())
 }
 
@@ -120,7 +120,7 @@ fn post(master: &Api, power: i64, mut terms: Value) -> Result<i64> {
 
 /// They pay best and suit both lists, so that every one that is closed to a hunter has to be passed over.
 fn post_conditional_quests(master: &Api) -> Result<()> {
-    let repeats = ["day", "week", "month", "once"].into_iter().cycle().zip(6000..).take(STANDING);
+    let repeats = ["day", "week", "month", "once"].into_iter().cycle().zip(6000..).take(REPEATABLE);
     let standing =
         repeats.map(|(repeat, reward)| post(master, 90, json!({"repeat": repeat, "reward_coppers": reward})));
     let standing = standing.collect::<Result<Vec<_>>>()?;
@@ -131,13 +131,13 @@ fn post_conditional_quests(master: &Api) -> Result<()> {
     Ok(())
 }
 
-fn asking(server: &Server, hunters: &[i64]) -> Result<Vec<Turn>> {
+fn recommendation_requests(server: &Server, hunters: &[i64]) -> Result<Vec<Sequence>> {
     let master = server.master()?;
     hunters.iter().map(|id| Ok(vec![load::get(&master.as_hunter(*id)?.token, "/recommendations")])).collect()
 }
 
-/// Half of the hunters take a quest with a task, and half a plain one. Gives a report for each, and a submit for each.
-fn playing(master: &Api, hunters: &[i64]) -> Result<(Vec<Turn>, Vec<Turn>)> {
+/// Half of the hunters take a quest with a task, and half a plain one. Returns their reports and their submits.
+fn reports_and_submits(master: &Api, hunters: &[i64]) -> Result<(Vec<Sequence>, Vec<Sequence>)> {
     let take = |hunter: &i64, quest: i64| -> Result<Api> {
         let hunter = master.as_hunter(*hunter)?;
         hunter.post(&format!("/quests/{quest}/take"), &json!({"mode": "solo"})).map(|_| hunter)

@@ -1,4 +1,4 @@
-//! What standings and gifts cost, in a small guild and in one with a hundred times its hunters and history.
+//! What the leaderboard and gifts cost, in a small guild and in one with a hundred times its hunters and history.
 
 use std::time::Duration;
 
@@ -6,15 +6,15 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::api::{Api, id_at};
-use crate::load::{self, Load, Turn};
+use crate::load::{self, Load, Sequence};
 use crate::report::{grouped, milliseconds, print_table};
 use crate::server::Server;
-use crate::stage::Stage;
+use crate::testbed::Testbed;
 
 const SIZES: [u32; 2] = [1000, 100_000];
 const QUESTS: usize = 200;
 const SAMPLE: Duration = Duration::from_millis(400);
-const STANDINGS: [&str; 10] = [
+const LEADERBOARDS: [&str; 10] = [
     "by=earnings",
     "by=quests",
     "by=renown",
@@ -37,8 +37,8 @@ const HISTORY: &str = "
     UPDATE purses SET balance = total, earned = total, quests_completed = 10
     FROM (SELECT hunter_id AS id, sum(share) AS total FROM quest_hunters GROUP BY 1) paid WHERE hunter_id = paid.id";
 
-pub fn run(stage: &Stage) -> Result<()> {
-    let names = STANDINGS.iter().map(|query| format!("GET `/leaderboard?{query}`"));
+pub fn run(testbed: &Testbed) -> Result<()> {
+    let names = LEADERBOARDS.iter().map(|query| format!("GET `/leaderboard?{query}`"));
     let mut rows: Vec<_> = names
         .chain(["The first reading of a month", "A submit", "A gift"].map(String::from))
         .map(|name| vec![name])
@@ -46,13 +46,13 @@ pub fn run(stage: &Stage) -> Result<()> {
     let mut header = vec!["Request".to_owned()];
     for hunters in SIZES {
         let database = format!("economy_{hunters}");
-        stage.seed(&database, || {
-            fill(&stage.serve(&database)?.master()?, hunters)?;
-            stage.execute(&database, HISTORY)?;
+        testbed.seed(&database, || {
+            fill(&testbed.serve(&database)?.master()?, hunters)?;
+            testbed.execute(&database, HISTORY)?;
             // As years of play would have left it.
-            stage.execute(&database, "VACUUM ANALYZE")
+            testbed.execute(&database, "VACUUM ANALYZE")
         })?;
-        rows.iter_mut().zip(costs(&stage.serve(&database)?)?).for_each(|(row, cost)| row.push(format!("{cost:.2}")));
+        rows.iter_mut().zip(costs(&testbed.serve(&database)?)?).for_each(|(row, cost)| row.push(format!("{cost:.2}")));
         header.push(format!("{} / {}", grouped(hunters), grouped(hunters * 10)));
     }
     println!("\nMedian milliseconds a request on one connection, by hunters / ledger entries in the guild.");
@@ -70,8 +70,10 @@ fn fill(master: &Api, hunters: u32) -> Result<()> {
 
 fn costs(server: &Server) -> Result<Vec<f64>> {
     let master = server.master()?;
-    let median = |turns: &[Turn], repeat| -> Result<f64> {
-        Ok(milliseconds(Load { turns, repeat, connections: 1, duration: SAMPLE }.run(server.address)?.percentile(50)))
+    let median = |sequences: &[Sequence], repeat| -> Result<f64> {
+        Ok(milliseconds(
+            Load { sequences, repeat, connections: 1, duration: SAMPLE }.run(server.address)?.percentile(50),
+        ))
     };
     let standing = |query| {
         let path = format!("/leaderboard?{query}");
@@ -79,7 +81,7 @@ fn costs(server: &Server) -> Result<Vec<f64>> {
         master.get(&path)?;
         median(&[vec![load::get(&master.token, &path)]], true)
     };
-    let mut costs = STANDINGS.into_iter().map(standing).collect::<Result<Vec<_>>>()?;
+    let mut costs = LEADERBOARDS.into_iter().map(standing).collect::<Result<Vec<_>>>()?;
 
     costs.push(median(&[vec![load::get(&master.token, "/leaderboard?period=month&ago=2")]], false)?);
 

@@ -1,6 +1,6 @@
 //! What a careless client of guild A costs guild B, on the same server.
 
-mod crowd;
+mod clients;
 
 use std::io::Write;
 use std::net::TcpStream;
@@ -12,12 +12,12 @@ use diesel::connection::SimpleConnection;
 use nix::sys::socket::{setsockopt, sockopt::Linger};
 use serde_json::json;
 
-use self::crowd::{LONGEST, Timing, beside, request, send, status, time, time_for};
+use self::clients::{LONGEST, Timing, request, send, status, time, time_for, under_load};
 use crate::api::{Api, MASTER_PASSWORD, id_at};
 use crate::load;
 use crate::report::{print_table, verdict};
 use crate::server::{OPERATOR_KEY, Server, peak_mib, unsent_mib};
-use crate::stage::Stage;
+use crate::testbed::Testbed;
 
 const SEEDED: &str = "fairness_seed";
 const DATABASE: &str = "fairness";
@@ -81,7 +81,7 @@ fn fill(server: &Server) -> Result<()> {
 }
 
 /// A fresh server, so that no load inherits another's queues or memory.
-struct Hall {
+struct Fixture {
     server: Server,
     a: Api,
     b: Api,
@@ -91,9 +91,9 @@ struct Hall {
     at_rest: Timing,
 }
 
-impl Hall {
-    fn open(stage: &Stage) -> Result<Self> {
-        let server = stage.serve(DATABASE)?;
+impl Fixture {
+    fn open(testbed: &Testbed) -> Result<Self> {
+        let server = testbed.serve(DATABASE)?;
         let (a, b) = (server.master()?, Api::as_master_of(server.address, "b")?);
         let hunters = a.list("/hunters?", 12)?.iter().map(|hunter| id_at(hunter, "/id")).collect::<Result<_>>()?;
         let read_of_b = load::get(&b.token, "/quests");
@@ -106,20 +106,20 @@ impl Hall {
     }
 }
 
-pub fn run(stage: &Stage) -> Result<()> {
-    stage.seed(SEEDED, || {
-        fill(&stage.serve(SEEDED)?)?;
-        stage.execute(SEEDED, LONG_FEED)?;
-        stage.execute(SEEDED, "VACUUM ANALYZE")
+pub fn run(testbed: &Testbed) -> Result<()> {
+    testbed.seed(SEEDED, || {
+        fill(&testbed.serve(SEEDED)?)?;
+        testbed.execute(SEEDED, LONG_FEED)?;
+        testbed.execute(SEEDED, "VACUUM ANALYZE")
     })?;
-    stage.copy(SEEDED, DATABASE)?;
-    let trickled = Hall::open(stage)?;
+    testbed.copy(SEEDED, DATABASE)?;
+    let trickled = Fixture::open(testbed)?;
     let rows = thread::scope(|scope| {
         // It mostly waits, so the others run meanwhile.
         let uploads = scope.spawn(|| slow_uploads(&trickled));
         let mut rows = Vec::new();
         for load in [locked_purse, searches, guesses, resets, stalled_streams, large_import, overdue_quests] {
-            rows.extend(load(stage, &Hall::open(stage)?)?);
+            rows.extend(load(testbed, &Fixture::open(testbed)?)?);
         }
         rows.extend(uploads.join().map_err(|_| anyhow!("the uploads panicked"))??);
         anyhow::Ok(rows)
@@ -129,104 +129,109 @@ pub fn run(stage: &Stage) -> Result<()> {
     Ok(())
 }
 
-fn locked_purse(stage: &Stage, hall: &Hall) -> Result<Vec<Row>> {
-    let (load, address, hunter) = ("24 clients credit a locked purse of A", hall.server.address, hall.hunter(0));
-    let mut locker = stage.connect(DATABASE)?;
+fn locked_purse(testbed: &Testbed, fixture: &Fixture) -> Result<Vec<Row>> {
+    let (load, address, hunter) = ("24 clients credit a locked purse of A", fixture.server.address, fixture.hunter(0));
+    let mut locker = testbed.connect(DATABASE)?;
     locker.batch_execute(&format!("BEGIN; SELECT FROM purses WHERE hunter_id = {hunter} FOR UPDATE"))?;
     let body = r#"{"amount_coppers": 1, "reason": "A tip"}"#;
-    let credit = load::post(&hall.a.token, &format!("/hunters/{hunter}/adjustments"), body);
+    let credit = load::post(&fixture.a.token, &format!("/hunters/{hunter}/adjustments"), body);
     let ready = request("GET /readyz", "", JSON, "");
-    let ([read, ready], _) = beside(address, 24, |_| credit.clone(), || Ok(time(address, [&hall.read_of_b, &ready])))?;
-    Ok(vec![unaffected(load, "B's board", &hall.at_rest, &read), unaffected(load, "`/readyz`", &hall.at_rest, &ready)])
+    let ([read, ready], _) =
+        under_load(address, 24, |_| credit.clone(), || Ok(time(address, [&fixture.read_of_b, &ready])))?;
+    Ok(vec![
+        unaffected(load, "B's board", &fixture.at_rest, &read),
+        unaffected(load, "`/readyz`", &fixture.at_rest, &ready),
+    ])
 }
 
-fn large_import(stage: &Stage, hall: &Hall) -> Result<Vec<Row>> {
-    let address = hall.server.address;
+fn large_import(testbed: &Testbed, fixture: &Fixture) -> Result<Vec<Row>> {
+    let address = fixture.server.address;
     let edit = |n: usize| {
         let body = json!({"power": 51 + n % 9}).to_string();
-        request(&format!("PATCH /api/v1/hunters/{}", hall.hunter(n)), &bearer(&hall.a), JSON, &body)
+        request(&format!("PATCH /api/v1/hunters/{}", fixture.hunter(n)), &bearer(&fixture.a), JSON, &body)
     };
     // Held at its last write, so that it lasts as long on any machine.
-    let mut locker = stage.connect(DATABASE)?;
+    let mut locker = testbed.connect(DATABASE)?;
     locker.batch_execute(&format!(
         "BEGIN; SELECT FROM users WHERE guild_id = 1 AND username = 'hunter{}' FOR UPDATE",
         HUNTERS - 1
     ))?;
     let ([read], _) = thread::scope(|scope| {
-        let import = scope.spawn(|| hall.a.import("hunters", "username,name,power", roster(HUNTERS, 60)));
+        let import = scope.spawn(|| fixture.a.import("hunters", "username,name,power", roster(HUNTERS, 60)));
         sleep(Duration::from_millis(500));
-        let measured = beside(address, 12, edit, || Ok(time(address, [&hall.read_of_b])));
+        let measured = under_load(address, 12, edit, || Ok(time(address, [&fixture.read_of_b])));
         drop(locker);
         import.join().map_err(|_| anyhow!("the import panicked"))?.and(measured)
     })?;
-    Ok(vec![unaffected("A imports 20,000 hunters, and 12 clients edit them", "B's board", &hall.at_rest, &read)])
+    Ok(vec![unaffected("A imports 20,000 hunters, and 12 clients edit them", "B's board", &fixture.at_rest, &read)])
 }
 
-fn searches(_: &Stage, hall: &Hall) -> Result<Vec<Row>> {
-    let (address, mut rows) = (hall.server.address, Vec::new());
-    let search = load::get(&hall.a.as_hunter(hall.hunter(0))?.token, "/quests?q=zzzz");
-    let read_of_a = load::get(&hall.a.as_hunter(hall.hunter(1))?.token, "/quests");
+fn searches(_: &Testbed, fixture: &Fixture) -> Result<Vec<Row>> {
+    let (address, mut rows) = (fixture.server.address, Vec::new());
+    let search = load::get(&fixture.a.as_hunter(fixture.hunter(0))?.token, "/quests?q=zzzz");
+    let read_of_a = load::get(&fixture.a.as_hunter(fixture.hunter(1))?.token, "/quests");
     for connections in [64, 600] {
         let load = format!("A hunter searches 30,000 quests on {connections} connections");
-        let timed = || Ok(time(address, [&hall.read_of_b, &read_of_a]));
-        let ([of_b, of_a], _) = beside(address, connections, |_| search.clone(), timed)?;
-        rows.push(unaffected(&load, "B's board", &hall.at_rest, &of_b));
-        rows.push(unaffected(&load, "Another hunter's", &hall.at_rest, &of_a));
+        let timed = || Ok(time(address, [&fixture.read_of_b, &read_of_a]));
+        let ([of_b, of_a], _) = under_load(address, connections, |_| search.clone(), timed)?;
+        rows.push(unaffected(&load, "B's board", &fixture.at_rest, &of_b));
+        rows.push(unaffected(&load, "Another hunter's", &fixture.at_rest, &of_a));
     }
     Ok(rows)
 }
 
-fn guesses(_: &Stage, hall: &Hall) -> Result<Vec<Row>> {
-    let (load, address) = ("One address tries usernames on 190 connections", hall.server.address);
+fn guesses(_: &Testbed, fixture: &Fixture) -> Result<Vec<Row>> {
+    let (load, address) = ("One address tries usernames on 190 connections", fixture.server.address);
     let honest = login("203.0.113.1", "guildmaster");
     let [at_rest] = time_for(Duration::from_millis(400), address, [&honest]);
     let guess = |n| login(&format!("2001:db8::{:x}", n % 0xffff), &format!("nobody{n}"));
-    let ([timed], refused) = beside(address, 190, guess, || Ok(time_for(Duration::from_secs(8), address, [&honest])))?;
+    let ([timed], refused) =
+        under_load(address, 190, guess, || Ok(time_for(Duration::from_secs(8), address, [&honest])))?;
     Ok(vec![
         unaffected(load, "Another's login", &at_rest, &timed),
         row(load, "Its own", format!("{refused} got 429"), refused > 0),
     ])
 }
 
-fn resets(_: &Stage, hall: &Hall) -> Result<Vec<Row>> {
+fn resets(_: &Testbed, fixture: &Fixture) -> Result<Vec<Row>> {
     for _ in 0..30 {
-        let socket = send(hall.server.address, &login("203.0.113.2", "guildmaster"))?;
+        let socket = send(fixture.server.address, &login("203.0.113.2", "guildmaster"))?;
         sleep(Duration::from_millis(4));
         setsockopt(&socket, Linger, &nix::libc::linger { l_onoff: 1, l_linger: 0 })?;
     }
-    hall.server.master()?;
-    let peak = peak_mib(hall.server.pid()).unwrap_or(f64::NAN);
+    fixture.server.master()?;
+    let peak = peak_mib(fixture.server.pid()).unwrap_or(f64::NAN);
     Ok(vec![row("30 clients reset their login", "Peak memory", format!("{peak:.0} MiB"), peak < 100.0)])
 }
 
-fn stalled_streams(_: &Stage, hall: &Hall) -> Result<Vec<Row>> {
-    let (load, address) = ("200 streams resume a long feed and never read", hall.server.address);
-    let first = hall.a.get("/events?limit=1")?;
+fn stalled_streams(_: &Testbed, fixture: &Fixture) -> Result<Vec<Row>> {
+    let (load, address) = ("200 streams resume a long feed and never read", fixture.server.address);
+    let first = fixture.a.get("/events?limit=1")?;
     let cursor = first.pointer("/items/0/cursor").and_then(|cursor| cursor.as_str()).context("no event")?;
     let resume =
-        request("GET /api/v1/events/stream", &format!("{}Last-Event-ID: {cursor}\r\n", bearer(&hall.a)), JSON, "");
+        request("GET /api/v1/events/stream", &format!("{}Last-Event-ID: {cursor}\r\n", bearer(&fixture.a)), JSON, "");
     let start = Instant::now();
     let _streams: Vec<TcpStream> = (0..200).map(|_| send(address, &resume)).collect::<Result<_>>()?;
-    let [read] = time(address, [&hall.read_of_b]);
+    let [read] = time(address, [&fixture.read_of_b]);
     let mut buffers = 0_f64;
     let dropped = wait_until(start, || {
         buffers = buffers.max(unsent_mib(address.port()).unwrap_or(f64::NAN));
         Ok(Api::anonymous(address).with_token(OPERATOR_KEY).metrics()?.contains("event_streams 0\n"))
     })?;
-    let peak = peak_mib(hall.server.pid()).unwrap_or(f64::NAN);
+    let peak = peak_mib(fixture.server.pid()).unwrap_or(f64::NAN);
     Ok(vec![
-        unaffected(load, "B's board", &hall.at_rest, &read),
+        unaffected(load, "B's board", &fixture.at_rest, &read),
         row(load, "Peak memory, socket buffers", format!("{peak:.0} MiB, {buffers:.0} MiB"), peak + buffers < 150.0),
         took(load, "All are dropped", dropped, 15.0),
     ])
 }
 
-fn slow_uploads(hall: &Hall) -> Result<Vec<Row>> {
-    let (load, address, start) = ("Four uploads of A send a byte every 5 s", hall.server.address, Instant::now());
-    let whole = request("POST /api/v1/imports/hunters", &bearer(&hall.a), "text/csv", &"u".repeat(100));
+fn slow_uploads(fixture: &Fixture) -> Result<Vec<Row>> {
+    let (load, address, start) = ("Four uploads of A send a byte every 5 s", fixture.server.address, Instant::now());
+    let whole = request("POST /api/v1/imports/hunters", &bearer(&fixture.a), "text/csv", &"u".repeat(100));
     let mut slow: Vec<_> = (0..4).map(|_| send(address, whole.split_at(whole.len() - 99).0)).collect::<Result<_>>()?;
     let import =
-        request("POST /api/v1/imports/hunters", &bearer(&hall.b), "text/csv", "username,name,power\nwren,Wren,50");
+        request("POST /api/v1/imports/hunters", &bearer(&fixture.b), "text/csv", "username,name,power\nwren,Wren,50");
     sleep(Duration::from_millis(200));
     let [imported] = time_for(Duration::ZERO, address, [&import]);
     let mut is_refused = false;
@@ -243,21 +248,22 @@ fn slow_uploads(hall: &Hall) -> Result<Vec<Row>> {
     ])
 }
 
-fn overdue_quests(stage: &Stage, hall: &Hall) -> Result<Vec<Row>> {
+fn overdue_quests(testbed: &Testbed, fixture: &Fixture) -> Result<Vec<Row>> {
     let (load, solo) = ("20,000 of A's quests fall due together", json!({"mode": "solo"}));
-    let hunter = hall.b.as_hunter(id_at(&hall.b.get("/hunters")?, "/items/0/id")?)?;
+    let hunter = fixture.b.as_hunter(id_at(&fixture.b.get("/hunters")?, "/items/0/id")?)?;
     let objective = json!({"type": "subjugation", "name": "Rats", "power": 40});
-    let timed = hall.b.post("/quests", &json!({"title": "Rats", "objective": objective, "time_limit_seconds": 1}))?;
+    let timed =
+        fixture.b.post("/quests", &json!({"title": "Rats", "objective": objective, "time_limit_seconds": 1}))?;
     let path = format!("/quests/{}", id_at(&timed, "/id")?);
-    let last = id_at(&hall.a.get(&format!("/hunters?q=Hunter%20{}", HUNTERS - 1))?, "/items/0/id")?;
-    let last = hall.a.as_hunter(last)?;
+    let last = id_at(&fixture.a.get(&format!("/hunters?q=Hunter%20{}", HUNTERS - 1))?, "/items/0/id")?;
+    let last = fixture.a.as_hunter(last)?;
 
-    stage.execute(DATABASE, ALL_FALL_DUE)?;
+    testbed.execute(DATABASE, ALL_FALL_DUE)?;
     hunter.post(&format!("{path}/take"), &solo)?;
     let due = Instant::now() + Duration::from_secs(1);
-    let next = id_at(&hall.a.get("/quests")?, "/items/0/id")?;
+    let next = id_at(&fixture.a.get("/quests")?, "/items/0/id")?;
     let is_free = last.post(&format!("/quests/{next}/take"), &solo).is_ok();
-    let expired = wait_until(due, || Ok(hall.b.get(&path)?.get("state") == Some(&json!("available"))))?;
+    let expired = wait_until(due, || Ok(fixture.b.get(&path)?.get("state") == Some(&json!("available"))))?;
     Ok(vec![
         took(load, "B's is back, after its time", expired, 2.0),
         row(load, "A's last holder takes another", if is_free { "at once" } else { "refused" }.into(), is_free),

@@ -10,7 +10,7 @@ use crate::api::{Api, id_at, rows};
 use crate::load::{self, Load};
 use crate::report::{grouped, milliseconds, print_table, verdict};
 use crate::server::Server;
-use crate::stage::Stage;
+use crate::testbed::Testbed;
 
 const MOST_GROWTH: f64 = 2.0;
 const WARM_UP: Duration = Duration::from_millis(100);
@@ -83,8 +83,8 @@ const UNBOUNDED: &[Probe] = &[
     (Master, "/ledger/audit", "", 0),
 ];
 
-pub fn run(stage: &Stage) -> Result<()> {
-    let options = stage.options;
+pub fn run(testbed: &Testbed) -> Result<()> {
+    let options = testbed.options;
     let probes = BOUNDED.iter().map(|probe| (probe, true)).chain(UNBOUNDED.iter().map(|probe| (probe, false)));
     let probes: Vec<_> = probes.filter(|((_, path, ..), _)| path.contains(&options.probe)).collect();
     let mut costs = vec![Vec::new(); probes.len()];
@@ -93,11 +93,11 @@ pub fn run(stage: &Stage) -> Result<()> {
     for &quests in &options.sizes {
         let hunters = (quests / 10).max(1000);
         let database = format!("growth_{quests}");
-        stage.seed(&database, || fill(&stage.serve(&database)?, hunters, quests))?;
-        let server = stage.serve(&database)?;
-        let cast = Cast::find(&server)?;
+        testbed.seed(&database, || fill(&testbed.serve(&database)?, hunters, quests))?;
+        let server = testbed.serve(&database)?;
+        let callers = Callers::find(&server)?;
         for ((&(caller, path, _, wanted), _), costs) in probes.iter().copied().zip(&mut costs) {
-            costs.push(cast.cost(&server, caller, path, wanted)?);
+            costs.push(callers.cost(&server, caller, path, wanted)?);
         }
         header.push(format!("{} / {}", grouped(quests), grouped(hunters)));
     }
@@ -154,7 +154,7 @@ fn fill(server: &Server, hunters: u32, quests: u32) -> Result<()> {
     let header = "title,type,target,rarity,price_coppers,power,reward_coppers,needs_review,external_id";
     master.import("quests", header, common.chain(rare))?;
 
-    let veteran = Cast::find(server)?.veteran;
+    let veteran = Callers::find(server)?.veteran;
     for (state, n) in
         ["taken", "submitted", "completed"].into_iter().flat_map(|state| (0..FEW).map(move |n| (state, n)))
     {
@@ -172,7 +172,7 @@ fn first_id(api: &Api, list: &str) -> Result<i64> {
 }
 
 /// The callers, and the ids that stand for the paths' placeholders.
-struct Cast {
+struct Callers {
     master: Api,
     veteran: Api,
     novice: Api,
@@ -180,7 +180,7 @@ struct Cast {
     ids: [(&'static str, i64); 3],
 }
 
-impl Cast {
+impl Callers {
     fn find(server: &Server) -> Result<Self> {
         let master = server.master()?;
         let hunter = |username: &str| master.as_hunter(first_id(&master, &format!("/hunters?username={username}"))?);
@@ -205,8 +205,9 @@ impl Cast {
         let found = rows(&api.get(&path)?, "/items").len();
         ensure!(found == wanted, "{path} gave {found} rows, not {wanted}");
 
-        let turns = [vec![load::get(&api.token, &path)]];
-        let sample = |duration| Load { turns: &turns, repeat: true, connections: 1, duration }.run(server.address);
+        let sequences = [vec![load::get(&api.token, &path)]];
+        let sample =
+            |duration| Load { sequences: &sequences, repeat: true, connections: 1, duration }.run(server.address);
         sample(WARM_UP)?;
         Ok(milliseconds(sample(SAMPLE)?.percentile(50)))
     }

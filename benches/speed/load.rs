@@ -18,7 +18,7 @@ const GRACE: Duration = Duration::from_secs(120);
 const LONGEST_REPLY: usize = 256 * 1024;
 
 /// Requests that one connection sends one after the other.
-pub type Turn = Vec<Vec<u8>>;
+pub type Sequence = Vec<Vec<u8>>;
 
 pub fn get(token: &str, path: &str) -> Vec<u8> {
     format!("GET /api/v1{path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n\r\n").into_bytes()
@@ -36,20 +36,20 @@ pub fn with_header(mut request: Vec<u8>, name: &str, value: &str) -> Vec<u8> {
 }
 
 pub struct Load<'a> {
-    pub turns: &'a [Turn],
-    /// Whether to go round the turns again; if not, the run ends early when they are used up.
+    pub sequences: &'a [Sequence],
+    /// Whether to repeat the sequences; if not, the run ends early when they are used up.
     pub repeat: bool,
     pub connections: usize,
     pub duration: Duration,
 }
 
-pub struct Outcome {
+pub struct Measurement {
     pub elapsed: Duration,
     /// Of every request, shortest first.
     pub latencies: Vec<Duration>,
 }
 
-impl Outcome {
+impl Measurement {
     pub fn requests(&self) -> f64 {
         self.latencies.len() as f64
     }
@@ -61,7 +61,7 @@ impl Outcome {
 
 impl Load<'_> {
     /// Fails at the first reply that is not 2xx.
-    pub fn run(&self, address: SocketAddr) -> Result<Outcome> {
+    pub fn run(&self, address: SocketAddr) -> Result<Measurement> {
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let connections = try_join_all((0..self.connections).map(|_| Connection::open(address))).await?;
             let (next, start) = (Cell::new(0), Instant::now());
@@ -70,7 +70,7 @@ impl Load<'_> {
                 tokio::time::timeout(self.duration + GRACE, all).await.context("the server stopped answering")?;
             let (elapsed, mut latencies) = (start.elapsed(), timed?.concat());
             latencies.sort_unstable();
-            Ok(Outcome { elapsed, latencies })
+            Ok(Measurement { elapsed, latencies })
         })
     }
 
@@ -78,8 +78,11 @@ impl Load<'_> {
         let (mut latencies, mut sent) = (Vec::new(), Instant::now());
         while sent - start < self.duration {
             let index = next.replace(next.get() + 1);
-            let Some(turn) = self.turns.get(if self.repeat { index % self.turns.len() } else { index }) else { break };
-            for request in turn {
+            let Some(sequence) = self.sequences.get(if self.repeat { index % self.sequences.len() } else { index })
+            else {
+                break;
+            };
+            for request in sequence {
                 let first_line = || String::from_utf8_lossy(request).lines().next().unwrap_or_default().to_owned();
                 connection.exchange(request).await.with_context(first_line)?;
                 let answered = Instant::now();

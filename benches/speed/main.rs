@@ -1,9 +1,9 @@
 //! Measures the server against `pgbench` on the same PostgreSQL, and how its costs grow. `cargo bench -- --help`.
 
 mod api;
+mod clients;
 mod comparison;
 mod conditions;
-mod crowd;
 mod economy;
 mod fairness;
 mod growth;
@@ -16,7 +16,7 @@ mod report;
 mod restart;
 mod server;
 mod sheets;
-mod stage;
+mod testbed;
 mod webhooks;
 
 use std::path::PathBuf;
@@ -24,8 +24,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, ValueEnum, value_parser};
 
-use self::crowd::Workload;
-use self::stage::Stage;
+use self::clients::Workload;
+use self::testbed::Testbed;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
@@ -33,9 +33,9 @@ enum Part {
     Ratios,
     /// The cost of each read as the guild grows.
     Growth,
-    /// The cost of standings and gifts in a small guild and a large one.
+    /// The cost of the leaderboard and gifts in a small guild and a large one.
     Economy,
-    /// The cost of recommendations with standing quests and chains, and of a report of progress.
+    /// The cost of recommendations with repeatable quests and chains, and of a report of progress.
     Conditions,
     /// How many events a second a webhook delivers, and how late.
     Webhooks,
@@ -108,33 +108,33 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let options = Options::parse();
-    let temporary = stage::temporary_folder()?;
-    let stage = Stage::open(options.keep.as_deref().unwrap_or(temporary.path()), &options)?;
-    println!("{}", stage.describe()?);
+    let temporary = testbed::temporary_folder()?;
+    let testbed = Testbed::open(options.keep.as_deref().unwrap_or(temporary.path()), &options)?;
+    println!("{}", testbed.describe()?);
 
     if options.only.contains(&Part::Ratios) {
-        ratios::run(&stage)?;
+        ratios::run(&testbed)?;
     }
     if options.only.contains(&Part::Growth) {
-        growth::run(&stage)?;
+        growth::run(&testbed)?;
     }
     if options.only.contains(&Part::Economy) {
-        economy::run(&stage)?;
+        economy::run(&testbed)?;
     }
     if options.only.contains(&Part::Conditions) {
-        conditions::run(&stage)?;
+        conditions::run(&testbed)?;
     }
     if options.only.contains(&Part::Webhooks) {
-        webhooks::run(&stage)?;
+        webhooks::run(&testbed)?;
     }
     if options.only.contains(&Part::Sheets) {
-        sheets::run(&stage)?;
+        sheets::run(&testbed)?;
     }
     if options.only.contains(&Part::Fairness) {
-        fairness::run(&stage)?;
+        fairness::run(&testbed)?;
     }
     if options.only.contains(&Part::Restart) {
-        restart::run(stage)?;
+        restart::run(testbed)?;
     }
     Ok(())
 }

@@ -8,12 +8,12 @@ use std::{process, thread};
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use crate::clients::{Clients, Workload};
 use crate::comparison;
-use crate::crowd::{Crowd, Workload};
 use crate::load::{CONNECTIONS, Load};
 use crate::report::{grouped, median, milliseconds, print_table};
 use crate::server::{Server, processor_time, resident_mib};
-use crate::stage::Stage;
+use crate::testbed::Testbed;
 
 /// The name that the managed database has, so that the restart finds this guild.
 pub const DATABASE: &str = "guildhall";
@@ -25,7 +25,7 @@ const WARM_UP: Duration = Duration::from_secs(1);
 pub struct Round {
     pub workload: Workload,
     pub rate: f64,
-    yardstick: f64,
+    baseline: f64,
     p99: f64,
     peak_mib: f64,
     pub server_micros: f64,
@@ -36,26 +36,31 @@ pub struct Round {
 struct Build<'a> {
     binary: &'a Path,
     server: Server,
-    crowd: Crowd,
+    clients: Clients,
     rounds: Vec<Round>,
 }
 
 impl<'a> Build<'a> {
-    fn warmed_up(stage: &Stage, binary: &'a Path, database: &str) -> Result<Self> {
-        let (options, server) = (stage.options, stage.serve_with(binary, database)?);
-        let mut crowd = Crowd::gather(&server, options)?;
+    fn warmed_up(testbed: &Testbed, binary: &'a Path, database: &str) -> Result<Self> {
+        let (options, server) = (testbed.options, testbed.serve_with(binary, database)?);
+        let mut clients = Clients::sign_in(&server, options)?;
         for &workload in options.workload.iter().filter(|workload| workload.only_reads()) {
-            Load { turns: &crowd.turns(workload)?, repeat: true, connections: CONNECTIONS, duration: WARM_UP }
-                .run(server.address)?;
+            Load {
+                sequences: &clients.sequences(workload)?,
+                repeat: true,
+                connections: CONNECTIONS,
+                duration: WARM_UP,
+            }
+            .run(server.address)?;
         }
-        Ok(Self { binary, server, crowd, rounds: Vec::new() })
+        Ok(Self { binary, server, clients, rounds: Vec::new() })
     }
 
-    /// Gives the requests a second.
-    fn run_round(&mut self, workload: Workload, duration: Duration, yardstick: f64) -> Result<f64> {
-        let turns = self.crowd.turns(workload)?;
-        let load = Load { turns: &turns, repeat: workload.only_reads(), connections: CONNECTIONS, duration };
-        Ok(self.rounds.push_mut(measure(&self.server, &load, workload, yardstick)?).rate)
+    /// Returns the requests a second.
+    fn run_round(&mut self, workload: Workload, duration: Duration, baseline: f64) -> Result<f64> {
+        let sequences = self.clients.sequences(workload)?;
+        let load = Load { sequences: &sequences, repeat: workload.only_reads(), connections: CONNECTIONS, duration };
+        Ok(self.rounds.push_mut(measure(&self.server, &load, workload, baseline)?).rate)
     }
 
     fn check_ledger(&self) -> Result<()> {
@@ -65,29 +70,29 @@ impl<'a> Build<'a> {
     }
 }
 
-pub fn run(stage: &Stage) -> Result<()> {
-    let options = stage.options;
-    reset_guild(stage, &options.server, DATABASE)?;
+pub fn run(testbed: &Testbed) -> Result<()> {
+    let options = testbed.options;
+    reset_guild(testbed, &options.server, DATABASE)?;
     if let Some(binary) = &options.against {
-        reset_guild(stage, binary, OTHER_DATABASE)?;
+        reset_guild(testbed, binary, OTHER_DATABASE)?;
     }
-    stage.prepare_yardstick()?;
-    let mut own = Build::warmed_up(stage, &options.server, DATABASE)?;
+    testbed.prepare_baseline()?;
+    let mut own = Build::warmed_up(testbed, &options.server, DATABASE)?;
     let mut other =
-        options.against.as_ref().map(|binary| Build::warmed_up(stage, binary, OTHER_DATABASE)).transpose()?;
+        options.against.as_ref().map(|binary| Build::warmed_up(testbed, binary, OTHER_DATABASE)).transpose()?;
 
     // The other workloads change the board and the rulebook, so they come last, and an earlier build lacks them.
     let (classic, later): (Vec<_>, Vec<_>) = options.workload.iter().partition(|workload| workload.is_classic());
-    run_rounds(stage, &classic, std::iter::once(&mut own).chain(&mut other).collect())?;
+    run_rounds(testbed, &classic, std::iter::once(&mut own).chain(&mut other).collect())?;
     if !later.is_empty() {
-        own.crowd.leave_the_classic_game()?;
-        run_rounds(stage, &later, vec![&mut own])?;
+        own.clients.prepare_dailies_and_gifts()?;
+        run_rounds(testbed, &later, vec![&mut own])?;
     }
 
     println!(
         "\n{} hunters ({} signed in, with heroes), {} quests, {CONNECTIONS} connections; the median of {} rounds of {} s.",
         grouped(options.hunters),
-        grouped(u32::try_from(own.crowd.size())?),
+        grouped(u32::try_from(own.clients.size())?),
         grouped(options.quests),
         options.rounds,
         options.seconds,
@@ -101,40 +106,40 @@ pub fn run(stage: &Stage) -> Result<()> {
     Ok(())
 }
 
-fn run_rounds(stage: &Stage, workloads: &[Workload], mut builds: Vec<&mut Build>) -> Result<()> {
-    for number in 1..=stage.options.rounds {
-        builds.iter_mut().try_for_each(|build| build.crowd.check_pages_are_full())?;
+fn run_rounds(testbed: &Testbed, workloads: &[Workload], mut builds: Vec<&mut Build>) -> Result<()> {
+    for number in 1..=testbed.options.rounds {
+        builds.iter_mut().try_for_each(|build| build.clients.check_pages_are_full())?;
         for (script, only_reads) in [("-S", true), ("-N", false)] {
             let mut alike = workloads.iter().filter(|workload| workload.only_reads() == only_reads).peekable();
-            let yardstick = if alike.peek().is_some() { stage.yardstick(script)? } else { continue };
+            let baseline = if alike.peek().is_some() { testbed.baseline(script)? } else { continue };
             for &workload in alike {
                 for build in &mut builds {
-                    let rate = build.run_round(workload, Duration::from_secs(stage.options.seconds), yardstick)?;
+                    let rate = build.run_round(workload, Duration::from_secs(testbed.options.seconds), baseline)?;
                     let (name, binary) = (workload.name(), build.binary.display());
-                    eprintln!("round {number}, {name}: {rate:.0}/s against pgbench's {yardstick:.0}/s ({binary})");
+                    eprintln!("round {number}, {name}: {rate:.0}/s against pgbench's {baseline:.0}/s ({binary})");
                 }
             }
         }
-        // Neither build always runs in the other's wake.
+        // Alternates, so that neither build always runs second.
         builds.reverse();
     }
     builds.iter().try_for_each(|build| build.check_ledger())
 }
 
 /// Makes `database` a fresh copy of the guild that `binary` seeded, so that every run starts alike.
-pub fn reset_guild(stage: &Stage, binary: &Path, database: &str) -> Result<()> {
-    let (hunters, quests) = (stage.options.hunters, stage.options.quests);
+pub fn reset_guild(testbed: &Testbed, binary: &Path, database: &str) -> Result<()> {
+    let (hunters, quests) = (testbed.options.hunters, testbed.options.quests);
     let seeded = format!("{database}_{hunters}_{quests}");
-    stage.seed(&seeded, || {
-        let server = stage.serve_with(binary, &seeded)?;
+    testbed.seed(&seeded, || {
+        let server = testbed.serve_with(binary, &seeded)?;
         let master = server.master()?;
         master.import("hunters", "username,name,power,gender,age,party", (0..hunters).map(hunter_row))?;
         let header = "title,description,type,target,rarity,price_coppers,power,reward_coppers";
         master.import("quests", header, (0..quests).map(quest_row))?;
         // As pgbench does to its own tables.
-        stage.execute(&seeded, "VACUUM ANALYZE")
+        testbed.execute(&seeded, "VACUUM ANALYZE")
     })?;
-    stage.copy(&seeded, database)
+    testbed.copy(&seeded, database)
 }
 
 /// Of every five hunters, four form two parties, and are strong enough for rank B alone too.
@@ -167,7 +172,7 @@ fn quest_row(n: u32) -> String {
     format!("Trouble on road {n},The villagers ask for help before the winter.,{objective},{reward}")
 }
 
-fn measure(server: &Server, load: &Load, workload: Workload, yardstick: f64) -> Result<Round> {
+fn measure(server: &Server, load: &Load, workload: Workload, baseline: f64) -> Result<Round> {
     let pid = server.pid();
     let (running, ended) = mpsc::channel::<()>();
     let memory = thread::spawn(move || {
@@ -190,7 +195,7 @@ fn measure(server: &Server, load: &Load, workload: Workload, yardstick: f64) -> 
     }
     Ok(Round {
         workload,
-        yardstick,
+        baseline,
         rate: outcome.requests() / outcome.elapsed.as_secs_f64(),
         p99: milliseconds(outcome.percentile(99)),
         server_micros: (micros(pid) - server_before) / outcome.requests(),
@@ -206,8 +211,8 @@ fn print_ratios(workloads: &[Workload], rounds: &[Round]) {
         vec![
             workload.name().to_owned(),
             format!("{:.0}", middle(|round| round.rate)),
-            format!("{:.0}", middle(|round| round.yardstick)),
-            format!("{:.2}", middle(|round| round.rate / round.yardstick)),
+            format!("{:.0}", middle(|round| round.baseline)),
+            format!("{:.2}", middle(|round| round.rate / round.baseline)),
             format!("{:.1}", middle(|round| round.p99)),
             format!("{:.1}", peak_mib(own())),
             format!("{:.0}", middle(|round| round.server_micros)),

@@ -8,16 +8,16 @@ use crate::api::Api;
 use crate::ratios;
 use crate::report::{median, milliseconds, verdict};
 use crate::server::Server;
-use crate::stage::Stage;
+use crate::testbed::Testbed;
 
 const TARGET_MILLISECONDS: f64 = 1000.0;
 
-pub fn run(stage: Stage) -> Result<()> {
-    ratios::reset_guild(&stage, &stage.options.server, ratios::DATABASE)?;
-    let token = stage.serve(ratios::DATABASE)?.master()?.token;
-    let (options, folder) = (stage.options, stage.folder.clone());
+pub fn run(testbed: Testbed) -> Result<()> {
+    ratios::reset_guild(&testbed, &testbed.options.server, ratios::DATABASE)?;
+    let token = testbed.serve(ratios::DATABASE)?.master()?.token;
+    let (options, folder) = (testbed.options, testbed.folder.clone());
     // From here on the server runs PostgreSQL itself, in the same folder.
-    drop(stage);
+    drop(testbed);
 
     let mut times = Vec::new();
     for _ in 0..options.rounds {

@@ -8,7 +8,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::report::{grouped, print_table, verdict};
 use crate::server::peak_mib;
-use crate::stage::Stage;
+use crate::testbed::Testbed;
 
 const ROWS: u32 = 100_000;
 const MOST_SLOWDOWN: f64 = 2.0;
@@ -17,11 +17,11 @@ const MOST_REFUSAL_SECONDS: f64 = 1.0;
 
 type Format = fn(u32) -> Result<Vec<u8>>;
 
-pub fn run(stage: &Stage) -> Result<()> {
+pub fn run(testbed: &Testbed) -> Result<()> {
     let (mut rows, mut as_csv) = (Vec::new(), None);
     for (name, format) in [("CSV", csv as Format), (".xlsx", xlsx), (".ods", ods)] {
-        stage.copy("template1", "sheets")?;
-        let server = stage.serve("sheets")?;
+        testbed.copy("template1", "sheets")?;
+        let server = testbed.serve("sheets")?;
         let master = server.master()?;
         let time = |hunters, expected| -> Result<f64> {
             let (file, start) = (format(hunters)?, Instant::now());

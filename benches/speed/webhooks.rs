@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::api::{Api, id_at};
 use crate::report::{grouped, median, print_table, verdict};
-use crate::stage::Stage;
+use crate::testbed::Testbed;
 
 const DATABASE: &str = "webhooks";
 const EVENTS_A_SECOND: u32 = 500;
@@ -21,20 +21,20 @@ const PROMISED_DELAY_MS: f64 = 2000.0;
 
 /// One request awards this many hunters, with an event for each.
 const EVENTS_A_REQUEST: u32 = 25;
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Deserialize)]
 struct Event {
     created_at: DateTime<Utc>,
 }
 
-pub fn run(stage: &Stage) -> Result<()> {
-    stage.copy("template1", DATABASE)?;
-    let server = stage.serve(DATABASE)?;
+pub fn run(testbed: &Testbed) -> Result<()> {
+    testbed.copy("template1", DATABASE)?;
+    let server = testbed.serve(DATABASE)?;
     let (master, (url, delays)) = (server.master()?, listen()?);
     let webhook = master.post("/webhooks", &json!({"url": url, "types": ["award.given"]}))?;
     let pause = |paused| master.patch(&format!("/webhooks/{}", id_at(&webhook, "/id")?), &json!({"paused": paused}));
-    let (awards, events) = (awards(&master)?, EVENTS_A_SECOND * u32::try_from(stage.options.seconds)?);
+    let (awards, events) = (awards(&master)?, EVENTS_A_SECOND * u32::try_from(testbed.options.seconds)?);
     let write = |each: Duration| -> Result<Duration> {
         let start = Instant::now();
         for request in 1..=events / EVENTS_A_REQUEST {
@@ -44,7 +44,7 @@ pub fn run(stage: &Stage) -> Result<()> {
         Ok(start.elapsed())
     };
     let receive = || -> Result<Vec<f64>> {
-        (0..events).map(|_| delays.recv_timeout(PATIENCE).context("an event never came")).collect()
+        (0..events).map(|_| delays.recv_timeout(TIMEOUT).context("an event never came")).collect()
     };
 
     let written_in = write(Duration::from_secs(1) * EVENTS_A_REQUEST / EVENTS_A_SECOND)?;
@@ -82,7 +82,7 @@ fn awards(master: &Api) -> Result<Value> {
     Ok(json!({"reason": "Luck", "awards": hunters.iter().map(award).collect::<Result<Vec<_>>>()?}))
 }
 
-/// Gives its URL, and the milliseconds from each event's writing to its arrival.
+/// Returns its URL, and the milliseconds from each event's writing to its arrival.
 fn listen() -> Result<(String, Receiver<f64>)> {
     let (listener, (arrived, delays)) = (TcpListener::bind("127.0.0.1:0")?, mpsc::channel());
     let url = format!("http://{}/", listener.local_addr()?);

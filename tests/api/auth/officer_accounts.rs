@@ -1,4 +1,4 @@
-//! An officer keeps no hold on another's account.
+//! An officer cannot gain or keep control of another's account.
 
 use crate::spreadsheet::import;
 use crate::support::*;

@@ -1,4 +1,4 @@
-//! Each way from one permission to another is closed: by an edit, an import, an invitation or a replay.
+//! No edit, import, invitation or replay turns one permission into another.
 
 use super::sign_in::claims;
 use crate::spreadsheet::import;

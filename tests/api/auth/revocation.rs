@@ -115,7 +115,7 @@ fn a_server_that_lost_touch_with_the_database_reads_every_revocation_again() {
     let cut_off = Server::start(Settings::default().database(&proxy.url));
     aria.via(&cut_off).get("/guild").expect_ok();
     proxy.set(Link::Down);
-    // A copy is trusted for this long, and a 503 may come sooner for other reasons.
+    // A server trusts its cache for this long, and a 503 may come sooner for other reasons.
     std::thread::sleep(std::time::Duration::from_millis(1500));
     eventually("its list of revocations is out of date", || aria.via(&cut_off).get("/api-keys").status == 503);
 

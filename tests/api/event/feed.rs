@@ -5,7 +5,7 @@ use std::thread;
 use crate::http::openapi::schema_text;
 use crate::support::*;
 
-/// Reads on from the last event seen.
+/// Continues from the last event seen.
 struct Tail {
     reader: Client,
     cursor: Option<String>,

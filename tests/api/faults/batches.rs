@@ -8,21 +8,21 @@ fn guild_with_small_pool() -> TestGuild {
     TestGuild::with(Settings::default().env("GUILDHALL_POOL_SIZE", "1"))
 }
 
-/// Sends the requests while the guild's one turn is taken, and lets them in when all of them wait.
+/// Sends the requests while a blocked request holds the guild's only permit, and unblocks it when all of them wait.
 fn send_as_batch<I: Send>(guild: &TestGuild, inputs: Vec<I>, send: impl Fn(I) -> Reply + Sync) -> Vec<Reply> {
     let waiting = || {
         let metrics = guild.anonymous().with_token(OPERATOR_KEY).get("//metrics").text();
         metrics.lines().find_map(|line| line.strip_prefix("guildhall_requests_waiting ")?.parse::<usize>().ok())
     };
-    let (mut plug, count) = (guild.database.connect(), inputs.len());
-    plug.execute("BEGIN; LOCK shop_items");
+    let (mut lock_holder, count) = (guild.database.connect(), inputs.len());
+    lock_holder.execute("BEGIN; LOCK shop_items");
     thread::scope(|scope| {
         scope.spawn(|| guild.master.get("/shop/items"));
         let held_up = "SELECT count(*) FROM pg_locks WHERE relation = 'shop_items'::regclass AND NOT granted";
-        eventually("the turn is taken", || plug.number(held_up) > 0);
+        eventually("the turn is taken", || lock_holder.number(held_up) > 0);
         let replies = scope.spawn(|| at_once(inputs, &send));
         eventually("all of them wait", || waiting() == Some(count));
-        plug.execute("COMMIT");
+        lock_holder.execute("COMMIT");
         replies.join().unwrap()
     })
 }

@@ -115,7 +115,7 @@ fn an_immediate_stop_of_postgresql_under_load_loses_no_acknowledged_write_and_do
         let pid_file =
             SqlConnection::open(&url).texts("SELECT current_setting('data_directory') || '/postmaster.pid'").remove(0);
         let postmaster = fs::read_to_string(&pid_file).unwrap().lines().next().unwrap().parse().unwrap();
-        // No checkpoint and no farewell to clients: the next start has to recover from the log.
+        // No checkpoint, and clients are not told: the next start has to recover from the log.
         kill(Pid::from_raw(postmaster), Signal::SIGQUIT).unwrap();
         eventually("PostgreSQL is gone", || !fs::exists(&pid_file).unwrap());
         drop(cluster.take());

@@ -13,7 +13,7 @@ use crate::support::*;
 
 const POOL_SIZE: usize = 4;
 
-/// Until the session ends, changing this guild's rows of the table waits, with no timeout to free the connection.
+/// Until the connection closes, changing this guild's rows of the table waits, with no timeout to free the connection.
 fn freeze(guild: &TestGuild, table: &str) -> SqlConnection {
     let (id, mut session) = (id(&guild.master.read("/guild")), guild.database.connect());
     session.execute(&format!(

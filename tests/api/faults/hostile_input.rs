@@ -29,7 +29,7 @@ fn pointers(value: &Value) -> Vec<String> {
     children.into_iter().flat_map(below).collect()
 }
 
-/// Spoils each field of a good request in turn, and then sends it unspoilt to show that it was a good one.
+/// Puts hostile values in each field of a request in turn, then sends the original to show that it was valid.
 fn try_hostile_values(client: &Client, method: &str, path: &str, body: Value) -> Value {
     for pointer in pointers(&body) {
         for hostile in NUMBERS.iter().chain(&BROKEN_JSON_TEXT) {

@@ -1,4 +1,4 @@
-//! The product's worst day: races, lost replies, crashes, outages, tampering and overload. `docs/guarantees.md` says
+//! Failures and abuse: lost replies, crashes, outages, tampering and overload. `docs/guarantees.md` says
 //! which promise each test holds.
 
 mod batches;

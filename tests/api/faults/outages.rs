@@ -64,7 +64,7 @@ fn survives(outage: Link) {
 
     eventually("every request works again", || at_once(&requests, Request::send).iter().all(Reply::is_ok));
     assert_eq!(wait_for("the purse is read", || aria.get("/hunters/me").json["money_coppers"].as_i64()), 7);
-    // The stream may have been ended, for its client to resume; but if it is still open it must not have gone deaf.
+    // The stream may have been ended, for its client to resume; but if it is still open it must still deliver events.
     while stream.next_event().is_some_and(|event| event["type"] != "money.adjusted") {}
     let timed = merged(Rank::C.quest(), json!({"time_limit_seconds": 1}));
     let quest = wait_for("a quest is posted", || guild.master.post("/quests", timed.clone()).json["id"].as_i64());

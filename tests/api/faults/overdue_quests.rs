@@ -1,4 +1,4 @@
-//! Overdue quests that the clock has not come to yet.
+//! Overdue quests that the expiry job has not reached yet.
 
 use crate::quest::deadlines::{at_noon, take_and_count, wolves};
 use crate::support::race::WriteBarrier;
@@ -7,7 +7,7 @@ use crate::support::*;
 const FALL_DUE: &str =
     "UPDATE quests SET due_at = now() - interval '1 second' WHERE state = 'taken' AND due_at IS NULL";
 
-/// Keeps the server's clock waiting in the middle of another guild's quest, until the session ends.
+/// Blocks the expiry job on another guild's quest, until the connection closes.
 fn block_expiry(guild: &TestGuild) -> SqlConnection {
     let (other, mut session) = (guild.other_guild(), guild.database.connect());
     let quest = other.quest(Rank::C);

@@ -15,7 +15,7 @@ fn assert_served_or_shed(reply: &Reply) {
     }
 }
 
-/// Only Linux says.
+/// The process's peak memory, which only Linux reports.
 pub fn peak_mib(server: &Server) -> Option<u64> {
     cfg!(target_os = "linux").then(|| {
         let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
@@ -64,7 +64,7 @@ fn work_that_cannot_be_done_is_shed_and_never_done_later() {
     let aria = guild.hunter(50);
     WriteBarrier::install(&guild.database);
 
-    // No write gets through for as long as the gate is shut, so each of these must be answered without it.
+    // No write gets through for as long as the barrier is closed, so each of these must be answered without it.
     let replies = thread::scope(|scope| {
         let _gate = WriteBarrier::close(&guild.database);
         let flood = scope.spawn(|| at_once(0..200, |_| guild.master.post(&aria.at("adjustments"), adjustment(1))));

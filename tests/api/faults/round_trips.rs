@@ -5,7 +5,7 @@ use crate::support::*;
 
 const ROUND_TRIPS: usize = 2;
 
-/// The server's chores use the same connections. They can only add to a count, so the least of several is exact.
+/// The server's background jobs use the same connections. They only add to a count, so the least one is exact.
 const MIN_TRIES: usize = 3;
 const MAX_TRIES: usize = 25;
 
@@ -20,7 +20,7 @@ const CLASSIC: Game = ("classic", |guild, mode| {
     (members, guild.quest(if mode == "solo" { Rank::C } else { Rank::A }))
 });
 
-/// Everyone who goes gains a level.
+/// Every participant gains a level.
 const COMMUNITY: Game = ("community", |guild, _| {
     (
         guild.party_of_new([1, 1, 1]).1,

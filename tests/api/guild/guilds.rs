@@ -1,4 +1,4 @@
-//! A guild's own record, and the wall between guilds on one server.
+//! A guild's own record, and the isolation of guilds on one server.
 
 use crate::support::*;
 

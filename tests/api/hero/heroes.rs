@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-/// A hunter with a hero, and the Guild Master who rules on what befalls it.
+/// A hunter with a hero, and the Guild Master who gives it damage and experience.
 struct Adventure<'a> {
     master: &'a Client,
     hunter: Hunter,

@@ -1,4 +1,4 @@
-//! A refusal speaks to whoever asked, about things as they are.
+//! Error messages address the caller and describe the current state.
 
 use crate::support::*;
 
@@ -56,10 +56,10 @@ fn a_refusal_under_act_as_hunter_says_that_both_need_the_permission() {
 #[test]
 fn acting_on_a_repeatable_quest_without_a_run_points_to_its_runs() {
     let guild = Guild::new();
-    let (aria, standing) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "once"})));
-    aria.complete(&standing, Solo);
+    let (aria, repeatable) = (guild.hunter(50), guild.simple_quest(json!({"repeat": "once"})));
+    aria.complete(&repeatable, Solo);
 
-    assert_says(&aria.submit(&standing).expect_problem(403, "not_quest_holder")["detail"], &["earlier run"], &[]);
-    let approval = guild.master.post_empty(&standing.at("approve")).expect_problem(409, "quest_not_submitted");
-    assert_says(&approval["detail"], &[&format!("run_of={}", standing.id)], &[]);
+    assert_says(&aria.submit(&repeatable).expect_problem(403, "not_quest_holder")["detail"], &["earlier run"], &[]);
+    let approval = guild.master.post_empty(&repeatable.at("approve")).expect_problem(409, "quest_not_submitted");
+    assert_says(&approval["detail"], &[&format!("run_of={}", repeatable.id)], &[]);
 }

@@ -1,4 +1,4 @@
-//! PATCH, and the tags that keep two editors from overwriting each other.
+//! PATCH, and the ETags that keep two editors from overwriting each other.
 
 use crate::support::*;
 

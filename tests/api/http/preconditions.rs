@@ -2,10 +2,10 @@
 
 use crate::support::*;
 
-/// The sender, the method, the path, the body, and the resource whose tag guards it.
+/// The sender, the method, the path, the body, and the resource whose ETag guards it.
 type Write<'a> = (&'a Client, &'a str, String, Value, &'a str);
 
-/// In order, each is refused under another tag and changes nothing, and then succeeds under its resource's.
+/// In order, each is refused under another ETag and changes nothing, and then succeeds under its resource's.
 fn assert_guarded(guild: &Guild, writes: &[Write]) {
     for (client, method, path, body, resource) in writes {
         let request = client.request(method, path);

@@ -236,7 +236,7 @@ fn a_file_that_cannot_be_restored_leaves_the_database_empty() {
         (packed(&lines[..=lines.trim_end().rfind('\n').unwrap()]), "damaged"),
         (resealed(&lines, "\"version\":1", "\"version\":2"), "newer"),
         (resealed(&lines, "\"migrations\":[", "\"migrations\":[\"99991231000000\","), "newer"),
-        // Sound as a file, so that it fails only once most of it is loaded.
+        // A valid file, so that it fails only once most of it is loaded.
         (resealed(&lines, last_row, "{\"row\":[\"nonsense\"]}"), "nothing was restored"),
     ];
     let target = Database::empty();

@@ -1,10 +1,10 @@
-//! Rows that have had their time.
+//! The deletion of expired rows.
 
 use crate::support::*;
 
 const TABLES: [&str; 5] = ["sign_ins", "refresh_tokens", "idempotency_records", "login_failures", "revocations"];
 
-/// Leaves a row in each table, and gives the hunter whose sign-in is among them.
+/// Leaves a row in each table, and returns the hunter whose sign-in is among them.
 fn leave_traces(guild: &TestGuild, key: &str) -> Hunter {
     guild.master.with_header("Idempotency-Key", key).post("/guild/adjustments", adjustment(1)).expect_ok();
     guild.anonymous().login(key, "a-wrong-password").expect_problem(401, "invalid_credentials");

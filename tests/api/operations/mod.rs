@@ -42,7 +42,7 @@ pub fn utf8(path: &Path) -> &str {
     path.to_str().unwrap()
 }
 
-/// Runs a command that must fail with one plain line that has all these parts, and gives that line.
+/// Runs a command that must fail with one plain line that has all these parts, and returns that line.
 #[track_caller]
 fn expect_refusal(command: &mut Command, parts: &[&str]) -> String {
     let message = run(command.env("GUILDHALL_LOG", "warn").env("RUST_BACKTRACE", "1"), "").expect_failure();

@@ -149,7 +149,7 @@ fn offers_close_once_their_hunters_share_a_party_or_their_name_is_taken_by_any_r
         let named = |from: &Hunter, to: &Hunter| {
             from.make("/offers", json!({"kind": "party", "to_hunter_id": to.id, "party_name": route}))
         };
-        let (there, back, rival, further) =
+        let (there, back, rival, unrelated) =
             (named(&aria, &bram), bram.offer_party(&aria), named(&cleo, &dara), named(&aria, &dara));
         let party = json!({"name": route, "member_ids": [aria.id, bram.id]});
         let roster = format!("username,party\n{},{route}\n{},{route}\n", aria.username, bram.username);
@@ -162,7 +162,7 @@ fn offers_close_once_their_hunters_share_a_party_or_their_name_is_taken_by_any_r
         };
 
         reply.expect_ok();
-        assert_eq!((bram.list("/offers").len(), ids(&dara.list("/offers"))), (0, vec![further.id]), "{route}");
+        assert_eq!((bram.list("/offers").len(), ids(&dara.list("/offers"))), (0, vec![unrelated.id]), "{route}");
         for offer in [back, rival] {
             let is_its_end = |event: &Value| event["data"]["offer_id"] == offer.id && event["actor"].is_null();
             eventually("its hunters are told", || guild.events("offer.closed").iter().any(is_its_end));

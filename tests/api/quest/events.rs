@@ -48,22 +48,22 @@ fn only_its_participants_see_the_events_of_a_run() {
     let (outsider, life) = (guild.hunter(50), ["quest.taken", "quest.tasks_finished", "quest.completed"]);
     let (trio, pair, loner) = (guild.party_of_new([70; 3]), guild.party_of_new([100; 2]), guild.hunter(50));
 
-    for (rank, mode, goers) in
+    for (rank, mode, participants) in
         [(Rank::A, Party, &trio.1[..]), (Rank::A, Party, &pair.1[..]), (Rank::C, Solo, &[loner][..])]
     {
-        let standing = guild.quest_with(rank, merged(tasks(&[("wolf", 1)]), json!({"repeat": "once"})));
-        let (last, mut overheard) = (goers.last().unwrap(), outsider.stream());
+        let repeatable = guild.quest_with(rank, merged(tasks(&[("wolf", 1)]), json!({"repeat": "once"})));
+        let (last, mut overheard) = (participants.last().unwrap(), outsider.stream());
         let mut heard = last.stream();
-        let run = goers[0].take(&standing, mode).expect_ok();
+        let run = participants[0].take(&repeatable, mode).expect_ok();
         guild.master.report(&[last], "wolf", 1).expect_ok();
-        last.submit(&standing).expect_ok();
+        last.submit(&repeatable).expect_ok();
         guild.item();
 
-        let data = json!({"quest_id": run["id"], "external_id": run["external_id"], "run_of": standing.id});
-        let data = merged(data, json!({"run_of_external_id": standing.json["external_id"]}));
+        let data = json!({"quest_id": run["id"], "external_id": run["external_id"], "run_of": repeatable.id});
+        let data = merged(data, json!({"run_of_external_id": repeatable.json["external_id"]}));
         assert_has(&heard.until("quest.completed").pop().unwrap()["data"], data);
         assert!(overheard.until("item.created").iter().all(|event| event["data"]["quest_id"] != run["id"]));
-        for reader in goers.iter().map(|goer| &goer.client).chain([&guild.master]) {
+        for reader in participants.iter().map(|goer| &goer.client).chain([&guild.master]) {
             assert_eq!(types_seen(reader, id(&run)), life);
         }
         assert!(types_seen(&outsider, id(&run)).is_empty());

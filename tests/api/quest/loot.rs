@@ -42,13 +42,13 @@ fn loot_that_a_bag_cannot_hold_refuses_the_whole_payout() {
 fn an_item_is_in_use_until_its_quest_is_finished() {
     let guild = Guild::new();
     let (aria, rope) = (guild.hunter(50), guild.item());
-    let standing = guild.simple_quest(json!({"loot": loot(&rope, 1), "repeat": "once", "needs_review": true}));
+    let repeatable = guild.simple_quest(json!({"loot": loot(&rope, 1), "repeat": "once", "needs_review": true}));
     let refused = || guild.master.delete(&rope.path).expect_problem(409, "item_in_use");
 
-    assert_says(&refused()["detail"], &[text(&standing.json["title"])], &[]);
+    assert_says(&refused()["detail"], &[text(&repeatable.json["title"])], &[]);
     guild.master.delete(&guild.item().path).expect_ok();
-    let run = Resource::quest_in(&aria.take(&standing, Solo));
-    guild.master.patch(&standing.path, json!({"loot": []})).expect_ok();
+    let run = Resource::quest_in(&aria.take(&repeatable, Solo));
+    guild.master.patch(&repeatable.path, json!({"loot": []})).expect_ok();
     refused();
     aria.submit(&run).expect_ok();
     refused();

@@ -10,22 +10,22 @@ fn after(quests: &[&Resource]) -> Value {
 fn a_quest_unlocks_when_every_participant_has_completed_its_prerequisites() {
     let guild = Guild::new();
     let (_, [aria, bram]) = guild.party_of_new([90, 90]);
-    let (plain, standing) = (guild.quest(Rank::B), guild.simple_quest(json!({"repeat": "once", "title": "Tracks"})));
-    let last = guild.quest_with(Rank::B, after(&[&plain, &standing]));
+    let (plain, repeatable) = (guild.quest(Rank::B), guild.simple_quest(json!({"repeat": "once", "title": "Tracks"})));
+    let last = guild.quest_with(Rank::B, after(&[&plain, &repeatable]));
     let refusal = |mode| aria.take(&last, mode).expect_problem(409, "prerequisite_missing")["detail"].clone();
-    assert_eq!(last.json["requires"], json!([plain.id, standing.id]));
+    assert_eq!(last.json["requires"], json!([plain.id, repeatable.id]));
 
     assert_says(&refusal(Solo), &[&aria.name, "Tracks", text(&plain.json["title"])], &[&bram.name]);
     aria.complete(&plain, Party);
-    aria.take(&standing, Solo).expect_ok();
+    aria.take(&repeatable, Solo).expect_ok();
     assert_says(&refusal(Party), &[&aria.name, &bram.name, "Tracks"], &[text(&plain.json["title"])]);
-    aria.submit(&standing).expect_ok();
+    aria.submit(&repeatable).expect_ok();
 
     assert_says(&refusal(Party), &[&bram.name, "Tracks"], &[&aria.name]);
     assert_eq!((aria.recommended("solo"), aria.recommended("party")), (vec![last.id], vec![]));
     let able = |quest: &Resource| guild.master.list(&format!("/parties?able_to_take={}", quest.id)).len();
     assert_eq!([&last, &guild.session(2, &[])].map(able), [0, 0]);
-    bram.complete(&standing, Solo);
+    bram.complete(&repeatable, Solo);
     assert_eq!(able(&last), 1);
     assert_eq!(aria.recommended("party"), [last.id]);
     aria.complete(&last, Party);

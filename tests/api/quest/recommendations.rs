@@ -1,4 +1,4 @@
-//! What each hunter is advised to take.
+//! Quest recommendations.
 
 use rand::prelude::*;
 

@@ -11,8 +11,8 @@ fn seated_hunters_take_part_whatever_their_parties_and_hold_the_quest_together()
 
     let started = guild.master.start(&quest, json!({})).expect_ok();
 
-    let (company, names) = ([&aria, &bram, &cora], format!("{}, {}, {}", aria.name, bram.name, cora.name));
-    let hunters = company.map(|hunter| json!({"id": hunter.id, "name": hunter.name}));
+    let (participants, names) = ([&aria, &bram, &cora], format!("{}, {}, {}", aria.name, bram.name, cora.name));
+    let hunters = participants.map(|hunter| json!({"id": hunter.id, "name": hunter.name}));
     let taken_by = json!({"kind": "company", "id": quest.id, "name": names});
     assert_has(&started, json!({"state": "taken", "status": names, "taken_by": taken_by, "hunters": hunters}));
     assert_eq!(mate.read(&quest.path), started);
@@ -28,7 +28,7 @@ fn seated_hunters_take_part_whatever_their_parties_and_hold_the_quest_together()
 
     let settlement = cora.post(&quest.at("submit"), json!({"result": "The wight is laid."})).expect_ok();
 
-    assert_eq!((company.map(|hunter| hunter.purse()), guild.treasury(), waiting.purse()), ([1666; 3], 2, 0));
+    assert_eq!((participants.map(|hunter| hunter.purse()), guild.treasury(), waiting.purse()), ([1666; 3], 2, 0));
     assert_eq!(ids(&aria.list("/hunters/me/quests?state=completed")), [quest.id]);
     guild.master.delete(&cora.path).expect_ok();
     assert_has(

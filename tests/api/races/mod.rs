@@ -1,4 +1,4 @@
-//! Requests that meet in the database, sent to two servers. Where either side may win, each gets its turn in the lead.
+//! Concurrent requests to two servers on one database. Where either may win, both orders are tried.
 
 mod auth;
 mod heroes;
@@ -18,7 +18,7 @@ mod transfers;
 use crate::support::race::TwoServers;
 use crate::support::*;
 
-/// More than a server has connections for, so they are released together and not held at the gate.
+/// For more requests than a server has connections: they start together, and are not held at the barrier.
 fn send_together(guild: &TwoServers, size: usize, send: impl Fn(usize, &Server) -> Reply + Sync) -> Vec<Reply> {
     at_once(0..size, |number| {
         wait_for("the request is served", || {

@@ -146,7 +146,7 @@ fn a_quest_submitted_in_time_does_not_expire_while_it_is_being_paid() {
     let (aria, quest) = (guild.hunter(50), guild.quest_with(Rank::C, json!({"time_limit_seconds": 1})));
     aria.take(&quest, Solo).expect_ok();
 
-    // The payment is held back from before the deadline until both servers' clocks have had their turn after it.
+    // The payment is held back from before the deadline until both servers' expiry jobs have run after it.
     let submit = thread::scope(|scope| {
         let mut barrier = WriteBarrier::close(&guild.database);
         let submit = scope.spawn(|| aria.submit(&quest));
@@ -157,7 +157,7 @@ fn a_quest_submitted_in_time_does_not_expire_while_it_is_being_paid() {
         submit.join().unwrap()
     });
 
-    // On a machine so slow that the submit itself came late, the clock must win whole instead.
+    // On a machine so slow that the submit itself came late, the quest must expire unpaid instead.
     let (state, purse, expiries) = if submit.is_ok() { ("completed", 50, 0) } else { ("available", 0, 1) };
     let canary = guild.quest_with(Rank::C, json!({"time_limit_seconds": 1}));
     guild.hunter(50).take(&canary, Solo).expect_ok();

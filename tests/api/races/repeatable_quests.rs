@@ -55,13 +55,13 @@ const KEEP_RUNS: &str = "CREATE FUNCTION keep_run() RETURNS trigger LANGUAGE plp
 fn an_overdue_run_is_not_settled_once_another_is_taken() {
     let guild = TestGuild::new();
     guild.change_rules(json!({"max_solo_quests": 2})).expect_ok();
-    let (aria, standing) =
+    let (aria, repeatable) =
         (guild.hunter(50), guild.simple_quest(json!({"repeat": "once", "time_limit_seconds": 3600})));
-    let first = Resource::quest_in(&aria.take(&standing, Solo));
+    let first = Resource::quest_in(&aria.take(&repeatable, Solo));
     guild.database.connect().execute(KEEP_RUNS);
     guild.database.let_days_pass(1);
 
-    let second = Resource::quest_in(&aria.take(&standing, Solo));
+    let second = Resource::quest_in(&aria.take(&repeatable, Solo));
     guild.master.settle(&first, json!({})).expect_problem(409, "quest_not_taken");
     aria.submit(&second).expect_ok();
     guild.master.settle(&first, json!({})).expect_problem(409, "quest_not_taken");
@@ -73,9 +73,9 @@ fn an_overdue_run_is_not_settled_once_another_is_taken() {
 fn an_overdue_run_that_was_submitted_in_time_and_the_next_are_not_both_paid() {
     let guild = TwoServers::new();
     guild.change_rules(json!({"max_solo_quests": 2})).expect_ok();
-    let (aria, standing) =
+    let (aria, repeatable) =
         (guild.hunter(50), guild.simple_quest(json!({"repeat": "once", "time_limit_seconds": 3600})));
-    let first = Resource::quest_in(&aria.take(&standing, Solo));
+    let first = Resource::quest_in(&aria.take(&repeatable, Solo));
     let mut connection = guild.database.connect();
     connection.execute(KEEP_RUNS);
 
@@ -84,7 +84,7 @@ fn an_overdue_run_that_was_submitted_in_time_and_the_next_are_not_both_paid() {
         let submit = scope.spawn(|| aria.submit(&first));
         eventually("the submit is decided", || connection.number(WRITES_HELD_UP) > 0);
         connection.execute("SET session_replication_role = replica; UPDATE quests SET due_at = now() WHERE run_of > 0");
-        let take = scope.spawn(|| aria.via(&guild.second).take(&standing, Solo));
+        let take = scope.spawn(|| aria.via(&guild.second).take(&repeatable, Solo));
         eventually("the take is decided", || connection.number(WRITES_HELD_UP) > 1 || take.is_finished());
         drop(barrier);
         (submit.join().unwrap(), take.join().unwrap())

@@ -80,12 +80,12 @@ fn a_settle_that_races_a_submit_an_abandon_or_another_settle_pays_once_or_not_at
 fn a_settle_that_races_an_expiry_pays_once_or_not_at_all() {
     let guild = TwoServers::new();
     let hunters = [50; 8].map(|power| guild.hunter(power));
-    let standing = guild.simple_quest(json!({"repeat": "once", "time_limit_seconds": 3600}));
-    let runs = hunters.each_ref().map(|hunter| Resource::quest_in(&hunter.take(&standing, Solo)));
+    let repeatable = guild.simple_quest(json!({"repeat": "once", "time_limit_seconds": 3600}));
+    let runs = hunters.each_ref().map(|hunter| Resource::quest_in(&hunter.take(&repeatable, Solo)));
     let (early, late) = runs.split_at(4);
     guild.database.let_days_pass(1);
 
-    // The gate also holds up the servers' own expiry, whenever that comes.
+    // The barrier also holds up the servers' own expiry, whenever that comes.
     let mut replies = guild.race_each(early, |run, server| guild.master.via(server).settle(run, json!({})));
     wait_for("one has expired", || late.iter().find(|run| guild.master.get(&run.path).status == 404));
     replies.extend(send_together(&guild, late.len(), |place, server| {

@@ -4,7 +4,7 @@ use super::world::World;
 use crate::support::receiver::Receiver;
 use crate::support::*;
 
-/// Gives the keyed requests that its clients may retry.
+/// Returns the keyed requests that its clients may retry.
 pub fn play(world: &mut World, guild: &Guild) -> Vec<Value> {
     let rulebook = json!({"time_zone": "Europe/Berlin", "gifts": true, "party.formed_by_players": true});
     guild.change_rules(rulebook).expect_ok();
@@ -55,7 +55,7 @@ pub fn play(world: &mut World, guild: &Guild) -> Vec<Value> {
     ]
 }
 
-/// Gives an item.
+/// Returns an item.
 fn economy(guild: &Guild, [ana, bo, cy]: [&Hunter; 3]) -> Resource {
     let rope = guild.create("/items", json!({"name": "Rope", "description": "Fifty feet.", "external_id": "rope"}));
     let badge = guild.create("/items", json!({"name": "Badge", "tradable": false, "metadata": {"metal": "tin"}}));
@@ -74,7 +74,7 @@ fn economy(guild: &Guild, [ana, bo, cy]: [&Hunter; 3]) -> Resource {
     rope
 }
 
-/// Gives a run that waits for its review.
+/// Returns a run that waits for its review.
 fn repeating_quests(guild: &Guild, officer: &Hunter, rope: &Resource, [ana, cy, di]: [&Hunter; 3]) -> Resource {
     let post = |name: &str, fields: Value| {
         let terms = json!({"external_id": name, "reward_coppers": 21, "renown": 200, "needs_review": false});

@@ -182,14 +182,14 @@ fn name_those_who_went(guild: &Guild) {
     assert!(["taken", "completed"].iter().all(|state| by_parties.iter().any(|quest| quest["state"] == *state)));
     for quest in by_parties {
         let paid = ledger.iter().filter(|entry| entry["kind"] == "reward" && entry["quest_id"] == quest["id"]);
-        let mut went = match quest["state"] == "completed" {
+        let mut participants = match quest["state"] == "completed" {
             true => paid.map(|entry| entry["to"].clone()).collect(),
             false => items(&guild.master.read(&format!("/parties/{}", quest["taken_by"]["id"]))["members"]).to_vec(),
         };
-        went.sort_by_key(id);
+        participants.sort_by_key(id);
         assert_eq!(
             quest["hunters"],
-            Value::from_iter(went.iter().map(|it| json!({"id": it["id"], "name": it["name"]})))
+            Value::from_iter(participants.iter().map(|it| json!({"id": it["id"], "name": it["name"]})))
         );
     }
 }

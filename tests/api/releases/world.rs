@@ -31,7 +31,7 @@ pub struct World<'a> {
     actors: Value,
 }
 
-/// Adds two guilds to those of the earlier releases, and their clients to `clients`. Gives their slugs.
+/// Adds two guilds to those of the earlier releases, and their clients to `clients`. Returns their slugs.
 pub fn play(server: &Server, database: &Database, version: &str, clients: &mut Value) -> [String; 2] {
     let mut world = World { server, slug: String::new(), actors: clients["actors"].take() };
     let slugs = ["classic", "tabletop"].map(|preset| format!("{preset}-{}", version.replace('.', "-")));
@@ -56,7 +56,7 @@ impl World<'_> {
         Guild { master: self.remember("master", json!({"login": merged(master, json!({"guild": slug}))})) }
     }
 
-    /// Gives the actor signed in.
+    /// Returns the actor signed in.
     fn remember(&mut self, name: &str, credentials: Value) -> Client {
         self.actors[format!("{} {name}", self.slug)] = credentials.clone();
         sign_in(self.server, &json!({name: credentials})).remove(name).unwrap()
@@ -81,7 +81,7 @@ impl World<'_> {
         self.remember(&format!("{name} acting"), json!({"key": key, "act_as": hunter.id}));
     }
 
-    /// Sends a request with an `Idempotency-Key`, and gives it beside its answer.
+    /// Sends a request with an `Idempotency-Key`, and returns it beside its answer.
     pub fn send_keyed(&self, actor: &str, key: &str, path: &str, body: Value) -> Value {
         let actor = format!("{} {actor}", self.slug);
         let request = json!({"as": actor, "key": key, "path": path, "body": body});
@@ -93,7 +93,7 @@ impl World<'_> {
     }
 }
 
-/// Gives the keyed requests that its clients may retry.
+/// Returns the keyed requests that its clients may retry.
 fn classic_game(world: &mut World, guild: &Guild) -> Vec<Value> {
     guild.master.patch("/guild", json!({"master": {"name": "Old Marrow", "gender": "female", "age": 71}})).expect_ok();
     for (sheet, rows) in [("hunters", ROSTER), ("quests", BOARD)] {
@@ -137,7 +137,7 @@ fn heroes(guild: &Guild, [archer, warrior, mage, unlucky]: [&Hunter; 4]) {
     guild.master.delete(&unlucky.at("hero")).expect_ok();
 }
 
-/// Gives a potion that is still for sale.
+/// Returns a potion that is still for sale.
 fn shop_and_gear(guild: &Guild, buyer: &Hunter) -> Resource {
     let wear = |slot: &str, piece: &Value| {
         buyer.put(&buyer.at(&format!("loadout/{slot}")), json!({"gear_id": piece["id"]})).expect_ok();

@@ -31,7 +31,7 @@ struct Player<'a> {
 }
 
 impl Player<'_> {
-    /// Any refusal may be right in a crowd, but no server error. A busy machine may shed a request, which is sent again.
+    /// Any refusal may be right here, but no server error. A request that a busy server sheds is sent again.
     fn send(&self, client: &Client, method: &str, path: &str, body: Value) -> Reply {
         let request = client.request(method, path).header("Idempotency-Key", self.keys.fetch_add(1, Relaxed));
         let request = if body.is_null() { request } else { request.json(&body) };
@@ -137,7 +137,7 @@ fn check_invariants(watcher: &Player) {
     }
 }
 
-/// Reads on from the last event seen, as a bot would.
+/// Continues from the last event seen, as a bot would.
 fn follow(watcher: &Player, seen: &mut Vec<Value>) {
     loop {
         let after = seen.last().map_or(String::new(), |event| format!("&cursor={}", text(&event["cursor"])));

@@ -1,4 +1,4 @@
-//! The moves of standing quests, chains, tasks and sessions.
+//! The moves of repeatable quests, chains, tasks and sessions.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ const KEYS: [&str; 2] = ["wolf", "den"];
 /// A time limit is never near a whole number of half days, so that noon and midnight are far from every deadline.
 const HOURS: [i64; 3] = [6, 30, 78];
 
-/// Each term now and then, and at times some that do not go together.
+/// Each option now and then, and at times some that do not go together.
 pub fn options(play: &mut Play) -> QuestOptions {
     let (model, dice) = (&play.model, &mut play.dice);
     let repeat = dice.one_in(2).then(|| dice.pick(&["once", "day", "day", "week", "month", "always"]));

@@ -77,7 +77,7 @@ pub fn take(play: &mut Play) {
     });
 }
 
-/// Most often a held quest and one of its holders. A run may go by its standing quest's id.
+/// Most often a held quest and one of its holders. A run may go by its repeatable quest's id.
 fn quest_and_hunter(play: &mut Play) -> (Id, Id) {
     let held = play.model.quests.iter().filter(|(_, quest)| quest.holder().is_some());
     let id = play.likely_quest(held.map(|(id, _)| *id).collect());

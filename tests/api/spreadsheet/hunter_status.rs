@@ -72,18 +72,18 @@ fn any_member_gives_a_partys_own_fields_and_one_who_moves_does_not_take_them_alo
     let file = "username,name,power,party,party_external_id,party_metadata
 a,A,50,Red,r,\nb,B,50,Red,,\"{\"\"hue\"\":0}\"\nc,C,50,Red,r,\nd,D,60,Blue,b,\ne,E,50,Blue,,\n";
     let send = |rows: &str| import(&guild.master, "hunters", format!("username,party_external_id\n{rows}"));
-    let banners = || json!(guild.master.list("/parties"));
+    let parties = || json!(guild.master.list("/parties"));
 
     import(&guild.master, "hunters", file).expect_ok();
     let moved = export_text(&guild, "hunters").replace("c,C,50,B,,,Red", "c,C,50,B,,,Blue");
     assert_eq!(counts(&import(&guild.master, "hunters", moved)), [0, 1, 4]);
 
-    assert_has(&banners(), json!([{"external_id": "r", "metadata": {"hue": 0}}, {"external_id": "b", "power": 160}]));
-    assert_eq!(banners()[1]["metadata"], json!({}));
+    assert_has(&parties(), json!([{"external_id": "r", "metadata": {"hue": 0}}, {"external_id": "b", "power": 160}]));
+    assert_eq!(parties()[1]["metadata"], json!({}));
     expect_errors(&send("a,x\nb,y"), &[(3, "party_external_id", "row 2")]);
     expect_errors(&send("a,b"), &[(2, "party_external_id", "Blue")]);
     assert_eq!(counts(&send("a,b\nd,r")), [0, 2, 0]);
-    assert_has(&banners(), json!([{"external_id": "b", "metadata": {"hue": 0}}, {"external_id": "r"}]));
+    assert_has(&parties(), json!([{"external_id": "b", "metadata": {"hue": 0}}, {"external_id": "r"}]));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// Rows of an external id and these further columns, each a quest to hunt rats.
+/// Rows of an external id and these other columns, each a quest to hunt rats.
 fn board(columns: &str, rows: &[&str]) -> String {
     let rows = String::from_iter(rows.iter().map(|row| format!("Rats,subjugation,Rat,30,{row}\n")));
     format!("title,type,target,power,external_id,{columns}\n{rows}")

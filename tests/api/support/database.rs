@@ -97,7 +97,7 @@ impl Database {
 
 impl Drop for Database {
     fn drop(&mut self) {
-        // Only to save disk space, so a failure must not hide the test's own.
+        // This only saves disk space, so a failure must not hide the test's own.
         if let Ok(mut connection) = PgConnection::establish(&CLUSTER.url()) {
             connection.batch_execute(&format!("DROP DATABASE {} WITH (FORCE)", self.name)).ok();
         }

@@ -155,7 +155,7 @@ impl Guild {
         self.master.put(RULEBOOK, self.rulebook_with(changes))
     }
 
-    /// Waits for the first event of this type, and gives every one so far.
+    /// Waits for the first event of this type, and returns every one so far.
     #[track_caller]
     pub fn events(&self, event_type: &str) -> Vec<Value> {
         wait_for(event_type, || {
@@ -246,7 +246,7 @@ impl Client {
         self.post_empty(&quest.at("abandon"))
     }
 
-    /// Takes and submits, and gives the Settlement.
+    /// Takes and submits, and returns the Settlement.
     #[track_caller]
     pub fn complete(&self, quest: &Resource, mode: Mode) -> Value {
         self.take(quest, mode).expect_ok();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 #[derive(Default)]
-pub struct Conversation {
+pub struct RoundTripReader {
     unread: Vec<u8>,
     /// The text of each prepared statement, by name.
     prepared: HashMap<String, String>,
@@ -11,10 +11,10 @@ pub struct Conversation {
     pending: Option<String>,
 }
 
-impl Conversation {
+impl RoundTripReader {
     /// The SQL of each round trip that these bytes complete. Preparing a named statement is left out, as a connection
     /// does that once; an unnamed one is prepared each time, so that counts.
-    pub fn hear(&mut self, bytes: &[u8]) -> Vec<String> {
+    pub fn read(&mut self, bytes: &[u8]) -> Vec<String> {
         self.unread.extend_from_slice(bytes);
         let mut round_trips = Vec::new();
         while let Some((kind, body)) = self.next_message() {

@@ -70,7 +70,7 @@ pub fn guildhall() -> Command {
     command
 }
 
-/// Its process is stopped when the tests end, however they do.
+/// Has the command's process stopped when the tests end, however they do.
 pub fn stop_on_exit(command: &mut Command) -> &mut Command {
     command.process_group(WORKSPACE.cleanup.id().cast_signed())
 }

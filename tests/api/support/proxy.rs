@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::Database;
-use super::postgres_protocol::Conversation;
+use super::postgres_protocol::RoundTripReader;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Link {
@@ -24,8 +24,8 @@ pub enum Link {
 
 struct Shared {
     link: Link,
-    /// Counts the changes of `link`; a connection works only in the era in which it was made.
-    era: u32,
+    /// Counts the changes of `link`; a connection works only in the generation in which it was made.
+    generation: u32,
     sockets: Vec<TcpStream>,
     closing: bool,
     delay: Duration,
@@ -44,7 +44,7 @@ impl Proxy {
         let (port, target) = (listener.local_addr().unwrap().port(), database.port());
         let shared = Shared {
             link: Link::Up,
-            era: 0,
+            generation: 0,
             sockets: Vec::new(),
             closing: false,
             delay: Duration::ZERO,
@@ -77,7 +77,7 @@ impl Proxy {
     pub fn set(&self, link: Link) {
         let mut shared = self.shared.lock();
         shared.link = link;
-        shared.era += 1;
+        shared.generation += 1;
         if link == Link::Down {
             for socket in shared.sockets.drain(..) {
                 socket.shutdown(Shutdown::Both).ok();
@@ -103,10 +103,10 @@ fn connect(client: TcpStream, target: u16, shared: &Arc<Mutex<Shared>>) {
         Link::Up => {
             let Ok(database) = TcpStream::connect(("127.0.0.1", target)) else { return };
             for (from, to, mut conversation) in
-                [(&client, &database, Some(Conversation::default())), (&database, &client, None)]
+                [(&client, &database, Some(RoundTripReader::default())), (&database, &client, None)]
             {
-                let (from, to, era, shared) =
-                    (from.try_clone().unwrap(), to.try_clone().unwrap(), state.era, shared.clone());
+                let (from, to, generation, shared) =
+                    (from.try_clone().unwrap(), to.try_clone().unwrap(), state.generation, shared.clone());
                 thread::spawn(move || {
                     let overhear = |bytes: &[u8]| {
                         let arrived = Instant::now();
@@ -114,10 +114,10 @@ fn connect(client: TcpStream, target: u16, shared: &Arc<Mutex<Shared>>) {
                             thread::sleep(Duration::from_millis(5));
                         }
                         if let Some(conversation) = &mut conversation {
-                            shared.lock().round_trips.extend(conversation.hear(bytes));
+                            shared.lock().round_trips.extend(conversation.read(bytes));
                         }
                     };
-                    pump(from, to, || shared.lock().era == era, overhear);
+                    pump(from, to, || shared.lock().generation == generation, overhear);
                 });
             }
             state.sockets.extend([client, database]);

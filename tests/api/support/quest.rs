@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Client, Database, Guild, Hunter, Rank, Reply, Resource, column, id, int, items, merged};
 
 impl Guild {
-    /// Gives the guild a time zone in which it is about noon, so that no period turns during a test.
+    /// Returns the guild a time zone in which it is about noon, so that no period turns during a test.
     pub fn set_zone_to_noon(&self) -> DateTime<FixedOffset> {
         let hours = 12 - i32::try_from(Utc::now().hour()).unwrap();
         self.change_rules(json!({"time_zone": format!("Etc/GMT{:+}", -hours)})).expect_ok();

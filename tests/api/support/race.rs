@@ -1,11 +1,11 @@
-//! Two servers on one database, and a gate that makes their requests collide every time.
+//! Two servers on one database, and a barrier that makes their requests collide every time.
 
 use std::ops::Deref;
 use std::thread;
 
 use super::*;
 
-/// Makes each write, and each commit of one, pass an advisory lock. Numbering events is left alone: that is no
+/// Makes each write, and each commit of one, pass an advisory lock. Numbering events is exempt, since that is no
 /// request's work.
 const INSTALL_TRIGGERS: &str = "
     DO $install$
@@ -28,7 +28,7 @@ const INSTALL_TRIGGERS: &str = "
         END LOOP;
     END $install$";
 
-/// Where a request is held.
+/// Where a request is paused.
 #[derive(Clone, Copy)]
 enum PausePoint {
     /// It has read and decided, so the gap between a check and its write is as wide as it can be.
@@ -37,7 +37,7 @@ enum PausePoint {
     Commit,
 }
 
-/// How two different requests meet.
+/// The order of two racing requests, and where the first is paused.
 #[derive(Clone, Copy)]
 pub struct Interleaving {
     first_leads: bool,
@@ -51,7 +51,7 @@ pub const INTERLEAVINGS: [Interleaving; 4] = [
     Interleaving { first_leads: false, pause: PausePoint::Commit },
 ];
 
-/// While it lives, every change to the database waits.
+/// Until it is dropped, every change to the database waits.
 pub struct WriteBarrier(SqlConnection);
 
 impl WriteBarrier {
@@ -69,7 +69,7 @@ impl WriteBarrier {
         Self(connection)
     }
 
-    /// How many transactions wait, at the gate or behind one that does.
+    /// How many transactions wait, at the barrier or behind one that does.
     pub fn waiting(&mut self) -> usize {
         let waiters =
             "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";

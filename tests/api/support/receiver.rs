@@ -1,4 +1,4 @@
-//! The far end of a webhook, on loopback. No test gives a server any other URL.
+//! A webhook's receiver, on loopback. No test gives a server any other URL.
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -67,7 +67,7 @@ impl Receiver {
         wait_for("the receiver has its requests", || Some(self.received()).filter(|all| all.len() >= count))
     }
 
-    /// Waits for a body that has this text, and gives all so far.
+    /// Waits for a body that has this text, and returns all so far.
     #[track_caller]
     pub fn until(&self, text: &str) -> Vec<Value> {
         wait_for(text, || Some(self.bodies()).filter(|all| all.iter().any(|body| body.to_string().contains(text))))

@@ -83,7 +83,7 @@ impl EventStream {
         events
     }
 
-    /// Reads on until the server ends the stream, and gives the events that came first.
+    /// Reads on until the server ends the stream, and returns the events that came first.
     #[track_caller]
     pub fn expect_end(&mut self) -> Vec<Value> {
         std::iter::from_fn(|| self.next_event()).collect()

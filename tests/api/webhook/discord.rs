@@ -20,7 +20,7 @@ struct Channel {
     /// The end of the rate limit's window, and the requests made in it.
     window: Option<(Instant, usize)>,
     /// Answers to give next, whatever is sent.
-    mishaps: Vec<u16>,
+    failures: Vec<u16>,
     /// The JSON error code that comes with them.
     code: u32,
 }
@@ -49,7 +49,7 @@ impl Channel {
     fn answer(&mut self, request: &Received) -> Answer {
         let now = Instant::now();
         let (end, used) = self.window.filter(|(end, _)| now < *end).unwrap_or((now + WINDOW, 0));
-        let mishap = self.mishaps.pop();
+        let mishap = self.failures.pop();
         let used = if mishap == Some(429) { BUCKET } else { used };
         self.window = Some((end, used + 1));
         let seconds = ((end - now).as_secs_f64() * 1000.0).ceil() / 1000.0;
@@ -90,7 +90,7 @@ impl Discord {
         }
     }
 
-    /// Posts a last quest, and gives the embeds that came before it. None may have been turned away.
+    /// Posts a last quest, and returns the embeds that came before it. None may have been turned away.
     #[track_caller]
     fn read(&self, guild: &Guild) -> Vec<Value> {
         post(guild, "The end");
@@ -188,7 +188,7 @@ fn a_429_is_waited_out_and_a_moderated_message_is_skipped() {
     let guild = guild_allowing_loopback();
     let discord = Discord::of(&guild, Value::Null);
     discord.channel.lock().code = 200_000;
-    discord.channel.lock().mishaps = vec![429, 400];
+    discord.channel.lock().failures = vec![429, 400];
     post(&guild, "Refused");
     post(&guild, "Delayed");
     assert_eq!(column(&discord.read(&guild), "title"), ["New quest: Delayed"]);
@@ -201,7 +201,7 @@ fn an_error_that_concerns_the_url_pauses_the_webhook_and_loses_no_message() {
 
     for (status, code) in [(400, 220_001), (400, 50035), (401, 50027), (404, 10015)] {
         discord.channel.lock().code = code;
-        discord.channel.lock().mishaps = vec![status];
+        discord.channel.lock().failures = vec![status];
         post(&guild, "Kept");
         let paused = wait_for_field("paused", &guild, &discord.webhook);
         assert_says(&paused["last_error"], &["Discord", &status.to_string()], &[]);

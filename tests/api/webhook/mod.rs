@@ -34,7 +34,7 @@ fn titles(events: &[Value]) -> Vec<Value> {
     column(events, "data/title")
 }
 
-/// Waits until the webhook has a field that is neither null nor false, and gives it whole.
+/// Waits until the webhook has a field that is neither null nor false, and returns it whole.
 #[track_caller]
 fn wait_for_field(field: &str, guild: &Guild, webhook: &Resource) -> Value {
     wait_for(field, || {

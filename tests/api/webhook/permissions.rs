@@ -1,4 +1,4 @@
-//! A webhook rests on the permissions of whoever last set its URL.
+//! A webhook depends on the permissions of whoever last set its URL.
 
 use super::*;
 

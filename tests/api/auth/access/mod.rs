@@ -63,7 +63,7 @@ impl Who {
     }
 }
 
-/// Everyone who calls, but for the owner, who comes with each scene.
+/// Everyone who calls, but for the owner, who comes with each prepared request.
 struct Callers {
     home: TestGuild,
     key: Client,
@@ -84,7 +84,7 @@ impl Callers {
             Caller::Nobody => self.home.anonymous(),
             Caller::BadToken => self.home.anonymous().with_token("not.a.token"),
             Caller::Operator => self.home.anonymous().with_token(OPERATOR_KEY),
-            // Logging out must not end the sign-in that sets the scenes.
+            // Logging out must not end the sign-in that prepares the requests.
             Caller::Master if prepared.path == "/auth/logout" => Guild::first_of(&self.home.server).master,
             Caller::Master => self.home.master.clone(),
             Caller::Key => self.key.clone(),

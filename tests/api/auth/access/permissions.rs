@@ -5,7 +5,7 @@ use super::table::{TABLE, Who};
 use crate::http::openapi::operations;
 use crate::support::*;
 
-/// Someone whom no scene concerns.
+/// A caller whom no prepared request concerns.
 struct Bearer {
     client: Client,
     /// Those that the request should have.

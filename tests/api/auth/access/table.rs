@@ -31,7 +31,7 @@ const GUILD: &str = r#"{"slug": "$new", "name": "N", "master": {"username": "m",
 const WARE: &str = r#"{"ware": {"kind": "potion", "size": "small"}, "price_coppers": 1}"#;
 const ADJUSTMENT: &str = r#"{"amount_coppers": 1, "reason": "A gift"}"#;
 
-/// Each operation, who may call it, and a body that works. `Scene` fills in each `{}` and `$word`.
+/// Each operation, who may call it, and a body that works. `PreparedRequest` fills in each `{}` and `$word`.
 pub const TABLE: &[(&str, Who, &str)] = &[
     ("GET /rules", Public, ""),
     ("GET /rulebooks", Public, ""),

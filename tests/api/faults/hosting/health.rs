@@ -110,7 +110,7 @@ fn an_import_that_outlives_an_outage_is_answered_as_it_ended() {
 fn a_connection_that_was_closed_while_idle_costs_no_request() {
     let guild = TestGuild::new();
     let mut connection = guild.database.connect();
-    // The chores keep using the latest connections, so those further down lie idle.
+    // Background jobs keep using the latest connections, so those further down lie idle.
     let idle = "AND state = 'idle' AND state_change < now() - interval '1 second'";
     at_once(0..16, |_| guild.master.read("/ledger/audit"));
     eventually("a connection lies idle", || !connection.texts(&format!("{OTHER_CONNECTIONS} {idle}")).is_empty());

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::operations::backup::back_up;
 use crate::support::*;
 
-/// Sets a database up as Supabase does, and gives the role of its data API.
+/// Sets a database up as Supabase does, and returns the role of its data API.
 fn grant_by_default(database: &Database) -> String {
     let role = format!("anon_{}", database.name);
     let grants = ["TABLES", "SEQUENCES", "FUNCTIONS"]

@@ -1,4 +1,4 @@
-//! A guild's own rules. Changing them takes over a second, so most tests found a guild with a preset instead.
+//! A guild's own rules. Changing them takes over a second, so most tests create a guild with a preset instead.
 
 mod changes;
 mod party_quests;

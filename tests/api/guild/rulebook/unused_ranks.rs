@@ -15,7 +15,7 @@ fn a_list_looks_only_under_the_ranks_that_are_in_use_and_finds_every_quest() {
         guild.change_rules(json!({"ranks.0.key": key, "party.min_member_rank": key})).expect_ok();
     }
 
-    // Each key costs a list its index scans.
+    // Each rank key adds index scans to a list.
     let keys = "SELECT unnest(rank_keys) FROM guilds WHERE id = (SELECT max(id) FROM guilds)";
     let keys = server.database.connect().texts(keys);
     assert_eq!(keys.len(), ranks + 1, "{keys:?}");

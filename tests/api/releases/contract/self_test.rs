@@ -1,4 +1,4 @@
-//! The comparison itself, tried on doctored copies of the first release's document.
+//! The comparison itself, tried on edited copies of the first release's document.
 
 use super::{Breaks, Documents};
 use crate::releases::{fixtures, read_json};

@@ -16,9 +16,9 @@ impl Model {
         self.quest(id)
     }
 
-    pub fn begin(&mut self, id: Id, holder: Holder, company: Vec<Id>) -> Value {
+    pub fn begin(&mut self, id: Id, holder: Holder, participants: Vec<Id>) -> Value {
         let (taken_at, due_at) = (Some(Utc::now()), self.deadline(&self.quests[&id]));
-        self.quests.get_mut(&id).unwrap().attempt = Attempt { taken_at, due_at, done: Vec::new(), company };
+        self.quests.get_mut(&id).unwrap().attempt = Attempt { taken_at, due_at, done: Vec::new(), participants };
         self.enter(id, State::Taken(holder))
     }
 
@@ -69,10 +69,10 @@ impl Model {
     pub fn give_back(&mut self, id: Id) -> Value {
         self.quests.get_mut(&id).unwrap().attempt = Attempt::default();
         let available = self.enter(id, State::Available);
-        let Some(standing) = self.quests[&id].run_of else { return available };
+        let Some(repeatable) = self.quests[&id].run_of else { return available };
         self.quests.remove(&id);
-        let is_on_the_board = self.quests.get(&standing).is_some_and(|quest| quest.state == State::Available);
-        if is_on_the_board { self.quest(standing) } else { available }
+        let is_on_the_board = self.quests.get(&repeatable).is_some_and(|quest| quest.state == State::Available);
+        if is_on_the_board { self.quest(repeatable) } else { available }
     }
 
     pub fn review(&mut self, id: Id, approve: bool) -> Outcome {

@@ -85,7 +85,7 @@ impl Model {
         match holder {
             Holder::Hunter(id) => vec![id],
             Holder::Party(id) => self.parties[&id].members.iter().copied().collect(),
-            Holder::Company(id) => self.quests[&id].attempt.company.clone(),
+            Holder::Company(id) => self.quests[&id].attempt.participants.clone(),
         }
     }
 
@@ -108,7 +108,7 @@ impl Model {
     }
 
     pub fn is_in_a_company(&self, hunter: Id) -> bool {
-        self.quests.values().any(|quest| quest.holder().is_some() && quest.attempt.company.contains(&hunter))
+        self.quests.values().any(|quest| quest.holder().is_some() && quest.attempt.participants.contains(&hunter))
     }
 
     pub fn name_of(&self, holder: Holder) -> String {
@@ -147,11 +147,11 @@ impl Model {
         view.as_object_mut().unwrap().extend(quest.options.json().as_object().unwrap().clone());
         view["renown"] = json!(quest.options.renown.unwrap_or(quest.rank.renown));
         (0..quest.options.tasks.len()).for_each(|task| view["tasks"][task]["done"] = json!(quest.done(task)));
-        let went = match &quest.state {
+        let participants = match &quest.state {
             State::Completed { paid, .. } => paid.clone(),
             _ => quest.holder().map(|holder| self.members(holder)).unwrap_or_default(),
         };
-        view["hunters"] = went.iter().map(|id| json!({"id": id})).collect();
+        view["hunters"] = participants.iter().map(|id| json!({"id": id})).collect();
         // A time limit runs from a moment that the model knows only roughly.
         if quest.options.hours.is_none() {
             view["due_at"] = json!(quest.attempt.due_at);

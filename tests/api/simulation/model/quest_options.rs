@@ -1,4 +1,4 @@
-//! Standing quests, chains, tasks, sign-ups and settling, and the passing of time that they depend on.
+//! Repeatable quests, chains, tasks, sign-ups and settling, and the passing of time that they depend on.
 
 use chrono::{DateTime, Datelike, FixedOffset, NaiveTime, TimeDelta, Utc};
 use serde_json::{Value, json};
@@ -8,7 +8,7 @@ use super::{Goods, Holder, INVALID, Id, Model, NOT_FOUND, Outcome, State, found,
 
 type Time = DateTime<Utc>;
 
-/// The terms that a quest may opt into.
+/// A quest's optional fields.
 #[derive(Clone, Default)]
 pub struct QuestOptions {
     pub loot: Option<(Id, i64)>,
@@ -32,13 +32,13 @@ impl QuestOptions {
     }
 }
 
-/// What a quest forgets when it returns to the board.
+/// The state that a quest loses when it returns to the board.
 #[derive(Clone, Default)]
 pub struct Attempt {
     pub taken_at: Option<Time>,
     pub due_at: Option<Time>,
     pub done: Vec<i64>,
-    pub company: Vec<Id>,
+    pub participants: Vec<Id>,
 }
 
 /// A hunter completed a quest, or a run of it, that they took at that time.
@@ -83,7 +83,7 @@ impl Model {
         [by_limit, self.next_turn(quest)].into_iter().flatten().min()
     }
 
-    /// Gives the quests whose time runs out.
+    /// Returns the quests whose time runs out.
     pub fn let_days_pass(&mut self, days: i64) -> Vec<Id> {
         let attempts = self.quests.values_mut().flat_map(|it| [&mut it.attempt.taken_at, &mut it.attempt.due_at]);
         for time in attempts.flatten().chain(self.completions.iter_mut().map(|(.., time)| time)) {
@@ -104,13 +104,13 @@ impl Model {
         late
     }
 
-    fn held_runs(&self, hunter: Id, standing: Id) -> impl Iterator<Item = (&Id, &Quest)> {
+    fn held_runs(&self, hunter: Id, repeatable: Id) -> impl Iterator<Item = (&Id, &Quest)> {
         let holds = move |run: &Quest| run.holder().is_some_and(|holder| self.members(holder).contains(&hunter));
-        self.quests.iter().filter(move |(_, run)| run.run_of == Some(standing) && holds(run))
+        self.quests.iter().filter(move |(_, run)| run.run_of == Some(repeatable) && holds(run))
     }
 
-    pub fn taken_run(&self, hunter: Id, standing: Id) -> Option<Id> {
-        self.held_runs(hunter, standing).find(|(_, run)| matches!(run.state, State::Taken(_))).map(|(id, _)| *id)
+    pub fn taken_run(&self, hunter: Id, repeatable: Id) -> Option<Id> {
+        self.held_runs(hunter, repeatable).find(|(_, run)| matches!(run.state, State::Taken(_))).map(|(id, _)| *id)
     }
 
     pub fn has_had_turn(&self, hunter: Id, id: Id) -> bool {
@@ -220,13 +220,13 @@ impl Model {
         let quest = found(self.quests.get(&id))?;
         refuse(&[(quest.state != State::Available, NOT_AVAILABLE)])?;
         refuse(&[(quest.options.seats.is_none(), (409, "no_sign_up"))])?;
-        let mut company = attendees.unwrap_or(quest.seated()).to_vec();
-        company.sort_unstable();
-        refuse(&[(company.iter().any(|hunter| !self.hunters.contains_key(hunter)), INVALID)])?;
-        refuse(&[(company.is_empty(), (409, "nobody_signed_up"))])?;
-        let power: i64 = company.iter().map(|hunter| self.hunters[hunter].power).sum();
+        let mut participants = attendees.unwrap_or(quest.seated()).to_vec();
+        participants.sort_unstable();
+        refuse(&[(participants.iter().any(|hunter| !self.hunters.contains_key(hunter)), INVALID)])?;
+        refuse(&[(participants.is_empty(), (409, "nobody_signed_up"))])?;
+        let power: i64 = participants.iter().map(|hunter| self.hunters[hunter].power).sum();
         refuse(&[(attendees.is_none() && power < quest.rank.min_power, (409, "power_too_low"))])?;
-        Ok(self.begin(id, Holder::Company(id), company))
+        Ok(self.begin(id, Holder::Company(id), participants))
     }
 
     /// All of it happens, or none.
@@ -243,10 +243,10 @@ impl Model {
             after.start(id, attendees)?;
         }
         let holder = after.quests[&id].holder().ok_or(vec![NOT_TAKEN])?;
-        let went = after.members(holder);
+        let participants = after.members(holder);
         refuse(&[
-            (attendees.is_some_and(|attendees| attendees != went), INVALID),
-            (award.is_some_and(|(hunter, _)| !went.contains(&hunter)), INVALID),
+            (attendees.is_some_and(|attendees| attendees != participants), INVALID),
+            (award.is_some_and(|(hunter, _)| !participants.contains(&hunter)), INVALID),
             (reward.is_some_and(|reward| reward < quest.rank.min_reward), INVALID),
         ])?;
         found(after.quests.get_mut(&id))?.reward = reward.unwrap_or(quest.reward);

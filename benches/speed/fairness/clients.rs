@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use crate::load::whole_length;
 use crate::report::{median, milliseconds};
 
-/// No answer is awaited, and no crowd goes on, for longer.
+/// No answer is awaited, and no load goes on, for longer.
 pub const LONGEST: Duration = Duration::from_secs(40);
 const SAMPLE: Duration = Duration::from_secs(3);
 
@@ -38,8 +38,8 @@ pub fn status(socket: &mut TcpStream) -> Result<u16> {
     Ok(str::from_utf8(reply.get("HTTP/1.1 ".len()..12).unwrap_or_default())?.parse()?)
 }
 
-/// Runs `measure` while each of so many connections repeats its request. Also gives how many were answered 429.
-pub fn beside<T>(
+/// Runs `measure` while each of so many connections repeats its request. Also returns how many were answered 429.
+pub fn under_load<T>(
     address: SocketAddr,
     connections: usize,
     request: impl Fn(usize) -> Vec<u8> + Sync,

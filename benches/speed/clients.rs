@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::Options;
 use crate::api::{Api, id_at, rows};
-use crate::load::{self, CONNECTIONS, Load, Turn};
+use crate::load::{self, CONNECTIONS, Load, Sequence};
 use crate::server::Server;
 
 const SIGNED_IN_PARTIES: usize = 2000;
@@ -67,7 +67,7 @@ struct Hunter {
 }
 
 /// The signed-in members of parties of two, and a bot.
-pub struct Crowd {
+pub struct Clients {
     address: SocketAddr,
     master: Api,
     parties: Vec<[Hunter; 2]>,
@@ -78,8 +78,8 @@ pub struct Crowd {
     quests_a_round: usize,
 }
 
-impl Crowd {
-    pub fn gather(server: &Server, options: &Options) -> Result<Self> {
+impl Clients {
+    pub fn sign_in(server: &Server, options: &Options) -> Result<Self> {
         let (master, since) = (server.master()?, Instant::now());
         let member = |party, pointer| {
             let id = id_at(party, pointer)?;
@@ -132,19 +132,20 @@ impl Crowd {
     }
 
     /// Allows gifts and gives everybody money for them, and gives each party a task that never fills.
-    pub fn leave_the_classic_game(&mut self) -> Result<()> {
+    pub fn prepare_dailies_and_gifts(&mut self) -> Result<()> {
         self.stay_signed_in()?;
         let mut rulebook = self.master.get("/guild/rulebook")?;
         rulebook.as_object_mut().map(|fields| fields.insert("gifts".into(), json!(true)));
         self.master.put("/guild/rulebook", &rulebook)?;
         let hunt = self.post_daily(json!([{"key": "wolf", "count": 1_000_000_000}]))?;
         let take = |[first, _]: &[Hunter; 2]| vec![load::post(&first.api.token, &format!("{hunt}/take"), PARTY)];
-        let turns = self.parties.iter().map(take).chain(self.dailies()?).collect::<Vec<_>>();
-        Load { turns: &turns, repeat: false, connections: CONNECTIONS, duration: SIGN_IN_AGAIN }.run(self.address)?;
+        let sequences = self.parties.iter().map(take).chain(self.dailies()?).collect::<Vec<_>>();
+        Load { sequences: &sequences, repeat: false, connections: CONNECTIONS, duration: SIGN_IN_AGAIN }
+            .run(self.address)?;
         Ok(())
     }
 
-    /// Gives its path.
+    /// Returns the quest's path.
     fn post_daily(&self, tasks: Value) -> Result<String> {
         let objective = json!({"type": "subjugation", "name": "Wolves", "power": 120});
         let daily =
@@ -153,14 +154,14 @@ impl Crowd {
     }
 
     /// Everybody takes and submits a new daily.
-    fn dailies(&self) -> Result<Vec<Turn>> {
+    fn dailies(&self) -> Result<Vec<Sequence>> {
         let daily = self.post_daily(json!([]))?;
         let step = |hunter: &Hunter, step, body| keyed(load::post(&hunter.api.token, &format!("{daily}/{step}"), body));
         Ok(self.hunters().map(|hunter| vec![step(hunter, "take", SOLO), step(hunter, "submit", RESULT)]).collect())
     }
 
     /// Enough for one round.
-    pub fn turns(&mut self, workload: Workload) -> Result<Vec<Turn>> {
+    pub fn sequences(&mut self, workload: Workload) -> Result<Vec<Sequence>> {
         self.stay_signed_in()?;
         let quests =
             Vec::from_iter(self.quests.drain(..if workload.uses_up_quests() { self.quests_a_round } else { 0 }));
@@ -168,15 +169,15 @@ impl Crowd {
         let reads = |path| self.hunters().map(|hunter| vec![load::get(&hunter.api.token, path)]).collect();
         // One member takes each quest for the party, and the other submits it.
         let writes = |send: &dyn Fn(&Hunter, &str, &str) -> Vec<u8>| {
-            let turn = |(id, [taker, submitter]): (&i64, &[Hunter; 2])| {
+            let sequence = |(id, [taker, submitter]): (&i64, &[Hunter; 2])| {
                 vec![
                     send(taker, &format!("/quests/{id}/take"), PARTY),
                     send(submitter, &format!("/quests/{id}/submit"), RESULT),
                 ]
             };
-            quests.iter().zip(self.parties.iter().cycle()).map(turn).collect()
+            quests.iter().zip(self.parties.iter().cycle()).map(sequence).collect()
         };
-        let again_and_again = self.hunters().cycle().take(self.size() * TIMES_A_ROUND);
+        let repeated = self.hunters().cycle().take(self.size() * TIMES_A_ROUND);
         Ok(match workload {
             Workload::Profile => reads("/hunters/me"),
             Workload::BotProfile => {
@@ -202,7 +203,7 @@ impl Crowd {
                     let gift = json!({"to_hunter_id": receiver.id, "amount_coppers": 1}).to_string();
                     vec![keyed(load::post(&giver.api.token, "/hunters/me/gifts", &gift))]
                 };
-                again_and_again.zip(self.hunters().cycle().skip(self.size() / 2)).map(give).collect()
+                repeated.zip(self.hunters().cycle().skip(self.size() / 2)).map(give).collect()
             }
         })
     }

@@ -1,4 +1,4 @@
-//! The benchmark's PostgreSQL, its databases, and the yardstick that runs on it.
+//! The benchmark's PostgreSQL, its databases, and pgbench, which gives the baseline.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -19,7 +19,7 @@ use crate::server::Server;
 
 /// Always there, and never measured.
 const ADMIN_DATABASE: &str = "postgres";
-const YARDSTICK_DATABASE: &str = "pgbench";
+const BASELINE_DATABASE: &str = "pgbench";
 
 pub fn temporary_folder() -> Result<TempDir> {
     let folder = tempfile::Builder::new().prefix("guildhall-bench-").tempdir()?;
@@ -28,23 +28,24 @@ pub fn temporary_folder() -> Result<TempDir> {
     Ok(folder)
 }
 
-pub struct Stage<'a> {
+pub struct Testbed<'a> {
     pub options: &'a Options,
     pub folder: PathBuf,
     cluster: Cluster,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Testbed<'a> {
     pub fn open(folder: &Path, options: &'a Options) -> Result<Self> {
-        let stage = Self { options, folder: folder.to_owned(), cluster: Cluster::start_on_loopback(folder)? };
+        let testbed = Self { options, folder: folder.to_owned(), cluster: Cluster::start_on_loopback(folder)? };
         for setting in ["fsync", "synchronous_commit"] {
-            ensure!(stage.ask(&format!("current_setting('{setting}')"))? == "on", "{setting} must be on");
+            ensure!(testbed.query(&format!("current_setting('{setting}')"))? == "on", "{setting} must be on");
         }
-        Ok(stage)
+        Ok(testbed)
     }
 
     pub fn describe(&self) -> Result<String> {
-        let (version, cores) = (self.ask("current_setting('server_version')")?, std::thread::available_parallelism()?);
+        let (version, cores) =
+            (self.query("current_setting('server_version')")?, std::thread::available_parallelism()?);
         let server = self.options.server.display();
         Ok(format!("{server} on {cores} cores, with PostgreSQL {version} over loopback TCP and fsync on."))
     }
@@ -66,7 +67,7 @@ impl<'a> Stage<'a> {
         self.connect(database)?.batch_execute(sql).with_context(|| sql.to_owned())
     }
 
-    fn ask(&self, expression: &str) -> Result<String> {
+    fn query(&self, expression: &str) -> Result<String> {
         let mut connection = self.connect(ADMIN_DATABASE)?;
         Ok(select(dsl::sql::<Text>(expression)).get_result(&mut connection)?)
     }
@@ -75,7 +76,7 @@ impl<'a> Stage<'a> {
     pub fn seed(&self, database: &str, fill: impl FnOnce() -> Result<()>) -> Result<()> {
         let comment =
             format!("SELECT shobj_description(oid, 'pg_database') FROM pg_database WHERE datname = '{database}'");
-        if self.ask(&format!("coalesce(({comment}), '')"))? == "seeded" {
+        if self.query(&format!("coalesce(({comment}), '')"))? == "seeded" {
             println!("Reusing {database}, so its figures are not from straight after an import.");
             return Ok(());
         }
@@ -93,13 +94,13 @@ impl<'a> Stage<'a> {
     }
 
     /// Makes pgbench's tables afresh, so that it starts as clean as the guild does.
-    pub fn prepare_yardstick(&self) -> Result<()> {
-        self.copy("template1", YARDSTICK_DATABASE)?;
+    pub fn prepare_baseline(&self) -> Result<()> {
+        self.copy("template1", BASELINE_DATABASE)?;
         self.pgbench(&["-i", "-q", "-s", "10"]).map(drop)
     }
 
     /// Transactions a second of a built-in script: `-S` or `-N`.
-    pub fn yardstick(&self, script: &str) -> Result<f64> {
+    pub fn baseline(&self, script: &str) -> Result<f64> {
         // Its connections are new, and the server's are warm, so its first second is left out. Connecting counts
         // against its time too.
         let (clients, seconds) = (CONNECTIONS.to_string(), (self.options.seconds + 2).to_string());
@@ -110,10 +111,10 @@ impl<'a> Stage<'a> {
         Ok(rates.iter().sum::<f64>() / rates.len() as f64)
     }
 
-    /// Gives its log.
+    /// Runs pgbench and returns its log.
     fn pgbench(&self, arguments: &[&str]) -> Result<String> {
-        let program = Path::new(&self.ask("(SELECT setting FROM pg_config WHERE name = 'BINDIR')")?).join("pgbench");
-        let output = Command::new(&program).args(arguments).arg(self.cluster.url_of(YARDSTICK_DATABASE)).output();
+        let program = Path::new(&self.query("(SELECT setting FROM pg_config WHERE name = 'BINDIR')")?).join("pgbench");
+        let output = Command::new(&program).args(arguments).arg(self.cluster.url_of(BASELINE_DATABASE)).output();
         let output = output.with_context(|| format!("cannot run {}", program.display()))?;
         ensure!(output.status.success(), "pgbench failed:\n{}", String::from_utf8_lossy(&output.stderr));
         Ok(String::from_utf8(output.stderr)?)
