@@ -3,10 +3,10 @@
 
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
-import { dialog, enter, settled } from "./support/actions.js";
+import { dialog, openAndSignIn, settled, visit } from "./support/actions.js";
 import { Guild } from "./support/guild.js";
 import { chromiumPath, ROOT, startServer } from "./support/server.js";
-import { THEMES, tour, visit, WIDTHS } from "./support/tour.js";
+import { THEMES, tour, WIDTHS } from "./support/tour.js";
 
 async function readmePictures(browser, demo) {
   for (const [name, username, colorScheme] of [
@@ -15,7 +15,7 @@ async function readmePictures(browser, demo) {
   ]) {
     const viewport = { width: 1280, height: 960 };
     const page = await browser.newPage({ viewport, deviceScaleFactor: 0.625, colorScheme, reducedMotion: "reduce" });
-    await enter(page, demo, username);
+    await openAndSignIn(page, demo, username);
     if (name === "board") await visit(page, "board");
     await settled(page);
     await page.screenshot({ path: join(ROOT, "docs/images", `${name}.png`) });

@@ -3,7 +3,7 @@
 import { PASSWORD } from "./server.js";
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
-export const notice = (scope, title) => scope.getByRole("article", { name: title, exact: true });
+export const questCard = (scope, title) => scope.getByRole("article", { name: title, exact: true });
 export const region = (scope, name) => scope.getByRole("region", { name, exact: true });
 export const field = (scope, label) => scope.getByLabel(label, { exact: true });
 export const amount = (scope, text) => scope.getByRole("img", { name: text, exact: true });
@@ -19,18 +19,18 @@ export async function signIn(page, username, password = PASSWORD) {
   await button(page, "Sign in").click();
 }
 
-export async function enter(page, guild, username) {
+export async function openAndSignIn(page, guild, username) {
   await page.goto(guild.link);
   await signIn(page, username);
   await button(page, "Sign out").waitFor();
 }
 
-export async function follow(page, name) {
+export async function followLink(page, name) {
   await page.getByRole("link", { name, exact: true }).first().click();
 }
 
 /** Fills in the open dialog, sends it, and waits for it to close. */
-export async function complete(page, submitLabel, values = {}) {
+export async function submitDialog(page, submitLabel, values = {}) {
   await fill(dialog(page), values);
   await button(dialog(page), submitLabel).click();
   await dialog(page).waitFor({ state: "detached" });
@@ -46,14 +46,14 @@ export async function settled(page) {
 }
 
 /** Where a control is now, for a press that does not follow it. */
-export async function spotOf(control) {
+export async function centreOf(control) {
   await control.click({ trial: true });
   const { x, y, width, height } = await control.boundingBox();
   return [x + width / 2, y + height / 2];
 }
 
 /** Keeps the screen as it is, like a stream that is slow to bring the news. */
-export async function freeze(page) {
+export async function blockEventStream(page) {
   await page.route("**/events/stream", () => {});
   await page.reload();
   await settled(page);
@@ -74,7 +74,7 @@ export function isUncovered(locator) {
 }
 
 /** To the app, a token that the server refuses is the same as one that has expired. */
-export function spoil(page, tokens) {
+export function expireTokens(page, tokens) {
   return page.evaluate((tokens) => {
     const key = Object.keys(localStorage).find((name) => name.startsWith("guildhall.session."));
     const session = JSON.parse(localStorage.getItem(key));
@@ -87,10 +87,25 @@ export function spoil(page, tokens) {
 export const press = (scope, name) => button(scope, name).press("Enter");
 
 /** Opens the fold of a form whose line starts with this, and gives it. */
-export async function unfold(page, title) {
+export async function expand(page, title) {
   const fold = dialog(page).locator("details", {
     has: page.locator("summary > strong").getByText(title, { exact: true }),
   });
   await fold.locator("summary").click();
   return fold;
+}
+
+export async function visit(page, route) {
+  // By way of another address, so that a screen visited twice starts afresh.
+  for (const hash of ["#/-", `#/${route}`]) {
+    await page.evaluate(
+      (hash) =>
+        new Promise((resolve) => {
+          addEventListener("hashchange", () => resolve(), { once: true });
+          location.hash = hash;
+        }),
+      hash,
+    );
+  }
+  await settled(page);
 }

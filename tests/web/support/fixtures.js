@@ -1,5 +1,5 @@
-import { test as base, expect } from "@playwright/test";
-import { enter } from "./actions.js";
+import { expect, test as base } from "@playwright/test";
+import { openAndSignIn } from "./actions.js";
 import { Guild } from "./guild.js";
 import { startServer } from "./server.js";
 
@@ -16,7 +16,7 @@ export const test = base.extend({
     { scope: "worker", timeout: 180_000 },
   ],
 
-  guild: async ({ server }, use) => use(await Guild.found(server.url)),
+  guild: async ({ server }, use) => use(await Guild.create(server.url)),
 
   /** Opens a browser of its own. Any script error, policy violation or request to another host fails the test. */
   async newBrowser({ browser, server }, use) {
@@ -40,7 +40,7 @@ export const test = base.extend({
   signedIn: ({ newBrowser, guild }, use) =>
     use(async (username, options) => {
       const page = await newBrowser(options);
-      await enter(page, guild, username);
+      await openAndSignIn(page, guild, username);
       return page;
     }),
 });

@@ -11,7 +11,7 @@ export class Guild {
     Object.assign(this, { url, slug, link: `${url}/?guild=${slug}` });
   }
 
-  static async found(url) {
+  static async create(url) {
     const guild = new Guild(url, randomUUID());
     guild.token = OPERATOR_KEY;
     await guild.post("/guilds", {
@@ -91,7 +91,7 @@ export class Guild {
   }
 
   /** A small quest that the hunter has taken and submitted for review. */
-  async handIn(title, hunter, extra, result = "Done.") {
+  async submittedQuest(title, hunter, extra, result = "Done.") {
     const quest = await this.quest(title, "C", { needs_review: true, ...extra });
     await this.take(quest, hunter);
     await this.submit(quest, hunter, result);

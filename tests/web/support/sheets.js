@@ -1,15 +1,15 @@
 // An organiser at the Sheets screen.
 
 import { readFile } from "node:fs/promises";
-import { button, field, follow, region } from "./actions.js";
+import { button, field, followLink, region } from "./actions.js";
 
 export const fileField = (page) => field(page, "Workbook or CSV file");
-export const meaning = (page, heading) => field(page, `Column “${heading}”`);
+export const columnSelect = (page, heading) => field(page, `Column “${heading}”`);
 export const warning = (page, headline) => page.getByRole("group", { name: headline, exact: true });
 
 export async function openSheets(signedIn, kind = "Hunters") {
   const page = await signedIn("guildmaster");
-  await follow(page, "Sheets");
+  await followLink(page, "Sheets");
   await page.getByRole("radio", { name: kind }).check();
   return page;
 }

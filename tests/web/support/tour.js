@@ -1,7 +1,7 @@
 // Every screen and dialog of the demo guild, for the accessibility tests and the screenshot script.
 
-import { button, dialog, enter, field, fill, settled, unfold } from "./actions.js";
-import { exchangeStops } from "./exchange-stops.js";
+import { button, dialog, expand, field, fill, openAndSignIn, settled, visit } from "./actions.js";
+import { importAndWebhookStops } from "./tour-imports-webhooks.js";
 import { startReceiver } from "./receiver.js";
 
 export const WIDTHS = { phone: { width: 375, height: 740 }, desktop: { width: 1280, height: 800 } };
@@ -45,14 +45,14 @@ const choosing = (name, rank) => async (page) => {
   await dialog(page).getByRole("heading", { level: 3 }).waitFor();
 };
 
-async function unfoldRank(page) {
+async function expandRank(page) {
   await opening("Edit rulebook")(page);
   await dialog(page).getByText("from power 21").click();
 }
 
-async function unfoldExtras(page) {
+async function expandOptions(page) {
   await opening("Post a quest")(page);
-  for (const title of ["Loot", "Repeats", "Prerequisites", "Tasks", "Session"]) await unfold(page, title);
+  for (const title of ["Loot", "Repeats", "Prerequisites", "Tasks", "Session"]) await expand(page, title);
   await field(page, "Item 1").selectOption("A new item…");
   await fill(page, { "Task 1": "Wolves slain" });
   await press(dialog(page), /^Choose/);
@@ -60,9 +60,9 @@ async function unfoldExtras(page) {
 
 async function fillSettlement(page) {
   await opening(/^Settle/)(page);
-  await unfold(page, "Someone else");
+  await expand(page, "Someone else");
   await field(
-    await unfold(page, await dialog(page).locator(".check label").first().textContent()),
+    await expand(page, await dialog(page).locator(".check label").first().textContent()),
     "Item 1",
   ).selectOption("A new item…");
 }
@@ -72,7 +72,7 @@ async function audit(page) {
   await page.getByText("The books balance.").waitFor();
 }
 
-const hunterStops = ({ session }) => [
+const hunterScreens = ({ session }) => [
   ["recommendations", ""],
   ["board", "board"],
   ["board-no-match", "board?q=nothing-is-called-this"],
@@ -93,12 +93,12 @@ const hunterStops = ({ session }) => [
   ["not-found", "cellar"],
 ];
 
-const masterStops = ({ hunter, quest, daily, session }) => [
+const masterScreens = ({ hunter, quest, daily, session }) => [
   ["overview", ""],
   ["chronicle", "chronicle"],
   ["quests", "quests?state=any"],
   ["post-quest", "quests", opening("Post a quest")],
-  ["quest-extras", "quests", unfoldExtras],
+  ["quest-extras", "quests", expandOptions],
   ["discard", "quests", askedToDiscard],
   ["quest", `quests/${quest.id}`],
   ["take-for-hunter", `quests/${quest.id}`, choosing("Take for a hunter")],
@@ -136,12 +136,12 @@ const masterStops = ({ hunter, quest, daily, session }) => [
   ["award", "rewards", opening("Award hunters")],
   ["ledger", "ledger", audit],
   ["rulebook", "rulebook"],
-  ["edit-rulebook", "rulebook", unfoldRank],
+  ["edit-rulebook", "rulebook", expandRank],
   ["settings", "settings"],
 ];
 
 /** Adds what the demo lacks for a full tour: a quest sent back with a note. */
-export async function setScene(demo) {
+export async function seedDemo(demo) {
   const [hunter] = await demo.list("/hunters?username=aria");
   const [quest] = await demo.list("/quests?rank=B");
   if (!(await demo.list(`/hunters/${hunter.id}/quests`)).some((held) => held.note)) {
@@ -154,11 +154,11 @@ export async function setScene(demo) {
     await demo.submit(held, hunter, "The troll has moved on.");
     await demo.post(`/quests/${held.id}/reject`, { note: "It moved to the next bridge. Try again." });
   }
-  return { hunter, quest, ...(await setSessionScene(demo, hunter)) };
+  return { hunter, quest, ...(await seedSessions(demo, hunter)) };
 }
 
 /** A daily that is half done, a session with a waiting list, and one that has been played. */
-async function setSessionScene(demo, hunter) {
+async function seedSessions(demo, hunter) {
   const find = async (id) => (await demo.list(`/quests?external_id=${id}`))[0];
   if (!(await find("tour-daily"))) {
     const others = (await demo.list("/hunters")).filter(({ id }) => id !== hunter.id).slice(0, 3);
@@ -182,7 +182,7 @@ async function setSessionScene(demo, hunter) {
 
 /** Calls `look(name)` at every stop. */
 export async function tour(page, demo, look) {
-  const scene = await setScene(demo);
+  const scene = await seedDemo(demo);
   await demo.call("PATCH", "/guild", { public_board: true });
   for (const [name, hash] of [
     ["public-board", "#/visit"],
@@ -198,10 +198,10 @@ export async function tour(page, demo, look) {
   await look("sign-in");
   const receiver = await startReceiver();
   for (const [role, username, stops] of [
-    ["hunter", "aria", hunterStops(scene)],
-    ["master", "guildmaster", [...masterStops(scene), ...exchangeStops(demo, receiver)]],
+    ["hunter", "aria", hunterScreens(scene)],
+    ["master", "guildmaster", [...masterScreens(scene), ...importAndWebhookStops(demo, receiver)]],
   ]) {
-    await enter(page, demo, username);
+    await openAndSignIn(page, demo, username);
     for (const [name, route, act] of stops) {
       await visit(page, route);
       await act?.(page);
@@ -215,19 +215,4 @@ export async function tour(page, demo, look) {
     await button(page, "Sign in").waitFor();
   }
   await receiver.stop(demo);
-}
-
-export async function visit(page, route) {
-  // By way of another address, so that a screen visited twice starts afresh.
-  for (const hash of ["#/-", `#/${route}`]) {
-    await page.evaluate(
-      (hash) =>
-        new Promise((resolve) => {
-          addEventListener("hashchange", () => resolve(), { once: true });
-          location.hash = hash;
-        }),
-      hash,
-    );
-  }
-  await settled(page);
 }

@@ -1,0 +1,22 @@
+import { button, dialog, field, fill, followLink, region } from "../support/actions.js";
+import { expect, test } from "../support/fixtures.js";
+
+async function secretShown(page, label) {
+  const secret = await field(dialog(page), label).inputValue();
+  await button(dialog(page), "Done").click();
+  return secret;
+}
+
+test("a key gets only the permissions that are ticked", async ({ signedIn, guild }) => {
+  const master = await signedIn("guildmaster");
+  await followLink(master, "Settings");
+  await button(master, "Make a key").click();
+  await fill(dialog(master), { Name: "Bot" });
+  await button(master, "Game master").click();
+  await field(master, "Give rewards").uncheck();
+  await button(master, "Make key").click();
+  guild.token = await secretShown(master, "API key");
+
+  expect((await guild.get("/auth/me")).permissions).toEqual(["quests", "review"]);
+  await expect(region(master, "API keys")).toContainText("Post quests, Review results");
+});
