@@ -2,22 +2,23 @@ import { defineConfig } from "@playwright/test";
 import { chromiumPath } from "./support/server.js";
 import { WIDTHS } from "./support/tour.js";
 
+const ACCESSIBILITY = "accessibility.spec.js";
+
 export default defineConfig({
   testMatch: "*.spec.js",
   outputDir: "../../target/web-tests",
-  workers: 1,
+  globalSetup: "./support/global-setup.js",
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   timeout: 180_000,
   expect: { timeout: 20_000 },
   projects: [
-    { name: "desktop", use: { viewport: WIDTHS.desktop } },
-    {
-      name: "phone",
-      use: { viewport: WIDTHS.phone },
-      testMatch:
-        /(pressing|truth|typing|news|finding|rulebook|people|economy|repeating|sessions|spreadsheets|previews|webhooks)\.spec\.js/,
-    },
+    // First, so that the longest file runs beside the others. It sets its own widths.
+    { name: "accessibility", testMatch: ACCESSIBILITY },
+    { name: "desktop", use: { viewport: WIDTHS.desktop }, testIgnore: ACCESSIBILITY },
+    // Tag a test with @phone if its outcome depends on the layout.
+    { name: "phone", use: { viewport: WIDTHS.phone }, grep: /@phone/ },
   ],
   use: {
     actionTimeout: 20_000,

@@ -1,4 +1,4 @@
-import { button, dialog, field, fill, followLink, region } from "../support/actions.js";
+import { button, dialog, field, fill, followLink, region, submitDialog } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
 async function secretShown(page, label) {
@@ -19,4 +19,20 @@ test("a key gets only the permissions that are ticked", async ({ signedIn, guild
 
   expect((await guild.get("/auth/me")).permissions).toEqual(["quests", "review"]);
   await expect(region(master, "API keys")).toContainText("Post quests, Review results");
+});
+
+test("a key is shown once, and works until it is revoked", async ({ signedIn, guild }) => {
+  const page = await signedIn("guildmaster");
+  await followLink(page, "Settings");
+  await button(page, "Make a key").click();
+  await fill(dialog(page), { Name: "Chat bot" });
+  await button(page, "Make key").click();
+  const headers = { Authorization: `Bearer ${await field(page, "API key").inputValue()}` };
+  const tryKey = async () => (await fetch(`${guild.url}/api/v1/hunters`, { headers })).status;
+  await submitDialog(page, "Done");
+  expect(await tryKey()).toBe(200);
+
+  await button(page, "Revoke: Chat bot").click();
+  await submitDialog(page, "Revoke key");
+  expect(await tryKey()).toBe(401);
 });

@@ -23,7 +23,11 @@ async function secretShown(page, label) {
   return secret;
 }
 
-test("a stranger reads the public board, joins by link and takes a quest", async ({ signedIn, newBrowser, guild }) => {
+test("a visitor reads the public board, joins by link and takes a quest @phone", async ({
+  signedIn,
+  newBrowser,
+  guild,
+}) => {
   await guild.hunter("Aria", 85);
   const quest = await guild.quest("Cellar rats", "C");
   const master = await signedIn("guildmaster");
@@ -62,34 +66,6 @@ test("a stranger reads the public board, joins by link and takes a quest", async
 
 const heading = (page, name) => page.getByRole("heading", { name, exact: true });
 
-test("a forgotten password is set by link", async ({ signedIn, newBrowser, guild }) => {
-  const aria = await guild.hunter("Aria", 85);
-  await guild.hunter("Bram", 60, { password: undefined });
-  const master = await signedIn("guildmaster");
-  await master.goto(`${guild.link}#/hunters/${aria.id}/account`);
-  await button(master, "Password link").click();
-  await button(master, "Make link").click();
-
-  const page = await newBrowser();
-  await page.goto(await secretShown(master, "Link"));
-  await expect(field(page, "Username")).toHaveValue("aria");
-  await fill(page, TWICE);
-  await button(page, "Set your password").click();
-  await button(page, "Sign out").click();
-  await signIn(page, "aria", PASSWORD);
-  await expect(page.getByRole("alert")).toContainText(/password/i);
-  await signIn(page, "aria", NEW_PASSWORD);
-  await expect(heading(page, "Recommended for you")).toBeVisible();
-
-  await master.goto(`${guild.link}#/invitations`);
-  await button(master, "Links for the roll").click();
-  const [file] = await Promise.all([master.waitForEvent("download"), submitDialog(master, "Make and download")]);
-  const sheet = await readFile(await file.path(), "utf8");
-  expect(sheet.replace(/join\/\S+/, "join/CODE")).toBe(
-    `\ufeffusername,name,link\r\nbram,Bram,${guild.url}/#/join/CODE\r\n`,
-  );
-});
-
 test("a promotion clears a password that an officer set, and offers a link", async ({
   signedIn,
   newBrowser,
@@ -113,4 +89,36 @@ test("a promotion clears a password that an officer set, and offers a link", asy
   await button(page, "Set your password").click();
   await expect(page.getByRole("link", { name: "Office" })).toBeVisible();
   await expect(region(master, "Account")).toContainText("PasswordSet");
+});
+
+test("a forgotten password is set by link", async ({ signedIn, newBrowser, guild }) => {
+  const aria = await guild.hunter("Aria", 85);
+  const master = await signedIn("guildmaster");
+  await master.goto(`${guild.link}#/hunters/${aria.id}/account`);
+  await button(master, "Password link").click();
+  await button(master, "Make link").click();
+
+  const page = await newBrowser();
+  await page.goto(await secretShown(master, "Link"));
+  await expect(field(page, "Username")).toHaveValue("aria");
+  await fill(page, TWICE);
+  await button(page, "Set your password").click();
+  await button(page, "Sign out").click();
+  await signIn(page, "aria", PASSWORD);
+  await expect(page.getByRole("alert")).toContainText(/password/i);
+  await signIn(page, "aria", NEW_PASSWORD);
+  await expect(heading(page, "Recommended for you")).toBeVisible();
+});
+
+test("hunters without a password get their links in one file", async ({ signedIn, guild }) => {
+  await guild.hunter("Aria", 85);
+  await guild.hunter("Bram", 60, { password: undefined });
+  const master = await signedIn("guildmaster");
+  await master.goto(`${guild.link}#/invitations`);
+  await button(master, "Links for the roll").click();
+  const [file] = await Promise.all([master.waitForEvent("download"), submitDialog(master, "Make and download")]);
+  const sheet = await readFile(await file.path(), "utf8");
+  expect(sheet.replace(/join\/\S+/, "join/CODE")).toBe(
+    `\ufeffusername,name,link\r\nbram,Bram,${guild.url}/#/join/CODE\r\n`,
+  );
 });

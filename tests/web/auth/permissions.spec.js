@@ -1,4 +1,4 @@
-import { button, followLink, region, submitDialog, toasts, visit } from "../support/actions.js";
+import { button, followLink, region, settled, submitDialog, toasts, visit } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
 const READING = ["Run the audit", "Everyone", "Download"];
@@ -45,19 +45,25 @@ const heading = (page, name) => page.getByRole("heading", { name, exact: true })
 
 const permit = (guild, hunter, permissions) => guild.call("PATCH", `/hunters/${hunter.id}`, { permissions });
 
-test("an officer approves another's quest, is refused their own, and loses the office", async ({ signedIn, guild }) => {
-  const [aria, bram] = [await guild.hunter("Aria", 85), await guild.hunter("Bram", 60)];
-  await guild.submittedQuest("Cellar rats", bram);
-  await guild.submittedQuest("Attic bats", aria);
+test("permissions that are granted reach the hunter's open page", async ({ signedIn, guild }) => {
+  const aria = await guild.hunter("Aria", 85);
   const [master, page] = [await signedIn("guildmaster"), await signedIn("aria")];
   await master.goto(`${guild.link}#/hunters/${aria.id}/account`);
   await button(master, "Set permissions").click();
   await button(master, "Moderator").click();
   await submitDialog(master, "Save changes");
   expect((await guild.get(`/hunters/${aria.id}`)).permissions).toEqual(["review", "roster"]);
-
   await followLink(page, "Office");
   await button(page, "Dismiss").click();
+});
+
+test("an officer approves another's quest, but not their own", async ({ signedIn, guild }) => {
+  const aria = await guild.hunter("Aria", 85, { permissions: ["review", "roster"] });
+  await guild.submittedQuest("Attic bats", aria);
+  const bram = await guild.hunter("Bram", 60);
+  await guild.submittedQuest("Cellar rats", bram);
+  const page = await signedIn("aria");
+  await followLink(page, "Office");
   await button(page, "Approve: Attic bats").click();
   await expect(toasts(page)).toContainText("An officer does not judge or pay themselves");
   await button(page, "Approve: Cellar rats").press("Enter");
@@ -68,7 +74,15 @@ test("an officer approves another's quest, is refused their own, and loses the o
   await followLink(page, "Ledger");
   await expect(region(page, "Transfers")).toContainText("by Aria");
   await expect(button(page, "Adjust treasury")).toBeHidden();
+});
 
+test("an officer who loses their permissions is taken off the officers' screens", async ({ signedIn, guild }) => {
+  const aria = await guild.hunter("Aria", 85, { permissions: ["review", "roster"] });
+  const page = await signedIn("aria");
+  await followLink(page, "Office");
+  await followLink(page, "Ledger");
+  await expect(heading(page, "The ledger")).toBeVisible();
+  await settled(page);
   await permit(guild, aria, []);
   await expect(heading(page, "The ledger")).toBeHidden({ timeout: 2000 });
   await expect(page.getByRole("link", { name: "Office" })).toBeHidden();

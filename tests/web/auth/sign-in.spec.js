@@ -13,7 +13,11 @@ import { expect, test } from "../support/fixtures.js";
 import { PASSWORD } from "../support/server.js";
 
 for (const named of ["slug", "link"]) {
-  test(`a second guild's hunter signs in at the front door by its ${named}`, async ({ newBrowser, guild, server }) => {
+  test(`a second guild's hunter signs in without a guild link, by giving its ${named}`, async ({
+    newBrowser,
+    guild,
+    server,
+  }) => {
     await guild.hunter("Wren", 85);
     const page = await newBrowser();
     await page.goto(server.url);
@@ -25,7 +29,7 @@ for (const named of ["slug", "link"]) {
   });
 }
 
-test("a hunter who is signed out is told so at the door", async ({ signedIn, guild }) => {
+test("a hunter who is signed out is told so on the sign-in page", async ({ signedIn, guild }) => {
   const aria = await guild.hunter("Aria", 85);
   const page = await signedIn("aria");
   await guild.call("PATCH", `/hunters/${aria.id}`, { password: "another-long-password" });
@@ -48,7 +52,7 @@ test("a wrong password is refused, and the right one outlasts a reload", async (
   await expect(page.getByRole("heading", { name: "Aria" })).toBeVisible();
 });
 
-test("a sign-in to one guild is none to another", async ({ signedIn, server }) => {
+test("a sign-in to one guild does not count for another", async ({ signedIn, server }) => {
   const page = await signedIn("guildmaster");
   await page.goto(`${server.url}/?guild=demo`);
   await expect(button(page, "Sign in")).toBeVisible();
@@ -74,7 +78,7 @@ for (const hasLocks of [true, false]) {
   });
 }
 
-test("a sign-in that cannot be renewed ends at the door", async ({ signedIn }) => {
+test("a sign-in that cannot be renewed ends on the sign-in page", async ({ signedIn }) => {
   const page = await signedIn("guildmaster");
   await expireTokens(page, ["access", "refresh"]);
   await page.reload();

@@ -6,6 +6,8 @@ import {
   field,
   fill,
   followLink,
+  press,
+  settled,
   submitDialog,
   toasts,
 } from "../support/actions.js";
@@ -37,7 +39,7 @@ test("the shop is stocked, and an edit does not restock what was sold meanwhile"
 
 const nextLoad = (page, part) => page.waitForResponse((response) => response.url().includes(part));
 
-for (const moment of ["before the press", "while the press is on its way"]) {
+for (const moment of ["before the click", "while the request is in flight"]) {
   test(`a price that rises ${moment} is not paid`, async ({ signedIn, guild }) => {
     const aria = await guild.hunter("Aria", 85);
     await guild.give(aria, 1000);
@@ -47,7 +49,7 @@ for (const moment of ["before the press", "while the press is on its way"]) {
     await followLink(page, "Shop");
     await blockEventStream(page);
 
-    if (moment === "before the press") await raise();
+    if (moment === "before the click") await raise();
     else await page.route("**/buy", (route) => raise().then(() => route.continue()), { times: 1 });
     await Promise.all([nextLoad(page, "/shop/items?"), button(page, "Buy: Cap").click()]);
 
@@ -56,3 +58,22 @@ for (const moment of ["before the press", "while the press is on its way"]) {
     expect(await guild.purse(aria)).toBe(1000);
   });
 }
+
+test("the first item is created and put on sale, which adds the Shop and Rewards tabs", async ({ signedIn, guild }) => {
+  await guild.changeRulebook({ heroes: false, gear: false });
+  const page = await signedIn("guildmaster");
+  await expect(page.getByRole("link", { name: /^(Shop|Rewards)$/ })).toHaveCount(0);
+  await followLink(page, "Hunters");
+  await followLink(page, "Awards and items");
+  await press(page, "Add an item");
+  await submitDialog(page, "Add item", { Name: "Rope", Description: "Fifty feet." });
+  await expect(page.getByRole("link", { name: /^(Shop|Rewards)$/ })).toHaveCount(2);
+  await fill(page, { "Search by name": "Ro" });
+  await press(page, "Sell: Rope");
+  await submitDialog(page, "Stock item", { Silver: 5 });
+  expect((await guild.list("/shop/items"))[0]).toMatchObject({ ware: { name: "Rope" }, price_coppers: 500 });
+  // The first listing adds no screen for the Guild Master, so this one is not redrawn.
+  await expect(toasts(page)).toContainText("Rope is on the shelf.");
+  await settled(page);
+  await expect(field(page, "Search by name")).toHaveValue("Ro");
+});

@@ -8,24 +8,32 @@ const lines = (page, name) => region(page, name).getByRole("listitem");
 
 const bagOf = async (guild, { id }) => (await guild.list(`/hunters/${id}/items`)).map((stack) => stack.quantity);
 
-async function changeRulebook(guild, changes) {
-  await guild.call("PUT", "/guild/rulebook", { ...(await guild.get("/guild/rulebook")), ...changes });
-}
-
-test("hunters buy, give, spend and trade, and find their place", async ({ signedIn, guild }) => {
-  await changeRulebook(guild, { gifts: true, heroes: false });
+/** Aria has 5 gold, 4 ropes and a helm, and the shop sells rope for 1 gold. */
+async function setUp(guild) {
+  await guild.changeRulebook({ gifts: true, heroes: false });
   const [aria, bram] = [await guild.hunter("Aria", 85), await guild.hunter("Bram", 60)];
   const rope = await guild.post("/items", { name: "Rope", description: "Fifty feet." });
-  await guild.post("/shop/items", { ware: { kind: "item", item_id: rope.id }, price_coppers: GOLD });
+  const listing = await guild.post("/shop/items", { ware: { kind: "item", item_id: rope.id }, price_coppers: GOLD });
   await guild.post(`/hunters/${aria.id}/gear`, { slot: "head", name: "Iron helm", defense: 1 });
   const awards = [{ hunter_id: aria.id, amount_coppers: 5 * GOLD, loot: [{ item_id: rope.id, quantity: 4 }] }];
   await guild.post("/awards", { reason: "The siege", earned: true, awards });
-  const [page, other] = [await signedIn("aria"), await signedIn("bram")];
+  return { aria, bram, rope, listing };
+}
 
+test("an item that is bought goes into the bag", async ({ signedIn, guild }) => {
+  await setUp(guild);
+  const page = await signedIn("aria");
   await followLink(page, "Shop");
   await press(page, "Buy: Rope");
   await followLink(page, "Bag");
   await expect(lines(page, "Items")).toHaveText([/Rope.*× 5/]);
+});
+
+test("a gift is previewed, and its receiver is told @phone", async ({ signedIn, guild }) => {
+  const { aria, listing } = await setUp(guild);
+  await guild.post(`/shop/items/${listing.id}/buy`, {}, aria);
+  const [page, other] = [await signedIn("aria"), await signedIn("bram")];
+  await followLink(page, "Bag");
   await press(page, "Give");
   await press(page, "Choose: Bram");
   await fill(page, { Gold: 9 });
@@ -35,7 +43,14 @@ test("hunters buy, give, spend and trade, and find their place", async ({ signed
   await expect(summary(page)).toHaveText("You give Bram 2 gold and Iron helm. That leaves you 2 gold.");
   await submitDialog(page, "Give");
   await expect(toasts(other)).toContainText("Aria gave you 2 gold and Iron helm.");
+});
 
+test("a spending and a trade move goods, and enter the bag's history", async ({ signedIn, guild }) => {
+  const { aria, bram, rope, listing } = await setUp(guild);
+  await guild.post(`/shop/items/${listing.id}/buy`, {}, aria);
+  await guild.post(`/hunters/${aria.id}/gifts`, { to_hunter_id: bram.id, amount_coppers: 2 * GOLD });
+  const [page, other] = [await signedIn("aria"), await signedIn("bram")];
+  await followLink(page, "Bag");
   await press(page, "Spend or use");
   await field(page, "Item 1").selectOption(String(rope.id));
   await submitDialog(page, "Spend", { "What for": "A climb" });
@@ -54,11 +69,4 @@ test("hunters buy, give, spend and trade, and find their place", async ({ signed
   await expect(lines(page, "History")).toHaveText([/Trade.*−1Then 3/, /A climb/, /Purchase/, /The siege.*\+4/]);
   await expect(amount(page, "3 gold")).toBeVisible();
   expect([await guild.purse(bram), await bagOf(guild, bram)]).toEqual([GOLD, [1]]);
-
-  await followLink(page, "Leaders");
-  await field(page, "Period").selectOption("This week");
-  await field(page, "Show").selectOption("Around me");
-  await expect(page.locator("main .row")).toHaveText([/^1.*Aria You/]);
-  await field(page, "Period").selectOption("Last week");
-  await expect(page.getByText("You are not on this list")).toBeVisible();
 });

@@ -1,7 +1,7 @@
 import { region } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
-test("the chronicle tells a release from giving up", async ({ signedIn, guild }) => {
+test("the event list distinguishes a release from giving up", async ({ signedIn, guild }) => {
   const hugo = await guild.hunter("Hugo", 85);
   const quest = await guild.quest("Rats", "C");
   for (const actor of [hugo, undefined]) {

@@ -1,7 +1,7 @@
 import { followLink, settled, toasts } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
-test("a hunter hears of a rejection, a release, an expiry, a level and a faint", async ({ signedIn, guild }) => {
+test("a hunter is notified of a rejection, a release, an expiry, a level and a faint", async ({ signedIn, guild }) => {
   const aria = await guild.hunter("Aria", 85);
   const hero = `/hunters/${aria.id}/hero`;
   await guild.post(hero, { class: "mage" });
@@ -22,7 +22,7 @@ test("a hunter hears of a rejection, a release, an expiry, a level and a faint",
   }
 });
 
-test("a party's news reaches its members once, even from while they were away, and nobody else", async ({
+test("a party's members, and nobody else, are notified once, even of what happened while they were away", async ({
   signedIn,
   guild,
 }) => {

@@ -25,7 +25,11 @@ async function openSettings(signedIn, username = "guildmaster") {
   return page;
 }
 
-test("a Discord channel is added, tested, and told only what was ticked", async ({ signedIn, guild, receiver }) => {
+test("a Discord channel is added, tested, and told only what was ticked @phone", async ({
+  signedIn,
+  guild,
+  receiver,
+}) => {
   const aria = await guild.hunter("Aria", 85);
   const page = await openSettings(signedIn);
   await expect(list(page)).toContainText("Nothing is announced yet");
@@ -72,7 +76,7 @@ test("a program's secret is shown once, and signs what it is sent", async ({ sig
   expect(headers["webhook-signature"]).toBe(`v1,${signature}`);
 });
 
-test("a failure is told in words as it happens, and clears when mended", async ({ signedIn, guild, receiver }) => {
+test("a failed delivery is shown with its cause, until one succeeds", async ({ signedIn, guild, receiver }) => {
   await guild.post("/webhooks", { url: receiver.url, format: "discord" });
   const page = await openSettings(signedIn);
   receiver.status = 503;
@@ -178,7 +182,7 @@ test("an officer who may not see everything is offered only Discord", async ({ s
 });
 
 // These URLs are only data: no server is given them.
-test("a link to Discord is told from a webhook's URL", () => {
+test("a link to Discord is distinguished from a webhook's URL", () => {
   for (const [format, url, mistake] of [
     ["discord", "https://discord.com/api/webhooks/1/token", /^$/],
     ["discord", "https://canary.discordapp.com/api/v10/webhooks/1/token?thread_id=2", /^$/],

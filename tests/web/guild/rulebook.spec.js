@@ -104,7 +104,7 @@ const named = (page, name) => page.getByRole("dialog", { name, exact: true });
 
 const section = (page, title) => page.locator("details", { has: page.locator("summary", { hasText: title }) });
 
-test("an amendment is checked and previewed first, and then reaches a hunter's open screen", async ({
+test("an amendment is checked and previewed first, and then reaches a hunter's open screen @phone", async ({
   signedIn,
   guild,
 }) => {
@@ -150,44 +150,6 @@ test("an amendment is checked and previewed first, and then reaches a hunter's o
   await expect(aria.getByRole("link", { name: /^(Hero|Gear)$/ })).toHaveText(["Gear"]);
 });
 
-test("a rulebook survives the form and a file unchanged, and a bad file changes nothing", async ({
-  signedIn,
-  guild,
-}) => {
-  const [classic, tabletop] = (await guild.list("/rulebooks")).map((preset) => preset.rulebook);
-  await guild.call("PUT", "/guild/rulebook", tabletop);
-  const page = await signedIn("guildmaster");
-  await followLink(page, "Rulebook");
-  await button(page, "Edit rulebook").click();
-  await submitDialog(page, "Review changes");
-  await expect(toasts(page)).toContainText("already plays by this rulebook");
-
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save as a file").click()]);
-  const saved = readFileSync(await download.path(), "utf8");
-  await guild.call("PUT", "/guild/rulebook", classic);
-  await expect(region(page, "Money")).toContainText("1 gold is worth 100 silver.");
-
-  await button(page, "Load a file").click();
-  for (const [text, answer] of [
-    ["name,level", "is not a rulebook"],
-    [JSON.stringify({ ...tabletop, max_solo_quests: 51 }), "max_solo_quests: must be from 1 to 50"],
-    [saved, "Nothing has changed yet."],
-  ]) {
-    const file = { name: "rules.json", mimeType: "application/json", buffer: Buffer.from(text) };
-    await field(page, "Rulebook file").setInputFiles(file);
-    await button(page, "Review changes").click();
-    await expect(dialog(page).last()).toContainText(answer);
-    expect(await guild.get("/guild/rulebook")).toEqual(classic);
-  }
-
-  await guild.call("PUT", "/guild/rulebook", { ...classic, max_solo_quests: 2 });
-  await button(page, "Save rulebook").click();
-  await button(page, "Load the latest").click();
-  await button(page, "Save rulebook").click();
-  await expect(region(page, "Money")).toContainText("1 gp is worth 10 sp.");
-  expect(await guild.get("/guild/rulebook")).toEqual(tabletop);
-});
-
 test("the preview shows whose level changes and how purses will read, and a party's limit is saved", async ({
   signedIn,
   guild,
@@ -214,4 +176,44 @@ test("the preview shows whose level changes and how purses will read, and a part
   await button(preview, "Save rulebook").click();
   await expect(region(master, "Parties").first()).toContainText("A party may hold 3 quests at a time.");
   expect(await guild.list("/hunters")).toMatchObject([{ power: 5, renown: 2700 }]);
+});
+
+test("a rulebook passes through the form unchanged", async ({ signedIn, guild }) => {
+  await guild.adopt("tabletop");
+  const page = await signedIn("guildmaster");
+  await followLink(page, "Rulebook");
+  await button(page, "Edit rulebook").click();
+  await submitDialog(page, "Review changes");
+  await expect(toasts(page)).toContainText("already plays by this rulebook");
+});
+
+test("a saved rulebook file loads again, and a bad file changes nothing", async ({ signedIn, guild }) => {
+  const [classic, tabletop] = (await guild.list("/rulebooks")).map((preset) => preset.rulebook);
+  await guild.call("PUT", "/guild/rulebook", tabletop);
+  const page = await signedIn("guildmaster");
+  await followLink(page, "Rulebook");
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save as a file").click()]);
+  const saved = readFileSync(await download.path(), "utf8");
+  await guild.call("PUT", "/guild/rulebook", classic);
+  await expect(region(page, "Money")).toContainText("1 gold is worth 100 silver.");
+
+  await button(page, "Load a file").click();
+  for (const [text, answer] of [
+    ["name,level", "is not a rulebook"],
+    [JSON.stringify({ ...tabletop, max_solo_quests: 51 }), "max_solo_quests: must be from 1 to 50"],
+    [saved, "Nothing has changed yet."],
+  ]) {
+    const file = { name: "rules.json", mimeType: "application/json", buffer: Buffer.from(text) };
+    await field(page, "Rulebook file").setInputFiles(file);
+    await button(page, "Review changes").click();
+    await expect(dialog(page).last()).toContainText(answer);
+    expect(await guild.get("/guild/rulebook")).toEqual(classic);
+  }
+
+  await guild.call("PUT", "/guild/rulebook", { ...classic, max_solo_quests: 2 });
+  await button(page, "Save rulebook").click();
+  await button(page, "Load the latest").click();
+  await button(page, "Save rulebook").click();
+  await expect(region(page, "Money")).toContainText("1 gp is worth 10 sp.");
+  expect(await guild.get("/guild/rulebook")).toEqual(tabletop);
 });

@@ -53,7 +53,7 @@ test("an approval of one hunter's result does not pay the next", async ({ signed
   expect(await guild.purse(bram)).toBe(0);
 });
 
-test("a change that overtakes a press on its way is caught by If-Match", async ({ signedIn, guild }) => {
+test("a change made while a request is in flight is caught by If-Match", async ({ signedIn, guild }) => {
   await guild.hunter("Aria", 85);
   const quest = await guild.quest("Rats", "C", { reward_coppers: GOLD });
   const page = await signedIn("aria");
@@ -105,4 +105,16 @@ test("a rejection is not sent to a result that was never read", async ({ signedI
 
   await expect(dialog(page)).toContainText("has a new result");
   expect((await guild.get(`/quests/${quest.id}`)).state).toBe("submitted");
+});
+
+test("a quest field that the app does not know counts as one of its terms", async ({ signedIn, guild }) => {
+  await guild.hunter("Aria", 85);
+  const quest = await guild.quest("Rats", "C");
+  const page = await signedIn("aria");
+  await page.route(`**/api/v1/quests/${quest.id}`, (route) => route.fulfill({ json: { ...quest, entry_fee: 5 } }));
+
+  await button(page, "Take: Rats").click();
+
+  await expect(toasts(page)).toContainText("The terms of “Rats” have changed");
+  expect((await guild.get(`/quests/${quest.id}`)).state).toBe("available");
 });

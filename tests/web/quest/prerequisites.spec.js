@@ -26,7 +26,7 @@ async function takeAndSubmit(page, title) {
   await followLink(page, "Board");
 }
 
-test("a chain says what unlocks it, and unlocks", async ({ signedIn, guild }) => {
+test("a quest names its prerequisite, and can be taken once that is completed", async ({ signedIn, guild }) => {
   await guild.hunter("Aria", 85);
   await guild.quest("The first bell", "C");
   const master = await signedIn("guildmaster");

@@ -111,7 +111,7 @@ test("seven sign up for five seats, one leaves, and the session is settled in on
   await expect(questCard(players.Bram, "The abbey")).toBeHidden();
 });
 
-test("an officer who only reviews starts a session with a walk-in, and settles it on its own terms", async ({
+test("an officer who only reviews starts a session with a walk-in, and settles it on its own terms @phone", async ({
   signedIn,
   guild,
 }) => {
@@ -150,34 +150,7 @@ test("an officer who only reviews starts a session with a walk-in, and settles i
   expect([await guild.purse(aria), await guild.purse(bram), await guild.purse(cass)]).toEqual([GOLD, 0, GOLD]);
 });
 
-test("a hunter is told why they cannot join, that a session has moved, and that it starts soon", async ({
-  signedIn,
-  guild,
-}) => {
-  const aria = await guild.hunter("Aria", 85);
-  const page = await signedIn("aria");
-  await guild.session("For novices", 4, { max_power_each: 40 });
-  const session = await guild.session("The mine", 4, { starts_at: "2099-01-01T12:00:00Z" });
-  await expect(sessionsTab(page)).toBeVisible();
-  await followLink(page, "Board");
-  await expect(questCard(page, "For novices").locator(".ineligible")).toContainText("40");
-
-  await blockEventStream(page);
-  await guild.call("PATCH", `/quests/${session.id}`, { starts_at: "2099-01-02T12:00:00Z" });
-  await press(page, "Join: The mine");
-  await expect(toasts(page)).toContainText("The terms of “The mine” have changed, so nothing was done.");
-  await expect(questCard(page, "The mine")).toContainText("Jan 2, 2099");
-  await press(page, "Join: The mine");
-  await expect(questCard(page, "The mine")).toContainText("You are signed up.");
-  expect((await guild.list(`/quests/${session.id}/sign-ups`)).map(({ hunter }) => hunter.id)).toEqual([aria.id]);
-
-  await page.unrouteAll({ behavior: "ignoreErrors" });
-  await page.reload();
-  await guild.call("PATCH", `/quests/${session.id}`, { starts_at: new Date(Date.now() + 1_800_000).toISOString() });
-  await expect(toasts(page)).toContainText("“The mine” starts ");
-});
-
-test("a link to a quest shows a hunter its notice, after signing in", async ({ newBrowser, guild }) => {
+test("a link to a quest shows a hunter its card, after signing in", async ({ newBrowser, guild }) => {
   const [, bram] = await enrol(guild, NAMES.slice(0, 2));
   const [session, rats] = [await guild.session("The mine", 4), await guild.quest("Rats", "C")];
   const page = await newBrowser();
@@ -190,4 +163,37 @@ test("a link to a quest shows a hunter its notice, after signing in", async ({ n
   await expect(button(page, "Take solo: Rats")).toBeVisible();
   await guild.take(rats, bram);
   await expect(page.getByText("This quest has left the board")).toBeVisible();
+});
+
+test("a hunter is told why they cannot join a session", async ({ signedIn, guild }) => {
+  await guild.hunter("Aria", 85);
+  const page = await signedIn("aria");
+  await guild.session("For novices", 4, { max_power_each: 40 });
+  await expect(sessionsTab(page)).toBeVisible();
+  await followLink(page, "Board");
+  await expect(questCard(page, "For novices").locator(".ineligible")).toContainText("40");
+});
+
+test("a hunter is not signed up for a session whose start has changed unseen", async ({ signedIn, guild }) => {
+  const aria = await guild.hunter("Aria", 85);
+  const session = await guild.session("The mine", 4, { starts_at: "2099-01-01T12:00:00Z" });
+  const page = await signedIn("aria");
+  await followLink(page, "Board");
+  await blockEventStream(page);
+  await guild.call("PATCH", `/quests/${session.id}`, { starts_at: "2099-01-02T12:00:00Z" });
+  await press(page, "Join: The mine");
+  await expect(toasts(page)).toContainText("The terms of “The mine” have changed, so nothing was done.");
+  await expect(questCard(page, "The mine")).toContainText("Jan 2, 2099");
+  await press(page, "Join: The mine");
+  await expect(questCard(page, "The mine")).toContainText("You are signed up.");
+  expect((await guild.list(`/quests/${session.id}/sign-ups`)).map(({ hunter }) => hunter.id)).toEqual([aria.id]);
+});
+
+test("a hunter is told that their session starts soon", async ({ signedIn, guild }) => {
+  const aria = await guild.hunter("Aria", 85);
+  const session = await guild.session("The mine", 4, { starts_at: "2099-01-01T12:00:00Z" });
+  await guild.signUp(session, aria);
+  const page = await signedIn("aria");
+  await guild.call("PATCH", `/quests/${session.id}`, { starts_at: new Date(Date.now() + 1_800_000).toISOString() });
+  await expect(toasts(page)).toContainText("“The mine” starts ");
 });

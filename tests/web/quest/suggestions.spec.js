@@ -12,7 +12,7 @@ test("a party that exists is suggested, and can be sent", async ({ signedIn, gui
   await expect(toasts(page)).toContainText("The Lanterns took “Troll”");
 });
 
-test("namesakes are told apart, and the Guild Master is told of the hunter by name", async ({ signedIn, guild }) => {
+test("hunters with the same name are shown with their usernames", async ({ signedIn, guild }) => {
   for (const username of ["sam.miller", "sam.smith"]) await guild.hunter("Sam", 58, { username });
   const quest = await guild.quest("Troll", "B");
   const page = await signedIn("guildmaster");

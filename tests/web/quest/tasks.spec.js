@@ -19,7 +19,7 @@ async function startPosting(page, title) {
   await fill(dialog(page), { Title: title, Monster: "Wolf", "Monster power": 40 });
 }
 
-test("a task shows how far it has come, and frees Submit when it is full", async ({ signedIn, guild }) => {
+test("a task shows its progress, and Submit is enabled when all are done", async ({ signedIn, guild }) => {
   const aria = await guild.hunter("Aria", 85);
   const master = await signedIn("guildmaster");
   await startPosting(master, "The cull");
@@ -36,6 +36,8 @@ test("a task shows how far it has come, and frees Submit when it is full", async
 
   await guild.take(quest, aria);
   const page = await signedIn("aria");
+  await page.clock.install();
+  await page.reload();
   await followLink(page, "My quests");
   await expect(questCard(page, "The cull")).toContainText("Wolves slain 0 of 10");
   await expect(button(page, "Submit: The cull")).toBeDisabled();
@@ -43,6 +45,8 @@ test("a task shows how far it has come, and frees Submit when it is full", async
 
   await press(master, "Report progress: The cull");
   await submitDialog(master, "Report", { "How many more": 4 });
+  // Progress emits no event, so the page polls for it.
+  await page.clock.fastForward(10_000);
   await expect(questCard(page, "The cull")).toContainText("Wolves slain 4 of 10");
   await guild.post("/progress", { hunter_ids: [aria.id], key: "wolf", amount: 99 });
   await press(master, "Report progress: The cull");

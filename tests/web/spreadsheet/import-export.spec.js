@@ -92,7 +92,7 @@ test("the samples are in the guild's words, and import without a warning", async
   }
 });
 
-test("after a roster come the links that let its hunters in", async ({ signedIn, newBrowser }) => {
+test("an import of hunters offers their invitation links", async ({ signedIn, newBrowser }) => {
   const page = await openSheets(signedIn);
   await choose(page, "username,name,power\nwren,Wren,55\n");
   await importRows(page, 1);

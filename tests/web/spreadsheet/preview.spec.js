@@ -158,7 +158,7 @@ test("a table's own headings are read, once told which is the name", async ({ si
   ]);
 });
 
-test("any heading can be given a meaning, which a mended file may outlive", async ({ signedIn, guild }) => {
+test("any heading can be given a meaning, which is kept for a corrected file @phone", async ({ signedIn, guild }) => {
   const page = await openSheets(signedIn);
   await choose(page, 'username,Name,"Hero: first, last",power,Purse\nwren,Sam,Wren Ashdown,55,2.5\n');
   await page.getByText("3 headings recognised").click();

@@ -1,4 +1,4 @@
-// What a person does and sees, in the words on the screen.
+// Locators and actions, by the words on the screen.
 
 import { PASSWORD } from "./server.js";
 
@@ -45,14 +45,14 @@ export async function settled(page) {
   );
 }
 
-/** Where a control is now, for a press that does not follow it. */
+/** A control's current centre, for a click that does not follow it when it moves. */
 export async function centreOf(control) {
   await control.click({ trial: true });
   const { x, y, width, height } = await control.boundingBox();
   return [x + width / 2, y + height / 2];
 }
 
-/** Keeps the screen as it is, like a stream that is slow to bring the news. */
+/** Stops live updates, so that the screen shows stale data. */
 export async function blockEventStream(page) {
   await page.route("**/events/stream", () => {});
   await page.reload();
@@ -64,7 +64,7 @@ export function loseReplies(page, url, times = 1) {
   return page.route(url, (route) => route.fetch().then(() => route.abort()), { times });
 }
 
-/** Whether a finger on the middle of this element would touch it, and nothing in front of it. */
+/** Whether the element's centre is not covered by another element. */
 export function isUncovered(locator) {
   return locator.evaluate((element) => {
     element.style.pointerEvents = "auto";
@@ -86,7 +86,7 @@ export function expireTokens(page, tokens) {
 /** A list that has just been drawn ignores clicks for a moment, but not keys. */
 export const press = (scope, name) => button(scope, name).press("Enter");
 
-/** Opens the fold of a form whose line starts with this, and gives it. */
+/** Expands the form's collapsible section with this title, and returns it. */
 export async function expand(page, title) {
   const fold = dialog(page).locator("details", {
     has: page.locator("summary > strong").getByText(title, { exact: true }),

@@ -1,20 +1,13 @@
 import { expect, test as base } from "@playwright/test";
 import { openAndSignIn } from "./actions.js";
 import { Guild } from "./guild.js";
-import { startServer } from "./server.js";
+import { sharedServer } from "./server.js";
 
 export { expect };
 
 export const test = base.extend({
-  server: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-    async ({}, use) => {
-      const server = await startServer();
-      await use(server);
-      await server.stop();
-    },
-    { scope: "worker", timeout: 180_000 },
-  ],
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  server: ({}, use) => use(sharedServer()),
 
   guild: async ({ server }, use) => use(await Guild.create(server.url)),
 

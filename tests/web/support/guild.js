@@ -5,7 +5,7 @@ export const GOLD = 10_000;
 
 const MONSTER_POWER = { C: 40, B: 100, A: 250, S: 400 };
 
-/** A guild as its Guild Master sees it through the API: for setting scenes and checking what the app did. */
+/** A guild as its Guild Master sees it through the API: for setting up a test and checking what the app did. */
 export class Guild {
   constructor(url, slug) {
     Object.assign(this, { url, slug, link: `${url}/?guild=${slug}` });
@@ -58,6 +58,10 @@ export class Guild {
     return this.call("PUT", "/guild/rulebook", rulebook);
   }
 
+  async changeRulebook(changes) {
+    return this.call("PUT", "/guild/rulebook", { ...(await this.get("/guild/rulebook")), ...changes });
+  }
+
   hunter(name, power, extra) {
     return this.post("/hunters", { username: name.toLowerCase(), name, power, password: PASSWORD, ...extra });
   }
@@ -88,6 +92,11 @@ export class Guild {
 
   submit(quest, hunter, result) {
     return this.post(`/quests/${quest.id}/submit`, { result }, hunter);
+  }
+
+  async completeQuest(quest, hunter, mode) {
+    await this.take(quest, hunter, mode);
+    return this.submit(quest, hunter);
   }
 
   /** A small quest that the hunter has taken and submitted for review. */

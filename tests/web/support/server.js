@@ -46,10 +46,16 @@ export async function startServer() {
     await exited;
     rmSync(folder, { recursive: true, force: true });
   }
+  return { url, socketFolder: join(folder, "data/postgres"), stop };
+}
+
+/** The server that global-setup.js started for this run. */
+export function sharedServer() {
+  const { url, socketFolder } = JSON.parse(process.env.WEB_TEST_SERVER);
   /** For what no request can do, such as making a day pass. */
   function sql(statement) {
-    const database = ["--host", join(folder, "data/postgres"), "--username", "postgres", "--dbname", "guildhall"];
+    const database = ["--host", socketFolder, "--username", "postgres", "--dbname", "guildhall"];
     execFileSync("psql", [...database, "--no-psqlrc", "--set", "ON_ERROR_STOP=1", "--command", statement]);
   }
-  return { url, stop, sql };
+  return { url, sql };
 }

@@ -1,4 +1,4 @@
-// An organiser at the Sheets screen.
+// Actions on the Sheets screen.
 
 import { readFile } from "node:fs/promises";
 import { button, field, followLink, region } from "./actions.js";

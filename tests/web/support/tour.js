@@ -95,15 +95,15 @@ const hunterScreens = ({ session }) => [
 
 const masterScreens = ({ hunter, quest, daily, session }) => [
   ["overview", ""],
-  ["chronicle", "chronicle"],
+  ["events", "chronicle"],
   ["quests", "quests?state=any"],
   ["post-quest", "quests", opening("Post a quest")],
-  ["quest-extras", "quests", expandOptions],
+  ["quest-options", "quests", expandOptions],
   ["discard", "quests", askedToDiscard],
   ["quest", `quests/${quest.id}`],
   ["take-for-hunter", `quests/${quest.id}`, choosing("Take for a hunter")],
   ["delete", `quests/${quest.id}`, opening("Delete")],
-  ["standing-quest", `quests/${daily.id}`],
+  ["repeatable-quest", `quests/${daily.id}`],
   ["report-progress", "", opening(/^Report progress/)],
   ["sessions", "sessions"],
   ["plan-session", "sessions", opening("Plan a session")],

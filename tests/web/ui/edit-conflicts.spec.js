@@ -1,32 +1,6 @@
 import { button, dialog, field, fill, followLink, submitDialog } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
-test("an edit or a deletion made on stale data is caught", async ({ signedIn, guild }) => {
-  const path = `/quests/${(await guild.quest("Troll", "B")).id}`;
-  const page = await signedIn("guildmaster");
-  await followLink(page, "Quests");
-
-  await button(page, "Edit: Troll").click();
-  await fill(dialog(page), { Title: "Giant", Description: "Mine" });
-  await guild.call("PATCH", path, { title: "Ogre" });
-  await expect(page.locator("article")).toContainText("Ogre");
-  await button(page, "Save changes").click();
-  await expect(dialog(page)).toContainText("changed since you opened it");
-  await expect(field(page, "Description")).toHaveValue("Mine");
-  await expect(dialog(page)).toContainText("title is now “Ogre”");
-  await submitDialog(page, "Save changes", { Title: "Ogre" });
-  expect(await guild.get(path)).toMatchObject({ title: "Ogre", description: "Mine" });
-
-  await button(page, "Delete: Ogre").click();
-  await dialog(page).waitFor();
-  await guild.call("PATCH", path, { title: "Giant" });
-  await button(dialog(page), "Delete").click();
-  await expect(dialog(page)).toContainText("changed since you opened it");
-  expect(await guild.list("/quests")).toHaveLength(1);
-  await button(page, "Load the latest").click();
-  await expect(dialog(page).getByRole("heading")).toHaveText("Delete “Giant”?");
-});
-
 const EDITS = {
   "a hunter who is paid": async (guild, aria) => ({
     screen: "Hunters",
@@ -82,7 +56,7 @@ for (const [subject, setUp] of Object.entries(EDITS)) {
   });
 }
 
-test("an edit of a field that has moved says so in the form's units, and can be insisted on", async ({
+test("an edit of a field that has changed says so in the form's units, and can be saved anyway", async ({
   signedIn,
   guild,
 }) => {
@@ -99,4 +73,37 @@ test("an edit of a field that has moved says so in the form's units, and can be 
 
   await submitDialog(page, "Save changes");
   expect((await guild.get(path)).price_coppers).toBe(20);
+});
+
+test("an edit of a field that someone else has changed is refused, and keeps what was typed", async ({
+  signedIn,
+  guild,
+}) => {
+  const path = `/quests/${(await guild.quest("Troll", "B")).id}`;
+  const page = await signedIn("guildmaster");
+  await followLink(page, "Quests");
+  await button(page, "Edit: Troll").click();
+  await fill(dialog(page), { Title: "Giant", Description: "Mine" });
+  await guild.call("PATCH", path, { title: "Ogre" });
+  await expect(page.locator("article")).toContainText("Ogre");
+  await button(page, "Save changes").click();
+  await expect(dialog(page)).toContainText("changed since you opened it");
+  await expect(field(page, "Description")).toHaveValue("Mine");
+  await expect(dialog(page)).toContainText("title is now “Ogre”");
+  await submitDialog(page, "Save changes", { Title: "Ogre" });
+  expect(await guild.get(path)).toMatchObject({ title: "Ogre", description: "Mine" });
+});
+
+test("the deletion of a quest that has changed is refused", async ({ signedIn, guild }) => {
+  const path = `/quests/${(await guild.quest("Ogre", "B")).id}`;
+  const page = await signedIn("guildmaster");
+  await followLink(page, "Quests");
+  await button(page, "Delete: Ogre").click();
+  await dialog(page).waitFor();
+  await guild.call("PATCH", path, { title: "Giant" });
+  await button(dialog(page), "Delete").click();
+  await expect(dialog(page)).toContainText("changed since you opened it");
+  expect(await guild.list("/quests")).toHaveLength(1);
+  await button(page, "Load the latest").click();
+  await expect(dialog(page).getByRole("heading")).toHaveText("Delete “Giant”?");
 });

@@ -37,7 +37,7 @@ const WAYS_TO_LEAVE = {
 };
 
 for (const [way, leave] of Object.entries(WAYS_TO_LEAVE)) {
-  test(`${way} asks before it discards a filled form, and not for an empty one`, async ({ signedIn }) => {
+  test(`${way} asks before it discards a filled form, and not for an empty one @phone`, async ({ signedIn }) => {
     const page = await signedIn("guildmaster");
     await followLink(page, "Quests");
     await button(page, "Post a quest").click();
@@ -64,7 +64,7 @@ for (const [way, leave] of Object.entries(WAYS_TO_LEAVE)) {
 
 const group = (page, name) => dialog(page).getByRole("group", { name, exact: true });
 
-test("errors count in the form's units, and are not hidden by its buttons", async ({ signedIn }) => {
+test("errors count in the form's units, and are not hidden by its buttons @phone", async ({ signedIn }) => {
   const page = await signedIn("guildmaster");
   const errorOf = (name) => group(page, name).locator(".field-error");
   await button(page, "Post a quest").click();

@@ -1,7 +1,7 @@
 import { button, field, fill, followLink, settled, submitDialog } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
-test("the browser's Back, the app's, and a reload keep the filters, the page and the place on it", async ({
+test("the browser's Back, the app's, and a reload keep the filters, the page and the scroll position @phone", async ({
   signedIn,
   guild,
 }) => {

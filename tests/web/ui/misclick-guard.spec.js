@@ -10,7 +10,7 @@ async function twoResults(guild) {
   return { aria, bram, rats, wyrm };
 }
 
-test("a list waits for a pointer that rests on Approve, and the press pays nobody else", async ({
+test("a list waits for a pointer that rests on Approve, and the click pays nobody else @phone", async ({
   signedIn,
   guild,
 }) => {
@@ -28,7 +28,10 @@ test("a list waits for a pointer that rests on Approve, and the press pays nobod
   expect(await guild.purse(bram)).toBe(0);
 });
 
-test("a board waits for a pointer that rests on Take, and goes on when it leaves", async ({ signedIn, guild }) => {
+test("a board waits for a pointer that rests on Take, and goes on when it leaves @phone", async ({
+  signedIn,
+  guild,
+}) => {
   await guild.hunter("Aria", 85);
   await guild.quest("Rats", "C");
   const page = await signedIn("aria");
@@ -44,7 +47,7 @@ test("a board waits for a pointer that rests on Take, and goes on when it leaves
   await expect(questCard(page, "Wyrm")).toBeVisible();
 });
 
-test("a second tap on the same spot does not act on the row that slid there", async ({ signedIn, guild }) => {
+test("a second tap on the same spot does not act on the row that slid there @phone", async ({ signedIn, guild }) => {
   const { aria, bram } = await twoResults(guild);
   const page = await signedIn("guildmaster", { hasTouch: true });
   await page.clock.install();

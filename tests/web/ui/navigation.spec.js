@@ -10,7 +10,7 @@ test("the chosen theme outlasts a reload", async ({ signedIn }) => {
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 });
 
-test("every screen's banner is in sight", async ({ signedIn, guild }) => {
+test("every navigation tab is visible @phone", async ({ signedIn, guild }) => {
   await guild.hunter("Aria", 85);
   for (const username of ["aria", "guildmaster"]) {
     const links = (await signedIn(username)).getByRole("navigation", { name: "Main" }).getByRole("link");

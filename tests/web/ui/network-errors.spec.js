@@ -50,20 +50,29 @@ test("a screen shows that it is loading, then why it failed, and recovers", asyn
   await expect(page.getByText("The roll is empty")).toBeVisible();
 });
 
+/** Skips the pauses between the app's retries until this toast appears. */
+function expectAfterRetries(page, text) {
+  return expect(async () => {
+    await page.clock.fastForward(1500);
+    await expect(toasts(page)).toContainText(text, { timeout: 200 });
+  }).toPass({ intervals: [0], timeout: 20_000 });
+}
+
 test("a purchase whose reply is lost is confirmed, and the next is a new one", async ({ signedIn, guild }) => {
   const aria = await guild.hunter("Aria", 85);
   await guild.give(aria, 100);
   await guild.stock("Cap", 10);
   const page = await signedIn("aria");
   await followLink(page, "Shop");
+  await page.clock.install();
 
   await loseReplies(page, "**/buy");
   await button(page, "Buy: Cap").click();
-  await expect(toasts(page)).toContainText("Cap is yours. You have 90 copper left.");
+  await expectAfterRetries(page, "Cap is yours. You have 90 copper left.");
 
   await loseReplies(page, "**/buy", 3);
   await button(page, "Buy: Cap").click();
-  await expect(toasts(page)).toContainText("may have gone through");
+  await expectAfterRetries(page, "may have gone through");
   expect(await guild.purse(aria)).toBe(80);
 
   await button(page, "Buy: Cap").click();
@@ -114,7 +123,9 @@ test("a form sent again after a lost reply acts once, and a new form acts anew",
   expect((await guild.get(hero)).health).toBe(health - 20);
 });
 
-test("a save that fails after its dialog was closed says so, in front of the next dialog", async ({ signedIn }) => {
+test("a save that fails after its dialog was closed says so, in front of the next dialog @phone", async ({
+  signedIn,
+}) => {
   const page = await signedIn("guildmaster");
   await followLink(page, "Hunters");
   const waiting = [];
@@ -138,6 +149,11 @@ test("a server that hangs is given up on, and does not block signing out", async
   await followLink(page, "Settings");
   await button(page, "Make a key").click();
   await page.route("**/api/v1/**", () => {});
+  // Shortens the app's timeout, which Playwright's clock does not control.
+  await page.evaluate(() => {
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    AbortSignal.timeout = (milliseconds) => timeout(milliseconds / 20);
+  });
 
   await fill(dialog(page), { Name: "Bot" });
   await button(page, "Make key").click();

@@ -1,7 +1,7 @@
 import { button } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
-test("Swagger UI fits the screen, and keeps its token over a reload", async ({
+test("Swagger UI fits the screen, and keeps its token over a reload @phone", async ({
   newBrowser,
   guild,
   server,

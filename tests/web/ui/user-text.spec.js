@@ -5,7 +5,7 @@ for (const [shape, filler] of Object.entries({
   "4,000 characters": "Rats. ".repeat(660),
   "100 lines": "x\n".repeat(100),
 })) {
-  test(`a result of ${shape} is cut short, and can be read whole`, async ({ signedIn, guild }) => {
+  test(`a result of ${shape} is cut short, and can be read whole @phone`, async ({ signedIn, guild }) => {
     await guild.submittedQuest("Rats", await guild.hunter("Aria", 85), {}, `${filler}The end.`);
     const page = await signedIn("guildmaster");
     const waiting = region(page, "Waiting for review");
@@ -39,7 +39,7 @@ function readsInOrder(scope) {
   }, ARABIC);
 }
 
-test("a right-to-left name does not reorder the words around it", async ({ signedIn, guild }) => {
+test("a right-to-left name does not reorder the words around it @phone", async ({ signedIn, guild }) => {
   const ali = await guild.hunter(ARABIC, 55, { username: ARABIC });
   await guild.party(ARABIC, [ali, await guild.hunter(ARABIC, 60, { username: "bram" })]);
   await guild.give(ali, 5, ARABIC);
