@@ -48,7 +48,7 @@ test("a gift is previewed, and its receiver is told @phone", async ({ signedIn, 
 test("a spending and a trade move goods, and enter the bag's history", async ({ signedIn, guild }) => {
   const { aria, bram, rope, listing } = await setUp(guild);
   await guild.post(`/shop/items/${listing.id}/buy`, {}, aria);
-  await guild.post(`/hunters/${aria.id}/gifts`, { to_hunter_id: bram.id, amount_coppers: 2 * GOLD });
+  await guild.post(`/hunters/${aria.id}/gifts`, { to_hunter_id: bram.id, amount_coppers: 2 * GOLD }, aria);
   const [page, other] = [await signedIn("aria"), await signedIn("bram")];
   await followLink(page, "Bag");
   await press(page, "Spend or use");
