@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """A small Guildhall chat bot, with standard input and output in place of a chat service.
 
-It reads the server's address from GUILDHALL_URL and its API key from GUILDHALL_KEY. See docs/bots.md.
+It reads the server's address from GUILDHALL_URL and its API key from GUILDHALL_KEY. See docs/guide/bots.md.
 """
 
 import argparse
