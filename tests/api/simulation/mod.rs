@@ -36,12 +36,12 @@ fn every_answer_agrees_with_an_independent_model() {
 
 #[test]
 fn every_answer_agrees_with_the_model_of_the_tabletop_preset() {
-    play_beside_the_model(&model::TABLETOP, 1500);
+    play_beside_the_model(&model::TABLETOP, 2000);
 }
 
 #[test]
 fn every_answer_agrees_with_the_model_of_the_community_preset() {
-    play_beside_the_model(&model::COMMUNITY, 1500);
+    play_beside_the_model(&model::COMMUNITY, 2000);
 }
 
 fn play_beside_the_model(game: &'static Game, default_actions: usize) {
