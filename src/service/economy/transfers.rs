@@ -112,15 +112,8 @@ pub fn award(
     let hunters = Vec::from_iter(awards.iter().map(|award| award.hunter));
     let items =
         Vec::from_iter(BTreeSet::from_iter(awards.iter().flat_map(|award| &award.loot).map(|stack| stack.item)));
-    let growing = Vec::from_iter(awards.iter().filter(|award| award.renown != 0).map(|award| award.hunter));
     in_transaction(db, officer, |db| {
-        if !growing.is_empty() {
-            // A party's take that counted on a member's power is judged again.
-            store::db::transaction::lock_roster(db, guild)?;
-            let members = store::people::hunter::find_all(db, guild, &rules, &growing)?;
-            let parties = BTreeSet::from_iter(members.iter().filter_map(|hunter| Some(hunter.party.as_ref()?.id)));
-            parties.into_iter().try_for_each(|party| store::people::party::touch(db, guild, party))?;
-        }
+        lock_parties(db, officer, awards)?;
         store::economy::transfers::lock(db, guild, &hunters)?;
         let (mut dealing, mut owners) = store::economy::transfers::open(db, guild, &rules, &hunters, &items, &[])?;
         let found = BTreeSet::from_iter(owners.iter().map(|owner| owner.hunter.id));
@@ -138,4 +131,16 @@ pub fn award(
         commit_changes(db, officer, &dealing.outcome)?;
         Ok(owners.into_iter().map(|owner| owner.hunter).collect())
     })
+}
+
+/// Renown may change a member's power. Incrementing their party's version makes a concurrent take that relied on it retry.
+pub(in crate::service) fn lock_parties(db: &mut Db, caller: &Caller, awards: &[Award]) -> Result<()> {
+    let growing = Vec::from_iter(awards.iter().filter(|award| award.renown != 0).map(|award| award.hunter));
+    if !growing.is_empty() {
+        store::db::transaction::lock_roster(db, caller.guild)?;
+        let members = store::people::hunter::find_all(db, caller.guild, caller.rules(), &growing)?;
+        let parties = BTreeSet::from_iter(members.iter().filter_map(|hunter| Some(hunter.party.as_ref()?.id)));
+        parties.into_iter().try_for_each(|party| store::people::party::touch(db, caller.guild, party))?;
+    }
+    Ok(())
 }

@@ -47,10 +47,15 @@ pub fn start(
     })
 }
 
-/// Keeps these hunters from being renamed, retired or deleted.
+/// Keeps these hunters from being renamed, retired or deleted. Their heroes are locked too: a settle writes them after
+/// it has started the quest, but they come before the quest in the lock order.
 fn lock_hunters(db: &mut Db, caller: &Caller, hunters: impl Iterator<Item = UserId>) -> Result<()> {
-    for hunter in BTreeSet::from_iter(hunters) {
-        store::people::hunter::lock(db, caller.guild, hunter)?;
+    let hunters = BTreeSet::from_iter(hunters);
+    for hunter in &hunters {
+        store::people::hunter::lock(db, caller.guild, *hunter)?;
+    }
+    for hunter in hunters {
+        store::hero::lock(db, caller.guild, hunter)?;
     }
     Ok(())
 }
@@ -90,10 +95,8 @@ pub fn settle(
         reviewer.require(Permission::Rewards, "settle a quest with another reward, other renown or awards")?;
     }
     in_transaction(db, reviewer, |db| {
-        if awards.iter().any(|award| award.renown != 0) {
-            // Such an award takes this lock, which comes before all that follow here.
-            store::db::transaction::lock_roster(db, reviewer.guild)?;
-        }
+        // The awards are written after the payout, so each lock that they need is taken where the lock order has it.
+        transfers::lock_parties(db, reviewer, awards)?;
         let (mut scene, _) = load(db, reviewer, id)?;
         if_match(Some(&scene.quest))?;
         if scene.quest.progress.state == QuestState::Available && scene.quest.has_seats() {
@@ -104,7 +107,13 @@ pub fn settle(
         check_impartial(reviewer, &scene.people)?;
         let went = BTreeSet::from_iter(scene.people.iter().map(|holder| holder.id));
         check_went(&went, came, awards)?;
-        lock_hunters(db, reviewer, went.into_iter())?;
+        lock_hunters(db, reviewer, went.iter().copied())?;
+        if !awards.is_empty() {
+            store::quest::lock(db, reviewer.guild, reviewer.rules(), id)?;
+            store::economy::transfers::lock(db, reviewer.guild, &Vec::from_iter(went))?;
+            let items = Vec::from_iter(awards.iter().flat_map(|award| &award.loot).map(|loot| loot.item));
+            store::economy::item::hold(db, reviewer.guild, &items)?;
+        }
         check_not_outrun(db, reviewer, &scene)?;
 
         let (outcome, settlement) = scene.settle(ruling.clone())?;

@@ -39,6 +39,8 @@ pub struct Document<'a> {
     heroes: Vec<HeroRow>,
     #[serde(flatten)]
     quests: QuestParts<'a>,
+    #[serde(skip)]
+    changes_quests: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     went: Vec<WentRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -62,7 +64,7 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn json(rules: Option<&Rules>, changes: &[Change<'a>], lock_timeout: Option<&'static str>) -> Result<String> {
+    pub fn new(rules: Option<&Rules>, changes: &[Change<'a>], lock_timeout: Option<&'static str>) -> Result<Self> {
         let mut parts = Self { lock_timeout, edition: rules.map(|rules| rules.number), ..Self::default() };
         changes.iter().try_for_each(|change| parts.add(change))?;
         parts.parties.sort_by_key(|row| row.id);
@@ -71,7 +73,27 @@ impl<'a> Document<'a> {
         parts.quotas.sort_by_key(|row| row.subject);
         parts.quests.sort();
         parts.purse_holders = array_text(parts.purses.keys());
-        to_json(&parts)
+        Ok(parts)
+    }
+
+    pub fn json(&self) -> Result<String> {
+        to_json(self)
+    }
+
+    /// The tables in which `apply.sql` locks rows for it, in that order.
+    pub fn locked_tables(&self) -> impl Iterator<Item = &'static str> {
+        let tables = [
+            ("parties", !self.parties.is_empty()),
+            ("users", !self.hunters.is_empty()),
+            ("heroes", !self.heroes.is_empty() || !self.heroes_made_or_ended.is_empty()),
+            ("quests", self.changes_quests),
+            ("purses", !self.purses.is_empty()),
+            ("items", !self.items.is_empty()),
+            ("gear", !self.gear.is_empty()),
+            ("treasury_stripes", self.treasury_change != 0),
+            ("quota_usage", !self.quotas.is_empty()),
+        ];
+        tables.into_iter().filter_map(|(table, is_locked)| is_locked.then_some(table))
     }
 
     fn add(&mut self, &Change { actor, outcome, receipt }: &Change<'a>) -> Result<()> {
@@ -83,6 +105,7 @@ impl<'a> Document<'a> {
             if goes_on { &mut self.heroes } else { &mut self.heroes_made_or_ended }.push(change.into());
         }
         self.quests.add(outcome);
+        self.changes_quests |= outcome.quest.is_some() || !outcome.advanced.is_empty();
         if let Some(quest) = &outcome.quest {
             self.went.extend(outcome.went.iter().map(|payout| WentRow::new(quest, payout)));
         }

@@ -120,7 +120,9 @@ fn write(
     changes: &[Change],
     lock_timeout: Option<&'static str>,
 ) -> Result<(Option<i64>, DateTime<Utc>)> {
-    let parts = Document::json(rules, changes, lock_timeout)?;
+    let document = Document::new(rules, changes, lock_timeout)?;
+    document.locked_tables().for_each(|table| super::db::lock_order::note(db, table));
+    let parts = document.json()?;
     let answers = Vec::from_iter(changes.iter().filter_map(|change| Some(change.receipt?.answer.body.as_slice())));
     one(db, &CALL, &[("guild", &guild), ("parts", &parts), ("answers", &answers)])
 }

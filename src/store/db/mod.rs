@@ -7,6 +7,7 @@ pub mod epoch;
 pub mod expression;
 pub mod health;
 pub mod host;
+pub mod lock_order;
 pub mod page;
 pub mod pool;
 pub mod statement;

@@ -1,8 +1,7 @@
-//! The connection pool.
+//! The connection pool: r2d2, with a connection manager that checks connections without a round trip.
 //!
-//! Testing each connection on checkout would cost a round trip a request. Instead the first sign of a lost database
-//! replaces every connection, which also leaves behind any that hangs. r2d2 hands out slots that start empty, and
-//! whoever gets an empty one opens the connection: they then wait as long as the URL says, and learn why it failed.
+//! A test query on each checkout would nearly double a request's cost. Instead, the first sign of a lost database replaces
+//! the whole r2d2 pool, which also abandons any connection that hangs.
 
 use std::{
     sync::Arc,
@@ -11,7 +10,7 @@ use std::{
 
 use diesel::{
     connection::SimpleConnection,
-    r2d2::{self, ManageConnection, PooledConnection, R2D2Connection},
+    r2d2::{self, ManageConnection, NopErrorHandler, PooledConnection, R2D2Connection},
 };
 use parking_lot::{Mutex, RwLock};
 
@@ -23,148 +22,69 @@ use crate::store::{Db, Error, Result};
 pub(in crate::store) const PLANNER_SETTINGS: [&str; 5] =
     ["enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "enable_memoize"];
 
-const SESSION: &str = "SET plan_cache_mode = force_generic_plan; SET jit = off;
+const CONNECTION_SETTINGS: &str = "SET plan_cache_mode = force_generic_plan; SET jit = off;
     SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '60s'";
 
-/// For a connection that someone else has.
-const PATIENCE: Duration = Duration::from_secs(2);
-/// After a connection could not be opened, none is tried for this long.
-const PAUSE: Duration = Duration::from_millis(250);
-/// One that has lain for longer may have been closed by the other end.
-const FRESH: Duration = Duration::from_millis(10);
-/// How often someone who waits looks again, since r2d2 tells nobody of a slot that was closed.
-const GLANCE: Duration = Duration::from_millis(10);
+const CHECKOUT_TIMEOUT: Duration = Duration::from_secs(3);
+/// While the database refuses connections. r2d2 retries at half of this interval, so a checkout sees a recovery.
+const TIMEOUT_WHILE_DOWN: Duration = Duration::from_millis(400);
+/// A connection that has been idle for longer may have been closed by the other end.
+const RECENTLY_USED: Duration = Duration::from_millis(10);
 /// How often a read-only database makes the pool look for a writable one.
 const READ_ONLY_RETRY: Duration = Duration::from_secs(2);
 
 pub struct Pool {
-    url: DatabaseUrl,
+    manager: Manager,
     size: u32,
-    current: RwLock<Generation>,
-    /// Why the last connection could not be opened.
-    failure: Mutex<Option<(Instant, String)>>,
+    current: RwLock<Arc<r2d2::Pool<Manager>>>,
 }
 
-type Generation = Arc<r2d2::Pool<Slots>>;
-
-struct Slots;
-
-impl ManageConnection for Slots {
-    type Connection = Option<Connection>;
-    type Error = Error;
-
-    fn connect(&self) -> Result<Self::Connection> {
-        Ok(None)
-    }
-
-    fn is_valid(&self, _: &mut Self::Connection) -> Result<()> {
-        Ok(())
-    }
-
-    fn has_broken(&self, slot: &mut Self::Connection) -> bool {
-        slot.is_none()
-    }
+#[derive(Clone)]
+struct Manager {
+    url: DatabaseUrl,
+    /// Why the last attempt to connect failed, if it did.
+    failure: Arc<Mutex<Option<String>>>,
 }
 
 struct Connection {
     db: Db,
-    opened: Instant,
-    used: Instant,
+    opened_at: Instant,
+    /// `None` until it is first given back.
+    used_at: Option<Instant>,
+    is_reusable: bool,
 }
 
-/// Unless it is given back, its connection is closed.
-pub struct Lease<'a> {
-    connection: Connection,
-    slot: PooledConnection<Slots>,
-    generation: Generation,
-    pool: &'a Pool,
-    pub is_new: bool,
-}
+impl ManageConnection for Manager {
+    type Connection = Connection;
+    type Error = Error;
 
-fn generation(size: u32) -> Generation {
-    Arc::new(r2d2::Pool::builder().max_size(size).min_idle(Some(0)).connection_timeout(GLANCE).build_unchecked(Slots))
-}
-
-impl Pool {
-    pub fn new(url: DatabaseUrl, size: usize) -> Self {
-        let size = u32::try_from(size).unwrap_or(u32::MAX);
-        Self { url, size, current: RwLock::new(generation(size)), failure: Mutex::default() }
-    }
-
-    pub fn lease(&self) -> Result<Lease<'_>> {
-        let started = Instant::now();
-        let (mut waiting_since, mut fresh) = (started, None);
-        loop {
-            let generation = self.current.read().clone();
-            let mut slot = match generation.get() {
-                Ok(slot) => slot,
-                Err(_) if waiting_since.elapsed() < PATIENCE => continue,
-                Err(_) => return Err(Error::LockTimeout),
-            };
-            if let Some(connection) = fresh {
-                return Ok(Lease { connection, slot, generation, pool: self, is_new: true });
-            }
-            if let Some(mut connection) = slot.take() {
-                if started.duration_since(connection.used) < FRESH || connection.is_open() {
-                    return Ok(Lease { connection, slot, generation, pool: self, is_new: false });
-                }
-                continue;
-            }
-            match self.open(started) {
-                Ok(connection) if self.is_current(&generation) => {
-                    return Ok(Lease { connection, slot, generation, pool: self, is_new: true });
-                }
-                // A renewal meanwhile was not about this one, and to a distant database each is slow to open.
-                Ok(connection) => (waiting_since, fresh) = (Instant::now(), Some(connection)),
-                Err(cause) => {
-                    drop(slot);
-                    if generation.state().connections == 0 || started.elapsed() > PATIENCE {
-                        return Err(Error::Unavailable(cause));
-                    }
-                    std::thread::sleep(GLANCE);
-                }
-            }
-        }
-    }
-
-    /// Gives up every connection that is open now.
-    pub fn renew(&self) {
-        let old = self.current.read().clone();
-        self.retire(&old);
-    }
-
-    fn retire(&self, old: &Generation) {
-        let mut current = self.current.write();
-        if Arc::ptr_eq(&current, old) {
-            *current = generation(self.size);
-        }
-        drop(current);
-        // A lease that hangs would keep these open.
-        while let Some(mut idle) = old.try_get() {
-            idle.take();
-        }
-    }
-
-    fn is_current(&self, generation: &Generation) -> bool {
-        Arc::ptr_eq(&self.current.read(), generation)
-    }
-
-    /// Gives the cause, without trying, if another failed lately or since `started`.
-    fn open(&self, started: Instant) -> std::result::Result<Connection, String> {
-        let lately = self.failure.lock().clone().filter(|(at, _)| *at >= started || at.elapsed() < PAUSE);
-        if let Some((_, cause)) = lately {
-            return Err(cause);
-        }
-        let cause = |error| if let Error::Unavailable(cause) = error { cause } else { error.to_string() };
-        let opened = Connection::open(&self.url).map_err(cause);
-        let failure = opened.as_ref().err().map(|cause| (Instant::now(), cause.clone()));
-        let known = std::mem::replace(&mut *self.failure.lock(), failure);
-        if let Err(cause) = &opened
-            && known.is_none_or(|(_, known)| known != *cause)
-        {
+    fn connect(&self) -> Result<Connection> {
+        let opened = Connection::open(&self.url);
+        let cause = opened.as_ref().err().map(|error| match error {
+            Error::Unavailable(cause) => cause.clone(),
+            other => other.to_string(),
+        });
+        let previous = std::mem::replace(&mut *self.failure.lock(), cause.clone());
+        if let Some(cause) = cause.filter(|cause| previous.as_ref() != Some(cause)) {
             tracing::warn!(?cause, "cannot open a connection to the database");
         }
         opened
+    }
+
+    fn is_valid(&self, connection: &mut Connection) -> Result<()> {
+        let was_just_used = connection.used_at.is_some_and(|used_at| used_at.elapsed() < RECENTLY_USED);
+        if was_just_used || connection.is_open() { Ok(()) } else { Err(Error::Unavailable("closed while idle".into())) }
+    }
+
+    fn has_broken(&self, connection: &mut Connection) -> bool {
+        !connection.is_reusable || connection.db.is_broken()
+    }
+}
+
+impl Manager {
+    fn new_pool(&self, size: u32) -> Arc<r2d2::Pool<Self>> {
+        let builder = r2d2::Pool::builder().max_size(size).min_idle(Some(0)).connection_timeout(TIMEOUT_WHILE_DOWN);
+        Arc::new(builder.error_handler(Box::new(NopErrorHandler)).build_unchecked(self.clone()))
     }
 }
 
@@ -172,14 +92,68 @@ impl Connection {
     fn open(url: &DatabaseUrl) -> Result<Self> {
         let mut db = connection::open_bare(url)?;
         let planner = PLANNER_SETTINGS.map(|setting| format!("SET {setting} = off; ")).concat();
-        db.batch_execute(&format!("{}; {planner}{SESSION}", connection::SETTINGS))?;
-        Ok(Self { db, opened: Instant::now(), used: Instant::now() })
+        db.batch_execute(&format!("{}; {planner}{CONNECTION_SETTINGS}", connection::SETTINGS))?;
+        super::lock_order::watch(&mut db);
+        Ok(Self { db, opened_at: Instant::now(), used_at: None, is_reusable: true })
     }
 
-    /// With no round trip: looking for notifications reads what has arrived, first PostgreSQL's goodbye and then the end.
+    /// Needs no round trip: polling for notifications reads what has arrived, first PostgreSQL's notice and then the EOF.
     fn is_open(&mut self) -> bool {
         (0..2).all(|_| !matches!(self.db.notifications_iter().next(), Some(Err(_))))
     }
+}
+
+impl Pool {
+    pub fn new(url: DatabaseUrl, size: usize) -> Self {
+        let manager = Manager { url, failure: Arc::default() };
+        let size = u32::try_from(size).unwrap_or(u32::MAX);
+        Self { current: RwLock::new(manager.new_pool(size)), manager, size }
+    }
+
+    pub fn lease(&self) -> Result<Lease<'_>> {
+        let started = Instant::now();
+        loop {
+            let source = self.current.read().clone();
+            if let Ok(mut connection) = source.get() {
+                connection.is_reusable = false;
+                return Ok(Lease { is_new: connection.used_at.is_none(), connection, source, pool: self });
+            }
+            let failure = self.manager.failure.lock().clone();
+            match failure.filter(|_| source.state().connections == 0) {
+                Some(cause) => return Err(Error::Unavailable(cause)),
+                None if started.elapsed() > CHECKOUT_TIMEOUT => return Err(Error::LockTimeout),
+                None => {}
+            }
+        }
+    }
+
+    /// Gives up every connection that is open now.
+    pub fn renew(&self) {
+        let old = self.current.read().clone();
+        self.replace(&old);
+    }
+
+    /// Several requests may report the same loss, and only the first replaces the pool.
+    fn replace(&self, old: &Arc<r2d2::Pool<Manager>>) {
+        let mut current = self.current.write();
+        if Arc::ptr_eq(&current, old) {
+            *current = self.manager.new_pool(self.size);
+        }
+        drop(current);
+        // A lease that hangs keeps the old pool alive, and with it these connections.
+        while let Some(mut idle) = old.try_get() {
+            idle.is_reusable = false;
+        }
+    }
+}
+
+/// Unless it is given back, its connection is closed.
+pub struct Lease<'a> {
+    connection: PooledConnection<Manager>,
+    source: Arc<r2d2::Pool<Manager>>,
+    pool: &'a Pool,
+    /// Whether this is the connection's first use.
+    pub is_new: bool,
 }
 
 impl Lease<'_> {
@@ -188,18 +162,17 @@ impl Lease<'_> {
     }
 
     pub fn give_back(mut self) {
-        if !self.connection.db.is_broken() && self.pool.is_current(&self.generation) {
-            *self.slot = Some(Connection { used: Instant::now(), ..self.connection });
-        }
+        self.connection.used_at = Some(Instant::now());
+        self.connection.is_reusable = Arc::ptr_eq(&self.pool.current.read(), &self.source);
     }
 
-    /// Gives up every connection as old as this one, which turned out to be dead.
+    /// The database was lost, so the pool's other connections are too.
     pub fn report_lost(self) {
-        self.pool.retire(&self.generation);
+        self.pool.replace(&self.source);
     }
 
-    /// The primary may have moved, or a new session may be let write.
+    /// After a failover, new connections may lead to a database that takes writes.
     pub fn report_read_only(self) {
-        if self.connection.opened.elapsed() > READ_ONLY_RETRY { self.report_lost() } else { self.give_back() }
+        if self.connection.opened_at.elapsed() > READ_ONLY_RETRY { self.report_lost() } else { self.give_back() }
     }
 }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The first half of each advisory lock's key.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::IntoStaticStr)]
 pub(in crate::store) enum LockSpace {
     Setup = 0x4748_0001,
     Sequencer,
@@ -26,6 +26,7 @@ pub(in crate::store) enum LockSpace {
 
 pub(in crate::store) fn advisory_lock(db: &mut Db, space: LockSpace, key: i64) -> Result<()> {
     define_sql_function!(fn pg_advisory_xact_lock(space: Integer, key: Integer) -> Text);
+    super::lock_order::note(db, space.into());
     let key = i32::try_from(key % i64::from(i32::MAX)).unwrap_or_default();
     diesel::select(pg_advisory_xact_lock(space as i32, key)).execute(db)?;
     Ok(())
