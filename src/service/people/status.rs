@@ -3,12 +3,15 @@
 use crate::{
     domain::{
         auth::permission::{Permission, Permissions},
-        error::{Code, FieldError},
+        error::FieldError,
         people::hunter::{Hunter, HunterKey, HunterStatus, Profile},
         quest::state::TakerKind,
         types::{ids::UserId, value::Change},
     },
-    service::{Db, Result, Window, auth::access::Caller},
+    service::{
+        Db, Result, Window,
+        auth::access::{Caller, forbidden},
+    },
     store,
 };
 
@@ -45,12 +48,12 @@ pub(in crate::service) fn note_password_set_by(db: &mut Db, caller: &Caller, hun
     Ok(store::auth::sign_in::note_password_source(db, caller.guild, hunter, &Vec::from_iter(caller.officers()))?)
 }
 
-/// For an existing hunter. A player can act as their character without any permission, and so after losing theirs.
-pub(in crate::service) fn check_player_may_be_set(officer: &Caller, player: Option<UserId>) -> Result<()> {
-    officer.require(Permission::Act, "change an existing hunter's player_id")?;
-    if officer.officers().any(|officer| Some(officer) == player) {
-        let detail = "Nobody makes an existing hunter their own character. Ask the Guild Master.";
-        return Err(Code::OwnAffair.because(detail).into());
+/// Checks setting or clearing an existing hunter's `player_id`. A player acts as their character without any
+/// permission, so an officer who could name any account as the player would keep that access after losing their own.
+pub(in crate::service) fn check_player_may_be_set(caller: &Caller, gets_a_player: bool) -> Result<()> {
+    caller.require(Permission::Act, "change an existing hunter's player_id")?;
+    if gets_a_player && caller.own_hunter().is_some() {
+        return Err(forbidden("Only the Guild Master or an API key may give an existing hunter a player."));
     }
     Ok(())
 }
@@ -82,7 +85,7 @@ pub(in crate::service) fn change(
         officer.require_master_in_person("set permissions")?;
     }
     if new.player != old.player && !is_new {
-        check_player_may_be_set(officer, new.player)?;
+        check_player_may_be_set(officer, new.player.is_some())?;
     }
     if let Some(player) = new.player {
         let field = if new.player == old.player { "permissions" } else { "player_id" };

@@ -68,7 +68,7 @@ fn check_rights(officer: &Caller, known: &[Hunter], plan: &Plan) -> Result<()> {
         let Some(before) = before else { continue };
         status::check_profile(officer, before, &line.profile)?;
         if line.player != before.station.player.map(RowHunter::Known) {
-            status::check_player_may_be_set(officer, line.player.and_then(RowHunter::known))?;
+            status::check_player_may_be_set(officer, line.player.is_some())?;
         }
         if line.retired && !before.station.retired {
             status::check_may_be_removed(officer, before, "retire")?;

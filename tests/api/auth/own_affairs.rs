@@ -111,7 +111,7 @@ fn an_officer_does_not_raise_a_hunter_while_making_them_their_character() {
     let guild = Guild::new();
     let (officer, ward) = (guild.officer(&PERMISSIONS), guild.hunter(50));
 
-    officer.patch(&ward.path, json!({"player_id": officer.id, "power": 100})).expect_problem(403, "own_affair");
+    officer.patch(&ward.path, json!({"player_id": officer.id, "power": 100})).expect_problem(403, "forbidden");
 
     assert_has(&guild.master.read(&ward.path), json!({"player_id": null, "power": 50}));
 }

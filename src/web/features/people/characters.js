@@ -1,7 +1,7 @@
 // A player's additional characters: the officers' panel, and the player's switcher.
 
 import { api } from "../../core/api/client.js";
-import { may, ownHunter } from "../../core/auth/current-user.js";
+import { isMaster, may, ownHunter } from "../../core/auth/current-user.js";
 import { powerText } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
@@ -45,9 +45,7 @@ export function charactersPanel(id) {
             may("roster") &&
               buttonRow(
                 id !== ownHunter() && button("Add a character", () => enrolCharacter(hunter), { icon: "plus" }),
-                may("act") &&
-                  id !== ownHunter() &&
-                  button("Choose from the roll", () => attachCharacter(hunter), { icon: "search" }),
+                isMaster() && button("Choose from the roll", () => attachCharacter(hunter), { icon: "search" }),
               ),
           ],
   });
