@@ -23,11 +23,8 @@ pub(in crate::service) struct Claims {
     pub guild: GuildId,
     /// The sign-in, which can be revoked.
     pub sid: CredentialId,
-    /// A token of the first release has none.
-    #[serde(default)]
     pub permissions: Permissions,
-    /// In which it was issued. A token of an earlier release has none.
-    #[serde(default)]
+    /// The epoch in which the token was issued.
     pub epoch: Epoch,
     iat: i64,
     pub exp: i64,
@@ -76,7 +73,7 @@ impl Signer {
                 ErrorKind::ExpiredSignature => {
                     unauthorized("The access token has expired. Refresh it or sign in again.")
                 }
-                _ => unauthorized("The access token is not valid. Sign in again."),
+                _ => unauthorized("The access token is not valid. Refresh it or sign in again."),
             })?;
         Ok(decoded.claims)
     }

@@ -82,7 +82,6 @@ pub fn restore(db: &mut Db, input: impl Read) -> Result<Restored> {
         guards.put_back(db)?;
 
         migration::migrate(db)?;
-        load::set_signing_key(db, &rand::random::<[u8; 32]>())?;
         restored.webhooks_paused = webhook::pause_all(db, RESTORED)?;
         Ok(restored)
     })

@@ -8,7 +8,6 @@ use crate::store::{
     Db, Result,
     db::statement::{execute, rows},
     migration::MigrationError,
-    schema::settings,
 };
 
 /// Runs those of these migrations that have not run yet, and no later one.
@@ -91,9 +90,4 @@ impl Loader {
 /// Does nothing if the schema has no such sequence.
 pub fn set_sequence(db: &mut Db, name: &str, last_value: i64) -> Result<()> {
     execute(db, "SELECT setval(to_regclass(:name), :value)", &[("name", &quoted(name)), ("value", &last_value)])
-}
-
-pub fn set_signing_key(db: &mut Db, key: &[u8]) -> Result<()> {
-    diesel::update(settings::table).set(settings::signing_key.eq(key)).execute(db)?;
-    Ok(())
 }

@@ -37,6 +37,13 @@ pub fn save_settings(db: &mut Db, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
+/// A backup holds an empty signing key, and a migration empties it to have it replaced.
+pub(super) fn generate_missing_signing_key(db: &mut Db) -> Result<()> {
+    let missing = settings::table.filter(settings::signing_key.eq(Vec::<u8>::new()));
+    diesel::update(missing).set(settings::signing_key.eq(rand::random::<[u8; 32]>().to_vec())).execute(db)?;
+    Ok(())
+}
+
 pub fn insert(db: &mut Db, charter: &GuildSetup, password_hash: &str) -> Result<GuildId> {
     let guild: GuildId = diesel::insert_into(guilds::table)
         .values((guilds::slug.eq(charter.slug.as_str()), guilds::name.eq(charter.name.as_str())))

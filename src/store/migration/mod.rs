@@ -33,6 +33,7 @@ pub fn migrate(db: &mut Db) -> Result<usize, MigrationError> {
         if ran.iter().any(|version| version == backfill_name_keys::AFTER) {
             backfill_name_keys::every_guild(db)?;
         }
+        super::guild::generate_missing_signing_key(db)?;
         super::apply::install(db)?;
         privileges::revoke_defaults(db, privileges::own_names()?)?;
         Ok(ran.len())

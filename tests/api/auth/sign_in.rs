@@ -234,3 +234,18 @@ fn a_refresh_token_lasts_thirty_days() {
     refresh(&guild, &bram.tokens).expect_status(401);
     refresh(&guild, &renewed).expect_ok();
 }
+
+#[test]
+fn an_access_token_without_permissions_or_an_epoch_is_refused() {
+    let guild = TestGuild::new();
+    let aria = guild.hunter(50);
+    let key = guild.database.connect().texts("SELECT encode(signing_key, 'hex') FROM settings").remove(0);
+    let key = EncodingKey::from_secret(&hex::decode(key).unwrap()).unwrap();
+
+    for (left_out, status) in [("nothing", 200), ("permissions", 401), ("epoch", 401)] {
+        let mut claims = claims(aria.token());
+        claims.as_object_mut().unwrap().remove(left_out);
+        let token = jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key).unwrap();
+        aria.with_token(&token).get("/guild").expect_status(status);
+    }
+}

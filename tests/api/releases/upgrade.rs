@@ -63,6 +63,24 @@ fn a_sign_in_from_the_first_release_carries_no_permission_until_its_hunter_logs_
 }
 
 #[test]
+fn an_upgrade_replaces_the_signing_key_once() {
+    let signing_key =
+        |database: &Database| database.connect().texts("SELECT encode(signing_key, 'hex') FROM settings").remove(0);
+    let release = fixtures().join("0.2.0");
+    let database = database_of(&release);
+    let released_key = signing_key(&database);
+
+    let server = serve_database(&database);
+
+    let new_key = signing_key(&database);
+    assert!(new_key != released_key && new_key.len() == 64, "{new_key}");
+    let tokens = server.anonymous().refresh(&read_json(&release.join("clients.json"))).expect_ok();
+    let restarted = serve_database(&database);
+    assert_eq!(signing_key(&database), new_key);
+    restarted.anonymous().signed_in(&tokens).get("/hunters/me").expect_ok();
+}
+
+#[test]
 fn the_database_of_every_release_answers_the_same_and_plays_on() {
     for release in releases() {
         let database = database_of(&release);

@@ -1,0 +1,2 @@
+-- The new signing key stays.
+SELECT;
