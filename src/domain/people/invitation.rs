@@ -38,17 +38,31 @@ pub struct Invitation {
     pub expires_at: DateTime<Utc>,
 }
 
-/// The same for a code that is unknown, spent or expired.
-/// A newcomer chooses their own name, and must not pass for the Guild Master or an officer.
+/// Refuses a newcomer's name if it could pass for that of the Guild Master or an officer.
 pub fn check_name_is_free(name: &Name, staff: &[Name]) -> Result<(), Refusal> {
-    let key = |name: &str| searchable(name).replace(' ', "");
-    let wanted = key(name.as_str());
-    if staff.iter().map(Name::as_str).chain([MASTER_TITLE]).any(|taken| key(taken) == wanted) {
+    if staff.iter().map(Name::as_str).chain([MASTER_TITLE]).any(|taken| could_pass_for(name.as_str(), taken)) {
         return Err(Code::NameTaken.because("That is the name of the Guild Master or an officer. Choose another."));
     }
     Ok(())
 }
 
+/// Compares letters and digits by sound and by shape: the Cyrillic "с" is transliterated as "s", but looks like "c".
+fn could_pass_for(name: &str, other: &str) -> bool {
+    let by_shape = |name: &str| letters_and_digits(&unicode_security::skeleton(name).collect::<String>());
+    let letters = letters_and_digits(name);
+    if letters.is_empty() {
+        return searchable(name) == searchable(other);
+    }
+    letters == letters_and_digits(other) || by_shape(name) == by_shape(other)
+}
+
+/// In lowercase ASCII. Symbols are dropped first, since `deunicode` would spell out an emoji.
+fn letters_and_digits(name: &str) -> String {
+    let letters = searchable(name).replace(|c: char| !c.is_alphanumeric(), "");
+    deunicode::deunicode(&letters).replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase()
+}
+
+/// The same refusal for a code that is unknown, used up or expired.
 pub fn not_found() -> Refusal {
     Code::InvitationNotFound.because("This invitation is unknown, used up or expired. Ask for a new link.")
 }

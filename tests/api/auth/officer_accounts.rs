@@ -28,21 +28,31 @@ fn changing_an_external_id_needs_act_beside_roster() {
 }
 
 #[test]
-fn nobody_makes_an_existing_hunter_their_own_character() {
+fn only_the_guild_master_or_an_api_key_gives_an_existing_hunter_a_player() {
     let guild = Guild::new();
     let (officer, aria, bram) = (guild.officer(&PERMISSIONS), guild.hunter(50), guild.hunter(50));
-    let sheet = format!("username,player_username\n{},{}\n", aria.username, officer.username);
+    let key = guild.api_key("Bot").1;
+    let sheet = |player: &str| format!("username,player_username\n{},{player}\n", aria.username);
+    let with_new_player = format!("username,name,power,player_username\nnew,New,21,\n{},Aria,50,new\n", aria.username);
 
-    for client in [officer.client.clone(), guild.api_key("Bot").1.acting_as(&officer)] {
-        client.patch(&aria.path, json!({"player_id": officer.id})).expect_problem(403, "own_affair");
-        import(&client, "hunters", sheet.clone()).expect_problem(403, "own_affair");
+    for client in [officer.client.clone(), key.acting_as(&officer), guild.master.acting_as(&officer)] {
+        for player in [&officer, &bram] {
+            client.patch(&aria.path, json!({"player_id": player.id})).expect_problem(403, "forbidden");
+            import(&client, "hunters", sheet(&player.username)).expect_problem(403, "forbidden");
+        }
+        import(&client, "hunters", with_new_player.clone()).expect_problem(403, "forbidden");
     }
+    assert_eq!(guild.master.read(&aria.path)["player_id"], Value::Null);
 
-    officer.patch(&aria.path, json!({"player_id": bram.id})).expect_ok();
     officer
         .post("/hunters", json!({"username": "alt", "name": "Alt", "power": 21, "player_id": officer.id}))
         .expect_ok();
-    guild.master.patch(&aria.path, json!({"player_id": officer.id})).expect_ok();
+    for client in [&guild.master, &key] {
+        client.patch(&aria.path, json!({"player_id": officer.id})).expect_ok();
+        import(client, "hunters", sheet(&bram.username)).expect_ok();
+        import(&officer, "hunters", sheet(&bram.username)).expect_ok();
+        assert_eq!(officer.patch(&aria.path, json!({"player_id": null})).expect_ok()["player_id"], Value::Null);
+    }
 }
 
 #[test]
@@ -131,6 +141,10 @@ fn a_newcomer_cannot_take_the_name_of_the_guild_master_or_an_officer() {
     };
 
     for name in ["Guild Master", "guildmaster", "Odile Marsh", "ODILE\u{a0} marsh", "Renée", "Re\u{200b}nee"] {
+        join(name).expect_problem(409, "name_taken");
+    }
+    let disguised = ["Guild Master\u{2800}", "Guild Master.", "Guild-Master 👑", "Guild M\u{430}ster"];
+    for name in disguised.into_iter().chain(["Guild Ma\u{455}ter", "GuiId Master", "0dile Marsh"]) {
         join(name).expect_problem(409, "name_taken");
     }
     join("Bram").expect_ok();
