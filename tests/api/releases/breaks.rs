@@ -32,6 +32,11 @@ const ALLOWED: &[Break] = &[
         upgrade_step: "A new username with a known hunter's `id` is refused",
         differences: "^/api/v1/imports/.* \"possible_rename\" is gone$",
     },
+    Break {
+        upgrade_step: "`GET /rules` has only `heroes` and `gear`",
+        differences: "^(/api/v1)?/rules .* (coppers_per_silver|coppers_per_gold|hunter_ranks|quest_ranks|party) (is gone|may now be missing)$",
+    },
+    Break { upgrade_step: "`GET /hunters` has no `search`", differences: "^/api/v1/hunters .*query search is gone$" },
 ];
 
 #[track_caller]
