@@ -66,7 +66,7 @@ pub fn update(
 pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, if_match: Precondition<Item>) -> Result<()> {
     in_transaction(db, officer, |db| {
         let trades = store::people::offer::trading_item(db, officer.guild, id)?;
-        crate::service::people::void_offers::close_void(db, officer, trades)?;
+        crate::service::people::void_offers::close_void(db, officer.guild, officer.rules(), trades)?;
         let item = lock(db, officer, id, if_match)?;
         // The delete waits for whoever is posting a quest with it, so the look at the quests comes after.
         store::economy::item::delete(db, officer.guild, id)?;

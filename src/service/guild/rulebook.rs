@@ -12,6 +12,7 @@ use crate::{
         Db, Error, Page, Result, Window,
         auth::access::{Caller, May, need::Settings},
         context::AppContext,
+        people::void_offers,
         write::{Precondition, write},
     },
     store::{self, apply::apply, quest::list::QuestFilter},
@@ -53,10 +54,12 @@ pub fn change<'a>(
                 store::guild::rulebook::leave_time_zone(db, guild, &old.time_zone)?;
             }
             let (actor, rules) = (officer.actor(db, &[])?, store::guild::rulebook::adopt(db, guild, book)?);
-            store::guild::rulebook::rank_anew(db, guild, &rules, &fitting)?;
             let data =
                 RulebookEvent { hunters_reranked: fitting.hunters_reranked, quests_reranked: fitting.quests_reranked };
             apply(db, guild, Some(&rules), Some(&actor), &ChangeSet::announcing(Event::RulebookUpdated(data)), None)?;
+            let void = store::people::offer::not_in_rulebook(db, guild, &rules)?;
+            void_offers::close_void(db, guild, &rules, void)?;
+            store::guild::rulebook::rank_anew(db, guild, &rules, &fitting)?;
         }
         Ok((fitting, is_new))
     };

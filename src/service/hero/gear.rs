@@ -60,7 +60,7 @@ pub fn list(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<Piec
 pub fn delete(db: &mut Db, who: &SelfOr<Rewards>, id: GearId, if_match: Precondition<Piece>) -> Result<()> {
     in_transaction(db, who, |db| {
         let trades = crate::store::people::offer::giving_gear(db, who.guild, id)?;
-        crate::service::people::void_offers::close_void(db, who, trades)?;
+        crate::service::people::void_offers::close_void(db, who.guild, who.rules(), trades)?;
         let owner = hunter::lock(db, who, who.hunter())?;
         let piece = find(db, who, id)?;
         if_match(Some(&piece))?;

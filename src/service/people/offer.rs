@@ -1,4 +1,4 @@
-//! Offers between hunters, and leaving a party.
+//! Offers between hunters: to join a party, or to trade.
 
 use super::{hunter, party, void_offers};
 use crate::{
@@ -14,9 +14,8 @@ use crate::{
             party::{Party, PartyInfo, Roster, check_recruits},
         },
         types::{
-            ids::{OfferId, PartyId},
+            ids::OfferId,
             text::{LongText, Metadata, Name},
-            value::count,
         },
     },
     service::{
@@ -50,7 +49,6 @@ pub fn create(db: &mut Db, sender: &Player, to: &HunterKey, asking: &Asking, mem
                 if from.party.is_none() && party_name.is_none() {
                     return Err(FieldError::new("party_name", "is required from a hunter who is in no party").into());
                 }
-                from.check_active()?;
                 void_offers::check_could_be_accepted(db, sender, &from, to, party_name.as_ref())?;
                 proposal.party_name.clone_from(party_name);
             }
@@ -156,23 +154,4 @@ fn join(db: &mut Db, caller: &Caller, offer: &Offer) -> Result<Party> {
     emit(db, caller, Event::PartyUpdated((&party).into()))?;
     void_offers::close_void_party_offers(db, caller)?;
     Ok(party)
-}
-
-/// A party that is left too small is disbanded.
-pub fn leave_party(db: &mut Db, member: &Player, id: PartyId, if_match: Precondition<Party>) -> Result<()> {
-    in_transaction(db, member, |db| {
-        let mut party = party::lock(db, member, id)?;
-        let mut staying = party.member_ids();
-        staying.retain(|hunter| *hunter != member.hunter());
-        if staying.len() == party.members.len() {
-            return Err(forbidden("Only a member can leave a party."));
-        }
-        if_match(Some(&party))?;
-        check_players_form_parties(member.rules())?;
-        if count(&staying) < member.rules().party.min_members {
-            return party::disband(db, member, &party);
-        }
-        party::regroup(db, member, &mut party, &Roster::new(staying, member.rules()).map_err(Error::internal)?)?;
-        emit(db, member, Event::PartyUpdated((&party).into()))
-    })
 }

@@ -1,20 +1,24 @@
-//! Managing parties.
+//! Forming, changing, leaving and disbanding parties.
 
 use super::void_offers::close_void_party_offers;
 use crate::{
     domain::{
         error::FieldError,
         event::Event,
-        people::party::{Member, Party, PartyChanges, PartyInfo, Roster, check_idle, check_recruits},
+        people::{
+            offer::check_players_form_parties,
+            party::{Member, Party, PartyChanges, PartyInfo, Roster, check_idle, check_recruits},
+        },
         quest::state::{TakenBy, TakerKind},
         types::{
             ids::{PartyId, QuestId},
             text::ExternalId,
+            value::count,
         },
     },
     service::{
         Db, Error, Key, Page, Result, Window,
-        auth::access::{Caller, May, need},
+        auth::access::{Caller, May, Player, forbidden, need},
         write::{Precondition, emit, in_transaction},
     },
     store,
@@ -119,6 +123,25 @@ pub fn delete(db: &mut Db, officer: &May<need::Roster>, id: PartyId, preconditio
         let party = lock(db, officer, id)?;
         precondition(Some(&party))?;
         disband(db, officer, &party)
+    })
+}
+
+/// A party that is left too small is disbanded.
+pub fn leave(db: &mut Db, member: &Player, id: PartyId, if_match: Precondition<Party>) -> Result<()> {
+    in_transaction(db, member, |db| {
+        let mut party = lock(db, member, id)?;
+        let mut staying = party.member_ids();
+        staying.retain(|hunter| *hunter != member.hunter());
+        if staying.len() == party.members.len() {
+            return Err(forbidden("Only a member can leave a party."));
+        }
+        if_match(Some(&party))?;
+        check_players_form_parties(member.rules())?;
+        if count(&staying) < member.rules().party.min_members {
+            return disband(db, member, &party);
+        }
+        regroup(db, member, &mut party, &Roster::new(staying, member.rules()).map_err(Error::internal)?)?;
+        emit(db, member, Event::PartyUpdated((&party).into()))
     })
 }
 

@@ -1,4 +1,4 @@
-//! Offers that could not be accepted as they stand are refused, or closed by the change that makes them so.
+//! An offer that could not be accepted is refused when it is made, or closed by the change that makes it void.
 
 use super::hunter;
 use crate::{
@@ -6,9 +6,10 @@ use crate::{
         change_set::ChangeSet,
         error::Code,
         event::Event,
-        people::hunter::Hunter,
+        guild::rulebook::Rules,
+        people::{hunter::Hunter, party::check_rank},
         types::{
-            ids::{OfferId, UserId},
+            ids::{GuildId, OfferId, UserId},
             text::Name,
         },
     },
@@ -16,7 +17,7 @@ use crate::{
     store::{self, apply::apply},
 };
 
-/// Refuses the party offers that `close_void_party_offers` would close.
+/// Refuses a party offer if either hunter cannot be in a party, or if `close_void_party_offers` would close it.
 pub(in crate::service) fn check_could_be_accepted(
     db: &mut Db,
     caller: &Caller,
@@ -24,12 +25,15 @@ pub(in crate::service) fn check_could_be_accepted(
     to: UserId,
     name: Option<&Name>,
 ) -> Result<()> {
+    let to = hunter::find(db, caller, to)?;
+    for hunter in [from, &to] {
+        hunter.check_active()?;
+        check_rank(&hunter.profile.name, hunter.profile.power.clone())?;
+    }
     if let Some(party) = &from.party {
-        let to = hunter::find(db, caller, to)?;
         if to.party.is_some_and(|other| other.id == party.id) {
-            return Err(Code::HunterInParty
-                .because(format!("{} is already in {}.", to.profile.name, party.name))
-                .into());
+            let detail = format!("{} is already in {}.", to.profile.name, party.name);
+            return Err(Code::HunterInParty.because(detail).into());
         }
     } else if let Some(name) = name
         && store::people::party::is_name_taken(db, caller.guild, name)?
@@ -39,23 +43,23 @@ pub(in crate::service) fn check_could_be_accepted(
     Ok(())
 }
 
-/// For after a party has gained a member or a name. The roster must be locked.
+/// Call it after a party gains a member or a name. The roster must be locked.
 pub(in crate::service) fn close_void_party_offers(db: &mut Db, caller: &Caller) -> Result<()> {
     let void = store::people::offer::void_party_offers(db, caller.guild)?;
-    close_void(db, caller, void)
+    close_void(db, caller.guild, caller.rules(), void)
 }
 
 /// Closes offers that can no longer be accepted. Their events have no actor, since nobody declined them.
-pub(in crate::service) fn close_void(db: &mut Db, caller: &Caller, offers: Vec<OfferId>) -> Result<()> {
+pub(in crate::service) fn close_void(db: &mut Db, guild: GuildId, rules: &Rules, offers: Vec<OfferId>) -> Result<()> {
     let mut events = Vec::new();
     for id in offers {
-        let offer = store::people::offer::find(db, caller.guild, caller.rules(), id)?;
-        if store::people::offer::close(db, caller.guild, id)? {
+        let offer = store::people::offer::find(db, guild, rules, id)?;
+        if store::people::offer::close(db, guild, id)? {
             events.extend(offer.map(|offer| Event::OfferClosed((&offer).into())));
         }
     }
     if !events.is_empty() {
-        apply(db, caller.guild, Some(caller.rules()), None, &ChangeSet { events, ..ChangeSet::default() }, None)?;
+        apply(db, guild, Some(rules), None, &ChangeSet { events, ..ChangeSet::default() }, None)?;
     }
     Ok(())
 }

@@ -134,6 +134,21 @@ pub fn void_party_offers(db: &mut Db, guild: GuildId) -> Result<Vec<OfferId>> {
     Ok(void.map(|(id, _)| id).collect())
 }
 
+const NOT_IN_RULEBOOK: &str = "
+    SELECT id FROM offers
+    WHERE guild_id + 0 = :guild AND CASE WHEN kind = 'party' THEN NOT :parties
+        ELSE NOT :gifts OR (NOT :gear AND jsonb_path_exists(terms::jsonb, '$.*.gear_ids[0]')) END";
+
+/// The offers that need a feature which these rules turn off: players' parties, gifts or gear.
+pub fn not_in_rulebook(db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Vec<OfferId>> {
+    let parties = rules.party.formed_by_players;
+    rows(
+        db,
+        NOT_IN_RULEBOOK,
+        &[("guild", &guild), ("parties", &parties), ("gifts", &rules.gifts), ("gear", &rules.gear)],
+    )
+}
+
 /// The trades that have this item on either side.
 pub fn trading_item(db: &mut Db, guild: GuildId, item: ItemId) -> Result<Vec<OfferId>> {
     trades_like(db, guild, &["give", "want"].map(|side| json!({side: {"loot": [{"item_id": item.0}]}})))

@@ -109,7 +109,9 @@ fn a_hunter_has_twenty_open_offers_at_most() {
 fn everything_is_checked_on_accepting_and_a_refusal_leaves_the_offer_open() {
     let guild = guild();
     let ((_, [of_five, ..]), (pair, [busy, _])) = (guild.party_of_new([50; 5]), guild.party_of_new([50, 50]));
-    let (loner, weak, quest) = (guild.hunter(50), guild.hunter(40), guild.quest(Rank::B));
+    let (loner, weak, quest) = (guild.hunter(50), guild.hunter(50), guild.quest(Rank::B));
+    let (to_the_weak, from_the_weak) = (loner.offer_party(&weak), weak.offer_party(&loner));
+    guild.master.patch(&weak.path, json!({"power": 40})).expect_ok();
     let from_the_busy = busy.offer_party(&loner);
     busy.take(&quest, Party).expect_ok();
 
@@ -117,8 +119,8 @@ fn everything_is_checked_on_accepting_and_a_refusal_leaves_the_offer_open() {
         (&loner, &of_five.offer_party(&loner), "party_full"),
         (&loner, &from_the_busy, "party_on_quest"),
         (&of_five, &loner.offer_party(&of_five), "hunter_in_party"),
-        (&weak, &loner.offer_party(&weak), "hunter_rank_too_low"),
-        (&loner, &weak.offer_party(&loner), "hunter_rank_too_low"),
+        (&weak, &to_the_weak, "hunter_rank_too_low"),
+        (&loner, &from_the_weak, "hunter_rank_too_low"),
     ] {
         receiver.accept(offer).expect_problem(409, code);
         receiver.get(&offer.path).expect_ok();
@@ -127,6 +129,22 @@ fn everything_is_checked_on_accepting_and_a_refusal_leaves_the_offer_open() {
     assert_eq!(loner.party_id(), None);
     busy.submit(&quest).expect_ok();
     assert_eq!(id(&loner.accept(&from_the_busy).expect_ok()), pair.id);
+}
+
+#[test]
+fn an_offer_to_or_from_a_hunter_who_cannot_be_in_a_party_is_refused() {
+    let guild = guild();
+    let ((_, [member, _]), loner, weak) = (guild.party_of_new([50, 50]), guild.hunter(41), guild.hunter(40));
+    let retired = guild.hunter_with(json!({"power": 50, "retired": true}));
+    let offer = |from: &Hunter, to: &Hunter| {
+        from.post("/offers", json!({"kind": "party", "to_hunter_id": to.id, "party_name": "Owls"}))
+    };
+
+    for (from, to) in [(&member, &weak), (&loner, &weak), (&weak, &loner)] {
+        offer(from, to).expect_problem(409, "hunter_rank_too_low");
+    }
+    offer(&member, &retired).expect_problem(409, "retired");
+    offer(&member, &loner).expect_status(201);
 }
 
 #[test]
@@ -233,8 +251,31 @@ fn a_rulebook_that_turns_it_off_allows_no_offer_acceptance_or_leaving() {
     guild.change_rules(json!({"party.formed_by_players": false})).expect_ok();
 
     let another = aria.post("/offers", json!({"kind": "party", "to_hunter_id": loner.id}));
-    for reply in [another, loner.accept(&offer), aria.post_empty(&party.at("leave"))] {
+    for reply in [another, aria.post_empty(&party.at("leave"))] {
         reply.expect_problem(409, "not_in_rulebook");
     }
-    loner.delete(&offer.path).expect_status(204);
+    loner.accept(&offer).expect_problem(404, "not_found");
+}
+
+#[test]
+fn turning_a_feature_off_closes_only_the_offers_that_need_it() {
+    let guild = guild();
+    guild.allow_gifts();
+    let (aria, bram) = (guild.hunter_with(json!({"power": 50})), guild.hunter(50));
+    guild.master.post(&aria.at("adjustments"), json!({"amount_coppers": 5, "reason": "A prize"})).expect_ok();
+    let boots = guild.create(&aria.at("gear"), json!({"slot": "foot", "name": "Boots", "defense": 1}));
+    let offers = [
+        ("gear", aria.offer_trade(&bram, json!({"gear_ids": [boots.id]}), coppers(1))),
+        ("party.formed_by_players", aria.offer_party(&bram)),
+        ("gifts", aria.offer_trade(&bram, coppers(5), coppers(1))),
+    ];
+
+    for (index, (feature, offer)) in offers.iter().enumerate() {
+        guild.change_rules(json!({*feature: false})).expect_ok();
+
+        let still_open = Vec::from_iter(offers[index + 1..].iter().map(|(_, offer)| offer.id));
+        assert_eq!(ids(&bram.list("/offers")), still_open, "{feature}");
+        let is_its_end = |event: &Value| event["data"]["offer_id"] == offer.id && event["actor"].is_null();
+        eventually("its hunters are told", || guild.events("offer.closed").iter().any(is_its_end));
+    }
 }

@@ -23,7 +23,7 @@ use crate::{
     },
     service::{
         auth::access::{Caller, May, Player, need},
-        people::{offer, party},
+        people::party,
     },
 };
 
@@ -216,8 +216,6 @@ async fn delete_party(call: Call<May<need::Roster>>) -> ApiResult {
 #[post("/parties/{id}/leave")]
 async fn leave_party(call: Call<Player>) -> ApiResult {
     let (id, if_match) = (call.id("party")?, call.if_match());
-    call.run(move |db, member, _| {
-        offer::leave_party(db, member, id, &if_match.on::<PartyBody, _>()).map(Reply::no_content)
-    })
-    .await
+    call.run(move |db, member, _| party::leave(db, member, id, &if_match.on::<PartyBody, _>()).map(Reply::no_content))
+        .await
 }
