@@ -14,11 +14,11 @@ use actix_web::{dev::HttpServiceFactory, web};
 use utoipa_actix_web::{OpenApiFactory, service_config::ServiceConfig};
 
 use self::{
-    auth::{api_key, sign_in},
+    auth::{api_key, me, sign_in},
     economy::{item, leaderboard, ledger, shop, transfers},
     guild::{rulebook, rules},
     hero::gear,
-    people::{hunter, invitation, member, offer, party},
+    people::{character, hunter, invitation, member, offer, party},
     quest::{lifecycle, public_board, recommendations, session, sign_up, tasks},
 };
 use super::BASE;
@@ -69,7 +69,9 @@ fn all(config: &mut Routes) {
     gear::routes(config);
     shop::routes(config);
     item::routes(config);
+    me::routes(config);
     member::routes(config);
+    character::routes(config);
     offer::routes(config);
     invitation::routes(config);
     public_board::routes(config);

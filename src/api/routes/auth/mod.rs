@@ -1,4 +1,5 @@
-//! Signing in, and API keys.
+//! Signing in, API keys, and the caller's own rights.
 
 pub mod api_key;
+pub mod me;
 pub mod sign_in;

@@ -1,28 +1,28 @@
-//! Who is who: the members as they see each other, a player's characters, and the caller.
+//! The hunters as they see each other.
 
 use actix_web::get;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::hunter::{HunterPage, Membership};
+use super::hunter::Membership;
 use crate::{
     api::{
         http::{
             ApiResult, Call, Reply,
-            paging::{BY_ID, Cursor, Limit, Paging, page, window},
+            paging::{BY_ID, Cursor, Limit, page, window},
         },
         input::{Search, input},
         routes::Routes,
     },
-    domain::{auth::permission::Permission, event::ActorKind, guild::rulebook::Rank},
+    domain::guild::rulebook::Rank,
     service::{
-        auth::access::{Caller, SelfOr, need::Read},
+        auth::access::Caller,
         people::hunter::{self, PublicProfile},
     },
 };
 
 pub fn routes(config: &mut Routes) {
-    config.service(get_me).service(list_members).service(list_characters);
+    config.service(list_members);
 }
 
 /// What every member may know of a hunter.
@@ -79,36 +79,4 @@ async fn list_members(call: Call<Caller, MemberQuery>) -> ApiResult {
         )?))
     })
     .await
-}
-
-/// List a player's further characters
-///
-/// The player may send `Act-As-Hunter` for any of them.
-#[utoipa::path(tag = "hunters", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = HunterPage)))]
-#[get("/hunters/{id}/characters")]
-async fn list_characters(call: Call<SelfOr<Read>, Paging>) -> ApiResult {
-    call.run(|db, who, paging| Reply::ok(HunterPage::from(hunter::characters(db, who, paging.window())?))).await
-}
-
-/// Whom a request is handled as.
-#[derive(Serialize, ToSchema)]
-struct Me {
-    /// `hunter` under `Act-As-Hunter`, whoever sent it.
-    role: ActorKind,
-    /// Under `Act-As-Hunter`, those that both have.
-    permissions: Vec<Permission>,
-    hunter_id: Option<i64>,
-}
-
-/// Ask who you are and what you may do
-#[utoipa::path(tag = "auth", security(("caller" = [])), responses((status = 200, body = Me)))]
-#[get("/auth/me")]
-async fn get_me(call: Call<Caller>) -> ApiResult {
-    let hunter_id = call.who.own_hunter().map(|hunter| hunter.0);
-    let role = match hunter_id {
-        Some(_) => ActorKind::Hunter,
-        None if call.who.is_api_key() => ActorKind::ApiKey,
-        None => ActorKind::GuildMaster,
-    };
-    Ok(Reply::ok(Me { role, permissions: call.who.permissions().into(), hunter_id })?.into())
 }

@@ -1,5 +1,6 @@
-//! Hunters, members, parties, invitations and offers.
+//! Hunters, members, characters, parties, invitations and offers.
 
+pub mod character;
 pub mod hunter;
 pub mod invitation;
 pub mod member;
