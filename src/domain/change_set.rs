@@ -1,4 +1,4 @@
-//! All that one action changes, as a value. The rules decide it, and `store::apply` writes it whole or not at all.
+//! Everything that one action changes, as a value. The domain builds it, and `store::apply` writes it atomically.
 
 use std::collections::BTreeMap;
 
@@ -19,23 +19,23 @@ use super::{
 #[derive(Debug, Default)]
 #[must_use = "nothing happens until it is applied"]
 pub struct ChangeSet {
-    /// A party that the decision judged, and does not change.
+    /// A party that was read but is not changed. The write fails if its version has changed.
     pub party: Option<(PartyId, Version)>,
     pub hunters: Vec<HunterChange>,
-    /// A hunter whose money the decision judged, or shows in its answer, and how much that was.
+    /// A hunter whose balance was checked or is shown in the response. The write fails if it has changed.
     pub purse: Option<(UserId, Coppers)>,
-    /// With its new progress, and still the version that was read. A run that is available is gone.
+    /// The quest in its new state, with the version that was read. A run that becomes available is deleted.
     pub quest: Option<Quest>,
-    /// If that quest is a new run: the standing quest whose terms it has, which does not change.
+    /// If that quest is a new run: its repeatable quest, with the version that was read. It is not changed.
     pub standing: Option<(QuestId, Version)>,
-    /// Further quests, whose tasks have come on.
+    /// Other quests, whose tasks have progressed.
     pub advanced: Vec<Quest>,
-    /// Those who completed that quest, each with their share.
+    /// The participants who completed that quest, each with their share.
     pub went: Vec<Payout>,
     pub earned: Vec<EarnedAward>,
     pub items: Vec<ItemMove>,
     pub gear: Vec<GearMove>,
-    /// One of nothing makes no entry.
+    /// A transfer of zero makes no ledger entry.
     pub transfers: Vec<Movement>,
     pub heroes: Vec<HeroChange>,
     pub events: Vec<Event>,
@@ -43,7 +43,8 @@ pub struct ChangeSet {
     pub quota: Option<QuotaUse>,
 }
 
-/// Moves a hunter's version on, so that of two decisions about what they hold or have earned, one is made again.
+/// Increments a hunter's version, so a concurrent change to their quests or earnings fails its optimistic lock and
+/// retries.
 #[derive(Debug, Clone)]
 pub struct HunterChange {
     pub id: UserId,
@@ -79,7 +80,7 @@ pub struct GearMove {
     pub to: UserId,
 }
 
-/// What an outcome adds to one hunter's purse and standing.
+/// What a `ChangeSet` adds to one hunter's balance and leaderboard totals.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct PurseChange {
     pub balance: i64,

@@ -1,4 +1,4 @@
-//! The two ways of saying no: a refusal by the rules, and a bad value.
+//! Domain errors: a refusal by the rules, and an invalid value.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;

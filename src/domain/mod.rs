@@ -1,4 +1,4 @@
-//! The game itself. Nothing here touches a database, HTTP, a clock or dice: times and rolls are arguments.
+//! The game's rules. Nothing here uses a database, HTTP, a clock or randomness: times and rolls are arguments.
 
 pub mod auth;
 pub mod change_set;

@@ -23,7 +23,8 @@ use self::{
 };
 use super::BASE;
 
-/// Where a file's handlers are registered. Describing them costs time and memory, so a worker does without.
+/// Registers a file's handlers, either for serving or for the OpenAPI document. Workers skip the document, which costs
+/// time and memory.
 pub enum Routes<'a, 'b> {
     Served(&'a mut web::ServiceConfig),
     Described(&'a mut ServiceConfig<'b>),
@@ -48,7 +49,7 @@ pub fn describe(config: &mut ServiceConfig) {
 }
 
 fn all(config: &mut Routes) {
-    // Routes are tried in turn, so the busiest come first.
+    // Routes are matched in order, so the busiest come first.
     lifecycle::routes(config);
     hunter::routes(config);
     quest::routes(config);

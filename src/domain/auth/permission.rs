@@ -1,4 +1,4 @@
-//! What someone may do beyond a hunter's own affairs.
+//! Permissions: what an officer or API key may do beyond a hunter's own actions.
 
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ impl Permissions {
     pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(Permission::Settings.bit() * 2 - 1);
 
-    /// As they were given.
+    /// The permissions that were granted, without those that they imply.
     pub fn given(self) -> impl Iterator<Item = Permission> {
         Permission::ALL.iter().copied().filter(move |permission| self.0 & permission.bit() != 0)
     }
@@ -43,12 +43,12 @@ impl Permissions {
             .any(|held| held == wanted || (wanted == Read && matches!(held, Quests | Review | Roster | Rewards)))
     }
 
-    /// Whether these allow all that those do.
+    /// Whether `self` allows everything that `others` does.
     pub fn cover(self, others: Self) -> bool {
         others.given().all(|permission| self.allows(permission))
     }
 
-    /// What both allow.
+    /// The intersection, counting an implied `read`.
     pub fn shared_with(self, others: Self) -> Self {
         let shared: Self = self.given().filter(|permission| others.allows(*permission)).collect::<Vec<_>>().into();
         let read_only_by_inclusion =

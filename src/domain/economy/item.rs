@@ -1,4 +1,4 @@
-//! Items: whatever a hunter can own several of.
+//! Items: things that a hunter can own in quantity.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -54,14 +54,14 @@ pub struct Item {
     pub label: ItemInfo,
 }
 
-/// So many of an item. Only an award's may be negative.
+/// A quantity of an item. It is negative only in an award.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ItemQuantity {
     pub item: ItemId,
     pub quantity: i64,
 }
 
-/// So many of an item.
+/// A quantity of an item.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[schema(as = Lot)]
 pub struct NamedItemQuantity {
@@ -87,20 +87,20 @@ pub fn check_loot(loot: &[ItemQuantity]) -> Result<(), String> {
 pub struct Catalog(pub BTreeMap<ItemId, (Name, bool)>);
 
 impl Catalog {
-    /// `path` is the loot's own field.
+    /// An error for each item that does not exist. `path` is the request field that holds the loot.
     pub fn unknown<'a>(&'a self, path: &'a str, loot: &'a [ItemQuantity]) -> impl Iterator<Item = FieldError> + 'a {
         let missing = loot.iter().enumerate().filter(|(_, stack)| !self.0.contains_key(&stack.item));
         missing.map(move |(place, _)| FieldError::new(format!("{path}.{place}.item_id"), "names no item of this guild"))
     }
 
-    /// An offer or a completed quest can outlive an item that it names.
+    /// Adds the item's name. An offer or a completed quest may refer to an item that has been deleted.
     pub fn lot(&self, ItemQuantity { item, quantity }: ItemQuantity) -> NamedItemQuantity {
         let name = self.0.get(&item).map_or_else(|| format!("deleted item {item}"), |(name, _)| name.to_string());
         NamedItemQuantity { item_id: item, name, quantity }
     }
 }
 
-/// A change of how many a hunter has, as it is decided.
+/// A change in a hunter's quantity of an item that has not been written yet.
 #[derive(Debug, Clone)]
 pub struct ItemMove {
     pub kind: TransferKind,
@@ -110,7 +110,7 @@ pub struct ItemMove {
     pub memo: Option<String>,
 }
 
-/// Such a change as their history has it, with the name that the item had then.
+/// An entry in a hunter's item history, with the item's name at the time.
 #[derive(Debug, Clone)]
 pub struct ItemEntry {
     pub id: i64,

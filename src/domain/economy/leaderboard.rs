@@ -11,26 +11,26 @@ word_enum! {
     LeaderboardOrder { #[default] Earnings = "earnings", Quests = "quests", Renown = "renown", Money = "money" }
 }
 
-/// One leaderboard: of all time, or of what was gained in a span whose end is left out.
+/// Selects a leaderboard: of all time, or of the gains in `span`, whose end is exclusive.
 #[derive(Debug, Clone, Copy)]
 pub struct Leaderboard {
     pub by: LeaderboardOrder,
     pub span: Option<(DateTime<Utc>, DateTime<Utc>)>,
 }
 
-/// A hunter's line on it.
+/// One hunter's row on a leaderboard.
 #[derive(Debug, Clone)]
 pub struct Score {
     pub hunter: Hunter,
-    /// The figure that it is ordered by.
+    /// The value that the leaderboard is ordered by.
     pub score: i64,
     pub earned: Coppers,
     pub quests_completed: i64,
     pub renown: i64,
 }
 
-/// For scores that follow one another on a leaderboard: one more than the hunters strictly ahead of each. `ahead` have
-/// more than the first, and `before` are listed before it.
+/// The positions of consecutive scores; ties share one. `ahead` counts the hunters with a higher score than the first,
+/// and `before` all who are listed before it.
 pub fn positions(scores: &[i64], ahead: i64, before: i64) -> Vec<i64> {
     let mut place = (scores.first().copied(), ahead + 1);
     let position = |(&score, line): (&i64, i64)| {

@@ -35,7 +35,7 @@ word_enum! {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Account {
-    /// With the name that they had then.
+    /// `name` is the hunter's name at the time of the transfer.
     Hunter {
         id: UserId,
         name: Name,
@@ -60,7 +60,7 @@ impl Account {
         }
     }
 
-    /// Its balance after a credit or a debit, if it can bear that.
+    /// Returns the balance after a credit or debit. Refuses an overdraft, or a balance over the limit.
     pub fn after(&self, balance: Coppers, change: Coppers, book: &Rulebook) -> Result<Coppers, Refusal> {
         let owner = self.hunter().map_or(TREASURY, |(_, name)| name.as_str());
         match balance.0 + change.0 {
@@ -75,7 +75,7 @@ impl Account {
     }
 }
 
-/// A transfer as it is decided.
+/// A transfer that has not been written yet.
 #[derive(Debug, Clone)]
 pub struct Movement {
     pub kind: TransferKind,
@@ -87,21 +87,21 @@ pub struct Movement {
     pub quest: Option<QuestId>,
 }
 
-/// A transfer as the ledger has it.
+/// A transfer that was read from the ledger.
 #[derive(Debug, Clone)]
 pub struct Transfer {
     pub id: i64,
     pub movement: Movement,
-    /// Of `from` and of `to` afterwards. The ledger keeps only those of purses.
+    /// The balances of `from` and `to` afterwards. The ledger stores only those of purses.
     pub balances: [Option<Coppers>; 2],
-    /// Who made it, by the name that they had then.
+    /// Who made it, by their name at the time.
     pub by: Option<Name>,
     /// Who sent the request, if they acted as that hunter.
     pub via: Option<Name>,
     pub created_at: DateTime<Utc>,
 }
 
-/// A credit or a debit by hand; never zero.
+/// A manual credit or debit; never zero.
 #[derive(Debug, Clone, Copy)]
 pub struct Adjustment(Coppers);
 
@@ -117,7 +117,7 @@ impl Adjustment {
         self.0
     }
 
-    /// Between the world and the account.
+    /// The transfer between the world and the account.
     pub fn movement(self, account: Account, memo: &str) -> Movement {
         Movement::with_the_world(TransferKind::Adjustment, account, self.0, memo)
     }
@@ -128,13 +128,13 @@ impl Movement {
         Self { kind, from, to, amount, memo: Some(memo.to_owned()), quest: None }
     }
 
-    /// A negative amount is the account's debit.
+    /// A positive amount credits the account, and a negative one debits it.
     pub fn with_the_world(kind: TransferKind, account: Account, amount: Coppers, memo: &str) -> Self {
         let (from, to) = if amount.0 > 0 { (Account::World, account) } else { (account, Account::World) };
         Self::new(kind, from, to, Coppers(amount.0.abs()), memo)
     }
 
-    /// Each hunter with what it adds to their purse, the payer first.
+    /// Each hunter involved, with the change to their purse. The payer comes first.
     pub fn hunters(&self) -> impl Iterator<Item = (UserId, &Name, i64)> {
         let sides = [(&self.from, -self.amount.0), (&self.to, self.amount.0)].into_iter();
         sides.filter_map(|(account, change)| account.hunter().map(|(id, name)| (id, name, change)))
@@ -148,7 +148,7 @@ pub fn balance_limit(owner: &str) -> Refusal {
         .because(format!("{owner} cannot hold that much: a balance stops at {MAX_BALANCE} of the smallest coin."))
 }
 
-/// Something that the audit found.
+/// An inconsistency that the audit found.
 #[derive(Debug, Clone)]
 pub struct Discrepancy {
     pub code: String,

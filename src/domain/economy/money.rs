@@ -11,7 +11,7 @@ use crate::domain::{
 pub const MAX_AMOUNT: i64 = 1_000_000_000_000;
 pub const MAX_BALANCE: i64 = MAX_SAFE_INTEGER;
 
-/// An amount as a client may name it.
+/// An amount that a client may send.
 pub type Amount = Bounded<0, MAX_AMOUNT>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize)]
@@ -23,13 +23,13 @@ impl From<Amount> for Coppers {
     }
 }
 
-/// The form in which a coin's name is compared with what someone wrote.
+/// Normalizes a coin's name for comparison with user input.
 pub fn spelling(text: &str) -> String {
     text.nfkc().flat_map(char::to_lowercase).map(|c| if c == '−' { '-' } else { c }).collect()
 }
 
 impl Rulebook {
-    /// In the coins that are shown, with zero parts left out.
+    /// Formats an amount in the coins that are shown, leaving out zero parts.
     pub fn money(&self, amount: Coppers) -> String {
         let (mut text, mut left) = (String::new(), amount.0.unsigned_abs());
         for coin in self.currency.iter().filter(|coin| coin.shown) {
@@ -49,7 +49,7 @@ impl Rulebook {
         text
     }
 
-    /// An amount that shows how to write one.
+    /// An example amount, for error messages.
     pub fn example_amount(&self) -> String {
         let greatest = self.currency.iter().find(|coin| coin.shown).map_or(1, |coin| coin.coppers);
         self.money(Coppers(greatest * 5 / 2))

@@ -26,7 +26,7 @@ word_enum! {
 pub enum Ware {
     Potion(PotionSize),
     Gear(Pattern),
-    /// A request gives no name.
+    /// `name` is `None` in a request, until the item is looked up.
     Item {
         id: ItemId,
         name: Option<Name>,
@@ -47,7 +47,7 @@ impl Ware {
 pub struct Listing {
     pub ware: Ware,
     pub price_coppers: Amount,
-    /// `None` never runs out.
+    /// `None` for unlimited stock.
     pub stock: Option<Count>,
 }
 
@@ -71,7 +71,7 @@ impl Listing {
         changes.stock.apply(&mut self.stock);
     }
 
-    /// A buyer who names the price that they saw pays no other.
+    /// Refuses the purchase if the buyer named a price that is not the current one.
     pub fn check_price(&self, seen: Option<Amount>, book: &Rulebook) -> Result<(), Refusal> {
         let Some(seen) = seen.filter(|seen| *seen != self.price_coppers) else { return Ok(()) };
         let [now, seen] = [self.price_coppers, seen].map(|price| book.money(price.into()));
@@ -94,7 +94,7 @@ pub struct Buyer {
 }
 
 impl ShopItem {
-    /// The payment and, for a potion, the hero who has it. Also gives what is left in the purse.
+    /// Returns the purchase's changes (the payment, and a potion for the hero) and the buyer's new balance.
     pub fn sold_to(
         &self,
         Buyer { hunter, hero, purse }: Buyer,

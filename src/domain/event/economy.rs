@@ -1,4 +1,4 @@
-//! The data of the events about items, and about what changes hands.
+//! The data of item, award, gift and spending events.
 
 use serde::Serialize;
 use utoipa::ToSchema;

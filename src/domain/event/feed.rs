@@ -1,4 +1,4 @@
-//! What stands around an event's data in the feed: who made it, and who may see it.
+//! An event's envelope in the feed: its actor, and who may see it.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
@@ -44,7 +44,7 @@ pub struct Actor {
 #[derive(Debug, Clone, Copy)]
 pub enum View {
     All,
-    /// The whole guild's, and a hunter's own.
+    /// The guild-wide events, and this hunter's own.
     Public(Option<UserId>),
 }
 
@@ -73,7 +73,7 @@ pub struct FeedEntry {
 }
 
 impl FeedEntry {
-    /// As someone without `read` gets it.
+    /// The entry as shown to a reader without `read`.
     pub fn discreet(self) -> serde_json::Result<Self> {
         let actor = self.actor.as_deref().map(discreet_actor).transpose()?;
         Ok(Self { actor, data: discreet_data(&self.data)?, ..self })

@@ -1,4 +1,4 @@
-//! A hunter as events name them.
+//! The reference to a hunter that events hold.
 
 use crate::domain::{
     people::hunter::Hunter,

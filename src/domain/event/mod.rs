@@ -1,4 +1,4 @@
-//! What is announced of each change, and to whom. No event holds a result text or another hunter's money.
+//! The event types, their data and their audiences. No event holds a result text or another hunter's money.
 
 mod economy;
 mod feed;
@@ -303,7 +303,7 @@ pub struct ApiKeyEvent {
 /// The data of `invitation.*` events.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct InvitationEvent {
-    /// Null for the roster's links, which are one event.
+    /// Null for `POST /invitations/roster`, which makes one event for all its links.
     pub invitation_id: Option<i64>,
     pub links: usize,
     /// Whom it is for, or who joined by it.

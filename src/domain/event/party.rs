@@ -1,4 +1,4 @@
-//! The data of the events about parties, and about what hunters propose to each other.
+//! The data of party and offer events.
 
 use serde::Serialize;
 use utoipa::ToSchema;

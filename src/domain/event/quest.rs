@@ -18,7 +18,7 @@ use crate::domain::{
     types::{ids::UserId, text::ExternalId},
 };
 
-/// Of those who go on a quest, and of their party. A quest does not keep them.
+/// The external ids of a quest's participants and party, which the quest itself does not store.
 #[derive(Debug, Clone, Default)]
 pub struct ExternalIds {
     hunters: BTreeMap<UserId, ExternalId>,
@@ -59,7 +59,7 @@ impl ExternalIds {
     }
 }
 
-/// One who goes on a quest.
+/// A participant in a quest.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct EventHunter {
     pub id: i64,
@@ -82,7 +82,7 @@ pub struct EventTaker {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct QuestEvent {
     pub quest_id: i64,
-    /// The quest's.
+    /// The quest's external id.
     pub external_id: String,
     pub title: String,
     pub rank: Rank,
@@ -91,13 +91,13 @@ pub struct QuestEvent {
     pub reward_text: String,
     /// For a quest that was abandoned or has expired, who held it until then.
     pub taken_by: Option<Box<EventTaker>>,
-    /// Those who go, or went. For a quest that is about to start, the seated.
+    /// The participants. For a quest that is about to start, those who have a seat.
     pub hunters: Vec<EventHunter>,
     pub starts_at: Option<DateTime<Utc>>,
     pub seats: Option<i64>,
     pub signed_up: i64,
     pub repeat: Option<Repeat>,
-    /// For a run, its standing quest.
+    /// For a run, the id of its repeatable quest.
     pub run_of: Option<i64>,
     pub run_of_external_id: Option<String>,
 }
@@ -123,7 +123,7 @@ impl QuestEvent {
         }
     }
 
-    /// A run concerns only those who go on it.
+    /// A run's events are visible only to its participants.
     pub(super) fn audience(&self) -> Audience {
         match (self.run_of, self.hunters.as_slice()) {
             (None, _) => Audience::Guild,
@@ -164,7 +164,7 @@ pub struct SignUpEvent {
     pub hunter_name: String,
     /// Null without the permission `read`.
     pub hunter_external_id: Option<String>,
-    /// From 1. For one who left, the one that they had.
+    /// Counted from 1. For a hunter who left, the position that they had.
     pub position: i64,
     pub seated: bool,
 }

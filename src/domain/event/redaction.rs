@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-/// At the top of an event's data, the external ids that are not a hunter's.
+/// The top-level fields of an event's data whose external ids are not a hunter's.
 const OPEN_TO_ALL: [&str; 5] =
     ["external_id", "quest_external_id", "run_of_external_id", "party_external_id", "quests"];
 

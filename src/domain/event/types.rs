@@ -4,12 +4,12 @@ use super::EVENT_TYPES;
 
 const EVERY_TYPE: &str = "*";
 
-/// A type, the start of some followed by `.*`, or `*`.
+/// An event type, a prefix followed by `.*`, or `*`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TypePattern(String);
 
 impl TypePattern {
-    /// One that matches nothing is a slip, which would otherwise show only as silence.
+    /// Refuses a pattern that matches no type, since a typo would otherwise silently deliver nothing.
     pub fn parse(text: &str) -> Result<Self, String> {
         let pattern = Self(text.trim().to_ascii_lowercase());
         if EVENT_TYPES.iter().any(|(name, _)| pattern.matches(name)) {

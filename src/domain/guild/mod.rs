@@ -16,7 +16,7 @@ use super::{
 pub const MASTER_TITLE: &str = "Guild Master";
 
 word_enum! {
-    /// What a user is in their guild.
+    /// A user's role in their guild.
     Role { GuildMaster = "guild_master", Hunter = "hunter" }
 }
 

@@ -1,4 +1,4 @@
-//! Gear, by composition: five pieces, two halves of a body, and the whole.
+//! Gear: five pieces, composed into the upper body, the lower body and the whole loadout.
 
 use crate::domain::{
     guild::rulebook::fixed::GearRules,
@@ -23,7 +23,7 @@ impl Slot {
     }
 }
 
-/// What a piece is made from.
+/// The template from which a piece is made.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Pattern {
     pub slot: Slot,
@@ -185,7 +185,7 @@ pub enum Piece {
 }
 
 impl Piece {
-    /// `stamina_decrease` counts only in a slot that tires.
+    /// `stamina_decrease` is ignored except in the torso and arm slots.
     pub fn new(slot: Slot, armour: Armour, stamina_decrease: i64, rules: &GearRules) -> Self {
         let speed_increase = Tenths(armour.defense * rules.speed_per_defense.0);
         match slot {

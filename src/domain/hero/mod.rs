@@ -15,7 +15,7 @@ use super::{
     types::value::{Bounded, Change, Tenths, within, word_enum},
 };
 
-/// Where a hero's numbers stop, but for level and experience.
+/// The limit on a hero's numbers, other than level and experience.
 pub const MAX_NUMBER: i64 = 1_000_000_000;
 
 /// Damage or experience given at once.
@@ -78,7 +78,7 @@ pub struct ExperienceGain {
     pub leveled_up: bool,
 }
 
-/// The Guild Master's setters.
+/// The numbers that someone with `rewards` may set.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct HeroChanges {
     pub health: Change<Health>,

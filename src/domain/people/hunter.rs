@@ -14,7 +14,7 @@ use crate::domain::{
 
 pub type Age = Bounded<1, 10_000>;
 
-/// A power that has a rank.
+/// A hunter's power, with the rank that it gives.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct HunterPower {
     points: i64,
@@ -30,7 +30,7 @@ impl HunterPower {
         Self { points, rank: rules.rank_at(rules.place_of_power(points)) }
     }
 
-    /// The rules that ranked it, which are the guild's now.
+    /// The rules under which it was ranked: the guild's current ones.
     pub fn rules(&self) -> &Rules {
         &self.rank.edition
     }
@@ -44,7 +44,7 @@ impl HunterPower {
     }
 }
 
-/// What the Guild Master says of a hunter.
+/// A hunter's editable fields.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Profile {
     pub username: Username,
@@ -70,7 +70,7 @@ pub struct ProfileChanges {
 }
 
 impl Profile {
-    /// Of a hunter who has nothing else yet. Either number may follow from the other.
+    /// A new hunter's profile. Either of power and renown may be derived from the other.
     pub fn new(
         username: Username,
         name: Name,
@@ -122,17 +122,17 @@ pub struct Hunter {
     pub station: HunterStatus,
 }
 
-/// A hunter's place among the guild's people.
+/// A hunter's permissions and account state.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct HunterStatus {
     pub permissions: Permissions,
-    /// The hunter whose further character this is.
+    /// The player who owns this character, if it is one.
     pub player: Option<UserId>,
     pub retired: bool,
     pub has_password: bool,
 }
 
-/// A hunter as a request names them.
+/// How a request identifies a hunter.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum HunterKey {
     Id(UserId),
@@ -140,7 +140,7 @@ pub enum HunterKey {
 }
 
 impl HunterKey {
-    /// As an id and an external id, of which one is given.
+    /// Returns the id or the external id, with `None` for the other.
     pub fn either(&self) -> (Option<UserId>, Option<ExternalId>) {
         match self {
             Self::Id(id) => (Some(*id), None),
@@ -174,7 +174,7 @@ pub struct Membership {
 }
 
 impl Hunter {
-    /// A member's power cannot be lowered under the rank that a party asks for.
+    /// Refuses a power below the minimum for party members, if the hunter is in a party.
     pub fn may_have(&self, power: &HunterPower) -> Result<(), Refusal> {
         let rules = power.rules();
         match &self.party {
@@ -193,7 +193,7 @@ impl Hunter {
         if self.station.retired { Err(retired()) } else { Ok(()) }
     }
 
-    /// By being deleted, or by retiring.
+    /// Checks that the hunter can be deleted or retired.
     pub fn may_leave_play(&self, holds_a_quest: bool) -> Result<(), Refusal> {
         let name = &self.profile.name;
         if let Some(party) = &self.party {

@@ -1,4 +1,4 @@
-//! A link that lets someone in: as a new hunter, or as one who exists and needs a password.
+//! Invitations: links that create a hunter, or set an existing hunter's password.
 
 use chrono::{DateTime, Utc};
 
@@ -22,9 +22,9 @@ pub const DEFAULT_SECONDS: i64 = 7 * 24 * 60 * 60;
 
 #[derive(Debug, Clone)]
 pub enum Invitee {
-    /// It works once.
+    /// A personal link, which works once.
     Hunter(UserId),
-    /// `None` is no limit.
+    /// `uses` is `None` for no limit.
     Anyone { power: HunterPower, uses: Option<i64> },
 }
 
@@ -32,7 +32,7 @@ pub enum Invitee {
 pub struct Invitation {
     pub id: InvitationId,
     pub hunter: Option<UserId>,
-    /// Of the hunters whom it makes.
+    /// The power of the hunters that it creates.
     pub power: Option<i64>,
     pub uses_left: Option<i64>,
     pub expires_at: DateTime<Utc>,

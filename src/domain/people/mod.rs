@@ -1,4 +1,4 @@
-//! Hunters, their parties, and how they come to join either.
+//! Hunters, parties, invitations and offers.
 
 pub mod hunter;
 pub mod invitation;

@@ -24,14 +24,14 @@ word_enum! {
 
 #[derive(Debug, Clone)]
 pub struct Proposal {
-    /// `None` asks the receiver into a party.
+    /// `None` for a party offer.
     pub trade: Option<Trade>,
-    /// Of the party to form, if the sender is in none.
+    /// The name of the party to form, if the sender is in none.
     pub party_name: Option<Name>,
     pub memo: Option<LongText>,
 }
 
-/// As its sender sees it.
+/// The two sides of a trade, from the sender's point of view.
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Trade {
     pub give: BundleView,
@@ -55,7 +55,7 @@ pub struct Offer {
 }
 
 impl Offer {
-    /// Of the party that accepting would join or form.
+    /// The name of the party that accepting would join or form.
     pub fn party_name(&self) -> Option<&Name> {
         let joined = self.from.party.as_ref().map(|party| &party.name);
         joined.or(self.proposal.party_name.as_ref()).filter(|_| self.proposal.trade.is_none())

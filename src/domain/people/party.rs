@@ -1,4 +1,4 @@
-//! Parties: who may be in one, and what it is worth together.
+//! Parties: who may be a member, and their combined rank.
 
 use super::hunter::{Hunter, HunterPower};
 use crate::domain::{
@@ -16,12 +16,12 @@ use crate::domain::{
 pub struct Party {
     pub id: PartyId,
     pub banner: PartyInfo,
-    /// By id.
+    /// Sorted by id.
     pub members: Vec<Member>,
     pub rules: Rules,
 }
 
-/// What the Guild Master says of a party, apart from who is in it.
+/// A party's editable fields, apart from its members.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PartyInfo {
     pub name: Name,
@@ -45,7 +45,7 @@ pub struct PartyChanges {
     pub metadata: Change<Metadata>,
 }
 
-/// The right number of different hunters, by id.
+/// A valid number of distinct hunters, sorted by id.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Roster(Vec<UserId>);
 
@@ -86,7 +86,7 @@ pub fn check_rank(name: &Name, power: HunterPower) -> Result<(), Refusal> {
     )))
 }
 
-/// Whether these hunters may make up the party, which is `None` while it is being founded.
+/// Checks that these hunters may be the party's members. `party` is `None` for a new party.
 pub fn check_recruits(hunters: &[Hunter], party: Option<PartyId>) -> Result<(), Refusal> {
     hunters.iter().try_for_each(Hunter::check_active)?;
     hunters.iter().try_for_each(|hunter| check_rank(&hunter.profile.name, hunter.profile.power.clone()))?;
@@ -113,7 +113,7 @@ impl Party {
         TeamStrength::of(self.members.iter().map(|member| member.power.points()))
     }
 
-    /// The highest quest rank whose two minimums it reaches, or else the lowest.
+    /// The highest quest rank whose `min_power` and `min_power_each` the party meets, or else the lowest.
     pub fn rank(&self) -> Rank {
         let team = self.team();
         self.rules.rank_at(self.rules.highest(|rank| team.is_strong_enough(rank)).unwrap_or(0))

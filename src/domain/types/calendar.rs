@@ -1,4 +1,4 @@
-//! Days, weeks and months, as a guild's clock has them.
+//! Days, weeks and months in a guild's time zone.
 
 use chrono::{DateTime, Datelike, Days, Months, NaiveDate, Utc, Weekday};
 
@@ -10,7 +10,7 @@ word_enum! {
 }
 
 impl Period {
-    /// Its first moment and that of the next, so many periods ago. `All` has none.
+    /// The start and exclusive end of the period that is `ago` periods before the current one. `None` for `All`.
     pub fn span(self, ago: u8, now: DateTime<Utc>, zone: &TimeZone) -> Option<(DateTime<Utc>, DateTime<Utc>)> {
         let today = zone.local_time(now).date();
         let of_days = |first: NaiveDate, days| {

@@ -37,6 +37,6 @@ ids!(
     CredentialId
 );
 
-/// Changes whenever its row does, so that a write can be made conditional on what its decision read.
+/// A row's version, for optimistic locking. It changes whenever the row does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Version(pub i64);

@@ -1,4 +1,4 @@
-//! Texts as people read them: when two names are the same, and when a search finds one. The tables are Unicode's.
+//! Unicode normalization: when two names count as the same, and when a search matches.
 
 use std::sync::LazyLock;
 
@@ -9,8 +9,8 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a pattern of this file is valid")
 }
 
-/// A joiner shows between letters that join, after a virama, and inside an emoji, as do an emoji's flag tags and an
-/// ideograph's variant. The first group is what shows; any other ignorable character does not.
+/// Matches invisible characters. Group 1 captures those that affect rendering and must be kept: a joiner after a
+/// joining letter, after a virama or inside an emoji, a flag's tags, and an ideograph's variation selector.
 static INVISIBLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x)
@@ -55,15 +55,15 @@ pub fn identity(name: &str) -> String {
     normalize_case(&words.join(" "))
 }
 
-/// The keys under which a name may be stored, in the order to try. Of twins from before `identity`, only one could
-/// take its key, and the other is still found by its exact spelling.
+/// The keys under which a name may be stored, in lookup order. Where names from release 0.1.0 collide under `identity`,
+/// only one has that key, and the others are found by their exact spelling.
 pub fn identities(name: &str) -> Vec<String> {
     let mut keys = vec![normalize_case(name), identity(name)];
     keys.dedup();
     keys
 }
 
-/// Without case, accents, or the kind of quote or space.
+/// The form used for searching, which ignores case, accents, and the kind of quote or space.
 pub fn searchable(text: &str) -> String {
     if text.is_ascii() {
         return evenly_spaced(text).to_ascii_lowercase().replace(['"', '`'], "'");

@@ -82,7 +82,7 @@ impl Text for Password {
 }
 
 impl Password {
-    /// A password as someone typed it to sign in: whatever is wrong with it, it is only the wrong password.
+    /// A password typed to sign in. It is not validated: an invalid one simply fails to match.
     pub fn attempt(raw: &str) -> Self {
         Self(raw.nfc().collect())
     }

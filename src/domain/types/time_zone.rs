@@ -59,7 +59,7 @@ impl fmt::Display for TimeZone {
     }
 }
 
-/// Chrono's range is the wider one, and no zone has rules for the years between.
+/// Clamps to jiff's range, which is narrower than chrono's. No zone has rules for the years outside it.
 fn timestamp(moment: DateTime<Utc>) -> Timestamp {
     let nearest = if moment.timestamp() < 0 { Timestamp::MIN } else { Timestamp::MAX };
     Timestamp::from_second(moment.timestamp()).unwrap_or(nearest)

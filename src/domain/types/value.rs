@@ -94,13 +94,13 @@ impl<T, const MAX: usize> Deref for AtMost<T, MAX> {
     }
 }
 
-/// The place of the first value that came before.
+/// The index of the first value that repeats an earlier one.
 pub fn first_repeat<T: Ord>(values: impl IntoIterator<Item = T>) -> Option<usize> {
     let mut seen = BTreeSet::new();
     values.into_iter().position(|value| !seen.insert(value))
 }
 
-/// A length as the game's numbers are.
+/// A slice's length as an `i64`.
 pub fn count<T>(items: &[T]) -> i64 {
     items.len().try_into().unwrap_or(i64::MAX)
 }

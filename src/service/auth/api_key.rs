@@ -1,4 +1,4 @@
-//! API keys: how a bot or a game server gets its permissions.
+//! API keys, which give a bot or a game server its permissions.
 
 use super::{
     access::GuildMasterInPerson,
@@ -23,7 +23,7 @@ fn about(key: &ApiKey) -> ApiKeyEvent {
     ApiKeyEvent { api_key_id: key.id.0, api_key_name: key.name.to_string() }
 }
 
-/// Gives the key and its secret, which is not stored.
+/// Returns the key and its secret, of which only a hash is stored.
 pub fn create(
     db: &mut Db,
     master: &GuildMasterInPerson,

@@ -1,4 +1,4 @@
-//! The API keys that this server has seen, so that a bot's request needs no query to be let in.
+//! A cache of API keys, so that authenticating a bot's request needs no query.
 
 use std::{
     collections::HashMap,
@@ -14,7 +14,7 @@ use crate::{
     store::{self, auth::api_key::ApiKey},
 };
 
-/// As long as an access token lives, so that a revocation outlasts the memory of its key.
+/// Shorter than the `AuthCache` keeps a revocation, so a revoked key never becomes valid again.
 const MEMORY: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Clone)]
@@ -29,7 +29,7 @@ pub struct KnownKey {
 pub struct ApiKeyCache(RwLock<HashMap<[u8; 32], (KnownKey, Instant)>>);
 
 impl ApiKeyCache {
-    /// The bulletin must be fresh. `None` is no refusal: the database may know the key.
+    /// The `AuthCache` must be fresh. Returns `None` on a cache miss; call `look_up` then.
     pub fn recall(&self, secret: &str, auth_cache: &AuthCache) -> Option<KnownKey> {
         let (known, read_at) = self.0.read().get(&secret::hash(secret))?.clone();
         (read_at.elapsed() < MEMORY && !auth_cache.revokes(known.key.id)).then_some(known)

@@ -1,5 +1,5 @@
-//! This server's copy of what has changed on any server: ended credentials, and each guild's edition of its rulebook.
-//! It lets a request in without a query.
+//! A cache of revoked credentials and of each guild's rulebook edition, so that authenticating a request needs no
+//! query. It is refreshed by polling, which picks up other servers' changes.
 
 use std::{
     collections::HashMap,
@@ -17,7 +17,7 @@ use crate::{
     store,
 };
 
-/// An older copy is not trusted, which bounds how long another server's change can go unseen.
+/// An older cache is not used, which bounds how long another server's change can go unseen.
 pub const MAX_AGE: Duration = Duration::from_millis(1500);
 /// Longer than any access token lives.
 const RETENTION: Duration = Duration::from_secs(30 * 60);
@@ -30,7 +30,7 @@ struct State {
     revoked: HashMap<CredentialId, Instant>,
     editions: HashMap<GuildId, i64>,
     mark: i64,
-    /// When the latest finished read began.
+    /// When the latest completed refresh started.
     read_at: Option<Instant>,
     outdated_at: Option<Instant>,
 }
@@ -64,7 +64,7 @@ impl AuthCache {
         self.0.read().revoked.keys().copied().collect()
     }
 
-    /// On `None`, ask `read_rules`.
+    /// Returns `None` on a cache miss; call `read_rules` then.
     pub fn rules_of(&self, guild: GuildId) -> Option<Rules> {
         store::guild::rulebook::cache::get(guild, *self.0.read().editions.get(&guild)?)
     }
@@ -75,7 +75,7 @@ impl AuthCache {
         Ok(rules)
     }
 
-    /// Runs work that may change any of this, so that this server's very next request sees it.
+    /// Runs `work` and then marks the cache stale, so that this server's next request sees the change.
     pub(in crate::service) fn around<T>(&self, work: impl FnOnce() -> T) -> T {
         let outcome = work();
         self.0.write().outdated_at = Some(Instant::now());
@@ -94,7 +94,8 @@ impl AuthCache {
         Ok(())
     }
 
-    /// A database that has crashed or failed over may use transaction ids again, and may have lost an edition.
+    /// Resets the cache: after a crash or failover, the database may reuse transaction ids and may have lost an
+    /// edition.
     pub(in crate::service) fn start_over(&self) {
         let mut state = self.0.write();
         state.mark = 0;

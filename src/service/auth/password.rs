@@ -19,7 +19,7 @@ impl PasswordHash {
     }
 }
 
-/// Takes as long without a stored hash as with one, so that the time tells nothing.
+/// Takes as long without a stored hash as with one, so that timing does not reveal whether an account exists.
 pub(in crate::service) fn verify(password: &Password, stored: Option<&str>) -> bool {
     match stored.and_then(|hash| phc::PasswordHash::new(hash).ok()) {
         Some(hash) => Argon2::default().verify_password(password.as_bytes(), &hash).is_ok(),
@@ -30,7 +30,8 @@ pub(in crate::service) fn verify(password: &Password, stored: Option<&str>) -> b
     }
 }
 
-/// Makes a digest of something that holds a password as slow to guess from as a password hash.
+/// Runs the digest of a request that contains a password through Argon2, so that it is as slow to crack as a password
+/// hash.
 pub fn stretch(digest: &[u8], salt: &[u8; 32]) -> Result<Vec<u8>> {
     let mut stretched = vec![0; 32];
     Argon2::default().hash_password_into(digest, salt, &mut stretched).map_err(Error::internal)?;

@@ -1,4 +1,4 @@
-//! Guesses, of passwords or of invitations' codes: so many failures a minute from one address, at one thing and in all.
+//! Throttles guessing of passwords and invitation codes: failures a minute from one address, per target and in total.
 
 use std::net::IpAddr;
 
@@ -23,7 +23,7 @@ fn check(db: &mut Db, whose: Failures, limit: i64) -> Result<()> {
 }
 
 impl LoginThrottle {
-    /// Refuses one who has failed too often, before any costly work is done for them.
+    /// Refuses a client that has failed too often, before any expensive work is done.
     pub fn admit(db: &mut Db, address: IpAddr, target: &str) -> Result<Self> {
         let client = client_of(address).to_string();
         let guesser = Self { pair: secret::hash(&format!("{client}\n{target}")), client: secret::hash(&client) };
@@ -34,7 +34,7 @@ impl LoginThrottle {
     /// Runs `guess` in a transaction, and counts a `None` as a failure.
     pub fn judge<T>(&self, db: &mut Db, mut guess: impl FnMut(&mut Db) -> Result<Option<T>>) -> Result<Option<T>> {
         write(db, |db| {
-            // Guesses sent together all passed the first check, so each is counted before it gets its answer.
+            // Concurrent guesses all pass the check in `admit`, so it is repeated under a lock.
             store::auth::throttle::lock(db, &self.pair)?;
             check(db, Failures::OfPair(&self.pair), MAX_FAILURES_AT_ONE_THING)?;
             let found = guess(db)?;

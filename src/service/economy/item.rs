@@ -68,7 +68,8 @@ pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, if_match: Precond
         let trades = store::people::offer::trading_item(db, officer.guild, id)?;
         crate::service::people::void_offers::close_void(db, officer.guild, officer.rules(), trades)?;
         let item = lock(db, officer, id, if_match)?;
-        // The delete waits for whoever is posting a quest with it, so the look at the quests comes after.
+        // The delete waits for any transaction that is posting a quest with this item, so the quests are checked after
+        // it.
         store::economy::item::delete(db, officer.guild, id)?;
         if let Some(title) = store::quest::with_loot(db, officer.guild, id)? {
             let detail = format!("This item is loot of \"{title}\". Take it off that quest first.");

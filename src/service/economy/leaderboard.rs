@@ -23,7 +23,7 @@ pub struct LeaderboardRow {
     pub earned: Coppers,
     pub quests_completed: i64,
     pub renown: i64,
-    /// Only in the order of money.
+    /// Set only when the leaderboard is ordered by money.
     pub money: Option<Coppers>,
 }
 

@@ -24,7 +24,7 @@ use crate::{
     store::{self, economy::ledger::LedgerFilter},
 };
 
-/// Whose balance to adjust, and the caller's condition on them.
+/// The account to adjust, with the request's `If-Match` precondition.
 #[derive(Clone, Copy)]
 pub enum Adjusted<'a> {
     Purse(UserId, Precondition<'a, Hunter>),
@@ -82,7 +82,7 @@ pub fn of_hunter(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page
     Ok(store::economy::ledger::list(db, who.guild, filter, Order::Desc, window)?)
 }
 
-/// Which transfers are wanted, as a request says it.
+/// A request's filter on the ledger.
 #[derive(Debug, Clone)]
 pub struct Wanted {
     pub hunter_id: Option<HunterKey>,
@@ -108,7 +108,7 @@ pub fn audit(db: &mut Db, reader: &May<Read>) -> Result<Vec<Discrepancy>> {
     Ok(store::economy::ledger::audit(db, reader.guild, smallest)?)
 }
 
-/// The last days, today included. They are the guild's, unless the reader says how far their clock is ahead of UTC.
+/// Activity for the last `days` days, including today. Days follow the guild's time zone unless an offset is given.
 pub fn activity(
     db: &mut Db,
     reader: &May<Read>,

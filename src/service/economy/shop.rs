@@ -24,7 +24,7 @@ use crate::{
     store,
 };
 
-/// An item is then kept from being deleted.
+/// Fills in an item's name, and locks the item against deletion.
 fn name_ware(db: &mut Db, caller: &Caller, ware: &mut Ware) -> Result<()> {
     if let Ware::Item { id, name } = ware {
         let unknown = || FieldError::new("ware.item_id", "names no item of this guild");
@@ -87,7 +87,7 @@ pub struct Purchase {
     /// The hero who got a potion.
     pub hero: Option<Hero>,
     pub gear: Option<Piece>,
-    /// With how many the buyer has now.
+    /// The item, with the quantity that the buyer now owns.
     pub item: Option<NamedItemQuantity>,
 }
 

@@ -12,7 +12,7 @@ use crate::{
 pub fn list(db: &mut Db, caller: &Caller, types: &EventTypes, order: Order, window: Window) -> Result<Page<FeedEntry>> {
     store::event::sequence(db)?;
     let page = store::event::list(db, caller.guild, caller.view_of_events(), types, order, window)?;
-    // Afterwards, so that no pruning can come between.
+    // Checked after the read, so that pruning during the read is noticed.
     if let (Order::Asc, Some(after)) = (order, window.after) {
         self::retention::require_kept(db, caller, after.id)?;
     }
@@ -23,7 +23,7 @@ pub fn list(db: &mut Db, caller: &Caller, types: &EventTypes, order: Order, wind
     Ok(Page { items: items.map_err(Error::internal)?, next: page.next })
 }
 
-/// Anyone else gets each event as `FeedEntry::discreet` gives it.
+/// Any other caller gets each event through `FeedEntry::redacted`.
 pub fn sees_all(caller: &Caller) -> bool {
     matches!(caller.view_of_events(), View::All)
 }
@@ -43,7 +43,8 @@ pub fn is_visible(caller: &Caller, entry: &FeedEntry) -> bool {
     entry.guild == caller.guild && caller.view_of_events().shows(&entry.audience)
 }
 
-/// Whether the hunter whom the caller acts as has changed. A change of the caller's own rights ends their token.
+/// Whether the event changes the hunter whom the caller acts as. A change to the caller's own permissions revokes their
+/// token instead.
 pub fn may_change_rights(caller: &Caller, entry: &FeedEntry) -> bool {
     caller.acts_as().is_some_and(|hunter| entry.audience == Audience::Hunter(hunter))
         && entry.name.starts_with("hunter.")

@@ -6,7 +6,7 @@ use crate::{
     store,
 };
 
-/// Deletes a batch of the events that are older than `days`, and gives its size.
+/// Deletes a batch of the events that are older than `days`, and returns how many.
 pub fn prune_events(db: &mut Db, days: Option<u16>) -> Result<usize> {
     days.map_or(Ok(0), |days| Ok(store::event::retention::prune_events(db, days.into())?))
 }

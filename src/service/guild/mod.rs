@@ -30,7 +30,7 @@ pub fn found(db: &mut Db, charter: &GuildSetup, password: &PasswordHash) -> Resu
     })
 }
 
-/// The guild with this slug as someone typed it, or without one the server's first.
+/// The guild with this slug, in any letter case. Without a slug, the server's first guild.
 pub(super) fn id_of(db: &mut Db, slug: Option<&str>) -> Result<Option<GuildId>> {
     match slug.map(|slug| Slug::parse(&slug.to_ascii_lowercase())).transpose() {
         Ok(slug) => Ok(store::guild::id_of(db, slug.as_ref().map(Slug::as_str))?),

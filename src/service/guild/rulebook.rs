@@ -24,7 +24,7 @@ pub fn get(db: &mut Db, caller: &Caller) -> Result<Rules> {
     Ok(store::guild::rulebook::current(db, caller.guild)?)
 }
 
-/// Gives what it did, and whether there is a new edition. A dry run only reads, so it holds up nobody.
+/// Returns the impact, and whether a new edition was stored. A dry run takes no locks.
 pub fn change<'a>(
     db: &mut Db,
     context: &AppContext,
@@ -44,7 +44,8 @@ pub fn change<'a>(
         return try_on(db).map(|(fitting, _)| (fitting, false));
     }
     let adopt = |db: &mut Db| {
-        // An import comes first, or play would queue behind this change for as long as the import runs.
+        // Wait for a running import first, or all the guild's writes would queue behind this change until the import
+        // ends.
         store::spreadsheet::lock_imports(db, guild)?;
         store::guild::rulebook::lock(db, guild)?;
         let (fitting, is_new) = try_on(db)?;

@@ -1,4 +1,4 @@
-//! What happens to a hunter's hero.
+//! Creating and changing heroes.
 
 pub mod gear;
 
@@ -62,7 +62,7 @@ pub fn get(db: &mut Db, who: &SelfOr<Read>) -> Result<Hero> {
     }
 }
 
-/// What became of a hero, and the event that says so.
+/// A hero after an action, and the event that reports it.
 struct Fate {
     hero: Hero,
     lives: bool,
@@ -145,7 +145,7 @@ pub fn damage(
     Ok(fate.lives.then_some(fate.hero))
 }
 
-/// Gives the hero, and whether it leveled up.
+/// Returns the hero, and whether it leveled up.
 pub fn give_experience(
     db: &mut Db,
     officer: &May<Rewards>,

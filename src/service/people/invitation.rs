@@ -45,11 +45,11 @@ fn about(invitation: &Invitation, hunter: Option<&Hunter>) -> InvitationEvent {
     InvitationEvent { invitation_id: Some(invitation.id.0), links: 1, hunter_id, hunter_name, hunter_external_id }
 }
 
-/// Gives the invitation and its code, which is not stored.
+/// Returns the invitation and its code, of which only a hash is stored.
 pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64) -> Result<(Invitation, String)> {
     let code = secret::generate(INVITATION_PREFIX);
     let invitation = in_transaction(db, officer, |db| {
-        // Nobody gains a permission while this is held.
+        // The lock keeps the invitee from gaining a permission before the link is stored.
         store::db::transaction::lock_roster(db, officer.guild)?;
         let (makers, officer) = officer.hold_rights(db, Permission::Roster)?;
         let hunter = match invitee {
@@ -77,7 +77,7 @@ pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64
     Ok((invitation, code))
 }
 
-/// A sheet with a new personal link for each hunter who cannot sign in, and whom the officer may invite.
+/// Returns a CSV with a new personal link for each hunter who cannot sign in and whom the officer may invite.
 pub fn for_roster(db: &mut Db, officer: &May<Roster>, seconds: i64, link: impl Fn(&str) -> String) -> Result<String> {
     in_transaction(db, officer, |db| {
         store::db::transaction::lock_roster(db, officer.guild)?;
@@ -123,7 +123,7 @@ pub fn delete(db: &mut Db, officer: &May<Roster>, id: InvitationId) -> Result<()
     })
 }
 
-/// An invitation whose code was right a moment ago.
+/// An invitation whose code has been verified. It may have been used up since.
 pub struct VerifiedInvitation {
     guild: GuildId,
     invitation: Invitation,
@@ -149,7 +149,7 @@ impl VerifiedInvitation {
         Ok(Some(store::people::hunter::find(db, self.guild, rules, id)?.ok_or_else(not_found)?))
     }
 
-    /// A refused join spends no use.
+    /// A refused join does not count as a use.
     pub fn join(
         &self,
         db: &mut Db,

@@ -78,7 +78,7 @@ fn gone(id: OfferId) -> Error {
     Error::not_found("open offer", id)
 }
 
-/// It exists only for its two hunters.
+/// Only its sender and receiver can find an offer.
 pub fn get(db: &mut Db, caller: &Caller, id: OfferId) -> Result<Offer> {
     let is_theirs = |offer: &Offer| [offer.from.id, offer.to.id].map(Some).contains(&caller.own_hunter());
     store::people::offer::find(db, caller.guild, caller.rules(), id)?.filter(is_theirs).ok_or_else(|| gone(id))
@@ -88,7 +88,7 @@ pub fn list(db: &mut Db, player: &Player, window: Window) -> Result<Page<Offer>>
     Ok(store::people::offer::list(db, player.guild, player.rules(), player.hunter(), window)?)
 }
 
-/// Closes it, unless the transaction fails after all.
+/// Closes the offer and returns it. If the transaction then fails, it stays open.
 fn take_up(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<Offer>) -> Result<Offer> {
     let offer = get(db, caller, id)?;
     if_match(Some(&offer))?;

@@ -50,7 +50,7 @@ pub fn list(db: &mut Db, caller: &Caller, external_id: Option<&ExternalId>, wind
     Ok(store::people::party::list(db, caller.guild, caller.rules(), external_id, window)?)
 }
 
-/// The parties that could take the quest. Like a search, it reads on until its page is full.
+/// The parties that could take the quest. It scans the parties until the page is full.
 pub fn able_to_take(
     db: &mut Db,
     caller: &Caller,

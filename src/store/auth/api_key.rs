@@ -51,7 +51,7 @@ pub fn list(db: &mut Db, guild: GuildId, window: Window) -> Result<Page<ApiKey>>
     Ok(window.page(page.select(ApiKey::as_select()).load(db)?, |key| Key::id(key.id.0)))
 }
 
-/// Also ends the sign-ins and invitations that it made.
+/// Also deletes the sign-ins and invitations that it issued.
 pub fn delete(db: &mut Db, guild: GuildId, id: CredentialId) -> Result<Option<ApiKey>> {
     let key = diesel::delete(api_keys::table.find((guild.0, id.0)));
     Ok(key.returning(ApiKey::as_returning()).get_result(db).optional()?)

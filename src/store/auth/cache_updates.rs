@@ -1,4 +1,4 @@
-//! What each server must learn of soon, wherever it happened: ended credentials and new rulebooks.
+//! The changes that every server's cache polls for: revoked credentials and new rulebook editions.
 
 use crate::{
     domain::types::ids::{CredentialId, GuildId},
@@ -9,18 +9,18 @@ pub struct CacheUpdates {
     pub revoked: Vec<CredentialId>,
     /// Guilds, each with the number of its edition.
     pub editions: Vec<(GuildId, i64)>,
-    /// To pass next time.
+    /// The value to pass to the next call of `since`.
     pub mark: i64,
 }
 
-/// The next mark is the oldest transaction still running, so one that commits late is not skipped.
+/// The next watermark is the oldest running transaction, so one that commits late is not skipped.
 const SINCE: &str = "
     SELECT ARRAY(SELECT credential_id FROM revocations WHERE transaction_id >= :mark),
         coalesce(array_agg(id), '{}'), coalesce(array_agg(edition), '{}'),
         pg_snapshot_xmin(pg_current_snapshot())::text::bigint
     FROM guilds WHERE edition_transaction >= :mark";
 
-/// All that a reader may have missed since `mark`.
+/// Every change since `watermark`. It may repeat some that the last call returned.
 pub fn since(db: &mut Db, mark: i64) -> Result<CacheUpdates> {
     let (revoked, guilds, editions, mark): (_, Vec<GuildId>, Vec<i64>, _) = one(db, SINCE, &[("mark", &mark)])?;
     Ok(CacheUpdates { revoked, editions: guilds.into_iter().zip(editions).collect(), mark })

@@ -20,9 +20,9 @@ use crate::{
     },
 };
 
-/// For one user. Those that were minted count apart, so that minting ends none of the user's own.
+/// Per user. Minted sign-ins are counted separately, so that minting never ends the user's own.
 const MAX_SIGN_INS: usize = 50;
-/// For one sign-in, spent or not.
+/// Per sign-in, used or not.
 const MAX_REFRESH_TOKENS: usize = 32;
 
 #[derive(Clone, Queryable, Selectable)]
@@ -55,7 +55,7 @@ pub fn lock_account(db: &mut Db, guild: GuildId, user: UserId) -> Result<Option<
     Ok(account.for_no_key_update().get_result(db).optional()?)
 }
 
-/// Also voids the user's personal link, and ends every sign-in of theirs but `keep`.
+/// Also deletes the user's personal link, and ends all their sign-ins except `keep`.
 pub fn set_password(
     db: &mut Db,
     guild: GuildId,
@@ -70,8 +70,9 @@ pub fn set_password(
     Ok(())
 }
 
-/// Notes who set a password, or made the link that did: these officers or, if there is none, the Guild Master or a key.
-/// The user's own change clears nothing, since whoever knew the old password can make that change.
+/// Records whether another officer set the password, or made the link that did. `officers` is empty for the Guild
+/// Master or an API key. The user's own change does not clear the flag, since anyone who knew the old password can make
+/// it.
 pub fn note_password_source(db: &mut Db, guild: GuildId, user: UserId, officers: &[UserId]) -> Result<()> {
     let from_another = officers.iter().any(|officer| *officer != user);
     if from_another || officers.is_empty() {
@@ -85,13 +86,14 @@ pub fn is_password_from_officer(db: &mut Db, guild: GuildId, user: UserId) -> Re
     Ok(users::table.find((guild.0, user.0)).select(users::password_from_officer).get_result(db)?)
 }
 
-/// All but the `keep` that expire last. It sorts here, or the planner might walk the index on the expiry.
+/// Returns all but the `keep` rows that expire last. Sorted here, since an ORDER BY might make the planner scan the
+/// expiry index.
 fn oldest<Id>(mut rows: Vec<(Id, DateTime<Utc>)>, keep: usize) -> Vec<Id> {
     rows.sort_by_key(|(_, expires_at)| std::cmp::Reverse(*expires_at));
     rows.into_iter().skip(keep).map(|(id, _)| id).collect()
 }
 
-/// At the limit, it ends the sign-in that was refreshed longest ago. The account must be locked.
+/// Creates a sign-in. At the limit, it ends the least recently refreshed one. The account must be locked.
 pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<&Issuers>) -> Result<CredentialId> {
     let theirs = sign_ins::table
         .filter(plus_zero(sign_ins::guild_id).eq(guild.0).and(sign_ins::user_id.eq(user.0)))
@@ -110,8 +112,8 @@ pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<&Issue
     Ok(diesel::insert_into(sign_ins::table).values(row).returning(sign_ins::id).get_result(db)?)
 }
 
-/// The sign-in lasts as long as its newest refresh token, and so does the `root` that this token descends from. At the
-/// limit, the oldest of the others is deleted.
+/// Stores a refresh token, and extends the sign-in and its first token (`root`) to the same expiry. At the limit, the
+/// oldest other token is deleted.
 pub fn add_refresh_token(
     db: &mut Db,
     guild: GuildId,
@@ -166,7 +168,7 @@ pub fn lock_by_refresh_token(db: &mut Db, hash: &[u8]) -> Result<Option<SignIn>>
     let Some((guild, id)) = owner.get_result::<(GuildId, CredentialId)>(db).optional()? else { return Ok(None) };
     let sign_in =
         sign_ins::table.find((id.0, guild.0)).select((sign_ins::user_id, sign_ins::minted)).for_no_key_update();
-    // It has ended, or has just taken a new id: the next reading of the token tells which.
+    // The sign-in has ended or just got a new id. A retry reads the token again and finds out which.
     let (user, minted) = sign_in.get_result(db).optional()?.ok_or(Error::Stale)?;
     Ok(account(db, guild, user)?.map(|account| account.signed_in(id, minted)))
 }
@@ -177,7 +179,8 @@ pub struct Use {
     pub was_under_this_key: bool,
 }
 
-/// Marks the token used, under the hash of an `Idempotency-Key`, unless it already was. Its sign-in must be locked.
+/// Marks the token as used, with the hash of the request's `Idempotency-Key`. If it was already used, returns that use
+/// instead. Its sign-in must be locked.
 pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Result<Option<Use>> {
     let token = refresh_tokens::table.find(hash);
     let (used_at, used_under, now): (Option<DateTime<Utc>>, Option<Vec<u8>>, DateTime<Utc>) = token

@@ -14,20 +14,20 @@ use crate::store::{
 
 const WINDOW_SECONDS: i64 = 60;
 
-/// Lets one transaction at a time judge an attempt of this pair.
+/// Serializes the attempts of one client at one target.
 pub fn lock(db: &mut Db, pair: &[u8; 32]) -> Result<()> {
     let [a, b, c, ..] = *pair;
     advisory_lock(db, LockSpace::Throttle, u32::from_be_bytes([0, a, b, c]).into())
 }
 
-/// Whose failures: each is named by a hash.
+/// Which failures to count. Each is identified by a hash.
 pub enum Failures<'a> {
-    /// One client's, at one thing.
+    /// One client's at one target, such as an account.
     OfPair(&'a [u8]),
     OfClient(&'a [u8]),
 }
 
-/// If there were `limit` such failures within a minute, the seconds until there are fewer.
+/// If there were `limit` such failures in the last minute, returns the seconds until there are fewer.
 pub fn seconds_blocked(db: &mut Db, whose: Failures, limit: i64) -> Result<Option<i64>> {
     let recent = failures::table.filter(failures::failed_at.gt(from_now(-WINDOW_SECONDS))).into_boxed();
     let theirs = match whose {

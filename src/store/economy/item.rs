@@ -80,7 +80,7 @@ pub fn update(db: &mut Db, guild: GuildId, item: &Item) -> Result<()> {
     Ok(())
 }
 
-/// Refuses one that is owned or on sale.
+/// Fails if a hunter owns the item or the shop sells it.
 pub fn delete(db: &mut Db, guild: GuildId, id: ItemId) -> Result<()> {
     diesel::delete(items::table.find((guild.0, id.0))).execute(db)?;
     Ok(())
@@ -120,7 +120,7 @@ pub(in crate::store) fn catalog(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> 
     Ok(Catalog(found.into_iter().collect()))
 }
 
-/// Keeps these items from being deleted until this transaction ends, and gives those that exist.
+/// Locks these items against deletion, and returns those that exist.
 pub fn hold(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<Catalog> {
     let wanted = items::guild_id.eq(guild.0).and(items::id.eq_any(Vec::from_iter(ids.iter().map(|id| id.0))));
     let found =
@@ -133,7 +133,7 @@ const BAG: &str = "
     FROM holdings WHERE guild_id = :guild AND hunter_id = :hunter AND item_id + 0 > :after
     ORDER BY item_id + 0 LIMIT :rows";
 
-/// By item. `most` rows, or else all.
+/// Ordered by item id. Returns at most `most` rows, or all for `None`.
 pub fn bag(
     db: &mut Db,
     guild: GuildId,
@@ -155,7 +155,7 @@ struct EntryRow {
     item_name: String,
     quantity: i64,
     quantity_after: i64,
-    /// A row of an earlier release has its memo here.
+    /// Set only in rows written by release 0.2.0. Later ones refer to `memos`.
     memo: Option<String>,
     #[diesel(select_expression = memos::table
         .filter(memos::guild_id.eq(item_history::guild_id).and(memos::id.nullable().eq(item_history::memo_id)))

@@ -1,4 +1,4 @@
-//! Leaderboards. Each is a query named `scores`, on which the same three are run. They leave out the retired.
+//! Leaderboards. Each is a CTE named `scores`, which three queries share. Retired hunters are left out.
 
 use crate::{
     domain::{
@@ -54,7 +54,7 @@ const BY_MONEY: &str = "
     SELECT hunter_id, balance AS score, earned, quests_completed, NULL::bigint AS gained_renown
     FROM purses WHERE guild_id = :guild AND balance >= 0";
 
-/// The query, after the contest's `scores`.
+/// Prefixes the query with the leaderboard's `scores` CTE.
 fn on_scores(contest: Leaderboard, query: &str) -> String {
     let scores = match (contest.span, contest.by) {
         (Some(_), LeaderboardOrder::Quests) => BY_QUESTS_IN_PERIOD,
@@ -108,7 +108,7 @@ const AHEAD: &str = "
     WHERE (-score, hunter_id) < (-:score, :hunter)
         AND hunter_id NOT IN (SELECT id FROM users WHERE guild_id = :guild AND retired)";
 
-/// How many have a higher score than this line, and how many are listed before it.
+/// Counts the hunters with a higher score than this row, and those listed before it.
 pub fn count_ahead(db: &mut Db, guild: GuildId, contest: Leaderboard, line: &Score) -> Result<(i64, i64)> {
     let (from, until) = contest.span.unzip();
     one(
@@ -118,7 +118,7 @@ pub fn count_ahead(db: &mut Db, guild: GuildId, contest: Leaderboard, line: &Sco
     )
 }
 
-/// The hunter's own line, and then those above it.
+/// The hunter's own row, and then those above it.
 const UPWARDS: &str = "
     SELECT score, hunter_id FROM scores
     WHERE (-score, hunter_id) <= ((SELECT -score FROM scores WHERE hunter_id = :hunter), :hunter)

@@ -97,13 +97,13 @@ impl From<TransferRow> for Transfer {
     }
 }
 
-/// `None` lets any value through.
+/// `None` matches any value.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct LedgerFilter {
     pub hunter: Option<UserId>,
     pub kind: Option<TransferKind>,
     pub from: Option<DateTime<Utc>>,
-    /// Itself left out.
+    /// Exclusive.
     pub until: Option<DateTime<Utc>>,
 }
 
@@ -141,7 +141,7 @@ pub fn list(db: &mut Db, guild: GuildId, filter: LedgerFilter, order: Order, win
     Ok(window.page(found, |row| Key::id(row.id)).map(Transfer::from))
 }
 
-/// The quests completed and the money that they paid, from each of these moments to the next.
+/// The quests completed and the money paid in each interval. Each of `starts` begins one.
 pub fn activity(db: &mut Db, guild: GuildId, starts: Vec<DateTime<Utc>>) -> Result<Vec<(i64, Coppers)>> {
     rows(db, include_str!("ledger/activity.sql"), &[("guild", &guild), ("starts", &starts), ("most", &MAX_BALANCE)])
 }

@@ -1,7 +1,7 @@
-//! The totals of a day, week or month, kept in order so that a page of its standings is read from an index.
+//! Cached totals for a day, week or month, so that a page of its leaderboard is read from an index.
 //!
-//! A payout writes nothing here. A period is summed when it is first read, and each later reading first sums again
-//! those hunters who have gained since. Any tally may be thrown away.
+//! A payout writes nothing here. A period is summed when it is first read, and each later read sums again the hunters
+//! who have gained since. The rows can be deleted at any time.
 
 use chrono::{DateTime, Utc};
 
@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-/// Afterwards it counts every gain that was committed before this call.
+/// Updates the period's totals to include every gain committed before this call.
 pub fn catch_up(db: &mut Db, guild: GuildId, (from, until): (DateTime<Utc>, DateTime<Utc>)) -> Result<()> {
     let period: Params = &[("guild", &guild), ("from", &from), ("until", &until)];
     if one(db, include_str!("period_totals/is_current.sql"), period)? {
@@ -31,7 +31,7 @@ pub fn catch_up(db: &mut Db, guild: GuildId, (from, until): (DateTime<Utc>, Date
 
 const STRIKE: &str = "DELETE FROM tally_lines WHERE hunter_id = :hunter AND guild_id = :guild";
 
-/// Takes a deleted hunter off every tally.
+/// Removes a deleted hunter from every period's totals.
 pub(in crate::store) fn strike(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
     advisory_lock(db, LockSpace::Tally, guild.0)?;
     execute(db, STRIKE, &[("guild", &guild), ("hunter", &hunter)])

@@ -1,7 +1,7 @@
 //! Events: `apply` writes them to an outbox with their change, and they are numbered into the feed after they commit.
 //!
-//! An id drawn at insert may become visible after a later one, and a reader who had gone past it would miss it. A
-//! position is drawn by one sequencer at a time, for committed events only, so positions appear in order.
+//! An id assigned at insert may become visible after a higher one, and a reader who had passed it would miss it.
+//! Positions are assigned by one sequencer at a time, to committed events only, so they appear in order.
 
 pub mod retention;
 
@@ -52,7 +52,7 @@ pub fn sequence(db: &mut Db) -> Result<()> {
 
 const HEAD: &str = "SELECT greatest((SELECT max(position) FROM events), (SELECT max(position) FROM event_horizons), 0)";
 
-/// The position of the latest event of any guild, though it may have been pruned.
+/// The position of the latest event of any guild, even if it has been pruned.
 pub fn head(db: &mut Db) -> Result<i64> {
     one(db, HEAD, &[])
 }
@@ -139,7 +139,7 @@ pub fn list(
     let mut found: Vec<EventRow> = match (view, newest_first) {
         (View::All, true) => page().filter(place.lt(window.before_id())).order(place.desc()).load(db),
         (View::All, false) => page().filter(place.gt(window.after_id())).order(place).load(db),
-        // One query, or an event numbered between two could be passed over.
+        // A single query: with two, an event sequenced between them could be skipped.
         (View::Public(own), _) => in_order()
             .filter(events::audience.eq(WHOLE_GUILD))
             .union_all(in_order().filter(events::audience.nullable().eq(own.map(|id| id.0))))

@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-/// Gives the number of events deleted; call it until that is 0.
+/// Returns the number of events deleted. Call it until that is 0.
 pub fn prune_events(db: &mut Db, days: i64) -> Result<usize> {
     transaction::run(db, |db| {
         transaction::advisory_lock(db, LockSpace::Sweep, 0)?;

@@ -68,7 +68,7 @@ pub fn insert(db: &mut Db, charter: &GuildSetup, password_hash: &str) -> Result<
     Ok(guild)
 }
 
-/// The guild with this slug, or without one the server's first.
+/// The guild with this slug. Without a slug, the server's first guild.
 pub fn id_of(db: &mut Db, slug: Option<&str>) -> Result<Option<GuildId>> {
     let ids = guilds::table.select(guilds::id);
     Ok(match slug {

@@ -90,7 +90,7 @@ impl Wardrobe {
     }
 }
 
-/// A gift takes no lock on its hunters, so a piece may go while they are locked.
+/// A gift does not lock its hunters' rows, so a piece can be given away while they are locked.
 fn still_owned(rows: usize) -> Result<()> {
     if rows == 1 { Ok(()) } else { Err(Error::Stale) }
 }

@@ -46,7 +46,7 @@ fn is_open() -> _ {
     invitations::expires_at.gt(now).and(invitations::uses_left.is_distinct_from(0_i64))
 }
 
-/// Each invitee with the hash of their code. A hunter's earlier link is voided.
+/// `links` pairs each invitee with the hash of their code. A hunter's earlier personal link is deleted.
 pub fn insert(
     db: &mut Db,
     guild: GuildId,
@@ -106,13 +106,13 @@ pub fn list(db: &mut Db, guild: GuildId, window: Window) -> Result<Page<Invitati
     Ok(window.page(page.select(InvitationRow::as_select()).load(db)?, |row| Key::id(row.id.0)).map(Into::into))
 }
 
-/// The officers who made it; none if the Guild Master or a key did.
+/// The officers who issued it; empty if the Guild Master or an API key did.
 pub fn makers(db: &mut Db, guild: GuildId, id: InvitationId) -> Result<Vec<UserId>> {
     let makers: Vec<i64> = invitations::table.find((guild.0, id.0)).select(invitations::makers).get_result(db)?;
     Ok(makers.into_iter().map(UserId).collect())
 }
 
-/// Takes one use, and tells whether there was one.
+/// Consumes one use. Returns false if none was left.
 pub fn spend(db: &mut Db, guild: GuildId, id: InvitationId) -> Result<bool> {
     let open = invitations::table.find((guild.0, id.0)).filter(is_open());
     Ok(diesel::update(open).set(invitations::uses_left.eq(invitations::uses_left - 1)).execute(db)? == 1)

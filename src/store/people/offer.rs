@@ -1,4 +1,4 @@
-//! Offers that are open. One that is accepted or declined is deleted.
+//! Open offers. An offer is deleted when it is accepted or closed.
 
 use std::collections::HashSet;
 
@@ -47,7 +47,7 @@ struct OfferRow {
     expires_at: DateTime<Utc>,
 }
 
-/// One whose hunter was deleted since its row was read is gone.
+/// Drops an offer whose hunter was deleted after its row was read.
 fn with_hunters(db: &mut Db, guild: GuildId, rules: &Rules, rows: Vec<OfferRow>) -> Result<Vec<Offer>> {
     let hunters =
         hunter::find_all(db, guild, rules, &Vec::from_iter(rows.iter().flat_map(|row| [row.from_id, row.to_id])))?;
@@ -60,7 +60,7 @@ fn with_hunters(db: &mut Db, guild: GuildId, rules: &Rules, rows: Vec<OfferRow>)
     Ok(rows.into_iter().zip(trades).filter_map(offer).collect())
 }
 
-/// With today's names of the items and coins.
+/// Parses the stored trades, with the current names of items and coins.
 fn trades(db: &mut Db, guild: GuildId, rules: &Rules, rows: &[OfferRow]) -> Result<Vec<Option<Trade>>> {
     let read = |row: &OfferRow| row.terms.as_deref().map(serde_json::from_str::<Trade>).transpose();
     let trades: serde_json::Result<Vec<_>> = rows.iter().map(read).collect();
@@ -101,7 +101,7 @@ pub fn find(db: &mut Db, guild: GuildId, rules: &Rules, id: OfferId) -> Result<O
     Ok(with_hunters(db, guild, rules, rows)?.pop())
 }
 
-/// Those that a hunter has sent and received.
+/// The offers that a hunter has sent or received.
 pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId, window: Window) -> Result<Page<Offer>> {
     let page = || {
         let open = offers::table.filter(offers::guild_id.eq(guild.0).and(offers::expires_at.gt(clock())));
@@ -115,7 +115,8 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId, window: 
     Ok(Page { items: with_hunters(db, guild, rules, items)?, next })
 }
 
-/// The party offers whose two hunters are in one party, with no name, and those that would form a party, with its name.
+/// Selects party offers whose hunters already share a party (with a null name), and those that would form a party (with
+/// its name).
 const PARTY_OFFERS: &str = "
     SELECT offers.id, CASE WHEN sender.party_id IS NULL THEN offers.party_name END
     FROM offers,
@@ -154,7 +155,8 @@ pub fn trading_item(db: &mut Db, guild: GuildId, item: ItemId) -> Result<Vec<Off
     trades_like(db, guild, &["give", "want"].map(|side| json!({side: {"loot": [{"item_id": item.0}]}})))
 }
 
-/// The trades whose sender would give this piece. One that only wants it must not learn what becomes of it.
+/// The trades whose sender offers this piece. Trades that only want it stay open, or their sender would learn what
+/// happened to it.
 pub fn giving_gear(db: &mut Db, guild: GuildId, piece: GearId) -> Result<Vec<OfferId>> {
     trades_like(db, guild, &[json!({"give": {"gear_ids": [piece.0]}})])
 }
@@ -164,7 +166,7 @@ fn trades_like(db: &mut Db, guild: GuildId, patterns: &[Value]) -> Result<Vec<Of
     rows(db, sql, &[("guild", &guild), ("patterns", &Vec::from_iter(patterns.iter().map(Value::to_string)))])
 }
 
-/// False if it was closed meanwhile.
+/// Returns false if it was already closed.
 pub fn close(db: &mut Db, guild: GuildId, id: OfferId) -> Result<bool> {
     Ok(diesel::delete(offers::table.find((id.0, guild.0))).execute(db)? == 1)
 }

@@ -63,7 +63,7 @@ fn with_members(db: &mut Db, guild: GuildId, rules: &Rules, found: Vec<PartyRow>
 #[diesel(table_name = parties, treat_none_as_null = true)]
 pub(in crate::store) struct PartyInfoRow<'a> {
     name: &'a str,
-    /// It changes only with the name, since a twin from before `identity` has a key of its own.
+    /// Updated only on a rename, since a name from release 0.1.0 that collides under `identity` keeps a key of its own.
     #[diesel(skip_update)]
     name_key: String,
     external_id: Option<&'a str>,
@@ -93,7 +93,7 @@ pub fn update(db: &mut Db, guild: GuildId, id: PartyId, banner: &PartyInfo) -> R
     Ok(())
 }
 
-/// Locks the party, and voids any take that has judged it as it was.
+/// Locks the party and increments its version, so a concurrent take fails its optimistic lock and retries.
 pub fn touch(db: &mut Db, guild: GuildId, id: PartyId) -> Result<()> {
     diesel::update(parties::table.find((guild.0, id.0))).set(parties::version.eq(parties::version + 1)).execute(db)?;
     Ok(())
@@ -139,14 +139,14 @@ pub fn is_name_taken(db: &mut Db, guild: GuildId, name: &Name) -> Result<bool> {
     Ok(!taken_name_keys(db, guild, vec![identity(name.as_str())])?.is_empty())
 }
 
-/// Those of these parties that hold at least so many quests.
+/// Filters `parties` to those that hold at least `quests` quests.
 pub fn holding_at_least(db: &mut Db, guild: GuildId, parties: Vec<PartyId>, quests: i64) -> Result<Vec<PartyId>> {
     let sql = "SELECT party FROM unnest(:parties) party
         WHERE (SELECT count(*) FROM quests WHERE guild_id = :guild AND party_id = party) >= :quests";
     rows(db, sql, &[("guild", &guild), ("parties", &parties), ("quests", &quests)])
 }
 
-/// Those of these names that a party has, each as its `identity`.
+/// Filters `keys`, which are `identity` forms, to those that a party uses.
 pub(in crate::store) fn taken_name_keys(db: &mut Db, guild: GuildId, keys: Vec<String>) -> Result<Vec<String>> {
     let sql = "SELECT wanted FROM unnest(:keys) wanted
         WHERE (SELECT true FROM parties WHERE guild_id = :guild AND name_key = wanted)";

@@ -1,4 +1,4 @@
-//! How a request names money, items and gear that are to move, and the hunter who is to get them.
+//! Request types for money, items and gear to transfer, and for their receiver.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +24,7 @@ use crate::{
 };
 
 input! {
-    /// So many of an item.
+    /// A quantity of an item.
     pub struct NewStack {
         item_id: ItemId,
         quantity: Bounded<1, MAX_QUANTITY>,
@@ -103,7 +103,7 @@ impl Input for HunterIds {
     }
 }
 
-/// `field` is the one to blame if it is empty.
+/// An empty bundle is reported as an error on `field`.
 pub fn bundle(
     field: &str,
     amount: Option<Amount>,

@@ -31,7 +31,7 @@ pub fn routes(config: &mut Routes) {
     config.service(get_leaderboard);
 }
 
-/// A line of the leaderboard. In a period, its figures are what was gained then.
+/// A row of the leaderboard. For a period, its figures are the gains in that period.
 #[derive(Serialize, ToSchema)]
 struct Standing {
     /// One more than the hunters strictly ahead, so that ties read 1, 1, 3.
@@ -117,7 +117,7 @@ impl LeaderboardQuery {
 )]
 #[get("/leaderboard")]
 async fn get_leaderboard(call: Call<Caller, LeaderboardQuery>) -> ApiResult {
-    // The first reading of a period sums it.
+    // The first read of a period computes its totals, which can be slow.
     let call =
         if call.input.period.is_some_and(|period| period != Period::All) { call.without_deadline() } else { call };
     call.run(|db, caller, query| {

@@ -266,7 +266,7 @@ struct Activity {
     days: Vec<ActivityDay>,
 }
 
-/// What one day's quests came to.
+/// One day's completed quests and their payouts.
 #[derive(Serialize, ToSchema)]
 struct ActivityDay {
     date: NaiveDate,

@@ -56,7 +56,7 @@ pub struct ShopItemBody {
     id: i64,
     ware: WareBody,
     price_coppers: i64,
-    /// Null never runs out.
+    /// Null for unlimited stock.
     stock: Option<i64>,
 }
 
@@ -179,7 +179,7 @@ input! {
     impl ListingChanges as "ShopItemChanges" {
         ware: Change<Ware>,
         price_coppers: Change<Amount>,
-        /// Null never runs out.
+        /// Null for unlimited stock.
         stock: Change<Option<Count>>,
     }
 }

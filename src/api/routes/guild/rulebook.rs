@@ -75,7 +75,7 @@ input! {
         symbols: Vec<String>,
         /// Its worth in the last coin.
         coppers: i64,
-        /// If not, it is only read.
+        /// If false, the coin is accepted in input but never used to show an amount.
         shown: bool,
     }
 }
@@ -93,26 +93,26 @@ input! {
     impl RankRules as "RulebookRank" {
         /// What `rank` holds everywhere: 1 to 20 letters, digits, `-` and `_`, unique in any letter case.
         key: String,
-        /// For people; 1 to 40 characters.
+        /// The display name; 1 to 40 characters.
         name: String,
         /// Rises strictly from rank to rank. The first rank's is the lowest power.
         min_hunter_power: i64,
-        /// What a quest asks of its takers together.
+        /// The combined power that a quest requires of its participants.
         min_power: i64,
-        /// What it asks of each of them.
+        /// The power that it requires of each participant.
         min_power_each: i64,
         /// 1 to 20.
         max_hunters: i64,
         min_reward_coppers: i64,
-        /// For each hero who goes; up to 100,000.
+        /// For each participant's hero; up to 100,000.
         experience: i64,
-        /// For each hunter who goes, unless the quest names its own.
+        /// For each participant, unless the quest sets its own.
         renown: i64,
-        /// Where a herb reaches this rank; null if none does.
+        /// The rarity at which a herb has this rank; null if none does.
         herb_rarity: Option<Rarity>,
-        /// Where goods reach this rank; null if none do.
+        /// The price at which goods have this rank; null if none do.
         min_goods_price_coppers: Option<i64>,
-        /// Where a monster reaches this rank; null if none does.
+        /// The power at which a monster has this rank; null if none does.
         min_monster_power: Option<i64>,
     }
 }
@@ -131,7 +131,7 @@ input! {
     }
 }
 
-/// A rulebook that agrees with itself.
+/// A rulebook that has passed validation.
 struct Sound(Rulebook);
 
 impl Input for Sound {
@@ -158,7 +158,7 @@ struct Presets {
     items: Vec<PresetRulebook>,
 }
 
-/// A ready rulebook.
+/// A preset rulebook.
 #[derive(Serialize, ToSchema)]
 struct PresetRulebook {
     key: Preset,
@@ -201,8 +201,9 @@ struct RulebookChange {
 
 /// Replace the guild's rulebook
 ///
-/// Hunters and available quests are ranked anew; held and completed quests keep their terms, and amounts their
-/// coppers. A 409 names what is in the way, and nothing changes. From the answer on, every server plays by it.
+/// Hunters and available quests are reranked. Held and completed quests keep their terms, and amounts keep their
+/// coppers. Open offers that need a feature which is now off are closed. A 409 lists the conflicts, and nothing
+/// changes. Every server uses the new rulebook by the time the response is sent.
 #[utoipa::path(
     tag = "guild", security(("settings" = [])), params(DryRun),
     request_body(content = Rulebook, example = json!(Preset::Classic.rulebook())),
@@ -232,7 +233,8 @@ async fn put_rulebook(call: Call<May<Settings>, WithQuery<DryRun, Sound>>) -> Ap
     });
     let reply = reply.await?;
     if was_new.load(Relaxed) {
-        // Writes check the edition themselves. After this long, no server reads by an earlier one either.
+        // Wait until every server's cache has expired, so that reads use the new edition too. Writes check it
+        // themselves.
         tokio::time::sleep(cache::MAX_AGE).await;
     }
     Ok(reply)

@@ -38,7 +38,7 @@ struct HeroRules {
     max_level: i64,
     /// The most damage or experience given at once.
     max_amount: i64,
-    /// Where a hero's other numbers stop.
+    /// The limit on a hero's other numbers.
     max_number: i64,
     classes: Vec<ClassRules>,
 }

@@ -18,7 +18,7 @@ pub fn routes(config: &mut Routes) {
     config.service(list_characters);
 }
 
-/// List a player's further characters
+/// List a player's additional characters
 ///
 /// The player may send `Act-As-Hunter` for any of them.
 #[utoipa::path(tag = "hunters", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = HunterPage)))]

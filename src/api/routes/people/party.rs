@@ -37,7 +37,7 @@ pub fn routes(config: &mut Routes) {
         .service(leave_party);
 }
 
-/// Hunters who take quests together, always whole.
+/// Hunters who take quests together. Every member takes part.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Party)]
 pub struct PartyBody {

@@ -1,4 +1,4 @@
-//! Gifts, spendings, trades and awards. Each is decided whole, or refused.
+//! The rules of gifts, spendings, trades and awards. Each succeeds whole or is refused.
 
 #[cfg(test)]
 mod tests;
@@ -26,7 +26,7 @@ use crate::domain::{
     },
 };
 
-/// A hunter, with what they own of the items and gear in question.
+/// A hunter, with what they own of the items and gear that a request names.
 #[derive(Debug, Clone)]
 pub struct Holdings {
     pub hunter: Hunter,
@@ -79,7 +79,7 @@ pub struct Award {
     pub loot: Vec<ItemQuantity>,
 }
 
-/// Collects an outcome, and keeps each `Holdings` in step with it. After a refusal both are to be dropped.
+/// Builds a `ChangeSet`, and updates each `Holdings` to match. After a refusal, both must be discarded.
 pub struct Dealing {
     rules: Rules,
     pub catalog: Catalog,
@@ -121,13 +121,13 @@ impl Dealing {
         Ok(())
     }
 
-    /// Looks at nothing of the receiver's, and moves nothing.
+    /// Checks a new trade offer against the sender's holdings only, and moves nothing.
     pub fn propose(&self, sender: &Holdings, give: &Bundle, want: &Bundle) -> Result<Trade, Refusal> {
         [give, want].into_iter().try_for_each(|side| self.check_may_pass(side))?;
         Ok(Trade { give: self.covered(sender, give)?, want: self.parcel(want, Vec::new()) })
     }
 
-    /// Each must own their side before either gets the other's. Gives what moved.
+    /// Each hunter must own their side before receiving the other's. Returns what moved.
     pub fn swap(
         &mut self,
         [sender, receiver]: [&mut Holdings; 2],
@@ -169,7 +169,7 @@ impl Dealing {
         Ok(())
     }
 
-    /// Gives what they gained, which is less only at the limit, and the news of a higher power.
+    /// Returns the renown gained, which the limit may cap, and a `hunter.grew` event if power rose.
     fn add_renown(&mut self, owner: &mut Holdings, renown: i64) -> Result<(i64, Option<Event>), Refusal> {
         let (id, before) = (owner.hunter.id, owner.hunter.profile.might());
         if renown == 0 {
@@ -208,7 +208,7 @@ impl Dealing {
         }
     }
 
-    /// Refuses as handing it over would.
+    /// Checks that the owner has the bundle, by transferring it from a copy of their holdings.
     fn covered(&self, owner: &Holdings, bundle: &Bundle) -> Result<BundleView, Refusal> {
         Self::new(&self.rules, self.catalog.clone()).hand_over(
             TransferKind::Trade,
@@ -219,7 +219,7 @@ impl Dealing {
         )
     }
 
-    /// Without a receiver, it goes to the world.
+    /// Without a receiver, the bundle goes to the world.
     fn hand_over(
         &mut self,
         kind: TransferKind,

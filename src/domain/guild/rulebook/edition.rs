@@ -1,4 +1,4 @@
-//! An edition is a rulebook as it was adopted. It never changes, so values share it.
+//! An edition is one stored version of a rulebook. It is immutable, so it is shared by reference.
 
 use std::{
     fmt,
@@ -10,10 +10,10 @@ use serde::{Serialize, Serializer};
 
 use super::{Preset, RankRules, Rulebook};
 
-/// More than a rulebook has ranks.
+/// Must exceed the most ranks that a rulebook can have.
 const TIERS_PER_EDITION: i64 = 16;
 
-/// Cheap to clone.
+/// A rulebook with its edition number. Cheap to clone.
 #[derive(Clone)]
 pub struct Rules {
     /// Rises with each change, across all guilds.
@@ -21,11 +21,11 @@ pub struct Rules {
     book: Arc<Rulebook>,
 }
 
-/// What a guild plays by until it chooses otherwise.
+/// The default rules.
 pub static CLASSIC: LazyLock<Rules> = LazyLock::new(|| Rules::new(0, Preset::Classic.rulebook()));
 
 impl Rules {
-    /// The book must have been checked.
+    /// The rulebook must have passed `checked`.
     pub fn new(number: i64, book: Rulebook) -> Self {
         Self { number, book: Arc::new(book) }
     }
@@ -52,7 +52,7 @@ impl Rules {
         self.number * TIERS_PER_EDITION
     }
 
-    /// The edition's number and the rank's place.
+    /// Returns the edition number and the rank's index.
     pub fn split_tier(tier: i64) -> (i64, usize) {
         (tier / TIERS_PER_EDITION, usize::try_from(tier % TIERS_PER_EDITION).unwrap_or(0))
     }
@@ -76,7 +76,7 @@ impl fmt::Debug for Rules {
 #[derive(Debug, Clone)]
 pub struct Rank {
     pub edition: Rules,
-    /// The number by which a quest names both.
+    /// Encodes the edition number and the rank's index. A quest stores it.
     pub tier: i64,
 }
 

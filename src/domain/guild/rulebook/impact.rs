@@ -1,4 +1,4 @@
-//! What a new rulebook would do to a guild: who is ranked anew, and what stands in its way.
+//! The impact of a new rulebook on a guild: who is reranked, and what conflicts with it.
 
 use std::collections::BTreeMap;
 
@@ -32,7 +32,7 @@ pub struct RerankedHunter {
     pub to: String,
 }
 
-/// A hunter whose power changes, since another table of growth gives their renown another.
+/// A hunter whose power changes, because the new `renown_for_power` maps their renown to another power.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct ChangedHunter {
     pub id: i64,
@@ -41,22 +41,22 @@ pub struct ChangedHunter {
     pub power_after: i64,
 }
 
-/// Shown every hunter, and then every party and every quest that is not completed.
+/// Accumulates the impact. Pass it every hunter first, then every party and every quest that is not completed.
 pub struct RulebookImpact<'a> {
     book: &'a Rulebook,
     pub obstacles: Vec<FieldError>,
     pub obstacle_count: usize,
     pub hunters_reranked: usize,
-    /// The first of those.
+    /// The first `MAX_LISTED` of them.
     pub reranked: Vec<RerankedHunter>,
     pub hunters_changed: usize,
-    /// The first of those.
+    /// The first `MAX_LISTED` of them.
     pub changed: Vec<ChangedHunter>,
     pub purses_read_differently: bool,
     pub quests_reranked: usize,
     /// The hunters whose stored rank, power or renown changes, with the new ones.
     pub hunters: BTreeMap<UserId, (&'a str, PowerAndRenown)>,
-    /// The available quests that fit, by the place of their new rank.
+    /// The available quests that remain valid, grouped by the index of their new rank.
     pub quests: Vec<Vec<QuestId>>,
 }
 
@@ -145,7 +145,7 @@ impl<'a> RulebookImpact<'a> {
         }
     }
 
-    /// `quest.rules` are those that are being replaced.
+    /// `quest.rules` are the rules that are being replaced.
     pub fn quest(&mut self, quest: &Quest) {
         let (subject, old) = (("quest", quest.id.0, &quest.notice.title), quest.rank());
         if quest.progress.state != QuestState::Available {
@@ -164,7 +164,7 @@ impl<'a> RulebookImpact<'a> {
                 self.quests_reranked += usize::from(self.rank_at(place).is_some_and(|new| !new.has_key(&old.key)));
                 self.quests.get_mut(place).into_iter().for_each(|quests| quests.push(quest.id));
             }
-            // One that came back to the board on its old terms blocks no later change.
+            // A quest that returned to the board under an earlier edition's terms does not block later changes.
             Err(_) if old.edition.number != quest.rules.number => {}
             Err(FieldError { field, message, .. }) => {
                 let blamed = match field.as_str() {

@@ -82,7 +82,7 @@ pub struct PartyRules {
     pub max_quests: Option<i64>,
 }
 
-/// Where players form parties and the rulebook names no limit. Without one, any pair could take the whole board.
+/// The default where players form parties. Without a limit, any pair could take the whole board.
 const DEFAULT_MAX_PARTY_QUESTS: i64 = 10;
 
 impl PartyRules {
@@ -112,7 +112,7 @@ impl Rulebook {
         self.ranks.first().map_or(0, |rank| rank.min_hunter_power)
     }
 
-    /// The place of the highest rank that passes the test.
+    /// The index of the highest rank that passes the test.
     pub fn highest(&self, reached: impl Fn(&RankRules) -> bool) -> Option<usize> {
         self.ranks.iter().rposition(reached)
     }
@@ -131,7 +131,7 @@ impl Rulebook {
         self.ranks.iter().find(|rank| rank.has_key(&self.party.min_member_rank)).map_or(0, |rank| rank.min_hunter_power)
     }
 
-    /// "200 power", but "level 5": another word may not be one for an amount.
+    /// "200 power", but "level 5": a guild's own word may not read well after a number.
     pub fn power_text(&self, power: i64) -> String {
         match self.words.power.as_str() {
             "power" => format!("{power} power"),
@@ -153,7 +153,7 @@ impl Rulebook {
 }
 
 impl RankRules {
-    /// For a sentence: "rank C" for a mere mark, but "Tier 2".
+    /// The name for use in a sentence: "rank C" for a short code, but "Tier 2".
     pub fn title(&self) -> String {
         let is_mark = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || "+-".contains(c);
         match self.name.chars().count() {

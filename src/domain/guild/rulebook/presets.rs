@@ -7,7 +7,7 @@ use crate::domain::{
 };
 
 word_enum! {
-    /// A ready rulebook.
+    /// A preset rulebook.
     #[derive(Default)]
     Preset { #[default] Classic = "classic", Tabletop = "tabletop", Community = "community" }
 }
@@ -93,7 +93,7 @@ fn classic() -> Rulebook {
     }
 }
 
-/// What the other two share. Each rank is a key, a name, its level and its renown.
+/// The base of the tabletop and community presets. Each rank is a key, a name, a level and its quests' renown.
 fn by_levels(ranks: [(&str, &str, i64, i64); 4], max_hunters: i64) -> Rulebook {
     let [(lowest, ..), ..] = ranks;
     let rank = |(key, name, level, renown): (&str, &str, i64, i64)| RankRules {

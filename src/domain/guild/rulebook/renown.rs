@@ -1,4 +1,4 @@
-//! Renown, and the power that it brings. With a table of the two, they always agree.
+//! Renown and power. If the rulebook has `renown_for_power`, the two are always kept consistent with it.
 
 use std::ops::RangeInclusive;
 
@@ -14,13 +14,13 @@ pub struct PowerAndRenown {
 }
 
 impl Rulebook {
-    /// The renown that brings this power; `None` without a table, or past its end.
+    /// The renown at which this power is reached; `None` without a table, or past its end.
     pub fn renown_at(&self, power: i64) -> Option<i64> {
         let table = self.renown_for_power.as_ref()?;
         usize::try_from(power - self.min_power() - 1).map_or(Some(0), |step| table.get(step).copied())
     }
 
-    /// Without a table, all there is.
+    /// The renown values that give this power. Without a table, that is every value.
     fn renown_agreeing_with(&self, power: i64) -> RangeInclusive<i64> {
         self.renown_at(power).unwrap_or(0)..=self.renown_at(power + 1).map_or(Renown::GREATEST, |next| next - 1)
     }
@@ -30,7 +30,7 @@ impl Rulebook {
         Some(self.min_power() + i64::try_from(steps).ok()?)
     }
 
-    /// Renown moves to the nearest value that agrees.
+    /// Sets power, and moves renown to the nearest value that gives it.
     pub fn with_power(&self, before: PowerAndRenown, power: i64) -> PowerAndRenown {
         let agreeing = self.renown_agreeing_with(power);
         PowerAndRenown { power, renown: before.renown.clamp(*agreeing.start(), *agreeing.end()) }
@@ -41,14 +41,15 @@ impl Rulebook {
         PowerAndRenown { power: self.power_from(renown).unwrap_or(before.power), renown }
     }
 
-    /// What a hunter has once this book replaces `old`. Renown never falls, and power follows it. Power that no table
-    /// gave is first credited with the renown that brings it.
+    /// A hunter's power and renown once this rulebook replaces `old`. Renown never falls, and power follows it. If
+    /// `old` had no table, renown is first raised to match the hunter's power.
     pub fn might_after(&self, old: &Rulebook, before: PowerAndRenown) -> PowerAndRenown {
         let credit = self.renown_at(before.power).filter(|_| old.renown_for_power.is_none());
         self.with_renown(before, before.renown.max(credit.unwrap_or(0)))
     }
 
-    /// After setting either or both. `before` is `None` for a new hunter. A value that is sent as it was is no change.
+    /// The result of setting power, renown or both. `before` is `None` for a new hunter. An unchanged value counts as
+    /// not sent.
     pub fn might(
         &self,
         before: Option<PowerAndRenown>,

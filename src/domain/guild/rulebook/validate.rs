@@ -1,4 +1,4 @@
-//! Whether a rulebook agrees with itself.
+//! Validation of a rulebook.
 
 use std::collections::HashMap;
 
@@ -34,7 +34,7 @@ impl Faults {
         self.0.extend(within(number, min, max).err().map(|message| FieldError::new(field, message)));
     }
 
-    /// Also trims and normalises it.
+    /// Also trims and normalizes the text. Returns whether it is valid.
     fn text(&mut self, field: &str, text: &mut String, most: usize) -> bool {
         let parsed = Name::parse(text).and_then(|name| match name.as_str().chars().count() {
             length if length > most => Err(format!("must have at most {most} characters")),
@@ -49,7 +49,7 @@ impl Faults {
 }
 
 impl Rulebook {
-    /// The rulebook with its texts cleaned, or every field that is bad.
+    /// Returns the rulebook with its texts normalized, or an error for every bad field.
     pub fn checked(mut self) -> Result<Self, Vec<FieldError>> {
         let faults = &mut Faults::default();
         self.check_currency(faults);
@@ -97,7 +97,7 @@ impl Rulebook {
                 [(at("name"), &mut coin.name), (at("plural"), &mut coin.plural)].into_iter().chain(symbols)
             {
                 if faults.text(&field, text, 20) {
-                    // An amount's text must read back as that amount.
+                    // A formatted amount must parse back to the same amount.
                     let spelled = spelling(text);
                     let is_plain = !spelled.contains(|c: char| c.is_numeric() || c == '-')
                         && !spelled.starts_with(['.', ',', '\'', '’', '+', '&', ' ']);

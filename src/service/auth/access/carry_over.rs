@@ -1,4 +1,4 @@
-//! Credentials from an earlier epoch. The database may have lost them, so each is looked up once before it counts.
+//! Credentials from an earlier epoch. The database may have lost them, so each is looked up once before it is accepted.
 
 use std::{
     collections::HashMap,
@@ -19,7 +19,7 @@ const MEMORY: Duration = Duration::from_secs(15 * 60);
 
 type Identity = (CredentialId, GuildId, UserId);
 
-/// Those that were found in the database, and in which epoch.
+/// The credentials that were found in the database, with the epoch of the lookup.
 #[derive(Default)]
 pub struct CarriedOver(RwLock<HashMap<Identity, (Epoch, Instant)>>);
 
@@ -42,7 +42,7 @@ impl Credentials {
         self.epoch == Some(context.epoch())
     }
 
-    /// With no query. `None` is no refusal: `carry_over` decides.
+    /// Checks without a query. `None` means unknown: call `carry_over` then.
     pub fn in_this_epoch(&self, context: &AppContext) -> Option<Self> {
         let epoch = context.epoch();
         let was_found =
@@ -50,7 +50,7 @@ impl Credentials {
         (self.epoch == Some(epoch) || was_found()).then(|| Self { epoch: Some(epoch), ..self.clone() })
     }
 
-    /// A credential's id is never given out twice, so one that is still there is still the same.
+    /// Looks the credential up. Ids are never reused, so one that still exists is the same credential.
     pub fn carry_over(self, db: &mut Db, context: &AppContext) -> Result<Self> {
         let epoch = context.epoch();
         let exists = match &self.sender {
@@ -67,7 +67,7 @@ impl Credentials {
 }
 
 impl Caller {
-    /// For a stream, which outlives the epoch that admitted it.
+    /// Authenticates the caller again, for a stream that stays open into a new epoch.
     pub fn carried_over(&self, db: &mut Db, context: &AppContext) -> Result<Self> {
         let credentials = self.credentials.clone().carry_over(db, context)?;
         let rules = context.auth_cache.read_rules(db, self.guild)?;

@@ -1,5 +1,4 @@
-//! The checks that depend on what a request turns out to do: further permissions, an officer's own affairs, and other
-//! officers' accounts.
+//! Checks that depend on a request's content: extra permissions, conflicts of interest, and other officers' accounts.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -14,22 +13,24 @@ use crate::{
     store::{self, people::status::Issuers},
 };
 
-/// Beside the permissions' bits in what a request relied on. It is stored, so it stays clear of any to come.
+/// The bit in `relied_on` for "the Guild Master in person". It is stored, so it is far from the bits of future
+/// permissions.
 const IN_PERSON: i64 = 1 << 62;
 
 impl Caller {
-    /// `action` reads on from "may".
+    /// `action` completes the message "Only ... may".
     pub(in crate::service) fn require(&self, permission: Permission, action: &str) -> Result<()> {
         self.relied_on.fetch_or(permission.bit(), Relaxed);
         if self.has(permission) { Ok(()) } else { Err(self.lacks(permission, action)) }
     }
 
-    /// As `has`, for a permission that adds to the answer, which a replay must then not show without it.
+    /// Like `has`, for a permission that adds data to the response. An idempotent replay will then require it.
     pub(in crate::service) fn uses(&self, permission: Permission) -> bool {
         self.has(permission) && self.require(permission, "see this").is_ok()
     }
 
-    /// `found` is the hunter so named, and their player. The refusal is the same whether or not there is one.
+    /// Checks that the caller may look up a hunter by external id. `found` is that hunter and their player. The refusal
+    /// does not reveal whether the hunter exists.
     pub(super) fn check_may_resolve(&self, named: &HunterKey, found: Option<(UserId, Option<UserId>)>) -> Result<()> {
         let is_own = found.is_some_and(|(id, player)| self.officers().any(|own| own == id || Some(own) == player));
         if matches!(named, HunterKey::Id(_)) || is_own || self.is_api_key() || self.granted.allows(Permission::Read) {
@@ -60,17 +61,18 @@ impl Caller {
         Permissions(relied_on).given().try_for_each(|permission| self.require(permission, "do this"))
     }
 
-    /// Nobody rises through another's account. `action` reads on from "may", and ends before the name.
+    /// Requires every permission that the other hunter has, which prevents privilege escalation through their account.
+    /// `action` goes between "may" and the name in the message.
     pub(in crate::service) fn require_all_of(&self, theirs: Permissions, action: &str, name: &Name) -> Result<()> {
         theirs.given().try_for_each(|permission| self.require(permission, &format!("{action} {name}, who has it")))
     }
 
-    /// The hunters behind this request: the one who sent it, and the one whom it acts as.
+    /// The hunters responsible for this request: its sender, and the one whom it acts as.
     pub(in crate::service) fn officers(&self) -> impl Iterator<Item = UserId> {
         self.signed_in_hunter().into_iter().chain(self.acting_as)
     }
 
-    /// An officer does not judge or pay themselves, or a character of theirs.
+    /// Refuses an officer who would review or pay themselves, or one of their characters.
     pub(in crate::service) fn check_impartial(&self, hunter: Option<UserId>, player: Option<UserId>) -> Result<()> {
         if self.officers().any(|officer| [hunter, player].contains(&Some(officer))) {
             let detail = "An officer does not judge or pay themselves or their own characters. Ask another officer.";
@@ -87,8 +89,9 @@ impl Caller {
         self.check_impartial(Some(hunter), found.and_then(|(_, station)| station.player))
     }
 
-    /// For making something that outlasts the request and ends with the rights that made it. A token may be up to two
-    /// seconds behind, so they are read again, and held until the transaction ends. Gives what they all still allow.
+    /// Call it before issuing a sign-in, invitation or webhook. A token's permissions may be two seconds out of date,
+    /// so this reads them again and locks them until the transaction ends. Returns the issuers, and the caller with the
+    /// permissions that all of them still have.
     pub(in crate::service) fn hold_rights(&self, db: &mut Db, needed: Permission) -> Result<(Issuers, Self)> {
         if let Some(key) = self.api_key()
             && !store::auth::api_key::hold(db, self.guild, key)?

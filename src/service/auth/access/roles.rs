@@ -1,4 +1,4 @@
-//! What a use case can ask its caller to be.
+//! The caller types that a use case can require.
 
 use std::{marker::PhantomData, ops::Deref};
 
@@ -28,7 +28,7 @@ pub mod need {
 #[derive(Debug, Clone)]
 pub struct May<N>(Caller, PhantomData<N>);
 
-/// A hunter in their own affairs, or someone who has that permission in them.
+/// A hunter acting on their own data, or someone who has the permission `N`.
 #[derive(Debug, Clone)]
 pub struct SelfOr<N> {
     caller: Caller,
@@ -96,13 +96,13 @@ impl Caller {
         }
     }
 
-    /// On `None`, `refuse_stranger` says how to refuse.
+    /// On `None`, `refuse_other_hunter` gives the error.
     pub fn confidant_of<N: Need>(&self, hunter: UserId) -> Option<SelfOr<N>> {
         let admitted = self.own_hunter() == Some(hunter) || self.has(N::PERMISSION);
         admitted.then(|| SelfOr { caller: self.clone(), hunter, need: PhantomData })
     }
 
-    /// Another guild's hunter does not exist for this caller.
+    /// Always fails: with 404 if the hunter is not in the caller's guild, and otherwise with 403.
     pub fn refuse_stranger<N: Need>(&self, db: &mut Db, hunter: UserId) -> Result<SelfOr<N>> {
         require_hunter(db, self, hunter)?;
         Err(self.lacks(N::PERMISSION, "do this for another hunter"))
@@ -116,7 +116,7 @@ impl<N> May<N> {
 }
 
 impl Player {
-    /// For a path that names a hunter, where nobody else may act.
+    /// Checks that the hunter in the path is the caller's own.
     pub fn check_is(&self, db: &mut Db, hunter: UserId) -> Result<()> {
         if hunter == self.hunter {
             return Ok(());

@@ -1,4 +1,4 @@
--- Those that nobody has read for a week, and those of another PostgreSQL.
+-- Deletes the periods that nobody has read for a week, and those summed before PostgreSQL last started.
 WITH forgotten AS (
     DELETE FROM tallies
     WHERE guild_id = :guild AND (summed_at < now() - interval '7 days' OR server_started <> pg_postmaster_start_time())

@@ -1,4 +1,4 @@
--- A snapshot means nothing to another PostgreSQL, to which a dump may have carried it.
+-- A snapshot is valid only on the server that took it, and a dump may have copied it to another.
 SELECT EXISTS (
     SELECT FROM tallies
     WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until

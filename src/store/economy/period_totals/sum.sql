@@ -1,13 +1,14 @@
--- Sums the period for all who gained in it or, if it has a tally, for those with a gain that the tally has not seen.
+-- Sums the period for every hunter with a gain in it. If it was summed before, only for those with a gain since that
+-- snapshot.
 WITH tally AS MATERIALIZED (
     SELECT seen FROM tallies WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until
 ), gained AS MATERIALIZED (
-    -- Apart from the DISTINCT, for which a newer PostgreSQL would walk a whole index in the order of its hunters.
+    -- Kept apart from the DISTINCT, for which a newer PostgreSQL would scan a whole index in hunter order.
     SELECT hunter_id FROM gains
     WHERE guild_id + 0 = :guild AND at >= :from AND at < :until AND NOT EXISTS (TABLE tally)
     UNION ALL
     SELECT hunter_id FROM gains
-    -- In this form the time suits no index, not even by its condition.
+    -- Written so that the planner cannot use an index on the time, not even a partial one.
     WHERE -guild_id = -:guild AND coalesce(at <@ tstzrange(:from, :until), false)
         AND transaction_id >= pg_snapshot_xmin((TABLE tally)) AND transaction_id < pg_snapshot_xmax(pg_current_snapshot())
         AND NOT pg_visible_in_snapshot(transaction_id, (TABLE tally))
@@ -16,7 +17,7 @@ WITH tally AS MATERIALIZED (
 ), lines AS (
     INSERT INTO tally_lines (guild_id, starts_at, ends_at, hunter_id, earned, quests_completed, renown)
     SELECT :guild, :from, :until, gainers.hunter_id, totals.* FROM gainers, LATERAL (
-        -- A total stops at 0 and carries no debt: it is the sum, less the lowest point to which that sank below 0.
+        -- A total never goes below 0 and carries no debt: it is the sum, minus the lowest negative running total.
         SELECT sum(coppers) - least(min(coppers_so_far), 0), sum(quests), sum(renown) - least(min(renown_so_far), 0)
         FROM (
             SELECT coppers, renown, quests,

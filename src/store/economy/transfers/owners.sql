@@ -1,4 +1,4 @@
--- A row for each hunter. The first one's also has the items themselves.
+-- One row for each hunter. The first row also holds the items' names and whether they are tradable.
 SELECT :hunter_columns, users.version,
     (SELECT earned FROM purses WHERE guild_id = :guild AND hunter_id = users.id), held.*, pieces.*, known.*
 FROM unnest(:hunters::bigint[]) WITH ORDINALITY AS wanted (id, place),

@@ -1,4 +1,4 @@
-//! The editions that this process keeps in memory: each guild's latest, and a fixed number of earlier ones.
+//! The in-memory cache of rulebook editions: each guild's latest, and a fixed number of earlier ones.
 
 use std::{
     collections::{HashMap, VecDeque},
@@ -12,7 +12,7 @@ use crate::domain::{
     types::ids::GuildId,
 };
 
-/// Of all guilds together. Only quests that were posted or taken under one need it.
+/// For all guilds together. An earlier edition is needed only by quests posted or taken under it.
 const MAX_EARLIER: usize = 1024;
 
 static CACHE: LazyLock<RwLock<Cache>> = LazyLock::new(RwLock::default);

@@ -1,4 +1,4 @@
-//! The editions of guilds' rulebooks, and bringing a guild under a new one.
+//! Storing rulebook editions, and reranking a guild under a new one.
 
 pub mod cache;
 
@@ -36,7 +36,7 @@ pub fn current(db: &mut Db, guild: GuildId) -> Result<Rules> {
     edition(db, guild, number)
 }
 
-/// The rank that a quest's tier stands for. One of a later edition shows that `rules` are out of date.
+/// The rank that a quest's tier encodes. A tier from a later edition means that `rules` are out of date.
 pub(in crate::store) fn rank(db: &mut Db, guild: GuildId, rules: &Rules, tier: i64) -> Result<Rank> {
     match Rules::split_tier(tier) {
         (number, place) if number == rules.number => Ok(rules.rank_at(place)),
@@ -45,14 +45,14 @@ pub(in crate::store) fn rank(db: &mut Db, guild: GuildId, rules: &Rules, tier: i
     }
 }
 
-/// Keeps the guild's rulebook from changing until this transaction ends. `apply` takes the same lock.
+/// Takes a shared lock on the guild's rulebook until the transaction ends. `apply` takes the same lock.
 pub fn hold(db: &mut Db, guild: GuildId) -> Result<()> {
     define_sql_function!(fn pg_advisory_xact_lock_shared(key: BigInt) -> Text);
     diesel::select(pg_advisory_xact_lock_shared(-guild.0)).execute(db)?;
     Ok(())
 }
 
-/// Waits for every change of the guild that is under way, and keeps the next ones waiting.
+/// Takes the rulebook's lock exclusively: waits for the guild's running writes, and blocks new ones.
 pub fn lock(db: &mut Db, guild: GuildId) -> Result<()> {
     define_sql_function!(fn pg_advisory_xact_lock(key: BigInt) -> Text);
     db.batch_execute("SET LOCAL lock_timeout = '30s'")?;
@@ -60,7 +60,7 @@ pub fn lock(db: &mut Db, guild: GuildId) -> Result<()> {
     Ok(())
 }
 
-/// Makes a checked book the guild's, as a new edition.
+/// Stores a validated rulebook as the guild's new edition.
 pub fn adopt(db: &mut Db, guild: GuildId, book: &Rulebook) -> Result<Rules> {
     let document = serde_json::to_string(book).map_err(|error| SerializationError(error.into()))?;
     let row = (rulebooks::guild_id.eq(guild.0), rulebooks::document.eq(document));
@@ -80,7 +80,8 @@ pub fn adopt(db: &mut Db, guild: GuildId, book: &Rulebook) -> Result<Rules> {
     edition(db, guild, number)
 }
 
-/// Notes when the guild left this zone, whose periods still bind those who took their turn in them.
+/// Records when the guild left this time zone. A repeatable quest done under it stays done until that zone's period
+/// ends.
 pub fn leave_time_zone(db: &mut Db, guild: GuildId, zone: &str) -> Result<()> {
     let sql = "UPDATE guilds
         SET past_time_zones = coalesce(past_time_zones, '{}') || jsonb_build_object(:zone, statement_timestamp())
@@ -93,7 +94,7 @@ const RANK_HUNTERS: &str = "
     FROM unnest(:ids, :ranks, :power, :renown) AS anew (id, rank, power, renown)
     WHERE users.guild_id = :guild AND users.id = anew.id";
 
-/// The rulebook must have been locked since before the fitting began.
+/// The rulebook must have been locked since before the impact was computed.
 pub fn rank_anew(db: &mut Db, guild: GuildId, rules: &Rules, fitting: &RulebookImpact) -> Result<()> {
     transaction::plan_for_bulk(db)?;
     let (ids, ranks, power, renown): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =

@@ -4,7 +4,7 @@ SELECT free.* FROM generate_series(:least, :most, :step) wanted, LATERAL (
     ORDER BY power, id LIMIT :each
 ) free
 UNION (
-    -- A step of several powers may have passed over the strongest.
+    -- A step of more than one power may have skipped the strongest hunters.
     SELECT id, name, power, external_id FROM users
     WHERE :step > 1 AND guild_id = :guild AND power >= :least AND party_id IS NULL AND NOT retired
     ORDER BY power DESC LIMIT :each
