@@ -84,7 +84,7 @@ fn no_field_of_any_body_accepts_a_hostile_value() {
     created("/invitations", json!({"power": 30, "uses": 2, "expires_in_seconds": 60}));
     created("/invitations", json!({"hunter_id": bram.id}));
     guild.allow_player_parties();
-    let offer = json!({"kind": "party", "to_hunter_id": bram.id, "party_name": "Owls", "memo": "Come"});
+    let offer = json!({"kind": "party", "to_hunter_id": guild.hunter(90).id, "party_name": "Owls", "memo": "Come"});
     let worn = json!({"gear_id": id(&try_hostile_values(master, "POST", &aria.at("gear"), boots))});
     let hero = json!({"health": 50, "max_health": 200, "level": 2, "experience": 5, "heal_rate": 20, "inventory": {"small": 1, "medium": 1, "large": 1}});
     let login = json!({"username": "guildmaster", "password": MASTER_PASSWORD});
