@@ -25,3 +25,18 @@ test("a player switches to a character, and is themselves again when it is detac
   await expect(page.getByRole("banner")).toContainText("Aria");
   await expect(button(page, "Switch character")).toBeHidden();
 });
+
+test("only the Guild Master is offered giving an existing hunter a player", async ({ signedIn, guild }) => {
+  const aria = await guild.hunter("Aria", 85);
+  await guild.hunter("Bram", 85, { permissions: ["roster", "act"] });
+
+  const officer = await signedIn("bram");
+  await officer.goto(`${guild.link}#/hunters/${aria.id}/account`);
+  await expect(button(officer, "Add a character")).toBeVisible();
+  await expect(button(officer, "Choose from the roll")).toBeHidden();
+
+  const master = await signedIn("guildmaster");
+  await master.goto(`${guild.link}#/hunters/${aria.id}/account`);
+  await button(master, "Choose from the roll").click();
+  await expect(master.getByRole("dialog")).toContainText("a hunter to play");
+});
