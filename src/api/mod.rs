@@ -1,4 +1,4 @@
-//! HTTP: `routes` has the handlers with their wire types, and the rest is what they stand on.
+//! HTTP: `routes` has the handlers with their wire types, and the rest is their plumbing.
 
 pub mod http;
 mod input;

@@ -1,4 +1,4 @@
-//! Puts the routes, middleware and chores together, and runs them until told to stop.
+//! Puts the routes, middleware and background jobs together, and runs them until told to stop.
 
 use std::{
     net::TcpListener,
@@ -12,25 +12,39 @@ use actix_cors::Cors;
 use actix_web::{
     App, HttpServer,
     middleware::{Condition, from_fn},
-    rt::net::TcpStream,
+    rt::{net::TcpStream, spawn},
     web::{self, Data},
 };
 use ipnet::IpNet;
+use tokio::sync::watch;
 
 use super::{
-    http::{fallback, head, observe, rate_limit::RateLimit},
+    http::{fallback, head, metrics::Metrics, observe, rate_limit::RateLimit},
     openapi::LazyDocument,
-    routes, site,
+    routes::{
+        self,
+        event::{EventBody, cursor_at},
+    },
+    site,
     state::State,
 };
 use crate::{
-    runtime::{background, connection_budget::Budget, event_stream::Socket},
+    domain::webhook::address::AddressGuard,
+    runtime::{
+        background,
+        batcher::Batcher,
+        connection_budget::ConnectionBudget,
+        database::Database,
+        event_stream::{EventFormat, Feed, Socket},
+        work_queues::WorkQueues,
+    },
     service::{DatabaseUrl, auth::secret, context::AppContext},
+    webhook::dispatcher::Dispatcher,
 };
 
 pub struct Config {
     pub database: DatabaseUrl,
-    /// For requests. `Budget` adds a few.
+    /// For requests. `ConnectionBudget` adds a few.
     pub connections: u16,
     /// The most that the database lets this role have.
     pub connection_limit: usize,
@@ -71,34 +85,50 @@ pub async fn serve(
         public_url,
         webhook_allow,
     } = config;
-    let budget = Budget::fit(connections.into(), background::RESERVED_CONNECTIONS, connection_limit);
-    if budget.width < usize::from(connections) {
+    let budget = ConnectionBudget::fit(connections.into(), background::RESERVED_CONNECTIONS, connection_limit);
+    if budget.requests < usize::from(connections) {
         tracing::warn!(
             "the database allows {connection_limit} connections, so this server takes at most {}, and its pool size is {}",
             budget.total,
-            budget.width
+            budget.requests
         );
     }
-    let context = AppContext::new(database, budget.total)?;
-    let operator_key_hash = operator_key.as_deref().map(secret::hash);
-    let state = Data::new(State::new(
-        context,
-        budget,
-        rate_limit.map(RateLimit::new),
-        operator_key_hash,
-        trusted_proxies,
-        public_url.unwrap_or_default(),
-        webhook_allow,
-    ));
-    background::start(&state, keep_events_days).await?;
+    let context = Arc::new(AppContext::new(database, budget.total)?);
+    let database = Arc::new(Database::new(context.clone(), budget));
+    let public_url = public_url.unwrap_or_default();
+    let (stopping, is_stopping) = watch::channel(false);
+    let format = EventFormat { json: EventBody::json, cursor: cursor_at };
+    let feed = Arc::new(Feed::new(database.clone(), format, is_stopping.clone()));
+    let guard = AddressGuard::allowing(webhook_allow);
+    let dispatcher = Arc::new(Dispatcher::new(database.clone(), guard, public_url.clone(), format.json));
+    let rate_limit = rate_limit.map(|limit| Arc::new(RateLimit::new(limit)));
 
+    let woken = dispatcher.clone();
+    background::start(&database, feed.clone(), move || woken.wake(), keep_events_days).await?;
+    spawn(dispatcher.clone().run(is_stopping));
+    if let Some(limit) = &rate_limit {
+        spawn(limit.clone().forget_idle());
+    }
+
+    let state = Data::new(State {
+        context,
+        batcher: Batcher::new(database.clone()),
+        queues: WorkQueues::new(database.clone()),
+        database,
+        feed,
+        webhook_dispatcher: dispatcher.clone(),
+        metrics: Metrics::default(),
+        operator_key_hash: operator_key.as_deref().map(secret::hash),
+        trusted_proxies,
+        rate_limit,
+        public_url,
+    });
     let document = Data::new(LazyDocument::new(is_demo));
-    let (shared, closing) = (state.clone(), state.closing.clone());
     let stopping_since = Arc::new(OnceLock::new());
     let told_to_stop = stopping_since.clone();
     let server = HttpServer::new(move || {
         App::new()
-            .app_data(shared.clone())
+            .app_data(state.clone())
             .app_data(document.clone())
             .configure(routes::serve)
             .configure(site::routes)
@@ -119,14 +149,14 @@ pub async fn serve(
         stop.await;
         told_to_stop.get_or_init(Instant::now);
         tracing::info!("stopping: finishing the requests under way");
-        closing.send_replace(true);
+        stopping.send_replace(true);
     })
     .listen(listener)?
     .run();
     ready();
     server.await?;
     let was_in_time = stopping_since.get().is_none_or(|since| since.elapsed().as_secs() < shutdown_seconds);
-    state.webhook_dispatcher.finish().await;
+    dispatcher.finish().await;
     anyhow::ensure!(
         was_in_time,
         "requests that were still under way after {shutdown_seconds} seconds were cut off; see --shutdown-timeout"

@@ -15,6 +15,7 @@ use super::{
         authenticate::Operator,
         client, etag,
         fallback::{method_not_allowed, nothing_here},
+        metrics::Gauges,
     },
     openapi::LazyDocument,
     state::State,
@@ -85,13 +86,21 @@ fn web_file(request: &HttpRequest, path: &str) -> ApiResult {
 
 async fn ready(request: HttpRequest, state: Data<State>) -> ApiResult {
     let context = state.context.clone();
-    let fairness_key = client::stranger(&request, &state).within(Group::Server);
-    state.with_db(fairness_key, move |db| context.auth_cache.refresh(db).and_then(|()| context.health.check())).await?;
+    let fairness_key = client::anonymous_key(&request, &state).within(Group::Server);
+    state
+        .database
+        .run(fairness_key, move |db| context.auth_cache.refresh(db).and_then(|()| context.health.check()))
+        .await?;
     Ok(HttpResponse::Ok().json(json!({"status": "ready"})))
 }
 
 async fn metrics(call: Call<Operator>) -> ApiResult {
-    let text = call.state.metrics.render(&call.state)?;
+    let state = &call.state;
+    let text = state.metrics.render(Gauges {
+        streams: state.feed.streams(),
+        waiting: state.database.waiting() + state.batcher.waiting(),
+        is_database_up: state.context.auth_cache.was_read_lately() && state.context.health.check().is_ok(),
+    })?;
     Ok(HttpResponse::Ok().content_type("application/openmetrics-text; version=1.0.0; charset=utf-8").body(text))
 }
 

@@ -1,72 +1,77 @@
-//! What a server does by the clock. Every server does all of it, and they do not get in each other's way.
+//! Periodic jobs. Every server runs all of them, and servers do not interfere with each other.
 
-use std::{pin::pin, time::Duration};
+use std::{pin::pin, sync::Arc, time::Duration};
 
-use actix_web::{rt::spawn, web::Data};
+use actix_web::rt::spawn;
 use tokio::time::{sleep, timeout};
 
-use crate::{
-    api::{http::rate_limit::RateLimit, state::State},
-    service::{self, Db, Error, Result},
-    webhook::dispatcher,
+use super::{
+    database::{Access, Database},
+    event_stream::Feed,
 };
+use crate::service::{self, Db, Error, Result, context::AppContext};
 
-/// One for each chore.
+/// One for each job here, and one for webhooks.
 pub const RESERVED_CONNECTIONS: usize = 5;
 
-const HEARTBEAT: Duration = Duration::from_millis(500);
-/// A heartbeat may be this late before logins are sent away, and then `SILENCE_PATIENCE` more before it is an outage.
-const HEARTBEAT_PATIENCE: Duration = Duration::from_secs(3);
-const SILENCE_PATIENCE: Duration = Duration::from_secs(2);
-const FEED_TICK: Duration = Duration::from_millis(200);
-const EXPIRY_TICK: Duration = Duration::from_secs(1);
-const SWEEP_TICK: Duration = Duration::from_secs(60);
+const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(500);
+/// Once a heartbeat is this late, the database counts as unresponsive, and logins that wait are refused.
+const UNRESPONSIVE_AFTER: Duration = Duration::from_secs(3);
+/// After this much longer, it is an outage.
+const OUTAGE_AFTER: Duration = Duration::from_secs(2);
+const FEED_INTERVAL: Duration = Duration::from_millis(200);
+const EXPIRY_INTERVAL: Duration = Duration::from_secs(1);
+const CLEANUP_INTERVAL: Duration = Duration::from_secs(60);
 
-pub async fn start(state: &Data<State>, keep_events_days: Option<u16>) -> Result<()> {
-    beat(state).await?;
-    let position = state.with_reserved_db(service::event::now).await?;
-    spawn(heartbeat(state.clone()));
-    spawn(follow_events(state.clone(), position));
-    spawn(dispatcher::dispatch(state.clone()));
-    spawn(in_batches(state.clone(), EXPIRY_TICK, |db, _| {
+/// `on_events` is called whenever there are new events, from any server.
+pub async fn start(
+    database: &Arc<Database>,
+    feed: Arc<Feed>,
+    on_events: impl Fn() + 'static,
+    keep_events_days: Option<u16>,
+) -> Result<()> {
+    refresh(database).await?;
+    let position = database.run(Access::Background, service::event::now).await?;
+    spawn(heartbeat(database.clone()));
+    spawn(follow_events(feed, position, on_events));
+    spawn(repeat(database.clone(), EXPIRY_INTERVAL, |db, _| {
         Ok(service::quest::expiry::expire_overdue(db)? + service::quest::sign_up::announce_starting(db)?)
     }));
-    spawn(in_batches(state.clone(), SWEEP_TICK, move |db, state| {
-        state.rate_limit.iter().for_each(RateLimit::forget_idle);
-        Ok(service::event::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, &state.context)?)
+    spawn(repeat(database.clone(), CLEANUP_INTERVAL, move |db, context| {
+        Ok(service::event::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, context)?)
     }));
     Ok(())
 }
 
-async fn beat(state: &State) -> Result<()> {
-    let context = state.context.clone();
-    state.with_reserved_db(move |db| context.keep_current(db)).await
+async fn refresh(database: &Database) -> Result<()> {
+    let context = database.context.clone();
+    database.run(Access::Background, move |db| context.keep_current(db)).await
 }
 
-async fn beat_in_time(state: &State) -> Result<()> {
-    let mut beat = pin!(beat(state));
-    if let Ok(outcome) = timeout(HEARTBEAT_PATIENCE, &mut beat).await {
-        return outcome;
+async fn refresh_in_time(database: &Database) -> Result<()> {
+    let mut refresh = pin!(refresh(database));
+    if let Ok(result) = timeout(UNRESPONSIVE_AFTER, &mut refresh).await {
+        return result;
     }
-    state.declare_silence();
-    timeout(SILENCE_PATIENCE, beat).await.unwrap_or_else(|_| Err(Error::Unavailable("it does not answer".into())))
+    database.declare_unresponsive();
+    timeout(OUTAGE_AFTER, refresh).await.unwrap_or_else(|_| Err(Error::Unavailable("it does not answer".into())))
 }
 
-/// Keeps the bulletin fresh, and in doing so notices when the database goes and comes back.
-async fn heartbeat(state: Data<State>) {
-    let mut was_away = false;
+/// Keeps the auth cache fresh, and in doing so notices when an outage begins and ends.
+async fn heartbeat(database: Arc<Database>) {
+    let mut was_down = false;
     loop {
-        sleep(HEARTBEAT).await;
-        match beat_in_time(&state).await {
+        sleep(HEARTBEAT_INTERVAL).await;
+        match refresh_in_time(&database).await {
             Err(error @ Error::Unavailable(_)) => {
-                state.declare_outage();
-                if !std::mem::replace(&mut was_away, true) {
+                database.declare_outage();
+                if !std::mem::replace(&mut was_down, true) {
                     tracing::error!(cause = ?error.to_string(), "lost the database; answering 503 until it is back");
                 }
             }
-            // A database that makes the heartbeat wait for a lock, or refuses its write, is still there.
+            // A database that makes the heartbeat wait for a lock, or refuses its write, is still up.
             answered => {
-                if report(answered).is_some() && std::mem::take(&mut was_away) {
+                if log_failure(answered).is_some() && std::mem::take(&mut was_down) {
                     tracing::info!("the database is back");
                 }
             }
@@ -74,35 +79,36 @@ async fn heartbeat(state: Data<State>) {
     }
 }
 
-async fn follow_events(state: Data<State>, mut position: i64) {
+async fn follow_events(feed: Arc<Feed>, mut position: i64, on_events: impl Fn()) {
     loop {
-        sleep(FEED_TICK).await;
+        sleep(FEED_INTERVAL).await;
         let before = position;
-        report(state.feed.pump(&state, &mut position).await);
+        log_failure(feed.publish_new(&mut position).await);
         if position > before {
-            state.webhook_dispatcher.wake();
+            on_events();
         }
     }
 }
 
-async fn in_batches(
-    state: Data<State>,
-    tick: Duration,
-    batch: impl Fn(&mut Db, &State) -> Result<usize> + Copy + Send + 'static,
+/// `job` does a limited amount of work and says how much. It runs again at once unless that was none.
+async fn repeat(
+    database: Arc<Database>,
+    interval: Duration,
+    job: impl Fn(&mut Db, &AppContext) -> Result<usize> + Copy + Send + 'static,
 ) {
     loop {
-        let shared = state.clone();
-        let done = report(state.with_reserved_db(move |db| batch(db, &shared)).await);
+        let context = database.context.clone();
+        let done = log_failure(database.run(Access::Background, move |db| job(db, &context)).await);
         if done.unwrap_or(0) == 0 {
-            sleep(tick).await;
+            sleep(interval).await;
         }
     }
 }
 
-/// An outage is the heartbeat's to report, once.
-pub fn report<T>(outcome: Result<T>) -> Option<T> {
-    if let Err(Error::Internal(cause)) = &outcome {
-        tracing::error!(?cause, "a background chore failed");
+/// Logs only internal errors, since the heartbeat logs an outage, once.
+pub fn log_failure<T>(result: Result<T>) -> Option<T> {
+    if let Err(Error::Internal(cause)) = &result {
+        tracing::error!(?cause, "a background job failed");
     }
-    outcome.ok()
+    result.ok()
 }

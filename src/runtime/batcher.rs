@@ -1,232 +1,215 @@
-//! Gathers a guild's short requests that are already waiting, so that they take one turn at the database together.
+//! Collects a guild's short requests into batches, each of which uses one connection.
 //!
-//! A request that finds a driver free goes at once, alone. Only while all are out do others gather behind it.
+//! No request waits for others to arrive: if a worker is free, it runs at once, alone. A batch forms only while all the
+//! guild's workers are busy.
 
 use std::{
-    cell::Cell,
     collections::{HashMap, VecDeque},
-    rc::Rc,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
 };
 
-use actix_web::web::Data;
 use parking_lot::Mutex;
 use tokio::{runtime::Handle, sync::oneshot};
 
-use crate::{
-    api::{http::Reply, state::State},
-    domain::types::ids::GuildId,
-    service::{
-        Db, Epoch, Error, Result,
-        batch::{self, Job, Play, Played},
-        fairness::{FairnessKey, Group, Member},
+use super::database::{Database, within_deadline};
+use crate::service::{
+    Db, Error, Result,
+    batch::{
+        read::{self, Read, ReadJob},
+        write::{self, PendingWrite, WriteResult},
     },
+    fairness::{FairnessKey, Member},
+    idempotency::Responded,
+    use_case::UseCase,
 };
 
-const LARGEST_BATCH: usize = 32;
-/// The line is first come, first served. Those beyond it, or who have a whole batch in it already, go alone through the
-/// gate that shares turns fairly.
-const LONGEST_LINE: usize = 256;
+const MAX_BATCH: usize = 32;
+/// A guild's queue is first come, first served. A request that finds it this long, or whose sender already has a whole
+/// batch in it, runs alone through the fair queue instead.
+const MAX_QUEUED: usize = 256;
 
-/// Reads have lines of their own, so that none waits for a commit.
-pub struct Batches {
-    reads: Lines<Read>,
-    plays: Lines<Write>,
-    /// The server's own, since a worker's ends with its last connection.
+/// Reads have their own queues, so that none waits for a commit.
+pub struct Batcher {
+    reads: Arc<Queues<Read>>,
+    writes: Arc<Queues<(PendingWrite, oneshot::Sender<WriteResult>)>>,
+    database: Arc<Database>,
+    /// The server's own, since an actix worker's runtime ends with its last connection.
     runtime: Handle,
 }
 
-impl Default for Batches {
-    fn default() -> Self {
-        // Two at least, so that one batch is gathered while another commits. More than the cores only makes them smaller.
-        let drivers = std::thread::available_parallelism().map_or(1, usize::from).max(2);
-        Self { reads: Lines::new(drivers), plays: Lines::new(drivers), runtime: Handle::current() }
+/// A read, and the channel for its result.
+pub struct PendingRead<T> {
+    read: Read,
+    result: oneshot::Receiver<Result<T>>,
+}
+
+impl<T: Send + 'static> PendingRead<T> {
+    /// `render` runs on the batch's thread.
+    pub fn new<U: UseCase>(request: U, render: impl FnOnce(U::Output) -> Result<T> + Send + 'static) -> Self
+    where
+        Read: From<ReadJob<U>>,
+    {
+        let (sender, result) = oneshot::channel();
+        let respond = Box::new(move |output: Result<U::Output>| drop(sender.send(output.and_then(render))));
+        Self { read: ReadJob { request, respond }.into(), result }
     }
 }
 
-impl Batches {
+impl Batcher {
+    pub fn new(database: Arc<Database>) -> Self {
+        // At least two, so that one batch forms while another commits. More than the cores only makes batches smaller.
+        let workers = std::thread::available_parallelism().map_or(1, usize::from).max(2);
+        let writes = Queues::new(workers, |db, writes| {
+            write::run(db, writes, |client: oneshot::Sender<WriteResult>, result| drop(client.send(result)))
+        });
+        Self { reads: Queues::new(workers, read::run), writes, database, runtime: Handle::current() }
+    }
+
     pub fn waiting(&self) -> usize {
-        self.reads.waiting() + self.plays.waiting()
+        self.reads.waiting() + self.writes.waiting()
+    }
+
+    pub async fn read<T>(&self, key: FairnessKey, PendingRead { read, result }: PendingRead<T>) -> Result<T> {
+        if self.reads.is_full(key) {
+            self.database.run(key, move |db| read::run(db, vec![read])).await?;
+            return result.await.map_err(Error::internal)?;
+        }
+        within_deadline(self.submit(&self.reads, key, read, result)).await?
+    }
+
+    pub async fn write(&self, key: FairnessKey, mut pending: PendingWrite) -> Result<Responded> {
+        within_deadline(async {
+            if !self.writes.is_full(key) {
+                let (client, result) = oneshot::channel();
+                match self.submit(&self.writes, key, (pending, client), result).await? {
+                    WriteResult::Done(response) => return response.map(Responded::First),
+                    WriteResult::RetryAlone(unwritten) => pending = *unwritten,
+                }
+            }
+            self.database.run(key, move |db| pending.run_alone(db)).await
+        })
+        .await
+    }
+
+    /// Queues a job, and waits for what it sends to `result`.
+    async fn submit<Job: Send + 'static, T>(
+        &self,
+        queues: &Arc<Queues<Job>>,
+        key: FairnessKey,
+        job: Job,
+        result: oneshot::Receiver<T>,
+    ) -> Result<T> {
+        let (fail, mut failure) = oneshot::channel();
+        if queues.enqueue(key.of_batch(), Entry { member: key.member, job, fail }) {
+            self.runtime.spawn(queues.clone().work(self.database.clone(), key.of_batch()));
+        }
+        result.await.map_err(|_| failure.try_recv().unwrap_or_else(|_| Error::internal("a batched request panicked")))
     }
 }
 
-/// A batch holds requests that were admitted in one epoch.
-type LineKey = (GuildId, Option<Epoch>);
-
-struct Lines<R> {
-    /// How many batches of one guild may be under way.
-    drivers: usize,
-    by_guild: Mutex<HashMap<LineKey, Line<R>>>,
+/// One queue for each guild and epoch.
+struct Queues<Job> {
+    /// How many batches of one guild may run at once.
+    max_workers: usize,
+    run_batch: RunBatch<Job>,
+    by_key: Mutex<HashMap<FairnessKey, Queue<Job>>>,
 }
 
-struct Line<R> {
-    drivers: usize,
-    waiting: VecDeque<(Member, R)>,
+/// Responds to every job. It fails only if the connection was lost.
+type RunBatch<Job> = fn(&mut Db, Vec<Job>) -> Result<()>;
+
+struct Queue<Job> {
+    workers: usize,
+    waiting: VecDeque<Entry<Job>>,
 }
 
-trait Rider: Sized + Send + 'static {
-    fn lines(state: &State) -> &Lines<Self>;
-    /// The error is the connection's.
-    fn ride(db: &mut Db, riders: Vec<Self>) -> Result<()>;
-    /// For one who got no turn.
-    fn strand(self, error: Error);
+struct Entry<Job> {
+    member: Member,
+    job: Job,
+    /// Tells why the job was dropped without being run. It is closed once the client has stopped waiting.
+    fail: oneshot::Sender<Error>,
 }
 
-impl<R> Lines<R> {
-    fn new(drivers: usize) -> Self {
-        Self { drivers, by_guild: Mutex::default() }
+impl<Job: Send + 'static> Queues<Job> {
+    fn new(max_workers: usize, run_batch: RunBatch<Job>) -> Arc<Self> {
+        Arc::new(Self { max_workers, run_batch, by_key: Mutex::default() })
     }
 
-    /// Each driver that has no turn yet is counted at the gate, for one of these.
+    /// A worker that waits for a connection is counted by the fair queue, and stands for one of these.
     fn waiting(&self) -> usize {
-        self.by_guild.lock().values().map(|line| line.waiting.len().saturating_sub(line.drivers)).sum()
+        self.by_key.lock().values().map(|queue| queue.waiting.len().saturating_sub(queue.workers)).sum()
     }
 
-    fn is_full(&self, key: LineKey, fairness_key: FairnessKey) -> bool {
-        self.by_guild.lock().get(&key).is_some_and(|Line { waiting, .. }| {
-            let theirs = waiting.iter().filter(|(member, _)| *member == fairness_key.member);
-            waiting.len() >= LONGEST_LINE || theirs.count() >= LARGEST_BATCH
+    fn is_full(&self, key: FairnessKey) -> bool {
+        self.by_key.lock().get(&key.of_batch()).is_some_and(|Queue { waiting, .. }| {
+            let own = waiting.iter().filter(|entry| entry.member == key.member);
+            waiting.len() >= MAX_QUEUED || own.count() >= MAX_BATCH
         })
     }
 
-    /// Whether the rider needs a new driver.
-    fn join(&self, key: LineKey, fairness_key: FairnessKey, rider: R) -> bool {
-        let mut lines = self.by_guild.lock();
-        let line = lines.entry(key).or_insert_with(|| Line { drivers: 0, waiting: VecDeque::new() });
-        line.waiting.push_back((fairness_key.member, rider));
-        let needs_driver = line.drivers < self.drivers;
-        line.drivers += usize::from(needs_driver);
-        needs_driver
+    /// Whether a new worker must be started.
+    fn enqueue(&self, key: FairnessKey, entry: Entry<Job>) -> bool {
+        let mut queues = self.by_key.lock();
+        let queue = queues.entry(key).or_insert_with(|| Queue { workers: 0, waiting: VecDeque::new() });
+        queue.waiting.push_back(entry);
+        let needs_worker = queue.workers < self.max_workers;
+        queue.workers += usize::from(needs_worker);
+        needs_worker
     }
 
-    fn next_batch(&self, key: LineKey) -> Vec<R> {
-        let take = |line: &mut Line<R>| {
-            line.waiting.drain(..line.waiting.len().min(LARGEST_BATCH)).map(|(_, rider)| rider).collect()
-        };
-        self.by_guild.lock().get_mut(&key).map(take).unwrap_or_default()
+    fn next_batch(&self, key: FairnessKey) -> Vec<Entry<Job>> {
+        let take = |queue: &mut Queue<Job>| queue.waiting.drain(..queue.waiting.len().min(MAX_BATCH)).collect();
+        self.by_key.lock().get_mut(&key).map(take).unwrap_or_default()
     }
 
-    /// Lets a driver go, unless somebody waits.
-    fn dismiss(&self, key: LineKey) -> bool {
-        let mut lines = self.by_guild.lock();
-        let Some(line) = lines.get_mut(&key).filter(|line| line.waiting.is_empty()) else { return false };
-        line.drivers -= 1;
-        if line.drivers == 0 {
-            lines.remove(&key);
+    /// Whether the queue is empty, in which case it now has one worker fewer.
+    fn stop_worker_if_idle(&self, key: FairnessKey) -> bool {
+        let mut queues = self.by_key.lock();
+        let Some(queue) = queues.get_mut(&key).filter(|queue| queue.waiting.is_empty()) else { return false };
+        queue.workers -= 1;
+        if queue.workers == 0 {
+            queues.remove(&key);
         }
         true
     }
-}
 
-fn board<R: Rider>(state: &Data<State>, guild: GuildId, fairness_key: FairnessKey, rider: R) {
-    if R::lines(state).join((guild, fairness_key.epoch), fairness_key, rider) {
-        state.batches.runtime.spawn(drive::<R>(state.clone().into_inner(), (guild, fairness_key.epoch)));
+    /// A worker. It goes through the fair queue for each batch, so that a busy guild keeps no other waiting.
+    async fn work(self: Arc<Self>, database: Arc<Database>, key: FairnessKey) {
+        loop {
+            let began = Arc::new(AtomicBool::new(false));
+            let batch = {
+                let queues = self.clone();
+                let began = began.clone();
+                move |db: &mut Db| {
+                    began.store(true, Ordering::Relaxed);
+                    let wanted = queues.next_batch(key).into_iter().filter(|entry| !entry.fail.is_closed());
+                    (queues.run_batch)(db, wanted.map(|entry| entry.job).collect())
+                }
+            };
+            if let Err(error) = database.run(key, batch).await
+                && !began.load(Ordering::Relaxed)
+            {
+                self.fail_next_batch(key, &error);
+            }
+            if self.stop_worker_if_idle(key) {
+                return;
+            }
+        }
     }
-}
 
-/// Each batch takes a turn of its own, so that a busy guild keeps no other waiting.
-async fn drive<R: Rider>(state: Arc<State>, key: LineKey) {
-    let (guild, epoch) = key;
-    loop {
-        let had_turn = Arc::new(AtomicBool::new(false));
-        let (shared, has_turn) = (state.clone(), had_turn.clone());
-        let turn = state.with_db(FairnessKey::SERVER.within(Group::Guild(guild)).in_epoch(epoch), move |db| {
-            has_turn.store(true, Ordering::Relaxed);
-            R::ride(db, R::lines(&shared).next_batch(key))
-        });
-        if let Err(error) = turn.await
-            && !had_turn.load(Ordering::Relaxed)
-        {
-            let copy = || match &error {
+    /// For a batch that got no connection.
+    fn fail_next_batch(&self, key: FairnessKey, error: &Error) {
+        for Entry { job, fail, .. } in self.next_batch(key) {
+            let _client_left = fail.send(match error {
                 Error::Unavailable(cause) => Error::Unavailable(cause.clone()),
                 Error::RulesChanged => Error::RulesChanged,
                 _ => Error::Busy,
-            };
-            R::lines(&state).next_batch(key).into_iter().for_each(|rider| rider.strand(copy()));
-        }
-        if R::lines(&state).dismiss(key) {
-            return;
+            });
+            // This wakes the client, so the error must be sent first.
+            drop(job);
         }
     }
-}
-
-/// Gives the cause if it lost the connection.
-type Read = Box<dyn FnOnce(Result<&mut Db>) -> Option<String> + Send>;
-
-impl Rider for Read {
-    fn lines(state: &State) -> &Lines<Self> {
-        &state.batches.reads
-    }
-
-    fn ride(db: &mut Db, reads: Vec<Self>) -> Result<()> {
-        let lost = Rc::new(Cell::new(None));
-        let job = |read: Self| {
-            let lost = lost.clone();
-            Box::new(move |db: &mut Db| {
-                let cause = read(Ok(db));
-                lost.set(cause.or(lost.take()));
-            }) as Job
-        };
-        batch::read(db, reads.into_iter().map(job));
-        lost.take().map_or(Ok(()), |cause| Err(Error::Unavailable(cause)))
-    }
-
-    fn strand(self, error: Error) {
-        self(Err(error));
-    }
-}
-
-type Write = (Play<Reply>, oneshot::Sender<Played<Reply>>);
-
-impl Rider for Write {
-    fn lines(state: &State) -> &Lines<Self> {
-        &state.batches.plays
-    }
-
-    fn ride(db: &mut Db, mut plays: Vec<Self>) -> Result<()> {
-        plays.retain(|(_, answer)| !answer.is_closed());
-        batch::play(db, plays, |answer, played| drop(answer.send(played)))
-    }
-
-    fn strand(self, error: Error) {
-        let _caller_left = self.1.send(Played::Done(Err(error)));
-    }
-}
-
-/// For work that only reads, and about as little in any guild.
-pub async fn read<T: Send + 'static>(
-    state: &Data<State>,
-    guild: GuildId,
-    fairness_key: FairnessKey,
-    work: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    if state.batches.reads.is_full((guild, fairness_key.epoch), fairness_key) {
-        return state.with_db(fairness_key, work).await;
-    }
-    let (answer, answered) = oneshot::channel();
-    let read: Read = Box::new(move |db| {
-        let outcome = if answer.is_closed() { Err(Error::Busy) } else { db.and_then(work) };
-        let lost = if let Err(Error::Unavailable(cause)) = &outcome { Some(cause.clone()) } else { None };
-        let _caller_left = answer.send(outcome);
-        lost
-    });
-    board(state, guild, fairness_key, read);
-    State::in_time(async { answered.await.map_err(Error::internal)? }).await
-}
-
-pub async fn play(
-    state: &Data<State>,
-    guild: GuildId,
-    fairness_key: FairnessKey,
-    play: Play<Reply>,
-) -> Result<Played<Reply>> {
-    if state.batches.plays.is_full((guild, fairness_key.epoch), fairness_key) {
-        return Ok(Played::Left(play));
-    }
-    let (answer, answered) = oneshot::channel();
-    board(state, guild, fairness_key, (play, answer));
-    answered.await.map_err(Error::internal)
 }

@@ -1,25 +1,25 @@
 //! How many connections a server takes, and for what.
 
-const MOST_SPARE: usize = 8;
+const MAX_SPARE: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Budget {
+pub struct ConnectionBudget {
     /// For requests.
-    pub width: usize,
-    /// For other guilds' requests, while one has the whole width.
+    pub requests: usize,
+    /// For other guilds' requests, while one guild uses all of `requests`.
     pub spare: usize,
-    /// With those of the chores.
+    /// Including those of the background jobs.
     pub total: usize,
 }
 
-impl Budget {
+impl ConnectionBudget {
     /// Leaves a fifth of the database's limit, and at least two connections, for a backup and for the operator.
-    pub fn fit(wanted: usize, for_chores: usize, limit: usize) -> Self {
+    pub fn fit(wanted: usize, for_background: usize, limit: usize) -> Self {
         let allowed = limit.saturating_sub((limit / 5).max(2)).max(1);
-        let for_requests = allowed - for_chores.min(allowed / 4);
-        let width = wanted.min(for_requests - (for_requests / 3).min(MOST_SPARE));
-        let spare = width.min(MOST_SPARE).min(for_requests - width);
-        Self { width, spare, total: allowed.min(width + spare + for_chores) }
+        let usable = allowed - for_background.min(allowed / 4);
+        let requests = wanted.min(usable - (usable / 3).min(MAX_SPARE));
+        let spare = requests.min(MAX_SPARE).min(usable - requests);
+        Self { requests, spare, total: allowed.min(requests + spare + for_background) }
     }
 }
 
@@ -38,8 +38,8 @@ mod tests {
             (16, 5, (2, 1, 3)),
             (16, 1, (1, 0, 1)),
         ] {
-            let Budget { width, spare, total } = Budget::fit(wanted, 4, limit);
-            assert_eq!((width, spare, total), fitted, "{wanted} of {limit}");
+            let ConnectionBudget { requests, spare, total } = ConnectionBudget::fit(wanted, 4, limit);
+            assert_eq!((requests, spare, total), fitted, "{wanted} of {limit}");
         }
     }
 }

@@ -1,7 +1,9 @@
-//! Queues, batches, event streams and background jobs: what runs the use cases, apart from HTTP.
+//! Runs the blocking use cases for async code: database access, queues, batches, event streams and background jobs.
 
 pub mod background;
 pub mod batcher;
 pub mod connection_budget;
+pub mod database;
 pub mod event_stream;
 pub mod fair_queue;
+pub mod work_queues;

@@ -1,4 +1,4 @@
-//! What one server holds. All of it belongs to one epoch of the database, and none of it matters after a restart.
+//! A server's connection pool and caches. All of it belongs to one epoch of the database, and none of it matters after a restart.
 
 use std::sync::{
     Arc,
@@ -48,9 +48,13 @@ impl AppContext {
         self.signer.read().clone()
     }
 
-    /// Runs `work` on a pooled connection. It blocks. Work that was admitted in another epoch is not run, since the ids
+    /// Runs `work` on a pooled connection. It blocks. Work that was authorized in another epoch is not run, since the ids
     /// in its credentials may now be someone else's.
-    pub fn with_db<T>(&self, admitted_in: Option<Epoch>, work: impl FnOnce(&mut Db) -> Result<T>) -> Result<T> {
+    pub fn with_connection<T>(
+        &self,
+        authorized_in: Option<Epoch>,
+        work: impl FnOnce(&mut Db) -> Result<T>,
+    ) -> Result<T> {
         // Read first: a change of epoch replaces the pool's connections, so a later lease is of no earlier epoch.
         let mut epoch = self.epoch();
         let mut lease = self.pool.lease()?;
@@ -59,29 +63,29 @@ impl AppContext {
             self.auth_cache.start_over();
             epoch = self.noting_refusal(self.enter_epoch(lease.db()))?;
         }
-        if epoch != self.epoch() || admitted_in.is_some_and(|admitted_in| admitted_in != epoch) {
+        if epoch != self.epoch() || authorized_in.is_some_and(|authorized_in| authorized_in != epoch) {
             lease.give_back();
             return Err(Error::RulesChanged);
         }
-        let outcome = self.noting_refusal(work(lease.db()));
+        let result = self.noting_refusal(work(lease.db()));
         if epoch != self.epoch() {
             // The work may have cached what it read, and what it wrote may be lost.
             self.drop_caches();
             return Err(Error::Unavailable("it was replaced during the request".into()));
         }
-        match &outcome {
+        match &result {
             Err(Error::Unavailable(_)) if store::db::health::ping(lease.db()).is_err() => lease.report_lost(),
             Err(Error::Unwritable(store::Error::ReadOnly(_))) => lease.report_read_only(),
             _ => lease.give_back(),
         }
-        outcome
+        result
     }
 
-    fn noting_refusal<T>(&self, outcome: Result<T>) -> Result<T> {
-        if let Err(Error::Unwritable(cause)) = &outcome {
+    fn noting_refusal<T>(&self, result: Result<T>) -> Result<T> {
+        if let Err(Error::Unwritable(cause)) = &result {
             self.health.note_refusal(cause);
         }
-        outcome
+        result
     }
 
     /// Makes the epoch of this connection's database the server's.

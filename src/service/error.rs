@@ -1,4 +1,4 @@
-//! Why a use case did not happen.
+//! Why a use case failed.
 
 use std::fmt::Display;
 
@@ -15,13 +15,13 @@ pub enum Error {
     Refused(#[from] Refusal),
     #[error("{}", list(.0))]
     Invalid(Vec<FieldError>),
-    /// A rulebook does not fit the guild. Only the first of the things in its way are listed.
+    /// A rulebook does not fit the guild. Only the first conflicts are listed.
     #[error("{}", list(.listed))]
     Conflict { count: usize, listed: Vec<FieldError> },
     /// A file cannot be imported. Only the first of its problems are listed.
     #[error("{}", list(.listed))]
     BadSheet { count: usize, listed: Vec<FieldError>, outline: Box<crate::spreadsheet::Outline> },
-    /// The request must be admitted and judged again: its guild has a new rulebook, or the database a new epoch.
+    /// The request must be authorized and parsed again: its guild has a new rulebook, or the database a new epoch.
     #[error("the rulebook changed meanwhile")]
     RulesChanged,
     #[error("too many {what}")]
@@ -29,7 +29,7 @@ pub enum Error {
     /// Another writer came first; the work may be done again.
     #[error(transparent)]
     Contended(store::Error),
-    /// Too much is waiting, for a lock or for a turn.
+    /// Too much is waiting, for a lock or for a permit.
     #[error("too busy")]
     Busy,
     #[error("the database is away: {0}")]

@@ -1,30 +1,30 @@
-//! On whose account a request waits for its turn.
+//! Whose share of a fair queue a request uses.
 
 use std::net::{IpAddr, Ipv6Addr};
 
 use super::{Epoch, auth::access::Credentials};
 use crate::domain::types::ids::{CredentialId, GuildId, UserId};
 
-/// Turns are shared among groups, and a group's among its members.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A queue's permits are shared among groups, and a group's share among its members.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FairnessKey {
     pub group: Group,
     pub member: Member,
-    /// If the request was admitted by what the database held in one epoch, its work runs in no other.
+    /// If the request was authorized by what the database held in one epoch, its work runs in no other.
     pub epoch: Option<Epoch>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Group {
     Guild(GuildId),
-    Strangers,
+    Anonymous,
     /// The operator, health checks, and what the server reads for everyone.
     Server,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Member {
-    /// With all their sign-ins, so that signing in again buys no more turns.
+    /// With all their sign-ins, so that signing in again gains no larger share.
     User(UserId),
     Key(CredentialId),
     Client(IpAddr),
@@ -35,12 +35,17 @@ pub enum Member {
 impl FairnessKey {
     pub const SERVER: Self = Self { group: Group::Server, member: Member::Server, epoch: None };
 
-    pub fn stranger(address: IpAddr) -> Self {
-        Self { group: Group::Strangers, member: Member::Client(client_of(address)), epoch: None }
+    pub fn anonymous(address: IpAddr) -> Self {
+        Self { group: Group::Anonymous, member: Member::Client(client_of(address)), epoch: None }
     }
 
     pub fn within(self, group: Group) -> Self {
         Self { group, ..self }
+    }
+
+    /// The key of a batch that this request could be in.
+    pub fn of_batch(self) -> Self {
+        Self { member: Member::Server, ..self }
     }
 
     pub fn in_epoch(self, epoch: Option<Epoch>) -> Self {

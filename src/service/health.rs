@@ -1,4 +1,4 @@
-//! Whether the database takes writes. A refused write says that it does not, and a trial of our own that it does again.
+//! Whether the database accepts writes. A refused write marks it unhealthy, until a test write succeeds.
 
 use std::time::{Duration, Instant};
 
@@ -7,10 +7,10 @@ use parking_lot::Mutex;
 use super::{Db, Error, Result};
 use crate::store;
 
-/// The trial waits until no write has been refused for this long.
+/// The test write waits until no write has been refused for this long.
 const QUIET: Duration = Duration::from_secs(3);
 
-/// The latest refusal, while it stands.
+/// The latest refused write, while the database is unhealthy.
 #[derive(Default)]
 pub struct DatabaseHealth(Mutex<Option<(Instant, String)>>);
 
@@ -36,7 +36,7 @@ impl DatabaseHealth {
             return Ok(());
         }
         match store::db::health::try_writing(db) {
-            // A role that may make no temporary table leaves only the quiet to go by.
+            // If the role may not create a temporary table, the time without a refusal must suffice.
             Ok(()) | Err(store::Error::Failed(_)) => {}
             Err(error) => return Err(error.into()),
         }

@@ -1,4 +1,4 @@
-//! Requests under an `Idempotency-Key`: the effect and the kept answer are written together, or neither.
+//! Requests with an `Idempotency-Key`. The effect and the stored response are committed together.
 
 use super::{
     Db, Error, Result,
@@ -11,79 +11,78 @@ use crate::{
     store::{
         self,
         apply::apply,
-        idempotency::{self, StoredResponse},
+        idempotency::{self, RequestKey, StoredResponse},
     },
 };
 
-pub enum Delivery {
+pub enum Responded {
     First(Answer),
     Replayed(Answer),
 }
 
-/// A request that its sender may repeat.
-pub struct Repeatable {
+/// A request with an `Idempotency-Key`.
+pub struct IdempotentRequest {
     caller: Caller,
-    request: idempotency::IdempotentRequest,
+    key: RequestKey,
 }
 
-impl Repeatable {
+impl IdempotentRequest {
     pub fn new(caller: &Caller, key: String, fingerprint: Vec<u8>) -> Self {
-        let request =
-            idempotency::IdempotentRequest { guild: caller.guild, owner: caller.owner_of_retries(), key, fingerprint };
-        Self { caller: caller.clone(), request }
+        let key = RequestKey { guild: caller.guild, owner: caller.owner_of_retries(), key, fingerprint };
+        Self { caller: caller.clone(), key }
     }
 
-    pub(super) fn receipt<'a>(&'a self, answer: &'a Answer) -> Option<StoredResponse<'a>> {
-        Some(StoredResponse { request: &self.request, relied_on: self.caller.reliance(), answer })
+    pub(super) fn to_store<'a>(&'a self, answer: &'a Answer) -> Option<StoredResponse<'a>> {
+        Some(StoredResponse { request: &self.key, relied_on: self.caller.reliance(), answer })
     }
 }
 
-/// Does `work` and keeps its answer in one transaction, unless that was already done under this key.
-pub fn write_once(
+/// Does `work` and stores its response in one transaction, unless that was already done under this key.
+pub fn in_transaction_once(
     db: &mut Db,
-    request: &Repeatable,
+    request: &IdempotentRequest,
     mut work: impl FnMut(&mut Db) -> Result<Answer>,
-) -> Result<Delivery> {
-    let delivery = write(db, |db| {
-        idempotency::lock(db, &request.request)?;
-        if let Some(kept) = kept_answer(db, request)? {
-            return Ok(Delivery::Replayed(kept));
+) -> Result<Responded> {
+    let responded = write(db, |db| {
+        idempotency::lock(db, &request.key)?;
+        if let Some(stored) = stored_response(db, request)? {
+            return Ok(Responded::Replayed(stored));
         }
         let answer = work(db)?;
-        apply(db, request.caller.guild, None, None, &ChangeSet::default(), request.receipt(&answer))?;
-        Ok(Delivery::First(answer))
+        apply(db, request.caller.guild, None, None, &ChangeSet::default(), request.to_store(&answer))?;
+        Ok(Responded::First(answer))
     });
-    unless_still_running(db, request, delivery)
+    unless_still_running(db, request, responded)
 }
 
-/// As `play`, and no dearer: a kept answer is looked for only when the request is refused or finds its key taken.
-pub fn play_once(
+/// As `optimistic`, at the same cost: a stored response is looked up only if the request is refused or its key is taken.
+pub fn optimistic_once(
     db: &mut Db,
-    request: &Repeatable,
+    request: &IdempotentRequest,
     mut decide: impl FnMut(&mut Db) -> Result<Decision<Answer>>,
-) -> Result<Delivery> {
-    let delivery = retry_on_conflict(db, |db| {
-        let played = decide(db).and_then(|decision| {
-            decision.apply(db, request.receipt(&decision.answer))?;
-            Ok(decision.answer)
+) -> Result<Responded> {
+    let responded = retry_on_conflict(db, |db| {
+        let result = decide(db).and_then(|decision| {
+            decision.apply(db, request.to_store(&decision.output))?;
+            Ok(decision.output)
         });
-        match played {
+        match result {
             // Whoever may not make the request may not see its answer.
             Err(Error::Refused(refusal)) if matches!(refusal.code, Code::Forbidden | Code::Unauthorized) => {
                 Err(refusal.into())
             }
             Err(error @ (Error::Refused(_) | Error::Contended(store::Error::Answered))) => {
-                kept_answer(db, request)?.map(Delivery::Replayed).ok_or(error)
+                stored_response(db, request)?.map(Responded::Replayed).ok_or(error)
             }
-            played => played.map(Delivery::First),
+            result => result.map(Responded::First),
         }
     });
-    unless_still_running(db, request, delivery)
+    unless_still_running(db, request, responded)
 }
 
-pub fn kept_answer(db: &mut Db, request: &Repeatable) -> Result<Option<Answer>> {
-    match idempotency::find(db, &request.request)? {
-        Some((fingerprint, ..)) if fingerprint != request.request.fingerprint => Err(Code::IdempotencyKeyReused
+pub fn stored_response(db: &mut Db, request: &IdempotentRequest) -> Result<Option<Answer>> {
+    match idempotency::find(db, &request.key)? {
+        Some((fingerprint, ..)) if fingerprint != request.key.fingerprint => Err(Code::IdempotencyKeyReused
             .because("This Idempotency-Key was used for a different request. Give each request a key of its own.")
             .into()),
         Some((_, relied_on, answer)) => request.caller.may_replay(relied_on).map(|()| Some(answer)),
@@ -91,11 +90,11 @@ pub fn kept_answer(db: &mut Db, request: &Repeatable) -> Result<Option<Answer>> 
     }
 }
 
-/// A wait that ran out may have been for the first request under this key.
-fn unless_still_running(db: &mut Db, request: &Repeatable, delivery: Result<Delivery>) -> Result<Delivery> {
-    if matches!(delivery, Err(Error::Busy)) && idempotency::is_running(db, &request.request)? {
+/// A lock timeout may have come from waiting for the first request with this key.
+fn unless_still_running(db: &mut Db, request: &IdempotentRequest, responded: Result<Responded>) -> Result<Responded> {
+    if matches!(responded, Err(Error::Busy)) && idempotency::is_running(db, &request.key)? {
         let detail = "The first request with this Idempotency-Key is still running. Try again shortly.";
         return Err(Code::IdempotencyKeyInUse.because(detail).into());
     }
-    delivery
+    responded
 }

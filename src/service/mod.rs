@@ -1,5 +1,5 @@
-//! One synchronous function for each use case. Its caller's type says who may use it; its change and its event share
-//! one transaction.
+//! The use cases, all synchronous. The type of a use case's caller says who may use it. A change and its events are
+//! committed together.
 
 pub mod auth;
 pub mod backup;
@@ -18,6 +18,7 @@ pub mod people;
 pub mod quest;
 pub mod setup;
 pub mod spreadsheet;
+pub mod use_case;
 pub mod webhook;
 pub mod write;
 

@@ -1,4 +1,4 @@
-//! The answers kept for retried requests. `apply` writes them.
+//! The responses stored for requests with an `Idempotency-Key`. `apply` writes them.
 
 use diesel::{prelude::*, sql_types::BigInt};
 use sha2::{Digest, Sha256};
@@ -9,9 +9,9 @@ use crate::domain::types::ids::GuildId;
 /// The owner of the keys that any of a guild's API keys sends, so that a retry is safe across a rotation.
 pub const API_KEYS: i64 = 0;
 
-/// A request that its sender may repeat.
+/// What identifies a request with an `Idempotency-Key`.
 #[derive(Debug, Clone)]
-pub struct IdempotentRequest {
+pub struct RequestKey {
     pub guild: GuildId,
     /// A user's id, or [`API_KEYS`].
     pub owner: i64,
@@ -30,14 +30,14 @@ pub struct Answer {
 
 #[derive(Clone, Copy)]
 pub struct StoredResponse<'a> {
-    pub request: &'a IdempotentRequest,
+    pub request: &'a RequestKey,
     /// The rights that a replay needs beyond its route's, as bits.
     pub relied_on: i64,
     pub answer: &'a Answer,
 }
 
-impl IdempotentRequest {
-    /// Of the advisory lock that a request holds while it runs under this key.
+impl RequestKey {
+    /// The number of the advisory lock that a request holds while it runs under this key.
     pub(super) fn lock_number(&self) -> i64 {
         let digest = Sha256::digest(format!("{} {} {}", self.guild, self.owner, self.key));
         i64::from_be_bytes(digest.first_chunk().copied().unwrap_or_default())
@@ -45,19 +45,19 @@ impl IdempotentRequest {
 }
 
 /// Waits for another request that runs under this key, and keeps the next one waiting.
-pub fn lock(db: &mut Db, request: &IdempotentRequest) -> Result<()> {
+pub fn lock(db: &mut Db, request: &RequestKey) -> Result<()> {
     define_sql_function!(fn pg_advisory_xact_lock(key: BigInt) -> Text);
     diesel::select(pg_advisory_xact_lock(request.lock_number())).execute(db)?;
     Ok(())
 }
 
-pub fn is_running(db: &mut Db, request: &IdempotentRequest) -> Result<bool> {
+pub fn is_running(db: &mut Db, request: &RequestKey) -> Result<bool> {
     define_sql_function!(fn pg_try_advisory_xact_lock(key: BigInt) -> Bool);
     Ok(!diesel::select(pg_try_advisory_xact_lock(request.lock_number())).get_result::<bool>(db)?)
 }
 
-/// The fingerprint, the rights relied on and the answer of the request that used this key within the last 24 hours.
-pub fn find(db: &mut Db, request: &IdempotentRequest) -> Result<Option<(Vec<u8>, i64, Answer)>> {
+/// The fingerprint, the rights relied on and the response of the request that used this key within the last 24 hours.
+pub fn find(db: &mut Db, request: &RequestKey) -> Result<Option<(Vec<u8>, i64, Answer)>> {
     let found = find_under(db, request, &request.key)?;
     if request.owner == API_KEYS && found.as_ref().is_some_and(|(fingerprint, ..)| *fingerprint != request.fingerprint)
     {
@@ -68,7 +68,7 @@ pub fn find(db: &mut Db, request: &IdempotentRequest) -> Result<Option<(Vec<u8>,
     Ok(found)
 }
 
-fn find_under(db: &mut Db, request: &IdempotentRequest, key: &str) -> Result<Option<(Vec<u8>, i64, Answer)>> {
+fn find_under(db: &mut Db, request: &RequestKey, key: &str) -> Result<Option<(Vec<u8>, i64, Answer)>> {
     let record = records::table.find((request.guild.0, request.owner, key));
     let recent = record.filter(records::created_at.gt(from_now(-24 * 60 * 60)));
     Ok(recent.select((records::fingerprint, records::relied_on, Answer::as_select())).get_result(db).optional()?)

@@ -1,12 +1,10 @@
-//! All SQL. Functions take and return the rules' types, and need a guild for anything that a guild owns.
+//! All SQL. Functions take and return the domain's types, and need a guild for anything that a guild owns.
 //!
-//! Locks are taken in this order: idempotency record, the guild's import, its rulebook, its roster, its conditions, offer,
-//! shop item, party, user, webhook, invitation, hero, quest, purse, item, gear, treasury, quota, tallies. Several rows of one kind are
-//! locked by id.
+//! `db/lock_order.rs` has the order in which locks are taken.
 //!
-//! A query is built with Diesel unless it is hot or the builder cannot say it; then it stands whole in a `.sql` file, in
-//! the folder named after its caller. `+ 0` on a column and `OFFSET 0` on a subquery keep the planner on the index
-//! that the query was written for, and `plans.rs` tests that.
+//! A query is built with Diesel unless it is hot or the builder cannot express it. Then it is hand-written: inline, or
+//! in a `.sql` file if it is long. `+ 0` on a column and `OFFSET 0` on a subquery keep the planner on the index that the
+//! query was written for, which `plans/` tests.
 
 pub mod apply;
 pub mod auth;

@@ -1,21 +1,13 @@
-//! Reads a request's credentials. A handler's `Call<Who>` cannot exist unless they make it that `Who`.
+//! Reads a request's credentials. A handler that takes `Call<W>` runs only if they authorize the caller as a `W`.
 
 use actix_web::{HttpRequest, http::header, web::Data};
-use percent_encoding::percent_decode_str;
 use subtle::ConstantTimeEq;
 
-use super::{call::parse_id, client};
+use super::{client, path::parse_hunter};
 use crate::{
     api::state::State,
-    domain::{
-        error::Code,
-        people::hunter::HunterKey,
-        types::{
-            ids::UserId,
-            text::{ExternalId, Text},
-        },
-    },
-    runtime::batcher,
+    domain::{people::hunter::HunterKey, types::ids::UserId},
+    runtime::batcher::PendingRead,
     service::{
         Error, Result,
         auth::{
@@ -30,15 +22,15 @@ use crate::{
 };
 
 pub trait Who: Sized + Send + 'static {
-    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self>;
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self>;
 
-    /// Under whom an `Idempotency-Key` is kept. `None` ignores that header.
+    /// The owner of the request's `Idempotency-Key`. `None` ignores that header.
     fn caller(&self) -> Option<&Caller> {
         None
     }
 
     fn fairness_key_of(&self, request: &HttpRequest, state: &State) -> FairnessKey {
-        self.caller().map_or_else(|| client::stranger(request, state), |caller| caller.fairness_key())
+        self.caller().map_or_else(|| client::anonymous_key(request, state), |caller| caller.fairness_key())
     }
 
     /// The hunter whose request it is, or claims to be.
@@ -46,7 +38,7 @@ pub trait Who: Sized + Send + 'static {
         self.caller()?.own_hunter().map(HunterKey::Id)
     }
 
-    /// What `admit` left unchecked, which comes before any fault of the input.
+    /// Checks what `authorize` left to the use case. Its error takes precedence over invalid input.
     async fn confirm(&self, _: &State) -> Result<()> {
         Ok(())
     }
@@ -59,25 +51,25 @@ pub struct Anonymous;
 pub struct Operator;
 
 impl Who for Anonymous {
-    async fn admit(_: &HttpRequest, _: &Data<State>) -> Result<Self> {
+    async fn authorize(_: &HttpRequest, _: &Data<State>) -> Result<Self> {
         Ok(Self)
     }
 }
 
 impl Who for Operator {
-    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let offered = secret::hash(bearer(request)?);
         let right = state.operator_key_hash.is_some_and(|key| key.ct_eq(&offered).into());
         right.then_some(Self).ok_or_else(|| unauthorized("This needs the server's operator key.").into())
     }
 
     fn fairness_key_of(&self, request: &HttpRequest, state: &State) -> FairnessKey {
-        client::stranger(request, state).within(Group::Server)
+        client::anonymous_key(request, state).within(Group::Server)
     }
 }
 
 impl Who for SignedInUser {
-    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         authenticate(request, state).await?.person()
     }
 
@@ -87,8 +79,8 @@ impl Who for SignedInUser {
 }
 
 impl Who for GuildMasterInPerson {
-    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
-        Caller::admit(request, state).await?.key_keeper()
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        Caller::authorize(request, state).await?.key_keeper()
     }
 
     fn fairness_key_of(&self, _: &HttpRequest, _: &State) -> FairnessKey {
@@ -97,10 +89,10 @@ impl Who for GuildMasterInPerson {
 }
 
 impl Who for Caller {
-    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = authenticate(request, state).await?;
         match acting(request, &caller)? {
-            Some(claim) => batcher::read(state, caller.guild, caller.fairness_key(), move |db| claim.confirm(db)).await,
+            Some(claim) => state.batcher.read(caller.fairness_key(), PendingRead::new(claim, Ok)).await,
             None => Ok(caller),
         }
     }
@@ -112,21 +104,7 @@ impl Who for Caller {
 
 fn acting(request: &HttpRequest, caller: &Caller) -> Result<Option<Claim>> {
     let Some(hunter) = request.headers().get("Act-As-Hunter") else { return Ok(None) };
-    caller.clone().claim(|| named(String::from_utf8_lossy(hunter.as_bytes()).trim())).map(Some)
-}
-
-pub(super) fn is_external(text: &str) -> bool {
-    percent_decode_str(text).decode_utf8_lossy().starts_with(HunterKey::PREFIX)
-}
-
-/// An id, or `external:` and a percent-encoded `external_id`.
-pub(super) fn named(text: &str) -> Result<HunterKey> {
-    match percent_decode_str(text).decode_utf8_lossy().strip_prefix(HunterKey::PREFIX) {
-        Some(id) => ExternalId::parse(id).map(HunterKey::External).map_err(|fault| {
-            Code::HunterNotFound.because(format!("There is no such hunter: an external_id {fault}.")).into()
-        }),
-        None => parse_id("hunter", text).map(HunterKey::Id),
-    }
+    caller.clone().claim(|| parse_hunter(String::from_utf8_lossy(hunter.as_bytes()).trim())).map(Some)
 }
 
 pub(super) async fn hunter_in_path(
@@ -139,17 +117,17 @@ pub(super) async fn hunter_in_path(
     if text == "me" {
         return caller.own_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are no hunter"));
     }
-    match named(text)? {
+    match parse_hunter(text)? {
         HunterKey::Id(id) => Ok(id),
         named => {
             let caller = caller.clone();
-            state.with_db(caller.fairness_key(), move |db| resolve(db, &caller, &named)).await
+            state.database.run(caller.fairness_key(), move |db| resolve(db, &caller, &named)).await
         }
     }
 }
 
 impl Who for ActingHunter {
-    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = authenticate(request, state).await?;
         acting(request, &caller)?.map_or_else(|| caller.player().map(Self::Own), |claim| Ok(Self::Acting(claim)))
     }
@@ -163,14 +141,14 @@ impl Who for ActingHunter {
     }
 
     async fn confirm(&self, state: &State) -> Result<()> {
-        let contender = self.clone();
-        state.with_db(self.sender().fairness_key(), move |db| contender.confirm(db).map(drop)).await
+        let hunter = self.clone();
+        state.database.run(self.sender().fairness_key(), move |db| hunter.confirm(db).map(drop)).await
     }
 }
 
 impl<N: Need> Who for May<N> {
-    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
-        Caller::admit(request, state).await?.may()
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        Caller::authorize(request, state).await?.may()
     }
 
     fn caller(&self) -> Option<&Caller> {
@@ -179,8 +157,8 @@ impl<N: Need> Who for May<N> {
 }
 
 impl Who for Player {
-    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
-        Caller::admit(request, state).await?.player()
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        Caller::authorize(request, state).await?.player()
     }
 
     fn caller(&self) -> Option<&Caller> {
@@ -190,12 +168,12 @@ impl Who for Player {
 
 /// Of the hunter named in the path.
 impl<N: Need> Who for SelfOr<N> {
-    async fn admit(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
-        let caller = Caller::admit(request, state).await?;
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        let caller = Caller::authorize(request, state).await?;
         let hunter = hunter_in_path(request, "id", state, &caller).await?;
         match caller.confidant_of(hunter) {
-            Some(confidant) => Ok(confidant),
-            None => state.with_db(caller.fairness_key(), move |db| caller.refuse_stranger(db, hunter)).await,
+            Some(allowed) => Ok(allowed),
+            None => state.database.run(caller.fairness_key(), move |db| caller.refuse_stranger(db, hunter)).await,
         }
     }
 
@@ -218,7 +196,9 @@ async fn authenticate(request: &HttpRequest, state: &State) -> Result<Caller> {
     let (context, guild) = (state.context.clone(), credentials.guild);
     let rules = match context.auth_cache.rules_of(guild) {
         Some(rules) => rules,
-        None => state.with_db(credentials.fairness_key(), move |db| context.auth_cache.read_rules(db, guild)).await?,
+        None => {
+            state.database.run(credentials.fairness_key(), move |db| context.auth_cache.read_rules(db, guild)).await?
+        }
     };
     Ok(credentials.under(&rules))
 }
@@ -232,7 +212,7 @@ async fn credentials(request: &HttpRequest, state: &State) -> Result<Credentials
             Credentials::from_access_token(&state.context, token)?;
         }
         let context = state.context.clone();
-        state.with_db(FairnessKey::SERVER, move |db| context.auth_cache.refresh(db)).await?;
+        state.database.run(FairnessKey::SERVER, move |db| context.auth_cache.refresh(db)).await?;
     }
     if !is_key {
         let credentials = Credentials::from_access_token(&state.context, token)?;
@@ -241,7 +221,8 @@ async fn credentials(request: &HttpRequest, state: &State) -> Result<Credentials
         }
         let context = state.context.clone();
         return state
-            .with_db(credentials.fairness_key().in_epoch(None), move |db| credentials.carry_over(db, &context))
+            .database
+            .run(credentials.fairness_key().in_epoch(None), move |db| credentials.carry_over(db, &context))
             .await;
     }
     if let Some(known) = state.context.keys.recall(token, &state.context.auth_cache) {
@@ -249,7 +230,8 @@ async fn credentials(request: &HttpRequest, state: &State) -> Result<Credentials
     }
     let (context, key) = (state.context.clone(), token.to_owned());
     state
-        .with_db(client::stranger(request, state), move |db| {
+        .database
+        .run(client::anonymous_key(request, state), move |db| {
             context.keys.look_up(db, context.epoch(), &key).map(Credentials::from_api_key)
         })
         .await

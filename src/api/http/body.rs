@@ -25,11 +25,11 @@ use crate::{
 const MAX_JSON_BYTES: usize = 64 * 1024;
 
 /// How long a body may go without a byte.
-const SILENCE: Duration = Duration::from_secs(30);
-/// Each this many bytes give the whole body a second more than `SILENCE`.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
+/// The whole body may take `IDLE_TIMEOUT`, plus a second for each this many bytes.
 const SLOWEST_BYTES_A_SECOND: usize = 16 * 1024;
 
-/// A request's input is received once, and judged again if the rulebook changes under it.
+/// A request's input is received once, and parsed again if the rulebook changes under it.
 pub trait Receive: Sized + Send + Sync + 'static {
     type Raw: Send + Sync + 'static;
 
@@ -40,7 +40,7 @@ pub trait Receive: Sized + Send + Sync + 'static {
         fairness_key: FairnessKey,
     ) -> Result<(Self::Raw, Bytes), Problem>;
 
-    fn judge(raw: &Self::Raw, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem>;
+    fn parse(raw: &Self::Raw, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem>;
 }
 
 fn has_body(request: &HttpRequest) -> bool {
@@ -55,15 +55,15 @@ impl<I: Input + Send + Sync + 'static> Receive for I {
         Ok((body.clone(), body))
     }
 
-    fn judge(body: &Bytes, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem> {
+    fn parse(body: &Bytes, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem> {
         if !has_body(request) {
             return query(request, rules);
         }
-        WithQuery::<NoInput, I>::judge(body, request, rules).map(|both| both.body)
+        WithQuery::<NoInput, I>::parse(body, request, rules).map(|both| both.body)
     }
 }
 
-/// The input of a request that has both.
+/// The input of a request that has both a query and a body.
 pub struct WithQuery<Q, I> {
     pub query: Q,
     pub body: I,
@@ -80,7 +80,7 @@ impl<Q: Input + Send + Sync + 'static, I: Input + Send + Sync + 'static> Receive
         I::receive(request, payload, fairness_key).await
     }
 
-    fn judge(body: &Bytes, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem> {
+    fn parse(body: &Bytes, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem> {
         Ok(Self { query: query(request, rules)?, body: Reader::read_body(json(request, body)?, rules)? })
     }
 }
@@ -121,7 +121,7 @@ pub async fn read(request: &HttpRequest, mut payload: Payload, limit: usize) -> 
 
 /// When the next byte must have come.
 fn deadline(started: Instant, now: Instant, received: usize) -> Instant {
-    now.min(started + Duration::from_secs((received / SLOWEST_BYTES_A_SECOND) as u64)) + SILENCE
+    now.min(started + Duration::from_secs((received / SLOWEST_BYTES_A_SECOND) as u64)) + IDLE_TIMEOUT
 }
 
 fn json(request: &HttpRequest, body: &[u8]) -> Result<Value, Problem> {

@@ -7,9 +7,9 @@ use ipnet::IpNet;
 
 use crate::{api::state::State, service::fairness::FairnessKey};
 
-/// Someone who is known only by their address.
-pub fn stranger(request: &HttpRequest, state: &State) -> FairnessKey {
-    FairnessKey::stranger(address(request, &state.trusted_proxies))
+/// For someone who is known only by their address.
+pub fn anonymous_key(request: &HttpRequest, state: &State) -> FairnessKey {
+    FairnessKey::anonymous(address(request, &state.trusted_proxies))
 }
 
 /// Follows `X-Forwarded-For` from its end for as long as the sender of each hop is trusted.

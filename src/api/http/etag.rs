@@ -7,7 +7,10 @@ use actix_web::{
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::domain::error::{Code, Refusal};
+use crate::{
+    domain::error::{Code, Refusal},
+    service::write::OwnedPrecondition,
+};
 
 /// A hash of the body itself, so it changes exactly when something that a client can see does.
 pub fn of(body: &[u8]) -> String {
@@ -21,6 +24,7 @@ fn hash_in(tag: &str) -> &str {
 }
 
 /// The tags of `If-Match` or `If-None-Match`; none if it was not sent.
+#[derive(Clone)]
 pub struct Tags(Vec<String>);
 
 impl Tags {
@@ -46,6 +50,12 @@ impl Tags {
             Err(Code::PreconditionFailed
                 .because("This has changed since you read it. Read it again and redo your change."))
         }
+    }
+
+    /// As `on`, for a request that goes into a batch.
+    pub fn owned<Body: From<T> + Serialize + 'static, T: Clone + 'static>(&self) -> OwnedPrecondition<T> {
+        let tags = self.clone();
+        Box::new(move |current| tags.on::<Body, T>()(current))
     }
 }
 

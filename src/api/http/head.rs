@@ -16,7 +16,7 @@ pub async fn answer_as_get(
     if is_head {
         request.head_mut().method = Method::GET;
     }
-    // A stream would be read to its end all the same, and the events' has none.
+    // A streamed body would still be read to its end, and the event stream never ends.
     Ok(next.call(request).await?.map_body(|_, body| match body.size() {
         BodySize::Stream if is_head => actix_web::body::None::new().boxed(),
         _ => body.boxed(),

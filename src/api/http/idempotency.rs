@@ -1,10 +1,10 @@
-//! What makes two requests under one `Idempotency-Key` the same.
+//! Reads `Idempotency-Key`, fingerprints the request, and replays a stored response.
 
 use actix_web::{HttpRequest, http::Method};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::authenticate::Who;
+use super::{authenticate::Who, reply::Reply};
 use crate::{
     api::state::State,
     domain::error::FieldError,
@@ -12,7 +12,7 @@ use crate::{
         Result,
         auth::{password, secret},
         fairness::FairnessKey,
-        idempotency::Repeatable,
+        idempotency::{IdempotentRequest, Responded, stored_response},
     },
 };
 
@@ -26,21 +26,28 @@ pub fn idempotency_key(request: &HttpRequest) -> Result<Option<String>> {
     Ok(Some(key.ok_or_else(|| FieldError::new(IDEMPOTENCY_KEY, "must be text of 1 to 255 characters"))?.to_owned()))
 }
 
-/// `None` unless it is a POST with a key, from someone under whom keys are kept.
-pub async fn repeatable(
+/// `None` unless it is a POST with a key, from a caller whose keys are stored.
+pub async fn idempotent_request(
     state: &State,
     request: &HttpRequest,
     body: &[u8],
     who: &impl Who,
-) -> Result<Option<Repeatable>> {
+) -> Result<Option<IdempotentRequest>> {
     let Some(sender) = who.caller() else { return Ok(None) };
     let Some(key) = idempotency_key(request)? else { return Ok(None) };
     let acting = who.hunter().map_or_else(|| "0".to_owned(), |hunter| hunter.to_string());
-    Ok(Some(Repeatable::new(
+    Ok(Some(IdempotentRequest::new(
         sender,
         key.clone(),
         fingerprint(state, sender.fairness_key(), request, body, &acting, &key).await?,
     )))
+}
+
+/// The response that was stored for this very request, if there is one and the caller may see it.
+pub(super) async fn replay(state: &State, request: &HttpRequest, body: &[u8], who: &impl Who) -> Option<Reply> {
+    let idempotent = idempotent_request(state, request, body, who).await.ok()??;
+    let stored = state.database.run(who.fairness_key_of(request, state), move |db| stored_response(db, &idempotent));
+    Some(Responded::Replayed(stored.await.ok()??).into())
 }
 
 async fn fingerprint(
@@ -62,7 +69,7 @@ async fn fingerprint(
         .finalize();
     if json.is_some_and(|json| json.get("password").is_some_and(Value::is_string)) {
         let salt = secret::hash(key);
-        return state.hash(fairness_key, move || password::stretch(&digest, &salt)).await;
+        return state.queues.hash(fairness_key, move || password::stretch(&digest, &salt)).await;
     }
     Ok(digest.to_vec())
 }

@@ -12,10 +12,7 @@ use prometheus_client::{
     registry::Registry,
 };
 
-use crate::{
-    api::state::State,
-    service::{Error, Result},
-};
+use crate::service::{Error, Result};
 
 const SECONDS: [f64; 10] = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0];
 
@@ -33,6 +30,13 @@ pub struct Metrics {
     streams: Gauge,
     waiting: Gauge,
     database_up: Gauge,
+}
+
+/// The values that are measured when the metrics are read.
+pub struct Gauges {
+    pub streams: usize,
+    pub waiting: usize,
+    pub is_database_up: bool,
 }
 
 impl Default for Metrics {
@@ -75,11 +79,10 @@ impl Metrics {
         self.durations.get_or_create(&labels).observe(elapsed.as_secs_f64());
     }
 
-    pub fn render(&self, state: &State) -> Result<String> {
-        self.streams.set(state.feed.streams().try_into().unwrap_or(i64::MAX));
-        self.waiting.set((state.database_gate.waiting() + state.batches.waiting()).try_into().unwrap_or(i64::MAX));
-        self.database_up
-            .set((state.context.auth_cache.was_read_lately() && state.context.health.check().is_ok()).into());
+    pub fn render(&self, now: Gauges) -> Result<String> {
+        self.streams.set(now.streams.try_into().unwrap_or(i64::MAX));
+        self.waiting.set(now.waiting.try_into().unwrap_or(i64::MAX));
+        self.database_up.set(now.is_database_up.into());
         let mut rendered = String::new();
         text::encode(&mut rendered, &self.registry).map_err(Error::internal)?;
         Ok(rendered)

@@ -11,6 +11,7 @@ pub mod idempotency;
 pub mod metrics;
 pub mod observe;
 pub mod paging;
+mod path;
 pub mod problem;
 pub mod rate_limit;
 mod reply;

@@ -1,6 +1,6 @@
 //! The operator's limit on requests a second, for each user and each API key.
 
-use std::num::NonZeroU32;
+use std::{num::NonZeroU32, sync::Arc, time::Duration};
 
 use actix_web::{HttpMessage, HttpRequest};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
@@ -10,12 +10,14 @@ use crate::{
     service::{Result, auth::access::Credentials, fairness::Member},
 };
 
+const CLEANUP_INTERVAL: Duration = Duration::from_secs(60);
+
 pub struct RateLimit {
     a_second: NonZeroU32,
     limiter: DefaultKeyedRateLimiter<Member>,
 }
 
-/// Marks a request, since one that waits is admitted more than once.
+/// Marks a request, since one that waits is authorized more than once.
 struct Counted;
 
 impl RateLimit {
@@ -33,7 +35,11 @@ impl RateLimit {
         Err(Code::RateLimited.because(detail).into())
     }
 
-    pub fn forget_idle(&self) {
-        self.limiter.retain_recent();
+    /// Runs for ever, and drops the counters of idle senders.
+    pub async fn forget_idle(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(CLEANUP_INTERVAL).await;
+            self.limiter.retain_recent();
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A successful answer, in a form that can be kept for a retry.
+//! A successful response, in a form that can be stored for a retry.
 
 use actix_web::{
     HttpRequest, HttpResponse,
@@ -11,7 +11,7 @@ use crate::{
     api::BASE,
     service::{
         Error, Result,
-        idempotency::{Answer, Delivery},
+        idempotency::{Answer, Responded},
     },
 };
 
@@ -23,7 +23,7 @@ pub struct Reply {
 
 impl Reply {
     fn new(status: StatusCode, location: Option<String>, body: Vec<u8>) -> Self {
-        Delivery::First(Answer { status: status.as_u16().into(), location, body }).into()
+        Responded::First(Answer { status: status.as_u16().into(), location, body }).into()
     }
 
     pub fn ok(body: impl Serialize) -> Result<Self> {
@@ -53,17 +53,11 @@ impl Reply {
     }
 }
 
-impl AsRef<Answer> for Reply {
-    fn as_ref(&self) -> &Answer {
-        &self.answer
-    }
-}
-
-impl From<Delivery> for Reply {
-    fn from(delivery: Delivery) -> Self {
-        match delivery {
-            Delivery::First(answer) => Self { answer, etag: None, replayed: false },
-            Delivery::Replayed(answer) => Self { answer, etag: None, replayed: true },
+impl From<Responded> for Reply {
+    fn from(responded: Responded) -> Self {
+        match responded {
+            Responded::First(answer) => Self { answer, etag: None, replayed: false },
+            Responded::Replayed(answer) => Self { answer, etag: None, replayed: true },
         }
     }
 }

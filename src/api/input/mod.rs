@@ -1,4 +1,4 @@
-//! Reads JSON bodies and queries into the rules' types.
+//! Reads JSON bodies and queries into the domain's types.
 //!
 //! Serde stops at the first bad value, and a 422 must name them all. So each type says how it is read, and beside that
 //! what its schema is: the OpenAPI document shows the very limits that are enforced.
@@ -125,7 +125,7 @@ pub fn wire_name(identifier: &'static str) -> &'static str {
 
 /// Declares an object that a client sends, as a body or a query: how it is read, and its schema.
 ///
-/// `struct Name { .. }` makes a new type; `impl Type as "Name" { .. }` does it for one of the rules'. An optional
+/// `struct Name { .. }` makes a new type; `impl Type as "Name" { .. }` does it for a domain type. An optional
 /// `check |reader| { .. }` sees each field as an `Option`, which is `None` if that field was bad.
 macro_rules! input {
     ($(#[doc = $about:literal])* $vis:vis struct $name:ident {

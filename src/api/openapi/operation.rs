@@ -1,7 +1,7 @@
 //! Completes an operation from what its handler declares: who may call it, its success, and its own error codes.
 //!
 //! A handler names its callers as `security(("review" = []))`: a permission, one after `own_or_`, or a kind of caller.
-//! The scope `"secret"` says that its answer is never kept for a retry. It names its errors as `(status = 409, description = "one_code another_code")`.
+//! The scope `"secret"` says that its response is never stored for a retry. It names its errors as `(status = 409, description = "one_code another_code")`.
 
 use std::collections::BTreeMap;
 

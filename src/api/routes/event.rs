@@ -162,7 +162,7 @@ async fn stream_events(call: Call<Caller, StreamQuery>) -> ApiResult {
     let last = last.map(|id| Cursor::<BY_POSITION>::parse(id.to_str().unwrap_or_default())).transpose();
     let after = last.map_err(|message| FieldError::new("Last-Event-ID", message))?.map(|cursor| cursor.0.id);
     let stream = event_stream::open(
-        call.state,
+        call.state.feed.clone(),
         call.who,
         call.input.r#type.0,
         after,

@@ -24,7 +24,6 @@ use crate::{
         auth::access::{May, need::Settings},
         webhook::{self, NewWebhook, WebhookChanges, delivery::Test},
     },
-    webhook::dispatcher,
 };
 
 pub fn routes(config: &mut Routes) {
@@ -182,8 +181,8 @@ async fn delete_webhook(call: Call<May<Settings>>) -> ApiResult {
 #[post("/webhooks/{id}/test")]
 async fn test_webhook(call: Call<May<Settings>>) -> ApiResult {
     let (id, officer) = (call.id("webhook")?, call.who);
-    let test = call.state.with_db(call.fairness_key, move |db| Test::prepare(db, &officer, id)).await?;
-    let verdict = dispatcher::test(&call.state, test).await?;
+    let test = call.state.database.run(call.fairness_key, move |db| Test::prepare(db, &officer, id)).await?;
+    let verdict = call.state.webhook_dispatcher.test(test).await?;
     let delivered = verdict.fate == DeliveryResult::Delivered;
     Ok(Reply::ok(WebhookTest { delivered, status: verdict.status, error: verdict.error })?.into())
 }

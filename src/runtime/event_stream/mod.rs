@@ -1,4 +1,4 @@
-//! Event streams. One task a server reads new events and hands them to every stream, so a stream holds no connection.
+//! Event streams. One task on each server reads new events and hands them to every stream, so a stream holds no connection.
 
 mod limits;
 
@@ -8,23 +8,20 @@ use std::{
     time::Duration,
 };
 
-use actix_web::web::{Bytes, Data};
+use actix_web::web::Bytes;
 use futures_util::Stream;
 use nix::sys::socket::{Shutdown, setsockopt, shutdown, sockopt::SndBuf};
 use tokio::{
     sync::{
         broadcast::{self, error::RecvError},
-        mpsc,
+        mpsc, watch,
     },
     time::{Instant, interval, timeout},
 };
 
-use self::limits::{Seat, Seats};
+use self::limits::{OpenStreams, StreamSlot};
+use super::database::{Access, Database};
 use crate::{
-    api::{
-        routes::event::{EventBody, cursor_at},
-        state::State,
-    },
     domain::event::{EventTypes, FeedEntry},
     service::{self, Key, Order, Result, Window, auth::access::Caller},
 };
@@ -57,55 +54,74 @@ impl Socket {
     }
 }
 
+/// How the API writes an event and a position.
+#[derive(Clone, Copy)]
+pub struct EventFormat {
+    pub json: fn(FeedEntry) -> Result<String>,
+    pub cursor: fn(i64) -> String,
+}
+
 struct Frame {
     entry: FeedEntry,
     text: String,
-    discreet_text: OnceLock<Option<String>>,
+    redacted_text: OnceLock<Option<String>>,
 }
 
 impl Frame {
-    fn text_for(&self, caller: &Caller) -> Option<&str> {
+    fn text_for(&self, caller: &Caller, format: EventFormat) -> Option<&str> {
         if service::event::sees_all(caller) {
             return Some(&self.text);
         }
-        self.discreet_text.get_or_init(|| text_of(self.entry.clone().discreet().ok()?).ok()).as_deref()
+        self.redacted_text.get_or_init(|| format.text_of(self.entry.clone().discreet().ok()?).ok()).as_deref()
     }
 }
 
-fn text_of(entry: FeedEntry) -> Result<String> {
-    Ok(format!("id: {}\ndata: {}\n\n", cursor_at(entry.position), EventBody::json(entry)?))
-}
+impl EventFormat {
+    fn text_of(self, entry: FeedEntry) -> Result<String> {
+        Ok(format!("id: {}\ndata: {}\n\n", (self.cursor)(entry.position), (self.json)(entry)?))
+    }
 
-fn frames(entries: Vec<FeedEntry>) -> Result<Arc<[Frame]>> {
-    let frame = |entry: FeedEntry| Ok(Frame { text: text_of(entry.clone())?, entry, discreet_text: OnceLock::new() });
-    entries.into_iter().map(frame).collect()
+    fn frames(self, entries: Vec<FeedEntry>) -> Result<Arc<[Frame]>> {
+        let frame =
+            |entry: FeedEntry| Ok(Frame { text: self.text_of(entry.clone())?, entry, redacted_text: OnceLock::new() });
+        entries.into_iter().map(frame).collect()
+    }
 }
 
 pub struct Feed {
+    database: Arc<Database>,
+    format: EventFormat,
+    /// Turns true when the server begins to shut down.
+    is_stopping: watch::Receiver<bool>,
     live: broadcast::Sender<Arc<[Frame]>>,
-    seats: Seats,
-}
-
-impl Default for Feed {
-    fn default() -> Self {
-        Self { live: broadcast::Sender::new(BATCHES_KEPT), seats: Seats::default() }
-    }
+    slots: OpenStreams,
 }
 
 impl Feed {
+    pub fn new(database: Arc<Database>, format: EventFormat, is_stopping: watch::Receiver<bool>) -> Self {
+        Self {
+            database,
+            format,
+            is_stopping,
+            live: broadcast::Sender::new(BATCHES_KEPT),
+            slots: OpenStreams::default(),
+        }
+    }
+
     pub fn streams(&self) -> usize {
         self.live.receiver_count()
     }
 
     /// Numbers new events, and hands those after `position` to the streams.
-    pub async fn pump(&self, state: &State, position: &mut i64) -> Result<()> {
-        let context = state.context.clone();
+    pub(super) async fn publish_new(&self, position: &mut i64) -> Result<()> {
+        let context = self.database.context.clone();
+        let format = self.format;
         let read_head = move |db: &mut _| service::event::now(db).inspect(|head| context.note_position(*head));
-        let head = state.with_reserved_db(read_head).await?;
+        let head = self.database.run(Access::Background, read_head).await?;
         while *position < head && self.streams() > 0 {
             let after = *position;
-            let read = move |db: &mut _| frames(service::event::of_all_guilds(db, after, BATCH.into())?);
-            let batch = state.with_reserved_db(read).await?;
+            let read = move |db: &mut _| format.frames(service::event::of_all_guilds(db, after, BATCH.into())?);
+            let batch = self.database.run(Access::Background, read).await?;
             *position = batch.last().map_or(head, |frame| frame.entry.position);
             // Having no listeners left is no fault.
             drop(self.live.send(batch));
@@ -117,17 +133,17 @@ impl Feed {
 
 /// The body of a stream of what the caller may see, after a position or from now.
 pub async fn open(
-    state: Data<State>,
+    feed: Arc<Feed>,
     caller: Caller,
     types: EventTypes,
     after: Option<i64>,
     socket: Option<Socket>,
 ) -> Result<impl Stream<Item = std::result::Result<Bytes, std::convert::Infallible>>> {
-    let seat = state.feed.seats.take(&caller)?;
+    let slot = feed.slots.take(&caller)?;
     socket.into_iter().for_each(Socket::keep_buffer_small);
     // Subscribing first leaves no gap between what is read from the database and what is handed over live.
-    let live = state.feed.live.subscribe();
-    let begin = state.with_db(caller.fairness_key(), move |db| {
+    let live = feed.live.subscribe();
+    let begin = feed.database.run(caller.fairness_key(), move |db| {
         after.map_or(Ok(()), |after| service::event::retention::require_kept(db, &caller, after))?;
         // The hunter whom it acts as is read again, in case they changed before the stream's first event.
         Ok((service::event::now(db)?, caller.acting_anew(db)?))
@@ -135,27 +151,27 @@ pub async fn open(
     let (head, caller) = begin.await?;
     let (out, mut body) = mpsc::channel(1);
     let position = after.map_or(head, |after| after.min(head));
-    let listener = Listener { state, caller, types, position, out, last_sent: Instant::now(), _seat: seat };
+    let listener = Listener { feed, caller, types, position, out, last_sent: Instant::now(), _slot: slot };
     actix_web::rt::spawn(listener.serve(live, position < head, socket));
     Ok(futures_util::stream::poll_fn(move |context| body.poll_recv(context).map(|chunk| chunk.map(Ok))))
 }
 
 struct Listener {
-    state: Data<State>,
+    feed: Arc<Feed>,
     caller: Caller,
     types: EventTypes,
     position: i64,
     out: mpsc::Sender<Bytes>,
     last_sent: Instant,
-    _seat: Seat,
+    _slot: StreamSlot,
 }
 
 impl Listener {
     async fn serve(mut self, live: broadcast::Receiver<Arc<[Frame]>>, behind: bool, socket: Option<Socket>) {
-        let mut closing = self.state.closing.subscribe();
+        let mut is_stopping = self.feed.is_stopping.clone();
         tokio::select! {
             _ = self.follow(live, behind) => {}
-            _ = closing.wait_for(|closing| *closing) => {}
+            _ = is_stopping.wait_for(|is_stopping| *is_stopping) => {}
         }
         // A client that is not reading would never see the end. This task shares its thread with the connection, and
         // the body is still alive, so the socket is still this client's.
@@ -168,7 +184,7 @@ impl Listener {
     /// Returns only when the stream is to end.
     async fn follow(&mut self, mut live: broadcast::Receiver<Arc<[Frame]>>, behind: bool) -> Option<()> {
         // So that a reader who sees no event can still resume without a gap.
-        self.send(format!("id: {}\n\n", cursor_at(self.position))).await?;
+        self.send(format!("id: {}\n\n", (self.feed.format.cursor)(self.position))).await?;
         if behind {
             self.catch_up().await?;
         }
@@ -191,10 +207,12 @@ impl Listener {
 
     /// After a restart, a failover or a restore, the stream goes on only if the database still has its credential.
     async fn carry_over(&mut self) -> Option<()> {
-        if !self.caller.is_of_this_epoch(&self.state.context) {
-            let (caller, context) = (self.caller.clone(), self.state.context.clone());
+        if !self.caller.is_of_this_epoch(&self.feed.database.context) {
+            let caller = self.caller.clone();
+            let context = self.feed.database.context.clone();
             let fairness_key = caller.fairness_key().in_epoch(None);
-            self.caller = self.state.with_db(fairness_key, move |db| caller.carried_over(db, &context)).await.ok()?;
+            self.caller =
+                self.feed.database.run(fairness_key, move |db| caller.carried_over(db, &context)).await.ok()?;
         }
         Some(())
     }
@@ -202,15 +220,16 @@ impl Listener {
     async fn catch_up(&mut self) -> Option<()> {
         loop {
             self.carry_over().await?;
-            let (caller, window) = (self.caller.clone(), Window { limit: PAGE, after: Some(Key::id(self.position)) });
+            let caller = self.caller.clone();
+            let window = Window { limit: PAGE, after: Some(Key::id(self.position)) };
             let types = self.types.clone();
             let read = move |db: &mut _| {
                 let caller = caller.acting_anew(db)?;
                 Ok((service::event::list(db, &caller, &types, Order::Asc, window)?, caller))
             };
             let page;
-            (page, self.caller) = self.state.with_db(self.caller.fairness_key(), read).await.ok()?;
-            self.deliver(&frames(page.items).ok()?).await?;
+            (page, self.caller) = self.feed.database.run(self.caller.fairness_key(), read).await.ok()?;
+            self.deliver(&self.feed.format.frames(page.items).ok()?).await?;
             if page.next.is_none() {
                 return Some(());
             }
@@ -223,24 +242,24 @@ impl Listener {
         for frame in batch {
             if frame.entry.position > self.position && service::event::is_visible(&self.caller, &frame.entry) {
                 if self.types.include(&frame.entry.name) {
-                    text.push_str(frame.text_for(&self.caller)?);
+                    text.push_str(frame.text_for(&self.caller, self.feed.format)?);
                 }
                 self.position = frame.entry.position;
                 if service::event::may_change_rights(&self.caller, &frame.entry) {
                     let caller = self.caller.clone();
                     self.caller =
-                        self.state.with_db(caller.fairness_key(), move |db| caller.acting_anew(db)).await.ok()?;
+                        self.feed.database.run(caller.fairness_key(), move |db| caller.acting_anew(db)).await.ok()?;
                 }
             }
         }
-        // Past what it may not see too, or a quiet stream's position would come to lie among pruned events.
+        // Also skip the events that it may not see, or a quiet stream's position would fall among pruned events.
         self.position = batch.last().map_or(self.position, |last| last.entry.position.max(self.position));
         self.send(text).await
     }
 
     /// With no text, only checks that the stream may go on.
     async fn send(&mut self, text: String) -> Option<()> {
-        if self.out.is_closed() || !self.caller.is_still_signed_in(&self.state.context) {
+        if self.out.is_closed() || !self.caller.is_still_signed_in(&self.feed.database.context) {
             return None;
         }
         for chunk in text.as_bytes().chunks(CHUNK_BYTES) {

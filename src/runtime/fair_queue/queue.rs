@@ -1,18 +1,18 @@
-//! Who has the next turn: the group that holds the fewest, and within it each member in rotation.
+//! Chooses who gets the next permit: the group that holds the fewest, and within it each member in rotation.
 //!
-//! A group that is alone may take the whole width. As it may then sit on it, waiting for a lock, the spare turns beyond
-//! the width are for those who hold next to nothing.
+//! A group that is alone may take all the regular permits. It may then keep them while it waits for a lock, so the spare
+//! permits are only for groups that hold few or none.
 
 use std::{collections::VecDeque, mem::take};
 
 use crate::service::fairness::{FairnessKey, Group, Member};
 
-/// A group's second spare turn needs more than this many to be free, its third more than twice as many.
+/// A group's second spare permit needs more than this many to be free, its third more than twice as many.
 const FREE_FOR_EACH_HELD: usize = 4;
 
 #[derive(Clone, Copy)]
-pub struct Size {
-    pub width: usize,
+pub struct Capacity {
+    pub permits: usize,
     pub spare: usize,
     pub max_waiting: usize,
 }
@@ -21,39 +21,39 @@ pub trait Waiting {
     fn has_left(&self) -> bool;
 }
 
-pub struct Line<W> {
-    size: Size,
+pub struct Queue<W> {
+    capacity: Capacity,
     holders: Vec<FairnessKey>,
     /// One for each group that waits, the one served longest ago first.
-    queues: VecDeque<Queue<W>>,
-    /// Of the last queue that emptied, so that a line that keeps emptying allocates nothing.
-    unused: VecDeque<Place<W>>,
+    groups: VecDeque<GroupQueue<W>>,
+    /// The buffer of the last group that emptied, reused to spare an allocation.
+    unused: VecDeque<Entry<W>>,
 }
 
-struct Queue<W> {
+struct GroupQueue<W> {
     group: Group,
-    /// The latest that was served.
+    /// The latest round that was served.
     round: u64,
-    /// By round. A member has one place in each.
-    places: VecDeque<Place<W>>,
+    /// By round. A member has at most one entry in each round.
+    entries: VecDeque<Entry<W>>,
 }
 
-struct Place<W> {
+struct Entry<W> {
     member: Member,
     round: u64,
     waiter: W,
 }
 
-/// Which members of a group may have a turn now.
+/// Which members of a group may get a permit now.
 enum Admission {
     Any,
-    /// The one who has all of the group's turns must not shut the others out.
+    /// A member who holds all of the group's permits must not shut the others out.
     AllBut(Member),
     Nobody,
 }
 
 impl Admission {
-    fn lets_in(&self, member: Member) -> bool {
+    fn allows(&self, member: Member) -> bool {
         match self {
             Self::Any => true,
             Self::AllBut(holder) => member != *holder,
@@ -62,40 +62,41 @@ impl Admission {
     }
 }
 
-impl<W: Waiting> Line<W> {
-    pub fn new(size: Size) -> Self {
-        Self { size, holders: Vec::new(), queues: VecDeque::new(), unused: VecDeque::new() }
+impl<W: Waiting> Queue<W> {
+    pub fn new(capacity: Capacity) -> Self {
+        Self { capacity, holders: Vec::new(), groups: VecDeque::new(), unused: VecDeque::new() }
     }
 
-    /// Gives the waiter back if it has a turn at once. In a full line, whoever has the most places loses the last.
+    /// Gives the waiter back if it gets a permit at once. When the queue is full, the group with the most entries
+    /// loses its last.
     pub fn join(&mut self, fairness_key: FairnessKey, waiter: W) -> Option<W> {
-        if self.admission(fairness_key.group).lets_in(fairness_key.member) {
+        if self.admission(fairness_key.group).allows(fairness_key.member) {
             self.holders.push(fairness_key);
             return Some(waiter);
         }
-        self.queue_up(fairness_key, waiter);
-        if self.waiting() > self.size.max_waiting {
+        self.enqueue(fairness_key, waiter);
+        if self.waiting() > self.capacity.max_waiting {
             self.shed(fairness_key.group);
         }
         None
     }
 
-    /// Ends a turn, and gives whoever has one now.
-    pub fn pass_on(&mut self, from: FairnessKey) -> Option<(FairnessKey, W)> {
+    /// Takes a permit back, and gives the waiter who gets it.
+    pub fn release(&mut self, from: FairnessKey) -> Option<(FairnessKey, W)> {
         if let Some(held) = self.holders.iter().position(|holder| *holder == from) {
             self.holders.swap_remove(held);
         }
-        let (fairness_key, waiter) = std::iter::from_fn(|| self.call_next()).find(|(_, waiter)| !waiter.has_left())?;
+        let (fairness_key, waiter) = std::iter::from_fn(|| self.dequeue()).find(|(_, waiter)| !waiter.has_left())?;
         self.holders.push(fairness_key);
         Some((fairness_key, waiter))
     }
 
     pub fn waiting(&self) -> usize {
-        self.queues.iter().map(|queue| queue.places.len()).sum()
+        self.groups.iter().map(|queue| queue.entries.len()).sum()
     }
 
-    pub fn send_away(&mut self) {
-        self.queues.clear();
+    pub fn clear(&mut self) {
+        self.groups.clear();
     }
 
     fn holders_of(&self, group: Group) -> impl Iterator<Item = Member> {
@@ -103,57 +104,58 @@ impl<W: Waiting> Line<W> {
     }
 
     fn admission(&self, group: Group) -> Admission {
-        let free = self.size.width + self.size.spare - self.holders.len();
-        if free > self.size.spare || self.holders_of(group).count() * FREE_FOR_EACH_HELD < free {
+        let free = self.capacity.permits + self.capacity.spare - self.holders.len();
+        if free > self.capacity.spare || self.holders_of(group).count() * FREE_FOR_EACH_HELD < free {
             return Admission::Any;
         }
         let mut holders = self.holders_of(group);
         match holders.next() {
-            // The last spare turn is kept for another group.
+            // The last spare permit is kept for another group.
             Some(first) if free > 1 && holders.all(|holder| holder == first) => Admission::AllBut(first),
             _ => Admission::Nobody,
         }
     }
 
-    fn queue_up(&mut self, FairnessKey { group, member, .. }: FairnessKey, waiter: W) {
-        let Some(queue) = self.queues.iter_mut().find(|queue| queue.group == group) else {
-            let mut places = take(&mut self.unused);
-            places.push_back(Place { member, round: 1, waiter });
-            return self.queues.push_back(Queue { group, round: 0, places });
+    fn enqueue(&mut self, FairnessKey { group, member, .. }: FairnessKey, waiter: W) {
+        let Some(queue) = self.groups.iter_mut().find(|queue| queue.group == group) else {
+            let mut entries = take(&mut self.unused);
+            entries.push_back(Entry { member, round: 1, waiter });
+            return self.groups.push_back(GroupQueue { group, round: 0, entries });
         };
-        let own_last = queue.places.iter().rev().find(|place| place.member == member);
-        let round = own_last.map_or(queue.round, |place| place.round) + 1;
-        let at = queue.places.partition_point(|place| place.round <= round);
-        queue.places.insert(at, Place { member, round, waiter });
+        let own_last = queue.entries.iter().rev().find(|entry| entry.member == member);
+        let round = own_last.map_or(queue.round, |entry| entry.round) + 1;
+        let at = queue.entries.partition_point(|entry| entry.round <= round);
+        queue.entries.insert(at, Entry { member, round, waiter });
     }
 
-    fn shed(&mut self, newcomers: Group) {
-        self.queues.iter_mut().for_each(|queue| queue.places.retain(|place| !place.waiter.has_left()));
-        if self.waiting() > self.size.max_waiting {
-            let longest = self.queues.iter_mut().max_by_key(|queue| (queue.places.len(), queue.group == newcomers));
-            drop(longest.and_then(|queue| queue.places.pop_back()));
+    fn shed(&mut self, newcomer: Group) {
+        self.groups.iter_mut().for_each(|queue| queue.entries.retain(|entry| !entry.waiter.has_left()));
+        if self.waiting() > self.capacity.max_waiting {
+            let longest = self.groups.iter_mut().max_by_key(|queue| (queue.entries.len(), queue.group == newcomer));
+            drop(longest.and_then(|queue| queue.entries.pop_back()));
         }
-        self.queues.retain(|queue| !queue.places.is_empty());
+        self.groups.retain(|queue| !queue.entries.is_empty());
     }
 
-    fn call_next(&mut self) -> Option<(FairnessKey, W)> {
-        let candidates = self.queues.iter().enumerate().filter_map(|(index, queue)| {
+    fn dequeue(&mut self) -> Option<(FairnessKey, W)> {
+        let candidates = self.groups.iter().enumerate().filter_map(|(index, queue)| {
             let at = match self.admission(queue.group) {
                 Admission::Nobody => None,
-                admission => queue.places.iter().position(|place| admission.lets_in(place.member)),
+                admission => queue.entries.iter().position(|entry| admission.allows(entry.member)),
             }?;
             Some((self.holders_of(queue.group).count(), index, at))
         });
         let (_, index, at) = candidates.min()?;
-        let mut queue = self.queues.remove(index)?;
-        let (group, Place { member, round, waiter }) = (queue.group, queue.places.remove(at)?);
+        let mut queue = self.groups.remove(index)?;
+        let group = queue.group;
+        let Entry { member, round, waiter } = queue.entries.remove(at)?;
         if at == 0 {
             queue.round = round;
         }
-        if queue.places.is_empty() {
-            self.unused = queue.places;
+        if queue.entries.is_empty() {
+            self.unused = queue.entries;
         } else {
-            self.queues.push_back(queue);
+            self.groups.push_back(queue);
         }
         Some((FairnessKey { group, member, epoch: None }, waiter))
     }
@@ -175,37 +177,38 @@ mod tests {
         FairnessKey { group: Group::Guild(GuildId(number / 10)), member: Member::User(UserId(number)), epoch: None }
     }
 
-    fn line(width: usize, spare: usize, max_waiting: usize) -> Line<()> {
-        Line::new(Size { width, spare, max_waiting })
+    fn queue(permits: usize, spare: usize, max_waiting: usize) -> Queue<()> {
+        Queue::new(Capacity { permits, spare, max_waiting })
     }
 
-    /// Those who have a turn at once.
-    fn join(line: &mut Line<()>, numbers: &[i64]) -> Vec<i64> {
-        numbers.iter().copied().filter(|&number| line.join(fairness_key(number), ()).is_some()).collect()
+    /// Those who get a permit at once.
+    fn join(queue: &mut Queue<()>, numbers: &[i64]) -> Vec<i64> {
+        numbers.iter().copied().filter(|&number| queue.join(fairness_key(number), ()).is_some()).collect()
     }
 
     #[track_caller]
-    fn assert_served(line: &mut Line<()>, first: i64, then: &[i64]) {
-        let served = std::iter::successors(Some(fairness_key(first)), |&last| Some(line.pass_on(last)?.0)).skip(1);
+    fn assert_served(queue: &mut Queue<()>, first: i64, then: &[i64]) {
+        let served = std::iter::successors(Some(fairness_key(first)), |&last| Some(queue.release(last)?.0)).skip(1);
         assert_eq!(served.collect::<Vec<_>>(), then.iter().copied().map(fairness_key).collect::<Vec<_>>());
     }
 
     #[test]
     fn guilds_take_turns_and_so_do_the_members_of_each() {
-        let line = &mut line(1, 0, 99);
-        join(line, &[11, 11, 11, 11, 12, 21, 21, 31]);
-        assert_served(line, 11, &[11, 21, 31, 12, 21, 11, 11]);
+        let queue = &mut queue(1, 0, 99);
+        join(queue, &[11, 11, 11, 11, 12, 21, 21, 31]);
+        assert_served(queue, 11, &[11, 21, 31, 12, 21, 11, 11]);
     }
 
     #[test]
     fn a_member_with_many_requests_is_not_starved_by_many_with_one() {
-        let line = &mut line(1, 0, 99);
-        join(line, &[12, 11, 11, 11, 13, 14]);
-        let (mut last, mut served) = (fairness_key(12), 0);
+        let queue = &mut queue(1, 0, 99);
+        join(queue, &[12, 11, 11, 11, 13, 14]);
+        let mut last = fairness_key(12);
+        let mut served = 0;
         for _ in 0..12 {
-            let next = line.pass_on(last).unwrap().0;
+            let next = queue.release(last).unwrap().0;
             if last != fairness_key(11) {
-                assert!(line.join(last, ()).is_none());
+                assert!(queue.join(last, ()).is_none());
             }
             served += usize::from(next == fairness_key(11));
             last = next;
@@ -214,30 +217,30 @@ mod tests {
     }
 
     #[test]
-    fn a_lone_guild_has_the_whole_width_and_the_spare_turns_are_for_others() {
-        for (width, spare, askers, admitted) in [
+    fn a_lone_guild_has_all_regular_permits_and_the_spare_ones_are_for_others() {
+        for (permits, spare, requests, admitted) in [
             (3, 3, &[11, 12, 13, 14, 11][..], &[11, 12, 13][..]),
             (2, 2, &[11, 12, 11, 21, 21, 31, 41], &[11, 12, 21, 31]),
             (2, 8, &[11, 12, 21, 21, 21, 31, 31, 41, 41], &[11, 12, 21, 21, 31, 31, 41]),
             (2, 2, &[11, 11, 11, 12, 13, 21], &[11, 11, 12, 21]),
             (1, 1, &[11, 12, 21], &[11, 21]),
         ] {
-            assert_eq!(join(&mut line(width, spare, 99), askers), admitted, "{askers:?}");
+            assert_eq!(join(&mut queue(permits, spare, 99), requests), admitted, "{requests:?}");
         }
     }
 
     #[test]
-    fn a_guild_goes_on_while_another_sits_on_the_whole_width() {
-        let line = &mut line(2, 2, 99);
-        join(line, &[11, 11, 11, 11, 21, 21, 22, 21]);
-        assert_served(line, 21, &[21, 22, 21]);
-        assert_eq!(line.waiting(), 2);
+    fn a_guild_goes_on_while_another_holds_all_regular_permits() {
+        let queue = &mut queue(2, 2, 99);
+        join(queue, &[11, 11, 11, 11, 21, 21, 22, 21]);
+        assert_served(queue, 21, &[21, 22, 21]);
+        assert_eq!(queue.waiting(), 2);
     }
 
     #[test]
-    fn a_full_line_sheds_from_whoever_fills_it() {
-        let line = &mut line(1, 0, 4);
-        join(line, &[11, 11, 11, 11, 11, 11, 21, 12]);
-        assert_served(line, 11, &[11, 21, 12, 11]);
+    fn a_full_queue_sheds_from_whoever_fills_it() {
+        let queue = &mut queue(1, 0, 4);
+        join(queue, &[11, 11, 11, 11, 11, 11, 21, 12]);
+        assert_served(queue, 11, &[11, 21, 12, 11]);
     }
 }

@@ -24,11 +24,12 @@ use crate::{
         },
     },
     service::{
-        Db, Error, Result,
+        Db, Error, Result, Window,
         context::AppContext,
         guild,
         people::hunter,
-        quest::recommendations::{self, Recommendations},
+        quest::recommendations::{Recommend, Recommendations},
+        use_case::run_alone,
         write::write,
     },
     store::{
@@ -161,9 +162,10 @@ fn issue(db: &mut Db, context: &AppContext, sign_in: &SignIn, root: Option<&str>
     )?;
     let rules = context.auth_cache.read_rules(db, sign_in.guild)?;
     let caller = Credentials::of(sign_in).under(&rules);
-    let hunter = match caller.own_hunter().and_then(|id| caller.confidant_of(id)) {
-        Some(own) => {
-            Some((hunter::get(db, &own)?, recommendations::recommendations(db, &own, crate::service::Window::DEFAULT)?))
+    let hunter = match caller.own_hunter() {
+        Some(id) => {
+            let recommend = Recommend { caller: caller.clone(), hunter: None, only: None, window: Window::DEFAULT };
+            Some((hunter::find(db, &caller, id)?, run_alone(db, &recommend)?))
         }
         None => None,
     };

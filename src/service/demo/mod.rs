@@ -16,8 +16,13 @@ use super::{
     guild,
     hero::{self, gear},
     people::{hunter, party},
-    quest::{self, lifecycle},
+    quest::{
+        self,
+        lifecycle::{Action, QuestStep},
+        take::Take,
+    },
     setup,
+    use_case::run_alone,
     write::{optimistic, unconditional},
 };
 use crate::{
@@ -170,14 +175,14 @@ impl Demo<'_> {
             new.time_limit_seconds = TimeLimit::new(7 * 24 * 60 * 60).ok().filter(|_| stage == Stage::Held);
             let id = quest::create(self.db, &may(&self.master)?, &new)?.id;
 
-            let player = ActingHunter::Own(self.player(username)?);
-            optimistic(self.db, |db| {
-                lifecycle::take(db, &player, id, if with_party { Mode::Party } else { Mode::Solo }, &unconditional)
-            })?;
+            let hunter = ActingHunter::Own(self.player(username)?);
+            let mode = if with_party { Mode::Party } else { Mode::Solo };
+            let take = Take { hunter: hunter.clone(), quest: id, mode, if_match: Box::new(unconditional) };
+            optimistic(self.db, |db| run_alone(db, &take))?;
             if stage != Stage::Held {
-                optimistic(self.db, |db| {
-                    lifecycle::submit(db, &player, id, Some(&text("Done, and everyone is home.")?), &unconditional)
-                })?;
+                let action = Action::Submit { hunter, result: Some(text("Done, and everyone is home.")?) };
+                let submit = QuestStep { quest: id, action, if_match: Box::new(unconditional) };
+                optimistic(self.db, |db| run_alone(db, &submit))?;
             }
         }
         Ok(())

@@ -1,14 +1,11 @@
-//! Gifts, spendings and awards.
+//! Awards, and what they share with gifts, spendings and trades.
 
 use std::collections::BTreeSet;
 
 use crate::{
     domain::{
-        auth::quota::QuotaUse,
-        change_set::ChangeSet,
         economy::{
             bundle::Bundle,
-            money::Coppers,
             transfers::{Award, Dealing, Holdings},
         },
         error::FieldError,
@@ -19,7 +16,7 @@ use crate::{
         Db, Error, Result,
         auth::access::{Caller, May, Player, find_named, need::Rewards},
         error::{NO_HUNTER, refuse_any},
-        write::{Decision, Precondition, commit_changes, in_transaction},
+        write::{commit_changes, in_transaction},
     },
     store,
 };
@@ -52,52 +49,6 @@ pub(in crate::service) fn open(
 /// The caller's own hunter, who was asked for first.
 pub(in crate::service) fn own(player: &Player, found: Option<Holdings>) -> Result<Holdings> {
     found.filter(|owner| owner.hunter.id == player.hunter()).ok_or_else(|| Error::not_found("hunter", player.hunter()))
-}
-
-/// `had` is the hunter's money before it.
-fn decision(db: &mut Db, player: &Player, dealing: Dealing, hunter: Hunter, had: Coppers) -> Result<Decision<Hunter>> {
-    let actor = Some(player.actor(db, &[Some(hunter.mention())])?);
-    let outcome =
-        ChangeSet { purse: Some((hunter.id, had)), quota: Some(QuotaUse::action_of(hunter.id)), ..dealing.outcome };
-    Ok(Decision { guild: player.guild, rules: player.rules().clone(), actor, outcome, answer: hunter })
-}
-
-pub fn give(
-    db: &mut Db,
-    giver: &Player,
-    to: &HunterKey,
-    gift: &Bundle,
-    memo: Option<&LongText>,
-    if_match: Precondition<Hunter>,
-) -> Result<Decision<Hunter>> {
-    let receiver = match to {
-        HunterKey::Id(id) if *id != giver.hunter() => *id,
-        _ => find_receiver(db, giver, to)?,
-    };
-    let (mut dealing, owners) = open(db, giver, &[giver.hunter(), receiver], &[gift])?;
-    let mut owners = owners.into_iter();
-    let (mut from, mut to) = (own(giver, owners.next())?, owners.next().ok_or_else(|| bad_receiver(to, NO_HUNTER))?);
-    refuse_any(dealing.catalog.unknown("loot", &gift.loot))?;
-    if_match(Some(&from.hunter))?;
-    let had = from.hunter.money;
-    dealing.give(&mut from, &mut to, gift, memo.map(LongText::as_str))?;
-    decision(db, giver, dealing, from.hunter, had)
-}
-
-pub fn spend(
-    db: &mut Db,
-    player: &Player,
-    spent: &Bundle,
-    memo: &LongText,
-    if_match: Precondition<Hunter>,
-) -> Result<Decision<Hunter>> {
-    let (mut dealing, mut owners) = open(db, player, &[player.hunter()], &[spent])?;
-    let mut owner = own(player, owners.pop())?;
-    refuse_any(dealing.catalog.unknown("loot", &spent.loot))?;
-    if_match(Some(&owner.hunter))?;
-    let had = owner.hunter.money;
-    dealing.spend(&mut owner, spent, memo.as_str())?;
-    decision(db, player, dealing, owner.hunter, had)
 }
 
 /// Gives the hunters afterwards, in the order of the awards.

@@ -32,6 +32,7 @@ use crate::{
             password::PasswordHash,
         },
         context::AppContext,
+        use_case::{Scope, UseCase},
         write::{Precondition, commit_changes, emit, emit_all, in_transaction},
     },
     store,
@@ -102,8 +103,25 @@ pub fn members(db: &mut Db, caller: &Caller, part_of_name: String, window: Windo
         .map(|hunter| PublicProfile::of(hunter, caller)))
 }
 
-pub fn get(db: &mut Db, who: &SelfOr<Read>) -> Result<Hunter> {
-    find(db, who, who.hunter())
+/// Reads a hunter's profile.
+pub struct GetHunter(pub SelfOr<Read>);
+
+impl UseCase for GetHunter {
+    type Loaded = Option<Hunter>;
+    type Output = Hunter;
+
+    fn scope(&self) -> Scope<'_> {
+        self.0.scope()
+    }
+
+    fn load_many(db: &mut Db, scope: Scope, requests: &[&Self]) -> Result<Vec<Result<Option<Hunter>>>> {
+        let ids = Vec::from_iter(requests.iter().map(|request| request.0.hunter()));
+        Ok(store::people::hunter::find_many(db, scope.guild, scope.rules, &ids)?.into_iter().map(Ok).collect())
+    }
+
+    fn decide(&self, found: Option<Hunter>) -> Result<Hunter> {
+        found.ok_or_else(|| Error::not_found("hunter", self.0.hunter()))
+    }
 }
 
 pub(in crate::service) fn find(db: &mut Db, caller: &Caller, id: UserId) -> Result<Hunter> {

@@ -3,7 +3,7 @@
 
 use crate::{
     domain::{
-        error::Code,
+        error::{Code, Refusal},
         people::hunter::HunterKey,
         types::ids::{GuildId, QuestId},
     },
@@ -11,15 +11,35 @@ use crate::{
         Db, Error, Result,
         write::{Decision, optimistic},
     },
-    store::{self, quest::lifecycle::QuestLookup},
+    store::{self, quest::lifecycle::QuestKey},
 };
 
 /// In a round. A guild waits for no more of another's backlog than this.
 const OF_EACH_GUILD: i64 = 25;
 
 /// The refusals that a held quest can cause.
-pub const BLOCKED: [Code; 5] =
+const BLOCKED: [Code; 5] =
     [Code::QuestNotAvailable, Code::SoloQuestActive, Code::PartyQuestLimit, Code::HunterOnQuest, Code::PartyOnQuest];
+
+/// A request that was refused because of a held quest. That quest may be overdue, or may have expired just now, so the
+/// request deserves one more try after `expire_overdue`.
+pub struct Blocked {
+    guild: GuildId,
+    named: Vec<HunterKey>,
+    of_any_party: bool,
+}
+
+impl Blocked {
+    /// `named` is the hunter who sent the request, and whatever its path names.
+    pub fn of(refusal: &Refusal, guild: GuildId, named: impl Iterator<Item = HunterKey>) -> Option<Self> {
+        let of_any_party = refusal.code == Code::PartyOnQuest;
+        BLOCKED.contains(&refusal.code).then(|| Self { guild, named: named.collect(), of_any_party })
+    }
+
+    pub fn expire_overdue(&self, db: &mut Db) -> Result<()> {
+        clear_the_way(db, self.guild, &self.named, self.of_any_party)
+    }
+}
 
 fn expire(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<()> {
     quests.iter().try_for_each(|&quest| match end_if_overdue(db, guild, quest, true) {
@@ -32,12 +52,9 @@ fn expire(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<()> {
 fn end_if_overdue(db: &mut Db, guild: GuildId, quest: QuestId, can_pay: bool) -> Result<()> {
     optimistic(db, |db| {
         let rules = store::guild::rulebook::current(db, guild)?;
-        let scene = store::quest::lifecycle::load_with_participants(
-            db,
-            QuestLookup { guild, rules: &rules, quest, sender: None },
-        )?;
-        let outcome = scene.map(|(scene, _)| scene.end_if_overdue(can_pay)).unwrap_or_default();
-        Ok(Decision { guild, rules, actor: None, outcome, answer: () })
+        let found = store::quest::lifecycle::load_held(db, guild, &rules, QuestKey { quest, sender: None })?;
+        let changes = found.map(|(held, _)| held.end_if_overdue(can_pay)).unwrap_or_default();
+        Ok(Decision { guild, rules, actor: None, changes, output: () })
     })
 }
 
@@ -57,7 +74,7 @@ pub fn expire_overdue(db: &mut Db) -> Result<usize> {
 
 /// Expires what is overdue among the named quests, and among those of the named hunters and parties. An id may be of any
 /// of the three, since expiring another overdue quest does no harm.
-pub fn clear_the_way(db: &mut Db, guild: GuildId, named: &[HunterKey], of_any_party: bool) -> Result<()> {
+pub(super) fn clear_the_way(db: &mut Db, guild: GuildId, named: &[HunterKey], of_any_party: bool) -> Result<()> {
     let mut ids = Vec::new();
     for named in named {
         ids.extend(match named {

@@ -1,11 +1,13 @@
 //! Posting, reading, editing and deleting quests.
 
+pub mod board;
 pub mod expiry;
 pub mod lifecycle;
 pub mod options;
 pub mod recommendations;
 pub mod session;
 pub mod sign_up;
+pub mod take;
 pub mod tasks;
 
 use self::lifecycle::{is_own, load};
@@ -26,10 +28,7 @@ use crate::{
         economy::money::Coppers,
         error::{Code, FieldError},
         event::{Event, QuestEvent},
-        guild::{
-            Guild,
-            rulebook::{Rank, Rules},
-        },
+        guild::{Guild, rulebook::Rules},
         quest::{NewQuest, Quest, QuestChanges, payout::split, state::QuestState},
         types::{
             ids::{PartyId, QuestId},
@@ -85,28 +84,6 @@ pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
     Err(Error::not_found("quest", id))
 }
 
-/// Narrows a filter to the ranks that the caller is strong enough for, alone or with their party.
-pub fn keep_within_reach(db: &mut Db, caller: &Caller, filter: &mut QuestFilter) -> Result<()> {
-    let hunter = caller.own_hunter().ok_or_else(|| FieldError::new("within_reach", "is only for a hunter"))?;
-    let (taker, board) = recommendations::taker(db, caller, hunter)?;
-    let is_wanted =
-        |rank: &Rank| filter.ranks.as_ref().is_none_or(|ranks| ranks.iter().any(|of| of.key() == rank.key()));
-    let ranks = caller.rules().all_ranks().chain(board.earlier).filter(is_wanted);
-    let (within, beyond) = ranks.partition(|rank| taker.can_reach(rank));
-    (filter.ranks, filter.except) = (Some(within), beyond);
-    Ok(())
-}
-
-pub fn list(db: &mut Db, caller: &Caller, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
-    let is_public = filter.state == Some(QuestState::Available) || filter.has_seats == Some(true);
-    if (!is_public || filter.run_of.is_some()) && !caller.has(Permission::Read) {
-        return Err(
-            caller.lacks(Permission::Read, "list quests off the board; a hunter's own are under /hunters/me/quests")
-        );
-    }
-    Ok(list::list(db, caller.guild, caller.rules(), filter, window)?)
-}
-
 /// For anyone, if the guild shows its board. One that does not is as one that does not exist.
 pub fn public_board(db: &mut Db, slug: &str, window: Window) -> Result<(Guild, Rules, Page<Quest>)> {
     let found = super::guild::id_of(db, Some(slug))?.map(|id| store::guild::get(db, id)).transpose()?;
@@ -126,7 +103,7 @@ pub fn of_hunter(
     order: Order,
     window: Window,
 ) -> Result<Page<(Quest, Coppers)>> {
-    let (taker, _) = recommendations::taker(db, who, who.hunter())?;
+    let (taker, _) = recommendations::load_candidate(db, who, who.hunter())?;
     let (guild, rules, party) = (who.guild, who.rules(), taker.party.as_ref().map(|party| party.id));
     let unpaid = match holding {
         Holding::Completed => return Ok(list::went_on(db, guild, &rules, taker.id, None, order, window)?),

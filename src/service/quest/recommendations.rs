@@ -1,35 +1,33 @@
 //! Recommendations, eligibility and party suggestions.
 
-use std::collections::BTreeSet;
+use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
 
-use super::lifecycle::cue;
+use super::lifecycle::quest_key;
 use crate::{
     domain::{
-        error::Refusal,
+        error::{FieldError, Refusal},
         guild::rulebook::Rank,
         people::{hunter::HunterKey, party::Member},
         quest::{
             Quest,
-            eligibility::{Candidate, Mode},
+            eligibility::{Candidate, ConditionalQuest, Mode},
             lifecycle::QuestContext,
             party_suggestion::{Sample, best_parties},
         },
         types::ids::{QuestId, UserId},
     },
     service::{
-        Db, Error, Page, Result, Window,
-        auth::access::{Caller, May, Player, SelfOr, need::Read},
+        Db, Error, Key, Page, Result, Window,
+        auth::access::{Caller, May, Player, need::Read, resolve_many},
+        use_case::{Memo, Scope, UseCase, load_unless_failed},
     },
-    store::{self, quest::lifecycle::Board},
+    store::{self, quest::lifecycle::BoardSummary},
 };
 
 /// Most hunters fill their page from the best paid conditional quests, so the rest are read only for those who do not.
-const PROSPECT_SLICES: [u16; 2] = [100, u16::MAX];
+const CONDITIONAL_SLICES: [u16; 2] = [100, u16::MAX];
 
 const HISTORIES_AT_ONCE: usize = 1000;
-
-/// A mode's recommended ranks, or why it has none.
-type Reach = (Mode, std::result::Result<Vec<Rank>, Refusal>);
 
 pub struct Recommended {
     pub quests: Page<Quest>,
@@ -39,87 +37,190 @@ pub struct Recommended {
 }
 
 pub struct Recommendations {
-    pub solo: Recommended,
+    /// The solo list, unless only the party's was asked for.
+    pub first: Recommended,
+    /// If both lists were asked for, and the hunter is in a party.
     pub party: Option<Recommended>,
 }
 
-pub(in crate::service) fn taker(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<(Candidate, Board)> {
-    let (taker, board) = store::quest::lifecycle::taker(db, caller.guild, caller.rules(), hunter)?
-        .ok_or_else(|| Error::not_found("hunter", hunter))?;
-    Ok((Candidate { is_listening: caller.speaks_to(hunter), ..taker }, board))
+/// Reads a hunter's recommendations.
+pub struct Recommend {
+    pub caller: Caller,
+    /// `None` is the caller's own hunter.
+    pub hunter: Option<HunterKey>,
+    /// `None` is both lists.
+    pub only: Option<Mode>,
+    pub window: Window,
 }
 
-/// A list for each mode, and whether the hunter is in a party.
-fn recommend<const N: usize>(
-    db: &mut Db,
-    who: &SelfOr<Read>,
-    modes: [Mode; N],
-    window: Window,
-) -> Result<([Recommended; N], bool)> {
-    let (mut taker, Board { earlier, has_conditions }) = taker(db, who, who.hunter())?;
-    let reach = modes.map(|mode| (mode, taker.recommended_ranks(mode, &earlier)));
-    let wanted = |rank: &Rank| reach.iter().any(|(_, ranks)| ranks.as_ref().is_ok_and(|ranks| ranks.contains(rank)));
-    let ranks = Vec::from_iter(who.rules().all_ranks().chain(earlier).filter(wanted));
-    let open = match has_conditions && !ranks.is_empty() {
-        true => open_prospects(db, who, &mut taker, &reach, &ranks, window)?,
-        false => [const { Vec::new() }; N],
-    };
-    let conditional = BTreeSet::from_iter(open.iter().flatten().copied());
-    let best = store::quest::list::best_paid(db, who.guild, who.rules(), &ranks, &conditional, window)?;
-    let mut open = open.into_iter();
-    let lists = reach.map(|(mode, ranks)| Recommended {
-        quests: best.page_of(ranks.as_deref().unwrap_or_default(), &open.next().unwrap_or_default()),
-        hunters: taker.team(mode).map_or(1, |team| team.hunters),
-        blocked_by: ranks.err(),
-    });
-    Ok((lists, taker.party.is_some()))
+pub struct LoadedRecommendations {
+    candidate: Candidate,
+    lists: Vec<ListPlan>,
+    plain: Rc<Vec<Quest>>,
+    conditional: Rc<Vec<Quest>>,
 }
 
-/// For each mode, as many conditional quests that are open to it as the window could show. `ranks` are those of all modes.
-fn open_prospects<const N: usize>(
-    db: &mut Db,
-    caller: &Caller,
-    taker: &mut Candidate,
-    reach: &[Reach; N],
-    ranks: &[Rank],
-    window: Window,
-) -> Result<[Vec<QuestId>; N]> {
-    let (mut open, mut after) = ([const { Vec::new() }; N], window.after);
-    for (slice, limit) in PROSPECT_SLICES.into_iter().enumerate() {
-        let Page { items: prospects, next } =
-            store::quest::conditions::prospects(db, caller.guild, ranks, Window { limit, after })?;
-        if slice == 0 && !prospects.is_empty() {
-            store::quest::lifecycle::recall(db, caller.guild, taker, None)?;
-        }
-        let mut has_room = false;
-        for (open, (mode, ranks)) in open.iter_mut().zip(reach) {
-            let Ok(ranks) = ranks else { continue };
-            let room = usize::from(window.limit) + 1 - open.len();
-            open.extend(taker.recommended_among(*mode, ranks, &prospects).take(room));
-            has_room |= open.len() <= usize::from(window.limit);
-        }
-        after = next;
-        if !has_room || after.is_none() {
-            break;
-        }
+/// What the list of one mode may show.
+struct ListPlan {
+    mode: Mode,
+    /// The recommended ranks, or why there are none.
+    ranks: std::result::Result<Vec<Rank>, Refusal>,
+    /// The conditional quests that the hunter may take, as many as the window could show.
+    conditional: Vec<QuestId>,
+}
+
+/// Hunters of the same rank ask the same of the board, so a batch runs each of these queries once.
+#[derive(Default)]
+struct BoardQueries {
+    plain: Memo<(Vec<Rank>, Window), Vec<Quest>>,
+    conditions: Memo<(Vec<Rank>, Window), Page<ConditionalQuest>>,
+    conditional: Memo<Vec<QuestId>, Vec<Quest>>,
+}
+
+impl UseCase for Recommend {
+    type Loaded = LoadedRecommendations;
+    type Output = Recommendations;
+
+    fn scope(&self) -> Scope<'_> {
+        self.caller.scope()
     }
-    Ok(open)
+
+    fn load_many(db: &mut Db, scope: Scope, requests: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
+        let named = requests.iter().filter_map(|request| Some((&request.caller, request.hunter.as_ref()?)));
+        let mut resolved = resolve_many(db, scope.guild, &Vec::from_iter(named))?.into_iter();
+        let hunters = Vec::from_iter(requests.iter().map(|request| {
+            let hunter = match &request.hunter {
+                Some(key) => resolved.next().transpose()?.flatten().ok_or_else(|| key.not_found())?,
+                None => request
+                    .caller
+                    .own_hunter()
+                    .ok_or_else(|| FieldError::new("hunter_id", "is required from anyone who is no hunter"))?,
+            };
+            if request.caller.confidant_of::<Read>(hunter).is_none() {
+                request.caller.refuse_stranger::<Read>(db, hunter)?;
+            }
+            Ok(hunter)
+        }));
+        let candidates = load_unless_failed(hunters, |hunters| {
+            let hunters = Vec::from_iter(hunters.iter().map(|hunter| **hunter));
+            Ok(store::quest::lifecycle::load_candidates(db, scope.guild, scope.rules, &hunters)?)
+        })?;
+        let mut queries = BoardQueries::default();
+        let loaded = requests.iter().zip(candidates).map(|(request, found)| {
+            let (hunter, found) = found?;
+            let (candidate, board) = require_candidate(&request.caller, hunter, found)?;
+            request.load_quests(db, &mut queries, candidate, board)
+        });
+        Ok(loaded.collect())
+    }
+
+    fn decide(&self, loaded: LoadedRecommendations) -> Result<Recommendations> {
+        let LoadedRecommendations { candidate, lists, plain, conditional } = loaded;
+        let mut lists = lists.into_iter().map(|list| {
+            let ranks = list.ranks.as_deref().unwrap_or_default();
+            let plain = plain.iter().filter(|quest| ranks.contains(quest.rank()));
+            let conditional = conditional.iter().filter(|quest| list.conditional.contains(&quest.id));
+            let mut quests = Vec::from_iter(plain.chain(conditional));
+            quests.sort_by_key(|quest| (Reverse(quest.reward()), quest.id));
+            let page = self.window.page(quests, |quest| Key { score: quest.reward().0, id: quest.id.0 });
+            Recommended {
+                quests: page.map(Quest::clone),
+                hunters: candidate.team(list.mode).map_or(1, |team| team.hunters),
+                blocked_by: list.ranks.err(),
+            }
+        });
+        let first = lists.next().ok_or_else(|| Error::internal("no list of recommendations was planned"))?;
+        Ok(Recommendations { first, party: lists.next().filter(|_| candidate.party.is_some()) })
+    }
 }
 
-pub fn recommendations(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Recommendations> {
-    let ([solo, party], in_party) = recommend(db, who, [Mode::Solo, Mode::Party], window)?;
-    Ok(Recommendations { solo, party: in_party.then_some(party) })
+impl Recommend {
+    fn load_quests(
+        &self,
+        db: &mut Db,
+        queries: &mut BoardQueries,
+        mut candidate: Candidate,
+        board: BoardSummary,
+    ) -> Result<LoadedRecommendations> {
+        let Scope { guild, rules } = self.scope();
+        let modes = self.only.map_or_else(|| vec![Mode::Solo, Mode::Party], |mode| vec![mode]);
+        let mut lists = Vec::from_iter(modes.into_iter().map(|mode| ListPlan {
+            mode,
+            ranks: candidate.recommended_ranks(mode, &board.earlier),
+            conditional: Vec::new(),
+        }));
+        let is_wanted = |rank: &Rank| lists.iter().any(|list| list.ranks.as_ref().is_ok_and(|of| of.contains(rank)));
+        let ranks = Vec::from_iter(rules.all_ranks().chain(board.earlier).filter(is_wanted));
+        if board.has_conditions && !ranks.is_empty() {
+            self.find_conditional(db, queries, &mut candidate, &mut lists, &ranks)?;
+        }
+
+        let plain = queries.plain.get_or_load((ranks, self.window), |(ranks, window)| {
+            Ok(store::quest::list::best_paid(db, guild, rules, ranks, *window)?)
+        })?;
+        let ids = BTreeSet::from_iter(lists.iter().flat_map(|list| &list.conditional).copied());
+        let conditional = queries
+            .conditional
+            .get_or_load(Vec::from_iter(ids), |ids| Ok(store::quest::list::conditional(db, guild, rules, ids)?))?;
+        Ok(LoadedRecommendations { candidate, lists, plain, conditional })
+    }
+
+    /// Fills in each list's conditional quests. `ranks` are those of all the lists.
+    fn find_conditional(
+        &self,
+        db: &mut Db,
+        queries: &mut BoardQueries,
+        candidate: &mut Candidate,
+        lists: &mut [ListPlan],
+        ranks: &[Rank],
+    ) -> Result<()> {
+        let guild = self.caller.guild;
+        let wanted = usize::from(self.window.limit) + 1;
+        let mut after = self.window.after;
+        for (slice, limit) in CONDITIONAL_SLICES.into_iter().enumerate() {
+            let page =
+                queries.conditions.get_or_load((ranks.to_vec(), Window { limit, after }), |(ranks, window)| {
+                    Ok(store::quest::conditions::prospects(db, guild, ranks, *window)?)
+                })?;
+            if slice == 0 && !page.items.is_empty() {
+                store::quest::lifecycle::load_history(db, guild, candidate, None)?;
+            }
+            let mut has_room = false;
+            for ListPlan { mode, ranks, conditional } in lists.iter_mut() {
+                let Ok(ranks) = ranks else { continue };
+                let room = wanted - conditional.len();
+                conditional.extend(candidate.recommended_among(*mode, ranks, &page.items).take(room));
+                has_room |= conditional.len() < wanted;
+            }
+            after = page.next;
+            if !has_room || after.is_none() {
+                break;
+            }
+        }
+        Ok(())
+    }
 }
 
-pub fn recommended(db: &mut Db, who: &SelfOr<Read>, mode: Mode, window: Window) -> Result<Recommended> {
-    recommend(db, who, [mode], window).map(|([list], _)| list)
+pub(super) fn load_candidate(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<(Candidate, BoardSummary)> {
+    let mut found = store::quest::lifecycle::load_candidates(db, caller.guild, caller.rules(), &[hunter])?;
+    require_candidate(caller, hunter, found.pop().flatten())
+}
+
+pub(super) fn require_candidate(
+    caller: &Caller,
+    hunter: UserId,
+    found: Option<(Candidate, BoardSummary)>,
+) -> Result<(Candidate, BoardSummary)> {
+    let (candidate, board) = found.ok_or_else(|| Error::not_found("hunter", hunter))?;
+    Ok((Candidate { is_listening: caller.speaks_to(hunter), ..candidate }, board))
 }
 
 pub(in crate::service) fn before_quest(db: &mut Db, player: &Player, id: QuestId) -> Result<QuestContext<Candidate>> {
-    let scene = store::quest::lifecycle::load_with_candidate(db, cue(player, id), &HunterKey::Id(player.hunter()))?;
-    let (mut scene, _) = scene.ok_or_else(|| Error::not_found("quest", id))?;
-    scene.people.is_listening = player.speaks_to(player.hunter());
-    Ok(scene)
+    let key = (quest_key(player, id), HunterKey::Id(player.hunter()));
+    let mut found = store::quest::lifecycle::load_with_candidates(db, player.guild, player.rules(), &[key])?;
+    let (mut context, _) = found.pop().flatten().ok_or_else(|| Error::not_found("quest", id))?;
+    context.people.is_listening = player.speaks_to(player.hunter());
+    Ok(context)
 }
 
 /// The reasons against taking the quest solo, against taking it with the party, and against signing up for it.

@@ -4,59 +4,105 @@ use crate::{
     domain::{
         change_set::ChangeSet,
         error::FieldError,
-        event::{Event, QuestEvent},
-        quest::{Quest, options::TaskCount, tasks::Advance},
+        event::{Actor, Event, ExternalIds, QuestEvent},
+        quest::{Quest, history::History, options::TaskCount, tasks::Advance},
         types::{ids::UserId, text::TaskKey},
     },
     service::{
         Db, Result,
         auth::access::{May, need::Rewards},
         error::{NO_HUNTER, refuse_any},
+        use_case::{Scope, UseCase},
         write::Decision,
     },
-    store::{self, quest::lifecycle::Report},
+    store::{self, quest::lifecycle::ProgressContext},
 };
 
-/// Gives every taken quest with this task that any of them holds.
-pub fn report(
-    db: &mut Db,
-    officer: &May<Rewards>,
-    named: &[UserId],
-    key: &TaskKey,
-    amount: TaskCount,
-) -> Result<Decision<Vec<Quest>>> {
-    let (guild, rules) = (officer.guild, officer.rules());
-    let Report { hunters, quests, sender, now } =
-        store::quest::lifecycle::report(db, guild, &rules, officer.other_sender(), named)?;
-    let unknown = named.iter().enumerate().filter(|(_, id)| !hunters.contains_key(id));
-    refuse_any(unknown.map(|(place, _)| FieldError::new(format!("hunter_ids.{place}"), NO_HUNTER)))?;
-    hunters.iter().try_for_each(|(hunter, player)| officer.check_impartial(Some(*hunter), *player))?;
+/// Advances a task in every taken quest that any of the hunters holds, and gives those quests.
+pub struct ReportProgress {
+    pub officer: May<Rewards>,
+    pub hunters: Vec<UserId>,
+    pub task: TaskKey,
+    pub amount: TaskCount,
+}
 
-    let (mut outcome, mut answer) = (ChangeSet::default(), Vec::new());
-    for mut quest in quests {
-        let Some(advance) = quest.advance(key, amount, now) else { continue };
-        // Naming only a companion would advance an officer's own quest all the same.
-        for companion in quest.progress.hunters.iter().filter(|goer| !hunters.contains_key(&goer.id)) {
-            officer.check_impartial_to(db, companion.id)?;
+pub struct LoadedProgress {
+    quests: Vec<AdvancedQuest>,
+    /// Loaded only if there will be an event.
+    actor: Option<Actor>,
+}
+
+struct AdvancedQuest {
+    quest: Quest,
+    advance: Advance,
+    /// For the event, if this report finishes the quest's tasks.
+    external_ids: Option<ExternalIds>,
+    /// Of the participants, if this report finishes the tasks of a run with a deadline.
+    history: Option<History>,
+}
+
+impl UseCase for ReportProgress {
+    type Loaded = LoadedProgress;
+    type Output = Decision<Vec<Quest>>;
+
+    fn scope(&self) -> Scope<'_> {
+        self.officer.scope()
+    }
+
+    fn load_many(db: &mut Db, scope: Scope, reports: &[&Self]) -> Result<Vec<Result<LoadedProgress>>> {
+        let keys = Vec::from_iter(reports.iter().map(|report| (report.officer.other_sender(), &*report.hunters)));
+        let found = store::quest::lifecycle::load_progress(db, scope.guild, scope.rules, &keys)?;
+        Ok(reports.iter().zip(found).map(|(report, found)| report.finish_loading(db, found)).collect())
+    }
+
+    fn decide(&self, LoadedProgress { quests, actor }: LoadedProgress) -> Result<Decision<Vec<Quest>>> {
+        let mut changes = ChangeSet::default();
+        let mut output = Vec::new();
+        for AdvancedQuest { quest, advance, external_ids, history } in quests {
+            if let Some(history) = history {
+                // Finished tasks are paid even after the deadline. The version guards keep a concurrent take from
+                // finding them unfinished and starting a second run.
+                let mut guards = history.version_guards(quest.progress.hunters.iter().map(|hunter| hunter.id));
+                guards.retain(|guard| changes.hunters.iter().all(|other| other.id != guard.id));
+                changes.hunters.append(&mut guards);
+            }
+            changes.events.extend(external_ids.map(|ids| Event::QuestTasksFinished(QuestEvent::new(&quest, &ids))));
+            changes.advanced.extend((advance != Advance::WasFull).then(|| quest.clone()));
+            output.push(quest);
         }
-        if advance == Advance::Finished && quest.run.is_some() && quest.progress.due_at.is_some() {
-            // Full tasks are paid even past the deadline, when a take may have found them unfinished and given another run.
-            let history = store::quest::conditions::history_of_holders(db, guild, &quest)?;
-            if quest.progress.is_overdue(history.read_at) {
+        Ok(Decision::new(&self.officer, actor, (changes, output)))
+    }
+}
+
+impl ReportProgress {
+    /// The quests are advanced here, in memory, because only one whose tasks are then finished needs more data.
+    fn finish_loading(&self, db: &mut Db, context: ProgressContext) -> Result<LoadedProgress> {
+        let ProgressContext { hunters, quests, sender, now } = context;
+        let officer = &self.officer;
+        let unknown = self.hunters.iter().enumerate().filter(|(_, id)| !hunters.contains_key(id));
+        refuse_any(unknown.map(|(index, _)| FieldError::new(format!("hunter_ids.{index}"), NO_HUNTER)))?;
+        hunters.iter().try_for_each(|(hunter, player)| officer.check_impartial(Some(*hunter), *player))?;
+
+        let mut advanced = Vec::new();
+        for mut quest in quests {
+            let Some(advance) = quest.advance(&self.task, self.amount, now) else { continue };
+            // Otherwise an officer could advance their own quest by naming only a companion.
+            for companion in quest.progress.hunters.iter().filter(|hunter| !hunters.contains_key(&hunter.id)) {
+                officer.check_impartial_to(db, companion.id)?;
+            }
+            let is_finished = advance == Advance::Finished;
+            let history = (is_finished && quest.run.is_some() && quest.progress.due_at.is_some())
+                .then(|| store::quest::conditions::history_of_holders(db, officer.guild, &quest))
+                .transpose()?;
+            if history.as_ref().is_some_and(|history| quest.progress.is_overdue(history.read_at)) {
                 continue;
             }
-            let mut guards = history.version_guards(quest.progress.hunters.iter().map(|goer| goer.id));
-            guards.retain(|guard| outcome.hunters.iter().all(|other| other.id != guard.id));
-            outcome.hunters.append(&mut guards);
+            let external_ids =
+                is_finished.then(|| store::quest::external_ids(db, officer.guild, &quest)).transpose()?;
+            advanced.push(AdvancedQuest { quest, advance, external_ids, history });
         }
-        if advance == Advance::Finished {
-            let ids = store::quest::external_ids(db, guild, &quest)?;
-            outcome.events.push(Event::QuestTasksFinished(QuestEvent::new(&quest, &ids)));
-        }
-        outcome.advanced.extend((advance != Advance::WasFull).then(|| quest.clone()));
-        answer.push(quest);
+        let has_event = advanced.iter().any(|quest| quest.advance == Advance::Finished);
+        let actor = has_event.then(|| officer.actor(db, &[sender])).transpose()?;
+        Ok(LoadedProgress { quests: advanced, actor })
     }
-    // Only an event needs an actor.
-    let actor = (!outcome.events.is_empty()).then(|| officer.actor(db, &[sender])).transpose()?;
-    Ok(Decision { guild, rules: rules.clone(), actor, outcome, answer })
 }

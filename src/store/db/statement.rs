@@ -1,9 +1,9 @@
-//! Runs SQL that stands whole in a file. It is prepared once per connection, which Diesel's `sql_query` is not.
+//! Runs hand-written SQL. Unlike Diesel's `sql_query`, it is prepared only once for each connection.
 //!
 //! The SQL names its parameters, as `:guild`. One may also stand for the columns of a row type, so that those are
 //! listed in one place.
 
-use std::{fmt::Write, marker::PhantomData};
+use std::marker::PhantomData;
 
 use diesel::{
     QueryResult, RunQueryDsl, Selectable,
@@ -20,9 +20,6 @@ use crate::store::{Db, Result};
 
 pub trait Param {
     fn write<'b>(&'b self, out: AstPass<'_, 'b, Pg>) -> QueryResult<()>;
-
-    /// Adds text that tells this value from another in the same place.
-    fn distinguish(&self, _: &mut String) {}
 }
 
 impl<T: Typed + ToSql<T::Sql, Pg>> Param for T
@@ -31,10 +28,6 @@ where
 {
     fn write<'b>(&'b self, mut out: AstPass<'_, 'b, Pg>) -> QueryResult<()> {
         out.push_bind_param::<T::Sql, T>(self)
-    }
-
-    fn distinguish(&self, text: &mut String) {
-        let _infallible = write!(text, "{self:?},");
     }
 }
 

@@ -17,7 +17,11 @@ use crate::{
     },
     store::{
         Db, Result,
-        db::{batch::rows_for, column::array_text, statement::columns},
+        db::{
+            batch::{key_column, rows_for_each},
+            column::array_text,
+            statement::columns,
+        },
         people::hunter::HunterRow,
         schema::{purses, users},
     },
@@ -33,6 +37,22 @@ pub fn lock(db: &mut Db, guild: GuildId, hunters: &[UserId]) -> Result<()> {
     Ok(())
 }
 
+/// Whose holdings to load, and of which items and gear.
+pub struct HoldingsKey {
+    pub hunters: Vec<UserId>,
+    pub items: Vec<ItemId>,
+    pub gear: Vec<GearId>,
+}
+
+type HoldingsRow = (
+    HunterRow,
+    Version,
+    Coppers,
+    (Vec<ItemId>, Vec<i64>),
+    (Vec<GearId>, Vec<Name>),
+    (Vec<ItemId>, Vec<Name>, Vec<bool>),
+);
+
 /// The hunters who exist, in the order asked for, with what they own of these items and pieces.
 pub fn open(
     db: &mut Db,
@@ -42,26 +62,40 @@ pub fn open(
     items: &[ItemId],
     gear: &[GearId],
 ) -> Result<(Dealing, Vec<Holdings>)> {
-    type Row = (
-        HunterRow,
-        Version,
-        Coppers,
-        (Vec<ItemId>, Vec<i64>),
-        (Vec<GearId>, Vec<Name>),
-        (Vec<ItemId>, Vec<Name>, Vec<bool>),
-    );
-    // As text, since the lists of a batch differ in length.
-    let found: Vec<Row> = rows_for(
+    let key = HoldingsKey { hunters: hunters.to_vec(), items: items.to_vec(), gear: gear.to_vec() };
+    Ok(open_many(db, guild, rules, &[&key])?.pop().ok_or(diesel::result::Error::NotFound)?)
+}
+
+/// As `open`, with one entry for each key, in order.
+pub fn open_many(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    keys: &[&HoldingsKey],
+) -> Result<Vec<(Dealing, Vec<Holdings>)>> {
+    // The lists travel as text, since PostgreSQL has no array of arrays that differ in length.
+    let found: Vec<Vec<HoldingsRow>> = rows_for_each(
         db,
         include_str!("transfers/owners.sql"),
         &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild)],
-        &[("hunters", &array_text(hunters)), ("items", &array_text(items)), ("gear", &array_text(gear))],
+        &[
+            ("hunters", &key_column(keys, |key| array_text(&key.hunters))),
+            ("items", &key_column(keys, |key| array_text(&key.items))),
+            ("gear", &key_column(keys, |key| array_text(&key.gear))),
+        ],
+        keys.len(),
     )?;
-    let (mut catalog, mut owners) = (Catalog::default(), Vec::new());
-    for (hunter, version, earned, (held, quantities), (pieces, names), (known, item_names, tradable)) in found {
+    Ok(found.into_iter().map(|rows| into_holdings(rows, rules)).collect())
+}
+
+fn into_holdings(rows: Vec<HoldingsRow>, rules: &Rules) -> (Dealing, Vec<Holdings>) {
+    let mut catalog = Catalog::default();
+    let mut holdings = Vec::new();
+    for (hunter, version, earned, (held, quantities), (pieces, names), (known, item_names, tradable)) in rows {
         catalog.0.extend(known.into_iter().zip(item_names.into_iter().zip(tradable)));
-        let (items, gear) = (held.into_iter().zip(quantities).collect(), pieces.into_iter().zip(names).collect());
-        owners.push(Holdings { hunter: hunter.under(rules), version, earned, items, gear });
+        let items = held.into_iter().zip(quantities).collect();
+        let gear = pieces.into_iter().zip(names).collect();
+        holdings.push(Holdings { hunter: hunter.under(rules), version, earned, items, gear });
     }
-    Ok((Dealing::new(rules, catalog), owners))
+    (Dealing::new(rules, catalog), holdings)
 }

@@ -22,7 +22,7 @@ use crate::{
     store::{
         Db, Result,
         db::{
-            batch,
+            batch::rows_for_each,
             column::{SqlOf, Typed},
             expression::{literal, plus_zero, strpos},
             page::{Key, Page, Window},
@@ -151,9 +151,14 @@ pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
 const BY_ID: &str = "SELECT :hunter_columns FROM users WHERE guild_id = :guild AND id = :hunter AND role = 'hunter'";
 
 pub fn find(db: &mut Db, guild: GuildId, rules: &Rules, id: UserId) -> Result<Option<Hunter>> {
+    Ok(find_many(db, guild, rules, &[id])?.pop().flatten())
+}
+
+/// One entry for each id, in order.
+pub fn find_many(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[UserId]) -> Result<Vec<Option<Hunter>>> {
     let common: Params = &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild)];
-    let mut found: Vec<HunterRow> = batch::rows_for(db, BY_ID, common, &[("hunter", &id)])?;
-    Ok(found.pop().map(|row| row.under(rules)))
+    let found: Vec<Vec<HunterRow>> = rows_for_each(db, BY_ID, common, &[("hunter", &ids.to_vec())], ids.len())?;
+    Ok(found.into_iter().map(|mut rows| rows.pop().map(|row| row.under(rules))).collect())
 }
 
 const BY_IDS: &str = "

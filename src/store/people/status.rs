@@ -14,7 +14,7 @@ use crate::{
     store::{
         Db, Result,
         db::{
-            batch,
+            batch::rows_for_each,
             column::{SqlOf, Typed},
             statement::{columns, rows},
         },
@@ -43,19 +43,25 @@ impl From<StatusRow> for HunterStatus {
 }
 
 const BY_NAME: &str = "
-    SELECT users.id, :station_columns FROM users
+    SELECT users.id, :status_columns FROM users
     WHERE guild_id = :guild AND role = 'hunter'
         AND id = coalesce(:hunter, (SELECT id FROM users WHERE guild_id = :guild AND external_id = :external_id))";
 
 pub fn find(db: &mut Db, guild: GuildId, named: &HunterKey) -> Result<Option<(UserId, HunterStatus)>> {
-    let (hunter, external_id) = named.either();
-    let mut found: Vec<(UserId, StatusRow)> = batch::rows_for(
+    Ok(find_many(db, guild, &[named])?.pop().flatten())
+}
+
+/// One entry for each key, in order.
+pub fn find_many(db: &mut Db, guild: GuildId, keys: &[&HunterKey]) -> Result<Vec<Option<(UserId, HunterStatus)>>> {
+    let (ids, external_ids): (Vec<_>, Vec<_>) = keys.iter().map(|key| key.either()).unzip();
+    let found: Vec<Vec<(UserId, StatusRow)>> = rows_for_each(
         db,
         BY_NAME,
-        &[("station_columns", &columns::<StatusRow>()), ("guild", &guild)],
-        &[("hunter", &hunter), ("external_id", &external_id)],
+        &[("status_columns", &columns::<StatusRow>()), ("guild", &guild)],
+        &[("hunter", &ids), ("external_id", &external_ids)],
+        keys.len(),
     )?;
-    Ok(found.pop().map(|(id, station)| (id, station.into())))
+    Ok(found.into_iter().map(|mut rows| rows.pop().map(|(id, status)| (id, status.into()))).collect())
 }
 
 /// Of the Guild Master and the officers.

@@ -36,7 +36,7 @@ use crate::{
         },
         quest::{
             self,
-            lifecycle::{self, QuestLookup},
+            lifecycle::{self, QuestKey},
             list::{self, QuestFilter},
         },
         spreadsheet,
@@ -69,9 +69,7 @@ fn transfers(db: &mut Db, hunter: Option<UserId>) {
     ran(ledger::list(db, GUILD, LedgerFilter { hunter, ..Default::default() }, Order::Desc, PAGE));
 }
 
-fn cue() -> QuestLookup<'static> {
-    QuestLookup { guild: GUILD, rules: &CLASSIC, quest: QuestId(1), sender: None }
-}
+const QUEST_KEY: QuestKey = QuestKey { quest: QuestId(1), sender: None };
 
 fn external_id() -> Option<ExternalId> {
     Some(ExternalId::stored("x"))
@@ -181,20 +179,20 @@ pub const CASES: &[Case] = &[
     ),
     (
         "a taker",
-        |db| ran(lifecycle::taker(db, GUILD, &CLASSIC, HUNTER)),
+        |db| ran(lifecycle::load_candidates(db, GUILD, &CLASSIC, &[HUNTER])),
         "prospects(guild_id) board_by_reward(gate,guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
         held_by_party(guild_id,party_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) users_pkey(guild_id,id)",
     ),
     (
         "a take",
-        |db| ran(lifecycle::load_with_candidate(db, cue(), &HunterKey::Id(HUNTER))),
+        |db| ran(lifecycle::load_with_candidates(db, GUILD, &CLASSIC, &[(QUEST_KEY, HunterKey::Id(HUNTER))])),
         "held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id) hunter_external_id_taken(external_id,guild_id)
         parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),
     (
         "a submit",
-        |db| ran(lifecycle::load_with_participants(db, cue())),
+        |db| ran(lifecycle::load_with_participants(db, GUILD, &CLASSIC, &[QUEST_KEY])),
         "heroes_pkey(guild_id,hunter_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),
@@ -218,7 +216,7 @@ pub const CASES: &[Case] = &[
     ),
     (
         "the best paid",
-        |db| ran(list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(3)], &Default::default(), PAGE)),
+        |db| ran(list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(3)], PAGE)),
         "board_by_reward(gate,guild_id,reward,tier)",
     ),
     (

@@ -28,9 +28,9 @@ pub const CASES: &[Case] = &[
     ),
     ("prospects", |db| ran(conditions::prospects(db, GUILD, &[], PAGE)), "prospects(guild_id)"),
     (
-        "the best paid, with conditions",
-        |db| ran(list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(0)], &[QUEST].into(), PAGE)),
-        "board_by_reward(gate,guild_id,reward,tier) quests_pkey(guild_id,id)",
+        "recommended conditional quests",
+        |db| ran(list::conditional(db, GUILD, &CLASSIC, &[QUEST])),
+        "quests_pkey(guild_id,id)",
     ),
     ("counting conditional quests", |db| ran(conditions::count(db, GUILD)), "board_by_reward(gate,guild_id)"),
     (
@@ -56,7 +56,7 @@ pub const CASES: &[Case] = &[
     ("what has an item as loot", |db| ran(quest::with_loot(db, GUILD, ItemId(1))), "unfinished_with_extras(guild_id)"),
     (
         "a report of progress",
-        |db| ran(lifecycle::report(db, GUILD, &CLASSIC, None, &[HUNTER])),
+        |db| ran(lifecycle::load_progress(db, GUILD, &CLASSIC, &[(None, &[HUNTER])])),
         "company_members_pkey(guild_id,hunter_id) held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id)
         quests_pkey(guild_id,id) users_pkey(guild_id,id)",
     ),

@@ -24,7 +24,6 @@ use crate::{
     store::{
         Db, Result,
         db::{
-            batch::{rows_for, same_rows},
             column::array_text,
             expression::plus_zero,
             page::{Key, Page, Window},
@@ -44,11 +43,10 @@ pub fn history(db: &mut Db, guild: GuildId, rules: &Rules, hunters: &[UserId], o
         (Vec<QuestId>, Vec<QuestState>, Vec<DateTime<Utc>>),
     );
     let quests = of.map(|quest| array_text(quest.extras().requires.iter().chain([&quest.id])));
-    let found: Vec<Row> = rows_for(
+    let found: Vec<Row> = rows(
         db,
         include_str!("conditions/history.sql"),
-        &[("guild", &guild)],
-        &[("hunters", &array_text(hunters)), ("quests", &quests)],
+        &[("guild", &guild), ("hunters", &array_text(hunters)), ("quests", &quests)],
     )?;
     let (now, past) = found.first().map(|(shared, ..)| shared.clone()).unwrap_or_default();
     let past = past.as_deref().map(serde_json::from_str::<PastTimeZones>).transpose();
@@ -75,7 +73,7 @@ const PROSPECTS: &str = "
 /// The conditional quests of these ranks that are on the board and have no seats, best paid first.
 pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) -> Result<Page<ConditionalQuest>> {
     type Row = (QuestId, i64, Coppers, Option<Repeat>, Option<Vec<QuestId>>);
-    let found: Vec<Row> = same_rows(
+    let found: Vec<Row> = rows(
         db,
         PROSPECTS,
         &[

@@ -1,4 +1,4 @@
-//! Loads all that a step of a quest needs, in one query. `apply` writes what is decided.
+//! Loads all that a step of a quest needs, in one query for a whole batch. `apply` writes what is decided.
 
 use std::collections::BTreeMap;
 
@@ -27,7 +27,7 @@ use crate::{
     store::{
         Db, Error, Result,
         db::{
-            batch::rows_for,
+            batch::{key_column, rows_for_each},
             column::array_text,
             statement::{columns, rows},
         },
@@ -47,7 +47,7 @@ type CandidateRow = (
     i64,
 );
 
-fn into_taker(
+fn into_candidate(
     (hunter, solo_quests, party, party_external_id, members, quests_held): CandidateRow,
     rules: &Rules,
 ) -> Candidate {
@@ -60,7 +60,7 @@ fn into_taker(
         power,
         external_id,
     }));
-    members.sort_by_key(|mate| mate.id);
+    members.sort_by_key(|member| member.id);
     let party = party.map(|(id, version, name)| CandidateParty {
         id,
         version,
@@ -69,7 +69,7 @@ fn into_taker(
         members,
         quests_held,
     });
-    let ((id, version, name, power, external_id, retired, player), history) = (hunter, History::default());
+    let (id, version, name, power, external_id, retired, player) = hunter;
     Candidate {
         id,
         version,
@@ -80,22 +80,28 @@ fn into_taker(
         party,
         retired,
         player,
-        history,
+        history: History::default(),
         rules: rules.clone(),
         is_listening: false,
     }
 }
 
-/// What else is on a guild's board than plain quests of its present ranks.
-pub struct Board {
-    /// The ranks of the quests that are there on the terms of an earlier edition.
+/// What is on a guild's board besides quests of its current ranks without conditions.
+pub struct BoardSummary {
+    /// The ranks of the quests that were posted under an earlier edition of the rulebook.
     pub earlier: Vec<Rank>,
     pub has_conditions: bool,
 }
 
-/// Without their history.
-pub fn taker(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId) -> Result<Option<(Candidate, Board)>> {
-    let row: Option<(CandidateRow, i64, Vec<i64>, bool)> = rows_for(
+/// One entry for each hunter, in order. Their history is not loaded.
+pub fn load_candidates(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    hunters: &[UserId],
+) -> Result<Vec<Option<(Candidate, BoardSummary)>>> {
+    type Row = (CandidateRow, i64, Vec<i64>, bool);
+    let found: Vec<Vec<Row>> = rows_for_each(
         db,
         include_str!("lifecycle/taker.sql"),
         &[
@@ -103,62 +109,78 @@ pub fn taker(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId) -> Resu
             ("first_tier", &rules.first_tier()),
             ("party_limit", &rules.party.max_quests.unwrap_or(0)),
         ],
-        &[("hunter", &hunter)],
-    )?
-    .pop();
-    let Some((taker, edition, tiers, has_conditions)) = row else { return Ok(None) };
-    if edition != rules.number {
-        return Err(Error::RulesChanged);
-    }
-    let earlier = tiers.into_iter().map(|tier| rulebook::rank(db, guild, rules, tier)).collect::<Result<_>>()?;
-    Ok(Some((into_taker(taker, rules), Board { earlier, has_conditions })))
+        &[("hunter", &hunters.to_vec())],
+        hunters.len(),
+    )?;
+    let convert = |mut rows: Vec<Row>| {
+        let Some((candidate, edition, tiers, has_conditions)) = rows.pop() else { return Ok(None) };
+        if edition != rules.number {
+            return Err(Error::RulesChanged);
+        }
+        let earlier = tiers.into_iter().map(|tier| rulebook::rank(db, guild, rules, tier)).collect::<Result<_>>()?;
+        Ok(Some((into_candidate(candidate, rules), BoardSummary { earlier, has_conditions })))
+    };
+    found.into_iter().map(convert).collect()
 }
 
-/// Reads their history and their party's, as far as one quest asks about it, or else all of it.
-pub fn recall(db: &mut Db, guild: GuildId, taker: &mut Candidate, of: Option<&Quest>) -> Result<()> {
-    let hunters = Vec::from_iter(taker.goers(Mode::Party).iter().map(|goer| goer.id));
-    taker.history = conditions::history(db, guild, &taker.rules, &hunters, of)?;
+/// Loads the history of a candidate and their party: as much as one quest needs, or else all of it.
+pub fn load_history(db: &mut Db, guild: GuildId, candidate: &mut Candidate, of: Option<&Quest>) -> Result<()> {
+    let hunters = Vec::from_iter(candidate.goers(Mode::Party).iter().map(|member| member.id));
+    candidate.history = conditions::history(db, guild, &candidate.rules, &hunters, of)?;
     let mut missing = of.map(|quest| quest.extras().requires.to_vec()).unwrap_or_default();
-    missing.retain(|quest| hunters.iter().any(|hunter| !taker.history.has_completed(*hunter, *quest)));
+    missing.retain(|quest| hunters.iter().any(|hunter| !candidate.history.has_completed(*hunter, *quest)));
     if !missing.is_empty() {
-        taker.history.titles = conditions::titles(db, guild, &missing)?;
+        candidate.history.titles = conditions::titles(db, guild, &missing)?;
     }
     Ok(())
 }
 
-/// Which quest to load. An event names whoever sent the request, so they are read with it.
+/// Which quest to load.
 #[derive(Clone, Copy)]
-pub struct QuestLookup<'a> {
-    pub guild: GuildId,
-    pub rules: &'a Rules,
+pub struct QuestKey {
     pub quest: QuestId,
+    /// An event names whoever sent the request, so they are loaded with the quest.
     pub sender: Option<UserId>,
 }
 
-/// The scene and the sender.
-pub fn load_with_candidate(
+/// With the sender that its key named.
+pub type WithSender<T> = (T, Option<HunterRef>);
+
+/// One entry for each quest and hunter, in order. It is `None` if either does not exist.
+pub fn load_with_candidates(
     db: &mut Db,
-    cue: QuestLookup,
-    hunter: &HunterKey,
-) -> Result<Option<(QuestContext<Candidate>, Option<HunterRef>)>> {
-    let (hunter, external_id) = hunter.either();
-    let row: Option<(DateTime<Utc>, Option<HunterRef>, QuestRow, CandidateRow)> = rows_for(
+    guild: GuildId,
+    rules: &Rules,
+    keys: &[(QuestKey, HunterKey)],
+) -> Result<Vec<Option<WithSender<QuestContext<Candidate>>>>> {
+    type Row = (DateTime<Utc>, Option<HunterRef>, QuestRow, CandidateRow);
+    let (hunters, external_ids): (Vec<_>, Vec<_>) = keys.iter().map(|(_, hunter)| hunter.either()).unzip();
+    let found: Vec<Vec<Row>> = rows_for_each(
         db,
         include_str!("lifecycle/with_taker.sql"),
         &[
             ("quest_columns", &columns::<QuestRow>()),
-            ("guild", &cue.guild),
-            ("party_limit", &cue.rules.party.max_quests.unwrap_or(0)),
+            ("guild", &guild),
+            ("party_limit", &rules.party.max_quests.unwrap_or(0)),
         ],
-        &[("quest", &cue.quest), ("sender", &cue.sender), ("hunter", &hunter), ("external_id", &external_id)],
-    )?
-    .pop();
-    let Some((now, sender, quest, taker)) = row else { return Ok(None) };
-    let (quest, mut people) = (quest.into_quest(db, cue.guild, &cue.rules)?, into_taker(taker, &cue.rules));
-    if quest.extras().is_conditional() {
-        recall(db, cue.guild, &mut people, Some(&quest))?;
-    }
-    Ok(Some((QuestContext { quest, people, now }, sender)))
+        &[
+            ("quest", &key_column(keys, |(key, _)| key.quest)),
+            ("sender", &key_column(keys, |(key, _)| key.sender)),
+            ("hunter", &hunters),
+            ("external_id", &external_ids),
+        ],
+        keys.len(),
+    )?;
+    let convert = |mut rows: Vec<Row>| {
+        let Some((now, sender, quest, candidate)) = rows.pop() else { return Ok(None) };
+        let quest = quest.into_quest(db, guild, rules)?;
+        let mut people = into_candidate(candidate, rules);
+        if quest.extras().is_conditional() {
+            load_history(db, guild, &mut people, Some(&quest))?;
+        }
+        Ok(Some((QuestContext { quest, people, now }, sender)))
+    };
+    found.into_iter().map(convert).collect()
 }
 
 /// The hunter, their player, their external id and their party's, and their hero.
@@ -168,10 +190,11 @@ type PayeeRow = (
     Option<HeroRow>,
 );
 
-fn into_holders(rows: Vec<PayeeRow>) -> Vec<Payee> {
+fn into_payees(rows: Vec<PayeeRow>) -> Vec<Payee> {
     let holder = |(hunter, (player, external_id, party_external_id), hero): PayeeRow| {
         let (id, name, version, power, renown) = hunter?;
-        let (might, hero) = (PowerAndRenown { power, renown }, hero.map(Into::into));
+        let might = PowerAndRenown { power, renown };
+        let hero = hero.map(Into::into);
         Some(Payee { id, name, version, might, player, external_id, party_external_id, hero })
     };
     let mut holders = Vec::from_iter(rows.into_iter().filter_map(holder));
@@ -179,24 +202,40 @@ fn into_holders(rows: Vec<PayeeRow>) -> Vec<Payee> {
     holders
 }
 
-/// The scene and the sender.
-pub fn load_with_participants(db: &mut Db, cue: QuestLookup) -> Result<Option<(HeldQuest, Option<HunterRef>)>> {
-    let found: Vec<(DateTime<Utc>, Option<HunterRef>, QuestRow, PayeeRow)> = rows_for(
+/// One entry for each quest, in order, with the hunters who hold it.
+pub fn load_with_participants(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    keys: &[QuestKey],
+) -> Result<Vec<Option<WithSender<HeldQuest>>>> {
+    type Row = (DateTime<Utc>, Option<HunterRef>, QuestRow, PayeeRow);
+    let found: Vec<Vec<Row>> = rows_for_each(
         db,
         include_str!("lifecycle/with_holders.sql"),
-        &[("quest_columns", &columns::<QuestRow>()), ("hero_columns", &columns::<HeroRow>()), ("guild", &cue.guild)],
-        &[("quest", &cue.quest), ("sender", &cue.sender)],
+        &[("quest_columns", &columns::<QuestRow>()), ("hero_columns", &columns::<HeroRow>()), ("guild", &guild)],
+        &[("quest", &key_column(keys, |key| key.quest)), ("sender", &key_column(keys, |key| key.sender))],
+        keys.len(),
     )?;
-    let (mut scenes, holders): (Vec<_>, Vec<_>) =
-        found.into_iter().map(|(now, sender, quest, holder)| ((now, sender, quest), holder)).unzip();
-    let Some((now, sender, quest)) = scenes.pop() else { return Ok(None) };
-    let quest = quest.into_quest(db, cue.guild, &cue.rules)?;
-    let is_companys = quest.progress.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Company);
-    let people = match is_companys && quest.progress.state.is_held() {
-        true => company(db, cue.guild, quest.progress.hunters.iter().map(|goer| goer.id).collect())?,
-        false => into_holders(holders),
+    let convert = |rows: Vec<Row>| {
+        // Every row repeats the quest.
+        let (mut quests, payees): (Vec<_>, Vec<_>) =
+            rows.into_iter().map(|(now, sender, quest, payee)| ((now, sender, quest), payee)).unzip();
+        let Some((now, sender, quest)) = quests.pop() else { return Ok(None) };
+        let quest = quest.into_quest(db, guild, rules)?;
+        let is_companys = quest.progress.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Company);
+        let people = match is_companys && quest.progress.state.is_held() {
+            true => company(db, guild, quest.progress.hunters.iter().map(|hunter| hunter.id).collect())?,
+            false => into_payees(payees),
+        };
+        Ok(Some((QuestContext { quest, people, now }, sender)))
     };
-    Ok(Some((QuestContext { quest, people, now }, sender)))
+    found.into_iter().map(convert).collect()
+}
+
+/// As `load_with_participants`, for one quest.
+pub fn load_held(db: &mut Db, guild: GuildId, rules: &Rules, key: QuestKey) -> Result<Option<WithSender<HeldQuest>>> {
+    Ok(load_with_participants(db, guild, rules, &[key])?.pop().flatten())
 }
 
 /// Some hunters, as in with_holders.sql.
@@ -213,12 +252,12 @@ const COMPANY: &str = "
 pub fn company(db: &mut Db, guild: GuildId, hunters: Vec<UserId>) -> Result<Vec<Payee>> {
     let found: Vec<PayeeRow> =
         rows(db, COMPANY, &[("hero_columns", &columns::<HeroRow>()), ("guild", &guild), ("hunters", &hunters)])?;
-    Ok(into_holders(found))
+    Ok(into_payees(found))
 }
 
 /// All that a report of progress needs.
 #[derive(Default)]
-pub struct Report {
+pub struct ProgressContext {
     /// Those who exist, each with their player.
     pub hunters: BTreeMap<UserId, Option<UserId>>,
     /// Those that they hold and that might have tasks, by id, each once.
@@ -227,30 +266,39 @@ pub struct Report {
     pub now: DateTime<Utc>,
 }
 
-pub fn report(
+/// One entry for each report, in order. A report's key is its sender and the hunters whom it names.
+pub fn load_progress(
     db: &mut Db,
     guild: GuildId,
     rules: &Rules,
-    sender: Option<UserId>,
-    hunters: &[UserId],
-) -> Result<Report> {
+    keys: &[(Option<UserId>, &[UserId])],
+) -> Result<Vec<ProgressContext>> {
     type Row = (DateTime<Utc>, Option<HunterRef>, UserId, Option<UserId>, Option<QuestRow>);
-    let found: Vec<Row> = rows_for(
+    let found: Vec<Vec<Row>> = rows_for_each(
         db,
         include_str!("lifecycle/report.sql"),
         &[("quest_columns", &columns::<QuestRow>()), ("guild", &guild)],
-        &[("sender", &sender), ("hunters", &array_text(hunters))],
+        &[
+            ("sender", &key_column(keys, |(sender, _)| *sender)),
+            ("hunters", &key_column(keys, |(_, hunters)| array_text(*hunters))),
+        ],
+        keys.len(),
     )?;
-    let (mut report, mut held) = (Report::default(), Vec::new());
-    for (now, sender, hunter, player, quest) in found {
-        (report.now, report.sender) = (now, sender);
-        report.hunters.insert(hunter, player);
-        held.extend(quest);
-    }
-    report.quests = into_quests(held, db, guild, rules)?;
-    report.quests.sort_by_key(|quest| quest.id);
-    report.quests.dedup_by_key(|quest| quest.id);
-    Ok(report)
+    let convert = |rows: Vec<Row>| {
+        let mut context = ProgressContext::default();
+        let mut held = Vec::new();
+        for (now, sender, hunter, player, quest) in rows {
+            context.now = now;
+            context.sender = sender;
+            context.hunters.insert(hunter, player);
+            held.extend(quest);
+        }
+        context.quests = into_quests(held, db, guild, rules)?;
+        context.quests.sort_by_key(|quest| quest.id);
+        context.quests.dedup_by_key(|quest| quest.id);
+        Ok(context)
+    };
+    found.into_iter().map(convert).collect()
 }
 
 /// Whether the hunter was among those who completed the quest.

@@ -88,14 +88,17 @@ async fn login(call: Call<Anonymous, LoginRequest>) -> ApiResult {
     let guild = guild.map(|slug| slug.0);
 
     // The throttle is asked in turn, so that most of a flood of guesses is refused before it is hashed.
-    let turn = state.turn_to_hash(call.fairness_key).await?;
-    let attempt =
-        state.with_db(call.fairness_key, move |db| Attempt::begin(db, guild.as_deref(), &username.0, address)).await?;
+    let turn = state.queues.hash_permit(call.fairness_key).await?;
+    let attempt = state
+        .database
+        .run(call.fairness_key, move |db| Attempt::begin(db, guild.as_deref(), &username.0, address))
+        .await?;
     let checked = turn.spend(move || Ok(attempt.check(&Password::attempt(&password.0)))).await?;
     // It may wait for a lock of the account's guild, which is no reason to hold up other guilds' logins.
     let fairness_key = checked.guild().map_or(call.fairness_key, |guild| call.fairness_key.within(Group::Guild(guild)));
     Ok(state
-        .with_db(fairness_key, move |db| Reply::ok(TokensBody::from(sign_in::log_in(db, &context, &checked)?)))
+        .database
+        .run(fairness_key, move |db| Reply::ok(TokensBody::from(sign_in::log_in(db, &context, &checked)?)))
         .await?
         .into())
 }
@@ -156,13 +159,14 @@ async fn change_password(call: Call<SignedInUser, PasswordChange>) -> ApiResult 
     let address = client::address(&call.request, &state.trusted_proxies);
     let (person, PasswordChange { current_password, new_password }) = (call.who, call.input);
 
-    let turn = state.turn_to_hash(call.fairness_key).await?;
+    let turn = state.queues.hash_permit(call.fairness_key).await?;
     let asking = person.clone();
-    let attempt = state.with_db(call.fairness_key, move |db| Attempt::begin_as(db, &asking, address)).await?;
+    let attempt = state.database.run(call.fairness_key, move |db| Attempt::begin_as(db, &asking, address)).await?;
     let hash = move || Ok((attempt.check(&Password::attempt(&current_password.0)), PasswordHash::new(&new_password)?));
     let (current, new) = turn.spend(hash).await?;
     let changed = state
-        .with_db(call.fairness_key, move |db| sign_in::change_password(db, &context, &person, &current, &new))
+        .database
+        .run(call.fairness_key, move |db| sign_in::change_password(db, &context, &person, &current, &new))
         .await;
     Ok(Reply::no_content(changed.map_err(|error| Problem::from(error).for_signed_in_user())?).into())
 }

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::bundle::{GearIds, Loot, NewStack, bundle, receiver};
 use crate::{
     api::{
-        http::{ApiResult, Call, Reply},
+        http::{ApiResult, Call, Reply, body::Receive},
         input::input,
         routes::{Routes, people::hunter::HunterBody},
     },
@@ -28,8 +28,12 @@ use crate::{
         },
     },
     service::{
+        Result,
         auth::access::{May, Player, need::Rewards},
-        economy::transfers,
+        economy::{
+            gift::{GiftOrSpending, Transfer},
+            transfers,
+        },
     },
 };
 
@@ -66,15 +70,25 @@ input! {
 )]
 #[post("/hunters/{id}/gifts")]
 async fn give_gift(call: Call<Player, NewGift>) -> ApiResult {
-    let (id, if_match) = (call.hunter().await?, call.if_match());
-    call.play(move |db, giver, new| {
-        giver.check_is(db, id)?;
+    check_own_path(&call).await?;
+    let if_match = call.if_match();
+    let request = |player, new: NewGift| {
         let to = receiver(new.to_hunter_id, new.to_external_id.as_ref())?;
-        let gift = bundle("amount_coppers", new.amount_coppers, &new.loot, new.gear_ids.as_ref())?;
-        transfers::give(db, giver, &to, &gift, new.memo.as_ref(), &if_match.on::<HunterBody, _>())?
-            .answered(|giver| Reply::ok(HunterBody::from(giver)))
-    })
-    .await
+        let bundle = bundle("amount_coppers", new.amount_coppers, &new.loot, new.gear_ids.as_ref())?;
+        let kind = GiftOrSpending::Gift { to, memo: new.memo };
+        Ok(Transfer { player, bundle, kind, if_match: if_match.owned::<HunterBody, _>() })
+    };
+    call.write(request, |giver| Reply::ok(HunterBody::from(giver))).await
+}
+
+/// The path must name the caller's own hunter. Only the refusal needs the database, to tell 403 from 404.
+async fn check_own_path<I: Receive>(call: &Call<Player, I>) -> Result<()> {
+    let named = call.hunter().await?;
+    if named == call.who.hunter() {
+        return Ok(());
+    }
+    let player = call.who.clone();
+    call.state.database.run(call.fairness_key, move |db| player.check_is(db, named)).await
 }
 
 input! {
@@ -101,14 +115,14 @@ input! {
 )]
 #[post("/hunters/{id}/spendings")]
 async fn make_spending(call: Call<Player, NewSpending>) -> ApiResult {
-    let (id, if_match) = (call.hunter().await?, call.if_match());
-    call.play(move |db, player, new| {
-        player.check_is(db, id)?;
-        let spent = bundle("amount_coppers", new.amount_coppers, &new.loot, None)?;
-        transfers::spend(db, player, &spent, &new.memo, &if_match.on::<HunterBody, _>())?
-            .answered(|hunter| Reply::ok(HunterBody::from(hunter)))
-    })
-    .await
+    check_own_path(&call).await?;
+    let if_match = call.if_match();
+    let request = |player, new: NewSpending| {
+        let bundle = bundle("amount_coppers", new.amount_coppers, &new.loot, None)?;
+        let kind = GiftOrSpending::Spending { memo: new.memo };
+        Ok(Transfer { player, bundle, kind, if_match: if_match.owned::<HunterBody, _>() })
+    };
+    call.write(request, |hunter| Reply::ok(HunterBody::from(hunter))).await
 }
 
 input! {

@@ -150,7 +150,7 @@ input! {
 #[post("/guilds")]
 async fn create_guild(call: Call<Operator, NewGuild>) -> ApiResult {
     let NewGuild { slug, name, master, preset } = call.input;
-    let password = call.state.hash(call.fairness_key, move || PasswordHash::new(&master.password)).await?;
+    let password = call.state.queues.hash(call.fairness_key, move || PasswordHash::new(&master.password)).await?;
     let charter = GuildSetup {
         slug,
         name,
@@ -159,5 +159,5 @@ async fn create_guild(call: Call<Operator, NewGuild>) -> ApiResult {
         preset: preset.unwrap_or_default(),
     };
     let found = move |db: &mut _| Reply::created("/guild", GuildBody::from(guild::found(db, &charter, &password)?));
-    Ok(call.state.with_db(call.fairness_key, found).await?.into())
+    Ok(call.state.database.run(call.fairness_key, found).await?.into())
 }

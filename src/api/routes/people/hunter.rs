@@ -129,7 +129,7 @@ page!(HunterPage, HunterBody, BY_ID);
 
 async fn hash(state: &State, fairness_key: FairnessKey, password: Option<Password>) -> Result<Option<PasswordHash>> {
     match password {
-        Some(password) => state.hash(fairness_key, move || PasswordHash::new(&password).map(Some)).await,
+        Some(password) => state.queues.hash(fairness_key, move || PasswordHash::new(&password).map(Some)).await,
         None => Ok(None),
     }
 }
@@ -237,7 +237,7 @@ async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> ApiResult {
 #[utoipa::path(tag = "hunters", security(("own_or_read" = [])), responses((status = 200, body = HunterBody, headers(("ETag")))))]
 #[get("/hunters/{id}")]
 async fn get_hunter(call: Call<SelfOr<Read>>) -> ApiResult {
-    call.batched().run(|db, who, _| Reply::tagged(HunterBody::from(hunter::get(db, who)?))).await
+    call.read(|who, _| hunter::GetHunter(who), |hunter| Reply::tagged(HunterBody::from(hunter))).await
 }
 
 input! {

@@ -29,6 +29,7 @@ use crate::{
             value::Change,
         },
     },
+    runtime::database::Access,
     service::{
         auth::{
             access::{May, need::Roster},
@@ -148,7 +149,7 @@ async fn invite_roster(call: Call<May<Roster>>) -> ApiResult {
     Ok(HttpResponse::Ok()
         .content_type("text/csv; charset=utf-8")
         .insert_header(ContentDisposition::attachment("invitations.csv"))
-        .body(call.state.with_db_patiently(call.fairness_key, sheet).await?))
+        .body(call.state.database.run(Access::LongRequest(call.fairness_key), sheet).await?))
 }
 
 /// List the open invitations
@@ -241,12 +242,12 @@ async fn join(call: Call<Anonymous, JoinRequest>) -> ApiResult {
     let address = client::address(&call.request, &state.trusted_proxies);
     let JoinRequest { code, password, username, name } = call.input;
     // Only a right code earns a turn at hashing.
-    let presented = state.with_db(call.fairness_key, move |db| invitation::present(db, &code.0, address)).await?;
+    let presented = state.database.run(call.fairness_key, move |db| invitation::present(db, &code.0, address)).await?;
     // In a later one, the ids in the invitation may be someone else's.
     let epoch = state.context.epoch();
-    let password = state.hash(call.fairness_key, move || PasswordHash::new(&password)).await?;
+    let password = state.queues.hash(call.fairness_key, move || PasswordHash::new(&password)).await?;
     let join = move |db: &mut _| {
         Reply::ok(TokensBody::from(presented.join(db, &context, &password, username.as_ref(), name.as_ref())?))
     };
-    Ok(state.with_db(call.fairness_key.in_epoch(Some(epoch)), join).await?.into())
+    Ok(state.database.run(call.fairness_key.in_epoch(Some(epoch)), join).await?.into())
 }

@@ -7,19 +7,21 @@ use utoipa::ToSchema;
 use super::body::QuestBody;
 use crate::{
     api::{
-        http::{ApiResult, Call, Reply},
-        input::input,
+        http::{ApiResult, Call, Reply, authenticate::Who},
+        input::{Input, input},
         routes::Routes,
     },
     domain::{
         economy::item::NamedItemQuantity,
-        quest::{Quest, eligibility::Mode, payout::Settlement},
+        quest::{eligibility::Mode, payout::Settlement},
         types::text::LongText,
     },
     service::{
-        Result,
         auth::access::{ActingHunter, Caller, May, need::Review},
-        quest::lifecycle,
+        quest::{
+            lifecycle::{Action, QuestStep, StepOutput},
+            take::Take,
+        },
     },
 };
 
@@ -67,12 +69,17 @@ impl From<Settlement> for SettlementBody {
     }
 }
 
-fn the_quest(quest: Quest) -> Result<Reply> {
-    Reply::ok(QuestBody::from(quest))
-}
-
-fn the_settlement(settlement: Settlement) -> Result<Reply> {
-    Reply::ok(SettlementBody::from(settlement))
+/// Runs a step of the quest that the path names.
+async fn step<W: Who, I: Input + Send + Sync + 'static>(call: Call<W, I>, action: fn(W, I) -> Action) -> ApiResult {
+    let quest = call.id("quest")?;
+    let if_match = call.if_match();
+    let request =
+        |who, input| Ok(QuestStep { quest, action: action(who, input), if_match: if_match.owned::<QuestBody, _>() });
+    call.write(request, |output| match output {
+        StepOutput::Settlement(settlement) => Reply::ok(SettlementBody::from(settlement)),
+        StepOutput::Quest(quest) => Reply::ok(QuestBody::from(quest)),
+    })
+    .await
 }
 
 input! {
@@ -83,7 +90,7 @@ input! {
 
 /// Take a quest
 ///
-/// Alone, or for your whole party. A refusal gives the first reason that applies, with its numbers. A standing quest
+/// Alone, or for your whole party. A refusal gives the first reason that applies, with its numbers. A repeatable quest
 /// stays on the board, and gives a run with an id of its own.
 #[utoipa::path(
     tag = "quests", security(("player" = [])),
@@ -94,11 +101,12 @@ input! {
 )]
 #[post("/quests/{id}/take")]
 async fn take_quest(call: Call<ActingHunter, TakeRequest>) -> ApiResult {
-    let id = call.id("quest")?;
+    let quest = call.id("quest")?;
     let if_match = call.if_match();
-    call.play(move |db, hunter, body| {
-        lifecycle::take(db, hunter, id, body.mode, &if_match.on::<QuestBody, _>())?.answered(the_quest)
-    })
+    call.write(
+        |hunter, body| Ok(Take { hunter, quest, mode: body.mode, if_match: if_match.owned::<QuestBody, _>() }),
+        |quest| Reply::ok(QuestBody::from(quest)),
+    )
     .await
 }
 
@@ -111,7 +119,7 @@ input! {
 
 /// Submit a quest's result
 ///
-/// Pays the reward in equal shares, exactly once. A quest that needs review waits for approval instead. A standing
+/// Pays the reward in equal shares, exactly once. A quest that needs review waits for approval instead. A repeatable
 /// quest's id means your taken run of it.
 #[utoipa::path(
     tag = "quests", security(("player" = [])),
@@ -123,18 +131,12 @@ input! {
 )]
 #[post("/quests/{id}/submit")]
 async fn submit_quest(call: Call<ActingHunter, SubmitRequest>) -> ApiResult {
-    let id = call.id("quest")?;
-    let if_match = call.if_match();
-    call.play(move |db, hunter, body| {
-        lifecycle::submit(db, hunter, id, body.result.as_ref(), &if_match.on::<QuestBody, _>())?
-            .answered(the_settlement)
-    })
-    .await
+    step(call, |hunter, body| Action::Submit { hunter, result: body.result }).await
 }
 
 /// Abandon a quest
 ///
-/// Puts a held quest back on the board, unpaid and as new. A run is gone, and the answer is its standing quest, whose id
+/// Puts a held quest back on the board, unpaid and as new. A run is gone, and the answer is its repeatable quest, whose id
 /// means your taken run of it.
 #[utoipa::path(
     tag = "quests", security(("holder" = [])),
@@ -142,12 +144,7 @@ async fn submit_quest(call: Call<ActingHunter, SubmitRequest>) -> ApiResult {
 )]
 #[post("/quests/{id}/abandon")]
 async fn abandon_quest(call: Call<Caller>) -> ApiResult {
-    let id = call.id("quest")?;
-    let if_match = call.if_match();
-    call.play(move |db, caller, _| {
-        lifecycle::abandon(db, caller, id, &if_match.on::<QuestBody, _>())?.answered(the_quest)
-    })
-    .await
+    step(call, |caller, _| Action::Abandon(caller)).await
 }
 
 /// Approve a result
@@ -159,17 +156,12 @@ async fn abandon_quest(call: Call<Caller>) -> ApiResult {
 )]
 #[post("/quests/{id}/approve")]
 async fn approve_quest(call: Call<May<Review>>) -> ApiResult {
-    let id = call.id("quest")?;
-    let if_match = call.if_match();
-    call.play(move |db, reviewer, _| {
-        lifecycle::approve(db, reviewer, id, &if_match.on::<QuestBody, _>())?.answered(the_settlement)
-    })
-    .await
+    step(call, |reviewer, _| Action::Approve(reviewer)).await
 }
 
 input! {
     struct RejectRequest {
-        /// What the holder should mend.
+        /// What the holder should fix.
         note: LongText,
     }
 }
@@ -184,10 +176,5 @@ input! {
 )]
 #[post("/quests/{id}/reject")]
 async fn reject_quest(call: Call<May<Review>, RejectRequest>) -> ApiResult {
-    let id = call.id("quest")?;
-    let if_match = call.if_match();
-    call.play(move |db, reviewer, body| {
-        lifecycle::reject(db, reviewer, id, &body.note, &if_match.on::<QuestBody, _>())?.answered(the_quest)
-    })
-    .await
+    step(call, |reviewer, body| Action::Reject { reviewer, note: body.note }).await
 }

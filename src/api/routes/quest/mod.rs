@@ -26,7 +26,7 @@ use crate::{
         economy::money::Amount,
         guild::rulebook::{Rank, Renown},
         quest::{
-            NewQuest, QuestChanges, TimeLimit, check_reward,
+            NewQuest, Quest, QuestChanges, TimeLimit, check_reward,
             objective::{Objective, QuestType},
             options::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
             state::QuestState,
@@ -38,12 +38,13 @@ use crate::{
         },
     },
     service::{
-        Order,
+        Order, Page,
         auth::access::{
             Caller, May, SelfOr,
             need::{Quests, Read},
         },
-        quest::{self, Holding, QuestFilter},
+        quest::{self, Holding, QuestFilter, board::ListQuests},
+        use_case::run_alone,
     },
 };
 
@@ -180,34 +181,34 @@ input! {
 #[utoipa::path(tag = "quests", security(("caller" = [])), params(QuestQuery), responses((status = 200, body = QuestPage)))]
 #[get("/quests")]
 async fn list_quests(call: Call<Caller, QuestQuery>) -> ApiResult {
-    // A search may read the whole guild, and a filter on runs all of them.
-    let call = if call.input.q.is_none() && call.input.search.is_none() && call.input.run_of.is_none() {
-        call.batched()
-    } else {
-        call
-    };
-    call.run(|db, caller, query| {
-        let mut filter = QuestFilter {
-            state: query
+    let render = |page: Page<Quest>| Reply::ok(QuestPage::from(page));
+    // A search may read the whole guild, and a filter on runs all of them, which would delay the rest of a batch.
+    if call.input.q.is_some() || call.input.search.is_some() || call.input.run_of.is_some() {
+        return call.run(move |db, caller, query| render(run_alone(db, &query.request(caller.clone()))?)).await;
+    }
+    call.read(|caller, query| query.request(caller), render).await
+}
+
+impl QuestQuery {
+    fn request(&self, caller: Caller) -> ListQuests {
+        let filter = QuestFilter {
+            state: self
                 .state
                 .as_ref()
-                .map_or(query.run_of.is_none().then_some(QuestState::Available), |wanted| wanted.0),
-            ranks: query.rank.clone().map(|rank| vec![rank]),
+                .map_or(self.run_of.is_none().then_some(QuestState::Available), |wanted| wanted.0),
+            ranks: self.rank.clone().map(|rank| vec![rank]),
             except: Vec::new(),
-            quest_type: query.r#type,
-            part_of_title: Search::text(&query.q),
-            search: Search::text(&query.search),
-            order: query.order.unwrap_or_default(),
-            external_id: query.external_id.clone(),
-            has_seats: query.sign_up,
-            run_of: query.run_of,
+            quest_type: self.r#type,
+            part_of_title: Search::text(&self.q),
+            search: Search::text(&self.search),
+            order: self.order.unwrap_or_default(),
+            external_id: self.external_id.clone(),
+            has_seats: self.sign_up,
+            run_of: self.run_of,
         };
-        if query.within_reach == Some(true) {
-            quest::keep_within_reach(db, caller, &mut filter)?;
-        }
-        Reply::ok(QuestPage::from(quest::list(db, caller, &filter, window(query.limit, query.cursor))?))
-    })
-    .await
+        let within_reach = self.within_reach == Some(true);
+        ListQuests { caller, filter, within_reach, window: window(self.limit, self.cursor) }
+    }
 }
 
 /// Read a quest

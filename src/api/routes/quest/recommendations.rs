@@ -15,7 +15,7 @@ use crate::{
         routes::{Routes, people::party::MemberBody},
     },
     domain::{
-        error::{Code, FieldError, Refusal},
+        error::{Code, Refusal},
         people::{hunter::HunterKey, party::Member},
         quest::{
             Quest,
@@ -25,9 +25,8 @@ use crate::{
         types::value::Word,
     },
     service::{
-        Db, Result,
-        auth::access::{Caller, May, Player, SelfOr, need::Read, resolve},
-        quest::recommendations::{self, Recommendations, Recommended},
+        auth::access::{Caller, May, Player, need::Read},
+        quest::recommendations::{self, Recommend, Recommendations, Recommended},
     },
 };
 
@@ -67,15 +66,9 @@ impl From<Recommended> for RecommendationPage {
 }
 
 impl From<Recommendations> for RecommendationsBody {
-    fn from(Recommendations { solo, party }: Recommendations) -> Self {
-        Self { solo: solo.into(), party: party.map(Into::into) }
+    fn from(Recommendations { first, party }: Recommendations) -> Self {
+        Self { solo: first.into(), party: party.map(Into::into) }
     }
-}
-
-fn advisee(db: &mut Db, caller: &Caller, named: Option<&HunterKey>) -> Result<SelfOr<Read>> {
-    let hunter = named.map(|named| resolve(db, caller, named)).transpose()?.or(caller.own_hunter());
-    let hunter = hunter.ok_or_else(|| FieldError::new("hunter_id", "is required from anyone who is no hunter"))?;
-    caller.confidant_of(hunter).map_or_else(|| caller.refuse_stranger(db, hunter), Ok)
 }
 
 input! {
@@ -92,16 +85,16 @@ input! {
 #[utoipa::path(tag = "advice", security(("own_or_read" = [])), params(RecommendationsQuery), responses((status = 200, body = RecommendationsBody)))]
 #[get("/recommendations")]
 async fn get_recommendations(call: Call<Caller, RecommendationsQuery>) -> ApiResult {
-    call.batched()
-        .run(move |db, caller, query| {
-            let who = advisee(db, caller, query.hunter_id.as_ref())?;
-            Reply::ok(RecommendationsBody::from(recommendations::recommendations(
-                db,
-                &who,
-                window::<BY_SCORE>(query.limit, None),
-            )?))
-        })
-        .await
+    call.read(
+        |caller, query| Recommend {
+            caller,
+            hunter: query.hunter_id,
+            only: None,
+            window: window::<BY_SCORE>(query.limit, None),
+        },
+        |lists| Reply::ok(RecommendationsBody::from(lists)),
+    )
+    .await
 }
 
 input! {
@@ -119,17 +112,16 @@ input! {
 async fn list_recommendations(call: Call<Caller, RecommendationPageQuery>) -> ApiResult {
     let mode = Mode::parse(call.request.match_info().query("mode"));
     let mode = mode.map_err(|choices| Code::NotFound.because(format!("There is no such list: it {choices}.")))?;
-    call.batched()
-        .run(move |db, caller, query| {
-            let who = advisee(db, caller, query.hunter_id.as_ref())?;
-            Reply::ok(RecommendationPage::from(recommendations::recommended(
-                db,
-                &who,
-                mode,
-                window(query.limit, query.cursor),
-            )?))
-        })
-        .await
+    call.read(
+        |caller, query| Recommend {
+            caller,
+            hunter: query.hunter_id,
+            only: Some(mode),
+            window: window(query.limit, query.cursor),
+        },
+        |lists| Reply::ok(RecommendationPage::from(lists.first)),
+    )
+    .await
 }
 
 /// Whether the hunter could take a quest, alone and with their party, and whether they could sign up for it.

@@ -14,7 +14,7 @@ use crate::{
     domain::{quest::options::TaskCount, types::text::TaskKey},
     service::{
         auth::access::{May, need::Rewards},
-        quest::tasks,
+        quest::tasks::ReportProgress,
     },
 };
 
@@ -48,9 +48,11 @@ struct AdvancedQuests {
 )]
 #[post("/progress")]
 async fn report_progress(call: Call<May<Rewards>, ProgressReport>) -> ApiResult {
-    call.play(|db, officer, report| {
-        tasks::report(db, officer, &report.hunter_ids.0, &report.key, report.amount)?
-            .answered(|quests| Reply::ok(AdvancedQuests { items: quests.into_iter().map(Into::into).collect() }))
-    })
+    call.write(
+        |officer, report| {
+            Ok(ReportProgress { officer, hunters: report.hunter_ids.0, task: report.key, amount: report.amount })
+        },
+        |quests| Reply::ok(AdvancedQuests { items: quests.into_iter().map(Into::into).collect() }),
+    )
     .await
 }

@@ -50,9 +50,9 @@ async fn pages<I: Receive>(
         async move {
             // The client sets the pace, and may have lost its rights since the last page.
             if after.is_some() {
-                May::<Read>::admit(&request, &state).await?;
+                May::<Read>::authorize(&request, &state).await?;
             }
-            state.with_db(reader.fairness_key(), move |db| export(db, &reader, &what, after)).await
+            state.database.run(reader.fairness_key(), move |db| export(db, &reader, &what, after)).await
         }
     };
     // Read before the status is sent, so that it can be a refusal. A later failure breaks the download off.
@@ -74,9 +74,9 @@ async fn csv<I: Receive>(what: Export, call: Call<May<Read>, I>) -> ApiResult {
 
 async fn xlsx<I: Receive>(what: Export, call: Call<May<Read>, I>) -> ApiResult {
     let name = <&str>::from(&what);
-    let turn = call.state.turn_to_make_workbook(call.fairness_key).await?;
+    let turn = call.state.queues.workbook_permit(call.fairness_key).await?;
     // The wait may have outlasted the caller's rights.
-    May::<Read>::admit(&call.request, &call.state).await?;
+    May::<Read>::authorize(&call.request, &call.state).await?;
     let (mut workbook, mut pages) = (Workbook::new(name), pin!(pages(what, call).await?));
     while let Some(page) = pages.try_next().await? {
         workbook = blocking(move || workbook.add(page).map(|()| workbook).map_err(Error::internal)).await?;

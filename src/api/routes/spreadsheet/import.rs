@@ -147,7 +147,7 @@ impl<Q: Query> Receive for Upload<Q> {
         payload: Payload,
         fairness_key: FairnessKey,
     ) -> std::result::Result<(Self::Raw, Bytes), Problem> {
-        let turn = State::of(request)?.turn_to_upload(fairness_key).await?;
+        let turn = State::of(request)?.queues.upload_permit(fairness_key).await?;
         let file = body::read(request, payload, MOST_BYTES).await?;
         // A retry is recognised by the digest, as a file is too large to hash on this thread.
         let hashed = file.clone();
@@ -158,7 +158,7 @@ impl<Q: Query> Receive for Upload<Q> {
         Ok(((file, Arc::new(turn)), digest.into()))
     }
 
-    fn judge((file, turn): &Self::Raw, request: &HttpRequest, rules: &Rules) -> std::result::Result<Self, Problem> {
+    fn parse((file, turn): &Self::Raw, request: &HttpRequest, rules: &Rules) -> std::result::Result<Self, Problem> {
         let query = body::query(request, rules)?;
         if !MEDIA_TYPES.iter().any(|known| known.eq_ignore_ascii_case(request.content_type())) {
             let detail = "Send the CSV, .xlsx or .ods file itself as the body, with Content-Type: text/csv or its own.";
@@ -222,7 +222,7 @@ impl From<Summary> for ImportReport {
 type UseCase<N> = fn(&mut Db, &May<N>, &Import) -> Result<Summary>;
 
 async fn import<N: Need, Q: Query>(call: Call<May<N>, Upload<Q>>, use_case: UseCase<N>) -> ApiResult {
-    let turn = call.state.turn_to_import(call.fairness_key).await?;
+    let turn = call.state.queues.import_permit(call.fairness_key).await?;
     let call = if call.input.query.options().dry_run { call.not_idempotent() } else { call };
     call.without_deadline()
         .run(move |db, officer, upload| {

@@ -8,6 +8,7 @@ use crate::{
         quest::{eligibility::Candidate, payout::Payee},
         types::ids::UserId,
     },
+    service::use_case::{Scope, UseCase, run_alone},
     store,
 };
 
@@ -50,9 +51,21 @@ impl Caller {
     }
 }
 
-impl Claim {
-    pub fn confirm(&self, db: &mut Db) -> Result<Caller> {
-        match store::people::status::find(db, self.sender.guild, &self.named)? {
+impl UseCase for Claim {
+    type Loaded = Option<(UserId, HunterStatus)>;
+    type Output = Caller;
+
+    fn scope(&self) -> Scope<'_> {
+        self.sender.scope()
+    }
+
+    fn load_many(db: &mut Db, scope: Scope, claims: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
+        let keys = Vec::from_iter(claims.iter().map(|claim| &claim.named));
+        Ok(store::people::status::find_many(db, scope.guild, &keys)?.into_iter().map(Ok).collect())
+    }
+
+    fn decide(&self, found: Self::Loaded) -> Result<Caller> {
+        match found {
             Some((hunter, HunterStatus { permissions, player, .. })) => self.grant(hunter, player, permissions),
             None if self.sender.has(Permission::Act) => {
                 self.sender.check_may_resolve(&self.named, None)?;
@@ -60,6 +73,12 @@ impl Claim {
             }
             None => Err(may_not_act()),
         }
+    }
+}
+
+impl Claim {
+    pub fn confirm(&self, db: &mut Db) -> Result<Caller> {
+        run_alone(db, self)
     }
 
     /// The hunter's own rights, and those of their permissions that the sender has too.

@@ -29,7 +29,7 @@ use crate::{
             text::Name,
         },
     },
-    service::{Db, Epoch, Error, Result, context::AppContext},
+    service::{Db, Epoch, Error, Result, context::AppContext, use_case::Scope},
     store::{self, auth::sign_in::SignIn},
 };
 
@@ -181,6 +181,10 @@ impl Caller {
         &self.rules
     }
 
+    pub fn scope(&self) -> Scope<'_> {
+        Scope { guild: self.guild, rules: &self.rules }
+    }
+
     pub fn permissions(&self) -> Permissions {
         self.permissions
     }
@@ -251,6 +255,25 @@ pub(in crate::service) fn find_named(db: &mut Db, caller: &Caller, named: &Hunte
     let found = store::people::status::find(db, caller.guild, named)?;
     caller.check_may_resolve(named, found.map(|(id, station)| (id, station.player)))?;
     Ok(found.map(|(id, _)| id))
+}
+
+/// As `resolve` for several callers, with one query for all external ids. `None` is an external id that names nobody.
+pub(in crate::service) fn resolve_many(
+    db: &mut Db,
+    guild: GuildId,
+    keys: &[(&Caller, &HunterKey)],
+) -> Result<Vec<Result<Option<UserId>>>> {
+    let external = keys.iter().map(|(_, key)| *key).filter(|key| matches!(key, HunterKey::External(_)));
+    let mut found = store::people::status::find_many(db, guild, &Vec::from_iter(external))?.into_iter();
+    let resolve = |&(caller, key): &(&Caller, &HunterKey)| match key {
+        HunterKey::Id(id) => Ok(Some(*id)),
+        HunterKey::External(_) => {
+            let hunter = found.next().flatten();
+            caller.check_may_resolve(key, hunter.map(|(id, status)| (id, status.player)))?;
+            Ok(hunter.map(|(id, _)| id))
+        }
+    };
+    Ok(keys.iter().map(resolve).collect())
 }
 
 pub(in crate::service) fn require_hunter(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<()> {

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
-pub use self::recommended::best_paid;
+pub use self::recommended::{best_paid, conditional};
 use super::{PostingRow, QuestRow, UNDATED, into_quests, session_at};
 use crate::{
     domain::{
@@ -29,7 +29,6 @@ use crate::{
     store::{
         Db, Result,
         db::{
-            batch::same_rows,
             expression::{literal, plus_zero, strpos},
             page::{Key, Order, Page, Window},
             statement::{columns, rows},
@@ -50,7 +49,7 @@ fn start_key(quest: &Quest) -> Key {
 }
 
 /// `None` lets any value through.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct QuestFilter {
     pub state: Option<QuestState>,
     /// Matched by key, in any edition.
@@ -93,7 +92,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
         (None, Some(QuestState::Available), None, None) if is_simple && filter.order == Order::Asc => {
             let found = match search::quickly(db, guild, &part, &search, window)? {
                 Some(found) => found,
-                None => same_rows::<PostingRow>(
+                None => rows::<PostingRow>(
                     db,
                     BOARD,
                     &[

@@ -1,6 +1,4 @@
-//! The quests that recommendations are made of, by reward, highest first, and then by id.
-
-use std::{cmp::Reverse, collections::BTreeSet};
+//! The quests that recommendations are made of.
 
 use crate::{
     domain::{
@@ -11,33 +9,12 @@ use crate::{
     store::{
         Db, Result,
         db::{
-            batch::same_rows,
-            page::{Key, Page, Window},
-            statement::columns,
+            page::Window,
+            statement::{columns, rows},
         },
         quest::{PostingRow, into_quests},
     },
 };
-
-/// The plain available quests of some ranks, as far as one window reaches in each, and some conditional ones.
-pub struct BestPaid {
-    quests: Vec<Quest>,
-    window: Window,
-}
-
-impl BestPaid {
-    /// Of some of those ranks, and some of those conditional quests.
-    pub fn page_of(&self, ranks: &[Rank], conditional: &[QuestId]) -> Page<Quest> {
-        let is_wanted = |quest: &&Quest| match quest.extras().is_conditional() {
-            true => conditional.contains(&quest.id),
-            false => ranks.contains(quest.rank()),
-        };
-        let mut quests: Vec<_> = self.quests.iter().filter(is_wanted).collect();
-        quests.sort_by_key(|quest| (Reverse(quest.reward()), quest.id));
-        let Page { items, next } = self.window.page(quests, |quest| Key { score: quest.reward().0, id: quest.id.0 });
-        Page { items: items.into_iter().cloned().collect(), next }
-    }
-}
 
 const BEST_PAID: &str = "
     SELECT best.* FROM unnest(:tiers) wanted, LATERAL (
@@ -52,19 +29,12 @@ const CONDITIONAL: &str = "
     FROM unnest(:ids) wanted, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = wanted OFFSET 0) quests
     WHERE state = 'available' AND gate = 1";
 
-/// One query serves several lists, which then show the same moment.
-pub fn best_paid(
-    db: &mut Db,
-    guild: GuildId,
-    rules: &Rules,
-    ranks: &[Rank],
-    conditional: &BTreeSet<QuestId>,
-    window: Window,
-) -> Result<BestPaid> {
+/// The best paid available quests without conditions: a window's worth for each of these ranks.
+pub fn best_paid(db: &mut Db, guild: GuildId, rules: &Rules, ranks: &[Rank], window: Window) -> Result<Vec<Quest>> {
     if ranks.is_empty() {
-        return Ok(BestPaid { quests: Vec::new(), window });
+        return Ok(Vec::new());
     }
-    let mut found: Vec<PostingRow> = same_rows(
+    let found: Vec<PostingRow> = rows(
         db,
         BEST_PAID,
         &[
@@ -76,13 +46,18 @@ pub fn best_paid(
             ("rows", &window.rows()),
         ],
     )?;
-    if !conditional.is_empty() {
-        let ids = Vec::from_iter(conditional.iter().copied());
-        found.extend(same_rows::<PostingRow>(
-            db,
-            CONDITIONAL,
-            &[("posting_columns", &columns::<PostingRow>()), ("guild", &guild), ("ids", &ids)],
-        )?);
+    into_quests(found, db, guild, rules)
+}
+
+/// Those of these conditional quests that are still available.
+pub fn conditional(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[QuestId]) -> Result<Vec<Quest>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
     }
-    Ok(BestPaid { quests: into_quests(found, db, guild, rules)?, window })
+    let found: Vec<PostingRow> = rows(
+        db,
+        CONDITIONAL,
+        &[("posting_columns", &columns::<PostingRow>()), ("guild", &guild), ("ids", &ids.to_vec())],
+    )?;
+    into_quests(found, db, guild, rules)
 }

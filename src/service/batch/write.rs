@@ -1,0 +1,138 @@
+//! Batches of optimistic writes, with group commit.
+
+use crate::{
+    service::{
+        Db, Error, Result,
+        economy::gift::Transfer,
+        idempotency::{self, Answer, IdempotentRequest, Responded},
+        quest::{lifecycle::QuestStep, take::Take, tasks::ReportProgress},
+        use_case::{UseCase, catch_panic, load_all},
+        write::{Decision, optimistic},
+    },
+    store::{
+        self,
+        apply::{Batch, Change},
+    },
+};
+
+pub struct WriteJob<U: UseCase> {
+    pub request: U,
+    /// Runs before the commit, since the response to an idempotent request is stored with its changes.
+    pub render: Render<U::Output>,
+}
+
+type Render<T> = Box<dyn Fn(T) -> Result<Decision<Answer>> + Send>;
+
+use_cases! {
+    /// The writes that can be batched.
+    Write of WriteJob { Take, QuestStep, ReportProgress, Transfer }
+}
+
+pub struct PendingWrite {
+    pub write: Write,
+    pub idempotent: Option<IdempotentRequest>,
+}
+
+pub enum WriteResult {
+    Done(Result<Answer>),
+    /// Nothing of it was written. Alone, it can wait for a lock, retry, or replay its stored response.
+    RetryAlone(Box<PendingWrite>),
+}
+
+impl PendingWrite {
+    pub fn run_alone(&self, db: &mut Db) -> Result<Responded> {
+        let decide = |db: &mut Db| {
+            decide_all(db, &[&self.write]).pop().ok_or_else(|| Error::internal("a write was not decided"))?
+        };
+        match &self.idempotent {
+            Some(request) => idempotency::optimistic_once(db, request, decide),
+            None => optimistic(db, decide).map(Responded::First),
+        }
+    }
+}
+
+/// Loads and decides the writes, commits those that do not conflict in one `apply`, and calls `respond` for each.
+/// It fails only if the connection was lost.
+pub fn run<Client>(
+    db: &mut Db,
+    writes: Vec<(PendingWrite, Client)>,
+    respond: impl Fn(Client, WriteResult),
+) -> Result<()> {
+    let decisions = decide_all(db, &Vec::from_iter(writes.iter().map(|(pending, _)| &pending.write)));
+    let mut decided = Vec::new();
+    let mut connection = Ok(());
+    for ((pending, client), decision) in writes.into_iter().zip(decisions) {
+        match decision {
+            Ok(decision) => decided.push((decision, pending, client)),
+            // With an idempotency key, a refusal may only mean that the first attempt succeeded.
+            Err(refusal @ Error::Refused(_)) if pending.idempotent.is_none() => {
+                respond(client, WriteResult::Done(Err(refusal)));
+            }
+            Err(error) => {
+                respond(client, WriteResult::RetryAlone(Box::new(pending)));
+                if matches!(error, Error::Unavailable(_)) {
+                    connection = Err(error);
+                }
+            }
+        }
+    }
+    if decided.is_empty() { connection } else { commit(db, decided, respond) }
+}
+
+/// Gives one entry for each write, in order, so that of two who want one quest the earlier gets it.
+fn decide_all(db: &mut Db, writes: &[&Write]) -> Vec<Result<Decision<Answer>>> {
+    let mut takes = Vec::new();
+    let mut steps = Vec::new();
+    let mut reports = Vec::new();
+    let mut transfers = Vec::new();
+    for (index, write) in writes.iter().enumerate() {
+        match write {
+            Write::Take(job) => takes.push((index, &**job)),
+            Write::QuestStep(job) => steps.push((index, &**job)),
+            Write::ReportProgress(job) => reports.push((index, &**job)),
+            Write::Transfer(job) => transfers.push((index, &**job)),
+        }
+    }
+    let by_use_case = [decide(db, &takes), decide(db, &steps), decide(db, &reports), decide(db, &transfers)];
+    let mut decisions = Vec::from_iter(by_use_case.into_iter().flatten());
+    decisions.sort_by_key(|(index, _)| *index);
+    decisions.into_iter().map(|(_, decision)| decision).collect()
+}
+
+fn decide<U: UseCase>(db: &mut Db, jobs: &[(usize, &WriteJob<U>)]) -> Vec<(usize, Result<Decision<Answer>>)> {
+    let loaded = load_all(db, &Vec::from_iter(jobs.iter().map(|(_, job)| &job.request)));
+    let jobs = jobs.iter().zip(loaded);
+    jobs.map(|((index, job), loaded)| (*index, catch_panic(|| (job.render)(job.request.decide(loaded?)?)))).collect()
+}
+
+fn commit<Client>(
+    db: &mut Db,
+    decided: Vec<(Decision<Answer>, PendingWrite, Client)>,
+    respond: impl Fn(Client, WriteResult),
+) -> Result<()> {
+    let Some((first, ..)) = decided.first() else { return Ok(()) };
+    let mut batch = Batch::default();
+    let included = Vec::from_iter(decided.iter().map(|(decision, pending, _)| {
+        let receipt = pending.idempotent.as_ref().and_then(|request| request.to_store(&decision.output));
+        decision.guild == first.guild
+            && decision.rules.number == first.rules.number
+            && batch.admit(Change { actor: decision.actor.as_ref(), outcome: &decision.changes, receipt })
+    }));
+    let written = batch.apply(db, first.guild, &first.rules);
+
+    for ((decision, pending, client), was_included) in decided.into_iter().zip(included) {
+        let result = match &written {
+            Ok(()) if was_included => WriteResult::Done(Ok(decision.output)),
+            // It may have been committed, so it must not be retried.
+            Err(store::Error::Unavailable(cause)) if was_included => {
+                WriteResult::Done(Err(Error::Unavailable(cause.clone())))
+            }
+            _ => WriteResult::RetryAlone(Box::new(pending)),
+        };
+        respond(client, result);
+    }
+    match written {
+        Err(lost @ store::Error::Unavailable(_)) => Err(lost.into()),
+        _ => Ok(()),
+    }
+}

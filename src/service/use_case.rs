@@ -1,0 +1,124 @@
+//! Use cases that can be batched: one load serves many requests, and each is then decided without the database.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    rc::Rc,
+};
+
+use super::{Db, Error, Result};
+use crate::domain::{guild::rulebook::Rules, types::ids::GuildId};
+
+/// What all the requests of one `load_many` have in common.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub guild: GuildId,
+    pub rules: &'a Rules,
+}
+
+impl PartialEq for Scope<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.guild == other.guild && self.rules.number == other.rules.number
+    }
+}
+
+/// A value of the implementing type is one request, and is the key by which its data is loaded.
+pub trait UseCase: Send + Sized + 'static {
+    type Loaded;
+    /// For a write, this is a `Decision`.
+    type Output;
+
+    fn scope(&self) -> Scope<'_>;
+
+    /// Gives one entry for each request, in order. It only reads, and takes no lock.
+    ///
+    /// An entry's error is that request's own, such as a refused caller. The outer error is a shared query's.
+    fn load_many(db: &mut Db, scope: Scope, requests: &[&Self]) -> Result<Vec<Result<Self::Loaded>>>;
+
+    fn decide(&self, loaded: Self::Loaded) -> Result<Self::Output>;
+}
+
+/// Loads and decides one request.
+pub fn run_alone<U: UseCase>(db: &mut Db, request: &U) -> Result<U::Output> {
+    request.decide(load_alone(db, request)?)
+}
+
+fn load_alone<U: UseCase>(db: &mut Db, request: &U) -> Result<U::Loaded> {
+    U::load_many(db, request.scope(), &[request])?.pop().ok_or_else(missing_entry)?
+}
+
+/// Gives one entry for each request, in order. Neighbours with the same scope share a `load_many`.
+pub(super) fn load_all<U: UseCase>(db: &mut Db, requests: &[&U]) -> Vec<Result<U::Loaded>> {
+    let mut loaded = Vec::with_capacity(requests.len());
+    for group in requests.chunk_by(|a, b| a.scope() == b.scope()) {
+        let shared = match group {
+            [first, _, ..] => catch_panic(|| U::load_many(db, first.scope(), group)).ok(),
+            _ => None,
+        };
+        match shared.filter(|entries| entries.len() == group.len()) {
+            Some(entries) => loaded.extend(entries),
+            // Also after a shared query has failed, so that only the request that caused it fails.
+            None => loaded.extend(group.iter().map(|request| catch_panic(|| load_alone(db, *request)))),
+        }
+    }
+    loaded
+}
+
+/// Keeps one request's panic from failing the rest of its batch.
+pub(super) fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::internal("a use case panicked")))
+}
+
+/// For a second shared query in `load_many`: runs `load` for the keys that are `Ok`, and pairs each with its entry.
+pub(super) fn load_unless_failed<Key, T>(
+    keys: Vec<Result<Key>>,
+    load: impl FnOnce(&[&Key]) -> Result<Vec<T>>,
+) -> Result<Vec<Result<(Key, T)>>> {
+    let mut entries = load(&Vec::from_iter(keys.iter().flatten()))?.into_iter();
+    Ok(keys.into_iter().map(|key| Ok((key?, entries.next().ok_or_else(missing_entry)?))).collect())
+}
+
+fn missing_entry() -> Error {
+    Error::internal("a load gave fewer entries than it had keys")
+}
+
+/// The results of one query by its arguments, for the length of one `load_many`. Every request of a batch arrived
+/// before its first query, so no result is older than a request that uses it.
+pub(super) struct Memo<Key, T>(Vec<(Key, Rc<T>)>);
+
+impl<Key, T> Default for Memo<Key, T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<Key: PartialEq, T> Memo<Key, T> {
+    pub fn get_or_load(&mut self, key: Key, load: impl FnOnce(&Key) -> Result<T>) -> Result<Rc<T>> {
+        if let Some((_, value)) = self.0.iter().find(|(known, _)| *known == key) {
+            return Ok(value.clone());
+        }
+        let value = Rc::new(load(&key)?);
+        self.0.push((key, value.clone()));
+        Ok(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_key_is_not_loaded_and_shifts_no_other_entry() {
+        let keys = vec![Ok(1), Err(Error::Busy), Ok(3)];
+        let loaded = load_unless_failed(keys, |keys| Ok(keys.iter().map(|key| **key * 10).collect())).unwrap();
+        assert!(matches!(loaded[..], [Ok((1, 10)), Err(Error::Busy), Ok((3, 30))]));
+    }
+
+    #[test]
+    fn a_memo_loads_each_key_once_and_keeps_no_error() {
+        let mut memo = Memo::default();
+        assert!(memo.get_or_load("a", |_| Err(Error::Busy)).is_err());
+        assert_eq!(*memo.get_or_load("a", |_| Ok(1)).unwrap(), 1);
+        assert_eq!(*memo.get_or_load("b", |_| Ok(2)).unwrap(), 2);
+        assert_eq!(*memo.get_or_load("a", |_| Ok(3)).unwrap(), 1);
+    }
+}
