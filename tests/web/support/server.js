@@ -10,8 +10,10 @@ export const PASSWORD = "a-password-for-tests";
 export const OPERATOR_KEY = "an-operator-key-for-the-browser-tests";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
+/** Prefers Chromium's headless shell, which needs about half the processor time of the full browser. */
 export function chromiumPath() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  const folders = process.env.PATH.split(delimiter);
+  const onPath = ["chromium-headless-shell", "chromium"].flatMap((name) => folders.map((folder) => join(folder, name)));
   const found = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!found) throw new Error("Chromium is not on PATH. Install it, or name it in CHROMIUM.");
   return found;
