@@ -1,6 +1,9 @@
 //! Managing hunters.
 
-use super::status::{self, StatusChanges};
+use super::{
+    authorization,
+    status::{self, StatusChanges},
+};
 pub use crate::store::people::hunter::HunterFilter;
 use crate::{
     domain::{
@@ -162,14 +165,11 @@ pub fn update(
         let before = find(db, officer, id)?;
         precondition(Some(&before))?;
         let profile = before.profile.changed(&changes.profile)?;
-        status::check_profile(officer, &before, &profile)?;
+        authorization::check_profile(officer, &before, &profile)?;
         if changes.password.value().is_some() {
-            status::check_password_may_be_set(officer, &before)?;
+            authorization::check_password_may_be_set(officer, &before)?;
         }
         let mut station = status::change(db, officer, &before, &changes.station, false)?;
-        if profile.might() != before.profile.might() {
-            officer.check_impartial(None, station.player)?;
-        }
         before.may_have(&profile.power)?;
         let mention = HunterRef::new(id, &profile.name, &profile.external_id);
         let mut events = vec![Event::HunterUpdated(mention.clone().into())];
@@ -216,7 +216,7 @@ pub fn delete(
         let on_quest = store::quest::any_held_by(db, guild, TakerKind::Hunter, id.0)?;
         let hunter = find(db, officer, id)?;
         precondition(Some(&hunter))?;
-        status::check_may_be_removed(officer, &hunter, "delete")?;
+        authorization::check_may_be_removed(officer, &hunter, "delete")?;
         hunter.may_leave_play(on_quest)?;
         store::people::status::end_what_they_made(db, guild, id, Permissions::NONE)?;
         crate::service::webhook::pause_beyond(db, officer, id, Permissions::NONE)?;

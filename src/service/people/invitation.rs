@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::{hunter, status::check_password_may_be_set};
+use super::{authorization::check_password_may_be_set, hunter};
 use crate::{
     domain::{
         auth::{

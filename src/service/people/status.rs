@@ -1,17 +1,15 @@
-//! Who may change what of a hunter's account and station, and what follows when their permissions change.
+//! Changing a hunter's permissions, player or retirement, and what follows from it.
 
+use super::authorization::{check_may_be_removed, check_player_may_be_set};
 use crate::{
     domain::{
-        auth::permission::{Permission, Permissions},
+        auth::permission::Permissions,
         error::FieldError,
-        people::hunter::{Hunter, HunterKey, HunterStatus, Profile},
+        people::hunter::{Hunter, HunterKey, HunterStatus},
         quest::state::TakerKind,
         types::{ids::UserId, value::Change},
     },
-    service::{
-        Db, Result, Window,
-        auth::access::{Caller, forbidden},
-    },
+    service::{Db, Result, Window, auth::access::Caller},
     store,
 };
 
@@ -22,51 +20,11 @@ pub struct StatusChanges {
     pub retired: Change<bool>,
 }
 
-/// The checks on a change of profile, by an edit or by an import.
-pub(in crate::service) fn check_profile(officer: &Caller, before: &Hunter, after: &Profile) -> Result<()> {
-    let (old, HunterStatus { permissions, player, .. }) = (&before.profile, before.station);
-    if old.username != after.username || old.external_id != after.external_id {
-        officer.require_all_of(permissions, "change the username or external_id of", &old.name)?;
-    }
-    // A bot takes whoever has the external id for this hunter.
-    if old.external_id != after.external_id {
-        officer.require(Permission::Act, "change an existing hunter's external_id")?;
-    }
-    if old.might() != after.might() {
-        officer.check_impartial(Some(before.id), player)?;
-    }
-    Ok(())
-}
-
-/// Whoever can set a password, or hand out a link that does, can be that hunter.
-pub(in crate::service) fn check_password_may_be_set(officer: &Caller, hunter: &Hunter) -> Result<()> {
-    officer.require(Permission::Act, "set an existing hunter's password or make their personal link")?;
-    officer.require_all_of(hunter.station.permissions, "set the password of, or invite,", &hunter.profile.name)
-}
-
 pub(in crate::service) fn note_password_set_by(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<()> {
     Ok(store::auth::sign_in::note_password_source(db, caller.guild, hunter, &Vec::from_iter(caller.officers()))?)
 }
 
-/// Checks setting or clearing an existing hunter's `player_id`. A player acts as their character without any
-/// permission, so an officer who could name any account as the player would keep that access after losing their own.
-pub(in crate::service) fn check_player_may_be_set(caller: &Caller, gets_a_player: bool) -> Result<()> {
-    caller.require(Permission::Act, "change an existing hunter's player_id")?;
-    if gets_a_player && caller.own_hunter().is_some() {
-        return Err(forbidden("Only the Guild Master or an API key may give an existing hunter a player."));
-    }
-    Ok(())
-}
-
-/// `verb` is "delete" or "retire".
-pub(in crate::service) fn check_may_be_removed(caller: &Caller, hunter: &Hunter, verb: &str) -> Result<()> {
-    if hunter.station.permissions == Permissions::NONE {
-        return Ok(());
-    }
-    caller.require_master_in_person(&format!("{verb} {}, who is an officer", hunter.profile.name))
-}
-
-/// Checks and makes a change of station, and gives the new one. The roster and the hunter must be locked.
+/// Checks and stores a change of status, and returns the new status. The roster and the hunter must be locked.
 pub(in crate::service) fn change(
     db: &mut Db,
     officer: &Caller,

@@ -19,7 +19,7 @@ use crate::{
     service::{
         Db, Result,
         auth::access::Caller,
-        people::{status, void_offers},
+        people::{authorization, void_offers},
         quest::sign_up,
         write::commit_changes,
     },
@@ -66,12 +66,12 @@ fn check_rights(officer: &Caller, known: &[Hunter], plan: &Plan) -> Result<()> {
             officer.check_impartial(None, line.player.and_then(RowHunter::known))?;
         }
         let Some(before) = before else { continue };
-        status::check_profile(officer, before, &line.profile)?;
+        authorization::check_profile(officer, before, &line.profile)?;
         if line.player != before.station.player.map(RowHunter::Known) {
-            status::check_player_may_be_set(officer, line.player.is_some())?;
+            authorization::check_player_may_be_set(officer, line.player.is_some())?;
         }
         if line.retired && !before.station.retired {
-            status::check_may_be_removed(officer, before, "retire")?;
+            authorization::check_may_be_removed(officer, before, "retire")?;
         }
     }
     Ok(())

@@ -197,6 +197,7 @@ pub fn mention(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<HunterR
 pub struct HunterFilter {
     pub rank: Option<Rank>,
     pub username: Option<Username>,
+    /// For `/members`, where a match on a username would reveal it.
     pub part_of_name: String,
     /// Part of the name or the username.
     pub search: String,

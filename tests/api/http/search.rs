@@ -21,34 +21,47 @@ fn a_search_ignores_accents_case_and_the_kind_of_quote_or_space() {
     });
 
     for ((name, queries), (hunter, quest)) in cases.iter().zip(made) {
-        for (query, parameter) in queries.iter().flat_map(|query| [(query, "q"), (query, "search")]) {
-            let found = |list: &str| ids(&guild.master.list(&format!("{list}?{parameter}={}", encoded(query))));
-            assert_eq!([found("/hunters"), found("/quests")], [[hunter], [quest]], "{parameter}={query} for {name}");
+        for query in *queries {
+            let found = |list: &str| ids(&guild.master.list(&format!("{list}?q={}", encoded(query))));
+            assert_eq!([found("/hunters"), found("/quests")], [[hunter], [quest]], "{query} for {name}");
         }
     }
 }
 
 #[test]
+fn q_finds_a_username_among_hunters_but_never_among_members() {
+    let guild = Guild::new();
+    let aria = guild.hunter_with(json!({"username": "nightówl", "name": "Aria", "power": 50}));
+    let found = |list: &str| ids(&guild.master.list(list));
+
+    for list in ["/hunters?q=owl", "/hunters?q=owl&rank=B", "/hunters?q=aria", "/members?q=aria"] {
+        assert_eq!(found(list), [aria.id], "{list}");
+    }
+    assert_eq!([found("/members?q=owl"), found("/hunters?q=aria+night")], [[0; 0]; 2]);
+    guild.master.get("/hunters?search=owl").expect_invalid(&["search"]);
+
+    guild.master.patch(&aria.path, json!({"username": "lark"})).expect_ok();
+    assert_eq!((found("/hunters?q=lark"), found("/hunters?q=owl")), (vec![aria.id], vec![]));
+}
+
+#[test]
 fn search_looks_in_more_fields_than_q_and_follows_edits() {
     let guild = Guild::new();
-    let aria = guild.hunter_with(json!({"username": "nightówl", "name": "Aria"}));
     let escort = |to: &str| json!({"type": "escort", "name": "Sílk", "price_coppers": GOLD, "destination": to});
     let quest = guild.create("/quests", json!({"title": "Caravan", "objective": escort("Port Ash")}));
     let found = |list: &str| ids(&guild.master.list(list));
 
-    for (list, query, id) in [("/hunters", "owl", aria.id), ("/quests", "silk", quest.id), ("/quests", "ash", quest.id)]
-    {
+    for (list, query, id) in [("/quests", "silk", quest.id), ("/quests", "ash", quest.id)] {
         assert_eq!(found(&format!("{list}?search={query}")), [id], "{query}");
         assert_eq!(found(&format!("{list}?q={query}")), [0; 0], "{query}");
     }
-    for across_fields in ["/quests?search=caravan+silk", "/quests?search=silkport", "/hunters?search=aria+night"] {
+    for across_fields in ["/quests?search=caravan+silk", "/quests?search=silkport"] {
         assert_eq!(found(across_fields), [0; 0], "{across_fields}");
     }
 
-    guild.master.patch(&aria.path, json!({"username": "lark"})).expect_ok();
     guild.master.patch(&quest.path, json!({"objective": escort("Highfold")})).expect_ok();
-    assert_eq!([found("/hunters?search=lark"), found("/quests?search=highfold&state=any")], [[aria.id], [quest.id]]);
-    assert_eq!([found("/hunters?search=owl"), found("/quests?search=ash")], [[0; 0]; 2]);
+    assert_eq!(found("/quests?search=highfold&state=any"), [quest.id]);
+    assert_eq!(found("/quests?search=ash"), [0; 0]);
 }
 
 #[test]

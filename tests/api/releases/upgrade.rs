@@ -185,7 +185,7 @@ fn keep_all_rights(actors: &Actors) {
 fn find_by_todays_search(guild: &Guild) {
     for (list, field, found) in [
         ("/hunters?q=cleo", "name", "Cléo Marchand"),
-        ("/hunters?search=CLEO", "name", "Cléo Marchand"),
+        ("/hunters?q=CLEO", "name", "Cléo Marchand"),
         ("/quests?q=miller%27s", "external_id", "open"),
         ("/quests?search=port+ash", "external_id", "silk"),
     ] {

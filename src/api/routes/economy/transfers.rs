@@ -172,11 +172,11 @@ input! {
         earned: Option<bool>,
     }
     check |reader| {
-        let mut if_match = BTreeSet::new();
+        let mut seen = BTreeSet::new();
         if awards.as_ref().is_some_and(|awards| !(1..=MOST_AWARDS).contains(&awards.len())) {
             reader.at("awards", |reader| reader.refuse::<()>(format!("must have from 1 to {MOST_AWARDS} awards")));
         }
-        for (place, award) in awards.iter().flatten().enumerate().filter(|(_, award)| !if_match.insert(award.hunter_id)) {
+        for (place, award) in awards.iter().flatten().enumerate().filter(|(_, award)| !seen.insert(award.hunter_id)) {
             let twice = format!("names hunter {} a second time", award.hunter_id);
             reader.at(&format!("awards.{place}.hunter_id"), |reader| reader.refuse::<()>(twice));
         }

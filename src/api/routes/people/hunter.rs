@@ -199,10 +199,8 @@ input! {
         rank: Option<Rank>,
         /// The whole username, in any letter case.
         username: Option<Username>,
-        /// Part of the name, whatever its case, accents, quotes and spaces.
+        /// Part of the name or the username, whatever its case, accents, quotes and spaces.
         q: Option<Search>,
-        /// As `q`, in the name or the username.
-        search: Option<Search>,
         /// Only those in a party, or only those in none.
         in_party: Option<bool>,
         /// Only the retired, or only the others.
@@ -222,8 +220,8 @@ async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> ApiResult {
         let filter = HunterFilter {
             rank: query.rank.clone(),
             username: query.username.clone(),
-            part_of_name: Search::text(&query.q),
-            search: Search::text(&query.search),
+            part_of_name: String::new(),
+            search: Search::text(&query.q),
             in_party: query.in_party,
             retired: query.retired,
             external_id: query.external_id.clone(),

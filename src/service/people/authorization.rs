@@ -1,0 +1,52 @@
+//! Who may change what of an existing hunter. Edits, imports and invitations share these checks.
+
+use crate::{
+    domain::{
+        auth::permission::{Permission, Permissions},
+        people::hunter::{Hunter, HunterStatus, Profile},
+    },
+    service::{
+        Result,
+        auth::access::{Caller, forbidden},
+    },
+};
+
+/// Checks a change of profile.
+pub(in crate::service) fn check_profile(officer: &Caller, before: &Hunter, after: &Profile) -> Result<()> {
+    let (old, HunterStatus { permissions, player, .. }) = (&before.profile, before.station);
+    if old.username != after.username || old.external_id != after.external_id {
+        officer.require_all_of(permissions, "change the username or external_id of", &old.name)?;
+    }
+    // A bot treats whoever has the external id as this hunter.
+    if old.external_id != after.external_id {
+        officer.require(Permission::Act, "change an existing hunter's external_id")?;
+    }
+    if old.might() != after.might() {
+        officer.check_impartial(Some(before.id), player)?;
+    }
+    Ok(())
+}
+
+/// Whoever can set a password, or hand out a link that does, can sign in as that hunter.
+pub(in crate::service) fn check_password_may_be_set(officer: &Caller, hunter: &Hunter) -> Result<()> {
+    officer.require(Permission::Act, "set an existing hunter's password or make their personal link")?;
+    officer.require_all_of(hunter.station.permissions, "set the password of, or invite,", &hunter.profile.name)
+}
+
+/// Checks setting or clearing an existing hunter's `player_id`. A player acts as their character without any
+/// permission, so an officer who could name any account as the player would keep that access after losing their own.
+pub(in crate::service) fn check_player_may_be_set(caller: &Caller, gets_a_player: bool) -> Result<()> {
+    caller.require(Permission::Act, "change an existing hunter's player_id")?;
+    if gets_a_player && caller.own_hunter().is_some() {
+        return Err(forbidden("Only the Guild Master or an API key may give an existing hunter a player."));
+    }
+    Ok(())
+}
+
+/// `verb` is "delete" or "retire".
+pub(in crate::service) fn check_may_be_removed(caller: &Caller, hunter: &Hunter, verb: &str) -> Result<()> {
+    if hunter.station.permissions == Permissions::NONE {
+        return Ok(());
+    }
+    caller.require_master_in_person(&format!("{verb} {}, who is an officer", hunter.profile.name))
+}
