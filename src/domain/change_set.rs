@@ -144,10 +144,10 @@ mod tests {
         ];
         let transfers = transfers.map(|(kind, from, to, amount)| Movement::new(kind, from, to, Coppers(amount), ""));
         let went = vec![Payout { hunter: UserId(7), share: Coppers(50), experience: 0, renown: 0 }];
-        let outcome = ChangeSet { transfers: transfers.into(), went, ..ChangeSet::default() };
+        let change_set = ChangeSet { transfers: transfers.into(), went, ..ChangeSet::default() };
 
         let purse = PurseChange { balance: 37, earned: 50, quests_completed: 1 };
-        assert_eq!(outcome.purse_changes(), [(UserId(7), purse)].into());
-        assert_eq!((outcome.treasury_change(), outcome.entries().count()), (17, 4));
+        assert_eq!(change_set.purse_changes(), [(UserId(7), purse)].into());
+        assert_eq!((change_set.treasury_change(), change_set.entries().count()), (17, 4));
     }
 }

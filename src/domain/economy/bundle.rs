@@ -36,8 +36,8 @@ pub struct BundleView {
 }
 
 impl From<&BundleView> for Bundle {
-    fn from(parcel: &BundleView) -> Self {
-        let loot = parcel.loot.iter().map(|lot| ItemQuantity { item: lot.item_id, quantity: lot.quantity }).collect();
-        Self { amount: Coppers(parcel.amount_coppers), loot, gear: parcel.gear_ids.clone() }
+    fn from(view: &BundleView) -> Self {
+        let loot = view.loot.iter().map(|lot| ItemQuantity { item: lot.item_id, quantity: lot.quantity }).collect();
+        Self { amount: Coppers(view.amount_coppers), loot, gear: view.gear_ids.clone() }
     }
 }

@@ -90,7 +90,7 @@ impl Catalog {
     /// An error for each item that does not exist. `path` is the request field that holds the loot.
     pub fn unknown<'a>(&'a self, path: &'a str, loot: &'a [ItemQuantity]) -> impl Iterator<Item = FieldError> + 'a {
         let missing = loot.iter().enumerate().filter(|(_, stack)| !self.0.contains_key(&stack.item));
-        missing.map(move |(place, _)| FieldError::new(format!("{path}.{place}.item_id"), "names no item of this guild"))
+        missing.map(move |(index, _)| FieldError::new(format!("{path}.{index}.item_id"), "names no item of this guild"))
     }
 
     /// Adds the item's name. An offer or a completed quest may refer to an item that has been deleted.

@@ -31,7 +31,8 @@ pub fn spelling(text: &str) -> String {
 impl Rulebook {
     /// Formats an amount in the coins that are shown, leaving out zero parts.
     pub fn money(&self, amount: Coppers) -> String {
-        let (mut text, mut left) = (String::new(), amount.0.unsigned_abs());
+        let mut text = String::new();
+        let mut left = amount.0.unsigned_abs();
         for coin in self.currency.iter().filter(|coin| coin.shown) {
             let count = left / coin.coppers.unsigned_abs();
             left %= coin.coppers.unsigned_abs();

@@ -61,7 +61,7 @@ pub struct ListingChanges {
 #[derive(Debug, Clone)]
 pub struct ShopItem {
     pub id: ListingId,
-    pub offer: Listing,
+    pub listing: Listing,
 }
 
 impl Listing {
@@ -100,23 +100,25 @@ impl ShopItem {
         Buyer { hunter, hero, purse }: Buyer,
         book: &Rulebook,
     ) -> Result<(ChangeSet, Coppers), Refusal> {
-        let (id, name) = (hunter.id, hunter.name.clone());
+        let id = hunter.id;
+        let name = hunter.name.clone();
         let data = PurchaseEvent { hunter: hunter.into(), item: ShopEvent::new(self, book) };
-        let mut outcome = ChangeSet::announcing(Event::Purchased(data));
-        if let Ware::Potion(size) = self.offer.ware {
+        let mut change_set = ChangeSet::announcing(Event::Purchased(data));
+        if let Ware::Potion(size) = self.listing.ware {
             let (mut hero, version) = hero.ok_or_else(no_hero)?;
             hero.receive_potion(size)?;
-            outcome.heroes.push(HeroChange { hunter: id, was: Some(version), hero: Some(hero) });
+            change_set.heroes.push(HeroChange { hunter: id, was: Some(version), hero: Some(hero) });
         }
-        let (buyer, price) = (Account::Hunter { id, name }, Coppers::from(self.offer.price_coppers));
+        let buyer = Account::Hunter { id, name };
+        let price = Coppers::from(self.listing.price_coppers);
         let left = buyer.after(purse, Coppers(-price.0), book)?;
-        outcome.transfers.push(Movement::new(
+        change_set.transfers.push(Movement::new(
             TransferKind::Purchase,
             buyer,
             Account::Treasury,
             price,
-            &self.offer.ware.name(),
+            &self.listing.ware.name(),
         ));
-        Ok((outcome, left))
+        Ok((change_set, left))
     }
 }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{
     Audience,
-    redaction::{discreet_actor, discreet_data},
+    redaction::{redact_actor, redact_data},
 };
 use crate::domain::types::{
     ids::{GuildId, UserId},
@@ -75,7 +75,7 @@ pub struct FeedEntry {
 impl FeedEntry {
     /// The entry as shown to a reader without `read`.
     pub fn discreet(self) -> serde_json::Result<Self> {
-        let actor = self.actor.as_deref().map(discreet_actor).transpose()?;
-        Ok(Self { actor, data: discreet_data(&self.data)?, ..self })
+        let actor = self.actor.as_deref().map(redact_actor).transpose()?;
+        Ok(Self { actor, data: redact_data(&self.data)?, ..self })
     }
 }

@@ -204,7 +204,8 @@ pub struct GrowthEvent {
 
 impl GrowthEvent {
     pub fn of(hunter: HunterRef, power: &HunterPower) -> Event {
-        let (hunter, rank) = (hunter.into(), power.rank());
+        let hunter = hunter.into();
+        let rank = power.rank();
         Event::HunterGrew(Self { hunter, power: power.points(), rank: rank.clone(), rank_name: rank.name.clone() })
     }
 }
@@ -274,10 +275,10 @@ pub struct ShopEvent {
 
 impl ShopEvent {
     pub fn new(item: &ShopItem, book: &Rulebook) -> Self {
-        let price = Coppers::from(item.offer.price_coppers);
+        let price = Coppers::from(item.listing.price_coppers);
         Self {
             item_id: item.id.0,
-            item_name: item.offer.ware.name(),
+            item_name: item.listing.ware.name(),
             price_coppers: price.0,
             price_text: book.money(price),
         }

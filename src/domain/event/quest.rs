@@ -40,13 +40,13 @@ impl ExternalIds {
         self.hunters.get(&id).map(ExternalId::to_string)
     }
 
-    pub fn name(&self, goers: &[Participant]) -> Vec<EventHunter> {
+    pub fn name(&self, participants: &[Participant]) -> Vec<EventHunter> {
         let named = |Participant { id, name }: &Participant| EventHunter {
             id: id.0,
             name: name.to_string(),
             external_id: self.of_hunter(*id),
         };
-        goers.iter().map(named).collect()
+        participants.iter().map(named).collect()
     }
 
     fn name_taker(&self, TakenBy { kind, id, name }: &TakenBy) -> Box<EventTaker> {

@@ -7,11 +7,11 @@ const OPEN_TO_ALL: [&str; 5] =
     ["external_id", "quest_external_id", "run_of_external_id", "party_external_id", "quests"];
 
 /// An event's data, with null for every external id that is not known to be a quest's or a party's.
-pub fn discreet_data(json: &str) -> serde_json::Result<String> {
+pub fn redact_data(json: &str) -> serde_json::Result<String> {
     without_external_ids(json, &OPEN_TO_ALL)
 }
 
-pub fn discreet_actor(json: &str) -> serde_json::Result<String> {
+pub fn redact_actor(json: &str) -> serde_json::Result<String> {
     without_external_ids(json, &[])
 }
 
@@ -60,11 +60,12 @@ mod tests {
                 {"added_later": {"someones_external_id": hunter}},
             ])
         };
-        let (whole, discreet) = (data(json!("discord:1")), data(Value::Null));
+        let whole = data(json!("discord:1"));
+        let discreet = data(Value::Null);
         for (whole, discreet) in whole.as_array().unwrap().iter().zip(discreet.as_array().unwrap()) {
-            assert_eq!(discreet_data(&whole.to_string()).unwrap(), discreet.to_string());
+            assert_eq!(redact_data(&whole.to_string()).unwrap(), discreet.to_string());
         }
         let actor = |hunter: Value| json!({"external_id": hunter, "via": {"external_id": hunter}}).to_string();
-        assert_eq!(discreet_actor(&actor(json!("discord:1"))).unwrap(), actor(Value::Null));
+        assert_eq!(redact_actor(&actor(json!("discord:1"))).unwrap(), actor(Value::Null));
     }
 }

@@ -18,7 +18,8 @@ pub struct WebhookEvent {
 
 impl From<&Webhook> for WebhookEvent {
     fn from(webhook: &Webhook) -> Self {
-        let (host, paused) = (webhook.url.host().to_owned(), webhook.health.paused);
+        let host = webhook.url.host().to_owned();
+        let paused = webhook.health.paused;
         Self { webhook_id: webhook.id.0, host, format: webhook.format, paused, reason: None }
     }
 }

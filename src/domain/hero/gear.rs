@@ -18,7 +18,7 @@ word_enum! {
 
 impl Slot {
     /// Whether its pieces get a stamina decrease when they are made.
-    pub fn tires(self) -> bool {
+    pub fn has_stamina_decrease(self) -> bool {
         matches!(self, Self::Torso | Self::Arm)
     }
 }

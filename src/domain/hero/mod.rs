@@ -19,7 +19,7 @@ use super::{
 pub const MAX_NUMBER: i64 = 1_000_000_000;
 
 /// Damage or experience given at once.
-pub type Dose = Bounded<0, 100_000>;
+pub type HeroAmount = Bounded<0, 100_000>;
 pub type Health = Bounded<1, MAX_NUMBER>;
 pub type Count = Bounded<0, MAX_NUMBER>;
 

@@ -27,7 +27,7 @@ impl HunterPower {
     }
 
     pub fn stored(points: i64, rules: &Rules) -> Self {
-        Self { points, rank: rules.rank_at(rules.place_of_power(points)) }
+        Self { points, rank: rules.rank_at(rules.rank_index_of_power(points)) }
     }
 
     /// The rules under which it was ranked: the guild's current ones.
@@ -99,7 +99,8 @@ impl Profile {
 
     pub fn changed(&self, changes: &ProfileChanges) -> Result<Self, FieldError> {
         let rules = self.power.rules();
-        let (power, renown) = (changes.power.value().map(|it| it.points()), changes.renown.value().map(|it| it.get()));
+        let power = changes.power.value().map(|it| it.points());
+        let renown = changes.renown.value().map(|it| it.get());
         let PowerAndRenown { power, renown } = rules.might(Some(self.might()), power, renown)?;
         let mut profile = Self { power: HunterPower::stored(power, &rules), renown, ..self.clone() };
         changes.username.apply(&mut profile.username);
@@ -194,7 +195,7 @@ impl Hunter {
     }
 
     /// Checks that the hunter can be deleted or retired.
-    pub fn may_leave_play(&self, holds_a_quest: bool) -> Result<(), Refusal> {
+    pub fn check_removable(&self, holds_a_quest: bool) -> Result<(), Refusal> {
         let name = &self.profile.name;
         if let Some(party) = &self.party {
             let detail = format!("{name} is in {}. Take them out of the party, or delete it, first.", party.name);

@@ -15,7 +15,7 @@ use crate::domain::{
 };
 
 pub const LIFETIME_SECONDS: i64 = 7 * 24 * 60 * 60;
-const MOST_SENT: i64 = 20;
+const MAX_OPEN_OFFERS: i64 = 20;
 
 word_enum! {
     /// What an offer proposes.
@@ -67,6 +67,6 @@ pub fn check_players_form_parties(book: &Rulebook) -> Result<(), Refusal> {
 }
 
 pub fn check_room_for_another(sent: i64) -> Result<(), Refusal> {
-    let detail = || format!("A hunter can have {MOST_SENT} open offers at most. Withdraw one first.");
-    (sent < MOST_SENT).then_some(()).ok_or_else(|| Code::TooManyOffers.because(detail()))
+    let detail = || format!("A hunter can have {MAX_OPEN_OFFERS} open offers at most. Withdraw one first.");
+    (sent < MAX_OPEN_OFFERS).then_some(()).ok_or_else(|| Code::TooManyOffers.because(detail()))
 }

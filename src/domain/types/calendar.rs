@@ -68,7 +68,8 @@ mod tests {
             ("2024-09-08", "America/Santiago", "2024-09-08T04:00:00Z"),
         ] {
             let zone = TimeZone::named(zone).unwrap();
-            let (day, start) = (day.parse().unwrap(), start.parse().unwrap());
+            let day = day.parse().unwrap();
+            let start = start.parse().unwrap();
             assert_eq!(last_days(1, start, &zone), [(day, start)]);
             assert_ne!(last_days(1, start - TimeDelta::seconds(1), &zone)[0].0, day);
         }

@@ -86,7 +86,8 @@ mod tests {
         for (local, moment) in
             [("2026-01-15T19:30:00", "2026-01-16T03:30:00Z"), ("2027-01-15T19:30:00", "2027-01-16T02:30:00Z")]
         {
-            let (local, moment) = (local.parse().unwrap(), moment.parse().unwrap());
+            let local = local.parse().unwrap();
+            let moment = moment.parse().unwrap();
             assert_eq!(zone.moment(local), Some(moment));
             assert_eq!(zone.local_time(moment), local);
         }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Shorter than the `AuthCache` keeps a revocation, so a revoked key never becomes valid again.
-const MEMORY: Duration = Duration::from_secs(15 * 60);
+const TTL: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Clone)]
 pub struct KnownKey {
@@ -32,11 +32,12 @@ impl ApiKeyCache {
     /// The `AuthCache` must be fresh. Returns `None` on a cache miss; call `look_up` then.
     pub fn recall(&self, secret: &str, auth_cache: &AuthCache) -> Option<KnownKey> {
         let (known, read_at) = self.0.read().get(&secret::hash(secret))?.clone();
-        (read_at.elapsed() < MEMORY && !auth_cache.revokes(known.key.id)).then_some(known)
+        (read_at.elapsed() < TTL && !auth_cache.revokes(known.key.id)).then_some(known)
     }
 
     pub fn look_up(&self, db: &mut Db, epoch: Epoch, secret: &str) -> Result<KnownKey> {
-        let (hash, read_at) = (secret::hash(secret), Instant::now());
+        let hash = secret::hash(secret);
+        let read_at = Instant::now();
         let (guild, key) =
             store::auth::api_key::by_hash(db, &hash)?.ok_or_else(|| unauthorized("This API key does not exist."))?;
         let known = KnownKey { guild, master: store::guild::master(db, guild)?.0.id, key, epoch };
@@ -49,6 +50,6 @@ impl ApiKeyCache {
     }
 
     pub(in crate::service) fn forget_expired(&self) {
-        self.0.write().retain(|_, (_, read_at)| read_at.elapsed() < MEMORY);
+        self.0.write().retain(|_, (_, read_at)| read_at.elapsed() < TTL);
     }
 }

@@ -29,7 +29,7 @@ pub struct AuthCache(RwLock<State>);
 struct State {
     revoked: HashMap<CredentialId, Instant>,
     editions: HashMap<GuildId, i64>,
-    mark: i64,
+    watermark: i64,
     /// When the latest completed refresh started.
     read_at: Option<Instant>,
     outdated_at: Option<Instant>,
@@ -77,19 +77,20 @@ impl AuthCache {
 
     /// Runs `work` and then marks the cache stale, so that this server's next request sees the change.
     pub(in crate::service) fn around<T>(&self, work: impl FnOnce() -> T) -> T {
-        let outcome = work();
+        let result = work();
         self.0.write().outdated_at = Some(Instant::now());
-        outcome
+        result
     }
 
     pub fn refresh(&self, db: &mut Db) -> Result<()> {
-        let (started, mark) = (Instant::now(), self.0.read().mark);
-        let news = store::auth::cache_updates::since(db, mark)?;
+        let started = Instant::now();
+        let watermark = self.0.read().watermark;
+        let updates = store::auth::cache_updates::since(db, watermark)?;
         let mut state = self.0.write();
-        state.revoked.extend(news.revoked.into_iter().map(|credential| (credential, started)));
-        news.editions.into_iter().for_each(|(guild, edition)| state.note(guild, edition));
+        state.revoked.extend(updates.revoked.into_iter().map(|credential| (credential, started)));
+        updates.editions.into_iter().for_each(|(guild, edition)| state.note(guild, edition));
         if state.read_at < Some(started) {
-            (state.read_at, state.mark) = (Some(started), news.mark);
+            (state.read_at, state.watermark) = (Some(started), updates.watermark);
         }
         Ok(())
     }
@@ -98,7 +99,7 @@ impl AuthCache {
     /// edition.
     pub(in crate::service) fn start_over(&self) {
         let mut state = self.0.write();
-        state.mark = 0;
+        state.watermark = 0;
         state.editions.clear();
     }
 

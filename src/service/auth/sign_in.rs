@@ -1,7 +1,7 @@
 //! Signing in and out, refreshing, and changing passwords.
 //!
-//! Checking a password is slow and must hold no connection, so it has three steps: `Attempt::begin`, `Attempt::check`,
-//! and a use case that takes the `Checked` attempt.
+//! Checking a password is slow and must not hold a connection, so it has three steps: `Attempt::begin`,
+//! `Attempt::check`, and a use case that takes the `Checked` attempt.
 
 use std::net::IpAddr;
 
@@ -34,17 +34,17 @@ use crate::{
     },
     store::{
         self,
-        auth::sign_in::{Account, SignIn, Use},
+        auth::sign_in::{Account, EarlierUse, SignIn},
         people::status::Issuers,
     },
 };
 
 const REFRESH_TOKEN_DAYS: i64 = 30;
 
-/// Within this time a second use of a refresh token is taken for a second tab, and not for theft.
+/// Within this time, reuse of a refresh token is treated as a second browser tab rather than theft.
 const REUSE_GRACE_MILLISECONDS: i64 = 10_000;
 
-/// Within this time a second use under the same `Idempotency-Key` is the retry of a reply that was lost.
+/// Within this time, reuse under the same `Idempotency-Key` is treated as a retry after a lost response.
 const RETRY_MILLISECONDS: i64 = 60_000;
 
 pub struct Tokens {
@@ -56,7 +56,7 @@ pub struct Tokens {
 
 pub struct Attempt {
     account: Option<Account>,
-    guesser: LoginThrottle,
+    throttle: LoginThrottle,
 }
 
 pub struct Checked {
@@ -75,7 +75,7 @@ impl Attempt {
     pub fn begin(db: &mut Db, slug: Option<&str>, username: &str, address: IpAddr) -> Result<Self> {
         let guild = guild::id_of(db, slug)?;
         let account = find_account(db, guild, username)?;
-        // Accounts that do not exist are throttled alike, or the throttle would tell which do.
+        // Unknown accounts are throttled too, or the throttle would reveal which exist.
         let place =
             guild.map_or_else(|| format!("slug {}", normalize_case(slug.unwrap_or_default())), |id| id.to_string());
         Self::unless_throttled(db, account, &place, username, address)
@@ -94,7 +94,7 @@ impl Attempt {
         username: &str,
         address: IpAddr,
     ) -> Result<Self> {
-        Ok(Self { account, guesser: LoginThrottle::admit(db, address, &format!("{guild}\n{}", identity(username)))? })
+        Ok(Self { account, throttle: LoginThrottle::admit(db, address, &format!("{guild}\n{}", identity(username)))? })
     }
 
     pub fn check(self, password: &Password) -> Checked {
@@ -105,15 +105,15 @@ impl Attempt {
 }
 
 impl Checked {
-    /// The account's, if the password was right.
+    /// The account's guild, if the password was right.
     pub fn guild(&self) -> Option<GuildId> {
         self.attempt.account.as_ref().filter(|_| self.right).map(|account| account.guild_id)
     }
 
-    /// Does `work` with the account locked, if the password was right and still is.
+    /// Runs `work` with the account locked, if the password was right and has not changed since.
     fn admit<T>(&self, db: &mut Db, wrong: Refusal, mut work: impl FnMut(&mut Db, &Account) -> Result<T>) -> Result<T> {
-        let Attempt { account, guesser } = &self.attempt;
-        let admitted = guesser.judge(db, |db| {
+        let Attempt { account, throttle } = &self.attempt;
+        let admitted = throttle.attempt(db, |db| {
             let Some(account) = account.as_ref().filter(|_| self.right) else { return Ok(None) };
             let now = store::auth::sign_in::lock_account(db, account.guild_id, account.id)?;
             now.filter(|now| now.password_hash == account.password_hash).map(|now| work(db, &now)).transpose()
@@ -127,7 +127,7 @@ pub fn log_in(db: &mut Db, context: &AppContext, checked: &Checked) -> Result<To
     checked.admit(db, wrong, |db, account| begin(db, context, account, None))
 }
 
-/// How a game server signs its own player in.
+/// Signs a hunter in without a password, as a game server does for its player.
 pub fn mint(db: &mut Db, context: &AppContext, officer: &May<Act>, hunter: UserId) -> Result<Tokens> {
     write(db, |db| {
         let (makers, _) = officer.hold_rights(db, Permission::Act)?;
@@ -189,10 +189,10 @@ pub fn refresh(
             return Ok(store::auth::sign_in::end(db, sign_in.guild, sign_in.id).map(|_| None)?);
         };
         match store::auth::sign_in::spend_refresh_token(db, &hash, key.as_ref().map(|key| key.as_slice()))? {
-            None | Some(Use { milliseconds_ago: ..=RETRY_MILLISECONDS, was_under_this_key: true }) => {
+            None | Some(EarlierUse { milliseconds_ago: ..=RETRY_MILLISECONDS, has_same_key: true }) => {
                 issue(db, context, &sign_in, Some(root)).map(Some)
             }
-            Some(Use { milliseconds_ago: ..=REUSE_GRACE_MILLISECONDS, .. }) => {
+            Some(EarlierUse { milliseconds_ago: ..=REUSE_GRACE_MILLISECONDS, .. }) => {
                 Err(unauthorized("This refresh token was just used.").into())
             }
             Some(_) => Ok(store::auth::sign_in::end(db, sign_in.guild, sign_in.id).map(|_| None)?),
@@ -226,7 +226,7 @@ pub fn change_password(
     context.auth_cache.around(|| current.admit(db, wrong, change))
 }
 
-/// For whoever has the database itself. Ends all of the user's sign-ins.
+/// For the operator's command line. Ends all of the user's sign-ins.
 pub fn reset_password(db: &mut Db, slug: Option<&str>, username: &str, new: &PasswordHash) -> Result<()> {
     write(db, |db| {
         let guild = guild::id_of(db, slug)?;

@@ -8,9 +8,9 @@ use crate::{
     store::{self, auth::throttle::Failures},
 };
 
-const MAX_FAILURES_AT_ONE_THING: i64 = 10;
+const MAX_FAILURES_PER_TARGET: i64 = 10;
 /// Enough for a school behind one address.
-const MAX_FAILURES_IN_ALL: i64 = 100;
+const MAX_FAILURES_PER_CLIENT: i64 = 100;
 
 pub struct LoginThrottle {
     pair: [u8; 32],
@@ -26,17 +26,17 @@ impl LoginThrottle {
     /// Refuses a client that has failed too often, before any expensive work is done.
     pub fn admit(db: &mut Db, address: IpAddr, target: &str) -> Result<Self> {
         let client = client_of(address).to_string();
-        let guesser = Self { pair: secret::hash(&format!("{client}\n{target}")), client: secret::hash(&client) };
-        check(db, Failures::OfClient(&guesser.client), MAX_FAILURES_IN_ALL)?;
-        check(db, Failures::OfPair(&guesser.pair), MAX_FAILURES_AT_ONE_THING).map(|()| guesser)
+        let throttle = Self { pair: secret::hash(&format!("{client}\n{target}")), client: secret::hash(&client) };
+        check(db, Failures::OfClient(&throttle.client), MAX_FAILURES_PER_CLIENT)?;
+        check(db, Failures::OfPair(&throttle.pair), MAX_FAILURES_PER_TARGET).map(|()| throttle)
     }
 
     /// Runs `guess` in a transaction, and counts a `None` as a failure.
-    pub fn judge<T>(&self, db: &mut Db, mut guess: impl FnMut(&mut Db) -> Result<Option<T>>) -> Result<Option<T>> {
+    pub fn attempt<T>(&self, db: &mut Db, mut guess: impl FnMut(&mut Db) -> Result<Option<T>>) -> Result<Option<T>> {
         write(db, |db| {
             // Concurrent guesses all pass the check in `admit`, so it is repeated under a lock.
             store::auth::throttle::lock(db, &self.pair)?;
-            check(db, Failures::OfPair(&self.pair), MAX_FAILURES_AT_ONE_THING)?;
+            check(db, Failures::OfPair(&self.pair), MAX_FAILURES_PER_TARGET)?;
             let found = guess(db)?;
             if found.is_none() {
                 store::auth::throttle::record_failure(db, &self.pair, &self.client)?;

@@ -7,7 +7,7 @@ use crate::{
         change_set::ChangeSet,
         economy::{
             bundle::Bundle,
-            transfers::{Dealing, Holdings},
+            transfers::{Holdings, TransferBuilder},
         },
         event::Actor,
         people::hunter::{Hunter, HunterKey},
@@ -23,7 +23,7 @@ use crate::{
     store::{self, economy::transfers::HoldingsKey},
 };
 
-/// Gives the player's hunter as they are afterwards.
+/// A gift or a spending. Its output is the player's hunter afterwards.
 pub struct Transfer {
     pub player: Player,
     pub bundle: Bundle,
@@ -37,7 +37,7 @@ pub enum GiftOrSpending {
 }
 
 pub struct LoadedTransfer {
-    dealing: Dealing,
+    builder: TransferBuilder,
     from: Holdings,
     to: Option<Holdings>,
     actor: Actor,
@@ -66,32 +66,32 @@ impl UseCase for Transfer {
             Ok(store::economy::transfers::open_many(db, scope.guild, scope.rules, keys)?)
         })?;
         let loaded = transfers.iter().zip(found).map(|(transfer, found)| {
-            let (_, (dealing, holdings)) = found?;
+            let (_, (builder, holdings)) = found?;
             let mut holdings = holdings.into_iter();
             let from = own(&transfer.player, holdings.next())?;
             let to = transfer.receiver().map(|to| holdings.next().ok_or_else(|| bad_receiver(to, NO_HUNTER)));
             let actor = transfer.player.actor(db, &[Some(from.hunter.mention())])?;
-            Ok(LoadedTransfer { dealing, from, to: to.transpose()?, actor })
+            Ok(LoadedTransfer { builder, from, to: to.transpose()?, actor })
         });
         Ok(loaded.collect())
     }
 
-    fn decide(&self, LoadedTransfer { mut dealing, mut from, to, actor }: LoadedTransfer) -> Result<Decision<Hunter>> {
-        refuse_any(dealing.catalog.unknown("loot", &self.bundle.loot))?;
+    fn decide(&self, LoadedTransfer { mut builder, mut from, to, actor }: LoadedTransfer) -> Result<Decision<Hunter>> {
+        refuse_any(builder.catalog.unknown("loot", &self.bundle.loot))?;
         (self.if_match)(Some(&from.hunter))?;
         let money_before = from.hunter.money;
         match &self.kind {
             GiftOrSpending::Gift { memo, .. } => {
                 let mut to = to.ok_or_else(|| Error::internal("a gift's receiver was not loaded"))?;
-                dealing.give(&mut from, &mut to, &self.bundle, memo.as_ref().map(LongText::as_str))?;
+                builder.give(&mut from, &mut to, &self.bundle, memo.as_ref().map(LongText::as_str))?;
             }
-            GiftOrSpending::Spending { memo } => dealing.spend(&mut from, &self.bundle, memo.as_str())?,
+            GiftOrSpending::Spending { memo } => builder.spend(&mut from, &self.bundle, memo.as_str())?,
         }
         let hunter = from.hunter;
         let changes = ChangeSet {
             purse: Some((hunter.id, money_before)),
             quota: Some(QuotaUse::action_of(hunter.id)),
-            ..dealing.outcome
+            ..builder.change_set
         };
         Ok(Decision::new(&self.player, Some(actor), (changes, hunter)))
     }

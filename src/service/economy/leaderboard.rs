@@ -31,27 +31,27 @@ pub struct LeaderboardRow {
 pub fn leaderboard(
     db: &mut Db,
     caller: &Caller,
-    contest: Leaderboard,
+    board: Leaderboard,
     around: Option<&HunterKey>,
     mut window: Window,
 ) -> Result<Page<LeaderboardRow>> {
-    let by_money = contest.by == LeaderboardOrder::Money;
+    let by_money = board.by == LeaderboardOrder::Money;
     if by_money && !caller.has(Permission::Read) {
         return Err(caller.lacks(Permission::Read, "see who has most money"));
     }
-    if let Some(span) = contest.span {
+    if let Some(span) = board.span {
         store::economy::period_totals::catch_up(db, caller.guild, span)?;
     }
     if let Some(named) = around.filter(|_| window.after.is_none()) {
         let hunter = resolve(db, caller, named)?;
-        match store::economy::leaderboard::around(db, caller.guild, contest, hunter, window.limit)? {
+        match store::economy::leaderboard::around(db, caller.guild, board, hunter, window.limit)? {
             Some(theirs) => window = theirs,
             None => return Ok(Page { items: Vec::new(), next: None }),
         }
     }
-    let Page { items, next } = store::economy::leaderboard::page(db, caller.guild, caller.rules(), contest, window)?;
+    let Page { items, next } = store::economy::leaderboard::page(db, caller.guild, caller.rules(), board, window)?;
     let (ahead, before) = match items.first().filter(|_| window.after.is_some()) {
-        Some(first) => store::economy::leaderboard::count_ahead(db, caller.guild, contest, first)?,
+        Some(first) => store::economy::leaderboard::count_ahead(db, caller.guild, board, first)?,
         None => (0, 0),
     };
     let positions = positions(&Vec::from_iter(items.iter().map(|line| line.score)), ahead, before);

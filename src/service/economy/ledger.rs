@@ -26,7 +26,7 @@ use crate::{
 
 /// The account to adjust, with the request's `If-Match` precondition.
 #[derive(Clone, Copy)]
-pub enum Adjusted<'a> {
+pub enum AdjustmentTarget<'a> {
     Purse(UserId, Precondition<'a, Hunter>),
     Treasury(Precondition<'a, Guild>),
 }
@@ -34,21 +34,21 @@ pub enum Adjusted<'a> {
 pub fn adjust(
     db: &mut Db,
     officer: &May<Rewards>,
-    adjusted: Adjusted,
+    target: AdjustmentTarget,
     adjustment: Adjustment,
     reason: &LongText,
 ) -> Result<Transfer> {
     let amount = adjustment.amount();
     in_transaction(db, officer, |db| {
-        let (account, balance, hunter_external_id) = match adjusted {
-            Adjusted::Purse(id, if_match) => {
+        let (account, balance, hunter_external_id) = match target {
+            AdjustmentTarget::Purse(id, if_match) => {
                 let HunterRef { name, external_id, .. } = hunter::lock(db, officer, id)?;
                 officer.check_impartial_to(db, id)?;
                 let balance = store::economy::ledger::lock_purse(db, officer.guild, id)?;
                 if_match(Some(&hunter::find(db, officer, id)?))?;
                 (Account::Hunter { id, name }, balance, external_id)
             }
-            Adjusted::Treasury(if_match) => {
+            AdjustmentTarget::Treasury(if_match) => {
                 let balance = store::economy::ledger::lock_treasury(db, officer.guild)?;
                 if_match(Some(&store::guild::get(db, officer.guild)?))?;
                 (Account::Treasury, balance, None)

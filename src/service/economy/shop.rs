@@ -33,11 +33,11 @@ fn name_ware(db: &mut Db, caller: &Caller, ware: &mut Ware) -> Result<()> {
     Ok(())
 }
 
-pub fn create(db: &mut Db, officer: &May<Rewards>, offer: &Listing) -> Result<ShopItem> {
+pub fn create(db: &mut Db, officer: &May<Rewards>, listing: &Listing) -> Result<ShopItem> {
     in_transaction(db, officer, |db| {
-        let mut offer = offer.clone();
-        name_ware(db, officer, &mut offer.ware)?;
-        let item = ShopItem { id: store::economy::shop::insert(db, officer.guild, &offer)?, offer };
+        let mut listing = listing.clone();
+        name_ware(db, officer, &mut listing.ware)?;
+        let item = ShopItem { id: store::economy::shop::insert(db, officer.guild, &listing)?, listing };
         emit(db, officer, Event::ListingCreated(ShopEvent::new(&item, officer.rules())))?;
         Ok(item)
     })
@@ -66,8 +66,8 @@ pub fn update(
 ) -> Result<ShopItem> {
     in_transaction(db, officer, |db| {
         let mut item = lock(db, officer, id, if_match)?;
-        item.offer.apply(changes);
-        name_ware(db, officer, &mut item.offer.ware)?;
+        item.listing.apply(changes);
+        name_ware(db, officer, &mut item.listing.ware)?;
         store::economy::shop::update(db, officer.guild, &item)?;
         emit(db, officer, Event::ListingUpdated(ShopEvent::new(&item, officer.rules())))?;
         Ok(item)
@@ -98,31 +98,32 @@ pub fn buy(
     price: Option<Amount>,
     if_match: Precondition<ShopItem>,
 ) -> Result<Purchase> {
-    let (guild, buyer) = (player.guild, player.hunter());
+    let guild = player.guild;
+    let buyer = player.hunter();
     in_transaction(db, player, |db| {
         let mut item = lock(db, player, id, if_match)?;
-        item.offer.check_price(price, player.rules())?;
-        item.offer.sell_one()?;
+        item.listing.check_price(price, player.rules())?;
+        item.listing.sell_one()?;
         store::economy::shop::update(db, guild, &item)?;
 
         let hunter = hunter::lock(db, player, buyer)?;
         let hero = store::hero::lock(db, guild, buyer)?;
         let purse = store::economy::ledger::lock_purse(db, guild, buyer)?;
-        let (mut outcome, money) = item.sold_to(Buyer { hunter, hero, purse }, player.rules())?;
+        let (mut change_set, money) = item.sold_to(Buyer { hunter, hero, purse }, player.rules())?;
         let mut purchase = Purchase { money, hero: None, gear: None, item: None };
-        match item.offer.ware {
-            Ware::Potion(_) => purchase.hero = outcome.heroes.iter().find_map(|change| change.hero.clone()),
+        match item.listing.ware {
+            Ware::Potion(_) => purchase.hero = change_set.heroes.iter().find_map(|change| change.hero.clone()),
             Ware::Gear(pattern) => purchase.gear = Some(gear::make(db, player, buyer, &pattern)?),
             Ware::Item { id, .. } => {
-                let (dealing, mut owners) =
+                let (builder, mut owners) =
                     store::economy::transfers::open(db, guild, player.rules(), &[buyer], &[id], &[])?;
                 let mut owner = transfers::own(player, owners.pop())?;
-                let lot = dealing.catalog.lot(ItemQuantity { item: id, quantity: 1 });
-                outcome.items.push(owner.stow(lot.clone(), TransferKind::Purchase, None)?);
+                let lot = builder.catalog.lot(ItemQuantity { item: id, quantity: 1 });
+                change_set.items.push(owner.change_quantity(lot.clone(), TransferKind::Purchase, None)?);
                 purchase.item = owner.items.get(&id).map(|&quantity| NamedItemQuantity { quantity, ..lot });
             }
         }
-        commit_changes(db, player, &outcome)?;
+        commit_changes(db, player, &change_set)?;
         Ok(purchase)
     })
 }

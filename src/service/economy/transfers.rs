@@ -6,7 +6,7 @@ use crate::{
     domain::{
         economy::{
             bundle::Bundle,
-            transfers::{Award, Dealing, Holdings},
+            transfers::{Award, Holdings, TransferBuilder},
         },
         error::FieldError,
         people::hunter::{Hunter, HunterKey},
@@ -21,7 +21,7 @@ use crate::{
     store,
 };
 
-/// For the other hunter of a gift or an offer, as its body names them.
+/// A validation error on the field that names a gift's or an offer's receiver.
 pub(in crate::service) fn bad_receiver(to: &HunterKey, message: &str) -> Error {
     FieldError::new(if matches!(to, HunterKey::Id(_)) { "to_hunter_id" } else { "to_external_id" }, message).into()
 }
@@ -40,18 +40,18 @@ pub(in crate::service) fn open(
     caller: &Caller,
     hunters: &[UserId],
     of: &[&Bundle],
-) -> Result<(Dealing, Vec<Holdings>)> {
+) -> Result<(TransferBuilder, Vec<Holdings>)> {
     let items = Vec::from_iter(of.iter().flat_map(|bundle| &bundle.loot).map(|stack| stack.item));
     let gear = Vec::from_iter(of.iter().flat_map(|bundle| &bundle.gear).copied());
     Ok(store::economy::transfers::open(db, caller.guild, caller.rules(), hunters, &items, &gear)?)
 }
 
-/// The caller's own hunter, who was asked for first.
+/// Checks that the first hunter loaded is the caller's own, who may have been deleted.
 pub(in crate::service) fn own(player: &Player, found: Option<Holdings>) -> Result<Holdings> {
     found.filter(|owner| owner.hunter.id == player.hunter()).ok_or_else(|| Error::not_found("hunter", player.hunter()))
 }
 
-/// Gives the hunters afterwards, in the order of the awards.
+/// Returns the updated hunters, in the order of the awards.
 pub fn award(
     db: &mut Db,
     officer: &May<Rewards>,
@@ -59,27 +59,28 @@ pub fn award(
     reason: &LongText,
     earned: bool,
 ) -> Result<Vec<Hunter>> {
-    let (guild, rules) = (officer.guild, officer.rules());
+    let guild = officer.guild;
+    let rules = officer.rules();
     let hunters = Vec::from_iter(awards.iter().map(|award| award.hunter));
     let items =
         Vec::from_iter(BTreeSet::from_iter(awards.iter().flat_map(|award| &award.loot).map(|stack| stack.item)));
     in_transaction(db, officer, |db| {
         lock_parties(db, officer, awards)?;
         store::economy::transfers::lock(db, guild, &hunters)?;
-        let (mut dealing, mut owners) = store::economy::transfers::open(db, guild, &rules, &hunters, &items, &[])?;
+        let (mut builder, mut owners) = store::economy::transfers::open(db, guild, &rules, &hunters, &items, &[])?;
         let found = BTreeSet::from_iter(owners.iter().map(|owner| owner.hunter.id));
-        let strangers = hunters.iter().enumerate().filter(|(_, id)| !found.contains(id));
-        refuse_any(strangers.map(|(place, _)| FieldError::new(format!("awards.{place}.hunter_id"), NO_HUNTER)))?;
+        let unknown = hunters.iter().enumerate().filter(|(_, id)| !found.contains(id));
+        refuse_any(unknown.map(|(index, _)| FieldError::new(format!("awards.{index}.hunter_id"), NO_HUNTER)))?;
         owners
             .iter()
             .try_for_each(|owner| officer.check_impartial(Some(owner.hunter.id), owner.hunter.station.player))?;
-        refuse_any(awards.iter().enumerate().flat_map(|(place, award)| {
-            Vec::from_iter(dealing.catalog.unknown(&format!("awards.{place}.loot"), &award.loot))
+        refuse_any(awards.iter().enumerate().flat_map(|(index, award)| {
+            Vec::from_iter(builder.catalog.unknown(&format!("awards.{index}.loot"), &award.loot))
         }))?;
         for (owner, award) in owners.iter_mut().zip(awards) {
-            dealing.award(owner, award, reason.as_str(), earned)?;
+            builder.award(owner, award, reason.as_str(), earned)?;
         }
-        commit_changes(db, officer, &dealing.outcome)?;
+        commit_changes(db, officer, &builder.change_set)?;
         Ok(owners.into_iter().map(|owner| owner.hunter).collect())
     })
 }

@@ -23,9 +23,9 @@ use crate::{
 };
 
 /// For the server's operator, who belongs to no guild.
-pub fn found(db: &mut Db, charter: &GuildSetup, password: &PasswordHash) -> Result<Guild> {
+pub fn found(db: &mut Db, setup: &GuildSetup, password: &PasswordHash) -> Result<Guild> {
     write(db, |db| {
-        let id = store::guild::insert(db, charter, &password.0)?;
+        let id = store::guild::insert(db, setup, &password.0)?;
         Ok(store::guild::get(db, id)?)
     })
 }

@@ -34,57 +34,58 @@ pub fn change<'a>(
     if_match: Precondition<Rulebook>,
 ) -> Result<(RulebookImpact<'a>, bool)> {
     let guild = officer.guild;
-    let try_on = |db: &mut Db| {
+    let check = |db: &mut Db| {
         let old = store::guild::rulebook::current(db, guild)?;
         if_match(Some(&old))?;
         let is_new = *old != *book;
-        Ok((if is_new { fit(db, guild, &old, book)? } else { RulebookImpact::new(&old, book) }, is_new))
+        Ok((if is_new { compute_impact(db, guild, &old, book)? } else { RulebookImpact::new(&old, book) }, is_new))
     };
     if dry_run {
-        return try_on(db).map(|(fitting, _)| (fitting, false));
+        return check(db).map(|(impact, _)| (impact, false));
     }
     let adopt = |db: &mut Db| {
         // Wait for a running import first, or all the guild's writes would queue behind this change until the import
         // ends.
         store::spreadsheet::lock_imports(db, guild)?;
         store::guild::rulebook::lock(db, guild)?;
-        let (fitting, is_new) = try_on(db)?;
+        let (impact, is_new) = check(db)?;
         if is_new {
             let old = store::guild::rulebook::current(db, guild)?;
             if old.time_zone != book.time_zone {
                 store::guild::rulebook::leave_time_zone(db, guild, &old.time_zone)?;
             }
-            let (actor, rules) = (officer.actor(db, &[])?, store::guild::rulebook::adopt(db, guild, book)?);
+            let actor = officer.actor(db, &[])?;
+            let rules = store::guild::rulebook::adopt(db, guild, book)?;
             let data =
-                RulebookEvent { hunters_reranked: fitting.hunters_reranked, quests_reranked: fitting.quests_reranked };
+                RulebookEvent { hunters_reranked: impact.hunters_reranked, quests_reranked: impact.quests_reranked };
             apply(db, guild, Some(&rules), Some(&actor), &ChangeSet::announcing(Event::RulebookUpdated(data)), None)?;
             let void = store::people::offer::not_in_rulebook(db, guild, &rules)?;
             void_offers::close_void(db, guild, &rules, void)?;
-            store::guild::rulebook::rank_anew(db, guild, &rules, &fitting)?;
+            store::guild::rulebook::rerank(db, guild, &rules, &impact)?;
         }
-        Ok((fitting, is_new))
+        Ok((impact, is_new))
     };
     context.auth_cache.around(|| write(db, adopt))
 }
 
-fn fit<'a>(db: &mut Db, guild: GuildId, old: &Rules, book: &'a Rulebook) -> Result<RulebookImpact<'a>> {
-    let mut fitting = RulebookImpact::new(old, book);
-    walk(
+fn compute_impact<'a>(db: &mut Db, guild: GuildId, old: &Rules, book: &'a Rulebook) -> Result<RulebookImpact<'a>> {
+    let mut impact = RulebookImpact::new(old, book);
+    for_each_row(
         |page| store::people::hunter::list(db, guild, old, &Default::default(), page),
-        |hunter| fitting.hunter(hunter),
+        |hunter| impact.hunter(hunter),
     )?;
-    walk(|page| store::people::party::list(db, guild, old, None, page), |party| fitting.party(party))?;
+    for_each_row(|page| store::people::party::list(db, guild, old, None, page), |party| impact.party(party))?;
     for state in [QuestState::Available, QuestState::Taken, QuestState::Submitted] {
         let filter = QuestFilter { state: Some(state), ..QuestFilter::default() };
-        walk(|page| store::quest::list::list(db, guild, old, &filter, page), |quest| fitting.quest(quest))?;
+        for_each_row(|page| store::quest::list::list(db, guild, old, &filter, page), |quest| impact.quest(quest))?;
     }
-    match fitting.obstacle_count {
-        0 => Ok(fitting),
-        count => Err(Error::Conflict { count, listed: fitting.obstacles }),
+    match impact.conflict_count {
+        0 => Ok(impact),
+        count => Err(Error::Conflict { count, listed: impact.conflicts }),
     }
 }
 
-fn walk<T>(mut read: impl FnMut(Window) -> store::Result<Page<T>>, mut visit: impl FnMut(&T)) -> Result<()> {
+fn for_each_row<T>(mut read: impl FnMut(Window) -> store::Result<Page<T>>, mut visit: impl FnMut(&T)) -> Result<()> {
     let mut window = Window { limit: PAGE, after: None };
     loop {
         let Page { items, next } = read(window)?;

@@ -18,20 +18,22 @@ use crate::{
         people::hunter,
         write::{Precondition, emit, in_transaction},
     },
-    store::hero::gear::Wardrobe,
+    store::hero::gear::HunterGear,
 };
 
-fn wardrobe(caller: &Caller, hunter: UserId) -> Wardrobe {
-    Wardrobe { guild: caller.guild, hunter }
+fn hunter_gear(caller: &Caller, hunter: UserId) -> HunterGear {
+    HunterGear { guild: caller.guild, hunter }
 }
 
 /// The one place where a stamina decrease is rolled. The hunter must be locked.
 pub(in crate::service) fn make(db: &mut Db, caller: &Caller, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
     require(caller.rules().gear, "gear")?;
     let rules = &GEAR;
-    let roll =
-        pattern.slot.tires().then(|| rand::random_range(rules.min_stamina_decrease..=rules.max_stamina_decrease));
-    Ok(wardrobe(caller, hunter).insert(db, pattern, roll)?)
+    let roll = pattern
+        .slot
+        .has_stamina_decrease()
+        .then(|| rand::random_range(rules.min_stamina_decrease..=rules.max_stamina_decrease));
+    Ok(hunter_gear(caller, hunter).insert(db, pattern, roll)?)
 }
 
 pub fn grant(db: &mut Db, officer: &May<Rewards>, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
@@ -49,12 +51,14 @@ pub fn get(db: &mut Db, who: &SelfOr<Read>, id: GearId) -> Result<Piece> {
 }
 
 fn find<N>(db: &mut Db, who: &SelfOr<N>, id: GearId) -> Result<Piece> {
-    wardrobe(who, who.hunter()).find(db, id)?.ok_or_else(|| Error::not_found("piece of this hunter's gear with id", id))
+    hunter_gear(who, who.hunter())
+        .find(db, id)?
+        .ok_or_else(|| Error::not_found("piece of this hunter's gear with id", id))
 }
 
 pub fn list(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<Piece>> {
     require_hunter(db, who, who.hunter())?;
-    Ok(wardrobe(who, who.hunter()).list(db, window)?)
+    Ok(hunter_gear(who, who.hunter()).list(db, window)?)
 }
 
 pub fn delete(db: &mut Db, who: &SelfOr<Rewards>, id: GearId, if_match: Precondition<Piece>) -> Result<()> {
@@ -64,14 +68,14 @@ pub fn delete(db: &mut Db, who: &SelfOr<Rewards>, id: GearId, if_match: Precondi
         let owner = hunter::lock(db, who, who.hunter())?;
         let piece = find(db, who, id)?;
         if_match(Some(&piece))?;
-        wardrobe(who, who.hunter()).delete(db, id)?;
+        hunter_gear(who, who.hunter()).delete(db, id)?;
         emit(db, who, Event::GearDeleted(GearEvent::new(owner, piece.slot(), Some(&piece))))
     })
 }
 
 pub fn loadout(db: &mut Db, who: &SelfOr<Read>) -> Result<CharacterGear> {
     require_hunter(db, who, who.hunter())?;
-    Ok(CharacterGear::wearing(wardrobe(who, who.hunter()).worn(db)?))
+    Ok(CharacterGear::wearing(hunter_gear(who, who.hunter()).worn(db)?))
 }
 
 /// Without a piece, empties the slot.
@@ -82,19 +86,19 @@ pub fn wear(
     id: Option<GearId>,
     if_match: Precondition<CharacterGear>,
 ) -> Result<CharacterGear> {
-    let wardrobe = wardrobe(who, who.hunter());
+    let hunter_gear = hunter_gear(who, who.hunter());
     in_transaction(db, who, |db| {
         let owner = hunter::lock(db, who, who.hunter())?;
-        if_match(Some(&CharacterGear::wearing(wardrobe.worn(db)?)))?;
-        let piece = id.map(|id| fitting(db, wardrobe, slot, id)).transpose()?;
-        wardrobe.wear(db, slot, id)?;
+        if_match(Some(&CharacterGear::wearing(hunter_gear.worn(db)?)))?;
+        let piece = id.map(|id| find_for_slot(db, hunter_gear, slot, id)).transpose()?;
+        hunter_gear.wear(db, slot, id)?;
         emit(db, who, Event::LoadoutUpdated(GearEvent::new(owner, slot, piece.as_ref())))?;
-        Ok(CharacterGear::wearing(wardrobe.worn(db)?))
+        Ok(CharacterGear::wearing(hunter_gear.worn(db)?))
     })
 }
 
-fn fitting(db: &mut Db, wardrobe: Wardrobe, slot: Slot, id: GearId) -> Result<Piece> {
-    let misfit = match wardrobe.find(db, id)? {
+fn find_for_slot(db: &mut Db, hunter_gear: HunterGear, slot: Slot, id: GearId) -> Result<Piece> {
+    let misfit = match hunter_gear.find(db, id)? {
         Some(piece) if piece.slot() == slot => return Ok(piece),
         Some(piece) => format!("is a piece for the {} slot, not the {slot} slot", piece.slot()),
         None => "is not a piece that this hunter owns".to_owned(),

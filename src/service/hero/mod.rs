@@ -19,7 +19,7 @@ use crate::{
         error::Code,
         event::{Event, HeroEvent},
         guild::rulebook::{fixed::HEROES, require},
-        hero::{Class, Dose, Hero, HeroChanges, PotionSize, no_hero},
+        hero::{Class, Hero, HeroAmount, HeroChanges, PotionSize, no_hero},
         types::ids::UserId,
     },
     store,
@@ -63,34 +63,34 @@ pub fn get(db: &mut Db, who: &SelfOr<Read>) -> Result<Hero> {
 }
 
 /// A hero after an action, and the event that reports it.
-struct Fate {
+struct HeroUpdate {
     hero: Hero,
     lives: bool,
     event: fn(HeroEvent) -> Event,
 }
 
-impl Fate {
+impl HeroUpdate {
     fn lives(hero: Hero, event: fn(HeroEvent) -> Event) -> Self {
         Self { hero, lives: true, event }
     }
 }
 
-fn befall(
+fn change_hero(
     db: &mut Db,
     caller: &Caller,
     id: UserId,
     if_match: Precondition<Hero>,
-    mut decide: impl FnMut(Hero) -> Result<Fate>,
-) -> Result<Fate> {
+    mut decide: impl FnMut(Hero) -> Result<HeroUpdate>,
+) -> Result<HeroUpdate> {
     in_transaction(db, caller, |db| {
         let owner = hunter::lock(db, caller, id)?;
         let (hero, version) = store::hero::lock(db, caller.guild, id)?.ok_or_else(no_hero)?;
         if_match(Some(&hero))?;
-        let fate = decide(hero)?;
-        let event = (fate.event)(HeroEvent::new(owner, &fate.hero));
-        let change = HeroChange { hunter: id, was: Some(version), hero: fate.lives.then(|| fate.hero.clone()) };
+        let result = decide(hero)?;
+        let event = (result.event)(HeroEvent::new(owner, &result.hero));
+        let change = HeroChange { hunter: id, was: Some(version), hero: result.lives.then(|| result.hero.clone()) };
         commit_changes(db, caller, &ChangeSet { heroes: vec![change], ..ChangeSet::announcing(event) })?;
-        Ok(fate)
+        Ok(result)
     })
 }
 
@@ -102,29 +102,30 @@ pub fn update(
     if_match: Precondition<Hero>,
 ) -> Result<Hero> {
     officer.check_impartial_to(db, id)?;
-    let set = |hero: Hero| Ok(Fate::lives(hero.changed(changes).map_err(Error::Invalid)?, Event::HeroUpdated));
-    Ok(befall(db, officer, id, if_match, set)?.hero)
+    let set = |hero: Hero| Ok(HeroUpdate::lives(hero.changed(changes).map_err(Error::Invalid)?, Event::HeroUpdated));
+    Ok(change_hero(db, officer, id, if_match, set)?.hero)
 }
 
 pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId, if_match: Precondition<Hero>) -> Result<()> {
     officer.check_impartial_to(db, id)?;
-    befall(db, officer, id, if_match, |hero| Ok(Fate { hero, lives: false, event: Event::HeroDeleted })).map(drop)
+    change_hero(db, officer, id, if_match, |hero| Ok(HeroUpdate { hero, lives: false, event: Event::HeroDeleted }))
+        .map(drop)
 }
 
 pub fn drink(db: &mut Db, who: &SelfOr<Rewards>, size: PotionSize, if_match: Precondition<Hero>) -> Result<Hero> {
-    let fate = befall(db, who, who.hunter(), if_match, |mut hero| {
+    let result = change_hero(db, who, who.hunter(), if_match, |mut hero| {
         hero.drink(size, &HEROES)?;
-        Ok(Fate::lives(hero, Event::HeroHealed))
+        Ok(HeroUpdate::lives(hero, Event::HeroHealed))
     })?;
-    Ok(fate.hero)
+    Ok(result.hero)
 }
 
 pub fn magic_heal(db: &mut Db, who: &SelfOr<Rewards>, if_match: Precondition<Hero>) -> Result<Hero> {
-    let fate = befall(db, who, who.hunter(), if_match, |mut hero| {
+    let result = change_hero(db, who, who.hunter(), if_match, |mut hero| {
         hero.magic_heal()?;
-        Ok(Fate::lives(hero, Event::HeroHealed))
+        Ok(HeroUpdate::lives(hero, Event::HeroHealed))
     })?;
-    Ok(fate.hero)
+    Ok(result.hero)
 }
 
 /// `None` when the hero has fainted.
@@ -132,17 +133,17 @@ pub fn damage(
     db: &mut Db,
     officer: &May<Rewards>,
     id: UserId,
-    amount: Dose,
+    amount: HeroAmount,
     if_match: Precondition<Hero>,
 ) -> Result<Option<Hero>> {
     officer.check_impartial_to(db, id)?;
-    let fate = befall(db, officer, id, if_match, |hero| {
+    let result = change_hero(db, officer, id, if_match, |hero| {
         Ok(match hero.clone().damaged(amount.get()) {
-            Some(hurt) => Fate::lives(hurt, Event::HeroDamaged),
-            None => Fate { hero: Hero { health: 0, ..hero }, lives: false, event: Event::HeroFainted },
+            Some(hurt) => HeroUpdate::lives(hurt, Event::HeroDamaged),
+            None => HeroUpdate { hero: Hero { health: 0, ..hero }, lives: false, event: Event::HeroFainted },
         })
     })?;
-    Ok(fate.lives.then_some(fate.hero))
+    Ok(result.lives.then_some(result.hero))
 }
 
 /// Returns the hero, and whether it leveled up.
@@ -150,14 +151,14 @@ pub fn give_experience(
     db: &mut Db,
     officer: &May<Rewards>,
     id: UserId,
-    amount: Dose,
+    amount: HeroAmount,
     if_match: Precondition<Hero>,
 ) -> Result<(Hero, bool)> {
     officer.check_impartial_to(db, id)?;
     let mut leveled_up = false;
-    let fate = befall(db, officer, id, if_match, |mut hero| {
+    let result = change_hero(db, officer, id, if_match, |mut hero| {
         leveled_up = hero.gain_experience(amount.get(), &HEROES).leveled_up;
-        Ok(Fate::lives(hero, if leveled_up { Event::HeroLeveledUp } else { Event::HeroGainedExperience }))
+        Ok(HeroUpdate::lives(hero, if leveled_up { Event::HeroLeveledUp } else { Event::HeroGainedExperience }))
     })?;
-    Ok((fate.hero, leveled_up))
+    Ok((result.hero, leveled_up))
 }

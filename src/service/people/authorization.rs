@@ -13,7 +13,8 @@ use crate::{
 
 /// Checks a change of profile.
 pub(in crate::service) fn check_profile(officer: &Caller, before: &Hunter, after: &Profile) -> Result<()> {
-    let (old, HunterStatus { permissions, player, .. }) = (&before.profile, before.station);
+    let old = &before.profile;
+    let HunterStatus { permissions, player, .. } = before.station;
     if old.username != after.username || old.external_id != after.external_id {
         officer.require_all_of(permissions, "change the username or external_id of", &old.name)?;
     }

@@ -99,7 +99,7 @@ impl PublicProfile {
     }
 }
 
-/// Everyone who is not retired.
+/// Lists the hunters who are not retired.
 pub fn members(db: &mut Db, caller: &Caller, part_of_name: String, window: Window) -> Result<Page<PublicProfile>> {
     let filter = HunterFilter { part_of_name, retired: Some(false), ..HunterFilter::default() };
     Ok(store::people::hunter::list(db, caller.guild, caller.rules(), &filter, window)?
@@ -217,27 +217,28 @@ pub fn delete(
         let hunter = find(db, officer, id)?;
         precondition(Some(&hunter))?;
         authorization::check_may_be_removed(officer, &hunter, "delete")?;
-        hunter.may_leave_play(on_quest)?;
-        store::people::status::end_what_they_made(db, guild, id, Permissions::NONE)?;
+        hunter.check_removable(on_quest)?;
+        store::people::status::revoke_issued_by(db, guild, id, Permissions::NONE)?;
         crate::service::webhook::pause_beyond(db, officer, id, Permissions::NONE)?;
 
         let hero = store::hero::lock(db, guild, id)?;
         crate::service::quest::sign_up::withdraw(db, officer, id)?;
         let balance = store::economy::ledger::lock_purse(db, guild, id)?;
-        let (purse, memo) = (Account::Hunter { id, name: name.clone() }, format!("{name} left the guild"));
+        let purse = Account::Hunter { id, name: name.clone() };
+        let memo = format!("{name} left the guild");
         let lost = store::economy::item::bag(db, guild, id, 0, None)?.into_iter().map(|lot| ItemMove {
             kind: TransferKind::Forfeit,
             hunter: id,
             lot: NamedItemQuantity { quantity: -lot.quantity, ..lot },
             memo: Some(memo.clone()),
         });
-        let outcome = ChangeSet {
+        let change_set = ChangeSet {
             items: lost.collect(),
             transfers: vec![Movement::new(TransferKind::Forfeit, purse, Account::Treasury, balance, &memo)],
             heroes: Vec::from_iter(hero.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None })),
             ..ChangeSet::announcing(Event::HunterDeleted(hunter.mention().into()))
         };
-        commit_changes(db, officer, &outcome)?;
+        commit_changes(db, officer, &change_set)?;
         Ok(store::people::hunter::delete(db, guild, id)?)
     };
     context.auth_cache.around(|| in_transaction(db, officer, work))

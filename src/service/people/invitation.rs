@@ -40,7 +40,8 @@ use crate::{
 };
 
 fn about(invitation: &Invitation, hunter: Option<&Hunter>) -> InvitationEvent {
-    let (hunter_id, hunter_name) = (hunter.map(|it| it.id.0), hunter.map(|it| it.profile.name.to_string()));
+    let hunter_id = hunter.map(|it| it.id.0);
+    let hunter_name = hunter.map(|it| it.profile.name.to_string());
     let hunter_external_id = hunter.and_then(|it| it.profile.external_id.clone());
     InvitationEvent { invitation_id: Some(invitation.id.0), links: 1, hunter_id, hunter_name, hunter_external_id }
 }
@@ -83,8 +84,9 @@ pub fn for_roster(db: &mut Db, officer: &May<Roster>, seconds: i64, link: impl F
         store::db::transaction::lock_roster(db, officer.guild)?;
         let (makers, officer) = officer.hold_rights(db, Permission::Roster)?;
         officer.require(Permission::Act, "make hunters' personal links")?;
-        let (mut links, mut rows) = (Vec::new(), Vec::new());
-        for (id, username, name, permissions) in store::people::invitation::locked_out(db, officer.guild)? {
+        let mut links = Vec::new();
+        let mut rows = Vec::new();
+        for (id, username, name, permissions) in store::people::invitation::unable_to_sign_in(db, officer.guild)? {
             if officer.permissions().cover(permissions) {
                 let code = secret::generate(INVITATION_PREFIX);
                 links.push((Invitee::Hunter(id), secret::hash(&code)));
@@ -130,10 +132,10 @@ pub struct VerifiedInvitation {
     address: IpAddr,
 }
 
-pub fn present(db: &mut Db, code: &str, address: IpAddr) -> Result<VerifiedInvitation> {
+pub fn verify(db: &mut Db, code: &str, address: IpAddr) -> Result<VerifiedInvitation> {
     let hash = secret::hash(code.trim());
     let found = LoginThrottle::admit(db, address, "invitation")?
-        .judge(db, |db| Ok(store::people::invitation::by_hash(db, &hash)?))?;
+        .attempt(db, |db| Ok(store::people::invitation::by_hash(db, &hash)?))?;
     Ok(found.map(|(guild, invitation)| VerifiedInvitation { guild, invitation, address }).ok_or_else(not_found)?)
 }
 
@@ -166,7 +168,7 @@ impl VerifiedInvitation {
             if !store::people::invitation::spend(db, *guild, invitation.id)? {
                 return Err(not_found().into());
             }
-            let mut outcome = ChangeSet::default();
+            let mut change_set = ChangeSet::default();
             let hunter = match self.invitee(db, &rules)? {
                 Some(hunter) => {
                     check_unchanged(&hunter.profile, username, name)?;
@@ -179,14 +181,14 @@ impl VerifiedInvitation {
                     let profile = newcomer(invitation, &rules, username, name)?;
                     check_name_is_free(&profile.name, &store::people::status::staff_names(db, *guild)?)?;
                     let hunter = hunter::enrol(db, *guild, &profile, Some(password))?;
-                    outcome.quota = Some(join_from(*address));
-                    outcome.events.push(Event::HunterCreated(hunter.mention().into()));
+                    change_set.quota = Some(join_from(*address));
+                    change_set.events.push(Event::HunterCreated(hunter.mention().into()));
                     hunter
                 }
             };
-            outcome.events.push(Event::InvitationUsed(about(invitation, Some(&hunter))));
+            change_set.events.push(Event::InvitationUsed(about(invitation, Some(&hunter))));
             let joiner = Credentials::on_behalf_of(*guild, hunter.id, Role::Hunter).under(&rules);
-            commit_changes(db, &joiner, &outcome)?;
+            commit_changes(db, &joiner, &change_set)?;
             let account = store::auth::sign_in::account(db, *guild, hunter.id)?.ok_or_else(not_found)?;
             sign_in::begin(db, context, &account, None)
         };

@@ -27,24 +27,30 @@ use crate::{
     store,
 };
 
-pub enum Asking {
+pub enum OfferRequest {
     IntoParty { party_name: Option<Name> },
     ToTrade { give: Bundle, want: Bundle },
 }
 
-pub fn create(db: &mut Db, sender: &Player, to: &HunterKey, asking: &Asking, memo: Option<&LongText>) -> Result<Offer> {
-    if matches!(asking, Asking::IntoParty { .. }) {
+pub fn create(
+    db: &mut Db,
+    sender: &Player,
+    to: &HunterKey,
+    request: &OfferRequest,
+    memo: Option<&LongText>,
+) -> Result<Offer> {
+    if matches!(request, OfferRequest::IntoParty { .. }) {
         check_players_form_parties(sender.rules())?;
     }
     in_transaction(db, sender, |db| {
-        if matches!(asking, Asking::IntoParty { .. }) {
+        if matches!(request, OfferRequest::IntoParty { .. }) {
             store::db::transaction::lock_roster(db, sender.guild)?;
         }
         hunter::lock(db, sender, sender.hunter())?;
         let to = transfers::find_receiver(db, sender, to)?;
         let mut proposal = Proposal { trade: None, party_name: None, memo: memo.cloned() };
-        match asking {
-            Asking::IntoParty { party_name } => {
+        match request {
+            OfferRequest::IntoParty { party_name } => {
                 let from = hunter::find(db, sender, sender.hunter())?;
                 if from.party.is_none() && party_name.is_none() {
                     return Err(FieldError::new("party_name", "is required from a hunter who is in no party").into());
@@ -52,13 +58,13 @@ pub fn create(db: &mut Db, sender: &Player, to: &HunterKey, asking: &Asking, mem
                 void_offers::check_could_be_accepted(db, sender, &from, to, party_name.as_ref())?;
                 proposal.party_name.clone_from(party_name);
             }
-            Asking::ToTrade { give, want } => {
-                let (dealing, mut owners) = transfers::open(db, sender, &[sender.hunter()], &[give, want])?;
-                let catalog = &dealing.catalog;
+            OfferRequest::ToTrade { give, want } => {
+                let (builder, mut owners) = transfers::open(db, sender, &[sender.hunter()], &[give, want])?;
+                let catalog = &builder.catalog;
                 crate::service::error::refuse_any(
                     catalog.unknown("give.loot", &give.loot).chain(catalog.unknown("want.loot", &want.loot)),
                 )?;
-                proposal.trade = Some(dealing.propose(&transfers::own(sender, owners.pop())?, give, want)?);
+                proposal.trade = Some(builder.propose(&transfers::own(sender, owners.pop())?, give, want)?);
             }
         }
         check_room_for_another(store::people::offer::count_sent(db, sender.guild, sender.hunter())?)?;
@@ -89,7 +95,7 @@ pub fn list(db: &mut Db, player: &Player, window: Window) -> Result<Page<Offer>>
 }
 
 /// Closes the offer and returns it. If the transaction then fails, it stays open.
-fn take_up(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<Offer>) -> Result<Offer> {
+fn find_and_close(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<Offer>) -> Result<Offer> {
     let offer = get(db, caller, id)?;
     if_match(Some(&offer))?;
     if store::people::offer::close(db, caller.guild, id)? { Ok(offer) } else { Err(gone(id)) }
@@ -98,7 +104,7 @@ fn take_up(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<Off
 /// Declines or withdraws it.
 pub fn close(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<Offer>) -> Result<()> {
     in_transaction(db, caller, |db| {
-        let offer = take_up(db, caller, id, if_match)?;
+        let offer = find_and_close(db, caller, id, if_match)?;
         emit(db, caller, Event::OfferClosed((&offer).into()))
     })
 }
@@ -114,7 +120,7 @@ pub fn accept(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<
         if get(db, caller, id)?.proposal.trade.is_none() {
             store::db::transaction::lock_roster(db, caller.guild)?;
         }
-        let offer = take_up(db, caller, id, if_match)?;
+        let offer = find_and_close(db, caller, id, if_match)?;
         if caller.own_hunter() != Some(offer.to.id) {
             return Err(forbidden("Only the hunter to whom an offer was made may accept it."));
         }
@@ -128,12 +134,12 @@ pub fn accept(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<
 fn swap(db: &mut Db, caller: &Caller, mut offer: Offer, sides: &[Bundle; 2]) -> Result<Hunter> {
     let pair = [offer.from.id, offer.to.id];
     store::economy::transfers::lock(db, caller.guild, &pair)?;
-    let (mut dealing, owners) = transfers::open(db, caller, &pair, &sides.each_ref())?;
+    let (mut builder, owners) = transfers::open(db, caller, &pair, &sides.each_ref())?;
     let [mut sender, mut receiver] = owners.try_into().map_err(|_| gone(offer.id))?;
     let memo = offer.proposal.memo.as_ref().map(LongText::as_str);
-    offer.proposal.trade = Some(dealing.swap([&mut sender, &mut receiver], sides, memo)?);
-    dealing.outcome.events.push(Event::OfferAccepted((&offer).into()));
-    commit_changes(db, caller, &dealing.outcome)?;
+    offer.proposal.trade = Some(builder.swap([&mut sender, &mut receiver], sides, memo)?);
+    builder.change_set.events.push(Event::OfferAccepted((&offer).into()));
+    commit_changes(db, caller, &builder.change_set)?;
     Ok(receiver.hunter)
 }
 
@@ -150,7 +156,7 @@ fn join(db: &mut Db, caller: &Caller, offer: &Offer) -> Result<Party> {
     party.check_room()?;
     let roster =
         Roster::new([party.member_ids(), vec![offer.to.id]].concat(), caller.rules()).map_err(Error::internal)?;
-    party::regroup(db, caller, &mut party, &roster)?;
+    party::replace_members(db, caller, &mut party, &roster)?;
     emit(db, caller, Event::PartyUpdated((&party).into()))?;
     void_offers::close_void_party_offers(db, caller)?;
     Ok(party)

@@ -33,7 +33,7 @@ pub fn create(db: &mut Db, officer: &May<need::Roster>, banner: &PartyInfo, rost
 
 /// The roster must be locked.
 pub(in crate::service) fn form(db: &mut Db, caller: &Caller, banner: &PartyInfo, roster: &Roster) -> Result<Party> {
-    let members = recruit(db, caller, roster, None)?;
+    let members = load_new_members(db, caller, roster, None)?;
     let id = store::people::party::insert(db, caller.guild, banner)?;
     store::people::party::set_members(db, caller.guild, id, roster.ids())?;
     let party = Party { id, banner: banner.clone(), members, rules: caller.rules().clone() };
@@ -64,7 +64,8 @@ pub fn able_to_take(
         }
         quest => quest?,
     };
-    let (mut able, mut stretch) = (Vec::new(), Window { limit: 200, ..window });
+    let mut able = Vec::new();
+    let mut stretch = Window { limit: 200, ..window };
     loop {
         let Page { mut items, next } = list(db, caller, external_id, stretch)?;
         items.retain(|party| !quest.has_seats() && party.team().may_go(quest.rank()));
@@ -101,7 +102,7 @@ pub fn update(
         let mut party = lock(db, officer, id)?;
         precondition(Some(&party))?;
         if let Some(roster) = changes.member_ids.value().filter(|roster| roster.ids() != party.member_ids()) {
-            regroup(db, officer, &mut party, roster)?;
+            replace_members(db, officer, &mut party, roster)?;
         }
         let renamed = changes.name.value().is_some_and(|name| *name != party.banner.name);
         changes.name.apply(&mut party.banner.name);
@@ -140,7 +141,7 @@ pub fn leave(db: &mut Db, member: &Player, id: PartyId, if_match: Precondition<P
         if count(&staying) < member.rules().party.min_members {
             return disband(db, member, &party);
         }
-        regroup(db, member, &mut party, &Roster::new(staying, member.rules()).map_err(Error::internal)?)?;
+        replace_members(db, member, &mut party, &Roster::new(staying, member.rules()).map_err(Error::internal)?)?;
         emit(db, member, Event::PartyUpdated((&party).into()))
     })
 }
@@ -153,9 +154,14 @@ pub(in crate::service) fn lock(db: &mut Db, caller: &Caller, id: PartyId) -> Res
 }
 
 /// The party must be locked.
-pub(in crate::service) fn regroup(db: &mut Db, caller: &Caller, party: &mut Party, roster: &Roster) -> Result<()> {
+pub(in crate::service) fn replace_members(
+    db: &mut Db,
+    caller: &Caller,
+    party: &mut Party,
+    roster: &Roster,
+) -> Result<()> {
     require_idle(db, caller, party)?;
-    party.members = recruit(db, caller, roster, Some(party.id))?;
+    party.members = load_new_members(db, caller, roster, Some(party.id))?;
     Ok(store::people::party::set_members(db, caller.guild, party.id, roster.ids())?)
 }
 
@@ -171,7 +177,7 @@ fn require_idle(db: &mut Db, caller: &Caller, party: &Party) -> Result<()> {
     Ok(check_idle(&party.banner.name, holds_a_quest)?)
 }
 
-fn recruit(db: &mut Db, caller: &Caller, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
+fn load_new_members(db: &mut Db, caller: &Caller, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
     let hunters = store::people::hunter::find_all(db, caller.guild, caller.rules(), roster.ids())?;
     let unknown = roster.ids().iter().filter(|id| hunters.iter().all(|hunter| hunter.id != **id));
     let errors: Vec<_> =

@@ -32,7 +32,9 @@ pub(in crate::service) fn change(
     changes: &StatusChanges,
     is_new: bool,
 ) -> Result<HunterStatus> {
-    let (guild, old, mut new) = (officer.guild, hunter.station, hunter.station);
+    let guild = officer.guild;
+    let old = hunter.station;
+    let mut new = hunter.station;
     changes.permissions.apply(&mut new.permissions);
     changes.player.apply(&mut new.player);
     changes.retired.apply(&mut new.retired);
@@ -56,13 +58,13 @@ pub(in crate::service) fn change(
     }
     if new.retired && !old.retired {
         check_may_be_removed(officer, hunter, "retire")?;
-        hunter.may_leave_play(store::quest::any_held_by(db, guild, TakerKind::Hunter, hunter.id.0)?)?;
+        hunter.check_removable(store::quest::any_held_by(db, guild, TakerKind::Hunter, hunter.id.0)?)?;
         crate::service::quest::sign_up::withdraw(db, officer, hunter.id)?;
     }
     store::people::status::set(db, guild, hunter.id, new)?;
     if new.permissions != old.permissions {
-        store::people::status::outdate_tokens(db, guild, hunter.id)?;
-        store::people::status::end_what_they_made(db, guild, hunter.id, new.permissions)?;
+        store::people::status::revoke_access_tokens(db, guild, hunter.id)?;
+        store::people::status::revoke_issued_by(db, guild, hunter.id, new.permissions)?;
         crate::service::webhook::pause_beyond(db, officer, hunter.id, new.permissions)?;
     }
     if !old.permissions.cover(new.permissions) {

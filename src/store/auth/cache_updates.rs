@@ -10,7 +10,7 @@ pub struct CacheUpdates {
     /// Guilds, each with the number of its edition.
     pub editions: Vec<(GuildId, i64)>,
     /// The value to pass to the next call of `since`.
-    pub mark: i64,
+    pub watermark: i64,
 }
 
 /// The next watermark is the oldest running transaction, so one that commits late is not skipped.
@@ -21,7 +21,8 @@ const SINCE: &str = "
     FROM guilds WHERE edition_transaction >= :mark";
 
 /// Every change since `watermark`. It may repeat some that the last call returned.
-pub fn since(db: &mut Db, mark: i64) -> Result<CacheUpdates> {
-    let (revoked, guilds, editions, mark): (_, Vec<GuildId>, Vec<i64>, _) = one(db, SINCE, &[("mark", &mark)])?;
-    Ok(CacheUpdates { revoked, editions: guilds.into_iter().zip(editions).collect(), mark })
+pub fn since(db: &mut Db, watermark: i64) -> Result<CacheUpdates> {
+    let (revoked, guilds, editions, watermark): (_, Vec<GuildId>, Vec<i64>, _) =
+        one(db, SINCE, &[("mark", &watermark)])?;
+    Ok(CacheUpdates { revoked, editions: guilds.into_iter().zip(editions).collect(), watermark })
 }

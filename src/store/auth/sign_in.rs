@@ -174,14 +174,14 @@ pub fn lock_by_refresh_token(db: &mut Db, hash: &[u8]) -> Result<Option<SignIn>>
 }
 
 /// An earlier use of a refresh token.
-pub struct Use {
+pub struct EarlierUse {
     pub milliseconds_ago: i64,
-    pub was_under_this_key: bool,
+    pub has_same_key: bool,
 }
 
 /// Marks the token as used, with the hash of the request's `Idempotency-Key`. If it was already used, returns that use
 /// instead. Its sign-in must be locked.
-pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Result<Option<Use>> {
+pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Result<Option<EarlierUse>> {
     let token = refresh_tokens::table.find(hash);
     let (used_at, used_under, now): (Option<DateTime<Utc>>, Option<Vec<u8>>, DateTime<Utc>) = token
         .select((refresh_tokens::used_at, refresh_tokens::used_under, clock()))
@@ -191,8 +191,8 @@ pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Resu
     if used_at.is_none() {
         diesel::update(token).set((refresh_tokens::used_at.eq(now), refresh_tokens::used_under.eq(key))).execute(db)?;
     }
-    let was_under_this_key = key.is_some() && used_under.as_deref() == key;
-    Ok(used_at.map(|used_at| Use { milliseconds_ago: (now - used_at).num_milliseconds(), was_under_this_key }))
+    let has_same_key = key.is_some() && used_under.as_deref() == key;
+    Ok(used_at.map(|used_at| EarlierUse { milliseconds_ago: (now - used_at).num_milliseconds(), has_same_key }))
 }
 
 /// False if there was none to end.

@@ -55,8 +55,8 @@ const BY_MONEY: &str = "
     FROM purses WHERE guild_id = :guild AND balance >= 0";
 
 /// Prefixes the query with the leaderboard's `scores` CTE.
-fn on_scores(contest: Leaderboard, query: &str) -> String {
-    let scores = match (contest.span, contest.by) {
+fn on_scores(board: Leaderboard, query: &str) -> String {
+    let scores = match (board.span, board.by) {
         (Some(_), LeaderboardOrder::Quests) => BY_QUESTS_IN_PERIOD,
         (Some(_), LeaderboardOrder::Renown) => BY_RENOWN_IN_PERIOD,
         (Some(_), _) => BY_EARNINGS_IN_PERIOD,
@@ -78,11 +78,11 @@ const PAGE: &str = "
     ) best, LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = hunter_id OFFSET 0) users
     ORDER BY -score, hunter_id";
 
-pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, contest: Leaderboard, window: Window) -> Result<Page<Score>> {
-    let (from, until) = contest.span.unzip();
+pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, board: Leaderboard, window: Window) -> Result<Page<Score>> {
+    let (from, until) = board.span.unzip();
     let found: Vec<(HunterRow, i64, Coppers, i64, i64)> = rows(
         db,
-        &on_scores(contest, PAGE),
+        &on_scores(board, PAGE),
         &[
             ("hunter_columns", &columns::<HunterRow>()),
             ("guild", &guild),
@@ -109,11 +109,11 @@ const AHEAD: &str = "
         AND hunter_id NOT IN (SELECT id FROM users WHERE guild_id = :guild AND retired)";
 
 /// Counts the hunters with a higher score than this row, and those listed before it.
-pub fn count_ahead(db: &mut Db, guild: GuildId, contest: Leaderboard, line: &Score) -> Result<(i64, i64)> {
-    let (from, until) = contest.span.unzip();
+pub fn count_ahead(db: &mut Db, guild: GuildId, board: Leaderboard, line: &Score) -> Result<(i64, i64)> {
+    let (from, until) = board.span.unzip();
     one(
         db,
-        &on_scores(contest, AHEAD),
+        &on_scores(board, AHEAD),
         &[("guild", &guild), ("from", &from), ("until", &until), ("score", &line.score), ("hunter", &line.hunter.id)],
     )
 }
@@ -126,11 +126,12 @@ const UPWARDS: &str = "
     ORDER BY -score DESC, hunter_id DESC LIMIT :rows";
 
 /// The window that has the hunter in its middle, if they are listed.
-pub fn around(db: &mut Db, guild: GuildId, contest: Leaderboard, hunter: UserId, limit: u16) -> Result<Option<Window>> {
-    let ((from, until), above) = (contest.span.unzip(), limit / 2);
+pub fn around(db: &mut Db, guild: GuildId, board: Leaderboard, hunter: UserId, limit: u16) -> Result<Option<Window>> {
+    let (from, until) = board.span.unzip();
+    let above = limit / 2;
     let upwards: Vec<(i64, i64)> = rows(
         db,
-        &on_scores(contest, UPWARDS),
+        &on_scores(board, UPWARDS),
         &[
             ("guild", &guild),
             ("from", &from),

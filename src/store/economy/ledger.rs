@@ -124,10 +124,10 @@ pub fn list(db: &mut Db, guild: GuildId, filter: LedgerFilter, order: Order, win
         page
     };
     let mut found: Vec<TransferRow> = if let Some(hunter) = filter.hunter {
-        let place = plus_zero(ledger::id);
+        let sort_key = plus_zero(ledger::id);
         let side = || {
-            let page = page().filter(place.gt(after).and(place.lt(before)));
-            if order == Order::Asc { page.order(place) } else { page.order(place.desc()) }
+            let page = page().filter(sort_key.gt(after).and(sort_key.lt(before)));
+            if order == Order::Asc { page.order(sort_key) } else { page.order(sort_key.desc()) }
         };
         side()
             .filter(ledger::hunter_id.eq(hunter.0))

@@ -29,10 +29,10 @@ pub fn catch_up(db: &mut Db, guild: GuildId, (from, until): (DateTime<Utc>, Date
     })
 }
 
-const STRIKE: &str = "DELETE FROM tally_lines WHERE hunter_id = :hunter AND guild_id = :guild";
+const REMOVE_HUNTER: &str = "DELETE FROM tally_lines WHERE hunter_id = :hunter AND guild_id = :guild";
 
 /// Removes a deleted hunter from every period's totals.
-pub(in crate::store) fn strike(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
+pub(in crate::store) fn remove_hunter(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
     advisory_lock(db, LockSpace::Tally, guild.0)?;
-    execute(db, STRIKE, &[("guild", &guild), ("hunter", &hunter)])
+    execute(db, REMOVE_HUNTER, &[("guild", &guild), ("hunter", &hunter)])
 }

@@ -53,7 +53,7 @@ impl TryFrom<ItemRow> for ShopItem {
             (.., Some(slot), Some(name), Some(defense)) => Ware::Gear(Pattern { slot, name, defense }),
             _ => return Err(diesel::result::Error::DeserializationError("a shop item has no ware".into()).into()),
         };
-        Ok(Self { id: row.id, offer: Listing { ware, price_coppers: row.price, stock: row.stock } })
+        Ok(Self { id: row.id, listing: Listing { ware, price_coppers: row.price, stock: row.stock } })
     }
 }
 
@@ -70,15 +70,15 @@ struct ListingRow<'a> {
 }
 
 impl<'a> From<&'a Listing> for ListingRow<'a> {
-    fn from(offer: &'a Listing) -> Self {
-        let (potion_size, pattern, item_id) = match &offer.ware {
+    fn from(listing: &'a Listing) -> Self {
+        let (potion_size, pattern, item_id) = match &listing.ware {
             Ware::Potion(size) => (Some(size.as_str()), None, None),
             Ware::Gear(pattern) => (None, Some(pattern), None),
             Ware::Item { id, .. } => (None, None, Some(id.0)),
         };
         Self {
-            price: offer.price_coppers.get(),
-            stock: offer.stock.map(Count::get),
+            price: listing.price_coppers.get(),
+            stock: listing.stock.map(Count::get),
             potion_size,
             item_id,
             slot: pattern.map(|pattern| pattern.slot.as_str()),
@@ -88,13 +88,13 @@ impl<'a> From<&'a Listing> for ListingRow<'a> {
     }
 }
 
-pub fn insert(db: &mut Db, guild: GuildId, offer: &Listing) -> Result<ListingId> {
-    let row = (shop_items::guild_id.eq(guild.0), ListingRow::from(offer));
+pub fn insert(db: &mut Db, guild: GuildId, listing: &Listing) -> Result<ListingId> {
+    let row = (shop_items::guild_id.eq(guild.0), ListingRow::from(listing));
     Ok(diesel::insert_into(shop_items::table).values(row).returning(shop_items::id).get_result(db)?)
 }
 
 pub fn update(db: &mut Db, guild: GuildId, item: &ShopItem) -> Result<()> {
-    diesel::update(shop_items::table.find((guild.0, item.id.0))).set(ListingRow::from(&item.offer)).execute(db)?;
+    diesel::update(shop_items::table.find((guild.0, item.id.0))).set(ListingRow::from(&item.listing)).execute(db)?;
     Ok(())
 }
 

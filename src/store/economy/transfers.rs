@@ -7,7 +7,7 @@ use crate::{
         economy::{
             item::Catalog,
             money::Coppers,
-            transfers::{Dealing, Holdings},
+            transfers::{Holdings, TransferBuilder},
         },
         guild::rulebook::Rules,
         types::{
@@ -27,7 +27,7 @@ use crate::{
     },
 };
 
-/// Keeps the hunters, their purses and so their belongings as they are.
+/// Locks the hunters and their purses. A purse's lock also guards its hunter's items and gear.
 pub fn lock(db: &mut Db, guild: GuildId, hunters: &[UserId]) -> Result<()> {
     let ids = Vec::from_iter(hunters.iter().map(|id| id.0));
     let people = users::table.filter(users::guild_id.eq(guild.0).and(users::id.eq_any(&ids)));
@@ -61,7 +61,7 @@ pub fn open(
     hunters: &[UserId],
     items: &[ItemId],
     gear: &[GearId],
-) -> Result<(Dealing, Vec<Holdings>)> {
+) -> Result<(TransferBuilder, Vec<Holdings>)> {
     let key = HoldingsKey { hunters: hunters.to_vec(), items: items.to_vec(), gear: gear.to_vec() };
     Ok(open_many(db, guild, rules, &[&key])?.pop().ok_or(diesel::result::Error::NotFound)?)
 }
@@ -72,7 +72,7 @@ pub fn open_many(
     guild: GuildId,
     rules: &Rules,
     keys: &[&HoldingsKey],
-) -> Result<Vec<(Dealing, Vec<Holdings>)>> {
+) -> Result<Vec<(TransferBuilder, Vec<Holdings>)>> {
     // The lists travel as text, since PostgreSQL has no array of arrays that differ in length.
     let found: Vec<Vec<HoldingsRow>> = rows_for_each(
         db,
@@ -88,7 +88,7 @@ pub fn open_many(
     Ok(found.into_iter().map(|rows| into_holdings(rows, rules)).collect())
 }
 
-fn into_holdings(rows: Vec<HoldingsRow>, rules: &Rules) -> (Dealing, Vec<Holdings>) {
+fn into_holdings(rows: Vec<HoldingsRow>, rules: &Rules) -> (TransferBuilder, Vec<Holdings>) {
     let mut catalog = Catalog::default();
     let mut holdings = Vec::new();
     for (hunter, version, earned, (held, quantities), (pieces, names), (known, item_names, tradable)) in rows {
@@ -97,5 +97,5 @@ fn into_holdings(rows: Vec<HoldingsRow>, rules: &Rules) -> (Dealing, Vec<Holding
         let gear = pieces.into_iter().zip(names).collect();
         holdings.push(Holdings { hunter: hunter.under(rules), version, earned, items, gear });
     }
-    (Dealing::new(rules, catalog), holdings)
+    (TransferBuilder::new(rules, catalog), holdings)
 }

@@ -110,10 +110,11 @@ pub fn list(
         }
     };
     let in_order = || {
-        let (page, place) = (page(), negated(events::position));
+        let page = page();
+        let sort_key = negated(events::position);
         match newest_first {
-            true => page.filter(place.gt(-window.before_id())).order(place),
-            false => page.filter(place.lt(-window.after_id())).order(place.desc()),
+            true => page.filter(sort_key.gt(-window.before_id())).order(sort_key),
+            false => page.filter(sort_key.lt(-window.after_id())).order(sort_key.desc()),
         }
     };
     let among_readers = |own: Option<UserId>| {
@@ -129,16 +130,16 @@ pub fn list(
             Some(names) => page.filter(events::name.eq_any(names)),
             None => page,
         };
-        let place = negated(event_readers::position);
+        let sort_key = negated(event_readers::position);
         match newest_first {
-            true => page.filter(place.gt(-window.before_id())).order(place),
-            false => page.filter(place.lt(-window.after_id())).order(place.desc()),
+            true => page.filter(sort_key.gt(-window.before_id())).order(sort_key),
+            false => page.filter(sort_key.lt(-window.after_id())).order(sort_key.desc()),
         }
     };
-    let place = plus_zero(events::position);
+    let sort_key = plus_zero(events::position);
     let mut found: Vec<EventRow> = match (view, newest_first) {
-        (View::All, true) => page().filter(place.lt(window.before_id())).order(place.desc()).load(db),
-        (View::All, false) => page().filter(place.gt(window.after_id())).order(place).load(db),
+        (View::All, true) => page().filter(sort_key.lt(window.before_id())).order(sort_key.desc()).load(db),
+        (View::All, false) => page().filter(sort_key.gt(window.after_id())).order(sort_key).load(db),
         // A single query: with two, an event sequenced between them could be skipped.
         (View::Public(own), _) => in_order()
             .filter(events::audience.eq(WHOLE_GUILD))

@@ -44,26 +44,26 @@ pub(super) fn generate_missing_signing_key(db: &mut Db) -> Result<()> {
     Ok(())
 }
 
-pub fn insert(db: &mut Db, charter: &GuildSetup, password_hash: &str) -> Result<GuildId> {
+pub fn insert(db: &mut Db, setup: &GuildSetup, password_hash: &str) -> Result<GuildId> {
     let guild: GuildId = diesel::insert_into(guilds::table)
-        .values((guilds::slug.eq(charter.slug.as_str()), guilds::name.eq(charter.name.as_str())))
+        .values((guilds::slug.eq(setup.slug.as_str()), guilds::name.eq(setup.name.as_str())))
         .returning(guilds::id)
         .get_result(db)?;
     diesel::insert_into(users::table)
         .values((
             users::guild_id.eq(guild.0),
             users::role.eq(Role::GuildMaster.as_str()),
-            users::username.eq(charter.master_username.as_str()),
-            users::username_key.eq(identity(charter.master_username.as_str())),
-            users::name.eq(charter.master_name()),
+            users::username.eq(setup.master_username.as_str()),
+            users::username_key.eq(identity(setup.master_username.as_str())),
+            users::name.eq(setup.master_name()),
             // No search finds the Guild Master.
             users::name_key.eq(""),
             users::password_hash.eq(password_hash),
         ))
         .execute(db)?;
     ledger::open_treasury(db, guild)?;
-    if charter.preset != Preset::Classic {
-        self::rulebook::adopt(db, guild, &charter.preset.rulebook())?;
+    if setup.preset != Preset::Classic {
+        self::rulebook::adopt(db, guild, &setup.preset.rulebook())?;
     }
     Ok(guild)
 }

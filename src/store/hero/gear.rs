@@ -21,7 +21,7 @@ use crate::{
 
 /// One hunter's gear.
 #[derive(Clone, Copy)]
-pub struct Wardrobe {
+pub struct HunterGear {
     pub guild: GuildId,
     pub hunter: UserId,
 }
@@ -38,7 +38,7 @@ struct PieceRow {
 
 type Owned = dsl::Filter<gear::table, dsl::And<dsl::Eq<gear::guild_id, i64>, dsl::Eq<gear::hunter_id, i64>>>;
 
-impl Wardrobe {
+impl HunterGear {
     fn owned(self) -> Owned {
         gear::table.filter(gear::guild_id.eq(self.guild.0).and(gear::hunter_id.eq(self.hunter.0)))
     }

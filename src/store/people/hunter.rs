@@ -68,10 +68,11 @@ impl Typed for HunterRow {
 }
 
 impl HunterRow {
-    /// Their rank follows from their power. The column that has it is only for filtering.
+    /// The rank is derived from power. The `rank` column is only for filtering.
     pub(in crate::store) fn under(self, rules: &Rules) -> Hunter {
         let Self { id, username, name, renown, gender, age, external_id, money, .. } = self;
-        let (power, metadata) = (HunterPower::stored(self.power, rules), Metadata::stored(self.metadata));
+        let power = HunterPower::stored(self.power, rules);
+        let metadata = Metadata::stored(self.metadata);
         let profile = Profile { username, name, power, renown, gender, age, external_id, metadata };
         Hunter {
             id,
@@ -87,7 +88,8 @@ impl HunterRow {
 #[diesel(table_name = users, treat_none_as_null = true, treat_none_as_default_value = false)]
 pub(in crate::store) struct ProfileRow<'a> {
     username: &'a str,
-    /// It changes only with the username, since a twin from before `identity` has a key of its own.
+    /// Updated only on a rename, since a username from release 0.1.0 that collides under `identity` keeps a key of its
+    /// own.
     #[diesel(skip_update)]
     username_key: String,
     search_key: String,
@@ -141,11 +143,11 @@ pub fn update(db: &mut Db, guild: GuildId, id: UserId, profile: &Profile) -> Res
     Ok(())
 }
 
-/// Takes their purse, hero, gear and sign-ins with them.
+/// Also deletes their purse, hero, gear and sign-ins.
 pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
     crate::store::spreadsheet::deleted::remember(db, guild, id)?;
     diesel::delete(users::table.find((guild.0, id.0))).execute(db)?;
-    crate::store::economy::period_totals::strike(db, guild, id)
+    crate::store::economy::period_totals::remove_hunter(db, guild, id)
 }
 
 const BY_ID: &str = "SELECT :hunter_columns FROM users WHERE guild_id = :guild AND id = :hunter AND role = 'hunter'";
@@ -175,7 +177,7 @@ pub fn find_all(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[UserId]) -> R
     Ok(found.into_iter().map(|row| row.under(rules)).collect())
 }
 
-/// Keeps others from changing or deleting the hunter, their gear or whether they have a hero, and gives their name.
+/// Locks the hunter's row, which also guards their gear and the creation or deletion of their hero.
 pub fn lock(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<HunterRef>> {
     let hunter = users::table.find((guild.0, id.0)).filter(users::role.eq(Role::Hunter.as_str()));
     let found = hunter.select((users::name, users::external_id)).for_no_key_update().get_result(db).optional()?;
@@ -187,7 +189,7 @@ pub fn exists(db: &mut Db, guild: GuildId, id: UserId) -> Result<bool> {
     Ok(diesel::select(diesel::dsl::exists(purse)).get_result(db)?)
 }
 
-/// Of a hunter or the Guild Master.
+/// Finds a hunter or the Guild Master.
 pub fn mention(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<HunterRef>> {
     let found = users::table.find((guild.0, id.0)).select((users::name, users::external_id)).first(db).optional()?;
     Ok(found.map(|(name, external_id)| HunterRef { id, name, external_id }))
@@ -207,7 +209,8 @@ pub struct HunterFilter {
 }
 
 pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
-    let (part, search) = (searchable(&filter.part_of_name), searchable(&filter.search));
+    let part = searchable(&filter.part_of_name);
+    let search = searchable(&filter.search);
     let is_lookup = filter.username.is_some() || filter.external_id.is_some();
     let found: Vec<HunterRow> = if !is_lookup && (filter.rank.is_some() || filter.in_party.is_some()) {
         rows(

@@ -124,7 +124,7 @@ pub fn delete(db: &mut Db, guild: GuildId, id: InvitationId) -> Result<Option<In
 }
 
 /// The hunters who have no way to sign in: no password, and no player.
-pub fn locked_out(db: &mut Db, guild: GuildId) -> Result<Vec<(UserId, Username, Name, Permissions)>> {
+pub fn unable_to_sign_in(db: &mut Db, guild: GuildId) -> Result<Vec<(UserId, Username, Name, Permissions)>> {
     Ok(users::table
         .filter(users::guild_id.eq(guild.0).and(users::role.eq(literal(Role::Hunter))))
         .filter(users::password_hash.is_null().and(users::player_id.is_null()))

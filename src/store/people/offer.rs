@@ -108,7 +108,8 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId, window: 
         let later = open.filter(plus_zero(offers::id).gt(window.after_id())).order(plus_zero(offers::id));
         later.limit(window.rows()).select(OfferRow::as_select())
     };
-    let (sent, received) = (page().filter(offers::from_id.eq(hunter.0)), page().filter(offers::to_id.eq(hunter.0)));
+    let sent = page().filter(offers::from_id.eq(hunter.0));
+    let received = page().filter(offers::to_id.eq(hunter.0));
     let mut rows: Vec<OfferRow> = sent.union_all(received).load(db)?;
     rows.sort_by_key(|row| row.id);
     let Page { items, next } = window.page(rows, |row| Key::id(row.id.0));

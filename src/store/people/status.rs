@@ -1,4 +1,4 @@
-//! Hunters' permissions, players and retirement, and what rests on an officer's permission.
+//! Hunters' permissions, players and retirement, and revoking what an officer issued.
 
 use diesel::{prelude::*, sql_types::Text};
 
@@ -64,15 +64,15 @@ pub fn find_many(db: &mut Db, guild: GuildId, keys: &[&HunterKey]) -> Result<Vec
     Ok(found.into_iter().map(|mut rows| rows.pop().map(|(id, status)| (id, status.into()))).collect())
 }
 
-/// Of the Guild Master and the officers.
+/// The names of the Guild Master and the officers.
 pub fn staff_names(db: &mut Db, guild: GuildId) -> Result<Vec<Name>> {
     let sql = "SELECT name FROM users WHERE guild_id = :guild AND role = 'guild_master'
         UNION ALL SELECT name FROM users WHERE guild_id = :guild AND permissions <> 0";
     rows(db, sql, &[("guild", &guild)])
 }
 
-/// Keeps a hunter's permissions as they are until this transaction ends. One who is gone has none.
-pub fn hold_permissions(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Permissions> {
+/// Reads a hunter's permissions under a shared lock. A deleted hunter has none.
+pub fn lock_permissions(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Permissions> {
     let permissions = users::table.find((guild.0, hunter.0)).select(users::permissions).for_share();
     Ok(permissions.get_result(db).optional()?.unwrap_or_default())
 }
@@ -87,7 +87,8 @@ pub fn set(db: &mut Db, guild: GuildId, hunter: UserId, station: HunterStatus) -
     Ok(())
 }
 
-/// Whose permission something rests on. The Guild Master's never ends, and is not noted.
+/// The API key and officers who issued a sign-in, invitation or webhook, which is revoked when they lose the
+/// permission. The Guild Master never does, and is not recorded.
 #[derive(Debug, Clone, Default)]
 pub struct Issuers {
     pub key: Option<CredentialId>,
@@ -100,16 +101,17 @@ impl Issuers {
     }
 }
 
-/// Ends the access tokens that carry the hunter's permissions. Their refresh tokens go on working.
-pub fn outdate_tokens(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
+/// Revokes the access tokens that carry the hunter's permissions, by giving each sign-in a new id. Refresh tokens keep
+/// working.
+pub fn revoke_access_tokens(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
     define_sql_function!(fn nextval(sequence: Text) -> BigInt);
     let own = sign_ins::guild_id.eq(guild.0).and(sign_ins::user_id.eq(hunter.0)).and(sign_ins::minted.eq(false));
     diesel::update(sign_ins::table.filter(own)).set(sign_ins::id.eq(nextval("credential_ids"))).execute(db)?;
     Ok(())
 }
 
-/// Ends the sign-ins and invitations that an officer made and, with only the permissions `left`, could not make.
-pub fn end_what_they_made(db: &mut Db, guild: GuildId, officer: UserId, left: Permissions) -> Result<()> {
+/// Deletes the sign-ins and invitations that an officer issued and could not issue with the permissions `left`.
+pub fn revoke_issued_by(db: &mut Db, guild: GuildId, officer: UserId, left: Permissions) -> Result<()> {
     if !left.allows(Permission::Act) {
         let minted = sign_ins::table.filter(sign_ins::guild_id.eq(guild.0)).filter(sign_ins::minted);
         diesel::delete(minted.filter(sign_ins::makers.contains(vec![officer.0]))).execute(db)?;

@@ -100,6 +100,7 @@ async fn get_api_key(call: Call<GuildMasterInPerson>) -> ApiResult {
 #[utoipa::path(tag = "keys", security(("key_keeper" = [])), responses((status = 204)))]
 #[delete("/api-keys/{id}")]
 async fn delete_api_key(call: Call<GuildMasterInPerson>) -> ApiResult {
-    let (id, context) = (call.id("API key")?, call.context());
+    let id = call.id("API key")?;
+    let context = call.context();
     call.run(move |db, master, _| api_key::delete(db, &context, master, id).map(Reply::no_content)).await
 }

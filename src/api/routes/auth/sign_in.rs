@@ -49,7 +49,8 @@ pub struct TokensBody {
 
 impl From<Tokens> for TokensBody {
     fn from(Tokens { access_token, refresh_token, role, hunter }: Tokens) -> Self {
-        let (hunter, recommendations) = hunter.map(|(hunter, advice)| (hunter.into(), advice.into())).unzip();
+        let (hunter, recommendations) =
+            hunter.map(|(hunter, recommendations)| (hunter.into(), recommendations.into())).unzip();
         Self {
             access_token,
             refresh_token,
@@ -82,19 +83,21 @@ input! {
 )]
 #[post("/auth/login")]
 async fn login(call: Call<Anonymous, LoginRequest>) -> ApiResult {
-    let (state, context) = (&call.state, call.context());
+    let state = &call.state;
+    let context = call.context();
     let address = client::address(&call.request, &state.trusted_proxies);
     let LoginRequest { username, password, guild } = call.input;
     let guild = guild.map(|slug| slug.0);
 
-    // The throttle is asked in turn, so that most of a flood of guesses is refused before it is hashed.
-    let turn = state.queues.hash_permit(call.fairness_key).await?;
+    // The throttle is checked while holding the hashing permit, so most of a flood of guesses is refused before it is
+    // hashed.
+    let permit = state.queues.hash_permit(call.fairness_key).await?;
     let attempt = state
         .database
         .run(call.fairness_key, move |db| Attempt::begin(db, guild.as_deref(), &username.0, address))
         .await?;
-    let checked = turn.spend(move || Ok(attempt.check(&Password::attempt(&password.0)))).await?;
-    // It may wait for a lock of the account's guild, which is no reason to hold up other guilds' logins.
+    let checked = permit.spend(move || Ok(attempt.check(&Password::attempt(&password.0)))).await?;
+    // Queued under the account's guild, so that waiting for that guild's locks does not delay other guilds' logins.
     let fairness_key = checked.guild().map_or(call.fairness_key, |guild| call.fairness_key.within(Group::Guild(guild)));
     Ok(state
         .database
@@ -121,7 +124,8 @@ input! {
 )]
 #[post("/auth/refresh")]
 async fn refresh(call: Call<Anonymous, RefreshRequest>) -> ApiResult {
-    let (context, key) = (call.context(), idempotency_key(&call.request)?);
+    let context = call.context();
+    let key = idempotency_key(&call.request)?;
     call.run(move |db, _, body| {
         Reply::ok(TokensBody::from(sign_in::refresh(db, &context, &body.refresh_token.0, key.as_deref())?))
     })
@@ -155,15 +159,17 @@ input! {
 )]
 #[put("/auth/password")]
 async fn change_password(call: Call<SignedInUser, PasswordChange>) -> ApiResult {
-    let (state, context) = (&call.state, call.context());
+    let state = &call.state;
+    let context = call.context();
     let address = client::address(&call.request, &state.trusted_proxies);
-    let (person, PasswordChange { current_password, new_password }) = (call.who, call.input);
+    let person = call.who;
+    let PasswordChange { current_password, new_password } = call.input;
 
-    let turn = state.queues.hash_permit(call.fairness_key).await?;
-    let asking = person.clone();
-    let attempt = state.database.run(call.fairness_key, move |db| Attempt::begin_as(db, &asking, address)).await?;
+    let permit = state.queues.hash_permit(call.fairness_key).await?;
+    let user = person.clone();
+    let attempt = state.database.run(call.fairness_key, move |db| Attempt::begin_as(db, &user, address)).await?;
     let hash = move || Ok((attempt.check(&Password::attempt(&current_password.0)), PasswordHash::new(&new_password)?));
-    let (current, new) = turn.spend(hash).await?;
+    let (current, new) = permit.spend(hash).await?;
     let changed = state
         .database
         .run(call.fairness_key, move |db| sign_in::change_password(db, &context, &person, &current, &new))
@@ -178,7 +184,8 @@ async fn change_password(call: Call<SignedInUser, PasswordChange>) -> ApiResult 
 #[utoipa::path(tag = "auth", security(("act" = ["secret"])), responses((status = 200, body = TokensBody)))]
 #[post("/hunters/{id}/tokens")]
 async fn create_hunter_tokens(call: Call<May<Act>>) -> ApiResult {
-    let (id, context) = (call.hunter().await?, call.context());
+    let id = call.hunter().await?;
+    let context = call.context();
     call.not_idempotent()
         .run(move |db, officer, _| Reply::ok(TokensBody::from(sign_in::mint(db, &context, officer, id)?)))
         .await

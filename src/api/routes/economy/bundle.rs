@@ -110,8 +110,8 @@ pub fn bundle(
     loot: &Loot<NewStack>,
     gear: Option<&GearIds>,
 ) -> Result<Bundle, FieldError> {
-    let (amount, gear) =
-        (amount.map(Into::into).unwrap_or_default(), gear.map(|ids| ids.0.clone()).unwrap_or_default());
+    let amount = amount.map(Into::into).unwrap_or_default();
+    let gear = gear.map(|ids| ids.0.clone()).unwrap_or_default();
     let bundle = Bundle { amount, loot: loot.0.clone(), gear };
     if bundle.is_empty() {
         Err(FieldError::new(field, "must be above 0 when nothing else is to move"))

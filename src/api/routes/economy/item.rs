@@ -53,7 +53,8 @@ pub struct ItemBody {
 
 impl From<Item> for ItemBody {
     fn from(Item { id, label: ItemInfo { name, description, tradable, external_id, metadata } }: Item) -> Self {
-        let (description, external_id) = (description.map(Into::into), external_id.map(Into::into));
+        let description = description.map(Into::into);
+        let external_id = external_id.map(Into::into);
         Self { id: id.0, name: name.into(), description, tradable, external_id, metadata }
     }
 }
@@ -82,7 +83,8 @@ input! {
 async fn create_item(call: Call<May<Rewards>, NewItem>) -> ApiResult {
     call.run(|db, officer, new| {
         let NewItem { name, description, tradable, external_id, metadata } = new.clone();
-        let (tradable, metadata) = (tradable.unwrap_or(true), metadata.unwrap_or_default());
+        let tradable = tradable.unwrap_or(true);
+        let metadata = metadata.unwrap_or_default();
         let item = item::create(db, officer, &ItemInfo { name, description, tradable, external_id, metadata })?;
         Reply::created(&format!("/items/{}", item.id), ItemBody::from(item))
     })
@@ -105,7 +107,8 @@ input! {
 #[get("/items")]
 async fn list_items(call: Call<Caller, ItemQuery>) -> ApiResult {
     call.run(|db, caller, query| {
-        let (part, window) = (Search::text(&query.q), window(query.limit, query.cursor));
+        let part = Search::text(&query.q);
+        let window = window(query.limit, query.cursor);
         Reply::ok(ItemPage::from(item::list(db, caller, &part, query.external_id.as_ref(), window)?))
     })
     .await
@@ -142,7 +145,8 @@ input! {
 )]
 #[patch("/items/{id}")]
 async fn update_item(call: Call<May<Rewards>, ItemChanges>) -> ApiResult {
-    let (id, if_match) = (call.id("item")?, call.if_match());
+    let id = call.id("item")?;
+    let if_match = call.if_match();
     call.run(move |db, officer, changes| {
         Reply::tagged(ItemBody::from(item::update(db, officer, id, changes, &if_match.on::<ItemBody, _>())?))
     })
@@ -158,7 +162,8 @@ async fn update_item(call: Call<May<Rewards>, ItemChanges>) -> ApiResult {
 )]
 #[delete("/items/{id}")]
 async fn delete_item(call: Call<May<Rewards>>) -> ApiResult {
-    let (id, if_match) = (call.id("item")?, call.if_match());
+    let id = call.id("item")?;
+    let if_match = call.if_match();
     call.run(move |db, officer, _| item::delete(db, officer, id, &if_match.on::<ItemBody, _>()).map(Reply::no_content))
         .await
 }
@@ -191,7 +196,8 @@ pub struct ItemEntryBody {
 
 impl From<ItemEntry> for ItemEntryBody {
     fn from(ItemEntry { id, kind, lot, quantity_after, memo, quest, created_at }: ItemEntry) -> Self {
-        let (NamedItemQuantity { item_id, name, quantity }, quest_id) = (lot, quest.map(|id| id.0));
+        let NamedItemQuantity { item_id, name, quantity } = lot;
+        let quest_id = quest.map(|id| id.0);
         Self { id, kind, item_id: item_id.0, name, quantity, quantity_after, memo, quest_id, created_at }
     }
 }

@@ -98,8 +98,9 @@ input! {
 }
 
 impl LeaderboardQuery {
-    fn contest(&self, caller: &Caller) -> Result<Leaderboard, FieldError> {
-        let (by, ago) = (self.by.unwrap_or_default(), self.ago.and_then(|ago| ago.get().try_into().ok()).unwrap_or(0));
+    fn board(&self, caller: &Caller) -> Result<Leaderboard, FieldError> {
+        let by = self.by.unwrap_or_default();
+        let ago = self.ago.and_then(|ago| ago.get().try_into().ok()).unwrap_or(0);
         match self.period.unwrap_or(Period::All).span(ago, Utc::now(), &caller.rules().zone()) {
             Some(_) if by == LeaderboardOrder::Money => Err(FieldError::new("period", "must be all with by=money")),
             None if ago > 0 => Err(FieldError::new("ago", "needs a period of day, week or month")),
@@ -121,7 +122,7 @@ async fn get_leaderboard(call: Call<Caller, LeaderboardQuery>) -> ApiResult {
     let call =
         if call.input.period.is_some_and(|period| period != Period::All) { call.without_deadline() } else { call };
     call.run(|db, caller, query| {
-        let contest = query.contest(caller)?;
+        let board = query.board(caller)?;
         let me = || {
             caller.own_hunter().map(HunterKey::Id).ok_or_else(|| FieldError::new("around", "is me only for a hunter"))
         };
@@ -130,8 +131,9 @@ async fn get_leaderboard(call: Call<Caller, LeaderboardQuery>) -> ApiResult {
             Some(Around::Hunter(named)) => Some(named),
             None => None,
         };
-        let page = leaderboard::leaderboard(db, caller, contest, around.as_ref(), window(query.limit, query.cursor))?;
-        let (items, (from, until)) = (page.items.into_iter().map(Into::into).collect(), contest.span.unzip());
+        let page = leaderboard::leaderboard(db, caller, board, around.as_ref(), window(query.limit, query.cursor))?;
+        let items = page.items.into_iter().map(Into::into).collect();
+        let (from, until) = board.span.unzip();
         Reply::ok(StandingPage { items, next_cursor: next_cursor::<BY_SCORE>(page.next), from, until })
     })
     .await

@@ -25,7 +25,7 @@ use crate::{
             May, SelfOr,
             need::{Read, Rewards},
         },
-        economy::ledger::{self, Adjusted, Wanted},
+        economy::ledger::{self, AdjustmentTarget, Wanted},
     },
 };
 
@@ -169,8 +169,8 @@ async fn adjust(call: Call<May<Rewards>, NewAdjustment>, hunter: Option<UserId>)
     let if_match = call.if_match();
     call.run(move |db, officer, new| {
         let (purse, treasury) = (if_match.on::<HunterBody, _>(), if_match.on::<GuildBody, _>());
-        let adjusted = hunter.map_or(Adjusted::Treasury(&treasury), |id| Adjusted::Purse(id, &purse));
-        Reply::ok(LedgerEntry::new(ledger::adjust(db, officer, adjusted, new.amount_coppers, &new.reason)?, hunter))
+        let target = hunter.map_or(AdjustmentTarget::Treasury(&treasury), |id| AdjustmentTarget::Purse(id, &purse));
+        Reply::ok(LedgerEntry::new(ledger::adjust(db, officer, target, new.amount_coppers, &new.reason)?, hunter))
     })
     .await
 }
@@ -291,8 +291,8 @@ async fn get_activity(call: Call<May<Read>, ActivityQuery>) -> ApiResult {
         |DayOfActivity { date, quests_completed, paid }| ActivityDay { date, quests_completed, paid_coppers: paid.0 };
     call.without_deadline()
         .run(move |db, officer, query| {
-            let (days, offset) =
-                (query.days.map_or(30, Bounded::get).unsigned_abs(), query.utc_offset_minutes.map(Bounded::get));
+            let days = query.days.map_or(30, Bounded::get).unsigned_abs();
+            let offset = query.utc_offset_minutes.map(Bounded::get);
             Reply::ok(Activity { days: ledger::activity(db, officer, days, offset)?.into_iter().map(day).collect() })
         })
         .await

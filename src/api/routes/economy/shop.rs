@@ -74,15 +74,15 @@ enum WareBody {
 }
 
 impl From<ShopItem> for ShopItemBody {
-    fn from(ShopItem { id, offer }: ShopItem) -> Self {
-        let ware = match offer.ware {
+    fn from(ShopItem { id, listing }: ShopItem) -> Self {
+        let ware = match listing.ware {
             Ware::Potion(size) => WareBody::Potion { size },
-            Ware::Item { id, .. } => WareBody::Item { item_id: id.0, name: offer.ware.name() },
+            Ware::Item { id, .. } => WareBody::Item { item_id: id.0, name: listing.ware.name() },
             Ware::Gear(Pattern { slot, name, defense }) => {
                 WareBody::Gear { slot, name: name.into(), defense: defense.get() }
             }
         };
-        Self { id: id.0, ware, price_coppers: offer.price_coppers.get(), stock: offer.stock.map(Count::get) }
+        Self { id: id.0, ware, price_coppers: listing.price_coppers.get(), stock: listing.stock.map(Count::get) }
     }
 }
 
@@ -152,8 +152,8 @@ input! {
 )]
 #[post("/shop/items")]
 async fn create_shop_item(call: Call<May<Rewards>, Listing>) -> ApiResult {
-    call.run(|db, officer, offer| {
-        let item = shop::create(db, officer, offer)?;
+    call.run(|db, officer, listing| {
+        let item = shop::create(db, officer, listing)?;
         Reply::created(&format!("/shop/items/{}", item.id), ShopItemBody::from(item))
     })
     .await
@@ -251,7 +251,8 @@ async fn buy_shop_item(call: Call<Player, BuyRequest>) -> ApiResult {
     call.run(move |db, player, body| {
         let Purchase { money, hero, gear, item } =
             shop::buy(db, player, id, body.price_coppers, &if_match.on::<ShopItemBody, _>())?;
-        let (hero, gear) = (hero.map(Into::into), gear.map(Into::into));
+        let hero = hero.map(Into::into);
+        let gear = gear.map(Into::into);
         Reply::ok(PurchaseBody { money_coppers: money.0, money_text: player.rules().money(money), hero, gear, item })
     })
     .await

@@ -37,7 +37,7 @@ use crate::{
     },
 };
 
-const MOST_AWARDS: usize = 500;
+const MAX_AWARDS: usize = 500;
 
 pub fn routes(config: &mut Routes) {
     config.service(give_gift).service(make_spending).service(give_awards);
@@ -58,7 +58,7 @@ input! {
 
 /// Give to another hunter
 ///
-/// All of it moves, or none. Gear is taken off, and keeps its id. Gives the giver.
+/// All of it moves, or none. Gear is taken off, and keeps its id. Returns the giver.
 #[utoipa::path(
     tag = "items", security(("player" = [])),
     request_body(content = NewGift, example = json!({"to_hunter_id": 3, "amount_coppers": 50, "memo": "For the ferry"})),
@@ -126,7 +126,7 @@ async fn make_spending(call: Call<Player, NewSpending>) -> ApiResult {
 }
 
 input! {
-    /// So many more of an item, or fewer.
+    /// A quantity of an item to add or take away.
     struct AwardedStack {
         item_id: ItemId,
         /// Not 0.
@@ -157,8 +157,8 @@ input! {
 
 impl From<&NewAward> for Award {
     fn from(new: &NewAward) -> Self {
-        let (amount, renown) =
-            (Coppers(new.amount_coppers.map_or(0, Bounded::get)), new.renown.map_or(0, Bounded::get));
+        let amount = Coppers(new.amount_coppers.map_or(0, Bounded::get));
+        let renown = new.renown.map_or(0, Bounded::get);
         Self { hunter: new.hunter_id, amount, renown, loot: new.loot.0.clone() }
     }
 }
@@ -173,12 +173,12 @@ input! {
     }
     check |reader| {
         let mut seen = BTreeSet::new();
-        if awards.as_ref().is_some_and(|awards| !(1..=MOST_AWARDS).contains(&awards.len())) {
-            reader.at("awards", |reader| reader.refuse::<()>(format!("must have from 1 to {MOST_AWARDS} awards")));
+        if awards.as_ref().is_some_and(|awards| !(1..=MAX_AWARDS).contains(&awards.len())) {
+            reader.at("awards", |reader| reader.refuse::<()>(format!("must have from 1 to {MAX_AWARDS} awards")));
         }
-        for (place, award) in awards.iter().flatten().enumerate().filter(|(_, award)| !seen.insert(award.hunter_id)) {
+        for (index, award) in awards.iter().flatten().enumerate().filter(|(_, award)| !seen.insert(award.hunter_id)) {
             let twice = format!("names hunter {} a second time", award.hunter_id);
-            reader.at(&format!("awards.{place}.hunter_id"), |reader| reader.refuse::<()>(twice));
+            reader.at(&format!("awards.{index}.hunter_id"), |reader| reader.refuse::<()>(twice));
         }
     }
 }

@@ -151,13 +151,13 @@ input! {
 async fn create_guild(call: Call<Operator, NewGuild>) -> ApiResult {
     let NewGuild { slug, name, master, preset } = call.input;
     let password = call.state.queues.hash(call.fairness_key, move || PasswordHash::new(&master.password)).await?;
-    let charter = GuildSetup {
+    let setup = GuildSetup {
         slug,
         name,
         master_username: master.username,
         master_name: master.name,
         preset: preset.unwrap_or_default(),
     };
-    let found = move |db: &mut _| Reply::created("/guild", GuildBody::from(guild::found(db, &charter, &password)?));
+    let found = move |db: &mut _| Reply::created("/guild", GuildBody::from(guild::found(db, &setup, &password)?));
     Ok(call.state.database.run(call.fairness_key, found).await?.into())
 }

@@ -132,14 +132,14 @@ input! {
 }
 
 /// A rulebook that has passed validation.
-struct Sound(Rulebook);
+struct ValidRulebook(Rulebook);
 
-impl Input for Sound {
+impl Input for ValidRulebook {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
         match Rulebook::read(value, reader)?.checked() {
             Ok(book) => Some(Self(book)),
-            Err(faults) => {
-                for fault in faults {
+            Err(errors) => {
+                for fault in errors {
                     reader.accept_rule::<()>(Err(fault));
                 }
                 None
@@ -214,21 +214,23 @@ struct RulebookChange {
     ),
 )]
 #[put("/guild/rulebook")]
-async fn put_rulebook(call: Call<May<Settings>, WithQuery<DryRun, Sound>>) -> ApiResult {
-    let (context, if_match, is_new) = (call.context(), call.if_match(), Arc::new(AtomicBool::new(false)));
+async fn put_rulebook(call: Call<May<Settings>, WithQuery<DryRun, ValidRulebook>>) -> ApiResult {
+    let context = call.context();
+    let if_match = call.if_match();
+    let is_new = Arc::new(AtomicBool::new(false));
     let was_new = is_new.clone();
-    let reply = call.without_deadline().run(move |db, officer, WithQuery { query, body: Sound(book) }| {
+    let reply = call.without_deadline().run(move |db, officer, WithQuery { query, body: ValidRulebook(book) }| {
         let dry_run = query.dry_run.unwrap_or(false);
-        let (fitting, adopted) = rulebook::change(db, &context, officer, book, dry_run, &if_match.on::<Rulebook, _>())?;
+        let (impact, adopted) = rulebook::change(db, &context, officer, book, dry_run, &if_match.on::<Rulebook, _>())?;
         is_new.store(adopted, Relaxed);
         Reply::ok(RulebookChange {
             rulebook: book.clone(),
-            hunters_reranked: fitting.hunters_reranked,
-            quests_reranked: fitting.quests_reranked,
-            reranked_hunters: fitting.reranked,
-            hunters_changed: fitting.hunters_changed,
-            changed_hunters: fitting.changed,
-            purses_read_differently: fitting.purses_read_differently,
+            hunters_reranked: impact.hunters_reranked,
+            quests_reranked: impact.quests_reranked,
+            reranked_hunters: impact.reranked,
+            hunters_changed: impact.hunters_changed,
+            changed_hunters: impact.changed,
+            purses_read_differently: impact.purses_read_differently,
         })
     });
     let reply = reply.await?;

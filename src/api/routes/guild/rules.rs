@@ -11,7 +11,7 @@ use crate::{
     },
     domain::{
         guild::rulebook::fixed,
-        hero::{BySize, Class, Dose, MAX_NUMBER},
+        hero::{BySize, Class, HeroAmount, MAX_NUMBER},
         types::value::{Tenths, Word},
     },
 };
@@ -83,7 +83,7 @@ impl Rules {
                 potion_healing: heroes.potion_healing,
                 level_up_over: heroes.level_up_over,
                 max_level: heroes.max_level,
-                max_amount: Dose::GREATEST,
+                max_amount: HeroAmount::GREATEST,
                 max_number: MAX_NUMBER,
                 classes: classes.collect(),
             },

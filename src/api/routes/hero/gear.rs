@@ -236,7 +236,8 @@ input! {
 )]
 #[put("/hunters/{id}/loadout/{slot}")]
 async fn wear_piece(call: Call<SelfOr<Rewards>, WearRequest>) -> ApiResult {
-    let (slot, piece) = (slot_in_path(&call.request)?, GearId(call.input.gear_id.get()));
+    let slot = slot_in_path(&call.request)?;
+    let piece = GearId(call.input.gear_id.get());
     let if_match = call.if_match();
     call.run(move |db, who, _| {
         Reply::tagged(CharacterGear::from(gear::wear(db, who, slot, Some(piece), &if_match.on::<CharacterGear, _>())?))

@@ -14,7 +14,8 @@ use crate::{
     },
     domain::{
         hero::{
-            BySize, Class, Count, Dose, Experience, Health, Hero, HeroChanges, InventoryChanges, Level, PotionSize,
+            BySize, Class, Count, Experience, Health, Hero, HeroAmount, HeroChanges, InventoryChanges, Level,
+            PotionSize,
         },
         types::value::{Change, Tenths},
     },
@@ -206,7 +207,7 @@ async fn magic_heal(call: Call<SelfOr<Rewards>>) -> ApiResult {
 
 input! {
     struct AmountRequest {
-        amount: Dose,
+        amount: HeroAmount,
     }
 }
 

@@ -75,7 +75,7 @@ pub struct HunterBody {
     party: Option<Membership>,
     /// As the Guild Master gave them. A hunter who has any is an officer.
     permissions: Vec<Permission>,
-    /// The hunter whose further character this is.
+    /// The player who owns this character, if it is one.
     player_id: Option<i64>,
     retired: bool,
     /// False after a new permission has cleared a password that an officer set. Send them a personal link.
@@ -148,7 +148,7 @@ input! {
         password: Option<Password>,
         /// Only the Guild Master in person may give any.
         permissions: Change<Permissions>,
-        /// Makes this a further character of that hunter.
+        /// Makes the new hunter a character of that player.
         player_id: Change<Option<UserId>>,
         retired: Change<bool>,
         /// Your own id for them, unique among the guild's hunters.
@@ -252,7 +252,7 @@ input! {
         password: Change<Option<Password>>,
         /// Only the Guild Master in person may change them. A new one clears a password that another officer set.
         permissions: Change<Permissions>,
-        /// Changing it needs `act` too, and nobody sets it to themselves.
+        /// Changing it needs `act` too. Only the Guild Master or an API key may set it; an officer may clear it.
         player_id: Change<Option<UserId>>,
         /// Refused for a party's member or a quest's holder. Only the Guild Master in person retires an officer.
         retired: Change<bool>,
@@ -274,7 +274,9 @@ input! {
 )]
 #[patch("/hunters/{id}")]
 async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> ApiResult {
-    let (id, context, if_match) = (call.hunter().await?, call.context(), call.if_match());
+    let id = call.hunter().await?;
+    let context = call.context();
+    let if_match = call.if_match();
     let password = match call.input.password.clone() {
         Change::Keep => Change::Keep,
         Change::Set(password) => Change::Set(hash(&call.state, call.fairness_key, password).await?),
@@ -311,7 +313,9 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> ApiResult {
 )]
 #[delete("/hunters/{id}")]
 async fn delete_hunter(call: Call<May<Roster>>) -> ApiResult {
-    let (id, context, if_match) = (call.hunter().await?, call.context(), call.if_match());
+    let id = call.hunter().await?;
+    let context = call.context();
+    let if_match = call.if_match();
     call.run(move |db, officer, _| {
         hunter::delete(db, &context, officer, id, &if_match.on::<HunterBody, _>()).map(Reply::no_content)
     })

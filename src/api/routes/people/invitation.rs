@@ -61,7 +61,7 @@ pub struct InvitationBody {
     link: Option<String>,
     /// Whose password it sets.
     hunter_id: Option<i64>,
-    /// Of the hunters whom it makes.
+    /// The power of the hunters that it creates.
     power: Option<i64>,
     /// Null for no limit.
     uses_left: Option<i64>,
@@ -144,7 +144,8 @@ async fn create_invitation(call: Call<May<Roster>, NewInvitation>) -> ApiResult 
 )]
 #[post("/invitations/roster")]
 async fn invite_roster(call: Call<May<Roster>>) -> ApiResult {
-    let (officer, public_url) = (call.who, call.state.public_url.clone());
+    let officer = call.who;
+    let public_url = call.state.public_url.clone();
     let sheet = move |db: &mut _| invitation::for_roster(db, &officer, DEFAULT_SECONDS, |code| link(&public_url, code));
     Ok(HttpResponse::Ok()
         .content_type("text/csv; charset=utf-8")
@@ -202,7 +203,7 @@ struct InvitationPreview {
 async fn preview_invitation(call: Call<Anonymous, InvitationCode>) -> ApiResult {
     let address = client::address(&call.request, &call.state.trusted_proxies);
     call.run(move |db, _, body| {
-        let (guild, username) = invitation::present(db, &body.code.0, address)?.preview(db)?;
+        let (guild, username) = invitation::verify(db, &body.code.0, address)?.preview(db)?;
         Reply::ok(InvitationPreview { guild: guild.into(), username: username.map(Into::into) })
     })
     .await
@@ -238,16 +239,17 @@ input! {
 )]
 #[post("/auth/join")]
 async fn join(call: Call<Anonymous, JoinRequest>) -> ApiResult {
-    let (state, context) = (&call.state, call.context());
+    let state = &call.state;
+    let context = call.context();
     let address = client::address(&call.request, &state.trusted_proxies);
     let JoinRequest { code, password, username, name } = call.input;
-    // Only a right code earns a turn at hashing.
-    let presented = state.database.run(call.fairness_key, move |db| invitation::present(db, &code.0, address)).await?;
-    // In a later one, the ids in the invitation may be someone else's.
+    // Verify the code first, so that a wrong one costs no password hash.
+    let verified = state.database.run(call.fairness_key, move |db| invitation::verify(db, &code.0, address)).await?;
+    // In a later epoch, the invitation's ids may refer to other rows.
     let epoch = state.context.epoch();
     let password = state.queues.hash(call.fairness_key, move || PasswordHash::new(&password)).await?;
     let join = move |db: &mut _| {
-        Reply::ok(TokensBody::from(presented.join(db, &context, &password, username.as_ref(), name.as_ref())?))
+        Reply::ok(TokensBody::from(verified.join(db, &context, &password, username.as_ref(), name.as_ref())?))
     };
     Ok(state.database.run(call.fairness_key.in_epoch(Some(epoch)), join).await?.into())
 }

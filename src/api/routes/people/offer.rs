@@ -33,7 +33,7 @@ use crate::{
     },
     service::{
         auth::access::{Caller, Player},
-        people::offer::{self, Accepted, Asking},
+        people::offer::{self, Accepted, OfferRequest},
     },
 };
 
@@ -69,7 +69,8 @@ struct Correspondent {
 
 impl From<Offer> for OfferBody {
     fn from(offer: Offer) -> Self {
-        let (kind, party_name) = (offer.proposal.kind(), offer.party_name().map(Name::to_string));
+        let kind = offer.proposal.kind();
+        let party_name = offer.party_name().map(Name::to_string);
         let Offer { id, from, to, proposal: Proposal { trade, memo, .. }, created_at, expires_at } = offer;
         let (give, want) = trade.map(|trade| (trade.give, trade.want)).unzip();
         let [from, to] =
@@ -97,18 +98,20 @@ input! {
 }
 
 impl NewOffer {
-    fn asking(&self) -> Result<Asking, FieldError> {
+    fn request(&self) -> Result<OfferRequest, FieldError> {
         let side = |field: &str, side: Option<&NewBundle>| {
             let side = side.ok_or_else(|| FieldError::new(field, "is required in a trade"))?;
             bundle(&format!("{field}.amount_coppers"), side.amount_coppers, &side.loot, side.gear_ids.as_ref())
         };
         match (self.kind, &self.party_name, self.give.as_ref(), self.want.as_ref()) {
-            (OfferKind::Party, party_name, None, None) => Ok(Asking::IntoParty { party_name: party_name.clone() }),
+            (OfferKind::Party, party_name, None, None) => {
+                Ok(OfferRequest::IntoParty { party_name: party_name.clone() })
+            }
             (OfferKind::Party, _, give, _) => {
                 Err(FieldError::new(if give.is_some() { "give" } else { "want" }, "is only for a trade"))
             }
             (OfferKind::Trade, None, give, want) => {
-                Ok(Asking::ToTrade { give: side("give", give)?, want: side("want", want)? })
+                Ok(OfferRequest::ToTrade { give: side("give", give)?, want: side("want", want)? })
             }
             (OfferKind::Trade, ..) => Err(FieldError::new("party_name", "is only for a party offer")),
         }
@@ -128,7 +131,7 @@ impl NewOffer {
 async fn create_offer(call: Call<Player, NewOffer>) -> ApiResult {
     call.run(|db, sender, new| {
         let to = receiver(new.to_hunter_id, new.to_external_id.as_ref())?;
-        let offer = offer::create(db, sender, &to, &new.asking()?, new.memo.as_ref())?;
+        let offer = offer::create(db, sender, &to, &new.request()?, new.memo.as_ref())?;
         Reply::created(&format!("/offers/{}", offer.id), OfferBody::from(offer))
     })
     .await
@@ -172,7 +175,8 @@ enum Acceptance {
 )]
 #[post("/offers/{id}/accept")]
 async fn accept_offer(call: Call<Caller>) -> ApiResult {
-    let (id, if_match) = (call.id("offer")?, call.if_match());
+    let id = call.id("offer")?;
+    let if_match = call.if_match();
     call.run(move |db, caller, _| {
         Reply::ok(match offer::accept(db, caller, id, &if_match.on::<OfferBody, _>())? {
             Accepted::Joined(party) => Acceptance::Party(party.into()),
@@ -186,7 +190,8 @@ async fn accept_offer(call: Call<Caller>) -> ApiResult {
 #[utoipa::path(tag = "offers", security(("caller" = [])), responses((status = 204), (status = 412, description = "precondition_failed")))]
 #[delete("/offers/{id}")]
 async fn close_offer(call: Call<Caller>) -> ApiResult {
-    let (id, if_match) = (call.id("offer")?, call.if_match());
+    let id = call.id("offer")?;
+    let if_match = call.if_match();
     call.run(move |db, caller, _| offer::close(db, caller, id, &if_match.on::<OfferBody, _>()).map(Reply::no_content))
         .await
 }

@@ -143,7 +143,8 @@ input! {
 #[get("/parties")]
 async fn list_parties(call: Call<Caller, PartyQuery>) -> ApiResult {
     call.run(|db, caller, query| {
-        let (external_id, window) = (query.external_id.as_ref(), window(query.limit, query.cursor));
+        let external_id = query.external_id.as_ref();
+        let window = window(query.limit, query.cursor);
         Reply::ok(PartyPage::from(match query.able_to_take {
             Some(quest) => party::able_to_take(db, caller, quest.get().into(), external_id, window)?,
             None => party::list(db, caller, external_id, window)?,
@@ -185,7 +186,8 @@ input! {
 )]
 #[patch("/parties/{id}")]
 async fn update_party(call: Call<May<need::Roster>, PartyChanges>) -> ApiResult {
-    let (id, if_match) = (call.id("party")?, call.if_match());
+    let id = call.id("party")?;
+    let if_match = call.if_match();
     call.run(move |db, officer, changes| {
         Reply::tagged(PartyBody::from(party::update(db, officer, id, changes, &if_match.on::<PartyBody, _>())?))
     })
@@ -199,7 +201,8 @@ async fn update_party(call: Call<May<need::Roster>, PartyChanges>) -> ApiResult 
 )]
 #[delete("/parties/{id}")]
 async fn delete_party(call: Call<May<need::Roster>>) -> ApiResult {
-    let (id, if_match) = (call.id("party")?, call.if_match());
+    let id = call.id("party")?;
+    let if_match = call.if_match();
     call.run(move |db, officer, _| {
         party::delete(db, officer, id, &if_match.on::<PartyBody, _>()).map(Reply::no_content)
     })
@@ -215,7 +218,8 @@ async fn delete_party(call: Call<May<need::Roster>>) -> ApiResult {
 )]
 #[post("/parties/{id}/leave")]
 async fn leave_party(call: Call<Player>) -> ApiResult {
-    let (id, if_match) = (call.id("party")?, call.if_match());
+    let id = call.id("party")?;
+    let if_match = call.if_match();
     call.run(move |db, member, _| party::leave(db, member, id, &if_match.on::<PartyBody, _>()).map(Reply::no_content))
         .await
 }

@@ -51,13 +51,14 @@ impl Holdings {
     }
 
     /// Adds a lot, or takes away one whose quantity is negative.
-    pub fn stow(
+    pub fn change_quantity(
         &mut self,
         lot: NamedItemQuantity,
         kind: TransferKind,
         memo: Option<&str>,
     ) -> Result<ItemMove, Refusal> {
-        let (owner, item) = (&self.hunter.profile.name, &lot.name);
+        let owner = &self.hunter.profile.name;
+        let item = &lot.name;
         let held = self.items.entry(lot.item_id).or_default();
         *held = match *held + lot.quantity {
             ..0 => {
@@ -80,15 +81,15 @@ pub struct Award {
 }
 
 /// Builds a `ChangeSet`, and updates each `Holdings` to match. After a refusal, both must be discarded.
-pub struct Dealing {
+pub struct TransferBuilder {
     rules: Rules,
     pub catalog: Catalog,
-    pub outcome: ChangeSet,
+    pub change_set: ChangeSet,
 }
 
-impl Dealing {
+impl TransferBuilder {
     pub fn new(rules: &Rules, catalog: Catalog) -> Self {
-        Self { rules: rules.clone(), catalog, outcome: ChangeSet::default() }
+        Self { rules: rules.clone(), catalog, change_set: ChangeSet::default() }
     }
 
     pub fn give(
@@ -98,16 +99,16 @@ impl Dealing {
         gift: &Bundle,
         memo: Option<&str>,
     ) -> Result<(), Refusal> {
-        self.check_may_pass(gift)?;
-        let parcel = self.hand_over(TransferKind::Gift, from, Some(to), gift, memo)?;
-        self.outcome.events.push(Event::GiftGiven(GiftEvent {
+        self.check_transferable(gift)?;
+        let view = self.transfer(TransferKind::Gift, from, Some(to), gift, memo)?;
+        self.change_set.events.push(Event::GiftGiven(GiftEvent {
             from_id: from.hunter.id.0,
             from_name: from.name().to_string(),
             from_external_id: from.hunter.profile.external_id.clone(),
             to_id: to.hunter.id.0,
             to_name: to.name().to_string(),
             to_external_id: to.hunter.profile.external_id.clone(),
-            gift: parcel,
+            gift: view,
             memo: memo.map(str::to_owned),
         }));
         Ok(())
@@ -115,16 +116,16 @@ impl Dealing {
 
     pub fn spend(&mut self, owner: &mut Holdings, spent: &Bundle, memo: &str) -> Result<(), Refusal> {
         let BundleView { amount_coppers, amount_text, loot, .. } =
-            self.hand_over(TransferKind::Spending, owner, None, spent, Some(memo))?;
+            self.transfer(TransferKind::Spending, owner, None, spent, Some(memo))?;
         let data = SpendingEvent { hunter: owner.named(), amount_coppers, amount_text, loot, memo: memo.to_owned() };
-        self.outcome.events.push(Event::SpendingMade(data));
+        self.change_set.events.push(Event::SpendingMade(data));
         Ok(())
     }
 
     /// Checks a new trade offer against the sender's holdings only, and moves nothing.
     pub fn propose(&self, sender: &Holdings, give: &Bundle, want: &Bundle) -> Result<Trade, Refusal> {
-        [give, want].into_iter().try_for_each(|side| self.check_may_pass(side))?;
-        Ok(Trade { give: self.covered(sender, give)?, want: self.parcel(want, Vec::new()) })
+        [give, want].into_iter().try_for_each(|side| self.check_transferable(side))?;
+        Ok(Trade { give: self.check_owns(sender, give)?, want: self.view(want, Vec::new()) })
     }
 
     /// Each hunter must own their side before receiving the other's. Returns what moved.
@@ -134,29 +135,34 @@ impl Dealing {
         [give, want]: &[Bundle; 2],
         memo: Option<&str>,
     ) -> Result<Trade, Refusal> {
-        [give, want].into_iter().try_for_each(|side| self.check_may_pass(side))?;
-        self.covered(receiver, want)?;
-        self.covered(sender, give).map_err(|_| {
+        [give, want].into_iter().try_for_each(|side| self.check_transferable(side))?;
+        self.check_owns(receiver, want)?;
+        self.check_owns(sender, give).map_err(|_| {
             Code::OfferNotCovered.because(format!("{} no longer has all that they offered.", sender.name()))
         })?;
-        let give = self.hand_over(TransferKind::Trade, sender, Some(receiver), give, memo)?;
-        Ok(Trade { give, want: self.hand_over(TransferKind::Trade, receiver, Some(sender), want, memo)? })
+        let give = self.transfer(TransferKind::Trade, sender, Some(receiver), give, memo)?;
+        Ok(Trade { give, want: self.transfer(TransferKind::Trade, receiver, Some(sender), want, memo)? })
     }
 
     pub fn award(&mut self, owner: &mut Holdings, award: &Award, reason: &str, earned: bool) -> Result<(), Refusal> {
         let kind = TransferKind::Award;
         owner.hunter.money = owner.account().after(owner.hunter.money, award.amount, &self.rules)?;
-        self.outcome.transfers.push(Movement::with_the_world(kind, owner.account(), award.amount, reason));
+        self.change_set.transfers.push(Movement::with_the_world(kind, owner.account(), award.amount, reason));
         let loot = Vec::from_iter(award.loot.iter().map(|stack| self.catalog.lot(*stack)));
         for lot in &loot {
-            self.outcome.items.push(owner.stow(lot.clone(), kind, Some(reason))?);
+            self.change_set.items.push(owner.change_quantity(lot.clone(), kind, Some(reason))?);
         }
         let (renown, growth) = self.add_renown(owner, award.renown)?;
         if earned && (award.amount.0, renown) != (0, 0) {
             let counted = Coppers(award.amount.0.max(-owner.earned.0));
-            self.outcome.earned.push(EarnedAward { hunter: owner.hunter.id, coppers: award.amount, renown, counted });
+            self.change_set.earned.push(EarnedAward {
+                hunter: owner.hunter.id,
+                coppers: award.amount,
+                renown,
+                counted,
+            });
         }
-        self.outcome.events.push(Event::AwardGiven(AwardEvent {
+        self.change_set.events.push(Event::AwardGiven(AwardEvent {
             hunter: owner.named(),
             amount_coppers: award.amount.0,
             amount_text: self.rules.money(award.amount),
@@ -165,18 +171,20 @@ impl Dealing {
             reason: reason.to_owned(),
             earned,
         }));
-        self.outcome.events.extend(growth);
+        self.change_set.events.extend(growth);
         Ok(())
     }
 
     /// Returns the renown gained, which the limit may cap, and a `hunter.grew` event if power rose.
     fn add_renown(&mut self, owner: &mut Holdings, renown: i64) -> Result<(i64, Option<Event>), Refusal> {
-        let (id, before) = (owner.hunter.id, owner.hunter.profile.might());
+        let id = owner.hunter.id;
+        let before = owner.hunter.profile.might();
         if renown == 0 {
             return Ok((0, None));
         }
         if before.renown + renown < 0 {
-            let (name, word) = (owner.name(), &self.rules.words.renown);
+            let name = owner.name();
+            let word = &self.rules.words.renown;
             let detail = format!("{name} has {} {word}, and cannot lose {}.", before.renown, -renown);
             return Err(Code::NotEnoughRenown.because(detail));
         }
@@ -184,12 +192,16 @@ impl Dealing {
         let power = HunterPower::stored(after.power, &self.rules);
         owner.hunter.may_have(&power)?;
         (owner.hunter.profile.power, owner.hunter.profile.renown) = (power.clone(), after.renown);
-        self.outcome.hunters.push(HunterChange { id, was: owner.version, growth: Some((power.clone(), after.renown)) });
+        self.change_set.hunters.push(HunterChange {
+            id,
+            was: owner.version,
+            growth: Some((power.clone(), after.renown)),
+        });
         let growth = (after.power > before.power).then(|| GrowthEvent::of(owner.hunter.mention(), &power));
         Ok((after.renown - before.renown, growth))
     }
 
-    fn check_may_pass(&self, bundle: &Bundle) -> Result<(), Refusal> {
+    fn check_transferable(&self, bundle: &Bundle) -> Result<(), Refusal> {
         require(self.rules.gifts, "gifts or trades")?;
         require(self.rules.gear || bundle.gear.is_empty(), "gear")?;
         match bundle.loot.iter().filter_map(|stack| self.catalog.0.get(&stack.item)).find(|(_, tradable)| !tradable) {
@@ -198,7 +210,7 @@ impl Dealing {
         }
     }
 
-    fn parcel(&self, bundle: &Bundle, gear_names: Vec<String>) -> BundleView {
+    fn view(&self, bundle: &Bundle, gear_names: Vec<String>) -> BundleView {
         BundleView {
             amount_coppers: bundle.amount.0,
             amount_text: self.rules.money(bundle.amount),
@@ -209,8 +221,8 @@ impl Dealing {
     }
 
     /// Checks that the owner has the bundle, by transferring it from a copy of their holdings.
-    fn covered(&self, owner: &Holdings, bundle: &Bundle) -> Result<BundleView, Refusal> {
-        Self::new(&self.rules, self.catalog.clone()).hand_over(
+    fn check_owns(&self, owner: &Holdings, bundle: &Bundle) -> Result<BundleView, Refusal> {
+        Self::new(&self.rules, self.catalog.clone()).transfer(
             TransferKind::Trade,
             &mut owner.clone(),
             None,
@@ -220,7 +232,7 @@ impl Dealing {
     }
 
     /// Without a receiver, the bundle goes to the world.
-    fn hand_over(
+    fn transfer(
         &mut self,
         kind: TransferKind,
         from: &mut Holdings,
@@ -228,10 +240,11 @@ impl Dealing {
         bundle: &Bundle,
         memo: Option<&str>,
     ) -> Result<BundleView, Refusal> {
-        let (amount, mut parcel) = (bundle.amount, self.parcel(bundle, Vec::new()));
+        let amount = bundle.amount;
+        let mut view = self.view(bundle, Vec::new());
         from.hunter.money = from.account().after(from.hunter.money, Coppers(-amount.0), &self.rules)?;
-        for lot in &parcel.loot {
-            self.outcome.items.push(from.stow(
+        for lot in &view.loot {
+            self.change_set.items.push(from.change_quantity(
                 NamedItemQuantity { quantity: -lot.quantity, ..lot.clone() },
                 kind,
                 memo,
@@ -240,19 +253,20 @@ impl Dealing {
         for id in &bundle.gear {
             let not_theirs =
                 || Code::GearNotOwned.because(format!("{} owns no piece of gear with id {id}.", from.name()));
-            parcel.gear_names.push(from.gear.get(id).ok_or_else(not_theirs)?.to_string());
+            view.gear_names.push(from.gear.get(id).ok_or_else(not_theirs)?.to_string());
         }
         let payee = to.as_deref().map_or(Account::World, Holdings::account);
         if let Some(to) = to {
             to.hunter.money = payee.after(to.hunter.money, amount, &self.rules)?;
-            for lot in &parcel.loot {
-                self.outcome.items.push(to.stow(lot.clone(), kind, memo)?);
+            for lot in &view.loot {
+                self.change_set.items.push(to.change_quantity(lot.clone(), kind, memo)?);
             }
-            let (from, to) = (from.hunter.id, to.hunter.id);
-            self.outcome.gear.extend(bundle.gear.iter().map(|&id| GearMove { id, from, to }));
+            let from = from.hunter.id;
+            let to = to.hunter.id;
+            self.change_set.gear.extend(bundle.gear.iter().map(|&id| GearMove { id, from, to }));
         }
         let memo = memo.map(str::to_owned);
-        self.outcome.transfers.push(Movement { kind, from: from.account(), to: payee, amount, memo, quest: None });
-        Ok(parcel)
+        self.change_set.transfers.push(Movement { kind, from: from.account(), to: payee, amount, memo, quest: None });
+        Ok(view)
     }
 }

@@ -16,13 +16,14 @@ fn tabletop() -> Rules {
     Rules::new(1, Preset::Tabletop.rulebook())
 }
 
-fn dealing() -> Dealing {
+fn builder() -> TransferBuilder {
     let items = [(ROPE, (Name::stored("Rope"), true)), (OATH, (Name::stored("Oath"), false))];
-    Dealing::new(&tabletop(), Catalog(items.into()))
+    TransferBuilder::new(&tabletop(), Catalog(items.into()))
 }
 
 fn owner(id: i64, money: i64, rope: i64) -> Holdings {
-    let (username, name) = (Username::stored("x"), Name::stored("Aria"));
+    let username = Username::stored("x");
+    let name = Name::stored("Aria");
     let profile = Profile::new(username, name, None, Renown::new(300).ok(), &tabletop()).unwrap();
     let hunter =
         Hunter { id: UserId(id), profile, money: Coppers(money), party: None, station: HunterStatus::default() };
@@ -52,7 +53,7 @@ fn a_gift_fits_both_hunters_on_each_side_of_their_limits() {
         (bundle(5, 2), (0, MAX_QUANTITY - 1), Some(Code::BalanceLimit)),
         (oath, (0, 0), Some(Code::NotTradable)),
     ] {
-        let given = dealing().give(&mut owner(1, 5, 2), &mut owner(2, money, rope), &gift, None);
+        let given = builder().give(&mut owner(1, 5, 2), &mut owner(2, money, rope), &gift, None);
         assert_eq!(given.err().map(|no| no.code), refusal, "{gift:?}");
     }
 }
@@ -60,10 +61,11 @@ fn a_gift_fits_both_hunters_on_each_side_of_their_limits() {
 #[test]
 fn an_award_takes_nothing_below_zero_and_leaves_no_debt_on_the_leaderboard() {
     let award = |amount, renown, rope| {
-        let (mut dealing, mut owner) = (dealing(), owner(1, 50, 2));
+        let mut builder = builder();
+        let mut owner = owner(1, 50, 2);
         let award = Award { hunter: UserId(1), amount: Coppers(amount), renown, loot: bundle(0, rope).loot };
-        dealing.award(&mut owner, &award, "Why", true).map_err(|no| no.code)?;
-        Ok((dealing.outcome.purse_changes()[&UserId(1)].earned, owner.hunter.profile.power.points()))
+        builder.award(&mut owner, &award, "Why", true).map_err(|no| no.code)?;
+        Ok((builder.change_set.purse_changes()[&UserId(1)].earned, owner.hunter.profile.power.points()))
     };
     assert_eq!(award(-9, 0, -2), Ok((-9, 2)));
     assert_eq!(award(-50, -300, 0), Ok((-10, 1)));
@@ -78,16 +80,19 @@ proptest! {
 
     #[test]
     fn a_trade_moves_all_if_each_owns_their_side_and_creates_nothing(n in prop::array::uniform8(0..4_i64)) {
-        let (mut sender, mut receiver, mut dealing) = (owner(1, n[0], n[1]), owner(2, n[2], n[3]), dealing());
-        let swapped = dealing.swap([&mut sender, &mut receiver], &[bundle(n[4], n[5]), bundle(n[6], n[7])], None);
-        let (is_covered, can_pay) = (n[0] >= n[4] && n[1] >= n[5], n[2] >= n[6] && n[3] >= n[7]);
+let mut sender = owner(1, n[0], n[1]);
+let mut receiver = owner(2, n[2], n[3]);
+let mut builder = builder();
+        let swapped = builder.swap([&mut sender, &mut receiver], &[bundle(n[4], n[5]), bundle(n[6], n[7])], None);
+let is_covered = n[0] >= n[4] && n[1] >= n[5];
+let can_pay = n[2] >= n[6] && n[3] >= n[7];
 
         prop_assert_eq!(swapped.is_ok(), is_covered && can_pay);
         prop_assert_eq!(swapped.as_ref().is_err_and(|no| no.code == Code::OfferNotCovered), can_pay && !is_covered);
         if swapped.is_ok() {
             prop_assert_eq!((sender.hunter.money.0, sender.items[&ROPE]), (n[0] - n[4] + n[6], n[1] - n[5] + n[7]));
-            prop_assert_eq!(dealing.outcome.purse_changes().values().map(|purse| purse.balance).sum::<i64>(), 0);
-            prop_assert_eq!(dealing.outcome.items.iter().map(|moved| moved.lot.quantity).sum::<i64>(), 0);
+            prop_assert_eq!(builder.change_set.purse_changes().values().map(|purse| purse.balance).sum::<i64>(), 0);
+            prop_assert_eq!(builder.change_set.items.iter().map(|moved| moved.lot.quantity).sum::<i64>(), 0);
         }
     }
 }

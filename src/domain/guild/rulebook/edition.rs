@@ -36,16 +36,16 @@ impl Rules {
 
     /// Lowest first.
     pub fn all_ranks(&self) -> impl DoubleEndedIterator<Item = Rank> {
-        (0..self.ranks.len()).map(|place| self.rank_at(place))
+        (0..self.ranks.len()).map(|index| self.rank_at(index))
     }
 
-    pub fn rank_at(&self, place: usize) -> Rank {
-        let place = place.min(self.ranks.len() - 1);
-        Rank { edition: self.clone(), tier: self.first_tier() + i64::try_from(place).unwrap_or(0) }
+    pub fn rank_at(&self, index: usize) -> Rank {
+        let index = index.min(self.ranks.len() - 1);
+        Rank { edition: self.clone(), tier: self.first_tier() + i64::try_from(index).unwrap_or(0) }
     }
 
     pub fn rank_keyed(&self, key: &str) -> Result<Rank, String> {
-        self.place_of_key(key).map(|place| self.rank_at(place))
+        self.place_of_key(key).map(|index| self.rank_at(index))
     }
 
     pub fn first_tier(&self) -> i64 {

@@ -20,7 +20,7 @@ use crate::domain::{
     },
 };
 
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 
 /// A hunter whose rank's key changes.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -44,8 +44,8 @@ pub struct ChangedHunter {
 /// Accumulates the impact. Pass it every hunter first, then every party and every quest that is not completed.
 pub struct RulebookImpact<'a> {
     book: &'a Rulebook,
-    pub obstacles: Vec<FieldError>,
-    pub obstacle_count: usize,
+    pub conflicts: Vec<FieldError>,
+    pub conflict_count: usize,
     pub hunters_reranked: usize,
     /// The first `MAX_LISTED` of them.
     pub reranked: Vec<RerankedHunter>,
@@ -64,8 +64,8 @@ impl<'a> RulebookImpact<'a> {
     pub fn new(old: &Rulebook, book: &'a Rulebook) -> Self {
         Self {
             book,
-            obstacles: Vec::new(),
-            obstacle_count: 0,
+            conflicts: Vec::new(),
+            conflict_count: 0,
             hunters_reranked: 0,
             reranked: Vec::new(),
             hunters_changed: 0,
@@ -78,33 +78,35 @@ impl<'a> RulebookImpact<'a> {
     }
 
     fn blocks(&mut self, (kind, id, name): (&'static str, i64, &Name), field: &str, why: String) {
-        self.obstacle_count += 1;
-        if self.obstacles.len() < MOST_LISTED {
+        self.conflict_count += 1;
+        if self.conflicts.len() < MAX_LISTED {
             let error = FieldError::new(field, format!("{name} ({kind} {id}) {why}"));
-            self.obstacles.push(FieldError { kind: Some(kind), id: Some(id), name: Some(name.clone()), ..error });
+            self.conflicts.push(FieldError { kind: Some(kind), id: Some(id), name: Some(name.clone()), ..error });
         }
     }
 
-    fn rank_at(&self, place: usize) -> Option<&'a RankRules> {
-        self.book.ranks.get(place)
+    fn rank_at(&self, index: usize) -> Option<&'a RankRules> {
+        self.book.ranks.get(index)
     }
 
     pub fn hunter(&mut self, Hunter { id, profile, .. }: &Hunter) {
-        let (book, before, old) = (self.book, profile.might(), profile.power.rank());
+        let book = self.book;
+        let before = profile.might();
+        let old = profile.power.rank();
         if !(book.min_power()..=book.max_power).contains(&before.power) {
             let field = if before.power > book.max_power { "max_power" } else { "ranks.0.min_hunter_power" };
             let why =
                 format!("has {}, outside {} to {}", book.power_text(before.power), book.min_power(), book.max_power);
             return self.blocks(("hunter", id.0, &profile.name), field, why);
         }
-        let after = book.might_after(profile.power.rules(), before);
-        let Some(new) = self.rank_at(book.place_of_power(after.power)) else { return };
+        let after = book.power_and_renown_after(profile.power.rules(), before);
+        let Some(new) = self.rank_at(book.rank_index_of_power(after.power)) else { return };
         if new.key != old.key || after != before {
             self.hunters.insert(*id, (&new.key, after));
         }
         if after.power != before.power {
             self.hunters_changed += 1;
-            if self.changed.len() < MOST_LISTED {
+            if self.changed.len() < MAX_LISTED {
                 let name = profile.name.to_string();
                 self.changed.push(ChangedHunter {
                     id: id.0,
@@ -116,8 +118,10 @@ impl<'a> RulebookImpact<'a> {
         }
         if !new.has_key(&old.key) {
             self.hunters_reranked += 1;
-            if self.reranked.len() < MOST_LISTED {
-                let (name, from, to) = (profile.name.to_string(), old.name.clone(), new.name.clone());
+            if self.reranked.len() < MAX_LISTED {
+                let name = profile.name.to_string();
+                let from = old.name.clone();
+                let to = new.name.clone();
                 self.reranked.push(RerankedHunter { id: id.0, name, from, to });
             }
         }
@@ -128,7 +132,8 @@ impl<'a> RulebookImpact<'a> {
     }
 
     pub fn party(&mut self, party: &Party) {
-        let (book, size) = (self.book, count(&party.members));
+        let book = self.book;
+        let size = count(&party.members);
         let subject = ("party", party.id.0, &party.banner.name);
         if let Err(why) = book.party.check_size(party.members.len()) {
             self.blocks(
@@ -147,7 +152,8 @@ impl<'a> RulebookImpact<'a> {
 
     /// `quest.rules` are the rules that are being replaced.
     pub fn quest(&mut self, quest: &Quest) {
-        let (subject, old) = (("quest", quest.id.0, &quest.notice.title), quest.rank());
+        let subject = ("quest", quest.id.0, &quest.notice.title);
+        let old = quest.rank();
         if quest.progress.state != QuestState::Available {
             let is_lost_now = quest.rules.place_of_key(&old.key).is_ok() && self.book.place_of_key(&old.key).is_err();
             if is_lost_now {
@@ -160,9 +166,9 @@ impl<'a> RulebookImpact<'a> {
             return;
         }
         match quest.notice.terms.place_in(self.book) {
-            Ok(place) => {
-                self.quests_reranked += usize::from(self.rank_at(place).is_some_and(|new| !new.has_key(&old.key)));
-                self.quests.get_mut(place).into_iter().for_each(|quests| quests.push(quest.id));
+            Ok(index) => {
+                self.quests_reranked += usize::from(self.rank_at(index).is_some_and(|new| !new.has_key(&old.key)));
+                self.quests.get_mut(index).into_iter().for_each(|quests| quests.push(quest.id));
             }
             // A quest that returned to the board under an earlier edition's terms does not block later changes.
             Err(_) if old.edition.number != quest.rules.number => {}

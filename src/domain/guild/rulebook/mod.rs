@@ -123,7 +123,7 @@ impl Rulebook {
         })
     }
 
-    pub fn place_of_power(&self, power: i64) -> usize {
+    pub fn rank_index_of_power(&self, power: i64) -> usize {
         self.highest(|rank| power >= rank.min_hunter_power).unwrap_or(0)
     }
 

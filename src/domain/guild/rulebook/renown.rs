@@ -43,7 +43,7 @@ impl Rulebook {
 
     /// A hunter's power and renown once this rulebook replaces `old`. Renown never falls, and power follows it. If
     /// `old` had no table, renown is first raised to match the hunter's power.
-    pub fn might_after(&self, old: &Rulebook, before: PowerAndRenown) -> PowerAndRenown {
+    pub fn power_and_renown_after(&self, old: &Rulebook, before: PowerAndRenown) -> PowerAndRenown {
         let credit = self.renown_at(before.power).filter(|_| old.renown_for_power.is_none());
         self.with_renown(before, before.renown.max(credit.unwrap_or(0)))
     }

@@ -7,7 +7,7 @@ use crate::domain::{property_config, types::value::Word};
 
 /// C, B, A and S.
 pub fn classic_ranks() -> [Rank; 4] {
-    [0, 1, 2, 3].map(|place| CLASSIC.rank_at(place))
+    [0, 1, 2, 3].map(|index| CLASSIC.rank_at(index))
 }
 
 fn any_currency() -> impl Strategy<Value = Vec<Coin>> {
@@ -60,7 +60,8 @@ fn the_presets_agree_with_themselves() {
 
 #[test]
 fn power_follows_renown_on_both_sides_of_each_step() {
-    let (book, before) = (Preset::Tabletop.rulebook(), PowerAndRenown { power: 3, renown: 1000 });
+    let book = Preset::Tabletop.rulebook();
+    let before = PowerAndRenown { power: 3, renown: 1000 };
     for (renown, power) in
         [(0, 1), (299, 1), (300, 2), (6_499, 4), (6_500, 5), (354_999, 19), (355_000, 20), (1 << 39, 20)]
     {

@@ -6,7 +6,7 @@ use super::{RankRules, Renown, Rulebook};
 use crate::domain::{
     economy::money::{MAX_AMOUNT, spelling},
     error::FieldError,
-    hero::Dose,
+    hero::HeroAmount,
     quest::objective::{MonsterPower, QuestType},
     types::{
         normalize::normalize_case,
@@ -23,9 +23,9 @@ const MAX_PARTY_QUESTS: i64 = 1000;
 const MAX_SYMBOLS: usize = 8;
 
 #[derive(Default)]
-struct Faults(Vec<FieldError>);
+struct FieldErrors(Vec<FieldError>);
 
-impl Faults {
+impl FieldErrors {
     fn unless(&mut self, holds: bool, field: &str, message: impl Into<String>) {
         self.0.extend((!holds).then(|| FieldError::new(field, message)));
     }
@@ -51,42 +51,44 @@ impl Faults {
 impl Rulebook {
     /// Returns the rulebook with its texts normalized, or an error for every bad field.
     pub fn checked(mut self) -> Result<Self, Vec<FieldError>> {
-        let faults = &mut Faults::default();
-        self.check_currency(faults);
-        faults.text("words.power", &mut self.words.power, 30);
-        faults.text("words.renown", &mut self.words.renown, 30);
-        faults.unless(
+        let errors = &mut FieldErrors::default();
+        self.check_currency(errors);
+        errors.text("words.power", &mut self.words.power, 30);
+        errors.text("words.renown", &mut self.words.renown, 30);
+        errors.unless(
             normalize_case(&self.words.power) != normalize_case(&self.words.renown),
             "words.renown",
             "must differ from the word for power",
         );
-        faults.range("max_power", self.max_power, 0, MAX_POWER);
-        self.check_ranks(faults);
-        self.check_objectives(faults);
-        self.check_renown_table(faults);
-        self.check_party(faults);
-        faults.range("max_solo_quests", self.max_solo_quests, 1, 50);
+        errors.range("max_power", self.max_power, 0, MAX_POWER);
+        self.check_ranks(errors);
+        self.check_objectives(errors);
+        self.check_renown_table(errors);
+        self.check_party(errors);
+        errors.range("max_solo_quests", self.max_solo_quests, 1, 50);
         match TimeZone::named(self.time_zone.trim()) {
             Some(zone) => self.time_zone = zone.to_string(),
-            None => faults.unless(false, "time_zone", "must be an IANA name, such as Europe/Berlin or UTC"),
+            None => errors.unless(false, "time_zone", "must be an IANA name, such as Europe/Berlin or UTC"),
         }
-        if faults.0.is_empty() { Ok(self) } else { Err(std::mem::take(&mut faults.0)) }
+        if errors.0.is_empty() { Ok(self) } else { Err(std::mem::take(&mut errors.0)) }
     }
 
-    fn check_currency(&mut self, faults: &mut Faults) {
-        faults.count("currency", self.currency.len(), 6, "coins");
-        let (last, mut greater, mut owners) = (self.currency.len().saturating_sub(1), None, HashMap::new());
-        for (place, coin) in self.currency.iter_mut().enumerate() {
-            let at = |field: &str| format!("currency.{place}.{field}");
-            match (place == last, greater.replace(coin.coppers)) {
-                (true, _) if coin.coppers != 1 => faults.unless(false, &at("coppers"), "must be 1 for the last coin"),
+    fn check_currency(&mut self, errors: &mut FieldErrors) {
+        errors.count("currency", self.currency.len(), 6, "coins");
+        let last = self.currency.len().saturating_sub(1);
+        let mut greater = None;
+        let mut owners = HashMap::new();
+        for (index, coin) in self.currency.iter_mut().enumerate() {
+            let at = |field: &str| format!("currency.{index}.{field}");
+            match (index == last, greater.replace(coin.coppers)) {
+                (true, _) if coin.coppers != 1 => errors.unless(false, &at("coppers"), "must be 1 for the last coin"),
                 (_, Some(greater)) if coin.coppers >= greater => {
-                    faults.unless(false, &at("coppers"), format!("must be less than the coin before, {greater}"));
+                    errors.unless(false, &at("coppers"), format!("must be less than the coin before, {greater}"));
                 }
-                _ => faults.range(&at("coppers"), coin.coppers, 1, MAX_AMOUNT),
+                _ => errors.range(&at("coppers"), coin.coppers, 1, MAX_AMOUNT),
             }
-            faults.unless(coin.shown || place != last, &at("shown"), "must be true for the last coin");
-            faults.unless(
+            errors.unless(coin.shown || index != last, &at("shown"), "must be true for the last coin");
+            errors.unless(
                 coin.symbols.len() <= MAX_SYMBOLS,
                 &at("symbols"),
                 format!("must have at most {MAX_SYMBOLS} symbols"),
@@ -96,14 +98,14 @@ impl Rulebook {
             for (field, text) in
                 [(at("name"), &mut coin.name), (at("plural"), &mut coin.plural)].into_iter().chain(symbols)
             {
-                if faults.text(&field, text, 20) {
+                if errors.text(&field, text, 20) {
                     // A formatted amount must parse back to the same amount.
                     let spelled = spelling(text);
                     let is_plain = !spelled.contains(|c: char| c.is_numeric() || c == '-')
                         && !spelled.starts_with(['.', ',', '\'', '’', '+', '&', ' ']);
-                    faults.unless(is_plain, &field, "must have no digit or dash, and must not start with punctuation");
-                    faults.unless(
-                        *owners.entry(spelled).or_insert(place) == place,
+                    errors.unless(is_plain, &field, "must have no digit or dash, and must not start with punctuation");
+                    errors.unless(
+                        *owners.entry(spelled).or_insert(index) == index,
                         &field,
                         "already names another coin",
                     );
@@ -112,42 +114,43 @@ impl Rulebook {
         }
     }
 
-    fn check_ranks(&mut self, faults: &mut Faults) {
-        faults.count("ranks", self.ranks.len(), 12, "ranks");
+    fn check_ranks(&mut self, errors: &mut FieldErrors) {
+        errors.count("ranks", self.ranks.len(), 12, "ranks");
         let max_power = self.max_power.clamp(0, MAX_POWER);
-        let (mut keys, mut below) = (HashMap::new(), None);
-        for (place, rank) in self.ranks.iter_mut().enumerate() {
-            let at = |field: &str| format!("ranks.{place}.{field}");
-            if faults.text(&at("key"), &mut rank.key, 20) {
+        let mut keys = HashMap::new();
+        let mut below = None;
+        for (index, rank) in self.ranks.iter_mut().enumerate() {
+            let at = |field: &str| format!("ranks.{index}.{field}");
+            if errors.text(&at("key"), &mut rank.key, 20) {
                 let is_plain = rank.key.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
-                faults.unless(is_plain, &at("key"), "must have only letters, digits, - and _");
-                faults.unless(
-                    *keys.entry(normalize_case(&rank.key)).or_insert(place) == place,
+                errors.unless(is_plain, &at("key"), "must have only letters, digits, - and _");
+                errors.unless(
+                    *keys.entry(normalize_case(&rank.key)).or_insert(index) == index,
                     &at("key"),
                     "is another rank's key",
                 );
             }
-            faults.text(&at("name"), &mut rank.name, 40);
+            errors.text(&at("name"), &mut rank.name, 40);
             match below.replace(rank.min_hunter_power) {
                 Some(below) if rank.min_hunter_power <= below => {
-                    faults.unless(
+                    errors.unless(
                         false,
                         &at("min_hunter_power"),
                         format!("must be above that of the rank before, {below}"),
                     );
                 }
-                _ => faults.range(&at("min_hunter_power"), rank.min_hunter_power, 0, max_power),
+                _ => errors.range(&at("min_hunter_power"), rank.min_hunter_power, 0, max_power),
             }
-            faults.range(&at("min_power"), rank.min_power, 0, MAX_TEAM * MAX_POWER);
-            faults.range(&at("min_power_each"), rank.min_power_each, 0, max_power);
-            faults.range(&at("max_hunters"), rank.max_hunters, 1, MAX_TEAM);
-            faults.range(&at("min_reward_coppers"), rank.min_reward_coppers, 0, MAX_AMOUNT);
-            faults.range(&at("experience"), rank.experience, 0, Dose::GREATEST);
-            faults.range(&at("renown"), rank.renown, 0, Renown::GREATEST);
+            errors.range(&at("min_power"), rank.min_power, 0, MAX_TEAM * MAX_POWER);
+            errors.range(&at("min_power_each"), rank.min_power_each, 0, max_power);
+            errors.range(&at("max_hunters"), rank.max_hunters, 1, MAX_TEAM);
+            errors.range(&at("min_reward_coppers"), rank.min_reward_coppers, 0, MAX_AMOUNT);
+            errors.range(&at("experience"), rank.experience, 0, HeroAmount::GREATEST);
+            errors.range(&at("renown"), rank.renown, 0, Renown::GREATEST);
         }
     }
 
-    fn check_objectives(&self, faults: &mut Faults) {
+    fn check_objectives(&self, errors: &mut FieldErrors) {
         type Threshold = fn(&RankRules) -> Option<i64>;
         let objectives: [(QuestType, &str, Threshold, i64); 3] = [
             (QuestType::Gathering, "herb_rarity", |rank| rank.herb_rarity.map(|rarity| rarity as i64), i64::MAX),
@@ -156,48 +159,49 @@ impl Rulebook {
         ];
         for (quest_type, name, threshold, most) in objectives {
             let mut below = None;
-            for (place, reached) in
-                self.ranks.iter().enumerate().filter_map(|(place, rank)| Some((place, threshold(rank)?)))
+            for (index, reached) in
+                self.ranks.iter().enumerate().filter_map(|(index, rank)| Some((index, threshold(rank)?)))
             {
-                let field = format!("ranks.{place}.{name}");
+                let field = format!("ranks.{index}.{name}");
                 match below.replace(reached) {
                     Some(below) if reached <= below => {
-                        faults.unless(false, &field, "must be above that of the ranks before")
+                        errors.unless(false, &field, "must be above that of the ranks before")
                     }
-                    _ => faults.range(&field, reached, 0, most),
+                    _ => errors.range(&field, reached, 0, most),
                 }
             }
             let can_be_posted = below.is_some() || self.ranks.is_empty() || !self.quest_types.contains(&quest_type);
-            faults.unless(can_be_posted, "quest_types", format!("has {quest_type}, but no rank has a {name}"));
+            errors.unless(can_be_posted, "quest_types", format!("has {quest_type}, but no rank has a {name}"));
         }
         let is_repeated = |quest_type| self.quest_types.iter().filter(|other| *other == quest_type).count() > 1;
-        faults.unless(!self.quest_types.is_empty(), "quest_types", "must have at least one type");
-        faults.unless(!self.quest_types.iter().any(is_repeated), "quest_types", "must have each type once");
+        errors.unless(!self.quest_types.is_empty(), "quest_types", "must have at least one type");
+        errors.unless(!self.quest_types.iter().any(is_repeated), "quest_types", "must have each type once");
     }
 
-    fn check_renown_table(&self, faults: &mut Faults) {
+    fn check_renown_table(&self, errors: &mut FieldErrors) {
         let Some(table) = &self.renown_for_power else { return };
-        let (steps, entries) = (self.max_power.saturating_sub(self.min_power()), count(table));
+        let steps = self.max_power.saturating_sub(self.min_power());
+        let entries = count(table);
         if steps > MAX_POWERS_IN_A_TABLE {
             let message = format!("must be null with more than {MAX_POWERS_IN_A_TABLE} powers above the lowest");
-            return faults.unless(false, "renown_for_power", message);
+            return errors.unless(false, "renown_for_power", message);
         }
         let message = format!("must have {steps} entries, one for each power above the lowest, not {entries}");
-        faults.unless(entries == steps, "renown_for_power", message);
+        errors.unless(entries == steps, "renown_for_power", message);
         let mut below = 0;
-        for (place, &renown) in table.iter().enumerate() {
-            let field = format!("renown_for_power.{place}");
+        for (index, &renown) in table.iter().enumerate() {
+            let field = format!("renown_for_power.{index}");
             match std::mem::replace(&mut below, renown) {
-                below if renown <= below => faults.unless(false, &field, format!("must be above {below}")),
-                _ => faults.range(&field, renown, 1, Renown::GREATEST),
+                below if renown <= below => errors.unless(false, &field, format!("must be above {below}")),
+                _ => errors.range(&field, renown, 1, Renown::GREATEST),
             }
         }
     }
 
-    fn check_party(&mut self, faults: &mut Faults) {
+    fn check_party(&mut self, errors: &mut FieldErrors) {
         let least = self.party.min_members;
-        faults.range("party.min_members", least, 2, MAX_TEAM);
-        faults.range(
+        errors.range("party.min_members", least, 2, MAX_TEAM);
+        errors.range(
             "party.max_members",
             self.party.max_members,
             if least <= MAX_TEAM { least.max(2) } else { 2 },
@@ -205,13 +209,13 @@ impl Rulebook {
         );
         self.party.fill_in_max_quests();
         if let Some(most) = self.party.max_quests {
-            faults.range("party.max_quests", most, 1, MAX_PARTY_QUESTS);
+            errors.range("party.max_quests", most, 1, MAX_PARTY_QUESTS);
         }
         let can_start = !self.party.formed_by_players || least <= 2;
-        faults.unless(can_start, "party.formed_by_players", "needs min_members of 2, since players start as a pair");
-        match self.place_of_key(&self.party.min_member_rank).map(|place| self.ranks.get(place)) {
+        errors.unless(can_start, "party.formed_by_players", "needs min_members of 2, since players start as a pair");
+        match self.place_of_key(&self.party.min_member_rank).map(|index| self.ranks.get(index)) {
             Ok(rank) => self.party.min_member_rank = rank.map(|rank| rank.key.clone()).unwrap_or_default(),
-            Err(message) => faults.unless(self.ranks.is_empty(), "party.min_member_rank", message),
+            Err(message) => errors.unless(self.ranks.is_empty(), "party.min_member_rank", message),
         }
     }
 }

@@ -12,14 +12,15 @@ use crate::{
     store,
 };
 
-/// A wish to act as a hunter who has not been looked up yet. It allows nothing until then.
+/// A request to act as a hunter who has not been looked up yet. It grants nothing until it is confirmed.
 #[derive(Debug, Clone)]
 pub struct Claim {
     sender: Caller,
     named: HunterKey,
 }
 
-/// A hunter, or a claim to be one. A step of a quest loads its hunter anyway, and so spares a round trip.
+/// A hunter, or an unconfirmed claim to act as one. A quest action loads its hunter anyway, so confirming it then saves
+/// a round trip.
 #[derive(Debug, Clone)]
 pub enum ActingHunter {
     Own(Player),
@@ -31,7 +32,7 @@ fn may_not_act() -> super::Error {
 }
 
 impl Caller {
-    /// `named` is read only for someone who might be allowed.
+    /// `named` is called only if the caller might be allowed to act.
     pub fn claim(self, named: impl FnOnce() -> Result<HunterKey>) -> Result<Claim> {
         match (self.has(Permission::Act), self.signed_in_hunter()) {
             (true, _) => Ok(Claim { named: named()?, sender: self }),
@@ -40,7 +41,7 @@ impl Caller {
         }
     }
 
-    /// For a request that outlasts a change of the hunter whom it acts as.
+    /// Confirms `Act-As-Hunter` again, for a stream whose hunter may have changed.
     pub fn acting_anew(&self, db: &mut Db) -> Result<Self> {
         let Some(hunter) = self.acting_as else { return Ok(self.clone()) };
         self.credentials.clone().under(&self.rules).claim(|| Ok(HunterKey::Id(hunter)))?.confirm(db)
@@ -81,7 +82,7 @@ impl Claim {
         run_alone(db, self)
     }
 
-    /// The hunter's own rights, and those of their permissions that the sender has too.
+    /// Grants the hunter's own rights, and those of their permissions that the sender also has.
     fn grant(&self, hunter: UserId, player: Option<UserId>, permissions: Permissions) -> Result<Caller> {
         let is_own_character = player.is_some() && player == self.sender.signed_in_hunter();
         if !self.sender.has(Permission::Act) && !is_own_character {
@@ -109,7 +110,7 @@ impl ActingHunter {
         }
     }
 
-    /// The user whose name an event needs beside the hunter's.
+    /// The signed-in user who acts for the hunter, whom events name as `via`.
     pub(in crate::service) fn other_sender(&self) -> Option<UserId> {
         match self {
             Self::Acting(claim) if claim.sender.api_key().is_none() => Some(claim.sender.signed_in_as),
@@ -124,12 +125,12 @@ impl ActingHunter {
         }
     }
 
-    /// `taker` was loaded by the name that this gives.
+    /// Confirms the claim against a hunter who was loaded by the key from `named`.
     pub(in crate::service) fn being(&self, taker: &Candidate) -> Result<Caller> {
         self.found(taker.id, taker.player)
     }
 
-    /// It asks the database only if the hunter is not among them.
+    /// Confirms the claim against the quest's holders, with a query only if the hunter is not one of them.
     pub(in crate::service) fn among(&self, db: &mut Db, holders: &[Payee]) -> Result<Caller> {
         let named = self.named();
         let is_named = |holder: &&Payee| match &named {

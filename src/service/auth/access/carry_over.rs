@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// As long as an access token lives.
-const MEMORY: Duration = Duration::from_secs(15 * 60);
+const TTL: Duration = Duration::from_secs(15 * 60);
 
 type Identity = (CredentialId, GuildId, UserId);
 
@@ -29,7 +29,7 @@ impl CarriedOver {
     }
 
     pub fn forget_expired(&self) {
-        self.0.write().retain(|_, (_, found_at)| found_at.elapsed() < MEMORY);
+        self.0.write().retain(|_, (_, found_at)| found_at.elapsed() < TTL);
     }
 }
 

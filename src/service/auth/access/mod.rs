@@ -1,5 +1,5 @@
-//! Who is calling, and what that entitles them to. A use case names what it needs by one of the types here, and only
-//! this module can make them. Nothing is allowed by the absence of something.
+//! Authorization. A use case states what it requires by taking one of the types here, which only this module can
+//! construct. Access is denied by default.
 
 mod acting;
 mod carry_over;
@@ -33,18 +33,18 @@ use crate::{
     store::{self, auth::sign_in::SignIn},
 };
 
-/// A token or a key that holds. With its guild's rules it makes a `Caller`.
+/// A verified access token or API key. Together with its guild's rules it makes a `Caller`.
 #[derive(Debug, Clone)]
 pub struct Credentials {
     pub guild: GuildId,
-    /// For a key, its Guild Master.
+    /// For an API key, the guild's Guild Master.
     pub(in crate::service) signed_in_as: UserId,
     pub(in crate::service) credential: CredentialId,
     sender: Sender,
     granted: Permissions,
-    /// In seconds since 1970. A key has none.
+    /// A Unix timestamp; `None` for an API key.
     expires_at: Option<i64>,
-    /// In which they are known to hold. The server's own have none.
+    /// The epoch in which they are known to be valid; `None` for the server's own work.
     pub(in crate::service) epoch: Option<Epoch>,
 }
 
@@ -61,9 +61,9 @@ pub struct Caller {
     credentials: Credentials,
     rules: Rules,
     acting_as: Option<UserId>,
-    /// Those of this request, which under `Act-As-Hunter` are fewer than were granted.
+    /// The permissions of this request. Under `Act-As-Hunter` they may be fewer than were granted.
     permissions: Permissions,
-    /// What the request has turned out to need beyond its route's permission. A replay needs the same.
+    /// The permissions that the request needed beyond its route's. An idempotent replay requires them too.
     relied_on: Arc<AtomicI64>,
 }
 
@@ -79,7 +79,7 @@ pub fn unauthorized(detail: &str) -> Refusal {
     Code::Unauthorized.because(detail)
 }
 
-/// `action` reads on from "may".
+/// `action` completes the message "Only ... may".
 fn only_with(permission: Permission, action: &str) -> String {
     format!("Only the Guild Master, or someone with the permission \"{permission}\", may {action}.")
 }
@@ -89,7 +89,7 @@ pub(in crate::service) fn forbidden(detail: &str) -> Error {
 }
 
 impl Credentials {
-    /// The bulletin must be fresh.
+    /// The `AuthCache` must be fresh.
     pub fn from_access_token(context: &AppContext, token: &str) -> Result<Self> {
         let claims = context.signer().verify(token)?;
         if context.auth_cache.revokes(claims.sid) {
@@ -164,12 +164,12 @@ impl Credentials {
         matches!(self.sender, Sender::Key(_)).then_some(self.credential)
     }
 
-    /// Under whom an `Idempotency-Key` is kept.
+    /// The scope of this caller's `Idempotency-Key`s: the user's id, or one shared by all the guild's API keys.
     pub(in crate::service) fn owner_of_retries(&self) -> i64 {
         self.api_key().map_or(self.signed_in_as.0, |_| store::idempotency::API_KEYS)
     }
 
-    /// For a request that outlasts its first check.
+    /// Checks expiry and revocation again, for a long-lived request such as a stream.
     pub fn is_still_signed_in(&self, context: &AppContext) -> bool {
         self.expires_at.is_none_or(|expiry| chrono::Utc::now().timestamp() < expiry)
             && !context.auth_cache.revokes(self.credential)
@@ -189,12 +189,12 @@ impl Caller {
         self.permissions
     }
 
-    /// The hunter whose request this is, if any. Being none allows nothing.
+    /// The hunter that this request is handled as, if any. `None` by itself grants nothing.
     pub fn own_hunter(&self) -> Option<UserId> {
         self.acting_as.or(self.signed_in_hunter())
     }
 
-    /// Whether "you" in an answer would mean this hunter. A key that acts for them passes the answer on.
+    /// Whether a message may call this hunter "you". An API key that acts for them is assumed to relay it.
     pub(in crate::service) fn speaks_to(&self, hunter: UserId) -> bool {
         self.own_hunter() == Some(hunter) && self.other_sender().is_none()
     }
@@ -213,12 +213,12 @@ impl Caller {
         if self.has(Permission::Read) { View::All } else { View::Public(self.own_hunter()) }
     }
 
-    /// The user who sent the request, unless it is their own as a hunter or a key's.
+    /// The signed-in user who sent the request, unless it is a hunter acting as themselves. `None` for an API key.
     pub(in crate::service) fn other_sender(&self) -> Option<UserId> {
         Some(self.signed_in_as).filter(|&user| self.api_key().is_none() && Some(user) != self.own_hunter())
     }
 
-    /// Each in `known` spares a query.
+    /// The actor for this request's events. Users in `known` need no query.
     pub(in crate::service) fn actor(&self, db: &mut Db, known: &[Option<HunterRef>]) -> Result<Actor> {
         let mut user = |kind, id: UserId| -> Result<Principal> {
             let found = match known.iter().flatten().find(|user| user.id == id) {
@@ -243,7 +243,7 @@ impl Caller {
     }
 }
 
-/// An id is taken as it is; the use case will find whether it exists.
+/// Resolves an external id. A plain id is returned unchecked, since the use case finds out whether it exists.
 pub fn resolve(db: &mut Db, caller: &Caller, named: &HunterKey) -> Result<UserId> {
     match named {
         HunterKey::Id(id) => Ok(*id),

@@ -98,10 +98,11 @@ impl Caller {
         {
             return Err(unauthorized("This API key has been deleted.").into());
         }
-        let (makers, mut held) = (Issuers { key: self.api_key(), officers: self.officers().collect() }, self.clone());
+        let makers = Issuers { key: self.api_key(), officers: self.officers().collect() };
+        let mut held = self.clone();
         for &officer in &makers.officers {
             held.permissions =
-                held.permissions.shared_with(store::people::status::hold_permissions(db, self.guild, officer)?);
+                held.permissions.shared_with(store::people::status::lock_permissions(db, self.guild, officer)?);
         }
         held.require(needed, "do this")?;
         Ok((makers, held))

@@ -39,8 +39,8 @@ pub fn current(db: &mut Db, guild: GuildId) -> Result<Rules> {
 /// The rank that a quest's tier encodes. A tier from a later edition means that `rules` are out of date.
 pub(in crate::store) fn rank(db: &mut Db, guild: GuildId, rules: &Rules, tier: i64) -> Result<Rank> {
     match Rules::split_tier(tier) {
-        (number, place) if number == rules.number => Ok(rules.rank_at(place)),
-        (number, place) if number < rules.number => Ok(edition(db, guild, number)?.rank_at(place)),
+        (number, index) if number == rules.number => Ok(rules.rank_at(index)),
+        (number, index) if number < rules.number => Ok(edition(db, guild, number)?.rank_at(index)),
         _ => Err(Error::RulesChanged),
     }
 }
@@ -95,16 +95,16 @@ const RANK_HUNTERS: &str = "
     WHERE users.guild_id = :guild AND users.id = anew.id";
 
 /// The rulebook must have been locked since before the impact was computed.
-pub fn rank_anew(db: &mut Db, guild: GuildId, rules: &Rules, fitting: &RulebookImpact) -> Result<()> {
+pub fn rerank(db: &mut Db, guild: GuildId, rules: &Rules, impact: &RulebookImpact) -> Result<()> {
     transaction::plan_for_bulk(db)?;
     let (ids, ranks, power, renown): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
-        fitting.hunters.iter().map(|(id, (rank, might))| (*id, *rank, might.power, might.renown)).collect();
+        impact.hunters.iter().map(|(id, (rank, might))| (*id, *rank, might.power, might.renown)).collect();
     execute(
         db,
         RANK_HUNTERS,
         &[("guild", &guild), ("ids", &ids), ("ranks", &ranks), ("power", &power), ("renown", &renown)],
     )?;
-    for (rank, ids) in rules.all_ranks().zip(&fitting.quests).filter(|(_, ids)| !ids.is_empty()) {
+    for (rank, ids) in rules.all_ranks().zip(&impact.quests).filter(|(_, ids)| !ids.is_empty()) {
         let these = quests::guild_id.eq(guild.0).and(quests::id.eq_any(ids.iter().map(|id| id.0).collect::<Vec<_>>()));
         diesel::update(quests::table.filter(these))
             .set((quests::tier.eq(rank.tier), quests::rank.eq(rank.key()), quests::version.eq(quests::version + 1)))
