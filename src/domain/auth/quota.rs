@@ -16,7 +16,7 @@ pub struct QuotaUse {
 }
 
 impl QuotaUse {
-    /// A gift, a spending, an offer or an abandon.
+    /// A gift, a spending, an offer, an abandon or leaving a sign-up.
     pub fn action_of(hunter: UserId) -> Self {
         Self { quota: Quota::Actions, subject: hunter.0 }
     }
@@ -46,7 +46,7 @@ impl Quota {
     /// Reads on from "Too many".
     pub fn what(self) -> &'static str {
         match self {
-            Self::Actions => "gifts, spendings, offers and abandons by this hunter within an hour",
+            Self::Actions => "gifts, spendings, offers, abandons and cancelled sign-ups by this hunter within an hour",
             Self::Joins => "newcomers from this address within an hour",
             Self::WebhookTests => "tests of this guild's webhooks within a minute",
         }

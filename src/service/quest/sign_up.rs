@@ -3,6 +3,7 @@
 use super::recommendations;
 use crate::{
     domain::{
+        auth::quota::QuotaUse,
         change_set::ChangeSet,
         error::Code,
         event::{Event, QuestEvent},
@@ -17,7 +18,7 @@ use crate::{
         Db, Error, Key, Page, Result, Window,
         auth::access::{Caller, Player, SelfOr, need::Review},
         people::hunter::{self, PublicProfile},
-        write::{emit_all, in_transaction, write},
+        write::{commit_changes, emit_all, in_transaction, write},
     },
     store::{self, apply::apply},
 };
@@ -75,11 +76,14 @@ pub fn leave(db: &mut Db, who: &SelfOr<Review>, id: QuestId) -> Result<()> {
         let events = sign_ups.leave(who.hunter()).ok_or_else(|| not_signed_up(who.hunter()))?;
         sign_ups.quest.check_available()?;
         store::quest::sign_up::remove(db, who.guild, id, Some(who.hunter()))?;
-        emit_all(db, who, events)
+        // Signing up and leaving are free and each writes an event, so the quota limits that loop.
+        let quota = who.own_hunter().filter(|own| *own == who.hunter()).map(QuotaUse::action_of);
+        commit_changes(db, who, &ChangeSet { events, quota, ..ChangeSet::default() }).map(drop)
     })
 }
 
-/// Takes away every sign-up of a hunter who is leaving play, and who must be locked. Only on the board is that news.
+/// Removes every sign-up of a hunter who is being retired or deleted, and who must be locked. Only available quests get
+/// an event.
 pub(in crate::service) fn withdraw(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<()> {
     for id in store::quest::sign_up::quests_of(db, caller.guild, hunter)? {
         let Some(quest) = store::quest::lock(db, caller.guild, caller.rules(), id)? else { continue };
@@ -92,8 +96,8 @@ pub(in crate::service) fn withdraw(db: &mut Db, caller: &Caller, hunter: UserId)
     Ok(())
 }
 
-/// Announces a batch of the quests that start within the hour, and gives its size. Any number of servers may do so at
-/// once. A quest that is moved to another time is announced again.
+/// Announces a batch of the sessions that start within the hour, and returns its size. Several servers may do this at
+/// once. A rescheduled session is announced again.
 pub fn announce_starting(db: &mut Db) -> Result<usize> {
     let starting = store::quest::sign_up::starting(db, 50)?;
     for &(guild, id) in &starting {

@@ -118,6 +118,23 @@ fn a_hunter_makes_1000_gifts_spendings_offers_and_abandons_an_hour_on_all_server
 }
 
 #[test]
+fn leaving_a_sign_up_counts_against_the_hunters_own_quota() {
+    let guild = TestGuild::new();
+    let aria = guild.hunter(50);
+    let quest = guild.session(2, &[&aria]);
+    aria.leave(&quest).expect_ok();
+    guild.database.connect().execute("UPDATE quota_usage SET used = 999");
+    aria.sign_up(&quest).expect_ok();
+    aria.leave(&quest).expect_ok();
+    aria.sign_up(&quest).expect_ok();
+
+    assert_waits_for_the_hour(&aria.leave(&quest));
+
+    assert_eq!(guild.master.seating(&quest), [(aria.id, true)]);
+    guild.master.delete(&quest.at(&format!("sign-ups/{}", aria.id))).expect_ok();
+}
+
+#[test]
 fn an_address_makes_60_newcomers_an_hour_in_all_guilds() {
     let guild = TestGuild::with(Settings::default().args(&["--trusted-proxy", "127.0.0.1"]));
     let links = [&guild.master, &guild.other_guild().master].map(|master| master.invite(json!({"uses": 100})));
