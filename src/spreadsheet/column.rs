@@ -1,4 +1,4 @@
-//! What a heading means: by its own words, or because the organiser says so.
+//! Mapping a heading to a column, by its text or by the `columns` option.
 
 use std::mem::take;
 
@@ -15,6 +15,7 @@ pub struct Column {
     pub field: &'static str,
     /// The name to report: `reward_coppers` is a spelling of the field `reward`.
     pub name: &'static str,
+    pub holds: Holds,
     /// Whether the guild's own word or coin heads the column.
     pub in_own_words: bool,
     /// The coin that the heading of a money column names, in coppers.
@@ -28,30 +29,22 @@ pub struct Column {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Holds {
+    /// One line of text.
     Text,
+    /// Text in which line breaks are kept.
+    Lines,
     Number,
     Money,
     Moment,
     YesOrNo,
 }
 
-/// Whether a field says whom or what a row is about.
+/// Whether a field identifies a row's hunter, quest or item.
 pub fn is_name(field: &str) -> bool {
     ["id", "external_id", "username", "name", "title"].contains(&field)
 }
 
 impl Column {
-    pub fn holds(&self) -> Holds {
-        match self.field {
-            "money" | "price" | "reward" | "shop_price" => Holds::Money,
-            "id" | "power" | "renown" | "age" | "value" | "renown_reward" | "time_limit_seconds" | "sign_up_seats"
-            | "min_power_each" | "max_power_each" | "shop_stock" => Holds::Number,
-            "starts_at" => Holds::Moment,
-            "retired" | "needs_review" | "tradable" => Holds::YesOrNo,
-            _ => Holds::Text,
-        }
-    }
-
     pub fn is_name(&self) -> bool {
         is_name(self.field)
     }
@@ -61,6 +54,7 @@ impl Column {
         let plain = |field, in_own_words| Self {
             field,
             name: field,
+            holds: (layout.holds)(field),
             in_own_words,
             coin: None,
             is_part: false,
@@ -103,7 +97,7 @@ impl Column {
         self.in_own_words.then_some(word)
     }
 
-    /// No two columns of a sheet may have the same.
+    /// The key by which duplicate columns are detected.
     pub fn meaning(&self) -> (&'static str, Option<i64>) {
         (self.name, self.coin.filter(|_| self.is_part))
     }
@@ -152,7 +146,8 @@ impl Mapping {
             let target = target.ok_or_else(form)?;
             let column = Column::headed(&target, 0, layout, rules);
             if column.is_none() && !target.is_empty() {
-                let (target, known) = (excerpt(&target), layout.columns(rules).join(", "));
+                let target = excerpt(&target);
+                let known = layout.columns(rules).join(", ");
                 return Err(refuse(format!("names \"{target}\", which is no column of this sheet (known: {known})")));
             }
             if mapping.get(&heading).is_some() {
@@ -204,7 +199,9 @@ impl Defaults {
 
 /// Split at commas and colons. A backslash makes the next character plain.
 fn pairs(text: &str) -> Vec<(String, Option<String>)> {
-    let (mut pairs, mut heading, mut current) = (Vec::new(), None::<String>, String::new());
+    let mut pairs = Vec::new();
+    let mut heading = None::<String>;
+    let mut current = String::new();
     let mut characters = text.chars();
     loop {
         match characters.next() {

@@ -1,11 +1,10 @@
 //! The exports: their columns, and a row of each.
 
-use chrono::SecondsFormat;
-
 use super::{
     cells::{date_time::to_the_second, list},
     format::csv_writer::Writer,
     items::Stocked,
+    quests::columns::COLUMNS,
 };
 use crate::domain::{
     economy::ledger::Transfer,
@@ -17,14 +16,14 @@ use crate::domain::{
 
 pub trait Exported {
     /// New ones go at the end, since programs read these files by position too.
-    const COLUMNS: &str;
+    fn headings() -> impl Iterator<Item = &'static str>;
 
     fn write(&self, row: &mut Writer, rules: &Rules);
 }
 
-/// One stretch of a file; the first has the header.
+/// One page of an export. The first has the header.
 pub fn page<T: Exported>(items: &[T], is_first: bool, rules: &Rules) -> Writer {
-    let mut writer = if is_first { Writer::with_header(T::COLUMNS.split(',')) } else { Writer::default() };
+    let mut writer = if is_first { Writer::with_header(T::headings()) } else { Writer::default() };
     for item in items {
         item.write(&mut writer, rules);
         writer.end_row();
@@ -32,7 +31,7 @@ pub fn page<T: Exported>(items: &[T], is_first: bool, rules: &Rules) -> Writer {
     writer
 }
 
-/// A hunter, with what their row takes from elsewhere.
+/// A hunter, with the related data that their export row shows.
 pub struct Enrolled {
     pub hunter: Hunter,
     pub player: Option<Username>,
@@ -42,8 +41,11 @@ pub struct Enrolled {
 }
 
 impl Exported for Enrolled {
-    const COLUMNS: &str = "id,username,name,power,rank,gender,age,party,external_id,money,metadata,\
-                           renown,retired,player_username,items,party_external_id,party_metadata";
+    fn headings() -> impl Iterator<Item = &'static str> {
+        "id,username,name,power,rank,gender,age,party,external_id,money,metadata,\
+         renown,retired,player_username,items,party_external_id,party_metadata"
+            .split(',')
+    }
 
     fn write(&self, row: &mut Writer, rules: &Rules) {
         let Hunter { id, profile, money, party, station } = &self.hunter;
@@ -62,10 +64,13 @@ impl Exported for Enrolled {
 }
 
 impl Exported for Stocked {
-    const COLUMNS: &str = "id,name,description,tradable,external_id,metadata,shop_price,shop_stock";
+    fn headings() -> impl Iterator<Item = &'static str> {
+        "id,name,description,tradable,external_id,metadata,shop_price,shop_stock".split(',')
+    }
 
     fn write(&self, row: &mut Writer, rules: &Rules) {
-        let (label, sale) = (&self.item.label, self.sale());
+        let label = &self.item.label;
+        let sale = self.sale();
         row.value(self.item.id).text(label.name.as_str());
         row.optional_text(label.description.as_ref().map(|text| text.as_str())).value(label.tradable);
         row.optional_text(label.external_id.as_ref().map(ExternalId::as_str)).optional_text(label.metadata.as_json());
@@ -75,59 +80,27 @@ impl Exported for Stocked {
 }
 
 /// A quest, with the external ids of those that it requires.
-pub struct Posted {
+pub struct ExportedQuest {
     pub quest: Quest,
     pub requires: Vec<ExternalId>,
 }
 
-impl Exported for Posted {
-    const COLUMNS: &str = "id,title,type,target,rarity,value,price,destination,power,reward,external_id,description,\
-                           needs_review,time_limit_seconds,metadata,rank,state,status,result,note,\
-                           created_at,taken_at,due_at,completed_at,custom_kind,renown_reward,\
-                           loot_items,repeat_every,requires_quests,tasks_json,\
-                           sign_up_seats,starts_at,min_power_each,max_power_each,hunters,run_of";
+impl Exported for ExportedQuest {
+    fn headings() -> impl Iterator<Item = &'static str> {
+        COLUMNS.iter().map(|column| column.name)
+    }
 
     fn write(&self, row: &mut Writer, rules: &Rules) {
-        let quest = &self.quest;
-        let (notice, terms, progress) = (&quest.notice, &quest.notice.terms, &quest.progress);
-        let target = terms.objective.target();
-        let (name, herb, goods, monster) = super::quests::parts(target);
-        row.value(quest.id).text(notice.title.as_str()).value(target.quest_type()).text(name.as_str());
-        row.optional_value(herb.map(|herb| herb.rarity));
-        row.optional_value(herb.and_then(|herb| herb.value).map(|value| value.get()));
-        row.optional_text(goods.map(|goods| rules.money(goods.price_coppers.into())).as_deref());
-        row.optional_text(goods.and_then(|goods| goods.destination.as_ref()).map(|place| place.as_str()));
-        row.optional_value(monster.map(|monster| monster.power.get()));
-        row.text(&rules.money(terms.reward)).text(notice.external_id.as_str());
-        row.optional_text(notice.description.as_ref().map(|text| text.as_str()));
-        row.value(terms.needs_review).optional_value(terms.time_limit.map(|limit| limit.get()));
-        row.optional_text(notice.metadata.as_json());
-        row.text(quest.rank().key()).value(progress.state).text(progress.status());
-        for text in [&progress.result, &progress.note] {
-            row.optional_text(text.as_ref().map(|text| text.as_str()));
+        for column in COLUMNS {
+            row.cell(column.exported(self, rules));
         }
-        for moment in [Some(quest.created_at), progress.taken_at, progress.due_at, progress.completed_at] {
-            row.optional_value(moment.map(to_the_second));
-        }
-        row.optional_text(target.custom_kind().map(Name::as_str))
-            .optional_value(terms.renown.map(|renown| renown.get()));
-        let extras = &terms.extras;
-        row.text(&list::write(quest.loot().iter().map(|lot| (lot.name.as_str(), lot.quantity))));
-        row.optional_value(extras.repeat).text(&list::write(self.requires.iter().map(|id| (id.as_str(), 1))));
-        row.optional_text(serde_json::to_string(&extras.tasks).ok().filter(|_| !extras.tasks.is_empty()).as_deref());
-        row.optional_value(quest.seats());
-        row.optional_value(quest.starts_at().map(|time| time.to_rfc3339_opts(SecondsFormat::AutoSi, true)));
-        for power in [extras.min_power_each, extras.max_power_each] {
-            row.optional_value(power.map(|power| power.get()));
-        }
-        row.text(&list::write(progress.hunters.iter().map(|hunter| (hunter.name.as_str(), 1))));
-        row.optional_value(quest.run.as_ref().map(|run| run.of));
     }
 }
 
 impl Exported for Transfer {
-    const COLUMNS: &str =
-        "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at,by,via";
+    fn headings() -> impl Iterator<Item = &'static str> {
+        "id,kind,amount_coppers,from_kind,from_id,from,to_kind,to_id,to,memo,quest_id,created_at,by,via".split(',')
+    }
 
     fn write(&self, row: &mut Writer, _: &Rules) {
         let movement = &self.movement;

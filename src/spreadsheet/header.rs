@@ -74,7 +74,8 @@ impl<'a> Header<'a> {
         rules: &Rules,
         outline: &mut Outline,
     ) -> Result<Self, Problem> {
-        let (mut best, mut broken_quote) = (None::<Self>, None);
+        let mut best = None::<Self>;
+        let mut broken_quote = None;
         for (place, all_rows) in readings(content).into_iter().enumerate() {
             let mut rows = all_rows.clone();
             for _ in 0..MOST_TITLE_ROWS {
@@ -124,7 +125,9 @@ impl<'a> Header<'a> {
         }
         for (position, column) in self.columns.iter().enumerate() {
             if let Some(first) = self.columns.iter().take(position).find(|first| first.meaning() == column.meaning()) {
-                let (first, second, name) = (letters(first.index), letters(column.index), column.name);
+                let first = letters(first.index);
+                let second = letters(column.index);
+                let name = column.name;
                 let message = format!("heads both columns {first} and {second}: remove or rename one");
                 return Err(Problem::in_cell(row, name, message));
             }
@@ -181,7 +184,8 @@ fn declared_separator(text: &str) -> (Option<char>, &str) {
 
 /// A heading that is mapped to a column takes it from one that has its name.
 fn columns_of(record: &Record, layout: &Layout, mapping: &Mapping, rules: &Rules) -> Vec<Column> {
-    let (mut columns, mut by_name) = (Vec::new(), Vec::new());
+    let mut columns = Vec::new();
+    let mut by_name = Vec::new();
     for (index, heading) in record.cells.iter().enumerate() {
         match mapping.get(&label(record, index)) {
             Some(mapped) => columns.extend(mapped.map(|column| Column { index, ..column })),
@@ -207,14 +211,16 @@ fn how_to_map(key: &str) -> String {
 /// Another sheet may have been meant.
 fn with_other_sheets(mut problem: Problem, outline: &Outline) -> Problem {
     if let (Some(sheet), [_, _, ..]) = (&outline.sheet, outline.sheets.as_slice()) {
-        let (sheet, all) = (excerpt(sheet), outline.sheet_names());
+        let sheet = excerpt(sheet);
+        let all = outline.sheet_names();
         problem.message += &format!(". This is the sheet \"{sheet}\"; choose among {all}{}", option_hint("sheet=NAME"));
     }
     problem
 }
 
 fn no_header(likeliest: &[Heading], layout: &Layout) -> Problem {
-    let (keys, key) = (layout.keys.join(" or "), layout.keys.first().unwrap_or(&""));
+    let keys = layout.keys.join(" or ");
+    let key = layout.keys.first().unwrap_or(&"");
     let first = Vec::from_iter(likeliest.iter().take(8).map(|first| excerpt(&first.heading))).join(", ");
     Problem::in_file(match first.chars().next() {
         None => "is empty".to_owned(),

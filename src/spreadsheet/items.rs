@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::{
     Layout, Problem, Problems, Row, Table,
     cells::entry::Entry,
+    column::Holds,
     progress::{self, KnownProgress},
     report::{FieldChange, Report},
 };
@@ -24,6 +25,13 @@ use crate::domain::{
 
 pub const LAYOUT: Layout = Layout {
     fields: &["name", "description", "tradable", "external_id", "metadata", "shop_price", "shop_stock"],
+    holds: |field| match field {
+        "shop_price" => Holds::Money,
+        "shop_stock" => Holds::Number,
+        "tradable" => Holds::YesOrNo,
+        "description" | "metadata" => Holds::Lines,
+        _ => Holds::Text,
+    },
     read_only: &["id"],
     worded: [None, None],
     money: &[("shop_price", "shop_price_coppers")],
@@ -75,7 +83,7 @@ fn name_key(row: &Row) -> Option<String> {
     row.key::<Name>("name").map(|name| identity(name.as_str()))
 }
 
-/// An item as one row leaves it.
+/// An item after one row is applied.
 #[derive(Debug)]
 pub struct Line<'k> {
     row: u32,
@@ -101,7 +109,9 @@ pub fn plan<'k>(
         by_name.remove(&identity(claimed.item.label.name.as_str()));
     }
 
-    let (mut lines, mut problems, mut first_rows) = (Vec::new(), Problems::default(), HashMap::new());
+    let mut lines = Vec::new();
+    let mut problems = Problems::default();
+    let mut first_rows = HashMap::new();
     for row in table.rows() {
         if let Some(id) = row.key::<ExternalId>("external_id")
             && let Some(first) = first_rows.insert(id, row.number())
@@ -124,8 +134,8 @@ fn line<'k>(row: &Row, before: Option<&'k Stocked>, progress: KnownProgress) -> 
     let kept = before.map(|stocked| &stocked.item.label);
     let name = kept.map(|label| &label.name);
     let name = row.required("name", row.name("name", name), name);
-    let (mut description, mut tradable) =
-        (kept.and_then(|it| it.description.clone()), kept.is_none_or(|it| it.tradable));
+    let mut description = kept.and_then(|it| it.description.clone());
+    let mut tradable = kept.is_none_or(|it| it.tradable);
     // A sheet cannot tell an empty description from none.
     if row.peek("description").is_some() || description.as_ref().is_some_and(|text| !text.as_str().is_empty()) {
         row.text("description").or_none().apply(&mut description);
@@ -144,8 +154,10 @@ fn line<'k>(row: &Row, before: Option<&'k Stocked>, progress: KnownProgress) -> 
 }
 
 fn sale(row: &Row, before: Option<Sale>) -> Option<Sale> {
-    let (mut price, mut stock) = (before.map(|sale| sale.price), before.and_then(|sale| sale.stock));
-    let (price_said, stock_said) = (row.money("shop_price"), row.whole("shop_stock", Count::new));
+    let mut price = before.map(|sale| sale.price);
+    let mut stock = before.and_then(|sale| sale.stock);
+    let price_said = row.money("shop_price");
+    let stock_said = row.whole("shop_stock", Count::new);
     // Clearing the price takes an item off sale, whatever stock its row still shows.
     if before.is_none() && matches!(stock_said, Entry::Set(_)) {
         row.required("shop_price", price_said.clone(), None);
@@ -155,7 +167,7 @@ fn sale(row: &Row, before: Option<Sale>) -> Option<Sale> {
     price.map(|price| Sale { price, stock })
 }
 
-/// Purchases move a count, but never set or lift the limit itself.
+/// Purchases change the stock, so it is kept. They never add or remove the limit, so an import may.
 fn keep_stock(row: &Row, before: &Stocked, sale: &mut Sale) {
     if let (Some(left), Some(said)) = (before.sale().and_then(|sale| sale.stock), sale.stock)
         && left != said
@@ -182,13 +194,15 @@ fn check_names(lines: &[Line], known: &[Stocked], problems: &mut Problems) {
     }
 }
 
-/// Tells whether the line changes anything.
+/// Returns whether the line changes anything.
 fn note_change(line: &Line, rules: &Rules, report: &mut Report) -> bool {
     let Some(before) = line.before else {
         report.create(line.row, &line.label.name);
         return true;
     };
-    let (old, new, old_sale) = (&before.item.label, &line.label, before.sale());
+    let old = &before.item.label;
+    let new = &line.label;
+    let old_sale = before.sale();
     let [old_text, new_text] = [old, new].map(|label| label.description.as_ref().map(|text| text.as_str()));
     let [old_price, new_price] = [old_sale, line.sale].map(|sale| Some(rules.money(sale?.price.into())));
     let [old_stock, new_stock] = [old_sale, line.sale].map(|sale| Some(sale?.stock?.get()));

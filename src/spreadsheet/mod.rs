@@ -29,7 +29,7 @@ pub use self::problem::{Problem, Problems};
 pub use self::row::Row;
 pub use self::table::{Layout, MOST_BYTES, MOST_ROWS, Table};
 
-/// Why a file is not imported.
+/// Why a file was refused.
 #[derive(Debug)]
 pub enum Rejection {
     /// With a sentence that names the limit.

@@ -13,11 +13,11 @@ const MOST_HEADINGS: usize = 256;
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
 #[schema(as = SheetOutline)]
 pub struct Outline {
-    /// Of a CSV file.
+    /// The encoding of a CSV file.
     pub encoding: Option<&'static str>,
     /// A workbook's sheets, in order.
     pub sheets: Vec<String>,
-    /// The one that was read.
+    /// The sheet that was read.
     pub sheet: Option<String>,
     /// Those of the header or, if none was found, of the likeliest row.
     pub headings: Vec<Heading>,

@@ -12,7 +12,7 @@ pub struct Problem {
     pub row: Option<u32>,
     /// The column's name, or else `file`, `row` or an option of the import.
     pub field: &'static str,
-    /// Reads on from the field's name.
+    /// Continues a sentence that starts with the field's name.
     pub message: String,
 }
 
@@ -39,7 +39,7 @@ impl Problem {
 pub struct Problems {
     listed: Vec<Problem>,
     total: usize,
-    /// The columns that the sheet lacks, each with how, the first row that needs it and the number of all that do.
+    /// Each missing column, with the cause, the first row that needs it and the number of rows that do.
     lacking: Vec<(&'static str, &'static str, u32, usize)>,
 }
 

@@ -1,4 +1,4 @@
-//! What play moves is kept on a known row, unless the import is told to set it.
+//! The `progress` option. Values that change in play, such as renown and stock, are kept unless it is `set`.
 
 use std::fmt::Display;
 
@@ -6,7 +6,7 @@ use super::{Row, problem::option_hint, report::WarningCode};
 use crate::domain::types::value::word_enum;
 
 word_enum! {
-    /// What an import does where a known row differs in something that play moves.
+    /// What an import does when a known row differs in a value that changes in play.
     #[derive(Default)]
     KnownProgress { #[default] Keep = "keep", Set = "set" }
 }
@@ -15,7 +15,7 @@ pub fn hint() -> String {
     option_hint("progress=set")
 }
 
-/// `has` reads on from the name, as in `has 5000 XP`.
+/// `has` follows the name in the message, as in `has 5000 XP`.
 pub fn warn_ignored(row: &Row, field: &'static str, name: impl Display, has: impl Display, said: impl Display) {
     let message = format!("{name} {has}, which is kept, though the file says {said}{}.", hint());
     row.warn(WarningCode::ProgressIgnored, field, message);

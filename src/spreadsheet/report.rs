@@ -1,4 +1,4 @@
-//! What an import does, row by row, and where that is not just what the file says.
+//! An import's report: its changes row by row, and its warnings.
 
 use std::{collections::BTreeMap, fmt::Display};
 
@@ -129,7 +129,7 @@ pub struct Warning {
     code: WarningCode,
     /// A sentence that an organiser could read.
     message: String,
-    /// The later rows that it stands for too.
+    /// How many later rows have the same warning.
     #[serde(skip)]
     repeats: usize,
 }
@@ -158,7 +158,7 @@ impl Warnings {
         self.total
     }
 
-    /// In row order. The codes take turns at the places, so that a thousand of one hide none of another.
+    /// In row order. The list is filled round-robin by code, so that many warnings of one code hide none of another.
     pub fn into_listed(self) -> Vec<Warning> {
         let mut turns = Vec::from_iter(self.first.into_values().flat_map(|first| first.into_iter().enumerate()));
         turns.sort_by_key(|(turn, _)| *turn);

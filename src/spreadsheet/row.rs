@@ -1,4 +1,4 @@
-//! One row's cells as the game's values. Each reader notes what is wrong and goes on, so one answer names it all.
+//! Parsing a row's cells. Each method records its problem and continues, so that one response lists them all.
 
 use std::{borrow::Cow, cell::RefCell, fmt::Display};
 
@@ -75,7 +75,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// For a row whose subject exists, and keeps its values where the sheet has none.
+    /// Turns off the `defaults` option for a row that updates an existing record.
     pub fn drop_defaults(&self) {
         self.defaults.set(&[]);
     }
@@ -84,7 +84,7 @@ impl<'a> Row<'a> {
         self.number
     }
 
-    /// Notes a problem under the column that holds the field in this row.
+    /// Records a problem under the column that holds the field in this row.
     pub fn object(&self, field: &'static str, message: impl Into<String>) {
         self.note(self.name_of(field), message.into());
     }
@@ -97,7 +97,7 @@ impl<'a> Row<'a> {
         self.notes.borrow().iter().all(|note| matches!(note, Note::Warning(..)))
     }
 
-    /// Reads without noting anything.
+    /// Reads without recording problems or warnings.
     pub fn glance<T>(&self, read: impl FnOnce(&Self) -> T) -> T {
         let notes = self.notes.take();
         let value = read(self);
@@ -105,7 +105,7 @@ impl<'a> Row<'a> {
         value
     }
 
-    /// For reading it again.
+    /// Clears the recorded problems and warnings, so that the row can be read again.
     pub fn forget_notes(&self) {
         self.notes.take();
     }
@@ -147,12 +147,12 @@ impl<'a> Row<'a> {
 
     /// For a preview: an amount in the guild's coins, a time in full, and anything else as it was typed.
     pub fn as_read(&self, field: &'static str) -> Option<String> {
-        self.glance(|row| match row.columns_of(field).next()?.holds() {
+        self.glance(|row| match row.columns_of(field).next()?.holds {
             Holds::Money => row.money_up_to(field, MAX_BALANCE).value().map(|amount| row.rules.money(amount)),
             Holds::Moment => row.moment(field, Ok).value().map(date_time::to_the_second),
             Holds::Number => row.whole(field, Ok).value().map(|number| number.to_string()),
             Holds::YesOrNo => row.yes_or_no(field).value().map(|answer| answer.to_string()),
-            Holds::Text => row.spelling(field).map(str::to_owned),
+            Holds::Text | Holds::Lines => row.spelling(field).map(str::to_owned),
         })
     }
 

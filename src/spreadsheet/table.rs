@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     Content, Defaults, Heading, Mapping, Outline, Problem, Problems, Rejection,
     cells::{escape, money::Coins, notation::Notation, number},
+    column::Holds,
     format::csv_reader::{Record, trim},
     header::{Header, letters},
     report::{Report, WarningCode},
@@ -20,6 +21,8 @@ const MOST_IGNORED_LISTED: usize = 200;
 /// The columns of one kind of sheet.
 pub struct Layout {
     pub fields: &'static [&'static str],
+    /// The type of a field's cells.
+    pub holds: fn(&str) -> Holds,
     /// Each money field, and its name as a column of plain coppers.
     pub money: &'static [(&'static str, &'static str)],
     /// The money field that columns headed by a guild's own coins add up to.
@@ -80,7 +83,8 @@ impl<'a> Table<'a> {
 
         let mut used: BTreeSet<usize> = filled(&header.record).collect();
         let has_unnamed = used.len() < header.record.cells.len();
-        let (mut rows, mut empty) = (0, Vec::from_iter(header.columns.iter().map(|column| column.index)));
+        let mut rows = 0;
+        let mut empty = Vec::from_iter(header.columns.iter().map(|column| column.index));
         for record in header.rows_below.clone() {
             let record = record?;
             if table.has_data(&record) {
@@ -141,8 +145,8 @@ impl<'a> Table<'a> {
         Row::new(record, &self.header.columns, &self.defaults.0, &self.notation, &self.rules, &self.coins)
     }
 
-    /// Not so for an empty row, unticked checkboxes, a note in an ignored column, the fence of a pasted code block, or
-    /// the header again where two files were joined.
+    /// False for an empty row, unticked checkboxes, a note in an ignored column, the fence of a pasted code block, or a
+    /// repeated header where two files were joined.
     fn has_data(&self, record: &Record) -> bool {
         let columns = &self.header.columns;
         let is_filled = columns.iter().any(|column| {

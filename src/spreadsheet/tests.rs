@@ -18,11 +18,11 @@ fn fragments() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
 }
 
-fn table<'a>(content: &'a Content, layout: &Layout) -> Result<Table<'a>, Rejection> {
+pub(super) fn table<'a>(content: &'a Content, layout: &Layout) -> Result<Table<'a>, Rejection> {
     Table::read(content, layout, &Mapping::default(), &CLASSIC, &mut Outline::default())
 }
 
-fn open(bytes: &[u8]) -> Result<Content<'_>, Rejection> {
+pub(super) fn open(bytes: &[u8]) -> Result<Content<'_>, Rejection> {
     Content::open(bytes, None, None, &|_| Fit::KnownHeader, &mut Outline::default())
 }
 

@@ -1,4 +1,4 @@
-//! The steps of a quest's life, each decided from one reading of the quest and its people.
+//! A quest's state transitions. Each is a pure function of the quest and its participants.
 
 use chrono::{DateTime, Utc};
 
@@ -28,13 +28,13 @@ pub struct QuestContext<People> {
     pub now: DateTime<Utc>,
 }
 
-/// The holders come by id.
+/// A quest with its participants, sorted by id.
 pub type HeldQuest = QuestContext<Vec<Payee>>;
 
-/// What to write, and what to answer once that is done.
+/// The changes to write, and the result to return once they are written.
 pub type Step<T> = Result<(ChangeSet, T), Refusal>;
 
-/// What an officer says of a quest in settling it. Each replaces the quest's own.
+/// What an officer sets when settling a quest. Each value replaces the quest's own.
 #[derive(Debug, Clone, Default)]
 pub struct Ruling {
     pub result: Option<LongText>,
@@ -48,7 +48,7 @@ fn moved(
     ids: &ExternalIds,
     event: fn(QuestEvent) -> Event,
 ) -> (ChangeSet, Quest) {
-    // A quest that returns to the board names who held it until then.
+    // The event for a quest that returns to the board names its former holder.
     let returning = (progress.state == QuestState::Available).then(|| QuestEvent::new(&quest, ids));
     quest.progress = progress;
     if returning.is_some() {
@@ -59,10 +59,11 @@ fn moved(
 }
 
 impl QuestContext<Candidate> {
-    /// A standing quest stays on the board, and gives a run with the ids in `run`.
+    /// Taking a repeatable quest leaves it on the board and creates a run with the ids in `run`.
     pub fn take(self, mode: Mode, run: Option<(QuestId, ExternalId)>) -> Step<Quest> {
         let Self { mut quest, people: taker, now } = self;
-        let (by, goers) = (taker.take(&quest, mode)?, taker.goers(mode));
+        let by = taker.take(&quest, mode)?;
+        let goers = taker.goers(mode);
         let party = taker.party.as_ref().filter(|_| mode == Mode::Party);
         let ids = ExternalIds::of(
             goers.iter().map(|goer| (goer.id, &goer.external_id)),
@@ -78,7 +79,8 @@ impl QuestContext<Candidate> {
         let progress = quest.taken(by, hunters, now);
         let (outcome, quest) = moved(quest, progress, &ids, Event::QuestTaken);
 
-        // Of two takes that count against one hunter, as their turn or towards a limit, one is judged again.
+        // Where a take counts towards a limit, it increments each participant's version, so a concurrent take fails its
+        // optimistic lock and retries.
         let counts = party.is_none() || standing.is_some() || taker.rules.party.max_quests.is_some();
         let judged = goers.iter().filter(|_| counts);
         let hunters = judged.map(|goer| HunterChange { id: goer.id, was: goer.version, growth: None }).collect();
@@ -97,9 +99,10 @@ impl HeldQuest {
         moved(self.quest, progress, &ids, event)
     }
 
-    /// Its people are the seated.
+    /// Starts a session. `people` must be the seated hunters.
     pub fn start(self) -> Step<Quest> {
-        let (rank, power) = (self.quest.rank(), self.people.iter().map(|holder| holder.might.power).sum::<i64>());
+        let rank = self.quest.rank();
+        let power = self.people.iter().map(|holder| holder.might.power).sum::<i64>();
         if self.people.is_empty() {
             return Err(Code::NobodySignedUp.because("Nobody has signed up for this quest. Say who came."));
         }
@@ -112,7 +115,7 @@ impl HeldQuest {
         Ok(self.start_as_ruled())
     }
 
-    /// Its people are those who really came, and nothing is asked of them.
+    /// Starts a session with the hunters whom an officer named, without checking any requirement.
     pub fn start_as_ruled(self) -> (ChangeSet, Quest) {
         let hunters: Vec<_> =
             self.people.iter().map(|holder| Participant { id: holder.id, name: holder.name.clone() }).collect();
@@ -133,7 +136,8 @@ impl HeldQuest {
         (ChangeSet { hunters, ..outcome }, Settlement::unpaid(quest))
     }
 
-    /// Once a run is overdue its holders may take another, so of that take and a step read in time, one is judged again.
+    /// Optimistic locks on the participants of a run with a deadline. Once it is overdue they may take another, so that
+    /// take must conflict with a step that was read before the deadline.
     fn racers(&self) -> Vec<HunterChange> {
         let can_lapse = self.quest.run.is_some() && self.quest.progress.due_at.is_some();
         let judged = |holder: &Payee| HunterChange { id: holder.id, was: holder.version, growth: None };
@@ -155,7 +159,7 @@ impl HeldQuest {
         Ok(self.complete(progress))
     }
 
-    /// Nobody has two taken runs of one quest. `history` is the holders', if this is a run.
+    /// Refused if a participant would then have two taken runs of one quest. For a run, `history` is the participants'.
     pub fn reject(self, note: LongText, history: &History) -> Step<Quest> {
         let progress = self.quest.rejected(note, self.now)?;
         let mut hunters = Vec::new();
@@ -192,7 +196,8 @@ impl HeldQuest {
     }
 
     fn complete(self, progress: Lifecycle) -> (ChangeSet, Settlement) {
-        let (ids, mut racers) = (self.external_ids(), self.racers());
+        let ids = self.external_ids();
+        let mut racers = self.racers();
         let (mut outcome, settlement) = payout::pay(Quest { progress, ..self.quest }, &self.people, &ids);
         racers.retain(|racer| outcome.hunters.iter().all(|grown| grown.id != racer.id));
         outcome.hunters.append(&mut racers);

@@ -1,5 +1,6 @@
-//! A quest as the Guild Master posts and edits it.
+//! Quests: the `Quest` type, and the rules for each part of its life.
 
+mod definition;
 pub mod eligibility;
 pub mod history;
 pub mod lifecycle;
@@ -13,27 +14,23 @@ pub mod tasks;
 
 use chrono::{DateTime, Utc};
 
+pub use self::definition::{NewQuest, QuestChanges, QuestDefinition, Terms, TimeLimit, check_reward};
 use self::{
-    objective::{Objective, Ranked},
-    options::{PowerEach, Prerequisites, QuestLoot, QuestOptions, Repeat, Seats, StartTime, Tasks},
-    state::{Lifecycle, QuestState},
+    options::{PowerEach, QuestOptions, Seats, StartTime},
+    state::Lifecycle,
 };
 use super::{
     economy::{
         item::{Catalog, NamedItemQuantity},
-        money::{Amount, Coppers},
+        money::Coppers,
     },
-    error::{Code, FieldError, Objection, Refusal},
-    guild::rulebook::{Rank, RankRules, Renown, Rulebook, Rules},
+    error::{Code, Refusal},
+    guild::rulebook::{Rank, Renown, Rules},
     types::{
         ids::{QuestId, Version},
-        text::{ExternalId, LongText, Metadata, Name},
-        value::{Bounded, Change},
+        text::ExternalId,
     },
 };
-
-/// In seconds, up to a year.
-pub type TimeLimit = Bounded<1, { 365 * 24 * 60 * 60 }>;
 
 #[derive(Debug, Clone)]
 pub struct Quest {
@@ -42,177 +39,26 @@ pub struct Quest {
     pub created_at: DateTime<Utc>,
     pub notice: QuestDefinition,
     pub progress: Lifecycle,
-    /// The guild's rules now, whose coins it is shown in. Its rank may be of an earlier edition.
+    /// The guild's current rules, used to show amounts. The quest's rank may be from an earlier edition.
     pub rules: Rules,
     pub run: Option<Run>,
     /// How many have signed up, seated or waiting.
     pub signed_up: i64,
     /// Whether another quest has ever required it.
     pub is_required: bool,
-    /// The items of its loot, as they are named now.
+    /// The current names of the items in its loot.
     pub items: Catalog,
 }
 
-/// The standing quest that a run was taken from, as it was named then.
+/// The repeatable quest that a run was taken from, with the external id that it had then.
 #[derive(Debug, Clone)]
 pub struct Run {
     pub of: QuestId,
     pub of_external_id: ExternalId,
 }
 
-/// What the Guild Master says of a quest.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct QuestDefinition {
-    pub title: Name,
-    pub description: Option<LongText>,
-    pub external_id: ExternalId,
-    pub metadata: Metadata,
-    pub terms: Terms,
-}
-
-/// The part of a notice that a taker agrees to, and that is fixed from then on.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Terms {
-    pub objective: Objective,
-    pub reward: Coppers,
-    /// `None` gives the rank's.
-    pub renown: Option<Renown>,
-    pub needs_review: bool,
-    pub time_limit: Option<TimeLimit>,
-    pub extras: QuestOptions,
-}
-
-#[derive(Debug, Clone)]
-pub struct NewQuest {
-    pub title: Name,
-    pub objective: Objective,
-    pub description: Option<LongText>,
-    pub reward_coppers: Option<Amount>,
-    pub renown: Option<Renown>,
-    pub needs_review: Option<bool>,
-    pub time_limit_seconds: Option<TimeLimit>,
-    pub external_id: Option<ExternalId>,
-    pub metadata: Option<Metadata>,
-    pub loot: QuestLoot,
-    pub repeat: Option<Repeat>,
-    pub requires: Prerequisites,
-    pub tasks: Tasks,
-    pub seats: Option<Seats>,
-    pub starts_at: Option<StartTime>,
-    pub min_power_each: Option<PowerEach>,
-    pub max_power_each: Option<PowerEach>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct QuestChanges {
-    pub title: Change<Name>,
-    pub objective: Change<Objective>,
-    pub description: Change<Option<LongText>>,
-    pub reward_coppers: Change<Amount>,
-    pub renown: Change<Option<Renown>>,
-    pub needs_review: Change<bool>,
-    pub time_limit_seconds: Change<Option<TimeLimit>>,
-    pub external_id: Change<ExternalId>,
-    pub metadata: Change<Metadata>,
-    pub loot: Change<QuestLoot>,
-    pub repeat: Change<Option<Repeat>>,
-    pub requires: Change<Prerequisites>,
-    pub tasks: Change<Tasks>,
-    pub seats: Change<Option<Seats>>,
-    pub starts_at: Change<Option<StartTime>>,
-    pub min_power_each: Change<Option<PowerEach>>,
-    pub max_power_each: Change<Option<PowerEach>>,
-}
-
-pub fn check_reward(reward: Coppers, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
-    let least = rank.min_reward_coppers;
-    if reward.0 >= least {
-        return Ok(());
-    }
-    let message = format!(
-        "must be at least {least} ({}) for {}, not {}",
-        book.money(Coppers(least)),
-        rank.a_quest().replacen('A', "a", 1),
-        reward.0
-    );
-    Err(FieldError::new("reward_coppers", message))
-}
-
-impl Terms {
-    /// The place of the rank that these terms have in a book, if they fit it.
-    pub fn place_in(&self, book: &Rulebook) -> Result<usize, FieldError> {
-        let place = self.objective.target().rank(book)?;
-        if let Some(rank) = book.ranks.get(place) {
-            check_reward(self.reward, rank, book)?;
-            self.extras.check_power_range(rank, book)?;
-        }
-        Ok(place)
-    }
-
-    /// For a quest on the board. If they no longer fit the rules, they stay as they were.
-    pub fn rank_anew(&mut self, rules: &Rules) {
-        if let Ok(place) = self.place_in(rules) {
-            self.objective = Objective::stored(self.objective.target().clone(), &rules.rank_at(place));
-        }
-    }
-}
-
-impl NewQuest {
-    /// With all else left out.
-    pub fn plain(title: Name, objective: Objective) -> Self {
-        Self {
-            title,
-            objective,
-            description: None,
-            reward_coppers: None,
-            renown: None,
-            needs_review: None,
-            time_limit_seconds: None,
-            external_id: None,
-            metadata: None,
-            loot: QuestLoot::default(),
-            repeat: None,
-            requires: Prerequisites::default(),
-            tasks: Tasks::default(),
-            seats: None,
-            starts_at: None,
-            min_power_each: None,
-            max_power_each: None,
-        }
-    }
-
-    /// Fills in the defaults.
-    pub fn into_notice(
-        self,
-        generate_id: impl FnOnce() -> ExternalId,
-        rules: &Rulebook,
-    ) -> Result<QuestDefinition, FieldError> {
-        let rank = self.objective.rank();
-        let reward = self.reward_coppers.map_or(Coppers(rank.min_reward_coppers), Coppers::from);
-        check_reward(reward, &rank, rules)?;
-        let Self { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each, .. } = self;
-        let extras = QuestOptions { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each };
-        let needs_review = self.needs_review.unwrap_or(rules.review_by_default);
-        extras.check(needs_review, &rank, rules)?;
-        Ok(QuestDefinition {
-            title: self.title,
-            description: self.description,
-            external_id: self.external_id.unwrap_or_else(generate_id),
-            metadata: self.metadata.unwrap_or_default(),
-            terms: Terms {
-                objective: self.objective,
-                reward,
-                renown: self.renown,
-                needs_review,
-                time_limit: self.time_limit_seconds,
-                extras,
-            },
-        })
-    }
-}
-
 impl Quest {
-    /// As it stands on the board, with nobody signed up.
+    /// An available quest with no sign-ups.
     pub fn posted(
         id: QuestId,
         version: Version,
@@ -220,7 +66,8 @@ impl Quest {
         notice: QuestDefinition,
         rules: &Rules,
     ) -> Self {
-        let (progress, items) = (Lifecycle::AVAILABLE, Catalog::default());
+        let progress = Lifecycle::AVAILABLE;
+        let items = Catalog::default();
         Self {
             id,
             version,
@@ -239,7 +86,7 @@ impl Quest {
         &self.notice.terms.extras
     }
 
-    /// Whether taking it gives a run.
+    /// Whether taking it creates a run.
     pub fn is_standing(&self) -> bool {
         self.extras().repeat.is_some() && self.run.is_none()
     }
@@ -268,12 +115,12 @@ impl Quest {
         self.extras().max_power_each.map(PowerEach::get)
     }
 
-    /// What each who goes gets.
+    /// The items that each participant receives.
     pub fn loot(&self) -> Vec<NamedItemQuantity> {
         self.extras().loot.iter().map(|stack| self.items.lot(*stack)).collect()
     }
 
-    /// The quest that completing this one counts as, if any condition can ask about it.
+    /// The quest to record in `last_completions` when this one is completed, if a condition can depend on it.
     pub fn deed(&self) -> Option<QuestId> {
         self.run.as_ref().map(|run| run.of).or(self.is_required.then_some(self.id))
     }
@@ -286,62 +133,9 @@ impl Quest {
         self.notice.terms.reward
     }
 
-    /// What each who goes gains.
+    /// The renown that each participant gains.
     pub fn renown(&self) -> i64 {
         self.notice.terms.renown.map_or(self.rank().renown, Renown::get)
-    }
-
-    /// The notice after an edit. Its terms can change only while the quest is available.
-    pub fn edited(&self, changes: &QuestChanges) -> Result<QuestDefinition, Objection> {
-        let mut notice = self.notice.clone();
-        changes.title.apply(&mut notice.title);
-        changes.description.apply(&mut notice.description);
-        changes.external_id.apply(&mut notice.external_id);
-        changes.metadata.apply(&mut notice.metadata);
-
-        let terms = &mut notice.terms;
-        // What is sent back as it was read is no change, though the rules may have changed since.
-        if changes.objective.value().is_some_and(|new| new.target() != terms.objective.target()) {
-            changes.objective.apply(&mut terms.objective);
-        }
-        // An answer shows the rank's values where the quest has none, so those may be sent back where none can be set.
-        let is_available = self.progress.state == QuestState::Available;
-        if is_available || changes.renown.value().is_some_and(|new| new.map(Renown::get) != Some(self.renown())) {
-            changes.renown.apply(&mut terms.renown);
-        }
-        changes.needs_review.apply(&mut terms.needs_review);
-        changes.time_limit_seconds.apply(&mut terms.time_limit);
-        if let Change::Set(reward) = changes.reward_coppers {
-            terms.reward = reward.into();
-        }
-        let extras = &mut terms.extras;
-        changes.loot.apply(&mut extras.loot);
-        changes.repeat.apply(&mut extras.repeat);
-        changes.requires.apply(&mut extras.requires);
-        changes.tasks.apply(&mut extras.tasks);
-        changes.seats.apply(&mut extras.seats);
-        changes.starts_at.apply(&mut extras.starts_at);
-        changes.max_power_each.apply(&mut extras.max_power_each);
-        if (is_available && extras.seats.is_some())
-            || changes.min_power_each.value().is_some_and(|new| new.map(PowerEach::get) != Some(self.min_power_each()))
-        {
-            changes.min_power_each.apply(&mut extras.min_power_each);
-        }
-
-        if *terms != self.notice.terms && !is_available {
-            return Err(Objection::Refused(Code::QuestNotAvailable.because(format!(
-                "This quest is {}, so only its title, description, external_id and metadata can change.",
-                self.progress.state
-            ))));
-        }
-        if is_available {
-            terms.rank_anew(&self.rules);
-        }
-        check_reward(terms.reward, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
-        if *terms != self.notice.terms {
-            terms.extras.check(terms.needs_review, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
-        }
-        Ok(notice)
     }
 
     pub fn may_be_deleted(&self) -> Result<(), Refusal> {
@@ -355,9 +149,14 @@ impl Quest {
 
 #[cfg(test)]
 pub mod tests {
-    use super::objective::{Custom, Herb, Target};
+    use super::objective::{Custom, Herb, Objective, Target};
     use super::*;
-    use crate::domain::guild::rulebook::tests::classic_ranks;
+    use crate::domain::{
+        economy::money::Amount,
+        error::{FieldError, Objection},
+        guild::rulebook::tests::classic_ranks,
+        types::{text::Name, value::Change},
+    };
 
     fn new_quest(rank: &Rank, reward: Option<i64>) -> NewQuest {
         let name = Name::stored("Moonpetal");

@@ -23,7 +23,7 @@ word_enum! {
 pub type MonsterPower = Bounded<0, 1_000_000>;
 
 pub trait Ranked {
-    /// The place of its rank in the book, or the field that keeps it from having one.
+    /// The index of its rank in the rulebook, or an error on the field that leaves it without one.
     fn rank(&self, book: &Rulebook) -> Result<usize, FieldError>;
 }
 
@@ -47,7 +47,7 @@ pub struct Monster {
     pub power: MonsterPower,
 }
 
-/// Whatever else a quest is about. It is ranked directly.
+/// Any other objective. It names its rank directly.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Custom {
     pub name: Name,
@@ -81,7 +81,7 @@ impl Ranked for Custom {
     }
 }
 
-/// On failure, gives the lowest threshold.
+/// The error is the lowest threshold.
 fn rank_by(number: i64, threshold: fn(&RankRules) -> Option<i64>, book: &Rulebook) -> Result<usize, i64> {
     let rank = book.highest(|rank| threshold(rank).is_some_and(|least| number >= least));
     rank.ok_or_else(|| book.ranks.iter().find_map(threshold).unwrap_or_default())
@@ -106,7 +106,7 @@ pub fn check_type(quest_type: QuestType, book: &Rulebook) -> Result<(), FieldErr
     Err(FieldError::new("type", format!("{} in this guild, not {quest_type}", choice_of_types(book))))
 }
 
-/// Reads any type, but suggests only those that the guild posts.
+/// Parses any type, but its error suggests only those that the guild allows.
 pub fn type_named(text: &str, book: &Rulebook) -> Result<QuestType, String> {
     QuestType::parse(text).map_err(|_| choice_of_types(book))
 }

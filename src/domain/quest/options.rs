@@ -1,4 +1,4 @@
-//! The terms that a quest opts into: loot, repetition, prerequisites, tasks and seats. A plain quest has none.
+//! A quest's optional terms: loot, repetition, prerequisites, tasks and seats. A plain quest has none.
 
 use chrono::{DateTime, Datelike, SubsecRound, Utc};
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use crate::domain::{
 };
 
 word_enum! {
-    /// How often each hunter may take a standing quest. Days, weeks and months are those of the guild's time zone.
+    /// How often each hunter may take a repeatable quest. Days, weeks and months are those of the guild's time zone.
     Repeat { Once = "once", Day = "day", Week = "week", Month = "month", Always = "always" }
 }
 
@@ -58,13 +58,13 @@ pub struct QuestOptions {
     pub tasks: Tasks,
     pub seats: Option<Seats>,
     pub starts_at: Option<StartTime>,
-    /// `None` gives the rank's.
+    /// `None` uses the rank's value.
     pub min_power_each: Option<PowerEach>,
     pub max_power_each: Option<PowerEach>,
 }
 
 impl QuestOptions {
-    /// Whether taking it depends on what its takers have done before.
+    /// Whether taking it depends on the participants' history.
     pub fn is_conditional(&self) -> bool {
         self.repeat.is_some() || !self.requires.is_empty()
     }
@@ -73,7 +73,7 @@ impl QuestOptions {
         self.min_power_each.map_or(rank.min_power_each, PowerEach::get)
     }
 
-    /// All that can be told without knowing the guild's items and quests.
+    /// The checks that need neither the guild's items nor its other quests.
     pub fn check(&self, needs_review: bool, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
         check_loot(&self.loot).map_err(|fault| FieldError::new("loot", fault))?;
         if let Some(place) = first_repeat(self.requires.iter()) {
@@ -97,7 +97,9 @@ impl QuestOptions {
 
     /// Whether any hunter could have a power that lets them sign up.
     pub fn check_power_range(&self, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
-        let (least, lowest, highest) = (self.least_power_each(rank), book.min_power(), book.max_power);
+        let least = self.least_power_each(rank);
+        let lowest = book.min_power();
+        let highest = book.max_power;
         if least > highest {
             let message = format!("must be at most {highest}, the highest that a hunter can have");
             return Err(FieldError::new("min_power_each", message));
@@ -139,7 +141,8 @@ pub mod tests {
 
     #[test]
     fn terms_that_contradict_each_other_blame_one_field() {
-        let (task, noon) = (|key| json!({"key": key, "count": 1}), "2030-01-01T12:00:00Z");
+        let task = |key| json!({"key": key, "count": 1});
+        let noon = "2030-01-01T12:00:00Z";
         let book = Preset::Tabletop.rulebook();
         let rank = RankRules { min_power_each: 5, ..book.ranks[0].clone() };
         for (fields, needs_review, blamed) in [

@@ -34,7 +34,8 @@ impl Sample {
     /// Takes the same sample from hunters who are already in memory.
     pub fn of(self, mut hunters: Vec<Member>) -> Vec<Member> {
         hunters.sort_by_key(|hunter| (hunter.power.points(), hunter.id));
-        let (mut seen, mut stronger) = (HashMap::<i64, i64>::new(), count(&hunters));
+        let mut seen = HashMap::<i64, i64>::new();
+        let mut stronger = count(&hunters);
         hunters.retain(|hunter| {
             let in_step = seen.entry((hunter.power.points() - self.least) / self.step).or_default();
             *in_step += 1;
@@ -116,7 +117,8 @@ impl Search<'_> {
         if count == 0 || self.dead_ends.contains(&(count, from, total)) {
             return;
         }
-        let (found_before, strongest_others) = (self.found.len(), self.strongest(count - 1));
+        let found_before = self.found.len();
+        let strongest_others = self.strongest(count - 1);
         for (index, &power) in self.powers.iter().enumerate().skip(from) {
             let weakest: i64 = self.powers.iter().skip(index).take(count).sum();
             if self.found.len() >= SUGGESTIONS || weakest > total {

@@ -19,7 +19,7 @@ use crate::domain::{
     },
 };
 
-/// Each hunter's equal share, and the coppers left over for the treasury.
+/// Each hunter's equal share, and the remainder for the treasury.
 pub fn split(reward: Coppers, hunters: i64) -> (Coppers, Coppers) {
     let hunters = hunters.max(1);
     (Coppers(reward.0 / hunters), Coppers(reward.0 % hunters))
@@ -34,7 +34,7 @@ pub struct Payee {
     pub might: PowerAndRenown,
     pub player: Option<UserId>,
     pub external_id: Option<ExternalId>,
-    /// Of the party with which they hold it.
+    /// The external id of the party with which they hold the quest.
     pub party_external_id: Option<ExternalId>,
     pub hero: Option<(Hero, Version)>,
 }
@@ -61,17 +61,20 @@ impl Settlement {
     }
 }
 
-/// The one payout: equal shares of the money, and to each the whole renown, experience and loot.
+/// Pays a completed quest. The money is split equally, and each participant gets the full renown, experience and loot.
 pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Settlement) {
     let (share, remainder) = split(quest.reward(), count(holders));
-    let (title, loot) = (quest.notice.title.as_str(), quest.loot());
+    let title = quest.notice.title.as_str();
+    let loot = quest.loot();
     let from_the_world =
         |kind, to, amount| Movement { quest: Some(quest.id), ..Movement::new(kind, Account::World, to, amount, title) };
-    let (mut outcome, mut announced) = (ChangeSet::default(), Vec::new());
+    let mut outcome = ChangeSet::default();
+    let mut announced = Vec::new();
     for holder @ Payee { id, name, .. } in holders {
         let experience = holder.train_hero(quest.rank().experience, &mut outcome);
         let renown = holder.gain_renown(quest.renown(), &quest.rules, &mut outcome);
-        let (kind, hunter) = (TransferKind::Reward, *id);
+        let kind = TransferKind::Reward;
+        let hunter = *id;
 
         outcome.transfers.push(from_the_world(kind, Account::Hunter { id: hunter, name: name.clone() }, share));
         outcome.items.extend(loot.iter().map(|lot| ItemMove {
@@ -104,7 +107,7 @@ impl Payee {
         HunterRef::new(self.id, &self.name, &self.external_id)
     }
 
-    /// Gives what they gained, which is less only at the limit.
+    /// Returns the renown gained, which is less than `renown` only at the cap.
     fn gain_renown(&self, renown: i64, rules: &Rules, outcome: &mut ChangeSet) -> i64 {
         let after = rules.with_renown(self.might, self.might.renown + renown);
         if after != self.might {
@@ -115,7 +118,7 @@ impl Payee {
         after.renown - self.might.renown
     }
 
-    /// Gives the experience that their hero gained, if they have one.
+    /// Returns the experience that their hero gained, or 0 without a hero.
     fn train_hero(&self, experience: i64, outcome: &mut ChangeSet) -> i64 {
         let Some((mut hero, version)) = self.hero.clone() else { return 0 };
         let gain = hero.gain_experience(experience, &HEROES);

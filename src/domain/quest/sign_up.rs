@@ -26,7 +26,7 @@ pub struct Place {
 }
 
 impl Quest {
-    /// For signing up and for starting.
+    /// Checks that it is an available session, as signing up and starting require.
     pub fn check_gathers_a_company(&self) -> Result<(), Refusal> {
         self.check_available()?;
         let no_seats = || Code::NoSignUp.because("This quest has no seats. It is taken alone or with a party.");
@@ -61,9 +61,11 @@ impl SignUps {
                 false => format!("{} has signed up, and one player's characters take one place.", hunter.profile.name),
             })
         });
-        let (least, most) = (self.quest.min_power_each(), self.quest.max_power_each());
+        let least = self.quest.min_power_each();
+        let most = self.quest.max_power_each();
         let power = |code: Code, bound: &str, power: i64| {
-            let (power, has) = (taker.rules.power_text(power), taker.says("you have", "has"));
+            let power = taker.rules.power_text(power);
+            let has = taker.says("you have", "has");
             code.because(format!("This quest is for {power} or {bound}; {has} {}.", taker.power))
         };
         let too_low = (taker.power < least).then(|| power(Code::PowerTooLow, "more", least));
@@ -82,7 +84,7 @@ impl SignUps {
         Vec::from_iter(self.places().last().map(|newest| Event::QuestSignedUp(self.news_of(newest))))
     }
 
-    /// Seats the first who waits. `None` if they had not signed up.
+    /// Removes the hunter and seats the first on the waiting list. `None` if they had not signed up.
     pub fn leave(&mut self, hunter: UserId) -> Option<Vec<Event>> {
         let (leaver, place) = self.place_of(hunter).map(|(leaver, place)| (leaver.clone(), place))?;
         let still_seated = self.quest.seats().unwrap_or(0) - i64::from(place.seated);
@@ -92,13 +94,13 @@ impl SignUps {
         Some([left].into_iter().chain(self.seated_after(still_seated)).collect())
     }
 
-    /// The news of those who have a seat behind the first so many.
+    /// A `quest.seated` event for each seated hunter after position `first`.
     pub fn seated_after(&self, first: i64) -> impl Iterator<Item = Event> {
         let further = self.places().filter(move |(_, place)| place.seated && place.position > first);
         further.map(|seated| Event::QuestSeated(self.news_of(seated)))
     }
 
-    /// For a quest that is still on the board. It names the seated.
+    /// The reminder for a session that is still available. It lists the seated hunters.
     pub fn starting(&self) -> Event {
         let ids = ExternalIds::of(self.seated().map(|hunter| (hunter.id, &hunter.profile.external_id)), None);
         let seated: Vec<_> =

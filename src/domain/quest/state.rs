@@ -47,7 +47,7 @@ impl TakenBy {
     }
 }
 
-/// One who goes on a quest.
+/// A hunter who takes part in a quest.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = QuestHunter)]
 pub struct Participant {
@@ -62,7 +62,7 @@ pub struct Participant {
 pub struct Lifecycle {
     pub state: QuestState,
     pub taken_by: Option<TakenBy>,
-    /// By id.
+    /// Sorted by id.
     pub hunters: Vec<Participant>,
     /// In the order of the tasks, or empty before the first report.
     pub tasks_done: Vec<i64>,
@@ -104,10 +104,11 @@ impl Lifecycle {
     }
 }
 
-/// Each step gives the progress that follows it. Who may take the step is decided elsewhere.
+/// Each transition returns the next `Lifecycle`. Callers check permissions.
 impl Quest {
     pub fn taken(&self, by: TakenBy, hunters: Vec<Participant>, now: DateTime<Utc>) -> Lifecycle {
-        let (taken_by, taken_at) = (Some(by), Some(now));
+        let taken_by = Some(by);
+        let taken_at = Some(now);
         Lifecycle {
             state: QuestState::Taken,
             taken_by,
@@ -140,7 +141,8 @@ impl Quest {
         Ok(Lifecycle { state: QuestState::Completed, completed_at: Some(now), ..self.progress.clone() })
     }
 
-    /// From either held state, whatever is left of its tasks. Without a result, one that was submitted stays.
+    /// Completes a taken or submitted quest even if tasks are unfinished. Without a new result, the submitted one
+    /// stays.
     pub fn settled(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Lifecycle, Refusal> {
         self.check_held()?;
         let result = result.or_else(|| self.progress.result.clone());
@@ -188,7 +190,7 @@ impl Quest {
         }
     }
 
-    /// By its time limit, or for a run at the end of the period if that is sooner.
+    /// The deadline: the time limit, or for a run the end of the period if that is sooner.
     fn due_from(&self, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
         let by_limit = self.notice.terms.time_limit.map(|limit| now + TimeDelta::seconds(limit.get()));
         let period = self.extras().repeat.and_then(|repeat| repeat.period(now, &self.rules));

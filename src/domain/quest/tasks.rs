@@ -22,7 +22,7 @@ pub enum Advance {
 }
 
 impl Quest {
-    /// Each with how much of it is done.
+    /// Each task with its count so far.
     pub fn tasks(&self) -> impl Iterator<Item = (&Task, i64)> {
         self.extras().tasks.iter().zip(self.progress.tasks_done.iter().copied().chain(std::iter::repeat(0)))
     }
@@ -31,12 +31,12 @@ impl Quest {
         self.tasks().filter(|(task, done)| *done < task.count.get())
     }
 
-    /// It has tasks, and all are full. `tasks_are_full` in the schema says the same.
+    /// Whether it has tasks and all are full. The SQL function `tasks_are_full` must agree.
     pub fn has_full_tasks(&self) -> bool {
         !self.extras().tasks.is_empty() && self.tasks_left().next().is_none()
     }
 
-    /// Its time has run out with work left to do. One with full tasks counts as submitted at its deadline instead.
+    /// Whether it is overdue with work left. An overdue quest with full tasks counts as submitted at its deadline.
     pub fn has_lapsed(&self, now: DateTime<Utc>) -> bool {
         self.progress.is_overdue(now) && !self.has_full_tasks()
     }
@@ -53,7 +53,7 @@ impl Quest {
         Err(Code::TasksUnfinished.because(format!("This quest's tasks are not finished. {}.", left.join("; "))))
     }
 
-    /// `None` unless it is taken, is still in time and has this task.
+    /// Adds to a task's count. `None` unless the quest is taken, is not overdue and has this task.
     pub fn advance(&mut self, key: &TaskKey, amount: TaskCount, now: DateTime<Utc>) -> Option<Advance> {
         if self.progress.state != QuestState::Taken || self.progress.is_overdue(now) {
             return None;

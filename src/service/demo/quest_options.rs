@@ -68,7 +68,8 @@ impl Demo<'_> {
         self.post(NewQuest { requires: after(camp)?, loot: loot(token, 5)?, ..self.new_quest(den)? })?;
 
         let evening = (Utc::now().date_naive() + TimeDelta::days(6)).and_time(NaiveTime::MIN) + TimeDelta::hours(19);
-        let (seats, starts_at) = (Some(valid(Seats::new(5))?), Some(valid(StartTime::new(evening.and_utc()))?));
+        let seats = Some(valid(Seats::new(5))?);
+        let starts_at = Some(valid(StartTime::new(evening.and_utc()))?);
         let session = self.post(NewQuest { seats, starts_at, loot: loot(amber, 1)?, ..self.new_quest(SESSION)? })?;
         for username in ["bram", "leif", "noor"] {
             let player = self.player(username)?;
@@ -78,7 +79,8 @@ impl Demo<'_> {
     }
 
     fn item(&mut self, name: &str, description: &str, tradable: bool) -> Result<ItemId> {
-        let (name, description) = (text(name)?, Some(text(description)?));
+        let name = text(name)?;
+        let description = Some(text(description)?);
         let label = ItemInfo { name, description, tradable, external_id: None, metadata: Metadata::default() };
         Ok(item::create(self.db, &may(&self.master)?, &label)?.id)
     }

@@ -1,4 +1,4 @@
-//! What a quest's opt-in terms ask of the rest of the guild, whether it is posted, edited or imported.
+//! Checks a quest's options against the rest of the guild, when it is posted, edited or imported.
 
 use std::collections::BTreeSet;
 
@@ -16,11 +16,11 @@ use crate::{
     store::{self, quest::conditions},
 };
 
-/// A quest as it was, unless it is new, with its id and the notice that has just been written.
+/// The quest before the write (`None` if it is new), its id, and the definition that was written.
 pub type Posted<'a> = (Option<&'a Quest>, QuestId, &'a QuestDefinition);
 
-/// Checks what was written in this transaction, and does what follows from it. Gives each fault with its quest's place
-/// in `posted`; if there is one, the transaction must not commit. Plain quests cost no query.
+/// Validates the definitions written in this transaction, and applies their side effects. Returns each error with its
+/// quest's index; if there is one, the transaction must not commit. Plain quests cost no query.
 pub(in crate::service) fn admit(db: &mut Db, officer: &Caller, posted: &[Posted]) -> Result<Vec<(usize, FieldError)>> {
     let plain = QuestOptions::default();
     let changes = posted.iter().enumerate().map(|(place, (before, id, notice))| Changed {
@@ -93,7 +93,7 @@ fn link_chains(db: &mut Db, guild: GuildId, changes: &[Changed]) -> Result<Vec<(
     Ok(faults)
 }
 
-/// More seats go to those who wait. With no seats, there are no sign-ups.
+/// Gives added seats to the waiting list, and removes the sign-ups of a quest that no longer has seats.
 fn reseat(db: &mut Db, officer: &Caller, Changed { id, old, new, .. }: &Changed) -> Result<()> {
     match (old.seats, new.seats) {
         (Some(_), None) => Ok(store::quest::sign_up::remove(db, officer.guild, *id, None)?),
@@ -106,7 +106,7 @@ fn reseat(db: &mut Db, officer: &Caller, Changed { id, old, new, .. }: &Changed)
     }
 }
 
-/// Before a locked quest is deleted: refuses one that another needs, and clears what was kept for it.
+/// Prepares a locked quest for deletion: refuses if another requires it, and removes its sign-ups and completions.
 pub(in crate::service) fn dismiss(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<()> {
     if quest.is_required
         && let Some(title) = conditions::requiring(db, guild, quest.id)?

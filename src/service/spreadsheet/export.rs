@@ -21,10 +21,12 @@ pub enum Export {
     Ledger(Wanted),
 }
 
-/// A stretch of an export, and where the next one starts, if there is one.
+/// One page of an export, and the cursor of the next, if there is one.
 pub fn export(db: &mut Db, officer: &May<Read>, what: &Export, after: Option<Key>) -> Result<(Writer, Option<Key>)> {
-    let (guild, rules) = (officer.guild, officer.rules());
-    let (window, is_first) = (Window { limit: EXPORT_PAGE, after }, after.is_none());
+    let guild = officer.guild;
+    let rules = officer.rules();
+    let window = Window { limit: EXPORT_PAGE, after };
+    let is_first = after.is_none();
     Ok(match what {
         Export::Hunters => {
             let Page { items, next } = store::people::hunter::list(db, guild, &rules, &Default::default(), window)?;
@@ -32,7 +34,7 @@ pub fn export(db: &mut Db, officer: &May<Read>, what: &Export, after: Option<Key
         }
         Export::Quests => {
             let Page { items, next } = store::quest::list::list(db, guild, &rules, &Default::default(), window)?;
-            (page(&store::spreadsheet::quests::posted(db, guild, items)?, is_first, &rules), next)
+            (page(&store::spreadsheet::quests::for_export(db, guild, items)?, is_first, &rules), next)
         }
         Export::Items => {
             let Page { items, next } = store::economy::item::list(db, guild, "", None, window)?;

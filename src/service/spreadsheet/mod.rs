@@ -76,7 +76,7 @@ pub fn import_items(db: &mut Db, officer: &May<Rewards>, import: &Import) -> Res
     })
 }
 
-/// Does what a table says, and gives the first quests that it made.
+/// Imports a table, and returns the first quests that it created.
 type Work<'a> = &'a dyn Fn(&mut Db, &Table, &mut Report) -> Result<Vec<ImportedQuest>>;
 
 /// A refusal of the file has its outline too, since that is when someone has to choose how it is read.
@@ -92,7 +92,7 @@ fn run(db: &mut Db, officer: &Caller, import: &Import, kind: (&str, &Layout), wo
     }
 }
 
-/// All or nothing. A dry run only reads, so it holds up nobody.
+/// Imports in one transaction. A dry run only reads, so it blocks nobody.
 fn read_and_do(
     db: &mut Db,
     officer: &Caller,

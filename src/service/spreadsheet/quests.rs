@@ -33,7 +33,7 @@ use crate::{
 
 const MOST_ANNOUNCED: usize = 100;
 
-/// Only a batch of quests is in memory at a time. Gives the first that it made.
+/// Imports the table in batches, to bound memory. Returns the first quests that it created.
 pub fn take_in(
     db: &mut Db,
     officer: &Caller,
@@ -79,9 +79,9 @@ struct Progress {
     dry_run: bool,
     problems: Problems,
     announced: Vec<ImportedQuest>,
-    /// The quests whose prerequisites change. They wait for the last row, as they may name any.
+    /// The quests whose prerequisites change. They are linked after the last row, since they may refer to any row.
     chained: Vec<Chained>,
-    /// The ids of the new quests that require or are required, by their stand-ins.
+    /// The real ids of the new quests that have or are prerequisites, by placeholder id.
     new_ids: HashMap<QuestId, QuestId>,
     adds_conditional: bool,
     /// How many more quests repeat or require others than did before.
@@ -110,8 +110,8 @@ impl Progress {
         report: &mut Report,
     ) -> Result<()> {
         let external_ids = rows.iter().filter_map(quests::external_id).collect();
-        // Only the quests that change are locked, so the others stay in play. Those that moved on before the lock are
-        // judged again, and cannot move a second time.
+        // Only the quests that change are locked, so the others can still be played. If one changed before it was
+        // locked, the batch is read again; it cannot change twice.
         loop {
             let known = stored::find(db, officer.guild, officer.rules(), &external_ids)?;
             let batch = reader.batch(rows, &known);
@@ -125,7 +125,7 @@ impl Progress {
         }
     }
 
-    /// Tells whether the quests were still as they were read.
+    /// Returns false, and writes nothing, if a quest has changed since it was read.
     fn write(&mut self, db: &mut Db, officer: &Caller, lines: &[Line], links: &Links) -> Result<bool> {
         let (new, edited): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.before.is_none());
         let edits = Vec::from_iter(edited.iter().filter_map(|line| Some((line.before?, &line.notice))));
@@ -169,14 +169,14 @@ impl Progress {
         self.more_conditional += i64::from(is) - i64::from(was);
         if line.changes_chain() {
             self.chained.push(Chained { row: line.row, before: line.before.cloned(), notice: line.notice });
-            // This also bounds what is kept.
+            // This also bounds the memory that `chained` takes.
             let requiring = Vec::from_iter(self.chained.iter().filter(|it| it.notice.terms.extras.is_conditional()));
             check_conditional_count(count(&requiring))?;
         }
         Ok(())
     }
 
-    /// Looks for circles without a write, so that a dry run finds them too.
+    /// Looks for cycles without writing, so that a dry run finds them too.
     fn check_chains(&mut self, db: &mut Db, caller: &Caller) -> Result<()> {
         let requires = |chained: &Chained| chained.notice.terms.extras.requires.to_vec();
         let mut chains = conditions::chains(db, caller.guild, &Vec::from_iter(self.chained.iter().flat_map(requires)))?;
@@ -188,9 +188,10 @@ impl Progress {
         Ok(())
     }
 
-    /// Puts the new quests' ids in the place of their stand-ins.
+    /// Replaces the placeholder ids with the new quests' real ids.
     fn link_chains(&mut self, db: &mut Db, officer: &Caller) -> Result<()> {
-        let (mut chained, new_ids) = (std::mem::take(&mut self.chained), std::mem::take(&mut self.new_ids));
+        let mut chained = std::mem::take(&mut self.chained);
+        let new_ids = std::mem::take(&mut self.new_ids);
         let real = |id: QuestId| new_ids.get(&id).copied().unwrap_or(id);
         for requires in chained.iter_mut().map(|chained| &mut chained.notice.terms.extras.requires) {
             *requires = Prerequisites::new(requires.iter().copied().map(real).collect()).map_err(Error::internal)?;

@@ -9,8 +9,6 @@ use crate::spreadsheet::{
 };
 
 const BREAKS: [char; 3] = ['\n', '\r', '\t'];
-const MULTILINE: [&str; 6] =
-    ["description", "metadata", "party_metadata", "loot_items", "requires_quests", "tasks_json"];
 
 /// A cell that is not blank.
 #[derive(Clone, Copy)]
@@ -34,13 +32,14 @@ impl Cell<'_> {
 /// A workbook's cell has a value, and shows it in some format. A column of text reads what is shown. Others read the
 /// value, which has every digit, unless the format changes its meaning.
 pub fn take<'a>(record: &mut Record<'a>, column: &Column, coins: &Coins) -> (Cow<'a, str>, Kind) {
-    let (kind, shown) = (record.kind(column.index), record.shown(column.index));
+    let kind = record.kind(column.index);
+    let shown = record.shown(column.index);
     let value = record.cells.get_mut(column.index).map(std::mem::take).unwrap_or_default();
-    match (column.holds(), shown) {
-        (Holds::Text, Shown::As(shown)) => (shown.into(), Kind::Text),
-        (Holds::Text, Shown::Unknown) => (value, Kind::UnknownFormat),
+    match (column.holds, shown) {
+        (Holds::Text | Holds::Lines, Shown::As(shown)) => (shown.into(), Kind::Text),
+        (Holds::Text | Holds::Lines, Shown::Unknown) => (value, Kind::UnknownFormat),
         // A name may be wrapped over two lines of its cell.
-        (Holds::Text, _) if value.contains(BREAKS) && !MULTILINE.contains(&column.field) => {
+        (Holds::Text, _) if value.contains(BREAKS) => {
             let lines = value.split(BREAKS).map(str::trim).filter(|line| !line.is_empty());
             (Vec::from_iter(lines).join(" ").into(), kind)
         }

@@ -54,7 +54,8 @@ pub fn read(text: &str, orders: &[DateOrder], zone: &TimeZone) -> Result<DateTim
     if clock.name("utc").or(clock.name("sign")).is_none() {
         return zone.moment(local).ok_or_else(|| format!("is skipped by the change of the clocks in {zone}"));
     }
-    let (hours, minutes) = (number(&clock, "hours"), number(&clock, "minutes"));
+    let hours = number(&clock, "hours");
+    let minutes = number(&clock, "minutes");
     if hours > 23 || minutes > 59 {
         return Err(UNREADABLE.into());
     }
@@ -105,7 +106,9 @@ fn time_of_day(clock: &Captures) -> Option<NaiveTime> {
 
 /// Each day that a date can mean, with its order if that was open. None if it is no date.
 fn readings(date: &str) -> Option<Vec<(Option<DateOrder>, NaiveDate)>> {
-    let (mut numbers, mut month, mut weekday) = (Vec::new(), None::<Month>, None::<Weekday>);
+    let mut numbers = Vec::new();
+    let mut month = None::<Month>;
+    let mut weekday = None::<Weekday>;
     for word in date.split(|c: char| c.is_whitespace() || "/-.,@年月日".contains(c)) {
         let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
         if is_digits(digits) {

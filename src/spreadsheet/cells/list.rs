@@ -29,7 +29,8 @@ pub fn counted(text: &str) -> Result<Vec<(String, i64)>, String> {
 
 fn entries(text: &str) -> Result<Vec<&str>, String> {
     // A lone quote, as in `6" nail; Rope`, opens nothing.
-    let (are_paired, mut is_quoted) = (text.matches('"').count().is_multiple_of(2), false);
+    let are_paired = text.matches('"').count().is_multiple_of(2);
+    let mut is_quoted = false;
     let ends_entry = |c: char| {
         is_quoted ^= c == '"' && are_paired;
         !is_quoted && SEPARATORS.contains(&c)

@@ -50,7 +50,7 @@ pub fn coppers(text: &str, column_coin: Option<i64>, commas: Commas, coins: &Coi
     match (in_coins(&text, column_coin.unwrap_or(1), commas), column_coin) {
         (Err(Unreadable::NotANumber), _) => sum_of_parts(&text, commas, coins),
         (read, Some(_)) => read,
-        // Nothing is the same in every unit.
+        // Zero needs no unit.
         (Ok(0), None) => Ok(0),
         (_, None) => Err(Unreadable::NoUnit),
     }

@@ -27,9 +27,9 @@ impl Notation {
         // A workbook's own numbers and dates were not typed as they are stored.
         for column in columns.iter().filter(|column| record.kind(column.index) == Kind::Text) {
             let text = record.cell(column.index);
-            match column.holds() {
+            match column.holds {
                 Holds::Number | Holds::Money => {
-                    for mark in decimal_marks(text, column.holds() == Holds::Number) {
+                    for mark in decimal_marks(text, column.holds == Holds::Number) {
                         self.has_decimal_point |= mark == '.';
                         self.has_decimal_comma |= mark == ',';
                     }
@@ -39,7 +39,7 @@ impl Notation {
                         self.date_orders.retain(|order| possible.contains(order));
                     }
                 }
-                Holds::Text | Holds::YesOrNo => {}
+                Holds::Text | Holds::Lines | Holds::YesOrNo => {}
             }
         }
     }

@@ -12,14 +12,14 @@ const IN_MEMORY: &str = "rows of one width can be written to memory";
 pub enum Cell {
     /// Users' text.
     Text(String),
-    /// What needs neither guard nor quotes: a number, a time or one of our own words.
+    /// A number, a time or a word of the API, which needs neither escaping nor quotes.
     Value(String),
 }
 
-/// A stretch of a file.
+/// One page of a file.
 #[derive(Debug, Default)]
 pub struct Writer {
-    /// Only the first stretch has them.
+    /// Only the first page has them.
     pub(in crate::spreadsheet) headings: Vec<Cell>,
     pub(in crate::spreadsheet) rows: Vec<Vec<Cell>>,
     row: Vec<Cell>,
@@ -37,6 +37,11 @@ impl Writer {
 
     pub fn value(&mut self, value: impl Display) -> &mut Self {
         self.row.push(Cell::Value(value.to_string()));
+        self
+    }
+
+    pub fn cell(&mut self, cell: Cell) -> &mut Self {
+        self.row.push(cell);
         self
     }
 

@@ -27,7 +27,8 @@ pub fn decode<'a>(
     let (text, encoding, has_errors) = charset.unwrap_or(UTF_8).decode(bytes);
     outline.encoding = Some(encoding.name());
     if has_errors {
-        let (name, hint) = (encoding.name(), option_hint("charset=windows-1250, or another, in the Content-Type"));
+        let name = encoding.name();
+        let hint = option_hint("charset=windows-1250, or another, in the Content-Type");
         let message = format!("does not fit: the file is not in {name}. {REMEDY}, or name its encoding{hint}");
         return Err(Problem::in_option("charset", message));
     }

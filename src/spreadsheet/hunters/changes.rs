@@ -12,7 +12,7 @@ use crate::{
     spreadsheet::report::FieldChange,
 };
 
-/// Of the parties and players that rows refer to.
+/// The names of the parties and players that rows refer to.
 pub struct Names<'a> {
     parties: HashMap<RowParty, &'a Name>,
     players: HashMap<RowHunter, Username>,
@@ -32,8 +32,10 @@ impl<'a> Names<'a> {
 }
 
 pub fn of(line: &Line, before: &Hunter, names: &Names, rules: &Rules) -> Vec<FieldChange> {
-    let (old, new) = (&before.profile, &line.profile);
-    let (old_party, old_player) = (party_of(before), before.station.player.map(RowHunter::Known));
+    let old = &before.profile;
+    let new = &line.profile;
+    let old_party = party_of(before);
+    let old_player = before.station.player.map(RowHunter::Known);
     let party = |party: Option<RowParty>| names.parties.get(&party?);
     let player = |player: Option<RowHunter>| names.players.get(&player?);
     let changes = [

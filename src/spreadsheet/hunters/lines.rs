@@ -1,4 +1,4 @@
-//! From each row of a roster to the hunter whom it names, as it leaves them.
+//! Reading each row of a roster as a new or changed hunter.
 
 use std::collections::{HashMap, HashSet};
 
@@ -32,7 +32,7 @@ pub struct Directory<T>(HashMap<String, T>);
 
 impl<T: Copy> Directory<T> {
     pub fn of<'a>(entries: impl DoubleEndedIterator<Item = (&'a Username, T)> + Clone) -> Self {
-        // Twins from before `identity` are told apart by their exact spelling, which therefore comes last and wins.
+        // Usernames stored before normalisation may collide. Their exact spelling is inserted last, so it wins.
         let keyed = |fold: fn(&str) -> String| entries.clone().map(move |(name, value)| (fold(name.as_str()), value));
         Self(keyed(identity).rev().chain(keyed(normalize_case)).collect())
     }
@@ -42,7 +42,7 @@ impl<T: Copy> Directory<T> {
     }
 }
 
-/// What makes two rows rows of one hunter.
+/// The key by which duplicate rows are detected.
 #[derive(PartialEq, Eq, Hash)]
 enum Subject {
     Known(UserId),
@@ -53,7 +53,7 @@ pub struct Reader<'k> {
     pub lines: Vec<Line>,
     pub parties: Parties<'k>,
     pub banners: Banners<'k>,
-    /// The places in `lines` that name a player, who may be in a later row.
+    /// The indexes in `lines` that name a player, whose own row may come later.
     pub players: Vec<(usize, String)>,
     /// The number of rows of deleted hunters.
     pub skipped: usize,
@@ -141,7 +141,8 @@ impl<'k> Reader<'k> {
         }
         if let (None, None, Some(owner)) = (before, self.manner.match_on, self.with_id_of(row)) {
             let Profile { name, username: old, .. } = &owner.profile;
-            let (rename, create) = (option_hint("match=id"), option_hint("match=username"));
+            let rename = option_hint("match=id");
+            let create = option_hint("match=username");
             let message = format!(
                 "belongs to {name} ({old}), but the username {username} is new. \
                  Say whether this row renames them{rename} or makes a new hunter{create}"
@@ -169,7 +170,8 @@ impl<'k> Reader<'k> {
         if before.is_some() {
             row.drop_defaults();
         }
-        let (rules, kept) = (self.rules.clone(), before.map(|hunter| &hunter.profile));
+        let rules = self.rules.clone();
+        let kept = before.map(|hunter| &hunter.profile);
         let name = kept.map(|profile| &profile.name);
         let name = row.required("name", row.name("name", name), name);
         let (power, renown) = self.power_and_renown(row, kept);
@@ -195,12 +197,13 @@ impl<'k> Reader<'k> {
             player = None;
         }
 
-        // With neither, a new hunter's row has noted why.
-        let (name, power) = (name?, power.filter(|power| kept.is_some() || power.is_some() || renown.is_some())?);
+        // If either is missing for a new hunter, the row has recorded the problem.
+        let name = name?;
+        let power = power.filter(|power| kept.is_some() || power.is_some() || renown.is_some())?;
         let profile = match kept {
             Some(kept) => {
-                let (power, renown) =
-                    (power.map_or(Change::Keep, Change::Set), renown.map_or(Change::Keep, Change::Set));
+                let power = power.map_or(Change::Keep, Change::Set);
+                let renown = renown.map_or(Change::Keep, Change::Set);
                 kept.changed(&ProfileChanges { name: Change::Set(name), power, renown, ..changes })
             }
             None => Profile::new(username, name, power, renown, &rules).and_then(|profile| profile.changed(&changes)),
@@ -216,7 +219,7 @@ impl<'k> Reader<'k> {
         Some(Line { row: row.number(), hunter, profile, party, retired, player, purse, sets_might })
     }
 
-    /// What the row sets of each. The outer none is a missing power.
+    /// The power and renown that the row sets. The outer `None` means that a required power is missing.
     fn power_and_renown(&self, row: &Row, kept: Option<&Profile>) -> (Option<Option<HunterPower>>, Option<Renown>) {
         let rules = self.rules.clone();
         let power = row.whole("power", |points| HunterPower::new(points, &rules));
@@ -242,10 +245,10 @@ impl<'k> Reader<'k> {
         (power, renown)
     }
 
-    /// Where players form parties, joining and leaving one is play.
+    /// Where players form their own parties, a known hunter keeps theirs unless the import has `progress=set`.
     fn party(&mut self, row: &Row, before: Option<&Hunter>, retired: bool) -> Option<RowParty> {
-        let (former, stored) =
-            (before.and_then(party_of), before.and_then(|hunter| Some(&hunter.party.as_ref()?.name)));
+        let former = before.and_then(party_of);
+        let stored = before.and_then(|hunter| Some(&hunter.party.as_ref()?.name));
         let said = match row.name("party", stored) {
             Entry::NoColumn => {
                 self.banners.read(row, former, former);
@@ -278,7 +281,8 @@ impl<'k> Reader<'k> {
             Entry::Bad => "an amount that cannot be read".to_owned(),
             _ => return None,
         };
-        let (name, purse) = (&hunter.profile.name, self.rules.money(hunter.money));
+        let name = &hunter.profile.name;
+        let purse = self.rules.money(hunter.money);
         let hint = option_hint("money=set");
         let message = format!("{name} has {purse} and keeps it, though the file says {said}{hint}.");
         row.warn(WarningCode::MoneyIgnored, "money", message);

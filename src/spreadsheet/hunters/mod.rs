@@ -1,6 +1,6 @@
 //! A sheet of hunters: whom it makes or changes, and the parties that they end in.
 //!
-//! The rules are checked against the outcome, not row by row, so two hunters can swap parties or external ids.
+//! The rules are checked against the final state, not row by row, so two hunters can swap parties or external ids.
 
 mod changes;
 mod lines;
@@ -10,7 +10,7 @@ mod players;
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Layout, Problem, Problems, Row, Table, progress::KnownProgress, report::Report};
+use super::{Layout, Problem, Problems, Row, Table, column::Holds, progress::KnownProgress, report::Report};
 use crate::domain::{
     economy::money::Coppers,
     guild::rulebook::Rules,
@@ -44,6 +44,13 @@ pub const LAYOUT: Layout = Layout {
         "party_metadata",
         "id",
     ],
+    holds: |field| match field {
+        "money" => Holds::Money,
+        "id" | "power" | "renown" | "age" => Holds::Number,
+        "retired" => Holds::YesOrNo,
+        "metadata" | "party_metadata" => Holds::Lines,
+        _ => Holds::Text,
+    },
     read_only: &["id", "rank", "items"],
     worded: [Some("power"), Some("renown")],
     money: &[("money", "money_coppers")],
@@ -183,7 +190,7 @@ impl RowHunter {
     }
 }
 
-/// A hunter as one row leaves them.
+/// A hunter after one row is applied.
 #[derive(Debug)]
 pub struct Line {
     pub row: u32,
@@ -225,9 +232,10 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Notes what else follows from a known hunter's line.
+    /// Records the side effects of a known hunter's row.
     fn note(&mut self, line: &Line, before: &Hunter) {
-        let (old, new) = (&before.profile, &line.profile);
+        let old = &before.profile;
+        let new = &line.profile;
         let has_new_player = before.station.player.map(RowHunter::Known) != line.player;
         self.renamed.extend((old.name != new.name).then_some(before.id));
         self.new_usernames.extend((old.username != new.username).then(|| (before.id, new.username.clone())));
@@ -295,7 +303,7 @@ pub fn plan(
     problems.or(plan)
 }
 
-/// A line, and its hunter as they are now.
+/// A row's result, and its hunter before the import.
 type ImportPlan<'a> = (&'a Line, Option<&'a Hunter>);
 
 fn party_of(hunter: &Hunter) -> Option<RowParty> {

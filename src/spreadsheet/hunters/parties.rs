@@ -24,7 +24,7 @@ pub struct Parties<'a> {
     new: Vec<Name>,
     by_folded_name: HashMap<String, RowParty>,
     tallies: HashMap<RowParty, Tally>,
-    /// The folded names of those that a known hunter's row names in vain.
+    /// The normalised names of parties that known hunters' rows name but do not join.
     not_joined: HashSet<String>,
 }
 

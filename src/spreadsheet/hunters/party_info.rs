@@ -43,9 +43,10 @@ impl<'k> Banners<'k> {
         }
         let stored = former.and_then(|former| self.known.get(&former));
         let stored_id = stored.and_then(|banner| banner.external_id.as_ref());
-        let (external_id, metadata) = (row.name(EXTERNAL_ID, stored_id), row.metadata(METADATA));
+        let external_id = row.name(EXTERNAL_ID, stored_id);
+        let metadata = row.metadata(METADATA);
         let is_cleared = metadata == Entry::Blank && party == former;
-        // Whoever moves a hunter in an export leaves these cells as they were.
+        // Someone who moves a hunter to another party in an export usually leaves the old party's cells in the row.
         let external_id = external_id.value().filter(|id| party == former || stored_id != Some(id));
         let metadata = metadata.value().filter(|it| party == former || stored.is_none_or(|old| old.metadata != *it));
         let Some(party) = party else {
@@ -60,18 +61,20 @@ impl<'k> Banners<'k> {
         said.cleared_in = said.cleared_in.or(is_cleared.then_some(row.number()));
     }
 
-    /// Gives the rows that change a known party, with what they change.
+    /// Returns the rows that change a known party, with their changes.
     pub fn settle(mut self, new: &[Name], plan: &mut Plan, problems: &mut Problems) -> HashMap<u32, Vec<FieldChange>> {
         let blank = |name: &Name| PartyInfo { name: name.clone(), external_id: None, metadata: Metadata::default() };
         let known = self.known.iter().map(|(party, banner)| (*party, (*banner).clone()));
         let all = known.chain(new.iter().enumerate().map(|(index, name)| (RowParty::New(index), blank(name))));
-        let (mut rows, mut owners) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+        let mut rows = HashMap::<_, Vec<_>>::new();
+        let mut owners = HashMap::new();
         for (party, mut banner) in all {
             let Said { external_id, metadata, cleared_in } = self.said.remove(&party).unwrap_or_default();
             let external_id = external_id.filter(|(id, _)| banner.external_id.as_ref() != Some(id));
             let metadata = metadata.or(cleared_in.map(|row| (Metadata::default(), row)));
             let metadata = metadata.filter(|(metadata, _)| *metadata != banner.metadata);
-            let (id_row, is_changed) = (external_id.as_ref().map(|(_, row)| *row), metadata.is_some());
+            let id_row = external_id.as_ref().map(|(_, row)| *row);
+            let is_changed = metadata.is_some();
             if let Some((id, row)) = external_id {
                 rows.entry(row).or_default().push(FieldChange::new(
                     EXTERNAL_ID,

@@ -5,7 +5,7 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
 };
 
-use super::{definition::cells, external_id, is_played};
+use super::{columns::cells, external_id, is_played};
 use crate::{
     domain::{
         guild::rulebook::Rules,

@@ -1,100 +1,38 @@
 //! A sheet of quests: what each row makes or changes.
 
-mod definition;
+pub(super) mod columns;
 mod matching;
 mod objective;
 mod options;
 
 use std::collections::HashMap;
 
+pub use self::columns::{REQUIRES, column_of, layout};
 pub use self::matching::Matches;
-pub(super) use self::objective::parts;
-pub use self::options::{Links, REQUIRES, mentions, stand_in};
-use self::{matching::Match, objective::objective, options::LOOT};
+pub use self::options::{Links, mentions, stand_in};
+use self::{
+    columns::{LOOT, cells, loot_text, read_changes},
+    matching::Match,
+    objective::objective,
+};
 use super::{
-    Layout, Row,
-    cells::{entry::Entry, list},
-    report::{FieldChange, Report, WarningCode, differing},
+    Row,
+    cells::list,
+    report::{FieldChange, Report, WarningCode},
 };
 use crate::domain::{
     economy::money::Amount,
     error::{FieldError, Objection},
     guild::rulebook::{Renown, Rules},
-    quest::{
-        NewQuest, Quest, QuestChanges, QuestDefinition, Terms, TimeLimit,
-        objective::{Objective, QuestType, Target},
-        options::QuestOptions,
-        state::QuestState,
-    },
+    quest::{NewQuest, Quest, QuestChanges, QuestDefinition, state::QuestState},
     types::{
         ids::QuestId,
-        text::{ExternalId, LongText, Metadata},
+        text::ExternalId,
         value::{Change, Word},
     },
 };
 
-const FIELDS: &[&str] = &[
-    "title",
-    "type",
-    "target",
-    "rarity",
-    "value",
-    "price",
-    "destination",
-    "power",
-    "reward",
-    "description",
-    "needs_review",
-    "time_limit_seconds",
-    "external_id",
-    "metadata",
-    "state",
-    "custom_kind",
-    "renown_reward",
-    LOOT,
-    "repeat_every",
-    REQUIRES,
-    "tasks_json",
-    "sign_up_seats",
-    "starts_at",
-    "min_power_each",
-    "max_power_each",
-    "run_of",
-    "rank",
-];
-
-const READ_ONLY: &[&str] = &[
-    "id",
-    "status",
-    "result",
-    "note",
-    "created_at",
-    "taken_at",
-    "due_at",
-    "completed_at",
-    "hunters",
-    "run_of",
-    "rank",
-];
-
-/// The classic game has no custom quests, so every rank follows from a quest's target.
-pub fn layout(rules: &Rules) -> &'static Layout {
-    const OWN_GAME: Layout =
-        Layout { fields: FIELDS, read_only: READ_ONLY.split_at(READ_ONLY.len() - 1).0, ..CLASSIC_LAYOUT };
-    if rules.is_classic() { &CLASSIC_LAYOUT } else { &OWN_GAME }
-}
-
-const CLASSIC_LAYOUT: Layout = Layout {
-    fields: FIELDS.split_at(FIELDS.len() - 1).0,
-    read_only: READ_ONLY,
-    worded: [None, Some("renown_reward")],
-    in_coins: "reward",
-    money: &[("price", "price_coppers"), ("reward", "reward_coppers")],
-    keys: &["title", "external_id"],
-    is_data: |row| row.peek("title").is_some() && row.word::<QuestType>("type").value().is_some(),
-};
-
-/// A quest as one row leaves it.
+/// A quest after one row is applied.
 #[derive(Debug)]
 pub struct Line<'q> {
     pub row: u32,
@@ -111,7 +49,7 @@ impl Line<'_> {
 /// What some rows do to the quests that they name.
 #[derive(Debug, Default)]
 pub struct Batch<'q> {
-    /// Those that make or change one.
+    /// The rows that create or change a quest.
     pub lines: Vec<Line<'q>>,
     unchanged: usize,
     ignored: usize,
@@ -124,7 +62,7 @@ impl Batch<'_> {
             let typed = |field: &str| rows.iter().find(|it| it.number() == *row)?.peek(field);
             let change = |quest: &Quest, field, old: Option<String>, new: Option<String>| {
                 let old = match field {
-                    LOOT => list::write(quest.loot().iter().map(|lot| (lot.name.as_str(), lot.quantity))),
+                    LOOT => loot_text(quest),
                     REQUIRES => list::write(
                         quest.extras().requires.iter().filter_map(|id| Some((required.get(id)?.as_str(), 1))),
                     ),
@@ -135,8 +73,8 @@ impl Batch<'_> {
             match before {
                 None => report.create(*row, &notice.title),
                 Some(quest) => report.update(*row, &notice.title, || {
-                    let [old, new] = [&quest.notice, notice].map(|notice| definition::cells(notice, &quest.rules));
-                    let differing = old.into_iter().zip(new).filter(|(old, new)| old != new);
+                    let pairs = cells(&quest.notice, &quest.rules).zip(cells(notice, &quest.rules));
+                    let differing = pairs.filter(|(old, new)| old != new);
                     differing.map(|((field, old), (_, new))| change(quest, field, old, new)).collect()
                 }),
             }
@@ -146,7 +84,7 @@ impl Batch<'_> {
     }
 }
 
-/// A completed quest or a run is a record of play, and nothing to post.
+/// Whether the row is a completed quest or a run, which are not imported.
 fn is_played(row: &Row) -> bool {
     row.peek("run_of").is_some()
         || row.peek("state").is_some_and(|state| QuestState::parse(state) == Ok(QuestState::Completed))
@@ -170,7 +108,7 @@ impl<'l> Reader<'l> {
         Self { rules: rules.clone(), links, matches, generate_id, first_rows: HashMap::new() }
     }
 
-    /// Rows that are not counted in it have noted their problems. The same rows may be read again.
+    /// A row that is missing from the result has recorded a problem. The same rows may be read again.
     pub fn batch<'q>(&mut self, rows: &[Row], known: &'q [Quest]) -> Batch<'q> {
         let known: HashMap<_, _> = known.iter().map(|quest| (&quest.notice.external_id, quest)).collect();
         let mut batch = Batch::default();
@@ -214,7 +152,8 @@ impl<'l> Reader<'l> {
         }
     }
 
-    /// The quest as the row wants it; none if the row has noted a problem. `known` has the row's external id.
+    /// The definition that the row asks for, or `None` if it recorded a problem. `known` is the quest with the row's
+    /// external id.
     pub(super) fn notice(&mut self, row: &Row, known: Option<&Quest>) -> Option<QuestDefinition> {
         if known.is_some() {
             row.drop_defaults();
@@ -230,53 +169,22 @@ impl<'l> Reader<'l> {
         let title = before.map(|notice| &notice.title);
         let title = row.required("title", row.name("title", title), title);
         let objective = objective(row, before.map(|notice| &notice.terms.objective), &self.rules);
-        let renown = row.whole("renown_reward", Renown::new);
-        let reward = row.money("reward");
-        let description = row.text::<LongText>("description");
-        let needs_review = row.yes_or_no("needs_review");
-        let time_limit = row.whole("time_limit_seconds", TimeLimit::new);
-        let metadata = row.metadata("metadata");
-        let extras = self.links.changes(row);
+        let least_reward = Amount::new(objective.as_ref().map_or(0, |objective| objective.rank().min_reward_coppers));
+        let least_reward = least_reward.map_err(|cause| row.object("reward", cause)).ok()?;
+        let mut changes = read_changes(row, least_reward, self.links, &self.rules);
         let (title, objective) = title.zip(objective).filter(|_| row.is_sound())?;
 
         let Some(quest) = known else {
-            let new = NewQuest {
-                description: description.value(),
-                reward_coppers: reward.value(),
-                renown: renown.value(),
-                needs_review: needs_review.value(),
-                time_limit_seconds: time_limit.value(),
-                external_id,
-                metadata: metadata.value(),
-                loot: or_default(extras.loot),
-                repeat: or_default(extras.repeat),
-                requires: or_default(extras.requires),
-                tasks: or_default(extras.tasks),
-                seats: or_default(extras.seats),
-                starts_at: or_default(extras.starts_at),
-                min_power_each: or_default(extras.min_power_each),
-                max_power_each: or_default(extras.max_power_each),
-                title,
-                objective,
-            };
+            let new = NewQuest { external_id, ..NewQuest::from_changes(title, objective, changes) };
             return new.into_notice(self.generate_id, &self.rules).map_err(|error| object(row, error)).ok();
         };
+        changes.title = Change::Set(title);
+        changes.objective = Change::Set(objective);
         // A sheet cannot tell an empty description from none.
-        let stays_empty = description == Entry::Blank
-            && quest.notice.description.as_ref().is_some_and(|text| text.as_str().is_empty());
-        let least_reward = Amount::new(objective.rank().min_reward_coppers);
-        let mut changes = QuestChanges {
-            title: Change::Set(title),
-            objective: Change::Set(objective),
-            description: if stays_empty { Change::Keep } else { description.or_none() },
-            reward_coppers: reward.or(least_reward.map_err(|cause| row.object("reward", cause)).ok()?),
-            renown: renown.or_none(),
-            needs_review: needs_review.or(self.rules.review_by_default),
-            time_limit_seconds: time_limit.or_none(),
-            external_id: Change::Keep,
-            metadata: metadata.or(Metadata::default()),
-            ..extras
-        };
+        let was_empty = quest.notice.description.as_ref().is_some_and(|text| text.as_str().is_empty());
+        if was_empty && matches!(changes.description, Change::Set(None)) {
+            changes.description = Change::Keep;
+        }
         if quest.progress.state == QuestState::Completed {
             keep_what_was_paid(row, quest, &mut changes);
         }
@@ -284,14 +192,14 @@ impl<'l> Reader<'l> {
             Ok(notice) => return Some(notice),
             Err(Objection::Invalid(error)) => object(row, error),
             Err(Objection::Refused(refusal)) => {
-                row.object(changed_term(&quest.notice.terms, &changes), format!("cannot change. {}", refusal.detail))
+                row.object(changed_term(quest, &changes), format!("cannot change. {}", refusal.detail))
             }
         }
         None
     }
 }
 
-/// Settling a quest may change its reward and renown, and that is for good.
+/// Settling may have changed a completed quest's reward and renown, so an import keeps both and warns.
 fn keep_what_was_paid(row: &Row, quest: &Quest, changes: &mut QuestChanges) {
     let warn = |field, paid: String, said: String| {
         let message = format!("{} was completed for {paid}, though the file says {said}.", quest.notice.title);
@@ -310,57 +218,15 @@ fn keep_what_was_paid(row: &Row, quest: &Quest, changes: &mut QuestChanges) {
     }
 }
 
-fn or_default<T: Default>(change: Change<T>) -> T {
-    if let Change::Set(value) = change { value } else { T::default() }
-}
-
 fn object(row: &Row, error: FieldError) {
     row.object(column_of(&error.field), error.message);
 }
 
-/// The rules name fields as JSON does.
-pub fn column_of(path: &str) -> &'static str {
-    match path.split('.').next().unwrap_or(path).trim_end_matches("_coppers") {
-        "loot" => LOOT,
-        "repeat" => "repeat_every",
-        "requires" => REQUIRES,
-        "tasks" => "tasks_json",
-        name => FIELDS.iter().find(|field| **field == name).unwrap_or(&"row"),
-    }
-}
-
 /// The column to blame when a row changes the terms of a quest that is off the board.
-fn changed_term(terms: &Terms, changes: &QuestChanges) -> &'static str {
-    let before = terms.objective.target();
-    match (before, changes.objective.value().map_or(before, Objective::target)) {
-        (old, new) if old.quest_type() != new.quest_type() => "type",
-        (Target::Herb(old), Target::Herb(new)) if old.rarity != new.rarity => "rarity",
-        (Target::Herb(old), Target::Herb(new)) if old.value != new.value => "value",
-        (Target::Goods(old), Target::Goods(new)) if old.price_coppers != new.price_coppers => "price",
-        (Target::Goods(old), Target::Goods(new)) if old.destination != new.destination => "destination",
-        (Target::Monster(old), Target::Monster(new)) if old.power != new.power => "power",
-        (Target::Custom(old), Target::Custom(new)) if old.rank != new.rank => "rank",
-        (old, new) if old.custom_kind() != new.custom_kind() => "custom_kind",
-        (old, new) if old != new => "target",
-        _ if changes.renown.value().is_some_and(|&new| new != terms.renown) => "renown_reward",
-        _ if changes.needs_review.value().is_some_and(|&new| new != terms.needs_review) => "needs_review",
-        _ if changes.time_limit_seconds.value().is_some_and(|&new| new != terms.time_limit) => "time_limit_seconds",
-        _ => changed_extras(&terms.extras, changes).first().unwrap_or(&"reward"),
-    }
-}
-
-fn changed_extras(old: &QuestOptions, changes: &QuestChanges) -> Vec<&'static str> {
-    fn differs<T: PartialEq>(change: &Change<T>, old: &T) -> bool {
-        change.value().is_some_and(|new| new != old)
-    }
-    differing([
-        (LOOT, differs(&changes.loot, &old.loot)),
-        ("repeat_every", differs(&changes.repeat, &old.repeat)),
-        (REQUIRES, differs(&changes.requires, &old.requires)),
-        ("tasks_json", differs(&changes.tasks, &old.tasks)),
-        ("sign_up_seats", differs(&changes.seats, &old.seats)),
-        ("starts_at", differs(&changes.starts_at, &old.starts_at)),
-        ("min_power_each", differs(&changes.min_power_each, &old.min_power_each)),
-        ("max_power_each", differs(&changes.max_power_each, &old.max_power_each)),
-    ])
+fn changed_term(quest: &Quest, changes: &QuestChanges) -> &'static str {
+    let changed = QuestDefinition { terms: quest.with_changes(changes).terms, ..quest.notice.clone() };
+    let pairs = cells(&quest.notice, &quest.rules).zip(cells(&changed, &quest.rules));
+    let mut differing = pairs.filter(|(old, new)| old != new).map(|((column, _), _)| column);
+    // The reward comes last, because a blank one follows the rank and so changes with other columns.
+    differing.find(|column| *column != "reward").unwrap_or("reward")
 }

@@ -23,7 +23,7 @@ const TYPE_OF_FIELD: [(&str, QuestType); 6] = [
     ("power", QuestType::Subjugation),
 ];
 
-/// A target spread over a sheet's columns: its name, and itself as the one type that it is.
+/// A target's name, and the target as a herb, goods or a monster. At most one of the three is set.
 pub fn parts(target: &Target) -> (&Name, Option<&Herb>, Option<&Goods>, Option<&Monster>) {
     match target {
         Target::Herb(herb) => (&herb.name, Some(herb), None, None),

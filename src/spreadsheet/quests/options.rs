@@ -1,17 +1,17 @@
-//! The columns for a quest's opt-in terms, and the items and other quests that they name.
+//! Parsing the cells of a quest's options, and resolving the items and quests that they name.
 
 use std::collections::{BTreeSet, HashMap};
 
 use serde::Deserialize;
 
-use super::{external_id, is_played};
+use super::{
+    columns::{LOOT, REQUIRES},
+    external_id, is_played,
+};
 use crate::{
     domain::{
         economy::item::{Item, ItemQuantity, MAX_QUANTITY},
-        quest::{
-            QuestChanges,
-            options::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
-        },
+        quest::options::{Prerequisites, QuestLoot, Repeat, Task, TaskCount, Tasks},
         types::{
             ids::{ItemId, QuestId},
             normalize::identity,
@@ -21,9 +21,6 @@ use crate::{
     },
     spreadsheet::{Row, Table, cells::list, items, problem::excerpt, report::WarningCode},
 };
-
-pub const LOOT: &str = "loot_items";
-pub const REQUIRES: &str = "requires_quests";
 
 /// The items that a sheet's rows name, and the external ids of the quests.
 #[derive(Debug, Default)]
@@ -53,7 +50,7 @@ pub fn mentions(table: &Table) -> Mentions {
     mentions
 }
 
-/// What those names stand for.
+/// The items and quests that those names resolve to.
 #[derive(Debug, Default)]
 pub struct Links {
     /// By a name as it is spelled, or else an external id.
@@ -70,7 +67,7 @@ enum Required {
     Skipped,
 }
 
-/// Stands for the quest that a row is to make, until that has an id.
+/// A placeholder id for the quest that a row will create.
 pub fn stand_in(row: u32) -> QuestId {
     QuestId(-i64::from(row))
 }
@@ -102,22 +99,7 @@ impl Links {
         self.quests.contains_key(external_id)
     }
 
-    /// What the row says of these terms, as an edit.
-    pub(super) fn changes(&self, row: &Row) -> QuestChanges {
-        QuestChanges {
-            loot: row.parsed(LOOT, |text| self.loot(text)).or(QuestLoot::default()),
-            repeat: row.choice("repeat_every", repeat).or(None),
-            requires: row.parsed(REQUIRES, |text| self.prerequisites(row, text)).or(Prerequisites::default()),
-            tasks: row.parsed("tasks_json", tasks).or(Tasks::default()),
-            seats: row.whole("sign_up_seats", Seats::new).or_none(),
-            starts_at: row.moment("starts_at", StartTime::new).or_none(),
-            min_power_each: row.whole("min_power_each", PowerEach::new).or_none(),
-            max_power_each: row.whole("max_power_each", PowerEach::new).or_none(),
-            ..QuestChanges::default()
-        }
-    }
-
-    fn loot(&self, text: &str) -> Result<QuestLoot, String> {
+    pub(super) fn loot(&self, text: &str) -> Result<QuestLoot, String> {
         let stack = |(name, quantity): &(String, i64)| {
             let by_key = || self.items_by_key.get(&identity(Name::parse(name).ok()?.as_str()));
             let item = self.items.get(name).or_else(by_key);
@@ -139,7 +121,7 @@ impl Links {
         }
     }
 
-    fn prerequisites(&self, row: &Row, text: &str) -> Result<Prerequisites, String> {
+    pub(super) fn prerequisites(&self, row: &Row, text: &str) -> Result<Prerequisites, String> {
         let mut ids = Vec::new();
         for name in list::names(text)? {
             match ExternalId::parse(&name).ok().and_then(|id| self.quests.get(&id)) {
@@ -160,7 +142,7 @@ fn names(name: &str, fault: &str) -> String {
     format!("names \"{}\", which {fault}", excerpt(name))
 }
 
-fn repeat(word: &str) -> Result<Option<Repeat>, String> {
+pub(super) fn repeat(word: &str) -> Result<Option<Repeat>, String> {
     match word {
         "never" | "no" => Ok(None),
         "daily" => Ok(Some(Repeat::Day)),
@@ -170,7 +152,7 @@ fn repeat(word: &str) -> Result<Option<Repeat>, String> {
     }
 }
 
-fn tasks(text: &str) -> Result<Tasks, String> {
+pub(super) fn tasks(text: &str) -> Result<Tasks, String> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
     struct Written {

@@ -5,7 +5,7 @@ use crate::{
     store::{Db, Result, db::statement::rows},
 };
 
-/// The earliest few of each guild.
+/// The earliest overdue quests of each guild.
 pub fn overdue(db: &mut Db, of_each_guild: i64) -> Result<Vec<(GuildId, Vec<QuestId>)>> {
     rows(db, include_str!("expiry/overdue.sql"), &[("rows", &of_each_guild)])
 }
@@ -19,7 +19,7 @@ const IN_THE_WAY: &str = "
     WHERE is_named OR (:of_any_party AND party_id IS NOT NULL)
     ORDER BY is_named DESC LIMIT 100";
 
-/// Those that have one of these ids, or whose holder has.
+/// The overdue quests that have one of these ids, or whose holder has.
 pub fn in_the_way(db: &mut Db, guild: GuildId, ids: &Vec<i64>, of_any_party: bool) -> Result<Vec<QuestId>> {
     rows(db, IN_THE_WAY, &[("guild", &guild), ("ids", ids), ("of_any_party", &of_any_party)])
 }

@@ -24,7 +24,7 @@ const OF_QUEST: &str = "
     WHERE sign_ups.guild_id = :guild AND sign_ups.quest_id = :quest
     ORDER BY sign_ups.id";
 
-/// Also gives the number of each sign-up, which rises in their order and stays when others leave.
+/// Also returns each sign-up's id, which increases in order of arrival and serves as the cursor.
 pub fn numbered(db: &mut Db, guild: GuildId, quest: Quest) -> Result<(SignUps, Vec<i64>)> {
     let found: Vec<(HunterRow, i64)> =
         rows(db, OF_QUEST, &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild), ("quest", &quest.id)])?;
@@ -46,7 +46,7 @@ const REMOVE: &str = "
     DELETE FROM sign_ups WHERE guild_id + 0 = :guild AND quest_id = :quest AND hunter_id = coalesce(:hunter,
         hunter_id) RETURNING id";
 
-/// One hunter's, or else all.
+/// Removes one hunter's sign-up, or all of them.
 pub fn remove(db: &mut Db, guild: GuildId, quest: QuestId, hunter: Option<UserId>) -> Result<()> {
     let removed: Vec<i64> = rows(db, REMOVE, &[("guild", &guild), ("quest", &quest), ("hunter", &hunter)])?;
     recount(db, guild, quest, -count(&removed))
@@ -55,7 +55,7 @@ pub fn remove(db: &mut Db, guild: GuildId, quest: QuestId, hunter: Option<UserId
 const RECOUNT: &str = "
     UPDATE quests SET signed_up = signed_up + :change, version = version + 1 WHERE guild_id = :guild AND id = :quest";
 
-/// The version moves on, so that a start which has read who is seated is decided again.
+/// Increments the quest's version, so a concurrent start fails its optimistic lock and retries.
 fn recount(db: &mut Db, guild: GuildId, quest: QuestId, change: i64) -> Result<()> {
     execute(db, RECOUNT, &[("guild", &guild), ("quest", &quest), ("change", &change)])
 }
@@ -68,7 +68,7 @@ pub fn quests_of(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Vec<Ques
     Ok(found)
 }
 
-/// One that is locked must not hold up the rest, nor must a guild whose rulebook is being changed.
+/// Skips locked quests and guilds whose rulebook is being changed, so that they do not block the rest.
 const STARTING: &str = "
     SELECT guild_id, id FROM quests
     WHERE session_at IS DISTINCT FROM announced_for AND state = ANY ('{available,taken}')
@@ -89,7 +89,7 @@ const CLAIM_ANNOUNCEMENT: &str = "
         AND (session_at <= extract(epoch FROM statement_timestamp() + interval '1 hour') * 1000000) IS TRUE
     RETURNING id";
 
-/// Locks the quest. False if another server came first, or if the quest has been put off meanwhile.
+/// Locks the quest and marks it as announced. False if another server did so first, or the quest was postponed.
 pub fn claim_announcement(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<bool> {
     let claimed: Option<QuestId> = optional(db, CLAIM_ANNOUNCEMENT, &[("guild", &guild), ("quest", &quest)])?;
     Ok(claimed.is_some())

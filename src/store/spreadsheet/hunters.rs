@@ -86,20 +86,20 @@ const SET_PLAYERS: &str = "
     FROM unnest(:hunters, :players) AS change (hunter, player)
     WHERE guild_id = :guild AND id = change.hunter";
 
-/// Gives the ids of the new hunters, in their order. The roster must have been locked since before `load`.
+/// Returns the ids of the new hunters, in their order. The roster must have been locked since before `load`.
 pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     touch_parties(db, guild, plan)?;
     change_parties(db, guild, plan)?;
     let writer = Writer { guild, new_parties: found_parties(db, guild, plan)?, sets_metadata: plan.sets_metadata };
     let these =
         |ids: &[UserId]| users::table.filter(users::guild_id.eq(guild.0).and(users::id.eq_any(each(ids, |id| id.0))));
-    // Uniqueness is checked row by row, so an external id must be let go before another hunter takes it.
+    // Uniqueness is checked row by row, so an external id is cleared before another hunter gets it.
     for ids in plan.giving_up_external_id.chunks(BATCH) {
         diesel::update(these(ids)).set(users::external_id.eq(None::<&str>)).execute(db)?;
     }
     change_usernames(db, guild, &plan.new_usernames)?;
     for lines in plan.changed.chunks(BATCH) {
-        // A quest may have brought renown since these were read, which only a row that sets it may undo.
+        // A quest may have added renown since these were read. Only a row that sets renown may overwrite it.
         let (setting, keeping): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.sets_might);
         writer.update(db, &setting, true, plan.sets_renown)?;
         writer.update(db, &keeping, false, false)?;
@@ -109,7 +109,8 @@ pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
         new.append(&mut writer.insert(db, lines)?);
     }
     let id = |hunter: RowHunter| hunter.id(&new);
-    let (hunters, players) = (each(&plan.new_players, |it| id(it.0)), each(&plan.new_players, |it| id(it.1?)));
+    let hunters = each(&plan.new_players, |it| id(it.0));
+    let players = each(&plan.new_players, |it| id(it.1?));
     let params: Params = &[("guild", &guild), ("hunters", &hunters), ("players", &players)];
     execute(db, SET_PLAYERS, params)?;
     rename_holders(db, guild, plan)?;
@@ -122,13 +123,13 @@ const LOCK_PURSES: &str = "
     FROM (SELECT id FROM unnest(:hunters) id ORDER BY id) wanted,
         LATERAL (SELECT balance FROM purses WHERE guild_id = :guild AND hunter_id = wanted.id FOR NO KEY UPDATE) purse";
 
-/// Locks the purses, and gives what they hold.
+/// Locks the purses, and returns what they hold.
 pub fn lock_purses(db: &mut Db, guild: GuildId, hunters: &Vec<UserId>) -> Result<HashMap<UserId, Coppers>> {
     let sql = LOCK_PURSES;
     Ok(rows::<(UserId, Coppers)>(db, sql, &[("guild", &guild), ("hunters", hunters)])?.into_iter().collect())
 }
 
-/// Adds what their rows of an export take from elsewhere.
+/// Adds the related data that their export rows show.
 pub fn enrolled(db: &mut Db, guild: GuildId, hunters: Vec<Hunter>) -> Result<Vec<Enrolled>> {
     type Found = (Option<Username>, Option<ExternalId>, Option<String>, Vec<Name>, Vec<i64>);
     let ids = each(&hunters, |hunter| hunter.id);
@@ -148,7 +149,7 @@ const SET_USERNAME_KEYS: &str = "
     FROM unnest(:hunters, :keys) AS change (hunter, key)
     WHERE guild_id = :guild AND id = change.hunter";
 
-/// All let go of their keys first, so that two may swap. A key that starts with a space is no username's.
+/// Sets temporary keys first, so that two hunters may swap usernames. No real key starts with a space.
 fn change_usernames(db: &mut Db, guild: GuildId, changes: &[(UserId, Username)]) -> Result<()> {
     let ids = each(changes, |(id, _)| *id);
     for keys in [each(&ids, |id| format!(" {id}")), each(changes, |(_, username)| identity(username.as_str()))] {
@@ -175,7 +176,7 @@ fn change_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-/// Voids any take that has judged these parties as they were. One that came first makes the plan stale.
+/// Increments the parties' versions, so a concurrent take retries. A take that committed first makes the plan stale.
 fn touch_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
     let affected = parties::guild_id.eq(guild.0).and(parties::id.eq_any(each(&plan.affected_parties, |id| id.0)));
     diesel::update(parties::table.filter(affected)).set(parties::version.eq(parties::version + 1)).execute(db)?;
@@ -216,7 +217,7 @@ struct Writer {
 #[diesel(table_name = users)]
 struct LineRow<'a> {
     guild_id: i64,
-    /// `None` draws a new one.
+    /// `None` generates one.
     id: Option<i64>,
     role: &'a str,
     retired: bool,

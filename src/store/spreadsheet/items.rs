@@ -64,7 +64,7 @@ pub fn stocked(db: &mut Db, guild: GuildId, items: Vec<Item>) -> Result<Vec<Stoc
     Ok(items.into_iter().map(stocked).collect())
 }
 
-/// Lets items swap their names and external ids. A key that starts with a space is no name's.
+/// Sets temporary keys, so that items may swap names and external ids. No real key starts with a space.
 const RELEASE_KEYS: &str = "
     UPDATE items SET name_key = ' ' || id, external_id = NULL WHERE guild_id = :guild AND id = ANY (:items)";
 
@@ -79,7 +79,7 @@ pub fn save(db: &mut Db, guild: GuildId, lines: &[Line]) -> Result<()> {
     super::analyze(db, "items, shop_items", lines.len())
 }
 
-/// Gives each line's item.
+/// Returns each line's item.
 fn save_labels(db: &mut Db, guild: GuildId, lines: &[Line]) -> Result<Vec<ItemId>> {
     use crate::store::schema::items::dsl::*;
     let known_id = |line: &Line| line.before.map(|known| id.eq(known.item.id.0));
@@ -102,7 +102,8 @@ fn save_labels(db: &mut Db, guild: GuildId, lines: &[Line]) -> Result<Vec<ItemId
 
 fn save_sales(db: &mut Db, guild: GuildId, lines: &[Line], items: &[ItemId]) -> Result<()> {
     use crate::store::schema::shop_items::dsl::*;
-    let (mut on_sale, mut withdrawn) = (Vec::new(), Vec::new());
+    let mut on_sale = Vec::new();
+    let mut withdrawn = Vec::new();
     for (line, item) in lines.iter().zip(items) {
         let mut listings = line.before.iter().flat_map(|known| &known.listings).map(|(listing, _)| listing.0);
         match line.sale {

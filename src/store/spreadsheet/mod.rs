@@ -1,7 +1,7 @@
 //! Reading and writing in bulk, for imports.
 //!
 //! Rows are found by one index lookup each, and changed by `INSERT ... ON CONFLICT`, which has no plan to get wrong
-//! however stale the statistics are. The caller's locks see to it that every row to be changed is still there.
+//! however stale the statistics are. The caller's locks ensure that every row to be changed is still there.
 
 pub mod deleted;
 pub mod hunters;
@@ -19,13 +19,13 @@ use crate::domain::types::ids::GuildId;
 /// Rows in one statement.
 pub const BATCH: usize = 1000;
 
-/// Lets one import at a time into a guild, whichever server it came to. It may wait as long as another one runs.
+/// Serialises a guild's imports across all servers. It may wait for as long as another import runs.
 pub fn lock_imports(db: &mut Db, guild: GuildId) -> Result<()> {
     db.batch_execute("SET LOCAL lock_timeout = '30s'")?;
     advisory_lock(db, LockSpace::Import, guild.0)
 }
 
-/// Tells the planner of a large import now, not when autovacuum comes by.
+/// Updates the planner's statistics after a large import, without waiting for autovacuum.
 fn analyze(db: &mut Db, tables: &str, rows_written: usize) -> Result<()> {
     if rows_written >= BATCH {
         db.batch_execute(&format!("ANALYZE (SKIP_LOCKED) {tables}"))?;

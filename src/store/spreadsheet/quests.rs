@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use diesel::{prelude::*, upsert::excluded};
+use diesel::prelude::*;
 
 use super::each;
 use crate::{
@@ -14,12 +14,12 @@ use crate::{
             text::ExternalId,
         },
     },
-    spreadsheet::export::Posted,
+    spreadsheet::export::ExportedQuest,
     store::{
         Db, Result,
         db::statement::{columns, one, rows},
         quest::{DefinitionRow, QuestRow, into_quests},
-        schema::{quest_extras, quests},
+        schema::quests,
     },
 };
 
@@ -76,14 +76,14 @@ pub fn required_by<'q>(
     Ok(found.into_iter().filter_map(|(id, name)| Some((id, name?))).collect())
 }
 
-/// Adds what their rows of an export take from other quests.
-pub fn posted(db: &mut Db, guild: GuildId, quests: Vec<Quest>) -> Result<Vec<Posted>> {
+/// Adds the related data that their export rows show.
+pub fn for_export(db: &mut Db, guild: GuildId, quests: Vec<Quest>) -> Result<Vec<ExportedQuest>> {
     let names = required_by(db, guild, quests.iter())?;
-    let posted = |quest: Quest| Posted {
+    let exported = |quest: Quest| ExportedQuest {
         requires: quest.extras().requires.iter().filter_map(|id| names.get(id).cloned()).collect(),
         quest,
     };
-    Ok(quests.into_iter().map(posted).collect())
+    Ok(quests.into_iter().map(exported).collect())
 }
 
 const LOCK_UNCHANGED: &str = "
@@ -92,13 +92,14 @@ const LOCK_UNCHANGED: &str = "
         LATERAL (SELECT version FROM quests WHERE guild_id = :guild AND id = was.id FOR NO KEY UPDATE) quest
     WHERE quest.version = was.version";
 
-/// Locks the quests, and tells whether all are still as they were read.
+/// Locks the quests, and returns whether all are still as they were read.
 pub fn lock_unchanged(db: &mut Db, guild: GuildId, edits: &[(&Quest, &QuestDefinition)]) -> Result<bool> {
-    let (ids, versions) = (each(edits, |(quest, _)| quest.id), each(edits, |(quest, _)| quest.version));
+    let ids = each(edits, |(quest, _)| quest.id);
+    let versions = each(edits, |(quest, _)| quest.version);
     one(db, LOCK_UNCHANGED, &[("guild", &guild), ("ids", &ids), ("versions", &versions)])
 }
 
-/// Gives their ids, which rise in the order given.
+/// Returns their ids, which increase in the order given.
 pub fn insert(db: &mut Db, guild: GuildId, notices: &[&QuestDefinition]) -> Result<Vec<QuestId>> {
     let rows = each(notices, |notice| (quests::guild_id.eq(guild.0), DefinitionRow::from(*notice)));
     let mut ids: Vec<QuestId> =
@@ -109,38 +110,16 @@ pub fn insert(db: &mut Db, guild: GuildId, notices: &[&QuestDefinition]) -> Resu
 
 /// The quests must be locked.
 pub fn update(db: &mut Db, guild: GuildId, edits: &[(QuestId, &QuestDefinition)]) -> Result<()> {
-    use crate::store::schema::quests::dsl::*;
     if edits.is_empty() {
         return Ok(());
     }
-    diesel::insert_into(quests)
-        .values(each(edits, |(quest, notice)| (guild_id.eq(guild.0), id.eq(quest.0), DefinitionRow::from(*notice))))
-        .on_conflict((guild_id, id))
+    let rows =
+        each(edits, |(id, notice)| (quests::guild_id.eq(guild.0), quests::id.eq(id.0), DefinitionRow::from(*notice)));
+    diesel::insert_into(quests::table)
+        .values(rows)
+        .on_conflict((quests::guild_id, quests::id))
         .do_update()
-        .set((
-            version.eq(version + 1),
-            title.eq(excluded(title)),
-            title_key.eq(excluded(title_key)),
-            search_key.eq(excluded(search_key)),
-            description.eq(excluded(description)),
-            metadata.eq(excluded(metadata)),
-            quest_type.eq(excluded(quest_type)),
-            rank.eq(excluded(rank)),
-            tier.eq(excluded(tier)),
-            renown.eq(excluded(renown)),
-            target_name.eq(excluded(target_name)),
-            target_number.eq(excluded(target_number)),
-            rarity.eq(excluded(rarity)),
-            target_detail.eq(excluded(target_detail)),
-            reward.eq(excluded(reward)),
-            needs_review.eq(excluded(needs_review)),
-            time_limit_seconds.eq(excluded(time_limit_seconds)),
-            quest_extras::extras.eq(excluded(quest_extras::extras)),
-            quest_extras::gate.eq(excluded(quest_extras::gate)),
-            quest_extras::repeat.eq(excluded(quest_extras::repeat)),
-            quest_extras::requires.eq(excluded(quest_extras::requires)),
-            quest_extras::session_at.eq(excluded(quest_extras::session_at)),
-        ))
+        .set(DefinitionRow::from_excluded())
         .execute(db)?;
     Ok(())
 }

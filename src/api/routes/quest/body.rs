@@ -1,4 +1,4 @@
-//! A quest as answers show it.
+//! A quest in responses.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
@@ -9,8 +9,8 @@ use crate::domain::{
     economy::{item::NamedItemQuantity, money::Coppers},
     guild::rulebook::Rank,
     quest::{
-        Quest, TimeLimit,
-        options::Repeat,
+        Quest, QuestDefinition, Terms, TimeLimit,
+        options::{PowerEach, QuestOptions, Repeat, Seats, StartTime},
         state::{Participant, QuestState, TakenBy},
     },
     types::text::{ExternalId, LongText, Metadata, Name},
@@ -19,7 +19,7 @@ use crate::domain::{
 /// Something to count before the quest can be submitted.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Task)]
-pub struct TaskBody {
+struct TaskBody {
     key: String,
     label: Option<String>,
     count: i64,
@@ -27,7 +27,7 @@ pub struct TaskBody {
 }
 
 impl TaskBody {
-    pub fn all_of(quest: &Quest) -> Vec<Self> {
+    fn all_of(quest: &Quest) -> Vec<Self> {
         let bodies = quest.tasks().map(|(task, done)| Self {
             key: task.key.to_string(),
             label: task.label.clone().map(Into::into),
@@ -49,25 +49,25 @@ pub struct QuestBody {
     description: Option<LongText>,
     objective: ObjectiveBody,
     rank: Rank,
-    /// The least power that its takers need between them.
+    /// The least total power that its participants need.
     min_power: i64,
     /// The least power that each of them needs: its own, or else its rank's.
     min_power_each: i64,
-    /// The most power that one who signs up may have.
+    /// The most power that a hunter may have to sign up.
     max_power_each: Option<i64>,
     rank_name: String,
-    /// What each who goes gains.
+    /// The renown that each participant gains.
     renown: i64,
-    /// Its rank's, or its seats.
+    /// Its number of seats, or else its rank's limit.
     max_hunters: i64,
     reward_coppers: i64,
     #[schema(example = "2 gold 50 silver")]
     reward_text: String,
     state: QuestState,
-    /// `Available`, or the taker's name.
+    /// `Available`, or its holder's name.
     status: String,
     taken_by: Option<TakenBy>,
-    /// Those who go, or went, by id.
+    /// Its participants, sorted by id.
     hunters: Vec<Participant>,
     /// What its holder submitted.
     #[schema(value_type = Option<String>)]
@@ -84,13 +84,13 @@ pub struct QuestBody {
     #[schema(value_type = String)]
     external_id: ExternalId,
     metadata: Metadata,
-    /// What each who goes gets.
+    /// The items that each participant receives.
     loot: Vec<NamedItemQuantity>,
-    /// How often each hunter may take it. A run shows what its standing quest said.
+    /// How often each hunter may take it. A run shows the value that its repeatable quest had.
     repeat: Option<Repeat>,
-    /// For a run, its standing quest.
+    /// For a run, its repeatable quest.
     run_of: Option<i64>,
-    /// The quests that each who goes must have completed.
+    /// The quests that each participant must have completed.
     requires: Vec<i64>,
     tasks: Vec<TaskBody>,
     seats: Option<i64>,
@@ -101,22 +101,28 @@ pub struct QuestBody {
 
 impl From<Quest> for QuestBody {
     fn from(quest: Quest) -> Self {
-        let (rank, reward, renown) = (quest.rank().clone(), quest.reward(), quest.renown());
-        let (loot, tasks, seats, starts_at) =
-            (quest.loot(), TaskBody::all_of(&quest), quest.seats(), quest.starts_at());
-        let (min_power_each, max_power_each, max_hunters) =
-            (quest.min_power_each(), quest.max_power_each(), quest.max_hunters());
+        let rank = quest.rank().clone();
+        let renown = quest.renown();
+        let loot = quest.loot();
+        let tasks = TaskBody::all_of(&quest);
+        let min_power_each = quest.min_power_each();
+        let max_hunters = quest.max_hunters();
         let Quest { id, created_at, notice, progress, rules, run, signed_up, .. } = quest;
+        // No `..` in these patterns, so that a new field does not compile until it is shown. A `_` is computed above.
+        let QuestDefinition { title, description, external_id, metadata, terms } = notice;
+        let Terms { objective, reward, renown: _, needs_review, time_limit, extras } = terms;
+        let QuestOptions { loot: _, repeat, requires, tasks: _, seats, starts_at, min_power_each: _, max_power_each } =
+            extras;
         Self {
             id: id.0,
-            title: notice.title,
-            description: notice.description,
-            objective: notice.terms.objective.into(),
-            rank: rank.clone(),
+            title,
+            description,
+            objective: objective.into(),
             min_power: rank.min_power,
             min_power_each,
-            max_power_each,
+            max_power_each: max_power_each.map(PowerEach::get),
             rank_name: rank.name().into(),
+            rank,
             renown,
             max_hunters,
             reward_coppers: reward.0,
@@ -127,22 +133,120 @@ impl From<Quest> for QuestBody {
             hunters: progress.hunters,
             result: progress.result,
             note: progress.note,
-            needs_review: notice.terms.needs_review,
-            time_limit_seconds: notice.terms.time_limit.map(TimeLimit::get),
+            needs_review,
+            time_limit_seconds: time_limit.map(TimeLimit::get),
             due_at: progress.due_at,
             created_at,
             taken_at: progress.taken_at,
             completed_at: progress.completed_at,
-            external_id: notice.external_id,
-            metadata: notice.metadata,
+            external_id,
+            metadata,
             loot,
-            repeat: notice.terms.extras.repeat,
+            repeat,
             run_of: run.map(|run| run.of.0),
-            requires: notice.terms.extras.requires.iter().map(|quest| quest.0).collect(),
+            requires: requires.iter().map(|quest| quest.0).collect(),
+            tasks,
+            seats: seats.map(Seats::get),
+            signed_up,
+            starts_at: starts_at.map(StartTime::get),
+        }
+    }
+}
+
+/// An available quest, as visitors see it: a Quest without its `external_id`, `metadata` and the fields of a held quest.
+#[derive(Serialize, ToSchema)]
+pub struct PublicQuest {
+    id: i64,
+    title: String,
+    description: Option<String>,
+    objective: ObjectiveBody,
+    rank: Rank,
+    rank_name: String,
+    min_power: i64,
+    min_power_each: i64,
+    max_hunters: i64,
+    reward_coppers: i64,
+    reward_text: String,
+    renown: i64,
+    state: QuestState,
+    needs_review: bool,
+    time_limit_seconds: Option<i64>,
+    created_at: DateTime<Utc>,
+    loot: Vec<NamedItemQuantity>,
+    repeat: Option<Repeat>,
+    requires: Vec<i64>,
+    tasks: Vec<TaskBody>,
+    seats: Option<i64>,
+    signed_up: i64,
+    starts_at: Option<DateTime<Utc>>,
+    max_power_each: Option<i64>,
+}
+
+impl From<QuestBody> for PublicQuest {
+    fn from(body: QuestBody) -> Self {
+        // A new field does not compile until it is made public here, or kept private with `_`.
+        let QuestBody {
+            id,
+            title,
+            description,
+            objective,
+            rank,
+            rank_name,
+            min_power,
+            min_power_each,
+            max_hunters,
+            reward_coppers,
+            reward_text,
+            renown,
+            state,
+            needs_review,
+            time_limit_seconds,
+            created_at,
+            loot,
+            repeat,
+            requires,
             tasks,
             seats,
             signed_up,
             starts_at,
+            max_power_each,
+            status: _,
+            taken_by: _,
+            hunters: _,
+            result: _,
+            note: _,
+            due_at: _,
+            taken_at: _,
+            completed_at: _,
+            external_id: _,
+            metadata: _,
+            run_of: _,
+        } = body;
+        Self {
+            id,
+            title: title.into(),
+            description: description.map(Into::into),
+            objective,
+            rank,
+            rank_name,
+            min_power,
+            min_power_each,
+            max_hunters,
+            reward_coppers,
+            reward_text,
+            renown,
+            state,
+            needs_review,
+            time_limit_seconds,
+            created_at,
+            loot,
+            repeat,
+            requires,
+            tasks,
+            seats,
+            signed_up,
+            starts_at,
+            max_power_each,
         }
     }
 }

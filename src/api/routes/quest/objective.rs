@@ -52,7 +52,7 @@ input! {
 }
 
 input! {
-    /// Whatever else a quest is about.
+    /// Any other objective.
     struct NewCustom {
         name: Name,
         rank: Rank,

@@ -38,7 +38,7 @@ fn came(hunter_ids: Option<&HunterIds>) -> Option<&[UserId]> {
 
 input! {
     struct StartRequest {
-        /// A ruling on who really came, of whom nothing is asked. Left out, the seated go.
+        /// The hunters who attended. No requirement is checked for them. Defaults to the seated hunters.
         hunter_ids: Option<HunterIds>,
     }
 }
@@ -58,7 +58,8 @@ input! {
 )]
 #[post("/quests/{id}/start")]
 async fn start_quest(call: Call<May<Review>, StartRequest>) -> ApiResult {
-    let (id, if_match) = (call.id("quest")?, call.if_match());
+    let id = call.id("quest")?;
+    let if_match = call.if_match();
     call.run(move |db, reviewer, body| {
         let quest = session::start(db, reviewer, id, came(body.hunter_ids.as_ref()), &if_match.on::<QuestBody, _>())?;
         Reply::ok(QuestBody::from(quest))
@@ -67,7 +68,7 @@ async fn start_quest(call: Call<May<Review>, StartRequest>) -> ApiResult {
 }
 
 input! {
-    /// What one who went gets on top of their share. It must give something.
+    /// What one participant gets in addition to their share. It must not be empty.
     struct SessionAward {
         hunter_id: UserId,
         amount_coppers: Option<Amount>,
@@ -86,8 +87,8 @@ input! {
 
 impl From<&SessionAward> for Award {
     fn from(new: &SessionAward) -> Self {
-        let (amount, renown) =
-            (new.amount_coppers.map(Into::into).unwrap_or_default(), new.renown.map_or(0, Renown::get));
+        let amount = new.amount_coppers.map(Into::into).unwrap_or_default();
+        let renown = new.renown.map_or(0, Renown::get);
         Self { hunter: new.hunter_id, amount, renown, loot: new.loot.0.clone() }
     }
 }
@@ -131,10 +132,12 @@ input! {
 )]
 #[post("/quests/{id}/settle")]
 async fn settle_quest(call: Call<May<Review>, SettleRequest>) -> ApiResult {
-    let (id, if_match) = (call.id("quest")?, call.if_match());
+    let id = call.id("quest")?;
+    let if_match = call.if_match();
     call.run(move |db, reviewer, body| {
         let ruling = Ruling { result: body.result.clone(), reward: body.reward_coppers, renown: body.renown };
-        let (came, awards) = (came(body.hunter_ids.as_ref()), Vec::from_iter(body.awards.iter().map(Award::from)));
+        let came = came(body.hunter_ids.as_ref());
+        let awards = Vec::from_iter(body.awards.iter().map(Award::from));
         let settlement = session::settle(db, reviewer, id, &ruling, came, &awards, &if_match.on::<QuestBody, _>())?;
         Reply::ok(SettlementBody::from(settlement))
     })

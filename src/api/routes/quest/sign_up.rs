@@ -77,7 +77,8 @@ async fn list_sign_ups(call: Call<Caller, Paging>) -> ApiResult {
 #[utoipa::path(tag = "quests", security(("caller" = [])), responses((status = 200, body = SignUpBody)))]
 #[get("/quests/{id}/sign-ups/{hunter_id}")]
 async fn get_sign_up(call: Call<Caller>) -> ApiResult {
-    let (id, hunter) = (call.id("quest")?, call.further_hunter().await?);
+    let id = call.id("quest")?;
+    let hunter = call.further_hunter().await?;
     call.run(move |db, caller, _| Reply::ok(SignUpBody::from(sign_up::get(db, caller, id, hunter)?))).await
 }
 
@@ -90,7 +91,8 @@ async fn get_sign_up(call: Call<Caller>) -> ApiResult {
 )]
 #[delete("/quests/{id}/sign-ups/{hunter_id}")]
 async fn delete_sign_up(call: Call<Caller>) -> ApiResult {
-    let (id, hunter) = (call.id("quest")?, call.further_hunter().await?);
+    let id = call.id("quest")?;
+    let hunter = call.further_hunter().await?;
     call.run(move |db, caller, _| {
         let who = caller.confidant_of(hunter).map_or_else(|| caller.refuse_stranger(db, hunter), Ok)?;
         sign_up::leave(db, &who, id).map(Reply::no_content)

@@ -1,4 +1,4 @@
-//! Who may take what. Recommendation, eligibility and take all use the checks of `Candidate::obstacles`, so they agree.
+//! Who may take a quest. Recommendations, eligibility and take all use `Candidate::obstacles`, so they agree.
 
 mod reasons;
 #[cfg(test)]
@@ -28,7 +28,7 @@ word_enum! {
     Mode { Solo = "solo", Party = "party" }
 }
 
-/// Those who would go on a quest.
+/// The size and power of a group that would take a quest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct TeamStrength {
     pub hunters: i64,
@@ -79,7 +79,7 @@ enum Obstacle {
     TooWeak,
 }
 
-/// All that a quest on the board asks of those who go.
+/// What an available quest requires of its participants.
 #[derive(Debug, Clone, Copy)]
 struct Requirements<'a> {
     quest: QuestId,
@@ -91,17 +91,18 @@ struct Requirements<'a> {
 
 impl<'a> Requirements<'a> {
     fn of(quest: &'a Quest) -> Self {
-        let (repeat, requires) = (quest.extras().repeat, &*quest.extras().requires);
+        let repeat = quest.extras().repeat;
+        let requires = &*quest.extras().requires;
         Self { quest: quest.id, rank: quest.rank(), has_seats: quest.has_seats(), repeat, requires }
     }
 
-    /// Of any quest of the rank that has no conditions and no seats.
+    /// The requirements of a quest of this rank that has no conditions and no seats.
     fn plain(rank: &'a Rank) -> Self {
         Self { quest: QuestId(0), rank, has_seats: false, repeat: None, requires: &[] }
     }
 }
 
-/// As much of a conditional quest without seats as decides whether it is recommended, and where.
+/// A quest without seats that repeats or has prerequisites, with only the fields that recommendations need.
 #[derive(Debug, Clone)]
 pub struct ConditionalQuest {
     pub id: QuestId,
@@ -111,7 +112,7 @@ pub struct ConditionalQuest {
     pub requires: Vec<QuestId>,
 }
 
-/// All that decides what a hunter may take.
+/// A hunter, with everything that decides which quests they may take.
 #[derive(Debug, Clone)]
 pub struct Candidate {
     pub id: UserId,
@@ -124,10 +125,10 @@ pub struct Candidate {
     pub party: Option<CandidateParty>,
     pub retired: bool,
     pub player: Option<UserId>,
-    /// Theirs and their party's.
+    /// The history of the hunter and of their party's members.
     pub history: History,
     pub rules: Rules,
-    /// If not, refusals name them.
+    /// Whether refusals address the hunter as "you". Otherwise they use the hunter's name.
     pub is_listening: bool,
 }
 
@@ -137,13 +138,13 @@ pub struct CandidateParty {
     pub version: Version,
     pub name: Name,
     pub external_id: Option<ExternalId>,
-    /// By id.
+    /// Sorted by id.
     pub members: Vec<PartyMember>,
     /// Counted only where the rulebook has a limit.
     pub quests_held: i64,
 }
 
-/// One who would go.
+/// A hunter who would take part in a quest.
 #[derive(Debug, Clone)]
 pub struct PartyMember {
     pub id: UserId,
@@ -172,7 +173,7 @@ impl Candidate {
         }
     }
 
-    /// Without a party, the hunter alone in either mode.
+    /// The hunters who would take part. A hunter without a party is alone in either mode.
     pub fn goers(&self, mode: Mode) -> Cow<'_, [PartyMember]> {
         let Self { id, version, name, power, external_id, .. } = self;
         match self.party.as_ref().filter(|_| mode == Mode::Party) {
@@ -192,7 +193,7 @@ impl Candidate {
         [Mode::Solo, Mode::Party].into_iter().filter_map(|mode| self.team(mode)).any(|team| team.may_go(rank))
     }
 
-    /// All that keeps this hunter from an available quest, in order. `goers` are those of the mode.
+    /// Every obstacle between this hunter and an available quest, in the order in which they are reported.
     fn obstacles(
         &self,
         mode: Mode,
@@ -241,7 +242,8 @@ impl Candidate {
         is_missing.then(|| self.explain(Obstacle::PrerequisiteMissing, Mode::Solo, Requirements::of(quest)))
     }
 
-    /// Those that they could take. `ranks` are the mode's `recommended_ranks`, which leave only the conditions to ask.
+    /// The quests in `all` that the hunter could take. `ranks` comes from `recommended_ranks`, so only the conditions
+    /// are left to check.
     pub fn recommended_among(
         &self,
         mode: Mode,
@@ -257,7 +259,7 @@ impl Candidate {
         all.iter().filter(is_open).map(|prospect| prospect.id)
     }
 
-    /// Who will hold the quest.
+    /// Checks that the hunter may take the quest, and returns who will hold it.
     pub fn take(&self, quest: &Quest, mode: Mode) -> Result<TakenBy, Refusal> {
         if let Some(reason) = self.reasons_against(quest, mode).into_iter().next() {
             return Err(reason);
@@ -271,7 +273,8 @@ impl Candidate {
     /// The ranks whose plain quests are recommended, or why there are none. `earlier` are the ranks of the quests
     /// that are on the board on the terms of an earlier edition.
     pub fn recommended_ranks(&self, mode: Mode, earlier: &[Rank]) -> Result<Vec<Rank>, Refusal> {
-        let (all, goers) = (self.rules.all_ranks().chain(earlier.iter().cloned()), self.goers(mode));
+        let all = self.rules.all_ranks().chain(earlier.iter().cloned());
+        let goers = self.goers(mode);
         let ranks: Vec<_> =
             all.filter(|rank| self.obstacles(mode, &goers, Requirements::plain(rank)).next().is_none()).collect();
         if !ranks.is_empty() {

@@ -1,4 +1,4 @@
-//! Why a hunter cannot take a quest, in their guild's words. It speaks to them, or else of them by name.
+//! The messages that say why a hunter cannot take a quest, in the guild's own terms.
 
 use super::{Candidate, Mode, Obstacle, PartyMember, Requirements};
 use crate::domain::{
@@ -61,7 +61,7 @@ impl Candidate {
         }
     }
 
-    /// "You have" or "Aria and Bram have", of those who would go and pass the test. `None` if none does.
+    /// "You have" or "Aria and Bram have", for the participants who pass the test. `None` if none does.
     fn who_has(&self, mode: Mode, test: impl Fn(&PartyMember) -> bool) -> Option<String> {
         let goers = self.goers(mode);
         let found: Vec<_> = goers.iter().filter(|goer| test(goer)).collect();
@@ -90,7 +90,8 @@ impl Candidate {
 
     /// It names the hunter even to themselves, since a bot may show it to a whole channel.
     fn prerequisites_missing(&self, mode: Mode, requires: &[QuestId]) -> String {
-        let (goers, history) = (self.goers(mode), &self.history);
+        let goers = self.goers(mode);
+        let history = &self.history;
         let sentence = |quest: &QuestId| {
             let lacking = goers.iter().filter(|goer| !history.has_completed(goer.id, *quest));
             let names: Vec<_> = lacking.map(|goer| goer.name.as_str()).collect();

@@ -1,4 +1,4 @@
-//! What hunters have done before, as far as standing quests and chains ask about it.
+//! Hunters' past quests, as needed by repeatable quests and prerequisites.
 
 #[cfg(test)]
 mod tests;
@@ -20,14 +20,14 @@ use crate::domain::{
     },
 };
 
-/// Recommendations look at every one of them.
+/// The most conditional quests on a board. There is a limit because recommendations check every one.
 pub const MOST_CONDITIONAL: i64 = 1000;
 
-/// Its first moment, and that of the next.
+/// The start of a period and the start of the next.
 type Span = (DateTime<Utc>, DateTime<Utc>);
 
 impl Repeat {
-    /// The one under way. `Once` and `Always` have none.
+    /// The current period. `Once` and `Always` have none.
     pub fn period(self, now: DateTime<Utc>, book: &Rulebook) -> Option<Span> {
         self.period_in(now, &book.zone())
     }
@@ -46,9 +46,9 @@ impl Repeat {
 /// One hunter's part of a history.
 #[derive(Debug, Clone, Default)]
 pub struct Record {
-    /// The hunter's, when this was read. Taking a run moves it on.
+    /// The hunter's version when this was read. Taking a run increments it.
     pub version: Version,
-    /// The quests that they completed, each with the time of its latest take that they did complete.
+    /// The quests that the hunter has completed, each with when they took it for the latest completion.
     pub deeds: BTreeMap<QuestId, DateTime<Utc>>,
     pub runs: Vec<HeldRun>,
 }
@@ -63,23 +63,23 @@ pub struct HeldRun {
 /// The names of the time zones that a guild has left, each with the last time at which it did.
 pub type PastTimeZones = BTreeMap<String, DateTime<Utc>>;
 
-/// A period that has not ended yet. Whoever took a run in it has used their turn until it does.
+/// A period that has not ended. A hunter who took a run in it cannot take another until it ends.
 #[derive(Debug, Clone)]
 struct OpenPeriod {
     repeat: Repeat,
     start: DateTime<Utc>,
     end: DateTime<Utc>,
-    /// When the guild left the time zone that it is of. A later take does not count in it.
+    /// Set if the period is in a former time zone: when the guild left that zone. Later takes do not count in it.
     left_at: Option<DateTime<Utc>>,
 }
 
-/// It is empty until a conditional quest is in question.
+/// Loaded only when a conditional quest is involved. Otherwise it is empty.
 #[derive(Debug, Clone, Default)]
 pub struct History {
     records: BTreeMap<UserId, Record>,
     periods: Vec<OpenPeriod>,
     pub read_at: DateTime<Utc>,
-    /// Of prerequisites, for a refusal to name.
+    /// The titles of missing prerequisites, for refusals.
     pub titles: BTreeMap<QuestId, Name>,
 }
 
@@ -96,7 +96,7 @@ impl History {
         Self { records, periods, read_at: now, titles: BTreeMap::new() }
     }
 
-    /// Whether anybody holds or has completed a later run of the same standing quest.
+    /// Whether anybody holds or has completed a later run of the same repeatable quest.
     pub fn has_outrun(&self, quest: &Quest) -> bool {
         let is_later =
             |of, at| quest.run.as_ref().is_some_and(|run| run.of == of) && Some(at) > quest.progress.taken_at;
@@ -105,7 +105,7 @@ impl History {
         })
     }
 
-    /// With these in an outcome, it is decided again if any of the hunters has taken a run since this was read.
+    /// Optimistic locks for a change set: it is retried if any of the hunters has taken a run since this was read.
     pub fn version_guards(&self, hunters: impl Iterator<Item = UserId>) -> Vec<HunterChange> {
         hunters.filter_map(|id| Some(HunterChange { id, was: self.records.get(&id)?.version, growth: None })).collect()
     }
@@ -119,8 +119,8 @@ impl History {
         self.records.get(&hunter).is_some_and(|record| record.runs.iter().any(is_taken))
     }
 
-    /// Whether they have a taken run of a standing quest, or have used this period's. A run that was abandoned or has
-    /// expired is in no record, and so does not count.
+    /// Whether the hunter has a taken run of a repeatable quest, or has already done it in this period. Abandoned and
+    /// expired runs are not recorded, so they do not count.
     pub fn has_had_turn(&self, hunter: UserId, quest: QuestId, repeat: Repeat) -> bool {
         self.has_taken_run(hunter, quest)
             || (repeat == Repeat::Once && self.takes(hunter, quest).next().is_some())
@@ -135,8 +135,8 @@ impl History {
         })
     }
 
-    /// The end of the last open period in which they took a run. Earlier time zones count too, so a change of zone
-    /// brings no turn forward.
+    /// The end of the last open period in which they took a run. Former time zones count too, so changing the zone
+    /// never allows an earlier repeat.
     fn used_until(&self, hunter: UserId, quest: QuestId, repeat: Repeat) -> Option<DateTime<Utc>> {
         let is_used = |period: &&OpenPeriod| {
             let is_within = |at| at >= period.start && period.left_at.is_none_or(|left_at| at <= left_at);
@@ -145,13 +145,13 @@ impl History {
         self.periods.iter().filter(is_used).map(|period| period.end).max()
     }
 
-    /// Whether nothing that they have done, or left undone, keeps them from the quest.
+    /// Whether the hunter meets the quest's repeat limit and prerequisites.
     pub fn lets_go(&self, hunter: UserId, quest: &Quest) -> bool {
         quest.extras().repeat.is_none_or(|repeat| !self.has_had_turn(hunter, quest.id, repeat))
             && quest.extras().requires.iter().all(|other| self.has_completed(hunter, *other))
     }
 
-    /// For hunters of whom one has had their turn: when all of them may go again.
+    /// When all of these hunters may take the quest again, given that one of them cannot now.
     pub fn next_turn(
         &self,
         hunters: impl Iterator<Item = UserId>,
@@ -163,7 +163,7 @@ impl History {
     }
 }
 
-/// The place of the first of a quest's prerequisites that leads back to it. `requires` has those of every quest.
+/// The index of the first prerequisite that leads back to the quest. `requires` has every quest's prerequisites.
 pub fn circle_through(quest: QuestId, requires: &BTreeMap<QuestId, Vec<QuestId>>) -> Option<usize> {
     let mut seen = BTreeSet::new();
     requires.get(&quest)?.iter().position(|first| {
@@ -178,7 +178,7 @@ pub fn circle_through(quest: QuestId, requires: &BTreeMap<QuestId, Vec<QuestId>>
     })
 }
 
-/// `count` is of those on the board, with any that are being posted.
+/// `count` includes the quests that are being posted.
 pub fn check_conditional_count(count: i64) -> Result<(), Refusal> {
     if count <= MOST_CONDITIONAL {
         return Ok(());

@@ -13,7 +13,8 @@ enum Part {
 /// The section for positive values.
 fn parts(format: &str) -> Option<Vec<Part>> {
     let is_placeholder = |c: char| "0#,.".contains(c);
-    let (mut parts, mut rest) = (Vec::new(), format);
+    let mut parts = Vec::new();
+    let mut rest = format;
     while let Some(first) = rest.chars().next().filter(|&c| c != ';') {
         let after = rest.get(first.len_utf8()..)?;
         let run = |is_same: &dyn Fn(char) -> bool| rest.split_at(rest.find(|c| !is_same(c)).unwrap_or(rest.len()));
@@ -44,7 +45,8 @@ fn parts(format: &str) -> Option<Vec<Part>> {
 pub fn number(value: f64, format: &str) -> Option<String> {
     let parts = parts(format)?;
     let value = if parts.contains(&Part::Code("%".into())) { value * 100.0 } else { value };
-    let (mut shown, mut has_digits) = (String::from(if value < 0.0 { "-" } else { "" }), false);
+    let mut shown = String::from(if value < 0.0 { "-" } else { "" });
+    let mut has_digits = false;
     for part in &parts {
         match part {
             Part::Literal(text) => shown += text,
@@ -77,7 +79,8 @@ pub fn time(value: NaiveDateTime, hours: i64, format: &str) -> Option<String> {
     let codes = Vec::from_iter(parts.iter().filter_map(|part| if let Part::Code(it) = part { Some(it) } else { None }));
     let (is_pm, hour12) = value.hour12();
     let hour = if codes.iter().any(|code| *code == "am/pm") { hour12 } else { value.hour() };
-    let (mut shown, mut place) = (String::new(), 0_usize);
+    let mut shown = String::new();
+    let mut place = 0_usize;
     for part in &parts {
         let code = match part {
             Part::Literal(text) => {

@@ -61,7 +61,8 @@ pub fn read(
 fn repacked(bytes: &[u8]) -> Result<Vec<u8>, Rejection> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut copy = ZipWriter::new(Cursor::new(Vec::with_capacity(bytes.len())));
-    let (mut unpacked, mut packed) = (0_u64, 0_u64);
+    let mut unpacked = 0_u64;
+    let mut packed = 0_u64;
     for index in 0..archive.len() {
         let part = archive.by_index_raw(index).map_err(damaged)?;
         unpacked = unpacked.saturating_add(part.size());
@@ -87,7 +88,7 @@ struct Choice<'a> {
 }
 
 impl Choice<'_> {
-    /// Notes a sheet, and has it read if it may be the one. Its faults count only if it is.
+    /// Lists a sheet, and reads it if it is a candidate. Its errors count only if it is chosen.
     fn consider(&mut self, name: &str, is_visible: bool, read: impl FnOnce(&mut Grid) -> Result<(), Rejection>) {
         let listed = || String::from_iter(name.chars().take(255));
         if self.outline.sheets.len() < MOST_SHEETS {

@@ -26,7 +26,9 @@ pub fn read(archive: &mut Archive, choice: &mut Choice) -> Result<()> {
 }
 
 fn read_sheets(xml: &mut Reader<impl BufRead>, choice: &mut Choice) -> Result<()> {
-    let (mut buffer, mut style, mut hidden_styles) = (Vec::new(), None, HashSet::new());
+    let mut buffer = Vec::new();
+    let mut style = None;
+    let mut hidden_styles = HashSet::new();
     loop {
         match next(xml, &mut buffer)? {
             Event::Start(start) if start.name().0 == "style:style" => style = attribute(&start, "style:name")?,
@@ -46,7 +48,8 @@ fn read_sheets(xml: &mut Reader<impl BufRead>, choice: &mut Choice) -> Result<()
 }
 
 fn read_rows(xml: &mut Reader<impl BufRead>, grid: &mut Grid) -> Result<()> {
-    let (mut buffer, mut row) = (Vec::new(), 0_usize);
+    let mut buffer = Vec::new();
+    let mut row = 0_usize;
     loop {
         match next(xml, &mut buffer)? {
             Event::Start(start) if start.name().0 == "table:table-row" => {
@@ -72,7 +75,11 @@ fn read_rows(xml: &mut Reader<impl BufRead>, grid: &mut Grid) -> Result<()> {
 
 /// The cells of a row that are not blank, each with its column.
 fn read_cells(xml: &mut Reader<impl BufRead>, grid: &Grid) -> Result<Vec<(usize, Cell)>> {
-    let (mut buffer, mut inner, mut cells, mut column, mut bytes) = (Vec::new(), Vec::new(), Vec::new(), 0_usize, 0);
+    let mut buffer = Vec::new();
+    let mut inner = Vec::new();
+    let mut cells = Vec::new();
+    let mut column = 0_usize;
+    let mut bytes = 0;
     loop {
         match next(xml, &mut buffer)? {
             Event::Start(start) => {
@@ -102,7 +109,7 @@ struct Cell {
     number: Option<f64>,
     date: Option<String>,
     seconds: Option<i64>,
-    /// A truth or a text that an attribute gives, whatever the cell shows.
+    /// A boolean or text from an attribute, which overrides what the cell shows.
     stored: Option<String>,
     text: String,
     is_error: bool,
@@ -158,7 +165,8 @@ impl Cell {
 
 /// The paragraphs of a cell up to its end, without its comments and drawings. None if it has no paragraph.
 fn read_text(xml: &mut Reader<impl BufRead>, buffer: &mut Vec<u8>, grid: &Grid) -> Result<Option<String>> {
-    let (mut text, mut depth) = (None::<String>, 0_usize);
+    let mut text = None::<String>;
+    let mut depth = 0_usize;
     loop {
         match (next(xml, buffer)?, &mut text) {
             (Event::Start(start), _) if !start.name().0.starts_with("text:") => skip(xml, &start)?,

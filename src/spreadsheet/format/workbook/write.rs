@@ -31,7 +31,7 @@ impl Workbook {
         Self { book, name, headings: Vec::new(), sheets: 0, next_row: 0 }
     }
 
-    /// The first stretch must have the headings.
+    /// The first page must have the headings.
     pub fn add(&mut self, stretch: Writer) -> Result<(), XlsxError> {
         if self.sheets == 0 {
             self.headings = stretch.headings;

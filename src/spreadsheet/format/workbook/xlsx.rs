@@ -116,7 +116,8 @@ fn put_time(
     let Some((local, duration)) = time.as_datetime().and_then(|local| Some((local, time.as_duration()?))) else {
         return put(Value::Error(""));
     };
-    let (local, seconds) = (local.round_subsecs(0), (duration.num_milliseconds() + 500) / 1000);
+    let local = local.round_subsecs(0);
+    let seconds = (duration.num_milliseconds() + 500) / 1000;
     let text = code.and_then(|code| format::time(local, seconds / 3600, code));
     if time.is_duration() || time.as_f64() < 1.0 {
         return put(Value::Time(seconds, shown(&text)));
@@ -127,7 +128,8 @@ fn put_time(
 
 /// An archive's list of sizes may be wrong, and calamine unpacks without a limit.
 fn check_real_size(archive: &mut Archive) -> Result<(), Rejection> {
-    let (mut unpacked, mut kept) = (0, 0);
+    let mut unpacked = 0;
+    let mut kept = 0;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(damaged)?;
         let name = part.name().map_err(damaged)?.to_ascii_lowercase();

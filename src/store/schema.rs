@@ -1,10 +1,5 @@
 // The tables as Diesel sees them, in the form of `diesel print-schema`.
 
-mod further;
-pub mod quest_extras;
-
-pub use self::further::{company_members, deeds, event_readers, sign_ups};
-
 diesel::table! {
     api_keys (guild_id, id) {
         guild_id -> Int8,
@@ -13,6 +8,30 @@ diesel::table! {
         name -> Text,
         key_hash -> Bytea,
         permissions -> Int8,
+    }
+}
+
+diesel::table! {
+    company_members (hunter_id, guild_id, quest_id) {
+        guild_id -> Int8,
+        hunter_id -> Int8,
+        quest_id -> Int8,
+    }
+}
+
+diesel::table! {
+    deeds (hunter_id, guild_id, quest_id) {
+        guild_id -> Int8,
+        hunter_id -> Int8,
+        quest_id -> Int8,
+        taken_at -> Timestamptz,
+    }
+}
+
+diesel::table! {
+    event_horizons (guild_id) {
+        guild_id -> Int8,
+        position -> Int8,
     }
 }
 
@@ -31,8 +50,9 @@ diesel::table! {
 }
 
 diesel::table! {
-    event_horizons (guild_id) {
+    event_readers (position, guild_id, hunter_id) {
         guild_id -> Int8,
+        hunter_id -> Int8,
         position -> Int8,
     }
 }
@@ -123,6 +143,37 @@ diesel::table! {
 }
 
 diesel::table! {
+    item_history (hunter_id, guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        created_at -> Timestamptz,
+        hunter_id -> Int8,
+        item_id -> Int8,
+        quantity -> Int8,
+        quantity_after -> Int8,
+        quest_id -> Nullable<Int8>,
+        kind -> Text,
+        item_name -> Text,
+        memo -> Nullable<Text>,
+        memo_id -> Nullable<Int8>,
+    }
+}
+
+diesel::table! {
+    items (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        tradable -> Bool,
+        name -> Text,
+        name_key -> Text,
+        search_key -> Text,
+        description -> Nullable<Text>,
+        external_id -> Nullable<Text>,
+        metadata -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
     ledger (guild_id, id) {
         guild_id -> Int8,
         id -> Int8,
@@ -150,6 +201,14 @@ diesel::table! {
         pair -> Bytea,
         client -> Nullable<Bytea>,
         failed_at -> Timestamptz,
+    }
+}
+
+diesel::table! {
+    memos (id, guild_id) {
+        guild_id -> Int8,
+        id -> Int8,
+        memo -> Text,
     }
 }
 
@@ -234,7 +293,19 @@ diesel::table! {
         search_key -> Text,
         tier -> Int8,
         renown -> Nullable<Int8>,
-
+        extras -> Nullable<Text>,
+        gate -> Int8,
+        repeat -> Nullable<Text>,
+        requires -> Nullable<Array<Int8>>,
+        session_at -> Nullable<Int8>,
+        signed_up -> Int8,
+        required -> Bool,
+        run_of -> Nullable<Int8>,
+        run_of_external_id -> Nullable<Text>,
+        hunter_ids -> Nullable<Array<Int8>>,
+        hunter_names -> Nullable<Array<Text>>,
+        tasks_done -> Nullable<Array<Int8>>,
+        submitted_at -> Nullable<Timestamptz>,
     }
 }
 
@@ -301,6 +372,15 @@ diesel::table! {
 }
 
 diesel::table! {
+    sign_ups (quest_id, guild_id, id) {
+        guild_id -> Int8,
+        quest_id -> Int8,
+        id -> Int8,
+        hunter_id -> Int8,
+    }
+}
+
+diesel::table! {
     treasury_stripes (guild_id, stripe) {
         guild_id -> Int8,
         stripe -> Int8,
@@ -336,45 +416,6 @@ diesel::table! {
 }
 
 diesel::table! {
-    items (guild_id, id) {
-        guild_id -> Int8,
-        id -> Int8,
-        tradable -> Bool,
-        name -> Text,
-        name_key -> Text,
-        search_key -> Text,
-        description -> Nullable<Text>,
-        external_id -> Nullable<Text>,
-        metadata -> Nullable<Text>,
-    }
-}
-
-diesel::table! {
-    item_history (hunter_id, guild_id, id) {
-        guild_id -> Int8,
-        id -> Int8,
-        created_at -> Timestamptz,
-        hunter_id -> Int8,
-        item_id -> Int8,
-        quantity -> Int8,
-        quantity_after -> Int8,
-        quest_id -> Nullable<Int8>,
-        kind -> Text,
-        item_name -> Text,
-        memo -> Nullable<Text>,
-        memo_id -> Nullable<Int8>,
-    }
-}
-
-diesel::table! {
-    memos (id, guild_id) {
-        guild_id -> Int8,
-        id -> Int8,
-        memo -> Text,
-    }
-}
-
-diesel::table! {
     webhooks (guild_id, id) {
         guild_id -> Int8,
         id -> Int8,
@@ -398,7 +439,6 @@ diesel::table! {
 
 diesel::allow_tables_to_appear_in_same_query!(items, shop_items);
 diesel::allow_tables_to_appear_in_same_query!(item_history, memos);
-
 diesel::allow_tables_to_appear_in_same_query!(
     api_keys,
     guilds,
@@ -410,3 +450,4 @@ diesel::allow_tables_to_appear_in_same_query!(
     treasury_stripes,
     users
 );
+diesel::allow_tables_to_appear_in_same_query!(event_readers, events);

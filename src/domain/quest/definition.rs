@@ -1,0 +1,290 @@
+//! What an officer sets on a quest, and how posting and editing produce it.
+//!
+//! Each function here names every field, without `..`, so that a new field does not compile until it is handled.
+
+use super::{
+    Quest,
+    objective::{Objective, Ranked},
+    options::{PowerEach, Prerequisites, QuestLoot, QuestOptions, Repeat, Seats, StartTime, Tasks},
+    state::QuestState,
+};
+use crate::domain::{
+    economy::money::{Amount, Coppers},
+    error::{Code, FieldError, Objection},
+    guild::rulebook::{RankRules, Renown, Rulebook, Rules},
+    types::{
+        text::{ExternalId, LongText, Metadata, Name},
+        value::{Bounded, Change},
+    },
+};
+
+/// In seconds, up to a year.
+pub type TimeLimit = Bounded<1, { 365 * 24 * 60 * 60 }>;
+
+/// The fields that an officer sets on a quest.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct QuestDefinition {
+    pub title: Name,
+    pub description: Option<LongText>,
+    pub external_id: ExternalId,
+    pub metadata: Metadata,
+    pub terms: Terms,
+}
+
+/// The part of a definition that cannot change once the quest is taken.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Terms {
+    pub objective: Objective,
+    pub reward: Coppers,
+    /// `None` uses the rank's value.
+    pub renown: Option<Renown>,
+    pub needs_review: bool,
+    pub time_limit: Option<TimeLimit>,
+    pub extras: QuestOptions,
+}
+
+#[derive(Debug, Clone)]
+pub struct NewQuest {
+    pub title: Name,
+    pub objective: Objective,
+    pub description: Option<LongText>,
+    pub reward_coppers: Option<Amount>,
+    pub renown: Option<Renown>,
+    pub needs_review: Option<bool>,
+    pub time_limit_seconds: Option<TimeLimit>,
+    pub external_id: Option<ExternalId>,
+    pub metadata: Option<Metadata>,
+    pub loot: QuestLoot,
+    pub repeat: Option<Repeat>,
+    pub requires: Prerequisites,
+    pub tasks: Tasks,
+    pub seats: Option<Seats>,
+    pub starts_at: Option<StartTime>,
+    pub min_power_each: Option<PowerEach>,
+    pub max_power_each: Option<PowerEach>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct QuestChanges {
+    pub title: Change<Name>,
+    pub objective: Change<Objective>,
+    pub description: Change<Option<LongText>>,
+    pub reward_coppers: Change<Amount>,
+    pub renown: Change<Option<Renown>>,
+    pub needs_review: Change<bool>,
+    pub time_limit_seconds: Change<Option<TimeLimit>>,
+    pub external_id: Change<ExternalId>,
+    pub metadata: Change<Metadata>,
+    pub loot: Change<QuestLoot>,
+    pub repeat: Change<Option<Repeat>>,
+    pub requires: Change<Prerequisites>,
+    pub tasks: Change<Tasks>,
+    pub seats: Change<Option<Seats>>,
+    pub starts_at: Change<Option<StartTime>>,
+    pub min_power_each: Change<Option<PowerEach>>,
+    pub max_power_each: Change<Option<PowerEach>>,
+}
+
+pub fn check_reward(reward: Coppers, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
+    let least = rank.min_reward_coppers;
+    if reward.0 >= least {
+        return Ok(());
+    }
+    let message = format!(
+        "must be at least {least} ({}) for {}, not {}",
+        book.money(Coppers(least)),
+        rank.a_quest().replacen('A', "a", 1),
+        reward.0
+    );
+    Err(FieldError::new("reward_coppers", message))
+}
+
+impl Terms {
+    /// The index of the rank that these terms have in a rulebook, if they are valid under it.
+    pub fn place_in(&self, book: &Rulebook) -> Result<usize, FieldError> {
+        let place = self.objective.target().rank(book)?;
+        if let Some(rank) = book.ranks.get(place) {
+            check_reward(self.reward, rank, book)?;
+            self.extras.check_power_range(rank, book)?;
+        }
+        Ok(place)
+    }
+
+    /// Ranks an available quest under the current rules. Terms that are not valid under them keep their old rank.
+    pub fn rank_anew(&mut self, rules: &Rules) {
+        if let Ok(place) = self.place_in(rules) {
+            self.objective = Objective::stored(self.objective.target().clone(), &rules.rank_at(place));
+        }
+    }
+}
+
+impl NewQuest {
+    /// A quest with every optional field left out.
+    pub fn plain(title: Name, objective: Objective) -> Self {
+        Self::from_changes(title, objective, QuestChanges::default())
+    }
+
+    /// A quest with the optional fields that `changes` sets.
+    pub fn from_changes(title: Name, objective: Objective, changes: QuestChanges) -> Self {
+        let QuestChanges {
+            title: _,
+            objective: _,
+            description,
+            reward_coppers,
+            renown,
+            needs_review,
+            time_limit_seconds,
+            external_id,
+            metadata,
+            loot,
+            repeat,
+            requires,
+            tasks,
+            seats,
+            starts_at,
+            min_power_each,
+            max_power_each,
+        } = changes;
+        Self {
+            title,
+            objective,
+            description: description.value().cloned().flatten(),
+            reward_coppers: reward_coppers.value().copied(),
+            renown: renown.value().copied().flatten(),
+            needs_review: needs_review.value().copied(),
+            time_limit_seconds: time_limit_seconds.value().copied().flatten(),
+            external_id: external_id.value().cloned(),
+            metadata: metadata.value().cloned(),
+            loot: loot.value().cloned().unwrap_or_default(),
+            repeat: repeat.value().copied().flatten(),
+            requires: requires.value().cloned().unwrap_or_default(),
+            tasks: tasks.value().cloned().unwrap_or_default(),
+            seats: seats.value().copied().flatten(),
+            starts_at: starts_at.value().copied().flatten(),
+            min_power_each: min_power_each.value().copied().flatten(),
+            max_power_each: max_power_each.value().copied().flatten(),
+        }
+    }
+
+    /// Fills in the defaults and validates the result.
+    pub fn into_notice(
+        self,
+        generate_id: impl FnOnce() -> ExternalId,
+        rules: &Rulebook,
+    ) -> Result<QuestDefinition, FieldError> {
+        let Self {
+            title,
+            objective,
+            description,
+            reward_coppers,
+            renown,
+            needs_review,
+            time_limit_seconds,
+            external_id,
+            metadata,
+            loot,
+            repeat,
+            requires,
+            tasks,
+            seats,
+            starts_at,
+            min_power_each,
+            max_power_each,
+        } = self;
+        let rank = objective.rank();
+        let reward = reward_coppers.map_or(Coppers(rank.min_reward_coppers), Coppers::from);
+        check_reward(reward, rank, rules)?;
+        let extras = QuestOptions { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each };
+        let needs_review = needs_review.unwrap_or(rules.review_by_default);
+        extras.check(needs_review, rank, rules)?;
+        Ok(QuestDefinition {
+            title,
+            description,
+            external_id: external_id.unwrap_or_else(generate_id),
+            metadata: metadata.unwrap_or_default(),
+            terms: Terms { objective, reward, renown, needs_review, time_limit: time_limit_seconds, extras },
+        })
+    }
+}
+
+impl Quest {
+    /// The definition with the changes applied, not yet validated.
+    pub fn with_changes(&self, changes: &QuestChanges) -> QuestDefinition {
+        let QuestChanges {
+            title,
+            objective,
+            description,
+            reward_coppers,
+            renown,
+            needs_review,
+            time_limit_seconds,
+            external_id,
+            metadata,
+            loot,
+            repeat,
+            requires,
+            tasks,
+            seats,
+            starts_at,
+            min_power_each,
+            max_power_each,
+        } = changes;
+        let mut notice = self.notice.clone();
+        title.apply(&mut notice.title);
+        description.apply(&mut notice.description);
+        external_id.apply(&mut notice.external_id);
+        metadata.apply(&mut notice.metadata);
+
+        let terms = &mut notice.terms;
+        // An unchanged target keeps its rank, which may come from an earlier rulebook.
+        if objective.value().is_some_and(|new| new.target() != terms.objective.target()) {
+            objective.apply(&mut terms.objective);
+        }
+        // Responses show the rank's `renown` and `min_power_each` when the quest sets none. A client may send those
+        // back, so they are not a change where the field cannot be set.
+        let is_available = self.progress.state == QuestState::Available;
+        if is_available || renown.value().is_some_and(|new| new.map(Renown::get) != Some(self.renown())) {
+            renown.apply(&mut terms.renown);
+        }
+        needs_review.apply(&mut terms.needs_review);
+        time_limit_seconds.apply(&mut terms.time_limit);
+        if let Change::Set(reward) = *reward_coppers {
+            terms.reward = reward.into();
+        }
+        let extras = &mut terms.extras;
+        loot.apply(&mut extras.loot);
+        repeat.apply(&mut extras.repeat);
+        requires.apply(&mut extras.requires);
+        tasks.apply(&mut extras.tasks);
+        seats.apply(&mut extras.seats);
+        starts_at.apply(&mut extras.starts_at);
+        max_power_each.apply(&mut extras.max_power_each);
+        if (is_available && extras.seats.is_some())
+            || min_power_each.value().is_some_and(|new| new.map(PowerEach::get) != Some(self.min_power_each()))
+        {
+            min_power_each.apply(&mut extras.min_power_each);
+        }
+        notice
+    }
+
+    /// The definition after an edit. Its terms can change only while the quest is available.
+    pub fn edited(&self, changes: &QuestChanges) -> Result<QuestDefinition, Objection> {
+        let mut notice = self.with_changes(changes);
+        let terms = &mut notice.terms;
+        let is_available = self.progress.state == QuestState::Available;
+        if *terms != self.notice.terms && !is_available {
+            return Err(Objection::Refused(Code::QuestNotAvailable.because(format!(
+                "This quest is {}, so only its title, description, external_id and metadata can change.",
+                self.progress.state
+            ))));
+        }
+        if is_available {
+            terms.rank_anew(&self.rules);
+        }
+        check_reward(terms.reward, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
+        if *terms != self.notice.terms {
+            terms.extras.check(terms.needs_review, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
+        }
+        Ok(notice)
+    }
+}

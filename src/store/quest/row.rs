@@ -1,0 +1,319 @@
+//! Conversion between a quest and its row in `quests`.
+
+use std::collections::BTreeSet;
+
+use chrono::{DateTime, Utc};
+use diesel::{pg::Pg, prelude::*, query_builder::QueryFragment, upsert::excluded};
+
+use crate::{
+    domain::{
+        economy::{
+            item::Catalog,
+            money::{Amount, Coppers},
+        },
+        guild::rulebook::{Renown, Rules},
+        quest::{
+            Quest, QuestDefinition, Run, Terms, TimeLimit,
+            objective::{Custom, Goods, Herb, Monster, MonsterPower, Objective, QuestType, Rarity, Target},
+            options::{QuestOptions, Repeat},
+            state::{Lifecycle, Participant, QuestState, TakenBy, TakerKind},
+        },
+        types::{
+            ids::{GuildId, QuestId, UserId, Version},
+            normalize::searchable,
+            text::{ExternalId, LongText, Metadata, Name},
+            value::Word,
+        },
+    },
+    store::{
+        Db, Result,
+        db::column::{SqlOf, Typed},
+        economy::item,
+        guild::rulebook,
+        schema::quests,
+    },
+};
+
+/// The `session_at` of a session without a start time. It sorts last.
+pub(in crate::store) const UNDATED: i64 = i64::MAX;
+
+/// A session's sort key: its start in microseconds since 1970. `None` for a quest without seats.
+pub(in crate::store) fn session_at(extras: &QuestOptions) -> Option<i64> {
+    extras.seats.map(|_| extras.starts_at.map_or(UNDATED, |time| time.get().timestamp_micros()))
+}
+
+/// The columns that an available quest can have. The busiest lists read only these, since each column costs time.
+#[derive(Clone, Queryable, Selectable)]
+#[diesel(table_name = quests)]
+pub(in crate::store) struct PostingRow {
+    id: QuestId,
+    version: Version,
+    created_at: DateTime<Utc>,
+    title: Name,
+    description: Option<LongText>,
+    external_id: ExternalId,
+    metadata: Option<String>,
+    quest_type: QuestType,
+    tier: i64,
+    target_name: Name,
+    target_number: Option<Amount>,
+    rarity: Option<Rarity>,
+    target_detail: Option<Name>,
+    reward: Coppers,
+    renown: Option<Renown>,
+    needs_review: bool,
+    time_limit_seconds: Option<TimeLimit>,
+    extras: Option<String>,
+    signed_up: i64,
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = quests)]
+pub(in crate::store) struct QuestRow {
+    #[diesel(embed)]
+    posting: PostingRow,
+    state: QuestState,
+    taker_kind: Option<TakerKind>,
+    taker_id: Option<i64>,
+    taker_name: Option<Name>,
+    result: Option<LongText>,
+    note: Option<LongText>,
+    taken_at: Option<DateTime<Utc>>,
+    due_at: Option<DateTime<Utc>>,
+    completed_at: Option<DateTime<Utc>>,
+    required: bool,
+    run_of: Option<QuestId>,
+    run_of_external_id: Option<ExternalId>,
+    hunter_ids: Option<Vec<UserId>>,
+    hunter_names: Option<Vec<Name>>,
+    tasks_done: Option<Vec<i64>>,
+    submitted_at: Option<DateTime<Utc>>,
+}
+
+impl Typed for PostingRow {
+    type Sql = SqlOf<Self>;
+}
+
+impl Typed for QuestRow {
+    type Sql = SqlOf<Self>;
+}
+
+/// The conversion queries only for the names of loot, and for an earlier rulebook edition that is not cached.
+pub(in crate::store) trait IntoQuest: Sized {
+    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest>;
+
+    fn into_quest(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
+        let mut quest = self.without_item_names(db, guild, rules)?;
+        name_items(db, guild, std::slice::from_mut(&mut quest))?;
+        Ok(quest)
+    }
+}
+
+pub(in crate::store) fn into_quests(
+    rows: Vec<impl IntoQuest>,
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+) -> Result<Vec<Quest>> {
+    let mut quests =
+        rows.into_iter().map(|row| row.without_item_names(db, guild, rules)).collect::<Result<Vec<_>>>()?;
+    name_items(db, guild, &mut quests)?;
+    Ok(quests)
+}
+
+/// Loads the names of the loot: one query for all the quests, and none if they have no loot.
+pub fn name_items(db: &mut Db, guild: GuildId, quests: &mut [Quest]) -> Result<()> {
+    let ids = BTreeSet::from_iter(quests.iter().flat_map(|quest| quest.extras().loot.iter()).map(|stack| stack.item));
+    let Catalog(all) = item::catalog(db, guild, &Vec::from_iter(ids))?;
+    for quest in quests {
+        let own = quest.extras().loot.iter().filter_map(|stack| Some((stack.item, all.get(&stack.item)?.clone())));
+        quest.items = Catalog(own.collect());
+    }
+    Ok(())
+}
+
+impl IntoQuest for QuestRow {
+    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
+        let quest = self.posting.without_item_names(db, guild, rules)?;
+        let members = self.hunter_ids.into_iter().flatten().zip(self.hunter_names.into_iter().flatten());
+        let mut hunters = Vec::from_iter(members.map(|(id, name)| Participant { id, name }));
+        let taker = self.taker_kind.zip(self.taker_id).zip(self.taker_name);
+        let mut taken_by = taker.map(|((kind, id), name)| TakenBy { kind, id, name });
+        // A solo hunter is stored only as the taker, and a company's name is made from its members' names.
+        match &mut taken_by {
+            Some(by) if by.kind == TakerKind::Hunter => {
+                hunters = vec![Participant { id: UserId(by.id), name: by.name.clone() }];
+            }
+            Some(by) if by.kind == TakerKind::Company => *by = TakenBy::company(quest.id, &hunters),
+            _ => {}
+        }
+        let progress = Lifecycle {
+            state: self.state,
+            taken_by,
+            hunters,
+            tasks_done: self.tasks_done.unwrap_or_default(),
+            result: self.result,
+            note: self.note,
+            taken_at: self.taken_at,
+            due_at: self.due_at,
+            submitted_at: self.submitted_at,
+            completed_at: self.completed_at,
+        };
+        let run = self.run_of.zip(self.run_of_external_id).map(|(of, of_external_id)| Run { of, of_external_id });
+        Ok(Quest { progress, run, is_required: self.required, ..quest })
+    }
+}
+
+impl IntoQuest for PostingRow {
+    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
+        let row = self;
+        let rank = rulebook::rank(db, guild, rules, row.tier)?;
+        let Self { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
+        let Self { reward, renown, needs_review, time_limit_seconds: time_limit, .. } = row;
+        let target = match row.quest_type {
+            QuestType::Custom => Some(Target::Custom(Custom { name, rank: rank.key.clone(), kind: row.target_detail })),
+            QuestType::Gathering => {
+                row.rarity.map(|rarity| Target::Herb(Herb { name, rarity, value: row.target_number }))
+            }
+            QuestType::Escort => row
+                .target_number
+                .map(|price_coppers| Target::Goods(Goods { name, price_coppers, destination: row.target_detail })),
+            QuestType::Subjugation => row
+                .target_number
+                .and_then(|power| MonsterPower::new(power.get()).ok())
+                .map(|power| Target::Monster(Monster { name, power })),
+        };
+        let broken = || diesel::result::Error::DeserializationError(format!("quest {id} has no objective").into());
+        let objective = Objective::stored(target.ok_or_else(broken)?, &rank);
+        let extras = row.extras.as_deref().map(serde_json::from_str::<QuestOptions>).transpose();
+        let extras =
+            extras.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?.unwrap_or_default();
+        let terms = Terms { objective, reward, renown, needs_review, time_limit, extras };
+        let notice =
+            QuestDefinition { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };
+        Ok(Quest { signed_up: row.signed_up, ..Quest::posted(id, version, created_at, notice, rules) })
+    }
+}
+
+#[derive(Insertable, AsChangeset)]
+#[diesel(table_name = quests, treat_none_as_null = true, treat_none_as_default_value = false)]
+pub(in crate::store) struct DefinitionRow<'a> {
+    title: &'a str,
+    title_key: String,
+    search_key: String,
+    description: Option<&'a str>,
+    external_id: &'a str,
+    metadata: Option<&'a str>,
+    quest_type: &'a str,
+    rank: &'a str,
+    tier: i64,
+    renown: Option<i64>,
+    target_name: &'a str,
+    target_number: Option<i64>,
+    rarity: Option<&'a str>,
+    target_detail: Option<&'a str>,
+    reward: i64,
+    needs_review: bool,
+    time_limit_seconds: Option<i64>,
+    /// `QuestOptions` as JSON. The next four columns copy the parts that queries filter on.
+    extras: Option<String>,
+    gate: i64,
+    repeat: Option<&'a str>,
+    requires: Option<Vec<i64>>,
+    session_at: Option<i64>,
+}
+
+/// Joined by a line break, which no search contains, so a search cannot match across the two.
+pub(in crate::store) fn search_key(target: &str, detail: Option<&str>) -> String {
+    [Some(target), detail].into_iter().flatten().map(searchable).collect::<Vec<_>>().join("\n")
+}
+
+impl<'a> From<&'a QuestDefinition> for DefinitionRow<'a> {
+    fn from(notice: &'a QuestDefinition) -> Self {
+        let QuestDefinition { title, description, external_id, metadata, terms } = notice;
+        let Terms { objective, reward, renown, needs_review, time_limit, extras } = terms;
+        let (name, target_number, rarity, detail) = match objective.target() {
+            Target::Herb(Herb { name, rarity, value }) => (name, value.map(Amount::get), Some(rarity.as_str()), None),
+            Target::Goods(Goods { name, price_coppers, destination }) => {
+                (name, Some(price_coppers.get()), None, destination.as_ref())
+            }
+            Target::Monster(Monster { name, power }) => (name, Some(power.get()), None, None),
+            Target::Custom(Custom { name, rank: _, kind }) => (name, None, None, kind.as_ref()),
+        };
+        Self {
+            title: title.as_str(),
+            title_key: searchable(title.as_str()),
+            search_key: search_key(name.as_str(), detail.map(Name::as_str)),
+            description: description.as_ref().map(LongText::as_str),
+            external_id: external_id.as_str(),
+            metadata: metadata.as_json(),
+            quest_type: objective.target().quest_type().as_str(),
+            rank: objective.rank().key(),
+            tier: objective.rank().tier,
+            renown: renown.map(Renown::get),
+            target_name: name.as_str(),
+            target_number,
+            rarity,
+            target_detail: detail.map(Name::as_str),
+            reward: reward.0,
+            needs_review: *needs_review,
+            time_limit_seconds: time_limit.map(TimeLimit::get),
+            extras: (*extras != QuestOptions::default()).then(|| serde_json::json!(extras).to_string()),
+            gate: if extras.seats.is_some() { 2 } else { extras.is_conditional().into() },
+            repeat: extras.repeat.map(Repeat::as_str),
+            requires: (!extras.requires.is_empty()).then(|| extras.requires.iter().map(|id| id.0).collect()),
+            session_at: self::session_at(extras),
+        }
+    }
+}
+
+impl DefinitionRow<'_> {
+    /// The `SET` list of an upsert that replaces a definition. An import never changes `external_id`.
+    pub(in crate::store) fn from_excluded() -> impl AsChangeset<Target = quests::table, Changeset: QueryFragment<Pg>> {
+        (
+            quests::version.eq(quests::version + 1),
+            quests::title.eq(excluded(quests::title)),
+            quests::title_key.eq(excluded(quests::title_key)),
+            quests::search_key.eq(excluded(quests::search_key)),
+            quests::description.eq(excluded(quests::description)),
+            quests::metadata.eq(excluded(quests::metadata)),
+            quests::quest_type.eq(excluded(quests::quest_type)),
+            quests::rank.eq(excluded(quests::rank)),
+            quests::tier.eq(excluded(quests::tier)),
+            quests::renown.eq(excluded(quests::renown)),
+            quests::target_name.eq(excluded(quests::target_name)),
+            quests::target_number.eq(excluded(quests::target_number)),
+            quests::rarity.eq(excluded(quests::rarity)),
+            quests::target_detail.eq(excluded(quests::target_detail)),
+            quests::reward.eq(excluded(quests::reward)),
+            quests::needs_review.eq(excluded(quests::needs_review)),
+            quests::time_limit_seconds.eq(excluded(quests::time_limit_seconds)),
+            quests::extras.eq(excluded(quests::extras)),
+            quests::gate.eq(excluded(quests::gate)),
+            quests::repeat.eq(excluded(quests::repeat)),
+            quests::requires.eq(excluded(quests::requires)),
+            quests::session_at.eq(excluded(quests::session_at)),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::{guild::rulebook::CLASSIC, quest::tests::quest};
+
+    #[test]
+    fn an_upsert_replaces_every_column_of_the_definition() {
+        let quest = quest(&CLASSIC.rank_at(0));
+        let upsert = diesel::insert_into(quests::table)
+            .values(DefinitionRow::from(&quest.notice))
+            .on_conflict(quests::id)
+            .do_update()
+            .set(DefinitionRow::from_excluded());
+        let sql = diesel::debug_query::<Pg, _>(&upsert).to_string();
+
+        let inserted = sql.split(['(', ')']).nth(1).unwrap().split(", ");
+        let kept = Vec::from_iter(inserted.filter(|column| !sql.contains(&format!("{column} = excluded.{column}"))));
+        assert_eq!(kept, ["\"external_id\""]);
+    }
+}
