@@ -3,7 +3,7 @@
 use super::{
     cells::{date_time::to_the_second, list},
     format::csv_writer::Writer,
-    items::Stocked,
+    items::ItemWithListings,
     quests::columns::COLUMNS,
 };
 use crate::domain::{
@@ -32,7 +32,7 @@ pub fn page<T: Exported>(items: &[T], is_first: bool, rules: &Rules) -> Writer {
 }
 
 /// A hunter, with the related data that their export row shows.
-pub struct Enrolled {
+pub struct ExportedHunter {
     pub hunter: Hunter,
     pub player: Option<Username>,
     pub bag: Vec<(Name, i64)>,
@@ -40,7 +40,7 @@ pub struct Enrolled {
     pub party_metadata: Metadata,
 }
 
-impl Exported for Enrolled {
+impl Exported for ExportedHunter {
     fn headings() -> impl Iterator<Item = &'static str> {
         "id,username,name,power,rank,gender,age,party,external_id,money,metadata,\
          renown,retired,player_username,items,party_external_id,party_metadata"
@@ -63,7 +63,7 @@ impl Exported for Enrolled {
     }
 }
 
-impl Exported for Stocked {
+impl Exported for ItemWithListings {
     fn headings() -> impl Iterator<Item = &'static str> {
         "id,name,description,tradable,external_id,metadata,shop_price,shop_stock".split(',')
     }

@@ -52,12 +52,12 @@ pub struct Sale {
 
 /// An item and its listings, oldest first. A sheet shows and changes the first.
 #[derive(Debug)]
-pub struct Stocked {
+pub struct ItemWithListings {
     pub item: Item,
     pub listings: Vec<(ListingId, Sale)>,
 }
 
-impl Stocked {
+impl ItemWithListings {
     pub fn sale(&self) -> Option<Sale> {
         self.listings.first().map(|(_, sale)| *sale)
     }
@@ -85,9 +85,9 @@ fn name_key(row: &Row) -> Option<String> {
 
 /// An item after one row is applied.
 #[derive(Debug)]
-pub struct Line<'k> {
+pub struct ItemLine<'k> {
     row: u32,
-    pub before: Option<&'k Stocked>,
+    pub before: Option<&'k ItemWithListings>,
     pub label: ItemInfo,
     pub sale: Option<Sale>,
 }
@@ -95,11 +95,11 @@ pub struct Line<'k> {
 /// The lines that change something, in file order. `known` has the items that the sheet mentions.
 pub fn plan<'k>(
     table: &Table,
-    known: &'k [Stocked],
+    known: &'k [ItemWithListings],
     progress: KnownProgress,
     rules: &Rules,
     report: &mut Report,
-) -> Result<Vec<Line<'k>>, Problems> {
+) -> Result<Vec<ItemLine<'k>>, Problems> {
     let by_external_id: HashMap<_, _> =
         known.iter().filter_map(|it| Some((it.item.label.external_id.as_ref()?, it))).collect();
     let with_id = |row: &Row| by_external_id.get(&row.key::<ExternalId>("external_id")?).copied();
@@ -116,7 +116,7 @@ pub fn plan<'k>(
         if let Some(id) = row.key::<ExternalId>("external_id")
             && let Some(first) = first_rows.insert(id, row.number())
         {
-            row.object("external_id", format!("is already in row {first}"));
+            row.reject("external_id", format!("is already in row {first}"));
         } else {
             lines.extend(line(&row, with_id(&row).or_else(|| by_name.get(&name_key(&row)?).copied()), progress));
         }
@@ -127,7 +127,7 @@ pub fn plan<'k>(
     problems.or(lines)
 }
 
-fn line<'k>(row: &Row, before: Option<&'k Stocked>, progress: KnownProgress) -> Option<Line<'k>> {
+fn line<'k>(row: &Row, before: Option<&'k ItemWithListings>, progress: KnownProgress) -> Option<ItemLine<'k>> {
     if before.is_some() {
         row.drop_defaults();
     }
@@ -145,12 +145,12 @@ fn line<'k>(row: &Row, before: Option<&'k Stocked>, progress: KnownProgress) -> 
     let external_id = row.name("external_id", external_id).value().or_else(|| external_id.cloned());
     let mut metadata = kept.map(|label| label.metadata.clone()).unwrap_or_default();
     row.metadata("metadata").or(Metadata::default()).apply(&mut metadata);
-    let mut sale = sale(row, before.and_then(Stocked::sale));
+    let mut sale = sale(row, before.and_then(ItemWithListings::sale));
     if let (Some(before), Some(sale), KnownProgress::Keep) = (before, &mut sale, progress) {
         keep_stock(row, before, sale);
     }
     let label = ItemInfo { name: name?, description, tradable, external_id, metadata };
-    Some(Line { row: row.number(), before, label, sale })
+    Some(ItemLine { row: row.number(), before, label, sale })
 }
 
 fn sale(row: &Row, before: Option<Sale>) -> Option<Sale> {
@@ -168,7 +168,7 @@ fn sale(row: &Row, before: Option<Sale>) -> Option<Sale> {
 }
 
 /// Purchases change the stock, so it is kept. They never add or remove the limit, so an import may.
-fn keep_stock(row: &Row, before: &Stocked, sale: &mut Sale) {
+fn keep_stock(row: &Row, before: &ItemWithListings, sale: &mut Sale) {
     if let (Some(left), Some(said)) = (before.sale().and_then(|sale| sale.stock), sale.stock)
         && left != said
     {
@@ -178,7 +178,7 @@ fn keep_stock(row: &Row, before: &Stocked, sale: &mut Sale) {
     }
 }
 
-fn check_names(lines: &[Line], known: &[Stocked], problems: &mut Problems) {
+fn check_names(lines: &[ItemLine], known: &[ItemWithListings], problems: &mut Problems) {
     let mut unlisted: HashMap<ItemId, _> = known.iter().map(|it| (it.item.id, &it.item.label.name)).collect();
     for listed in lines.iter().filter_map(|line| line.before) {
         unlisted.remove(&listed.item.id);
@@ -195,7 +195,7 @@ fn check_names(lines: &[Line], known: &[Stocked], problems: &mut Problems) {
 }
 
 /// Returns whether the line changes anything.
-fn note_change(line: &Line, rules: &Rules, report: &mut Report) -> bool {
+fn note_change(line: &ItemLine, rules: &Rules, report: &mut Report) -> bool {
     let Some(before) = line.before else {
         report.create(line.row, &line.label.name);
         return true;

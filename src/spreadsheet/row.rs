@@ -85,7 +85,7 @@ impl<'a> Row<'a> {
     }
 
     /// Records a problem under the column that holds the field in this row.
-    pub fn object(&self, field: &'static str, message: impl Into<String>) {
+    pub fn reject(&self, field: &'static str, message: impl Into<String>) {
         self.note(self.name_of(field), message.into());
     }
 
@@ -93,12 +93,12 @@ impl<'a> Row<'a> {
         self.notes.borrow_mut().push(Note::Warning(code, self.name_of(field), message.into()));
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.notes.borrow().iter().all(|note| matches!(note, Note::Warning(..)))
     }
 
     /// Reads without recording problems or warnings.
-    pub fn glance<T>(&self, read: impl FnOnce(&Self) -> T) -> T {
+    pub fn quietly<T>(&self, read: impl FnOnce(&Self) -> T) -> T {
         let notes = self.notes.take();
         let value = read(self);
         self.notes.replace(notes);
@@ -147,7 +147,7 @@ impl<'a> Row<'a> {
 
     /// For a preview: an amount in the guild's coins, a time in full, and anything else as it was typed.
     pub fn as_read(&self, field: &'static str) -> Option<String> {
-        self.glance(|row| match row.columns_of(field).next()?.holds {
+        self.quietly(|row| match row.columns_of(field).next()?.holds {
             Holds::Money => row.money_up_to(field, MAX_BALANCE).value().map(|amount| row.rules.money(amount)),
             Holds::Moment => row.moment(field, Ok).value().map(date_time::to_the_second),
             Holds::Number => row.whole(field, Ok).value().map(|number| number.to_string()),
@@ -168,7 +168,7 @@ impl<'a> Row<'a> {
             (Entry::NoColumn, Some(kept)) => return Some(kept.clone()),
             (Entry::NoColumn, None) => lack("the sheet has no such column"),
             (Entry::Blank, _) if self.columns_of(field).all(|column| column.is_empty) => lack("its column is empty"),
-            (Entry::Blank, _) => self.object(field, "is required"),
+            (Entry::Blank, _) => self.reject(field, "is required"),
             (entry, _) => return entry.value(),
         }
         None
@@ -248,10 +248,10 @@ impl<'a> Row<'a> {
             return whole;
         }
         match parts.into_iter().map(|part| Some(part?.0)).sum::<Option<i64>>().map(Coppers) {
-            Some(sum) if sum.0 > most => self.object(field, range()),
+            Some(sum) if sum.0 > most => self.reject(field, range()),
             Some(sum) if whole == Entry::Blank || whole == Entry::Set(sum) => return Entry::Set(sum),
             Some(sum) => {
-                self.object(field, format!("differs from the row's coins, which make {}", self.rules.money(sum)))
+                self.reject(field, format!("differs from the row's coins, which make {}", self.rules.money(sum)))
             }
             None => {}
         }

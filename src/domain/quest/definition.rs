@@ -85,14 +85,14 @@ pub struct QuestChanges {
     pub max_power_each: Change<Option<PowerEach>>,
 }
 
-pub fn check_reward(reward: Coppers, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
+pub fn check_reward(reward: Coppers, rank: &RankRules, rulebook: &Rulebook) -> Result<(), FieldError> {
     let least = rank.min_reward_coppers;
     if reward.0 >= least {
         return Ok(());
     }
     let message = format!(
         "must be at least {least} ({}) for {}, not {}",
-        book.money(Coppers(least)),
+        rulebook.money(Coppers(least)),
         rank.a_quest().replacen('A', "a", 1),
         reward.0
     );
@@ -101,11 +101,11 @@ pub fn check_reward(reward: Coppers, rank: &RankRules, book: &Rulebook) -> Resul
 
 impl Terms {
     /// The index of the rank that these terms have in a rulebook, if they are valid under it.
-    pub fn place_in(&self, book: &Rulebook) -> Result<usize, FieldError> {
-        let place = self.objective.target().rank(book)?;
-        if let Some(rank) = book.ranks.get(place) {
-            check_reward(self.reward, rank, book)?;
-            self.extras.check_power_range(rank, book)?;
+    pub fn place_in(&self, rulebook: &Rulebook) -> Result<usize, FieldError> {
+        let place = self.objective.target().rank(rulebook)?;
+        if let Some(rank) = rulebook.ranks.get(place) {
+            check_reward(self.reward, rank, rulebook)?;
+            self.extras.check_power_range(rank, rulebook)?;
         }
         Ok(place)
     }

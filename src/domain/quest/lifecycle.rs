@@ -61,12 +61,12 @@ fn moved(
 impl QuestContext<Candidate> {
     /// Taking a repeatable quest leaves it on the board and creates a run with the ids in `run`.
     pub fn take(self, mode: Mode, run: Option<(QuestId, ExternalId)>) -> Step<Quest> {
-        let Self { mut quest, people: taker, now } = self;
-        let by = taker.take(&quest, mode)?;
-        let goers = taker.goers(mode);
-        let party = taker.party.as_ref().filter(|_| mode == Mode::Party);
+        let Self { mut quest, people: candidate, now } = self;
+        let by = candidate.take(&quest, mode)?;
+        let goers = candidate.goers(mode);
+        let party = candidate.party.as_ref().filter(|_| mode == Mode::Party);
         let ids = ExternalIds::of(
-            goers.iter().map(|goer| (goer.id, &goer.external_id)),
+            goers.iter().map(|participant| (participant.id, &participant.external_id)),
             party.and_then(|party| party.external_id.clone()),
         );
         let standing = run.map(|(id, external_id)| {
@@ -75,16 +75,21 @@ impl QuestContext<Candidate> {
             (quest.run, quest.created_at, quest.is_required) = (Some(Run { of, of_external_id }), now, false);
             (of, quest.version)
         });
-        let hunters = goers.iter().map(|goer| Participant { id: goer.id, name: goer.name.clone() }).collect();
+        let hunters = goers
+            .iter()
+            .map(|participant| Participant { id: participant.id, name: participant.name.clone() })
+            .collect();
         let progress = quest.taken(by, hunters, now);
-        let (outcome, quest) = moved(quest, progress, &ids, Event::QuestTaken);
+        let (changes, quest) = moved(quest, progress, &ids, Event::QuestTaken);
 
         // Where a take counts towards a limit, it increments each participant's version, so a concurrent take fails its
         // optimistic lock and retries.
-        let counts = party.is_none() || standing.is_some() || taker.rules.party.max_quests.is_some();
-        let judged = goers.iter().filter(|_| counts);
-        let hunters = judged.map(|goer| HunterChange { id: goer.id, was: goer.version, growth: None }).collect();
-        Ok((ChangeSet { party: party.map(|party| (party.id, party.version)), hunters, standing, ..outcome }, quest))
+        let counts = party.is_none() || standing.is_some() || candidate.rules.party.max_quests.is_some();
+        let guarded = goers.iter().filter(|_| counts);
+        let hunters = guarded
+            .map(|participant| HunterChange { id: participant.id, was: participant.version, growth: None })
+            .collect();
+        Ok((ChangeSet { party: party.map(|party| (party.id, party.version)), hunters, standing, ..changes }, quest))
     }
 }
 
@@ -130,18 +135,18 @@ impl HeldQuest {
     }
 
     fn await_review(self, progress: Lifecycle) -> (ChangeSet, Settlement) {
-        let hunters = self.racers();
+        let hunters = self.version_guards();
         let progress = Lifecycle { state: QuestState::Submitted, completed_at: None, ..progress };
-        let (outcome, quest) = self.step(progress, Event::QuestSubmitted);
-        (ChangeSet { hunters, ..outcome }, Settlement::unpaid(quest))
+        let (changes, quest) = self.step(progress, Event::QuestSubmitted);
+        (ChangeSet { hunters, ..changes }, Settlement::unpaid(quest))
     }
 
     /// Optimistic locks on the participants of a run with a deadline. Once it is overdue they may take another, so that
     /// take must conflict with a step that was read before the deadline.
-    fn racers(&self) -> Vec<HunterChange> {
+    fn version_guards(&self) -> Vec<HunterChange> {
         let can_lapse = self.quest.run.is_some() && self.quest.progress.due_at.is_some();
-        let judged = |holder: &Payee| HunterChange { id: holder.id, was: holder.version, growth: None };
-        self.people.iter().filter(|_| can_lapse).map(judged).collect()
+        let guarded = |holder: &Payee| HunterChange { id: holder.id, was: holder.version, growth: None };
+        self.people.iter().filter(|_| can_lapse).map(guarded).collect()
     }
 
     pub fn approve(self) -> Step<Settlement> {
@@ -173,8 +178,8 @@ impl HeldQuest {
             }
             hunters = history.version_guards(self.people.iter().map(|holder| holder.id));
         }
-        let (outcome, quest) = self.step(progress, Event::QuestRejected);
-        Ok((ChangeSet { hunters, ..outcome }, quest))
+        let (changes, quest) = self.step(progress, Event::QuestRejected);
+        Ok((ChangeSet { hunters, ..changes }, quest))
     }
 
     pub fn abandon(self) -> Step<Quest> {
@@ -197,10 +202,10 @@ impl HeldQuest {
 
     fn complete(self, progress: Lifecycle) -> (ChangeSet, Settlement) {
         let ids = self.external_ids();
-        let mut racers = self.racers();
-        let (mut outcome, settlement) = payout::pay(Quest { progress, ..self.quest }, &self.people, &ids);
-        racers.retain(|racer| outcome.hunters.iter().all(|grown| grown.id != racer.id));
-        outcome.hunters.append(&mut racers);
-        (outcome, settlement)
+        let mut version_guards = self.version_guards();
+        let (mut changes, settlement) = payout::pay(Quest { progress, ..self.quest }, &self.people, &ids);
+        version_guards.retain(|guard| changes.hunters.iter().all(|grown| grown.id != guard.id));
+        changes.hunters.append(&mut version_guards);
+        (changes, settlement)
     }
 }

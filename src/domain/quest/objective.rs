@@ -24,7 +24,7 @@ pub type MonsterPower = Bounded<0, 1_000_000>;
 
 pub trait Ranked {
     /// The index of its rank in the rulebook, or an error on the field that leaves it without one.
-    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError>;
+    fn rank(&self, rulebook: &Rulebook) -> Result<usize, FieldError>;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -57,62 +57,62 @@ pub struct Custom {
 }
 
 impl Ranked for Herb {
-    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
-        let rank = book.highest(|rank| rank.herb_rarity.is_some_and(|least| self.rarity >= least));
+    fn rank(&self, rulebook: &Rulebook) -> Result<usize, FieldError> {
+        let rank = rulebook.highest(|rank| rank.herb_rarity.is_some_and(|least| self.rarity >= least));
         rank.ok_or_else(|| FieldError::new("rarity", "has no rank"))
     }
 }
 
 impl Ranked for Goods {
-    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
-        rank_of_price(self.price_coppers, book)
+    fn rank(&self, rulebook: &Rulebook) -> Result<usize, FieldError> {
+        rank_of_price(self.price_coppers, rulebook)
     }
 }
 
 impl Ranked for Monster {
-    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
-        rank_of_power(self.power, book)
+    fn rank(&self, rulebook: &Rulebook) -> Result<usize, FieldError> {
+        rank_of_power(self.power, rulebook)
     }
 }
 
 impl Ranked for Custom {
-    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
-        book.place_of_key(&self.rank).map_err(|message| FieldError::new("rank", message))
+    fn rank(&self, rulebook: &Rulebook) -> Result<usize, FieldError> {
+        rulebook.place_of_key(&self.rank).map_err(|message| FieldError::new("rank", message))
     }
 }
 
 /// The error is the lowest threshold.
-fn rank_by(number: i64, threshold: fn(&RankRules) -> Option<i64>, book: &Rulebook) -> Result<usize, i64> {
-    let rank = book.highest(|rank| threshold(rank).is_some_and(|least| number >= least));
-    rank.ok_or_else(|| book.ranks.iter().find_map(threshold).unwrap_or_default())
+fn rank_by(number: i64, threshold: fn(&RankRules) -> Option<i64>, rulebook: &Rulebook) -> Result<usize, i64> {
+    let rank = rulebook.highest(|rank| threshold(rank).is_some_and(|least| number >= least));
+    rank.ok_or_else(|| rulebook.ranks.iter().find_map(threshold).unwrap_or_default())
 }
 
-pub fn rank_of_price(price: Amount, book: &Rulebook) -> Result<usize, FieldError> {
-    rank_by(price.get(), |rank| rank.min_goods_price_coppers, book).map_err(|least| {
-        let message = format!("must be at least {least} ({}) to have a rank", book.money(Coppers(least)));
+pub fn rank_of_price(price: Amount, rulebook: &Rulebook) -> Result<usize, FieldError> {
+    rank_by(price.get(), |rank| rank.min_goods_price_coppers, rulebook).map_err(|least| {
+        let message = format!("must be at least {least} ({}) to have a rank", rulebook.money(Coppers(least)));
         FieldError::new("price_coppers", message)
     })
 }
 
-pub fn rank_of_power(power: MonsterPower, book: &Rulebook) -> Result<usize, FieldError> {
-    let rank = rank_by(power.get(), |rank| rank.min_monster_power, book);
+pub fn rank_of_power(power: MonsterPower, rulebook: &Rulebook) -> Result<usize, FieldError> {
+    let rank = rank_by(power.get(), |rank| rank.min_monster_power, rulebook);
     rank.map_err(|least| FieldError::new("power", format!("must be at least {least} to have a rank")))
 }
 
-pub fn check_type(quest_type: QuestType, book: &Rulebook) -> Result<(), FieldError> {
-    if book.quest_types.contains(&quest_type) {
+pub fn check_type(quest_type: QuestType, rulebook: &Rulebook) -> Result<(), FieldError> {
+    if rulebook.quest_types.contains(&quest_type) {
         return Ok(());
     }
-    Err(FieldError::new("type", format!("{} in this guild, not {quest_type}", choice_of_types(book))))
+    Err(FieldError::new("type", format!("{} in this guild, not {quest_type}", choice_of_types(rulebook))))
 }
 
 /// Parses any type, but its error suggests only those that the guild allows.
-pub fn type_named(text: &str, book: &Rulebook) -> Result<QuestType, String> {
-    QuestType::parse(text).map_err(|_| choice_of_types(book))
+pub fn type_named(text: &str, rulebook: &Rulebook) -> Result<QuestType, String> {
+    QuestType::parse(text).map_err(|_| choice_of_types(rulebook))
 }
 
-fn choice_of_types(book: &Rulebook) -> String {
-    format!("must be one of {}", Vec::from_iter(book.quest_types.iter().map(QuestType::to_string)).join(", "))
+fn choice_of_types(rulebook: &Rulebook) -> String {
+    format!("must be one of {}", Vec::from_iter(rulebook.quest_types.iter().map(QuestType::to_string)).join(", "))
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -139,13 +139,13 @@ impl Target {
 }
 
 impl Ranked for Target {
-    fn rank(&self, book: &Rulebook) -> Result<usize, FieldError> {
-        check_type(self.quest_type(), book)?;
+    fn rank(&self, rulebook: &Rulebook) -> Result<usize, FieldError> {
+        check_type(self.quest_type(), rulebook)?;
         match self {
-            Self::Herb(herb) => herb.rank(book),
-            Self::Goods(goods) => goods.rank(book),
-            Self::Monster(monster) => monster.rank(book),
-            Self::Custom(custom) => custom.rank(book),
+            Self::Herb(herb) => herb.rank(rulebook),
+            Self::Goods(goods) => goods.rank(rulebook),
+            Self::Monster(monster) => monster.rank(rulebook),
+            Self::Custom(custom) => custom.rank(rulebook),
         }
     }
 }

@@ -74,7 +74,7 @@ impl QuestOptions {
     }
 
     /// The checks that need neither the guild's items nor its other quests.
-    pub fn check(&self, needs_review: bool, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
+    pub fn check(&self, needs_review: bool, rank: &RankRules, rulebook: &Rulebook) -> Result<(), FieldError> {
         check_loot(&self.loot).map_err(|fault| FieldError::new("loot", fault))?;
         if let Some(place) = first_repeat(self.requires.iter()) {
             return Err(FieldError::new(format!("requires.{place}"), "names a quest a second time"));
@@ -85,21 +85,21 @@ impl QuestOptions {
         if self.repeat == Some(Repeat::Always) && !needs_review && self.tasks.is_empty() {
             return Err(FieldError::new("repeat", "may be always only with needs_review or tasks"));
         }
-        if self.seats.is_some() { self.check_with_seats(rank, book) } else { self.check_without_seats() }
+        if self.seats.is_some() { self.check_with_seats(rank, rulebook) } else { self.check_without_seats() }
     }
 
-    fn check_with_seats(&self, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
+    fn check_with_seats(&self, rank: &RankRules, rulebook: &Rulebook) -> Result<(), FieldError> {
         if self.repeat.is_some() {
             return Err(FieldError::new("repeat", "must be null for a quest with seats"));
         }
-        self.check_power_range(rank, book)
+        self.check_power_range(rank, rulebook)
     }
 
     /// Whether any hunter could have a power that lets them sign up.
-    pub fn check_power_range(&self, rank: &RankRules, book: &Rulebook) -> Result<(), FieldError> {
+    pub fn check_power_range(&self, rank: &RankRules, rulebook: &Rulebook) -> Result<(), FieldError> {
         let least = self.least_power_each(rank);
-        let lowest = book.min_power();
-        let highest = book.max_power;
+        let lowest = rulebook.min_power();
+        let highest = rulebook.max_power;
         if least > highest {
             let message = format!("must be at most {highest}, the highest that a hunter can have");
             return Err(FieldError::new("min_power_each", message));
@@ -143,8 +143,8 @@ pub mod tests {
     fn terms_that_contradict_each_other_blame_one_field() {
         let task = |key| json!({"key": key, "count": 1});
         let noon = "2030-01-01T12:00:00Z";
-        let book = Preset::Tabletop.rulebook();
-        let rank = RankRules { min_power_each: 5, ..book.ranks[0].clone() };
+        let rulebook = Preset::Tabletop.rulebook();
+        let rank = RankRules { min_power_each: 5, ..rulebook.ranks[0].clone() };
         for (fields, needs_review, blamed) in [
             (json!({}), false, None),
             (json!({"repeat": "always"}), false, Some("repeat")),
@@ -166,7 +166,7 @@ pub mod tests {
             (json!({"seats": 1, "min_power_each": 0, "max_power_each": 1}), false, None),
             (json!({"seats": 1, "min_power_each": 0, "max_power_each": 0}), false, Some("max_power_each")),
         ] {
-            let fault = extras(fields.clone()).check(needs_review, &rank, &book).err();
+            let fault = extras(fields.clone()).check(needs_review, &rank, &rulebook).err();
             assert_eq!(fault.map(|fault| fault.field).as_deref(), blamed, "{fields}");
         }
     }

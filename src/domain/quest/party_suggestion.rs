@@ -24,11 +24,16 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new(rank: &Rank, book: &Rulebook) -> Self {
-        let least = book.min_member_power().max(rank.min_power_each);
+    pub fn new(rank: &Rank, rulebook: &Rulebook) -> Self {
+        let least = rulebook.min_member_power().max(rank.min_power_each);
         // One more hunter of a power than a party has members, and at least six, already make five different groups.
-        let each = rank.max_hunters.min(book.party.max_members).max(5) + 1;
-        Self { least, most: book.max_power, step: (book.max_power - least).max(0) / (EXACT_POWERS + 1) + 1, each }
+        let each = rank.max_hunters.min(rulebook.party.max_members).max(5) + 1;
+        Self {
+            least,
+            most: rulebook.max_power,
+            step: (rulebook.max_power - least).max(0) / (EXACT_POWERS + 1) + 1,
+            each,
+        }
     }
 
     /// Takes the same sample from hunters who are already in memory.
@@ -46,15 +51,15 @@ impl Sample {
     }
 }
 
-pub fn best_parties(mut candidates: Vec<Member>, rank: &Rank, book: &Rulebook) -> Vec<Vec<Member>> {
+pub fn best_parties(mut candidates: Vec<Member>, rank: &Rank, rulebook: &Rulebook) -> Vec<Vec<Member>> {
     candidates.sort_by_key(|member| (member.power.points(), member.id));
     let powers: Vec<_> = candidates.iter().map(|member| member.power.points()).collect();
     let mut search = Search { powers: &powers, chosen: Vec::new(), found: Vec::new(), dead_ends: HashSet::new() };
-    let sizes = book.party.min_members..=rank.max_hunters.min(book.party.max_members);
+    let sizes = rulebook.party.min_members..=rank.max_hunters.min(rulebook.party.max_members);
     for size in sizes.filter_map(|size| usize::try_from(size).ok()) {
         if search.found.len() >= SUGGESTIONS {
             break;
-        } else if size > EXACT_MEMBERS || book.max_power > EXACT_POWERS {
+        } else if size > EXACT_MEMBERS || rulebook.max_power > EXACT_POWERS {
             search.approximate(size, rank.min_power);
         } else {
             (rank.min_power..=search.strongest(size)).for_each(|total| search.choose(size, 0, total));

@@ -68,22 +68,22 @@ pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Se
     let loot = quest.loot();
     let from_the_world =
         |kind, to, amount| Movement { quest: Some(quest.id), ..Movement::new(kind, Account::World, to, amount, title) };
-    let mut outcome = ChangeSet::default();
+    let mut changes = ChangeSet::default();
     let mut announced = Vec::new();
     for holder @ Payee { id, name, .. } in holders {
-        let experience = holder.train_hero(quest.rank().experience, &mut outcome);
-        let renown = holder.gain_renown(quest.renown(), &quest.rules, &mut outcome);
+        let experience = holder.train_hero(quest.rank().experience, &mut changes);
+        let renown = holder.gain_renown(quest.renown(), &quest.rules, &mut changes);
         let kind = TransferKind::Reward;
         let hunter = *id;
 
-        outcome.transfers.push(from_the_world(kind, Account::Hunter { id: hunter, name: name.clone() }, share));
-        outcome.items.extend(loot.iter().map(|lot| ItemMove {
+        changes.transfers.push(from_the_world(kind, Account::Hunter { id: hunter, name: name.clone() }, share));
+        changes.items.extend(loot.iter().map(|lot| ItemMove {
             kind,
             hunter,
             lot: lot.clone(),
             memo: Some(title.into()),
         }));
-        outcome.went.push(Payout { hunter, share, experience, renown });
+        changes.went.push(Payout { hunter, share, experience, renown });
         announced.push(EventPayout {
             hunter_id: hunter.0,
             hunter_name: name.to_string(),
@@ -94,12 +94,12 @@ pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Se
             loot: loot.clone(),
         });
     }
-    outcome.transfers.push(from_the_world(TransferKind::Remainder, Account::Treasury, remainder));
+    changes.transfers.push(from_the_world(TransferKind::Remainder, Account::Treasury, remainder));
     let completion = CompletionEvent { quest: QuestEvent::new(&quest, ids), payouts: announced };
-    outcome.events.insert(0, Event::QuestCompleted(completion));
-    outcome.quest = Some(quest.clone());
-    let payouts = outcome.went.clone();
-    (outcome, Settlement { quest, payouts, remainder })
+    changes.events.insert(0, Event::QuestCompleted(completion));
+    changes.quest = Some(quest.clone());
+    let payouts = changes.went.clone();
+    (changes, Settlement { quest, payouts, remainder })
 }
 
 impl Payee {
@@ -108,24 +108,24 @@ impl Payee {
     }
 
     /// Returns the renown gained, which is less than `renown` only at the cap.
-    fn gain_renown(&self, renown: i64, rules: &Rules, outcome: &mut ChangeSet) -> i64 {
+    fn gain_renown(&self, renown: i64, rules: &Rules, changes: &mut ChangeSet) -> i64 {
         let after = rules.with_renown(self.might, self.might.renown + renown);
         if after != self.might {
             let power = HunterPower::stored(after.power, rules);
-            outcome.events.extend((after.power > self.might.power).then(|| GrowthEvent::of(self.mention(), &power)));
-            outcome.hunters.push(HunterChange { id: self.id, was: self.version, growth: Some((power, after.renown)) });
+            changes.events.extend((after.power > self.might.power).then(|| GrowthEvent::of(self.mention(), &power)));
+            changes.hunters.push(HunterChange { id: self.id, was: self.version, growth: Some((power, after.renown)) });
         }
         after.renown - self.might.renown
     }
 
     /// Returns the experience that their hero gained, or 0 without a hero.
-    fn train_hero(&self, experience: i64, outcome: &mut ChangeSet) -> i64 {
+    fn train_hero(&self, experience: i64, changes: &mut ChangeSet) -> i64 {
         let Some((mut hero, version)) = self.hero.clone() else { return 0 };
         let gain = hero.gain_experience(experience, &HEROES);
         if gain.leveled_up {
-            outcome.events.push(Event::HeroLeveledUp(HeroEvent::new(self.mention(), &hero)));
+            changes.events.push(Event::HeroLeveledUp(HeroEvent::new(self.mention(), &hero)));
         }
-        outcome.heroes.push(HeroChange { hunter: self.id, was: Some(version), hero: Some(hero) });
+        changes.heroes.push(HeroChange { hunter: self.id, was: Some(version), hero: Some(hero) });
         gain.amount
     }
 }

@@ -49,39 +49,45 @@ impl SignUps {
     }
 
     /// Every reason why this hunter cannot sign up, in order.
-    pub fn reasons_against(&self, taker: &Candidate) -> Vec<Refusal> {
+    pub fn reasons_against(&self, candidate: &Candidate) -> Vec<Refusal> {
         if let Err(refusal) = self.quest.check_gathers_a_company() {
             return vec![refusal];
         }
-        let player = taker.player.unwrap_or(taker.id);
+        let player = candidate.player.unwrap_or(candidate.id);
         let same_player = self.hunters.iter().find(|hunter| hunter.station.player.unwrap_or(hunter.id) == player);
         let already = same_player.map(|hunter| {
-            Code::AlreadySignedUp.because(match hunter.id == taker.id {
-                true => taker.says("You have", "has") + " already signed up for this quest.",
+            Code::AlreadySignedUp.because(match hunter.id == candidate.id {
+                true => candidate.addressed("You have", "has") + " already signed up for this quest.",
                 false => format!("{} has signed up, and one player's characters take one place.", hunter.profile.name),
             })
         });
         let least = self.quest.min_power_each();
         let most = self.quest.max_power_each();
         let power = |code: Code, bound: &str, power: i64| {
-            let power = taker.rules.power_text(power);
-            let has = taker.says("you have", "has");
-            code.because(format!("This quest is for {power} or {bound}; {has} {}.", taker.power))
+            let power = candidate.rules.power_text(power);
+            let has = candidate.addressed("you have", "has");
+            code.because(format!("This quest is for {power} or {bound}; {has} {}.", candidate.power))
         };
-        let too_low = (taker.power < least).then(|| power(Code::PowerTooLow, "more", least));
-        let too_high = most.filter(|most| taker.power > *most).map(|most| power(Code::PowerTooHigh, "less", most));
+        let too_low = (candidate.power < least).then(|| power(Code::PowerTooLow, "more", least));
+        let too_high = most.filter(|most| candidate.power > *most).map(|most| power(Code::PowerTooHigh, "less", most));
         let full = (count(&self.hunters) >= MOST_SIGN_UPS).then(|| {
             Code::SignUpFull.because(format!("{MOST_SIGN_UPS} have signed up, and the waiting list is full."))
         });
-        let reasons =
-            [taker.retirement(), already, taker.own_prerequisites_missing(&self.quest), too_low, too_high, full];
+        let reasons = [
+            candidate.retirement(),
+            already,
+            candidate.own_prerequisites_missing(&self.quest),
+            too_low,
+            too_high,
+            full,
+        ];
         reasons.into_iter().flatten().collect()
     }
 
     pub fn join(&mut self, hunter: Hunter) -> Vec<Event> {
         self.hunters.push(hunter);
         self.quest.signed_up = count(&self.hunters);
-        Vec::from_iter(self.places().last().map(|newest| Event::QuestSignedUp(self.news_of(newest))))
+        Vec::from_iter(self.places().last().map(|newest| Event::QuestSignedUp(self.event_for(newest))))
     }
 
     /// Removes the hunter and seats the first on the waiting list. `None` if they had not signed up.
@@ -90,14 +96,14 @@ impl SignUps {
         let still_seated = self.quest.seats().unwrap_or(0) - i64::from(place.seated);
         self.hunters.retain(|other| other.id != hunter);
         self.quest.signed_up = count(&self.hunters);
-        let left = Event::QuestSignUpLeft(self.news_of((&leaver, place)));
+        let left = Event::QuestSignUpLeft(self.event_for((&leaver, place)));
         Some([left].into_iter().chain(self.seated_after(still_seated)).collect())
     }
 
     /// A `quest.seated` event for each seated hunter after position `first`.
     pub fn seated_after(&self, first: i64) -> impl Iterator<Item = Event> {
         let further = self.places().filter(move |(_, place)| place.seated && place.position > first);
-        further.map(|seated| Event::QuestSeated(self.news_of(seated)))
+        further.map(|seated| Event::QuestSeated(self.event_for(seated)))
     }
 
     /// The reminder for a session that is still available. It lists the seated hunters.
@@ -108,7 +114,7 @@ impl SignUps {
         Event::QuestStarting(QuestEvent { hunters: ids.name(&seated), ..QuestEvent::new(&self.quest, &ids) })
     }
 
-    fn news_of(&self, (hunter, Place { position, seated }): (&Hunter, Place)) -> SignUpEvent {
+    fn event_for(&self, (hunter, Place { position, seated }): (&Hunter, Place)) -> SignUpEvent {
         SignUpEvent {
             quest: QuestEvent::new(&self.quest, &ExternalIds::default()),
             hunter_id: hunter.id.0,

@@ -17,13 +17,17 @@ use crate::{
 };
 
 /// The quest before the write (`None` if it is new), its id, and the definition that was written.
-pub type Posted<'a> = (Option<&'a Quest>, QuestId, &'a QuestDefinition);
+pub type WrittenQuest<'a> = (Option<&'a Quest>, QuestId, &'a QuestDefinition);
 
 /// Validates the definitions written in this transaction, and applies their side effects. Returns each error with its
 /// quest's index; if there is one, the transaction must not commit. Plain quests cost no query.
-pub(in crate::service) fn admit(db: &mut Db, officer: &Caller, posted: &[Posted]) -> Result<Vec<(usize, FieldError)>> {
+pub(in crate::service) fn admit(
+    db: &mut Db,
+    officer: &Caller,
+    posted: &[WrittenQuest],
+) -> Result<Vec<(usize, FieldError)>> {
     let plain = QuestOptions::default();
-    let changes = posted.iter().enumerate().map(|(place, (before, id, notice))| Changed {
+    let changes = posted.iter().enumerate().map(|(place, (before, id, notice))| ChangedOptions {
         place,
         id: *id,
         old: before.map_or(&plain, Quest::extras),
@@ -43,14 +47,14 @@ pub(in crate::service) fn admit(db: &mut Db, officer: &Caller, posted: &[Posted]
     Ok(faults)
 }
 
-struct Changed<'a> {
+struct ChangedOptions<'a> {
     place: usize,
     id: QuestId,
     old: &'a QuestOptions,
     new: &'a QuestOptions,
 }
 
-fn unknown_items(db: &mut Db, guild: GuildId, changes: &[Changed]) -> Result<Vec<(usize, FieldError)>> {
+fn unknown_items(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Result<Vec<(usize, FieldError)>> {
     let items = BTreeSet::from_iter(changes.iter().flat_map(|change| change.new.loot.iter()).map(|stack| stack.item));
     if items.is_empty() {
         return Ok(Vec::new());
@@ -63,7 +67,7 @@ fn unknown_items(db: &mut Db, guild: GuildId, changes: &[Changed]) -> Result<Vec
     Ok(faults)
 }
 
-fn link_chains(db: &mut Db, guild: GuildId, changes: &[Changed]) -> Result<Vec<(usize, FieldError)>> {
+fn link_chains(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Result<Vec<(usize, FieldError)>> {
     let linked = Vec::from_iter(changes.iter().filter(|change| change.new.requires != change.old.requires));
     let required = Vec::from_iter(BTreeSet::from_iter(linked.iter().flat_map(|change| change.new.requires.to_vec())));
     if required.is_empty() {
@@ -94,7 +98,7 @@ fn link_chains(db: &mut Db, guild: GuildId, changes: &[Changed]) -> Result<Vec<(
 }
 
 /// Gives added seats to the waiting list, and removes the sign-ups of a quest that no longer has seats.
-fn reseat(db: &mut Db, officer: &Caller, Changed { id, old, new, .. }: &Changed) -> Result<()> {
+fn reseat(db: &mut Db, officer: &Caller, ChangedOptions { id, old, new, .. }: &ChangedOptions) -> Result<()> {
     match (old.seats, new.seats) {
         (Some(_), None) => Ok(store::quest::sign_up::remove(db, officer.guild, *id, None)?),
         (Some(before), Some(now)) if now.get() > before.get() => {

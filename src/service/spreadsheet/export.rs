@@ -34,7 +34,7 @@ pub fn export(db: &mut Db, officer: &May<Read>, what: &Export, after: Option<Key
         }
         Export::Quests => {
             let Page { items, next } = store::quest::list::list(db, guild, &rules, &Default::default(), window)?;
-            (page(&store::spreadsheet::quests::for_export(db, guild, items)?, is_first, &rules), next)
+            (page(&store::spreadsheet::quests::posted(db, guild, items)?, is_first, &rules), next)
         }
         Export::Items => {
             let Page { items, next } = store::economy::item::list(db, guild, "", None, window)?;

@@ -17,12 +17,12 @@ use crate::{
         auth::access::Caller,
         quest::{
             generate_external_id,
-            options::{Posted, admit},
+            options::{WrittenQuest, admit},
         },
     },
     spreadsheet::{
         Problem, Problems, Row, Table,
-        quests::{self, Line, Links, Matches, REQUIRES, stand_in},
+        quests::{self, Links, Matches, QuestLine, REQUIRES, placeholder_id},
         report::Report,
     },
     store::{
@@ -53,29 +53,29 @@ pub fn take_in(
         found.iter().for_each(|quest| matches.add(quest));
     }
     let mut reader = quests::Reader::new(officer.rules(), &links, matches, generate_external_id);
-    let mut progress = Progress { dry_run, ..Progress::default() };
+    let mut import = QuestImport { dry_run, ..QuestImport::default() };
     let mut rest = table.rows().peekable();
     while rest.peek().is_some() {
         let rows = Vec::from_iter(rest.by_ref().take(BATCH));
-        progress.import_batch(db, officer, &mut reader, &rows, report)?;
-        rows.into_iter().for_each(|row| row.report_to(&mut progress.problems, &mut report.warnings));
+        import.import_batch(db, officer, &mut reader, &rows, report)?;
+        rows.into_iter().for_each(|row| row.report_to(&mut import.problems, &mut report.warnings));
     }
-    progress.check_chains(db, officer)?;
-    std::mem::take(&mut progress.problems).or(())?;
+    import.check_chains(db, officer)?;
+    std::mem::take(&mut import.problems).or(())?;
     if dry_run {
-        if progress.adds_conditional {
-            check_conditional_count(conditions::count(db, officer.guild)? + progress.more_conditional)?;
+        if import.adds_conditional {
+            check_conditional_count(conditions::count(db, officer.guild)? + import.more_conditional)?;
         }
     } else {
-        progress.link_chains(db, officer)?;
+        import.link_chains(db, officer)?;
         stored::analyze(db, report.created + report.updated)?;
     }
-    progress.problems.or(())?;
-    Ok(progress.announced)
+    import.problems.or(())?;
+    Ok(import.announced)
 }
 
 #[derive(Default)]
-struct Progress {
+struct QuestImport {
     dry_run: bool,
     problems: Problems,
     announced: Vec<ImportedQuest>,
@@ -96,11 +96,11 @@ struct Chained {
 
 impl Chained {
     fn id(&self) -> QuestId {
-        self.before.as_ref().map_or(stand_in(self.row), |quest| quest.id)
+        self.before.as_ref().map_or(placeholder_id(self.row), |quest| quest.id)
     }
 }
 
-impl Progress {
+impl QuestImport {
     fn import_batch(
         &mut self,
         db: &mut Db,
@@ -115,7 +115,7 @@ impl Progress {
         loop {
             let known = stored::find(db, officer.guild, officer.rules(), &external_ids)?;
             let batch = reader.batch(rows, &known);
-            let may_write = !self.dry_run && self.problems.total() == 0 && rows.iter().all(Row::is_sound);
+            let may_write = !self.dry_run && self.problems.total() == 0 && rows.iter().all(Row::is_valid);
             if may_write && !self.write(db, officer, &batch.lines, reader.links)? {
                 continue;
             }
@@ -126,7 +126,7 @@ impl Progress {
     }
 
     /// Returns false, and writes nothing, if a quest has changed since it was read.
-    fn write(&mut self, db: &mut Db, officer: &Caller, lines: &[Line], links: &Links) -> Result<bool> {
+    fn write(&mut self, db: &mut Db, officer: &Caller, lines: &[QuestLine], links: &Links) -> Result<bool> {
         let (new, edited): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.before.is_none());
         let edits = Vec::from_iter(edited.iter().filter_map(|line| Some((line.before?, &line.notice))));
         if !stored::lock_unchanged(db, officer.guild, &edits)? {
@@ -138,7 +138,7 @@ impl Progress {
         for (line, &id) in new.iter().zip(&ids) {
             let QuestDefinition { title, external_id, .. } = &line.notice;
             if line.changes_chain() || links.names(external_id) {
-                self.new_ids.insert(stand_in(line.row), id);
+                self.new_ids.insert(placeholder_id(line.row), id);
             }
             if self.announced.len() < MOST_ANNOUNCED {
                 self.announced.push(ImportedQuest {
@@ -154,7 +154,7 @@ impl Progress {
         Ok(true)
     }
 
-    fn admit(&mut self, db: &mut Db, officer: &Caller, (rows, posted): (Vec<u32>, Vec<Posted>)) -> Result<()> {
+    fn admit(&mut self, db: &mut Db, officer: &Caller, (rows, posted): (Vec<u32>, Vec<WrittenQuest>)) -> Result<()> {
         for (place, fault) in admit(db, officer, &posted)? {
             let row = rows.get(place).copied();
             self.problems.push(Problem { row, field: quests::column_of(&fault.field), message: fault.message });
@@ -162,7 +162,7 @@ impl Progress {
         Ok(())
     }
 
-    fn note(&mut self, line: Line) -> Result<()> {
+    fn note(&mut self, line: QuestLine) -> Result<()> {
         let was = line.before.is_some_and(|quest| quest.extras().is_conditional());
         let is = line.notice.terms.extras.is_conditional();
         self.adds_conditional |= is && !was;

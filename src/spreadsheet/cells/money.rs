@@ -4,11 +4,11 @@ use super::number::{Commas, Unreadable, plain, scaled};
 use crate::domain::{economy::money::spelling, guild::rulebook::Rulebook};
 
 /// Each way to write a coin, with the coppers in one. A name may take an s, unless that spells another coin.
-pub fn spellings(book: &Rulebook) -> impl Iterator<Item = (String, i64)> {
-    let given = book.currency.iter().flat_map(|coin| {
+pub fn spellings(rulebook: &Rulebook) -> impl Iterator<Item = (String, i64)> {
+    let given = rulebook.currency.iter().flat_map(|coin| {
         [&coin.name, &coin.plural].into_iter().chain(&coin.symbols).map(|name| (spelling(name), coin.coppers))
     });
-    given.chain(book.currency.iter().map(|coin| (spelling(&coin.name) + "s", coin.coppers)))
+    given.chain(rulebook.currency.iter().map(|coin| (spelling(&coin.name) + "s", coin.coppers)))
 }
 
 /// A guild's coins, ready to be read: of two spellings that start alike, the longer comes first.
@@ -16,8 +16,8 @@ pub fn spellings(book: &Rulebook) -> impl Iterator<Item = (String, i64)> {
 pub struct Coins(Vec<(String, i64)>);
 
 impl Coins {
-    pub fn of(book: &Rulebook) -> Self {
-        let mut all: Vec<_> = spellings(book).collect();
+    pub fn of(rulebook: &Rulebook) -> Self {
+        let mut all: Vec<_> = spellings(rulebook).collect();
         all.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
         Self(all)
     }
@@ -34,12 +34,14 @@ impl Coins {
 }
 
 /// What is wrong with an amount, and how to write one in this guild.
-pub fn advice(cause: Unreadable, book: &Rulebook) -> String {
-    let example = book.example_amount();
+pub fn advice(cause: Unreadable, rulebook: &Rulebook) -> String {
+    let example = rulebook.example_amount();
     match cause {
         Unreadable::NoUnit => format!("{cause}: write it like {example}, or use the column that ends in _coppers"),
         Unreadable::NotMoney => format!("{cause}: write it like {example}, each unit once"),
-        Unreadable::FractionOfCopper => format!("{cause} of {}", book.currency.last().map_or("", |coin| &coin.plural)),
+        Unreadable::FractionOfCopper => {
+            format!("{cause} of {}", rulebook.currency.last().map_or("", |coin| &coin.plural))
+        }
         _ => cause.to_string(),
     }
 }

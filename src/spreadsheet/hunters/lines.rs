@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     DeletedHunters, Known, KnownMoney, Line, Manner, MatchOn, RowHunter, RowParty, id_in, parties::Parties,
-    party_info::Banners, party_of, username_from, username_in,
+    party_info::PartyInfos, party_of, username_from, username_in,
 };
 use crate::{
     domain::{
@@ -52,7 +52,7 @@ enum Subject {
 pub struct Reader<'k> {
     pub lines: Vec<Line>,
     pub parties: Parties<'k>,
-    pub banners: Banners<'k>,
+    pub party_infos: PartyInfos<'k>,
     /// The indexes in `lines` that name a player, whose own row may come later.
     pub players: Vec<(usize, String)>,
     /// The number of rows of deleted hunters.
@@ -72,7 +72,7 @@ impl<'k> Reader<'k> {
         Self {
             lines: Vec::new(),
             parties: Parties::new(&known.parties),
-            banners: Banners::new(&known.parties),
+            party_infos: PartyInfos::new(&known.parties),
             players: Vec::new(),
             skipped: 0,
             directory: Directory::of(known.hunters.iter().map(|hunter| (&hunter.profile.username, hunter))),
@@ -132,12 +132,12 @@ impl<'k> Reader<'k> {
             (None, false) => ("name", format!(", as the username {username}: add a username column")),
         };
         if stored != Some(&username) && self.master.as_ref() == Some(&key) {
-            row.object(if by_id.is_some() { "username" } else { column }, format!("is the Guild Master's{advice}"));
+            row.reject(if by_id.is_some() { "username" } else { column }, format!("is the Guild Master's{advice}"));
         }
         let subject = before.map_or(Subject::New(key), |hunter| Subject::Known(hunter.id));
         let first = *self.first_rows.entry(subject).or_insert(row.number());
         if first != row.number() {
-            row.object(column, format!("is already in row {first}{advice}"));
+            row.reject(column, format!("is already in row {first}{advice}"));
         }
         if let (None, None, Some(owner)) = (before, self.manner.match_on, self.with_id_of(row)) {
             let Profile { name, username: old, .. } = &owner.profile;
@@ -147,7 +147,7 @@ impl<'k> Reader<'k> {
                 "belongs to {name} ({old}), but the username {username} is new. \
                  Say whether this row renames them{rename} or makes a new hunter{create}"
             );
-            row.object("id", message);
+            row.reject("id", message);
         }
         Some((username, before))
     }
@@ -208,7 +208,7 @@ impl<'k> Reader<'k> {
             }
             None => Profile::new(username, name, power, renown, &rules).and_then(|profile| profile.changed(&changes)),
         };
-        let profile = profile.map_err(|error| row.object("renown", error.message)).ok()?;
+        let profile = profile.map_err(|error| row.reject("renown", error.message)).ok()?;
         let sets_might = kept.is_none_or(|kept| kept.might() != profile.might());
         self.players.extend(named_player.map(|username| (self.lines.len(), username.into())));
         let hunter = before.map_or(RowHunter::New(self.new_hunters), |hunter| RowHunter::Known(hunter.id));
@@ -251,7 +251,7 @@ impl<'k> Reader<'k> {
         let stored = before.and_then(|hunter| Some(&hunter.party.as_ref()?.name));
         let said = match row.name("party", stored) {
             Entry::NoColumn => {
-                self.banners.read(row, former, former);
+                self.party_infos.read(row, former, former);
                 return former;
             }
             entry => entry.value(),
@@ -267,7 +267,7 @@ impl<'k> Reader<'k> {
             return former;
         }
         let party = said.map(|name| self.parties.named(name, row.number()));
-        self.banners.read(row, party, former);
+        self.party_infos.read(row, party, former);
         party
     }
 
@@ -276,7 +276,7 @@ impl<'k> Reader<'k> {
         let Some(hunter) = before.filter(|_| self.manner.money == KnownMoney::Ignore) else {
             return money(row).value().filter(|wanted| *wanted != before.map_or(Coppers(0), |hunter| hunter.money));
         };
-        let said = match row.glance(money) {
+        let said = match row.quietly(money) {
             Entry::Set(said) if said != hunter.money => self.rules.money(said),
             Entry::Bad => "an amount that cannot be read".to_owned(),
             _ => return None,
@@ -295,10 +295,10 @@ fn made_username(row: &Row, before: Option<&Hunter>) -> Option<Username> {
     let Some(made) = row.key("name").map(username_from) else {
         return row.required("name", row.text::<Name>("name"), None).and(None);
     };
-    let verdict = match before.map(|hunter| &hunter.profile.name) {
+    let result = match before.map(|hunter| &hunter.profile.name) {
         Some(owner) if username_from(owner.clone()) != made => Err(format!("belongs to {owner}")),
         _ => Username::parse(&made),
     };
-    let object = |cause| row.object("name", format!("gives the username {made}, which {cause}: add a username column"));
-    verdict.map_err(object).ok()
+    let reject = |cause| row.reject("name", format!("gives the username {made}, which {cause}: add a username column"));
+    result.map_err(reject).ok()
 }

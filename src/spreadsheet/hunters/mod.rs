@@ -127,7 +127,7 @@ pub fn mentions(table: &Table) -> Mentions {
 }
 
 fn id_in(row: &Row) -> Option<UserId> {
-    row.glance(|row| row.whole("id", Ok)).value().map(UserId)
+    row.quietly(|row| row.whole("id", Ok)).value().map(UserId)
 }
 
 fn username_in(row: &Row) -> Option<String> {
@@ -260,7 +260,7 @@ pub fn plan(
         reader.read(&row);
         row.report_to(&mut problems, &mut report.warnings);
     }
-    let lines::Reader { mut lines, mut parties, banners, players, skipped, directory, .. } = reader;
+    let lines::Reader { mut lines, mut parties, party_infos, players, skipped, directory, .. } = reader;
     report.ignored_rows += skipped;
     parties.check_spacing(&mut problems);
 
@@ -268,21 +268,21 @@ pub fn plan(
     let mut problems = problems.or(Problems::default())?;
     players::settle(&mut lines, &players, &directory, known, &mut problems);
     let mut unlisted: HashMap<_, _> = known.hunters.iter().map(|hunter| (hunter.id, hunter)).collect();
-    let outcomes: Vec<_> =
+    let pairs: Vec<_> =
         lines.iter().map(|line| (line, line.hunter.known().and_then(|id| unlisted.remove(&id)))).collect();
     let in_order = || known.hunters.iter().filter(|hunter| unlisted.contains_key(&hunter.id));
-    check_usernames(&outcomes, in_order(), &mut problems);
-    check_external_ids(&outcomes, in_order(), &mut problems);
-    parties.check(&outcomes, in_order(), rules, &mut problems);
+    check_usernames(&pairs, in_order(), &mut problems);
+    check_external_ids(&pairs, in_order(), &mut problems);
+    parties.check(&pairs, in_order(), rules, &mut problems);
 
     let mut plan = Plan { regrouped_parties: parties.regrouped(), ..Plan::default() };
     plan.sets_renown = manner.progress == KnownProgress::Set;
     (plan.sets_metadata, plan.sets_party_metadata) = (table.has_column("metadata"), table.has_column("party_metadata"));
-    plan.giving_up_external_id = giving_up_external_id(&outcomes);
+    plan.giving_up_external_id = giving_up_external_id(&pairs);
     plan.affected_parties.clone_from(&plan.regrouped_parties);
-    let mut of_parties = banners.settle(parties.new_names(), &mut plan, &mut problems);
+    let mut of_parties = party_infos.settle(parties.new_names(), &mut plan, &mut problems);
     let names = changes::Names::new(known, &lines, parties.new_names());
-    let befores: Vec<_> = outcomes.into_iter().map(|(_, before)| before).collect();
+    let befores: Vec<_> = pairs.into_iter().map(|(_, before)| before).collect();
     for (line, before) in lines.into_iter().zip(befores) {
         let Some(before) = before else {
             report.create(line.row, &line.profile.name);
@@ -304,34 +304,34 @@ pub fn plan(
 }
 
 /// A row's result, and its hunter before the import.
-type ImportPlan<'a> = (&'a Line, Option<&'a Hunter>);
+type RowAndHunter<'a> = (&'a Line, Option<&'a Hunter>);
 
 fn party_of(hunter: &Hunter) -> Option<RowParty> {
     hunter.party.as_ref().map(|party| RowParty::Known(party.id))
 }
 
-fn giving_up_external_id(outcomes: &[ImportPlan]) -> Vec<UserId> {
-    let wanted: HashSet<_> = outcomes.iter().filter_map(|(line, _)| line.profile.external_id.as_ref()).collect();
-    let giving_up = |&(line, before): &ImportPlan| {
+fn giving_up_external_id(pairs: &[RowAndHunter]) -> Vec<UserId> {
+    let wanted: HashSet<_> = pairs.iter().filter_map(|(line, _)| line.profile.external_id.as_ref()).collect();
+    let giving_up = |&(line, before): &RowAndHunter| {
         let old = before?.profile.external_id.as_ref()?;
         line.hunter.known().filter(|_| line.profile.external_id.as_ref() != Some(old) && wanted.contains(old))
     };
-    outcomes.iter().filter_map(giving_up).collect()
+    pairs.iter().filter_map(giving_up).collect()
 }
 
 /// Only where rows are matched on their ids can one ask for another's username.
 fn check_usernames<'a>(
-    outcomes: &[ImportPlan<'a>],
+    pairs: &[RowAndHunter<'a>],
     unlisted: impl Iterator<Item = &'a Hunter>,
     problems: &mut Problems,
 ) {
     let keeps =
-        |(line, before): &&ImportPlan| before.is_some_and(|hunter| hunter.profile.username == line.profile.username);
-    let (keepers, takers): (Vec<&ImportPlan>, Vec<_>) = outcomes.iter().partition(keeps);
+        |(line, before): &&RowAndHunter| before.is_some_and(|hunter| hunter.profile.username == line.profile.username);
+    let (keepers, claimants): (Vec<&RowAndHunter>, Vec<_>) = pairs.iter().partition(keeps);
     let keepers = unlisted.map(|hunter| &hunter.profile).chain(keepers.iter().map(|(line, _)| &line.profile));
     let mut owners: HashMap<_, _> =
         keepers.map(|profile| (identity(profile.username.as_str()), &profile.name)).collect();
-    for (Line { row, profile, .. }, _) in takers {
+    for (Line { row, profile, .. }, _) in claimants {
         if let Some(owner) = owners.insert(identity(profile.username.as_str()), &profile.name) {
             problems.push(Problem::in_cell(*row, "username", format!("already belongs to {owner}")));
         }
@@ -339,17 +339,17 @@ fn check_usernames<'a>(
 }
 
 fn check_external_ids<'a>(
-    outcomes: &[ImportPlan<'a>],
+    pairs: &[RowAndHunter<'a>],
     unlisted: impl Iterator<Item = &'a Hunter>,
     problems: &mut Problems,
 ) {
-    let (keepers, takers): (Vec<&ImportPlan>, Vec<_>) = outcomes.iter().partition(|(line, before)| {
+    let (keepers, claimants): (Vec<&RowAndHunter>, Vec<_>) = pairs.iter().partition(|(line, before)| {
         before.is_some_and(|hunter| hunter.profile.external_id == line.profile.external_id)
     });
     let keepers = unlisted.map(|hunter| &hunter.profile).chain(keepers.iter().map(|(line, _)| &line.profile));
     let mut owners: HashMap<_, _> =
         keepers.filter_map(|profile| Some((profile.external_id.as_ref()?, &profile.username))).collect();
-    for (line, _) in takers {
+    for (line, _) in claimants {
         if let Some(id) = &line.profile.external_id
             && let owner = *owners.entry(id).or_insert(&line.profile.username)
             && *owner != line.profile.username

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{ImportPlan, KnownParty, RowParty, party_of};
+use super::{KnownParty, RowAndHunter, RowParty, party_of};
 use crate::{
     domain::{
         guild::rulebook::Rulebook,
@@ -22,14 +22,14 @@ use crate::{
 pub struct Parties<'a> {
     known: &'a [KnownParty],
     new: Vec<Name>,
-    by_folded_name: HashMap<String, RowParty>,
-    tallies: HashMap<RowParty, Tally>,
+    by_name_key: HashMap<String, RowParty>,
+    counts: HashMap<RowParty, PartyCount>,
     /// The normalised names of parties that known hunters' rows name but do not join.
     not_joined: HashSet<String>,
 }
 
 #[derive(Default)]
-struct Tally {
+struct PartyCount {
     /// The first row that names the party.
     named_in: Option<u32>,
     /// The first row whose hunter joins or leaves it.
@@ -39,23 +39,23 @@ struct Tally {
 
 impl<'a> Parties<'a> {
     pub fn new(known: &'a [KnownParty]) -> Self {
-        let by_folded_name =
+        let by_name_key =
             known.iter().map(|party| (normalize_case(party.banner.name.as_str()), RowParty::Known(party.id)));
         Self {
             known,
             new: Vec::new(),
-            by_folded_name: by_folded_name.collect(),
-            tallies: HashMap::new(),
+            by_name_key: by_name_key.collect(),
+            counts: HashMap::new(),
             not_joined: HashSet::new(),
         }
     }
 
     pub fn named(&mut self, name: Name, row: u32) -> RowParty {
-        let party = *self.by_folded_name.entry(normalize_case(name.as_str())).or_insert_with(|| {
+        let party = *self.by_name_key.entry(normalize_case(name.as_str())).or_insert_with(|| {
             self.new.push(name);
             RowParty::New(self.new.len() - 1)
         });
-        self.tally(party).named_in.get_or_insert(row);
+        self.count_of(party).named_in.get_or_insert(row);
         party
     }
 
@@ -70,7 +70,7 @@ impl<'a> Parties<'a> {
             self.known.iter().map(|party| (spaced(&party.banner.name), &party.banner.name)).collect();
         for (index, name) in self.new.iter().enumerate() {
             if let Some(other) = names.insert(spaced(name), name)
-                && let Some(row) = self.tallies.get(&RowParty::New(index)).and_then(|tally| tally.named_in)
+                && let Some(row) = self.counts.get(&RowParty::New(index)).and_then(|count_of| count_of.named_in)
             {
                 let message = format!(
                     "differs from \"{other}\" only in its spaces or invisible characters: write both the same way"
@@ -83,26 +83,28 @@ impl<'a> Parties<'a> {
     /// Checks every party whose members change. The `unlisted` hunters keep their places.
     pub fn check<'h>(
         &mut self,
-        outcomes: &[ImportPlan],
+        pairs: &[RowAndHunter],
         unlisted: impl Iterator<Item = &'h Hunter>,
         rules: &Rulebook,
         problems: &mut Problems,
     ) {
-        for outcome in outcomes {
-            self.seat(outcome, problems);
+        for pair in pairs {
+            self.seat(pair, problems);
         }
         for party in unlisted.filter_map(party_of) {
-            self.tally(party).members += 1;
+            self.count_of(party).members += 1;
         }
 
         let known = self.known.iter().map(|party| (RowParty::Known(party.id), &party.banner.name, party.holds_a_quest));
         let new = self.new.iter().enumerate().map(|(index, name)| (RowParty::New(index), name, false));
         for (party, name, holds_a_quest) in new.chain(known) {
-            let Some(&Tally { named_in, changed_in: Some(row), members }) = self.tallies.get(&party) else { continue };
-            let verdict = check_idle(name, holds_a_quest)
+            let Some(&PartyCount { named_in, changed_in: Some(row), members }) = self.counts.get(&party) else {
+                continue;
+            };
+            let result = check_idle(name, holds_a_quest)
                 .map_err(|refusal| format!("cannot change. {}", refusal.detail))
                 .and_then(|()| rules.party.check_size(members).map_err(|cause| format!("\"{name}\" {cause}")));
-            if let Err(mut message) = verdict {
+            if let Err(mut message) = result {
                 if self.not_joined.contains(&normalize_case(name.as_str())) {
                     message = message.trim_end_matches('.').to_owned();
                     message +=
@@ -116,7 +118,7 @@ impl<'a> Parties<'a> {
     /// The known parties whose members change, once they are checked.
     pub fn regrouped(&self) -> Vec<PartyId> {
         let changes =
-            |id: &PartyId| self.tallies.get(&RowParty::Known(*id)).is_some_and(|tally| tally.changed_in.is_some());
+            |id: &PartyId| self.counts.get(&RowParty::Known(*id)).is_some_and(|count_of| count_of.changed_in.is_some());
         self.known.iter().map(|party| party.id).filter(changes).collect()
     }
 
@@ -124,16 +126,16 @@ impl<'a> Parties<'a> {
         &self.new
     }
 
-    fn seat(&mut self, &(line, before): &ImportPlan, problems: &mut Problems) {
+    fn seat(&mut self, &(line, before): &RowAndHunter, problems: &mut Problems) {
         let former = before.and_then(party_of);
         if former != line.party {
             for party in former.into_iter().chain(line.party) {
-                self.tally(party).changed_in.get_or_insert(line.row);
+                self.count_of(party).changed_in.get_or_insert(line.row);
             }
         }
         let Some(party) = line.party else { return };
-        self.tally(party).members += 1;
-        let (field, verdict) = match before {
+        self.count_of(party).members += 1;
+        let (field, result) = match before {
             Some(member) if former == line.party => ("power", member.may_have(&line.profile.power)),
             _ => ("party", check_rank(&line.profile.name, line.profile.power.clone())),
         };
@@ -141,12 +143,12 @@ impl<'a> Parties<'a> {
             let field = if before.is_some_and(|hunter| hunter.station.retired) { "party" } else { "retired" };
             let message = format!("is not possible. {} is retired, and can be in no party.", line.profile.name);
             problems.push(Problem::in_cell(line.row, field, message));
-        } else if let Err(refusal) = verdict {
+        } else if let Err(refusal) = result {
             problems.push(Problem::in_cell(line.row, field, format!("is not possible. {}", refusal.detail)));
         }
     }
 
-    fn tally(&mut self, party: RowParty) -> &mut Tally {
-        self.tallies.entry(party).or_default()
+    fn count_of(&mut self, party: RowParty) -> &mut PartyCount {
+        self.counts.entry(party).or_default()
     }
 }

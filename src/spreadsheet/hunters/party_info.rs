@@ -18,21 +18,21 @@ use crate::{
 const EXTERNAL_ID: &str = "party_external_id";
 const METADATA: &str = "party_metadata";
 
-pub struct Banners<'k> {
+pub struct PartyInfos<'k> {
     known: BTreeMap<RowParty, &'k PartyInfo>,
-    said: BTreeMap<RowParty, Said>,
+    said: BTreeMap<RowParty, Given>,
 }
 
 /// Each value with the first row that gives it.
 #[derive(Default)]
-struct Said {
+struct Given {
     external_id: Option<(ExternalId, u32)>,
     metadata: Option<(Metadata, u32)>,
     /// The first row of a member who stays, and has no metadata in it.
     cleared_in: Option<u32>,
 }
 
-impl<'k> Banners<'k> {
+impl<'k> PartyInfos<'k> {
     pub fn new(known: &'k [KnownParty]) -> Self {
         Self { known: known.iter().map(|it| (RowParty::Known(it.id), &it.banner)).collect(), said: BTreeMap::new() }
     }
@@ -51,7 +51,7 @@ impl<'k> Banners<'k> {
         let metadata = metadata.value().filter(|it| party == former || stored.is_none_or(|old| old.metadata != *it));
         let Some(party) = party else {
             for field in differing([(EXTERNAL_ID, external_id.is_some()), (METADATA, metadata.is_some())]) {
-                row.object(field, "is for a party, and this hunter is in none");
+                row.reject(field, "is for a party, and this hunter is in none");
             }
             return;
         };
@@ -69,7 +69,7 @@ impl<'k> Banners<'k> {
         let mut rows = HashMap::<_, Vec<_>>::new();
         let mut owners = HashMap::new();
         for (party, mut banner) in all {
-            let Said { external_id, metadata, cleared_in } = self.said.remove(&party).unwrap_or_default();
+            let Given { external_id, metadata, cleared_in } = self.said.remove(&party).unwrap_or_default();
             let external_id = external_id.filter(|(id, _)| banner.external_id.as_ref() != Some(id));
             let metadata = metadata.or(cleared_in.map(|row| (Metadata::default(), row)));
             let metadata = metadata.filter(|(metadata, _)| *metadata != banner.metadata);
@@ -113,7 +113,7 @@ impl<'k> Banners<'k> {
 fn agree<T: PartialEq>(row: &Row, field: &'static str, first: &mut Option<(T, u32)>, value: Option<T>) {
     match (&*first, value) {
         (Some((earlier, number)), Some(value)) if *earlier != value => {
-            row.object(
+            row.reject(
                 field,
                 format!("differs from row {number}, of the same party: write both the same, or clear one"),
             );

@@ -19,13 +19,13 @@ pub fn settle(
     if named.is_empty() {
         return;
     }
-    let mut object = |line: &Line, message| problems.push(Problem::in_cell(line.row, "player_username", message));
+    let mut reject = |line: &Line, message| problems.push(Problem::in_cell(line.row, "player_username", message));
     let listed = Directory::of(lines.iter().map(|line| (&line.profile.username, line.hunter)));
     for (place, username) in named {
         let Some(line) = lines.get_mut(*place) else { continue };
         line.player = listed.find(username).or_else(|| Some(RowHunter::Known(stored.find(username)?.id)));
         if line.player.is_none() {
-            object(line, format!("names {username}, who is neither in the guild nor in the file"));
+            reject(line, format!("names {username}, who is neither in the guild nor in the file"));
         }
     }
 
@@ -47,6 +47,6 @@ pub fn settle(
             Some(_) if officers.contains(&line.hunter) => "would make an officer a character, who has no permissions",
             Some(_) => continue,
         };
-        object(line, fault.to_owned());
+        reject(line, fault.to_owned());
     }
 }

@@ -5,7 +5,7 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
 };
 
-use super::{columns::cells, external_id, is_played};
+use super::{columns::cells, external_id, is_completed_or_run};
 use crate::{
     domain::{
         guild::rulebook::Rules,
@@ -53,7 +53,7 @@ impl Matches {
         for row in table.rows() {
             match external_id(&row) {
                 Some(id) => drop(matches.named.insert(id)),
-                None if is_played(&row) => {}
+                None if is_completed_or_run(&row) => {}
                 None => matches.titles.extend(row.key::<Name>("title").map(|title| searchable(title.as_str()))),
             }
         }

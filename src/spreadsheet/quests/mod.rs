@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 pub use self::columns::{REQUIRES, column_of, layout};
 pub use self::matching::Matches;
-pub use self::options::{Links, mentions, stand_in};
+pub use self::options::{Links, mentions, placeholder_id};
 use self::{
     columns::{LOOT, cells, loot_text, read_changes},
     matching::Match,
@@ -34,13 +34,13 @@ use crate::domain::{
 
 /// A quest after one row is applied.
 #[derive(Debug)]
-pub struct Line<'q> {
+pub struct QuestLine<'q> {
     pub row: u32,
     pub before: Option<&'q Quest>,
     pub notice: QuestDefinition,
 }
 
-impl Line<'_> {
+impl QuestLine<'_> {
     pub fn changes_chain(&self) -> bool {
         *self.notice.terms.extras.requires != *self.before.map_or(&[][..], |quest| &quest.extras().requires)
     }
@@ -48,17 +48,17 @@ impl Line<'_> {
 
 /// What some rows do to the quests that they name.
 #[derive(Debug, Default)]
-pub struct Batch<'q> {
+pub struct QuestBatch<'q> {
     /// The rows that create or change a quest.
-    pub lines: Vec<Line<'q>>,
+    pub lines: Vec<QuestLine<'q>>,
     unchanged: usize,
     ignored: usize,
 }
 
-impl Batch<'_> {
+impl QuestBatch<'_> {
     /// `required` has the external ids of the quests that the changed ones required.
     pub fn report_to(&self, rows: &[Row], required: &HashMap<QuestId, ExternalId>, report: &mut Report) {
-        for Line { row, before, notice } in &self.lines {
+        for QuestLine { row, before, notice } in &self.lines {
             let typed = |field: &str| rows.iter().find(|it| it.number() == *row)?.peek(field);
             let change = |quest: &Quest, field, old: Option<String>, new: Option<String>| {
                 let old = match field {
@@ -85,7 +85,7 @@ impl Batch<'_> {
 }
 
 /// Whether the row is a completed quest or a run, which are not imported.
-fn is_played(row: &Row) -> bool {
+fn is_completed_or_run(row: &Row) -> bool {
     row.peek("run_of").is_some()
         || row.peek("state").is_some_and(|state| QuestState::parse(state) == Ok(QuestState::Completed))
 }
@@ -109,14 +109,14 @@ impl<'l> Reader<'l> {
     }
 
     /// A row that is missing from the result has recorded a problem. The same rows may be read again.
-    pub fn batch<'q>(&mut self, rows: &[Row], known: &'q [Quest]) -> Batch<'q> {
+    pub fn batch<'q>(&mut self, rows: &[Row], known: &'q [Quest]) -> QuestBatch<'q> {
         let known: HashMap<_, _> = known.iter().map(|quest| (&quest.notice.external_id, quest)).collect();
-        let mut batch = Batch::default();
+        let mut batch = QuestBatch::default();
         for row in rows {
             row.forget_notes();
             let before = external_id(row).and_then(|id| known.get(&id).copied());
             let is_run = row.peek("run_of").is_some() || before.is_some_and(|quest| quest.run.is_some());
-            if is_run || is_played(row) {
+            if is_run || is_completed_or_run(row) {
                 let (field, what) =
                     if is_run { ("run_of", "a run of a standing quest") } else { ("state", "a completed quest") };
                 row.warn(WarningCode::RowIgnored, field, format!("This row is not imported: it is {what}."));
@@ -127,13 +127,13 @@ impl<'l> Reader<'l> {
                 None => {}
                 Some(notice) if before.is_some_and(|quest| quest.notice == notice) => batch.unchanged += 1,
                 Some(notice) if external_id(row).is_none() => self.add_unless_matched(row, notice, &mut batch),
-                Some(notice) => batch.lines.push(Line { row: row.number(), before, notice }),
+                Some(notice) => batch.lines.push(QuestLine { row: row.number(), before, notice }),
             }
         }
         batch
     }
 
-    fn add_unless_matched(&mut self, row: &Row, notice: QuestDefinition, batch: &mut Batch) {
+    fn add_unless_matched(&mut self, row: &Row, notice: QuestDefinition, batch: &mut QuestBatch) {
         match self.matches.take(row.number(), &notice, &self.rules) {
             Match::Open => batch.unchanged += 1,
             Match::Completed => {
@@ -147,7 +147,7 @@ impl<'l> Reader<'l> {
                     let message = "This row makes a new quest, though the board has one with its title.";
                     row.warn(WarningCode::NoExternalId, "external_id", message);
                 }
-                batch.lines.push(Line { row: row.number(), before: None, notice });
+                batch.lines.push(QuestLine { row: row.number(), before: None, notice });
             }
         }
     }
@@ -162,7 +162,7 @@ impl<'l> Reader<'l> {
         if let Some(id) = &external_id {
             let first = *self.first_rows.entry(id.clone()).or_insert(row.number());
             if first != row.number() {
-                row.object("external_id", format!("is already in row {first}"));
+                row.reject("external_id", format!("is already in row {first}"));
             }
         }
         let before = known.map(|quest| &quest.notice);
@@ -170,13 +170,13 @@ impl<'l> Reader<'l> {
         let title = row.required("title", row.name("title", title), title);
         let objective = objective(row, before.map(|notice| &notice.terms.objective), &self.rules);
         let least_reward = Amount::new(objective.as_ref().map_or(0, |objective| objective.rank().min_reward_coppers));
-        let least_reward = least_reward.map_err(|cause| row.object("reward", cause)).ok()?;
+        let least_reward = least_reward.map_err(|cause| row.reject("reward", cause)).ok()?;
         let mut changes = read_changes(row, least_reward, self.links, &self.rules);
-        let (title, objective) = title.zip(objective).filter(|_| row.is_sound())?;
+        let (title, objective) = title.zip(objective).filter(|_| row.is_valid())?;
 
         let Some(quest) = known else {
             let new = NewQuest { external_id, ..NewQuest::from_changes(title, objective, changes) };
-            return new.into_notice(self.generate_id, &self.rules).map_err(|error| object(row, error)).ok();
+            return new.into_notice(self.generate_id, &self.rules).map_err(|error| reject(row, error)).ok();
         };
         changes.title = Change::Set(title);
         changes.objective = Change::Set(objective);
@@ -190,9 +190,9 @@ impl<'l> Reader<'l> {
         }
         match quest.edited(&changes) {
             Ok(notice) => return Some(notice),
-            Err(Objection::Invalid(error)) => object(row, error),
+            Err(Objection::Invalid(error)) => reject(row, error),
             Err(Objection::Refused(refusal)) => {
-                row.object(changed_term(quest, &changes), format!("cannot change. {}", refusal.detail))
+                row.reject(changed_term(quest, &changes), format!("cannot change. {}", refusal.detail))
             }
         }
         None
@@ -218,8 +218,8 @@ fn keep_what_was_paid(row: &Row, quest: &Quest, changes: &mut QuestChanges) {
     }
 }
 
-fn object(row: &Row, error: FieldError) {
-    row.object(column_of(&error.field), error.message);
+fn reject(row: &Row, error: FieldError) {
+    row.reject(column_of(&error.field), error.message);
 }
 
 /// The column to blame when a row changes the terms of a quest that is off the board.

@@ -1,6 +1,6 @@
 //! The columns that say what a quest is about.
 
-use super::object;
+use super::reject;
 use crate::{
     domain::{
         economy::money::Amount,
@@ -49,11 +49,11 @@ pub fn objective(row: &Row, stored: Option<&Objective>, rules: &Rules) -> Option
     let name: Option<Name> = row.required("target", row.name("target", name), name);
     let quest_type = quest_type?;
     if before.is_none_or(|before| before.quest_type() != quest_type) {
-        check_type(quest_type, rules).map_err(|error| object(row, error)).ok()?;
+        check_type(quest_type, rules).map_err(|error| reject(row, error)).ok()?;
     }
     for (field, owner) in TYPE_OF_FIELD.into_iter().filter(|(_, owner)| *owner != quest_type) {
         if row.typed(field).is_some_and(|cell| cell != "0" && !escape::looks_blank(cell.trim_start_matches('\''))) {
-            row.object(field, format!("is for {owner} quests, and this one is {quest_type}: leave it blank"));
+            row.reject(field, format!("is for {owner} quests, and this one is {quest_type}: leave it blank"));
         }
     }
     let target = match quest_type {
@@ -88,5 +88,5 @@ pub fn objective(row: &Row, stored: Option<&Objective>, rules: &Rules) -> Option
         // It may be on the terms of an earlier rulebook.
         return stored.cloned();
     }
-    Objective::new(target, rules).map_err(|error| object(row, error)).ok()
+    Objective::new(target, rules).map_err(|error| reject(row, error)).ok()
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     columns::{LOOT, REQUIRES},
-    external_id, is_played,
+    external_id, is_completed_or_run,
 };
 use crate::{
     domain::{
@@ -68,7 +68,7 @@ enum Required {
 }
 
 /// A placeholder id for the quest that a row will create.
-pub fn stand_in(row: u32) -> QuestId {
+pub fn placeholder_id(row: u32) -> QuestId {
     QuestId(-i64::from(row))
 }
 
@@ -79,10 +79,10 @@ impl Links {
         let mut quests: HashMap<_, _> = quests.into_iter().map(known).collect();
         for row in table.rows().take_while(|_| !mentions.quests.is_empty()) {
             if let Some(id) = external_id(&row).filter(|id| mentions.quests.contains(id.as_str())) {
-                quests.entry(id).or_insert(if is_played(&row) {
+                quests.entry(id).or_insert(if is_completed_or_run(&row) {
                     Required::Skipped
                 } else {
-                    Required::Quest(stand_in(row.number()))
+                    Required::Quest(placeholder_id(row.number()))
                 });
             }
         }

@@ -19,7 +19,7 @@ use crate::{
         },
     },
     spreadsheet::{
-        export::Enrolled,
+        export::ExportedHunter,
         hunters::{Known, KnownParty, Line, Mentions, Plan, RowHunter, RowParty},
     },
     store::{
@@ -90,7 +90,8 @@ const SET_PLAYERS: &str = "
 pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     touch_parties(db, guild, plan)?;
     change_parties(db, guild, plan)?;
-    let writer = Writer { guild, new_parties: found_parties(db, guild, plan)?, sets_metadata: plan.sets_metadata };
+    let writer =
+        HunterWriter { guild, new_parties: create_parties(db, guild, plan)?, sets_metadata: plan.sets_metadata };
     let these =
         |ids: &[UserId]| users::table.filter(users::guild_id.eq(guild.0).and(users::id.eq_any(each(ids, |id| id.0))));
     // Uniqueness is checked row by row, so an external id is cleared before another hunter gets it.
@@ -130,7 +131,7 @@ pub fn lock_purses(db: &mut Db, guild: GuildId, hunters: &Vec<UserId>) -> Result
 }
 
 /// Adds the related data that their export rows show.
-pub fn enrolled(db: &mut Db, guild: GuildId, hunters: Vec<Hunter>) -> Result<Vec<Enrolled>> {
+pub fn enrolled(db: &mut Db, guild: GuildId, hunters: Vec<Hunter>) -> Result<Vec<ExportedHunter>> {
     type Found = (Option<Username>, Option<ExternalId>, Option<String>, Vec<Name>, Vec<i64>);
     let ids = each(&hunters, |hunter| hunter.id);
     let players = each(&hunters, |hunter| hunter.station.player);
@@ -139,7 +140,7 @@ pub fn enrolled(db: &mut Db, guild: GuildId, hunters: Vec<Hunter>) -> Result<Vec
     let found: Vec<Found> = rows(db, include_str!("hunters/enrolled.sql"), params)?;
     let enrolled = |(hunter, (player, party_external_id, metadata, items, quantities)): (Hunter, Found)| {
         let bag = items.into_iter().zip(quantities).collect();
-        Enrolled { hunter, player, bag, party_external_id, party_metadata: Metadata::stored(metadata) }
+        ExportedHunter { hunter, player, bag, party_external_id, party_metadata: Metadata::stored(metadata) }
     };
     Ok(hunters.into_iter().zip(found).map(enrolled).collect())
 }
@@ -185,7 +186,7 @@ fn touch_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
     if held.count().get_result::<i64>(db)? > 0 { Err(Error::Stale) } else { Ok(()) }
 }
 
-fn found_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<PartyId>> {
+fn create_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<PartyId>> {
     let mut ids: Vec<PartyId> = Vec::new();
     for banners in plan.new_parties.chunks(BATCH) {
         let rows = each(banners, |banner| (parties::guild_id.eq(guild.0), PartyInfoRow::from(banner)));
@@ -207,7 +208,7 @@ fn rename_holders(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-struct Writer {
+struct HunterWriter {
     guild: GuildId,
     new_parties: Vec<PartyId>,
     sets_metadata: bool,
@@ -227,7 +228,7 @@ struct LineRow<'a> {
     profile: ProfileRow<'a>,
 }
 
-impl Writer {
+impl HunterWriter {
     fn rows<'a>(&self, lines: &[&'a Line]) -> Vec<LineRow<'a>> {
         let party_id = |party| match party {
             RowParty::Known(id) => Some(id),

@@ -11,7 +11,7 @@ use crate::{
         hero::Count,
         types::ids::{GuildId, ItemId, ListingId},
     },
-    spreadsheet::items::{Line, Mentions, Sale, Stocked},
+    spreadsheet::items::{ItemLine, ItemWithListings, Mentions, Sale},
     store::{
         Db, Result,
         db::statement::{execute, rows},
@@ -51,7 +51,7 @@ pub fn find(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<Vec<Item>> {
     Ok(wanted.select(ItemRow::as_select()).load(db)?.into_iter().map(Item::from).collect())
 }
 
-pub fn stocked(db: &mut Db, guild: GuildId, items: Vec<Item>) -> Result<Vec<Stocked>> {
+pub fn stocked(db: &mut Db, guild: GuildId, items: Vec<Item>) -> Result<Vec<ItemWithListings>> {
     use crate::store::schema::shop_items::dsl::*;
     let theirs = shop_items.filter(guild_id.eq(guild.0).and(item_id.eq_any(each(&items, |item| item.id.0))));
     let found: Vec<(Option<ItemId>, ListingId, Amount, Option<Count>)> =
@@ -60,7 +60,7 @@ pub fn stocked(db: &mut Db, guild: GuildId, items: Vec<Item>) -> Result<Vec<Stoc
     for (item, listing, amount, count) in found {
         listings.entry(item).or_default().push((listing, Sale { price: amount, stock: count }));
     }
-    let stocked = |item: Item| Stocked { listings: listings.remove(&Some(item.id)).unwrap_or_default(), item };
+    let stocked = |item: Item| ItemWithListings { listings: listings.remove(&Some(item.id)).unwrap_or_default(), item };
     Ok(items.into_iter().map(stocked).collect())
 }
 
@@ -69,20 +69,20 @@ const RELEASE_KEYS: &str = "
     UPDATE items SET name_key = ' ' || id, external_id = NULL WHERE guild_id = :guild AND id = ANY (:items)";
 
 /// The known items must have been locked since before they were read.
-pub fn save(db: &mut Db, guild: GuildId, lines: &[Line]) -> Result<()> {
+pub fn save(db: &mut Db, guild: GuildId, lines: &[ItemLine]) -> Result<()> {
     let known = Vec::from_iter(lines.iter().filter_map(|line| Some(line.before?.item.id)));
     execute(db, RELEASE_KEYS, &[("guild", &guild), ("items", &known)])?;
     for lines in lines.chunks(BATCH) {
-        let ids = save_labels(db, guild, lines)?;
+        let ids = save_items(db, guild, lines)?;
         save_sales(db, guild, lines, &ids)?;
     }
     super::analyze(db, "items, shop_items", lines.len())
 }
 
 /// Returns each line's item.
-fn save_labels(db: &mut Db, guild: GuildId, lines: &[Line]) -> Result<Vec<ItemId>> {
+fn save_items(db: &mut Db, guild: GuildId, lines: &[ItemLine]) -> Result<Vec<ItemId>> {
     use crate::store::schema::items::dsl::*;
-    let known_id = |line: &Line| line.before.map(|known| id.eq(known.item.id.0));
+    let known_id = |line: &ItemLine| line.before.map(|known| id.eq(known.item.id.0));
     Ok(diesel::insert_into(items)
         .values(each(lines, |line| (guild_id.eq(guild.0), known_id(line), ItemInfoRow::from(&line.label))))
         .on_conflict((guild_id, id))
@@ -100,7 +100,7 @@ fn save_labels(db: &mut Db, guild: GuildId, lines: &[Line]) -> Result<Vec<ItemId
         .get_results(db)?)
 }
 
-fn save_sales(db: &mut Db, guild: GuildId, lines: &[Line], items: &[ItemId]) -> Result<()> {
+fn save_sales(db: &mut Db, guild: GuildId, lines: &[ItemLine], items: &[ItemId]) -> Result<()> {
     use crate::store::schema::shop_items::dsl::*;
     let mut on_sale = Vec::new();
     let mut withdrawn = Vec::new();

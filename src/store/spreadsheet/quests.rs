@@ -77,7 +77,7 @@ pub fn required_by<'q>(
 }
 
 /// Adds the related data that their export rows show.
-pub fn for_export(db: &mut Db, guild: GuildId, quests: Vec<Quest>) -> Result<Vec<ExportedQuest>> {
+pub fn posted(db: &mut Db, guild: GuildId, quests: Vec<Quest>) -> Result<Vec<ExportedQuest>> {
     let names = required_by(db, guild, quests.iter())?;
     let exported = |quest: Quest| ExportedQuest {
         requires: quest.extras().requires.iter().filter_map(|id| names.get(id).cloned()).collect(),

@@ -168,7 +168,7 @@ impl Candidate {
         match mode {
             Mode::Solo => Some(TeamStrength::of([self.power])),
             Mode::Party => {
-                self.party.as_ref().map(|party| TeamStrength::of(party.members.iter().map(|mate| mate.power)))
+                self.party.as_ref().map(|party| TeamStrength::of(party.members.iter().map(|member| member.power)))
             }
         }
     }
@@ -198,9 +198,9 @@ impl Candidate {
         &self,
         mode: Mode,
         goers: &[PartyMember],
-        demands: Requirements,
+        requirements: Requirements,
     ) -> impl Iterator<Item = Obstacle> + use<> {
-        let Requirements { quest, rank, has_seats, repeat, requires } = demands;
+        let Requirements { quest, rank, has_seats, repeat, requires } = requirements;
         let holds_enough = count(&self.solo_quests) >= self.rules.max_solo_quests;
         let party_holds_enough =
             self.party.as_ref().is_some_and(|party| self.rules.party.is_at_quest_limit(party.quests_held));
@@ -208,7 +208,7 @@ impl Candidate {
             self.retired.then_some(Obstacle::Retired),
             has_seats.then_some(Obstacle::NeedsSignUp),
             (mode == Mode::Party && self.party.is_none()).then_some(Obstacle::NotInParty),
-            repeat.filter(|repeat| self.any_has_had_turn(goers, quest, *repeat)).map(Obstacle::AlreadyDone),
+            repeat.filter(|repeat| self.any_at_repeat_limit(goers, quest, *repeat)).map(Obstacle::AlreadyDone),
             (!self.all_have_completed(goers, requires)).then_some(Obstacle::PrerequisiteMissing),
             (mode == Mode::Solo && holds_enough).then_some(Obstacle::SoloQuestActive),
             (mode == Mode::Party && party_holds_enough).then_some(Obstacle::PartyQuestLimit),
@@ -217,20 +217,22 @@ impl Candidate {
         found.into_iter().flatten().chain(shortfalls.into_iter().flatten())
     }
 
-    fn any_has_had_turn(&self, goers: &[PartyMember], quest: QuestId, repeat: Repeat) -> bool {
-        goers.iter().any(|goer| self.history.has_had_turn(goer.id, quest, repeat))
+    fn any_at_repeat_limit(&self, goers: &[PartyMember], quest: QuestId, repeat: Repeat) -> bool {
+        goers.iter().any(|participant| self.history.is_at_repeat_limit(participant.id, quest, repeat))
     }
 
     fn all_have_completed(&self, goers: &[PartyMember], quests: &[QuestId]) -> bool {
-        goers.iter().all(|goer| quests.iter().all(|quest| self.history.has_completed(goer.id, *quest)))
+        goers.iter().all(|participant| quests.iter().all(|quest| self.history.has_completed(participant.id, *quest)))
     }
 
     pub fn reasons_against(&self, quest: &Quest, mode: Mode) -> Vec<Refusal> {
         if let Err(off_the_board) = quest.check_available() {
             return vec![off_the_board];
         }
-        let demands = Requirements::of(quest);
-        self.obstacles(mode, &self.goers(mode), demands).map(|obstacle| self.explain(obstacle, mode, demands)).collect()
+        let requirements = Requirements::of(quest);
+        self.obstacles(mode, &self.goers(mode), requirements)
+            .map(|obstacle| self.explain(obstacle, mode, requirements))
+            .collect()
     }
 
     pub(in crate::domain) fn retirement(&self) -> Option<Refusal> {
@@ -253,10 +255,10 @@ impl Candidate {
         let goers = self.goers(mode);
         let is_open = move |ConditionalQuest { id, rank, repeat, requires, .. }: &&ConditionalQuest| {
             ranks.contains(rank)
-                && repeat.is_none_or(|repeat| !self.any_has_had_turn(&goers, *id, repeat))
+                && repeat.is_none_or(|repeat| !self.any_at_repeat_limit(&goers, *id, repeat))
                 && self.all_have_completed(&goers, requires)
         };
-        all.iter().filter(is_open).map(|prospect| prospect.id)
+        all.iter().filter(is_open).map(|quest| quest.id)
     }
 
     /// Checks that the hunter may take the quest, and returns who will hold it.

@@ -9,7 +9,7 @@ use crate::domain::{
 };
 
 impl Candidate {
-    pub(in crate::domain) fn says(&self, to_them: &str, after_their_name: &str) -> String {
+    pub(in crate::domain) fn addressed(&self, to_them: &str, after_their_name: &str) -> String {
         if self.is_listening { to_them.to_owned() } else { format!("{} {after_their_name}", self.name) }
     }
 
@@ -21,25 +21,24 @@ impl Candidate {
         self.team(mode).map_or(1, |team| team.hunters)
     }
 
-    pub(super) fn explain(&self, obstacle: Obstacle, mode: Mode, demands: Requirements) -> Refusal {
-        let rank = demands.rank;
+    pub(super) fn explain(&self, obstacle: Obstacle, mode: Mode, requirements: Requirements) -> Refusal {
+        let rank = requirements.rank;
         match obstacle {
             Obstacle::NeedsSignUp => Code::NeedsSignUp.because("This quest has seats. Sign up for it instead."),
             Obstacle::AlreadyDone(repeat) => Refusal {
-                available_at: Some(self.history.next_turn(
-                    self.goers(mode).iter().map(|goer| goer.id),
-                    demands.quest,
+                available_at: Some(self.history.available_again_at(
+                    self.goers(mode).iter().map(|participant| participant.id),
+                    requirements.quest,
                     repeat,
                 )),
-                ..Code::AlreadyDone.because(self.already_done(mode, demands.quest, repeat))
+                ..Code::AlreadyDone.because(self.already_done(mode, requirements.quest, repeat))
             },
             Obstacle::PrerequisiteMissing => {
-                Code::PrerequisiteMissing.because(self.prerequisites_missing(mode, demands.requires))
+                Code::PrerequisiteMissing.because(self.prerequisites_missing(mode, requirements.requires))
             }
-            Obstacle::Retired => {
-                Code::Retired.because(self.says("You are retired, and take", "is retired, and takes") + " no quests.")
-            }
-            Obstacle::NotInParty => Code::NotInParty.because(self.says("You are", "is") + " not in a party."),
+            Obstacle::Retired => Code::Retired
+                .because(self.addressed("You are retired, and take", "is retired, and takes") + " no quests."),
+            Obstacle::NotInParty => Code::NotInParty.because(self.addressed("You are", "is") + " not in a party."),
             Obstacle::SoloQuestActive => Code::SoloQuestActive.because(self.at_the_solo_limit()),
             Obstacle::PartyQuestLimit => Code::PartyQuestLimit.because(format!(
                 "A party may hold {} at once, and {} has no room for another. Finish or abandon one first.",
@@ -64,21 +63,23 @@ impl Candidate {
     /// "You have" or "Aria and Bram have", for the participants who pass the test. `None` if none does.
     fn who_has(&self, mode: Mode, test: impl Fn(&PartyMember) -> bool) -> Option<String> {
         let goers = self.goers(mode);
-        let found: Vec<_> = goers.iter().filter(|goer| test(goer)).collect();
+        let found: Vec<_> = goers.iter().filter(|participant| test(participant)).collect();
         let (last, others) = found.split_last()?;
-        let others: Vec<_> = others.iter().map(|goer| goer.name.as_str()).collect();
+        let others: Vec<_> = others.iter().map(|participant| participant.name.as_str()).collect();
         Some(match (others.is_empty(), last.id == self.id) {
-            (true, true) => self.says("You have", "has"),
+            (true, true) => self.addressed("You have", "has"),
             (true, false) => format!("{} has", last.name),
             (false, _) => format!("{} and {} have", others.join(", "), last.name),
         })
     }
 
     fn already_done(&self, mode: Mode, quest: QuestId, repeat: Repeat) -> String {
-        if let Some(who_has) = self.who_has(mode, |goer| self.history.has_taken_run(goer.id, quest)) {
+        if let Some(who_has) = self.who_has(mode, |participant| self.history.has_taken_run(participant.id, quest)) {
             return format!("{who_has} already taken this quest, and not yet submitted it.");
         }
-        let who_has = self.who_has(mode, |goer| self.history.has_had_turn(goer.id, quest, repeat)).unwrap_or_default();
+        let who_has = self
+            .who_has(mode, |participant| self.history.is_at_repeat_limit(participant.id, quest, repeat))
+            .unwrap_or_default();
         match repeat {
             Repeat::Day => format!("{who_has} already done this quest today."),
             Repeat::Week | Repeat::Month => format!("{who_has} already done this quest this {repeat}."),
@@ -93,8 +94,8 @@ impl Candidate {
         let goers = self.goers(mode);
         let history = &self.history;
         let sentence = |quest: &QuestId| {
-            let lacking = goers.iter().filter(|goer| !history.has_completed(goer.id, *quest));
-            let names: Vec<_> = lacking.map(|goer| goer.name.as_str()).collect();
+            let lacking = goers.iter().filter(|participant| !history.has_completed(participant.id, *quest));
+            let names: Vec<_> = lacking.map(|participant| participant.name.as_str()).collect();
             let title =
                 history.titles.get(quest).map_or_else(|| format!("quest {quest}"), |title| format!("\"{title}\""));
             (!names.is_empty()).then(|| format!("{} must first complete {title}.", names.join(", ")))
@@ -103,7 +104,7 @@ impl Candidate {
     }
 
     fn at_the_solo_limit(&self) -> String {
-        let holds = self.says("You already hold", "already holds");
+        let holds = self.addressed("You already hold", "already holds");
         match (self.solo_quests.len(), self.solo_quests.contains(&QuestState::Taken)) {
             (1, true) => format!("{holds} a solo quest. Submit or abandon it first."),
             (1, false) => format!("{holds} a solo quest. It is waiting for review."),
@@ -121,14 +122,14 @@ impl Candidate {
             return format!(
                 "{}; {} {}.",
                 needs(rank.min_power.max(rank.min_power_each)),
-                self.says("you have", "has"),
+                self.addressed("you have", "has"),
                 self.power
             );
         };
-        let total: i64 = party.members.iter().map(|mate| mate.power).sum();
+        let total: i64 = party.members.iter().map(|member| member.power).sum();
         let together =
             (total < rank.min_power).then(|| format!("{}; {} has {total}.", needs(rank.min_power), self.own("party")));
-        let short = party.members.iter().filter(|mate| mate.power < rank.min_power_each);
+        let short = party.members.iter().filter(|member| member.power < rank.min_power_each);
         let short: Vec<_> = short.map(|PartyMember { name, power, .. }| format!("{name} has {power}")).collect();
         let each = (!short.is_empty())
             .then(|| format!("{} of each hunter; {}.", needs(rank.min_power_each), short.join(", ")));

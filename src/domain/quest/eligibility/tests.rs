@@ -16,7 +16,7 @@ use crate::domain::{
     types::value::Word,
 };
 
-fn taker(rules: &Rules, power: i64, party: Option<&[i64]>) -> Candidate {
+fn candidate(rules: &Rules, power: i64, party: Option<&[i64]>) -> Candidate {
     let name = Name::stored("Aria");
     let member = |(id, &power)| PartyMember {
         id: UserId(id),
@@ -55,7 +55,7 @@ fn each_requirement_holds_on_both_sides_of_its_boundary() {
     for (rank, power, hunters) in [(s, 300, 5), (a, 200, 3), (b, 80, 2), (c, 30, 1)] {
         let codes = |hunters: usize, power| -> Vec<_> {
             let powers = [vec![power], vec![0; hunters - 1]].concat();
-            let reasons = taker(&CLASSIC, 0, Some(&powers)).reasons_against(&quest(&rank), Mode::Party);
+            let reasons = candidate(&CLASSIC, 0, Some(&powers)).reasons_against(&quest(&rank), Mode::Party);
             reasons.iter().map(|reason| reason.code).collect()
         };
         assert_eq!(codes(hunters, power), []);
@@ -67,7 +67,7 @@ fn each_requirement_holds_on_both_sides_of_its_boundary() {
 
 #[test]
 fn a_refusal_gives_the_numbers() {
-    let aria = taker(&CLASSIC, 79, Some(&[60, 60, 65]));
+    let aria = candidate(&CLASSIC, 79, Some(&[60, 60, 65]));
     let solo = aria.take(&quest(&CLASSIC.rank_at(1)), Mode::Solo).unwrap_err();
     assert_eq!(solo.detail, "A rank B quest needs 80 power; you have 79.");
     assert_eq!(
@@ -80,11 +80,11 @@ fn a_refusal_gives_the_numbers() {
 fn a_refusal_names_who_is_short_in_the_guilds_words() {
     let rules = Rules::new(1, Preset::Tabletop.rulebook());
     let (quest, aria) =
-        (quest(&rules.rank_at(1)), Candidate { is_listening: false, ..taker(&rules, 4, Some(&[4, 5, 3])) });
+        (quest(&rules.rank_at(1)), Candidate { is_listening: false, ..candidate(&rules, 4, Some(&[4, 5, 3])) });
     let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| aria.take(&quest, mode).unwrap_err().detail);
     assert_eq!(solo, "A Tier 2 quest needs level 5; Aria has 4.");
     assert_eq!(party, "A Tier 2 quest needs level 5 of each hunter; Hunter 4 has 4, Hunter 3 has 3.");
-    assert!(taker(&rules, 5, Some(&[5, 5])).take(&quest, Mode::Party).is_ok());
+    assert!(candidate(&rules, 5, Some(&[5, 5])).take(&quest, Mode::Party).is_ok());
 }
 
 proptest! {
@@ -98,20 +98,20 @@ proptest! {
         retired in prop::bool::weighted(0.1),
         party in proptest::option::of(proptest::collection::vec(0..=100_i64, 2..=8)),
     ) {
-        let taker = Candidate { solo_quests: vec![QuestState::Taken; held], retired, ..taker(&rules, power, party.as_deref()) };
+        let candidate = Candidate { solo_quests: vec![QuestState::Taken; held], retired, ..candidate(&rules, power, party.as_deref()) };
         let earlier = classic_ranks();
         for &mode in Mode::ALL {
-            let recommended = taker.recommended_ranks(mode, &earlier).unwrap_or_default();
+            let recommended = candidate.recommended_ranks(mode, &earlier).unwrap_or_default();
             let team = if mode == Mode::Solo { Some(vec![power]) } else { party.clone() };
             for rank in rules.all_ranks().chain(earlier.clone()) {
                 let by_the_book = team.as_ref().is_some_and(|powers| {
                     !retired && powers.iter().sum::<i64>() >= rank.min_power
                         && powers.iter().all(|power| *power >= rank.min_power_each)
                         && count(powers) <= rank.max_hunters
-                        && (mode == Mode::Party || count(&taker.solo_quests) < rules.max_solo_quests)
+                        && (mode == Mode::Party || count(&candidate.solo_quests) < rules.max_solo_quests)
                 });
                 prop_assert_eq!(recommended.contains(&rank), by_the_book);
-                prop_assert_eq!(taker.take(&quest(&rank), mode).is_ok(), by_the_book);
+                prop_assert_eq!(candidate.take(&quest(&rank), mode).is_ok(), by_the_book);
             }
         }
     }
@@ -142,24 +142,24 @@ proptest! {
             }
             (hunter, record)
         });
-        let taker = Candidate { history: History::new(records.collect(), now, &CLASSIC, &PastTimeZones::new()), ..taker(&CLASSIC, 90, Some(&[90, 90])) };
-        let prospect = ConditionalQuest { id: quest.id, rank: quest.rank().clone(), reward: quest.reward(), repeat, requires: requires.clone() };
+        let candidate = Candidate { history: History::new(records.collect(), now, &CLASSIC, &PastTimeZones::new()), ..candidate(&CLASSIC, 90, Some(&[90, 90])) };
+        let conditional = ConditionalQuest { id: quest.id, rank: quest.rank().clone(), reward: quest.reward(), repeat, requires: requires.clone() };
 
         for (mode, going) in [(Mode::Solo, &pasts[..1]), (Mode::Party, &pasts[..])] {
             let by_the_book = going.iter().all(|([second, third], run)| {
-                let has_had_turn = repeat.zip(*run).is_some_and(|(repeat, (state, days))| state == QuestState::Taken || match repeat {
+                let is_at_repeat_limit = repeat.zip(*run).is_some_and(|(repeat, (state, days))| state == QuestState::Taken || match repeat {
                     Repeat::Once => true,
                     Repeat::Day => days == 0,
                     Repeat::Week => days <= 2,
                     Repeat::Month => days <= 20,
                     Repeat::Always => false,
                 });
-                !has_had_turn && requires.iter().all(|other| if other.0 == 2 { *second } else { *third })
+                !is_at_repeat_limit && requires.iter().all(|other| if other.0 == 2 { *second } else { *third })
             });
-            let ranks = taker.recommended_ranks(mode, &[]).unwrap();
-            prop_assert_eq!(taker.recommended_among(mode, &ranks, std::slice::from_ref(&prospect)).count() == 1, by_the_book);
-            prop_assert_eq!(taker.reasons_against(&quest, mode).is_empty(), by_the_book);
-            prop_assert_eq!(taker.take(&quest, mode).is_ok(), by_the_book);
+            let ranks = candidate.recommended_ranks(mode, &[]).unwrap();
+            prop_assert_eq!(candidate.recommended_among(mode, &ranks, std::slice::from_ref(&conditional)).count() == 1, by_the_book);
+            prop_assert_eq!(candidate.reasons_against(&quest, mode).is_empty(), by_the_book);
+            prop_assert_eq!(candidate.take(&quest, mode).is_ok(), by_the_book);
         }
     }
 }

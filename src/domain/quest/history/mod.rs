@@ -28,8 +28,8 @@ type Span = (DateTime<Utc>, DateTime<Utc>);
 
 impl Repeat {
     /// The current period. `Once` and `Always` have none.
-    pub fn period(self, now: DateTime<Utc>, book: &Rulebook) -> Option<Span> {
-        self.period_in(now, &book.zone())
+    pub fn period(self, now: DateTime<Utc>, rulebook: &Rulebook) -> Option<Span> {
+        self.period_in(now, &rulebook.zone())
     }
 
     fn period_in(self, now: DateTime<Utc>, zone: &TimeZone) -> Option<Span> {
@@ -84,10 +84,15 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(records: BTreeMap<UserId, Record>, now: DateTime<Utc>, book: &Rulebook, past: &PastTimeZones) -> Self {
+    pub fn new(
+        records: BTreeMap<UserId, Record>,
+        now: DateTime<Utc>,
+        rulebook: &Rulebook,
+        past: &PastTimeZones,
+    ) -> Self {
         let past = past.iter().filter_map(|(name, left_at)| Some((TimeZone::named(name)?, Some(*left_at))));
         let mut periods = Vec::new();
-        for (zone, left_at) in past.chain([(book.zone(), None)]) {
+        for (zone, left_at) in past.chain([(rulebook.zone(), None)]) {
             periods.extend([Repeat::Day, Repeat::Week, Repeat::Month].into_iter().filter_map(|repeat| {
                 let (start, end) = repeat.period_in(left_at.unwrap_or(now), &zone)?;
                 (now < end).then_some(OpenPeriod { repeat, start, end, left_at })
@@ -121,7 +126,7 @@ impl History {
 
     /// Whether the hunter has a taken run of a repeatable quest, or has already done it in this period. Abandoned and
     /// expired runs are not recorded, so they do not count.
-    pub fn has_had_turn(&self, hunter: UserId, quest: QuestId, repeat: Repeat) -> bool {
+    pub fn is_at_repeat_limit(&self, hunter: UserId, quest: QuestId, repeat: Repeat) -> bool {
         self.has_taken_run(hunter, quest)
             || (repeat == Repeat::Once && self.takes(hunter, quest).next().is_some())
             || self.used_until(hunter, quest, repeat).is_some()
@@ -147,12 +152,12 @@ impl History {
 
     /// Whether the hunter meets the quest's repeat limit and prerequisites.
     pub fn lets_go(&self, hunter: UserId, quest: &Quest) -> bool {
-        quest.extras().repeat.is_none_or(|repeat| !self.has_had_turn(hunter, quest.id, repeat))
+        quest.extras().repeat.is_none_or(|repeat| !self.is_at_repeat_limit(hunter, quest.id, repeat))
             && quest.extras().requires.iter().all(|other| self.has_completed(hunter, *other))
     }
 
     /// When all of these hunters may take the quest again, given that one of them cannot now.
-    pub fn next_turn(
+    pub fn available_again_at(
         &self,
         hunters: impl Iterator<Item = UserId>,
         quest: QuestId,

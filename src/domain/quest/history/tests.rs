@@ -13,8 +13,8 @@ fn history(state: QuestState, taken_at: &str) -> History {
     history_after(&PastTimeZones::new(), state, taken_at)
 }
 
-fn next_turn(history: &History, repeat: Repeat) -> Option<DateTime<Utc>> {
-    history.next_turn([ARIA].into_iter(), QUEST, repeat)
+fn available_again_at(history: &History, repeat: Repeat) -> Option<DateTime<Utc>> {
+    history.available_again_at([ARIA].into_iter(), QUEST, repeat)
 }
 
 fn history_after(past: &PastTimeZones, state: QuestState, taken_at: &str) -> History {
@@ -34,12 +34,12 @@ fn a_take_counts_from_the_first_moment_of_its_period_in_the_guilds_zone() {
         (Repeat::Month, "2026-03-31T21:59:59.999999Z", "2026-03-31T22:00:00Z", "2026-04-30T22:00:00Z"),
     ] {
         for state in [QuestState::Submitted, QuestState::Completed] {
-            assert!(!history(state, before).has_had_turn(ARIA, QUEST, repeat), "{repeat} {state}");
-            assert!(history(state, first).has_had_turn(ARIA, QUEST, repeat), "{repeat} {state}");
+            assert!(!history(state, before).is_at_repeat_limit(ARIA, QUEST, repeat), "{repeat} {state}");
+            assert!(history(state, first).is_at_repeat_limit(ARIA, QUEST, repeat), "{repeat} {state}");
         }
         let rejected_since = history(QuestState::Taken, before);
-        assert!(rejected_since.has_had_turn(ARIA, QUEST, repeat));
-        assert_eq!(next_turn(&rejected_since, repeat), next.parse().ok());
+        assert!(rejected_since.is_at_repeat_limit(ARIA, QUEST, repeat));
+        assert_eq!(available_again_at(&rejected_since, repeat), next.parse().ok());
     }
 }
 
@@ -54,7 +54,9 @@ fn a_turn_lasts_to_the_end_of_its_period_in_every_zone_that_the_guild_has_had_si
         ("Pacific/Pago_Pago", "2026-04-01T09:00:00Z", "2026-03-31T22:00:00Z", Some("2026-04-01T22:00:00Z")),
     ] {
         let history = history_after(&[(zone.into(), left_at.parse().unwrap())].into(), QuestState::Completed, taken_at);
-        let until = history.has_had_turn(ARIA, QUEST, Repeat::Day).then(|| next_turn(&history, Repeat::Day).unwrap());
+        let until = history
+            .is_at_repeat_limit(ARIA, QUEST, Repeat::Day)
+            .then(|| available_again_at(&history, Repeat::Day).unwrap());
         assert_eq!(until, next.map(|next| next.parse().unwrap()), "{zone} {taken_at}");
     }
 }
@@ -63,12 +65,12 @@ fn a_turn_lasts_to_the_end_of_its_period_in_every_zone_that_the_guild_has_had_si
 fn once_is_for_ever_and_always_waits_only_for_a_taken_run() {
     for (state, always) in [(QuestState::Taken, true), (QuestState::Submitted, false), (QuestState::Completed, false)] {
         let history = history(state, "2001-01-01T00:00:00Z");
-        assert!(history.has_had_turn(ARIA, QUEST, Repeat::Once));
-        assert!(!history.has_had_turn(ARIA, QuestId(8), Repeat::Once));
-        assert!(!history.has_had_turn(UserId(2), QUEST, Repeat::Once));
-        assert_eq!(history.has_had_turn(ARIA, QUEST, Repeat::Always), always);
+        assert!(history.is_at_repeat_limit(ARIA, QUEST, Repeat::Once));
+        assert!(!history.is_at_repeat_limit(ARIA, QuestId(8), Repeat::Once));
+        assert!(!history.is_at_repeat_limit(UserId(2), QUEST, Repeat::Once));
+        assert_eq!(history.is_at_repeat_limit(ARIA, QUEST, Repeat::Always), always);
         assert_eq!(history.has_completed(ARIA, QUEST), state == QuestState::Completed);
-        assert_eq!([Repeat::Once, Repeat::Always].map(|repeat| next_turn(&history, repeat)), [None, None]);
+        assert_eq!([Repeat::Once, Repeat::Always].map(|repeat| available_again_at(&history, repeat)), [None, None]);
     }
 }
 

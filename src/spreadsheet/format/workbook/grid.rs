@@ -39,7 +39,7 @@ impl Value<'_> {
 #[derive(Debug, Default)]
 pub struct Grid {
     text: String,
-    spots: Vec<Spot>,
+    packed: Vec<PackedCell>,
     merges: Vec<Merge>,
     width: usize,
     /// Our exports hold text as it is. In any other workbook a dash or an apostrophe means what it does in a CSV file.
@@ -47,7 +47,7 @@ pub struct Grid {
 }
 
 #[derive(Debug, Clone, Copy)]
-struct Spot {
+struct PackedCell {
     /// Counted from 1.
     row: u32,
     /// Of its text, which starts where that of the one before ends.
@@ -80,7 +80,7 @@ impl Grid {
         let column = Self::column(column)?;
         let row = u32::try_from(row).ok().filter(|_| row < LAST_ROW);
         let row = row.ok_or_else(Rejection::too_many_rows)? + 1;
-        if self.spots.last().is_some_and(|last| last.row > row) {
+        if self.packed.last().is_some_and(|last| last.row > row) {
             return Err(damaged(()));
         }
         let start = self.text.len();
@@ -94,7 +94,7 @@ impl Grid {
             Shown::As(text) => u8::try_from(text.len()).ok().inspect(|_| self.text.push_str(text)),
             Shown::Unknown => None,
         };
-        self.spots.push(Spot { row, length, shown_length, column, kind });
+        self.packed.push(PackedCell { row, length, shown_length, column, kind });
         self.width = self.width.max(usize::from(column) + 1);
         self.check_room(0)
     }
@@ -124,7 +124,7 @@ impl Grid {
     }
 
     pub(super) fn check_room(&self, bytes: usize) -> Result<(), Rejection> {
-        if bytes.saturating_add(self.text.len() + size_of_val(self.spots.as_slice())) > MOST_MEMORY {
+        if bytes.saturating_add(self.text.len() + size_of_val(self.packed.as_slice())) > MOST_MEMORY {
             let most = MOST_MEMORY >> 20;
             return Err(Rejection::TooLarge(format!("A sheet's values may take {most} MiB at most. Split it.")));
         }
@@ -159,14 +159,14 @@ impl Grid {
     }
 
     pub fn check_length_below(&self, header_row: u32) -> Result<(), Rejection> {
-        let rows = self.spots.last().map_or(0, |last| last.row - header_row);
+        let rows = self.packed.last().map_or(0, |last| last.row - header_row);
         if rows as usize > MOST_ROWS { Err(Rejection::too_many_rows()) } else { Ok(()) }
     }
 
     pub fn rows(&self) -> GridRows<'_> {
         GridRows {
             text: &self.text,
-            rows: self.spots.chunk_by(|one, next| one.row == next.row),
+            rows: self.packed.chunk_by(|one, next| one.row == next.row),
             merges: &self.merges,
             covering: BTreeMap::new(),
         }
@@ -187,7 +187,7 @@ fn as_shown(number: f64) -> String {
 #[derive(Debug, Clone)]
 pub struct GridRows<'a> {
     text: &'a str,
-    rows: ChunkBy<'a, Spot, fn(&Spot, &Spot) -> bool>,
+    rows: ChunkBy<'a, PackedCell, fn(&PackedCell, &PackedCell) -> bool>,
     /// Those that start further down.
     merges: &'a [Merge],
     /// By column: the last row of the merged cell that covers it, and that cell.
@@ -201,21 +201,21 @@ impl<'a> Iterator for GridRows<'a> {
 
     /// A row with no value of its own stays empty, whatever covers it.
     fn next(&mut self) -> Option<Record<'a>> {
-        let spots = self.rows.next()?;
-        let number = spots.first()?.row;
+        let packed = self.rows.next()?;
+        let number = packed.first()?.row;
         self.covering.retain(|_, (last_row, _)| *last_row >= number);
-        let width = usize::from(spots.iter().map(|spot| spot.column).chain(self.covering.keys().copied()).max()?) + 1;
+        let width = usize::from(packed.iter().map(|cell| cell.column).chain(self.covering.keys().copied()).max()?) + 1;
         let mut cells = vec![GridCell::default(); width];
-        for spot in spots {
-            let (text, rest) = self.text.split_at(spot.length as usize);
-            let (shown, rest) = rest.split_at(spot.shown_length.map_or(0, usize::from));
+        for cell in packed {
+            let (text, rest) = self.text.split_at(cell.length as usize);
+            let (shown, rest) = rest.split_at(cell.shown_length.map_or(0, usize::from));
             self.text = rest;
-            let shown = match spot.shown_length {
+            let shown = match cell.shown_length {
                 Some(0) => Shown::Value,
                 Some(_) => Shown::As(shown),
                 None => Shown::Unknown,
             };
-            *cells.get_mut(usize::from(spot.column))? = (text, (spot.kind, shown));
+            *cells.get_mut(usize::from(cell.column))? = (text, (cell.kind, shown));
         }
         for (column, (_, cell)) in &self.covering {
             *cells.get_mut(usize::from(*column))? = *cell;

@@ -39,7 +39,7 @@ pub fn read(
     let bytes = repacked(bytes)?;
     let mut archive = ZipArchive::new(Cursor::new(bytes.as_slice())).map_err(damaged)?;
     let is_own = ["docProps/custom.xml", "meta.xml"].iter().any(|part| start_of(&mut archive, part).contains(OWN_MARK));
-    let mut choice = Choice { wanted: sheet.map(identity), fit, is_own, searched: 0, best: None, outline };
+    let mut choice = SheetChoice { wanted: sheet.map(identity), fit, is_own, searched: 0, best: None, outline };
     if archive.index_for_name("content.xml").is_some() {
         ods::read(&mut archive, &mut choice)?;
     } else {
@@ -78,7 +78,7 @@ fn repacked(bytes: &[u8]) -> Result<Vec<u8>, Rejection> {
     Ok(copy.finish().map_err(damaged)?.into_inner())
 }
 
-struct Choice<'a> {
+struct SheetChoice<'a> {
     wanted: Option<String>,
     fit: &'a dyn Fn(&Content) -> Fit,
     is_own: bool,
@@ -87,7 +87,7 @@ struct Choice<'a> {
     outline: &'a mut Outline,
 }
 
-impl Choice<'_> {
+impl SheetChoice<'_> {
     /// Lists a sheet, and reads it if it is a candidate. Its errors count only if it is chosen.
     fn consider(&mut self, name: &str, is_visible: bool, read: impl FnOnce(&mut Grid) -> Result<(), Rejection>) {
         let listed = || String::from_iter(name.chars().take(255));
@@ -101,12 +101,12 @@ impl Choice<'_> {
         }
         self.searched += 1;
         let mut grid = Grid::new(self.is_own);
-        let verdict = read(&mut grid).and_then(|()| grid.finish());
+        let result = read(&mut grid).and_then(|()| grid.finish());
         let content = Content::Grid(grid);
         let fit = (self.fit)(&content);
         if Some(fit) > best {
             self.outline.sheet = Some(listed());
-            self.best = Some((fit, verdict.map(|()| content)));
+            self.best = Some((fit, result.map(|()| content)));
         }
     }
 }

@@ -12,20 +12,20 @@ use quick_xml::{
     events::{BytesStart, Event},
 };
 
-use super::{Archive, Choice, Grid, MOST_UNPACKED, damaged, grid::Value, unpacks_too_large};
+use super::{Archive, Grid, MOST_UNPACKED, SheetChoice, damaged, grid::Value, unpacks_too_large};
 use crate::spreadsheet::{Rejection, cells::date_time, format::csv_reader::Shown};
 
 type Result<T> = std::result::Result<T, Rejection>;
 
-pub fn read(archive: &mut Archive, choice: &mut Choice) -> Result<()> {
+pub fn read(archive: &mut Archive, choice: &mut SheetChoice) -> Result<()> {
     let content = archive.by_name("content.xml").map_err(damaged)?.take(MOST_UNPACKED + 1);
     let mut xml = Reader::from_reader(BufReader::with_capacity(1 << 16, content));
     xml.config_mut().expand_empty_elements = true;
-    let outcome = read_sheets(&mut xml, choice);
-    if xml.into_inner().into_inner().limit() == 0 { Err(unpacks_too_large()) } else { outcome }
+    let result = read_sheets(&mut xml, choice);
+    if xml.into_inner().into_inner().limit() == 0 { Err(unpacks_too_large()) } else { result }
 }
 
-fn read_sheets(xml: &mut Reader<impl BufRead>, choice: &mut Choice) -> Result<()> {
+fn read_sheets(xml: &mut Reader<impl BufRead>, choice: &mut SheetChoice) -> Result<()> {
     let mut buffer = Vec::new();
     let mut style = None;
     let mut hidden_styles = HashSet::new();

@@ -32,14 +32,14 @@ impl Workbook {
     }
 
     /// The first page must have the headings.
-    pub fn add(&mut self, stretch: Writer) -> Result<(), XlsxError> {
+    pub fn add(&mut self, page: Writer) -> Result<(), XlsxError> {
         if self.sheets == 0 {
-            self.headings = stretch.headings;
+            self.headings = page.headings;
             self.start_sheet()?;
         }
         // With this format, what someone types into the cell later is text too.
         let text = Format::new().set_num_format("@");
-        for row in &stretch.rows {
+        for row in &page.rows {
             if self.next_row == MOST_ROWS {
                 self.start_sheet()?;
             }

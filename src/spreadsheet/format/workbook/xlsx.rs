@@ -6,7 +6,7 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Style, X
 use chrono::{NaiveTime, SubsecRound};
 
 use super::{
-    Archive, Choice, Grid, MOST_UNPACKED, damaged, format,
+    Archive, Grid, MOST_UNPACKED, SheetChoice, damaged, format,
     grid::{LAST_ROW, Value},
     unpacks_too_large,
 };
@@ -25,7 +25,7 @@ const LONGEST_FORMAT: usize = 255;
 const KEPT_PARTS: [(&str, u64); 4] =
     [("sharedstrings.xml", 24), ("styles.xml", 400), ("workbook.xml", 200), (".rels", 200)];
 
-pub fn read(mut archive: Archive, choice: &mut Choice) -> Result<(), Rejection> {
+pub fn read(mut archive: Archive, choice: &mut SheetChoice) -> Result<(), Rejection> {
     check_real_size(&mut archive)?;
     let mut book = Xlsx::new(archive.into_inner()).map_err(damaged)?;
     let sheets = book.sheets_metadata().to_vec();
