@@ -27,10 +27,10 @@ const HISTORY: &str = "
     CREATE TEMPORARY TABLE people AS SELECT id, name, row_number() OVER (ORDER BY id) - 1 AS place FROM users WHERE role = 'hunter';
     CREATE TEMPORARY TABLE standing AS SELECT *, row_number() OVER (ORDER BY id) - 1 AS place FROM quests WHERE repeat IS NOT NULL;
     INSERT INTO quests (
-        guild_id, reward, needs_review, rank, tier, quest_type, title, title_key, target_name, target_number, extras, gate, repeat,
+        guild_id, reward, needs_review, rank, tier, quest_type, title, title_key, target_name, target_number, options, category, repeat,
         run_of, run_of_external_id, external_id, state, taker_kind, taker_id, taker_name, taken_at, completed_at
     )
-    SELECT guild_id, reward, false, rank, tier, quest_type, title, title_key, target_name, target_number, extras, gate, repeat,
+    SELECT guild_id, reward, false, rank, tier, quest_type, title, title_key, target_name, target_number, options, category, repeat,
         standing.id, external_id, 'run-' || n, 'completed', 'hunter', people.id, people.name, at, at
     FROM (
         SELECT n, n / 500 AS hunter, n % 500 AS quest, now() AS at FROM generate_series(0, 99999) n
@@ -40,7 +40,7 @@ const HISTORY: &str = "
     ) run JOIN people ON people.place = hunter JOIN standing ON standing.place = quest ORDER BY at;
     INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, completed_at)
     SELECT guild_id, taker_id, id, reward, completed_at FROM quests WHERE run_of IS NOT NULL;
-    INSERT INTO deeds SELECT guild_id, taker_id, run_of, max(taken_at) FROM quests WHERE run_of IS NOT NULL GROUP BY 1, 2, 3";
+    INSERT INTO last_completions SELECT guild_id, taker_id, run_of, max(taken_at) FROM quests WHERE run_of IS NOT NULL GROUP BY 1, 2, 3";
 
 pub fn run(testbed: &Testbed) -> Result<()> {
     testbed.seed("conditions_plain", || {

@@ -20,15 +20,6 @@ diesel::table! {
 }
 
 diesel::table! {
-    deeds (hunter_id, guild_id, quest_id) {
-        guild_id -> Int8,
-        hunter_id -> Int8,
-        quest_id -> Int8,
-        taken_at -> Timestamptz,
-    }
-}
-
-diesel::table! {
     event_horizons (guild_id) {
         guild_id -> Int8,
         position -> Int8,
@@ -174,6 +165,15 @@ diesel::table! {
 }
 
 diesel::table! {
+    last_completions (hunter_id, guild_id, quest_id) {
+        guild_id -> Int8,
+        hunter_id -> Int8,
+        quest_id -> Int8,
+        taken_at -> Timestamptz,
+    }
+}
+
+diesel::table! {
     ledger (guild_id, id) {
         guild_id -> Int8,
         id -> Int8,
@@ -293,8 +293,8 @@ diesel::table! {
         search_key -> Text,
         tier -> Int8,
         renown -> Nullable<Int8>,
-        extras -> Nullable<Text>,
-        gate -> Int8,
+        options -> Nullable<Text>,
+        category -> Int8,
         repeat -> Nullable<Text>,
         requires -> Nullable<Array<Int8>>,
         session_at -> Nullable<Int8>,

@@ -130,12 +130,12 @@ BEGIN
     END IF;
 
     -- A run can outlive its standing quest, about which nothing asks any more.
-    IF parts ? 'deeds' THEN
-        INSERT INTO deeds (guild_id, hunter_id, quest_id, taken_at)
-        SELECT guild, deed.hunter_id, deed.quest_id, deed.taken_at
-        FROM jsonb_populate_recordset(NULL::deeds, parts -> 'deeds') deed,
-            LATERAL (SELECT FROM quests WHERE guild_id = guild AND id = deed.quest_id OFFSET 0) standing
-        ON CONFLICT (hunter_id, guild_id, quest_id) DO UPDATE SET taken_at = greatest(deeds.taken_at, excluded.taken_at);
+    IF parts ? 'last_completions' THEN
+        INSERT INTO last_completions (guild_id, hunter_id, quest_id, taken_at)
+        SELECT guild, completion.hunter_id, completion.quest_id, completion.taken_at
+        FROM jsonb_populate_recordset(NULL::last_completions, parts -> 'last_completions') completion,
+            LATERAL (SELECT FROM quests WHERE guild_id = guild AND id = completion.quest_id OFFSET 0) standing
+        ON CONFLICT (hunter_id, guild_id, quest_id) DO UPDATE SET taken_at = greatest(last_completions.taken_at, excluded.taken_at);
     END IF;
 
     IF parts ? 'went' THEN

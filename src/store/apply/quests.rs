@@ -29,7 +29,7 @@ pub struct QuestParts<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     companies: Vec<CompanyRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    deeds: Vec<DeedRow>,
+    last_completions: Vec<DeedRow>,
 }
 
 impl<'a> QuestParts<'a> {
@@ -55,7 +55,7 @@ impl<'a> QuestParts<'a> {
         }
         if let Some(quest_id) = quest.deed() {
             let deed = |hunter_id| DeedRow { hunter_id, quest_id, taken_at: progress.taken_at };
-            self.deeds.extend(outcome.went.iter().map(|payout| deed(payout.hunter)));
+            self.last_completions.extend(outcome.went.iter().map(|payout| deed(payout.hunter)));
         }
     }
 

@@ -180,7 +180,7 @@ pub const CASES: &[Case] = &[
     (
         "a taker",
         |db| ran(lifecycle::load_candidates(db, GUILD, &CLASSIC, &[HUNTER])),
-        "prospects(guild_id) board_by_reward(gate,guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
+        "conditional_quests(guild_id) board_by_reward(category,guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
         held_by_party(guild_id,party_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) users_pkey(guild_id,id)",
     ),
     (
@@ -217,7 +217,7 @@ pub const CASES: &[Case] = &[
     (
         "the best paid",
         |db| ran(list::best_paid(db, GUILD, &CLASSIC, &[CLASSIC.rank_at(3)], PAGE)),
-        "board_by_reward(gate,guild_id,reward,tier)",
+        "board_by_reward(category,guild_id,reward,tier)",
     ),
     (
         "held quests",
@@ -238,7 +238,7 @@ pub const CASES: &[Case] = &[
     (
         "a hunter's completed quests",
         |db| ran(list::went_on(db, GUILD, &CLASSIC, HUNTER, None, Order::Asc, PAGE)),
-        "quest_hunters_pkey(guild_id,hunter_id,quest_id) quests_pkey(guild_id,id)",
+        "quests_by_completion(completed_at,guild_id,hunter_id) quests_pkey(guild_id,id)",
     ),
     (
         "a hunter's latest quests",
@@ -261,7 +261,7 @@ pub const CASES: &[Case] = &[
     (
         "a party's completed quests",
         |db| ran(list::completed_by(db, GUILD, &CLASSIC, PARTY, PAGE)),
-        "completed_by_party(guild_id,id,taker_id)",
+        "completed_by_party(completed_at,guild_id,taker_id)",
     ),
     ("the ledger", |db| transfers(db, None), "ledger_pkey(guild_id,id)"),
     (

@@ -19,16 +19,16 @@ CREATE FUNCTION pg_temp.fill(guild bigint, hunters bigint, quests bigint) RETURN
         large_potions)
     SELECT guild, id, 'mage', 1, 1, 1, 0, 0, 0, 0 FROM users WHERE guild_id = guild;
     INSERT INTO quests (guild_id, id, reward, needs_review, rank, tier, quest_type, title, title_key, target_name, external_id,
-        state, party_id, taker_kind, taker_id)
+        state, party_id, taker_kind, taker_id, completed_at)
     SELECT guild, guild * 100000 + n, 50, false, 'B', 1, 'escort', n, n, n, n,
         CASE n % 8 WHEN 0 THEN 'taken' WHEN 1 THEN 'completed' ELSE 'available' END,
         CASE n % 8 WHEN 0 THEN guild * 100000 + 1 END, CASE WHEN n % 8 < 2 THEN 'party' END,
-        CASE WHEN n % 8 < 2 THEN guild * 100000 + 1 END
+        CASE WHEN n % 8 < 2 THEN guild * 100000 + 1 END, CASE n % 8 WHEN 1 THEN now() + n * interval '1 second' END
     FROM generate_series(1, quests) n;
-    UPDATE quests SET extras = '{}', run_of = guild * 100000 + 2 WHERE guild_id = guild AND id % 16 = 1;
-    UPDATE quests SET extras = '{}', gate = 1, repeat = 'day' WHERE guild_id = guild AND id % 8 = 2;
-    UPDATE quests SET extras = '{}', gate = 2, session_at = id WHERE guild_id = guild AND id % 8 = 3;
-    INSERT INTO deeds SELECT guild, id, guild * 100000 + 2, now() FROM users WHERE guild_id = guild;
+    UPDATE quests SET options = '{}', run_of = guild * 100000 + 2 WHERE guild_id = guild AND id % 16 = 1;
+    UPDATE quests SET options = '{}', category = 1, repeat = 'day' WHERE guild_id = guild AND id % 8 = 2;
+    UPDATE quests SET options = '{}', category = 2, session_at = id WHERE guild_id = guild AND id % 8 = 3;
+    INSERT INTO last_completions SELECT guild, id, guild * 100000 + 2, now() FROM users WHERE guild_id = guild;
     INSERT INTO company_members SELECT guild, id, guild * 100000 + 3 FROM users WHERE guild_id = guild;
     INSERT INTO sign_ups (guild_id, quest_id, hunter_id) SELECT guild, guild * 100000 + 3, id FROM users WHERE guild_id = guild;
     INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, completed_at)

@@ -4,7 +4,7 @@ use super::cases::{Case, GUILD, HUNTER, PAGE, quests, ran};
 use crate::{
     domain::{
         guild::rulebook::CLASSIC,
-        quest::tests::quest as any_quest,
+        quest::{state::QuestState, tests::quest as any_quest},
         types::ids::{ItemId, QuestId},
     },
     store::{
@@ -23,16 +23,16 @@ pub const CASES: &[Case] = &[
     (
         "a history",
         |db| ran(conditions::history(db, GUILD, &CLASSIC, &[HUNTER], None)),
-        "deeds_pkey(guild_id,hunter_id) deeds_pkey(guild_id,hunter_id,quest_id) held_by_hunter(guild_id,hunter_id)
+        "last_completions_pkey(guild_id,hunter_id) last_completions_pkey(guild_id,hunter_id,quest_id) held_by_hunter(guild_id,hunter_id)
         guilds_pkey(id) held_by_party(guild_id,party_id) users_pkey(guild_id,id)",
     ),
-    ("prospects", |db| ran(conditions::prospects(db, GUILD, &[], PAGE)), "prospects(guild_id)"),
+    ("conditional quests", |db| ran(conditions::prospects(db, GUILD, &[], PAGE)), "conditional_quests(guild_id)"),
     (
         "recommended conditional quests",
         |db| ran(list::conditional(db, GUILD, &CLASSIC, &[QUEST])),
         "quests_pkey(guild_id,id)",
     ),
-    ("counting conditional quests", |db| ran(conditions::count(db, GUILD)), "board_by_reward(gate,guild_id)"),
+    ("counting conditional quests", |db| ran(conditions::count(db, GUILD)), "board_by_reward(category,guild_id)"),
     (
         "a hunter's run",
         |db| ran(conditions::taken_run(db, GUILD, HUNTER, QUEST)),
@@ -43,6 +43,16 @@ pub const CASES: &[Case] = &[
         |db| quests(db, QuestFilter { run_of: Some(QUEST), ..Default::default() }),
         "quests_pkey(guild_id,id) runs(guild_id,id,run_of,state)",
     ),
+    (
+        "completed quests",
+        |db| quests(db, QuestFilter { state: Some(QuestState::Completed), order: Order::Desc, ..Default::default() }),
+        "completed_quests(completed_at,guild_id,quest_type,rank) guilds_pkey(id) quests_pkey(guild_id,id)",
+    ),
+    (
+        "completed runs",
+        |db| quests(db, QuestFilter { state: Some(QuestState::Completed), run_of: Some(QUEST), ..Default::default() }),
+        "completed_runs(completed_at,guild_id,run_of)",
+    ),
     ("prerequisites' titles", |db| ran(conditions::titles(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
     ("holding prerequisites", |db| ran(conditions::hold(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
     ("chains", |db| ran(conditions::chains(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
@@ -51,9 +61,9 @@ pub const CASES: &[Case] = &[
         |db| ran(conditions::mark_required(db, GUILD, QUEST)),
         "quests_pkey(guild_id,id) users_pkey(guild_id,id)",
     ),
-    ("what requires a quest", |db| ran(conditions::requiring(db, GUILD, QUEST)), "unfinished_with_extras(guild_id)"),
-    ("forgetting a quest", |db| ran(conditions::forget(db, GUILD, QUEST)), "deeds_of_quest(guild_id,quest_id)"),
-    ("what has an item as loot", |db| ran(quest::with_loot(db, GUILD, ItemId(1))), "unfinished_with_extras(guild_id)"),
+    ("what requires a quest", |db| ran(conditions::requiring(db, GUILD, QUEST)), "unfinished_with_options(guild_id)"),
+    ("forgetting a quest", |db| ran(conditions::forget(db, GUILD, QUEST)), "last_completions_of_quest(guild_id,quest_id)"),
+    ("what has an item as loot", |db| ran(quest::with_loot(db, GUILD, ItemId(1))), "unfinished_with_options(guild_id)"),
     (
         "a report of progress",
         |db| ran(lifecycle::load_progress(db, GUILD, &CLASSIC, &[(None, &[HUNTER])])),

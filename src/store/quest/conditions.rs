@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
+use super::Category;
 use crate::{
     domain::{
         economy::money::Coppers,
@@ -30,7 +31,7 @@ use crate::{
             statement::{execute, one, optional, rows},
             transaction::{self, LockSpace},
         },
-        schema::deeds,
+        schema::last_completions,
     },
 };
 
@@ -66,8 +67,7 @@ pub fn history_of_holders(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<
 
 const PROSPECTS: &str = "
     SELECT id, tier, reward, repeat, requires FROM quests
-    WHERE guild_id = :guild AND state = 'available' AND gate = 1 AND tier = ANY (:tiers) AND (-reward, id) > (-:below,
-        :after)
+    WHERE guild_id = :guild AND state = 'available' AND category = :conditional AND tier = ANY (:tiers) AND (-reward, id) > (-:below, :after)
     ORDER BY reward DESC, id LIMIT :rows";
 
 /// The conditional quests of these ranks that are on the board and have no seats, best paid first.
@@ -78,6 +78,7 @@ pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) ->
         PROSPECTS,
         &[
             ("guild", &guild),
+            ("conditional", &Category::Conditional),
             ("tiers", &Vec::from_iter(ranks.iter().map(|rank| rank.tier))),
             ("below", &window.below_score()),
             ("after", &window.after_id()),
@@ -92,8 +93,8 @@ pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) ->
 }
 
 const TAKEN_RUN: &str = "
-    SELECT (array_agg(id ORDER BY due_at < statement_timestamp() IS TRUE, id) FILTER (WHERE run_of = :quest AND state
-        = 'taken'))[1]
+    SELECT (array_agg(id ORDER BY due_at < statement_timestamp() IS TRUE, id)
+        FILTER (WHERE run_of = :quest AND state = 'taken'))[1]
     FROM (
         SELECT id, run_of, state, due_at FROM quests WHERE guild_id = :guild AND hunter_id = :hunter
         UNION ALL
@@ -119,17 +120,16 @@ pub fn lock(db: &mut Db, guild: GuildId) -> Result<()> {
 
 const COUNT: &str = "
     SELECT count(*) FILTER (WHERE repeat IS NOT NULL OR requires IS NOT NULL)
-    FROM quests WHERE guild_id + 0 = :guild AND state = 'available' AND gate > 0";
+    FROM quests WHERE guild_id + 0 = :guild AND state = 'available' AND category > :plain";
 
 /// Of those on the board.
 pub fn count(db: &mut Db, guild: GuildId) -> Result<i64> {
-    one(db, COUNT, &[("guild", &guild)])
+    one(db, COUNT, &[("guild", &guild), ("plain", &Category::Plain)])
 }
 
 const TITLES: &str = "
     SELECT quest.*
-    FROM unnest(:quests) wanted, LATERAL (SELECT id, title FROM quests WHERE guild_id = :guild AND id = wanted OFFSET
-        0) quest";
+    FROM unnest(:quests) wanted, LATERAL (SELECT id, title FROM quests WHERE guild_id = :guild AND id = wanted OFFSET 0) quest";
 
 pub fn titles(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<BTreeMap<QuestId, Name>> {
     let found: Vec<(QuestId, Name)> = rows(db, TITLES, &[("guild", &guild), ("quests", &quests.to_vec())])?;
@@ -168,7 +168,7 @@ pub fn chains(db: &mut Db, guild: GuildId, from: &[QuestId]) -> Result<BTreeMap<
 
 const REQUIRING: &str = "
     SELECT title FROM quests
-    WHERE guild_id + 0 = :guild AND extras IS NOT NULL AND state <> 'completed' AND :quest = ANY (requires)
+    WHERE guild_id + 0 = :guild AND options IS NOT NULL AND state <> 'completed' AND :quest = ANY (requires)
     LIMIT 1";
 
 /// The title of an available or held quest that requires this one.
@@ -178,7 +178,7 @@ pub fn requiring(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<Option<N
 
 /// For a quest that is gone, and about which nothing can ask again.
 pub fn forget(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<()> {
-    let of_it = plus_zero(deeds::quest_id).eq(quest.0).and(deeds::guild_id.eq(guild.0));
-    diesel::delete(deeds::table.filter(of_it)).execute(db)?;
+    let of_it = plus_zero(last_completions::quest_id).eq(quest.0).and(last_completions::guild_id.eq(guild.0));
+    diesel::delete(last_completions::table.filter(of_it)).execute(db)?;
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
-use super::{IntoQuest, QuestRow, conditions, into_quests};
+use super::{Category, IntoQuest, QuestRow, conditions, into_quests};
 use crate::{
     domain::{
         event::HunterRef,
@@ -106,6 +106,9 @@ pub fn load_candidates(
         include_str!("lifecycle/taker.sql"),
         &[
             ("guild", &guild),
+            ("plain", &Category::Plain),
+            ("conditional", &Category::Conditional),
+            ("session", &Category::Session),
             ("first_tier", &rules.first_tier()),
             ("party_limit", &rules.party.max_quests.unwrap_or(0)),
         ],

@@ -1,5 +1,6 @@
 //! Creating, reading, updating and deleting quests.
 
+mod category;
 pub mod conditions;
 pub mod expiry;
 pub mod lifecycle;
@@ -13,6 +14,7 @@ use diesel::{
     sql_types::{Bool, Nullable},
 };
 
+use self::category::Category;
 pub use self::row::name_items;
 pub(super) use self::row::{
     DefinitionRow, IntoQuest, PostingRow, QuestRow, UNDATED, into_quests, search_key, session_at,
@@ -87,8 +89,8 @@ pub fn any_held_by(db: &mut Db, guild: GuildId, kind: TakerKind, id: i64) -> Res
 
 const HAS_LOOT: &str = "
     SELECT title FROM quests
-    WHERE guild_id + 0 = :guild AND extras IS NOT NULL AND state <> 'completed'
-        AND extras::jsonb -> 'loot' @> jsonb_build_array(jsonb_build_object('item', :item))
+    WHERE guild_id + 0 = :guild AND options IS NOT NULL AND state <> 'completed'
+        AND options::jsonb -> 'loot' @> jsonb_build_array(jsonb_build_object('item', :item))
     LIMIT 1";
 
 /// The title of an available or held quest that has this item as loot.

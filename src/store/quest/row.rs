@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use chrono::{DateTime, Utc};
 use diesel::{pg::Pg, prelude::*, query_builder::QueryFragment, upsert::excluded};
 
+use super::Category;
 use crate::{
     domain::{
         economy::{
@@ -63,7 +64,7 @@ pub(in crate::store) struct PostingRow {
     renown: Option<Renown>,
     needs_review: bool,
     time_limit_seconds: Option<TimeLimit>,
-    extras: Option<String>,
+    options: Option<String>,
     signed_up: i64,
 }
 
@@ -185,7 +186,7 @@ impl IntoQuest for PostingRow {
         };
         let broken = || diesel::result::Error::DeserializationError(format!("quest {id} has no objective").into());
         let objective = Objective::stored(target.ok_or_else(broken)?, &rank);
-        let extras = row.extras.as_deref().map(serde_json::from_str::<QuestOptions>).transpose();
+        let extras = row.options.as_deref().map(serde_json::from_str::<QuestOptions>).transpose();
         let extras =
             extras.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?.unwrap_or_default();
         let terms = Terms { objective, reward, renown, needs_review, time_limit, extras };
@@ -216,8 +217,8 @@ pub(in crate::store) struct DefinitionRow<'a> {
     needs_review: bool,
     time_limit_seconds: Option<i64>,
     /// `QuestOptions` as JSON. The next four columns copy the parts that queries filter on.
-    extras: Option<String>,
-    gate: i64,
+    options: Option<String>,
+    category: i64,
     repeat: Option<&'a str>,
     requires: Option<Vec<i64>>,
     session_at: Option<i64>,
@@ -258,8 +259,8 @@ impl<'a> From<&'a QuestDefinition> for DefinitionRow<'a> {
             reward: reward.0,
             needs_review: *needs_review,
             time_limit_seconds: time_limit.map(TimeLimit::get),
-            extras: (*extras != QuestOptions::default()).then(|| serde_json::json!(extras).to_string()),
-            gate: if extras.seats.is_some() { 2 } else { extras.is_conditional().into() },
+            options: (*extras != QuestOptions::default()).then(|| serde_json::json!(extras).to_string()),
+            category: Category::of(extras) as i64,
             repeat: extras.repeat.map(Repeat::as_str),
             requires: (!extras.requires.is_empty()).then(|| extras.requires.iter().map(|id| id.0).collect()),
             session_at: self::session_at(extras),
@@ -288,8 +289,8 @@ impl DefinitionRow<'_> {
             quests::reward.eq(excluded(quests::reward)),
             quests::needs_review.eq(excluded(quests::needs_review)),
             quests::time_limit_seconds.eq(excluded(quests::time_limit_seconds)),
-            quests::extras.eq(excluded(quests::extras)),
-            quests::gate.eq(excluded(quests::gate)),
+            quests::options.eq(excluded(quests::options)),
+            quests::category.eq(excluded(quests::category)),
             quests::repeat.eq(excluded(quests::repeat)),
             quests::requires.eq(excluded(quests::requires)),
             quests::session_at.eq(excluded(quests::session_at)),

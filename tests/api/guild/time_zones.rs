@@ -23,7 +23,7 @@ fn changing_the_zone_never_lets_a_quest_repeat_sooner() {
     guild.master.post_empty(&run.at("approve")).expect_ok();
     waiting.complete(&daily, Solo);
     guild.database.connect().execute(
-        "UPDATE deeds SET taken_at = taken_at - interval '6 hours';
+        "UPDATE last_completions SET taken_at = taken_at - interval '6 hours';
         UPDATE quests SET taken_at = taken_at - interval '6 hours' WHERE run_of > 0",
     );
     let next_turns = || {

@@ -45,23 +45,22 @@ fn q_finds_a_username_among_hunters_but_never_among_members() {
 }
 
 #[test]
-fn search_looks_in_more_fields_than_q_and_follows_edits() {
+fn a_search_looks_beyond_the_name_and_follows_edits() {
     let guild = Guild::new();
     let escort = |to: &str| json!({"type": "escort", "name": "Sílk", "price_coppers": GOLD, "destination": to});
     let quest = guild.create("/quests", json!({"title": "Caravan", "objective": escort("Port Ash")}));
     let found = |list: &str| ids(&guild.master.list(list));
 
     for (list, query, id) in [("/quests", "silk", quest.id), ("/quests", "ash", quest.id)] {
-        assert_eq!(found(&format!("{list}?search={query}")), [id], "{query}");
-        assert_eq!(found(&format!("{list}?q={query}")), [0; 0], "{query}");
+        assert_eq!(found(&format!("{list}?q={query}")), [id], "{query}");
     }
-    for across_fields in ["/quests?search=caravan+silk", "/quests?search=silkport"] {
+    for across_fields in ["/quests?q=caravan+silk", "/quests?q=silkport"] {
         assert_eq!(found(across_fields), [0; 0], "{across_fields}");
     }
 
     guild.master.patch(&quest.path, json!({"objective": escort("Highfold")})).expect_ok();
-    assert_eq!(found("/quests?search=highfold&state=any"), [quest.id]);
-    assert_eq!(found("/quests?search=ash"), [0; 0]);
+    assert_eq!(found("/quests?q=highfold&state=any"), [quest.id]);
+    assert_eq!(found("/quests?q=ash"), [0; 0]);
 }
 
 #[test]
@@ -80,8 +79,7 @@ fn a_large_board_is_searched_alike_with_and_without_trigrams() {
     let search = || {
         assert_eq!(found("/quests?q=phoenix"), [1, 2050, 2051, 2052]);
         assert_eq!(found("/quests?q=x%20100%25"), [1, 2050, 2051]);
-        assert_eq!(found("/quests?search=herb2099"), [2099]);
-        assert_eq!(found("/quests?q=herb2099"), [0; 0]);
+        assert_eq!(found("/quests?q=herb2099"), [2099]);
     };
 
     search();

@@ -10,6 +10,7 @@ fn the_board_can_list_the_latest_quests_first() {
     assert_eq!(ids(&aria.walk("/quests?order=desc", 2)), [e.id, d.id, c.id, b.id, a.id]);
     assert_eq!(ids(&aria.walk("/quests?order=desc&rank=C", 1)), [e.id, c.id, a.id]);
     aria.get("/quests?order=sideways").expect_invalid(&["order"]);
+    aria.get("/quests?search=herb").expect_invalid(&["search"]);
 }
 
 #[test]
@@ -24,7 +25,7 @@ fn held_and_completed_quests_list_in_either_order_with_the_hunters_share() {
     aria.take(&e, Solo).expect_ok();
 
     for (query, quests, shares) in [
-        ("state=completed", &[a.id, b.id, c.id][..], &[50, 2500, 50][..]),
+        ("state=completed", &[c.id, a.id, b.id][..], &[50, 50, 2500][..]),
         ("state=completed&order=desc", &[b.id, a.id, c.id], &[2500, 50, 50]),
         ("order=desc", &[e.id, d.id], &[50, 2500]),
     ] {
@@ -32,7 +33,43 @@ fn held_and_completed_quests_list_in_either_order_with_the_hunters_share() {
         assert_eq!(ids(&found), quests, "{query}");
         assert_eq!(column(&found, "share_coppers"), shares, "{query}");
     }
-    assert_eq!(ids(&guild.master.walk("/quests?state=completed&order=desc", 1)), [c.id, b.id, a.id]);
+    assert_eq!(ids(&guild.master.walk("/quests?state=completed&order=desc", 1)), [b.id, a.id, c.id]);
+}
+
+#[test]
+fn every_list_of_completed_quests_is_in_order_of_completion() {
+    let guild = Guild::new();
+    let (party, [aria, _]) = guild.party_of_new([50, 50]);
+    let [first, second, third] = [(); 3].map(|()| guild.quest(Rank::B));
+    for quest in [&third, &first, &second] {
+        aria.complete(quest, Party);
+    }
+
+    for (client, list) in [
+        (&guild.master, "/quests?state=completed".to_owned()),
+        (&guild.master, "/quests?state=completed&rank=B&sign_up=false".to_owned()),
+        (&guild.master, aria.at("quests?state=completed")),
+        (&guild.master, party.at("quests?state=completed")),
+        (&aria.client, party.at("quests?state=completed")),
+    ] {
+        assert_eq!(ids(&client.walk(&list, 1)), [third.id, first.id, second.id], "{list}");
+    }
+    assert_eq!(ids(&guild.master.list("/quests?state=completed&rank=C")), [0; 0]);
+}
+
+#[test]
+fn completed_runs_are_in_order_of_completion() {
+    let guild = Guild::new();
+    let (aria, bram) = (guild.hunter(50), guild.hunter(50));
+    let quest = guild.simple_quest(json!({"repeat": "once"}));
+    let [earlier, later] = [&aria, &bram].map(|hunter| id(&hunter.take(&quest, Solo).expect_ok()));
+    bram.submit(&quest).expect_ok();
+    aria.submit(&quest).expect_ok();
+    aria.complete(&guild.quest(Rank::C), Solo);
+
+    let runs =
+        |order| ids(&guild.master.walk(&format!("/quests?run_of={}&state=completed&order={order}", quest.id), 1));
+    assert_eq!([runs("asc"), runs("desc")], [[later, earlier], [earlier, later]]);
 }
 
 #[test]

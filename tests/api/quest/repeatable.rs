@@ -199,7 +199,7 @@ fn runs_are_listed_for_those_who_may_read_and_outlive_their_quest() {
     assert_eq!(hunters[0].submit(&daily).expect_ok()["quest"]["id"], runs[0]);
     // The three runs, the other daily and its run; and nothing for a hunter who has completed nothing that is left.
     assert_eq!(
-        guild.database.connect().texts("SELECT count(*) FROM quests UNION ALL SELECT count(*) FROM deeds"),
+        guild.database.connect().texts("SELECT count(*) FROM quests UNION ALL SELECT count(*) FROM last_completions"),
         ["5", "0"]
     );
 }

@@ -76,7 +76,15 @@ pub fn ask_again(actors: &Actors, recorded: &Value) -> Vec<String> {
         let found_then = ids(items(then));
         now["items"] = items(&now).iter().filter(|row| found_then.contains(&id(row))).cloned().collect();
     }
-    differences(then, &now, &format!("{path} as {actor}:"))
+    let at = format!("{path} as {actor}:");
+    // A new order is one difference, so that allowing it hides no change in the quests themselves.
+    let mut reordered = None;
+    if let (true, Some(quests)) = (path.contains("state=completed"), now.get_mut("items").and_then(Value::as_array_mut))
+    {
+        reordered = (!quests.is_sorted_by_key(id)).then(|| format!("{at} the order has changed"));
+        quests.sort_by_key(id);
+    }
+    differences(then, &now, &at).into_iter().chain(reordered).collect()
 }
 
 /// What was dropped or changed, a line each. Later releases may add fields.

@@ -37,6 +37,14 @@ const ALLOWED: &[Break] = &[
         differences: "^(/api/v1)?/rules .* (coppers_per_silver|coppers_per_gold|hunter_ranks|quest_ranks|party) (is gone|may now be missing)$",
     },
     Break { upgrade_step: "`GET /hunters` has no `search`", differences: "^/api/v1/hunters .*query search is gone$" },
+    Break {
+        upgrade_step: "on `/quests`, send `q` in place of `search`",
+        differences: "^/api/v1/quests get query search is gone$",
+    },
+    Break {
+        upgrade_step: "Completed quests are listed by time of completion",
+        differences: r"/quests\?state=completed.*: the order has changed$",
+    },
 ];
 
 #[track_caller]

@@ -187,7 +187,7 @@ fn find_by_todays_search(guild: &Guild) {
         ("/hunters?q=cleo", "name", "Cléo Marchand"),
         ("/hunters?q=CLEO", "name", "Cléo Marchand"),
         ("/quests?q=miller%27s", "external_id", "open"),
-        ("/quests?search=port+ash", "external_id", "silk"),
+        ("/quests?q=port+ash", "external_id", "silk"),
     ] {
         assert_eq!(column(&guild.master.list(list), field), [found], "{list}");
     }

@@ -35,7 +35,7 @@ impl Database {
     pub fn let_days_pass(&self, days: i64) {
         let span = format!("interval '{} hours'", days * 24);
         self.connect().execute(&format!(
-            "UPDATE deeds SET taken_at = taken_at - {span};
+            "UPDATE last_completions SET taken_at = taken_at - {span};
             UPDATE quests SET taken_at = taken_at - {span}, due_at = due_at - {span} WHERE taken_at IS NOT NULL"
         ));
         // An earlier release, against which a test may run, has no such column.

@@ -66,7 +66,7 @@ test("a daily is done, refused, and offered again the next day", async ({ signed
   await followLink(page, "For you");
   await expect(region(page, "Solo")).toContainText("Nothing suitable is posted");
 
-  server.sql(`UPDATE deeds SET taken_at = taken_at - interval '1 day' WHERE hunter_id = ${aria.id}`);
+  server.sql(`UPDATE last_completions SET taken_at = taken_at - interval '1 day' WHERE hunter_id = ${aria.id}`);
   // Any answer that is still on its way tells the page the server's real time again, before it has seen the day turn.
   await expect(async () => {
     await page.clock.setSystemTime((await page.evaluate(() => Date.now())) + DAY_MS);

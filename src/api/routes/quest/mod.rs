@@ -1,6 +1,7 @@
 //! Posting, listing, editing and deleting quests.
 
 pub mod body;
+mod input;
 pub mod lifecycle;
 pub mod objective;
 pub mod public_board;
@@ -23,19 +24,9 @@ use crate::{
         input::{Components, Input, Reader, SchemaRef, Search, input, schema},
     },
     domain::{
-        economy::money::Amount,
-        guild::rulebook::{Rank, Renown},
-        quest::{
-            NewQuest, Quest, QuestChanges, TimeLimit, check_reward,
-            objective::{Objective, QuestType},
-            options::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
-            state::QuestState,
-        },
-        types::{
-            ids::QuestId,
-            text::{ExternalId, LongText, Metadata, Name, TaskKey},
-            value::{Change, Word},
-        },
+        guild::rulebook::Rank,
+        quest::{NewQuest, Quest, QuestChanges, objective::QuestType, state::QuestState},
+        types::{ids::QuestId, text::ExternalId, value::Word},
     },
     service::{
         Order, Page,
@@ -61,57 +52,6 @@ pub fn routes(config: &mut Routes) {
 
 page!(QuestPage, QuestBody, BY_ID);
 page!(HunterQuestPage, SharedQuest, BY_ID);
-
-input! {
-    /// Something to count before the quest can be submitted.
-    impl Task as "NewTask" {
-        /// What `POST /progress` calls it. Once in a quest.
-        key: TaskKey,
-        count: TaskCount,
-        /// What players read.
-        label: Option<Name>,
-    }
-}
-
-input! {
-    impl NewQuest as "NewQuest" {
-        title: Name,
-        objective: Objective,
-        description: Option<LongText>,
-        /// At least the minimum of the quest's rank, which is also the default.
-        reward_coppers: Option<Amount>,
-        /// What each who goes gains. Left out, its rank's.
-        renown: Option<Renown>,
-        /// Whether a result waits for the Guild Master's approval before it is paid. Left out, the rulebook says.
-        needs_review: Option<bool>,
-        /// How long a taker has before the quest goes back on the board.
-        time_limit_seconds: Option<TimeLimit>,
-        /// Your own id for it, unique among the guild's quests. Left out, one is generated.
-        external_id: Option<ExternalId>,
-        metadata: Option<Metadata>,
-        /// What each who goes gets. Each item once.
-        loot: QuestLoot,
-        /// Makes it a standing quest, which stays on the board and gives runs. `always` needs review or tasks.
-        repeat: Option<Repeat>,
-        /// The quests that each who goes must have completed.
-        requires: Prerequisites,
-        tasks: Tasks,
-        /// Makes it a quest to sign up for. It cannot repeat.
-        seats: Option<Seats>,
-        /// Only with `seats`.
-        starts_at: Option<StartTime>,
-        /// Only with `seats`. Left out, its rank's.
-        min_power_each: Option<PowerEach>,
-        /// Only with `seats`.
-        max_power_each: Option<PowerEach>,
-    }
-    check |reader| {
-        // The use case checks this too; here it joins the other bad values in one answer.
-        if let (Some(objective), Some(Some(reward))) = (&objective, reward_coppers) {
-            reader.accept_rule(check_reward(reward.into(), objective.rank(), &reader.rules));
-        }
-    }
-}
 
 /// Post a quest
 #[utoipa::path(
@@ -158,13 +98,11 @@ input! {
         rank: Option<Rank>,
         /// Only this type.
         r#type: Option<QuestType>,
-        /// Part of the title, whatever its case, accents, quotes and spaces.
+        /// Part of the title, the target or the destination, whatever its case, accents, quotes and spaces.
         q: Option<Search>,
-        /// As `q`, in the title, the target or the destination.
-        search: Option<Search>,
         /// For a hunter: only the ranks that they are strong enough for, alone or with their party.
         within_reach: Option<bool>,
-        /// Left out, `asc`: the first posted comes first.
+        /// Defaults to `asc`. Completed quests are ordered by time of completion, and other lists by id.
         order: Option<Order>,
         /// Only the one with this id of yours.
         external_id: Option<ExternalId>,
@@ -183,7 +121,7 @@ input! {
 async fn list_quests(call: Call<Caller, QuestQuery>) -> ApiResult {
     let render = |page: Page<Quest>| Reply::ok(QuestPage::from(page));
     // A search may read the whole guild, and a filter on runs all of them, which would delay the rest of a batch.
-    if call.input.q.is_some() || call.input.search.is_some() || call.input.run_of.is_some() {
+    if call.input.q.is_some() || call.input.run_of.is_some() {
         return call.run(move |db, caller, query| render(run_alone(db, &query.request(caller.clone()))?)).await;
     }
     call.read(|caller, query| query.request(caller), render).await
@@ -199,8 +137,7 @@ impl QuestQuery {
             ranks: self.rank.clone().map(|rank| vec![rank]),
             except: Vec::new(),
             quest_type: self.r#type,
-            part_of_title: Search::text(&self.q),
-            search: Search::text(&self.search),
+            search: Search::text(&self.q),
             order: self.order.unwrap_or_default(),
             external_id: self.external_id.clone(),
             has_seats: self.sign_up,
@@ -219,32 +156,6 @@ impl QuestQuery {
 async fn get_quest(call: Call<Caller>) -> ApiResult {
     let id = call.id("quest")?;
     call.run(move |db, caller, _| Reply::tagged(QuestBody::from(quest::get(db, caller, id)?))).await
-}
-
-input! {
-    /// Fields left out stay; null clears one.
-    impl QuestChanges as "QuestChanges" {
-        title: Change<Name>,
-        objective: Change<Objective>,
-        description: Change<Option<LongText>>,
-        reward_coppers: Change<Amount>,
-        /// Null gives its rank's.
-        renown: Change<Option<Renown>>,
-        needs_review: Change<bool>,
-        time_limit_seconds: Change<Option<TimeLimit>>,
-        external_id: Change<ExternalId>,
-        metadata: Change<Metadata>,
-        loot: Change<QuestLoot>,
-        repeat: Change<Option<Repeat>>,
-        requires: Change<Prerequisites>,
-        tasks: Change<Tasks>,
-        /// More seats go to those who wait. Null drops every sign-up.
-        seats: Change<Option<Seats>>,
-        starts_at: Change<Option<StartTime>>,
-        /// Null gives its rank's.
-        min_power_each: Change<Option<PowerEach>>,
-        max_power_each: Change<Option<PowerEach>>,
-    }
 }
 
 /// Change a quest
@@ -298,7 +209,7 @@ input! {
     struct HunterQuestQuery {
         /// Left out, `held`: taken or submitted.
         state: Option<Holding>,
-        /// Left out, `asc`: by id. With `desc`, completed quests come by when they were completed.
+        /// Defaults to `asc`. Completed quests are ordered by time of completion, and held ones by id.
         order: Option<Order>,
         limit: Option<Limit>,
         cursor: Option<Cursor<BY_ID>>,
@@ -321,7 +232,7 @@ async fn list_hunter_quests(call: Call<SelfOr<Read>, HunterQuestQuery>) -> ApiRe
 
 /// List a party's quests
 ///
-/// Of its completed quests, a member sees those that paid them.
+/// Completed quests are ordered by time of completion, and a member sees only those that paid them.
 #[utoipa::path(tag = "parties", security(("member" = [])), params(HoldingQuery), responses((status = 200, body = QuestPage)))]
 #[get("/parties/{id}/quests")]
 async fn list_party_quests(call: Call<Caller, HoldingQuery>) -> ApiResult {

@@ -267,11 +267,9 @@ async fn sample_hunters(call: Call<May<Roster>>) -> ApiResult {
 
 /// Import quests from a spreadsheet
 ///
-/// Columns: `title`, `type`, `target`, `rarity`, `value`, `price`, `destination`, `power`, `rank`, `custom_kind`,
-/// `reward`, `renown_reward`, `description`, `needs_review`, `time_limit_seconds`, `external_id`, `metadata`,
-/// `loot_items`, `repeat_every`, `requires_quests`, `tasks_json`, `sign_up_seats`, `starts_at`, `min_power_each` and
-/// `max_power_each`. Money has units, or comes as `price_coppers` and `reward_coppers`. A known `external_id` updates
-/// that quest, and a row without one that equals a quest is that quest. All or nothing: a 422 names each `row`.
+/// The columns are those of `/exports/quests.csv`, and a dry run lists the ones that it stores in `outline.columns`. Money
+/// has units, or comes as `price_coppers` and `reward_coppers`. A known `external_id` updates that quest, and a row
+/// without one that equals a quest is that quest. All or nothing: a 422 names each `row`.
 #[utoipa::path(
     tag = "spreadsheets", security(("quests" = [])), params(SheetQuery),
     request_body(

@@ -5,22 +5,22 @@ SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id,
     ARRAY(
         SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter
             AND CASE WHEN state = 'taken' AND due_at < statement_timestamp()
-                THEN needs_review AND tasks_are_full(extras, tasks_done) ELSE true END
+                THEN needs_review AND tasks_are_full(options, tasks_done) ELSE true END
     ),
     parties.id, parties.version, parties.name, parties.external_id, members.*,
     (
         SELECT count(*) FROM quests WHERE :party_limit > 0 AND guild_id = :guild AND party_id = hunter.party_id
             AND CASE WHEN state = 'taken' AND due_at < statement_timestamp()
-                THEN needs_review AND tasks_are_full(extras, tasks_done) ELSE true END
+                THEN needs_review AND tasks_are_full(options, tasks_done) ELSE true END
     ),
     (SELECT edition FROM guilds WHERE id = :guild),
     ARRAY(
-        SELECT DISTINCT tier FROM generate_series(0, 2) wanted, LATERAL (
+        SELECT DISTINCT tier FROM generate_series(:plain, :session) wanted, LATERAL (
             SELECT tier FROM quests
-            WHERE guild_id + 0 = :guild AND state = 'available' AND gate = wanted AND tier < :first_tier OFFSET 0
+            WHERE guild_id + 0 = :guild AND state = 'available' AND category = wanted AND tier < :first_tier OFFSET 0
         ) earlier
     ),
-    EXISTS (SELECT FROM quests WHERE guild_id = :guild AND state = 'available' AND gate = 1)
+    EXISTS (SELECT FROM quests WHERE guild_id = :guild AND state = 'available' AND category = :conditional)
 FROM users hunter
 LEFT JOIN LATERAL (SELECT * FROM parties WHERE guild_id = :guild AND id = hunter.party_id OFFSET 0) parties ON true,
 LATERAL (

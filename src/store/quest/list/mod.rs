@@ -1,24 +1,20 @@
 //! Lists of quests. Each reads about a page of rows from an index, however large the guild and however rare the rows.
 
+mod completed;
 mod recommended;
 mod search;
 
 use std::collections::BTreeSet;
 
-use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
+pub use self::completed::{completed_by, went_on};
 pub use self::recommended::{best_paid, conditional};
 use super::{PostingRow, QuestRow, UNDATED, into_quests, session_at};
 use crate::{
     domain::{
-        economy::money::Coppers,
         guild::rulebook::{Rank, Rules},
-        quest::{
-            Quest,
-            objective::QuestType,
-            state::{QuestState, TakerKind},
-        },
+        quest::{Quest, objective::QuestType, state::QuestState},
         types::{
             ids::{GuildId, PartyId, QuestId, UserId},
             normalize::searchable,
@@ -29,16 +25,13 @@ use crate::{
     store::{
         Db, Result,
         db::{
-            expression::{literal, plus_zero, strpos},
+            expression::{plus_zero, strpos},
             page::{Key, Order, Page, Window},
             statement::{columns, rows},
         },
         schema::quests,
     },
 };
-
-/// The year 9999. A cursor is the client's text, and may name a time that PostgreSQL has not.
-const LATEST_MICROS: i64 = 253_402_300_799_000_000;
 
 fn by_id(window: Window, quests: Vec<Quest>) -> Page<Quest> {
     window.page(quests, |quest| Key::id(quest.id.0))
@@ -57,7 +50,6 @@ pub struct QuestFilter {
     /// Left out although their key is among `ranks`.
     pub except: Vec<Rank>,
     pub quest_type: Option<QuestType>,
-    pub part_of_title: String,
     /// Part of the title, the target or the destination.
     pub search: String,
     pub order: Order,
@@ -67,6 +59,12 @@ pub struct QuestFilter {
     pub run_of: Option<QuestId>,
 }
 
+impl QuestFilter {
+    fn rank_keys(&self) -> Option<Vec<&str>> {
+        self.ranks.as_ref().map(|ranks| Vec::from_iter(BTreeSet::from_iter(ranks.iter().map(Rank::key))))
+    }
+}
+
 fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
     choice.map_or_else(|| T::ALL.to_vec(), |one| vec![one])
 }
@@ -74,23 +72,25 @@ fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
 const BOARD: &str = "
     SELECT :posting_columns
     FROM quests
-    WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after AND strpos(title_key, :part) > 0
-        AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
+    WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
     ORDER BY id + 0 LIMIT :rows";
 
 pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
-    let (part, search) = (searchable(&filter.part_of_title), searchable(&filter.search));
-    let (states, types) = (wanted(filter.state), wanted(filter.quest_type));
-    let ranks = filter.ranks.as_ref().map(|ranks| Vec::from_iter(BTreeSet::from_iter(ranks.iter().map(Rank::key))));
+    if filter.state == Some(QuestState::Completed) && filter.has_seats != Some(true) && filter.external_id.is_none() {
+        return completed::matching(db, guild, rules, filter, window);
+    }
+    let search = searchable(&filter.search);
+    let states = wanted(filter.state);
+    let types = wanted(filter.quest_type);
+    let ranks = filter.rank_keys();
     let (after, before) = window.between(filter.order);
-    let titled = quests::table
+    let matching = quests::table
         .filter(quests::guild_id.eq(guild.0))
-        .filter(strpos(quests::title_key, &part).gt(0))
         .filter(strpos(quests::title_key, &search).gt(0).or(strpos(quests::search_key, &search).gt(0)));
     let is_simple = filter.has_seats.is_none() && filter.run_of.is_none();
     let quests = match (&filter.external_id, filter.state, &filter.ranks, filter.quest_type) {
         (None, Some(QuestState::Available), None, None) if is_simple && filter.order == Order::Asc => {
-            let found = match search::quickly(db, guild, &part, &search, window)? {
+            let found = match search::quickly(db, guild, &search, window)? {
                 Some(found) => found,
                 None => rows::<PostingRow>(
                     db,
@@ -98,7 +98,6 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
                     &[
                         ("posting_columns", &columns::<PostingRow>()),
                         ("guild", &guild),
-                        ("part", &part),
                         ("search", &search),
                         ("after", &after),
                         ("rows", &window.rows()),
@@ -108,12 +107,13 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
             into_quests(found, db, guild, rules)?
         }
         (None, None, None, None) if is_simple => {
-            let page = titled.filter(quests::id.gt(after).and(quests::id.lt(before))).limit(window.rows()).into_boxed();
+            let page =
+                matching.filter(quests::id.gt(after).and(quests::id.lt(before))).limit(window.rows()).into_boxed();
             let page = if filter.order == Order::Asc { page.order(quests::id) } else { page.order(quests::id.desc()) };
             into_quests(page.select(QuestRow::as_select()).load(db)?, db, guild, rules)?
         }
         (Some(external_id), ..) => {
-            let only = titled.filter(quests::external_id.eq(external_id.as_str()));
+            let only = matching.filter(quests::external_id.eq(external_id.as_str()));
             let mut found = into_quests(only.select(QuestRow::as_select()).load(db)?, db, guild, rules)?;
             found.retain(|quest| {
                 (after + 1..before).contains(&quest.id.0)
@@ -148,7 +148,6 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
                     ("at", &window.after.map(|key| key.score)),
                     ("before", &before),
                     ("newest_first", &(filter.order == Order::Desc)),
-                    ("part", &part),
                     ("search", &search),
                     ("after", &after),
                     ("rows", &window.rows()),
@@ -187,10 +186,10 @@ pub fn signed_up(
 
 const IN_COMPANY: &str = "
     SELECT :quest_columns
-    FROM company_members member, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = member.quest_id OFFSET
-        0) quests
-    WHERE member.guild_id = :guild AND member.hunter_id = :hunter AND member.quest_id > :after AND member.quest_id <
-        :before";
+    FROM company_members member,
+        LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = member.quest_id OFFSET 0) quests
+    WHERE member.guild_id = :guild AND member.hunter_id = :hunter
+        AND member.quest_id > :after AND member.quest_id < :before";
 
 /// What a hunter holds alone or in a company, together with what a party holds.
 pub fn held(
@@ -202,7 +201,8 @@ pub fn held(
     order: Order,
     window: Window,
 ) -> Result<Page<Quest>> {
-    let (place, (after, before)) = (plus_zero(quests::id), window.between(order));
+    let place = plus_zero(quests::id);
+    let (after, before) = window.between(order);
     let page = || {
         let page = quests::table.filter(quests::guild_id.eq(guild.0)).filter(place.gt(after).and(place.lt(before)));
         let page = page.limit(window.rows()).select(QuestRow::as_select()).into_boxed();
@@ -227,68 +227,4 @@ pub fn held(
     let mut found = into_quests(found, db, guild, rules)?;
     found.sort_by_key(|quest| if order == Order::Asc { quest.id.0 } else { -quest.id.0 });
     Ok(by_id(window, found))
-}
-
-const WENT_ON: &str = "
-    SELECT :quest_columns, went.share, went.completed_at
-    FROM quest_hunters went, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = went.quest_id OFFSET 0)
-        quests
-    WHERE went.guild_id = :guild AND went.hunter_id = :hunter AND went.quest_id > :after
-        AND (:party IS NULL OR (quests.taker_kind = 'party' AND quests.taker_id = :party))
-    ORDER BY went.quest_id LIMIT :rows";
-
-const WENT_ON_LATELY: &str = "
-    SELECT :quest_columns, went.share, went.completed_at
-    FROM quest_hunters went, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = went.quest_id OFFSET 0)
-        quests
-    WHERE went.guild_id = :guild AND went.hunter_id + 0 = :hunter
-        AND (went.completed_at, went.quest_id) < (coalesce(:until, 'infinity'), :before)
-        AND (:party IS NULL OR (quests.taker_kind = 'party' AND quests.taker_id = :party))
-    ORDER BY went.completed_at DESC, went.quest_id DESC LIMIT :rows";
-
-/// The quests that a hunter completed, or only those among them that one party took, each with their share. Oldest
-/// first is by id, and newest first by when they were completed.
-pub fn went_on(
-    db: &mut Db,
-    guild: GuildId,
-    rules: &Rules,
-    hunter: UserId,
-    party: Option<PartyId>,
-    order: Order,
-    window: Window,
-) -> Result<Page<(Quest, Coppers)>> {
-    let (after, before) = window.between(order);
-    let found: Vec<(QuestRow, Coppers, DateTime<Utc>)> = rows(
-        db,
-        match order {
-            Order::Asc => WENT_ON,
-            Order::Desc => WENT_ON_LATELY,
-        },
-        &[
-            ("quest_columns", &columns::<QuestRow>()),
-            ("guild", &guild),
-            ("hunter", &hunter),
-            ("party", &party),
-            ("after", &after),
-            ("before", &before),
-            ("until", &window.after.and_then(|key| DateTime::from_timestamp_micros(key.score.min(LATEST_MICROS)))),
-            ("rows", &window.rows()),
-        ],
-    )?;
-    let (quests, paid): (Vec<_>, Vec<_>) = found.into_iter().map(|(row, share, at)| (row, (share, at))).unzip();
-    let found = Vec::from_iter(into_quests(quests, db, guild, rules)?.into_iter().zip(paid));
-    let page = window.page(found, |(quest, (_, at))| Key { score: at.timestamp_micros(), id: quest.id.0 });
-    Ok(page.map(|(quest, (share, _))| (quest, share)))
-}
-
-pub fn completed_by(db: &mut Db, guild: GuildId, rules: &Rules, party: PartyId, window: Window) -> Result<Page<Quest>> {
-    let found = quests::table
-        .filter(quests::guild_id.eq(guild.0).and(quests::state.eq(literal(QuestState::Completed))))
-        .filter(quests::taker_kind.eq(literal(TakerKind::Party).nullable()).and(quests::taker_id.eq(party.0)))
-        .filter(plus_zero(quests::id).gt(window.after_id()))
-        .order(plus_zero(quests::id))
-        .limit(window.rows())
-        .select(QuestRow::as_select())
-        .load(db)?;
-    Ok(by_id(window, into_quests(found, db, guild, rules)?))
 }

@@ -12,14 +12,14 @@ use crate::{
             page::Window,
             statement::{columns, rows},
         },
-        quest::{PostingRow, into_quests},
+        quest::{Category, PostingRow, into_quests},
     },
 };
 
 const BEST_PAID: &str = "
     SELECT best.* FROM unnest(:tiers) wanted, LATERAL (
         SELECT :posting_columns FROM quests
-        WHERE guild_id + 0 = :guild AND state = 'available' AND gate = 0 AND tier = wanted
+        WHERE guild_id + 0 = :guild AND state = 'available' AND category = :plain AND tier = wanted
             AND (-reward, id) > (-:below, :after)
         ORDER BY -reward, id LIMIT :rows
     ) best";
@@ -27,7 +27,7 @@ const BEST_PAID: &str = "
 const CONDITIONAL: &str = "
     SELECT :posting_columns
     FROM unnest(:ids) wanted, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = wanted OFFSET 0) quests
-    WHERE state = 'available' AND gate = 1";
+    WHERE state = 'available' AND category = :conditional";
 
 /// The best paid available quests without conditions: a window's worth for each of these ranks.
 pub fn best_paid(db: &mut Db, guild: GuildId, rules: &Rules, ranks: &[Rank], window: Window) -> Result<Vec<Quest>> {
@@ -40,6 +40,7 @@ pub fn best_paid(db: &mut Db, guild: GuildId, rules: &Rules, ranks: &[Rank], win
         &[
             ("posting_columns", &columns::<PostingRow>()),
             ("guild", &guild),
+            ("plain", &Category::Plain),
             ("tiers", &Vec::from_iter(ranks.iter().map(|rank| rank.tier))),
             ("below", &window.below_score()),
             ("after", &window.after_id()),
@@ -57,7 +58,12 @@ pub fn conditional(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[QuestId]) 
     let found: Vec<PostingRow> = rows(
         db,
         CONDITIONAL,
-        &[("posting_columns", &columns::<PostingRow>()), ("guild", &guild), ("ids", &ids.to_vec())],
+        &[
+            ("posting_columns", &columns::<PostingRow>()),
+            ("guild", &guild),
+            ("conditional", &Category::Conditional),
+            ("ids", &ids.to_vec()),
+        ],
     )?;
     into_quests(found, db, guild, rules)
 }

@@ -25,7 +25,7 @@ const AMONG_THE_FIRST: &str = "
         SELECT *, id + 0 AS place FROM quests WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after
         ORDER BY id + 0 LIMIT :first_rows
     ) quests
-    WHERE strpos(title_key, :part) > 0 AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
+    WHERE (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
     ORDER BY place LIMIT :rows";
 
 const WANTS_TRIGRAMS: &str = "
@@ -38,18 +38,16 @@ const WANTS_TRIGRAMS: &str = "
 const BY_TRIGRAMS: &str = "
     SELECT :posting_columns
     FROM quests
-    WHERE state = 'available' AND title_key || ' ' || search_key LIKE :pattern AND guild_id - 0 = :guild AND id - 0 >
-        :after
-        AND strpos(title_key, :part) > 0 AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
+    WHERE state = 'available' AND title_key || ' ' || search_key LIKE :pattern AND guild_id - 0 = :guild AND id - 0 > :after
+        AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
     ORDER BY id LIMIT :rows";
 
 /// `None` if the whole board must be read.
-pub fn quickly(db: &mut Db, guild: GuildId, part: &str, search: &str, page: Window) -> Result<Option<Vec<PostingRow>>> {
-    let Some(pattern) = pattern(part).or_else(|| pattern(search)) else { return Ok(None) };
+pub fn quickly(db: &mut Db, guild: GuildId, search: &str, page: Window) -> Result<Option<Vec<PostingRow>>> {
+    let Some(pattern) = pattern(search) else { return Ok(None) };
     let params: Params = &[
         ("posting_columns", &columns::<PostingRow>()),
         ("guild", &guild),
-        ("part", &part.to_owned()),
         ("search", &search.to_owned()),
         ("pattern", &pattern),
         ("after", &page.after_id()),

@@ -15,7 +15,7 @@ fn a_custom_quest_is_ranked_directly_and_asks_a_level_of_each_participant() {
     );
     let terms = json!({"rank": "tier2", "min_power": 0, "max_hunters": 8, "reward_coppers": 0, "needs_review": true});
     assert_has(&quest.json, merged(terms, json!({"objective": objective})));
-    assert_eq!(ids(&guild.master.list("/quests?type=custom&rank=Tier2&search=sunken")), [quest.id]);
+    assert_eq!(ids(&guild.master.list("/quests?type=custom&rank=Tier2&q=sunken")), [quest.id]);
     guild.master.get("/quests?rank=C").expect_invalid(&["rank"]);
     guild.master.get("/hunters?rank=C").expect_invalid(&["rank"]);
     guild.master.post("/quests", custom("C")).expect_invalid(&["objective.rank"]);

@@ -111,6 +111,7 @@ impl Model {
         }
         self.treasury += remainder;
         self.quests_completed += 1;
+        self.completion_order.push(id);
         let quest = self.enter(id, State::Completed { taker: self.name_of(holder), paid });
         json!({"quest": quest, "payouts": payouts, "remainder_coppers": remainder})
     }

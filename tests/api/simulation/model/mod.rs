@@ -57,6 +57,8 @@ pub struct Model {
     pub zone_seconds: i32,
     pub treasury: i64,
     pub quests_completed: usize,
+    /// The completed quests, in the order of their completion.
+    pub completion_order: Vec<Id>,
 }
 
 impl Model {

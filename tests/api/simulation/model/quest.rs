@@ -187,7 +187,12 @@ impl Model {
     }
 
     pub fn quests_of(&self, hunter: Id, completed: bool) -> Outcome {
-        self.list_quests(|quest| self.belongs_to(quest, hunter) && quest.holder().is_none() == completed)
+        if !completed {
+            return self.list_quests(|quest| self.belongs_to(quest, hunter) && quest.holder().is_some());
+        }
+        let is_theirs = |id: &&Id| self.quests.get(*id).is_some_and(|quest| self.belongs_to(quest, hunter));
+        let items = Vec::from_iter(self.completion_order.iter().filter(is_theirs).map(|id| self.quest(*id)));
+        Ok(json!({"items": items, "next_cursor": null}))
     }
 
     pub fn post_quest(

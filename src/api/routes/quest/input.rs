@@ -1,0 +1,95 @@
+//! The request bodies that post and change a quest.
+
+use crate::{
+    api::input::input,
+    domain::{
+        economy::money::Amount,
+        guild::rulebook::Renown,
+        quest::{
+            NewQuest, QuestChanges, TimeLimit, check_reward,
+            objective::Objective,
+            options::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
+        },
+        types::{
+            text::{ExternalId, LongText, Metadata, Name, TaskKey},
+            value::Change,
+        },
+    },
+};
+
+input! {
+    /// Something to count before the quest can be submitted.
+    impl Task as "NewTask" {
+        /// What `POST /progress` calls it. Once in a quest.
+        key: TaskKey,
+        count: TaskCount,
+        /// What players read.
+        label: Option<Name>,
+    }
+}
+
+input! {
+    impl NewQuest as "NewQuest" {
+        title: Name,
+        objective: Objective,
+        description: Option<LongText>,
+        /// At least the minimum of the quest's rank, which is also the default.
+        reward_coppers: Option<Amount>,
+        /// What each who goes gains. Left out, its rank's.
+        renown: Option<Renown>,
+        /// Whether a result waits for the Guild Master's approval before it is paid. Left out, the rulebook says.
+        needs_review: Option<bool>,
+        /// How long a taker has before the quest goes back on the board.
+        time_limit_seconds: Option<TimeLimit>,
+        /// Your own id for it, unique among the guild's quests. Left out, one is generated.
+        external_id: Option<ExternalId>,
+        metadata: Option<Metadata>,
+        /// What each who goes gets. Each item once.
+        loot: QuestLoot,
+        /// Makes it a standing quest, which stays on the board and gives runs. `always` needs review or tasks.
+        repeat: Option<Repeat>,
+        /// The quests that each who goes must have completed.
+        requires: Prerequisites,
+        tasks: Tasks,
+        /// Makes it a quest to sign up for. It cannot repeat.
+        seats: Option<Seats>,
+        /// Only with `seats`.
+        starts_at: Option<StartTime>,
+        /// Only with `seats`. Left out, its rank's.
+        min_power_each: Option<PowerEach>,
+        /// Only with `seats`.
+        max_power_each: Option<PowerEach>,
+    }
+    check |reader| {
+        // The use case checks this too; here it joins the other bad values in one answer.
+        if let (Some(objective), Some(Some(reward))) = (&objective, reward_coppers) {
+            reader.accept_rule(check_reward(reward.into(), objective.rank(), &reader.rules));
+        }
+    }
+}
+
+input! {
+    /// Fields left out stay; null clears one.
+    impl QuestChanges as "QuestChanges" {
+        title: Change<Name>,
+        objective: Change<Objective>,
+        description: Change<Option<LongText>>,
+        reward_coppers: Change<Amount>,
+        /// Null gives its rank's.
+        renown: Change<Option<Renown>>,
+        needs_review: Change<bool>,
+        time_limit_seconds: Change<Option<TimeLimit>>,
+        external_id: Change<ExternalId>,
+        metadata: Change<Metadata>,
+        loot: Change<QuestLoot>,
+        repeat: Change<Option<Repeat>>,
+        requires: Change<Prerequisites>,
+        tasks: Change<Tasks>,
+        /// More seats go to those who wait. Null drops every sign-up.
+        seats: Change<Option<Seats>>,
+        starts_at: Change<Option<StartTime>>,
+        /// Null gives its rank's.
+        min_power_each: Change<Option<PowerEach>>,
+        max_power_each: Change<Option<PowerEach>>,
+    }
+}
