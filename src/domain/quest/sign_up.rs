@@ -19,7 +19,7 @@ pub struct SignUps {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Place {
+pub struct SignUpPlace {
     /// From 1.
     pub position: i64,
     pub seated: bool,
@@ -35,12 +35,12 @@ impl Quest {
 }
 
 impl SignUps {
-    pub fn places(&self) -> impl Iterator<Item = (&Hunter, Place)> {
+    pub fn places(&self) -> impl Iterator<Item = (&Hunter, SignUpPlace)> {
         let seats = self.quest.seats().unwrap_or(0);
-        self.hunters.iter().zip((1..).map(move |position| Place { position, seated: position <= seats }))
+        self.hunters.iter().zip((1..).map(move |position| SignUpPlace { position, seated: position <= seats }))
     }
 
-    pub fn place_of(&self, hunter: UserId) -> Option<(&Hunter, Place)> {
+    pub fn place_of(&self, hunter: UserId) -> Option<(&Hunter, SignUpPlace)> {
         self.places().find(|(signed_up, _)| signed_up.id == hunter)
     }
 
@@ -114,7 +114,7 @@ impl SignUps {
         Event::QuestStarting(QuestEvent { hunters: ids.name(&seated), ..QuestEvent::new(&self.quest, &ids) })
     }
 
-    fn event_for(&self, (hunter, Place { position, seated }): (&Hunter, Place)) -> SignUpEvent {
+    fn event_for(&self, (hunter, SignUpPlace { position, seated }): (&Hunter, SignUpPlace)) -> SignUpEvent {
         SignUpEvent {
             quest: QuestEvent::new(&self.quest, &ExternalIds::default()),
             hunter_id: hunter.id.0,

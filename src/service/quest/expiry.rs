@@ -1,5 +1,6 @@
-//! Overdue quests go back on the board, end if they are runs, or are submitted if their tasks are full: by the clock, or
-//! sooner if they are in someone's way. Any number of servers may see to it at once.
+//! Expiring overdue quests. They return to the board, end if they are runs, or are submitted if their tasks are full. A
+//! background job does this, and so does a request that an overdue quest would block. Several servers may do it at
+//! once.
 
 use crate::{
     domain::{
@@ -14,7 +15,7 @@ use crate::{
     store::{self, quest::lifecycle::QuestKey},
 };
 
-/// In a round. A guild waits for no more of another's backlog than this.
+/// The most quests expired for one guild in a round, so that a backlog does not delay other guilds.
 const OF_EACH_GUILD: i64 = 25;
 
 /// The refusals that a held quest can cause.
@@ -37,13 +38,13 @@ impl Blocked {
     }
 
     pub fn expire_overdue(&self, db: &mut Db) -> Result<()> {
-        clear_the_way(db, self.guild, &self.named, self.of_any_party)
+        expire_blocking(db, self.guild, &self.named, self.of_any_party)
     }
 }
 
 fn expire(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<()> {
     quests.iter().try_for_each(|&quest| match end_if_overdue(db, guild, quest, true) {
-        // A full purse or bag refuses the payout. The work then waits for review, and holds up no other quest.
+        // A full purse or bag refuses the payout. The work then waits for review, so that it blocks no other quest.
         Err(Error::Refused(_)) => end_if_overdue(db, guild, quest, false),
         ended => ended,
     })
@@ -58,14 +59,14 @@ fn end_if_overdue(db: &mut Db, guild: GuildId, quest: QuestId, can_pay: bool) ->
     })
 }
 
-/// One round through the guilds. Gives how many quests it expired.
+/// One round through the guilds. Returns how many quests it expired.
 pub fn expire_overdue(db: &mut Db) -> Result<usize> {
     let mut expired = 0;
     for (guild, quests) in store::quest::expiry::overdue(db, OF_EACH_GUILD)? {
         match expire(db, guild, &quests) {
             Ok(()) => expired += quests.len(),
             Err(error @ (Error::Unavailable(_) | Error::Unwritable(_))) => return Err(error),
-            // One guild's trouble is not the next one's.
+            // A failure in one guild must not stop the others.
             Err(error) => tracing::warn!(%guild, %error, "overdue quests could not be expired yet"),
         }
     }
@@ -74,7 +75,7 @@ pub fn expire_overdue(db: &mut Db) -> Result<usize> {
 
 /// Expires what is overdue among the named quests, and among those of the named hunters and parties. An id may be of any
 /// of the three, since expiring another overdue quest does no harm.
-pub(super) fn clear_the_way(db: &mut Db, guild: GuildId, named: &[HunterKey], of_any_party: bool) -> Result<()> {
+pub(super) fn expire_blocking(db: &mut Db, guild: GuildId, named: &[HunterKey], of_any_party: bool) -> Result<()> {
     let mut ids = Vec::new();
     for named in named {
         ids.extend(match named {
@@ -82,6 +83,6 @@ pub(super) fn clear_the_way(db: &mut Db, guild: GuildId, named: &[HunterKey], of
             HunterKey::External(_) => store::people::status::find(db, guild, named)?.map(|(id, ..)| id.0),
         });
     }
-    let quests = store::quest::expiry::in_the_way(db, guild, &ids, of_any_party)?;
+    let quests = store::quest::expiry::blocking(db, guild, &ids, of_any_party)?;
     expire(db, guild, &quests)
 }

@@ -82,7 +82,7 @@ fn link_chains(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Resul
         for (place, quest) in change.new.requires.iter().enumerate() {
             let fault = match is_run.get(quest) {
                 None => "names no quest of this guild",
-                Some(true) => "names a run; name its standing quest",
+                Some(true) => "names a run; name its repeatable quest",
                 Some(false) if circle == Some(place) => {
                     "would make a circle: this quest would have to come before itself"
                 }

@@ -180,7 +180,7 @@ impl Recommend {
         for (slice, limit) in CONDITIONAL_SLICES.into_iter().enumerate() {
             let page =
                 queries.conditions.get_or_load((ranks.to_vec(), Window { limit, after }), |(ranks, window)| {
-                    Ok(store::quest::conditions::prospects(db, guild, ranks, *window)?)
+                    Ok(store::quest::conditions::conditional_quests(db, guild, ranks, *window)?)
                 })?;
             if slice == 0 && !page.items.is_empty() {
                 store::quest::lifecycle::load_history(db, guild, candidate, None)?;
@@ -225,16 +225,16 @@ pub(in crate::service) fn before_quest(db: &mut Db, player: &Player, id: QuestId
 
 /// The reasons against taking the quest solo, against taking it with the party, and against signing up for it.
 pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Refusal>; 3]> {
-    super::expiry::clear_the_way(
+    super::expiry::expire_blocking(
         db,
         player.guild,
         &[HunterKey::Id(player.hunter()), HunterKey::Id(id.0.into())],
         false,
     )?;
-    let QuestContext { quest, people: taker, .. } = before_quest(db, player, id)?;
-    let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| taker.reasons_against(&quest, mode));
+    let QuestContext { quest, people: candidate, .. } = before_quest(db, player, id)?;
+    let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| candidate.reasons_against(&quest, mode));
     let sign_up = match quest.check_gathers_a_company() {
-        Ok(()) => store::quest::sign_up::of(db, player.guild, quest)?.reasons_against(&taker),
+        Ok(()) => store::quest::sign_up::of(db, player.guild, quest)?.reasons_against(&candidate),
         Err(refusal) => vec![refusal],
     };
     Ok([solo, party, sign_up])
@@ -248,7 +248,7 @@ pub fn party_suggestions(db: &mut Db, officer: &May<Read>, id: QuestId) -> Resul
     let mut candidates = store::people::party::free_hunters(db, officer.guild, officer.rules(), sample)?;
     candidates.retain(|_| !quest.has_seats());
     if quest.extras().is_conditional() {
-        // Hunters who may not go have taken the sample's places from some who may, so it is drawn again from those.
+        // Ineligible hunters displaced eligible ones from the sample, so it is drawn again from the eligible.
         if meeting_conditions(db, officer, &quest, &candidates)?.len() < candidates.len() {
             let everyone = store::people::party::free_hunters(
                 db,

@@ -1,4 +1,4 @@
-//! An officer's rulings on a session: starting it with a company, and settling any held quest in one step.
+//! Starting a session with its company, and settling any held quest in one step.
 
 use std::collections::BTreeSet;
 
@@ -32,18 +32,18 @@ use crate::{
     store,
 };
 
-/// `came` is a ruling on who really did. Without it, the seated go.
+/// Starts a session with the hunters who attended, or by default with the seated.
 pub fn start(
     db: &mut Db,
     reviewer: &May<Review>,
     id: QuestId,
-    came: Option<&[UserId]>,
+    attended: Option<&[UserId]>,
     if_match: Precondition<Quest>,
 ) -> Result<Quest> {
     in_transaction(db, reviewer, |db| {
-        let (scene, _) = load(db, reviewer, id)?;
-        if_match(Some(&scene.quest))?;
-        gather(db, reviewer, scene, came)
+        let (held, _) = load(db, reviewer, id)?;
+        if_match(Some(&held.quest))?;
+        start_company(db, reviewer, held, attended)
     })
 }
 
@@ -61,23 +61,24 @@ fn lock_hunters(db: &mut Db, caller: &Caller, hunters: impl Iterator<Item = User
 }
 
 /// The quest is not locked, since hunters come first: if its sign-ups change meanwhile, so does its version.
-fn gather(db: &mut Db, reviewer: &Caller, mut scene: HeldQuest, came: Option<&[UserId]>) -> Result<Quest> {
-    scene.quest.check_gathers_a_company()?;
-    let sign_ups = store::quest::sign_up::of(db, reviewer.guild, scene.quest.clone())?;
+fn start_company(db: &mut Db, reviewer: &Caller, mut held: HeldQuest, attended: Option<&[UserId]>) -> Result<Quest> {
+    held.quest.check_gathers_a_company()?;
+    let sign_ups = store::quest::sign_up::of(db, reviewer.guild, held.quest.clone())?;
     let seated = Vec::from_iter(sign_ups.seated().map(|hunter| hunter.id));
-    let going = came.unwrap_or(&seated);
+    let going = attended.unwrap_or(&seated);
     lock_hunters(db, reviewer, going.iter().copied())?;
-    scene.people = store::quest::lifecycle::company(db, reviewer.guild, going.to_vec())?;
-    let (outcome, quest) = match came {
-        None => scene.start()?,
-        Some(came) => {
-            let unknown = came.iter().enumerate().filter(|(_, id)| scene.people.iter().all(|holder| holder.id != **id));
+    held.people = store::quest::lifecycle::company(db, reviewer.guild, going.to_vec())?;
+    let (changes, quest) = match attended {
+        None => held.start()?,
+        Some(attended) => {
+            let unknown =
+                attended.iter().enumerate().filter(|(_, id)| held.people.iter().all(|holder| holder.id != **id));
             refuse_any(unknown.map(|(place, _)| FieldError::new(format!("hunter_ids.{place}"), NO_HUNTER)))?;
-            check_impartial(reviewer, scene.people.iter().filter(|holder| !seated.contains(&holder.id)))?;
-            scene.start_as_ruled()
+            check_impartial(reviewer, held.people.iter().filter(|holder| !seated.contains(&holder.id)))?;
+            held.start_as_ruled()
         }
     };
-    commit_changes(db, reviewer, &outcome)?;
+    commit_changes(db, reviewer, &changes)?;
     Ok(quest)
 }
 
@@ -87,7 +88,7 @@ pub fn settle(
     reviewer: &May<Review>,
     id: QuestId,
     ruling: &Ruling,
-    came: Option<&[UserId]>,
+    attended: Option<&[UserId]>,
     awards: &[Award],
     if_match: Precondition<Quest>,
 ) -> Result<Settlement> {
@@ -97,27 +98,27 @@ pub fn settle(
     in_transaction(db, reviewer, |db| {
         // The awards are written after the payout, so each lock that they need is taken where the lock order has it.
         transfers::lock_parties(db, reviewer, awards)?;
-        let (mut scene, _) = load(db, reviewer, id)?;
-        if_match(Some(&scene.quest))?;
-        if scene.quest.progress.state == QuestState::Available && scene.quest.has_seats() {
-            gather(db, reviewer, scene, came)?;
-            scene = load(db, reviewer, id)?.0;
+        let (mut held, _) = load(db, reviewer, id)?;
+        if_match(Some(&held.quest))?;
+        if held.quest.progress.state == QuestState::Available && held.quest.has_seats() {
+            start_company(db, reviewer, held, attended)?;
+            held = load(db, reviewer, id)?.0;
         }
-        scene.quest.check_held()?;
-        check_impartial(reviewer, &scene.people)?;
-        let went = BTreeSet::from_iter(scene.people.iter().map(|holder| holder.id));
-        check_went(&went, came, awards)?;
-        lock_hunters(db, reviewer, went.iter().copied())?;
+        held.quest.check_held()?;
+        check_impartial(reviewer, &held.people)?;
+        let participants = BTreeSet::from_iter(held.people.iter().map(|holder| holder.id));
+        check_participants(&participants, attended, awards)?;
+        lock_hunters(db, reviewer, participants.iter().copied())?;
         if !awards.is_empty() {
             store::quest::lock(db, reviewer.guild, reviewer.rules(), id)?;
-            store::economy::transfers::lock(db, reviewer.guild, &Vec::from_iter(went))?;
+            store::economy::transfers::lock(db, reviewer.guild, &Vec::from_iter(participants))?;
             let items = Vec::from_iter(awards.iter().flat_map(|award| &award.loot).map(|loot| loot.item));
             store::economy::item::hold(db, reviewer.guild, &items)?;
         }
-        check_not_outrun(db, reviewer, &scene)?;
+        check_no_later_run(db, reviewer, &held)?;
 
-        let (outcome, settlement) = scene.settle(ruling.clone())?;
-        commit_changes(db, reviewer, &outcome)?;
+        let (changes, settlement) = held.settle(ruling.clone())?;
+        commit_changes(db, reviewer, &changes)?;
         if !awards.is_empty() {
             let reason = LongText::stored(settlement.quest.notice.title.as_str());
             transfers::award(db, &Caller::clone(reviewer).may::<Rewards>()?, awards, &reason, true)?;
@@ -127,7 +128,7 @@ pub fn settle(
 }
 
 /// An overdue run keeps nobody from taking another, and only one of the two may be paid.
-fn check_not_outrun(db: &mut Db, caller: &Caller, HeldQuest { quest, now, .. }: &HeldQuest) -> Result<()> {
+fn check_no_later_run(db: &mut Db, caller: &Caller, HeldQuest { quest, now, .. }: &HeldQuest) -> Result<()> {
     if quest.run.is_none() || !quest.has_lapsed(*now) {
         return Ok(());
     }
@@ -139,12 +140,13 @@ fn check_not_outrun(db: &mut Db, caller: &Caller, HeldQuest { quest, now, .. }: 
     Ok(())
 }
 
-fn check_went(went: &BTreeSet<UserId>, came: Option<&[UserId]>, awards: &[Award]) -> Result<()> {
-    let others_came = came.filter(|came| BTreeSet::from_iter(came.iter().copied()) != *went).map(|_| {
-        FieldError::new("hunter_ids", "must be those who hold this quest; release it first to rule on who came")
-    });
-    let strangers = awards.iter().enumerate().filter(|(_, award)| !went.contains(&award.hunter));
-    let strangers = strangers
+fn check_participants(participants: &BTreeSet<UserId>, attended: Option<&[UserId]>, awards: &[Award]) -> Result<()> {
+    let others_came =
+        attended.filter(|attended| BTreeSet::from_iter(attended.iter().copied()) != *participants).map(|_| {
+            FieldError::new("hunter_ids", "must be those who hold this quest; release it first to rule on who came")
+        });
+    let outsiders = awards.iter().enumerate().filter(|(_, award)| !participants.contains(&award.hunter));
+    let outsiders = outsiders
         .map(|(place, _)| FieldError::new(format!("awards.{place}.hunter_id"), "must be one of those who went"));
-    refuse_any(others_came.into_iter().chain(strangers))
+    refuse_any(others_came.into_iter().chain(outsiders))
 }

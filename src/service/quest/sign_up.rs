@@ -9,7 +9,7 @@ use crate::{
         event::{Event, QuestEvent},
         people::hunter::Hunter,
         quest::{
-            sign_up::{Place, SignUps},
+            sign_up::{SignUpPlace, SignUps},
             state::QuestState,
         },
         types::ids::{QuestId, UserId},
@@ -23,9 +23,9 @@ use crate::{
     store::{self, apply::apply},
 };
 
-pub type SignUp = (PublicProfile, Place);
+pub type SignUp = (PublicProfile, SignUpPlace);
 
-fn shown((hunter, place): (&Hunter, Place), reader: &Caller) -> SignUp {
+fn shown((hunter, place): (&Hunter, SignUpPlace), reader: &Caller) -> SignUp {
     (PublicProfile::of(hunter.clone(), reader), place)
 }
 

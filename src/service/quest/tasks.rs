@@ -18,7 +18,7 @@ use crate::{
     store::{self, quest::lifecycle::ProgressContext},
 };
 
-/// Advances a task in every taken quest that any of the hunters holds, and gives those quests.
+/// Advances a task in every taken quest that any of the hunters holds, and returns those quests.
 pub struct ReportProgress {
     pub officer: May<Rewards>,
     pub hunters: Vec<UserId>,

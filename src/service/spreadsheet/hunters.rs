@@ -101,7 +101,8 @@ fn fill_purses(db: &mut Db, caller: &Caller, plan: &Plan, new: &[UserId]) -> Res
             Some(held) => (TransferKind::Award, "Set by an import", held.0),
             None => (TransferKind::Adjustment, "Opening balance", 0),
         };
-        let (account, change) = (Account::Hunter { id, name: line.profile.name.clone() }, line.purse?.0 - held);
+        let account = Account::Hunter { id, name: line.profile.name.clone() };
+        let change = line.purse?.0 - held;
         (change != 0).then(|| Movement::with_the_world(kind, account, Coppers(change), memo))
     };
     for lines in lines.chunks(BATCH) {

@@ -118,7 +118,7 @@ impl<'l> Reader<'l> {
             let is_run = row.peek("run_of").is_some() || before.is_some_and(|quest| quest.run.is_some());
             if is_run || is_completed_or_run(row) {
                 let (field, what) =
-                    if is_run { ("run_of", "a run of a standing quest") } else { ("state", "a completed quest") };
+                    if is_run { ("run_of", "a run of a repeatable quest") } else { ("state", "a completed quest") };
                 row.warn(WarningCode::RowIgnored, field, format!("This row is not imported: it is {what}."));
                 batch.ignored += 1;
                 continue;

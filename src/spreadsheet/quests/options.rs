@@ -130,7 +130,7 @@ impl Links {
                     let message = format!("This quest will not require \"{name}\", whose row is not imported.");
                     row.warn(WarningCode::RowIgnored, REQUIRES, message);
                 }
-                Some(Required::Run) => return Err(names(&name, "is a run: name its standing quest")),
+                Some(Required::Run) => return Err(names(&name, "is a run: name its repeatable quest")),
                 None => return Err(names(&name, "is no external_id in this guild or this file: part several with ;")),
             }
         }

@@ -29,7 +29,7 @@ pub struct QuestParts<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     companies: Vec<CompanyRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    last_completions: Vec<DeedRow>,
+    last_completions: Vec<CompletionRow>,
 }
 
 impl<'a> QuestParts<'a> {
@@ -54,7 +54,7 @@ impl<'a> QuestParts<'a> {
             self.companies.push(CompanyRow { quest_id: *id, holders: holders.map(|goer| goer.id).collect() });
         }
         if let Some(quest_id) = quest.deed() {
-            let deed = |hunter_id| DeedRow { hunter_id, quest_id, taken_at: progress.taken_at };
+            let deed = |hunter_id| CompletionRow { hunter_id, quest_id, taken_at: progress.taken_at };
             self.last_completions.extend(outcome.went.iter().map(|payout| deed(payout.hunter)));
         }
     }
@@ -151,7 +151,7 @@ struct CompanyRow {
 }
 
 #[derive(Serialize)]
-struct DeedRow {
+struct CompletionRow {
     hunter_id: UserId,
     quest_id: QuestId,
     taken_at: Option<DateTime<Utc>>,

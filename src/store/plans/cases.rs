@@ -178,7 +178,7 @@ pub const CASES: &[Case] = &[
         "free_hunters(guild_id,power)",
     ),
     (
-        "a taker",
+        "a candidate",
         |db| ran(lifecycle::load_candidates(db, GUILD, &CLASSIC, &[HUNTER])),
         "conditional_quests(guild_id) board_by_reward(category,guild_id,tier) guilds_pkey(id) held_by_hunter(guild_id,hunter_id)
         held_by_party(guild_id,party_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) users_pkey(guild_id,id)",
@@ -197,7 +197,7 @@ pub const CASES: &[Case] = &[
         users_pkey(guild_id,id)",
     ),
     ("overdue quests", |db| ran(crate::store::quest::expiry::overdue(db, 1)), "deadlines(due_at,guild_id)"),
-    ("those in the way", |db| ran(crate::store::quest::expiry::in_the_way(db, GUILD, &vec![1], false)), "deadlines(due_at,guild_id)"),
+    ("overdue quests that block a request", |db| ran(crate::store::quest::expiry::blocking(db, GUILD, &vec![1], false)), "deadlines(due_at,guild_id)"),
     (
         "the board",
         |db| quests(db, QuestFilter { state: Some(QuestState::Available), ..Default::default() }),

@@ -1,4 +1,4 @@
-//! The wall between guilds, by PostgreSQL's own account of the schema.
+//! Checks in PostgreSQL's catalog that the schema isolates guilds.
 
 use crate::store::db::{
     connection::{self, DatabaseUrl},
@@ -27,7 +27,7 @@ pub fn check(url: &DatabaseUrl) {
         of_the_server,
         ["__diesel_schema_migrations", "epoch", "guilds", "login_failures", "revocations", "settings"]
     );
-    // A secret is all that its bearer gives.
+    // These are looked up by the secret alone, before the guild is known.
     assert_eq!(unique_without_it, ["code_hash", "key_hash", "token_hash"]);
     assert_eq!(references_without_it, [""; 0]);
 }

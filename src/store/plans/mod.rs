@@ -113,10 +113,13 @@ fn without_a_hint(case: &str, queries: &[Query]) -> Vec<(String, Vec<Query>)> {
 
 /// On a database that is migrated and empty.
 pub fn check(url: &DatabaseUrl) {
-    let (db, queries) = (&mut connection::open(url).unwrap(), queries(url));
+    let db = &mut connection::open(url).unwrap();
+    let queries = queries(url);
     db.batch_execute(include_str!("fill.sql")).unwrap();
     let settings = PLANNER_SETTINGS.map(|setting| format!("SET {setting} = off")).join(";");
-    let (mut wrong, mut hints, mut needed) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+    let mut wrong = Vec::new();
+    let mut hints = BTreeSet::new();
+    let mut needed = BTreeSet::new();
 
     for (stage, sql) in STAGES {
         db.batch_execute(&format!(

@@ -1,4 +1,4 @@
-//! The cases of standing quests, chains, tasks and sign-ups.
+//! The plan cases for repeatable quests, prerequisites, tasks and sign-ups.
 
 use super::cases::{Case, GUILD, HUNTER, PAGE, quests, ran};
 use crate::{
@@ -26,7 +26,7 @@ pub const CASES: &[Case] = &[
         "last_completions_pkey(guild_id,hunter_id) last_completions_pkey(guild_id,hunter_id,quest_id) held_by_hunter(guild_id,hunter_id)
         guilds_pkey(id) held_by_party(guild_id,party_id) users_pkey(guild_id,id)",
     ),
-    ("conditional quests", |db| ran(conditions::prospects(db, GUILD, &[], PAGE)), "conditional_quests(guild_id)"),
+    ("conditional quests", |db| ran(conditions::conditional_quests(db, GUILD, &[], PAGE)), "conditional_quests(guild_id)"),
     (
         "recommended conditional quests",
         |db| ran(list::conditional(db, GUILD, &CLASSIC, &[QUEST])),

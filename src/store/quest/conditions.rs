@@ -1,4 +1,4 @@
-//! Standing quests and chains: the quests that have conditions, and the history that those ask about.
+//! Queries for conditional quests (repeatable, or with prerequisites) and for the history that they depend on.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use crate::{
         quest::{
             Quest,
             eligibility::ConditionalQuest,
-            history::{HeldRun, History, PastTimeZones, Record},
+            history::{HeldRun, History, HunterHistory, PastTimeZones},
             options::Repeat,
             state::QuestState,
         },
@@ -35,7 +35,7 @@ use crate::{
     },
 };
 
-/// The history of these hunters, at one moment: as far as one quest asks about it, or else all of it.
+/// A snapshot of these hunters' history: the part that the quest `of` depends on, or else all of it.
 pub fn history(db: &mut Db, guild: GuildId, rules: &Rules, hunters: &[UserId], of: Option<&Quest>) -> Result<History> {
     type Row = (
         (DateTime<Utc>, Option<String>),
@@ -52,10 +52,13 @@ pub fn history(db: &mut Db, guild: GuildId, rules: &Rules, hunters: &[UserId], o
     let (now, past) = found.first().map(|(shared, ..)| shared.clone()).unwrap_or_default();
     let past = past.as_deref().map(serde_json::from_str::<PastTimeZones>).transpose();
     let past = past.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?.unwrap_or_default();
-    let records = found.into_iter().map(|(_, (hunter, version), (done, times), (standing, states, takes)): Row| {
-        let runs =
-            standing.into_iter().zip(states).zip(takes).map(|((of, state), taken_at)| HeldRun { of, state, taken_at });
-        (hunter, Record { version, deeds: done.into_iter().zip(times).collect(), runs: runs.collect() })
+    let records = found.into_iter().map(|(_, (hunter, version), (done, times), (repeatable, states, takes)): Row| {
+        let runs = repeatable.into_iter().zip(states).zip(takes).map(|((of, state), taken_at)| HeldRun {
+            of,
+            state,
+            taken_at,
+        });
+        (hunter, HunterHistory { version, completions: done.into_iter().zip(times).collect(), runs: runs.collect() })
     });
     Ok(History::new(records.collect(), now, rules, &past))
 }
@@ -65,17 +68,22 @@ pub fn history_of_holders(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<
     history(db, guild, &quest.rules, &Vec::from_iter(quest.progress.hunters.iter().map(|goer| goer.id)), None)
 }
 
-const PROSPECTS: &str = "
+const CONDITIONAL_QUESTS: &str = "
     SELECT id, tier, reward, repeat, requires FROM quests
     WHERE guild_id = :guild AND state = 'available' AND category = :conditional AND tier = ANY (:tiers) AND (-reward, id) > (-:below, :after)
     ORDER BY reward DESC, id LIMIT :rows";
 
 /// The conditional quests of these ranks that are on the board and have no seats, best paid first.
-pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) -> Result<Page<ConditionalQuest>> {
+pub fn conditional_quests(
+    db: &mut Db,
+    guild: GuildId,
+    ranks: &[Rank],
+    window: Window,
+) -> Result<Page<ConditionalQuest>> {
     type Row = (QuestId, i64, Coppers, Option<Repeat>, Option<Vec<QuestId>>);
     let found: Vec<Row> = rows(
         db,
-        PROSPECTS,
+        CONDITIONAL_QUESTS,
         &[
             ("guild", &guild),
             ("conditional", &Category::Conditional),
@@ -85,11 +93,11 @@ pub fn prospects(db: &mut Db, guild: GuildId, ranks: &[Rank], window: Window) ->
             ("rows", &window.rows()),
         ],
     )?;
-    let prospects = found.into_iter().filter_map(|(id, tier, reward, repeat, requires)| {
+    let conditional_quests = found.into_iter().filter_map(|(id, tier, reward, repeat, requires)| {
         let rank = ranks.iter().find(|rank| rank.tier == tier)?.clone();
         Some(ConditionalQuest { id, rank, reward, repeat, requires: requires.unwrap_or_default() })
     });
-    Ok(window.page(prospects.collect(), |prospect| Key { score: prospect.reward.0, id: prospect.id.0 }))
+    Ok(window.page(conditional_quests.collect(), |quest| Key { score: quest.reward.0, id: quest.id.0 }))
 }
 
 const TAKEN_RUN: &str = "
@@ -102,18 +110,18 @@ const TAKEN_RUN: &str = "
         WHERE guild_id = :guild AND party_id = (SELECT party_id FROM users WHERE guild_id = :guild AND id = :hunter)
     ) held";
 
-/// The run of a standing quest that a hunter has taken, alone or with their party. One that is overdue counts only
+/// The run of a repeatable quest that a hunter has taken, alone or with their party. One that is overdue counts only
 /// if they have no other.
-pub fn taken_run(db: &mut Db, guild: GuildId, hunter: UserId, standing: QuestId) -> Result<Option<QuestId>> {
-    one(db, TAKEN_RUN, &[("guild", &guild), ("hunter", &hunter), ("quest", &standing)])
+pub fn taken_run(db: &mut Db, guild: GuildId, hunter: UserId, repeatable: QuestId) -> Result<Option<QuestId>> {
+    one(db, TAKEN_RUN, &[("guild", &guild), ("hunter", &hunter), ("quest", &repeatable)])
 }
 
-/// Drawn beforehand, since a new run's event and the answer that is kept with it name it.
+/// Allocated in advance, because a new run's event and stored response contain its id.
 pub fn next_run_id(db: &mut Db) -> Result<QuestId> {
     one(db, "SELECT nextval('quests_id_seq')", &[])
 }
 
-/// Lets one transaction at a time post conditions in a guild, so that no two make a circle or pass the limit together.
+/// Serialises changes to a guild's conditions, so that two transactions cannot together make a cycle or pass the limit.
 pub fn lock(db: &mut Db, guild: GuildId) -> Result<()> {
     transaction::advisory_lock(db, LockSpace::Conditions, guild.0)
 }
@@ -122,7 +130,7 @@ const COUNT: &str = "
     SELECT count(*) FILTER (WHERE repeat IS NOT NULL OR requires IS NOT NULL)
     FROM quests WHERE guild_id + 0 = :guild AND state = 'available' AND category > :plain";
 
-/// Of those on the board.
+/// The number of available conditional quests.
 pub fn count(db: &mut Db, guild: GuildId) -> Result<i64> {
     one(db, COUNT, &[("guild", &guild), ("plain", &Category::Plain)])
 }
@@ -141,13 +149,13 @@ const HOLD: &str = "
         LATERAL (SELECT id, run_of IS NOT NULL FROM quests WHERE guild_id = :guild AND id = wanted FOR KEY SHARE)
             quest";
 
-/// Keeps these quests from being deleted, and gives those that exist, each with whether it is a run.
+/// Locks these quests against deletion. Returns those that exist, each with whether it is a run.
 pub fn hold(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<BTreeMap<QuestId, bool>> {
     let found: Vec<(QuestId, bool)> = rows(db, HOLD, &[("guild", &guild), ("quests", &quests.to_vec())])?;
     Ok(found.into_iter().collect())
 }
 
-/// Makes completing it a deed, also for those who already have.
+/// Marks a quest as a prerequisite, so that its completion is recorded, also if it is already completed.
 pub fn mark_required(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<()> {
     execute(db, include_str!("conditions/mark_required.sql"), &[("guild", &guild), ("quest", &quest)])
 }
@@ -176,7 +184,7 @@ pub fn requiring(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<Option<N
     optional(db, REQUIRING, &[("guild", &guild), ("quest", &quest)])
 }
 
-/// For a quest that is gone, and about which nothing can ask again.
+/// Deletes the recorded completions of a deleted quest.
 pub fn forget(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<()> {
     let of_it = plus_zero(last_completions::quest_id).eq(quest.0).and(last_completions::guild_id.eq(guild.0));
     diesel::delete(last_completions::table.filter(of_it)).execute(db)?;

@@ -11,7 +11,7 @@ pub fn overdue(db: &mut Db, of_each_guild: i64) -> Result<Vec<(GuildId, Vec<Ques
 }
 
 /// Nearly always the guild has no overdue quest at all.
-const IN_THE_WAY: &str = "
+const BLOCKING: &str = "
     SELECT id FROM (
         SELECT id, party_id, coalesce(ARRAY[id, hunter_id, party_id] || hunter_ids && :ids, false) AS is_named
         FROM quests WHERE guild_id = :guild AND state = 'taken' AND due_at < statement_timestamp() ORDER BY due_at
@@ -20,6 +20,6 @@ const IN_THE_WAY: &str = "
     ORDER BY is_named DESC LIMIT 100";
 
 /// The overdue quests that have one of these ids, or whose holder has.
-pub fn in_the_way(db: &mut Db, guild: GuildId, ids: &Vec<i64>, of_any_party: bool) -> Result<Vec<QuestId>> {
-    rows(db, IN_THE_WAY, &[("guild", &guild), ("ids", ids), ("of_any_party", &of_any_party)])
+pub fn blocking(db: &mut Db, guild: GuildId, ids: &Vec<i64>, of_any_party: bool) -> Result<Vec<QuestId>> {
+    rows(db, BLOCKING, &[("guild", &guild), ("ids", ids), ("of_any_party", &of_any_party)])
 }

@@ -258,7 +258,7 @@ pub fn company(db: &mut Db, guild: GuildId, hunters: Vec<UserId>) -> Result<Vec<
     Ok(into_payees(found))
 }
 
-/// All that a report of progress needs.
+/// The data that `POST /progress` needs.
 #[derive(Default)]
 pub struct ProgressContext {
     /// Those who exist, each with their player.

@@ -17,7 +17,7 @@ use diesel::{
 use self::category::Category;
 pub use self::row::name_items;
 pub(super) use self::row::{
-    DefinitionRow, IntoQuest, PostingRow, QuestRow, UNDATED, into_quests, search_key, session_at,
+    AvailableRow, DefinitionRow, IntoQuest, QuestRow, UNDATED, into_quests, search_key, session_at,
 };
 use super::{
     Db, Result,

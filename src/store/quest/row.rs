@@ -46,7 +46,7 @@ pub(in crate::store) fn session_at(extras: &QuestOptions) -> Option<i64> {
 /// The columns that an available quest can have. The busiest lists read only these, since each column costs time.
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = quests)]
-pub(in crate::store) struct PostingRow {
+pub(in crate::store) struct AvailableRow {
     id: QuestId,
     version: Version,
     created_at: DateTime<Utc>,
@@ -72,7 +72,7 @@ pub(in crate::store) struct PostingRow {
 #[diesel(table_name = quests)]
 pub(in crate::store) struct QuestRow {
     #[diesel(embed)]
-    posting: PostingRow,
+    available: AvailableRow,
     state: QuestState,
     taker_kind: Option<TakerKind>,
     taker_id: Option<i64>,
@@ -91,7 +91,7 @@ pub(in crate::store) struct QuestRow {
     submitted_at: Option<DateTime<Utc>>,
 }
 
-impl Typed for PostingRow {
+impl Typed for AvailableRow {
     type Sql = SqlOf<Self>;
 }
 
@@ -135,7 +135,7 @@ pub fn name_items(db: &mut Db, guild: GuildId, quests: &mut [Quest]) -> Result<(
 
 impl IntoQuest for QuestRow {
     fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
-        let quest = self.posting.without_item_names(db, guild, rules)?;
+        let quest = self.available.without_item_names(db, guild, rules)?;
         let members = self.hunter_ids.into_iter().flatten().zip(self.hunter_names.into_iter().flatten());
         let mut hunters = Vec::from_iter(members.map(|(id, name)| Participant { id, name }));
         let taker = self.taker_kind.zip(self.taker_id).zip(self.taker_name);
@@ -165,7 +165,7 @@ impl IntoQuest for QuestRow {
     }
 }
 
-impl IntoQuest for PostingRow {
+impl IntoQuest for AvailableRow {
     fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
         let row = self;
         let rank = rulebook::rank(db, guild, rules, row.tier)?;

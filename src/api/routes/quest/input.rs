@@ -35,20 +35,20 @@ input! {
         description: Option<LongText>,
         /// At least the minimum of the quest's rank, which is also the default.
         reward_coppers: Option<Amount>,
-        /// What each who goes gains. Left out, its rank's.
+        /// The renown that each participant gains. Defaults to the rank's.
         renown: Option<Renown>,
         /// Whether a result waits for the Guild Master's approval before it is paid. Left out, the rulebook says.
         needs_review: Option<bool>,
-        /// How long a taker has before the quest goes back on the board.
+        /// How long its holder has before the quest goes back on the board.
         time_limit_seconds: Option<TimeLimit>,
         /// Your own id for it, unique among the guild's quests. Left out, one is generated.
         external_id: Option<ExternalId>,
         metadata: Option<Metadata>,
-        /// What each who goes gets. Each item once.
+        /// The items that each participant receives. Each item may appear once.
         loot: QuestLoot,
-        /// Makes it a standing quest, which stays on the board and gives runs. `always` needs review or tasks.
+        /// Makes it repeatable: it stays on the board, and each take creates a run. `always` needs review or tasks.
         repeat: Option<Repeat>,
-        /// The quests that each who goes must have completed.
+        /// The quests that each participant must have completed.
         requires: Prerequisites,
         tasks: Tasks,
         /// Makes it a quest to sign up for. It cannot repeat.
@@ -85,7 +85,7 @@ input! {
         repeat: Change<Option<Repeat>>,
         requires: Change<Prerequisites>,
         tasks: Change<Tasks>,
-        /// More seats go to those who wait. Null drops every sign-up.
+        /// Added seats go to the waiting list. Null removes every sign-up.
         seats: Change<Option<Seats>>,
         starts_at: Change<Option<StartTime>>,
         /// Null gives its rank's.

@@ -136,7 +136,7 @@ async fn submit_quest(call: Call<ActingHunter, SubmitRequest>) -> ApiResult {
 
 /// Abandon a quest
 ///
-/// Puts a held quest back on the board, unpaid and as new. A run is gone, and the answer is its repeatable quest, whose id
+/// Puts a held quest back on the board, unpaid and as new. A run is gone, and the response is its repeatable quest, whose id
 /// means your taken run of it.
 #[utoipa::path(
     tag = "quests", security(("holder" = [])),

@@ -108,7 +108,7 @@ input! {
         external_id: Option<ExternalId>,
         /// Whether they have seats. If so, they come soonest first, or with `desc` latest first, and undated last.
         sign_up: Option<bool>,
-        /// Only the runs of this standing quest. Needs `read`.
+        /// Only the runs of this repeatable quest. Needs `read`.
         run_of: Option<QuestId>,
         limit: Option<Limit>,
         cursor: Option<Cursor<BY_ID>>,
@@ -172,7 +172,8 @@ async fn get_quest(call: Call<Caller>) -> ApiResult {
 )]
 #[patch("/quests/{id}")]
 async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> ApiResult {
-    let (id, if_match) = (call.id("quest")?, call.if_match());
+    let id = call.id("quest")?;
+    let if_match = call.if_match();
     call.run(move |db, officer, changes| {
         Reply::tagged(QuestBody::from(quest::update(db, officer, id, changes, &if_match.on::<QuestBody, _>())?))
     })
@@ -182,14 +183,15 @@ async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> ApiResult {
 /// Delete a quest
 ///
 /// A held quest cannot be deleted, nor one that an unfinished quest requires. Deleting a completed one leaves its payouts
-/// in the ledger, and deleting a standing one leaves its runs.
+/// in the ledger, and deleting a repeatable one leaves its runs.
 #[utoipa::path(
     tag = "quests", security(("quests" = [])),
     responses((status = 204), (status = 409, description = "quest_not_available quest_required"), (status = 412, description = "precondition_failed")),
 )]
 #[delete("/quests/{id}")]
 async fn delete_quest(call: Call<May<Quests>>) -> ApiResult {
-    let (id, if_match) = (call.id("quest")?, call.if_match());
+    let id = call.id("quest")?;
+    let if_match = call.if_match();
     call.run(move |db, officer, _| {
         quest::delete(db, officer, id, &if_match.on::<QuestBody, _>()).map(Reply::no_content)
     })
@@ -224,7 +226,8 @@ input! {
 #[get("/hunters/{id}/quests")]
 async fn list_hunter_quests(call: Call<SelfOr<Read>, HunterQuestQuery>) -> ApiResult {
     call.run(|db, who, query| {
-        let (holding, order) = (query.state.unwrap_or(Holding::Held), query.order.unwrap_or_default());
+        let holding = query.state.unwrap_or(Holding::Held);
+        let order = query.order.unwrap_or_default();
         Reply::ok(HunterQuestPage::from(quest::of_hunter(db, who, holding, order, window(query.limit, query.cursor))?))
     })
     .await

@@ -32,7 +32,7 @@ pub fn routes(config: &mut Routes) {
     config.service(start_quest).service(settle_quest);
 }
 
-fn came(hunter_ids: Option<&HunterIds>) -> Option<&[UserId]> {
+fn attended(hunter_ids: Option<&HunterIds>) -> Option<&[UserId]> {
     hunter_ids.map(|ids| ids.0.as_slice())
 }
 
@@ -61,7 +61,8 @@ async fn start_quest(call: Call<May<Review>, StartRequest>) -> ApiResult {
     let id = call.id("quest")?;
     let if_match = call.if_match();
     call.run(move |db, reviewer, body| {
-        let quest = session::start(db, reviewer, id, came(body.hunter_ids.as_ref()), &if_match.on::<QuestBody, _>())?;
+        let quest =
+            session::start(db, reviewer, id, attended(body.hunter_ids.as_ref()), &if_match.on::<QuestBody, _>())?;
         Reply::ok(QuestBody::from(quest))
     })
     .await
@@ -136,9 +137,9 @@ async fn settle_quest(call: Call<May<Review>, SettleRequest>) -> ApiResult {
     let if_match = call.if_match();
     call.run(move |db, reviewer, body| {
         let ruling = Ruling { result: body.result.clone(), reward: body.reward_coppers, renown: body.renown };
-        let came = came(body.hunter_ids.as_ref());
+        let attended = attended(body.hunter_ids.as_ref());
         let awards = Vec::from_iter(body.awards.iter().map(Award::from));
-        let settlement = session::settle(db, reviewer, id, &ruling, came, &awards, &if_match.on::<QuestBody, _>())?;
+        let settlement = session::settle(db, reviewer, id, &ruling, attended, &awards, &if_match.on::<QuestBody, _>())?;
         Reply::ok(SettlementBody::from(settlement))
     })
     .await

@@ -12,7 +12,7 @@ use crate::{
         },
         routes::{Routes, people::member::CardBody},
     },
-    domain::quest::sign_up::Place,
+    domain::quest::sign_up::SignUpPlace,
     service::{
         auth::access::{Caller, Player},
         quest::sign_up::{self, SignUp},
@@ -35,7 +35,7 @@ pub struct SignUpBody {
 }
 
 impl From<SignUp> for SignUpBody {
-    fn from((card, Place { position, seated }): SignUp) -> Self {
+    fn from((card, SignUpPlace { position, seated }): SignUp) -> Self {
         Self { hunter: card.into(), position, seated }
     }
 }

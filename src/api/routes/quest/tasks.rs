@@ -24,9 +24,9 @@ pub fn routes(config: &mut Routes) {
 
 input! {
     struct ProgressReport {
-        /// Those who did it together.
+        /// The hunters who did it together.
         hunter_ids: HunterIds,
-        /// The task's.
+        /// The task's key.
         key: TaskKey,
         amount: TaskCount,
     }

@@ -46,7 +46,10 @@ async fn pages<I: Receive>(
 ) -> Result<impl Stream<Item = Result<Writer>> + use<I>> {
     let Call { who: reader, state, request, .. } = call;
     let page = move |after: Option<_>| {
-        let (state, reader, request, what) = (state.clone(), reader.clone(), request.clone(), what.clone());
+        let state = state.clone();
+        let reader = reader.clone();
+        let request = request.clone();
+        let what = what.clone();
         async move {
             // The client sets the pace, and may have lost its rights since the last page.
             if after.is_some() {
@@ -74,15 +77,16 @@ async fn csv<I: Receive>(what: Export, call: Call<May<Read>, I>) -> ApiResult {
 
 async fn xlsx<I: Receive>(what: Export, call: Call<May<Read>, I>) -> ApiResult {
     let name = <&str>::from(&what);
-    let turn = call.state.queues.workbook_permit(call.fairness_key).await?;
+    let permit = call.state.queues.workbook_permit(call.fairness_key).await?;
     // The wait may have outlasted the caller's rights.
     May::<Read>::authorize(&call.request, &call.state).await?;
-    let (mut workbook, mut pages) = (Workbook::new(name), pin!(pages(what, call).await?));
+    let mut workbook = Workbook::new(name);
+    let mut pages = pin!(pages(what, call).await?);
     while let Some(page) = pages.try_next().await? {
         workbook = blocking(move || workbook.add(page).map(|()| workbook).map_err(Error::internal)).await?;
     }
     let (file, length) = blocking(move || {
-        let _turn = turn;
+        let _permit = permit;
         let file = workbook.finish().map_err(Error::internal)?;
         file.metadata().map(|about| (file, about.len())).map_err(Error::internal)
     })

@@ -67,8 +67,8 @@ input! {
         columns: Option<String>,
         /// Values for new rows, where a column is missing or a cell is blank: `rank:tier1,sign_up_seats:4`.
         defaults: Option<String>,
-        /// With `set`, the file's values replace what play moves: renown, a power that follows from it, a party
-        /// that players formed, and stock.
+        /// With `set`, the file replaces the values that change in play: renown, power that follows from renown,
+        /// parties that players formed, and stock.
         progress: Option<KnownProgress>,
     }
 }
@@ -84,14 +84,15 @@ input! {
         columns: Option<String>,
         /// Values for new rows, where a column is missing or a cell is blank: `rank:tier1,sign_up_seats:4`.
         defaults: Option<String>,
-        /// With `set`, the file's values replace what play moves: renown, a power that follows from it, a party
-        /// that players formed, and stock.
+        /// With `set`, the file replaces the values that change in play: renown, power that follows from renown,
+        /// parties that players formed, and stock.
         progress: Option<KnownProgress>,
-        /// Settles a row with a new username and a known hunter's id: `id` renames them, `username` makes a new one.
+        /// For a row with a new username and a known hunter's id: `id` renames the hunter, and `username` creates a new
+        /// one.
         r#match: Option<MatchOn>,
         /// With `set`, a known hunter's purse is brought to the file's amount, by an `award`.
         money: Option<KnownMoney>,
-        /// With `recreate`, the row of a deleted hunter makes them anew.
+        /// With `recreate`, the row of a deleted hunter creates them again.
         deleted: Option<DeletedHunters>,
     }
 }
@@ -120,7 +121,8 @@ impl Query for RosterQuery {
 
 fn options(dry_run: Option<bool>, progress: Option<KnownProgress>, texts: [&Option<String>; 3]) -> Import<'_> {
     let [sheet, columns, defaults] = texts.map(Option::as_deref);
-    let (columns, defaults) = (columns.unwrap_or_default(), defaults.unwrap_or_default());
+    let columns = columns.unwrap_or_default();
+    let defaults = defaults.unwrap_or_default();
     Import {
         dry_run: dry_run.unwrap_or(false),
         sheet,
@@ -135,8 +137,8 @@ struct Upload<Q> {
     file: Bytes,
     charset: Option<&'static Encoding>,
     query: Q,
-    /// The work goes on when its client leaves, so it is the work that keeps the turn.
-    _turn: Arc<Permit>,
+    /// The import continues if the client disconnects, so the import holds the permit.
+    _permit: Arc<Permit>,
 }
 
 impl<Q: Query> Receive for Upload<Q> {
@@ -147,7 +149,7 @@ impl<Q: Query> Receive for Upload<Q> {
         payload: Payload,
         fairness_key: FairnessKey,
     ) -> std::result::Result<(Self::Raw, Bytes), Problem> {
-        let turn = State::of(request)?.queues.upload_permit(fairness_key).await?;
+        let permit = State::of(request)?.queues.upload_permit(fairness_key).await?;
         let file = body::read(request, payload, MOST_BYTES).await?;
         // A retry is recognised by the digest, as a file is too large to hash on this thread.
         let hashed = file.clone();
@@ -155,16 +157,16 @@ impl<Q: Query> Receive for Upload<Q> {
         // In another encoding, the same bytes are another file.
         let other = charset(request).ok().flatten().filter(|encoding| *encoding != encoding_rs::UTF_8);
         digest.extend(other.map_or("", Encoding::name).bytes());
-        Ok(((file, Arc::new(turn)), digest.into()))
+        Ok(((file, Arc::new(permit)), digest.into()))
     }
 
-    fn parse((file, turn): &Self::Raw, request: &HttpRequest, rules: &Rules) -> std::result::Result<Self, Problem> {
+    fn parse((file, permit): &Self::Raw, request: &HttpRequest, rules: &Rules) -> std::result::Result<Self, Problem> {
         let query = body::query(request, rules)?;
         if !MEDIA_TYPES.iter().any(|known| known.eq_ignore_ascii_case(request.content_type())) {
             let detail = "Send the CSV, .xlsx or .ods file itself as the body, with Content-Type: text/csv or its own.";
             return Err(Code::UnsupportedMediaType.because(detail).into());
         }
-        Ok(Self { file: file.clone(), charset: charset(request)?, query, _turn: turn.clone() })
+        Ok(Self { file: file.clone(), charset: charset(request)?, query, _permit: permit.clone() })
     }
 }
 
@@ -222,12 +224,12 @@ impl From<Summary> for ImportReport {
 type UseCase<N> = fn(&mut Db, &May<N>, &Import) -> Result<Summary>;
 
 async fn import<N: Need, Q: Query>(call: Call<May<N>, Upload<Q>>, use_case: UseCase<N>) -> ApiResult {
-    let turn = call.state.queues.import_permit(call.fairness_key).await?;
+    let permit = call.state.queues.import_permit(call.fairness_key).await?;
     let call = if call.input.query.options().dry_run { call.not_idempotent() } else { call };
     call.without_deadline()
         .run(move |db, officer, upload| {
-            // The work goes on when its client leaves, so it is the work that keeps the turn.
-            let _turn = &turn;
+            // The import continues if the client disconnects, so the import holds the permit.
+            let _permit = &permit;
             let import = Import { file: &upload.file, charset: upload.charset, ..upload.query.options() };
             Reply::ok(ImportReport::from(use_case(db, officer, &import)?))
         })
@@ -238,7 +240,7 @@ async fn import<N: Need, Q: Query>(call: Call<May<N>, Upload<Q>>, use_case: UseC
 ///
 /// Columns: `username`, `name`, `power`, `renown`, `gender`, `age`, `party`, `party_external_id`, `party_metadata`,
 /// `external_id`, `metadata`, `retired`, `player_username`, and `money` (with units) or `money_coppers` as an opening
-/// balance. A known username updates that hunter, and keeps what play has moved. Only the hunters whom the file names
+/// balance. A known username updates that hunter, and keeps the values that change in play. Only the hunters whom the file names
 /// change. All or nothing: a 422 names each `row`.
 #[utoipa::path(
     tag = "spreadsheets", security(("roster" = [])), params(RosterQuery),

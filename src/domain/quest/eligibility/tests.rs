@@ -9,7 +9,7 @@ use crate::domain::{
     },
     property_config,
     quest::{
-        history::{HeldRun, PastTimeZones, Record},
+        history::{HeldRun, HunterHistory, PastTimeZones},
         options::{Prerequisites, QuestOptions},
         tests::quest,
     },
@@ -135,9 +135,9 @@ proptest! {
         quest.notice.terms.extras = QuestOptions { repeat, requires: Prerequisites::new(requires.clone()).unwrap(), ..QuestOptions::default() };
         let records = (1..).map(UserId).zip(pasts).map(|(hunter, (completed, run))| {
             let others = [QuestId(2), QuestId(3)].into_iter().zip(completed).filter(|(_, is_completed)| *is_completed);
-            let mut record = Record { deeds: others.map(|(other, _)| (other, now)).collect(), ..Record::default() };
+            let mut record = HunterHistory { completions: others.map(|(other, _)| (other, now)).collect(), ..HunterHistory::default() };
             match run.map(|(state, days)| (state, now - TimeDelta::days(days))) {
-                Some((QuestState::Completed, taken_at)) => record.deeds.extend([(quest.id, taken_at)]),
+                Some((QuestState::Completed, taken_at)) => record.completions.extend([(quest.id, taken_at)]),
                 held => record.runs.extend(held.map(|(state, taken_at)| HeldRun { of: quest.id, state, taken_at })),
             }
             (hunter, record)

@@ -45,11 +45,11 @@ impl Repeat {
 
 /// One hunter's part of a history.
 #[derive(Debug, Clone, Default)]
-pub struct Record {
+pub struct HunterHistory {
     /// The hunter's version when this was read. Taking a run increments it.
     pub version: Version,
     /// The quests that the hunter has completed, each with when they took it for the latest completion.
-    pub deeds: BTreeMap<QuestId, DateTime<Utc>>,
+    pub completions: BTreeMap<QuestId, DateTime<Utc>>,
     pub runs: Vec<HeldRun>,
 }
 
@@ -76,7 +76,7 @@ struct OpenPeriod {
 /// Loaded only when a conditional quest is involved. Otherwise it is empty.
 #[derive(Debug, Clone, Default)]
 pub struct History {
-    records: BTreeMap<UserId, Record>,
+    records: BTreeMap<UserId, HunterHistory>,
     periods: Vec<OpenPeriod>,
     pub read_at: DateTime<Utc>,
     /// The titles of missing prerequisites, for refusals.
@@ -85,7 +85,7 @@ pub struct History {
 
 impl History {
     pub fn new(
-        records: BTreeMap<UserId, Record>,
+        records: BTreeMap<UserId, HunterHistory>,
         now: DateTime<Utc>,
         rulebook: &Rulebook,
         past: &PastTimeZones,
@@ -105,8 +105,9 @@ impl History {
     pub fn has_outrun(&self, quest: &Quest) -> bool {
         let is_later =
             |of, at| quest.run.as_ref().is_some_and(|run| run.of == of) && Some(at) > quest.progress.taken_at;
-        self.records.values().any(|Record { deeds, runs, .. }| {
-            deeds.iter().any(|(of, at)| is_later(*of, *at)) || runs.iter().any(|run| is_later(run.of, run.taken_at))
+        self.records.values().any(|HunterHistory { completions, runs, .. }| {
+            completions.iter().any(|(of, at)| is_later(*of, *at))
+                || runs.iter().any(|run| is_later(run.of, run.taken_at))
         })
     }
 
@@ -116,7 +117,7 @@ impl History {
     }
 
     pub fn has_completed(&self, hunter: UserId, quest: QuestId) -> bool {
-        self.records.get(&hunter).is_some_and(|record| record.deeds.contains_key(&quest))
+        self.records.get(&hunter).is_some_and(|record| record.completions.contains_key(&quest))
     }
 
     pub fn has_taken_run(&self, hunter: UserId, quest: QuestId) -> bool {
@@ -134,9 +135,9 @@ impl History {
 
     /// When they took the runs of a quest that they hold or have completed.
     fn takes(&self, hunter: UserId, quest: QuestId) -> impl Iterator<Item = DateTime<Utc>> {
-        self.records.get(&hunter).into_iter().flat_map(move |Record { deeds, runs, .. }| {
+        self.records.get(&hunter).into_iter().flat_map(move |HunterHistory { completions, runs, .. }| {
             let held = runs.iter().filter(move |run| run.of == quest).map(|run| run.taken_at);
-            deeds.get(&quest).copied().into_iter().chain(held)
+            completions.get(&quest).copied().into_iter().chain(held)
         })
     }
 

@@ -18,9 +18,9 @@ fn available_again_at(history: &History, repeat: Repeat) -> Option<DateTime<Utc>
 }
 
 fn history_after(past: &PastTimeZones, state: QuestState, taken_at: &str) -> History {
-    let (mut record, taken_at) = (Record::default(), taken_at.parse().unwrap());
+    let (mut record, taken_at) = (HunterHistory::default(), taken_at.parse().unwrap());
     match state {
-        QuestState::Completed => record.deeds = [(QUEST, taken_at)].into(),
+        QuestState::Completed => record.completions = [(QUEST, taken_at)].into(),
         state => record.runs.push(HeldRun { of: QUEST, state, taken_at }),
     }
     History::new([(ARIA, record)].into(), "2026-04-01T10:00:00Z".parse().unwrap(), &berlin(), past)

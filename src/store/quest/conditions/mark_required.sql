@@ -1,4 +1,4 @@
--- The version moves on, so that a submit which has already read the quest is decided again, and writes its last_completions.
+-- Increments the version, so a concurrent submit fails its optimistic lock, retries and records the completion.
 WITH marked AS (
     UPDATE quests SET required = true, version = version + 1
     WHERE guild_id = :guild AND id = :quest AND NOT required

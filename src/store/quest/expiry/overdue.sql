@@ -1,5 +1,5 @@
--- Steps from each guild that has deadlines to the next. A quest that is locked must not hold up the rest, nor must a
--- guild whose rulebook is being changed.
+-- A skip scan over the guilds that have deadlines. It skips locked quests and guilds whose rulebook is being changed,
+-- so that they do not block the rest.
 WITH RECURSIVE timed (guild) AS (
     SELECT 0::bigint
     UNION ALL

@@ -10,7 +10,7 @@ use diesel::prelude::*;
 
 pub use self::completed::{completed_by, went_on};
 pub use self::recommended::{best_paid, conditional};
-use super::{PostingRow, QuestRow, UNDATED, into_quests, session_at};
+use super::{AvailableRow, QuestRow, UNDATED, into_quests, session_at};
 use crate::{
     domain::{
         guild::rulebook::{Rank, Rules},
@@ -41,7 +41,7 @@ fn start_key(quest: &Quest) -> Key {
     Key { score: session_at(quest.extras()).unwrap_or_default(), id: quest.id.0 }
 }
 
-/// `None` lets any value through.
+/// A field that is `None` or empty matches every quest.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct QuestFilter {
     pub state: Option<QuestState>,
@@ -70,7 +70,7 @@ fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
 }
 
 const BOARD: &str = "
-    SELECT :posting_columns
+    SELECT :available_columns
     FROM quests
     WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
     ORDER BY id + 0 LIMIT :rows";
@@ -92,11 +92,11 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
         (None, Some(QuestState::Available), None, None) if is_simple && filter.order == Order::Asc => {
             let found = match search::quickly(db, guild, &search, window)? {
                 Some(found) => found,
-                None => rows::<PostingRow>(
+                None => rows::<AvailableRow>(
                     db,
                     BOARD,
                     &[
-                        ("posting_columns", &columns::<PostingRow>()),
+                        ("available_columns", &columns::<AvailableRow>()),
                         ("guild", &guild),
                         ("search", &search),
                         ("after", &after),

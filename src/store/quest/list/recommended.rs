@@ -12,20 +12,20 @@ use crate::{
             page::Window,
             statement::{columns, rows},
         },
-        quest::{Category, PostingRow, into_quests},
+        quest::{AvailableRow, Category, into_quests},
     },
 };
 
 const BEST_PAID: &str = "
     SELECT best.* FROM unnest(:tiers) wanted, LATERAL (
-        SELECT :posting_columns FROM quests
+        SELECT :available_columns FROM quests
         WHERE guild_id + 0 = :guild AND state = 'available' AND category = :plain AND tier = wanted
             AND (-reward, id) > (-:below, :after)
         ORDER BY -reward, id LIMIT :rows
     ) best";
 
 const CONDITIONAL: &str = "
-    SELECT :posting_columns
+    SELECT :available_columns
     FROM unnest(:ids) wanted, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = wanted OFFSET 0) quests
     WHERE state = 'available' AND category = :conditional";
 
@@ -34,11 +34,11 @@ pub fn best_paid(db: &mut Db, guild: GuildId, rules: &Rules, ranks: &[Rank], win
     if ranks.is_empty() {
         return Ok(Vec::new());
     }
-    let found: Vec<PostingRow> = rows(
+    let found: Vec<AvailableRow> = rows(
         db,
         BEST_PAID,
         &[
-            ("posting_columns", &columns::<PostingRow>()),
+            ("available_columns", &columns::<AvailableRow>()),
             ("guild", &guild),
             ("plain", &Category::Plain),
             ("tiers", &Vec::from_iter(ranks.iter().map(|rank| rank.tier))),
@@ -55,11 +55,11 @@ pub fn conditional(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[QuestId]) 
     if ids.is_empty() {
         return Ok(Vec::new());
     }
-    let found: Vec<PostingRow> = rows(
+    let found: Vec<AvailableRow> = rows(
         db,
         CONDITIONAL,
         &[
-            ("posting_columns", &columns::<PostingRow>()),
+            ("available_columns", &columns::<AvailableRow>()),
             ("guild", &guild),
             ("conditional", &Category::Conditional),
             ("ids", &ids.to_vec()),

@@ -1,4 +1,4 @@
--- The runs of a standing quest: one short index scan for each state, in the direction that is asked for.
+-- The runs of a repeatable quest: one short index scan for each state, in the direction that is asked for.
 SELECT :quest_columns
 FROM (
     SELECT found.* FROM unnest(:states) wanted_state, LATERAL (

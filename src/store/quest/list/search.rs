@@ -1,4 +1,4 @@
-//! Searching a large board. A common word fills its page from the first rows; a rare one is looked up by its trigrams.
+//! Searching a large board. A common word fills its page from the first rows; a rare one uses the trigram index.
 
 use diesel::connection::SimpleConnection;
 
@@ -11,16 +11,16 @@ use crate::{
             statement::{Params, columns, one, rows},
             transaction,
         },
-        quest::PostingRow,
+        quest::AvailableRow,
     },
 };
 
 const FIRST_ROWS: i64 = 2000;
-/// A trigram index has no other kind of scan, and the board's own index would seem to spare a sort.
+/// A trigram index supports only bitmap scans, and the planner would prefer the `board` index to avoid a sort.
 const BITMAPS_ONLY: &str = "SET LOCAL enable_bitmapscan = on; SET LOCAL enable_indexscan = off";
 
 const AMONG_THE_FIRST: &str = "
-    SELECT :posting_columns
+    SELECT :available_columns
     FROM (
         SELECT *, id + 0 AS place FROM quests WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after
         ORDER BY id + 0 LIMIT :first_rows
@@ -34,19 +34,19 @@ const WANTS_TRIGRAMS: &str = "
         ORDER BY id + 0 OFFSET :first_rows LIMIT 1
     ) IS NOT NULL";
 
-/// No index has "- 0", so only the trigrams are of use.
+/// `- 0` keeps the planner from using any index but the trigrams.
 const BY_TRIGRAMS: &str = "
-    SELECT :posting_columns
+    SELECT :available_columns
     FROM quests
     WHERE state = 'available' AND title_key || ' ' || search_key LIKE :pattern AND guild_id - 0 = :guild AND id - 0 > :after
         AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
     ORDER BY id LIMIT :rows";
 
 /// `None` if the whole board must be read.
-pub fn quickly(db: &mut Db, guild: GuildId, search: &str, page: Window) -> Result<Option<Vec<PostingRow>>> {
+pub fn quickly(db: &mut Db, guild: GuildId, search: &str, page: Window) -> Result<Option<Vec<AvailableRow>>> {
     let Some(pattern) = pattern(search) else { return Ok(None) };
     let params: Params = &[
-        ("posting_columns", &columns::<PostingRow>()),
+        ("available_columns", &columns::<AvailableRow>()),
         ("guild", &guild),
         ("search", &search.to_owned()),
         ("pattern", &pattern),
@@ -54,7 +54,7 @@ pub fn quickly(db: &mut Db, guild: GuildId, search: &str, page: Window) -> Resul
         ("first_rows", &FIRST_ROWS),
         ("rows", &page.rows()),
     ];
-    let first: Vec<PostingRow> = rows(db, AMONG_THE_FIRST, params)?;
+    let first: Vec<AvailableRow> = rows(db, AMONG_THE_FIRST, params)?;
     if i64::try_from(first.len()) == Ok(page.rows()) {
         return Ok(Some(first));
     }
