@@ -29,7 +29,6 @@ use super::{
     state::State,
 };
 use crate::{
-    domain::webhook::address::AddressGuard,
     runtime::{
         background,
         batcher::Batcher,
@@ -39,7 +38,7 @@ use crate::{
         work_queues::WorkQueues,
     },
     service::{DatabaseUrl, auth::secret, context::AppContext},
-    webhook::dispatcher::Dispatcher,
+    webhook::{address_guard::AddressGuard, dispatcher::Dispatcher},
 };
 
 pub struct Config {

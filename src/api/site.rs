@@ -1,5 +1,7 @@
 //! What lives outside the API: the web app, Swagger UI, the OpenAPI document, health checks and metrics.
 
+use std::{collections::HashSet, sync::LazyLock};
+
 use actix_web::{
     FromRequest, Handler, HttpRequest, HttpResponse, Resource, Responder,
     http::header,
@@ -25,6 +27,9 @@ use crate::service::fairness::Group;
 #[derive(Embed)]
 #[folder = "src/web"]
 struct WebApp;
+
+/// A debug build reads files from the disk, so a path is checked against this list first.
+static WEB_FILES: LazyLock<HashSet<String>> = LazyLock::new(|| WebApp::iter().map(String::from).collect());
 
 const SWAGGER_PAGE: &str = "swagger.html";
 
@@ -59,8 +64,7 @@ where
 }
 
 fn web_file(request: &HttpRequest, path: &str) -> ApiResult {
-    let known = WebApp::iter().any(|name| name == path);
-    let file = known.then(|| WebApp::get(path)).flatten().ok_or_else(nothing_here)?;
+    let file = WEB_FILES.contains(path).then(|| WebApp::get(path)).flatten().ok_or_else(nothing_here)?;
     let etag = format!("\"{}\"", hex::encode(file.metadata.sha256_hash()));
     let unchanged = etag::is_known(request, &etag);
     // Swagger UI styles its elements in place.

@@ -19,7 +19,7 @@ use crate::domain::{
         ids::{CredentialId, GuildId, UserId, WebhookId},
         value::Word,
     },
-    webhook::{DeliveryStatus, Webhook, WebhookFormat, address::WebhookUrl},
+    webhook::{DeliveryStatus, Webhook, WebhookFormat, url::WebhookUrl},
 };
 
 #[derive(Queryable, Selectable, Insertable, AsChangeset)]
@@ -41,7 +41,7 @@ struct StateRow {
 impl From<&Webhook> for StateRow {
     fn from(webhook: &Webhook) -> Self {
         let DeliveryStatus { paused, failures, failing_since, next_attempt_at, last_success_at, last_error } =
-            webhook.health.clone();
+            webhook.status.clone();
         Self {
             types: webhook.types.patterns(),
             secret: webhook.secret.clone(),
@@ -80,7 +80,7 @@ impl From<WebhookRow> for Webhook {
             sent_through: state.sent_through,
             leased_until: state.leased_until,
             forsaken: state.forsaken,
-            health: DeliveryStatus { paused, failures, failing_since, next_attempt_at, last_success_at, last_error },
+            status: DeliveryStatus { paused, failures, failing_since, next_attempt_at, last_success_at, last_error },
         }
     }
 }
@@ -120,7 +120,7 @@ pub fn lock(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<(Webhoo
     Ok(row.get_result::<(WebhookRow, DateTime<Utc>)>(db).optional()?.map(|(row, now)| (row.into(), now)))
 }
 
-/// As `lock`, but `None` if another has it: the couriers of all guilds share a connection.
+/// As `lock`, but `None` if another has it: the deliveries of all guilds share a connection.
 pub fn try_lock(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<(Webhook, DateTime<Utc>)>> {
     let free = webhooks::table.find((guild.0, id.0)).select(webhooks::id).for_update().skip_locked().execute(db)?;
     if free > 0 { lock(db, guild, id) } else { Ok(None) }

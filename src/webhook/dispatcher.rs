@@ -12,15 +12,12 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{sender::Sender, slots::Slots};
+use super::{address_guard::AddressGuard, publisher::Publisher, sender::Sender, slots::Slots};
 use crate::{
     domain::{
         event::FeedEntry,
         types::ids::{GuildId, WebhookId},
-        webhook::{
-            address::AddressGuard,
-            attempt::{Attempt, TIME_TO_ANSWER},
-        },
+        webhook::attempt::{Attempt, TIME_TO_ANSWER},
     },
     runtime::{
         background::log_failure,
@@ -28,7 +25,7 @@ use crate::{
     },
     service::{
         Error, Result,
-        webhook::delivery::{self, Behind, Post, Test},
+        webhook::delivery::{self, Behind, Test},
     },
 };
 
@@ -37,7 +34,7 @@ const AFTER_AN_ERROR: Duration = Duration::from_secs(1);
 
 pub struct Dispatcher {
     database: Arc<Database>,
-    post: Post,
+    publisher: Publisher,
     woken: Notify,
     slots: watch::Sender<Slots>,
 }
@@ -50,12 +47,12 @@ impl Dispatcher {
         public_url: String,
         as_json: fn(FeedEntry) -> Result<String>,
     ) -> Self {
-        let post = Post { sender: Sender::new(guard), public_url, as_json };
-        Self { database, post, woken: Notify::new(), slots: watch::Sender::default() }
+        let publisher = Publisher { sender: Sender::new(guard), public_url, as_json };
+        Self { database, publisher, woken: Notify::new(), slots: watch::Sender::default() }
     }
 
     pub fn guard(&self) -> AddressGuard {
-        self.post.sender.guard.clone()
+        self.publisher.sender.guard.clone()
     }
 
     /// Says that a webhook may have become due. Every change of one writes an event, so all servers hear of it.
@@ -105,17 +102,18 @@ impl Dispatcher {
         let Some(batch) = self.database.run(Access::Webhook, move |db| delivery::claim(db, guild, id)).await? else {
             return Ok(Duration::ZERO);
         };
-        let post = self.post.clone();
+        let publisher = self.publisher.clone();
         let began = Instant::now();
-        let report = on_its_own_thread(move || batch.run(&post)).await?;
+        let report = on_its_own_thread(move || publisher.send_batch(batch)).await?;
         let took = began.elapsed();
         self.database.run(Access::Webhook, move |db| delivery::record(db, &report)).await?;
         Ok(took)
     }
 
     pub async fn test(&self, test: Test) -> Result<Attempt> {
-        let post = self.post.clone();
-        let (test, attempt) = on_its_own_thread(move || test.run(&post).map(|attempt| (test, attempt))).await?;
+        let publisher = self.publisher.clone();
+        let (test, attempt) =
+            on_its_own_thread(move || publisher.send_test(&test).map(|attempt| (test, attempt))).await?;
         let attempt = self.database.run(Access::Webhook, move |db| test.record(db, &attempt).map(|()| attempt)).await?;
         self.wake();
         Ok(attempt)

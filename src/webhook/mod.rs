@@ -1,7 +1,9 @@
 //! Sends webhooks' events: the address guard, the formats, the HTTP client and the dispatcher.
 
-pub mod discord;
+pub mod address_guard;
+mod discord;
 pub mod dispatcher;
-pub mod markdown;
-pub mod sender;
-pub mod slots;
+mod markdown;
+mod publisher;
+mod sender;
+mod slots;

@@ -1,4 +1,4 @@
-//! The only calls that a guild can make the server place.
+//! The HTTP client for webhooks: the only requests that a guild can make the server send.
 
 use std::{io::Read, net::SocketAddr, sync::Arc, time::Duration};
 
@@ -16,10 +16,10 @@ use ureq::{
     },
 };
 
+use super::address_guard::AddressGuard;
 use crate::{
     domain::webhook::{
         Webhook, WebhookFormat,
-        address::AddressGuard,
         attempt::{Attempt, Response, TIME_TO_ANSWER, TransportError},
     },
     service::{Error, Result},
@@ -101,7 +101,7 @@ impl Sender {
         };
         Ok(match request.send(body) {
             Ok(response) => Attempt::of(&read(response), webhook.format, Utc::now()),
-            Err(error) => silence(&error).into(),
+            Err(error) => transport_error(&error).into(),
         })
     }
 }
@@ -122,7 +122,7 @@ fn read(response: ureq::http::Response<ureq::Body>) -> Response {
 }
 
 /// The error's own text may hold the URL, and goes no further.
-fn silence(error: &ureq::Error) -> TransportError {
+fn transport_error(error: &ureq::Error) -> TransportError {
     match error {
         ureq::Error::HostNotFound => TransportError::Barred,
         ureq::Error::Timeout(_) => TransportError::TooSlow,

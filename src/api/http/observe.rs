@@ -18,6 +18,9 @@ use actix_web::{
 use super::{authenticate, fallback, problem::Problem};
 use crate::{api::state::State, domain::error::Code, service::Error};
 
+/// A client chooses how long a path is, and the log's queue counts lines, not bytes.
+const MAX_LOGGED_PATH: usize = 300;
+
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
 pub async fn observe(
@@ -39,7 +42,7 @@ pub async fn observe(
             tracing::$level!(
                 request_id = id.as_str(),
                 method = method.as_str(),
-                path = request.path(),
+                path = request.path().split_at(request.path().floor_char_boundary(MAX_LOGGED_PATH)).0,
                 status = status.as_u16(),
                 micros = u64::try_from(elapsed.as_micros()).unwrap_or(u64::MAX),
                 code = problem.map(Problem::code),

@@ -18,7 +18,7 @@ use crate::{
     domain::{
         event::EventTypes,
         types::value::Change,
-        webhook::{Webhook, WebhookFormat, address::WebhookUrl, attempt::DeliveryResult},
+        webhook::{Webhook, WebhookFormat, attempt::DeliveryResult, url::WebhookUrl},
     },
     service::{
         auth::access::{May, need::Settings},
@@ -52,16 +52,16 @@ pub struct WebhookBody {
 }
 
 impl From<Webhook> for WebhookBody {
-    fn from(Webhook { id, format, url, types, health, .. }: Webhook) -> Self {
+    fn from(Webhook { id, format, url, types, status, .. }: Webhook) -> Self {
         Self {
             id: id.0,
             host: url.host().into(),
             format,
             types: types.patterns(),
-            paused: health.paused,
-            last_success_at: health.last_success_at,
-            next_attempt_at: health.next_attempt_at.filter(|_| health.failures > 0 && !health.paused),
-            last_error: health.last_error,
+            paused: status.paused,
+            last_success_at: status.last_success_at,
+            next_attempt_at: status.next_attempt_at.filter(|_| status.failures > 0 && !status.paused),
+            last_error: status.last_error,
             secret: None,
         }
     }
@@ -123,7 +123,7 @@ input! {
 async fn create_webhook(call: Call<May<Settings>, NewWebhook>) -> ApiResult {
     let guard = call.state.webhook_dispatcher.guard();
     let made = call.not_idempotent().run(move |db, officer, new| {
-        let made = webhook::create(db, officer, &guard, new)?;
+        let made = webhook::create(db, officer, &|url, format| guard.check(url, format), new)?;
         let (path, secret) = (format!("/webhooks/{}", made.id), Some(made.secret.clone()));
         Reply::created(&path, WebhookBody { secret, ..made.into() })
     });
@@ -157,7 +157,13 @@ async fn get_webhook(call: Call<May<Settings>>) -> ApiResult {
 async fn update_webhook(call: Call<May<Settings>, WebhookChanges>) -> ApiResult {
     let (id, guard) = (call.id("webhook")?, call.state.webhook_dispatcher.guard());
     call.run(move |db, officer, changes| {
-        Reply::ok(WebhookBody::from(webhook::update(db, officer, &guard, id, changes)?))
+        Reply::ok(WebhookBody::from(webhook::update(
+            db,
+            officer,
+            &|url, format| guard.check(url, format),
+            id,
+            changes,
+        )?))
     })
     .await
 }
@@ -182,7 +188,7 @@ async fn delete_webhook(call: Call<May<Settings>>) -> ApiResult {
 async fn test_webhook(call: Call<May<Settings>>) -> ApiResult {
     let (id, officer) = (call.id("webhook")?, call.who);
     let test = call.state.database.run(call.fairness_key, move |db| Test::prepare(db, &officer, id)).await?;
-    let verdict = call.state.webhook_dispatcher.test(test).await?;
-    let delivered = verdict.fate == DeliveryResult::Delivered;
-    Ok(Reply::ok(WebhookTest { delivered, status: verdict.status, error: verdict.error })?.into())
+    let attempt = call.state.webhook_dispatcher.test(test).await?;
+    let delivered = attempt.result == DeliveryResult::Delivered;
+    Ok(Reply::ok(WebhookTest { delivered, status: attempt.status, error: attempt.error })?.into())
 }

@@ -19,7 +19,7 @@ pub struct WebhookEvent {
 impl From<&Webhook> for WebhookEvent {
     fn from(webhook: &Webhook) -> Self {
         let host = webhook.url.host().to_owned();
-        let paused = webhook.health.paused;
+        let paused = webhook.status.paused;
         Self { webhook_id: webhook.id.0, host, format: webhook.format, paused, reason: None }
     }
 }

@@ -1,4 +1,4 @@
-//! What a receiver's answer, or its silence, means. No part of an answer but its status is ever repeated.
+//! What the answer to one attempt at delivery, or the lack of one, means. No part of an answer but its status is ever repeated.
 
 use std::time::Duration;
 
@@ -39,12 +39,12 @@ pub enum DeliveryResult {
     Skipped,
     Failed,
     /// No message will be taken until somebody changes the URL.
-    Gone,
+    Rejected,
 }
 
 #[derive(Debug, Clone)]
 pub struct Attempt {
-    pub fate: DeliveryResult,
+    pub result: DeliveryResult,
     pub status: Option<u16>,
     /// A sentence for an organiser.
     pub error: Option<String>,
@@ -53,8 +53,8 @@ pub struct Attempt {
 }
 
 impl From<TransportError> for Attempt {
-    fn from(silence: TransportError) -> Self {
-        let error = match silence {
+    fn from(cause: TransportError) -> Self {
+        let error = match cause {
             TransportError::Barred => {
                 "Its host has no address that this server may call. Check the URL: a private address, or one \
                  without https, must be listed in --webhook-allow by the server's operator."
@@ -63,14 +63,14 @@ impl From<TransportError> for Attempt {
             TransportError::Insecure => "No secure connection could be made. Check the receiver's certificate.",
             TransportError::Unreachable => "The receiver could not be reached, or hung up without an answer.",
         };
-        Self { fate: DeliveryResult::Failed, status: None, error: Some(error.into()), wait: None }
+        Self { result: DeliveryResult::Failed, status: None, error: Some(error.into()), wait: None }
     }
 }
 
 impl Attempt {
     pub fn of(response: &Response, format: WebhookFormat, now: DateTime<Utc>) -> Self {
         let status = response.status;
-        let (fate, meaning) = match (status, format) {
+        let (result, meaning) = match (status, format) {
             (200..=299, _) => (DeliveryResult::Delivered, ""),
             (300..=399, _) => {
                 (DeliveryResult::Failed, ", a redirect, which is not followed. Give the URL that it leads to")
@@ -82,25 +82,25 @@ impl Attempt {
                 ": it does not let this server in. Check the URL and the receiver's access rules",
             ),
             (401 | 404, Discord) => {
-                (DeliveryResult::Gone, ": the channel's webhook was deleted, or its URL is not whole")
+                (DeliveryResult::Rejected, ": the channel's webhook was deleted, or its URL is not whole")
             }
-            (410, _) => (DeliveryResult::Gone, ": it wants no more events"),
+            (410, _) => (DeliveryResult::Rejected, ": it wants no more events"),
             (429, _) => (DeliveryResult::Failed, ": too many messages at once"),
             _ => (DeliveryResult::Failed, ""),
         };
         let who = if format == Discord { "Discord" } else { "The receiver" };
-        let error = (fate != DeliveryResult::Delivered).then(|| format!("{who} answered {status}{meaning}."));
-        let asked = response.retry_after(now).filter(|_| fate == DeliveryResult::Failed);
+        let error = (result != DeliveryResult::Delivered).then(|| format!("{who} answered {status}{meaning}."));
+        let asked = response.retry_after(now).filter(|_| result == DeliveryResult::Failed);
         let wait = match format {
             Discord => response.exact_retry_after().or(asked).max(response.until_reset()),
             WebhookFormat::Json => asked,
         };
-        Self { fate, status: Some(status), error, wait: wait.map(|wait| wait.clamp(SHORTEST_WAIT, LONGEST_WAIT)) }
+        Self { result, status: Some(status), error, wait: wait.map(|wait| wait.clamp(SHORTEST_WAIT, LONGEST_WAIT)) }
     }
 
-    /// Whether the next event's turn has come.
+    /// Whether delivery goes on with the next event.
     pub fn moves_on(&self) -> bool {
-        matches!(self.fate, DeliveryResult::Delivered | DeliveryResult::Skipped)
+        matches!(self.result, DeliveryResult::Delivered | DeliveryResult::Skipped)
     }
 }
 
@@ -111,13 +111,13 @@ fn bad_request(discord_code: Option<u64>) -> (DeliveryResult, &'static str) {
             (DeliveryResult::Skipped, ": its moderation blocked one message, which was left out")
         }
         Some(220001) => {
-            (DeliveryResult::Gone, ": the channel is a forum. Add ?thread_id= and the id of a post to the URL")
+            (DeliveryResult::Rejected, ": the channel is a forum. Add ?thread_id= and the id of a post to the URL")
         }
         Some(10003 | 50083 | 160005) => {
-            (DeliveryResult::Gone, ": the thread that the URL names is gone, closed or locked")
+            (DeliveryResult::Rejected, ": the thread that the URL names is gone, closed or locked")
         }
-        Some(240000) => (DeliveryResult::Gone, ": it blocks links to this server's public URL"),
-        _ => (DeliveryResult::Gone, ". Check the URL, its thread_id if it has one, and the server's public URL"),
+        Some(240000) => (DeliveryResult::Rejected, ": it blocks links to this server's public URL"),
+        _ => (DeliveryResult::Rejected, ". Check the URL, its thread_id if it has one, and the server's public URL"),
     }
 }
 
@@ -166,33 +166,33 @@ mod tests {
             (200, Delivered, Delivered),
             (299, Delivered, Delivered),
             (300, Failed, Failed),
-            (400, Failed, Gone),
-            (401, Failed, Gone),
+            (400, Failed, Rejected),
+            (401, Failed, Rejected),
             (403, Failed, Failed),
-            (404, Failed, Gone),
-            (410, Gone, Gone),
+            (404, Failed, Rejected),
+            (410, Rejected, Rejected),
             (429, Failed, Failed),
             (500, Failed, Failed),
         ] {
-            let fate =
-                |format| Attempt::of(&Response { status, ..Response::default() }, format, DateTime::UNIX_EPOCH).fate;
-            assert_eq!((fate(Json), fate(Discord)), (json, discord), "{status}");
+            let result =
+                |format| Attempt::of(&Response { status, ..Response::default() }, format, DateTime::UNIX_EPOCH).result;
+            assert_eq!((result(Json), result(Discord)), (json, discord), "{status}");
         }
     }
 
     #[test]
     fn discord_refusing_a_message_drops_it_only_if_its_own_words_were_the_cause() {
-        for (status, code, fate, words) in [
+        for (status, code, result, words) in [
             (400, 200000, Skipped, "moderation"),
-            (400, 220001, Gone, "thread_id"),
-            (400, 10003, Gone, "thread"),
-            (400, 50035, Gone, "public URL"),
+            (400, 220001, Rejected, "thread_id"),
+            (400, 10003, Rejected, "thread"),
+            (400, 50035, Rejected, "public URL"),
             (403, 40333, Failed, "this server's address"),
             (403, 160005, Failed, "locked"),
         ] {
             let response = Response { status, body: format!(r#"{{"code": {code}}}"#).into(), ..Response::default() };
-            let verdict = Attempt::of(&response, Discord, DateTime::UNIX_EPOCH);
-            assert_eq!((verdict.fate, verdict.error.unwrap().contains(words)), (fate, true), "{code}");
+            let attempt = Attempt::of(&response, Discord, DateTime::UNIX_EPOCH);
+            assert_eq!((attempt.result, attempt.error.unwrap().contains(words)), (result, true), "{code}");
         }
     }
 

@@ -1,7 +1,7 @@
-//! Delivering from the feed, in stints: take a lease and some events, send them with no connection held, and note how
-//! far that got. A server that dies in between leaves a lease that runs out, and the stint is made again.
+//! The database's side of a delivery: lease a batch of events before it is sent, and record how far it got afterwards.
+//! No connection is held in between. If a server dies there, its lease runs out and the batch is sent again.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use chrono::TimeDelta;
 
@@ -12,11 +12,12 @@ use crate::{
         auth::quota::{Quota, QuotaUse},
         change_set::ChangeSet,
         event::{Audience, Event, EventTypes, FeedEntry, View},
-        types::ids::{GuildId, WebhookId},
-        webhook::{
-            EVENTS_PRUNED, Webhook, WebhookFormat,
-            attempt::{Attempt, DeliveryResult},
+        guild::rulebook::Rules,
+        types::{
+            ids::{GuildId, WebhookId},
+            text::Slug,
         },
+        webhook::{EVENTS_PRUNED, Webhook, WebhookFormat, attempt::Attempt},
     },
     service::{
         Db, Error, Key, Order, Result, Window,
@@ -24,71 +25,48 @@ use crate::{
         write::write,
     },
     store::{self, apply::apply},
-    webhook::{discord::DiscordFormatter, sender::Sender},
 };
 
-const EVENTS_A_STINT: u16 = 200;
-/// What a delivery holds in memory while its receiver hangs. It always has one event, however large.
-const BYTES_A_STINT: usize = 16 * 1024;
+const MAX_BATCH_EVENTS: u16 = 200;
+/// What a batch holds in memory while its receiver hangs. It always has one event, however large.
+const MAX_BATCH_BYTES: usize = 16 * 1024;
 
-/// No send begins later in a stint, so the last has had its 10 seconds before the lease ends.
-const STINT: Duration = Duration::from_secs(1);
+/// Long enough for a second of sending, and ten for the last answer.
 const LEASE: TimeDelta = TimeDelta::seconds(12);
 
-/// What sending needs from the server.
-#[derive(Clone)]
-pub struct Post {
-    pub sender: Sender,
-    /// Empty if the operator has given none.
-    pub public_url: String,
-    /// An event as the API gives it.
-    pub as_json: fn(FeedEntry) -> Result<String>,
-}
-
-/// A webhook as it was read, and how to speak to it.
+/// A webhook as it was read.
 pub struct Target {
     guild: GuildId,
-    webhook: Webhook,
-    /// Only for Discord.
-    herald: Option<DiscordFormatter>,
+    pub webhook: Webhook,
+    /// What wording a message needs. Only for Discord.
+    pub discord: Option<(Slug, Rules)>,
 }
 
 impl Target {
     fn load(db: &mut Db, guild: GuildId, webhook: Webhook) -> Result<Self> {
-        let herald = match webhook.format {
+        let discord = match webhook.format {
             WebhookFormat::Json => None,
-            WebhookFormat::Discord => Some(DiscordFormatter {
-                slug: store::guild::get(db, guild)?.slug,
-                rules: store::guild::rulebook::current(db, guild)?,
-            }),
-        };
-        Ok(Self { guild, webhook, herald })
-    }
-
-    fn send(&self, post: &Post, message_id: &str, entry: FeedEntry) -> Result<Attempt> {
-        let body = match &self.herald {
-            Some(herald) => {
-                let data = serde_json::from_str(&entry.data).map_err(Error::internal)?;
-                herald.message(&entry.name, &data, &post.public_url).to_string()
+            WebhookFormat::Discord => {
+                Some((store::guild::get(db, guild)?.slug, store::guild::rulebook::current(db, guild)?))
             }
-            None => (post.as_json)(entry)?,
         };
-        post.sender.send(&self.webhook, message_id, &body)
+        Ok(Self { guild, webhook, discord })
     }
 }
 
 pub struct DeliveryBatch {
-    to: Target,
-    events: Vec<FeedEntry>,
-    /// Past the last of those, and past any after it that the webhook does not want.
-    read_through: i64,
-    began: Instant,
+    pub to: Target,
+    pub events: Vec<FeedEntry>,
+    /// The position of the last event that was read, whether the webhook wants it or not.
+    pub read_through: i64,
+    /// Just before its lease began.
+    pub began: Instant,
 }
 
 pub struct DeliveryReport {
-    to: Target,
-    sent_through: i64,
-    verdicts: Vec<Attempt>,
+    pub to: Target,
+    pub sent_through: i64,
+    pub attempts: Vec<Attempt>,
 }
 
 pub fn behind(db: &mut Db) -> Result<Vec<Behind>> {
@@ -102,7 +80,7 @@ pub fn claim(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Delive
         let began = Instant::now();
         let due = store::webhook::try_lock(db, guild, id)?.filter(|(webhook, now)| webhook.is_due(*now));
         let Some((mut webhook, now)) = due else { return Ok(None) };
-        let window = Window { limit: EVENTS_A_STINT, after: Some(Key::id(webhook.sent_through)) };
+        let window = Window { limit: MAX_BATCH_EVENTS, after: Some(Key::id(webhook.sent_through)) };
         let mut events = store::event::list(db, guild, View::All, &EventTypes::default(), Order::Asc, window)?.items;
         // Asked afterwards, so that no pruning can come between.
         let pruned_through = store::event::retention::pruned_through(db, guild)?;
@@ -113,7 +91,7 @@ pub fn claim(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Delive
         }
         let mut bytes = 0;
         events.retain(|event| {
-            let has_room = bytes < BYTES_A_STINT;
+            let has_room = bytes < MAX_BATCH_BYTES;
             bytes += if webhook.wants(event) { event.data.len() } else { 0 };
             has_room
         });
@@ -130,27 +108,8 @@ pub fn claim(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<Delive
     })
 }
 
-impl DeliveryBatch {
-    /// Blocks while it sends, in order, up to the first event that is not simply taken.
-    pub fn run(self, post: &Post) -> Result<DeliveryReport> {
-        let Self { to, events, read_through, began } = self;
-        let (mut verdicts, mut waiting) = (Vec::new(), events.into_iter().peekable());
-        while let Some(event) = waiting.peek().filter(|_| began.elapsed() < STINT) {
-            let verdict = to.send(post, &format!("msg_{}_{}", to.webhook.id, event.position), event.clone())?;
-            waiting.next_if(|_| verdict.moves_on());
-            let goes_on = verdict.fate == DeliveryResult::Delivered && verdict.wait.is_none();
-            verdicts.push(verdict);
-            if !goes_on {
-                break;
-            }
-        }
-        let sent_through = waiting.next().map_or(read_through, |unsent| unsent.position - 1);
-        Ok(DeliveryReport { to, sent_through, verdicts })
-    }
-}
-
 /// Ends the lease, unless another server has it by now.
-pub fn record(db: &mut Db, DeliveryReport { to, sent_through, verdicts }: &DeliveryReport) -> Result<()> {
+pub fn record(db: &mut Db, DeliveryReport { to, sent_through, attempts }: &DeliveryReport) -> Result<()> {
     write(db, |db| {
         let leased = store::webhook::lock(db, to.guild, to.webhook.id)?;
         let still_ours = leased.filter(|(webhook, _)| webhook.leased_until == to.webhook.leased_until);
@@ -158,8 +117,8 @@ pub fn record(db: &mut Db, DeliveryReport { to, sent_through, verdicts }: &Deliv
         (webhook.sent_through, webhook.leased_until) = (*sent_through, None);
         // What an old URL answered says nothing of a new one.
         if webhook.url == to.webhook.url {
-            for verdict in verdicts {
-                if let Some(reason) = webhook.health.note(verdict, now) {
+            for attempt in attempts {
+                if let Some(reason) = webhook.status.note(attempt, now) {
                     pause(db, to.guild, &mut webhook, &reason)?;
                 }
             }
@@ -174,10 +133,10 @@ fn pause(db: &mut Db, guild: GuildId, webhook: &mut Webhook, reason: &str) -> Re
     Ok(())
 }
 
-/// A `webhook.test`, which is sent out of turn and is no part of the feed.
+/// A `webhook.test`, which is sent at once and is no part of the feed.
 pub struct Test {
-    to: Target,
-    event: FeedEntry,
+    pub to: Target,
+    pub event: FeedEntry,
 }
 
 impl Test {
@@ -198,17 +157,12 @@ impl Test {
         Ok(Self { to: Target::load(db, officer.guild, webhook)?, event })
     }
 
-    /// Blocks while it sends.
-    pub fn run(&self, post: &Post) -> Result<Attempt> {
-        self.to.send(post, &format!("test_{}", hex::encode(rand::random::<[u8; 12]>())), self.event.clone())
-    }
-
-    pub fn record(&self, db: &mut Db, verdict: &Attempt) -> Result<()> {
+    pub fn record(&self, db: &mut Db, attempt: &Attempt) -> Result<()> {
         let Target { guild, webhook: tested, .. } = &self.to;
         write(db, |db| {
             let unmoved = store::webhook::lock(db, *guild, tested.id)?.filter(|(webhook, _)| webhook.url == tested.url);
             let Some((mut webhook, now)) = unmoved else { return Ok(()) };
-            webhook.health.note_test(verdict, now);
+            webhook.status.note_test(attempt, now);
             Ok(store::webhook::save(db, *guild, &webhook)?)
         })
     }

@@ -1,4 +1,4 @@
-//! Managing webhooks. One rests on the permissions of whoever last set its URL.
+//! Managing webhooks. Each depends on the permissions of whoever last set its URL.
 
 pub mod delivery;
 
@@ -19,10 +19,7 @@ use crate::{
             ids::{CredentialId, UserId, WebhookId},
             value::Change,
         },
-        webhook::{
-            DeliveryStatus, MAKER_LOST_RIGHTS, MOST_IN_A_GUILD, Webhook, WebhookFormat,
-            address::{AddressGuard, WebhookUrl},
-        },
+        webhook::{DeliveryStatus, MAKER_LOST_RIGHTS, MOST_IN_A_GUILD, Webhook, WebhookFormat, url::WebhookUrl},
     },
     store::{self, people::status::Issuers},
 };
@@ -42,20 +39,23 @@ pub struct WebhookChanges {
     pub paused: Change<bool>,
 }
 
+/// Says why the server would not call a URL.
+pub type UrlCheck<'a> = &'a dyn Fn(&WebhookUrl, WebhookFormat) -> std::result::Result<(), &'static str>;
+
 fn not_found(id: WebhookId) -> Error {
     Error::not_found("webhook", id)
 }
 
-fn check_may_direct(officer: &Caller, format: WebhookFormat) -> Result<()> {
+fn check_may_set_url(officer: &Caller, format: WebhookFormat) -> Result<()> {
     let action = "say where a json webhook leads, since it gets every event";
     format.needs().given().try_for_each(|permission| officer.require(permission, action))
 }
 
-fn check_url(guard: &AddressGuard, url: &WebhookUrl, format: WebhookFormat) -> Result<()> {
-    Ok(guard.check(url, format).map_err(|fault| FieldError::new("url", fault))?)
+fn check_url(guard: UrlCheck, url: &WebhookUrl, format: WebhookFormat) -> Result<()> {
+    Ok(guard(url, format).map_err(|fault| FieldError::new("url", fault))?)
 }
 
-pub fn create(db: &mut Db, officer: &May<Settings>, guard: &AddressGuard, new: &NewWebhook) -> Result<Webhook> {
+pub fn create(db: &mut Db, officer: &May<Settings>, guard: UrlCheck, new: &NewWebhook) -> Result<Webhook> {
     let format = new.format.unwrap_or(WebhookFormat::Json);
     let draft = Webhook {
         id: WebhookId(0),
@@ -66,13 +66,13 @@ pub fn create(db: &mut Db, officer: &May<Settings>, guard: &AddressGuard, new: &
         sent_through: event::now(db)?,
         leased_until: None,
         forsaken: false,
-        health: DeliveryStatus::default(),
+        status: DeliveryStatus::default(),
     };
     in_transaction(db, officer, |db| {
         // So that two at once cannot both be the last.
         store::guild::lock(db, officer.guild)?;
         let (makers, held) = officer.hold_rights(db, Permission::Settings)?;
-        check_may_direct(&held, format)?;
+        check_may_set_url(&held, format)?;
         check_url(guard, &draft.url, format)?;
         if store::webhook::list(db, officer.guild, Window::DEFAULT)?.items.len() >= MOST_IN_A_GUILD {
             let detail = format!("A guild has at most {MOST_IN_A_GUILD} webhooks. Delete one first.");
@@ -96,7 +96,7 @@ pub fn list(db: &mut Db, officer: &May<Settings>, window: Window) -> Result<Page
 pub fn update(
     db: &mut Db,
     officer: &May<Settings>,
-    guard: &AddressGuard,
+    guard: UrlCheck,
     id: WebhookId,
     changes: &WebhookChanges,
 ) -> Result<Webhook> {
@@ -105,7 +105,7 @@ pub fn update(
         let (makers, held) = officer.hold_rights(db, Permission::Settings)?;
         let (mut webhook, _) = store::webhook::lock(db, officer.guild, id)?.ok_or_else(|| not_found(id))?;
         if new_url.is_some() || (resumes && webhook.forsaken) {
-            check_may_direct(&held, webhook.format)?;
+            check_may_set_url(&held, webhook.format)?;
             store::webhook::set_makers(db, officer.guild, id, &makers)?;
             webhook.forsaken = false;
         }
@@ -116,10 +116,10 @@ pub fn update(
         if let Some(types) = changes.types.value() {
             webhook.types = types.clone().unwrap_or_else(|| webhook.format.default_types());
         }
-        changes.paused.apply(&mut webhook.health.paused);
-        let may_skip_what_failed = changes.types.value().is_some() && !webhook.health.paused;
+        changes.paused.apply(&mut webhook.status.paused);
+        let may_skip_what_failed = changes.types.value().is_some() && !webhook.status.paused;
         if new_url.is_some() || resumes || may_skip_what_failed {
-            webhook.health.start_afresh();
+            webhook.status.reset();
         }
         store::webhook::save(db, officer.guild, &webhook)?;
         emit(db, officer, Event::WebhookUpdated((&webhook).into()))?;
@@ -134,23 +134,23 @@ pub fn delete(db: &mut Db, officer: &May<Settings>, id: WebhookId) -> Result<()>
     })
 }
 
-/// Pauses the webhooks that an officer directed and, with only the permissions `left`, could not. They must be locked.
+/// Pauses the webhooks that an officer set the URL of and, with only the permissions `left`, no longer could. They must be locked.
 pub(super) fn pause_beyond(db: &mut Db, caller: &Caller, officer: UserId, left: Permissions) -> Result<()> {
-    forsake(db, caller, |webhook, makers| {
+    pause_revoked(db, caller, |webhook, makers| {
         let acted_as_another = matches!(makers.officers[..], [sender, other] if sender == officer && other != officer);
         (makers.officers.contains(&officer) && !left.cover(webhook.format.needs()))
             || (acted_as_another && !left.allows(Permission::Act))
     })
 }
 
-/// Pauses the webhooks that a key directed, once it is deleted.
+/// Pauses the webhooks whose URL a key set, once it is deleted.
 pub(super) fn pause_those_of_key(db: &mut Db, caller: &Caller, key: CredentialId) -> Result<()> {
-    forsake(db, caller, |_, makers| makers.key == Some(key))
+    pause_revoked(db, caller, |_, makers| makers.key == Some(key))
 }
 
-fn forsake(db: &mut Db, caller: &Caller, has_lost_its_maker: impl Fn(&Webhook, &Issuers) -> bool) -> Result<()> {
+fn pause_revoked(db: &mut Db, caller: &Caller, is_revoked: impl Fn(&Webhook, &Issuers) -> bool) -> Result<()> {
     for (mut webhook, makers) in store::webhook::lock_all(db, caller.guild)? {
-        if !webhook.forsaken && has_lost_its_maker(&webhook, &makers) {
+        if !webhook.forsaken && is_revoked(&webhook, &makers) {
             webhook.forsaken = true;
             let event = webhook.pause(MAKER_LOST_RIGHTS);
             store::webhook::save(db, caller.guild, &webhook)?;

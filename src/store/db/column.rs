@@ -31,7 +31,7 @@ use crate::domain::{
         text::{ExternalId, Gender, LongText, Name, Slug, Username},
         value::{Bounded, Tenths, Word},
     },
-    webhook::{WebhookFormat, address::WebhookUrl},
+    webhook::{WebhookFormat, url::WebhookUrl},
 };
 
 pub trait Typed {

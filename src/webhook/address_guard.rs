@@ -1,17 +1,13 @@
 //! Where a webhook may lead: by `https` to a public address, or to one that the operator allows.
 
 use std::{
-    fmt,
     net::{IpAddr, Ipv4Addr, Ipv6Addr},
     sync::{Arc, LazyLock},
 };
 
 use ipnet::IpNet;
-use percent_encoding::percent_decode_str;
-use regex::Regex;
-use url::{Host, Url};
 
-use super::WebhookFormat;
+use crate::domain::webhook::{WebhookFormat, url::WebhookUrl};
 
 /// IANA's special-purpose networks, multicast, and the one public address that a cloud keeps for its hosts' agents.
 static NOT_PUBLIC: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
@@ -20,9 +16,6 @@ static NOT_PUBLIC: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
         224.0.0.0/3 ::/3 2001::/23 2001:db8::/32 2002::/16 3fff::/20 4000::/2 8000::/1";
     networks.split_whitespace().filter_map(|network| network.parse().ok()).collect()
 });
-
-static DISCORD_API: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^/api(/v\d+)?/webhooks/").expect("a valid pattern"));
 
 const LOOPBACK: [IpAddr; 2] = [IpAddr::V4(Ipv4Addr::LOCALHOST), IpAddr::V6(Ipv6Addr::LOCALHOST)];
 
@@ -37,63 +30,9 @@ fn is_public(address: IpAddr) -> bool {
     }
 }
 
-/// Whoever knows it can post there, so it prints as no more than its host.
-#[derive(Clone, PartialEq, Eq)]
-pub struct WebhookUrl(Url);
-
-impl fmt::Debug for WebhookUrl {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.host())
-    }
-}
-
-impl WebhookUrl {
-    pub const MAX_CHARS: usize = 2000;
-
-    /// As a browser reads it, so that every spelling of an address comes out as that address.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let is_one_word = !text.trim().contains(|c: char| c.is_whitespace() || c.is_control());
-        let url = Url::parse(text).ok().filter(|url| is_one_word && matches!(url.scheme(), "http" | "https"));
-        let mut url = url.ok_or("must be a whole address that starts with https://")?;
-        url.set_fragment(None);
-        if url.as_str().len() > Self::MAX_CHARS {
-            return Err(format!("must have at most {} characters", Self::MAX_CHARS));
-        }
-        Ok(Self(url))
-    }
-
-    pub fn host(&self) -> &str {
-        self.0.host_str().unwrap_or_default()
-    }
-
-    pub fn reveal(&self) -> &str {
-        self.0.as_str()
-    }
-
-    /// The address to call, without its `credentials`.
-    pub fn to_call(&self, format: WebhookFormat) -> String {
-        let mut url = self.0.clone();
-        let _always_possible_for_http = (url.set_username(""), url.set_password(None));
-        if format == WebhookFormat::Discord {
-            // The URL that Discord hands out names no version, and so means a deprecated one.
-            url.set_path(&DISCORD_API.replace(self.0.path(), "/api/v10/webhooks/"));
-            // Without `wait=true`, Discord reports success for a message that it then drops.
-            let others = self.0.query_pairs().filter(|(name, _)| name != "wait");
-            url.query_pairs_mut().clear().extend_pairs(others).append_pair("wait", "true");
-        }
-        url.into()
-    }
-
-    /// `user:password` for basic authentication, if the URL has either.
-    pub fn credentials(&self) -> Option<Vec<u8>> {
-        let both = format!("{}:{}", self.0.username(), self.0.password().unwrap_or_default());
-        (both != ":").then(|| percent_decode_str(&both).collect())
-    }
-
-    fn is_under(&self, domain: &str) -> bool {
-        let start = self.host().trim_end_matches('.').strip_suffix(domain);
-        start.is_some_and(|start| start.is_empty() || start.ends_with('.'))
-    }
+fn is_under(url: &WebhookUrl, domain: &str) -> bool {
+    let start = url.host().trim_end_matches('.').strip_suffix(domain);
+    start.is_some_and(|start| start.is_empty() || start.ends_with('.'))
 }
 
 #[derive(Debug, Clone, Default)]
@@ -113,17 +52,16 @@ impl AddressGuard {
 
     /// What can be told without looking a name up. Each connection is checked again, by `admits`.
     pub fn check(&self, url: &WebhookUrl, format: WebhookFormat) -> Result<(), &'static str> {
-        let may_lead_somewhere = |is_https| match url.0.host() {
-            Some(Host::Ipv4(address)) => self.admits(address.into(), is_https),
-            Some(Host::Ipv6(address)) => self.admits(address.into(), is_https),
-            _ if url.is_under("localhost") => LOOPBACK.iter().any(|address| self.admits(*address, is_https)),
+        let may_lead_somewhere = |is_https| match url.host().trim_matches(['[', ']']).parse() {
+            Ok(address) => self.admits(address, is_https),
+            _ if is_under(url, "localhost") => LOOPBACK.iter().any(|address| self.admits(*address, is_https)),
             _ => is_https || self.allowed.iter().any(|network| !network.addr().is_loopback()),
         };
         if !may_lead_somewhere(true) {
             Err("must lead to a public address, or to one that the server's operator lists in --webhook-allow")
-        } else if !may_lead_somewhere(url.0.scheme() == "https") {
+        } else if !may_lead_somewhere(url.is_https()) {
             Err("must start with https://, unless the server's operator lists its address in --webhook-allow")
-        } else if format == WebhookFormat::Json && (url.is_under("discord.com") || url.is_under("discordapp.com")) {
+        } else if format == WebhookFormat::Json && (is_under(url, "discord.com") || is_under(url, "discordapp.com")) {
             Err("leads to Discord, which takes only the format discord")
         } else {
             Ok(())
@@ -204,21 +142,5 @@ mod tests {
                 (outcome, _) => panic!("{url} under {allowed:?}: {outcome:?}"),
             }
         }
-    }
-
-    #[test]
-    fn a_url_is_one_word_of_http_and_within_its_length() {
-        let of_length = |length: usize| format!("{:a<length$}", "https://bot.example/");
-        assert!(WebhookUrl::parse(&of_length(2000)).is_ok() && WebhookUrl::parse(" https://bot.example\n").is_ok());
-        for text in ["", "bot.example", "https://", "file:///a", "https://a.example/\r\nb", &of_length(2001)] {
-            assert!(WebhookUrl::parse(text).is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn discord_is_asked_to_wait_and_keeps_its_thread() {
-        let url = WebhookUrl::parse("https://chat.example/1/a?wait=false&thread_id=7#top").unwrap();
-        assert_eq!(url.to_call(WebhookFormat::Discord), "https://chat.example/1/a?thread_id=7&wait=true");
-        assert_eq!(url.to_call(WebhookFormat::Json), "https://chat.example/1/a?wait=false&thread_id=7");
     }
 }
