@@ -1,5 +1,5 @@
-//! Failures and abuse: lost replies, crashes, outages, tampering and overload. `docs/guarantees.md` says
-//! which promise each test holds.
+//! Failures and abuse: lost replies, crashes, outages, tampering and overload. `docs/reference/guarantees.md` says
+//! which promises each module tests.
 
 mod batches;
 mod crashes;
