@@ -9,7 +9,7 @@ use parking_lot::RwLock;
 
 use super::{
     DatabaseUrl, Db, Epoch, Error, Result,
-    auth::{access::CarriedOver, api_key_cache::ApiKeyCache, cache::AuthCache, token::Signer},
+    auth::{api_key_cache::ApiKeyCache, cache::AuthCache, carried_over::CarriedOver, token::Signer},
     health::DatabaseHealth,
 };
 use crate::store::{self, db::pool::Pool};

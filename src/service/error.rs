@@ -85,6 +85,10 @@ impl From<Objection> for Error {
     }
 }
 
+pub fn unauthorized(detail: &str) -> Refusal {
+    Code::Unauthorized.because(detail)
+}
+
 pub(super) const NO_HUNTER: &str = "names no hunter of this guild";
 
 pub(super) fn refuse_any(faults: impl IntoIterator<Item = FieldError>) -> Result<()> {

@@ -75,11 +75,11 @@ pub fn found_first_guild(db: &mut Db, first: &FirstGuild) -> Result<Prepared> {
         let uses_demo_password = first.is_demo_password;
         store::guild::save_settings(db, &Settings { signing_key, uses_demo_password })?;
         if first.demo {
-            demo::fill(db, &password)?;
+            demo::fill(db, &guild_setup(demo::SLUG, demo::NAME, Some(demo::MASTER_NAME)), &password)?;
         } else {
             guild::found(
                 db,
-                &GuildSetup { preset: first.preset, ..charter("guildhall", "The Adventurers' Guild", None) },
+                &GuildSetup { preset: first.preset, ..guild_setup("guildhall", "The Adventurers' Guild", None) },
                 &password,
             )?;
         }
@@ -87,7 +87,7 @@ pub fn found_first_guild(db: &mut Db, first: &FirstGuild) -> Result<Prepared> {
     })
 }
 
-pub(super) fn charter(slug: &str, name: &str, master_name: Option<&str>) -> GuildSetup {
+fn guild_setup(slug: &str, name: &str, master_name: Option<&str>) -> GuildSetup {
     GuildSetup {
         slug: Slug::stored(slug),
         name: Name::stored(name),

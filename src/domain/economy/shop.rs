@@ -87,6 +87,18 @@ impl Listing {
     }
 }
 
+impl ShopEvent {
+    pub fn new(item: &ShopItem, book: &Rulebook) -> Self {
+        let price = Coppers::from(item.listing.price_coppers);
+        Self {
+            item_id: item.id.0,
+            item_name: item.listing.ware.name(),
+            price_coppers: price.0,
+            price_text: book.money(price),
+        }
+    }
+}
+
 pub struct Buyer {
     pub hunter: HunterRef,
     pub hero: Option<(Hero, Version)>,

@@ -24,8 +24,7 @@ pub use self::{
     webhook::WebhookEvent,
 };
 use super::{
-    economy::{money::Coppers, shop::ShopItem},
-    guild::rulebook::{Rank, Rulebook},
+    guild::rulebook::Rank,
     hero::{
         Class, Hero,
         gear::{Piece, Slot},
@@ -271,18 +270,6 @@ pub struct ShopEvent {
     pub item_name: String,
     pub price_coppers: i64,
     pub price_text: String,
-}
-
-impl ShopEvent {
-    pub fn new(item: &ShopItem, book: &Rulebook) -> Self {
-        let price = Coppers::from(item.listing.price_coppers);
-        Self {
-            item_id: item.id.0,
-            item_name: item.listing.ware.name(),
-            price_coppers: price.0,
-            price_text: book.money(price),
-        }
-    }
 }
 
 /// The data of `shop.purchased`.

@@ -1,7 +1,7 @@
 //! Gear: five pieces, composed into the upper body, the lower body and the whole loadout.
 
 use crate::domain::{
-    guild::rulebook::fixed::GearRules,
+    hero::rules::GearRules,
     types::{
         ids::GearId,
         text::Name,

@@ -1,6 +1,7 @@
 //! A hunter's hero: health, potions, experience and each class's upgrade.
 
 pub mod gear;
+pub mod rules;
 #[cfg(test)]
 mod tests;
 
@@ -9,9 +10,9 @@ use std::fmt;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use self::rules::HeroRules;
 use super::{
     error::{Code, FieldError, Refusal},
-    guild::rulebook::fixed::HeroRules,
     types::value::{Bounded, Change, Tenths, within, word_enum},
 };
 

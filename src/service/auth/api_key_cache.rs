@@ -7,10 +7,10 @@ use std::{
 
 use parking_lot::RwLock;
 
-use super::{access::unauthorized, cache::AuthCache, secret};
+use super::{cache::AuthCache, secret};
 use crate::{
     domain::types::ids::{GuildId, UserId},
-    service::{Db, Epoch, Result},
+    service::{Db, Epoch, Result, error::unauthorized},
     store::{self, auth::api_key::ApiKey},
 };
 

@@ -3,14 +3,13 @@
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
 use serde::{Deserialize, Serialize};
 
-use super::access::unauthorized;
 use crate::{
     domain::{
         auth::permission::Permissions,
         guild::Role,
         types::ids::{CredentialId, GuildId, UserId},
     },
-    service::{Epoch, Error, Result},
+    service::{Epoch, Error, Result, error::unauthorized},
     store::auth::sign_in::SignIn,
 };
 

@@ -21,7 +21,6 @@ use super::{
         lifecycle::{Action, QuestStep},
         take::Take,
     },
-    setup,
     use_case::run_alone,
     write::{optimistic, unconditional},
 };
@@ -31,7 +30,7 @@ use crate::{
             money::Amount,
             shop::{Listing, Ware},
         },
-        guild::{Role, rulebook::CLASSIC},
+        guild::{GuildSetup, Role, rulebook::CLASSIC},
         hero::{
             Count, HeroChanges,
             gear::{Defense, Pattern, Slot},
@@ -55,7 +54,9 @@ use crate::{
 };
 
 pub const PASSWORD: &str = "open-the-guildhall";
-const SLUG: &str = "demo";
+pub const SLUG: &str = "demo";
+pub(super) const NAME: &str = "The Gilded Lantern";
+pub(super) const MASTER_NAME: &str = "Maud Ravenscroft";
 
 /// The demo's hunters as they are now, or `None` if the first guild is not the demo.
 pub fn hunters(db: &mut Db) -> Result<Option<Vec<Hunter>>> {
@@ -69,8 +70,8 @@ pub fn hunters(db: &mut Db) -> Result<Option<Vec<Hunter>>> {
     Ok(Some(hunters))
 }
 
-pub(super) fn fill(db: &mut Db, password: &PasswordHash) -> Result<()> {
-    let guild = guild::found(db, &setup::charter(SLUG, "The Gilded Lantern", Some("Maud Ravenscroft")), password)?;
+pub(super) fn fill(db: &mut Db, setup: &GuildSetup, password: &PasswordHash) -> Result<()> {
+    let guild = guild::found(db, setup, password)?;
     let master = Credentials::on_behalf_of(guild.id, guild.master.id, Role::GuildMaster).under(&CLASSIC);
     let mut demo = Demo { db, master, hunters: HashMap::new() };
     demo.enrol(password)?;

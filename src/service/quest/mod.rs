@@ -18,7 +18,6 @@ use super::{
         need::{Quests, Read},
     },
     error::refuse_any,
-    people::party,
     write::{Precondition, emit, in_transaction},
 };
 pub use crate::store::quest::list::QuestFilter;
@@ -122,7 +121,8 @@ pub fn of_hunter(
 
 /// A completed quest belongs to the hunters whom it paid, so a member sees none from before they joined.
 pub fn of_party(db: &mut Db, caller: &Caller, id: PartyId, holding: Holding, window: Window) -> Result<Page<Quest>> {
-    let party = party::get(db, caller, id)?;
+    let party = store::people::party::find(db, caller.guild, caller.rules(), id)?;
+    let party = party.ok_or_else(|| Error::not_found("party", id))?;
     let member = match caller.own_hunter().filter(|hunter| party.member_ids().contains(hunter)) {
         _ if caller.has(Permission::Read) => None,
         Some(member) => Some(member),

@@ -11,6 +11,7 @@ use crate::{
     },
     domain::{
         guild::rulebook::fixed,
+        hero::rules,
         hero::{BySize, Class, HeroAmount, MAX_NUMBER},
         types::value::{Tenths, Word},
     },
@@ -67,7 +68,7 @@ struct GearRules {
 }
 
 impl Rules {
-    fn new(heroes: &fixed::HeroRules, gear: &fixed::GearRules) -> Self {
+    fn new(heroes: &rules::HeroRules, gear: &rules::GearRules) -> Self {
         let classes = Class::ALL.iter().map(|&class| {
             let numbers = heroes.of(class);
             let (bonus_exp, bonus_exp_per_level) =

@@ -1,37 +1,10 @@
 //! Credentials from an earlier epoch. The database may have lost them, so each is looked up once before it is accepted.
 
-use std::{
-    collections::HashMap,
-    time::{Duration, Instant},
-};
-
-use parking_lot::RwLock;
-
 use super::{Caller, Credentials, Sender, unauthorized};
 use crate::{
-    domain::types::ids::{CredentialId, GuildId, UserId},
-    service::{Db, Epoch, Result, context::AppContext},
+    service::{Db, Result, auth::carried_over::Identity, context::AppContext},
     store,
 };
-
-/// As long as an access token lives.
-const TTL: Duration = Duration::from_secs(15 * 60);
-
-type Identity = (CredentialId, GuildId, UserId);
-
-/// The credentials that were found in the database, with the epoch of the lookup.
-#[derive(Default)]
-pub struct CarriedOver(RwLock<HashMap<Identity, (Epoch, Instant)>>);
-
-impl CarriedOver {
-    pub fn clear(&self) {
-        self.0.write().clear();
-    }
-
-    pub fn forget_expired(&self) {
-        self.0.write().retain(|_, (_, found_at)| found_at.elapsed() < TTL);
-    }
-}
 
 impl Credentials {
     fn identity(&self) -> Identity {
@@ -45,8 +18,7 @@ impl Credentials {
     /// Checks without a query. `None` means unknown: call `carry_over` then.
     pub fn in_this_epoch(&self, context: &AppContext) -> Option<Self> {
         let epoch = context.epoch();
-        let was_found =
-            || context.carried_over.0.read().get(&self.identity()).is_some_and(|(found, _)| *found == epoch);
+        let was_found = || context.carried_over.contains(self.identity(), epoch);
         (self.epoch == Some(epoch) || was_found()).then(|| Self { epoch: Some(epoch), ..self.clone() })
     }
 
@@ -61,7 +33,7 @@ impl Credentials {
         if !exists {
             return Err(unauthorized("This sign-in has ended. Refresh it or sign in again.").into());
         }
-        context.carried_over.0.write().insert(self.identity(), (epoch, Instant::now()));
+        context.carried_over.insert(self.identity(), epoch);
         Ok(Self { epoch: Some(epoch), ..self })
     }
 }

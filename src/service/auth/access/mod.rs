@@ -11,16 +11,16 @@ use std::{
     sync::{Arc, atomic::AtomicI64},
 };
 
-pub use self::carry_over::CarriedOver;
 pub use self::{
     acting::{ActingHunter, Claim},
     roles::{GuildMasterInPerson, May, Need, Player, SelfOr, SignedInUser, need},
 };
 use super::api_key_cache::KnownKey;
+pub use crate::service::error::unauthorized;
 use crate::{
     domain::{
         auth::permission::{Permission, Permissions},
-        error::{Code, Refusal},
+        error::Code,
         event::{Actor, ActorKind, HunterRef, Principal, View},
         guild::{Role, rulebook::Rules},
         people::hunter::HunterKey,
@@ -73,10 +73,6 @@ impl Deref for Caller {
     fn deref(&self) -> &Credentials {
         &self.credentials
     }
-}
-
-pub fn unauthorized(detail: &str) -> Refusal {
-    Code::Unauthorized.because(detail)
 }
 
 /// `action` completes the message "Only ... may".
