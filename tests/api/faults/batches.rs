@@ -101,3 +101,54 @@ fn each_reader_of_a_batch_gets_what_they_get_alone() {
 
     assert_eq!(Vec::from_iter(batched.into_iter().map(shown)), alone);
 }
+
+#[test]
+fn writes_of_different_kinds_share_one_commit_and_each_gets_its_own_response() {
+    let guild = guild_with_small_pool();
+    guild.allow_gifts();
+    let [(submitter, submitted), (quitter, abandoned)] = holders(&guild);
+    let taker = guild.hunter(50);
+    let taken = guild.quest(Rank::C);
+    let [giver, spender, mistaken] = [(); 3].map(|()| guild.hunter_owning(coppers(9)));
+    let receiver = guild.hunter(50);
+    let key = guild.api_key("Herald").1;
+    let last_entry = guild.database.connect().number("SELECT max(id) FROM ledger");
+    let take = || key.acting_as(&taker).post(&taken.at("take"), json!({"mode": "solo"}));
+    let submit = || submitter.submit(&submitted);
+    let abandon = || quitter.post_empty(&abandoned.at("abandon"));
+    let misdirected = || mistaken.gift(&mistaken, coppers(1));
+    let gift = || giver.gift(&receiver, coppers(2));
+    let spend = || spender.spend(coppers(3));
+    let writes: Vec<&(dyn Fn() -> Reply + Sync)> = vec![&take, &submit, &abandon, &misdirected, &gift, &spend];
+
+    let replies = send_as_batch(&guild, writes, |send| send());
+
+    assert_has(&replies[0].expect_ok(), json!({"id": taken.id, "state": "taken"}));
+    assert_has(&replies[1].expect_ok(), json!({"quest": {"id": submitted.id, "state": "completed"}}));
+    assert_has(&replies[2].expect_ok(), json!({"id": abandoned.id, "state": "available"}));
+    assert_eq!(replies[3].status, 422);
+    assert_eq!([&submitter, &mistaken, &giver, &receiver, &spender].map(|hunter| hunter.purse()), [101, 9, 7, 2, 6]);
+    let commits = format!("SELECT count(DISTINCT xmin::text) FROM ledger WHERE id > {last_entry}");
+    assert_eq!(guild.database.connect().number(&commits), 1);
+    guild.assert_balanced();
+}
+
+#[test]
+fn a_refused_read_of_recommendations_shifts_no_other_response() {
+    let guild = guild_with_small_pool();
+    let key = guild.api_key("Herald").1;
+    for (name, power, rank) in [("weak", 25, Rank::C), ("strong", 95, Rank::B)] {
+        guild.master.patch(&guild.hunter(power).path, json!({"external_id": name})).expect_ok();
+        guild.quest(rank);
+    }
+    let queries = ["?hunter_id=external:nobody", "?hunter_id=external:weak", "", "?hunter_id=external:strong"];
+    let read = |query: &str| key.get(&format!("/recommendations{query}"));
+    let shown = |reply: Reply| (reply.status, reply.json);
+    let alone = queries.map(|query| shown(read(query)));
+
+    let batched = send_as_batch(&guild, queries.to_vec(), read);
+
+    assert_eq!(alone.each_ref().map(|(status, _)| *status), [404, 200, 422, 200]);
+    assert_ne!(alone[1], alone[3]);
+    assert_eq!(Vec::from_iter(batched.into_iter().map(shown)), alone);
+}
