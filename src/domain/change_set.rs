@@ -12,7 +12,7 @@ use super::{
     event::Event,
     hero::Hero,
     people::hunter::HunterPower,
-    quest::{Quest, payout::Payout},
+    quest::Quest,
     types::ids::{GearId, PartyId, QuestId, UserId, Version},
 };
 
@@ -86,6 +86,16 @@ pub struct PurseChange {
     pub balance: i64,
     pub earned: i64,
     pub quests_completed: i64,
+}
+
+/// What one participant was paid for a quest.
+#[derive(Debug, Clone)]
+pub struct Payout {
+    pub hunter: UserId,
+    pub share: Coppers,
+    /// What their hero gained, bonus included.
+    pub experience: i64,
+    pub renown: i64,
 }
 
 impl ChangeSet {

@@ -4,7 +4,11 @@ use std::mem::take;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Layout, Problem, cells::money, problem::excerpt};
+use super::{
+    Layout, Problem,
+    cells::money,
+    problem::{excerpt, is_name},
+};
 use crate::domain::guild::rulebook::Rules;
 
 pub const LONGEST_HEADING: usize = 120;
@@ -37,11 +41,6 @@ pub enum Holds {
     Money,
     Moment,
     YesOrNo,
-}
-
-/// Whether a field identifies a row's hunter, quest or item.
-pub fn is_name(field: &str) -> bool {
-    ["id", "external_id", "username", "name", "title"].contains(&field)
 }
 
 impl Column {

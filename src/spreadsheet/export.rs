@@ -4,13 +4,12 @@ use super::{
     cells::{date_time::to_the_second, list},
     format::csv_writer::Writer,
     items::ItemWithListings,
-    quests::columns::COLUMNS,
+    quests::columns::{COLUMNS, ExportedQuest},
 };
 use crate::domain::{
     economy::ledger::Transfer,
     guild::rulebook::Rules,
     people::hunter::Hunter,
-    quest::Quest,
     types::text::{ExternalId, Metadata, Name, Username},
 };
 
@@ -77,12 +76,6 @@ impl Exported for ItemWithListings {
         row.optional_text(sale.map(|sale| rules.money(sale.price.into())).as_deref());
         row.optional_value(sale.and_then(|sale| sale.stock).map(|stock| stock.get()));
     }
-}
-
-/// A quest, with the external ids of those that it requires.
-pub struct ExportedQuest {
-    pub quest: Quest,
-    pub requires: Vec<ExternalId>,
 }
 
 impl Exported for ExportedQuest {

@@ -7,12 +7,11 @@ use super::{
     column::{Column, LONGEST_HEADING},
     format::{
         content::Rows,
-        csv_reader::{Record, Records, after_line_end, trim},
+        csv_reader::{Record, Records, after_line_end, filled, trim},
     },
     hunters, items,
     problem::{excerpt, option_hint},
     quests,
-    table::filled,
 };
 use crate::domain::guild::rulebook::Rules;
 

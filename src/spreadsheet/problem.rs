@@ -1,7 +1,5 @@
 //! What is wrong with a file, said so that its author can find and fix it.
 
-use super::column::is_name;
-
 /// The most problems that one refusal lists; a wrong column would otherwise give one for each of 100,000 rows.
 const MOST_LISTED: usize = 200;
 const LONGEST_EXCERPT: usize = 40;
@@ -99,6 +97,11 @@ pub fn excerpt(text: &str) -> String {
     let mut start: String = characters.by_ref().take(LONGEST_EXCERPT).collect();
     start.extend(characters.next().map(|_| '…'));
     start
+}
+
+/// Whether a field identifies a row's hunter, quest or item.
+pub fn is_name(field: &str) -> bool {
+    ["id", "external_id", "username", "name", "title"].contains(&field)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use super::{
     Content, Defaults, Heading, Mapping, Outline, Problem, Problems, Rejection,
     cells::{escape, money::Coins, notation::Notation, number},
     column::Holds,
-    format::csv_reader::{Record, trim},
+    format::csv_reader::{Record, filled, trim},
     header::{Header, letters},
     report::{Report, WarningCode},
     row::Row,
@@ -175,8 +175,4 @@ impl<'a> Table<'a> {
             Problem::in_row(record.number, message)
         })
     }
-}
-
-pub(super) fn filled(record: &Record) -> impl Iterator<Item = usize> {
-    record.cells.iter().enumerate().filter(|(_, cell)| !trim(cell).is_empty()).map(|(index, _)| index)
 }

@@ -2,7 +2,7 @@
 
 use super::Quest;
 use crate::domain::{
-    change_set::{ChangeSet, HeroChange, HunterChange},
+    change_set::{ChangeSet, HeroChange, HunterChange, Payout},
     economy::{
         item::ItemMove,
         ledger::{Account, Movement, TransferKind},
@@ -37,15 +37,6 @@ pub struct Payee {
     /// The external id of the party with which they hold the quest.
     pub party_external_id: Option<ExternalId>,
     pub hero: Option<(Hero, Version)>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Payout {
-    pub hunter: UserId,
-    pub share: Coppers,
-    /// What their hero gained, bonus included.
-    pub experience: i64,
-    pub renown: i64,
 }
 
 #[derive(Debug, Clone)]

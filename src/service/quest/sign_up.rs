@@ -17,7 +17,7 @@ use crate::{
     service::{
         Db, Error, Key, Page, Result, Window,
         auth::access::{Caller, Player, SelfOr, need::Review},
-        people::hunter::{self, PublicProfile},
+        people::hunter::lookup::{self, PublicProfile},
         write::{commit_changes, emit_all, in_transaction, write},
     },
     store::{self, apply::apply},
@@ -42,14 +42,14 @@ pub(in crate::service) fn lock(db: &mut Db, caller: &Caller, id: QuestId) -> Res
 pub fn join(db: &mut Db, player: &Player, id: QuestId) -> Result<SignUp> {
     in_transaction(db, player, |db| {
         // So that they are not retired or deleted meanwhile.
-        hunter::lock(db, player, player.hunter())?;
+        lookup::lock(db, player, player.hunter())?;
         let mut sign_ups = lock(db, player, id)?;
         if let Some(reason) =
             sign_ups.reasons_against(&recommendations::before_quest(db, player, id)?.people).into_iter().next()
         {
             return Err(reason.into());
         }
-        let events = sign_ups.join(hunter::find(db, player, player.hunter())?);
+        let events = sign_ups.join(lookup::find(db, player, player.hunter())?);
         store::quest::sign_up::add(db, player.guild, id, player.hunter())?;
         emit_all(db, player, events)?;
         let own = sign_ups.place_of(player.hunter()).ok_or_else(|| not_signed_up(player.hunter()))?;

@@ -160,6 +160,11 @@ fn unquoted(inside: &str) -> Cow<'_, str> {
     }
 }
 
+/// The indexes of the cells that are not blank.
+pub fn filled(record: &Record) -> impl Iterator<Item = usize> {
+    record.cells.iter().enumerate().filter(|(_, cell)| !trim(cell).is_empty()).map(|(index, _)| index)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

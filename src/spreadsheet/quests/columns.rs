@@ -7,7 +7,7 @@ use chrono::SecondsFormat;
 
 use super::{
     objective::parts,
-    options::{Links, repeat, tasks},
+    options::{LOOT, Links, REQUIRES, repeat, tasks},
 };
 use crate::{
     domain::{
@@ -19,7 +19,7 @@ use crate::{
             options::{PowerEach, Prerequisites, QuestLoot, QuestOptions, Seats, StartTime, Tasks},
         },
         types::{
-            text::{LongText, Metadata},
+            text::{ExternalId, LongText, Metadata},
             value::Change,
         },
     },
@@ -27,13 +27,15 @@ use crate::{
         Layout, Row,
         cells::{date_time::to_the_second, list},
         column::Holds,
-        export::ExportedQuest,
         format::csv_writer::Cell,
     },
 };
 
-pub const LOOT: &str = "loot_items";
-pub const REQUIRES: &str = "requires_quests";
+/// A quest, with the external ids of those that it requires.
+pub struct ExportedQuest {
+    pub quest: Quest,
+    pub requires: Vec<ExternalId>,
+}
 
 /// In the order of the export. A new column goes at the end, since programs also read exports by position.
 pub static COLUMNS: &[QuestColumn] = &[

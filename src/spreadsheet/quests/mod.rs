@@ -7,13 +7,17 @@ mod options;
 
 use std::collections::HashMap;
 
-pub use self::columns::{REQUIRES, column_of, layout};
 pub use self::matching::Matches;
 pub use self::options::{Links, mentions, placeholder_id};
+pub use self::{
+    columns::{ExportedQuest, column_of, layout},
+    options::REQUIRES,
+};
 use self::{
-    columns::{LOOT, cells, loot_text, read_changes},
+    columns::{cells, loot_text, read_changes},
     matching::Match,
     objective::objective,
+    options::LOOT,
 };
 use super::{
     Row,

@@ -4,10 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::Deserialize;
 
-use super::{
-    columns::{LOOT, REQUIRES},
-    external_id, is_completed_or_run,
-};
+use super::{external_id, is_completed_or_run};
 use crate::{
     domain::{
         economy::item::{Item, ItemQuantity, MAX_QUANTITY},
@@ -21,6 +18,9 @@ use crate::{
     },
     spreadsheet::{Row, Table, cells::list, items, problem::excerpt, report::WarningCode},
 };
+
+pub const LOOT: &str = "loot_items";
+pub const REQUIRES: &str = "requires_quests";
 
 /// The items that a sheet's rows name, and the external ids of the quests.
 #[derive(Debug, Default)]

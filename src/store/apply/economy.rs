@@ -6,14 +6,14 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use crate::domain::{
-    change_set::{ChangeSet, EarnedAward, GearMove},
+    change_set::{ChangeSet, EarnedAward, GearMove, Payout},
     economy::{
         item::ItemMove,
         ledger::{AccountKind, TransferKind},
         money::Coppers,
     },
     event::Actor,
-    quest::{Quest, payout::Payout},
+    quest::Quest,
     types::{
         ids::{GearId, ItemId, QuestId, UserId},
         text::Name,

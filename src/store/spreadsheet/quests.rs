@@ -14,7 +14,7 @@ use crate::{
             text::ExternalId,
         },
     },
-    spreadsheet::export::ExportedQuest,
+    spreadsheet::quests::ExportedQuest,
     store::{
         Db, Result,
         db::statement::{columns, one, rows},

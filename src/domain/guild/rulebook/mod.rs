@@ -18,7 +18,7 @@ pub use self::{
 };
 use crate::domain::{
     error::{Code, Refusal},
-    quest::objective::{QuestType, Rarity},
+    quest::objective::kind::{QuestType, Rarity},
     types::{normalize::normalize_case, time_zone::TimeZone},
 };
 

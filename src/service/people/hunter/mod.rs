@@ -1,5 +1,9 @@
 //! Managing hunters.
 
+pub mod lookup;
+
+pub use self::lookup::PublicProfile;
+pub(in crate::service) use self::lookup::{find, lock};
 use super::{
     authorization,
     status::{self, StatusChanges},
@@ -7,7 +11,7 @@ use super::{
 pub use crate::store::people::hunter::HunterFilter;
 use crate::{
     domain::{
-        auth::permission::{Permission, Permissions},
+        auth::permission::Permissions,
         change_set::{ChangeSet, HeroChange},
         economy::{
             item::{ItemMove, NamedItemQuantity},
@@ -16,11 +20,10 @@ use crate::{
         },
         event::{Event, GrowthEvent, HunterRef},
         guild::rulebook::PowerAndRenown,
-        people::hunter::{Hunter, HunterPower, HunterStatus, Membership, Profile, ProfileChanges},
+        people::hunter::{Hunter, HunterStatus, Profile, ProfileChanges},
         quest::state::{TakenBy, TakerKind},
         types::{
             ids::{GuildId, UserId},
-            text::{ExternalId, Name},
             value::Change,
         },
     },
@@ -82,23 +85,6 @@ pub fn characters(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Pag
     Ok(store::people::hunter::characters(db, who.guild, who.rules(), who.hunter(), window)?)
 }
 
-/// What every member may know of a hunter.
-pub struct PublicProfile {
-    pub id: UserId,
-    pub name: Name,
-    pub power: HunterPower,
-    pub party: Option<Membership>,
-    /// Only for someone with `read`.
-    pub external_id: Option<ExternalId>,
-}
-
-impl PublicProfile {
-    pub(in crate::service) fn of(Hunter { id, profile, party, .. }: Hunter, reader: &Caller) -> Self {
-        let external_id = profile.external_id.filter(|_| reader.uses(Permission::Read));
-        Self { id, name: profile.name, power: profile.power, party, external_id }
-    }
-}
-
 /// Lists the hunters who are not retired.
 pub fn members(db: &mut Db, caller: &Caller, part_of_name: String, window: Window) -> Result<Page<PublicProfile>> {
     let filter = HunterFilter { part_of_name, retired: Some(false), ..HunterFilter::default() };
@@ -125,14 +111,6 @@ impl UseCase for GetHunter {
     fn decide(&self, found: Option<Hunter>) -> Result<Hunter> {
         found.ok_or_else(|| Error::not_found("hunter", self.0.hunter()))
     }
-}
-
-pub(in crate::service) fn find(db: &mut Db, caller: &Caller, id: UserId) -> Result<Hunter> {
-    store::people::hunter::find(db, caller.guild, caller.rules(), id)?.ok_or_else(|| Error::not_found("hunter", id))
-}
-
-pub(in crate::service) fn lock(db: &mut Db, caller: &Caller, id: UserId) -> Result<HunterRef> {
-    store::people::hunter::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("hunter", id))
 }
 
 pub fn list(db: &mut Db, officer: &May<Read>, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {

@@ -1,24 +1,17 @@
 //! What a quest is about, and the rank that follows from it.
 
+pub mod kind;
+
+pub use self::kind::{QuestType, Rarity};
 use crate::domain::{
     economy::money::{Amount, Coppers},
     error::FieldError,
     guild::rulebook::{Rank, RankRules, Rulebook, Rules},
     types::{
         text::Name,
-        value::{Bounded, Word, word_enum},
+        value::{Bounded, Word},
     },
 };
-
-word_enum! {
-    /// A type of quest. The guild's rulebook says which may be posted.
-    QuestType { Gathering = "gathering", Escort = "escort", Subjugation = "subjugation", Custom = "custom" }
-}
-
-word_enum! {
-    /// A herb's rarity.
-    Rarity { Rare = "rare", Epic = "epic", Legendary = "legendary", Mythical = "mythical" }
-}
 
 pub type MonsterPower = Bounded<0, 1_000_000>;
 
