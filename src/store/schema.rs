@@ -20,13 +20,6 @@ diesel::table! {
 }
 
 diesel::table! {
-    event_horizons (guild_id) {
-        guild_id -> Int8,
-        position -> Int8,
-    }
-}
-
-diesel::table! {
     event_outbox (id, guild_id) {
         id -> Int8,
         guild_id -> Int8,
@@ -128,7 +121,7 @@ diesel::table! {
         power -> Nullable<Int8>,
         uses_left -> Nullable<Int8>,
         api_key_id -> Nullable<Int8>,
-        makers -> Array<Int8>,
+        issuer_ids -> Array<Int8>,
         code_hash -> Bytea,
     }
 }
@@ -240,6 +233,13 @@ diesel::table! {
 }
 
 diesel::table! {
+    pruned_events (guild_id) {
+        guild_id -> Int8,
+        position -> Int8,
+    }
+}
+
+diesel::table! {
     purses (hunter_id, guild_id) {
         guild_id -> Int8,
         hunter_id -> Int8,
@@ -316,7 +316,7 @@ diesel::table! {
         sign_in_id -> Int8,
         expires_at -> Timestamptz,
         used_at -> Nullable<Timestamptz>,
-        used_under -> Nullable<Bytea>,
+        idempotency_key_hash -> Nullable<Bytea>,
     }
 }
 
@@ -367,7 +367,7 @@ diesel::table! {
         api_key_id -> Nullable<Int8>,
         expires_at -> Timestamptz,
         minted -> Bool,
-        makers -> Array<Int8>,
+        issuer_ids -> Array<Int8>,
     }
 }
 

@@ -1,4 +1,4 @@
-//! Limits on what costs its sender nothing and burdens others. A quota's window of time starts with its first use.
+//! Rate limits on actions that are free to the sender but costly to others. A window starts at the first use.
 
 use crate::domain::types::{ids::UserId, value::word_enum};
 
@@ -11,7 +11,7 @@ word_enum! {
 #[derive(Debug, Clone, Copy)]
 pub struct QuotaUse {
     pub quota: Quota,
-    /// Whose it is: a hunter's id, a hash of an address, or 0 for the whole guild.
+    /// What is limited: a hunter's id, a hash of an address, or 0 for the whole guild.
     pub subject: i64,
 }
 
@@ -43,7 +43,7 @@ impl Quota {
         self == Self::Joins
     }
 
-    /// Reads on from "Too many".
+    /// Completes a message that starts with "Too many".
     pub fn what(self) -> &'static str {
         match self {
             Self::Actions => "gifts, spendings, offers, abandons and cancelled sign-ups by this hunter within an hour",

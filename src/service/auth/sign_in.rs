@@ -130,10 +130,10 @@ pub fn log_in(db: &mut Db, context: &AppContext, checked: &Checked) -> Result<To
 /// Signs a hunter in without a password, as a game server does for its player.
 pub fn mint(db: &mut Db, context: &AppContext, officer: &May<Act>, hunter: UserId) -> Result<Tokens> {
     write(db, |db| {
-        let (makers, _) = officer.hold_rights(db, Permission::Act)?;
+        let (issuers, _) = officer.hold_rights(db, Permission::Act)?;
         let account =
             store::auth::sign_in::lock_account(db, officer.guild, hunter)?.filter(|found| found.role == Role::Hunter);
-        begin(db, context, &account.ok_or_else(|| Error::not_found("hunter", hunter))?, Some(&makers))
+        begin(db, context, &account.ok_or_else(|| Error::not_found("hunter", hunter))?, Some(&issuers))
     })
 }
 

@@ -52,7 +52,7 @@ pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64
     let invitation = in_transaction(db, officer, |db| {
         // The lock keeps the invitee from gaining a permission before the link is stored.
         store::db::transaction::lock_roster(db, officer.guild)?;
-        let (makers, officer) = officer.hold_rights(db, Permission::Roster)?;
+        let (issuers, officer) = officer.hold_rights(db, Permission::Roster)?;
         let hunter = match invitee {
             Invitee::Anyone { .. } => None,
             Invitee::Hunter(id) => {
@@ -68,7 +68,7 @@ pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64
             officer.guild,
             &[(invitee.clone(), secret::hash(&code))],
             seconds,
-            &makers,
+            &issuers,
         )?
         .pop();
         let made = made.ok_or_else(|| Error::internal("an invitation was not stored"))?;
@@ -82,7 +82,7 @@ pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64
 pub fn for_roster(db: &mut Db, officer: &May<Roster>, seconds: i64, link: impl Fn(&str) -> String) -> Result<String> {
     in_transaction(db, officer, |db| {
         store::db::transaction::lock_roster(db, officer.guild)?;
-        let (makers, officer) = officer.hold_rights(db, Permission::Roster)?;
+        let (issuers, officer) = officer.hold_rights(db, Permission::Roster)?;
         officer.require(Permission::Act, "make hunters' personal links")?;
         let mut links = Vec::new();
         let mut rows = Vec::new();
@@ -94,7 +94,7 @@ pub fn for_roster(db: &mut Db, officer: &May<Roster>, seconds: i64, link: impl F
             }
         }
         for batch in links.chunks(BATCH) {
-            store::people::invitation::insert(db, officer.guild, batch, seconds, &makers)?;
+            store::people::invitation::insert(db, officer.guild, batch, seconds, &issuers)?;
         }
         let data = InvitationEvent {
             invitation_id: None,
@@ -172,8 +172,8 @@ impl VerifiedInvitation {
             let hunter = match self.invitee(db, &rules)? {
                 Some(hunter) => {
                     check_unchanged(&hunter.profile, username, name)?;
-                    let makers = store::people::invitation::makers(db, *guild, invitation.id)?;
-                    store::auth::sign_in::note_password_source(db, *guild, hunter.id, &makers)?;
+                    let issuers = store::people::invitation::issuers(db, *guild, invitation.id)?;
+                    store::auth::sign_in::note_password_source(db, *guild, hunter.id, &issuers)?;
                     store::auth::sign_in::set_password(db, *guild, hunter.id, Some(&password.0), None)?;
                     hunter
                 }

@@ -104,9 +104,9 @@ pub fn begin(db: &mut Db, guild: GuildId, user: UserId, minted_by: Option<&Issue
     let row = (
         sign_ins::guild_id.eq(guild.0),
         sign_ins::user_id.eq(user.0),
-        sign_ins::api_key_id.eq(minted_by.and_then(|makers| makers.key).map(|key| key.0)),
+        sign_ins::api_key_id.eq(minted_by.and_then(|issuers| issuers.key).map(|key| key.0)),
         sign_ins::minted.eq(minted_by.is_some()),
-        sign_ins::makers.eq(minted_by.map(Issuers::officer_ids).unwrap_or_default()),
+        sign_ins::issuer_ids.eq(minted_by.map(Issuers::officer_ids).unwrap_or_default()),
         sign_ins::expires_at.eq(clock()),
     );
     Ok(diesel::insert_into(sign_ins::table).values(row).returning(sign_ins::id).get_result(db)?)
@@ -183,15 +183,17 @@ pub struct EarlierUse {
 /// instead. Its sign-in must be locked.
 pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Result<Option<EarlierUse>> {
     let token = refresh_tokens::table.find(hash);
-    let (used_at, used_under, now): (Option<DateTime<Utc>>, Option<Vec<u8>>, DateTime<Utc>) = token
-        .select((refresh_tokens::used_at, refresh_tokens::used_under, clock()))
+    let (used_at, used_key, now): (Option<DateTime<Utc>>, Option<Vec<u8>>, DateTime<Utc>) = token
+        .select((refresh_tokens::used_at, refresh_tokens::idempotency_key_hash, clock()))
         .get_result(db)
         .optional()?
         .ok_or(Error::Stale)?;
     if used_at.is_none() {
-        diesel::update(token).set((refresh_tokens::used_at.eq(now), refresh_tokens::used_under.eq(key))).execute(db)?;
+        diesel::update(token)
+            .set((refresh_tokens::used_at.eq(now), refresh_tokens::idempotency_key_hash.eq(key)))
+            .execute(db)?;
     }
-    let has_same_key = key.is_some() && used_under.as_deref() == key;
+    let has_same_key = key.is_some() && used_key.as_deref() == key;
     Ok(used_at.map(|used_at| EarlierUse { milliseconds_ago: (now - used_at).num_milliseconds(), has_same_key }))
 }
 

@@ -8,9 +8,17 @@ use diesel::{QueryableByName, RunQueryDsl, connection::SimpleConnection, sql_typ
 pub use self::catalog::{Table, applied_migrations, known_migrations, sequences, tables};
 use super::{Db, Result};
 
-/// Their rows mean nothing in another database: a restore signs everyone out, and standings are summed anew.
-const PASSING_TABLES: &[&str] =
-    &["epoch", "login_failures", "quota_usage", "refresh_tokens", "revocations", "sign_ins", "tallies", "tally_lines"];
+/// Their rows mean nothing in another database: a restore signs everyone out, and period totals are computed again.
+const PASSING_TABLES: &[&str] = &[
+    "epoch",
+    "login_failures",
+    "quota_usage",
+    "refresh_tokens",
+    "revocations",
+    "sign_ins",
+    "summed_periods",
+    "period_totals",
+];
 const ROWS_PER_FETCH: usize = 1000;
 
 /// Values travel as text, so its forms must not depend on either database's settings.

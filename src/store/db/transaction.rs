@@ -20,7 +20,7 @@ pub(in crate::store) enum LockSpace {
     Throttle,
     Import,
     Sweep,
-    Tally,
+    PeriodTotals,
     Conditions,
 }
 

@@ -20,17 +20,17 @@ use crate::{
 };
 
 const BY_QUESTS_IN_PERIOD: &str = "
-    SELECT hunter_id, quests_completed AS score, earned, quests_completed, renown AS gained_renown FROM tally_lines
+    SELECT hunter_id, quests_completed AS score, earned, quests_completed, renown AS gained_renown FROM period_totals
     WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND quests_completed >= 0
         AND greatest(earned, quests_completed, renown) > 0";
 
 const BY_RENOWN_IN_PERIOD: &str = "
-    SELECT hunter_id, renown AS score, earned, quests_completed, renown AS gained_renown FROM tally_lines
+    SELECT hunter_id, renown AS score, earned, quests_completed, renown AS gained_renown FROM period_totals
     WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND renown >= 0
         AND greatest(earned, quests_completed, renown) > 0";
 
 const BY_EARNINGS_IN_PERIOD: &str = "
-    SELECT hunter_id, earned AS score, earned, quests_completed, renown AS gained_renown FROM tally_lines
+    SELECT hunter_id, earned AS score, earned, quests_completed, renown AS gained_renown FROM period_totals
     WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND earned >= 0
         AND greatest(earned, quests_completed, renown) > 0";
 

@@ -23,16 +23,16 @@ pub fn catch_up(db: &mut Db, guild: GuildId, (from, until): (DateTime<Utc>, Date
         return Ok(());
     }
     transaction::run(db, |db| {
-        advisory_lock(db, LockSpace::Tally, guild.0)?;
+        advisory_lock(db, LockSpace::PeriodTotals, guild.0)?;
         execute(db, include_str!("period_totals/forget.sql"), period)?;
         execute(db, include_str!("period_totals/sum.sql"), period)
     })
 }
 
-const REMOVE_HUNTER: &str = "DELETE FROM tally_lines WHERE hunter_id = :hunter AND guild_id = :guild";
+const REMOVE_HUNTER: &str = "DELETE FROM period_totals WHERE hunter_id = :hunter AND guild_id = :guild";
 
 /// Removes a deleted hunter from every period's totals.
 pub(in crate::store) fn remove_hunter(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
-    advisory_lock(db, LockSpace::Tally, guild.0)?;
+    advisory_lock(db, LockSpace::PeriodTotals, guild.0)?;
     execute(db, REMOVE_HUNTER, &[("guild", &guild), ("hunter", &hunter)])
 }

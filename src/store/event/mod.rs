@@ -50,7 +50,7 @@ pub fn sequence(db: &mut Db) -> Result<()> {
     })
 }
 
-const HEAD: &str = "SELECT greatest((SELECT max(position) FROM events), (SELECT max(position) FROM event_horizons), 0)";
+const HEAD: &str = "SELECT greatest((SELECT max(position) FROM events), (SELECT max(position) FROM pruned_events), 0)";
 
 /// The position of the latest event of any guild, even if it has been pruned.
 pub fn head(db: &mut Db) -> Result<i64> {

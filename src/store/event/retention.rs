@@ -10,7 +10,7 @@ use crate::{
             statement::one,
             transaction::{self, LockSpace},
         },
-        schema::event_horizons,
+        schema::pruned_events,
     },
 };
 
@@ -25,5 +25,5 @@ pub fn prune_events(db: &mut Db, days: i64) -> Result<usize> {
 
 /// The position of the guild's last pruned event, or 0. A reader from before it has missed some.
 pub fn pruned_through(db: &mut Db, guild: GuildId) -> Result<i64> {
-    Ok(event_horizons::table.find(guild.0).select(event_horizons::position).get_result(db).optional()?.unwrap_or(0))
+    Ok(pruned_events::table.find(guild.0).select(pruned_events::position).get_result(db).optional()?.unwrap_or(0))
 }

@@ -18,16 +18,23 @@ struct MigrationFiles;
 /// Diesel's own, which no migration creates.
 const DIESEL_OBJECTS: [&str; 1] = ["__diesel_schema_migrations"];
 
-/// The names of all that the migrations create, but for indexes, triggers and the sequences of identity columns.
+/// The current names of all that the migrations create, but for indexes, triggers and the sequences of identity columns.
 pub(in crate::store) fn own_names() -> std::result::Result<Vec<String>, Box<dyn Error + Send + Sync>> {
     let creation =
         Regex::new(r"(?m)^CREATE (?:[A-Z]+ )*?(?:TABLE|VIEW|SEQUENCE|FUNCTION) (?:IF NOT EXISTS )?([a-z0-9_]+)")?;
+    let renaming = Regex::new(r"(?m)^ALTER TABLE ([a-z0-9_]+) RENAME TO ([a-z0-9_]+)")?;
+    let mut old_names = Vec::new();
     let mut names = DIESEL_OBJECTS.map(String::from).to_vec();
     for path in MigrationFiles::iter().filter(|path| path.ends_with("up.sql")) {
         let file = MigrationFiles::get(&path).ok_or("a migration cannot be read")?;
         let sql = std::str::from_utf8(&file.data)?;
         names.extend(creation.captures_iter(sql).filter_map(|found| Some(found.get(1)?.as_str().to_owned())));
+        for (_, [old, new]) in renaming.captures_iter(sql).map(|found| found.extract()) {
+            old_names.push(old.to_owned());
+            names.push(new.to_owned());
+        }
     }
+    names.retain(|name| !old_names.contains(name));
     Ok(names)
 }
 

@@ -52,7 +52,7 @@ pub fn insert(
     guild: GuildId,
     links: &[(Invitee, [u8; 32])],
     seconds: i64,
-    makers: &Issuers,
+    issuers: &Issuers,
 ) -> Result<Vec<Invitation>> {
     let columns = |invitee: &Invitee| match invitee {
         Invitee::Hunter(hunter) => (Some(*hunter), None, Some(1)),
@@ -69,8 +69,8 @@ pub fn insert(
             invitations::power.eq(power),
             invitations::uses_left.eq(uses),
             invitations::expires_at.eq(now + chrono::TimeDelta::seconds(seconds)),
-            invitations::api_key_id.eq(makers.key.map(|key| key.0)),
-            invitations::makers.eq(makers.officer_ids()),
+            invitations::api_key_id.eq(issuers.key.map(|key| key.0)),
+            invitations::issuer_ids.eq(issuers.officer_ids()),
             invitations::code_hash.eq(hash.as_slice()),
         ));
     }
@@ -107,9 +107,9 @@ pub fn list(db: &mut Db, guild: GuildId, window: Window) -> Result<Page<Invitati
 }
 
 /// The officers who issued it; empty if the Guild Master or an API key did.
-pub fn makers(db: &mut Db, guild: GuildId, id: InvitationId) -> Result<Vec<UserId>> {
-    let makers: Vec<i64> = invitations::table.find((guild.0, id.0)).select(invitations::makers).get_result(db)?;
-    Ok(makers.into_iter().map(UserId).collect())
+pub fn issuers(db: &mut Db, guild: GuildId, id: InvitationId) -> Result<Vec<UserId>> {
+    let issuers: Vec<i64> = invitations::table.find((guild.0, id.0)).select(invitations::issuer_ids).get_result(db)?;
+    Ok(issuers.into_iter().map(UserId).collect())
 }
 
 /// Consumes one use. Returns false if none was left.

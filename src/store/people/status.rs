@@ -114,10 +114,11 @@ pub fn revoke_access_tokens(db: &mut Db, guild: GuildId, hunter: UserId) -> Resu
 pub fn revoke_issued_by(db: &mut Db, guild: GuildId, officer: UserId, left: Permissions) -> Result<()> {
     if !left.allows(Permission::Act) {
         let minted = sign_ins::table.filter(sign_ins::guild_id.eq(guild.0)).filter(sign_ins::minted);
-        diesel::delete(minted.filter(sign_ins::makers.contains(vec![officer.0]))).execute(db)?;
+        diesel::delete(minted.filter(sign_ins::issuer_ids.contains(vec![officer.0]))).execute(db)?;
     }
     let theirs = || {
-        invitations::table.filter(invitations::guild_id.eq(guild.0).and(invitations::makers.contains(vec![officer.0])))
+        invitations::table
+            .filter(invitations::guild_id.eq(guild.0).and(invitations::issuer_ids.contains(vec![officer.0])))
     };
     if !left.allows(Permission::Roster) {
         diesel::delete(theirs()).execute(db)?;

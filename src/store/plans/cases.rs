@@ -146,10 +146,10 @@ pub const CASES: &[Case] = &[
     (
         "summing a period",
         |db| ran(period_totals::catch_up(db, GUILD, Default::default())),
-        "tally_lines(ctid) awards_by_hunter(created_at,guild_id,hunter_id) awards_by_time(created_at,guild_id)
+        "period_totals(ctid) awards_by_hunter(created_at,guild_id,hunter_id) awards_by_time(created_at,guild_id)
         completions(guild_id,submitted_at) new_awards(guild_id,transaction_id) new_completions(guild_id,transaction_id)
         period_by_earnings(ends_at,guild_id,starts_at) purses_pkey(guild_id,hunter_id)
-        completions_by_hunter(guild_id,hunter_id,submitted_at) tallies_pkey(ends_at,guild_id,starts_at) tallies_pkey(guild_id)",
+        completions_by_hunter(guild_id,hunter_id,submitted_at) summed_periods_pkey(ends_at,guild_id,starts_at) summed_periods_pkey(guild_id)",
     ),
     (
         "a gift",
@@ -285,8 +285,8 @@ pub const CASES: &[Case] = &[
         "events_of_guild(guild_id) webhooks_pkey()",
     ),
     ("the names that a newcomer cannot take", |db| ran(status::staff_names(db, GUILD)), "officers(guild_id) one_master(guild_id)"),
-    ("the last event", |db| ran(event::head(db)), "event_horizons_by_position() events_pkey()"),
-    ("a guild's pruned events", |db| ran(retention::pruned_through(db, GUILD)), "event_horizons_pkey(guild_id)"),
+    ("the last event", |db| ran(event::head(db)), "pruned_events_by_position() events_pkey()"),
+    ("a guild's pruned events", |db| ran(retention::pruned_through(db, GUILD)), "pruned_events_pkey(guild_id)"),
     (
         "an address's failed logins",
         |db| ran(throttle::seconds_blocked(db, throttle::Failures::OfClient(b""), 1)),

@@ -156,7 +156,7 @@ fn a_period_that_was_read_follows_new_gains_late_commits_and_deletions() {
     assert_eq!(column(items(&aria.read("/leaderboard?period=month&around=me&limit=1")), "position"), [2]);
 
     // As a dump carries it to another PostgreSQL.
-    slow.execute("UPDATE tallies SET server_started = 'epoch'; UPDATE tally_lines SET earned = 1");
+    slow.execute("UPDATE summed_periods SET server_started = 'epoch'; UPDATE period_totals SET earned = 1");
     assert_eq!(month(), json!([[cara.id, aria.id], [12, 9]]));
 }
 

@@ -98,13 +98,13 @@ impl Caller {
         {
             return Err(unauthorized("This API key has been deleted.").into());
         }
-        let makers = Issuers { key: self.api_key(), officers: self.officers().collect() };
+        let issuers = Issuers { key: self.api_key(), officers: self.officers().collect() };
         let mut held = self.clone();
-        for &officer in &makers.officers {
+        for &officer in &issuers.officers {
             held.permissions =
                 held.permissions.shared_with(store::people::status::lock_permissions(db, self.guild, officer)?);
         }
         held.require(needed, "do this")?;
-        Ok((makers, held))
+        Ok((issuers, held))
     }
 }

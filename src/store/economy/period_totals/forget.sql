@@ -1,12 +1,12 @@
 -- Deletes the periods that nobody has read for a week, and those summed before PostgreSQL last started.
 WITH forgotten AS (
-    DELETE FROM tallies
+    DELETE FROM summed_periods
     WHERE guild_id = :guild AND (summed_at < now() - interval '7 days' OR server_started <> pg_postmaster_start_time())
     RETURNING starts_at, ends_at
 )
-DELETE FROM tally_lines WHERE ctid = ANY (ARRAY(
+DELETE FROM period_totals WHERE ctid = ANY (ARRAY(
     SELECT unnest(ARRAY(
-        SELECT ctid FROM tally_lines
+        SELECT ctid FROM period_totals
         WHERE guild_id = :guild AND starts_at = forgotten.starts_at AND ends_at = forgotten.ends_at AND earned >= 0
     )) FROM forgotten
 ))

@@ -5,7 +5,7 @@ WITH pruned AS (
         AND created_at < now() - :days * interval '24 hours'
     RETURNING guild_id, position
 ), noted AS (
-    INSERT INTO event_horizons AS known (guild_id, position)
+    INSERT INTO pruned_events AS known (guild_id, position)
     SELECT guild_id, max(position) FROM pruned GROUP BY guild_id
     ON CONFLICT (guild_id) DO UPDATE SET position = greatest(known.position, excluded.position)
 )
