@@ -1,3 +1,5 @@
+ALTER TABLE webhooks RENAME COLUMN issuer_ids TO makers;
+ALTER TABLE webhooks RENAME COLUMN owner_revoked TO forsaken;
 ALTER TABLE summed_periods RENAME COLUMN snapshot TO seen;
 ALTER TABLE sign_ins RENAME COLUMN issuer_ids TO makers;
 ALTER TABLE invitations RENAME COLUMN issuer_ids TO makers;

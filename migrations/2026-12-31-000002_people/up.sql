@@ -14,3 +14,5 @@ ALTER TABLE summed_periods RENAME COLUMN seen TO snapshot;
 ALTER TABLE sign_ins RENAME COLUMN makers TO issuer_ids;
 ALTER TABLE invitations RENAME COLUMN makers TO issuer_ids;
 ALTER TABLE refresh_tokens RENAME COLUMN used_under TO idempotency_key_hash;
+ALTER TABLE webhooks RENAME COLUMN makers TO issuer_ids;
+ALTER TABLE webhooks RENAME COLUMN forsaken TO owner_revoked;

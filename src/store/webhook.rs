@@ -29,7 +29,7 @@ struct StateRow {
     secret: String,
     sent_through: i64,
     leased_until: Option<DateTime<Utc>>,
-    forsaken: bool,
+    owner_revoked: bool,
     paused: bool,
     failures: i64,
     failing_since: Option<DateTime<Utc>>,
@@ -47,7 +47,7 @@ impl From<&Webhook> for StateRow {
             secret: webhook.secret.clone(),
             sent_through: webhook.sent_through,
             leased_until: webhook.leased_until,
-            forsaken: webhook.forsaken,
+            owner_revoked: webhook.owner_revoked,
             paused,
             failures,
             failing_since,
@@ -79,7 +79,7 @@ impl From<WebhookRow> for Webhook {
             types: EventTypes::stored(state.types),
             sent_through: state.sent_through,
             leased_until: state.leased_until,
-            forsaken: state.forsaken,
+            owner_revoked: state.owner_revoked,
             status: DeliveryStatus { paused, failures, failing_since, next_attempt_at, last_success_at, last_error },
         }
     }
@@ -103,8 +103,9 @@ pub fn save(db: &mut Db, guild: GuildId, webhook: &Webhook) -> Result<()> {
     Ok(())
 }
 
-pub fn set_makers(db: &mut Db, guild: GuildId, id: WebhookId, makers: &Issuers) -> Result<()> {
-    let columns = (webhooks::api_key_id.eq(makers.key.map(|key| key.0)), webhooks::makers.eq(makers.officer_ids()));
+pub fn set_issuers(db: &mut Db, guild: GuildId, id: WebhookId, issuers: &Issuers) -> Result<()> {
+    let columns =
+        (webhooks::api_key_id.eq(issuers.key.map(|key| key.0)), webhooks::issuer_ids.eq(issuers.officer_ids()));
     diesel::update(webhooks::table.find((guild.0, id.0))).set(columns).execute(db)?;
     Ok(())
 }
@@ -130,7 +131,7 @@ pub fn try_lock(db: &mut Db, guild: GuildId, id: WebhookId) -> Result<Option<(We
 pub fn lock_all(db: &mut Db, guild: GuildId) -> Result<Vec<(Webhook, Issuers)>> {
     let all = webhooks::table.filter(webhooks::guild_id.eq(guild.0)).order(webhooks::id);
     let found: Vec<(WebhookRow, Option<CredentialId>, Vec<UserId>)> =
-        all.select((WebhookRow::as_select(), webhooks::api_key_id, webhooks::makers)).for_update().load(db)?;
+        all.select((WebhookRow::as_select(), webhooks::api_key_id, webhooks::issuer_ids)).for_update().load(db)?;
     Ok(found.into_iter().map(|(row, key, officers)| (row.into(), Issuers { key, officers })).collect())
 }
 

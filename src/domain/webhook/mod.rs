@@ -67,7 +67,7 @@ pub struct Webhook {
     pub sent_through: i64,
     pub leased_until: Option<DateTime<Utc>>,
     /// Nobody's permission stands behind its URL any more, so whoever unpauses it must lend theirs.
-    pub forsaken: bool,
+    pub owner_revoked: bool,
     pub status: DeliveryStatus,
 }
 

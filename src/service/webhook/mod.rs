@@ -65,13 +65,13 @@ pub fn create(db: &mut Db, officer: &May<Settings>, guard: UrlCheck, new: &NewWe
         types: new.types.clone().unwrap_or_else(|| format.default_types()),
         sent_through: event::now(db)?,
         leased_until: None,
-        forsaken: false,
+        owner_revoked: false,
         status: DeliveryStatus::default(),
     };
     in_transaction(db, officer, |db| {
         // So that two at once cannot both be the last.
         store::guild::lock(db, officer.guild)?;
-        let (makers, held) = officer.hold_rights(db, Permission::Settings)?;
+        let (issuers, held) = officer.hold_rights(db, Permission::Settings)?;
         check_may_set_url(&held, format)?;
         check_url(guard, &draft.url, format)?;
         if store::webhook::list(db, officer.guild, Window::DEFAULT)?.items.len() >= MOST_IN_A_GUILD {
@@ -79,7 +79,7 @@ pub fn create(db: &mut Db, officer: &May<Settings>, guard: UrlCheck, new: &NewWe
             return Err(Code::TooManyWebhooks.because(detail).into());
         }
         let webhook = Webhook { id: store::webhook::insert(db, officer.guild, &draft)?, ..draft.clone() };
-        store::webhook::set_makers(db, officer.guild, webhook.id, &makers)?;
+        store::webhook::set_issuers(db, officer.guild, webhook.id, &issuers)?;
         emit(db, officer, Event::WebhookCreated((&webhook).into()))?;
         Ok(webhook)
     })
@@ -102,12 +102,12 @@ pub fn update(
 ) -> Result<Webhook> {
     let (new_url, resumes) = (changes.url.value(), changes.paused == Change::Set(false));
     in_transaction(db, officer, |db| {
-        let (makers, held) = officer.hold_rights(db, Permission::Settings)?;
+        let (issuers, held) = officer.hold_rights(db, Permission::Settings)?;
         let (mut webhook, _) = store::webhook::lock(db, officer.guild, id)?.ok_or_else(|| not_found(id))?;
-        if new_url.is_some() || (resumes && webhook.forsaken) {
+        if new_url.is_some() || (resumes && webhook.owner_revoked) {
             check_may_set_url(&held, webhook.format)?;
-            store::webhook::set_makers(db, officer.guild, id, &makers)?;
-            webhook.forsaken = false;
+            store::webhook::set_issuers(db, officer.guild, id, &issuers)?;
+            webhook.owner_revoked = false;
         }
         if let Some(url) = new_url {
             check_url(guard, url, webhook.format)?;
@@ -136,22 +136,22 @@ pub fn delete(db: &mut Db, officer: &May<Settings>, id: WebhookId) -> Result<()>
 
 /// Pauses the webhooks that an officer set the URL of and, with only the permissions `left`, no longer could. They must be locked.
 pub(super) fn pause_beyond(db: &mut Db, caller: &Caller, officer: UserId, left: Permissions) -> Result<()> {
-    pause_revoked(db, caller, |webhook, makers| {
-        let acted_as_another = matches!(makers.officers[..], [sender, other] if sender == officer && other != officer);
-        (makers.officers.contains(&officer) && !left.cover(webhook.format.needs()))
+    pause_revoked(db, caller, |webhook, issuers| {
+        let acted_as_another = matches!(issuers.officers[..], [sender, other] if sender == officer && other != officer);
+        (issuers.officers.contains(&officer) && !left.cover(webhook.format.needs()))
             || (acted_as_another && !left.allows(Permission::Act))
     })
 }
 
 /// Pauses the webhooks whose URL a key set, once it is deleted.
 pub(super) fn pause_those_of_key(db: &mut Db, caller: &Caller, key: CredentialId) -> Result<()> {
-    pause_revoked(db, caller, |_, makers| makers.key == Some(key))
+    pause_revoked(db, caller, |_, issuers| issuers.key == Some(key))
 }
 
 fn pause_revoked(db: &mut Db, caller: &Caller, is_revoked: impl Fn(&Webhook, &Issuers) -> bool) -> Result<()> {
-    for (mut webhook, makers) in store::webhook::lock_all(db, caller.guild)? {
-        if !webhook.forsaken && is_revoked(&webhook, &makers) {
-            webhook.forsaken = true;
+    for (mut webhook, issuers) in store::webhook::lock_all(db, caller.guild)? {
+        if !webhook.owner_revoked && is_revoked(&webhook, &issuers) {
+            webhook.owner_revoked = true;
             let event = webhook.pause(MAKER_LOST_RIGHTS);
             store::webhook::save(db, caller.guild, &webhook)?;
             emit(db, caller, event)?;

@@ -117,7 +117,7 @@ const REVOKE_AGAIN: &str = "
     ), deleted AS (
         DELETE FROM api_keys WHERE id = ANY (:ids) RETURNING id
     )
-    UPDATE webhooks SET paused = true, forsaken = true, last_error = :reason WHERE api_key_id IN (TABLE deleted)";
+    UPDATE webhooks SET paused = true, owner_revoked = true, last_error = :reason WHERE api_key_id IN (TABLE deleted)";
 
 /// Deletes the sign-ins and API keys that had ended, in case the database has lost that.
 pub fn revoke_again(db: &mut Db, ids: Vec<CredentialId>) -> Result<()> {
