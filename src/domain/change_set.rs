@@ -27,9 +27,9 @@ pub struct ChangeSet {
     /// The quest in its new state, with the version that was read. A run that becomes available is deleted.
     pub quest: Option<Quest>,
     /// If that quest is a new run: its repeatable quest, with the version that was read. It is not changed.
-    pub standing: Option<(QuestId, Version)>,
+    pub repeatable: Option<(QuestId, Version)>,
     /// Other quests, whose tasks have progressed.
-    pub advanced: Vec<Quest>,
+    pub progressed: Vec<Quest>,
     /// The participants who completed that quest, each with their share.
     pub went: Vec<Payout>,
     pub earned: Vec<EarnedAward>,
@@ -99,7 +99,7 @@ pub struct Payout {
 }
 
 impl ChangeSet {
-    pub fn announcing(event: Event) -> Self {
+    pub fn with_event(event: Event) -> Self {
         Self { events: vec![event], ..Self::default() }
     }
 

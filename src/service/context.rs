@@ -111,7 +111,7 @@ impl AppContext {
 
     fn drop_caches(&self) {
         self.seen_position.store(0, Ordering::Relaxed);
-        self.auth_cache.around(|| self.auth_cache.start_over());
+        self.auth_cache.invalidate_after(|| self.auth_cache.start_over());
         self.keys.clear();
         self.carried_over.clear();
         store::guild::rulebook::cache::clear();
@@ -120,7 +120,7 @@ impl AppContext {
     /// The heartbeat's work. It also notices a restore that closed no connection.
     pub fn keep_current(&self, db: &mut Db) -> Result<()> {
         if store::db::epoch::current(db)? != Some(self.epoch()) {
-            self.auth_cache.around(|| self.reconnect());
+            self.auth_cache.invalidate_after(|| self.reconnect());
             return Ok(());
         }
         self.auth_cache.refresh(db)?;

@@ -5,7 +5,7 @@ use super::{
     auth::access::Caller,
     write::{Decision, retry_on_conflict, write},
 };
-pub use crate::store::idempotency::Answer;
+pub use crate::store::idempotency::Response;
 use crate::{
     domain::{change_set::ChangeSet, error::Code},
     store::{
@@ -16,8 +16,8 @@ use crate::{
 };
 
 pub enum Responded {
-    First(Answer),
-    Replayed(Answer),
+    First(Response),
+    Replayed(Response),
 }
 
 /// A request with an `Idempotency-Key`.
@@ -28,12 +28,12 @@ pub struct IdempotentRequest {
 
 impl IdempotentRequest {
     pub fn new(caller: &Caller, key: String, fingerprint: Vec<u8>) -> Self {
-        let key = RequestKey { guild: caller.guild, owner: caller.owner_of_retries(), key, fingerprint };
+        let key = RequestKey { guild: caller.guild, owner: caller.idempotency_scope(), key, fingerprint };
         Self { caller: caller.clone(), key }
     }
 
-    pub(super) fn to_store<'a>(&'a self, answer: &'a Answer) -> Option<StoredResponse<'a>> {
-        Some(StoredResponse { request: &self.key, relied_on: self.caller.reliance(), answer })
+    pub(super) fn to_store<'a>(&'a self, answer: &'a Response) -> Option<StoredResponse<'a>> {
+        Some(StoredResponse { request: &self.key, relied_on: self.caller.relied_on(), answer })
     }
 }
 
@@ -41,7 +41,7 @@ impl IdempotentRequest {
 pub fn in_transaction_once(
     db: &mut Db,
     request: &IdempotentRequest,
-    mut work: impl FnMut(&mut Db) -> Result<Answer>,
+    mut work: impl FnMut(&mut Db) -> Result<Response>,
 ) -> Result<Responded> {
     let responded = write(db, |db| {
         idempotency::lock(db, &request.key)?;
@@ -59,7 +59,7 @@ pub fn in_transaction_once(
 pub fn optimistic_once(
     db: &mut Db,
     request: &IdempotentRequest,
-    mut decide: impl FnMut(&mut Db) -> Result<Decision<Answer>>,
+    mut decide: impl FnMut(&mut Db) -> Result<Decision<Response>>,
 ) -> Result<Responded> {
     let responded = retry_on_conflict(db, |db| {
         let result = decide(db).and_then(|decision| {
@@ -80,7 +80,7 @@ pub fn optimistic_once(
     unless_still_running(db, request, responded)
 }
 
-pub fn stored_response(db: &mut Db, request: &IdempotentRequest) -> Result<Option<Answer>> {
+pub fn stored_response(db: &mut Db, request: &IdempotentRequest) -> Result<Option<Response>> {
     match idempotency::find(db, &request.key)? {
         Some((fingerprint, ..)) if fingerprint != request.key.fingerprint => Err(Code::IdempotencyKeyReused
             .because("This Idempotency-Key was used for a different request. Give each request a key of its own.")

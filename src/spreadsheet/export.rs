@@ -47,7 +47,7 @@ impl Exported for ExportedHunter {
     }
 
     fn write(&self, row: &mut Writer, rules: &Rules) {
-        let Hunter { id, profile, money, party, station } = &self.hunter;
+        let Hunter { id, profile, money, party, status } = &self.hunter;
         row.value(id).text(profile.username.as_str()).text(profile.name.as_str());
         row.value(profile.power.points()).text(profile.power.rank().key());
         row.optional_text(profile.gender.as_ref().map(|gender| gender.as_str()));
@@ -55,7 +55,7 @@ impl Exported for ExportedHunter {
         row.optional_text(party.as_ref().map(|party| party.name.as_str()));
         row.optional_text(profile.external_id.as_ref().map(|id| id.as_str()));
         row.text(&rules.money(*money)).optional_text(profile.metadata.as_json());
-        row.value(profile.renown).value(station.retired).optional_text(self.player.as_ref().map(Username::as_str));
+        row.value(profile.renown).value(status.retired).optional_text(self.player.as_ref().map(Username::as_str));
         row.text(&list::write(self.bag.iter().map(|(name, quantity)| (name.as_str(), *quantity))));
         row.optional_text(self.party_external_id.as_ref().map(ExternalId::as_str));
         row.optional_text(self.party_metadata.as_json());

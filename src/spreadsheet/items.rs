@@ -7,7 +7,7 @@ use super::{
     cells::entry::Entry,
     column::Holds,
     progress::{self, KnownProgress},
-    report::{FieldChange, Report},
+    report::{FieldChange, SheetReport},
 };
 use crate::domain::{
     economy::{
@@ -98,7 +98,7 @@ pub fn plan<'k>(
     known: &'k [ItemWithListings],
     progress: KnownProgress,
     rules: &Rules,
-    report: &mut Report,
+    report: &mut SheetReport,
 ) -> Result<Vec<ItemLine<'k>>, Problems> {
     let by_external_id: HashMap<_, _> =
         known.iter().filter_map(|it| Some((it.item.label.external_id.as_ref()?, it))).collect();
@@ -195,7 +195,7 @@ fn check_names(lines: &[ItemLine], known: &[ItemWithListings], problems: &mut Pr
 }
 
 /// Returns whether the line changes anything.
-fn note_change(line: &ItemLine, rules: &Rules, report: &mut Report) -> bool {
+fn note_change(line: &ItemLine, rules: &Rules, report: &mut SheetReport) -> bool {
     let Some(before) = line.before else {
         report.create(line.row, &line.label.name);
         return true;

@@ -12,7 +12,7 @@ const MOST_LISTED: usize = 100;
 const LONGEST_VALUE: usize = 200;
 
 #[derive(Debug, Default)]
-pub struct Report {
+pub struct SheetReport {
     pub created: usize,
     pub updated: usize,
     pub unchanged: usize,
@@ -71,7 +71,7 @@ impl RowChange {
     }
 }
 
-impl Report {
+impl SheetReport {
     pub fn create(&mut self, row: u32, name: &Name) {
         self.created += 1;
         self.list(row, RowAction::Create, name, Vec::new);

@@ -8,7 +8,7 @@ use super::{
     column::Holds,
     format::csv_reader::{Record, filled, trim},
     header::{Header, letters},
-    report::{Report, WarningCode},
+    report::{SheetReport, WarningCode},
     row::Row,
     totals,
 };
@@ -133,7 +133,7 @@ impl<'a> Table<'a> {
         self.header.columns.iter().map(|column| column.field).collect()
     }
 
-    pub fn report_totals(&self, report: &mut Report) {
+    pub fn report_totals(&self, report: &mut SheetReport) {
         for &row in &self.totals {
             let message = "This row is not imported: it is a row of totals. If it is not, give it an external_id.";
             report.warnings.add(WarningCode::RowIgnored, Some(row), "row", message.into());

@@ -38,7 +38,7 @@ fn read_as_each_kind(bytes: &[u8]) {
         let links = quests::Links::default();
         let mut reader = quests::Reader::new(&CLASSIC, &links, Default::default(), || ExternalId::stored("generated"));
         for row in table.rows() {
-            assert_eq!(reader.notice(&row, None).is_some(), row.is_valid(), "a row is read or has a problem");
+            assert_eq!(reader.definition(&row, None).is_some(), row.is_valid(), "a row is read or has a problem");
         }
     }
 }

@@ -22,7 +22,7 @@ pub struct RequestKey {
 
 #[derive(Debug, Clone, Queryable, Selectable)]
 #[diesel(table_name = records)]
-pub struct Answer {
+pub struct Response {
     pub status: i32,
     pub location: Option<String>,
     pub body: Vec<u8>,
@@ -33,7 +33,7 @@ pub struct StoredResponse<'a> {
     pub request: &'a RequestKey,
     /// The rights that a replay needs beyond its route's, as bits.
     pub relied_on: i64,
-    pub answer: &'a Answer,
+    pub answer: &'a Response,
 }
 
 impl RequestKey {
@@ -57,7 +57,7 @@ pub fn is_running(db: &mut Db, request: &RequestKey) -> Result<bool> {
 }
 
 /// The fingerprint, the rights relied on and the response of the request that used this key within the last 24 hours.
-pub fn find(db: &mut Db, request: &RequestKey) -> Result<Option<(Vec<u8>, i64, Answer)>> {
+pub fn find(db: &mut Db, request: &RequestKey) -> Result<Option<(Vec<u8>, i64, Response)>> {
     let found = find_under(db, request, &request.key)?;
     if request.owner == API_KEYS && found.as_ref().is_some_and(|(fingerprint, ..)| *fingerprint != request.fingerprint)
     {
@@ -68,8 +68,8 @@ pub fn find(db: &mut Db, request: &RequestKey) -> Result<Option<(Vec<u8>, i64, A
     Ok(found)
 }
 
-fn find_under(db: &mut Db, request: &RequestKey, key: &str) -> Result<Option<(Vec<u8>, i64, Answer)>> {
+fn find_under(db: &mut Db, request: &RequestKey, key: &str) -> Result<Option<(Vec<u8>, i64, Response)>> {
     let record = records::table.find((request.guild.0, request.owner, key));
     let recent = record.filter(records::created_at.gt(from_now(-24 * 60 * 60)));
-    Ok(recent.select((records::fingerprint, records::relied_on, Answer::as_select())).get_result(db).optional()?)
+    Ok(recent.select((records::fingerprint, records::relied_on, Response::as_select())).get_result(db).optional()?)
 }

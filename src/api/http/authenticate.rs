@@ -80,7 +80,7 @@ impl Who for SignedInUser {
 
 impl Who for GuildMasterInPerson {
     async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
-        Caller::authorize(request, state).await?.key_keeper()
+        Caller::authorize(request, state).await?.guild_master_in_person()
     }
 
     fn fairness_key_of(&self, _: &HttpRequest, _: &State) -> FairnessKey {
@@ -171,9 +171,9 @@ impl<N: Need> Who for SelfOr<N> {
     async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         let caller = Caller::authorize(request, state).await?;
         let hunter = hunter_in_path(request, "id", state, &caller).await?;
-        match caller.confidant_of(hunter) {
+        match caller.self_or(hunter) {
             Some(allowed) => Ok(allowed),
-            None => state.database.run(caller.fairness_key(), move |db| caller.refuse_stranger(db, hunter)).await,
+            None => state.database.run(caller.fairness_key(), move |db| caller.refuse_other_hunter(db, hunter)).await,
         }
     }
 
@@ -200,7 +200,7 @@ async fn authenticate(request: &HttpRequest, state: &State) -> Result<Caller> {
             state.database.run(credentials.fairness_key(), move |db| context.auth_cache.read_rules(db, guild)).await?
         }
     };
-    Ok(credentials.under(&rules))
+    Ok(credentials.with_rules(&rules))
 }
 
 async fn credentials(request: &HttpRequest, state: &State) -> Result<Credentials> {

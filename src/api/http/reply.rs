@@ -11,19 +11,19 @@ use crate::{
     api::BASE,
     service::{
         Error, Result,
-        idempotency::{Answer, Responded},
+        idempotency::{Responded, Response},
     },
 };
 
 pub struct Reply {
-    pub(super) answer: Answer,
+    pub(super) answer: Response,
     etag: Option<String>,
     replayed: bool,
 }
 
 impl Reply {
     fn new(status: StatusCode, location: Option<String>, body: Vec<u8>) -> Self {
-        Responded::First(Answer { status: status.as_u16().into(), location, body }).into()
+        Responded::First(Response { status: status.as_u16().into(), location, body }).into()
     }
 
     pub fn ok(body: impl Serialize) -> Result<Self> {
@@ -38,7 +38,8 @@ impl Reply {
 
     pub(super) fn unless_known(mut self, request: &HttpRequest) -> Self {
         if request.method() == Method::GET && self.etag.as_ref().is_some_and(|tag| etag::is_known(request, tag)) {
-            self.answer = Answer { status: StatusCode::NOT_MODIFIED.as_u16().into(), location: None, body: Vec::new() };
+            self.answer =
+                Response { status: StatusCode::NOT_MODIFIED.as_u16().into(), location: None, body: Vec::new() };
         }
         self
     }

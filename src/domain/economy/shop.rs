@@ -115,7 +115,7 @@ impl ShopItem {
         let id = hunter.id;
         let name = hunter.name.clone();
         let data = PurchaseEvent { hunter: hunter.into(), item: ShopEvent::new(self, book) };
-        let mut change_set = ChangeSet::announcing(Event::Purchased(data));
+        let mut change_set = ChangeSet::with_event(Event::Purchased(data));
         if let Ware::Potion(size) = self.listing.ware {
             let (mut hero, version) = hero.ok_or_else(no_hero)?;
             hero.receive_potion(size)?;

@@ -55,7 +55,7 @@ impl View {
             (Self::Public(own), Audience::Hunter(hunter)) => own == Some(*hunter),
             (Self::Public(own), Audience::Pair(one, other)) => own == Some(*one) || own == Some(*other),
             (Self::Public(own), Audience::Hunters(hunters)) => own.is_some_and(|own| hunters.contains(&own)),
-            (Self::Public(_), Audience::Office) => false,
+            (Self::Public(_), Audience::Staff) => false,
         }
     }
 }
@@ -74,7 +74,7 @@ pub struct FeedEntry {
 
 impl FeedEntry {
     /// The entry as shown to a reader without `read`.
-    pub fn discreet(self) -> serde_json::Result<Self> {
+    pub fn redacted(self) -> serde_json::Result<Self> {
         let actor = self.actor.as_deref().map(redact_actor).transpose()?;
         Ok(Self { actor, data: redact_data(&self.data)?, ..self })
     }

@@ -23,7 +23,7 @@ impl HunterRef {
 }
 
 impl Hunter {
-    pub fn mention(&self) -> HunterRef {
+    pub fn hunter_ref(&self) -> HunterRef {
         HunterRef::new(self.id, &self.profile.name, &self.profile.external_id)
     }
 }

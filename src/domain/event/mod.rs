@@ -41,7 +41,7 @@ pub enum Audience {
     Pair(UserId, UserId),
     /// More than two.
     Hunters(Arc<[UserId]>),
-    Office,
+    Staff,
 }
 
 macro_rules! events {
@@ -108,7 +108,7 @@ events! {
         QuestSignUpLeft = "quest.sign_up_left",
         QuestSeated = "quest.seated",
     }
-    MoneyEvent, |data| data.hunter_id.map_or(Audience::Office, |id| Audience::Hunter(UserId(id))), {
+    MoneyEvent, |data| data.hunter_id.map_or(Audience::Staff, |id| Audience::Hunter(UserId(id))), {
         MoneyAdjusted = "money.adjusted"
     }
     HeroEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), {
@@ -140,13 +140,13 @@ events! {
     AwardEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { AwardGiven = "award.given" }
     GiftEvent, |data| Audience::Pair(UserId(data.from_id), UserId(data.to_id)), { GiftGiven = "gift.given" }
     SpendingEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { SpendingMade = "spending.made" }
-    ApiKeyEvent, |_| Audience::Office, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
-    InvitationEvent, |_| Audience::Office, {
+    ApiKeyEvent, |_| Audience::Staff, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
+    InvitationEvent, |_| Audience::Staff, {
         InvitationCreated = "invitation.created",
         InvitationUsed = "invitation.used",
         InvitationDeleted = "invitation.deleted",
     }
-    WebhookEvent, |_| Audience::Office, {
+    WebhookEvent, |_| Audience::Staff, {
         WebhookCreated = "webhook.created",
         WebhookUpdated = "webhook.updated",
         WebhookDeleted = "webhook.deleted",

@@ -31,8 +31,8 @@ impl From<&Party> for PartyEvent {
     fn from(party: &Party) -> Self {
         Self {
             party_id: party.id.0,
-            party_name: party.banner.name.to_string(),
-            party_external_id: party.banner.external_id.clone(),
+            party_name: party.info.name.to_string(),
+            party_external_id: party.info.external_id.clone(),
             member_ids: party.members.iter().map(|member| member.id.0).collect(),
             member_names: party.members.iter().map(|member| member.name.to_string()).collect(),
             member_external_ids: party.members.iter().map(|member| member.external_id.clone()).collect(),

@@ -106,18 +106,18 @@ impl QuestEvent {
     pub fn new(quest: &Quest, ids: &ExternalIds) -> Self {
         Self {
             quest_id: quest.id.0,
-            external_id: quest.notice.external_id.to_string(),
-            title: quest.notice.title.to_string(),
+            external_id: quest.definition.external_id.to_string(),
+            title: quest.definition.title.to_string(),
             rank: quest.rank().clone(),
             rank_name: quest.rank().name.clone(),
             reward_coppers: quest.reward().0,
             reward_text: quest.rules.money(quest.reward()),
-            taken_by: quest.progress.taken_by.as_ref().map(|by| ids.name_taker(by)),
-            hunters: ids.name(&quest.progress.hunters),
+            taken_by: quest.lifecycle.taken_by.as_ref().map(|by| ids.name_taker(by)),
+            hunters: ids.name(&quest.lifecycle.hunters),
             starts_at: quest.starts_at(),
             seats: quest.seats(),
             signed_up: quest.signed_up,
-            repeat: quest.extras().repeat,
+            repeat: quest.options().repeat,
             run_of: quest.run.as_ref().map(|run| run.of.0),
             run_of_external_id: quest.run.as_ref().map(|run| run.of_external_id.to_string()),
         }

@@ -61,9 +61,9 @@ mod tests {
             ])
         };
         let whole = data(json!("discord:1"));
-        let discreet = data(Value::Null);
-        for (whole, discreet) in whole.as_array().unwrap().iter().zip(discreet.as_array().unwrap()) {
-            assert_eq!(redact_data(&whole.to_string()).unwrap(), discreet.to_string());
+        let redacted = data(Value::Null);
+        for (whole, redacted) in whole.as_array().unwrap().iter().zip(redacted.as_array().unwrap()) {
+            assert_eq!(redact_data(&whole.to_string()).unwrap(), redacted.to_string());
         }
         let actor = |hunter: Value| json!({"external_id": hunter, "via": {"external_id": hunter}}).to_string();
         assert_eq!(redact_actor(&actor(json!("discord:1"))).unwrap(), actor(Value::Null));

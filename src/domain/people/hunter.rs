@@ -79,7 +79,7 @@ impl Profile {
         rules: &Rules,
     ) -> Result<Self, FieldError> {
         let PowerAndRenown { power, renown } =
-            rules.might(None, power.as_ref().map(HunterPower::points), renown.map(Renown::get))?;
+            rules.power_and_renown(None, power.as_ref().map(HunterPower::points), renown.map(Renown::get))?;
         let power = HunterPower::stored(power, rules);
         Ok(Self {
             username,
@@ -93,7 +93,7 @@ impl Profile {
         })
     }
 
-    pub fn might(&self) -> PowerAndRenown {
+    pub fn power_and_renown(&self) -> PowerAndRenown {
         PowerAndRenown { power: self.power.points(), renown: self.renown }
     }
 
@@ -101,7 +101,7 @@ impl Profile {
         let rules = self.power.rules();
         let power = changes.power.value().map(|it| it.points());
         let renown = changes.renown.value().map(|it| it.get());
-        let PowerAndRenown { power, renown } = rules.might(Some(self.might()), power, renown)?;
+        let PowerAndRenown { power, renown } = rules.power_and_renown(Some(self.power_and_renown()), power, renown)?;
         let mut profile = Self { power: HunterPower::stored(power, &rules), renown, ..self.clone() };
         changes.username.apply(&mut profile.username);
         changes.name.apply(&mut profile.name);
@@ -120,7 +120,7 @@ pub struct Hunter {
     pub profile: Profile,
     pub money: Coppers,
     pub party: Option<Membership>,
-    pub station: HunterStatus,
+    pub status: HunterStatus,
 }
 
 /// A hunter's permissions and account state.
@@ -176,7 +176,7 @@ pub struct Membership {
 
 impl Hunter {
     /// Refuses a power below the minimum for party members, if the hunter is in a party.
-    pub fn may_have(&self, power: &HunterPower) -> Result<(), Refusal> {
+    pub fn check_power(&self, power: &HunterPower) -> Result<(), Refusal> {
         let rules = power.rules();
         match &self.party {
             Some(party) if power.points() < rules.min_member_power() => Err(Code::HunterInParty.because(format!(
@@ -191,7 +191,7 @@ impl Hunter {
 
     pub fn check_active(&self) -> Result<(), Refusal> {
         let retired = || Code::Retired.because(format!("{} is retired, and can be in no party.", self.profile.name));
-        if self.station.retired { Err(retired()) } else { Ok(()) }
+        if self.status.retired { Err(retired()) } else { Ok(()) }
     }
 
     /// Checks that the hunter can be deleted or retired.

@@ -15,7 +15,7 @@ use crate::domain::{
 #[derive(Debug, Clone)]
 pub struct Party {
     pub id: PartyId,
-    pub banner: PartyInfo,
+    pub info: PartyInfo,
     /// Sorted by id.
     pub members: Vec<Member>,
     pub rules: Rules,
@@ -122,7 +122,7 @@ impl Party {
     pub fn check_room(&self) -> Result<(), Refusal> {
         let most = self.rules.party.max_members;
         let full =
-            || Code::PartyFull.because(format!("{} is full: a party has {most} members at most.", self.banner.name));
+            || Code::PartyFull.because(format!("{} is full: a party has {most} members at most.", self.info.name));
         if self.team().hunters < most { Ok(()) } else { Err(full()) }
     }
 
@@ -173,8 +173,8 @@ pub mod tests {
             (&[60, 60, 60, 60, 60], s.clone(), &[s]),
         ];
         for (powers, rank, eligible) in table {
-            let banner = PartyInfo { name: Name::stored("Wolves"), external_id: None, metadata: Metadata::default() };
-            let party = Party { id: PartyId(1), banner, members: members(powers, &CLASSIC), rules: CLASSIC.clone() };
+            let info = PartyInfo { name: Name::stored("Wolves"), external_id: None, metadata: Metadata::default() };
+            let party = Party { id: PartyId(1), info, members: members(powers, &CLASSIC), rules: CLASSIC.clone() };
             assert_eq!(party.rank(), rank, "{powers:?}");
             assert_eq!(party.team().eligible_ranks(&CLASSIC), eligible, "{powers:?}");
         }

@@ -40,7 +40,7 @@ pub struct Terms {
     pub renown: Option<Renown>,
     pub needs_review: bool,
     pub time_limit: Option<TimeLimit>,
-    pub extras: QuestOptions,
+    pub options: QuestOptions,
 }
 
 #[derive(Debug, Clone)]
@@ -105,13 +105,13 @@ impl Terms {
         let place = self.objective.target().rank(rulebook)?;
         if let Some(rank) = rulebook.ranks.get(place) {
             check_reward(self.reward, rank, rulebook)?;
-            self.extras.check_power_range(rank, rulebook)?;
+            self.options.check_power_range(rank, rulebook)?;
         }
         Ok(place)
     }
 
     /// Ranks an available quest under the current rules. Terms that are not valid under them keep their old rank.
-    pub fn rank_anew(&mut self, rules: &Rules) {
+    pub fn rerank(&mut self, rules: &Rules) {
         if let Ok(place) = self.place_in(rules) {
             self.objective = Objective::stored(self.objective.target().clone(), &rules.rank_at(place));
         }
@@ -167,7 +167,7 @@ impl NewQuest {
     }
 
     /// Fills in the defaults and validates the result.
-    pub fn into_notice(
+    pub fn into_definition(
         self,
         generate_id: impl FnOnce() -> ExternalId,
         rules: &Rulebook,
@@ -194,15 +194,15 @@ impl NewQuest {
         let rank = objective.rank();
         let reward = reward_coppers.map_or(Coppers(rank.min_reward_coppers), Coppers::from);
         check_reward(reward, rank, rules)?;
-        let extras = QuestOptions { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each };
+        let options = QuestOptions { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each };
         let needs_review = needs_review.unwrap_or(rules.review_by_default);
-        extras.check(needs_review, rank, rules)?;
+        options.check(needs_review, rank, rules)?;
         Ok(QuestDefinition {
             title,
             description,
             external_id: external_id.unwrap_or_else(generate_id),
             metadata: metadata.unwrap_or_default(),
-            terms: Terms { objective, reward, renown, needs_review, time_limit: time_limit_seconds, extras },
+            terms: Terms { objective, reward, renown, needs_review, time_limit: time_limit_seconds, options },
         })
     }
 }
@@ -229,20 +229,20 @@ impl Quest {
             min_power_each,
             max_power_each,
         } = changes;
-        let mut notice = self.notice.clone();
-        title.apply(&mut notice.title);
-        description.apply(&mut notice.description);
-        external_id.apply(&mut notice.external_id);
-        metadata.apply(&mut notice.metadata);
+        let mut definition = self.definition.clone();
+        title.apply(&mut definition.title);
+        description.apply(&mut definition.description);
+        external_id.apply(&mut definition.external_id);
+        metadata.apply(&mut definition.metadata);
 
-        let terms = &mut notice.terms;
+        let terms = &mut definition.terms;
         // An unchanged target keeps its rank, which may come from an earlier rulebook.
         if objective.value().is_some_and(|new| new.target() != terms.objective.target()) {
             objective.apply(&mut terms.objective);
         }
         // Responses show the rank's `renown` and `min_power_each` when the quest sets none. A client may send those
         // back, so they are not a change where the field cannot be set.
-        let is_available = self.progress.state == QuestState::Available;
+        let is_available = self.lifecycle.state == QuestState::Available;
         if is_available || renown.value().is_some_and(|new| new.map(Renown::get) != Some(self.renown())) {
             renown.apply(&mut terms.renown);
         }
@@ -251,40 +251,40 @@ impl Quest {
         if let Change::Set(reward) = *reward_coppers {
             terms.reward = reward.into();
         }
-        let extras = &mut terms.extras;
-        loot.apply(&mut extras.loot);
-        repeat.apply(&mut extras.repeat);
-        requires.apply(&mut extras.requires);
-        tasks.apply(&mut extras.tasks);
-        seats.apply(&mut extras.seats);
-        starts_at.apply(&mut extras.starts_at);
-        max_power_each.apply(&mut extras.max_power_each);
-        if (is_available && extras.seats.is_some())
+        let options = &mut terms.options;
+        loot.apply(&mut options.loot);
+        repeat.apply(&mut options.repeat);
+        requires.apply(&mut options.requires);
+        tasks.apply(&mut options.tasks);
+        seats.apply(&mut options.seats);
+        starts_at.apply(&mut options.starts_at);
+        max_power_each.apply(&mut options.max_power_each);
+        if (is_available && options.seats.is_some())
             || min_power_each.value().is_some_and(|new| new.map(PowerEach::get) != Some(self.min_power_each()))
         {
-            min_power_each.apply(&mut extras.min_power_each);
+            min_power_each.apply(&mut options.min_power_each);
         }
-        notice
+        definition
     }
 
     /// The definition after an edit. Its terms can change only while the quest is available.
     pub fn edited(&self, changes: &QuestChanges) -> Result<QuestDefinition, Objection> {
-        let mut notice = self.with_changes(changes);
-        let terms = &mut notice.terms;
-        let is_available = self.progress.state == QuestState::Available;
-        if *terms != self.notice.terms && !is_available {
+        let mut definition = self.with_changes(changes);
+        let terms = &mut definition.terms;
+        let is_available = self.lifecycle.state == QuestState::Available;
+        if *terms != self.definition.terms && !is_available {
             return Err(Objection::Refused(Code::QuestNotAvailable.because(format!(
                 "This quest is {}, so only its title, description, external_id and metadata can change.",
-                self.progress.state
+                self.lifecycle.state
             ))));
         }
         if is_available {
-            terms.rank_anew(&self.rules);
+            terms.rerank(&self.rules);
         }
         check_reward(terms.reward, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
-        if *terms != self.notice.terms {
-            terms.extras.check(terms.needs_review, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
+        if *terms != self.definition.terms {
+            terms.options.check(terms.needs_review, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
         }
-        Ok(notice)
+        Ok(definition)
     }
 }

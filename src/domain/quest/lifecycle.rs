@@ -44,18 +44,18 @@ pub struct Ruling {
 
 fn moved(
     mut quest: Quest,
-    progress: Lifecycle,
+    lifecycle: Lifecycle,
     ids: &ExternalIds,
     event: fn(QuestEvent) -> Event,
 ) -> (ChangeSet, Quest) {
     // The event for a quest that returns to the board names its former holder.
-    let returning = (progress.state == QuestState::Available).then(|| QuestEvent::new(&quest, ids));
-    quest.progress = progress;
+    let returning = (lifecycle.state == QuestState::Available).then(|| QuestEvent::new(&quest, ids));
+    quest.lifecycle = lifecycle;
     if returning.is_some() {
-        quest.notice.terms.rank_anew(&quest.rules);
+        quest.definition.terms.rerank(&quest.rules);
     }
     let data = returning.unwrap_or_else(|| QuestEvent::new(&quest, ids));
-    (ChangeSet { quest: Some(quest.clone()), ..ChangeSet::announcing(event(data)) }, quest)
+    (ChangeSet { quest: Some(quest.clone()), ..ChangeSet::with_event(event(data)) }, quest)
 }
 
 impl QuestContext<Candidate> {
@@ -63,33 +63,33 @@ impl QuestContext<Candidate> {
     pub fn take(self, mode: Mode, run: Option<(QuestId, ExternalId)>) -> Step<Quest> {
         let Self { mut quest, people: candidate, now } = self;
         let by = candidate.take(&quest, mode)?;
-        let goers = candidate.goers(mode);
+        let participants = candidate.participants(mode);
         let party = candidate.party.as_ref().filter(|_| mode == Mode::Party);
         let ids = ExternalIds::of(
-            goers.iter().map(|participant| (participant.id, &participant.external_id)),
+            participants.iter().map(|participant| (participant.id, &participant.external_id)),
             party.and_then(|party| party.external_id.clone()),
         );
-        let standing = run.map(|(id, external_id)| {
+        let repeatable = run.map(|(id, external_id)| {
             let of = std::mem::replace(&mut quest.id, id);
-            let of_external_id = std::mem::replace(&mut quest.notice.external_id, external_id);
+            let of_external_id = std::mem::replace(&mut quest.definition.external_id, external_id);
             (quest.run, quest.created_at, quest.is_required) = (Some(Run { of, of_external_id }), now, false);
             (of, quest.version)
         });
-        let hunters = goers
+        let hunters = participants
             .iter()
             .map(|participant| Participant { id: participant.id, name: participant.name.clone() })
             .collect();
-        let progress = quest.taken(by, hunters, now);
-        let (changes, quest) = moved(quest, progress, &ids, Event::QuestTaken);
+        let lifecycle = quest.taken(by, hunters, now);
+        let (changes, quest) = moved(quest, lifecycle, &ids, Event::QuestTaken);
 
         // Where a take counts towards a limit, it increments each participant's version, so a concurrent take fails its
         // optimistic lock and retries.
-        let counts = party.is_none() || standing.is_some() || candidate.rules.party.max_quests.is_some();
-        let guarded = goers.iter().filter(|_| counts);
+        let counts = party.is_none() || repeatable.is_some() || candidate.rules.party.max_quests.is_some();
+        let guarded = participants.iter().filter(|_| counts);
         let hunters = guarded
             .map(|participant| HunterChange { id: participant.id, was: participant.version, growth: None })
             .collect();
-        Ok((ChangeSet { party: party.map(|party| (party.id, party.version)), hunters, standing, ..changes }, quest))
+        Ok((ChangeSet { party: party.map(|party| (party.id, party.version)), hunters, repeatable, ..changes }, quest))
     }
 }
 
@@ -99,15 +99,15 @@ impl HeldQuest {
         ExternalIds::of(self.people.iter().map(|holder| (holder.id, &holder.external_id)), party)
     }
 
-    fn step(self, progress: Lifecycle, event: fn(QuestEvent) -> Event) -> (ChangeSet, Quest) {
+    fn step(self, lifecycle: Lifecycle, event: fn(QuestEvent) -> Event) -> (ChangeSet, Quest) {
         let ids = self.external_ids();
-        moved(self.quest, progress, &ids, event)
+        moved(self.quest, lifecycle, &ids, event)
     }
 
     /// Starts a session. `people` must be the seated hunters.
     pub fn start(self) -> Step<Quest> {
         let rank = self.quest.rank();
-        let power = self.people.iter().map(|holder| holder.might.power).sum::<i64>();
+        let power = self.people.iter().map(|holder| holder.power_and_renown.power).sum::<i64>();
         if self.people.is_empty() {
             return Err(Code::NobodySignedUp.because("Nobody has signed up for this quest. Say who came."));
         }
@@ -124,49 +124,53 @@ impl HeldQuest {
     pub fn start_as_ruled(self) -> (ChangeSet, Quest) {
         let hunters: Vec<_> =
             self.people.iter().map(|holder| Participant { id: holder.id, name: holder.name.clone() }).collect();
-        let progress = self.quest.taken(TakenBy::company(self.quest.id, &hunters), hunters, self.now);
-        self.step(progress, Event::QuestTaken)
+        let lifecycle = self.quest.taken(TakenBy::company(self.quest.id, &hunters), hunters, self.now);
+        self.step(lifecycle, Event::QuestTaken)
     }
 
     /// Pays at once, unless the quest needs review.
     pub fn submit(self, result: Option<LongText>) -> Step<Settlement> {
-        let progress = self.quest.submitted(result, self.now)?;
-        Ok(if progress.state == QuestState::Completed { self.complete(progress) } else { self.await_review(progress) })
+        let lifecycle = self.quest.submitted(result, self.now)?;
+        Ok(if lifecycle.state == QuestState::Completed {
+            self.complete(lifecycle)
+        } else {
+            self.await_review(lifecycle)
+        })
     }
 
-    fn await_review(self, progress: Lifecycle) -> (ChangeSet, Settlement) {
+    fn await_review(self, lifecycle: Lifecycle) -> (ChangeSet, Settlement) {
         let hunters = self.version_guards();
-        let progress = Lifecycle { state: QuestState::Submitted, completed_at: None, ..progress };
-        let (changes, quest) = self.step(progress, Event::QuestSubmitted);
+        let lifecycle = Lifecycle { state: QuestState::Submitted, completed_at: None, ..lifecycle };
+        let (changes, quest) = self.step(lifecycle, Event::QuestSubmitted);
         (ChangeSet { hunters, ..changes }, Settlement::unpaid(quest))
     }
 
     /// Optimistic locks on the participants of a run with a deadline. Once it is overdue they may take another, so that
     /// take must conflict with a step that was read before the deadline.
     fn version_guards(&self) -> Vec<HunterChange> {
-        let can_lapse = self.quest.run.is_some() && self.quest.progress.due_at.is_some();
+        let can_lapse = self.quest.run.is_some() && self.quest.lifecycle.due_at.is_some();
         let guarded = |holder: &Payee| HunterChange { id: holder.id, was: holder.version, growth: None };
         self.people.iter().filter(|_| can_lapse).map(guarded).collect()
     }
 
     pub fn approve(self) -> Step<Settlement> {
-        let progress = self.quest.approved(self.now)?;
-        Ok(self.complete(progress))
+        let lifecycle = self.quest.approved(self.now)?;
+        Ok(self.complete(lifecycle))
     }
 
     pub fn settle(mut self, Ruling { result, reward, renown }: Ruling) -> Result<(ChangeSet, Settlement), Objection> {
-        let progress = self.quest.settled(result, self.now).map_err(Objection::Refused)?;
+        let lifecycle = self.quest.settled(result, self.now).map_err(Objection::Refused)?;
         if let Some(reward) = reward {
             check_reward(reward.into(), self.quest.rank(), &self.quest.rules).map_err(Objection::Invalid)?;
-            self.quest.notice.terms.reward = reward.into();
+            self.quest.definition.terms.reward = reward.into();
         }
-        self.quest.notice.terms.renown = renown.or(self.quest.notice.terms.renown);
-        Ok(self.complete(progress))
+        self.quest.definition.terms.renown = renown.or(self.quest.definition.terms.renown);
+        Ok(self.complete(lifecycle))
     }
 
     /// Refused if a participant would then have two taken runs of one quest. For a run, `history` is the participants'.
     pub fn reject(self, note: LongText, history: &History) -> Step<Quest> {
-        let progress = self.quest.rejected(note, self.now)?;
+        let lifecycle = self.quest.rejected(note, self.now)?;
         let mut hunters = Vec::new();
         if let Some(run) = &self.quest.run {
             if let Some(busy) = self.people.iter().find(|holder| history.has_taken_run(holder.id, run.of)) {
@@ -178,32 +182,32 @@ impl HeldQuest {
             }
             hunters = history.version_guards(self.people.iter().map(|holder| holder.id));
         }
-        let (changes, quest) = self.step(progress, Event::QuestRejected);
+        let (changes, quest) = self.step(lifecycle, Event::QuestRejected);
         Ok((ChangeSet { hunters, ..changes }, quest))
     }
 
     pub fn abandon(self) -> Step<Quest> {
-        let progress = self.quest.abandoned()?;
-        Ok(self.step(progress, Event::QuestAbandoned))
+        let lifecycle = self.quest.abandoned()?;
+        Ok(self.step(lifecycle, Event::QuestAbandoned))
     }
 
     /// Changes nothing unless the quest is overdue. One whose tasks are full is submitted, and waits for review if
     /// it needs that or `can_pay` is false.
     pub fn end_if_overdue(self, can_pay: bool) -> ChangeSet {
-        if !self.quest.progress.is_overdue(self.now) {
+        if !self.quest.lifecycle.is_overdue(self.now) {
             return ChangeSet::default();
         }
-        match self.quest.submitted(self.quest.progress.result.clone(), self.now) {
-            Ok(progress) if can_pay && progress.state == QuestState::Completed => self.complete(progress).0,
-            Ok(progress) => self.await_review(progress).0,
+        match self.quest.submitted(self.quest.lifecycle.result.clone(), self.now) {
+            Ok(lifecycle) if can_pay && lifecycle.state == QuestState::Completed => self.complete(lifecycle).0,
+            Ok(lifecycle) => self.await_review(lifecycle).0,
             Err(_) => self.step(Lifecycle::AVAILABLE, Event::QuestExpired).0,
         }
     }
 
-    fn complete(self, progress: Lifecycle) -> (ChangeSet, Settlement) {
+    fn complete(self, lifecycle: Lifecycle) -> (ChangeSet, Settlement) {
         let ids = self.external_ids();
         let mut version_guards = self.version_guards();
-        let (mut changes, settlement) = payout::pay(Quest { progress, ..self.quest }, &self.people, &ids);
+        let (mut changes, settlement) = payout::pay(Quest { lifecycle, ..self.quest }, &self.people, &ids);
         version_guards.retain(|guard| changes.hunters.iter().all(|grown| grown.id != guard.id));
         changes.hunters.append(&mut version_guards);
         (changes, settlement)

@@ -37,8 +37,8 @@ pub struct Quest {
     pub id: QuestId,
     pub version: Version,
     pub created_at: DateTime<Utc>,
-    pub notice: QuestDefinition,
-    pub progress: Lifecycle,
+    pub definition: QuestDefinition,
+    pub lifecycle: Lifecycle,
     /// The guild's current rules, used to show amounts. The quest's rank may be from an earlier edition.
     pub rules: Rules,
     pub run: Option<Run>,
@@ -63,17 +63,17 @@ impl Quest {
         id: QuestId,
         version: Version,
         created_at: DateTime<Utc>,
-        notice: QuestDefinition,
+        definition: QuestDefinition,
         rules: &Rules,
     ) -> Self {
-        let progress = Lifecycle::AVAILABLE;
+        let lifecycle = Lifecycle::AVAILABLE;
         let items = Catalog::default();
         Self {
             id,
             version,
             created_at,
-            notice,
-            progress,
+            definition,
+            lifecycle,
             rules: rules.clone(),
             run: None,
             signed_up: 0,
@@ -82,17 +82,17 @@ impl Quest {
         }
     }
 
-    pub fn extras(&self) -> &QuestOptions {
-        &self.notice.terms.extras
+    pub fn options(&self) -> &QuestOptions {
+        &self.definition.terms.options
     }
 
     /// Whether taking it creates a run.
-    pub fn is_standing(&self) -> bool {
-        self.extras().repeat.is_some() && self.run.is_none()
+    pub fn is_repeatable(&self) -> bool {
+        self.options().repeat.is_some() && self.run.is_none()
     }
 
     pub fn seats(&self) -> Option<i64> {
-        self.extras().seats.map(Seats::get)
+        self.options().seats.map(Seats::get)
     }
 
     pub fn has_seats(&self) -> bool {
@@ -100,7 +100,7 @@ impl Quest {
     }
 
     pub fn starts_at(&self) -> Option<DateTime<Utc>> {
-        self.extras().starts_at.map(StartTime::get)
+        self.options().starts_at.map(StartTime::get)
     }
 
     pub fn max_hunters(&self) -> i64 {
@@ -108,39 +108,39 @@ impl Quest {
     }
 
     pub fn min_power_each(&self) -> i64 {
-        self.extras().least_power_each(self.rank())
+        self.options().least_power_each(self.rank())
     }
 
     pub fn max_power_each(&self) -> Option<i64> {
-        self.extras().max_power_each.map(PowerEach::get)
+        self.options().max_power_each.map(PowerEach::get)
     }
 
     /// The items that each participant receives.
     pub fn loot(&self) -> Vec<NamedItemQuantity> {
-        self.extras().loot.iter().map(|stack| self.items.lot(*stack)).collect()
+        self.options().loot.iter().map(|stack| self.items.lot(*stack)).collect()
     }
 
     /// The quest to record in `last_completions` when this one is completed, if a condition can depend on it.
-    pub fn deed(&self) -> Option<QuestId> {
+    pub fn counts_as(&self) -> Option<QuestId> {
         self.run.as_ref().map(|run| run.of).or(self.is_required.then_some(self.id))
     }
 
     pub fn rank(&self) -> &Rank {
-        self.notice.terms.objective.rank()
+        self.definition.terms.objective.rank()
     }
 
     pub fn reward(&self) -> Coppers {
-        self.notice.terms.reward
+        self.definition.terms.reward
     }
 
     /// The renown that each participant gains.
     pub fn renown(&self) -> i64 {
-        self.notice.terms.renown.map_or(self.rank().renown, Renown::get)
+        self.definition.terms.renown.map_or(self.rank().renown, Renown::get)
     }
 
     pub fn may_be_deleted(&self) -> Result<(), Refusal> {
-        if self.progress.state.is_held() {
-            let detail = format!("{} holds this quest. Abandon it before deleting it.", self.progress.status());
+        if self.lifecycle.state.is_held() {
+            let detail = format!("{} holds this quest. Abandon it before deleting it.", self.lifecycle.status());
             return Err(Code::QuestNotAvailable.because(detail));
         }
         Ok(())
@@ -168,21 +168,21 @@ pub mod tests {
         NewQuest { reward_coppers, ..NewQuest::plain(name, Objective::new(target, &rank.edition).unwrap()) }
     }
 
-    fn notice(rank: &Rank, reward: Option<i64>) -> Result<QuestDefinition, FieldError> {
-        new_quest(rank, reward).into_notice(|| ExternalId::stored("q"), &rank.edition)
+    fn definition(rank: &Rank, reward: Option<i64>) -> Result<QuestDefinition, FieldError> {
+        new_quest(rank, reward).into_definition(|| ExternalId::stored("q"), &rank.edition)
     }
 
     pub fn quest(rank: &Rank) -> Quest {
-        Quest::posted(QuestId(1), Version(1), DateTime::UNIX_EPOCH, notice(rank, None).unwrap(), &rank.edition)
+        Quest::posted(QuestId(1), Version(1), DateTime::UNIX_EPOCH, definition(rank, None).unwrap(), &rank.edition)
     }
 
     #[test]
     fn the_reward_defaults_to_the_minimum_and_cannot_be_less() {
         let [c, b, a, s] = classic_ranks();
         for (rank, least) in [(s, 100_000), (a, 20_000), (b, 5_000), (c, 50)] {
-            assert_eq!(notice(&rank, None).unwrap().terms.reward, Coppers(least));
-            assert!(notice(&rank, Some(least)).is_ok());
-            assert_eq!(notice(&rank, Some(least - 1)).unwrap_err().field, "reward_coppers");
+            assert_eq!(definition(&rank, None).unwrap().terms.reward, Coppers(least));
+            assert!(definition(&rank, Some(least)).is_ok());
+            assert_eq!(definition(&rank, Some(least - 1)).unwrap_err().field, "reward_coppers");
         }
     }
 

@@ -135,7 +135,7 @@ pub mod tests {
     use super::*;
     use crate::domain::guild::rulebook::Preset;
 
-    pub fn extras(fields: Value) -> QuestOptions {
+    pub fn options(fields: Value) -> QuestOptions {
         serde_json::from_value(fields).unwrap()
     }
 
@@ -166,7 +166,7 @@ pub mod tests {
             (json!({"seats": 1, "min_power_each": 0, "max_power_each": 1}), false, None),
             (json!({"seats": 1, "min_power_each": 0, "max_power_each": 0}), false, Some("max_power_each")),
         ] {
-            let fault = extras(fields.clone()).check(needs_review, &rank, &rulebook).err();
+            let fault = options(fields.clone()).check(needs_review, &rank, &rulebook).err();
             assert_eq!(fault.map(|fault| fault.field).as_deref(), blamed, "{fields}");
         }
     }

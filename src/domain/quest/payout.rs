@@ -31,7 +31,7 @@ pub struct Payee {
     pub id: UserId,
     pub name: Name,
     pub version: Version,
-    pub might: PowerAndRenown,
+    pub power_and_renown: PowerAndRenown,
     pub player: Option<UserId>,
     pub external_id: Option<ExternalId>,
     /// The external id of the party with which they hold the quest.
@@ -55,7 +55,7 @@ impl Settlement {
 /// Pays a completed quest. The money is split equally, and each participant gets the full renown, experience and loot.
 pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Settlement) {
     let (share, remainder) = split(quest.reward(), count(holders));
-    let title = quest.notice.title.as_str();
+    let title = quest.definition.title.as_str();
     let loot = quest.loot();
     let from_the_world =
         |kind, to, amount| Movement { quest: Some(quest.id), ..Movement::new(kind, Account::World, to, amount, title) };
@@ -94,19 +94,21 @@ pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Se
 }
 
 impl Payee {
-    pub fn mention(&self) -> HunterRef {
+    pub fn hunter_ref(&self) -> HunterRef {
         HunterRef::new(self.id, &self.name, &self.external_id)
     }
 
     /// Returns the renown gained, which is less than `renown` only at the cap.
     fn gain_renown(&self, renown: i64, rules: &Rules, changes: &mut ChangeSet) -> i64 {
-        let after = rules.with_renown(self.might, self.might.renown + renown);
-        if after != self.might {
+        let after = rules.with_renown(self.power_and_renown, self.power_and_renown.renown + renown);
+        if after != self.power_and_renown {
             let power = HunterPower::stored(after.power, rules);
-            changes.events.extend((after.power > self.might.power).then(|| GrowthEvent::of(self.mention(), &power)));
+            changes.events.extend(
+                (after.power > self.power_and_renown.power).then(|| GrowthEvent::of(self.hunter_ref(), &power)),
+            );
             changes.hunters.push(HunterChange { id: self.id, was: self.version, growth: Some((power, after.renown)) });
         }
-        after.renown - self.might.renown
+        after.renown - self.power_and_renown.renown
     }
 
     /// Returns the experience that their hero gained, or 0 without a hero.
@@ -114,7 +116,7 @@ impl Payee {
         let Some((mut hero, version)) = self.hero.clone() else { return 0 };
         let gain = hero.gain_experience(experience, &HEROES);
         if gain.leveled_up {
-            changes.events.push(Event::HeroLeveledUp(HeroEvent::new(self.mention(), &hero)));
+            changes.events.push(Event::HeroLeveledUp(HeroEvent::new(self.hunter_ref(), &hero)));
         }
         changes.heroes.push(HeroChange { hunter: self.id, was: Some(version), hero: Some(hero) });
         gain.amount
@@ -138,7 +140,7 @@ mod tests {
             id: UserId(1),
             name: Name::stored("Aria"),
             version: Version(1),
-            might: PowerAndRenown { power: 50, renown: 0 },
+            power_and_renown: PowerAndRenown { power: 50, renown: 0 },
             player: None,
             external_id: None,
             party_external_id: None,

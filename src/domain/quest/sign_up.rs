@@ -27,7 +27,7 @@ pub struct SignUpPlace {
 
 impl Quest {
     /// Checks that it is an available session, as signing up and starting require.
-    pub fn check_gathers_a_company(&self) -> Result<(), Refusal> {
+    pub fn check_available_session(&self) -> Result<(), Refusal> {
         self.check_available()?;
         let no_seats = || Code::NoSignUp.because("This quest has no seats. It is taken alone or with a party.");
         self.has_seats().then_some(()).ok_or_else(no_seats)
@@ -50,11 +50,11 @@ impl SignUps {
 
     /// Every reason why this hunter cannot sign up, in order.
     pub fn reasons_against(&self, candidate: &Candidate) -> Vec<Refusal> {
-        if let Err(refusal) = self.quest.check_gathers_a_company() {
+        if let Err(refusal) = self.quest.check_available_session() {
             return vec![refusal];
         }
         let player = candidate.player.unwrap_or(candidate.id);
-        let same_player = self.hunters.iter().find(|hunter| hunter.station.player.unwrap_or(hunter.id) == player);
+        let same_player = self.hunters.iter().find(|hunter| hunter.status.player.unwrap_or(hunter.id) == player);
         let already = same_player.map(|hunter| {
             Code::AlreadySignedUp.because(match hunter.id == candidate.id {
                 true => candidate.addressed("You have", "has") + " already signed up for this quest.",

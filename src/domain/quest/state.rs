@@ -120,39 +120,39 @@ impl Quest {
     }
 
     pub fn submitted(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Lifecycle, Refusal> {
-        if self.progress.state != QuestState::Taken {
-            return Err(Code::QuestNotTaken.because(format!("This quest is already {}.", self.progress.state)));
+        if self.lifecycle.state != QuestState::Taken {
+            return Err(Code::QuestNotTaken.because(format!("This quest is already {}.", self.lifecycle.state)));
         }
         if self.has_lapsed(now) {
             return Err(Code::QuestNotTaken.because("This quest's time has run out; it is going back on the board."));
         }
         self.check_tasks_finished()?;
-        let submitted_at = Some(self.progress.time_of_submission(now));
-        let progress = Lifecycle { result, submitted_at, ..self.progress.clone() };
-        Ok(if self.notice.terms.needs_review {
-            Lifecycle { state: QuestState::Submitted, ..progress }
+        let submitted_at = Some(self.lifecycle.time_of_submission(now));
+        let lifecycle = Lifecycle { result, submitted_at, ..self.lifecycle.clone() };
+        Ok(if self.definition.terms.needs_review {
+            Lifecycle { state: QuestState::Submitted, ..lifecycle }
         } else {
-            Lifecycle { state: QuestState::Completed, completed_at: Some(now), ..progress }
+            Lifecycle { state: QuestState::Completed, completed_at: Some(now), ..lifecycle }
         })
     }
 
     pub fn approved(&self, now: DateTime<Utc>) -> Result<Lifecycle, Refusal> {
         self.check_submitted()?;
-        Ok(Lifecycle { state: QuestState::Completed, completed_at: Some(now), ..self.progress.clone() })
+        Ok(Lifecycle { state: QuestState::Completed, completed_at: Some(now), ..self.lifecycle.clone() })
     }
 
     /// Completes a taken or submitted quest even if tasks are unfinished. Without a new result, the submitted one
     /// stays.
     pub fn settled(&self, result: Option<LongText>, now: DateTime<Utc>) -> Result<Lifecycle, Refusal> {
         self.check_held()?;
-        let result = result.or_else(|| self.progress.result.clone());
-        let submitted_at = Some(self.progress.time_of_submission(now));
+        let result = result.or_else(|| self.lifecycle.result.clone());
+        let submitted_at = Some(self.lifecycle.time_of_submission(now));
         Ok(Lifecycle {
             state: QuestState::Completed,
             result,
             submitted_at,
             completed_at: Some(now),
-            ..self.progress.clone()
+            ..self.lifecycle.clone()
         })
     }
 
@@ -164,7 +164,7 @@ impl Quest {
             note: Some(note),
             due_at: self.due_from(now),
             submitted_at: None,
-            ..self.progress.clone()
+            ..self.lifecycle.clone()
         })
     }
 
@@ -173,16 +173,16 @@ impl Quest {
     }
 
     pub fn check_held(&self) -> Result<(), Refusal> {
-        if self.progress.state.is_held() {
+        if self.lifecycle.state.is_held() {
             return Ok(());
         }
-        Err(Code::QuestNotTaken.because(format!("Nobody holds this quest: it is {}.", self.progress.state)))
+        Err(Code::QuestNotTaken.because(format!("Nobody holds this quest: it is {}.", self.lifecycle.state)))
     }
 
     fn check_submitted(&self) -> Result<(), Refusal> {
-        match self.progress.state {
+        match self.lifecycle.state {
             QuestState::Submitted => Ok(()),
-            QuestState::Available if self.is_standing() => Err(Code::QuestNotSubmitted.because(format!(
+            QuestState::Available if self.is_repeatable() => Err(Code::QuestNotSubmitted.because(format!(
                 "This quest stays on the board. Review its runs: /quests?run_of={}&state=submitted.",
                 self.id
             ))),
@@ -192,8 +192,8 @@ impl Quest {
 
     /// The deadline: the time limit, or for a run the end of the period if that is sooner.
     fn due_from(&self, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
-        let by_limit = self.notice.terms.time_limit.map(|limit| now + TimeDelta::seconds(limit.get()));
-        let period = self.extras().repeat.and_then(|repeat| repeat.period(now, &self.rules));
+        let by_limit = self.definition.terms.time_limit.map(|limit| now + TimeDelta::seconds(limit.get()));
+        let period = self.options().repeat.and_then(|repeat| repeat.period(now, &self.rules));
         by_limit.into_iter().chain(period.map(|(_, end)| end)).min()
     }
 }
@@ -207,7 +207,7 @@ mod tests {
         guild::rulebook::CLASSIC,
         quest::{
             TimeLimit,
-            options::{Repeat, tests::extras},
+            options::{Repeat, tests::options},
             tests::quest,
         },
     };
@@ -218,9 +218,9 @@ mod tests {
 
     fn taken_with_a_minute_for_review() -> Quest {
         let mut quest = quest(&CLASSIC.rank_at(0));
-        quest.notice.terms.time_limit = TimeLimit::new(60).ok();
-        quest.notice.terms.needs_review = true;
-        quest.progress =
+        quest.definition.terms.time_limit = TimeLimit::new(60).ok();
+        quest.definition.terms.needs_review = true;
+        quest.lifecycle =
             quest.taken(TakenBy { kind: TakerKind::Hunter, id: 1, name: Name::stored("A") }, Vec::new(), at(0));
         quest
     }
@@ -235,11 +235,11 @@ mod tests {
     #[test]
     fn full_tasks_are_submitted_late_as_of_just_before_the_deadline() {
         let mut quest = taken_with_a_minute_for_review();
-        quest.notice.terms.extras = extras(json!({"tasks": [{"key": "wolf", "count": 2}]}));
-        quest.progress.tasks_done = vec![1];
+        quest.definition.terms.options = options(json!({"tasks": [{"key": "wolf", "count": 2}]}));
+        quest.lifecycle.tasks_done = vec![1];
         assert_eq!(quest.submitted(None, at(60_001)).unwrap_err().code, Code::QuestNotTaken);
 
-        quest.progress.tasks_done = vec![2];
+        quest.lifecycle.tasks_done = vec![2];
         let last_moment = at(60_000) - TimeDelta::microseconds(1);
         for (now, counted) in [(59_999, at(59_999)), (60_000, last_moment), (90_000, last_moment)] {
             assert_eq!(quest.submitted(None, at(now)).unwrap().submitted_at, Some(counted));
@@ -249,8 +249,8 @@ mod tests {
     #[test]
     fn a_submitted_quest_waits_and_rejection_restarts_its_clock() {
         let mut quest = taken_with_a_minute_for_review();
-        quest.progress = quest.submitted(None, at(1)).unwrap();
-        assert!(!quest.progress.is_overdue(at(100_000)));
+        quest.lifecycle = quest.submitted(None, at(1)).unwrap();
+        assert!(!quest.lifecycle.is_overdue(at(100_000)));
         assert_eq!(quest.rejected(LongText::stored("Again"), at(100_000)).unwrap().due_at, Some(at(160_000)));
     }
 
@@ -268,8 +268,8 @@ mod tests {
             (Repeat::Always, Some(60), 0, Some(60_000)),
         ] {
             let mut quest = quest(&CLASSIC.rank_at(0));
-            quest.notice.terms.extras.repeat = Some(repeat);
-            quest.notice.terms.time_limit = limit.map(|limit| TimeLimit::new(limit).unwrap());
+            quest.definition.terms.options.repeat = Some(repeat);
+            quest.definition.terms.time_limit = limit.map(|limit| TimeLimit::new(limit).unwrap());
             assert_eq!(quest.due_from(at(now)), due.map(at), "{repeat} at {now}");
         }
     }

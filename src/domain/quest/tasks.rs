@@ -24,7 +24,7 @@ pub enum Advance {
 impl Quest {
     /// Each task with its count so far.
     pub fn tasks(&self) -> impl Iterator<Item = (&Task, i64)> {
-        self.extras().tasks.iter().zip(self.progress.tasks_done.iter().copied().chain(std::iter::repeat(0)))
+        self.options().tasks.iter().zip(self.lifecycle.tasks_done.iter().copied().chain(std::iter::repeat(0)))
     }
 
     fn tasks_left(&self) -> impl Iterator<Item = (&Task, i64)> {
@@ -33,12 +33,12 @@ impl Quest {
 
     /// Whether it has tasks and all are full. The SQL function `tasks_are_full` must agree.
     pub fn has_full_tasks(&self) -> bool {
-        !self.extras().tasks.is_empty() && self.tasks_left().next().is_none()
+        !self.options().tasks.is_empty() && self.tasks_left().next().is_none()
     }
 
     /// Whether it is overdue with work left. An overdue quest with full tasks counts as submitted at its deadline.
     pub fn has_lapsed(&self, now: DateTime<Utc>) -> bool {
-        self.progress.is_overdue(now) && !self.has_full_tasks()
+        self.lifecycle.is_overdue(now) && !self.has_full_tasks()
     }
 
     pub(in crate::domain) fn check_tasks_finished(&self) -> Result<(), Refusal> {
@@ -55,7 +55,7 @@ impl Quest {
 
     /// Adds to a task's count. `None` unless the quest is taken, is not overdue and has this task.
     pub fn advance(&mut self, key: &TaskKey, amount: TaskCount, now: DateTime<Utc>) -> Option<Advance> {
-        if self.progress.state != QuestState::Taken || self.progress.is_overdue(now) {
+        if self.lifecycle.state != QuestState::Taken || self.lifecycle.is_overdue(now) {
             return None;
         }
         let (task, done) = self.tasks().find(|(task, _)| task.key == *key)?;
@@ -65,7 +65,7 @@ impl Quest {
         let after = |(task, done): (&Task, i64)| {
             if task.key == *key { (done + amount.get()).min(task.count.get()) } else { done }
         };
-        self.progress.tasks_done = self.tasks().map(after).collect();
+        self.lifecycle.tasks_done = self.tasks().map(after).collect();
         Some(if self.tasks_left().next().is_none() { Advance::Finished } else { Advance::Counted })
     }
 }
@@ -77,18 +77,18 @@ mod tests {
     use super::*;
     use crate::domain::{
         guild::rulebook::CLASSIC,
-        quest::{options::tests::extras, tests::quest},
+        quest::{options::tests::options, tests::quest},
     };
 
     #[test]
     fn a_task_counts_up_to_its_count_and_the_last_one_finishes_the_quest() {
         let (mut quest, now) = (quest(&CLASSIC.rank_at(0)), DateTime::UNIX_EPOCH);
         let tasks = json!([{"key": "wolf", "count": 10, "label": "Wolves"}, {"key": "den", "count": 1}]);
-        quest.notice.terms.extras = extras(json!({"tasks": tasks}));
+        quest.definition.terms.options = options(json!({"tasks": tasks}));
         let report =
             |quest: &mut Quest, key, amount| quest.advance(&TaskKey::stored(key), TaskCount::new(amount).unwrap(), now);
         assert_eq!(report(&mut quest, "wolf", 1), None);
-        quest.progress.state = QuestState::Taken;
+        quest.lifecycle.state = QuestState::Taken;
 
         for (key, amount, advance, done, left) in [
             ("wolf", 9, Some(Advance::Counted), [9, 0], Some("Wolves: 9 of 10, 1 left; den: 0 of 1, 1 left.")),
@@ -99,7 +99,7 @@ mod tests {
             ("wolf", 1, Some(Advance::WasFull), [10, 1], None),
         ] {
             assert_eq!(
-                (report(&mut quest, key, amount), quest.progress.tasks_done.as_slice()),
+                (report(&mut quest, key, amount), quest.lifecycle.tasks_done.as_slice()),
                 (advance, done.as_slice())
             );
             let refusal = quest.check_tasks_finished().err();

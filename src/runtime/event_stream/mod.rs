@@ -72,7 +72,7 @@ impl Frame {
         if service::event::sees_all(caller) {
             return Some(&self.text);
         }
-        self.redacted_text.get_or_init(|| format.text_of(self.entry.clone().discreet().ok()?).ok()).as_deref()
+        self.redacted_text.get_or_init(|| format.text_of(self.entry.clone().redacted().ok()?).ok()).as_deref()
     }
 }
 
@@ -146,7 +146,7 @@ pub async fn open(
     let begin = feed.database.run(caller.fairness_key(), move |db| {
         after.map_or(Ok(()), |after| service::event::retention::require_kept(db, &caller, after))?;
         // The hunter whom it acts as is read again, in case they changed before the stream's first event.
-        Ok((service::event::now(db)?, caller.acting_anew(db)?))
+        Ok((service::event::now(db)?, caller.reconfirm_acting(db)?))
     });
     let (head, caller) = begin.await?;
     let (out, mut body) = mpsc::channel(1);
@@ -224,7 +224,7 @@ impl Listener {
             let window = Window { limit: PAGE, after: Some(Key::id(self.position)) };
             let types = self.types.clone();
             let read = move |db: &mut _| {
-                let caller = caller.acting_anew(db)?;
+                let caller = caller.reconfirm_acting(db)?;
                 Ok((service::event::list(db, &caller, &types, Order::Asc, window)?, caller))
             };
             let page;
@@ -247,8 +247,12 @@ impl Listener {
                 self.position = frame.entry.position;
                 if service::event::may_change_rights(&self.caller, &frame.entry) {
                     let caller = self.caller.clone();
-                    self.caller =
-                        self.feed.database.run(caller.fairness_key(), move |db| caller.acting_anew(db)).await.ok()?;
+                    self.caller = self
+                        .feed
+                        .database
+                        .run(caller.fairness_key(), move |db| caller.reconfirm_acting(db))
+                        .await
+                        .ok()?;
                 }
             }
         }

@@ -48,7 +48,7 @@ pub fn list(db: &mut Db, master: &GuildMasterInPerson, window: Window) -> Result
 }
 
 pub fn delete(db: &mut Db, context: &AppContext, master: &GuildMasterInPerson, id: CredentialId) -> Result<()> {
-    context.auth_cache.around(|| {
+    context.auth_cache.invalidate_after(|| {
         in_transaction(db, master, |db| {
             let key =
                 store::auth::api_key::delete(db, master.guild, id)?.ok_or_else(|| Error::not_found("API key", id))?;

@@ -76,7 +76,7 @@ impl AuthCache {
     }
 
     /// Runs `work` and then marks the cache stale, so that this server's next request sees the change.
-    pub(in crate::service) fn around<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(in crate::service) fn invalidate_after<T>(&self, work: impl FnOnce() -> T) -> T {
         let result = work();
         self.0.write().outdated_at = Some(Instant::now());
         result

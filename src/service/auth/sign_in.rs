@@ -130,7 +130,7 @@ pub fn log_in(db: &mut Db, context: &AppContext, checked: &Checked) -> Result<To
 /// Signs a hunter in without a password, as a game server does for its player.
 pub fn mint(db: &mut Db, context: &AppContext, officer: &May<Act>, hunter: UserId) -> Result<Tokens> {
     write(db, |db| {
-        let (issuers, _) = officer.hold_rights(db, Permission::Act)?;
+        let (issuers, _) = officer.lock_issuers(db, Permission::Act)?;
         let account =
             store::auth::sign_in::lock_account(db, officer.guild, hunter)?.filter(|found| found.role == Role::Hunter);
         begin(db, context, &account.ok_or_else(|| Error::not_found("hunter", hunter))?, Some(&issuers))
@@ -161,7 +161,7 @@ fn issue(db: &mut Db, context: &AppContext, sign_in: &SignIn, root: Option<&str>
         REFRESH_TOKEN_DAYS,
     )?;
     let rules = context.auth_cache.read_rules(db, sign_in.guild)?;
-    let caller = Credentials::of(sign_in).under(&rules);
+    let caller = Credentials::of(sign_in).with_rules(&rules);
     let hunter = match caller.own_hunter() {
         Some(id) => {
             let recommend = Recommend { caller: caller.clone(), hunter: None, only: None, window: Window::DEFAULT };
@@ -199,13 +199,13 @@ pub fn refresh(
         }
     })?;
     let stolen = "This refresh token was used before, so its sign-in has been ended. Sign in again.";
-    tokens.ok_or_else(|| context.auth_cache.around(|| unauthorized(stolen).into()))
+    tokens.ok_or_else(|| context.auth_cache.invalidate_after(|| unauthorized(stolen).into()))
 }
 
 pub fn log_out(db: &mut Db, context: &AppContext, person: &SignedInUser) -> Result<()> {
     let ended = context
         .auth_cache
-        .around(|| write(db, |db| Ok(store::auth::sign_in::end(db, person.guild, person.credential)?)))?;
+        .invalidate_after(|| write(db, |db| Ok(store::auth::sign_in::end(db, person.guild, person.credential)?)))?;
     // A change of permissions gives a sign-in a new id, and this server may not know yet.
     let changed = "This sign-in has ended, or its permissions have changed. Refresh it and sign out again.";
     if ended { Ok(()) } else { Err(unauthorized(changed).into()) }
@@ -223,7 +223,7 @@ pub fn change_password(
     let change = |db: &mut Db, account: &Account| {
         Ok(store::auth::sign_in::set_password(db, account.guild_id, account.id, Some(&new.0), Some(person.credential))?)
     };
-    context.auth_cache.around(|| current.admit(db, wrong, change))
+    context.auth_cache.invalidate_after(|| current.admit(db, wrong, change))
 }
 
 /// For the operator's command line. Ends all of the user's sign-ins.

@@ -4,14 +4,14 @@ use crate::{
     service::{
         Db, Error, Result,
         economy::gift::Transfer,
-        idempotency::{self, Answer, IdempotentRequest, Responded},
+        idempotency::{self, IdempotentRequest, Responded, Response},
         quest::{lifecycle::QuestStep, take::Take, tasks::ReportProgress},
         use_case::{UseCase, catch_panic, load_all},
         write::{Decision, optimistic},
     },
     store::{
         self,
-        apply::{Batch, Change},
+        apply::{Change, GroupCommit},
     },
 };
 
@@ -21,7 +21,7 @@ pub struct WriteJob<U: UseCase> {
     pub render: Render<U::Output>,
 }
 
-type Render<T> = Box<dyn Fn(T) -> Result<Decision<Answer>> + Send>;
+type Render<T> = Box<dyn Fn(T) -> Result<Decision<Response>> + Send>;
 
 use_cases! {
     /// The writes that can be batched.
@@ -34,7 +34,7 @@ pub struct PendingWrite {
 }
 
 pub enum WriteResult {
-    Done(Result<Answer>),
+    Done(Result<Response>),
     /// Nothing of it was written. Alone, it can wait for a lock, retry, or replay its stored response.
     RetryAlone(Box<PendingWrite>),
 }
@@ -80,7 +80,7 @@ pub fn run<Client>(
 }
 
 /// Gives one entry for each write, in order, so that of two who want one quest the earlier gets it.
-fn decide_all(db: &mut Db, writes: &[&Write]) -> Vec<Result<Decision<Answer>>> {
+fn decide_all(db: &mut Db, writes: &[&Write]) -> Vec<Result<Decision<Response>>> {
     let mut takes = Vec::new();
     let mut steps = Vec::new();
     let mut reports = Vec::new();
@@ -99,7 +99,7 @@ fn decide_all(db: &mut Db, writes: &[&Write]) -> Vec<Result<Decision<Answer>>> {
     decisions.into_iter().map(|(_, decision)| decision).collect()
 }
 
-fn decide<U: UseCase>(db: &mut Db, jobs: &[(usize, &WriteJob<U>)]) -> Vec<(usize, Result<Decision<Answer>>)> {
+fn decide<U: UseCase>(db: &mut Db, jobs: &[(usize, &WriteJob<U>)]) -> Vec<(usize, Result<Decision<Response>>)> {
     let loaded = load_all(db, &Vec::from_iter(jobs.iter().map(|(_, job)| &job.request)));
     let jobs = jobs.iter().zip(loaded);
     jobs.map(|((index, job), loaded)| (*index, catch_panic(|| (job.render)(job.request.decide(loaded?)?)))).collect()
@@ -107,11 +107,11 @@ fn decide<U: UseCase>(db: &mut Db, jobs: &[(usize, &WriteJob<U>)]) -> Vec<(usize
 
 fn commit<Client>(
     db: &mut Db,
-    decided: Vec<(Decision<Answer>, PendingWrite, Client)>,
+    decided: Vec<(Decision<Response>, PendingWrite, Client)>,
     respond: impl Fn(Client, WriteResult),
 ) -> Result<()> {
     let Some((first, ..)) = decided.first() else { return Ok(()) };
-    let mut batch = Batch::default();
+    let mut batch = GroupCommit::default();
     let included = Vec::from_iter(decided.iter().map(|(decision, pending, _)| {
         let receipt = pending.idempotent.as_ref().and_then(|request| request.to_store(&decision.output));
         decision.guild == first.guild

@@ -79,7 +79,7 @@ pub const WARES: [(Slot, &str, i64, i64, i64); 5] = [
 ];
 
 #[derive(Clone, Copy)]
-pub enum Aim {
+pub enum DemoTarget {
     Gather(&'static str, Rarity),
     /// Goods, their price and their destination.
     Escort(&'static str, i64, &'static str),
@@ -87,11 +87,11 @@ pub enum Aim {
 }
 
 /// Title, aim, reward and description.
-pub type Posting = (&'static str, Aim, i64, &'static str);
+pub type DemoQuest = (&'static str, DemoTarget, i64, &'static str);
 
-use Aim::{Escort, Gather, Subdue};
+use DemoTarget::{Escort, Gather, Subdue};
 
-pub const BOARD: [Posting; 16] = [
+pub const BOARD: [DemoQuest; 16] = [
     (
         "Moonpetals for the apothecary",
         Gather("Moonpetal", Rarity::Rare),
@@ -158,7 +158,7 @@ pub enum Stage {
 }
 
 /// Quests that have left the board: who took each, whether with their party, and how far they are.
-pub const PLAYED: [(Posting, &str, bool, Stage); 8] = [
+pub const PLAYED: [(DemoQuest, &str, bool, Stage); 8] = [
     (
         ("Harpies on the cliff road", Subdue("Harpy", 210), 3 * GOLD, "Bring a feather as proof."),
         "elin",

@@ -5,7 +5,7 @@ mod quest_options;
 
 use std::collections::HashMap;
 
-use self::data::{Aim, Posting, Stage};
+use self::data::{DemoQuest, DemoTarget, Stage};
 use super::{
     Db, Error, Result,
     auth::{
@@ -72,13 +72,13 @@ pub fn hunters(db: &mut Db) -> Result<Option<Vec<Hunter>>> {
 
 pub(super) fn fill(db: &mut Db, setup: &GuildSetup, password: &PasswordHash) -> Result<()> {
     let guild = guild::found(db, setup, password)?;
-    let master = Credentials::on_behalf_of(guild.id, guild.master.id, Role::GuildMaster).under(&CLASSIC);
+    let master = Credentials::on_behalf_of(guild.id, guild.master.id, Role::GuildMaster).with_rules(&CLASSIC);
     let mut demo = Demo { db, master, hunters: HashMap::new() };
     demo.enrol(password)?;
     demo.equip()?;
     demo.stock_the_shop()?;
     demo.post_and_play()?;
-    demo.go_further()
+    demo.post_quests_with_options()
 }
 
 fn valid<T>(value: std::result::Result<T, String>) -> Result<T> {
@@ -109,7 +109,7 @@ impl Demo<'_> {
     }
 
     fn player(&self, username: &str) -> Result<Player> {
-        Credentials::on_behalf_of(self.master.guild, self.id(username)?, Role::Hunter).under(&CLASSIC).player()
+        Credentials::on_behalf_of(self.master.guild, self.id(username)?, Role::Hunter).with_rules(&CLASSIC).player()
     }
 
     fn enrol(&mut self, password: &PasswordHash) -> Result<()> {
@@ -132,19 +132,19 @@ impl Demo<'_> {
         }
         for (name, members) in data::PARTIES {
             let ids = members.iter().map(|username| self.id(username)).collect::<Result<_>>()?;
-            let banner = PartyInfo { name: text(name)?, external_id: None, metadata: Metadata::default() };
-            party::create(self.db, &may(&self.master)?, &banner, &valid(Roster::new(ids, &rules))?)?;
+            let info = PartyInfo { name: text(name)?, external_id: None, metadata: Metadata::default() };
+            party::create(self.db, &may(&self.master)?, &info, &valid(Roster::new(ids, &rules))?)?;
         }
         Ok(())
     }
 
     fn equip(&mut self) -> Result<()> {
         for (username, class) in data::HEROES {
-            let who = may(&self.master)?.confidant(self.id(username)?);
+            let who = may(&self.master)?.for_hunter(self.id(username)?);
             hero::create(self.db, &who, class, false, &HeroChanges::default(), &unconditional)?;
         }
         for (username, outfit) in data::OUTFITS {
-            let who = may(&self.master)?.confidant(self.id(username)?);
+            let who = may(&self.master)?.for_hunter(self.id(username)?);
             for (&slot, (name, defense)) in Slot::ALL.iter().zip(outfit) {
                 let piece = gear::grant(self.db, &may(&self.master)?, who.hunter(), &pattern(slot, name, defense)?)?;
                 gear::wear(self.db, &who, slot, Some(piece.armour().id), &unconditional)?;
@@ -189,15 +189,15 @@ impl Demo<'_> {
         Ok(())
     }
 
-    fn new_quest(&self, (title, aim, reward, description): Posting) -> Result<NewQuest> {
+    fn new_quest(&self, (title, aim, reward, description): DemoQuest) -> Result<NewQuest> {
         let target = match aim {
-            Aim::Gather(name, rarity) => Target::Herb(Herb { name: text(name)?, rarity, value: None }),
-            Aim::Escort(name, price, to) => Target::Goods(Goods {
+            DemoTarget::Gather(name, rarity) => Target::Herb(Herb { name: text(name)?, rarity, value: None }),
+            DemoTarget::Escort(name, price, to) => Target::Goods(Goods {
                 name: text(name)?,
                 price_coppers: valid(Amount::new(price))?,
                 destination: Some(text(to)?),
             }),
-            Aim::Subdue(name, power) => {
+            DemoTarget::Subdue(name, power) => {
                 Target::Monster(Monster { name: text(name)?, power: valid(MonsterPower::new(power))? })
             }
         };

@@ -4,7 +4,7 @@ use chrono::{NaiveTime, TimeDelta, Utc};
 
 use super::{
     Demo,
-    data::{Aim, Posting},
+    data::{DemoQuest, DemoTarget},
     may, text, valid,
 };
 use crate::{
@@ -27,26 +27,31 @@ use crate::{
     },
 };
 
-const DAILY: Posting = (
+const DAILY: DemoQuest = (
     "Lamp moss for the hall",
-    Aim::Gather("Lamp moss", Rarity::Rare),
+    DemoTarget::Gather("Lamp moss", Rarity::Rare),
     50,
     "The lanterns burn through a basket a night. It grows behind the stables.",
 );
-const CHAIN: [Posting; 3] = [
-    ("Tracks by the old mill", Aim::Subdue("Goblin scout", 30), 60, "Someone has been at the flour. Find out who."),
-    ("The goblin camp", Aim::Subdue("Goblin", 45), 110, "The tracks lead to the birch wood."),
-    ("The flour thief's den", Aim::Subdue("Goblin chief", 65), 170, "The key from the camp must fit something."),
+const CHAIN: [DemoQuest; 3] = [
+    (
+        "Tracks by the old mill",
+        DemoTarget::Subdue("Goblin scout", 30),
+        60,
+        "Someone has been at the flour. Find out who.",
+    ),
+    ("The goblin camp", DemoTarget::Subdue("Goblin", 45), 110, "The tracks lead to the birch wood."),
+    ("The flour thief's den", DemoTarget::Subdue("Goblin chief", 65), 170, "The key from the camp must fit something."),
 ];
-const SESSION: Posting = (
+const SESSION: DemoQuest = (
     "Into the Sunken Barrow",
-    Aim::Subdue("Barrow wight", 150),
+    DemoTarget::Subdue("Barrow wight", 150),
     9000,
     "An evening's delve, for whoever signs up. Bring rope.",
 );
 
 impl Demo<'_> {
-    pub(super) fn go_further(&mut self) -> Result<()> {
+    pub(super) fn post_quests_with_options(&mut self) -> Result<()> {
         let token = self.item("Lantern token", "Good for a bowl of stew in the hall.", true)?;
         let key = self.item("Rusty key", "Taken from a goblin's belt.", false)?;
         let amber = self.item("Barrow amber", "Warm, however cold the night.", true)?;

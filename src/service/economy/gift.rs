@@ -70,7 +70,7 @@ impl UseCase for Transfer {
             let mut holdings = holdings.into_iter();
             let from = own(&transfer.player, holdings.next())?;
             let to = transfer.receiver().map(|to| holdings.next().ok_or_else(|| bad_receiver(to, NO_HUNTER)));
-            let actor = transfer.player.actor(db, &[Some(from.hunter.mention())])?;
+            let actor = transfer.player.actor(db, &[Some(from.hunter.hunter_ref())])?;
             Ok(LoadedTransfer { builder, from, to: to.transpose()?, actor })
         });
         Ok(loaded.collect())

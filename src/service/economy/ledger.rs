@@ -68,7 +68,7 @@ pub fn adjust(
         let applied = commit_changes(
             db,
             officer,
-            &ChangeSet { transfers: vec![movement.clone()], ..ChangeSet::announcing(event) },
+            &ChangeSet { transfers: vec![movement.clone()], ..ChangeSet::with_event(event) },
         )?;
         let id = applied.entry.ok_or_else(|| Error::internal("an adjustment made no entry"))?;
         let balances = [&movement.from, &movement.to].map(|side| (*side != Account::World).then_some(balance));
@@ -84,7 +84,7 @@ pub fn of_hunter(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page
 
 /// A request's filter on the ledger.
 #[derive(Debug, Clone)]
-pub struct Wanted {
+pub struct TransferFilter {
     pub hunter_id: Option<HunterKey>,
     pub kind: Option<TransferKind>,
     pub from: Option<DateTime<Utc>>,
@@ -94,7 +94,7 @@ pub struct Wanted {
 pub fn of_guild(
     db: &mut Db,
     reader: &May<Read>,
-    wanted: &Wanted,
+    wanted: &TransferFilter,
     order: Order,
     window: Window,
 ) -> Result<Page<Transfer>> {

@@ -73,7 +73,7 @@ pub fn award(
         refuse_any(unknown.map(|(index, _)| FieldError::new(format!("awards.{index}.hunter_id"), NO_HUNTER)))?;
         owners
             .iter()
-            .try_for_each(|owner| officer.check_impartial(Some(owner.hunter.id), owner.hunter.station.player))?;
+            .try_for_each(|owner| officer.check_impartial(Some(owner.hunter.id), owner.hunter.status.player))?;
         refuse_any(awards.iter().enumerate().flat_map(|(index, award)| {
             Vec::from_iter(builder.catalog.unknown(&format!("awards.{index}.loot"), &award.loot))
         }))?;

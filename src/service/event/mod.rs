@@ -19,7 +19,7 @@ pub fn list(db: &mut Db, caller: &Caller, types: &EventTypes, order: Order, wind
     if sees_all(caller) {
         return Ok(page);
     }
-    let items = page.items.into_iter().map(FeedEntry::discreet).collect::<serde_json::Result<_>>();
+    let items = page.items.into_iter().map(FeedEntry::redacted).collect::<serde_json::Result<_>>();
     Ok(Page { items: items.map_err(Error::internal)?, next: page.next })
 }
 

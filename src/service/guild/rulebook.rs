@@ -58,14 +58,14 @@ pub fn change<'a>(
             let rules = store::guild::rulebook::adopt(db, guild, book)?;
             let data =
                 RulebookEvent { hunters_reranked: impact.hunters_reranked, quests_reranked: impact.quests_reranked };
-            apply(db, guild, Some(&rules), Some(&actor), &ChangeSet::announcing(Event::RulebookUpdated(data)), None)?;
+            apply(db, guild, Some(&rules), Some(&actor), &ChangeSet::with_event(Event::RulebookUpdated(data)), None)?;
             let void = store::people::offer::not_in_rulebook(db, guild, &rules)?;
             void_offers::close_void(db, guild, &rules, void)?;
             store::guild::rulebook::rerank(db, guild, &rules, &impact)?;
         }
         Ok((impact, is_new))
     };
-    context.auth_cache.around(|| write(db, adopt))
+    context.auth_cache.invalidate_after(|| write(db, adopt))
 }
 
 fn compute_impact<'a>(db: &mut Db, guild: GuildId, old: &Rules, book: &'a Rulebook) -> Result<RulebookImpact<'a>> {

@@ -50,7 +50,7 @@ pub fn create(
         }
         let event = Event::HeroCreated(HeroEvent::new(owner, &hero));
         let change = HeroChange { hunter: id, was: living.map(|(_, version)| version), hero: Some(hero.clone()) };
-        commit_changes(db, who, &ChangeSet { heroes: vec![change], ..ChangeSet::announcing(event) })
+        commit_changes(db, who, &ChangeSet { heroes: vec![change], ..ChangeSet::with_event(event) })
     })?;
     Ok(hero)
 }
@@ -89,7 +89,7 @@ fn change_hero(
         let result = decide(hero)?;
         let event = (result.event)(HeroEvent::new(owner, &result.hero));
         let change = HeroChange { hunter: id, was: Some(version), hero: result.lives.then(|| result.hero.clone()) };
-        commit_changes(db, caller, &ChangeSet { heroes: vec![change], ..ChangeSet::announcing(event) })?;
+        commit_changes(db, caller, &ChangeSet { heroes: vec![change], ..ChangeSet::with_event(event) })?;
         Ok(result)
     })
 }

@@ -14,7 +14,7 @@ use crate::{
 /// Checks a change of profile.
 pub(in crate::service) fn check_profile(officer: &Caller, before: &Hunter, after: &Profile) -> Result<()> {
     let old = &before.profile;
-    let HunterStatus { permissions, player, .. } = before.station;
+    let HunterStatus { permissions, player, .. } = before.status;
     if old.username != after.username || old.external_id != after.external_id {
         officer.require_all_of(permissions, "change the username or external_id of", &old.name)?;
     }
@@ -22,7 +22,7 @@ pub(in crate::service) fn check_profile(officer: &Caller, before: &Hunter, after
     if old.external_id != after.external_id {
         officer.require(Permission::Act, "change an existing hunter's external_id")?;
     }
-    if old.might() != after.might() {
+    if old.power_and_renown() != after.power_and_renown() {
         officer.check_impartial(Some(before.id), player)?;
     }
     Ok(())
@@ -31,7 +31,7 @@ pub(in crate::service) fn check_profile(officer: &Caller, before: &Hunter, after
 /// Whoever can set a password, or hand out a link that does, can sign in as that hunter.
 pub(in crate::service) fn check_password_may_be_set(officer: &Caller, hunter: &Hunter) -> Result<()> {
     officer.require(Permission::Act, "set an existing hunter's password or make their personal link")?;
-    officer.require_all_of(hunter.station.permissions, "set the password of, or invite,", &hunter.profile.name)
+    officer.require_all_of(hunter.status.permissions, "set the password of, or invite,", &hunter.profile.name)
 }
 
 /// Checks setting or clearing an existing hunter's `player_id`. A player acts as their character without any
@@ -46,7 +46,7 @@ pub(in crate::service) fn check_player_may_be_set(caller: &Caller, gets_a_player
 
 /// `verb` is "delete" or "retire".
 pub(in crate::service) fn check_may_be_removed(caller: &Caller, hunter: &Hunter, verb: &str) -> Result<()> {
-    if hunter.station.permissions == Permissions::NONE {
+    if hunter.status.permissions == Permissions::NONE {
         return Ok(());
     }
     caller.require_master_in_person(&format!("{verb} {}, who is an officer", hunter.profile.name))

@@ -52,7 +52,7 @@ pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64
     let invitation = in_transaction(db, officer, |db| {
         // The lock keeps the invitee from gaining a permission before the link is stored.
         store::db::transaction::lock_roster(db, officer.guild)?;
-        let (issuers, officer) = officer.hold_rights(db, Permission::Roster)?;
+        let (issuers, officer) = officer.lock_issuers(db, Permission::Roster)?;
         let hunter = match invitee {
             Invitee::Anyone { .. } => None,
             Invitee::Hunter(id) => {
@@ -82,7 +82,7 @@ pub fn create(db: &mut Db, officer: &May<Roster>, invitee: Invitee, seconds: i64
 pub fn for_roster(db: &mut Db, officer: &May<Roster>, seconds: i64, link: impl Fn(&str) -> String) -> Result<String> {
     in_transaction(db, officer, |db| {
         store::db::transaction::lock_roster(db, officer.guild)?;
-        let (issuers, officer) = officer.hold_rights(db, Permission::Roster)?;
+        let (issuers, officer) = officer.lock_issuers(db, Permission::Roster)?;
         officer.require(Permission::Act, "make hunters' personal links")?;
         let mut links = Vec::new();
         let mut rows = Vec::new();
@@ -182,17 +182,17 @@ impl VerifiedInvitation {
                     check_name_is_free(&profile.name, &store::people::status::staff_names(db, *guild)?)?;
                     let hunter = hunter::enrol(db, *guild, &profile, Some(password))?;
                     change_set.quota = Some(join_from(*address));
-                    change_set.events.push(Event::HunterCreated(hunter.mention().into()));
+                    change_set.events.push(Event::HunterCreated(hunter.hunter_ref().into()));
                     hunter
                 }
             };
             change_set.events.push(Event::InvitationUsed(about(invitation, Some(&hunter))));
-            let joiner = Credentials::on_behalf_of(*guild, hunter.id, Role::Hunter).under(&rules);
+            let joiner = Credentials::on_behalf_of(*guild, hunter.id, Role::Hunter).with_rules(&rules);
             commit_changes(db, &joiner, &change_set)?;
             let account = store::auth::sign_in::account(db, *guild, hunter.id)?.ok_or_else(not_found)?;
             sign_in::begin(db, context, &account, None)
         };
-        context.auth_cache.around(|| write(db, work))
+        context.auth_cache.invalidate_after(|| write(db, work))
     }
 }
 

@@ -74,7 +74,7 @@ pub fn create(
         commit_changes(
             db,
             sender,
-            &ChangeSet { quota, ..ChangeSet::announcing(Event::OfferCreated((&offer).into())) },
+            &ChangeSet { quota, ..ChangeSet::with_event(Event::OfferCreated((&offer).into())) },
         )?;
         Ok(offer)
     })

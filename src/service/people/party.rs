@@ -24,19 +24,19 @@ use crate::{
     store,
 };
 
-pub fn create(db: &mut Db, officer: &May<need::Roster>, banner: &PartyInfo, roster: &Roster) -> Result<Party> {
+pub fn create(db: &mut Db, officer: &May<need::Roster>, info: &PartyInfo, roster: &Roster) -> Result<Party> {
     in_transaction(db, officer, |db| {
         store::db::transaction::lock_roster(db, officer.guild)?;
-        form(db, officer, banner, roster)
+        form(db, officer, info, roster)
     })
 }
 
 /// The roster must be locked.
-pub(in crate::service) fn form(db: &mut Db, caller: &Caller, banner: &PartyInfo, roster: &Roster) -> Result<Party> {
+pub(in crate::service) fn form(db: &mut Db, caller: &Caller, info: &PartyInfo, roster: &Roster) -> Result<Party> {
     let members = load_new_members(db, caller, roster, None)?;
-    let id = store::people::party::insert(db, caller.guild, banner)?;
+    let id = store::people::party::insert(db, caller.guild, info)?;
     store::people::party::set_members(db, caller.guild, id, roster.ids())?;
-    let party = Party { id, banner: banner.clone(), members, rules: caller.rules().clone() };
+    let party = Party { id, info: info.clone(), members, rules: caller.rules().clone() };
     emit(db, caller, Event::PartyCreated((&party).into()))?;
     close_void_party_offers(db, caller)?;
     Ok(party)
@@ -78,10 +78,10 @@ pub fn able_to_take(
             )?;
             items.retain(|party| !full.contains(&party.id));
         }
-        if quest.extras().is_conditional() {
+        if quest.options().is_conditional() {
             let members = Vec::from_iter(items.iter().flat_map(Party::member_ids));
             let history = store::quest::conditions::history(db, caller.guild, caller.rules(), &members, Some(&quest))?;
-            items.retain(|party| party.members.iter().all(|member| history.lets_go(member.id, &quest)));
+            items.retain(|party| party.members.iter().all(|member| history.meets_conditions(member.id, &quest)));
         }
         able.extend(items);
         stretch.after = next;
@@ -104,13 +104,13 @@ pub fn update(
         if let Some(roster) = changes.member_ids.value().filter(|roster| roster.ids() != party.member_ids()) {
             replace_members(db, officer, &mut party, roster)?;
         }
-        let renamed = changes.name.value().is_some_and(|name| *name != party.banner.name);
-        changes.name.apply(&mut party.banner.name);
-        changes.external_id.apply(&mut party.banner.external_id);
-        changes.metadata.apply(&mut party.banner.metadata);
-        store::people::party::update(db, officer.guild, id, &party.banner)?;
+        let renamed = changes.name.value().is_some_and(|name| *name != party.info.name);
+        changes.name.apply(&mut party.info.name);
+        changes.external_id.apply(&mut party.info.external_id);
+        changes.metadata.apply(&mut party.info.metadata);
+        store::people::party::update(db, officer.guild, id, &party.info)?;
         if renamed {
-            let holder = TakenBy { kind: TakerKind::Party, id: id.0, name: party.banner.name.clone() };
+            let holder = TakenBy { kind: TakerKind::Party, id: id.0, name: party.info.name.clone() };
             store::quest::rename_holder(db, officer.guild, &holder)?;
         }
         emit(db, officer, Event::PartyUpdated((&party).into()))?;
@@ -174,7 +174,7 @@ pub(in crate::service) fn disband(db: &mut Db, caller: &Caller, party: &Party) -
 
 fn require_idle(db: &mut Db, caller: &Caller, party: &Party) -> Result<()> {
     let holds_a_quest = store::quest::any_held_by(db, caller.guild, TakerKind::Party, party.id.0)?;
-    Ok(check_idle(&party.banner.name, holds_a_quest)?)
+    Ok(check_idle(&party.info.name, holds_a_quest)?)
 }
 
 fn load_new_members(db: &mut Db, caller: &Caller, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {

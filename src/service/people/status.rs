@@ -33,8 +33,8 @@ pub(in crate::service) fn change(
     is_new: bool,
 ) -> Result<HunterStatus> {
     let guild = officer.guild;
-    let old = hunter.station;
-    let mut new = hunter.station;
+    let old = hunter.status;
+    let mut new = hunter.status;
     changes.permissions.apply(&mut new.permissions);
     changes.player.apply(&mut new.player);
     changes.retired.apply(&mut new.retired);

@@ -111,7 +111,7 @@ impl UseCase for QuestStep {
             Action::Abandon(_) => {
                 let (mut changes, quest) = held.abandon()?;
                 changes.quota = caller.own_hunter().filter(|_| is_holder).map(QuotaUse::action_of);
-                let repeatable = repeatable.filter(|quest| quest.progress.state == QuestState::Available);
+                let repeatable = repeatable.filter(|quest| quest.lifecycle.state == QuestState::Available);
                 (changes, StepOutput::Quest(repeatable.unwrap_or(quest)))
             }
         };
@@ -142,7 +142,9 @@ impl QuestStep {
     /// Needs another query only for a refusal or a run of a repeatable quest.
     fn finish_loading(&self, db: &mut Db, found: Option<WithSender<HeldQuest>>) -> Result<LoadedStep> {
         let caller = match &self.action {
-            Action::Submit { hunter, .. } => hunter.among(db, found.as_ref().map_or(&[], |(held, _)| &held.people))?,
+            Action::Submit { hunter, .. } => {
+                hunter.confirm_among(db, found.as_ref().map_or(&[], |(held, _)| &held.people))?
+            }
             _ => self.sender().clone(),
         };
         let ((held, sender), named) = match self.load_own_run(db, &caller, found.as_ref())? {
@@ -151,7 +153,7 @@ impl QuestStep {
         };
         let is_holder = !self.is_review() && is_own(db, &caller, &held)?;
         let own = held.people.iter().find(|holder| Some(holder.id) == caller.own_hunter());
-        let actor = caller.actor(db, &[sender, own.map(Payee::mention)])?;
+        let actor = caller.actor(db, &[sender, own.map(Payee::hunter_ref)])?;
         let history = match (&self.action, &held.quest.run) {
             (Action::Reject { .. }, Some(_)) => {
                 store::quest::conditions::history_of_holders(db, caller.guild, &held.quest)?
@@ -172,7 +174,7 @@ impl QuestStep {
         caller: &Caller,
         named: Option<&WithSender<HeldQuest>>,
     ) -> Result<Option<WithSender<HeldQuest>>> {
-        let may_have_runs = named.is_none_or(|(named, _)| named.quest.progress.state == QuestState::Available);
+        let may_have_runs = named.is_none_or(|(named, _)| named.quest.lifecycle.state == QuestState::Available);
         let Some(hunter) = caller.own_hunter().filter(|_| may_have_runs && !self.is_review()) else { return Ok(None) };
         let Some(quest) = store::quest::conditions::taken_run(db, caller.guild, hunter, self.quest)? else {
             return Ok(None);
@@ -203,8 +205,10 @@ pub(super) fn quest_key(caller: &Caller, quest: QuestId) -> QuestKey {
 /// A quest is a hunter's while they, their party or their company hold it, and after they have completed it.
 pub(super) fn is_own(db: &mut Db, caller: &Caller, held: &HeldQuest) -> Result<bool> {
     let Some(hunter) = caller.own_hunter() else { return Ok(false) };
-    match held.quest.progress.state {
-        QuestState::Completed => Ok(store::quest::lifecycle::went_on(db, caller.guild, hunter, held.quest.id)?),
+    match held.quest.lifecycle.state {
+        QuestState::Completed => {
+            Ok(store::quest::lifecycle::completed_by_hunter(db, caller.guild, hunter, held.quest.id)?)
+        }
         _ => Ok(held.people.iter().any(|holder| holder.id == hunter)),
     }
 }
@@ -223,7 +227,7 @@ fn not_holder(caller: &Caller, quest: &Quest) -> Error {
         true => "Neither you nor your party holds this quest.",
         false => "Neither this hunter nor their party holds this quest.",
     };
-    let is_repeated = quest.is_standing() && quest.progress.state == QuestState::Available;
+    let is_repeated = quest.is_repeatable() && quest.lifecycle.state == QuestState::Available;
     let runs = if is_repeated { " Any earlier run of it has been submitted, given up or has expired." } else { "" };
     Code::NotQuestHolder.because(format!("{detail}{runs}")).into()
 }

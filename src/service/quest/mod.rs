@@ -49,18 +49,18 @@ pub(super) fn generate_external_id() -> ExternalId {
 }
 
 pub fn create(db: &mut Db, officer: &May<Quests>, new: &NewQuest) -> Result<Quest> {
-    let notice = new.clone().into_notice(generate_external_id, officer.rules())?;
+    let definition = new.clone().into_definition(generate_external_id, officer.rules())?;
     in_transaction(db, officer, |db| {
-        let mut quest = store::quest::insert(db, officer.guild, notice.clone())?;
-        admit(db, officer, None, &mut quest)?;
-        tell(db, officer, &quest, Event::QuestCreated)?;
+        let mut quest = store::quest::insert(db, officer.guild, definition.clone())?;
+        apply_options(db, officer, None, &mut quest)?;
+        emit_event(db, officer, &quest, Event::QuestCreated)?;
         Ok(quest)
     })
 }
 
 /// For a quest whose notice has just been written.
-fn admit(db: &mut Db, officer: &Caller, before: Option<&Quest>, quest: &mut Quest) -> Result<()> {
-    let faults = options::admit(db, officer, &[(before, quest.id, &quest.notice)])?;
+fn apply_options(db: &mut Db, officer: &Caller, before: Option<&Quest>, quest: &mut Quest) -> Result<()> {
+    let faults = options::apply_options(db, officer, &[(before, quest.id, &quest.definition)])?;
     refuse_any(faults.into_iter().map(|(_, fault)| fault))?;
     if !quest.has_seats() {
         quest.signed_up = 0;
@@ -68,17 +68,17 @@ fn admit(db: &mut Db, officer: &Caller, before: Option<&Quest>, quest: &mut Ques
     Ok(store::quest::name_items(db, officer.guild, std::slice::from_mut(quest))?)
 }
 
-fn tell(db: &mut Db, officer: &Caller, quest: &Quest, event: fn(QuestEvent) -> Event) -> Result<()> {
+fn emit_event(db: &mut Db, officer: &Caller, quest: &Quest, event: fn(QuestEvent) -> Event) -> Result<()> {
     let ids = store::quest::external_ids(db, officer.guild, quest)?;
     emit(db, officer, event(QuestEvent::new(quest, &ids)))
 }
 
 /// Without `read`, a quest exists only while it is available or one's own, or if it has seats.
 pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
-    let (scene, _) = load(db, caller, id)?;
-    let is_public = scene.quest.progress.state == QuestState::Available || scene.quest.has_seats();
-    if is_public || caller.has(Permission::Read) || is_own(db, caller, &scene)? {
-        return Ok(scene.quest);
+    let (held, _) = load(db, caller, id)?;
+    let is_public = held.quest.lifecycle.state == QuestState::Available || held.quest.has_seats();
+    if is_public || caller.has(Permission::Read) || is_own(db, caller, &held)? {
+        return Ok(held.quest);
     }
     Err(Error::not_found("quest", id))
 }
@@ -105,14 +105,14 @@ pub fn of_hunter(
     let (taker, _) = recommendations::load_candidate(db, who, who.hunter())?;
     let (guild, rules, party) = (who.guild, who.rules(), taker.party.as_ref().map(|party| party.id));
     let unpaid = match holding {
-        Holding::Completed => return Ok(list::went_on(db, guild, &rules, taker.id, None, order, window)?),
+        Holding::Completed => return Ok(list::completed_by_hunter(db, guild, &rules, taker.id, None, order, window)?),
         Holding::Held => list::held(db, guild, &rules, Some(taker.id), party, order, window)?,
         Holding::SignedUp => list::signed_up(db, guild, &rules, taker.id, order, window)?,
     };
     Ok(unpaid.map(|quest| {
         let going = match holding {
             Holding::SignedUp => quest.signed_up.min(quest.max_hunters()),
-            _ => count(&quest.progress.hunters),
+            _ => count(&quest.lifecycle.hunters),
         };
         let (share, _) = split(quest.reward(), going);
         (quest, share)
@@ -134,10 +134,10 @@ pub fn of_party(db: &mut Db, caller: &Caller, id: PartyId, holding: Holding, win
             return Err(FieldError::new("state", "must be held or completed: a party does not sign up").into());
         }
         (Holding::Completed, Some(member)) => {
-            list::went_on(db, caller.guild, caller.rules(), member, Some(id), Order::Asc, window)
+            list::completed_by_hunter(db, caller.guild, caller.rules(), member, Some(id), Order::Asc, window)
                 .map(|page| page.map(|(quest, _)| quest))
         }
-        (Holding::Completed, None) => list::completed_by(db, caller.guild, caller.rules(), id, window),
+        (Holding::Completed, None) => list::completed_by_party(db, caller.guild, caller.rules(), id, window),
     }?)
 }
 
@@ -155,10 +155,10 @@ pub fn update(
             store::quest::conditions::lock(db, officer.guild)?;
         }
         let before = lock(db, officer, id, precondition)?;
-        let mut quest = Quest { notice: before.edited(changes)?, ..before.clone() };
-        store::quest::update(db, officer.guild, id, &quest.notice)?;
-        admit(db, officer, Some(&before), &mut quest)?;
-        tell(db, officer, &quest, Event::QuestUpdated)?;
+        let mut quest = Quest { definition: before.edited(changes)?, ..before.clone() };
+        store::quest::update(db, officer.guild, id, &quest.definition)?;
+        apply_options(db, officer, Some(&before), &mut quest)?;
+        emit_event(db, officer, &quest, Event::QuestUpdated)?;
         Ok(quest)
     })
 }
@@ -167,9 +167,9 @@ pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Pre
     in_transaction(db, officer, |db| {
         let quest = lock(db, officer, id, precondition)?;
         quest.may_be_deleted()?;
-        options::dismiss(db, officer.guild, &quest)?;
+        options::prepare_deletion(db, officer.guild, &quest)?;
         store::quest::delete(db, officer.guild, id)?;
-        tell(db, officer, &quest, Event::QuestDeleted)
+        emit_event(db, officer, &quest, Event::QuestDeleted)
     })
 }
 

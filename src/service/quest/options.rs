@@ -21,17 +21,17 @@ pub type WrittenQuest<'a> = (Option<&'a Quest>, QuestId, &'a QuestDefinition);
 
 /// Validates the definitions written in this transaction, and applies their side effects. Returns each error with its
 /// quest's index; if there is one, the transaction must not commit. Plain quests cost no query.
-pub(in crate::service) fn admit(
+pub(in crate::service) fn apply_options(
     db: &mut Db,
     officer: &Caller,
     posted: &[WrittenQuest],
 ) -> Result<Vec<(usize, FieldError)>> {
     let plain = QuestOptions::default();
-    let changes = posted.iter().enumerate().map(|(place, (before, id, notice))| ChangedOptions {
+    let changes = posted.iter().enumerate().map(|(place, (before, id, definition))| ChangedOptions {
         place,
         id: *id,
-        old: before.map_or(&plain, Quest::extras),
-        new: &notice.terms.extras,
+        old: before.map_or(&plain, Quest::options),
+        new: &definition.terms.options,
     });
     let changes = Vec::from_iter(changes.filter(|change| change.old != change.new));
     let mut faults = unknown_items(db, officer.guild, &changes)?;
@@ -111,7 +111,7 @@ fn reseat(db: &mut Db, officer: &Caller, ChangedOptions { id, old, new, .. }: &C
 }
 
 /// Prepares a locked quest for deletion: refuses if another requires it, and removes its sign-ups and completions.
-pub(in crate::service) fn dismiss(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<()> {
+pub(in crate::service) fn prepare_deletion(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<()> {
     if quest.is_required
         && let Some(title) = conditions::requiring(db, guild, quest.id)?
     {

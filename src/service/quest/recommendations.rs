@@ -96,8 +96,8 @@ impl UseCase for Recommend {
                     .own_hunter()
                     .ok_or_else(|| FieldError::new("hunter_id", "is required from anyone who is no hunter"))?,
             };
-            if request.caller.confidant_of::<Read>(hunter).is_none() {
-                request.caller.refuse_stranger::<Read>(db, hunter)?;
+            if request.caller.self_or::<Read>(hunter).is_none() {
+                request.caller.refuse_other_hunter::<Read>(db, hunter)?;
             }
             Ok(hunter)
         }));
@@ -212,14 +212,18 @@ pub(super) fn require_candidate(
     found: Option<(Candidate, BoardSummary)>,
 ) -> Result<(Candidate, BoardSummary)> {
     let (candidate, board) = found.ok_or_else(|| Error::not_found("hunter", hunter))?;
-    Ok((Candidate { is_listening: caller.speaks_to(hunter), ..candidate }, board))
+    Ok((Candidate { is_addressed: caller.speaks_to(hunter), ..candidate }, board))
 }
 
-pub(in crate::service) fn before_quest(db: &mut Db, player: &Player, id: QuestId) -> Result<QuestContext<Candidate>> {
+pub(in crate::service) fn load_with_candidate(
+    db: &mut Db,
+    player: &Player,
+    id: QuestId,
+) -> Result<QuestContext<Candidate>> {
     let key = (quest_key(player, id), HunterKey::Id(player.hunter()));
     let mut found = store::quest::lifecycle::load_with_candidates(db, player.guild, player.rules(), &[key])?;
     let (mut context, _) = found.pop().flatten().ok_or_else(|| Error::not_found("quest", id))?;
-    context.people.is_listening = player.speaks_to(player.hunter());
+    context.people.is_addressed = player.speaks_to(player.hunter());
     Ok(context)
 }
 
@@ -231,9 +235,9 @@ pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Ref
         &[HunterKey::Id(player.hunter()), HunterKey::Id(id.0.into())],
         false,
     )?;
-    let QuestContext { quest, people: candidate, .. } = before_quest(db, player, id)?;
+    let QuestContext { quest, people: candidate, .. } = load_with_candidate(db, player, id)?;
     let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| candidate.reasons_against(&quest, mode));
-    let sign_up = match quest.check_gathers_a_company() {
+    let sign_up = match quest.check_available_session() {
         Ok(()) => store::quest::sign_up::of(db, player.guild, quest)?.reasons_against(&candidate),
         Err(refusal) => vec![refusal],
     };
@@ -247,7 +251,7 @@ pub fn party_suggestions(db: &mut Db, officer: &May<Read>, id: QuestId) -> Resul
     let sample = Sample::new(quest.rank(), rules);
     let mut candidates = store::people::party::free_hunters(db, officer.guild, officer.rules(), sample)?;
     candidates.retain(|_| !quest.has_seats());
-    if quest.extras().is_conditional() {
+    if quest.options().is_conditional() {
         // Ineligible hunters displaced eligible ones from the sample, so it is drawn again from the eligible.
         if meeting_conditions(db, officer, &quest, &candidates)?.len() < candidates.len() {
             let everyone = store::people::party::free_hunters(
@@ -268,7 +272,7 @@ fn meeting_conditions(db: &mut Db, caller: &Caller, quest: &Quest, hunters: &[Me
     for hunters in hunters.chunks(HISTORIES_AT_ONCE) {
         let ids = Vec::from_iter(hunters.iter().map(|hunter| hunter.id));
         let history = store::quest::conditions::history(db, caller.guild, caller.rules(), &ids, Some(quest))?;
-        meeting.extend(hunters.iter().filter(|hunter| history.lets_go(hunter.id, quest)).cloned());
+        meeting.extend(hunters.iter().filter(|hunter| history.meets_conditions(hunter.id, quest)).cloned());
     }
     Ok(meeting)
 }

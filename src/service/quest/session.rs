@@ -62,7 +62,7 @@ fn lock_hunters(db: &mut Db, caller: &Caller, hunters: impl Iterator<Item = User
 
 /// The quest is not locked, since hunters come first: if its sign-ups change meanwhile, so does its version.
 fn start_company(db: &mut Db, reviewer: &Caller, mut held: HeldQuest, attended: Option<&[UserId]>) -> Result<Quest> {
-    held.quest.check_gathers_a_company()?;
+    held.quest.check_available_session()?;
     let sign_ups = store::quest::sign_up::of(db, reviewer.guild, held.quest.clone())?;
     let seated = Vec::from_iter(sign_ups.seated().map(|hunter| hunter.id));
     let going = attended.unwrap_or(&seated);
@@ -100,7 +100,7 @@ pub fn settle(
         transfers::lock_parties(db, reviewer, awards)?;
         let (mut held, _) = load(db, reviewer, id)?;
         if_match(Some(&held.quest))?;
-        if held.quest.progress.state == QuestState::Available && held.quest.has_seats() {
+        if held.quest.lifecycle.state == QuestState::Available && held.quest.has_seats() {
             start_company(db, reviewer, held, attended)?;
             held = load(db, reviewer, id)?.0;
         }
@@ -120,7 +120,7 @@ pub fn settle(
         let (changes, settlement) = held.settle(ruling.clone())?;
         commit_changes(db, reviewer, &changes)?;
         if !awards.is_empty() {
-            let reason = LongText::stored(settlement.quest.notice.title.as_str());
+            let reason = LongText::stored(settlement.quest.definition.title.as_str());
             transfers::award(db, &Caller::clone(reviewer).may::<Rewards>()?, awards, &reason, true)?;
         }
         Ok(settlement)
@@ -132,7 +132,7 @@ fn check_no_later_run(db: &mut Db, caller: &Caller, HeldQuest { quest, now, .. }
     if quest.run.is_none() || !quest.has_lapsed(*now) {
         return Ok(());
     }
-    if store::quest::conditions::history_of_holders(db, caller.guild, quest)?.has_outrun(quest) {
+    if store::quest::conditions::history_of_holders(db, caller.guild, quest)?.has_later_run(quest) {
         return Err(Code::QuestNotTaken
             .because("This run's time has run out, and another has been taken since.")
             .into());

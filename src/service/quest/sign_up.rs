@@ -45,7 +45,7 @@ pub fn join(db: &mut Db, player: &Player, id: QuestId) -> Result<SignUp> {
         lookup::lock(db, player, player.hunter())?;
         let mut sign_ups = lock(db, player, id)?;
         if let Some(reason) =
-            sign_ups.reasons_against(&recommendations::before_quest(db, player, id)?.people).into_iter().next()
+            sign_ups.reasons_against(&recommendations::load_with_candidate(db, player, id)?.people).into_iter().next()
         {
             return Err(reason.into());
         }
@@ -87,7 +87,7 @@ pub fn leave(db: &mut Db, who: &SelfOr<Review>, id: QuestId) -> Result<()> {
 pub(in crate::service) fn withdraw(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<()> {
     for id in store::quest::sign_up::quests_of(db, caller.guild, hunter)? {
         let Some(quest) = store::quest::lock(db, caller.guild, caller.rules(), id)? else { continue };
-        if quest.progress.state == QuestState::Available {
+        if quest.lifecycle.state == QuestState::Available {
             let events = store::quest::sign_up::of(db, caller.guild, quest)?.leave(hunter);
             emit_all(db, caller, events.unwrap_or_default())?;
         }
@@ -106,11 +106,11 @@ pub fn announce_starting(db: &mut Db) -> Result<usize> {
             let rules = store::guild::rulebook::current(db, guild)?;
             let is_ours = store::quest::sign_up::claim_announcement(db, guild, id)?;
             let Some(quest) = store::quest::find(db, guild, &rules, id)?.filter(|_| is_ours) else { return Ok(()) };
-            let event = match quest.progress.state {
+            let event = match quest.lifecycle.state {
                 QuestState::Available => store::quest::sign_up::of(db, guild, quest)?.starting(),
                 _ => Event::QuestStarting(QuestEvent::new(&quest, &store::quest::external_ids(db, guild, &quest)?)),
             };
-            apply(db, guild, Some(&rules), None, &ChangeSet::announcing(event), None)?;
+            apply(db, guild, Some(&rules), None, &ChangeSet::with_event(event), None)?;
             Ok(())
         })?;
     }

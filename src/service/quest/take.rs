@@ -68,11 +68,11 @@ impl Take {
             return Err(Error::not_found("quest", self.quest));
         };
         let candidate = &mut context.people;
-        let caller = self.hunter.being(candidate)?;
-        candidate.is_listening = caller.speaks_to(candidate.id);
+        let caller = self.hunter.confirm_with(candidate)?;
+        candidate.is_addressed = caller.speaks_to(candidate.id);
         let hunter = HunterRef::new(candidate.id, &candidate.name, &candidate.external_id);
         let actor = caller.actor(db, &[sender, Some(hunter)])?;
-        let run = context.quest.is_standing().then(|| store::quest::conditions::next_run_id(db)).transpose()?;
+        let run = context.quest.is_repeatable().then(|| store::quest::conditions::next_run_id(db)).transpose()?;
         Ok(LoadedTake { context, caller, actor, run: run.map(|id| (id, generate_external_id())) })
     }
 }

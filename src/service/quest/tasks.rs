@@ -62,12 +62,12 @@ impl UseCase for ReportProgress {
             if let Some(history) = history {
                 // Finished tasks are paid even after the deadline. The version guards keep a concurrent take from
                 // finding them unfinished and starting a second run.
-                let mut guards = history.version_guards(quest.progress.hunters.iter().map(|hunter| hunter.id));
+                let mut guards = history.version_guards(quest.lifecycle.hunters.iter().map(|hunter| hunter.id));
                 guards.retain(|guard| changes.hunters.iter().all(|other| other.id != guard.id));
                 changes.hunters.append(&mut guards);
             }
             changes.events.extend(external_ids.map(|ids| Event::QuestTasksFinished(QuestEvent::new(&quest, &ids))));
-            changes.advanced.extend((advance != Advance::WasFull).then(|| quest.clone()));
+            changes.progressed.extend((advance != Advance::WasFull).then(|| quest.clone()));
             output.push(quest);
         }
         Ok(Decision::new(&self.officer, actor, (changes, output)))
@@ -83,26 +83,26 @@ impl ReportProgress {
         refuse_any(unknown.map(|(index, _)| FieldError::new(format!("hunter_ids.{index}"), NO_HUNTER)))?;
         hunters.iter().try_for_each(|(hunter, player)| officer.check_impartial(Some(*hunter), *player))?;
 
-        let mut advanced = Vec::new();
+        let mut progressed = Vec::new();
         for mut quest in quests {
             let Some(advance) = quest.advance(&self.task, self.amount, now) else { continue };
             // Otherwise an officer could advance their own quest by naming only a companion.
-            for companion in quest.progress.hunters.iter().filter(|hunter| !hunters.contains_key(&hunter.id)) {
+            for companion in quest.lifecycle.hunters.iter().filter(|hunter| !hunters.contains_key(&hunter.id)) {
                 officer.check_impartial_to(db, companion.id)?;
             }
             let is_finished = advance == Advance::Finished;
-            let history = (is_finished && quest.run.is_some() && quest.progress.due_at.is_some())
+            let history = (is_finished && quest.run.is_some() && quest.lifecycle.due_at.is_some())
                 .then(|| store::quest::conditions::history_of_holders(db, officer.guild, &quest))
                 .transpose()?;
-            if history.as_ref().is_some_and(|history| quest.progress.is_overdue(history.read_at)) {
+            if history.as_ref().is_some_and(|history| quest.lifecycle.is_overdue(history.read_at)) {
                 continue;
             }
             let external_ids =
                 is_finished.then(|| store::quest::external_ids(db, officer.guild, &quest)).transpose()?;
-            advanced.push(AdvancedQuest { quest, advance, external_ids, history });
+            progressed.push(AdvancedQuest { quest, advance, external_ids, history });
         }
-        let has_event = advanced.iter().any(|quest| quest.advance == Advance::Finished);
+        let has_event = progressed.iter().any(|quest| quest.advance == Advance::Finished);
         let actor = has_event.then(|| officer.actor(db, &[sender])).transpose()?;
-        Ok(LoadedProgress { quests: advanced, actor })
+        Ok(LoadedProgress { quests: progressed, actor })
     }
 }

@@ -4,7 +4,7 @@ use crate::{
     service::{
         Db, Key, Order, Page, Result, Window,
         auth::access::{May, need::Read},
-        economy::ledger::{self, Wanted},
+        economy::ledger::{self, TransferFilter},
     },
     spreadsheet::{Writer, export::page},
     store,
@@ -18,7 +18,7 @@ pub enum Export {
     Hunters,
     Quests,
     Items,
-    Ledger(Wanted),
+    Ledger(TransferFilter),
 }
 
 /// One page of an export, and the cursor of the next, if there is one.
@@ -30,11 +30,11 @@ pub fn export(db: &mut Db, officer: &May<Read>, what: &Export, after: Option<Key
     Ok(match what {
         Export::Hunters => {
             let Page { items, next } = store::people::hunter::list(db, guild, &rules, &Default::default(), window)?;
-            (page(&store::spreadsheet::hunters::enrolled(db, guild, items)?, is_first, &rules), next)
+            (page(&store::spreadsheet::hunters::for_export(db, guild, items)?, is_first, &rules), next)
         }
         Export::Quests => {
             let Page { items, next } = store::quest::list::list(db, guild, &rules, &Default::default(), window)?;
-            (page(&store::spreadsheet::quests::posted(db, guild, items)?, is_first, &rules), next)
+            (page(&store::spreadsheet::quests::for_export(db, guild, items)?, is_first, &rules), next)
         }
         Export::Items => {
             let Page { items, next } = store::economy::item::list(db, guild, "", None, window)?;

@@ -25,20 +25,20 @@ use crate::{
     },
     spreadsheet::{
         Problem, Problems, Table,
-        hunters::{self, Line, Plan, RowHunter},
-        report::Report,
+        hunters::{self, HunterLine, Plan, RowHunter},
+        report::SheetReport,
     },
     store::{self, spreadsheet::BATCH},
 };
 
-pub fn take_in(db: &mut Db, officer: &Caller, table: &Table, import: &Import, report: &mut Report) -> Result<()> {
+pub fn import(db: &mut Db, officer: &Caller, table: &Table, import: &Import, report: &mut SheetReport) -> Result<()> {
     let mentions = hunters::mentions(table);
     if !import.dry_run {
         store::db::transaction::lock_roster(db, officer.guild)?;
     }
     let known = store::spreadsheet::hunters::load(db, officer.guild, officer.rules(), &mentions)?;
     drop(mentions);
-    let plan = hunters::plan(table, &known, import.manner, officer.rules(), report)?;
+    let plan = hunters::plan(table, &known, import.row_options, officer.rules(), report)?;
     check_rights(officer, &known.hunters, &plan)?;
     drop(known);
     if import.dry_run {
@@ -60,17 +60,19 @@ fn check_rights(officer: &Caller, known: &[Hunter], plan: &Plan) -> Result<()> {
         let before = known.get(&line.hunter);
         if line.purse.is_some() {
             officer.require(Permission::Rewards, "import a roster that moves money")?;
-            officer.check_impartial(line.hunter.known(), before.and_then(|hunter| hunter.station.player))?;
+            officer.check_impartial(line.hunter.known(), before.and_then(|hunter| hunter.status.player))?;
         }
-        if line.purse.is_some() || line.profile.might() != before.map_or(least, |hunter| hunter.profile.might()) {
+        if line.purse.is_some()
+            || line.profile.power_and_renown() != before.map_or(least, |hunter| hunter.profile.power_and_renown())
+        {
             officer.check_impartial(None, line.player.and_then(RowHunter::known))?;
         }
         let Some(before) = before else { continue };
         authorization::check_profile(officer, before, &line.profile)?;
-        if line.player != before.station.player.map(RowHunter::Known) {
+        if line.player != before.status.player.map(RowHunter::Known) {
             authorization::check_player_may_be_set(officer, line.player.is_some())?;
         }
-        if line.retired && !before.station.retired {
+        if line.retired && !before.status.retired {
             authorization::check_may_be_removed(officer, before, "retire")?;
         }
     }
@@ -95,7 +97,7 @@ fn fill_purses(db: &mut Db, caller: &Caller, plan: &Plan, new: &[UserId]) -> Res
         caller.guild,
         &lines.iter().filter_map(|line| line.hunter.known()).collect(),
     )?;
-    let transfer = |line: &&Line| {
+    let transfer = |line: &&HunterLine| {
         let id = line.hunter.id(new)?;
         let (kind, memo, held) = match held.get(&id) {
             Some(held) => (TransferKind::Award, "Set by an import", held.0),

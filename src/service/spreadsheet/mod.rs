@@ -21,8 +21,8 @@ use crate::{
         event::{Event, ImportEvent, ImportedQuest},
     },
     spreadsheet::{
-        self, Content, Defaults, Fit, Layout, Mapping, Outline, Problems, Rejection, Table, hunters::Manner, items,
-        report::Report,
+        self, Content, Defaults, Fit, Layout, Mapping, Outline, Problems, Rejection, Table, hunters::RowOptions, items,
+        report::SheetReport,
     },
     store::{self, spreadsheet::lock_imports},
 };
@@ -37,25 +37,25 @@ pub struct Import<'a> {
     pub columns: &'a str,
     /// As in `rank:tier1`.
     pub defaults: &'a str,
-    pub manner: Manner,
+    pub row_options: RowOptions,
     pub dry_run: bool,
 }
 
 pub struct Summary {
-    pub report: Report,
+    pub report: SheetReport,
     pub ignored_columns: Vec<String>,
     pub outline: Outline,
 }
 
 pub fn import_hunters(db: &mut Db, officer: &May<Roster>, import: &Import) -> Result<Summary> {
-    run(db, officer, import, ("hunters", import.manner.layout()), &|db, table, report| {
-        hunters::take_in(db, officer, table, import, report).map(|()| Vec::new())
+    run(db, officer, import, ("hunters", import.row_options.layout()), &|db, table, report| {
+        hunters::import(db, officer, table, import, report).map(|()| Vec::new())
     })
 }
 
 pub fn import_quests(db: &mut Db, officer: &May<Quests>, import: &Import) -> Result<Summary> {
     run(db, officer, import, ("quests", spreadsheet::quests::layout(officer.rules())), &|db, table, report| {
-        quests::take_in(db, officer, table, import.dry_run, report)
+        quests::import(db, officer, table, import.dry_run, report)
     })
 }
 
@@ -68,7 +68,7 @@ pub fn import_items(db: &mut Db, officer: &May<Rewards>, import: &Import) -> Res
         }
         let known = find(db, officer.guild, &ids)?;
         let known = stocked(db, officer.guild, known)?;
-        let lines = items::plan(table, &known, import.manner.progress, officer.rules(), report)?;
+        let lines = items::plan(table, &known, import.row_options.progress, officer.rules(), report)?;
         if !import.dry_run {
             save(db, officer.guild, &lines)?;
         }
@@ -77,7 +77,7 @@ pub fn import_items(db: &mut Db, officer: &May<Rewards>, import: &Import) -> Res
 }
 
 /// Imports a table, and returns the first quests that it created.
-type Work<'a> = &'a dyn Fn(&mut Db, &Table, &mut Report) -> Result<Vec<ImportedQuest>>;
+type Work<'a> = &'a dyn Fn(&mut Db, &Table, &mut SheetReport) -> Result<Vec<ImportedQuest>>;
 
 /// A refusal of the file has its outline too, since that is when someone has to choose how it is read.
 fn run(db: &mut Db, officer: &Caller, import: &Import, kind: (&str, &Layout), work: Work) -> Result<Summary> {
@@ -100,7 +100,7 @@ fn read_and_do(
     (kind, layout): (&str, &Layout),
     work: Work,
     outline: &mut Outline,
-) -> Result<(Report, Vec<String>)> {
+) -> Result<(SheetReport, Vec<String>)> {
     let rules = officer.rules();
     let mapping = Mapping::parse(import.columns, layout, &rules).map_err(Rejection::from)?;
     let defaults = Defaults::parse(import.defaults, layout, &rules).map_err(Rejection::from)?;
@@ -108,7 +108,7 @@ fn read_and_do(
     let content = Content::open(import.file, import.charset, import.sheet, &fit, outline)?;
     let table = Table::read(&content, layout, &mapping, &rules, outline)?.with_defaults(defaults);
     let attempt = |db: &mut Db| {
-        let mut report = Report::default();
+        let mut report = SheetReport::default();
         work(db, &table, &mut report).map(|quests| (report, quests))
     };
     let in_transaction = |db: &mut Db| {

@@ -17,13 +17,13 @@ use crate::{
         auth::access::Caller,
         quest::{
             generate_external_id,
-            options::{WrittenQuest, admit},
+            options::{WrittenQuest, apply_options},
         },
     },
     spreadsheet::{
         Problem, Problems, Row, Table,
         quests::{self, Links, Matches, QuestLine, REQUIRES, placeholder_id},
-        report::Report,
+        report::SheetReport,
     },
     store::{
         quest::conditions,
@@ -34,12 +34,12 @@ use crate::{
 const MOST_ANNOUNCED: usize = 100;
 
 /// Imports the table in batches, to bound memory. Returns the first quests that it created.
-pub fn take_in(
+pub fn import(
     db: &mut Db,
     officer: &Caller,
     table: &Table,
     dry_run: bool,
-    report: &mut Report,
+    report: &mut SheetReport,
 ) -> Result<Vec<ImportedQuest>> {
     let mentions = quests::mentions(table);
     let loot = items::mentioned(db, officer.guild, &mentions.of_items())?;
@@ -91,7 +91,7 @@ struct QuestImport {
 struct Chained {
     row: u32,
     before: Option<Quest>,
-    notice: QuestDefinition,
+    definition: QuestDefinition,
 }
 
 impl Chained {
@@ -107,7 +107,7 @@ impl QuestImport {
         officer: &Caller,
         reader: &mut quests::Reader,
         rows: &[Row],
-        report: &mut Report,
+        report: &mut SheetReport,
     ) -> Result<()> {
         let external_ids = rows.iter().filter_map(quests::external_id).collect();
         // Only the quests that change are locked, so the others can still be played. If one changed before it was
@@ -128,15 +128,15 @@ impl QuestImport {
     /// Returns false, and writes nothing, if a quest has changed since it was read.
     fn write(&mut self, db: &mut Db, officer: &Caller, lines: &[QuestLine], links: &Links) -> Result<bool> {
         let (new, edited): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.before.is_none());
-        let edits = Vec::from_iter(edited.iter().filter_map(|line| Some((line.before?, &line.notice))));
+        let edits = Vec::from_iter(edited.iter().filter_map(|line| Some((line.before?, &line.definition))));
         if !stored::lock_unchanged(db, officer.guild, &edits)? {
             return Ok(false);
         }
-        let edits = Vec::from_iter(edits.into_iter().map(|(quest, notice)| (quest.id, notice)));
+        let edits = Vec::from_iter(edits.into_iter().map(|(quest, definition)| (quest.id, definition)));
         stored::update(db, officer.guild, &edits)?;
-        let ids = stored::insert(db, officer.guild, &Vec::from_iter(new.iter().map(|line| &line.notice)))?;
+        let ids = stored::insert(db, officer.guild, &Vec::from_iter(new.iter().map(|line| &line.definition)))?;
         for (line, &id) in new.iter().zip(&ids) {
-            let QuestDefinition { title, external_id, .. } = &line.notice;
+            let QuestDefinition { title, external_id, .. } = &line.definition;
             if line.changes_chain() || links.names(external_id) {
                 self.new_ids.insert(placeholder_id(line.row), id);
             }
@@ -150,12 +150,21 @@ impl QuestImport {
         }
         let written = new.into_iter().zip(ids).chain(edited.into_iter().zip(edits.iter().map(|(id, _)| *id)));
         let unchained = written.filter(|(line, _)| !line.changes_chain());
-        self.admit(db, officer, unchained.map(|(line, id)| (line.row, (line.before, id, &line.notice))).unzip())?;
+        self.apply_options(
+            db,
+            officer,
+            unchained.map(|(line, id)| (line.row, (line.before, id, &line.definition))).unzip(),
+        )?;
         Ok(true)
     }
 
-    fn admit(&mut self, db: &mut Db, officer: &Caller, (rows, posted): (Vec<u32>, Vec<WrittenQuest>)) -> Result<()> {
-        for (place, fault) in admit(db, officer, &posted)? {
+    fn apply_options(
+        &mut self,
+        db: &mut Db,
+        officer: &Caller,
+        (rows, posted): (Vec<u32>, Vec<WrittenQuest>),
+    ) -> Result<()> {
+        for (place, fault) in apply_options(db, officer, &posted)? {
             let row = rows.get(place).copied();
             self.problems.push(Problem { row, field: quests::column_of(&fault.field), message: fault.message });
         }
@@ -163,14 +172,15 @@ impl QuestImport {
     }
 
     fn note(&mut self, line: QuestLine) -> Result<()> {
-        let was = line.before.is_some_and(|quest| quest.extras().is_conditional());
-        let is = line.notice.terms.extras.is_conditional();
+        let was = line.before.is_some_and(|quest| quest.options().is_conditional());
+        let is = line.definition.terms.options.is_conditional();
         self.adds_conditional |= is && !was;
         self.more_conditional += i64::from(is) - i64::from(was);
         if line.changes_chain() {
-            self.chained.push(Chained { row: line.row, before: line.before.cloned(), notice: line.notice });
+            self.chained.push(Chained { row: line.row, before: line.before.cloned(), definition: line.definition });
             // This also bounds the memory that `chained` takes.
-            let requiring = Vec::from_iter(self.chained.iter().filter(|it| it.notice.terms.extras.is_conditional()));
+            let requiring =
+                Vec::from_iter(self.chained.iter().filter(|it| it.definition.terms.options.is_conditional()));
             check_conditional_count(count(&requiring))?;
         }
         Ok(())
@@ -178,7 +188,7 @@ impl QuestImport {
 
     /// Looks for cycles without writing, so that a dry run finds them too.
     fn check_chains(&mut self, db: &mut Db, caller: &Caller) -> Result<()> {
-        let requires = |chained: &Chained| chained.notice.terms.extras.requires.to_vec();
+        let requires = |chained: &Chained| chained.definition.terms.options.requires.to_vec();
         let mut chains = conditions::chains(db, caller.guild, &Vec::from_iter(self.chained.iter().flat_map(requires)))?;
         chains.extend(self.chained.iter().map(|chained| (chained.id(), requires(chained))));
         for chained in self.chained.iter().filter(|chained| circle_through(chained.id(), &chains).is_some()) {
@@ -193,16 +203,20 @@ impl QuestImport {
         let mut chained = std::mem::take(&mut self.chained);
         let new_ids = std::mem::take(&mut self.new_ids);
         let real = |id: QuestId| new_ids.get(&id).copied().unwrap_or(id);
-        for requires in chained.iter_mut().map(|chained| &mut chained.notice.terms.extras.requires) {
+        for requires in chained.iter_mut().map(|chained| &mut chained.definition.terms.options.requires) {
             *requires = Prerequisites::new(requires.iter().copied().map(real).collect()).map_err(Error::internal)?;
         }
         for chained in chained.chunks(BATCH) {
-            stored::update(db, officer.guild, &Vec::from_iter(chained.iter().map(|it| (real(it.id()), &it.notice))))?;
+            stored::update(
+                db,
+                officer.guild,
+                &Vec::from_iter(chained.iter().map(|it| (real(it.id()), &it.definition))),
+            )?;
         }
-        self.admit(
+        self.apply_options(
             db,
             officer,
-            chained.iter().map(|it| (it.row, (it.before.as_ref(), real(it.id()), &it.notice))).unzip(),
+            chained.iter().map(|it| (it.row, (it.before.as_ref(), real(it.id()), &it.definition))).unzip(),
         )
     }
 }

@@ -129,7 +129,7 @@ pub fn record(db: &mut Db, DeliveryReport { to, sent_through, attempts }: &Deliv
 
 fn pause(db: &mut Db, guild: GuildId, webhook: &mut Webhook, reason: &str) -> Result<()> {
     tracing::warn!(guild = guild.0, webhook = webhook.id.0, reason, "paused a webhook");
-    apply(db, guild, None, None, &ChangeSet::announcing(webhook.pause(reason)), None)?;
+    apply(db, guild, None, None, &ChangeSet::with_event(webhook.pause(reason)), None)?;
     Ok(())
 }
 
@@ -148,7 +148,7 @@ impl Test {
         let event = FeedEntry {
             position: webhook.sent_through,
             guild: officer.guild,
-            audience: Audience::Office,
+            audience: Audience::Staff,
             name: test.name().into(),
             actor: Some(serde_json::to_string(&actor).map_err(Error::internal)?),
             data: serde_json::to_string(&test).map_err(Error::internal)?,

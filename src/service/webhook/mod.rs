@@ -71,7 +71,7 @@ pub fn create(db: &mut Db, officer: &May<Settings>, guard: UrlCheck, new: &NewWe
     in_transaction(db, officer, |db| {
         // So that two at once cannot both be the last.
         store::guild::lock(db, officer.guild)?;
-        let (issuers, held) = officer.hold_rights(db, Permission::Settings)?;
+        let (issuers, held) = officer.lock_issuers(db, Permission::Settings)?;
         check_may_set_url(&held, format)?;
         check_url(guard, &draft.url, format)?;
         if store::webhook::list(db, officer.guild, Window::DEFAULT)?.items.len() >= MOST_IN_A_GUILD {
@@ -102,7 +102,7 @@ pub fn update(
 ) -> Result<Webhook> {
     let (new_url, resumes) = (changes.url.value(), changes.paused == Change::Set(false));
     in_transaction(db, officer, |db| {
-        let (issuers, held) = officer.hold_rights(db, Permission::Settings)?;
+        let (issuers, held) = officer.lock_issuers(db, Permission::Settings)?;
         let (mut webhook, _) = store::webhook::lock(db, officer.guild, id)?.ok_or_else(|| not_found(id))?;
         if new_url.is_some() || (resumes && webhook.owner_revoked) {
             check_may_set_url(&held, webhook.format)?;

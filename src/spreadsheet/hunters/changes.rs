@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Known, Line, RowHunter, RowParty, party_of};
+use super::{HunterLine, Known, RowHunter, RowParty, party_of};
 use crate::{
     domain::{
         guild::rulebook::Rules,
@@ -19,23 +19,23 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(known: &'a Known, lines: &[Line], new_parties: &'a [Name]) -> Self {
-        let parties = known.parties.iter().map(|party| (RowParty::Known(party.id), &party.banner.name));
+    pub fn new(known: &'a Known, lines: &[HunterLine], new_parties: &'a [Name]) -> Self {
+        let parties = known.parties.iter().map(|party| (RowParty::Known(party.id), &party.info.name));
         let parties = parties.chain(new_parties.iter().enumerate().map(|(index, name)| (RowParty::New(index), name)));
         let stored = known.hunters.iter().map(|hunter| (RowHunter::Known(hunter.id), &hunter.profile.username));
         let all: HashMap<_, _> = stored.chain(lines.iter().map(|line| (line.hunter, &line.profile.username))).collect();
-        let former = known.hunters.iter().filter_map(|hunter| hunter.station.player.map(RowHunter::Known));
+        let former = known.hunters.iter().filter_map(|hunter| hunter.status.player.map(RowHunter::Known));
         let players = former.chain(lines.iter().filter_map(|line| line.player));
         let players = players.filter_map(|player| Some((player, (*all.get(&player)?).clone())));
         Self { parties: parties.collect(), players: players.collect() }
     }
 }
 
-pub fn of(line: &Line, before: &Hunter, names: &Names, rules: &Rules) -> Vec<FieldChange> {
+pub fn of(line: &HunterLine, before: &Hunter, names: &Names, rules: &Rules) -> Vec<FieldChange> {
     let old = &before.profile;
     let new = &line.profile;
     let old_party = party_of(before);
-    let old_player = before.station.player.map(RowHunter::Known);
+    let old_player = before.status.player.map(RowHunter::Known);
     let party = |party: Option<RowParty>| names.parties.get(&party?);
     let player = |player: Option<RowHunter>| names.players.get(&player?);
     let changes = [
@@ -49,7 +49,7 @@ pub fn of(line: &Line, before: &Hunter, names: &Names, rules: &Rules) -> Vec<Fie
         line.purse.map(|purse| FieldChange::new("money", Some(rules.money(before.money)), Some(rules.money(purse)))),
         FieldChange::between("metadata", old.metadata.as_json(), new.metadata.as_json()),
         FieldChange::between("renown", Some(old.renown), Some(new.renown)),
-        FieldChange::between("retired", Some(before.station.retired), Some(line.retired)),
+        FieldChange::between("retired", Some(before.status.retired), Some(line.retired)),
         (old_player != line.player)
             .then(|| FieldChange::new("player_username", player(old_player), player(line.player))),
     ];

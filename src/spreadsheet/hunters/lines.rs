@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    DeletedHunters, Known, KnownMoney, Line, Manner, MatchOn, RowHunter, RowParty, id_in, parties::Parties,
+    DeletedHunters, HunterLine, Known, KnownMoney, MatchOn, RowHunter, RowOptions, RowParty, id_in, parties::Parties,
     party_info::PartyInfos, party_of, username_from, username_in,
 };
 use crate::{
@@ -50,7 +50,7 @@ enum Subject {
 }
 
 pub struct Reader<'k> {
-    pub lines: Vec<Line>,
+    pub lines: Vec<HunterLine>,
     pub parties: Parties<'k>,
     pub party_infos: PartyInfos<'k>,
     /// The indexes in `lines` that name a player, whose own row may come later.
@@ -63,12 +63,12 @@ pub struct Reader<'k> {
     new_hunters: usize,
     master: Option<String>,
     deleted: &'k HashSet<String>,
-    manner: Manner,
+    row_options: RowOptions,
     rules: Rules,
 }
 
 impl<'k> Reader<'k> {
-    pub fn new(known: &'k Known, manner: Manner, rules: &Rules) -> Self {
+    pub fn new(known: &'k Known, row_options: RowOptions, rules: &Rules) -> Self {
         Self {
             lines: Vec::new(),
             parties: Parties::new(&known.parties),
@@ -81,13 +81,13 @@ impl<'k> Reader<'k> {
             new_hunters: 0,
             master: known.master.as_ref().map(|username| identity(username.as_str())),
             deleted: &known.deleted,
-            manner,
+            row_options,
             rules: rules.clone(),
         }
     }
 
     pub fn read(&mut self, row: &Row) {
-        let renames = || self.manner.match_on == Some(MatchOn::Id) && self.with_id_of(row).is_some();
+        let renames = || self.row_options.match_on == Some(MatchOn::Id) && self.with_id_of(row).is_some();
         if let Some(username) = username_in(row).filter(|username| self.stays_deleted(username) && !renames()) {
             let hint = option_hint("deleted=recreate");
             let message = format!("This row is not imported: {username} was deleted from this guild{hint}.");
@@ -107,7 +107,7 @@ impl<'k> Reader<'k> {
     }
 
     fn stays_deleted(&self, username: &str) -> bool {
-        self.manner.deleted == DeletedHunters::Skip && self.was_deleted(username)
+        self.row_options.deleted == DeletedHunters::Skip && self.was_deleted(username)
     }
 
     fn with_id_of(&self, row: &Row) -> Option<&'k Hunter> {
@@ -139,7 +139,7 @@ impl<'k> Reader<'k> {
         if first != row.number() {
             row.reject(column, format!("is already in row {first}{advice}"));
         }
-        if let (None, None, Some(owner)) = (before, self.manner.match_on, self.with_id_of(row)) {
+        if let (None, None, Some(owner)) = (before, self.row_options.match_on, self.with_id_of(row)) {
             let Profile { name, username: old, .. } = &owner.profile;
             let rename = option_hint("match=id");
             let create = option_hint("match=username");
@@ -160,13 +160,13 @@ impl<'k> Reader<'k> {
         if !self.deleted.is_empty() && self.with_id_of(row).is_none() && is_recreated() {
             return Some(None);
         }
-        match (self.manner.match_on == Some(MatchOn::Id)).then(|| row.whole("id", known)) {
+        match (self.row_options.match_on == Some(MatchOn::Id)).then(|| row.whole("id", known)) {
             Some(Entry::Bad) => None,
             entry => Some(entry.and_then(Entry::value).and_then(|id| self.by_id.get(&id).copied())),
         }
     }
 
-    fn line(&mut self, row: &Row, username: Username, before: Option<&'k Hunter>) -> Option<Line> {
+    fn line(&mut self, row: &Row, username: Username, before: Option<&'k Hunter>) -> Option<HunterLine> {
         if before.is_some() {
             row.drop_defaults();
         }
@@ -184,11 +184,11 @@ impl<'k> Reader<'k> {
             metadata: row.metadata("metadata").or(Metadata::default()),
             ..ProfileChanges::default()
         };
-        let mut retired = before.is_some_and(|hunter| hunter.station.retired);
+        let mut retired = before.is_some_and(|hunter| hunter.status.retired);
         row.yes_or_no("retired").or(false).apply(&mut retired);
         let party = self.party(row, before, retired);
         let purse = self.purse(row, before);
-        let mut player = before.and_then(|hunter| hunter.station.player);
+        let mut player = before.and_then(|hunter| hunter.status.player);
         let mut named_player = row.text::<Username>("player_username").value();
         if let Some(gone) = named_player.take_if(|username| self.stays_deleted(username.as_str())) {
             let message = format!("The player {gone} is not set: they were deleted from this guild.");
@@ -209,14 +209,14 @@ impl<'k> Reader<'k> {
             None => Profile::new(username, name, power, renown, &rules).and_then(|profile| profile.changed(&changes)),
         };
         let profile = profile.map_err(|error| row.reject("renown", error.message)).ok()?;
-        let sets_might = kept.is_none_or(|kept| kept.might() != profile.might());
+        let sets_might = kept.is_none_or(|kept| kept.power_and_renown() != profile.power_and_renown());
         self.players.extend(named_player.map(|username| (self.lines.len(), username.into())));
         let hunter = before.map_or(RowHunter::New(self.new_hunters), |hunter| RowHunter::Known(hunter.id));
         if before.is_none() {
             self.new_hunters += 1;
         }
         let player = player.map(RowHunter::Known);
-        Some(Line { row: row.number(), hunter, profile, party, retired, player, purse, sets_might })
+        Some(HunterLine { row: row.number(), hunter, profile, party, retired, player, purse, sets_might })
     }
 
     /// The power and renown that the row sets. The outer `None` means that a required power is missing.
@@ -232,7 +232,9 @@ impl<'k> Reader<'k> {
         } else {
             row.required("power", power, kept.map(|profile| &profile.power)).map(Some)
         };
-        let Some(kept) = kept.filter(|_| self.manner.progress == KnownProgress::Keep) else { return (power, renown) };
+        let Some(kept) = kept.filter(|_| self.row_options.progress == KnownProgress::Keep) else {
+            return (power, renown);
+        };
         let said = power.as_mut().filter(|_| follows_renown).and_then(Option::take);
         if let Some(said) = said.filter(|said| said.points() != kept.power.points()) {
             let [has, said] = [kept.power.clone(), said].map(|power| rules.power_text(power.points()));
@@ -256,9 +258,10 @@ impl<'k> Reader<'k> {
             }
             entry => entry.value(),
         };
-        let is_kept = self.manner.progress == KnownProgress::Keep && self.rules.party.formed_by_players && !retired;
+        let is_kept =
+            self.row_options.progress == KnownProgress::Keep && self.rules.party.formed_by_players && !retired;
         let folded = |name: Option<&Name>| name.map(|name| normalize_case(name.as_str()));
-        if let Some(hunter) = before.filter(|hunter| is_kept && !hunter.station.retired)
+        if let Some(hunter) = before.filter(|hunter| is_kept && !hunter.status.retired)
             && folded(stored) != folded(said.as_ref())
         {
             let [is_in, said_text] = [stored, said.as_ref()].map(|name| name.map_or("no party", Name::as_str));
@@ -273,7 +276,7 @@ impl<'k> Reader<'k> {
 
     fn purse(&self, row: &Row, before: Option<&Hunter>) -> Option<Coppers> {
         let money = |row: &Row| row.money_up_to("money", MAX_BALANCE);
-        let Some(hunter) = before.filter(|_| self.manner.money == KnownMoney::Ignore) else {
+        let Some(hunter) = before.filter(|_| self.row_options.money == KnownMoney::Ignore) else {
             return money(row).value().filter(|wanted| *wanted != before.map_or(Coppers(0), |hunter| hunter.money));
         };
         let said = match row.quietly(money) {

@@ -10,7 +10,7 @@ mod players;
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Layout, Problem, Problems, Row, Table, column::Holds, progress::KnownProgress, report::Report};
+use super::{Layout, Problem, Problems, Row, Table, column::Holds, progress::KnownProgress, report::SheetReport};
 use crate::domain::{
     economy::money::Coppers,
     guild::rulebook::Rules,
@@ -82,7 +82,7 @@ word_enum! {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Manner {
+pub struct RowOptions {
     /// None is by username, unless a row's id says otherwise.
     pub match_on: Option<MatchOn>,
     pub money: KnownMoney,
@@ -90,7 +90,7 @@ pub struct Manner {
     pub progress: KnownProgress,
 }
 
-impl Manner {
+impl RowOptions {
     pub fn layout(self) -> &'static Layout {
         if self.match_on == Some(MatchOn::Id) { &BY_ID_LAYOUT } else { &LAYOUT }
     }
@@ -161,7 +161,7 @@ pub struct Known {
 #[derive(Debug)]
 pub struct KnownParty {
     pub id: PartyId,
-    pub banner: PartyInfo,
+    pub info: PartyInfo,
     pub holds_a_quest: bool,
 }
 
@@ -192,7 +192,7 @@ impl RowHunter {
 
 /// A hunter after one row is applied.
 #[derive(Debug)]
-pub struct Line {
+pub struct HunterLine {
     pub row: u32,
     pub hunter: RowHunter,
     pub profile: Profile,
@@ -210,8 +210,8 @@ pub struct Plan {
     pub new_parties: Vec<PartyInfo>,
     pub changed_parties: Vec<(PartyId, PartyInfo)>,
     /// In file order.
-    pub new: Vec<Line>,
-    pub changed: Vec<Line>,
+    pub new: Vec<HunterLine>,
+    pub changed: Vec<HunterLine>,
     pub renamed: Vec<UserId>,
     pub new_usernames: Vec<(UserId, Username)>,
     /// Each with their player from now on.
@@ -233,14 +233,14 @@ pub struct Plan {
 
 impl Plan {
     /// Records the side effects of a known hunter's row.
-    fn note(&mut self, line: &Line, before: &Hunter) {
+    fn note(&mut self, line: &HunterLine, before: &Hunter) {
         let old = &before.profile;
         let new = &line.profile;
-        let has_new_player = before.station.player.map(RowHunter::Known) != line.player;
+        let has_new_player = before.status.player.map(RowHunter::Known) != line.player;
         self.renamed.extend((old.name != new.name).then_some(before.id));
         self.new_usernames.extend((old.username != new.username).then(|| (before.id, new.username.clone())));
         self.new_players.extend(has_new_player.then_some((line.hunter, line.player)));
-        self.retiring.extend((line.retired && !before.station.retired).then_some((before.id, line.row)));
+        self.retiring.extend((line.retired && !before.status.retired).then_some((before.id, line.row)));
         if old.name != new.name || old.power != new.power {
             self.affected_parties.extend(before.party.as_ref().map(|party| party.id));
         }
@@ -250,12 +250,12 @@ impl Plan {
 pub fn plan(
     table: &Table,
     known: &Known,
-    manner: Manner,
+    row_options: RowOptions,
     rules: &Rules,
-    report: &mut Report,
+    report: &mut SheetReport,
 ) -> Result<Plan, Problems> {
     let mut problems = Problems::default();
-    let mut reader = lines::Reader::new(known, manner, rules);
+    let mut reader = lines::Reader::new(known, row_options, rules);
     for row in table.rows() {
         reader.read(&row);
         row.report_to(&mut problems, &mut report.warnings);
@@ -276,7 +276,7 @@ pub fn plan(
     parties.check(&pairs, in_order(), rules, &mut problems);
 
     let mut plan = Plan { regrouped_parties: parties.regrouped(), ..Plan::default() };
-    plan.sets_renown = manner.progress == KnownProgress::Set;
+    plan.sets_renown = row_options.progress == KnownProgress::Set;
     (plan.sets_metadata, plan.sets_party_metadata) = (table.has_column("metadata"), table.has_column("party_metadata"));
     plan.giving_up_external_id = giving_up_external_id(&pairs);
     plan.affected_parties.clone_from(&plan.regrouped_parties);
@@ -304,7 +304,7 @@ pub fn plan(
 }
 
 /// A row's result, and its hunter before the import.
-type RowAndHunter<'a> = (&'a Line, Option<&'a Hunter>);
+type RowAndHunter<'a> = (&'a HunterLine, Option<&'a Hunter>);
 
 fn party_of(hunter: &Hunter) -> Option<RowParty> {
     hunter.party.as_ref().map(|party| RowParty::Known(party.id))
@@ -331,7 +331,7 @@ fn check_usernames<'a>(
     let keepers = unlisted.map(|hunter| &hunter.profile).chain(keepers.iter().map(|(line, _)| &line.profile));
     let mut owners: HashMap<_, _> =
         keepers.map(|profile| (identity(profile.username.as_str()), &profile.name)).collect();
-    for (Line { row, profile, .. }, _) in claimants {
+    for (HunterLine { row, profile, .. }, _) in claimants {
         if let Some(owner) = owners.insert(identity(profile.username.as_str()), &profile.name) {
             problems.push(Problem::in_cell(*row, "username", format!("already belongs to {owner}")));
         }

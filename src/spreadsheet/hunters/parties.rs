@@ -40,7 +40,7 @@ struct PartyCount {
 impl<'a> Parties<'a> {
     pub fn new(known: &'a [KnownParty]) -> Self {
         let by_name_key =
-            known.iter().map(|party| (normalize_case(party.banner.name.as_str()), RowParty::Known(party.id)));
+            known.iter().map(|party| (normalize_case(party.info.name.as_str()), RowParty::Known(party.id)));
         Self {
             known,
             new: Vec::new(),
@@ -67,7 +67,7 @@ impl<'a> Parties<'a> {
     pub fn check_spacing(&self, problems: &mut Problems) {
         let spaced = |name: &Name| identity(name.as_str());
         let mut names: HashMap<_, _> =
-            self.known.iter().map(|party| (spaced(&party.banner.name), &party.banner.name)).collect();
+            self.known.iter().map(|party| (spaced(&party.info.name), &party.info.name)).collect();
         for (index, name) in self.new.iter().enumerate() {
             if let Some(other) = names.insert(spaced(name), name)
                 && let Some(row) = self.counts.get(&RowParty::New(index)).and_then(|count_of| count_of.named_in)
@@ -95,7 +95,7 @@ impl<'a> Parties<'a> {
             self.count_of(party).members += 1;
         }
 
-        let known = self.known.iter().map(|party| (RowParty::Known(party.id), &party.banner.name, party.holds_a_quest));
+        let known = self.known.iter().map(|party| (RowParty::Known(party.id), &party.info.name, party.holds_a_quest));
         let new = self.new.iter().enumerate().map(|(index, name)| (RowParty::New(index), name, false));
         for (party, name, holds_a_quest) in new.chain(known) {
             let Some(&PartyCount { named_in, changed_in: Some(row), members }) = self.counts.get(&party) else {
@@ -136,11 +136,11 @@ impl<'a> Parties<'a> {
         let Some(party) = line.party else { return };
         self.count_of(party).members += 1;
         let (field, result) = match before {
-            Some(member) if former == line.party => ("power", member.may_have(&line.profile.power)),
+            Some(member) if former == line.party => ("power", member.check_power(&line.profile.power)),
             _ => ("party", check_rank(&line.profile.name, line.profile.power.clone())),
         };
         if line.retired {
-            let field = if before.is_some_and(|hunter| hunter.station.retired) { "party" } else { "retired" };
+            let field = if before.is_some_and(|hunter| hunter.status.retired) { "party" } else { "retired" };
             let message = format!("is not possible. {} is retired, and can be in no party.", line.profile.name);
             problems.push(Problem::in_cell(line.row, field, message));
         } else if let Err(refusal) = result {

@@ -34,7 +34,7 @@ struct Given {
 
 impl<'k> PartyInfos<'k> {
     pub fn new(known: &'k [KnownParty]) -> Self {
-        Self { known: known.iter().map(|it| (RowParty::Known(it.id), &it.banner)).collect(), said: BTreeMap::new() }
+        Self { known: known.iter().map(|it| (RowParty::Known(it.id), &it.info)).collect(), said: BTreeMap::new() }
     }
 
     pub fn read(&mut self, row: &Row, party: Option<RowParty>, former: Option<RowParty>) {
@@ -42,7 +42,7 @@ impl<'k> PartyInfos<'k> {
             return;
         }
         let stored = former.and_then(|former| self.known.get(&former));
-        let stored_id = stored.and_then(|banner| banner.external_id.as_ref());
+        let stored_id = stored.and_then(|info| info.external_id.as_ref());
         let external_id = row.name(EXTERNAL_ID, stored_id);
         let metadata = row.metadata(METADATA);
         let is_cleared = metadata == Entry::Blank && party == former;
@@ -64,43 +64,39 @@ impl<'k> PartyInfos<'k> {
     /// Returns the rows that change a known party, with their changes.
     pub fn settle(mut self, new: &[Name], plan: &mut Plan, problems: &mut Problems) -> HashMap<u32, Vec<FieldChange>> {
         let blank = |name: &Name| PartyInfo { name: name.clone(), external_id: None, metadata: Metadata::default() };
-        let known = self.known.iter().map(|(party, banner)| (*party, (*banner).clone()));
+        let known = self.known.iter().map(|(party, info)| (*party, (*info).clone()));
         let all = known.chain(new.iter().enumerate().map(|(index, name)| (RowParty::New(index), blank(name))));
         let mut rows = HashMap::<_, Vec<_>>::new();
         let mut owners = HashMap::new();
-        for (party, mut banner) in all {
+        for (party, mut info) in all {
             let Given { external_id, metadata, cleared_in } = self.said.remove(&party).unwrap_or_default();
-            let external_id = external_id.filter(|(id, _)| banner.external_id.as_ref() != Some(id));
+            let external_id = external_id.filter(|(id, _)| info.external_id.as_ref() != Some(id));
             let metadata = metadata.or(cleared_in.map(|row| (Metadata::default(), row)));
-            let metadata = metadata.filter(|(metadata, _)| *metadata != banner.metadata);
+            let metadata = metadata.filter(|(metadata, _)| *metadata != info.metadata);
             let id_row = external_id.as_ref().map(|(_, row)| *row);
             let is_changed = metadata.is_some();
             if let Some((id, row)) = external_id {
-                rows.entry(row).or_default().push(FieldChange::new(
-                    EXTERNAL_ID,
-                    banner.external_id.as_ref(),
-                    Some(&id),
-                ));
-                banner.external_id = Some(id);
+                rows.entry(row).or_default().push(FieldChange::new(EXTERNAL_ID, info.external_id.as_ref(), Some(&id)));
+                info.external_id = Some(id);
             }
             if let Some((metadata, row)) = metadata {
                 rows.entry(row).or_default().push(FieldChange::new(
                     METADATA,
-                    banner.metadata.as_json(),
+                    info.metadata.as_json(),
                     metadata.as_json(),
                 ));
-                banner.metadata = metadata;
+                info.metadata = metadata;
             }
-            if let Some(id) = &banner.external_id
-                && let Some((other, other_row)) = owners.insert(id.clone(), (banner.name.clone(), id_row))
-                && let Some((row, owner)) = id_row.map(|row| (row, &other)).or(other_row.map(|row| (row, &banner.name)))
+            if let Some(id) = &info.external_id
+                && let Some((other, other_row)) = owners.insert(id.clone(), (info.name.clone(), id_row))
+                && let Some((row, owner)) = id_row.map(|row| (row, &other)).or(other_row.map(|row| (row, &info.name)))
             {
                 problems.push(Problem::in_cell(row, EXTERNAL_ID, format!("already belongs to {owner}")));
             }
             match party {
-                RowParty::New(_) => plan.new_parties.push(banner),
+                RowParty::New(_) => plan.new_parties.push(info),
                 RowParty::Known(id) if is_changed || id_row.is_some() => {
-                    plan.changed_parties.push((id, banner));
+                    plan.changed_parties.push((id, info));
                     plan.affected_parties.push(id);
                 }
                 RowParty::Known(_) => {}

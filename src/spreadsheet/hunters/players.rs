@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Known, Line, RowHunter, lines::Directory};
+use super::{HunterLine, Known, RowHunter, lines::Directory};
 use crate::{
     domain::{auth::permission::Permissions, people::hunter::Hunter},
     spreadsheet::{Problem, Problems},
@@ -10,7 +10,7 @@ use crate::{
 
 /// Gives each line in `named` its player. A username is looked for as the sheet leaves it, and then as it is stored.
 pub fn settle(
-    lines: &mut [Line],
+    lines: &mut [HunterLine],
     named: &[(usize, String)],
     stored: &Directory<&Hunter>,
     known: &Known,
@@ -19,7 +19,7 @@ pub fn settle(
     if named.is_empty() {
         return;
     }
-    let mut reject = |line: &Line, message| problems.push(Problem::in_cell(line.row, "player_username", message));
+    let mut reject = |line: &HunterLine, message| problems.push(Problem::in_cell(line.row, "player_username", message));
     let listed = Directory::of(lines.iter().map(|line| (&line.profile.username, line.hunter)));
     for (place, username) in named {
         let Some(line) = lines.get_mut(*place) else { continue };
@@ -29,10 +29,10 @@ pub fn settle(
         }
     }
 
-    let before = known.hunters.iter().map(|it| (RowHunter::Known(it.id), it.station.player.map(RowHunter::Known)));
+    let before = known.hunters.iter().map(|it| (RowHunter::Known(it.id), it.status.player.map(RowHunter::Known)));
     let player_of: HashMap<_, _> = before.chain(lines.iter().map(|line| (line.hunter, line.player))).collect();
     let players: HashSet<_> = player_of.values().flatten().collect();
-    let officers = known.hunters.iter().filter(|hunter| hunter.station.permissions != Permissions::NONE);
+    let officers = known.hunters.iter().filter(|hunter| hunter.status.permissions != Permissions::NONE);
     let officers: HashSet<_> = officers.map(|hunter| RowHunter::Known(hunter.id)).collect();
     for line in lines.iter() {
         let fault = match line.player {

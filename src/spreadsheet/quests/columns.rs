@@ -58,7 +58,7 @@ pub static COLUMNS: &[QuestColumn] = &[
         .api_field("reward_coppers"),
     // It identifies the quest, so it is not compared.
     imported("external_id", Holds::Text, |_, _| text(None::<&str>))
-        .exported_as(|it| text(Some(&it.quest.notice.external_id))),
+        .exported_as(|it| text(Some(&it.quest.definition.external_id))),
     imported("description", Holds::Lines, |quest, _| text(quest.description.as_ref().map(LongText::as_str))),
     imported("needs_review", Holds::YesOrNo, |quest, _| value(Some(quest.terms.needs_review))),
     imported("time_limit_seconds", Holds::Number, |quest, _| value(quest.terms.time_limit.map(TimeLimit::get))),
@@ -68,14 +68,14 @@ pub static COLUMNS: &[QuestColumn] = &[
         text(matches!(target(quest), Target::Custom(_)).then(|| quest.terms.objective.rank().key()))
     })
     .exported_as(|it| text(Some(it.quest.rank().key()))),
-    imported("state", Holds::Text, |_, _| text(None::<&str>)).exported_as(|it| value(Some(it.quest.progress.state))),
-    read_only("status", |it| text(Some(it.quest.progress.status()))),
-    read_only("result", |it| text(it.quest.progress.result.as_ref().map(LongText::as_str))),
-    read_only("note", |it| text(it.quest.progress.note.as_ref().map(LongText::as_str))),
+    imported("state", Holds::Text, |_, _| text(None::<&str>)).exported_as(|it| value(Some(it.quest.lifecycle.state))),
+    read_only("status", |it| text(Some(it.quest.lifecycle.status()))),
+    read_only("result", |it| text(it.quest.lifecycle.result.as_ref().map(LongText::as_str))),
+    read_only("note", |it| text(it.quest.lifecycle.note.as_ref().map(LongText::as_str))),
     read_only("created_at", |it| value(Some(to_the_second(it.quest.created_at)))),
-    read_only("taken_at", |it| value(it.quest.progress.taken_at.map(to_the_second))),
-    read_only("due_at", |it| value(it.quest.progress.due_at.map(to_the_second))),
-    read_only("completed_at", |it| value(it.quest.progress.completed_at.map(to_the_second))),
+    read_only("taken_at", |it| value(it.quest.lifecycle.taken_at.map(to_the_second))),
+    read_only("due_at", |it| value(it.quest.lifecycle.due_at.map(to_the_second))),
+    read_only("completed_at", |it| value(it.quest.lifecycle.completed_at.map(to_the_second))),
     imported("custom_kind", Holds::Text, |quest, _| text(target(quest).custom_kind())),
     imported("renown_reward", Holds::Number, |quest, _| value(quest.terms.renown.map(Renown::get))).api_field("renown"),
     // Loot and prerequisites are compared by id, and exported by name.
@@ -106,7 +106,7 @@ pub static COLUMNS: &[QuestColumn] = &[
     imported("min_power_each", Holds::Number, |quest, _| value(option(quest).min_power_each.map(PowerEach::get))),
     imported("max_power_each", Holds::Number, |quest, _| value(option(quest).max_power_each.map(PowerEach::get))),
     read_only("hunters", |it| {
-        text(Some(list::write(it.quest.progress.hunters.iter().map(|hunter| (hunter.name.as_str(), 1)))))
+        text(Some(list::write(it.quest.lifecycle.hunters.iter().map(|hunter| (hunter.name.as_str(), 1)))))
     }),
     read_only("run_of", |it| value(it.quest.run.as_ref().map(|run| run.of))),
 ];
@@ -170,7 +170,7 @@ impl QuestColumn {
     pub fn exported(&self, exported: &ExportedQuest, rules: &Rules) -> Cell {
         match (self.export, self.definition) {
             (Some(cell), _) => cell(exported),
-            (None, Some(cell)) => cell(&exported.quest.notice, rules),
+            (None, Some(cell)) => cell(&exported.quest.definition, rules),
             (None, None) => text(None::<&str>),
         }
     }
@@ -191,7 +191,7 @@ fn target(quest: &QuestDefinition) -> &Target {
 }
 
 fn option(quest: &QuestDefinition) -> &QuestOptions {
-    &quest.terms.extras
+    &quest.terms.options
 }
 
 pub(super) fn loot_text(quest: &Quest) -> String {

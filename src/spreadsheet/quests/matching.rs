@@ -61,35 +61,36 @@ impl Matches {
     }
 
     pub fn add(&mut self, quest: &Quest) {
-        if self.named.contains(&quest.notice.external_id) {
+        if self.named.contains(&quest.definition.external_id) {
             return;
         }
-        let is_completed = quest.progress.state == QuestState::Completed;
-        let unmatched = self.unmatched.entry(self.fingerprint(&quest.notice, &quest.rules, is_completed)).or_default();
+        let is_completed = quest.lifecycle.state == QuestState::Completed;
+        let unmatched =
+            self.unmatched.entry(self.fingerprint(&quest.definition, &quest.rules, is_completed)).or_default();
         if is_completed {
             unmatched.completed += 1;
         } else {
             unmatched.open += 1;
-            self.open_titles.insert(quest.notice.title.to_string());
+            self.open_titles.insert(quest.definition.title.to_string());
         }
     }
 
     /// Each quest is matched once, so three equal rows stay three quests.
-    pub fn take(&mut self, row: u32, notice: &QuestDefinition, rules: &Rules) -> Match {
+    pub fn take(&mut self, row: u32, definition: &QuestDefinition, rules: &Rules) -> Match {
         if self.unmatched.is_empty() {
             return Match::None;
         }
         if let Some(found) = self.by_row.get(&row) {
             return *found;
         }
-        let [open, completed] = [false, true].map(|is_completed| self.fingerprint(notice, rules, is_completed));
+        let [open, completed] = [false, true].map(|is_completed| self.fingerprint(definition, rules, is_completed));
         let found = if let Some(left) = self.unmatched.get_mut(&open).filter(|left| left.open > 0) {
             left.open -= 1;
             Match::Open
         } else if let Some(left) = self.unmatched.get_mut(&completed).filter(|left| left.completed > 0) {
             left.completed -= 1;
             Match::Completed
-        } else if self.open_titles.contains(notice.title.as_str()) {
+        } else if self.open_titles.contains(definition.title.as_str()) {
             Match::TitleOnly
         } else {
             Match::None
@@ -99,9 +100,9 @@ impl Matches {
     }
 
     /// Settling a quest may change what it pays.
-    fn fingerprint(&self, notice: &QuestDefinition, rules: &Rules, is_completed: bool) -> u64 {
+    fn fingerprint(&self, definition: &QuestDefinition, rules: &Rules, is_completed: bool) -> u64 {
         let mut hasher = DefaultHasher::new();
-        for (field, cell) in cells(notice, rules) {
+        for (field, cell) in cells(definition, rules) {
             let is_settled = is_completed && ["reward", "renown_reward"].contains(&field);
             if self.fields.contains(&field) && !is_settled {
                 cell.hash(&mut hasher);

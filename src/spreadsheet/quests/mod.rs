@@ -22,7 +22,7 @@ use self::{
 use super::{
     Row,
     cells::list,
-    report::{FieldChange, Report, WarningCode},
+    report::{FieldChange, SheetReport, WarningCode},
 };
 use crate::domain::{
     economy::money::Amount,
@@ -41,12 +41,12 @@ use crate::domain::{
 pub struct QuestLine<'q> {
     pub row: u32,
     pub before: Option<&'q Quest>,
-    pub notice: QuestDefinition,
+    pub definition: QuestDefinition,
 }
 
 impl QuestLine<'_> {
     pub fn changes_chain(&self) -> bool {
-        *self.notice.terms.extras.requires != *self.before.map_or(&[][..], |quest| &quest.extras().requires)
+        *self.definition.terms.options.requires != *self.before.map_or(&[][..], |quest| &quest.options().requires)
     }
 }
 
@@ -61,23 +61,23 @@ pub struct QuestBatch<'q> {
 
 impl QuestBatch<'_> {
     /// `required` has the external ids of the quests that the changed ones required.
-    pub fn report_to(&self, rows: &[Row], required: &HashMap<QuestId, ExternalId>, report: &mut Report) {
-        for QuestLine { row, before, notice } in &self.lines {
+    pub fn report_to(&self, rows: &[Row], required: &HashMap<QuestId, ExternalId>, report: &mut SheetReport) {
+        for QuestLine { row, before, definition } in &self.lines {
             let typed = |field: &str| rows.iter().find(|it| it.number() == *row)?.peek(field);
             let change = |quest: &Quest, field, old: Option<String>, new: Option<String>| {
                 let old = match field {
                     LOOT => loot_text(quest),
                     REQUIRES => list::write(
-                        quest.extras().requires.iter().filter_map(|id| Some((required.get(id)?.as_str(), 1))),
+                        quest.options().requires.iter().filter_map(|id| Some((required.get(id)?.as_str(), 1))),
                     ),
                     _ => return FieldChange::new(field, old, new),
                 };
                 FieldChange::new(field, Some(old).filter(|old| !old.is_empty()), new.and(typed(field)))
             };
             match before {
-                None => report.create(*row, &notice.title),
-                Some(quest) => report.update(*row, &notice.title, || {
-                    let pairs = cells(&quest.notice, &quest.rules).zip(cells(notice, &quest.rules));
+                None => report.create(*row, &definition.title),
+                Some(quest) => report.update(*row, &definition.title, || {
+                    let pairs = cells(&quest.definition, &quest.rules).zip(cells(definition, &quest.rules));
                     let differing = pairs.filter(|(old, new)| old != new);
                     differing.map(|((field, old), (_, new))| change(quest, field, old, new)).collect()
                 }),
@@ -114,7 +114,7 @@ impl<'l> Reader<'l> {
 
     /// A row that is missing from the result has recorded a problem. The same rows may be read again.
     pub fn batch<'q>(&mut self, rows: &[Row], known: &'q [Quest]) -> QuestBatch<'q> {
-        let known: HashMap<_, _> = known.iter().map(|quest| (&quest.notice.external_id, quest)).collect();
+        let known: HashMap<_, _> = known.iter().map(|quest| (&quest.definition.external_id, quest)).collect();
         let mut batch = QuestBatch::default();
         for row in rows {
             row.forget_notes();
@@ -127,18 +127,18 @@ impl<'l> Reader<'l> {
                 batch.ignored += 1;
                 continue;
             }
-            match self.notice(row, before) {
+            match self.definition(row, before) {
                 None => {}
-                Some(notice) if before.is_some_and(|quest| quest.notice == notice) => batch.unchanged += 1,
-                Some(notice) if external_id(row).is_none() => self.add_unless_matched(row, notice, &mut batch),
-                Some(notice) => batch.lines.push(QuestLine { row: row.number(), before, notice }),
+                Some(definition) if before.is_some_and(|quest| quest.definition == definition) => batch.unchanged += 1,
+                Some(definition) if external_id(row).is_none() => self.add_unless_matched(row, definition, &mut batch),
+                Some(definition) => batch.lines.push(QuestLine { row: row.number(), before, definition }),
             }
         }
         batch
     }
 
-    fn add_unless_matched(&mut self, row: &Row, notice: QuestDefinition, batch: &mut QuestBatch) {
-        match self.matches.take(row.number(), &notice, &self.rules) {
+    fn add_unless_matched(&mut self, row: &Row, definition: QuestDefinition, batch: &mut QuestBatch) {
+        match self.matches.take(row.number(), &definition, &self.rules) {
             Match::Open => batch.unchanged += 1,
             Match::Completed => {
                 let message = "This row is not imported: it is a quest that has been completed. \
@@ -151,28 +151,28 @@ impl<'l> Reader<'l> {
                     let message = "This row makes a new quest, though the board has one with its title.";
                     row.warn(WarningCode::NoExternalId, "external_id", message);
                 }
-                batch.lines.push(QuestLine { row: row.number(), before: None, notice });
+                batch.lines.push(QuestLine { row: row.number(), before: None, definition });
             }
         }
     }
 
     /// The definition that the row asks for, or `None` if it recorded a problem. `known` is the quest with the row's
     /// external id.
-    pub(super) fn notice(&mut self, row: &Row, known: Option<&Quest>) -> Option<QuestDefinition> {
+    pub(super) fn definition(&mut self, row: &Row, known: Option<&Quest>) -> Option<QuestDefinition> {
         if known.is_some() {
             row.drop_defaults();
         }
-        let external_id = row.name("external_id", known.map(|quest| &quest.notice.external_id)).value();
+        let external_id = row.name("external_id", known.map(|quest| &quest.definition.external_id)).value();
         if let Some(id) = &external_id {
             let first = *self.first_rows.entry(id.clone()).or_insert(row.number());
             if first != row.number() {
                 row.reject("external_id", format!("is already in row {first}"));
             }
         }
-        let before = known.map(|quest| &quest.notice);
-        let title = before.map(|notice| &notice.title);
+        let before = known.map(|quest| &quest.definition);
+        let title = before.map(|definition| &definition.title);
         let title = row.required("title", row.name("title", title), title);
-        let objective = objective(row, before.map(|notice| &notice.terms.objective), &self.rules);
+        let objective = objective(row, before.map(|definition| &definition.terms.objective), &self.rules);
         let least_reward = Amount::new(objective.as_ref().map_or(0, |objective| objective.rank().min_reward_coppers));
         let least_reward = least_reward.map_err(|cause| row.reject("reward", cause)).ok()?;
         let mut changes = read_changes(row, least_reward, self.links, &self.rules);
@@ -180,20 +180,20 @@ impl<'l> Reader<'l> {
 
         let Some(quest) = known else {
             let new = NewQuest { external_id, ..NewQuest::from_changes(title, objective, changes) };
-            return new.into_notice(self.generate_id, &self.rules).map_err(|error| reject(row, error)).ok();
+            return new.into_definition(self.generate_id, &self.rules).map_err(|error| reject(row, error)).ok();
         };
         changes.title = Change::Set(title);
         changes.objective = Change::Set(objective);
         // A sheet cannot tell an empty description from none.
-        let was_empty = quest.notice.description.as_ref().is_some_and(|text| text.as_str().is_empty());
+        let was_empty = quest.definition.description.as_ref().is_some_and(|text| text.as_str().is_empty());
         if was_empty && matches!(changes.description, Change::Set(None)) {
             changes.description = Change::Keep;
         }
-        if quest.progress.state == QuestState::Completed {
+        if quest.lifecycle.state == QuestState::Completed {
             keep_what_was_paid(row, quest, &mut changes);
         }
         match quest.edited(&changes) {
-            Ok(notice) => return Some(notice),
+            Ok(definition) => return Some(definition),
             Err(Objection::Invalid(error)) => reject(row, error),
             Err(Objection::Refused(refusal)) => {
                 row.reject(changed_term(quest, &changes), format!("cannot change. {}", refusal.detail))
@@ -206,7 +206,7 @@ impl<'l> Reader<'l> {
 /// Settling may have changed a completed quest's reward and renown, so an import keeps both and warns.
 fn keep_what_was_paid(row: &Row, quest: &Quest, changes: &mut QuestChanges) {
     let warn = |field, paid: String, said: String| {
-        let message = format!("{} was completed for {paid}, though the file says {said}.", quest.notice.title);
+        let message = format!("{} was completed for {paid}, though the file says {said}.", quest.definition.title);
         row.warn(WarningCode::ProgressIgnored, field, message);
     };
     if let Change::Set(said) = std::mem::take(&mut changes.reward_coppers)
@@ -228,8 +228,8 @@ fn reject(row: &Row, error: FieldError) {
 
 /// The column to blame when a row changes the terms of a quest that is off the board.
 fn changed_term(quest: &Quest, changes: &QuestChanges) -> &'static str {
-    let changed = QuestDefinition { terms: quest.with_changes(changes).terms, ..quest.notice.clone() };
-    let pairs = cells(&quest.notice, &quest.rules).zip(cells(&changed, &quest.rules));
+    let changed = QuestDefinition { terms: quest.with_changes(changes).terms, ..quest.definition.clone() };
+    let pairs = cells(&quest.definition, &quest.rules).zip(cells(&changed, &quest.rules));
     let mut differing = pairs.filter(|(old, new)| old != new).map(|((column, _), _)| column);
     // The reward comes last, because a blank one follows the rank and so changes with other columns.
     differing.find(|column| *column != "reward").unwrap_or("reward")

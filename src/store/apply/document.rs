@@ -105,7 +105,7 @@ impl<'a> Document<'a> {
             if goes_on { &mut self.heroes } else { &mut self.heroes_made_or_ended }.push(change.into());
         }
         self.quests.add(outcome);
-        self.changes_quests |= outcome.quest.is_some() || !outcome.advanced.is_empty();
+        self.changes_quests |= outcome.quest.is_some() || !outcome.progressed.is_empty();
         if let Some(quest) = &outcome.quest {
             self.went.extend(outcome.went.iter().map(|payout| WentRow::new(quest, payout)));
         }

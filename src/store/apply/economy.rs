@@ -33,8 +33,8 @@ pub struct WentRow {
 
 impl WentRow {
     pub fn new(quest: &Quest, &Payout { hunter, share, renown, .. }: &Payout) -> Self {
-        let completed_at = quest.progress.completed_at;
-        let submitted_at = quest.progress.submitted_at.filter(|at| Some(*at) != completed_at);
+        let completed_at = quest.lifecycle.completed_at;
+        let submitted_at = quest.lifecycle.submitted_at.filter(|at| Some(*at) != completed_at);
         Self { hunter_id: hunter, quest_id: quest.id, share, renown, submitted_at, completed_at }
     }
 }

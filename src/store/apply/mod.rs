@@ -74,7 +74,7 @@ pub fn apply(
 
 /// Changes that touch nothing in common, so that writing them as one is the same as writing each.
 #[derive(Default)]
-pub struct Batch<'a> {
+pub struct GroupCommit<'a> {
     changes: Vec<Change<'a>>,
     touched: HashSet<Touched>,
 }
@@ -87,7 +87,7 @@ enum Touched {
     Quota(i64),
 }
 
-impl<'a> Batch<'a> {
+impl<'a> GroupCommit<'a> {
     /// Whether it was let in.
     pub fn admit(&mut self, change: Change<'a>) -> bool {
         let Change { outcome, receipt, .. } = change;
@@ -95,7 +95,7 @@ impl<'a> Batch<'a> {
             .chain(outcome.heroes.iter().map(|hero| hero.hunter))
             .chain(outcome.purse_changes().into_keys());
         let touched: Vec<_> = (hunters.map(|id| Touched::Hunter(id.0)))
-            .chain(outcome.quest.iter().chain(&outcome.advanced).map(|quest| Touched::Quest(quest.id.0)))
+            .chain(outcome.quest.iter().chain(&outcome.progressed).map(|quest| Touched::Quest(quest.id.0)))
             .chain(outcome.quota.map(|used| Touched::Quota(used.subject)))
             .chain(receipt.map(|receipt| Touched::Key(receipt.request.lock_number())))
             .collect();

@@ -34,28 +34,29 @@ pub struct QuestParts<'a> {
 
 impl<'a> QuestParts<'a> {
     pub fn add(&mut self, outcome: &'a ChangeSet) {
-        self.quests.extend(outcome.advanced.iter().map(ProgressRow::from));
-        let Some(quest @ Quest { id, version, progress, .. }) = &outcome.quest else { return };
-        match (&quest.run, outcome.standing) {
+        self.quests.extend(outcome.progressed.iter().map(ProgressRow::from));
+        let Some(quest @ Quest { id, version, lifecycle, .. }) = &outcome.quest else { return };
+        match (&quest.run, outcome.repeatable) {
             (Some(run), Some((run_of, version))) => self.new_runs.push(NewRunRow {
-                progress: ProgressRow { version: version.0, ..quest.into() },
+                lifecycle: ProgressRow { version: version.0, ..quest.into() },
                 run_of,
                 run_of_external_id: &run.of_external_id,
-                external_id: &quest.notice.external_id,
+                external_id: &quest.definition.external_id,
                 created_at: quest.created_at,
             }),
-            (Some(_), None) if progress.state == QuestState::Available => {
+            (Some(_), None) if lifecycle.state == QuestState::Available => {
                 self.ended_runs.push(EndedRunRow { id: *id, version: version.0 });
             }
             _ => self.quests.push(quest.into()),
         }
         if quest.has_seats() {
-            let holders = progress.hunters.iter().filter(|_| progress.state.is_held());
-            self.companies.push(CompanyRow { quest_id: *id, holders: holders.map(|goer| goer.id).collect() });
+            let holders = lifecycle.hunters.iter().filter(|_| lifecycle.state.is_held());
+            self.companies
+                .push(CompanyRow { quest_id: *id, holders: holders.map(|participant| participant.id).collect() });
         }
-        if let Some(quest_id) = quest.deed() {
-            let deed = |hunter_id| CompletionRow { hunter_id, quest_id, taken_at: progress.taken_at };
-            self.last_completions.extend(outcome.went.iter().map(|payout| deed(payout.hunter)));
+        if let Some(quest_id) = quest.counts_as() {
+            let counts_as = |hunter_id| CompletionRow { hunter_id, quest_id, taken_at: lifecycle.taken_at };
+            self.last_completions.extend(outcome.went.iter().map(|payout| counts_as(payout.hunter)));
         }
     }
 
@@ -96,19 +97,19 @@ struct ProgressRow<'a> {
 }
 
 impl<'a> From<&'a Quest> for ProgressRow<'a> {
-    fn from(quest @ Quest { id, version, progress, .. }: &'a Quest) -> Self {
-        let taker = progress.taken_by.as_ref();
-        let holder = |kind| taker.filter(|by| by.kind == kind && progress.state.is_held()).map(|by| by.id);
-        let members = progress.hunters.iter().filter(|_| taker.is_some_and(|by| by.kind != TakerKind::Hunter));
-        let (hunter_ids, hunter_names) = members.map(|goer| (goer.id, &goer.name)).unzip();
+    fn from(quest @ Quest { id, version, lifecycle, .. }: &'a Quest) -> Self {
+        let taker = lifecycle.taken_by.as_ref();
+        let holder = |kind| taker.filter(|by| by.kind == kind && lifecycle.state.is_held()).map(|by| by.id);
+        let members = lifecycle.hunters.iter().filter(|_| taker.is_some_and(|by| by.kind != TakerKind::Hunter));
+        let (hunter_ids, hunter_names) = members.map(|participant| (participant.id, &participant.name)).unzip();
         Self {
             id: *id,
             version: version.0,
             tier: quest.rank().tier,
             rank: quest.rank().clone(),
             reward: quest.reward(),
-            renown: quest.notice.terms.renown,
-            state: progress.state,
+            renown: quest.definition.terms.renown,
+            state: lifecycle.state,
             taker_kind: taker.map(|by| by.kind),
             taker_id: taker.map(|by| by.id),
             taker_name: taker.map(|by| &by.name),
@@ -116,13 +117,13 @@ impl<'a> From<&'a Quest> for ProgressRow<'a> {
             party_id: holder(TakerKind::Party),
             hunter_ids,
             hunter_names,
-            tasks_done: &progress.tasks_done,
-            result: progress.result.as_ref(),
-            note: progress.note.as_ref(),
-            taken_at: progress.taken_at,
-            due_at: progress.due_at,
-            submitted_at: progress.submitted_at.filter(|at| Some(*at) != progress.completed_at),
-            completed_at: progress.completed_at,
+            tasks_done: &lifecycle.tasks_done,
+            result: lifecycle.result.as_ref(),
+            note: lifecycle.note.as_ref(),
+            taken_at: lifecycle.taken_at,
+            due_at: lifecycle.due_at,
+            submitted_at: lifecycle.submitted_at.filter(|at| Some(*at) != lifecycle.completed_at),
+            completed_at: lifecycle.completed_at,
         }
     }
 }
@@ -131,7 +132,7 @@ impl<'a> From<&'a Quest> for ProgressRow<'a> {
 #[derive(Serialize)]
 struct NewRunRow<'a> {
     #[serde(flatten)]
-    progress: ProgressRow<'a>,
+    lifecycle: ProgressRow<'a>,
     run_of: QuestId,
     run_of_external_id: &'a ExternalId,
     external_id: &'a ExternalId,

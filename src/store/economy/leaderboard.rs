@@ -94,7 +94,7 @@ pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, board: Leaderboard, wind
         ],
     )?;
     let lines = found.into_iter().map(|(hunter, score, earned, quests_completed, renown)| Score {
-        hunter: hunter.under(rules),
+        hunter: hunter.with_rules(rules),
         score,
         earned,
         quests_completed,

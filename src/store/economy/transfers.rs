@@ -95,7 +95,7 @@ fn into_holdings(rows: Vec<HoldingsRow>, rules: &Rules) -> (TransferBuilder, Vec
         catalog.0.extend(known.into_iter().zip(item_names.into_iter().zip(tradable)));
         let items = held.into_iter().zip(quantities).collect();
         let gear = pieces.into_iter().zip(names).collect();
-        holdings.push(Holdings { hunter: hunter.under(rules), version, earned, items, gear });
+        holdings.push(Holdings { hunter: hunter.with_rules(rules), version, earned, items, gear });
     }
     (TransferBuilder::new(rules, catalog), holdings)
 }

@@ -24,16 +24,16 @@ use crate::domain::{
 };
 
 const WHOLE_GUILD: i64 = 0;
-const OFFICE: i64 = -1;
+const STAFF: i64 = -1;
 
 /// The columns `audience`, `second_audience` and `readers`.
 pub(super) fn audience_numbers(audience: Audience) -> (i64, Option<i64>, Option<Vec<UserId>>) {
     match audience {
         Audience::Guild => (WHOLE_GUILD, None, None),
-        Audience::Office => (OFFICE, None, None),
+        Audience::Staff => (STAFF, None, None),
         Audience::Hunter(id) => (id.0, None, None),
         Audience::Pair(one, other) => (one.0, Some(other.0), None),
-        Audience::Hunters(hunters) => (OFFICE, None, Some(hunters.to_vec())),
+        Audience::Hunters(hunters) => (STAFF, None, Some(hunters.to_vec())),
     }
 }
 
@@ -77,7 +77,7 @@ impl From<EventRow> for FeedEntry {
     ) -> Self {
         let audience = match audience {
             WHOLE_GUILD => Audience::Guild,
-            OFFICE => readers.map_or(Audience::Office, |hunters| Audience::Hunters(hunters.into())),
+            STAFF => readers.map_or(Audience::Staff, |hunters| Audience::Hunters(hunters.into())),
             hunter => {
                 second_audience.map_or(Audience::Hunter(UserId(hunter)), |other| Audience::Pair(UserId(hunter), other))
             }

@@ -60,7 +60,7 @@ pub(in crate::store) struct HunterRow {
         .single_value())]
     party_name: Option<Name>,
     #[diesel(embed)]
-    station: StatusRow,
+    status: StatusRow,
 }
 
 impl Typed for HunterRow {
@@ -69,7 +69,7 @@ impl Typed for HunterRow {
 
 impl HunterRow {
     /// The rank is derived from power. The `rank` column is only for filtering.
-    pub(in crate::store) fn under(self, rules: &Rules) -> Hunter {
+    pub(in crate::store) fn with_rules(self, rules: &Rules) -> Hunter {
         let Self { id, username, name, renown, gender, age, external_id, money, .. } = self;
         let power = HunterPower::stored(self.power, rules);
         let metadata = Metadata::stored(self.metadata);
@@ -78,7 +78,7 @@ impl HunterRow {
             id,
             profile,
             money,
-            station: self.station.into(),
+            status: self.status.into(),
             party: self.party_id.zip(self.party_name).map(|(id, name)| Membership { id, name }),
         }
     }
@@ -160,7 +160,7 @@ pub fn find(db: &mut Db, guild: GuildId, rules: &Rules, id: UserId) -> Result<Op
 pub fn find_many(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[UserId]) -> Result<Vec<Option<Hunter>>> {
     let common: Params = &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild)];
     let found: Vec<Vec<HunterRow>> = rows_for_each(db, BY_ID, common, &[("hunter", &ids.to_vec())], ids.len())?;
-    Ok(found.into_iter().map(|mut rows| rows.pop().map(|row| row.under(rules))).collect())
+    Ok(found.into_iter().map(|mut rows| rows.pop().map(|row| row.with_rules(rules))).collect())
 }
 
 const BY_IDS: &str = "
@@ -174,7 +174,7 @@ const BY_IDS: &str = "
 pub fn find_all(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[UserId]) -> Result<Vec<Hunter>> {
     let found: Vec<HunterRow> =
         rows(db, BY_IDS, &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild), ("ids", &ids.to_vec())])?;
-    Ok(found.into_iter().map(|row| row.under(rules)).collect())
+    Ok(found.into_iter().map(|row| row.with_rules(rules)).collect())
 }
 
 /// Locks the hunter's row, which also guards their gear and the creation or deletion of their hero.
@@ -190,7 +190,7 @@ pub fn exists(db: &mut Db, guild: GuildId, id: UserId) -> Result<bool> {
 }
 
 /// Finds a hunter or the Guild Master.
-pub fn mention(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<HunterRef>> {
+pub fn hunter_ref(db: &mut Db, guild: GuildId, id: UserId) -> Result<Option<HunterRef>> {
     let found = users::table.find((guild.0, id.0)).select((users::name, users::external_id)).first(db).optional()?;
     Ok(found.map(|(name, external_id)| HunterRef { id, name, external_id }))
 }
@@ -264,12 +264,14 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &HunterFilter, w
         }
         page.select(HunterRow::as_select()).load(db)?
     };
-    Ok(window.page(found.into_iter().map(|row| row.under(rules)).collect(), |hunter| Key::id(hunter.id.0)))
+    Ok(window.page(found.into_iter().map(|row| row.with_rules(rules)).collect(), |hunter| Key::id(hunter.id.0)))
 }
 
 pub fn characters(db: &mut Db, guild: GuildId, rules: &Rules, player: UserId, window: Window) -> Result<Page<Hunter>> {
     let theirs = users::table.filter(users::guild_id.eq(guild.0).and(users::player_id.eq(player.0)));
     let page =
         theirs.filter(plus_zero(users::id).gt(window.after_id())).order(plus_zero(users::id)).limit(window.rows());
-    Ok(window.page(page.select(HunterRow::as_select()).load(db)?, |row| Key::id(row.id.0)).map(|row| row.under(rules)))
+    Ok(window
+        .page(page.select(HunterRow::as_select()).load(db)?, |row| Key::id(row.id.0))
+        .map(|row| row.with_rules(rules)))
 }

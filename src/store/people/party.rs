@@ -52,7 +52,7 @@ fn with_members(db: &mut Db, guild: GuildId, rules: &Rules, found: Vec<PartyRow>
     members.sort_by_key(|(_, (id, ..))| *id);
     let party = |PartyRow { id, name, external_id, metadata }| Party {
         id,
-        banner: PartyInfo { name, external_id, metadata: Metadata::stored(metadata) },
+        info: PartyInfo { name, external_id, metadata: Metadata::stored(metadata) },
         members: members.extract_if(.., |(party, _)| *party == Some(id)).map(|(_, row)| member(row, rules)).collect(),
         rules: rules.clone(),
     };
@@ -71,25 +71,25 @@ pub(in crate::store) struct PartyInfoRow<'a> {
 }
 
 impl<'a> From<&'a PartyInfo> for PartyInfoRow<'a> {
-    fn from(banner: &'a PartyInfo) -> Self {
+    fn from(info: &'a PartyInfo) -> Self {
         Self {
-            name: banner.name.as_str(),
-            name_key: identity(banner.name.as_str()),
-            external_id: banner.external_id.as_ref().map(ExternalId::as_str),
-            metadata: banner.metadata.as_json(),
+            name: info.name.as_str(),
+            name_key: identity(info.name.as_str()),
+            external_id: info.external_id.as_ref().map(ExternalId::as_str),
+            metadata: info.metadata.as_json(),
         }
     }
 }
 
-pub fn insert(db: &mut Db, guild: GuildId, banner: &PartyInfo) -> Result<PartyId> {
-    let row = (parties::guild_id.eq(guild.0), PartyInfoRow::from(banner));
+pub fn insert(db: &mut Db, guild: GuildId, info: &PartyInfo) -> Result<PartyId> {
+    let row = (parties::guild_id.eq(guild.0), PartyInfoRow::from(info));
     Ok(diesel::insert_into(parties::table).values(row).returning(parties::id).get_result(db)?)
 }
 
-pub fn update(db: &mut Db, guild: GuildId, id: PartyId, banner: &PartyInfo) -> Result<()> {
-    let renamed = parties::table.find((guild.0, id.0)).filter(parties::name.ne(banner.name.as_str()));
-    diesel::update(renamed).set(parties::name_key.eq(identity(banner.name.as_str()))).execute(db)?;
-    diesel::update(parties::table.find((guild.0, id.0))).set(PartyInfoRow::from(banner)).execute(db)?;
+pub fn update(db: &mut Db, guild: GuildId, id: PartyId, info: &PartyInfo) -> Result<()> {
+    let renamed = parties::table.find((guild.0, id.0)).filter(parties::name.ne(info.name.as_str()));
+    diesel::update(renamed).set(parties::name_key.eq(identity(info.name.as_str()))).execute(db)?;
+    diesel::update(parties::table.find((guild.0, id.0))).set(PartyInfoRow::from(info)).execute(db)?;
     Ok(())
 }
 

@@ -77,11 +77,11 @@ pub fn lock_permissions(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<P
     Ok(permissions.get_result(db).optional()?.unwrap_or_default())
 }
 
-pub fn set(db: &mut Db, guild: GuildId, hunter: UserId, station: HunterStatus) -> Result<()> {
+pub fn set(db: &mut Db, guild: GuildId, hunter: UserId, status: HunterStatus) -> Result<()> {
     let columns = (
-        users::permissions.eq(station.permissions.0),
-        users::player_id.eq(station.player.map(|player| player.0)),
-        users::retired.eq(station.retired),
+        users::permissions.eq(status.permissions.0),
+        users::player_id.eq(status.player.map(|player| player.0)),
+        users::retired.eq(status.retired),
     );
     diesel::update(users::table.find((guild.0, hunter.0))).set(columns).execute(db)?;
     Ok(())

@@ -237,12 +237,12 @@ pub const CASES: &[Case] = &[
     ),
     (
         "a hunter's completed quests",
-        |db| ran(list::went_on(db, GUILD, &CLASSIC, HUNTER, None, Order::Asc, PAGE)),
+        |db| ran(list::completed_by_hunter(db, GUILD, &CLASSIC, HUNTER, None, Order::Asc, PAGE)),
         "quests_by_completion(completed_at,guild_id,hunter_id) quests_pkey(guild_id,id)",
     ),
     (
         "a hunter's latest quests",
-        |db| ran(list::went_on(db, GUILD, &CLASSIC, HUNTER, None, Order::Desc, PAGE)),
+        |db| ran(list::completed_by_hunter(db, GUILD, &CLASSIC, HUNTER, None, Order::Desc, PAGE)),
         "quests_by_completion(completed_at,guild_id,hunter_id) quests_pkey(guild_id,id)",
     ),
     (
@@ -260,7 +260,7 @@ pub const CASES: &[Case] = &[
     ("parties at their limit", |db| ran(party::holding_at_least(db, GUILD, vec![PARTY], 1)), "held_by_party(guild_id,party_id)"),
     (
         "a party's completed quests",
-        |db| ran(list::completed_by(db, GUILD, &CLASSIC, PARTY, PAGE)),
+        |db| ran(list::completed_by_party(db, GUILD, &CLASSIC, PARTY, PAGE)),
         "completed_by_party(completed_at,guild_id,taker_id)",
     ),
     ("the ledger", |db| transfers(db, None), "ledger_pkey(guild_id,id)"),
@@ -315,7 +315,7 @@ pub const CASES: &[Case] = &[
     ("its purses", |db| ran(spreadsheet::hunters::lock_purses(db, GUILD, &Vec::new())), "purses_pkey(guild_id,hunter_id)"),
     (
         "a roster's export",
-        |db| ran(spreadsheet::hunters::enrolled(db, GUILD, Vec::new())),
+        |db| ran(spreadsheet::hunters::for_export(db, GUILD, Vec::new())),
         "holdings_pkey(guild_id,hunter_id) items_pkey(guild_id,id) parties_pkey(guild_id,id) users_pkey(guild_id,id)",
     ),
     (
@@ -329,6 +329,6 @@ pub const CASES: &[Case] = &[
         "quest_external_id_taken(external_id,guild_id)",
     ),
     ("its chains", |db| ran(spreadsheet::quests::ids_of(db, GUILD, Vec::new())), "quest_external_id_taken(external_id,guild_id)"),
-    ("a quests' export", |db| ran(spreadsheet::quests::posted(db, GUILD, Vec::new())), "quests_pkey(guild_id,id)"),
+    ("a quests' export", |db| ran(spreadsheet::quests::for_export(db, GUILD, Vec::new())), "quests_pkey(guild_id,id)"),
     ("its locks", |db| ran(spreadsheet::quests::lock_unchanged(db, GUILD, &[])), "quests_pkey(guild_id,id)"),
 ];

@@ -43,7 +43,7 @@ pub fn history(db: &mut Db, guild: GuildId, rules: &Rules, hunters: &[UserId], o
         (Vec<QuestId>, Vec<DateTime<Utc>>),
         (Vec<QuestId>, Vec<QuestState>, Vec<DateTime<Utc>>),
     );
-    let quests = of.map(|quest| array_text(quest.extras().requires.iter().chain([&quest.id])));
+    let quests = of.map(|quest| array_text(quest.options().requires.iter().chain([&quest.id])));
     let found: Vec<Row> = rows(
         db,
         include_str!("conditions/history.sql"),
@@ -65,7 +65,13 @@ pub fn history(db: &mut Db, guild: GuildId, rules: &Rules, hunters: &[UserId], o
 
 /// The whole history of those who hold a quest.
 pub fn history_of_holders(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<History> {
-    history(db, guild, &quest.rules, &Vec::from_iter(quest.progress.hunters.iter().map(|goer| goer.id)), None)
+    history(
+        db,
+        guild,
+        &quest.rules,
+        &Vec::from_iter(quest.lifecycle.hunters.iter().map(|participant| participant.id)),
+        None,
+    )
 }
 
 const CONDITIONAL_QUESTS: &str = "

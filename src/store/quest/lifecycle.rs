@@ -82,7 +82,7 @@ fn into_candidate(
         player,
         history: History::default(),
         rules: rules.clone(),
-        is_listening: false,
+        is_addressed: false,
     }
 }
 
@@ -128,9 +128,9 @@ pub fn load_candidates(
 
 /// Loads the history of a candidate and their party: as much as one quest needs, or else all of it.
 pub fn load_history(db: &mut Db, guild: GuildId, candidate: &mut Candidate, of: Option<&Quest>) -> Result<()> {
-    let hunters = Vec::from_iter(candidate.goers(Mode::Party).iter().map(|member| member.id));
+    let hunters = Vec::from_iter(candidate.participants(Mode::Party).iter().map(|member| member.id));
     candidate.history = conditions::history(db, guild, &candidate.rules, &hunters, of)?;
-    let mut missing = of.map(|quest| quest.extras().requires.to_vec()).unwrap_or_default();
+    let mut missing = of.map(|quest| quest.options().requires.to_vec()).unwrap_or_default();
     missing.retain(|quest| hunters.iter().any(|hunter| !candidate.history.has_completed(*hunter, *quest)));
     if !missing.is_empty() {
         candidate.history.titles = conditions::titles(db, guild, &missing)?;
@@ -178,7 +178,7 @@ pub fn load_with_candidates(
         let Some((now, sender, quest, candidate)) = rows.pop() else { return Ok(None) };
         let quest = quest.into_quest(db, guild, rules)?;
         let mut people = into_candidate(candidate, rules);
-        if quest.extras().is_conditional() {
+        if quest.options().is_conditional() {
             load_history(db, guild, &mut people, Some(&quest))?;
         }
         Ok(Some((QuestContext { quest, people, now }, sender)))
@@ -196,9 +196,9 @@ type PayeeRow = (
 fn into_payees(rows: Vec<PayeeRow>) -> Vec<Payee> {
     let holder = |(hunter, (player, external_id, party_external_id), hero): PayeeRow| {
         let (id, name, version, power, renown) = hunter?;
-        let might = PowerAndRenown { power, renown };
+        let power_and_renown = PowerAndRenown { power, renown };
         let hero = hero.map(Into::into);
-        Some(Payee { id, name, version, might, player, external_id, party_external_id, hero })
+        Some(Payee { id, name, version, power_and_renown, player, external_id, party_external_id, hero })
     };
     let mut holders = Vec::from_iter(rows.into_iter().filter_map(holder));
     holders.sort_by_key(|holder| holder.id);
@@ -226,9 +226,9 @@ pub fn load_with_participants(
             rows.into_iter().map(|(now, sender, quest, payee)| ((now, sender, quest), payee)).unzip();
         let Some((now, sender, quest)) = quests.pop() else { return Ok(None) };
         let quest = quest.into_quest(db, guild, rules)?;
-        let is_companys = quest.progress.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Company);
-        let people = match is_companys && quest.progress.state.is_held() {
-            true => company(db, guild, quest.progress.hunters.iter().map(|hunter| hunter.id).collect())?,
+        let is_companys = quest.lifecycle.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Company);
+        let people = match is_companys && quest.lifecycle.state.is_held() {
+            true => company(db, guild, quest.lifecycle.hunters.iter().map(|hunter| hunter.id).collect())?,
             false => into_payees(payees),
         };
         Ok(Some((QuestContext { quest, people, now }, sender)))
@@ -305,6 +305,6 @@ pub fn load_progress(
 }
 
 /// Whether the hunter was among those who completed the quest.
-pub fn went_on(db: &mut Db, guild: GuildId, hunter: UserId, quest: QuestId) -> Result<bool> {
+pub fn completed_by_hunter(db: &mut Db, guild: GuildId, hunter: UserId, quest: QuestId) -> Result<bool> {
     Ok(diesel::select(diesel::dsl::exists(quest_hunters::table.find((hunter.0, guild.0, quest.0)))).get_result(db)?)
 }

@@ -38,18 +38,18 @@ use crate::domain::{
     },
 };
 
-pub fn insert(db: &mut Db, guild: GuildId, notice: QuestDefinition) -> Result<Quest> {
+pub fn insert(db: &mut Db, guild: GuildId, definition: QuestDefinition) -> Result<Quest> {
     let (id, version, created_at) = diesel::insert_into(quests::table)
-        .values((quests::guild_id.eq(guild.0), DefinitionRow::from(&notice)))
+        .values((quests::guild_id.eq(guild.0), DefinitionRow::from(&definition)))
         .returning((quests::id, quests::version, quests::created_at))
         .get_result(db)?;
-    let rules = notice.terms.objective.rank().edition.clone();
-    Ok(Quest::posted(id, version, created_at, notice, &rules))
+    let rules = definition.terms.objective.rank().edition.clone();
+    Ok(Quest::posted(id, version, created_at, definition, &rules))
 }
 
-pub fn update(db: &mut Db, guild: GuildId, id: QuestId, notice: &QuestDefinition) -> Result<()> {
+pub fn update(db: &mut Db, guild: GuildId, id: QuestId, definition: &QuestDefinition) -> Result<()> {
     diesel::update(quests::table.find((guild.0, id.0)))
-        .set((DefinitionRow::from(notice), quests::version.eq(quests::version + 1)))
+        .set((DefinitionRow::from(definition), quests::version.eq(quests::version + 1)))
         .execute(db)?;
     Ok(())
 }
@@ -100,8 +100,8 @@ pub fn with_loot(db: &mut Db, guild: GuildId, item: ItemId) -> Result<Option<Nam
 
 /// The external ids for an event, when the participants are not loaded. An available quest needs no query.
 pub fn external_ids(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<ExternalIds> {
-    let Some(taker) = &quest.progress.taken_by else { return Ok(ExternalIds::default()) };
-    let ids = Vec::from_iter(quest.progress.hunters.iter().map(|goer| goer.id));
+    let Some(taker) = &quest.lifecycle.taken_by else { return Ok(ExternalIds::default()) };
+    let ids = Vec::from_iter(quest.lifecycle.hunters.iter().map(|participant| participant.id));
     let hunters = hunter::find_all(db, guild, &quest.rules, &ids)?;
     let party: Option<Option<ExternalId>> = match taker.kind {
         TakerKind::Party => {

@@ -39,8 +39,8 @@ use crate::{
 pub(in crate::store) const UNDATED: i64 = i64::MAX;
 
 /// A session's sort key: its start in microseconds since 1970. `None` for a quest without seats.
-pub(in crate::store) fn session_at(extras: &QuestOptions) -> Option<i64> {
-    extras.seats.map(|_| extras.starts_at.map_or(UNDATED, |time| time.get().timestamp_micros()))
+pub(in crate::store) fn session_at(options: &QuestOptions) -> Option<i64> {
+    options.seats.map(|_| options.starts_at.map_or(UNDATED, |time| time.get().timestamp_micros()))
 }
 
 /// The columns that an available quest can have. The busiest lists read only these, since each column costs time.
@@ -124,10 +124,10 @@ pub(in crate::store) fn into_quests(
 
 /// Loads the names of the loot: one query for all the quests, and none if they have no loot.
 pub fn name_items(db: &mut Db, guild: GuildId, quests: &mut [Quest]) -> Result<()> {
-    let ids = BTreeSet::from_iter(quests.iter().flat_map(|quest| quest.extras().loot.iter()).map(|stack| stack.item));
+    let ids = BTreeSet::from_iter(quests.iter().flat_map(|quest| quest.options().loot.iter()).map(|stack| stack.item));
     let Catalog(all) = item::catalog(db, guild, &Vec::from_iter(ids))?;
     for quest in quests {
-        let own = quest.extras().loot.iter().filter_map(|stack| Some((stack.item, all.get(&stack.item)?.clone())));
+        let own = quest.options().loot.iter().filter_map(|stack| Some((stack.item, all.get(&stack.item)?.clone())));
         quest.items = Catalog(own.collect());
     }
     Ok(())
@@ -148,7 +148,7 @@ impl IntoQuest for QuestRow {
             Some(by) if by.kind == TakerKind::Company => *by = TakenBy::company(quest.id, &hunters),
             _ => {}
         }
-        let progress = Lifecycle {
+        let lifecycle = Lifecycle {
             state: self.state,
             taken_by,
             hunters,
@@ -161,7 +161,7 @@ impl IntoQuest for QuestRow {
             completed_at: self.completed_at,
         };
         let run = self.run_of.zip(self.run_of_external_id).map(|(of, of_external_id)| Run { of, of_external_id });
-        Ok(Quest { progress, run, is_required: self.required, ..quest })
+        Ok(Quest { lifecycle, run, is_required: self.required, ..quest })
     }
 }
 
@@ -186,13 +186,13 @@ impl IntoQuest for AvailableRow {
         };
         let broken = || diesel::result::Error::DeserializationError(format!("quest {id} has no objective").into());
         let objective = Objective::stored(target.ok_or_else(broken)?, &rank);
-        let extras = row.options.as_deref().map(serde_json::from_str::<QuestOptions>).transpose();
-        let extras =
-            extras.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?.unwrap_or_default();
-        let terms = Terms { objective, reward, renown, needs_review, time_limit, extras };
-        let notice =
+        let options = row.options.as_deref().map(serde_json::from_str::<QuestOptions>).transpose();
+        let options =
+            options.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?.unwrap_or_default();
+        let terms = Terms { objective, reward, renown, needs_review, time_limit, options };
+        let definition =
             QuestDefinition { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };
-        Ok(Quest { signed_up: row.signed_up, ..Quest::posted(id, version, created_at, notice, rules) })
+        Ok(Quest { signed_up: row.signed_up, ..Quest::posted(id, version, created_at, definition, rules) })
     }
 }
 
@@ -230,9 +230,9 @@ pub(in crate::store) fn search_key(target: &str, detail: Option<&str>) -> String
 }
 
 impl<'a> From<&'a QuestDefinition> for DefinitionRow<'a> {
-    fn from(notice: &'a QuestDefinition) -> Self {
-        let QuestDefinition { title, description, external_id, metadata, terms } = notice;
-        let Terms { objective, reward, renown, needs_review, time_limit, extras } = terms;
+    fn from(definition: &'a QuestDefinition) -> Self {
+        let QuestDefinition { title, description, external_id, metadata, terms } = definition;
+        let Terms { objective, reward, renown, needs_review, time_limit, options } = terms;
         let (name, target_number, rarity, detail) = match objective.target() {
             Target::Herb(Herb { name, rarity, value }) => (name, value.map(Amount::get), Some(rarity.as_str()), None),
             Target::Goods(Goods { name, price_coppers, destination }) => {
@@ -259,11 +259,11 @@ impl<'a> From<&'a QuestDefinition> for DefinitionRow<'a> {
             reward: reward.0,
             needs_review: *needs_review,
             time_limit_seconds: time_limit.map(TimeLimit::get),
-            options: (*extras != QuestOptions::default()).then(|| serde_json::json!(extras).to_string()),
-            category: Category::of(extras) as i64,
-            repeat: extras.repeat.map(Repeat::as_str),
-            requires: (!extras.requires.is_empty()).then(|| extras.requires.iter().map(|id| id.0).collect()),
-            session_at: self::session_at(extras),
+            options: (*options != QuestOptions::default()).then(|| serde_json::json!(options).to_string()),
+            category: Category::of(options) as i64,
+            repeat: options.repeat.map(Repeat::as_str),
+            requires: (!options.requires.is_empty()).then(|| options.requires.iter().map(|id| id.0).collect()),
+            session_at: self::session_at(options),
         }
     }
 }
@@ -307,7 +307,7 @@ mod tests {
     fn an_upsert_replaces_every_column_of_the_definition() {
         let quest = quest(&CLASSIC.rank_at(0));
         let upsert = diesel::insert_into(quests::table)
-            .values(DefinitionRow::from(&quest.notice))
+            .values(DefinitionRow::from(&quest.definition))
             .on_conflict(quests::id)
             .do_update()
             .set(DefinitionRow::from_excluded());

@@ -28,7 +28,7 @@ const OF_QUEST: &str = "
 pub fn numbered(db: &mut Db, guild: GuildId, quest: Quest) -> Result<(SignUps, Vec<i64>)> {
     let found: Vec<(HunterRow, i64)> =
         rows(db, OF_QUEST, &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild), ("quest", &quest.id)])?;
-    let (hunters, numbers) = found.into_iter().map(|(row, number)| (row.under(&quest.rules), number)).unzip();
+    let (hunters, numbers) = found.into_iter().map(|(row, number)| (row.with_rules(&quest.rules), number)).unzip();
     Ok((SignUps { quest, hunters }, numbers))
 }
 

@@ -20,7 +20,7 @@ use crate::{
     },
     spreadsheet::{
         export::ExportedHunter,
-        hunters::{Known, KnownParty, Line, Mentions, Plan, RowHunter, RowParty},
+        hunters::{HunterLine, Known, KnownParty, Mentions, Plan, RowHunter, RowParty},
     },
     store::{
         Db, Error, Result,
@@ -55,7 +55,7 @@ pub fn load(db: &mut Db, guild: GuildId, rules: &Rules, mentions: &Mentions) -> 
         ],
     )?;
     let parties = Vec::from_iter(found.into_iter().map(|(id, name, external_id, metadata, holds_a_quest)| {
-        KnownParty { id, banner: PartyInfo { name, external_id, metadata: Metadata::stored(metadata) }, holds_a_quest }
+        KnownParty { id, info: PartyInfo { name, external_id, metadata: Metadata::stored(metadata) }, holds_a_quest }
     }));
     let ids: Vec<UserId> = rows(
         db,
@@ -131,18 +131,18 @@ pub fn lock_purses(db: &mut Db, guild: GuildId, hunters: &Vec<UserId>) -> Result
 }
 
 /// Adds the related data that their export rows show.
-pub fn enrolled(db: &mut Db, guild: GuildId, hunters: Vec<Hunter>) -> Result<Vec<ExportedHunter>> {
+pub fn for_export(db: &mut Db, guild: GuildId, hunters: Vec<Hunter>) -> Result<Vec<ExportedHunter>> {
     type Found = (Option<Username>, Option<ExternalId>, Option<String>, Vec<Name>, Vec<i64>);
     let ids = each(&hunters, |hunter| hunter.id);
-    let players = each(&hunters, |hunter| hunter.station.player);
+    let players = each(&hunters, |hunter| hunter.status.player);
     let parties = each(&hunters, |hunter| hunter.party.as_ref().map(|party| party.id));
     let params: Params = &[("guild", &guild), ("hunters", &ids), ("players", &players), ("parties", &parties)];
     let found: Vec<Found> = rows(db, include_str!("hunters/enrolled.sql"), params)?;
-    let enrolled = |(hunter, (player, party_external_id, metadata, items, quantities)): (Hunter, Found)| {
+    let for_export = |(hunter, (player, party_external_id, metadata, items, quantities)): (Hunter, Found)| {
         let bag = items.into_iter().zip(quantities).collect();
         ExportedHunter { hunter, player, bag, party_external_id, party_metadata: Metadata::stored(metadata) }
     };
-    Ok(hunters.into_iter().zip(found).map(enrolled).collect())
+    Ok(hunters.into_iter().zip(found).map(for_export).collect())
 }
 
 const SET_USERNAME_KEYS: &str = "
@@ -165,7 +165,7 @@ fn change_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
     diesel::update(parties.filter(changed)).set(external_id.eq(None::<&str>)).execute(db)?;
     for changes in plan.changed_parties.chunks(BATCH) {
         diesel::insert_into(parties)
-            .values(each(changes, |(party, banner)| (guild_id.eq(guild.0), id.eq(party.0), PartyInfoRow::from(banner))))
+            .values(each(changes, |(party, info)| (guild_id.eq(guild.0), id.eq(party.0), PartyInfoRow::from(info))))
             .on_conflict((guild_id, id))
             .do_update()
             .set((
@@ -189,7 +189,7 @@ fn touch_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
 fn create_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<PartyId>> {
     let mut ids: Vec<PartyId> = Vec::new();
     for banners in plan.new_parties.chunks(BATCH) {
-        let rows = each(banners, |banner| (parties::guild_id.eq(guild.0), PartyInfoRow::from(banner)));
+        let rows = each(banners, |info| (parties::guild_id.eq(guild.0), PartyInfoRow::from(info)));
         ids.append(&mut diesel::insert_into(parties::table).values(rows).returning(parties::id).get_results(db)?);
     }
     ids.sort_unstable();
@@ -229,12 +229,12 @@ struct LineRow<'a> {
 }
 
 impl HunterWriter {
-    fn rows<'a>(&self, lines: &[&'a Line]) -> Vec<LineRow<'a>> {
+    fn rows<'a>(&self, lines: &[&'a HunterLine]) -> Vec<LineRow<'a>> {
         let party_id = |party| match party {
             RowParty::Known(id) => Some(id),
             RowParty::New(index) => self.new_parties.get(index).copied(),
         };
-        let row = |line: &&'a Line| LineRow {
+        let row = |line: &&'a HunterLine| LineRow {
             guild_id: self.guild.0,
             id: line.hunter.known().map(|id| id.0),
             role: Role::Hunter.as_str(),
@@ -245,7 +245,7 @@ impl HunterWriter {
         lines.iter().map(row).collect()
     }
 
-    fn update(&self, db: &mut Db, lines: &[&Line], sets_power: bool, sets_renown: bool) -> Result<()> {
+    fn update(&self, db: &mut Db, lines: &[&HunterLine], sets_power: bool, sets_renown: bool) -> Result<()> {
         use crate::store::schema::users::dsl::*;
         if lines.is_empty() {
             return Ok(());
@@ -272,7 +272,7 @@ impl HunterWriter {
         Ok(())
     }
 
-    fn insert(&self, db: &mut Db, lines: &[Line]) -> Result<Vec<UserId>> {
+    fn insert(&self, db: &mut Db, lines: &[HunterLine]) -> Result<Vec<UserId>> {
         let mut ids = diesel::insert_into(users::table)
             .values(self.rows(&Vec::from_iter(lines)))
             .returning(users::id)

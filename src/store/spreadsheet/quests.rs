@@ -70,17 +70,17 @@ pub fn required_by<'q>(
     guild: GuildId,
     quests: impl Iterator<Item = &'q Quest>,
 ) -> Result<HashMap<QuestId, ExternalId>> {
-    let required = Vec::from_iter(quests.flat_map(|quest| quest.extras().requires.iter().copied()));
+    let required = Vec::from_iter(quests.flat_map(|quest| quest.options().requires.iter().copied()));
     let found: Vec<(QuestId, Option<ExternalId>)> =
         rows(db, EXTERNAL_IDS, &[("guild", &guild), ("quests", &required)])?;
     Ok(found.into_iter().filter_map(|(id, name)| Some((id, name?))).collect())
 }
 
 /// Adds the related data that their export rows show.
-pub fn posted(db: &mut Db, guild: GuildId, quests: Vec<Quest>) -> Result<Vec<ExportedQuest>> {
+pub fn for_export(db: &mut Db, guild: GuildId, quests: Vec<Quest>) -> Result<Vec<ExportedQuest>> {
     let names = required_by(db, guild, quests.iter())?;
     let exported = |quest: Quest| ExportedQuest {
-        requires: quest.extras().requires.iter().filter_map(|id| names.get(id).cloned()).collect(),
+        requires: quest.options().requires.iter().filter_map(|id| names.get(id).cloned()).collect(),
         quest,
     };
     Ok(quests.into_iter().map(exported).collect())
@@ -100,8 +100,8 @@ pub fn lock_unchanged(db: &mut Db, guild: GuildId, edits: &[(&Quest, &QuestDefin
 }
 
 /// Returns their ids, which increase in the order given.
-pub fn insert(db: &mut Db, guild: GuildId, notices: &[&QuestDefinition]) -> Result<Vec<QuestId>> {
-    let rows = each(notices, |notice| (quests::guild_id.eq(guild.0), DefinitionRow::from(*notice)));
+pub fn insert(db: &mut Db, guild: GuildId, definitions: &[&QuestDefinition]) -> Result<Vec<QuestId>> {
+    let rows = each(definitions, |definition| (quests::guild_id.eq(guild.0), DefinitionRow::from(*definition)));
     let mut ids: Vec<QuestId> =
         diesel::insert_into(quests::table).values(rows).returning(quests::id).get_results(db)?;
     ids.sort_unstable();
@@ -113,8 +113,9 @@ pub fn update(db: &mut Db, guild: GuildId, edits: &[(QuestId, &QuestDefinition)]
     if edits.is_empty() {
         return Ok(());
     }
-    let rows =
-        each(edits, |(id, notice)| (quests::guild_id.eq(guild.0), quests::id.eq(id.0), DefinitionRow::from(*notice)));
+    let rows = each(edits, |(id, definition)| {
+        (quests::guild_id.eq(guild.0), quests::id.eq(id.0), DefinitionRow::from(*definition))
+    });
     diesel::insert_into(quests::table)
         .values(rows)
         .on_conflict((quests::guild_id, quests::id))

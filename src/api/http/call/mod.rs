@@ -118,7 +118,7 @@ impl<W: Who, I: Receive> Call<W, I> {
     }
 
     /// The hunter whom the path's `{hunter_id}` names.
-    pub async fn further_hunter(&self) -> Result<UserId> {
+    pub async fn second_hunter(&self) -> Result<UserId> {
         let caller = self.who.caller().ok_or_else(|| Error::internal("an anonymous request names no hunter"))?;
         authenticate::hunter_in_path(&self.request, "hunter_id", &self.state, caller).await
     }

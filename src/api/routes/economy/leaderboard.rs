@@ -13,7 +13,7 @@ use crate::{
             paging::{BY_SCORE, Cursor, Limit, next_cursor, window},
         },
         input::{Components, Input, Reader, SchemaRef, input, schema},
-        routes::{Routes, people::member::CardBody},
+        routes::{Routes, people::member::PublicProfileBody},
     },
     domain::{
         economy::leaderboard::{Leaderboard, LeaderboardOrder},
@@ -36,7 +36,7 @@ pub fn routes(config: &mut Routes) {
 struct Standing {
     /// One more than the hunters strictly ahead, so that ties read 1, 1, 3.
     position: i64,
-    hunter: CardBody,
+    hunter: PublicProfileBody,
     /// From quests and earned awards; spending does not lower it.
     earned_coppers: i64,
     quests_completed: i64,

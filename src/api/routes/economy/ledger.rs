@@ -25,7 +25,7 @@ use crate::{
             May, SelfOr,
             need::{Read, Rewards},
         },
-        economy::ledger::{self, AdjustmentTarget, Wanted},
+        economy::ledger::{self, AdjustmentTarget, TransferFilter},
     },
 };
 
@@ -223,7 +223,7 @@ input! {
 async fn list_transfers(call: Call<May<Read>, LedgerQuery>) -> ApiResult {
     call.run(|db, officer, query| {
         let LedgerQuery { hunter_id, kind, from, until, limit, cursor } = query.clone();
-        let wanted = Wanted { hunter_id, kind, from, until };
+        let wanted = TransferFilter { hunter_id, kind, from, until };
         Reply::ok(TransferPage::from(ledger::of_guild(db, officer, &wanted, Order::Desc, window(limit, cursor))?))
     })
     .await

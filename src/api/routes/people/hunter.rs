@@ -99,7 +99,7 @@ impl From<domain::people::hunter::Membership> for Membership {
 }
 
 impl From<Hunter> for HunterBody {
-    fn from(Hunter { id, profile, money, party, station }: Hunter) -> Self {
+    fn from(Hunter { id, profile, money, party, status }: Hunter) -> Self {
         let rules = profile.power.rules();
         Self {
             rank_name: profile.power.rank().name().into(),
@@ -115,10 +115,10 @@ impl From<Hunter> for HunterBody {
             money_coppers: money.0,
             money_text: rules.money(money),
             party: party.map(Into::into),
-            permissions: station.permissions.into(),
-            player_id: station.player.map(|player| player.0),
-            retired: station.retired,
-            has_password: station.has_password,
+            permissions: status.permissions.into(),
+            player_id: status.player.map(|player| player.0),
+            retired: status.retired,
+            has_password: status.has_password,
             external_id: profile.external_id,
             metadata: profile.metadata,
         }
@@ -158,7 +158,7 @@ input! {
     check |reader| {
         // The use case checks this too; here it joins the other bad values in one answer.
         if let (Some(power), Some(renown)) = (&power, renown) {
-            reader.accept_rule(reader.rules.might(None, power.value().map(|it| it.points()), renown.map(Renown::get)));
+            reader.accept_rule(reader.rules.power_and_renown(None, power.value().map(|it| it.points()), renown.map(Renown::get)));
         }
     }
 }
@@ -186,8 +186,8 @@ async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> ApiResult {
                 officer.rules(),
             )?
         };
-        let station = StatusChanges { permissions: new.permissions, player: new.player_id, retired: new.retired };
-        let hunter = hunter::create(db, officer, &profile, &station, password.as_ref())?;
+        let status = StatusChanges { permissions: new.permissions, player: new.player_id, retired: new.retired };
+        let hunter = hunter::create(db, officer, &profile, &status, password.as_ref())?;
         Reply::created(&format!("/hunters/{}", hunter.id), HunterBody::from(hunter))
     })
     .await
@@ -284,9 +284,9 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> ApiResult {
     call.run(move |db, officer, changes| {
         let HunterChanges { username, name, power, renown, gender, age, external_id, metadata, .. } = changes.clone();
         let profile = ProfileChanges { username, name, power, renown, gender, age, external_id, metadata };
-        let station =
+        let status =
             StatusChanges { permissions: changes.permissions, player: changes.player_id, retired: changes.retired };
-        let changes = hunter::HunterChanges { profile, station, password: password.clone() };
+        let changes = hunter::HunterChanges { profile, status, password: password.clone() };
         Reply::tagged(HunterBody::from(hunter::update(
             db,
             &context,

@@ -28,7 +28,7 @@ pub fn routes(config: &mut Routes) {
 /// What every member may know of a hunter.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Card)]
-pub struct CardBody {
+pub struct PublicProfileBody {
     id: i64,
     name: String,
     rank: Rank,
@@ -39,7 +39,7 @@ pub struct CardBody {
     external_id: Option<String>,
 }
 
-impl From<PublicProfile> for CardBody {
+impl From<PublicProfile> for PublicProfileBody {
     fn from(PublicProfile { id, name, power, party, external_id }: PublicProfile) -> Self {
         Self {
             id: id.0,
@@ -53,7 +53,7 @@ impl From<PublicProfile> for CardBody {
     }
 }
 
-page!(CardPage, CardBody, BY_ID);
+page!(CardPage, PublicProfileBody, BY_ID);
 
 input! {
     struct MemberQuery {

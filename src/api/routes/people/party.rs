@@ -85,10 +85,10 @@ impl From<Party> for PartyBody {
             rank_name: party.rank().name().into(),
             power: party.team().power,
             eligible_ranks: party.team().eligible_ranks(&party.rules),
-            name: party.banner.name.into(),
+            name: party.info.name.into(),
             members: party.members.into_iter().map(Into::into).collect(),
-            external_id: party.banner.external_id.map(Into::into),
-            metadata: party.banner.metadata,
+            external_id: party.info.external_id.map(Into::into),
+            metadata: party.info.metadata,
         }
     }
 }
@@ -120,8 +120,8 @@ input! {
 async fn create_party(call: Call<May<need::Roster>, NewParty>) -> ApiResult {
     call.run(|db, officer, new| {
         let metadata = new.metadata.clone().unwrap_or_default();
-        let banner = PartyInfo { name: new.name.clone(), external_id: new.external_id.clone(), metadata };
-        let party = party::create(db, officer, &banner, &new.member_ids)?;
+        let info = PartyInfo { name: new.name.clone(), external_id: new.external_id.clone(), metadata };
+        let party = party::create(db, officer, &info, &new.member_ids)?;
         Reply::created(&format!("/parties/{}", party.id), PartyBody::from(party))
     })
     .await

@@ -107,12 +107,12 @@ impl From<Quest> for QuestBody {
         let tasks = TaskBody::all_of(&quest);
         let min_power_each = quest.min_power_each();
         let max_hunters = quest.max_hunters();
-        let Quest { id, created_at, notice, progress, rules, run, signed_up, .. } = quest;
+        let Quest { id, created_at, definition, lifecycle, rules, run, signed_up, .. } = quest;
         // No `..` in these patterns, so that a new field does not compile until it is shown. A `_` is computed above.
-        let QuestDefinition { title, description, external_id, metadata, terms } = notice;
-        let Terms { objective, reward, renown: _, needs_review, time_limit, extras } = terms;
+        let QuestDefinition { title, description, external_id, metadata, terms } = definition;
+        let Terms { objective, reward, renown: _, needs_review, time_limit, options } = terms;
         let QuestOptions { loot: _, repeat, requires, tasks: _, seats, starts_at, min_power_each: _, max_power_each } =
-            extras;
+            options;
         Self {
             id: id.0,
             title,
@@ -127,18 +127,18 @@ impl From<Quest> for QuestBody {
             max_hunters,
             reward_coppers: reward.0,
             reward_text: rules.money(reward),
-            state: progress.state,
-            status: progress.status().into(),
-            taken_by: progress.taken_by,
-            hunters: progress.hunters,
-            result: progress.result,
-            note: progress.note,
+            state: lifecycle.state,
+            status: lifecycle.status().into(),
+            taken_by: lifecycle.taken_by,
+            hunters: lifecycle.hunters,
+            result: lifecycle.result,
+            note: lifecycle.note,
             needs_review,
             time_limit_seconds: time_limit.map(TimeLimit::get),
-            due_at: progress.due_at,
+            due_at: lifecycle.due_at,
             created_at,
-            taken_at: progress.taken_at,
-            completed_at: progress.completed_at,
+            taken_at: lifecycle.taken_at,
+            completed_at: lifecycle.completed_at,
             external_id,
             metadata,
             loot,

@@ -10,7 +10,7 @@ use crate::{
             ApiResult, Call, Reply,
             paging::{Paging, page},
         },
-        routes::{Routes, people::member::CardBody},
+        routes::{Routes, people::member::PublicProfileBody},
     },
     domain::quest::sign_up::SignUpPlace,
     service::{
@@ -27,7 +27,7 @@ pub fn routes(config: &mut Routes) {
 #[derive(Serialize, ToSchema)]
 #[schema(as = SignUp)]
 pub struct SignUpBody {
-    hunter: CardBody,
+    hunter: PublicProfileBody,
     /// From 1, in order of arrival.
     position: i64,
     /// If not, they are waiting for a seat.
@@ -78,7 +78,7 @@ async fn list_sign_ups(call: Call<Caller, Paging>) -> ApiResult {
 #[get("/quests/{id}/sign-ups/{hunter_id}")]
 async fn get_sign_up(call: Call<Caller>) -> ApiResult {
     let id = call.id("quest")?;
-    let hunter = call.further_hunter().await?;
+    let hunter = call.second_hunter().await?;
     call.run(move |db, caller, _| Reply::ok(SignUpBody::from(sign_up::get(db, caller, id, hunter)?))).await
 }
 
@@ -92,9 +92,9 @@ async fn get_sign_up(call: Call<Caller>) -> ApiResult {
 #[delete("/quests/{id}/sign-ups/{hunter_id}")]
 async fn delete_sign_up(call: Call<Caller>) -> ApiResult {
     let id = call.id("quest")?;
-    let hunter = call.further_hunter().await?;
+    let hunter = call.second_hunter().await?;
     call.run(move |db, caller, _| {
-        let who = caller.confidant_of(hunter).map_or_else(|| caller.refuse_stranger(db, hunter), Ok)?;
+        let who = caller.self_or(hunter).map_or_else(|| caller.refuse_other_hunter(db, hunter), Ok)?;
         sign_up::leave(db, &who, id).map(Reply::no_content)
     })
     .await

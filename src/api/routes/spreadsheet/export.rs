@@ -19,7 +19,7 @@ use crate::{
     service::{
         Error, Result,
         auth::access::{May, need::Read},
-        economy::ledger::Wanted,
+        economy::ledger::TransferFilter,
         spreadsheet::{Export, export},
     },
     spreadsheet::{Writer, format::workbook::Workbook},
@@ -174,7 +174,7 @@ async fn export_items_workbook(call: Call<May<Read>>) -> ApiResult {
 }
 
 input! {
-    impl Wanted as "LedgerExportQuery" {
+    impl TransferFilter as "LedgerExportQuery" {
         /// Only what this hunter paid or got.
         hunter_id: Option<HunterKey>,
         kind: Option<TransferKind>,
@@ -189,11 +189,11 @@ input! {
 ///
 /// Oldest first.
 #[utoipa::path(
-    tag = "spreadsheets", security(("read" = [])), params(Wanted),
+    tag = "spreadsheets", security(("read" = [])), params(TransferFilter),
     responses((status = 200, body = String, content_type = "text/csv"), (status = 404, description = "hunter_not_found")),
 )]
 #[get("/exports/ledger.csv")]
-async fn export_ledger(call: Call<May<Read>, Wanted>) -> ApiResult {
+async fn export_ledger(call: Call<May<Read>, TransferFilter>) -> ApiResult {
     csv(Export::Ledger(call.input.clone()), call).await
 }
 
@@ -201,10 +201,10 @@ async fn export_ledger(call: Call<May<Read>, Wanted>) -> ApiResult {
 ///
 /// The rows of the CSV file, with text stored as text.
 #[utoipa::path(
-    tag = "spreadsheets", security(("read" = [])), params(Wanted),
+    tag = "spreadsheets", security(("read" = [])), params(TransferFilter),
     responses((status = 200, body = inline(File), content_type = XLSX), (status = 404, description = "hunter_not_found")),
 )]
 #[get("/exports/ledger.xlsx")]
-async fn export_ledger_workbook(call: Call<May<Read>, Wanted>) -> ApiResult {
+async fn export_ledger_workbook(call: Call<May<Read>, TransferFilter>) -> ApiResult {
     xlsx(Export::Ledger(call.input.clone()), call).await
 }

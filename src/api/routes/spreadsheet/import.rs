@@ -33,9 +33,9 @@ use crate::{
     },
     spreadsheet::{
         MOST_BYTES, Outline,
-        hunters::{DeletedHunters, KnownMoney, Manner, MatchOn},
+        hunters::{DeletedHunters, KnownMoney, MatchOn, RowOptions},
         progress::KnownProgress,
-        report::{Report, RowChange, Warning},
+        report::{RowChange, SheetReport, Warning},
         sample,
     },
 };
@@ -109,13 +109,13 @@ impl Query for SheetQuery {
 
 impl Query for RosterQuery {
     fn options(&self) -> Import<'_> {
-        let manner = Manner {
+        let row_options = RowOptions {
             match_on: self.r#match,
             money: self.money.unwrap_or_default(),
             deleted: self.deleted.unwrap_or_default(),
             progress: self.progress.unwrap_or_default(),
         };
-        Import { manner, ..options(self.dry_run, self.progress, [&self.sheet, &self.columns, &self.defaults]) }
+        Import { row_options, ..options(self.dry_run, self.progress, [&self.sheet, &self.columns, &self.defaults]) }
     }
 }
 
@@ -128,7 +128,7 @@ fn options(dry_run: Option<bool>, progress: Option<KnownProgress>, texts: [&Opti
         sheet,
         columns,
         defaults,
-        manner: Manner { progress: progress.unwrap_or_default(), ..Manner::default() },
+        row_options: RowOptions { progress: progress.unwrap_or_default(), ..RowOptions::default() },
         ..Import::default()
     }
 }
@@ -205,7 +205,7 @@ struct ImportReport {
 
 impl From<Summary> for ImportReport {
     fn from(Summary { report, ignored_columns, outline }: Summary) -> Self {
-        let Report { created, updated, unchanged, ignored_rows, changes, warnings } = report;
+        let SheetReport { created, updated, unchanged, ignored_rows, changes, warnings } = report;
         Self {
             created,
             updated,

@@ -47,7 +47,7 @@ impl Holdings {
     }
 
     fn named(&self) -> HunterEvent {
-        self.hunter.mention().into()
+        self.hunter.hunter_ref().into()
     }
 
     /// Adds a lot, or takes away one whose quantity is negative.
@@ -178,7 +178,7 @@ impl TransferBuilder {
     /// Returns the renown gained, which the limit may cap, and a `hunter.grew` event if power rose.
     fn add_renown(&mut self, owner: &mut Holdings, renown: i64) -> Result<(i64, Option<Event>), Refusal> {
         let id = owner.hunter.id;
-        let before = owner.hunter.profile.might();
+        let before = owner.hunter.profile.power_and_renown();
         if renown == 0 {
             return Ok((0, None));
         }
@@ -190,14 +190,14 @@ impl TransferBuilder {
         }
         let after = self.rules.with_renown(before, before.renown + renown);
         let power = HunterPower::stored(after.power, &self.rules);
-        owner.hunter.may_have(&power)?;
+        owner.hunter.check_power(&power)?;
         (owner.hunter.profile.power, owner.hunter.profile.renown) = (power.clone(), after.renown);
         self.change_set.hunters.push(HunterChange {
             id,
             was: owner.version,
             growth: Some((power.clone(), after.renown)),
         });
-        let growth = (after.power > before.power).then(|| GrowthEvent::of(owner.hunter.mention(), &power));
+        let growth = (after.power > before.power).then(|| GrowthEvent::of(owner.hunter.hunter_ref(), &power));
         Ok((after.renown - before.renown, growth))
     }
 

@@ -26,7 +26,7 @@ fn owner(id: i64, money: i64, rope: i64) -> Holdings {
     let name = Name::stored("Aria");
     let profile = Profile::new(username, name, None, Renown::new(300).ok(), &tabletop()).unwrap();
     let hunter =
-        Hunter { id: UserId(id), profile, money: Coppers(money), party: None, station: HunterStatus::default() };
+        Hunter { id: UserId(id), profile, money: Coppers(money), party: None, status: HunterStatus::default() };
     Holdings {
         hunter,
         version: Version(0),

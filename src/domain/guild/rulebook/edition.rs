@@ -45,7 +45,7 @@ impl Rules {
     }
 
     pub fn rank_keyed(&self, key: &str) -> Result<Rank, String> {
-        self.place_of_key(key).map(|index| self.rank_at(index))
+        self.rank_index_of_key(key).map(|index| self.rank_at(index))
     }
 
     pub fn first_tier(&self) -> i64 {

@@ -91,7 +91,7 @@ impl<'a> RulebookImpact<'a> {
 
     pub fn hunter(&mut self, Hunter { id, profile, .. }: &Hunter) {
         let book = self.book;
-        let before = profile.might();
+        let before = profile.power_and_renown();
         let old = profile.power.rank();
         if !(book.min_power()..=book.max_power).contains(&before.power) {
             let field = if before.power > book.max_power { "max_power" } else { "ranks.0.min_hunter_power" };
@@ -128,13 +128,13 @@ impl<'a> RulebookImpact<'a> {
     }
 
     fn power_after(&self, member: &Member) -> i64 {
-        self.hunters.get(&member.id).map_or(member.power.points(), |(_, might)| might.power)
+        self.hunters.get(&member.id).map_or(member.power.points(), |(_, power_and_renown)| power_and_renown.power)
     }
 
     pub fn party(&mut self, party: &Party) {
         let book = self.book;
         let size = count(&party.members);
-        let subject = ("party", party.id.0, &party.banner.name);
+        let subject = ("party", party.id.0, &party.info.name);
         if let Err(why) = book.party.check_size(party.members.len()) {
             self.blocks(
                 subject,
@@ -152,10 +152,11 @@ impl<'a> RulebookImpact<'a> {
 
     /// `quest.rules` are the rules that are being replaced.
     pub fn quest(&mut self, quest: &Quest) {
-        let subject = ("quest", quest.id.0, &quest.notice.title);
+        let subject = ("quest", quest.id.0, &quest.definition.title);
         let old = quest.rank();
-        if quest.progress.state != QuestState::Available {
-            let is_lost_now = quest.rules.place_of_key(&old.key).is_ok() && self.book.place_of_key(&old.key).is_err();
+        if quest.lifecycle.state != QuestState::Available {
+            let is_lost_now =
+                quest.rules.rank_index_of_key(&old.key).is_ok() && self.book.rank_index_of_key(&old.key).is_err();
             if is_lost_now {
                 self.blocks(
                     subject,
@@ -165,7 +166,7 @@ impl<'a> RulebookImpact<'a> {
             }
             return;
         }
-        match quest.notice.terms.place_in(self.book) {
+        match quest.definition.terms.place_in(self.book) {
             Ok(index) => {
                 self.quests_reranked += usize::from(self.rank_at(index).is_some_and(|new| !new.has_key(&old.key)));
                 self.quests.get_mut(index).into_iter().for_each(|quests| quests.push(quest.id));

@@ -117,7 +117,7 @@ impl Rulebook {
         self.ranks.iter().rposition(reached)
     }
 
-    pub fn place_of_key(&self, key: &str) -> Result<usize, String> {
+    pub fn rank_index_of_key(&self, key: &str) -> Result<usize, String> {
         self.highest(|rank| rank.has_key(key.trim())).ok_or_else(|| {
             format!("must be one of {}", Vec::from_iter(self.ranks.iter().map(|rank| rank.key.as_str())).join(", "))
         })

@@ -50,7 +50,7 @@ impl Rulebook {
 
     /// The result of setting power, renown or both. `before` is `None` for a new hunter. An unchanged value counts as
     /// not sent.
-    pub fn might(
+    pub fn power_and_renown(
         &self,
         before: Option<PowerAndRenown>,
         power: Option<i64>,

@@ -70,10 +70,13 @@ fn power_follows_renown_on_both_sides_of_each_step() {
     for (power, renown) in [(1, 299), (2, 899), (3, 1000), (4, 2_700), (20, 355_000)] {
         assert_eq!(book.with_power(before, power), PowerAndRenown { power, renown });
     }
-    assert_eq!(book.might(Some(before), Some(3), Some(2_700)), Ok(PowerAndRenown { power: 4, renown: 2_700 }));
-    assert_eq!(book.might(Some(before), Some(5), Some(2_700)).unwrap_err().field, "renown");
-    assert_eq!(book.might(None, None, Some(900)), Ok(PowerAndRenown { power: 3, renown: 900 }));
-    assert_eq!(CLASSIC.might(None, None, Some(900)).unwrap_err().field, "power");
+    assert_eq!(
+        book.power_and_renown(Some(before), Some(3), Some(2_700)),
+        Ok(PowerAndRenown { power: 4, renown: 2_700 })
+    );
+    assert_eq!(book.power_and_renown(Some(before), Some(5), Some(2_700)).unwrap_err().field, "renown");
+    assert_eq!(book.power_and_renown(None, None, Some(900)), Ok(PowerAndRenown { power: 3, renown: 900 }));
+    assert_eq!(CLASSIC.power_and_renown(None, None, Some(900)).unwrap_err().field, "power");
 }
 
 proptest! {
@@ -84,19 +87,19 @@ proptest! {
         rules in any_rules(),
         changes in prop::collection::vec((prop::option::of(0..=60_i64), prop::option::of(0..=12_000_i64)), 1..20),
     ) {
-        let mut might = rules.might(None, Some(rules.max_power), None).unwrap();
+        let mut power_and_renown = rules.power_and_renown(None, Some(rules.max_power), None).unwrap();
         for (power, renown) in changes {
             let power = power.map(|power| power.clamp(rules.min_power(), rules.max_power));
-            let Ok(after) = rules.might(Some(might), power, renown) else {
+            let Ok(after) = rules.power_and_renown(Some(power_and_renown), power, renown) else {
                 prop_assert_ne!(power, rules.power_from(renown.unwrap()));
                 continue;
             };
-            prop_assert!(power.is_none_or(|power| after.power == power || might.power == power));
-            prop_assert!(renown.is_none_or(|renown| after.renown == renown || might.renown == renown));
-            might = after;
+            prop_assert!(power.is_none_or(|power| after.power == power || power_and_renown.power == power));
+            prop_assert!(renown.is_none_or(|renown| after.renown == renown || power_and_renown.renown == renown));
+            power_and_renown = after;
             if let Some(table) = &rules.renown_for_power {
-                let steps: i64 = table.iter().map(|needed| i64::from(might.renown >= *needed)).sum();
-                prop_assert_eq!(might.power, rules.min_power() + steps);
+                let steps: i64 = table.iter().map(|needed| i64::from(power_and_renown.renown >= *needed)).sum();
+                prop_assert_eq!(power_and_renown.power, rules.min_power() + steps);
             }
         }
     }

@@ -213,7 +213,7 @@ impl Rulebook {
         }
         let can_start = !self.party.formed_by_players || least <= 2;
         errors.unless(can_start, "party.formed_by_players", "needs min_members of 2, since players start as a pair");
-        match self.place_of_key(&self.party.min_member_rank).map(|index| self.ranks.get(index)) {
+        match self.rank_index_of_key(&self.party.min_member_rank).map(|index| self.ranks.get(index)) {
             Ok(rank) => self.party.min_member_rank = rank.map(|rank| rank.key.clone()).unwrap_or_default(),
             Err(message) => errors.unless(self.ranks.is_empty(), "party.min_member_rank", message),
         }

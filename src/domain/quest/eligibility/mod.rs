@@ -91,8 +91,8 @@ struct Requirements<'a> {
 
 impl<'a> Requirements<'a> {
     fn of(quest: &'a Quest) -> Self {
-        let repeat = quest.extras().repeat;
-        let requires = &*quest.extras().requires;
+        let repeat = quest.options().repeat;
+        let requires = &*quest.options().requires;
         Self { quest: quest.id, rank: quest.rank(), has_seats: quest.has_seats(), repeat, requires }
     }
 
@@ -129,7 +129,7 @@ pub struct Candidate {
     pub history: History,
     pub rules: Rules,
     /// Whether refusals address the hunter as "you". Otherwise they use the hunter's name.
-    pub is_listening: bool,
+    pub is_addressed: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -156,7 +156,7 @@ pub struct PartyMember {
 
 impl Quest {
     pub fn check_available(&self) -> Result<(), Refusal> {
-        match self.progress.state {
+        match self.lifecycle.state {
             QuestState::Available => Ok(()),
             state => Err(Code::QuestNotAvailable.because(format!("This quest has left the board: it is {state}."))),
         }
@@ -174,7 +174,7 @@ impl Candidate {
     }
 
     /// The hunters who would take part. A hunter without a party is alone in either mode.
-    pub fn goers(&self, mode: Mode) -> Cow<'_, [PartyMember]> {
+    pub fn participants(&self, mode: Mode) -> Cow<'_, [PartyMember]> {
         let Self { id, version, name, power, external_id, .. } = self;
         match self.party.as_ref().filter(|_| mode == Mode::Party) {
             Some(party) => Cow::Borrowed(&party.members),
@@ -197,7 +197,7 @@ impl Candidate {
     fn obstacles(
         &self,
         mode: Mode,
-        goers: &[PartyMember],
+        participants: &[PartyMember],
         requirements: Requirements,
     ) -> impl Iterator<Item = Obstacle> + use<> {
         let Requirements { quest, rank, has_seats, repeat, requires } = requirements;
@@ -208,8 +208,8 @@ impl Candidate {
             self.retired.then_some(Obstacle::Retired),
             has_seats.then_some(Obstacle::NeedsSignUp),
             (mode == Mode::Party && self.party.is_none()).then_some(Obstacle::NotInParty),
-            repeat.filter(|repeat| self.any_at_repeat_limit(goers, quest, *repeat)).map(Obstacle::AlreadyDone),
-            (!self.all_have_completed(goers, requires)).then_some(Obstacle::PrerequisiteMissing),
+            repeat.filter(|repeat| self.any_at_repeat_limit(participants, quest, *repeat)).map(Obstacle::AlreadyDone),
+            (!self.all_have_completed(participants, requires)).then_some(Obstacle::PrerequisiteMissing),
             (mode == Mode::Solo && holds_enough).then_some(Obstacle::SoloQuestActive),
             (mode == Mode::Party && party_holds_enough).then_some(Obstacle::PartyQuestLimit),
         ];
@@ -217,12 +217,14 @@ impl Candidate {
         found.into_iter().flatten().chain(shortfalls.into_iter().flatten())
     }
 
-    fn any_at_repeat_limit(&self, goers: &[PartyMember], quest: QuestId, repeat: Repeat) -> bool {
-        goers.iter().any(|participant| self.history.is_at_repeat_limit(participant.id, quest, repeat))
+    fn any_at_repeat_limit(&self, participants: &[PartyMember], quest: QuestId, repeat: Repeat) -> bool {
+        participants.iter().any(|participant| self.history.is_at_repeat_limit(participant.id, quest, repeat))
     }
 
-    fn all_have_completed(&self, goers: &[PartyMember], quests: &[QuestId]) -> bool {
-        goers.iter().all(|participant| quests.iter().all(|quest| self.history.has_completed(participant.id, *quest)))
+    fn all_have_completed(&self, participants: &[PartyMember], quests: &[QuestId]) -> bool {
+        participants
+            .iter()
+            .all(|participant| quests.iter().all(|quest| self.history.has_completed(participant.id, *quest)))
     }
 
     pub fn reasons_against(&self, quest: &Quest, mode: Mode) -> Vec<Refusal> {
@@ -230,7 +232,7 @@ impl Candidate {
             return vec![off_the_board];
         }
         let requirements = Requirements::of(quest);
-        self.obstacles(mode, &self.goers(mode), requirements)
+        self.obstacles(mode, &self.participants(mode), requirements)
             .map(|obstacle| self.explain(obstacle, mode, requirements))
             .collect()
     }
@@ -240,7 +242,7 @@ impl Candidate {
     }
 
     pub(in crate::domain) fn own_prerequisites_missing(&self, quest: &Quest) -> Option<Refusal> {
-        let is_missing = quest.extras().requires.iter().any(|other| !self.history.has_completed(self.id, *other));
+        let is_missing = quest.options().requires.iter().any(|other| !self.history.has_completed(self.id, *other));
         is_missing.then(|| self.explain(Obstacle::PrerequisiteMissing, Mode::Solo, Requirements::of(quest)))
     }
 
@@ -252,11 +254,11 @@ impl Candidate {
         ranks: &[Rank],
         all: &[ConditionalQuest],
     ) -> impl Iterator<Item = QuestId> {
-        let goers = self.goers(mode);
+        let participants = self.participants(mode);
         let is_open = move |ConditionalQuest { id, rank, repeat, requires, .. }: &&ConditionalQuest| {
             ranks.contains(rank)
-                && repeat.is_none_or(|repeat| !self.any_at_repeat_limit(&goers, *id, repeat))
-                && self.all_have_completed(&goers, requires)
+                && repeat.is_none_or(|repeat| !self.any_at_repeat_limit(&participants, *id, repeat))
+                && self.all_have_completed(&participants, requires)
         };
         all.iter().filter(is_open).map(|quest| quest.id)
     }
@@ -276,15 +278,16 @@ impl Candidate {
     /// that are on the board on the terms of an earlier edition.
     pub fn recommended_ranks(&self, mode: Mode, earlier: &[Rank]) -> Result<Vec<Rank>, Refusal> {
         let all = self.rules.all_ranks().chain(earlier.iter().cloned());
-        let goers = self.goers(mode);
-        let ranks: Vec<_> =
-            all.filter(|rank| self.obstacles(mode, &goers, Requirements::plain(rank)).next().is_none()).collect();
+        let participants = self.participants(mode);
+        let ranks: Vec<_> = all
+            .filter(|rank| self.obstacles(mode, &participants, Requirements::plain(rank)).next().is_none())
+            .collect();
         if !ranks.is_empty() {
             return Ok(ranks);
         }
         let lowest = self.rules.rank_at(0);
         let lowest = Requirements::plain(&lowest);
-        Err(match self.obstacles(mode, &goers, lowest).next() {
+        Err(match self.obstacles(mode, &participants, lowest).next() {
             None | Some(Obstacle::TooMany | Obstacle::TooWeak) => self.no_eligible_rank(mode),
             Some(obstacle) => self.explain(obstacle, mode, lowest),
         })

@@ -10,11 +10,11 @@ use crate::domain::{
 
 impl Candidate {
     pub(in crate::domain) fn addressed(&self, to_them: &str, after_their_name: &str) -> String {
-        if self.is_listening { to_them.to_owned() } else { format!("{} {after_their_name}", self.name) }
+        if self.is_addressed { to_them.to_owned() } else { format!("{} {after_their_name}", self.name) }
     }
 
     fn own(&self, thing: &str) -> String {
-        if self.is_listening { format!("your {thing}") } else { format!("{}'s {thing}", self.name) }
+        if self.is_addressed { format!("your {thing}") } else { format!("{}'s {thing}", self.name) }
     }
 
     fn hunters(&self, mode: Mode) -> i64 {
@@ -27,7 +27,7 @@ impl Candidate {
             Obstacle::NeedsSignUp => Code::NeedsSignUp.because("This quest has seats. Sign up for it instead."),
             Obstacle::AlreadyDone(repeat) => Refusal {
                 available_at: Some(self.history.available_again_at(
-                    self.goers(mode).iter().map(|participant| participant.id),
+                    self.participants(mode).iter().map(|participant| participant.id),
                     requirements.quest,
                     repeat,
                 )),
@@ -62,8 +62,8 @@ impl Candidate {
 
     /// "You have" or "Aria and Bram have", for the participants who pass the test. `None` if none does.
     fn who_has(&self, mode: Mode, test: impl Fn(&PartyMember) -> bool) -> Option<String> {
-        let goers = self.goers(mode);
-        let found: Vec<_> = goers.iter().filter(|participant| test(participant)).collect();
+        let participants = self.participants(mode);
+        let found: Vec<_> = participants.iter().filter(|participant| test(participant)).collect();
         let (last, others) = found.split_last()?;
         let others: Vec<_> = others.iter().map(|participant| participant.name.as_str()).collect();
         Some(match (others.is_empty(), last.id == self.id) {
@@ -91,10 +91,10 @@ impl Candidate {
 
     /// It names the hunter even to themselves, since a bot may show it to a whole channel.
     fn prerequisites_missing(&self, mode: Mode, requires: &[QuestId]) -> String {
-        let goers = self.goers(mode);
+        let participants = self.participants(mode);
         let history = &self.history;
         let sentence = |quest: &QuestId| {
-            let lacking = goers.iter().filter(|participant| !history.has_completed(participant.id, *quest));
+            let lacking = participants.iter().filter(|participant| !history.has_completed(participant.id, *quest));
             let names: Vec<_> = lacking.map(|participant| participant.name.as_str()).collect();
             let title =
                 history.titles.get(quest).map_or_else(|| format!("quest {quest}"), |title| format!("\"{title}\""));

@@ -45,7 +45,7 @@ fn candidate(rules: &Rules, power: i64, party: Option<&[i64]>) -> Candidate {
         external_id: None,
         history: History::default(),
         rules: rules.clone(),
-        is_listening: true,
+        is_addressed: true,
     }
 }
 
@@ -80,7 +80,7 @@ fn a_refusal_gives_the_numbers() {
 fn a_refusal_names_who_is_short_in_the_guilds_words() {
     let rules = Rules::new(1, Preset::Tabletop.rulebook());
     let (quest, aria) =
-        (quest(&rules.rank_at(1)), Candidate { is_listening: false, ..candidate(&rules, 4, Some(&[4, 5, 3])) });
+        (quest(&rules.rank_at(1)), Candidate { is_addressed: false, ..candidate(&rules, 4, Some(&[4, 5, 3])) });
     let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| aria.take(&quest, mode).unwrap_err().detail);
     assert_eq!(solo, "A Tier 2 quest needs level 5; Aria has 4.");
     assert_eq!(party, "A Tier 2 quest needs level 5 of each hunter; Hunter 4 has 4, Hunter 3 has 3.");
@@ -132,7 +132,7 @@ proptest! {
     ) {
         let now = DateTime::UNIX_EPOCH + TimeDelta::days(20);
         let mut quest = quest(&CLASSIC.rank_at(1));
-        quest.notice.terms.extras = QuestOptions { repeat, requires: Prerequisites::new(requires.clone()).unwrap(), ..QuestOptions::default() };
+        quest.definition.terms.options = QuestOptions { repeat, requires: Prerequisites::new(requires.clone()).unwrap(), ..QuestOptions::default() };
         let records = (1..).map(UserId).zip(pasts).map(|(hunter, (completed, run))| {
             let others = [QuestId(2), QuestId(3)].into_iter().zip(completed).filter(|(_, is_completed)| *is_completed);
             let mut record = HunterHistory { completions: others.map(|(other, _)| (other, now)).collect(), ..HunterHistory::default() };

@@ -102,9 +102,9 @@ impl History {
     }
 
     /// Whether anybody holds or has completed a later run of the same repeatable quest.
-    pub fn has_outrun(&self, quest: &Quest) -> bool {
+    pub fn has_later_run(&self, quest: &Quest) -> bool {
         let is_later =
-            |of, at| quest.run.as_ref().is_some_and(|run| run.of == of) && Some(at) > quest.progress.taken_at;
+            |of, at| quest.run.as_ref().is_some_and(|run| run.of == of) && Some(at) > quest.lifecycle.taken_at;
         self.records.values().any(|HunterHistory { completions, runs, .. }| {
             completions.iter().any(|(of, at)| is_later(*of, *at))
                 || runs.iter().any(|run| is_later(run.of, run.taken_at))
@@ -152,9 +152,9 @@ impl History {
     }
 
     /// Whether the hunter meets the quest's repeat limit and prerequisites.
-    pub fn lets_go(&self, hunter: UserId, quest: &Quest) -> bool {
-        quest.extras().repeat.is_none_or(|repeat| !self.is_at_repeat_limit(hunter, quest.id, repeat))
-            && quest.extras().requires.iter().all(|other| self.has_completed(hunter, *other))
+    pub fn meets_conditions(&self, hunter: UserId, quest: &Quest) -> bool {
+        quest.options().repeat.is_none_or(|repeat| !self.is_at_repeat_limit(hunter, quest.id, repeat))
+            && quest.options().requires.iter().all(|other| self.has_completed(hunter, *other))
     }
 
     /// When all of these hunters may take the quest again, given that one of them cannot now.

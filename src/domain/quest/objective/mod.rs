@@ -70,7 +70,7 @@ impl Ranked for Monster {
 
 impl Ranked for Custom {
     fn rank(&self, rulebook: &Rulebook) -> Result<usize, FieldError> {
-        rulebook.place_of_key(&self.rank).map_err(|message| FieldError::new("rank", message))
+        rulebook.rank_index_of_key(&self.rank).map_err(|message| FieldError::new("rank", message))
     }
 }
 

@@ -42,9 +42,9 @@ impl Caller {
     }
 
     /// Confirms `Act-As-Hunter` again, for a stream whose hunter may have changed.
-    pub fn acting_anew(&self, db: &mut Db) -> Result<Self> {
+    pub fn reconfirm_acting(&self, db: &mut Db) -> Result<Self> {
         let Some(hunter) = self.acting_as else { return Ok(self.clone()) };
-        self.credentials.clone().under(&self.rules).claim(|| Ok(HunterKey::Id(hunter)))?.confirm(db)
+        self.credentials.clone().with_rules(&self.rules).claim(|| Ok(HunterKey::Id(hunter)))?.confirm(db)
     }
 
     pub fn acts_as(&self) -> Option<UserId> {
@@ -126,12 +126,12 @@ impl ActingHunter {
     }
 
     /// Confirms the claim against a hunter who was loaded by the key from `named`.
-    pub(in crate::service) fn being(&self, taker: &Candidate) -> Result<Caller> {
+    pub(in crate::service) fn confirm_with(&self, taker: &Candidate) -> Result<Caller> {
         self.found(taker.id, taker.player)
     }
 
     /// Confirms the claim against the quest's holders, with a query only if the hunter is not one of them.
-    pub(in crate::service) fn among(&self, db: &mut Db, holders: &[Payee]) -> Result<Caller> {
+    pub(in crate::service) fn confirm_among(&self, db: &mut Db, holders: &[Payee]) -> Result<Caller> {
         let named = self.named();
         let is_named = |holder: &&Payee| match &named {
             HunterKey::Id(id) => holder.id == *id,

@@ -43,6 +43,6 @@ impl Caller {
     pub fn carried_over(&self, db: &mut Db, context: &AppContext) -> Result<Self> {
         let credentials = self.credentials.clone().carry_over(db, context)?;
         let rules = context.auth_cache.read_rules(db, self.guild)?;
-        Self { credentials, rules, ..self.clone() }.acting_anew(db)
+        Self { credentials, rules, ..self.clone() }.reconfirm_acting(db)
     }
 }

@@ -138,7 +138,7 @@ impl Credentials {
         Self::of(&SignIn { guild, id: CredentialId(0), user, role, permissions: Permissions::NONE })
     }
 
-    pub fn under(self, rules: &Rules) -> Caller {
+    pub fn with_rules(self, rules: &Rules) -> Caller {
         Caller {
             permissions: self.granted,
             credentials: self,
@@ -161,7 +161,7 @@ impl Credentials {
     }
 
     /// The scope of this caller's `Idempotency-Key`s: the user's id, or one shared by all the guild's API keys.
-    pub(in crate::service) fn owner_of_retries(&self) -> i64 {
+    pub(in crate::service) fn idempotency_scope(&self) -> i64 {
         self.api_key().map_or(self.signed_in_as.0, |_| store::idempotency::API_KEYS)
     }
 
@@ -219,7 +219,7 @@ impl Caller {
         let mut user = |kind, id: UserId| -> Result<Principal> {
             let found = match known.iter().flatten().find(|user| user.id == id) {
                 Some(user) => Some(user.clone()),
-                None => store::people::hunter::mention(db, self.guild, id)?,
+                None => store::people::hunter::hunter_ref(db, self.guild, id)?,
             };
             let HunterRef { name, external_id, .. } =
                 found.ok_or_else(|| unauthorized("This user no longer exists."))?;
@@ -249,7 +249,7 @@ pub fn resolve(db: &mut Db, caller: &Caller, named: &HunterKey) -> Result<UserId
 
 pub(in crate::service) fn find_named(db: &mut Db, caller: &Caller, named: &HunterKey) -> Result<Option<UserId>> {
     let found = store::people::status::find(db, caller.guild, named)?;
-    caller.check_may_resolve(named, found.map(|(id, station)| (id, station.player)))?;
+    caller.check_may_resolve(named, found.map(|(id, status)| (id, status.player)))?;
     Ok(found.map(|(id, _)| id))
 }
 

@@ -50,7 +50,7 @@ impl Caller {
         }
     }
 
-    pub(in crate::service) fn reliance(&self) -> i64 {
+    pub(in crate::service) fn relied_on(&self) -> i64 {
         self.relied_on.load(Relaxed)
     }
 
@@ -86,13 +86,13 @@ impl Caller {
             return Ok(());
         }
         let found = store::people::status::find(db, self.guild, &HunterKey::Id(hunter))?;
-        self.check_impartial(Some(hunter), found.and_then(|(_, station)| station.player))
+        self.check_impartial(Some(hunter), found.and_then(|(_, status)| status.player))
     }
 
     /// Call it before issuing a sign-in, invitation or webhook. A token's permissions may be two seconds out of date,
     /// so this reads them again and locks them until the transaction ends. Returns the issuers, and the caller with the
     /// permissions that all of them still have.
-    pub(in crate::service) fn hold_rights(&self, db: &mut Db, needed: Permission) -> Result<(Issuers, Self)> {
+    pub(in crate::service) fn lock_issuers(&self, db: &mut Db, needed: Permission) -> Result<(Issuers, Self)> {
         if let Some(key) = self.api_key()
             && !store::auth::api_key::hold(db, self.guild, key)?
         {

@@ -87,7 +87,7 @@ impl Caller {
         matches!((&self.sender, self.acting_as), (Sender::Master, None))
     }
 
-    pub fn key_keeper(self) -> Result<GuildMasterInPerson> {
+    pub fn guild_master_in_person(self) -> Result<GuildMasterInPerson> {
         let SignedInUser(caller) = self.person()?;
         if caller.is_master_in_person() {
             Ok(GuildMasterInPerson(caller))
@@ -97,20 +97,20 @@ impl Caller {
     }
 
     /// On `None`, `refuse_other_hunter` gives the error.
-    pub fn confidant_of<N: Need>(&self, hunter: UserId) -> Option<SelfOr<N>> {
+    pub fn self_or<N: Need>(&self, hunter: UserId) -> Option<SelfOr<N>> {
         let admitted = self.own_hunter() == Some(hunter) || self.has(N::PERMISSION);
         admitted.then(|| SelfOr { caller: self.clone(), hunter, need: PhantomData })
     }
 
     /// Always fails: with 404 if the hunter is not in the caller's guild, and otherwise with 403.
-    pub fn refuse_stranger<N: Need>(&self, db: &mut Db, hunter: UserId) -> Result<SelfOr<N>> {
+    pub fn refuse_other_hunter<N: Need>(&self, db: &mut Db, hunter: UserId) -> Result<SelfOr<N>> {
         require_hunter(db, self, hunter)?;
         Err(self.lacks(N::PERMISSION, "do this for another hunter"))
     }
 }
 
 impl<N> May<N> {
-    pub fn confidant(&self, hunter: UserId) -> SelfOr<N> {
+    pub fn for_hunter(&self, hunter: UserId) -> SelfOr<N> {
         SelfOr { caller: self.0.clone(), hunter, need: PhantomData }
     }
 }

@@ -48,11 +48,11 @@ pub fn create(
     db: &mut Db,
     officer: &May<Roster>,
     profile: &Profile,
-    station: &StatusChanges,
+    status: &StatusChanges,
     password: Option<&PasswordHash>,
 ) -> Result<Hunter> {
-    let player = station.player.value().copied().flatten();
-    if profile.might() != (PowerAndRenown { power: officer.rules().min_power(), renown: 0 }) {
+    let player = status.player.value().copied().flatten();
+    if profile.power_and_renown() != (PowerAndRenown { power: officer.rules().min_power(), renown: 0 }) {
         officer.check_impartial(None, player)?;
     }
     in_transaction(db, officer, |db| {
@@ -63,9 +63,9 @@ pub fn create(
         if password.is_some() {
             status::note_password_set_by(db, officer, hunter.id)?;
         }
-        let station = status::change(db, officer, &hunter, station, true)?;
-        emit(db, officer, Event::HunterCreated(hunter.mention().into()))?;
-        Ok(Hunter { station, ..hunter })
+        let status = status::change(db, officer, &hunter, status, true)?;
+        emit(db, officer, Event::HunterCreated(hunter.hunter_ref().into()))?;
+        Ok(Hunter { status, ..hunter })
     })
 }
 
@@ -76,8 +76,8 @@ pub(in crate::service) fn enrol(
     password: Option<&PasswordHash>,
 ) -> Result<Hunter> {
     let id = store::people::hunter::insert(db, guild, profile, password.map(|hash| hash.0.as_str()))?;
-    let station = HunterStatus { has_password: password.is_some(), ..HunterStatus::default() };
-    Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None, station })
+    let status = HunterStatus { has_password: password.is_some(), ..HunterStatus::default() };
+    Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None, status })
 }
 
 pub fn characters(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<Hunter>> {
@@ -119,7 +119,7 @@ pub fn list(db: &mut Db, officer: &May<Read>, filter: &HunterFilter, window: Win
 
 pub struct HunterChanges {
     pub profile: ProfileChanges,
-    pub station: StatusChanges,
+    pub status: StatusChanges,
     /// Setting or clearing it ends the hunter's sign-ins.
     pub password: Change<Option<PasswordHash>>,
 }
@@ -147,12 +147,12 @@ pub fn update(
         if changes.password.value().is_some() {
             authorization::check_password_may_be_set(officer, &before)?;
         }
-        let mut station = status::change(db, officer, &before, &changes.station, false)?;
-        before.may_have(&profile.power)?;
-        let mention = HunterRef::new(id, &profile.name, &profile.external_id);
-        let mut events = vec![Event::HunterUpdated(mention.clone().into())];
+        let mut status = status::change(db, officer, &before, &changes.status, false)?;
+        before.check_power(&profile.power)?;
+        let hunter_ref = HunterRef::new(id, &profile.name, &profile.external_id);
+        let mut events = vec![Event::HunterUpdated(hunter_ref.clone().into())];
         if profile.renown > before.profile.renown && profile.power.points() > before.profile.power.points() {
-            events.push(GrowthEvent::of(mention, &profile.power));
+            events.push(GrowthEvent::of(hunter_ref, &profile.power));
         }
         let renamed = profile.name != before.profile.name;
         let party = before.party.as_ref().filter(|_| renamed || profile.power != before.profile.power);
@@ -171,12 +171,12 @@ pub fn update(
         if let Change::Set(password) = &changes.password {
             store::auth::sign_in::set_password(db, guild, id, password.as_ref().map(|hash| hash.0.as_str()), None)?;
             status::note_password_set_by(db, officer, id)?;
-            station.has_password = password.is_some();
+            status.has_password = password.is_some();
         }
         emit_all(db, officer, events)?;
-        Ok(Hunter { profile, station, ..before })
+        Ok(Hunter { profile, status, ..before })
     };
-    context.auth_cache.around(|| in_transaction(db, officer, work))
+    context.auth_cache.invalidate_after(|| in_transaction(db, officer, work))
 }
 
 /// Their money goes to the treasury, and their items are lost.
@@ -214,10 +214,10 @@ pub fn delete(
             items: lost.collect(),
             transfers: vec![Movement::new(TransferKind::Forfeit, purse, Account::Treasury, balance, &memo)],
             heroes: Vec::from_iter(hero.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None })),
-            ..ChangeSet::announcing(Event::HunterDeleted(hunter.mention().into()))
+            ..ChangeSet::with_event(Event::HunterDeleted(hunter.hunter_ref().into()))
         };
         commit_changes(db, officer, &change_set)?;
         Ok(store::people::hunter::delete(db, guild, id)?)
     };
-    context.auth_cache.around(|| in_transaction(db, officer, work))
+    context.auth_cache.invalidate_after(|| in_transaction(db, officer, work))
 }

@@ -97,8 +97,11 @@ const RANK_HUNTERS: &str = "
 /// The rulebook must have been locked since before the impact was computed.
 pub fn rerank(db: &mut Db, guild: GuildId, rules: &Rules, impact: &RulebookImpact) -> Result<()> {
     transaction::plan_for_bulk(db)?;
-    let (ids, ranks, power, renown): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
-        impact.hunters.iter().map(|(id, (rank, might))| (*id, *rank, might.power, might.renown)).collect();
+    let (ids, ranks, power, renown): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = impact
+        .hunters
+        .iter()
+        .map(|(id, (rank, power_and_renown))| (*id, *rank, power_and_renown.power, power_and_renown.renown))
+        .collect();
     execute(
         db,
         RANK_HUNTERS,

@@ -121,7 +121,7 @@ const OF_HUNTER: &str = "
     ORDER BY paid.completed_at :direction, paid.quest_id :direction LIMIT :rows";
 
 /// The quests that a hunter completed, each with their share. With `party`, only those that it took.
-pub fn went_on(
+pub fn completed_by_hunter(
     db: &mut Db,
     guild: GuildId,
     rules: &Rules,
@@ -139,6 +139,12 @@ const OF_PARTY: &str = "
         AND (completed_at, id) :beyond (:at, :id)
     ORDER BY quests.completed_at :direction, quests.id :direction LIMIT :rows";
 
-pub fn completed_by(db: &mut Db, guild: GuildId, rules: &Rules, party: PartyId, window: Window) -> Result<Page<Quest>> {
+pub fn completed_by_party(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    party: PartyId,
+    window: Window,
+) -> Result<Page<Quest>> {
     Ok(page(db, guild, rules, (OF_PARTY, &[("party", &party)]), Order::Asc, window)?.map(|(quest, _)| quest))
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use diesel::prelude::*;
 
-pub use self::completed::{completed_by, went_on};
+pub use self::completed::{completed_by_hunter, completed_by_party};
 pub use self::recommended::{best_paid, conditional};
 use super::{AvailableRow, QuestRow, UNDATED, into_quests, session_at};
 use crate::{
@@ -38,7 +38,7 @@ fn by_id(window: Window, quests: Vec<Quest>) -> Page<Quest> {
 }
 
 fn start_key(quest: &Quest) -> Key {
-    Key { score: session_at(quest.extras()).unwrap_or_default(), id: quest.id.0 }
+    Key { score: session_at(quest.options()).unwrap_or_default(), id: quest.id.0 }
 }
 
 /// A field that is `None` or empty matches every quest.
@@ -117,12 +117,12 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
             let mut found = into_quests(only.select(QuestRow::as_select()).load(db)?, db, guild, rules)?;
             found.retain(|quest| {
                 (after + 1..before).contains(&quest.id.0)
-                    && states.contains(&quest.progress.state)
+                    && states.contains(&quest.lifecycle.state)
                     && ranks.as_ref().is_none_or(|keys| keys.contains(&quest.rank().key()))
                     && filter.has_seats.is_none_or(|wanted| wanted == quest.has_seats())
                     && filter.run_of.is_none_or(|of| quest.run.as_ref().is_some_and(|run| run.of == of))
                     && !filter.except.contains(quest.rank())
-                    && types.contains(&quest.notice.terms.objective.target().quest_type())
+                    && types.contains(&quest.definition.terms.objective.target().quest_type())
             });
             found
         }
