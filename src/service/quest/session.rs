@@ -112,8 +112,6 @@ pub fn settle(
         if !awards.is_empty() {
             store::quest::lock(db, reviewer.guild, reviewer.rules(), id)?;
             store::economy::transfers::lock(db, reviewer.guild, &Vec::from_iter(participants))?;
-            let items = Vec::from_iter(awards.iter().flat_map(|award| &award.loot).map(|loot| loot.item));
-            store::economy::item::hold(db, reviewer.guild, &items)?;
         }
         check_no_later_run(db, reviewer, &held)?;
 

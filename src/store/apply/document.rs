@@ -88,7 +88,6 @@ impl<'a> Document<'a> {
             ("heroes", !self.heroes.is_empty() || !self.heroes_made_or_ended.is_empty()),
             ("quests", self.changes_quests),
             ("purses", !self.purses.is_empty()),
-            ("items", !self.items.is_empty()),
             ("gear", !self.gear.is_empty()),
             ("treasury_stripes", self.treasury_change != 0),
             ("quota_usage", !self.quotas.is_empty()),

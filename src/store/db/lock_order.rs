@@ -11,18 +11,18 @@ use regex::Regex;
 
 use crate::store::Db;
 
-/// A guild's advisory locks, and then tables. A request's `Idempotency-Key` is locked before any of them.
+/// A guild's advisory locks, which have a capital, and tables. A request's `Idempotency-Key` is locked before any of them.
 const ORDER: &[&str] = &[
     "Import",
     "Rulebook",
     "Roster",
-    "Conditions",
     "offers",
+    "Conditions",
     "shop_items",
     "parties",
     "users",
-    "webhooks",
     "invitations",
+    "webhooks",
     "heroes",
     "quests",
     "purses",
@@ -33,7 +33,7 @@ const ORDER: &[&str] = &[
 ];
 
 static SQL_WORD: LazyLock<Regex> = LazyLock::new(|| {
-    let locking_read = r"FOR (?:NO KEY UPDATE|UPDATE|KEY SHARE|SHARE)(?: SKIP LOCKED)?";
+    let locking_read = r"FOR (?:NO KEY UPDATE|UPDATE|SHARE)";
     Regex::new(&format!(r#"{locking_read}|(?:UPDATE|DELETE FROM|FROM) "?(?-u:(\w+))|pg_advisory_xact_lock_shared"#))
         .expect("a valid pattern")
 });
@@ -67,13 +67,16 @@ impl Watcher {
         if held.insert(place)
             && let Some(latest) = latest
         {
-            tracing::error!("lock order: {name} is locked after {latest}");
+            panic!("lock order: {name} is locked after {latest}");
         }
     }
 }
 
-/// What a statement may wait for.
+/// What a statement may wait for. `FOR KEY SHARE` is left out: every foreign key takes it too, and only a deletion blocks it.
 fn locked_by(sql: &str) -> Vec<&str> {
+    if sql.contains("SKIP LOCKED") {
+        return Vec::new();
+    }
     let mut locked = Vec::new();
     let mut last_read = None;
     for found in SQL_WORD.captures_iter(sql) {
@@ -82,7 +85,6 @@ fn locked_by(sql: &str) -> Vec<&str> {
             Some(table) if words.starts_with("FROM") => last_read = Some(table),
             Some(table) => locked.push(table),
             None if words.starts_with("pg_advisory") => locked.push("Rulebook"),
-            None if words.ends_with("SKIP LOCKED") => {}
             None => locked.extend(last_read),
         }
     }

@@ -61,7 +61,10 @@ pub fn plan_for_bulk(db: &mut Db) -> Result<()> {
 
 /// Lets one transaction at a time change who is in a guild's parties. Take and submit never wait for it.
 pub fn lock_roster(db: &mut Db, guild: GuildId) -> Result<()> {
-    advisory_lock(db, LockSpace::Roster, guild.0)
+    advisory_lock(db, LockSpace::Roster, guild.0)?;
+    // It stands for the party offers too, since whoever locks one of those beside other rows holds this first.
+    super::lock_order::note(db, "offers");
+    Ok(())
 }
 
 /// Lets one process at a time migrate or fill the database.
