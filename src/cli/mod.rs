@@ -51,7 +51,7 @@ fn parse() -> Cli {
 
 pub fn run() -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
-    let outcome = match parse().command {
+    let result = match parse().command {
         Command::Serve(args) => serve::run(args).map(done),
         Command::Adventure(args) => adventure::run(args),
         Command::Openapi => openapi::run().map(done),
@@ -60,7 +60,7 @@ pub fn run() -> ExitCode {
         Command::Backup(args) => backup::run(&args).map(done),
         Command::Restore(args) => restore::run(&args).map(done),
     };
-    outcome.unwrap_or_else(|error| {
+    result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })

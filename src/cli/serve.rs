@@ -142,7 +142,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     drop(db);
 
     let config = Config {
-        database: database.url.clone(),
+        database: database.url,
         connections: args.pool_size,
         connection_limit,
         rate_limit: args.rate_limit,
@@ -158,10 +158,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let ready =
         || say(&format!("{accounts}The web app is at /, and Swagger UI at /docs/.\nlistening on http://{address}"));
     let system = actix_web::rt::System::new();
-    let outcome = system.block_on(async { server::serve(config, listener, ready, process::stop_signal()?).await });
+    let result = system.block_on(async { server::serve(config, listener, ready, process::stop_signal()?).await });
     // Dropping the runtime would wait for any query that hangs.
     std::mem::forget(system);
-    outcome
+    result
 }
 
 /// Whoever started the server may have stopped reading, which is no reason to stop serving.

@@ -31,7 +31,7 @@ pub struct ChangeSet {
     /// Other quests, whose tasks have progressed.
     pub progressed: Vec<Quest>,
     /// The participants who completed that quest, each with their share.
-    pub went: Vec<Payout>,
+    pub payouts: Vec<Payout>,
     pub earned: Vec<EarnedAward>,
     pub items: Vec<ItemMove>,
     pub gear: Vec<GearMove>,
@@ -117,7 +117,7 @@ impl ChangeSet {
                 purse.earned += if transfer.kind == TransferKind::Reward { change } else { 0 };
             }
         }
-        for payout in &self.went {
+        for payout in &self.payouts {
             purses.entry(payout.hunter).or_default().quests_completed += 1;
         }
         for award in &self.earned {
@@ -153,8 +153,8 @@ mod tests {
             (TransferKind::Remainder, Account::World, Account::Treasury, 0),
         ];
         let transfers = transfers.map(|(kind, from, to, amount)| Movement::new(kind, from, to, Coppers(amount), ""));
-        let went = vec![Payout { hunter: UserId(7), share: Coppers(50), experience: 0, renown: 0 }];
-        let change_set = ChangeSet { transfers: transfers.into(), went, ..ChangeSet::default() };
+        let payouts = vec![Payout { hunter: UserId(7), share: Coppers(50), experience: 0, renown: 0 }];
+        let change_set = ChangeSet { transfers: transfers.into(), payouts, ..ChangeSet::default() };
 
         let purse = PurseChange { balance: 37, earned: 50, quests_completed: 1 };
         assert_eq!(change_set.purse_changes(), [(UserId(7), purse)].into());

@@ -38,9 +38,9 @@ pub fn ensure_cluster(folder: &Folder, binaries: &Binaries, account: &Account) -
     // A new name each time: the initdb of a killed process may still be writing under the last one.
     let staging = folder.path().join(format!("{STAGING_PREFIX}{:08x}", rand::random::<u32>()));
     account.create_private_folder(&staging).map_err(|error| unwritable(folder.path(), &error))?;
-    let outcome = create(folder, &staging, binaries, account);
+    let result = create(folder, &staging, binaries, account);
     sweep_staging(folder);
-    outcome.with_context(|| format!("cannot create a database in {folder}"))
+    result.with_context(|| format!("cannot create a database in {folder}"))
 }
 
 fn create(folder: &Folder, staging: &Path, binaries: &Binaries, account: &Account) -> Result<()> {

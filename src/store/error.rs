@@ -28,7 +28,7 @@ pub enum Error {
     /// Another request has kept its answer under this one's `Idempotency-Key`.
     #[error("the request was answered before")]
     Answered,
-    /// The guild has a later edition of its rulebook than the one that the request was judged by.
+    /// The guild has a later edition of its rulebook than the one that the request was decided under.
     #[error("the rulebook changed meanwhile")]
     RulesChanged,
     #[error("the quota of {quota} is used up")]

@@ -139,7 +139,7 @@ mod tests {
             match (check(allowed, url), fault) {
                 (Ok(()), None) => {}
                 (Err(said), Some(fault)) if said.contains(fault) => {}
-                (outcome, _) => panic!("{url} under {allowed:?}: {outcome:?}"),
+                (result, _) => panic!("{url} under {allowed:?}: {result:?}"),
             }
         }
     }

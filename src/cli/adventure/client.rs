@@ -117,16 +117,16 @@ impl Client {
 
     fn send(&self, call: &Call) -> Result<Reply> {
         let deadline = Instant::now() + PATIENCE;
-        let mut outcome = self.attempt(call, PATIENCE);
+        let mut result = self.attempt(call, PATIENCE);
         for pause in RETRY_PAUSES {
-            let settled = outcome.as_ref().is_ok_and(|reply| !reply.is_worth_retrying());
+            let settled = result.as_ref().is_ok_and(|reply| !reply.is_worth_retrying());
             if settled || Instant::now() + pause >= deadline {
                 break;
             }
             std::thread::sleep(pause);
-            outcome = self.attempt(call, deadline.saturating_duration_since(Instant::now()));
+            result = self.attempt(call, deadline.saturating_duration_since(Instant::now()));
         }
-        outcome.map_err(|error| {
+        result.map_err(|error| {
             let cause = match error {
                 ureq::Error::Io(cause) => cause.to_string(),
                 other => printable(&other.to_string()),

@@ -63,7 +63,7 @@ impl Adventure<'_> {
     pub fn play(mut self) -> Result<ExitCode> {
         let title = format!("\n--- The adventure of {} ---", printable(&self.hunter.name));
         loop {
-            let outcome = match self.console.choose(&title, &MENU) {
+            let result = match self.console.choose(&title, &MENU) {
                 Ok(Entry::Create) => self.create(),
                 Ok(Entry::Display) => self.hero().map(|hero| hero.display),
                 Ok(Entry::Heal) => self.heal(),
@@ -73,7 +73,7 @@ impl Adventure<'_> {
                 Err(Unanswered::OutOfAttempts) => return Ok(ExitCode::FAILURE),
                 Err(broken) => return Err(broken.into()),
             };
-            match outcome {
+            match result {
                 Ok(message) => self.console.say(&message)?,
                 Err(error) => match (error.downcast_ref(), error.downcast_ref()) {
                     (Some(Unanswered::OutOfAttempts), _) => {}

@@ -46,10 +46,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let password = read_password(&mut console, &args.username)?;
     let identity = client.log_in(&args.username, &password, args.guild.as_deref())?;
     let is_master = identity.hunter.is_none();
-    let outcome = choose_hunter(&mut client, identity, args.hunter.as_deref())
+    let result = choose_hunter(&mut client, identity, args.hunter.as_deref())
         .and_then(|hunter| Adventure { client: &mut client, console, hunter, is_master }.play());
     client.log_out();
-    outcome
+    result
 }
 
 fn read_password(console: &mut Console, username: &str) -> Result<String> {

@@ -102,7 +102,7 @@ impl Profile {
         let power = changes.power.value().map(|it| it.points());
         let renown = changes.renown.value().map(|it| it.get());
         let PowerAndRenown { power, renown } = rules.power_and_renown(Some(self.power_and_renown()), power, renown)?;
-        let mut profile = Self { power: HunterPower::stored(power, &rules), renown, ..self.clone() };
+        let mut profile = Self { power: HunterPower::stored(power, rules), renown, ..self.clone() };
         changes.username.apply(&mut profile.username);
         changes.name.apply(&mut profile.name);
 

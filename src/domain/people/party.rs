@@ -82,7 +82,7 @@ pub fn check_rank(name: &Name, power: HunterPower) -> Result<(), Refusal> {
         "{name} is {} with {}; a party's members must be {} or above.",
         power.rank().title(),
         rules.power_text(power.points()),
-        HunterPower::stored(rules.min_member_power(), &rules).rank().title()
+        HunterPower::stored(rules.min_member_power(), rules).rank().title()
     )))
 }
 

@@ -159,7 +159,7 @@ mod tests {
         let sizes = rank.edition.party.min_members..=rank.edition.party.max_members;
         let mut teams: Vec<_> = (0..1_u32 << powers.len())
             .map(subset)
-            .filter(|team| sizes.contains(&team.hunters) && team.may_go(&rank))
+            .filter(|team| sizes.contains(&team.hunters) && team.may_go(rank))
             .map(|team| (team.hunters, team.power))
             .collect();
         teams.sort_unstable();

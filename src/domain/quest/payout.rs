@@ -74,7 +74,7 @@ pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Se
             lot: lot.clone(),
             memo: Some(title.into()),
         }));
-        changes.went.push(Payout { hunter, share, experience, renown });
+        changes.payouts.push(Payout { hunter, share, experience, renown });
         announced.push(EventPayout {
             hunter_id: hunter.0,
             hunter_name: name.to_string(),
@@ -89,7 +89,7 @@ pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Se
     let completion = CompletionEvent { quest: QuestEvent::new(&quest, ids), payouts: announced };
     changes.events.insert(0, Event::QuestCompleted(completion));
     changes.quest = Some(quest.clone());
-    let payouts = changes.went.clone();
+    let payouts = changes.payouts.clone();
     (changes, Settlement { quest, payouts, remainder })
 }
 

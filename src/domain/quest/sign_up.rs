@@ -102,8 +102,8 @@ impl SignUps {
 
     /// A `quest.seated` event for each seated hunter after position `first`.
     pub fn seated_after(&self, first: i64) -> impl Iterator<Item = Event> {
-        let further = self.places().filter(move |(_, place)| place.seated && place.position > first);
-        further.map(|seated| Event::QuestSeated(self.event_for(seated)))
+        let newly_seated = self.places().filter(move |(_, place)| place.seated && place.position > first);
+        newly_seated.map(|seated| Event::QuestSeated(self.event_for(seated)))
     }
 
     /// The reminder for a session that is still available. It lists the seated hunters.

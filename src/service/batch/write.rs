@@ -113,10 +113,10 @@ fn commit<Client>(
     let Some((first, ..)) = decided.first() else { return Ok(()) };
     let mut batch = GroupCommit::default();
     let included = Vec::from_iter(decided.iter().map(|(decision, pending, _)| {
-        let receipt = pending.idempotent.as_ref().and_then(|request| request.to_store(&decision.output));
+        let response = pending.idempotent.as_ref().and_then(|request| request.to_store(&decision.output));
         decision.guild == first.guild
             && decision.rules.number == first.rules.number
-            && batch.admit(Change { actor: decision.actor.as_ref(), outcome: &decision.changes, receipt })
+            && batch.admit(Change { actor: decision.actor.as_ref(), change_set: &decision.changes, response })
     }));
     let written = batch.apply(db, first.guild, &first.rules);
 

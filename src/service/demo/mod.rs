@@ -118,7 +118,7 @@ impl Demo<'_> {
             let profile = Profile {
                 username: text(username)?,
                 name: text(name)?,
-                power: valid(HunterPower::new(power, &rules))?,
+                power: valid(HunterPower::new(power, rules))?,
                 renown: 0,
                 gender: Some(text(gender)?),
                 age: Some(valid(Age::new(age))?),
@@ -133,7 +133,7 @@ impl Demo<'_> {
         for (name, members) in data::PARTIES {
             let ids = members.iter().map(|username| self.id(username)).collect::<Result<_>>()?;
             let info = PartyInfo { name: text(name)?, external_id: None, metadata: Metadata::default() };
-            party::create(self.db, &may(&self.master)?, &info, &valid(Roster::new(ids, &rules))?)?;
+            party::create(self.db, &may(&self.master)?, &info, &valid(Roster::new(ids, rules))?)?;
         }
         Ok(())
     }

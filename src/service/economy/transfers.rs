@@ -67,7 +67,7 @@ pub fn award(
     in_transaction(db, officer, |db| {
         lock_parties(db, officer, awards)?;
         store::economy::transfers::lock(db, guild, &hunters)?;
-        let (mut builder, mut owners) = store::economy::transfers::open(db, guild, &rules, &hunters, &items, &[])?;
+        let (mut builder, mut owners) = store::economy::transfers::open(db, guild, rules, &hunters, &items, &[])?;
         let found = BTreeSet::from_iter(owners.iter().map(|owner| owner.hunter.id));
         let unknown = hunters.iter().enumerate().filter(|(_, id)| !found.contains(id));
         refuse_any(unknown.map(|(index, _)| FieldError::new(format!("awards.{index}.hunter_id"), NO_HUNTER)))?;

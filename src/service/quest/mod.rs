@@ -58,7 +58,7 @@ pub fn create(db: &mut Db, officer: &May<Quests>, new: &NewQuest) -> Result<Ques
     })
 }
 
-/// For a quest whose notice has just been written.
+/// For a quest whose definition has just been written.
 fn apply_options(db: &mut Db, officer: &Caller, before: Option<&Quest>, quest: &mut Quest) -> Result<()> {
     let faults = options::apply_options(db, officer, &[(before, quest.id, &quest.definition)])?;
     refuse_any(faults.into_iter().map(|(_, fault)| fault))?;
@@ -83,7 +83,7 @@ pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
     Err(Error::not_found("quest", id))
 }
 
-/// For anyone, if the guild shows its board. One that does not is as one that does not exist.
+/// For anyone, if the guild shows its board. Otherwise the answer is the same as for an unknown guild.
 pub fn public_board(db: &mut Db, slug: &str, window: Window) -> Result<(Guild, Rules, Page<Quest>)> {
     let found = super::guild::id_of(db, Some(slug))?.map(|id| store::guild::get(db, id)).transpose()?;
     let hidden = || Code::NotFound.because("No guild shows a public board at this address.");
@@ -102,12 +102,14 @@ pub fn of_hunter(
     order: Order,
     window: Window,
 ) -> Result<Page<(Quest, Coppers)>> {
-    let (taker, _) = recommendations::load_candidate(db, who, who.hunter())?;
-    let (guild, rules, party) = (who.guild, who.rules(), taker.party.as_ref().map(|party| party.id));
+    let (candidate, _) = recommendations::load_candidate(db, who, who.hunter())?;
+    let (guild, rules, party) = (who.guild, who.rules(), candidate.party.as_ref().map(|party| party.id));
     let unpaid = match holding {
-        Holding::Completed => return Ok(list::completed_by_hunter(db, guild, &rules, taker.id, None, order, window)?),
-        Holding::Held => list::held(db, guild, &rules, Some(taker.id), party, order, window)?,
-        Holding::SignedUp => list::signed_up(db, guild, &rules, taker.id, order, window)?,
+        Holding::Completed => {
+            return Ok(list::completed_by_hunter(db, guild, rules, candidate.id, None, order, window)?);
+        }
+        Holding::Held => list::held(db, guild, rules, Some(candidate.id), party, order, window)?,
+        Holding::SignedUp => list::signed_up(db, guild, rules, candidate.id, order, window)?,
     };
     Ok(unpaid.map(|quest| {
         let going = match holding {

@@ -29,20 +29,20 @@ pub fn export(db: &mut Db, officer: &May<Read>, what: &Export, after: Option<Key
     let is_first = after.is_none();
     Ok(match what {
         Export::Hunters => {
-            let Page { items, next } = store::people::hunter::list(db, guild, &rules, &Default::default(), window)?;
-            (page(&store::spreadsheet::hunters::for_export(db, guild, items)?, is_first, &rules), next)
+            let Page { items, next } = store::people::hunter::list(db, guild, rules, &Default::default(), window)?;
+            (page(&store::spreadsheet::hunters::for_export(db, guild, items)?, is_first, rules), next)
         }
         Export::Quests => {
-            let Page { items, next } = store::quest::list::list(db, guild, &rules, &Default::default(), window)?;
-            (page(&store::spreadsheet::quests::for_export(db, guild, items)?, is_first, &rules), next)
+            let Page { items, next } = store::quest::list::list(db, guild, rules, &Default::default(), window)?;
+            (page(&store::spreadsheet::quests::for_export(db, guild, items)?, is_first, rules), next)
         }
         Export::Items => {
             let Page { items, next } = store::economy::item::list(db, guild, "", None, window)?;
-            (page(&store::spreadsheet::items::stocked(db, guild, items)?, is_first, &rules), next)
+            (page(&store::spreadsheet::items::stocked(db, guild, items)?, is_first, rules), next)
         }
         Export::Ledger(wanted) => {
             let Page { items, next } = ledger::of_guild(db, officer, wanted, Order::Asc, window)?;
-            (page(&items, is_first, &rules), next)
+            (page(&items, is_first, rules), next)
         }
     })
 }

@@ -102,11 +102,11 @@ fn read_and_do(
     outline: &mut Outline,
 ) -> Result<(SheetReport, Vec<String>)> {
     let rules = officer.rules();
-    let mapping = Mapping::parse(import.columns, layout, &rules).map_err(Rejection::from)?;
-    let defaults = Defaults::parse(import.defaults, layout, &rules).map_err(Rejection::from)?;
-    let fit = |content: &Content| Fit::of(content, layout, &mapping, &rules);
+    let mapping = Mapping::parse(import.columns, layout, rules).map_err(Rejection::from)?;
+    let defaults = Defaults::parse(import.defaults, layout, rules).map_err(Rejection::from)?;
+    let fit = |content: &Content| Fit::of(content, layout, &mapping, rules);
     let content = Content::open(import.file, import.charset, import.sheet, &fit, outline)?;
-    let table = Table::read(&content, layout, &mapping, &rules, outline)?.with_defaults(defaults);
+    let table = Table::read(&content, layout, &mapping, rules, outline)?.with_defaults(defaults);
     let attempt = |db: &mut Db| {
         let mut report = SheetReport::default();
         work(db, &table, &mut report).map(|quests| (report, quests))

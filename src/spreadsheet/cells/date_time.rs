@@ -23,13 +23,13 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
 /// The order of a date that is written in numbers alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DateOrder {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Dmy,
+    Mdy,
+    Ymd,
 }
 
 impl DateOrder {
-    pub const ALL: [Self; 3] = [Self::DayFirst, Self::MonthFirst, Self::YearFirst];
+    pub const ALL: [Self; 3] = [Self::Dmy, Self::Mdy, Self::Ymd];
 }
 
 /// A time without an offset is in `zone`; where the clocks repeat it, it is the earlier. `orders` are those that the
@@ -128,9 +128,9 @@ fn readings(date: &str) -> Option<Vec<(Option<DateOrder>, NaiveDate)>> {
         (&[all], None) if all.len() == 8 => vec![(None, [all.get(..4)?, all.get(4..6)?, all.get(6..)?])],
         (&[year, month, day], None) if year.len() == 4 => vec![(None, [year, month, day])],
         (&[first, second, third], None) => vec![
-            (Some(DateOrder::DayFirst), [third, second, first]),
-            (Some(DateOrder::MonthFirst), [third, first, second]),
-            (Some(DateOrder::YearFirst), [first, second, third]),
+            (Some(DateOrder::Dmy), [third, second, first]),
+            (Some(DateOrder::Mdy), [third, first, second]),
+            (Some(DateOrder::Ymd), [first, second, third]),
         ],
         _ => return None,
     };

@@ -1,11 +1,12 @@
--- Writes some outcomes of one guild: all of them or, by raising an error, none. GH001 says that something which a
--- decision read has changed, GH002 that an Idempotency-Key already has an answer, and GH003 that the rulebook has changed.
--- GH429 says that a quota is used up: its message is the quota, and its detail the seconds until it resets.
+-- Writes some change sets of one guild: all of them or, by raising an error, none. It returns the id of the last ledger entry.
+--   GH001: something that a decision read has changed.
+--   GH002: an Idempotency-Key already has a response.
+--   GH003: the rulebook has changed.
+--   GH429: a quota is used up. The message is the quota, and the detail is the seconds until it resets.
 --
--- A function, so that it is one round trip and runs only the parts that are needed, each once for all the outcomes. The
--- parts stand in the order in which locks are taken. An UPDATE finds its rows by key and joins on their ctid, which
--- leaves the planner one order. apply.rs makes the JSON, and installs this under a name that has its hash.
--- Gives the id of the last ledger entry.
+-- It is a function so that it takes one round trip and runs only the parts that are needed, each once for all the change
+-- sets. The parts stand in lock order. An UPDATE finds its rows by key and joins on their ctid, which leaves the planner
+-- one join order. document.rs makes the JSON, and mod.rs installs this under a name that contains its hash.
 CREATE FUNCTION apply(guild bigint, parts jsonb, answers bytea[]) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     written bigint;
@@ -25,11 +26,11 @@ BEGIN
         PERFORM set_config('lock_timeout', parts ->> 'lock_timeout', true);
     END IF;
 
-    IF parts ? 'receipts' THEN
-        PERFORM pg_advisory_xact_lock(lock) FROM jsonb_to_recordset(parts -> 'receipts') AS receipt (lock bigint);
+    IF parts ? 'responses' THEN
+        PERFORM pg_advisory_xact_lock(lock) FROM jsonb_to_recordset(parts -> 'responses') AS response (lock bigint);
         INSERT INTO idempotency_records AS kept (guild_id, user_id, key, fingerprint, relied_on, status, location, body)
         SELECT guild, user_id, key, fingerprint, relied_on, status, location, answers[ordinality]
-        FROM jsonb_populate_recordset(NULL::idempotency_records, parts -> 'receipts') WITH ORDINALITY
+        FROM jsonb_populate_recordset(NULL::idempotency_records, parts -> 'responses') WITH ORDINALITY
         ON CONFLICT (guild_id, user_id, key) DO UPDATE
         SET created_at = excluded.created_at, fingerprint = excluded.fingerprint, relied_on = excluded.relied_on,
             status = excluded.status, location = excluded.location, body = excluded.body
@@ -38,7 +39,7 @@ BEGIN
         IF written < cardinality(answers) THEN RAISE SQLSTATE 'GH002'; END IF;
     END IF;
 
-    -- A change of rulebook takes this lock alone, so it comes wholly before these outcomes or wholly after.
+    -- A change of rulebook takes this lock alone, so it comes wholly before these change sets or wholly after.
     IF parts ? 'edition' THEN
         PERFORM pg_advisory_xact_lock_shared(-guild);
         PERFORM FROM guilds WHERE id = guild AND edition = (parts -> 'edition')::bigint;
@@ -103,7 +104,7 @@ BEGIN
         IF written < jsonb_array_length(parts -> 'quests') THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;
 
-    -- A run is a copy of its standing quest's row. An edit of that quest waits for this lock, or this finds the version gone.
+    -- A run is a copy of its repeatable quest's row. An edit of that quest waits for this lock, or this finds the version gone.
     IF parts ? 'new_runs' THEN
         FOR moved IN SELECT value FROM jsonb_array_elements(parts -> 'new_runs') LOOP
             SELECT * INTO run FROM quests
@@ -129,7 +130,7 @@ BEGIN
         END LOOP;
     END IF;
 
-    -- A run can outlive its standing quest, about which nothing asks any more.
+    -- A run can outlive its repeatable quest, about which nothing asks any more.
     IF parts ? 'last_completions' THEN
         INSERT INTO last_completions (guild_id, hunter_id, quest_id, taken_at)
         SELECT guild, completion.hunter_id, completion.quest_id, completion.taken_at
@@ -138,10 +139,10 @@ BEGIN
         ON CONFLICT (hunter_id, guild_id, quest_id) DO UPDATE SET taken_at = greatest(last_completions.taken_at, excluded.taken_at);
     END IF;
 
-    IF parts ? 'went' THEN
+    IF parts ? 'payouts' THEN
         INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, renown, submitted_at, completed_at)
         SELECT guild, hunter_id, quest_id, share, renown, submitted_at, completed_at
-        FROM jsonb_populate_recordset(NULL::quest_hunters, parts -> 'went');
+        FROM jsonb_populate_recordset(NULL::quest_hunters, parts -> 'payouts');
     END IF;
 
     IF purse_changes IS NOT NULL THEN

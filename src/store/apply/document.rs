@@ -1,4 +1,4 @@
-//! Outcomes as the JSON that `apply.sql` reads. A part that is empty is left out, and so is not run.
+//! Change sets as the JSON that `apply.sql` reads. A part that is empty is left out, and so is not run.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     Change,
-    economy::{EarnedRow, EntryRow, GearRow, ItemRow, WentRow, entries},
+    economy::{EarnedRow, EntryRow, GearRow, ItemRow, PayoutRow, entries},
     quests::QuestParts,
 };
 use crate::{
@@ -26,7 +26,7 @@ pub struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     lock_timeout: Option<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    receipts: Vec<ReceiptRow<'a>>,
+    responses: Vec<ResponseRow<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     edition: Option<i64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -42,7 +42,7 @@ pub struct Document<'a> {
     #[serde(skip)]
     changes_quests: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    went: Vec<WentRow>,
+    payouts: Vec<PayoutRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     earned: Vec<EarnedRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -95,32 +95,33 @@ impl<'a> Document<'a> {
         tables.into_iter().filter_map(|(table, is_locked)| is_locked.then_some(table))
     }
 
-    fn add(&mut self, &Change { actor, outcome, receipt }: &Change<'a>) -> Result<()> {
-        self.receipts.extend(receipt.map(ReceiptRow::from));
-        self.parties.extend(outcome.party.map(|(id, version)| PartyRow { id: id.0, version: version.0 }));
-        self.hunters.extend(outcome.hunters.iter().map(HunterRow::from));
-        for change in &outcome.heroes {
+    fn add(&mut self, &Change { actor, change_set, response }: &Change<'a>) -> Result<()> {
+        self.responses.extend(response.map(ResponseRow::from));
+        self.parties.extend(change_set.party.map(|(id, version)| PartyRow { id: id.0, version: version.0 }));
+        self.hunters.extend(change_set.hunters.iter().map(HunterRow::from));
+        for change in &change_set.heroes {
             let goes_on = change.was.is_some() && change.hero.is_some();
             if goes_on { &mut self.heroes } else { &mut self.heroes_made_or_ended }.push(change.into());
         }
-        self.quests.add(outcome);
-        self.changes_quests |= outcome.quest.is_some() || !outcome.progressed.is_empty();
-        if let Some(quest) = &outcome.quest {
-            self.went.extend(outcome.went.iter().map(|payout| WentRow::new(quest, payout)));
+        self.quests.add(change_set);
+        self.changes_quests |= change_set.quest.is_some() || !change_set.progressed.is_empty();
+        if let Some(quest) = &change_set.quest {
+            self.payouts.extend(change_set.payouts.iter().map(|payout| PayoutRow::new(quest, payout)));
         }
-        self.earned.extend(outcome.earned.iter().map(EarnedRow::from));
-        self.items
-            .extend(outcome.items.iter().map(|moved| ItemRow::new(moved, outcome.quest.as_ref(), &mut self.memos)));
-        self.gear.extend(outcome.gear.iter().map(GearRow::from));
-        self.purses.extend(outcome.purse_changes().into_iter().map(|(id, by)| {
-            let was = outcome.purse.filter(|(judged, _)| *judged == id).map(|(_, money)| money.0);
+        self.earned.extend(change_set.earned.iter().map(EarnedRow::from));
+        self.items.extend(
+            change_set.items.iter().map(|moved| ItemRow::new(moved, change_set.quest.as_ref(), &mut self.memos)),
+        );
+        self.gear.extend(change_set.gear.iter().map(GearRow::from));
+        self.purses.extend(change_set.purse_changes().into_iter().map(|(id, by)| {
+            let was = change_set.purse.filter(|(judged, _)| *judged == id).map(|(_, money)| money.0);
             (id, PurseRow { was, balance: by.balance, earned: by.earned, quests_completed: by.quests_completed })
         }));
-        self.treasury_change += outcome.treasury_change();
-        self.quotas.extend(outcome.quota.map(QuotaRow::from));
-        self.entries.extend(entries(outcome, actor));
+        self.treasury_change += change_set.treasury_change();
+        self.quotas.extend(change_set.quota.map(QuotaRow::from));
+        self.entries.extend(entries(change_set, actor));
         let actor = actor.map(to_json).transpose()?;
-        for event in &outcome.events {
+        for event in &change_set.events {
             self.events.push(EventRow::new(event, actor.clone())?);
         }
         Ok(())
@@ -132,7 +133,7 @@ fn to_json(value: &impl Serialize) -> Result<String> {
 }
 
 #[derive(Serialize)]
-struct ReceiptRow<'a> {
+struct ResponseRow<'a> {
     lock: i64,
     user_id: i64,
     relied_on: i64,
@@ -142,7 +143,7 @@ struct ReceiptRow<'a> {
     location: Option<&'a str>,
 }
 
-impl<'a> From<StoredResponse<'a>> for ReceiptRow<'a> {
+impl<'a> From<StoredResponse<'a>> for ResponseRow<'a> {
     fn from(StoredResponse { request, relied_on, answer }: StoredResponse<'a>) -> Self {
         Self {
             lock: request.lock_number(),

@@ -1,4 +1,4 @@
-//! The rows of an outcome's document that say who got what.
+//! The rows of a change set's document that say who got what.
 
 use std::collections::HashMap;
 
@@ -21,7 +21,7 @@ use crate::domain::{
 };
 
 #[derive(Serialize)]
-pub struct WentRow {
+pub struct PayoutRow {
     hunter_id: UserId,
     quest_id: QuestId,
     share: Coppers,
@@ -31,7 +31,7 @@ pub struct WentRow {
     completed_at: Option<DateTime<Utc>>,
 }
 
-impl WentRow {
+impl PayoutRow {
     pub fn new(quest: &Quest, &Payout { hunter, share, renown, .. }: &Payout) -> Self {
         let completed_at = quest.lifecycle.completed_at;
         let submitted_at = quest.lifecycle.submitted_at.filter(|at| Some(*at) != completed_at);
@@ -127,14 +127,14 @@ pub struct EntryRow<'a> {
 struct Side<'a> {
     id: UserId,
     name: &'a Name,
-    /// What later entries of this outcome add to the same purse.
+    /// What later entries of this change set add to the same purse.
     still_to_come: i64,
 }
 
-pub fn entries<'a>(outcome: &'a ChangeSet, actor: Option<&'a Actor>) -> Vec<EntryRow<'a>> {
+pub fn entries<'a>(change_set: &'a ChangeSet, actor: Option<&'a Actor>) -> Vec<EntryRow<'a>> {
     let mut later = HashMap::<_, i64>::new();
     let mut rows = Vec::new();
-    for movement in outcome.entries().rev() {
+    for movement in change_set.entries().rev() {
         let mut sides = movement.hunters().map(|(id, name, change)| {
             let later = later.entry(id).or_default();
             *later += change;

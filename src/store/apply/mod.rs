@@ -1,4 +1,4 @@
-//! The one way in which money, items, a quest's progress, heroes, events and kept answers are written.
+//! The one way in which money, items, a quest's progress, heroes, events and stored responses are written.
 
 mod document;
 mod economy;
@@ -51,23 +51,23 @@ pub struct Applied {
 
 #[derive(Clone, Copy)]
 pub struct Change<'a> {
-    /// `None` for the clock.
+    /// `None` for a background job.
     pub actor: Option<&'a Actor>,
-    pub outcome: &'a ChangeSet,
-    pub receipt: Option<StoredResponse<'a>>,
+    pub change_set: &'a ChangeSet,
+    pub response: Option<StoredResponse<'a>>,
 }
 
 /// One round trip, which outside a transaction is one by itself. It fails unless `rules` are still the guild's.
-/// Without an actor, it was the clock.
+/// A background job has no actor.
 pub fn apply(
     db: &mut Db,
     guild: GuildId,
     rules: Option<&Rules>,
     actor: Option<&Actor>,
-    outcome: &ChangeSet,
-    receipt: Option<StoredResponse>,
+    change_set: &ChangeSet,
+    response: Option<StoredResponse>,
 ) -> Result<Applied> {
-    let (entry, at) = write(db, guild, rules, &[Change { actor, outcome, receipt }], None)?;
+    let (entry, at) = write(db, guild, rules, &[Change { actor, change_set, response }], None)?;
     let via = actor.and_then(|actor| actor.via.as_ref()).map(|sender| sender.name.clone());
     Ok(Applied { entry, at, by: actor.map(|actor| actor.principal.name.clone()), via })
 }
@@ -88,16 +88,16 @@ enum Touched {
 }
 
 impl<'a> GroupCommit<'a> {
-    /// Whether it was let in.
+    /// Adds the change, unless it touches something that an earlier one does.
     pub fn admit(&mut self, change: Change<'a>) -> bool {
-        let Change { outcome, receipt, .. } = change;
-        let hunters = (outcome.hunters.iter().map(|hunter| hunter.id))
-            .chain(outcome.heroes.iter().map(|hero| hero.hunter))
-            .chain(outcome.purse_changes().into_keys());
+        let Change { change_set, response, .. } = change;
+        let hunters = (change_set.hunters.iter().map(|hunter| hunter.id))
+            .chain(change_set.heroes.iter().map(|hero| hero.hunter))
+            .chain(change_set.purse_changes().into_keys());
         let touched: Vec<_> = (hunters.map(|id| Touched::Hunter(id.0)))
-            .chain(outcome.quest.iter().chain(&outcome.progressed).map(|quest| Touched::Quest(quest.id.0)))
-            .chain(outcome.quota.map(|used| Touched::Quota(used.subject)))
-            .chain(receipt.map(|receipt| Touched::Key(receipt.request.lock_number())))
+            .chain(change_set.quest.iter().chain(&change_set.progressed).map(|quest| Touched::Quest(quest.id.0)))
+            .chain(change_set.quota.map(|used| Touched::Quota(used.subject)))
+            .chain(response.map(|response| Touched::Key(response.request.lock_number())))
             .collect();
         let is_apart = !touched.iter().any(|thing| self.touched.contains(thing));
         if is_apart {
@@ -123,6 +123,6 @@ fn write(
     let document = Document::new(rules, changes, lock_timeout)?;
     document.locked_tables().for_each(|table| super::db::lock_order::note(db, table));
     let parts = document.json()?;
-    let answers = Vec::from_iter(changes.iter().filter_map(|change| Some(change.receipt?.answer.body.as_slice())));
+    let answers = Vec::from_iter(changes.iter().filter_map(|change| Some(change.response?.answer.body.as_slice())));
     one(db, &CALL, &[("guild", &guild), ("parts", &parts), ("answers", &answers)])
 }

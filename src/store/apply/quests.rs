@@ -1,4 +1,4 @@
-//! The parts of an outcome's document that say what becomes of its quests.
+//! The parts of a change set's document that say what becomes of its quests.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
@@ -33,10 +33,10 @@ pub struct QuestParts<'a> {
 }
 
 impl<'a> QuestParts<'a> {
-    pub fn add(&mut self, outcome: &'a ChangeSet) {
-        self.quests.extend(outcome.progressed.iter().map(ProgressRow::from));
-        let Some(quest @ Quest { id, version, lifecycle, .. }) = &outcome.quest else { return };
-        match (&quest.run, outcome.repeatable) {
+    pub fn add(&mut self, change_set: &'a ChangeSet) {
+        self.quests.extend(change_set.progressed.iter().map(ProgressRow::from));
+        let Some(quest @ Quest { id, version, lifecycle, .. }) = &change_set.quest else { return };
+        match (&quest.run, change_set.repeatable) {
             (Some(run), Some((run_of, version))) => self.new_runs.push(NewRunRow {
                 lifecycle: ProgressRow { version: version.0, ..quest.into() },
                 run_of,
@@ -56,7 +56,7 @@ impl<'a> QuestParts<'a> {
         }
         if let Some(quest_id) = quest.counts_as() {
             let counts_as = |hunter_id| CompletionRow { hunter_id, quest_id, taken_at: lifecycle.taken_at };
-            self.last_completions.extend(outcome.went.iter().map(|payout| counts_as(payout.hunter)));
+            self.last_completions.extend(change_set.payouts.iter().map(|payout| counts_as(payout.hunter)));
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> From<&'a Quest> for ProgressRow<'a> {
     }
 }
 
-/// The columns in which a run differs from its standing quest, whose version it must find.
+/// The columns in which a run differs from its repeatable quest, whose version it must find.
 #[derive(Serialize)]
 struct NewRunRow<'a> {
     #[serde(flatten)]

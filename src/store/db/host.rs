@@ -49,7 +49,7 @@ fn shares_sessions(db: &mut Db, url: &DatabaseUrl, process: i32) -> Result<bool>
         .map_err(Error::from)
     {
         Err(Error::Failed(_)) => Ok(true),
-        outcome => outcome.map(|()| false),
+        result => result.map(|()| false),
     };
     // A role at its limit of connections gets no second one, and a pooler would have given it.
     let mut second = connection::open_bare(url).ok();

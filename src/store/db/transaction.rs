@@ -42,13 +42,13 @@ pub fn run<T, E: From<Error>>(
     work: impl FnOnce(&mut Db) -> std::result::Result<T, E>,
 ) -> std::result::Result<T, E> {
     AnsiTransactionManager::begin_transaction(db).map_err(Error::from)?;
-    let outcome = work(db);
-    match &outcome {
+    let result = work(db);
+    match &result {
         Ok(_) => AnsiTransactionManager::commit_transaction(db).map_err(Error::from)?,
         // The work's error says more than that of a rollback on a dead connection, which the pool then drops.
         Err(_) => drop(AnsiTransactionManager::rollback_transaction(db)),
     }
-    outcome
+    result
 }
 
 /// For the rest of this transaction, lets the planner read whole tables.

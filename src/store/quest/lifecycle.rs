@@ -103,7 +103,7 @@ pub fn load_candidates(
     type Row = (CandidateRow, i64, Vec<i64>, bool);
     let found: Vec<Vec<Row>> = rows_for_each(
         db,
-        include_str!("lifecycle/taker.sql"),
+        include_str!("lifecycle/candidate.sql"),
         &[
             ("guild", &guild),
             ("plain", &Category::Plain),
@@ -160,7 +160,7 @@ pub fn load_with_candidates(
     let (hunters, external_ids): (Vec<_>, Vec<_>) = keys.iter().map(|(_, hunter)| hunter.either()).unzip();
     let found: Vec<Vec<Row>> = rows_for_each(
         db,
-        include_str!("lifecycle/with_taker.sql"),
+        include_str!("lifecycle/with_candidate.sql"),
         &[
             ("quest_columns", &columns::<QuestRow>()),
             ("guild", &guild),
@@ -215,7 +215,7 @@ pub fn load_with_participants(
     type Row = (DateTime<Utc>, Option<HunterRef>, QuestRow, PayeeRow);
     let found: Vec<Vec<Row>> = rows_for_each(
         db,
-        include_str!("lifecycle/with_holders.sql"),
+        include_str!("lifecycle/with_participants.sql"),
         &[("quest_columns", &columns::<QuestRow>()), ("hero_columns", &columns::<HeroRow>()), ("guild", &guild)],
         &[("quest", &key_column(keys, |key| key.quest)), ("sender", &key_column(keys, |key| key.sender))],
         keys.len(),
@@ -241,7 +241,7 @@ pub fn load_held(db: &mut Db, guild: GuildId, rules: &Rules, key: QuestKey) -> R
     Ok(load_with_participants(db, guild, rules, &[key])?.pop().flatten())
 }
 
-/// Some hunters, as in with_holders.sql.
+/// Some hunters, as in with_participants.sql.
 const COMPANY: &str = "
     SELECT holder.id, holder.name, holder.version, holder.power, holder.renown, holder.player_id, holder.external_id,
         NULL::text,

@@ -18,7 +18,7 @@ fn permissions_are_shown_as_given_on_the_hunter_the_token_and_the_key() {
     for (body, expected) in [
         (json!({"name": "All"}), json!(PERMISSIONS)),
         (json!({"name": "None", "permissions": []}), json!([])),
-        (json!({"name": "Some", "permissions": given}), given.clone()),
+        (json!({"name": "Some", "permissions": given}), given),
     ] {
         assert_eq!(guild.master.read(&guild.create("/api-keys", body).path)["permissions"], expected);
     }

@@ -140,7 +140,7 @@ fn no_field_of_an_item_or_a_transfer_accepts_a_hostile_value() {
         (master, "/shop/items".into(), json!({"ware": {"kind": "item", "item_id": rope}, "price_coppers": 5})),
         (master, "/awards".into(), json!({"reason": "Luck", "earned": true, "awards": [award]})),
         (&*aria, "/offers".into(), to_bram(json!({"kind": "trade", "give": with_cap, "want": with_cap}))),
-        (&*aria, aria.at("gifts"), to_bram(with_cap.clone())),
+        (&*aria, aria.at("gifts"), to_bram(with_cap)),
         (&*aria, aria.at("spendings"), goods(1, json!({"memo": "Ale"}))),
     ] {
         try_hostile_values(client, "POST", &path, body);

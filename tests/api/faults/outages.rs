@@ -37,7 +37,7 @@ fn survives(outage: Link) {
         guild.master.request("POST", &aria.at("adjustments")).json(&adjustment(7)).header("Idempotency-Key", "k");
     let login = json!({"username": "guildmaster", "password": MASTER_PASSWORD});
     let requests = [
-        credit.clone(),
+        credit,
         aria.request("GET", "/quests"),
         guild.master.request("GET", "/events"),
         guild.master.request("GET", "/ledger/audit"),

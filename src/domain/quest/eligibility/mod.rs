@@ -213,7 +213,7 @@ impl Candidate {
             (mode == Mode::Solo && holds_enough).then_some(Obstacle::SoloQuestActive),
             (mode == Mode::Party && party_holds_enough).then_some(Obstacle::PartyQuestLimit),
         ];
-        let shortfalls = self.team(mode).map(|team| team.shortfalls(&rank));
+        let shortfalls = self.team(mode).map(|team| team.shortfalls(rank));
         found.into_iter().flatten().chain(shortfalls.into_iter().flatten())
     }
 

@@ -56,7 +56,7 @@ impl Candidate {
                 self.own("party"),
                 self.hunters(mode)
             )),
-            Obstacle::TooWeak => Code::PowerTooLow.because(self.too_weak(mode, &rank)),
+            Obstacle::TooWeak => Code::PowerTooLow.because(self.too_weak(mode, rank)),
         }
     }
 

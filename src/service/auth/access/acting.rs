@@ -126,8 +126,8 @@ impl ActingHunter {
     }
 
     /// Confirms the claim against a hunter who was loaded by the key from `named`.
-    pub(in crate::service) fn confirm_with(&self, taker: &Candidate) -> Result<Caller> {
-        self.found(taker.id, taker.player)
+    pub(in crate::service) fn confirm_with(&self, candidate: &Candidate) -> Result<Caller> {
+        self.found(candidate.id, candidate.player)
     }
 
     /// Confirms the claim against the quest's holders, with a query only if the hunter is not one of them.

@@ -8,7 +8,7 @@ WITH entries AS (
     SELECT id AS hunter_id, format('%s (hunter %s)', name, id) AS who FROM users WHERE guild_id = :guild
 ), hunters AS (
     SELECT coalesce(who, 'Deleted hunter ' || hunter_id) AS who, coalesce(purse.balance, 0) AS balance,
-        coalesce(entered.total, 0) AS total, purse.earned, purse.quests_completed, coalesce(went.quests, 0) AS quests,
+        coalesce(entered.total, 0) AS total, purse.earned, purse.quests_completed, coalesce(completions.quests, 0) AS quests,
         coalesce(entered.rewards, 0) + coalesce(awarded.counted, 0) AS rewards
     FROM (SELECT * FROM purses WHERE guild_id = :guild) purse
     FULL JOIN (
@@ -17,7 +17,7 @@ WITH entries AS (
     ) entered USING (hunter_id)
     LEFT JOIN (
         SELECT hunter_id, count(*) AS quests FROM quest_hunters WHERE guild_id = :guild GROUP BY hunter_id
-    ) went USING (hunter_id)
+    ) completions USING (hunter_id)
     LEFT JOIN (
         SELECT hunter_id, sum(counted) AS counted FROM earned_awards WHERE guild_id + 0 = :guild GROUP BY hunter_id
     ) awarded USING (hunter_id)

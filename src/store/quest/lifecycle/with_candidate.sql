@@ -1,4 +1,4 @@
--- A quest, and then the hunter as in taker.sql.
+-- A quest, and then the hunter as in candidate.sql.
 SELECT statement_timestamp(), (SELECT (id, name, external_id) FROM users WHERE guild_id = :guild AND id = :sender),
     :quest_columns,
     hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id, hunter.retired, hunter.player_id,
