@@ -205,7 +205,7 @@ impl<Job: Send + 'static> Queues<Job> {
         for Entry { job, fail, .. } in self.next_batch(key) {
             let _client_left = fail.send(match error {
                 Error::Unavailable(cause) => Error::Unavailable(cause.clone()),
-                Error::RulesChanged => Error::RulesChanged,
+                Error::MustReauthorize => Error::MustReauthorize,
                 _ => Error::Busy,
             });
             // This wakes the client, so the error must be sent first.

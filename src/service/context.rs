@@ -65,7 +65,7 @@ impl AppContext {
         }
         if epoch != self.epoch() || authorized_in.is_some_and(|authorized_in| authorized_in != epoch) {
             lease.give_back();
-            return Err(Error::RulesChanged);
+            return Err(Error::MustReauthorize);
         }
         let result = self.noting_refusal(work(lease.db()));
         if epoch != self.epoch() {

@@ -23,7 +23,7 @@ pub enum Error {
     BadSheet { count: usize, listed: Vec<FieldError>, outline: Box<crate::spreadsheet::Outline> },
     /// The request must be authorized and parsed again: its guild has a new rulebook, or the database a new epoch.
     #[error("the rulebook changed meanwhile")]
-    RulesChanged,
+    MustReauthorize,
     #[error("too many {what}")]
     Throttled { what: &'static str, seconds: i64 },
     /// Another writer came first; the work may be done again.
@@ -59,8 +59,10 @@ impl From<store::Error> for Error {
     fn from(error: store::Error) -> Self {
         match error {
             store::Error::Refused(refusal) => Self::Refused(refusal),
-            store::Error::Stale | store::Error::Answered | store::Error::Deadlock => Self::Contended(error),
-            store::Error::RulesChanged => Self::RulesChanged,
+            store::Error::Stale | store::Error::ResponseAlreadyStored | store::Error::Deadlock => {
+                Self::Contended(error)
+            }
+            store::Error::RulesChanged => Self::MustReauthorize,
             store::Error::OverQuota { quota, seconds } => Self::Throttled { what: quota.what(), seconds },
             store::Error::LockTimeout => Self::Busy,
             store::Error::Unavailable(cause) => Self::Unavailable(cause),

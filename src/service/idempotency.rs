@@ -71,7 +71,7 @@ pub fn optimistic_once(
             Err(Error::Refused(refusal)) if matches!(refusal.code, Code::Forbidden | Code::Unauthorized) => {
                 Err(refusal.into())
             }
-            Err(error @ (Error::Refused(_) | Error::Contended(store::Error::Answered))) => {
+            Err(error @ (Error::Refused(_) | Error::Contended(store::Error::ResponseAlreadyStored))) => {
                 stored_response(db, request)?.map(Responded::Replayed).ok_or(error)
             }
             result => result.map(Responded::First),

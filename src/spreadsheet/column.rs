@@ -74,7 +74,7 @@ impl Column {
             (unit == "s" || coin.is_some()).then_some(Self { name, coin, ..plain(field, false) })
         };
         let by_word = || {
-            let mut words = [&rules.words.power, &rules.words.renown].into_iter().zip(layout.worded);
+            let mut words = [&rules.words.power, &rules.words.renown].into_iter().zip(layout.power_and_renown_fields);
             let (_, field) = words.find(|(word, _)| !heading.is_empty() && bare(word) == heading)?;
             Some(plain(field?, true))
         };

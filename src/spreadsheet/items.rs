@@ -33,7 +33,7 @@ pub const LAYOUT: Layout = Layout {
         _ => Holds::Text,
     },
     read_only: &["id"],
-    worded: [None, None],
+    power_and_renown_fields: [None, None],
     money: &[("shop_price", "shop_price_coppers")],
     in_coins: "shop_price",
     keys: &["name", "external_id"],

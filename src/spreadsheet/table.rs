@@ -30,7 +30,7 @@ pub struct Layout {
     /// What an export has beyond what an import stores. One that is also a field is only looked at.
     pub read_only: &'static [&'static str],
     /// The fields for which a guild's own words for power and renown are headings too.
-    pub worded: [Option<&'static str>; 2],
+    pub power_and_renown_fields: [Option<&'static str>; 2],
     /// A header needs one of these.
     pub keys: &'static [&'static str],
     /// Tells data from a title, for the rows above the header.

@@ -27,7 +27,7 @@ pub enum Error {
     Stale,
     /// Another request has kept its answer under this one's `Idempotency-Key`.
     #[error("the request was answered before")]
-    Answered,
+    ResponseAlreadyStored,
     /// The guild has a later edition of its rulebook than the one that the request was decided under.
     #[error("the rulebook changed meanwhile")]
     RulesChanged,
@@ -62,7 +62,7 @@ impl From<QueryError> for Error {
         }
         match (kind, info.sqlstate()) {
             (_, Some(state)) if state.to_string() == "GH001" => Self::Stale,
-            (_, Some(state)) if state.to_string() == "GH002" => Self::Answered,
+            (_, Some(state)) if state.to_string() == "GH002" => Self::ResponseAlreadyStored,
             (_, Some(state)) if state.to_string() == "GH003" => Self::RulesChanged,
             (_, Some(state)) if state.to_string() == "GH429" => {
                 match (Quota::parse(info.message()), info.details().and_then(|seconds| seconds.parse().ok())) {

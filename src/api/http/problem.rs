@@ -200,7 +200,7 @@ impl From<Error> for Problem {
                 problem.0.errors = listed;
                 problem
             }
-            Error::Busy | Error::Contended(_) | Error::RulesChanged => {
+            Error::Busy | Error::Contended(_) | Error::MustReauthorize => {
                 unavailable("The guild hall is too busy. Try again in a moment.")
             }
             Error::Unavailable(cause) => {

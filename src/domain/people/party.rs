@@ -160,23 +160,23 @@ pub mod tests {
 
     #[test]
     fn a_party_ranks_by_power_but_may_be_too_many_for_its_rank() {
-        let [_, b, a, s] = classic_ranks();
-        let table: [(&[i64], Rank, &[Rank]); 9] = [
-            (&[41, 41], b.clone(), &[b.clone()]),
-            (&[99, 100], b.clone(), &[b.clone()]),
-            (&[100, 100], a.clone(), &[a.clone(), b.clone()]),
+        let [_, b, a, s] = &classic_ranks();
+        let table: [(&[i64], &Rank, &[&Rank]); 9] = [
+            (&[41, 41], b, &[b]),
+            (&[99, 100], b, &[b]),
+            (&[100, 100], a, &[a, b]),
             (&[66, 66, 67], b, &[]),
-            (&[66, 67, 67], a.clone(), &[a.clone()]),
-            (&[99, 100, 100], a.clone(), &[a.clone()]),
-            (&[100, 100, 100], s.clone(), &[s.clone(), a.clone()]),
+            (&[66, 67, 67], a, &[a]),
+            (&[99, 100, 100], a, &[a]),
+            (&[100, 100, 100], s, &[s, a]),
             (&[74, 75, 75, 75], a, &[]),
-            (&[60, 60, 60, 60, 60], s.clone(), &[s]),
+            (&[60, 60, 60, 60, 60], s, &[s]),
         ];
         for (powers, rank, eligible) in table {
             let info = PartyInfo { name: Name::stored("Wolves"), external_id: None, metadata: Metadata::default() };
             let party = Party { id: PartyId(1), info, members: members(powers, &CLASSIC), rules: CLASSIC.clone() };
-            assert_eq!(party.rank(), rank, "{powers:?}");
-            assert_eq!(party.team().eligible_ranks(&CLASSIC), eligible, "{powers:?}");
+            assert_eq!(&party.rank(), rank, "{powers:?}");
+            assert_eq!(Vec::from_iter(&party.team().eligible_ranks(&CLASSIC)), eligible, "{powers:?}");
         }
     }
 

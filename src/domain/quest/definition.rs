@@ -2,6 +2,8 @@
 //!
 //! Each function here names every field, without `..`, so that a new field does not compile until it is handled.
 
+#![deny(unused_variables)]
+
 use super::{
     Quest,
     objective::{Objective, Ranked},

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The most quests expired for one guild in a round, so that a backlog does not delay other guilds.
-const OF_EACH_GUILD: i64 = 25;
+const MAX_PER_GUILD: i64 = 25;
 
 /// The refusals that a held quest can cause.
 const BLOCKED: [Code; 5] =
@@ -26,19 +26,19 @@ const BLOCKED: [Code; 5] =
 /// request deserves one more try after `expire_overdue`.
 pub struct Blocked {
     guild: GuildId,
-    named: Vec<HunterKey>,
+    mentioned: Vec<HunterKey>,
     of_any_party: bool,
 }
 
 impl Blocked {
-    /// `named` is the hunter who sent the request, and whatever its path names.
-    pub fn of(refusal: &Refusal, guild: GuildId, named: impl Iterator<Item = HunterKey>) -> Option<Self> {
+    /// `mentioned` is the hunter who sent the request, and whatever its path names.
+    pub fn of(refusal: &Refusal, guild: GuildId, mentioned: impl Iterator<Item = HunterKey>) -> Option<Self> {
         let of_any_party = refusal.code == Code::PartyOnQuest;
-        BLOCKED.contains(&refusal.code).then(|| Self { guild, named: named.collect(), of_any_party })
+        BLOCKED.contains(&refusal.code).then(|| Self { guild, mentioned: mentioned.collect(), of_any_party })
     }
 
     pub fn expire_overdue(&self, db: &mut Db) -> Result<()> {
-        expire_blocking(db, self.guild, &self.named, self.of_any_party)
+        expire_blocking(db, self.guild, &self.mentioned, self.of_any_party)
     }
 }
 
@@ -62,7 +62,7 @@ fn end_if_overdue(db: &mut Db, guild: GuildId, quest: QuestId, can_pay: bool) ->
 /// One round through the guilds. Returns how many quests it expired.
 pub fn expire_overdue(db: &mut Db) -> Result<usize> {
     let mut expired = 0;
-    for (guild, quests) in store::quest::expiry::overdue(db, OF_EACH_GUILD)? {
+    for (guild, quests) in store::quest::expiry::overdue(db, MAX_PER_GUILD)? {
         match expire(db, guild, &quests) {
             Ok(()) => expired += quests.len(),
             Err(error @ (Error::Unavailable(_) | Error::Unwritable(_))) => return Err(error),
@@ -75,12 +75,12 @@ pub fn expire_overdue(db: &mut Db) -> Result<usize> {
 
 /// Expires what is overdue among the named quests, and among those of the named hunters and parties. An id may be of any
 /// of the three, since expiring another overdue quest does no harm.
-pub(super) fn expire_blocking(db: &mut Db, guild: GuildId, named: &[HunterKey], of_any_party: bool) -> Result<()> {
+pub(super) fn expire_blocking(db: &mut Db, guild: GuildId, mentioned: &[HunterKey], of_any_party: bool) -> Result<()> {
     let mut ids = Vec::new();
-    for named in named {
-        ids.extend(match named {
+    for mentioned in mentioned {
+        ids.extend(match mentioned {
             HunterKey::Id(id) => Some(id.0),
-            HunterKey::External(_) => store::people::status::find(db, guild, named)?.map(|(id, ..)| id.0),
+            HunterKey::External(_) => store::people::status::find(db, guild, mentioned)?.map(|(id, ..)| id.0),
         });
     }
     let quests = store::quest::expiry::blocking(db, guild, &ids, of_any_party)?;

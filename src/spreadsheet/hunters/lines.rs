@@ -27,6 +27,9 @@ use crate::{
     },
 };
 
+/// The row has already noted what is wrong with its id.
+struct BadId;
+
 /// Finds things by a username.
 pub struct Directory<T>(HashMap<String, T>);
 
@@ -116,7 +119,7 @@ impl<'k> Reader<'k> {
 
     /// The row's username, and its hunter if there is one.
     fn identify(&mut self, row: &Row) -> Option<(Username, Option<&'k Hunter>)> {
-        let by_id = self.by_id(row)?;
+        let by_id = self.by_id(row).ok()?;
         let before = by_id.or_else(|| self.directory.find(&username_in(row)?));
         let stored = before.map(|hunter| &hunter.profile.username);
         let username = match (row.name("username", stored), by_id) {
@@ -152,17 +155,17 @@ impl<'k> Reader<'k> {
         Some((username, before))
     }
 
-    /// None for an id that is bad. A row without one is matched as usual.
-    fn by_id(&self, row: &Row) -> Option<Option<&'k Hunter>> {
+    /// The hunter whom the row's id names, if rows are matched by id and it has one.
+    fn by_id(&self, row: &Row) -> Result<Option<&'k Hunter>, BadId> {
         let unknown = || "is no hunter of this guild: clear the cell to make a new one".to_owned();
         let known = |id| self.by_id.get(&UserId(id)).map(|hunter| hunter.id).ok_or_else(unknown);
         let is_recreated = || username_in(row).is_some_and(|username| self.was_deleted(&username));
         if !self.deleted.is_empty() && self.with_id_of(row).is_none() && is_recreated() {
-            return Some(None);
+            return Ok(None);
         }
         match (self.row_options.match_on == Some(MatchOn::Id)).then(|| row.whole("id", known)) {
-            Some(Entry::Bad) => None,
-            entry => Some(entry.and_then(Entry::value).and_then(|id| self.by_id.get(&id).copied())),
+            Some(Entry::Bad) => Err(BadId),
+            entry => Ok(entry.and_then(Entry::value).and_then(|id| self.by_id.get(&id).copied())),
         }
     }
 
@@ -209,14 +212,14 @@ impl<'k> Reader<'k> {
             None => Profile::new(username, name, power, renown, &rules).and_then(|profile| profile.changed(&changes)),
         };
         let profile = profile.map_err(|error| row.reject("renown", error.message)).ok()?;
-        let sets_might = kept.is_none_or(|kept| kept.power_and_renown() != profile.power_and_renown());
+        let sets_power_or_renown = kept.is_none_or(|kept| kept.power_and_renown() != profile.power_and_renown());
         self.players.extend(named_player.map(|username| (self.lines.len(), username.into())));
         let hunter = before.map_or(RowHunter::New(self.new_hunters), |hunter| RowHunter::Known(hunter.id));
         if before.is_none() {
             self.new_hunters += 1;
         }
         let player = player.map(RowHunter::Known);
-        Some(HunterLine { row: row.number(), hunter, profile, party, retired, player, purse, sets_might })
+        Some(HunterLine { row: row.number(), hunter, profile, party, retired, player, purse, sets_power_or_renown })
     }
 
     /// The power and renown that the row sets. The outer `None` means that a required power is missing.

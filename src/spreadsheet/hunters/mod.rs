@@ -52,7 +52,7 @@ pub const LAYOUT: Layout = Layout {
         _ => Holds::Text,
     },
     read_only: &["id", "rank", "items"],
-    worded: [Some("power"), Some("renown")],
+    power_and_renown_fields: [Some("power"), Some("renown")],
     money: &[("money", "money_coppers")],
     in_coins: "money",
     keys: &["name", "username"],
@@ -83,7 +83,7 @@ word_enum! {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RowOptions {
-    /// None is by username, unless a row's id says otherwise.
+    /// `None` matches by username, and refuses a new username that has a known hunter's id.
     pub match_on: Option<MatchOn>,
     pub money: KnownMoney,
     pub deleted: DeletedHunters,
@@ -202,7 +202,7 @@ pub struct HunterLine {
     /// What their purse is to hold, if that is not what it holds.
     pub purse: Option<Coppers>,
     /// Whether it changes their power or renown.
-    pub sets_might: bool,
+    pub sets_power_or_renown: bool,
 }
 
 #[derive(Debug, Default)]

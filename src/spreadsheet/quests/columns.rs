@@ -42,18 +42,18 @@ pub static COLUMNS: &[QuestColumn] = &[
     read_only("id", |it| value(Some(it.quest.id))),
     imported("title", Holds::Text, |quest, _| text(Some(&quest.title))),
     imported("type", Holds::Text, |quest, _| value(Some(target(quest).quest_type()))),
-    imported("target", Holds::Text, |quest, _| text(Some(parts(target(quest)).0))),
-    imported("rarity", Holds::Text, |quest, _| value(parts(target(quest)).1.map(|herb| herb.rarity))),
+    imported("target", Holds::Text, |quest, _| text(parts(target(quest)).name)),
+    imported("rarity", Holds::Text, |quest, _| value(parts(target(quest)).herb.map(|herb| herb.rarity))),
     imported("value", Holds::Number, |quest, _| {
-        value(parts(target(quest)).1.and_then(|herb| herb.value).map(Amount::get))
+        value(parts(target(quest)).herb.and_then(|herb| herb.value).map(Amount::get))
     }),
     imported("price", Holds::Money, |quest, rules| {
-        text(parts(target(quest)).2.map(|goods| rules.money(goods.price_coppers.into())))
+        text(parts(target(quest)).goods.map(|goods| rules.money(goods.price_coppers.into())))
     }),
     imported("destination", Holds::Text, |quest, _| {
-        text(parts(target(quest)).2.and_then(|goods| goods.destination.as_ref()))
+        text(parts(target(quest)).goods.and_then(|goods| goods.destination.as_ref()))
     }),
-    imported("power", Holds::Number, |quest, _| value(parts(target(quest)).3.map(|monster| monster.power.get()))),
+    imported("power", Holds::Number, |quest, _| value(parts(target(quest)).monster.map(|monster| monster.power.get()))),
     imported("reward", Holds::Money, |quest, rules| text(Some(rules.money(quest.terms.reward))))
         .api_field("reward_coppers"),
     // It identifies the quest, so it is not compared.
@@ -230,7 +230,7 @@ fn new_layout(is_classic: bool) -> Layout {
         holds: |field| COLUMNS.iter().find(|column| column.name == field).map_or(Holds::Text, |column| column.holds),
         read_only: Vec::from_iter(COLUMNS.iter().filter(|column| is_read_only(column)).map(|column| column.name))
             .leak(),
-        worded: [None, Some("renown_reward")],
+        power_and_renown_fields: [None, Some("renown_reward")],
         in_coins: "reward",
         money: &[("price", "price_coppers"), ("reward", "reward_coppers")],
         keys: &["title", "external_id"],

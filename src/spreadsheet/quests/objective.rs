@@ -23,13 +23,22 @@ const TYPE_OF_FIELD: [(&str, QuestType); 6] = [
     ("power", QuestType::Subjugation),
 ];
 
-/// A target's name, and the target as a herb, goods or a monster. At most one of the three is set.
-pub fn parts(target: &Target) -> (&Name, Option<&Herb>, Option<&Goods>, Option<&Monster>) {
+/// A target's name, and the target as a herb, goods or a monster. At most one of those three is set.
+#[derive(Default)]
+pub struct TargetParts<'a> {
+    pub name: Option<&'a Name>,
+    pub herb: Option<&'a Herb>,
+    pub goods: Option<&'a Goods>,
+    pub monster: Option<&'a Monster>,
+}
+
+pub fn parts(target: &Target) -> TargetParts<'_> {
+    let none = TargetParts::default();
     match target {
-        Target::Herb(herb) => (&herb.name, Some(herb), None, None),
-        Target::Goods(goods) => (&goods.name, None, Some(goods), None),
-        Target::Monster(monster) => (&monster.name, None, None, Some(monster)),
-        Target::Custom(custom) => (&custom.name, None, None, None),
+        Target::Herb(herb) => TargetParts { name: Some(&herb.name), herb: Some(herb), ..none },
+        Target::Goods(goods) => TargetParts { name: Some(&goods.name), goods: Some(goods), ..none },
+        Target::Monster(monster) => TargetParts { name: Some(&monster.name), monster: Some(monster), ..none },
+        Target::Custom(custom) => TargetParts { name: Some(&custom.name), ..none },
     }
 }
 
@@ -37,10 +46,7 @@ pub fn objective(row: &Row, stored: Option<&Objective>, rules: &Rules) -> Option
     let before = stored.map(Objective::target);
     // Where only one type may be posted, no column need say so.
     let only_type = rules.quest_types.first().copied().filter(|_| rules.quest_types.len() == 1);
-    let (name, herb, goods, monster) = match before.map(parts) {
-        Some((name, herb, goods, monster)) => (Some(name), herb, goods, monster),
-        None => (None, None, None, None),
-    };
+    let TargetParts { name, herb, goods, monster } = before.map(parts).unwrap_or_default();
     let quest_type = row.required(
         "type",
         row.choice("type", |text| type_named(text, rules)),

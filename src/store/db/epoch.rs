@@ -65,7 +65,7 @@ pub fn current(db: &mut Db) -> Result<Option<Epoch>> {
     Ok(current)
 }
 
-/// A dump adds its foreign keys last, by table name, after it has loaded the rows and set the sequences.
+/// Whether a restore has finished. A dump adds its foreign keys last, after it has loaded the rows and set the sequences.
 const IS_LOADED: &str = "
     SELECT EXISTS (SELECT FROM settings) AND count(DISTINCT conrelid) = 3
     FROM pg_constraint

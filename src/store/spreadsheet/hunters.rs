@@ -101,7 +101,7 @@ pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     change_usernames(db, guild, &plan.new_usernames)?;
     for lines in plan.changed.chunks(BATCH) {
         // A quest may have added renown since these were read. Only a row that sets renown may overwrite it.
-        let (setting, keeping): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.sets_might);
+        let (setting, keeping): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.sets_power_or_renown);
         writer.update(db, &setting, true, plan.sets_renown)?;
         writer.update(db, &keeping, false, false)?;
     }

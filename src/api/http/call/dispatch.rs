@@ -93,7 +93,7 @@ impl<W: Who, I: Receive> Call<W, I> {
             let guild = who.caller().map(|caller| caller.guild);
             let hunter = who.hunter();
             match work(who, input)?.run(&state, key, idempotent, has_deadline).await {
-                Err(Error::RulesChanged) => refresh_rules(&state, key).await?,
+                Err(Error::MustReauthorize) => refresh_rules(&state, key).await?,
                 Err(Error::Refused(refusal)) if !was_blocked => {
                     let named = hunter.into_iter().chain(path::parse_hunter(request.match_info().query("id")).ok());
                     let blocked = guild.and_then(|guild| Blocked::of(&refusal, guild, named));
@@ -104,7 +104,7 @@ impl<W: Who, I: Receive> Call<W, I> {
                 reply => return Ok(reply?.unless_known(&request).into()),
             }
         }
-        Err(Error::RulesChanged.into())
+        Err(Error::MustReauthorize.into())
     }
 }
 
@@ -136,7 +136,7 @@ async fn refresh_rules(state: &State, key: FairnessKey) -> Result<()> {
     let context = state.context.clone();
     match state.database.run(key.in_epoch(None), move |db| context.auth_cache.refresh(db)).await {
         // A new epoch has dropped the cache anyway.
-        Err(Error::RulesChanged) => Ok(()),
+        Err(Error::MustReauthorize) => Ok(()),
         refreshed => refreshed,
     }
 }

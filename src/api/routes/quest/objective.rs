@@ -121,7 +121,7 @@ impl From<Objective> for ObjectiveBody {
         let rank = objective.rank().clone();
         match objective.into_target() {
             Target::Custom(Custom { name, kind, .. }) => {
-                Self::Custom { name: name.into(), rank: rank, kind: kind.map(Into::into) }
+                Self::Custom { name: name.into(), rank, kind: kind.map(Into::into) }
             }
             Target::Herb(Herb { name, rarity, value }) => {
                 Self::Gathering { name: name.into(), rarity, value: value.map(Amount::get) }
