@@ -41,6 +41,10 @@ pub fn import(
     dry_run: bool,
     report: &mut SheetReport,
 ) -> Result<Vec<ImportedQuest>> {
+    if !dry_run && quests::may_set_conditions(table) {
+        // It comes before the quests in the lock order.
+        conditions::lock(db, officer.guild)?;
+    }
     let mentions = quests::mentions(table);
     let loot = items::mentioned(db, officer.guild, &mentions.of_items())?;
     let loot = items::find(db, officer.guild, &loot)?;

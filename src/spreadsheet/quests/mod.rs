@@ -8,7 +8,7 @@ mod options;
 use std::collections::HashMap;
 
 pub use self::matching::Matches;
-pub use self::options::{Links, mentions, placeholder_id};
+pub use self::options::{Links, may_set_conditions, mentions, placeholder_id};
 pub use self::{
     columns::{ExportedQuest, column_of, layout},
     options::REQUIRES,

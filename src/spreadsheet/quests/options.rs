@@ -29,6 +29,11 @@ pub struct Mentions {
     pub quests: BTreeSet<String>,
 }
 
+/// Whether a row may make a quest repeat, or require others.
+pub fn may_set_conditions(table: &Table) -> bool {
+    table.has_column("repeat_every") || table.has_column(REQUIRES)
+}
+
 impl Mentions {
     /// Each may be a name or an external id.
     pub fn of_items(&self) -> items::Mentions {

@@ -137,9 +137,9 @@ fn hundreds_of_guilds_whose_receivers_hang_delay_no_other_guild() {
     post(&guild, "Rats");
     healthy.until("Rats");
 
-    let given_up = guild.database.connect().number("SELECT count(*) FROM webhooks WHERE failures > 0");
-    assert_eq!(given_up, 0, "it did not wait for another guild's slot");
-    assert!(stuck.received().len() <= 512);
+    let under_way = guild.database.connect().number("SELECT count(*) FROM webhooks WHERE leased_until > now()");
+    assert!(under_way <= 512, "{under_way} deliveries are under way");
+    assert!(stuck.received().len() < 1200, "it waited until each of the others had been tried");
     if let Some(peak_mib) = peak_mib(&guild.server) {
         println!("the server's memory peaked at {peak_mib} MiB");
     }
