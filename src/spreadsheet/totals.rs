@@ -26,9 +26,12 @@ const LABELS: [&str; 14] = [
     "celkem",
 ];
 
+/// What may follow a label, as in `Total value`, besides one of the file's headings.
+const AMOUNTS: [&str; 9] = ["value", "cost", "price", "worth", "amount", "money", "gold", "gp", "xp"];
+
 /// A label such as `Total:` in place of a name, and beside it nothing but figures.
 pub fn is_totals(record: &Record, header: &Header) -> bool {
-    let Some(label) = (0..record.cells.len()).find(|&index| is_label(record.cell(index))) else { return false };
+    let Some(label) = (0..record.cells.len()).find(|&index| is_label(record.cell(index), header)) else { return false };
     let is_exported = |index| header.record.cell(index) == "id" && is_digits(record.cell(index));
     let is_in_a_name = header.columns.iter().any(|column| column.index == label && column.is_name());
     let has_only_figures = header.columns.iter().filter(|column| column.index != label).all(|column| {
@@ -41,9 +44,18 @@ pub fn is_totals(record: &Record, header: &Header) -> bool {
     has_only_figures && !(0..record.cells.len()).any(is_exported)
 }
 
-fn is_label(cell: &str) -> bool {
+fn is_label(cell: &str, header: &Header) -> bool {
     let word = cell.split([':', '(']).next().unwrap_or(cell).trim_end();
     let has_name_after =
         cell.split_once(':').is_some_and(|(_, rest)| rest.trim_start().starts_with(char::is_alphabetic));
-    word.len() < 16 && !has_name_after && LABELS.contains(&plain(word).as_ref())
+    if word.len() > 40 || has_name_after {
+        return false;
+    }
+    let word = plain(word);
+    let is_heading = |text: &str| header.record.cells.iter().any(|heading| plain(heading) == text);
+    let says_of_what = |label: &str| {
+        let rest = word.strip_prefix(label).and_then(|rest| rest.strip_prefix(' '));
+        rest.is_some_and(|rest| AMOUNTS.contains(&rest) || is_heading(rest))
+    };
+    LABELS.iter().any(|label| word == *label || says_of_what(label))
 }

@@ -44,10 +44,14 @@ pub fn take<'a>(record: &mut Record<'a>, column: &Column, coins: &Coins) -> (Cow
             (Vec::from_iter(lines).join(" ").into(), kind)
         }
         (_, Shown::As(shown)) if shown.ends_with('%') => (shown.into(), Kind::Text),
-        (Holds::Money, Shown::As(shown)) if kind == Kind::Number => {
+        // The format may show a unit that the value lacks, as `0 "gp"` or `0 "h"` does.
+        (Holds::Money | Holds::Number, Shown::As(shown)) if kind == Kind::Number => {
             let shown = plain(shown);
             let unit = shown.trim_matches(|c: char| c.is_ascii_digit() || c.is_whitespace() || ".,'-".contains(c));
-            if coins.has(unit) {
+            let is_coin = column.holds == Holds::Money && coins.has(unit);
+            let is_time =
+                column.field.ends_with("_seconds") && !unit.is_empty() && unit.chars().all(char::is_alphabetic);
+            if is_coin || is_time {
                 (format!("{} {unit}", Cell { column, text: &value, kind }.numeral()).into(), Kind::Text)
             } else {
                 (value, kind)

@@ -20,6 +20,11 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(source).expect("the pattern is valid")
 });
 
+static LEADING_TIME: LazyLock<Regex> = LazyLock::new(|| {
+    let source = r"^([0-9]{1,2}(?::[0-9]{2})?\s?[ap]\.?m\.?|[0-9]{1,2}:[0-9]{2}),?\s+(?:on\s+)?(.+)$";
+    Regex::new(source).expect("the pattern is valid")
+});
+
 /// The order of a date that is written in numbers alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DateOrder {
@@ -35,7 +40,7 @@ impl DateOrder {
 /// A time without an offset is in `zone`; where the clocks repeat it, it is the earlier. `orders` are those that the
 /// column's dates allow.
 pub fn read(text: &str, orders: &[DateOrder], zone: &TimeZone) -> Result<DateTime<Utc>, String> {
-    let text = plain(text);
+    let text = with_time_last(text);
     if text.parse::<f64>().is_ok_and(|serial| (20_000.0..100_000.0).contains(&serial)) {
         return Err("looks like a date that has lost its format: format the column as dates and save it again".into());
     }
@@ -56,7 +61,12 @@ pub fn read(text: &str, orders: &[DateOrder], zone: &TimeZone) -> Result<DateTim
     }
     let hours = number(&clock, "hours");
     let minutes = number(&clock, "minutes");
-    if hours > 23 || minutes > 59 {
+    if may_be_range(&clock) {
+        return Err(
+            "could be a range of times: give only the start, or write an offset like 2027-01-31T19:30-05:00".into()
+        );
+    }
+    if hours > 14 || minutes > 59 {
         return Err(UNREADABLE.into());
     }
     let sign = if clock.name("sign").is_some_and(|sign| sign.as_str() == "-") { -1 } else { 1 };
@@ -65,7 +75,7 @@ pub fn read(text: &str, orders: &[DateOrder], zone: &TimeZone) -> Result<DateTim
 
 /// The orders in which a date can be read. None if it says nothing about its column's order.
 pub fn possible_orders(text: &str) -> Option<Vec<DateOrder>> {
-    let orders = Vec::from_iter(readings(split(&plain(text)).0)?.into_iter().filter_map(|(order, _)| order));
+    let orders = Vec::from_iter(readings(split(&with_time_last(text)).0)?.into_iter().filter_map(|(order, _)| order));
     Some(orders).filter(|orders| !orders.is_empty())
 }
 
@@ -81,6 +91,20 @@ pub fn to_the_second(moment: DateTime<Utc>) -> String {
 
 fn month_name(day: NaiveDate) -> &'static str {
     u8::try_from(day.month()).ok().and_then(|month| Month::try_from(month).ok()).map_or("", |month| month.name())
+}
+
+fn with_time_last(text: &str) -> String {
+    LEADING_TIME.replace(&plain(text).replace("noon", "12pm"), "$2 $1").into_owned()
+}
+
+/// Whether what follows a hyphen could be the end of a session, as in `10:00-12:00` or `19:30-01:00`, and not an offset.
+fn may_be_range(clock: &Captures) -> bool {
+    let is_iso = clock.get_match().as_str().starts_with('t') || clock.name("second").or(clock.name("utc")).is_some();
+    let end = number(clock, "hours");
+    let is_short = clock.name("hours").is_some_and(|digits| digits.len() == 1);
+    clock.name("sign").is_some_and(|sign| sign.as_str() == "-")
+        && !is_iso
+        && (is_short || end >= number(clock, "hour") || !(3..=12).contains(&end))
 }
 
 /// The date, and the time after it. A bare number at the end belongs to the date.
@@ -169,8 +193,20 @@ mod tests {
             ("23.1.2027 19.30", "2027-01-23T18:30:00Z"),
             ("1/23/27 7:30\u{202f}PM", "2027-01-23T18:30:00Z"),
             ("02/02/2027", "2027-02-01T23:00:00Z"),
+            ("7pm, 23 Jan 2027", "2027-01-23T18:00:00Z"),
+            ("19:30 on 23/01/2027", "2027-01-23T18:30:00Z"),
+            ("23 Jan 2027 noon", "2027-01-23T11:00:00Z"),
+            ("2027-01-23T09:00-10:00", "2027-01-23T19:00:00Z"),
         ] {
             assert_eq!(in_berlin(text, &DateOrder::ALL).as_deref(), Ok(moment), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_range_of_times_is_not_taken_for_an_offset() {
+        for range in ["19:30-22:00", "10:00-14:00", "9:00-12:00", "19:30-01:00", "10:00-4:00", "7pm-10"] {
+            let refusal = in_berlin(&format!("23 Jan 2027 {range}"), &DateOrder::ALL).unwrap_err();
+            assert!(refusal.contains("range of times"), "{range}: {refusal}");
         }
     }
 

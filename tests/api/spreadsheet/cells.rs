@@ -107,12 +107,27 @@ fn a_formatted_cell_reads_as_it_is_shown_or_is_refused_by_name() {
 }
 
 #[test]
+fn a_time_limit_is_in_the_unit_that_its_format_shows() {
+    let guild = Guild::with_preset("tabletop");
+    let book = xlsx("title,time_limit_seconds,target,rank\nA,,Ford,tier1\nB,,Mill,tier1\nC,,Well,tier1", |sheet| {
+        for (row, number, code) in [(1, 2.0, "0 \"h\""), (2, 90.0, "0 \"min\""), (3, 3600.0, "#,##0")] {
+            sheet.write_number_with_format(row, 1, number, &Format::new().set_num_format(code)).unwrap();
+        }
+    });
+
+    import(&guild.master, "quests", book).expect_ok();
+    assert_eq!(column(&all_quests(&guild), "time_limit_seconds"), [7200, 5400, 3600]);
+}
+
+#[test]
 fn a_row_of_totals_is_not_imported_but_a_row_named_total_is() {
     let guild = Guild::with_preset("tabletop");
     for (kind, file, created) in [
         ("items", "name,GP,shop_stock\nRope,1,4\nTotal Recall,5,2\nTotal,6,6", 2),
         ("hunters", "name,level,GP,retired\nAna,1,4\nBo,2,2\nTOTAL:,3,6,FALSE", 2),
         ("hunters", "#,name,level\n1,Cy,1\n2,Di,2\nGrand total,,3", 2),
+        ("items", "name,GP\nOil,1\nTotal Eclipse,5\nTotal value,6", 2),
+        ("hunters", "name,level\nEd,2\nFay,4\nAverage level,3", 2),
         ("quests", "title,target,rank,GP\nA,Ford,tier1,4\nB,Mill,tier1,2\nTotal (2),,,6", 2),
     ] {
         let reply = import(&guild.master, kind, file);
