@@ -8,6 +8,8 @@ test("Swagger UI fits the screen, and keeps its token over a reload @phone", asy
   viewport,
 }) => {
   const page = await newBrowser({ isMobile: true });
+  // A debug server builds the document on the first request, and Swagger UI then renders all of it.
+  page.setDefaultTimeout(90_000);
   await page.goto(`${server.url}/docs/`);
   await button(page, "Authorize").click();
   const form = page.locator(".modal-ux form").first();
