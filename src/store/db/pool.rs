@@ -119,10 +119,14 @@ impl Pool {
                 return Ok(Lease { is_new: connection.used_at.is_none(), connection, source, pool: self });
             }
             let failure = self.manager.failure.lock().clone();
-            match failure.filter(|_| source.state().connections == 0) {
-                Some(cause) => return Err(Error::Unavailable(cause)),
-                None if started.elapsed() > CHECKOUT_TIMEOUT => return Err(Error::LockTimeout),
-                None => {}
+            let open = source.state().connections;
+            let is_overdue = started.elapsed() > CHECKOUT_TIMEOUT;
+            match failure {
+                // The open ones may all be hanging, so this must count as an outage and not as a busy pool.
+                Some(cause) if open == 0 || is_overdue => return Err(Error::Unavailable(cause)),
+                None if is_overdue && open >= self.size => return Err(Error::LockTimeout),
+                // A connection is being opened, which takes as long as the URL's `connect_timeout` allows.
+                _ => {}
             }
         }
     }
