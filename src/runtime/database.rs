@@ -25,7 +25,7 @@ const OUTAGE_GRACE: Duration = Duration::from_secs(60);
 pub enum Access {
     /// Waits in the fair queue, and fails at the deadline. A bare `FairnessKey` converts to this.
     Request(FairnessKey),
-    /// For work that grows with the guild. The deadline holds only until its connection has answered a ping.
+    /// For work that grows with the guild. The deadline holds only until its connection has answered once.
     LongRequest(FairnessKey),
     /// Uses a reserved connection, and so does not wait behind requests.
     Background,
@@ -76,9 +76,10 @@ impl Database {
             Access::LongRequest(key) => {
                 let (begin, begun) = oneshot::channel();
                 let work: Work<T> = Box::new(move |db| {
-                    health::ping(db)?;
-                    begin.send(()).map_err(|()| Error::Busy)?;
-                    work(db)
+                    health::with_long_pauses(db, |db| {
+                        begin.send(()).map_err(|()| Error::Busy)?;
+                        work(db)
+                    })
                 });
                 let given_up = async {
                     self.outage.notified().await;

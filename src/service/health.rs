@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 
 use super::{Db, Error, Result};
 use crate::store;
+pub use crate::store::db::pool::with_long_pauses;
 
 /// The test write waits until no write has been refused for this long.
 const QUIET: Duration = Duration::from_secs(3);
@@ -13,10 +14,6 @@ const QUIET: Duration = Duration::from_secs(3);
 /// The latest refused write, while the database is unhealthy.
 #[derive(Default)]
 pub struct DatabaseHealth(Mutex<Option<(Instant, String)>>);
-
-pub fn ping(db: &mut Db) -> Result<()> {
-    Ok(store::db::health::ping(db)?)
-}
 
 impl DatabaseHealth {
     pub fn check(&self) -> Result<()> {

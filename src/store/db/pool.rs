@@ -23,7 +23,12 @@ pub(in crate::store) const PLANNER_SETTINGS: [&str; 5] =
     ["enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "enable_memoize"];
 
 const CONNECTION_SETTINGS: &str = "SET plan_cache_mode = force_generic_plan; SET jit = off;
-    SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '60s'";
+    SET lock_timeout = '3s'";
+
+/// A transaction that the network cuts off keeps its locks until PostgreSQL ends it. One that pauses this long has missed
+/// its request's deadline anyway.
+const SHORT_PAUSES: &str = "SET idle_in_transaction_session_timeout = '5s'";
+const LONG_PAUSES: &str = "SET idle_in_transaction_session_timeout = '60s'";
 
 const CHECKOUT_TIMEOUT: Duration = Duration::from_secs(3);
 /// While the database refuses connections. r2d2 retries at half of this interval, so a checkout sees a recovery.
@@ -92,7 +97,7 @@ impl Connection {
     fn open(url: &DatabaseUrl) -> Result<Self> {
         let mut db = connection::open_bare(url)?;
         let planner = PLANNER_SETTINGS.map(|setting| format!("SET {setting} = off; ")).concat();
-        db.batch_execute(&format!("{}; {planner}{CONNECTION_SETTINGS}", connection::SETTINGS))?;
+        db.batch_execute(&format!("{}; {planner}{CONNECTION_SETTINGS}; {SHORT_PAUSES}", connection::SETTINGS))?;
         super::lock_order::watch(&mut db);
         Ok(Self { db, opened_at: Instant::now(), used_at: None, is_reusable: true })
     }
@@ -101,6 +106,18 @@ impl Connection {
     fn is_open(&mut self) -> bool {
         (0..2).all(|_| !matches!(self.db.notifications_iter().next(), Some(Err(_))))
     }
+}
+
+/// For work that computes at length between the statements of a transaction.
+pub fn with_long_pauses<T, E: From<Error>>(
+    db: &mut Db,
+    work: impl FnOnce(&mut Db) -> std::result::Result<T, E>,
+) -> std::result::Result<T, E> {
+    db.batch_execute(LONG_PAUSES).map_err(Error::from)?;
+    let result = work(db);
+    // This fails only on a lost connection, and the work may have committed before that.
+    drop(db.batch_execute(SHORT_PAUSES));
+    result
 }
 
 impl Pool {

@@ -17,7 +17,7 @@ struct Fixture {
     guild: Guild,
     server: Server,
     proxy: Proxy,
-    _database: Database,
+    database: Database,
 }
 
 impl Fixture {
@@ -25,7 +25,7 @@ impl Fixture {
         let database = Database::migrated();
         let proxy = Proxy::to(&database);
         let server = Server::start(Settings::default().database(&proxy.url));
-        Self { guild: Guild::first_of(&server), server, proxy, _database: database }
+        Self { guild: Guild::first_of(&server), server, proxy, database }
     }
 }
 
@@ -80,6 +80,30 @@ fn a_database_that_is_down_gives_503_and_the_server_recovers() {
 #[test]
 fn a_database_that_hangs_gives_503_and_the_server_recovers() {
     survives(Link::Hung);
+}
+
+#[test]
+fn a_transaction_that_the_network_cuts_off_soon_loses_its_locks() {
+    let Fixture { guild, proxy, database, .. } = &Fixture::new();
+    let aria = guild.hunter(50);
+    WriteBarrier::install(database);
+    let mut barrier = WriteBarrier::close(database);
+    let rename = |name: &str| {
+        guild.master.request("PATCH", &format!("/hunters/{}", aria.id)).json(&json!({"name": name})).send()
+    };
+
+    thread::scope(|scope| {
+        let cut_off = scope.spawn(|| rename("Cut off"));
+        eventually("the request is under way", || barrier.waiting() > 0);
+        proxy.set(Link::Hung);
+        drop(barrier);
+        cut_off.join().unwrap().expect_problem(503, "unavailable");
+    });
+    proxy.set(Link::Up);
+
+    let start = Instant::now();
+    eventually("the hunter can be edited again", || rename("Aria").is_ok());
+    assert!(start.elapsed() < 3 * ANSWER_WITHIN, "it took {:?}", start.elapsed());
 }
 
 #[test]
