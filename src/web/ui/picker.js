@@ -47,7 +47,5 @@ export function picker({ label, follows, hasRankFilter = true, isLazy, load, des
   // Deferred until the caller has put the element in its collapsible section.
   else queueMicrotask(() => element.closest("details")?.addEventListener("toggle", start, { once: true }));
   afterTyping(bar, () => list?.reload());
-  // Enter in the search box would otherwise submit the form around it.
-  search.element.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   return { element, redraw: () => list?.redraw() };
 }

@@ -1,5 +1,6 @@
 import { withNamesIsolated } from "../format/text.js";
 import { syncClock } from "./server-clock.js";
+import { screenDetail } from "./wording.js";
 
 /** @import { Problem } from "./types.js" */
 
@@ -40,7 +41,8 @@ export async function fetchOrThrow(path, { isSlow, ...init }) {
   // A proxy in front of the server may answer with a page of its own.
   /** @type {Partial<Problem>} */
   const problem = await response.json().catch(() => ({}));
-  throw new ApiError(response.status, { ...problem, detail: problem.detail && withNamesIsolated(problem.detail) });
+  const detail = screenDetail(problem);
+  throw new ApiError(response.status, { ...problem, detail: detail && withNamesIsolated(detail) });
 }
 
 /**

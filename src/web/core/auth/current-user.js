@@ -1,7 +1,7 @@
 // The current user's permissions, which decide what screens offer. The server enforces them.
 
 import { onChange } from "../api/changes.js";
-import { api } from "../api/client.js";
+import { allPages, api } from "../api/client.js";
 import { isSame } from "../api/conditional-write.js";
 import { hasCode } from "../api/problem.js";
 import { chooseCharacter, playedCharacter, restoreCharacter } from "./character.js";
@@ -14,6 +14,8 @@ import { ALL_PERMISSIONS, allows } from "./permissions.js";
 /** @type {Access} */
 let access = { hunterId: null, permissions: [] };
 let latest = 0;
+/** @type {number[]} Loaded only for an officer who can review or pay. */
+let characterIds = [];
 
 /** @param {Permission} permission */
 export function may(permission) {
@@ -34,9 +36,14 @@ export function mayUseHeroAndGear(hunterId) {
   return may("rewards") || hunterId === access.hunterId;
 }
 
-/** @param {number} hunterId An officer does not pay themselves. */
+/** @param {number} hunterId An officer neither judges nor pays themselves or their own characters. */
+export function isOwn(hunterId) {
+  return hunterId === access.hunterId || characterIds.includes(hunterId);
+}
+
+/** @param {number} hunterId */
 export function mayReward(hunterId) {
-  return may("rewards") && hunterId !== access.hunterId;
+  return may("rewards") && !isOwn(hunterId);
 }
 
 /** @param {Hunter} hunter Needs all of that hunter's permissions, to prevent privilege escalation. */
@@ -66,9 +73,10 @@ export function watchAccess(player, onChanged, signal) {
     const hasChanged = !signal.aborted && (await loadAccess(player).catch(() => false));
     if (hasChanged && !signal.aborted) onChanged();
   }
-  onChange(({ event, isOwn }) => {
+  onChange((change) => {
+    const { event } = change;
     const subject = event?.type.startsWith("hunter.") && /** @type {EventData} */ (event.data).hunter_id;
-    if (event ? subject === access.hunterId : !isOwn) void check();
+    if (event ? subject && isOwn(subject) : !change.isOwn) void check();
   }, signal);
   return check;
 }
@@ -80,9 +88,18 @@ export function watchAccess(player, onChanged, signal) {
 export async function loadAccess(player) {
   const requestId = ++latest;
   const loaded = await fetchAccess(player);
-  if (requestId !== latest || isSame(loaded, access)) return false;
+  const characters = await charactersOfOfficer(loaded);
+  if (requestId !== latest) return false;
+  characterIds = characters.map(({ id }) => id);
+  if (isSame(loaded, access)) return false;
   access = loaded;
   return true;
+}
+
+/** @param {Access} officer */
+function charactersOfOfficer({ hunterId: id, permissions }) {
+  if (id === null || !permissions.some((held) => held === "review" || held === "rewards")) return [];
+  return allPages((query) => api.get("/hunters/{id}/characters", { path: { id }, query }));
 }
 
 /**

@@ -1,6 +1,6 @@
 import { api } from "../../core/api/client.js";
 import { ApiError } from "../../core/api/problem.js";
-import { ownHunter } from "../../core/auth/current-user.js";
+import { isOwn } from "../../core/auth/current-user.js";
 import { awardText, bundleBody } from "../../core/format/bundles.js";
 import { renownWord } from "../../core/format/terms.js";
 import { capitalised, count, listed } from "../../core/format/text.js";
@@ -18,7 +18,7 @@ const MOST_NAMED = 4;
 
 export async function giveAwards() {
   const items = await allItems();
-  const hunters = huntersField({ name: "hunters", label: "Hunters", most: MOST_AWARDS, except: ownHunter() });
+  const hunters = huntersField({ name: "hunters", label: "Hunters", most: MOST_AWARDS, except: isOwn });
   const direction = choiceField({
     name: "direction",
     label: "Change",

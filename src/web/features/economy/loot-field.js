@@ -1,4 +1,5 @@
 import { allPages, api } from "../../core/api/client.js";
+import { isOutage } from "../../core/api/problem.js";
 import { isolated, numberText } from "../../core/format/text.js";
 import { h } from "../../ui/dom.js";
 import { grouped } from "../../ui/form/fields.js";
@@ -8,6 +9,7 @@ import { grouped } from "../../ui/form/fields.js";
 
 /** @typedef {{ id: number, name: string, owned?: number }} Choice */
 /** @typedef {Bundle["loot"]} Loot */
+/** @typedef {(loot: Loot) => Promise<Loot>} CreateItems Gives the same loot, with its new items created. */
 
 const MOST_STACKS = 20;
 
@@ -15,7 +17,7 @@ const MOST_STACKS = 20;
 const NEW_ITEM_ID = 0;
 
 /**
- * A line for each item, and a blank one for the next. With `allowsNew`, what it reads goes through `createNewItems`.
+ * A line for each item, and a blank one for the next. With `allowsNew`, what it reads goes through `withNewItems`.
  * @param {Spec & { value?: Loot, allowsNew?: boolean }} spec
  * @param {Choice[]} items
  * @returns {Field<Loot>}
@@ -47,6 +49,7 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
     const quantity = h("input", {
       type: "number",
       inputmode: "numeric",
+      min: 1,
       value: stack?.quantity ?? 1,
       required: true,
       disabled: !stack,
@@ -57,7 +60,6 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
       required: true,
       hidden: true,
       maxlength: 120,
-      pattern: ".*\\S.*",
       dir: "auto",
       placeholder: "Its name",
       "aria-label": `Name of new item ${place}`,
@@ -73,6 +75,11 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
 
   function offerAnother() {
     if (lines.every((line) => line.select.value) && lines.length < most) addLine();
+    // Each item can be on one line only.
+    const chosen = lines.map(({ select }) => select.value).filter(Number);
+    for (const option of list.querySelectorAll("option")) {
+      option.disabled = !option.selected && chosen.includes(option.value);
+    }
   }
 
   value.forEach(addLine);
@@ -89,21 +96,43 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
 }
 
 /**
- * Creates the loot's new items. An existing item with the same name is reused, as happens when a form
- * is resent or two hunters get the same new item.
- * @param {Loot} loot
- * @returns {Promise<Loot>}
+ * Runs a request that needs new items to exist, and deletes them again if it is refused.
+ * @template T
+ * @param {(create: CreateItems) => Promise<T>} request
  */
-export async function createNewItems(loot) {
-  const made = [];
-  for (const stack of loot) {
-    made.push(stack.item_id === NEW_ITEM_ID ? { ...stack, item_id: (await findOrCreateItem(stack.name)).id } : stack);
-  }
-  return made;
-}
+export async function withNewItems(request) {
+  /** @type {number[]} */
+  const created = [];
 
-/** @param {string} name */
-async function findOrCreateItem(name) {
-  const alike = await allPages((query) => api.get("/items", { query: { ...query, q: name } }));
-  return alike.find((item) => item.name.toLowerCase() === name.toLowerCase()) ?? api.post("/items", { body: { name } });
+  /**
+   * An item of the same name is reused, as happens when a form is resent or two hunters get the same new item.
+   * @param {string} name
+   */
+  async function idOf(name) {
+    const alike = await allPages((query) => api.get("/items", { query: { ...query, q: name } }));
+    const known = alike.find((item) => item.name.toLowerCase() === name.toLowerCase());
+    if (known) return known.id;
+    const { id } = await api.post("/items", { body: { name } });
+    created.push(id);
+    return id;
+  }
+
+  /** @type {CreateItems} */
+  async function create(loot) {
+    /** @type {Map<number, Loot[number]>} */
+    const stacks = new Map();
+    for (const stack of loot) {
+      const id = stack.item_id === NEW_ITEM_ID ? await idOf(stack.name) : stack.item_id;
+      stacks.set(id, { ...stack, item_id: id, quantity: stack.quantity + (stacks.get(id)?.quantity ?? 0) });
+    }
+    return [...stacks.values()];
+  }
+
+  try {
+    return await request(create);
+  } catch (error) {
+    // With no answer the request may have gone through, and its retry must name the same items.
+    if (!isOutage(error)) await Promise.allSettled(created.map((id) => api.delete("/items/{id}", { path: { id } })));
+    throw error;
+  }
 }

@@ -146,7 +146,7 @@ function bodyOf(fields, path = "") {
  * @param {string} label
  */
 function receiverField(sender, label) {
-  const { element, read } = huntersField({ name: "to_hunter_id", label, most: 1, except: sender });
+  const { element, read } = huntersField({ name: "to_hunter_id", label, most: 1, except: (id) => id === sender });
   return {
     element,
     name: () => isolated(read()[0]?.name ?? "the other hunter"),

@@ -1,4 +1,5 @@
 import { api } from "../../core/api/client.js";
+import { may } from "../../core/auth/current-user.js";
 import { powerText } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
 import { pickerField } from "../../ui/form/picker-field.js";
@@ -11,22 +12,39 @@ import { rankSeal } from "../../ui/rank-seal.js";
 /** @import { Row } from "../../ui/layout.js" */
 /** @import { Search } from "../../ui/picker.js" */
 
-/** @type {Search<Card>} */
+/** @type {Search<Card>} Only those who may read usernames can search by them. */
 export const MEMBER_SEARCH = {
   label: "Find a hunter",
   follows: /^hunter\./,
   hasRankFilter: false,
-  load: ({ q, cursor }) => api.get("/members", { query: { q, cursor, limit: 4 } }),
+  load({ q, cursor }) {
+    const query = { q, cursor, limit: 4 };
+    return may("read") ? api.get("/hunters", { query: { ...query, retired: false } }) : api.get("/members", { query });
+  },
 };
 
-/** @param {Spec & { most: number, except: number | null }} spec */
+/** @param {Spec & { most: number, except: (id: number) => boolean }} spec */
 export function huntersField({ except, ...spec }) {
-  return pickerField(spec, MEMBER_SEARCH, memberRow, (card) => card.id !== except);
+  return pickerField(spec, MEMBER_SEARCH, memberRow, (card) => !except(card.id));
 }
 
 /** @param {Card} card */
-export function memberRow({ id, rank, name, power }) {
-  return { key: id, lead: rankSeal(rank, "small"), title: name, detail: powerText(power) };
+export function memberRow(card) {
+  return { key: card.id, lead: rankSeal(card.rank, "small"), title: card.name, detail: memberDetail(card) };
+}
+
+/**
+ * What tells namesakes apart.
+ * @param {Card & { username?: string }} card
+ */
+export function memberDetail({ id, username, power, party }) {
+  const parts = [username && isolated(username), powerText(power), party && isolated(party.name), memberNumber(id)];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** @param {number} id Unlike a username, every member may know it. */
+export function memberNumber(id) {
+  return `member ${id}`;
 }
 
 /** @param {{ freeOnly?: boolean, action: (hunter: Hunter) => Child }} options */

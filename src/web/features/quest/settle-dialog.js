@@ -2,28 +2,32 @@
 
 import { api } from "../../core/api/client.js";
 import { ApiError } from "../../core/api/problem.js";
-import { may } from "../../core/auth/current-user.js";
+import { isOwn, may } from "../../core/auth/current-user.js";
 import { bundleBody, bundleText } from "../../core/format/bundles.js";
 import { renownWord } from "../../core/format/terms.js";
-import { capitalised, count, isolated, listed, quoted } from "../../core/format/text.js";
+import { capitalised, count, isolated, joined, listed, numberText, quoted } from "../../core/format/text.js";
 import { countsRenown } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { formDialog } from "../../ui/dialog.js";
 import { h, setChildren } from "../../ui/dom.js";
 import { collapsible } from "../../ui/form/collapsible.js";
 import { grouped, moneyField, numberField, orNull, textField } from "../../ui/form/fields.js";
+import { fieldError } from "../../ui/form/form.js";
 import { callout } from "../../ui/states.js";
 import { allItems } from "../economy/items.js";
-import { createNewItems, lootField } from "../economy/loot-field.js";
+import { lootField, withNewItems } from "../economy/loot-field.js";
 import { ifQuestUnchanged } from "./if-unchanged.js";
 import { settlementText } from "./lifecycle.js";
-import { isHeld } from "./quest.js";
+import { isHeld, taskName, unfinishedTasks } from "./quest.js";
 import { attendanceField } from "./session/attendance-field.js";
 import { signUpsOf } from "./session/sessions.js";
 
 /** @import { Item, Quest } from "../../core/api/types.js" */
+/** @import { CreateItems } from "../economy/loot-field.js" */
 
 /** @typedef {{ id: number, name: string }} Attendee */
+
+const OWN_AFFAIR = "You cannot pay yourself or your own characters. Ask another officer to settle it.";
 
 /**
  * @param {Quest} quest
@@ -31,7 +35,9 @@ import { signUpsOf } from "./session/sessions.js";
  */
 export function settleButton(quest, about) {
   const isOffered = may("review") && (isHeld(quest) || (quest.state === "available" && Boolean(quest.seats)));
-  return isOffered && button("Settle", () => settleQuest(quest), { about });
+  return (
+    isOffered && !quest.hunters.some(({ id }) => isOwn(id)) && button("Settle", () => settleQuest(quest), { about })
+  );
 }
 
 /** @param {Quest} quest */
@@ -39,6 +45,7 @@ async function settleQuest(quest) {
   const [signUps, items] = await Promise.all([isHeld(quest) ? null : signUpsOf(quest), allItems()]);
   const attendance = signUps && attendanceField("Who came", signUps);
   const attendees = () => attendance?.read() ?? quest.hunters;
+  const hasOwn = () => attendees().some(({ id }) => isOwn(id));
   const result = textField({
     name: "result",
     label: quest.seats ? "Recap" : "Result",
@@ -52,6 +59,7 @@ async function settleQuest(quest) {
 
   formDialog(`Settle ${quoted(quest.title)}`, {
     content: [
+      tasksWarning(quest),
       attendance?.element ?? h("p", {}, `Played by ${listed(quest.hunters.map(({ name }) => name))}.`),
       result.element,
       pay?.element,
@@ -61,18 +69,34 @@ async function settleQuest(quest) {
     submitLabel: "Settle and pay",
     preview() {
       awards?.showFor(attendees());
-      setChildren(summary, attendees().length > 0 && callout("plain", shareText(quest, pay?.read(), attendees())));
+      if (hasOwn()) return setChildren(summary, callout("warning", OWN_AFFAIR));
+      const extras = awards?.text(attendees());
+      setChildren(
+        summary,
+        attendees().length > 0 && callout("plain", shareText(quest, pay?.read(), attendees()), extras),
+      );
     },
     async submit() {
       const ids = attendance?.ids();
-      const given = await awards?.make(attendees());
-      const body = { hunter_ids: ids, result: result.read().trim() || undefined, ...pay?.read(), awards: given };
-      const settlement = await ifQuestUnchanged(quest, (etag) =>
-        api.post("/quests/{id}/settle", { path: { id: quest.id }, body, etag }),
-      ).catch((error) => byHunter(error, given));
+      if (hasOwn()) throw fieldError("hunter_ids", OWN_AFFAIR);
+      const settlement = await withNewItems(async (create) => {
+        const given = await awards?.make(attendees(), create);
+        const body = { hunter_ids: ids, result: result.read().trim() || undefined, ...pay?.read(), awards: given };
+        return ifQuestUnchanged(quest, (etag) =>
+          api.post("/quests/{id}/settle", { path: { id: quest.id }, body, etag }),
+        ).catch((error) => byHunter(error, given));
+      });
       return settlementText(settlement);
     },
   });
+}
+
+/** @param {Quest} quest */
+function tasksWarning(quest) {
+  const open = unfinishedTasks(quest).map(
+    (task) => `${isolated(taskName(task))} is at ${numberText(task.done)} of ${numberText(task.count)}`,
+  );
+  return open.length > 0 && callout("warning", `Not finished: ${joined(open)}. Settling pays in full all the same.`);
 }
 
 /**
@@ -122,12 +146,24 @@ function awardFields(items) {
     },
 
     /** @param {Attendee[]} attendees */
-    async make(attendees) {
+    text(attendees) {
+      const extras = attendees.flatMap(({ id, name }) => {
+        const goods = bundleText(sections.get(id)?.read());
+        return goods ? `${isolated(name)} gets ${goods}` : [];
+      });
+      return extras.length > 0 && ` On top of that, ${extras.join("; ")}.`;
+    },
+
+    /**
+     * @param {Attendee[]} attendees
+     * @param {CreateItems} create
+     */
+    async make(attendees, create) {
       const awards = [];
       for (const { id } of attendees) {
         const award = sections.get(id)?.read();
         if (!award || !(award.amount_coppers || award.renown || award.loot.length)) continue;
-        const goods = bundleBody({ ...award, loot: await createNewItems(award.loot) });
+        const goods = bundleBody({ ...award, loot: await create(award.loot) });
         awards.push({ hunter_id: id, ...goods, renown: award.renown || undefined });
       }
       return awards.length ? awards : undefined;

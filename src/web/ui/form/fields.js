@@ -21,6 +21,8 @@ import { h, uniqueId } from "../dom.js";
  * @property {string[]} [codes] Error codes that are about this field, such as `username_taken`.
  */
 
+const SHORTEST_PASSWORD = 12;
+
 /** @type {WeakMap<Element, (amount: number) => string>} Formats an amount in the API's unit for its field. */
 const formatters = new WeakMap();
 
@@ -84,21 +86,25 @@ export function textField(spec) {
 }
 
 /**
+ * One that chooses a password states the rule, unless it is the one named `repeated`.
  * @param {Spec} spec
  * @param {"current-password" | "new-password"} autocomplete
  */
 export function passwordField(spec, autocomplete) {
-  return textField({ ...spec, attributes: { type: "password", autocomplete } });
+  const isChosen = autocomplete === "new-password" && spec.name !== "repeated";
+  const hint = isChosen ? h("span", {}, `At least ${SHORTEST_PASSWORD} characters. `, spec.hint) : spec.hint;
+  return textField({ ...spec, hint, attributes: { type: "password", autocomplete } });
 }
 
 /**
- * A whole number; blank reads as NaN, which `orNull` turns into "none".
+ * A whole number from 0 up; blank reads as NaN, which `orNull` turns into "none".
  * @param {Spec & { value?: number | null, step?: number }} spec
  * @returns {Field<number>}
  */
 export function numberField(spec) {
   const { name, required, value, step } = spec;
-  const input = h("input", { type: "number", inputmode: step ? "decimal" : "numeric", name, required, value, step });
+  const inputmode = step ? "decimal" : "numeric";
+  const input = h("input", { type: "number", inputmode, min: 0, name, required, value, step });
   return { element: labelled(spec, input), read: () => input.valueAsNumber };
 }
 

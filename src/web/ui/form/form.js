@@ -1,6 +1,7 @@
 import { STALE } from "../../core/api/conditional-write.js";
 import { newAttempt } from "../../core/api/idempotency.js";
 import { ApiError, errorText, hasCode } from "../../core/api/problem.js";
+import { faultText } from "../../core/api/wording.js";
 import { capitalised } from "../../core/format/text.js";
 import { whileBusy } from "../blocking.js";
 import { button } from "../buttons.js";
@@ -15,7 +16,8 @@ import { inUnitsOf } from "./fields.js";
  * @typedef {object} FormOptions
  * @property {string} title
  * @property {Child} content
- * @property {HTMLElement} [summary] The effect of sending the form. It stays visible with the buttons.
+ * @property {HTMLElement} [summary] The effect of sending the form. It stays visible with the buttons, and only the
+ *   button sends such a form.
  * @property {string} submitLabel
  * @property {() => Promise<unknown>} submit
  * @property {"primary" | "danger"} [tone]
@@ -35,7 +37,13 @@ export function form({ title, content, summary, submitLabel, submit, tone = "pri
     cancel && button("Cancel", cancel),
     submitButton,
   );
-  const element = h("form", { class: "form", novalidate: true, oninput: preview }, content, alert, actions);
+  const element = h("form", { class: "form", novalidate: true, oninput: refresh }, content, alert, actions);
+
+  function refresh() {
+    preview?.();
+    // It would describe an amount that cannot be sent, such as a negative one.
+    if (summary) summary.hidden = shown(element, "input:out-of-range").length > 0;
+  }
 
   const attempt = newAttempt();
 
@@ -75,7 +83,13 @@ export function form({ title, content, summary, submitLabel, submit, tone = "pri
     event.preventDefault();
     void whileBusy(submitButton, send);
   });
-  preview?.();
+  element.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (key !== "Enter" || !(target instanceof HTMLInputElement)) return;
+    // In a part of a form, Enter means that the part is finished, and not the whole.
+    if (summary || target.closest("fieldset, details, .picker")) event.preventDefault();
+  });
+  refresh();
   return element;
 }
 
@@ -102,12 +116,30 @@ function staleWarning(reopen) {
  * @param {HTMLFormElement} element
  */
 function markInvalid(element) {
-  const invalid = [...element.querySelectorAll("input:invalid, textarea:invalid")].filter((input) => !isHidden(input));
-  for (const input of /** @type {HTMLInputElement[]} */ (invalid)) {
+  const invalid = shown(element, "input:enabled, textarea:enabled").filter(faultOf);
+  for (const input of invalid) {
     const field = input.closest("[data-field]");
-    if (field) mark(field, input.validity.valueMissing ? "This is needed." : input.validationMessage);
+    if (field) mark(field, faultOf(input));
   }
   return invalid.length === 0;
+}
+
+/** @param {HTMLInputElement} input */
+function faultOf({ required, value, type, min, validity, validationMessage }) {
+  const isBlank = !(type === "password" ? value : value.trim());
+  if (validity.valueMissing || (required && isBlank)) return "This is needed.";
+  if (type === "number" && validity.rangeUnderflow) return `Must be ${min} or more.`;
+  return validationMessage;
+}
+
+/**
+ * @param {HTMLFormElement} element
+ * @param {string} selector
+ */
+function shown(element, selector) {
+  return /** @type {HTMLInputElement[]} */ ([...element.querySelectorAll(selector)]).filter(
+    (input) => !isHidden(input),
+  );
 }
 
 /**
@@ -121,7 +153,7 @@ function markServerErrors(element, error) {
   const faults = error.errors.length ? error.errors : [{ field: error.code, message: error.message }];
   return faults.flatMap(({ field: path, message }) => {
     const field = fieldAt(element, path ?? "");
-    if (!field) return [error.errors.length && path ? `${path}: ${message}` : message];
+    if (!field) return [error.errors.length ? faultText({ field: path, message }) : message];
     mark(field, capitalised(inUnitsOf(field, message)));
     return [];
   });

@@ -4,16 +4,17 @@ import { api } from "../../../core/api/client.js";
 import { may } from "../../../core/auth/current-user.js";
 import { bundleBody, bundleText } from "../../../core/format/bundles.js";
 import { powerWord } from "../../../core/format/terms.js";
-import { count, listed } from "../../../core/format/text.js";
+import { count, joined, listed, quoted } from "../../../core/format/text.js";
 import { startTimeText } from "../../../core/format/time.js";
 import { questRankOf } from "../../../core/ranks.js";
-import { h } from "../../../ui/dom.js";
+import { h, setChildren } from "../../../ui/dom.js";
 import { collapsible } from "../../../ui/form/collapsible.js";
 import { dateTimeField, fieldRow, numberField, orNull, selectField } from "../../../ui/form/fields.js";
 import { pickerField } from "../../../ui/form/picker-field.js";
 import { rankSeal } from "../../../ui/rank-seal.js";
+import { callout } from "../../../ui/states.js";
 import { allItems, hasItems } from "../../economy/items.js";
-import { createNewItems, lootField } from "../../economy/loot-field.js";
+import { lootField, withNewItems } from "../../economy/loot-field.js";
 import { prerequisitesOf, REPEAT_NAMES, stateText, taskName } from "../quest.js";
 import { MOST_SEATS } from "../session/sessions.js";
 import { tasksField } from "./tasks-field.js";
@@ -35,15 +36,19 @@ export async function optionFields(quest, isSession = Boolean(quest?.seats)) {
   const requires = prerequisiteSection(required, quest);
   const tasks = taskSection(quest);
   const session = sessionFields(quest, isSession);
+  const seating = collapsible(() => ["Session", session.summary()], !isSession && session.content);
   const sections = [loot.element, !isSession && repeat.element, requires.element, tasks.element];
   return {
     first: isSession && h("div", "form", session.content),
-    sections: h(
-      "div",
-      "collapsibles",
-      sections,
-      !isSession && collapsible(() => ["Session", session.summary()], session.content),
-    ),
+    sections: h("div", "collapsibles", sections, !isSession && seating),
+    /** A quest either repeats or has seats, so choosing one hides the other. */
+    preview() {
+      repeat.element.hidden = session.read().seats !== null;
+      seating.hidden = repeat.read() !== null;
+      session.preview();
+    },
+    /** Without a review or tasks, a quest that can always be taken would pay without end. */
+    mustBeReviewed: () => repeat.read() === "always" && !tasks.read().length,
     read: () => ({
       loot: loot.read(),
       repeat: repeat.read(),
@@ -55,12 +60,15 @@ export async function optionFields(quest, isSession = Boolean(quest?.seats)) {
 }
 
 /**
- * Creates the loot's new items, and returns the form's values as a request body.
+ * Creates the loot's new items, and sends the form's values as a request body.
  * @template {{ loot?: Loot }} Values
  * @param {Values} values
+ * @param {(body: Omit<Values, "loot"> & { loot?: { item_id: number, quantity: number }[] }) => Promise<Quest>} send
  */
-export async function withNewItemsCreated({ loot, ...values }) {
-  return { ...values, loot: loot && bundleBody({ loot: await createNewItems(loot) }).loot };
+export function sendQuest({ loot, ...values }, send) {
+  return withNewItems(async (create) =>
+    send({ ...values, loot: loot && bundleBody({ loot: await create(loot) }).loot }),
+  );
 }
 
 /**
@@ -117,8 +125,16 @@ function prerequisiteSection(required, quest) {
     (other) => other.id !== quest?.id && !other.run_of,
   );
   const titles = () => listed(field.read().map(({ title }) => title));
+  const warning = h("div", { "aria-live": "polite" });
+  function warn() {
+    const single = field.read().filter((other) => !other.repeat);
+    const text = `${joined(single.map(({ title }) => quoted(title)))} can be completed only once in the whole guild, so this quest will be open only to those who did it. To open it to everyone, require a quest that repeats.`;
+    setChildren(warning, single.length > 0 && callout("warning", text));
+  }
+  field.element.addEventListener("input", warn);
+  warn();
   return {
-    element: collapsible(() => ["Prerequisites", titles() || "none"], field.element),
+    element: collapsible(() => ["Prerequisites", titles() || "none"], [field.element, warning]),
     read: () => field.read().map(({ id }) => id),
   };
 }
@@ -137,11 +153,12 @@ function taskSection(quest) {
  * @param {boolean} isSession
  */
 function sessionFields(quest, isSession) {
+  const seatsAreRequired = isSession && !quest;
   const seats = numberField({
     name: "seats",
     label: "Seats",
     value: quest ? quest.seats : isSession ? USUAL_SEATS : null,
-    required: isSession && !quest,
+    required: seatsAreRequired,
     hint: `Up to ${MOST_SEATS}. Whoever signs up goes.`,
   });
   const start = dateTimeField({
@@ -163,15 +180,20 @@ function sessionFields(quest, isSession) {
     value: quest?.max_power_each,
     hint: "Blank for any.",
   });
+  const hasSeats = () => orNull(seats.read()) !== null;
   const read = () => ({
     seats: orNull(seats.read()),
-    starts_at: start.read(),
-    min_power_each: orNull(least.read()),
-    max_power_each: orNull(most.read()),
+    starts_at: hasSeats() ? start.read() : null,
+    min_power_each: hasSeats() ? orNull(least.read()) : null,
+    max_power_each: hasSeats() ? orNull(most.read()) : null,
   });
+  const range = fieldRow(least, most);
+  function preview() {
+    for (const element of [start.element, range]) element.hidden = !hasSeats() && !seatsAreRequired;
+  }
   function summary() {
     const { seats: places, starts_at: time } = read();
     return places ? `${count(places, "seat")}${time ? `, ${startTimeText(time)}` : ""}` : "no seats to sign up for";
   }
-  return { content: [fieldRow(seats, start), fieldRow(least, most)], summary, read };
+  return { content: [fieldRow(seats, start), range], summary, preview, read };
 }

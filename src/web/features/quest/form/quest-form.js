@@ -16,7 +16,7 @@ import { rankSeal } from "../../../ui/rank-seal.js";
 import { callout } from "../../../ui/states.js";
 import { taskName } from "../quest.js";
 import { objectiveFields } from "./objective-fields.js";
-import { optionFields, withNewItemsCreated } from "./option-fields.js";
+import { optionFields, sendQuest } from "./option-fields.js";
 
 /** @import { NewQuest, Objective, Quest } from "../../../core/api/types.js" */
 
@@ -45,7 +45,7 @@ async function openQuestForm(title, submitLabel, isSession) {
       // A new field of the API is a type error here until the form reads it, or NotInForm lists it.
       /** @satisfies {Record<Exclude<keyof NewQuest, NotInForm>, unknown>} */
       const values = { ...texts.read(), ...terms.read() };
-      const quest = await api.post("/quests", { body: await withNewItemsCreated(values) });
+      const quest = await sendQuest(values, (body) => api.post("/quests", { body }));
       return `${quoted(quest.title)} is on the board.`;
     },
   });
@@ -70,8 +70,8 @@ export async function editQuest(id) {
       loot: (now) => `the loot is now ${bundleText({ loot: now.loot }) || "none"}`,
     },
     async save(changes, etag) {
-      const body = await withNewItemsCreated({ ...changes, ...(changes.seats === null && NO_SESSION) });
-      const saved = await api.patch("/quests/{id}", { path: { id }, body, etag });
+      const values = { ...changes, ...(changes.seats === null && NO_SESSION) };
+      const saved = await sendQuest(values, (body) => api.patch("/quests/{id}", { path: { id }, body, etag }));
       return `${quoted(saved.title)} is saved.`;
     },
   });
@@ -116,6 +116,10 @@ function termFields(readTitle, options, quest) {
     label: "Review the result before paying",
     value: quest?.needs_review ?? rulebook().review_by_default,
   });
+  const alwaysReviewed = callout(
+    "plain",
+    "Each result is reviewed before paying, since this quest has no tasks and can be taken any number of times.",
+  );
   return {
     content: [
       options.first,
@@ -125,15 +129,21 @@ function termFields(readTitle, options, quest) {
       renown.element,
       limit.element,
       review.element,
+      alwaysReviewed,
       options.sections,
     ],
-    preview: () => show(rankPreview, describeRank(objective.read(), options.read().seats)),
+    preview() {
+      options.preview();
+      review.element.hidden = options.mustBeReviewed();
+      alwaysReviewed.hidden = !options.mustBeReviewed();
+      show(rankPreview, describeRank(objective.read(), options.read().seats));
+    },
     read: () => ({
       objective: objective.read(),
       reward_coppers: reward.read() ?? questRankOf(objective.read())?.min_reward_coppers,
       renown: orNull(renown.read()),
       time_limit_seconds: limit.read(),
-      needs_review: review.read(),
+      needs_review: review.read() || options.mustBeReviewed(),
       ...options.read(),
     }),
   };

@@ -28,6 +28,7 @@ export function tasksField(tasks) {
       count: h("input", {
         type: "number",
         inputmode: "numeric",
+        min: 1,
         value: task?.count ?? 1,
         required: true,
         "aria-label": `Count ${place}`,
