@@ -65,6 +65,7 @@ diesel::table! {
         worn -> Bool,
         slot -> Text,
         name -> Text,
+        shown -> Bool,
     }
 }
 

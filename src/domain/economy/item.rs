@@ -76,10 +76,7 @@ pub fn check_loot(loot: &[ItemQuantity]) -> Result<(), String> {
         return Err(format!("must have at most {MAX_STACKS} items"));
     }
     let mut seen = BTreeSet::new();
-    match loot.iter().find(|stack| !seen.insert(stack.item)) {
-        Some(twice) => Err(format!("must name each item once, and has item {} twice", twice.item)),
-        None => Ok(()),
-    }
+    if loot.iter().all(|stack| seen.insert(stack.item)) { Ok(()) } else { Err("must name each item only once".into()) }
 }
 
 /// The name of each item that a request concerns, and whether it is tradable.
@@ -95,7 +92,7 @@ impl Catalog {
 
     /// Adds the item's name. An offer or a completed quest may refer to an item that has been deleted.
     pub fn lot(&self, ItemQuantity { item, quantity }: ItemQuantity) -> NamedItemQuantity {
-        let name = self.0.get(&item).map_or_else(|| format!("deleted item {item}"), |(name, _)| name.to_string());
+        let name = self.0.get(&item).map_or_else(|| "a deleted item".to_owned(), |(name, _)| name.to_string());
         NamedItemQuantity { item_id: item, name, quantity }
     }
 }

@@ -123,6 +123,7 @@ events! {
     }
     GearEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), {
         GearCreated = "gear.created",
+        GearUpdated = "gear.updated",
         GearDeleted = "gear.deleted",
         LoadoutUpdated = "loadout.updated",
     }

@@ -202,7 +202,9 @@ impl Hunter {
             return Err(Code::HunterInParty.because(detail));
         }
         if holds_a_quest {
-            return Err(Code::HunterOnQuest.because(format!("{name} holds a quest. Finish or abandon it first.")));
+            return Err(
+                Code::HunterOnQuest.because(format!("{name} holds a quest. It must first be settled or released."))
+            );
         }
         Ok(())
     }

@@ -102,7 +102,9 @@ pub fn check_recruits(hunters: &[Hunter], party: Option<PartyId>) -> Result<(), 
 /// While a party holds a quest, its members cannot change and it cannot be deleted.
 pub fn check_idle(name: &Name, holds_a_quest: bool) -> Result<(), Refusal> {
     if holds_a_quest {
-        let detail = format!("{name} holds a quest, so its members must stay. Finish or abandon its quests first.");
+        let detail = format!(
+            "{name} holds a quest, so its members must stay. Its quests must first be finished, given up or released."
+        );
         return Err(Code::PartyOnQuest.because(detail));
     }
     Ok(())

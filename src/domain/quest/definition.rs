@@ -276,7 +276,7 @@ impl Quest {
         let is_available = self.lifecycle.state == QuestState::Available;
         if *terms != self.definition.terms && !is_available {
             return Err(Objection::Refused(Code::QuestNotAvailable.because(format!(
-                "This quest is {}, so only its title, description, external_id and metadata can change.",
+                "This quest is {}, so its terms are fixed. Its title and description can still change.",
                 self.lifecycle.state
             ))));
         }

@@ -140,7 +140,7 @@ impl Quest {
 
     pub fn may_be_deleted(&self) -> Result<(), Refusal> {
         if self.lifecycle.state.is_held() {
-            let detail = format!("{} holds this quest. Abandon it before deleting it.", self.lifecycle.status());
+            let detail = format!("{} holds this quest. Release it before deleting it.", self.lifecycle.status());
             return Err(Code::QuestNotAvailable.because(detail));
         }
         Ok(())

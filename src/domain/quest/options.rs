@@ -83,14 +83,17 @@ impl QuestOptions {
             return Err(FieldError::new(format!("tasks.{place}.key"), "is already the key of another task"));
         }
         if self.repeat == Some(Repeat::Always) && !needs_review && self.tasks.is_empty() {
-            return Err(FieldError::new("repeat", "may be always only with needs_review or tasks"));
+            return Err(FieldError::new(
+                "repeat",
+                "can be unlimited only if results are reviewed or the quest has tasks",
+            ));
         }
         if self.seats.is_some() { self.check_with_seats(rank, rulebook) } else { self.check_without_seats() }
     }
 
     fn check_with_seats(&self, rank: &RankRules, rulebook: &Rulebook) -> Result<(), FieldError> {
         if self.repeat.is_some() {
-            return Err(FieldError::new("repeat", "must be null for a quest with seats"));
+            return Err(FieldError::new("repeat", "cannot be set on a quest with seats, which is played once"));
         }
         self.check_power_range(rank, rulebook)
     }
@@ -107,7 +110,7 @@ impl QuestOptions {
         if self.max_power_each.is_some_and(|most| most.get() < least) {
             return Err(FieldError::new(
                 "max_power_each",
-                format!("must be at least min_power_each, which is {least}"),
+                format!("must be at least {least}, the lowest that may sign up"),
             ));
         }
         if self.max_power_each.is_some_and(|most| most.get() < lowest) {

@@ -180,8 +180,9 @@ fn require_idle(db: &mut Db, caller: &Caller, party: &Party) -> Result<()> {
 fn load_new_members(db: &mut Db, caller: &Caller, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
     let hunters = store::people::hunter::find_all(db, caller.guild, caller.rules(), roster.ids())?;
     let unknown = roster.ids().iter().filter(|id| hunters.iter().all(|hunter| hunter.id != **id));
-    let errors: Vec<_> =
-        unknown.map(|id| FieldError::new("member_ids", format!("names {id}, which is no hunter"))).collect();
+    let errors: Vec<_> = unknown
+        .map(|id| FieldError::new("member_ids", format!("names a hunter who is not in the guild (member {id})")))
+        .collect();
     if !errors.is_empty() {
         return Err(Error::Invalid(errors));
     }

@@ -194,7 +194,7 @@ BEGIN
 
     IF parts ? 'gear' THEN
         FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'gear') AS piece (id bigint, from_id bigint, to_id bigint) LOOP
-            UPDATE gear SET hunter_id = moved.to_id, worn = false
+            UPDATE gear SET hunter_id = moved.to_id, worn = false, shown = false
             WHERE guild_id = guild AND hunter_id = moved.from_id AND id = moved.id;
             IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
         END LOOP;

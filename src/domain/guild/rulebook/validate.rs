@@ -183,7 +183,7 @@ impl Rulebook {
         let steps = self.max_power.saturating_sub(self.min_power());
         let entries = count(table);
         if steps > MAX_POWERS_IN_A_TABLE {
-            let message = format!("must be null with more than {MAX_POWERS_IN_A_TABLE} powers above the lowest");
+            let message = format!("cannot be used with more than {MAX_POWERS_IN_A_TABLE} powers above the lowest");
             return errors.unless(false, "renown_for_power", message);
         }
         let message = format!("must have {steps} entries, one for each power above the lowest, not {entries}");

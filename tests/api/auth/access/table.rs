@@ -84,6 +84,8 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("POST /hunters/{}/gear", Needs("rewards"), r#"{"slot": "head", "name": "Cap", "defense": 1}"#),
     ("GET /hunters/{}/gear", OwnerOr(&["read"]), ""),
     ("GET /hunters/{}/gear/{}", OwnerOr(&["read"]), ""),
+    ("GET /hunters/{}/shown-gear", SignedIn, ""),
+    ("PATCH /hunters/{}/gear/{}", OwnerOr(&["rewards"]), r#"{"shown": true}"#),
     ("DELETE /hunters/{}/gear/{}", OwnerOr(&["rewards"]), ""),
     ("GET /hunters/{}/loadout", OwnerOr(&["read"]), ""),
     ("PUT /hunters/{}/loadout/{}", OwnerOr(&["rewards"]), r#"{"gear_id": $gear}"#),
