@@ -25,12 +25,13 @@ pub enum Account {
 }
 
 impl Account {
-    /// This user; or, for root, whoever owns the existing data, else `postgres`, else `nobody`.
+    /// This user; or, for root, whoever owns the existing data or its folder, else `postgres`, else `nobody`.
     pub fn for_data(cluster: &Path) -> Result<Self> {
         if !is_root() {
             return Ok(Self::ThisUser);
         }
-        if let Some(data) = fs::metadata(cluster).ok().filter(|data| data.uid() != 0) {
+        let mut existing = cluster.ancestors().take(2).filter_map(|path| fs::metadata(path).ok());
+        if let Some(data) = existing.find(|data| data.uid() != 0) {
             return Ok(Self::Unprivileged { uid: data.uid(), gid: data.gid() });
         }
         let user = ["postgres", "nobody"].into_iter().find_map(|name| User::from_name(name).ok().flatten()).context(

@@ -14,8 +14,8 @@ use super::account::Account;
 
 const LOG: &str = "postgres.log";
 const LOG_ROTATION_BYTES: u64 = 8 << 20;
-/// What a fresh volume or a file manager leaves in a folder that is otherwise empty.
-const HARMLESS_ENTRIES: [&str; 2] = ["lost+found", ".DS_Store"];
+/// What a fresh volume, a file manager or the loss of the database leaves in a folder that is otherwise empty.
+const HARMLESS_ENTRIES: [&str; 3] = ["lost+found", ".DS_Store", "backups"];
 
 /// The kernel releases these however their holder ends, so none goes stale.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ pub struct Folder(PathBuf);
 impl Folder {
     /// Makes the folder if need be. One that holds anything else is left untouched.
     pub fn open(path: &Path) -> Result<Self> {
-        let folder = fs::create_dir_all(path).and_then(|()| path.canonicalize()).map(Self);
+        let folder = create(path).and_then(|()| path.canonicalize()).map(Self);
         let folder = folder.map_err(|error| unwritable(path, &error))?;
         let mut entries = fs::read_dir(&folder.0).map_err(|error| unwritable(path, &error))?.flatten();
         let occupied = entries.any(|entry| !HARMLESS_ENTRIES.iter().any(|name| entry.file_name() == *name));
@@ -147,6 +147,17 @@ impl fmt::Display for Folder {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.display().fmt(formatter)
     }
+}
+
+/// Under root, a new folder goes to the owner of the one above, who may be the user that the server runs as.
+fn create(path: &Path) -> io::Result<()> {
+    let is_new = !path.exists();
+    fs::create_dir_all(path)?;
+    if is_new && super::account::is_root() {
+        let above = fs::metadata(path.join(".."))?;
+        std::os::unix::fs::lchown(path, Some(above.uid()), Some(above.gid()))?;
+    }
+    Ok(())
 }
 
 pub fn unwritable(path: &Path, cause: &io::Error) -> anyhow::Error {

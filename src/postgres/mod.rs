@@ -8,6 +8,7 @@ mod folder;
 mod initdb;
 mod postmaster;
 mod supervisor;
+mod updates;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};

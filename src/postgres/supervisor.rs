@@ -1,4 +1,4 @@
-//! Keeps PostgreSQL running until it is dropped.
+//! Keeps PostgreSQL running until it is dropped, and restarts it when its programs are updated.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
@@ -6,7 +6,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::postmaster::{Launcher, Postmaster};
+use super::{
+    postmaster::{Launcher, Postmaster},
+    updates::UpdateWatch,
+};
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(250);
 const LONGEST_RETRY_INTERVAL: Duration = Duration::from_secs(4);
@@ -18,11 +21,12 @@ pub struct Supervisor {
 
 impl Supervisor {
     /// Returns once PostgreSQL accepts connections.
-    pub fn start(launcher: Launcher) -> Result<Self> {
+    pub fn start(mut launcher: Launcher) -> Result<Self> {
+        let updates = UpdateWatch::new(&launcher.binaries);
         let postmaster = launcher.launch().inspect_err(|_| launcher.tidy())?;
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().name("postgres-supervisor".to_owned()).spawn(move || {
-            supervise(&launcher, postmaster, &stopped);
+            supervise(&mut launcher, postmaster, updates, &stopped);
             launcher.tidy();
         })?;
         Ok(Self { stop, thread: Some(thread) })
@@ -38,9 +42,14 @@ impl Drop for Supervisor {
     }
 }
 
-fn supervise(launcher: &Launcher, first: Postmaster, stopped: &Receiver<()>) {
+fn supervise(launcher: &mut Launcher, first: Postmaster, mut updates: UpdateWatch, stopped: &Receiver<()>) {
     let (mut postmaster, mut interval) = (Some(first), CHECK_INTERVAL);
     while stopped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+        if let Some(binaries) = updates.replacement(launcher) {
+            tracing::info!("PostgreSQL's programs have been replaced; restarting it");
+            launcher.binaries = binaries;
+            drop(postmaster.take());
+        }
         if postmaster.as_mut().is_some_and(Postmaster::is_running) {
             continue;
         }

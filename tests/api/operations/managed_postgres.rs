@@ -15,7 +15,7 @@ use super::{expect_refusal, in_folder, serve_folder, utf8};
 use crate::postgres::Cluster;
 use crate::support::*;
 
-fn postmaster(data_dir: &Path) -> Option<Pid> {
+pub fn postmaster(data_dir: &Path) -> Option<Pid> {
     let pid_file = fs::read_to_string(data_dir.join("postgres/postmaster.pid")).ok()?;
     Some(Pid::from_raw(pid_file.lines().next()?.parse().ok()?))
 }
@@ -222,4 +222,12 @@ fn an_ordinary_user_gets_a_database_in_their_own_data_directory() {
     assert_ne!(fs::metadata(data_dir.join("postgres")).unwrap().uid(), 0);
     // Whoever runs the tests, root included, can still open it.
     run(&mut in_folder(&data_dir, &["migrate"]), "").expect_ok();
+}
+
+#[test]
+fn what_root_makes_in_a_users_folder_stays_usable_by_that_user() {
+    let (mut command, home) = as_ordinary_user();
+    let data_dir = home.join("data");
+    run(&mut in_folder(&data_dir, &["migrate"]), "").expect_ok();
+    run(command.args(["migrate", "--data-dir", utf8(&data_dir)]), "").expect_ok();
 }

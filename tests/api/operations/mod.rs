@@ -10,6 +10,7 @@ mod first_start;
 mod managed_postgres;
 mod metrics_and_logs;
 mod postgres_binaries;
+mod postgres_updates;
 
 use std::path::Path;
 use std::process::Command;
