@@ -31,18 +31,20 @@ use super::{
 use crate::{
     runtime::{
         background,
+        backups::Backups,
         batcher::Batcher,
         connection_budget::ConnectionBudget,
         database::Database,
         event_stream::{EventFormat, Feed, Socket},
         work_queues::WorkQueues,
     },
-    service::{DatabaseUrl, auth::secret, context::AppContext},
+    service::{DatabaseUrl, auth::secret, backup::folder::BackupFolder, context::AppContext},
     webhook::{address_guard::AddressGuard, dispatcher::Dispatcher},
 };
 
 pub struct Config {
     pub database: DatabaseUrl,
+    pub backup_folder: Option<BackupFolder>,
     /// For requests. `ConnectionBudget` adds a few.
     pub connections: u16,
     /// The most that the database lets this role have.
@@ -72,6 +74,7 @@ pub async fn serve(
 ) -> anyhow::Result<()> {
     let Config {
         database,
+        backup_folder,
         connections,
         connection_limit,
         rate_limit,
@@ -92,6 +95,7 @@ pub async fn serve(
             budget.requests
         );
     }
+    let backups = Backups::start(backup_folder, database.clone())?;
     let context = Arc::new(AppContext::new(database, budget.total)?);
     let database = Arc::new(Database::new(context.clone(), budget));
     let public_url = public_url.unwrap_or_default();
@@ -116,6 +120,7 @@ pub async fn serve(
         database,
         feed,
         webhook_dispatcher: dispatcher.clone(),
+        backups,
         metrics: Metrics::default(),
         operator_key_hash: operator_key.as_deref().map(secret::hash),
         trusted_proxies,

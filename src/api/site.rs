@@ -101,6 +101,7 @@ async fn ready(request: HttpRequest, state: Data<State>) -> ApiResult {
 async fn metrics(call: Call<Operator>) -> ApiResult {
     let state = &call.state;
     let text = state.metrics.render(Gauges {
+        backups: state.backups.status(),
         streams: state.feed.streams(),
         waiting: state.database.waiting() + state.batcher.waiting(),
         is_database_up: state.context.auth_cache.was_read_lately() && state.context.health.check().is_ok(),

@@ -1,14 +1,14 @@
 //! `guildhall backup`.
 
-use std::{
-    fs::File,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
 use super::database::DatabaseArgs;
-use crate::service::{backup, setup};
+use crate::service::{
+    backup::{self, file::Draft},
+    setup,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,16 +25,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.file.canonicalize().or_else(|_| std::path::absolute(&args.file))?;
     ensure!(destination.is_file() || !destination.exists(), "{}: it is not an ordinary file", cannot_write());
     let folder = destination.parent().unwrap_or(Path::new("/"));
-    // Only its owner can read a temporary file, and it is removed on any failure.
-    let draft = tempfile::Builder::new().prefix(".guildhall-backup-").tempfile_in(folder).with_context(cannot_write)?;
+    let draft = Draft::new(folder, ".guildhall-backup-").with_context(cannot_write)?;
 
     let database = args.database.open_existing()?;
-    let rows = backup::back_up(&mut setup::connect(&database.url)?, draft.as_file())
+    let rows = backup::back_up(&mut setup::connect(&database.url)?, draft.file())
         .with_context(|| format!("cannot back up the database {} to {}", database.url, args.file.display()))?;
 
-    draft.as_file().sync_all().with_context(cannot_write)?;
-    draft.persist(&destination).map_err(|failure| failure.error).with_context(cannot_write)?;
-    File::open(folder).and_then(|folder| folder.sync_all()).with_context(cannot_write)?;
+    draft.keep_as(&destination).with_context(cannot_write)?;
     println!("Backed up {rows} rows to {}.", args.file.display());
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::{
     postgres::{Cluster, default_data_dir},
-    service::DatabaseUrl,
+    service::{DatabaseUrl, Db, backup::folder::BackupFolder, setup},
 };
 
 #[derive(clap::Args)]
@@ -17,6 +17,10 @@ pub struct DatabaseArgs {
     #[arg(long, env = "DATABASE_URL", hide_env_values = true, value_name = "URL")]
     database_url: Option<String>,
 
+    /// The folder for automatic backups, or off [default: backups in the data directory; off with a database URL]
+    #[arg(long, env = "GUILDHALL_BACKUP_DIR", value_name = "DIR")]
+    backup_dir: Option<PathBuf>,
+
     /// Use the demo guild, which has a default data directory of its own
     #[arg(long, env = "GUILDHALL_DEMO", value_parser = clap::builder::BoolishValueParser::new())]
     pub demo: bool,
@@ -25,7 +29,19 @@ pub struct DatabaseArgs {
 /// Dropping it stops the managed PostgreSQL, if this command started it.
 pub struct Database {
     pub url: DatabaseUrl,
+    /// `None` if automatic backups are off.
+    pub backups: Option<BackupFolder>,
     _cluster: Option<Cluster>,
+}
+
+impl Database {
+    /// Gives the connection and the number of migrations that ran. If any are to run, it takes a backup first.
+    pub fn connect_and_migrate(&self) -> anyhow::Result<(Db, usize)> {
+        if let Some(backups) = &self.backups {
+            backups.back_up_before_migrating(&mut setup::connect(&self.url)?)?;
+        }
+        setup::connect_and_migrate(&self.url)
+    }
 }
 
 impl DatabaseArgs {
@@ -49,18 +65,22 @@ impl DatabaseArgs {
     }
 
     fn locate(&self, start: fn(&std::path::Path) -> anyhow::Result<Cluster>) -> anyhow::Result<Database> {
-        let (url, cluster) = match self.database_url.as_ref() {
+        let (url, cluster, default_backup_dir) = match self.database_url.as_ref() {
             Some(url) => {
                 if let Some(folder) = &self.data_dir {
                     tracing::warn!(?folder, "a database URL is set, so the data directory is not used");
                 }
-                (url.clone(), None)
+                (url.clone(), None, None)
             }
             None => {
-                let cluster = start(&self.data_dir.clone().map_or_else(|| default_data_dir(self.demo), Ok)?)?;
-                (cluster.url(), Some(cluster))
+                let folder = self.data_dir.clone().map_or_else(|| default_data_dir(self.demo), Ok)?;
+                let cluster = start(&folder)?;
+                (cluster.url(), Some(cluster), Some(folder.join("backups")))
             }
         };
-        Ok(Database { url: DatabaseUrl::new(&url).map_err(anyhow::Error::msg)?, _cluster: cluster })
+        let backup_dir = self.backup_dir.clone().or(default_backup_dir);
+        let backup_dir = backup_dir.filter(|folder| !folder.as_os_str().eq_ignore_ascii_case("off"));
+        let backups = backup_dir.map(std::path::absolute).transpose()?.map(BackupFolder::new);
+        Ok(Database { url: DatabaseUrl::new(&url).map_err(anyhow::Error::msg)?, backups, _cluster: cluster })
     }
 }

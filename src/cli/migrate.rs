@@ -1,7 +1,6 @@
 //! `guildhall migrate`.
 
 use super::database::DatabaseArgs;
-use crate::service::setup;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -11,7 +10,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let database = args.database.open()?;
-    match setup::connect_and_migrate(&database.url)?.1 {
+    match database.connect_and_migrate()?.1 {
         0 => println!("The schema was already up to date."),
         1 => println!("Ran 1 migration; the schema is up to date."),
         ran => println!("Ran {ran} migrations; the schema is up to date."),

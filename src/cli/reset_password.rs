@@ -7,10 +7,7 @@ use anyhow::{Context, anyhow, ensure};
 use super::database::DatabaseArgs;
 use crate::{
     domain::types::text::{Password, Text},
-    service::{
-        auth::{password::PasswordHash, sign_in},
-        setup,
-    },
+    service::auth::{password::PasswordHash, sign_in},
 };
 
 #[derive(clap::Args)]
@@ -30,7 +27,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let password = Password::parse(&ask()?).map_err(|fault| anyhow!("the new password {fault}"))?;
     let database = args.database.open_existing()?;
-    let (mut db, _) = setup::connect_and_migrate(&database.url)?;
+    let (mut db, _) = database.connect_and_migrate()?;
     sign_in::reset_password(&mut db, args.guild.as_deref(), &args.username, &PasswordHash::new(&password)?)?;
     println!("The password of {:?} is set, and their sign-ins have ended.", args.username);
     Ok(())

@@ -130,7 +130,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let listener = bind(&args.bind)?;
     let address = listener.local_addr()?;
     let database = args.database.open_to_serve()?;
-    let (mut db, _) = setup::connect_and_migrate(&database.url)?;
+    let (mut db, _) = database.connect_and_migrate()?;
     let prepared = match setup::settings(&mut db)? {
         Some(prepared) => prepared,
         None => first_start(&mut db, args.database.demo, args.preset, address)?,
@@ -143,6 +143,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let config = Config {
         database: database.url,
+        backup_folder: database.backups,
         connections: args.pool_size,
         connection_limit,
         rate_limit: args.rate_limit,

@@ -8,11 +8,19 @@ use actix_web::{
 };
 use prometheus_client::{
     encoding::{EncodeLabelSet, text},
-    metrics::{counter::Counter, family::Family, gauge::Gauge, histogram::Histogram},
+    metrics::{
+        counter::Counter,
+        family::Family,
+        gauge::{ConstGauge, Gauge},
+        histogram::Histogram,
+    },
     registry::Registry,
 };
 
-use crate::service::{Error, Result};
+use crate::{
+    runtime::backups::BackupStatus,
+    service::{Error, Result},
+};
 
 const SECONDS: [f64; 10] = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0];
 
@@ -37,6 +45,7 @@ pub struct Gauges {
     pub streams: usize,
     pub waiting: usize,
     pub is_database_up: bool,
+    pub backups: BackupStatus,
 }
 
 impl Default for Metrics {
@@ -84,7 +93,19 @@ impl Metrics {
         self.waiting.set(now.waiting.try_into().unwrap_or(i64::MAX));
         self.database_up.set(now.is_database_up.into());
         let mut rendered = String::new();
-        text::encode(&mut rendered, &self.registry).map_err(Error::internal)?;
+        text::encode_registry(&mut rendered, &self.registry).map_err(Error::internal)?;
+        text::encode(&mut rendered, &backup_metrics(now.backups)).map_err(Error::internal)?;
         Ok(rendered)
     }
+}
+
+/// None while backups are off, so that no alert fires for them.
+fn backup_metrics(status: BackupStatus) -> Registry {
+    let mut registry = Registry::with_prefix("guildhall_backup");
+    if status.is_enabled {
+        let last_success = ConstGauge::new(status.last_success_at.map_or(0, |time| time.timestamp()));
+        registry.register("last_success_timestamp_seconds", "When the newest backup was taken, or 0", last_success);
+        registry.register("failing", "1 if the latest attempt failed", ConstGauge::new(i64::from(status.is_failing)));
+    }
+    registry
 }

@@ -7,6 +7,7 @@ mod guild;
 mod hero;
 pub mod people;
 mod quest;
+mod server;
 pub mod spreadsheet;
 mod webhook;
 
@@ -78,5 +79,6 @@ fn all(config: &mut Routes) {
     public_board::routes(config);
     api_key::routes(config);
     webhook::routes(config);
+    server::routes(config);
     spreadsheet::routes(config);
 }

@@ -1,6 +1,9 @@
 //! Backing a whole database up, and restoring it into an empty one.
 
 mod archive;
+pub mod file;
+pub mod folder;
+mod retention;
 
 use std::io::{Read, Write};
 
@@ -28,9 +31,7 @@ pub fn back_up(db: &mut Db, output: impl Write) -> Result<u64> {
         backup::hold_snapshot(db)?;
         let (migrations, tables) = (backup::applied_migrations(db)?, backup::tables(db)?);
         backup::known_migrations(&migrations)?;
-        let guilds = tables.iter().find(|table| table.name == "guilds");
-        let has_guild = !migrations.is_empty() && guilds.map_or(Ok(false), |guilds| guilds.has_rows(db))?;
-        ensure!(has_guild, "it holds no guild; check --data-dir or --database-url");
+        ensure!(backup::has_guild(db)?, "it holds no guild; check --data-dir or --database-url");
 
         let (mut archive, mut rows) = (Writer::new(output, migrations)?, 0);
         for table in tables.iter().filter(|table| table.is_worth_keeping()) {

@@ -41,6 +41,23 @@ pub fn applied_migrations(db: &mut Db) -> Result<Vec<String>> {
     rows(db, "SELECT version::text FROM __diesel_schema_migrations ORDER BY 1", &[])
 }
 
+pub fn has_guild(db: &mut Db) -> Result<bool> {
+    let has_tables =
+        "SELECT to_regclass('__diesel_schema_migrations') IS NOT NULL AND to_regclass('guilds') IS NOT NULL";
+    Ok(one::<bool>(db, has_tables, &[])? && one::<bool>(db, "SELECT EXISTS (SELECT FROM guilds)", &[])?)
+}
+
+pub fn has_pending_migrations(db: &mut Db) -> std::result::Result<bool, MigrationError> {
+    Ok(applied_migrations(db)?.len() < MigrationSource::<Pg>::migrations(&MIGRATIONS)?.len())
+}
+
+/// Eight hexadecimal digits that tell this database from others, and from any that is restored from it.
+pub fn database_id(db: &mut Db) -> Result<String> {
+    let sql = "SELECT right(to_hex((extract(epoch FROM min(run_on)) * 1000000)::bigint
+        + (SELECT oid::bigint FROM pg_database WHERE datname = current_database())), 8) FROM __diesel_schema_migrations";
+    one(db, sql, &[])
+}
+
 /// This program's migrations of these versions, oldest first. One that it lacks is from a newer program.
 pub fn known_migrations(versions: &[String]) -> std::result::Result<Vec<Box<dyn Migration<Pg>>>, MigrationError> {
     let mut known = MigrationSource::<Pg>::migrations(&MIGRATIONS)?;

@@ -5,7 +5,9 @@ pub mod load;
 
 use diesel::{QueryableByName, RunQueryDsl, connection::SimpleConnection, sql_types::Text};
 
-pub use self::catalog::{Table, applied_migrations, known_migrations, sequences, tables};
+pub use self::catalog::{
+    Table, applied_migrations, database_id, has_guild, has_pending_migrations, known_migrations, sequences, tables,
+};
 use super::{Db, Result};
 
 /// Their rows mean nothing in another database: a restore signs everyone out, and period totals are computed again.

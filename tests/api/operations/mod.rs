@@ -2,6 +2,7 @@
 
 mod adventure;
 mod adventure_sign_in;
+mod automatic_backups;
 pub mod backup;
 mod cleanup;
 mod command_errors;

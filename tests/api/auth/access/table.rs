@@ -43,6 +43,7 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("GET /guilds/{}/board", Public, ""),
     ("GET /guild", SignedIn, ""),
     ("PATCH /guild", Needs("settings"), r#"{"name": "$new"}"#),
+    ("GET /server/backups", Needs("settings"), ""),
     ("GET /guild/rulebook", SignedIn, ""),
     ("PUT /guild/rulebook", Needs("settings"), "$rulebook"),
     ("GET /guild/activity", Needs("read"), ""),
