@@ -9,7 +9,7 @@ mod values;
 use serde_json::{Map, Value};
 
 pub use self::schema::{Components, SchemaRef};
-pub use self::values::{AnyText, Id, Search};
+pub use self::values::{AnyText, Filled, Id, Search};
 
 use crate::domain::{error::FieldError, guild::rulebook::Rules};
 

@@ -32,6 +32,7 @@ use crate::{
         types::{
             calendar::Period,
             ids::{GearId, ItemId, QuestId, UserId},
+            normalize::shows_nothing,
             text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, TaskKey, Text, Username, one_line},
             value::{AtMost, Bounded, Change, MAX_SAFE_INTEGER, Tenths, Word},
         },
@@ -101,6 +102,16 @@ value!(Slug, text_schema::<Self>().pattern(Some("^[a-z0-9-]+$")), |value, reader
 #[derive(Clone)]
 pub struct AnyText(pub String);
 value!(AnyText, schema::string(), |value, reader| reader.text(value, |text| Ok(Self(text.into()))));
+
+/// A note or reason that is required, and so must say something.
+#[derive(Clone)]
+pub struct Filled(pub LongText);
+value!(Filled, text_schema::<LongText>().min_length(Some(1)), |value, reader| {
+    reader.text(value, |text| match LongText::parse(text)? {
+        text if shows_nothing(text.as_str()) => Err("must not be empty".to_owned()),
+        text => Ok(Self(text)),
+    })
+});
 
 /// Text to look for. Empty, it matches everything.
 #[derive(Clone)]

@@ -48,6 +48,8 @@ pub struct Armour {
     pub id: GearId,
     pub name: Name,
     pub defense: i64,
+    /// Whether its owner lets other members see it.
+    pub shown: bool,
 }
 
 impl Stats for Armour {
@@ -292,7 +294,7 @@ mod tests {
     use crate::domain::guild::rulebook::fixed::GEAR;
 
     fn piece(slot: Slot, name: &str, defense: i64, roll: i64) -> Piece {
-        Piece::new(slot, Armour { id: GearId(1), name: Name::stored(name), defense }, roll, &GEAR)
+        Piece::new(slot, Armour { id: GearId(1), name: Name::stored(name), defense, shown: false }, roll, &GEAR)
     }
 
     #[test]

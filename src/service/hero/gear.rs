@@ -6,7 +6,10 @@ use crate::{
         event::{Event, GearEvent},
         guild::rulebook::{fixed::GEAR, require},
         hero::gear::{CharacterGear, Pattern, Piece, Slot},
-        types::ids::{GearId, UserId},
+        types::{
+            ids::{GearId, UserId},
+            value::Change,
+        },
     },
     service::{
         Db, Error, Page, Result, Window,
@@ -58,7 +61,31 @@ fn find<N>(db: &mut Db, who: &SelfOr<N>, id: GearId) -> Result<Piece> {
 
 pub fn list(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<Piece>> {
     require_hunter(db, who, who.hunter())?;
-    Ok(hunter_gear(who, who.hunter()).list(db, window)?)
+    Ok(hunter_gear(who, who.hunter()).list(db, false, window)?)
+}
+
+/// The pieces that a hunter lets every member see.
+pub fn list_shown(db: &mut Db, caller: &Caller, hunter: UserId, window: Window) -> Result<Page<Piece>> {
+    require_hunter(db, caller, hunter)?;
+    Ok(hunter_gear(caller, hunter).list(db, true, window)?)
+}
+
+pub fn show(
+    db: &mut Db,
+    who: &SelfOr<Rewards>,
+    id: GearId,
+    shown: Change<bool>,
+    if_match: Precondition<Piece>,
+) -> Result<Piece> {
+    in_transaction(db, who, |db| {
+        let owner = hunter::lock(db, who, who.hunter())?;
+        let piece = find(db, who, id)?;
+        if_match(Some(&piece))?;
+        let Change::Set(shown) = shown else { return Ok(piece) };
+        hunter_gear(who, who.hunter()).show(db, id, shown)?;
+        emit(db, who, Event::GearUpdated(GearEvent::new(owner, piece.slot(), Some(&piece))))?;
+        find(db, who, id)
+    })
 }
 
 pub fn delete(db: &mut Db, who: &SelfOr<Rewards>, id: GearId, if_match: Precondition<Piece>) -> Result<()> {

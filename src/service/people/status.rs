@@ -5,11 +5,12 @@ use crate::{
     domain::{
         auth::permission::Permissions,
         error::FieldError,
+        event::Event,
         people::hunter::{Hunter, HunterKey, HunterStatus},
         quest::state::TakerKind,
         types::{ids::UserId, value::Change},
     },
-    service::{Db, Result, Window, auth::access::Caller},
+    service::{Db, Result, Window, auth::access::Caller, error::NO_HUNTER, write::emit_all},
     store,
 };
 
@@ -62,6 +63,13 @@ pub(in crate::service) fn change(
         crate::service::quest::sign_up::withdraw(db, officer, hunter.id)?;
     }
     store::people::status::set(db, guild, hunter.id, new)?;
+    if new.player != old.player {
+        // A player does not see the events of their characters, and must learn that they have gained or lost one.
+        for player in old.player.into_iter().chain(new.player) {
+            let found = store::people::hunter::hunter_ref(db, guild, player)?;
+            emit_all(db, officer, Vec::from_iter(found.map(|player| Event::HunterUpdated(player.into()))))?;
+        }
+    }
     if new.permissions != old.permissions {
         store::people::status::revoke_access_tokens(db, guild, hunter.id)?;
         store::people::status::revoke_issued_by(db, guild, hunter.id, new.permissions)?;
@@ -85,7 +93,7 @@ fn check_player(db: &mut Db, caller: &Caller, character: UserId, player: UserId)
             .items
             .is_empty();
     let fault = match store::people::status::find(db, caller.guild, &HunterKey::Id(player))? {
-        None => format!("names {player}, which is no hunter"),
+        None => NO_HUNTER.to_owned(),
         Some(_) if player == character => "must not be the hunter's own id".to_owned(),
         Some((_, HunterStatus { player: Some(_), .. })) => {
             format!("names {player}, who is a character; a character has no characters")

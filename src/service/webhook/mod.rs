@@ -112,6 +112,8 @@ pub fn update(
         if let Some(url) = new_url {
             check_url(guard, url, webhook.format)?;
             webhook.url = url.clone();
+            // Nothing is known yet of where it now leads.
+            webhook.status.last_success_at = None;
         }
         if let Some(types) = changes.types.value() {
             webhook.types = types.clone().unwrap_or_else(|| webhook.format.default_types());

@@ -34,6 +34,7 @@ struct PieceRow {
     name: Name,
     defense: i64,
     stamina_decrease: Option<i64>,
+    shown: bool,
 }
 
 type Owned = dsl::Filter<gear::table, dsl::And<dsl::Eq<gear::guild_id, i64>, dsl::Eq<gear::hunter_id, i64>>>;
@@ -43,8 +44,8 @@ impl HunterGear {
         gear::table.filter(gear::guild_id.eq(self.guild.0).and(gear::hunter_id.eq(self.hunter.0)))
     }
 
-    fn piece(self, PieceRow { id, slot, name, defense, stamina_decrease }: PieceRow) -> Piece {
-        Piece::new(slot, Armour { id, name, defense }, stamina_decrease.unwrap_or_default(), &GEAR)
+    fn piece(self, PieceRow { id, slot, name, defense, stamina_decrease, shown }: PieceRow) -> Piece {
+        Piece::new(slot, Armour { id, name, defense, shown }, stamina_decrease.unwrap_or_default(), &GEAR)
     }
 
     pub fn insert(self, db: &mut Db, pattern: &Pattern, stamina_decrease: Option<i64>) -> Result<Piece> {
@@ -64,8 +65,9 @@ impl HunterGear {
         Ok(row.map(|row| self.piece(row)))
     }
 
-    pub fn list(self, db: &mut Db, window: Window) -> Result<Page<Piece>> {
-        let page = self.owned().filter(gear::id.gt(window.after_id())).order(gear::id).limit(window.rows());
+    pub fn list(self, db: &mut Db, only_shown: bool, window: Window) -> Result<Page<Piece>> {
+        let wanted = self.owned().filter(gear::shown.eq(true).or(gear::shown.eq(only_shown)));
+        let page = wanted.filter(gear::id.gt(window.after_id())).order(gear::id).limit(window.rows());
         let pieces = page.select(PieceRow::as_select()).load(db)?.into_iter().map(|row| self.piece(row));
         Ok(window.page(pieces.collect(), |piece| Key::id(piece.armour().id.0)))
     }
@@ -83,6 +85,10 @@ impl HunterGear {
             still_owned(diesel::update(self.owned().filter(gear::id.eq(id.0))).set(gear::worn.eq(true)).execute(db)?)?;
         }
         Ok(())
+    }
+
+    pub fn show(self, db: &mut Db, id: GearId, shown: bool) -> Result<()> {
+        still_owned(diesel::update(self.owned().filter(gear::id.eq(id.0))).set(gear::shown.eq(shown)).execute(db)?)
     }
 
     pub fn delete(self, db: &mut Db, id: GearId) -> Result<()> {

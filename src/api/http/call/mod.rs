@@ -110,17 +110,18 @@ impl<W: Who, I: Receive> Call<W, I> {
     }
 
     /// The hunter whom the path's `{id}` names.
-    pub async fn hunter(&self) -> Result<UserId>
-    where
-        W: std::ops::Deref<Target = Caller>,
-    {
-        authenticate::hunter_in_path(&self.request, "id", &self.state, &self.who).await
+    pub async fn hunter(&self) -> Result<UserId> {
+        self.hunter_at("id").await
     }
 
     /// The hunter whom the path's `{hunter_id}` names.
     pub async fn second_hunter(&self) -> Result<UserId> {
+        self.hunter_at("hunter_id").await
+    }
+
+    async fn hunter_at(&self, name: &str) -> Result<UserId> {
         let caller = self.who.caller().ok_or_else(|| Error::internal("an anonymous request names no hunter"))?;
-        authenticate::hunter_in_path(&self.request, "hunter_id", &self.state, caller).await
+        authenticate::hunter_in_path(&self.request, name, &self.state, caller).await
     }
 
     pub fn context(&self) -> Arc<AppContext> {

@@ -11,13 +11,13 @@ use crate::{
             ApiResult, Call, Reply,
             paging::{BY_ID, Cursor, Limit, Paging, page, window},
         },
-        input::input,
+        input::{Filled, input},
         routes::{Routes, guild::GuildBody, people::hunter::HunterBody},
     },
     domain::{
         economy::ledger::{AccountKind, Adjustment, DayOfActivity, Discrepancy, Movement, Transfer, TransferKind},
         people::hunter::HunterKey,
-        types::{ids::UserId, text::LongText, value::Bounded},
+        types::{ids::UserId, value::Bounded},
     },
     service::{
         Order,
@@ -161,7 +161,7 @@ input! {
     struct NewAdjustment {
         /// Negative for a debit; not 0.
         amount_coppers: Adjustment,
-        reason: LongText,
+        reason: Filled,
     }
 }
 
@@ -170,7 +170,7 @@ async fn adjust(call: Call<May<Rewards>, NewAdjustment>, hunter: Option<UserId>)
     call.run(move |db, officer, new| {
         let (purse, treasury) = (if_match.on::<HunterBody, _>(), if_match.on::<GuildBody, _>());
         let target = hunter.map_or(AdjustmentTarget::Treasury(&treasury), |id| AdjustmentTarget::Purse(id, &purse));
-        Reply::ok(LedgerEntry::new(ledger::adjust(db, officer, target, new.amount_coppers, &new.reason)?, hunter))
+        Reply::ok(LedgerEntry::new(ledger::adjust(db, officer, target, new.amount_coppers, &new.reason.0)?, hunter))
     })
     .await
 }

@@ -10,7 +10,7 @@ use super::bundle::{GearIds, Loot, NewStack, bundle, receiver};
 use crate::{
     api::{
         http::{ApiResult, Call, Reply, body::Receive},
-        input::input,
+        input::{Filled, input},
         routes::{Routes, people::hunter::HunterBody},
     },
     domain::{
@@ -95,7 +95,7 @@ input! {
     /// Money, items or both.
     struct NewSpending {
         /// What it was for.
-        memo: LongText,
+        memo: Filled,
         amount_coppers: Option<Amount>,
         loot: Loot<NewStack>,
     }
@@ -119,7 +119,7 @@ async fn make_spending(call: Call<Player, NewSpending>) -> ApiResult {
     let if_match = call.if_match();
     let request = |player, new: NewSpending| {
         let bundle = bundle("amount_coppers", new.amount_coppers, &new.loot, None)?;
-        let kind = GiftOrSpending::Spending { memo: new.memo };
+        let kind = GiftOrSpending::Spending { memo: new.memo.0 };
         Ok(Transfer { player, bundle, kind, if_match: if_match.owned::<HunterBody, _>() })
     };
     call.write(request, |hunter| Reply::ok(HunterBody::from(hunter))).await
@@ -165,7 +165,7 @@ impl From<&NewAward> for Award {
 
 input! {
     struct NewAwards {
-        reason: LongText,
+        reason: Filled,
         /// From 1 to 500, each hunter once.
         awards: Vec<NewAward>,
         /// Whether it counts on the leaderboard, up or down. Left out, it does not.
@@ -233,7 +233,7 @@ async fn give_awards(call: Call<May<Rewards>, NewAwards>) -> ApiResult {
     call.without_deadline()
         .run(|db, officer, new| {
             let awards = Vec::from_iter(new.awards.iter().map(Award::from));
-            let hunters = transfers::award(db, officer, &awards, &new.reason, new.earned.unwrap_or(false))?;
+            let hunters = transfers::award(db, officer, &awards, &new.reason.0, new.earned.unwrap_or(false))?;
             Reply::ok(Awarded { awards: hunters.into_iter().map(Into::into).collect() })
         })
         .await

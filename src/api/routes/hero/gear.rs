@@ -1,6 +1,6 @@
 //! Gear and loadouts.
 
-use actix_web::{HttpRequest, delete, get, post, put};
+use actix_web::{HttpRequest, delete, get, patch, post, put};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -19,12 +19,12 @@ use crate::{
         types::{
             ids::GearId,
             text::Name,
-            value::{Tenths, Word},
+            value::{Change, Tenths, Word},
         },
     },
     service::{
         auth::access::{
-            May, SelfOr,
+            Caller, May, SelfOr,
             need::{Read, Rewards},
         },
         hero::gear,
@@ -36,6 +36,8 @@ pub fn routes(config: &mut Routes) {
         .service(create_piece)
         .service(list_pieces)
         .service(get_piece)
+        .service(list_shown_pieces)
+        .service(update_piece)
         .service(delete_piece)
         .service(get_loadout)
         .service(wear_piece)
@@ -57,6 +59,8 @@ pub struct PieceBody {
     speed_increase: Option<Tenths>,
     /// All of the above as text.
     stats: String,
+    /// Whether every member can see it, and so ask for it in a trade.
+    shown: bool,
 }
 
 impl From<Piece> for PieceBody {
@@ -70,6 +74,7 @@ impl From<Piece> for PieceBody {
             stamina_decrease: piece.stamina_decrease(),
             speed_increase: piece.speed_increase(),
             stats: piece.stats(),
+            shown: armour.shown,
         }
     }
 }
@@ -196,6 +201,42 @@ async fn list_pieces(call: Call<SelfOr<Read>, Paging>) -> ApiResult {
 async fn get_piece(call: Call<SelfOr<Read>>) -> ApiResult {
     let id = call.id_at("gear_id", "piece")?;
     call.run(move |db, who, _| Reply::tagged(PieceBody::from(gear::get(db, who, id)?))).await
+}
+
+/// List the pieces that a hunter shows
+///
+/// Any member may read these, to ask for one in a trade.
+#[utoipa::path(tag = "gear", security(("caller" = [])), params(Paging), responses((status = 200, body = PiecePage)))]
+#[get("/hunters/{id}/shown-gear")]
+async fn list_shown_pieces(call: Call<Caller, Paging>) -> ApiResult {
+    let hunter = call.hunter().await?;
+    call.run(move |db, caller, paging| {
+        Reply::ok(PiecePage::from(gear::list_shown(db, caller, hunter, paging.window())?))
+    })
+    .await
+}
+
+input! {
+    struct PieceChanges {
+        /// A piece starts hidden, and is hidden again when it changes hands.
+        shown: Change<bool>,
+    }
+}
+
+/// Show or hide a piece
+#[utoipa::path(
+    tag = "gear", security(("own_or_rewards" = [])),
+    request_body(content = PieceChanges, example = json!({"shown": true})),
+    responses((status = 200, body = PieceBody, headers(("ETag"))), (status = 412, description = "precondition_failed")),
+)]
+#[patch("/hunters/{id}/gear/{gear_id}")]
+async fn update_piece(call: Call<SelfOr<Rewards>, PieceChanges>) -> ApiResult {
+    let id = call.id_at("gear_id", "piece")?;
+    let if_match = call.if_match();
+    call.run(move |db, who, changes| {
+        Reply::tagged(PieceBody::from(gear::show(db, who, id, changes.shown, &if_match.on::<PieceBody, _>())?))
+    })
+    .await
 }
 
 /// Throw a piece away

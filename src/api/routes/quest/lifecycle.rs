@@ -8,7 +8,7 @@ use super::body::QuestBody;
 use crate::{
     api::{
         http::{ApiResult, Call, Reply, authenticate::Who},
-        input::{Input, input},
+        input::{Filled, Input, input},
         routes::Routes,
     },
     domain::{
@@ -162,7 +162,7 @@ async fn approve_quest(call: Call<May<Review>>) -> ApiResult {
 input! {
     struct RejectRequest {
         /// What the holder should fix.
-        note: LongText,
+        note: Filled,
     }
 }
 
@@ -176,5 +176,5 @@ input! {
 )]
 #[post("/quests/{id}/reject")]
 async fn reject_quest(call: Call<May<Review>, RejectRequest>) -> ApiResult {
-    step(call, |reviewer, body| Action::Reject { reviewer, note: body.note }).await
+    step(call, |reviewer, body| Action::Reject { reviewer, note: body.note.0 }).await
 }

@@ -110,6 +110,8 @@ input! {
         sign_up: Option<bool>,
         /// Only the runs of this repeatable quest. Needs `read`.
         run_of: Option<QuestId>,
+        /// False leaves out the runs of repeatable quests.
+        with_runs: Option<bool>,
         limit: Option<Limit>,
         cursor: Option<Cursor<BY_ID>>,
     }
@@ -121,7 +123,7 @@ input! {
 async fn list_quests(call: Call<Caller, QuestQuery>) -> ApiResult {
     let render = |page: Page<Quest>| Reply::ok(QuestPage::from(page));
     // A search may read the whole guild, and a filter on runs all of them, which would delay the rest of a batch.
-    if call.input.q.is_some() || call.input.run_of.is_some() {
+    if call.input.q.is_some() || call.input.run_of.is_some() || call.input.with_runs == Some(false) {
         return call.run(move |db, caller, query| render(run_alone(db, &query.request(caller.clone()))?)).await;
     }
     call.read(|caller, query| query.request(caller), render).await
@@ -142,6 +144,7 @@ impl QuestQuery {
             external_id: self.external_id.clone(),
             has_seats: self.sign_up,
             run_of: self.run_of,
+            without_runs: self.with_runs == Some(false),
         };
         let within_reach = self.within_reach == Some(true);
         ListQuests { caller, filter, within_reach, window: window(self.limit, self.cursor) }

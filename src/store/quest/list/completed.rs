@@ -79,6 +79,7 @@ const MATCHING: &str = "
             SELECT id, completed_at FROM quests
             WHERE guild_id + 0 = :guild AND state = 'completed' AND rank = wanted_rank AND quest_type = wanted_type
                 AND (completed_at, id) :beyond (:at, :id) AND tier <> ALL (:except) AND (:with_seats OR session_at IS NULL)
+                AND (:with_runs OR run_of IS NULL)
                 AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
             ORDER BY completed_at :direction, id :direction LIMIT :rows
         ) found
@@ -107,6 +108,7 @@ pub(super) fn matching(
         ("types", &wanted(filter.quest_type)),
         ("run_of", &filter.run_of),
         ("with_seats", &(filter.has_seats != Some(false))),
+        ("with_runs", &!filter.without_runs),
         ("search", &searchable(&filter.search)),
     ];
     Ok(page(db, guild, rules, (sql, params), filter.order, window)?.map(|(quest, _)| quest))

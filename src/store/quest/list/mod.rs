@@ -57,6 +57,7 @@ pub struct QuestFilter {
     /// Whether they have seats. If so, they come in the order of their starts.
     pub has_seats: Option<bool>,
     pub run_of: Option<QuestId>,
+    pub without_runs: bool,
 }
 
 impl QuestFilter {
@@ -76,6 +77,9 @@ const BOARD: &str = "
     ORDER BY id + 0 LIMIT :rows";
 
 pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
+    if filter.without_runs && filter.run_of.is_some() {
+        return Ok(by_id(window, Vec::new()));
+    }
     if filter.state == Some(QuestState::Completed) && filter.has_seats != Some(true) && filter.external_id.is_none() {
         return completed::matching(db, guild, rules, filter, window);
     }
@@ -87,7 +91,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
     let matching = quests::table
         .filter(quests::guild_id.eq(guild.0))
         .filter(strpos(quests::title_key, &search).gt(0).or(strpos(quests::search_key, &search).gt(0)));
-    let is_simple = filter.has_seats.is_none() && filter.run_of.is_none();
+    let is_simple = filter.has_seats.is_none() && filter.run_of.is_none() && !filter.without_runs;
     let quests = match (&filter.external_id, filter.state, &filter.ranks, filter.quest_type) {
         (None, Some(QuestState::Available), None, None) if is_simple && filter.order == Order::Asc => {
             let found = match search::quickly(db, guild, &search, window)? {
@@ -121,6 +125,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
                     && ranks.as_ref().is_none_or(|keys| keys.contains(&quest.rank().key()))
                     && filter.has_seats.is_none_or(|wanted| wanted == quest.has_seats())
                     && filter.run_of.is_none_or(|of| quest.run.as_ref().is_some_and(|run| run.of == of))
+                    && !(filter.without_runs && quest.run.is_some())
                     && !filter.except.contains(quest.rank())
                     && types.contains(&quest.definition.terms.objective.target().quest_type())
             });
@@ -144,6 +149,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
                     ("types", &types),
                     ("run_of", &filter.run_of),
                     ("with_seats", &(filter.has_seats != Some(false))),
+                    ("with_runs", &!filter.without_runs),
                     ("undated", &UNDATED),
                     ("at", &window.after.map(|key| key.score)),
                     ("before", &before),
