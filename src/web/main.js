@@ -1,4 +1,5 @@
 import { errorText } from "./core/api/problem.js";
+import { playedCharacter } from "./core/auth/character.js";
 import { loadAccess } from "./core/auth/current-user.js";
 import { currentSignIn, onUserChange } from "./core/auth/sign-in.js";
 import { loadRulebook } from "./core/rulebook.js";
@@ -8,18 +9,19 @@ import { loadItemUse } from "./features/economy/items.js";
 import { loadHeroRules } from "./features/hero/hero-rules.js";
 import { PUBLIC_BOARD, publicBoardScreen } from "./features/quest/public-board-screen.js";
 import { loadSessionUse } from "./features/quest/session/sessions.js";
-import { shell } from "./shell.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { h, setChildren } from "./ui/dom.js";
 import { guardAgainstMisclicks } from "./ui/misclick-guard.js";
 import { keepClocksTicking } from "./ui/relative-time.js";
-import { failed, loading } from "./ui/states.js";
+import { failed, failedToDownload, loading } from "./ui/states.js";
 import { restoreTheme } from "./ui/theme.js";
 import { clearToasts } from "./ui/toast.js";
 
 const JOIN = "#/join/";
 
 const root = document.getElementById("app") ?? document.body;
+// Begun at once, so that it arrives while the user types their password.
+const shellCode = import("./shell.js").catch(() => null);
 let lifetime = new AbortController();
 let publicRoute = "";
 
@@ -45,10 +47,13 @@ async function start(wasSignedOut = false) {
 
   setChildren(root, h("main", "page", loading()));
   try {
-    // First, since it decides which character the other requests act as.
-    await loadAccess(stored.hunterId);
-    await Promise.all([loadHeroRules(), loadRulebook(signal), loadItemUse(signal), loadSessionUse(signal)]);
-    if (!signal.aborted) setChildren(root, shell(stored.hunterId, start, signal));
+    const access = loadAccess(stored.hunterId);
+    // The other requests act as the character, who may be gone.
+    if (playedCharacter()) await access;
+    await Promise.all([access, loadRulebook(signal), loadItemUse(signal), loadSessionUse(signal), loadHeroRules()]);
+    const code = await shellCode;
+    if (signal.aborted) return;
+    setChildren(root, code ? code.shell(stored.hunterId, start, signal) : h("main", "page", failedToDownload()));
   } catch (error) {
     if (!signal.aborted) setChildren(root, h("main", "page", failed(errorText(error), start)));
   }

@@ -1,4 +1,4 @@
-// The frame around every screen: the header, the navigation tabs and routing.
+// The frame around every screen, and what keeps it up to date.
 
 import { api } from "./core/api/client.js";
 import { streamEvents } from "./core/api/event-stream.js";
@@ -12,21 +12,18 @@ import { AFFECTS_MONEY } from "./features/economy/purse.js";
 import { notifyHunter } from "./features/event/notifications.js";
 import { characterSwitcher } from "./features/people/characters.js";
 import { watchSessionUse } from "./features/quest/session/sessions.js";
-import { hunterSections, MASTER_SECTIONS, OFFICE_SECTIONS } from "./routes.js";
+import { navTabs, sectionInAddress, showScreen } from "./navigation.js";
+import { hunterSections, MASTER_SECTIONS } from "./routes.js";
 import { button } from "./ui/buttons.js";
 import { coins } from "./ui/coins.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { h, setChildren } from "./ui/dom.js";
 import { redrawInPlace, returnTo, watchAddress } from "./ui/history-state.js";
 import { icon } from "./ui/icons.js";
-import { tabs } from "./ui/layout.js";
 import { live } from "./ui/live.js";
-import { notFound } from "./ui/not-found.js";
 import { rankSeal } from "./ui/rank-seal.js";
 import { themeButton } from "./ui/theme.js";
 import { toast } from "./ui/toast.js";
-
-/** @import { Section } from "./routes.js" */
 
 /**
  * @param {number | null} player Who signed in; null for the Guild Master.
@@ -35,7 +32,7 @@ import { toast } from "./ui/toast.js";
  */
 export function shell(player, restart, signal) {
   const hunterId = ownHunter();
-  const sections = hunterId === null ? MASTER_SECTIONS : [...OFFICE_SECTIONS, ...hunterSections(hunterId)];
+  const sections = hunterId === null ? MASTER_SECTIONS : hunterSections(hunterId);
   const main = h("main", { class: "page", tabindex: -1 });
   const nav = h("nav", { class: "nav-tabs", "aria-label": "Main" });
   const top = h("div", "header-bar");
@@ -85,57 +82,6 @@ export function shell(player, restart, signal) {
 
   const skip = h("button", { type: "button", class: "button skip", onclick: () => main.focus() }, "Skip to content");
   return [h("header", {}, skip, top, outage, nav), main];
-}
-
-/**
- * An officer's management screens share the Office tab, and have a second row of tabs.
- * @param {Section[]} sections
- */
-function navTabs(sections) {
-  const [office] = officeTabsOf(sections);
-  const own = sections.filter((section) => !section.isOffice && (section.hasTab?.() ?? true));
-  return [...own, ...(office ? [{ ...office, label: "Office", icon: /** @type {const} */ ("hall") }] : [])].map(navTab);
-}
-
-/** @param {Section} section */
-function navTab({ path, label, icon: picture, isOffice, badge }) {
-  const attributes = { href: `#/${path}`, "data-office": isOffice };
-  return picture && h("a", attributes, h("span", "nav-label", icon(picture), label), badge?.());
-}
-
-/** @param {Section[]} sections */
-function officeTabsOf(sections) {
-  return sections.filter((section) => section.isOffice && section.icon);
-}
-
-function address() {
-  const [, path = "", id, tab = ""] = (location.hash.split("?")[0] ?? "").split("/");
-  return { path, id, tab };
-}
-
-/** @param {Section[]} sections */
-function sectionInAddress(sections) {
-  const { path, id } = address();
-  return sections.find((section) => section.path === path && (section.screen || id));
-}
-
-/**
- * @param {Section[]} sections
- * @param {HTMLElement} main
- * @param {HTMLElement} nav
- */
-function showScreen(sections, main, nav) {
-  const { path, id, tab } = address();
-  const section = sectionInAddress(sections);
-  const screen = id ? /^\d+$/.test(id) && section?.detail?.(Number(id), tab) : section?.screen?.();
-  const officeTabs = officeTabsOf(sections).map((other) => ({ ...other, isCurrent: other === section }));
-  setChildren(main, section?.isOffice && tabs("Office", "#/", officeTabs), screen || notFound("room"));
-  document.title = `${section?.label ?? "Not found"} · Guildhall`;
-
-  for (const anchor of nav.querySelectorAll("a")) {
-    const isCurrent = "office" in anchor.dataset ? section?.isOffice : anchor.hash === `#/${path}`;
-    anchor.ariaCurrent = isCurrent ? "page" : null;
-  }
 }
 
 /**

@@ -33,9 +33,10 @@ export function panel(title, content, ...actions) {
  * A panel that is hidden while its list has no rows.
  * @param {string} title
  * @param {Child} list
+ * @param {...Child} actions
  */
-export function panelIfFilled(title, list) {
-  const element = panel(title, list);
+export function panelIfFilled(title, list, ...actions) {
+  const element = panel(title, list, ...actions);
   element.classList.add("only-if-filled");
   return element;
 }

@@ -41,6 +41,11 @@ export function failed(reason, retry) {
   );
 }
 
+/** Code cannot be downloaded when the connection is down, or when the server has been upgraded since the page loaded. */
+export function failedToDownload() {
+  return failed("Your connection is down, or Guildhall has just been updated.", () => location.reload());
+}
+
 /**
  * @param {"good" | "warning" | "bad" | "plain"} tone
  * @param {...Child} content

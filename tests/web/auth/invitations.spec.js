@@ -58,10 +58,13 @@ test("a visitor reads the public board, joins by link and takes a quest @phone",
 
   await expect.poll(async () => (await guild.get(`/quests/${quest.id}`)).taken_by?.name).toBe("Wren");
   await expect(page).toHaveURL(`${guild.link}#/`);
+  await followLink(page, "Leaders");
   await expect(page.getByRole("link", { name: /Office|Members/ })).toHaveCount(0);
   await expect(master.getByText("No invitation is open")).toBeVisible();
   await page.goto(`${guild.link}${new URL(link).hash}`);
   await expect(page.getByRole("alert")).toContainText("unknown, used up or expired");
+  await page.goto(guild.url);
+  await expect(page.getByRole("banner")).toContainText("Wren");
 });
 
 const heading = (page, name) => page.getByRole("heading", { name, exact: true });
@@ -107,7 +110,7 @@ test("a forgotten password is set by link", async ({ signedIn, newBrowser, guild
   await signIn(page, "aria", PASSWORD);
   await expect(page.getByRole("alert")).toContainText(/password/i);
   await signIn(page, "aria", NEW_PASSWORD);
-  await expect(heading(page, "Recommended for you")).toBeVisible();
+  await expect(heading(page, "For you")).toBeVisible();
 });
 
 test("hunters without a password get their links in one file", async ({ signedIn, guild }) => {

@@ -86,5 +86,5 @@ test("an officer who loses their permissions is taken off the officers' screens"
   await permit(guild, aria, []);
   await expect(heading(page, "The ledger")).toBeHidden({ timeout: 2000 });
   await expect(page.getByRole("link", { name: "Office" })).toBeHidden();
-  await expect(heading(page, "Recommended for you")).toBeVisible();
+  await expect(heading(page, "For you")).toBeVisible();
 });

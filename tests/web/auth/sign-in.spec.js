@@ -126,20 +126,34 @@ test("a hunter changes their password", async ({ signedIn, guild }) => {
 
   await button(page, "Sign out").click();
   await signIn(page, "aria", fresh);
-  await expect(page.getByRole("heading", { name: "Recommended for you" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "For you" })).toBeVisible();
 });
 
-test("signing out ends the guild's sign-in at both of its addresses, and no other guild's", async ({
-  signedIn,
-  guild,
-  server,
-}) => {
-  const page = await signedIn("guildmaster");
-  for (const address of ["/?guild=demo", "/"]) {
-    await page.goto(server.url + address);
+for (const [first, second] of [
+  ["/", "/?guild=demo#/profile"],
+  ["/?guild=demo", "/#/profile"],
+]) {
+  test(`a sign-in at ${first} serves ${second} @phone`, async ({ newBrowser, server }) => {
+    const page = await newBrowser();
+    await page.goto(server.url + first);
     await signIn(page, "aria");
     await button(page, "Sign out").waitFor();
-  }
+
+    await page.goto(server.url + second);
+    await expect(page.getByRole("heading", { name: "Your profile" })).toBeVisible();
+    await expect(page).toHaveURL(`${server.url}/?guild=demo#/profile`);
+  });
+}
+
+test("signing out ends the guild's sign-in, and no other guild's", async ({ signedIn, guild, server }) => {
+  const page = await signedIn("guildmaster");
+  await page.goto(`${server.url}/?guild=demo`);
+  await followLink(page, "Sign in to another guild");
+  await field(page, "Guild").waitFor();
+  await signIn(page, "aria");
+  await button(page, "Sign out").waitFor();
+  await page.goto(server.url);
+  await expect(page.getByRole("banner")).toContainText("Aria");
   const { access } = await page.evaluate(() => JSON.parse(localStorage.getItem("guildhall.session.demo")));
 
   await button(page, "Sign out").click();

@@ -61,7 +61,7 @@ test("a spending and a trade move goods, and enter the bag's history", async ({ 
   await expect(summary(page)).toContainText("If Bram accepts, you give 1 × Rope and get 1 gold.");
   await submitDialog(page, "Send offer");
 
-  await other.getByRole("link", { name: /^Members/ }).click();
+  await followLink(other, "Members");
   await expect(lines(other, "Offers")).toHaveText([/Aria offers you 1 × Rope for 1 gold/]);
   await press(other, "Accept: Aria");
   await expect(dialog(other)).toContainText("You give 1 gold and get 1 × Rope. That leaves you 1 gold.");

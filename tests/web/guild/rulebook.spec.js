@@ -147,6 +147,7 @@ test("an amendment is checked and previewed first, and then reaches a hunter's o
   await expect(amount(questCard(aria, "Cellar rats"), "2 crowns")).toBeVisible();
   await expect(questCard(aria, "Cellar rats")).toContainText("might 30");
   await expect(aria.getByRole("img", { name: "Living legend" })).toBeVisible();
+  await followLink(aria, "Profile");
   await expect(aria.getByRole("link", { name: /^(Hero|Gear)$/ })).toHaveText(["Gear"]);
 });
 

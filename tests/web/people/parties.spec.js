@@ -38,7 +38,7 @@ test("two players form a party, and one leaves", async ({ signedIn, guild }) => 
   await submitDialog(aria, "Send offer", { "Party name": "Night Owls", Message: "<b>Come</b>" });
 
   await expect(toasts(bram)).toContainText("Aria asks you into “Night Owls”");
-  await bram.getByRole("link", { name: /Members.*offers waiting: 1/ }).click();
+  await bram.getByRole("link", { name: /Guild.*offers waiting: 1/ }).click();
   await expect(region(bram, "Offers")).toContainText("<b>Come</b>");
   await button(bram, "Accept: Aria").press("Enter");
   await expect(region(aria, "Party")).toContainText(/Night Owls.*Aria.*Bram/);

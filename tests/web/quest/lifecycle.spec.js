@@ -98,7 +98,7 @@ test("a hunter takes one quest with the party and one alone", async ({ signedIn,
   await expect(amount(shared, "1 gold 50 silver")).toBeVisible();
   await button(shared, "Take: Bridge troll").click();
   await expect(questCard(page, "Bridge troll")).toHaveCount(0);
-  await button(page, "Take: Cellar rats").click();
+  await button(page, "Take: Cellar rats").press("Enter");
   await expect(region(page, "Solo")).toContainText("already hold a solo quest");
 });
 

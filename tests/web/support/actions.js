@@ -25,8 +25,30 @@ export async function openAndSignIn(page, guild, username) {
   await button(page, "Sign out").waitFor();
 }
 
+/** The tab under which a hunter finds each screen. The Guild Master has a tab for each. */
+const TAB_OF = {
+  ...{ Board: "Quests", Sessions: "Quests", "My quests": "Quests" },
+  ...{ Profile: "You", Hero: "You", Gear: "You", Bag: "You" },
+  ...{ Members: "Guild", Leaders: "Guild", Rules: "Guild" },
+  Quests: "Office",
+};
+
+export const mainTabs = (page) => page.getByRole("navigation", { name: "Main" });
+
+/** Follows a link, by way of its tab if it names one of a hunter's screens. */
 export async function followLink(page, name) {
-  await page.getByRole("link", { name, exact: true }).first().click();
+  const link = (scope) => scope.getByRole("link", { name, exact: true }).first();
+  if (!(name in TAB_OF)) return link(page).click();
+  await mainTabs(page).waitFor();
+  const tab = mainTabs(page).locator(`[data-tab="${TAB_OF[name]}"]`);
+  const isMaster = await mainTabs(page).getByRole("link", { name: "Overview" }).count();
+  if (isMaster || !(await tab.count())) return link(page).click();
+  if (!(await tab.getAttribute("aria-current"))) {
+    await tab.click();
+    await tab.and(page.locator("[aria-current]")).waitFor();
+    if ((await page.title()).startsWith(`${name} ·`)) return;
+  }
+  await link(page.getByRole("navigation", { name: TAB_OF[name], exact: true })).click();
 }
 
 /** Fills in the open dialog, sends it, and waits for it to close. */

@@ -7,9 +7,14 @@ import { ApiError, fetchOrThrow, hasCode, jsonOf, nullOn } from "../api/problem.
 
 /** @typedef {{ access: string, refresh: string, hunterId: number | null, renewalKey?: string }} SignIn */
 
-export const guildSlug = new URLSearchParams(location.search).get("guild") || undefined;
-
 const KEY_PREFIX = "guildhall.session.";
+const LATEST_GUILD_KEY = "guildhall.guild";
+
+// Release 0.2 kept a separate sign-in for the bare address. Its tokens must not outlast a sign-out.
+localStorage.removeItem(KEY_PREFIX);
+
+export const guildSlug = guildOfPage();
+
 const KEY = KEY_PREFIX + (guildSlug ?? "");
 const OTHER_TAB_WAIT_MS = 1500;
 const changes = new EventTarget();
@@ -17,6 +22,27 @@ const changes = new EventTarget();
 /** @type {Promise<void> | null} */
 let renewal = null;
 let isLeavingByChoice = false;
+
+/** The bare address stands for a guild that this browser is signed in to, and an empty `?guild=` for none. */
+function guildOfPage() {
+  const named = new URLSearchParams(location.search).get("guild");
+  if (named !== null) return named || undefined;
+  const guild = signedInGuild();
+  if (guild) history.replaceState(history.state, "", addressOf(guild));
+  return guild;
+}
+
+/** If there are several, the one that was signed in to last. */
+function signedInGuild() {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(KEY_PREFIX));
+  const guilds = keys.map((key) => key.slice(KEY_PREFIX.length));
+  return guilds.find((guild) => guild === localStorage.getItem(LATEST_GUILD_KEY)) ?? guilds[0];
+}
+
+/** @param {string} guild */
+function addressOf(guild) {
+  return `/?${new URLSearchParams({ guild })}${location.hash}`;
+}
 
 export function currentSignIn() {
   return storedAt(KEY);
@@ -47,6 +73,7 @@ export function onUserChange(listener) {
   };
   changes.addEventListener("change", check);
   addEventListener("storage", check);
+  addEventListener("storage", () => !location.search && signedInGuild() && location.reload());
 }
 
 /**
@@ -55,10 +82,32 @@ export function onUserChange(listener) {
  * @param {string} [guild] If it is not this page's guild, that guild's page is opened.
  */
 export async function signIn(username, password, guild = guildSlug) {
-  const stored = signInOf(await postAnonymously("/auth/login", { username, password, guild }));
-  if (guild === guildSlug) return store(stored);
-  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(stored));
-  location.assign(`/?${new URLSearchParams({ guild: guild ?? "" })}${location.hash}`);
+  await enter(await postAnonymously("/auth/login", { username, password, guild }), guild);
+}
+
+/**
+ * Keeps a sign-in under its guild's slug, so that every address of the guild finds it, and opens that guild.
+ * @param {Tokens} tokens
+ * @param {string} [slug] Without it, the server is asked.
+ */
+export async function enter(tokens, slug) {
+  const headers = { Authorization: `Bearer ${tokens.access_token}` };
+  /** @type {string} */
+  const guild = slug ?? (await jsonOf(await fetchOrThrow("/guild", { headers }))).slug;
+  await replaceSignIn(guild, tokens);
+  if (guild === guildSlug) changes.dispatchEvent(new Event("change"));
+  else location.replace(addressOf(guild));
+}
+
+/**
+ * @param {string} guild
+ * @param {Tokens} tokens
+ */
+async function replaceSignIn(guild, tokens) {
+  const replaced = storedAt(KEY_PREFIX + guild);
+  localStorage.setItem(LATEST_GUILD_KEY, guild);
+  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(signInOf(tokens)));
+  if (replaced) await endOnServer(replaced).catch(() => null);
 }
 
 /**
@@ -80,40 +129,18 @@ export function isSignedInTo(guild) {
  * @param {{ code: string, password: string, username?: string, name?: string }} body
  */
 export async function join(guild, body) {
-  const stored = signInOf(await postAnonymously("/auth/join", body));
-  const replaced = storedAt(KEY_PREFIX + guild);
-  localStorage.setItem(KEY_PREFIX + guild, JSON.stringify(stored));
-  if (replaced) await endOnServer(replaced).catch(() => null);
+  await replaceSignIn(guild, await postAnonymously("/auth/join", body));
   history.replaceState(null, "", `/?${new URLSearchParams({ guild })}#/`);
   location.reload();
 }
 
 /** Forgets the tokens at once, and tells the server if it can. */
 export function signOut() {
-  // The server's first guild has two addresses, and this browser may have signed in at both.
-  const guild = guildOf(currentSignIn());
-  for (const key of Object.keys(localStorage).filter((name) => name.startsWith(KEY_PREFIX))) {
-    const stored = storedAt(key);
-    if (!stored || (key !== KEY && guildOf(stored) !== guild)) continue;
-    localStorage.removeItem(key);
-    endOnServer(stored).catch(() => null);
-  }
+  const stored = currentSignIn();
+  if (stored) endOnServer(stored).catch(() => null);
   isLeavingByChoice = true;
   store(null);
   isLeavingByChoice = false;
-}
-
-/**
- * The guild's id from the access token. NaN if there is none, so that it equals no other id.
- * @param {SignIn | null} stored
- */
-function guildOf(stored) {
-  try {
-    const claims = stored?.access.split(".")[1] ?? "";
-    return Number(JSON.parse(atob(claims.replaceAll("-", "+").replaceAll("_", "/"))).guild);
-  } catch {
-    return NaN;
-  }
 }
 
 /** @param {SignIn} stored */

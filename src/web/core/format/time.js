@@ -3,15 +3,15 @@ import { count } from "./text.js";
 
 export const SECONDS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
 
-const dateTimes = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
-const startTimes = new Intl.DateTimeFormat("en", {
+const dateTimes = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const startTimes = new Intl.DateTimeFormat(undefined, {
   weekday: "short",
   month: "short",
   day: "numeric",
   hour: "numeric",
   minute: "2-digit",
 });
-const days = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
+const days = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
 
 /** @param {number} seconds */
 export function splitDuration(seconds) {
@@ -65,7 +65,7 @@ export function fromNowText(time) {
 }
 
 /**
- * "Sat, Mar 8, 7:00 PM" in the user's time; one that is months away has its year in place of the weekday.
+ * "Sat, Mar 8, 7:00 PM" in the user's time and locale; one that is months away has its year in place of the weekday.
  * @param {string} time
  */
 export function startTimeText(time) {
@@ -90,6 +90,6 @@ export function dayText(date) {
  * @param {string} timeZone
  */
 export function spanText(from, until, timeZone) {
-  const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeZone });
+  const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone });
   return dates.formatRange(Date.parse(from), Date.parse(until) - 1);
 }

@@ -47,7 +47,7 @@ export function signInScreen(wasSignedOut) {
       submit: () => signIn(username.read().trim(), password.read(), namedGuild()),
     }),
     publicBoardLink(),
-    guildSlug && h("p", "hint", link("/", "Sign in to another guild")),
+    guildSlug && h("p", "hint", link("/?guild=", "Sign in to another guild")),
     h(
       "p",
       "hint",

@@ -8,7 +8,7 @@ import { filterBar, noMatches, searchFilter } from "../../ui/filters.js";
 import { columns, pageHead, panel, rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
-import { offersPanel, openOffers } from "./offers.js";
+import { hasOffers, offersPanel, openOffers } from "./offers.js";
 import { inviteToParty } from "./party-membership.js";
 import { partyPanel } from "./profile-panels.js";
 
@@ -34,10 +34,9 @@ export function membersScreen(id) {
   });
   const everyone = panel("Everyone", [filterBar({ q }, list.reload), list.element]);
   const lead = playersFormParties ? "Find company, and ask them into a party." : "Who else is in the guild.";
-  const hasOffers = playersFormParties || rulebook().gifts;
   return [
     pageHead("Members", lead),
-    hasOffers ? columns([offersPanel(id), playersFormParties && partyPanel(id, false)], everyone) : everyone,
+    hasOffers() ? columns([offersPanel(id), playersFormParties && partyPanel(id, false)], everyone) : everyone,
   ];
 }
 

@@ -3,11 +3,12 @@ import { writeIfUnchanged } from "../../core/api/conditional-write.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { isolated, quoted } from "../../core/format/text.js";
 import { timeLeftText } from "../../core/format/time.js";
+import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { h, screenReaderText } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
 import { icon } from "../../ui/icons.js";
-import { panel, rows } from "../../ui/layout.js";
+import { panel, panelIfFilled, rows } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
@@ -18,6 +19,11 @@ import { acceptTrade } from "../economy/transfer-dialogs.js";
 
 // An offer also closes when its sender leaves their party.
 export const AFFECTS_OFFERS = /^(offer|party)\./;
+
+/** Whether hunters can make each other offers in this guild. */
+export function hasOffers() {
+  return rulebook().party.formed_by_players || rulebook().gifts;
+}
 
 /** One page covers all that a hunter can have sent, unless they have received very many. */
 export async function openOffers() {
@@ -36,6 +42,24 @@ export function offersPanel(id) {
 }
 
 /**
+ * Hidden while no offer waits for an answer.
+ * @param {number} id The hunter.
+ */
+export function receivedOffersPanel(id) {
+  const list = live({
+    follows: AFFECTS_OFFERS,
+    load: () => receivedOffers(id),
+    render: (offers) => rows(offers, (offer) => offerRow(offer, true)),
+  });
+  return panelIfFilled("Offers for you", list.element);
+}
+
+/** @param {number} id The hunter. */
+async function receivedOffers(id) {
+  return (await openOffers()).filter((offer) => offer.to.id === id);
+}
+
+/**
  * The number of unanswered offers, as a badge for a navigation tab.
  * @param {number} id The hunter.
  */
@@ -43,7 +67,7 @@ export function offersWaiting(id) {
   const badge = live({
     quiet: true,
     follows: AFFECTS_OFFERS,
-    load: async () => (await openOffers()).filter((offer) => offer.to.id === id).length,
+    load: async () => (await receivedOffers(id)).length,
     render: (waiting) => waiting > 0 && h("span", "badge", screenReaderText(", offers waiting: "), waiting),
   });
   badge.element.removeAttribute("tabindex");

@@ -105,7 +105,7 @@ export function hunterQuests(id, asMaster) {
  * @param {number} id
  * @param {boolean} asMaster
  */
-function signedUpPanel(id, asMaster) {
+export function signedUpPanel(id, asMaster) {
   const list = paged({
     follows: /^quest\./,
     load: (cursor) =>

@@ -69,12 +69,20 @@ export function recommendedBoard(title, mode, actAs) {
       api.get("/recommendations/{mode}", { path: { mode }, query: { cursor, limit: RECOMMENDED_PER_PAGE }, actAs }),
     empty: ({ blocked_by: blocked }) =>
       blocked
-        ? empty(
-            blocked.code === "not_in_party" ? "party" : "lock",
-            "Nothing to take for now",
-            withNamesIsolated(capitalised(blocked.detail)),
+        ? h(
+            "div",
+            { "data-empty": blocked.code },
+            empty(
+              blocked.code === "not_in_party" ? "party" : "lock",
+              "Nothing to take for now",
+              withNamesIsolated(capitalised(blocked.detail)),
+            ),
           )
-        : empty("board", "Nothing suitable is posted", "New notices appear here as soon as they are pinned up."),
+        : h(
+            "div",
+            { "data-empty": "nothing_posted" },
+            empty("board", "Nothing suitable is posted", "New notices appear here as soon as they are pinned up."),
+          ),
     render: (quests) =>
       cardList(
         quests.map((quest) => {
