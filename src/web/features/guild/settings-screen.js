@@ -8,6 +8,7 @@ import { keysPanel } from "../auth/api-keys.js";
 import { changePassword } from "../auth/password-dialog.js";
 import { webhooksPanel } from "../event/webhooks-panel.js";
 import { PUBLIC_BOARD } from "../quest/public-board-screen.js";
+import { backupStatus } from "./backup-status.js";
 import { editGuild } from "./guild-dialog.js";
 
 export function settingsScreen() {
@@ -25,7 +26,11 @@ export function settingsScreen() {
       isPublic && copyable("Public board", `${location.origin}/?guild=${slug}${PUBLIC_BOARD}`),
     ],
   });
-  const guildPanel = panel("Guild", guild.element, button("Edit guild", editGuild, { icon: "quill" }));
+  const guildPanel = panel(
+    "Guild",
+    [guild.element, backupStatus()],
+    button("Edit guild", editGuild, { icon: "quill" }),
+  );
   if (!isMaster())
     return [pageHead("Settings", "The guild’s charter and its announcements."), guildPanel, webhooksPanel()];
   return [
