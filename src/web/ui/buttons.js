@@ -14,6 +14,9 @@ const RETRY_MS = 3000;
 /** @type {WeakMap<Element, () => Promise<void>>} The next retry of each button whose write got no answer. */
 const retries = new WeakMap();
 
+/** @type {WeakMap<Element, Promise<void>>} What the next press of a repeating button waits for. */
+const lastPresses = new WeakMap();
+
 /**
  * A button that ignores clicks while its action runs, and shows an error as a toast.
  * @param {string} label
@@ -24,8 +27,9 @@ const retries = new WeakMap();
  * @param {string} [options.about] What it acts on, so that a screen reader can tell a list's buttons apart.
  * @param {unknown} [options.terms] What a click agrees to, such as a price. The misclick guard watches it.
  * @param {boolean} [options.disabled]
+ * @param {boolean} [options.repeats] Every press counts, however quick. Only for an action that costs nothing.
  */
-export function button(label, action, { tone, icon: picture, about, terms, disabled } = {}) {
+export function button(label, action, { tone, icon: picture, about, terms, disabled, repeats } = {}) {
   const isBare = tone === "bare";
   return h(
     "button",
@@ -34,12 +38,16 @@ export function button(label, action, { tone, icon: picture, about, terms, disab
       class: `button ${tone ?? "plain"}`,
       "data-key": label,
       "data-terms": JSON.stringify(terms),
+      "data-repeats": repeats,
       "aria-label": about ? `${label}: ${about}` : isBare && label,
       title: isBare && label,
       disabled,
       onclick(event) {
         const control = /** @type {Element} */ (event.currentTarget);
-        void whileBusy(control, retries.get(control) ?? (() => tryAction(control, action, newAttempt(), RETRIES)));
+        const run = () =>
+          whileBusy(control, retries.get(control) ?? (() => tryAction(control, action, newAttempt(), RETRIES)));
+        if (repeats) lastPresses.set(control, lastPresses.get(control)?.then(run) ?? run());
+        else void run();
       },
     },
     picture && icon(picture),

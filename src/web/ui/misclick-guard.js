@@ -6,12 +6,14 @@ import { toast } from "./toast.js";
 
 const CONTROLS = ":is(main, dialog) .live :is(button, a):not(.pager *)";
 const BLOCK_MS = 1200;
+const DOUBLE_CLICK_MS = 300;
 const NOTICEABLE_PX = 4;
 
 /** @type {{ x: number, y: number } | null} Null when the pointer is probably not aimed at a control. */
 let pointer = null;
 /** @type {Element | null} */
 let lastPressed = null;
+let lastClickAt = 0;
 let isDown = false;
 
 /** @type {WeakMap<Element, number>} */
@@ -40,11 +42,16 @@ function filterClick(event) {
   // A key acts on the control that has the focus, wherever that has gone.
   if (!control || event.detail === 0) return;
   // A fast response can arrive between the clicks of a double click, so the second could hit a dialog's "Delete".
-  const isRepeat = event.detail > 1 && !control.closest(".pager");
+  const isSame = control === lastPressed;
+  const isRepeat = event.detail > 1 && !control.closest(".pager") && !(isSame && control.hasAttribute("data-repeats"));
+  // A double click is one press to whoever made it. A slower or a third click was meant, so they must be told.
+  const isMeant = isSame && (event.detail > 2 || event.timeStamp - lastClickAt > DOUBLE_CLICK_MS);
+  lastClickAt = event.timeStamp;
   if (isRepeat || control.hasAttribute(JUST_MOVED)) {
     event.preventDefault();
     event.stopPropagation();
     if (!isRepeat) toast("That had only just moved or changed, so nothing was done. Look, then press again.", "bad");
+    else if (isMeant) toast("Quick presses count as one. Wait a moment, then press again.", "bad");
   } else if (control.matches(CONTROLS)) {
     lastPressed = control;
   } else {

@@ -8,8 +8,9 @@ import { live } from "./live.js";
 /** @import { Live } from "./live.js" */
 
 /**
- * A live list, one page at a time. Its `reload` goes back to the first page.
- * @template {Page<unknown>} P
+ * A live list, one page at a time. Its `reload` goes back to the first page. A list that starts in its middle gives
+ * each page a `previous_cursor`.
+ * @template {Page<unknown> & { previous_cursor?: string | null }} P
  * @param {object} options
  * @param {(cursor: string | undefined, cursorStack: string[]) => Promise<P>} options.load Also gets all cursors so far.
  * @param {(items: P["items"], pageIndex: number) => Child} options.render
@@ -47,16 +48,18 @@ export function paged({ load, render, empty, follows, remembered = true }) {
 
   /**
    * @param {string[]} cursors
-   * @param {string | null} [next]
+   * @param {P} page
    */
-  function pager(cursors, next) {
-    if (!next && !cursors.length) return null;
+  function pager(cursors, { next_cursor: next, previous_cursor: previous }) {
+    const isNumbered = previous === undefined;
+    const before = isNumbered ? cursors.length > 0 && cursors.slice(0, -1) : previous && [previous];
+    if (!next && !before) return null;
     return h(
       "div",
       { class: "pager", "data-key": "pager" },
-      button("Previous", () => turnTo(cursors.slice(0, -1)), { disabled: !cursors.length }),
-      h("span", {}, `Page ${cursors.length + 1}`),
-      button("Next", () => next && turnTo([...cursors, next]), { disabled: !next }),
+      button("Previous", () => before && turnTo(before), { disabled: !before }),
+      isNumbered && h("span", {}, `Page ${cursors.length + 1}`),
+      button("Next", () => next && turnTo(isNumbered ? [...cursors, next] : [next]), { disabled: !next }),
     );
   }
 
@@ -64,9 +67,7 @@ export function paged({ load, render, empty, follows, remembered = true }) {
     follows,
     load: loadPage,
     render: ({ page, cursors }) =>
-      page.items.length
-        ? [h("div", {}, render(page.items, cursors.length)), pager(cursors, page.next_cursor)]
-        : empty(page),
+      page.items.length ? [h("div", {}, render(page.items, cursors.length)), pager(cursors, page)] : empty(page),
   });
 
   return {

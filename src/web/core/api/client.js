@@ -4,7 +4,7 @@ import { actingHeader } from "../auth/character.js";
 import { authorized } from "../auth/sign-in.js";
 import { emitChange } from "./changes.js";
 import { withIdempotencyKey } from "./idempotency.js";
-import { fetchOrThrow, jsonOf } from "./problem.js";
+import { ApiError, fetchOrThrow, jsonOf } from "./problem.js";
 
 /** @import { Tagged } from "./conditional-write.js" */
 /** @import { Call, Method, Operation, Page, Reply, Route } from "./types.js" */
@@ -68,9 +68,16 @@ function send(method, route, call) {
     });
     return { value: await jsonOf(response), etag: response.headers.get("ETag") ?? undefined };
   }
-  return method === "post"
-    ? withIdempotencyKey(JSON.stringify([url, body, actingHeader(call.actAs), call.etag]), exchange)
-    : exchange();
+  const request = JSON.stringify([method, url, body, actingHeader(call.actAs), call.etag]);
+  if (method === "post") return withIdempotencyKey(request, exchange);
+  if (method !== "delete") return exchange();
+  // The server stores no response to a DELETE. If its retry finds nothing, the first one went through.
+  return withIdempotencyKey(request, (_, isRetry) =>
+    exchange().catch((error) => {
+      if (isRetry && error instanceof ApiError && error.status === 404) return { value: undefined, etag: undefined };
+      throw error;
+    }),
+  );
 }
 
 /**

@@ -41,12 +41,13 @@ export function newAttempt() {
 /**
  * @template T
  * @param {string} request Everything that makes two requests the same.
- * @param {(key: string) => Promise<T>} send
+ * @param {(key: string, isRetry: boolean) => Promise<T>} send
  */
 export async function withIdempotencyKey(request, send) {
-  const key = [...retried].find((write) => write.request === request)?.key ?? randomKey();
+  const lost = [...retried].find((write) => write.request === request);
+  const key = lost?.key ?? randomKey();
   try {
-    return await send(key);
+    return await send(key, lost !== undefined);
   } catch (error) {
     if (isOutage(error)) unanswered.set(Object(error), { request, key });
     throw error;

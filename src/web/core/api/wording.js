@@ -8,6 +8,7 @@ import { capitalised } from "../format/text.js";
 /** @type {Record<string, (detail: string, problem: Partial<Problem>) => string>} By error code. */
 const WORDINGS = {
   not_found(detail) {
+    if (/^Hunter \d+ has not signed up/.test(detail)) return "That hunter is no longer signed up.";
     const [, isOpen, kind] = /^There is no (open )?(.+?)(?: of this hunter's gear with id)? \d+\.$/.exec(detail) ?? [];
     return kind ? `That ${kind} is no longer ${isOpen ? "open" : "there"}.` : detail;
   },
@@ -18,6 +19,8 @@ const WORDINGS = {
         PERMISSIONS[name] ? `“${PERMISSIONS[name].label}”` : word,
       )
       .replace(/ (Send|Under) Act-As-Hunter.*| \("review".*\)/, ""),
+  gear_not_owned: (detail) => detail.replace(/owns no piece of gear with id \d+/, "no longer owns one of those pieces"),
+  hero_exists: (detail) => detail.replace("Confirm with overwrite", "Use Replace hero"),
   unauthorized: () => "Your sign-in has ended. Sign in again.",
   precondition_failed: () => "This has changed meanwhile, so nothing was done. Look, then try again.",
   idempotency_key_in_use: () => "That is still being done. Wait a moment, then look.",

@@ -4,7 +4,11 @@
 export const PERMISSIONS = {
   read: { label: "See everything", description: "The roll, every quest, purses, the ledger, events and exports." },
   quests: { label: "Post quests", description: "Post, edit, delete, import and release quests. Can move money." },
-  review: { label: "Review results", description: "Approve, reject and release quests, but never judge their own." },
+  review: {
+    label: "Review results",
+    description:
+      "Approve, reject, release and settle quests, and start sessions, but never judge their own. Approving and settling pay the reward.",
+  },
   roster: { label: "Keep the roll", description: "Enrol, edit, retire and invite hunters, and form parties." },
   rewards: {
     label: "Give rewards",

@@ -1,7 +1,8 @@
-import { api } from "../../core/api/client.js";
+import { allPages, api } from "../../core/api/client.js";
 import { fetchFile, saveFile } from "../../core/api/download.js";
+import { mayManage } from "../../core/auth/current-user.js";
 import { powerWord } from "../../core/format/terms.js";
-import { capitalised, count, isolated } from "../../core/format/text.js";
+import { capitalised, count, isolated, listed } from "../../core/format/text.js";
 import { dateTimeText, SECONDS } from "../../core/format/time.js";
 import { powerRange } from "../../core/ranks.js";
 import { confirmDialog, formDialog } from "../../ui/dialog.js";
@@ -58,19 +59,42 @@ export function invitePersonally({ id, name }, reason) {
   });
 }
 
-export function inviteRoster() {
+export async function inviteRoster() {
+  const names = await holdersOfUnusedLinks();
+  const voided = `The links already made for ${count(names.length, "hunter")} will stop working, so send them their new ones: ${listed(names)}.`;
   formDialog("Links for the roll", {
-    content: h(
-      "p",
-      {},
-      "A spreadsheet with a personal link for each hunter who has no password yet. The links last 7 days, and replace those hunters’ earlier ones. Send each person only their own.",
-    ),
+    content: [
+      h(
+        "p",
+        {},
+        "A spreadsheet with a personal link for each hunter who has no password yet. The links last 7 days. Send each person only their own.",
+      ),
+      names.length > 0 && callout("warning", voided),
+      names.length > 0 &&
+        h(
+          "p",
+          {},
+          "To leave those as they are, use Password link on the Account page of each hunter who still needs one.",
+        ),
+    ],
+    tone: names.length ? "danger" : "primary",
     submitLabel: "Make and download",
     async submit() {
       await downloadRosterLinks();
       return "The links are in invitations.csv.";
     },
   });
+}
+
+/** The names of the hunters whose open link would be replaced by the links for the roll. */
+async function holdersOfUnusedLinks() {
+  const open = new Set((await allPages((query) => api.get("/invitations", { query }))).map((link) => link.hunter_id));
+  open.delete(null);
+  if (!open.size) return [];
+  const hunters = await allPages((query) => api.get("/hunters", { query }));
+  return hunters
+    .filter((hunter) => open.has(hunter.id) && !hunter.has_password && !hunter.player_id && mayManage(hunter))
+    .map(({ name }) => name);
 }
 
 /** @param {Invitation} invitation */

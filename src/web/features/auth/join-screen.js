@@ -59,7 +59,7 @@ function welcome(code, { guild, username: known }) {
   const repeated = passwordField({ name: "repeated", label: "Repeat the password", required: true }, "new-password");
   const title = known ? "Set your password" : "Join the guild";
   return [
-    h("h1", {}, known ? "Welcome back" : "You are invited"),
+    h("h1", {}, known ? "Welcome" : "You are invited"),
     h("p", "lead", known ? "Choose your password for " : "Join ", h("strong", {}, isolated(guild.name)), "."),
     isSignedInTo(guild.slug) &&
       callout("warning", "This browser is signed in to the guild. Going on ends that sign-in."),

@@ -1,4 +1,5 @@
 import { api } from "../../core/api/client.js";
+import { ApiError, hasCode, isOutage } from "../../core/api/problem.js";
 import { formDialog } from "../../ui/dialog.js";
 import { passwordField } from "../../ui/form/fields.js";
 import { fieldError } from "../../ui/form/form.js";
@@ -14,12 +15,35 @@ export function changePassword() {
     "new-password",
   );
   const repeated = passwordField({ ...field, name: "repeated", label: "Repeat the new password" }, "new-password");
+  /** @type {string | undefined} A new password that got no answer, and so may be the current one by now. */
+  let unanswered;
+
+  /** @param {string} password */
+  const changeFrom = (password) =>
+    api.put("/auth/password", { body: { current_password: password, new_password: next.read() } });
+
+  async function change() {
+    try {
+      await changeFrom(current.read());
+    } catch (error) {
+      if (unanswered === undefined || !hasCode(error, "invalid_credentials")) throw error;
+      await changeFrom(unanswered);
+    }
+  }
+
   formDialog("Change password", {
     content: [current.element, next.element, repeated.element],
     submitLabel: "Change password",
     async submit() {
       if (next.read() !== repeated.read()) throw fieldError("repeated", "The two new passwords differ.");
-      await api.put("/auth/password", { body: { current_password: current.read(), new_password: next.read() } });
+      const wanted = next.read();
+      await change().catch((error) => {
+        if (!isOutage(error)) throw error;
+        unanswered = wanted;
+        const detail =
+          "The guild hall did not answer, so your password may already be the new one. Send this again to make sure.";
+        throw new ApiError(0, { detail });
+      });
       return "Your password is changed.";
     },
   });

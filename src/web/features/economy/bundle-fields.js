@@ -1,8 +1,9 @@
 // Fields for choosing the money, items and gear of a transfer.
 
 import { moneyText } from "../../core/format/money.js";
-import { h } from "../../ui/dom.js";
+import { h, setChildren } from "../../ui/dom.js";
 import { checkField, grouped, moneyField } from "../../ui/form/fields.js";
+import { pieceStats } from "../hero/gear.js";
 import { lootField } from "./loot-field.js";
 
 /** @import { Piece } from "../../core/api/types.js" */
@@ -15,7 +16,7 @@ import { lootField } from "./loot-field.js";
 /**
  * @param {string} path What the API puts in front of these fields' names.
  * @param {Holdings} supply
- * @returns {Field<Bundle>}
+ * @returns {Field<Bundle> & { offerGear: (gear: Piece[]) => void }}
  */
 export function bundleFields(path, { coppers, items, gear = [] }) {
   const isOwn = coppers !== undefined;
@@ -26,17 +27,29 @@ export function bundleFields(path, { coppers, items, gear = [] }) {
     codes: isOwn ? ["insufficient_funds"] : [],
   });
   const loot = lootField({ name: `${path}loot`, label: "Items", codes: isOwn ? ["not_enough_items"] : [] }, items);
-  const pieces = gear.map((piece) => ({ piece, box: checkField({ name: `piece-${piece.id}`, label: piece.name }) }));
-  const boxes = pieces.map(({ box }) => box.element);
+  const boxes = h("div");
+  /** @type {{ piece: Piece, box: Field<boolean> }[]} */
+  let pieces = [];
   const gearSpec = { name: `${path}gear_ids`, label: "Gear", codes: ["gear_not_owned"], hint: "It is taken off." };
+  const gearField = grouped(gearSpec, boxes);
+
+  /** @param {Piece[]} choices */
+  function offerGear(choices) {
+    pieces = choices.map((piece) => ({
+      piece,
+      box: checkField({ name: `piece-${piece.id}`, label: piece.name, hint: pieceStats(piece) }),
+    }));
+    setChildren(
+      boxes,
+      pieces.map(({ box }) => box.element),
+    );
+    gearField.hidden = !choices.length;
+  }
+
+  offerGear(gear);
   return {
-    element: h(
-      "div",
-      "form",
-      money.element,
-      items.length > 0 && loot.element,
-      gear.length > 0 && grouped(gearSpec, h("div", {}, boxes)),
-    ),
+    offerGear,
+    element: h("div", "form", money.element, items.length > 0 && loot.element, gearField),
     read() {
       const ticked = pieces.filter(({ box }) => box.read()).map(({ piece }) => piece);
       return {

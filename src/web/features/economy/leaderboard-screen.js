@@ -67,8 +67,10 @@ export function leaderboardScreen(hunterId) {
       const order = by.read();
       period.element.hidden = order === "money";
       const span = order !== "money" && PERIODS.find(([value]) => value === period.read())?.[2];
-      const position = isAroundMe() ? { around: cursor ? undefined : "me", limit: AROUND } : { limit: PER_PAGE };
-      const page = await api.get("/leaderboard", { query: { by: order, ...span, ...position, cursor } });
+      const board = { by: order, ...span };
+      const page = isAroundMe()
+        ? await pageBeside(board, cursor ?? `around:${hunterId}`)
+        : await api.get("/leaderboard", { query: { ...board, cursor, limit: PER_PAGE } });
       const dates = page.from && page.until && spanText(page.from, page.until, rulebook().time_zone);
       return { ...page, dates, items: page.items.map((entry) => ({ ...entry, order, dates })) };
     },
@@ -86,7 +88,10 @@ export function leaderboardScreen(hunterId) {
       const best = isTop ? entries.slice(0, PODIUM).filter((entry) => SCORES[order](entry) > 0) : [];
       const others = rows(entries.slice(best.length), (entry) => ({
         key: entry.hunter.id,
-        lead: [h("span", "position", entry.position), rankSeal(entry.hunter.rank, "small")],
+        lead: [
+          h("span", "position", SCORES[order](entry) > 0 ? entry.position : "–"),
+          rankSeal(entry.hunter.rank, "small"),
+        ],
         title: nameOf(entry, hunterId),
         detail: count(entry.quests_completed, "quest"),
         end: scoreOf(entry, order),
@@ -98,6 +103,27 @@ export function leaderboardScreen(hunterId) {
     pageHead("Leaderboard", "The names that the bards remember."),
     h("div", "panel", filterBar({ by, period, ...(hunterId !== null && { show }) }, list.reload), list.element),
   ];
+}
+
+/**
+ * The rows around, above or below a hunter. The API's own cursors lead only downwards.
+ * @param {{ by: Order, period?: "day" | "week" | "month", ago?: number }} board
+ * @param {string} cursor Such as `above:12`.
+ */
+async function pageBeside(board, cursor) {
+  const [side, id] = cursor.split(":");
+  // One row more on each side than a page, which tells whether another page lies there.
+  const page = await api.get("/leaderboard", { query: { ...board, around: Number(id), limit: 2 * (AROUND + 1) + 1 } });
+  const place = page.items.findIndex(({ hunter }) => hunter.id === Number(id));
+  const from = Math.max(0, place + (side === "above" ? -AROUND : side === "below" ? 1 : -(AROUND - 1) / 2));
+  const until = side === "above" ? place : from + AROUND;
+  const items = page.items.slice(from, until);
+  return {
+    ...page,
+    items,
+    previous_cursor: from > 0 ? `above:${items[0]?.hunter.id}` : null,
+    next_cursor: until < page.items.length ? `below:${items.at(-1)?.hunter.id}` : null,
+  };
 }
 
 /**

@@ -5,6 +5,7 @@ import { capitalised, isolated, joined, numberText } from "../../core/format/tex
 import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
+import { excerpt } from "../../ui/excerpt.js";
 import { icon } from "../../ui/icons.js";
 import { buttonRow, pageHead } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
@@ -12,11 +13,12 @@ import { empty } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
 import { potionHealing } from "../hero/hero-rules.js";
 import { flask } from "../hero/portraits.js";
+import { allItems } from "./items.js";
 import { AFFECTS_MONEY } from "./purse.js";
 import { deleteShopItem, editShopItem, stockShopItem } from "./shop-dialogs.js";
 import { ifShopItemUnchanged, isSold, WARE_KINDS, wareName } from "./wares.js";
 
-/** @import { Hunter, ShopItem } from "../../core/api/types.js" */
+/** @import { Hunter, Item, ShopItem } from "../../core/api/types.js" */
 
 /** @param {number | null} hunterId Null for the Guild Master. */
 export function shopScreen(hunterId) {
@@ -28,7 +30,10 @@ export function shopScreen(hunterId) {
         api.get("/shop/items", { query: { cursor, limit: 20 } }),
         hunterId === null ? null : api.get("/hunters/{id}", { path: { id: hunterId } }),
       ]);
-      return { ...page, items: page.items.map((item) => ({ item, buyer })) };
+      const known = page.items.some(({ ware }) => ware.kind === "item") ? await allItems() : [];
+      const goodsOf = (/** @type {ShopItem} */ { ware }) =>
+        known.find(({ id }) => ware.kind === "item" && id === ware.item_id);
+      return { ...page, items: page.items.map((item) => ({ item, buyer, goods: goodsOf(item) })) };
     },
     empty: () =>
       h("div", "panel", empty("shop", "The shelves are empty", `The Guild Master stocks them with ${goods}.`)),
@@ -42,23 +47,24 @@ export function shopScreen(hunterId) {
   ];
 }
 
-/** @param {{ item: ShopItem, buyer: Hunter | null }} offer */
-function wareCard({ item, buyer }) {
+/** @param {{ item: ShopItem, buyer: Hunter | null, goods?: Item }} offer */
+function wareCard({ item, buyer, goods }) {
   const { ware, stock } = item;
   const name = wareName(ware);
   const [picture, effect] =
     ware.kind === "potion"
       ? [flask(ware.size), `Heals ${potionHealing(ware.size)}`]
       : ware.kind === "item"
-        ? [icon("bag"), "Goes in the bag"]
+        ? [icon("bag"), goods?.description ? excerpt(name, goods.description) : "Goes in the bag"]
         : [icon(ware.slot), `${capitalised(ware.slot)} · Defense ${numberText(ware.defense)}`];
   const supply = typeof stock === "number" && h("span", "stock", stock ? `${numberText(stock)} left` : "Sold out");
   return h(
     "li",
-    { class: "ware", "data-key": item.id },
+    // Others' purchases are private, so no event tells of the stock.
+    { class: "ware", "data-key": item.id, "data-polled": typeof stock === "number" },
     h("div", stock === 0 ? "item-picture spent" : "item-picture", picture, supply),
     h("h2", {}, name),
-    h("p", "soft", effect),
+    h("div", "soft", effect),
     h("p", "price", coins(item.price_coppers)),
     buyer && buyControl(item, buyer),
     may("rewards") &&

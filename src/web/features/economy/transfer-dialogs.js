@@ -1,6 +1,7 @@
 // Gifts, spendings and trades. Each form says what will move before it is sent.
 
 import { allPages, api } from "../../core/api/client.js";
+import { errorText } from "../../core/api/problem.js";
 import { bundleBody, bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
 import { isolated, numberText } from "../../core/format/text.js";
@@ -10,7 +11,7 @@ import { h, setChildren } from "../../ui/dom.js";
 import { textField } from "../../ui/form/fields.js";
 import { fieldError } from "../../ui/form/form.js";
 import { callout } from "../../ui/states.js";
-import { huntersField } from "../people/hunter-picker.js";
+import { huntersField, memberNumber } from "../people/hunter-picker.js";
 import { bundleFields } from "./bundle-fields.js";
 import { allItems } from "./items.js";
 
@@ -66,8 +67,28 @@ export async function proposeTrade(id) {
   const summary = h("div", { role: "status" });
   const side = (/** @type {string} */ title, /** @type {Field<Bundle>} */ { element }) =>
     h("section", { class: "form", "aria-label": title }, h("h3", {}, title), element);
+  const gearNote = h("p", "hint");
+  /** @type {number | undefined} */
+  let partner;
+
+  async function offerShownGear() {
+    const chosen = receiver.chosen()?.id;
+    if (chosen === partner || !rulebook().gear) return;
+    partner = chosen;
+    want.offerGear([]);
+    gearNote.textContent = "";
+    if (!chosen) return;
+    const path = { id: chosen };
+    const shown = await allPages((query) => api.get("/hunters/{id}/shown-gear", { path, query })).catch(errorText);
+    if (chosen !== partner) return;
+    if (typeof shown === "string") gearNote.textContent = shown;
+    else if (shown.length) want.offerGear(shown);
+    else gearNote.textContent = `${receiver.name()} shows no gear. They can show a piece for trade under Gear.`;
+  }
+
+  receiver.element.addEventListener("input", () => void offerShownGear());
   formDialog("Propose a trade", {
-    content: [receiver.element, side("You give", give), side("You get", want), memo.element],
+    content: [receiver.element, side("You give", give), side("You get", want), gearNote, memo.element],
     summary,
     submitLabel: "Send offer",
     preview() {
@@ -94,7 +115,7 @@ export async function acceptTrade({ id, from, to, give, want }) {
   const summary = h("div");
   showSummary(summary, own, price, `You give ${bundleText(price)} and get ${bundleText(give)}.`);
   formDialog(`Trade with ${isolated(from.name)}?`, {
-    content: summary,
+    content: [h("p", {}, `The offer is from ${isolated(from.name)}, ${memberNumber(from.id)}.`), summary],
     submitLabel: "Trade",
     async submit() {
       await api.post("/offers/{id}/accept", { path: { id } });
@@ -149,6 +170,7 @@ function receiverField(sender, label) {
   const { element, read } = huntersField({ name: "to_hunter_id", label, most: 1, except: (id) => id === sender });
   return {
     element,
+    chosen: () => read()[0],
     name: () => isolated(read()[0]?.name ?? "the other hunter"),
     id() {
       const [card] = read();

@@ -105,6 +105,7 @@ const SENTENCES = {
   "hero.gained_experience": (data) => [hero(data), " gained experience."],
   "hero.leveled_up": (data) => [hero(data), ` reached level ${numberText(data.level)}.`],
   "gear.created": (data) => [hunter(data), ` received ${isolated(data.gear_name)}.`],
+  "gear.updated": (data) => [hunter(data), ` changed who can see ${isolated(data.gear_name)}.`],
   "gear.deleted": (data) => [hunter(data), ` parted with ${isolated(data.gear_name)}.`],
   "loadout.updated": (data) => [
     hunter(data),

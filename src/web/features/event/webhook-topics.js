@@ -10,6 +10,8 @@ import { checkField, grouped, textField } from "../../ui/form/fields.js";
 /** @typedef {{ label: string, types: string[], isUsual?: boolean }} Topic */
 
 const EVERYTHING = "*";
+const RUNS =
+  "A hunter’s runs of a repeatable quest are private, and are never announced: not when taken, and not when completed.";
 
 /** @returns {Topic[]} Only what the whole guild may see. */
 function topics() {
@@ -87,7 +89,10 @@ export function topicsField(format, types = usualTypes(format)) {
       .filter(Boolean),
   ];
   return {
-    element: grouped({ name: "types", label: "Announce" }, h("div", {}, everything.element, choices)),
+    element: grouped(
+      { name: "types", label: "Announce", hint: !isForProgram && RUNS },
+      h("div", {}, everything.element, choices),
+    ),
     read: () => (everything.read() ? [EVERYTHING] : [...new Set(chosen())]),
   };
 }

@@ -2,6 +2,7 @@ import { api, getTagged } from "../../core/api/client.js";
 import { writeIfUnchanged } from "../../core/api/conditional-write.js";
 import { mayReward, mayUseHeroAndGear } from "../../core/auth/current-user.js";
 import { capitalised, numberText, quoted } from "../../core/format/text.js";
+import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
@@ -9,6 +10,7 @@ import { columns, facts, link, panel, rows, tag } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
+import { toast } from "../../ui/toast.js";
 import { armourStand } from "./armour-stand.js";
 import { discardGear, grantGear } from "./gear-dialogs.js";
 import { pieceStats, SLOTS, wornIn } from "./gear.js";
@@ -114,12 +116,21 @@ function takeOff(id, piece) {
 function ownedRow(id, piece, isWorn) {
   const wear = () =>
     api.put("/hunters/{id}/loadout/{slot}", { path: { id, slot: piece.slot }, body: { gear_id: piece.id } });
+  async function toggleShown() {
+    await api.patch("/hunters/{id}/gear/{gear_id}", { path: { id, gear_id: piece.id }, body: { shown: !piece.shown } });
+    toast(
+      `Other members can ${piece.shown ? "no longer see" : "now see, and ask in a trade for,"} ${quoted(piece.name)}.`,
+    );
+  }
   return {
     key: piece.id,
     lead: icon(piece.slot),
     title: piece.name,
-    detail: `${capitalised(piece.slot)} · ${pieceStats(piece)}`,
+    detail: `${capitalised(piece.slot)} · ${pieceStats(piece)}${piece.shown ? " · shown for trade" : ""}`,
     end: [
+      mayUseHeroAndGear(id) &&
+        (rulebook().gifts || piece.shown) &&
+        button(piece.shown ? "Hide" : "Show for trade", toggleShown, { about: piece.name }),
       isWorn ? tag("Worn", "good") : mayUseHeroAndGear(id) && button("Wear", wear, { about: piece.name }),
       mayUseHeroAndGear(id) &&
         button("Discard", () => discardGear(id, piece), { tone: "bare", icon: "trash", about: piece.name }),

@@ -66,7 +66,7 @@ function summary(id, hero, asMaster) {
       ]),
       mayUseHeroAndGear(id) &&
         buttonRow(
-          hero.class === "mage" && button("Magic heal", magicHeal, { tone: "primary", icon: "spark" }),
+          hero.class === "mage" && button("Magic heal", magicHeal, { tone: "primary", icon: "spark", repeats: true }),
           asMaster &&
             mayReward(id) && [
               button("Deal damage", () => damageHero(id, hero), { icon: "sword" }),

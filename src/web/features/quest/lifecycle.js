@@ -1,5 +1,5 @@
 import { api } from "../../core/api/client.js";
-import { may } from "../../core/auth/current-user.js";
+import { isOwn, may } from "../../core/auth/current-user.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
 import { renownText } from "../../core/format/terms.js";
@@ -83,6 +83,7 @@ export function releaseButton(quest, about) {
 /** @param {Quest} quest */
 export function reviewButtons(quest) {
   if (!may("review")) return [];
+  if (quest.hunters.some(({ id }) => isOwn(id))) return [h("p", "soft", "Your own: another officer reviews it.")];
   async function approve() {
     const path = { id: quest.id };
     toast(settlementText(await ifQuestUnchanged(quest, (etag) => api.post("/quests/{id}/approve", { path, etag }))));

@@ -12,6 +12,7 @@ import { backLink, buttonRow, columns, facts, link, pageHead, panel, rows } from
 import { live } from "../../ui/live.js";
 import { notFound } from "../../ui/not-found.js";
 import { empty } from "../../ui/states.js";
+import { eligibilityOf } from "./available-cards.js";
 import { cardList, questCard, remark } from "./card.js";
 import { editQuest } from "./form/quest-form.js";
 import { releaseButton, reviewButtons, submitQuest, takeForHunter } from "./lifecycle.js";
@@ -19,11 +20,12 @@ import { progressButton } from "./progress-dialog.js";
 import { isHeld, isRepeatable, kindOf, prerequisitesOf, STATE_NAMES, stateText, unfinishedTasks } from "./quest.js";
 import { runsPanel } from "./runs.js";
 import { signUpsOf } from "./session/sessions.js";
-import { hostButtons, signUpList } from "./session/sign-ups.js";
+import { hostButtons, joinButton, signUpList } from "./session/sign-ups.js";
 import { settleButton } from "./settle-dialog.js";
 import { loadSuggestions, suggestionList } from "./suggestions.js";
+import { take, takeButtons } from "./take.js";
 
-/** @import { Quest, SignUp } from "../../core/api/types.js" */
+/** @import { Eligibility, Quest, SignUp } from "../../core/api/types.js" */
 /** @import { Suggestions } from "./suggestions.js" */
 
 /** @param {number} id */
@@ -38,20 +40,33 @@ export function questScreen(id) {
       if (!runs.hidden && !runs.firstChild) runs.append(runsPanel(id));
       if (!quest) return null;
       const isOpen = quest.state === "available";
-      const [required, signUps, suggestions] = await Promise.all([
+      const [required, signUps, suggestions, eligibility] = await Promise.all([
         prerequisitesOf(quest),
         isOpen && quest.seats ? signUpsOf(quest) : null,
         isOpen && !quest.seats && suitsParties(quest) ? loadSuggestions(id) : null,
+        isOpen && !isMaster() ? eligibilityOf(quest) : null,
       ]);
-      return { quest, required, signUps, suggestions };
+      return { quest, required, signUps, suggestions, eligibility };
     },
     render: (loaded) => (loaded ? questPage(loaded) : notFound("quest")),
   });
   return [backLink("#/quests", "All quests"), page.element, runs];
 }
 
-/** @param {{ quest: Quest, required: Quest[], signUps: SignUp[] | null, suggestions: Suggestions | null }} loaded */
-function questPage({ quest, required, signUps, suggestions }) {
+/**
+ * @param {object} loaded
+ * @param {Quest} loaded.quest
+ * @param {Quest[]} loaded.required
+ * @param {SignUp[] | null} loaded.signUps
+ * @param {Suggestions | null} loaded.suggestions
+ * @param {Eligibility | null} loaded.eligibility An officer plays too.
+ */
+function questPage({ quest, required, signUps, suggestions, eligibility }) {
+  const footer =
+    eligibility &&
+    (signUps
+      ? joinButton(quest, eligibility.sign_up, signUps)
+      : takeButtons(quest, eligibility, (mode) => take(quest, mode)));
   return [
     pageHead(
       quest.title,
@@ -60,7 +75,7 @@ function questPage({ quest, required, signUps, suggestions }) {
       may("quests") && !isHeld(quest) && button("Delete", () => askToDelete("quests", quest.id), { icon: "trash" }),
     ),
     columns(
-      h("div", "board single", h("h2", "sr-only", "Notice"), cardList(questCard(quest))),
+      h("div", "board single", h("h2", "sr-only", "Notice"), cardList(questCard(quest, { footer }))),
       [
         panel("Record", record(quest)),
         required.length > 0 && panel("Prerequisites", rows(required, prerequisiteRow)),

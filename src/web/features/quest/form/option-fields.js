@@ -114,7 +114,8 @@ function prerequisiteSection(required, quest) {
       follows: /^quest\./,
       hasRankFilter: false,
       isLazy: true,
-      load: ({ q, cursor }) => api.get("/quests", { query: { q, cursor, state: "any", order: "desc", limit: 4 } }),
+      load: ({ q, cursor }) =>
+        api.get("/quests", { query: { q, cursor, state: "any", with_runs: false, order: "desc", limit: 4 } }),
     },
     (other) => ({
       key: other.id,
@@ -122,7 +123,7 @@ function prerequisiteSection(required, quest) {
       title: other.title,
       detail: stateText(other),
     }),
-    (other) => other.id !== quest?.id && !other.run_of,
+    (other) => other.id !== quest?.id,
   );
   const titles = () => listed(field.read().map(({ title }) => title));
   const warning = h("div", { "aria-live": "polite" });
