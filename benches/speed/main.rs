@@ -8,6 +8,7 @@ mod economy;
 mod fairness;
 mod growth;
 mod load;
+mod phone;
 #[allow(dead_code, unused_imports, reason = "the benchmark uses only a part of it")]
 #[path = "../../src/postgres/mod.rs"]
 mod postgres;
@@ -43,6 +44,8 @@ enum Part {
     Sheets,
     /// What a careless client of one guild costs another.
     Fairness,
+    /// How soon the web app opens on a phone.
+    Phone,
     /// The time from a start on the managed database to the first answer.
     Restart,
 }
@@ -55,7 +58,7 @@ struct Options {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "ratios,growth,economy,conditions,webhooks,sheets,fairness,restart"
+        default_value = "ratios,growth,economy,conditions,webhooks,sheets,fairness,phone,restart"
     )]
     only: Vec<Part>,
     /// The workloads of the ratios.
@@ -132,6 +135,9 @@ fn main() -> Result<()> {
     }
     if options.only.contains(&Part::Fairness) {
         fairness::run(&testbed)?;
+    }
+    if options.only.contains(&Part::Phone) {
+        phone::run(&options)?;
     }
     if options.only.contains(&Part::Restart) {
         restart::run(testbed)?;

@@ -2,11 +2,13 @@
 
 pub mod http;
 mod input;
+mod markdown;
 pub mod openapi;
 pub mod routes;
 pub mod server;
 mod site;
 pub mod state;
+mod web_app;
 
 /// The prefix of every route but the server's own.
 const BASE: &str = "/api/v1";

@@ -12,3 +12,4 @@ mod preconditions;
 mod protocol;
 mod search;
 mod text;
+mod web_app;
