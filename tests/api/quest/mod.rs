@@ -1,6 +1,7 @@
 //! Quests, from posting to payout.
 
 pub mod deadlines;
+mod descriptions;
 mod events;
 mod listing;
 mod loot;

@@ -12,6 +12,7 @@ use crate::{
             paging::{BY_ID, Cursor, Limit, Paging, page, window},
         },
         input::{Search, input},
+        markdown::{self, TextBlock},
         routes::Routes,
     },
     domain::{
@@ -45,6 +46,8 @@ pub struct ItemBody {
     id: i64,
     name: String,
     description: Option<String>,
+    /// The description's paragraphs, lists, bold text and links. May be null if it is one plain line.
+    description_blocks: Option<Vec<TextBlock>>,
     /// Whether hunters may give and trade it.
     tradable: bool,
     external_id: Option<String>,
@@ -53,9 +56,10 @@ pub struct ItemBody {
 
 impl From<Item> for ItemBody {
     fn from(Item { id, label: ItemInfo { name, description, tradable, external_id, metadata } }: Item) -> Self {
+        let description_blocks = description.as_ref().and_then(|text| markdown::blocks(text.as_str()));
         let description = description.map(Into::into);
         let external_id = external_id.map(Into::into);
-        Self { id: id.0, name: name.into(), description, tradable, external_id, metadata }
+        Self { id: id.0, name: name.into(), description, description_blocks, tradable, external_id, metadata }
     }
 }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::objective::ObjectiveBody;
+use crate::api::markdown::{self, TextBlock};
 use crate::domain::{
     economy::{item::NamedItemQuantity, money::Coppers},
     guild::rulebook::Rank,
@@ -47,6 +48,8 @@ pub struct QuestBody {
     title: Name,
     #[schema(value_type = Option<String>)]
     description: Option<LongText>,
+    /// The description's paragraphs, lists, bold text and links. May be null if it is one plain line.
+    description_blocks: Option<Vec<TextBlock>>,
     objective: ObjectiveBody,
     rank: Rank,
     /// The least total power that its participants need.
@@ -116,6 +119,7 @@ impl From<Quest> for QuestBody {
         Self {
             id: id.0,
             title,
+            description_blocks: description.as_ref().and_then(|text| markdown::blocks(text.as_str())),
             description,
             objective: objective.into(),
             min_power: rank.min_power,
@@ -159,6 +163,8 @@ pub struct PublicQuest {
     id: i64,
     title: String,
     description: Option<String>,
+    /// The description's paragraphs, lists, bold text and links. May be null if it is one plain line.
+    description_blocks: Option<Vec<TextBlock>>,
     objective: ObjectiveBody,
     rank: Rank,
     rank_name: String,
@@ -189,6 +195,7 @@ impl From<QuestBody> for PublicQuest {
             id,
             title,
             description,
+            description_blocks,
             objective,
             rank,
             rank_name,
@@ -226,6 +233,7 @@ impl From<QuestBody> for PublicQuest {
             id,
             title: title.into(),
             description: description.map(Into::into),
+            description_blocks,
             objective,
             rank,
             rank_name,

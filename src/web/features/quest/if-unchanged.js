@@ -17,6 +17,7 @@ const IGNORED = new Set([
   "id",
   "title",
   "description",
+  "description_blocks",
   "note",
   "external_id",
   "metadata",
