@@ -7,6 +7,7 @@ pub mod error;
 pub mod event;
 pub mod guild;
 pub mod hero;
+pub mod notification;
 pub mod people;
 pub mod quest;
 pub mod types;

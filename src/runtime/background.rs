@@ -38,7 +38,11 @@ pub async fn start(
         Ok(service::quest::expiry::expire_overdue(db)? + service::quest::sign_up::announce_starting(db)?)
     }));
     spawn(repeat(database.clone(), CLEANUP_INTERVAL, move |db, context| {
-        Ok(service::event::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, context)?)
+        match service::event::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, context)? {
+            // It costs more than the others when there is nothing to delete, so it waits until they are done.
+            0 => service::notification::sweep(db).map(usize::from),
+            deleted => Ok(deleted),
+        }
     }));
     Ok(())
 }

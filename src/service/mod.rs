@@ -14,6 +14,7 @@ pub mod guild;
 pub mod health;
 pub mod hero;
 pub mod idempotency;
+pub mod notification;
 pub mod people;
 pub mod quest;
 pub mod setup;

@@ -18,6 +18,7 @@ pub mod guild;
 pub mod hero;
 pub mod idempotency;
 pub mod migration;
+pub mod notification;
 pub mod people;
 #[cfg(test)]
 pub mod plans;

@@ -30,6 +30,7 @@ diesel::table! {
         data -> Text,
         second_audience -> Nullable<Int8>,
         readers -> Nullable<Array<Int8>>,
+        notices -> Nullable<Jsonb>,
     }
 }
 
@@ -203,6 +204,33 @@ diesel::table! {
         guild_id -> Int8,
         id -> Int8,
         memo -> Text,
+    }
+}
+
+diesel::table! {
+    notification_cursors (reader, guild_id, recipient) {
+        guild_id -> Int8,
+        reader -> Int8,
+        recipient -> Int8,
+        read_through -> Int8,
+    }
+}
+
+diesel::table! {
+    notifications (recipient, guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        recipient -> Int8,
+        created_at -> Timestamptz,
+        quest_id -> Nullable<Int8>,
+        doer_id -> Nullable<Int8>,
+        author_id -> Nullable<Int8>,
+        subject -> Nullable<Int8>,
+        lasts -> Nullable<Text>,
+        event_type -> Text,
+        parts -> Text,
+        memo -> Nullable<Text>,
+        excluded -> Nullable<Array<Int8>>,
     }
 }
 

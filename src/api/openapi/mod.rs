@@ -40,7 +40,7 @@ use crate::{
 )))]
 struct Shared;
 
-const TAGS: [(&str, &str); 17] = [
+const TAGS: [(&str, &str); 18] = [
     ("auth", "Signing in and out."),
     ("quests", "The board, and each step from taking a quest to its reward."),
     ("advice", "What a hunter can take, why not, and who could."),
@@ -55,6 +55,7 @@ const TAGS: [(&str, &str); 17] = [
     ("items", "Items, bags, awards, gifts and spendings."),
     ("shop", "Potions, gear and items for coppers."),
     ("events", "Everything that happens, as a list or a stream."),
+    ("notifications", "What happened to your hunters, and what waits for review."),
     ("webhooks", "Events sent to a Discord channel, or signed to a program."),
     ("spreadsheets", "Import and export as CSV."),
     ("keys", "API keys for bots and game servers."),

@@ -5,6 +5,7 @@ pub mod economy;
 pub mod event;
 mod guild;
 mod hero;
+mod notification;
 pub mod people;
 mod quest;
 mod server;
@@ -63,6 +64,7 @@ fn all(config: &mut Routes) {
     sign_up::routes(config);
     session::routes(config);
     event::routes(config);
+    notification::routes(config);
     guild::routes(config);
     rulebook::routes(config);
     rules::routes(config);

@@ -25,6 +25,16 @@ pub struct PartyEvent {
     /// In the same order. Each is null without the permission `read`.
     #[schema(value_type = Vec<Option<String>>)]
     pub member_external_ids: Vec<Option<ExternalId>>,
+    /// Only for notices, which say what changed.
+    #[serde(skip)]
+    pub before: Option<Box<PartyEvent>>,
+}
+
+impl PartyEvent {
+    /// For a party whose name or members may have changed.
+    pub fn changed(before: &Party, after: &Party) -> Self {
+        Self { before: Some(Box::new(before.into())), ..after.into() }
+    }
 }
 
 impl From<&Party> for PartyEvent {
@@ -36,6 +46,7 @@ impl From<&Party> for PartyEvent {
             member_ids: party.members.iter().map(|member| member.id.0).collect(),
             member_names: party.members.iter().map(|member| member.name.to_string()).collect(),
             member_external_ids: party.members.iter().map(|member| member.external_id.clone()).collect(),
+            before: None,
         }
     }
 }

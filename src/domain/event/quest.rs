@@ -15,7 +15,10 @@ use crate::domain::{
         options::Repeat,
         state::{Participant, TakenBy, TakerKind},
     },
-    types::{ids::UserId, text::ExternalId},
+    types::{
+        ids::UserId,
+        text::{ExternalId, LongText},
+    },
 };
 
 /// The external ids of a quest's participants and party, which the quest itself does not store.
@@ -100,6 +103,9 @@ pub struct QuestEvent {
     /// For a run, the id of its repeatable quest.
     pub run_of: Option<i64>,
     pub run_of_external_id: Option<String>,
+    /// Only for notices, since not everyone who sees the event may read it.
+    #[serde(skip)]
+    pub note: Option<LongText>,
 }
 
 impl QuestEvent {
@@ -120,6 +126,7 @@ impl QuestEvent {
             repeat: quest.options().repeat,
             run_of: quest.run.as_ref().map(|run| run.of.0),
             run_of_external_id: quest.run.as_ref().map(|run| run.of_external_id.to_string()),
+            note: quest.lifecycle.note.clone(),
         }
     }
 

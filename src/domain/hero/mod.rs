@@ -245,14 +245,16 @@ impl Hero {
 
     /// "an Archer", for a sentence.
     pub fn a_class(&self) -> String {
-        format!("{} {}", if self.class == Class::Archer { "an" } else { "a" }, self.class_title())
+        format!("{} {}", if self.class == Class::Archer { "an" } else { "a" }, self.class.title())
     }
+}
 
-    fn class_title(&self) -> &'static str {
-        match self.class {
-            Class::Archer => "Archer",
-            Class::Warrior => "Warrior",
-            Class::Mage => "Mage",
+impl Class {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Archer => "Archer",
+            Self::Warrior => "Warrior",
+            Self::Mage => "Mage",
         }
     }
 }
@@ -260,7 +262,7 @@ impl Hero {
 impl fmt::Display for Hero {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { health, max_health, level, experience, inventory: BySize { small, medium, large }, .. } = self;
-        writeln!(f, "Type: {}", self.class_title())?;
+        writeln!(f, "Type: {}", self.class.title())?;
         writeln!(f, "Health: {health}\nLevel: {level}\nExperience: {experience}\nMax Health: {max_health}")?;
         write!(f, "Potions\n- Small: {small}\n- Medium: {medium}\n- Large: {large}")?;
         if let Some(bonus_exp) = self.bonus_exp {

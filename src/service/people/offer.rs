@@ -7,7 +7,7 @@ use crate::{
         change_set::ChangeSet,
         economy::bundle::Bundle,
         error::FieldError,
-        event::Event,
+        event::{Event, PartyEvent},
         people::{
             hunter::{Hunter, HunterKey},
             offer::{Offer, Proposal, check_players_form_parties, check_room_for_another},
@@ -156,8 +156,9 @@ fn join(db: &mut Db, caller: &Caller, offer: &Offer) -> Result<Party> {
     party.check_room()?;
     let roster =
         Roster::new([party.member_ids(), vec![offer.to.id]].concat(), caller.rules()).map_err(Error::internal)?;
+    let before = party.clone();
     party::replace_members(db, caller, &mut party, &roster)?;
-    emit(db, caller, Event::PartyUpdated((&party).into()))?;
+    emit(db, caller, Event::PartyUpdated(PartyEvent::changed(&before, &party)))?;
     void_offers::close_void_party_offers(db, caller)?;
     Ok(party)
 }

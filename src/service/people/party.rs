@@ -4,7 +4,7 @@ use super::void_offers::close_void_party_offers;
 use crate::{
     domain::{
         error::FieldError,
-        event::Event,
+        event::{Event, PartyEvent},
         people::{
             offer::check_players_form_parties,
             party::{Member, Party, PartyChanges, PartyInfo, Roster, check_idle, check_recruits},
@@ -101,6 +101,7 @@ pub fn update(
     in_transaction(db, officer, |db| {
         let mut party = lock(db, officer, id)?;
         precondition(Some(&party))?;
+        let before = party.clone();
         if let Some(roster) = changes.member_ids.value().filter(|roster| roster.ids() != party.member_ids()) {
             replace_members(db, officer, &mut party, roster)?;
         }
@@ -113,7 +114,7 @@ pub fn update(
             let holder = TakenBy { kind: TakerKind::Party, id: id.0, name: party.info.name.clone() };
             store::quest::rename_holder(db, officer.guild, &holder)?;
         }
-        emit(db, officer, Event::PartyUpdated((&party).into()))?;
+        emit(db, officer, Event::PartyUpdated(PartyEvent::changed(&before, &party)))?;
         close_void_party_offers(db, officer)?;
         Ok(party)
     })
@@ -141,8 +142,9 @@ pub fn leave(db: &mut Db, member: &Player, id: PartyId, if_match: Precondition<P
         if count(&staying) < member.rules().party.min_members {
             return disband(db, member, &party);
         }
+        let before = party.clone();
         replace_members(db, member, &mut party, &Roster::new(staying, member.rules()).map_err(Error::internal)?)?;
-        emit(db, member, Event::PartyUpdated((&party).into()))
+        emit(db, member, Event::PartyUpdated(PartyEvent::changed(&before, &party)))
     })
 }
 

@@ -251,8 +251,8 @@ BEGIN
         SELECT max(id) INTO last_entry FROM entered;
     END IF;
 
-    INSERT INTO event_outbox (guild_id, actor, name, audience, second_audience, readers, data)
-    SELECT guild, actor, name, audience, second_audience, readers, data
+    INSERT INTO event_outbox (guild_id, actor, name, audience, second_audience, readers, data, notices)
+    SELECT guild, actor, name, audience, second_audience, readers, data, notices
     FROM jsonb_populate_recordset(NULL::event_outbox, parts -> 'events');
 
     RETURN last_entry;

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{
     Change,
     economy::{EarnedRow, EntryRow, GearRow, ItemRow, PayoutRow, entries},
+    notices::NoticeRow,
     quests::QuestParts,
 };
 use crate::{
@@ -16,6 +17,7 @@ use crate::{
         event::Event,
         guild::rulebook::{Rank, Rules},
         hero::{Class, Hero},
+        notification::Cause,
         types::ids::UserId,
     },
     store::{Result, db::column::array_text, event::audience_numbers, idempotency::StoredResponse},
@@ -120,9 +122,10 @@ impl<'a> Document<'a> {
         self.treasury_change += change_set.treasury_change();
         self.quotas.extend(change_set.quota.map(QuotaRow::from));
         self.entries.extend(entries(change_set, actor));
+        let cause = Cause::of(actor);
         let actor = actor.map(to_json).transpose()?;
         for event in &change_set.events {
-            self.events.push(EventRow::new(event, actor.clone())?);
+            self.events.push(EventRow::new(event, actor.clone(), cause)?);
         }
         Ok(())
     }
@@ -269,11 +272,14 @@ struct EventRow {
     readers: Option<Vec<UserId>>,
     /// As text, which keeps the order of its fields.
     data: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notices: Vec<NoticeRow>,
 }
 
 impl EventRow {
-    fn new(event: &Event, actor: Option<String>) -> Result<Self> {
+    fn new(event: &Event, actor: Option<String>, cause: Cause) -> Result<Self> {
+        let notices = event.notices(cause).map(|notice| NoticeRow::new(notice, cause)).collect();
         let (audience, second_audience, readers) = audience_numbers(event.audience());
-        Ok(Self { actor, name: event.name(), audience, second_audience, readers, data: to_json(event)? })
+        Ok(Self { actor, name: event.name(), audience, second_audience, readers, data: to_json(event)?, notices })
     }
 }

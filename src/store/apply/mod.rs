@@ -2,6 +2,7 @@
 
 mod document;
 mod economy;
+mod notices;
 mod quests;
 
 use std::{collections::HashSet, sync::LazyLock};

@@ -64,6 +64,7 @@ macro_rules! typed_tuples {
     )*};
 }
 typed_tuples!((A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, F)(A, B, C, D, E, F, G));
+typed_tuples!((A, B, C, D, E, F, G, H, I));
 
 /// An array's literal, for where a list must travel as one value.
 pub fn array_text(ids: impl IntoIterator<Item = impl ToString>) -> String {

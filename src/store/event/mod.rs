@@ -37,7 +37,7 @@ pub(super) fn audience_numbers(audience: Audience) -> (i64, Option<i64>, Option<
     }
 }
 
-/// Gives every event committed so far its position.
+/// Gives every event committed so far its position, and turns its notices into notifications.
 pub fn sequence(db: &mut Db) -> Result<()> {
     // Ordered, so that it follows the index past the dead rows that make up most of the outbox.
     let waiting = event_outbox::table.select(event_outbox::id).order(event_outbox::id);

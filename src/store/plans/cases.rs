@@ -30,6 +30,7 @@ use crate::{
             period_totals, transfers,
         },
         event::{self, retention},
+        notification,
         people::{
             hunter::{self, HunterFilter},
             offer, party, status,
@@ -285,6 +286,20 @@ pub const CASES: &[Case] = &[
         "events_of_guild(guild_id) webhooks_pkey()",
     ),
     ("the names that a newcomer cannot take", |db| ran(status::staff_names(db, GUILD)), "officers(guild_id) one_master(guild_id)"),
+    (
+        "notifications",
+        |db| {
+            let inbox = notification::Inbox { guild: GUILD, hunters: vec![HUNTER], permissions: Vec::new(), reader: 1 };
+            ran(notification::hunters_of(db, GUILD, HUNTER, HUNTER));
+            ran(notification::list(db, &inbox, PAGE));
+            ran(notification::count_unread(db, &inbox));
+            ran(notification::mark_read(db, &inbox, 1));
+            ran(notification::names(db, GUILD, vec![HUNTER]));
+        },
+        "characters(guild_id,player_id) notification_cursors_pkey(guild_id,reader,recipient)
+        notifications_pkey(guild_id,id,recipient) offers_pkey(guild_id,id) passing_notifications(guild_id,quest_id)
+        quests_pkey(guild_id,id) sign_ups_of_hunter(guild_id,hunter_id,quest_id) users_pkey(guild_id,id)",
+    ),
     ("the last event", |db| ran(event::head(db)), "pruned_events_by_position() events_pkey()"),
     ("a guild's pruned events", |db| ran(retention::pruned_through(db, GUILD)), "pruned_events_pkey(guild_id)"),
     (

@@ -44,4 +44,10 @@ CREATE FUNCTION pg_temp.fill(guild bigint, hunters bigint, quests bigint) RETURN
     INSERT INTO events (guild_id, created_at, audience, name, data)
     SELECT guild, now(), 0, 'quest.created', '{}' FROM generate_series(1, quests);
     INSERT INTO event_readers SELECT guild, guild * 100000 + 1, position FROM events WHERE guild_id = guild;
+    INSERT INTO notifications (guild_id, recipient, created_at, quest_id, lasts, event_type, parts)
+    SELECT guild, guild * 100000 + 1, now(), id, CASE state WHEN 'taken' THEN 'while_taken' END, 'quest.taken', '[]'
+    FROM quests WHERE guild_id = guild;
+    INSERT INTO offers (guild_id, expires_at, from_id, to_id, kind)
+    SELECT guild, now(), guild * 100000 + 1, id, 'trade' FROM users WHERE guild_id = guild;
+    INSERT INTO notification_cursors SELECT guild, id, id, 1 FROM users WHERE guild_id = guild;
 $$

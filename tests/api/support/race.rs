@@ -18,7 +18,7 @@ const INSTALL_TRIGGERS: &str = "
             PERFORM pg_advisory_xact_lock_shared(4242, TG_ARGV[0]::int);
             RETURN coalesce(NEW, OLD);
         END $$;
-        FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'events' LOOP
+        FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT IN ('events', 'notifications') LOOP
             writes := CASE name WHEN 'event_outbox' THEN 'INSERT' ELSE 'INSERT OR UPDATE OR DELETE' END;
             EXECUTE format(
                 'CREATE TRIGGER write_barrier BEFORE %1$s ON %2$I FOR EACH ROW EXECUTE FUNCTION pass_barrier(0);

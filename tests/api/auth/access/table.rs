@@ -54,6 +54,8 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("GET /ledger/audit", Needs("read"), ""),
     ("GET /events", SignedIn, ""),
     ("GET /events/stream", SignedIn, ""),
+    ("GET /notifications", SignedIn, ""),
+    ("POST /notifications/read", SignedIn, r#"{"up_to_id": 1}"#),
     ("POST /webhooks", Needs("settings"), r#"{"url": "$receiver", "format": "discord"}"#),
     ("GET /webhooks", Needs("settings"), ""),
     ("GET /webhooks/{}", Needs("settings"), ""),

@@ -1,0 +1,83 @@
+//! The notices of each type of event.
+
+use super::{Cause, Notice, economy, hero, people, quest};
+use crate::domain::event::Event;
+
+impl Event {
+    /// What others are told of it. For a hunter's own take or submit of a plain quest, that is nothing.
+    pub fn notices(&self, cause: Cause) -> impl Iterator<Item = Notice> {
+        self.all_notices(cause).into_iter().filter_map(move |notice| notice.without_doer(cause))
+    }
+
+    /// Every type is listed, so that a new one does not compile until it says who is notified.
+    #[deny(clippy::wildcard_enum_match_arm)]
+    fn all_notices(&self, cause: Cause) -> Vec<Notice> {
+        match self {
+            Self::QuestTaken(data) => vec![quest::taken(data)],
+            Self::QuestTasksFinished(data) => vec![quest::tasks_finished(data)],
+            Self::QuestSubmitted(data) => quest::submitted(data, cause),
+            Self::QuestRejected(data) => vec![quest::rejected(data)],
+            Self::QuestCompleted(data) => quest::completed(data),
+            Self::QuestAbandoned(data) => vec![quest::abandoned(data, cause)],
+            Self::QuestExpired(data) => vec![quest::expired(data)],
+            Self::QuestDeleted(data) => vec![quest::deleted(data)],
+
+            Self::QuestSignedUp(data) => vec![quest::signed_up(data)],
+            Self::QuestSignUpLeft(data) => vec![quest::sign_up_left(data)],
+            Self::QuestSeated(data) => vec![quest::seated(data)],
+            Self::QuestStarting(data) => Vec::from_iter(quest::starting(data)),
+
+            Self::MoneyAdjusted(data) => vec![economy::adjusted(data)],
+            Self::AwardGiven(data) => Vec::from_iter(economy::awarded(data)),
+            Self::GiftGiven(data) => economy::given(data),
+            Self::SpendingMade(data) => vec![economy::spent(data)],
+            Self::Purchased(data) => vec![economy::purchased(data)],
+
+            Self::HunterGrew(data) => vec![people::grew(data)],
+            Self::PartyCreated(data) => vec![people::party_created(data, cause)],
+            Self::PartyUpdated(data) => people::party_updated(data),
+            Self::PartyDeleted(data) => vec![people::party_deleted(data)],
+            Self::OfferCreated(data) => vec![people::offered(data)],
+            Self::OfferAccepted(data) => people::offer_accepted(data),
+            Self::OfferClosed(data) => vec![people::offer_closed(data, cause)],
+
+            Self::HeroCreated(data) => vec![hero::created(data)],
+            Self::HeroUpdated(data) => vec![hero::updated(data)],
+            Self::HeroDeleted(data) => vec![hero::deleted(data)],
+            Self::HeroHealed(data) => vec![hero::healed(data)],
+            Self::HeroDamaged(data) => vec![hero::damaged(data)],
+            Self::HeroFainted(data) => vec![hero::fainted(data)],
+            Self::HeroGainedExperience(data) => vec![hero::gained_experience(data)],
+            Self::HeroLeveledUp(data) => vec![hero::leveled_up(data)],
+            Self::GearCreated(data) => vec![hero::gear_created(data)],
+            Self::GearUpdated(data) => vec![hero::gear_updated(data)],
+            Self::GearDeleted(data) => vec![hero::gear_deleted(data)],
+            Self::LoadoutUpdated(data) => vec![hero::loadout_updated(data)],
+
+            Self::GuildUpdated(_)
+            | Self::RulebookUpdated(_)
+            | Self::HunterCreated(_)
+            | Self::HunterUpdated(_)
+            | Self::HunterDeleted(_)
+            | Self::QuestCreated(_)
+            | Self::QuestUpdated(_)
+            | Self::ListingCreated(_)
+            | Self::ListingUpdated(_)
+            | Self::ListingDeleted(_)
+            | Self::ItemCreated(_)
+            | Self::ItemUpdated(_)
+            | Self::ItemDeleted(_)
+            | Self::KeyCreated(_)
+            | Self::KeyDeleted(_)
+            | Self::InvitationCreated(_)
+            | Self::InvitationUsed(_)
+            | Self::InvitationDeleted(_)
+            | Self::WebhookCreated(_)
+            | Self::WebhookUpdated(_)
+            | Self::WebhookDeleted(_)
+            | Self::WebhookPaused(_)
+            | Self::WebhookTest(_)
+            | Self::ImportCompleted(_) => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Notices about quests and seats.
+
+use super::{
+    Cause, Lasts, Notice,
+    Part::Doer,
+    Text,
+    economy::goods,
+    text::{hunter, listed, quoted, text},
+};
+use crate::domain::{
+    auth::permission::Permission,
+    event::{CompletionEvent, EventPayout, QuestEvent, SignUpEvent},
+    quest::{options::Repeat, state::TakerKind},
+    types::ids::QuestId,
+};
+
+fn title(quest: &QuestEvent) -> Text {
+    quoted(&quest.title)
+}
+
+fn participants(quest: &QuestEvent) -> impl Iterator<Item = i64> {
+    quest.hunters.iter().map(|participant| participant.id)
+}
+
+fn to_participants(quest: &QuestEvent, text: Text) -> Notice {
+    Notice::to(participants(quest), text).about(quest)
+}
+
+fn taker(quest: &QuestEvent) -> TakerKind {
+    quest.taken_by.as_ref().map_or(TakerKind::Hunter, |taker| taker.kind)
+}
+
+fn for_whom(quest: &QuestEvent) -> &'static str {
+    match taker(quest) {
+        TakerKind::Hunter => " for you.",
+        TakerKind::Party => " for your party.",
+        TakerKind::Company => " for your company.",
+    }
+}
+
+/// A party's run uses up each member's own.
+fn run_used(quest: &QuestEvent) -> &'static str {
+    match quest.repeat.filter(|_| taker(quest) == TakerKind::Party) {
+        Some(Repeat::Day) => " It counts as your run for the day.",
+        Some(Repeat::Week) => " It counts as your run for the week.",
+        Some(Repeat::Month) => " It counts as your run for the month.",
+        Some(Repeat::Once) => " It counts as your one run of it.",
+        Some(Repeat::Always) | None => "",
+    }
+}
+
+pub fn taken(quest: &QuestEvent) -> Notice {
+    let text = match taker(quest) {
+        TakerKind::Company => text![title(quest), " has begun."],
+        TakerKind::Hunter | TakerKind::Party => text![Doer, " took ", title(quest), for_whom(quest), run_used(quest)],
+    };
+    to_participants(quest, text).lasts(Lasts::WhileTaken)
+}
+
+pub fn tasks_finished(quest: &QuestEvent) -> Notice {
+    let text = text!["Every task of ", title(quest), " is done. It is ready to be submitted."];
+    to_participants(quest, text).lasts(Lasts::WhileTaken)
+}
+
+pub fn submitted(quest: &QuestEvent, cause: Cause) -> Vec<Notice> {
+    let own = match cause.is_clock {
+        true => text!["Time ran out for ", title(quest), ". Its tasks were done, so it waits for review."],
+        false => text![Doer, " submitted ", title(quest), for_whom(quest), " It waits for review."],
+    };
+    let review = text![title(quest), " by ", listed(participants(quest).map(hunter)), " waits for review."];
+    vec![
+        to_participants(quest, own).lasts(Lasts::WhileSubmitted),
+        Notice::to_officers(Permission::Review, participants(quest), review).about(quest).lasts(Lasts::WhileSubmitted),
+    ]
+}
+
+pub fn rejected(quest: &QuestEvent) -> Notice {
+    let note = quest.note.as_ref().map_or("", |note| note.as_str());
+    to_participants(quest, text![title(quest), " was sent back by ", Doer, "."]).memo(note).lasts(Lasts::WhileTaken)
+}
+
+pub fn completed(CompletionEvent { quest, payouts }: &CompletionEvent) -> Vec<Notice> {
+    let paid = |payout: &EventPayout| {
+        let pay = goods(payout.amount_coppers, payout.renown, &payout.loot);
+        let pay = if pay.is_empty() { pay } else { text![", and you received ", pay] };
+        Notice::to([payout.hunter_id], text![title(quest), " is complete", pay, ".", run_used(quest)]).about(quest)
+    };
+    payouts.iter().map(paid).collect()
+}
+
+/// A run that ends is deleted, so the notice is about its repeatable quest.
+fn ended(quest: &QuestEvent, how: Text) -> Notice {
+    let (id, outcome) = match quest.run_of {
+        Some(repeatable) => (repeatable, " That run does not count."),
+        None => (quest.quest_id, " It is back on the board."),
+    };
+    Notice { quest: Some(QuestId(id)), ..to_participants(quest, how.and(outcome)) }
+}
+
+pub fn abandoned(quest: &QuestEvent, cause: Cause) -> Notice {
+    let is_by_a_companion = taker(quest) != TakerKind::Hunter && participants(quest).any(|id| cause.is_in_name_of(id));
+    let how = match is_by_a_companion {
+        true => text![Doer, " gave up ", title(quest), for_whom(quest)],
+        false => text![Doer, " released you from ", title(quest), "."],
+    };
+    ended(quest, how)
+}
+
+pub fn expired(quest: &QuestEvent) -> Notice {
+    ended(quest, text!["Time ran out for ", title(quest), "."])
+}
+
+pub fn deleted(quest: &QuestEvent) -> Notice {
+    to_participants(quest, text![Doer, " deleted ", title(quest), "."])
+}
+
+fn to_applicant(sign_up: &SignUpEvent, text: Text) -> Notice {
+    Notice::to([sign_up.hunter_id], text).about(&sign_up.quest)
+}
+
+pub fn signed_up(sign_up: &SignUpEvent) -> Notice {
+    let place = if sign_up.seated { ". You have a seat." } else { ". You are on the waiting list." };
+    to_applicant(sign_up, text![Doer, " signed you up for ", title(&sign_up.quest), place]).lasts(Lasts::WhileSignedUp)
+}
+
+pub fn sign_up_left(sign_up: &SignUpEvent) -> Notice {
+    to_applicant(sign_up, text![Doer, " took you off the sign-ups of ", title(&sign_up.quest), "."])
+}
+
+pub fn seated(sign_up: &SignUpEvent) -> Notice {
+    let text = text!["You have a seat: you are going to ", title(&sign_up.quest), "."];
+    to_applicant(sign_up, text).lasts(Lasts::WhileSignedUp)
+}
+
+pub fn starting(quest: &QuestEvent) -> Option<Notice> {
+    let start = quest.starts_at?;
+    Some(to_participants(quest, text![title(quest), " starts on ", start, "."]).lasts(Lasts::UntilStart(start)))
+}
