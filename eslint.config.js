@@ -10,6 +10,16 @@ const PARSES_MARKUP = [
   "srcdoc",
 ];
 
+// What src/api/web_app/bundle.rs cannot join.
+const UNSUPPORTED_MODULE_SYNTAX = [
+  "ImportDefaultSpecifier, ImportNamespaceSpecifier, ImportDeclaration[specifiers.length=0]",
+  "ExportDefaultDeclaration, ExportAllDeclaration, ExportSpecifier",
+  "ExportNamedDeclaration > VariableDeclaration:matches([kind!='const'], [declarations.length>1])",
+  "ExportNamedDeclaration > VariableDeclaration > VariableDeclarator[id.type!='Identifier']",
+  "ImportExpression[source.type!='Literal'], MetaProperty[meta.name='import']",
+  "AwaitExpression:not(:function AwaitExpression)",
+];
+
 export default [
   { ignores: ["target/"] },
   js.configs.recommended,
@@ -29,6 +39,13 @@ export default [
     files: ["src/web/**"],
     rules: {
       "no-console": "error",
+      "no-restricted-syntax": [
+        "error",
+        ...UNSUPPORTED_MODULE_SYNTAX.map((selector) => ({
+          selector,
+          message: "The server joins modules that use named imports, exported declarations and import() of a path.",
+        })),
+      ],
       "no-restricted-properties": [
         "error",
         ...PARSES_MARKUP.map((property) => ({

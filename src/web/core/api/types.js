@@ -42,6 +42,7 @@
 /** @typedef {Schemas["ShopItem"]} ShopItem */
 /** @typedef {Schemas["SignUp"]} SignUp */
 /** @typedef {Schemas["Standing"]} Standing */
+/** @typedef {Schemas["TextBlock"]} TextBlock */
 /** @typedef {Schemas["Tokens"]} Tokens */
 /** @typedef {Schemas["Transfer"]} Transfer */
 /** @typedef {Schemas["Verdict"]} Verdict */

@@ -1,7 +1,7 @@
 import { api } from "../../core/api/client.js";
 import { capitalised, isolated, numberText } from "../../core/format/text.js";
+import { description } from "../../ui/description.js";
 import { h } from "../../ui/dom.js";
-import { excerpt } from "../../ui/excerpt.js";
 import { icon } from "../../ui/icons.js";
 import { columns, panel, rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
@@ -28,7 +28,7 @@ export function bagPanels(id) {
         key: stack.id,
         lead: icon("bag"),
         title: [isolated(stack.name), " ", !stack.tradable && tag("Not tradable")],
-        detail: stack.description && excerpt(stack.name, stack.description, "quote"),
+        detail: description(stack.name, stack, "quote"),
         end: h("strong", {}, `× ${numberText(stack.quantity)}`),
       })),
   });

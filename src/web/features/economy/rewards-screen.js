@@ -2,7 +2,7 @@ import { api } from "../../core/api/client.js";
 import { renownWord } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
-import { excerpt } from "../../ui/excerpt.js";
+import { description } from "../../ui/description.js";
 import { filterBar, noMatches, searchFilter } from "../../ui/filters.js";
 import { askToDelete } from "../../ui/form/delete-dialog.js";
 import { icon } from "../../ui/icons.js";
@@ -37,12 +37,13 @@ export function rewardsScreen() {
 }
 
 /** @param {Item} item */
-function itemRow({ id, name, description, tradable }) {
+function itemRow(item) {
+  const { id, name, tradable } = item;
   return {
     key: id,
     lead: icon("bag"),
     title: [isolated(name), " ", !tradable && tag("Not tradable")],
-    detail: description && excerpt(name, description, "quote"),
+    detail: description(name, item, "quote"),
     end: [
       button("Sell", () => stockShopItem(id), { about: name }),
       button("Edit", () => editItem(id), { about: name }),

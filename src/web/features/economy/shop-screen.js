@@ -4,10 +4,11 @@ import { moneyText } from "../../core/format/money.js";
 import { capitalised, isolated, joined, numberText } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
+import { description } from "../../ui/description.js";
 import { h } from "../../ui/dom.js";
-import { excerpt } from "../../ui/excerpt.js";
 import { icon } from "../../ui/icons.js";
 import { buttonRow, pageHead } from "../../ui/layout.js";
+import { lazyAction } from "../../ui/lazy-action.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
@@ -15,10 +16,13 @@ import { potionHealing } from "../hero/hero-rules.js";
 import { flask } from "../hero/portraits.js";
 import { allItems } from "./items.js";
 import { AFFECTS_MONEY } from "./purse.js";
-import { deleteShopItem, editShopItem, stockShopItem } from "./shop-dialogs.js";
 import { ifShopItemUnchanged, isSold, WARE_KINDS, wareName } from "./wares.js";
 
 /** @import { Hunter, Item, ShopItem } from "../../core/api/types.js" */
+
+const deleteShopItem = lazyAction(() => import("./shop-dialogs.js"), "deleteShopItem");
+const editShopItem = lazyAction(() => import("./shop-dialogs.js"), "editShopItem");
+const stockShopItem = lazyAction(() => import("./shop-dialogs.js"), "stockShopItem");
 
 /** @param {number | null} hunterId Null for the Guild Master. */
 export function shopScreen(hunterId) {
@@ -55,7 +59,7 @@ function wareCard({ item, buyer, goods }) {
     ware.kind === "potion"
       ? [flask(ware.size), `Heals ${potionHealing(ware.size)}`]
       : ware.kind === "item"
-        ? [icon("bag"), goods?.description ? excerpt(name, goods.description) : "Goes in the bag"]
+        ? [icon("bag"), goods?.description ? description(name, goods) : "Goes in the bag"]
         : [icon(ware.slot), `${capitalised(ware.slot)} · Defense ${numberText(ware.defense)}`];
   const supply = typeof stock === "number" && h("span", "stock", stock ? `${numberText(stock)} left` : "Sold out");
   return h(

@@ -10,14 +10,17 @@ import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
 import { columns, facts, pageHead, panel } from "../../ui/layout.js";
+import { lazyAction } from "../../ui/lazy-action.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { questTypes } from "../quest/quest.js";
-import { editRulebook } from "./rulebook/editor.js";
-import { loadRulebookFile, saveRulebookFile } from "./rulebook/file.js";
-import { choosePreset } from "./rulebook/presets.js";
 
 /** @import { RulebookRank } from "../../core/api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
+
+const editRulebook = lazyAction(() => import("./rulebook/editor.js"), "editRulebook");
+const loadRulebookFile = lazyAction(() => import("./rulebook/file.js"), "loadRulebookFile");
+const saveRulebookFile = lazyAction(() => import("./rulebook/file.js"), "saveRulebookFile");
+const choosePreset = lazyAction(() => import("./rulebook/presets.js"), "choosePreset");
 
 export function rulebookScreen() {
   const tools = may("settings") && [

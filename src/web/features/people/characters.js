@@ -8,15 +8,18 @@ import { button } from "../../ui/buttons.js";
 import { openDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
 import { buttonRow, link, panel, rows, tag } from "../../ui/layout.js";
+import { lazyAction } from "../../ui/lazy-action.js";
 import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
-import { attachCharacter, detachCharacter } from "./account-dialogs.js";
-import { enrolCharacter } from "./hunter-dialogs.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
+
+const attachCharacter = lazyAction(() => import("./account-dialogs.js"), "attachCharacter");
+const detachCharacter = lazyAction(() => import("./account-dialogs.js"), "detachCharacter");
+const enrolCharacter = lazyAction(() => import("./hunter-dialogs.js"), "enrolCharacter");
 
 const AFFECTS_CHARACTERS = /^hunter\./;
 

@@ -5,13 +5,15 @@ import { isMaster, may } from "../../core/auth/current-user.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { buttonRow } from "../../ui/layout.js";
+import { lazyAction } from "../../ui/lazy-action.js";
 import { questCard } from "./card.js";
-import { editQuest } from "./form/quest-form.js";
 import { signUpsOf } from "./session/sessions.js";
 import { hostButtons, isSignedUp, joinButton, signUpList } from "./session/sign-ups.js";
 import { take, takeButtons } from "./take.js";
 
 /** @import { Eligibility, Quest, SignUp, Verdict } from "../../core/api/types.js" */
+
+const editQuest = lazyAction(() => import("./form/quest-form.js"), "editQuest");
 
 /** @param {Quest} quest */
 export function eligibilityOf({ id }) {

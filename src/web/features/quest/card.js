@@ -4,6 +4,7 @@ import { isRankLetter, needsText, powerRangeText, powerWord, renownWord } from "
 import { capitalised, count, isolated, numberText } from "../../core/format/text.js";
 import { durationText, startTimeText } from "../../core/format/time.js";
 import { coins } from "../../ui/coins.js";
+import { description } from "../../ui/description.js";
 import { h } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
 import { icon } from "../../ui/icons.js";
@@ -20,7 +21,8 @@ import { taskList } from "./tasks.js";
 /**
  * Fields without a labelled line of their own: the card shows them in another way, or not at all.
  * @typedef {"id" | "title" | "description" | "objective" | "rank" | "state" | "tasks" | "starts_at" | "reward_coppers"
- *   | "reward_text" | "min_power_each" | "max_power_each" | "signed_up" | "created_at"} NotAFact
+ *   | "reward_text" | "min_power_each" | "max_power_each" | "signed_up" | "created_at"
+ *   | "description_blocks"} NotAFact
  */
 
 // Fills whole rows of two, three or four.
@@ -53,7 +55,7 @@ export function questCard(quest, { share, shareLabel, href, faded, footer } = {}
     h("h3", { dir: "auto" }, href ? link(href, quest.title) : quest.title),
     quest.starts_at && startTime(quest.starts_at),
     !isSaidByTitle && h("p", "objective", objectiveOf(quest.objective)),
-    quest.description && excerpt(quest.title, quest.description, "description"),
+    description(quest.title, quest, "description"),
     tasks && h("div", "card-tasks", tasks),
     facts([
       ...Object.values(factsOf(quest)),

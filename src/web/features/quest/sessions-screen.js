@@ -8,18 +8,20 @@ import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
 import { link, pageHead, panel, panelIfFilled, rows } from "../../ui/layout.js";
+import { lazyAction } from "../../ui/lazy-action.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
 import { sessionCard, withSignUps } from "./available-cards.js";
 import { board, cardList, CARDS_PER_PAGE } from "./card.js";
-import { planSession } from "./form/quest-form.js";
 import { progressButton } from "./progress-dialog.js";
 import { STATE_NAMES } from "./quest.js";
 import { settleButton } from "./settle-dialog.js";
 import { AFFECTS_ELIGIBILITY } from "./take.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
+
+const planSession = lazyAction(() => import("./form/quest-form.js"), "planSession");
 
 export function sessionsScreen() {
   return [

@@ -80,7 +80,13 @@ export async function editQuest(id) {
 /** @param {Quest} [quest] */
 function textFields(quest) {
   const title = textField({ name: "title", label: "Title", required: true, value: quest?.title });
-  const description = textField({ name: "description", label: "Description", long: true, value: quest?.description });
+  const description = textField({
+    name: "description",
+    label: "Description",
+    long: true,
+    hint: "Links can be followed. Type **bold**, or start each line of a list with a dash.",
+    value: quest?.description,
+  });
   return {
     content: [title.element, description.element],
     readTitle: title.read,
