@@ -1,13 +1,11 @@
 import { api } from "../../core/api/client.js";
-import { powerText } from "../../core/format/terms.js";
-import { isolated } from "../../core/format/text.js";
 import { mayJoinParty } from "../../core/ranks.js";
 import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { filterBar, noMatches, searchFilter } from "../../ui/filters.js";
 import { columns, pageHead, panel, rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
-import { rankSeal } from "../../ui/rank-seal.js";
+import { memberRow } from "./hunter-picker.js";
 import { hasOffers, offersPanel, openOffers } from "./offers.js";
 import { inviteToParty } from "./party-membership.js";
 import { partyPanel } from "./profile-panels.js";
@@ -30,7 +28,7 @@ export function membersScreen(id) {
       return { ...page, items: page.items.map((card) => ({ card, viewer, sent })) };
     },
     empty: noMatches,
-    render: (items) => rows(items, memberRow),
+    render: (items) => rows(items, listingRow),
   });
   const everyone = panel("Everyone", [filterBar({ q }, list.reload), list.element]);
   const lead = playersFormParties ? "Find company, and ask them into a party." : "Who else is in the guild.";
@@ -43,15 +41,8 @@ export function membersScreen(id) {
 /** @typedef {{ card: Card, viewer: Hunter, sent: Offer[] }} Listing */
 
 /** @param {Listing} listing */
-function memberRow(listing) {
-  const { id, name, rank, power, party } = listing.card;
-  return {
-    key: id,
-    lead: rankSeal(rank, "small"),
-    title: name,
-    detail: [powerText(power), party && ` · ${isolated(party.name)}`],
-    end: memberAction(listing),
-  };
+function listingRow(listing) {
+  return { ...memberRow(listing.card), end: memberAction(listing) };
 }
 
 /** @param {Listing} listing */

@@ -1,7 +1,7 @@
 import { api, getTagged } from "../../core/api/client.js";
 import { writeIfUnchanged } from "../../core/api/conditional-write.js";
 import { bundleText } from "../../core/format/bundles.js";
-import { isolated, quoted } from "../../core/format/text.js";
+import { capitalised, isolated, quoted } from "../../core/format/text.js";
 import { timeLeftText } from "../../core/format/time.js";
 import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
@@ -14,6 +14,7 @@ import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
 import { acceptTrade } from "../economy/transfer-dialogs.js";
+import { memberNumber } from "./hunter-picker.js";
 
 /** @import { Offer } from "../../core/api/types.js" */
 
@@ -86,7 +87,11 @@ function offerRow(offer, isReceived) {
     key: id,
     lead: icon(isReceived ? "letter" : "hourglass"),
     title: offerText(offer, isReceived),
-    detail: [timeLeftText(expiry), memo && excerpt(about, memo, "quote")],
+    detail: [
+      `${capitalised(memberNumber((isReceived ? from : to).id))} · `,
+      timeLeftText(expiry),
+      memo && excerpt(about, memo, "quote"),
+    ],
     end: [
       isReceived &&
         button("Accept", () => (offer.kind === "trade" ? acceptTrade : joinParty)(offer), {
