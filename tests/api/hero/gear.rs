@@ -127,3 +127,20 @@ fn a_piece_comes_off_when_replaced_taken_off_or_deleted() {
     assert_eq!(worn(), Value::Null);
     assert_eq!(ids(&aria.list("/hunters/me/gear")), [cap.id]);
 }
+
+#[test]
+fn other_members_see_only_shown_pieces_and_a_gift_hides_one_again() {
+    let guild = Guild::new();
+    guild.allow_gifts();
+    let (aria, bram) = (guild.hunter(50), guild.hunter(50));
+    let helm = forge(&guild, &aria, "head", "Helm", 1);
+    forge(&guild, &aria, "head", "Hood", 1);
+    assert!(bram.list(&aria.at("shown-gear")).is_empty());
+
+    assert_has(&aria.patch(&helm.path, json!({"shown": true})).expect_ok(), json!({"shown": true}));
+
+    assert_eq!(ids(&bram.list(&aria.at("shown-gear"))), [helm.id]);
+    assert_eq!(aria.list(&aria.at("gear")).len(), 2);
+    aria.gift(&bram, json!({"gear_ids": [helm.id]})).expect_ok();
+    assert!(aria.list(&bram.at("shown-gear")).is_empty());
+}

@@ -235,3 +235,20 @@ fn conditional_and_plain_quests_are_recommended_in_one_order_over_pages() {
         assert_eq!(ids(&aria.walk("/recommendations/solo", limit)), [b.id, c.id, d.id, a.id, e.id]);
     }
 }
+
+#[test]
+fn a_list_can_leave_runs_out() {
+    let guild = Guild::new();
+    let (aria, plain) = (guild.hunter(50), guild.quest(Rank::C));
+    let daily = guild.quest_with(Rank::C, json!({"repeat": "day"}));
+    for quest in [&plain, &daily] {
+        aria.take(quest, Solo).expect_ok();
+        aria.submit(quest).expect_ok();
+    }
+    let found = |query: &str| ids(&guild.master.list(&format!("/quests?with_runs=false&{query}")));
+
+    assert_eq!(guild.master.list("/quests?state=any").len(), 3);
+    assert_eq!(found("state=any&order=desc"), [daily.id, plain.id]);
+    assert_eq!(found("state=completed"), [plain.id]);
+    assert!(found(&format!("run_of={}", daily.id)).is_empty());
+}

@@ -81,3 +81,18 @@ fn abandoning_clears_the_result_and_the_note() {
 
     assert_eq!(aria.abandon(&quest).expect_ok(), quest.json);
 }
+
+#[test]
+fn a_required_note_or_reason_must_say_something() {
+    let guild = Guild::new();
+    let (aria, quest) = submitted(&guild);
+
+    for blank in ["", " \n ", "\u{200b}"] {
+        guild.master.post(&quest.at("reject"), json!({"note": blank})).expect_invalid(&["note"]);
+        let adjustment = json!({"amount_coppers": 1, "reason": blank});
+        guild.master.post(&aria.at("adjustments"), adjustment).expect_invalid(&["reason"]);
+        let awards = json!({"reason": blank, "awards": [{"hunter_id": aria.id, "amount_coppers": 1}]});
+        guild.master.post("/awards", awards).expect_invalid(&["reason"]);
+        aria.post(&aria.at("spendings"), json!({"amount_coppers": 1, "memo": blank})).expect_invalid(&["memo"]);
+    }
+}

@@ -179,11 +179,12 @@ impl<'a> RulebookImpact<'a> {
                     "min_power_each" => "max_power",
                     _ => "ranks",
                 };
-                self.blocks(
-                    subject,
-                    blamed,
-                    format!("would not fit: its {} {message}", field.trim_end_matches("_coppers")),
-                );
+                let term = match field.as_str() {
+                    "min_power_each" => "lowest power to sign up",
+                    "max_power_each" => "highest power to sign up",
+                    other => other.trim_end_matches("_coppers"),
+                };
+                self.blocks(subject, blamed, format!("would not fit: its {term} {message}"));
             }
         }
     }

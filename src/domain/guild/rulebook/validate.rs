@@ -87,7 +87,7 @@ impl Rulebook {
                 }
                 _ => errors.range(&at("coppers"), coin.coppers, 1, MAX_AMOUNT),
             }
-            errors.unless(coin.shown || index != last, &at("shown"), "must be true for the last coin");
+            errors.unless(coin.shown || index != last, &at("shown"), "must be on for the last coin");
             errors.unless(
                 coin.symbols.len() <= MAX_SYMBOLS,
                 &at("symbols"),
@@ -171,7 +171,11 @@ impl Rulebook {
                 }
             }
             let can_be_posted = below.is_some() || self.ranks.is_empty() || !self.quest_types.contains(&quest_type);
-            errors.unless(can_be_posted, "quest_types", format!("has {quest_type}, but no rank has a {name}"));
+            errors.unless(
+                can_be_posted,
+                "quest_types",
+                format!("has {quest_type}, but no rank has a threshold for it"),
+            );
         }
         let is_repeated = |quest_type| self.quest_types.iter().filter(|other| *other == quest_type).count() > 1;
         errors.unless(!self.quest_types.is_empty(), "quest_types", "must have at least one type");
@@ -212,7 +216,11 @@ impl Rulebook {
             errors.range("party.max_quests", most, 1, MAX_PARTY_QUESTS);
         }
         let can_start = !self.party.formed_by_players || least <= 2;
-        errors.unless(can_start, "party.formed_by_players", "needs min_members of 2, since players start as a pair");
+        errors.unless(
+            can_start,
+            "party.formed_by_players",
+            "needs parties of two to be allowed, since players start as a pair",
+        );
         match self.rank_index_of_key(&self.party.min_member_rank).map(|index| self.ranks.get(index)) {
             Ok(rank) => self.party.min_member_rank = rank.map(|rank| rank.key.clone()).unwrap_or_default(),
             Err(message) => errors.unless(self.ranks.is_empty(), "party.min_member_rank", message),
