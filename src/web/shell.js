@@ -9,7 +9,7 @@ import { watchDayChange } from "./core/day-change.js";
 import { watchRulebook } from "./core/rulebook.js";
 import { watchItemUse } from "./features/economy/items.js";
 import { AFFECTS_MONEY } from "./features/economy/purse.js";
-import { notifyHunter } from "./features/event/notifications.js";
+import { bell } from "./features/notification/bell.js";
 import { characterSwitcher } from "./features/people/characters.js";
 import { watchSessionUse } from "./features/quest/session/sessions.js";
 import { navTabs, sectionInAddress, showScreen } from "./navigation.js";
@@ -36,11 +36,12 @@ export function shell(player, restart, signal) {
   const main = h("main", { class: "page", tabindex: -1 });
   const nav = h("nav", { class: "nav-tabs", "aria-label": "Main" });
   const top = h("div", "header-bar");
+  const notifications = bell(signal);
   const outage = h("p", { class: "outage", role: "status" });
 
   const enabled = () => sections.filter((section) => section.isEnabled?.() ?? true);
   function drawFrame() {
-    setChildren(top, header(hunterId, player !== null && characterSwitcher(player, switchTo)));
+    setChildren(top, header(hunterId, notifications, player !== null && characterSwitcher(player, switchTo)));
     setChildren(nav, navTabs(enabled()));
   }
   function redraw() {
@@ -74,7 +75,6 @@ export function shell(player, restart, signal) {
     showScreen(enabled(), main, nav);
     if (!isFirst) main.focus({ preventScroll: true });
   }, signal);
-  if (hunterId !== null) notifyHunter(hunterId, signal);
   streamEvents(signal, {
     onStatus: (connected) => setChildren(outage, !connected && "Out of touch with the guild. Reconnecting…"),
     onClosedByServer,
@@ -86,9 +86,9 @@ export function shell(player, restart, signal) {
 
 /**
  * @param {number | null} hunterId
- * @param {HTMLElement | false} switcher
+ * @param {...(HTMLElement | false)} tools
  */
-function header(hunterId, switcher) {
+function header(hunterId, ...tools) {
   const guild = live({ quiet: true, follows: /^guild\./, load: () => api.get("/guild"), render: ({ name }) => name });
   return [
     h(
@@ -98,7 +98,7 @@ function header(hunterId, switcher) {
       guild.element,
     ),
     hunterId === null ? h("p", "user", icon("crown"), "Guild Master") : hunterBadge(hunterId),
-    h("div", "header-tools", switcher, themeButton(), button("Sign out", leave, { tone: "bare", icon: "door" })),
+    h("div", "header-tools", tools, themeButton(), button("Sign out", leave, { tone: "bare", icon: "door" })),
   ];
 }
 

@@ -1,17 +1,39 @@
+// Toasts lie over the header bar, which stays in view, and dialogs begin below them. So they cover no list or dialog.
+
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
-const SHOWN_MS = { good: 5000, bad: 9000 };
-const ICONS = /** @type {const} */ ({ good: "check", bad: "warning", lasting: "scroll" });
-const MOST_AT_ONCE = 3;
+const SHOWN_MS = { good: 5000, bad: 9000, notification: 7000 };
+const ICONS = /** @type {const} */ ({ good: "check", bad: "warning", lasting: "scroll", notification: "bell" });
+const MOST_LASTING = 2;
+// A notification may replace any toast but an error once that has been shown for this long.
+const LEAST_SHOWN_MS = 2000;
+const RECHECK_MS = 250;
 
 const container = document.getElementById("toasts") ?? h("div");
+let lastShownAt = -Infinity;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let waiting;
+
+// The bar and dialogs make room for a text that is taller than the bar.
+new ResizeObserver(() =>
+  document.documentElement.style.setProperty("--toasts-height", `${container.offsetHeight}px`),
+).observe(container);
 
 /**
+ * Replaces the toast before it, unless that one is lasting.
  * @param {string} message
  * @param {keyof typeof ICONS} [tone] A lasting toast stays until it is dismissed.
  */
 export function toast(message, tone = "good") {
+  show(message, tone);
+}
+
+/**
+ * @param {string} message
+ * @param {keyof typeof ICONS} tone
+ */
+function show(message, tone) {
   const note = h("p", `toast ${tone}`, icon(ICONS[tone]), h("span", {}, message));
   const dismiss = () => note.remove();
   if (tone === "lasting") {
@@ -19,13 +41,31 @@ export function toast(message, tone = "good") {
     note.append(h("button", attributes, icon("cross")));
   } else {
     setTimeout(dismiss, SHOWN_MS[tone]);
+    note.addEventListener("click", dismiss);
   }
-  if (tone !== "good") [...container.children].find((other) => other.textContent === message)?.remove();
-  if (container.childElementCount >= MOST_AT_ONCE) {
-    const passing = container.querySelector(".toast:not(.lasting)");
-    (passing ?? (tone === "lasting" ? container.firstElementChild : null))?.remove();
+  for (const other of [...container.children]) {
+    if (!other.matches(".lasting") || other.textContent === message) other.remove();
   }
+  if (tone === "lasting" && container.childElementCount >= MOST_LASTING) container.firstElementChild?.remove();
   container.append(note);
+  lastShownAt = performance.now();
+  return note;
+}
+
+/**
+ * For what the user did not ask for: it waits until no dialog is open and the last toast has been read.
+ * @param {() => string | null} messageNow Null if there is nothing to say any more.
+ * @param {() => void} onClick
+ */
+export function toastWhenFree(messageNow, onClick) {
+  clearTimeout(waiting);
+  const isFresh = container.childElementCount > 0 && performance.now() - lastShownAt < LEAST_SHOWN_MS;
+  if (isFresh || document.querySelector("dialog[open], .toast.bad")) {
+    waiting = setTimeout(() => toastWhenFree(messageNow, onClick), RECHECK_MS);
+    return;
+  }
+  const message = messageNow();
+  if (message) show(message, "notification").addEventListener("click", onClick);
 }
 
 export function clearToasts() {

@@ -67,7 +67,7 @@ test("seven sign up for five seats, one leaves, and the session is settled in on
 
   await press(players.Bram, "Leave: The abbey");
   await submitDialog(players.Bram, "Leave session");
-  await expect(toasts(players.Finn)).toContainText("A seat has come free: you are going to “The abbey”.");
+  await expect(toasts(players.Finn)).toContainText("You have a seat: you are going to “The abbey”.");
   await expect(signUps(players.Finn, "Seated")).toHaveText(["Aria", "Cass", "Dorn", "Edda", "Finn You"]);
   await expect(signUps(master, "Waiting list")).toHaveText(["Gale"]);
 
@@ -146,7 +146,7 @@ test("an officer who only reviews starts a session with a walk-in, and settles i
   await press(officer, "Settle and pay");
   await expect(dialog(officer)).toContainText("It may have gone through");
   await submitDialog(officer, "Settle and pay");
-  await expect(toasts(page)).toContainText("“The mine” is complete, and you have been paid.");
+  await expect(toasts(page)).toContainText("“The mine” is complete, and you received");
   expect([await guild.purse(aria), await guild.purse(bram), await guild.purse(cass)]).toEqual([GOLD, 0, GOLD]);
 });
 
