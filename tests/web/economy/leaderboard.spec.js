@@ -2,7 +2,7 @@ import { button, field, followLink } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 import { GOLD } from "../support/guild.js";
 
-test("equal scores share a position, also across pages", async ({ signedIn, guild }) => {
+test("equal scores share a position, and 0 has none", async ({ signedIn, guild }) => {
   for (const [number, reward] of [900, 900, 500, ...Array(19).fill(0)].entries()) {
     const hunter = await guild.hunter(`Hunter${number}`, 50, { password: undefined });
     if (!reward) continue;
@@ -13,9 +13,9 @@ test("equal scores share a position, also across pages", async ({ signedIn, guil
   const page = await signedIn("guildmaster");
   await followLink(page, "Leaders");
 
-  await expect(page.locator(".position")).toHaveText(["1", "1", "3", ...Array(17).fill("4")]);
+  await expect(page.locator(".position")).toHaveText(["1", "1", "3", ...Array(17).fill("–")]);
   await button(page, "Next").click();
-  await expect(page.locator(".position")).toHaveText(["4", "4"]);
+  await expect(page.locator(".position")).toHaveText(["–", "–"]);
   await field(page, "Ranked by").selectOption("quests");
   await expect(page.locator(".podium .position")).toHaveText(["1", "1", "1"]);
 });

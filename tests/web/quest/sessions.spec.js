@@ -84,10 +84,12 @@ test("seven sign up for five seats, one leaves, and the session is settled in on
   const gale = await expand(master, "Gale");
   await field(gale, "Item 1").selectOption("Rope");
   await fill(gale, { "Quantity 1": 0, gp: 7 });
-  await expect(dialog(master).getByRole("status")).toHaveText("Each of 5 hunters will receive 100 gp and 300 XP.");
   await press(master, "Settle and pay");
   await expect(gale.locator(".field-error:not(:empty)")).toHaveCount(1);
   await fill(gale, { "Quantity 1": 2 });
+  await expect(dialog(master).getByRole("status")).toHaveText(
+    "Each of 5 hunters will receive 100 gp and 300 XP. On top of that, Aria gets 1 × Abbey bell; Finn gets 1 × Abbey bell; Gale gets 7 gp and 2 × Rope.",
+  );
   await submitDialog(master, "Settle and pay");
 
   const fortunes = hunters.map(async ({ id }) => {

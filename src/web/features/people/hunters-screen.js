@@ -1,6 +1,6 @@
 import { api } from "../../core/api/client.js";
 import { may, mayRemove } from "../../core/auth/current-user.js";
-import { powerText } from "../../core/format/terms.js";
+import { powerText, rankTitle } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
@@ -58,11 +58,13 @@ export function huntersScreen() {
 /** @param {Hunter} hunter */
 function hunterRow(hunter) {
   const { id, name, username, rank, power, party, money_coppers: money } = hunter;
+  // A seal with a number on it, as of Tier 2, would pass for the row's number.
+  const tier = !/^\p{L}$/u.test(hunter.rank_name) && ` · ${rankTitle(hunter.rank_name)}`;
   return {
     key: id,
     lead: rankSeal(rank),
     title: [link(`#/hunters/${id}`, name), ...statusTags(hunter)],
-    detail: [isolated(username), ` · ${powerText(power)}`, party && ` · ${isolated(party.name)}`],
+    detail: [isolated(username), ` · ${powerText(power)}`, tier, party && ` · ${isolated(party.name)}`],
     end: [
       coins(money),
       may("roster") && button("Edit", () => editHunter(id), { tone: "bare", icon: "quill", about: name }),
