@@ -2,6 +2,7 @@
 //!
 //! The product's interfaces are its HTTP API and its command line; this crate exposes only [`run`].
 
+mod acme;
 mod api;
 mod cli;
 mod domain;

@@ -1,6 +1,7 @@
 //! HTTP: `routes` has the handlers with their wire types, and the rest is their plumbing.
 
 pub mod http;
+pub mod https;
 mod input;
 mod markdown;
 pub mod openapi;

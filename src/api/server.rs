@@ -3,7 +3,6 @@
 use std::{
     net::TcpListener,
     num::NonZeroU32,
-    os::fd::AsRawFd,
     sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
@@ -12,7 +11,7 @@ use actix_cors::Cors;
 use actix_web::{
     App, HttpServer,
     middleware::{Condition, from_fn},
-    rt::{net::TcpStream, spawn},
+    rt::spawn,
     web::{self, Data},
 };
 use ipnet::IpNet;
@@ -20,6 +19,7 @@ use tokio::sync::watch;
 
 use super::{
     http::{fallback, head, metrics::Metrics, observe, rate_limit::RateLimit},
+    https::{Https, connection, redirect},
     openapi::LazyDocument,
     routes::{
         self,
@@ -29,13 +29,14 @@ use super::{
     state::State,
 };
 use crate::{
+    acme::renewal,
     runtime::{
         background,
         backups::Backups,
         batcher::Batcher,
         connection_budget::ConnectionBudget,
         database::Database,
-        event_stream::{EventFormat, Feed, Socket},
+        event_stream::{EventFormat, Feed},
         work_queues::WorkQueues,
     },
     service::{DatabaseUrl, auth::secret, backup::folder::BackupFolder, context::AppContext},
@@ -63,12 +64,20 @@ pub struct Config {
 
 /// Longer than the 60 seconds for which proxies and clients commonly keep a connection, so that they close it first.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
+/// Enough for a phone on a poor network.
+const TLS_HANDSHAKE: Duration = Duration::from_secs(10);
+/// For each worker. With actix's 256, that many silent clients would keep everyone else out.
+const MAX_TLS_HANDSHAKES: usize = 10_000;
+/// Without these, one HTTP/2 connection could hold any amount of memory.
+const MAX_HTTP2_REQUESTS: u32 = 128;
+const MAX_HTTP2_HEADER_BYTES: u32 = 32 * 1024;
 
 /// Calls `ready` once requests will be answered. After `stop`, finishes those under way and returns; it is an error
 /// if that takes too long.
 pub async fn serve(
     config: Config,
-    listener: TcpListener,
+    plain: Option<TcpListener>,
+    https: Option<Https>,
     ready: impl FnOnce(),
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> anyhow::Result<()> {
@@ -87,7 +96,9 @@ pub async fn serve(
         public_url,
         webhook_allow,
     } = config;
-    let budget = ConnectionBudget::fit(connections.into(), background::RESERVED_CONNECTIONS, connection_limit);
+    let has_https = https.is_some();
+    let reserved = background::RESERVED_CONNECTIONS + usize::from(has_https);
+    let budget = ConnectionBudget::fit(connections.into(), reserved, connection_limit);
     if budget.requests < usize::from(connections) {
         tracing::warn!(
             "the database allows {connection_limit} connections, so this server takes at most {}, and its pool size is {}",
@@ -108,7 +119,7 @@ pub async fn serve(
 
     let woken = dispatcher.clone();
     background::start(&database, feed.clone(), move || woken.wake(), keep_events_days).await?;
-    spawn(dispatcher.clone().run(is_stopping));
+    spawn(dispatcher.clone().run(is_stopping.clone()));
     if let Some(limit) = &rate_limit {
         spawn(limit.clone().forget_idle());
     }
@@ -130,9 +141,10 @@ pub async fn serve(
     let document = Data::new(LazyDocument::new(is_demo));
     let stopping_since = Arc::new(OnceLock::new());
     let told_to_stop = stopping_since.clone();
-    let server = HttpServer::new(move || {
+    let (app_state, connections_stop) = (state.clone(), is_stopping.clone());
+    let mut server = HttpServer::new(move || {
         App::new()
-            .app_data(state.clone())
+            .app_data(app_state.clone())
             .app_data(document.clone())
             .configure(routes::serve)
             .configure(site::routes)
@@ -140,12 +152,14 @@ pub async fn serve(
             .wrap(from_fn(head::answer_as_get))
             .wrap(Condition::new(!cors_origins.is_empty(), cors(&cors_origins)))
             .wrap(from_fn(observe::observe))
+            .wrap(Condition::new(has_https, from_fn(connection::track)))
     })
-    .on_connect(|connection, data| {
-        if let Some(stream) = connection.downcast_ref::<TcpStream>() {
-            data.insert(Socket(stream.as_raw_fd()));
-        }
-    })
+    .on_connect(move |stream, data| connection::on_connect(stream, data, &connections_stop))
+    .auto_h2c(false)
+    .h2_max_concurrent_streams(MAX_HTTP2_REQUESTS)
+    .h2_max_header_list_size(MAX_HTTP2_HEADER_BYTES)
+    .tls_handshake_timeout(TLS_HANDSHAKE)
+    .max_connection_rate(MAX_TLS_HANDSHAKES)
     .keep_alive(KEEP_ALIVE)
     .tcp_nodelay(true)
     .shutdown_timeout(shutdown_seconds)
@@ -154,9 +168,16 @@ pub async fn serve(
         told_to_stop.get_or_init(Instant::now);
         tracing::info!("stopping: finishing the requests under way");
         stopping.send_replace(true);
-    })
-    .listen(listener)?
-    .run();
+    });
+    if let Some(listener) = plain {
+        server = server.listen(listener)?;
+    }
+    if let Some(Https { acme, tls_listener, plain_listener }) = https {
+        let certificate = renewal::start(acme, state.database.clone()).await?;
+        spawn(redirect::server(plain_listener, state, certificate.clone(), is_stopping)?);
+        server = server.listen_rustls_0_23(tls_listener, certificate.tls_config()?)?;
+    }
+    let server = server.run();
     ready();
     server.await?;
     let was_in_time = stopping_since.get().is_none_or(|since| since.elapsed().as_secs() < shutdown_seconds);

@@ -64,6 +64,15 @@ impl DatabaseArgs {
         self.locate(Cluster::start)
     }
 
+    /// The managed PostgreSQL's folder, unless another database is given.
+    pub fn data_dir(&self) -> anyhow::Result<Option<PathBuf>> {
+        self.database_url.is_none().then(|| self.folder()).transpose()
+    }
+
+    fn folder(&self) -> anyhow::Result<PathBuf> {
+        self.data_dir.clone().map_or_else(|| default_data_dir(self.demo), Ok)
+    }
+
     fn locate(&self, start: fn(&std::path::Path) -> anyhow::Result<Cluster>) -> anyhow::Result<Database> {
         let (url, cluster, default_backup_dir) = match self.database_url.as_ref() {
             Some(url) => {
@@ -73,7 +82,7 @@ impl DatabaseArgs {
                 (url.clone(), None, None)
             }
             None => {
-                let folder = self.data_dir.clone().map_or_else(|| default_data_dir(self.demo), Ok)?;
+                let folder = self.folder()?;
                 let cluster = start(&folder)?;
                 (cluster.url(), Some(cluster), Some(folder.join("backups")))
             }

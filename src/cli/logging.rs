@@ -44,6 +44,8 @@ pub fn start(format: LogFormat) -> anyhow::Result<WorkerGuard> {
         filter.as_deref().unwrap_or(DEFAULT_FILTER).parse().context("GUILDHALL_LOG is not a log filter")?;
     // In any more detail the HTTP client logs each URL, and a webhook's is a secret.
     let filter = filter.with_target("ureq", tracing::Level::WARN);
+    // These warn whenever a client hangs up or speaks nonsense, and in more detail they log headers.
+    let filter = filter.with_targets(["actix_http::h2", "h2", "rustls"].map(|target| (target, tracing::Level::ERROR)));
     let queue = NonBlockingBuilder::default().buffered_lines_limit(MAX_PENDING_LINES);
     let (writer, guard) = queue.finish(Paced(BufWriter::with_capacity(64 * 1024, io::stderr())));
     let layer = tracing_subscriber::fmt::layer().with_writer(writer).with_target(false);

@@ -1,8 +1,10 @@
 //! The command line: a file for each command.
 
+mod address;
 mod adventure;
 mod backup;
 mod database;
+mod doctor;
 mod logging;
 mod migrate;
 mod openapi;
@@ -39,6 +41,8 @@ enum Command {
     Backup(backup::Args),
     /// Fill an empty database from a backup
     Restore(restore::Args),
+    /// Check the database, disk, backups, certificate, public URL and clock
+    Doctor(doctor::Args),
 }
 
 /// An environment variable that is empty counts as unset, as it does in a shell.
@@ -54,6 +58,7 @@ pub fn run() -> ExitCode {
     let result = match parse().command {
         Command::Serve(args) => serve::run(args).map(done),
         Command::Adventure(args) => adventure::run(args),
+        Command::Doctor(args) => doctor::run(&args),
         Command::Openapi => openapi::run().map(done),
         Command::Migrate(args) => migrate::run(&args).map(done),
         Command::ResetPassword(args) => reset_password::run(&args).map(done),

@@ -1,17 +1,12 @@
 //! `guildhall serve`.
 
-use std::{
-    io::Write,
-    net::{IpAddr, SocketAddr, TcpListener},
-    num::NonZeroU32,
-};
+use std::{io::Write, net::IpAddr, num::NonZeroU32};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 use ipnet::IpNet;
-use nix::sys::socket::{Backlog, listen};
-use rand::distr::{Alphanumeric, SampleString};
 
 use super::{
+    address::{AddressArgs, Listeners},
     database::DatabaseArgs,
     logging::{self, LogFormat},
     process,
@@ -27,7 +22,8 @@ use crate::{
     },
     service::{
         Db, demo,
-        setup::{self, FirstGuild, MASTER_USERNAME, Prepared},
+        first_guild::{self, FirstGuild, MASTER_USERNAME},
+        setup,
     },
 };
 
@@ -37,28 +33,24 @@ const OPERATOR_KEY: &str = "GUILDHALL_OPERATOR_KEY";
 #[derive(clap::Args)]
 #[command(after_help = "\
 Settings without a flag:
-  GUILDHALL_MASTER_PASSWORD  The first Guild Master's password, read on the first start
+  GUILDHALL_MASTER_PASSWORD  The first Guild Master's password, in place of the set-up link
   GUILDHALL_OPERATOR_KEY     Opens POST /api/v1/guilds and /metrics (32 characters or more)
   GUILDHALL_PG_BIN           The folder with PostgreSQL's programs
   GUILDHALL_LOG              What to log [default: warn,guildhall=info]")]
 pub struct Args {
-    /// The address to listen on; port 0 takes a free one
-    #[arg(long, env = "GUILDHALL_BIND", default_value = "127.0.0.1:8080", value_name = "HOST:PORT")]
-    bind: String,
+    #[command(flatten)]
+    address: AddressArgs,
 
     #[command(flatten)]
     database: DatabaseArgs,
 
-    /// The first guild's rulebook, read on the first start: classic, tabletop or community
+    /// The first guild's rulebook, if GUILDHALL_MASTER_PASSWORD founds it: classic, tabletop or community
     #[arg(long, env = "GUILDHALL_PRESET", default_value = "classic", value_parser = Preset::parse, value_name = "NAME")]
     preset: Preset,
     /// Let in browsers from this origin, such as https://game.example (repeatable)
     #[arg(long, env = "GUILDHALL_CORS_ORIGIN", value_delimiter = ',', value_parser = origin, value_name = "ORIGIN")]
     cors_origin: Vec<String>,
 
-    /// The address at which people reach this server, such as https://guild.example, for links in invitations and Discord
-    #[arg(long, env = "GUILDHALL_PUBLIC_URL", value_parser = public_url, value_name = "URL")]
-    public_url: Option<String>,
     /// Believe X-Forwarded-For from this address or network (repeatable)
     #[arg(long, env = "GUILDHALL_TRUSTED_PROXY", value_delimiter = ',', value_parser = network, value_name = "ADDRESS")]
     trusted_proxy: Vec<IpNet>,
@@ -105,13 +97,6 @@ fn origin(text: &str) -> Result<String, &'static str> {
     }
 }
 
-fn public_url(text: &str) -> Result<String, &'static str> {
-    let url = text.trim().trim_end_matches('/');
-    let is_plain =
-        |uri: ureq::http::Uri| matches!(uri.scheme_str(), Some("http" | "https")) && !url.contains(['@', '?', '#']);
-    url.parse().is_ok_and(is_plain).then(|| url.to_owned()).ok_or("expected an address such as https://guild.example")
-}
-
 fn network(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim();
     let parsed = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
@@ -127,16 +112,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         "{OPERATOR_KEY} must have at least 32 characters"
     );
 
-    let listener = bind(&args.bind)?;
-    let address = listener.local_addr()?;
+    let listeners = args.address.listen()?;
+    let https_address = listeners.https.as_ref().map(|https| https.tls_listener.local_addr()).transpose()?;
+    let public_url = args.address.public_url(https_address.map(|address| address.port()));
     let database = args.database.open_to_serve()?;
     let (mut db, _) = database.connect_and_migrate()?;
-    let prepared = match setup::settings(&mut db)? {
-        Some(prepared) => prepared,
-        None => first_start(&mut db, args.database.demo, args.preset, address)?,
-    };
-    keep_demo_private(prepared.uses_demo_password, address)?;
-    let accounts = if args.database.demo { demo_accounts(&mut db, &prepared)? } else { String::new() };
+    let has_link = !first_guild::exists(&mut db)? && !found_first_guild(&mut db, &args, &listeners)?;
+    let code = if has_link { first_guild::new_code(&mut db)? } else { None };
+    let uses_demo_password = first_guild::uses_demo_password(&mut db)?;
+    keep_demo_private(uses_demo_password, &listeners)?;
+    let mut greeting = if args.database.demo { demo_accounts(&mut db, uses_demo_password)? } else { String::new() };
+    if let Some(code) = code {
+        let base = public_url.clone().or(listeners.plain_address()?.map(|address| format!("http://{address}")));
+        greeting += &setup_link(&base.unwrap_or_default(), &code, args.preset);
+    }
+    greeting += &addresses(&listeners, public_url.as_deref())?;
     let is_demo = demo::hunters(&mut db)?.is_some();
     let connection_limit = setup::connection_limit(&mut db)?;
     drop(db);
@@ -153,13 +143,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         is_demo,
         cors_origins: args.cors_origin,
         trusted_proxies: args.trusted_proxy,
-        public_url: args.public_url,
+        public_url,
         webhook_allow: args.webhook_allow,
     };
-    let ready =
-        || say(&format!("{accounts}The web app is at /, and Swagger UI at /docs/.\nlistening on http://{address}"));
+    let ready = || say(&greeting);
+    let Listeners { plain, https } = listeners;
     let system = actix_web::rt::System::new();
-    let result = system.block_on(async { server::serve(config, listener, ready, process::stop_signal()?).await });
+    let result = system.block_on(async { server::serve(config, plain, https, ready, process::stop_signal()?).await });
     // Dropping the runtime would wait for any query that hangs.
     std::mem::forget(system);
     result
@@ -170,44 +160,65 @@ fn say(text: &str) {
     let _unread = writeln!(std::io::stdout(), "{text}");
 }
 
-fn bind(address: &str) -> anyhow::Result<TcpListener> {
-    let listener = TcpListener::bind(address)
-        .map_err(|error| anyhow!("cannot listen on {address}: {error}; choose another HOST:PORT with --bind"))?;
-    listen(&listener, Backlog::MAXCONN).with_context(|| format!("cannot listen on {address}"))?;
-    Ok(listener)
+fn addresses(listeners: &Listeners, public_url: Option<&str>) -> anyhow::Result<String> {
+    let mut text = "The web app is at /, and Swagger UI at /docs/.".to_owned();
+    if let Some(https) = &listeners.https {
+        let (plain, tls) = (https.plain_listener.local_addr()?, https.tls_listener.local_addr()?);
+        text +=
+            &format!("\nredirecting http://{plain} to {}\nlistening on https://{tls}", public_url.unwrap_or_default());
+    }
+    if let Some(address) = listeners.plain_address()? {
+        text += &format!("\nlistening on http://{address}");
+    }
+    Ok(text)
 }
 
-fn keep_demo_private(uses_demo_password: bool, address: SocketAddr) -> anyhow::Result<()> {
-    if uses_demo_password && !address.ip().to_canonical().is_loopback() {
-        bail!(
+fn setup_link(base: &str, code: &str, preset: Preset) -> String {
+    let mut text = format!(
+        "To set up your guild, open this link within an hour. Each start prints a new one.\n  {base}/#/setup/{code}\n"
+    );
+    if preset != Preset::Classic {
+        text += &format!("The page asks what the guild is for, in place of --preset: choose {}.\n", preset.as_str());
+    }
+    text
+}
+
+fn keep_demo_private(uses_demo_password: bool, listeners: &Listeners) -> anyhow::Result<()> {
+    if !uses_demo_password {
+        return Ok(());
+    }
+    ensure!(
+        listeners.https.is_none(),
+        "a database made with the demo's known password is served on loopback only, not with --domain; \
+         leave out --demo, and choose a new --data-dir or database"
+    );
+    match listeners.plain_address()? {
+        Some(address) if !address.ip().to_canonical().is_loopback() => bail!(
             "a database made with the demo's known password is served on loopback only, not on {address}; \
              bind 127.0.0.1, or make a new one with {MASTER_PASSWORD} set to a password of your own"
-        );
+        ),
+        _ => Ok(()),
     }
-    Ok(())
 }
 
-fn first_start(db: &mut Db, demo: bool, preset: Preset, address: SocketAddr) -> anyhow::Result<Prepared> {
-    let chosen = process::setting(MASTER_PASSWORD)?.or_else(|| demo.then(|| demo::PASSWORD.into()));
-    let text = chosen.clone().unwrap_or_else(|| Alphanumeric.sample_string(&mut rand::rng(), 24));
+/// False if there is no password to found it with.
+fn found_first_guild(db: &mut Db, args: &Args, listeners: &Listeners) -> anyhow::Result<bool> {
+    let demo = args.database.demo;
+    let Some(text) = process::setting(MASTER_PASSWORD)?.or_else(|| demo.then(|| demo::PASSWORD.into())) else {
+        return Ok(false);
+    };
     let password = Password::parse(&text).map_err(|fault| anyhow!("{MASTER_PASSWORD} {fault}"))?;
     let is_demo_password = text == demo::PASSWORD;
-    keep_demo_private(is_demo_password, address)?;
-
-    let prepared = setup::found_first_guild(db, &FirstGuild { demo, preset, password, is_demo_password })?;
-    if prepared.founded && chosen.is_none() {
-        say(&format!(
-            "A new guild is founded. Its Guild Master signs in with this, shown only now:\n  username: {MASTER_USERNAME}\n  password: {text}"
-        ));
-    }
-    Ok(prepared)
+    keep_demo_private(is_demo_password, listeners)?;
+    first_guild::found(db, &FirstGuild { demo, preset: args.preset, password, is_demo_password })?;
+    Ok(true)
 }
 
-fn demo_accounts(db: &mut Db, prepared: &Prepared) -> anyhow::Result<String> {
+fn demo_accounts(db: &mut Db, uses_demo_password: bool) -> anyhow::Result<String> {
     let Some(hunters) = demo::hunters(db)? else {
         return Ok("This database already has a guild of its own, so --demo adds nothing.\n".into());
     };
-    let password = if prepared.uses_demo_password { demo::PASSWORD.into() } else { format!("from {MASTER_PASSWORD}") };
+    let password = if uses_demo_password { demo::PASSWORD.into() } else { format!("from {MASTER_PASSWORD}") };
     let mut text = format!("The demo guild's accounts, all made with the password {password}\n");
     text += &format!("  {MASTER_USERNAME:<12} the Guild Master\n");
     for hunter in hunters {

@@ -9,6 +9,7 @@
 pub mod apply;
 pub mod auth;
 pub mod backup;
+pub mod certificate;
 pub mod cleanup;
 pub mod db;
 pub mod economy;

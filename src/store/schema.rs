@@ -12,6 +12,21 @@ diesel::table! {
 }
 
 diesel::table! {
+    certificates (domain, directory) {
+        domain -> Text,
+        directory -> Text,
+        account -> Nullable<Text>,
+        chain -> Nullable<Text>,
+        private_key -> Nullable<Text>,
+        challenge_token -> Nullable<Text>,
+        challenge_answer -> Nullable<Text>,
+        order_at -> Timestamptz,
+        attempts -> Int8,
+        last_error -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
     company_members (hunter_id, guild_id, quest_id) {
         guild_id -> Int8,
         hunter_id -> Int8,
@@ -371,6 +386,13 @@ diesel::table! {
         only_row -> Bool,
         signing_key -> Bytea,
         uses_demo_password -> Bool,
+    }
+}
+
+diesel::table! {
+    setup_codes (code_hash) {
+        code_hash -> Bytea,
+        expires_at -> Timestamptz,
     }
 }
 

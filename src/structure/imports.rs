@@ -14,15 +14,16 @@ type Module = String;
 type Graph = BTreeMap<Module, BTreeSet<Module>>;
 
 /// Each layer, the layers that it may import, and names that it must not contain.
-const LAYERS: [(&str, &[&str], &[&str]); 9] = [
+const LAYERS: [(&str, &[&str], &[&str]); 10] = [
     ("domain", &[], &["diesel", "actix_web", "rand::", "Utc::now", "Instant::now"]),
     ("spreadsheet", &["domain"], &["diesel", "actix_web"]),
     ("store", &["domain", "spreadsheet"], &["actix_web", "thread_local"]),
     ("service", &["domain", "spreadsheet", "store"], &["diesel", "actix_web", "thread_local"]),
     ("runtime", &["domain", "service"], &["diesel"]),
     ("webhook", &["domain", "service", "runtime"], &["diesel"]),
-    ("api", &["domain", "spreadsheet", "service", "runtime", "webhook"], &["diesel"]),
-    ("cli", &["domain", "service", "runtime", "api", "postgres"], &["diesel"]),
+    ("acme", &["service", "runtime"], &["diesel"]),
+    ("api", &["acme", "domain", "spreadsheet", "service", "runtime", "webhook"], &["diesel"]),
+    ("cli", &["acme", "domain", "service", "runtime", "api", "postgres"], &["diesel"]),
     ("postgres", &[], &["actix_web"]),
 ];
 

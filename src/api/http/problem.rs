@@ -27,7 +27,7 @@ pub fn status_of(code: Code) -> StatusCode {
         MalformedJson => StatusCode::BAD_REQUEST,
         Unauthorized | InvalidCredentials => StatusCode::UNAUTHORIZED,
         Forbidden | NotQuestHolder | OwnAffair => StatusCode::FORBIDDEN,
-        NotFound | NoHero | HunterNotFound | InvitationNotFound => StatusCode::NOT_FOUND,
+        NotFound | NoHero | HunterNotFound | InvitationNotFound | SetupCodeNotFound => StatusCode::NOT_FOUND,
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         RequestTimeout => StatusCode::REQUEST_TIMEOUT,
         UsernameTaken | NameTaken | SlugTaken | ExternalIdTaken | HunterInParty | HunterOnQuest | HunterRankTooLow
@@ -40,6 +40,7 @@ pub fn status_of(code: Code) -> StatusCode {
         | AlreadySignedUp | SignUpFull | NoSignUp | NobodySignedUp => StatusCode::CONFLICT,
         PartyQuestLimit | AnotherRunTaken => StatusCode::CONFLICT,
         TooManyConditionalQuests | TooManyWebhooks => StatusCode::CONFLICT,
+        AlreadySetUp => StatusCode::CONFLICT,
         CursorExpired => StatusCode::GONE,
         PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,

@@ -166,7 +166,7 @@ async fn stream_events(call: Call<Caller, StreamQuery>) -> ApiResult {
         call.who,
         call.input.r#type.0,
         after,
-        call.request.conn_data::<Socket>().copied(),
+        call.request.conn_data::<Socket>().cloned(),
     )
     .await?;
     // The header tells nginx not to hold events back.

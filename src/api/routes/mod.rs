@@ -81,6 +81,7 @@ fn all(config: &mut Routes) {
     public_board::routes(config);
     api_key::routes(config);
     webhook::routes(config);
+    auth::setup::routes(config);
     server::routes(config);
     spreadsheet::routes(config);
 }

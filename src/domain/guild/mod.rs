@@ -9,6 +9,7 @@ use super::{
     types::{
         ids::{GuildId, UserId},
         text::{Gender, Name, Slug, Username},
+        time_zone::TimeZone,
         value::{Change, word_enum},
     },
 };
@@ -45,6 +46,7 @@ pub struct GuildSetup {
     pub master_username: Username,
     pub master_name: Option<Name>,
     pub preset: Preset,
+    pub time_zone: TimeZone,
 }
 
 impl GuildSetup {

@@ -3,8 +3,8 @@
 mod limits;
 
 use std::{
-    os::fd::{BorrowedFd, RawFd},
-    sync::{Arc, OnceLock},
+    os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd},
+    sync::{Arc, OnceLock, Weak},
     time::Duration,
 };
 
@@ -40,17 +40,25 @@ const CREDENTIAL_CHECK: Duration = Duration::from_millis(500);
 const STALL: Duration = Duration::from_secs(5);
 
 /// The connection's socket. Actix has no other way to drop a client in the middle of a response.
-#[derive(Clone, Copy)]
-pub struct Socket(pub RawFd);
+#[derive(Clone)]
+pub enum Socket {
+    Http1(RawFd),
+    /// A duplicate, since a request can outlive its connection, whose number may then be another client's.
+    Http2(Weak<OwnedFd>),
+}
 
 impl Socket {
-    fn keep_buffer_small(self) {
-        #[expect(
-            unsafe_code,
-            reason = "actix lends only the number; the connection whose request this is keeps it open"
-        )]
-        let socket = unsafe { BorrowedFd::borrow_raw(self.0) };
-        let _best_effort = setsockopt(&socket, SndBuf, &SOCKET_BUFFER_BYTES);
+    /// For HTTP/1, the request or its response's body must be alive.
+    fn while_open(&self, act: impl FnOnce(BorrowedFd)) {
+        match self {
+            #[expect(unsafe_code, reason = "actix lends only the number; the request's connection keeps it open")]
+            Self::Http1(number) => act(unsafe { BorrowedFd::borrow_raw(*number) }),
+            Self::Http2(socket) => {
+                if let Some(socket) = socket.upgrade() {
+                    act(socket.as_fd());
+                }
+            }
+        }
     }
 }
 
@@ -140,7 +148,9 @@ pub async fn open(
     socket: Option<Socket>,
 ) -> Result<impl Stream<Item = std::result::Result<Bytes, std::convert::Infallible>>> {
     let slot = feed.slots.take(&caller)?;
-    socket.into_iter().for_each(Socket::keep_buffer_small);
+    if let Some(socket) = &socket {
+        socket.while_open(|socket| _ = setsockopt(&socket, SndBuf, &SOCKET_BUFFER_BYTES));
+    }
     // Subscribing first leaves no gap between what is read from the database and what is handed over live.
     let live = feed.live.subscribe();
     let begin = feed.database.run(caller.fairness_key(), move |db| {
@@ -176,8 +186,8 @@ impl Listener {
         // A client that is not reading would never see the end. This task shares its thread with the connection, and
         // the body is still alive, so the socket is still this client's.
         let drained = timeout(Duration::from_secs(1), self.out.reserve()).await;
-        if let (Err(_), Some(Socket(socket))) = (drained, socket) {
-            let _already_closed = shutdown(socket, Shutdown::Both);
+        if let (Err(_), Some(socket)) = (drained, socket) {
+            socket.while_open(|socket| _ = shutdown(socket.as_raw_fd(), Shutdown::Both));
         }
     }
 

@@ -74,6 +74,10 @@ fn find_account(db: &mut Db, guild: Option<GuildId>, username: &str) -> Result<O
 impl Attempt {
     pub fn begin(db: &mut Db, slug: Option<&str>, username: &str, address: IpAddr) -> Result<Self> {
         let guild = guild::id_of(db, slug)?;
+        if guild.is_none() && slug.is_none() {
+            let detail = "This server has no guild yet. Open the set-up link that it printed when it started.";
+            return Err(Code::InvalidCredentials.because(detail).into());
+        }
         let account = find_account(db, guild, username)?;
         // Unknown accounts are throttled too, or the throttle would reveal which exist.
         let place =

@@ -90,7 +90,8 @@ pub fn restore(db: &mut Db, input: impl Read) -> Result<Restored> {
 
 fn ensure_empty(db: &mut Db, backup_migrations: &[String]) -> Result<()> {
     let advice = "restore into a new --data-dir or a new database";
-    for table in backup::tables(db)? {
+    // A server that waits to be set up has its settings, and nothing else worth keeping.
+    for table in backup::tables(db)?.iter().filter(|table| table.is_worth_keeping() && table.name != "settings") {
         ensure!(!table.has_rows(db)?, "the database is not empty (its table {:?} has rows); {advice}", table.name);
     }
     let is_ahead = backup::applied_migrations(db)?.iter().any(|applied| !backup_migrations.contains(applied));

@@ -2,5 +2,6 @@
 
 pub mod api_key;
 pub mod cache_updates;
+pub mod setup_code;
 pub mod sign_in;
 pub mod throttle;

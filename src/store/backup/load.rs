@@ -36,7 +36,8 @@ pub fn lift_guards(db: &mut Db, tables: &[Table]) -> Result<LiftedGuards> {
         db.batch_execute(&format!("ALTER TABLE {table} DISABLE TRIGGER USER"))?;
         undo.push(format!("ALTER TABLE {table} ENABLE TRIGGER USER; ANALYZE {table}"));
     }
-    for table in tables {
+    // A server that waits to be set up may have its certificate already.
+    for table in tables.iter().filter(|table| table.name != "certificates") {
         db.batch_execute(&format!("DELETE FROM {}", quoted(&table.name)))?;
     }
     Ok(LiftedGuards(undo))

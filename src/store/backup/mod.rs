@@ -12,11 +12,14 @@ use super::{Db, Result};
 
 /// Their rows mean nothing in another database: a restore signs everyone out, and period totals are computed again.
 const PASSING_TABLES: &[&str] = &[
+    // Its private keys must not leave the server.
+    "certificates",
     "epoch",
     "login_failures",
     "quota_usage",
     "refresh_tokens",
     "revocations",
+    "setup_codes",
     "sign_ins",
     "summed_periods",
     "period_totals",

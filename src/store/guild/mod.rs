@@ -32,8 +32,14 @@ pub fn settings(db: &mut Db) -> Result<Option<Settings>> {
     Ok(settings::table.select((settings::signing_key, settings::uses_demo_password)).first(db).optional()?)
 }
 
+/// A signing key that exists is kept.
 pub fn save_settings(db: &mut Db, settings: &Settings) -> Result<()> {
-    diesel::insert_into(settings::table).values(settings).execute(db)?;
+    diesel::insert_into(settings::table)
+        .values(settings)
+        .on_conflict(settings::only_row)
+        .do_update()
+        .set(settings::uses_demo_password.eq(settings.uses_demo_password))
+        .execute(db)?;
     Ok(())
 }
 
@@ -62,8 +68,11 @@ pub fn insert(db: &mut Db, setup: &GuildSetup, password_hash: &str) -> Result<Gu
         ))
         .execute(db)?;
     ledger::open_treasury(db, guild)?;
-    if setup.preset != Preset::Classic {
-        self::rulebook::adopt(db, guild, &setup.preset.rulebook())?;
+    let mut book = setup.preset.rulebook();
+    let time_zone = setup.time_zone.to_string();
+    if setup.preset != Preset::Classic || book.time_zone != time_zone {
+        book.time_zone = time_zone;
+        self::rulebook::adopt(db, guild, &book)?;
     }
     Ok(guild)
 }

@@ -25,7 +25,16 @@ pub fn check(url: &DatabaseUrl) {
 
     assert_eq!(
         of_the_server,
-        ["__diesel_schema_migrations", "epoch", "guilds", "login_failures", "revocations", "settings"]
+        [
+            "__diesel_schema_migrations",
+            "certificates",
+            "epoch",
+            "guilds",
+            "login_failures",
+            "revocations",
+            "settings",
+            "setup_codes"
+        ]
     );
     // These are looked up by the secret alone, before the guild is known.
     assert_eq!(unique_without_it, ["code_hash", "key_hash", "token_hash"]);

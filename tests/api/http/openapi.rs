@@ -6,11 +6,12 @@ use crate::support::receiver::Receiver;
 use crate::support::*;
 use crate::webhook::allowing_loopback;
 
-const PUBLIC: [&str; 9] = [
+const PUBLIC: [&str; 10] = [
     "/auth/login",
     "/auth/refresh",
     "/auth/invitation",
     "/auth/join",
+    "/auth/setup",
     "/guilds/{slug}/board",
     "/rules",
     "/rulebooks",
@@ -153,6 +154,11 @@ fn every_example_body_works_on_the_demo_guild() {
         }
         if operation.path.ends_with("/gifts") {
             guild.allow_gifts();
+        }
+        if operation.path == "/auth/setup" {
+            // Its input is valid, or the answer would be 422.
+            visitor.post("/auth/setup", example).expect_problem(409, "already_set_up");
+            continue;
         }
         let client = match operation.path.rsplit('/').next().unwrap() {
             "guilds" => visitor.with_token(OPERATOR_KEY),

@@ -43,18 +43,3 @@ fn a_database_made_with_the_known_password_is_served_on_loopback_only() {
     let mut later = on_database(&database, &["serve", "--bind", "0.0.0.0:0"]);
     expect_refusal(later.env("GUILDHALL_MASTER_PASSWORD", MASTER_PASSWORD), &["loopback"]);
 }
-
-#[test]
-fn a_generated_password_is_printed_once_and_never_logged() {
-    let database = Database::migrated();
-    let server = start_without_password(&database, &[]);
-    let printed = server.stdout();
-    let line = printed.lines().find(|line| line.to_lowercase().contains("password")).expect(&printed);
-    let password = line.split_whitespace().max_by_key(|word| word.len()).unwrap();
-    server.anonymous().login("guildmaster", password).expect_ok();
-    assert!(!server.stderr().contains(password));
-
-    server.restart();
-    assert!(!server.stdout().contains(password));
-    server.anonymous().login("guildmaster", password).expect_ok();
-}

@@ -7,11 +7,14 @@ pub mod backup;
 mod cleanup;
 mod command_errors;
 mod commands;
+mod doctor;
 mod first_start;
+mod https;
 mod managed_postgres;
 mod metrics_and_logs;
 mod postgres_binaries;
 mod postgres_updates;
+mod set_up;
 
 use std::path::Path;
 use std::process::Command;

@@ -28,7 +28,7 @@ pub use people::{
     HUNTER_PASSWORD, PERMISSIONS, all_but, assert_fields, events_of, expect_lacks, is_invitation_open,
     preview_invitation,
 };
-pub use process::{Finished, guildhall, run, scratch_dir, stop_on_exit};
+pub use process::{Finished, guildhall, optional_program, run, scratch_dir, stop_on_exit};
 pub use quest::{hunter_ids, tasks};
 pub use reply::{Reply, assert_has, assert_says, assert_winners, column, encoded, id, ids, int, items, text, time};
 pub use serde_json::{Value, json};

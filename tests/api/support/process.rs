@@ -70,6 +70,20 @@ pub fn guildhall() -> Command {
     command
 }
 
+/// A program whose tests are skipped if it is not installed, except where `CI` is set.
+pub fn optional_program(name: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let mut places = env::split_paths(&path).chain([PathBuf::from("/usr/sbin")]).map(|folder| folder.join(name));
+    let program = places.find(|program| program.is_file());
+    if program.is_none() {
+        assert!(env::var_os("CI").is_none(), "{name} is not installed, and CI must not skip its tests");
+        let test = thread::current().name().unwrap_or_default().to_owned();
+        // Not by eprintln, which the harness hides for a test that passes.
+        writeln!(std::io::stderr(), "SKIPPED {test}: {name} is not installed").ok();
+    }
+    program
+}
+
 /// Has the command's process stopped when the tests end, however they do.
 pub fn stop_on_exit(command: &mut Command) -> &mut Command {
     command.process_group(WORKSPACE.cleanup.id().cast_signed())

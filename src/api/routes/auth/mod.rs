@@ -2,4 +2,5 @@
 
 pub mod api_key;
 pub mod me;
+pub mod setup;
 pub mod sign_in;

@@ -18,6 +18,7 @@ use crate::{
         people::hunter::Age,
         types::{
             text::{Gender, Name, Password, Slug, Username},
+            time_zone::TimeZone,
             value::Change,
         },
     },
@@ -157,6 +158,7 @@ async fn create_guild(call: Call<Operator, NewGuild>) -> ApiResult {
         master_username: master.username,
         master_name: master.name,
         preset: preset.unwrap_or_default(),
+        time_zone: TimeZone::UTC,
     };
     let found = move |db: &mut _| Reply::created("/guild", GuildBody::from(guild::found(db, &setup, &password)?));
     Ok(call.state.database.run(call.fairness_key, found).await?.into())

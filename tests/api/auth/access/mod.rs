@@ -123,7 +123,10 @@ fn each_operation_serves_those_whom_its_row_admits() {
                 continue;
             }
             let reply = prepared.request(&client).send();
-            wrong.extend((!reply.is_ok()).then(|| format!("{caller:?}: {reply:?}")));
+            // Only a server without a guild can be set up.
+            let is_served =
+                if prepared.path == "/auth/setup" { reply.code() == "already_set_up" } else { reply.is_ok() };
+            wrong.extend((!is_served).then(|| format!("{caller:?}: {reply:?}")));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));

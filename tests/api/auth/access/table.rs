@@ -166,6 +166,7 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("POST /auth/refresh", Public, r#"{"refresh_token": $refresh}"#),
     ("POST /auth/invitation", Public, r#"{"code": $code}"#),
     ("POST /auth/join", Public, r#"{"code": $code, "username": "$new", "name": "N", "password": "$password"}"#),
+    ("POST /auth/setup", Public, r#"{"code": "c", "guild_name": "N", "username": "m", "password": "$password"}"#),
     ("GET /auth/me", SignedIn, ""),
     ("POST /auth/logout", People, ""),
     ("PUT /auth/password", People, r#"{"current_password": "$password", "new_password": "$password"}"#),

@@ -1,8 +1,6 @@
 //! Behind PgBouncer. Without it these tests fail where `CI` is set, and are skipped elsewhere.
 
-use std::io::Write;
-use std::path::PathBuf;
-use std::{env, fs, thread};
+use std::fs;
 
 use nix::sys::signal::Signal;
 
@@ -12,19 +10,7 @@ use crate::support::*;
 
 /// A running PgBouncer and its URL, or `None` if the test is skipped.
 fn pgbouncer(database: &Database, settings: &str) -> Option<(Daemon, String)> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let mut places = env::split_paths(&path).chain([PathBuf::from("/usr/sbin")]).map(|folder| folder.join("pgbouncer"));
-    let Some(program) = places.find(|program| program.is_file()) else {
-        assert!(env::var_os("CI").is_none(), "pgbouncer is not installed, and CI must not skip its tests");
-        // Not by eprintln, which the harness hides for a test that passes.
-        writeln!(
-            std::io::stderr(),
-            "SKIPPED {}: pgbouncer is not installed",
-            thread::current().name().unwrap_or_default()
-        )
-        .ok();
-        return None;
-    };
+    let program = optional_program("pgbouncer")?;
     let (name, direct, port, file) = (&database.name, database.url(), free_port(), scratch_dir().join("pgbouncer.ini"));
     let (_, password) = direct.split_once('@').and_then(|(user, _)| user.rsplit_once(':')).unwrap();
     let target = format!("{name} = host=127.0.0.1 port={} user=postgres password={password}", database.port());

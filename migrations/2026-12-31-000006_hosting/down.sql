@@ -1,0 +1,1 @@
+DROP TABLE certificates, setup_codes;
