@@ -15,6 +15,7 @@ mod faults;
 mod guild;
 mod hero;
 mod http;
+mod notification;
 mod operations;
 mod people;
 mod quest;

@@ -314,6 +314,16 @@ pub struct ImportEvent {
     /// The first 100 quests that it made. Events from earlier versions lack it.
     #[schema(required = false)]
     pub quests: Vec<ImportedQuest>,
+    /// Only for notices.
+    #[serde(skip)]
+    pub affected: AffectedHunters,
+}
+
+/// The hunters who existed before an import, by what it changed for them.
+#[derive(Debug, Clone, Default)]
+pub struct AffectedHunters {
+    pub purse: Vec<i64>,
+    pub party: Vec<i64>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]

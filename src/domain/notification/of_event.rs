@@ -34,6 +34,7 @@ impl Event {
             Self::Purchased(data) => vec![economy::purchased(data)],
 
             Self::HunterGrew(data) => vec![people::grew(data)],
+            Self::ImportCompleted(data) => people::imported(data),
             Self::PartyCreated(data) => vec![people::party_created(data, cause)],
             Self::PartyUpdated(data) => people::party_updated(data),
             Self::PartyDeleted(data) => vec![people::party_deleted(data)],
@@ -76,8 +77,7 @@ impl Event {
             | Self::WebhookUpdated(_)
             | Self::WebhookDeleted(_)
             | Self::WebhookPaused(_)
-            | Self::WebhookTest(_)
-            | Self::ImportCompleted(_) => Vec::new(),
+            | Self::WebhookTest(_) => Vec::new(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Importing a roster.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Import;
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
             ledger::{Account, Movement, TransferKind},
             money::Coppers,
         },
+        event::AffectedHunters,
         guild::rulebook::PowerAndRenown,
         people::hunter::Hunter,
         quest::state::TakerKind,
@@ -25,13 +26,19 @@ use crate::{
     },
     spreadsheet::{
         Problem, Problems, Table,
-        hunters::{self, HunterLine, Plan, RowHunter},
+        hunters::{self, HunterLine, Plan, RowHunter, RowParty},
         report::SheetReport,
     },
     store::{self, spreadsheet::BATCH},
 };
 
-pub fn import(db: &mut Db, officer: &Caller, table: &Table, import: &Import, report: &mut SheetReport) -> Result<()> {
+pub fn import(
+    db: &mut Db,
+    officer: &Caller,
+    table: &Table,
+    import: &Import,
+    report: &mut SheetReport,
+) -> Result<AffectedHunters> {
     let mentions = hunters::mentions(table);
     if !import.dry_run {
         store::db::transaction::lock_roster(db, officer.guild)?;
@@ -40,16 +47,32 @@ pub fn import(db: &mut Db, officer: &Caller, table: &Table, import: &Import, rep
     drop(mentions);
     let plan = hunters::plan(table, &known, import.row_options, officer.rules(), report)?;
     check_rights(officer, &known.hunters, &plan)?;
+    let affected = affected_by(&plan, &known.hunters);
     drop(known);
     if import.dry_run {
-        return check_retiring(db, officer, &plan);
+        return check_retiring(db, officer, &plan).map(|()| affected);
     }
     let new = store::spreadsheet::hunters::save(db, officer.guild, &plan)?;
     // Only now are they locked against a take.
     check_retiring(db, officer, &plan)?;
     plan.retiring.iter().try_for_each(|(hunter, _)| sign_up::withdraw(db, officer, *hunter))?;
     void_offers::close_void_party_offers(db, officer)?;
-    fill_purses(db, officer, &plan, &new)
+    fill_purses(db, officer, &plan, &new)?;
+    Ok(affected)
+}
+
+fn affected_by(plan: &Plan, known: &[Hunter]) -> AffectedHunters {
+    let lines: HashMap<_, _> = plan.changed.iter().map(|line| (line.hunter, line)).collect();
+    let regrouped: HashSet<_> = plan.regrouped_parties.iter().collect();
+    let mut affected = AffectedHunters::default();
+    for hunter in known {
+        let line = lines.get(&RowHunter::Known(hunter.id));
+        let party = hunter.party.as_ref().map(|party| party.id);
+        let moves = line.is_some_and(|line| line.party != party.map(RowParty::Known));
+        affected.party.extend((moves || party.is_some_and(|party| regrouped.contains(&party))).then_some(hunter.id.0));
+        affected.purse.extend(line.and_then(|line| line.purse).map(|_| hunter.id.0));
+    }
+    affected
 }
 
 /// An import needs whatever its changes would need one by one.

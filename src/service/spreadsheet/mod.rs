@@ -18,7 +18,7 @@ use super::{
 use crate::{
     domain::{
         error::{Code, FieldError},
-        event::{Event, ImportEvent, ImportedQuest},
+        event::{AffectedHunters, Event, ImportEvent, ImportedQuest},
     },
     spreadsheet::{
         self, Content, Defaults, Fit, Layout, Mapping, Outline, Problems, Rejection, Table, hunters::RowOptions, items,
@@ -49,13 +49,14 @@ pub struct Summary {
 
 pub fn import_hunters(db: &mut Db, officer: &May<Roster>, import: &Import) -> Result<Summary> {
     run(db, officer, import, ("hunters", import.row_options.layout()), &|db, table, report| {
-        hunters::import(db, officer, table, import, report).map(|()| Vec::new())
+        hunters::import(db, officer, table, import, report).map(|affected| Imported { affected, ..Imported::default() })
     })
 }
 
 pub fn import_quests(db: &mut Db, officer: &May<Quests>, import: &Import) -> Result<Summary> {
     run(db, officer, import, ("quests", spreadsheet::quests::layout(officer.rules())), &|db, table, report| {
         quests::import(db, officer, table, import.dry_run, report)
+            .map(|quests| Imported { quests, ..Imported::default() })
     })
 }
 
@@ -72,12 +73,20 @@ pub fn import_items(db: &mut Db, officer: &May<Rewards>, import: &Import) -> Res
         if !import.dry_run {
             save(db, officer.guild, &lines)?;
         }
-        Ok(Vec::new())
+        Ok(Imported::default())
     })
 }
 
-/// Imports a table, and returns the first quests that it created.
-type Work<'a> = &'a dyn Fn(&mut Db, &Table, &mut SheetReport) -> Result<Vec<ImportedQuest>>;
+/// What an import's event needs besides its counts.
+#[derive(Default)]
+struct Imported {
+    /// The first ones that it created.
+    quests: Vec<ImportedQuest>,
+    affected: AffectedHunters,
+}
+
+/// Imports a table.
+type Work<'a> = &'a dyn Fn(&mut Db, &Table, &mut SheetReport) -> Result<Imported>;
 
 /// A refusal of the file has its outline too, since that is when someone has to choose how it is read.
 fn run(db: &mut Db, officer: &Caller, import: &Import, kind: (&str, &Layout), work: Work) -> Result<Summary> {
@@ -109,14 +118,14 @@ fn read_and_do(
     let table = Table::read(&content, layout, &mapping, rules, outline)?.with_defaults(defaults);
     let attempt = |db: &mut Db| {
         let mut report = SheetReport::default();
-        work(db, &table, &mut report).map(|quests| (report, quests))
+        work(db, &table, &mut report).map(|imported| (report, imported))
     };
     let in_transaction = |db: &mut Db| {
         lock_imports(db, officer.guild)?;
         store::guild::rulebook::hold(db, officer.guild)?;
-        let (report, quests) = attempt(db)?;
+        let (report, Imported { quests, affected }) = attempt(db)?;
         let [created, updated, unchanged] = [report.created, report.updated, report.unchanged].map(|rows| rows as u64);
-        let event = ImportEvent { kind: kind.into(), created, updated, unchanged, quests };
+        let event = ImportEvent { kind: kind.into(), created, updated, unchanged, quests, affected };
         emit(db, officer, Event::ImportCompleted(event))?;
         Ok(report)
     };

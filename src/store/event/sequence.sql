@@ -16,10 +16,10 @@ WITH committed AS (
             THEN author_id ELSE doer_id END,
         author_id, subject, lasts, name, parts, memo, excluded
     FROM committed event
-    CROSS JOIN jsonb_to_recordset(notices) AS notice (
+    CROSS JOIN ROWS FROM (jsonb_to_recordset(notices) AS (
         recipients bigint[], excluded bigint[], doer_id bigint, author_id bigint, includes_doer boolean, quest_id bigint,
         lasts text, subject bigint, parts text, memo text
-    )
+    )) WITH ORDINALITY notice
     CROSS JOIN unnest(recipients) recipient
     WHERE notices IS NOT NULL AND (recipient < 0 OR (
         SELECT includes_doer OR coalesce(player_id, id) IS DISTINCT FROM (
@@ -27,7 +27,7 @@ WITH committed AS (
         )
         FROM users WHERE guild_id = event.guild_id AND id = recipient
     ))
-    ORDER BY event.id
+    ORDER BY event.id, notice.ordinality
 )
 INSERT INTO event_readers (guild_id, position, hunter_id)
 SELECT guild_id, position, unnest(readers) FROM numbered WHERE readers IS NOT NULL
