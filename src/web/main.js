@@ -4,6 +4,7 @@ import { loadAccess } from "./core/auth/current-user.js";
 import { currentSignIn, onUserChange } from "./core/auth/sign-in.js";
 import { loadRulebook } from "./core/rulebook.js";
 import { joinScreen } from "./features/auth/join-screen.js";
+import { setupScreen } from "./features/auth/setup-screen.js";
 import { signInScreen } from "./features/auth/sign-in-screen.js";
 import { loadItemUse } from "./features/economy/items.js";
 import { loadHeroRules } from "./features/hero/hero-rules.js";
@@ -18,6 +19,7 @@ import { restoreTheme } from "./ui/theme.js";
 import { clearToasts } from "./ui/toast.js";
 
 const JOIN = "#/join/";
+const SETUP = "#/setup/";
 
 const root = document.getElementById("app") ?? document.body;
 // Begun at once, so that it arrives while the user types their password.
@@ -27,7 +29,8 @@ let publicRoute = "";
 
 /** The address, if it names a screen that needs no sign-in. */
 function publicRouteInAddress() {
-  return location.hash === PUBLIC_BOARD || location.hash.startsWith(JOIN) ? location.hash : "";
+  const { hash } = location;
+  return hash === PUBLIC_BOARD || hash.startsWith(JOIN) || hash.startsWith(SETUP) ? hash : "";
 }
 
 /** @param {boolean} [wasSignedOut] */
@@ -40,6 +43,7 @@ async function start(wasSignedOut = false) {
 
   publicRoute = publicRouteInAddress();
   if (publicRoute === PUBLIC_BOARD) return setChildren(root, publicBoardScreen(signal));
+  if (publicRoute.startsWith(SETUP)) return setChildren(root, setupScreen(publicRoute.slice(SETUP.length)));
   if (publicRoute) return setChildren(root, joinScreen(publicRoute.slice(JOIN.length)));
 
   const stored = currentSignIn();

@@ -19,19 +19,19 @@ export function chromiumPath() {
   return found;
 }
 
-/** The real binary, with the demo guild, on a free port and a PostgreSQL of its own. */
-export async function startServer() {
+/** The real binary, on a free port and a PostgreSQL of its own. It has the demo guild, or else a set-up link. */
+export async function startServer({ isEmpty = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "guildhall-web-"));
   // Under root, PostgreSQL runs as another user, who must be able to enter.
   chmodSync(folder, 0o755);
   const inherited = Object.entries(process.env).filter(([name]) => !/^(DATABASE_URL$|GUILDHALL_(?!PG_BIN))/.test(name));
   const child = spawn(
     process.env.GUILDHALL_BIN ?? join(ROOT, "target/debug/guildhall"),
-    ["serve", "--demo", "--data-dir", join(folder, "data"), "--bind", "127.0.0.1:0", "--webhook-allow", "127.0.0.1"],
+    ["serve", "--data-dir", join(folder, "data"), "--bind", "127.0.0.1:0", "--webhook-allow", "127.0.0.1"],
     {
       env: {
         ...Object.fromEntries(inherited),
-        GUILDHALL_MASTER_PASSWORD: PASSWORD,
+        ...(!isEmpty && { GUILDHALL_DEMO: "true", GUILDHALL_MASTER_PASSWORD: PASSWORD }),
         GUILDHALL_OPERATOR_KEY: OPERATOR_KEY,
       },
     },
@@ -39,8 +39,12 @@ export async function startServer() {
   let log = "";
   child.stderr.on("data", (chunk) => (log = (log + chunk).slice(-8000)));
   const exited = once(child, "exit");
+  let setupLink;
   const url = await new Promise((resolve, reject) => {
-    createInterface(child.stdout).on("line", (line) => line.startsWith("listening on ") && resolve(line.split(" ")[2]));
+    createInterface(child.stdout).on("line", (line) => {
+      if (line.includes("/#/setup/")) setupLink = line.trim();
+      if (line.startsWith("listening on ")) resolve(line.split(" ")[2]);
+    });
     exited.then(() => reject(new Error(`The server stopped before it was ready:\n${log}`)), reject);
   });
   async function stop() {
@@ -48,7 +52,7 @@ export async function startServer() {
     await exited;
     rmSync(folder, { recursive: true, force: true });
   }
-  return { url, socketFolder: join(folder, "data/postgres"), stop };
+  return { url, setupLink, socketFolder: join(folder, "data/postgres"), stop };
 }
 
 /** The server that global-setup.js started for this run. */

@@ -90,13 +90,19 @@ export async function signIn(username, password, guild = guildSlug) {
  * @param {Tokens} tokens
  * @param {string} [slug] Without it, the server is asked.
  */
-export async function enter(tokens, slug) {
-  const headers = { Authorization: `Bearer ${tokens.access_token}` };
-  /** @type {string} */
-  const guild = slug ?? (await jsonOf(await fetchOrThrow("/guild", { headers }))).slug;
+async function enter(tokens, slug) {
+  const guild = slug ?? (await slugOf(tokens));
   await replaceSignIn(guild, tokens);
   if (guild === guildSlug) changes.dispatchEvent(new Event("change"));
   else location.replace(addressOf(guild));
+}
+
+/**
+ * @param {Tokens} tokens
+ * @returns {Promise<string>}
+ */
+async function slugOf({ access_token: token }) {
+  return (await jsonOf(await fetchOrThrow("/guild", { headers: { Authorization: `Bearer ${token}` } }))).slug;
 }
 
 /**
@@ -124,12 +130,32 @@ export function isSignedInTo(guild) {
 }
 
 /**
- * Signs in with an invitation, and replaces the history entry so that its code is not kept there.
  * @param {string} guild
  * @param {{ code: string, password: string, username?: string, name?: string }} body
  */
 export async function join(guild, body) {
-  await replaceSignIn(guild, await postAnonymously("/auth/join", body));
+  await enterFromLink(guild, await postAnonymously("/auth/join", body));
+}
+
+/**
+ * Founds the server's first guild, and signs in to it.
+ * @param {Record<"code" | "guild_name" | "preset" | "time_zone" | "username" | "password", string>} body
+ * @returns {Promise<string>} The guild's slug.
+ */
+export async function setUp(body) {
+  const tokens = await postAnonymously("/auth/setup", body);
+  const guild = await slugOf(tokens);
+  await enterFromLink(guild, tokens);
+  return guild;
+}
+
+/**
+ * Replaces the history entry, so that the link's code is not kept there.
+ * @param {string} guild
+ * @param {Tokens} tokens
+ */
+async function enterFromLink(guild, tokens) {
+  await replaceSignIn(guild, tokens);
   history.replaceState(null, "", `/?${new URLSearchParams({ guild })}#/`);
   location.reload();
 }

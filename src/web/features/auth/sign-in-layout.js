@@ -5,7 +5,7 @@ import { h } from "../../ui/dom.js";
 export const USERNAME_INPUT = { autocomplete: "username", autocapitalize: "none", spellcheck: "false" };
 
 /**
- * The layout of the sign-in and invitation pages.
+ * The layout of the sign-in, invitation and set-up pages.
  * @param {...Child} content
  */
 export function signInLayout(...content) {

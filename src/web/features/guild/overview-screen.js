@@ -17,6 +17,7 @@ import { postQuest } from "../quest/form/quest-form.js";
 import { releaseButton, reviewButtons } from "../quest/lifecycle.js";
 import { progressButton } from "../quest/progress-dialog.js";
 import { activityChart } from "./activity-chart.js";
+import { firstSteps } from "./first-steps.js";
 import { presetOffer } from "./rulebook/presets.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
@@ -30,6 +31,7 @@ export function overviewScreen() {
       may("quests") && button("Post a quest", postQuest, { tone: "primary", icon: "plus" }),
     ),
     may("settings") && presetOffer(),
+    isMaster() && firstSteps(),
     columns([awaitingReview(), outOnQuests(), activity()], recentEvents(), "wide-first"),
   ];
 }

@@ -4,8 +4,9 @@ import { isSame } from "../../../core/api/conditional-write.js";
 import { capitalised, isolated } from "../../../core/format/text.js";
 import { rulebook } from "../../../core/rulebook.js";
 import { openDialog } from "../../../ui/dialog.js";
-import { h, setChildren, uniqueId } from "../../../ui/dom.js";
+import { h, setChildren } from "../../../ui/dom.js";
 import { checkField, fieldRow, grouped, numberField, orNull, selectField, textField } from "../../../ui/form/fields.js";
+import { timeZoneField } from "../../../ui/form/time-zone-field.js";
 import { form } from "../../../ui/form/form.js";
 import { QUEST_TYPES } from "../../quest/quest.js";
 import { currencyFields, usableCoins } from "./currency-fields.js";
@@ -217,24 +218,12 @@ function partyFields({ party }) {
 
 /** @param {Rulebook} draft */
 function otherFields(draft) {
-  const zones = h(
-    "datalist",
-    { id: uniqueId() },
-    Intl.supportedValuesOf("timeZone").map((value) => h("option", { value })),
-  );
-  const zone = textField({
-    name: "time_zone",
-    label: "Time zone",
-    required: true,
-    value: draft.time_zone,
-    hint: `Days start at its midnight. This device is in ${new Intl.DateTimeFormat().resolvedOptions().timeZone}.`,
-    attributes: { list: zones.id },
-  });
+  const zone = timeZoneField(draft.time_zone);
   const heroes = checkField({ name: "heroes", label: "Heroes and potions", value: draft.heroes });
   const gear = checkField({ name: "gear", label: "Gear", value: draft.gear });
   const gifts = checkField({ name: "gifts", label: "Gifts between hunters", value: draft.gifts });
   return {
-    content: [zone.element, zones, fieldRow(heroes, gear, gifts)],
+    content: [zone.element, fieldRow(heroes, gear, gifts)],
     read: () => ({ time_zone: zone.read(), heroes: heroes.read(), gear: gear.read(), gifts: gifts.read() }),
   };
 }

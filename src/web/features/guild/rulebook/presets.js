@@ -1,6 +1,7 @@
 import { api, getTagged } from "../../../core/api/client.js";
 import { isSame } from "../../../core/api/conditional-write.js";
 import { hasCode } from "../../../core/api/problem.js";
+import { guildSlug } from "../../../core/auth/sign-in.js";
 import { capitalised } from "../../../core/format/text.js";
 import { rulebook } from "../../../core/rulebook.js";
 import { button } from "../../../ui/buttons.js";
@@ -9,6 +10,7 @@ import { h } from "../../../ui/dom.js";
 import { icon } from "../../../ui/icons.js";
 import { buttonRow, link, panel, tag } from "../../../ui/layout.js";
 import { live } from "../../../ui/live.js";
+import { PRESET_CHOSEN_KEY } from "../../auth/setup-screen.js";
 import { editRulebook } from "./editor.js";
 import { reviewRulebook, saveRulebook } from "./review.js";
 
@@ -25,7 +27,7 @@ export function presetOffer() {
     async load() {
       isBegun ||= (await api.get("/hunters", { query: { limit: 1 } })).items.length > 0;
       isBegun ||= (await api.get("/quests", { query: { state: "any", limit: 1 } })).items.length > 0;
-      return isBegun ? null : (await api.get("/rulebooks")).items;
+      return isBegun ? null : loadPresets();
     },
     render: (presets) => presets && offerOf(presets),
   });
@@ -33,11 +35,17 @@ export function presetOffer() {
   return offer.element;
 }
 
+/** A preset says nothing of where the guild is, so each takes the guild's own time zone. */
+async function loadPresets() {
+  const { items } = await api.get("/rulebooks");
+  return items.map((preset) => ({ ...preset, rulebook: { ...preset.rulebook, time_zone: rulebook().time_zone } }));
+}
+
 /** @param {Preset[]} presets */
 function offerOf(presets) {
   const inPlay = presets.find(isInPlay);
   const changeOptions = [" You can change any rule, at any time, in the ", link("#/rulebook", "rulebook"), "."];
-  if (inPlay?.key === "classic") {
+  if (inPlay?.key === "classic" && localStorage.getItem(PRESET_CHOSEN_KEY) !== guildSlug) {
     return panel("Choose your game", [
       h("p", "soft", "Which is nearest to yours?", changeOptions),
       presetList(presets, adopt),
@@ -51,8 +59,8 @@ function offerOf(presets) {
 }
 
 export async function choosePreset() {
-  const { items } = await api.get("/rulebooks");
-  openDialog("Start from a preset", () => presetList(items, review), { wide: true });
+  const presets = await loadPresets();
+  openDialog("Start from a preset", () => presetList(presets, review), { wide: true });
 }
 
 /**

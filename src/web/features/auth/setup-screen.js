@@ -1,0 +1,81 @@
+// The page of a set-up link, which founds a new server's guild.
+
+import { errorText, fetchOrThrow, jsonOf } from "../../core/api/problem.js";
+import { setUp } from "../../core/auth/sign-in.js";
+import { h, setChildren } from "../../ui/dom.js";
+import { choiceField, passwordField, textField } from "../../ui/form/fields.js";
+import { fieldError, form } from "../../ui/form/form.js";
+import { timeZoneField } from "../../ui/form/time-zone-field.js";
+import { link } from "../../ui/layout.js";
+import { failed, loading } from "../../ui/states.js";
+import { signInLayout, USERNAME_INPUT } from "./sign-in-layout.js";
+
+/** @import { Preset } from "../../core/api/types.js" */
+
+/** Holds the slug of the guild whose preset was chosen here, so that its Overview does not ask again. */
+export const PRESET_CHOSEN_KEY = "guildhall.preset-chosen";
+
+const PURPOSES = { classic: "The classic game", tabletop: "A tabletop campaign", community: "A community" };
+
+/** @param {string} code */
+export function setupScreen(code) {
+  document.title = "Set up your guild · Guildhall";
+  const content = h("div", "stack");
+  async function load() {
+    setChildren(content, loading());
+    try {
+      setChildren(content, setupForm(code, (await jsonOf(await fetchOrThrow("/rulebooks", {}))).items));
+      content.querySelector("input")?.focus();
+    } catch (error) {
+      setChildren(content, failed(errorText(error), load));
+    }
+  }
+  void load();
+  const page = signInLayout(
+    h("h1", {}, "Set up your guild"),
+    h("p", "lead", "You will be its Guild Master."),
+    content,
+    h("p", "hint", link("#/", "Sign in instead")),
+  );
+  page.classList.add("setup");
+  return page;
+}
+
+/**
+ * @param {string} code
+ * @param {Preset[]} presets
+ */
+function setupForm(code, presets) {
+  const name = textField({ name: "guild_name", label: "Guild name", required: true });
+  const preset = choiceField({
+    name: "preset",
+    label: "What is it for?",
+    options: presets.map(({ key, description }) => [
+      key,
+      [h("strong", {}, PURPOSES[key]), h("small", {}, description)],
+    ]),
+    hint: "You can change every rule later.",
+  });
+  const zone = timeZoneField();
+  const username = textField({
+    name: "username",
+    label: "Username",
+    required: true,
+    value: "guildmaster",
+    hint: "What you sign in with.",
+    attributes: USERNAME_INPUT,
+  });
+  const password = passwordField({ name: "password", label: "Password", required: true }, "new-password");
+  const repeated = passwordField({ name: "repeated", label: "Repeat the password", required: true }, "new-password");
+  return form({
+    title: "Set up your guild",
+    content: [name, preset, zone, username, password, repeated].map((field) => field.element),
+    submitLabel: "Found the guild",
+    async submit() {
+      if (password.read() !== repeated.read()) throw fieldError("repeated", "The two passwords differ.");
+      const master = { username: username.read().trim(), password: password.read() };
+      const guild = { guild_name: name.read(), preset: preset.read(), time_zone: zone.read() };
+      localStorage.setItem(PRESET_CHOSEN_KEY, await setUp({ code, ...guild, ...master }));
+    },
+  });
+}
