@@ -13,6 +13,10 @@ struct Break {
 
 const ALLOWED: &[Break] = &[
     Break {
+        upgrade_step: "Send a text that is not blank",
+        differences: "/(reject|adjustments|awards|spendings) post body .* (note|reason|memo) minLength narrowed$",
+    },
+    Break {
         upgrade_step: "accept `api_key`, or go by",
         differences: r#"^/auth/me as .* key: role was "guild_master", and is "api_key"$"#,
     },
