@@ -2,7 +2,7 @@
 // Usage: node tests/web/timings.js [ROUNDS]
 
 import { chromium } from "@playwright/test";
-import { expireTokens, openAndSignIn } from "./support/actions.js";
+import { openAndSignIn } from "./support/actions.js";
 import { Guild } from "./support/guild.js";
 import { chromiumPath, startServer } from "./support/server.js";
 import { seedDemo, WIDTHS } from "./support/tour.js";
@@ -44,10 +44,17 @@ async function measureRound(demo) {
   await visitor.close();
   const player = await browser.newContext({ viewport: WIDTHS.phone, storageState });
   loads.push(await load(player, demo.link, FIRST_SCREEN));
-  loads.push(await load(player, demo.link, FIRST_SCREEN, (page) => expireTokens(page, ["access"])));
+  loads.push(await load(player, demo.link, FIRST_SCREEN, expireToken));
   loads.push(await load(player, demo.link, FIRST_SCREEN));
   await player.close();
   return loads;
+}
+
+/** As a quarter of an hour does. */
+function expireToken(page) {
+  return page.evaluate((key) => {
+    localStorage.setItem(key, JSON.stringify({ ...JSON.parse(localStorage.getItem(key)), expiresAt: 0 }));
+  }, "guildhall.session.demo");
 }
 
 /** Opens a new tab, and counts what has crossed the network by the first frame that has the selector. */

@@ -95,6 +95,8 @@ export function live({ load, render, follows = /./, quiet = false, pollMs }) {
 
   async function refreshWhileStale() {
     isRefreshing = true;
+    // A newer request would discard the first answer, and so delay the first view.
+    await firstLoad;
     while (isStale && element.isConnected) {
       isStale = false;
       await update(true);
@@ -121,7 +123,7 @@ export function live({ load, render, follows = /./, quiet = false, pollMs }) {
     );
   }
 
-  void update(false);
+  const firstLoad = update(false);
   return { element, reload: () => update(false), redraw: () => shown && show(element, render(shown.data)) };
 }
 

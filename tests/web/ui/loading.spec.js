@@ -1,4 +1,4 @@
-import { button, followLink, settled } from "../support/actions.js";
+import { button, followLink, questCard, settled } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
 /** The names of the app's files that crossed the network, leaving out images and fonts. */
@@ -36,4 +36,32 @@ test("an officer's page that is older than an upgrade offers to load the new ver
   await expect(page.getByRole("alert")).toContainText("has just been updated");
   await button(page, "Try again").click();
   await expect(page.getByRole("heading", { name: "The office" })).toBeVisible();
+});
+
+test("a list shows its first answer, though the event stream connected while it loaded", async ({
+  signedIn,
+  guild,
+}) => {
+  await guild.hunter("Aria", 85);
+  await guild.quest("Cellar rats", "C");
+  const page = await signedIn("aria");
+  await settled(page);
+  const held = [];
+  await page.route("**/recommendations/solo*", (route) => held.push(route));
+  const connecting = new Promise((resolve) => page.route("**/events/stream", resolve));
+  await page.reload();
+  const stream = await connecting;
+  // Connecting reloads the rulebook, along with every list.
+  await Promise.all([page.waitForResponse("**/guild/rulebook"), stream.continue()]);
+
+  await held[0].continue();
+  await expect(questCard(page, "Cellar rats")).toBeVisible();
+});
+
+test("a token whose time is up is renewed without first being refused", async ({ signedIn }) => {
+  const page = await signedIn("guildmaster");
+  await settled(page);
+  await page.clock.setSystemTime(Date.now() + 3_600_000);
+  await Promise.all([page.waitForResponse("**/auth/refresh"), followLink(page, "Hunters")]);
+  await expect(page.getByText("The roll is empty")).toBeVisible();
 });

@@ -5,7 +5,7 @@ import { ApiError, fetchOrThrow, hasCode, jsonOf, nullOn } from "../api/problem.
 
 /** @import { InvitationPreview, Tokens } from "../api/types.js" */
 
-/** @typedef {{ access: string, refresh: string, hunterId: number | null, renewalKey?: string }} SignIn */
+/** @typedef {{ access: string, refresh: string, hunterId: number | null, renewalKey?: string, expiresAt?: number }} SignIn */
 
 const KEY_PREFIX = "guildhall.session.";
 const LATEST_GUILD_KEY = "guildhall.guild";
@@ -189,13 +189,14 @@ async function endOnServer(stored) {
 export async function authorized(request) {
   const stored = requireSignIn();
   try {
-    return await request(`Bearer ${stored.access}`);
+    // Most visits start with an expired token, and being refused first would cost a round trip.
+    if (Date.now() < (stored.expiresAt ?? Infinity)) return await request(`Bearer ${stored.access}`);
   } catch (error) {
     if (!(error instanceof ApiError) || error.status !== 401) throw error;
-    renewal ??= oneTabAtATime(() => renew(stored)).finally(() => (renewal = null));
-    await renewal;
-    return request(`Bearer ${requireSignIn().access}`);
   }
+  renewal ??= oneTabAtATime(() => renew(stored)).finally(() => (renewal = null));
+  await renewal;
+  return request(`Bearer ${requireSignIn().access}`);
 }
 
 function requireSignIn() {
@@ -243,8 +244,9 @@ async function postAnonymously(path, body, extraHeaders) {
  * @param {Tokens} tokens
  * @returns {SignIn}
  */
-function signInOf({ access_token: access, refresh_token: token, hunter }) {
-  return { access, refresh: token, hunterId: hunter?.id ?? null, renewalKey: randomKey() };
+function signInOf({ access_token: access, refresh_token: token, expires_in: seconds, hunter }) {
+  const expiresAt = Date.now() + seconds * 1000;
+  return { access, refresh: token, hunterId: hunter?.id ?? null, renewalKey: randomKey(), expiresAt };
 }
 
 /** @param {SignIn | null} stored */

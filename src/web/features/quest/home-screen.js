@@ -3,7 +3,7 @@
 import { api } from "../../core/api/client.js";
 import { may } from "../../core/auth/current-user.js";
 import { powerText, rankTitle, renownText } from "../../core/format/terms.js";
-import { capitalised, isolated, quoted } from "../../core/format/text.js";
+import { capitalised, count, isolated, quoted } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
@@ -43,10 +43,14 @@ export function homeScreen(id) {
       button("Go to party quests", showPartyBoard, { icon: "party" }),
     ),
     rulebook().renown_for_power && progressPanel(id),
-    hasOffers() && receivedOffersPanel(id),
-    may("review") && reviewPanel(id),
-    heldPanel(id),
-    sessions,
+    h(
+      "div",
+      "home-panels",
+      hasOffers() && receivedOffersPanel(id),
+      may("review") && reviewPanel(id),
+      heldPanel(id),
+      sessions,
+    ),
     recommendedBoard("Solo", "solo"),
     partyBoard,
   );
@@ -88,7 +92,7 @@ function heldRow(quest) {
     ...row,
     detail: [
       quest.note ? `Sent back: ${quoted(quest.note)}` : STATE_NAMES.taken,
-      quest.tasks.length > 0 && ` · ${quest.tasks.length - tasksLeft} of ${quest.tasks.length} tasks done`,
+      quest.tasks.length > 0 && ` · ${quest.tasks.length - tasksLeft} of ${count(quest.tasks.length, "task")} done`,
       quest.due_at && [" · ", countdown(quest.due_at)],
     ],
     end: !tasksLeft && button("Submit", () => submitQuest(quest), { tone: "primary", about: quest.title }),
