@@ -17,8 +17,7 @@ export function backupStatus() {
       const state = enabled ? (lastSuccess ? agoText(lastSuccess) : none) : "Off on this server";
       return [
         facts([["Last automatic backup", state]]),
-        failing &&
-          callout("bad", "The latest backup failed. Tell whoever runs this server: “guildhall doctor” shows why."),
+        failing && callout("bad", "The latest backup failed. Tell whoever runs this server; its log says why."),
       ];
     },
   }).element;
