@@ -69,6 +69,12 @@ impl Api {
         self.send("PATCH", path, "application/json", body.to_string())
     }
 
+    pub fn delete(&self, path: &str) -> Result<()> {
+        let status = self.run("DELETE", path, "application/json", Vec::new())?.status();
+        ensure!(status.is_success(), "DELETE {path} answered {status}");
+        Ok(())
+    }
+
     /// Imports CSV lines, in as few files as the limit allows.
     pub fn import(&self, kind: &str, header: &str, rows: impl Iterator<Item = String>) -> Result<()> {
         let mut rows = rows.peekable();

@@ -5,6 +5,7 @@ mod clients;
 mod comparison;
 mod conditions;
 mod economy;
+mod erasure;
 mod fairness;
 mod growth;
 mod load;
@@ -46,6 +47,8 @@ enum Part {
     Fairness,
     /// How soon the web app opens on a phone.
     Phone,
+    /// What erasing a hunter from a million events costs the others.
+    Erasure,
     /// The time from a start on the managed database to the first answer.
     Restart,
 }
@@ -58,7 +61,7 @@ struct Options {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "ratios,growth,economy,conditions,webhooks,sheets,fairness,phone,restart"
+        default_value = "ratios,growth,economy,conditions,webhooks,sheets,fairness,phone,erasure,restart"
     )]
     only: Vec<Part>,
     /// The workloads of the ratios.
@@ -138,6 +141,9 @@ fn main() -> Result<()> {
     }
     if options.only.contains(&Part::Phone) {
         phone::run(&options)?;
+    }
+    if options.only.contains(&Part::Erasure) {
+        erasure::run(&testbed)?;
     }
     if options.only.contains(&Part::Restart) {
         restart::run(testbed)?;
