@@ -17,6 +17,7 @@ pub enum Code {
     Forbidden,
     NotQuestHolder,
     OwnAffair,
+    Suspended,
     NotFound,
     HunterNotFound,
     InvitationNotFound,

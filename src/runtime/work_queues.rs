@@ -1,4 +1,4 @@
-//! Fair queues for work that costs much processor time or memory: password hashing, uploads, imports and workbooks.
+//! Fair queues for work that costs much processor time or memory: password hashing, uploads, imports and downloads.
 
 use std::{sync::Arc, time::Duration};
 
@@ -16,8 +16,8 @@ const MAX_WAITING_TO_HASH: usize = 200;
 /// These bound the process's memory: a few files are held, and one is imported, or two of different guilds.
 const UPLOADS: Capacity = Capacity { permits: 4, spare: 4, max_waiting: 64 };
 const IMPORTS: Capacity = Capacity { permits: 1, spare: 1, max_waiting: 8 };
-/// A workbook is built completely before it is sent, which takes a core and temporary files.
-const WORKBOOKS: Capacity = Capacity { permits: 2, spare: 1, max_waiting: 16 };
+/// A workbook or a guild's backup is built completely before it is sent, which takes a core and temporary files.
+const DOWNLOADS: Capacity = Capacity { permits: 2, spare: 1, max_waiting: 16 };
 const FILE_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct WorkQueues {
@@ -25,7 +25,7 @@ pub struct WorkQueues {
     hashes: FairQueue,
     uploads: FairQueue,
     imports: FairQueue,
-    workbooks: FairQueue,
+    downloads: FairQueue,
 }
 
 impl WorkQueues {
@@ -37,7 +37,7 @@ impl WorkQueues {
             hashes: FairQueue::new(Capacity { permits, spare: 0, max_waiting: MAX_WAITING_TO_HASH }),
             uploads: FairQueue::new(UPLOADS),
             imports: FairQueue::new(IMPORTS),
-            workbooks: FairQueue::new(WORKBOOKS),
+            downloads: FairQueue::new(DOWNLOADS),
         }
     }
 
@@ -63,8 +63,8 @@ impl WorkQueues {
         acquire(&self.imports, key, FILE_TIMEOUT).await
     }
 
-    pub async fn workbook_permit(&self, key: FairnessKey) -> Result<Permit> {
-        acquire(&self.workbooks, key, FILE_TIMEOUT).await
+    pub async fn download_permit(&self, key: FairnessKey) -> Result<Permit> {
+        acquire(&self.downloads, key, FILE_TIMEOUT).await
     }
 }
 

@@ -462,6 +462,7 @@ diesel::table! {
         permissions -> Int8,
         player_id -> Nullable<Int8>,
         retired -> Bool,
+        suspended -> Bool,
         password_from_officer -> Bool,
     }
 }

@@ -63,7 +63,7 @@ impl<I: Input + Send + Sync + 'static> Receive for I {
     }
 }
 
-/// The input of a request that has both a query and a body.
+/// The input of a request that has both a query and a body, whatever its method.
 pub struct WithQuery<Q, I> {
     pub query: Q,
     pub body: I,
@@ -72,12 +72,8 @@ pub struct WithQuery<Q, I> {
 impl<Q: Input + Send + Sync + 'static, I: Input + Send + Sync + 'static> Receive for WithQuery<Q, I> {
     type Raw = Bytes;
 
-    async fn receive(
-        request: &HttpRequest,
-        payload: Payload,
-        fairness_key: FairnessKey,
-    ) -> Result<(Bytes, Bytes), Problem> {
-        I::receive(request, payload, fairness_key).await
+    async fn receive(request: &HttpRequest, payload: Payload, _: FairnessKey) -> Result<(Bytes, Bytes), Problem> {
+        read(request, payload, MAX_JSON_BYTES).await.map(|body| (body.clone(), body))
     }
 
     fn parse(body: &Bytes, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem> {

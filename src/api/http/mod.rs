@@ -4,6 +4,7 @@ pub mod authenticate;
 pub mod body;
 mod call;
 pub mod client;
+pub mod download;
 pub mod etag;
 pub mod fallback;
 pub mod head;

@@ -26,7 +26,7 @@ pub fn status_of(code: Code) -> StatusCode {
     match code {
         MalformedJson => StatusCode::BAD_REQUEST,
         Unauthorized | InvalidCredentials => StatusCode::UNAUTHORIZED,
-        Forbidden | NotQuestHolder | OwnAffair => StatusCode::FORBIDDEN,
+        Forbidden | NotQuestHolder | OwnAffair | Suspended => StatusCode::FORBIDDEN,
         NotFound | NoHero | HunterNotFound | InvitationNotFound | SetupCodeNotFound => StatusCode::NOT_FOUND,
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         RequestTimeout => StatusCode::REQUEST_TIMEOUT,

@@ -94,9 +94,9 @@ fn complete(path: &str, method: &str, operation: &mut Map<String, Value>) -> any
         (access.scheme.is_some(), &[Code::Unauthorized]),
         (signed_in, &[Code::Forbidden, Code::RateLimited]),
         (path.contains('{') || access.may_act, &[Code::NotFound]),
-        (access.may_act, &[Code::HunterNotFound]),
+        (access.may_act, &[Code::HunterNotFound, Code::Suspended]),
         (
-            !matches!(method, "get" | "delete"),
+            !matches!(method, "get" | "delete") || operation.contains_key("requestBody"),
             &[Code::MalformedJson, Code::RequestTimeout, Code::PayloadTooLarge, Code::UnsupportedMediaType],
         ),
         (true, &[Code::ValidationFailed, Code::Unavailable]),

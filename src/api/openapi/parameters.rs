@@ -34,7 +34,11 @@ pub fn of_path(path: &str) -> Vec<Value> {
                     json!(if before == "hunters" { DEMO_HUNTER } else { DEMO_HUNTER_SIGNED_UP }),
                 )
             }
-            "guilds" => ("The guild's slug.", json!({"type": "string"}), json!("demo")),
+            "guilds" => {
+                // Trying a deletion takes the guild that the example of founding makes, and not the demo.
+                let example = if path.ends_with("{slug}") { "north-watch" } else { "demo" };
+                ("The guild's slug.", json!({"type": "string"}), json!(example))
+            }
             "quests" => {
                 let example = match path.rsplit('/').next() {
                     Some("approve" | "reject") => DEMO_QUEST_UNDER_REVIEW,

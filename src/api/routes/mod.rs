@@ -76,6 +76,7 @@ fn all(config: &mut Routes) {
     me::routes(config);
     member::routes(config);
     character::routes(config);
+    people::deletion::routes(config);
     offer::routes(config);
     invitation::routes(config);
     public_board::routes(config);

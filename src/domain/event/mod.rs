@@ -82,6 +82,9 @@ events! {
         HunterCreated = "hunter.created",
         HunterUpdated = "hunter.updated",
         HunterDeleted = "hunter.deleted",
+        HunterSuspended = "hunter.suspended",
+        HunterReinstated = "hunter.reinstated",
+        HunterErased = "hunter.erased",
     }
     RulebookEvent, |_| Audience::Guild, { RulebookUpdated = "rulebook.updated" }
     GrowthEvent, |_| Audience::Guild, { HunterGrew = "hunter.grew" }

@@ -130,6 +130,8 @@ pub struct HunterStatus {
     /// The player who owns this character, if it is one.
     pub player: Option<UserId>,
     pub retired: bool,
+    /// Also true for a suspended player's character.
+    pub suspended: bool,
     pub has_password: bool,
 }
 
@@ -192,6 +194,11 @@ impl Hunter {
     pub fn check_active(&self) -> Result<(), Refusal> {
         let retired = || Code::Retired.because(format!("{} is retired, and can be in no party.", self.profile.name));
         if self.status.retired { Err(retired()) } else { Ok(()) }
+    }
+
+    pub fn check_not_suspended(&self) -> Result<(), Refusal> {
+        let suspended = || Code::Suspended.because(format!("{} is suspended from the guild.", self.profile.name));
+        if self.status.suspended { Err(suspended()) } else { Ok(()) }
     }
 
     /// Checks that the hunter can be deleted or retired.

@@ -33,6 +33,7 @@ pub struct Payee {
     pub version: Version,
     pub power_and_renown: PowerAndRenown,
     pub player: Option<UserId>,
+    pub suspended: bool,
     pub external_id: Option<ExternalId>,
     /// The external id of the party with which they hold the quest.
     pub party_external_id: Option<ExternalId>,
@@ -142,6 +143,7 @@ mod tests {
             version: Version(1),
             power_and_renown: PowerAndRenown { power: 50, renown: 0 },
             player: None,
+            suspended: false,
             external_id: None,
             party_external_id: None,
             hero: class.map(|class| (Hero::new(class, &HEROES), Version(1))),

@@ -74,7 +74,7 @@ impl SignUps {
             Code::SignUpFull.because(format!("{MOST_SIGN_UPS} have signed up, and the waiting list is full."))
         });
         let reasons = [
-            candidate.retirement(),
+            candidate.retirement_or_suspension(),
             already,
             candidate.own_prerequisites_missing(&self.quest),
             too_low,

@@ -114,6 +114,11 @@ impl Checked {
         self.attempt.account.as_ref().filter(|_| self.right).map(|account| account.guild_id)
     }
 
+    /// For a signed-in user who is asked for their password again. A wrong one counts as a failed login.
+    pub(in crate::service) fn confirm(&self, db: &mut Db) -> Result<()> {
+        self.admit(db, Code::InvalidCredentials.because("The password is wrong."), |_, _| Ok(()))
+    }
+
     /// Runs `work` with the account locked, if the password was right and has not changed since.
     fn admit<T>(&self, db: &mut Db, wrong: Refusal, mut work: impl FnMut(&mut Db, &Account) -> Result<T>) -> Result<T> {
         let Attempt { account, throttle } = &self.attempt;
@@ -147,6 +152,9 @@ pub(in crate::service) fn begin(
     account: &Account,
     minted_by: Option<&Issuers>,
 ) -> Result<Tokens> {
+    if account.suspended {
+        return Err(Code::Suspended.because("This account is suspended from the guild.").into());
+    }
     let id = store::auth::sign_in::begin(db, account.guild_id, account.id, minted_by)?;
     issue(db, context, &account.signed_in(id, minted_by.is_some()), None)
 }

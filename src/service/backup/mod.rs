@@ -3,6 +3,7 @@
 mod archive;
 pub mod file;
 pub mod folder;
+pub mod guild;
 mod retention;
 
 use std::io::{Read, Write};

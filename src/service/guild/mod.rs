@@ -1,5 +1,6 @@
 //! Founding, reading and renaming a guild.
 
+pub mod operator;
 pub mod rulebook;
 
 use super::{

@@ -44,7 +44,7 @@ pub(in crate::service) fn check_player_may_be_set(caller: &Caller, gets_a_player
     Ok(())
 }
 
-/// `verb` is "delete" or "retire".
+/// `verb` is one such as "delete" or "suspend".
 pub(in crate::service) fn check_may_be_removed(caller: &Caller, hunter: &Hunter, verb: &str) -> Result<()> {
     if hunter.status.permissions == Permissions::NONE {
         return Ok(());

@@ -1,9 +1,11 @@
 //! Hunters, parties, invitations and offers.
 
 pub mod authorization;
+pub mod erasure;
 pub mod hunter;
 pub mod invitation;
 pub mod offer;
 pub mod party;
 pub mod status;
+pub mod suspension;
 pub mod void_offers;

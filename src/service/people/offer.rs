@@ -48,6 +48,7 @@ pub fn create(
         }
         hunter::lock(db, sender, sender.hunter())?;
         let to = transfers::find_receiver(db, sender, to)?;
+        hunter::find(db, sender, to)?.check_not_suspended()?;
         let mut proposal = Proposal { trade: None, party_name: None, memo: memo.cloned() };
         match request {
             OfferRequest::IntoParty { party_name } => {

@@ -168,6 +168,9 @@ pub fn update(
 pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Precondition<Quest>) -> Result<()> {
     in_transaction(db, officer, |db| {
         let quest = lock(db, officer, id, precondition)?;
+        if quest.lifecycle.state == QuestState::Completed {
+            officer.require(Permission::Rewards, "delete a completed quest")?;
+        }
         quest.may_be_deleted()?;
         options::prepare_deletion(db, officer.guild, &quest)?;
         store::quest::delete(db, officer.guild, id)?;

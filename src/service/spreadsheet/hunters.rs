@@ -20,7 +20,7 @@ use crate::{
     service::{
         Db, Result,
         auth::access::Caller,
-        people::{authorization, void_offers},
+        people::{authorization, suspension, void_offers},
         quest::sign_up,
         write::commit_changes,
     },
@@ -56,6 +56,7 @@ pub fn import(
     // Only now are they locked against a take.
     check_retiring(db, officer, &plan)?;
     plan.retiring.iter().try_for_each(|(hunter, _)| sign_up::withdraw(db, officer, *hunter))?;
+    suspension::suspend_characters(db, officer)?;
     void_offers::close_void_party_offers(db, officer)?;
     fill_purses(db, officer, &plan, &new)?;
     Ok(affected)

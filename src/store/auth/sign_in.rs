@@ -33,6 +33,7 @@ pub struct Account {
     pub role: Role,
     pub username_key: String,
     pub password_hash: Option<String>,
+    pub suspended: bool,
     pub permissions: Permissions,
 }
 

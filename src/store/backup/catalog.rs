@@ -5,9 +5,11 @@ use diesel::{
     pg::Pg,
 };
 
+use crate::domain::types::ids::GuildId;
 use crate::store::{
     Db, Result,
     db::statement::{one, rows},
+    guild::tables as guild_tables,
     migration::{MIGRATIONS, MigrationError},
 };
 
@@ -16,12 +18,25 @@ pub struct Table {
     /// Those that are stored as given, and not generated from others.
     pub columns: Vec<String>,
     pub(super) column_types: Vec<String>,
+    /// Which of its rows a backup reads.
+    pub(super) condition: String,
 }
 
 /// By name, without Diesel's list of migrations and the tables of extensions.
 pub fn tables(db: &mut Db) -> Result<Vec<Table>> {
     let found: Vec<(String, Vec<String>, Vec<String>)> = rows(db, include_str!("catalog/tables.sql"), &[])?;
-    Ok(found.into_iter().map(|(name, columns, column_types)| Table { name, columns, column_types }).collect())
+    let table = |(name, columns, column_types)| Table { name, columns, column_types, condition: "true".into() };
+    Ok(found.into_iter().map(table).collect())
+}
+
+/// The tables that hold something of this guild, each limited to its rows. The server's own tables are not among them.
+pub fn tables_of_guild(db: &mut Db, guild: GuildId) -> Result<Vec<Table>> {
+    let owned = guild_tables::all(db)?;
+    let limited = |table: Table| match owned.iter().any(|owned| owned.name == table.name) {
+        true => Some(Table { condition: format!("guild_id = {guild}"), ..table }),
+        false => (table.name == "guilds").then(|| Table { condition: format!("id = {guild}"), ..table }),
+    };
+    Ok(tables(db)?.into_iter().filter_map(limited).collect())
 }
 
 /// Each sequence and its last value, if it has given any. Sequences ignore snapshots, so none is behind its table.

@@ -7,6 +7,7 @@ use diesel::{QueryableByName, RunQueryDsl, connection::SimpleConnection, sql_typ
 
 pub use self::catalog::{
     Table, applied_migrations, database_id, has_guild, has_pending_migrations, known_migrations, sequences, tables,
+    tables_of_guild,
 };
 use super::{Db, Result};
 
@@ -75,7 +76,7 @@ impl Table {
         };
         let values = self.columns.iter().map(value).collect::<Vec<_>>().join(", ");
         let select = format!("SELECT to_json(ARRAY[{values}]::text[])::text AS text FROM {}", quoted(&self.name));
-        Ok(db.batch_execute(&format!("DECLARE backup NO SCROLL CURSOR FOR {select}"))?)
+        Ok(db.batch_execute(&format!("DECLARE backup NO SCROLL CURSOR FOR {select} WHERE {}", self.condition))?)
     }
 }
 

@@ -104,6 +104,13 @@ pub(in crate::store) fn note(db: &mut Db, name: &str) {
     }
 }
 
+/// For a transaction that has locked out all the guild's other writes, and so may lock in any order.
+pub(in crate::store) fn note_all(db: &mut Db) {
+    if let Some(Watcher { held: Some(held) }) = db.instrumentation().downcast_mut::<Watcher>() {
+        held.extend(0..ORDER.len());
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -41,7 +41,7 @@ pub(in crate::store) fn open_purses(db: &mut Db, guild: GuildId, hunters: &[User
     Ok(())
 }
 
-pub(in crate::store) fn treasury(db: &mut Db, guild: GuildId) -> Result<Coppers> {
+pub fn treasury(db: &mut Db, guild: GuildId) -> Result<Coppers> {
     let balances: Vec<i64> = stripes::table.filter(stripes::guild_id.eq(guild.0)).select(stripes::balance).load(db)?;
     Ok(Coppers(balances.iter().sum()))
 }

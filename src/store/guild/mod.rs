@@ -1,6 +1,8 @@
 //! Guilds, and the settings of the whole server.
 
+pub mod operator;
 pub mod rulebook;
+pub(super) mod tables;
 
 use diesel::prelude::*;
 

@@ -205,6 +205,7 @@ pub struct HunterFilter {
     pub search: String,
     pub in_party: Option<bool>,
     pub retired: Option<bool>,
+    pub suspended: Option<bool>,
     pub external_id: Option<ExternalId>,
 }
 
@@ -233,6 +234,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &HunterFilter, w
                 ("part", &part),
                 ("search", &search),
                 ("retired", &filter.retired),
+                ("suspended", &filter.suspended),
                 ("after", &window.after_id()),
                 ("rows", &window.rows()),
             ],
@@ -251,6 +253,9 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &HunterFilter, w
         }
         if let Some(retired) = filter.retired {
             page = page.filter(users::retired.eq(retired));
+        }
+        if let Some(suspended) = filter.suspended {
+            page = page.filter(users::suspended.eq(suspended));
         }
         if let Some(rank) = &filter.rank {
             page = page.filter(users::rank.eq(rank.key()));

@@ -1,7 +1,9 @@
 //! Hunters, parties, invitations and offers.
 
+pub mod erasure;
 pub mod hunter;
 pub mod invitation;
 pub mod offer;
 pub mod party;
 pub mod status;
+pub mod suspension;

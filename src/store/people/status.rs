@@ -28,6 +28,7 @@ pub(in crate::store) struct StatusRow {
     permissions: Permissions,
     player_id: Option<UserId>,
     retired: bool,
+    suspended: bool,
     #[diesel(select_expression = users::password_hash.is_not_null())]
     has_password: bool,
 }
@@ -37,8 +38,8 @@ impl Typed for StatusRow {
 }
 
 impl From<StatusRow> for HunterStatus {
-    fn from(StatusRow { permissions, player_id, retired, has_password }: StatusRow) -> Self {
-        Self { permissions, player: player_id, retired, has_password }
+    fn from(StatusRow { permissions, player_id, retired, suspended, has_password }: StatusRow) -> Self {
+        Self { permissions, player: player_id, retired, suspended, has_password }
     }
 }
 

@@ -39,7 +39,7 @@ use crate::{
 
 /// The hunter, the states of their solo quests, their party, its members, and how many quests it holds.
 type CandidateRow = (
-    (UserId, Version, Name, i64, Option<ExternalId>, bool, Option<UserId>),
+    (UserId, Version, Name, i64, Option<ExternalId>, (bool, bool), Option<UserId>),
     Vec<QuestState>,
     Option<(PartyId, Version, Name)>,
     Option<ExternalId>,
@@ -69,7 +69,7 @@ fn into_candidate(
         members,
         quests_held,
     });
-    let (id, version, name, power, external_id, retired, player) = hunter;
+    let (id, version, name, power, external_id, (retired, suspended), player) = hunter;
     Candidate {
         id,
         version,
@@ -79,6 +79,7 @@ fn into_candidate(
         solo_quests,
         party,
         retired,
+        suspended,
         player,
         history: History::default(),
         rules: rules.clone(),
@@ -188,17 +189,17 @@ pub fn load_with_candidates(
 
 /// The hunter, their player, their external id and their party's, and their hero.
 type PayeeRow = (
-    Option<(UserId, Name, Version, i64, i64)>,
+    Option<(UserId, Name, Version, i64, i64, bool)>,
     (Option<UserId>, Option<ExternalId>, Option<ExternalId>),
     Option<HeroRow>,
 );
 
 fn into_payees(rows: Vec<PayeeRow>) -> Vec<Payee> {
     let holder = |(hunter, (player, external_id, party_external_id), hero): PayeeRow| {
-        let (id, name, version, power, renown) = hunter?;
+        let (id, name, version, power, renown, suspended) = hunter?;
         let power_and_renown = PowerAndRenown { power, renown };
         let hero = hero.map(Into::into);
-        Some(Payee { id, name, version, power_and_renown, player, external_id, party_external_id, hero })
+        Some(Payee { id, name, version, power_and_renown, player, suspended, external_id, party_external_id, hero })
     };
     let mut holders = Vec::from_iter(rows.into_iter().filter_map(holder));
     holders.sort_by_key(|holder| holder.id);
@@ -243,8 +244,8 @@ pub fn load_held(db: &mut Db, guild: GuildId, rules: &Rules, key: QuestKey) -> R
 
 /// Some hunters, as in with_participants.sql.
 const COMPANY: &str = "
-    SELECT holder.id, holder.name, holder.version, holder.power, holder.renown, holder.player_id, holder.external_id,
-        NULL::text,
+    SELECT holder.id, holder.name, holder.version, holder.power, holder.renown, holder.suspended, holder.player_id,
+        holder.external_id, NULL::text,
         :hero_columns
     FROM unnest(:hunters) wanted,
     LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = wanted) holder

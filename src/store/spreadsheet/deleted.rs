@@ -12,8 +12,8 @@ use crate::{
 
 /// For a hunter who is about to be deleted.
 pub fn remember(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
-    let sql = "INSERT INTO deleted_usernames (guild_id, hunter_id, username_key)
-        SELECT guild_id, id, username_key FROM users WHERE guild_id = :guild AND id = :hunter
+    let sql = "INSERT INTO deleted_usernames (guild_id, hunter_id, player_id, username_key)
+        SELECT guild_id, id, player_id, username_key FROM users WHERE guild_id = :guild AND id = :hunter
         ON CONFLICT DO NOTHING";
     execute(db, sql, &[("guild", &guild), ("hunter", &hunter)])
 }

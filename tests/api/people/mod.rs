@@ -1,6 +1,7 @@
 //! Hunters, characters, parties and invitations.
 
 mod characters;
+pub mod erasing;
 mod external_ids;
 mod hunters;
 mod invitations;
@@ -10,3 +11,4 @@ mod party_offers;
 mod personal_links;
 mod ranks;
 mod retiring;
+mod suspending;

@@ -19,6 +19,7 @@ mod answers;
 mod breaks;
 mod campaign;
 mod contract;
+mod erasing;
 mod record;
 mod upgrade;
 mod world;

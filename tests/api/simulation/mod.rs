@@ -72,6 +72,7 @@ fn assert_enough_happened(play: &Play) {
     let completed = play.model.quests_completed;
     assert!(completed >= 50 && completed > play.actions / 100, "too dull a game: {completed} quests completed");
     assert!(play.outcomes.len() >= 20, "too dull a game: only {:?}", play.outcomes.keys());
+    assert!(play.outcomes.contains_key("403 suspended"), "too dull a game: no suspended hunter was refused");
     for outcome in
         ["409 already_done", "409 prerequisite_missing", "409 tasks_unfinished", "409 quest_required", "expired"]
     {

@@ -18,6 +18,7 @@ pub const QUEST_MOVES: &[(usize, Move)] = &[
     (4, hire),
     (2, edit_hunter),
     (1, dismiss),
+    (1, suspend),
     (3, form_party),
     (2, edit_party),
     (1, disband),
@@ -100,6 +101,16 @@ fn dismiss(play: &mut Play) {
     }
     let id = play.any_hunter();
     play.manage(&format!("DELETE /hunters/{id}"), Value::Null, |model, _| model.delete_hunter(id));
+}
+
+/// One hunter at a time, so that the others have a game to play.
+fn suspend(play: &mut Play) {
+    let suspended = play.model.hunters.iter().find(|(_, hunter)| hunter.suspended).map(|(id, _)| *id);
+    let (id, suspends) = (suspended.unwrap_or_else(|| play.any_hunter()), suspended.is_none());
+    play.forget_sign_in(id);
+    play.manage(&format!("PATCH /hunters/{id}"), json!({"suspended": suspends}), |model, _| {
+        model.suspend(id, suspends)
+    });
 }
 
 fn roster(play: &mut Play, mut candidates: Vec<Id>) -> Vec<Id> {
@@ -297,11 +308,12 @@ fn read_guild(play: &mut Play) {
 fn leaderboard(model: &Model, reply: &Value) -> Value {
     let listed = reply["items"].as_array().cloned().unwrap_or_default();
     let place = |id: &Id| listed.iter().position(|row| row["hunter"]["id"] == *id);
-    let mut rows: Vec<_> = model.hunters.iter().filter(|(id, it)| it.earned > 0 || place(id).is_some()).collect();
+    let ranked = || model.hunters.iter().filter(|(_, hunter)| !hunter.suspended);
+    let mut rows: Vec<_> = ranked().filter(|(id, it)| it.earned > 0 || place(id).is_some()).collect();
     rows.sort_by_key(|(id, hunter)| (-hunter.earned, place(id)));
     let rows = rows.iter().map(
         |(id, it)| {
-let position = 1 + model.hunters.values().filter(|other| other.earned > it.earned).count();
+let position = 1 + ranked().filter(|(_, other)| other.earned > it.earned).count();
 json!({"position": position, "hunter": {"id": id}, "earned_coppers": it.earned, "quests_completed": it.quests_completed})
 },
     );

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::dice::Dice;
 use super::master_by_key;
-use super::model::{Actor, Game, Id, Model, Outcome};
+use super::model::{Actor, Game, Id, Model, Outcome, SUSPENDED};
 use crate::support::*;
 
 pub struct Play<'a> {
@@ -50,6 +50,10 @@ impl<'a> Play<'a> {
 
     pub fn fresh_name(&self) -> String {
         format!("Name {}", self.actions)
+    }
+
+    pub fn forget_sign_in(&mut self, hunter: Id) {
+        self.signed_in.remove(&hunter);
     }
 
     pub fn living_hunter(&mut self) -> Id {
@@ -113,7 +117,11 @@ impl<'a> Play<'a> {
         self.actions += 1;
         let reply = self.send(actor, request, &body);
         *self.outcomes.entry(format!("{} {}", reply.status, reply.code()).trim().into()).or_default() += 1;
-        let difference = match predict(&mut self.model, &reply.json) {
+        let outcome = match actor {
+            Actor::Hunter(id) if self.model.is_suspended(id) => Err(vec![SUSPENDED]),
+            _ => predict(&mut self.model, &reply.json),
+        };
+        let difference = match outcome {
             Ok(expected) if reply.is_ok() => first_difference(&expected, &reply.json, ""),
             Ok(_) => Some("the model allows it".into()),
             Err(refusals) if refusals.contains(&(reply.status, reply.code())) => None,
@@ -148,7 +156,9 @@ impl<'a> Play<'a> {
         }
         match actor {
             Actor::Master => self.master.clone(),
-            Actor::Hunter(id) if self.dice.one_in(4) => self.master.with_header("Act-As-Hunter", id),
+            Actor::Hunter(id) if self.model.is_suspended(id) || self.dice.one_in(4) => {
+                self.master.with_header("Act-As-Hunter", id)
+            }
             Actor::Hunter(id) => {
                 let sign_in =
                     || self.master.signed_in(&self.master.post_empty(&format!("/hunters/{id}/tokens")).expect_ok());

@@ -3,6 +3,7 @@
 
 mod client;
 mod database;
+mod dump;
 mod economy;
 mod guild;
 pub mod mock;

@@ -79,7 +79,7 @@ input! {
 #[utoipa::path(
     tag = "auth", security(("stranger" = [])),
     request_body(content = LoginRequest, example = json!({"username": "aria", "password": "open-the-guildhall"})),
-    responses((status = 200, body = TokensBody), (status = 401, description = "invalid_credentials"), (status = 429, description = "rate_limited")),
+    responses((status = 200, body = TokensBody), (status = 401, description = "invalid_credentials"), (status = 403, description = "suspended"), (status = 429, description = "rate_limited")),
 )]
 #[post("/auth/login")]
 async fn login(call: Call<Anonymous, LoginRequest>) -> ApiResult {

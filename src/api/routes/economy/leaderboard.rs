@@ -111,7 +111,7 @@ impl LeaderboardQuery {
 
 /// Read the leaderboard
 ///
-/// Best first; ties by id. The retired are left out.
+/// Best first; ties by id. The retired and the suspended are left out.
 #[utoipa::path(
     tag = "guild", security(("caller" = [])), params(LeaderboardQuery),
     responses((status = 200, body = StandingPage), (status = 403, description = "forbidden"), (status = 404, description = "hunter_not_found")),

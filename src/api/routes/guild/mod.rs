@@ -1,5 +1,7 @@
 //! The guild itself.
 
+mod backup;
+mod operator;
 pub mod rulebook;
 pub mod rules;
 
@@ -33,6 +35,8 @@ use crate::{
 
 pub fn routes(config: &mut Routes) {
     config.service(get_guild).service(update_guild).service(create_guild);
+    backup::routes(config);
+    operator::routes(config);
 }
 
 /// A guild.

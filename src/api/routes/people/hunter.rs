@@ -1,6 +1,6 @@
 //! Hunters.
 
-use actix_web::{delete, get, patch, post};
+use actix_web::{get, patch, post};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -43,12 +43,7 @@ use crate::{
 };
 
 pub fn routes(config: &mut Routes) {
-    config
-        .service(get_hunter)
-        .service(list_hunters)
-        .service(create_hunter)
-        .service(update_hunter)
-        .service(delete_hunter);
+    config.service(get_hunter).service(list_hunters).service(create_hunter).service(update_hunter);
 }
 
 /// A hunter's profile and purse.
@@ -78,6 +73,8 @@ pub struct HunterBody {
     /// The player who owns this character, if it is one.
     player_id: Option<i64>,
     retired: bool,
+    /// Also true for a suspended player's character.
+    suspended: bool,
     /// False after a new permission has cleared a password that an officer set. Send them a personal link.
     has_password: bool,
     #[schema(value_type = Option<String>)]
@@ -118,6 +115,7 @@ impl From<Hunter> for HunterBody {
             permissions: status.permissions.into(),
             player_id: status.player.map(|player| player.0),
             retired: status.retired,
+            suspended: status.suspended,
             has_password: status.has_password,
             external_id: profile.external_id,
             metadata: profile.metadata,
@@ -205,6 +203,8 @@ input! {
         in_party: Option<bool>,
         /// Only the retired, or only the others.
         retired: Option<bool>,
+        /// Only the suspended, or only the others.
+        suspended: Option<bool>,
         /// Only the one with this id of yours.
         external_id: Option<ExternalId>,
         limit: Option<Limit>,
@@ -224,6 +224,7 @@ async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> ApiResult {
             search: Search::text(&query.q),
             in_party: query.in_party,
             retired: query.retired,
+            suspended: query.suspended,
             external_id: query.external_id.clone(),
         };
         Reply::ok(HunterPage::from(hunter::list(db, officer, &filter, window(query.limit, query.cursor))?))
@@ -256,6 +257,9 @@ input! {
         player_id: Change<Option<UserId>>,
         /// Refused for a party's member or a quest's holder. Only the Guild Master in person retires an officer.
         retired: Change<bool>,
+        /// Works whatever they hold, and covers their characters. It ends their sign-ins, sign-ups and offers, and leaves
+        /// the rest for their return. Only the Guild Master in person suspends or reinstates an officer.
+        suspended: Change<bool>,
         /// Changing it needs `act` too.
         external_id: Change<Option<ExternalId>>,
         metadata: Change<Metadata>,
@@ -286,7 +290,8 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> ApiResult {
         let profile = ProfileChanges { username, name, power, renown, gender, age, external_id, metadata };
         let status =
             StatusChanges { permissions: changes.permissions, player: changes.player_id, retired: changes.retired };
-        let changes = hunter::HunterChanges { profile, status, password: password.clone() };
+        let changes =
+            hunter::HunterChanges { profile, status, suspended: changes.suspended, password: password.clone() };
         Reply::tagged(HunterBody::from(hunter::update(
             db,
             &context,
@@ -295,29 +300,6 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> ApiResult {
             &changes,
             &if_match.on::<HunterBody, _>(),
         )?))
-    })
-    .await
-}
-
-/// Delete a hunter
-///
-/// Their money goes to the treasury. The ledger and their completed quests keep their name. Only the Guild Master in
-/// person deletes an officer.
-#[utoipa::path(
-    tag = "hunters", security(("roster" = [])),
-    responses(
-        (status = 204),
-        (status = 409, description = "hunter_in_party hunter_on_quest balance_limit"),
-        (status = 412, description = "precondition_failed"),
-    ),
-)]
-#[delete("/hunters/{id}")]
-async fn delete_hunter(call: Call<May<Roster>>) -> ApiResult {
-    let id = call.hunter().await?;
-    let context = call.context();
-    let if_match = call.if_match();
-    call.run(move |db, officer, _| {
-        hunter::delete(db, &context, officer, id, &if_match.on::<HunterBody, _>()).map(Reply::no_content)
     })
     .await
 }

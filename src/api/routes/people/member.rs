@@ -66,7 +66,7 @@ input! {
 
 /// List the members
 ///
-/// Every hunter who is not retired, so that players can find each other.
+/// Every hunter who is neither retired nor suspended, so that players can find each other.
 #[utoipa::path(tag = "hunters", security(("caller" = [])), params(MemberQuery), responses((status = 200, body = CardPage)))]
 #[get("/members")]
 async fn list_members(call: Call<Caller, MemberQuery>) -> ApiResult {

@@ -185,8 +185,8 @@ async fn update_quest(call: Call<May<Quests>, QuestChanges>) -> ApiResult {
 
 /// Delete a quest
 ///
-/// A held quest cannot be deleted, nor one that an unfinished quest requires. Deleting a completed one leaves its payouts
-/// in the ledger, and deleting a repeatable one leaves its runs.
+/// A held quest cannot be deleted, nor one that an unfinished quest requires. Deleting a completed one needs `rewards`
+/// too, and leaves its payouts in the ledger. Deleting a repeatable one leaves its runs.
 #[utoipa::path(
     tag = "quests", security(("quests" = [])),
     responses((status = 204), (status = 409, description = "quest_not_available quest_required"), (status = 412, description = "precondition_failed")),

@@ -1,16 +1,20 @@
 //! Exports, as CSV and as workbooks.
 
-use std::{io::Read as _, pin::pin};
+use std::pin::pin;
 
-use actix_web::{body::SizedStream, get, web::Bytes};
+use actix_web::{get, web::Bytes};
 use chrono::{DateTime, Utc};
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
-use utoipa::ToSchema;
 
 use super::{CSV, XLSX, download};
 use crate::{
     api::{
-        http::{ApiResult, Call, authenticate::Who, body::Receive},
+        http::{
+            ApiResult, Call,
+            authenticate::Who,
+            body::Receive,
+            download::{Binary, download_file},
+        },
         input::input,
         routes::Routes,
     },
@@ -31,13 +35,6 @@ pub fn routes(config: &mut Routes) {
     config.service(export_items).service(export_items_workbook);
     config.service(export_ledger).service(export_ledger_workbook);
 }
-
-const CHUNK_BYTES: u64 = 256 << 10;
-
-#[derive(ToSchema)]
-#[schema(value_type = String, format = Binary)]
-#[expect(dead_code, reason = "it only describes an answer")]
-struct File(Vec<u8>);
 
 /// Each page borrows a connection only while it is read, and is read only when the one before has been taken.
 async fn pages<I: Receive>(
@@ -77,7 +74,7 @@ async fn csv<I: Receive>(what: Export, call: Call<May<Read>, I>) -> ApiResult {
 
 async fn xlsx<I: Receive>(what: Export, call: Call<May<Read>, I>) -> ApiResult {
     let name = <&str>::from(&what);
-    let permit = call.state.queues.workbook_permit(call.fairness_key).await?;
+    let permit = call.state.queues.download_permit(call.fairness_key).await?;
     // The wait may have outlasted the caller's rights.
     May::<Read>::authorize(&call.request, &call.state).await?;
     let mut workbook = Workbook::new(name);
@@ -85,20 +82,12 @@ async fn xlsx<I: Receive>(what: Export, call: Call<May<Read>, I>) -> ApiResult {
     while let Some(page) = pages.try_next().await? {
         workbook = blocking(move || workbook.add(page).map(|()| workbook).map_err(Error::internal)).await?;
     }
-    let (file, length) = blocking(move || {
+    let file = blocking(move || {
         let _permit = permit;
-        let file = workbook.finish().map_err(Error::internal)?;
-        file.metadata().map(|about| (file, about.len())).map_err(Error::internal)
+        workbook.finish().map_err(Error::internal)
     })
     .await?;
-    let chunks = stream::try_unfold(file, |file| {
-        blocking(move || {
-            let mut chunk = Vec::new();
-            (&file).take(CHUNK_BYTES).read_to_end(&mut chunk).map_err(Error::internal)?;
-            Ok((!chunk.is_empty()).then(|| (Bytes::from(chunk), file)))
-        })
-    });
-    Ok(download(XLSX, format!("{name}.xlsx")).body(SizedStream::new(length, chunks)))
+    Ok(download_file(XLSX, format!("{name}.xlsx"), file)?)
 }
 
 /// Export the hunters
@@ -118,7 +107,7 @@ async fn export_hunters(call: Call<May<Read>>) -> ApiResult {
 /// The rows of the CSV file, with text stored as text.
 #[utoipa::path(
     tag = "spreadsheets", security(("read" = [])),
-    responses((status = 200, body = inline(File), content_type = XLSX)),
+    responses((status = 200, body = inline(Binary), content_type = XLSX)),
 )]
 #[get("/exports/hunters.xlsx")]
 async fn export_hunters_workbook(call: Call<May<Read>>) -> ApiResult {
@@ -142,7 +131,7 @@ async fn export_quests(call: Call<May<Read>>) -> ApiResult {
 /// The rows of the CSV file, with text stored as text.
 #[utoipa::path(
     tag = "spreadsheets", security(("read" = [])),
-    responses((status = 200, body = inline(File), content_type = XLSX)),
+    responses((status = 200, body = inline(Binary), content_type = XLSX)),
 )]
 #[get("/exports/quests.xlsx")]
 async fn export_quests_workbook(call: Call<May<Read>>) -> ApiResult {
@@ -166,7 +155,7 @@ async fn export_items(call: Call<May<Read>>) -> ApiResult {
 /// The rows of the CSV file, with text stored as text.
 #[utoipa::path(
     tag = "spreadsheets", security(("read" = [])),
-    responses((status = 200, body = inline(File), content_type = XLSX)),
+    responses((status = 200, body = inline(Binary), content_type = XLSX)),
 )]
 #[get("/exports/items.xlsx")]
 async fn export_items_workbook(call: Call<May<Read>>) -> ApiResult {
@@ -202,7 +191,7 @@ async fn export_ledger(call: Call<May<Read>, TransferFilter>) -> ApiResult {
 /// The rows of the CSV file, with text stored as text.
 #[utoipa::path(
     tag = "spreadsheets", security(("read" = [])), params(TransferFilter),
-    responses((status = 200, body = inline(File), content_type = XLSX), (status = 404, description = "hunter_not_found")),
+    responses((status = 200, body = inline(Binary), content_type = XLSX), (status = 404, description = "hunter_not_found")),
 )]
 #[get("/exports/ledger.xlsx")]
 async fn export_ledger_workbook(call: Call<May<Read>, TransferFilter>) -> ApiResult {

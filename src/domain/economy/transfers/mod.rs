@@ -100,6 +100,7 @@ impl TransferBuilder {
         memo: Option<&str>,
     ) -> Result<(), Refusal> {
         self.check_transferable(gift)?;
+        [&from, &to].into_iter().try_for_each(|side| side.hunter.check_not_suspended())?;
         let view = self.transfer(TransferKind::Gift, from, Some(to), gift, memo)?;
         self.change_set.events.push(Event::GiftGiven(GiftEvent {
             from_id: from.hunter.id.0,
@@ -136,6 +137,7 @@ impl TransferBuilder {
         memo: Option<&str>,
     ) -> Result<Trade, Refusal> {
         [give, want].into_iter().try_for_each(|side| self.check_transferable(side))?;
+        [&sender, &receiver].into_iter().try_for_each(|side| side.hunter.check_not_suspended())?;
         self.check_owns(receiver, want)?;
         self.check_owns(sender, give).map_err(|_| {
             Code::OfferNotCovered.because(format!("{} no longer has all that they offered.", sender.name()))

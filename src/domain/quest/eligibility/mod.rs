@@ -68,6 +68,7 @@ impl TeamStrength {
 
 #[derive(Debug, Clone, Copy)]
 enum Obstacle {
+    Suspended,
     Retired,
     NeedsSignUp,
     NotInParty,
@@ -124,6 +125,7 @@ pub struct Candidate {
     pub solo_quests: Vec<QuestState>,
     pub party: Option<CandidateParty>,
     pub retired: bool,
+    pub suspended: bool,
     pub player: Option<UserId>,
     /// The history of the hunter and of their party's members.
     pub history: History,
@@ -205,7 +207,7 @@ impl Candidate {
         let party_holds_enough =
             self.party.as_ref().is_some_and(|party| self.rules.party.is_at_quest_limit(party.quests_held));
         let found = [
-            self.retired.then_some(Obstacle::Retired),
+            self.out_of_play(),
             has_seats.then_some(Obstacle::NeedsSignUp),
             (mode == Mode::Party && self.party.is_none()).then_some(Obstacle::NotInParty),
             repeat.filter(|repeat| self.any_at_repeat_limit(participants, quest, *repeat)).map(Obstacle::AlreadyDone),
@@ -237,8 +239,12 @@ impl Candidate {
             .collect()
     }
 
-    pub(in crate::domain) fn retirement(&self) -> Option<Refusal> {
-        self.retired.then(|| self.explain(Obstacle::Retired, Mode::Solo, Requirements::plain(&self.rules.rank_at(0))))
+    fn out_of_play(&self) -> Option<Obstacle> {
+        self.suspended.then_some(Obstacle::Suspended).or(self.retired.then_some(Obstacle::Retired))
+    }
+
+    pub(in crate::domain) fn retirement_or_suspension(&self) -> Option<Refusal> {
+        self.out_of_play().map(|it| self.explain(it, Mode::Solo, Requirements::plain(&self.rules.rank_at(0))))
     }
 
     pub(in crate::domain) fn own_prerequisites_missing(&self, quest: &Quest) -> Option<Refusal> {

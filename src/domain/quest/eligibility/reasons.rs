@@ -36,6 +36,9 @@ impl Candidate {
             Obstacle::PrerequisiteMissing => {
                 Code::PrerequisiteMissing.because(self.prerequisites_missing(mode, requirements.requires))
             }
+            Obstacle::Suspended => {
+                Code::Suspended.because(self.addressed("You are", "is") + " suspended from the guild.")
+            }
             Obstacle::Retired => Code::Retired
                 .because(self.addressed("You are retired, and take", "is retired, and takes") + " no quests."),
             Obstacle::NotInParty => Code::NotInParty.because(self.addressed("You are", "is") + " not in a party."),

@@ -41,6 +41,7 @@ fn candidate(rules: &Rules, power: i64, party: Option<&[i64]>) -> Candidate {
         solo_quests: Vec::new(),
         party,
         retired: false,
+        suspended: false,
         player: None,
         external_id: None,
         history: History::default(),

@@ -3,7 +3,8 @@
 use super::{Caller, Db, Player, Result, forbidden, only_with};
 use crate::{
     domain::{
-        auth::permission::{Permission, Permissions},
+        auth::permission::Permission,
+        error::Code,
         people::hunter::{HunterKey, HunterStatus},
         quest::{eligibility::Candidate, payout::Payee},
         types::ids::UserId,
@@ -67,7 +68,7 @@ impl UseCase for Claim {
 
     fn decide(&self, found: Self::Loaded) -> Result<Caller> {
         match found {
-            Some((hunter, HunterStatus { permissions, player, .. })) => self.grant(hunter, player, permissions),
+            Some((hunter, status)) => self.grant(hunter, status),
             None if self.sender.has(Permission::Act) => {
                 self.sender.check_may_resolve(&self.named, None)?;
                 Err(self.named.not_found().into())
@@ -83,12 +84,16 @@ impl Claim {
     }
 
     /// Grants the hunter's own rights, and those of their permissions that the sender also has.
-    fn grant(&self, hunter: UserId, player: Option<UserId>, permissions: Permissions) -> Result<Caller> {
+    fn grant(&self, hunter: UserId, status: HunterStatus) -> Result<Caller> {
+        let HunterStatus { permissions, player, suspended, .. } = status;
         let is_own_character = player.is_some() && player == self.sender.signed_in_hunter();
         if !self.sender.has(Permission::Act) && !is_own_character {
             return Err(may_not_act());
         }
         self.sender.check_may_resolve(&self.named, Some((hunter, player)))?;
+        if suspended {
+            return Err(Code::Suspended.because("This hunter is suspended from the guild.").into());
+        }
         let permissions = permissions.shared_with(self.sender.permissions);
         Ok(Caller { acting_as: Some(hunter), permissions, ..self.sender.clone() })
     }
@@ -127,7 +132,7 @@ impl ActingHunter {
 
     /// Confirms the claim against a hunter who was loaded by the key from `named`.
     pub(in crate::service) fn confirm_with(&self, candidate: &Candidate) -> Result<Caller> {
-        self.found(candidate.id, candidate.player)
+        self.found(candidate.id, candidate.player, candidate.suspended)
     }
 
     /// Confirms the claim against the quest's holders, with a query only if the hunter is not one of them.
@@ -137,13 +142,16 @@ impl ActingHunter {
             HunterKey::Id(id) => holder.id == *id,
             HunterKey::External(id) => holder.external_id.as_ref() == Some(id),
         };
-        holders.iter().find(is_named).map_or_else(|| self.confirm(db), |holder| self.found(holder.id, holder.player))
+        holders
+            .iter()
+            .find(is_named)
+            .map_or_else(|| self.confirm(db), |holder| self.found(holder.id, holder.player, holder.suspended))
     }
 
-    fn found(&self, hunter: UserId, player: Option<UserId>) -> Result<Caller> {
+    fn found(&self, hunter: UserId, player: Option<UserId>, suspended: bool) -> Result<Caller> {
         match self {
             Self::Own(player) => Ok(Caller::clone(player)),
-            Self::Acting(claim) => claim.grant(hunter, player, Permissions::NONE),
+            Self::Acting(claim) => claim.grant(hunter, HunterStatus { player, suspended, ..HunterStatus::default() }),
         }
     }
 }

@@ -7,6 +7,7 @@ pub(in crate::service) use self::lookup::{find, lock};
 use super::{
     authorization,
     status::{self, StatusChanges},
+    suspension,
 };
 pub use crate::store::people::hunter::HunterFilter;
 use crate::{
@@ -63,8 +64,12 @@ pub fn create(
         if password.is_some() {
             status::note_password_set_by(db, officer, hunter.id)?;
         }
-        let status = status::change(db, officer, &hunter, status, true)?;
+        let mut status = status::change(db, officer, &hunter, status, true)?;
         emit(db, officer, Event::HunterCreated(hunter.hunter_ref().into()))?;
+        if player.is_some() {
+            suspension::suspend_characters(db, officer)?;
+            status.suspended = suspension::is_suspended(db, officer, hunter.id)?;
+        }
         Ok(Hunter { status, ..hunter })
     })
 }
@@ -85,9 +90,9 @@ pub fn characters(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Pag
     Ok(store::people::hunter::characters(db, who.guild, who.rules(), who.hunter(), window)?)
 }
 
-/// Lists the hunters who are not retired.
+/// Lists the hunters who are neither retired nor suspended.
 pub fn members(db: &mut Db, caller: &Caller, part_of_name: String, window: Window) -> Result<Page<PublicProfile>> {
-    let filter = HunterFilter { part_of_name, retired: Some(false), ..HunterFilter::default() };
+    let filter = HunterFilter { part_of_name, retired: Some(false), suspended: Some(false), ..HunterFilter::default() };
     Ok(store::people::hunter::list(db, caller.guild, caller.rules(), &filter, window)?
         .map(|hunter| PublicProfile::of(hunter, caller)))
 }
@@ -120,6 +125,7 @@ pub fn list(db: &mut Db, officer: &May<Read>, filter: &HunterFilter, window: Win
 pub struct HunterChanges {
     pub profile: ProfileChanges,
     pub status: StatusChanges,
+    pub suspended: Change<bool>,
     /// Setting or clearing it ends the hunter's sign-ins.
     pub password: Change<Option<PasswordHash>>,
 }
@@ -146,6 +152,11 @@ pub fn update(
         authorization::check_profile(officer, &before, &profile)?;
         if changes.password.value().is_some() {
             authorization::check_password_may_be_set(officer, &before)?;
+        }
+        match changes.suspended {
+            Change::Set(true) => suspension::suspend(db, officer, &before)?,
+            Change::Set(false) => suspension::lift(db, officer, &before)?,
+            Change::Keep => {}
         }
         let mut status = status::change(db, officer, &before, &changes.status, false)?;
         before.check_power(&profile.power)?;
@@ -174,12 +185,15 @@ pub fn update(
             status.has_password = password.is_some();
         }
         emit_all(db, officer, events)?;
+        if status.player != before.status.player {
+            suspension::suspend_characters(db, officer)?;
+        }
+        status.suspended = suspension::is_suspended(db, officer, id)?;
         Ok(Hunter { profile, status, ..before })
     };
     context.auth_cache.invalidate_after(|| in_transaction(db, officer, work))
 }
 
-/// Their money goes to the treasury, and their items are lost.
 pub fn delete(
     db: &mut Db,
     context: &AppContext,
@@ -190,34 +204,42 @@ pub fn delete(
     let guild = officer.guild;
     let work = |db: &mut Db| {
         store::db::transaction::lock_roster(db, guild)?;
-        let name = lock(db, officer, id)?.name;
+        lock(db, officer, id)?;
         let on_quest = store::quest::any_held_by(db, guild, TakerKind::Hunter, id.0)?;
         let hunter = find(db, officer, id)?;
         precondition(Some(&hunter))?;
         authorization::check_may_be_removed(officer, &hunter, "delete")?;
         hunter.check_removable(on_quest)?;
-        store::people::status::revoke_issued_by(db, guild, id, Permissions::NONE)?;
-        crate::service::webhook::pause_beyond(db, officer, id, Permissions::NONE)?;
-
-        let hero = store::hero::lock(db, guild, id)?;
-        crate::service::quest::sign_up::withdraw(db, officer, id)?;
-        let balance = store::economy::ledger::lock_purse(db, guild, id)?;
-        let purse = Account::Hunter { id, name: name.clone() };
-        let memo = format!("{name} left the guild");
-        let lost = store::economy::item::bag(db, guild, id, 0, None)?.into_iter().map(|lot| ItemMove {
-            kind: TransferKind::Forfeit,
-            hunter: id,
-            lot: NamedItemQuantity { quantity: -lot.quantity, ..lot },
-            memo: Some(memo.clone()),
-        });
-        let change_set = ChangeSet {
-            items: lost.collect(),
-            transfers: vec![Movement::new(TransferKind::Forfeit, purse, Account::Treasury, balance, &memo)],
-            heroes: Vec::from_iter(hero.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None })),
-            ..ChangeSet::with_event(Event::HunterDeleted(hunter.hunter_ref().into()))
-        };
-        commit_changes(db, officer, &change_set)?;
-        Ok(store::people::hunter::delete(db, guild, id)?)
+        remove(db, officer, &hunter, Account::Treasury)
     };
     context.auth_cache.invalidate_after(|| in_transaction(db, officer, work))
+}
+
+/// Deletes a hunter who is locked, in no party and on no quest. Their money goes to `heir`, and their items are lost.
+pub(super) fn remove(db: &mut Db, officer: &Caller, hunter: &Hunter, heir: Account) -> Result<()> {
+    let guild = officer.guild;
+    let id = hunter.id;
+    let name = &hunter.profile.name;
+    store::people::status::revoke_issued_by(db, guild, id, Permissions::NONE)?;
+    crate::service::webhook::pause_beyond(db, officer, id, Permissions::NONE)?;
+
+    let hero = store::hero::lock(db, guild, id)?;
+    crate::service::quest::sign_up::withdraw(db, officer, id)?;
+    let balance = store::economy::ledger::lock_purse(db, guild, id)?;
+    let purse = Account::Hunter { id, name: name.clone() };
+    let memo = format!("{name} left the guild");
+    let lost = store::economy::item::bag(db, guild, id, 0, None)?.into_iter().map(|lot| ItemMove {
+        kind: TransferKind::Forfeit,
+        hunter: id,
+        lot: NamedItemQuantity { quantity: -lot.quantity, ..lot },
+        memo: Some(memo.clone()),
+    });
+    let change_set = ChangeSet {
+        items: lost.collect(),
+        transfers: vec![Movement::new(TransferKind::Forfeit, purse, heir, balance, &memo)],
+        heroes: Vec::from_iter(hero.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None })),
+        ..ChangeSet::with_event(Event::HunterDeleted(hunter.hunter_ref().into()))
+    };
+    commit_changes(db, officer, &change_set)?;
+    Ok(store::people::hunter::delete(db, guild, id)?)
 }

@@ -17,7 +17,7 @@ use crate::{
     },
     store::{
         Db, Error, Result,
-        db::{statement::execute, transaction},
+        db::{lock_order, statement::execute, transaction},
         schema::{guilds, quests, rulebooks},
     },
 };
@@ -57,6 +57,7 @@ pub fn lock(db: &mut Db, guild: GuildId) -> Result<()> {
     define_sql_function!(fn pg_advisory_xact_lock(key: BigInt) -> Text);
     db.batch_execute("SET LOCAL lock_timeout = '30s'")?;
     diesel::select(pg_advisory_xact_lock(-guild.0)).execute(db)?;
+    lock_order::note_all(db);
     Ok(())
 }
 

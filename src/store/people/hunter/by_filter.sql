@@ -4,7 +4,8 @@ FROM (
     SELECT found.* FROM unnest(:ranks) wanted_rank, unnest(:in_party) in_party, LATERAL (
         SELECT * FROM users
         WHERE guild_id = :guild AND rank = wanted_rank AND (party_id IS NOT NULL) = in_party
-            AND retired IS DISTINCT FROM (NOT :retired) AND id + 0 > :after AND strpos(name_key, :part) > 0
+            AND retired IS DISTINCT FROM (NOT :retired) AND suspended IS DISTINCT FROM (NOT :suspended)
+            AND id + 0 > :after AND strpos(name_key, :part) > 0
             AND (strpos(name_key, :search) > 0 OR strpos(search_key, :search) > 0)
         ORDER BY id + 0 LIMIT :rows
     ) found

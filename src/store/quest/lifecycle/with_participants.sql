@@ -1,14 +1,14 @@
 -- A row for each hunter who holds the quest alone or with their party, or one row if nobody does.
 SELECT statement_timestamp(), (SELECT (id, name, external_id) FROM users WHERE guild_id = :guild AND id = :sender),
     :quest_columns,
-    holder.id, holder.name, holder.version, holder.power, holder.renown, holder.player_id, holder.external_id,
+    holder.id, holder.name, holder.version, holder.power, holder.renown, holder.suspended, holder.player_id, holder.external_id,
     (SELECT external_id FROM parties WHERE guild_id = :guild AND id = quests.party_id), :hero_columns
 FROM quests
 LEFT JOIN LATERAL (
-    SELECT id, name, version, power, renown, player_id, external_id FROM users
+    SELECT id, name, version, power, renown, suspended, player_id, external_id FROM users
     WHERE guild_id = :guild AND id = quests.hunter_id
     UNION ALL
-    SELECT id, name, version, power, renown, player_id, external_id FROM users
+    SELECT id, name, version, power, renown, suspended, player_id, external_id FROM users
     WHERE guild_id = :guild AND party_id = quests.party_id
 ) holder ON true
 LEFT JOIN heroes ON heroes.guild_id = :guild AND heroes.hunter_id = holder.id

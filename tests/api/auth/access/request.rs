@@ -90,6 +90,7 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
     let id = match collection {
         "loadout" => return "head".to_owned(),
         "recommendations" => return "solo".to_owned(),
+        "guilds" if template == "/guilds/{}" => return text(&guild.other_guild().master.read("/guild")["slug"]).into(),
         "guilds" => return "guildhall".to_owned(),
         "hunters" | "sign-ups" => owner.id,
         "invitations" => guild.create("/invitations", json!({})).id,

@@ -32,6 +32,7 @@ pub type Outcome = Result<Value, Vec<Refusal>>;
 
 const NOT_FOUND: Refusal = (404, "not_found");
 const FORBIDDEN: Refusal = (403, "forbidden");
+pub const SUSPENDED: Refusal = (403, "suspended");
 const INVALID: Refusal = (422, "validation_failed");
 
 const GOLD: i64 = 10_000;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::gear::Piece;
 use super::hero::Hero;
 use super::quest::Holder;
-use super::{INVALID, Id, Model, Outcome, Refusal, found, refuse};
+use super::{INVALID, Id, Model, Outcome, Refusal, SUSPENDED, found, refuse};
 
 const IN_PARTY: Refusal = (409, "hunter_in_party");
 const ON_QUEST: Refusal = (409, "party_on_quest");
@@ -17,6 +17,7 @@ const BROKE: Refusal = (409, "insufficient_funds");
 pub struct Hunter {
     pub username: String,
     pub name: String,
+    pub suspended: bool,
     pub power: i64,
     pub renown: i64,
     pub money: i64,
@@ -50,10 +51,9 @@ impl Model {
 
     /// The hunters who could join a party.
     pub fn free_hunters(&self) -> Vec<Id> {
-        let free = self
-            .hunters
-            .iter()
-            .filter(|(id, hunter)| hunter.power >= self.game.min_member_power && self.party_of(**id).is_none());
+        let free = self.hunters.iter().filter(|(id, hunter)| {
+            !hunter.suspended && hunter.power >= self.game.min_member_power && self.party_of(**id).is_none()
+        });
         free.map(|(id, _)| *id).collect()
     }
 
@@ -61,7 +61,7 @@ impl Model {
         let hunter = found(self.hunters.get(&id))?;
         Ok(json!({
             "id": id, "username": hunter.username, "name": hunter.name, "power": hunter.power, "rank": self.game.rank_of(hunter.power),
-            "renown": hunter.renown,
+            "renown": hunter.renown, "suspended": hunter.suspended,
             "money_coppers": hunter.money, "money_text": self.game.money_text(hunter.money),
             "party": self.party_of(id).map(|party| json!({"id": party, "name": self.parties[&party].name})),
         }))
@@ -97,9 +97,25 @@ impl Model {
             (self.is_busy(Holder::Hunter(id)) || self.is_in_a_company(id), (409, "hunter_on_quest")),
         ])?;
         self.treasury += found(self.hunters.remove(&id))?.money;
+        self.end_sign_ups_and_trades(id);
+        Ok(Value::Null)
+    }
+
+    fn end_sign_ups_and_trades(&mut self, id: Id) {
         self.quests.values_mut().for_each(|quest| quest.sign_ups.retain(|hunter| *hunter != id));
         self.trades.retain(|_, trade| trade.from != id && trade.to != id);
-        Ok(Value::Null)
+    }
+
+    pub fn is_suspended(&self, id: Id) -> bool {
+        self.hunters.get(&id).is_some_and(|hunter| hunter.suspended)
+    }
+
+    pub fn suspend(&mut self, id: Id, suspended: bool) -> Outcome {
+        found(self.hunters.get_mut(&id))?.suspended = suspended;
+        if suspended {
+            self.end_sign_ups_and_trades(id);
+        }
+        self.hunter(id)
     }
 
     pub fn adjust_hunter(&mut self, id: Id, amount: i64) -> Outcome {
@@ -138,6 +154,7 @@ impl Model {
         refuse(&[
             (!(2..=self.game.max_members).contains(&member_ids.len()) || powers().count() != member_ids.len(), INVALID),
             (powers().any(|power| power < self.game.min_member_power), (409, "hunter_rank_too_low")),
+            (members.iter().any(|member| self.is_suspended(*member) && self.party_of(*member).is_none()), SUSPENDED),
             (others().any(|party| !party.members.is_disjoint(&members)), IN_PARTY),
             (others().any(|party| party.name.to_lowercase() == name.to_lowercase()), (409, "name_taken")),
             (changes_roster && self.is_busy(Holder::Party(id)), ON_QUEST),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{INVALID, Id, Model, Outcome, Refusal, found, refuse};
+use super::{INVALID, Id, Model, Outcome, Refusal, SUSPENDED, found, refuse};
 
 /// Money, some of one item, and a piece of gear. In an award the numbers may be negative.
 #[derive(Clone, Copy)]
@@ -128,7 +128,13 @@ impl Model {
     fn obstacles(&self, from: Id, to: Id, goods: Goods) -> Checks {
         let nobody = (from == to || !self.hunters.contains_key(&to), INVALID);
         [
-            vec![nobody, self.malformed(goods), self.untradable(goods), self.gearless(goods)],
+            vec![
+                nobody,
+                (self.is_suspended(to), SUSPENDED),
+                self.malformed(goods),
+                self.untradable(goods),
+                self.gearless(goods),
+            ],
             self.shortfalls(from, goods),
         ]
         .concat()

@@ -1,0 +1,43 @@
+//! The names by which an erasure recognises a column or a JSON field. A table or an event that follows them needs no
+//! code to be erased.
+
+/// A hunter is `ROLE_id` with `ROLE_name` and `ROLE_external_id`, the same three as lists, or an object called `ROLE`.
+/// The memos of a row belong to the hunters in these roles.
+const OWNERS: [&str; 8] = ["hunter", "taker", "from", "to", "payee", "other", "author", "proposer"];
+/// The roles of hunters who are only named in a row.
+const BYSTANDERS: [&str; 5] = ["member", "host", "player", "recipient", "user"];
+
+const FREE_TEXT: [&str; 4] = ["memo", "reason", "result", "note"];
+
+/// Whoever made a ledger entry is stored by name alone.
+pub(super) const ACTORS: [&str; 4] = ["actor_name", "via_name", "by", "via"];
+
+pub(super) fn is_role(word: &str) -> bool {
+    is_owner(word) || BYSTANDERS.contains(&word)
+}
+
+pub(super) fn is_owner(role: &str) -> bool {
+    OWNERS.contains(&role)
+}
+
+pub(super) fn is_free_text(field: &str) -> bool {
+    field.rsplit('_').next().is_some_and(|word| FREE_TEXT.contains(&word))
+}
+
+/// The role of the hunter whose id this field holds.
+pub fn role_of_id(field: &str) -> Option<&str> {
+    field.strip_suffix("_id").filter(|role| is_role(role))
+}
+
+/// The role of the hunters whose ids this field lists.
+pub fn role_of_ids(field: &str) -> Option<&str> {
+    field.strip_suffix("_ids").filter(|role| is_role(role))
+}
+
+/// Whether a field of plain text may identify a hunter.
+pub fn is_personal(field: &str) -> bool {
+    let suffixes = ["_name", "_names", "_external_id", "_external_ids"];
+    is_free_text(field)
+        || ACTORS.contains(&field)
+        || suffixes.iter().any(|it| field.strip_suffix(it).is_some_and(is_role))
+}

@@ -1,0 +1,27 @@
+WITH moves AS MATERIALIZED (
+    SELECT created_at, kind, memo, memo_id FROM item_history
+    WHERE guild_id = :guild AND hunter_id = ANY (:hunters) AND kind NOT IN ('reward', 'purchase')
+), own_memos AS (
+    -- The reason for an award to several hunters is the others' too.
+    UPDATE memos SET memo = :erased
+    WHERE guild_id = :guild AND memo <> :erased AND id IN (
+        SELECT memo_id FROM moves
+        EXCEPT
+        SELECT memo_id FROM item_history
+        WHERE guild_id = :guild AND hunter_id <> ALL (:hunters) AND kind NOT IN ('gift', 'trade')
+            AND memo_id IN (SELECT memo_id FROM moves)
+    )
+), other_sides AS (
+    -- Rows from release 0.2.0 have the memo itself, on both sides of a gift or trade.
+    UPDATE item_history SET memo = :erased
+    WHERE guild_id = :guild AND hunter_id <> ALL (:hunters) AND memo <> :erased AND kind IN ('gift', 'trade')
+        AND (created_at, memo) IN (SELECT created_at, memo FROM moves)
+), late_notifications AS (
+    -- The sequencer may have written these while their recipient was being deleted.
+    DELETE FROM notifications WHERE guild_id = :guild AND recipient = ANY (:hunters)
+), usernames AS (
+    DELETE FROM deleted_usernames WHERE guild_id = :guild AND hunter_id = ANY (:hunters)
+)
+-- A program may have built an Idempotency-Key from their external id.
+DELETE FROM idempotency_records
+WHERE guild_id = :guild AND (user_id = ANY (:hunters) OR key COLLATE "default" ~* ANY (:words))
