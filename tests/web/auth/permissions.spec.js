@@ -8,7 +8,7 @@ const BUTTONS = {
   read: [],
   quests: ["Post a quest", "Edit", "Delete", "Release", "Download a sample"],
   review: ["Approve", "Reject", "Release"],
-  roster: ["Enrol a hunter", "Edit", "Delete", "Retire", "Add a character", "Download a sample"],
+  roster: ["Enrol a hunter", "Edit", "Remove", "Delete", "Retire", "Add a character", "Download a sample"],
   rewards: ["Adjust treasury", "Adjust purse", "Create a hero", "Download a sample"],
   act: ["Take for a hunter"],
   settings: ["Edit guild", "Copy", "Add a webhook"],

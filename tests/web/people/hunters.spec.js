@@ -1,4 +1,4 @@
-import { amount, button, dialog, fill, followLink, region, submitDialog } from "../support/actions.js";
+import { amount, button, dialog, fill, followLink, region, submitDialog, visit } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 import { GOLD } from "../support/guild.js";
 
@@ -36,17 +36,18 @@ test("a party member can be deleted only after the party", async ({ signedIn, gu
   const [aria, bram] = [await guild.hunter("Aria", 85), await guild.hunter("Bram", 60)];
   await guild.party("The Torches", [aria, bram]);
   const page = await signedIn("guildmaster");
-  await followLink(page, "Hunters");
-  await button(page, "Delete: Bram").click();
+  await visit(page, `hunters/${bram.id}/account`);
+  await button(page, "Delete").press("Enter");
+  await fill(dialog(page), { "Type the name to confirm": "Bram" });
   await button(dialog(page), "Delete").click();
   await expect(dialog(page).getByRole("alert")).toContainText(/party|Torches/);
   await button(page, "Cancel").click();
   await followLink(page, "Parties");
   await button(page, "Delete: The Torches").click();
   await submitDialog(page, "Delete");
-  await followLink(page, "Hunters");
-  await button(page, "Delete: Bram").click();
-  await submitDialog(page, "Delete");
+  await visit(page, `hunters/${bram.id}/account`);
+  await button(page, "Delete").press("Enter");
+  await submitDialog(page, "Delete", { "Type the name to confirm": "Bram" });
   expect(await guild.list("/hunters")).toMatchObject([{ name: "Aria", party: null }]);
 });
 

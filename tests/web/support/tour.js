@@ -122,6 +122,8 @@ const masterScreens = ({ hunter, quest, daily, session }) => [
   ["hunter-gear", `hunters/${hunter.id}/gear`],
   ["grant-gear", `hunters/${hunter.id}/gear`, opening("Grant gear")],
   ["hunter-account", `hunters/${hunter.id}/account`],
+  ["remove-hunter", `hunters/${hunter.id}/account`, opening("Remove")],
+  ["erase-hunter", `hunters/${hunter.id}/account`, opening("Erase")],
   ["permissions", `hunters/${hunter.id}/account`, opening("Set permissions")],
   ["invitations", "invitations"],
   ["invite", "invitations", opening("Invite newcomers")],

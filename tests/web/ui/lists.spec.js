@@ -1,4 +1,4 @@
-import { button, field, fill, followLink, settled, submitDialog } from "../support/actions.js";
+import { button, field, fill, followLink, settled } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
 test("the browser's Back, the app's, and a reload keep the filters, the page and the scroll position @phone", async ({
@@ -69,7 +69,7 @@ test("a long list pages, and steps back when its last page empties", async ({ si
   await expect(listed).toContainText(["Hunter2", "Hunter20", "Hunter21"]);
   await fill(page, { "Search by name": "" });
   await button(page, "Next").click();
-  await button(page, "Delete: Hunter21").click();
-  await submitDialog(page, "Delete");
+  await expect(listed).toContainText(["Hunter21"]);
+  await guild.call("DELETE", `/hunters/${(await guild.list("/hunters?username=hunter21"))[0].id}`);
   await expect(listed).toHaveCount(20);
 });

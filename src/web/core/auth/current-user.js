@@ -115,7 +115,7 @@ async function fetchAccess(player) {
     const [token, hunter] = await Promise.all([api.get("/auth/me"), api.get("/hunters/{id}", { path: { id } })]);
     return { hunterId: id, permissions: token.permissions.filter((held) => allows(hunter.permissions, held)) };
   } catch (error) {
-    const isGone = id !== player && ["forbidden", "not_found"].some((code) => hasCode(error, code));
+    const isGone = id !== player && ["forbidden", "not_found", "suspended"].some((code) => hasCode(error, code));
     if (!isGone) throw error;
     chooseCharacter(player, player);
     return fetchAccess(player);

@@ -9,7 +9,7 @@ export const PERMISSIONS = {
     description:
       "Approve, reject, release and settle quests, and start sessions, but never judge their own. Approving and settling pay the reward.",
   },
-  roster: { label: "Keep the roll", description: "Enrol, edit, retire and invite hunters, and form parties." },
+  roster: { label: "Keep the roll", description: "Enrol, edit, retire, remove and invite hunters, and form parties." },
   rewards: {
     label: "Give rewards",
     description: "Adjust purses, stock the shop, and change what others own. Can move money.",

@@ -98,11 +98,15 @@ async function itemFields(item, itemId) {
 
 /** @param {ShopItem} item */
 export function deleteShopItem(item) {
-  confirmDialog(`Stop selling ${quoted(wareName(item.ware))}?`, "Hunters keep what they have already bought.", {
-    submitLabel: "Delete",
-    submit: () =>
-      ifShopItemUnchanged(item, { checksPrice: false }, (etag) =>
-        api.delete("/shop/items/{id}", { path: { id: item.id }, etag }),
-      ),
-  });
+  confirmDialog(
+    `Stop selling ${quoted(wareName(item.ware))}?`,
+    "Its price and stock are gone. Hunters keep what they have already bought.",
+    {
+      submitLabel: "Delete",
+      submit: () =>
+        ifShopItemUnchanged(item, { checksPrice: false }, (etag) =>
+          api.delete("/shop/items/{id}", { path: { id: item.id }, etag }),
+        ),
+    },
+  );
 }

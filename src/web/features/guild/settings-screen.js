@@ -8,6 +8,7 @@ import { keysPanel } from "../auth/api-keys.js";
 import { changePassword } from "../auth/password-dialog.js";
 import { webhooksPanel } from "../event/webhooks-panel.js";
 import { PUBLIC_BOARD } from "../quest/public-board-screen.js";
+import { backupPanel } from "./backup-panel.js";
 import { backupStatus } from "./backup-status.js";
 import { editGuild } from "./guild-dialog.js";
 
@@ -39,7 +40,7 @@ export function settingsScreen() {
       "The guild’s charter, its keys and its announcements.",
       button("Change password", changePassword, { icon: "lock" }),
     ),
-    columns(guildPanel, keysPanel()),
+    columns(guildPanel, [keysPanel(), backupPanel()]),
     webhooksPanel(),
   ];
 }

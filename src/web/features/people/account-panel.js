@@ -4,17 +4,36 @@ import { api } from "../../core/api/client.js";
 import { isMaster, may, mayRemove, maySetPassword } from "../../core/auth/current-user.js";
 import { permissionsText } from "../../core/auth/permissions.js";
 import { button } from "../../ui/buttons.js";
+import { askToDelete } from "../../ui/form/delete-dialog.js";
 import { buttonRow, facts, panel, tag } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { invitePersonally } from "../auth/invitation-dialogs.js";
 import { bringBack, editPermissions, retire } from "./account-dialogs.js";
+import { eraseHunter, reinstate, suspend } from "./removal-dialogs.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
 
 /** @param {Hunter} hunter */
-export function statusTags({ permissions, player_id: player, retired }) {
-  const words = [permissions.length > 0 && "Officer", Boolean(player) && "Character", retired && "Retired"];
+export function statusTags({ permissions, player_id: player, retired, suspended }) {
+  const words = [
+    permissions.length > 0 && "Officer",
+    Boolean(player) && "Character",
+    retired && "Retired",
+    suspended && "Suspended",
+  ];
   return words.flatMap((word) => (word ? [" ", tag(word)] : []));
+}
+
+/**
+ * Suspends the hunter, or lifts that.
+ * @param {Hunter} hunter
+ * @param {{ tone?: "bare", about?: string }} [options]
+ */
+export function removalButton(hunter, options) {
+  if (!mayRemove(hunter)) return null;
+  return hunter.suspended
+    ? button("Reinstate", () => reinstate(hunter), { ...options, icon: "check" })
+    : button("Remove", () => suspend(hunter), { ...options, icon: "door" });
 }
 
 /** @param {number} id */
@@ -26,7 +45,7 @@ export function accountPanel(id) {
       facts([
         ["Permissions", permissionsText(hunter.permissions)],
         ["Password", hunter.has_password ? "Set" : "None"],
-        ["Standing", hunter.retired ? "Retired" : "In play"],
+        ["Standing", hunter.suspended ? "Suspended" : hunter.retired ? "Retired" : "In play"],
       ]),
       buttonRow(
         isMaster() && !hunter.player_id && button("Set permissions", () => editPermissions(id), { icon: "key" }),
@@ -35,6 +54,11 @@ export function accountPanel(id) {
           ? may("roster") && button("Bring back", () => bringBack(hunter))
           : mayRemove(hunter) && button("Retire", () => retire(hunter)),
       ),
+      mayRemove(hunter) &&
+        buttonRow(
+          button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
+          isMaster() && button("Erase", () => eraseHunter(id), { icon: "warning" }),
+        ),
     ],
   });
   return panel("Account", account.element);

@@ -90,8 +90,8 @@ export function characterSwitcher(player, switchTo) {
  * @param {(id: number) => void} switchTo
  */
 function openCharacterDialog(player, switchTo) {
-  const choice = (/** @type {Hunter} */ { id, name }) =>
-    id === ownHunter() ? tag("Playing", "good") : button("Play", () => switchTo(id), { about: name });
+  const choice = (/** @type {Hunter} */ { id, name, suspended }) =>
+    id === ownHunter() ? tag("Playing", "good") : !suspended && button("Play", () => switchTo(id), { about: name });
   const list = paged({
     follows: AFFECTS_CHARACTERS,
     remembered: false,
@@ -109,7 +109,12 @@ function openCharacterDialog(player, switchTo) {
  * @param {Hunter} hunter
  * @param {Child} end
  */
-function characterRow({ id, name, rank, power, party, retired }, end) {
-  const detail = [powerText(power), party && ` · ${isolated(party.name)}`, retired && " · retired"];
+function characterRow({ id, name, rank, power, party, retired, suspended }, end) {
+  const detail = [
+    powerText(power),
+    party && ` · ${isolated(party.name)}`,
+    retired && " · retired",
+    suspended && " · suspended",
+  ];
   return { key: id, lead: rankSeal(rank, "small"), title: name, detail, end };
 }

@@ -1,12 +1,11 @@
 import { api } from "../../core/api/client.js";
 import { nullOn } from "../../core/api/problem.js";
-import { may, mayRemove, mayReward } from "../../core/auth/current-user.js";
+import { may, mayReward } from "../../core/auth/current-user.js";
 import { powerText, rankTitle } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
-import { askToDelete } from "../../ui/form/delete-dialog.js";
 import { backLink, columns, pageHead, tabs } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { notFound } from "../../ui/not-found.js";
@@ -18,7 +17,7 @@ import { gearPanels } from "../hero/gear-panels.js";
 import { heroPanels } from "../hero/hero-panels.js";
 import { hunterQuests } from "../quest/hunter-quests.js";
 import { recommendedBoard } from "../quest/take.js";
-import { accountPanel, statusTags } from "./account-panel.js";
+import { accountPanel, removalButton, statusTags } from "./account-panel.js";
 import { charactersPanel } from "./characters.js";
 import { editHunter } from "./hunter-dialogs.js";
 import { partyPanel, profilePanel } from "./profile-panels.js";
@@ -70,7 +69,7 @@ export function hunterScreen(id, path) {
               ...statusTags(hunter),
             ],
             may("roster") && button("Edit", () => editHunter(id), { icon: "quill" }),
-            mayRemove(hunter) && button("Delete", () => askToDelete("hunters", id), { icon: "trash" }),
+            removalButton(hunter),
           ),
   });
   head.element.classList.add("subject");

@@ -1,20 +1,20 @@
 import { api } from "../../core/api/client.js";
-import { may, mayRemove } from "../../core/auth/current-user.js";
+import { isMaster, may } from "../../core/auth/current-user.js";
 import { powerText, rankTitle } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
 import { filterBar, noMatches, rankFilter, searchFilter, selectFilter } from "../../ui/filters.js";
-import { askToDelete } from "../../ui/form/delete-dialog.js";
 import { icon } from "../../ui/icons.js";
-import { link, pageHead, rows } from "../../ui/layout.js";
+import { buttonRow, link, pageHead, rows } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
 import { AFFECTS_MONEY } from "../economy/purse.js";
-import { statusTags } from "./account-panel.js";
+import { removalButton, statusTags } from "./account-panel.js";
 import { editHunter, enrolHunter } from "./hunter-dialogs.js";
+import { openDeletedHunters } from "./removal-dialogs.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
 
@@ -26,7 +26,14 @@ export function huntersScreen() {
     ["in", "In a party"],
     ["out", "In no party"],
   ]);
+  const standing = selectFilter("standing", "Standing", [
+    ["", "Any"],
+    ["suspended", "Suspended"],
+    ["retired", "Retired"],
+  ]);
   const query = () => ({
+    suspended: standing.read() === "suspended" || undefined,
+    retired: standing.read() === "retired" || undefined,
     q: q.read().trim() || undefined,
     rank: rank.read() || undefined,
     in_party: party.read() ? party.read() === "in" : undefined,
@@ -50,8 +57,13 @@ export function huntersScreen() {
         button("Enrol a hunter", enrolHunter, { tone: "primary", icon: "plus" }),
       ],
     ),
-    filterBar({ q, rank, party }, list.reload),
-    h("div", "panel hunter-list", list.element),
+    filterBar({ q, rank, party, standing }, list.reload),
+    h(
+      "div",
+      "stack",
+      h("div", "panel hunter-list", list.element),
+      isMaster() && buttonRow(button("Deleted hunters", openDeletedHunters)),
+    ),
   ];
 }
 
@@ -68,8 +80,7 @@ function hunterRow(hunter) {
     end: [
       coins(money),
       may("roster") && button("Edit", () => editHunter(id), { tone: "bare", icon: "quill", about: name }),
-      mayRemove(hunter) &&
-        button("Delete", () => askToDelete("hunters", id), { tone: "bare", icon: "trash", about: name }),
+      removalButton(hunter, { tone: "bare", about: name }),
     ],
   };
 }

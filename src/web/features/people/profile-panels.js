@@ -38,7 +38,7 @@ export function profilePanel(id, ...actions) {
         ["Gender", hunter.gender],
         ["Age", hunter.age],
         ["Officer", hunter.permissions.length > 0 && permissionsText(hunter.permissions)],
-        ["Standing", hunter.retired && "Retired"],
+        ["Standing", hunter.suspended ? "Suspended" : hunter.retired && "Retired"],
       ]),
       growth(hunter),
     ],

@@ -11,6 +11,7 @@ export function profileScreen(id) {
       "Your profile",
       "Who you are to the guild, and what it has paid you.",
       button("Change password", changePassword, { icon: "key" }),
+      button("Erase my account", async () => (await import("./erase-account-dialog.js")).eraseOwnAccount()),
     ),
     columns([profilePanel(id), partyPanel(id, false, link("#/members", "All members"))], pursePanel(id), "wide-second"),
   ];

@@ -58,7 +58,7 @@ export function abandonQuest(quest, asMaster) {
   const consequence = quest.run_of ? "This run does not count" : "It goes back on the board as new";
   confirmDialog(
     `${verb} ${quoted(quest.title)}?`,
-    `${consequence}, and ${quest.taken_by?.kind === "company" ? "the company" : isolated(quest.status)} is paid nothing.`,
+    `${consequence}, and ${quest.taken_by?.kind === "company" ? "the company" : isolated(quest.status)} is paid nothing.${quest.result || quest.tasks.length ? " Its result and progress are lost." : ""}`,
     {
       submitLabel: `${verb} quest`,
       async submit() {

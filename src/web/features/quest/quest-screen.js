@@ -17,7 +17,16 @@ import { cardList, questCard, remark } from "./card.js";
 import { editQuest } from "./form/quest-form.js";
 import { releaseButton, reviewButtons, submitQuest, takeForHunter } from "./lifecycle.js";
 import { progressButton } from "./progress-dialog.js";
-import { isHeld, isRepeatable, kindOf, prerequisitesOf, STATE_NAMES, stateText, unfinishedTasks } from "./quest.js";
+import {
+  isHeld,
+  isRepeatable,
+  kindOf,
+  mayDelete,
+  prerequisitesOf,
+  STATE_NAMES,
+  stateText,
+  unfinishedTasks,
+} from "./quest.js";
 import { runsPanel } from "./runs.js";
 import { signUpsOf } from "./session/sessions.js";
 import { hostButtons, joinButton, signUpList } from "./session/sign-ups.js";
@@ -72,7 +81,7 @@ function questPage({ quest, required, signUps, suggestions, eligibility }) {
       quest.title,
       summaryOf(quest),
       may("quests") && button("Edit", () => editQuest(quest.id), { icon: "quill" }),
-      may("quests") && !isHeld(quest) && button("Delete", () => askToDelete("quests", quest.id), { icon: "trash" }),
+      mayDelete(quest) && button("Delete", () => askToDelete("quests", quest.id), { icon: "trash" }),
     ),
     columns(
       h("div", "board single", h("h2", "sr-only", "Notice"), cardList(questCard(quest, { footer }))),

@@ -1,5 +1,6 @@
 import { api } from "../../core/api/client.js";
 import { nullOn } from "../../core/api/problem.js";
+import { may } from "../../core/auth/current-user.js";
 import { isolated } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
 
@@ -95,4 +96,9 @@ export function isRelease({ actor, data }) {
  */
 export function actorName({ actor }) {
   return actor?.kind === "hunter" ? isolated(actor.name) : "The Guild Master";
+}
+
+/** @param {Quest} quest */
+export function mayDelete(quest) {
+  return may("quests") && !isHeld(quest) && (quest.state !== "completed" || may("rewards"));
 }

@@ -12,7 +12,7 @@ import { questFilters } from "./filters.js";
 import { editQuest, postQuest } from "./form/quest-form.js";
 import { releaseButton, reviewButtons } from "./lifecycle.js";
 import { progressButton } from "./progress-dialog.js";
-import { isHeld, STATE_NAMES } from "./quest.js";
+import { isHeld, mayDelete, STATE_NAMES } from "./quest.js";
 import { hasSessions } from "./session/sessions.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
@@ -55,7 +55,7 @@ function footerOf(quest) {
     may("quests") && button("Edit", () => editQuest(quest.id), { icon: "quill", about }),
     isHeld(quest)
       ? releaseButton(quest, about)
-      : may("quests") &&
+      : mayDelete(quest) &&
           button("Delete", () => askToDelete("quests", quest.id), { tone: "bare", icon: "trash", about }),
   );
 }
