@@ -35,7 +35,8 @@ pub async fn start(
     spawn(heartbeat(database.clone()));
     spawn(follow_events(feed, position, on_events));
     spawn(repeat(database.clone(), EXPIRY_INTERVAL, |db, _| {
-        Ok(service::quest::expiry::expire_overdue(db)? + service::quest::sign_up::announce_starting(db)?)
+        use service::quest::{expiry, reminder, seating};
+        Ok(expiry::expire_overdue(db)? + seating::seat_due(db)? + reminder::remind_due(db)?)
     }));
     spawn(repeat(database.clone(), CLEANUP_INTERVAL, move |db, context| {
         match service::event::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, context)? {

@@ -27,6 +27,14 @@ diesel::table! {
 }
 
 diesel::table! {
+    calendar_links (user_id, guild_id) {
+        guild_id -> Int8,
+        user_id -> Int8,
+        code_hash -> Bytea,
+    }
+}
+
+diesel::table! {
     company_members (hunter_id, guild_id, quest_id) {
         guild_id -> Int8,
         hunter_id -> Int8,
@@ -350,6 +358,8 @@ diesel::table! {
         hunter_names -> Nullable<Array<Text>>,
         tasks_done -> Nullable<Array<Int8>>,
         submitted_at -> Nullable<Timestamptz>,
+        seats_given -> Nullable<Int8>,
+        seating_at -> Nullable<Timestamptz>,
     }
 }
 

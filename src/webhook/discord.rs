@@ -11,8 +11,8 @@ use crate::domain::{guild::rulebook::Rules, types::text::Slug};
 const LONGEST_TITLE: usize = 256;
 const LONGEST_DESCRIPTION: usize = 4096;
 
-/// Four such fields and their names leave the whole under Discord's 6,000.
-const LONGEST_FIELD: usize = 360;
+/// Six such fields and their names leave the whole under Discord's 6,000.
+const LONGEST_FIELD: usize = 260;
 const ROOM_FOR_THE_REST: usize = 32;
 
 /// Words one guild's events.
@@ -55,7 +55,7 @@ struct Embed {
     /// How many lines the event itself left out.
     unlisted: usize,
     /// Those with no value are not shown.
-    fields: [(&'static str, String); 4],
+    fields: [(&'static str, String); 6],
     /// Where it links to in the web app.
     page: String,
 }
@@ -143,25 +143,57 @@ impl DiscordFormatter {
             "starting" => ("Starting soon", about_them("Going:")),
             "signed_up" if is_seated => ("Signed up", Some(format!("{hunter} has a seat."))),
             "signed_up" => ("Signed up", Some(format!("{hunter} is waiting for a seat."))),
-            "seated" => ("A seat came free", Some(format!("{hunter} now has a seat."))),
+            "seated" => ("A seat was given", Some(format!("{hunter} now has a seat."))),
+            "unseated" if data.at("waiting").0 == true => {
+                ("A seat was lost", Some(format!("{hunter} is now waiting for a seat.")))
+            }
+            "unseated" => ("A seat was lost", Some(format!("{hunter} is no longer going."))),
+            "seats_given" => ("Seats given out", about_them("Going:")),
+            "reminder" => ("Within a day", about_them("Going:")),
+            "cancelled" => ("Cancelled", about_them("Signed up:")),
+            "rescheduled" => ("Moved", about_them("Signed up:")),
             "sign_up_left" => ("Sign-up withdrawn", Some(format!("{hunter} is no longer going."))),
             _ => ("Quest changed", None),
         };
         let (seats, signed_up) = (data.number("seats"), data.number("signed_up"));
-        let seats = match seats {
-            0 => String::new(),
-            _ if signed_up > seats => format!("All {seats} taken, {} waiting", signed_up - seats),
-            _ => format!("{signed_up} of {seats} taken"),
+        // Events from earlier versions lack it.
+        let taken = data.at("seats_taken").0.as_i64().unwrap_or(signed_up.min(seats));
+        let seats = match (seats, signed_up - taken) {
+            _ if seats == 0 || change == "cancelled" => String::new(),
+            (_, 0) => format!("{taken} of {seats} taken"),
+            (_, waiting) if taken == seats => format!("All {seats} taken, {waiting} waiting"),
+            (_, waiting) => format!("{taken} of {seats} taken, {waiting} waiting"),
         };
-        let starts_at = DateTime::<Utc>::deserialize(data.at("starts_at").0).map(|time| time.timestamp());
-        let starts = starts_at.map(|time| format!("<t:{time}:F> (<t:{time}:R>)")).unwrap_or_default();
+        let time = |field| DateTime::<Utc>::deserialize(data.at(field).0).ok().map(|time| time.timestamp());
+        let starts = time("starts_at").map(|time| format!("<t:{time}:F> (<t:{time}:R>)")).unwrap_or_default();
+        let old_time = time("previous_starts_at").filter(|old| Some(*old) != time("starts_at"));
+        let old_place =
+            Some(data.text("previous_location")).filter(|old| !old.is_empty() && *old != data.text("location"));
+        let details = [
+            Some(data.text("reason")).filter(|reason| !reason.is_empty()),
+            old_time.map(|time| format!("It was to start <t:{time}:F>.")),
+            old_place.map(|place| format!("It was to be at {place}.")),
+        ];
+        let is_deleted = change == "deleted" || (change == "cancelled" && data.at("reason").0.is_null());
         let (rank, reward) = (data.text("rank_name"), data.text("reward_text"));
         Embed {
             title: format!("{label}: {}", data.text("title")),
-            lines: line.into_iter().chain(data.each("payouts").map(|payout| self.payout(payout))).collect(),
+            lines: details
+                .into_iter()
+                .flatten()
+                .chain(line)
+                .chain(data.each("payouts").map(|payout| self.payout(payout)))
+                .collect(),
             unlisted: 0,
-            fields: [("Rank", rank), ("Reward", reward), ("Seats", seats), ("Starts", starts)],
-            page: if change == "deleted" { String::new() } else { format!("quests/{}", data.number("quest_id")) },
+            fields: [
+                ("Rank", rank),
+                ("Reward", reward),
+                ("Seats", seats),
+                ("Starts", starts),
+                ("Where", data.text("location")),
+                ("Host", data.at("host").text("name")),
+            ],
+            page: if is_deleted { String::new() } else { format!("quests/{}", data.number("quest_id")) },
         }
     }
 
@@ -239,7 +271,8 @@ mod tests {
         for long in ["🐉", "*", "@"].map(|character| character.repeat(4000)) {
             let many = json!(vec![json!({"name": long, "title": long, "hunter_name": long, "amount_text": long}); 6]);
             let mut data = json!({"hunters": many, "payouts": many, "quests": many, "member_names": [long, long]});
-            let texts = "title rank_name reward_text hunter_name party_name item_name price_text guild_name";
+            let texts =
+                "title location reason rank_name reward_text hunter_name party_name item_name price_text guild_name";
             texts.split(' ').for_each(|field| data[field] = json!(long));
             for (name, _) in EVENT_TYPES {
                 let embed = embed(name, &data);

@@ -38,6 +38,7 @@ pub fn status_of(code: Code) -> StatusCode {
         | NotTradable | GearNotOwned | OfferNotCovered | IdempotencyKeyInUse => StatusCode::CONFLICT,
         NeedsSignUp | AlreadyDone | PrerequisiteMissing | QuestRequired | TasksUnfinished | PowerTooHigh
         | AlreadySignedUp | SignUpFull | NoSignUp | NobodySignedUp => StatusCode::CONFLICT,
+        SessionStarted | SessionUndated | TimeConflict | FirstComeSeating => StatusCode::CONFLICT,
         PartyQuestLimit | AnotherRunTaken => StatusCode::CONFLICT,
         TooManyConditionalQuests | TooManyWebhooks => StatusCode::CONFLICT,
         AlreadySetUp => StatusCode::CONFLICT,

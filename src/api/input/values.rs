@@ -27,7 +27,7 @@ use crate::{
         quest::{
             eligibility::Mode,
             objective::{QuestType, Rarity},
-            options::{Repeat, StartTime},
+            options::{Repeat, Seating, StartTime},
         },
         types::{
             calendar::Period,
@@ -94,7 +94,7 @@ fn text_schema<T: Text>() -> ObjectBuilder {
 macro_rules! texts {
     ($($type:ty),*) => {$(value!($type, text_schema::<Self>(), |value, reader| reader.text(value, Self::parse));)*};
 }
-texts!(Name, Gender, ExternalId, LongText, Password, TaskKey);
+texts!(crate::domain::types::text::Location, Name, Gender, ExternalId, LongText, Password, TaskKey);
 value!(Username, text_schema::<Self>().pattern(Some(r"^\S+$")), |value, reader| reader.text(value, Self::parse));
 value!(Slug, text_schema::<Self>().pattern(Some("^[a-z0-9-]+$")), |value, reader| reader.text(value, Self::parse));
 
@@ -164,6 +164,8 @@ words!(
     Holding,
     Period,
     Repeat,
+    Seating,
+    crate::service::quest::Timing,
     TransferKind,
     Order
 );

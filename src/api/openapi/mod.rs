@@ -18,7 +18,10 @@ use crate::{
         economy::leaderboard::LeaderboardOrder, event::EventSchemas, quest::objective::QuestType,
         types::calendar::Period,
     },
-    service::{Error, Order, quest::Holding},
+    service::{
+        Error, Order,
+        quest::{Holding, Timing},
+    },
     spreadsheet::{
         hunters::{DeletedHunters, KnownMoney, MatchOn},
         progress::KnownProgress,
@@ -31,6 +34,7 @@ use crate::{
     LeaderboardOrder,
     Period,
     Holding,
+    Timing,
     Order,
     QuestType,
     MatchOn,

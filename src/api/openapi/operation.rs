@@ -1,6 +1,6 @@
 //! Completes an operation from what its handler declares: who may call it, its success, and its own error codes.
 //!
-//! A handler names its callers as `security(("review" = []))`: a permission, one after `own_or_`, or a kind of caller.
+//! A handler names its callers as `security(("review" = []))`: a permission, one after `own_or_` or `host_or_`, or a kind of caller.
 //! The scope `"secret"` says that its response is never stored for a retry. It names its errors as `(status = 409, description = "one_code another_code")`.
 
 use std::collections::BTreeMap;
@@ -29,6 +29,8 @@ fn access(operation: &Map<String, Value>) -> anyhow::Result<Access> {
     let (who, scopes) = declared.context("an operation does not say who may call it")?;
     let (others, permissions) = match (who.as_str(), who.strip_prefix("own_or_")) {
         ("holder", _) => (", or a hunter who holds the quest", vec![Permission::Quests, Permission::Review]),
+        ("host_or_review", _) => (", or the session's host", vec![Permission::Review]),
+        ("host_or_quests_or_review", _) => (", or the session's host", vec![Permission::Quests, Permission::Review]),
         ("member", _) => (", or a member of the party", vec![Permission::Read]),
         (_, Some(permission)) => {
             (", or the hunter whom it concerns", Vec::from_iter(Permission::parse(permission).ok()))

@@ -63,6 +63,8 @@ fn all(config: &mut Routes) {
     party::routes(config);
     sign_up::routes(config);
     session::routes(config);
+    quest::schedule::routes(config);
+    quest::calendar::routes(config);
     event::routes(config);
     notification::routes(config);
     guild::routes(config);

@@ -6,6 +6,7 @@ mod hunter_ref;
 mod party;
 mod quest;
 mod redaction;
+mod session;
 mod types;
 mod webhook;
 
@@ -19,7 +20,8 @@ pub use self::{
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
     hunter_ref::HunterRef,
     party::{OfferEvent, PartyEvent},
-    quest::{CompletionEvent, EventPayout, ExternalIds, QuestEvent, SignUpEvent},
+    quest::{CompletionEvent, EventHunter, EventPayout, ExternalIds, QuestEvent, SignUpEvent},
+    session::{CancellationEvent, RescheduleEvent, SeatingEvent, UnseatingEvent},
     types::{EventTypes, TypePattern},
     webhook::WebhookEvent,
 };
@@ -102,6 +104,7 @@ events! {
         QuestRejected = "quest.rejected",
         QuestAbandoned = "quest.abandoned",
         QuestExpired = "quest.expired",
+        QuestReminder = "quest.reminder",
         QuestStarting = "quest.starting",
         QuestTasksFinished = "quest.tasks_finished",
     }
@@ -111,6 +114,10 @@ events! {
         QuestSignUpLeft = "quest.sign_up_left",
         QuestSeated = "quest.seated",
     }
+    UnseatingEvent, |_| Audience::Guild, { QuestUnseated = "quest.unseated" }
+    SeatingEvent, |_| Audience::Guild, { QuestSeatsGiven = "quest.seats_given" }
+    RescheduleEvent, |_| Audience::Guild, { QuestRescheduled = "quest.rescheduled" }
+    CancellationEvent, |_| Audience::Guild, { QuestCancelled = "quest.cancelled" }
     MoneyEvent, |data| data.hunter_id.map_or(Audience::Staff, |id| Audience::Hunter(UserId(id))), {
         MoneyAdjusted = "money.adjusted"
     }

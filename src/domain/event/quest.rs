@@ -10,9 +10,11 @@ use super::Audience;
 use crate::domain::{
     economy::item::NamedItemQuantity,
     guild::rulebook::Rank,
+    people::hunter::Hunter,
     quest::{
         Quest,
-        options::Repeat,
+        options::{Repeat, SessionDuration},
+        session::Host,
         state::{Participant, TakenBy, TakerKind},
     },
     types::{
@@ -71,6 +73,18 @@ pub struct EventHunter {
     pub external_id: Option<String>,
 }
 
+impl From<&Hunter> for EventHunter {
+    fn from(Hunter { id, profile, .. }: &Hunter) -> Self {
+        Self { id: id.0, name: profile.name.to_string(), external_id: profile.external_id.clone().map(Into::into) }
+    }
+}
+
+impl From<&Host> for EventHunter {
+    fn from(Host { id, name, external_id, .. }: &Host) -> Self {
+        Self { id: id.0, name: name.to_string(), external_id: external_id.clone().map(Into::into) }
+    }
+}
+
 /// The hunter, party or company that took a quest.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct EventTaker {
@@ -94,11 +108,16 @@ pub struct QuestEvent {
     pub reward_text: String,
     /// For a quest that was abandoned or has expired, who held it until then.
     pub taken_by: Option<Box<EventTaker>>,
-    /// The participants. For a quest that is about to start, those who have a seat.
+    /// The participants. In a reminder, those who have a seat.
     pub hunters: Vec<EventHunter>,
     pub starts_at: Option<DateTime<Utc>>,
     pub seats: Option<i64>,
     pub signed_up: i64,
+    pub seats_taken: i64,
+    /// A hunter or the Guild Master.
+    pub host: Option<Box<EventHunter>>,
+    pub duration_seconds: Option<i64>,
+    pub location: Option<String>,
     pub repeat: Option<Repeat>,
     /// For a run, the id of its repeatable quest.
     pub run_of: Option<i64>,
@@ -123,6 +142,10 @@ impl QuestEvent {
             starts_at: quest.starts_at(),
             seats: quest.seats(),
             signed_up: quest.signed_up,
+            seats_taken: quest.seats_taken(),
+            host: quest.host.as_ref().map(|host| Box::new(host.into())),
+            duration_seconds: quest.options().duration_seconds.map(SessionDuration::get),
+            location: quest.options().location.clone().map(Into::into),
             repeat: quest.options().repeat,
             run_of: quest.run.as_ref().map(|run| run.of.0),
             run_of_external_id: quest.run.as_ref().map(|run| run.of_external_id.to_string()),

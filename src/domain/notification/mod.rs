@@ -5,6 +5,7 @@ mod hero;
 mod of_event;
 mod people;
 mod quest;
+mod session;
 mod text;
 
 use chrono::{DateTime, Utc};

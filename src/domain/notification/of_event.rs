@@ -1,6 +1,6 @@
 //! The notices of each type of event.
 
-use super::{Cause, Notice, economy, hero, people, quest};
+use super::{Cause, Notice, economy, hero, people, quest, session};
 use crate::domain::event::Event;
 
 impl Event {
@@ -23,9 +23,15 @@ impl Event {
             Self::QuestDeleted(data) => vec![quest::deleted(data)],
 
             Self::QuestSignedUp(data) => vec![quest::signed_up(data)],
-            Self::QuestSignUpLeft(data) => vec![quest::sign_up_left(data)],
+            Self::QuestSignUpLeft(data) => {
+                [quest::sign_up_left(data)].into_iter().chain(session::seat_left(data)).collect()
+            }
             Self::QuestSeated(data) => vec![quest::seated(data)],
-            Self::QuestStarting(data) => Vec::from_iter(quest::starting(data)),
+            Self::QuestUnseated(data) => Vec::from_iter(session::unseated(data)),
+            Self::QuestSeatsGiven(data) => session::seats_given(data),
+            Self::QuestRescheduled(data) => vec![session::rescheduled(data)],
+            Self::QuestCancelled(data) => Vec::from_iter(session::cancelled(data)),
+            Self::QuestReminder(data) | Self::QuestStarting(data) => Vec::from_iter(session::reminder(data)),
 
             Self::MoneyAdjusted(data) => vec![economy::adjusted(data)],
             Self::AwardGiven(data) => Vec::from_iter(economy::awarded(data)),

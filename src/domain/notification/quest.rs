@@ -5,6 +5,7 @@ use super::{
     Part::Doer,
     Text,
     economy::goods,
+    session::to_table,
     text::{hunter, listed, quoted, text},
 };
 use crate::domain::{
@@ -111,7 +112,7 @@ pub fn expired(quest: &QuestEvent) -> Notice {
 }
 
 pub fn deleted(quest: &QuestEvent) -> Notice {
-    to_participants(quest, text![Doer, " deleted ", title(quest), "."])
+    to_table(quest, text![Doer, " deleted ", title(quest), "."])
 }
 
 fn to_applicant(sign_up: &SignUpEvent, text: Text) -> Notice {
@@ -130,9 +131,4 @@ pub fn sign_up_left(sign_up: &SignUpEvent) -> Notice {
 pub fn seated(sign_up: &SignUpEvent) -> Notice {
     let text = text!["You have a seat: you are going to ", title(&sign_up.quest), "."];
     to_applicant(sign_up, text).lasts(Lasts::WhileSignedUp)
-}
-
-pub fn starting(quest: &QuestEvent) -> Option<Notice> {
-    let start = quest.starts_at?;
-    Some(to_participants(quest, text![title(quest), " starts on ", start, "."]).lasts(Lasts::UntilStart(start)))
 }

@@ -7,7 +7,9 @@
 use super::{
     Quest,
     objective::{Objective, Ranked},
-    options::{PowerEach, Prerequisites, QuestLoot, QuestOptions, Repeat, Seats, StartTime, Tasks},
+    options::{
+        PowerEach, Prerequisites, QuestLoot, QuestOptions, Repeat, Seating, Seats, SessionDuration, StartTime, Tasks,
+    },
     state::QuestState,
 };
 use crate::domain::{
@@ -15,7 +17,8 @@ use crate::domain::{
     error::{Code, FieldError, Objection},
     guild::rulebook::{RankRules, Renown, Rulebook, Rules},
     types::{
-        text::{ExternalId, LongText, Metadata, Name},
+        ids::UserId,
+        text::{ExternalId, Location, LongText, Metadata, Name},
         value::{Bounded, Change},
     },
 };
@@ -64,6 +67,11 @@ pub struct NewQuest {
     pub starts_at: Option<StartTime>,
     pub min_power_each: Option<PowerEach>,
     pub max_power_each: Option<PowerEach>,
+    pub host_id: Option<UserId>,
+    pub duration_seconds: Option<SessionDuration>,
+    pub location: Option<Location>,
+    pub seating: Option<Seating>,
+    pub seating_at: Option<StartTime>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -85,6 +93,11 @@ pub struct QuestChanges {
     pub starts_at: Change<Option<StartTime>>,
     pub min_power_each: Change<Option<PowerEach>>,
     pub max_power_each: Change<Option<PowerEach>>,
+    pub host_id: Change<Option<UserId>>,
+    pub duration_seconds: Change<Option<SessionDuration>>,
+    pub location: Change<Option<Location>>,
+    pub seating: Change<Option<Seating>>,
+    pub seating_at: Change<Option<StartTime>>,
 }
 
 pub fn check_reward(reward: Coppers, rank: &RankRules, rulebook: &Rulebook) -> Result<(), FieldError> {
@@ -102,6 +115,14 @@ pub fn check_reward(reward: Coppers, rank: &RankRules, rulebook: &Rulebook) -> R
 }
 
 impl Terms {
+    fn check_options(&self, rulebook: &Rulebook) -> Result<(), FieldError> {
+        if self.options.seats.is_some() && self.time_limit.is_some() {
+            let message = "cannot be set on a quest with seats, which has a duration instead";
+            return Err(FieldError::new("time_limit_seconds", message));
+        }
+        self.options.check(self.needs_review, self.objective.rank(), rulebook)
+    }
+
     /// The index of the rank that these terms have in a rulebook, if they are valid under it.
     pub fn place_in(&self, rulebook: &Rulebook) -> Result<usize, FieldError> {
         let place = self.objective.target().rank(rulebook)?;
@@ -146,6 +167,11 @@ impl NewQuest {
             starts_at,
             min_power_each,
             max_power_each,
+            host_id,
+            duration_seconds,
+            location,
+            seating,
+            seating_at,
         } = changes;
         Self {
             title,
@@ -165,6 +191,11 @@ impl NewQuest {
             starts_at: starts_at.value().copied().flatten(),
             min_power_each: min_power_each.value().copied().flatten(),
             max_power_each: max_power_each.value().copied().flatten(),
+            host_id: host_id.value().copied().flatten(),
+            duration_seconds: duration_seconds.value().copied().flatten(),
+            location: location.value().cloned().flatten(),
+            seating: seating.value().copied().flatten(),
+            seating_at: seating_at.value().copied().flatten(),
         }
     }
 
@@ -192,19 +223,39 @@ impl NewQuest {
             starts_at,
             min_power_each,
             max_power_each,
+            host_id,
+            duration_seconds,
+            location,
+            seating,
+            seating_at,
         } = self;
         let rank = objective.rank();
         let reward = reward_coppers.map_or(Coppers(rank.min_reward_coppers), Coppers::from);
         check_reward(reward, rank, rules)?;
-        let options = QuestOptions { loot, repeat, requires, tasks, seats, starts_at, min_power_each, max_power_each };
+        let options = QuestOptions {
+            loot,
+            repeat,
+            requires,
+            tasks,
+            seats,
+            starts_at,
+            min_power_each,
+            max_power_each,
+            host_id,
+            duration_seconds,
+            location,
+            seating: seating.unwrap_or_default(),
+            seating_at,
+        };
         let needs_review = needs_review.unwrap_or(rules.review_by_default);
-        options.check(needs_review, rank, rules)?;
+        let terms = Terms { objective, reward, renown, needs_review, time_limit: time_limit_seconds, options };
+        terms.check_options(rules)?;
         Ok(QuestDefinition {
             title,
             description,
             external_id: external_id.unwrap_or_else(generate_id),
             metadata: metadata.unwrap_or_default(),
-            terms: Terms { objective, reward, renown, needs_review, time_limit: time_limit_seconds, options },
+            terms,
         })
     }
 }
@@ -230,6 +281,11 @@ impl Quest {
             starts_at,
             min_power_each,
             max_power_each,
+            host_id,
+            duration_seconds,
+            location,
+            seating,
+            seating_at,
         } = changes;
         let mut definition = self.definition.clone();
         title.apply(&mut definition.title);
@@ -261,6 +317,20 @@ impl Quest {
         seats.apply(&mut options.seats);
         starts_at.apply(&mut options.starts_at);
         max_power_each.apply(&mut options.max_power_each);
+        duration_seconds.apply(&mut options.duration_seconds);
+        location.apply(&mut options.location);
+        // Responses show no host once that hunter is deleted.
+        if host_id.value().is_some_and(|new| *new != self.host_id()) || (is_available && self.host.is_none()) {
+            options.host_id = host_id.value().copied().flatten();
+        }
+        if let Change::Set(seating) = *seating {
+            options.seating = seating.unwrap_or_default();
+            options.seating_at = options.seating_at.filter(|_| options.seating == Seating::LongestWait);
+        }
+        // Responses show the default time too, and sending that back must not pin it.
+        if seating_at.value().is_some_and(|new| new.is_none() || new.map(StartTime::get) != options.seating_time()) {
+            seating_at.apply(&mut options.seating_at);
+        }
         if (is_available && options.seats.is_some())
             || min_power_each.value().is_some_and(|new| new.map(PowerEach::get) != Some(self.min_power_each()))
         {
@@ -285,7 +355,7 @@ impl Quest {
         }
         check_reward(terms.reward, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
         if *terms != self.definition.terms {
-            terms.options.check(terms.needs_review, terms.objective.rank(), &self.rules).map_err(Objection::Invalid)?;
+            terms.check_options(&self.rules).map_err(Objection::Invalid)?;
         }
         Ok(definition)
     }

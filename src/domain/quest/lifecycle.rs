@@ -109,7 +109,10 @@ impl HeldQuest {
         let rank = self.quest.rank();
         let power = self.people.iter().map(|holder| holder.power_and_renown.power).sum::<i64>();
         if self.people.is_empty() {
-            return Err(Code::NobodySignedUp.because("Nobody has signed up for this quest. Say who came."));
+            return Err(Code::NobodySignedUp.because(match self.quest.signed_up {
+                0 => "Nobody has signed up for this quest. Say who came.",
+                _ => "Nobody has a seat yet. Give out the seats, or say who came.",
+            }));
         }
         if power < rank.min_power {
             let needed = self.quest.rules.power_text(rank.min_power);

@@ -8,6 +8,9 @@ pub mod objective;
 pub mod options;
 pub mod party_suggestion;
 pub mod payout;
+pub mod seating;
+pub mod session;
+mod session_change;
 pub mod sign_up;
 pub mod state;
 pub mod tasks;
@@ -17,6 +20,7 @@ use chrono::{DateTime, Utc};
 pub use self::definition::{NewQuest, QuestChanges, QuestDefinition, Terms, TimeLimit, check_reward};
 use self::{
     options::{PowerEach, QuestOptions, Seats, StartTime},
+    session::Host,
     state::Lifecycle,
 };
 use super::{
@@ -44,6 +48,9 @@ pub struct Quest {
     pub run: Option<Run>,
     /// How many have signed up, seated or waiting.
     pub signed_up: i64,
+    /// How many seats fair seating has given out. `None` until it has run.
+    pub seats_given: Option<i64>,
+    pub host: Option<Host>,
     /// Whether another quest has ever required it.
     pub is_required: bool,
     /// The current names of the items in its loot.
@@ -77,6 +84,8 @@ impl Quest {
             rules: rules.clone(),
             run: None,
             signed_up: 0,
+            seats_given: None,
+            host: None,
             is_required: false,
             items,
         }

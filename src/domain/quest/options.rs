@@ -1,6 +1,6 @@
 //! A quest's optional terms: loot, repetition, prerequisites, tasks and seats. A plain quest has none.
 
-use chrono::{DateTime, Datelike, SubsecRound, Utc};
+use chrono::{DateTime, Datelike, SubsecRound, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{
@@ -8,8 +8,8 @@ use crate::domain::{
     error::FieldError,
     guild::rulebook::{RankRules, Rulebook},
     types::{
-        ids::QuestId,
-        text::{Name, TaskKey},
+        ids::{QuestId, UserId},
+        text::{Location, Name, TaskKey},
         value::{AtMost, Bounded, first_repeat, word_enum},
     },
 };
@@ -19,6 +19,16 @@ word_enum! {
     Repeat { Once = "once", Day = "day", Week = "week", Month = "month", Always = "always" }
 }
 
+word_enum! {
+    /// Who gets a session's seats: the first to sign up, those who have gone longest without playing, or those chosen.
+    #[derive(Default)]
+    Seating { #[default] FirstCome = "first_come", LongestWait = "longest_wait", Chosen = "chosen" }
+}
+
+const SEATING_BEFORE_START: TimeDelta = TimeDelta::hours(48);
+
+/// In seconds, up to 30 days.
+pub type SessionDuration = Bounded<1, { 30 * 24 * 60 * 60 }>;
 pub type QuestLoot = AtMost<ItemQuantity, MAX_STACKS>;
 pub type Prerequisites = AtMost<QuestId, 10>;
 pub type Tasks = AtMost<Task, 10>;
@@ -61,6 +71,12 @@ pub struct QuestOptions {
     /// `None` uses the rank's value.
     pub min_power_each: Option<PowerEach>,
     pub max_power_each: Option<PowerEach>,
+    pub host_id: Option<UserId>,
+    pub duration_seconds: Option<SessionDuration>,
+    pub location: Option<Location>,
+    pub seating: Seating,
+    /// `None` follows the start.
+    pub seating_at: Option<StartTime>,
 }
 
 impl QuestOptions {
@@ -71,6 +87,12 @@ impl QuestOptions {
 
     pub fn least_power_each(&self, rank: &RankRules) -> i64 {
         self.min_power_each.map_or(rank.min_power_each, PowerEach::get)
+    }
+
+    /// When the seats are given out without anyone asking.
+    pub fn seating_time(&self) -> Option<DateTime<Utc>> {
+        let by_default = || Some(self.starts_at?.get() - SEATING_BEFORE_START);
+        self.seating_at.map(StartTime::get).or_else(by_default).filter(|_| self.seating == Seating::LongestWait)
     }
 
     /// The checks that need neither the guild's items nor its other quests.
@@ -94,6 +116,12 @@ impl QuestOptions {
     fn check_with_seats(&self, rank: &RankRules, rulebook: &Rulebook) -> Result<(), FieldError> {
         if self.repeat.is_some() {
             return Err(FieldError::new("repeat", "cannot be set on a quest with seats, which is played once"));
+        }
+        if self.seating_at.is_some() && self.seating != Seating::LongestWait {
+            return Err(FieldError::new("seating_at", "is only for seating by the longest wait"));
+        }
+        if self.seating_at.zip(self.starts_at).is_some_and(|(seating, start)| seating.get() > start.get()) {
+            return Err(FieldError::new("seating_at", "must not be after the session's start"));
         }
         self.check_power_range(rank, rulebook)
     }
@@ -125,6 +153,11 @@ impl QuestOptions {
             ("starts_at", self.starts_at.is_some()),
             ("min_power_each", self.min_power_each.is_some()),
             ("max_power_each", self.max_power_each.is_some()),
+            ("host_id", self.host_id.is_some()),
+            ("duration_seconds", self.duration_seconds.is_some()),
+            ("location", self.location.is_some()),
+            ("seating", self.seating != Seating::FirstCome),
+            ("seating_at", self.seating_at.is_some()),
         ];
         let first = given.into_iter().find(|(_, is_given)| *is_given);
         first.map_or(Ok(()), |(field, _)| Err(FieldError::new(field, "is only for a quest with seats")))
@@ -159,6 +192,15 @@ pub mod tests {
             (json!({"requires": [1, 1]}), false, Some("requires.1")),
             (json!({"loot": [{"item": 1, "quantity": 1}, {"item": 1, "quantity": 2}]}), false, Some("loot")),
             (json!({"starts_at": noon}), false, Some("starts_at")),
+            (json!({"host_id": 1}), false, Some("host_id")),
+            (json!({"seating": "chosen"}), false, Some("seating")),
+            (json!({"seats": 1, "seating": "chosen", "seating_at": noon}), false, Some("seating_at")),
+            (json!({"seats": 1, "seating": "longest_wait", "seating_at": noon, "starts_at": noon}), false, None),
+            (
+                json!({"seats": 1, "seating": "longest_wait", "seating_at": "2030-01-01T12:00:01Z", "starts_at": noon}),
+                false,
+                Some("seating_at"),
+            ),
             (json!({"min_power_each": 0}), false, Some("min_power_each")),
             (json!({"max_power_each": 9}), false, Some("max_power_each")),
             (json!({"seats": 1, "starts_at": noon, "max_power_each": 5}), false, None),

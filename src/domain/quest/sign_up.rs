@@ -1,9 +1,15 @@
-//! A quest with seats, and who has signed up for it.
+//! Who has signed up for a session, and who may.
 
-use super::{Quest, eligibility::Candidate, state::Participant};
+use chrono::{DateTime, Utc};
+
+use super::{
+    Quest,
+    eligibility::Candidate,
+    state::{Participant, QuestState},
+};
 use crate::domain::{
     error::{Code, Refusal},
-    event::{Event, ExternalIds, QuestEvent, SignUpEvent},
+    event::{Event, EventHunter, ExternalIds, QuestEvent, SignUpEvent, UnseatingEvent},
     people::hunter::Hunter,
     types::{ids::UserId, value::count},
 };
@@ -14,7 +20,7 @@ const MOST_SIGN_UPS: i64 = 100;
 #[derive(Debug, Clone)]
 pub struct SignUps {
     pub quest: Quest,
-    /// In order of arrival.
+    /// The seated come first. Until seating reorders them, they are in order of arrival.
     pub hunters: Vec<Hunter>,
 }
 
@@ -25,18 +31,29 @@ pub struct SignUpPlace {
     pub seated: bool,
 }
 
-impl Quest {
-    /// Checks that it is an available session, as signing up and starting require.
-    pub fn check_available_session(&self) -> Result<(), Refusal> {
-        self.check_available()?;
-        let no_seats = || Code::NoSignUp.because("This quest has no seats. It is taken alone or with a party.");
-        self.has_seats().then_some(()).ok_or_else(no_seats)
+/// A session for which one of a player's characters has signed up.
+#[derive(Debug, Clone)]
+pub struct PlayerSignUp {
+    pub quest: Quest,
+    pub hunter: Participant,
+    pub position: i64,
+}
+
+impl PlayerSignUp {
+    /// Whether the session has started without them.
+    pub fn is_left_out(&self) -> bool {
+        let lifecycle = &self.quest.lifecycle;
+        lifecycle.taken_by.is_some() && lifecycle.hunters.iter().all(|hunter| hunter.id != self.hunter.id)
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.quest.lifecycle.state == QuestState::Available && self.position > self.quest.seats_open()
     }
 }
 
 impl SignUps {
     pub fn places(&self) -> impl Iterator<Item = (&Hunter, SignUpPlace)> {
-        let seats = self.quest.seats().unwrap_or(0);
+        let seats = self.quest.seats_open();
         self.hunters.iter().zip((1..).map(move |position| SignUpPlace { position, seated: position <= seats }))
     }
 
@@ -48,10 +65,23 @@ impl SignUps {
         self.places().filter(|(_, place)| place.seated).map(|(hunter, _)| hunter)
     }
 
-    /// Every reason why this hunter cannot sign up, in order.
-    pub fn reasons_against(&self, candidate: &Candidate) -> Vec<Refusal> {
+    pub fn is_seated(&self, hunter: UserId) -> bool {
+        self.place_of(hunter).is_some_and(|(_, place)| place.seated)
+    }
+
+    /// Every reason why this hunter cannot sign up, in order. `elsewhere` are their player's sign-ups for sessions that
+    /// are not over.
+    pub fn reasons_against(
+        &self,
+        candidate: &Candidate,
+        elsewhere: &[PlayerSignUp],
+        now: DateTime<Utc>,
+    ) -> Vec<Refusal> {
         if let Err(refusal) = self.quest.check_available_session() {
             return vec![refusal];
+        }
+        if self.quest.starts_at().is_some_and(|start| start <= now) {
+            return vec![Code::SessionStarted.because("This session's start has passed, so sign-ups are closed.")];
         }
         let player = candidate.player.unwrap_or(candidate.id);
         let same_player = self.hunters.iter().find(|hunter| hunter.status.player.unwrap_or(hunter.id) == player);
@@ -79,9 +109,22 @@ impl SignUps {
             candidate.own_prerequisites_missing(&self.quest),
             too_low,
             too_high,
+            self.time_conflict(candidate, elsewhere),
             full,
         ];
         reasons.into_iter().flatten().collect()
+    }
+
+    fn time_conflict(&self, candidate: &Candidate, elsewhere: &[PlayerSignUp]) -> Option<Refusal> {
+        let PlayerSignUp { quest, hunter, .. } = elsewhere.iter().find(|other| {
+            other.quest.id != self.quest.id && !other.is_left_out() && other.quest.overlaps(&self.quest)
+        })?;
+        let who_has = match hunter.id == candidate.id {
+            true => candidate.addressed("You have", "has"),
+            false => format!("{} has", hunter.name),
+        };
+        let title = &quest.definition.title;
+        Some(Code::TimeConflict.because(format!("{who_has} signed up for \"{title}\", which is at the same time.")))
     }
 
     pub fn join(&mut self, hunter: Hunter) -> Vec<Event> {
@@ -92,26 +135,46 @@ impl SignUps {
 
     /// Removes the hunter and seats the first on the waiting list. `None` if they had not signed up.
     pub fn leave(&mut self, hunter: UserId) -> Option<Vec<Event>> {
-        let (leaver, place) = self.place_of(hunter).map(|(leaver, place)| (leaver.clone(), place))?;
-        let still_seated = self.quest.seats().unwrap_or(0) - i64::from(place.seated);
+        self.take_off(hunter, false)
+    }
+
+    /// As `leave`, when it is someone else's decision.
+    pub fn remove(&mut self, hunter: UserId) -> Option<Vec<Event>> {
+        self.take_off(hunter, true)
+    }
+
+    fn take_off(&mut self, hunter: UserId, by_another: bool) -> Option<Vec<Event>> {
+        let before = self.clone();
+        let (leaver, place) = before.place_of(hunter)?;
         self.hunters.retain(|other| other.id != hunter);
         self.quest.signed_up = count(&self.hunters);
-        let left = Event::QuestSignUpLeft(self.event_for((&leaver, place)));
-        Some([left].into_iter().chain(self.seated_after(still_seated)).collect())
+        let mut events = vec![Event::QuestSignUpLeft(self.event_for((leaver, place)))];
+        events.extend((by_another && place.seated).then(|| self.unseated(leaver, place.position, false)));
+        events.extend(self.seat_changes_since(&before));
+        Some(events)
     }
 
-    /// A `quest.seated` event for each seated hunter after position `first`.
-    pub fn seated_after(&self, first: i64) -> impl Iterator<Item = Event> {
-        let newly_seated = self.places().filter(move |(_, place)| place.seated && place.position > first);
-        newly_seated.map(|seated| Event::QuestSeated(self.event_for(seated)))
+    /// An event for each hunter on the list who has gained or lost a seat.
+    pub(super) fn seat_changes_since(&self, before: &Self) -> impl Iterator<Item = Event> {
+        let changed = self.places().filter(|(hunter, place)| place.seated != before.is_seated(hunter.id));
+        changed.map(|(hunter, place)| match place.seated {
+            true => Event::QuestSeated(self.event_for((hunter, place))),
+            false => self.unseated(hunter, place.position, true),
+        })
     }
 
-    /// The reminder for a session that is still available. It lists the seated hunters.
-    pub fn starting(&self) -> Event {
-        let ids = ExternalIds::of(self.seated().map(|hunter| (hunter.id, &hunter.profile.external_id)), None);
-        let seated: Vec<_> =
-            self.seated().map(|hunter| Participant { id: hunter.id, name: hunter.profile.name.clone() }).collect();
-        Event::QuestStarting(QuestEvent { hunters: ids.name(&seated), ..QuestEvent::new(&self.quest, &ids) })
+    fn unseated(&self, hunter: &Hunter, position: i64, waiting: bool) -> Event {
+        let sign_up = self.event_for((hunter, SignUpPlace { position, seated: false }));
+        Event::QuestUnseated(UnseatingEvent {
+            sign_up: SignUpEvent { quest: self.naming([hunter]), ..sign_up },
+            waiting,
+        })
+    }
+
+    /// The session's event data, with these as its `hunters`.
+    pub fn naming<'a>(&self, hunters: impl IntoIterator<Item = &'a Hunter>) -> QuestEvent {
+        let hunters = hunters.into_iter().map(EventHunter::from).collect();
+        QuestEvent { hunters, ..QuestEvent::new(&self.quest, &ExternalIds::default()) }
     }
 
     fn event_for(&self, (hunter, SignUpPlace { position, seated }): (&Hunter, SignUpPlace)) -> SignUpEvent {

@@ -1,4 +1,4 @@
-//! A quest's life: available, taken, perhaps submitted for review, completed.
+//! A quest's life: available, taken, perhaps submitted for review, completed. A session may be cancelled.
 
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
@@ -16,12 +16,22 @@ use crate::domain::{
 
 word_enum! {
     /// Where a quest is in its life. A taken or submitted quest is held.
-    QuestState { Available = "available", Taken = "taken", Submitted = "submitted", Completed = "completed" }
+    QuestState {
+        Available = "available",
+        Taken = "taken",
+        Submitted = "submitted",
+        Completed = "completed",
+        Cancelled = "cancelled",
+    }
 }
 
 impl QuestState {
     pub fn is_held(self) -> bool {
         matches!(self, Self::Taken | Self::Submitted)
+    }
+
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Completed | Self::Cancelled)
     }
 }
 
@@ -67,6 +77,7 @@ pub struct Lifecycle {
     /// In the order of the tasks, or empty before the first report.
     pub tasks_done: Vec<i64>,
     pub result: Option<LongText>,
+    /// Why it was last rejected, or why it was cancelled.
     pub note: Option<LongText>,
     pub taken_at: Option<DateTime<Utc>>,
     pub due_at: Option<DateTime<Utc>>,
@@ -90,7 +101,8 @@ impl Lifecycle {
     };
 
     pub fn status(&self) -> &str {
-        self.taken_by.as_ref().map_or("Available", |taker| taker.name.as_str())
+        let unheld = if self.state == QuestState::Cancelled { "Cancelled" } else { "Available" };
+        self.taken_by.as_ref().map_or(unheld, |taker| taker.name.as_str())
     }
 
     pub fn is_overdue(&self, now: DateTime<Utc>) -> bool {

@@ -59,6 +59,8 @@ macro_rules! text_types {
 text_types! {
     /// A name or a title.
     Name, 1..=120, shown;
+    /// An address, a channel or a link.
+    Location, 1..=300, shown;
     Username, 1..=64, one_word;
     Gender, 1..=40, shown;
     Slug, 1..=40, slug;

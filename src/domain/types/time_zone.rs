@@ -41,11 +41,15 @@ impl TimeZone {
 
     /// The day's first moment. Where summer time skips midnight, that is when the clocks change.
     pub fn start_of(&self, day: NaiveDate) -> DateTime<Utc> {
-        let midnight = day.and_time(NaiveTime::MIN);
+        self.moment_or_later(day.and_time(NaiveTime::MIN))
+    }
+
+    /// As `moment`, but a time that the clocks skip comes as much later as they moved.
+    pub fn moment_or_later(&self, local: NaiveDateTime) -> DateTime<Utc> {
         let (AmbiguousOffset::Unambiguous { offset }
         | AmbiguousOffset::Fold { before: offset, .. }
-        | AmbiguousOffset::Gap { before: offset, .. }) = self.offset_at(midnight);
-        midnight.and_utc().checked_sub_signed(as_delta(offset)).unwrap_or(midnight.and_utc())
+        | AmbiguousOffset::Gap { before: offset, .. }) = self.offset_at(local);
+        local.and_utc().checked_sub_signed(as_delta(offset)).unwrap_or(local.and_utc())
     }
 
     fn offset_at(&self, local: NaiveDateTime) -> AmbiguousOffset {

@@ -42,6 +42,9 @@ impl WebhookFormat {
                 "quest.starting",
                 "hunter.grew",
                 "import.completed",
+                "quest.cancelled",
+                "quest.rescheduled",
+                "quest.unseated",
             ]),
         }
     }

@@ -1,4 +1,4 @@
-//! The demo's items, daily, chain and session. They are made last, so that all else keeps its id.
+//! The demo's items, daily, chain and sessions. They are made last, so that all else keeps its id.
 
 use chrono::{NaiveTime, TimeDelta, Utc};
 
@@ -13,7 +13,9 @@ use crate::{
         quest::{
             NewQuest,
             objective::Rarity,
-            options::{Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
+            options::{
+                Prerequisites, QuestLoot, Repeat, Seating, Seats, SessionDuration, StartTime, Task, TaskCount, Tasks,
+            },
         },
         types::{
             ids::{ItemId, QuestId},
@@ -50,6 +52,13 @@ const SESSION: DemoQuest = (
     "An evening's delve, for whoever signs up. Bring rope.",
 );
 
+const CROWDED_SESSION: DemoQuest = (
+    "The lighthouse keeper's riddle",
+    DemoTarget::Subdue("Sea hag", 90),
+    6000,
+    "Three seats in the boat. They go to those who have waited longest for a game.",
+);
+
 impl Demo<'_> {
     pub(super) fn post_quests_with_options(&mut self) -> Result<()> {
         let token = self.item("Lantern token", "Good for a bowl of stew in the hall.", true)?;
@@ -79,6 +88,20 @@ impl Demo<'_> {
         for username in ["bram", "leif", "noor"] {
             let player = self.player(username)?;
             sign_up::join(self.db, &player, session)?;
+        }
+
+        let crowded = self.post(NewQuest {
+            seats: Some(valid(Seats::new(3))?),
+            starts_at: Some(valid(StartTime::new(evening.and_utc() + TimeDelta::days(3)))?),
+            duration_seconds: Some(valid(SessionDuration::new(3 * 60 * 60))?),
+            location: Some(text("The back room of the hall")?),
+            host_id: Some(self.id("kira")?),
+            seating: Some(Seating::LongestWait),
+            ..self.new_quest(CROWDED_SESSION)?
+        })?;
+        for username in ["cora", "dain", "hugo", "otto"] {
+            let player = self.player(username)?;
+            sign_up::join(self.db, &player, crowded)?;
         }
         Ok(())
     }

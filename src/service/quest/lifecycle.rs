@@ -1,5 +1,6 @@
 //! The steps of a held quest: submit, abandon, approve and reject.
 
+use super::host::is_host;
 use crate::{
     domain::{
         auth::{permission::Permission, quota::QuotaUse},
@@ -16,7 +17,7 @@ use crate::{
     },
     service::{
         Db, Error, Result,
-        auth::access::{ActingHunter, Caller, May, need::Review},
+        auth::access::{ActingHunter, Caller, May, forbidden, need::Review},
         use_case::{Scope, UseCase},
         write::{Decision, OwnedPrecondition},
     },
@@ -38,7 +39,8 @@ pub enum Action {
         hunter: ActingHunter,
         result: Option<LongText>,
     },
-    /// By a holder, or by someone with `quests` or `review`, who then releases the quest.
+    /// By a holder, or by someone with `quests` or `review`, who then releases the quest. A session is released
+    /// by those or its host, and never abandoned.
     Abandon(Caller),
     Approve(May<Review>),
     Reject {
@@ -185,12 +187,14 @@ impl QuestStep {
     fn check_may_act(&self, caller: &Caller, held: &HeldQuest, is_holder: bool) -> Result<()> {
         match &self.action {
             Action::Approve(_) | Action::Reject { .. } => check_impartial(caller, &held.people),
-            Action::Submit { .. } | Action::Abandon(_) if is_holder => Ok(()),
+            Action::Submit { .. } if is_holder => Ok(()),
+            Action::Abandon(_) if is_host(caller, &held.quest) || (is_holder && !held.quest.has_seats()) => Ok(()),
             Action::Submit { .. } => Err(not_holder(caller, &held.quest)),
             Action::Abandon(_) => {
                 let permission = if caller.has(Permission::Review) { Permission::Review } else { Permission::Quests };
                 if caller.own_hunter().is_some() && !caller.has(permission) {
-                    return Err(not_holder(caller, &held.quest));
+                    let for_all = "A player cannot give up a session for the whole table. Ask its host or an officer.";
+                    return Err(if is_holder { forbidden(for_all) } else { not_holder(caller, &held.quest) });
                 }
                 caller.require(permission, "release a quest (\"review\" allows it too)")
             }

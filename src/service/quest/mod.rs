@@ -1,10 +1,15 @@
 //! Posting, reading, editing and deleting quests.
 
 pub mod board;
+pub mod calendar;
 pub mod expiry;
+pub mod host;
 pub mod lifecycle;
 pub mod options;
 pub mod recommendations;
+pub mod reminder;
+pub mod schedule;
+pub mod seating;
 pub mod session;
 pub mod sign_up;
 pub mod take;
@@ -18,9 +23,9 @@ use super::{
         need::{Quests, Read},
     },
     error::refuse_any,
-    write::{Precondition, emit, in_transaction},
+    write::{Precondition, emit, emit_all, in_transaction},
 };
-pub use crate::store::quest::list::QuestFilter;
+pub use crate::store::quest::list::{QuestFilter, Timing};
 use crate::{
     domain::{
         auth::permission::Permission,
@@ -28,7 +33,7 @@ use crate::{
         error::{Code, FieldError},
         event::{Event, QuestEvent},
         guild::{Guild, rulebook::Rules},
-        quest::{NewQuest, Quest, QuestChanges, payout::split, state::QuestState},
+        quest::{NewQuest, Quest, QuestChanges, QuestDefinition, payout::split, state::QuestState},
         types::{
             ids::{PartyId, QuestId},
             text::ExternalId,
@@ -50,12 +55,14 @@ pub(super) fn generate_external_id() -> ExternalId {
 
 pub fn create(db: &mut Db, officer: &May<Quests>, new: &NewQuest) -> Result<Quest> {
     let definition = new.clone().into_definition(generate_external_id, officer.rules())?;
-    in_transaction(db, officer, |db| {
-        let mut quest = store::quest::insert(db, officer.guild, definition.clone())?;
-        apply_options(db, officer, None, &mut quest)?;
-        emit_event(db, officer, &quest, Event::QuestCreated)?;
-        Ok(quest)
-    })
+    in_transaction(db, officer, |db| post(db, officer, definition.clone()))
+}
+
+fn post(db: &mut Db, officer: &May<Quests>, definition: QuestDefinition) -> Result<Quest> {
+    let mut quest = store::quest::insert(db, officer.guild, definition)?;
+    apply_options(db, officer, None, &mut quest)?;
+    emit_event(db, officer, &quest, Event::QuestCreated)?;
+    Ok(quest)
 }
 
 /// For a quest whose definition has just been written.
@@ -65,10 +72,10 @@ fn apply_options(db: &mut Db, officer: &Caller, before: Option<&Quest>, quest: &
     if !quest.has_seats() {
         quest.signed_up = 0;
     }
-    Ok(store::quest::name_items(db, officer.guild, std::slice::from_mut(quest))?)
+    Ok(store::quest::load_names(db, officer.guild, std::slice::from_mut(quest))?)
 }
 
-fn emit_event(db: &mut Db, officer: &Caller, quest: &Quest, event: fn(QuestEvent) -> Event) -> Result<()> {
+pub(super) fn emit_event(db: &mut Db, officer: &Caller, quest: &Quest, event: fn(QuestEvent) -> Event) -> Result<()> {
     let ids = store::quest::external_ids(db, officer.guild, quest)?;
     emit(db, officer, event(QuestEvent::new(quest, &ids)))
 }
@@ -158,6 +165,9 @@ pub fn update(
         }
         let before = lock(db, officer, id, precondition)?;
         let mut quest = Quest { definition: before.edited(changes)?, ..before.clone() };
+        if let Some(refusal) = options::excluded_sign_ups(db, officer.guild, &before, &quest.definition)? {
+            return Err(refusal.into());
+        }
         store::quest::update(db, officer.guild, id, &quest.definition)?;
         apply_options(db, officer, Some(&before), &mut quest)?;
         emit_event(db, officer, &quest, Event::QuestUpdated)?;
@@ -172,9 +182,14 @@ pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Pre
             officer.require(Permission::Rewards, "delete a completed quest")?;
         }
         quest.may_be_deleted()?;
+        let is_awaited = quest.signed_up > 0 && quest.lifecycle.state == QuestState::Available;
+        let sign_ups = is_awaited.then(|| store::quest::sign_up::of(db, officer.guild, quest.clone())).transpose()?;
         options::prepare_deletion(db, officer.guild, &quest)?;
         store::quest::delete(db, officer.guild, id)?;
-        emit_event(db, officer, &quest, Event::QuestDeleted)
+        match sign_ups {
+            Some(sign_ups) => emit_all(db, officer, sign_ups.deleted()),
+            None => emit_event(db, officer, &quest, Event::QuestDeleted),
+        }
     })
 }
 

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use crate::{
     domain::{
-        error::{Code, FieldError},
+        error::{Code, FieldError, Refusal},
         quest::{
             Quest, QuestDefinition,
             history::{check_conditional_count, circle_through},
-            options::QuestOptions,
+            options::{QuestOptions, Seating},
         },
         types::ids::{GuildId, QuestId},
     },
-    service::{Db, Result, auth::access::Caller, write::emit_all},
+    service::{Db, Result, auth::access::Caller, error::NO_HUNTER, write::emit_all},
     store::{self, quest::conditions},
 };
 
@@ -30,11 +30,13 @@ pub(in crate::service) fn apply_options(
     let changes = posted.iter().enumerate().map(|(place, (before, id, definition))| ChangedOptions {
         place,
         id: *id,
+        before: *before,
         old: before.map_or(&plain, Quest::options),
         new: &definition.terms.options,
     });
     let changes = Vec::from_iter(changes.filter(|change| change.old != change.new));
     let mut faults = unknown_items(db, officer.guild, &changes)?;
+    faults.extend(unknown_hosts(db, officer.guild, &changes)?);
     faults.extend(link_chains(db, officer.guild, &changes)?);
     if !faults.is_empty() {
         return Ok(faults);
@@ -43,13 +45,14 @@ pub(in crate::service) fn apply_options(
         conditions::lock(db, officer.guild)?;
         check_conditional_count(conditions::count(db, officer.guild)?)?;
     }
-    changes.iter().try_for_each(|change| reseat(db, officer, change))?;
+    changes.iter().try_for_each(|change| follow_session_edit(db, officer, change))?;
     Ok(faults)
 }
 
 struct ChangedOptions<'a> {
     place: usize,
     id: QuestId,
+    before: Option<&'a Quest>,
     old: &'a QuestOptions,
     new: &'a QuestOptions,
 }
@@ -97,17 +100,38 @@ fn link_chains(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Resul
     Ok(faults)
 }
 
-/// Gives added seats to the waiting list, and removes the sign-ups of a quest that no longer has seats.
-fn reseat(db: &mut Db, officer: &Caller, ChangedOptions { id, old, new, .. }: &ChangedOptions) -> Result<()> {
-    match (old.seats, new.seats) {
-        (Some(_), None) => Ok(store::quest::sign_up::remove(db, officer.guild, *id, None)?),
-        (Some(before), Some(now)) if now.get() > before.get() => {
-            let sign_ups = super::sign_up::lock(db, officer, *id)?;
-            let events = sign_ups.seated_after(before.get()).collect();
-            emit_all(db, officer, events)
-        }
-        _ => Ok(()),
+fn unknown_hosts(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Result<Vec<(usize, FieldError)>> {
+    let named = changes.iter().filter(|change| change.new.host_id != change.old.host_id);
+    let named = Vec::from_iter(named.filter_map(|change| Some((change.place, change.new.host_id?))));
+    let found = store::quest::host::find(db, guild, named.iter().map(|(_, id)| *id))?;
+    let unknown = named.into_iter().filter(|(_, id)| !found.contains_key(id));
+    Ok(unknown.map(|(place, _)| (place, FieldError::new("host_id", NO_HUNTER))).collect())
+}
+
+/// Why a session cannot have this definition, if its power range would exclude someone who has signed up.
+pub(in crate::service) fn excluded_sign_ups(
+    db: &mut Db,
+    guild: GuildId,
+    before: &Quest,
+    definition: &QuestDefinition,
+) -> Result<Option<Refusal>> {
+    if before.signed_up == 0 || definition.terms.options.seats.is_none() {
+        return Ok(None);
     }
+    Ok(store::quest::sign_up::of(db, guild, before.clone())?.check_nobody_excluded(definition).err())
+}
+
+/// Announces a session's move and who has gained or lost a seat, and ends the list of one that no longer has seats.
+fn follow_session_edit(db: &mut Db, officer: &Caller, change: &ChangedOptions) -> Result<()> {
+    let Some(before) = change.before.filter(|quest| quest.has_seats()) else { return Ok(()) };
+    if change.new.seating == Seating::FirstCome && before.seats_given.is_some() {
+        store::quest::seating::set_seats_given(db, officer.guild, change.id, None)?;
+    }
+    let events = super::sign_up::lock(db, officer, change.id)?.edited_from(before);
+    if change.new.seats.is_none() {
+        store::quest::sign_up::remove(db, officer.guild, change.id, None)?;
+    }
+    emit_all(db, officer, events)
 }
 
 /// Prepares a locked quest for deletion: refuses if another requires it, and removes its sign-ups and completions.

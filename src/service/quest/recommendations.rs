@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
 
+use chrono::{DateTime, Utc};
+
 use super::lifecycle::quest_key;
 use crate::{
     domain::{
@@ -13,6 +15,8 @@ use crate::{
             eligibility::{Candidate, ConditionalQuest, Mode},
             lifecycle::QuestContext,
             party_suggestion::{Sample, best_parties},
+            sign_up::SignUps,
+            state::QuestState,
         },
         types::ids::{QuestId, UserId},
     },
@@ -235,13 +239,30 @@ pub fn eligibility(db: &mut Db, player: &Player, id: QuestId) -> Result<[Vec<Ref
         &[HunterKey::Id(player.hunter()), HunterKey::Id(id.0.into())],
         false,
     )?;
-    let QuestContext { quest, people: candidate, .. } = load_with_candidate(db, player, id)?;
+    let QuestContext { quest, people: candidate, now } = load_with_candidate(db, player, id)?;
     let [solo, party] = [Mode::Solo, Mode::Party].map(|mode| candidate.reasons_against(&quest, mode));
     let sign_up = match quest.check_available_session() {
-        Ok(()) => store::quest::sign_up::of(db, player.guild, quest)?.reasons_against(&candidate),
+        Ok(()) => {
+            let sign_ups = store::quest::sign_up::of(db, player.guild, quest)?;
+            reasons_against_signing_up(db, player, &sign_ups, &candidate, now)?
+        }
         Err(refusal) => vec![refusal],
     };
     Ok([solo, party, sign_up])
+}
+
+/// Eligibility and signing up both use it, so they agree.
+pub(super) fn reasons_against_signing_up(
+    db: &mut Db,
+    caller: &Caller,
+    sign_ups: &SignUps,
+    candidate: &Candidate,
+    now: DateTime<Utc>,
+) -> Result<Vec<Refusal>> {
+    let player = candidate.player.unwrap_or(candidate.id);
+    let open = [QuestState::Available, QuestState::Taken];
+    let elsewhere = store::quest::sign_up::of_player(db, caller.guild, caller.rules(), player, &open, i64::MAX)?;
+    Ok(sign_ups.reasons_against(candidate, &elsewhere, now))
 }
 
 pub fn party_suggestions(db: &mut Db, officer: &May<Read>, id: QuestId) -> Result<(Quest, Vec<Vec<Member>>)> {

@@ -1,14 +1,16 @@
-//! Signing up for a quest with seats, leaving, and the reminder before it starts.
+//! Signing up for a quest with seats, and leaving.
 
-use super::recommendations;
+use std::collections::BTreeSet;
+
+use super::{host::check_host_or_review, recommendations};
 use crate::{
     domain::{
         auth::quota::QuotaUse,
         change_set::ChangeSet,
         error::Code,
-        event::{Event, QuestEvent},
         people::hunter::Hunter,
         quest::{
+            lifecycle::QuestContext,
             sign_up::{SignUpPlace, SignUps},
             state::QuestState,
         },
@@ -16,11 +18,11 @@ use crate::{
     },
     service::{
         Db, Error, Key, Page, Result, Window,
-        auth::access::{Caller, Player, SelfOr, need::Review},
+        auth::access::{Caller, Player},
         people::hunter::lookup::{self, PublicProfile},
-        write::{commit_changes, emit_all, in_transaction, write},
+        write::{commit_changes, emit_all, in_transaction},
     },
-    store::{self, apply::apply},
+    store,
 };
 
 pub type SignUp = (PublicProfile, SignUpPlace);
@@ -41,12 +43,15 @@ pub(in crate::service) fn lock(db: &mut Db, caller: &Caller, id: QuestId) -> Res
 
 pub fn join(db: &mut Db, player: &Player, id: QuestId) -> Result<SignUp> {
     in_transaction(db, player, |db| {
-        // So that they are not retired or deleted meanwhile.
-        lookup::lock(db, player, player.hunter())?;
+        // So that they are not retired or deleted meanwhile, and their player's sign-ups come one at a time.
+        let owner = lookup::find(db, player, player.hunter())?.status.player;
+        for hunter in BTreeSet::from_iter(owner.into_iter().chain([player.hunter()])) {
+            lookup::lock(db, player, hunter)?;
+        }
         let mut sign_ups = lock(db, player, id)?;
-        if let Some(reason) =
-            sign_ups.reasons_against(&recommendations::load_with_candidate(db, player, id)?.people).into_iter().next()
-        {
+        let QuestContext { people: candidate, now, .. } = recommendations::load_with_candidate(db, player, id)?;
+        let reasons = recommendations::reasons_against_signing_up(db, player, &sign_ups, &candidate, now)?;
+        if let Some(reason) = reasons.into_iter().next() {
             return Err(reason.into());
         }
         let events = sign_ups.join(lookup::find(db, player, player.hunter())?);
@@ -70,15 +75,21 @@ pub fn get(db: &mut Db, caller: &Caller, id: QuestId, hunter: UserId) -> Result<
     Ok(shown(sign_ups.place_of(hunter).ok_or_else(|| not_signed_up(hunter))?, caller))
 }
 
-pub fn leave(db: &mut Db, who: &SelfOr<Review>, id: QuestId) -> Result<()> {
-    in_transaction(db, who, |db| {
-        let mut sign_ups = lock(db, who, id)?;
-        let events = sign_ups.leave(who.hunter()).ok_or_else(|| not_signed_up(who.hunter()))?;
+/// By that hunter, the session's host or someone with `review`.
+pub fn leave(db: &mut Db, caller: &Caller, id: QuestId, hunter: UserId) -> Result<()> {
+    let is_own = caller.own_hunter() == Some(hunter);
+    in_transaction(db, caller, |db| {
+        let mut sign_ups = lock(db, caller, id)?;
+        if !is_own {
+            check_host_or_review(caller, &sign_ups.quest, "take another hunter off")?;
+        }
+        let events = if is_own { sign_ups.leave(hunter) } else { sign_ups.remove(hunter) };
+        let events = events.ok_or_else(|| not_signed_up(hunter))?;
         sign_ups.quest.check_available()?;
-        store::quest::sign_up::remove(db, who.guild, id, Some(who.hunter()))?;
+        store::quest::sign_up::remove(db, caller.guild, id, Some(hunter))?;
         // Signing up and leaving are free and each writes an event, so the quota limits that loop.
-        let quota = who.own_hunter().filter(|own| *own == who.hunter()).map(QuotaUse::action_of);
-        commit_changes(db, who, &ChangeSet { events, quota, ..ChangeSet::default() }).map(drop)
+        let quota = is_own.then(|| QuotaUse::action_of(hunter));
+        commit_changes(db, caller, &ChangeSet { events, quota, ..ChangeSet::default() }).map(drop)
     })
 }
 
@@ -94,25 +105,4 @@ pub(in crate::service) fn withdraw(db: &mut Db, caller: &Caller, hunter: UserId)
         store::quest::sign_up::remove(db, caller.guild, id, Some(hunter))?;
     }
     Ok(())
-}
-
-/// Announces a batch of the sessions that start within the hour, and returns its size. Several servers may do this at
-/// once. A rescheduled session is announced again.
-pub fn announce_starting(db: &mut Db) -> Result<usize> {
-    let starting = store::quest::sign_up::starting(db, 50)?;
-    for &(guild, id) in &starting {
-        write(db, |db| {
-            store::guild::rulebook::hold(db, guild)?;
-            let rules = store::guild::rulebook::current(db, guild)?;
-            let is_ours = store::quest::sign_up::claim_announcement(db, guild, id)?;
-            let Some(quest) = store::quest::find(db, guild, &rules, id)?.filter(|_| is_ours) else { return Ok(()) };
-            let event = match quest.lifecycle.state {
-                QuestState::Available => store::quest::sign_up::of(db, guild, quest)?.starting(),
-                _ => Event::QuestStarting(QuestEvent::new(&quest, &store::quest::external_ids(db, guild, &quest)?)),
-            };
-            apply(db, guild, Some(&rules), None, &ChangeSet::with_event(event), None)?;
-            Ok(())
-        })?;
-    }
-    Ok(starting.len())
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use crate::{
     domain::{
-        event::ImportedQuest,
+        error::Code,
+        event::{Event, ImportedQuest},
         quest::{
             Quest, QuestDefinition,
             history::{check_conditional_count, circle_through},
@@ -16,8 +17,8 @@ use crate::{
         Db, Error, Result,
         auth::access::Caller,
         quest::{
-            generate_external_id,
-            options::{WrittenQuest, apply_options},
+            emit_event, generate_external_id,
+            options::{WrittenQuest, apply_options, excluded_sign_ups},
         },
     },
     spreadsheet::{
@@ -26,7 +27,8 @@ use crate::{
         report::SheetReport,
     },
     store::{
-        quest::conditions,
+        self,
+        quest::{conditions, host},
         spreadsheet::{BATCH, items, quests as stored},
     },
 };
@@ -49,7 +51,8 @@ pub fn import(
     let loot = items::mentioned(db, officer.guild, &mentions.of_items())?;
     let loot = items::find(db, officer.guild, &loot)?;
     let required = stored::ids_of(db, officer.guild, Vec::from_iter(&mentions.quests))?;
-    let links = Links::new(table, &mentions, &loot, required);
+    let hosts = host::by_username(db, officer.guild, &mentions.hosts, quests::GUILD_MASTER)?;
+    let links = Links::new(table, &mentions, &loot, required, hosts);
     let mut matches = Matches::new(table);
     let titled = stored::titled(db, officer.guild, &std::mem::take(&mut matches.titles))?;
     for external_ids in titled.chunks(BATCH) {
@@ -76,6 +79,20 @@ pub fn import(
     }
     import.problems.or(())?;
     Ok(import.announced)
+}
+
+/// Rejects each row that would exclude someone who has signed up for its session.
+fn check_sign_ups(db: &mut Db, officer: &Caller, lines: &[QuestLine], rows: &[Row]) -> Result<()> {
+    for line in lines {
+        if let Some(before) = line.before
+            && let Some(refusal) = excluded_sign_ups(db, officer.guild, before, &line.definition)?
+            && let Some(row) = rows.iter().find(|row| row.number() == line.row)
+        {
+            let column = if refusal.code == Code::PowerTooLow { "min_power_each" } else { "max_power_each" };
+            row.reject(column, format!("cannot change. {}", refusal.detail));
+        }
+    }
+    Ok(())
 }
 
 #[derive(Default)]
@@ -119,6 +136,7 @@ impl QuestImport {
         loop {
             let known = stored::find(db, officer.guild, officer.rules(), &external_ids)?;
             let batch = reader.batch(rows, &known);
+            check_sign_ups(db, officer, &batch.lines, rows)?;
             let may_write = !self.dry_run && self.problems.total() == 0 && rows.iter().all(Row::is_valid);
             if may_write && !self.write(db, officer, &batch.lines, reader.links)? {
                 continue;
@@ -171,6 +189,12 @@ impl QuestImport {
         for (place, fault) in apply_options(db, officer, &posted)? {
             let row = rows.get(place).copied();
             self.problems.push(Problem { row, field: quests::column_of(&fault.field), message: fault.message });
+        }
+        // Whoever shows a session follows it by its events.
+        for (_, id, _) in posted.iter().filter(|(before, ..)| before.is_some_and(Quest::has_seats)) {
+            if let Some(session) = store::quest::find(db, officer.guild, officer.rules(), *id)? {
+                emit_event(db, officer, &session, Event::QuestUpdated)?;
+            }
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use chrono::SecondsFormat;
 
 use super::{
     objective::parts,
-    options::{LOOT, Links, REQUIRES, repeat, tasks},
+    options::{GUILD_MASTER, HOST, LOOT, Links, REQUIRES, repeat, seating, tasks},
 };
 use crate::{
     domain::{
@@ -16,10 +16,10 @@ use crate::{
         quest::{
             Quest, QuestChanges, QuestDefinition, TimeLimit,
             objective::{QuestType, Target},
-            options::{PowerEach, Prerequisites, QuestLoot, QuestOptions, Seats, StartTime, Tasks},
+            options::{PowerEach, Prerequisites, QuestLoot, QuestOptions, Seats, SessionDuration, StartTime, Tasks},
         },
         types::{
-            text::{ExternalId, LongText, Metadata},
+            text::{ExternalId, Location, LongText, Metadata},
             value::Change,
         },
     },
@@ -109,6 +109,20 @@ pub static COLUMNS: &[QuestColumn] = &[
         text(Some(list::write(it.quest.lifecycle.hunters.iter().map(|hunter| (hunter.name.as_str(), 1)))))
     }),
     read_only("run_of", |it| value(it.quest.run.as_ref().map(|run| run.of))),
+    imported(HOST, Holds::Text, |quest, _| value(option(quest).host_id))
+        .exported_as(|it| text(host_text(&it.quest)))
+        .api_field("host_id"),
+    imported("duration_seconds", Holds::Number, |quest, _| {
+        value(option(quest).duration_seconds.map(SessionDuration::get))
+    }),
+    imported("session_location", Holds::Text, |quest, _| text(option(quest).location.as_ref())).api_field("location"),
+    imported("seating", Holds::Text, |quest, _| value(option(quest).seats.map(|_| option(quest).seating))),
+    imported("seating_at", Holds::Moment, |quest, _| {
+        value(option(quest).seating_at.map(|time| to_the_second(time.get())))
+    })
+    .exported_as(|it| {
+        value(it.quest.options().seating_at.map(|time| time.get().to_rfc3339_opts(SecondsFormat::AutoSi, true)))
+    }),
 ];
 
 /// Reads a row as an edit. A blank cell resets its field, and a missing column keeps it.
@@ -133,6 +147,11 @@ pub(super) fn read_changes(row: &Row, least_reward: Amount, links: &Links, rules
         starts_at: row.moment("starts_at", StartTime::new).or_none(),
         min_power_each: row.whole("min_power_each", PowerEach::new).or_none(),
         max_power_each: row.whole("max_power_each", PowerEach::new).or_none(),
+        host_id: links.host(row).or_none(),
+        duration_seconds: row.whole("duration_seconds", SessionDuration::new).or_none(),
+        location: row.text::<Location>("session_location").or_none(),
+        seating: row.choice("seating", seating).or_none(),
+        seating_at: row.moment("seating_at", StartTime::new).or_none(),
     }
 }
 
@@ -196,6 +215,10 @@ fn option(quest: &QuestDefinition) -> &QuestOptions {
 
 pub(super) fn loot_text(quest: &Quest) -> String {
     list::write(quest.loot().iter().map(|loot| (loot.name.as_str(), loot.quantity)))
+}
+
+pub(super) fn host_text(quest: &Quest) -> Option<&str> {
+    quest.host.as_ref().map(|host| host.username.as_ref().map_or(GUILD_MASTER, |username| username.as_str()))
 }
 
 /// A definition column by column, for comparing two. A blank cell is `None`.

@@ -5,11 +5,11 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
 };
 
-use super::{columns::cells, external_id, is_completed_or_run};
+use super::{columns::cells, external_id, is_finished_or_run};
 use crate::{
     domain::{
         guild::rulebook::Rules,
-        quest::{Quest, QuestDefinition, state::QuestState},
+        quest::{Quest, QuestDefinition},
         types::{
             normalize::searchable,
             text::{ExternalId, Name},
@@ -53,7 +53,7 @@ impl Matches {
         for row in table.rows() {
             match external_id(&row) {
                 Some(id) => drop(matches.named.insert(id)),
-                None if is_completed_or_run(&row) => {}
+                None if is_finished_or_run(&row) => {}
                 None => matches.titles.extend(row.key::<Name>("title").map(|title| searchable(title.as_str()))),
             }
         }
@@ -64,7 +64,7 @@ impl Matches {
         if self.named.contains(&quest.definition.external_id) {
             return;
         }
-        let is_completed = quest.lifecycle.state == QuestState::Completed;
+        let is_completed = quest.lifecycle.state.is_final();
         let unmatched =
             self.unmatched.entry(self.fingerprint(&quest.definition, &quest.rules, is_completed)).or_default();
         if is_completed {

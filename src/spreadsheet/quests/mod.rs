@@ -8,16 +8,16 @@ mod options;
 use std::collections::HashMap;
 
 pub use self::matching::Matches;
-pub use self::options::{Links, may_set_conditions, mentions, placeholder_id};
+pub use self::options::{GUILD_MASTER, Links, may_set_conditions, mentions, placeholder_id};
 pub use self::{
     columns::{ExportedQuest, column_of, layout},
     options::REQUIRES,
 };
 use self::{
-    columns::{cells, loot_text, read_changes},
+    columns::{cells, host_text, loot_text, read_changes},
     matching::Match,
     objective::objective,
-    options::LOOT,
+    options::{HOST, LOOT},
 };
 use super::{
     Row,
@@ -67,6 +67,7 @@ impl QuestBatch<'_> {
             let change = |quest: &Quest, field, old: Option<String>, new: Option<String>| {
                 let old = match field {
                     LOOT => loot_text(quest),
+                    HOST => host_text(quest).unwrap_or_default().to_owned(),
                     REQUIRES => list::write(
                         quest.options().requires.iter().filter_map(|id| Some((required.get(id)?.as_str(), 1))),
                     ),
@@ -88,10 +89,10 @@ impl QuestBatch<'_> {
     }
 }
 
-/// Whether the row is a completed quest or a run, which are not imported.
-fn is_completed_or_run(row: &Row) -> bool {
+/// Whether the row is a completed or cancelled quest or a run, which are not imported.
+fn is_finished_or_run(row: &Row) -> bool {
     row.peek("run_of").is_some()
-        || row.peek("state").is_some_and(|state| QuestState::parse(state) == Ok(QuestState::Completed))
+        || row.peek("state").is_some_and(|state| QuestState::parse(state).is_ok_and(QuestState::is_final))
 }
 
 pub fn external_id(row: &Row) -> Option<ExternalId> {
@@ -120,9 +121,12 @@ impl<'l> Reader<'l> {
             row.forget_notes();
             let before = external_id(row).and_then(|id| known.get(&id).copied());
             let is_run = row.peek("run_of").is_some() || before.is_some_and(|quest| quest.run.is_some());
-            if is_run || is_completed_or_run(row) {
-                let (field, what) =
-                    if is_run { ("run_of", "a run of a repeatable quest") } else { ("state", "a completed quest") };
+            if is_run || is_finished_or_run(row) {
+                let (field, what) = if is_run {
+                    ("run_of", "a run of a repeatable quest")
+                } else {
+                    ("state", "a completed or cancelled quest")
+                };
                 row.warn(WarningCode::RowIgnored, field, format!("This row is not imported: it is {what}."));
                 batch.ignored += 1;
                 continue;
@@ -141,7 +145,7 @@ impl<'l> Reader<'l> {
         match self.matches.take(row.number(), &definition, &self.rules) {
             Match::Open => batch.unchanged += 1,
             Match::Completed => {
-                let message = "This row is not imported: it is a quest that has been completed. \
+                let message = "This row is not imported: it is a quest that has been completed or cancelled. \
                                To post it again, give it a new external_id.";
                 row.warn(WarningCode::RowIgnored, "title", message);
                 batch.ignored += 1;

@@ -1,32 +1,43 @@
-//! Parsing the cells of a quest's options, and resolving the items and quests that they name.
+//! Parsing the cells of a quest's options, and resolving the items, quests and hosts that they name.
 
 use std::collections::{BTreeSet, HashMap};
 
 use serde::Deserialize;
 
-use super::{external_id, is_completed_or_run};
+use super::{external_id, is_finished_or_run};
 use crate::{
     domain::{
         economy::item::{Item, ItemQuantity, MAX_QUANTITY},
-        quest::options::{Prerequisites, QuestLoot, Repeat, Task, TaskCount, Tasks},
+        quest::options::{Prerequisites, QuestLoot, Repeat, Seating, Task, TaskCount, Tasks},
         types::{
-            ids::{ItemId, QuestId},
+            ids::{ItemId, QuestId, UserId},
             normalize::identity,
             text::{ExternalId, Name, TaskKey, Text},
             value::{Word, first_repeat, within},
         },
     },
-    spreadsheet::{Row, Table, cells::list, items, problem::excerpt, report::WarningCode},
+    spreadsheet::{
+        Row, Table,
+        cells::{entry::Entry, list},
+        items,
+        problem::excerpt,
+        report::WarningCode,
+    },
 };
 
 pub const LOOT: &str = "loot_items";
 pub const REQUIRES: &str = "requires_quests";
+pub const HOST: &str = "session_host";
+/// How a sheet names the Guild Master as a host. No username has a space.
+pub const GUILD_MASTER: &str = "Guild Master";
 
 /// The items that a sheet's rows name, and the external ids of the quests.
 #[derive(Debug, Default)]
 pub struct Mentions {
     pub items: BTreeSet<String>,
     pub quests: BTreeSet<String>,
+    /// Their usernames, normalised.
+    pub hosts: BTreeSet<String>,
 }
 
 /// Whether a row may make a quest repeat, or require others.
@@ -46,7 +57,8 @@ impl Mentions {
 
 pub fn mentions(table: &Table) -> Mentions {
     let mut mentions = Mentions::default();
-    for row in table.rows().take_while(|_| table.has_column(LOOT) || table.has_column(REQUIRES)) {
+    for row in table.rows().take_while(|_| [LOOT, REQUIRES, HOST].iter().any(|column| table.has_column(column))) {
+        mentions.hosts.extend(row.key::<Name>(HOST).map(|name| identity(name.as_str())));
         let loot = row.parsed(LOOT, list::counted).value().unwrap_or_default();
         mentions.items.extend(loot.into_iter().map(|(name, _)| name));
         let required = row.parsed(REQUIRES, list::names).value().unwrap_or_default();
@@ -62,6 +74,7 @@ pub struct Links {
     items: HashMap<String, ItemId>,
     items_by_key: HashMap<String, ItemId>,
     quests: HashMap<ExternalId, Required>,
+    hosts: HashMap<String, UserId>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -79,12 +92,18 @@ pub fn placeholder_id(row: u32) -> QuestId {
 
 impl Links {
     /// From the guild's items and quests that the sheet mentions, each quest with whether it is a run.
-    pub fn new(table: &Table, mentions: &Mentions, items: &[Item], quests: Vec<(ExternalId, QuestId, bool)>) -> Self {
+    pub fn new(
+        table: &Table,
+        mentions: &Mentions,
+        items: &[Item],
+        quests: Vec<(ExternalId, QuestId, bool)>,
+        hosts: Vec<(String, UserId)>,
+    ) -> Self {
         let known = |(name, id, is_run)| (name, if is_run { Required::Run } else { Required::Quest(id) });
         let mut quests: HashMap<_, _> = quests.into_iter().map(known).collect();
         for row in table.rows().take_while(|_| !mentions.quests.is_empty()) {
             if let Some(id) = external_id(&row).filter(|id| mentions.quests.contains(id.as_str())) {
-                quests.entry(id).or_insert(if is_completed_or_run(&row) {
+                quests.entry(id).or_insert(if is_finished_or_run(&row) {
                     Required::Skipped
                 } else {
                     Required::Quest(placeholder_id(row.number()))
@@ -96,12 +115,31 @@ impl Links {
             items: by_id.chain(items.iter().map(|item| (item.label.name.to_string(), item.id))).collect(),
             items_by_key: items.iter().map(|item| (identity(item.label.name.as_str()), item.id)).collect(),
             quests,
+            hosts: hosts.into_iter().collect(),
         }
     }
 
     /// Whether some row requires the quest that has this external id.
     pub fn names(&self, external_id: &ExternalId) -> bool {
         self.quests.contains_key(external_id)
+    }
+
+    pub(super) fn host(&self, row: &Row) -> Entry<UserId> {
+        let name = match row.text::<Name>(HOST) {
+            Entry::Set(name) => name,
+            Entry::NoColumn => return Entry::NoColumn,
+            Entry::Blank => return Entry::Blank,
+            Entry::Bad => return Entry::Bad,
+        };
+        let is_master = name.as_str().eq_ignore_ascii_case(GUILD_MASTER);
+        let found = self.hosts.get(&if is_master { GUILD_MASTER.to_owned() } else { identity(name.as_str()) });
+        if found.is_none() {
+            row.reject(
+                HOST,
+                names(name.as_str(), "is no hunter's username: import the hunters first, or write Guild Master"),
+            );
+        }
+        found.copied().map_or(Entry::Bad, Entry::Set)
     }
 
     pub(super) fn loot(&self, text: &str) -> Result<QuestLoot, String> {
@@ -155,6 +193,10 @@ pub(super) fn repeat(word: &str) -> Result<Option<Repeat>, String> {
         "monthly" => Ok(Some(Repeat::Month)),
         word => Repeat::parse(word).map(Some),
     }
+}
+
+pub(super) fn seating(words: &str) -> Result<Seating, String> {
+    Seating::parse(&words.replace([' ', '-'], "_"))
 }
 
 pub(super) fn tasks(text: &str) -> Result<Tasks, String> {

@@ -10,9 +10,10 @@ use crate::{
     store::{
         db::page::Order,
         quest::{
-            self, conditions, lifecycle,
+            self, conditions, host, lifecycle,
             list::{self, QuestFilter},
-            sign_up,
+            reminder::{self, Reminder},
+            seating, sign_up,
         },
     },
 };
@@ -80,8 +81,19 @@ pub const CASES: &[Case] = &[
         |db| quests(db, QuestFilter { has_seats: Some(true), ..Default::default() }),
         "quests_pkey(guild_id,id) sessions(guild_id,id,session_at,state) sessions(guild_id,session_at,state)",
     ),
-    ("sessions that start soon", |db| ran(sign_up::starting(db, 1)), "unannounced_sessions(session_at)"),
-    ("announcing one", |db| ran(sign_up::claim_announcement(db, GUILD, QUEST)), "quests_pkey(guild_id,id)"),
+    ("sessions that start soon", |db| ran(reminder::due(db, Reminder::HourBefore, 1)), "unannounced_sessions(session_at)"),
+    ("sessions in a day", |db| ran(reminder::due(db, Reminder::DayBefore, 1)), "unreminded_sessions(session_at)"),
+    ("sessions to seat", |db| ran(seating::due(db, 1)), "unseated_sessions(seating_at)"),
+    ("locking one to seat", |db| ran(seating::lock_if_due(db, GUILD, QUEST)), "quests_pkey(guild_id,id)"),
+    ("who played when", |db| ran(seating::last_played(db, GUILD)), "sessions(guild_id,state) users_pkey(guild_id,id)"),
+    ("hosts", |db| ran(host::find(db, GUILD, [HUNTER].into_iter())), "users_pkey(guild_id,id)"),
+    (
+        "a player's sign-ups",
+        |db| ran(sign_up::of_player(db, GUILD, &CLASSIC, HUNTER, &[QuestState::Available], 1)),
+        "characters(guild_id,player_id) quests_pkey(guild_id,id) sign_ups_of_hunter(guild_id,hunter_id)
+        sign_ups_pkey(guild_id,quest_id) users_pkey(guild_id,id)",
+    ),
+    ("announcing one", |db| ran(reminder::claim(db, Reminder::HourBefore, GUILD, QUEST)), "quests_pkey(guild_id,id)"),
     (
         "a quest's sign-ups",
         |db| ran(sign_up::of(db, GUILD, any_quest(&CLASSIC.rank_at(0)))),

@@ -182,7 +182,8 @@ pub fn chains(db: &mut Db, guild: GuildId, from: &[QuestId]) -> Result<BTreeMap<
 
 const REQUIRING: &str = "
     SELECT title FROM quests
-    WHERE guild_id + 0 = :guild AND options IS NOT NULL AND state <> 'completed' AND :quest = ANY (requires)
+    WHERE guild_id + 0 = :guild AND options IS NOT NULL AND state <> 'completed' AND state <> 'cancelled'
+        AND :quest = ANY (requires)
     LIMIT 1";
 
 /// The title of an available or held quest that requires this one.

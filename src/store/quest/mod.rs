@@ -1,11 +1,15 @@
 //! Creating, reading, updating and deleting quests.
 
+pub mod calendar_link;
 mod category;
 pub mod conditions;
 pub mod expiry;
+pub mod host;
 pub mod lifecycle;
 pub mod list;
+pub mod reminder;
 mod row;
+pub mod seating;
 pub mod sign_up;
 
 use diesel::{
@@ -15,7 +19,7 @@ use diesel::{
 };
 
 use self::category::Category;
-pub use self::row::name_items;
+pub use self::row::load_names;
 pub(super) use self::row::{
     AvailableRow, DefinitionRow, IntoQuest, QuestRow, UNDATED, into_quests, search_key, session_at,
 };
@@ -89,7 +93,7 @@ pub fn any_held_by(db: &mut Db, guild: GuildId, kind: TakerKind, id: i64) -> Res
 
 const HAS_LOOT: &str = "
     SELECT title FROM quests
-    WHERE guild_id + 0 = :guild AND options IS NOT NULL AND state <> 'completed'
+    WHERE guild_id + 0 = :guild AND options IS NOT NULL AND state <> 'completed' AND state <> 'cancelled'
         AND options::jsonb -> 'loot' @> jsonb_build_array(jsonb_build_object('item', :item))
     LIMIT 1";
 

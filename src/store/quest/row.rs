@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chrono::{DateTime, Utc};
 use diesel::{pg::Pg, prelude::*, query_builder::QueryFragment, upsert::excluded};
 
-use super::Category;
+use super::{Category, host};
 use crate::{
     domain::{
         economy::{
@@ -66,6 +66,7 @@ pub(in crate::store) struct AvailableRow {
     time_limit_seconds: Option<TimeLimit>,
     options: Option<String>,
     signed_up: i64,
+    seats_given: Option<i64>,
 }
 
 #[derive(Queryable, Selectable)]
@@ -99,13 +100,13 @@ impl Typed for QuestRow {
     type Sql = SqlOf<Self>;
 }
 
-/// The conversion queries only for the names of loot, and for an earlier rulebook edition that is not cached.
+/// The conversion queries only for the names of loot and hosts, and for an earlier rulebook edition that is not cached.
 pub(in crate::store) trait IntoQuest: Sized {
-    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest>;
+    fn without_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest>;
 
     fn into_quest(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
-        let mut quest = self.without_item_names(db, guild, rules)?;
-        name_items(db, guild, std::slice::from_mut(&mut quest))?;
+        let mut quest = self.without_names(db, guild, rules)?;
+        load_names(db, guild, std::slice::from_mut(&mut quest))?;
         Ok(quest)
     }
 }
@@ -116,17 +117,18 @@ pub(in crate::store) fn into_quests(
     guild: GuildId,
     rules: &Rules,
 ) -> Result<Vec<Quest>> {
-    let mut quests =
-        rows.into_iter().map(|row| row.without_item_names(db, guild, rules)).collect::<Result<Vec<_>>>()?;
-    name_items(db, guild, &mut quests)?;
+    let mut quests = rows.into_iter().map(|row| row.without_names(db, guild, rules)).collect::<Result<Vec<_>>>()?;
+    load_names(db, guild, &mut quests)?;
     Ok(quests)
 }
 
-/// Loads the names of the loot: one query for all the quests, and none if they have no loot.
-pub fn name_items(db: &mut Db, guild: GuildId, quests: &mut [Quest]) -> Result<()> {
+/// Loads the names of the loot and the hosts: one query of each kind for all the quests, and none if they have none.
+pub fn load_names(db: &mut Db, guild: GuildId, quests: &mut [Quest]) -> Result<()> {
     let ids = BTreeSet::from_iter(quests.iter().flat_map(|quest| quest.options().loot.iter()).map(|stack| stack.item));
     let Catalog(all) = item::catalog(db, guild, &Vec::from_iter(ids))?;
+    let hosts = host::find(db, guild, quests.iter().filter_map(|quest| quest.options().host_id))?;
     for quest in quests {
+        quest.host = quest.options().host_id.and_then(|id| hosts.get(&id).cloned());
         let own = quest.options().loot.iter().filter_map(|stack| Some((stack.item, all.get(&stack.item)?.clone())));
         quest.items = Catalog(own.collect());
     }
@@ -134,8 +136,8 @@ pub fn name_items(db: &mut Db, guild: GuildId, quests: &mut [Quest]) -> Result<(
 }
 
 impl IntoQuest for QuestRow {
-    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
-        let quest = self.available.without_item_names(db, guild, rules)?;
+    fn without_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
+        let quest = self.available.without_names(db, guild, rules)?;
         let members = self.hunter_ids.into_iter().flatten().zip(self.hunter_names.into_iter().flatten());
         let mut hunters = Vec::from_iter(members.map(|(id, name)| Participant { id, name }));
         let taker = self.taker_kind.zip(self.taker_id).zip(self.taker_name);
@@ -166,7 +168,7 @@ impl IntoQuest for QuestRow {
 }
 
 impl IntoQuest for AvailableRow {
-    fn without_item_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
+    fn without_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
         let row = self;
         let rank = rulebook::rank(db, guild, rules, row.tier)?;
         let Self { id, version, created_at, title, description, external_id, target_name: name, .. } = row;
@@ -192,7 +194,11 @@ impl IntoQuest for AvailableRow {
         let terms = Terms { objective, reward, renown, needs_review, time_limit, options };
         let definition =
             QuestDefinition { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };
-        Ok(Quest { signed_up: row.signed_up, ..Quest::posted(id, version, created_at, definition, rules) })
+        Ok(Quest {
+            signed_up: row.signed_up,
+            seats_given: row.seats_given,
+            ..Quest::posted(id, version, created_at, definition, rules)
+        })
     }
 }
 
@@ -216,12 +222,13 @@ pub(in crate::store) struct DefinitionRow<'a> {
     reward: i64,
     needs_review: bool,
     time_limit_seconds: Option<i64>,
-    /// `QuestOptions` as JSON. The next four columns copy the parts that queries filter on.
+    /// `QuestOptions` as JSON. The next five columns copy the parts that queries filter on.
     options: Option<String>,
     category: i64,
     repeat: Option<&'a str>,
     requires: Option<Vec<i64>>,
     session_at: Option<i64>,
+    seating_at: Option<DateTime<Utc>>,
 }
 
 /// Joined by a line break, which no search contains, so a search cannot match across the two.
@@ -264,6 +271,7 @@ impl<'a> From<&'a QuestDefinition> for DefinitionRow<'a> {
             repeat: options.repeat.map(Repeat::as_str),
             requires: (!options.requires.is_empty()).then(|| options.requires.iter().map(|id| id.0).collect()),
             session_at: self::session_at(options),
+            seating_at: options.seating_time(),
         }
     }
 }
@@ -294,6 +302,7 @@ impl DefinitionRow<'_> {
             quests::repeat.eq(excluded(quests::repeat)),
             quests::requires.eq(excluded(quests::requires)),
             quests::session_at.eq(excluded(quests::session_at)),
+            quests::seating_at.eq(excluded(quests::seating_at)),
         )
     }
 }

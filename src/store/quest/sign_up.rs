@@ -1,30 +1,37 @@
-//! Sign-ups, and the reminder before a session. Whoever changes a quest's sign-ups must have locked the quest.
+//! Sign-ups. Whoever changes a quest's sign-ups must have locked the quest.
 
 use diesel::prelude::*;
 
+use super::{QuestRow, UNDATED, into_quests};
 use crate::{
     domain::{
-        quest::{Quest, sign_up::SignUps},
+        guild::rulebook::Rules,
+        quest::{
+            Quest,
+            sign_up::{PlayerSignUp, SignUps},
+            state::{Participant, QuestState},
+        },
         types::{
             ids::{GuildId, QuestId, UserId},
+            text::Name,
             value::count,
         },
     },
     store::{
         Db, Result,
-        db::statement::{columns, execute, optional, rows},
+        db::statement::{columns, execute, rows},
         people::hunter::HunterRow,
         schema::sign_ups,
     },
 };
 
 const OF_QUEST: &str = "
-    SELECT :hunter_columns, sign_ups.id
+    SELECT :hunter_columns, coalesce(sign_ups.place, sign_ups.id)
     FROM sign_ups, LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = sign_ups.hunter_id OFFSET 0) users
     WHERE sign_ups.guild_id = :guild AND sign_ups.quest_id = :quest
-    ORDER BY sign_ups.id";
+    ORDER BY coalesce(sign_ups.place, sign_ups.id)";
 
-/// Also returns each sign-up's id, which increases in order of arrival and serves as the cursor.
+/// Also returns a number for each, which increases along the list and serves as the cursor.
 pub fn numbered(db: &mut Db, guild: GuildId, quest: Quest) -> Result<(SignUps, Vec<i64>)> {
     let found: Vec<(HunterRow, i64)> =
         rows(db, OF_QUEST, &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild), ("quest", &quest.id)])?;
@@ -68,29 +75,46 @@ pub fn quests_of(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Vec<Ques
     Ok(found)
 }
 
-/// Skips locked quests and guilds whose rulebook is being changed, so that they do not block the rest.
-const STARTING: &str = "
-    SELECT guild_id, id FROM quests
-    WHERE session_at IS DISTINCT FROM announced_for AND state = ANY ('{available,taken}')
-        AND session_at > (extract(epoch FROM statement_timestamp()) * 1000000)::bigint
-        AND session_at <= (extract(epoch FROM statement_timestamp() + interval '1 hour') * 1000000)::bigint
-        AND pg_try_advisory_xact_lock_shared(-guild_id)
-    ORDER BY session_at LIMIT :rows
-    FOR NO KEY UPDATE SKIP LOCKED";
+const OF_PLAYER: &str = "
+    SELECT hunter.id, hunter.name,
+        (
+            SELECT count(*) FROM sign_ups ahead
+            WHERE guild_id = :guild AND quest_id = own.quest_id AND coalesce(place, id) <= coalesce(own.place, own.id)
+        ),
+        :quest_columns
+    FROM (
+        SELECT id, name FROM users WHERE guild_id = :guild AND id = :player
+        UNION ALL
+        SELECT id, name FROM users WHERE guild_id = :guild AND player_id = :player
+    ) hunter,
+    LATERAL (SELECT * FROM sign_ups WHERE guild_id = :guild AND hunter_id = hunter.id OFFSET 0) own,
+    LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = own.quest_id OFFSET 0) quests
+    WHERE state = ANY (:states) AND session_at < :undated
+    ORDER BY session_at DESC LIMIT :rows";
 
-/// Quests of every guild that start within the hour, and have not been announced.
-pub fn starting(db: &mut Db, limit: i64) -> Result<Vec<(GuildId, QuestId)>> {
-    rows(db, STARTING, &[("rows", &limit)])
-}
-
-const CLAIM_ANNOUNCEMENT: &str = "
-    UPDATE quests SET announced_for = session_at
-    WHERE guild_id = :guild AND id = :quest AND session_at IS DISTINCT FROM announced_for
-        AND (session_at <= extract(epoch FROM statement_timestamp() + interval '1 hour') * 1000000) IS TRUE
-    RETURNING id";
-
-/// Locks the quest and marks it as announced. False if another server did so first, or the quest was postponed.
-pub fn claim_announcement(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<bool> {
-    let claimed: Option<QuestId> = optional(db, CLAIM_ANNOUNCEMENT, &[("guild", &guild), ("quest", &quest)])?;
-    Ok(claimed.is_some())
+/// The sign-ups of a player and their characters for dated sessions in these states, latest first.
+pub fn of_player(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    player: UserId,
+    states: &[QuestState],
+    limit: i64,
+) -> Result<Vec<PlayerSignUp>> {
+    let found: Vec<(UserId, Name, i64, QuestRow)> = rows(
+        db,
+        OF_PLAYER,
+        &[
+            ("quest_columns", &columns::<QuestRow>()),
+            ("guild", &guild),
+            ("player", &player),
+            ("states", &states.to_vec()),
+            ("undated", &UNDATED),
+            ("rows", &limit),
+        ],
+    )?;
+    let (places, quests): (Vec<_>, Vec<_>) =
+        found.into_iter().map(|(id, name, position, quest)| ((Participant { id, name }, position), quest)).unzip();
+    let sign_ups = into_quests(quests, db, guild, rules)?.into_iter().zip(places);
+    Ok(sign_ups.map(|(quest, (hunter, position))| PlayerSignUp { quest, hunter, position }).collect())
 }

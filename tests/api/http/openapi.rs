@@ -6,7 +6,8 @@ use crate::support::receiver::Receiver;
 use crate::support::*;
 use crate::webhook::allowing_loopback;
 
-const PUBLIC: [&str; 10] = [
+const PUBLIC: &[&str] = &[
+    "/calendar.ics",
     "/auth/login",
     "/auth/refresh",
     "/auth/invitation",

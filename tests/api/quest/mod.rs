@@ -1,5 +1,6 @@
 //! Quests, from posting to payout.
 
+mod calendars;
 pub mod deadlines;
 mod descriptions;
 mod events;
@@ -14,6 +15,8 @@ mod ranks;
 mod recommendations;
 mod repeatable;
 mod review;
+mod scheduling;
+mod seating;
 mod settling;
 mod sign_ups;
 mod starting;

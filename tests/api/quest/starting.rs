@@ -84,16 +84,15 @@ fn an_officer_may_name_themselves_only_with_a_seat() {
 
 #[test]
 fn a_session_back_on_the_board_keeps_its_sign_ups_and_frees_its_participants() {
-    let guild = TestGuild::new();
+    let guild = Guild::new();
     let (aria, guest) = (guild.hunter(90), guild.hunter(50));
     let quest = guild.session(2, &[&aria]);
-    let before = guild.master.patch(&quest.path, json!({"time_limit_seconds": 3600})).expect_ok();
+    guild.master.patch(&quest.path, json!({"time_limit_seconds": 3600})).expect_invalid(&["time_limit_seconds"]);
+    let before = aria.read(&quest.path);
 
     guild.master.start(&quest, hunter_ids(&[&aria, &guest])).expect_ok();
-    assert_eq!(guest.abandon(&quest).expect_ok(), before);
-    guild.master.start(&quest, hunter_ids(&[&guest])).expect_ok();
-    guild.database.let_days_pass(1);
-    eventually("it has expired", || aria.read(&quest.path) == before);
+    aria.abandon(&quest).expect_problem(403, "forbidden");
+    assert_eq!(guild.master.abandon(&quest).expect_ok(), before);
 
     assert_eq!(aria.seating(&quest), [(aria.id, true)]);
     assert!(guest.list("/hunters/me/quests").is_empty());

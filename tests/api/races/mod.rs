@@ -11,6 +11,7 @@ mod prerequisites;
 mod quests;
 mod repeatable_quests;
 mod rulebooks;
+mod seating;
 mod sessions;
 mod tasks;
 mod transfers;

@@ -8,6 +8,7 @@ mod play;
 mod quest_options;
 mod quests;
 mod recommendations;
+mod sessions;
 mod transfers;
 
 use std::env;

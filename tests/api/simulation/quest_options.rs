@@ -25,7 +25,7 @@ pub fn options(play: &mut Play) -> QuestOptions {
         seats,
         max_power: dice.one_in(if seats.is_some() { 3 } else { 40 }).then_some(model.game.max_power * 9 / 10),
         renown: dice.one_in(2).then(|| dice.pick(&[0, 1, 299, 300, 20_000])),
-        hours: dice.one_in(3).then(|| dice.pick(&HOURS)),
+        hours: dice.one_in(if seats.is_some() { 25 } else { 3 }).then(|| dice.pick(&HOURS)),
     }
 }
 

@@ -164,3 +164,29 @@ fn a_hunter_whom_a_roster_retires_gives_up_their_seat() {
 
     assert_eq!(guild.master.read(&night.path)["signed_up"], 0);
 }
+
+#[test]
+fn a_row_gives_a_session_its_host_length_location_and_seating() {
+    let guild = Guild::new();
+    let (olga, aria) = (guild.hunter_with(json!({"username": "olga"})), guild.hunter(50));
+    let columns = "sign_up_seats,starts_at,session_host,duration_seconds,session_location,seating,seating_at";
+    let rows = ["a,4,2037-01-31 19:30,Olga,3:30:00,The mill,Longest wait,2037-01-30 12:00", "b,4,,guild master,,,,"];
+
+    assert_eq!([0, 1].map(|_| counts(&import(&guild.master, "quests", board(columns, &rows)))), [[2, 0, 0], [0, 0, 2]]);
+
+    let terms = json!({"duration_seconds": 12_600, "location": "The mill", "seating": "longest_wait", "seating_at": "2037-01-30T12:00:00Z"});
+    assert_has(&quest(&guild, "a"), merged(terms, json!({"host_id": olga.id})));
+    assert_eq!(quest(&guild, "b")["host_id"], guild.master.read("/guild")["master"]["id"]);
+    let export = || guild.master.get("/exports/quests.csv").text();
+    assert_eq!(counts(&import(&guild.master, "quests", export())), [0, 0, 2]);
+    expect_refusal(&guild, "external_id,session_host\na,nobody\n", &[(2, "session_host", "username")]);
+
+    aria.post_empty(&format!("{}/sign-ups", resource(&guild, "a"))).expect_ok();
+    expect_refusal(&guild, "external_id,max_power_each\na,49\n", &[(2, "max_power_each", &aria.name)]);
+    import(&guild.master, "quests", "external_id,starts_at\na,2037-02-01 19:30\n").expect_ok();
+    assert_eq!(guild.named_by("quest.rescheduled"), [[aria.id]]);
+    assert_eq!(guild.events("quest.updated").len(), 1);
+
+    guild.master.post(&format!("{}/cancel", resource(&guild, "a")), json!({"reason": "Snow"})).expect_ok();
+    assert_eq!(counts(&import(&guild.other_guild().master, "quests", export().replace("olga", ""))), [1, 0, 0]);
+}

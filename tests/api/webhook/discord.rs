@@ -228,8 +228,26 @@ fn a_channel_hears_of_a_sessions_seats_and_time_and_of_nobodys_run() {
     aria.delete(&session.at("sign-ups/me")).expect_ok();
 
     let embeds = discord.read(&guild);
-    assert_eq!(column(&embeds, "title"), ["New quest: Daily", "New quest: Crypt", "A seat came free: Crypt"]);
+    assert_eq!(column(&embeds, "title"), ["New quest: Daily", "New quest: Crypt", "A seat was given: Crypt"]);
     let starts = format!("<t:{0}:F> (<t:{0}:R>)", start.timestamp());
     assert_eq!(column(embeds[1]["fields"].as_array().unwrap(), "value")[2..], ["0 of 1 taken", starts.as_str()]);
     assert_eq!(embeds[2]["description"], "Bram now has a seat.");
+}
+
+#[test]
+fn a_channel_hears_by_default_of_a_move_a_lost_seat_and_a_cancellation() {
+    let guild = guild_allowing_loopback();
+    let [aria, bram] = ["Aria", "Bram"].map(|name| guild.hunter_with(json!({"name": name})));
+    let start = in_hours(100);
+    let session = guild.session_with(json!({"title": "Crypt", "seats": 2, "starts_at": start}), &[&aria, &bram]);
+    let discord = Discord::of(&guild, Value::Null);
+
+    guild.master.patch(&session.path, json!({"seats": 1, "starts_at": in_hours(200)})).expect_ok();
+    guild.master.post(&session.at("cancel"), json!({"reason": "*Snow*"})).expect_ok();
+
+    let embeds = discord.read(&guild);
+    assert_eq!(column(&embeds, "title"), ["Moved: Crypt", "A seat was lost: Crypt", "Cancelled: Crypt"]);
+    let moved = format!("It was to start <t:{}:F>.\nSigned up: Aria, Bram.", start.timestamp());
+    let said = [moved.as_str(), "Bram is now waiting for a seat.", "\\*Snow\\*\nSigned up: Aria, Bram."];
+    assert_eq!(column(&embeds, "description"), said);
 }

@@ -11,7 +11,7 @@ use crate::domain::{
     guild::rulebook::Rank,
     quest::{
         Quest, QuestDefinition, Terms, TimeLimit,
-        options::{PowerEach, QuestOptions, Repeat, Seats, StartTime},
+        options::{PowerEach, QuestOptions, Repeat, Seating, Seats, SessionDuration, StartTime},
         state::{Participant, QuestState, TakenBy},
     },
     types::text::{ExternalId, LongText, Metadata, Name},
@@ -67,7 +67,7 @@ pub struct QuestBody {
     #[schema(example = "2 gold 50 silver")]
     reward_text: String,
     state: QuestState,
-    /// `Available`, or its holder's name.
+    /// `Available`, `Cancelled`, or its holder's name.
     status: String,
     taken_by: Option<TakenBy>,
     /// Its participants, sorted by id.
@@ -75,7 +75,7 @@ pub struct QuestBody {
     /// What its holder submitted.
     #[schema(value_type = Option<String>)]
     result: Option<LongText>,
-    /// Why the Guild Master last rejected a result.
+    /// Why the Guild Master last rejected a result, or why a session was cancelled.
     #[schema(value_type = Option<String>)]
     note: Option<LongText>,
     needs_review: bool,
@@ -99,7 +99,19 @@ pub struct QuestBody {
     seats: Option<i64>,
     /// Seated and waiting together.
     signed_up: i64,
+    seats_taken: i64,
     starts_at: Option<DateTime<Utc>>,
+    duration_seconds: Option<i64>,
+    location: Option<String>,
+    /// The hunter or the Guild Master who runs the session.
+    host_id: Option<i64>,
+    host_name: Option<String>,
+    /// Null without seats.
+    seating: Option<Seating>,
+    /// When `longest_wait` gives out the seats.
+    seating_at: Option<DateTime<Utc>>,
+    /// Whether nobody is seated because the seats have not been given out yet.
+    awaits_seating: bool,
 }
 
 impl From<Quest> for QuestBody {
@@ -110,12 +122,28 @@ impl From<Quest> for QuestBody {
         let tasks = TaskBody::all_of(&quest);
         let min_power_each = quest.min_power_each();
         let max_hunters = quest.max_hunters();
-        let Quest { id, created_at, definition, lifecycle, rules, run, signed_up, .. } = quest;
+        let seats_taken = quest.seats_taken();
+        let seating_at = quest.options().seating_time();
+        let awaits_seating = quest.awaits_seating();
+        let Quest { id, created_at, definition, lifecycle, rules, run, signed_up, host, .. } = quest;
         // No `..` in these patterns, so that a new field does not compile until it is shown. A `_` is computed above.
         let QuestDefinition { title, description, external_id, metadata, terms } = definition;
         let Terms { objective, reward, renown: _, needs_review, time_limit, options } = terms;
-        let QuestOptions { loot: _, repeat, requires, tasks: _, seats, starts_at, min_power_each: _, max_power_each } =
-            options;
+        let QuestOptions {
+            loot: _,
+            repeat,
+            requires,
+            tasks: _,
+            seats,
+            starts_at,
+            min_power_each: _,
+            max_power_each,
+            host_id: _,
+            duration_seconds,
+            location,
+            seating,
+            seating_at: _,
+        } = options;
         Self {
             id: id.0,
             title,
@@ -152,12 +180,20 @@ impl From<Quest> for QuestBody {
             tasks,
             seats: seats.map(Seats::get),
             signed_up,
+            seats_taken,
             starts_at: starts_at.map(StartTime::get),
+            duration_seconds: duration_seconds.map(SessionDuration::get),
+            location: location.map(Into::into),
+            host_id: host.as_ref().map(|host| host.id.0),
+            host_name: host.map(|host| host.name.into()),
+            seating: seats.map(|_| seating),
+            seating_at,
+            awaits_seating,
         }
     }
 }
 
-/// An available quest, as visitors see it: a Quest without its `external_id`, `metadata` and the fields of a held quest.
+/// An available quest, as visitors see it: a Quest without its `external_id`, `metadata`, host, location and the fields of a held quest.
 #[derive(Serialize, ToSchema)]
 pub struct PublicQuest {
     id: i64,
@@ -186,6 +222,11 @@ pub struct PublicQuest {
     signed_up: i64,
     starts_at: Option<DateTime<Utc>>,
     max_power_each: Option<i64>,
+    seats_taken: i64,
+    duration_seconds: Option<i64>,
+    seating: Option<Seating>,
+    seating_at: Option<DateTime<Utc>>,
+    awaits_seating: bool,
 }
 
 impl From<QuestBody> for PublicQuest {
@@ -217,6 +258,11 @@ impl From<QuestBody> for PublicQuest {
             signed_up,
             starts_at,
             max_power_each,
+            seats_taken,
+            duration_seconds,
+            seating,
+            seating_at,
+            awaits_seating,
             status: _,
             taken_by: _,
             hunters: _,
@@ -228,6 +274,9 @@ impl From<QuestBody> for PublicQuest {
             external_id: _,
             metadata: _,
             run_of: _,
+            location: _,
+            host_id: _,
+            host_name: _,
         } = body;
         Self {
             id,
@@ -255,6 +304,11 @@ impl From<QuestBody> for PublicQuest {
             signed_up,
             starts_at,
             max_power_each,
+            seats_taken,
+            duration_seconds,
+            seating,
+            seating_at,
+            awaits_seating,
         }
     }
 }

@@ -8,10 +8,14 @@ use crate::{
         quest::{
             NewQuest, QuestChanges, TimeLimit, check_reward,
             objective::Objective,
-            options::{PowerEach, Prerequisites, QuestLoot, Repeat, Seats, StartTime, Task, TaskCount, Tasks},
+            options::{
+                PowerEach, Prerequisites, QuestLoot, Repeat, Seating, Seats, SessionDuration, StartTime, Task,
+                TaskCount, Tasks,
+            },
         },
         types::{
-            text::{ExternalId, LongText, Metadata, Name, TaskKey},
+            ids::UserId,
+            text::{ExternalId, Location, LongText, Metadata, Name, TaskKey},
             value::Change,
         },
     },
@@ -39,7 +43,7 @@ input! {
         renown: Option<Renown>,
         /// Whether a result waits for the Guild Master's approval before it is paid. Left out, the rulebook says.
         needs_review: Option<bool>,
-        /// How long its holder has before the quest goes back on the board.
+        /// How long its holder has before the quest goes back on the board. Not with `seats`.
         time_limit_seconds: Option<TimeLimit>,
         /// Your own id for it, unique among the guild's quests. Left out, one is generated.
         external_id: Option<ExternalId>,
@@ -59,6 +63,16 @@ input! {
         min_power_each: Option<PowerEach>,
         /// Only with `seats`.
         max_power_each: Option<PowerEach>,
+        /// Only with `seats`: the hunter or the Guild Master who runs it, and needs no seat.
+        host_id: Option<UserId>,
+        /// Only with `seats`.
+        duration_seconds: Option<SessionDuration>,
+        /// Only with `seats`. The public board does not show it.
+        location: Option<Location>,
+        /// Only with `seats`. Left out, `first_come`.
+        seating: Option<Seating>,
+        /// When `longest_wait` gives out the seats. Left out, 48 hours before the start.
+        seating_at: Option<StartTime>,
     }
     check |reader| {
         // The use case checks this too; here it joins the other bad values in one answer.
@@ -85,11 +99,17 @@ input! {
         repeat: Change<Option<Repeat>>,
         requires: Change<Prerequisites>,
         tasks: Change<Tasks>,
-        /// Added seats go to the waiting list. Null removes every sign-up.
+        /// Added seats go to the waiting list, unless they are given by choice. Null removes every sign-up.
         seats: Change<Option<Seats>>,
         starts_at: Change<Option<StartTime>>,
         /// Null gives its rank's.
         min_power_each: Change<Option<PowerEach>>,
         max_power_each: Change<Option<PowerEach>>,
+        host_id: Change<Option<UserId>>,
+        duration_seconds: Change<Option<SessionDuration>>,
+        location: Change<Option<Location>>,
+        seating: Change<Option<Seating>>,
+        /// Null gives 48 hours before the start.
+        seating_at: Change<Option<StartTime>>,
     }
 }

@@ -137,7 +137,7 @@ async fn submit_quest(call: Call<ActingHunter, SubmitRequest>) -> ApiResult {
 /// Abandon a quest
 ///
 /// Puts a held quest back on the board, unpaid and as new. A run is gone, and the response is its repeatable quest, whose id
-/// means your taken run of it.
+/// means your taken run of it. A session's host may do this, and its players may not.
 #[utoipa::path(
     tag = "quests", security(("holder" = [])),
     responses((status = 200, body = QuestBody), (status = 403, description = "not_quest_holder"), (status = 409, description = "quest_not_taken"), (status = 412, description = "precondition_failed")),

@@ -1,11 +1,13 @@
 //! Posting, listing, editing and deleting quests.
 
 pub mod body;
+pub mod calendar;
 mod input;
 pub mod lifecycle;
 pub mod objective;
 pub mod public_board;
 pub mod recommendations;
+pub mod schedule;
 pub mod session;
 pub mod sign_up;
 pub mod tasks;
@@ -26,7 +28,11 @@ use crate::{
     domain::{
         guild::rulebook::Rank,
         quest::{NewQuest, Quest, QuestChanges, objective::QuestType, state::QuestState},
-        types::{ids::QuestId, text::ExternalId, value::Word},
+        types::{
+            ids::{QuestId, UserId},
+            text::ExternalId,
+            value::Word,
+        },
     },
     service::{
         Order, Page,
@@ -34,7 +40,7 @@ use crate::{
             Caller, May, SelfOr,
             need::{Quests, Read},
         },
-        quest::{self, Holding, QuestFilter, board::ListQuests},
+        quest::{self, Holding, QuestFilter, Timing, board::ListQuests},
         use_case::run_alone,
     },
 };
@@ -108,12 +114,22 @@ input! {
         external_id: Option<ExternalId>,
         /// Whether they have seats. If so, they come soonest first, or with `desc` latest first, and undated last.
         sign_up: Option<bool>,
+        /// With `sign_up=true`: only those whose start is yet to come, or has passed.
+        when: Option<Timing>,
+        /// With `sign_up=true`: only those with this host.
+        host_id: Option<UserId>,
         /// Only the runs of this repeatable quest. Needs `read`.
         run_of: Option<QuestId>,
         /// False leaves out the runs of repeatable quests.
         with_runs: Option<bool>,
         limit: Option<Limit>,
         cursor: Option<Cursor<BY_ID>>,
+    }
+    check |reader| {
+        let given = [("when", when.flatten().is_some()), ("host_id", host_id.flatten().is_some())];
+        for (name, _) in given.into_iter().filter(|(_, is_given)| *is_given && sign_up != Some(Some(true))) {
+            reader.at(name, |reader| reader.refuse::<()>("is only for a list with sign_up=true"));
+        }
     }
 }
 
@@ -143,6 +159,8 @@ impl QuestQuery {
             order: self.order.unwrap_or_default(),
             external_id: self.external_id.clone(),
             has_seats: self.sign_up,
+            when: self.when,
+            hosts: self.host_id.map(|host| vec![host]),
             run_of: self.run_of,
             without_runs: self.with_runs == Some(false),
         };
@@ -164,12 +182,13 @@ async fn get_quest(call: Call<Caller>) -> ApiResult {
 /// Change a quest
 ///
 /// Its title, description, `external_id` and `metadata` can always change, and the rest only while it is available.
+/// A session's power range cannot change so that it excludes someone who has signed up.
 #[utoipa::path(
     tag = "quests", security(("quests" = [])),
     request_body(content = QuestChanges, example = json!({"description": "They open only after dusk. Bring a lantern."})),
     responses(
         (status = 200, body = QuestBody, headers(("ETag"))),
-        (status = 409, description = "quest_not_available external_id_taken too_many_conditional_quests"),
+        (status = 409, description = "quest_not_available external_id_taken too_many_conditional_quests power_too_low power_too_high"),
         (status = 412, description = "precondition_failed"),
     ),
 )]

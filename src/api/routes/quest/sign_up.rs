@@ -28,7 +28,7 @@ pub fn routes(config: &mut Routes) {
 #[schema(as = SignUp)]
 pub struct SignUpBody {
     hunter: PublicProfileBody,
-    /// From 1, in order of arrival.
+    /// From 1. The seated come first.
     position: i64,
     /// If not, they are waiting for a seat.
     seated: bool,
@@ -44,12 +44,12 @@ page!(SignUpPage, SignUpBody, BY_ID);
 
 /// Sign up for a quest
 ///
-/// The first to come are seated, and the rest wait, up to 100 in all. One player's characters take one place.
+/// Up to 100 may sign up, and the quest's `seating` says who is seated. One player's characters take one place.
 #[utoipa::path(
     tag = "quests", security(("player" = [])),
     responses(
         (status = 201, body = SignUpBody),
-        (status = 409, description = "quest_not_available no_sign_up retired already_signed_up prerequisite_missing power_too_low power_too_high sign_up_full"),
+        (status = 409, description = "quest_not_available no_sign_up session_started retired already_signed_up prerequisite_missing power_too_low power_too_high time_conflict sign_up_full"),
     ),
 )]
 #[post("/quests/{id}/sign-ups")]
@@ -64,7 +64,7 @@ async fn create_sign_up(call: Call<Player>) -> ApiResult {
 
 /// List a quest's sign-ups
 ///
-/// In order of arrival.
+/// In order of arrival, until seating reorders them.
 #[utoipa::path(tag = "quests", security(("caller" = [])), params(Paging), responses((status = 200, body = SignUpPage)))]
 #[get("/quests/{id}/sign-ups")]
 async fn list_sign_ups(call: Call<Caller, Paging>) -> ApiResult {
@@ -84,7 +84,7 @@ async fn get_sign_up(call: Call<Caller>) -> ApiResult {
 
 /// Leave a quest's sign-ups
 ///
-/// Only while it is available. A seat that comes free goes to the first who waits.
+/// Only while it is available. A seat that comes free goes to the first who waits. The session's host may remove anyone.
 #[utoipa::path(
     tag = "quests", security(("own_or_review" = [])),
     responses((status = 204), (status = 409, description = "quest_not_available")),
@@ -93,9 +93,5 @@ async fn get_sign_up(call: Call<Caller>) -> ApiResult {
 async fn delete_sign_up(call: Call<Caller>) -> ApiResult {
     let id = call.id("quest")?;
     let hunter = call.second_hunter().await?;
-    call.run(move |db, caller, _| {
-        let who = caller.self_or(hunter).map_or_else(|| caller.refuse_other_hunter(db, hunter), Ok)?;
-        sign_up::leave(db, &who, id).map(Reply::no_content)
-    })
-    .await
+    call.run(move |db, caller, _| sign_up::leave(db, caller, id, hunter).map(Reply::no_content)).await
 }

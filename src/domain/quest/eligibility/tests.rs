@@ -126,7 +126,7 @@ proptest! {
         pasts in prop::array::uniform2((
             prop::array::uniform2(prop::bool::weighted(0.8)),
             proptest::option::of((
-                proptest::sample::select(&QuestState::ALL[1..]),
+                proptest::sample::select(&QuestState::ALL[1..4]),
                 proptest::sample::select(vec![0_i64, 1, 2, 3, 20, 21]),
             )),
         )),

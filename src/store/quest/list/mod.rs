@@ -6,6 +6,7 @@ mod search;
 
 use std::collections::BTreeSet;
 
+use chrono::Utc;
 use diesel::prelude::*;
 
 pub use self::completed::{completed_by_hunter, completed_by_party};
@@ -19,7 +20,7 @@ use crate::{
             ids::{GuildId, PartyId, QuestId, UserId},
             normalize::searchable,
             text::ExternalId,
-            value::Word,
+            value::{Word, word_enum},
         },
     },
     store::{
@@ -41,6 +42,11 @@ fn start_key(quest: &Quest) -> Key {
     Key { score: session_at(quest.options()).unwrap_or_default(), id: quest.id.0 }
 }
 
+word_enum! {
+    /// Whether a session's start has passed. One without a date is upcoming.
+    Timing { Upcoming = "upcoming", Past = "past" }
+}
+
 /// A field that is `None` or empty matches every quest.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct QuestFilter {
@@ -56,11 +62,24 @@ pub struct QuestFilter {
     pub external_id: Option<ExternalId>,
     /// Whether they have seats. If so, they come in the order of their starts.
     pub has_seats: Option<bool>,
+    /// Only with `has_seats`, as is `hosts`.
+    pub when: Option<Timing>,
+    pub hosts: Option<Vec<UserId>>,
     pub run_of: Option<QuestId>,
     pub without_runs: bool,
 }
 
 impl QuestFilter {
+    /// The first and the last `session_at` that it allows.
+    fn starts(&self) -> (i64, i64) {
+        let now = Utc::now().timestamp_micros();
+        match self.when {
+            None => (0, UNDATED),
+            Some(Timing::Upcoming) => (now + 1, UNDATED),
+            Some(Timing::Past) => (0, now),
+        }
+    }
+
     fn rank_keys(&self) -> Option<Vec<&str>> {
         self.ranks.as_ref().map(|ranks| Vec::from_iter(BTreeSet::from_iter(ranks.iter().map(Rank::key))))
     }
@@ -88,6 +107,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
     let types = wanted(filter.quest_type);
     let ranks = filter.rank_keys();
     let (after, before) = window.between(filter.order);
+    let (earliest, latest) = filter.starts();
     let matching = quests::table
         .filter(quests::guild_id.eq(guild.0))
         .filter(strpos(quests::title_key, &search).gt(0).or(strpos(quests::search_key, &search).gt(0)));
@@ -126,6 +146,8 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
                     && filter.has_seats.is_none_or(|wanted| wanted == quest.has_seats())
                     && filter.run_of.is_none_or(|of| quest.run.as_ref().is_some_and(|run| run.of == of))
                     && !(filter.without_runs && quest.run.is_some())
+                    && session_at(quest.options()).is_none_or(|at| (earliest..=latest).contains(&at))
+                    && filter.hosts.as_ref().is_none_or(|hosts| quest.host_id().is_some_and(|id| hosts.contains(&id)))
                     && !filter.except.contains(quest.rank())
                     && types.contains(&quest.definition.terms.objective.target().quest_type())
             });
@@ -151,6 +173,9 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
                     ("with_seats", &(filter.has_seats != Some(false))),
                     ("with_runs", &!filter.without_runs),
                     ("undated", &UNDATED),
+                    ("earliest", &earliest),
+                    ("latest", &latest),
+                    ("hosts", &filter.hosts),
                     ("at", &window.after.map(|key| key.score)),
                     ("before", &before),
                     ("newest_first", &(filter.order == Order::Desc)),

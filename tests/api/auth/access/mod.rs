@@ -162,7 +162,7 @@ fn each_operation_refuses_everyone_else_and_changes_nothing() {
 fn each_post_that_changes_the_guild_is_replayed_under_its_idempotency_key() {
     let callers = Callers::new();
     let latest_event = || callers.home.master.read("/events?order=desc&limit=1");
-    let exempt = ["/auth/", "/guilds", "/api-keys", "/tokens", "/invitations", "/webhooks"];
+    let exempt = ["/auth/", "/guilds", "/api-keys", "/tokens", "/invitations", "/webhooks", "/calendar-link"];
 
     for &(operation, who, body) in TABLE {
         if !operation.starts_with("POST") || exempt.iter().any(|part| operation.contains(part)) {

@@ -51,7 +51,11 @@ impl PreparedRequest {
                 segments[place] = segments[place].replace("{}", &member);
             }
         }
-        let path = segments.join("/").replace("$owner", &owner.id.to_string());
+        let mut path = segments.join("/").replace("$owner", &owner.id.to_string());
+        if path.contains("$calendar") {
+            let link = owner.post_empty("/calendar-link").expect_ok();
+            path = path.replace("$calendar", text(&link["url"]).split_once('=').unwrap().1);
+        }
 
         let mut body = (body.replace("$new", &format!("new-{}", owner.id)).replace("$password", MASTER_PASSWORD))
             .replace("$receiver", &RECEIVER.url)
@@ -108,6 +112,13 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
         }
         "quests" if template.ends_with("/sign-ups/{}") => guild.session(1, &[owner]).id,
         "quests" if template.ends_with("/sign-ups") || template.ends_with("/start") => guild.session(1, &[]).id,
+        "quests" if ["/seat", "/cancel", "/copies", "/calendar.ics"].iter().any(|end| template.ends_with(end)) => {
+            guild
+                .simple_quest(
+                    json!({"seats": 1, "seating": "longest_wait", "starts_at": in_hours(100), "host_id": owner.id}),
+                )
+                .id
+        }
         "quests" => quest_ready_for(template.rsplit('/').next().unwrap(), guild, owner).id,
         _ => panic!("no way to make one of {collection}"),
     };

@@ -62,6 +62,7 @@ impl Model {
         let id = if let Actor::Hunter(hunter) = actor { self.meant_by(hunter, id) } else { id };
         let quest = found(self.quests.get(&id))?;
         refuse(&[(matches!(actor, Actor::Hunter(hunter) if !self.belongs_to(quest, hunter)), NOT_HOLDER)])?;
+        refuse(&[(matches!(actor, Actor::Hunter(_)) && quest.options.seats.is_some(), (403, "forbidden"))])?;
         refuse(&[(quest.holder().is_none(), NOT_TAKEN)])?;
         Ok(self.give_back(id))
     }

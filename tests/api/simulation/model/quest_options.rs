@@ -148,12 +148,21 @@ impl Model {
             || options.requires.iter().any(cannot_be_required)
             || (options.repeat == Some("always") && !needs_review && options.tasks.is_empty())
             || (options.seats.is_some() && options.repeat.is_some())
+            || (options.seats.is_some() && options.hours.is_some())
             || (options.seats.is_none() && options.max_power.is_some())
     }
 
     /// Of a quest on the board.
     pub fn change_options(&mut self, id: Id, options: &QuestOptions) -> Outcome {
-        refuse(&[(self.are_invalid(id, options, self.quests[&id].needs_review), INVALID)])?;
+        let quest = &self.quests[&id];
+        let fits = |hunter: &Id, options: &QuestOptions| {
+            options.max_power.is_none_or(|most| self.hunters[hunter].power <= most)
+        };
+        let excludes = quest.sign_ups.iter().any(|hunter| fits(hunter, &quest.options) && !fits(hunter, options));
+        refuse(&[
+            (self.are_invalid(id, options, quest.needs_review), INVALID),
+            (excludes && options.seats.is_some(), (409, "power_too_high")),
+        ])?;
         let quest = found(self.quests.get_mut(&id))?;
         quest.options = options.clone();
         quest.sign_ups.retain(|_| options.seats.is_some());

@@ -1,0 +1,55 @@
+//! Copying a session to later dates, and cancelling one.
+
+use super::{generate_external_id, host::check_host_or_review, post, sign_up};
+use crate::{
+    domain::{
+        auth::permission::Permission,
+        quest::{
+            Quest,
+            session::{CopyCount, CopyInterval},
+        },
+        types::{ids::QuestId, text::LongText},
+    },
+    service::{
+        Db, Result,
+        auth::access::{Caller, May, need::Quests},
+        write::{Precondition, commit_changes, in_transaction},
+    },
+    store,
+};
+
+pub fn copy(
+    db: &mut Db,
+    officer: &May<Quests>,
+    id: QuestId,
+    every_days: CopyInterval,
+    count: CopyCount,
+) -> Result<Vec<Quest>> {
+    in_transaction(db, officer, |db| {
+        let definitions = super::get(db, officer, id)?.copies(every_days, count, generate_external_id)?;
+        definitions.into_iter().map(|definition| post(db, officer, definition)).collect()
+    })
+}
+
+pub fn cancel(
+    db: &mut Db,
+    caller: &Caller,
+    id: QuestId,
+    reason: &LongText,
+    if_match: Precondition<Quest>,
+) -> Result<Quest> {
+    in_transaction(db, caller, |db| {
+        let sign_ups = sign_up::lock(db, caller, id)?;
+        let quest = &sign_ups.quest;
+        // Whoever may delete a session may also cancel it.
+        if !caller.uses(Permission::Quests) {
+            check_host_or_review(caller, quest, "cancel")?;
+        }
+        if_match(Some(quest))?;
+        let company = Vec::from_iter(quest.lifecycle.hunters.iter().map(|hunter| hunter.id));
+        let company = store::people::hunter::find_all(db, caller.guild, caller.rules(), &company)?;
+        let (changes, quest) = sign_ups.cancel(reason.clone(), &company)?;
+        commit_changes(db, caller, &changes)?;
+        Ok(quest)
+    })
+}
