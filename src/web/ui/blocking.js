@@ -6,6 +6,9 @@ export const JUST_MOVED = "data-just-moved";
 // Set on elements in the page, and kept when those are patched.
 export const BLOCKING_ATTRIBUTES = [BUSY, JUST_MOVED, "aria-disabled"];
 
+/** @type {WeakMap<Element, Promise<void>>} */
+const lastRuns = new WeakMap();
+
 /**
  * @param {Element} control
  * @param {typeof BUSY | typeof JUST_MOVED} reason
@@ -24,9 +27,21 @@ export function setBlocked(control, reason, isBlocked) {
 export async function whileBusy(control, action) {
   if (control.hasAttribute(BUSY)) return;
   setBlocked(control, BUSY, true);
-  try {
-    await action();
-  } finally {
-    setBlocked(control, BUSY, false);
-  }
+  const run = (async () => {
+    try {
+      await action();
+    } finally {
+      setBlocked(control, BUSY, false);
+    }
+  })();
+  lastRuns.set(control, run);
+  await run;
+}
+
+/**
+ * Waits for the control's action, if one is running.
+ * @param {Element} control
+ */
+export async function whenIdle(control) {
+  await Promise.allSettled([lastRuns.get(control)]);
 }

@@ -1,8 +1,8 @@
 // Prevents clicks on the wrong control. A live part delays its redraw while the pointer is on a control that could
 // move, and a control that has just moved or changed its terms ignores clicks for a moment.
 
-import { JUST_MOVED, setBlocked } from "./blocking.js";
-import { toast } from "./toast.js";
+import { JUST_MOVED, setBlocked, whenIdle } from "./blocking.js";
+import { toast, toastAlso } from "./toast.js";
 
 const CONTROLS = ":is(main, dialog) .live :is(button, a):not(.pager *)";
 const BLOCK_MS = 1200;
@@ -51,7 +51,7 @@ function filterClick(event) {
     event.preventDefault();
     event.stopPropagation();
     if (!isRepeat) toast("That had only just moved or changed, so nothing was done. Look, then press again.", "bad");
-    else if (isMeant) toast("Quick presses count as one. Wait a moment, then press again.", "bad");
+    else if (isMeant) void whenIdle(control).then(() => toastAlso("Quick presses count as one."));
   } else if (control.matches(CONTROLS)) {
     lastPressed = control;
   } else {

@@ -68,6 +68,15 @@ export function toastWhenFree(messageNow, onClick) {
   if (message) show(message, "notification").addEventListener("click", onClick);
 }
 
+/**
+ * Warns of something without hiding the outcome that is being shown.
+ * @param {string} warning
+ */
+export function toastAlso(warning) {
+  const shown = container.querySelector(".toast:is(.good, .bad)")?.textContent ?? "";
+  if (!shown.includes(warning)) show(`${shown} ${warning}`.trim(), "bad");
+}
+
 export function clearToasts() {
   container.replaceChildren();
 }

@@ -42,7 +42,7 @@ test("every quick press of Magic heal counts, and ignored presses of Buy are rep
 
   await visit(page, "shop");
   await clickQuickly(page, button(page, "Buy: Cap"), 3);
-  await expect(toasts(page)).toContainText("Quick presses count as one");
+  await expect(toasts(page)).toContainText("You have 90 copper left. Quick presses count as one.");
   await expect.poll(() => guild.purse(aria)).toBe(90);
 });
 
