@@ -57,10 +57,10 @@ pub(in crate::service) fn change(
         }
         check_player(db, officer, hunter.id, player)?;
     }
-    if new.retired && !old.retired {
+    let retires = new.retired && !old.retired;
+    if retires {
         check_may_be_removed(officer, hunter, "retire")?;
         hunter.check_removable(store::quest::any_held_by(db, guild, TakerKind::Hunter, hunter.id.0)?)?;
-        crate::service::quest::sign_up::withdraw(db, officer, hunter.id)?;
     }
     store::people::status::set(db, guild, hunter.id, new)?;
     if new.player != old.player {
@@ -83,6 +83,9 @@ pub(in crate::service) fn change(
             note_password_set_by(db, officer, hunter.id)?;
             new.has_password = false;
         }
+    }
+    if retires {
+        crate::service::quest::sign_up::withdraw(db, officer, hunter.id)?;
     }
     Ok(new)
 }

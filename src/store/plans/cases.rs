@@ -33,7 +33,7 @@ use crate::{
         notification,
         people::{
             hunter::{self, HunterFilter},
-            offer, party, status,
+            offer, party, status, suspension,
         },
         quest::{
             self,
@@ -109,6 +109,12 @@ pub const CASES: &[Case] = &[
         |db| hunters(db, HunterFilter { external_id: external_id(), ..Default::default() }),
         "hunter_external_id_taken(external_id,guild_id) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)",
     ),
+    (
+        "the characters of suspended players",
+        |db| ran(suspension::suspend_characters(db, GUILD)),
+        "characters(player_id) unlisted_hunters(guild_id)",
+    ),
+    ("ending a hunter's sign-ins", |db| ran(suspension::end_sign_ins(db, GUILD, HUNTER)), "sign_ins_of_user(user_id)"),
     (
         "a player's characters",
         |db| ran(hunter::characters(db, GUILD, &CLASSIC, HUNTER, PAGE)),

@@ -81,3 +81,18 @@ fn an_import_leaves_permissions_players_and_retirement_as_they_are() {
     assert_has(&guild.master.read(&officer.path), json!({"age": 60, "permissions": ["review"], "retired": true}));
     assert_has(&guild.master.read(&character.path), json!({"age": 20, "player_id": officer.id}));
 }
+
+#[test]
+fn one_edit_may_change_everything_of_a_hunter_who_has_signed_up() {
+    let guild = Guild::new();
+    for standing in ["retired", "suspended"] {
+        let hunter = guild.hunter(50);
+        let session = guild.session(1, &[&hunter]);
+        let changes = json!({standing: true, "name": "Old Maud", "permissions": ["read"]});
+
+        let changed = guild.master.patch(&hunter.path, merged(changes.clone(), json!({"password": HUNTER_PASSWORD})));
+
+        assert_has(&changed.expect_ok(), merged(changes, json!({"has_password": true})));
+        assert_eq!(guild.master.seating(&session), []);
+    }
+}

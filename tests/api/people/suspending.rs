@@ -112,7 +112,7 @@ fn a_suspended_hunter_stays_in_their_party_and_joins_no_other() {
         suspend(&guild.master, hunter, true).expect_ok();
     }
 
-    assert!(guild.master.list(&guild.quest(Rank::B).at("party-suggestions")).is_empty());
+    assert!(items(&guild.master.read(&guild.quest(Rank::B).at("party-suggestions"))).is_empty());
     guild
         .master
         .post("/parties", json!({"name": "P", "member_ids": [loner.id, other.id]}))

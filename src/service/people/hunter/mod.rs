@@ -150,8 +150,11 @@ pub fn update(
         precondition(Some(&before))?;
         let profile = before.profile.changed(&changes.profile)?;
         authorization::check_profile(officer, &before, &profile)?;
-        if changes.password.value().is_some() {
+        // First, since it ends their personal link, and invitations come before quests in the lock order.
+        if let Change::Set(password) = &changes.password {
             authorization::check_password_may_be_set(officer, &before)?;
+            store::auth::sign_in::set_password(db, guild, id, password.as_ref().map(|hash| hash.0.as_str()), None)?;
+            status::note_password_set_by(db, officer, id)?;
         }
         match changes.suspended {
             Change::Set(true) => suspension::suspend(db, officer, &before)?,
@@ -180,8 +183,6 @@ pub fn update(
             store::quest::rename_holder(db, guild, &holder)?;
         }
         if let Change::Set(password) = &changes.password {
-            store::auth::sign_in::set_password(db, guild, id, password.as_ref().map(|hash| hash.0.as_str()), None)?;
-            status::note_password_set_by(db, officer, id)?;
             status.has_password = password.is_some();
         }
         emit_all(db, officer, events)?;
