@@ -84,5 +84,6 @@ test("a backup is downloaded, and deleting a completed quest asks for its title 
   await button(dialog(page), "Delete").click();
   await expect(dialog(page)).toContainText("That is not the name.");
   await submitDialog(page, "Delete", { [NAME]: "Cellar rats" });
+  await expect(page).toHaveURL(/#\/quests$/);
   expect(await guild.list("/quests?state=any")).toEqual([]);
 });

@@ -6,8 +6,7 @@ import { dateTimeText } from "../../core/format/time.js";
 import { button } from "../../ui/buttons.js";
 import { formDialog, openDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
-import { belongingsText, typedNameDialog } from "../../ui/form/delete-dialog.js";
-import { returnTo } from "../../ui/history-state.js";
+import { belongingsText, leavePageOf, typedNameDialog } from "../../ui/form/delete-dialog.js";
 import { rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
@@ -65,7 +64,7 @@ export async function eraseHunter(id) {
     reopen: () => eraseHunter(id),
     async submit() {
       await erase(id, etag);
-      returnTo("#/hunters", "replaceState");
+      leavePageOf("hunters");
       return "The hunter is erased.";
     },
   });

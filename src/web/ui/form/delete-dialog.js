@@ -2,7 +2,7 @@ import { api, getTagged } from "../../core/api/client.js";
 import { moneyText } from "../../core/format/money.js";
 import { listed, quoted } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
-import { confirmDialog, formDialog } from "../dialog.js";
+import { closeDialogs, confirmDialog, formDialog } from "../dialog.js";
 import { h } from "../dom.js";
 import { returnTo } from "../history-state.js";
 import { textField } from "./fields.js";
@@ -60,12 +60,23 @@ export async function askToDelete(kind, id) {
     reopen: () => askToDelete(kind, id),
     async submit() {
       await api.delete(route, { path: { id }, etag });
-      if (location.hash.startsWith(`#/${kind}/`)) returnTo(`#/${kind}`, "replaceState");
+      leavePageOf(kind);
       return `${quoted(name)} is deleted.`;
     },
   };
   if (asksForName) typedNameDialog(`Delete ${quoted(name)}?`, [loss], name, options);
   else confirmDialog(`Delete ${quoted(name)}?`, loss, options);
+}
+
+/**
+ * Goes from a deleted thing's page to its list.
+ * @param {string} kind
+ */
+export function leavePageOf(kind) {
+  if (!location.hash.startsWith(`#/${kind}/`)) return;
+  // A dialog in which a name was typed would keep the page.
+  closeDialogs();
+  returnTo(`#/${kind}`, "replaceState");
 }
 
 /**
