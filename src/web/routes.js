@@ -163,13 +163,13 @@ export const MASTER_SECTIONS = [
 /**
  * A screen whose code is downloaded when it is first opened.
  * @template {string} Name
- * @template {unknown[]} Args
- * @param {() => Promise<Record<NoInfer<Name>, (...args: Args) => Child>>} load
+ * @template {Record<Name, (...args: any[]) => Child>} Module
+ * @param {() => Promise<Module>} load
  * @param {Name} name
- * @returns {(...args: Args) => Screen}
+ * @returns {(...args: Parameters<Module[Name]>) => Screen}
  */
 function lazy(load, name) {
-  /** @type {((...args: Args) => Child) | undefined} */
+  /** @type {Module[Name] | undefined} */
   let screen;
   return (...args) => (screen ? screen(...args) : load().then((module) => (screen = module[name])));
 }

@@ -1,10 +1,10 @@
 /**
  * An officer's action on a screen that players see too. Its code is downloaded when it is first used.
  * @template {string} Name
- * @template {unknown[]} Args
- * @param {() => Promise<Record<NoInfer<Name>, (...args: Args) => unknown>>} load
+ * @template {Record<Name, (...args: any[]) => unknown>} Module
+ * @param {() => Promise<Module>} load
  * @param {Name} name
- * @returns {(...args: Args) => Promise<unknown>}
+ * @returns {(...args: Parameters<Module[Name]>) => Promise<unknown>}
  */
 export function lazyAction(load, name) {
   return async (...args) => (await load())[name](...args);

@@ -32,9 +32,11 @@ export function allItems() {
  */
 async function fetchItemUse(signal) {
   const requestId = ++latest;
-  const exist = (await api.get("/items", { query: { limit: 1 } })).items.length > 0;
-  const listings = exist ? await allPages((query) => api.get("/shop/items", { query })) : [];
-  const found = { exist, areSold: listings.some(({ ware }) => ware.kind === "item") };
+  const [{ items }, listings] = await Promise.all([
+    api.get("/items", { query: { limit: 1 } }),
+    allPages((query) => api.get("/shop/items", { query })),
+  ]);
+  const found = { exist: items.length > 0, areSold: listings.some(({ ware }) => ware.kind === "item") };
   return !signal.aborted && requestId === latest && found;
 }
 

@@ -1,7 +1,7 @@
 // A hunter's first screen: whatever needs them, and then what they can take. A panel with nothing to show is hidden.
 
 import { api } from "../../core/api/client.js";
-import { may } from "../../core/auth/current-user.js";
+import { isOwn, may } from "../../core/auth/current-user.js";
 import { powerText, rankTitle, renownText } from "../../core/format/terms.js";
 import { capitalised, count, isolated, quoted } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
@@ -47,7 +47,7 @@ export function homeScreen(id) {
       "div",
       "home-panels",
       hasOffers() && receivedOffersPanel(id),
-      may("review") && reviewPanel(id),
+      may("review") && reviewPanel(),
       heldPanel(id),
       sessions,
     ),
@@ -56,13 +56,12 @@ export function homeScreen(id) {
   );
 }
 
-/** @param {number} id The officer, who cannot review their own results. */
-function reviewPanel(id) {
+function reviewPanel() {
   const list = live({
     follows: AFFECTS_ELIGIBILITY,
     load: () => api.get("/quests", { query: { state: "submitted", limit: 20 } }),
     render({ items }) {
-      const ofOthers = items.filter(({ hunters }) => hunters.every((hunter) => hunter.id !== id));
+      const ofOthers = items.filter(({ hunters }) => !hunters.some(({ id }) => isOwn(id)));
       return rows(ofOthers.slice(0, ROWS_PER_PAGE), (quest) => ({
         ...questRow(quest, `#/quests/${quest.id}`),
         detail: isolated(quest.status),
