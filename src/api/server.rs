@@ -174,7 +174,7 @@ pub async fn serve(
     }
     if let Some(Https { acme, tls_listener, plain_listener }) = https {
         let certificate = renewal::start(acme, state.database.clone()).await?;
-        spawn(redirect::server(plain_listener, state, certificate.clone(), is_stopping)?);
+        redirect::start(plain_listener, state, certificate.clone(), is_stopping)?;
         server = server.listen_rustls_0_23(tls_listener, certificate.tls_config()?)?;
     }
     let server = server.run();

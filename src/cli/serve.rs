@@ -125,6 +125,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(code) = code {
         let base = public_url.clone().or(listeners.plain_address()?.map(|address| format!("http://{address}")));
         greeting += &setup_link(&base.unwrap_or_default(), &code, args.preset);
+        if listeners.https.is_some() {
+            greeting += "It opens once there is a certificate, within a minute. If not, run guildhall doctor.\n";
+        }
     }
     greeting += &addresses(&listeners, public_url.as_deref())?;
     let is_demo = demo::hunters(&mut db)?.is_some();

@@ -2,6 +2,7 @@
 
 use std::{
     any::Any,
+    cell::RefCell,
     io,
     os::fd::{AsFd, AsRawFd},
     pin::Pin,
@@ -13,17 +14,20 @@ use std::{
 
 use actix_tls::accept::rustls_0_23::TlsStream;
 use actix_web::{
+    HttpMessage,
     body::{BodySize, BoxBody, MessageBody},
-    dev::{Extensions, ServiceRequest, ServiceResponse},
+    dev::{Extensions, Payload, ServiceRequest, ServiceResponse},
+    error::PayloadError,
     http::header::{HeaderValue, STRICT_TRANSPORT_SECURITY},
     middleware::Next,
     rt::{net::TcpStream, spawn},
     web::Bytes,
 };
+use futures_util::{Stream, StreamExt, stream::poll_fn};
 use nix::sys::socket::{Shutdown, shutdown};
 use tokio::{
     sync::{oneshot, watch},
-    time::sleep,
+    time::{sleep, timeout},
 };
 
 use crate::runtime::event_stream::Socket;
@@ -33,6 +37,10 @@ const HSTS: HeaderValue = HeaderValue::from_static("max-age=31536000");
 
 /// How long a stopping server keeps an HTTP/2 connection that has no request under way.
 const IDLE_SECONDS: usize = 3;
+
+/// How long the rest of a body is read after an early answer, such as a refusal. HTTP/2 would otherwise reset the
+/// request, and some clients, curl among them, then lose the answer.
+const LINGER: Duration = Duration::from_secs(5);
 
 /// Lives as long as an HTTP/2 connection or any of its handlers.
 struct Http2 {
@@ -84,12 +92,16 @@ fn watch_http2(stream: &TcpStream, data: &mut Extensions, mut is_stopping: watch
 
 /// Tells browsers to keep to HTTPS, and counts the requests under way on an HTTP/2 connection.
 pub async fn track(
-    request: ServiceRequest,
+    mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse<BoxBody>> {
     let is_secure = request.app_config().secure();
     let under_way = request.conn_data::<Http2>().map(|connection| connection.under_way.clone());
+    let rest = under_way.is_some().then(|| share_body(&mut request));
     let mut response = next.call(request).await?.map_into_boxed_body();
+    if let Some(mut rest) = rest {
+        spawn(timeout(LINGER, async move { while let Some(Ok(_)) = rest.next().await {} }));
+    }
     if is_secure {
         response.headers_mut().insert(STRICT_TRANSPORT_SECURITY, HSTS);
     }
@@ -97,6 +109,14 @@ pub async fn track(
         Some(count) => response.map_body(|_, body| Counted { body, _count: count }.boxed()),
         None => response,
     })
+}
+
+/// A second reader of the request's body, which gets what the handler has not read.
+fn share_body(request: &mut ServiceRequest) -> impl Stream<Item = Result<Bytes, PayloadError>> + Unpin + use<> {
+    let reader = |body: Rc<RefCell<Payload>>| poll_fn(move |context| body.borrow_mut().poll_next_unpin(context));
+    let body = Rc::new(RefCell::new(request.take_payload()));
+    request.set_payload(Payload::Stream { payload: Box::pin(reader(body.clone())) });
+    reader(body)
 }
 
 struct Counted {

@@ -4,8 +4,8 @@ use std::{io, net::TcpListener, sync::Arc};
 
 use actix_web::{
     App, HttpRequest, HttpResponse, HttpServer,
-    dev::Server,
     http::header::{self, ContentType},
+    rt::spawn,
     web::{self, Data},
 };
 use tokio::sync::watch;
@@ -22,12 +22,12 @@ use crate::{
 pub const NO_CERTIFICATE: &str = "This server has no HTTPS certificate yet. Getting one takes a minute.\n\
     If this lasts, `guildhall doctor` and the server's log say what to check.\n";
 
-pub fn server(
+pub fn start(
     listener: TcpListener,
     state: Data<State>,
     current: Arc<CurrentCertificate>,
     mut is_stopping: watch::Receiver<bool>,
-) -> io::Result<Server> {
+) -> io::Result<()> {
     let server = HttpServer::new(move || {
         App::new()
             .app_data(state.clone())
@@ -35,8 +35,15 @@ pub fn server(
             .route("/.well-known/acme-challenge/{token:[A-Za-z0-9_-]+}", web::get().to(answer_challenge))
             .default_service(web::to(redirect))
     });
-    let stop = async move { _ = is_stopping.wait_for(|is_stopping| *is_stopping).await };
-    Ok(server.workers(1).auto_h2c(false).shutdown_timeout(1).shutdown_signal(stop).listen(listener)?.run())
+    let server = server.workers(1).auto_h2c(false).disable_signals().listen(listener)?.run();
+    let handle = server.handle();
+    spawn(server);
+    // Not by `shutdown_signal`, which would also stop the main server's workers, with their requests under way.
+    spawn(async move {
+        _ = is_stopping.wait_for(|is_stopping| *is_stopping).await;
+        handle.stop(false).await;
+    });
+    Ok(())
 }
 
 async fn answer_challenge(request: HttpRequest, state: Data<State>) -> ApiResult {

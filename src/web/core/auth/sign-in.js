@@ -157,6 +157,8 @@ export async function setUp(body) {
 async function enterFromLink(guild, tokens) {
   await replaceSignIn(guild, tokens);
   history.replaceState(null, "", `/?${new URLSearchParams({ guild })}#/`);
+  // A reload keeps the place that the form was scrolled to.
+  scrollTo(0, 0);
   location.reload();
 }
 

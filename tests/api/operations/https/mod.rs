@@ -6,7 +6,9 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::path::PathBuf;
-use std::process::Child;
+use std::process::{Child, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
@@ -142,10 +144,40 @@ fn a_certificate_is_ordered_served_renewed_in_place_and_shared() {
     flate2::read::GzDecoder::new(File::open(back_up(&database)).unwrap()).read_to_string(&mut backup).unwrap();
     let shown = backup + &site.server.stdout() + &site.server.stderr();
     assert!(keys.iter().all(|key| key.len() > 40 && !shown.contains(key.trim())));
+}
 
-    // A client that is asleep answers nothing, and must not hold up a stop.
-    kill(Pid::from_raw(streams[0].curl.id().cast_signed()), Signal::SIGSTOP).unwrap();
-    assert!(site.server.terminate().success());
+#[test]
+fn over_http_2_an_early_refusal_arrives_and_a_stop_waits_only_for_requests() {
+    let Some(pebble) = Pebble::start() else { return };
+    let database = Database::migrated();
+    let site = Site::start(&pebble, &database, pebble.challenge_port, Settings::default());
+    site.await_certificate();
+    let master = Guild::first_of(&site.server).master;
+    let post = || {
+        let mut curl = pebble.curl();
+        curl.args(["-i", "-X", "POST", &site.url("/api/v1/quests"), "--oauth2-bearer", master.token()]);
+        curl.args(["-H", "Content-Type: application/json"]);
+        curl
+    };
+    let refusal = run(post().args(["--data-binary", "@-"]), &" ".repeat(8 << 20)).expect_ok();
+    assert_reports(&refusal, &["HTTP/2 413", "payload_too_large"]);
+
+    let asleep = site.stream(&master, "--http2");
+    kill(Pid::from_raw(asleep.curl.id().cast_signed()), Signal::SIGSTOP).unwrap();
+    let trace = scratch_dir().join("trace");
+    let mut upload = post();
+    upload.args(["-v", "-T", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(&trace).unwrap());
+    let mut upload = upload.spawn().unwrap();
+    eventually("the request has begun", || fs::read_to_string(&trace).unwrap().contains("> POST"));
+    master.read("/guild");
+
+    site.server.signal(Signal::SIGTERM);
+    // Longer than an idle connection is kept.
+    sleep(Duration::from_secs(4));
+    upload.stdin.take().unwrap().write_all(Rank::C.quest().to_string().as_bytes()).unwrap();
+
+    assert_reports(&String::from_utf8_lossy(&upload.wait_with_output().unwrap().stdout), &["HTTP/2 201"]);
+    assert!(site.server.await_exit().success());
 }
 
 #[test]
