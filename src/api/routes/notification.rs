@@ -75,7 +75,9 @@ struct UnreadNotifications {
 
 impl Input for TimeZone {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
-        reader.text(value, |name| Self::named(name).ok_or_else(|| "must be a time zone such as Europe/Berlin".into()))
+        reader.text(value, |name| {
+            Self::named(name.trim()).ok_or_else(|| "must be a time zone such as Europe/Berlin".into())
+        })
     }
 
     fn schema(_: &mut Components) -> SchemaRef {
