@@ -9,7 +9,10 @@ fn an_item_is_made_found_changed_and_deleted() {
     let (master, aria) = (&guild.master, guild.hunter(50));
     let fields = json!({"name": "Élan Scroll", "description": "Read once", "external_id": "s", "metadata": {"a": 1}});
     let (scroll, rope) = (guild.create("/items", fields.clone()), guild.item());
-    assert_eq!(aria.read(&scroll.path), merged(fields, json!({"id": scroll.id, "tradable": true})));
+    assert_eq!(
+        aria.read(&scroll.path),
+        merged(fields, json!({"id": scroll.id, "tradable": true, "description_blocks": null}))
+    );
     for query in ["q=ELAN", "external_id=s"] {
         assert_eq!(ids(&aria.list(&format!("/items?{query}"))), [scroll.id], "{query}");
     }
