@@ -38,6 +38,7 @@
 /** @typedef {Schemas["RulebookChange"]} RulebookChange */
 /** @typedef {Schemas["RulebookRank"]} RulebookRank */
 /** @typedef {Schemas["Rules"]} Rules */
+/** @typedef {Schemas["Seating"]} Seating */
 /** @typedef {Schemas["Settlement"]} Settlement */
 /** @typedef {Schemas["ShopItem"]} ShopItem */
 /** @typedef {Schemas["SignUp"]} SignUp */
@@ -54,6 +55,7 @@
  *   & Schemas["GearEvent"] & Schemas["ShopEvent"] & Schemas["ApiKeyEvent"] & Schemas["ImportEvent"]
  *   & Schemas["GrowthEvent"] & Schemas["RulebookEvent"] & Schemas["ItemEvent"] & Schemas["AwardEvent"]
  *   & Schemas["GiftEvent"] & Schemas["SpendingEvent"] & Schemas["SignUpEvent"] & Schemas["WebhookEvent"]
+ *   & Pick<Schemas["RescheduleEvent"], "previous_starts_at">
  *   & Schemas["InvitationEvent"] & Omit<Schemas["OfferEvent"], "kind">} EventData
  */
 

@@ -2,6 +2,8 @@
 
 /** @type {number | null} */
 let character = null;
+/** @type {number | null} */
+let signedIn = null;
 
 const keyOf = (/** @type {number} */ player) => `guildhall.character.${player}`;
 
@@ -10,8 +12,14 @@ export function playedCharacter() {
   return character;
 }
 
+/** The hunter who signed in, whichever character they play. Null for the Guild Master. */
+export function signedInPlayer() {
+  return signedIn;
+}
+
 /** @param {number | null} player Null for the Guild Master. */
 export function restoreCharacter(player) {
+  signedIn = player;
   const key = player && keyOf(player);
   character = (key && Number(sessionStorage.getItem(key) ?? localStorage.getItem(key))) || null;
   if (key) sessionStorage.setItem(key, String(character ?? 0));

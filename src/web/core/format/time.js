@@ -11,6 +11,9 @@ const startTimes = new Intl.DateTimeFormat(undefined, {
   hour: "numeric",
   minute: "2-digit",
 });
+const clocks = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const weekdays = new Intl.DateTimeFormat(undefined, { weekday: "long", month: "long", day: "numeric" });
+const fullDates = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
 const days = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
 
 /** @param {number} seconds */
@@ -69,8 +72,25 @@ export function fromNowText(time) {
  * @param {string} time
  */
 export function startTimeText(time) {
-  const isNear = Math.abs(Date.parse(time) - serverNow()) / 1000 < 90 * SECONDS.day;
-  return isNear ? startTimes.format(new Date(time)) : dateTimeText(time);
+  return isNear(time) ? startTimes.format(new Date(time)) : dateTimeText(time);
+}
+
+/**
+ * "Saturday, March 8", with its year if it is months away.
+ * @param {string} time
+ */
+export function weekdayText(time) {
+  return (isNear(time) ? weekdays : fullDates).format(new Date(time));
+}
+
+/** @param {string} time */
+export function clockText(time) {
+  return clocks.format(new Date(time));
+}
+
+/** @param {string} time */
+function isNear(time) {
+  return Math.abs(Date.parse(time) - serverNow()) / 1000 < 90 * SECONDS.day;
 }
 
 /** The user's time zone, such as "America/New York". */

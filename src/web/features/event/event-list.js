@@ -2,6 +2,7 @@ import { awardText, bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
 import { powerText } from "../../core/format/terms.js";
 import { capitalised, count, isolated, listed, numberText } from "../../core/format/text.js";
+import { dateTimeText } from "../../core/format/time.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { link, rows } from "../../ui/layout.js";
@@ -26,6 +27,11 @@ const ICONS = {
   "quest.sign_up_left": "calendar",
   "quest.seated": "calendar",
   "quest.starting": "calendar",
+  "quest.reminder": "calendar",
+  "quest.unseated": "calendar",
+  "quest.seats_given": "calendar",
+  "quest.rescheduled": "calendar",
+  "quest.cancelled": "calendar",
   money: "purse",
   hero: "sword",
   "hero.leveled_up": "spark",
@@ -93,7 +99,18 @@ const SENTENCES = {
   "quest.tasks_finished": (data) => [taker(data), " finished every task of ", quest(data), "."],
   "quest.signed_up": (data) => [hunter(data), " signed up for ", quest(data), "."],
   "quest.sign_up_left": (data) => [hunter(data), " is no longer signed up for ", quest(data), "."],
-  "quest.seated": (data) => [hunter(data), " moved up to a seat at ", quest(data), "."],
+  "quest.seated": (data) => [hunter(data), " got a seat at ", quest(data), "."],
+  "quest.unseated": (data) => [hunter(data), " lost their seat at ", quest(data), "."],
+  "quest.seats_given": (data) => ["The seats of ", quest(data), " were given out."],
+  "quest.rescheduled": (data) => [
+    quest(data),
+    data.starts_at && data.starts_at !== data.previous_starts_at
+      ? ` was moved to ${dateTimeText(data.starts_at)}.`
+      : " was moved.",
+  ],
+  "quest.cancelled": (data) =>
+    data.reason ? [quest(data), ` was cancelled: ${isolated(data.reason)}`] : [named(data.title), " was cancelled."],
+  "quest.reminder": (data) => [quest(data), " starts within a day."],
   "quest.starting": (data) => [quest(data), " starts within the hour."],
   "money.adjusted": (data) => [
     named(data.hunter_name ?? "The treasury"),

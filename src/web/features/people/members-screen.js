@@ -2,10 +2,12 @@ import { api } from "../../core/api/client.js";
 import { mayJoinParty } from "../../core/ranks.js";
 import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
-import { filterBar, noMatches, searchFilter } from "../../ui/filters.js";
+import { filterBar, noMatches, searchFilter, selectFilter } from "../../ui/filters.js";
 import { columns, pageHead, panel, rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { memberRow } from "./hunter-picker.js";
+import { lastPlayedText, membersByWait } from "../quest/session/last-played.js";
+import { hasSessions } from "../quest/session/sessions.js";
 import { hasOffers, offersPanel, openOffers } from "./offers.js";
 import { inviteToParty } from "./party-membership.js";
 import { partyPanel } from "./profile-panels.js";
@@ -16,11 +18,22 @@ import { partyPanel } from "./profile-panels.js";
 export function membersScreen(id) {
   const playersFormParties = rulebook().party.formed_by_players;
   const q = searchFilter("Search by name", "");
+  const order = selectFilter("order", "Order", [
+    ["", "As they joined"],
+    ["wait", "Longest without a session"],
+  ]);
+  order.element.hidden = !hasSessions();
+  /** @param {string} [cursor] */
+  async function members(cursor) {
+    const search = q.read().trim() || undefined;
+    if (order.read()) return { items: await membersByWait(search), next_cursor: null };
+    return api.get("/members", { query: { q: search, cursor, limit: 20 } });
+  }
   const list = paged({
     follows: /^(hunter|party|offer)\./,
     async load(cursor) {
       const [page, viewer, offers] = await Promise.all([
-        api.get("/members", { query: { q: q.read().trim() || undefined, cursor, limit: 20 } }),
+        members(cursor),
         api.get("/hunters/{id}", { path: { id } }),
         playersFormParties ? openOffers() : [],
       ]);
@@ -30,7 +43,7 @@ export function membersScreen(id) {
     empty: noMatches,
     render: (items) => rows(items, listingRow),
   });
-  const everyone = panel("Everyone", [filterBar({ q }, list.reload), list.element]);
+  const everyone = panel("Everyone", [filterBar({ q, order }, list.reload), list.element]);
   const lead = playersFormParties ? "Find company, and ask them into a party." : "Who else is in the guild.";
   return [
     pageHead("Members", lead),
@@ -38,11 +51,13 @@ export function membersScreen(id) {
   ];
 }
 
-/** @typedef {{ card: Card, viewer: Hunter, sent: Offer[] }} Listing */
+/** @typedef {{ card: Card & { last_played_at: string | null }, viewer: Hunter, sent: Offer[] }} Listing */
 
 /** @param {Listing} listing */
 function listingRow(listing) {
-  return { ...memberRow(listing.card), end: memberAction(listing) };
+  const row = memberRow(listing.card);
+  const detail = [row.detail, hasSessions() && ` · ${lastPlayedText(listing.card)}`];
+  return { ...row, detail, end: memberAction(listing) };
 }
 
 /** @param {Listing} listing */

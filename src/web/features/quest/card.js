@@ -12,7 +12,7 @@ import { facts, link } from "../../ui/layout.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { countdown, fromNow } from "../../ui/relative-time.js";
 import { kindOf, REPEAT_NAMES, STATE_NAMES } from "./quest.js";
-import { seatsText } from "./session/sessions.js";
+import { SEATING_NAMES, seatsText } from "./session/sessions.js";
 import { taskList } from "./tasks.js";
 
 /** @import { Objective, PublicQuest, Quest } from "../../core/api/types.js" */
@@ -22,7 +22,7 @@ import { taskList } from "./tasks.js";
  * Fields without a labelled line of their own: the card shows them in another way, or not at all.
  * @typedef {"id" | "title" | "description" | "objective" | "rank" | "state" | "tasks" | "starts_at" | "reward_coppers"
  *   | "reward_text" | "min_power_each" | "max_power_each" | "signed_up" | "created_at"
- *   | "description_blocks"} NotAFact
+ *   | "description_blocks" | "seats_taken" | "awaits_seating"} NotAFact
  */
 
 // Fills whole rows of two, three or four.
@@ -58,6 +58,8 @@ export function questCard(quest, { share, shareLabel, href, faded, footer } = {}
     description(quest.title, quest, "description"),
     tasks && h("div", "card-tasks", tasks),
     facts([
+      ["Host", quest.host_name && isolated(quest.host_name)],
+      ["Where", quest.location && locationOf(quest.location)],
       ...Object.values(factsOf(quest)),
       ["Taken by", quest.taken_by?.name],
       ["Reward", share !== undefined && share !== quest.reward_coppers && coins(quest.reward_coppers)],
@@ -93,12 +95,26 @@ function factsOf(quest) {
     min_power: ["Needs", quest.seats ? powerRangeText(quest) : needsText(quest)],
     requires: ["Comes after", isOpen && quest.requires.length > 0 && count(quest.requires.length, "other quest")],
     max_hunters: ["Team", !quest.seats && (most === 1 ? "1 hunter" : `up to ${count(most, "hunter")}`)],
-    seats: ["Seats", isOpen && quest.seats && seatsText(quest.seats, quest.signed_up)],
+    seats: ["Seats", isOpen && quest.seats && seatsText(quest)],
+    seating: [
+      "Seats go to",
+      isOpen && quest.seating && quest.seating !== "first_come" && SEATING_NAMES[quest.seating].toLowerCase(),
+    ],
+    seating_at: ["Given out", isOpen && quest.awaits_seating && quest.seating_at && startTimeText(quest.seating_at)],
+    duration_seconds: ["Length", quest.duration_seconds && durationText(quest.duration_seconds, 4)],
     time_limit_seconds: ["Time", dueAt ? countdown(dueAt) : limit && durationText(limit, 4)],
     needs_review: ["Review", quest.needs_review && "before payment"],
     renown: [capitalised(renownWord()), quest.renown > 0 && `${numberText(quest.renown)}${each}`],
     loot: ["Loot", quest.loot.length > 0 && bundleText({ loot: quest.loot }) + each],
   };
+}
+
+/** @param {string} location */
+function locationOf(location) {
+  const isLink = /^https?:\/\/\S+$/i.test(location);
+  return isLink
+    ? h("a", { href: location, target: "_blank", rel: "noreferrer nofollow" }, location)
+    : isolated(location);
 }
 
 /** @param {string} time */

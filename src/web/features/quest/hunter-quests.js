@@ -1,14 +1,14 @@
-import { api } from "../../core/api/client.js";
+import { allPages, api } from "../../core/api/client.js";
 import { may } from "../../core/auth/current-user.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { renownText } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
-import { startTimeText } from "../../core/format/time.js";
 import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
-import { buttonRow, link, panel, panelIfFilled, rows } from "../../ui/layout.js";
+import { buttonRow, link, panel, panelIfFilled, rows, tag } from "../../ui/layout.js";
+import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { ago } from "../../ui/relative-time.js";
@@ -17,7 +17,8 @@ import { board, cardList, CARDS_PER_PAGE, questCard, remark } from "./card.js";
 import { abandonQuest, releaseButton, submitQuest } from "./lifecycle.js";
 import { progressButton } from "./progress-dialog.js";
 import { unfinishedTasks } from "./quest.js";
-import { hasSessions, seatsText } from "./session/sessions.js";
+import { datedRow } from "./session/agenda.js";
+import { hasSessions, isOver, placeText, signUpsOf } from "./session/sessions.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
 
@@ -42,7 +43,7 @@ export function hunterQuests(id, asMaster) {
           disabled: unfinishedTasks(quest).length > 0,
         }),
       progressButton(quest, quest.title),
-      asMaster
+      asMaster || quest.seats
         ? releaseButton(quest, quest.title)
         : button("Abandon", () => abandonQuest(quest, false), { about: quest.title }),
     ),
@@ -93,33 +94,32 @@ export function hunterQuests(id, asMaster) {
       }),
   });
 
-  return [
-    board("Under way", held),
-    hasSessions() && signedUpPanel(id, asMaster),
-    panel("Completed", completed.element),
-  ];
+  return [board("Under way", held), hasSessions() && signedUpPanel(id), panel("Completed", completed.element)];
 }
 
 /**
  * Hidden while the hunter has no sign-ups.
  * @param {number} id
- * @param {boolean} asMaster
  */
-export function signedUpPanel(id, asMaster) {
-  const list = paged({
+export function signedUpPanel(id) {
+  const list = live({
     follows: /^quest\./,
-    load: (cursor) =>
-      api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, state: "signed_up", limit: 10 } }),
-    empty: () => null,
-    render: (quests) =>
-      rows(quests, (quest) => ({
-        key: quest.id,
-        lead: rankSeal(quest.rank, "small", quest.rank_name),
-        title: link(asMaster ? `#/quests/${quest.id}` : "#/sessions", quest.title),
-        detail: [
-          quest.starts_at && `${startTimeText(quest.starts_at)} · `,
-          `Seats: ${seatsText(quest.seats ?? 0, quest.signed_up)}`,
-        ],
+    async load() {
+      const path = { id };
+      const all = await allPages((query) =>
+        api.get("/hunters/{id}/quests", { path, query: { ...query, state: "signed_up" } }),
+      );
+      const current = all.filter((quest) => !isOver(quest));
+      const places = current.map(async (quest) => ({
+        quest,
+        own: (await signUpsOf(quest)).find(({ hunter }) => hunter.id === id),
+      }));
+      return Promise.all(places);
+    },
+    render: (sessions) =>
+      rows(sessions, ({ quest, own }) => ({
+        ...datedRow(quest),
+        end: own && tag(placeText(quest, own), own.seated ? "good" : ""),
       })),
   });
   return panelIfFilled("Signed up for", list.element);

@@ -39,6 +39,8 @@ const IGNORED = new Set([
   "max_hunters",
   "requires",
   "signed_up",
+  "seats_taken",
+  "host_name",
 ]);
 
 /**

@@ -12,6 +12,7 @@ import { callout } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
 import { hunterPicker } from "../people/hunter-picker.js";
 import { ifQuestUnchanged, questTerms } from "./if-unchanged.js";
+import { mayRun } from "./session/sessions.js";
 import { take, takeButtons } from "./take.js";
 
 /** @import { Hunter, Quest, Settlement } from "../../core/api/types.js" */
@@ -77,7 +78,7 @@ export function abandonQuest(quest, asMaster) {
  * @param {string} [about] In a list.
  */
 export function releaseButton(quest, about) {
-  return (may("quests") || may("review")) && button("Release", () => abandonQuest(quest, true), { about });
+  return (may("quests") || mayRun(quest)) && button("Release", () => abandonQuest(quest, true), { about });
 }
 
 /** @param {Quest} quest */

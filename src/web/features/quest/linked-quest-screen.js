@@ -2,11 +2,12 @@
 
 import { api } from "../../core/api/client.js";
 import { nullOn } from "../../core/api/problem.js";
-import { backLink, pageHead } from "../../ui/layout.js";
+import { backLink, buttonRow, pageHead } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { empty } from "../../ui/states.js";
 import { cardWithActions, eligibilityOf, sessionCard, withSignUps } from "./available-cards.js";
 import { board, cardList, questCard, remark } from "./card.js";
+import { hasSessions } from "./session/sessions.js";
 import { AFFECTS_ELIGIBILITY } from "./take.js";
 
 /** @param {number} id */
@@ -19,17 +20,19 @@ export function linkedQuestScreen(id) {
       const { quest, session, eligibility } = loaded;
       if (session) return cardList(sessionCard(session));
       if (eligibility) return cardList(cardWithActions({ quest, eligibility }));
-      return cardList(questCard(quest, { footer: remark(quest.seats ? "Recap" : "Result", quest.result) }));
+      return cardList(questCard(quest, { footer: remark("Result", quest.result) }));
     },
   });
-  return [backLink("#/board", "The whole board"), pageHead("A quest", "As it stands now."), board("Notice", content)];
+  const back = buttonRow(
+    backLink("#/board", "The whole board"),
+    hasSessions() && backLink("#/sessions", "All sessions"),
+  );
+  return [back, pageHead("A quest", "As it stands now."), board("Notice", content)];
 }
 
 /** @param {number} id */
 async function loadQuest(id) {
   const quest = await api.get("/quests/{id}", { path: { id } });
-  if (quest.state !== "available") return { quest };
-  return quest.seats
-    ? { quest, session: await withSignUps(quest) }
-    : { quest, eligibility: await eligibilityOf(quest) };
+  if (quest.seats) return { quest, session: await withSignUps(quest) };
+  return quest.state === "available" ? { quest, eligibility: await eligibilityOf(quest) } : { quest };
 }

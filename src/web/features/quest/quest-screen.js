@@ -28,7 +28,8 @@ import {
   unfinishedTasks,
 } from "./quest.js";
 import { runsPanel } from "./runs.js";
-import { signUpsOf } from "./session/sessions.js";
+import { addToCalendarButton } from "./session/calendar.js";
+import { hasSessions, signUpsOf } from "./session/sessions.js";
 import { hostButtons, joinButton, signUpList } from "./session/sign-ups.js";
 import { settleButton } from "./settle-dialog.js";
 import { loadSuggestions, suggestionList } from "./suggestions.js";
@@ -51,7 +52,7 @@ export function questScreen(id) {
       const isOpen = quest.state === "available";
       const [required, signUps, suggestions, eligibility] = await Promise.all([
         prerequisitesOf(quest),
-        isOpen && quest.seats ? signUpsOf(quest) : null,
+        quest.seats && (isOpen || quest.state === "cancelled") ? signUpsOf(quest) : null,
         isOpen && !quest.seats && suitsParties(quest) ? loadSuggestions(id) : null,
         isOpen && !isMaster() ? eligibilityOf(quest) : null,
       ]);
@@ -59,7 +60,8 @@ export function questScreen(id) {
     },
     render: (loaded) => (loaded ? questPage(loaded) : notFound("quest")),
   });
-  return [backLink("#/quests", "All quests"), page.element, runs];
+  const back = buttonRow(backLink("#/quests", "All quests"), hasSessions() && backLink("#/sessions", "All sessions"));
+  return [back, page.element, runs];
 }
 
 /**
@@ -130,7 +132,7 @@ function record(quest) {
       ["External id", h("code", {}, quest.external_id)],
     ]),
     remark(quest.seats ? "Recap" : "Result", quest.result),
-    remark(isMaster() ? "Your note" : "Note", quest.note),
+    remark(quest.state === "cancelled" ? "Why" : isMaster() ? "Your note" : "Note", quest.note),
     buttonRow(
       may("act") &&
         quest.state === "available" &&
@@ -144,7 +146,7 @@ function record(quest) {
         }),
       quest.state === "submitted" && reviewButtons(quest),
       progressButton(quest),
-      quest.state === "available" && quest.seats ? hostButtons(quest) : settleButton(quest),
+      quest.seats ? [hostButtons(quest), addToCalendarButton(quest)] : settleButton(quest),
       isHeld(quest) && releaseButton(quest),
     ),
   );

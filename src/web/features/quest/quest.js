@@ -26,6 +26,7 @@ export const STATE_NAMES = {
   taken: "Under way",
   submitted: "Awaiting review",
   completed: "Completed",
+  cancelled: "Cancelled",
 };
 
 /** @param {Quest} quest */

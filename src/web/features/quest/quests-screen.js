@@ -20,7 +20,10 @@ import { hasSessions } from "./session/sessions.js";
 export function questsScreen() {
   const filters = questFilters();
   const states = /** @type {[Quest["state"], string][]} */ (Object.entries(STATE_NAMES));
-  const state = selectFilter("state", "State", [...states, ["any", "Any state"]]);
+  const state = selectFilter("state", "State", [
+    ...states.filter(([name]) => name !== "cancelled" || hasSessions()),
+    ["any", "Any state"],
+  ]);
   const list = paged({
     follows: /^(quest|party|hunter)\./,
     load: (cursor) =>

@@ -1,6 +1,6 @@
 import { api } from "../../core/api/client.js";
-import { nullOn } from "../../core/api/problem.js";
-import { may } from "../../core/auth/current-user.js";
+import { signedInPlayer } from "../../core/auth/character.js";
+import { may, ownHunter } from "../../core/auth/current-user.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { listed } from "../../core/format/text.js";
 import { startTimeText, zoneName } from "../../core/format/time.js";
@@ -9,17 +9,21 @@ import { h } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
 import { link, pageHead, panel, panelIfFilled, rows } from "../../ui/layout.js";
 import { lazyAction } from "../../ui/lazy-action.js";
+import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
-import { sessionCard, withSignUps } from "./available-cards.js";
-import { board, cardList, CARDS_PER_PAGE } from "./card.js";
 import { progressButton } from "./progress-dialog.js";
 import { STATE_NAMES } from "./quest.js";
+import { agenda, agendaEntries, datedRow } from "./session/agenda.js";
+import { openCalendarLink } from "./session/calendar.js";
+import { showLongestWaits } from "./session/last-played.js";
 import { settleButton } from "./settle-dialog.js";
 import { AFFECTS_ELIGIBILITY } from "./take.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
+
+const AGENDA_PAGE = 15;
 
 const planSession = lazyAction(() => import("./form/quest-form.js"), "planSession");
 
@@ -27,12 +31,15 @@ export function sessionsScreen() {
   return [
     pageHead(
       "Sessions",
-      `Whoever signs up goes. Times are your own (${zoneName()}).`,
+      `Times are your own (${zoneName()}).`,
       may("quests") && button("Plan a session", planSession, { tone: "primary", icon: "plus" }),
+      button("My calendar", openCalendarLink, { icon: "calendar" }),
     ),
-    board("Coming up", coming()),
+    unsettled(),
+    panel("Coming up", coming().element, button("Longest waits", showLongestWaits)),
     heldSessions("taken"),
     heldSessions("submitted"),
+    cancelled(),
     panel("Past sessions", past().element),
   ];
 }
@@ -41,13 +48,51 @@ function coming() {
   return paged({
     follows: AFFECTS_ELIGIBILITY,
     async load(cursor) {
-      const page = await api.get("/quests", { query: { sign_up: true, cursor, limit: CARDS_PER_PAGE } });
-      const sessions = await Promise.all(page.items.map((quest) => withSignUps(quest).catch(nullOn("not_found"))));
-      return { ...page, items: sessions.filter((session) => session !== null) };
+      const page = await api.get("/quests", { query: { sign_up: true, when: "upcoming", cursor, limit: AGENDA_PAGE } });
+      return { ...page, items: await agendaEntries(page.items) };
     },
     empty: () => empty("calendar", "No session is planned", "New ones appear here as soon as they are pinned up."),
-    render: (sessions) => cardList(sessions.map(sessionCard)),
+    render: agenda,
   });
+}
+
+/** Sessions whose start has passed: all of them for a reviewer, and otherwise those that the user hosts. */
+function unsettled() {
+  const host = may("review") ? undefined : (signedInPlayer() ?? undefined);
+  const hosts = [...new Set([host, host && (ownHunter() ?? host)])];
+  const list = live({
+    follows: /^quest\./,
+    load: () =>
+      Promise.all(
+        hosts.map((id) =>
+          api.get("/quests", { query: { sign_up: true, when: "past", host_id: id, limit: AGENDA_PAGE } }),
+        ),
+      ),
+    render: (pages) =>
+      rows(
+        pages.flatMap(({ items }) => items),
+        (quest) => ({ ...datedRow(quest), end: settleButton(quest, quest.title) }),
+      ),
+  });
+  return panelIfFilled("To settle", list.element);
+}
+
+function cancelled() {
+  const list = paged({
+    follows: /^quest\.(cancelled|updated|deleted)/,
+    load: (cursor) =>
+      api.get("/quests", { query: { sign_up: true, state: "cancelled", order: "desc", cursor, limit: 3 } }),
+    empty: () => null,
+    render: (quests) =>
+      rows(quests, (quest) => ({
+        ...datedRow(quest),
+        detail: [
+          quest.starts_at && startTimeText(quest.starts_at),
+          quest.note && excerpt(quest.title, quest.note, "quote"),
+        ],
+      })),
+  });
+  return panelIfFilled("Cancelled", list.element);
 }
 
 /** @param {"taken" | "submitted"} state */

@@ -3,39 +3,38 @@
 import { api } from "../../../core/api/client.js";
 import { may } from "../../../core/auth/current-user.js";
 import { bundleBody, bundleText } from "../../../core/format/bundles.js";
-import { powerWord } from "../../../core/format/terms.js";
-import { count, joined, listed, quoted } from "../../../core/format/text.js";
-import { startTimeText } from "../../../core/format/time.js";
-import { questRankOf } from "../../../core/ranks.js";
+import { joined, listed, quoted } from "../../../core/format/text.js";
 import { h, setChildren } from "../../../ui/dom.js";
 import { collapsible } from "../../../ui/form/collapsible.js";
-import { dateTimeField, fieldRow, numberField, orNull, selectField } from "../../../ui/form/fields.js";
+import { selectField } from "../../../ui/form/fields.js";
 import { pickerField } from "../../../ui/form/picker-field.js";
 import { rankSeal } from "../../../ui/rank-seal.js";
 import { callout } from "../../../ui/states.js";
 import { allItems, hasItems } from "../../economy/items.js";
 import { lootField, withNewItems } from "../../economy/loot-field.js";
 import { prerequisitesOf, REPEAT_NAMES, stateText, taskName } from "../quest.js";
-import { MOST_SEATS } from "../session/sessions.js";
+import { sessionFields } from "./session-fields.js";
 import { tasksField } from "./tasks-field.js";
 
 /** @import { Item, Quest, Repeat } from "../../../core/api/types.js" */
 /** @import { Loot } from "../../economy/loot-field.js" */
 
 const MOST_PREREQUISITES = 10;
-const USUAL_SEATS = 5;
 
 /**
  * @param {Quest} [quest]
  * @param {boolean} [isSession] If so, the session's fields are returned as `first` and not collapsed.
  */
 export async function optionFields(quest, isSession = Boolean(quest?.seats)) {
-  const [items, required] = await Promise.all([hasItems() ? allItems() : [], quest ? prerequisitesOf(quest) : []]);
+  const [items, required, session] = await Promise.all([
+    hasItems() ? allItems() : [],
+    quest ? prerequisitesOf(quest) : [],
+    sessionFields(quest, isSession),
+  ]);
   const loot = lootSection(items, quest);
   const repeat = repeatSection(quest);
   const requires = prerequisiteSection(required, quest);
   const tasks = taskSection(quest);
-  const session = sessionFields(quest, isSession);
   const seating = collapsible(() => ["Session", session.summary()], !isSession && session.content);
   const sections = [loot.element, !isSession && repeat.element, requires.element, tasks.element];
   return {
@@ -147,54 +146,4 @@ function taskSection(quest) {
     element: collapsible(() => ["Tasks", listed(field.read().map(taskName)) || "none"], field.element),
     read: field.read,
   };
-}
-
-/**
- * @param {Quest | undefined} quest
- * @param {boolean} isSession
- */
-function sessionFields(quest, isSession) {
-  const seatsAreRequired = isSession && !quest;
-  const seats = numberField({
-    name: "seats",
-    label: "Seats",
-    value: quest ? quest.seats : isSession ? USUAL_SEATS : null,
-    required: seatsAreRequired,
-    hint: `Up to ${MOST_SEATS}. Whoever signs up goes.`,
-  });
-  const start = dateTimeField({
-    name: "starts_at",
-    label: "Starts",
-    value: quest?.starts_at,
-    hint: "In your own time.",
-  });
-  const hasOwnLeast = quest?.seats && quest.min_power_each !== questRankOf(quest.objective)?.min_power_each;
-  const least = numberField({
-    name: "min_power_each",
-    label: `Lowest ${powerWord()}`,
-    value: hasOwnLeast ? quest.min_power_each : null,
-    hint: "Blank for its rank’s.",
-  });
-  const most = numberField({
-    name: "max_power_each",
-    label: `Highest ${powerWord()}`,
-    value: quest?.max_power_each,
-    hint: "Blank for any.",
-  });
-  const hasSeats = () => orNull(seats.read()) !== null;
-  const read = () => ({
-    seats: orNull(seats.read()),
-    starts_at: hasSeats() ? start.read() : null,
-    min_power_each: hasSeats() ? orNull(least.read()) : null,
-    max_power_each: hasSeats() ? orNull(most.read()) : null,
-  });
-  const range = fieldRow(least, most);
-  function preview() {
-    for (const element of [start.element, range]) element.hidden = !hasSeats() && !seatsAreRequired;
-  }
-  function summary() {
-    const { seats: places, starts_at: time } = read();
-    return places ? `${count(places, "seat")}${time ? `, ${startTimeText(time)}` : ""}` : "no seats to sign up for";
-  }
-  return { content: [fieldRow(seats, start), range], summary, preview, read };
 }

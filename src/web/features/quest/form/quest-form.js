@@ -3,27 +3,25 @@ import { bundleText } from "../../../core/format/bundles.js";
 import { moneyText } from "../../../core/format/money.js";
 import { needsText, powerText, rankTitle, renownText, renownWord } from "../../../core/format/terms.js";
 import { capitalised, count, listed, quoted } from "../../../core/format/text.js";
-import { durationText, SECONDS, splitDuration } from "../../../core/format/time.js";
 import { questRankOf } from "../../../core/ranks.js";
 import { countsRenown, ranks, rulebook } from "../../../core/rulebook.js";
 import { coins } from "../../../ui/coins.js";
 import { formDialog } from "../../../ui/dialog.js";
 import { h } from "../../../ui/dom.js";
 import { editDialog } from "../../../ui/form/edit-dialog.js";
-import { checkField, moneyField, numberField, orNull, textField, unitsField } from "../../../ui/form/fields.js";
+import { checkField, moneyField, numberField, orNull, textField } from "../../../ui/form/fields.js";
 import { show } from "../../../ui/live.js";
 import { rankSeal } from "../../../ui/rank-seal.js";
 import { callout } from "../../../ui/states.js";
 import { taskName } from "../quest.js";
+import { durationField } from "./duration-field.js";
 import { objectiveFields } from "./objective-fields.js";
 import { optionFields, sendQuest } from "./option-fields.js";
+import { NO_SESSION } from "./session-fields.js";
 
 /** @import { NewQuest, Objective, Quest } from "../../../core/api/types.js" */
 
 /** @typedef {"external_id" | "metadata"} NotInForm Fields that only programs and spreadsheets set. */
-
-// The fields to clear when a session's seats are removed.
-const NO_SESSION = { starts_at: null, min_power_each: null, max_power_each: null };
 
 export const postQuest = () => openQuestForm("Post a quest", "Post quest", false);
 export const planSession = () => openQuestForm("Plan a session", "Post session", true);
@@ -65,6 +63,8 @@ export async function editQuest(id) {
     reread,
     read: () => ({ ...texts.read(), ...terms?.read() }),
     conflictTexts: {
+      host_id: (now) => `the host is now ${now.host_name ? quoted(now.host_name) : "nobody"}`,
+      seating: () => "the seats are now given out in another way",
       requires: () => "the prerequisites are now others",
       tasks: (now) => `the tasks are now ${listed(now.tasks.map(taskName)) || "none"}`,
       loot: (now) => `the loot is now ${bundleText({ loot: now.loot }) || "none"}`,
@@ -116,7 +116,15 @@ function termFields(readTitle, options, quest) {
     hint: "Leave blank to give its rank’s.",
   });
   renown.element.hidden = !countsRenown() && !quest?.renown;
-  const limit = timeLimitField(quest?.time_limit_seconds);
+  const limit = durationField(
+    {
+      name: "time_limit_seconds",
+      label: "Time limit",
+      value: quest?.time_limit_seconds,
+      hint: "Leave blank for none.",
+    },
+    ["day", "hour", "minute"],
+  );
   const review = checkField({
     name: "needs_review",
     label: "Review the result before paying",
@@ -140,6 +148,7 @@ function termFields(readTitle, options, quest) {
     ],
     preview() {
       options.preview();
+      limit.element.hidden = options.read().seats !== null;
       review.element.hidden = options.mustBeReviewed();
       alwaysReviewed.hidden = !options.mustBeReviewed();
       show(rankPreview, describeRank(objective.read(), options.read().seats));
@@ -148,30 +157,10 @@ function termFields(readTitle, options, quest) {
       objective: objective.read(),
       reward_coppers: reward.read() ?? questRankOf(objective.read())?.min_reward_coppers,
       renown: orNull(renown.read()),
-      time_limit_seconds: limit.read(),
+      time_limit_seconds: options.read().seats === null ? limit.read() : null,
       needs_review: review.read() || options.mustBeReviewed(),
       ...options.read(),
     }),
-  };
-}
-
-/** @param {number | null} [seconds] */
-function timeLimitField(seconds) {
-  const parts = seconds ? splitDuration(seconds) : undefined;
-  /** @type {[string, number | undefined][]} */
-  const units = [
-    ["Days", parts?.day],
-    ["Hours", parts?.hour],
-    ["Minutes", parts?.minute],
-    // Only a limit that was set through the API has seconds; they must survive an edit.
-    ...(parts?.second ? [/** @type {[string, number]} */ (["Seconds", parts.second])] : []),
-  ];
-  const spec = { name: "time_limit_seconds", label: "Time limit", hint: "Leave blank for none." };
-  const field = unitsField(spec, units, (amount) => durationText(amount, 4));
-  const sizes = Object.values(SECONDS);
-  return {
-    element: field.element,
-    read: () => field.read()?.reduce((sum, amount, index) => sum + amount * (sizes[index] ?? 0), 0) || null,
   };
 }
 

@@ -4,6 +4,7 @@ import { api } from "../../../core/api/client.js";
 import { ownHunter } from "../../../core/auth/current-user.js";
 import { totalPowerText } from "../../../core/format/terms.js";
 import { count, isolated, quoted } from "../../../core/format/text.js";
+import { startTimeText } from "../../../core/format/time.js";
 import { button } from "../../../ui/buttons.js";
 import { confirmDialog, formDialog, openDialog } from "../../../ui/dialog.js";
 import { h, setChildren } from "../../../ui/dom.js";
@@ -26,7 +27,12 @@ export async function joinSession(quest, actAs) {
     api.post("/quests/{id}/sign-ups", { path: { id: quest.id }, actAs }),
   );
   const [has, is] = actAs ? [`${isolated(hunter.name)} has`, `${isolated(hunter.name)} is`] : ["You have", "You are"];
-  const place = seated ? `${has} a seat at` : `${is} number ${position - (quest.seats ?? 0)} on the waiting list of`;
+  if (quest.awaits_seating) {
+    const when = quest.seating_at ? `on ${startTimeText(quest.seating_at)}` : "later";
+    return toast(`${is} signed up for ${quoted(quest.title)}. The seats are given out ${when}.`);
+  }
+  const ahead = quest.seating === "chosen" ? quest.seats_taken : (quest.seats ?? 0);
+  const place = seated ? `${has} a seat at` : `${is} number ${position - ahead} on the waiting list of`;
   toast(`${place} ${quoted(quest.title)}.`);
 }
 
@@ -47,7 +53,7 @@ export function signUpHunter(quest) {
 export function leaveSession(quest, { hunter, seated }) {
   const isOwn = hunter.id === ownHunter();
   const title = quoted(quest.title);
-  const loss = seated ? "The seat goes to the first who waits." : "The place on the waiting list is given up.";
+  const loss = seated ? "The seat goes to the first who waits." : "The place on the list is given up.";
   confirmDialog(
     isOwn ? `Leave ${title}?` : `Remove ${isolated(hunter.name)} from ${title}?`,
     `${loss} Signing up again starts at the back.`,

@@ -2,11 +2,24 @@
 
 import { onChange } from "../../../core/api/changes.js";
 import { api } from "../../../core/api/client.js";
+import { serverNow } from "../../../core/api/server-clock.js";
+import { signedInPlayer } from "../../../core/auth/character.js";
+import { may, ownHunter } from "../../../core/auth/current-user.js";
+import { count } from "../../../core/format/text.js";
 
-/** @import { EventData, Quest } from "../../../core/api/types.js" */
+/** @import { EventData, PublicQuest, Quest, Seating, SignUp } from "../../../core/api/types.js" */
 
 export const MOST_SEATS = 20;
 const MOST_SIGN_UPS = 100;
+// How long a session without a length counts as going on.
+const EVENING_SECONDS = 6 * 3600;
+
+/** @type {Record<Seating, string>} Who gets the seats. */
+export const SEATING_NAMES = {
+  first_come: "The first to sign up",
+  longest_wait: "Those who have waited longest",
+  chosen: "Those whom the host chooses",
+};
 
 let exist = false;
 
@@ -44,7 +57,7 @@ export function watchSessionUse(onFirst, signal) {
 }
 
 /**
- * All of them, in order of arrival.
+ * All of them, the seated first.
  * @param {Quest} quest
  */
 export async function signUpsOf({ id, signed_up: signedUp }) {
@@ -53,10 +66,35 @@ export async function signUpsOf({ id, signed_up: signedUp }) {
 }
 
 /**
- * "3 of 5 taken", "5 of 5 taken, 2 waiting".
- * @param {number} seats
- * @param {number} signedUp
+ * "3 of 5 seats taken", "5 of 5 seats taken, 2 waiting", "7 signed up for 5 seats".
+ * @param {PublicQuest} quest
  */
-export function seatsText(seats, signedUp) {
-  return `${Math.min(signedUp, seats)} of ${seats} taken${signedUp > seats ? `, ${signedUp - seats} waiting` : ""}`;
+export function seatsText({ seats, seats_taken: taken, signed_up: signedUp, awaits_seating: isUndecided }) {
+  const all = count(seats ?? 0, "seat");
+  if (isUndecided) return `${signedUp} signed up for ${all}`;
+  return `${taken} of ${all} taken${signedUp > taken ? `, ${signedUp - taken} waiting` : ""}`;
+}
+
+/**
+ * @param {Quest} quest
+ * @param {SignUp} signUp
+ */
+export function placeText({ awaits_seating: isUndecided, seats_taken: taken }, { seated, position }) {
+  if (isUndecided) return "Signed up";
+  return seated ? "Seated" : `Waiting, no. ${position - taken}`;
+}
+
+/** @param {Quest} quest */
+export function isOver({ starts_at: start, duration_seconds: seconds }) {
+  return start !== null && Date.parse(start) + (seconds ?? EVENING_SECONDS) * 1000 < serverNow();
+}
+
+/** @param {Quest} quest */
+export function isHost({ host_id: host }) {
+  return host !== null && [ownHunter(), signedInPlayer()].includes(host);
+}
+
+/** @param {Quest} quest Whether the user may seat, start, cancel and settle it. */
+export function mayRun(quest) {
+  return may("review") || isHost(quest);
 }
