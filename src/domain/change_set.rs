@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use chrono::{DateTime, Utc};
+
 use super::{
     auth::quota::QuotaUse,
     economy::{
@@ -32,6 +34,8 @@ pub struct ChangeSet {
     pub progressed: Vec<Quest>,
     /// The participants who completed that quest, each with their share.
     pub payouts: Vec<Payout>,
+    /// Those whom an amendment takes off that quest, which then no longer counts for them.
+    pub removed_participants: Vec<UserId>,
     pub earned: Vec<EarnedAward>,
     pub items: Vec<ItemMove>,
     pub gear: Vec<GearMove>,
@@ -62,7 +66,7 @@ pub struct HeroChange {
     pub hero: Option<Hero>,
 }
 
-/// An award that counts on the leaderboard.
+/// An award, or the correction of a gain, that counts on the leaderboard.
 #[derive(Debug, Clone, Copy)]
 pub struct EarnedAward {
     pub hunter: UserId,
@@ -70,6 +74,10 @@ pub struct EarnedAward {
     pub renown: i64,
     /// What it adds to their total of all time, which stops at 0.
     pub counted: Coppers,
+    /// The time in whose periods it counts.
+    pub as_of: DateTime<Utc>,
+    /// Its place among their gains, which matters because a total stops at 0.
+    pub ordered_at: DateTime<Utc>,
 }
 
 /// A piece that changes hands, and is taken off.
@@ -93,9 +101,16 @@ pub struct PurseChange {
 pub struct Payout {
     pub hunter: UserId,
     pub share: Coppers,
-    /// What their hero gained, bonus included.
-    pub experience: i64,
+    pub experience: HeroExperience,
     pub renown: i64,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct HeroExperience {
+    /// Bonus included.
+    pub gained: i64,
+    /// Less than `gained` if the hero reached a new level, which drops the rest.
+    pub kept: i64,
 }
 
 impl ChangeSet {
@@ -120,6 +135,9 @@ impl ChangeSet {
         for payout in &self.payouts {
             purses.entry(payout.hunter).or_default().quests_completed += 1;
         }
+        for hunter in &self.removed_participants {
+            purses.entry(*hunter).or_default().quests_completed -= 1;
+        }
         for award in &self.earned {
             purses.entry(award.hunter).or_default().earned += award.counted.0;
         }
@@ -129,6 +147,14 @@ impl ChangeSet {
             purses.entry(hunter).or_default();
         }
         purses
+    }
+
+    /// The hunter with whom this one makes a gift or a trade.
+    pub fn other_hunter(&self, hunter: UserId) -> Option<UserId> {
+        self.transfers.iter().find_map(|transfer| match (transfer.from.hunter()?.0, transfer.to.hunter()?.0) {
+            (own, other) | (other, own) if own == hunter => Some(other),
+            _ => None,
+        })
     }
 
     pub fn treasury_change(&self) -> i64 {
@@ -153,7 +179,8 @@ mod tests {
             (TransferKind::Remainder, Account::World, Account::Treasury, 0),
         ];
         let transfers = transfers.map(|(kind, from, to, amount)| Movement::new(kind, from, to, Coppers(amount), ""));
-        let payouts = vec![Payout { hunter: UserId(7), share: Coppers(50), experience: 0, renown: 0 }];
+        let payouts =
+            vec![Payout { hunter: UserId(7), share: Coppers(50), experience: HeroExperience::default(), renown: 0 }];
         let change_set = ChangeSet { transfers: transfers.into(), payouts, ..ChangeSet::default() };
 
         let purse = PurseChange { balance: 37, earned: 50, quests_completed: 1 };

@@ -37,6 +37,8 @@ pub enum Code {
     QuestNotAvailable,
     QuestNotTaken,
     QuestNotSubmitted,
+    QuestNotCompleted,
+    AlreadyUndone,
     NotInParty,
     SoloQuestActive,
     PartyQuestLimit,

@@ -35,6 +35,23 @@ diesel::table! {
 }
 
 diesel::table! {
+    awards (guild_id, id) {
+        guild_id -> Int8,
+        id -> Int8,
+        created_at -> Timestamptz,
+        as_of -> Timestamptz,
+        undone_at -> Nullable<Timestamptz>,
+        hunter_id -> Int8,
+        quest_id -> Nullable<Int8>,
+        coppers -> Int8,
+        renown -> Int8,
+        earned -> Bool,
+        loot -> Text,
+        reason -> Text,
+    }
+}
+
+diesel::table! {
     company_members (hunter_id, guild_id, quest_id) {
         guild_id -> Int8,
         hunter_id -> Int8,
@@ -165,6 +182,7 @@ diesel::table! {
         item_name -> Text,
         memo -> Nullable<Text>,
         memo_id -> Nullable<Int8>,
+        other_id -> Nullable<Int8>,
     }
 }
 
@@ -501,6 +519,7 @@ diesel::table! {
 
 diesel::allow_tables_to_appear_in_same_query!(items, shop_items);
 diesel::allow_tables_to_appear_in_same_query!(item_history, memos);
+diesel::allow_tables_to_appear_in_same_query!(item_history, users);
 diesel::allow_tables_to_appear_in_same_query!(
     api_keys,
     guilds,

@@ -136,6 +136,7 @@ impl DiscordFormatter {
             "taken" => ("Quest taken", about_them("Taken by")),
             "submitted" => ("Quest handed in", about_them("Handed in by")),
             "completed" => ("Quest completed", about_them("Completed by")),
+            "amended" => ("Quest corrected", about_them("Completed by")),
             "rejected" => ("Quest sent back", about_them("Sent back to")),
             "abandoned" => ("Back on the board", about_them("Given up by")),
             "expired" => ("Back on the board", about_them("Time ran out for")),

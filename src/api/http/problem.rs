@@ -42,6 +42,7 @@ pub fn status_of(code: Code) -> StatusCode {
         PartyQuestLimit | AnotherRunTaken => StatusCode::CONFLICT,
         TooManyConditionalQuests | TooManyWebhooks => StatusCode::CONFLICT,
         AlreadySetUp => StatusCode::CONFLICT,
+        QuestNotCompleted | AlreadyUndone => StatusCode::CONFLICT,
         CursorExpired => StatusCode::GONE,
         PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,

@@ -18,6 +18,7 @@ use crate::{
     domain::{
         error::FieldError,
         event::{Actor, EventTypes, FeedEntry, TypePattern},
+        people::hunter::HunterKey,
     },
     runtime::event_stream::{self, Socket},
     service::{Error, Key, Order, Page, Result, auth::access::Caller, event},
@@ -118,6 +119,8 @@ input! {
 input! {
     struct EventQuery {
         r#type: TypeList,
+        /// Only the events about this hunter: their own, and those of their quests and parties.
+        hunter_id: Option<HunterKey>,
         /// Left out, `asc`: oldest first.
         order: Option<Order>,
         limit: Option<Limit>,
@@ -130,13 +133,14 @@ input! {
 ///
 /// A reader who goes on from the last event seen misses none and sees none twice. A hunter sees the events of the
 /// board, the parties and the shop, and their own, with null for each hunter's `external_id`.
-#[utoipa::path(tag = "events", security(("caller" = [])), params(EventQuery), responses((status = 200, body = EventPage), (status = 410, description = "cursor_expired")))]
+#[utoipa::path(tag = "events", security(("caller" = [])), params(EventQuery), responses((status = 200, body = EventPage), (status = 404, description = "hunter_not_found"), (status = 410, description = "cursor_expired")))]
 #[get("/events")]
 async fn list_events(call: Call<Caller, EventQuery>) -> ApiResult {
     call.run(|db, caller, query| {
-        let Page { items, next } = event::list(
+        let Page { items, next } = event::list_about(
             db,
             caller,
+            query.hunter_id.as_ref(),
             &query.r#type.0,
             query.order.unwrap_or(Order::Asc),
             window(query.limit, query.cursor),

@@ -17,7 +17,7 @@ use utoipa_actix_web::{OpenApiFactory, service_config::ServiceConfig};
 
 use self::{
     auth::{api_key, me, sign_in},
-    economy::{item, leaderboard, ledger, shop, transfers},
+    economy::{award, item, leaderboard, ledger, shop, transfers},
     guild::{rulebook, rules},
     hero::gear,
     people::{character, hunter, invitation, member, offer, party},
@@ -71,6 +71,7 @@ fn all(config: &mut Routes) {
     rulebook::routes(config);
     rules::routes(config);
     ledger::routes(config);
+    award::routes(config);
     hero::routes(config);
     gear::routes(config);
     shop::routes(config);

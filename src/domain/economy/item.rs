@@ -114,6 +114,8 @@ pub struct ItemEntry {
     pub kind: TransferKind,
     pub lot: NamedItemQuantity,
     pub quantity_after: i64,
+    /// The other hunter of a gift or a trade, with their name unless they have been deleted.
+    pub other: Option<(UserId, Option<Name>)>,
     pub memo: Option<String>,
     pub quest: Option<QuestId>,
     pub created_at: DateTime<Utc>,

@@ -25,6 +25,7 @@ word_enum! {
         Gift = "gift",
         Trade = "trade",
         Spending = "spending",
+        Correction = "correction",
     }
 }
 

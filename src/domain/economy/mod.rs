@@ -1,5 +1,7 @@
 //! Money and items: who owns them, and how they change hands.
 
+pub mod amounts;
+pub mod award;
 pub mod bundle;
 pub mod item;
 pub mod leaderboard;

@@ -1,5 +1,6 @@
 //! The data of item, award, gift and spending events.
 
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -25,17 +26,23 @@ impl From<&Item> for ItemEvent {
     }
 }
 
-/// The data of `award.given`. Its numbers are negative for what was taken back.
+/// The data of `award.*` events. Its numbers are negative for what was taken back. In `award.corrected` they are the change.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct AwardEvent {
     #[serde(flatten)]
     pub hunter: HunterEvent,
+    /// Events from earlier versions lack it.
+    #[schema(required = false)]
+    pub award_id: i64,
     pub amount_coppers: i64,
     pub amount_text: String,
     pub renown: i64,
     pub loot: Vec<NamedItemQuantity>,
     pub reason: String,
     pub earned: bool,
+    /// If it is earned, it counts in the periods of this time. Events from earlier versions lack it.
+    #[schema(required = false)]
+    pub as_of: DateTime<Utc>,
 }
 
 /// The data of `gift.given`.

@@ -20,7 +20,7 @@ pub use self::{
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
     hunter_ref::HunterRef,
     party::{OfferEvent, PartyEvent},
-    quest::{CompletionEvent, EventHunter, EventPayout, ExternalIds, QuestEvent, SignUpEvent},
+    quest::{AmendmentEvent, CompletionEvent, EventHunter, EventPayout, ExternalIds, QuestEvent, SignUpEvent},
     session::{CancellationEvent, RescheduleEvent, SeatingEvent, UnseatingEvent},
     types::{EventTypes, TypePattern},
     webhook::WebhookEvent,
@@ -46,6 +46,15 @@ pub enum Audience {
     Staff,
 }
 
+/// Data is about no hunter unless its type has its own `hunter_ids`, which Rust prefers to this one.
+trait AboutNobody {
+    fn hunter_ids(&self) -> Vec<UserId> {
+        Vec::new()
+    }
+}
+
+impl<T> AboutNobody for T {}
+
 macro_rules! events {
     ($($data:ident, |$this:pat_param| $audience:expr, { $($variant:ident = $name:literal),+ $(,)? })+) => {
         #[derive(Debug, Clone, Serialize)]
@@ -61,6 +70,13 @@ macro_rules! events {
             pub fn name(&self) -> &'static str {
                 match self {
                     $($(Self::$variant(_) => $name),+),+
+                }
+            }
+
+            /// The hunters whom it is about, if the whole guild sees it. Any other event is about its audience.
+            pub fn subjects(&self) -> Vec<UserId> {
+                match self {
+                    $($(Self::$variant(data))|+ => $data::hunter_ids(data)),+
                 }
             }
 
@@ -109,6 +125,7 @@ events! {
         QuestTasksFinished = "quest.tasks_finished",
     }
     CompletionEvent, |data| data.quest.audience(), { QuestCompleted = "quest.completed" }
+    AmendmentEvent, |data| data.audience(), { QuestAmended = "quest.amended" }
     SignUpEvent, |_| Audience::Guild, {
         QuestSignedUp = "quest.signed_up",
         QuestSignUpLeft = "quest.sign_up_left",
@@ -148,7 +165,10 @@ events! {
         ItemUpdated = "item.updated",
         ItemDeleted = "item.deleted",
     }
-    AwardEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { AwardGiven = "award.given" }
+    AwardEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), {
+        AwardGiven = "award.given",
+        AwardCorrected = "award.corrected",
+    }
     GiftEvent, |data| Audience::Pair(UserId(data.from_id), UserId(data.to_id)), { GiftGiven = "gift.given" }
     SpendingEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { SpendingMade = "spending.made" }
     ApiKeyEvent, |_| Audience::Staff, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }
@@ -213,6 +233,10 @@ pub struct GrowthEvent {
 }
 
 impl GrowthEvent {
+    fn hunter_ids(&self) -> Vec<UserId> {
+        vec![UserId(self.hunter.hunter_id)]
+    }
+
     pub fn of(hunter: HunterRef, power: &HunterPower) -> Event {
         let hunter = hunter.into();
         let rank = power.rank();

@@ -9,7 +9,10 @@ use crate::domain::{
         offer::{Offer, OfferKind},
         party::Party,
     },
-    types::text::{ExternalId, Name},
+    types::{
+        ids::UserId,
+        text::{ExternalId, Name},
+    },
 };
 
 /// The data of `party.*` events.
@@ -34,6 +37,12 @@ impl PartyEvent {
     /// For a party whose name or members may have changed.
     pub fn changed(before: &Party, after: &Party) -> Self {
         Self { before: Some(Box::new(before.into())), ..after.into() }
+    }
+}
+
+impl PartyEvent {
+    pub(super) fn hunter_ids(&self) -> Vec<UserId> {
+        self.member_ids.iter().copied().map(UserId).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The data of the events about quests.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
@@ -39,6 +39,11 @@ impl ExternalIds {
             hunters: hunters.into_iter().filter_map(|(id, external)| Some((id, external.clone()?))).collect(),
             party,
         }
+    }
+
+    pub fn with<'a>(mut self, others: impl IntoIterator<Item = (UserId, &'a Option<ExternalId>)>) -> Self {
+        self.hunters.extend(Self::of(others, None).hunters);
+        self
     }
 
     fn of_hunter(&self, id: UserId) -> Option<String> {
@@ -153,13 +158,21 @@ impl QuestEvent {
         }
     }
 
-    /// A run's events are visible only to its participants.
+    pub(super) fn hunter_ids(&self) -> Vec<UserId> {
+        self.hunters.iter().map(|hunter| UserId(hunter.id)).collect()
+    }
+
     pub(super) fn audience(&self) -> Audience {
-        match (self.run_of, self.hunters.as_slice()) {
-            (None, _) => Audience::Guild,
-            (Some(_), [one]) => Audience::Hunter(UserId(one.id)),
-            (Some(_), [one, other]) => Audience::Pair(UserId(one.id), UserId(other.id)),
-            (Some(_), hunters) => Audience::Hunters(hunters.iter().map(|hunter| UserId(hunter.id)).collect()),
+        self.audience_among(|| self.hunter_ids())
+    }
+
+    /// A run's events are visible only to its participants.
+    fn audience_among(&self, participants: impl FnOnce() -> Vec<UserId>) -> Audience {
+        match self.run_of.map(|_| participants()).as_deref() {
+            None => Audience::Guild,
+            Some(&[one]) => Audience::Hunter(one),
+            Some(&[one, other]) => Audience::Pair(one, other),
+            Some(hunters) => Audience::Hunters(hunters.into()),
         }
     }
 }
@@ -170,6 +183,34 @@ pub struct CompletionEvent {
     #[serde(flatten)]
     pub quest: QuestEvent,
     pub payouts: Vec<EventPayout>,
+}
+
+impl CompletionEvent {
+    pub(super) fn hunter_ids(&self) -> Vec<UserId> {
+        self.quest.hunter_ids()
+    }
+}
+
+/// The data of `quest.amended`. Each change of a personal award is an `award.corrected`.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct AmendmentEvent {
+    #[serde(flatten)]
+    pub quest: QuestEvent,
+    pub payouts: Vec<EventPayout>,
+    /// The payouts before this amendment.
+    pub previous_payouts: Vec<EventPayout>,
+}
+
+impl AmendmentEvent {
+    /// Those who were removed too.
+    pub fn hunter_ids(&self) -> Vec<UserId> {
+        let paid = self.payouts.iter().chain(&self.previous_payouts).map(|payout| UserId(payout.hunter_id));
+        Vec::from_iter(BTreeSet::from_iter(paid))
+    }
+
+    pub(super) fn audience(&self) -> Audience {
+        self.quest.audience_among(|| self.hunter_ids())
+    }
 }
 
 /// What a quest paid one hunter. Awards are left out.
@@ -197,4 +238,10 @@ pub struct SignUpEvent {
     /// Counted from 1. For a hunter who left, the position that they had.
     pub position: i64,
     pub seated: bool,
+}
+
+impl SignUpEvent {
+    pub(super) fn hunter_ids(&self) -> Vec<UserId> {
+        vec![UserId(self.hunter_id)]
+    }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::quest::{EventHunter, QuestEvent, SignUpEvent};
+use crate::domain::types::ids::UserId;
 
 /// The data of `quest.cancelled`. Its `hunters` are all who had signed up or were playing.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -13,6 +14,12 @@ pub struct CancellationEvent {
     pub quest: QuestEvent,
     /// Null if the session was deleted.
     pub reason: Option<String>,
+}
+
+impl CancellationEvent {
+    pub(super) fn hunter_ids(&self) -> Vec<UserId> {
+        self.quest.hunter_ids()
+    }
 }
 
 /// The data of `quest.rescheduled`: a new start, a new location, or both. Its `hunters` are all who have signed up.
@@ -24,6 +31,12 @@ pub struct RescheduleEvent {
     pub previous_location: Option<String>,
 }
 
+impl RescheduleEvent {
+    pub(super) fn hunter_ids(&self) -> Vec<UserId> {
+        self.quest.hunter_ids()
+    }
+}
+
 /// The data of `quest.unseated`.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct UnseatingEvent {
@@ -33,6 +46,12 @@ pub struct UnseatingEvent {
     pub waiting: bool,
 }
 
+impl UnseatingEvent {
+    pub(super) fn hunter_ids(&self) -> Vec<UserId> {
+        self.sign_up.hunter_ids()
+    }
+}
+
 /// The data of `quest.seats_given`. Its `hunters` are the seated.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct SeatingEvent {
@@ -40,4 +59,10 @@ pub struct SeatingEvent {
     pub quest: QuestEvent,
     /// In the order in which they get a seat that comes free.
     pub waiting_hunters: Vec<EventHunter>,
+}
+
+impl SeatingEvent {
+    pub(super) fn hunter_ids(&self) -> Vec<UserId> {
+        self.quest.hunters.iter().chain(&self.waiting_hunters).map(|hunter| UserId(hunter.id)).collect()
+    }
 }

@@ -239,6 +239,29 @@ impl Hero {
         }
     }
 
+    /// The reverse of gaining experience. It may cost levels, with all that they brought.
+    pub fn lose_experience(&mut self, mut amount: i64, rules: &HeroRules) {
+        while amount > self.experience && self.level > 1 {
+            amount -= self.experience + 1;
+            self.level_down(rules);
+        }
+        self.experience = (self.experience - amount).max(0);
+    }
+
+    fn level_down(&mut self, rules: &HeroRules) {
+        let class = rules.of(self.class);
+        self.max_health = (self.max_health - self.level * class.health_per_level).max(1);
+        self.health = self.health.min(self.max_health);
+        self.level -= 1;
+        self.experience = rules.level_up_over;
+        if let (Some(bonus_exp), Some(growth)) = (&mut self.bonus_exp, class.bonus_exp) {
+            bonus_exp.0 = (bonus_exp.0 - growth.per_level.0).max(0);
+        }
+        if let (Some(heal_rate), Some(growth)) = (&mut self.heal_rate, class.heal_rate) {
+            *heal_rate = (*heal_rate - growth.per_level).max(0);
+        }
+    }
+
     fn heal(&mut self, amount: i64) {
         self.health = (self.health + amount).min(self.max_health);
     }

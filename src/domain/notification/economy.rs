@@ -55,6 +55,13 @@ pub fn awarded(award: &AwardEvent) -> Option<Notice> {
     Some(Notice::to([award.hunter.hunter_id], text![Doer, " ", change, "."]).memo(&award.reason))
 }
 
+pub fn award_corrected(award: &AwardEvent) -> Option<Notice> {
+    let change = gains_and_losses(award.amount_coppers, award.renown, &award.loot)?;
+    Some(
+        Notice::to([award.hunter.hunter_id], text![Doer, " corrected an award, and ", change, "."]).memo(&award.reason),
+    )
+}
+
 pub fn given(gift: &GiftEvent) -> Vec<Notice> {
     let memo = gift.memo.as_deref().unwrap_or_default();
     let received = text![hunter(gift.from_id), " gave you ", bundle(&gift.gift), "."];

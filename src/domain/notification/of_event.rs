@@ -18,6 +18,7 @@ impl Event {
             Self::QuestSubmitted(data) => quest::submitted(data, cause),
             Self::QuestRejected(data) => vec![quest::rejected(data)],
             Self::QuestCompleted(data) => quest::completed(data),
+            Self::QuestAmended(data) => quest::amended(data),
             Self::QuestAbandoned(data) => vec![quest::abandoned(data, cause)],
             Self::QuestExpired(data) => vec![quest::expired(data)],
             Self::QuestDeleted(data) => vec![quest::deleted(data)],
@@ -35,6 +36,7 @@ impl Event {
 
             Self::MoneyAdjusted(data) => vec![economy::adjusted(data)],
             Self::AwardGiven(data) => Vec::from_iter(economy::awarded(data)),
+            Self::AwardCorrected(data) => Vec::from_iter(economy::award_corrected(data)),
             Self::GiftGiven(data) => economy::given(data),
             Self::SpendingMade(data) => vec![economy::spent(data)],
             Self::Purchased(data) => vec![economy::purchased(data)],

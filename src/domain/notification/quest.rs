@@ -10,9 +10,9 @@ use super::{
 };
 use crate::domain::{
     auth::permission::Permission,
-    event::{CompletionEvent, EventPayout, QuestEvent, SignUpEvent},
+    event::{AmendmentEvent, CompletionEvent, EventPayout, QuestEvent, SignUpEvent},
     quest::{options::Repeat, state::TakerKind},
-    types::ids::QuestId,
+    types::ids::{QuestId, UserId},
 };
 
 fn title(quest: &QuestEvent) -> Text {
@@ -87,6 +87,25 @@ pub fn completed(CompletionEvent { quest, payouts }: &CompletionEvent) -> Vec<No
         Notice::to([payout.hunter_id], text![title(quest), " is complete", pay, ".", run_used(quest)]).about(quest)
     };
     payouts.iter().map(paid).collect()
+}
+
+/// Only to those whose share has changed, or who were added or removed.
+pub fn amended(amendment @ AmendmentEvent { quest, payouts, previous_payouts }: &AmendmentEvent) -> Vec<Notice> {
+    let told = |hunter: UserId| {
+        let [now, before] = [payouts, previous_payouts].map(|payouts| {
+            let payout = payouts.iter().find(|payout| payout.hunter_id == hunter.0)?;
+            let share = goods(payout.amount_coppers, payout.renown, &payout.loot);
+            Some(if share.is_empty() { text!["nothing"] } else { share })
+        });
+        let change = match (now, before) {
+            (Some(now), Some(before)) if now != before => text!["your share is now ", now, ". It was ", before, "."],
+            (Some(now), None) => text!["you took part, and your share is ", now, "."],
+            (None, Some(before)) => text!["you did not take part. Your share was ", before, "."],
+            _ => return None,
+        };
+        Some(Notice::to([hunter.0], text![Doer, " corrected ", title(quest), ": ", change]).about(quest))
+    };
+    amendment.hunter_ids().into_iter().filter_map(told).collect()
 }
 
 /// A run that ends is deleted, so the notice is about its repeatable quest.

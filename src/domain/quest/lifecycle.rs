@@ -12,7 +12,7 @@ use super::{
 use crate::domain::{
     change_set::{ChangeSet, HunterChange},
     economy::money::Amount,
-    error::{Code, Objection, Refusal},
+    error::{Code, FieldError, Objection, Refusal},
     event::{Event, ExternalIds, QuestEvent},
     guild::rulebook::Renown,
     types::{
@@ -40,6 +40,23 @@ pub struct Ruling {
     pub result: Option<LongText>,
     pub reward: Option<Amount>,
     pub renown: Option<Renown>,
+}
+
+impl Ruling {
+    pub fn changes_pay(&self) -> bool {
+        self.reward.is_some() || self.renown.is_some()
+    }
+}
+
+impl Quest {
+    pub(super) fn set_pay(&mut self, ruling: &Ruling) -> Result<(), FieldError> {
+        if let Some(reward) = ruling.reward {
+            check_reward(reward.into(), self.rank(), &self.rules)?;
+            self.definition.terms.reward = reward.into();
+        }
+        self.definition.terms.renown = ruling.renown.or(self.definition.terms.renown);
+        Ok(())
+    }
 }
 
 fn moved(
@@ -161,13 +178,9 @@ impl HeldQuest {
         Ok(self.complete(lifecycle))
     }
 
-    pub fn settle(mut self, Ruling { result, reward, renown }: Ruling) -> Result<(ChangeSet, Settlement), Objection> {
-        let lifecycle = self.quest.settled(result, self.now).map_err(Objection::Refused)?;
-        if let Some(reward) = reward {
-            check_reward(reward.into(), self.quest.rank(), &self.quest.rules).map_err(Objection::Invalid)?;
-            self.quest.definition.terms.reward = reward.into();
-        }
-        self.quest.definition.terms.renown = renown.or(self.quest.definition.terms.renown);
+    pub fn settle(mut self, ruling: &Ruling) -> Result<(ChangeSet, Settlement), Objection> {
+        let lifecycle = self.quest.settled(ruling.result.clone(), self.now).map_err(Objection::Refused)?;
+        self.quest.set_pay(ruling).map_err(Objection::Invalid)?;
         Ok(self.complete(lifecycle))
     }
 

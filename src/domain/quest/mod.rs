@@ -1,5 +1,6 @@
 //! Quests: the `Quest` type, and the rules for each part of its life.
 
+pub mod amendment;
 mod definition;
 pub mod eligibility;
 pub mod history;

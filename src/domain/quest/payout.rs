@@ -1,9 +1,13 @@
 //! Paying for a completed quest.
 
+use chrono::{DateTime, Utc};
+
 use super::Quest;
 use crate::domain::{
-    change_set::{ChangeSet, HeroChange, HunterChange, Payout},
+    change_set::{ChangeSet, HeroChange, HeroExperience, HunterChange, Payout},
     economy::{
+        amounts::Amounts,
+        award::GivenAward,
         item::ItemMove,
         ledger::{Account, Movement, TransferKind},
         money::Coppers,
@@ -45,28 +49,44 @@ pub struct Settlement {
     pub quest: Quest,
     pub payouts: Vec<Payout>,
     pub remainder: Coppers,
+    /// What single participants got on top of their share.
+    pub awards: Vec<GivenAward>,
+    /// What amendments could not take back.
+    pub forgiven: Amounts,
+    pub amended_at: Option<DateTime<Utc>>,
 }
 
 impl Settlement {
     pub fn unpaid(quest: Quest) -> Self {
-        Self { quest, payouts: Vec::new(), remainder: Coppers(0) }
+        let forgiven = Amounts::default();
+        Self { quest, payouts: Vec::new(), remainder: Coppers(0), awards: Vec::new(), forgiven, amended_at: None }
+    }
+
+    /// What a quest owes these participants: equal shares of its money, and the full renown to each.
+    pub fn due(quest: Quest, hunters: &[UserId]) -> Self {
+        let (share, remainder) = split(quest.reward(), count(hunters));
+        let renown = quest.renown();
+        let payout = |&hunter| Payout { hunter, share, experience: HeroExperience::default(), renown };
+        Self { payouts: hunters.iter().map(payout).collect(), remainder, ..Self::unpaid(quest) }
     }
 }
 
-/// Pays a completed quest. The money is split equally, and each participant gets the full renown, experience and loot.
+/// Pays what a completed quest owes. Each participant also gets the full experience and loot.
 pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Settlement) {
-    let (share, remainder) = split(quest.reward(), count(holders));
+    let mut settlement = Settlement::due(quest, &Vec::from_iter(holders.iter().map(|holder| holder.id)));
+    let Settlement { quest, payouts, remainder, .. } = &mut settlement;
+    let quest = &*quest;
     let title = quest.definition.title.as_str();
     let loot = quest.loot();
     let from_the_world =
         |kind, to, amount| Movement { quest: Some(quest.id), ..Movement::new(kind, Account::World, to, amount, title) };
     let mut changes = ChangeSet::default();
     let mut announced = Vec::new();
-    for holder @ Payee { id, name, .. } in holders {
-        let experience = holder.train_hero(quest.rank().experience, &mut changes);
-        let renown = holder.gain_renown(quest.renown(), &quest.rules, &mut changes);
+    for (holder @ Payee { name, .. }, payout) in holders.iter().zip(payouts) {
+        payout.experience = holder.train_hero(quest.rank().experience, &mut changes);
+        payout.renown = holder.gain_renown(payout.renown, &quest.rules, &mut changes);
+        let Payout { hunter, share, renown, .. } = *payout;
         let kind = TransferKind::Reward;
-        let hunter = *id;
 
         changes.transfers.push(from_the_world(kind, Account::Hunter { id: hunter, name: name.clone() }, share));
         changes.items.extend(loot.iter().map(|lot| ItemMove {
@@ -75,7 +95,7 @@ pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Se
             lot: lot.clone(),
             memo: Some(title.into()),
         }));
-        changes.payouts.push(Payout { hunter, share, experience, renown });
+        changes.payouts.push(payout.clone());
         announced.push(EventPayout {
             hunter_id: hunter.0,
             hunter_name: name.to_string(),
@@ -86,12 +106,11 @@ pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Se
             loot: loot.clone(),
         });
     }
-    changes.transfers.push(from_the_world(TransferKind::Remainder, Account::Treasury, remainder));
-    let completion = CompletionEvent { quest: QuestEvent::new(&quest, ids), payouts: announced };
+    changes.transfers.push(from_the_world(TransferKind::Remainder, Account::Treasury, *remainder));
+    let completion = CompletionEvent { quest: QuestEvent::new(quest, ids), payouts: announced };
     changes.events.insert(0, Event::QuestCompleted(completion));
     changes.quest = Some(quest.clone());
-    let payouts = changes.payouts.clone();
-    (changes, Settlement { quest, payouts, remainder })
+    (changes, settlement)
 }
 
 impl Payee {
@@ -113,14 +132,15 @@ impl Payee {
     }
 
     /// Returns the experience that their hero gained, or 0 without a hero.
-    fn train_hero(&self, experience: i64, changes: &mut ChangeSet) -> i64 {
-        let Some((mut hero, version)) = self.hero.clone() else { return 0 };
+    pub fn train_hero(&self, experience: i64, changes: &mut ChangeSet) -> HeroExperience {
+        let Some((mut hero, version)) = self.hero.clone() else { return HeroExperience::default() };
+        let to_next_level = HEROES.level_up_over + 1 - hero.experience;
         let gain = hero.gain_experience(experience, &HEROES);
         if gain.leveled_up {
             changes.events.push(Event::HeroLeveledUp(HeroEvent::new(self.hunter_ref(), &hero)));
         }
         changes.heroes.push(HeroChange { hunter: self.id, was: Some(version), hero: Some(hero) });
-        gain.amount
+        HeroExperience { gained: gain.amount, kept: gain.amount.min(to_next_level) }
     }
 }
 
@@ -151,7 +171,7 @@ mod tests {
         for (rank, gains) in [(c, [100, 150, 0]), (b, [250, 375, 0]), (a, [500, 750, 0]), (s, [1000, 1500, 0])] {
             let holders = [Some(Class::Mage), Some(Class::Archer), None].map(holder);
             let (_, settlement) = pay(quest(&rank), &holders, &ExternalIds::default());
-            assert_eq!(settlement.payouts.iter().map(|payout| payout.experience).collect::<Vec<_>>(), gains);
+            assert_eq!(settlement.payouts.iter().map(|payout| payout.experience.gained).collect::<Vec<_>>(), gains);
         }
     }
 

@@ -26,6 +26,7 @@ ids!(
     UserId,
     PartyId,
     QuestId,
+    AwardId,
     GearId,
         ItemId,
     /// Something that the shop has on sale.

@@ -1,5 +1,6 @@
 //! Items, awards, gifts, the ledger, the shop and the leaderboard.
 
+pub mod award;
 pub mod gift;
 pub mod item;
 pub mod leaderboard;

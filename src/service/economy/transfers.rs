@@ -2,15 +2,22 @@
 
 use std::collections::BTreeSet;
 
+use chrono::{DateTime, Utc};
+
 use crate::{
     domain::{
         economy::{
+            award::{GivenAward, Occasion},
             bundle::Bundle,
-            transfers::{Award, Holdings, TransferBuilder},
+            item::Catalog,
+            transfers::{Award, Holdings, TransferBuilder, correction::Correction},
         },
         error::FieldError,
         people::hunter::{Hunter, HunterKey},
-        types::{ids::UserId, text::LongText},
+        types::{
+            ids::{ItemId, UserId},
+            text::LongText,
+        },
     },
     service::{
         Db, Error, Result,
@@ -51,14 +58,32 @@ pub(in crate::service) fn own(player: &Player, found: Option<Holdings>) -> Resul
     found.filter(|owner| owner.hunter.id == player.hunter()).ok_or_else(|| Error::not_found("hunter", player.hunter()))
 }
 
-/// Returns the updated hunters, in the order of the awards.
+/// Returns each award with its updated hunter, in order. Without `as_of` they count now.
 pub fn award(
     db: &mut Db,
     officer: &May<Rewards>,
     awards: &[Award],
     reason: &LongText,
     earned: bool,
-) -> Result<Vec<Hunter>> {
+    as_of: Option<DateTime<Utc>>,
+) -> Result<Vec<(GivenAward, Hunter)>> {
+    give(db, officer, awards, |now| {
+        if as_of.is_some_and(|time| time > now || time < DateTime::UNIX_EPOCH) {
+            return Err(FieldError::new("as_of", "must be in the past, and not before 1970").into());
+        }
+        // Without a leap second, which PostgreSQL would refuse.
+        let as_of = as_of.and_then(|time| DateTime::from_timestamp_micros(time.timestamp_micros())).unwrap_or(now);
+        Ok(Occasion { reason: reason.to_string(), earned, as_of, quest: None, created_at: now })
+    })
+}
+
+/// `occasion` gets the database's time.
+pub(in crate::service) fn give(
+    db: &mut Db,
+    officer: &May<Rewards>,
+    awards: &[Award],
+    occasion: impl Fn(DateTime<Utc>) -> Result<Occasion>,
+) -> Result<Vec<(GivenAward, Hunter)>> {
     let guild = officer.guild;
     let rules = officer.rules();
     let hunters = Vec::from_iter(awards.iter().map(|award| award.hunter));
@@ -74,25 +99,55 @@ pub fn award(
         owners
             .iter()
             .try_for_each(|owner| officer.check_impartial(Some(owner.hunter.id), owner.hunter.status.player))?;
-        refuse_any(awards.iter().enumerate().flat_map(|(index, award)| {
-            Vec::from_iter(builder.catalog.unknown(&format!("awards.{index}.loot"), &award.loot))
-        }))?;
-        for (owner, award) in owners.iter_mut().zip(awards) {
-            builder.award(owner, award, reason.as_str(), earned)?;
+        check_items(&builder.catalog, awards)?;
+        let (now, ids) = store::economy::award::next_ids(db, awards)?;
+        let occasion = occasion(now)?;
+        let mut given = Vec::new();
+        for ((owner, award), id) in owners.iter_mut().zip(awards).zip(ids) {
+            given.push(builder.award(owner, award, id, &occasion)?);
         }
         commit_changes(db, officer, &builder.change_set)?;
-        Ok(owners.into_iter().map(|owner| owner.hunter).collect())
+        store::economy::award::insert(db, guild, &given)?;
+        Ok(given.into_iter().zip(owners.into_iter().map(|owner| owner.hunter)).collect())
     })
 }
 
-/// Renown may change a member's power. Incrementing their party's version makes a concurrent take that relied on it retry.
+pub(in crate::service) fn check_items(catalog: &Catalog, awards: &[Award]) -> Result<()> {
+    refuse_any(
+        awards
+            .iter()
+            .enumerate()
+            .flat_map(|(index, award)| Vec::from_iter(catalog.unknown(&format!("awards.{index}.loot"), &award.loot))),
+    )
+}
+
+/// Locks and reads all that is needed to correct what these hunters gained at a time. Their parties must be locked.
+pub(in crate::service) fn open_correction(
+    db: &mut Db,
+    caller: &Caller,
+    hunters: &[UserId],
+    items: &[ItemId],
+    gained_at: DateTime<Utc>,
+) -> Result<Correction> {
+    let guild = caller.guild;
+    store::economy::transfers::lock(db, guild, hunters)?;
+    let (builder, owners) = store::economy::transfers::open(db, guild, caller.rules(), hunters, items, &[])?;
+    let split = |&hunter| Ok((hunter, store::economy::award::split_earnings(db, guild, hunter, gained_at)?));
+    let earnings = hunters.iter().map(split).collect::<Result<_>>()?;
+    let treasury = store::economy::ledger::lock_treasury(db, guild)?;
+    Ok(Correction { builder, owners, earnings, treasury, memo: String::new(), quest: None, forgive_shortfall: false })
+}
+
+/// Locks the parties of those whose renown is to change.
 pub(in crate::service) fn lock_parties(db: &mut Db, caller: &Caller, awards: &[Award]) -> Result<()> {
     let growing = Vec::from_iter(awards.iter().filter(|award| award.renown != 0).map(|award| award.hunter));
-    if !growing.is_empty() {
-        store::db::transaction::lock_roster(db, caller.guild)?;
-        let members = store::people::hunter::find_all(db, caller.guild, caller.rules(), &growing)?;
-        let parties = BTreeSet::from_iter(members.iter().filter_map(|hunter| Some(hunter.party.as_ref()?.id)));
-        parties.into_iter().try_for_each(|party| store::people::party::touch(db, caller.guild, party))?;
-    }
-    Ok(())
+    if growing.is_empty() { Ok(()) } else { lock_parties_of(db, caller, &growing) }
+}
+
+/// Renown may change a member's power. Incrementing their party's version makes a concurrent take that relied on it retry.
+pub(in crate::service) fn lock_parties_of(db: &mut Db, caller: &Caller, hunters: &[UserId]) -> Result<()> {
+    store::db::transaction::lock_roster(db, caller.guild)?;
+    let members = store::people::hunter::find_all(db, caller.guild, caller.rules(), hunters)?;
+    let parties = BTreeSet::from_iter(members.iter().filter_map(|hunter| Some(hunter.party.as_ref()?.id)));
+    Ok(parties.into_iter().try_for_each(|party| store::people::party::touch(db, caller.guild, party))?)
 }

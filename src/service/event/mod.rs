@@ -2,16 +2,38 @@
 
 pub mod retention;
 
-use super::{Db, Error, Order, Page, Result, Window, auth::access::Caller};
+use super::{
+    Db, Error, Order, Page, Result, Window,
+    auth::access::{Caller, resolve},
+};
 use crate::{
-    domain::event::{Audience, EventTypes, FeedEntry, View},
+    domain::{
+        event::{Audience, EventTypes, FeedEntry, View},
+        people::hunter::HunterKey,
+    },
     store,
 };
 
 /// Includes every change that was committed before the call.
 pub fn list(db: &mut Db, caller: &Caller, types: &EventTypes, order: Order, window: Window) -> Result<Page<FeedEntry>> {
+    list_about(db, caller, None, types, order, window)
+}
+
+/// As `list`, and only the events about the hunter if one is named.
+pub fn list_about(
+    db: &mut Db,
+    caller: &Caller,
+    hunter: Option<&HunterKey>,
+    types: &EventTypes,
+    order: Order,
+    window: Window,
+) -> Result<Page<FeedEntry>> {
     store::event::sequence(db)?;
-    let page = store::event::list(db, caller.guild, caller.view_of_events(), types, order, window)?;
+    let view = caller.view_of_events();
+    let page = match hunter.map(|named| resolve(db, caller, named)).transpose()? {
+        Some(hunter) => store::event::of_hunter::list(db, caller.guild, (hunter, view), types, order, window)?,
+        None => store::event::list(db, caller.guild, view, types, order, window)?,
+    };
     // Checked after the read, so that pruning during the read is noticed.
     if let (Order::Asc, Some(after)) = (order, window.after) {
         self::retention::require_kept(db, caller, after.id)?;

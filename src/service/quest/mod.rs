@@ -1,5 +1,6 @@
 //! Posting, reading, editing and deleting quests.
 
+pub mod amend;
 pub mod board;
 pub mod calendar;
 pub mod expiry;

@@ -14,10 +14,7 @@ use crate::{
             payout::Settlement,
             state::QuestState,
         },
-        types::{
-            ids::{QuestId, UserId},
-            text::LongText,
-        },
+        types::ids::{QuestId, UserId},
     },
     service::{
         Db, Result,
@@ -49,7 +46,7 @@ pub fn start(
 
 /// Keeps these hunters from being renamed, retired or deleted. Their heroes are locked too: a settle writes them after
 /// it has started the quest, but they come before the quest in the lock order.
-fn lock_hunters(db: &mut Db, caller: &Caller, hunters: impl Iterator<Item = UserId>) -> Result<()> {
+pub(super) fn lock_hunters(db: &mut Db, caller: &Caller, hunters: impl Iterator<Item = UserId>) -> Result<()> {
     let hunters = BTreeSet::from_iter(hunters);
     for hunter in &hunters {
         store::people::hunter::lock(db, caller.guild, *hunter)?;
@@ -92,7 +89,7 @@ pub fn settle(
     awards: &[Award],
     if_match: Precondition<Quest>,
 ) -> Result<Settlement> {
-    if ruling.reward.is_some() || ruling.renown.is_some() || !awards.is_empty() {
+    if ruling.changes_pay() || !awards.is_empty() {
         reviewer.require(Permission::Rewards, "settle a quest with another reward, other renown or awards")?;
     }
     in_transaction(db, reviewer, |db| {
@@ -115,11 +112,12 @@ pub fn settle(
         }
         check_no_later_run(db, reviewer, &held)?;
 
-        let (changes, settlement) = held.settle(ruling.clone())?;
+        let (changes, mut settlement) = held.settle(ruling)?;
         commit_changes(db, reviewer, &changes)?;
         if !awards.is_empty() {
-            let reason = LongText::stored(settlement.quest.definition.title.as_str());
-            transfers::award(db, &Caller::clone(reviewer).may::<Rewards>()?, awards, &reason, true)?;
+            let officer = Caller::clone(reviewer).may::<Rewards>()?;
+            let given = transfers::give(db, &officer, awards, |_| Ok(settlement.quest.occasion_of_awards()))?;
+            settlement.awards = given.into_iter().map(|(award, _)| award).collect();
         }
         Ok(settlement)
     })
@@ -138,7 +136,11 @@ fn check_no_later_run(db: &mut Db, caller: &Caller, HeldQuest { quest, now, .. }
     Ok(())
 }
 
-fn check_participants(participants: &BTreeSet<UserId>, attended: Option<&[UserId]>, awards: &[Award]) -> Result<()> {
+pub(super) fn check_participants(
+    participants: &BTreeSet<UserId>,
+    attended: Option<&[UserId]>,
+    awards: &[Award],
+) -> Result<()> {
     let others_came =
         attended.filter(|attended| BTreeSet::from_iter(attended.iter().copied()) != *participants).map(|_| {
             FieldError::new("hunter_ids", "must be those who hold this quest; release it first to rule on who came")

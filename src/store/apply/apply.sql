@@ -72,6 +72,7 @@ BEGIN
             ELSE
                 hero.guild_id := guild;
                 hero.version := nextval('hero_versions');
+                hero.created_at := statement_timestamp();
                 INSERT INTO heroes SELECT hero.* ON CONFLICT DO NOTHING;
             END IF;
             IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
@@ -140,8 +141,8 @@ BEGIN
     END IF;
 
     IF parts ? 'payouts' THEN
-        INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, renown, submitted_at, completed_at)
-        SELECT guild, hunter_id, quest_id, share, renown, submitted_at, completed_at
+        INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, renown, experience, experience_kept, run_of, taken_at, submitted_at, completed_at)
+        SELECT guild, hunter_id, quest_id, share, renown, experience, experience_kept, run_of, taken_at, submitted_at, completed_at
         FROM jsonb_populate_recordset(NULL::quest_hunters, parts -> 'payouts');
     END IF;
 
@@ -161,9 +162,9 @@ BEGIN
     END IF;
 
     IF parts ? 'earned' THEN
-        INSERT INTO earned_awards (guild_id, hunter_id, coppers, renown, counted)
+        INSERT INTO earned_awards (guild_id, hunter_id, coppers, renown, counted, as_of, ordered_at)
         SELECT guild, * FROM jsonb_to_recordset(parts -> 'earned')
-            AS award (hunter_id bigint, coppers bigint, renown bigint, counted bigint);
+            AS award (hunter_id bigint, coppers bigint, renown bigint, counted bigint, as_of timestamptz, ordered_at timestamptz);
     END IF;
 
     IF parts ? 'memos' THEN
@@ -184,10 +185,10 @@ BEGIN
             IF held < 0 THEN RAISE SQLSTATE 'GH001'; END IF;
             INSERT INTO holdings (guild_id, hunter_id, item_id, quantity)
             SELECT guild, moved.hunter_id, moved.item_id, held WHERE held > 0;
-            INSERT INTO item_history (guild_id, hunter_id, item_id, quantity, quantity_after, kind, item_name, memo_id, quest_id)
+            INSERT INTO item_history (guild_id, hunter_id, item_id, quantity, quantity_after, kind, item_name, memo_id, quest_id, other_id)
             VALUES (
                 guild, moved.hunter_id, moved.item_id, moved.quantity, held, moved.kind, moved.item_name,
-                memo_ids[moved.memo_id], moved.quest_id
+                memo_ids[moved.memo_id], moved.quest_id, moved.other_id
             );
         END LOOP;
     END IF;

@@ -111,9 +111,7 @@ impl<'a> Document<'a> {
             self.payouts.extend(change_set.payouts.iter().map(|payout| PayoutRow::new(quest, payout)));
         }
         self.earned.extend(change_set.earned.iter().map(EarnedRow::from));
-        self.items.extend(
-            change_set.items.iter().map(|moved| ItemRow::new(moved, change_set.quest.as_ref(), &mut self.memos)),
-        );
+        self.items.extend(change_set.items.iter().map(|moved| ItemRow::new(moved, change_set, &mut self.memos)));
         self.gear.extend(change_set.gear.iter().map(GearRow::from));
         self.purses.extend(change_set.purse_changes().into_iter().map(|(id, by)| {
             let was = change_set.purse.filter(|(judged, _)| *judged == id).map(|(_, money)| money.0);
@@ -279,7 +277,7 @@ struct EventRow {
 impl EventRow {
     fn new(event: &Event, actor: Option<String>, cause: Cause) -> Result<Self> {
         let notices = event.notices(cause).map(|notice| NoticeRow::new(notice, cause)).collect();
-        let (audience, second_audience, readers) = audience_numbers(event.audience());
+        let (audience, second_audience, readers) = audience_numbers(event);
         Ok(Self { actor, name: event.name(), audience, second_audience, readers, data: to_json(event)?, notices })
     }
 }

@@ -26,16 +26,36 @@ pub struct PayoutRow {
     quest_id: QuestId,
     share: Coppers,
     renown: i64,
+    experience: i64,
+    experience_kept: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run_of: Option<QuestId>,
+    /// Only for a run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    taken_at: Option<DateTime<Utc>>,
     /// Only if it is earlier.
     submitted_at: Option<DateTime<Utc>>,
     completed_at: Option<DateTime<Utc>>,
 }
 
 impl PayoutRow {
-    pub fn new(quest: &Quest, &Payout { hunter, share, renown, .. }: &Payout) -> Self {
+    pub fn new(quest: &Quest, &Payout { hunter, share, renown, experience }: &Payout) -> Self {
         let completed_at = quest.lifecycle.completed_at;
         let submitted_at = quest.lifecycle.submitted_at.filter(|at| Some(*at) != completed_at);
-        Self { hunter_id: hunter, quest_id: quest.id, share, renown, submitted_at, completed_at }
+        let run_of = quest.run.as_ref().map(|run| run.of);
+        let taken_at = run_of.and(quest.lifecycle.taken_at);
+        Self {
+            hunter_id: hunter,
+            quest_id: quest.id,
+            share,
+            renown,
+            experience: experience.gained,
+            experience_kept: experience.kept,
+            run_of,
+            taken_at,
+            submitted_at,
+            completed_at,
+        }
     }
 }
 
@@ -45,11 +65,13 @@ pub struct EarnedRow {
     coppers: Coppers,
     renown: i64,
     counted: Coppers,
+    as_of: DateTime<Utc>,
+    ordered_at: DateTime<Utc>,
 }
 
 impl From<&EarnedAward> for EarnedRow {
-    fn from(&EarnedAward { hunter, coppers, renown, counted }: &EarnedAward) -> Self {
-        Self { hunter_id: hunter, coppers, renown, counted }
+    fn from(&EarnedAward { hunter, coppers, renown, counted, as_of, ordered_at }: &EarnedAward) -> Self {
+        Self { hunter_id: hunter, coppers, renown, counted, as_of, ordered_at }
     }
 }
 
@@ -63,13 +85,14 @@ pub struct ItemRow<'a> {
     /// The memo's place in the document's `memos`, from 1.
     memo_id: Option<usize>,
     quest_id: Option<QuestId>,
+    other_id: Option<UserId>,
 }
 
 impl<'a> ItemRow<'a> {
     /// Adds its memo to `memos`, unless it is there.
     pub fn new(
         ItemMove { kind, hunter, lot, memo }: &'a ItemMove,
-        quest: Option<&Quest>,
+        change_set: &ChangeSet,
         memos: &mut Vec<&'a str>,
     ) -> Self {
         let memo_id = memo.as_deref().map(|memo| match memos.iter().position(|known| *known == memo) {
@@ -87,7 +110,8 @@ impl<'a> ItemRow<'a> {
             item_name,
             quantity,
             memo_id,
-            quest_id: quest.map(|quest| quest.id),
+            quest_id: change_set.quest.as_ref().map(|quest| quest.id),
+            other_id: change_set.other_hunter(*hunter),
         }
     }
 }

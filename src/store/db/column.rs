@@ -25,8 +25,8 @@ use crate::domain::{
     },
     types::{
         ids::{
-            CredentialId, GearId, GuildId, InvitationId, ItemId, ListingId, OfferId, PartyId, QuestId, UserId, Version,
-            WebhookId,
+            AwardId, CredentialId, GearId, GuildId, InvitationId, ItemId, ListingId, OfferId, PartyId, QuestId, UserId,
+            Version, WebhookId,
         },
         text::{ExternalId, Gender, LongText, Name, Slug, Username},
         value::{Bounded, Tenths, Word},
@@ -114,7 +114,7 @@ fn text<'a>(value: &'a PgValue<'_>) -> deserialize::Result<&'a str> {
 
 wrappers!(i64, |raw| Self(number(raw)?), |this| &this.0;
     [] GuildId, [] UserId, [] PartyId, [] QuestId, [] GearId, [] ItemId, [] ListingId, [] InvitationId, [] OfferId, [] Permissions, [] CredentialId, [] Version, [] Coppers,
-    [] Tenths, [] WebhookId);
+    [] AwardId, [] Tenths, [] WebhookId);
 wrappers!(i64, |raw| Self::new(number(raw)?)?, |this| &this.get();
     [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
 wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();

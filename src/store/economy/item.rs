@@ -22,7 +22,7 @@ use crate::{
             page::{Key, Page, Window},
             statement::rows,
         },
-        schema::{item_history, items, memos},
+        schema::{item_history, items, memos, users},
     },
 };
 
@@ -162,6 +162,12 @@ struct EntryRow {
         .select(memos::memo)
         .single_value())]
     shared_memo: Option<String>,
+    other_id: Option<UserId>,
+    #[diesel(select_expression = users::table
+        .filter(users::guild_id.eq(item_history::guild_id).and(users::id.nullable().eq(item_history::other_id)))
+        .select(users::name)
+        .single_value())]
+    other_name: Option<Name>,
     quest_id: Option<QuestId>,
     created_at: DateTime<Utc>,
 }
@@ -181,10 +187,13 @@ pub fn history(db: &mut Db, guild: GuildId, hunter: UserId, window: Window) -> R
             quantity_after,
             memo,
             shared_memo,
+            other_id,
+            other_name,
             quest_id,
             created_at,
         } = row;
         let lot = NamedItemQuantity { item_id, name: item_name, quantity };
-        ItemEntry { id, kind, lot, quantity_after, memo: shared_memo.or(memo), quest: quest_id, created_at }
+        let other = other_id.map(|id| (id, other_name));
+        ItemEntry { id, kind, lot, quantity_after, other, memo: shared_memo.or(memo), quest: quest_id, created_at }
     }))
 }

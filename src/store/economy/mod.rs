@@ -1,5 +1,6 @@
 //! Items, the ledger, the shop and the leaderboard.
 
+pub mod award;
 pub mod item;
 pub mod leaderboard;
 pub mod ledger;

@@ -3,6 +3,7 @@
 //! An id assigned at insert may become visible after a higher one, and a reader who had passed it would miss it.
 //! Positions are assigned by one sequencer at a time, to committed events only, so they appear in order.
 
+pub mod of_hunter;
 pub mod retention;
 
 use chrono::{DateTime, Utc};
@@ -19,17 +20,22 @@ use super::{
     schema::{event_outbox, event_readers, events},
 };
 use crate::domain::{
-    event::{Audience, EventTypes, FeedEntry, View},
+    event::{Audience, Event, EventTypes, FeedEntry, View},
     types::ids::{GuildId, UserId},
 };
 
 const WHOLE_GUILD: i64 = 0;
 const STAFF: i64 = -1;
 
-/// The columns `audience`, `second_audience` and `readers`.
-pub(super) fn audience_numbers(audience: Audience) -> (i64, Option<i64>, Option<Vec<UserId>>) {
-    match audience {
-        Audience::Guild => (WHOLE_GUILD, None, None),
+/// The columns `audience`, `second_audience` and `readers`. If the whole guild sees the event, the last two hold the
+/// hunters whom it is about.
+pub(super) fn audience_numbers(event: &Event) -> (i64, Option<i64>, Option<Vec<UserId>>) {
+    match event.audience() {
+        Audience::Guild => match *event.subjects() {
+            [] => (WHOLE_GUILD, None, None),
+            [one] => (WHOLE_GUILD, Some(one.0), None),
+            ref several => (WHOLE_GUILD, None, Some(several.to_vec())),
+        },
         Audience::Staff => (STAFF, None, None),
         Audience::Hunter(id) => (id.0, None, None),
         Audience::Pair(one, other) => (one.0, Some(other.0), None),
@@ -59,7 +65,7 @@ pub fn head(db: &mut Db) -> Result<i64> {
 
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = events)]
-struct EventRow {
+pub(in crate::store) struct EventRow {
     position: i64,
     guild_id: GuildId,
     audience: i64,
@@ -149,5 +155,7 @@ pub fn list(
             .load(db),
     }?;
     found.sort_by_key(|event| if newest_first { -event.position } else { event.position });
+    // A guild-wide event about the reader is found twice.
+    found.dedup_by_key(|event| event.position);
     Ok(window.page(found.into_iter().map(FeedEntry::from).collect(), |entry| Key::id(entry.position)))
 }

@@ -25,7 +25,7 @@ use crate::{
         auth::throttle,
         db::page::{Order, Window},
         economy::{
-            item, leaderboard,
+            award, item, leaderboard,
             ledger::{self, LedgerFilter},
             period_totals, transfers,
         },
@@ -153,7 +153,7 @@ pub const CASES: &[Case] = &[
     (
         "summing a period",
         |db| ran(period_totals::catch_up(db, GUILD, Default::default())),
-        "period_totals(ctid) awards_by_hunter(created_at,guild_id,hunter_id) awards_by_time(created_at,guild_id)
+        "period_totals(ctid) awards_by_hunter(as_of,guild_id,hunter_id) awards_by_time(as_of,guild_id)
         completions(guild_id,submitted_at) new_awards(guild_id,transaction_id) new_completions(guild_id,transaction_id)
         period_by_earnings(ends_at,guild_id,starts_at) purses_pkey(guild_id,hunter_id)
         completions_by_hunter(guild_id,hunter_id,submitted_at) summed_periods_pkey(ends_at,guild_id,starts_at) summed_periods_pkey(guild_id)",
@@ -318,6 +318,20 @@ pub const CASES: &[Case] = &[
         |db| ran(event::list(db, GUILD, View::Public(Some(HUNTER)), &EventTypes::default(), Order::Desc, PAGE)),
         "events_of_audience(audience,guild_id) events_of_reader(guild_id,hunter_id)
         events_of_second_audience(guild_id,second_audience) events_pkey()",
+    ),
+    (
+        "the events about a hunter",
+        |db| ran(event::of_hunter::list(db, GUILD, (HUNTER, View::All), &EventTypes::default(), Order::Desc, PAGE)),
+        "events_of_audience(audience,guild_id) events_of_reader(guild_id,hunter_id)
+        events_of_second_audience(guild_id,second_audience) events_pkey()",
+    ),
+    ("awards", |db| ran(award::list(db, GUILD, None, PAGE)), "awards_pkey(guild_id,id)"),
+    ("a hunter's awards", |db| ran(award::list(db, GUILD, Some(HUNTER), PAGE)), "awards_of_hunter(guild_id,hunter_id,id)"),
+    ("a quest's awards", |db| ran(award::of_quest(db, GUILD, QuestId(1))), "awards_of_quest(guild_id,quest_id)"),
+    (
+        "a hunter's earnings",
+        |db| ran(award::split_earnings(db, GUILD, HUNTER, Default::default())),
+        "awards_by_hunter(guild_id,hunter_id) completions_by_hunter(guild_id,hunter_id,submitted_at)",
     ),
     // It ends by failing to find this guild's master.
     (

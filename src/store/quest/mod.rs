@@ -10,6 +10,7 @@ pub mod list;
 pub mod reminder;
 mod row;
 pub mod seating;
+pub mod settlement;
 pub mod sign_up;
 
 use diesel::{

@@ -117,7 +117,7 @@ fn a_period_shows_only_what_was_gained_in_it() {
     let guild = TestGuild::with_preset("tabletop");
     let [aria] = hunters_who_earned(&guild, [1000]);
     let last_month = "date_trunc('month', now(), 'UTC') - interval '9 days'";
-    guild.database.connect().execute(&format!("UPDATE earned_awards SET created_at = {last_month}"));
+    guild.database.connect().execute(&format!("UPDATE earned_awards SET as_of = {last_month}"));
     aria.complete(
         &guild.custom_quest("tier1", json!({"needs_review": false, "reward_coppers": 20, "renown": 5})),
         Solo,

@@ -2,6 +2,7 @@
 
 mod audit;
 mod awards;
+mod corrections;
 mod gifts;
 mod items;
 mod leaderboard;

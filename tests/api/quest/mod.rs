@@ -1,5 +1,7 @@
 //! Quests, from posting to payout.
 
+mod amending;
+mod amending_property;
 mod calendars;
 pub mod deadlines;
 mod descriptions;

@@ -1,5 +1,6 @@
 //! Concurrent requests to two servers on one database. Where either may win, both orders are tried.
 
+mod amendments;
 mod auth;
 mod heroes;
 mod imports;

@@ -19,6 +19,7 @@ mod answers;
 mod breaks;
 mod campaign;
 mod contract;
+mod corrections;
 mod erasing;
 mod record;
 mod upgrade;

@@ -1,5 +1,6 @@
 //! Random play. `GUILDHALL_SIM_ACTIONS` makes it longer, and `GUILDHALL_SIM_SEED` plays another game or a failed one.
 
+mod amending;
 mod concurrent;
 mod dice;
 mod model;
@@ -67,7 +68,7 @@ fn play_beside_the_model(game: &'static Game, default_actions: usize) {
 /// A game in which little happens would agree with any model.
 fn assert_enough_happened(play: &Play) {
     let kinds = column(&play.master.list("/ledger"), "kind");
-    for kind in ["award", "gift", "spending", "trade"] {
+    for kind in ["award", "correction", "gift", "spending", "trade"] {
         assert!(kinds.contains(&json!(kind)), "too dull a game: no {kind}");
     }
     let completed = play.model.quests_completed;

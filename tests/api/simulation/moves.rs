@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::model::{Actor, CLASSES, Holder, Id, Model, POTIONS, SLOTS, State, Ware};
 use super::play::Play;
-use super::{quest_options, quests, transfers};
+use super::{amending, quest_options, quests, transfers};
 
 pub type Move = fn(&mut Play);
 
@@ -44,6 +44,7 @@ pub const HERO_MOVES: &[(usize, Move)] =
 pub const OTHER_MOVES: &[(usize, Move)] = &[
     (4, adjust),
     (5, transfers::award),
+    (6, amending::amend),
     (4, transfers::give),
     (2, transfers::spend),
     (6, transfers::trade),

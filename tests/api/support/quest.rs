@@ -38,10 +38,11 @@ impl Database {
             "UPDATE last_completions SET taken_at = taken_at - {span};
             UPDATE quests SET taken_at = taken_at - {span}, due_at = due_at - {span} WHERE taken_at IS NOT NULL"
         ));
-        // An earlier release, against which a test may run, has no such column.
-        let _ = self
-            .connect()
-            .try_execute(&format!("UPDATE quests SET submitted_at = submitted_at - {span} WHERE state = 'submitted'"));
+        // An earlier release, against which a test may run, has no such columns.
+        let _ = self.connect().try_execute(&format!(
+            "UPDATE quests SET submitted_at = submitted_at - {span} WHERE state = 'submitted';
+            UPDATE quest_hunters SET taken_at = taken_at - {span}"
+        ));
     }
 }
 
@@ -86,6 +87,11 @@ impl Client {
     #[track_caller]
     pub fn settle(&self, quest: &Resource, body: Value) -> Reply {
         self.post(&quest.at("settle"), body)
+    }
+
+    #[track_caller]
+    pub fn amend(&self, quest: &Resource, body: Value) -> Reply {
+        self.post(&quest.at("amend"), body)
     }
 
     /// Each hunter who has signed up, in order, and whether they are seated.

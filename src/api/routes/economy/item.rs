@@ -5,6 +5,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::ledger::Account;
 use crate::{
     api::{
         http::{
@@ -193,16 +194,19 @@ pub struct ItemEntryBody {
     /// Negative for what they lost.
     quantity: i64,
     quantity_after: i64,
+    /// The other hunter, in a gift or a trade, by their present name.
+    other: Option<Account>,
     memo: Option<String>,
     quest_id: Option<i64>,
     created_at: DateTime<Utc>,
 }
 
 impl From<ItemEntry> for ItemEntryBody {
-    fn from(ItemEntry { id, kind, lot, quantity_after, memo, quest, created_at }: ItemEntry) -> Self {
+    fn from(ItemEntry { id, kind, lot, quantity_after, other, memo, quest, created_at }: ItemEntry) -> Self {
         let NamedItemQuantity { item_id, name, quantity } = lot;
         let quest_id = quest.map(|id| id.0);
-        Self { id, kind, item_id: item_id.0, name, quantity, quantity_after, memo, quest_id, created_at }
+        let other = other.map(|(id, name)| Account::of_hunter(id, name.map_or("A former member".into(), Into::into)));
+        Self { id, kind, item_id: item_id.0, name, quantity, quantity_after, other, memo, quest_id, created_at }
     }
 }
 

@@ -106,7 +106,7 @@ pub struct TransferBody {
 
 /// One side of a transfer.
 #[derive(Serialize, ToSchema)]
-struct Account {
+pub struct Account {
     kind: AccountKind,
     /// The hunter's id; null for the treasury and the world.
     id: Option<i64>,
@@ -114,10 +114,16 @@ struct Account {
     name: String,
 }
 
+impl Account {
+    pub fn of_hunter(id: UserId, name: String) -> Self {
+        Self { kind: AccountKind::Hunter, id: Some(id.0), name }
+    }
+}
+
 impl From<&crate::domain::economy::ledger::Account> for Account {
     fn from(side: &crate::domain::economy::ledger::Account) -> Self {
         match side.hunter() {
-            Some((id, name)) => Self { kind: side.kind(), id: Some(id.0), name: name.to_string() },
+            Some((id, name)) => Self::of_hunter(id, name.to_string()),
             None => Self { kind: side.kind(), id: None, name: side.kind().to_string() },
         }
     }

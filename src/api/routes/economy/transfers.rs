@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use actix_web::post;
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -15,6 +16,7 @@ use crate::{
     },
     domain::{
         economy::{
+            award::GivenAward,
             item::{ItemQuantity, MAX_QUANTITY},
             money::{Amount, Coppers, MAX_AMOUNT},
             transfers::Award,
@@ -170,6 +172,8 @@ input! {
         awards: Vec<NewAward>,
         /// Whether it counts on the leaderboard, up or down. Left out, it does not.
         earned: Option<bool>,
+        /// A past time, in whose periods an earned award counts. Left out, now.
+        as_of: Option<DateTime<Utc>>,
     }
     check |reader| {
         let mut seen = BTreeSet::new();
@@ -192,6 +196,7 @@ struct Awarded {
 /// A hunter after their award.
 #[derive(Serialize, ToSchema)]
 struct AwardedHunter {
+    award_id: i64,
     hunter_id: i64,
     name: String,
     money_coppers: i64,
@@ -200,9 +205,10 @@ struct AwardedHunter {
     power: i64,
 }
 
-impl From<Hunter> for AwardedHunter {
-    fn from(Hunter { id, profile, money, .. }: Hunter) -> Self {
+impl From<(GivenAward, Hunter)> for AwardedHunter {
+    fn from((award, Hunter { id, profile, money, .. }): (GivenAward, Hunter)) -> Self {
         Self {
+            award_id: award.id.0,
             hunter_id: id.0,
             name: profile.name.into(),
             money_coppers: money.0,
@@ -215,7 +221,7 @@ impl From<Hunter> for AwardedHunter {
 
 /// Award money, renown and items
 ///
-/// To up to 500 hunters, all or nothing. Negative numbers put a mistake right, or reset a season.
+/// To up to 500 hunters, all or nothing. Negative numbers take away, for example to reset a season.
 #[utoipa::path(
     tag = "items", security(("rewards" = [])),
     request_body(content = NewAwards, example = json!({
@@ -233,7 +239,8 @@ async fn give_awards(call: Call<May<Rewards>, NewAwards>) -> ApiResult {
     call.without_deadline()
         .run(|db, officer, new| {
             let awards = Vec::from_iter(new.awards.iter().map(Award::from));
-            let hunters = transfers::award(db, officer, &awards, &new.reason.0, new.earned.unwrap_or(false))?;
+            let hunters =
+                transfers::award(db, officer, &awards, &new.reason.0, new.earned.unwrap_or(false), new.as_of)?;
             Reply::ok(Awarded { awards: hunters.into_iter().map(Into::into).collect() })
         })
         .await

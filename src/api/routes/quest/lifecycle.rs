@@ -1,21 +1,15 @@
 //! Taking, submitting, reviewing and abandoning quests.
 
 use actix_web::post;
-use serde::Serialize;
-use utoipa::ToSchema;
 
-use super::body::QuestBody;
+use super::{body::QuestBody, settlement::SettlementBody};
 use crate::{
     api::{
         http::{ApiResult, Call, Reply, authenticate::Who},
         input::{Filled, Input, input},
         routes::Routes,
     },
-    domain::{
-        economy::item::NamedItemQuantity,
-        quest::{eligibility::Mode, payout::Settlement},
-        types::text::LongText,
-    },
+    domain::{quest::eligibility::Mode, types::text::LongText},
     service::{
         auth::access::{ActingHunter, Caller, May, need::Review},
         quest::{
@@ -32,41 +26,6 @@ pub fn routes(config: &mut Routes) {
         .service(abandon_quest)
         .service(approve_quest)
         .service(reject_quest);
-}
-
-/// A quest and what it paid. A quest that waits for review has no payouts yet.
-#[derive(Serialize, ToSchema)]
-#[schema(as = Settlement)]
-pub struct SettlementBody {
-    quest: QuestBody,
-    payouts: Vec<Payout>,
-    /// What equal shares left over. It went to the treasury.
-    remainder_coppers: i64,
-}
-
-/// One hunter's share.
-#[derive(Serialize, ToSchema)]
-struct Payout {
-    hunter_id: i64,
-    amount_coppers: i64,
-    /// What their hero gained, bonus included; 0 without a hero.
-    experience: i64,
-    renown: i64,
-    loot: Vec<NamedItemQuantity>,
-}
-
-impl From<Settlement> for SettlementBody {
-    fn from(Settlement { quest, payouts, remainder }: Settlement) -> Self {
-        let loot = quest.loot();
-        let payouts = payouts.iter().map(|paid| Payout {
-            hunter_id: paid.hunter.0,
-            amount_coppers: paid.share.0,
-            experience: paid.experience,
-            renown: paid.renown,
-            loot: loot.clone(),
-        });
-        Self { quest: quest.into(), payouts: payouts.collect(), remainder_coppers: remainder.0 }
-    }
 }
 
 /// Runs a step of the quest that the path names.

@@ -9,6 +9,7 @@ pub mod public_board;
 pub mod recommendations;
 pub mod schedule;
 pub mod session;
+mod settlement;
 pub mod sign_up;
 pub mod tasks;
 

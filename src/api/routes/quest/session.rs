@@ -1,12 +1,12 @@
-//! Starting a quest with its company, and settling a quest in one step.
+//! Starting a quest with its company, settling a quest in one step, and amending that.
 
-use actix_web::post;
+use actix_web::{get, post};
 
-use super::{body::QuestBody, lifecycle::SettlementBody};
+use super::{body::QuestBody, settlement::SettlementBody};
 use crate::{
     api::{
         http::{ApiResult, Call, Reply},
-        input::input,
+        input::{Reader, input},
         routes::{
             Routes,
             economy::bundle::{HunterIds, Loot, NewStack},
@@ -15,7 +15,7 @@ use crate::{
     domain::{
         economy::{money::Amount, transfers::Award},
         guild::rulebook::Renown,
-        quest::lifecycle::Ruling,
+        quest::{amendment::Amendment, lifecycle::Ruling, payout::Settlement},
         types::{
             ids::UserId,
             text::LongText,
@@ -23,13 +23,15 @@ use crate::{
         },
     },
     service::{
-        auth::access::{May, need::Review},
-        quest::session,
+        auth::access::{Caller, May, need::Review},
+        quest::{amend, session},
     },
 };
 
+const MOST_AWARDS: usize = 20;
+
 pub fn routes(config: &mut Routes) {
-    config.service(start_quest).service(settle_quest);
+    config.service(start_quest).service(settle_quest).service(get_settlement).service(amend_quest);
 }
 
 fn attended(hunter_ids: Option<&HunterIds>) -> Option<&[UserId]> {
@@ -94,6 +96,12 @@ impl From<&SessionAward> for Award {
     }
 }
 
+fn refuse_repeat(awards: Option<&[SessionAward]>, reader: &mut Reader) {
+    if let Some(place) = first_repeat(awards.unwrap_or_default().iter().map(|award| award.hunter_id)) {
+        reader.at(&format!("awards.{place}.hunter_id"), |reader| reader.refuse::<()>("names a hunter a second time"));
+    }
+}
+
 input! {
     struct SettleRequest {
         /// What happened: for a quest with seats, its recap. Left out, a result that was submitted stays.
@@ -103,21 +111,18 @@ input! {
         /// In place of the quest's own. Needs `rewards`.
         renown: Option<Renown>,
         /// Each hunter once. They count as earned. Needs `rewards`.
-        awards: AtMost<SessionAward, 20>,
+        awards: AtMost<SessionAward, MOST_AWARDS>,
         /// As for `start`. For a quest that is already held, they must be its holders.
         hunter_ids: Option<HunterIds>,
     }
     check |reader| {
-        if let Some(place) = awards.as_ref().and_then(|awards| first_repeat(awards.iter().map(|award| award.hunter_id))) {
-            reader.at(&format!("awards.{place}.hunter_id"), |reader| reader.refuse::<()>("names a hunter a second time"));
-        }
+        refuse_repeat(awards.as_deref(), reader);
     }
 }
 
 /// Settle a quest in one step
 ///
-/// Completes and pays any held quest, whatever is left of its tasks. An available quest with seats is started first. The
-/// payouts leave the awards out.
+/// Completes and pays any held quest, whatever is left of its tasks. An available quest with seats is started first.
 #[utoipa::path(
     tag = "quests", security(("review" = [])),
     request_body(content = SettleRequest, example = json!({
@@ -141,6 +146,77 @@ async fn settle_quest(call: Call<May<Review>, SettleRequest>) -> ApiResult {
         let awards = Vec::from_iter(body.awards.iter().map(Award::from));
         let settlement = session::settle(db, reviewer, id, &ruling, attended, &awards, &if_match.on::<QuestBody, _>())?;
         Reply::ok(SettlementBody::from(settlement))
+    })
+    .await
+}
+
+/// Read what a completed quest paid
+///
+/// As it now stands, after any amendment. It is for whoever may read the quest.
+#[utoipa::path(
+    tag = "quests", security(("caller" = [])),
+    responses((status = 200, body = SettlementBody, headers(("ETag"))), (status = 409, description = "quest_not_completed")),
+)]
+#[get("/quests/{id}/settlement")]
+async fn get_settlement(call: Call<Caller>) -> ApiResult {
+    let id = call.id("quest")?;
+    call.run(move |db, caller, _| Reply::tagged(SettlementBody::from(amend::settlement(db, caller, id)?))).await
+}
+
+input! {
+    /// Fields that are left out or null stay as they are.
+    struct AmendRequest {
+        /// What happened: for a quest with seats, its recap.
+        result: Option<LongText>,
+        /// At least its rank's minimum. Needs `rewards`.
+        reward_coppers: Option<Amount>,
+        /// Needs `rewards`.
+        renown: Option<Renown>,
+        /// All the personal awards, each hunter once. An empty list removes them. Needs `rewards`.
+        awards: Option<Vec<SessionAward>>,
+        /// Everyone who went. No requirement is checked for them.
+        hunter_ids: Option<HunterIds>,
+        /// If someone no longer has what must go back, takes what is there. Needs `rewards`.
+        forgive_shortfall: Option<bool>,
+    }
+    check |reader| {
+        refuse_repeat(awards.as_ref().and_then(Option::as_deref), reader);
+        if awards.iter().flatten().any(|awards| awards.len() > MOST_AWARDS) {
+            reader.at("awards", |reader| reader.refuse::<()>(format!("must have at most {MOST_AWARDS} entries")));
+        }
+    }
+}
+
+/// Amend a completed quest
+///
+/// Moves only the difference, and leaves everything as if the quest had been settled this way. `If-Match` takes the tag of
+/// the settlement or of the quest.
+#[utoipa::path(
+    tag = "quests", security(("review" = [])),
+    request_body(content = AmendRequest, example = json!({"result": "The trees were spared.", "reward_coppers": 200})),
+    responses(
+        (status = 200, body = SettlementBody),
+        (status = 403, description = "own_affair"),
+        (status = 409, description = "quest_not_completed insufficient_funds not_enough_items not_enough_renown hunter_in_party balance_limit"),
+        (status = 412, description = "precondition_failed"),
+    ),
+)]
+#[post("/quests/{id}/amend")]
+async fn amend_quest(call: Call<May<Review>, AmendRequest>) -> ApiResult {
+    let id = call.id("quest")?;
+    let if_match = call.if_match();
+    call.run(move |db, reviewer, body| {
+        let amendment = Amendment {
+            ruling: Ruling { result: body.result.clone(), reward: body.reward_coppers, renown: body.renown },
+            hunters: body.hunter_ids.clone().map(|ids| ids.0),
+            awards: body.awards.as_ref().map(|awards| awards.iter().map(Award::from).collect()),
+            forgive_shortfall: body.forgive_shortfall.unwrap_or(false),
+        };
+        let is_as_read = |now: Option<&Settlement>| {
+            let of_quest = |_| if_match.on::<QuestBody, _>()(now.map(|settlement| &settlement.quest));
+            if_match.on::<SettlementBody, _>()(now).or_else(of_quest)
+        };
+        Reply::ok(SettlementBody::from(amend::amend(db, reviewer, id, &amendment, &is_as_read)?))
     })
     .await
 }

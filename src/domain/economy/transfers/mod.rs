@@ -1,11 +1,13 @@
 //! The rules of gifts, spendings, trades and awards. Each succeeds whole or is refused.
 
+pub mod correction;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 
 use super::{
+    award::{GivenAward, Occasion},
     bundle::{Bundle, BundleView},
     item::{Catalog, ItemMove, ItemQuantity, MAX_QUANTITY, NamedItemQuantity},
     ledger::{Account, Movement, TransferKind},
@@ -21,7 +23,7 @@ use crate::domain::{
         offer::Trade,
     },
     types::{
-        ids::{GearId, ItemId, UserId, Version},
+        ids::{AwardId, GearId, ItemId, UserId, Version},
         text::Name,
     },
 };
@@ -146,7 +148,14 @@ impl TransferBuilder {
         Ok(Trade { give, want: self.transfer(TransferKind::Trade, receiver, Some(sender), want, memo)? })
     }
 
-    pub fn award(&mut self, owner: &mut Holdings, award: &Award, reason: &str, earned: bool) -> Result<(), Refusal> {
+    pub fn award(
+        &mut self,
+        owner: &mut Holdings,
+        award: &Award,
+        id: AwardId,
+        occasion: &Occasion,
+    ) -> Result<GivenAward, Refusal> {
+        let Occasion { ref reason, earned, as_of, .. } = *occasion;
         let kind = TransferKind::Award;
         owner.hunter.money = owner.account().after(owner.hunter.money, award.amount, &self.rules)?;
         self.change_set.transfers.push(Movement::with_the_world(kind, owner.account(), award.amount, reason));
@@ -162,19 +171,24 @@ impl TransferBuilder {
                 coppers: award.amount,
                 renown,
                 counted,
+                as_of,
+                ordered_at: occasion.ordered_at(),
             });
         }
         self.change_set.events.push(Event::AwardGiven(AwardEvent {
             hunter: owner.named(),
+            award_id: id.0,
             amount_coppers: award.amount.0,
             amount_text: self.rules.money(award.amount),
             renown,
-            loot,
-            reason: reason.to_owned(),
+            loot: loot.clone(),
+            reason: reason.clone(),
             earned,
+            as_of,
         }));
         self.change_set.events.extend(growth);
-        Ok(())
+        let Award { hunter, amount, .. } = *award;
+        Ok(GivenAward { id, hunter, amount, renown, loot, occasion: occasion.clone(), undone_at: None })
     }
 
     /// Returns the renown gained, which the limit may cap, and a `hunter.grew` event if power rose.

@@ -64,7 +64,9 @@ fn an_award_takes_nothing_below_zero_and_leaves_no_debt_on_the_leaderboard() {
         let mut builder = builder();
         let mut owner = owner(1, 50, 2);
         let award = Award { hunter: UserId(1), amount: Coppers(amount), renown, loot: bundle(0, rope).loot };
-        builder.award(&mut owner, &award, "Why", true).map_err(|no| no.code)?;
+        builder
+            .award(&mut owner, &award, AwardId(1), &Occasion { earned: true, ..Occasion::default() })
+            .map_err(|no| no.code)?;
         Ok((builder.change_set.purse_changes()[&UserId(1)].earned, owner.hunter.profile.power.points()))
     };
     assert_eq!(award(-9, 0, -2), Ok((-9, 2)));

@@ -4,11 +4,15 @@ WITH completed AS (
     GROUP BY 1
 ), paid AS (
     SELECT width_bucket(created_at, :starts) AS day, least(sum(amount), :most)::bigint AS coppers
-    FROM ledger
-    -- Ids follow time to within a transaction's length, so the scan can stop at the last entry from a day earlier.
-    WHERE guild_id = :guild AND quest_id IS NOT NULL AND id > coalesce((
-        SELECT id FROM ledger WHERE guild_id = :guild AND created_at < (:starts)[1] - interval '1 day'
-        ORDER BY id DESC LIMIT 1), 0)
+    FROM (
+        SELECT created_at, amount FROM ledger
+        -- Ids follow time to within a transaction's length, so the scan can stop at the last entry from a day earlier.
+        WHERE guild_id = :guild AND quest_id IS NOT NULL AND kind <> 'correction' AND id > coalesce((
+            SELECT id FROM ledger WHERE guild_id = :guild AND created_at < (:starts)[1] - interval '1 day'
+            ORDER BY id DESC LIMIT 1), 0)
+        UNION ALL
+        SELECT completed_at, reward_change FROM amendments WHERE guild_id = :guild
+    ) payments
     GROUP BY 1
 )
 SELECT coalesce(quests, 0), coalesce(coppers, 0)

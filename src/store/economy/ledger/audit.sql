@@ -41,7 +41,14 @@ WITH entries AS (
         coalesce(sum(amount) FILTER (WHERE kind = 'remainder'), 0) AS remainder
     FROM ledger WHERE guild_id = :guild AND kind IN ('reward', 'remainder') GROUP BY quest_id
 ), teams AS (
-    SELECT quest_id, count(*) AS hunters FROM quest_hunters WHERE guild_id = :guild GROUP BY quest_id
+    SELECT quest_id, count(*) AS hunters, min(share) AS least_share, max(share) AS most_share
+    FROM quest_hunters WHERE guild_id = :guild GROUP BY quest_id
+), amended AS (
+    SELECT quest_id, sum(reward_change) AS reward_change, sum(reward_change + awards_change + forgiven_change) AS due
+    FROM amendments WHERE guild_id = :guild GROUP BY quest_id
+), corrections AS (
+    SELECT quest_id, sum(CASE WHEN source = 'world' THEN amount ELSE -amount END) AS moved
+    FROM ledger WHERE guild_id = :guild AND kind = 'correction' AND quest_id IS NOT NULL GROUP BY quest_id
 )
 SELECT 'balance_mismatch', format('%s holds %s %s, but their entries add up to %s.', who, balance, :coins, total)
 FROM hunters WHERE balance <> total
@@ -53,13 +60,19 @@ SELECT 'treasury_mismatch', format('The treasury holds %s %s, but its entries ad
 FROM treasury WHERE balance IS DISTINCT FROM total
 UNION ALL
 SELECT 'payout_mismatch', format('Quest %s is %s with a reward of %s %s, but paid %s.',
-    quests.id, state, reward, :coins, coalesce(total, 0))
-FROM quests LEFT JOIN payouts ON quest_id = quests.id
-WHERE guild_id = :guild AND coalesce(total, 0) <> CASE WHEN state = 'completed' THEN reward ELSE 0 END
+    quests.id, state, reward, :coins, coalesce(total, 0) + coalesce(reward_change, 0))
+FROM quests LEFT JOIN payouts ON payouts.quest_id = quests.id LEFT JOIN amended ON amended.quest_id = quests.id
+WHERE guild_id = :guild AND coalesce(total, 0) + coalesce(reward_change, 0) <> CASE WHEN state = 'completed' THEN reward ELSE 0 END
+UNION ALL
+SELECT 'correction_mismatch', format('Quest %s was amended by %s %s, but its corrections moved %s.',
+    quest_id, coalesce(due, 0), :coins, coalesce(moved, 0))
+FROM amended FULL JOIN corrections USING (quest_id) WHERE coalesce(due, 0) <> coalesce(moved, 0)
 UNION ALL
 SELECT 'unequal_shares', format('Quest %s was not paid in equal shares.', quest_id)
-FROM payouts LEFT JOIN teams USING (quest_id)
-WHERE NOT equal OR remainder >= coalesce(teams.hunters, 0) OR shares NOT IN (0, teams.hunters)
+FROM payouts FULL JOIN amended USING (quest_id) LEFT JOIN teams USING (quest_id)
+WHERE NOT equal OR CASE WHEN amended.quest_id IS NULL
+    THEN remainder >= coalesce(teams.hunters, 0) OR shares NOT IN (0, teams.hunters)
+    ELSE (least_share = most_share AND least_share = div(coalesce(total, 0) + reward_change, teams.hunters)) IS NOT TRUE END
 UNION ALL
 SELECT 'standing_mismatch', format('%s is credited with %s %s from %s quests, but was paid %s from %s.',
     who, earned, :coins, quests_completed, rewards, quests)

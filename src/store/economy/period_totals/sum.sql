@@ -21,7 +21,7 @@ WITH previous AS MATERIALIZED (
         SELECT sum(coppers) - least(min(coppers_so_far), 0), sum(quests), sum(renown) - least(min(renown_so_far), 0)
         FROM (
             SELECT coppers, renown, quests,
-                sum(coppers) OVER (ORDER BY at) AS coppers_so_far, sum(renown) OVER (ORDER BY at) AS renown_so_far
+                sum(coppers) OVER (ORDER BY ordered_at) AS coppers_so_far, sum(renown) OVER (ORDER BY ordered_at) AS renown_so_far
             FROM gains WHERE hunter_id + 0 = gainers.hunter_id AND guild_id = :guild AND at >= :from AND at < :until
         ) running
     ) totals

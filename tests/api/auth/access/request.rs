@@ -110,6 +110,12 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
             let ware = merged(cap, json!({"kind": "gear"}));
             guild.create("/shop/items", json!({"ware": ware, "price_coppers": 0})).id
         }
+        "awards" => int(&guild.master.award(&[(owner, coppers(1))], true).expect_ok()["awards"][0]["award_id"]),
+        "quests" if template.ends_with("/settlement") || template.ends_with("/amend") => {
+            let session = guild.session(1, &[]);
+            guild.master.settle(&session, hunter_ids(&[owner])).expect_ok();
+            session.id
+        }
         "quests" if template.ends_with("/sign-ups/{}") => guild.session(1, &[owner]).id,
         "quests" if template.ends_with("/sign-ups") || template.ends_with("/start") => guild.session(1, &[]).id,
         "quests" if ["/seat", "/cancel", "/copies", "/calendar.ics"].iter().any(|end| template.ends_with(end)) => {

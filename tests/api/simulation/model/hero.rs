@@ -16,6 +16,8 @@ pub struct Hero {
     level: i64,
     experience: i64,
     pub potions: [i64; 3],
+    /// How many quests the guild had completed when it was made.
+    pub quests_before: usize,
 }
 
 impl Hero {
@@ -33,6 +35,33 @@ impl Hero {
         Ok(self.json())
     }
 
+    fn full_health(&self) -> i64 {
+        let per_level = match self.class {
+            "archer" => 10,
+            "warrior" => 12,
+            _ => 9,
+        };
+        100 + (2..=self.level).sum::<i64>() * per_level
+    }
+
+    /// Level and experience as one number.
+    fn progress(&self) -> i64 {
+        (self.level - 1) * 1001 + self.experience
+    }
+
+    /// Returns what was gained, and the progress that it made.
+    pub fn train(&mut self, amount: i64) -> (i64, i64) {
+        let before = self.progress();
+        (self.gain(amount), self.progress() - before)
+    }
+
+    pub fn go_back(&mut self, progress: i64) {
+        let left = (self.progress() - progress).max(0);
+        (self.level, self.experience) = (1 + left / 1001, left % 1001);
+        self.max_health = self.full_health();
+        self.health = self.health.min(self.max_health);
+    }
+
     /// Returns what was gained, bonus included.
     pub fn gain(&mut self, amount: i64) -> i64 {
         let gained = amount + amount * self.bonus_tenths().unwrap_or(0) / 10;
@@ -40,19 +69,14 @@ impl Hero {
         if self.experience > 1000 {
             self.experience = 0;
             self.level += 1;
-            self.max_health += self.level
-                * match self.class {
-                    "archer" => 10,
-                    "warrior" => 12,
-                    _ => 9,
-                };
+            self.max_health = self.full_health();
             self.health = self.max_health;
         }
         gained
     }
 
     pub fn json(&self) -> Value {
-        let Self { class, health, max_health, level, experience, potions: [small, medium, large] } = *self;
+        let Self { class, health, max_health, level, experience, potions: [small, medium, large], .. } = *self;
         let bonus = self.bonus_tenths().map(|tenths| format!("{}.{}", tenths / 10, tenths % 10));
         let title = class[..1].to_uppercase() + &class[1..];
         let mut display = format!(
@@ -75,10 +99,19 @@ impl Model {
     }
 
     pub fn create_hero(&mut self, hunter: Id, class: &'static str, overwrite: bool) -> Outcome {
+        let quests_before = self.completion_order.len();
         let slot = &mut found(self.hunters.get_mut(&hunter))?.hero;
         refuse(&[(slot.is_some() && !overwrite, (409, "hero_exists"))])?;
         Ok(slot
-            .insert(Hero { class, health: 100, max_health: 100, level: 1, experience: 0, potions: [2, 1, 0] })
+            .insert(Hero {
+                class,
+                health: 100,
+                max_health: 100,
+                level: 1,
+                experience: 0,
+                potions: [2, 1, 0],
+                quests_before,
+            })
             .json())
     }
 

@@ -3,6 +3,7 @@
 use chrono::Utc;
 use serde_json::{Value, json};
 
+use super::amending::Settled;
 use super::quest::{NOT_TAKEN, Quest};
 use super::quest_options::Attempt;
 use super::{Actor, Holder, Id, Model, Outcome, Refusal, State, found, refuse};
@@ -94,6 +95,7 @@ impl Model {
         let size = i64::try_from(paid.len()).unwrap();
         let (share, remainder, loot) = (reward / size, reward % size, &options.json()["loot"]);
         let mut payouts = Vec::new();
+        let mut settled = Settled { by_party: matches!(holder, Holder::Party(_)), ..Settled::default() };
         for member in &paid {
             let hunter = self.hunters.get_mut(member).unwrap();
             if share > 0 {
@@ -106,13 +108,16 @@ impl Model {
             if let Some((item, quantity)) = options.loot {
                 *hunter.bag.entry(item).or_default() += quantity;
             }
-            let experience = hunter.hero.as_mut().map_or(0, |hero| hero.gain(rank.experience));
+            let (experience, progress) = hunter.hero.as_mut().map_or((0, 0), |hero| hero.train(rank.experience));
+            settled.participants.insert(*member, (hunter.name.clone(), experience, progress));
+            self.gains.push((*member, share, Some(id)));
             payouts.push(json!({"hunter_id": member, "amount_coppers": share, "experience": experience, "renown": renown, "loot": loot}));
             self.completions.push((*member, run_of.unwrap_or(id), attempt.taken_at.unwrap()));
         }
         self.treasury += remainder;
         self.quests_completed += 1;
         self.completion_order.push(id);
+        self.settled.insert(id, settled);
         let quest = self.enter(id, State::Completed { taker: self.name_of(holder), paid });
         json!({"quest": quest, "payouts": payouts, "remainder_coppers": remainder})
     }

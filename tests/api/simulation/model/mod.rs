@@ -2,6 +2,7 @@
 //! only agree by both being right. Each method answers one request: with the fields that the reply must have, or with
 //! the refusals that apply.
 
+mod amending;
 mod game;
 mod gear;
 mod hero;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+pub use amending::Amendment;
 pub use game::{CLASSIC, COMMUNITY, Game, TABLETOP};
 pub use gear::{SLOTS, Ware};
 pub use hero::{CLASSES, POTIONS};
@@ -60,6 +62,9 @@ pub struct Model {
     pub quests_completed: usize,
     /// The completed quests, in the order of their completion.
     pub completion_order: Vec<Id>,
+    pub settled: BTreeMap<Id, amending::Settled>,
+    /// In the order in which they were made.
+    pub gains: Vec<amending::Gain>,
 }
 
 impl Model {

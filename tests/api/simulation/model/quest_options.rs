@@ -261,6 +261,8 @@ impl Model {
         found(after.quests.get_mut(&id))?.reward = reward.unwrap_or(quest.reward);
         let settlement = after.pay(id, holder);
         after.award(award.as_slice(), true)?;
+        found(after.gains.last_mut())?.2 = Some(id);
+        found(after.settled.get_mut(&id))?.award = award;
         *self = after;
         Ok(settlement)
     }

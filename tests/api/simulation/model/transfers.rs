@@ -62,6 +62,7 @@ impl Model {
             let hunter = found(self.hunters.get_mut(&id))?;
             if earned {
                 hunter.earned = (hunter.earned + goods.amount).max(0);
+                self.gains.push((id, goods.amount, None));
             }
             after.push(json!({"hunter_id": id, "money_coppers": hunter.money}));
         }
@@ -100,7 +101,7 @@ impl Model {
         self.hunter(to)
     }
 
-    fn names_no_item(&self, goods: Goods) -> bool {
+    pub fn names_no_item(&self, goods: Goods) -> bool {
         goods.loot.is_some_and(|(item, _)| !self.tradable.contains_key(&item))
     }
 

@@ -1,0 +1,104 @@
+//! What a quest paid, in responses.
+
+use std::collections::BTreeSet;
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::body::QuestBody;
+use crate::domain::{
+    economy::{
+        amounts::Asset,
+        award::GivenAward,
+        item::{ItemQuantity, NamedItemQuantity},
+    },
+    quest::payout::Settlement,
+};
+
+/// A quest and what it paid. A quest that waits for review has no payouts yet.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Settlement)]
+pub struct SettlementBody {
+    quest: QuestBody,
+    payouts: Vec<Payout>,
+    /// What equal shares left over. It went to the treasury.
+    remainder_coppers: i64,
+    /// What single hunters got on top of their share. Without `read`, only your own and your characters'.
+    awards: Vec<PersonalAward>,
+    /// What amendments could not take back. Without `read`, only your own and your characters'.
+    forgiven: Vec<Shortfall>,
+    /// When it was last amended.
+    amended_at: Option<DateTime<Utc>>,
+}
+
+/// One hunter's share.
+#[derive(Serialize, ToSchema)]
+struct Payout {
+    hunter_id: i64,
+    amount_coppers: i64,
+    /// What their hero gained, bonus included; 0 without a hero.
+    experience: i64,
+    renown: i64,
+    loot: Vec<NamedItemQuantity>,
+}
+
+/// What one hunter got on top of their share.
+#[derive(Serialize, ToSchema)]
+struct PersonalAward {
+    award_id: i64,
+    hunter_id: i64,
+    amount_coppers: i64,
+    renown: i64,
+    loot: Vec<NamedItemQuantity>,
+}
+
+impl From<GivenAward> for PersonalAward {
+    fn from(GivenAward { id, hunter, amount, renown, loot, .. }: GivenAward) -> Self {
+        Self { award_id: id.0, hunter_id: hunter.0, amount_coppers: amount.0, renown, loot }
+    }
+}
+
+/// What someone was overpaid and no longer had.
+#[derive(Serialize, ToSchema)]
+struct Shortfall {
+    /// Null for the treasury.
+    hunter_id: Option<i64>,
+    amount_coppers: i64,
+    renown: i64,
+    loot: Vec<NamedItemQuantity>,
+}
+
+impl From<Settlement> for SettlementBody {
+    fn from(Settlement { quest, payouts, remainder, mut awards, forgiven, amended_at }: Settlement) -> Self {
+        let loot = quest.loot();
+        let payouts = payouts.iter().map(|paid| Payout {
+            hunter_id: paid.hunter.0,
+            amount_coppers: paid.share.0,
+            experience: paid.experience.gained,
+            renown: paid.renown,
+            loot: loot.clone(),
+        });
+        let owners = BTreeSet::from_iter(forgiven.entries().map(|(owner, ..)| owner));
+        let forgiven = Vec::from_iter(owners.into_iter().map(|owner| {
+            Shortfall {
+                hunter_id: owner.hunter().map(|id| id.0),
+                amount_coppers: forgiven.get(owner, Asset::Money),
+                renown: forgiven.get(owner, Asset::Renown),
+                loot: forgiven
+                    .items_of(owner)
+                    .map(|(item, quantity)| quest.items.lot(ItemQuantity { item, quantity }))
+                    .collect(),
+            }
+        }));
+        awards.sort_by_key(|award| award.hunter);
+        Self {
+            quest: quest.into(),
+            payouts: payouts.collect(),
+            remainder_coppers: remainder.0,
+            awards: awards.into_iter().map(Into::into).collect(),
+            forgiven,
+            amended_at,
+        }
+    }
+}
