@@ -37,6 +37,7 @@ pub(in crate::service) fn suspend_characters(db: &mut Db, caller: &Caller) -> Re
 
 fn shut_out(db: &mut Db, caller: &Caller, hunter: HunterRef) -> Result<()> {
     suspension::end_sign_ins(db, caller.guild, hunter.id)?;
+    store::quest::calendar_link::delete(db, caller.guild, hunter.id)?;
     close_offers(db, caller, hunter.id)?;
     sign_up::withdraw(db, caller, hunter.id)?;
     emit_all(db, caller, vec![Event::HunterSuspended(hunter.into())])

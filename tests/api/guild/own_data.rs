@@ -25,7 +25,7 @@ fn a_guilds_backup_has_nothing_of_any_other_and_plays_on_as_the_first_guild() {
     play_a_life(&host);
     let guild = host.preset_guild("tabletop");
     let [hunter, deleted] = [(); 2].map(|()| guild.hunter_with(json!({"power": 3, "password": HUNTER_PASSWORD})));
-    hunter.complete(&guild.custom_quest("tier1", json!({"reward_coppers": 70})), Solo);
+    hunter.complete(&guild.custom_quest("tier1", json!({"reward_coppers": 70, "needs_review": false})), Solo);
     guild.master.delete(&deleted.path).expect_ok();
     let (_, bot) = guild.api_key("Bot");
     host.database.connect().execute(FOREIGN_TABLE);
@@ -49,7 +49,7 @@ fn a_guilds_backup_has_nothing_of_any_other_and_plays_on_as_the_first_guild() {
     assert_eq!(database.connect().number("SELECT count(*) FROM guilds"), 1);
     bot.via(&server).get("/hunters").expect_ok();
     let player = server.anonymous().signed_in(&server.anonymous().login(&hunter.username, HUNTER_PASSWORD).expect_ok());
-    player.complete(&copy.custom_quest("tier1", json!({})), Solo);
+    player.complete(&copy.custom_quest("tier1", json!({"needs_review": false})), Solo);
     assert!(copy.hunter(3).id > deleted.id);
     copy.assert_balanced();
 }

@@ -94,6 +94,12 @@ pub fn play_a_life(guild: &Guild) -> Life {
     master.patch(&own_quest.path, json!({"title": "Renamed"})).expect_ok();
     let settled = guild.session(2, &[&hunter, &third]);
     keyed(master, "settle").settle(&settled, json!({"result": "zzqxj1 fell"})).expect_ok();
+    keyed(master, "amend").post(&settled.at("amend"), hunter_ids(&[&hunter, &friend])).expect_ok();
+    keyed(master, "amend again").post(&settled.at("amend"), json!({"reward_coppers": 9000})).expect_ok();
+    let [cancelled, _] = [(); 2].map(|()| guild.quest_with(Rank::B, json!({"seats": 2, "host_id": hunter.id})));
+    friend.sign_up(&cancelled).expect_ok();
+    keyed(&hunter, "cancel").post(&cancelled.at("cancel"), json!({"reason": "zzqxj1 is ill"})).expect_ok();
+    hunter.post_empty("/calendar-link").expect_ok();
 
     let last = json!({"username": "zzqxj4", "name": "Zzqxj", "external_id": "zzqxj4", "metadata": {"zzqxj": 2}});
     master.patch(&path, last).expect_ok();
@@ -118,7 +124,7 @@ fn no_table_holds_anything_of_an_erased_player_and_the_guild_plays_on() {
 
     guild.database.assert_holds_none_of(&[MARK]);
     guild.assert_balanced();
-    assert!(amounts().starts_with(&amounts_before));
+    assert!(amounts().ends_with(&amounts_before));
     assert!(column(&master.list("/events"), "cursor").starts_with(&column(&events, "cursor")));
     assert_eq!(master.list("/hunters").len(), 2);
     assert_eq!(guild.events("hunter.erased").len(), 3);
@@ -164,6 +170,28 @@ fn an_erasure_holds_nobody_up_and_is_finished_after_a_crash() {
     watcher.execute("UPDATE erasures SET leased_until = now()");
     guild.server.restart();
     eventually("it is finished", || watcher.number("SELECT count(leased_until) FROM erasures") == 0);
+    guild.database.assert_holds_none_of(&[MARK]);
+    guild.assert_balanced();
+}
+
+#[test]
+fn hunters_who_share_a_history_are_erased_at_once_on_two_servers_while_one_plays() {
+    let guild = TestGuild::new();
+    let second = guild.second_server();
+    let hunters = [1, 2, 3].map(|n| guild.hunter_with(json!({"name": format!("{MARK} {n}"), "power": 70})));
+    guild.party(&hunters.each_ref());
+    let quests = [(); 12].map(|()| guild.quest(Rank::A));
+    let (done, left) = quests.split_at(8);
+    for quest in done {
+        hunters[0].complete(quest, Party);
+    }
+    let masters = [guild.master.clone(), guild.master.via(&second), guild.master.clone()];
+
+    both(
+        || left.iter().for_each(|quest| drop((hunters[0].take(quest, Party), hunters[0].submit(quest)))),
+        || at_once(masters.iter().zip(&hunters), |(master, hunter)| erase(master, hunter.id).expect_status(204)),
+    );
+
     guild.database.assert_holds_none_of(&[MARK]);
     guild.assert_balanced();
 }

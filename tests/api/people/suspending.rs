@@ -32,12 +32,14 @@ fn a_suspended_hunter_is_shut_out_and_gets_everything_else_back() {
         ["/members", "/leaderboard", "/leaderboard?by=money", "/leaderboard?period=day", "/leaderboard?by=renown"];
     let is_listed = || lists.map(|list| guild.master.read(list).to_string().contains("Cheat"));
     assert_eq!(is_listed(), [true; 5]);
+    let calendar = cheat.post_empty("/calendar-link").expect_ok();
 
     assert_eq!(suspend(&guild.scoped_key(&["roster"]), &cheat, true).expect_ok()["suspended"], true);
 
     cheat.get("/hunters/me").expect_problem(401, "unauthorized");
     guild.anonymous().refresh(&cheat.tokens).expect_problem(401, "unauthorized");
     log_in(&guild, &cheat, "a wrong password").expect_problem(401, "invalid_credentials");
+    guild.anonymous().get(text(&calendar["url"]).split_once("/api/v1").unwrap().1).expect_status(404);
     let as_cheat = guild.master.acting_as(&cheat);
     for refused in [
         log_in(&guild, &cheat, HUNTER_PASSWORD),

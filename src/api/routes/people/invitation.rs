@@ -232,6 +232,7 @@ input! {
     })),
     responses(
         (status = 200, body = TokensBody),
+        (status = 403, description = "suspended"),
         (status = 404, description = "invitation_not_found"),
         (status = 409, description = "username_taken name_taken"),
         (status = 429, description = "rate_limited"),
