@@ -22,10 +22,12 @@ pub struct Notifications {
 fn inbox(db: &mut Db, caller: &Caller) -> Result<Inbox> {
     let hunters = match caller.own_hunter() {
         Some(hunter) => store::notification::hunters_of(db, caller.guild, hunter, caller.signed_in_as)?,
-        None => Vec::new(),
+        None if caller.is_api_key() => Vec::new(),
+        // The Guild Master, who can be a session's host.
+        None => vec![caller.signed_in_as],
     };
-    let sender = caller.api_key().map_or(caller.signed_in_as.0, |key| -key.0);
-    let reader = hunters.first().map_or(sender, |player| player.0);
+    let key = caller.api_key().map_or(0, |key| -key.0);
+    let reader = hunters.first().map_or(key, |player| player.0);
     let permissions = Permission::ALL.iter().copied().filter(|permission| caller.has(*permission)).collect();
     Ok(Inbox { guild: caller.guild, hunters, permissions, reader })
 }
@@ -46,7 +48,8 @@ pub fn list(db: &mut Db, caller: &Caller, zone: Option<TimeZone>, window: Window
     };
     let page = page.map(|notification| {
         let text = wording.text_of(&notification);
-        (notification, text)
+        let hunter = notification.hunter.filter(|_| caller.own_hunter().is_some());
+        (Notification { hunter, ..notification }, text)
     });
     Ok(Notifications { page, unread })
 }

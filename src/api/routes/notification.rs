@@ -35,7 +35,7 @@ struct NotificationBody {
     r#type: String,
     /// Plain text for people. Its wording may change.
     text: String,
-    /// The caller or the character whom it concerns. Null if it is for officers.
+    /// The caller or the character whom it concerns. Null if it is for officers or the Guild Master.
     hunter_id: Option<i64>,
     /// The quest that it is about, which may have been deleted since.
     quest_id: Option<i64>,

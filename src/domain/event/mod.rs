@@ -20,7 +20,9 @@ pub use self::{
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
     hunter_ref::HunterRef,
     party::{OfferEvent, PartyEvent},
-    quest::{AmendmentEvent, CompletionEvent, EventHunter, EventPayout, ExternalIds, QuestEvent, SignUpEvent},
+    quest::{
+        AmendmentEvent, CompletionEvent, EventHunter, EventPayout, ExternalIds, QuestEdit, QuestEvent, SignUpEvent,
+    },
     session::{CancellationEvent, RescheduleEvent, SeatingEvent, UnseatingEvent},
     types::{EventTypes, TypePattern},
     webhook::WebhookEvent,

@@ -12,7 +12,7 @@ use crate::domain::{
     guild::rulebook::Rank,
     people::hunter::Hunter,
     quest::{
-        Quest,
+        Quest, QuestDefinition,
         options::{Repeat, SessionDuration},
         session::Host,
         state::{Participant, TakenBy, TakerKind},
@@ -130,6 +130,17 @@ pub struct QuestEvent {
     /// Only for notices, since not everyone who sees the event may read it.
     #[serde(skip)]
     pub note: Option<LongText>,
+    /// Only for notices, in `quest.updated`.
+    #[serde(skip)]
+    pub edit: Option<Box<QuestEdit>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct QuestEdit {
+    pub before: QuestDefinition,
+    pub after: QuestDefinition,
+    /// Those who hold the quest, or have signed up for it.
+    pub hunters: Vec<i64>,
 }
 
 impl QuestEvent {
@@ -155,6 +166,7 @@ impl QuestEvent {
             run_of: quest.run.as_ref().map(|run| run.of.0),
             run_of_external_id: quest.run.as_ref().map(|run| run.of_external_id.to_string()),
             note: quest.lifecycle.note.clone(),
+            edit: None,
         }
     }
 

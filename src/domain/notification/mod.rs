@@ -5,6 +5,7 @@ mod hero;
 mod of_event;
 mod people;
 mod quest;
+mod quest_edit;
 mod session;
 mod text;
 

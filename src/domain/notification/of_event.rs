@@ -1,6 +1,6 @@
 //! The notices of each type of event.
 
-use super::{Cause, Notice, economy, hero, people, quest, session};
+use super::{Cause, Notice, economy, hero, people, quest, quest_edit, session};
 use crate::domain::event::Event;
 
 impl Event {
@@ -21,6 +21,7 @@ impl Event {
             Self::QuestAmended(data) => quest::amended(data),
             Self::QuestAbandoned(data) => vec![quest::abandoned(data, cause)],
             Self::QuestExpired(data) => vec![quest::expired(data)],
+            Self::QuestUpdated(data) => Vec::from_iter(quest_edit::edited(data)),
             Self::QuestDeleted(data) => vec![quest::deleted(data)],
 
             Self::QuestSignedUp(data) => vec![quest::signed_up(data)],
@@ -72,7 +73,6 @@ impl Event {
             | Self::HunterReinstated(_)
             | Self::HunterErased(_)
             | Self::QuestCreated(_)
-            | Self::QuestUpdated(_)
             | Self::ListingCreated(_)
             | Self::ListingUpdated(_)
             | Self::ListingDeleted(_)

@@ -9,7 +9,7 @@ use crate::{
         auth::permission::Permission,
         change_set::ChangeSet,
         economy::{ledger::Account, money::MAX_BALANCE},
-        event::{Event, HunterRef},
+        event::{Event, HunterRef, PartyEvent},
         people::{erasure::ERASED_NAME, hunter::Hunter},
         quest::state::{TakenBy, TakerKind},
         types::{
@@ -137,9 +137,10 @@ fn leave_party(db: &mut Db, caller: &Caller, hunter: &Hunter) -> Result<()> {
     if count(&party.members) <= caller.rules().party.min_members {
         return party::disband(db, caller, &party);
     }
+    let before = party.clone();
     party.members.retain(|member| member.id != hunter.id);
     store::people::party::set_members(db, caller.guild, party.id, &party.member_ids())?;
-    emit(db, caller, Event::PartyUpdated((&party).into()))
+    emit(db, caller, Event::PartyUpdated(PartyEvent::changed(&before, &party)))
 }
 
 fn rewrite_history(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {

@@ -32,7 +32,7 @@ use crate::{
         auth::permission::Permission,
         economy::money::Coppers,
         error::{Code, FieldError},
-        event::{Event, QuestEvent},
+        event::{Event, QuestEdit, QuestEvent},
         guild::{Guild, rulebook::Rules},
         quest::{NewQuest, Quest, QuestChanges, QuestDefinition, payout::split, state::QuestState},
         types::{
@@ -79,6 +79,19 @@ fn apply_options(db: &mut Db, officer: &Caller, before: Option<&Quest>, quest: &
 pub(super) fn emit_event(db: &mut Db, officer: &Caller, quest: &Quest, event: fn(QuestEvent) -> Event) -> Result<()> {
     let ids = store::quest::external_ids(db, officer.guild, quest)?;
     emit(db, officer, event(QuestEvent::new(quest, &ids)))
+}
+
+fn emit_edit(db: &mut Db, officer: &Caller, before: QuestDefinition, quest: &Quest) -> Result<()> {
+    let hunters = match quest.lifecycle.state {
+        QuestState::Available if quest.signed_up > 0 => {
+            store::quest::sign_up::of(db, officer.guild, quest.clone())?.hunters.iter().map(|one| one.id.0).collect()
+        }
+        state if state.is_held() => quest.lifecycle.hunters.iter().map(|one| one.id.0).collect(),
+        _ => Vec::new(),
+    };
+    let edit = Some(Box::new(QuestEdit { before, after: quest.definition.clone(), hunters }));
+    let ids = store::quest::external_ids(db, officer.guild, quest)?;
+    emit(db, officer, Event::QuestUpdated(QuestEvent { edit, ..QuestEvent::new(quest, &ids) }))
 }
 
 /// Without `read`, a quest exists only while it is available or one's own, or if it has seats.
@@ -171,7 +184,7 @@ pub fn update(
         }
         store::quest::update(db, officer.guild, id, &quest.definition)?;
         apply_options(db, officer, Some(&before), &mut quest)?;
-        emit_event(db, officer, &quest, Event::QuestUpdated)?;
+        emit_edit(db, officer, before.definition, &quest)?;
         Ok(quest)
     })
 }

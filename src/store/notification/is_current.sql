@@ -15,6 +15,10 @@ CASE
             )
             WHEN 'until_start' THEN state = 'available' AND session_at = shown.subject
                 AND session_at > extract(epoch FROM statement_timestamp()) * 1000000
+                AND ((options::json ->> 'host_id')::bigint = shown.recipient OR EXISTS (
+                    SELECT FROM sign_ups
+                    WHERE hunter_id = shown.recipient AND guild_id = shown.guild_id AND quest_id + 0 = shown.quest_id
+                ))
         END
         FROM quests WHERE guild_id = shown.guild_id AND id = shown.quest_id
     ) IS TRUE AND shown.id = (

@@ -33,7 +33,7 @@ pub(super) fn officers_with(permission: Permission) -> i64 {
 /// The notifications that someone may read.
 pub struct Inbox {
     pub guild: GuildId,
-    /// The player, and then their characters. Empty for someone who is no hunter.
+    /// The player, and then their characters. Or the Guild Master, or for an API key nobody.
     pub hunters: Vec<UserId>,
     pub permissions: Vec<Permission>,
     /// Whose cursors mark the officers' notifications: a user's id, or an API key's negated.

@@ -121,3 +121,43 @@ fn a_reminder_gives_the_time_in_the_readers_zone_and_ends_when_the_session_moves
     guild.master.patch(&session.path, json!({"starts_at": start + TimeDelta::days(3)})).expect_ok();
     assert!(reminders("").is_empty());
 }
+
+#[test]
+fn an_edit_says_what_changed_to_those_who_hold_the_quest_or_have_signed_up() {
+    let guild = Guild::new();
+    let [aria, bram] = named(&guild, ["Aria", "Bram"]);
+    let rats = guild.simple_quest(json!({"title": "Rats"}));
+    let mine = guild.quest_with(Rank::B, json!({"title": "Mine", "seats": 1}));
+    aria.take(&rats, Solo).expect_ok();
+    bram.sign_up(&mine).expect_ok();
+
+    guild.master.patch(&rats.path, json!({"metadata": {"a": 1}})).expect_ok();
+    guild.master.patch(&rats.path, json!({"title": "Bats", "description": "Look up"})).expect_ok();
+    guild.master.patch(&mine.path, json!({"reward_coppers": GOLD})).expect_ok();
+    aria.submit(&rats).expect_ok();
+    guild.master.patch(&rats.path, json!({"title": "Cats"})).expect_ok();
+
+    assert_eq!(told(&aria), ["The Guild Master changed “Bats”: its title (it was “Rats”) and its description."]);
+    assert_eq!(told(&bram), ["The Guild Master changed “Mine”: its reward from 50 silver to 1 gold."]);
+}
+
+#[test]
+fn a_sessions_players_and_host_are_told_of_a_move_fewer_seats_and_its_deletion() {
+    let guild = Guild::new();
+    let ([aria, bram], olga) = (named(&guild, ["Aria", "Bram"]), olga(&guild, &["quests"]));
+    let master = &guild.events("hunter.created")[0]["actor"]["id"];
+    let fields = json!({"title": "Mine", "seats": 2, "starts_at": "2099-01-02T19:30:00Z", "host_id": master});
+    let session = guild.quest_with(Rank::B, fields);
+    aria.sign_up(&session).expect_ok();
+    bram.sign_up(&session).expect_ok();
+
+    olga.patch(&session.path, json!({"starts_at": "2099-01-04T18:00:00Z", "seats": 1})).expect_ok();
+    assert!(told(&bram).contains(&"You no longer have a seat at “Mine”. You are on the waiting list.".to_owned()));
+    olga.delete(&session.path).expect_ok();
+
+    let moved = "“Mine” was moved from Friday 19:30 (2 January 2099) to Sunday 18:00 (4 January 2099).";
+    for client in [&*aria, &*bram, &guild.master] {
+        assert_eq!(told(client), [moved, "Olga deleted “Mine”."]);
+    }
+    assert_eq!(newest(&guild.master)["hunter_id"], Value::Null);
+}

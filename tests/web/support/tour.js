@@ -89,6 +89,7 @@ const hunterScreens = ({ session }) => [
   ["members", "members"],
   ["profile", "profile"],
   ["password", "profile", opening("Change password")],
+  ["notifications", "profile", opening(/^Notifications/)],
   ["rules", "rulebook"],
   ["not-found", "cellar"],
 ];
