@@ -171,7 +171,7 @@ test("a hunter is told why they cannot join a session", async ({ signedIn, guild
   await guild.hunter("Aria", 85);
   const page = await signedIn("aria");
   await guild.session("For novices", 4, { max_power_each: 40 });
-  await expect(sessionsTab(page)).toBeVisible();
+  await followLink(page, "Sessions");
   await followLink(page, "Board");
   await expect(questCard(page, "For novices").locator(".ineligible")).toContainText("40");
 });
