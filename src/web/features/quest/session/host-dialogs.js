@@ -76,7 +76,8 @@ export async function giveSeats(quest) {
       );
     },
     async submit() {
-      if (!chosen().length || chosen().length > seats) throw fieldError("hunter_ids", `Tick 1 to ${seats} hunters.`);
+      if (!chosen().length) throw fieldError("hunter_ids", "Tick at least one hunter.");
+      if (chosen().length > seats) throw fieldError("hunter_ids", "Tick no more than there are seats.");
       return send(chosen());
     },
   });
