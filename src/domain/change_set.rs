@@ -7,6 +7,7 @@ use chrono::{DateTime, Utc};
 use super::{
     auth::quota::QuotaUse,
     economy::{
+        award::GivenAward,
         item::ItemMove,
         ledger::{Account, Movement, TransferKind},
         money::Coppers,
@@ -36,6 +37,8 @@ pub struct ChangeSet {
     pub payouts: Vec<Payout>,
     /// Those whom an amendment takes off that quest, which then no longer counts for them.
     pub removed_participants: Vec<UserId>,
+    /// The records of new awards.
+    pub awards: Vec<GivenAward>,
     pub earned: Vec<EarnedAward>,
     pub items: Vec<ItemMove>,
     pub gear: Vec<GearMove>,

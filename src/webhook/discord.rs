@@ -149,7 +149,7 @@ impl DiscordFormatter {
                 ("A seat was lost", Some(format!("{hunter} is now waiting for a seat.")))
             }
             "unseated" => ("A seat was lost", Some(format!("{hunter} is no longer going."))),
-            "seats_given" => ("Seats given out", about_them("Going:")),
+            "seats_given" => ("Seats given out", about_them("In order:")),
             "reminder" => ("Within a day", about_them("Going:")),
             "cancelled" => ("Cancelled", about_them("Signed up:")),
             "rescheduled" => ("Moved", about_them("Signed up:")),

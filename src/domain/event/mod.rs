@@ -23,7 +23,7 @@ pub use self::{
     quest::{
         AmendmentEvent, CompletionEvent, EventHunter, EventPayout, ExternalIds, QuestEdit, QuestEvent, SignUpEvent,
     },
-    session::{CancellationEvent, RescheduleEvent, SeatingEvent, UnseatingEvent},
+    session::{CancellationEvent, RescheduleEvent, UnseatingEvent},
     types::{EventTypes, TypePattern},
     webhook::WebhookEvent,
 };
@@ -122,6 +122,7 @@ events! {
         QuestRejected = "quest.rejected",
         QuestAbandoned = "quest.abandoned",
         QuestExpired = "quest.expired",
+        QuestSeatsGiven = "quest.seats_given",
         QuestReminder = "quest.reminder",
         QuestStarting = "quest.starting",
         QuestTasksFinished = "quest.tasks_finished",
@@ -134,7 +135,6 @@ events! {
         QuestSeated = "quest.seated",
     }
     UnseatingEvent, |_| Audience::Guild, { QuestUnseated = "quest.unseated" }
-    SeatingEvent, |_| Audience::Guild, { QuestSeatsGiven = "quest.seats_given" }
     RescheduleEvent, |_| Audience::Guild, { QuestRescheduled = "quest.rescheduled" }
     CancellationEvent, |_| Audience::Guild, { QuestCancelled = "quest.cancelled" }
     MoneyEvent, |data| data.hunter_id.map_or(Audience::Staff, |id| Audience::Hunter(UserId(id))), {

@@ -113,7 +113,7 @@ pub struct QuestEvent {
     pub reward_text: String,
     /// For a quest that was abandoned or has expired, who held it until then.
     pub taken_by: Option<Box<EventTaker>>,
-    /// The participants. In a reminder, those who have a seat.
+    /// The participants. In a reminder, those who have a seat. In `quest.seats_given`, the whole list in order.
     pub hunters: Vec<EventHunter>,
     pub starts_at: Option<DateTime<Utc>>,
     pub seats: Option<i64>,

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::quest::{EventHunter, QuestEvent, SignUpEvent};
+use super::quest::{QuestEvent, SignUpEvent};
 use crate::domain::types::ids::UserId;
 
 /// The data of `quest.cancelled`. Its `hunters` are all who had signed up or were playing.
@@ -49,20 +49,5 @@ pub struct UnseatingEvent {
 impl UnseatingEvent {
     pub(super) fn hunter_ids(&self) -> Vec<UserId> {
         self.sign_up.hunter_ids()
-    }
-}
-
-/// The data of `quest.seats_given`. Its `hunters` are the seated.
-#[derive(Debug, Clone, Serialize, ToSchema)]
-pub struct SeatingEvent {
-    #[serde(flatten)]
-    pub quest: QuestEvent,
-    /// In the order in which they get a seat that comes free.
-    pub waiting_hunters: Vec<EventHunter>,
-}
-
-impl SeatingEvent {
-    pub(super) fn hunter_ids(&self) -> Vec<UserId> {
-        self.quest.hunters.iter().chain(&self.waiting_hunters).map(|hunter| UserId(hunter.id)).collect()
     }
 }

@@ -8,7 +8,7 @@ use super::{
     Text,
     text::{hunter, named, quoted, text},
 };
-use crate::domain::event::{CancellationEvent, QuestEvent, RescheduleEvent, SeatingEvent, SignUpEvent, UnseatingEvent};
+use crate::domain::event::{CancellationEvent, QuestEvent, RescheduleEvent, SignUpEvent, UnseatingEvent};
 
 /// To the event's hunters, and the host.
 pub(super) fn to_table(quest: &QuestEvent, text: Text) -> Notice {
@@ -55,17 +55,18 @@ pub fn unseated(UnseatingEvent { sign_up, waiting }: &UnseatingEvent) -> Option<
 }
 
 /// The seated are told by `quest.seated`.
-pub fn seats_given(SeatingEvent { quest, waiting_hunters }: &SeatingEvent) -> Vec<Notice> {
-    let waiting = waiting_hunters.iter().zip(1_i64..).map(|(waiting, number)| {
-        let text = text![
-            "The seats of ",
-            quoted(&quest.title),
-            " are given out. You are number ",
-            number,
-            " on the waiting list."
-        ];
-        Notice::to([waiting.id], text).about(quest).lasts(Lasts::WhileSignedUp)
-    });
+pub fn seats_given(quest: &QuestEvent) -> Vec<Notice> {
+    let waiting =
+        quest.hunters.iter().zip(1 - quest.seats_taken..).filter(|(_, number)| *number > 0).map(|(waiting, number)| {
+            let text = text![
+                "The seats of ",
+                quoted(&quest.title),
+                " are given out. You are number ",
+                number,
+                " on the waiting list."
+            ];
+            Notice::to([waiting.id], text).about(quest).lasts(Lasts::WhileSignedUp)
+        });
     waiting.collect()
 }
 

@@ -30,6 +30,7 @@ pub struct Amendment {
     pub hunters: Option<Vec<UserId>>,
     /// All the personal awards.
     pub awards: Option<Vec<Award>>,
+    pub host: Option<UserId>,
     pub forgive_shortfall: bool,
 }
 
@@ -126,7 +127,7 @@ impl Settlement {
 
     /// Whether settling it with this quest and these awards would give the same.
     pub fn is_as(&self, quest: &Quest, awards: &[GivenAward]) -> bool {
-        let terms = |quest: &Quest| (quest.reward(), quest.renown(), quest.lifecycle.clone());
+        let terms = |quest: &Quest| (quest.reward(), quest.renown(), quest.lifecycle.clone(), quest.options().host_id);
         let ids = |awards: &[GivenAward]| BTreeSet::from_iter(awards.iter().map(|award| award.id));
         terms(&self.quest) == terms(quest) && ids(&self.awards) == ids(awards)
     }
@@ -164,6 +165,7 @@ impl Settlement {
             previous_payouts: self.announced_payouts(ids),
         };
         changes.events.insert(0, Event::QuestAmended(event));
+        changes.awards.extend(amended.awards.iter().filter(|award| !self.has_award(award.id)).cloned());
         changes.quest = Some(amended.quest.clone());
         Ok((changes, amended))
     }

@@ -14,7 +14,7 @@ use crate::domain::{
     economy::money::Amount,
     error::{Code, FieldError, Objection, Refusal},
     event::{Event, ExternalIds, QuestEvent},
-    guild::rulebook::Renown,
+    guild::rulebook::{HostReward, Renown},
     types::{
         ids::QuestId,
         text::{ExternalId, LongText},
@@ -40,11 +40,13 @@ pub struct Ruling {
     pub result: Option<LongText>,
     pub reward: Option<Amount>,
     pub renown: Option<Renown>,
+    /// In place of the rulebook's.
+    pub host_reward: Option<HostReward>,
 }
 
 impl Ruling {
     pub fn changes_pay(&self) -> bool {
-        self.reward.is_some() || self.renown.is_some()
+        self.reward.is_some() || self.renown.is_some() || self.host_reward.is_some()
     }
 }
 

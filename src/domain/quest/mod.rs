@@ -4,6 +4,7 @@ pub mod amendment;
 mod definition;
 pub mod eligibility;
 pub mod history;
+pub mod host_reward;
 pub mod lifecycle;
 pub mod objective;
 pub mod options;

@@ -49,7 +49,7 @@ pub struct Settlement {
     pub quest: Quest,
     pub payouts: Vec<Payout>,
     pub remainder: Coppers,
-    /// What single participants got on top of their share.
+    /// What single participants got on top of their share, and the host's reward.
     pub awards: Vec<GivenAward>,
     /// What amendments could not take back.
     pub forgiven: Amounts,

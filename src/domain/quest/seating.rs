@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use super::{options::Seating, sign_up::SignUps};
 use crate::domain::{
     error::{Code, FieldError, Objection},
-    event::{Event, EventHunter, SeatingEvent},
+    event::Event,
     people::hunter::Hunter,
     types::{ids::UserId, value::count},
 };
@@ -65,8 +65,7 @@ impl SignUps {
         if self.quest.seats_given == before.quest.seats_given && self.order() == before.order() {
             return Ok(Vec::new());
         }
-        let waiting = self.places().filter(|(_, place)| !place.seated).map(|(hunter, _)| EventHunter::from(hunter));
-        let given = SeatingEvent { quest: self.naming(self.seated()), waiting_hunters: waiting.collect() };
+        let given = self.naming(&self.hunters);
         Ok([Event::QuestSeatsGiven(given)].into_iter().chain(self.seat_changes_since(&before)).collect())
     }
 

@@ -55,6 +55,7 @@ pub trait Word: Copy + 'static {
 pub struct Bounded<const MIN: i64, const MAX: i64>(i64);
 
 impl<const MIN: i64, const MAX: i64> Bounded<MIN, MAX> {
+    pub const LEAST: Self = Self(MIN);
     pub const GREATEST: i64 = MAX;
 
     pub fn new(number: i64) -> Result<Self, String> {

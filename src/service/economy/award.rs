@@ -7,6 +7,7 @@ use crate::{
     domain::{
         economy::{award::GivenAward, item::ItemQuantity, transfers::Award},
         error::Code,
+        guild::rulebook::HostReward,
         people::hunter::HunterKey,
         quest::amendment::Amendment,
         types::{ids::AwardId, text::Name},
@@ -49,8 +50,10 @@ pub fn undo(db: &mut Db, officer: &May<Rewards>, id: AwardId, forgive_shortfall:
         }
         match award.occasion.quest.map(|quest| amend::lock(db, officer, quest, &[])).transpose()?.flatten() {
             Some((settlement, payees)) => {
-                let others = settlement.awards.iter().filter(|other| other.id != id).map(as_request).collect();
-                let amendment = Amendment { awards: Some(others), forgive_shortfall, ..Amendment::default() };
+                let others = settlement.personal_awards().filter(|other| other.id != id).map(as_request).collect();
+                let mut amendment = Amendment { awards: Some(others), forgive_shortfall, ..Amendment::default() };
+                amendment.ruling.host_reward =
+                    settlement.host_award().filter(|award| award.id == id).map(|_| HostReward::NOTHING);
                 amend::apply(db, officer, settlement, &payees, &amendment)?;
             }
             None => take_back(db, officer, &award, forgive_shortfall)?,

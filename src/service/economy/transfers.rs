@@ -107,7 +107,6 @@ pub(in crate::service) fn give(
             given.push(builder.award(owner, award, id, &occasion)?);
         }
         commit_changes(db, officer, &builder.change_set)?;
-        store::economy::award::insert(db, guild, &given)?;
         Ok(given.into_iter().zip(owners.into_iter().map(|owner| owner.hunter)).collect())
     })
 }

@@ -69,14 +69,14 @@ pub fn amend(
         reviewer.require(Permission::Rewards, "amend a quest's reward, renown or awards")?;
     }
     in_transaction(db, reviewer, |db| {
-        let named = amendment.hunters.as_deref().unwrap_or_default();
-        let (before, payees) = lock(db, reviewer, id, named)?.ok_or_else(|| Error::not_found("quest", id))?;
+        let named = Vec::from_iter(amendment.hunters.iter().flatten().copied().chain(amendment.host));
+        let (before, payees) = lock(db, reviewer, id, &named)?.ok_or_else(|| Error::not_found("quest", id))?;
         if_match(Some(&before))?;
         apply(db, reviewer, before, &payees, amendment)
     })
 }
 
-/// Locks a completed quest, its participants and the `others`. Returns its settlement, and those hunters who exist.
+/// Locks a completed quest, its participants, its host and the `others`. Returns its settlement, and those hunters who exist.
 pub(in crate::service) fn lock(
     db: &mut Db,
     officer: &Caller,
@@ -87,13 +87,18 @@ pub(in crate::service) fn lock(
     store::db::transaction::lock_roster(db, officer.guild)?;
     let Some(quest) = store::quest::find(db, officer.guild, officer.rules(), id)? else { return Ok(None) };
     quest.check_completed()?;
-    let hunters =
-        Vec::from_iter(BTreeSet::from_iter(quest.participant_ids().into_iter().chain(others.iter().copied())));
+    let hunters = Vec::from_iter(BTreeSet::from_iter(
+        quest.participant_ids().into_iter().chain(quest.paid_host()).chain(others.iter().copied()),
+    ));
     transfers::lock_parties_of(db, officer, &hunters)?;
     session::lock_hunters(db, officer, hunters.iter().copied())?;
     let Some(quest) = store::quest::lock(db, officer.guild, officer.rules(), id)? else { return Ok(None) };
     let payees = settlement::payees(db, officer.guild, &quest, hunters)?;
-    check_impartial(officer, &payees)?;
+    // A host may correct their own session, except for their own reward.
+    check_impartial(
+        officer,
+        payees.iter().filter(|payee| Some(payee.id) != quest.paid_host() || others.contains(&payee.id)),
+    )?;
     Ok(Some((settlement::load(db, officer.guild, quest)?, payees)))
 }
 
@@ -106,19 +111,26 @@ pub(in crate::service) fn apply(
     amendment: &Amendment,
 ) -> Result<Settlement> {
     let guild = officer.guild;
-    let quest = before.quest.amended(&amendment.ruling, participants(&before.quest, payees, amendment)?)?;
+    let mut quest = before.quest.amended(&amendment.ruling, participants(&before.quest, payees, amendment)?)?;
+    if let Some(host) = amendment.host {
+        set_host(db, officer, &mut quest, host)?;
+    }
     let going = BTreeSet::from_iter(quest.participant_ids());
     let named_awards = amendment.awards.as_deref().unwrap_or_default();
     session::check_participants(&going, None, named_awards)?;
 
     let items = item_ids(&before, named_awards);
-    let awards = match &amendment.awards {
+    let mut awards = match &amendment.awards {
         Some(awards) => {
             let catalog = store::economy::item::hold(db, guild, &items)?;
             record_awards(db, &before, awards, catalog)?
         }
-        None => before.awards.iter().filter(|award| going.contains(&award.hunter)).cloned().collect(),
+        None => before.personal_awards().filter(|award| going.contains(&award.hunter)).cloned().collect(),
     };
+    let host_award = before.host_award_after(&quest, amendment.ruling.host_reward)?;
+    let host_award = record_awards(db, &before, host_award.as_slice(), Catalog::default())?.pop();
+    check_host_award(officer, payees, before.host_award(), host_award.as_ref())?;
+    awards.extend(host_award);
     if awards.len() < before.awards.len() {
         officer.require(Permission::Rewards, "remove a hunter who has an award from a quest")?;
     }
@@ -142,8 +154,37 @@ pub(in crate::service) fn apply(
         officer.require(Permission::Rewards, "forgive a shortfall")?;
     }
     commit_changes(db, officer, &changes)?;
+    if amendment.host.is_some() {
+        store::quest::update(db, guild, after.quest.id, &after.quest.definition)?;
+    }
     settlement::record_amendment(db, guild, &before, &after)?;
     Ok(settlement::load(db, guild, after.quest)?)
+}
+
+fn set_host(db: &mut Db, officer: &Caller, quest: &mut Quest, id: UserId) -> Result<()> {
+    if !quest.has_seats() {
+        return Err(FieldError::new("host_id", "is only for a quest with seats").into());
+    }
+    let found = store::quest::host::find(db, officer.guild, [id].into_iter())?.remove(&id);
+    quest.host = Some(found.ok_or_else(|| FieldError::new("host_id", NO_HUNTER))?);
+    quest.definition.terms.options.host_id = Some(id);
+    Ok(())
+}
+
+fn check_host_award(
+    officer: &Caller,
+    payees: &[Payee],
+    old: Option<&GivenAward>,
+    new: Option<&GivenAward>,
+) -> Result<()> {
+    if old.map(|award| award.id) == new.map(|award| award.id) {
+        return Ok(());
+    }
+    officer.require(Permission::Rewards, "change what a host was paid")?;
+    check_impartial(
+        officer,
+        payees.iter().filter(|payee| old.into_iter().chain(new).any(|award| award.hunter == payee.id)),
+    )
 }
 
 /// Someone who stays keeps the name that they had, and may since have been deleted.

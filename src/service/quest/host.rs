@@ -1,10 +1,11 @@
-//! What a session's host may do without a permission, and what happens when a host is deleted.
+//! What a session's host may do without a permission, what they are paid, and what happens when a host is deleted.
 
 use crate::{
     domain::{
         auth::permission::Permission,
         event::{Event, ExternalIds, QuestEvent},
-        quest::{Quest, state::QuestState},
+        guild::rulebook::HostReward,
+        quest::{Quest, host_reward::HostPayment, state::QuestState},
         types::ids::UserId,
     },
     service::{Db, Result, Window, auth::access::Caller, write::emit_all},
@@ -21,6 +22,19 @@ pub(super) fn check_host_or_review(caller: &Caller, quest: &Quest, verb: &str) -
         return Ok(());
     }
     caller.require(Permission::Review, &format!("{verb} a quest that they do not host"))
+}
+
+/// What the host of a held session gets when it is completed. A quest without a reward for its host costs no query.
+pub(super) fn load_payment(
+    db: &mut Db,
+    caller: &Caller,
+    quest: &Quest,
+    ruled: Option<HostReward>,
+) -> Result<Option<HostPayment>> {
+    let Some(award) = quest.host_award(ruled, quest.rules.host_reward)? else { return Ok(None) };
+    let (_, mut found) = store::economy::transfers::open(db, caller.guild, caller.rules(), &[award.hunter], &[], &[])?;
+    let (_, mut ids) = store::economy::award::next_ids(db, &found)?;
+    Ok(found.pop().zip(ids.pop()).map(|(host, id)| HostPayment { award, id, host }))
 }
 
 /// Announces that the available sessions of a hunter who is being deleted have no host.

@@ -1,6 +1,6 @@
 //! The steps of a held quest: submit, abandon, approve and reject.
 
-use super::host::is_host;
+use super::host::{self, is_host};
 use crate::{
     domain::{
         auth::{permission::Permission, quota::QuotaUse},
@@ -9,6 +9,7 @@ use crate::{
         quest::{
             Quest,
             history::History,
+            host_reward::HostPayment,
             lifecycle::HeldQuest,
             payout::{Payee, Settlement},
             state::QuestState,
@@ -67,6 +68,8 @@ pub struct LoadedStep {
     history: History,
     /// For abandoning a run: its repeatable quest.
     repeatable: Option<Quest>,
+    /// For submitting or approving a session.
+    host_payment: Option<HostPayment>,
 }
 
 /// Which quest the request named. The precondition is on that one.
@@ -91,19 +94,24 @@ impl UseCase for QuestStep {
     }
 
     fn decide(&self, loaded: LoadedStep) -> Result<Decision<StepOutput>> {
-        let LoadedStep { held, named, caller, actor, is_holder, history, repeatable } = loaded;
+        let LoadedStep { held, named, caller, actor, is_holder, history, repeatable, host_payment } = loaded;
         self.check_may_act(&caller, &held, is_holder)?;
         (self.if_match)(match &named {
             Named::HeldQuest => Some(&held.quest),
             Named::Repeatable(quest) => quest.as_deref(),
         })?;
+        let with_host = |paid| match host_payment {
+            Some(payment) => payment.add_to(paid),
+            None => Ok(paid),
+        };
         let step = match &self.action {
             Action::Submit { result, .. } => {
-                let (changes, settlement) = held.submit(result.clone())?;
-                (changes, StepOutput::Settlement(settlement))
+                let (changes, settlement) = with_host(held.submit(result.clone())?)?;
+                // A submit's only award is the host's, which is not the players' to see.
+                (changes, StepOutput::Settlement(Settlement { awards: Vec::new(), ..settlement }))
             }
             Action::Approve(_) => {
-                let (changes, settlement) = held.approve()?;
+                let (changes, settlement) = with_host(held.approve()?)?;
                 (changes, StepOutput::Settlement(settlement))
             }
             Action::Reject { note, .. } => {
@@ -141,7 +149,7 @@ impl QuestStep {
         matches!(self.action, Action::Approve(_) | Action::Reject { .. })
     }
 
-    /// Needs another query only for a refusal or a run of a repeatable quest.
+    /// Needs another query only for a refusal, a run of a repeatable quest or a host's reward.
     fn finish_loading(&self, db: &mut Db, found: Option<WithSender<HeldQuest>>) -> Result<LoadedStep> {
         let caller = match &self.action {
             Action::Submit { hunter, .. } => {
@@ -166,7 +174,11 @@ impl QuestStep {
             (Action::Abandon(_), Some(run)) => store::quest::find(db, caller.guild, caller.rules(), run.of)?,
             _ => None,
         };
-        Ok(LoadedStep { held, named, caller, actor, is_holder, history, repeatable })
+        let host_payment = match self.action {
+            Action::Submit { .. } | Action::Approve(_) => host::load_payment(db, &caller, &held.quest, None)?,
+            _ => None,
+        };
+        Ok(LoadedStep { held, named, caller, actor, is_holder, history, repeatable, host_payment })
     }
 
     /// The caller's taken run of the quest that they named, if they have one.

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::lifecycle::{check_impartial, load};
+use super::{
+    host::{self, check_host_or_review},
+    lifecycle::{check_impartial, load},
+};
 use crate::{
     domain::{
         auth::permission::Permission,
@@ -18,10 +21,7 @@ use crate::{
     },
     service::{
         Db, Result,
-        auth::access::{
-            Caller, May,
-            need::{Review, Rewards},
-        },
+        auth::access::{Caller, need::Rewards},
         economy::transfers,
         error::{NO_HUNTER, refuse_any},
         write::{Precondition, commit_changes, in_transaction},
@@ -32,15 +32,16 @@ use crate::{
 /// Starts a session with the hunters who attended, or by default with the seated.
 pub fn start(
     db: &mut Db,
-    reviewer: &May<Review>,
+    caller: &Caller,
     id: QuestId,
     attended: Option<&[UserId]>,
     if_match: Precondition<Quest>,
 ) -> Result<Quest> {
-    in_transaction(db, reviewer, |db| {
-        let (held, _) = load(db, reviewer, id)?;
+    in_transaction(db, caller, |db| {
+        let (held, _) = load(db, caller, id)?;
+        check_host_or_review(caller, &held.quest, "start")?;
         if_match(Some(&held.quest))?;
-        start_company(db, reviewer, held, attended)
+        start_company(db, caller, held, attended)
     })
 }
 
@@ -58,66 +59,74 @@ pub(super) fn lock_hunters(db: &mut Db, caller: &Caller, hunters: impl Iterator<
 }
 
 /// The quest is not locked, since hunters come first: if its sign-ups change meanwhile, so does its version.
-fn start_company(db: &mut Db, reviewer: &Caller, mut held: HeldQuest, attended: Option<&[UserId]>) -> Result<Quest> {
+fn start_company(db: &mut Db, caller: &Caller, mut held: HeldQuest, attended: Option<&[UserId]>) -> Result<Quest> {
     held.quest.check_available_session()?;
-    let sign_ups = store::quest::sign_up::of(db, reviewer.guild, held.quest.clone())?;
+    let sign_ups = store::quest::sign_up::of(db, caller.guild, held.quest.clone())?;
     let seated = Vec::from_iter(sign_ups.seated().map(|hunter| hunter.id));
     let going = attended.unwrap_or(&seated);
-    lock_hunters(db, reviewer, going.iter().copied())?;
-    held.people = store::quest::lifecycle::company(db, reviewer.guild, going.to_vec())?;
+    lock_hunters(db, caller, going.iter().copied().chain(held.quest.host_id()))?;
+    held.people = store::quest::lifecycle::company(db, caller.guild, going.to_vec())?;
     let (changes, quest) = match attended {
         None => held.start()?,
         Some(attended) => {
             let unknown =
                 attended.iter().enumerate().filter(|(_, id)| held.people.iter().all(|holder| holder.id != **id));
             refuse_any(unknown.map(|(place, _)| FieldError::new(format!("hunter_ids.{place}"), NO_HUNTER)))?;
-            check_impartial(reviewer, held.people.iter().filter(|holder| !seated.contains(&holder.id)))?;
+            check_impartial(caller, held.people.iter().filter(|holder| !seated.contains(&holder.id)))?;
             held.start_as_ruled()
         }
     };
-    commit_changes(db, reviewer, &changes)?;
+    commit_changes(db, caller, &changes)?;
     Ok(quest)
 }
 
 /// The start, the payout and the awards are one transaction.
 pub fn settle(
     db: &mut Db,
-    reviewer: &May<Review>,
+    caller: &Caller,
     id: QuestId,
     ruling: &Ruling,
     attended: Option<&[UserId]>,
     awards: &[Award],
     if_match: Precondition<Quest>,
 ) -> Result<Settlement> {
-    if ruling.changes_pay() || !awards.is_empty() {
-        reviewer.require(Permission::Rewards, "settle a quest with another reward, other renown or awards")?;
-    }
-    in_transaction(db, reviewer, |db| {
+    in_transaction(db, caller, |db| {
         // The awards are written after the payout, so each lock that they need is taken where the lock order has it.
-        transfers::lock_parties(db, reviewer, awards)?;
-        let (mut held, _) = load(db, reviewer, id)?;
+        transfers::lock_parties(db, caller, awards)?;
+        let (mut held, _) = load(db, caller, id)?;
+        check_host_or_review(caller, &held.quest, "settle")?;
+        if ruling.changes_pay() || !awards.is_empty() {
+            caller.require(Permission::Rewards, "settle a quest with other pay or with awards")?;
+        }
+        if let Some(host) = held.quest.host.as_ref().filter(|_| ruling.host_reward.is_some()) {
+            caller.check_impartial(Some(host.id), host.player)?;
+        }
         if_match(Some(&held.quest))?;
         if held.quest.lifecycle.state == QuestState::Available && held.quest.has_seats() {
-            start_company(db, reviewer, held, attended)?;
-            held = load(db, reviewer, id)?.0;
+            start_company(db, caller, held, attended)?;
+            held = load(db, caller, id)?.0;
         }
         held.quest.check_held()?;
-        check_impartial(reviewer, &held.people)?;
+        check_impartial(caller, &held.people)?;
         let participants = BTreeSet::from_iter(held.people.iter().map(|holder| holder.id));
         check_participants(&participants, attended, awards)?;
-        lock_hunters(db, reviewer, participants.iter().copied())?;
+        let paid = Vec::from_iter(participants.into_iter().chain(held.quest.host_id()));
+        lock_hunters(db, caller, paid.iter().copied())?;
         if !awards.is_empty() {
-            store::quest::lock(db, reviewer.guild, reviewer.rules(), id)?;
-            store::economy::transfers::lock(db, reviewer.guild, &Vec::from_iter(participants))?;
+            store::quest::lock(db, caller.guild, caller.rules(), id)?;
+            store::economy::transfers::lock(db, caller.guild, &paid)?;
         }
-        check_no_later_run(db, reviewer, &held)?;
+        check_no_later_run(db, caller, &held)?;
 
-        let (changes, mut settlement) = held.settle(ruling)?;
-        commit_changes(db, reviewer, &changes)?;
+        let (changes, mut settlement) = match host::load_payment(db, caller, &held.quest, ruling.host_reward)? {
+            Some(payment) => payment.add_to(held.settle(ruling)?)?,
+            None => held.settle(ruling)?,
+        };
+        commit_changes(db, caller, &changes)?;
         if !awards.is_empty() {
-            let officer = Caller::clone(reviewer).may::<Rewards>()?;
+            let officer = Caller::clone(caller).may::<Rewards>()?;
             let given = transfers::give(db, &officer, awards, |_| Ok(settlement.quest.occasion_of_awards()))?;
-            settlement.awards = given.into_iter().map(|(award, _)| award).collect();
+            settlement.awards.extend(given.into_iter().map(|(award, _)| award));
         }
         Ok(settlement)
     })

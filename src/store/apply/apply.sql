@@ -161,6 +161,12 @@ BEGIN
         IF written < cardinality((parts ->> 'purse_holders')::bigint[]) THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;
 
+    IF parts ? 'awards' THEN
+        INSERT INTO awards (guild_id, id, created_at, as_of, hunter_id, quest_id, coppers, renown, earned, loot, reason)
+        SELECT guild, id, created_at, as_of, hunter_id, quest_id, coppers, renown, earned, loot, reason
+        FROM jsonb_populate_recordset(NULL::awards, parts -> 'awards');
+    END IF;
+
     IF parts ? 'earned' THEN
         INSERT INTO earned_awards (guild_id, hunter_id, coppers, renown, counted, as_of, ordered_at)
         SELECT guild, * FROM jsonb_to_recordset(parts -> 'earned')

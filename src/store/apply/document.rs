@@ -20,7 +20,9 @@ use crate::{
         notification::Cause,
         types::ids::UserId,
     },
-    store::{Result, db::column::array_text, event::audience_numbers, idempotency::StoredResponse},
+    store::{
+        Result, db::column::array_text, economy::award::AwardRow, event::audience_numbers, idempotency::StoredResponse,
+    },
 };
 
 #[derive(Serialize, Default)]
@@ -47,6 +49,8 @@ pub struct Document<'a> {
     payouts: Vec<PayoutRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     earned: Vec<EarnedRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    awards: Vec<AwardRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     memos: Vec<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -110,6 +114,7 @@ impl<'a> Document<'a> {
         if let Some(quest) = &change_set.quest {
             self.payouts.extend(change_set.payouts.iter().map(|payout| PayoutRow::new(quest, payout)));
         }
+        self.awards.extend(change_set.awards.iter().map(AwardRow::from));
         self.earned.extend(change_set.earned.iter().map(EarnedRow::from));
         self.items.extend(change_set.items.iter().map(|moved| ItemRow::new(moved, change_set, &mut self.memos)));
         self.gear.extend(change_set.gear.iter().map(GearRow::from));

@@ -1,4 +1,4 @@
-//! The records of awards. `apply` writes what they move.
+//! The records of awards. `apply` writes new ones, and what they move.
 
 use chrono::{DateTime, Utc};
 use diesel::prelude::*;
@@ -26,9 +26,9 @@ use crate::{
     },
 };
 
-#[derive(Queryable, Selectable, Insertable)]
-#[diesel(table_name = awards, treat_none_as_default_value = false)]
-struct AwardRow {
+#[derive(Queryable, Selectable, serde::Serialize)]
+#[diesel(table_name = awards)]
+pub(in crate::store) struct AwardRow {
     id: i64,
     created_at: DateTime<Utc>,
     as_of: DateTime<Utc>,
@@ -84,12 +84,6 @@ const NEXT_IDS: &str =
 /// The database's time, and an id for each of these. They are allocated in advance, because events contain them.
 pub fn next_ids<T>(db: &mut Db, awards: &[T]) -> Result<(DateTime<Utc>, Vec<AwardId>)> {
     one(db, NEXT_IDS, &[("count", &count(awards))])
-}
-
-pub fn insert<'a>(db: &mut Db, guild: GuildId, given: impl IntoIterator<Item = &'a GivenAward>) -> Result<()> {
-    let rows = Vec::from_iter(given.into_iter().map(|award| (awards::guild_id.eq(guild.0), AwardRow::from(award))));
-    diesel::insert_into(awards::table).values(rows).execute(db)?;
-    Ok(())
 }
 
 pub fn mark_undone(db: &mut Db, guild: GuildId, id: AwardId) -> Result<()> {

@@ -132,7 +132,6 @@ pub fn record_amendment(db: &mut Db, guild: GuildId, before: &Settlement, after:
     for replaced in before.awards.iter().filter(|award| !after.has_award(award.id)) {
         award::mark_undone(db, guild, replaced.id)?;
     }
-    award::insert(db, guild, after.awards.iter().filter(|award| !before.has_award(award.id)))?;
     execute(
         db,
         INSERT_AMENDMENT,

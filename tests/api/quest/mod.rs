@@ -6,6 +6,7 @@ mod calendars;
 pub mod deadlines;
 mod descriptions;
 mod events;
+mod hosting;
 mod listing;
 mod loot;
 mod options;

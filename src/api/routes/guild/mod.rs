@@ -68,6 +68,8 @@ impl From<Guild> for GuildName {
 /// A guild's master.
 #[derive(Serialize, ToSchema)]
 struct GuildMaster {
+    /// What a session that they host has as `host_id`.
+    id: i64,
     name: String,
     gender: Option<String>,
     age: Option<i64>,
@@ -76,6 +78,7 @@ struct GuildMaster {
 impl From<Guild> for GuildBody {
     fn from(Guild { id, slug, name, master, treasury, public_board }: Guild) -> Self {
         let master = GuildMaster {
+            id: master.id.0,
             name: master.name.into(),
             gender: master.gender.map(Into::into),
             age: master.age.map(Age::get),

@@ -16,8 +16,9 @@ use crate::{
         routes::Routes,
     },
     domain::{
+        economy::money::Amount,
         guild::rulebook::{
-            Coin, PartyRules, Preset, RankRules, Rulebook, Words,
+            Coin, HostReward, PartyRules, Preset, RankRules, Renown, Rulebook, Words,
             impact::{ChangedHunter, RerankedHunter},
         },
         quest::objective::{QuestType, Rarity},
@@ -63,6 +64,16 @@ input! {
         heroes: bool,
         /// False refuses new gear. What exists is kept.
         gear: bool,
+        /// Paid to a session's host when it is completed.
+        host_reward: Option<HostReward>,
+    }
+}
+
+input! {
+    /// What a session pays its host, as an earned award.
+    impl HostReward as "HostReward" {
+        amount_coppers: Amount,
+        renown: Renown,
     }
 }
 

@@ -1,6 +1,7 @@
 //! The hunters as they see each other.
 
 use actix_web::get;
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -53,7 +54,21 @@ impl From<PublicProfile> for PublicProfileBody {
     }
 }
 
-page!(CardPage, PublicProfileBody, BY_ID);
+#[derive(Serialize, ToSchema)]
+struct ListedMember {
+    #[serde(flatten)]
+    card: PublicProfileBody,
+    /// When their player last played a session, with any character.
+    last_played_at: Option<DateTime<Utc>>,
+}
+
+impl From<(Option<DateTime<Utc>>, PublicProfile)> for ListedMember {
+    fn from((last_played_at, card): (Option<DateTime<Utc>>, PublicProfile)) -> Self {
+        Self { card: card.into(), last_played_at }
+    }
+}
+
+page!(CardPage, ListedMember, BY_ID);
 
 input! {
     struct MemberQuery {

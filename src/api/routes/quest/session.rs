@@ -14,7 +14,7 @@ use crate::{
     },
     domain::{
         economy::{money::Amount, transfers::Award},
-        guild::rulebook::Renown,
+        guild::rulebook::{HostReward, Renown},
         quest::{amendment::Amendment, lifecycle::Ruling, payout::Settlement},
         types::{
             ids::UserId,
@@ -49,7 +49,7 @@ input! {
 ///
 /// The company then holds it as a party would. The seated must have the rank's `min_power` between them.
 #[utoipa::path(
-    tag = "quests", security(("review" = [])),
+    tag = "quests", security(("host_or_review" = [])),
     request_body(content = StartRequest, example = json!({"hunter_ids": [3, 13, 15]})),
     responses(
         (status = 200, body = QuestBody),
@@ -59,12 +59,11 @@ input! {
     ),
 )]
 #[post("/quests/{id}/start")]
-async fn start_quest(call: Call<May<Review>, StartRequest>) -> ApiResult {
+async fn start_quest(call: Call<Caller, StartRequest>) -> ApiResult {
     let id = call.id("quest")?;
     let if_match = call.if_match();
-    call.run(move |db, reviewer, body| {
-        let quest =
-            session::start(db, reviewer, id, attended(body.hunter_ids.as_ref()), &if_match.on::<QuestBody, _>())?;
+    call.run(move |db, caller, body| {
+        let quest = session::start(db, caller, id, attended(body.hunter_ids.as_ref()), &if_match.on::<QuestBody, _>())?;
         Reply::ok(QuestBody::from(quest))
     })
     .await
@@ -110,6 +109,8 @@ input! {
         reward_coppers: Option<Amount>,
         /// In place of the quest's own. Needs `rewards`.
         renown: Option<Renown>,
+        /// In place of the rulebook's. Needs `rewards`.
+        host_reward: Option<HostReward>,
         /// Each hunter once. They count as earned. Needs `rewards`.
         awards: AtMost<SessionAward, MOST_AWARDS>,
         /// As for `start`. For a quest that is already held, they must be its holders.
@@ -124,7 +125,7 @@ input! {
 ///
 /// Completes and pays any held quest, whatever is left of its tasks. An available quest with seats is started first.
 #[utoipa::path(
-    tag = "quests", security(("review" = [])),
+    tag = "quests", security(("host_or_review" = [])),
     request_body(content = SettleRequest, example = json!({
         "result": "The wine arrived, less one barrel.", "reward_coppers": 5500,
         "awards": [{"hunter_id": 9, "amount_coppers": 200}],
@@ -137,14 +138,19 @@ input! {
     ),
 )]
 #[post("/quests/{id}/settle")]
-async fn settle_quest(call: Call<May<Review>, SettleRequest>) -> ApiResult {
+async fn settle_quest(call: Call<Caller, SettleRequest>) -> ApiResult {
     let id = call.id("quest")?;
     let if_match = call.if_match();
-    call.run(move |db, reviewer, body| {
-        let ruling = Ruling { result: body.result.clone(), reward: body.reward_coppers, renown: body.renown };
+    call.run(move |db, caller, body| {
+        let ruling = Ruling {
+            result: body.result.clone(),
+            reward: body.reward_coppers,
+            renown: body.renown,
+            host_reward: body.host_reward,
+        };
         let attended = attended(body.hunter_ids.as_ref());
         let awards = Vec::from_iter(body.awards.iter().map(Award::from));
-        let settlement = session::settle(db, reviewer, id, &ruling, attended, &awards, &if_match.on::<QuestBody, _>())?;
+        let settlement = session::settle(db, caller, id, &ruling, attended, &awards, &if_match.on::<QuestBody, _>())?;
         Reply::ok(SettlementBody::from(settlement))
     })
     .await
@@ -176,6 +182,10 @@ input! {
         awards: Option<Vec<SessionAward>>,
         /// Everyone who went. No requirement is checked for them.
         hunter_ids: Option<HunterIds>,
+        /// Who really hosted the session. The host's reward goes with it.
+        host_id: Option<UserId>,
+        /// Needs `rewards`.
+        host_reward: Option<HostReward>,
         /// If someone no longer has what must go back, takes what is there. Needs `rewards`.
         forgive_shortfall: Option<bool>,
     }
@@ -207,9 +217,15 @@ async fn amend_quest(call: Call<May<Review>, AmendRequest>) -> ApiResult {
     let if_match = call.if_match();
     call.run(move |db, reviewer, body| {
         let amendment = Amendment {
-            ruling: Ruling { result: body.result.clone(), reward: body.reward_coppers, renown: body.renown },
+            ruling: Ruling {
+                result: body.result.clone(),
+                reward: body.reward_coppers,
+                renown: body.renown,
+                host_reward: body.host_reward,
+            },
             hunters: body.hunter_ids.clone().map(|ids| ids.0),
             awards: body.awards.as_ref().map(|awards| awards.iter().map(Award::from).collect()),
+            host: body.host_id,
             forgive_shortfall: body.forgive_shortfall.unwrap_or(false),
         };
         let is_as_read = |now: Option<&Settlement>| {

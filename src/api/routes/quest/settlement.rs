@@ -26,6 +26,8 @@ pub struct SettlementBody {
     remainder_coppers: i64,
     /// What single hunters got on top of their share. Without `read`, only your own and your characters'.
     awards: Vec<PersonalAward>,
+    /// What a session paid its host. Without `read`, it is null unless that is you or your character.
+    host_reward: Option<PersonalAward>,
     /// What amendments could not take back. Without `read`, only your own and your characters'.
     forgiven: Vec<Shortfall>,
     /// When it was last amended.
@@ -43,7 +45,7 @@ struct Payout {
     loot: Vec<NamedItemQuantity>,
 }
 
-/// What one hunter got on top of their share.
+/// What one hunter got on top of their share, or for hosting.
 #[derive(Serialize, ToSchema)]
 struct PersonalAward {
     award_id: i64,
@@ -70,7 +72,10 @@ struct Shortfall {
 }
 
 impl From<Settlement> for SettlementBody {
-    fn from(Settlement { quest, payouts, remainder, mut awards, forgiven, amended_at }: Settlement) -> Self {
+    fn from(settlement: Settlement) -> Self {
+        let host_reward = settlement.host_award().cloned().map(Into::into);
+        let mut awards = Vec::from_iter(settlement.personal_awards().cloned());
+        let Settlement { quest, payouts, remainder, awards: _, forgiven, amended_at } = settlement;
         let loot = quest.loot();
         let payouts = payouts.iter().map(|paid| Payout {
             hunter_id: paid.hunter.0,
@@ -97,6 +102,7 @@ impl From<Settlement> for SettlementBody {
             payouts: payouts.collect(),
             remainder_coppers: remainder.0,
             awards: awards.into_iter().map(Into::into).collect(),
+            host_reward,
             forgiven,
             amended_at,
         }

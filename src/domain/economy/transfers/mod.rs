@@ -188,7 +188,9 @@ impl TransferBuilder {
         }));
         self.change_set.events.extend(growth);
         let Award { hunter, amount, .. } = *award;
-        Ok(GivenAward { id, hunter, amount, renown, loot, occasion: occasion.clone(), undone_at: None })
+        let given = GivenAward { id, hunter, amount, renown, loot, occasion: occasion.clone(), undone_at: None };
+        self.change_set.awards.push(given.clone());
+        Ok(given)
     }
 
     /// Returns the renown gained, which the limit may cap, and a `hunter.grew` event if power rose.

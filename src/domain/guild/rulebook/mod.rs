@@ -17,6 +17,7 @@ pub use self::{
     renown::{PowerAndRenown, Renown},
 };
 use crate::domain::{
+    economy::money::Amount,
     error::{Code, Refusal},
     quest::objective::kind::{QuestType, Rarity},
     types::{normalize::normalize_case, time_zone::TimeZone},
@@ -39,6 +40,22 @@ pub struct Rulebook {
     pub time_zone: String,
     pub heroes: bool,
     pub gear: bool,
+    pub host_reward: Option<HostReward>,
+}
+
+/// What a session pays its host.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HostReward {
+    pub amount_coppers: Amount,
+    pub renown: Renown,
+}
+
+impl HostReward {
+    pub const NOTHING: Self = Self { amount_coppers: Amount::LEAST, renown: Renown::LEAST };
+
+    pub fn new(coppers: i64, renown: i64) -> Option<Self> {
+        Some(Self { amount_coppers: Amount::new(coppers).ok()?, renown: Renown::new(renown).ok()? })
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -90,6 +90,7 @@ fn classic() -> Rulebook {
         time_zone: "UTC".into(),
         heroes: true,
         gear: true,
+        host_reward: None,
     }
 }
 

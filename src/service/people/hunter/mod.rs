@@ -2,6 +2,8 @@
 
 pub mod lookup;
 
+use chrono::{DateTime, Utc};
+
 pub use self::lookup::PublicProfile;
 pub(in crate::service) use self::lookup::{find, lock};
 use super::{
@@ -90,11 +92,17 @@ pub fn characters(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Pag
     Ok(store::people::hunter::characters(db, who.guild, who.rules(), who.hunter(), window)?)
 }
 
-/// Lists the hunters who are neither retired nor suspended.
-pub fn members(db: &mut Db, caller: &Caller, part_of_name: String, window: Window) -> Result<Page<PublicProfile>> {
+/// Lists the hunters who are neither retired nor suspended, each with when their player last played a session.
+pub fn members(
+    db: &mut Db,
+    caller: &Caller,
+    part_of_name: String,
+    window: Window,
+) -> Result<Page<(Option<DateTime<Utc>>, PublicProfile)>> {
+    let played = store::quest::seating::last_played(db, caller.guild)?;
     let filter = HunterFilter { part_of_name, retired: Some(false), suspended: Some(false), ..HunterFilter::default() };
     Ok(store::people::hunter::list(db, caller.guild, caller.rules(), &filter, window)?
-        .map(|hunter| PublicProfile::of(hunter, caller)))
+        .map(|hunter| (played.of(&hunter), PublicProfile::of(hunter, caller))))
 }
 
 /// Reads a hunter's profile.
@@ -226,6 +234,7 @@ pub(super) fn remove(db: &mut Db, officer: &Caller, hunter: &Hunter, heir: Accou
 
     let hero = store::hero::lock(db, guild, id)?;
     crate::service::quest::sign_up::withdraw(db, officer, id)?;
+    crate::service::quest::host::stop_hosting(db, officer, id)?;
     crate::service::quest::host::stop_hosting(db, officer, id)?;
     let balance = store::economy::ledger::lock_purse(db, guild, id)?;
     let purse = Account::Hunter { id, name: name.clone() };
