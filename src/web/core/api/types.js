@@ -6,6 +6,7 @@
 /** @typedef {Schemas["Activity"]} Activity */
 /** @typedef {Schemas["ApiKey"]} ApiKey */
 /** @typedef {Schemas["Audit"]} Audit */
+/** @typedef {Schemas["Award"]} Award */
 /** @typedef {Schemas["Card"]} Card */
 /** @typedef {Schemas["CharacterGear"]} CharacterGear */
 /** @typedef {Schemas["Coin"]} Coin */

@@ -4,12 +4,13 @@ import { isOwn } from "../../core/auth/current-user.js";
 import { awardText, bundleBody } from "../../core/format/bundles.js";
 import { renownWord } from "../../core/format/terms.js";
 import { capitalised, count, listed } from "../../core/format/text.js";
+import { dateTimeText } from "../../core/format/time.js";
 import { formDialog } from "../../ui/dialog.js";
 import { h, setChildren } from "../../ui/dom.js";
-import { checkField, choiceField, numberField, textField } from "../../ui/form/fields.js";
+import { checkField, choiceField, dateTimeField, numberField, textField } from "../../ui/form/fields.js";
 import { fieldError } from "../../ui/form/form.js";
 import { callout } from "../../ui/states.js";
-import { huntersField } from "../people/hunter-picker.js";
+import { huntersField, ROLL_SEARCH } from "../people/hunter-picker.js";
 import { bundleFields } from "./bundle-fields.js";
 import { allItems } from "./items.js";
 
@@ -18,7 +19,13 @@ const MOST_NAMED = 4;
 
 export async function giveAwards() {
   const items = await allItems();
-  const hunters = huntersField({ name: "hunters", label: "Hunters", most: MOST_AWARDS, except: isOwn });
+  const hunters = huntersField({
+    name: "hunters",
+    label: "Hunters",
+    most: MOST_AWARDS,
+    except: isOwn,
+    search: ROLL_SEARCH,
+  });
   const direction = choiceField({
     name: "direction",
     label: "Change",
@@ -38,8 +45,14 @@ export async function giveAwards() {
   const earned = checkField({
     name: "earned",
     label: "Counts on the leaderboard",
-    hint: "To undo an award that counted, tick this again.",
+    hint: "To take back one award exactly, use its Undo.",
   });
+  const asOf = dateTimeField({
+    name: "as_of",
+    label: "Counts as of",
+    hint: "Optional. A past time, in whose day, week and month it counts.",
+  });
+  const backdated = () => (earned.read() && asOf.read()) || undefined;
   const summary = h("div", { role: "status" });
 
   function read() {
@@ -57,12 +70,15 @@ export async function giveAwards() {
   }
 
   formDialog("Award hunters", {
-    content: [hunters, direction, goods, renown, reason, earned].map((field) => field.element),
+    content: [hunters, direction, goods, renown, reason, earned, asOf].map((field) => field.element),
     summary,
     submitLabel: "Write in ledger",
     preview() {
       const change = awardText(read(), ["will receive", "will lose"]);
-      setChildren(summary, change && names() && callout("plain", h("strong", {}, `${names()} ${change}.`)));
+      const effect =
+        direction.read() === "take" && ` ${leaderboardText({ ...read(), earned: earned.read() }, backdated())}`;
+      asOf.element.hidden = !earned.read();
+      setChildren(summary, change && names() && callout("plain", h("strong", {}, `${names()} ${change}.`), effect));
     },
     async submit() {
       const award = read();
@@ -71,11 +87,23 @@ export async function giveAwards() {
       const each = { ...bundleBody(award), renown: award.renown || undefined };
       const awards = hunters.read().map((card) => ({ hunter_id: card.id, ...each }));
       await api
-        .post("/awards", { body: { reason: reason.read(), earned: earned.read(), awards } })
+        .post("/awards", { body: { reason: reason.read(), earned: earned.read(), as_of: backdated(), awards } })
         .catch(stripAwardIndex);
       return `${names()} ${awardText(award)}.`;
     },
   });
+}
+
+/**
+ * What giving or undoing an award does to the leaderboard.
+ * @param {{ amount_coppers: number, renown: number, earned: boolean }} award
+ * @param {string} [asOf]
+ */
+export function leaderboardText({ amount_coppers: coppers, renown, earned }, asOf) {
+  if (earned && (coppers || renown)) return `The leaderboard will change, as of ${asOf ? dateTimeText(asOf) : "now"}.`;
+  return renown
+    ? `On the leaderboard, only ${renownWord()} of all time will change.`
+    : "The leaderboard will not change.";
 }
 
 /**

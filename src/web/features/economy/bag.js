@@ -8,7 +8,7 @@ import { paged } from "../../ui/paged.js";
 import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
 
-const AFFECTS_BAG = /^(item\.|award\.|gift\.|spending\.|offer\.accepted|shop\.purchased|quest\.completed)/;
+const AFFECTS_BAG = /^(item\.|award\.|gift\.|spending\.|offer\.accepted|shop\.purchased|quest\.(completed|amended))/;
 
 /** @param {number} id The hunter. */
 export function bagPanels(id) {
@@ -37,10 +37,16 @@ export function bagPanels(id) {
     load: (cursor) => api.get("/hunters/{id}/items/history", { path: { id }, query: { cursor, limit: 10 } }),
     empty: () => empty("book", "Nothing has come or gone", "Every item gained or lost is written here."),
     render: (entries) =>
-      rows(entries, ({ id: key, kind, name, quantity, quantity_after: after, memo, created_at: time }) => ({
+      rows(entries, ({ id: key, kind, name, quantity, quantity_after: after, other, memo, created_at: time }) => ({
         key,
         title: name,
-        detail: [capitalised(kind), " · ", memo && `${isolated(memo)} · `, ago(time)],
+        detail: [
+          capitalised(kind),
+          other && ` ${kind === "trade" ? "with" : quantity < 0 ? "to" : "from"} ${isolated(other.name)}`,
+          " · ",
+          memo && `${isolated(memo)} · `,
+          ago(time),
+        ],
         end: h(
           "div",
           "amounts",

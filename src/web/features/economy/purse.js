@@ -13,7 +13,7 @@ import { hasShop } from "./items.js";
 /** @import { Child } from "../../ui/dom.js" */
 
 export const AFFECTS_MONEY =
-  /^(money\.|quest\.completed|shop\.purchased|hunter\.|award\.|gift\.|spending\.|offer\.accepted)/;
+  /^(money\.|quest\.(completed|amended)|shop\.purchased|hunter\.|award\.|gift\.|spending\.|offer\.accepted)/;
 
 /** @param {number} coppers */
 export function balanceLine(coppers) {

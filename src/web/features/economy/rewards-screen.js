@@ -10,6 +10,7 @@ import { pageHead, panel, rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
 import { giveAwards } from "./award-dialog.js";
+import { awardsPanel } from "./awards-panel.js";
 import { addItem, editItem } from "./item-dialogs.js";
 import { stockShopItem } from "./shop-dialogs.js";
 
@@ -33,6 +34,7 @@ export function rewardsScreen() {
       button("Award hunters", giveAwards, { tone: "primary", icon: "spark" }),
     ),
     panel("Items", [filterBar({ q }, list.reload), list.element], button("Add an item", addItem, { icon: "plus" })),
+    awardsPanel(),
   ];
 }
 

@@ -90,6 +90,7 @@ const SENTENCES = {
     quest(data),
     data.reward_coppers ? ` for ${moneyText(data.reward_coppers)}.` : ".",
   ],
+  "quest.amended": (data) => ["The settlement of ", quest(data), " was corrected."],
   "quest.rejected": (data) => [quest(data), " was sent back to ", taker(data), "."],
   "quest.abandoned": (data, event) =>
     isRelease(event)
@@ -142,6 +143,10 @@ const SENTENCES = {
   "item.updated": (data) => ["The item ", named(data.item_name), " was changed."],
   "item.deleted": (data) => ["The item ", named(data.item_name), " was struck off."],
   "award.given": (data) => [hunter(data), ` ${awardText(data)}: ${isolated(data.reason)}`],
+  "award.corrected": (data) => [
+    hunter(data),
+    ` ${awardText(data) || "kept everything"} when an award was corrected: ${isolated(data.reason)}`,
+  ],
   "gift.given": (data) => [named(data.from_name), " gave ", named(data.to_name), ` ${bundleText(data)}.`],
   "spending.made": (data) => [hunter(data), ` spent ${bundleText(data)}: ${isolated(data.memo)}`],
   "api_key.created": (data) => ["The key ", named(data.api_key_name), " was made."],

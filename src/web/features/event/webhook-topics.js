@@ -27,6 +27,7 @@ function topics() {
     { label: "Seats from the waiting list", types: ["quest.seated"], isUsual: true },
     { label: `Gains in ${powerWord()}`, types: ["hunter.grew"], isUsual: true },
     { label: "Imported spreadsheets", types: ["import.completed"], isUsual: true },
+    { label: "Corrected quests", types: ["quest.amended"] },
     { label: "Quests taken", types: ["quest.taken"] },
     { label: "Quests given up or expired", types: ["quest.abandoned", "quest.expired"] },
     { label: "Sign-ups", types: ["quest.signed_up", "quest.sign_up_left"] },

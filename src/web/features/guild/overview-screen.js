@@ -99,7 +99,7 @@ function activity() {
   // A guild that has named no zone of its own sees its days by the user's clock.
   const offset = rulebook().time_zone === "UTC" ? -new Date().getTimezoneOffset() : undefined;
   const chart = live({
-    follows: /^quest\.(completed|deleted)/,
+    follows: /^quest\.(completed|amended|deleted)/,
     load: () =>
       api.get("/guild/activity", {
         query: { days: Number(days.read()), utc_offset_minutes: offset },

@@ -22,7 +22,7 @@ import { flask, portrait } from "./portraits.js";
  */
 export function heroPanels(id, asMaster) {
   const panels = live({
-    follows: /^(hero\.|quest\.completed|shop\.purchased)/,
+    follows: /^(hero\.|quest\.(completed|amended)|shop\.purchased)/,
     load: () => api.get("/hunters/{id}/hero", { path: { id } }).catch(nullOn("no_hero")),
     render: (hero) => (hero ? columns(summary(id, hero, asMaster), potionsPanel(id, hero), "wide-first") : noHero(id)),
   });

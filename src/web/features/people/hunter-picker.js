@@ -23,9 +23,15 @@ export const MEMBER_SEARCH = {
   },
 };
 
-/** @param {Spec & { most: number, except: (id: number) => boolean }} spec */
-export function huntersField({ except, ...spec }) {
-  return pickerField(spec, MEMBER_SEARCH, memberRow, (card) => !except(card.id));
+/** @type {Search<Card>} For an officer. It finds the retired too, whose past may need correcting. */
+export const ROLL_SEARCH = {
+  ...MEMBER_SEARCH,
+  load: ({ q, cursor }) => api.get("/hunters", { query: { q, cursor, limit: 4 } }),
+};
+
+/** @param {Spec & { most: number, except: (id: number) => boolean, search?: Search<Card> }} spec */
+export function huntersField({ except, search = MEMBER_SEARCH, ...spec }) {
+  return pickerField(spec, search, memberRow, (card) => !except(card.id));
 }
 
 /** @param {Card} card */
@@ -35,10 +41,16 @@ export function memberRow(card) {
 
 /**
  * What tells namesakes apart.
- * @param {Card & { username?: string }} card
+ * @param {Card & { username?: string, retired?: boolean }} card
  */
-export function memberDetail({ id, username, power, party }) {
-  const parts = [username && isolated(username), powerText(power), party && isolated(party.name), memberNumber(id)];
+export function memberDetail({ id, username, power, party, retired }) {
+  const parts = [
+    retired && "Retired",
+    username && isolated(username),
+    powerText(power),
+    party && isolated(party.name),
+    memberNumber(id),
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 

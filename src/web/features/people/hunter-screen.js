@@ -56,7 +56,7 @@ export function hunterScreen(id, path) {
   const current = enabled.find((tab) => tab.path === path);
   if (!current) return null;
   const head = live({
-    follows: /^(hunter|party|award)\./,
+    follows: /^((hunter|party|award)\.|quest\.amended)/,
     load: () => api.get("/hunters/{id}", { path: { id } }).catch(nullOn("not_found")),
     render: (hunter) =>
       !hunter

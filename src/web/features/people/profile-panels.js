@@ -22,7 +22,7 @@ import { leaveParty } from "./party-membership.js";
  */
 export function profilePanel(id, ...actions) {
   const profile = live({
-    follows: /^(hunter\.|award\.|quest\.completed)/,
+    follows: /^(hunter\.|award\.|quest\.(completed|amended))/,
     load: () => api.get("/hunters/{id}", { path: { id } }),
     render: (hunter) => [
       h(

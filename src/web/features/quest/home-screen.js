@@ -109,7 +109,7 @@ function questRow(quest, href) {
 /** @param {number} id */
 function progressPanel(id) {
   const { element } = live({
-    follows: /^(hunter\.|award\.|quest\.completed)/,
+    follows: /^(hunter\.|award\.|quest\.(completed|amended))/,
     load: () => api.get("/hunters/{id}", { path: { id } }),
     render: (hunter) => [
       h(

@@ -62,7 +62,7 @@ export function hunterQuests(id, asMaster) {
   });
 
   const completed = paged({
-    follows: /^quest\.(completed|updated|deleted)/,
+    follows: /^quest\.(completed|amended|updated|deleted)/,
     load: (cursor) =>
       api.get("/hunters/{id}/quests", {
         path: { id },

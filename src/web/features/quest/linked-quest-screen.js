@@ -2,12 +2,14 @@
 
 import { api } from "../../core/api/client.js";
 import { nullOn } from "../../core/api/problem.js";
-import { backLink, buttonRow, pageHead } from "../../ui/layout.js";
+import { h } from "../../ui/dom.js";
+import { backLink, buttonRow, pageHead, panel } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { empty } from "../../ui/states.js";
 import { cardWithActions, eligibilityOf, sessionCard, withSignUps } from "./available-cards.js";
 import { board, cardList, questCard, remark } from "./card.js";
 import { hasSessions } from "./session/sessions.js";
+import { settlementLines, settlementOf } from "./settlement.js";
 import { AFFECTS_ELIGIBILITY } from "./take.js";
 
 /** @param {number} id */
@@ -27,7 +29,17 @@ export function linkedQuestScreen(id) {
     backLink("#/board", "The whole board"),
     hasSessions() && backLink("#/sessions", "All sessions"),
   );
-  return [back, pageHead("A quest", "As it stands now."), board("Notice", content)];
+  return [back, pageHead("A quest", "As it stands now."), board("Notice", content), settlementPart(id)];
+}
+
+/** @param {number} id */
+function settlementPart(id) {
+  return live({
+    quiet: true,
+    follows: /^quest\.(completed|amended|deleted)/,
+    load: () => api.get("/quests/{id}", { path: { id } }).then(settlementOf, nullOn("not_found")),
+    render: (settlement) => settlement && panel("Settlement", h("div", {}, settlementLines(settlement))),
+  }).element;
 }
 
 /** @param {number} id */

@@ -32,10 +32,11 @@ import { addToCalendarButton } from "./session/calendar.js";
 import { hasSessions, signUpsOf } from "./session/sessions.js";
 import { hostButtons, joinButton, signUpList } from "./session/sign-ups.js";
 import { settleButton } from "./settle-dialog.js";
+import { correctButton, settlementLines, settlementOf } from "./settlement.js";
 import { loadSuggestions, suggestionList } from "./suggestions.js";
 import { take, takeButtons } from "./take.js";
 
-/** @import { Eligibility, Quest, SignUp } from "../../core/api/types.js" */
+/** @import { Eligibility, Quest, Settlement, SignUp } from "../../core/api/types.js" */
 /** @import { Suggestions } from "./suggestions.js" */
 
 /** @param {number} id */
@@ -50,13 +51,14 @@ export function questScreen(id) {
       if (!runs.hidden && !runs.firstChild) runs.append(runsPanel(id));
       if (!quest) return null;
       const isOpen = quest.state === "available";
-      const [required, signUps, suggestions, eligibility] = await Promise.all([
+      const [settlement, required, signUps, suggestions, eligibility] = await Promise.all([
+        settlementOf(quest),
         prerequisitesOf(quest),
         quest.seats && (isOpen || quest.state === "cancelled") ? signUpsOf(quest) : null,
         isOpen && !quest.seats && suitsParties(quest) ? loadSuggestions(id) : null,
         isOpen && !isMaster() ? eligibilityOf(quest) : null,
       ]);
-      return { quest, required, signUps, suggestions, eligibility };
+      return { quest, settlement, required, signUps, suggestions, eligibility };
     },
     render: (loaded) => (loaded ? questPage(loaded) : notFound("quest")),
   });
@@ -67,12 +69,13 @@ export function questScreen(id) {
 /**
  * @param {object} loaded
  * @param {Quest} loaded.quest
+ * @param {Settlement | null} loaded.settlement
  * @param {Quest[]} loaded.required
  * @param {SignUp[] | null} loaded.signUps
  * @param {Suggestions | null} loaded.suggestions
  * @param {Eligibility | null} loaded.eligibility An officer plays too.
  */
-function questPage({ quest, required, signUps, suggestions, eligibility }) {
+function questPage({ quest, settlement, required, signUps, suggestions, eligibility }) {
   const footer =
     eligibility &&
     (signUps
@@ -89,6 +92,7 @@ function questPage({ quest, required, signUps, suggestions, eligibility }) {
       h("div", "board single", h("h2", "sr-only", "Notice"), cardList(questCard(quest, { footer }))),
       [
         panel("Record", record(quest)),
+        settlement && panel("Settlement", h("div", {}, settlementLines(settlement)), correctButton(quest)),
         required.length > 0 && panel("Prerequisites", rows(required, prerequisiteRow)),
         signUps &&
           panel("Sign-ups", signUps.length ? signUpList(quest, signUps) : empty("party", "Nobody has signed up")),

@@ -1,7 +1,6 @@
 import { api } from "../../core/api/client.js";
 import { signedInPlayer } from "../../core/auth/character.js";
 import { may, ownHunter } from "../../core/auth/current-user.js";
-import { bundleText } from "../../core/format/bundles.js";
 import { listed } from "../../core/format/text.js";
 import { startTimeText, zoneName } from "../../core/format/time.js";
 import { button } from "../../ui/buttons.js";
@@ -19,9 +18,10 @@ import { agenda, agendaEntries, datedRow } from "./session/agenda.js";
 import { openCalendarLink } from "./session/calendar.js";
 import { showLongestWaits } from "./session/last-played.js";
 import { settleButton } from "./settle-dialog.js";
+import { correctButton, settlementLines, settlementOf } from "./settlement.js";
 import { AFFECTS_ELIGIBILITY } from "./take.js";
 
-/** @import { Quest } from "../../core/api/types.js" */
+/** @import { Quest, Settlement } from "../../core/api/types.js" */
 
 const AGENDA_PAGE = 15;
 
@@ -112,26 +112,37 @@ function heldSessions(state) {
 
 function past() {
   return paged({
-    follows: /^quest\.(completed|updated|deleted)/,
-    load: (cursor) =>
-      api.get("/quests", { query: { sign_up: true, state: "completed", order: "desc", cursor, limit: 10 } }),
+    follows: /^quest\.(completed|amended|updated|deleted)/,
+    async load(cursor) {
+      const page = await api.get("/quests", {
+        query: { sign_up: true, state: "completed", order: "desc", cursor, limit: 10 },
+      });
+      const settlements = await Promise.all(page.items.map(settlementOf));
+      return { ...page, items: settlements.filter((settlement) => settlement !== null) };
+    },
     empty: () => empty("flag", "None has been played yet", "Each session’s recap is kept here."),
-    render: (quests) => rows(quests, sessionRow),
+    render: (settlements) =>
+      rows(settlements, (paid) => ({
+        ...sessionRow(paid.quest, paid),
+        end: correctButton(paid.quest, paid.quest.title),
+      })),
   });
 }
 
-/** @param {Quest} quest */
-function sessionRow(quest) {
-  const { id, title, hunters, renown, loot } = quest;
+/**
+ * @param {Quest} quest
+ * @param {Settlement} [settlement]
+ */
+function sessionRow(quest, settlement) {
+  const { id, title, hunters } = quest;
   const time = quest.starts_at ?? quest.taken_at;
-  const share = bundleText({ amount_coppers: Math.floor(quest.reward_coppers / hunters.length), renown, loot });
   return {
     key: id,
     lead: rankSeal(quest.rank, "small", quest.rank_name),
     title: link(`#/quests/${id}`, title),
     detail: [
       h("p", {}, time && `${startTimeText(time)} · `, listed(hunters.map(({ name }) => name))),
-      quest.state === "completed" && share && h("p", {}, `Each received ${share}.`),
+      settlement && settlementLines(settlement),
       quest.result && excerpt(title, quest.result, "quote"),
     ],
   };

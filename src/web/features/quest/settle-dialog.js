@@ -22,7 +22,7 @@ import { isHeld, taskName, unfinishedTasks } from "./quest.js";
 import { attendanceField } from "./session/attendance-field.js";
 import { signUpsOf } from "./session/sessions.js";
 
-/** @import { Item, Quest } from "../../core/api/types.js" */
+/** @import { Item, Quest, Settlement } from "../../core/api/types.js" */
 /** @import { CreateItems } from "../economy/loot-field.js" */
 
 /** @typedef {{ id: number, name: string }} Attendee */
@@ -46,13 +46,7 @@ async function settleQuest(quest) {
   const attendance = signUps && attendanceField("Who came", signUps);
   const attendees = () => attendance?.read() ?? quest.hunters;
   const hasOwn = () => attendees().some(({ id }) => isOwn(id));
-  const result = textField({
-    name: "result",
-    label: quest.seats ? "Recap" : "Result",
-    long: true,
-    value: quest.result,
-    hint: quest.seats ? "Optional. Every member can read it." : "Optional.",
-  });
+  const result = resultField(quest);
   const pay = may("rewards") ? payFields(quest) : undefined;
   const awards = may("rewards") ? awardFields(items) : undefined;
   const summary = h("div", { role: "status" });
@@ -99,11 +93,22 @@ function tasksWarning(quest) {
   return open.length > 0 && callout("warning", `Not finished: ${joined(open)}. Settling pays in full all the same.`);
 }
 
+/** @param {Quest} quest */
+export function resultField(quest) {
+  return textField({
+    name: "result",
+    label: quest.seats ? "Recap" : "Result",
+    long: true,
+    value: quest.result,
+    hint: quest.seats ? "Optional. Every member can read it." : "Optional.",
+  });
+}
+
 /**
  * Reads only what differs from the quest's own terms.
  * @param {Quest} quest
  */
-function payFields(quest) {
+export function payFields(quest) {
   const reward = moneyField({ name: "reward_coppers", label: "Reward, shared equally", value: quest.reward_coppers });
   const renown = numberField({
     name: "renown",
@@ -125,8 +130,9 @@ function payFields(quest) {
 /**
  * A collapsible section for each hunter, which keeps its values while they are unticked.
  * @param {Item[]} items
+ * @param {Settlement["awards"]} [given]
  */
-function awardFields(items) {
+export function awardFields(items, given = []) {
   const list = h("div", "collapsibles");
   /** @type {Map<number, ReturnType<typeof awardSection>>} */
   const sections = new Map();
@@ -134,10 +140,17 @@ function awardFields(items) {
   return {
     element,
 
+    /** @param {number} hunterId */
+    readFor: (hunterId) => sections.get(hunterId)?.read(),
+
     /** @param {Attendee[]} attendees */
     showFor(attendees) {
       for (const attendee of attendees.filter(({ id }) => !sections.has(id))) {
-        const added = awardSection(attendee, items);
+        const added = awardSection(
+          attendee,
+          items,
+          given.find((award) => award.hunter_id === attendee.id),
+        );
         sections.set(attendee.id, added);
         list.append(added.element);
       }
@@ -174,12 +187,22 @@ function awardFields(items) {
 /**
  * @param {Attendee} attendee
  * @param {Item[]} items
+ * @param {Settlement["awards"][number]} [given]
  */
-function awardSection({ id, name }, items) {
-  const loot = lootField({ name: `awards.${id}.loot`, label: "Items", allowsNew: true }, items);
-  const money = moneyField({ name: `awards.${id}.amount_coppers`, label: "Extra money" });
-  const renown = numberField({ name: `awards.${id}.renown`, label: `Extra ${renownWord()}` });
-  renown.element.hidden = !countsRenown();
+function awardSection({ id, name }, items, given) {
+  const existing = given?.loot.filter((stack) => items.some((item) => item.id === stack.item_id));
+  const loot = lootField({ name: `awards.${id}.loot`, label: "Items", allowsNew: true, value: existing }, items);
+  const money = moneyField({
+    name: `awards.${id}.amount_coppers`,
+    label: "Extra money",
+    value: given?.amount_coppers || null,
+  });
+  const renown = numberField({
+    name: `awards.${id}.renown`,
+    label: `Extra ${renownWord()}`,
+    value: given?.renown || null,
+  });
+  renown.element.hidden = !countsRenown() && !given?.renown;
   const read = () => ({ amount_coppers: money.read() ?? 0, renown: renown.read() || 0, loot: loot.read() });
   const content = [loot.element, money.element, renown.element];
   return { element: collapsible(() => [isolated(name), bundleText(read()) || "nothing more"], content), read };
@@ -191,7 +214,7 @@ function awardSection({ id, name }, items) {
  * @param {{ hunter_id: number }[]} [awards]
  * @returns {never}
  */
-function byHunter(error, awards) {
+export function byHunter(error, awards) {
   if (error instanceof ApiError) {
     for (const fault of error.errors) {
       fault.field = fault.field?.replace(/(?<=^awards\.)\d+/, (place) => String(awards?.[Number(place)]?.hunter_id));

@@ -80,7 +80,7 @@ export async function startSession(quest) {
     submitLabel: "Start session",
     preview() {
       const company = attendance.read();
-      const power = company.reduce((sum, card) => sum + card.power, 0);
+      const power = company.reduce((sum, card) => sum + (card.power ?? 0), 0);
       const isWeak = power < quest.min_power;
       const strength = `${count(company.length, "hunter")} with ${totalPowerText(power)}.`;
       const doubt = isWeak && ` Its rank asks for ${totalPowerText(quest.min_power)}.`;
