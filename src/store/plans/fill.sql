@@ -50,6 +50,6 @@ CREATE FUNCTION pg_temp.fill(guild bigint, hunters bigint, quests bigint) RETURN
     SELECT guild, guild * 100000 + 1, now(), id, CASE state WHEN 'taken' THEN 'while_taken' END, 'quest.taken', '[]'
     FROM quests WHERE guild_id = guild;
     INSERT INTO offers (guild_id, expires_at, from_id, to_id, kind)
-    SELECT guild, now(), guild * 100000 + 1, id, 'trade' FROM users WHERE guild_id = guild;
+    SELECT guild, now() + interval '7 days', id, id, 'trade' FROM users WHERE guild_id = guild;
     INSERT INTO notification_cursors SELECT guild, id, id, 1 FROM users WHERE guild_id = guild;
 $$
