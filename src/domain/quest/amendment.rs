@@ -190,15 +190,14 @@ impl Settlement {
 
     /// Leaderboards follow the whole `change`, whatever of it is forgiven.
     fn amend_standing(&self, amended: &Self, hunter: UserId, change: &Amounts, correction: &mut Correction) {
-        let lifecycle = &self.quest.lifecycle;
-        let ordered_at = lifecycle.completed_at.unwrap_or_default();
+        let ordered_at = correction.gained_at;
         // A share is summed from the participant's row. This entry has its period summed again even if that row is gone.
         correction.builder.change_set.earned.push(EarnedAward {
             hunter,
             coppers: Coppers(0),
             renown: 0,
             counted: correction.counted(hunter, change.get(Owner::Hunter(hunter), Asset::Money)),
-            as_of: lifecycle.submitted_at.unwrap_or(ordered_at),
+            as_of: self.quest.lifecycle.submitted_at.unwrap_or(ordered_at),
             ordered_at,
         });
         let awarded = amended.awarded().minus(&self.awarded());

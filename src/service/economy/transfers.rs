@@ -134,7 +134,16 @@ pub(in crate::service) fn open_correction(
     let split = |&hunter| Ok((hunter, store::economy::award::split_earnings(db, guild, hunter, gained_at)?));
     let earnings = hunters.iter().map(split).collect::<Result<_>>()?;
     let treasury = store::economy::ledger::lock_treasury(db, guild)?;
-    Ok(Correction { builder, owners, earnings, treasury, memo: String::new(), quest: None, forgive_shortfall: false })
+    Ok(Correction {
+        builder,
+        owners,
+        gained_at,
+        earnings,
+        treasury,
+        memo: String::new(),
+        quest: None,
+        forgive_shortfall: false,
+    })
 }
 
 /// Locks the parties of those whose renown is to change.

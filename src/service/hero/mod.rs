@@ -49,8 +49,11 @@ pub fn create(
             return Err(Code::HeroExists.because(format!("{detail} Confirm with overwrite to replace it.")).into());
         }
         let event = Event::HeroCreated(HeroEvent::new(owner, &hero));
-        let change = HeroChange { hunter: id, was: living.map(|(_, version)| version), hero: Some(hero.clone()) };
-        commit_changes(db, who, &ChangeSet { heroes: vec![change], ..ChangeSet::with_event(event) })
+        // The old hero ends and is not edited, so that the new one has its own time of creation.
+        let ended = living.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None });
+        let heroes =
+            ended.into_iter().chain([HeroChange { hunter: id, was: None, hero: Some(hero.clone()) }]).collect();
+        commit_changes(db, who, &ChangeSet { heroes, ..ChangeSet::with_event(event) })
     })?;
     Ok(hero)
 }

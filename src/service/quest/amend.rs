@@ -142,8 +142,8 @@ pub(in crate::service) fn apply(
         settlement::set_completed(db, guild, &quest, payee.id, going.contains(&payee.id))?;
     }
     let hunters = Vec::from_iter(payees.iter().map(|payee| payee.id));
-    let completed_at = quest.lifecycle.completed_at.unwrap_or_default();
-    let mut correction = transfers::open_correction(db, officer, &hunters, &items, completed_at)?;
+    let paid_at = settlement::paid_at(db, guild, &before.quest)?;
+    let mut correction = transfers::open_correction(db, officer, &hunters, &items, paid_at)?;
     correction.memo = quest.definition.title.to_string();
     correction.quest = Some(quest.id);
     correction.forgive_shortfall = amendment.forgive_shortfall;

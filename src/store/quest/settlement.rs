@@ -15,7 +15,7 @@ use crate::{
     },
     store::{
         Db, Result,
-        db::statement::{Params, execute, optional, rows},
+        db::statement::{Params, execute, one, optional, rows},
         economy::{award, item},
     },
 };
@@ -70,6 +70,16 @@ pub fn load(db: &mut Db, guild: GuildId, mut quest: Quest) -> Result<Settlement>
     settlement.forgiven = forgiven.unwrap_or_default();
     quest.items.0.extend(item::catalog(db, guild, &settlement.forgiven.item_ids())?.0);
     Ok(Settlement { quest, ..settlement })
+}
+
+const PAID_AT: &str = "
+    SELECT coalesce(max(completed_at), :completed_at) FROM unnest(:hunters) wanted,
+        LATERAL (SELECT * FROM quest_hunters WHERE guild_id = :guild AND hunter_id = wanted AND quest_id = :quest OFFSET 0) paid";
+
+/// The time of a quest's shares. Those from release 0.1.0 have their ledger entry's, a moment after the quest's own.
+pub fn paid_at(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<DateTime<Utc>> {
+    let (hunters, completed_at) = (quest.participant_ids(), quest.lifecycle.completed_at);
+    one(db, PAID_AT, &[("guild", &guild), ("quest", &quest.id), ("hunters", &hunters), ("completed_at", &completed_at)])
 }
 
 const FORGET_COMPLETION: &str = "

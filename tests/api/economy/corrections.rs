@@ -112,7 +112,7 @@ fn an_item_is_traced_from_its_quest_through_a_gift_and_a_trade() {
     let guild = Guild::new();
     guild.allow_gifts();
     let ((_, [aria, partner]), rope) = (guild.party_of_new([50, 50]), guild.item());
-    let [bram, cara] = [(); 2].map(|()| guild.hunter_owning(coppers(5)));
+    let (bram, cara) = (guild.hunter(50), guild.hunter_owning(coppers(5)));
     aria.complete(&guild.quest_with(Rank::B, json!({"loot": loot(&rope, 1)})), Party);
     aria.gift(&bram, json!({"loot": loot(&rope, 1)})).expect_ok();
     cara.accept(&bram.offer_trade(&cara, json!({"loot": loot(&rope, 1)}), coppers(5))).expect_ok();

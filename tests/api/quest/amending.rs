@@ -239,3 +239,24 @@ fn a_member_sees_the_shares_of_a_session_and_only_their_own_awards() {
     assert_has(&bram.read(&plain.at("settlement"))["payouts"], json!([coppers(50)]));
     aria.get(&plain.at("settlement")).expect_problem(404, "not_found");
 }
+
+#[test]
+fn an_erased_hunter_can_be_taken_off_a_quest_and_is_named_nowhere() {
+    let guild = Guild::new();
+    let (aria, erased) = (guild.hunter(50), guild.hunter_with(json!({"name": "Zyxwv Qrs"})));
+    let quest = settled(&guild, &[&aria, &erased], json!({}), json!({"awards": [award(&erased, coppers(9))]}));
+    guild.master.amend(&quest, reward(6000)).expect_ok();
+    guild
+        .master
+        .post("/awards", json!({"reason": "For Zyxwv Qrs", "awards": [award(&erased, coppers(1))]}))
+        .expect_ok();
+    guild.master.delete(&format!("{}?erase=true", erased.path)).expect_ok();
+
+    guild.master.amend(&quest, hunter_ids(&[&aria])).expect_ok();
+
+    assert_eq!((aria.purse(), guild.treasury()), (6000, 1));
+    eventually("the name is gone", || {
+        ["/events", "/awards"].iter().all(|path| !json!(guild.master.list(path)).to_string().contains("Zyxwv"))
+    });
+    guild.assert_balanced();
+}

@@ -102,6 +102,7 @@ fn move_back(guild: &TestGuild, session: &Resource, cast: &[Hunter], days: i64) 
     let theirs = format!("hunter_id >= {}", cast[0].id);
     guild.database.connect().execute(&format!(
         "UPDATE quests SET taken_at = taken_at - {span}, completed_at = completed_at - {span} WHERE id = {quest};
+        UPDATE last_completions SET taken_at = taken_at - {span} WHERE {theirs};
         UPDATE quest_hunters SET completed_at = completed_at - {span} WHERE {theirs};
         UPDATE earned_awards SET as_of = as_of - {span}, ordered_at = ordered_at - {span} WHERE {theirs};
         UPDATE awards SET as_of = as_of - {span} WHERE {theirs};

@@ -58,6 +58,7 @@ fn money_is_taken_back_or_spent_but_not_both() {
 #[test]
 fn a_hunter_who_is_taken_off_a_run_keeps_the_one_that_they_complete_meanwhile() {
     let guild = TwoServers::new();
+    guild.change_rules(json!({"max_solo_quests": 2})).expect_ok();
     for interleaving in INTERLEAVINGS {
         let [aria, bram] = [50; 2].map(|power| guild.hunter(power));
         let repeatable = guild.simple_quest(json!({"repeat": "always", "needs_review": true}));

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use chrono::{DateTime, Utc};
+
 use super::{Holdings, TransferBuilder};
 use crate::domain::{
     change_set::EarnedAward,
@@ -39,6 +41,8 @@ pub struct Correction {
     pub builder: TransferBuilder,
     /// The hunters concerned who still exist.
     pub owners: Vec<Holdings>,
+    /// When the gains that it corrects were made.
+    pub gained_at: DateTime<Utc>,
     pub earnings: BTreeMap<UserId, SplitEarnings>,
     pub treasury: Coppers,
     pub memo: String,

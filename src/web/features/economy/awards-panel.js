@@ -46,7 +46,9 @@ function awardRow(award) {
       quest ? link(`#/quests/${quest}`, reason) : isolated(reason),
       " · ",
       ago(time),
-      earned && (quest || asOf === time ? " · on the leaderboard" : ` · on the leaderboard of ${dateTimeText(asOf)}`),
+      earned &&
+        !award.undone_at &&
+        (quest || asOf === time ? " · on the leaderboard" : ` · on the leaderboard of ${dateTimeText(asOf)}`),
     ],
     end: award.undone_at ? tag("Undone") : mayUndo && button("Undo", () => undoAward(award), { about: sentence }),
   };
