@@ -1,6 +1,6 @@
 //! An offer that could not be accepted is refused when it is made, or closed by the change that makes it void.
 
-use super::hunter;
+use super::hunter::lookup;
 use crate::{
     domain::{
         change_set::ChangeSet,
@@ -25,7 +25,7 @@ pub(in crate::service) fn check_could_be_accepted(
     to: UserId,
     name: Option<&Name>,
 ) -> Result<()> {
-    let to = hunter::find(db, caller, to)?;
+    let to = lookup::find(db, caller, to)?;
     for hunter in [from, &to] {
         hunter.check_active()?;
         check_rank(&hunter.profile.name, hunter.profile.power.clone())?;

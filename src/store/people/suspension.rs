@@ -49,7 +49,7 @@ pub fn lift(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Vec<HunterRef
 }
 
 pub fn end_sign_ins(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
-    let sql = "DELETE FROM sign_ins WHERE guild_id + 0 = :guild AND user_id = :hunter";
+    let sql = "DELETE FROM sign_ins WHERE guild_id = :guild AND user_id = :hunter";
     execute(db, sql, &[("guild", &guild), ("hunter", &hunter)])
 }
 

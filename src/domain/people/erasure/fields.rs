@@ -12,6 +12,10 @@ const FREE_TEXT: [&str; 4] = ["memo", "reason", "result", "note"];
 /// Whoever made a ledger entry is stored by name alone.
 pub(super) const ACTORS: [&str; 4] = ["actor_name", "via_name", "by", "via"];
 
+pub fn roles() -> Vec<&'static str> {
+    [OWNERS.as_slice(), &BYSTANDERS].concat()
+}
+
 pub(super) fn is_role(word: &str) -> bool {
     is_owner(word) || BYSTANDERS.contains(&word)
 }

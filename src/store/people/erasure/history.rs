@@ -204,10 +204,11 @@ impl History {
     }
 }
 
-/// Matches JSON in which an id, or one in a list of ids, is one of these numbers.
+/// Matches JSON that may have one of these hunters' ids. A lookbehind that passed over parties would be ten times slower.
 fn ids_in_json(hunters: &[UserId]) -> String {
     let ids = Vec::from_iter(hunters.iter().map(UserId::to_string)).join("|");
-    format!(r#"id(": ?|s": ?\[([0-9]+, ?)*)({ids})[],}}]"#)
+    let roles = fields::roles().join("|");
+    format!(r#""(id|({roles})_ids?)": ?(\[([0-9]+, ?)*)?({ids})[],}}]"#)
 }
 
 /// The text as one of PostgreSQL's regular expressions.
