@@ -8,8 +8,9 @@ use super::{
     Layout, Problem,
     cells::money,
     problem::{excerpt, is_name},
+    profile,
 };
-use crate::domain::guild::rulebook::Rules;
+use crate::domain::guild::rulebook::{ProfileField, Rules};
 
 pub const LONGEST_HEADING: usize = 120;
 const MOST_MAPPED: usize = 256;
@@ -83,7 +84,22 @@ impl Column {
             Some(Self { coin: Some(coppers), is_part: true, ..plain(layout.in_coins, true) })
         };
         let in_own_words = || (!rules.is_classic()).then(|| by_word().or_else(by_coin)).flatten();
-        by_name().or_else(|| layout.money.iter().find_map(with_unit)).or_else(in_own_words)
+        let of_characters = || {
+            rules.characters.as_ref().filter(|_| layout.has_characters && !layout.is_read_only(&heading))?;
+            let spelled = |spelling: fn(&ProfileField) -> String| {
+                profile::columns(rules).find(|(_, field)| !heading.is_empty() && bare(&spelling(field)) == heading)
+            };
+            let found = spelled(profile::by_key)
+                .or_else(|| spelled(|field| field.label.clone()))
+                .or_else(|| spelled(|field| field.key.clone()));
+            let field = found.map(|(name, _)| name).or(match heading.as_str() {
+                "player" | "playername" => Some("player"),
+                "character" | "charactername" => Some("name"),
+                _ => None,
+            });
+            Some(plain(field?, false))
+        };
+        by_name().or_else(|| layout.money.iter().find_map(with_unit)).or_else(in_own_words).or_else(of_characters)
     }
 
     /// The guild's own word or coin, if that heads the column.
@@ -106,7 +122,7 @@ impl Column {
         match (rules.currency.iter().find(|coin| Some(coin.coppers) == self.coin), self.is_part) {
             (Some(coin), true) => coin.plural.clone(),
             (Some(coin), false) if coin.coppers > 1 => format!("{}_{}", self.field, coin.plural),
-            _ => self.name.to_owned(),
+            _ => profile::field_of(self.name, rules).map_or_else(|| self.name.to_owned(), profile::by_key),
         }
     }
 }
@@ -116,6 +132,15 @@ impl Layout {
         self.read_only.iter().any(|name| is_spelled(name, &bare(heading)))
     }
 
+    /// Each profile field's label, unless that would be read as another column.
+    pub(super) fn profile_headings(&self, rules: &Rules) -> Vec<String> {
+        let heading = |(name, field): (&str, &ProfileField)| match Column::headed(&field.label, 0, self, rules) {
+            Some(column) if column.field == name => field.label.clone(),
+            _ => profile::by_key(field),
+        };
+        profile::columns(rules).map(heading).collect()
+    }
+
     /// Every column that is stored, with money in each of its forms.
     pub(super) fn columns(&self, rules: &Rules) -> Vec<String> {
         let fields = self.fields.iter().filter(|field| !self.read_only.contains(field)).map(|field| field.to_string());
@@ -123,7 +148,8 @@ impl Layout {
         let money = self.money.iter().flat_map(|(field, _)| coins().map(move |coin| format!("{field}_{coin}")));
         let in_coppers = self.money.iter().map(|(_, name)| name.to_string());
         let mut all = Vec::new();
-        for heading in fields.chain(money).chain(in_coppers).chain(coins().cloned()) {
+        let of_characters = rules.profile_fields().iter().map(profile::by_key).chain(["player".to_owned()]);
+        for heading in fields.chain(of_characters).chain(money).chain(in_coppers).chain(coins().cloned()) {
             let spelled = Column::headed(&heading, 0, self, rules).map(|column| column.spelled(rules));
             all.extend(spelled.filter(|spelled| !all.contains(spelled)));
         }
@@ -222,7 +248,7 @@ fn pairs(text: &str) -> Vec<(String, Option<String>)> {
     }
 }
 
-fn is_same(one: &str, other: &str) -> bool {
+pub(super) fn is_same(one: &str, other: &str) -> bool {
     one == other || Some(bare(one)).is_some_and(|one| !one.is_empty() && one == bare(other))
 }
 

@@ -3,6 +3,7 @@
 use super::{
     cells::{date_time::to_the_second, list},
     format::csv_writer::Writer,
+    hunters,
     items::ItemWithListings,
     quests::columns::{COLUMNS, ExportedQuest},
 };
@@ -17,12 +18,20 @@ pub trait Exported {
     /// New ones go at the end, since programs read these files by position too.
     fn headings() -> impl Iterator<Item = &'static str>;
 
+    /// The columns that the rulebook adds after those.
+    fn own_headings(_: &Rules) -> Vec<String> {
+        Vec::new()
+    }
+
     fn write(&self, row: &mut Writer, rules: &Rules);
 }
 
 /// One page of an export. The first has the header.
 pub fn page<T: Exported>(items: &[T], is_first: bool, rules: &Rules) -> Writer {
-    let mut writer = if is_first { Writer::with_header(T::headings()) } else { Writer::default() };
+    let own = T::own_headings(rules);
+    let headings: Vec<&str> = T::headings().collect();
+    let headings = headings.into_iter().chain(own.iter().map(String::as_str));
+    let mut writer = if is_first { Writer::with_header(headings) } else { Writer::default() };
     for item in items {
         item.write(&mut writer, rules);
         writer.end_row();
@@ -46,8 +55,12 @@ impl Exported for ExportedHunter {
             .split(',')
     }
 
+    fn own_headings(rules: &Rules) -> Vec<String> {
+        hunters::LAYOUT.profile_headings(rules)
+    }
+
     fn write(&self, row: &mut Writer, rules: &Rules) {
-        let Hunter { id, profile, money, party, status } = &self.hunter;
+        let Hunter { id, profile, money, party, status, .. } = &self.hunter;
         row.value(id).text(profile.username.as_str()).text(profile.name.as_str());
         row.value(profile.power.points()).text(profile.power.rank().key());
         row.optional_text(profile.gender.as_ref().map(|gender| gender.as_str()));
@@ -59,6 +72,10 @@ impl Exported for ExportedHunter {
         row.text(&list::write(self.bag.iter().map(|(name, quantity)| (name.as_str(), *quantity))));
         row.optional_text(self.party_external_id.as_ref().map(ExternalId::as_str));
         row.optional_text(self.party_metadata.as_json());
+        let shown = profile.fields.shown(rules);
+        for field in rules.profile_fields() {
+            row.optional_text(shown.get(&field.key));
+        }
     }
 }
 

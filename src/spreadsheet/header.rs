@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     Content, Heading, Layout, Mapping, Outline, Problem,
-    column::{Column, LONGEST_HEADING},
+    column::{Column, LONGEST_HEADING, is_same},
     format::{
         content::Rows,
         csv_reader::{Record, Records, after_line_end, filled, trim},
@@ -198,7 +198,15 @@ fn columns_of(record: &Record, layout: &Layout, mapping: &Mapping, rules: &Rules
     by_name.retain(|column| {
         !column.in_own_words || !plain.contains(&column.field) || !layout.is_read_only(&label(record, column.index))
     });
+    // A Character column is the name only if no other is, and usernames already say whose a row is.
+    let is_character = |column: &Column| column.field == "name" && !is_same(&label(record, column.index), "name");
+    if by_name.iter().any(|column| column.field == "name" && !is_character(column)) {
+        by_name.retain(|column| !is_character(column));
+    }
     columns.append(&mut by_name);
+    if columns.iter().any(|column| ["username", "player_username"].contains(&column.field)) {
+        columns.retain(|column| column.field != "player");
+    }
     columns.sort_by_key(|column| column.index);
     columns
 }

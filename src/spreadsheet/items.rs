@@ -24,6 +24,7 @@ use crate::domain::{
 };
 
 pub const LAYOUT: Layout = Layout {
+    has_characters: false,
     fields: &["name", "description", "tradable", "external_id", "metadata", "shop_price", "shop_stock"],
     holds: |field| match field {
         "shop_price" => Holds::Money,

@@ -10,6 +10,7 @@ pub mod hunters;
 pub mod items;
 mod outline;
 mod problem;
+pub mod profile;
 pub mod progress;
 pub mod quests;
 pub mod report;

@@ -5,8 +5,11 @@ use std::{collections::BTreeMap, fmt::Display};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Layout, Table};
-use crate::domain::types::{text::Name, value::word_enum};
+use super::{Layout, Table, profile};
+use crate::domain::{
+    guild::rulebook::Rulebook,
+    types::{text::Name, value::word_enum},
+};
 
 const MOST_LISTED: usize = 100;
 const LONGEST_VALUE: usize = 200;
@@ -34,7 +37,7 @@ pub struct RowChange {
     /// The name or title, as the row leaves it.
     name: String,
     /// The columns that an update changes, or that a new row fills.
-    fields: Vec<&'static str>,
+    fields: Vec<String>,
     /// One for each of `fields`.
     values: Vec<FieldChange>,
 }
@@ -42,7 +45,7 @@ pub struct RowChange {
 /// Values are written as in a sheet, and cut to 200 characters. Null is a blank.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct FieldChange {
-    field: &'static str,
+    field: String,
     old: Option<String>,
     new: Option<String>,
 }
@@ -55,7 +58,7 @@ impl FieldChange {
             }
             text
         };
-        Self { field, old: old.map(|old| cut(old.to_string())), new: new.map(|new| cut(new.to_string())) }
+        Self { field: field.into(), old: old.map(|old| cut(old.to_string())), new: new.map(|new| cut(new.to_string())) }
     }
 
     /// None if the two are equal.
@@ -66,7 +69,7 @@ impl FieldChange {
 
 impl RowChange {
     fn set_values(&mut self, values: Vec<FieldChange>) {
-        self.fields = values.iter().map(|value| value.field).collect();
+        self.fields = values.iter().map(|value| value.field.clone()).collect();
         self.values = values;
     }
 }
@@ -87,6 +90,14 @@ impl SheetReport {
             let mut change = RowChange { row, action, name: name.to_string(), fields: Vec::new(), values: Vec::new() };
             change.set_values(values());
             self.changes.push(change);
+        }
+    }
+
+    pub fn label_profile_fields(&mut self, rules: &Rulebook) {
+        for change in &mut self.changes {
+            for field in change.fields.iter_mut().chain(change.values.iter_mut().map(|value| &mut value.field)) {
+                *field = profile::label(field, rules).to_owned();
+            }
         }
     }
 

@@ -17,8 +17,9 @@ pub fn hunters(rules: &Rules) -> Writer {
     let power = heading(&rules.words.power, "power", &hunters::LAYOUT, rules);
     let renown =
         rules.renown_for_power.as_ref().map(|_| heading(&rules.words.renown, "renown", &hunters::LAYOUT, rules));
-    let mut sheet =
-        Writer::with_header(["username", "name", power].into_iter().chain(renown).chain(["party", "money"]));
+    let profile = hunters::LAYOUT.profile_headings(rules);
+    let headings = ["username", "name", power].into_iter().chain(renown).chain(["party", "money"]);
+    let mut sheet = Writer::with_header(headings.chain(profile.iter().map(String::as_str)));
     let allows_a_pair = rules.party.check_size(2).is_ok();
     for (place, (username, name)) in (0..).zip(HUNTERS) {
         let is_member = place < 2;
@@ -28,7 +29,11 @@ pub fn hunters(rules: &Rules) -> Writer {
             sheet.optional_value(rules.renown_at(power));
         }
         sheet.optional_text((is_member && allows_a_pair).then_some("Night Owls"));
-        sheet.optional_text(is_member.then(|| rules.example_amount()).as_deref()).end_row();
+        sheet.optional_text(is_member.then(|| rules.example_amount()).as_deref());
+        for _ in &profile {
+            sheet.text("");
+        }
+        sheet.end_row();
     }
     sheet
 }

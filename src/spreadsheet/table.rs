@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     Content, Defaults, Heading, Mapping, Outline, Problem, Problems, Rejection,
     cells::{escape, money::Coins, notation::Notation, number},
-    column::Holds,
+    column::{Holds, is_same},
     format::csv_reader::{Record, filled, trim},
     header::{Header, letters},
     report::{SheetReport, WarningCode},
@@ -31,6 +31,8 @@ pub struct Layout {
     pub read_only: &'static [&'static str],
     /// The fields for which a guild's own words for power and renown are headings too.
     pub power_and_renown_fields: [Option<&'static str>; 2],
+    /// Whether it has the columns that a rulebook with characters adds.
+    pub has_characters: bool,
     /// A header needs one of these.
     pub keys: &'static [&'static str],
     /// Tells data from a title, for the rows above the header.
@@ -126,6 +128,11 @@ impl<'a> Table<'a> {
     /// In the file, or as a default.
     pub fn has_column(&self, field: &str) -> bool {
         self.fields().contains(&field) || self.defaults.0.iter().any(|(column, _)| column.field == field)
+    }
+
+    /// Whether the field is read from the column with this heading.
+    pub fn is_headed(&self, field: &str, heading: &str) -> bool {
+        self.header.columns.iter().any(|it| it.field == field && is_same(self.header.record.cell(it.index), heading))
     }
 
     /// Those that the file has columns for.

@@ -492,6 +492,9 @@ diesel::table! {
         retired -> Bool,
         suspended -> Bool,
         password_from_officer -> Bool,
+        profile -> Nullable<Text>,
+        pending -> Bool,
+        note -> Nullable<Text>,
     }
 }
 

@@ -12,8 +12,8 @@ use crate::{
         Error, Result,
         auth::{
             access::{
-                ActingHunter, Caller, Claim, Credentials, GuildMasterInPerson, May, Need, Player, SelfOr, SignedInUser,
-                resolve, unauthorized,
+                ActingHunter, Caller, Claim, Credentials, GuildMasterInPerson, May, MayEither, Need, Player, PlayerOr,
+                SelfOr, SignedInUser, resolve, unauthorized,
             },
             secret::{self, API_KEY_PREFIX},
         },
@@ -149,6 +149,32 @@ impl Who for ActingHunter {
 impl<N: Need> Who for May<N> {
     async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         Caller::authorize(request, state).await?.may()
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+}
+
+impl<A: Need, B: Need> Who for MayEither<A, B> {
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        Caller::authorize(request, state).await?.may_either()
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self)
+    }
+}
+
+/// Of the hunter named in the path.
+impl<N: Need> Who for PlayerOr<N> {
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        let caller = Caller::authorize(request, state).await?;
+        let hunter = hunter_in_path(request, "id", state, &caller).await?;
+        match caller.clone().may::<N>() {
+            Ok(officer) => Ok(officer.in_place_of_player(hunter)),
+            Err(_) => state.database.run(caller.fairness_key(), move |db| caller.player_or(db, hunter)).await,
+        }
     }
 
     fn caller(&self) -> Option<&Caller> {

@@ -41,6 +41,7 @@ pub fn status_of(code: Code) -> StatusCode {
         SessionStarted | SessionUndated | TimeConflict | FirstComeSeating => StatusCode::CONFLICT,
         PartyQuestLimit | AnotherRunTaken => StatusCode::CONFLICT,
         TooManyConditionalQuests | TooManyWebhooks => StatusCode::CONFLICT,
+        Pending | NotPending | TooManyCharacters | TooManyProposals | ProposalClosed => StatusCode::CONFLICT,
         AlreadySetUp => StatusCode::CONFLICT,
         QuestNotCompleted | AlreadyUndone => StatusCode::CONFLICT,
         CursorExpired => StatusCode::GONE,

@@ -17,9 +17,10 @@ use crate::{
             money::MAX_AMOUNT,
             shop::WareKind,
         },
-        guild::rulebook::{Preset, Rank, fixed::HEROES},
+        guild::rulebook::{FieldKind, Preset, Rank, fixed::HEROES},
         hero::{Class, Experience, Level, MAX_NUMBER, PotionSize, gear::Slot},
         people::{
+            character::FieldChanges,
             hunter::{HunterKey, HunterPower},
             offer::OfferKind,
             party::Roster,
@@ -28,13 +29,14 @@ use crate::{
             eligibility::Mode,
             objective::{QuestType, Rarity},
             options::{Repeat, Seating, StartTime},
+            proposal::ProposalState,
         },
         types::{
             calendar::Period,
-            ids::{GearId, ItemId, QuestId, UserId},
+            ids::{GearId, ItemId, ProposalId, QuestId, UserId},
             normalize::shows_nothing,
             text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, TaskKey, Text, Username, one_line},
-            value::{AtMost, Bounded, Change, MAX_SAFE_INTEGER, Tenths, Word},
+            value::{AtMost, Bounded, Change, MAX_SAFE_INTEGER, OptionalFlag, Tenths, Word},
         },
         webhook::WebhookFormat,
     },
@@ -145,6 +147,8 @@ macro_rules! words {
     )*};
 }
 words!(
+    FieldKind,
+    ProposalState,
     Preset,
     Permission,
     OfferKind,
@@ -277,6 +281,9 @@ value!(StartTime, <DateTime<Utc> as Input>::schema(&mut Vec::new()), |value, rea
     DateTime::<Utc>::read(value, reader).and_then(|time| reader.accept(Self::new(time)))
 });
 value!(QuestId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| Id::read(value, reader).map(|id| Self(id.get())));
+value!(ProposalId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| {
+    Id::read(value, reader).map(|id| Self(id.get()))
+});
 value!(Adjustment, schema::integer(-MAX_AMOUNT, MAX_AMOUNT), |value, reader| reader.integer(value, Self::new));
 
 value!(bool, ObjectBuilder::new().schema_type(Type::Boolean), |value, reader| match value {
@@ -302,6 +309,41 @@ value!(
         read.or_else(|| reader.refuse(format!("must be a number from 0 to {MAX_NUMBER} with at most one decimal")))
     }
 );
+
+impl Input for OptionalFlag {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        bool::read(value, reader).map(Self)
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        <bool as Input>::schema(components)
+    }
+
+    fn absent() -> Option<Self> {
+        Some(Self(false))
+    }
+}
+
+/// Its keys and values are checked against the rulebook when they are applied.
+impl Input for FieldChanges {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let mut changes = Self::default();
+        for (key, value) in reader.object(value)? {
+            let value = reader.at(&key, |reader| Option::<String>::read(value, reader))?;
+            changes.0.insert(key, value);
+        }
+        Some(changes)
+    }
+
+    fn schema(_: &mut Components) -> SchemaRef {
+        let value = AdditionalProperties::RefOr(schema::nullable(schema::string().into()));
+        ObjectBuilder::new().additional_properties(Some(value)).into()
+    }
+
+    fn absent() -> Option<Self> {
+        Some(Self::default())
+    }
+}
 
 impl PartialSchema for Metadata {
     fn schema() -> SchemaRef {

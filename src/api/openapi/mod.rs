@@ -44,9 +44,10 @@ use crate::{
 )))]
 struct Shared;
 
-const TAGS: [(&str, &str); 18] = [
+const TAGS: [(&str, &str); 19] = [
     ("auth", "Signing in and out."),
     ("quests", "The board, and each step from taking a quest to its reward."),
+    ("proposals", "Sessions that players ask for."),
     ("advice", "What a hunter can take, why not, and who could."),
     ("hunters", "The guild's hunters."),
     ("parties", "Hunters who go together."),

@@ -31,6 +31,8 @@ fn access(operation: &Map<String, Value>) -> anyhow::Result<Access> {
         ("holder", _) => (", or a hunter who holds the quest", vec![Permission::Quests, Permission::Review]),
         ("host_or_review", _) => (", or the session's host", vec![Permission::Review]),
         ("host_or_quests_or_review", _) => (", or the session's host", vec![Permission::Quests, Permission::Review]),
+        ("quests_or_review", _) => ("", vec![Permission::Quests, Permission::Review]),
+        ("review_or_roster", _) => ("", vec![Permission::Review, Permission::Roster]),
         ("member", _) => (", or a member of the party", vec![Permission::Read]),
         (_, Some(permission)) => {
             (", or the hunter whom it concerns", Vec::from_iter(Permission::parse(permission).ok()))

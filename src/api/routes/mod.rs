@@ -65,6 +65,7 @@ fn all(config: &mut Routes) {
     session::routes(config);
     quest::schedule::routes(config);
     quest::calendar::routes(config);
+    quest::proposal::routes(config);
     event::routes(config);
     notification::routes(config);
     guild::routes(config);

@@ -4,7 +4,7 @@ use crate::domain::types::{ids::UserId, value::word_enum};
 
 word_enum! {
     /// What is counted.
-    Quota { Actions = "actions", Joins = "joins", WebhookTests = "webhook_tests" }
+    Quota { Actions = "actions", Creations = "creations", Joins = "joins", WebhookTests = "webhook_tests" }
 }
 
 /// One use of a quota.
@@ -16,9 +16,14 @@ pub struct QuotaUse {
 }
 
 impl QuotaUse {
-    /// A gift, a spending, an offer, an abandon or leaving a sign-up.
+    /// A gift, a spending, an offer, an abandon, leaving a sign-up, a change of interest, or a player's own edit.
     pub fn action_of(hunter: UserId) -> Self {
         Self { quota: Quota::Actions, subject: hunter.0 }
+    }
+
+    /// A new character or proposal, of which officers are notified.
+    pub fn creation_by(player: UserId) -> Self {
+        Self { quota: Quota::Creations, subject: player.0 }
     }
 }
 
@@ -26,6 +31,7 @@ impl Quota {
     pub fn limit(self) -> i64 {
         match self {
             Self::Actions => 1000,
+            Self::Creations => 20,
             Self::Joins => 60,
             Self::WebhookTests => 5,
         }
@@ -34,6 +40,7 @@ impl Quota {
     pub fn window_seconds(self) -> i64 {
         match self {
             Self::Actions | Self::Joins => 3600,
+            Self::Creations => 86_400,
             Self::WebhookTests => 60,
         }
     }
@@ -46,7 +53,10 @@ impl Quota {
     /// Completes a message that starts with "Too many".
     pub fn what(self) -> &'static str {
         match self {
-            Self::Actions => "gifts, spendings, offers, abandons and cancelled sign-ups by this hunter within an hour",
+            Self::Actions => {
+                "gifts, spendings, offers, edits, abandons and cancelled sign-ups by this hunter within an hour"
+            }
+            Self::Creations => "new characters and proposals by this player within a day",
             Self::Joins => "newcomers from this address within an hour",
             Self::WebhookTests => "tests of this guild's webhooks within a minute",
         }

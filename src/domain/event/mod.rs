@@ -1,9 +1,11 @@
 //! The event types, their data and their audiences. No event holds a result text or another hunter's money.
 
+mod character;
 mod economy;
 mod feed;
 mod hunter_ref;
 mod party;
+mod proposal;
 mod quest;
 mod redaction;
 mod session;
@@ -16,10 +18,12 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 pub use self::{
+    character::ApprovalEvent,
     economy::{AwardEvent, GiftEvent, ItemEvent, SpendingEvent},
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
     hunter_ref::HunterRef,
     party::{OfferEvent, PartyEvent},
+    proposal::{ProposalEvent, ProposedSession},
     quest::{
         AmendmentEvent, CompletionEvent, EventHunter, EventPayout, ExternalIds, QuestEdit, QuestEvent, SignUpEvent,
     },
@@ -105,6 +109,18 @@ events! {
         HunterSuspended = "hunter.suspended",
         HunterReinstated = "hunter.reinstated",
         HunterErased = "hunter.erased",
+    }
+    ApprovalEvent, |data| Audience::Pair(UserId(data.hunter_id), UserId(data.player_id.unwrap_or(data.hunter_id))), {
+        HunterSubmitted = "hunter.submitted",
+        HunterApproved = "hunter.approved",
+        HunterRejected = "hunter.rejected",
+    }
+    ProposalEvent, |_| Audience::Guild, {
+        ProposalCreated = "proposal.created",
+        ProposalUpdated = "proposal.updated",
+        ProposalAccepted = "proposal.accepted",
+        ProposalDeclined = "proposal.declined",
+        ProposalDeleted = "proposal.deleted",
     }
     RulebookEvent, |_| Audience::Guild, { RulebookUpdated = "rulebook.updated" }
     GrowthEvent, |_| Audience::Guild, { HunterGrew = "hunter.grew" }

@@ -1,9 +1,11 @@
 //! Who is told of an event, and in what words. A notice is that message; each recipient's copy is a notification.
 
+mod character;
 mod economy;
 mod hero;
 mod of_event;
 mod people;
+mod proposal;
 mod quest;
 mod quest_edit;
 mod session;
@@ -15,7 +17,7 @@ pub use self::text::{Part, Text, Wording};
 use super::{
     auth::permission::Permission,
     event::{Actor, ActorKind, Principal, QuestEvent},
-    types::ids::{OfferId, QuestId, UserId},
+    types::ids::{OfferId, ProposalId, QuestId, UserId},
 };
 
 /// In characters. The rest of a memo is left out.
@@ -52,6 +54,9 @@ pub enum Lasts {
     /// While the session is available and is still to start at this time.
     UntilStart(DateTime<Utc>),
     WhileOffered(OfferId),
+    /// While it is the officers' turn to approve this character.
+    WhilePending(UserId),
+    WhileProposed(ProposalId),
 }
 
 /// Who is behind an event. Both are `None` for the clock, and for an API key that acts for nobody.

@@ -1,6 +1,6 @@
 //! The notices of each type of event.
 
-use super::{Cause, Notice, economy, hero, people, quest, quest_edit, session};
+use super::{Cause, Notice, character, economy, hero, people, proposal, quest, quest_edit, session};
 use crate::domain::event::Event;
 
 impl Event {
@@ -42,6 +42,14 @@ impl Event {
             Self::SpendingMade(data) => vec![economy::spent(data)],
             Self::Purchased(data) => vec![economy::purchased(data)],
 
+            Self::ProposalCreated(data) => vec![proposal::created(data)],
+            Self::ProposalAccepted(data) => proposal::accepted(data),
+            Self::ProposalDeclined(data) => proposal::declined(data),
+            Self::ProposalDeleted(data) => proposal::deleted(data),
+
+            Self::HunterSubmitted(data) => vec![character::submitted(data)],
+            Self::HunterApproved(data) => vec![character::approved(data)],
+            Self::HunterRejected(data) => vec![character::rejected(data)],
             Self::HunterGrew(data) => vec![people::grew(data)],
             Self::ImportCompleted(data) => people::imported(data),
             Self::PartyCreated(data) => vec![people::party_created(data, cause)],
@@ -73,6 +81,7 @@ impl Event {
             | Self::HunterReinstated(_)
             | Self::HunterErased(_)
             | Self::QuestCreated(_)
+            | Self::ProposalUpdated(_)
             | Self::ListingCreated(_)
             | Self::ListingUpdated(_)
             | Self::ListingDeleted(_)

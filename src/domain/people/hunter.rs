@@ -1,5 +1,6 @@
 //! Hunters, their power and their rank.
 
+use super::character::{FieldChanges, FieldValues};
 use crate::domain::{
     auth::permission::Permissions,
     economy::money::Coppers,
@@ -7,7 +8,7 @@ use crate::domain::{
     guild::rulebook::{PowerAndRenown, Rank, Renown, Rules},
     types::{
         ids::{PartyId, UserId},
-        text::{ExternalId, Gender, Metadata, Name, Username},
+        text::{ExternalId, Gender, LongText, Metadata, Name, Username},
         value::{Bounded, Change, within},
     },
 };
@@ -55,6 +56,8 @@ pub struct Profile {
     pub age: Option<Age>,
     pub external_id: Option<ExternalId>,
     pub metadata: Metadata,
+    /// What the API calls their `profile`, with the values of removed fields.
+    pub fields: FieldValues,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -67,6 +70,7 @@ pub struct ProfileChanges {
     pub age: Change<Option<Age>>,
     pub external_id: Change<Option<ExternalId>>,
     pub metadata: Change<Metadata>,
+    pub fields: FieldChanges,
 }
 
 impl Profile {
@@ -90,6 +94,7 @@ impl Profile {
             age: None,
             external_id: None,
             metadata: Metadata::default(),
+            fields: FieldValues::default(),
         })
     }
 
@@ -110,6 +115,7 @@ impl Profile {
         changes.age.apply(&mut profile.age);
         changes.external_id.apply(&mut profile.external_id);
         changes.metadata.apply(&mut profile.metadata);
+        profile.fields = self.fields.changed(&changes.fields, rules)?;
         Ok(profile)
     }
 }
@@ -121,6 +127,8 @@ pub struct Hunter {
     pub money: Coppers,
     pub party: Option<Membership>,
     pub status: HunterStatus,
+    /// Why a pending character was sent back, until their player has edited them.
+    pub note: Option<LongText>,
 }
 
 /// A hunter's permissions and account state.
@@ -132,6 +140,8 @@ pub struct HunterStatus {
     pub retired: bool,
     /// Also true for a suspended player's character.
     pub suspended: bool,
+    /// A character who is not approved yet.
+    pub pending: bool,
     pub has_password: bool,
 }
 
@@ -176,6 +186,10 @@ pub struct Membership {
     pub name: Name,
 }
 
+pub fn not_approved(name: &Name) -> Refusal {
+    Code::Pending.because(format!("{name} must be approved by an officer first."))
+}
+
 impl Hunter {
     /// Refuses a power below the minimum for party members, if the hunter is in a party.
     pub fn check_power(&self, power: &HunterPower) -> Result<(), Refusal> {
@@ -193,7 +207,27 @@ impl Hunter {
 
     pub fn check_active(&self) -> Result<(), Refusal> {
         let retired = || Code::Retired.because(format!("{} is retired, and can be in no party.", self.profile.name));
-        if self.status.retired { Err(retired()) } else { Ok(()) }
+        if self.status.retired { Err(retired()) } else { self.check_in_play() }
+    }
+
+    /// Their player's id, which is their own unless they are a character.
+    pub fn player(&self) -> UserId {
+        self.status.player.unwrap_or(self.id)
+    }
+
+    pub fn check_in_play(&self) -> Result<(), Refusal> {
+        match self.status {
+            HunterStatus { retired: true, .. } => {
+                Err(Code::Retired.because(format!("{} is retired.", self.profile.name)))
+            }
+            HunterStatus { pending: true, .. } => Err(not_approved(&self.profile.name)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn check_pending(&self) -> Result<(), Refusal> {
+        let detail = || format!("{} is not waiting for approval.", self.profile.name);
+        if self.status.pending && !self.status.retired { Ok(()) } else { Err(Code::NotPending.because(detail())) }
     }
 
     pub fn check_not_suspended(&self) -> Result<(), Refusal> {

@@ -1,5 +1,6 @@
 //! Hunters, parties, invitations and offers.
 
+pub mod character;
 pub mod erasure;
 pub mod hunter;
 pub mod invitation;

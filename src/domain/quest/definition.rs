@@ -17,7 +17,7 @@ use crate::domain::{
     error::{Code, FieldError, Objection},
     guild::rulebook::{RankRules, Renown, Rulebook, Rules},
     types::{
-        ids::UserId,
+        ids::{ProposalId, UserId},
         text::{ExternalId, Location, LongText, Metadata, Name},
         value::{Bounded, Change},
     },
@@ -72,6 +72,7 @@ pub struct NewQuest {
     pub location: Option<Location>,
     pub seating: Option<Seating>,
     pub seating_at: Option<StartTime>,
+    pub proposal_id: Option<ProposalId>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -196,6 +197,7 @@ impl NewQuest {
             location: location.value().cloned().flatten(),
             seating: seating.value().copied().flatten(),
             seating_at: seating_at.value().copied().flatten(),
+            proposal_id: None,
         }
     }
 
@@ -228,6 +230,7 @@ impl NewQuest {
             location,
             seating,
             seating_at,
+            proposal_id: _,
         } = self;
         let rank = objective.rank();
         let reward = reward_coppers.map_or(Coppers(rank.min_reward_coppers), Coppers::from);

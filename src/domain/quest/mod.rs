@@ -10,6 +10,7 @@ pub mod objective;
 pub mod options;
 pub mod party_suggestion;
 pub mod payout;
+pub mod proposal;
 pub mod seating;
 pub mod session;
 mod session_change;

@@ -15,7 +15,7 @@ use crate::domain::{
 };
 
 /// Seated and waiting together.
-const MOST_SIGN_UPS: i64 = 100;
+pub const MOST_SIGN_UPS: i64 = 100;
 
 #[derive(Debug, Clone)]
 pub struct SignUps {
@@ -104,7 +104,7 @@ impl SignUps {
             Code::SignUpFull.because(format!("{MOST_SIGN_UPS} have signed up, and the waiting list is full."))
         });
         let reasons = [
-            candidate.retirement_or_suspension(),
+            candidate.reason_out_of_play(),
             already,
             candidate.own_prerequisites_missing(&self.quest),
             too_low,

@@ -33,6 +33,7 @@ ids!(
     ListingId,
     InvitationId,
     OfferId,
+    ProposalId,
     WebhookId,
     /// A sign-in or an API key. They share one sequence, so one list of revocations serves both.
     CredentialId

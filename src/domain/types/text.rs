@@ -61,6 +61,8 @@ text_types! {
     Name, 1..=120, shown;
     /// An address, a channel or a link.
     Location, 1..=300, shown;
+    /// The value of a field of a profile.
+    FieldText, 1..=300, shown;
     Username, 1..=64, one_word;
     Gender, 1..=40, shown;
     Slug, 1..=40, slug;

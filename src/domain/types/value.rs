@@ -71,6 +71,10 @@ pub fn within(number: i64, min: i64, max: i64) -> Result<i64, String> {
     if (min..=max).contains(&number) { Ok(number) } else { Err(format!("must be from {min} to {max}")) }
 }
 
+/// A flag that is off when it is left out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub struct OptionalFlag(pub bool);
+
 /// A list of up to `MAX` values.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AtMost<T, const MAX: usize>(Vec<T>);
@@ -137,6 +141,10 @@ impl<T> Change<T> {
             Self::Keep => None,
             Self::Set(value) => Some(value),
         }
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.value().is_none()
     }
 
     pub fn apply(&self, field: &mut T)

@@ -116,6 +116,7 @@ impl Demo<'_> {
         let rules = self.master.rules();
         for (username, name, power, gender, age) in data::HUNTERS {
             let profile = Profile {
+                fields: Default::default(),
                 username: text(username)?,
                 name: text(name)?,
                 power: valid(HunterPower::new(power, rules))?,

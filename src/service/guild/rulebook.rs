@@ -62,6 +62,9 @@ pub fn change<'a>(
             let void = store::people::offer::not_in_rulebook(db, guild, &rules)?;
             void_offers::close_void(db, guild, &rules, void)?;
             store::guild::rulebook::rerank(db, guild, &rules, &impact)?;
+            if book.characters.as_ref().is_none_or(|characters| !characters.needs_approval) {
+                store::people::character::approve_all(db, guild)?;
+            }
         }
         Ok((impact, is_new))
     };

@@ -1,6 +1,8 @@
 //! Hunters, parties, invitations and offers.
 
+pub mod approval;
 pub mod authorization;
+pub mod character;
 pub mod erasure;
 pub mod hunter;
 pub mod invitation;

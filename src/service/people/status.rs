@@ -59,7 +59,10 @@ pub(in crate::service) fn change(
     }
     let retires = new.retired && !old.retired;
     if retires {
-        check_may_be_removed(officer, hunter, "retire")?;
+        // A player who retires their own character keeps their account, and any permissions with it.
+        if officer.rules().characters.is_none() || !officer.plays(hunter) {
+            check_may_be_removed(officer, hunter, "retire")?;
+        }
         hunter.check_removable(store::quest::any_held_by(db, guild, TakerKind::Hunter, hunter.id.0)?)?;
     }
     store::people::status::set(db, guild, hunter.id, new)?;

@@ -7,6 +7,7 @@ pub mod expiry;
 pub mod host;
 pub mod lifecycle;
 pub mod options;
+pub mod proposal;
 pub mod recommendations;
 pub mod reminder;
 pub mod schedule;
@@ -56,7 +57,12 @@ pub(super) fn generate_external_id() -> ExternalId {
 
 pub fn create(db: &mut Db, officer: &May<Quests>, new: &NewQuest) -> Result<Quest> {
     let definition = new.clone().into_definition(generate_external_id, officer.rules())?;
-    in_transaction(db, officer, |db| post(db, officer, definition.clone()))
+    in_transaction(db, officer, |db| {
+        let Some(id) = new.proposal_id else { return post(db, officer, definition.clone()) };
+        let accepting = proposal::Accepting::begin(db, officer, id, &definition)?;
+        let quest = post(db, officer, definition.clone())?;
+        accepting.finish(db, officer, quest)
+    })
 }
 
 fn post(db: &mut Db, officer: &May<Quests>, definition: QuestDefinition) -> Result<Quest> {

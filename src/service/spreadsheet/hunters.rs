@@ -39,7 +39,7 @@ pub fn import(
     import: &Import,
     report: &mut SheetReport,
 ) -> Result<AffectedHunters> {
-    let mentions = hunters::mentions(table);
+    let mentions = hunters::mentions(table, officer.rules());
     if !import.dry_run {
         store::db::transaction::lock_roster(db, officer.guild)?;
     }

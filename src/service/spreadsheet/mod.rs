@@ -93,7 +93,10 @@ fn run(db: &mut Db, officer: &Caller, import: &Import, kind: (&str, &Layout), wo
     let mut outline = Outline::of(kind.1, officer.rules());
     match read_and_do(db, officer, import, kind, work, &mut outline) {
         Ok((report, ignored_columns)) => Ok(Summary { report, ignored_columns, outline }),
-        Err(Error::BadSheet { count, listed, outline: of_rows }) => {
+        Err(Error::BadSheet { count, mut listed, outline: of_rows }) => {
+            for problem in &mut listed {
+                problem.field = spreadsheet::profile::label(&problem.field, officer.rules()).to_owned();
+            }
             let outline = Outline { missing_columns: of_rows.missing_columns, ..outline };
             Err(Error::BadSheet { count, listed, outline: outline.into() })
         }
@@ -131,6 +134,7 @@ fn read_and_do(
     };
     let mut report = if import.dry_run { attempt(db)?.0 } else { write(db, in_transaction)? };
     report.name_new_fields(&table, layout);
+    report.label_profile_fields(rules);
     table.report_totals(&mut report);
     Ok((report, table.ignored_columns))
 }

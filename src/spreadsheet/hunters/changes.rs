@@ -9,7 +9,7 @@ use crate::{
         people::hunter::Hunter,
         types::text::{Name, Username},
     },
-    spreadsheet::report::FieldChange,
+    spreadsheet::{profile, report::FieldChange},
 };
 
 /// The names of the parties and players that rows refer to.
@@ -53,5 +53,7 @@ pub fn of(line: &HunterLine, before: &Hunter, names: &Names, rules: &Rules) -> V
         (old_player != line.player)
             .then(|| FieldChange::new("player_username", player(old_player), player(line.player))),
     ];
-    changes.into_iter().flatten().collect()
+    let of_profile = profile::columns(rules)
+        .map(|(column, field)| FieldChange::between(column, old.fields.get(&field.key), new.fields.get(&field.key)));
+    changes.into_iter().chain(of_profile).flatten().collect()
 }

@@ -3,18 +3,21 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    DeletedHunters, HunterLine, Known, KnownMoney, MatchOn, RowHunter, RowOptions, RowParty, id_in, parties::Parties,
-    party_info::PartyInfos, party_of, username_from, username_in,
+    DeletedHunters, HunterLine, Known, KnownMoney, MatchOn, RowHunter, RowOptions, RowParty, characters::RowAccount,
+    id_in, parties::Parties, party_info::PartyInfos, party_of, username_in,
 };
 use crate::{
     domain::{
         economy::money::{Coppers, MAX_BALANCE},
-        guild::rulebook::{Renown, Rules},
-        people::hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
+        guild::rulebook::{FieldKind, Renown, Rules},
+        people::{
+            character::{FieldChanges, username_from},
+            hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
+        },
         types::{
             ids::UserId,
             normalize::{identities, identity, normalize_case},
-            text::{Metadata, Name, Text, Username},
+            text::{FieldText, Metadata, Name, Text, Username},
             value::Change,
         },
     },
@@ -22,6 +25,7 @@ use crate::{
         Row,
         cells::entry::Entry,
         problem::option_hint,
+        profile,
         progress::{self, KnownProgress},
         report::WarningCode,
     },
@@ -92,15 +96,41 @@ impl<'k> Reader<'k> {
     pub fn read(&mut self, row: &Row) {
         let renames = || self.row_options.match_on == Some(MatchOn::Id) && self.with_id_of(row).is_some();
         if let Some(username) = username_in(row).filter(|username| self.stays_deleted(username) && !renames()) {
-            let hint = option_hint("deleted=recreate");
-            let message = format!("This row is not imported: {username} was deleted from this guild{hint}.");
-            row.warn(WarningCode::RowIgnored, "username", message);
-            self.skipped += 1;
-            return;
+            return self.skip(row, &username);
         }
         if let Some(line) = self.identify(row).and_then(|(username, before)| self.line(row, username, before)) {
             self.lines.push(line);
         }
+    }
+
+    /// For a row whose hunter was found by their player and their name.
+    pub fn read_character(&mut self, row: &Row, RowAccount { username, player }: RowAccount) {
+        let before = self.directory.find(&username);
+        let gone = player.iter().filter(|_| before.is_none()).chain([&username]).find(|name| self.stays_deleted(name));
+        if let Some(gone) = gone {
+            return self.skip(row, gone);
+        }
+        let key = identity(&username);
+        if self.master.as_ref() == Some(&key) {
+            row.reject("name", format!("cannot be played by {username}, who is the Guild Master"));
+        }
+        let subject = before.map_or(Subject::New(key), |hunter| Subject::Known(hunter.id));
+        let first = *self.first_rows.entry(subject).or_insert(row.number());
+        if first != row.number() {
+            row.reject("name", format!("is already in row {first}, for the same player"));
+        }
+        let username = before.map_or_else(|| Username::stored(&username), |hunter| hunter.profile.username.clone());
+        if let Some(line) = self.line(row, username, before) {
+            self.players.extend(player.filter(|_| before.is_none()).map(|player| (self.lines.len(), player)));
+            self.lines.push(line);
+        }
+    }
+
+    fn skip(&mut self, row: &Row, deleted: &str) {
+        let hint = option_hint("deleted=recreate");
+        let message = format!("This row is not imported: {deleted} was deleted from this guild{hint}.");
+        row.warn(WarningCode::RowIgnored, "username", message);
+        self.skipped += 1;
     }
 
     fn was_deleted(&self, username: &str) -> bool {
@@ -185,6 +215,7 @@ impl<'k> Reader<'k> {
             age: row.whole("age", Age::new).or_none(),
             external_id: row.name("external_id", external_id).value().map_or(Change::Keep, |id| Change::Set(Some(id))),
             metadata: row.metadata("metadata").or(Metadata::default()),
+            fields: profile_changes(row, kept, &rules),
             ..ProfileChanges::default()
         };
         let mut retired = before.is_some_and(|hunter| hunter.status.retired);
@@ -296,13 +327,29 @@ impl<'k> Reader<'k> {
     }
 }
 
+/// A blank cell keeps the value, since its player may have filled it in after the sheet was made.
+fn profile_changes(row: &Row, kept: Option<&Profile>, rules: &Rules) -> FieldChanges {
+    let changes = profile::columns(rules).filter_map(|(column, field)| {
+        let text = row.text::<FieldText>(column).value()?;
+        if kept.and_then(|profile| profile.fields.get(&field.key)) == Some(text.as_str()) {
+            return None;
+        }
+        let value = match field.kind {
+            FieldKind::Text => text.into(),
+            FieldKind::Link | FieldKind::Choice => row.parsed(column, |text| field.parse(text)).value()?,
+        };
+        Some((field.key.clone(), Some(value)))
+    });
+    FieldChanges(changes.collect())
+}
+
 /// For a sheet without usernames. A hunter who only happens to have the one that comes out is not renamed.
 fn made_username(row: &Row, before: Option<&Hunter>) -> Option<Username> {
-    let Some(made) = row.key("name").map(username_from) else {
+    let Some(made) = row.key("name").map(|name| username_from(&name)) else {
         return row.required("name", row.text::<Name>("name"), None).and(None);
     };
     let result = match before.map(|hunter| &hunter.profile.name) {
-        Some(owner) if username_from(owner.clone()) != made => Err(format!("belongs to {owner}")),
+        Some(owner) if username_from(owner) != made => Err(format!("belongs to {owner}")),
         _ => Username::parse(&made),
     };
     let reject = |cause| row.reject("name", format!("gives the username {made}, which {cause}: add a username column"));

@@ -3,6 +3,7 @@
 //! The rules are checked against the final state, not row by row, so two hunters can swap parties or external ids.
 
 mod changes;
+mod characters;
 mod lines;
 mod parties;
 mod party_info;
@@ -10,18 +11,22 @@ mod players;
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Layout, Problem, Problems, Row, Table, column::Holds, progress::KnownProgress, report::SheetReport};
+use self::characters::{PlayerColumn, Players};
+use super::{
+    Layout, Problem, Problems, Row, Table, column::Holds, profile, progress::KnownProgress, report::SheetReport,
+};
 use crate::domain::{
     economy::money::Coppers,
     guild::rulebook::Rules,
     people::{
+        character::username_from,
         hunter::{Hunter, Profile},
         party::PartyInfo,
     },
     types::{
         ids::{PartyId, UserId},
-        normalize::{identities, identity, searchable},
-        text::{ExternalId, Name, Text, Username, one_line},
+        normalize::{identities, identity},
+        text::{ExternalId, Username, one_line},
         value::word_enum,
     },
 };
@@ -55,6 +60,7 @@ pub const LAYOUT: Layout = Layout {
     power_and_renown_fields: [Some("power"), Some("renown")],
     money: &[("money", "money_coppers")],
     in_coins: "money",
+    has_characters: true,
     keys: &["name", "username"],
     is_data: |row| {
         let key = if row.has_column("username") { "username" } else { "name" };
@@ -110,15 +116,18 @@ pub struct Mentions {
     pub players: bool,
 }
 
-pub fn mentions(table: &Table) -> Mentions {
+pub fn mentions(table: &Table, rules: &Rules) -> Mentions {
     let [metadata, party_metadata, players] =
         ["metadata", "party_metadata", "player_username"].map(|field| table.has_column(field));
+    let player_column = PlayerColumn::of(table, rules);
+    let players = players || player_column.is_some();
     let mut mentions = Mentions { metadata, party_metadata, players, ..Mentions::default() };
     for row in table.rows() {
         let keys = |text: Option<&str>| Some(identities(&one_line(text?).ok()?));
         mentions.ids.extend(id_in(&row));
         mentions.usernames.extend(keys(username_in(&row).as_deref()).unwrap_or_default());
         mentions.usernames.extend(keys(row.spelling("player_username")).unwrap_or_default());
+        mentions.usernames.extend(player_column.map(|column| column.mentions(&row)).unwrap_or_default());
         mentions.party_names.extend(keys(row.spelling("party")).unwrap_or_default());
         mentions.external_ids.extend(row.key::<ExternalId>("external_id").map(String::from));
         mentions.party_external_ids.extend(row.key::<ExternalId>("party_external_id").map(String::from));
@@ -134,16 +143,8 @@ fn username_in(row: &Row) -> Option<String> {
     if row.has_column("username") {
         row.spelling("username").map(str::to_owned)
     } else {
-        row.key("name").map(username_from)
+        row.key("name").map(|name| username_from(&name))
     }
-}
-
-/// The same name always gives the same username, so that a second import finds the hunter.
-fn username_from(name: Name) -> String {
-    let plain = searchable(name.as_str()).replace('\'', "");
-    let words = plain.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation()).filter(|word| !word.is_empty());
-    let joined = Some(Vec::from_iter(words).join("-")).filter(|joined| !joined.is_empty());
-    joined.unwrap_or_else(|| identity(name.as_str()).replace(' ', "-")).chars().take(Username::MAX_CHARS).collect()
 }
 
 /// The part of a guild that a sheet can affect.
@@ -227,6 +228,7 @@ pub struct Plan {
     /// If not, the metadata in `changed`, or in `changed_parties`, is not to be stored.
     pub sets_metadata: bool,
     pub sets_party_metadata: bool,
+    pub sets_profile: bool,
     /// If not, a quest that ends during the import keeps its renown.
     pub sets_renown: bool,
 }
@@ -256,8 +258,13 @@ pub fn plan(
 ) -> Result<Plan, Problems> {
     let mut problems = Problems::default();
     let mut reader = lines::Reader::new(known, row_options, rules);
+    let mut by_player =
+        PlayerColumn::of(table, rules).map(|column| Players::new(column, table, &known.hunters, &known.deleted));
     for row in table.rows() {
-        reader.read(&row);
+        match by_player.as_mut().and_then(|players| players.account_of(&row)) {
+            Some(account) => reader.read_character(&row, account),
+            None => reader.read(&row),
+        }
         row.report_to(&mut problems, &mut report.warnings);
     }
     let lines::Reader { mut lines, mut parties, party_infos, players, skipped, directory, .. } = reader;
@@ -278,6 +285,7 @@ pub fn plan(
     let mut plan = Plan { regrouped_parties: parties.regrouped(), ..Plan::default() };
     plan.sets_renown = row_options.progress == KnownProgress::Set;
     (plan.sets_metadata, plan.sets_party_metadata) = (table.has_column("metadata"), table.has_column("party_metadata"));
+    plan.sets_profile = profile::columns(rules).any(|(column, _)| table.has_column(column));
     plan.giving_up_external_id = giving_up_external_id(&pairs);
     plan.affected_parties.clone_from(&plan.regrouped_parties);
     let mut of_parties = party_infos.settle(parties.new_names(), &mut plan, &mut problems);

@@ -137,6 +137,7 @@ impl<'a> Parties<'a> {
         self.count_of(party).members += 1;
         let (field, result) = match before {
             Some(member) if former == line.party => ("power", member.check_power(&line.profile.power)),
+            Some(hunter) if hunter.status.pending => ("party", hunter.check_in_play()),
             _ => ("party", check_rank(&line.profile.name, line.profile.power.clone())),
         };
         if line.retired {

@@ -256,6 +256,7 @@ fn new_layout(is_classic: bool) -> Layout {
         power_and_renown_fields: [None, Some("renown_reward")],
         in_coins: "reward",
         money: &[("price", "price_coppers"), ("reward", "reward_coppers")],
+        has_characters: false,
         keys: &["title", "external_id"],
         is_data: |row| row.peek("title").is_some() && row.word::<QuestType>("type").value().is_some(),
     }

@@ -33,6 +33,8 @@ impl NoticeRow {
         let subject = lasts.and_then(|lasts| match lasts {
             Lasts::UntilStart(start) => Some(start.timestamp_micros()),
             Lasts::WhileOffered(offer) => Some(offer.0),
+            Lasts::WhilePending(hunter) => Some(hunter.0),
+            Lasts::WhileProposed(proposal) => Some(proposal.0),
             Lasts::WhileTaken | Lasts::WhileSubmitted | Lasts::WhileSignedUp => None,
         });
         Self {

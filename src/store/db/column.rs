@@ -21,12 +21,13 @@ use crate::domain::{
     quest::{
         objective::{QuestType, Rarity},
         options::Repeat,
+        proposal::ProposalState,
         state::{QuestState, TakerKind},
     },
     types::{
         ids::{
-            AwardId, CredentialId, GearId, GuildId, InvitationId, ItemId, ListingId, OfferId, PartyId, QuestId, UserId,
-            Version, WebhookId,
+            AwardId, CredentialId, GearId, GuildId, InvitationId, ItemId, ListingId, OfferId, PartyId, ProposalId,
+            QuestId, UserId, Version, WebhookId,
         },
         text::{ExternalId, Gender, LongText, Name, Slug, Username},
         value::{Bounded, Tenths, Word},
@@ -114,14 +115,14 @@ fn text<'a>(value: &'a PgValue<'_>) -> deserialize::Result<&'a str> {
 
 wrappers!(i64, |raw| Self(number(raw)?), |this| &this.0;
     [] GuildId, [] UserId, [] PartyId, [] QuestId, [] GearId, [] ItemId, [] ListingId, [] InvitationId, [] OfferId, [] Permissions, [] CredentialId, [] Version, [] Coppers,
-    [] AwardId, [] Tenths, [] WebhookId);
+    [] AwardId, [] Tenths, [] WebhookId, [] ProposalId);
 wrappers!(i64, |raw| Self::new(number(raw)?)?, |this| &this.get();
     [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
 wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();
     [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
      [] Role,  [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
-        [] TransferKind, [] AccountKind, [] WebhookFormat, [] Repeat);
+        [] TransferKind, [] AccountKind, [] WebhookFormat, [] Repeat, [] ProposalState);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.reveal(); [] WebhookUrl);
 
 /// One value, `(id, name, external_id)`, so that a subquery can give it.

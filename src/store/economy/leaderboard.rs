@@ -1,4 +1,4 @@
-//! Leaderboards. Each is a CTE named `scores`, which three queries share. Retired and suspended hunters are
+//! Leaderboards. Each is a CTE named `scores`, which three queries share. Retired, suspended and pending hunters are
 //! left out.
 
 use crate::{
@@ -74,7 +74,7 @@ const PAGE: &str = "
     FROM (
         SELECT * FROM scores
         WHERE (-score, hunter_id) > (-:below, :after)
-            AND NOT (SELECT retired OR suspended FROM users WHERE guild_id = :guild AND id = hunter_id)
+            AND NOT (SELECT retired OR suspended OR pending FROM users WHERE guild_id = :guild AND id = hunter_id)
         ORDER BY -score, hunter_id LIMIT :rows
     ) best, LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = hunter_id OFFSET 0) users
     ORDER BY -score, hunter_id";
@@ -107,7 +107,7 @@ pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, board: Leaderboard, wind
 const AHEAD: &str = "
     SELECT count(*) FILTER (WHERE score > :score), count(*) FROM scores
     WHERE (-score, hunter_id) < (-:score, :hunter)
-        AND hunter_id NOT IN (SELECT id FROM users WHERE guild_id = :guild AND (retired OR suspended))";
+        AND hunter_id NOT IN (SELECT id FROM users WHERE guild_id = :guild AND (retired OR suspended OR pending))";
 
 /// Counts the hunters with a higher score than this row, and those listed before it.
 pub fn count_ahead(db: &mut Db, guild: GuildId, board: Leaderboard, line: &Score) -> Result<(i64, i64)> {
@@ -123,7 +123,7 @@ pub fn count_ahead(db: &mut Db, guild: GuildId, board: Leaderboard, line: &Score
 const UPWARDS: &str = "
     SELECT score, hunter_id FROM scores
     WHERE (-score, hunter_id) <= ((SELECT -score FROM scores WHERE hunter_id = :hunter), :hunter)
-        AND NOT (SELECT retired OR suspended FROM users WHERE guild_id = :guild AND id = hunter_id)
+        AND NOT (SELECT retired OR suspended OR pending FROM users WHERE guild_id = :guild AND id = hunter_id)
     ORDER BY -score DESC, hunter_id DESC LIMIT :rows";
 
 /// The window that has the hunter in its middle, if they are listed.

@@ -1,6 +1,17 @@
 -- Whether the subject of the row `shown` still is as it was when the row was written. `Lasts` names the cases.
 CASE
     WHEN shown.lasts IS NULL THEN true
+    WHEN shown.lasts = 'while_proposed' THEN (
+        SELECT state = 'open' FROM proposals WHERE id = shown.subject AND guild_id = shown.guild_id
+    ) IS TRUE
+    WHEN shown.lasts = 'while_pending' THEN (
+        SELECT pending AND note IS NULL AND NOT (retired OR suspended)
+        FROM users WHERE id = shown.subject AND guild_id = shown.guild_id
+    ) IS TRUE AND NOT EXISTS (
+        SELECT FROM notifications
+        WHERE recipient = shown.recipient AND guild_id = shown.guild_id AND id > shown.id
+            AND lasts || '' = shown.lasts AND subject = shown.subject
+    )
     WHEN shown.lasts = 'while_offered' THEN (
         SELECT expires_at > statement_timestamp() FROM offers WHERE id = shown.subject AND guild_id = shown.guild_id
     ) IS TRUE

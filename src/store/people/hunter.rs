@@ -11,11 +11,14 @@ use crate::{
             Role,
             rulebook::{Rank, Rules},
         },
-        people::hunter::{Age, Hunter, HunterPower, Membership, Profile},
+        people::{
+            character::FieldValues,
+            hunter::{Age, Hunter, HunterPower, Membership, Profile},
+        },
         types::{
             ids::{GuildId, PartyId, UserId},
             normalize::{identity, searchable},
-            text::{ExternalId, Gender, Metadata, Name, Username},
+            text::{ExternalId, Gender, LongText, Metadata, Name, Username},
             value::Word,
         },
     },
@@ -47,6 +50,8 @@ pub(in crate::store) struct HunterRow {
     age: Option<Age>,
     external_id: Option<ExternalId>,
     metadata: Option<String>,
+    profile: Option<String>,
+    note: Option<LongText>,
     #[diesel(select_expression = purses::table
         .filter(purses::guild_id.eq(users::guild_id).and(purses::hunter_id.eq(users::id)))
         .select(purses::balance)
@@ -73,12 +78,14 @@ impl HunterRow {
         let Self { id, username, name, renown, gender, age, external_id, money, .. } = self;
         let power = HunterPower::stored(self.power, rules);
         let metadata = Metadata::stored(self.metadata);
-        let profile = Profile { username, name, power, renown, gender, age, external_id, metadata };
+        let fields = FieldValues::stored(self.profile.as_deref());
+        let profile = Profile { username, name, power, renown, gender, age, external_id, metadata, fields };
         Hunter {
             id,
             profile,
             money,
             status: self.status.into(),
+            note: self.note,
             party: self.party_id.zip(self.party_name).map(|(id, name)| Membership { id, name }),
         }
     }
@@ -102,6 +109,7 @@ pub(in crate::store) struct ProfileRow<'a> {
     age: Option<i64>,
     external_id: Option<&'a str>,
     metadata: Option<&'a str>,
+    profile: Option<String>,
 }
 
 impl<'a> From<&'a Profile> for ProfileRow<'a> {
@@ -119,6 +127,7 @@ impl<'a> From<&'a Profile> for ProfileRow<'a> {
             age: profile.age.map(Age::get),
             external_id: profile.external_id.as_ref().map(ExternalId::as_str),
             metadata: profile.metadata.as_json(),
+            profile: profile.fields.to_json(),
         }
     }
 }
@@ -206,6 +215,7 @@ pub struct HunterFilter {
     pub in_party: Option<bool>,
     pub retired: Option<bool>,
     pub suspended: Option<bool>,
+    pub pending: Option<bool>,
     pub external_id: Option<ExternalId>,
 }
 
@@ -235,6 +245,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &HunterFilter, w
                 ("search", &search),
                 ("retired", &filter.retired),
                 ("suspended", &filter.suspended),
+                ("pending", &filter.pending),
                 ("after", &window.after_id()),
                 ("rows", &window.rows()),
             ],
@@ -256,6 +267,9 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &HunterFilter, w
         }
         if let Some(suspended) = filter.suspended {
             page = page.filter(users::suspended.eq(suspended));
+        }
+        if let Some(pending) = filter.pending {
+            page = page.filter(users::pending.eq(pending));
         }
         if let Some(rank) = &filter.rank {
             page = page.filter(users::rank.eq(rank.key()));

@@ -29,6 +29,7 @@ pub(in crate::store) struct StatusRow {
     player_id: Option<UserId>,
     retired: bool,
     suspended: bool,
+    pending: bool,
     #[diesel(select_expression = users::password_hash.is_not_null())]
     has_password: bool,
 }
@@ -38,8 +39,8 @@ impl Typed for StatusRow {
 }
 
 impl From<StatusRow> for HunterStatus {
-    fn from(StatusRow { permissions, player_id, retired, suspended, has_password }: StatusRow) -> Self {
-        Self { permissions, player: player_id, retired, suspended, has_password }
+    fn from(StatusRow { permissions, player_id, retired, suspended, pending, has_password }: StatusRow) -> Self {
+        Self { permissions, player: player_id, retired, suspended, pending, has_password }
     }
 }
 

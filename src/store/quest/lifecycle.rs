@@ -39,7 +39,7 @@ use crate::{
 
 /// The hunter, the states of their solo quests, their party, its members, and how many quests it holds.
 type CandidateRow = (
-    (UserId, Version, Name, i64, Option<ExternalId>, (bool, bool), Option<UserId>),
+    (UserId, Version, Name, i64, Option<ExternalId>, (bool, bool, bool), Option<UserId>),
     Vec<QuestState>,
     Option<(PartyId, Version, Name)>,
     Option<ExternalId>,
@@ -69,7 +69,7 @@ fn into_candidate(
         members,
         quests_held,
     });
-    let (id, version, name, power, external_id, (retired, suspended), player) = hunter;
+    let (id, version, name, power, external_id, (retired, suspended, pending), player) = hunter;
     Candidate {
         id,
         version,
@@ -80,6 +80,7 @@ fn into_candidate(
         party,
         retired,
         suspended,
+        pending,
         player,
         history: History::default(),
         rules: rules.clone(),

@@ -7,6 +7,7 @@ pub mod expiry;
 pub mod host;
 pub mod lifecycle;
 pub mod list;
+pub mod proposal;
 pub mod reminder;
 mod row;
 pub mod seating;

@@ -90,8 +90,12 @@ const SET_PLAYERS: &str = "
 pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     touch_parties(db, guild, plan)?;
     change_parties(db, guild, plan)?;
-    let writer =
-        HunterWriter { guild, new_parties: create_parties(db, guild, plan)?, sets_metadata: plan.sets_metadata };
+    let writer = HunterWriter {
+        guild,
+        new_parties: create_parties(db, guild, plan)?,
+        sets_metadata: plan.sets_metadata,
+        sets_profile: plan.sets_profile,
+    };
     let these =
         |ids: &[UserId]| users::table.filter(users::guild_id.eq(guild.0).and(users::id.eq_any(each(ids, |id| id.0))));
     // Uniqueness is checked row by row, so an external id is cleared before another hunter gets it.
@@ -212,6 +216,7 @@ struct HunterWriter {
     guild: GuildId,
     new_parties: Vec<PartyId>,
     sets_metadata: bool,
+    sets_profile: bool,
 }
 
 #[derive(Insertable)]
@@ -267,6 +272,7 @@ impl HunterWriter {
                 external_id.eq(excluded(external_id)),
                 party_id.eq(excluded(party_id)),
                 self.sets_metadata.then(|| metadata.eq(excluded(metadata))),
+                self.sets_profile.then(|| profile.eq(excluded(profile))),
             ))
             .execute(db)?;
         Ok(())

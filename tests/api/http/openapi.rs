@@ -157,6 +157,14 @@ fn every_example_body_works_on_the_demo_guild() {
         if operation.path.ends_with("/gifts") {
             guild.allow_gifts();
         }
+        let mut path = operation.example_path();
+        if operation.path.ends_with("/characters") || operation.path == "/proposals" {
+            guild.allow_characters();
+        }
+        if operation.path == "/hunters/{id}/reject" {
+            guild.allow_characters();
+            path = visitor.signed_in(&aria).own_character("Pip").at("reject");
+        }
         if operation.path == "/auth/setup" {
             // Its input is valid, or the answer would be 422.
             visitor.post("/auth/setup", example).expect_problem(409, "already_set_up");
@@ -165,9 +173,10 @@ fn every_example_body_works_on_the_demo_guild() {
         let client = match operation.path.rsplit('/').next().unwrap() {
             "guilds" => visitor.with_token(OPERATOR_KEY),
             "take" | "submit" | "buy" | "password" | "offers" | "gifts" | "spendings" => visitor.signed_in(&aria),
+            "characters" | "proposals" => visitor.signed_in(&aria),
             _ => guild.master.clone(),
         };
-        client.request(&operation.method, &operation.example_path()).json(&example).send().expect_ok();
+        client.request(&operation.method, &path).json(&example).send().expect_ok();
     }
 }
 

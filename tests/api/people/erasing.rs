@@ -83,6 +83,20 @@ pub fn play_a_life(guild: &Guild) -> Life {
     master.invite(json!({"hunter_id": hunter.id}));
     guild.anonymous().login("zzqxj1", "a wrong password").expect_status(401);
 
+    guild.allow_characters();
+    let profile = json!({"ancestry": "zzqxj", "sheet": "https://example.org/zzqxj"});
+    keyed(&hunter, "profile").patch(&path, json!({"profile": profile})).expect_ok();
+    let pending = keyed(&hunter, "new").make("/hunters/me/characters", json!({"name": "Zzqxj5", "profile": profile}));
+    keyed(master, "send back").post(&format!("/hunters/{}/reject", pending.id), json!({"note": "zzqxj"})).expect_ok();
+    let [declined, open] = ["declined", "open"].map(|key| {
+        keyed(&hunter, key).make("/proposals", json!({"title": "zzqxjy title", "description": "**zzqxjy**\n\ntext"}))
+    });
+    [&declined, &open].into_iter().for_each(|proposal| drop(friend.show_interest(proposal).expect_ok()));
+    keyed(master, "decline").post(&declined.at("decline"), json!({"note": "Not so, zzqxj1"})).expect_ok();
+    hunter.show_interest(&friend.propose("The barrow")).expect_ok();
+    let relayed = guild.session(1, &[]);
+    keyed(&bot, "sign up").sign_up(&relayed).expect_ok();
+
     let party = guild.party(&[&hunter, &friend]);
     let [own_quest, friends_quest] =
         [(&hunter, "zzqxj led"), (&friend, "We won, thanks to zzqxj1")].map(|(by, result)| {
@@ -127,7 +141,7 @@ fn no_table_holds_anything_of_an_erased_player_and_the_guild_plays_on() {
     assert!(amounts().ends_with(&amounts_before));
     assert!(column(&master.list("/events"), "cursor").starts_with(&column(&events, "cursor")));
     assert_eq!(master.list("/hunters").len(), 2);
-    assert_eq!(guild.events("hunter.erased").len(), 3);
+    assert_eq!(guild.events("hunter.erased").len(), 4);
     assert_eq!(items(&master.read(&party.path)["members"]).len(), 2);
     assert!(held.iter().all(|quest| master.read(&quest.path)["state"] == "available"));
     assert_eq!(master.seating(&session), [(friend.id, true)]);

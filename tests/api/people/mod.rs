@@ -6,6 +6,7 @@ mod external_ids;
 mod hunters;
 mod invitations;
 mod names;
+mod own_characters;
 mod parties;
 mod party_offers;
 mod personal_links;

@@ -13,6 +13,7 @@ mod options;
 mod party_suggestions;
 mod posting;
 mod prerequisites;
+mod proposals;
 mod public_board;
 mod ranks;
 mod recommendations;

@@ -2,6 +2,7 @@
 
 mod amendments;
 mod auth;
+mod characters;
 mod heroes;
 mod imports;
 mod invitations;

@@ -10,6 +10,7 @@ Kit,Jiří d'Arc,1,0,,n/a,4
 #[test]
 fn a_campaigns_sheet_is_read_once_it_is_said_which_column_is_the_name() {
     let guild = Guild::with_preset("tabletop");
+    guild.change_rules(json!({"characters": null})).expect_ok();
 
     let refused = import(&guild.master, "hunters", CAMPAIGN);
     let read = import(&guild.master, "hunters?columns=Player:username,character:Name", CAMPAIGN).expect_ok();
@@ -39,6 +40,7 @@ fn in_the_classic_game_such_a_sheet_is_told_what_it_lacks() {
 #[test]
 fn without_usernames_each_is_made_from_the_name_and_found_again() {
     let guild = Guild::with_preset("tabletop");
+    guild.change_rules(json!({"characters": null})).expect_ok();
     guild.hunter_with(json!({"username": "oren", "name": "Oren the Elder", "power": 3}));
     let send = |file: &str| import(&guild.master, "hunters?columns=Character:name", file);
 

@@ -1,6 +1,7 @@
 //! Importing and exporting spreadsheets.
 
 mod cells;
+mod characters;
 mod exports;
 mod file_formats;
 mod headings;

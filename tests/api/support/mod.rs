@@ -1,6 +1,7 @@
 //! The test harness. Start with [`Guild::new`], a new guild on a server that the tests share. Use [`TestGuild`], which
 //! has its own server and database, for settings, SQL, restarts, locks, throttles or a server's first guild.
 
+mod character;
 mod client;
 mod database;
 mod dump;

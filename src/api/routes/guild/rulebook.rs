@@ -18,11 +18,12 @@ use crate::{
     domain::{
         economy::money::Amount,
         guild::rulebook::{
-            Coin, HostReward, PartyRules, Preset, RankRules, Renown, Rulebook, Words,
+            CharacterRules, Coin, FieldKind, HostReward, PartyRules, Preset, ProfileField, RankRules, Renown, Rulebook,
+            Words,
             impact::{ChangedHunter, RerankedHunter},
         },
         quest::objective::{QuestType, Rarity},
-        types::value::Word,
+        types::value::{OptionalFlag, Word},
     },
     service::{
         auth::{
@@ -64,8 +65,37 @@ input! {
         heroes: bool,
         /// False refuses new gear. What exists is kept.
         gear: bool,
-        /// Paid to a session's host when it is completed.
+        /// Paid to a session's host when it is completed. Left out of a PUT, it stays as it is.
         host_reward: Option<HostReward>,
+        /// With null, only officers make characters, and profiles have no fields. Left out of a PUT, it stays as it is.
+        characters: Option<CharacterRules>,
+        /// Whether players may propose sessions. Left out of a PUT, it stays as it is.
+        players_propose: OptionalFlag,
+    }
+}
+
+input! {
+    /// Players make and retire their own characters.
+    impl CharacterRules as "RulebookCharacters" {
+        /// 1 to 20 who are not retired, the player's own hunter included.
+        max_active: i64,
+        /// Whether a new one is pending. Turning it off approves all who are.
+        needs_approval: bool,
+        /// Up to 12. The values of a removed field are hidden, and return with its key.
+        fields: Vec<ProfileField>,
+    }
+}
+
+input! {
+    /// A field of every hunter's profile.
+    impl ProfileField as "ProfileField" {
+        /// 1 to 30 of a-z, 0-9 and `_`, starting with a letter.
+        key: String,
+        /// 1 to 40 characters. It heads the field's column in a sheet.
+        label: String,
+        kind: FieldKind,
+        /// Only for a `choice`: 1 to 100, of up to 60 characters.
+        choices: Option<Vec<String>>,
     }
 }
 
@@ -142,11 +172,20 @@ input! {
     }
 }
 
+/// A program or a saved file may not know of these, so leaving one out keeps the guild's value.
+const LATER_FIELDS: &[&str] = &["host_reward", "characters", "players_propose"];
+
 /// A rulebook that has passed validation.
 struct ValidRulebook(Rulebook);
 
 impl Input for ValidRulebook {
-    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+    fn read(mut value: Value, reader: &mut Reader) -> Option<Self> {
+        if let (Some(sent), Ok(Value::Object(current))) = (value.as_object_mut(), serde_json::to_value(&*reader.rules))
+        {
+            for (field, kept) in current.into_iter().filter(|(field, _)| LATER_FIELDS.contains(&field.as_str())) {
+                sent.entry(field).or_insert(kept);
+            }
+        }
         match Rulebook::read(value, reader)?.checked() {
             Ok(book) => Some(Self(book)),
             Err(errors) => {

@@ -18,7 +18,10 @@ use crate::{
         self,
         auth::permission::{Permission, Permissions},
         guild::rulebook::{Rank, Renown},
-        people::hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
+        people::{
+            character::{FieldChanges, FieldValues},
+            hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
+        },
         types::{
             ids::UserId,
             text::{ExternalId, Gender, Metadata, Name, Password, Username},
@@ -29,7 +32,7 @@ use crate::{
         Result,
         auth::{
             access::{
-                May, SelfOr,
+                Caller, May, PlayerOr, SelfOr,
                 need::{Read, Roster},
             },
             password::PasswordHash,
@@ -75,6 +78,11 @@ pub struct HunterBody {
     retired: bool,
     /// Also true for a suspended player's character.
     suspended: bool,
+    /// A new character, who cannot play until an officer approves them.
+    pending: bool,
+    /// Why a pending character was sent back. Their player's next edit clears it.
+    note: Option<String>,
+    profile: FieldValues,
     /// False after a new permission has cleared a password that an officer set. Send them a personal link.
     has_password: bool,
     #[schema(value_type = Option<String>)]
@@ -96,10 +104,13 @@ impl From<domain::people::hunter::Membership> for Membership {
 }
 
 impl From<Hunter> for HunterBody {
-    fn from(Hunter { id, profile, money, party, status }: Hunter) -> Self {
+    fn from(Hunter { id, profile, money, party, status, note }: Hunter) -> Self {
         let rules = profile.power.rules();
         Self {
             rank_name: profile.power.rank().name().into(),
+            profile: profile.fields.shown(rules),
+            pending: status.pending,
+            note: note.map(Into::into),
             renown: profile.renown,
             next_power_at: rules.renown_at(profile.power.points() + 1),
             id: id.0,
@@ -152,6 +163,8 @@ input! {
         /// Your own id for them, unique among the guild's hunters.
         external_id: Option<ExternalId>,
         metadata: Option<Metadata>,
+        /// Texts by the keys of the rulebook's `characters.fields`.
+        profile: FieldChanges,
     }
     check |reader| {
         // The use case checks this too; here it joins the other bad values in one answer.
@@ -176,6 +189,7 @@ async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> ApiResult {
             age: new.age,
             external_id: new.external_id.clone(),
             metadata: new.metadata.clone().unwrap_or_default(),
+            fields: FieldValues::default().changed(&new.profile, officer.rules())?,
             ..Profile::new(
                 new.username.clone(),
                 new.name.clone(),
@@ -205,6 +219,8 @@ input! {
         retired: Option<bool>,
         /// Only the suspended, or only the others.
         suspended: Option<bool>,
+        /// Only the characters who are not approved yet, or only the others.
+        pending: Option<bool>,
         /// Only the one with this id of yours.
         external_id: Option<ExternalId>,
         limit: Option<Limit>,
@@ -225,6 +241,7 @@ async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> ApiResult {
             in_party: query.in_party,
             retired: query.retired,
             suspended: query.suspended,
+            pending: query.pending,
             external_id: query.external_id.clone(),
         };
         Reply::ok(HunterPage::from(hunter::list(db, officer, &filter, window(query.limit, query.cursor))?))
@@ -263,31 +280,40 @@ input! {
         /// Changing it needs `act` too.
         external_id: Change<Option<ExternalId>>,
         metadata: Change<Metadata>,
+        /// Texts by the keys of the rulebook's `characters.fields`. Null clears one, and those left out stay.
+        profile: FieldChanges,
     }
 }
 
 /// Change a hunter
+///
+/// Where the rulebook has `characters`, a player needs no permission to set their own characters' `profile`, to retire
+/// one, or to rename one who is pending.
 #[utoipa::path(
     tag = "hunters", security(("roster" = [])),
     request_body(content = HunterChanges, example = json!({"power": 95})),
     responses(
         (status = 200, body = HunterBody, headers(("ETag"))), (status = 403, description = "own_affair"),
-        (status = 409, description = "username_taken external_id_taken hunter_in_party hunter_on_quest"),
+        (status = 409, description = "username_taken name_taken external_id_taken hunter_in_party hunter_on_quest"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
 #[patch("/hunters/{id}")]
-async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> ApiResult {
-    let id = call.hunter().await?;
+async fn update_hunter(call: Call<PlayerOr<Roster>, HunterChanges>) -> ApiResult {
     let context = call.context();
     let if_match = call.if_match();
     let password = match call.input.password.clone() {
         Change::Keep => Change::Keep,
-        Change::Set(password) => Change::Set(hash(&call.state, call.fairness_key, password).await?),
+        Change::Set(password) => {
+            // Before the hashing, which is costly.
+            Caller::clone(&call.who).may::<Roster>()?;
+            Change::Set(hash(&call.state, call.fairness_key, password).await?)
+        }
     };
     call.run(move |db, officer, changes| {
         let HunterChanges { username, name, power, renown, gender, age, external_id, metadata, .. } = changes.clone();
-        let profile = ProfileChanges { username, name, power, renown, gender, age, external_id, metadata };
+        let fields = changes.profile.clone();
+        let profile = ProfileChanges { username, name, power, renown, gender, age, external_id, metadata, fields };
         let status =
             StatusChanges { permissions: changes.permissions, player: changes.player_id, retired: changes.retired };
         let changes =
@@ -296,7 +322,6 @@ async fn update_hunter(call: Call<May<Roster>, HunterChanges>) -> ApiResult {
             db,
             &context,
             officer,
-            id,
             &changes,
             &if_match.on::<HunterBody, _>(),
         )?))

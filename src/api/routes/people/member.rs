@@ -15,7 +15,7 @@ use crate::{
         input::{Search, input},
         routes::Routes,
     },
-    domain::guild::rulebook::Rank,
+    domain::{guild::rulebook::Rank, people::character::FieldValues},
     service::{
         auth::access::Caller,
         people::hunter::{self, PublicProfile},
@@ -36,12 +36,13 @@ pub struct PublicProfileBody {
     rank_name: String,
     power: i64,
     party: Option<Membership>,
+    profile: FieldValues,
     /// Null without the permission `read`.
     external_id: Option<String>,
 }
 
 impl From<PublicProfile> for PublicProfileBody {
-    fn from(PublicProfile { id, name, power, party, external_id }: PublicProfile) -> Self {
+    fn from(PublicProfile { fields, id, name, power, party, external_id }: PublicProfile) -> Self {
         Self {
             id: id.0,
             name: name.into(),
@@ -49,6 +50,7 @@ impl From<PublicProfile> for PublicProfileBody {
             rank_name: power.rank().name().into(),
             power: power.points(),
             party: party.map(Into::into),
+            profile: fields,
             external_id: external_id.map(Into::into),
         }
     }
@@ -81,7 +83,7 @@ input! {
 
 /// List the members
 ///
-/// Every hunter who is neither retired nor suspended, so that players can find each other.
+/// Every hunter who is not retired, suspended or pending, so that players can find each other.
 #[utoipa::path(tag = "hunters", security(("caller" = [])), params(MemberQuery), responses((status = 200, body = CardPage)))]
 #[get("/members")]
 async fn list_members(call: Call<Caller, MemberQuery>) -> ApiResult {

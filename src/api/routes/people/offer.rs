@@ -125,7 +125,7 @@ impl NewOffer {
 #[utoipa::path(
     tag = "offers", security(("player" = [])),
     request_body(content = NewOffer, example = json!({"kind": "party", "to_hunter_id": 12, "party_name": "Night Owls"})),
-    responses((status = 201, body = OfferBody), (status = 409, description = "not_in_rulebook retired hunter_rank_too_low hunter_in_party name_taken too_many_offers insufficient_funds not_enough_items not_tradable gear_not_owned")),
+    responses((status = 201, body = OfferBody), (status = 409, description = "not_in_rulebook retired pending hunter_rank_too_low hunter_in_party name_taken too_many_offers insufficient_funds not_enough_items not_tradable gear_not_owned")),
 )]
 #[post("/offers")]
 async fn create_offer(call: Call<Player, NewOffer>) -> ApiResult {
@@ -169,7 +169,7 @@ enum Acceptance {
     tag = "offers", security(("caller" = [])),
     responses(
                 (status = 200, body = Acceptance),
-        (status = 409, description = "not_in_rulebook retired hunter_rank_too_low hunter_in_party name_taken party_full party_on_quest offer_not_covered insufficient_funds not_enough_items not_tradable gear_not_owned balance_limit"),
+        (status = 409, description = "not_in_rulebook retired pending hunter_rank_too_low hunter_in_party name_taken party_full party_on_quest offer_not_covered insufficient_funds not_enough_items not_tradable gear_not_owned balance_limit"),
         (status = 412, description = "precondition_failed"),
     ),
 )]

@@ -113,7 +113,7 @@ input! {
     request_body(content = NewParty, example = json!({"name": "Night Owls", "member_ids": [12, 13, 15]})),
     responses(
         (status = 201, body = PartyBody),
-        (status = 409, description = "retired hunter_rank_too_low hunter_in_party name_taken external_id_taken"),
+        (status = 409, description = "retired pending hunter_rank_too_low hunter_in_party name_taken external_id_taken"),
     ),
 )]
 #[post("/parties")]
@@ -180,7 +180,7 @@ input! {
     request_body(content = PartyChanges, example = json!({"name": "The Dawnbreakers"})),
     responses(
         (status = 200, body = PartyBody, headers(("ETag"))),
-        (status = 409, description = "retired hunter_rank_too_low hunter_in_party party_on_quest name_taken external_id_taken"),
+        (status = 409, description = "retired pending hunter_rank_too_low hunter_in_party party_on_quest name_taken external_id_taken"),
         (status = 412, description = "precondition_failed"),
     ),
 )]

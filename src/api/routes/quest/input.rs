@@ -14,7 +14,7 @@ use crate::{
             },
         },
         types::{
-            ids::UserId,
+            ids::{ProposalId, UserId},
             text::{ExternalId, Location, LongText, Metadata, Name, TaskKey},
             value::Change,
         },
@@ -73,6 +73,8 @@ input! {
         seating: Option<Seating>,
         /// When `longest_wait` gives out the seats. Left out, 48 hours before the start.
         seating_at: Option<StartTime>,
+        /// Only with `seats`: the open proposal that it answers. Those who are interested and eligible are signed up.
+        proposal_id: Option<ProposalId>,
     }
     check |reader| {
         // The use case checks this too; here it joins the other bad values in one answer.

@@ -56,7 +56,7 @@ input! {
     request_body(content = TakeRequest, example = json!({"mode": "solo"})),
     responses(
         (status = 200, body = QuestBody),
-        (status = 409, description = "quest_not_available retired needs_sign_up not_in_party already_done prerequisite_missing solo_quest_active party_quest_limit too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
+        (status = 409, description = "quest_not_available retired pending needs_sign_up not_in_party already_done prerequisite_missing solo_quest_active party_quest_limit too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/take")]
 async fn take_quest(call: Call<ActingHunter, TakeRequest>) -> ApiResult {

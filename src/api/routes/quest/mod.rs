@@ -5,6 +5,7 @@ pub mod calendar;
 mod input;
 pub mod lifecycle;
 pub mod objective;
+pub mod proposal;
 pub mod public_board;
 pub mod recommendations;
 pub mod schedule;
@@ -66,7 +67,7 @@ page!(HunterQuestPage, SharedQuest, BY_ID);
     request_body(content = NewQuest, example = json!({
         "title": "A griffin at the toll gate", "objective": {"type": "subjugation", "name": "Griffin", "power": 180}, "reward_coppers": 7500
     })),
-    responses((status = 201, body = QuestBody), (status = 409, description = "external_id_taken too_many_conditional_quests")),
+    responses((status = 201, body = QuestBody), (status = 409, description = "proposal_closed external_id_taken too_many_conditional_quests")),
 )]
 #[post("/quests")]
 async fn create_quest(call: Call<May<Quests>, NewQuest>) -> ApiResult {

@@ -49,7 +49,7 @@ struct RecommendationPage {
     items: Vec<SharedQuest>,
     /// Pass it as `cursor` to `/recommendations/{mode}`. Null on the last page.
     next_cursor: Option<String>,
-    /// Why no quest of any rank could be taken: `suspended`, `retired`, `not_in_party`, `solo_quest_active`,
+    /// Why no quest of any rank could be taken: `suspended`, `retired`, `pending`, `not_in_party`, `solo_quest_active`,
     /// `party_quest_limit` or `no_eligible_rank`.
     blocked_by: Option<Refusal>,
 }

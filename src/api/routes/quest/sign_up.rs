@@ -49,7 +49,7 @@ page!(SignUpPage, SignUpBody, BY_ID);
     tag = "quests", security(("player" = [])),
     responses(
         (status = 201, body = SignUpBody),
-        (status = 409, description = "quest_not_available no_sign_up session_started retired already_signed_up prerequisite_missing power_too_low power_too_high time_conflict sign_up_full"),
+        (status = 409, description = "quest_not_available no_sign_up session_started retired pending already_signed_up prerequisite_missing power_too_low power_too_high time_conflict sign_up_full"),
     ),
 )]
 #[post("/quests/{id}/sign-ups")]

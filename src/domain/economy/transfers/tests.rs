@@ -25,8 +25,14 @@ fn owner(id: i64, money: i64, rope: i64) -> Holdings {
     let username = Username::stored("x");
     let name = Name::stored("Aria");
     let profile = Profile::new(username, name, None, Renown::new(300).ok(), &tabletop()).unwrap();
-    let hunter =
-        Hunter { id: UserId(id), profile, money: Coppers(money), party: None, status: HunterStatus::default() };
+    let hunter = Hunter {
+        id: UserId(id),
+        profile,
+        money: Coppers(money),
+        party: None,
+        status: HunterStatus::default(),
+        note: None,
+    };
     Holdings {
         hunter,
         version: Version(0),

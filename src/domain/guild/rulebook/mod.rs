@@ -1,5 +1,6 @@
 //! A guild's rulebook: its coins, ranks and words, and what is allowed. Every lower bound in it is inclusive.
 
+mod characters;
 mod edition;
 pub mod fixed;
 pub mod impact;
@@ -12,6 +13,7 @@ mod validate;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::{
+    characters::{CharacterRules, FieldKind, MAX_PROFILE_FIELDS, ProfileField},
     edition::{CLASSIC, Rank, Rules},
     presets::Preset,
     renown::{PowerAndRenown, Renown},
@@ -20,7 +22,7 @@ use crate::domain::{
     economy::money::Amount,
     error::{Code, Refusal},
     quest::objective::kind::{QuestType, Rarity},
-    types::{normalize::normalize_case, time_zone::TimeZone},
+    types::{normalize::normalize_case, time_zone::TimeZone, value::OptionalFlag},
 };
 
 /// A field that is added later needs a default, here and where it is read, so that stored editions and saved files load.
@@ -41,6 +43,10 @@ pub struct Rulebook {
     pub heroes: bool,
     pub gear: bool,
     pub host_reward: Option<HostReward>,
+    #[serde(default)]
+    pub characters: Option<CharacterRules>,
+    #[serde(default)]
+    pub players_propose: OptionalFlag,
 }
 
 /// What a session pays its host.
@@ -162,6 +168,16 @@ impl Rulebook {
             book.currency.iter().filter(|coin| coin.shown).map(|coin| (&*coin.name, &*coin.plural, coin.coppers))
         }
         shown(self).eq(shown(other))
+    }
+
+    pub fn profile_fields(&self) -> &[ProfileField] {
+        self.characters.as_ref().map_or(&[], |characters| &characters.fields)
+    }
+
+    pub fn require_characters(&self) -> Result<&CharacterRules, Refusal> {
+        self.characters
+            .as_ref()
+            .ok_or_else(|| Code::NotInRulebook.because("In this guild, only officers make characters."))
     }
 
     pub fn zone(&self) -> TimeZone {

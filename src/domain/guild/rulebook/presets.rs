@@ -1,9 +1,11 @@
 //! The rulebooks that a guild can start from.
 
-use super::{Coin, DEFAULT_MAX_PARTY_QUESTS, PartyRules, RankRules, Rulebook, Words};
+use super::{
+    CharacterRules, Coin, DEFAULT_MAX_PARTY_QUESTS, FieldKind, PartyRules, ProfileField, RankRules, Rulebook, Words,
+};
 use crate::domain::{
     quest::objective::{QuestType, Rarity},
-    types::value::word_enum,
+    types::value::{OptionalFlag, word_enum},
 };
 
 word_enum! {
@@ -90,6 +92,8 @@ fn classic() -> Rulebook {
         time_zone: "UTC".into(),
         heroes: true,
         gear: true,
+        characters: None,
+        players_propose: OptionalFlag(false),
         host_reward: None,
     }
 }
@@ -133,6 +137,13 @@ fn by_levels(ranks: [(&str, &str, i64, i64); 4], max_hunters: i64) -> Rulebook {
 fn tabletop() -> Rulebook {
     let ranks =
         [("tier1", "Tier 1", 1, 0), ("tier2", "Tier 2", 5, 0), ("tier3", "Tier 3", 11, 0), ("tier4", "Tier 4", 17, 0)];
+    let field =
+        |key: &str, label: &str, kind| ProfileField { key: key.into(), label: label.into(), kind, choices: None };
+    let fields = vec![
+        field("class", "Class", FieldKind::Text),
+        field("ancestry", "Ancestry", FieldKind::Text),
+        field("sheet", "Sheet link", FieldKind::Link),
+    ];
     Rulebook {
         currency: vec![
             coin("pp", &["platinum"], 1000, false),
@@ -146,6 +157,8 @@ fn tabletop() -> Rulebook {
             300, 900, 2_700, 6_500, 14_000, 23_000, 34_000, 48_000, 64_000, 85_000, 100_000, 120_000, 140_000, 165_000,
             195_000, 225_000, 265_000, 305_000, 355_000,
         ]),
+        characters: Some(CharacterRules { max_active: 3, needs_approval: true, fields }),
+        players_propose: OptionalFlag(true),
         ..by_levels(ranks, 8)
     }
 }

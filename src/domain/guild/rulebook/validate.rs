@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{RankRules, Renown, Rulebook};
+use super::{FieldKind, MAX_PROFILE_FIELDS, RankRules, Renown, Rulebook};
 use crate::domain::{
     economy::money::{MAX_AMOUNT, spelling},
     error::FieldError,
@@ -12,7 +12,7 @@ use crate::domain::{
         normalize::normalize_case,
         text::{Name, Text},
         time_zone::TimeZone,
-        value::{count, within},
+        value::{count, first_repeat, within},
     },
 };
 
@@ -21,6 +21,8 @@ const MAX_TEAM: i64 = 20;
 const MAX_POWERS_IN_A_TABLE: i64 = 1000;
 const MAX_PARTY_QUESTS: i64 = 1000;
 const MAX_SYMBOLS: usize = 8;
+const MAX_ACTIVE_CHARACTERS: i64 = 20;
+const MAX_CHOICES: usize = 100;
 
 #[derive(Default)]
 struct FieldErrors(Vec<FieldError>);
@@ -65,6 +67,7 @@ impl Rulebook {
         self.check_objectives(errors);
         self.check_renown_table(errors);
         self.check_party(errors);
+        self.check_characters(errors);
         errors.range("max_solo_quests", self.max_solo_quests, 1, 50);
         match TimeZone::named(self.time_zone.trim()) {
             Some(zone) => self.time_zone = zone.to_string(),
@@ -199,6 +202,43 @@ impl Rulebook {
                 below if renown <= below => errors.unless(false, &field, format!("must be above {below}")),
                 _ => errors.range(&field, renown, 1, Renown::GREATEST),
             }
+        }
+    }
+
+    fn check_characters(&mut self, errors: &mut FieldErrors) {
+        let Some(rules) = &mut self.characters else { return };
+        errors.range("characters.max_active", rules.max_active, 1, MAX_ACTIVE_CHARACTERS);
+        let too_many = format!("must have at most {MAX_PROFILE_FIELDS} fields");
+        errors.unless(rules.fields.len() <= MAX_PROFILE_FIELDS, "characters.fields", too_many);
+        let mut keys = HashMap::new();
+        let mut labels = HashMap::new();
+        for (index, field) in rules.fields.iter_mut().enumerate() {
+            let at = |part: &str| format!("characters.fields.{index}.{part}");
+            if errors.text(&at("key"), &mut field.key, 30) {
+                let is_plain = field.key.starts_with(|c: char| c.is_ascii_lowercase())
+                    && field.key.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
+                errors.unless(is_plain, &at("key"), "must start with a-z, and have only a-z, 0-9 and _");
+                // A sheet's headings are compared without their underscores.
+                let is_first = *keys.entry(field.key.replace('_', "")).or_insert(index) == index;
+                errors.unless(is_first, &at("key"), "is another field's key");
+            }
+            if errors.text(&at("label"), &mut field.label, 40) {
+                let is_first = *labels.entry(normalize_case(&field.label)).or_insert(index) == index;
+                errors.unless(is_first, &at("label"), "is another field's label");
+            }
+            let mut choices = field.choices.take().unwrap_or_default();
+            if field.kind != FieldKind::Choice {
+                errors.unless(choices.is_empty(), &at("choices"), "is only for a field of the kind choice");
+                continue;
+            }
+            errors.count(&at("choices"), choices.len(), MAX_CHOICES, "choices");
+            for (place, choice) in choices.iter_mut().enumerate() {
+                errors.text(&at(&format!("choices.{place}")), choice, 60);
+            }
+            if let Some(place) = first_repeat(choices.iter().map(|choice| normalize_case(choice))) {
+                errors.unless(false, &at(&format!("choices.{place}")), "is there twice");
+            }
+            field.choices = Some(choices);
         }
     }
 

@@ -35,8 +35,8 @@ impl Removed {
             Value::Array(items) => {
                 items.iter_mut().for_each(|item| self.in_value(key.trim_end_matches('s'), item, hunters));
             }
-            // A program's own data, in which an id may mean anything.
-            Value::Object(_) if key == "metadata" => {}
+            // Their keys are a program's or a guild's own, and may mean anything.
+            Value::Object(_) if key == "metadata" || key == "profile" => {}
             Value::Object(object) => self.in_object(key, object, hunters),
             _ => {}
         }
@@ -50,6 +50,9 @@ impl Removed {
         if (is_hunter || is_profile) && is_among(object.get("id"), hunters) {
             self.take_name(object.get_mut("name"), ERASED_NAME.into());
             self.take_name(object.get_mut("external_id"), Value::Null);
+            if let Some(fields) = object.get_mut("profile") {
+                *fields = Map::new().into();
+            }
             if is_profile {
                 self.take_profile(object);
             }
@@ -61,6 +64,9 @@ impl Removed {
                     Some(place) => object.get_mut(&format!("{role}_{field}s")).and_then(|list| list.get_mut(place)),
                 };
                 self.take_name(value, erased);
+            }
+            if role == "proposer" {
+                erase_proposal(object);
             }
             if place.is_none() && fields::is_owner(&role) && has_free_text(object) {
                 self.take_free_text(object);
@@ -97,6 +103,17 @@ impl Removed {
             if let Value::String(text) = value {
                 self.texts.push(std::mem::replace(text, ERASED_TEXT.into()));
             }
+        }
+    }
+}
+
+/// Unlike a quest's, a proposal's title and description are a player's own words.
+fn erase_proposal(proposal: &mut Map<String, Value>) {
+    for (field, value) in proposal {
+        match field.as_str() {
+            "title" => *value = ERASED_TEXT.into(),
+            "description" | "description_blocks" => *value = Value::Null,
+            _ => {}
         }
     }
 }

@@ -70,6 +70,7 @@ impl TeamStrength {
 enum Obstacle {
     Suspended,
     Retired,
+    Pending,
     NeedsSignUp,
     NotInParty,
     AlreadyDone(Repeat),
@@ -126,6 +127,7 @@ pub struct Candidate {
     pub party: Option<CandidateParty>,
     pub retired: bool,
     pub suspended: bool,
+    pub pending: bool,
     pub player: Option<UserId>,
     /// The history of the hunter and of their party's members.
     pub history: History,
@@ -240,10 +242,13 @@ impl Candidate {
     }
 
     fn out_of_play(&self) -> Option<Obstacle> {
-        self.suspended.then_some(Obstacle::Suspended).or(self.retired.then_some(Obstacle::Retired))
+        self.suspended
+            .then_some(Obstacle::Suspended)
+            .or(self.retired.then_some(Obstacle::Retired))
+            .or(self.pending.then_some(Obstacle::Pending))
     }
 
-    pub(in crate::domain) fn retirement_or_suspension(&self) -> Option<Refusal> {
+    pub(in crate::domain) fn reason_out_of_play(&self) -> Option<Refusal> {
         self.out_of_play().map(|it| self.explain(it, Mode::Solo, Requirements::plain(&self.rules.rank_at(0))))
     }
 

@@ -4,6 +4,7 @@ use super::{Candidate, Mode, Obstacle, PartyMember, Requirements};
 use crate::domain::{
     error::{Code, Refusal},
     guild::rulebook::Rank,
+    people::hunter::not_approved,
     quest::{options::Repeat, state::QuestState},
     types::ids::QuestId,
 };
@@ -38,6 +39,11 @@ impl Candidate {
             }
             Obstacle::Suspended => {
                 Code::Suspended.because(self.addressed("You are", "is") + " suspended from the guild.")
+            }
+            Obstacle::Pending => not_approved(&self.name),
+            // It is the character who has retired, and their player goes on.
+            Obstacle::Retired if self.rules.characters.is_some() => {
+                Code::Retired.because(format!("{} is retired. Go on with another character.", self.name))
             }
             Obstacle::Retired => Code::Retired
                 .because(self.addressed("You are retired, and take", "is retired, and takes") + " no quests."),

@@ -42,6 +42,7 @@ fn candidate(rules: &Rules, power: i64, party: Option<&[i64]>) -> Candidate {
         party,
         retired: false,
         suspended: false,
+        pending: false,
         player: None,
         external_id: None,
         history: History::default(),
@@ -97,16 +98,17 @@ proptest! {
         power in 0..=100_i64,
         held in 0..=3_usize,
         retired in prop::bool::weighted(0.1),
+        pending in prop::bool::weighted(0.1),
         party in proptest::option::of(proptest::collection::vec(0..=100_i64, 2..=8)),
     ) {
-        let candidate = Candidate { solo_quests: vec![QuestState::Taken; held], retired, ..candidate(&rules, power, party.as_deref()) };
+        let candidate = Candidate { solo_quests: vec![QuestState::Taken; held], retired, pending, ..candidate(&rules, power, party.as_deref()) };
         let earlier = classic_ranks();
         for &mode in Mode::ALL {
             let recommended = candidate.recommended_ranks(mode, &earlier).unwrap_or_default();
             let team = if mode == Mode::Solo { Some(vec![power]) } else { party.clone() };
             for rank in rules.all_ranks().chain(earlier.clone()) {
                 let by_the_book = team.as_ref().is_some_and(|powers| {
-                    !retired && powers.iter().sum::<i64>() >= rank.min_power
+                    !retired && !pending && powers.iter().sum::<i64>() >= rank.min_power
                         && powers.iter().all(|power| *power >= rank.min_power_each)
                         && count(powers) <= rank.max_hunters
                         && (mode == Mode::Party || count(&candidate.solo_quests) < rules.max_solo_quests)

@@ -13,7 +13,7 @@ use std::{
 
 pub use self::{
     acting::{ActingHunter, Claim},
-    roles::{GuildMasterInPerson, May, Need, Player, SelfOr, SignedInUser, need},
+    roles::{GuildMasterInPerson, May, MayEither, Need, Player, PlayerOr, SelfOr, SignedInUser, need},
 };
 use super::api_key_cache::KnownKey;
 pub use crate::service::error::unauthorized;

@@ -7,7 +7,7 @@ use crate::{
     domain::{
         auth::permission::{Permission, Permissions},
         error::Code,
-        people::hunter::HunterKey,
+        people::hunter::{Hunter, HunterKey},
         types::{ids::UserId, text::Name},
     },
     store::{self, people::status::Issuers},
@@ -72,9 +72,18 @@ impl Caller {
         self.signed_in_hunter().into_iter().chain(self.acting_as)
     }
 
+    pub(super) fn is_behind(&self, hunter: Option<UserId>, player: Option<UserId>) -> bool {
+        self.officers().any(|officer| [hunter, player].contains(&Some(officer)))
+    }
+
+    /// Whether the caller is this hunter or their player.
+    pub(in crate::service) fn plays(&self, hunter: &Hunter) -> bool {
+        self.is_behind(Some(hunter.id), hunter.status.player)
+    }
+
     /// Refuses an officer who would review or pay themselves, or one of their characters.
     pub(in crate::service) fn check_impartial(&self, hunter: Option<UserId>, player: Option<UserId>) -> Result<()> {
-        if self.officers().any(|officer| [hunter, player].contains(&Some(officer))) {
+        if self.is_behind(hunter, player) {
             let detail = "An officer does not judge or pay themselves or their own characters. Ask another officer.";
             return Err(Code::OwnAffair.because(detail).into());
         }

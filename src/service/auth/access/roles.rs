@@ -3,7 +3,10 @@
 use std::{marker::PhantomData, ops::Deref};
 
 use super::{Caller, Db, Result, Sender, forbidden, require_hunter};
-use crate::domain::{auth::permission::Permission, types::ids::UserId};
+use crate::{
+    domain::{auth::permission::Permission, people::hunter::HunterKey, types::ids::UserId},
+    store,
+};
 
 /// A permission, as a type.
 pub trait Need: Clone + Send + 'static {
@@ -36,6 +39,18 @@ pub struct SelfOr<N> {
     need: PhantomData<N>,
 }
 
+/// Someone who has one of two permissions.
+#[derive(Debug, Clone)]
+pub struct MayEither<A, B>(Caller, PhantomData<(A, B)>);
+
+/// Someone who has the permission `N` or, where players keep their own characters, that hunter's player.
+#[derive(Debug, Clone)]
+pub struct PlayerOr<N> {
+    caller: Caller,
+    hunter: UserId,
+    need: PhantomData<N>,
+}
+
 /// A hunter.
 #[derive(Debug, Clone)]
 pub struct Player {
@@ -52,8 +67,8 @@ pub struct SignedInUser(Caller);
 pub struct GuildMasterInPerson(Caller);
 
 macro_rules! deref_to_caller {
-    ($([$($generic:ident)?] $role:ty => $field:tt),*) => {$(
-        impl$(<$generic>)? Deref for $role {
+    ($([$($generic:ident),*] $role:ty => $field:tt),*) => {$(
+        impl<$($generic),*> Deref for $role {
             type Target = Caller;
 
             fn deref(&self) -> &Caller {
@@ -62,11 +77,32 @@ macro_rules! deref_to_caller {
         }
     )*};
 }
-deref_to_caller!([N] May<N> => 0, [N] SelfOr<N> => caller, [] Player => caller, [] SignedInUser => 0, [] GuildMasterInPerson => 0);
+deref_to_caller!([N] May<N> => 0, [A, B] MayEither<A, B> => 0, [N] SelfOr<N> => caller, [N] PlayerOr<N> => caller,
+    [] Player => caller, [] SignedInUser => 0, [] GuildMasterInPerson => 0);
 
 impl Caller {
     pub fn may<N: Need>(self) -> Result<May<N>> {
         if self.has(N::PERMISSION) { Ok(May(self, PhantomData)) } else { Err(self.lacks(N::PERMISSION, "do this")) }
+    }
+
+    pub fn may_either<A: Need, B: Need>(self) -> Result<MayEither<A, B>> {
+        if self.has(A::PERMISSION) || self.has(B::PERMISSION) {
+            return Ok(MayEither(self, PhantomData));
+        }
+        let (one, other) = (A::PERMISSION, B::PERMISSION);
+        Err(forbidden(&format!(
+            "Only the Guild Master, or someone with the permission \"{one}\" or \"{other}\", may do this."
+        )))
+    }
+
+    pub fn player_or<N: Need>(self, db: &mut Db, hunter: UserId) -> Result<PlayerOr<N>> {
+        if self.rules().characters.is_some()
+            && let Some((_, status)) = store::people::status::find(db, self.guild, &HunterKey::Id(hunter))?
+            && self.is_behind(Some(hunter), status.player)
+        {
+            return Ok(PlayerOr { caller: self, hunter, need: PhantomData });
+        }
+        self.may::<N>().map(|officer| officer.in_place_of_player(hunter))
     }
 
     pub fn player(self) -> Result<Player> {
@@ -109,7 +145,17 @@ impl Caller {
     }
 }
 
+impl<N> PlayerOr<N> {
+    pub fn hunter(&self) -> UserId {
+        self.hunter
+    }
+}
+
 impl<N> May<N> {
+    pub fn in_place_of_player(self, hunter: UserId) -> PlayerOr<N> {
+        PlayerOr { caller: self.0, hunter, need: PhantomData }
+    }
+
     pub fn for_hunter(&self, hunter: UserId) -> SelfOr<N> {
         SelfOr { caller: self.0.clone(), hunter, need: PhantomData }
     }

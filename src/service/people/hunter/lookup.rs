@@ -4,7 +4,10 @@ use crate::{
     domain::{
         auth::permission::Permission,
         event::HunterRef,
-        people::hunter::{Hunter, HunterPower, Membership},
+        people::{
+            character::FieldValues,
+            hunter::{Hunter, HunterPower, Membership},
+        },
         types::{
             ids::UserId,
             text::{ExternalId, Name},
@@ -20,6 +23,7 @@ pub struct PublicProfile {
     pub name: Name,
     pub power: HunterPower,
     pub party: Option<Membership>,
+    pub fields: FieldValues,
     /// Only for someone with `read`.
     pub external_id: Option<ExternalId>,
 }
@@ -27,7 +31,8 @@ pub struct PublicProfile {
 impl PublicProfile {
     pub(in crate::service) fn of(Hunter { id, profile, party, .. }: Hunter, reader: &Caller) -> Self {
         let external_id = profile.external_id.filter(|_| reader.uses(Permission::Read));
-        Self { id, name: profile.name, power: profile.power, party, external_id }
+        let fields = profile.fields.shown(reader.rules());
+        Self { id, fields, name: profile.name, power: profile.power, party, external_id }
     }
 }
 

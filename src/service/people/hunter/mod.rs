@@ -7,14 +7,17 @@ use chrono::{DateTime, Utc};
 pub use self::lookup::PublicProfile;
 pub(in crate::service) use self::lookup::{find, lock};
 use super::{
-    authorization,
+    approval, authorization,
     status::{self, StatusChanges},
     suspension,
 };
 pub use crate::store::people::hunter::HunterFilter;
 use crate::{
     domain::{
-        auth::permission::Permissions,
+        auth::{
+            permission::{Permission, Permissions},
+            quota::QuotaUse,
+        },
         change_set::{ChangeSet, HeroChange},
         economy::{
             item::{ItemMove, NamedItemQuantity},
@@ -23,7 +26,10 @@ use crate::{
         },
         event::{Event, GrowthEvent, HunterRef},
         guild::rulebook::PowerAndRenown,
-        people::hunter::{Hunter, HunterStatus, Profile, ProfileChanges},
+        people::{
+            hunter::{Hunter, HunterStatus, Profile, ProfileChanges},
+            invitation::check_name_is_free,
+        },
         quest::state::{TakenBy, TakerKind},
         types::{
             ids::{GuildId, UserId},
@@ -34,7 +40,7 @@ use crate::{
         Db, Error, Page, Result, Window,
         auth::{
             access::{
-                Caller, May, SelfOr,
+                Caller, May, PlayerOr, SelfOr,
                 need::{Read, Roster},
                 require_hunter,
             },
@@ -42,7 +48,7 @@ use crate::{
         },
         context::AppContext,
         use_case::{Scope, UseCase},
-        write::{Precondition, commit_changes, emit, emit_all, in_transaction},
+        write::{Precondition, commit_changes, emit, in_transaction},
     },
     store,
 };
@@ -84,7 +90,7 @@ pub(in crate::service) fn enrol(
 ) -> Result<Hunter> {
     let id = store::people::hunter::insert(db, guild, profile, password.map(|hash| hash.0.as_str()))?;
     let status = HunterStatus { has_password: password.is_some(), ..HunterStatus::default() };
-    Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None, status })
+    Ok(Hunter { id, profile: profile.clone(), money: Coppers(0), party: None, status, note: None })
 }
 
 pub fn characters(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<Hunter>> {
@@ -92,7 +98,7 @@ pub fn characters(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Pag
     Ok(store::people::hunter::characters(db, who.guild, who.rules(), who.hunter(), window)?)
 }
 
-/// Lists the hunters who are neither retired nor suspended, each with when their player last played a session.
+/// Lists the hunters who are not retired, suspended or pending, each with when their player last played a session.
 pub fn members(
     db: &mut Db,
     caller: &Caller,
@@ -100,7 +106,13 @@ pub fn members(
     window: Window,
 ) -> Result<Page<(Option<DateTime<Utc>>, PublicProfile)>> {
     let played = store::quest::seating::last_played(db, caller.guild)?;
-    let filter = HunterFilter { part_of_name, retired: Some(false), suspended: Some(false), ..HunterFilter::default() };
+    let filter = HunterFilter {
+        part_of_name,
+        retired: Some(false),
+        suspended: Some(false),
+        pending: Some(false),
+        ..HunterFilter::default()
+    };
     Ok(store::people::hunter::list(db, caller.guild, caller.rules(), &filter, window)?
         .map(|hunter| (played.of(&hunter), PublicProfile::of(hunter, caller))))
 }
@@ -138,15 +150,49 @@ pub struct HunterChanges {
     pub password: Change<Option<PasswordHash>>,
 }
 
+/// A player may edit a character's profile, rename one who is pending, and retire one.
+fn check_players_own(db: &mut Db, caller: &Caller, hunter: &Hunter, changes: &HunterChanges) -> Result<()> {
+    let HunterChanges { profile, status: StatusChanges { permissions, player, retired }, suspended, password } =
+        changes;
+    let ProfileChanges { username, name, power, renown, gender, age, external_id, metadata, fields: _ } = profile;
+    let rest_is_kept = [
+        username.is_kept(),
+        power.is_kept(),
+        renown.is_kept(),
+        gender.is_kept(),
+        age.is_kept(),
+        external_id.is_kept(),
+        metadata.is_kept(),
+        permissions.is_kept(),
+        player.is_kept(),
+        suspended.is_kept(),
+        password.is_kept(),
+    ];
+    if rest_is_kept.contains(&false) || !caller.plays(hunter) {
+        return caller.require(Permission::Roster, "change more than their own character's profile");
+    }
+    if hunter.status.retired && *retired == Change::Set(false) {
+        return caller.require(Permission::Roster, "bring a retired character back");
+    }
+    match name.value().filter(|name| **name != hunter.profile.name) {
+        Some(name) if hunter.status.pending => {
+            Ok(check_name_is_free(name, &store::people::status::staff_names(db, caller.guild)?)?)
+        }
+        Some(_) => caller.require(Permission::Roster, "rename a character who is in play"),
+        None => Ok(()),
+    }
+}
+
 pub fn update(
     db: &mut Db,
     context: &AppContext,
-    officer: &May<Roster>,
-    id: UserId,
+    officer: &PlayerOr<Roster>,
     changes: &HunterChanges,
     precondition: Precondition<Hunter>,
 ) -> Result<Hunter> {
     let guild = officer.guild;
+    let id = officer.hunter();
+    let as_player = !officer.uses(Permission::Roster);
     let work = |db: &mut Db| {
         store::db::transaction::lock_roster(db, guild)?;
         // Read again under the locks, since a quest may bring renown and power at any time.
@@ -155,6 +201,9 @@ pub fn update(
         }
         lock(db, officer, id)?;
         let before = find(db, officer, id)?;
+        if as_player {
+            check_players_own(db, officer, &before, changes)?;
+        }
         precondition(Some(&before))?;
         let profile = before.profile.changed(&changes.profile)?;
         authorization::check_profile(officer, &before, &profile)?;
@@ -193,12 +242,18 @@ pub fn update(
         if let Change::Set(password) = &changes.password {
             status.has_password = password.is_some();
         }
-        emit_all(db, officer, events)?;
-        if status.player != before.status.player {
+        let has_new_player = status.player != before.status.player;
+        let mut hunter = Hunter { profile, status, ..before };
+        if hunter.note.is_some() && officer.plays(&hunter) && !status.retired {
+            events.push(approval::submit(db, officer, &mut hunter)?);
+        }
+        let quota = as_player.then(|| QuotaUse::action_of(hunter.player()));
+        commit_changes(db, officer, &ChangeSet { events, quota, ..ChangeSet::default() })?;
+        if has_new_player {
             suspension::suspend_characters(db, officer)?;
         }
-        status.suspended = suspension::is_suspended(db, officer, id)?;
-        Ok(Hunter { profile, status, ..before })
+        hunter.status.suspended = suspension::is_suspended(db, officer, id)?;
+        Ok(hunter)
     };
     context.auth_cache.invalidate_after(|| in_transaction(db, officer, work))
 }

@@ -1,6 +1,6 @@
 -- All that decides what a hunter may take. Then the guild's edition, the tiers of earlier ones that are on its board, and
 -- whether any quest there has conditions.
-SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id, hunter.retired, hunter.suspended, hunter.player_id,
+SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id, hunter.retired, hunter.suspended, hunter.pending, hunter.player_id,
     -- A take would first end one that is overdue, which stays held only if it then waits for review.
     ARRAY(
         SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = :hunter

@@ -1,7 +1,7 @@
 -- A quest, and then the hunter as in candidate.sql.
 SELECT statement_timestamp(), (SELECT (id, name, external_id) FROM users WHERE guild_id = :guild AND id = :sender),
     :quest_columns,
-    hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id, hunter.retired, hunter.suspended, hunter.player_id,
+    hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id, hunter.retired, hunter.suspended, hunter.pending, hunter.player_id,
     ARRAY(SELECT state FROM quests WHERE guild_id = :guild AND hunter_id = hunter.id),
     parties.id, parties.version, parties.name, parties.external_id, members.*,
     (SELECT count(*) FROM quests WHERE :party_limit > 0 AND guild_id = :guild AND party_id = hunter.party_id)

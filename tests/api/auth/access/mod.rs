@@ -32,7 +32,7 @@ impl Who {
             Self::Operator => &[Operator],
             Self::SignedIn => &[Master, Key, Owner, OtherHunter],
             Self::People => &[Master, Owner],
-            Self::Needs(_) | Self::NeedsBoth(..) => &[Master, Key],
+            Self::Needs(_) | Self::NeedsAny(_) | Self::NeedsBoth(..) => &[Master, Key],
             Self::MasterInPerson => &[Master],
             Self::OwnerOr(_) => &[Master, Key, Owner],
             Self::Hunters => &[Owner, OtherHunter],

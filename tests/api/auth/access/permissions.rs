@@ -35,6 +35,7 @@ impl Bearer {
             Who::People | Who::MasterInPerson | Who::Holder => forbidden,
             Who::Hunters => unless(self.is_hunter, forbidden),
             Who::Needs(needed) => unless(self.has(needed), Verdict::Lacks(needed)),
+            Who::NeedsAny(any) => unless(any.iter().any(|permission| self.has(permission)), Verdict::Lacks(any[0])),
             Who::NeedsBoth(first, second) if self.has(first) => unless(self.has(second), Verdict::Lacks(second)),
             Who::NeedsBoth(first, _) => Verdict::Lacks(first),
             Who::OwnerOr(any) if any.iter().any(|permission| self.has(permission)) => Verdict::Served,
@@ -218,7 +219,7 @@ fn the_openapi_document_names_the_permissions_that_the_table_enforces() {
                 assert_says(&operation.spec["description"], &[&format!("`{second}`")], &[]);
                 vec![first]
             }
-            Who::OwnerOr(any) => any.to_vec(),
+            Who::OwnerOr(any) | Who::NeedsAny(any) => any.to_vec(),
             _ => vec![],
         };
         assert_eq!(operation.spec["x-permissions"], json!(enforced), "{shape}");

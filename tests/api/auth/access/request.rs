@@ -19,7 +19,10 @@ pub struct PreparedRequest {
 /// A guild whose settings turn no operation off.
 pub fn guild_with_every_feature() -> TestGuild {
     let guild = TestGuild::with(allowing_loopback());
-    guild.change_rules(json!({"party.formed_by_players": true, "gifts": true})).expect_ok();
+    let characters = json!({"max_active": 3, "needs_approval": true, "fields": []});
+    let features =
+        json!({"party.formed_by_players": true, "gifts": true, "characters": characters, "players_propose": true});
+    guild.change_rules(features).expect_ok();
     guild.master.patch("/guild", json!({"public_board": true})).expect_ok();
     guild
 }
@@ -96,6 +99,8 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
         "recommendations" => return "solo".to_owned(),
         "guilds" if template == "/guilds/{}" => return text(&guild.other_guild().master.read("/guild")["slug"]).into(),
         "guilds" => return "guildhall".to_owned(),
+        "hunters" if template.ends_with("/approve") || template.ends_with("/reject") => owner.own_character("Tobin").id,
+        "proposals" => owner.propose("The barrow").id,
         "hunters" | "sign-ups" => owner.id,
         "invitations" => guild.create("/invitations", json!({})).id,
         "offers" => guild.hunter(50).offer_party(owner).id,

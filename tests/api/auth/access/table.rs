@@ -15,6 +15,8 @@ pub enum Who {
     Needs(&'static str),
     /// Whoever has both. The OpenAPI document lists the first, and describes the second.
     NeedsBoth(&'static str, &'static str),
+    /// Whoever has one of these permissions.
+    NeedsAny(&'static [&'static str]),
     /// The Guild Master, but not a key.
     MasterInPerson,
     /// The hunter whom it concerns, or whoever has one of these permissions.
@@ -77,6 +79,9 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("POST /hunters/{}/tokens", Needs("act"), ""),
     ("GET /hunters/{}/quests", OwnerOr(&["read"]), ""),
     ("GET /hunters/{}/characters", OwnerOr(&["read"]), ""),
+    ("POST /hunters/{}/characters", Holder, r#"{"name": "Tobin"}"#),
+    ("POST /hunters/{}/approve", NeedsAny(&["review", "roster"]), ""),
+    ("POST /hunters/{}/reject", NeedsAny(&["review", "roster"]), r#"{"note": "Again"}"#),
     ("GET /hunters/{}/ledger", OwnerOr(&["read"]), ""),
     ("POST /hunters/{}/adjustments", Needs("rewards"), ADJUSTMENT),
     ("POST /hunters/{}/hero", OwnerOr(&["rewards"]), r#"{"class": "mage", "overwrite": true}"#),
@@ -151,6 +156,13 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("GET /quests/{}/sign-ups", SignedIn, ""),
     ("GET /quests/{}/sign-ups/{}", SignedIn, ""),
     ("DELETE /quests/{}/sign-ups/{}", OwnerOr(&["review"]), ""),
+    ("POST /proposals", Hunters, r#"{"title": "$new"}"#),
+    ("GET /proposals", SignedIn, ""),
+    ("GET /proposals/{}", SignedIn, ""),
+    ("DELETE /proposals/{}", OwnerOr(&["quests"]), ""),
+    ("PUT /proposals/{}/interest", Hunters, ""),
+    ("DELETE /proposals/{}/interest", Hunters, ""),
+    ("POST /proposals/{}/decline", NeedsAny(&["quests", "review"]), r#"{"note": "Too far"}"#),
     ("POST /progress", Needs("rewards"), r#"{"hunter_ids": [$other], "key": "wolf", "amount": 1}"#),
     ("GET /quests/{}/eligibility", Hunters, ""),
     ("GET /quests/{}/party-suggestions", Needs("read"), ""),
