@@ -16,7 +16,7 @@ test("the home screen offers open sessions, and does not say that nothing is pos
   await expect(lines(page, "Open sessions")).toHaveText([/The mine/, /The abbey/, /The fen/]);
   await expect(nothing).toBeHidden();
   await press(page, "Join: The abbey");
-  await expect(lines(page, "Signed up for")).toHaveText([/The abbey.*1 of 3 taken/]);
+  await expect(lines(page, "Signed up for")).toHaveText([/The abbey.*1 of 3 seats taken/]);
   await expect(lines(page, "Open sessions")).toHaveText([/The mine/, /The fen/]);
 });
 

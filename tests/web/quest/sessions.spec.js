@@ -35,6 +35,8 @@ async function atSessions(signedIn, username, options) {
   return page;
 }
 
+const open = (page, title) => region(page, "Coming up").getByRole("link", { name: title }).press("Enter");
+
 test("seven sign up for five seats, one leaves, and the session is settled in one form", async ({
   signedIn,
   guild,
@@ -56,13 +58,14 @@ test("seven sign up for five seats, one leaves, and the session is settled in on
   const players = {};
   for (const [place, name] of NAMES.entries()) {
     const page = await atSessions(signedIn, name.toLowerCase(), { timezoneId: "America/New_York" });
-    await expect(questCard(page, "The abbey")).toContainText(/Jul 4, 2099, 2:00\sPM/);
+    await expect(region(page, "Coming up")).toContainText(/July 4, 2099.*2:00\sPM/);
     await press(page, `${place < 5 ? "Join" : "Join the waiting list"}: The abbey`);
     await expect(toasts(page)).toContainText(place < 5 ? "You have a seat" : `number ${place - 4} on the waiting list`);
     if (["Bram", "Finn"].includes(name)) players[name] = page;
     else await page.close();
   }
-  await expect(questCard(master, "The abbey")).toContainText("5 of 5 taken, 2 waiting");
+  for (const page of [master, players.Bram, players.Finn]) await open(page, "The abbey");
+  await expect(questCard(master, "The abbey")).toContainText("5 of 5 seats taken, 2 waiting");
   await expect(signUps(master, "Waiting list")).toHaveText(["Finn", "Gale"]);
 
   await press(players.Bram, "Leave: The abbey");
@@ -108,9 +111,10 @@ test("seven sign up for five seats, one leaves, and the session is settled in on
     "100, 300, 1 Abbey bell",
     "107, 300, 2 Rope",
   ]);
+  await followLink(players.Bram, "Sessions");
   const past = region(players.Bram, "Past sessions");
   await expect(past).toContainText(/Aria, Cass, Dorn, Finn and Gale.*100 gp and 300 XP.*The bell is <i>silent<\/i>\./);
-  await expect(questCard(players.Bram, "The abbey")).toBeHidden();
+  await expect(region(players.Bram, "Coming up")).not.toContainText("The abbey");
 });
 
 test("an officer who only reviews starts a session with a walk-in, and settles it on its own terms @phone", async ({
@@ -123,9 +127,10 @@ test("an officer who only reviews starts a session with a walk-in, and settles i
   for (const hunter of [aria, bram]) await guild.signUp(session, hunter);
   const [page, other] = [await signedIn("aria"), await signedIn("bram")];
   await followLink(page, "My quests");
-  await expect(region(page, "Signed up for")).toContainText("Seats: 2 of 3 taken");
+  await expect(region(page, "Signed up for")).toContainText("2 of 3 seats taken");
 
   const officer = await atSessions(signedIn, "olga");
+  await open(officer, "The mine");
   await press(officer, "Remove: Bram");
   await submitDialog(officer, "Remove");
   await expect(toasts(other)).toContainText("Olga took you off the sign-ups of “The mine”.");
@@ -141,6 +146,8 @@ test("an officer who only reviews starts a session with a walk-in, and settles i
   await expect(button(page, "Submit: The mine")).toBeVisible();
   await expect(region(page, "Signed up for")).toBeHidden();
 
+  await expect(button(page, "Abandon: The mine")).toBeHidden();
+  await followLink(officer, "Sessions");
   await press(region(officer, "Under way"), "Settle: The mine");
   await expect(dialog(officer)).toContainText("Played by Aria and Cass.");
   await expect(dialog(officer).getByRole("group")).toHaveCount(0);

@@ -49,7 +49,7 @@ test("dates follow the browser's locale @phone", async ({ signedIn, guild }) => 
   await guild.hunter("Aria", 85);
   await guild.session("The mine", 3, { starts_at: "2099-07-04T17:30:00Z" });
   const page = await signedIn("aria", { locale: "de-DE", timezoneId: "Europe/Berlin" });
-  await expect(page.getByRole("main")).toContainText("04.07.2099, 19:30");
+  await expect(page.getByRole("main")).toContainText(/Samstag, 4\. Juli 2099.*19:30/);
   await followLink(page, "Board");
   await expect(questCard(page, "The mine")).toContainText("04.07.2099, 19:30");
 });

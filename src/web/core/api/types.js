@@ -14,6 +14,7 @@
 /** @typedef {Schemas["Event"]} GuildEvent */
 /** @typedef {Schemas["Guild"]} Guild */
 /** @typedef {Schemas["Hero"]} Hero */
+/** @typedef {Schemas["HostReward"]} HostReward */
 /** @typedef {Schemas["Hunter"]} Hunter */
 /** @typedef {Schemas["ImportReport"]} ImportReport */
 /** @typedef {ImportReport["warnings"][number]} ImportWarning */

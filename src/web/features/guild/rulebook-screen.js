@@ -13,6 +13,7 @@ import { columns, facts, pageHead, panel } from "../../ui/layout.js";
 import { lazyAction } from "../../ui/lazy-action.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { questTypes } from "../quest/quest.js";
+import { hostRewardText } from "../quest/session/host-reward.js";
 
 /** @import { RulebookRank } from "../../core/api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
@@ -83,6 +84,7 @@ function clauses(...sentences) {
 
 function questRules() {
   const { max_solo_quests: most, review_by_default: isReviewed, time_zone: zone } = rulebook();
+  const forHost = hostRewardText(rulebook().host_reward);
   const judged = questTypes().filter((type) => type !== "custom");
   return panel(
     "Quests",
@@ -94,6 +96,7 @@ function questRules() {
       isReviewed
         ? "A result is usually reviewed before it is paid."
         : "A result is paid at once, unless its notice asks for a review.",
+      forHost && `A session’s host gets ${forHost}.`,
       `The guild’s day starts at midnight, ${zone.replaceAll("_", " ")} time.`,
     ),
   );

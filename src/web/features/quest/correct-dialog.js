@@ -4,14 +4,19 @@ import { api, getTagged } from "../../core/api/client.js";
 import { isOwn, may } from "../../core/auth/current-user.js";
 import { awardText } from "../../core/format/bundles.js";
 import { isolated, quoted } from "../../core/format/text.js";
+import { rulebook } from "../../core/rulebook.js";
 import { formDialog } from "../../ui/dialog.js";
 import { h, setChildren } from "../../ui/dom.js";
+import { collapsible } from "../../ui/form/collapsible.js";
 import { fieldError } from "../../ui/form/form.js";
 import { callout } from "../../ui/states.js";
 import { allItems } from "../economy/items.js";
 import { withNewItems } from "../economy/loot-field.js";
 import { shortfallField } from "../economy/shortfall-field.js";
+import { hostField } from "./form/session-fields.js";
 import { attendanceField } from "./session/attendance-field.js";
+import { hostRewardFields, paidHost } from "./session/host-reward.js";
+import { hostOf } from "./session/sessions.js";
 import { awardFields, byHunter, payFields, resultField } from "./settle-dialog.js";
 
 /** @import { Item, Settlement } from "../../core/api/types.js" */
@@ -32,6 +37,7 @@ export async function correctQuest(id) {
   const result = resultField(quest);
   const pay = may("rewards") ? payFields(quest) : undefined;
   const awards = may("rewards") ? awardFields(items, settlement.awards) : undefined;
+  const hosting = quest.seats && may("rewards") ? await hostingFields(settlement, attendance.read) : undefined;
   const shortfall = shortfallField();
   const summary = h("div", { role: "status" });
   const hasOwn = () => attendance.read().some((hunter) => isOwn(hunter.id));
@@ -44,16 +50,24 @@ export async function correctQuest(id) {
       going.some((hunter) => hunter.id === hunterId)
         ? [share, awards ? awards.readFor(hunterId) : ofHunter(settlement.awards, hunterId)]
         : [];
-    return changeLines(settlement, going, due, items);
+    return [...changeLines(settlement, going, due, items), ...(hosting?.lines() ?? [])];
   }
 
   formDialog(`Correct ${quoted(quest.title)}`, {
-    content: [attendance.element, result.element, pay?.element, awards?.element, pay && shortfall.element],
+    content: [
+      attendance.element,
+      result.element,
+      pay?.element,
+      awards?.element,
+      hosting?.element,
+      pay && shortfall.element,
+    ],
     summary,
     submitLabel: "Save the correction",
     reopen: () => correctQuest(id),
     preview() {
       awards?.showFor(attendance.read());
+      hosting?.preview();
       if (hasOwn()) return setChildren(summary, callout("warning", OWN_AFFAIR));
       setChildren(
         summary,
@@ -71,6 +85,7 @@ export async function correctQuest(id) {
           result: recap === (quest.result ?? "") ? undefined : recap,
           ...pay?.read(),
           awards: given,
+          ...hosting?.read(),
           forgive_shortfall: shortfall.read(),
         };
         await api
@@ -81,6 +96,37 @@ export async function correctQuest(id) {
       return `${quoted(quest.title)} is corrected.`;
     },
   });
+}
+
+/**
+ * Who hosted a session, and what they are paid.
+ * @param {Settlement} settlement
+ * @param {() => Attendee[]} readGoing
+ */
+async function hostingFields({ quest, host_reward: paid, forgiven }, readGoing) {
+  const field = await hostField(quest, false);
+  const before = paidHost(hostOf(quest), field.masterId, quest.hunters);
+  const chosen = () => field.read()[0] ?? hostOf(quest);
+  const after = () => paidHost(chosen(), field.masterId, readGoing());
+  const reward = hostRewardFields(before || paid ? paid : rulebook().host_reward, after);
+  return {
+    element: h(
+      "div",
+      "collapsibles",
+      collapsible(() => ["Host", isolated(chosen()?.name ?? "nobody")], field.element),
+      reward.element,
+    ),
+    preview: reward.preview,
+    read: () => ({ host_id: chosen()?.id === quest.host_id ? undefined : chosen()?.id, host_reward: reward.read() }),
+    lines: () =>
+      [before, after()?.id === before?.id ? undefined : after()].flatMap((host) => {
+        if (!host) return [];
+        const due = host.id === after()?.id ? [{ ...reward.due(), loot: [] }] : [];
+        const change = difference(due, host === before && paid ? [paid] : [], ofHunter(forgiven, host.id));
+        const text = awardText(change, ["will receive", "will give back"]);
+        return text ? `For hosting, ${isolated(host.name)} ${text}.` : [];
+      }),
+  };
 }
 
 /**

@@ -6,7 +6,7 @@ import { isOwn, may } from "../../core/auth/current-user.js";
 import { bundleBody, bundleText } from "../../core/format/bundles.js";
 import { renownWord } from "../../core/format/terms.js";
 import { capitalised, count, isolated, joined, listed, numberText, quoted } from "../../core/format/text.js";
-import { countsRenown } from "../../core/rulebook.js";
+import { countsRenown, rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { formDialog } from "../../ui/dialog.js";
 import { h, setChildren } from "../../ui/dom.js";
@@ -20,7 +20,8 @@ import { ifQuestUnchanged } from "./if-unchanged.js";
 import { settlementText } from "./lifecycle.js";
 import { isHeld, taskName, unfinishedTasks } from "./quest.js";
 import { attendanceField } from "./session/attendance-field.js";
-import { signUpsOf } from "./session/sessions.js";
+import { hostRewardFields, hostRewardText, paidHost } from "./session/host-reward.js";
+import { hostOf, mayRun, signUpsOf } from "./session/sessions.js";
 
 /** @import { Item, Quest, Settlement } from "../../core/api/types.js" */
 /** @import { CreateItems } from "../economy/loot-field.js" */
@@ -34,7 +35,7 @@ const OWN_AFFAIR = "You cannot pay yourself or your own characters. Ask another 
  * @param {string} [about] In a list.
  */
 export function settleButton(quest, about) {
-  const isOffered = may("review") && (isHeld(quest) || (quest.state === "available" && Boolean(quest.seats)));
+  const isOffered = mayRun(quest) && (isHeld(quest) || (quest.state === "available" && Boolean(quest.seats)));
   return (
     isOffered && !quest.hunters.some(({ id }) => isOwn(id)) && button("Settle", () => settleQuest(quest), { about })
   );
@@ -42,13 +43,19 @@ export function settleButton(quest, about) {
 
 /** @param {Quest} quest */
 async function settleQuest(quest) {
-  const [signUps, items] = await Promise.all([isHeld(quest) ? null : signUpsOf(quest), allItems()]);
+  const [signUps, items, guild] = await Promise.all([
+    isHeld(quest) ? null : signUpsOf(quest),
+    allItems(),
+    quest.host_id ? api.get("/guild") : null,
+  ]);
   const attendance = signUps && attendanceField("Who came", signUps);
   const attendees = () => attendance?.read() ?? quest.hunters;
   const hasOwn = () => attendees().some(({ id }) => isOwn(id));
   const result = resultField(quest);
   const pay = may("rewards") ? payFields(quest) : undefined;
   const awards = may("rewards") ? awardFields(items) : undefined;
+  const host = () => (guild ? paidHost(hostOf(quest), guild.master.id, attendees()) : undefined);
+  const hostReward = hostRewardFields(rulebook().host_reward, host);
   const summary = h("div", { role: "status" });
 
   formDialog(`Settle ${quoted(quest.title)}`, {
@@ -58,13 +65,16 @@ async function settleQuest(quest) {
       result.element,
       pay?.element,
       awards?.element,
+      hostReward.element,
     ],
     summary,
     submitLabel: "Settle and pay",
     preview() {
       awards?.showFor(attendees());
+      hostReward.preview();
       if (hasOwn()) return setChildren(summary, callout("warning", OWN_AFFAIR));
-      const extras = awards?.text(attendees());
+      const forHost = host() && hostRewardText(hostReward.due());
+      const extras = [awards?.text(attendees()), forHost && ` ${isolated(host()?.name)} gets ${forHost} for hosting.`];
       setChildren(
         summary,
         attendees().length > 0 && callout("plain", shareText(quest, pay?.read(), attendees()), extras),
@@ -75,7 +85,13 @@ async function settleQuest(quest) {
       if (hasOwn()) throw fieldError("hunter_ids", OWN_AFFAIR);
       const settlement = await withNewItems(async (create) => {
         const given = await awards?.make(attendees(), create);
-        const body = { hunter_ids: ids, result: result.read().trim() || undefined, ...pay?.read(), awards: given };
+        const body = {
+          hunter_ids: ids,
+          result: result.read().trim() || undefined,
+          ...pay?.read(),
+          awards: given,
+          host_reward: hostReward.read(),
+        };
         return ifQuestUnchanged(quest, (etag) =>
           api.post("/quests/{id}/settle", { path: { id: quest.id }, body, etag }),
         ).catch((error) => byHunter(error, given));

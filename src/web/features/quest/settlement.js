@@ -20,15 +20,21 @@ export async function settlementOf({ id, state }) {
 }
 
 /** @param {Settlement} settlement */
-export function settlementLines({ quest, payouts, awards, forgiven, amended_at: amendedAt }) {
+export function settlementLines({ quest, payouts, awards, host_reward: hostReward, forgiven, amended_at: amendedAt }) {
   const nameOf = (/** @type {number | null | undefined} */ id) =>
     id
-      ? isolated(quest.hunters.find((hunter) => hunter.id === id)?.name ?? "A hunter who was taken off")
+      ? isolated(
+          quest.hunters.find((hunter) => hunter.id === id)?.name ??
+            (id === quest.host_id ? quest.host_name : null) ??
+            "A hunter who was taken off",
+        )
       : "The treasury";
   const share = bundleText(payouts[0]);
   return [
     share && h("p", {}, `${payouts.length > 1 ? "Each" : nameOf(payouts[0]?.hunter_id)} received ${share}.`),
     ...awards.map((award) => h("p", {}, `${nameOf(award.hunter_id)} also received ${bundleText(award)}.`)),
+    hostReward &&
+      h("p", {}, `${isolated(quest.host_name ?? "The host")} received ${bundleText(hostReward)} for hosting.`),
     ...forgiven.map((rest) => h("p", {}, `${nameOf(rest.hunter_id)} did not have to give back ${bundleText(rest)}.`)),
     amendedAt && h("p", "soft", "Corrected ", ago(amendedAt)),
   ];

@@ -5,10 +5,20 @@ import { capitalised, isolated } from "../../../core/format/text.js";
 import { rulebook } from "../../../core/rulebook.js";
 import { openDialog } from "../../../ui/dialog.js";
 import { h, setChildren } from "../../../ui/dom.js";
-import { checkField, fieldRow, grouped, numberField, orNull, selectField, textField } from "../../../ui/form/fields.js";
+import {
+  checkField,
+  fieldRow,
+  grouped,
+  moneyField,
+  numberField,
+  orNull,
+  selectField,
+  textField,
+} from "../../../ui/form/fields.js";
 import { timeZoneField } from "../../../ui/form/time-zone-field.js";
 import { form } from "../../../ui/form/form.js";
 import { QUEST_TYPES } from "../../quest/quest.js";
+import { hasSessions } from "../../quest/session/sessions.js";
 import { currencyFields, usableCoins } from "./currency-fields.js";
 import { growthFields } from "./growth-fields.js";
 import { rankListFields } from "./rank-fields.js";
@@ -52,10 +62,12 @@ function rulebookFields(draft) {
   const highest = numberField({ name: "max_power", label: "Highest", required: true, value: draft.max_power });
   const growth = growthFields(draft);
   const party = partyFields(draft);
+  const hosts = hostFields(draft);
 
   const listeners = [
     whenChanged(context, (now) => {
       ranks.redraw();
+      hosts.draw(now);
       highest.element.querySelector("label")?.replaceChildren(`Highest ${now.power}`);
     }),
     whenChanged(
@@ -80,6 +92,8 @@ function rulebookFields(draft) {
       part("Ranks", "Lowest first. A hunter has the highest that they reach.", ranks.element),
       part("Growth", null, [highest.element, growth.element]),
       part("Parties", null, party.content),
+      (hasSessions() || draft.host_reward || draft.quest_types.includes("custom")) &&
+        part("Hosts", "What a session pays its host when it is settled. Leave it blank for nothing.", hosts.element),
       part("The rest", null, others.content),
     ],
     preview,
@@ -93,6 +107,7 @@ function rulebookFields(draft) {
       ranks: ranks.read(),
       renown_for_power: growth.read(),
       party: party.read(),
+      host_reward: hosts.read(),
       ...quests.read(),
       ...others.read(),
     }),
@@ -213,6 +228,36 @@ function partyFields({ party }) {
       formed_by_players: byPlayers.read(),
       max_quests: orNull(quests.read()),
     }),
+  };
+}
+
+/** @param {Rulebook} draft */
+function hostFields(draft) {
+  const element = h("div", "form");
+  let read = () => draft.host_reward ?? null;
+  return {
+    element,
+    read: () => read(),
+    /** @param {FormContext} context */
+    draw({ currency, renown: word }) {
+      const now = read();
+      const money = moneyField({
+        name: "host_reward.amount_coppers",
+        label: "Money for the host",
+        value: now?.amount_coppers,
+        currency,
+      });
+      const renown = numberField({
+        name: "host_reward.renown",
+        label: `${capitalised(word)} for the host`,
+        value: now?.renown,
+      });
+      setChildren(element, money.element, renown.element);
+      read = () => {
+        const reward = { amount_coppers: money.read() ?? 0, renown: renown.read() || 0 };
+        return reward.amount_coppers || reward.renown ? reward : null;
+      };
+    },
   };
 }
 

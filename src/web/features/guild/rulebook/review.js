@@ -26,6 +26,7 @@ const PARTS = {
   quest_types: "types of quest",
   max_solo_quests: "solo quests held at once",
   review_by_default: "review",
+  host_reward: "a host’s reward",
   ranks: "ranks",
   max_power: "growth",
   renown_for_power: "growth",

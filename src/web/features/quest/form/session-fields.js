@@ -11,7 +11,7 @@ import { h, setChildren } from "../../../ui/dom.js";
 import { dateTimeField, fieldRow, numberField, orNull, selectField, textField } from "../../../ui/form/fields.js";
 import { pickerField } from "../../../ui/form/picker-field.js";
 import { MEMBER_SEARCH, memberDetail } from "../../people/hunter-picker.js";
-import { MOST_SEATS, SEATING_NAMES } from "../session/sessions.js";
+import { hostOf, MOST_SEATS, SEATING_NAMES } from "../session/sessions.js";
 import { durationField } from "./duration-field.js";
 
 /** @import { Quest, Seating } from "../../../core/api/types.js" */
@@ -95,7 +95,7 @@ export async function sessionFields(quest, isSession) {
  * @param {Quest | undefined} quest
  * @param {boolean} isSession If so, and it is new, the user is its host at first.
  */
-async function hostField(quest, isSession) {
+export async function hostField(quest, isSession) {
   const isNewSession = isSession && !quest;
   const id = ownHunter();
   const [guild, poster] = await Promise.all([
@@ -104,14 +104,13 @@ async function hostField(quest, isSession) {
   ]);
   /** @type {Host} */
   const master = { id: guild.master.id, name: guild.master.name, detail: "Guild Master" };
-  /** @type {Host[]} */
-  const current = quest?.host_id && quest.host_name ? [{ id: quest.host_id, name: quest.host_name }] : [];
-  return pickerField(
+  const host = isNewSession ? (poster ?? master) : quest && hostOf(quest);
+  const field = pickerField(
     {
       name: "host_id",
       label: "Host",
       most: 1,
-      value: isNewSession ? [poster ?? master] : current,
+      value: host ? [host] : [],
       hint: "They can seat, start, cancel and settle it.",
     },
     {
@@ -129,6 +128,7 @@ async function hostField(quest, isSession) {
     (/** @type {Host} */ host) => ({ key: host.id, title: host.name, detail: host.detail }),
     () => true,
   );
+  return { ...field, masterId: master.id };
 }
 
 /**

@@ -98,3 +98,8 @@ export function isHost({ host_id: host }) {
 export function mayRun(quest) {
   return may("review") || isHost(quest);
 }
+
+/** @param {Quest} quest */
+export function hostOf({ host_id: id, host_name: name }) {
+  return id && name ? { id, name } : undefined;
+}
