@@ -140,6 +140,7 @@ test("a word for nothing, a skipped row and a missing id are each a warning", as
 
 test("a table's own headings are read, once told which is the name", async ({ signedIn, guild }) => {
   await guild.adopt("tabletop");
+  await guild.changeRulebook({ characters: null });
   const page = await openSheets(signedIn);
 
   await choose(page, "Player,Character,Level,XP,GP,SP,CP\nSam,Wren Ashdown,3,1000,12,3,4\n");

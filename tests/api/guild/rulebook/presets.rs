@@ -41,7 +41,8 @@ fn the_presets_have_the_published_numbers_and_start_new_guilds() {
         ],
         "quest_types": ["gathering", "escort", "subjugation"], "renown_for_power": null,
         "party": {"min_members": 2, "max_members": 5, "min_member_rank": "B", "formed_by_players": false, "max_quests": null},
-        "max_solo_quests": 1, "review_by_default": false, "gifts": false, "time_zone": "UTC", "heroes": true, "gear": true
+        "max_solo_quests": 1, "review_by_default": false, "gifts": false, "time_zone": "UTC", "heroes": true, "gear": true,
+        "host_reward": null, "characters": null, "players_propose": false
     });
     let tabletop = json!({
         "currency": [coin("pp", 1000, false), coin("gp", 100, true), coin("ep", 50, false), coin("sp", 10, true), coin("cp", 1, true)],
