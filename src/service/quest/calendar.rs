@@ -71,9 +71,6 @@ pub fn delete_link(db: &mut Db, caller: &Caller) -> Result<()> {
 pub fn feed(db: &mut Db, code: &str) -> Result<Calendar> {
     let unknown = || Code::NotFound.because("This calendar link is wrong, or has been replaced.");
     let (guild, owner) = calendar_link::owner(db, &secret::hash(code))?.ok_or_else(unknown)?;
-    if store::people::status::find(db, guild, &HunterKey::Id(owner))?.is_some_and(|(_, status)| status.suspended) {
-        return Err(unknown().into());
-    }
     let rules = store::guild::rulebook::current(db, guild)?;
     let window = Window { limit: MOST_ENTRIES, after: None };
 

@@ -74,10 +74,6 @@ fn a_link_ends_with_the_next_one_on_request_or_with_its_owner() {
     key.post_empty("/calendar-link").expect_problem(403, "forbidden");
     let brams = link(&key.with_header("Act-As-Hunter", bram.id));
     guild.anonymous().with_token(brams.split_once('=').unwrap().1).get("/quests").expect_status(401);
-    for (suspended, expected) in [(true, 404), (false, 200)] {
-        guild.master.patch(&bram.path, json!({"suspended": suspended})).expect_ok();
-        assert_eq!(status(&brams), expected);
-    }
     guild.master.delete(&bram.path).expect_ok();
     assert_eq!(status(&brams), 404);
 }

@@ -13,6 +13,10 @@ struct Break {
 
 const ALLOWED: &[Break] = &[
     Break {
+        upgrade_step: "that announces `quest.starting` now also announces",
+        differences: r#"^/webhooks .* types was .*"import.completed"\], and is .*"import.completed","quest.cancelled","quest.rescheduled","quest.unseated"\]$"#,
+    },
+    Break {
         upgrade_step: "Send a text that is not blank",
         differences: "/(reject|adjustments|awards|spendings) post body .* (note|reason|memo) minLength narrowed$",
     },

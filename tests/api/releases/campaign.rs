@@ -108,8 +108,10 @@ fn repeating_quests(guild: &Guild, officer: &Hunter, rope: &Resource, [ana, cy, 
 
 fn sessions(guild: &Guild, rope: &Resource, [wizard, cy, di, ed, fallen]: [&Hunter; 5]) {
     let post = |name: &str, seats: i64, hunters: &[&Hunter]| {
+        let day = if name == "full" { 30 } else { 23 };
         let terms = json!({"external_id": name, "seats": seats, "reward_coppers": 101, "max_power_each": 4});
-        let session = guild.custom_quest("tier1", merged(terms, json!({"starts_at": "2127-01-23T18:30:00Z"})));
+        let session =
+            guild.custom_quest("tier1", merged(terms, json!({"starts_at": format!("2127-01-{day}T18:30:00Z")})));
         hunters.iter().for_each(|hunter| drop(hunter.sign_up(&session).expect_status(201)));
         session
     };

@@ -22,6 +22,7 @@ mod contract;
 mod corrections;
 mod erasing;
 mod record;
+mod sessions;
 mod upgrade;
 mod world;
 

@@ -83,7 +83,7 @@ fn terms_obey_the_rules_of_a_posted_quest() {
             (2, "loot_items", "Lamp"),
             (3, "loot_items", "quantity"),
             (4, "loot_items", "already"),
-            (5, "repeat_every", "needs_review"),
+            (5, "repeat_every", "reviewed"),
             (6, "repeat_every", "week"),
             (7, "tasks_json", "JSON list"),
             (8, "repeat_every", "seats"),

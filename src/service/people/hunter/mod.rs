@@ -290,7 +290,6 @@ pub(super) fn remove(db: &mut Db, officer: &Caller, hunter: &Hunter, heir: Accou
     let hero = store::hero::lock(db, guild, id)?;
     crate::service::quest::sign_up::withdraw(db, officer, id)?;
     crate::service::quest::host::stop_hosting(db, officer, id)?;
-    crate::service::quest::host::stop_hosting(db, officer, id)?;
     let balance = store::economy::ledger::lock_purse(db, guild, id)?;
     let purse = Account::Hunter { id, name: name.clone() };
     let memo = format!("{name} left the guild");
