@@ -1,6 +1,7 @@
 // Groups the API's event types into the topics that a webhook can announce.
 
 import { powerWord } from "../../core/format/terms.js";
+import { rulebook } from "../../core/rulebook.js";
 import { h } from "../../ui/dom.js";
 import { checkField, grouped, textField } from "../../ui/form/fields.js";
 
@@ -32,6 +33,7 @@ function topics() {
     { label: "Quests given up or expired", types: ["quest.abandoned", "quest.expired"] },
     { label: "Sign-ups", types: ["quest.signed_up", "quest.sign_up_left"] },
     { label: "Sessions a day ahead", types: ["quest.reminder"] },
+    ...(rulebook().players_propose ? [{ label: "Proposed sessions", types: ["proposal.created"] }] : []),
     { label: "Parties", types: ["party.*"] },
     { label: "New in the shop", types: ["shop.item_created"] },
     { label: "Changes to the rules", types: ["rulebook.updated"] },
