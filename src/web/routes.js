@@ -14,7 +14,7 @@ import { boardScreen } from "./features/quest/board-screen.js";
 import { homeScreen } from "./features/quest/home-screen.js";
 import { linkedQuestScreen } from "./features/quest/linked-quest-screen.js";
 import { myQuestsScreen } from "./features/quest/my-quests-screen.js";
-import { hasSessions } from "./features/quest/session/sessions.js";
+import { listsSessions } from "./features/quest/session/sessions.js";
 import { sessionsScreen } from "./features/quest/sessions-screen.js";
 
 /** @import { Permission } from "./core/api/types.js" */
@@ -57,14 +57,20 @@ export function hunterSections(id) {
     { path: "", label: "For you", icon: "compass", screen: () => homeScreen(id) },
     { path: "board", label: "Board", tab: QUESTS, screen: boardScreen },
     { path: "quests", label: "Quest", tab: QUESTS, detail: linkedQuestScreen, isEnabled: () => !may("read") },
-    { path: "sessions", label: "Sessions", tab: QUESTS, screen: sessionsScreen, isListed: hasSessions },
+    { path: "sessions", label: "Sessions", tab: QUESTS, screen: sessionsScreen, isListed: listsSessions },
     { path: "my-quests", label: "My quests", tab: QUESTS, screen: () => myQuestsScreen(id) },
     { path: "profile", label: "Profile", tab: YOU, screen: () => profileScreen(id) },
     { path: "hero", label: "Hero", tab: YOU, screen: () => heroScreen(id), isEnabled: () => rulebook().heroes },
     { path: "gear", label: "Gear", tab: YOU, screen: () => gearScreen(id), isEnabled: () => rulebook().gear },
     { path: "bag", label: "Bag", tab: YOU, screen: () => bagScreen(id), isEnabled: hasBags },
     { path: "shop", label: "Shop", icon: "shop", screen: () => shopScreen(id), isEnabled: hasShop },
-    { path: "members", label: "Members", tab: guild, screen: () => membersScreen(id), isListed: hasOffers },
+    {
+      path: "members",
+      label: "Members",
+      tab: guild,
+      screen: () => membersScreen(id),
+      isListed: () => hasOffers() || Boolean(rulebook().characters),
+    },
     { path: "leaderboard", label: "Leaders", tab: guild, screen: () => leaderboardScreen(id) },
     { path: "rulebook", label: "Rules", tab: guild, screen: rulebookScreen },
     ...MASTER_SECTIONS.flatMap(({ needs, path, icon, ...section }) =>
@@ -98,7 +104,7 @@ export const MASTER_SECTIONS = [
     screen: lazy(() => import("./features/quest/quests-screen.js"), "questsScreen"),
     detail: lazy(() => import("./features/quest/quest-screen.js"), "questScreen"),
   },
-  { path: "sessions", label: "Sessions", icon: "calendar", screen: sessionsScreen, isListed: hasSessions },
+  { path: "sessions", label: "Sessions", icon: "calendar", screen: sessionsScreen, isListed: listsSessions },
   {
     path: "hunters",
     label: "Hunters",

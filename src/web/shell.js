@@ -2,7 +2,7 @@
 
 import { api } from "./core/api/client.js";
 import { streamEvents } from "./core/api/event-stream.js";
-import { chooseCharacter } from "./core/auth/character.js";
+import { chooseCharacter, onCharacterSwitch } from "./core/auth/character.js";
 import { ownHunter, watchAccess } from "./core/auth/current-user.js";
 import { signOut } from "./core/auth/sign-in.js";
 import { watchDayChange } from "./core/day-change.js";
@@ -11,6 +11,7 @@ import { watchItemUse } from "./features/economy/items.js";
 import { AFFECTS_MONEY } from "./features/economy/purse.js";
 import { bell } from "./features/notification/bell.js";
 import { characterSwitcher } from "./features/people/characters.js";
+import { watchRetirement } from "./features/people/own-characters.js";
 import { watchSessionUse } from "./features/quest/session/sessions.js";
 import { navTabs, sectionInAddress, showScreen } from "./navigation.js";
 import { hunterSections, MASTER_SECTIONS } from "./routes.js";
@@ -41,7 +42,7 @@ export function shell(player, restart, signal) {
 
   const enabled = () => sections.filter((section) => section.isEnabled?.() ?? true);
   function drawFrame() {
-    setChildren(top, header(hunterId, notifications, player !== null && characterSwitcher(player, switchTo)));
+    setChildren(top, header(hunterId, notifications, player !== null && characterSwitcher(player)));
     setChildren(nav, navTabs(enabled()));
   }
   function redraw() {
@@ -69,6 +70,8 @@ export function shell(player, restart, signal) {
   watchItemUse(redraw, signal);
   watchSessionUse(redraw, signal);
   watchDayChange(signal);
+  onCharacterSwitch(switchTo);
+  if (player !== null) watchRetirement(signal);
   const onClosedByServer = player === null ? () => {} : watchAccess(player, onAccessChanged, signal);
   watchAddress((isFirst) => {
     closeDialogs();

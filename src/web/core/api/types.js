@@ -32,6 +32,8 @@
 /** @typedef {Schemas["Piece"]} Piece */
 /** @typedef {Schemas["PresetRulebook"]} Preset */
 /** @typedef {Schemas["Problem"]} Problem */
+/** @typedef {Schemas["ProfileField"]} ProfileField */
+/** @typedef {Schemas["Proposal"]} Proposal */
 /** @typedef {Schemas["PublicBoard"]} PublicBoard */
 /** @typedef {Schemas["PublicQuest"]} PublicQuest */
 /** @typedef {Schemas["Quest"]} Quest */
@@ -58,6 +60,7 @@
  *   & Schemas["GrowthEvent"] & Schemas["RulebookEvent"] & Schemas["ItemEvent"] & Schemas["AwardEvent"]
  *   & Schemas["GiftEvent"] & Schemas["SpendingEvent"] & Schemas["SignUpEvent"] & Schemas["WebhookEvent"]
  *   & Pick<Schemas["RescheduleEvent"], "previous_starts_at">
+ *   & Pick<Schemas["ProposalEvent"], "proposer_name">
  *   & Schemas["InvitationEvent"] & Omit<Schemas["OfferEvent"], "kind">} EventData
  */
 

@@ -5,6 +5,9 @@ let character = null;
 /** @type {number | null} */
 let signedIn = null;
 
+/** @type {(id: number) => void} */
+let switchTo = () => {};
+
 const keyOf = (/** @type {number} */ player) => `guildhall.character.${player}`;
 
 /** Null if the user is not playing a character. */
@@ -32,6 +35,16 @@ export function restoreCharacter(player) {
  */
 export function chooseCharacter(player, id) {
   for (const storage of [sessionStorage, localStorage]) storage.setItem(keyOf(player), String(id === player ? 0 : id));
+}
+
+/** @param {(id: number) => void} handler Chooses the character, and starts the app again as them. */
+export function onCharacterSwitch(handler) {
+  switchTo = handler;
+}
+
+/** @param {number} id One of the player's characters, or the player. */
+export function playCharacter(id) {
+  switchTo(id);
 }
 
 /**

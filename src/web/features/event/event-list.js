@@ -21,6 +21,7 @@ const ICONS = {
   hunter: "hunter",
   "hunter.grew": "spark",
   party: "party",
+  proposal: "calendar",
   quest: "scroll",
   "quest.completed": "flag",
   "quest.signed_up": "calendar",
@@ -76,6 +77,14 @@ const SENTENCES = {
   "hunter.suspended": (data) => [hunter(data), " was suspended."],
   "hunter.reinstated": (data) => [hunter(data), " was reinstated."],
   "hunter.erased": () => "A hunter was erased from the guild’s history.",
+  "hunter.submitted": (data) => [hunter(data), " asked for approval."],
+  "hunter.approved": (data) => [hunter(data), " was approved."],
+  "hunter.rejected": (data) => [hunter(data), " was sent back to their player."],
+  "proposal.created": (data) => [named(data.proposer_name), " proposed ", named(data.title), "."],
+  "proposal.updated": (data) => ["The interest in ", named(data.title), " changed."],
+  "proposal.accepted": (data) => ["The proposal ", quest(data), " became a session."],
+  "proposal.declined": (data) => ["The proposal ", named(data.title), " was declined."],
+  "proposal.deleted": (data) => ["The proposal ", named(data.title), " was withdrawn."],
   "party.created": (data) => [named(data.party_name), ` was formed of ${listed(data.member_names)}.`],
   "party.updated": (data) => [named(data.party_name), " was changed."],
   "party.deleted": (data) => [named(data.party_name), " was disbanded."],
@@ -210,7 +219,7 @@ function actorNames({ type, actor, data }) {
   if (!actor) return [];
   const { hunter_id: owner, taken_by: holder } = /** @type {EventData} */ (data);
   const isSubject =
-    /^(gift\.|offer\.(created|accepted)|quest\.(taken|submitted))/.test(type) ||
+    /^(gift\.|proposal\.created|offer\.(created|accepted)|quest\.(taken|submitted))/.test(type) ||
     actor.id === (holder?.kind === "hunter" ? holder.id : owner);
   const isNamed = actor.kind === "api_key" || (actor.kind === "hunter" && !isSubject);
   return [...(isNamed ? [actor.name] : []), ...(actor.via ? [actor.via.name] : [])];

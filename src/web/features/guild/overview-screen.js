@@ -13,11 +13,14 @@ import { rankSeal } from "../../ui/rank-seal.js";
 import { ago, countdown } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
 import { eventList, noEvents } from "../event/event-list.js";
+import { approvalsPanel } from "../people/approvals.js";
 import { postQuest } from "../quest/form/quest-form.js";
 import { releaseButton, reviewButtons } from "../quest/lifecycle.js";
 import { progressButton } from "../quest/progress-dialog.js";
+import { latestProposals } from "../quest/session/proposals.js";
 import { activityChart } from "./activity-chart.js";
 import { firstSteps } from "./first-steps.js";
+import { charactersOffer } from "./rulebook/characters-offer.js";
 import { presetOffer } from "./rulebook/presets.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
@@ -31,8 +34,13 @@ export function overviewScreen() {
       may("quests") && button("Post a quest", postQuest, { tone: "primary", icon: "plus" }),
     ),
     may("settings") && presetOffer(),
+    may("settings") && charactersOffer(),
     isMaster() && firstSteps(),
-    columns([awaitingReview(), outOnQuests(), activity()], recentEvents(), "wide-first"),
+    columns(
+      [approvalsPanel(), awaitingReview(), latestProposals(), outOnQuests(), activity()],
+      recentEvents(),
+      "wide-first",
+    ),
   ];
 }
 

@@ -22,6 +22,7 @@ const editRulebook = lazyAction(() => import("./rulebook/editor.js"), "editRuleb
 const loadRulebookFile = lazyAction(() => import("./rulebook/file.js"), "loadRulebookFile");
 const saveRulebookFile = lazyAction(() => import("./rulebook/file.js"), "saveRulebookFile");
 const choosePreset = lazyAction(() => import("./rulebook/presets.js"), "choosePreset");
+const turnOnCharacters = lazyAction(() => import("./rulebook/characters-offer.js"), "turnOnCharacters");
 
 export function rulebookScreen() {
   const tools = may("settings") && [
@@ -34,8 +35,8 @@ export function rulebookScreen() {
     pageHead("The rulebook", "How this guild plays.", tools),
     panel("Ranks", h("ol", { class: "rank-cards", "--across": cardsAcross(ranks().length) }, ranks().map(rankCard))),
     rulebook().renown_for_power
-      ? columns([questRules(), partyRules(), moneyRules()], growthRules())
-      : columns([questRules(), partyRules()], [growthRules(), moneyRules()]),
+      ? columns([questRules(), playerRules(), partyRules(), moneyRules()], growthRules())
+      : columns([questRules(), playerRules(), partyRules()], [growthRules(), moneyRules()]),
   ];
 }
 
@@ -99,6 +100,25 @@ function questRules() {
       forHost && `A session’s host gets ${forHost}.`,
       `The guild’s day starts at midnight, ${zone.replaceAll("_", " ")} time.`,
     ),
+  );
+}
+
+function playerRules() {
+  const { characters, players_propose: playersPropose } = rulebook();
+  const isOffered = !characters && may("settings") && questTypes().includes("custom");
+  if (!characters && !playersPropose && !isOffered) return null;
+  const labels = listed(characters?.fields.map(({ label }) => label) ?? []);
+  return panel(
+    "Players",
+    clauses(
+      characters
+        ? `A player makes their own characters, and may have ${numberText(characters.max_active)} at a time.`
+        : "Only officers make characters.",
+      characters?.needs_approval && "An officer approves each new one.",
+      labels && `A profile shows ${labels}.`,
+      playersPropose && "Players may propose sessions.",
+    ),
+    isOffered && button("Turn on characters", turnOnCharacters),
   );
 }
 

@@ -24,6 +24,8 @@ export const CAUSES_NOTIFICATIONS = /^(?!quest\.created|hunter\.(created|updated
 const KINDS = [
   [/^quest\.(taken|tasks_finished|submitted|rejected)/, "scroll", "#/my-quests"],
   [/^quest\./, "scroll"],
+  [/^proposal\.accepted/, "calendar"],
+  [/^proposal\./, "calendar", "#/sessions"],
   [/^offer\./, "letter", "#/members"],
   [/^party\./, "party", "#/profile"],
   [/^(money|award|gift|spending|shop)\./, "purse", "#/profile"],
@@ -107,6 +109,9 @@ function row(notification, isNew, close) {
  */
 function addressOf({ type, hunter_id: hunterId, quest_id: questId }, ofKind) {
   const ofQuest = questId && type !== "quest.deleted" && `#/quests/${questId}`;
+  if (type === "proposal.created") return ofKind;
+  if (type === "hunter.submitted") return "#/";
+  if (/^hunter\.(approved|rejected)/.test(type)) return ofKind;
   if (!hunterId) return may("read") && ofQuest;
   return hunterId === ownHunter() && (ofKind ?? ofQuest);
 }

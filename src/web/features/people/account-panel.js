@@ -9,16 +9,18 @@ import { buttonRow, facts, panel, tag } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { invitePersonally } from "../auth/invitation-dialogs.js";
 import { bringBack, editPermissions, retire } from "./account-dialogs.js";
+import { standingOf } from "./own-characters.js";
 import { eraseHunter, reinstate, suspend } from "./removal-dialogs.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
 
 /** @param {Hunter} hunter */
-export function statusTags({ permissions, player_id: player, retired, suspended }) {
+export function statusTags({ permissions, player_id: player, retired, suspended, pending }) {
   const words = [
     permissions.length > 0 && "Officer",
     Boolean(player) && "Character",
     retired && "Retired",
+    pending && !retired && "Not approved",
     suspended && "Suspended",
   ];
   return words.flatMap((word) => (word ? [" ", tag(word)] : []));
@@ -45,7 +47,7 @@ export function accountPanel(id) {
       facts([
         ["Permissions", permissionsText(hunter.permissions)],
         ["Password", hunter.has_password ? "Set" : "None"],
-        ["Standing", hunter.suspended ? "Suspended" : hunter.retired ? "Retired" : "In play"],
+        ["Standing", standingOf(hunter) || "In play"],
       ]),
       buttonRow(
         isMaster() && !hunter.player_id && button("Set permissions", () => editPermissions(id), { icon: "key" }),

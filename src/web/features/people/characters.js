@@ -13,6 +13,8 @@ import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
+import { profileLine } from "./character-profile.js";
+import { play } from "./own-characters.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
@@ -71,27 +73,26 @@ export function charactersPanel(id) {
 /**
  * A button that is shown only to a player with additional characters.
  * @param {number} player
- * @param {(id: number) => void} switchTo
  */
-export function characterSwitcher(player, switchTo) {
+export function characterSwitcher(player) {
   const switcher = live({
     quiet: true,
     follows: AFFECTS_CHARACTERS,
     load: async () => (await charactersOf(player, { limit: 1 })).items.length > 0,
     render: (hasAny) =>
-      hasAny &&
-      button("Switch character", () => openCharacterDialog(player, switchTo), { tone: "bare", icon: "masks" }),
+      hasAny && button("Switch character", () => openCharacterDialog(player), { tone: "bare", icon: "masks" }),
   });
   return switcher.element;
 }
 
 /**
  * @param {number} player
- * @param {(id: number) => void} switchTo
  */
-function openCharacterDialog(player, switchTo) {
-  const choice = (/** @type {Hunter} */ { id, name, suspended }) =>
-    id === ownHunter() ? tag("Playing", "good") : !suspended && button("Play", () => switchTo(id), { about: name });
+function openCharacterDialog(player) {
+  const choice = (/** @type {Hunter} */ hunter) =>
+    hunter.id === ownHunter()
+      ? tag("Playing", "good")
+      : !hunter.suspended && !hunter.pending && button("Play", () => play(hunter), { about: hunter.name });
   const list = paged({
     follows: AFFECTS_CHARACTERS,
     remembered: false,
@@ -109,12 +110,14 @@ function openCharacterDialog(player, switchTo) {
  * @param {Hunter} hunter
  * @param {Child} end
  */
-function characterRow({ id, name, rank, power, party, retired, suspended }, end) {
+function characterRow({ id, name, rank, power, party, retired, suspended, pending, profile }, end) {
   const detail = [
     powerText(power),
     party && ` · ${isolated(party.name)}`,
     retired && " · retired",
     suspended && " · suspended",
+    pending && !retired && " · not approved yet",
+    profileLine(profile),
   ];
   return { key: id, lead: rankSeal(rank, "small"), title: name, detail, end };
 }

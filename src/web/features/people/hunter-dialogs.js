@@ -10,6 +10,7 @@ import { editDialog } from "../../ui/form/edit-dialog.js";
 import { fieldRow, numberField, orNull, passwordField, textField } from "../../ui/form/fields.js";
 import { show } from "../../ui/live.js";
 import { rankSeal } from "../../ui/rank-seal.js";
+import { profileFields } from "./character-profile.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
 /** @import { Field } from "../../ui/form/fields.js" */
@@ -95,6 +96,7 @@ function hunterFields(hunter, withPassword = true) {
   if (rulebook().renown_for_power) linkPowerAndRenown(power, renown);
   const rankPreview = h("div", { class: "rank-preview", role: "status" });
   const person = personFields(hunter);
+  const profile = profileFields(hunter?.profile);
   const hint = hunter
     ? "Leave blank to keep it. A new one signs them out everywhere."
     : "Optional. Without one they cannot sign in here.";
@@ -107,6 +109,7 @@ function hunterFields(hunter, withPassword = true) {
       fieldRow(name, username),
       fieldRow(power, renown),
       rankPreview,
+      profile.content,
       person.element,
       withPassword && password.element,
     ],
@@ -117,6 +120,7 @@ function hunterFields(hunter, withPassword = true) {
       power: power.read(),
       renown: orNull(renown.read()) ?? undefined,
       ...person.read(),
+      profile: profile.read(),
       password: password.read() || undefined,
     }),
   };

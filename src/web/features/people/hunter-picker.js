@@ -19,7 +19,9 @@ export const MEMBER_SEARCH = {
   hasRankFilter: false,
   load({ q, cursor }) {
     const query = { q, cursor, limit: 4 };
-    return may("read") ? api.get("/hunters", { query: { ...query, retired: false } }) : api.get("/members", { query });
+    return may("read")
+      ? api.get("/hunters", { query: { ...query, retired: false, pending: false } })
+      : api.get("/members", { query });
   },
 };
 

@@ -18,6 +18,7 @@ import { heroPanels } from "../hero/hero-panels.js";
 import { hunterQuests } from "../quest/hunter-quests.js";
 import { recommendedBoard } from "../quest/take.js";
 import { accountPanel, removalButton, statusTags } from "./account-panel.js";
+import { approvalButtons } from "./approvals.js";
 import { charactersPanel } from "./characters.js";
 import { editHunter } from "./hunter-dialogs.js";
 import { partyPanel, profilePanel } from "./profile-panels.js";
@@ -68,6 +69,7 @@ export function hunterScreen(id, path) {
               hunter.party && ` · ${isolated(hunter.party.name)}`,
               ...statusTags(hunter),
             ],
+            approvalButtons(hunter),
             may("roster") && button("Edit", () => editHunter(id), { icon: "quill" }),
             removalButton(hunter),
           ),

@@ -2,6 +2,7 @@ import { api } from "../../core/api/client.js";
 import { isMaster, may } from "../../core/auth/current-user.js";
 import { powerText, rankTitle } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
+import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
@@ -13,6 +14,7 @@ import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
 import { AFFECTS_MONEY } from "../economy/purse.js";
 import { removalButton, statusTags } from "./account-panel.js";
+import { profileLine } from "./character-profile.js";
 import { editHunter, enrolHunter } from "./hunter-dialogs.js";
 import { openDeletedHunters } from "./removal-dialogs.js";
 
@@ -30,10 +32,12 @@ export function huntersScreen() {
     ["", "Any"],
     ["suspended", "Suspended"],
     ["retired", "Retired"],
+    ...(rulebook().characters?.needs_approval ? [/** @type {[string, string]} */ (["pending", "Not approved"])] : []),
   ]);
   const query = () => ({
     suspended: standing.read() === "suspended" || undefined,
     retired: standing.read() === "retired" || undefined,
+    pending: standing.read() === "pending" || undefined,
     q: q.read().trim() || undefined,
     rank: rank.read() || undefined,
     in_party: party.read() ? party.read() === "in" : undefined,
@@ -76,7 +80,13 @@ function hunterRow(hunter) {
     key: id,
     lead: rankSeal(rank),
     title: [link(`#/hunters/${id}`, name), ...statusTags(hunter)],
-    detail: [isolated(username), ` · ${powerText(power)}`, tier, party && ` · ${isolated(party.name)}`],
+    detail: [
+      isolated(username),
+      ` · ${powerText(power)}`,
+      tier,
+      party && ` · ${isolated(party.name)}`,
+      profileLine(hunter.profile),
+    ],
     end: [
       coins(money),
       may("roster") && button("Edit", () => editHunter(id), { tone: "bare", icon: "quill", about: name }),

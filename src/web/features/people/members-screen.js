@@ -5,6 +5,7 @@ import { button } from "../../ui/buttons.js";
 import { filterBar, noMatches, searchFilter, selectFilter } from "../../ui/filters.js";
 import { columns, pageHead, panel, rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
+import { profileLine } from "./character-profile.js";
 import { memberRow } from "./hunter-picker.js";
 import { lastPlayedText, membersByWait } from "../quest/session/last-played.js";
 import { hasSessions } from "../quest/session/sessions.js";
@@ -56,7 +57,7 @@ export function membersScreen(id) {
 /** @param {Listing} listing */
 function listingRow(listing) {
   const row = memberRow(listing.card);
-  const detail = [row.detail, hasSessions() && ` · ${lastPlayedText(listing.card)}`];
+  const detail = [row.detail, hasSessions() && ` · ${lastPlayedText(listing.card)}`, profileLine(listing.card.profile)];
   return { ...row, detail, end: memberAction(listing) };
 }
 
@@ -65,7 +66,11 @@ function memberAction({ card, viewer, sent }) {
   if (card.id === viewer.id) return tag("You", "good");
   if (sent.some((offer) => offer.to.id === card.id)) return tag("Asked");
   const isPossible =
-    rulebook().party.formed_by_players && !viewer.retired && !card.party && [card, viewer].every(mayJoinParty);
+    rulebook().party.formed_by_players &&
+    !viewer.retired &&
+    !viewer.pending &&
+    !card.party &&
+    [card, viewer].every(mayJoinParty);
   const invite = () => inviteToParty(card, viewer.party, sent.at(-1)?.party_name);
   return isPossible && button("Invite", invite, { about: card.name });
 }

@@ -10,6 +10,8 @@ import { buttonRow, facts, panel } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
+import { profileFacts } from "./character-profile.js";
+import { standingOf } from "./own-characters.js";
 import { partyCard } from "./party-card.js";
 import { leaveParty } from "./party-membership.js";
 
@@ -35,10 +37,12 @@ export function profilePanel(id, ...actions) {
         ["Username", hunter.username],
         [capitalised(powerWord()), numberText(hunter.power)],
         [capitalised(renownWord()), (countsRenown() || hunter.renown > 0) && numberText(hunter.renown)],
+        ...profileFacts(hunter.profile),
         ["Gender", hunter.gender],
         ["Age", hunter.age],
         ["Officer", hunter.permissions.length > 0 && permissionsText(hunter.permissions)],
-        ["Standing", hunter.suspended ? "Suspended" : hunter.retired && "Retired"],
+        ["Standing", standingOf(hunter)],
+        ["Note", !hunter.retired && hunter.note],
       ]),
       growth(hunter),
     ],

@@ -1,7 +1,9 @@
+import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { columns, link, pageHead } from "../../ui/layout.js";
 import { changePassword } from "../auth/password-dialog.js";
 import { pursePanel } from "../economy/purse.js";
+import { ownCharactersPanel } from "./own-characters.js";
 import { partyPanel, profilePanel } from "./profile-panels.js";
 
 /** @param {number} id */
@@ -13,6 +15,7 @@ export function profileScreen(id) {
       button("Change password", changePassword, { icon: "key" }),
       button("Erase my account", async () => (await import("./erase-account-dialog.js")).eraseOwnAccount()),
     ),
+    rulebook().characters && ownCharactersPanel(),
     columns([profilePanel(id), partyPanel(id, false, link("#/members", "All members"))], pursePanel(id), "wide-second"),
   ];
 }

@@ -12,11 +12,14 @@ import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { countdown } from "../../ui/relative-time.js";
+import { approvalsPanel } from "../people/approvals.js";
 import { hasOffers, receivedOffersPanel } from "../people/offers.js";
+import { charactersToAttendTo } from "../people/own-characters.js";
 import { growth } from "../people/profile-panels.js";
 import { submitQuest } from "./lifecycle.js";
 import { STATE_NAMES, unfinishedTasks } from "./quest.js";
 import { homeSessions } from "./session/home-panel.js";
+import { latestProposals } from "./session/proposals.js";
 import { hasSessions } from "./session/sessions.js";
 import { AFFECTS_ELIGIBILITY, recommendedBoard } from "./take.js";
 
@@ -46,10 +49,13 @@ export function homeScreen(id) {
     h(
       "div",
       "home-panels",
+      rulebook().characters && charactersToAttendTo(),
+      approvalsPanel(),
       hasOffers() && receivedOffersPanel(id),
       may("review") && reviewPanel(),
       heldPanel(id),
       sessions,
+      latestProposals(),
     ),
     recommendedBoard("Solo", "solo"),
     partyBoard,

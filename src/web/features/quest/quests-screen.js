@@ -13,7 +13,7 @@ import { editQuest, postQuest } from "./form/quest-form.js";
 import { releaseButton, reviewButtons } from "./lifecycle.js";
 import { progressButton } from "./progress-dialog.js";
 import { isHeld, mayDelete, STATE_NAMES } from "./quest.js";
-import { hasSessions } from "./session/sessions.js";
+import { hasSessions, listsSessions } from "./session/sessions.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
 
@@ -41,7 +41,7 @@ export function questsScreen() {
     pageHead(
       "Quests",
       "Pin up work, and follow it until it is paid.",
-      !hasSessions() && h("a", { class: "button plain", href: "#/sessions" }, "Sessions"),
+      !listsSessions() && h("a", { class: "button plain", href: "#/sessions" }, "Sessions"),
       may("quests") && button("Post a quest", postQuest, { tone: "primary", icon: "plus" }),
     ),
     filterBar({ ...filters.fields, state }, list.reload),

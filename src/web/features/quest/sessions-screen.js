@@ -17,6 +17,7 @@ import { STATE_NAMES } from "./quest.js";
 import { agenda, agendaEntries, datedRow } from "./session/agenda.js";
 import { openCalendarLink } from "./session/calendar.js";
 import { showLongestWaits } from "./session/last-played.js";
+import { proposalsPanel } from "./session/proposals.js";
 import { settleButton } from "./settle-dialog.js";
 import { correctButton, settlementLines, settlementOf } from "./settlement.js";
 import { AFFECTS_ELIGIBILITY } from "./take.js";
@@ -37,6 +38,7 @@ export function sessionsScreen() {
     ),
     unsettled(),
     panel("Coming up", coming().element, button("Longest waits", showLongestWaits)),
+    proposalsPanel(),
     heldSessions("taken"),
     heldSessions("submitted"),
     cancelled(),

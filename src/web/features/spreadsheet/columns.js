@@ -5,7 +5,7 @@ import { shownCoins } from "../../core/format/money.js";
 import { powerWord, rankName, rankTitle, renownWord } from "../../core/format/terms.js";
 import { isolated, optionsOf } from "../../core/format/text.js";
 import { RARITIES } from "../../core/ranks.js";
-import { countsRenown, ranks } from "../../core/rulebook.js";
+import { countsRenown, ranks, rulebook } from "../../core/rulebook.js";
 import { questTypes } from "../quest/quest.js";
 
 /** @import { Outline } from "../../core/api/types.js" */
@@ -24,8 +24,11 @@ export function importableKinds() {
 export function columnsHint(kind) {
   const renown = countsRenown() ? `, ${renownWord()}` : "";
   const objective = questTypes().map((type) => OBJECTIVE_COLUMNS[type]);
+  const labels = rulebook().characters?.fields.map(({ label }) => `, ${isolated(label)}`);
   return {
-    hunters: `Columns: username, name, ${powerWord()}${renown}, gender, age, party, external_id, money. A known username updates that hunter.`,
+    hunters: labels
+      ? `Columns: Player, Character, ${powerWord()}${renown}${labels.join("")}, party, money. A player may have several rows, and a known character is updated.`
+      : `Columns: username, name, ${powerWord()}${renown}, gender, age, party, external_id, money. A known username updates that hunter.`,
     quests: `Columns: title, type, target, ${objective.join(", ")}, reward${renown}, external_id. A known external_id updates that quest.`,
     items:
       "Columns: name, description, tradable, shop_price, shop_stock, external_id. A known external_id, or else a known name, updates that item.",
@@ -38,6 +41,8 @@ export function columnsHint(kind) {
  * @param {string} column Such as `needs_review`, or `money_gold` for a plain number of that coin.
  */
 export function columnText(kind, column) {
+  const field = rulebook().characters?.fields.find(({ key, label }) => [`profile_${key}`, label].includes(column));
+  if (field && kind === "hunters") return isolated(field.label);
   const [, amount, coin] = /^(money|price|reward|shop_price)_(.+)$/.exec(column) ?? [];
   if (amount) return `${amount.replace("_", " ")} in ${coin === "coppers" ? leastCoinPlural() : isolated(coin)}`;
   /** @type {Record<string, string>} */

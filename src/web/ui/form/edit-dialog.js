@@ -15,7 +15,7 @@ import { formDialog } from "../dialog.js";
 /** @typedef {Record<string, (now: Values) => string>} ConflictTexts By field name, where the default text does not fit. */
 
 // The API changes these part by part, and replaces any other object whole.
-const GROUPS = ["master", "inventory"];
+const GROUPS = ["master", "inventory", "profile"];
 
 /**
  * @template {Values} Resource

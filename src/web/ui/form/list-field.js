@@ -12,13 +12,14 @@ import { collapsible } from "./collapsible.js";
  * @param {object} list
  * @param {string} list.noun
  * @param {T[]} list.values
+ * @param {number} [list.least]
  * @param {number} list.most
  * @param {(value: T, index: number) => Field<T>} list.fieldsOf
  * @param {(value: T) => [title: string, detail: Child]} list.summarise
  * @param {(values: T[]) => T} list.next What a new one starts as.
  * @returns {Field<T[]> & { redraw: () => void }}
  */
-export function listField({ noun, values, most, fieldsOf, summarise, next }) {
+export function listField({ noun, values, least = 1, most, fieldsOf, summarise, next }) {
   const element = h("div", "collapsibles");
   /** @type {{ section: HTMLDetailsElement, read: () => T }[]} */
   let entries = [];
@@ -69,7 +70,7 @@ export function listField({ noun, values, most, fieldsOf, summarise, next }) {
     const remove = () => rearrange(snapshot().toSpliced(index, 1), Math.max(0, index - 1));
     const tools = buttonRow(
       index > 0 && button("Move up", moveUp),
-      length > 1 && button(`Remove this ${noun}`, remove, { icon: "trash" }),
+      length > least && button(`Remove this ${noun}`, remove, { icon: "trash" }),
     );
     return { section: collapsible(summary, [fields.element, tools], open), read: fields.read };
   }

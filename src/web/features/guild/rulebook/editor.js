@@ -19,6 +19,7 @@ import { timeZoneField } from "../../../ui/form/time-zone-field.js";
 import { form } from "../../../ui/form/form.js";
 import { QUEST_TYPES } from "../../quest/quest.js";
 import { hasSessions } from "../../quest/session/sessions.js";
+import { characterFields } from "./character-fields.js";
 import { currencyFields, usableCoins } from "./currency-fields.js";
 import { growthFields } from "./growth-fields.js";
 import { rankListFields } from "./rank-fields.js";
@@ -62,9 +63,14 @@ function rulebookFields(draft) {
   const highest = numberField({ name: "max_power", label: "Highest", required: true, value: draft.max_power });
   const growth = growthFields(draft);
   const party = partyFields(draft);
+  const characters = characterFields(draft);
+  const campaign = part("Players", null, characters.content);
   const hosts = hostFields(draft);
 
   const listeners = [
+    characters.preview,
+    // The classic game has no use for it.
+    () => void (campaign.hidden = !draft.characters && !draft.players_propose && !context().types.includes("custom")),
     whenChanged(context, (now) => {
       ranks.redraw();
       hosts.draw(now);
@@ -94,6 +100,7 @@ function rulebookFields(draft) {
       part("Parties", null, party.content),
       (hasSessions() || draft.host_reward || draft.quest_types.includes("custom")) &&
         part("Hosts", "What a session pays its host when it is settled. Leave it blank for nothing.", hosts.element),
+      campaign,
       part("The rest", null, others.content),
     ],
     preview,
@@ -110,6 +117,7 @@ function rulebookFields(draft) {
       host_reward: hosts.read(),
       ...quests.read(),
       ...others.read(),
+      ...characters.read(),
     }),
   };
 }

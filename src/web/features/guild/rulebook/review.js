@@ -35,6 +35,8 @@ const PARTS = {
   heroes: "heroes",
   gear: "gear",
   gifts: "gifts",
+  characters: "characters",
+  players_propose: "proposals",
 };
 
 /**
@@ -66,6 +68,7 @@ export async function reviewRulebook(draft, options = {}) {
       overtaken && callout("warning", `Someone has amended the rulebook meanwhile (${overtaken}). Saving undoes that.`),
       h("p", {}, h("strong", {}, "Nothing has changed yet."), ` This amends: ${changed}.`),
       outcome.purses_read_differently && purseWarning(inPlay, outcome.rulebook),
+      ...characterWarnings(inPlay, outcome.rulebook),
       ...powerChanges(outcome),
       ...effectsOf(outcome),
       adjustButton && buttonRow(adjustButton),
@@ -118,6 +121,19 @@ function purseWarning(before, after) {
     h("strong", {}, "Purses, prices and rewards will read differently."),
     example && ` ${example[0]} becomes ${example[1]}.`,
   );
+}
+
+/**
+ * @param {Rulebook} before
+ * @param {Rulebook} after
+ */
+function characterWarnings({ characters: before }, { characters: after }) {
+  const gone = before?.fields.filter(({ key }) => !after?.fields.some((field) => field.key === key)) ?? [];
+  const labels = listed(gone.map(({ label }) => label));
+  return [
+    labels && callout("warning", `What players have entered under ${labels} will be hidden.`),
+    before?.needs_approval && !after?.needs_approval && callout("warning", "Every waiting character will be approved."),
+  ];
 }
 
 /** @param {RulebookChange} change */

@@ -24,12 +24,13 @@ const MOST_PREREQUISITES = 10;
 /**
  * @param {Quest} [quest]
  * @param {boolean} [isSession] If so, the session's fields are returned as `first` and not collapsed.
+ * @param {string | null} [proposedStart]
  */
-export async function optionFields(quest, isSession = Boolean(quest?.seats)) {
+export async function optionFields(quest, isSession = Boolean(quest?.seats), proposedStart) {
   const [items, required, session] = await Promise.all([
     hasItems() ? allItems() : [],
     quest ? prerequisitesOf(quest) : [],
-    sessionFields(quest, isSession),
+    sessionFields(quest, isSession, proposedStart),
   ]);
   const loot = lootSection(items, quest);
   const repeat = repeatSection(quest);

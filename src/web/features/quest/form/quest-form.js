@@ -19,30 +19,34 @@ import { objectiveFields } from "./objective-fields.js";
 import { optionFields, sendQuest } from "./option-fields.js";
 import { NO_SESSION } from "./session-fields.js";
 
-/** @import { NewQuest, Objective, Quest } from "../../../core/api/types.js" */
+/** @import { NewQuest, Objective, Proposal, Quest } from "../../../core/api/types.js" */
 
 /** @typedef {"external_id" | "metadata"} NotInForm Fields that only programs and spreadsheets set. */
 
 export const postQuest = () => openQuestForm("Post a quest", "Post quest", false);
 export const planSession = () => openQuestForm("Plan a session", "Post session", true);
+export const acceptProposal = (/** @type {Proposal} */ proposal) =>
+  openQuestForm("Plan a session", "Post session", true, proposal);
 
 /**
  * @param {string} title
  * @param {string} submitLabel
  * @param {boolean} isSession
+ * @param {Proposal} [proposal]
  */
-async function openQuestForm(title, submitLabel, isSession) {
-  const options = await optionFields(undefined, isSession);
-  const texts = textFields();
+async function openQuestForm(title, submitLabel, isSession, proposal) {
+  const options = await optionFields(undefined, isSession, proposal?.starts_at);
+  const texts = textFields(proposal);
+  const signUps = proposal && callout("plain", "Those who are interested are signed up, if they are eligible.");
   const terms = termFields(texts.readTitle, options);
   formDialog(title, {
-    content: [texts.content, terms.content],
+    content: [signUps, texts.content, terms.content],
     preview: terms.preview,
     submitLabel,
     async submit() {
       // A new field of the API is a type error here until the form reads it, or NotInForm lists it.
       /** @satisfies {Record<Exclude<keyof NewQuest, NotInForm>, unknown>} */
-      const values = { ...texts.read(), ...terms.read() };
+      const values = { ...texts.read(), ...terms.read(), proposal_id: proposal?.id };
       const quest = await sendQuest(values, (body) => api.post("/quests", { body }));
       return `${quoted(quest.title)} is on the board.`;
     },
@@ -77,7 +81,7 @@ export async function editQuest(id) {
   });
 }
 
-/** @param {Quest} [quest] */
+/** @param {Quest | Proposal} [quest] */
 function textFields(quest) {
   const title = textField({ name: "title", label: "Title", required: true, value: quest?.title });
   const description = textField({

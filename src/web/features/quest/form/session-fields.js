@@ -38,8 +38,9 @@ export const NO_SESSION = {
 /**
  * @param {Quest | undefined} quest
  * @param {boolean} isSession
+ * @param {string | null} [proposedStart]
  */
-export async function sessionFields(quest, isSession) {
+export async function sessionFields(quest, isSession, proposedStart) {
   const isNewSession = isSession && !quest;
   const seats = numberField({
     name: "seats",
@@ -51,7 +52,8 @@ export async function sessionFields(quest, isSession) {
   const start = dateTimeField({
     name: "starts_at",
     label: "Starts",
-    value: quest?.starts_at,
+    // A proposal may have waited until its date had passed.
+    value: proposedStart && Date.parse(proposedStart) > serverNow() ? proposedStart : quest?.starts_at,
     hint: `In your own time.${quest?.signed_up ? " If it moves, everyone signed up is told." : ""}`,
   });
   const length = { name: "duration_seconds", label: "Length", value: quest?.duration_seconds };

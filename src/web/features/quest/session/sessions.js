@@ -6,6 +6,7 @@ import { serverNow } from "../../../core/api/server-clock.js";
 import { signedInPlayer } from "../../../core/auth/character.js";
 import { may, ownHunter } from "../../../core/auth/current-user.js";
 import { count } from "../../../core/format/text.js";
+import { rulebook } from "../../../core/rulebook.js";
 
 /** @import { EventData, PublicQuest, Quest, Seating, SignUp } from "../../../core/api/types.js" */
 
@@ -25,6 +26,11 @@ let exist = false;
 
 export function hasSessions() {
   return exist;
+}
+
+/** Players may have to propose the first. */
+export function listsSessions() {
+  return exist || Boolean(rulebook().players_propose);
 }
 
 /**
