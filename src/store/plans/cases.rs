@@ -331,7 +331,7 @@ pub const CASES: &[Case] = &[
     (
         "a hunter's earnings",
         |db| ran(award::split_earnings(db, GUILD, HUNTER, Default::default())),
-        "awards_by_hunter(guild_id,hunter_id) completions_by_hunter(guild_id,hunter_id,submitted_at)",
+        "awards_by_hunter(guild_id,hunter_id) completions_by_hunter(guild_id,hunter_id)",
     ),
     // It ends by failing to find this guild's master.
     (

@@ -20,9 +20,10 @@ WITH previous AS MATERIALIZED (
         -- A total never goes below 0 and carries no debt: it is the sum, minus the lowest negative running total.
         SELECT sum(coppers) - least(min(coppers_so_far), 0), sum(quests), sum(renown) - least(min(renown_so_far), 0)
         FROM (
-            SELECT coppers, renown, quests,
-                sum(coppers) OVER (ORDER BY ordered_at) AS coppers_so_far, sum(renown) OVER (ORDER BY ordered_at) AS renown_so_far
+            SELECT coppers, renown, quests, sum(coppers) OVER so_far AS coppers_so_far, sum(renown) OVER so_far AS renown_so_far
             FROM gains WHERE hunter_id + 0 = gainers.hunter_id AND guild_id = :guild AND at >= :from AND at < :until
+            -- An expression, so that the planner does not read all of a hunter's quests for the sake of their order.
+            WINDOW so_far AS (ORDER BY ordered_at + interval '0')
         ) running
     ) totals
     WHERE (SELECT true FROM purses WHERE guild_id = :guild AND hunter_id = gainers.hunter_id)
