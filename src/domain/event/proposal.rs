@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::domain::quest::proposal::Proposal;
+use crate::domain::{quest::proposal::Proposal, types::ids::UserId};
 
 /// The data of `proposal.*` events.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -30,6 +30,12 @@ pub struct ProposedSession {
     pub title: String,
     /// Those who were interested, and could not be signed up.
     pub left_out: Vec<i64>,
+}
+
+impl ProposalEvent {
+    pub(super) fn hunter_ids(&self) -> Vec<UserId> {
+        vec![UserId(self.proposer_id)]
+    }
 }
 
 impl From<&Proposal> for ProposalEvent {

@@ -11,6 +11,7 @@ use crate::{
         auth::permission::Permission,
         economy::transfers::Award,
         error::{Code, FieldError},
+        people::hunter::not_approved,
         quest::{
             Quest,
             lifecycle::{HeldQuest, Ruling},
@@ -72,6 +73,10 @@ fn start_company(db: &mut Db, caller: &Caller, mut held: HeldQuest, attended: Op
             let unknown =
                 attended.iter().enumerate().filter(|(_, id)| held.people.iter().all(|holder| holder.id != **id));
             refuse_any(unknown.map(|(place, _)| FieldError::new(format!("hunter_ids.{place}"), NO_HUNTER)))?;
+            let named = store::people::hunter::find_all(db, caller.guild, caller.rules(), attended)?;
+            if let Some(pending) = named.iter().find(|hunter| hunter.status.pending) {
+                return Err(not_approved(&pending.profile.name).into());
+            }
             check_impartial(caller, held.people.iter().filter(|holder| !seated.contains(&holder.id)))?;
             held.start_as_ruled()
         }

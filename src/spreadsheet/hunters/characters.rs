@@ -111,7 +111,13 @@ impl<'k> Players<'k> {
 
     /// `None` for a row without a player or a name, which is read as in any other roster.
     pub fn account_of(&mut self, row: &Row) -> Option<RowAccount> {
-        let player = self.username_in(row)?;
+        let Some(player) = self.username_in(row) else {
+            // A blank may mean "as above", as in merged cells, or a player of their own.
+            if self.column == PlayerColumn::ByName && !self.rows.is_empty() {
+                row.required("player", row.text::<Name>("player"), None);
+            }
+            return None;
+        };
         let name = row.key::<Name>("name")?;
         let key = identity(&player);
         let is_named = |hunter: &Hunter| identity(hunter.profile.name.as_str()) == identity(name.as_str());

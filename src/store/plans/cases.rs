@@ -263,6 +263,16 @@ pub const CASES: &[Case] = &[
         |db| ran(offer::void_party_offers(db, GUILD)),
         "offers_of_guild(guild_id,kind) party_name_taken(guild_id,name_key) users_pkey(guild_id,id)",
     ),
+    (
+        "the open proposals",
+        |db| ran(quest::proposal::list(db, GUILD, Default::default(), PAGE)),
+        "interests_pkey(guild_id,proposal_id) proposals_by_state(guild_id,id,state) users_pkey(guild_id,id)",
+    ),
+    (
+        "a player's open proposals",
+        |db| ran(quest::proposal::count_open(db, GUILD, &vec![HUNTER])),
+        "proposals_by_proposer(guild_id,proposer_id)",
+    ),
     ("trades of an item", |db| ran(offer::trading_item(db, GUILD, 1.into())), "offers_of_guild(guild_id,kind)"),
     ("parties at their limit", |db| ran(party::holding_at_least(db, GUILD, vec![PARTY], 1)), "held_by_party(guild_id,party_id)"),
     (
@@ -304,6 +314,7 @@ pub const CASES: &[Case] = &[
         },
         "characters(guild_id,player_id) notification_cursors_pkey(guild_id,reader,recipient)
         notifications_pkey(guild_id,id,recipient) offers_pkey(guild_id,id) passing_notifications(guild_id,quest_id)
+        proposals_pkey(guild_id,id)
         quests_pkey(guild_id,id) sign_ups_of_hunter(guild_id,hunter_id,quest_id) users_pkey(guild_id,id)",
     ),
     ("the last event", |db| ran(event::head(db)), "pruned_events_by_position() events_pkey()"),

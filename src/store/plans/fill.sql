@@ -51,5 +51,7 @@ CREATE FUNCTION pg_temp.fill(guild bigint, hunters bigint, quests bigint) RETURN
     FROM quests WHERE guild_id = guild;
     INSERT INTO offers (guild_id, expires_at, from_id, to_id, kind)
     SELECT guild, now() + interval '7 days', id, id, 'trade' FROM users WHERE guild_id = guild;
+    INSERT INTO proposals (guild_id, id, proposer_id, title) SELECT guild, id, id, id FROM users WHERE guild_id = guild;
+    INSERT INTO interests (guild_id, proposal_id, hunter_id) SELECT guild, id, id FROM users WHERE guild_id = guild;
     INSERT INTO notification_cursors SELECT guild, id, id, 1 FROM users WHERE guild_id = guild;
 $$

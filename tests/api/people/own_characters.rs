@@ -8,6 +8,10 @@ fn campaign() -> Guild {
     guild
 }
 
+fn officer(guild: &Guild, permissions: &[&str]) -> Hunter {
+    guild.appoint(&guild.hunter_with(json!({"power": 1, "password": HUNTER_PASSWORD})), permissions)
+}
+
 fn playing(player: &Hunter, character: &Resource) -> Client {
     player.with_header("Act-As-Hunter", character.id)
 }
@@ -15,7 +19,7 @@ fn playing(player: &Hunter, character: &Resource) -> Client {
 #[test]
 fn a_new_character_is_out_of_play_everywhere_until_approved() {
     let guild = campaign();
-    let (sam, other, reviewer) = (guild.hunter(5), guild.hunter(1), guild.appoint(&guild.hunter(1), &["review"]));
+    let (sam, other, reviewer) = (guild.hunter(5), guild.hunter(1), officer(&guild, &["review"]));
     let (errand, session) = (guild.custom_quest("tier1", json!({})), guild.custom_quest("tier1", json!({"seats": 4})));
     let profile = json!({"class": "Bard", "sheet": "https://example.org/1"});
     let made = sam.post("/hunters/me/characters", json!({"name": "Tobin", "profile": profile})).expect_status(201);
@@ -28,6 +32,7 @@ fn a_new_character_is_out_of_play_everywhere_until_approved() {
 
     tobin.take(&errand, Solo).expect_problem(409, "pending");
     tobin.sign_up(&session).expect_problem(409, "pending");
+    guild.master.settle(&session, json!({"hunter_ids": [tobin.id]})).expect_problem(409, "pending");
     assert_eq!([tobin.reasons(&errand, "solo"), tobin.reasons(&session, "sign_up")], [["pending"], ["pending"]]);
     assert_has(&tobin.read("/recommendations/solo"), json!({"items": [], "blocked_by": {"code": "pending"}}));
     guild
@@ -71,7 +76,7 @@ fn a_character_who_is_sent_back_is_submitted_again_by_an_edit() {
 #[test]
 fn an_officer_does_not_approve_their_own_and_no_approval_leaves_nobody_pending() {
     let guild = campaign();
-    let [olga, colleague] = [(); 2].map(|()| guild.appoint(&guild.hunter(1), &["review", "roster", "act"]));
+    let [olga, colleague] = [(); 2].map(|()| officer(&guild, &["review", "roster", "act"]));
     let own = olga.own_character("Tobin");
 
     for client in [olga.client.clone(), olga.acting_as(&colleague)] {
@@ -87,7 +92,7 @@ fn an_officer_does_not_approve_their_own_and_no_approval_leaves_nobody_pending()
 #[test]
 fn a_player_retires_their_first_and_goes_on_within_the_limit() {
     let guild = campaign();
-    let sam = guild.appoint(&guild.hunter(1), &["quests"]);
+    let sam = officer(&guild, &["quests"]);
     let [tobin, twin] = ["Tobin", "Tobin"].map(|name| sam.own_character(name));
     let session = guild.custom_quest("tier1", json!({"seats": 4}));
     sam.sign_up(&session).expect_ok();

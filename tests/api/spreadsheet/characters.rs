@@ -57,6 +57,7 @@ fn a_roster_that_is_unclear_is_refused() {
 
     refused("Player,Character,Level\nSam,Mira,3\n", "name");
     refused("Player,Character,Level\nSam,Pip,3\nSam,pip,1\n", "name");
+    refused("Player,Character,Level\nSam,Pip,3\n,Ash,1\n", "player");
     refused("username,name,Level\nsam,Pip,3\nsam,Ash,1\n", "username");
     refused("Name,Level,Sheet link\nPip,1,javascript:alert(1)\n", "Sheet link");
 }

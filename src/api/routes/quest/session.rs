@@ -54,7 +54,7 @@ input! {
     responses(
         (status = 200, body = QuestBody),
         (status = 403, description = "own_affair"),
-        (status = 409, description = "quest_not_available no_sign_up nobody_signed_up power_too_low"),
+        (status = 409, description = "quest_not_available no_sign_up nobody_signed_up pending power_too_low"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
@@ -133,7 +133,7 @@ input! {
     responses(
         (status = 200, body = SettlementBody),
         (status = 403, description = "own_affair"),
-        (status = 409, description = "quest_not_taken nobody_signed_up power_too_low balance_limit"),
+        (status = 409, description = "quest_not_taken nobody_signed_up pending power_too_low balance_limit"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
