@@ -150,7 +150,7 @@ function record(quest) {
         }),
       quest.state === "submitted" && reviewButtons(quest),
       progressButton(quest),
-      quest.seats ? [hostButtons(quest), addToCalendarButton(quest)] : settleButton(quest),
+      quest.seats ? [...hostButtons(quest), addToCalendarButton(quest)] : settleButton(quest),
       isHeld(quest) && releaseButton(quest),
     ),
   );
