@@ -54,7 +54,7 @@ function coming() {
       return { ...page, items: await agendaEntries(page.items) };
     },
     empty: () => empty("calendar", "No session is planned", "New ones appear here as soon as they are pinned up."),
-    render: agenda,
+    render: (entries) => agenda(entries),
   });
 }
 

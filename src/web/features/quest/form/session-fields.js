@@ -70,18 +70,19 @@ export async function sessionFields(quest, isSession, proposedStart) {
   const details = h("div", "form", duration.element, location.element, host.element, seating.content, range.element);
 
   const hasSeats = () => orNull(seats.read()) !== null;
-  const read = () =>
-    hasSeats()
-      ? {
-          seats: seats.read(),
-          starts_at: start.read(),
-          duration_seconds: duration.read(),
-          location: location.read().trim() || null,
-          host_id: host.read()[0]?.id ?? null,
-          ...seating.read(),
-          ...range.read(),
-        }
-      : NO_SESSION;
+  /** @returns {{ [Name in keyof typeof NO_SESSION]: Quest[Name] | null }} */
+  function read() {
+    if (!hasSeats()) return NO_SESSION;
+    return {
+      seats: seats.read(),
+      starts_at: start.read(),
+      duration_seconds: duration.read(),
+      location: location.read().trim() || null,
+      host_id: host.read()[0]?.id ?? null,
+      ...seating.read(),
+      ...range.read(),
+    };
+  }
   function preview() {
     for (const element of [start.element, details]) element.hidden = !hasSeats() && !isNewSession;
     seating.preview();

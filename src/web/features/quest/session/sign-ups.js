@@ -85,13 +85,11 @@ export function isSignedUp({ reasons }) {
 export function hostButtons(quest) {
   const about = quest.title;
   const isOpen = quest.state === "available";
-  const hasSeatsToGive = quest.awaits_seating || quest.seating === "chosen";
+  const runsIt = isOpen && mayRun(quest);
+  const hasSeatsToGive = quest.signed_up > 0 && (quest.awaits_seating || quest.seating === "chosen");
   return [
-    isOpen &&
-      mayRun(quest) && [
-        hasSeatsToGive && quest.signed_up > 0 && button("Give out seats", () => giveSeats(quest), { about }),
-        button("Start", () => startSession(quest), { about }),
-      ],
+    runsIt && hasSeatsToGive && button("Give out seats", () => giveSeats(quest), { about }),
+    runsIt && button("Start", () => startSession(quest), { about }),
     settleButton(quest, about),
     isOpen && may("act") && button("Sign a hunter up", () => signUpHunter(quest), { about }),
     may("quests") && quest.starts_at && button("Copy to later dates", () => copySession(quest), { about }),
