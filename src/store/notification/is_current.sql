@@ -10,7 +10,7 @@ CASE
     ) IS TRUE AND NOT EXISTS (
         SELECT FROM notifications
         WHERE recipient = shown.recipient AND guild_id = shown.guild_id AND id > shown.id
-            AND lasts || '' = shown.lasts AND subject = shown.subject
+            AND lasts IS NOT DISTINCT FROM shown.lasts AND subject = shown.subject
     )
     WHEN shown.lasts = 'while_offered' THEN (
         SELECT expires_at > statement_timestamp() FROM offers WHERE id = shown.subject AND guild_id = shown.guild_id

@@ -271,7 +271,7 @@ pub const CASES: &[Case] = &[
     (
         "a player's open proposals",
         |db| ran(quest::proposal::count_open(db, GUILD, &vec![HUNTER])),
-        "proposals_by_proposer(guild_id,proposer_id)",
+        "proposals_by_proposer(proposer_id)",
     ),
     ("trades of an item", |db| ran(offer::trading_item(db, GUILD, 1.into())), "offers_of_guild(guild_id,kind)"),
     ("parties at their limit", |db| ran(party::holding_at_least(db, GUILD, vec![PARTY], 1)), "held_by_party(guild_id,party_id)"),

@@ -108,7 +108,7 @@ pub fn hunters_of(db: &mut Db, guild: GuildId, player: UserId) -> Result<Vec<Use
 
 pub fn count_open(db: &mut Db, guild: GuildId, proposers: &Vec<UserId>) -> Result<i64> {
     let sql = "SELECT count(*) FILTER (WHERE state = :open) FROM proposals
-        WHERE guild_id = :guild AND proposer_id = ANY (:proposers)";
+        WHERE guild_id + 0 = :guild AND proposer_id = ANY (:proposers)";
     one(db, sql, &[("guild", &guild), ("proposers", proposers), ("open", &ProposalState::Open)])
 }
 
