@@ -1,4 +1,5 @@
 import { api } from "../../core/api/client.js";
+import { playedCharacter } from "../../core/auth/character.js";
 import { permissionsText } from "../../core/auth/permissions.js";
 import { powerText, powerWord, rankTitle, renownText, renownWord } from "../../core/format/terms.js";
 import { capitalised, numberText } from "../../core/format/text.js";
@@ -34,7 +35,8 @@ export function profilePanel(id, ...actions) {
         h("div", {}, h("h3", {}, hunter.name), h("p", "soft", `${rankTitle(hunter.rank_name)} hunter`)),
       ),
       facts([
-        ["Username", hunter.username],
+        // A player signs in with their own, whichever character they play.
+        ["Username", id !== playedCharacter() && hunter.username],
         [capitalised(powerWord()), numberText(hunter.power)],
         [capitalised(renownWord()), (countsRenown() || hunter.renown > 0) && numberText(hunter.renown)],
         ...profileFacts(hunter.profile),
