@@ -5,6 +5,7 @@
 mod acme;
 mod api;
 mod cli;
+mod discord;
 mod domain;
 mod postgres;
 mod runtime;

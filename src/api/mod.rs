@@ -3,6 +3,7 @@
 pub mod http;
 pub mod https;
 mod input;
+mod interactions;
 mod markdown;
 pub mod openapi;
 pub mod routes;

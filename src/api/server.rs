@@ -18,8 +18,9 @@ use ipnet::IpNet;
 use tokio::sync::watch;
 
 use super::{
-    http::{fallback, head, metrics::Metrics, observe, rate_limit::RateLimit},
+    http::{fallback, head, metrics::Metrics, observe, problem::Problem, rate_limit::RateLimit},
     https::{Https, connection, redirect},
+    interactions,
     openapi::LazyDocument,
     routes::{
         self,
@@ -30,6 +31,7 @@ use super::{
 };
 use crate::{
     acme::renewal,
+    discord::Discord,
     runtime::{
         background,
         backups::Backups,
@@ -60,6 +62,8 @@ pub struct Config {
     pub trusted_proxies: Vec<IpNet>,
     pub public_url: Option<String>,
     pub webhook_allow: Vec<IpNet>,
+    /// Without a trailing slash.
+    pub discord_api: String,
 }
 
 /// Longer than the 60 seconds for which proxies and clients commonly keep a connection, so that they close it first.
@@ -95,6 +99,7 @@ pub async fn serve(
         trusted_proxies,
         public_url,
         webhook_allow,
+        discord_api,
     } = config;
     let has_https = https.is_some();
     let reserved = background::RESERVED_CONNECTIONS + usize::from(has_https);
@@ -117,8 +122,16 @@ pub async fn serve(
     let dispatcher = Arc::new(Dispatcher::new(database.clone(), guard, public_url.clone(), format.json));
     let rate_limit = rate_limit.map(|limit| Arc::new(RateLimit::new(limit)));
 
-    let woken = dispatcher.clone();
-    background::start(&database, feed.clone(), move || woken.wake(), keep_events_days).await?;
+    let detail_of = |error| Problem::from(error).to_string();
+    let discord = Arc::new(Discord::new(database.clone(), discord_api, public_url.clone(), detail_of));
+
+    let (webhooks, bots) = (dispatcher.clone(), discord.clone());
+    let on_events = move || {
+        webhooks.wake();
+        bots.wake();
+    };
+    background::start(&database, feed.clone(), on_events, keep_events_days).await?;
+    spawn(discord.clone().run(is_stopping.clone()));
     spawn(dispatcher.clone().run(is_stopping.clone()));
     if let Some(limit) = &rate_limit {
         spawn(limit.clone().forget_idle());
@@ -131,6 +144,7 @@ pub async fn serve(
         database,
         feed,
         webhook_dispatcher: dispatcher.clone(),
+        discord: discord.clone(),
         backups,
         metrics: Metrics::default(),
         operator_key_hash: operator_key.as_deref().map(secret::hash),
@@ -147,6 +161,7 @@ pub async fn serve(
             .app_data(app_state.clone())
             .app_data(document.clone())
             .configure(routes::serve)
+            .configure(interactions::routes)
             .configure(site::routes)
             .default_service(web::to(fallback::no_route))
             .wrap(from_fn(head::answer_as_get))
@@ -181,7 +196,7 @@ pub async fn serve(
     ready();
     server.await?;
     let was_in_time = stopping_since.get().is_none_or(|since| since.elapsed().as_secs() < shutdown_seconds);
-    dispatcher.finish().await;
+    tokio::join!(dispatcher.finish(), discord.finish());
     anyhow::ensure!(
         was_in_time,
         "requests that were still under way after {shutdown_seconds} seconds were cut off; see --shutdown-timeout"

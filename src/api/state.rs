@@ -7,6 +7,7 @@ use ipnet::IpNet;
 
 use super::http::{metrics::Metrics, rate_limit::RateLimit};
 use crate::{
+    discord::Discord,
     runtime::{backups::Backups, batcher::Batcher, database::Database, event_stream::Feed, work_queues::WorkQueues},
     service::{Error, Result, context::AppContext},
     webhook::dispatcher::Dispatcher,
@@ -19,6 +20,7 @@ pub struct State {
     pub queues: WorkQueues,
     pub feed: Arc<Feed>,
     pub webhook_dispatcher: Arc<Dispatcher>,
+    pub discord: Arc<Discord>,
     pub backups: Backups,
     pub metrics: Metrics,
     pub operator_key_hash: Option<[u8; 32]>,

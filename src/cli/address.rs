@@ -25,7 +25,7 @@ pub struct AddressArgs {
     bind: Option<String>,
 
     /// The address at which people reach this server, such as https://guild.example, for links in invitations and Discord
-    #[arg(long, env = "GUILDHALL_PUBLIC_URL", value_parser = public_url, value_name = "URL")]
+    #[arg(long, env = "GUILDHALL_PUBLIC_URL", value_parser = base_url, value_name = "URL")]
     public_url: Option<String>,
 
     /// Serve HTTPS for this name, with a certificate from Let's Encrypt, whose terms you thereby accept
@@ -125,7 +125,7 @@ fn ready(bound: io::Result<TcpListener>, address: &str, flag: &str) -> anyhow::R
     Ok(listener)
 }
 
-fn public_url(text: &str) -> Result<String, &'static str> {
+pub(super) fn base_url(text: &str) -> Result<String, &'static str> {
     let url = text.trim().trim_end_matches('/');
     let is_plain =
         |uri: ureq::http::Uri| matches!(uri.scheme_str(), Some("http" | "https")) && !url.contains(['@', '?', '#']);

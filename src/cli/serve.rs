@@ -6,13 +6,14 @@ use anyhow::{anyhow, bail, ensure};
 use ipnet::IpNet;
 
 use super::{
-    address::{AddressArgs, Listeners},
+    address::{AddressArgs, Listeners, base_url},
     database::DatabaseArgs,
     logging::{self, LogFormat},
     process,
 };
 use crate::{
     api::server::{self, Config},
+    discord,
     domain::{
         guild::rulebook::Preset,
         types::{
@@ -58,6 +59,10 @@ pub struct Args {
     /// Let webhooks call this private address or network, by http too (repeatable)
     #[arg(long, env = "GUILDHALL_WEBHOOK_ALLOW", value_delimiter = ',', value_parser = network, value_name = "ADDRESS")]
     webhook_allow: Vec<IpNet>,
+
+    /// Where Discord's API is, for trying a bot against a stand-in
+    #[arg(long, env = "GUILDHALL_DISCORD_API", default_value = discord::DEFAULT_API, value_parser = base_url, value_name = "URL")]
+    discord_api: String,
 
     /// How many requests may use the database at once
     #[arg(long, env = "GUILDHALL_POOL_SIZE", default_value_t = default_pool_size(), value_parser = clap::value_parser!(u16).range(1..=150))]
@@ -148,6 +153,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         trusted_proxies: args.trusted_proxy,
         public_url,
         webhook_allow: args.webhook_allow,
+        discord_api: args.discord_api,
     };
     let ready = || say(&greeting);
     let Listeners { plain, https } = listeners;

@@ -2,6 +2,7 @@
 
 pub mod auth;
 pub mod change_set;
+pub mod discord;
 pub mod economy;
 pub mod error;
 pub mod event;

@@ -29,7 +29,7 @@ pub enum Access {
     LongRequest(FairnessKey),
     /// Uses a reserved connection, and so does not wait behind requests.
     Background,
-    /// As `Background`, one at a time, so that any number of webhook deliveries need only one connection.
+    /// As `Background`, one at a time, so that any number of webhook deliveries and Discord jobs need only one connection.
     Webhook,
 }
 

@@ -7,4 +7,5 @@ pub mod connection_budget;
 pub mod database;
 pub mod event_stream;
 pub mod fair_queue;
+pub mod thread;
 pub mod work_queues;

@@ -7,6 +7,7 @@ pub mod batch;
 pub mod certificate;
 pub mod context;
 pub mod demo;
+pub mod discord;
 pub mod economy;
 mod error;
 pub mod event;

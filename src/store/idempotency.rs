@@ -8,12 +8,14 @@ use crate::domain::types::ids::GuildId;
 
 /// The owner of the keys that any of a guild's API keys sends, so that a retry is safe across a rotation.
 pub const API_KEYS: i64 = 0;
+/// The owner of the ids of Discord's interactions.
+pub const DISCORD: i64 = -1;
 
 /// What identifies a request with an `Idempotency-Key`.
 #[derive(Debug, Clone)]
 pub struct RequestKey {
     pub guild: GuildId,
-    /// A user's id, or [`API_KEYS`].
+    /// A user's id, [`API_KEYS`] or [`DISCORD`].
     pub owner: i64,
     pub key: String,
     /// Differs between requests that are not the same.

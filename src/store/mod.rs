@@ -12,6 +12,7 @@ pub mod backup;
 pub mod certificate;
 pub mod cleanup;
 pub mod db;
+pub mod discord;
 pub mod economy;
 mod error;
 pub mod event;

@@ -12,6 +12,33 @@ diesel::table! {
 }
 
 diesel::table! {
+    discord_bots (guild_id) {
+        guild_id -> Int8,
+        application_id -> Int8,
+        account_id -> Int8,
+        name -> Text,
+        public_key -> Text,
+        token -> Nullable<Text>,
+        server_id -> Nullable<Int8>,
+        channel_id -> Nullable<Int8>,
+        open_to_join -> Bool,
+        rank_roles -> Text,
+        read_through -> Int8,
+        has_work -> Bool,
+        commands_stale -> Bool,
+        commands_hash -> Nullable<Text>,
+        roles_stale -> Bool,
+        leased_until -> Nullable<Timestamptz>,
+        retry_at -> Nullable<Timestamptz>,
+        failures -> Int8,
+        problem -> Nullable<Text>,
+        commands_problem -> Nullable<Text>,
+        channel_problem -> Nullable<Text>,
+        roles_problem -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
     certificates (domain, directory) {
         domain -> Text,
         directory -> Text,

@@ -14,7 +14,7 @@ type Module = String;
 type Graph = BTreeMap<Module, BTreeSet<Module>>;
 
 /// Each layer, the layers that it may import, and names that it must not contain.
-const LAYERS: [(&str, &[&str], &[&str]); 10] = [
+const LAYERS: [(&str, &[&str], &[&str]); 11] = [
     ("domain", &[], &["diesel", "actix_web", "rand::", "Utc::now", "Instant::now"]),
     ("spreadsheet", &["domain"], &["diesel", "actix_web"]),
     ("store", &["domain", "spreadsheet"], &["actix_web", "thread_local"]),
@@ -22,8 +22,9 @@ const LAYERS: [(&str, &[&str], &[&str]); 10] = [
     ("runtime", &["domain", "service"], &["diesel"]),
     ("webhook", &["domain", "service", "runtime"], &["diesel"]),
     ("acme", &["service", "runtime"], &["diesel"]),
-    ("api", &["acme", "domain", "spreadsheet", "service", "runtime", "webhook"], &["diesel"]),
-    ("cli", &["acme", "domain", "service", "runtime", "api", "postgres"], &["diesel"]),
+    ("discord", &["domain", "spreadsheet", "service", "runtime", "webhook"], &["diesel"]),
+    ("api", &["acme", "discord", "domain", "spreadsheet", "service", "runtime", "webhook"], &["diesel"]),
+    ("cli", &["acme", "discord", "domain", "service", "runtime", "api", "postgres"], &["diesel"]),
     ("postgres", &[], &["actix_web"]),
 ];
 

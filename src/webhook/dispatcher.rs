@@ -8,7 +8,7 @@ use std::{
 
 use actix_web::rt::spawn;
 use tokio::{
-    sync::{Notify, oneshot, watch},
+    sync::{Notify, watch},
     time::{sleep, timeout},
 };
 
@@ -22,9 +22,10 @@ use crate::{
     runtime::{
         background::log_failure,
         database::{Access, Database},
+        thread::on_its_own_thread,
     },
     service::{
-        Error, Result,
+        Result,
         webhook::delivery::{self, Behind, Test},
     },
 };
@@ -104,7 +105,7 @@ impl Dispatcher {
         };
         let publisher = self.publisher.clone();
         let began = Instant::now();
-        let report = on_its_own_thread(move || publisher.send_batch(batch)).await?;
+        let report = on_its_own_thread("webhook", move || publisher.send_batch(batch)).await??;
         let took = began.elapsed();
         self.database.run(Access::Webhook, move |db| delivery::record(db, &report)).await?;
         Ok(took)
@@ -113,16 +114,9 @@ impl Dispatcher {
     pub async fn test(&self, test: Test) -> Result<Attempt> {
         let publisher = self.publisher.clone();
         let (test, attempt) =
-            on_its_own_thread(move || publisher.send_test(&test).map(|attempt| (test, attempt))).await?;
+            on_its_own_thread("webhook", move || publisher.send_test(&test).map(|attempt| (test, attempt))).await??;
         let attempt = self.database.run(Access::Webhook, move |db| test.record(db, &attempt).map(|()| attempt)).await?;
         self.wake();
         Ok(attempt)
     }
-}
-
-/// Not in tokio's pool of blocking threads, which receivers that hang could fill.
-async fn on_its_own_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    let (sender, result) = oneshot::channel();
-    std::thread::Builder::new().name("webhook".into()).spawn(|| drop(sender.send(work()))).map_err(Error::internal)?;
-    result.await.map_err(Error::internal)?
 }

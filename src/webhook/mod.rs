@@ -3,7 +3,7 @@
 pub mod address_guard;
 mod discord;
 pub mod dispatcher;
-mod markdown;
+pub mod markdown;
 mod publisher;
 mod sender;
 mod slots;

@@ -27,7 +27,9 @@ pub fn status_of(code: Code) -> StatusCode {
         MalformedJson => StatusCode::BAD_REQUEST,
         Unauthorized | InvalidCredentials => StatusCode::UNAUTHORIZED,
         Forbidden | NotQuestHolder | OwnAffair | Suspended => StatusCode::FORBIDDEN,
-        NotFound | NoHero | HunterNotFound | InvitationNotFound | SetupCodeNotFound => StatusCode::NOT_FOUND,
+        NotFound | NoHero | HunterNotFound | InvitationNotFound | SetupCodeNotFound | LinkNotFound => {
+            StatusCode::NOT_FOUND
+        }
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         RequestTimeout => StatusCode::REQUEST_TIMEOUT,
         UsernameTaken | NameTaken | SlugTaken | ExternalIdTaken | HunterInParty | HunterOnQuest | HunterRankTooLow
@@ -44,6 +46,7 @@ pub fn status_of(code: Code) -> StatusCode {
         Pending | NotPending | TooManyCharacters | TooManyProposals | ProposalClosed => StatusCode::CONFLICT,
         AlreadySetUp => StatusCode::CONFLICT,
         QuestNotCompleted | AlreadyUndone => StatusCode::CONFLICT,
+        NoPublicUrl | NoPassword | DiscordNotConnected | DiscordInUse | DiscordRefused => StatusCode::CONFLICT,
         CursorExpired => StatusCode::GONE,
         PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         PayloadTooLarge => StatusCode::PAYLOAD_TOO_LARGE,

@@ -44,7 +44,7 @@ use crate::{
 )))]
 struct Shared;
 
-const TAGS: [(&str, &str); 19] = [
+const TAGS: [(&str, &str); 20] = [
     ("auth", "Signing in and out."),
     ("quests", "The board, and each step from taking a quest to its reward."),
     ("proposals", "Sessions that players ask for."),
@@ -62,6 +62,7 @@ const TAGS: [(&str, &str); 19] = [
     ("events", "Everything that happens, as a list or a stream."),
     ("notifications", "What happened to your hunters, and what waits for review."),
     ("webhooks", "Events sent to a Discord channel, or signed to a program."),
+    ("discord", "The guild's Discord bot, and signing in from it."),
     ("spreadsheets", "Import and export as CSV."),
     ("keys", "API keys for bots and game servers."),
 ];

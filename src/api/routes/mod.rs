@@ -1,6 +1,7 @@
 //! The handlers, a file for each feature. Registering one adds both its route and its part of the OpenAPI document.
 
 pub mod auth;
+mod discord;
 pub mod economy;
 pub mod event;
 mod guild;
@@ -86,6 +87,7 @@ fn all(config: &mut Routes) {
     public_board::routes(config);
     api_key::routes(config);
     webhook::routes(config);
+    discord::routes(config);
     auth::setup::routes(config);
     server::routes(config);
     spreadsheet::routes(config);

@@ -4,7 +4,7 @@ use crate::domain::types::{ids::UserId, value::word_enum};
 
 word_enum! {
     /// What is counted.
-    Quota { Actions = "actions", Creations = "creations", Joins = "joins", WebhookTests = "webhook_tests" }
+    Quota { Actions = "actions", Creations = "creations", Joins = "joins", WebhookTests = "webhook_tests", DiscordCalls = "discord_calls" }
 }
 
 /// One use of a quota.
@@ -34,6 +34,7 @@ impl Quota {
             Self::Creations => 20,
             Self::Joins => 60,
             Self::WebhookTests => 5,
+            Self::DiscordCalls => 30,
         }
     }
 
@@ -41,7 +42,7 @@ impl Quota {
         match self {
             Self::Actions | Self::Joins => 3600,
             Self::Creations => 86_400,
-            Self::WebhookTests => 60,
+            Self::WebhookTests | Self::DiscordCalls => 60,
         }
     }
 
@@ -59,6 +60,7 @@ impl Quota {
             Self::Creations => "new characters and proposals by this player within a day",
             Self::Joins => "newcomers from this address within an hour",
             Self::WebhookTests => "tests of this guild's webhooks within a minute",
+            Self::DiscordCalls => "checks and changes of this guild's Discord bot within a minute",
         }
     }
 }

@@ -35,6 +35,8 @@ ids!(
     OfferId,
     ProposalId,
     WebhookId,
+    /// The id of something in Discord.
+    Snowflake,
     /// A sign-in or an API key. They share one sequence, so one list of revocations serves both.
     CredentialId
 );

@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 
 pub const API_KEY_PREFIX: &str = "ghk_";
 pub(in crate::service) const CALENDAR_PREFIX: &str = "ghc_";
+pub(in crate::service) const DISCORD_PREFIX: &str = "ghd_";
 pub(in crate::service) const INVITATION_PREFIX: &str = "ghi_";
 pub(in crate::service) const REFRESH_TOKEN_PREFIX: &str = "ghr_";
 pub(in crate::service) const SETUP_PREFIX: &str = "ghs_";

@@ -15,6 +15,9 @@ use super::{Db, Result};
 const PASSING_TABLES: &[&str] = &[
     // Its private keys must not leave the server.
     "certificates",
+    // Each signs a hunter in.
+    "discord_codes",
+    "discord_notices",
     "epoch",
     "login_failures",
     "quota_usage",
@@ -72,6 +75,7 @@ impl Table {
         let value = |column: &String| match (self.name.as_str(), column.as_str()) {
             // Whoever read it in a backup could forge tokens for the live server.
             ("settings", "signing_key") => "''".to_owned(),
+            ("discord_bots", "token") => "NULL".to_owned(),
             _ => format!("{}::text", quoted(column)),
         };
         let values = self.columns.iter().map(value).collect::<Vec<_>>().join(", ");

@@ -29,6 +29,16 @@ WITH ended_sign_ins AS (
     DELETE FROM quota_usage WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM quota_usage WHERE resets_at < now() LIMIT 5000 FOR UPDATE SKIP LOCKED))
     RETURNING 1
+), old_discord_codes AS (
+    DELETE FROM discord_codes WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM discord_codes WHERE expires_at < now() LIMIT 5000 FOR UPDATE SKIP LOCKED))
+), lost_discord_roles AS (
+    -- An erased hunter's Discord id must not wait here for a bot that cannot take their role back.
+    DELETE FROM discord_roles WHERE ctid = ANY (ARRAY(
+        SELECT given.ctid FROM discord_bots bot JOIN discord_roles given USING (guild_id)
+        WHERE (token IS NULL OR roles_problem IS NOT NULL OR failures > 5)
+            AND NOT EXISTS (SELECT FROM users WHERE external_id = 'discord:' || given.account_id AND guild_id = bot.guild_id)
+        LIMIT 5000 FOR UPDATE OF given SKIP LOCKED))
 ), old_revocations AS (
     -- Twice the life of an access token, for servers whose clocks differ.
     DELETE FROM revocations WHERE ctid = ANY (ARRAY(

@@ -27,7 +27,7 @@ use crate::domain::{
     types::{
         ids::{
             AwardId, CredentialId, GearId, GuildId, InvitationId, ItemId, ListingId, OfferId, PartyId, ProposalId,
-            QuestId, UserId, Version, WebhookId,
+            QuestId, Snowflake, UserId, Version, WebhookId,
         },
         text::{ExternalId, Gender, LongText, Name, Slug, Username},
         value::{Bounded, Tenths, Word},
@@ -115,7 +115,7 @@ fn text<'a>(value: &'a PgValue<'_>) -> deserialize::Result<&'a str> {
 
 wrappers!(i64, |raw| Self(number(raw)?), |this| &this.0;
     [] GuildId, [] UserId, [] PartyId, [] QuestId, [] GearId, [] ItemId, [] ListingId, [] InvitationId, [] OfferId, [] Permissions, [] CredentialId, [] Version, [] Coppers,
-    [] AwardId, [] Tenths, [] WebhookId, [] ProposalId);
+    [] AwardId, [] Tenths, [] Snowflake, [] WebhookId, [] ProposalId);
 wrappers!(i64, |raw| Self::new(number(raw)?)?, |this| &this.get();
     [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
 wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();

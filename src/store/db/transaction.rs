@@ -22,6 +22,7 @@ pub(in crate::store) enum LockSpace {
     Sweep,
     PeriodTotals,
     Conditions,
+    DiscordApplication,
 }
 
 pub(in crate::store) fn advisory_lock(db: &mut Db, space: LockSpace, key: i64) -> Result<()> {

@@ -37,6 +37,6 @@ pub fn check(url: &DatabaseUrl) {
         ]
     );
     // These are looked up by the secret alone, before the guild is known.
-    assert_eq!(unique_without_it, ["code_hash", "code_hash", "key_hash", "token_hash"]);
+    assert_eq!(unique_without_it, ["code_hash", "code_hash", "code_hash", "key_hash", "token_hash"]);
     assert_eq!(references_without_it, [""; 0]);
 }

@@ -1,0 +1,170 @@
+//! Joining from Discord, signing in from it, and tying an existing account to it.
+
+use super::member::{Member, Sender};
+use crate::{
+    domain::{
+        discord::not_connected,
+        error::{Code, FieldError, Refusal},
+        event::Event,
+        guild::Role,
+        people::{
+            hunter::{Hunter, HunterKey, HunterPower, Profile},
+            invitation::check_name_is_free,
+        },
+        types::{
+            ids::Snowflake,
+            text::{ExternalId, Name, Username},
+        },
+    },
+    service::{
+        Db, Result,
+        auth::{
+            access::{Caller, Credentials, SignedInUser, forbidden},
+            secret::{self, DISCORD_PREFIX},
+            sign_in::{self, Tokens},
+        },
+        context::AppContext,
+        people::hunter,
+        write::{emit, in_transaction, write},
+    },
+    store::{self, discord::code::StoredCode},
+};
+
+pub const CODE_MINUTES: i64 = 10;
+
+fn already_a_member() -> Refusal {
+    Code::ExternalIdTaken.because("Your Discord account is in the guild already. Try /profile.")
+}
+
+fn unknown_code() -> Refusal {
+    Code::LinkNotFound.because("This link is used, expired or meant for another guild. Ask for a new one in Discord.")
+}
+
+fn username_hash(code: &str, username: &str) -> String {
+    hex::encode(secret::hash(&format!("{code}\n{}", username.trim().trim_start_matches('@').to_lowercase())))
+}
+
+impl Sender {
+    /// Enrols a newcomer at the lowest power. `is_name_chosen` says that they know that they are a newcomer.
+    pub fn join(&self, db: &mut Db, username: &Username, name: &Name, is_name_chosen: bool) -> Result<Hunter> {
+        let guild = self.bot.guild;
+        write(db, |db| {
+            store::guild::rulebook::hold(db, guild)?;
+            if self.has_hunter(db)? {
+                return Err(already_a_member().into());
+            }
+            if !self.bot.settings.open_to_join {
+                return Err(forbidden("This guild is by invitation. Ask an officer for one, and then use /link."));
+            }
+            let username = match store::auth::sign_in::account_named(db, guild, username.as_str())? {
+                None => username.clone(),
+                Some(_) if is_name_chosen => Username::stored(&format!("{username}-{}", self.account)),
+                Some(_) => {
+                    let detail = "The guild has an account with your username. If it is yours, use /link. \
+                        If not, use /join with a name.";
+                    return Err(Code::UsernameTaken.because(detail).into());
+                }
+            };
+            check_name_is_free(name, &store::people::status::staff_names(db, guild)?)?;
+            let power = HunterPower::stored(self.rules.min_power(), &self.rules);
+            let mut profile = Profile::new(username, name.clone(), Some(power), None, &self.rules)?;
+            profile.external_id = Some(self.account.external_id());
+            let hunter = hunter::enrol(db, guild, &profile, None)?;
+            store::discord::code::delete(db, guild, self.account)?;
+            let joiner = Credentials::on_behalf_of(guild, hunter.id, Role::Hunter).with_rules(&self.rules);
+            emit(db, &joiner, Event::HunterCreated(hunter.hunter_ref().into()))?;
+            Ok(hunter)
+        })
+    }
+
+    /// Any earlier code of theirs stops working.
+    pub fn login_code(&self, db: &mut Db, member: &Member) -> Result<String> {
+        let code = secret::generate(DISCORD_PREFIX);
+        let hunter = Some(member.own.hunter());
+        let stored = StoredCode { guild: self.bot.guild, account: self.account, hunter, username_hash: None };
+        store::discord::code::replace(db, &stored, &secret::hash(&code), CODE_MINUTES)?;
+        Ok(code)
+    }
+
+    pub fn link_code(&self, db: &mut Db, discord_username: &str) -> Result<String> {
+        if self.has_hunter(db)? {
+            return Err(already_a_member().into());
+        }
+        let code = secret::generate(DISCORD_PREFIX);
+        let username_hash = Some(username_hash(&code, discord_username));
+        let stored = StoredCode { guild: self.bot.guild, account: self.account, hunter: None, username_hash };
+        store::discord::code::replace(db, &stored, &secret::hash(&code), CODE_MINUTES)?;
+        Ok(code)
+    }
+}
+
+pub fn log_in(db: &mut Db, context: &AppContext, code: &str) -> Result<Tokens> {
+    write(db, |db| {
+        let StoredCode { guild, account, hunter, .. } =
+            store::discord::code::spend(db, &secret::hash(code.trim()))?.ok_or_else(unknown_code)?;
+        let hunter = hunter.ok_or_else(unknown_code)?;
+        let locked = store::auth::sign_in::lock_account(db, guild, hunter)?.ok_or_else(unknown_code)?;
+        // The account may have been unlinked since.
+        let member = store::people::status::find(db, guild, &HunterKey::External(account.external_id()))?;
+        member.filter(|(id, _)| *id == hunter).ok_or_else(unknown_code)?;
+        sign_in::begin(db, context, &locked, None)
+    })
+}
+
+/// Locks and reads the hunter of someone who is to change their own link.
+fn lock_own(db: &mut Db, person: &SignedInUser) -> Result<Hunter> {
+    let no_hunter = || forbidden("The Guild Master does not play. Sign in as a hunter.");
+    let id = person.own_hunter().ok_or_else(no_hunter)?;
+    hunter::lock(db, person, id)?;
+    // A minted token has none of the hunter's permissions, but a linked Discord account would have them all.
+    if !store::discord::member::is_own_sign_in(db, person.guild, person.credential)? {
+        return Err(forbidden("Sign in with your password to do this."));
+    }
+    hunter::find(db, person, id)
+}
+
+fn set_external_id(db: &mut Db, caller: &Caller, mut hunter: Hunter, external_id: Option<ExternalId>) -> Result<()> {
+    hunter.profile.external_id = external_id;
+    store::people::hunter::update(db, caller.guild, hunter.id, &hunter.profile)?;
+    emit(db, caller, Event::HunterUpdated(hunter.hunter_ref().into()))
+}
+
+/// The owner must know which Discord account asked, so a link that a stranger sends them ties nothing.
+pub fn link(db: &mut Db, person: &SignedInUser, code: &str, discord_username: &str) -> Result<()> {
+    let code = code.trim();
+    in_transaction(db, person, |db| {
+        let hunter = lock_own(db, person)?;
+        let stored = store::discord::code::spend(db, &secret::hash(code))?;
+        let stored = stored.filter(|stored| stored.guild == person.guild).ok_or_else(unknown_code)?;
+        if stored.username_hash.ok_or_else(unknown_code)? != username_hash(code, discord_username) {
+            let message = "is not that of the Discord account that asked for this link. \
+                If someone sent you the link, do not use it";
+            return Err(FieldError::new("discord_username", message).into());
+        }
+        if let Some(old) = &hunter.profile.external_id {
+            let detail = match Snowflake::of_member(old) {
+                Some(_) => "Your account is linked to a Discord account already. Unlink that first, on your profile.",
+                None => "Another program knows your account by its external id. Ask an officer to clear that first.",
+            };
+            return Err(Code::ExternalIdTaken.because(detail).into());
+        }
+        set_external_id(db, person, hunter, Some(stored.account.external_id()))
+    })
+}
+
+/// Also ends their other sign-ins, since the Discord account may have made them.
+pub fn unlink(db: &mut Db, context: &AppContext, person: &SignedInUser) -> Result<()> {
+    let work = |db: &mut Db| {
+        let hunter = lock_own(db, person)?;
+        store::discord::find(db, person.guild)?.ok_or_else(not_connected)?;
+        let Some(account) = hunter.profile.external_id.as_ref().and_then(Snowflake::of_member) else { return Ok(()) };
+        if !hunter.status.has_password {
+            let detail = "Discord is your only way to sign in. Ask an officer for a personal link first.";
+            return Err(Code::NoPassword.because(detail).into());
+        }
+        store::discord::code::delete(db, person.guild, account)?;
+        store::discord::member::forget(db, person.guild, hunter.id, person.credential)?;
+        set_external_id(db, person, hunter, None)
+    };
+    context.auth_cache.invalidate_after(|| in_transaction(db, person, work))
+}
