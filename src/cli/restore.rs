@@ -26,12 +26,16 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     file.rewind()?;
 
     let database = args.database.open()?;
-    let restored = backup::restore(&mut setup::connect(&database.url)?, file).with_context(failure)?;
+    let mut db = setup::connect(&database.url)?;
+    let restored = backup::restore(&mut db, file).with_context(failure)?;
 
     let taken_at = restored.taken_at.to_rfc3339_opts(SecondsFormat::Secs, true);
     println!("Restored {} rows, as they were at {taken_at}. Everyone has to sign in again.", restored.rows);
     if restored.webhooks_paused > 0 {
         println!("Webhooks are paused. If this replaces the old server, each guild unpauses its own under Settings.");
+    }
+    if let Some(Err(error)) = database.backups.as_ref().map(|folder| folder.note_restore(&mut db, &args.file)) {
+        println!("The backups from before this restore stay until you delete them: {error:#}.");
     }
     for table in restored.left_out {
         println!("Left out the table {table:?}, which is not Guildhall's.");

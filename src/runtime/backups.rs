@@ -8,6 +8,8 @@ use parking_lot::Mutex;
 use crate::service::{DatabaseUrl, backup::folder::BackupFolder, setup};
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(3600);
+/// While there is no guild, so that the first backup follows the set-up at once.
+const FIRST_CHECK_INTERVAL: Duration = Duration::from_secs(5);
 
 /// As of the latest check.
 #[derive(Clone, Copy, Default)]
@@ -32,7 +34,8 @@ impl Backups {
                         tracing::error!("the automatic backup failed, and is tried again in an hour: {error:#}");
                     }
                     status.lock().is_failing = result.is_err();
-                    thread::sleep(CHECK_INTERVAL);
+                    let has_no_guild = result.is_ok() && status.lock().last_success_at.is_none();
+                    thread::sleep(if has_no_guild { FIRST_CHECK_INTERVAL } else { CHECK_INTERVAL });
                 }
             })?;
         }

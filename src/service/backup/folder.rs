@@ -13,6 +13,7 @@ use nix::{sys::statvfs::fstatvfs, unistd::geteuid};
 
 use super::{
     file::Draft,
+    lineage::Lineage,
     retention::{self, Backup, Occasion},
 };
 use crate::store::{self, Db};
@@ -82,6 +83,16 @@ impl BackupFolder {
         )
     }
 
+    /// Records that this database is a copy of the one whose automatic backup has just been restored into it.
+    pub fn note_restore(&self, db: &mut Db, backup: &Path) -> Result<()> {
+        let Some(source) = backup.file_name().and_then(|name| Backup::database_id_in(name.to_str()?)) else {
+            return Ok(());
+        };
+        let copy = store::backup::database_id(db)?;
+        let record = |_lock| File::create(self.0.join(Lineage::read(&self.names()?).record(&copy, source)));
+        self.lock().and_then(record).map(drop).with_context(|| format!("cannot write in {}", self.0.display()))
+    }
+
     fn cannot_write(&self) -> String {
         format!("cannot write a backup in {}", self.0.display())
     }
@@ -105,8 +116,7 @@ impl BackupFolder {
     /// Deletes old backups only after the new one has been read back whole.
     fn back_up(&self, db: &mut Db, _lock: &File, occasion: Occasion) -> Result<()> {
         let database_id = store::backup::database_id(db)?;
-        let path_of = |backup: Backup| self.0.join(backup.file_name(&database_id));
-        let path = path_of(Backup { taken_at: Utc::now().trunc_subsecs(0), occasion });
+        let path = self.0.join(Backup { taken_at: Utc::now().trunc_subsecs(0), occasion }.file_name(&database_id));
 
         let draft = Draft::new(&self.0, DRAFT_PREFIX)?;
         let mut file = draft.file();
@@ -117,12 +127,23 @@ impl BackupFolder {
         draft.keep_as(&path)?;
         tracing::info!(?path, rows, "wrote a backup");
 
-        for path in retention::surplus(self.backups_of(&database_id)?).into_iter().map(path_of) {
+        self.delete(&database_id, retention::surplus(self.backups_of(&database_id)?));
+        let kept = self.backups_of(&database_id)?;
+        for relative in Lineage::read(&self.names()?).relatives_of(&database_id) {
+            let backups = self.backups_of(relative)?;
+            if retention::are_superseded(&backups, &kept) {
+                self.delete(relative, backups);
+            }
+        }
+        Ok(())
+    }
+
+    fn delete(&self, database_id: &str, backups: Vec<Backup>) {
+        for path in backups.into_iter().map(|backup| self.0.join(backup.file_name(database_id))) {
             if let Err(error) = fs::remove_file(&path) {
                 tracing::warn!(?path, %error, "cannot delete an old backup");
             }
         }
-        Ok(())
     }
 
     fn backups_of(&self, database_id: &str) -> io::Result<Vec<Backup>> {

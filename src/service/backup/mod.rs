@@ -4,6 +4,7 @@ mod archive;
 pub mod file;
 pub mod folder;
 pub mod guild;
+mod lineage;
 mod retention;
 
 use std::io::{Read, Write};

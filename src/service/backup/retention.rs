@@ -34,6 +34,12 @@ impl Backup {
         format!("guildhall-{}-{database_id}{note}.backup", self.taken_at.format(TIME_FORMAT))
     }
 
+    /// Of the database that an automatic backup is of.
+    pub fn database_id_in(name: &str) -> Option<&str> {
+        let (_, rest) = NaiveDateTime::parse_and_remainder(name.strip_prefix("guildhall-")?, TIME_FORMAT).ok()?;
+        rest.strip_prefix('-')?.get(..8).filter(|id| id.bytes().all(|digit| digit.is_ascii_hexdigit()))
+    }
+
     /// `None` for any file but an automatic backup of this database. One from the future is left alone too: after a
     /// wrong clock, it would put off every later backup.
     pub fn named(name: &str, database_id: &str, now: DateTime<Utc>) -> Option<Self> {
@@ -67,6 +73,14 @@ pub fn surplus(mut backups: Vec<Backup>) -> Vec<Backup> {
 
     backups.retain(|backup| !kept.contains(backup));
     backups
+}
+
+/// Whether another copy of the database has taken no backup in all the weeks that this one's cover. It is then no longer
+/// in use, and its backups would only keep what has been erased since.
+pub fn are_superseded(others: &[Backup], own: &[Backup]) -> bool {
+    let newest = others.iter().max();
+    own.iter().filter(|backup| backup.occasion == Occasion::Scheduled && Some(*backup) > newest).count()
+        >= DAILY + WEEKLY
 }
 
 #[cfg(test)]
@@ -115,6 +129,13 @@ mod tests {
         let upgrade = on(-1, BeforeUpgrade);
         for (days, is_kept) in [(28, true), (29, false)] {
             assert_eq!(left_of([vec![upgrade], scheduled(0..days)].concat()).contains(&upgrade), is_kept, "{days}");
+        }
+    }
+
+    #[test]
+    fn another_copys_backups_last_until_a_full_set_of_later_ones_is_kept() {
+        for (others, days, superseded) in [(-9..0, 28, false), (-9..0, 29, true), (-9..30, 36, false)] {
+            assert_eq!(are_superseded(&scheduled(others), &left_of(scheduled(0..days))), superseded, "{days}");
         }
     }
 

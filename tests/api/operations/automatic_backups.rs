@@ -124,6 +124,30 @@ fn a_recent_backup_is_not_taken_again_and_only_this_databases_surplus_is_deleted
 }
 
 #[test]
+fn the_backups_from_before_a_restore_go_once_a_full_set_of_later_ones_is_kept() {
+    let folder = scratch_dir();
+    last_success(&backing_up_to(&folder).server);
+    let earlier = aged(&only_file(&folder), TimeDelta::days(70));
+    fs::rename(only_file(&folder), &earlier).unwrap();
+    let unrelated = folder.join("guildhall-2020-01-01T000000Z-0badf00d.backup");
+    fs::write(&unrelated, "old").unwrap();
+    let (copy, args) = (Database::empty(), ["--backup-dir", utf8(&folder)]);
+    run(&mut on_database(&copy, &["restore", utf8(&earlier), args[0], args[1]]), "").expect_ok();
+
+    let server = Server::start(Settings::default().args(&args).database(&copy.url()));
+    last_success(&server);
+    assert!(earlier.exists());
+
+    let own = folder.join(names(&folder).pop().unwrap());
+    (2..60).for_each(|days| fs::write(aged(&own, TimeDelta::days(days)), "old").unwrap());
+    fs::remove_file(own).unwrap();
+    server.restart();
+
+    last_success(&server);
+    assert_eq!((earlier.exists(), unrelated.exists()), (false, true));
+}
+
+#[test]
 fn two_databases_that_share_a_folder_each_get_their_backups() {
     let folder = scratch_dir();
     for count in 1..=2 {
