@@ -13,6 +13,7 @@ const PUBLIC: &[&str] = &[
     "/auth/invitation",
     "/auth/join",
     "/auth/setup",
+    "/auth/setup/check",
     "/guilds/{slug}/board",
     "/rules",
     "/rulebooks",
@@ -165,9 +166,9 @@ fn every_example_body_works_on_the_demo_guild() {
             guild.allow_characters();
             path = visitor.signed_in(&aria).own_character("Pip").at("reject");
         }
-        if operation.path == "/auth/setup" {
+        if operation.path.starts_with("/auth/setup") {
             // Its input is valid, or the answer would be 422.
-            visitor.post("/auth/setup", example).expect_problem(409, "already_set_up");
+            visitor.post(&path, example).expect_problem(409, "already_set_up");
             continue;
         }
         let client = match operation.path.rsplit('/').next().unwrap() {

@@ -28,6 +28,7 @@ fn the_link_founds_the_guild_once_and_signs_its_master_in() {
     assert!(server.stdout().contains(&format!("{}/#/setup/{code}\n", server.url())));
     let early = visitor.login("guildmaster", PASSWORD).expect_problem(401, "invalid_credentials");
     assert_says(&early["detail"], &["set-up link"], &[]);
+    visitor.post("/auth/setup/check", json!({"code": code})).expect_status(204);
 
     let tokens = visitor.post("/auth/setup", answers(&code)).expect_status(200);
 
@@ -45,6 +46,15 @@ fn the_link_founds_the_guild_once_and_signs_its_master_in() {
 }
 
 #[test]
+fn the_first_backup_follows_the_set_up_at_once() {
+    let (database, folder) = (Database::migrated(), scratch_dir());
+    let server = start(&database, &["--backup-dir", utf8(&folder)]);
+    let visitor = server.anonymous();
+    let master = visitor.signed_in(&visitor.post("/auth/setup", answers(&printed_code(&server))).expect_ok());
+    eventually("there is a backup", || master.read("/server/backups")["last_success_at"].is_string());
+}
+
+#[test]
 fn each_start_prints_a_new_link_that_lasts_an_hour() {
     let database = Database::migrated();
     let server = start(&database, &["--public-url", "https://guild.example"]);
@@ -57,6 +67,7 @@ fn each_start_prints_a_new_link_that_lasts_an_hour() {
     sql.execute("UPDATE setup_codes SET expires_at = now()");
     for code in [&first, "", "wrong\0"] {
         visitor.post("/auth/setup", answers(code)).expect_problem(404, "setup_code_not_found");
+        visitor.post("/auth/setup/check", json!({"code": code})).expect_problem(404, "setup_code_not_found");
     }
 
     server.restart();

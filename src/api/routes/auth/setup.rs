@@ -20,7 +20,7 @@ use crate::{
 };
 
 pub fn routes(config: &mut Routes) {
-    config.service(set_up);
+    config.service(check_setup_code).service(set_up);
 }
 
 input! {
@@ -36,6 +36,32 @@ input! {
         username: Username,
         password: Password,
     }
+}
+
+input! {
+    struct SetupCode {
+        /// The end of the link that the server printed.
+        code: AnyText,
+    }
+}
+
+/// Check a set-up link
+///
+/// Says whether the code would be accepted, and does not use it up.
+#[utoipa::path(
+    tag = "auth", security(("stranger" = [])),
+    request_body(content = SetupCode, example = json!({"code": "paste the code of the set-up link"})),
+    responses(
+        (status = 204),
+        (status = 404, description = "setup_code_not_found"),
+        (status = 409, description = "already_set_up"),
+    ),
+)]
+#[post("/auth/setup/check")]
+async fn check_setup_code(call: Call<Anonymous, SetupCode>) -> ApiResult {
+    let code = call.input.code.clone();
+    let check = move |db: &mut _| first_guild::check_code(db, &code.0);
+    Ok(Reply::no_content(call.state.database.run(call.fairness_key, check).await?).into())
 }
 
 /// Set up a new server

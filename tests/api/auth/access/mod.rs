@@ -125,7 +125,7 @@ fn each_operation_serves_those_whom_its_row_admits() {
             let reply = prepared.request(&client).send();
             // Only a server without a guild can be set up.
             let is_served =
-                if prepared.path == "/auth/setup" { reply.code() == "already_set_up" } else { reply.is_ok() };
+                if prepared.path.starts_with("/auth/setup") { reply.code() == "already_set_up" } else { reply.is_ok() };
             wrong.extend((!is_served).then(|| format!("{caller:?}: {reply:?}")));
         }
     }

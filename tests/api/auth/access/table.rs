@@ -192,6 +192,7 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("POST /auth/refresh", Public, r#"{"refresh_token": $refresh}"#),
     ("POST /auth/invitation", Public, r#"{"code": $code}"#),
     ("POST /auth/join", Public, r#"{"code": $code, "username": "$new", "name": "N", "password": "$password"}"#),
+    ("POST /auth/setup/check", Public, r#"{"code": "c"}"#),
     ("POST /auth/setup", Public, r#"{"code": "c", "guild_name": "N", "username": "m", "password": "$password"}"#),
     ("GET /auth/me", SignedIn, ""),
     ("POST /auth/logout", People, ""),
