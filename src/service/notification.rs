@@ -7,7 +7,7 @@ use crate::{
     domain::{
         auth::permission::Permission,
         notification::{Notification, Wording},
-        types::{time_zone::TimeZone, value::Word},
+        types::{ids::UserId, time_zone::TimeZone, value::Word},
     },
     store::{self, notification::Inbox},
 };
@@ -18,14 +18,18 @@ pub struct Notifications {
     pub unread: i64,
 }
 
-/// A player's inbox covers their characters, whichever of them they act as.
-fn inbox(db: &mut Db, caller: &Caller) -> Result<Inbox> {
-    let hunters = match caller.own_hunter() {
+/// Those whose notifications the caller gets: a player and their characters, whichever of them they act as.
+pub fn recipients(db: &mut Db, caller: &Caller) -> Result<Vec<UserId>> {
+    Ok(match caller.own_hunter() {
         Some(hunter) => store::notification::hunters_of(db, caller.guild, hunter, caller.signed_in_as)?,
         None if caller.is_api_key() => Vec::new(),
         // The Guild Master, who can be a session's host.
         None => vec![caller.signed_in_as],
-    };
+    })
+}
+
+fn inbox(db: &mut Db, caller: &Caller) -> Result<Inbox> {
+    let hunters = recipients(db, caller)?;
     let key = caller.api_key().map_or(0, |key| -key.0);
     let reader = hunters.first().map_or(key, |player| player.0);
     let permissions = Permission::ALL.iter().copied().filter(|permission| caller.has(*permission)).collect();

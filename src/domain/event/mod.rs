@@ -3,6 +3,7 @@
 mod character;
 mod economy;
 mod feed;
+mod hunter_edit;
 mod hunter_ref;
 mod party;
 mod proposal;
@@ -21,6 +22,7 @@ pub use self::{
     character::ApprovalEvent,
     economy::{AwardEvent, GiftEvent, ItemEvent, SpendingEvent},
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
+    hunter_edit::{HunterEdit, PartyEdit},
     hunter_ref::HunterRef,
     party::{OfferEvent, PartyEvent},
     proposal::{ProposalEvent, ProposedSession},
@@ -225,11 +227,14 @@ pub struct HunterEvent {
     /// Null without the permission `read`.
     #[schema(value_type = Option<String>)]
     pub hunter_external_id: Option<ExternalId>,
+    /// Only for notices, in `hunter.updated`.
+    #[serde(skip)]
+    pub edit: Option<Box<HunterEdit>>,
 }
 
 impl From<HunterRef> for HunterEvent {
     fn from(HunterRef { id, name, external_id }: HunterRef) -> Self {
-        Self { hunter_id: id.0, hunter_name: name.into(), hunter_external_id: external_id }
+        Self { hunter_id: id.0, hunter_name: name.into(), hunter_external_id: external_id, edit: None }
     }
 }
 
@@ -284,6 +289,9 @@ pub struct HeroEvent {
     pub level: i64,
     pub health: i64,
     pub max_health: i64,
+    /// Only for notices: the hero before and after a direct change.
+    #[serde(skip)]
+    pub edit: Option<Box<(Hero, Hero)>>,
 }
 
 impl HeroEvent {
@@ -294,6 +302,7 @@ impl HeroEvent {
             level: hero.level,
             health: hero.health,
             max_health: hero.max_health,
+            edit: None,
         }
     }
 }
@@ -368,14 +377,7 @@ pub struct ImportEvent {
     pub quests: Vec<ImportedQuest>,
     /// Only for notices.
     #[serde(skip)]
-    pub affected: AffectedHunters,
-}
-
-/// The hunters who existed before an import, by what it changed for them.
-#[derive(Debug, Clone, Default)]
-pub struct AffectedHunters {
-    pub purse: Vec<i64>,
-    pub party: Vec<i64>,
+    pub edits: Vec<HunterEdit>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]

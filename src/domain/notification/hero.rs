@@ -4,7 +4,7 @@ use super::{
     Notice,
     Part::Doer,
     Text,
-    text::{quoted, text},
+    text::{changed, listed, quoted, text},
 };
 use crate::domain::{
     event::{GearEvent, HeroEvent},
@@ -23,9 +23,21 @@ pub fn created(hero: &HeroEvent) -> Notice {
     to_owner(hero, text![Doer, " gave you a new hero: a level ", hero.level, " ", hero.class.title(), "."])
 }
 
-pub fn updated(hero: &HeroEvent) -> Notice {
-    let state = text![". It is now at level ", hero.level, ", with ", health(hero)];
-    to_owner(hero, text![Doer, " changed your ", hero.class.title(), state])
+pub fn updated(hero: &HeroEvent) -> Option<Notice> {
+    let (old, new) = hero.edit.as_deref()?;
+    let changes = [
+        changed("its level", old.level, new.level),
+        changed("its experience", old.experience, new.experience),
+        changed("its health", old.health, new.health),
+        changed("its max health", old.max_health, new.max_health),
+        (old.bonus_exp != new.bonus_exp).then(|| text!["its bonus experience"]),
+        changed("its heal rate", old.heal_rate.unwrap_or_default(), new.heal_rate.unwrap_or_default()),
+        changed("its small potions", old.inventory.small, new.inventory.small),
+        changed("its medium potions", old.inventory.medium, new.inventory.medium),
+        changed("its large potions", old.inventory.large, new.inventory.large),
+    ];
+    let changes = Some(listed(changes.into_iter().flatten())).filter(|changes| !changes.is_empty())?;
+    Some(to_owner(hero, text![Doer, " changed your ", hero.class.title(), ": ", changes, "."]))
 }
 
 pub fn deleted(hero: &HeroEvent) -> Notice {

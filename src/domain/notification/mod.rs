@@ -3,6 +3,7 @@
 mod character;
 mod economy;
 mod hero;
+mod hunter_edit;
 mod of_event;
 mod people;
 mod proposal;

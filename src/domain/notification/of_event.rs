@@ -1,6 +1,6 @@
 //! The notices of each type of event.
 
-use super::{Cause, Notice, character, economy, hero, people, proposal, quest, quest_edit, session};
+use super::{Cause, Notice, character, economy, hero, hunter_edit, people, proposal, quest, quest_edit, session};
 use crate::domain::event::Event;
 
 impl Event {
@@ -21,6 +21,7 @@ impl Event {
             Self::QuestAmended(data) => quest::amended(data),
             Self::QuestAbandoned(data) => vec![quest::abandoned(data, cause)],
             Self::QuestExpired(data) => vec![quest::expired(data)],
+            Self::QuestCreated(data) => Vec::from_iter(session::posted(data)),
             Self::QuestUpdated(data) => Vec::from_iter(quest_edit::edited(data)),
             Self::QuestDeleted(data) => vec![quest::deleted(data)],
 
@@ -51,7 +52,8 @@ impl Event {
             Self::HunterApproved(data) => vec![character::approved(data)],
             Self::HunterRejected(data) => vec![character::rejected(data)],
             Self::HunterGrew(data) => vec![people::grew(data)],
-            Self::ImportCompleted(data) => people::imported(data),
+            Self::HunterUpdated(data) => Vec::from_iter(data.edit.as_deref().and_then(hunter_edit::edited)),
+            Self::ImportCompleted(data) => hunter_edit::imported(data),
             Self::PartyCreated(data) => vec![people::party_created(data, cause)],
             Self::PartyUpdated(data) => people::party_updated(data),
             Self::PartyDeleted(data) => vec![people::party_deleted(data)],
@@ -60,7 +62,7 @@ impl Event {
             Self::OfferClosed(data) => vec![people::offer_closed(data, cause)],
 
             Self::HeroCreated(data) => vec![hero::created(data)],
-            Self::HeroUpdated(data) => vec![hero::updated(data)],
+            Self::HeroUpdated(data) => Vec::from_iter(hero::updated(data)),
             Self::HeroDeleted(data) => vec![hero::deleted(data)],
             Self::HeroHealed(data) => vec![hero::healed(data)],
             Self::HeroDamaged(data) => vec![hero::damaged(data)],
@@ -75,12 +77,10 @@ impl Event {
             Self::GuildUpdated(_)
             | Self::RulebookUpdated(_)
             | Self::HunterCreated(_)
-            | Self::HunterUpdated(_)
             | Self::HunterDeleted(_)
             | Self::HunterSuspended(_)
             | Self::HunterReinstated(_)
             | Self::HunterErased(_)
-            | Self::QuestCreated(_)
             | Self::ProposalUpdated(_)
             | Self::ListingCreated(_)
             | Self::ListingUpdated(_)

@@ -7,19 +7,12 @@ use super::{
     text::{hunter, listed, quoted, text},
 };
 use crate::domain::{
-    event::{GrowthEvent, ImportEvent, OfferEvent, PartyEvent},
+    event::{GrowthEvent, OfferEvent, PartyEvent},
     types::ids::OfferId,
 };
 
 pub fn grew(growth: &GrowthEvent) -> Notice {
     Notice::to([growth.hunter.hunter_id], text!["You have reached ", Power(growth.power), "!"]).including_doer()
-}
-
-pub fn imported(ImportEvent { affected, .. }: &ImportEvent) -> Vec<Notice> {
-    let notice = |(hunters, what): (&Vec<i64>, &'static str)| {
-        Notice::to(hunters.clone(), text![Doer, " imported a roster that changed your ", what, "."])
-    };
-    [(&affected.purse, "purse"), (&affected.party, "party")].map(notice).into()
 }
 
 pub fn party_created(party: &PartyEvent, cause: Cause) -> Notice {

@@ -1,10 +1,12 @@
-//! The notice of an edit to a quest that hunters hold or have signed up for.
+//! The notice of an edit to a quest that hunters hold, host or have signed up for.
+
+use std::collections::BTreeSet;
 
 use super::{
     Notice,
     Part::{Doer, Money},
     Text,
-    text::{hunter, listed, named, quoted, text},
+    text::{changed, hunter, listed, named, quoted, text},
 };
 use crate::domain::{
     event::{QuestEdit, QuestEvent},
@@ -15,7 +17,9 @@ use crate::domain::{
 pub fn edited(quest: &QuestEvent) -> Option<Notice> {
     let QuestEdit { before, after, hunters } = quest.edit.as_deref()?;
     let changes = Some(changes(before, after)).filter(|changes| !changes.is_empty())?;
-    Some(Notice::to(hunters.clone(), text![Doer, " changed ", quoted(&quest.title), ": ", changes, "."]).about(quest))
+    let hosts = [before, after].into_iter().filter_map(|definition| Some(definition.terms.options.host_id?.0));
+    let everyone = BTreeSet::from_iter(hunters.iter().copied().chain(hosts));
+    Some(Notice::to(everyone, text![Doer, " changed ", quoted(&quest.title), ": ", changes, "."]).about(quest))
 }
 
 fn changes(before: &QuestDefinition, after: &QuestDefinition) -> Text {
@@ -28,7 +32,7 @@ fn changes(before: &QuestDefinition, after: &QuestDefinition) -> Text {
         (before.title != after.title).then(|| text!["its title (it was ", quoted(before.title.as_str()), ")"]),
         (before.description != after.description).then(|| text!["its description"]),
         (old.objective != new.objective).then(|| text!["its objective"]),
-        (old.reward != new.reward).then(|| text!["its reward from ", Money(old.reward.0), " to ", Money(new.reward.0)]),
+        changed("its reward", Money(old.reward.0), Money(new.reward.0)),
         (old.renown != new.renown).then(|| text!["its ", named(&new.objective.rank().edition.words.renown)]),
         (old.options.loot != new.options.loot).then(|| text!["its loot"]),
         (old.options.duration_seconds != new.options.duration_seconds).then(|| text!["its length"]),

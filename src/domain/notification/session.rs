@@ -16,6 +16,12 @@ pub(super) fn to_table(quest: &QuestEvent, text: Text) -> Notice {
     Notice::to(everyone, text).about(quest)
 }
 
+pub fn posted(quest: &QuestEvent) -> Option<Notice> {
+    let date = quest.starts_at.map(|start| text![" on ", start]).unwrap_or_default();
+    let text = text![Doer, " made you the host of ", quoted(&quest.title), date, "."];
+    Some(Notice::to([quest.host.as_ref()?.id], text).about(quest))
+}
+
 pub fn reminder(quest: &QuestEvent) -> Option<Notice> {
     let start = quest.starts_at?;
     let place = quest.location.as_deref().map(|place| text![" Where: ", named(place)]).unwrap_or_default();

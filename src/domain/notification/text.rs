@@ -88,6 +88,11 @@ pub(super) fn hunter(id: i64) -> Text {
     Part::Hunter(UserId(id)).into()
 }
 
+/// "its level from 1 to 3". `None` if the two are the same.
+pub(super) fn changed<T: Into<Text> + PartialEq>(what: impl Into<Text>, before: T, after: T) -> Option<Text> {
+    (before != after).then(|| text![what, " from ", before, " to ", after])
+}
+
 /// "A, B and C".
 pub(super) fn listed(items: impl IntoIterator<Item = Text>) -> Text {
     let mut items = items.into_iter().peekable();

@@ -22,7 +22,10 @@ use tokio::{
 use self::limits::{OpenStreams, StreamSlot};
 use super::database::{Access, Database};
 use crate::{
-    domain::event::{EventTypes, FeedEntry},
+    domain::{
+        event::{EventTypes, FeedEntry},
+        types::ids::UserId,
+    },
     service::{self, Key, Order, Result, Window, auth::access::Caller},
 };
 
@@ -34,6 +37,8 @@ const CHUNK_BYTES: usize = 16 * 1024;
 /// Left to itself, the kernel keeps megabytes for each client that does not read.
 const SOCKET_BUFFER_BYTES: usize = 64 * 1024;
 const KEEP_ALIVE: Duration = Duration::from_secs(10);
+/// A comment in place of the events of a player's other characters, which their stream does not show.
+const OTHER_CHARACTER: &str = ": other-character\n\n";
 const CREDENTIAL_CHECK: Duration = Duration::from_millis(500);
 
 /// A client that takes nothing for this long, with its socket's buffers full, is dropped.
@@ -156,12 +161,12 @@ pub async fn open(
     let begin = feed.database.run(caller.fairness_key(), move |db| {
         after.map_or(Ok(()), |after| service::event::retention::require_kept(db, &caller, after))?;
         // The hunter whom it acts as is read again, in case they changed before the stream's first event.
-        Ok((service::event::now(db)?, caller.reconfirm_acting(db)?))
+        Ok((service::event::now(db)?, service::notification::recipients(db, &caller)?, caller.reconfirm_acting(db)?))
     });
-    let (head, caller) = begin.await?;
+    let (head, characters, caller) = begin.await?;
     let (out, mut body) = mpsc::channel(1);
     let position = after.map_or(head, |after| after.min(head));
-    let listener = Listener { feed, caller, types, position, out, last_sent: Instant::now(), _slot: slot };
+    let listener = Listener { feed, caller, characters, types, position, out, last_sent: Instant::now(), _slot: slot };
     actix_web::rt::spawn(listener.serve(live, position < head, socket));
     Ok(futures_util::stream::poll_fn(move |context| body.poll_recv(context).map(|chunk| chunk.map(Ok))))
 }
@@ -169,6 +174,8 @@ pub async fn open(
 struct Listener {
     feed: Arc<Feed>,
     caller: Caller,
+    /// All the player's hunters, with the one who is played.
+    characters: Vec<UserId>,
     types: EventTypes,
     position: i64,
     out: mpsc::Sender<Bytes>,
@@ -249,7 +256,18 @@ impl Listener {
     async fn deliver(&mut self, batch: &[Frame]) -> Option<()> {
         self.carry_over().await?;
         let mut text = String::new();
+        let mut concerns_other_character = false;
         for frame in batch {
+            let entry = &frame.entry;
+            if entry.guild == self.caller.guild && service::event::is_visible_to_any(&self.characters, entry) {
+                concerns_other_character |= !service::event::is_visible(&self.caller, entry);
+                // A player who gains or loses a character is updated.
+                if entry.name == "hunter.updated" {
+                    let caller = self.caller.clone();
+                    let read = move |db: &mut _| service::notification::recipients(db, &caller);
+                    self.characters = self.feed.database.run(self.caller.fairness_key(), read).await.ok()?;
+                }
+            }
             if frame.entry.position > self.position && service::event::is_visible(&self.caller, &frame.entry) {
                 if self.types.include(&frame.entry.name) {
                     text.push_str(frame.text_for(&self.caller, self.feed.format)?);
@@ -265,6 +283,9 @@ impl Listener {
                         .ok()?;
                 }
             }
+        }
+        if concerns_other_character {
+            text.push_str(OTHER_CHARACTER);
         }
         // Also skip the events that it may not see, or a quiet stream's position would fall among pruned events.
         self.position = batch.last().map_or(self.position, |last| last.entry.position.max(self.position));

@@ -10,6 +10,7 @@ use crate::{
     domain::{
         event::{Audience, EventTypes, FeedEntry, View},
         people::hunter::HunterKey,
+        types::ids::UserId,
     },
     store,
 };
@@ -63,6 +64,10 @@ pub fn of_all_guilds(db: &mut Db, after: i64, limit: i64) -> Result<Vec<FeedEntr
 
 pub fn is_visible(caller: &Caller, entry: &FeedEntry) -> bool {
     entry.guild == caller.guild && caller.view_of_events().shows(&entry.audience)
+}
+
+pub fn is_visible_to_any(hunters: &[UserId], entry: &FeedEntry) -> bool {
+    hunters.iter().any(|hunter| View::Public(Some(*hunter)).shows(&entry.audience))
 }
 
 /// Whether the event changes the hunter whom the caller acts as. A change to the caller's own permissions revokes their

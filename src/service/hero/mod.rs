@@ -89,8 +89,9 @@ fn change_hero(
         let owner = hunter::lock(db, caller, id)?;
         let (hero, version) = store::hero::lock(db, caller.guild, id)?.ok_or_else(no_hero)?;
         if_match(Some(&hero))?;
-        let result = decide(hero)?;
-        let event = (result.event)(HeroEvent::new(owner, &result.hero));
+        let result = decide(hero.clone())?;
+        let edit = Some(Box::new((hero, result.hero.clone())));
+        let event = (result.event)(HeroEvent { edit, ..HeroEvent::new(owner, &result.hero) });
         let change = HeroChange { hunter: id, was: Some(version), hero: result.lives.then(|| result.hero.clone()) };
         commit_changes(db, caller, &ChangeSet { heroes: vec![change], ..ChangeSet::with_event(event) })?;
         Ok(result)

@@ -87,7 +87,7 @@ pub(super) fn emit_event(db: &mut Db, officer: &Caller, quest: &Quest, event: fn
     emit(db, officer, event(QuestEvent::new(quest, &ids)))
 }
 
-fn emit_edit(db: &mut Db, officer: &Caller, before: QuestDefinition, quest: &Quest) -> Result<()> {
+pub(super) fn emit_edit(db: &mut Db, officer: &Caller, before: QuestDefinition, quest: &Quest) -> Result<()> {
     let hunters = match quest.lifecycle.state {
         QuestState::Available if quest.signed_up > 0 => {
             store::quest::sign_up::of(db, officer.guild, quest.clone())?.hunters.iter().map(|one| one.id.0).collect()

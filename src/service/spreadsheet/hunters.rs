@@ -11,7 +11,7 @@ use crate::{
             ledger::{Account, Movement, TransferKind},
             money::Coppers,
         },
-        event::AffectedHunters,
+        event::{HunterEdit, PartyEdit},
         guild::rulebook::PowerAndRenown,
         people::hunter::Hunter,
         quest::state::TakerKind,
@@ -26,7 +26,7 @@ use crate::{
     },
     spreadsheet::{
         Problem, Problems, Table,
-        hunters::{self, HunterLine, Plan, RowHunter, RowParty},
+        hunters::{self, HunterLine, Known, Plan, RowHunter, RowParty},
         report::SheetReport,
     },
     store::{self, spreadsheet::BATCH},
@@ -38,7 +38,7 @@ pub fn import(
     table: &Table,
     import: &Import,
     report: &mut SheetReport,
-) -> Result<AffectedHunters> {
+) -> Result<Vec<HunterEdit>> {
     let mentions = hunters::mentions(table, officer.rules());
     if !import.dry_run {
         store::db::transaction::lock_roster(db, officer.guild)?;
@@ -47,10 +47,10 @@ pub fn import(
     drop(mentions);
     let plan = hunters::plan(table, &known, import.row_options, officer.rules(), report)?;
     check_rights(officer, &known.hunters, &plan)?;
-    let affected = affected_by(&plan, &known.hunters);
+    let edits = edits_of(&plan, &known);
     drop(known);
     if import.dry_run {
-        return check_retiring(db, officer, &plan).map(|()| affected);
+        return check_retiring(db, officer, &plan).map(|()| edits);
     }
     let new = store::spreadsheet::hunters::save(db, officer.guild, &plan)?;
     // Only now are they locked against a take.
@@ -59,21 +59,32 @@ pub fn import(
     suspension::suspend_characters(db, officer)?;
     void_offers::close_void_party_offers(db, officer)?;
     fill_purses(db, officer, &plan, &new)?;
-    Ok(affected)
+    Ok(edits)
 }
 
-fn affected_by(plan: &Plan, known: &[Hunter]) -> AffectedHunters {
+/// What changes for the hunters who were there before.
+fn edits_of(plan: &Plan, known: &Known) -> Vec<HunterEdit> {
     let lines: HashMap<_, _> = plan.changed.iter().map(|line| (line.hunter, line)).collect();
-    let regrouped: HashSet<_> = plan.regrouped_parties.iter().collect();
-    let mut affected = AffectedHunters::default();
-    for hunter in known {
-        let line = lines.get(&RowHunter::Known(hunter.id));
-        let party = hunter.party.as_ref().map(|party| party.id);
-        let moves = line.is_some_and(|line| line.party != party.map(RowParty::Known));
-        affected.party.extend((moves || party.is_some_and(|party| regrouped.contains(&party))).then_some(hunter.id.0));
-        affected.purse.extend(line.and_then(|line| line.purse).map(|_| hunter.id.0));
-    }
-    affected
+    let regrouped: HashSet<_> = plan.regrouped_parties.iter().copied().map(RowParty::Known).collect();
+    let old_parties = known.parties.iter().map(|party| (RowParty::Known(party.id), &party.info.name));
+    let new_parties = plan.new_parties.iter().enumerate().map(|(index, party)| (RowParty::New(index), &party.name));
+    let party_names: HashMap<_, _> = old_parties.chain(new_parties).collect();
+    let edit_of = |hunter: &Hunter| {
+        let old_party = hunter.party.as_ref().map(|party| RowParty::Known(party.id));
+        let stays = old_party.filter(|party| regrouped.contains(party)).map(|_| PartyEdit::Regrouped);
+        let Some(line) = lines.get(&RowHunter::Known(hunter.id)) else {
+            let party = Some(stays?);
+            return Some(HunterEdit { party, ..HunterEdit::new(hunter, &hunter.profile, hunter.status.retired) });
+        };
+        let party = match line.party {
+            party if party == old_party => stays,
+            Some(party) => party_names.get(&party).map(|name| PartyEdit::Joined((*name).clone())),
+            None => Some(PartyEdit::Left),
+        };
+        let purse = (hunter.money, line.purse.unwrap_or(hunter.money));
+        Some(HunterEdit { party, purse, ..HunterEdit::new(hunter, &line.profile, line.retired) })
+    };
+    known.hunters.iter().filter_map(edit_of).collect()
 }
 
 /// An import needs whatever its changes would need one by one.

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     domain::{
         error::{Code, FieldError},
-        event::{AffectedHunters, Event, ImportEvent, ImportedQuest},
+        event::{Event, HunterEdit, ImportEvent, ImportedQuest},
     },
     spreadsheet::{
         self, Content, Defaults, Fit, Layout, Mapping, Outline, Problems, Rejection, Table, hunters::RowOptions, items,
@@ -49,7 +49,7 @@ pub struct Summary {
 
 pub fn import_hunters(db: &mut Db, officer: &May<Roster>, import: &Import) -> Result<Summary> {
     run(db, officer, import, ("hunters", import.row_options.layout()), &|db, table, report| {
-        hunters::import(db, officer, table, import, report).map(|affected| Imported { affected, ..Imported::default() })
+        hunters::import(db, officer, table, import, report).map(|edits| Imported { edits, ..Imported::default() })
     })
 }
 
@@ -82,7 +82,7 @@ pub fn import_items(db: &mut Db, officer: &May<Rewards>, import: &Import) -> Res
 struct Imported {
     /// The first ones that it created.
     quests: Vec<ImportedQuest>,
-    affected: AffectedHunters,
+    edits: Vec<HunterEdit>,
 }
 
 /// Imports a table.
@@ -126,9 +126,9 @@ fn read_and_do(
     let in_transaction = |db: &mut Db| {
         lock_imports(db, officer.guild)?;
         store::guild::rulebook::hold(db, officer.guild)?;
-        let (report, Imported { quests, affected }) = attempt(db)?;
+        let (report, Imported { quests, edits }) = attempt(db)?;
         let [created, updated, unchanged] = [report.created, report.updated, report.unchanged].map(|rows| rows as u64);
-        let event = ImportEvent { kind: kind.into(), created, updated, unchanged, quests, affected };
+        let event = ImportEvent { kind: kind.into(), created, updated, unchanged, quests, edits };
         emit(db, officer, Event::ImportCompleted(event))?;
         Ok(report)
     };

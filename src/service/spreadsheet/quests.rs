@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::{
     domain::{
         error::Code,
-        event::{Event, ImportedQuest},
+        event::ImportedQuest,
         quest::{
             Quest, QuestDefinition,
             history::{check_conditional_count, circle_through},
@@ -17,7 +17,7 @@ use crate::{
         Db, Error, Result,
         auth::access::Caller,
         quest::{
-            emit_event, generate_external_id,
+            emit_edit, generate_external_id,
             options::{WrittenQuest, apply_options, excluded_sign_ups},
         },
     },
@@ -190,10 +190,11 @@ impl QuestImport {
             let row = rows.get(place).copied();
             self.problems.push(Problem { row, field: quests::column_of(&fault.field), message: fault.message });
         }
-        // Whoever shows a session follows it by its events.
-        for (_, id, _) in posted.iter().filter(|(before, ..)| before.is_some_and(Quest::has_seats)) {
-            if let Some(session) = store::quest::find(db, officer.guild, officer.rules(), *id)? {
-                emit_event(db, officer, &session, Event::QuestUpdated)?;
+        // Whoever shows a session follows it by its events, and a quest's holders are told.
+        let edited = posted.iter().filter_map(|(before, ..)| *before);
+        for before in edited.filter(|quest| quest.has_seats() || quest.lifecycle.state.is_held()) {
+            if let Some(quest) = store::quest::find(db, officer.guild, officer.rules(), before.id)? {
+                emit_edit(db, officer, before.definition.clone(), &quest)?;
             }
         }
         Ok(())

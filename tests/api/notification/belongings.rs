@@ -92,8 +92,70 @@ fn an_import_tells_those_whose_purse_or_party_it_changes() {
 
     import(&guild.master, "hunters?money=set", roster).expect_ok();
 
-    let party = "The Guild Master imported a roster that changed your party.";
-    assert_eq!(newest(&aria)["text"], party);
-    assert_eq!(told(&cass), ["The Guild Master imported a roster that changed your purse.", party]);
+    let imported = |what: &str| format!("The Guild Master imported a roster that changed {what}.");
+    assert_eq!(newest(&aria)["text"], imported("who is in your party"));
+    assert_eq!(told(&cass), [imported("your purse from 0 copper to 5 copper and your party (now “Owls”)")]);
     assert_eq!(told(&dain), NOTHING);
+
+    import(&guild.master, "hunters", format!("username,power\n{},75\n", dain.username)).expect_ok();
+    assert_eq!(told(&dain), [imported("your power from 70 to 75")]);
+}
+
+#[test]
+fn a_hunter_is_told_what_an_officer_edited() {
+    let guild = Guild::new();
+    let [aria] = named(&guild, ["Aria"]);
+    aria.post(&aria.at("hero"), json!({"class": "mage"})).expect_ok();
+    let path = format!("/hunters/{}", aria.id);
+
+    guild.master.patch(&path, json!({"metadata": {"a": 1}, "power": 70})).expect_ok();
+    guild.master.patch(&path, json!({"name": "Ariadne", "power": 80})).expect_ok();
+    guild.master.patch(&aria.at("hero"), json!({"level": 1})).expect_ok();
+    guild.master.patch(&aria.at("hero"), json!({"level": 3, "inventory": {"large": 7}})).expect_ok();
+    guild.master.patch(&path, json!({"retired": true})).expect_ok();
+
+    let expected = [
+        "The Guild Master changed your name (now Ariadne) and your power from 70 to 80.",
+        "The Guild Master changed your Mage: its level from 1 to 3 and its large potions from 0 to 7.",
+        "The Guild Master changed your standing from active to retired.",
+    ];
+    assert_eq!(told(&aria), expected);
+}
+
+#[test]
+fn an_imports_edit_is_told_to_a_quests_holders_sign_ups_and_host() {
+    let guild = Guild::new();
+    let [aria, bram, cass] = named(&guild, ["Aria", "Bram", "Cass"]);
+    let rats = guild.simple_quest(json!({"title": "Rats", "external_id": "rats"}));
+    let session =
+        json!({"title": "Mine", "external_id": "mine", "seats": 1, "reward_coppers": GOLD, "host_id": cass.id});
+    aria.take(&rats, Solo).expect_ok();
+    bram.sign_up(&guild.simple_quest(session)).expect_ok();
+
+    import(&guild.master, "quests", "external_id,title\nrats,Bats\n".to_owned()).expect_ok();
+    import(&guild.master, "quests", format!("external_id,title,reward_coppers\nmine,Mine,{}\n", 2 * GOLD)).expect_ok();
+
+    let reward = "The Guild Master changed “Mine”: its reward from 1 gold to 2 gold.";
+    assert_eq!(told(&aria), ["The Guild Master changed “Bats”: its title (it was “Rats”)."]);
+    assert_eq!(told(&bram), [reward]);
+    assert_eq!(told(&cass), ["The Guild Master made you the host of “Mine”.", reward]);
+}
+
+#[test]
+fn a_stream_hints_at_the_events_of_its_players_other_characters_only() {
+    let guild = Guild::new();
+    let [aria, bram] = named(&guild, ["Aria", "Bram"]);
+    let (mut own, mut other) = (aria.stream(), bram.stream());
+    let pip = guild.hunter_with(json!({"name": "Pip", "player_id": aria.id}));
+    own.until("hunter.updated");
+
+    for hunter in [&pip, &bram] {
+        guild.master.post(&hunter.at("adjustments"), adjustment(5)).expect_ok();
+    }
+
+    let hint = std::iter::from_fn(|| own.next_block()).take(3).find(|block| !block.contains("keep-alive")).unwrap();
+    assert_eq!(hint.trim(), ": other-character");
+    let mut before_own =
+        std::iter::from_fn(|| other.next_block()).take_while(|block| !block.contains("money.adjusted"));
+    assert!(!before_own.any(|block| block.contains("other-character")));
 }

@@ -24,7 +24,7 @@ use crate::{
             ledger::{Account, Movement, TransferKind},
             money::Coppers,
         },
-        event::{Event, GrowthEvent, HunterRef},
+        event::{Event, GrowthEvent, HunterEdit, HunterEvent, HunterRef},
         guild::rulebook::PowerAndRenown,
         people::{
             hunter::{Hunter, HunterStatus, Profile, ProfileChanges},
@@ -221,7 +221,8 @@ pub fn update(
         let mut status = status::change(db, officer, &before, &changes.status, false)?;
         before.check_power(&profile.power)?;
         let hunter_ref = HunterRef::new(id, &profile.name, &profile.external_id);
-        let mut events = vec![Event::HunterUpdated(hunter_ref.clone().into())];
+        let edit = Some(Box::new(HunterEdit::new(&before, &profile, status.retired)));
+        let mut events = vec![Event::HunterUpdated(HunterEvent { edit, ..hunter_ref.clone().into() })];
         if profile.renown > before.profile.renown && profile.power.points() > before.profile.power.points() {
             events.push(GrowthEvent::of(hunter_ref, &profile.power));
         }
