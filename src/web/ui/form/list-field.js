@@ -14,10 +14,10 @@ import { collapsible } from "./collapsible.js";
  * @param {T[]} list.values
  * @param {number} [list.least]
  * @param {number} list.most
- * @param {(value: T, index: number) => Field<T>} list.fieldsOf
+ * @param {(value: T, index: number, isLast: boolean) => Field<T>} list.fieldsOf
  * @param {(value: T) => [title: string, detail: Child]} list.summarise
  * @param {(values: T[]) => T} list.next What a new one starts as.
- * @returns {Field<T[]> & { redraw: () => void }}
+ * @returns {Field<T[]> & { redraw: (adjust?: (values: T[]) => T[]) => void }}
  */
 export function listField({ noun, values, least = 1, most, fieldsOf, summarise, next }) {
   const element = h("div", "collapsibles");
@@ -57,7 +57,7 @@ export function listField({ noun, values, least = 1, most, fieldsOf, summarise, 
    * @param {number} length
    */
   function entryOf(value, open, index, length) {
-    const fields = fieldsOf(value, index);
+    const fields = fieldsOf(value, index, index === length - 1);
     /** @returns {[string, Child]} */
     function summary() {
       const [title, detail] = summarise(fields.read());
@@ -76,5 +76,10 @@ export function listField({ noun, values, least = 1, most, fieldsOf, summarise, 
   }
 
   draw(values.map((value) => ({ value, open: false })));
-  return { element, read, redraw: () => draw(snapshot()) };
+  return {
+    element,
+    read,
+    redraw: (adjust = (same) => same) =>
+      draw(adjust(read()).map((value, index) => ({ value, open: entries[index]?.section.open ?? false }))),
+  };
 }

@@ -37,8 +37,9 @@ export function usableCoins(currency) {
 /**
  * @param {Coin} coin
  * @param {number} index
+ * @param {boolean} isLast The last coin is worth 1, and is always written.
  */
-function coinFields(coin, index) {
+function coinFields(coin, index, isLast) {
   const at = `currency.${index}`;
   const name = textField({ name: `${at}.name`, label: "Name", required: true, value: coin.name });
   const plural = textField({
@@ -61,7 +62,9 @@ function coinFields(coin, index) {
     value: spellings,
     hint: "For spreadsheets, with commas between.",
   });
-  const shown = checkField({ name: `${at}.shown`, label: "Write amounts in this coin", value: coin.shown });
+  const shown = checkField({ name: `${at}.shown`, label: "Write amounts in this coin", value: coin.shown || isLast });
+  shown.element.hidden = isLast;
+  worth.element.hidden = isLast && coin.coppers === 1;
   const typedSymbols = () =>
     symbols
       .read()

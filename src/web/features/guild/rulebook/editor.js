@@ -22,7 +22,7 @@ import { hasSessions } from "../../quest/session/sessions.js";
 import { characterFields } from "./character-fields.js";
 import { currencyFields, usableCoins } from "./currency-fields.js";
 import { growthFields } from "./growth-fields.js";
-import { rankListFields } from "./rank-fields.js";
+import { rankListFields, withThresholds } from "./rank-fields.js";
 import { reviewRulebook } from "./review.js";
 
 /** @import { Coin, Rulebook, RulebookRank } from "../../../core/api/types.js" */
@@ -69,10 +69,12 @@ function rulebookFields(draft) {
 
   const listeners = [
     characters.preview,
+    quests.preview,
+    party.preview,
     // The classic game has no use for it.
     () => void (campaign.hidden = !draft.characters && !draft.players_propose && !context().types.includes("custom")),
     whenChanged(context, (now) => {
-      ranks.redraw();
+      ranks.redraw((values) => withThresholds(values, now.types));
       hosts.draw(now);
       highest.element.querySelector("label")?.replaceChildren(`Highest ${now.power}`);
     }),
@@ -175,6 +177,10 @@ function questFields(draft) {
   const chosen = () => boxes.filter((box) => box.read()).map((box) => box.type);
   return {
     content: [types, solo.element, review.element],
+    /** The only type cannot be turned off. */
+    preview() {
+      for (const input of types.querySelectorAll("input")) input.disabled = input.checked && chosen().length === 1;
+    },
     read: () => ({
       quest_types: isSame(chosen().sort(), draft.quest_types.toSorted()) ? draft.quest_types : chosen(),
       max_solo_quests: solo.read(),
@@ -190,6 +196,7 @@ function partyFields({ party }) {
     label: "Fewest members",
     required: true,
     value: party.min_members,
+    hint: "With 2, players can form their own.",
   });
   const most = numberField({
     name: "party.max_members",
@@ -216,6 +223,7 @@ function partyFields({ party }) {
   const select = /** @type {HTMLSelectElement} */ (rank.element.querySelector("select"));
   return {
     content: [fieldRow(least, most, rank), byPlayers.element, quests.element],
+    preview: () => void (byPlayers.element.hidden = least.read() > 2),
     /**
      * The selection follows its rank when that is moved, and keeps its index when the key is retyped.
      * @param {Pick<RulebookRank, "key" | "name">[]} ranks
@@ -233,7 +241,7 @@ function partyFields({ party }) {
       min_members: least.read(),
       max_members: most.read(),
       min_member_rank: rank.read(),
-      formed_by_players: byPlayers.read(),
+      formed_by_players: byPlayers.read() && !byPlayers.element.hidden,
       max_quests: orNull(quests.read()),
     }),
   };

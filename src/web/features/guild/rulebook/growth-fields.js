@@ -15,6 +15,8 @@ const FIRST_STEP = 100;
  */
 export function growthFields({ renown_for_power: table, ranks }) {
   const isOn = checkField({ name: "renown_for_power", label: "Hunters grow by questing", value: Boolean(table) });
+  const tooMany = h("p", "hint");
+  const grows = () => isOn.read() && !isOn.element.hidden;
   const summary = h("summary", {});
   const boxes = h("div", "steps");
   const collapsible = h("details", "collapsible", summary, boxes);
@@ -30,7 +32,10 @@ export function growthFields({ renown_for_power: table, ranks }) {
    * @param {number} highest
    */
   function draw({ power: word, renown: renownWord }, lowest, highest) {
-    const length = isOn.read() && highest - lowest <= MOST_STEPS ? highest - lowest : 0;
+    isOn.element.hidden = highest - lowest > MOST_STEPS;
+    tooMany.hidden = !isOn.element.hidden;
+    setChildren(tooMany, `Hunters can grow by questing only up to ${word} ${numberText(lowest + MOST_STEPS)}.`);
+    const length = grows() ? highest - lowest : 0;
     let [reached, stride] = [0, FIRST_STEP];
     steps = Array.from({ length }, (_, index) => {
       const power = lowest + 1 + index;
@@ -50,9 +55,9 @@ export function growthFields({ renown_for_power: table, ranks }) {
   }
 
   return {
-    element: h("div", "collapsibles", isOn.element, collapsible),
+    element: h("div", "collapsibles", isOn.element, tooMany, collapsible),
     isOn: isOn.read,
     draw,
-    read: () => (isOn.read() ? steps.map((step) => step.read()) : null),
+    read: () => (grows() ? steps.map((step) => step.read()) : null),
   };
 }

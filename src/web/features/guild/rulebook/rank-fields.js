@@ -9,6 +9,11 @@ import { listField } from "../../../ui/form/list-field.js";
 
 const MOST_RANKS = 12;
 const LONGEST_KEY = 20;
+const THRESHOLDS = /** @type {const} */ ([
+  ["gathering", "herb_rarity", RARITIES[0]],
+  ["escort", "min_goods_price_coppers", 0],
+  ["subjugation", "min_monster_power", 0],
+]);
 
 /**
  * @param {RulebookRank[]} values
@@ -30,6 +35,18 @@ export function rankListFields(values, context) {
       return { ...highest, ...unreached, key: "", name: "", min_hunter_power: highest.min_hunter_power + 1 };
     },
   });
+}
+
+/**
+ * A type of quest can be posted only if some rank takes it. If none does, the lowest takes them all.
+ * @param {RulebookRank[]} ranks
+ * @param {string[]} types
+ * @returns {RulebookRank[]}
+ */
+export function withThresholds(ranks, types) {
+  const missing = THRESHOLDS.filter(([type, key]) => types.includes(type) && ranks.every((rank) => rank[key] === null));
+  const lowest = Object.fromEntries(missing.map(([, key, value]) => [key, value]));
+  return ranks.map((rank, index) => (index === 0 ? { ...rank, ...lowest } : rank));
 }
 
 /**
