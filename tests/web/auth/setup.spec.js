@@ -24,6 +24,8 @@ test("the set-up link founds a guild, and a checklist leads to a quest and a pla
   server,
 }) => {
   const master = await newBrowser({ timezoneId: "Europe/Berlin" });
+  await master.goto(server.setupLink.slice(0, -1));
+  await expect(master.getByRole("alert")).toContainText("incomplete, or more than an hour old");
   await master.goto(server.setupLink);
   await expect(field(master, "Time zone")).toHaveValue("Europe/Berlin");
   await expectAccessible(master);
@@ -50,9 +52,8 @@ test("the set-up link founds a guild, and a checklist leads to a quest and a pla
 
   const player = await newBrowser();
   await player.goto(server.setupLink);
-  await fill(player, { "Guild name": "Mine now", ...TWICE });
-  await button(player, "Found the guild").click();
   await expect(player.getByRole("alert")).toContainText("set up already");
+  await expect(button(player, "Found the guild")).toHaveCount(0);
   await player.goto(invitation);
   await fill(player, { Name: "Wren", Username: "wren", ...TWICE });
   await button(player, "Join the guild").click();

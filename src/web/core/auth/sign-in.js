@@ -137,6 +137,11 @@ export async function join(guild, body) {
   await enterFromLink(guild, await postAnonymously("/auth/join", body));
 }
 
+/** @param {string} code Throws unless it can found a guild. */
+export function checkSetupCode(code) {
+  return postAnonymously("/auth/setup/check", { code });
+}
+
 /**
  * Founds the server's first guild, and signs in to it.
  * @param {Record<"code" | "guild_name" | "preset" | "time_zone" | "username" | "password", string>} body

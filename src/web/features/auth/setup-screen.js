@@ -1,13 +1,13 @@
 // The page of a set-up link, which founds a new server's guild.
 
-import { errorText, fetchOrThrow, jsonOf } from "../../core/api/problem.js";
-import { setUp } from "../../core/auth/sign-in.js";
+import { errorText, fetchOrThrow, hasCode, jsonOf } from "../../core/api/problem.js";
+import { checkSetupCode, setUp } from "../../core/auth/sign-in.js";
 import { h, setChildren } from "../../ui/dom.js";
 import { choiceField, passwordField, textField } from "../../ui/form/fields.js";
 import { fieldError, form } from "../../ui/form/form.js";
 import { timeZoneField } from "../../ui/form/time-zone-field.js";
 import { link } from "../../ui/layout.js";
-import { failed, loading } from "../../ui/states.js";
+import { callout, failed, loading } from "../../ui/states.js";
 import { signInLayout, USERNAME_INPUT } from "./sign-in-layout.js";
 
 /** @import { Preset } from "../../core/api/types.js" */
@@ -24,19 +24,17 @@ export function setupScreen(code) {
   async function load() {
     setChildren(content, loading());
     try {
-      setChildren(content, setupForm(code, (await jsonOf(await fetchOrThrow("/rulebooks", {}))).items));
+      const [presets] = await Promise.all([fetchOrThrow("/rulebooks", {}).then(jsonOf), checkSetupCode(code)]);
+      setChildren(content, h("p", "lead", "You will be its Guild Master."), setupForm(code, presets.items));
       content.querySelector("input")?.focus();
     } catch (error) {
-      setChildren(content, failed(errorText(error), load));
+      const isDead = hasCode(error, "setup_code_not_found") || hasCode(error, "already_set_up");
+      const text = errorText(error);
+      setChildren(content, isDead ? h("div", { role: "alert" }, callout("warning", text)) : failed(text, load));
     }
   }
   void load();
-  const page = signInLayout(
-    h("h1", {}, "Set up your guild"),
-    h("p", "lead", "You will be its Guild Master."),
-    content,
-    h("p", "hint", link("#/", "Sign in instead")),
-  );
+  const page = signInLayout(h("h1", {}, "Set up your guild"), content, h("p", "hint", link("#/", "Sign in instead")));
   page.classList.add("setup");
   return page;
 }

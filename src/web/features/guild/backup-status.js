@@ -13,8 +13,7 @@ export function backupStatus() {
     pollMs: POLL_MS,
     load: () => api.get("/server/backups"),
     render: ({ enabled, last_success_at: lastSuccess, failing }) => {
-      const none = failing ? "None yet" : "None yet; the first is due within the hour";
-      const state = enabled ? (lastSuccess ? agoText(lastSuccess) : none) : "Off on this server";
+      const state = enabled ? (lastSuccess ? agoText(lastSuccess) : "None yet") : "Off on this server";
       return [
         facts([["Last automatic backup", state]]),
         failing && callout("bad", "The latest backup failed. Tell whoever runs this server; its log says why."),
