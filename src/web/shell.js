@@ -42,7 +42,7 @@ export function shell(player, restart, signal) {
 
   const enabled = () => sections.filter((section) => section.isEnabled?.() ?? true);
   function drawFrame() {
-    setChildren(top, header(hunterId, notifications, player !== null && characterSwitcher(player)));
+    setChildren(top, header(hunterId, notifications.element, player !== null && characterSwitcher(player)));
     setChildren(nav, navTabs(enabled()));
   }
   function redraw() {
@@ -81,6 +81,7 @@ export function shell(player, restart, signal) {
   streamEvents(signal, {
     onStatus: (connected) => setChildren(outage, !connected && "Out of touch with the guild. Reconnecting…"),
     onClosedByServer,
+    onOtherCharacter: notifications.markStale,
   });
 
   const skip = h("button", { type: "button", class: "button skip", onclick: () => main.focus() }, "Skip to content");

@@ -40,7 +40,7 @@ setInterval(() => {
  * @param {RegExp} [options.follows] The event types that can change it; by default, all.
  * @param {boolean} [options.quiet] Shows nothing while loading or failing.
  * @param {number} [options.pollMs] For what changes without an event.
- * @returns {Live}
+ * @returns {Live & { markStale: () => void }}
  */
 export function live({ load, render, follows = /./, quiet = false, pollMs }) {
   const element = h("div", { class: "live", tabindex: -1 }, !quiet && loading());
@@ -124,7 +124,7 @@ export function live({ load, render, follows = /./, quiet = false, pollMs }) {
   }
 
   const firstLoad = update(false);
-  return { element, reload: () => update(false), redraw: () => shown && show(element, render(shown.data)) };
+  return { element, markStale, reload: () => update(false), redraw: () => shown && show(element, render(shown.data)) };
 }
 
 /** @param {number} milliseconds */

@@ -1,4 +1,4 @@
-import { button, dialog, followLink, press, region, settled, toasts } from "../support/actions.js";
+import { button, dialog, followLink, openAndSignIn, press, region, settled, toasts } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
 const bell = (page, unread) => button(page, unread ? `Notifications: ${unread} unread` : "Notifications");
@@ -88,4 +88,21 @@ test("a notification's toast waits until the open dialog is closed", async ({ si
   await expect(toasts(page)).toBeEmpty();
   await page.keyboard.press("Escape");
   await expect(toasts(page)).toContainText("added 1 copper to your purse");
+});
+
+test("another character's notification, and an edit, reach the bell without waiting for a poll", async ({
+  newBrowser,
+  guild,
+}) => {
+  const aria = await guild.hunter("Aria", 85);
+  const pip = await guild.hunter("Pip", 50, { player_id: aria.id });
+  const page = await newBrowser();
+  await page.addInitScript(() => (window.setInterval = () => 0));
+  await Promise.all([page.waitForResponse("**/events/stream"), openAndSignIn(page, guild, "aria")]);
+  await expect(bell(page)).toBeVisible();
+
+  await guild.call("PATCH", `/hunters/${aria.id}`, { power: 90 });
+  await expect(toasts(page)).toContainText("changed your power from 85 to 90");
+  await guild.give(pip, 5);
+  await expect(bell(page, 2)).toBeVisible();
 });

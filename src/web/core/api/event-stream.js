@@ -9,6 +9,7 @@ import { ApiError, fetchOrThrow } from "./problem.js";
  * @typedef {object} StreamListener
  * @property {(connected: boolean) => void} onStatus
  * @property {() => void} onClosedByServer The server ended or refused the stream, as when permissions change.
+ * @property {() => void} onOtherCharacter Something happened to a character of the user's who is not being played.
  */
 
 const FIRST_RETRY_MS = 500;
@@ -38,7 +39,7 @@ export function streamEvents(signal, listener) {
  * @param {AbortSignal} signal
  * @param {StreamListener} watcher
  */
-async function stayConnected(position, signal, { onStatus, onClosedByServer }) {
+async function stayConnected(position, signal, { onStatus, onClosedByServer, onOtherCharacter }) {
   let delay = FIRST_RETRY_MS;
   while (!signal.aborted) {
     try {
@@ -54,9 +55,10 @@ async function stayConnected(position, signal, { onStatus, onClosedByServer }) {
       onStatus(true);
       // Covers whatever happened between a screen's loading and the stream's start.
       emitChange({});
-      for await (const { id, data } of messagesOf(response)) {
+      for await (const { id, data, comment } of messagesOf(response)) {
         position.lastId = id ?? position.lastId;
         if (data) emitChange({ event: JSON.parse(data) });
+        if (comment === "other-character") onOtherCharacter();
       }
       onClosedByServer();
     } catch (error) {
@@ -85,7 +87,7 @@ async function* messagesOf(response) {
           .find((line) => line.startsWith(name))
           ?.slice(name.length)
           .trim();
-      yield { id: field("id:"), data: field("data:") };
+      yield { id: field("id:"), data: field("data:"), comment: field(":") };
     }
   }
 }

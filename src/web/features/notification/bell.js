@@ -9,7 +9,7 @@ import { CAUSES_NOTIFICATIONS, loadNotifications, openNotifications } from "./li
 
 /** @import { Notification } from "./list.js" */
 
-// The stream has only the played character's events, and a notification can also end without one.
+// A notification can end without an event, and an officer who plays a character gets no officer's events.
 const POLL_MS = 10_000;
 const MOST_COUNTED = 99;
 
@@ -30,7 +30,7 @@ export function bell(signal) {
     return withNamesIsolated(first.text) + (second ? " More under the bell." : "");
   }
 
-  const { element } = live({
+  const { element, markStale } = live({
     quiet: true,
     follows: CAUSES_NOTIFICATIONS,
     pollMs: POLL_MS,
@@ -47,5 +47,5 @@ export function bell(signal) {
     ],
   });
   element.classList.add("bell");
-  return element;
+  return { element, markStale };
 }

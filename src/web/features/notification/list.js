@@ -18,7 +18,7 @@ import { empty } from "../../ui/states.js";
 /** @typedef {Schemas["Notification"]} Notification */
 
 // Only the most frequent events that notify nobody are left out, so that a new type needs nothing here.
-export const CAUSES_NOTIFICATIONS = /^(?!quest\.created|hunter\.(created|updated)|item\.|shop\.item_)/;
+export const CAUSES_NOTIFICATIONS = /^(?!hunter\.created|item\.|shop\.item_)/;
 
 /** @type {[types: RegExp, picture: IconName, address?: string][]} The first match counts. */
 const KINDS = [
@@ -31,7 +31,7 @@ const KINDS = [
   [/^(money|award|gift|spending|shop)\./, "purse", "#/profile"],
   [/^hero\./, "sword", "#/hero"],
   [/^(gear|loadout)\./, "head", "#/gear"],
-  [/^hunter\./, "spark", "#/profile"],
+  [/^(hunter|import)\./, "spark", "#/profile"],
 ];
 
 /**
