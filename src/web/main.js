@@ -7,7 +7,6 @@ import { joinScreen } from "./features/auth/join-screen.js";
 import { setupScreen } from "./features/auth/setup-screen.js";
 import { signInScreen } from "./features/auth/sign-in-screen.js";
 import { loadItemUse } from "./features/economy/items.js";
-import { loadHeroRules } from "./features/hero/hero-rules.js";
 import { PUBLIC_BOARD, publicBoardScreen } from "./features/quest/public-board-screen.js";
 import { loadSessionUse } from "./features/quest/session/sessions.js";
 import { closeDialogs } from "./ui/dialog.js";
@@ -54,7 +53,8 @@ async function start(wasSignedOut = false) {
     const access = loadAccess(stored.hunterId);
     // The other requests act as the character, who may be gone.
     if (playedCharacter()) await access;
-    await Promise.all([access, loadRulebook(signal), loadItemUse(signal), loadSessionUse(signal), loadHeroRules()]);
+    // These are six requests, which is all that a browser sends at once over HTTP/1.1.
+    await Promise.all([access, loadRulebook(signal), loadItemUse(signal), loadSessionUse(signal)]);
     const code = await shellCode;
     if (signal.aborted) return;
     setChildren(root, code ? code.shell(stored.hunterId, start, signal) : h("main", "page", failedToDownload()));

@@ -41,9 +41,11 @@ export function failed(reason, retry) {
   );
 }
 
+export const DOWNLOAD_FAILED = "Your connection is down, or Guildhall has just been updated.";
+
 /** Code cannot be downloaded when the connection is down, or when the server has been upgraded since the page loaded. */
 export function failedToDownload() {
-  return failed("Your connection is down, or Guildhall has just been updated.", () => location.reload());
+  return failed(DOWNLOAD_FAILED, () => location.reload());
 }
 
 /**

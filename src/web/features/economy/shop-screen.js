@@ -12,7 +12,7 @@ import { lazyAction } from "../../ui/lazy-action.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
-import { potionHealing } from "../hero/hero-rules.js";
+import { loadHeroRules, potionHealing } from "../hero/hero-rules.js";
 import { flask } from "../hero/portraits.js";
 import { allItems } from "./items.js";
 import { AFFECTS_MONEY } from "./purse.js";
@@ -33,6 +33,7 @@ export function shopScreen(hunterId) {
       const [page, buyer] = await Promise.all([
         api.get("/shop/items", { query: { cursor, limit: 20 } }),
         hunterId === null ? null : api.get("/hunters/{id}", { path: { id: hunterId } }),
+        loadHeroRules(),
       ]);
       const known = page.items.some(({ ware }) => ware.kind === "item") ? await allItems() : [];
       const goodsOf = (/** @type {ShopItem} */ { ware }) =>

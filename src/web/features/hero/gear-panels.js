@@ -7,15 +7,18 @@ import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { columns, facts, link, panel, rows, tag } from "../../ui/layout.js";
+import { lazyAction } from "../../ui/lazy-action.js";
 import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
 import { armourStand } from "./armour-stand.js";
-import { discardGear, grantGear } from "./gear-dialogs.js";
 import { pieceStats, SLOTS, wornIn } from "./gear.js";
 
 /** @import { CharacterGear, Piece, Slot } from "../../core/api/types.js" */
+
+const discardGear = lazyAction(() => import("./gear-dialogs.js"), "discardGear");
+const grantGear = lazyAction(() => import("./gear-dialogs.js"), "grantGear");
 
 const AFFECTS_GEAR = /^(gear\.|loadout\.|gift\.|offer\.accepted|shop\.purchased)/;
 

@@ -5,16 +5,22 @@ import { capitalised, numberText } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { buttonRow, columns, facts, panel, rows } from "../../ui/layout.js";
+import { lazyAction } from "../../ui/lazy-action.js";
 import { live } from "../../ui/live.js";
 import { empty } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
+import { createHero } from "./create-dialog.js";
 import { POTION_SIZES } from "./gear.js";
-import { createHero, damageHero, deleteHero, editHero, giveExperience } from "./hero-dialogs.js";
-import { experienceToLevel, potionHealing } from "./hero-rules.js";
+import { experienceToLevel, loadHeroRules, potionHealing } from "./hero-rules.js";
 import { ifHeroUnchanged } from "./if-unchanged.js";
 import { flask, portrait } from "./portraits.js";
 
 /** @import { Hero, PotionSize } from "../../core/api/types.js" */
+
+const damageHero = lazyAction(() => import("./hero-dialogs.js"), "damageHero");
+const deleteHero = lazyAction(() => import("./hero-dialogs.js"), "deleteHero");
+const editHero = lazyAction(() => import("./hero-dialogs.js"), "editHero");
+const giveExperience = lazyAction(() => import("./hero-dialogs.js"), "giveExperience");
 
 /**
  * @param {number} id The hunter.
@@ -23,8 +29,10 @@ import { flask, portrait } from "./portraits.js";
 export function heroPanels(id, asMaster) {
   const panels = live({
     follows: /^(hero\.|quest\.(completed|amended)|shop\.purchased)/,
-    load: () => api.get("/hunters/{id}/hero", { path: { id } }).catch(nullOn("no_hero")),
-    render: (hero) => (hero ? columns(summary(id, hero, asMaster), potionsPanel(id, hero), "wide-first") : noHero(id)),
+    load: () =>
+      Promise.all([api.get("/hunters/{id}/hero", { path: { id } }).catch(nullOn("no_hero")), loadHeroRules()]),
+    render: ([hero]) =>
+      hero ? columns(summary(id, hero, asMaster), potionsPanel(id, hero), "wide-first") : noHero(id),
   });
   return panels.element;
 }

@@ -20,13 +20,15 @@ import { isSignedUp, joinButton } from "./sign-ups.js";
 /**
  * Adds where the user stands with each session. One that has gone meanwhile is left out.
  * @param {Quest[]} quests
+ * @param {{ withOwn?: boolean }} [options] Without the user's own sessions, it takes one round trip fewer.
  * @returns {Promise<Entry[]>}
  */
-export async function agendaEntries(quests) {
+export async function agendaEntries(quests, { withOwn = true } = {}) {
   /** @param {Quest} quest */
   async function entryOf(quest) {
     if (isMaster()) return { quest };
     const verdict = (await api.get("/quests/{id}/eligibility", { path: { id: quest.id } })).sign_up;
+    if (!withOwn && isSignedUp(verdict)) return null;
     const signUps = isSignedUp(verdict) ? await signUpsOf(quest) : [];
     return { quest, verdict, own: signUps.find(({ hunter }) => hunter.id === ownHunter()) };
   }

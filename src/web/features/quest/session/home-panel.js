@@ -11,31 +11,29 @@ import { settleButton } from "../settle-dialog.js";
 import { AFFECTS_ELIGIBILITY } from "../take.js";
 import { agenda, agendaEntries, datedRow } from "./agenda.js";
 import { isHost } from "./sessions.js";
-import { isSignedUp } from "./sign-ups.js";
 
 // Each costs a request for its eligibility.
 const SESSIONS_SHOWN = 5;
 
 /** @param {number} id The hunter. */
 export function homeSessions(id) {
+  // These two take two round trips each, so they ask first.
+  const signedUp = signedUpPanel(id);
   const open = live({
     follows: AFFECTS_ELIGIBILITY,
     async load() {
       const page = await api.get("/quests", {
         query: { sign_up: true, when: "upcoming", within_reach: true, limit: SESSIONS_SHOWN },
       });
-      const sessions = await agendaEntries(page.items.filter((quest) => !isHost(quest)));
-      return {
-        sessions: sessions.filter(({ verdict }) => verdict && !isSignedUp(verdict)),
-        hasMore: Boolean(page.next_cursor),
-      };
+      const ofOthers = page.items.filter((quest) => !isHost(quest));
+      return { sessions: await agendaEntries(ofOthers, { withOwn: false }), hasMore: Boolean(page.next_cursor) };
     },
     render: ({ sessions, hasMore }) => [
       agenda(sessions),
       hasMore && rows([0], () => ({ key: "more", title: link("#/sessions", "See later sessions") })),
     ],
   });
-  return h("div", "home-sessions", hostedPanel(id), signedUpPanel(id), panelIfFilled("Open sessions", open.element));
+  return h("div", "home-sessions", hostedPanel(id), signedUp, panelIfFilled("Open sessions", open.element));
 }
 
 /** @param {number} id */
