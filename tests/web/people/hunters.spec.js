@@ -59,3 +59,15 @@ test("a hunter is edited", async ({ signedIn, guild }) => {
   await submitDialog(page, "Save changes", { Power: 30, Age: 27 });
   expect(await guild.list("/hunters")).toMatchObject([{ name: "Aria", rank: "C", age: 27, party: null }]);
 });
+
+test("the list of hunters has no row numbers @phone", async ({ signedIn, guild }) => {
+  await guild.hunter("Aria", 85);
+  const page = await signedIn("guildmaster");
+  await followLink(page, "Hunters");
+  const row = page.locator(".hunter-list").getByRole("listitem");
+  const marks = await row.evaluate((it) => [
+    getComputedStyle(it, "::before").content,
+    getComputedStyle(it).listStyleType,
+  ]);
+  expect(marks).toEqual(["none", "none"]);
+});
