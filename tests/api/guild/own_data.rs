@@ -66,7 +66,7 @@ fn a_deleted_guild_leaves_no_row_and_the_others_are_untouched() {
     host.database.connect().execute(FOREIGN_TABLE);
     let operator = host.anonymous().with_token(OPERATOR_KEY);
     let (about, before) = (doomed.master.read("/guild"), guild_contents(&host));
-    let listed = json!([{"slug": "guildhall", "hunters": 1}, {"id": about["id"], "slug": about["slug"], "name": "Rivals", "hunters": 4}]);
+    let listed = json!([{"slug": "guildhall", "hunters": 1}, {"id": about["id"], "slug": about["slug"], "name": "Rivals", "hunters": 5}]);
     assert_has(&json!(operator.walk("/guilds", 1)), listed);
     let path = format!("/guilds/{}", text(&about["slug"]));
 

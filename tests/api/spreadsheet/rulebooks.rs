@@ -30,7 +30,8 @@ fn a_campaigns_sheets_are_read_in_its_own_terms_and_come_back_unchanged() {
     {
         assert_eq!(counts(&import(&guild.master, kind, export(&guild, kind))), [0, 0, size]);
         assert_eq!(counts(&import(&copy.master, kind, export(&guild, kind))), [size, 0, 0]);
-        assert_eq!(heading(&guild, kind), heading(&classic, kind));
+        let profile = if kind == "hunters" { ",Class,Ancestry,Sheet link" } else { "" };
+        assert_eq!(heading(&guild, kind), heading(&classic, kind) + profile);
         assert!(heading(&guild, kind).contains(added), "{kind}");
     }
     for guild in [&guild, &copy] {
