@@ -26,6 +26,21 @@ test("Remove suspends a busy hunter, and Reinstate lets them back @phone", async
   await expect(page.getByText("Bridge troll").first()).toBeVisible();
 });
 
+test("a party's quest is submitted for it while its first hunter is suspended", async ({ signedIn, guild }) => {
+  const [aria, bram] = [await guild.hunter("Aria", 85), await guild.hunter("Bram", 60)];
+  await guild.party("The Torches", [aria, bram]);
+  const quest = await guild.quest("Bridge troll", "B");
+  await guild.take(quest, bram, "party");
+  await guild.call("PATCH", `/hunters/${aria.id}`, { suspended: true });
+  const page = await signedIn("guildmaster");
+  await visit(page, `quests/${quest.id}`);
+
+  await press(page, "Submit for them");
+  await submitDialog(page, "Submit result");
+
+  expect((await guild.call("GET", `/quests/${quest.id}`)).state).toBe("completed");
+});
+
 test("erasing asks for the name, and works on a deleted hunter too @phone", async ({ signedIn, guild }) => {
   const [zoe, bram] = [await guild.hunter("Zoë", 85), await guild.hunter("Bram", 60)];
   await guild.hunter("Thistle", 30, { player_id: zoe.id });

@@ -37,7 +37,7 @@ export function hunterQuests(id, asMaster) {
     buttonRow(
       quest.state === "taken" &&
         (!asMaster || may("act")) &&
-        button("Submit", () => submitQuest(quest, asMaster ? id : undefined), {
+        button("Submit", () => submitQuest(quest, asMaster ? [id] : []), {
           tone: "primary",
           about: quest.title,
           disabled: unfinishedTasks(quest).length > 0,

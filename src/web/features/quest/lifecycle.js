@@ -1,4 +1,5 @@
 import { api } from "../../core/api/client.js";
+import { hasCode } from "../../core/api/problem.js";
 import { isOwn, may } from "../../core/auth/current-user.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
@@ -19,9 +20,9 @@ import { take, takeButtons } from "./take.js";
 
 /**
  * @param {Quest} quest
- * @param {number} [actAs]
+ * @param {number[]} [hunterIds] To submit it as the first of these who is not suspended, and not as oneself.
  */
-export function submitQuest(quest, actAs) {
+export function submitQuest(quest, hunterIds = []) {
   const result = textField({
     name: "result",
     label: "Result",
@@ -42,11 +43,22 @@ export function submitQuest(quest, actAs) {
     submitLabel: "Submit result",
     async submit() {
       const body = { result: result.read().trim() || undefined };
-      const path = { id: quest.id };
-      return settlementText(
-        await ifQuestUnchanged(quest, (etag) => api.post("/quests/{id}/submit", { path, body, actAs, etag })),
-      );
+      return settlementText(await ifQuestUnchanged(quest, (etag) => submitAs(hunterIds, quest.id, body, etag)));
     },
+  });
+}
+
+/**
+ * @param {number[]} hunterIds
+ * @param {number} id The quest.
+ * @param {{ result?: string }} body
+ * @param {string} [etag]
+ * @returns {Promise<Settlement>}
+ */
+function submitAs([actAs, ...others], id, body, etag) {
+  return api.post("/quests/{id}/submit", { path: { id }, body, actAs, etag }).catch((error) => {
+    if (others.length === 0 || !hasCode(error, "suspended")) throw error;
+    return submitAs(others, id, body, etag);
   });
 }
 

@@ -144,10 +144,18 @@ function record(quest) {
         button("Take for a hunter", () => takeForHunter(quest), { tone: "primary" }),
       may("act") &&
         quest.state === "taken" &&
-        button("Submit for them", () => submitQuest(quest, quest.hunters[0]?.id), {
-          tone: "primary",
-          disabled: unfinishedTasks(quest).length > 0,
-        }),
+        button(
+          "Submit for them",
+          () =>
+            submitQuest(
+              quest,
+              quest.hunters.map(({ id }) => id),
+            ),
+          {
+            tone: "primary",
+            disabled: unfinishedTasks(quest).length > 0,
+          },
+        ),
       quest.state === "submitted" && reviewButtons(quest),
       progressButton(quest),
       quest.seats ? [...hostButtons(quest), addToCalendarButton(quest)] : settleButton(quest),
