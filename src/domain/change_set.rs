@@ -108,7 +108,7 @@ pub struct Payout {
     pub renown: i64,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct HeroExperience {
     /// Bonus included.
     pub gained: i64,

@@ -7,9 +7,10 @@ use super::{
     lifecycle::Ruling,
     payout::{Payee, Settlement},
     state::{Participant, QuestState, TakenBy, TakerKind},
+    training::{LaterTraining, Training},
 };
 use crate::domain::{
-    change_set::{ChangeSet, EarnedAward, HeroChange, Payout},
+    change_set::{ChangeSet, EarnedAward, HeroExperience, Payout},
     economy::{
         amounts::{Amounts, Asset, Owner},
         award::{GivenAward, Occasion},
@@ -19,7 +20,6 @@ use crate::domain::{
     },
     error::{Code, FieldError, Refusal},
     event::{AmendmentEvent, Event, EventHunter, EventPayout, ExternalIds, QuestEvent},
-    guild::rulebook::fixed::HEROES,
     types::ids::{AwardId, UserId},
 };
 
@@ -133,7 +133,8 @@ impl Settlement {
     }
 
     /// Changes this settlement into that of `quest` with `awards`. `payees` are the former and new participants who
-    /// exist, each with the hero that they have had since the quest was completed.
+    /// exist, each with the hero that they have had since the quest was completed. Of `training`, what has
+    /// changed remains.
     pub fn amend(
         &self,
         quest: Quest,
@@ -141,11 +142,13 @@ impl Settlement {
         payees: &[Payee],
         ids: &ExternalIds,
         mut correction: Correction,
+        training: &mut LaterTraining,
     ) -> Result<(ChangeSet, Self), Refusal> {
         let participants = quest.participant_ids();
         let mut amended = Self { awards, ..Self::due(quest, &participants) };
         for payee in payees {
-            self.amend_participation(&mut amended, payee, &mut correction.builder.change_set);
+            let later = training.entry(payee.id).or_default();
+            self.amend_participation(&mut amended, payee, later, &mut correction.builder.change_set);
         }
         for payout in &mut amended.payouts {
             if let Some(earlier) = self.payout_of(payout.hunter) {
@@ -171,18 +174,22 @@ impl Settlement {
     }
 
     /// The count of quests and the hero's experience of someone who was added or removed.
-    fn amend_participation(&self, amended: &mut Self, payee: &Payee, changes: &mut ChangeSet) {
+    fn amend_participation(
+        &self,
+        amended: &mut Self,
+        payee: &Payee,
+        later: &mut Vec<Training>,
+        changes: &mut ChangeSet,
+    ) {
         match (self.payout_of(payee.id), amended.payouts.iter_mut().find(|payout| payout.hunter == payee.id)) {
             (None, Some(payout)) => {
-                payout.experience = payee.train_hero(self.quest.rank().experience, changes);
+                payout.experience =
+                    payee.retrain_hero(HeroExperience::default(), self.quest.rank().experience, later, changes);
                 changes.payouts.push(payout.clone());
             }
             (Some(payout), None) => {
                 changes.removed_participants.push(payee.id);
-                if let Some((mut hero, version)) = payee.hero.clone() {
-                    hero.lose_experience(payout.experience.kept, &HEROES);
-                    changes.heroes.push(HeroChange { hunter: payee.id, was: Some(version), hero: Some(hero) });
-                }
+                payee.retrain_hero(payout.experience, 0, later, changes);
             }
             _ => {}
         }

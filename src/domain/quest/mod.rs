@@ -17,6 +17,7 @@ mod session_change;
 pub mod sign_up;
 pub mod state;
 pub mod tasks;
+pub mod training;
 
 use chrono::{DateTime, Utc};
 

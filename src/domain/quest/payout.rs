@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 
 use super::Quest;
 use crate::domain::{
-    change_set::{ChangeSet, HeroChange, HeroExperience, HunterChange, Payout},
+    change_set::{ChangeSet, HeroExperience, HunterChange, Payout},
     economy::{
         amounts::Amounts,
         award::GivenAward,
@@ -12,8 +12,8 @@ use crate::domain::{
         ledger::{Account, Movement, TransferKind},
         money::Coppers,
     },
-    event::{CompletionEvent, Event, EventPayout, ExternalIds, GrowthEvent, HeroEvent, HunterRef, QuestEvent},
-    guild::rulebook::{PowerAndRenown, Rules, fixed::HEROES},
+    event::{CompletionEvent, Event, EventPayout, ExternalIds, GrowthEvent, HunterRef, QuestEvent},
+    guild::rulebook::{PowerAndRenown, Rules},
     hero::Hero,
     people::hunter::HunterPower,
     types::{
@@ -130,18 +130,6 @@ impl Payee {
         }
         after.renown - self.power_and_renown.renown
     }
-
-    /// Returns the experience that their hero gained, or 0 without a hero.
-    pub fn train_hero(&self, experience: i64, changes: &mut ChangeSet) -> HeroExperience {
-        let Some((mut hero, version)) = self.hero.clone() else { return HeroExperience::default() };
-        let to_next_level = HEROES.level_up_over + 1 - hero.experience;
-        let gain = hero.gain_experience(experience, &HEROES);
-        if gain.leveled_up {
-            changes.events.push(Event::HeroLeveledUp(HeroEvent::new(self.hunter_ref(), &hero)));
-        }
-        changes.heroes.push(HeroChange { hunter: self.id, was: Some(version), hero: Some(hero) });
-        HeroExperience { gained: gain.amount, kept: gain.amount.min(to_next_level) }
-    }
 }
 
 #[cfg(test)]
@@ -150,7 +138,10 @@ mod tests {
 
     use super::*;
     use crate::domain::{
-        economy::money::MAX_AMOUNT, guild::rulebook::tests::classic_ranks, hero::Class, property_config,
+        economy::money::MAX_AMOUNT,
+        guild::rulebook::{fixed::HEROES, tests::classic_ranks},
+        hero::Class,
+        property_config,
         quest::tests::quest,
     };
 

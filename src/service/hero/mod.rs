@@ -15,7 +15,7 @@ use super::{
 use crate::{
     domain::{
         auth::permission::Permission,
-        change_set::{ChangeSet, HeroChange},
+        change_set::{ChangeSet, HeroChange, HeroExperience},
         error::Code,
         event::{Event, HeroEvent},
         guild::rulebook::{fixed::HEROES, require},
@@ -83,13 +83,13 @@ fn change_hero(
     caller: &Caller,
     id: UserId,
     if_match: Precondition<Hero>,
-    mut decide: impl FnMut(Hero) -> Result<HeroUpdate>,
+    mut decide: impl FnMut(&mut Db, Hero) -> Result<HeroUpdate>,
 ) -> Result<HeroUpdate> {
     in_transaction(db, caller, |db| {
         let owner = hunter::lock(db, caller, id)?;
         let (hero, version) = store::hero::lock(db, caller.guild, id)?.ok_or_else(no_hero)?;
         if_match(Some(&hero))?;
-        let result = decide(hero.clone())?;
+        let result = decide(db, hero.clone())?;
         let edit = Some(Box::new((hero, result.hero.clone())));
         let event = (result.event)(HeroEvent { edit, ..HeroEvent::new(owner, &result.hero) });
         let change = HeroChange { hunter: id, was: Some(version), hero: result.lives.then(|| result.hero.clone()) };
@@ -106,18 +106,25 @@ pub fn update(
     if_match: Precondition<Hero>,
 ) -> Result<Hero> {
     officer.check_impartial_to(db, id)?;
-    let set = |hero: Hero| Ok(HeroUpdate::lives(hero.changed(changes).map_err(Error::Invalid)?, Event::HeroUpdated));
+    let set = |db: &mut Db, hero: Hero| {
+        let progress = |hero: &Hero| (hero.level, hero.experience, hero.bonus_exp);
+        let changed = hero.clone().changed(changes).map_err(Error::Invalid)?;
+        if progress(&changed) != progress(&hero) {
+            store::hero::training::record_setting(db, officer.guild, id)?;
+        }
+        Ok(HeroUpdate::lives(changed, Event::HeroUpdated))
+    };
     Ok(change_hero(db, officer, id, if_match, set)?.hero)
 }
 
 pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId, if_match: Precondition<Hero>) -> Result<()> {
     officer.check_impartial_to(db, id)?;
-    change_hero(db, officer, id, if_match, |hero| Ok(HeroUpdate { hero, lives: false, event: Event::HeroDeleted }))
+    change_hero(db, officer, id, if_match, |_, hero| Ok(HeroUpdate { hero, lives: false, event: Event::HeroDeleted }))
         .map(drop)
 }
 
 pub fn drink(db: &mut Db, who: &SelfOr<Rewards>, size: PotionSize, if_match: Precondition<Hero>) -> Result<Hero> {
-    let result = change_hero(db, who, who.hunter(), if_match, |mut hero| {
+    let result = change_hero(db, who, who.hunter(), if_match, |_, mut hero| {
         hero.drink(size, &HEROES)?;
         Ok(HeroUpdate::lives(hero, Event::HeroHealed))
     })?;
@@ -125,7 +132,7 @@ pub fn drink(db: &mut Db, who: &SelfOr<Rewards>, size: PotionSize, if_match: Pre
 }
 
 pub fn magic_heal(db: &mut Db, who: &SelfOr<Rewards>, if_match: Precondition<Hero>) -> Result<Hero> {
-    let result = change_hero(db, who, who.hunter(), if_match, |mut hero| {
+    let result = change_hero(db, who, who.hunter(), if_match, |_, mut hero| {
         hero.magic_heal()?;
         Ok(HeroUpdate::lives(hero, Event::HeroHealed))
     })?;
@@ -141,7 +148,7 @@ pub fn damage(
     if_match: Precondition<Hero>,
 ) -> Result<Option<Hero>> {
     officer.check_impartial_to(db, id)?;
-    let result = change_hero(db, officer, id, if_match, |hero| {
+    let result = change_hero(db, officer, id, if_match, |_, hero| {
         Ok(match hero.clone().damaged(amount.get()) {
             Some(hurt) => HeroUpdate::lives(hurt, Event::HeroDamaged),
             None => HeroUpdate { hero: Hero { health: 0, ..hero }, lives: false, event: Event::HeroFainted },
@@ -160,8 +167,10 @@ pub fn give_experience(
 ) -> Result<(Hero, bool)> {
     officer.check_impartial_to(db, id)?;
     let mut leveled_up = false;
-    let result = change_hero(db, officer, id, if_match, |mut hero| {
-        leveled_up = hero.gain_experience(amount.get(), &HEROES).leveled_up;
+    let result = change_hero(db, officer, id, if_match, |db, mut hero| {
+        let level = hero.level;
+        store::hero::training::record_grant(db, officer.guild, id, HeroExperience::give(&mut hero, amount.get()))?;
+        leveled_up = hero.level > level;
         Ok(HeroUpdate::lives(hero, if leveled_up { Event::HeroLeveledUp } else { Event::HeroGainedExperience }))
     })?;
     Ok((result.hero, leveled_up))

@@ -18,6 +18,7 @@ use crate::{
             amendment::Amendment,
             payout::{Payee, Settlement},
             state::Participant,
+            training::LaterTraining,
         },
         types::{
             ids::{ItemId, QuestId, UserId},
@@ -116,6 +117,7 @@ pub(in crate::service) fn apply(
         set_host(db, officer, &mut quest, host)?;
     }
     let going = BTreeSet::from_iter(quest.participant_ids());
+    session::check_approved(db, officer, amendment.hunters.as_deref().unwrap_or_default())?;
     let named_awards = amendment.awards.as_deref().unwrap_or_default();
     session::check_participants(&going, None, named_awards)?;
 
@@ -138,18 +140,22 @@ pub(in crate::service) fn apply(
         return Ok(before);
     }
 
+    let paid_at = settlement::paid_at(db, guild, &before.quest)?;
+    let mut training = LaterTraining::new();
     for payee in payees.iter().filter(|payee| going.contains(&payee.id) != before.payout_of(payee.id).is_some()) {
         settlement::set_completed(db, guild, &quest, payee.id, going.contains(&payee.id))?;
+        if payee.hero.is_some() {
+            training.insert(payee.id, store::hero::training::since(db, guild, payee.id, paid_at)?);
+        }
     }
     let hunters = Vec::from_iter(payees.iter().map(|payee| payee.id));
-    let paid_at = settlement::paid_at(db, guild, &before.quest)?;
     let mut correction = transfers::open_correction(db, officer, &hunters, &items, paid_at)?;
     correction.memo = quest.definition.title.to_string();
     correction.quest = Some(quest.id);
     correction.forgive_shortfall = amendment.forgive_shortfall;
     let ids = store::quest::external_ids(db, guild, &quest)?.with(payees.iter().map(|it| (it.id, &it.external_id)));
 
-    let (changes, after) = before.amend(quest, awards, payees, &ids, correction)?;
+    let (changes, after) = before.amend(quest, awards, payees, &ids, correction, &mut training)?;
     if after.forgiven.minus(&before.forgiven).entries().any(|(.., more)| more > 0) {
         officer.require(Permission::Rewards, "forgive a shortfall")?;
     }
@@ -157,6 +163,7 @@ pub(in crate::service) fn apply(
     if amendment.host.is_some() {
         store::quest::update(db, guild, after.quest.id, &after.quest.definition)?;
     }
+    store::hero::training::update(db, guild, &training)?;
     settlement::record_amendment(db, guild, &before, &after)?;
     Ok(settlement::load(db, guild, after.quest)?)
 }

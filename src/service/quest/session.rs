@@ -73,16 +73,21 @@ fn start_company(db: &mut Db, caller: &Caller, mut held: HeldQuest, attended: Op
             let unknown =
                 attended.iter().enumerate().filter(|(_, id)| held.people.iter().all(|holder| holder.id != **id));
             refuse_any(unknown.map(|(place, _)| FieldError::new(format!("hunter_ids.{place}"), NO_HUNTER)))?;
-            let named = store::people::hunter::find_all(db, caller.guild, caller.rules(), attended)?;
-            if let Some(pending) = named.iter().find(|hunter| hunter.status.pending) {
-                return Err(not_approved(&pending.profile.name).into());
-            }
-            check_impartial(caller, held.people.iter().filter(|holder| !seated.contains(&holder.id)))?;
+            check_approved(db, caller, attended)?;
+            // Or a host could go alone, past every requirement, and hand in the quest for its whole reward.
+            let trusted = if caller.has(Permission::Review) { seated } else { Vec::new() };
+            check_impartial(caller, held.people.iter().filter(|holder| !trusted.contains(&holder.id)))?;
             held.start_as_ruled()
         }
     };
     commit_changes(db, caller, &changes)?;
     Ok(quest)
+}
+
+pub(super) fn check_approved(db: &mut Db, caller: &Caller, hunters: &[UserId]) -> Result<()> {
+    let named = store::people::hunter::find_all(db, caller.guild, caller.rules(), hunters)?;
+    let pending = named.iter().find(|hunter| hunter.status.pending);
+    pending.map_or(Ok(()), |pending| Err(not_approved(&pending.profile.name).into()))
 }
 
 /// The start, the payout and the awards are one transaction.

@@ -72,7 +72,7 @@ BEGIN
             ELSE
                 hero.guild_id := guild;
                 hero.version := nextval('hero_versions');
-                hero.created_at := statement_timestamp();
+                hero.set_at := statement_timestamp();
                 INSERT INTO heroes SELECT hero.* ON CONFLICT DO NOTHING;
             END IF;
             IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;

@@ -1,6 +1,7 @@
 //! Reading heroes. `apply` writes them.
 
 pub mod gear;
+pub mod training;
 
 use diesel::prelude::*;
 

@@ -23,9 +23,9 @@ use crate::{
 const NEWER_HEROES: &str = "
     SELECT hunter_id FROM unnest(:hunters) wanted,
         LATERAL (SELECT * FROM heroes WHERE guild_id = :guild AND hunter_id = wanted OFFSET 0) hero
-    WHERE created_at > :completed_at";
+    WHERE set_at > :completed_at";
 
-/// Those of these hunters who exist. A hero that was made after the quest was completed is left out.
+/// Those of these hunters who exist. A hero that was made or set after the quest was completed is left out.
 pub fn payees(db: &mut Db, guild: GuildId, quest: &Quest, hunters: Vec<UserId>) -> Result<Vec<Payee>> {
     let completed_at = quest.lifecycle.completed_at;
     let newer: Vec<UserId> =

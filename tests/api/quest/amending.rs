@@ -201,6 +201,34 @@ fn a_hero_made_since_is_left_alone_and_a_retired_hunter_is_corrected() {
 }
 
 #[test]
+fn experience_that_an_officer_has_set_since_stays() {
+    let guild = Guild::new();
+    let [aria, bram] = [50; 2].map(|power| guild.hunter(power));
+    for hunter in [&aria, &bram] {
+        hunter.post(&hunter.at("hero"), json!({"class": "mage"})).expect_ok();
+    }
+    let quest = settled(&guild, &[&aria], json!({}), json!({}));
+    guild.master.patch(&aria.at("hero"), json!({"experience": 900})).expect_ok();
+    guild.master.patch(&bram.at("hero"), json!({"health": 40, "experience": 0})).expect_ok();
+
+    guild.master.amend(&quest, hunter_ids(&[&bram])).expect_ok();
+
+    assert_has(&aria.read(&aria.at("hero")), json!({"experience": 900}));
+    assert_has(&bram.read(&bram.at("hero")), json!({"experience": 250, "health": 40}));
+}
+
+#[test]
+fn a_pending_character_cannot_be_added() {
+    let guild = Guild::new();
+    guild.allow_characters();
+    let aria = guild.hunter(50);
+    let quest = settled(&guild, &[&aria], json!({}), json!({}));
+    let pending = id(&aria.make_character("Thistle").expect_ok());
+
+    guild.master.amend(&quest, json!({"hunter_ids": [pending]})).expect_problem(409, "pending");
+}
+
+#[test]
 fn pay_needs_rewards_and_nobody_amends_their_own_affair() {
     let guild = Guild::new();
     let (reviewer, [aria, bram]) = (guild.officer(&["review"]), [50; 2].map(|power| guild.hunter(power)));

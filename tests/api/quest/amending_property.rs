@@ -48,6 +48,8 @@ struct Case {
     experience: i64,
     /// An earned award after the session. A large negative one takes a total to 0.
     later: [(i64, i64); CAST],
+    /// Experience from an officer, after each of two later quests.
+    granted: i64,
 }
 
 /// All that the cast has and is credited with, once the session was settled and amended by these rulings in turn.
@@ -68,6 +70,14 @@ fn play(guild: &TestGuild, rope: &Resource, case: &Case, rulings: &[Ruling]) -> 
         .map(|(hunter, (amount, renown))| (hunter, json!({"amount_coppers": amount, "renown": renown})));
     master.award(&Vec::from_iter(later), true).expect_ok();
     master.award(&cast.each_ref().map(|hunter| (hunter, coppers(17))), true).expect_ok();
+    let later_quests = [(); 2].map(|()| {
+        let quest = guild.quest_with(Rank::B, json!({"seats": CAST, "renown": 0}));
+        master.settle(&quest, hunter_ids(&cast.each_ref())).expect_ok();
+        for hunter in &cast {
+            master.post(&hunter.at("hero/experience"), json!({"amount": case.granted})).expect_ok();
+        }
+        quest
+    });
     let standings = || PERIODS.map(|period| master.list(&format!("/leaderboard?period={period}")));
 
     for ruling in &rulings[1..] {
@@ -77,6 +87,8 @@ fn play(guild: &TestGuild, rope: &Resource, case: &Case, rulings: &[Ruling]) -> 
     }
 
     let (standings, settlement) = (standings(), master.read(&session.at("settlement")));
+    let later_experience =
+        later_quests.map(|it| column(items(&master.read(&it.at("settlement"))["payouts"]), "experience"));
     let figures = cast.each_ref().map(|hunter| {
         let own = |rows: &[Value], id: &str, fields: &str| {
             let row = rows.iter().find(|row| row.pointer(id) == Some(&json!(hunter.id)));
@@ -93,7 +105,13 @@ fn play(guild: &TestGuild, rope: &Resource, case: &Case, rulings: &[Ruling]) -> 
             "award": own(items(&settlement["awards"]), "/hunter_id", "amount_coppers renown loot"),
         })
     });
-    json!([figures, guild.treasury() - treasury, settlement["remainder_coppers"], settlement["quest"]["result"]])
+    json!([
+        figures,
+        later_experience,
+        guild.treasury() - treasury,
+        settlement["remainder_coppers"],
+        settlement["quest"]["result"]
+    ])
 }
 
 /// Moves the session, and all that its cast has done so far, into the past.
@@ -106,7 +124,7 @@ fn move_back(guild: &TestGuild, session: &Resource, cast: &[Hunter], days: i64) 
         UPDATE quest_hunters SET completed_at = completed_at - {span} WHERE {theirs};
         UPDATE earned_awards SET as_of = as_of - {span}, ordered_at = ordered_at - {span} WHERE {theirs};
         UPDATE awards SET as_of = as_of - {span} WHERE {theirs};
-        UPDATE heroes SET created_at = created_at - {span} WHERE {theirs}"
+        UPDATE heroes SET set_at = set_at - {span} WHERE {theirs}"
     ));
 }
 
@@ -123,6 +141,7 @@ fn settling_wrongly_and_amending_equals_settling_rightly() {
             days_ago: [0, 1, 9][dice.random_range(0..3)],
             experience: dice.random_range(500..=1000),
             later: [(); CAST].map(|()| (dice.random_range(-GOLD..2000), dice.random_range(-200..100))),
+            granted: dice.random_range(0..900),
         };
         let rulings = Vec::from_iter((0..2 + seed % 2).map(|_| Ruling::random(dice)));
 

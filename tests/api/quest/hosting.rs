@@ -43,6 +43,16 @@ fn a_host_runs_their_own_session_and_no_other_but_cannot_change_its_pay() {
 }
 
 #[test]
+fn a_host_with_a_seat_cannot_rule_that_they_go_alone() {
+    let guild = Guild::new();
+    let [host, aria] = [50; 2].map(|power| guild.hunter(power));
+    let session = hosted_by(&guild, host.id, &[&host, &aria]);
+
+    host.start(&session, hunter_ids(&[&host])).expect_problem(403, "own_affair");
+    assert_eq!(items(&host.start(&session, json!({})).expect_ok()["hunters"]).len(), 2);
+}
+
+#[test]
 fn the_host_is_paid_once_however_the_session_is_completed() {
     let guild = paying_hosts();
     let [host, aria] = [50; 2].map(|power| guild.hunter(power));

@@ -25,8 +25,8 @@ pub type Gain = (Id, i64, Option<Id>);
 #[derive(Clone, Default)]
 pub struct Settled {
     pub by_party: bool,
-    /// Each participant's name at the time, what their hero gained, and how far that took it.
-    pub participants: BTreeMap<Id, (String, i64, i64)>,
+    /// Each participant's name at the time, and what their hero gained.
+    pub participants: BTreeMap<Id, (String, i64)>,
     pub award: Option<(Id, Goods)>,
     pub forgiven: Forgiven,
 }
@@ -48,7 +48,7 @@ impl Model {
         let quest = self.read_quest(actor, id)?;
         let settled = self.settled.get(&id).ok_or(vec![(409, "quest_not_completed")])?;
         let (share, remainder) = self.split(id);
-        let payouts = settled.participants.iter().map(|(hunter, (_, experience, _))| {
+        let payouts = settled.participants.iter().map(|(hunter, (_, experience))| {
             json!({"hunter_id": hunter, "amount_coppers": share, "experience": experience, "renown": quest["renown"], "loot": quest["loot"]})
         });
         let payouts = Vec::from_iter(payouts);
@@ -124,18 +124,19 @@ impl Model {
         let place = self.completion_order.iter().position(|other| *other == id).unwrap();
         let (went, going) =
             (BTreeSet::from_iter(settled.participants.keys().copied()), going.iter().copied().collect());
+        let mut relived = Vec::new();
         for &changed in went.symmetric_difference(&going) {
             let removed = settled.participants.remove(&changed);
             let Some(hunter) = self.hunters.get_mut(&changed) else { continue };
             let hero = hunter.hero.as_mut().filter(|hero| hero.quests_before <= place);
             let completion = (changed, quest.run_of.unwrap_or(id), quest.attempt.taken_at.unwrap());
-            if let Some((.., progress)) = removed {
-                hero.into_iter().for_each(|hero| hero.go_back(progress));
+            let amount = removed.is_none().then_some(quest.rank.experience);
+            relived.extend(hero.map(|hero| (changed, hero.relive(place, id, amount))));
+            if removed.is_some() {
                 hunter.quests_completed -= 1;
                 self.completions.retain(|other| *other != completion);
             } else {
-                let (gained, progress) = hero.map_or((0, 0), |hero| hero.train(quest.rank.experience));
-                settled.participants.insert(changed, (hunter.name.clone(), gained, progress));
+                settled.participants.insert(changed, (hunter.name.clone(), 0));
                 hunter.quests_completed += 1;
                 self.completions.push(completion);
             }
@@ -144,6 +145,15 @@ impl Model {
         *paid = going.into_iter().collect();
         if !settled.by_party {
             *taker = Vec::from_iter(settled.participants.values().map(|(name, ..)| name.as_str())).join(", ");
+        }
+        for (hunter, gains) in relived {
+            for (quest, gained) in gains {
+                if let Some((_, experience)) =
+                    self.settled.get_mut(&quest).and_then(|it| it.participants.get_mut(&hunter))
+                {
+                    *experience = gained;
+                }
+            }
         }
     }
 

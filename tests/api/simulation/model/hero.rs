@@ -18,6 +18,8 @@ pub struct Hero {
     pub potions: [i64; 3],
     /// How many quests the guild had completed when it was made.
     pub quests_before: usize,
+    /// Each gain before the bonus, with the number of quests that the guild had completed, and its quest if it has one.
+    history: Vec<(usize, Option<Id>, i64)>,
 }
 
 impl Hero {
@@ -44,26 +46,27 @@ impl Hero {
         100 + (2..=self.level).sum::<i64>() * per_level
     }
 
-    /// Level and experience as one number.
-    fn progress(&self) -> i64 {
-        (self.level - 1) * 1001 + self.experience
+    /// Returns what was gained from the quest that was completed at this place in the guild's order.
+    pub fn train(&mut self, place: usize, quest: Id, amount: i64) -> i64 {
+        self.history.push((place, Some(quest), amount));
+        self.gain(amount)
     }
 
-    /// Returns what was gained, and the progress that it made.
-    pub fn train(&mut self, amount: i64) -> (i64, i64) {
-        let before = self.progress();
-        (self.gain(amount), self.progress() - before)
-    }
-
-    pub fn go_back(&mut self, progress: i64) {
-        let left = (self.progress() - progress).max(0);
-        (self.level, self.experience) = (1 + left / 1001, left % 1001);
-        self.max_health = self.full_health();
-        self.health = self.health.min(self.max_health);
+    /// Lives its life again, with or without that quest. Returns what each of its quests gave.
+    pub fn relive(&mut self, place: usize, quest: Id, amount: Option<i64>) -> Vec<(Id, i64)> {
+        self.history.retain(|(_, other, _)| *other != Some(quest));
+        self.history.extend(amount.map(|amount| (place, Some(quest), amount)));
+        self.history.sort_by_key(|(place, quest, _)| (*place, quest.is_some()));
+        let (level, health) = (self.level, self.health);
+        (self.level, self.experience, self.max_health) = (1, 0, 100);
+        let gains =
+            Vec::from_iter(self.history.clone().into_iter().map(|(_, quest, amount)| (quest, self.gain(amount))));
+        self.health = if self.level > level { self.max_health } else { health.min(self.max_health) };
+        gains.into_iter().filter_map(|(quest, gained)| Some((quest?, gained))).collect()
     }
 
     /// Returns what was gained, bonus included.
-    pub fn gain(&mut self, amount: i64) -> i64 {
+    fn gain(&mut self, amount: i64) -> i64 {
         let gained = amount + amount * self.bonus_tenths().unwrap_or(0) / 10;
         self.experience += gained;
         if self.experience > 1000 {
@@ -111,6 +114,7 @@ impl Model {
                 experience: 0,
                 potions: [2, 1, 0],
                 quests_before,
+                history: Vec::new(),
             })
             .json())
     }
@@ -155,8 +159,10 @@ impl Model {
     }
 
     pub fn give_experience(&mut self, hunter: Id, amount: i64) -> Outcome {
+        let place = self.completion_order.len();
         let hero = self.hero_for_amount(hunter, amount)?;
         let level = hero.level;
+        hero.history.push((place, None, amount));
         hero.gain(amount);
         Ok(json!({"leveled_up": hero.level > level, "hero": hero.json()}))
     }

@@ -108,8 +108,9 @@ impl Model {
             if let Some((item, quantity)) = options.loot {
                 *hunter.bag.entry(item).or_default() += quantity;
             }
-            let (experience, progress) = hunter.hero.as_mut().map_or((0, 0), |hero| hero.train(rank.experience));
-            settled.participants.insert(*member, (hunter.name.clone(), experience, progress));
+            let place = self.completion_order.len();
+            let experience = hunter.hero.as_mut().map_or(0, |hero| hero.train(place, id, rank.experience));
+            settled.participants.insert(*member, (hunter.name.clone(), experience));
             self.gains.push((*member, share, Some(id)));
             payouts.push(json!({"hunter_id": member, "amount_coppers": share, "experience": experience, "renown": renown, "loot": loot}));
             self.completions.push((*member, run_of.unwrap_or(id), attempt.taken_at.unwrap()));
