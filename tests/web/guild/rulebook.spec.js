@@ -201,7 +201,7 @@ test("a saved rulebook file loads again, and a bad file changes nothing", async 
   await button(page, "Load a file").click();
   for (const [text, answer] of [
     ["name,level", "is not a rulebook"],
-    [JSON.stringify({ ...tabletop, max_solo_quests: 51 }), "max_solo_quests: must be from 1 to 50"],
+    [JSON.stringify({ ...tabletop, max_solo_quests: 51 }), "Max solo quests must be from 1 to 50"],
     [saved, "Nothing has changed yet."],
   ]) {
     const file = { name: "rules.json", mimeType: "application/json", buffer: Buffer.from(text) };

@@ -37,7 +37,8 @@ import { reviewRulebook } from "./review.js";
 export function editRulebook(draft = rulebook()) {
   const title = "Edit the rulebook";
   const basis = rulebook();
-  const { read, ...fields } = rulebookFields(draft);
+  // A file from an earlier version lacks the newer parts, which then stay as they are.
+  const { read, ...fields } = rulebookFields({ ...basis, ...draft });
   const submit = () => reviewRulebook(read(), { basis });
   openDialog(title, (cancel) => form({ ...fields, title, cancel, submitLabel: "Review changes", submit }), {
     wide: true,
