@@ -54,6 +54,8 @@ pub enum Code {
     InventoryFull,
     OutOfStock,
     PriceChanged,
+    LimitReached,
+    NotOpen,
     NotInRulebook,
     RulebookConflict,
     Retired,
@@ -115,7 +117,7 @@ pub struct Refusal {
     /// A sentence that a player could read.
     #[schema(example = "A rank A quest needs 200 power; you have 185.")]
     pub detail: String,
-    /// Only with `already_done`: when it can be taken again, or null if there is no such time.
+    /// Only with `already_done`, `limit_reached` and `not_open`: when to try again, or null if there is no such time.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<DateTime<Utc>>)]
     pub available_at: Option<Option<DateTime<Utc>>>,

@@ -36,7 +36,8 @@ pub async fn start(
     spawn(follow_events(feed, position, on_events));
     spawn(repeat(database.clone(), EXPIRY_INTERVAL, |db, _| {
         use service::quest::{expiry, reminder, seating};
-        Ok(expiry::expire_overdue(db)? + seating::seat_due(db)? + reminder::remind_due(db)?)
+        let announced = service::economy::shop::announce_due(db)?;
+        Ok(announced + expiry::expire_overdue(db)? + seating::seat_due(db)? + reminder::remind_due(db)?)
     }));
     spawn(repeat(database.clone(), CLEANUP_INTERVAL, move |db, context| {
         match service::event::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, context)? {

@@ -1,10 +1,14 @@
 //! The exports: their columns, and a row of each.
 
 use super::{
-    cells::{date_time::to_the_second, list},
+    cells::{
+        date_time::{exactly, to_the_second},
+        list,
+    },
     format::csv_writer::Writer,
     hunters,
     items::ItemWithListings,
+    listings::money_price,
     quests::columns::{COLUMNS, ExportedQuest},
 };
 use crate::domain::{
@@ -81,7 +85,9 @@ impl Exported for ExportedHunter {
 
 impl Exported for ItemWithListings {
     fn headings() -> impl Iterator<Item = &'static str> {
-        "id,name,description,tradable,external_id,metadata,shop_price,shop_stock".split(',')
+        "id,name,description,tradable,external_id,metadata,shop_price,shop_stock,\
+         is_currency,shop_price_items,shop_limit,shop_limit_per,shop_opens_at,shop_closes_at,shop_external_id"
+            .split(',')
     }
 
     fn write(&self, row: &mut Writer, rules: &Rules) {
@@ -90,8 +96,14 @@ impl Exported for ItemWithListings {
         row.value(self.item.id).text(label.name.as_str());
         row.optional_text(label.description.as_ref().map(|text| text.as_str())).value(label.tradable);
         row.optional_text(label.external_id.as_ref().map(ExternalId::as_str)).optional_text(label.metadata.as_json());
-        row.optional_text(sale.map(|sale| rules.money(sale.price.into())).as_deref());
+        row.optional_text(sale.and_then(money_price).map(|price| rules.money(price.into())).as_deref());
         row.optional_value(sale.and_then(|sale| sale.stock).map(|stock| stock.get()));
+        row.value(label.currency).optional_text(self.price_items_text().as_deref());
+        let limit = sale.and_then(|sale| sale.limit);
+        row.optional_value(limit.map(|limit| limit.count.get())).optional_value(limit.map(|limit| limit.per));
+        let window = sale.map(|sale| sale.window).unwrap_or_default();
+        row.optional_value(window.opens_at.map(exactly)).optional_value(window.closes_at.map(exactly));
+        row.optional_text(sale.and_then(|sale| sale.external_id.as_ref()).map(ExternalId::as_str));
     }
 }
 

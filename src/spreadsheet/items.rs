@@ -1,36 +1,55 @@
 //! A sheet of items: what each row makes or changes, in the guild's list and in its shop.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use chrono::{DateTime, Utc};
 
 use super::{
     Layout, Problem, Problems, Row, Table,
-    cells::entry::Entry,
+    cells::list,
     column::Holds,
-    progress::{self, KnownProgress},
+    item_links::{self, ItemLinks},
+    listings::{self, PRICE_ITEMS},
+    progress::KnownProgress,
     report::{FieldChange, SheetReport},
 };
 use crate::domain::{
     economy::{
-        item::{Item, ItemInfo},
-        money::Amount,
+        item::{Item, ItemInfo, NamedItemQuantity},
+        shop::{Listing, Ware},
     },
     guild::rulebook::Rules,
-    hero::Count,
     types::{
         ids::{ItemId, ListingId},
         normalize::identity,
-        text::{ExternalId, Metadata, Name},
+        text::{ExternalId, Metadata, Name, Text},
     },
 };
 
 pub const LAYOUT: Layout = Layout {
     has_characters: false,
-    fields: &["name", "description", "tradable", "external_id", "metadata", "shop_price", "shop_stock"],
+    fields: &[
+        "name",
+        "description",
+        "tradable",
+        "external_id",
+        "metadata",
+        "shop_price",
+        "shop_stock",
+        "is_currency",
+        PRICE_ITEMS,
+        "shop_limit",
+        "shop_limit_per",
+        "shop_opens_at",
+        "shop_closes_at",
+        "shop_external_id",
+    ],
     holds: |field| match field {
         "shop_price" => Holds::Money,
-        "shop_stock" => Holds::Number,
-        "tradable" => Holds::YesOrNo,
-        "description" | "metadata" => Holds::Lines,
+        "shop_stock" | "shop_limit" => Holds::Number,
+        "shop_opens_at" | "shop_closes_at" => Holds::Moment,
+        "tradable" | "is_currency" => Holds::YesOrNo,
+        "description" | "metadata" | PRICE_ITEMS => Holds::Lines,
         _ => Holds::Text,
     },
     read_only: &["id"],
@@ -44,23 +63,22 @@ pub const LAYOUT: Layout = Layout {
     },
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Sale {
-    pub price: Amount,
-    /// `None` never runs out.
-    pub stock: Option<Count>,
-}
-
 /// An item and its listings, oldest first. A sheet shows and changes the first.
 #[derive(Debug)]
 pub struct ItemWithListings {
     pub item: Item,
-    pub listings: Vec<(ListingId, Sale)>,
+    pub listings: Vec<(ListingId, Listing)>,
+    /// Those of the first listing.
+    pub price_items: Vec<NamedItemQuantity>,
 }
 
 impl ItemWithListings {
-    pub fn sale(&self) -> Option<Sale> {
-        self.listings.first().map(|(_, sale)| *sale)
+    pub fn sale(&self) -> Option<&Listing> {
+        self.listings.first().map(|(_, sale)| sale)
+    }
+
+    pub fn price_items_text(&self) -> Option<String> {
+        Some(item_links::write(&self.price_items)).filter(|text| !text.is_empty())
     }
 }
 
@@ -76,6 +94,10 @@ pub fn mentions(table: &Table) -> Mentions {
     for row in table.rows() {
         mentions.names.extend(name_key(&row));
         mentions.external_ids.extend(row.key::<ExternalId>("external_id"));
+        for (name, _) in row.parsed(PRICE_ITEMS, list::counted).value().unwrap_or_default() {
+            mentions.names.extend(Name::parse(&name).map(|name| identity(name.as_str())));
+            mentions.external_ids.extend(ExternalId::parse(&name));
+        }
     }
     mentions
 }
@@ -87,10 +109,21 @@ fn name_key(row: &Row) -> Option<String> {
 /// An item after one row is applied.
 #[derive(Debug)]
 pub struct ItemLine<'k> {
-    row: u32,
+    pub row: u32,
+    pub id: ItemId,
     pub before: Option<&'k ItemWithListings>,
     pub label: ItemInfo,
-    pub sale: Option<Sale>,
+    pub sale: Option<Listing>,
+    /// As the row has them.
+    price_items: Option<String>,
+}
+
+impl ItemLine<'_> {
+    /// The listing that it overwrites or, if it takes the item off sale, all that it deletes.
+    pub fn replaced_listings(&self) -> Vec<ListingId> {
+        let listings = self.before.iter().flat_map(|known| &known.listings).map(|(id, _)| *id);
+        listings.take(if self.sale.is_some() { 1 } else { usize::MAX }).collect()
+    }
 }
 
 /// The lines that change something, in file order. `known` has the items that the sheet mentions.
@@ -110,6 +143,12 @@ pub fn plan<'k>(
         by_name.remove(&identity(claimed.item.label.name.as_str()));
     }
 
+    let before = |row: &Row| with_id(row).or_else(|| by_name.get(&name_key(row)?).copied());
+    let mut links = ItemLinks::new(known.iter().map(|it| &it.item));
+    for row in table.rows().take_while(|_| table.has_column(PRICE_ITEMS)) {
+        links.add(id_of(&row, before(&row)), row.key("name").as_ref(), row.key("external_id").as_ref());
+    }
+
     let mut lines = Vec::new();
     let mut problems = Problems::default();
     let mut first_rows = HashMap::new();
@@ -119,7 +158,7 @@ pub fn plan<'k>(
         {
             row.reject("external_id", format!("is already in row {first}"));
         } else {
-            lines.extend(line(&row, with_id(&row).or_else(|| by_name.get(&name_key(&row)?).copied()), progress));
+            lines.extend(line(&row, before(&row), &links, progress));
         }
         row.report_to(&mut problems, &mut report.warnings);
     }
@@ -128,7 +167,12 @@ pub fn plan<'k>(
     problems.or(lines)
 }
 
-fn line<'k>(row: &Row, before: Option<&'k ItemWithListings>, progress: KnownProgress) -> Option<ItemLine<'k>> {
+fn line<'k>(
+    row: &Row,
+    before: Option<&'k ItemWithListings>,
+    links: &ItemLinks,
+    progress: KnownProgress,
+) -> Option<ItemLine<'k>> {
     if before.is_some() {
         row.drop_defaults();
     }
@@ -146,37 +190,23 @@ fn line<'k>(row: &Row, before: Option<&'k ItemWithListings>, progress: KnownProg
     let external_id = row.name("external_id", external_id).value().or_else(|| external_id.cloned());
     let mut metadata = kept.map(|label| label.metadata.clone()).unwrap_or_default();
     row.metadata("metadata").or(Metadata::default()).apply(&mut metadata);
-    let mut sale = sale(row, before.and_then(ItemWithListings::sale));
-    if let (Some(before), Some(sale), KnownProgress::Keep) = (before, &mut sale, progress) {
-        keep_stock(row, before, sale);
-    }
-    let label = ItemInfo { name: name?, description, tradable, external_id, metadata };
-    Some(ItemLine { row: row.number(), before, label, sale })
-}
-
-fn sale(row: &Row, before: Option<Sale>) -> Option<Sale> {
-    let mut price = before.map(|sale| sale.price);
-    let mut stock = before.and_then(|sale| sale.stock);
-    let price_said = row.money("shop_price");
-    let stock_said = row.whole("shop_stock", Count::new);
-    // Clearing the price takes an item off sale, whatever stock its row still shows.
-    if before.is_none() && matches!(stock_said, Entry::Set(_)) {
-        row.required("shop_price", price_said.clone(), None);
-    }
-    price_said.or_none().apply(&mut price);
-    stock_said.or_none().apply(&mut stock);
-    price.map(|price| Sale { price, stock })
-}
-
-/// Purchases change the stock, so it is kept. They never add or remove the limit, so an import may.
-fn keep_stock(row: &Row, before: &ItemWithListings, sale: &mut Sale) {
-    if let (Some(left), Some(said)) = (before.sale().and_then(|sale| sale.stock), sale.stock)
-        && left != said
+    let mut currency = kept.is_some_and(|it| it.currency);
+    row.yes_or_no("is_currency").or(false).apply(&mut currency);
+    let id = id_of(row, before);
+    let mut sale = listings::read(row, Ware::Item { id, name: name.clone() }, before.and_then(|it| it.sale()), links);
+    if let (Some(before), Some(sale), KnownProgress::Keep) = (before, &mut sale, progress)
+        && let Some(old) = before.sale()
     {
-        let has = format!("has {} in stock", left.get());
-        progress::warn_ignored(row, "shop_stock", &before.item.label.name, has, said.get());
-        sale.stock = Some(left);
+        listings::keep_stock(row, &before.item.label.name, old, sale);
     }
+    let label = ItemInfo { name: name?, description, tradable, currency, external_id, metadata };
+    let price_items = row.spelling(PRICE_ITEMS).map(str::to_owned);
+    Some(ItemLine { row: row.number(), id, before, label, sale, price_items })
+}
+
+/// An item that the row will create has a placeholder, which is negative.
+fn id_of(row: &Row, before: Option<&ItemWithListings>) -> ItemId {
+    before.map_or(ItemId(-i64::from(row.number())), |known| known.item.id)
 }
 
 fn check_names(lines: &[ItemLine], known: &[ItemWithListings], problems: &mut Problems) {
@@ -195,6 +225,14 @@ fn check_names(lines: &[ItemLine], known: &[ItemWithListings], problems: &mut Pr
     }
 }
 
+/// `shop` has all the guild's listings.
+pub fn check_shop(lines: &[ItemLine], shop: &[(ListingId, Listing)], now: DateTime<Utc>) -> Result<(), Problems> {
+    let replaced: HashSet<_> = lines.iter().flat_map(ItemLine::replaced_listings).collect();
+    let others = Vec::from_iter(shop.iter().filter(|(id, _)| !replaced.contains(id)).map(|(_, listing)| listing));
+    let changed = Vec::from_iter(lines.iter().filter_map(|line| Some((line.row, line.sale.as_ref()?))));
+    listings::check_shop(&changed, &others, now)
+}
+
 /// Returns whether the line changes anything.
 fn note_change(line: &ItemLine, rules: &Rules, report: &mut SheetReport) -> bool {
     let Some(before) = line.before else {
@@ -203,20 +241,18 @@ fn note_change(line: &ItemLine, rules: &Rules, report: &mut SheetReport) -> bool
     };
     let old = &before.item.label;
     let new = &line.label;
-    let old_sale = before.sale();
     let [old_text, new_text] = [old, new].map(|label| label.description.as_ref().map(|text| text.as_str()));
-    let [old_price, new_price] = [old_sale, line.sale].map(|sale| Some(rules.money(sale?.price.into())));
-    let [old_stock, new_stock] = [old_sale, line.sale].map(|sale| Some(sale?.stock?.get()));
     let fields = [
         FieldChange::between("name", Some(&old.name), Some(&new.name)),
         FieldChange::between("description", old_text, new_text),
         FieldChange::between("tradable", Some(old.tradable), Some(new.tradable)),
         FieldChange::between("external_id", old.external_id.as_ref(), new.external_id.as_ref()),
         FieldChange::between("metadata", old.metadata.as_json(), new.metadata.as_json()),
-        FieldChange::between("shop_price", old_price, new_price),
-        FieldChange::between("shop_stock", old_stock, new_stock),
+        FieldChange::between("is_currency", Some(old.currency), Some(new.currency)),
     ];
-    let fields = Vec::from_iter(fields.into_iter().flatten());
+    let price_items = [before.price_items_text(), line.price_items.clone()];
+    let of_listing = listings::changes([before.sale(), line.sale.as_ref()], price_items, rules);
+    let fields = Vec::from_iter(fields.into_iter().flatten().chain(of_listing));
     let changes = !fields.is_empty();
     if changes {
         report.update(line.row, &new.name, || fields);

@@ -96,6 +96,7 @@ fn refusal_for(constraint: &str) -> Option<Refusal> {
 
         "item_name_taken" => Code::NameTaken.because("Another item already has this name."),
         "item_external_id_taken" => external_id("item"),
+        "listing_external_id_taken" => external_id("listing"),
         "item_is_owned" => Code::ItemInUse.because("Someone owns this item. Take it back with an award first."),
         "item_is_sold" => Code::ItemInUse.because("The shop sells this item. Take it off sale first."),
         "purse_in_range" => balance_limit("A hunter's purse"),

@@ -224,6 +224,7 @@ diesel::table! {
         description -> Nullable<Text>,
         external_id -> Nullable<Text>,
         metadata -> Nullable<Text>,
+        currency -> Bool,
     }
 }
 
@@ -462,6 +463,17 @@ diesel::table! {
         name -> Nullable<Text>,
         defense -> Nullable<Int8>,
         item_id -> Nullable<Int8>,
+        amount -> Nullable<Int8>,
+        loot -> Nullable<Text>,
+        rolls -> Nullable<Text>,
+        price_items -> Nullable<Text>,
+        item_ids -> Array<Int8>,
+        limit_count -> Nullable<Int8>,
+        limit_per -> Nullable<Text>,
+        external_id -> Nullable<Text>,
+        opens_at -> Nullable<Timestamptz>,
+        closes_at -> Nullable<Timestamptz>,
+        announce_at -> Nullable<Timestamptz>,
     }
 }
 

@@ -44,6 +44,7 @@ pub fn status_of(code: Code) -> StatusCode {
         PartyQuestLimit | AnotherRunTaken => StatusCode::CONFLICT,
         TooManyConditionalQuests | TooManyWebhooks => StatusCode::CONFLICT,
         Pending | NotPending | TooManyCharacters | TooManyProposals | ProposalClosed => StatusCode::CONFLICT,
+        LimitReached | NotOpen => StatusCode::CONFLICT,
         AlreadySetUp => StatusCode::CONFLICT,
         QuestNotCompleted | AlreadyUndone => StatusCode::CONFLICT,
         NoPublicUrl | NoPassword | DiscordNotConnected | DiscordInUse | DiscordRefused => StatusCode::CONFLICT,
@@ -95,7 +96,7 @@ pub struct ProblemBody<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     outline: Option<&'a Outline>,
-    /// Only with `already_done`: when it can be taken again, or null if there is no such time.
+    /// Only with `already_done`, `limit_reached` and `not_open`: when to try again, or null if there is no such time.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<DateTime<Utc>>)]
     available_at: Option<Option<DateTime<Utc>>>,

@@ -15,7 +15,7 @@ use crate::{
             leaderboard::LeaderboardOrder,
             ledger::{Adjustment, TransferKind},
             money::MAX_AMOUNT,
-            shop::WareKind,
+            shop::{WareKind, limit::LimitPeriod},
         },
         guild::rulebook::{FieldKind, Preset, Rank, fixed::HEROES},
         hero::{Class, Experience, Level, MAX_NUMBER, PotionSize, gear::Slot},
@@ -37,6 +37,7 @@ use crate::{
             normalize::shows_nothing,
             text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, TaskKey, Text, Username, one_line},
             value::{AtMost, Bounded, Change, MAX_SAFE_INTEGER, OptionalFlag, Tenths, Word},
+            window::Moment,
         },
         webhook::WebhookFormat,
     },
@@ -160,6 +161,7 @@ words!(
     PotionSize,
     Slot,
     WareKind,
+    LimitPeriod,
     crate::spreadsheet::hunters::MatchOn,
     crate::spreadsheet::hunters::KnownMoney,
     crate::spreadsheet::hunters::DeletedHunters,
@@ -277,6 +279,9 @@ value!(
         reader.text(value, |text| DateTime::parse_from_rfc3339(text).map(|time| time.to_utc()).map_err(fault))
     }
 );
+value!(Moment, <DateTime<Utc> as Input>::schema(&mut Vec::new()), |value, reader| {
+    DateTime::<Utc>::read(value, reader).and_then(|time| reader.accept(Self::new(time)))
+});
 value!(StartTime, <DateTime<Utc> as Input>::schema(&mut Vec::new()), |value, reader| {
     DateTime::<Utc>::read(value, reader).and_then(|time| reader.accept(Self::new(time)))
 });

@@ -58,7 +58,7 @@ const TAGS: [(&str, &str); 20] = [
     ("heroes", "Each hunter's hero."),
     ("gear", "What hunters own and wear."),
     ("items", "Items, bags, awards, gifts and spendings."),
-    ("shop", "Potions, gear and items for coppers."),
+    ("shop", "Potions, gear, items and bundles, for money and items."),
     ("events", "Everything that happens, as a list or a stream."),
     ("notifications", "What happened to your hunters, and what waits for review."),
     ("webhooks", "Events sent to a Discord channel, or signed to a program."),

@@ -7,7 +7,11 @@ use serde_json::{Map, Value, json};
 use crate::domain::event::EVENT_TYPES;
 
 /// The only fields of an answer that may be missing; any other is null when it has no value.
-const MAY_BE_LEFT_OUT: [(&str, &str); 11] = [
+const MAY_BE_LEFT_OUT: [(&str, &str); 15] = [
+    ("ShopEvent", "item_external_id"),
+    ("ShopEvent", "price_items"),
+    ("PurchaseEvent", "quantity"),
+    ("PurchaseEvent", "received"),
     ("Reason", "available_at"),
     ("Problem", "available_at"),
     ("Standing", "money_coppers"),

@@ -1,6 +1,7 @@
 //! `/bag`, `/shop`, `/buy`, `/pay` and `/top`.
 
 use chrono::Utc;
+use sha2::{Digest, Sha256};
 use twilight_util::builder::command::StringBuilder;
 
 use super::{
@@ -12,11 +13,12 @@ use crate::{
     discord::message::{Message, bold, escaped, money},
     domain::{
         economy::{
-            bundle::Bundle,
+            bundle::{Bundle, BundleView},
             leaderboard::{Leaderboard, LeaderboardOrder},
-            money::{Amount, Coppers, MAX_AMOUNT},
-            shop::ShopItem,
+            money::{Coppers, MAX_AMOUNT},
+            shop::{ShopItem, Ware},
         },
+        error::Code,
         people::hunter::HunterKey,
         types::{calendar::Period, text::LongText, value::Word},
     },
@@ -27,7 +29,7 @@ use crate::{
             gift::{GiftOrSpending, Transfer},
             item,
             leaderboard::{self, LeaderboardRow},
-            shop,
+            shop::{self, ListingFilter, Order},
         },
         use_case::run_alone,
         write::optimistic,
@@ -85,18 +87,33 @@ fn bag(db: &mut Db, request: &Request) -> Result<Message> {
     Ok(Message::lines(lots.iter().map(|lot| format!("{} × {}", lot.quantity, escaped(&lot.name)))))
 }
 
-/// A choice holds the price that was shown, so that nothing is bought at another.
+/// What a choice holds, so that nothing is bought on other terms than were shown: the price, or for an exchange a hash
+/// of its price and its ware.
+fn terms(item: &ShopItem) -> i64 {
+    let listing = &item.listing;
+    if listing.price_items.is_empty() && !matches!(listing.ware, Ware::Bundle(_)) {
+        return listing.price_coppers.get();
+    }
+    let ware = (listing.ware.amount(), listing.ware.loot(), listing.ware.rolls());
+    let hash = Sha256::digest(serde_json::json!([listing.price_coppers, listing.price_items, ware]).to_string());
+    hash.iter().take(6).fold(0, |sum, byte| sum * 256 + i64::from(*byte))
+}
+
 fn wares(db: &mut Db, member: &Member, _: &str) -> Result<Vec<Choice>> {
-    let choice = |ShopItem { id, listing }| {
-        let price = member.own.rules().money(listing.price_coppers.into());
-        let detail = match listing.stock.map(|stock| stock.get()) {
-            None => price,
-            Some(0) => format!("{price}, sold out"),
-            Some(left) => format!("{price}, {left} left"),
-        };
-        Choice { id: id.0, terms: Some(listing.price_coppers.get()), name: listing.ware.name(), detail }
+    let choice = |item: ShopItem| {
+        let ware = &item.listing.ware;
+        let gives = (ware.amount() > 0).then(|| format!("gives {}", item.rules.money(Coppers(ware.amount()))));
+        let stock = item.listing.stock.map(|stock| match stock.get() {
+            0 => "sold out".to_owned(),
+            left => format!("{left} left"),
+        });
+        let own = item.allowance.map(|allowance| format!("{} left for you", allowance.left));
+        let detail = Vec::from_iter([Some(item.price_text()), gives, stock, own].into_iter().flatten()).join(", ");
+        Choice { id: item.id.0, terms: Some(terms(&item)), name: ware.name(), detail }
     };
-    Ok(shop::list(db, &member.playing, Window { limit: 1000, after: None })?.items.into_iter().map(choice).collect())
+    let open = ListingFilter { only_open: true, ..ListingFilter::default() };
+    let page = shop::list(db, &member.playing, &open, Window { limit: 1000, after: None })?;
+    Ok(page.items.into_iter().map(choice).collect())
 }
 
 fn list_wares(db: &mut Db, request: &Request) -> Result<Message> {
@@ -110,13 +127,26 @@ fn list_wares(db: &mut Db, request: &Request) -> Result<Message> {
 
 fn buy(db: &mut Db, request: &Request) -> Result<Message> {
     let member = request.sender.member(db)?;
-    let (id, price) = required("item", request.chosen(db, &member, "item", wares)?)?;
-    let price = price.and_then(|price| Amount::new(price).ok());
+    let (id, seen) = required("item", request.chosen(db, &member, "item", wares)?)?;
+    let is_unchanged = |now: Option<&ShopItem>| match now.filter(|now| seen.is_some_and(|seen| seen != terms(now))) {
+        Some(now) => {
+            let detail =
+                format!("The offer of {} has changed. It now costs {}.", now.listing.ware.name(), now.price_text());
+            Err(Code::PriceChanged.because(detail))
+        }
+        None => Ok(()),
+    };
     request.once(db, |db| {
-        let name = shop::get(db, &member.playing, id.into())?.listing.ware.name();
-        let purchase = shop::buy(db, &member.playing, id.into(), price, &|_| Ok(()))?;
+        let purchase = shop::buy(db, &member.playing, id.into(), &Order::ONE, &is_unchanged)?;
         let left = money(&request.sender.rules, purchase.money);
-        Ok(Message::text(format!("You bought {}, and have {left} left.", bold(&name))))
+        let mut text = format!("You bought {}, and have {left} left.", bold(&purchase.ware.name()));
+        if let Ware::Bundle(_) = purchase.ware {
+            let BundleView { amount_coppers, amount_text, loot, .. } = purchase.receipt.received;
+            let lots = loot.iter().map(|lot| format!("{} × {}", lot.quantity, lot.name));
+            let got = Vec::from_iter((amount_coppers > 0).then_some(amount_text).into_iter().chain(lots));
+            text += &format!(" You got {}.", escaped(&got.join(", ")));
+        }
+        Ok(Message::text(text))
     })
 }
 

@@ -6,9 +6,10 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::ledger::TransferKind;
+use super::{ledger::TransferKind, money::Coppers};
 use crate::domain::{
     error::FieldError,
+    guild::rulebook::Rulebook,
     types::{
         ids::{ItemId, QuestId, UserId},
         text::{ExternalId, LongText, Metadata, Name},
@@ -25,6 +26,8 @@ pub struct ItemInfo {
     pub name: Name,
     pub description: Option<LongText>,
     pub tradable: bool,
+    /// Whether it shows beside the purse, and is written as a price.
+    pub currency: bool,
     pub external_id: Option<ExternalId>,
     pub metadata: Metadata,
 }
@@ -34,6 +37,7 @@ pub struct ItemChanges {
     pub name: Change<Name>,
     pub description: Change<Option<LongText>>,
     pub tradable: Change<bool>,
+    pub currency: Change<bool>,
     pub external_id: Change<Option<ExternalId>>,
     pub metadata: Change<Metadata>,
 }
@@ -43,6 +47,7 @@ impl ItemInfo {
         changes.name.apply(&mut self.name);
         changes.description.apply(&mut self.description);
         changes.tradable.apply(&mut self.tradable);
+        changes.currency.apply(&mut self.currency);
         changes.external_id.apply(&mut self.external_id);
         changes.metadata.apply(&mut self.metadata);
     }
@@ -94,6 +99,37 @@ impl Catalog {
     pub fn lot(&self, ItemQuantity { item, quantity }: ItemQuantity) -> NamedItemQuantity {
         let name = self.0.get(&item).map_or_else(|| "a deleted item".to_owned(), |(name, _)| name.to_string());
         NamedItemQuantity { item_id: item, name, quantity }
+    }
+}
+
+/// What it takes to write some items as a price.
+#[derive(Debug, Clone, Default)]
+pub struct ItemNames {
+    pub catalog: Catalog,
+    pub currencies: BTreeSet<ItemId>,
+}
+
+impl ItemNames {
+    pub fn only(&self, ids: &[ItemId]) -> Self {
+        Self {
+            catalog: Catalog(ids.iter().filter_map(|id| Some((*id, self.catalog.0.get(id)?.clone()))).collect()),
+            currencies: ids.iter().copied().filter(|id| self.currencies.contains(id)).collect(),
+        }
+    }
+
+    pub fn lots(&self, stacks: &[ItemQuantity]) -> Vec<NamedItemQuantity> {
+        stacks.iter().map(|stack| self.catalog.lot(*stack)).collect()
+    }
+
+    /// "2 silver, 5 Gems and 3 × Iron", where only Gems is a currency.
+    pub fn price_text(&self, money: Coppers, items: &[ItemQuantity], book: &Rulebook) -> String {
+        let mut parts = Vec::from_iter((money.0 > 0 || items.is_empty()).then(|| book.money(money)));
+        parts.extend(self.lots(items).into_iter().map(|NamedItemQuantity { item_id, name, quantity }| {
+            let between = if self.currencies.contains(&item_id) { " " } else { " × " };
+            format!("{quantity}{between}{name}")
+        }));
+        let last = parts.pop().unwrap_or_default();
+        if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
     }
 }
 

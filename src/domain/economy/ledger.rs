@@ -26,6 +26,7 @@ word_enum! {
         Trade = "trade",
         Spending = "spending",
         Correction = "correction",
+        Sale = "sale",
     }
 }
 

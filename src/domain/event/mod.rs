@@ -10,6 +10,7 @@ mod proposal;
 mod quest;
 mod redaction;
 mod session;
+mod shop;
 mod types;
 mod webhook;
 
@@ -30,10 +31,12 @@ pub use self::{
         AmendmentEvent, CompletionEvent, EventHunter, EventPayout, ExternalIds, QuestEdit, QuestEvent, SignUpEvent,
     },
     session::{CancellationEvent, RescheduleEvent, UnseatingEvent},
+    shop::ShopEvent,
     types::{EventTypes, TypePattern},
     webhook::WebhookEvent,
 };
 use super::{
+    economy::bundle::BundleView,
     guild::rulebook::Rank,
     hero::{
         Class, Hero,
@@ -174,10 +177,12 @@ events! {
         GearDeleted = "gear.deleted",
         LoadoutUpdated = "loadout.updated",
     }
-    ShopEvent, |_| Audience::Guild, {
+    ShopEvent, |data| if data.is_hidden { Audience::Staff } else { Audience::Guild }, {
         ListingCreated = "shop.item_created",
         ListingUpdated = "shop.item_updated",
         ListingDeleted = "shop.item_deleted",
+        ListingOpened = "shop.item_opened",
+        ListingClosed = "shop.item_closed",
     }
     PurchaseEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { Purchased = "shop.purchased" }
     ItemEvent, |_| Audience::Guild, {
@@ -325,22 +330,19 @@ impl GearEvent {
     }
 }
 
-/// The data of `shop.item_*` events.
-#[derive(Debug, Clone, Serialize, ToSchema)]
-pub struct ShopEvent {
-    pub item_id: i64,
-    pub item_name: String,
-    pub price_coppers: i64,
-    pub price_text: String,
-}
-
-/// The data of `shop.purchased`.
+/// The data of `shop.purchased`. Its price is that of the whole quantity.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct PurchaseEvent {
     #[serde(flatten)]
     pub hunter: HunterEvent,
     #[serde(flatten)]
     pub item: ShopEvent,
+    /// Events from earlier versions lack it, and were for one.
+    #[schema(required = false)]
+    pub quantity: i64,
+    /// The money, items and gear that the buyer got, the draws included. Events from earlier versions lack it.
+    #[schema(required = false)]
+    pub received: BundleView,
 }
 
 /// The data of `api_key.*` events.

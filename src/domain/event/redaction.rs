@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 /// The top-level fields of an event's data whose external ids are not a hunter's.
-const OPEN_TO_ALL: [&str; 5] =
-    ["external_id", "quest_external_id", "run_of_external_id", "party_external_id", "quests"];
+const OPEN_TO_ALL: [&str; 6] =
+    ["external_id", "quest_external_id", "run_of_external_id", "party_external_id", "item_external_id", "quests"];
 
-/// An event's data, with null for every external id that is not known to be a quest's or a party's.
+/// An event's data, with null for every external id that is not known to be a quest's, a party's or a listing's.
 pub fn redact_data(json: &str) -> serde_json::Result<String> {
     without_external_ids(json, &OPEN_TO_ALL)
 }

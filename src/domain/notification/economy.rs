@@ -74,7 +74,12 @@ pub fn spent(spending: &SpendingEvent) -> Notice {
     Notice::to([spending.hunter.hunter_id], text).memo(&spending.memo)
 }
 
-pub fn purchased(PurchaseEvent { hunter, item }: &PurchaseEvent) -> Notice {
-    let text = text![Doer, " bought you ", named(&item.item_name), " with ", Money(item.price_coppers), " of yours."];
-    Notice::to([hunter.hunter_id], text)
+pub fn purchased(PurchaseEvent { hunter, item, quantity, received }: &PurchaseEvent) -> Notice {
+    let name = named(&item.item_name);
+    let bought = if *quantity > 1 { text![*quantity, " × ", name] } else { name };
+    let price = goods(item.price_coppers, 0, &item.price_items);
+    let paid = if price.is_empty() { text!["."] } else { text![" with ", price, " of yours."] };
+    let is_bundle = received.amount_coppers > 0 || received.loot.iter().any(|lot| lot.name != item.item_name);
+    let end = if is_bundle { text![paid, " You got ", bundle(received), "."] } else { paid };
+    Notice::to([hunter.hunter_id], text![Doer, " bought you ", bought, end])
 }

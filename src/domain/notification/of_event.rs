@@ -85,6 +85,8 @@ impl Event {
             | Self::ListingCreated(_)
             | Self::ListingUpdated(_)
             | Self::ListingDeleted(_)
+            | Self::ListingOpened(_)
+            | Self::ListingClosed(_)
             | Self::ItemCreated(_)
             | Self::ItemUpdated(_)
             | Self::ItemDeleted(_)

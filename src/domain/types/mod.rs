@@ -6,3 +6,4 @@ pub mod normalize;
 pub mod text;
 pub mod time_zone;
 pub mod value;
+pub mod window;

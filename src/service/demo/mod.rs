@@ -161,7 +161,7 @@ impl Demo<'_> {
         }
         for (ware, price, stock) in wares {
             let (price_coppers, stock) = (valid(Amount::new(price))?, valid(stock.map(Count::new).transpose())?);
-            shop::create(self.db, &may(&self.master)?, &Listing { ware, price_coppers, stock })?;
+            shop::create(self.db, &may(&self.master)?, &Listing { stock, ..Listing::plain(ware, price_coppers) })?;
         }
         Ok(())
     }

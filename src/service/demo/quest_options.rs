@@ -109,7 +109,8 @@ impl Demo<'_> {
     fn item(&mut self, name: &str, description: &str, tradable: bool) -> Result<ItemId> {
         let name = text(name)?;
         let description = Some(text(description)?);
-        let label = ItemInfo { name, description, tradable, external_id: None, metadata: Metadata::default() };
+        let label =
+            ItemInfo { name, description, tradable, currency: false, external_id: None, metadata: Metadata::default() };
         Ok(item::create(self.db, &may(&self.master)?, &label)?.id)
     }
 

@@ -68,11 +68,16 @@ pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, if_match: Precond
         let trades = store::people::offer::trading_item(db, officer.guild, id)?;
         crate::service::people::void_offers::close_void(db, officer.guild, officer.rules(), trades)?;
         let item = lock(db, officer, id, if_match)?;
-        // The delete waits for any transaction that is posting a quest with this item, so the quests are checked after
-        // it.
+        // The delete waits for any transaction that is writing a quest or a listing with this item, so those are
+        // checked after it.
         store::economy::item::delete(db, officer.guild, id)?;
         if let Some(title) = store::quest::with_loot(db, officer.guild, id)? {
             let detail = format!("This item is loot of \"{title}\". Take it off that quest first.");
+            return Err(Code::ItemInUse.because(detail).into());
+        }
+        if let Some(listing) = store::economy::shop::with_item(db, officer.guild, id)? {
+            let name = listing.ware.name();
+            let detail = format!("The shop asks or gives this item for \"{name}\". Take it off that listing first.");
             return Err(Code::ItemInUse.because(detail).into());
         }
         emit(db, officer, Event::ItemDeleted((&item).into()))
@@ -82,6 +87,13 @@ pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, if_match: Precond
 pub fn bag(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<NamedItemQuantity>> {
     require_hunter(db, who, who.hunter())?;
     let lots = store::economy::item::bag(db, who.guild, who.hunter(), window.after_id(), Some(window.rows()))?;
+    Ok(window.page(lots, |lot| Key::id(lot.item_id.0)))
+}
+
+/// Every currency item, also those of which the hunter has none.
+pub fn currencies(db: &mut Db, who: &SelfOr<Read>, window: Window) -> Result<Page<NamedItemQuantity>> {
+    require_hunter(db, who, who.hunter())?;
+    let lots = store::economy::item::currencies(db, who.guild, who.hunter(), window)?;
     Ok(window.page(lots, |lot| Key::id(lot.item_id.0)))
 }
 

@@ -1,60 +1,130 @@
 //! Stocking the shop and buying from it.
 
+use chrono::{DateTime, Utc};
+
 use super::transfers;
+pub use crate::domain::economy::shop::purchase::Order;
 use crate::{
     domain::{
+        auth::permission::Permission,
+        change_set::ChangeSet,
         economy::{
             item::{ItemQuantity, NamedItemQuantity},
-            ledger::TransferKind,
-            money::{Amount, Coppers},
-            shop::{Buyer, Listing, ListingChanges, ShopItem, Ware},
+            money::Coppers,
+            shop::{Listing, ListingChanges, ShopItem, Ware, loops, purchase::Receipt},
         },
-        error::FieldError,
-        event::{Event, ShopEvent},
+        event::Event,
         hero::{Hero, gear::Piece},
-        types::ids::ListingId,
+        quest::history::PastTimeZones,
+        types::{
+            ids::{GuildId, ListingId},
+            text::ExternalId,
+        },
     },
     service::{
         Db, Error, Page, Result, Window,
         auth::access::{Caller, May, Player, need::Rewards},
+        error::refuse_any,
         hero::gear,
         people::hunter,
-        write::{Precondition, commit_changes, emit, in_transaction},
+        write::{Precondition, commit_changes, emit, in_transaction, write},
     },
-    store,
+    store::{
+        self,
+        apply::apply,
+        economy::shop::{self as stored, purchases},
+    },
 };
 
-/// Fills in an item's name, and locks the item against deletion.
-fn name_ware(db: &mut Db, caller: &Caller, ware: &mut Ware) -> Result<()> {
-    if let Ware::Item { id, name } = ware {
-        let unknown = || FieldError::new("ware.item_id", "names no item of this guild");
-        *name = Some(store::economy::item::lock(db, caller.guild, *id)?.ok_or_else(unknown)?.label.name);
+fn not_found(id: ListingId) -> Error {
+    Error::not_found("shop item", id)
+}
+
+fn sees_outside_window(caller: &Caller) -> bool {
+    caller.has(Permission::Rewards) || caller.has(Permission::Read)
+}
+
+/// Adds the names of the items, and what each limit leaves to the caller.
+fn as_seen_by(
+    db: &mut Db,
+    caller: &Caller,
+    listings: Vec<(ListingId, Listing)>,
+    (now, past): &(DateTime<Utc>, PastTimeZones),
+) -> Result<Vec<ShopItem>> {
+    let rules = caller.rules();
+    let ids = Vec::from_iter(listings.iter().flat_map(|(_, listing)| listing.item_ids()));
+    let names = store::economy::item::names(db, caller.guild, &ids)?;
+    let periods = |listing: &Listing| listing.limit.into_iter().flat_map(|it| it.periods(*now, rules.zone(), past));
+    let wanted = listings.iter().flat_map(|(id, listing)| periods(listing).map(|period| (*id, period.start)));
+    let mut bought = match caller.own_hunter() {
+        Some(hunter) => purchases::bought_since(db, caller.guild, hunter, wanted)?.into_iter(),
+        None => Vec::new().into_iter(),
+    };
+    let seen = |(id, listing): (ListingId, Listing)| {
+        let allowance = listing.limit.and_then(|limit| limit.allowance(periods(&listing).zip(&mut bought)));
+        ShopItem { id, names: names.only(&listing.item_ids()), listing, allowance, rules: rules.clone() }
+    };
+    Ok(listings.into_iter().map(seen).collect())
+}
+
+/// With the database's time.
+fn see(db: &mut Db, caller: &Caller, id: ListingId, listing: Listing) -> Result<(ShopItem, DateTime<Utc>)> {
+    let clock = purchases::clock(db, caller.guild)?;
+    Ok((as_seen_by(db, caller, vec![(id, listing)], &clock)?.pop().ok_or_else(|| not_found(id))?, clock.0))
+}
+
+pub fn get(db: &mut Db, caller: &Caller, id: ListingId) -> Result<ShopItem> {
+    let listing = stored::find(db, caller.guild, id)?.ok_or_else(|| not_found(id))?;
+    let (item, now) = see(db, caller, id, listing)?;
+    if item.listing.window.is_open(now) || sees_outside_window(caller) { Ok(item) } else { Err(not_found(id)) }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct ListingFilter {
+    pub external_id: Option<ExternalId>,
+    /// Players get only those that are open in any case.
+    pub only_open: bool,
+}
+
+pub fn list(db: &mut Db, caller: &Caller, filter: &ListingFilter, window: Window) -> Result<Page<ShopItem>> {
+    let clock = purchases::clock(db, caller.guild)?;
+    let open_at = (filter.only_open || !sees_outside_window(caller)).then_some(clock.0);
+    let Page { items, next } = stored::list(db, caller.guild, filter.external_id.as_ref(), open_at, window)?;
+    Ok(Page { items: as_seen_by(db, caller, items, &clock)?, next })
+}
+
+fn lock(db: &mut Db, caller: &Caller, id: ListingId) -> Result<(ShopItem, DateTime<Utc>)> {
+    let listing = stored::lock(db, caller.guild, id)?.ok_or_else(|| not_found(id))?;
+    see(db, caller, id, listing)
+}
+
+/// Locks the listing's items against deletion, and fills in the name of its ware. All listings must be locked.
+fn check(db: &mut Db, guild: GuildId, id: Option<ListingId>, listing: &mut Listing, now: DateTime<Utc>) -> Result<()> {
+    let catalog = store::economy::item::hold(db, guild, &listing.item_ids())?;
+    refuse_any(listing.unknown_items(&catalog).into_iter().chain(listing.window.check().err()))?;
+    if let Ware::Item { id, name } = &mut listing.ware {
+        *name = catalog.0.get(id).map(|(name, _)| name.clone());
+    }
+    if listing.is_unlimited() && (listing.ware.amount() > 0 || stored::pays_money(db, guild)?) {
+        let all = stored::all(db, guild)?;
+        let others = all.iter().filter(|(other, listing)| Some(*other) != id && !listing.window.has_closed(now));
+        loops::check(listing, others.map(|(_, listing)| listing))?;
     }
     Ok(())
 }
 
 pub fn create(db: &mut Db, officer: &May<Rewards>, listing: &Listing) -> Result<ShopItem> {
+    let guild = officer.guild;
     in_transaction(db, officer, |db| {
+        stored::lock_all(db, guild)?;
+        let (now, _) = purchases::clock(db, guild)?;
         let mut listing = listing.clone();
-        name_ware(db, officer, &mut listing.ware)?;
-        let item = ShopItem { id: store::economy::shop::insert(db, officer.guild, &listing)?, listing };
-        emit(db, officer, Event::ListingCreated(ShopEvent::new(&item, officer.rules())))?;
+        check(db, guild, None, &mut listing, now)?;
+        let id = stored::insert(db, guild, &listing, now)?;
+        let (item, _) = see(db, officer, id, listing)?;
+        emit(db, officer, Event::ListingCreated(item.event(!item.listing.window.is_open(now))))?;
         Ok(item)
     })
-}
-
-pub fn get(db: &mut Db, caller: &Caller, id: ListingId) -> Result<ShopItem> {
-    store::economy::shop::find(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))
-}
-
-fn lock(db: &mut Db, caller: &Caller, id: ListingId, if_match: Precondition<ShopItem>) -> Result<ShopItem> {
-    let item = store::economy::shop::lock(db, caller.guild, id)?.ok_or_else(|| Error::not_found("shop item", id))?;
-    if_match(Some(&item))?;
-    Ok(item)
-}
-
-pub fn list(db: &mut Db, caller: &Caller, window: Window) -> Result<Page<ShopItem>> {
-    Ok(store::economy::shop::list(db, caller.guild, window)?)
 }
 
 pub fn update(
@@ -64,66 +134,120 @@ pub fn update(
     changes: &ListingChanges,
     if_match: Precondition<ShopItem>,
 ) -> Result<ShopItem> {
+    let guild = officer.guild;
     in_transaction(db, officer, |db| {
-        let mut item = lock(db, officer, id, if_match)?;
-        item.listing.apply(changes);
-        name_ware(db, officer, &mut item.listing.ware)?;
-        store::economy::shop::update(db, officer.guild, &item)?;
-        emit(db, officer, Event::ListingUpdated(ShopEvent::new(&item, officer.rules())))?;
+        stored::lock_all(db, guild)?;
+        let (before, now) = lock(db, officer, id)?;
+        if_match(Some(&before))?;
+        let mut listing = before.listing.clone();
+        listing.apply(changes);
+        check(db, guild, Some(id), &mut listing, now)?;
+        stored::update(db, guild, id, &listing, now)?;
+        let (item, _) = see(db, officer, id, listing)?;
+        let [was_open, is_open] = [&before, &item].map(|item| item.listing.window.is_open(now));
+        let mut change_set = ChangeSet::with_event(Event::ListingUpdated(item.event(!is_open)));
+        change_set.events.extend(match (was_open, is_open) {
+            (false, true) => Some(Event::ListingOpened(item.event(false))),
+            (true, false) => Some(Event::ListingClosed(before.event(false))),
+            _ => None,
+        });
+        commit_changes(db, officer, &change_set)?;
         Ok(item)
     })
 }
 
 pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ListingId, if_match: Precondition<ShopItem>) -> Result<()> {
     in_transaction(db, officer, |db| {
-        let item = lock(db, officer, id, if_match)?;
-        store::economy::shop::delete(db, officer.guild, id)?;
-        emit(db, officer, Event::ListingDeleted(ShopEvent::new(&item, officer.rules())))
+        let (item, now) = lock(db, officer, id)?;
+        if_match(Some(&item))?;
+        stored::delete(db, officer.guild, id)?;
+        emit(db, officer, Event::ListingDeleted(item.event(!item.listing.window.is_open(now))))
     })
 }
 
+/// Writes a batch of the events for listings that have opened or closed, and returns its size. Several servers may do
+/// this at once.
+pub fn announce_due(db: &mut Db) -> Result<usize> {
+    let due = stored::to_announce(db, 50)?;
+    due.iter().try_for_each(|&(guild, id)| write(db, |db| announce(db, guild, id)))?;
+    Ok(due.len())
+}
+
+fn announce(db: &mut Db, guild: GuildId, id: ListingId) -> Result<()> {
+    store::guild::rulebook::hold(db, guild)?;
+    let Some(listing) = stored::lock(db, guild, id)? else { return Ok(()) };
+    let (now, _) = purchases::clock(db, guild)?;
+    if stored::mark_announced(db, guild, id, now, listing.window.next_change(now))? {
+        let rules = store::guild::rulebook::current(db, guild)?;
+        let names = store::economy::item::names(db, guild, &listing.item_ids())?;
+        let event = if listing.window.is_open(now) { Event::ListingOpened } else { Event::ListingClosed };
+        let item = ShopItem { id, listing, names, allowance: None, rules };
+        apply(db, guild, Some(&item.rules), None, &ChangeSet::with_event(event(item.event(false))), None)?;
+    }
+    Ok(())
+}
+
 pub struct Purchase {
+    pub ware: Ware,
     pub money: Coppers,
     /// The hero who got a potion.
     pub hero: Option<Hero>,
+    /// The first of the new pieces.
     pub gear: Option<Piece>,
     /// The item, with the quantity that the buyer now owns.
     pub item: Option<NamedItemQuantity>,
+    pub receipt: Receipt,
 }
 
+/// The listing's lock orders its purchases, so none passes its stock or a limit.
 pub fn buy(
     db: &mut Db,
     player: &Player,
     id: ListingId,
-    price: Option<Amount>,
+    order: &Order,
     if_match: Precondition<ShopItem>,
 ) -> Result<Purchase> {
     let guild = player.guild;
-    let buyer = player.hunter();
+    let hunter = player.hunter();
     in_transaction(db, player, |db| {
-        let mut item = lock(db, player, id, if_match)?;
-        item.listing.check_price(price, player.rules())?;
-        item.listing.sell_one()?;
-        store::economy::shop::update(db, guild, &item)?;
+        let (mut item, now) = lock(db, player, id)?;
+        item.listing.window.check_open("listing", now)?;
+        if_match(Some(&item))?;
+        order.check_quantity(&item.listing.ware)?;
+        item.reserve(order)?;
+        if let Some(stock) = item.listing.stock {
+            stored::set_stock(db, guild, id, stock)?;
+        }
 
-        let hunter = hunter::lock(db, player, buyer)?;
-        let hero = store::hero::lock(db, guild, buyer)?;
-        let purse = store::economy::ledger::lock_purse(db, guild, buyer)?;
-        let (mut change_set, money) = item.sold_to(Buyer { hunter, hero, purse }, player.rules())?;
-        let mut purchase = Purchase { money, hero: None, gear: None, item: None };
-        match item.listing.ware {
-            Ware::Potion(_) => purchase.hero = change_set.heroes.iter().find_map(|change| change.hero.clone()),
-            Ware::Gear(pattern) => purchase.gear = Some(gear::make(db, player, buyer, &pattern)?),
-            Ware::Item { id, .. } => {
-                let (builder, mut owners) =
-                    store::economy::transfers::open(db, guild, player.rules(), &[buyer], &[id], &[])?;
-                let mut owner = transfers::own(player, owners.pop())?;
-                let lot = builder.catalog.lot(ItemQuantity { item: id, quantity: 1 });
-                change_set.items.push(owner.change_quantity(lot.clone(), TransferKind::Purchase, None)?);
-                purchase.item = owner.items.get(&id).map(|&quantity| NamedItemQuantity { quantity, ..lot });
+        hunter::lock(db, player, hunter)?;
+        let hero = store::hero::lock(db, guild, hunter)?;
+        store::economy::ledger::lock_purse(db, guild, hunter)?;
+        let (_, mut owners) =
+            store::economy::transfers::open(db, guild, player.rules(), &[hunter], &item.listing.item_ids(), &[])?;
+        let mut buyer = transfers::own(player, owners.pop())?;
+        // The thread's generator is cryptographic, so earlier draws tell nothing of the next.
+        let exchange = item.sold_to(&mut buyer, hero, order.quantity, |total| rand::random_range(0..total))?;
+        let mut pieces = Vec::new();
+        if let Ware::Gear(pattern) = &item.listing.ware {
+            for _ in 0..order.quantity.get() {
+                pieces.push(gear::make(db, player, hunter, pattern)?);
             }
         }
+        let (change_set, receipt) = exchange.with_gear(&pieces);
+        purchases::insert(db, guild, hunter, &item, &receipt, now)?;
         commit_changes(db, player, &change_set)?;
-        Ok(purchase)
+
+        let owned = match item.listing.ware {
+            Ware::Item { id, .. } => buyer.items.get(&id).map(|&quantity| ItemQuantity { item: id, quantity }),
+            _ => None,
+        };
+        Ok(Purchase {
+            money: buyer.hunter.money,
+            hero: change_set.heroes.into_iter().find_map(|change| change.hero),
+            gear: pieces.into_iter().next(),
+            item: owned.map(|stack| item.names.catalog.lot(stack)),
+            receipt,
+            ware: item.listing.ware,
+        })
     })
 }

@@ -70,8 +70,12 @@ pub fn import_items(db: &mut Db, officer: &May<Rewards>, import: &Import) -> Res
         let known = find(db, officer.guild, &ids)?;
         let known = stocked(db, officer.guild, known)?;
         let lines = items::plan(table, &known, import.row_options.progress, officer.rules(), report)?;
+        let (now, _) = store::economy::shop::purchases::clock(db, officer.guild)?;
+        if lines.iter().any(|line| line.sale.is_some()) {
+            items::check_shop(&lines, &store::economy::shop::all(db, officer.guild)?, now)?;
+        }
         if !import.dry_run {
-            save(db, officer.guild, &lines)?;
+            save(db, officer.guild, &lines, now)?;
         }
         Ok(Imported::default())
     })

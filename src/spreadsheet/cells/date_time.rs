@@ -89,6 +89,11 @@ pub fn to_the_second(moment: DateTime<Utc>) -> String {
     moment.to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
+/// With the fraction of a second, if there is one.
+pub fn exactly(moment: DateTime<Utc>) -> String {
+    moment.to_rfc3339_opts(SecondsFormat::AutoSi, true)
+}
+
 fn month_name(day: NaiveDate) -> &'static str {
     u8::try_from(day.month()).ok().and_then(|month| Month::try_from(month).ok()).map_or("", |month| month.name())
 }

@@ -14,6 +14,7 @@ use crate::domain::{
     economy::{
         ledger::{AccountKind, TransferKind},
         money::Coppers,
+        shop::limit::LimitPeriod,
     },
     event::HunterRef,
     guild::Role,
@@ -122,7 +123,7 @@ wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();
     [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
      [] Role,  [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
-        [] TransferKind, [] AccountKind, [] WebhookFormat, [] Repeat, [] ProposalState);
+        [] TransferKind, [] AccountKind, [] LimitPeriod, [] WebhookFormat, [] Repeat, [] ProposalState);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.reveal(); [] WebhookUrl);
 
 /// One value, `(id, name, external_id)`, so that a subquery can give it.

@@ -18,6 +18,7 @@ const ORDER: &[&str] = &[
     "Roster",
     "offers",
     "Conditions",
+    "Shop",
     "shop_items",
     "parties",
     "users",

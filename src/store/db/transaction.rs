@@ -22,6 +22,7 @@ pub(in crate::store) enum LockSpace {
     Sweep,
     PeriodTotals,
     Conditions,
+    Shop,
     DiscordApplication,
 }
 

@@ -6,7 +6,7 @@ use diesel::prelude::*;
 use crate::{
     domain::{
         economy::{
-            item::{Catalog, Item, ItemEntry, ItemInfo, NamedItemQuantity},
+            item::{Catalog, Item, ItemEntry, ItemInfo, ItemNames, NamedItemQuantity},
             ledger::TransferKind,
         },
         types::{
@@ -33,13 +33,24 @@ pub(in crate::store) struct ItemRow {
     name: Name,
     description: Option<LongText>,
     tradable: bool,
+    currency: bool,
     external_id: Option<ExternalId>,
     metadata: Option<String>,
 }
 
 impl From<ItemRow> for Item {
-    fn from(ItemRow { id, name, description, tradable, external_id, metadata }: ItemRow) -> Self {
-        Self { id, label: ItemInfo { name, description, tradable, external_id, metadata: Metadata::stored(metadata) } }
+    fn from(ItemRow { id, name, description, tradable, currency, external_id, metadata }: ItemRow) -> Self {
+        Self {
+            id,
+            label: ItemInfo {
+                name,
+                description,
+                tradable,
+                currency,
+                external_id,
+                metadata: Metadata::stored(metadata),
+            },
+        }
     }
 }
 
@@ -51,6 +62,7 @@ pub(in crate::store) struct ItemInfoRow<'a> {
     search_key: String,
     description: Option<&'a str>,
     tradable: bool,
+    currency: bool,
     external_id: Option<&'a str>,
     metadata: Option<&'a str>,
 }
@@ -64,6 +76,7 @@ impl<'a> From<&'a ItemInfo> for ItemInfoRow<'a> {
             search_key: searchable(name),
             description: label.description.as_ref().map(LongText::as_str),
             tradable: label.tradable,
+            currency: label.currency,
             external_id: label.external_id.as_ref().map(ExternalId::as_str),
             metadata: label.metadata.as_json(),
         }
@@ -120,6 +133,21 @@ pub(in crate::store) fn catalog(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> 
     Ok(Catalog(found.into_iter().collect()))
 }
 
+pub fn names(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<ItemNames> {
+    let mut names = ItemNames::default();
+    if ids.is_empty() {
+        return Ok(names);
+    }
+    let wanted = items::guild_id.eq(guild.0).and(items::id.eq_any(Vec::from_iter(ids.iter().map(|id| id.0))));
+    let columns = (items::id, (items::name, items::tradable), items::currency);
+    let found: Vec<(ItemId, (Name, bool), bool)> = items::table.filter(wanted).select(columns).load(db)?;
+    for (id, entry, is_currency) in found {
+        names.catalog.0.insert(id, entry);
+        names.currencies.extend(is_currency.then_some(id));
+    }
+    Ok(names)
+}
+
 /// Locks these items against deletion, and returns those that exist.
 pub fn hold(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<Catalog> {
     let wanted = items::guild_id.eq(guild.0).and(items::id.eq_any(Vec::from_iter(ids.iter().map(|id| id.0))));
@@ -143,6 +171,19 @@ pub fn bag(
 ) -> Result<Vec<NamedItemQuantity>> {
     let found: Vec<(ItemId, String, i64)> =
         rows(db, BAG, &[("guild", &guild), ("hunter", &hunter), ("after", &after), ("rows", &most)])?;
+    Ok(found.into_iter().map(|(item_id, name, quantity)| NamedItemQuantity { item_id, name, quantity }).collect())
+}
+
+const CURRENCIES: &str = "
+    SELECT id, name,
+        coalesce((SELECT quantity FROM holdings WHERE hunter_id = :hunter AND guild_id = :guild AND item_id = items.id), 0)
+    FROM items WHERE guild_id = :guild AND currency AND id > :after ORDER BY id LIMIT :rows";
+
+/// The guild's currency items, each with how many the hunter has.
+pub fn currencies(db: &mut Db, guild: GuildId, hunter: UserId, window: Window) -> Result<Vec<NamedItemQuantity>> {
+    let (after, most) = (window.after_id(), window.rows());
+    let found: Vec<(ItemId, String, i64)> =
+        rows(db, CURRENCIES, &[("guild", &guild), ("hunter", &hunter), ("after", &after), ("rows", &most)])?;
     Ok(found.into_iter().map(|(item_id, name, quantity)| NamedItemQuantity { item_id, name, quantity }).collect())
 }
 

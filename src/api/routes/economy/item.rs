@@ -51,16 +51,20 @@ pub struct ItemBody {
     description_blocks: Option<Vec<TextBlock>>,
     /// Whether hunters may give and trade it.
     tradable: bool,
+    /// Whether it shows beside the purse, and is written as a price.
+    currency: bool,
     external_id: Option<String>,
     metadata: Metadata,
 }
 
 impl From<Item> for ItemBody {
-    fn from(Item { id, label: ItemInfo { name, description, tradable, external_id, metadata } }: Item) -> Self {
+    fn from(
+        Item { id, label: ItemInfo { name, description, tradable, currency, external_id, metadata } }: Item,
+    ) -> Self {
         let description_blocks = description.as_ref().and_then(|text| markdown::blocks(text.as_str()));
         let description = description.map(Into::into);
         let external_id = external_id.map(Into::into);
-        Self { id: id.0, name: name.into(), description, description_blocks, tradable, external_id, metadata }
+        Self { id: id.0, name: name.into(), description, description_blocks, tradable, currency, external_id, metadata }
     }
 }
 
@@ -73,6 +77,8 @@ input! {
         description: Option<LongText>,
         /// Left out, true.
         tradable: Option<bool>,
+        /// Whether it shows beside the purse, and is written as a price. Left out, false.
+        currency: Option<bool>,
         external_id: Option<ExternalId>,
         metadata: Option<Metadata>,
     }
@@ -87,10 +93,12 @@ input! {
 #[post("/items")]
 async fn create_item(call: Call<May<Rewards>, NewItem>) -> ApiResult {
     call.run(|db, officer, new| {
-        let NewItem { name, description, tradable, external_id, metadata } = new.clone();
+        let NewItem { name, description, tradable, currency, external_id, metadata } = new.clone();
         let tradable = tradable.unwrap_or(true);
+        let currency = currency.unwrap_or(false);
         let metadata = metadata.unwrap_or_default();
-        let item = item::create(db, officer, &ItemInfo { name, description, tradable, external_id, metadata })?;
+        let item =
+            item::create(db, officer, &ItemInfo { name, description, tradable, currency, external_id, metadata })?;
         Reply::created(&format!("/items/{}", item.id), ItemBody::from(item))
     })
     .await
@@ -133,6 +141,7 @@ input! {
         name: Change<Name>,
         description: Change<Option<LongText>>,
         tradable: Change<bool>,
+        currency: Change<bool>,
         external_id: Change<Option<ExternalId>>,
         metadata: Change<Metadata>,
     }
@@ -160,7 +169,7 @@ async fn update_item(call: Call<May<Rewards>, ItemChanges>) -> ApiResult {
 
 /// Delete an item
 ///
-/// Not while someone owns it or the shop sells it.
+/// Not while someone owns it, or a listing or an unfinished quest names it.
 #[utoipa::path(
     tag = "items", security(("rewards" = [])),
     responses((status = 204), (status = 409, description = "item_in_use"), (status = 412, description = "precondition_failed")),
@@ -175,11 +184,24 @@ async fn delete_item(call: Call<May<Rewards>>) -> ApiResult {
 
 page!(LotPage, NamedItemQuantity, BY_ID);
 
+input! {
+    struct BagQuery {
+        /// If true, the guild's currency items only, and also those of which the hunter has 0.
+        currency: Option<bool>,
+        limit: Option<Limit>,
+        cursor: Option<Cursor<BY_ID>>,
+    }
+}
+
 /// List what a hunter has in their bag
-#[utoipa::path(tag = "items", security(("own_or_read" = [])), params(Paging), responses((status = 200, body = LotPage)))]
+#[utoipa::path(tag = "items", security(("own_or_read" = [])), params(BagQuery), responses((status = 200, body = LotPage)))]
 #[get("/hunters/{id}/items")]
-async fn list_hunter_items(call: Call<SelfOr<Read>, Paging>) -> ApiResult {
-    call.run(|db, who, paging| Reply::ok(LotPage::from(item::bag(db, who, paging.window())?))).await
+async fn list_hunter_items(call: Call<SelfOr<Read>, BagQuery>) -> ApiResult {
+    call.run(|db, who, query| {
+        let list = if query.currency == Some(true) { item::currencies } else { item::bag };
+        Reply::ok(LotPage::from(list(db, who, window(query.limit, query.cursor))?))
+    })
+    .await
 }
 
 /// One change of how many a hunter has.

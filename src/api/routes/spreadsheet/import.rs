@@ -299,8 +299,9 @@ async fn sample_quests(call: Call<May<Quests>>) -> ApiResult {
 
 /// Import items from a spreadsheet
 ///
-/// Columns: `name`, `description`, `tradable`, `external_id`, `metadata`, and `shop_price` (with units) and `shop_stock`
-/// for its listing. A known `external_id`, or else a known name, updates that item. All or nothing: a 422 names each
+/// Columns: `name`, `description`, `tradable`, `is_currency`, `external_id` and `metadata`. For its listing: `shop_price`
+/// (with units), `shop_price_items`, `shop_stock`, `shop_limit`, `shop_limit_per`, `shop_opens_at`, `shop_closes_at` and
+/// `shop_external_id`. A known `external_id`, or else a known name, updates that item. All or nothing: a 422 names each
 /// `row`.
 #[utoipa::path(
     tag = "spreadsheets", security(("rewards" = [])), params(SheetQuery),

@@ -44,7 +44,7 @@ impl Holdings {
         &self.hunter.profile.name
     }
 
-    fn account(&self) -> Account {
+    pub(super) fn account(&self) -> Account {
         Account::Hunter { id: self.hunter.id, name: self.name().clone() }
     }
 

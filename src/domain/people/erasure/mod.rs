@@ -29,7 +29,7 @@ pub type Row = Map<String, Value>;
 
 /// The memos of these kinds of transfer are a quest's title or a ware's name.
 fn has_free_text(object: &Map<String, Value>) -> bool {
-    !matches!(object.get("kind").and_then(Value::as_str), Some("reward" | "remainder" | "purchase"))
+    !matches!(object.get("kind").and_then(Value::as_str), Some("reward" | "remainder" | "purchase" | "sale"))
 }
 
 fn time_of(value: &Value) -> Option<DateTime<Utc>> {

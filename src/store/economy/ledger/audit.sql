@@ -78,6 +78,19 @@ SELECT 'standing_mismatch', format('%s is credited with %s %s from %s quests, bu
     who, earned, :coins, quests_completed, rewards, quests)
 FROM hunters WHERE earned <> rewards OR quests_completed <> quests
 UNION ALL
+SELECT 'limit_exceeded', format('%s bought %s from listing %s, whose limit was %s.', who, bought, listing_id, limit_count)
+FROM purchases purchase JOIN names USING (hunter_id), LATERAL (
+    SELECT sum(quantity) AS bought FROM purchases
+    WHERE hunter_id = purchase.hunter_id AND guild_id = :guild AND listing_id = purchase.listing_id
+        AND created_at BETWEEN purchase.counted_from AND purchase.created_at
+) counted
+WHERE purchase.guild_id = :guild AND limit_count IS NOT NULL AND bought > limit_count
+UNION ALL
+SELECT 'sale_mismatch', format('%s was due %s %s from the shop, but was paid %s.', who, coalesce(due, 0), :coins, coalesce(paid, 0))
+FROM (SELECT hunter_id, sum(received) AS due FROM purchases WHERE guild_id = :guild GROUP BY hunter_id) bought
+FULL JOIN (SELECT hunter_id, sum(amount) AS paid FROM entries WHERE kind = 'sale' GROUP BY hunter_id) sold USING (hunter_id)
+JOIN names USING (hunter_id) WHERE coalesce(due, 0) <> coalesce(paid, 0)
+UNION ALL
 SELECT 'entry_mismatch', format('Entry %s shows a balance of %s %s, but should show %s.', id, hunter_balance, :coins, expected)
 FROM (
     SELECT id, hunter_balance,

@@ -1,0 +1,8 @@
+DROP TABLE purchases;
+DELETE FROM shop_items WHERE amount IS NOT NULL OR price_items IS NOT NULL;
+ALTER TABLE shop_items
+    DROP CONSTRAINT one_ware,
+    DROP amount, DROP loot, DROP rolls, DROP price_items, DROP item_ids, DROP limit_count, DROP limit_per,
+    DROP external_id, DROP opens_at, DROP closes_at, DROP announce_at,
+    ADD CONSTRAINT one_ware CHECK (num_nonnulls(potion_size, slot, item_id) = 1 AND num_nonnulls(slot, name, defense) IN (0, 3));
+ALTER TABLE items DROP currency;
