@@ -234,9 +234,14 @@ fn a_forged_cursor_or_header_never_brings_a_server_error() {
     let forgeries = numbers.flat_map(|it| [it.to_string(), format!("{it}.{it}"), format!("{it}:{it}")]);
     let cursors: Vec<_> = forgeries.flat_map(|it| [URL_SAFE_NO_PAD.encode(&it), it.replace('\0', "%00")]).collect();
     let lists = operations(&fixture.guild).into_iter().filter(|(.., parameters)| parameters.contains(&"cursor".into()));
+    let operator = fixture.guild.anonymous().with_token(OPERATOR_KEY);
     for (_, template, _) in lists {
-        let is_for_hunters = template.contains("recommendations") || template == "/offers";
-        let reader = if is_for_hunters { &fixture.aria } else { &fixture.guild.master };
+        let reader: &Client = match template.as_str() {
+            "/guilds" => &operator,
+            "/offers" => &fixture.aria,
+            other if other.contains("recommendations") => &fixture.aria,
+            _ => &fixture.guild.master,
+        };
         for cursor in &cursors {
             let reply = reader.get(&format!("{}?cursor={cursor}", fixture.fill(&template).join("/")));
             assert!(matches!(reply.status, 200 | 422), "{reply:?}");
