@@ -3,16 +3,10 @@
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::domain::{
-    guild::rulebook::Rulebook,
-    types::value::{Bounded, MAX_SAFE_INTEGER},
-};
+pub use crate::domain::types::value::{Amount, MAX_AMOUNT};
+use crate::domain::{guild::rulebook::Rulebook, types::value::MAX_SAFE_INTEGER};
 
-pub const MAX_AMOUNT: i64 = 1_000_000_000_000;
 pub const MAX_BALANCE: i64 = MAX_SAFE_INTEGER;
-
-/// An amount that a client may send.
-pub type Amount = Bounded<0, MAX_AMOUNT>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize)]
 pub struct Coppers(pub i64);

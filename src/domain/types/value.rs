@@ -7,6 +7,11 @@ use serde::{Deserialize, Serialize, Serializer};
 /// The largest integer that every JSON client reads exactly.
 pub const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 
+pub const MAX_AMOUNT: i64 = 1_000_000_000_000;
+
+/// An amount of money that a client may send.
+pub type Amount = Bounded<0, MAX_AMOUNT>;
+
 /// Declares an enum whose values have one spelling in JSON, SQL and messages, and are read in any letter case.
 macro_rules! word_enum {
     ($(#[$meta:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $word:tt),+ $(,)? }) => {

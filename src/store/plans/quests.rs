@@ -91,13 +91,13 @@ pub const CASES: &[Case] = &[
         "a player's sign-ups",
         |db| ran(sign_up::of_player(db, GUILD, &CLASSIC, HUNTER, &[QuestState::Available], 1)),
         "characters(guild_id,player_id) quests_pkey(guild_id,id) sign_ups_of_hunter(guild_id,hunter_id)
-        sign_ups_pkey(guild_id,quest_id) users_pkey(guild_id,id)",
+        sign_ups_pkey(quest_id) users_pkey(guild_id,id)",
     ),
     ("announcing one", |db| ran(reminder::claim(db, Reminder::HourBefore, GUILD, QUEST)), "quests_pkey(guild_id,id)"),
     (
         "a quest's sign-ups",
         |db| ran(sign_up::of(db, GUILD, any_quest(&CLASSIC.rank_at(0)))),
-        "parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) sign_ups_pkey(guild_id,quest_id) users_pkey(guild_id,id)",
+        "parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) sign_ups_pkey(quest_id) users_pkey(guild_id,id)",
     ),
     (
         "leaving",

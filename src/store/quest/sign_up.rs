@@ -28,7 +28,7 @@ use crate::{
 const OF_QUEST: &str = "
     SELECT :hunter_columns, coalesce(sign_ups.place, sign_ups.id)
     FROM sign_ups, LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = sign_ups.hunter_id OFFSET 0) users
-    WHERE sign_ups.guild_id = :guild AND sign_ups.quest_id = :quest
+    WHERE sign_ups.guild_id + 0 = :guild AND sign_ups.quest_id = :quest
     ORDER BY coalesce(sign_ups.place, sign_ups.id)";
 
 /// Also returns a number for each, which increases along the list and serves as the cursor.
@@ -79,7 +79,8 @@ const OF_PLAYER: &str = "
     SELECT hunter.id, hunter.name,
         (
             SELECT count(*) FROM sign_ups ahead
-            WHERE guild_id = :guild AND quest_id = own.quest_id AND coalesce(place, id) <= coalesce(own.place, own.id)
+            WHERE guild_id + 0 = :guild AND quest_id = own.quest_id
+                AND coalesce(place, id) <= coalesce(own.place, own.id)
         ),
         :quest_columns
     FROM (
@@ -87,7 +88,7 @@ const OF_PLAYER: &str = "
         UNION ALL
         SELECT id, name FROM users WHERE guild_id = :guild AND player_id = :player
     ) hunter,
-    LATERAL (SELECT * FROM sign_ups WHERE guild_id = :guild AND hunter_id = hunter.id OFFSET 0) own,
+    LATERAL (SELECT * FROM sign_ups WHERE guild_id = :guild AND hunter_id = hunter.id) own,
     LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = own.quest_id OFFSET 0) quests
     WHERE state = ANY (:states) AND session_at < :undated
     ORDER BY session_at DESC LIMIT :rows";

@@ -31,7 +31,11 @@ fn ties_share_a_position_on_any_page_and_the_retired_take_none() {
     }
     let page = rest[0].read("/leaderboard");
     assert_has(&page, json!({"from": null, "until": null}));
-    assert_eq!(column(items(&page), "hunter"), rest[0].list("/members"));
+    let mut members = rest[0].list("/members");
+    for member in &mut members {
+        member.as_object_mut().unwrap().remove("last_played_at").unwrap();
+    }
+    assert_eq!(column(items(&page), "hunter"), members);
     rest[0].spend(coppers(8)).expect_ok();
     assert_eq!(column(&guild.master.list("/leaderboard?by=money"), "money_coppers"), [9, 7, 7, 7, 2, 1]);
 }

@@ -19,10 +19,13 @@ pub use self::{
     renown::{PowerAndRenown, Renown},
 };
 use crate::domain::{
-    economy::money::Amount,
     error::{Code, Refusal},
     quest::objective::kind::{QuestType, Rarity},
-    types::{normalize::normalize_case, time_zone::TimeZone, value::OptionalFlag},
+    types::{
+        normalize::normalize_case,
+        time_zone::TimeZone,
+        value::{Amount, OptionalFlag},
+    },
 };
 
 /// A field that is added later needs a default, here and where it is read, so that stored editions and saved files load.
