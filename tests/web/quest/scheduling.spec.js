@@ -11,6 +11,7 @@ import {
   region,
   submitDialog,
   toasts,
+  visit,
 } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
@@ -157,4 +158,22 @@ test("at short notice the form still leaves time to sign up before the seats are
   const [session] = await guild.list("/quests?sign_up=true");
   expect((Date.parse(session.seating_at) - Date.now()) / 3_600_000).toBeCloseTo(5, 0);
   expect(session).toMatchObject({ awaits_seating: true, host_name: "Guild Master" });
+});
+
+test("a calendar link is ended only after a question", async ({ signedIn, guild }) => {
+  const { objective } = await guild.quest("Barn owls", "C");
+  await guild.post("/quests", { title: "The abbey", objective, seats: 2 });
+  await guild.hunter("Aria", 60);
+  const aria = await signedIn("aria");
+  await visit(aria, "sessions");
+  await press(aria, "My calendar");
+  await press(aria, "Make a link");
+  const url = await field(aria, "Link").inputValue();
+  await press(aria, "Done");
+
+  await press(aria, "My calendar");
+  await press(aria, "End my link");
+  expect((await aria.request.get(url)).status()).toBe(200);
+  await press(aria, "End the link");
+  await expect.poll(async () => (await aria.request.get(url)).status()).toBe(404);
 });

@@ -3,11 +3,10 @@
 import { api } from "../../../core/api/client.js";
 import { fetchFile, saveFile } from "../../../core/api/download.js";
 import { button } from "../../../ui/buttons.js";
-import { formDialog } from "../../../ui/dialog.js";
+import { confirmDialog, formDialog } from "../../../ui/dialog.js";
 import { h } from "../../../ui/dom.js";
 import { buttonRow } from "../../../ui/layout.js";
 import { showSecret } from "../../../ui/secret-dialog.js";
-import { toast } from "../../../ui/toast.js";
 
 /** @import { Quest } from "../../../core/api/types.js" */
 
@@ -18,10 +17,14 @@ export function addToCalendarButton({ id, title, starts_at: start, state }) {
 }
 
 export function openCalendarLink() {
-  async function endLink() {
-    await api.delete("/calendar-link");
-    toast("You have no calendar link now.");
-  }
+  const endLink = () =>
+    confirmDialog("End your calendar link?", "Calendars that use it stop showing your sessions.", {
+      submitLabel: "End the link",
+      async submit() {
+        await api.delete("/calendar-link");
+        return "You have no calendar link now.";
+      },
+    });
   formDialog("Your calendar", {
     content: [
       h(

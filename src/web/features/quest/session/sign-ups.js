@@ -12,7 +12,7 @@ import { questTerms } from "../if-unchanged.js";
 import { isHeld } from "../quest.js";
 import { settleButton } from "../settle-dialog.js";
 import { joinSession, leaveSession, signUpHunter, startSession } from "./dialogs.js";
-import { mayRun } from "./sessions.js";
+import { isHost, mayRun } from "./sessions.js";
 
 /** @import { Quest, SignUp, Verdict } from "../../../core/api/types.js" */
 
@@ -64,6 +64,7 @@ export function joinButton(quest, verdict, signUps) {
   const own = signUps?.find(({ hunter }) => hunter.id === ownHunter());
   if (own) return buttonRow(button("Leave", () => leaveSession(quest, own), { about }));
   if (verdict.eligible) {
+    if (isHost(quest)) return buttonRow(button("Play as well", () => joinSession(quest), { about }));
     const hasRoom = quest.signed_up < (quest.seats ?? 0) && quest.seating !== "chosen";
     const label = quest.awaits_seating ? "Sign up" : hasRoom ? "Join" : "Join the waiting list";
     return buttonRow(button(label, () => joinSession(quest), { tone: "primary", about, terms: questTerms(quest) }));
