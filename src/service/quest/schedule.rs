@@ -1,6 +1,6 @@
 //! Copying a session to later dates, and cancelling one.
 
-use super::{generate_external_id, host::check_host_or_review, post, sign_up};
+use super::{generate_external_id, host::is_host, post, sign_up};
 use crate::{
     domain::{
         auth::permission::Permission,
@@ -41,9 +41,9 @@ pub fn cancel(
     in_transaction(db, caller, |db| {
         let sign_ups = sign_up::lock(db, caller, id)?;
         let quest = &sign_ups.quest;
-        // Whoever may delete a session may also cancel it.
-        if !caller.uses(Permission::Quests) {
-            check_host_or_review(caller, quest, "cancel")?;
+        // Whoever may settle or delete a session may also cancel it.
+        if !is_host(caller, quest) && !caller.uses(Permission::Review) {
+            caller.require(Permission::Quests, "cancel a quest that they do not host")?;
         }
         if_match(Some(quest))?;
         let company = Vec::from_iter(quest.lifecycle.hunters.iter().map(|hunter| hunter.id));
