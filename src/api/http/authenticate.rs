@@ -6,7 +6,11 @@ use subtle::ConstantTimeEq;
 use super::{client, path::parse_hunter};
 use crate::{
     api::state::State,
-    domain::{people::hunter::HunterKey, types::ids::UserId},
+    domain::{
+        guild::rulebook::{CLASSIC, Rules},
+        people::hunter::HunterKey,
+        types::ids::UserId,
+    },
     runtime::batcher::PendingRead,
     service::{
         Error, Result,
@@ -27,6 +31,11 @@ pub trait Who: Sized + Send + 'static {
     /// The owner of the request's `Idempotency-Key`. `None` ignores that header.
     fn caller(&self) -> Option<&Caller> {
         None
+    }
+
+    /// By which the request's input is read.
+    fn input_rules(&self) -> &Rules {
+        self.caller().map_or(&CLASSIC, Caller::rules)
     }
 
     fn fairness_key_of(&self, request: &HttpRequest, state: &State) -> FairnessKey {
@@ -81,6 +90,10 @@ impl Who for SignedInUser {
 impl Who for GuildMasterInPerson {
     async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
         Caller::authorize(request, state).await?.guild_master_in_person()
+    }
+
+    fn input_rules(&self) -> &Rules {
+        self.rules()
     }
 
     fn fairness_key_of(&self, _: &HttpRequest, _: &State) -> FairnessKey {

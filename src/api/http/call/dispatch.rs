@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{AUTHORIZATION_LASTS, Call, rules_of};
+use super::{AUTHORIZATION_LASTS, Call};
 use crate::{
     api::{
         http::{ApiResult, Reply, authenticate::Who, body::Receive, idempotency::idempotent_request, path},
@@ -83,7 +83,7 @@ impl<W: Who, I: Receive> Call<W, I> {
                 Some(extracted) => extracted,
                 None => {
                     let who = W::authorize(&request, &state).await?;
-                    let input = I::parse(&raw, &request, rules_of(&who))?;
+                    let input = I::parse(&raw, &request, who.input_rules())?;
                     (who, input)
                 }
             };

@@ -25,11 +25,8 @@ use super::{
 };
 use crate::{
     api::{input::NoInput, state::State},
-    domain::{
-        guild::rulebook::{CLASSIC, Rules},
-        types::ids::UserId,
-    },
-    service::{Error, Result, auth::access::Caller, context::AppContext, fairness::FairnessKey},
+    domain::types::ids::UserId,
+    service::{Error, Result, context::AppContext, fairness::FairnessKey},
 };
 
 /// A slow body or a queue must not carry a request past the loss of its rights, so after this it is authorized again.
@@ -48,10 +45,6 @@ pub struct Call<W, I: Receive = NoInput> {
     authorized_at: Instant,
     is_idempotent: bool,
     has_deadline: bool,
-}
-
-fn rules_of(who: &impl Who) -> &Rules {
-    who.caller().map_or(&CLASSIC, Caller::rules)
 }
 
 impl<W: Who, I: Receive> FromRequest for Call<W, I> {
@@ -75,7 +68,7 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
                 authorized_at = Instant::now();
                 who = W::authorize(&request, &state).await.map_err(Problem::from)?;
             }
-            match I::parse(&raw, &request, rules_of(&who)) {
+            match I::parse(&raw, &request, who.input_rules()) {
                 Ok(input) => Ok(Self {
                     who,
                     fairness_key,
