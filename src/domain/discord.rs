@@ -6,6 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
     error::{Code, Refusal},
+    people::hunter::Profile,
     types::{
         ids::{GuildId, Snowflake},
         text::ExternalId,
@@ -31,6 +32,12 @@ impl Snowflake {
 
     pub fn external_id(self) -> ExternalId {
         ExternalId::stored(&format!("{EXTERNAL_PREFIX}{self}"))
+    }
+}
+
+impl Profile {
+    pub fn discord_account(&self) -> Option<Snowflake> {
+        self.external_id.as_ref().and_then(Snowflake::of_member)
     }
 }
 

@@ -157,7 +157,7 @@ pub fn unlink(db: &mut Db, context: &AppContext, person: &SignedInUser) -> Resul
     let work = |db: &mut Db| {
         let hunter = lock_own(db, person)?;
         store::discord::find(db, person.guild)?.ok_or_else(not_connected)?;
-        let Some(account) = hunter.profile.external_id.as_ref().and_then(Snowflake::of_member) else { return Ok(()) };
+        let Some(account) = hunter.profile.discord_account() else { return Ok(()) };
         if !hunter.status.has_password {
             let detail = "Discord is your only way to sign in. Ask an officer for a personal link first.";
             return Err(Code::NoPassword.because(detail).into());

@@ -6,9 +6,12 @@ use crate::{
         auth::permission::Permissions,
         error::FieldError,
         event::Event,
-        people::hunter::{Hunter, HunterKey, HunterStatus},
+        people::hunter::{Hunter, HunterKey, HunterStatus, Profile},
         quest::state::TakerKind,
-        types::{ids::UserId, value::Change},
+        types::{
+            ids::{GuildId, UserId},
+            value::Change,
+        },
     },
     service::{Db, Result, Window, auth::access::Caller, error::NO_HUNTER, write::emit_all},
     store,
@@ -23,6 +26,34 @@ pub struct StatusChanges {
 
 pub(in crate::service) fn note_password_set_by(db: &mut Db, caller: &Caller, hunter: UserId) -> Result<()> {
     Ok(store::auth::sign_in::note_password_source(db, caller.guild, hunter, &Vec::from_iter(caller.officers()))?)
+}
+
+/// Whoever names a hunter's Discord account can sign in as them, as if they had set the password.
+pub(in crate::service) fn note_discord_set_by(
+    db: &mut Db,
+    caller: &Caller,
+    hunter: UserId,
+    before: Option<&Profile>,
+    after: &Profile,
+) -> Result<()> {
+    let is_new = after.discord_account().is_some_and(|it| before.and_then(Profile::discord_account) != Some(it));
+    if is_new && caller.own_hunter().is_some() {
+        note_password_set_by(db, caller, hunter)?;
+    }
+    Ok(())
+}
+
+/// Whether these changes give permissions to a Discord account that may be another officer's.
+pub(in crate::service) fn must_unlink_discord(
+    db: &mut Db,
+    guild: GuildId,
+    hunter: &Hunter,
+    changes: &StatusChanges,
+) -> Result<bool> {
+    Ok(hunter.profile.discord_account().is_some()
+        && changes.permissions.value().is_some_and(|new| !hunter.status.permissions.cover(*new))
+        && store::auth::sign_in::is_password_from_officer(db, guild, hunter.id)?
+        && store::discord::find(db, guild)?.is_some())
 }
 
 /// Checks and stores a change of status, and returns the new status. The roster and the hunter must be locked.

@@ -20,7 +20,7 @@ use crate::{
     service::{
         Db, Result,
         auth::access::Caller,
-        people::{authorization, suspension, void_offers},
+        people::{authorization, status, suspension, void_offers},
         quest::sign_up,
         write::commit_changes,
     },
@@ -48,11 +48,18 @@ pub fn import(
     let plan = hunters::plan(table, &known, import.row_options, officer.rules(), report)?;
     check_rights(officer, &known.hunters, &plan)?;
     let edits = edits_of(&plan, &known);
+    let linked: HashSet<_> =
+        known.hunters.iter().filter_map(|it| Some((it.id, it.profile.discord_account()?))).collect();
     drop(known);
     if import.dry_run {
         return check_retiring(db, officer, &plan).map(|()| edits);
     }
     let new = store::spreadsheet::hunters::save(db, officer.guild, &plan)?;
+    for line in plan.changed.iter().chain(&plan.new) {
+        if let Some(link) = line.hunter.id(&new).zip(line.profile.discord_account()).filter(|it| !linked.contains(it)) {
+            status::note_discord_set_by(db, officer, link.0, None, &line.profile)?;
+        }
+    }
     // Only now are they locked against a take.
     check_retiring(db, officer, &plan)?;
     plan.retiring.iter().try_for_each(|(hunter, _)| sign_up::withdraw(db, officer, *hunter))?;

@@ -72,6 +72,7 @@ pub fn create(
         if password.is_some() {
             status::note_password_set_by(db, officer, hunter.id)?;
         }
+        status::note_discord_set_by(db, officer, hunter.id, None, profile)?;
         let mut status = status::change(db, officer, &hunter, status, true)?;
         emit(db, officer, Event::HunterCreated(hunter.hunter_ref().into()))?;
         if player.is_some() {
@@ -205,8 +206,12 @@ pub fn update(
             check_players_own(db, officer, &before, changes)?;
         }
         precondition(Some(&before))?;
-        let profile = before.profile.changed(&changes.profile)?;
+        let mut profile = before.profile.changed(&changes.profile)?;
         authorization::check_profile(officer, &before, &profile)?;
+        if changes.profile.external_id.is_kept() && status::must_unlink_discord(db, guild, &before, &changes.status)? {
+            profile.external_id = None;
+        }
+        status::note_discord_set_by(db, officer, id, Some(&before.profile), &profile)?;
         // First, since it ends their personal link, and invitations come before quests in the lock order.
         if let Change::Set(password) = &changes.password {
             authorization::check_password_may_be_set(officer, &before)?;
