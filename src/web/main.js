@@ -19,6 +19,8 @@ import { clearToasts } from "./ui/toast.js";
 
 const JOIN = "#/join/";
 const SETUP = "#/setup/";
+const LOGIN = "#/login/";
+const LINK = "#/link/";
 
 const root = document.getElementById("app") ?? document.body;
 // Begun at once, so that it arrives while the user types their password.
@@ -26,10 +28,10 @@ const shellCode = import("./shell.js").catch(() => null);
 let lifetime = new AbortController();
 let publicRoute = "";
 
-/** The address, if it names a screen that needs no sign-in. */
+/** The address, if it names a screen that stands outside the shell. */
 function publicRouteInAddress() {
   const { hash } = location;
-  return hash === PUBLIC_BOARD || hash.startsWith(JOIN) || hash.startsWith(SETUP) ? hash : "";
+  return hash === PUBLIC_BOARD || [JOIN, SETUP, LOGIN, LINK].some((start) => hash.startsWith(start)) ? hash : "";
 }
 
 /** @param {boolean} [wasSignedOut] */
@@ -43,10 +45,12 @@ async function start(wasSignedOut = false) {
   publicRoute = publicRouteInAddress();
   if (publicRoute === PUBLIC_BOARD) return setChildren(root, publicBoardScreen(signal));
   if (publicRoute.startsWith(SETUP)) return setChildren(root, setupScreen(publicRoute.slice(SETUP.length)));
-  if (publicRoute) return setChildren(root, joinScreen(publicRoute.slice(JOIN.length)));
+  if (publicRoute.startsWith(JOIN)) return setChildren(root, joinScreen(publicRoute.slice(JOIN.length)));
+  if (publicRoute.startsWith(LOGIN)) return showDiscordScreen("loginScreen", publicRoute.slice(LOGIN.length), signal);
 
   const stored = currentSignIn();
   if (!stored) return setChildren(root, signInScreen(wasSignedOut));
+  if (publicRoute) return showDiscordScreen("linkScreen", publicRoute.slice(LINK.length), signal);
 
   setChildren(root, h("main", "page", loading()));
   try {
@@ -63,9 +67,19 @@ async function start(wasSignedOut = false) {
   }
 }
 
+/**
+ * @param {"loginScreen" | "linkScreen"} name
+ * @param {string} code
+ * @param {AbortSignal} signal
+ */
+async function showDiscordScreen(name, code, signal) {
+  const screens = await import("./features/discord/link-screens.js").catch(() => null);
+  if (!signal.aborted) setChildren(root, screens ? screens[name](code) : h("main", "page", failedToDownload()));
+}
+
 restoreTheme();
 guardAgainstMisclicks();
 keepClocksTicking();
-onUserChange((wasSignedOut) => !publicRoute && start(wasSignedOut));
+onUserChange((wasSignedOut) => (!publicRoute || publicRoute.startsWith(LINK)) && start(wasSignedOut));
 addEventListener("hashchange", () => publicRouteInAddress() !== publicRoute && start());
 void start();

@@ -20,7 +20,7 @@ export function chromiumPath() {
 }
 
 /** The real binary, on a free port and a PostgreSQL of its own. It has the demo guild, or else a set-up link. */
-export async function startServer({ isEmpty = false } = {}) {
+export async function startServer({ isEmpty = false, env = {} } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "guildhall-web-"));
   // Under root, PostgreSQL runs as another user, who must be able to enter.
   chmodSync(folder, 0o755);
@@ -33,6 +33,7 @@ export async function startServer({ isEmpty = false } = {}) {
         ...Object.fromEntries(inherited),
         ...(!isEmpty && { GUILDHALL_DEMO: "true", GUILDHALL_MASTER_PASSWORD: PASSWORD }),
         GUILDHALL_OPERATOR_KEY: OPERATOR_KEY,
+        ...env,
       },
     },
   );

@@ -10,6 +10,8 @@
 /** @typedef {Schemas["Card"]} Card */
 /** @typedef {Schemas["CharacterGear"]} CharacterGear */
 /** @typedef {Schemas["Coin"]} Coin */
+/** @typedef {Schemas["DiscordBot"]} DiscordBot */
+/** @typedef {Schemas["DiscordChoice"]} DiscordChoice */
 /** @typedef {Schemas["Eligibility"]} Eligibility */
 /** @typedef {Schemas["Event"]} GuildEvent */
 /** @typedef {Schemas["Guild"]} Guild */

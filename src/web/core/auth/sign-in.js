@@ -142,6 +142,12 @@ export function checkSetupCode(code) {
   return postAnonymously("/auth/setup/check", { code });
 }
 
+/** @param {string} code */
+export async function signInFromDiscord(code) {
+  const tokens = await postAnonymously("/auth/discord", { code });
+  await enterFromLink(await slugOf(tokens), tokens);
+}
+
 /**
  * Founds the server's first guild, and signs in to it.
  * @param {Record<"code" | "guild_name" | "preset" | "time_zone" | "username" | "password", string>} body

@@ -6,6 +6,7 @@ import { columns, facts, pageHead, panel } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { keysPanel } from "../auth/api-keys.js";
 import { changePassword } from "../auth/password-dialog.js";
+import { discordPanel } from "../discord/bot-panel.js";
 import { webhooksPanel } from "../event/webhooks-panel.js";
 import { PUBLIC_BOARD } from "../quest/public-board-screen.js";
 import { backupPanel } from "./backup-panel.js";
@@ -40,7 +41,7 @@ export function settingsScreen() {
       "The guild’s charter, its keys and its announcements.",
       button("Change password", changePassword, { icon: "lock" }),
     ),
-    columns(guildPanel, [keysPanel(), backupPanel()]),
+    columns([guildPanel, discordPanel()], [keysPanel(), backupPanel()]),
     webhooksPanel(),
   ];
 }

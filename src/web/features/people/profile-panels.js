@@ -11,6 +11,7 @@ import { buttonRow, facts, panel } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
+import { unlinkButton } from "../discord/unlink-button.js";
 import { profileFacts } from "./character-profile.js";
 import { standingOf } from "./own-characters.js";
 import { partyCard } from "./party-card.js";
@@ -47,6 +48,7 @@ export function profilePanel(id, ...actions) {
         ["Note", !hunter.retired && hunter.note],
       ]),
       growth(hunter),
+      unlinkButton(hunter),
     ],
   });
   return panel("Guild card", profile.element, ...actions);
