@@ -13,6 +13,7 @@ const PUBLIC: &[&str] = &[
     "/auth/invitation",
     "/auth/join",
     "/auth/setup",
+    "/auth/discord",
     "/auth/setup/check",
     "/guilds/{slug}/board",
     "/rules",
@@ -130,7 +131,7 @@ fn every_reference_leads_somewhere() {
 #[test]
 fn every_example_body_works_on_the_demo_guild() {
     let database = Database::migrated();
-    let settings = allowing_loopback().args(&["--demo"]).without_env("GUILDHALL_MASTER_PASSWORD");
+    let settings = allowing_loopback().with_discord().args(&["--demo"]).without_env("GUILDHALL_MASTER_PASSWORD");
     let server = Server::start(settings.database(&database.url()));
     let visitor = server.anonymous();
     let [master, aria] = ["guildmaster", "aria"].map(|user| visitor.login(user, "open-the-guildhall").expect_ok());
@@ -148,6 +149,16 @@ fn every_example_body_works_on_the_demo_guild() {
         }
         if let Some(code) = example.get_mut("code") {
             code.clone_from(&guild.create("/invitations", json!({})).json["code"]);
+        }
+        if let Some(command) = operation.path.strip_prefix("/auth/discord") {
+            guild.connect_discord();
+            let code = if command.is_empty() {
+                guild.slash(1, "join", json!([{"name": "name", "type": 3, "value": "Newcomer"}]));
+                guild.discord_code(1, "login")
+            } else {
+                guild.discord_code(2, "link")
+            };
+            example["code"] = code.into();
         }
         if let Some(url) = example.get_mut("url") {
             *url = Receiver::accepting().url.into();
@@ -174,7 +185,7 @@ fn every_example_body_works_on_the_demo_guild() {
         let client = match operation.path.rsplit('/').next().unwrap() {
             "guilds" => visitor.with_token(OPERATOR_KEY),
             "take" | "submit" | "buy" | "password" | "offers" | "gifts" | "spendings" => visitor.signed_in(&aria),
-            "characters" | "proposals" => visitor.signed_in(&aria),
+            "characters" | "proposals" | "discord-link" => visitor.signed_in(&aria),
             _ => guild.master.clone(),
         };
         client.request(&operation.method, &path).json(&example).send().expect_ok();

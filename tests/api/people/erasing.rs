@@ -127,6 +127,25 @@ pub fn play_a_life(guild: &Guild) -> Life {
 }
 
 #[test]
+fn no_table_holds_an_erased_players_discord_id_once_their_role_is_taken_back() {
+    const ACCOUNT: i64 = 987_654_321_987_654_321;
+    let guild = TestGuild::with(Settings::default().with_discord());
+    guild.connect_discord();
+    let Life { hunter, .. } = play_a_life(&guild);
+    let member = guild.master.patch(&hunter.path, json!({"external_id": format!("discord:{ACCOUNT}")})).expect_ok();
+    guild.master.patch("/guild/discord", json!({"rank_roles": {text(&member["rank"]): discord::ROLE}})).expect_ok();
+    guild.slash(ACCOUNT, "notify", json!([{"name": "direct_messages", "type": 5, "value": true}]));
+    guild.discord_code(ACCOUNT, "login");
+    let has_role = || guild.database.dump().iter().any(|row| row.starts_with("discord_roles"));
+    eventually("the role is given", has_role);
+
+    erase(&guild.master, hunter.id).expect_status(204);
+
+    eventually("the role is taken back", || !has_role());
+    guild.database.assert_holds_none_of(&[MARK, &ACCOUNT.to_string(), "discord_members (", "discord_codes ("]);
+}
+
+#[test]
 fn no_table_holds_anything_of_an_erased_player_and_the_guild_plays_on() {
     let guild = TestGuild::new();
     let Life { hunter, friend, party, held, friends_quest, session } = play_a_life(&guild);

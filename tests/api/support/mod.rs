@@ -4,6 +4,7 @@
 mod character;
 mod client;
 mod database;
+pub mod discord;
 mod dump;
 mod economy;
 mod guild;

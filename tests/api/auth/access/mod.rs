@@ -36,7 +36,7 @@ impl Who {
             Self::MasterInPerson => &[Master],
             Self::OwnerOr(_) => &[Master, Key, Owner],
             Self::Hunters => &[Owner, OtherHunter],
-            Self::Holder | Self::Receiver => &[Owner],
+            Self::Holder | Self::Receiver | Self::HunterInPerson => &[Owner],
         }
     }
 
@@ -47,6 +47,7 @@ impl Who {
         match self {
             Self::Public => refused.clear(),
             Self::Operator => refused.extend([(Master, 401), (Key, 401), (Owner, 401)]),
+            Self::HunterInPerson => refused.extend([(Operator, 401), (Master, 403), (Key, 403)]),
             Self::People => refused.extend([(Operator, 401), (Key, 403)]),
             Self::Receiver => refused.extend([(Operator, 401), (Master, 404), (Key, 404), (OtherHunter, 404)]),
             _ => {
@@ -162,7 +163,8 @@ fn each_operation_refuses_everyone_else_and_changes_nothing() {
 fn each_post_that_changes_the_guild_is_replayed_under_its_idempotency_key() {
     let callers = Callers::new();
     let latest_event = || callers.home.master.read("/events?order=desc&limit=1");
-    let exempt = ["/auth/", "/guilds", "/api-keys", "/tokens", "/invitations", "/webhooks", "/calendar-link"];
+    let exempt =
+        ["/auth/", "/guilds", "/api-keys", "/tokens", "/invitations", "/webhooks", "/calendar-link", "/discord"];
 
     for &(operation, who, body) in TABLE {
         if !operation.starts_with("POST") || exempt.iter().any(|part| operation.contains(part)) {

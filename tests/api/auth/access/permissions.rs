@@ -26,13 +26,13 @@ impl Bearer {
         let not_holder = Verdict::Refused(403, "not_quest_holder");
         match who {
             // Ending a sign-in would spoil the rows that follow.
-            Who::People if !self.is_key => Verdict::Untried,
+            Who::People | Who::HunterInPerson if !self.is_key => Verdict::Untried,
             Who::Public => Verdict::Untried,
             Who::SignedIn => Verdict::Served,
             Who::Operator => Verdict::Refused(401, "unauthorized"),
             Who::Receiver => Verdict::Refused(404, "not_found"),
             Who::Holder if self.is_hunter && operation.ends_with("/submit") => not_holder,
-            Who::People | Who::MasterInPerson | Who::Holder => forbidden,
+            Who::People | Who::HunterInPerson | Who::MasterInPerson | Who::Holder => forbidden,
             Who::Hunters => unless(self.is_hunter, forbidden),
             Who::Needs(needed) => unless(self.has(needed), Verdict::Lacks(needed)),
             Who::NeedsAny(any) => unless(any.iter().any(|permission| self.has(permission)), Verdict::Lacks(any[0])),
@@ -195,7 +195,7 @@ fn without_act_nobody_acts_as_a_hunter_on_any_operation() {
     let senders = [guild.officer(&all_but("act")).client, guild.scoped_key(&all_but("act"))];
 
     for &(operation, who, body) in TABLE {
-        if matches!(who, Who::Public | Who::Operator | Who::People) {
+        if matches!(who, Who::Public | Who::Operator | Who::People | Who::HunterInPerson) {
             continue;
         }
         let prepared = PreparedRequest::new(&guild, operation, body);

@@ -18,7 +18,8 @@ pub struct PreparedRequest {
 
 /// A guild whose settings turn no operation off.
 pub fn guild_with_every_feature() -> TestGuild {
-    let guild = TestGuild::with(allowing_loopback());
+    let guild = TestGuild::with(allowing_loopback().with_discord());
+    guild.connect_discord();
     let characters = json!({"max_active": 3, "needs_approval": true, "fields": []});
     let features =
         json!({"party.formed_by_players": true, "gifts": true, "characters": characters, "players_propose": true});
@@ -32,8 +33,12 @@ impl PreparedRequest {
         let (method, template) = operation.split_once(' ').unwrap();
         let owner = match template {
             "/auth/password" => guild.hunter_with(json!({"password": MASTER_PASSWORD})),
+            "/auth/discord-link" => with_own_sign_in(guild),
             _ => guild.hunter(50),
         };
+        if template.contains("discord") && guild.master.read("/guild/discord")["application_id"].is_null() {
+            guild.connect_discord();
+        }
         if template.contains("/hero") {
             owner.post(&owner.at("hero"), json!({"class": "mage"})).expect_ok();
         }
@@ -75,6 +80,13 @@ impl PreparedRequest {
         if body.contains("$code") {
             body = body.replace("$code", &guild.create("/invitations", json!({})).json["code"].to_string());
         }
+        if body.contains("$link") {
+            body = body.replace("$link", &guild.discord_code(owner.id, "link"));
+        }
+        if body.contains("$login") {
+            guild.master.patch(&owner.path, json!({"external_id": format!("discord:{}", owner.id)})).expect_ok();
+            body = body.replace("$login", &guild.discord_code(owner.id, "login"));
+        }
         if body == "$rulebook" {
             body = guild.master.read(RULEBOOK).to_string();
         }
@@ -89,6 +101,13 @@ impl PreparedRequest {
             Some(_) => request.body("text/csv", self.body.as_str()),
         }
     }
+}
+
+fn with_own_sign_in(guild: &Guild) -> Hunter {
+    let mut hunter = guild.hunter_with(json!({"password": MASTER_PASSWORD}));
+    let credentials = json!({"guild": "guildhall", "username": hunter.username, "password": MASTER_PASSWORD});
+    hunter.client = hunter.signed_in(&hunter.post("/auth/login", credentials).expect_ok());
+    hunter
 }
 
 /// Something to name under this collection.

@@ -11,6 +11,8 @@ pub enum Who {
     SignedIn,
     /// As `SignedIn`, but not a key.
     People,
+    /// A hunter who has signed in themselves.
+    HunterInPerson,
     /// Whoever has this permission.
     Needs(&'static str),
     /// Whoever has both. The OpenAPI document lists the first, and describes the second.
@@ -67,6 +69,12 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("PATCH /webhooks/{}", Needs("settings"), r#"{"url": "$receiver"}"#),
     ("DELETE /webhooks/{}", Needs("settings"), ""),
     ("POST /webhooks/{}/test", Needs("settings"), ""),
+    ("GET /guild/discord", MasterInPerson, ""),
+    ("PUT /guild/discord", MasterInPerson, r#"{"bot_token": "token"}"#),
+    ("PATCH /guild/discord", MasterInPerson, r#"{"open_to_join": true}"#),
+    ("DELETE /guild/discord", MasterInPerson, ""),
+    ("GET /guild/discord/choices", MasterInPerson, ""),
+    ("POST /guild/discord/check", MasterInPerson, ""),
     ("POST /api-keys", MasterInPerson, r#"{"name": "Bot"}"#),
     ("GET /api-keys", MasterInPerson, ""),
     ("GET /api-keys/{}", MasterInPerson, ""),
@@ -194,6 +202,9 @@ pub const TABLE: &[(&str, Who, &str)] = &[
     ("POST /auth/join", Public, r#"{"code": $code, "username": "$new", "name": "N", "password": "$password"}"#),
     ("POST /auth/setup/check", Public, r#"{"code": "c"}"#),
     ("POST /auth/setup", Public, r#"{"code": "c", "guild_name": "N", "username": "m", "password": "$password"}"#),
+    ("POST /auth/discord", Public, r#"{"code": "$login"}"#),
+    ("POST /auth/discord-link", HunterInPerson, r#"{"code": "$link", "discord_username": "aria"}"#),
+    ("DELETE /auth/discord-link", HunterInPerson, ""),
     ("GET /auth/me", SignedIn, ""),
     ("POST /auth/logout", People, ""),
     ("PUT /auth/password", People, r#"{"current_password": "$password", "new_password": "$password"}"#),

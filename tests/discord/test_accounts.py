@@ -1,0 +1,124 @@
+"""Who an interaction counts as, and who may hold the bot."""
+
+import gzip
+import os
+import subprocess
+
+from case import DISCORD_API, Case, Person
+from nacl.signing import SigningKey
+from server import PASSWORD, Client, Server
+
+
+class Accounts(Case):
+    async def with_password(self, username, **fields):
+        credentials = {"username": username, "password": PASSWORD}
+        hunter = await self.master("POST /hunters", credentials | {"name": username, "power": 1} | fields)
+        return hunter, self.visitor.signed_in(await self.visitor("POST /auth/login", credentials | {"guild": self.slug}))
+
+    async def test_a_forged_or_stale_interaction_is_refused(self):
+        await Person(self, "sam").actor.slash(self.channel, "join")
+
+        for wrong in [{"key": SigningKey.generate()}, {"age": 600}, {"age": -600}]:
+            self.assertEqual((await self.discord.post(self.discord.last_interaction, **wrong))[0], 401)
+
+        self.assertEqual((await self.master("GET /hunters"))["items"], [])
+
+    async def test_nobody_joins_a_closed_guild_or_from_another_server(self):
+        await self.configure(open_to_join=False)
+        self.assertIn("by invitation", await Person(self, "sam").slash("join"))
+
+        await self.configure(open_to_join=True)
+        self.discord_server = self.env.create_guild("Elsewhere")
+        self.channel = self.discord_server.create_text_channel("general")
+        self.assertIn("own Discord server", await Person(self, "eve").slash("join"))
+
+    async def test_a_login_link_works_once_and_not_late_or_after_a_suspension(self):
+        sam = await self.member("Sam")
+        code = await sam.code("login")
+        await self.visitor("POST /auth/discord", {"code": code})
+        await self.visitor("POST /auth/discord", {"code": code}, expect=404)
+
+        code = await sam.code("login")
+        self.server.sql("UPDATE discord_codes SET expires_at = now()")
+        await self.visitor("POST /auth/discord", {"code": code}, expect=404)
+
+        code = await sam.code("login")
+        self.assertNotIn(code, str(await self.discord.post(self.discord.last_interaction)))
+        await self.master(f"PATCH {sam.path}", {"suspended": True})
+        await self.visitor("POST /auth/discord", {"code": code}, expect=403)
+
+    async def test_a_link_ties_only_the_discord_account_that_its_user_names(self):
+        hunter, browser = await self.with_password("samwise")
+        sam, eve = Person(self, "sam"), Person(self, "eve")
+        await browser("POST /auth/discord-link", {"code": await eve.code("link"), "discord_username": "sam"}, expect=422)
+        link = {"code": await sam.code("link"), "discord_username": "@Sam"}
+        await self.visitor("POST /auth/discord", {"code": link["code"]}, expect=404)
+        minted = self.visitor.signed_in(await self.master(f"POST /hunters/{hunter['id']}/tokens"))
+        await minted("POST /auth/discord-link", link, expect=403)
+
+        await browser("POST /auth/discord-link", link)
+
+        self.assertIn("samwise", await sam.slash("profile"))
+        self.assertIn("not in the guild", await eve.slash("profile"))
+        from_discord = self.visitor.signed_in(await self.visitor("POST /auth/discord", {"code": await sam.code("login")}))
+        await browser("DELETE /auth/discord-link")
+        self.assertIn("not in the guild", await sam.slash("profile"))
+        await from_discord("GET /auth/me", expect=401)
+
+    async def test_a_discord_account_that_an_officer_chose_gains_nothing_by_a_promotion(self):
+        _, officer = await self.with_password("olu", permissions=["roster"])
+        second_account = Person(self, "olu2")
+        fields = {"username": "sam", "name": "Sam", "power": 1, "external_id": f"discord:{second_account.id}"}
+        hunter = await officer("POST /hunters", fields)
+        self.assertIn("Sam", await second_account.slash("profile"))
+
+        promoted = await self.master(f"PATCH /hunters/{hunter['id']}", {"permissions": ["rewards"]})
+
+        self.assertIsNone(promoted["external_id"])
+        self.assertIn("not in the guild", await second_account.slash("profile"))
+
+    async def test_a_retired_member_takes_no_seat(self):
+        sam, session = await self.member("Sam", retired=True), await self.session()
+        self.assertIn("retired", await sam.click(await self.message_of(session), "Join"))
+
+    async def test_an_erased_member_leaves_the_sessions_message(self):
+        sam, session = await self.member("Samwise"), await self.session()
+        await sam.click(await self.message_of(session), "Join")
+        await self.master(f"POST /quests/{session['id']}/settle", {})
+        await self.message_of(session, saying="Played")
+
+        await self.master(f"DELETE {sam.path}?erase=true")
+
+        await self.until_idle()
+        self.assertNotIn("Samwise", str(self.messages_of(session)[0].embeds))
+        self.assertIn("not in the guild", await sam.slash("profile"))
+
+    async def test_a_bot_serves_one_guild(self):
+        slug, other = await self.new_guild()
+
+        refusal = await other("PUT /guild/discord", {"bot_token": self.discord.token}, expect=409)
+
+        self.assertEqual(refusal["code"], "discord_in_use")
+        self.assertEqual((await self.discord.post({"type": 1}, url=f"/discord/{slug}"))[0], 401)
+        self.assertEqual(await self.master("POST /guild/discord/check"), {"problems": []})
+        await other("PUT /guild/discord", {"bot_token": "not-a-token"}, expect=422)
+
+    async def test_the_token_is_in_no_answer_and_no_backup(self):
+        whole = f"{self.server.folder}/whole.backup"
+        command = [os.environ["GUILDHALL_BIN"], "backup", whole]
+        subprocess.run(command, env=os.environ | {"DATABASE_URL": self.server.database_url()}, check=True, capture_output=True)
+
+        with open(whole, "rb") as file:
+            for backup in [file.read(), await self.master("GET /guild/backup")]:
+                self.assertIn(str(self.channel.id).encode(), gzip.decompress(backup))
+                self.assertNotIn(self.discord.token.encode(), gzip.decompress(backup))
+        self.assertNotIn(self.discord.token, str(await self.master("GET /guild/discord")))
+
+    async def test_a_server_without_a_public_url_says_so_and_calls_nobody(self):
+        server = Server(f"{DISCORD_API}/private", self.server.database_url(), public_url=None)
+        self.addCleanup(server.stop)
+        _, master = await self.new_guild()
+
+        refusal = await Client(server, master.token)("PUT /guild/discord", {"bot_token": "token"}, expect=409)
+
+        self.assertEqual(refusal["code"], "no_public_url")
