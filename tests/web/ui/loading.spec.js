@@ -1,4 +1,4 @@
-import { button, followLink, questCard, settled } from "../support/actions.js";
+import { button, followLink, press, questCard, settled, toasts } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
 /** The names of the app's files that crossed the network, leaving out images and fonts. */
@@ -19,6 +19,11 @@ test("a player downloads two scripts and one style sheet, and none on a later vi
   for (const screen of ["Sessions", "Shop", "Rules"]) await followLink(page, screen);
   await settled(page);
   expect(await downloaded(page)).toEqual(["app.css", "main.js", "shell.js"]);
+  const code = await page.evaluate(async () => {
+    const { name } = performance.getEntriesByType("resource").find((entry) => entry.name.endsWith("/shell.js"));
+    return (await fetch(name)).text();
+  });
+  expect(code.match(/Settle and pay|Max health|Stamina and speed|may submit again|How many more/g)).toBeNull();
 
   await page.goto("about:blank");
   await page.goto(guild.link);
@@ -36,6 +41,15 @@ test("an officer's page that is older than an upgrade offers to load the new ver
   await expect(page.getByRole("alert")).toContainText("has just been updated");
   await button(page, "Try again").click();
   await expect(page.getByRole("heading", { name: "The office" })).toBeVisible();
+});
+
+test("a dialog that cannot be downloaded says so", async ({ signedIn, guild }) => {
+  await guild.hunter("Olga", 50, { permissions: ["rewards"] });
+  const page = await signedIn("olga");
+  await page.route("**/office.js", (route) => route.fulfill({ status: 404 }));
+  await followLink(page, "Shop");
+  await press(page, "Stock an item");
+  await expect(toasts(page)).toContainText("has just been updated");
 });
 
 test("a list shows its first answer, though the event stream connected while it loaded", async ({

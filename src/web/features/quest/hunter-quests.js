@@ -15,7 +15,7 @@ import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
 import { board, cardList, CARDS_PER_PAGE, questCard, remark } from "./card.js";
 import { abandonQuest, releaseButton, submitQuest } from "./lifecycle.js";
-import { progressButton } from "./progress-dialog.js";
+import { progressButton } from "./officer-buttons.js";
 import { unfinishedTasks } from "./quest.js";
 import { datedRow } from "./session/agenda.js";
 import { hasSessions, isOver, placeText, signUpsOf } from "./session/sessions.js";

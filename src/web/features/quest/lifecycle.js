@@ -1,22 +1,19 @@
 import { api } from "../../core/api/client.js";
 import { hasCode } from "../../core/api/problem.js";
-import { isOwn, may } from "../../core/auth/current-user.js";
+import { may } from "../../core/auth/current-user.js";
 import { bundleText } from "../../core/format/bundles.js";
 import { moneyText } from "../../core/format/money.js";
 import { renownText } from "../../core/format/terms.js";
 import { count, isolated, joined, numberText, quoted } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
-import { confirmDialog, formDialog, openDialog } from "../../ui/dialog.js";
-import { h, setChildren } from "../../ui/dom.js";
+import { confirmDialog, formDialog } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
 import { textField } from "../../ui/form/fields.js";
 import { callout } from "../../ui/states.js";
-import { toast } from "../../ui/toast.js";
-import { hunterPicker } from "../people/hunter-picker.js";
-import { ifQuestUnchanged, questTerms } from "./if-unchanged.js";
+import { ifQuestUnchanged } from "./if-unchanged.js";
 import { mayRun } from "./session/sessions.js";
-import { take, takeButtons } from "./take.js";
 
-/** @import { Hunter, Quest, Settlement } from "../../core/api/types.js" */
+/** @import { Quest, Settlement } from "../../core/api/types.js" */
 
 /**
  * @param {Quest} quest
@@ -91,55 +88,6 @@ export function abandonQuest(quest, asMaster) {
  */
 export function releaseButton(quest, about) {
   return (may("quests") || mayRun(quest)) && button("Release", () => abandonQuest(quest, true), { about });
-}
-
-/** @param {Quest} quest */
-export function reviewButtons(quest) {
-  if (!may("review")) return [];
-  if (quest.hunters.some(({ id }) => isOwn(id))) return [h("p", "soft", "Your own: another officer reviews it.")];
-  async function approve() {
-    const path = { id: quest.id };
-    toast(settlementText(await ifQuestUnchanged(quest, (etag) => api.post("/quests/{id}/approve", { path, etag }))));
-  }
-  const subject = { about: quest.title, terms: questTerms(quest) };
-  return [
-    button("Approve", approve, { tone: "primary", ...subject }),
-    button("Reject", () => rejectQuest(quest), subject),
-  ];
-}
-
-/** @param {Quest} quest */
-function rejectQuest(quest) {
-  const hint = `${isolated(quest.status)} keeps the quest, reads this, and may submit again.`;
-  const note = textField({ name: "note", label: "Note", long: true, required: true, hint });
-  formDialog(`Reject ${quoted(quest.title)}`, {
-    content: note.element,
-    submitLabel: "Send back",
-    async submit() {
-      const call = { path: { id: quest.id }, body: { note: note.read() } };
-      await ifQuestUnchanged(quest, (etag) => api.post("/quests/{id}/reject", { ...call, etag }));
-      return `Sent back to ${isolated(quest.status)}.`;
-    },
-  });
-}
-
-/** @param {Quest} quest */
-export function takeForHunter(quest) {
-  openDialog(`Take ${quoted(quest.title)} for a hunter`, (close) => {
-    const choices = h("div", { class: "take-options", tabindex: -1, hidden: true });
-    const choose = async (/** @type {Hunter} */ hunter) => {
-      const eligibility = await api.get("/quests/{id}/eligibility", { path: { id: quest.id }, actAs: hunter.id });
-      setChildren(
-        choices,
-        h("h3", {}, `${isolated(hunter.name)} (${isolated(hunter.username)})`),
-        takeButtons(quest, eligibility, (mode) => take(quest, mode, hunter.id).then(close)),
-      );
-      choices.hidden = false;
-      choices.focus();
-    };
-    const picker = hunterPicker({ action: (hunter) => button("Choose", () => choose(hunter), { about: hunter.name }) });
-    return [picker.element, choices];
-  });
 }
 
 /** @param {Settlement} settlement */

@@ -1,7 +1,5 @@
 import { api } from "../../core/api/client.js";
-import { mayReward } from "../../core/auth/current-user.js";
 import { count, isolated, numberText, quoted } from "../../core/format/text.js";
-import { button } from "../../ui/buttons.js";
 import { formDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
 import { checkField, grouped, numberField, selectField } from "../../ui/form/fields.js";
@@ -10,18 +8,8 @@ import { taskName, unfinishedTasks } from "./quest.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
 
-/**
- * @param {Quest} quest
- * @param {string} [about] In a list.
- */
-export function progressButton(quest, about) {
-  const isOffered =
-    quest.state === "taken" && unfinishedTasks(quest).length > 0 && quest.hunters.every(({ id }) => mayReward(id));
-  return isOffered && button("Report progress", () => reportProgress(quest), { about });
-}
-
 /** @param {Quest} quest */
-function reportProgress(quest) {
+export function reportProgress(quest) {
   const task = selectField({
     name: "key",
     label: "Task",

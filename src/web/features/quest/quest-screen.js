@@ -15,8 +15,10 @@ import { empty } from "../../ui/states.js";
 import { eligibilityOf } from "./available-cards.js";
 import { cardList, questCard, remark } from "./card.js";
 import { editQuest } from "./form/quest-form.js";
-import { releaseButton, reviewButtons, submitQuest, takeForHunter } from "./lifecycle.js";
-import { progressButton } from "./progress-dialog.js";
+import { releaseButton, submitQuest } from "./lifecycle.js";
+import { reviewButtons } from "./review.js";
+import { takeForHunter } from "./take-for-hunter.js";
+import { progressButton, settleButton } from "./officer-buttons.js";
 import {
   isHeld,
   isRepeatable,
@@ -31,7 +33,6 @@ import { runsPanel } from "./runs.js";
 import { addToCalendarButton } from "./session/calendar.js";
 import { hasSessions, signUpsOf } from "./session/sessions.js";
 import { hostButtons, joinButton, signUpList } from "./session/sign-ups.js";
-import { settleButton } from "./settle-dialog.js";
 import { correctButton, settlementLines, settlementOf } from "./settlement.js";
 import { loadSuggestions, suggestionList } from "./suggestions.js";
 import { take, takeButtons } from "./take.js";

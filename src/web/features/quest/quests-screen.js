@@ -10,8 +10,9 @@ import { empty } from "../../ui/states.js";
 import { board, cardList, CARDS_PER_PAGE, questCard, remark } from "./card.js";
 import { questFilters } from "./filters.js";
 import { editQuest, postQuest } from "./form/quest-form.js";
-import { releaseButton, reviewButtons } from "./lifecycle.js";
-import { progressButton } from "./progress-dialog.js";
+import { releaseButton } from "./lifecycle.js";
+import { reviewButtons } from "./review.js";
+import { progressButton } from "./officer-buttons.js";
 import { isHeld, mayDelete, STATE_NAMES } from "./quest.js";
 import { hasSessions, listsSessions } from "./session/sessions.js";
 

@@ -12,13 +12,12 @@ import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
-import { progressButton } from "./progress-dialog.js";
+import { progressButton, settleButton } from "./officer-buttons.js";
 import { STATE_NAMES } from "./quest.js";
 import { agenda, agendaEntries, datedRow } from "./session/agenda.js";
 import { openCalendarLink } from "./session/calendar.js";
 import { showLongestWaits } from "./session/last-played.js";
 import { proposalsPanel } from "./session/proposals.js";
-import { settleButton } from "./settle-dialog.js";
 import { correctButton, settlementLines, settlementOf } from "./settlement.js";
 import { AFFECTS_ELIGIBILITY } from "./take.js";
 

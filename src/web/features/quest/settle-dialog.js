@@ -7,7 +7,6 @@ import { bundleBody, bundleText } from "../../core/format/bundles.js";
 import { renownWord } from "../../core/format/terms.js";
 import { capitalised, count, isolated, joined, listed, numberText, quoted } from "../../core/format/text.js";
 import { countsRenown, rulebook } from "../../core/rulebook.js";
-import { button } from "../../ui/buttons.js";
 import { formDialog } from "../../ui/dialog.js";
 import { h, setChildren } from "../../ui/dom.js";
 import { collapsible } from "../../ui/form/collapsible.js";
@@ -21,7 +20,7 @@ import { settlementText } from "./lifecycle.js";
 import { isHeld, taskName, unfinishedTasks } from "./quest.js";
 import { attendanceField } from "./session/attendance-field.js";
 import { hostRewardFields, hostRewardText, paidHost } from "./session/host-reward.js";
-import { hostOf, mayRun, signUpsOf } from "./session/sessions.js";
+import { hostOf, signUpsOf } from "./session/sessions.js";
 
 /** @import { Item, Quest, Settlement } from "../../core/api/types.js" */
 /** @import { CreateItems } from "../economy/loot-field.js" */
@@ -30,19 +29,8 @@ import { hostOf, mayRun, signUpsOf } from "./session/sessions.js";
 
 const OWN_AFFAIR = "You cannot pay yourself or your own characters. Ask another officer to settle it.";
 
-/**
- * @param {Quest} quest
- * @param {string} [about] In a list.
- */
-export function settleButton(quest, about) {
-  const isOffered = mayRun(quest) && (isHeld(quest) || (quest.state === "available" && Boolean(quest.seats)));
-  return (
-    isOffered && !quest.hunters.some(({ id }) => isOwn(id)) && button("Settle", () => settleQuest(quest), { about })
-  );
-}
-
 /** @param {Quest} quest */
-async function settleQuest(quest) {
+export async function settleQuest(quest) {
   const [signUps, items, guild] = await Promise.all([
     isHeld(quest) ? null : signUpsOf(quest),
     allItems(),

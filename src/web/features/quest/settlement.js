@@ -7,9 +7,12 @@ import { bundleText } from "../../core/format/bundles.js";
 import { isolated } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
+import { lazyAction } from "../../ui/lazy-action.js";
 import { ago } from "../../ui/relative-time.js";
 
 /** @import { Quest, Settlement } from "../../core/api/types.js" */
+
+const correctQuest = lazyAction(() => import("./correct-dialog.js"), "correctQuest");
 
 /**
  * Null unless it is completed.
@@ -46,6 +49,5 @@ export function settlementLines({ quest, payouts, awards, host_reward: hostRewar
  */
 export function correctButton(quest, about) {
   const isOffered = may("review") && quest.state === "completed" && !quest.hunters.some(({ id }) => isOwn(id));
-  const correct = async () => (await import("./correct-dialog.js")).correctQuest(quest.id);
-  return isOffered && button("Correct", correct, { about });
+  return isOffered && button("Correct", () => correctQuest(quest.id), { about });
 }

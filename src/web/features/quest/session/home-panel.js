@@ -7,7 +7,7 @@ import { link, panelIfFilled, rows } from "../../../ui/layout.js";
 import { live } from "../../../ui/live.js";
 import { paged } from "../../../ui/paged.js";
 import { signedUpPanel } from "../hunter-quests.js";
-import { settleButton } from "../settle-dialog.js";
+import { settleButton } from "../officer-buttons.js";
 import { AFFECTS_ELIGIBILITY } from "../take.js";
 import { agenda, agendaEntries, datedRow } from "./agenda.js";
 import { isHost } from "./sessions.js";

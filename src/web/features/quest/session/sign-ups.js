@@ -10,7 +10,7 @@ import { lazyAction } from "../../../ui/lazy-action.js";
 import { ineligibleNote, reasonsText } from "../eligibility.js";
 import { questTerms } from "../if-unchanged.js";
 import { isHeld } from "../quest.js";
-import { settleButton } from "../settle-dialog.js";
+import { settleButton } from "../officer-buttons.js";
 import { joinSession, leaveSession, signUpHunter, startSession } from "./dialogs.js";
 import { isHost, mayRun } from "./sessions.js";
 
