@@ -20,7 +20,7 @@ const SHELL: &str = "shell.js";
 /// Holds whatever else is loaded by `import()`.
 const OFFICE: &str = "office.js";
 
-static IMPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^import (\{[^}]*\}) from "([^"]+)";"#));
+static IMPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^(import|export) \{([^}]*)\} from "([^"]+)";"#));
 static LAZY_IMPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"import\(\s*"(\.[^"]+)"\s*\)"#));
 static EXPORT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^export ((?:const|class|(?:async )?function\*?) ([0-9A-Za-z_$]+))"));
@@ -92,14 +92,22 @@ impl Walk<'_> {
 }
 
 fn as_function(Module { path, code }: &Module, script_of: impl Fn(&str) -> &'static str) -> String {
+    let mut exports = Vec::new();
     let code = IMPORT.replace_all(code, |found: &Captures| {
-        format!("const {} = $modules[{:?}];", group(found, 1).replace(" as ", ": "), resolve(path, group(found, 2)))
+        let module = format!("$modules[{:?}]", resolve(path, group(found, 3)));
+        if group(found, 1) == "import" {
+            return format!("const {{{}}} = {module};", group(found, 2).replace(" as ", ": "));
+        }
+        for export in group(found, 2).split(',').map(str::trim).filter(|export| !export.is_empty()) {
+            let (name, alias) = export.split_once(" as ").unwrap_or((export, export));
+            exports.push(format!("{alias}: {module}.{name}"));
+        }
+        String::new()
     });
     let code = LAZY_IMPORT.replace_all(&code, |found: &Captures| {
         let imported = resolve(path, group(found, 1));
         format!("import(\"./{}\").then(() => $modules[{imported:?}])", script_of(&imported))
     });
-    let mut exports = Vec::new();
     let code = EXPORT.replace_all(&code, |found: &Captures| {
         exports.push(group(found, 2).to_owned());
         group(found, 1).to_owned()
@@ -127,7 +135,7 @@ fn group<'a>(found: &Captures<'a>, index: usize) -> &'a str {
     found.get(index).map_or("", |group| group.as_str())
 }
 
-/// The path that `relative` names in the file `from`.
+/// The path that `relative` names in the file `from`. As in a URL, `..` stops at the top.
 fn resolve(from: &str, relative: &str) -> String {
     let mut parts: Vec<_> = from.split('/').collect();
     parts.pop();

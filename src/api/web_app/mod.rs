@@ -28,6 +28,13 @@ use crate::service::Error;
 #[folder = "src/web"]
 struct Folder;
 
+/// The app imports the client by a path that leads out of its own folder, and ends in this prefix.
+#[derive(Embed)]
+#[folder = "clients/javascript/src"]
+#[prefix = "clients/javascript/src/"]
+#[allow_missing = true]
+struct Client;
+
 pub const APP_PAGE: &str = "index.html";
 pub const SWAGGER_PAGE: &str = "swagger.html";
 const SWAGGER_SCRIPT: &str = "swagger.js";
@@ -78,8 +85,11 @@ async fn current(may_have_changed: bool) -> Result<Arc<Build>, Problem> {
 }
 
 fn build(previous: Option<Arc<Build>>) -> Result<Arc<Build>> {
-    let embedded: BTreeMap<_, _> =
-        Folder::iter().filter_map(|path| Folder::get(&path).map(|file| (path.into_owned(), file))).collect();
+    let file = |path: &str| Folder::get(path).or_else(|| Client::get(path));
+    let embedded: BTreeMap<_, _> = Folder::iter()
+        .chain(Client::iter())
+        .filter_map(|path| file(&path).map(|file| (path.into_owned(), file)))
+        .collect();
     let source_hashes = Vec::from_iter(embedded.iter().map(|(path, file)| (path.clone(), file.metadata.sha256_hash())));
     if let Some(previous) = previous.filter(|previous| previous.source_hashes == source_hashes) {
         return Ok(previous);
