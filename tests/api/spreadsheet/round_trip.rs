@@ -124,7 +124,8 @@ impl Filler<'_> {
                 json!({}),
                 json!({"repeat": "week"}),
                 json!({"repeat": "always", "tasks": [task]}),
-                json!({"seats": 20, "starts_at": "2036-10-26T01:30:00.25Z", "min_power_each": 0, "max_power_each": 70}),
+                json!({"seats": 20, "starts_at": "2036-10-26T01:30:00.25Z", "min_power_each": 0, "max_power_each": 70,
+                    "time_limit_seconds": null, "duration_seconds": 5400, "location": "The mill"}),
             ]);
             let terms = merged(terms, json!({"loot": loot, "requires": requires}));
             self.guild.master.patch(&format!("/quests/{quest}"), terms).expect_ok();

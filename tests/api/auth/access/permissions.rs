@@ -5,6 +5,9 @@ use super::table::{TABLE, Who};
 use crate::http::openapi::operations;
 use crate::support::*;
 
+/// Only the quest says who hosts it, and it is loaded after the body is read.
+const HOST_MAY: [&str; 2] = ["POST /quests/{}/start", "POST /quests/{}/cancel"];
+
 /// A caller whom no prepared request concerns.
 struct Bearer {
     client: Client,
@@ -95,7 +98,7 @@ fn assert_table_holds(guild: &Guild, bearers: impl Iterator<Item = Bearer>) {
         for (bearer, verdict) in refused {
             let request = prepared.request(&bearer.client);
             judge(bearer, verdict, request.send());
-            if matches!(verdict, Verdict::Lacks(_)) && !body.is_empty() {
+            if matches!(verdict, Verdict::Lacks(_)) && !body.is_empty() && !HOST_MAY.contains(&operation) {
                 judge(bearer, verdict, request.body("application/json", "{ no JSON").send());
             }
         }
