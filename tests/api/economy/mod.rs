@@ -3,6 +3,7 @@
 mod audit;
 mod awards;
 mod corrections;
+pub mod exchanges;
 mod gifts;
 mod items;
 mod leaderboard;

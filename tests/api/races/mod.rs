@@ -3,6 +3,7 @@
 mod amendments;
 mod auth;
 mod characters;
+mod exchanges;
 mod heroes;
 mod imports;
 mod invitations;

@@ -3,6 +3,7 @@
 mod amending;
 mod concurrent;
 mod dice;
+mod exchanges;
 mod model;
 mod moves;
 mod play;
@@ -68,16 +69,22 @@ fn play_beside_the_model(game: &'static Game, default_actions: usize) {
 /// A game in which little happens would agree with any model.
 fn assert_enough_happened(play: &Play) {
     let kinds = column(&play.master.list("/ledger"), "kind");
-    for kind in ["award", "correction", "gift", "spending", "trade"] {
+    for kind in ["award", "correction", "gift", "sale", "spending", "trade"] {
         assert!(kinds.contains(&json!(kind)), "too dull a game: no {kind}");
     }
     let completed = play.model.quests_completed;
     assert!(completed >= 50 && completed > play.actions / 100, "too dull a game: {completed} quests completed");
     assert!(play.outcomes.len() >= 20, "too dull a game: only {:?}", play.outcomes.keys());
     assert!(play.outcomes.contains_key("403 suspended"), "too dull a game: no suspended hunter was refused");
-    for outcome in
-        ["409 already_done", "409 prerequisite_missing", "409 tasks_unfinished", "409 quest_required", "expired"]
-    {
+    for outcome in [
+        "409 already_done",
+        "409 prerequisite_missing",
+        "409 tasks_unfinished",
+        "409 quest_required",
+        "409 limit_reached",
+        "409 not_open",
+        "expired",
+    ] {
         assert!(play.outcomes.contains_key(outcome), "too dull a game: no {outcome}");
     }
 }

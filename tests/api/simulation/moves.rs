@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::model::{Actor, CLASSES, Holder, Id, Model, POTIONS, SLOTS, State, Ware};
 use super::play::Play;
-use super::{amending, quest_options, quests, transfers};
+use super::{amending, exchanges, quest_options, quests, transfers};
 
 pub type Move = fn(&mut Play);
 
@@ -49,6 +49,8 @@ pub const OTHER_MOVES: &[(usize, Move)] = &[
     (2, transfers::spend),
     (6, transfers::trade),
     (3, transfers::read_bag),
+    (2, exchanges::list),
+    (5, exchanges::buy),
     (6, read_hunter),
     (6, read_quests),
     (6, read_recommendations),

@@ -99,3 +99,34 @@ fn a_roster_shows_each_bag_and_does_not_import_it() {
     let report = import(&guild.master, "hunters", export(&guild, "hunters")).expect_ok();
     assert_eq!(report["ignored_columns"], json!(["id", "rank", "items"]));
 }
+
+#[test]
+fn a_sheet_prices_items_in_others_that_it_makes_and_gives_them_back_unchanged() {
+    let guild = Guild::new();
+    let file = "name,is_currency,shop_price,shop_price_items,shop_limit,shop_limit_per,shop_closes_at,shop_external_id
+Sword,,,gems*5; Iron,2,weekly,2099-01-01T00:00:00Z,forge
+Gems,yes,,,,,,
+Iron,,3c,,,,,
+";
+
+    assert_eq!(counts(&import(&guild.master, "items", file)), [3, 0, 0]);
+
+    let sword = json!({
+        "price_text": "5 Gems and 1 × Iron", "limit": {"count": 2, "per": "week"}, "external_id": "forge",
+        "closes_at": "2099-01-01T00:00:00Z",
+    });
+    assert_has(&guild.master.list("/shop/items")[0], sword.clone());
+    for again in [file.into(), export(&guild, "items")] {
+        assert_eq!(counts(&import(&guild.master, "items", again)), [0, 0, 3]);
+    }
+    import(&guild.master, "items", "name,shop_price,shop_stock\nSword,,4\n").expect_ok();
+    assert_has(&guild.master.list("/shop/items")[0], merged(sword, json!({"stock": 4})));
+    let bad = "name,shop_price,shop_price_items,shop_limit,shop_external_id\nAxe,,Gold*2,,\nBow,1c,,3,\n";
+    let faults = [(2, "shop_price_items", "no item's name"), (3, "shop_limit_per", "required")];
+    expect_errors(&import(&guild.master, "items", bad), &faults);
+    let taken = import(&guild.master, "items?dry_run=true", "name,shop_external_id\nIron,forge\n");
+    expect_errors(&taken, &[(2, "shop_external_id", "another listing")]);
+    // Clearing its only price does not make it free.
+    import(&guild.master, "items", "name,shop_price_items\nSword,\n").expect_ok();
+    assert_eq!(shop(&guild), ["Iron 3 null"]);
+}

@@ -43,6 +43,9 @@ impl Database {
             "UPDATE quests SET submitted_at = submitted_at - {span} WHERE state = 'submitted';
             UPDATE quest_hunters SET taken_at = taken_at - {span}"
         ));
+        let _ = self.connect().try_execute(&format!(
+            "UPDATE purchases SET created_at = created_at - {span}, counted_from = counted_from - {span}"
+        ));
     }
 }
 

@@ -170,12 +170,11 @@ mod tests {
             };
             let mut shop = Vec::new();
             for _ in 0..20 {
-                let [price, ware] =
-                    [(); 2].map(|()| {
-                        Vec::from_iter((0..8).filter_map(|item| {
-                            random.random_bool(0.25).then(|| (item, random.random_range(1..20_i64)))
-                        }))
-                    });
+                let [price, ware] = [(); 2].map(|()| {
+                    let mut side = Vec::from_iter((0..8).map(|item| (item, random.random_range(-60..20_i64))));
+                    side.retain(|(_, quantity)| *quantity > 0);
+                    side
+                });
                 let gain = worth(&ware) - worth(&price);
                 shop.push(exchange((gain.max(0), &price), ((-gain).max(0), &ware)));
             }

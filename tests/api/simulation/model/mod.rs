@@ -3,6 +3,7 @@
 //! the refusals that apply.
 
 mod amending;
+mod exchanges;
 mod game;
 mod gear;
 mod hero;
@@ -17,6 +18,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 pub use amending::Amendment;
+pub use exchanges::{Exchange, Window};
 pub use game::{CLASSIC, COMMUNITY, Game, TABLETOP};
 pub use gear::{SLOTS, Ware};
 pub use hero::{CLASSES, POTIONS};
@@ -52,6 +54,8 @@ pub struct Model {
     pub parties: BTreeMap<Id, people::Party>,
     pub quests: BTreeMap<Id, quest::Quest>,
     pub shop: BTreeMap<Id, gear::Item>,
+    pub exchanges: BTreeMap<Id, Exchange>,
+    pub purchases: Vec<exchanges::Purchase>,
     /// Every item, and whether it may change hands.
     pub tradable: BTreeMap<Id, bool>,
     pub trades: BTreeMap<Id, Trade>,

@@ -60,7 +60,7 @@ impl Quest {
 
 impl Model {
     /// Found by walking the days, which is not how the product does it.
-    fn period(&self, repeat: Option<&str>) -> Option<(Time, Time)> {
+    pub fn period(&self, repeat: Option<&str>) -> Option<(Time, Time)> {
         let zone = FixedOffset::east_opt(self.zone_seconds).unwrap();
         let midnight = Utc::now().with_timezone(&zone).with_time(NaiveTime::MIN).unwrap();
         let opens: fn(&DateTime<FixedOffset>) -> bool = match repeat? {
@@ -85,6 +85,7 @@ impl Model {
 
     /// Returns the quests whose time runs out.
     pub fn let_days_pass(&mut self, days: i64) -> Vec<Id> {
+        self.age_purchases(days);
         let attempts = self.quests.values_mut().flat_map(|it| [&mut it.attempt.taken_at, &mut it.attempt.due_at]);
         for time in attempts.flatten().chain(self.completions.iter_mut().map(|(.., time)| time)) {
             *time -= TimeDelta::days(days);

@@ -117,7 +117,7 @@ impl Model {
         (goods.piece.is_some() && !self.game.is_classic(), (409, "not_in_rulebook"))
     }
 
-    fn shortfalls(&self, hunter: Id, Goods { amount, loot, piece }: Goods) -> Checks {
+    pub fn shortfalls(&self, hunter: Id, Goods { amount, loot, piece }: Goods) -> Checks {
         let owner = &self.hunters[&hunter];
         vec![
             (owner.money < amount, (409, "insufficient_funds")),
@@ -141,7 +141,7 @@ impl Model {
         .concat()
     }
 
-    fn add(&mut self, hunter: Id, kind: &str, goods: Goods) {
+    pub fn add(&mut self, hunter: Id, kind: &str, goods: Goods) {
         let hunter = self.hunters.get_mut(&hunter).unwrap();
         if goods.amount != 0 {
             hunter.transfer(kind, goods.amount);
