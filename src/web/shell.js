@@ -7,6 +7,7 @@ import { ownHunter, watchAccess } from "./core/auth/current-user.js";
 import { signOut } from "./core/auth/sign-in.js";
 import { watchDayChange } from "./core/day-change.js";
 import { watchRulebook } from "./core/rulebook.js";
+import { currencyBalances } from "./features/economy/currencies.js";
 import { watchItemUse } from "./features/economy/items.js";
 import { AFFECTS_MONEY } from "./features/economy/purse.js";
 import { bell } from "./features/notification/bell.js";
@@ -118,8 +119,8 @@ function hunterBadge(id) {
       coins(hunter.money_coppers),
     ],
   });
-  badge.element.classList.add("user");
-  return badge.element;
+  badge.element.classList.add("unboxed");
+  return h("div", "user", badge.element, currencyBalances(id, 3));
 }
 
 function leave() {

@@ -7,8 +7,7 @@ import { columns, panel, rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
-
-const AFFECTS_BAG = /^(item\.|award\.|gift\.|spending\.|offer\.accepted|shop\.purchased|quest\.(completed|amended))/;
+import { AFFECTS_BAG } from "./items.js";
 
 /** @param {number} id The hunter. */
 export function bagPanels(id) {

@@ -39,8 +39,19 @@ function itemFields(item) {
     hint: "Optional.",
   });
   const tradable = checkField({ name: "tradable", label: "May be given and traded", value: item?.tradable ?? true });
+  const currency = checkField({
+    name: "currency",
+    label: "Is a currency",
+    value: item?.currency,
+    hint: "Such as gems or downtime days. It shows beside the purse, and is written as a price.",
+  });
   return {
-    content: [name.element, description.element, tradable.element],
-    read: () => ({ name: name.read(), description: description.read().trim() || null, tradable: tradable.read() }),
+    content: [name.element, description.element, tradable.element, currency.element],
+    read: () => ({
+      name: name.read(),
+      description: description.read().trim() || null,
+      tradable: tradable.read(),
+      currency: currency.read(),
+    }),
   };
 }

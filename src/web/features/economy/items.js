@@ -6,6 +6,9 @@ import { isSame } from "../../core/api/conditional-write.js";
 import { may } from "../../core/auth/current-user.js";
 import { rulebook } from "../../core/rulebook.js";
 
+export const AFFECTS_BAG =
+  /^(item\.|import\.|award\.|gift\.|spending\.|offer\.accepted|shop\.purchased|quest\.(completed|amended))/;
+
 let inUse = { exist: false, areSold: false };
 let latest = 0;
 
@@ -17,9 +20,9 @@ export function hasBags() {
   return hasItems() || rulebook().gifts;
 }
 
-/** Without heroes and gear the shop has only items, and until one is stocked only those who can stock it see it. */
+/** Without heroes and gear the shop has only items and bundles, and until one is stocked only those who can stock it see it. */
 export function hasShop() {
-  return rulebook().heroes || rulebook().gear || (may("rewards") ? inUse.exist : inUse.areSold);
+  return rulebook().heroes || rulebook().gear || inUse.areSold || (may("rewards") && inUse.exist);
 }
 
 export function allItems() {
@@ -36,7 +39,10 @@ async function fetchItemUse(signal) {
     api.get("/items", { query: { limit: 1 } }),
     allPages((query) => api.get("/shop/items", { query })),
   ]);
-  const found = { exist: items.length > 0, areSold: listings.some(({ ware }) => ware.kind === "item") };
+  const found = {
+    exist: items.length > 0,
+    areSold: listings.some(({ ware }) => ware.kind === "item" || ware.kind === "bundle"),
+  };
   return !signal.aborted && requestId === latest && found;
 }
 

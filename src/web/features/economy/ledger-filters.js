@@ -10,6 +10,7 @@ const KINDS = [
   "reward",
   "remainder",
   "purchase",
+  "sale",
   "award",
   "gift",
   "trade",

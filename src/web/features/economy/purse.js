@@ -8,6 +8,7 @@ import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
+import { currencyBalances } from "./currencies.js";
 import { hasShop } from "./items.js";
 
 /** @import { Child } from "../../ui/dom.js" */
@@ -29,7 +30,7 @@ export function pursePanel(id, ...actions) {
     quiet: true,
     follows: AFFECTS_MONEY,
     load: () => api.get("/hunters/{id}", { path: { id } }),
-    render: (hunter) => balanceLine(hunter.money_coppers),
+    render: (hunter) => coins(hunter.money_coppers),
   });
   const ledger = paged({
     follows: AFFECTS_MONEY,
@@ -60,5 +61,7 @@ export function pursePanel(id, ...actions) {
         ),
       })),
   });
-  return panel("Purse and ledger", [balance.element, ledger.element], ...actions);
+  balance.element.classList.add("unboxed");
+  const line = h("div", "balance", icon("purse"), balance.element, currencyBalances(id, 200));
+  return panel("Purse and ledger", [line, ledger.element], ...actions);
 }

@@ -44,7 +44,7 @@ function itemRow(item) {
   return {
     key: id,
     lead: icon("bag"),
-    title: [isolated(name), " ", !tradable && tag("Not tradable")],
+    title: [isolated(name), " ", item.currency && [tag("Currency"), " "], !tradable && tag("Not tradable")],
     detail: description(name, item, "quote"),
     end: [
       button("Sell", () => stockShopItem(id), { about: name }),

@@ -1,15 +1,26 @@
 import { api, getTagged } from "../../core/api/client.js";
-import { isolated, optionsOf, quoted } from "../../core/format/text.js";
+import { bundleBody } from "../../core/format/bundles.js";
+import { isolated, quoted } from "../../core/format/text.js";
+import { windowText } from "../../core/format/window.js";
 import { confirmDialog, formDialog } from "../../ui/dialog.js";
+import { collapsible } from "../../ui/form/collapsible.js";
 import { editDialog } from "../../ui/form/edit-dialog.js";
-import { choiceField, moneyField, numberField, orNull, selectField } from "../../ui/form/fields.js";
+import { fieldRow, moneyField, numberField, orNull, selectField } from "../../ui/form/fields.js";
 import { fieldError } from "../../ui/form/form.js";
-import { pieceFields } from "../hero/gear-dialogs.js";
-import { POTION_SIZES } from "../hero/gear.js";
+import { windowFields } from "../../ui/form/window-fields.js";
 import { allItems, hasItems } from "./items.js";
-import { ifShopItemUnchanged, isSold, WARE_KINDS, wareName } from "./wares.js";
+import { lootField } from "./loot-field.js";
+import { wareFields } from "./ware-fields.js";
+import { ifShopItemUnchanged, limitText, wareName } from "./wares.js";
 
 /** @import { ShopItem } from "../../core/api/types.js" */
+
+const LIMIT_PERIODS = /** @type {const} */ ([
+  ["day", "A day"],
+  ["week", "A week"],
+  ["month", "A month"],
+  ["ever", "All time"],
+]);
 
 /** @param {number} [itemId] One of the guild's items, to start with. */
 export async function stockShopItem(itemId) {
@@ -32,7 +43,11 @@ export async function editShopItem(id) {
     ...(await itemFields(opened.value)),
     opened,
     reread,
-    conflictTexts: { ware: (now) => `ware is now another ${quoted(wareName(now.ware))}` },
+    conflictTexts: {
+      ware: (now) => `ware is now another ${quoted(wareName(now.ware))}`,
+      price_items: (now) => `price is now ${isolated(now.price_text)}`,
+      limit: (now) => (now.limit ? `limit is now ${limitText(now.limit)}` : "limit is gone"),
+    },
     async save(body, etag) {
       const item = await api.patch("/shop/items/{id}", { path: { id }, body, etag });
       return `${isolated(wareName(item.ware))} is saved.`;
@@ -46,54 +61,51 @@ export async function editShopItem(id) {
  */
 async function itemFields(item, itemId) {
   const items = itemId || hasItems() ? await allItems() : [];
-  const saved = item?.ware;
-  const kind = choiceField({
-    name: "ware.kind",
-    label: "Ware",
-    options: optionsOf(
-      WARE_KINDS.filter((sort) => (sort === "item" ? items.length > 0 : isSold(sort)) || sort === saved?.kind),
-    ),
-    value: itemId ? "item" : saved?.kind,
-  });
-  const size = selectField({
-    name: "ware.size",
-    label: "Size",
-    options: optionsOf(POTION_SIZES),
-    value: saved?.kind === "potion" ? saved.size : null,
-  });
-  const which = selectField({
-    name: "ware.item_id",
-    label: "Which item",
-    options: items.map(({ id, name }) => [String(id), name]),
-    value: String(saved?.kind === "item" ? saved.item_id : itemId),
-  });
-  const piece = pieceFields("ware.", saved?.kind === "gear" ? saved : undefined);
+  const ware = wareFields(items, item?.ware, itemId);
   const price = moneyField({ name: "price_coppers", label: "Price", value: item?.price_coppers });
+  const asked = lootField({ name: "price_items", label: "Price in items", value: item?.price_items }, items);
   const stock = numberField({
     name: "stock",
     label: "Stock",
     value: item?.stock,
     hint: "Leave blank and it never runs out.",
   });
+  const terms = termsFields(item);
 
   return {
-    content: [kind.element, size.element, which.element, piece.element, price.element, stock.element],
-    preview() {
-      size.element.hidden = kind.read() !== "potion";
-      which.element.hidden = kind.read() !== "item";
-      piece.element.hidden = kind.read() !== "gear";
-    },
+    content: [ware.content, price.element, items.length > 0 && asked.element, stock.element, terms.element],
+    preview: ware.preview,
     read() {
       const coppers = price.read();
-      if (coppers === null) throw fieldError("price_coppers", "This is needed.");
-      const ware = /** @type {const} */ ({
-        potion: { kind: "potion", size: size.read() },
-        gear: { kind: "gear", ...piece.read() },
-        item: { kind: "item", item_id: Number(which.read()) },
-      })[kind.read()];
-      return { ware, price_coppers: coppers, stock: orNull(stock.read()) };
+      const { loot } = bundleBody({ loot: asked.read() });
+      if (coppers === null && !loot.length) throw fieldError("price_coppers", "This is needed.");
+      const prices = { price_coppers: coppers ?? 0, price_items: loot };
+      return { ware: ware.read(), ...prices, stock: orNull(stock.read()), ...terms.read() };
     },
   };
+}
+
+/** @param {ShopItem} [item] */
+function termsFields(item) {
+  const count = numberField({ name: "limit limit.count", label: "Limit for each hunter", value: item?.limit?.count });
+  const per = selectField({
+    name: "limit.per",
+    label: "Counted over",
+    options: LIMIT_PERIODS,
+    value: item?.limit?.per,
+  });
+  const times = windowFields(item);
+  const read = () => ({
+    limit: Number.isNaN(count.read()) ? null : { count: count.read(), per: per.read() },
+    ...times.read(),
+  });
+  /** @returns {[string, string]} */
+  function summarise() {
+    const terms = read();
+    const parts = [terms.limit && limitText(terms.limit), windowText(terms)];
+    return ["Limit and dates", parts.filter(Boolean).join(" · ") || "None"];
+  }
+  return { element: collapsible(summarise, [fieldRow(count, per), times.element]), read };
 }
 
 /** @param {ShopItem} item */

@@ -1,7 +1,8 @@
-import { api } from "../../core/api/client.js";
+import { allPages, api } from "../../core/api/client.js";
 import { may } from "../../core/auth/current-user.js";
 import { moneyText } from "../../core/format/money.js";
-import { capitalised, isolated, joined, numberText } from "../../core/format/text.js";
+import { capitalised, joined, numberText } from "../../core/format/text.js";
+import { windowText } from "../../core/format/window.js";
 import { button } from "../../ui/buttons.js";
 import { coins } from "../../ui/coins.js";
 import { description } from "../../ui/description.js";
@@ -11,14 +12,16 @@ import { buttonRow, pageHead } from "../../ui/layout.js";
 import { lazyAction } from "../../ui/lazy-action.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
-import { toast } from "../../ui/toast.js";
 import { loadHeroRules, potionHealing } from "../hero/hero-rules.js";
 import { flask } from "../hero/portraits.js";
-import { allItems } from "./items.js";
+import { buyControls } from "./buy-controls.js";
+import { lotText } from "./currencies.js";
+import { allItems, hasItems } from "./items.js";
 import { AFFECTS_MONEY } from "./purse.js";
-import { ifShopItemUnchanged, isSold, WARE_KINDS, wareName } from "./wares.js";
+import { chanceText, isSold, limitText, WARE_KINDS, wareName } from "./wares.js";
 
-/** @import { Hunter, Item, ShopItem } from "../../core/api/types.js" */
+/** @import { Item, ShopItem } from "../../core/api/types.js" */
+/** @import { Buyer } from "./buy-controls.js" */
 
 const deleteShopItem = lazyAction(() => import("./shop-dialogs.js"), "deleteShopItem");
 const editShopItem = lazyAction(() => import("./shop-dialogs.js"), "editShopItem");
@@ -26,19 +29,20 @@ const stockShopItem = lazyAction(() => import("./shop-dialogs.js"), "stockShopIt
 
 /** @param {number | null} hunterId Null for the Guild Master. */
 export function shopScreen(hunterId) {
-  const goods = joined(WARE_KINDS.filter(isSold).map((kind) => (kind === "gear" ? kind : `${kind}s`)));
+  const kinds = WARE_KINDS.filter((kind) => kind !== "bundle" && isSold(kind));
+  const goods = joined(kinds.map((kind) => (kind === "gear" ? kind : `${kind}s`))) || "bundles";
   const shelves = paged({
-    follows: new RegExp(`${AFFECTS_MONEY.source}|^(shop|item)\\.`),
+    follows: new RegExp(`${AFFECTS_MONEY.source}|^(shop|item|import)\\.`),
     async load(cursor) {
       const [page, buyer] = await Promise.all([
         api.get("/shop/items", { query: { cursor, limit: 20 } }),
-        hunterId === null ? null : api.get("/hunters/{id}", { path: { id: hunterId } }),
+        hunterId === null ? null : loadBuyer(hunterId),
         loadHeroRules(),
       ]);
-      const known = page.items.some(({ ware }) => ware.kind === "item") ? await allItems() : [];
-      const goodsOf = (/** @type {ShopItem} */ { ware }) =>
-        known.find(({ id }) => ware.kind === "item" && id === ware.item_id);
-      return { ...page, items: page.items.map((item) => ({ item, buyer, goods: goodsOf(item) })) };
+      const namesItems = (/** @type {ShopItem} */ { ware, price_items: asked }) =>
+        asked.length || ["item", "bundle"].includes(ware.kind);
+      const known = new Map((page.items.some(namesItems) ? await allItems() : []).map((goods) => [goods.id, goods]));
+      return { ...page, items: page.items.map((item) => ({ item, buyer, known })) };
     },
     empty: () =>
       h("div", "panel", empty("shop", "The shelves are empty", `The Guild Master stocks them with ${goods}.`)),
@@ -52,26 +56,31 @@ export function shopScreen(hunterId) {
   ];
 }
 
-/** @param {{ item: ShopItem, buyer: Hunter | null, goods?: Item }} offer */
-function wareCard({ item, buyer, goods }) {
+/** @param {{ item: ShopItem, buyer: Buyer | null, known: Map<number, Item> }} offer */
+function wareCard({ item, buyer, known }) {
   const { ware, stock } = item;
   const name = wareName(ware);
-  const [picture, effect] =
-    ware.kind === "potion"
-      ? [flask(ware.size), `Heals ${potionHealing(ware.size)}`]
-      : ware.kind === "item"
-        ? [icon("bag"), goods?.description ? description(name, goods) : "Goes in the bag"]
-        : [icon(ware.slot), `${capitalised(ware.slot)} · Defense ${numberText(ware.defense)}`];
+  const [picture, effect] = portrayal(ware, known);
   const supply = typeof stock === "number" && h("span", "stock", stock ? `${numberText(stock)} left` : "Sold out");
   return h(
     "li",
-    // Others' purchases are private, so no event tells of the stock.
-    { class: "ware", "data-key": item.id, "data-polled": typeof stock === "number" },
+    // Others' purchases are private, so no event tells of the stock. Nor does one tell of a new period.
+    {
+      class: "ware",
+      "data-key": item.id,
+      "data-polled": typeof stock === "number" || Boolean(item.mine?.available_at),
+    },
     h("div", stock === 0 ? "item-picture spent" : "item-picture", picture, supply),
     h("h2", {}, name),
     h("div", "soft", effect),
-    h("p", "price", coins(item.price_coppers)),
-    buyer && buyControl(item, buyer),
+    termsLines(item),
+    h(
+      "p",
+      "price",
+      (item.price_coppers > 0 || !item.price_items.length) && coins(item.price_coppers),
+      item.price_items.map((lot) => h("span", "currency", lotText(lot, known.get(lot.item_id)?.currency))),
+    ),
+    buyer && buyControls(item, buyer, known),
     may("rewards") &&
       buttonRow(
         button("Edit", () => editShopItem(item.id), { about: name }),
@@ -80,26 +89,37 @@ function wareCard({ item, buyer, goods }) {
   );
 }
 
+/** @param {number} id */
+async function loadBuyer(id) {
+  const [hunter, bag] = await Promise.all([
+    api.get("/hunters/{id}", { path: { id } }),
+    hasItems() ? allPages((query) => api.get("/hunters/{id}/items", { path: { id }, query })) : [],
+  ]);
+  return { coppers: hunter.money_coppers, owned: new Map(bag.map((lot) => [lot.item_id, lot.quantity])) };
+}
+
 /**
- * @param {ShopItem} item
- * @param {Hunter} buyer
+ * A ware's picture, and what it is.
+ * @param {ShopItem["ware"]} ware
+ * @param {Map<number, Item>} known
  */
-function buyControl(item, buyer) {
-  const name = wareName(item.ware);
-  if (!isSold(item.ware.kind)) return h("p", "shortfall", "No longer sold");
-  const shortfall = item.price_coppers - buyer.money_coppers;
-  if (shortfall > 0 && item.stock !== 0) return h("p", "shortfall", `You are ${moneyText(shortfall)} short`);
-  async function buy() {
-    const call = { path: { id: item.id }, body: { price_coppers: item.price_coppers } };
-    const receipt = await ifShopItemUnchanged(item, { checksPrice: true }, (etag) =>
-      api.post("/shop/items/{id}/buy", { ...call, etag }),
-    );
-    toast(`${isolated(name)} is yours. You have ${receipt.money_text} left.`);
+function portrayal(ware, known) {
+  if (ware.kind === "potion") return [flask(ware.size), `Heals ${potionHealing(ware.size)}`];
+  if (ware.kind === "gear") return [icon(ware.slot), `${capitalised(ware.slot)} · Defense ${numberText(ware.defense)}`];
+  if (ware.kind === "item") {
+    const goods = known.get(ware.item_id);
+    return [icon("bag"), goods?.description ? description(ware.name, goods) : "Goes in the bag"];
   }
-  return button("Buy", buy, {
-    tone: "primary",
-    about: name,
-    terms: [item.ware, item.price_coppers],
-    disabled: item.stock === 0,
-  });
+  const text = (/** @type {ShopItem["price_items"][number]} */ lot) => lotText(lot, known.get(lot.item_id)?.currency);
+  const certain = joined([...(ware.amount_coppers ? [moneyText(ware.amount_coppers)] : []), ...ware.loot.map(text)]);
+  if (!ware.rolls.length) return [icon(ware.loot.length ? "bag" : "purse"), `Gives ${certain}`];
+  const odds = ware.rolls.map((roll) => h("li", {}, text(roll), " ", h("strong", {}, chanceText(roll.chance))));
+  return [icon("spark"), [certain ? `Gives ${certain}, and one of:` : "Gives one of:", h("ul", "odds", odds)]];
+}
+
+/** @param {ShopItem} item */
+function termsLines({ limit, mine, ...item }) {
+  const left = mine && mine.left > 0 && mine.left !== limit?.count ? ` · ${numberText(mine.left)} left for you` : "";
+  const lines = [limit && `Limit: ${limitText(limit)}${left}`, windowText(item)];
+  return lines.filter(Boolean).map((line) => h("p", "terms", line));
 }

@@ -144,9 +144,12 @@ const SENTENCES = {
   "shop.item_created": (data) => ["The shop now sells ", named(data.item_name), "."],
   "shop.item_updated": (data) => ["The shop changed its offer of ", named(data.item_name), "."],
   "shop.item_deleted": (data) => ["The shop stopped selling ", named(data.item_name), "."],
-  "shop.purchased": (data) => [
+  "shop.item_opened": (data) => ["The shop’s offer of ", named(data.item_name), " opened."],
+  "shop.item_closed": (data) => ["The shop’s offer of ", named(data.item_name), " closed."],
+  "shop.purchased": ({ quantity = 1, price_items: asked = [], ...data }) => [
     hunter(data),
-    ` bought ${isolated(data.item_name)} for ${moneyText(data.price_coppers)}.`,
+    ` bought ${quantity > 1 ? `${quantity} × ` : ""}${isolated(data.item_name)}`,
+    ` for ${bundleText({ amount_coppers: data.price_coppers, loot: asked }) || moneyText(0)}.`,
   ],
   "item.created": (data) => ["The item ", named(data.item_name), " was listed."],
   "item.updated": (data) => ["The item ", named(data.item_name), " was changed."],

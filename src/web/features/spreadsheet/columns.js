@@ -31,7 +31,7 @@ export function columnsHint(kind) {
       : `Columns: username, name, ${powerWord()}${renown}, gender, age, party, external_id, money. A known username updates that hunter.`,
     quests: `Columns: title, type, target, ${objective.join(", ")}, reward${renown}, external_id. A known external_id updates that quest.`,
     items:
-      "Columns: name, description, tradable, shop_price, shop_stock, external_id. A known external_id, or else a known name, updates that item.",
+      "Columns: name, description, tradable, is_currency, shop_price, shop_price_items, shop_stock, external_id. A known external_id, or else a known name, updates that item.",
   }[kind];
 }
 
@@ -43,12 +43,13 @@ export function columnsHint(kind) {
 export function columnText(kind, column) {
   const field = rulebook().characters?.fields.find(({ key, label }) => [`profile_${key}`, label].includes(column));
   if (field && kind === "hunters") return isolated(field.label);
-  const [, amount, coin] = /^(money|price|reward|shop_price)_(.+)$/.exec(column) ?? [];
+  const [, amount, coin] = /^(money|price|reward|shop_price)_(?!items$)(.+)$/.exec(column) ?? [];
   if (amount) return `${amount.replace("_", " ")} in ${coin === "coppers" ? leastCoinPlural() : isolated(coin)}`;
   /** @type {Record<string, string>} */
   const words = {
     power: kind === "hunters" ? powerWord() : "monster’s power",
     renown: renownWord(),
+    shop_price_items: "shop price in items",
     renown_reward: `${renownWord()} reward`,
     min_power_each: `least ${powerWord()} of each`,
     max_power_each: `greatest ${powerWord()} of each`,

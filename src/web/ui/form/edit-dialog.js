@@ -90,8 +90,13 @@ function conflicts(changes, before, now, texts, group = "") {
     if (isSame(before[name], now[name]) || isSame(wanted, now[name])) return [];
     if (texts[name]) return texts[name](now);
     const label =
-      { power: powerWord(), renown: renownWord(), starts_at: "the start" }[name] ??
-      name.replace(/_(coppers|seconds)$/, "").replaceAll("_", " ");
+      {
+        power: powerWord(),
+        renown: renownWord(),
+        starts_at: "the start",
+        opens_at: "the opening",
+        closes_at: "the closing",
+      }[name] ?? name.replace(/_(coppers|seconds)$/, "").replaceAll("_", " ");
     return `${group}${label} is now ${valueText(name, now[name])}`;
   });
 }
