@@ -8,6 +8,10 @@ CREATE INDEX unlisted_hunters ON users (guild_id) WHERE retired OR suspended;
 -- Whose character the hunter was, so that erasing the player reaches them.
 ALTER TABLE deleted_usernames ADD player_id bigint;
 
+-- An erasure leaves alone the name of an item that is older than the hunter's. Null for those of earlier releases.
+ALTER TABLE items ADD created_at timestamptz;
+ALTER TABLE items ALTER created_at SET DEFAULT statement_timestamp();
+
 -- An erased hunter. Until their history is rewritten, it holds what to look for, so that any server can finish the work.
 CREATE TABLE erasures (
     guild_id bigint NOT NULL REFERENCES guilds,
@@ -16,6 +20,7 @@ CREATE TABLE erasures (
     hunter_ids bigint[] NOT NULL,
     names text[] NOT NULL,
     texts text[] NOT NULL DEFAULT '{}',
+    parties text[] NOT NULL DEFAULT '{}',
     -- Until then, no background job takes it up. Null once it is finished.
     leased_until timestamptz,
     PRIMARY KEY (guild_id, hunter_id)

@@ -10,7 +10,10 @@ use crate::{
         change_set::ChangeSet,
         economy::{ledger::Account, money::MAX_BALANCE},
         event::{Event, HunterRef, PartyEvent},
-        people::{erasure::ERASED_NAME, hunter::Hunter},
+        people::{
+            erasure::{ERASED_NAME, Eraser},
+            hunter::Hunter,
+        },
         quest::state::{TakenBy, TakerKind},
         types::{
             ids::{GuildId, UserId},
@@ -151,12 +154,12 @@ fn rewrite_history(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
         table.learn(db, guild, &mut traces)?;
     }
     let shared = erasure::shared_names(db, guild, &traces)?;
-    let eraser = traces.into_eraser(&shared).map_err(Error::internal)?;
+    let guilds_words = erasure::guilds_words(db, guild, &traces)?;
+    let eraser = Eraser::new(traces, &shared, &guilds_words).map_err(Error::internal)?;
     erasure::remember(db, guild, id, &eraser.traces)?;
 
     retry_on_conflict(db, |db| Ok(erasure::erase_unlinked(db, guild, &eraser)?))?;
     for table in &tables {
-        erasure::lease(db, guild, id)?;
         while !retry_on_conflict(db, |db| Ok(table.erase(db, guild, &eraser)?))? {}
     }
     Ok(erasure::finish(db, guild, id)?)

@@ -290,6 +290,68 @@ fn erasing_is_for_the_guild_master_a_key_with_roster_and_act_and_the_player_with
 }
 
 #[test]
+fn titles_and_the_names_of_parties_and_items_lose_a_name_in_every_copy() {
+    let guild = TestGuild::new();
+    let master = &guild.master;
+    let [aria, bram] = ["Aria", "Bram"].map(|name| guild.hunter_with(json!({"name": name, "power": 70})));
+    master.patch(&aria.path, json!({"username": "zzqxj_7"})).expect_ok();
+    let (friend, third) = (guild.hunter(70), guild.hunter(70));
+    let party = guild.create("/parties", json!({"name": "Team Aria", "member_ids": [aria.id, friend.id, third.id]}));
+    let [ring, _] = ["Aria's ring", "Bram's ring"].map(|name| guild.create("/items", json!({"name": name})));
+    let about_her = json!({"title": "Aria’s revenge", "description": "Ask **zzqxj_7**.", "loot": loot(&ring, 1)});
+    let done = guild.quest_with(Rank::A, about_her.clone());
+    friend.complete(&done, Party);
+    let place = format!("Aria's {}", "x".repeat(293));
+    let session = guild.quest_with(Rank::B, merged(about_her, json!({"seats": 2, "location": place})));
+    friend.sign_up(&session).expect_ok();
+    keyed(master, "move").patch(&session.path, json!({"starts_at": "2127-01-23T18:30:00Z"})).expect_ok();
+    let character = json!({"username": "zzqxj_7.mira", "name": "Mira", "power": 50, "player_id": aria.id});
+    let character = guild.create("/hunters", character);
+    master.patch(&character.path, json!({"player_id": friend.id})).expect_ok();
+    let host = guild.appoint(&aria, &["rewards"]);
+    let hosted = guild.session_with(json!({"seats": 2, "host_id": aria.id}), &[&third]);
+    host.post(&hosted.at("cancel"), json!({"reason": "Aria is ill"})).expect_ok();
+    let awards = [merged(json!({"hunter_id": friend.id}), bundle(9, &ring, 1))];
+    host.post("/awards", json!({"reason": "With thanks from Aria", "awards": awards})).expect_ok();
+
+    for hunter in [&aria, &bram] {
+        erase(master, hunter.id).expect_status(204);
+    }
+
+    guild.database.assert_holds_none_of(&[MARK, "aria", "bram"]);
+    let rewritten = json!({"title": "[erased]’s revenge", "description": "Ask **[erased]**."});
+    [&done, &session].into_iter().for_each(|quest| assert_has(&master.read(&quest.path), rewritten.clone()));
+    assert_eq!(master.read(&party.path)["name"], format!("Team [erased] {}", party.id));
+    assert_eq!(master.read(&ring.path)["name"], format!("[erased]'s ring {}", ring.id));
+    assert_eq!(master.read(&character.path)["username"], format!("character.{}", character.id));
+    assert_eq!(master.read(&hosted.path)["note"], "[erased] is ill");
+    assert_eq!(column(&master.list("/quests?q=erased"), "id"), [session.id]);
+    guild.assert_balanced();
+}
+
+#[test]
+fn a_hunter_who_is_named_after_a_quest_or_an_item_takes_no_word_from_the_guild() {
+    let guild = Guild::new();
+    let hunter = guild.hunter_with(json!({"name": "Wolf"}));
+    let first = guild.simple_quest(json!({"title": "Slay the Goblin King"}));
+    let sword = guild.create("/items", json!({"name": "Excalibur"}));
+    for name in ["Goblin King", "Excalibur"] {
+        guild.master.patch(&hunter.path, json!({"name": name})).expect_ok();
+    }
+    let titles = ["The Goblin King returns", "Excalibur's keeper", "Wolf hunt"];
+    let later = titles.map(|title| guild.simple_quest(json!({"title": title, "loot": loot(&sword, 1)})));
+    for quest in later.iter().chain([&first]) {
+        hunter.complete(quest, Solo);
+    }
+
+    erase(&guild.master, hunter.id).expect_status(204);
+
+    assert_eq!(later.map(|quest| guild.master.read(&quest.path)["title"].clone()), titles);
+    assert_eq!(guild.master.read(&first.path)["title"], "Slay the Goblin King");
+    assert_eq!(guild.master.read(&sword.path)["name"], "Excalibur");
+}
+
+#[test]
 fn a_full_treasury_does_not_stop_an_erasure() {
     let guild = TestGuild::new();
     let hunter = guild.hunter_owning(coppers(5));

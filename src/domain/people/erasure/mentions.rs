@@ -1,6 +1,6 @@
-//! Finding names in free text, as whole words and in any letter case.
+//! Finding names in free text, as whole words.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use regex::{Captures, Match, Regex, RegexBuilder};
 
@@ -16,27 +16,58 @@ pub fn is_distinctive(name: &str) -> bool {
     length >= 8 || (length >= 5 && letters > 0 && letters < length)
 }
 
-pub(super) struct Mentions(Option<Regex>);
+/// Whether the guild may have had this name for a monster, a place or an item too, unlike "aria_92".
+pub(super) fn is_wordlike(name: &str) -> bool {
+    !name.contains(|it: char| it.is_numeric() || "_:@".contains(it))
+}
+
+/// Which occurrences of a name are taken to mean the hunter.
+#[derive(Clone, Copy)]
+pub(super) enum Matching {
+    Any,
+    /// A distinctive name, or another in its own letter case: "Team Rose".
+    Likely,
+    /// A distinctive name, or another in its own letter case and as an owner: "Rose's ring".
+    Sure,
+}
+
+pub(super) struct Mentions {
+    names: BTreeSet<String>,
+    pattern: Option<Regex>,
+}
 
 impl Mentions {
     pub fn of<'a>(names: impl Iterator<Item = &'a String>) -> Result<Self, regex::Error> {
-        let mut names = Vec::from_iter(names.map(|name| regex::escape(name)));
-        names.sort_by_key(|name| Reverse(name.len()));
-        let pattern = || RegexBuilder::new(&names.join("|")).case_insensitive(true).size_limit(usize::MAX).build();
-        (!names.is_empty()).then(pattern).transpose().map(Self)
+        let names = BTreeSet::from_iter(names.cloned());
+        let mut escaped = Vec::from_iter(names.iter().map(|name| regex::escape(name)));
+        escaped.sort_by_key(|name| Reverse(name.len()));
+        let build = || RegexBuilder::new(&escaped.join("|")).case_insensitive(true).size_limit(usize::MAX).build();
+        Ok(Self { pattern: (!names.is_empty()).then(build).transpose()?, names })
     }
 
-    pub fn occur_in(&self, text: &str) -> bool {
-        self.0.iter().flat_map(|names| names.find_iter(text)).any(|found| is_whole(text, found))
+    pub fn occur_in(&self, text: &str, matching: Matching) -> bool {
+        self.pattern.iter().flat_map(|names| names.find_iter(text)).any(|found| self.counts(text, found, matching))
     }
 
-    pub fn erase_in(&self, text: &mut String) {
-        let Some(names) = &self.0 else { return };
+    pub fn erase_in(&self, text: &mut String, matching: Matching) {
+        let Some(names) = &self.pattern else { return };
         let erased = names.replace_all(text, |found: &Captures| {
             let found = found.get_match();
-            if is_whole(text, found) { ERASED_TEXT } else { found.as_str() }.to_owned()
+            if self.counts(text, found, matching) { ERASED_TEXT } else { found.as_str() }.to_owned()
         });
         *text = erased.into_owned();
+    }
+
+    fn counts(&self, text: &str, found: Match, matching: Matching) -> bool {
+        let name = found.as_str();
+        let is_as_spelled = || name.len() >= 3 && name.contains(char::is_alphabetic) && self.names.contains(name);
+        let owns = || ["'s", "’s"].iter().any(|ending| text.split_at(found.end()).1.starts_with(ending));
+        is_whole(text, found)
+            && match matching {
+                Matching::Any => true,
+                Matching::Likely => is_distinctive(name) || is_as_spelled(),
+                Matching::Sure => is_distinctive(name) || (is_as_spelled() && owns()),
+            }
     }
 }
 

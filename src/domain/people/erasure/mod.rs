@@ -1,7 +1,7 @@
 //! Erasing a hunter from stored rows. A first pass over the guild's history learns their past names (`Traces`), and a
 //! second rewrites each row (`Eraser`).
 //!
-//! Most of what is theirs stands beside their id. Matching by text is kept to free text, and is cautious, since names
+//! Most of what is theirs stands beside their id. Matching by text is cautious, since names
 //! are not unique and a player may be called anything.
 
 mod by_id;
@@ -9,18 +9,24 @@ pub mod fields;
 mod mentions;
 #[cfg(test)]
 mod tests;
+mod traces;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use chrono::{DateTime, Utc};
 use serde_json::{Map, Value};
 
-pub use self::mentions::is_distinctive;
-use self::{by_id::is_among, mentions::Mentions};
-use crate::domain::types::ids::UserId;
+use self::{
+    by_id::is_among,
+    mentions::{Matching, Mentions},
+    traces::Activity,
+};
+pub use self::{mentions::is_distinctive, traces::Traces};
 
 pub const ERASED_NAME: &str = "Erased hunter";
 pub const ERASED_TEXT: &str = "[erased]";
+/// No label has a lower limit.
+const LONGEST_NAME: usize = 120;
 /// A field that only an import's report has. A report quotes the file, and has no ids.
 pub const IMPORT_REPORT: &str = "ignored_columns";
 
@@ -36,81 +42,17 @@ fn time_of(value: &Value) -> Option<DateTime<Utc>> {
     value.as_str()?.parse().ok()
 }
 
-/// What a guild's history holds of a hunter and their characters.
-#[derive(Default)]
-pub struct Traces {
-    pub hunters: Vec<UserId>,
-    /// Usernames, names and external ids, past and present.
-    pub names: BTreeSet<String>,
-    /// Their memos. Another hunter may have a copy, from an award to both.
-    pub texts: BTreeSet<String>,
-    /// Read from events, in which ids stay. So an erasure that starts again finds it again.
-    activity: Activity,
-}
-
-#[derive(Default)]
-struct Activity {
-    joined_at: HashMap<i64, DateTime<Utc>>,
-    /// An action's events and ledger entries have the same time.
-    acted_at: HashSet<DateTime<Utc>>,
-    /// Quests that they submitted or completed.
-    handed_in: HashSet<i64>,
-    submitted_by_others: HashSet<i64>,
-    completed_by_others: HashSet<i64>,
-}
-
-impl Traces {
-    pub fn new(hunters: Vec<UserId>, names: Vec<String>, texts: Vec<String>) -> Self {
-        Self { hunters, names: names.into_iter().collect(), texts: texts.into_iter().collect(), ..Self::default() }
-    }
-
-    pub fn learn_from(&mut self, mut row: Row) {
-        let removed = by_id::erase(&mut row, &self.hunters);
-        self.names.extend(removed.names);
-        self.texts.extend(removed.texts);
-        if removed.names_them {
-            self.learn_from_event(&row);
-        }
-    }
-
-    fn learn_from_event(&mut self, row: &Row) -> Option<()> {
-        let (actor, data, at) = (row.get("actor")?, row.get("data")?, time_of(row.get("created_at")?)?);
-        let is_them =
-            |it: &Value| it.get("kind").is_some_and(|it| it == "hunter") && is_among(it.get("id"), &self.hunters);
-        let acted = is_them(actor) || actor.get("via").is_some_and(is_them);
-        let id = |field| data.get(field).and_then(Value::as_i64);
-        let activity = &mut self.activity;
-        activity.acted_at.extend(acted.then_some(at));
-        match (row.get("name")?.as_str()?, acted) {
-            ("hunter.created", _) => activity.joined_at.extend(id("hunter_id").zip(Some(at))),
-            ("quest.submitted" | "quest.completed" | "quest.amended", true) => {
-                activity.handed_in.extend(id("quest_id"))
-            }
-            ("quest.submitted", false) => activity.submitted_by_others.extend(id("quest_id")),
-            ("quest.completed", false) => activity.completed_by_others.extend(id("quest_id")),
-            _ => {}
-        }
-        Some(())
-    }
-
-    /// `shared` are those of the names that someone else in the guild has too.
-    pub fn into_eraser(mut self, shared: &[String]) -> Result<Eraser, regex::Error> {
-        let own = BTreeSet::from_iter(self.names.iter().filter(|name| !shared.contains(name)).cloned());
-        let any = Mentions::of(own.iter())?;
-        let distinctive = Mentions::of(own.iter().filter(|name| is_distinctive(name)))?;
-        self.texts.retain(|text| any.occur_in(text));
-        let joined = self.hunters.iter().map(|hunter| self.activity.joined_at.get(&hunter.0).copied());
-        let first_joined_at = joined.min().flatten();
-        Ok(Eraser { traces: self, own, any, distinctive, first_joined_at })
-    }
+/// The latest of a row's times.
+fn written_at(row: &Row) -> Option<DateTime<Utc>> {
+    row.iter().filter(|(column, _)| column.ends_with("_at")).filter_map(|(_, time)| time_of(time)).max()
 }
 
 pub struct Eraser {
     pub traces: Traces,
     /// The names that nobody else has.
     pub own: BTreeSet<String>,
-    any: Mentions,
-    distinctive: Mentions,
+    in_texts: Mentions,
+    in_labels: Mentions,
     /// `None` if the events do not tell.
     first_joined_at: Option<DateTime<Utc>>,
 }
@@ -124,10 +66,22 @@ struct RowFacts {
 }
 
 impl Eraser {
+    /// `shared` are those of the names that someone else in the guild has too. `guilds_words` are those that a quest or
+    /// an item had before the hunter did.
+    pub fn new(mut traces: Traces, shared: &[String], guilds_words: &[String]) -> Result<Self, regex::Error> {
+        let own = BTreeSet::from_iter(traces.names.iter().filter(|name| !shared.contains(name)).cloned());
+        let in_texts = Mentions::of(own.iter())?;
+        let in_labels = Mentions::of(own.iter().filter(|name| !guilds_words.contains(name)))?;
+        traces.texts.retain(|text| in_texts.occur_in(text, Matching::Any));
+        traces.parties.retain(|name| in_texts.occur_in(name, Matching::Likely));
+        let joined = traces.hunters.iter().map(|hunter| traces.activity.joined_at.get(&hunter.0).copied());
+        let first_joined_at = joined.min().flatten();
+        Ok(Self { traces, own, in_texts, in_labels, first_joined_at })
+    }
+
     /// Erasing a row again changes nothing.
     pub fn erase(&self, row: &mut Row) {
-        let times = row.iter().filter(|(column, _)| column.ends_with("_at")).filter_map(|(_, time)| time_of(time));
-        let written_at = times.max();
+        let written_at = written_at(row);
         let created_at = row.get("created_at").and_then(time_of);
         let facts = RowFacts {
             removed: by_id::erase(row, &self.traces.hunters),
@@ -171,7 +125,8 @@ impl Eraser {
     fn in_object(&self, object: &mut Map<String, Value>, facts: &RowFacts) {
         let is_company = |field| object.get(field).is_some_and(|kind| kind == "company");
         let (names_company, names_taker) = (is_company("kind"), is_company("taker_kind"));
-        let has_free_text = has_free_text(object);
+        let (has_free_text, is_thing) = (has_free_text(object), fields::is_thing(object));
+        let taker_is_hunter = object.get("taker_kind").is_some_and(|kind| kind == "hunter");
         for (field, value) in object {
             match (field.as_str(), value) {
                 ("name", Value::String(names)) if names_company => self.in_list_of_names(names, facts),
@@ -181,7 +136,10 @@ impl Eraser {
                 (field, Value::String(text)) if has_free_text && fields::is_free_text(field) => {
                     self.in_text(text, facts)
                 }
-                ("metadata", _) => {}
+                ("metadata" | "profile", _) => {}
+                ("taker_name", _) if taker_is_hunter => {}
+                ("name", label) if is_thing => self.in_label(label),
+                (field, label) if fields::is_label(field) || fields::is_free_text(field) => self.in_label(label),
                 (_, value) => self.in_value(value, facts),
             }
         }
@@ -211,9 +169,26 @@ impl Eraser {
         if facts.is_response && facts.removed.names_them {
             *text = ERASED_TEXT.into();
         } else if facts.removed.names_them || facts.is_their_action || self.traces.texts.contains(text) {
-            self.any.erase_in(text);
+            self.in_texts.erase_in(text, Matching::Any);
         } else if !facts.is_before_they_joined {
-            self.distinctive.erase_in(text);
+            self.in_texts.erase_in(text, Matching::Sure);
+        }
+    }
+
+    /// It depends on the label alone, so that all its copies stay the same.
+    fn in_label(&self, label: &mut Value) {
+        match label {
+            Value::Array(labels) => labels.iter_mut().for_each(|label| self.in_label(label)),
+            Value::String(text) => {
+                let longest = text.chars().count().max(LONGEST_NAME);
+                match self.traces.parties.contains(text) {
+                    true => self.in_texts.erase_in(text, Matching::Likely),
+                    false => self.in_labels.erase_in(text, Matching::Sure),
+                }
+                // A longer one might be past its limit, and could then not be read back.
+                text.truncate(text.char_indices().nth(longest).map_or(text.len(), |(end, _)| end));
+            }
+            _ => {}
         }
     }
 
@@ -230,7 +205,11 @@ impl Eraser {
 
     fn is_named_in(&self, value: &Value) -> bool {
         match value {
-            Value::String(text) => self.own.contains(text) || self.distinctive.occur_in(text),
+            Value::String(text) => {
+                self.own.contains(text)
+                    || self.traces.parties.contains(text)
+                    || self.in_texts.occur_in(text, Matching::Sure)
+            }
             Value::Array(items) => items.iter().any(|item| self.is_named_in(item)),
             Value::Object(object) => object.values().any(|field| self.is_named_in(field)),
             _ => false,

@@ -1,6 +1,7 @@
 use serde_json::json;
 
 use super::*;
+use crate::domain::types::ids::UserId;
 
 const JOINED: &str = "2026-03-01T00:00:00+00:00";
 const LATER: &str = "2026-03-02T00:00:00+00:00";
@@ -15,10 +16,10 @@ fn event(name: &str, actor: i64, at: &str, data: Value) -> Value {
 
 /// Of hunter 7, who was called Sam, as another hunter is, then Rose, and then Rose Thorne.
 fn eraser(history: &[Value]) -> Eraser {
-    let mut traces = Traces::new(vec![UserId(7)], vec!["Rose Thorne".into()], Vec::new());
+    let mut traces = Traces::new(vec![UserId(7)], [vec!["Rose Thorne".into()], Vec::new(), Vec::new()]);
     let joined = event("hunter.created", 7, JOINED, json!({"hunter_id": 7, "hunter_name": "Rose"}));
     history.iter().chain([&joined]).for_each(|it| traces.learn_from(row(it.clone())));
-    traces.into_eraser(&["Sam".into()]).unwrap()
+    Eraser::new(traces, &["Sam".into()], &[]).unwrap()
 }
 
 #[track_caller]
@@ -65,6 +66,7 @@ fn other_peoples_memos_lose_only_what_surely_names_them() {
         (LATER, "Rose Thorneを見た", "[erased]を見た"),
         (LATER, "Rose Thornett", "Rose Thornett"),
         (LATER, "A rose for Sam", "A rose for Sam"),
+        (LATER, "Rose’s share of a rose's price", "[erased]’s share of a rose's price"),
         (LATER, "Rose and Bo won", "[erased] and Bo won"),
         ("2026-02-28T23:59:59+00:00", "Rose Thorne", "Rose Thorne"),
     ] {

@@ -10,6 +10,7 @@ use diesel::{
 };
 use serde_json::{Value, json};
 
+use super::keys::{KEYS, follow_labels};
 use crate::{
     domain::{
         people::erasure::{Eraser, IMPORT_REPORT, Row, Traces, fields},
@@ -27,8 +28,19 @@ use crate::{
 
 const BATCH_ROWS: usize = 200;
 
+/// A request may copy a label from these into other tables, so they are rewritten first, in this order.
+const SOURCES: [&str; 5] = ["items", "shop_items", "gear", "parties", "quests"];
 /// A request may copy a name from any other table into these, so they are rewritten last, in this order.
-const COPIES: [&str; 3] = ["event_outbox", "events", "idempotency_records"];
+const COPIES: [&str; 4] = ["event_outbox", "events", "notifications", "idempotency_records"];
+
+/// A search is one statement, during which the lease cannot be extended. Were it to run out, a second server would
+/// repeat the work, and each would search again for the rows that the other had changed.
+const SEARCH_LEASE: &str = "10 minutes";
+const BATCH_LEASE: &str = "1 minute";
+
+const EXTEND_LEASE: &str = "
+    UPDATE erasures SET leased_until = statement_timestamp() + :length::interval
+    WHERE guild_id = :guild AND hunter_ids = :hunters AND leased_until IS NOT NULL";
 
 /// A table with columns that may identify a hunter.
 pub struct History(GuildTable);
@@ -36,7 +48,8 @@ pub struct History(GuildTable);
 pub fn tables(db: &mut Db) -> Result<Vec<History>> {
     let mut all = Vec::from_iter(tables::all(db)?.into_iter().map(History));
     all.retain(|table| table.personal_columns().next().is_some());
-    all.sort_by_key(|History(table)| COPIES.iter().position(|copy| *copy == table.name));
+    let place_in = |list: &[&str], History(table): &History| list.iter().position(|name| *name == table.name);
+    all.sort_by_key(|table| (place_in(&SOURCES, table).unwrap_or(SOURCES.len()), place_in(&COPIES, table)));
     Ok(all)
 }
 
@@ -51,7 +64,7 @@ enum Json {
 fn json_in((column, sql_type): &(String, String)) -> Option<Json> {
     match (column.as_str(), sql_type.as_str()) {
         (_, "jsonb") => Some(Json::Native),
-        ("data" | "actor", "text") => Some(Json::AsText),
+        ("data" | "actor" | "options" | "loot" | "parts", "text") => Some(Json::AsText),
         ("body", "bytea") => Some(Json::AsBytes),
         _ => None,
     }
@@ -93,6 +106,7 @@ impl History {
                 let mut after = before.clone();
                 eraser.erase(&mut after);
                 if after != before {
+                    follow_labels(&before, &mut after);
                     let columns = self.encode_changes(&before, after);
                     changes.push(json!({"place": found.place, "hash": found.hash, "changed": columns}));
                 }
@@ -104,8 +118,9 @@ impl History {
     }
 
     fn personal_columns(&self) -> impl Iterator<Item = &(String, String)> {
-        let is_text =
-            |(column, sql_type): &(String, String)| sql_type.starts_with("text") && fields::is_personal(column);
+        let is_text = |(column, sql_type): &(String, String)| {
+            sql_type.starts_with("text") && (fields::is_personal(column) || KEYS.contains(&column.as_str()))
+        };
         self.0.columns.iter().filter(move |column| is_text(column) || json_in(column).is_some())
     }
 
@@ -118,10 +133,16 @@ impl History {
         pattern: &str,
         mut take: impl FnMut(&mut Db, Vec<Found>) -> Result<()>,
     ) -> Result<()> {
-        let texts = self.personal_columns().map(|column| match json_in(column) {
-            Some(Json::AsBytes) => format!("convert_from(stored.{}, 'UTF8')", column.0),
-            _ => format!("stored.{}", column.0),
-        });
+        let extend_lease = |db: &mut Db, length: &str| {
+            execute(db, EXTEND_LEASE, &[("guild", &guild), ("hunters", &hunters.to_vec()), ("length", &length)])
+        };
+        let texts =
+            self.personal_columns().filter(|(column, _)| !KEYS.contains(&column.as_str())).map(|column| match json_in(
+                column,
+            ) {
+                Some(Json::AsBytes) => format!("convert_from(stored.{}, 'UTF8')", column.0),
+                _ => format!("stored.{}", column.0),
+            });
         let ids = self.0.columns.iter().filter_map(|(column, sql_type)| match sql_type.as_str() {
             "bigint" => fields::role_of_id(column).map(|_| format!("{column} = ANY (:hunters) OR ")),
             "bigint[]" => fields::role_of_ids(column).map(|_| format!("{column} && :hunters OR ")),
@@ -131,17 +152,19 @@ impl History {
         let declare = format!(
             "DECLARE erasure NO SCROLL CURSOR WITH HOLD FOR
             SELECT ctid::text AS place, hashtextextended(stored::text, 0) AS hash, to_jsonb(stored)::text AS columns
-            FROM {} stored WHERE guild_id = :guild AND ({} concat_ws(' ', {}) ~* :pattern)",
+            FROM {} stored WHERE guild_id = :guild AND ({} concat_ws(' ', {}) COLLATE \"default\" ~* :pattern)",
             self.0.name,
             String::from_iter(ids),
             Vec::from_iter(texts).join(", ")
         );
+        extend_lease(db, SEARCH_LEASE)?;
         transaction::run(db, |db| {
             transaction::plan_for_bulk(db)?;
             db.batch_execute("SET LOCAL statement_timeout = 0; CLOSE ALL")?;
             execute(db, &declare, &[("guild", &guild), ("hunters", &hunters.to_vec()), ("pattern", &pattern)])
         })?;
         let mut read_all = || loop {
+            extend_lease(db, BATCH_LEASE)?;
             let batch: Vec<Found> = diesel::sql_query(format!("FETCH {BATCH_ROWS} FROM erasure")).load(db)?;
             if batch.is_empty() {
                 return Ok(());

@@ -1,6 +1,9 @@
 //! The record of each erasure, and the parts of one that no naming rule covers.
 
 pub mod history;
+mod keys;
+
+use chrono::Utc;
 
 use crate::{
     domain::{
@@ -78,13 +81,14 @@ pub fn held_quests(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Vec<Qu
 const LEASE: &str = "
     UPDATE erasures SET leased_until = statement_timestamp() + interval '1 minute'
     WHERE guild_id = :guild AND hunter_id = :hunter AND leased_until IS NOT NULL
-    RETURNING hunter_ids, names, texts";
+    RETURNING hunter_ids, names, texts, parties";
 
 /// Extends the lease, and returns what is known so far. `None` if the erasure is finished.
 pub fn lease(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Option<Traces>> {
-    let found: Option<(Vec<UserId>, Vec<String>, Vec<String>)> =
+    type Texts = Vec<String>;
+    let found: Option<(Vec<UserId>, Texts, Texts, Texts)> =
         optional(db, LEASE, &[("guild", &guild), ("hunter", &hunter)])?;
-    Ok(found.map(|(hunters, names, texts)| Traces::new(hunters, names, texts)))
+    Ok(found.map(|(hunters, names, texts, parties)| Traces::new(hunters, [names, texts, parties])))
 }
 
 /// An erasure of any guild whose server has stopped working on it.
@@ -109,25 +113,53 @@ pub fn shared_names(db: &mut Db, guild: GuildId, traces: &Traces) -> Result<Vec<
     })
 }
 
+/// An item from an earlier release has no time, and counts as older than anyone.
+const GUILDS_WORDS: &str = "
+    SELECT DISTINCT name FROM unnest(:names, :patterns, :since::timestamptz[]) wanted (name, pattern, since), (
+        SELECT created_at, concat_ws(' ', title, description, target_name, target_detail) AS label
+        FROM quests WHERE guild_id = :guild AND run_of IS NULL
+        UNION ALL
+        SELECT created_at, concat_ws(' ', name, description) FROM items WHERE guild_id = :guild
+    ) labels
+    WHERE (created_at < since) IS NOT false AND label ~* pattern";
+
+/// Those of the names that a quest or an item had before the hunter did. So "Goblin King" can leave, and his quest stays.
+pub fn guilds_words(db: &mut Db, guild: GuildId, traces: &Traces) -> Result<Vec<String>> {
+    let wordlike = traces.wordlike_names(Utc::now()).map(|(name, since)| (name.clone(), since.to_rfc3339()));
+    let (names, since): (Vec<String>, Vec<String>) = wordlike.unzip();
+    let patterns = Vec::from_iter(names.iter().map(|name| whole_word(name)));
+    transaction::run(db, |db| {
+        transaction::plan_for_bulk(db)?;
+        rows(db, GUILDS_WORDS, &[("guild", &guild), ("names", &names), ("patterns", &patterns), ("since", &since)])
+    })
+}
+
+fn whole_word(name: &str) -> String {
+    format!("(^|[^[:alnum:]]){}($|[^[:alnum:]])", history::literal(name))
+}
+
 /// Adds to what is stored: another server may be at the same work, and have read rows that are erased by now.
 const REMEMBER: &str = "
     UPDATE erasures
-    SET names = ARRAY(SELECT DISTINCT unnest(names || :names)), texts = ARRAY(SELECT DISTINCT unnest(texts || :texts))
+    SET names = ARRAY(SELECT DISTINCT unnest(names || :names)), texts = ARRAY(SELECT DISTINCT unnest(texts || :texts)),
+        parties = ARRAY(SELECT DISTINCT unnest(parties || :parties))
     WHERE guild_id = :guild AND hunter_id = :hunter AND leased_until IS NOT NULL";
 
 /// Call it before the first row is rewritten, after which a past name may be found nowhere else.
 pub fn remember(db: &mut Db, guild: GuildId, hunter: UserId, traces: &Traces) -> Result<()> {
-    let (names, texts) = (Vec::from_iter(&traces.names), Vec::from_iter(&traces.texts));
-    execute(db, REMEMBER, &[("guild", &guild), ("hunter", &hunter), ("names", &names), ("texts", &texts)])
+    let [names, texts, parties] = [&traces.names, &traces.texts, &traces.parties].map(Vec::from_iter);
+    let learnt: Params =
+        &[("guild", &guild), ("hunter", &hunter), ("names", &names), ("texts", &texts), ("parties", &parties)];
+    execute(db, REMEMBER, learnt)
 }
 
 /// Erases the memos of their item moves that are stored apart from their id, and what else is not found by one.
 pub fn erase_unlinked(db: &mut Db, guild: GuildId, eraser: &Eraser) -> Result<()> {
     let distinctive = eraser.own.iter().filter(|name| is_distinctive(name));
-    let word = |name: &String| format!("(^|[^[:alnum:]]){}($|[^[:alnum:]])", history::literal(name));
-    let words = Vec::from_iter(distinctive.map(word));
+    let words = Vec::from_iter(distinctive.map(|name| whole_word(name)));
+    let (hunters, names) = (&eraser.traces.hunters, Vec::from_iter(&eraser.own));
     let params: Params =
-        &[("guild", &guild), ("hunters", &eraser.traces.hunters), ("erased", &ERASED_TEXT), ("words", &words)];
+        &[("guild", &guild), ("hunters", hunters), ("erased", &ERASED_TEXT), ("words", &words), ("names", &names)];
     transaction::run(db, |db| {
         tables::allow_erasing(db)?;
         transaction::plan_for_bulk(db)?;
@@ -136,7 +168,7 @@ pub fn erase_unlinked(db: &mut Db, guild: GuildId, eraser: &Eraser) -> Result<()
 }
 
 pub fn finish(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
-    let sql = "UPDATE erasures SET names = '{}', texts = '{}', leased_until = NULL
+    let sql = "UPDATE erasures SET names = '{}', texts = '{}', parties = '{}', leased_until = NULL
         WHERE guild_id = :guild AND hunter_id = :hunter";
     execute(db, sql, &[("guild", &guild), ("hunter", &hunter)])
 }

@@ -16,6 +16,15 @@ WITH moves AS MATERIALIZED (
     UPDATE item_history SET memo = :erased
     WHERE guild_id = :guild AND hunter_id <> ALL (:hunters) AND memo <> :erased AND kind IN ('gift', 'trade')
         AND (created_at, memo) IN (SELECT created_at, memo FROM moves)
+), former_characters AS (
+    -- A character's username is made from their player's, and they may have been handed on or set free since.
+    UPDATE users
+    SET username = 'character.' || id, username_key = 'character.' || id, search_key = 'character.' || id, version = version + 1
+    WHERE guild_id = :guild AND password_hash IS NULL AND EXISTS (
+        SELECT FROM unnest(:names) erased
+        WHERE starts_with(lower(username), lower(erased) || '.')
+            AND (player_id IS NOT NULL OR substr(username_key, length(erased) + 2) = replace(name_key, ' ', '-'))
+    )
 ), late_notifications AS (
     -- The sequencer may have written these while their recipient was being deleted.
     DELETE FROM notifications WHERE guild_id = :guild AND recipient = ANY (:hunters)
