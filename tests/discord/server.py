@@ -45,6 +45,10 @@ class Server:
     def database_url(self, name="guildhall"):
         return f"postgres://postgres@/{name}?host={self.folder}/data/postgres"
 
+    def run(self, *arguments, database="guildhall"):
+        environment = os.environ | {"DATABASE_URL": self.database_url(database)}
+        subprocess.run([os.environ["GUILDHALL_BIN"], *arguments], env=environment, check=True, stdout=subprocess.DEVNULL)
+
     def sql(self, statement):
         return subprocess.check_output([PSQL, self.database_url(), "-Atc", statement], text=True).strip()
 

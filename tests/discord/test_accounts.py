@@ -1,12 +1,11 @@
 """Who an interaction counts as, and who may hold the bot."""
 
 import gzip
-import os
-import subprocess
+import pathlib
 
 from case import DISCORD_API, Case, Person
 from nacl.signing import SigningKey
-from server import PASSWORD, Client, Server
+from server import OPERATOR_KEY, PASSWORD, Client, Server
 
 
 class Accounts(Case):
@@ -104,15 +103,34 @@ class Accounts(Case):
         await other("PUT /guild/discord", {"bot_token": "not-a-token"}, expect=422)
 
     async def test_the_token_is_in_no_answer_and_no_backup(self):
-        whole = f"{self.server.folder}/whole.backup"
-        command = [os.environ["GUILDHALL_BIN"], "backup", whole]
-        subprocess.run(command, env=os.environ | {"DATABASE_URL": self.server.database_url()}, check=True, capture_output=True)
+        whole = pathlib.Path(self.server.folder, "whole.backup")
+        self.server.run("backup", whole)
 
-        with open(whole, "rb") as file:
-            for backup in [file.read(), await self.master("GET /guild/backup")]:
-                self.assertIn(str(self.channel.id).encode(), gzip.decompress(backup))
-                self.assertNotIn(self.discord.token.encode(), gzip.decompress(backup))
+        for backup in [whole.read_bytes(), await self.master("GET /guild/backup")]:
+            self.assertIn(str(self.channel.id).encode(), gzip.decompress(backup))
+            self.assertNotIn(self.discord.token.encode(), gzip.decompress(backup))
         self.assertNotIn(self.discord.token, str(await self.master("GET /guild/discord")))
+
+    async def test_a_restored_guild_keeps_its_settings_and_waits_for_the_token(self):
+        sam, session = await self.member("Sam"), await self.session()
+        await self.message_of(session)
+        await self.until_idle()
+        backup = pathlib.Path(self.server.folder, "guild.backup")
+        backup.write_bytes(await self.master("GET /guild/backup"))
+        await Client(self.server, OPERATOR_KEY)(f"DELETE /guilds/{self.slug}")
+        self.server.sql("CREATE DATABASE restored")
+        self.server.run("restore", backup, database="restored")
+        self.discord.server = Server(f"{DISCORD_API}/restored", self.server.database_url("restored"))
+        self.addCleanup(self.discord.server.stop)
+        visitor = Client(self.discord.server)
+        self.master = visitor.signed_in(await visitor("POST /auth/login", {"username": "master", "password": PASSWORD}))
+        self.assertIn("Enter the token again", await self.problems())
+
+        await self.master("PUT /guild/discord", {"bot_token": self.discord.token})
+
+        await sam.click(await self.message_of(session), "Join")
+        await self.message_of(session, saying="Sam")
+        self.assertEqual(len(self.messages_of(session)), 1)
 
     async def test_a_server_without_a_public_url_says_so_and_calls_nobody(self):
         server = Server(f"{DISCORD_API}/private", self.server.database_url(), public_url=None)
