@@ -51,6 +51,12 @@ class Campaign(Case):
         await self.mention_of(sam, "cancelled")
         await self.message_of(session, saying="Cancelled")
 
+    async def test_a_reminder_mentions_the_seated(self):
+        sam, session = await self.member("Sam"), await self.session(starts_at=in_hours(1 + 8 / 3600))
+        await sam.click(await self.message_of(session), "Join")
+
+        await self.mention_of(sam, "<t:")
+
     async def test_nothing_that_a_user_writes_pings_links_or_formats(self):
         text = "@everyone **[x](https://evil.example)** <@1>"
         sam, session = await self.member("Sam"), await self.session(text, description=text, location=text)
@@ -96,10 +102,10 @@ class Community(Case):
         self.assertNotIn("You took", await ada.slash("take", quest=daily))
         self.assertIn("Sticker", await ada.slash("shop"))
         [sticker] = (await ada.suggestions("buy", "item")).values()
-        self.assertIn("You bought", await ada.slash("buy", item=sticker))
+        self.assertIn("You bought 2 × **Sticker**", await ada.slash("buy", item=sticker, quantity=2))
         self.assertIn("You gave **Bo**", await ada.slash("pay", to=bo.mention, amount="3"))
 
-        self.assertEqual([await self.purse(ada), await self.purse(bo)], [12, 3])
+        self.assertEqual([await self.purse(ada), await self.purse(bo)], [7, 3])
         self.assertIn("Sticker", await ada.slash("bag"))
         self.assertIn("Ada", await bo.slash("top"))
 

@@ -2,7 +2,7 @@
 
 use chrono::Utc;
 use sha2::{Digest, Sha256};
-use twilight_util::builder::command::StringBuilder;
+use twilight_util::builder::command::{IntegerBuilder, StringBuilder};
 
 use super::{
     Command, Request,
@@ -44,7 +44,10 @@ pub const COMMANDS: &[Command] = &[
     Command { is_used: has_shop, ..Command::new("shop", "See what is for sale", list_wares) },
     Command {
         is_used: has_shop,
-        options: |_| vec![suggested("item", "What to buy").required(true).build()],
+        options: |_| {
+            let quantity = IntegerBuilder::new("quantity", "How many. Left out, one").min_value(1);
+            vec![suggested("item", "What to buy").required(true).build(), quantity.build()]
+        },
         suggestions: &[("item", wares)],
         ..Command::new("buy", "Buy from the shop", buy)
     },
@@ -128,6 +131,7 @@ fn list_wares(db: &mut Db, request: &Request) -> Result<Message> {
 fn buy(db: &mut Db, request: &Request) -> Result<Message> {
     let member = request.sender.member(db)?;
     let (id, seen) = required("item", request.chosen(db, &member, "item", wares)?)?;
+    let order = Order { quantity: request.number("quantity")?.unwrap_or(Order::ONE.quantity), ..Order::ONE };
     let is_unchanged = |now: Option<&ShopItem>| match now.filter(|now| seen.is_some_and(|seen| seen != terms(now))) {
         Some(now) => {
             let detail =
@@ -137,9 +141,10 @@ fn buy(db: &mut Db, request: &Request) -> Result<Message> {
         None => Ok(()),
     };
     request.once(db, |db| {
-        let purchase = shop::buy(db, &member.playing, id.into(), &Order::ONE, &is_unchanged)?;
+        let purchase = shop::buy(db, &member.playing, id.into(), &order, &is_unchanged)?;
         let left = money(&request.sender.rules, purchase.money);
-        let mut text = format!("You bought {}, and have {left} left.", bold(&purchase.ware.name()));
+        let count = if order.quantity.get() > 1 { format!("{} × ", order.quantity.get()) } else { String::new() };
+        let mut text = format!("You bought {count}{}, and have {left} left.", bold(&purchase.ware.name()));
         if let Ware::Bundle(_) = purchase.ware {
             let BundleView { amount_coppers, amount_text, loot, .. } = purchase.receipt.received;
             let lots = loot.iter().map(|lot| format!("{} × {}", lot.quantity, lot.name));
