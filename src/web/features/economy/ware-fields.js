@@ -47,20 +47,22 @@ export function wareFields(items, saved, itemId) {
   });
   const which = itemField("ware.item_id", "Which item", items, saved?.kind === "item" ? saved.item_id : itemId);
   const piece = pieceFields("ware.", saved?.kind === "gear" ? saved : undefined);
-  const bundle = saved?.kind === "bundle" ? bundleFields(items, saved) : isOffered("bundle") && bundleFields(items);
+  const bundle = bundleFields(items, saved?.kind === "bundle" ? saved : undefined);
+  const bundleSlot = h("div");
 
   return {
-    content: [kind.element, size.element, which.element, piece.element, bundle && bundle.element],
+    content: [kind.element, size.element, which.element, piece.element, bundleSlot],
     preview() {
       size.element.hidden = kind.read() !== "potion";
       which.element.hidden = kind.read() !== "item";
       piece.element.hidden = kind.read() !== "gear";
-      if (!bundle) return;
-      bundle.element.hidden = kind.read() !== "bundle";
+      bundleSlot.hidden = kind.read() !== "bundle";
+      if (bundleSlot.hidden) bundle.element.remove();
+      else if (!bundle.element.parentNode) bundleSlot.append(bundle.element);
       bundle.preview();
     },
     read() {
-      if (kind.read() === "bundle" && bundle) return /** @type {const} */ ({ kind: "bundle", ...bundle.read() });
+      if (kind.read() === "bundle") return /** @type {const} */ ({ kind: "bundle", ...bundle.read() });
       if (kind.read() === "gear") return /** @type {const} */ ({ kind: "gear", ...piece.read() });
       if (kind.read() === "item") return /** @type {const} */ ({ kind: "item", item_id: Number(which.read()) });
       return /** @type {const} */ ({ kind: "potion", size: size.read() });
