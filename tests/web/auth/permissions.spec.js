@@ -1,7 +1,7 @@
-import { button, followLink, region, settled, submitDialog, toasts, visit } from "../support/actions.js";
+import { button, followLink, region, settled, submitDialog, visit } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
-const READING = ["Run the audit", "Everyone", "Download"];
+const READING = ["Run the audit", "Everyone", "Download", "Take solo"];
 
 // What each adds to `read`.
 const BUTTONS = {
@@ -64,8 +64,8 @@ test("an officer approves another's quest, but not their own", async ({ signedIn
   await guild.submittedQuest("Cellar rats", bram);
   const page = await signedIn("aria");
   await followLink(page, "Office");
-  await button(page, "Approve: Attic bats").click();
-  await expect(toasts(page)).toContainText("An officer does not judge or pay themselves");
+  await expect(button(page, "Approve: Cellar rats")).toBeVisible();
+  await expect(button(page, "Approve: Attic bats")).toBeHidden();
   await button(page, "Approve: Cellar rats").press("Enter");
   await expect(region(page, "Recent events")).toContainText(/Bram completed Cellar rats[^·]*· by Aria/);
   expect([await guild.purse(aria), await guild.purse(bram)]).toEqual([0, 50]);
