@@ -15,8 +15,9 @@ use super::{
     event::Event,
     hero::Hero,
     people::hunter::HunterPower,
-    quest::Quest,
+    quest::{Quest, counter::Tally},
     types::ids::{GearId, PartyId, QuestId, UserId, Version},
+    types::text::TaskKey,
 };
 
 #[derive(Debug, Default)]
@@ -37,6 +38,11 @@ pub struct ChangeSet {
     pub payouts: Vec<Payout>,
     /// Those whom an amendment takes off that quest, which then no longer counts for them.
     pub removed_participants: Vec<UserId>,
+    pub runs: Vec<AutomaticRun>,
+    /// Each hunter and key once, with the version that was read.
+    pub tallies: Vec<Tally>,
+    /// Keys that had no counter when they were read. If there would be too many, nothing is written.
+    pub new_counters: Vec<TaskKey>,
     /// The records of new awards.
     pub awards: Vec<GivenAward>,
     pub earned: Vec<EarnedAward>,
@@ -48,6 +54,15 @@ pub struct ChangeSet {
     pub events: Vec<Event>,
     /// If that quota is used up, nothing is written.
     pub quota: Option<QuotaUse>,
+}
+
+/// A run that is created already completed. Its money, growth and events are in the change set's own lists.
+#[derive(Debug)]
+pub struct AutomaticRun {
+    /// With the version of its repeatable quest.
+    pub quest: Quest,
+    pub payouts: Vec<Payout>,
+    pub items: Vec<ItemMove>,
 }
 
 /// Increments a hunter's version, so a concurrent change to their quests or earnings fails its optimistic lock and
@@ -121,6 +136,45 @@ impl ChangeSet {
         Self { events: vec![event], ..Self::default() }
     }
 
+    /// A hunter who is already there keeps the version that was read first, and gets any new growth.
+    pub fn add_hunters(&mut self, changes: impl IntoIterator<Item = HunterChange>) {
+        for change in changes {
+            match self.hunters.iter_mut().find(|earlier| earlier.id == change.id) {
+                Some(earlier) => earlier.growth = change.growth.or(earlier.growth.take()),
+                None => self.hunters.push(change),
+            }
+        }
+    }
+
+    pub fn set_tally(&mut self, tally: Tally) {
+        self.tallies.retain(|earlier| earlier.hunter != tally.hunter || earlier.key != tally.key);
+        self.tallies.push(tally);
+    }
+
+    /// Adds the changes that pay an automatic run, which must have been decided after those that are here.
+    pub fn add_run(&mut self, paid: Self) {
+        let Self { hunters, quest, payouts, awards, earned, items, transfers, heroes, events, .. } = paid;
+        self.runs.extend(quest.map(|quest| AutomaticRun { quest, payouts, items }));
+        self.add_hunters(hunters);
+        self.heroes.retain(|earlier| heroes.iter().all(|later| later.hunter != earlier.hunter));
+        self.heroes.extend(heroes);
+        self.awards.extend(awards);
+        self.earned.extend(earned);
+        self.transfers.extend(transfers);
+        self.events.extend(events);
+    }
+
+    /// Every payout, with its quest.
+    pub fn paid(&self) -> impl Iterator<Item = (&Quest, &Payout)> {
+        let own = self.quest.iter().map(|quest| (quest, &self.payouts));
+        let all = own.chain(self.runs.iter().map(|run| (&run.quest, &run.payouts)));
+        all.flat_map(|(quest, payouts)| payouts.iter().map(move |payout| (quest, payout)))
+    }
+
+    pub fn item_moves(&self) -> impl Iterator<Item = &ItemMove> {
+        self.items.iter().chain(self.runs.iter().flat_map(|run| &run.items))
+    }
+
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Movement> {
         self.transfers.iter().filter(|transfer| transfer.amount.0 > 0)
     }
@@ -135,7 +189,7 @@ impl ChangeSet {
                 purse.earned += if transfer.kind == TransferKind::Reward { change } else { 0 };
             }
         }
-        for payout in &self.payouts {
+        for payout in self.payouts.iter().chain(self.runs.iter().flat_map(|run| &run.payouts)) {
             purses.entry(payout.hunter).or_default().quests_completed += 1;
         }
         for hunter in &self.removed_participants {
@@ -146,7 +200,7 @@ impl ChangeSet {
         }
         let bearers = self.gear.iter().flat_map(|piece| [piece.from, piece.to]);
         let judged = self.purse.map(|(hunter, _)| hunter);
-        for hunter in self.items.iter().map(|moved| moved.hunter).chain(bearers).chain(judged) {
+        for hunter in self.item_moves().map(|moved| moved.hunter).chain(bearers).chain(judged) {
             purses.entry(hunter).or_default();
         }
         purses

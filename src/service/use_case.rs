@@ -35,11 +35,17 @@ pub trait UseCase: Send + Sized + 'static {
     fn load_many(db: &mut Db, scope: Scope, requests: &[&Self]) -> Result<Vec<Result<Self::Loaded>>>;
 
     fn decide(&self, loaded: Self::Loaded) -> Result<Self::Output>;
+
+    /// Adds what follows from a write's decision and needs further reads. Like `load_many`, it takes no lock.
+    fn follow_up(&self, _: &mut Db, decided: Self::Output) -> Result<Self::Output> {
+        Ok(decided)
+    }
 }
 
 /// Loads and decides one request.
 pub fn run_alone<U: UseCase>(db: &mut Db, request: &U) -> Result<U::Output> {
-    request.decide(load_alone(db, request)?)
+    let decided = request.decide(load_alone(db, request)?)?;
+    request.follow_up(db, decided)
 }
 
 fn load_alone<U: UseCase>(db: &mut Db, request: &U) -> Result<U::Loaded> {

@@ -12,6 +12,7 @@ use crate::domain::{
         ledger::{TREASURY, balance_limit},
     },
     error::{Code, Refusal},
+    quest::counter::too_many_counters,
     types::value::Word,
 };
 
@@ -99,6 +100,7 @@ fn refusal_for(constraint: &str) -> Option<Refusal> {
         "listing_external_id_taken" => external_id("listing"),
         "item_is_owned" => Code::ItemInUse.because("Someone owns this item. Take it back with an award first."),
         "item_is_sold" => Code::ItemInUse.because("The shop sells this item. Take it off sale first."),
+        "counter_limit" => too_many_counters(),
         "purse_in_range" => balance_limit("A hunter's purse"),
         "holdings_quantity_check" => {
             Code::BalanceLimit.because(format!("A hunter cannot own more than {MAX_QUANTITY} of an item."))

@@ -75,6 +75,7 @@ diesel::table! {
         earned -> Bool,
         loot -> Text,
         reason -> Text,
+        streak -> Nullable<Int8>,
     }
 }
 

@@ -45,6 +45,7 @@ pub fn status_of(code: Code) -> StatusCode {
         TooManyConditionalQuests | TooManyWebhooks => StatusCode::CONFLICT,
         Pending | NotPending | TooManyCharacters | TooManyProposals | ProposalClosed => StatusCode::CONFLICT,
         LimitReached | NotOpen => StatusCode::CONFLICT,
+        QuestIsAutomatic | TooManyCounters | CounterInUse => StatusCode::CONFLICT,
         AlreadySetUp => StatusCode::CONFLICT,
         QuestNotCompleted | AlreadyUndone => StatusCode::CONFLICT,
         NoPublicUrl | NoPassword | DiscordNotConnected | DiscordInUse | DiscordRefused => StatusCode::CONFLICT,

@@ -36,6 +36,12 @@ impl Reply {
         Ok(Self { etag: Some(etag::of(&reply.answer.body)), ..reply })
     }
 
+    /// With an `ETag`, for a body that adds something of the reader's own to `shared`.
+    pub fn tagged_with_own_part(shared: impl Serialize, body: impl Serialize) -> Result<Self> {
+        let reply = Self::ok(body)?;
+        Ok(Self { etag: Some(etag::with_own_part(&to_json(&shared)?, &reply.answer.body)), ..reply })
+    }
+
     pub(super) fn unless_known(mut self, request: &HttpRequest) -> Self {
         if request.method() == Method::GET && self.etag.as_ref().is_some_and(|tag| etag::is_known(request, tag)) {
             self.answer =

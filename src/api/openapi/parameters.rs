@@ -9,6 +9,7 @@ const DEMO_HUNTER: i64 = 2;
 const DEMO_QUEST_UNDER_REVIEW: i64 = 17;
 const DEMO_QUEST_FOR_A_PARTY: i64 = 9;
 const DEMO_QUEST_HELD: i64 = 18;
+const DEMO_DAILY: i64 = 25;
 const DEMO_SESSION: i64 = 29;
 const DEMO_QUEST_COMPLETED: i64 = 24;
 const DEMO_SESSION_TO_SEAT: i64 = 30;
@@ -45,6 +46,7 @@ pub fn of_path(path: &str) -> Vec<Value> {
                 let example = match path.rsplit('/').next() {
                     Some("approve" | "reject") => DEMO_QUEST_UNDER_REVIEW,
                     Some("party-suggestions") => DEMO_QUEST_FOR_A_PARTY,
+                    Some("claim") => DEMO_DAILY,
                     Some("settle") => DEMO_QUEST_HELD,
                     Some("settlement" | "amend") => DEMO_QUEST_COMPLETED,
                     Some("start" | "sign-ups" | "{hunter_id}") => DEMO_SESSION,

@@ -66,6 +66,7 @@ fn all(config: &mut Routes) {
     session::routes(config);
     quest::schedule::routes(config);
     quest::calendar::routes(config);
+    quest::counter::routes(config);
     quest::proposal::routes(config);
     event::routes(config);
     notification::routes(config);

@@ -177,7 +177,7 @@ fn top(db: &mut Db, request: &Request) -> Result<Message> {
     let rules = &request.sender.rules;
     let by = request.parsed("by", LeaderboardOrder::parse)?.unwrap_or_default();
     let period = request.parsed("period", Period::parse)?.unwrap_or(Period::All);
-    let board = Leaderboard { by, span: period.span(0, Utc::now(), &rules.zone()) };
+    let board = Leaderboard { by, counter: None, span: period.span(0, Utc::now(), &rules.zone()) };
     let mut rows = leaderboard::leaderboard(db, &member.playing, board, None, Window { limit: 10, after: None })?.items;
     let own = member.playing.hunter();
     if rows.iter().all(|row| row.hunter.id != own) {

@@ -65,7 +65,7 @@ fn held(db: &mut Db, member: &Member) -> Result<Vec<Quest>> {
 }
 
 pub fn listed(db: &mut Db, member: &Member, filter: QuestFilter, window: Window) -> Result<Vec<Quest>> {
-    Ok(run_alone(db, &ListQuests { caller: (*member.own).clone(), filter, within_reach: false, window })?.items)
+    Ok(run_alone(db, &ListQuests { caller: (*member.own).clone(), filter, within_reach: false, window })?.0.items)
 }
 
 /// Its deadline and the counts of its tasks.
@@ -89,7 +89,7 @@ fn quests(db: &mut Db, request: &Request) -> Result<Message> {
         (_, progress) => format!("{}: {}", title(quest), progress.join(", ")),
     };
     section("You hold", held(db, &member)?.iter().map(state).collect());
-    let Recommendations { first, party } = recommended(db, &member, LISTED)?;
+    let Recommendations { first, party, .. } = recommended(db, &member, LISTED)?;
     for (heading, list) in [("To take alone", Some(first)), ("To take with your party", party)] {
         let Some(list) = list else { continue };
         let offer = |quest: &Quest| {
@@ -105,7 +105,7 @@ fn quests(db: &mut Db, request: &Request) -> Result<Message> {
 
 /// A search also finds quests that they cannot take, so that the refusal tells them why.
 fn takeable(db: &mut Db, member: &Member, typed: &str) -> Result<Vec<Choice>> {
-    let Recommendations { first, party } = recommended(db, member, MANY)?;
+    let Recommendations { first, party, .. } = recommended(db, member, MANY)?;
     let reward = |quest: &Quest| quest.rules.money(quest.reward());
     let mut choices = Vec::from_iter(first.quests.items.iter().map(|quest| Choice::of_quest(quest, reward(quest))));
     for quest in party.iter().flat_map(|list| &list.quests.items) {
@@ -174,7 +174,7 @@ fn submit(db: &mut Db, request: &Request) -> Result<Message> {
 /// Words what has become of the quest.
 pub fn perform(db: &mut Db, step: &QuestStep) -> Result<Vec<String>> {
     Ok(match optimistic(db, |db| run_alone(db, step))? {
-        StepOutput::Settlement(settlement) => payouts(&settlement),
+        StepOutput::Settlement(settlement, _) => payouts(&settlement),
         StepOutput::Quest(quest) => vec![format!("{} is sent back.", title(&quest))],
     })
 }

@@ -15,6 +15,8 @@ pub struct Occasion {
     /// The quest whose settlement they are part of. `as_of` is then its completion.
     pub quest: Option<QuestId>,
     pub created_at: DateTime<Utc>,
+    /// For a streak bonus, the number of periods in a row.
+    pub streak: Option<i64>,
 }
 
 impl Occasion {
@@ -36,6 +38,10 @@ pub struct GivenAward {
 }
 
 impl GivenAward {
+    pub fn is_streak_bonus(&self) -> bool {
+        self.occasion.streak.is_some()
+    }
+
     pub fn amounts(&self) -> Amounts {
         Amounts::of_hunter(self.hunter, self.amount, self.renown, &self.loot)
     }

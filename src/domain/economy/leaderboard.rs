@@ -3,18 +3,24 @@
 use chrono::{DateTime, Utc};
 
 use super::money::Coppers;
-use crate::domain::{people::hunter::Hunter, types::value::word_enum};
+use crate::domain::{
+    people::hunter::Hunter,
+    quest::counter::Days,
+    types::{text::TaskKey, value::word_enum},
+};
 
 word_enum! {
     /// What the leaderboard is ordered by.
     #[derive(Default)]
-    LeaderboardOrder { #[default] Earnings = "earnings", Quests = "quests", Renown = "renown", Money = "money" }
+    LeaderboardOrder { #[default] Earnings = "earnings", Quests = "quests", Renown = "renown", Money = "money", Counter = "counter" }
 }
 
 /// Selects a leaderboard: of all time, or of the gains in `span`, whose end is exclusive.
 #[derive(Debug, Clone, Copy)]
-pub struct Leaderboard {
+pub struct Leaderboard<'a> {
     pub by: LeaderboardOrder,
+    /// Only for a counter: its key, and the days of `span`.
+    pub counter: Option<(&'a TaskKey, Option<Days>)>,
     pub span: Option<(DateTime<Utc>, DateTime<Utc>)>,
 }
 

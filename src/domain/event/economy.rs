@@ -43,6 +43,10 @@ pub struct AwardEvent {
     /// If it is earned, it counts in the periods of this time. Events from earlier versions lack it.
     #[schema(required = false)]
     pub as_of: DateTime<Utc>,
+    /// Only for a streak bonus: the number of periods in a row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub streak: Option<i64>,
 }
 
 /// The data of `gift.given`.

@@ -1,6 +1,7 @@
 //! The event types, their data and their audiences. No event holds a result text or another hunter's money.
 
 mod character;
+mod counter;
 mod economy;
 mod feed;
 mod hunter_edit;
@@ -21,6 +22,7 @@ use utoipa::ToSchema;
 
 pub use self::{
     character::ApprovalEvent,
+    counter::{CounterCorrectionEvent, CounterEvent},
     economy::{AwardEvent, GiftEvent, ItemEvent, SpendingEvent},
     feed::{Actor, ActorKind, FeedEntry, Principal, View},
     hunter_edit::{HunterEdit, PartyEdit},
@@ -194,6 +196,10 @@ events! {
         AwardGiven = "award.given",
         AwardCorrected = "award.corrected",
     }
+    CounterCorrectionEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), {
+        CounterCorrected = "counter.corrected"
+    }
+    CounterEvent, |_| Audience::Guild, { CounterDeleted = "counter.deleted" }
     GiftEvent, |data| Audience::Pair(UserId(data.from_id), UserId(data.to_id)), { GiftGiven = "gift.given" }
     SpendingEvent, |data| Audience::Hunter(UserId(data.hunter.hunter_id)), { SpendingMade = "spending.made" }
     ApiKeyEvent, |_| Audience::Staff, { KeyCreated = "api_key.created", KeyDeleted = "api_key.deleted" }

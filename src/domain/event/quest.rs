@@ -124,6 +124,10 @@ pub struct QuestEvent {
     pub duration_seconds: Option<i64>,
     pub location: Option<String>,
     pub repeat: Option<Repeat>,
+    /// Left out unless it is true.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub automatic: bool,
     /// For a run, the id of its repeatable quest.
     pub run_of: Option<i64>,
     pub run_of_external_id: Option<String>,
@@ -163,6 +167,7 @@ impl QuestEvent {
             duration_seconds: quest.options().duration_seconds.map(SessionDuration::get),
             location: quest.options().location.clone().map(Into::into),
             repeat: quest.options().repeat,
+            automatic: quest.options().automatic,
             run_of: quest.run.as_ref().map(|run| run.of.0),
             run_of_external_id: quest.run.as_ref().map(|run| run.of_external_id.to_string()),
             note: quest.lifecycle.note.clone(),

@@ -51,6 +51,10 @@ pub fn adjusted(adjustment: &MoneyEvent) -> Notice {
 }
 
 pub fn awarded(award: &AwardEvent) -> Option<Notice> {
+    if award.streak.is_some() {
+        let text = text!["You received a bonus of ", goods(award.amount_coppers, 0, &award.loot), "."];
+        return Some(Notice::to([award.hunter.hunter_id], text).memo(&award.reason).including_doer());
+    }
     let change = gains_and_losses(award.amount_coppers, award.renown, &award.loot)?;
     Some(Notice::to([award.hunter.hunter_id], text![Doer, " ", change, "."]).memo(&award.reason))
 }

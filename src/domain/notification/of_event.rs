@@ -19,6 +19,7 @@ impl Event {
             Self::QuestRejected(data) => vec![quest::rejected(data)],
             Self::QuestCompleted(data) => quest::completed(data),
             Self::QuestAmended(data) => quest::amended(data),
+            Self::CounterCorrected(data) => vec![quest::counter_corrected(data)],
             Self::QuestAbandoned(data) => vec![quest::abandoned(data, cause)],
             Self::QuestExpired(data) => vec![quest::expired(data)],
             Self::QuestCreated(data) => Vec::from_iter(session::posted(data)),
@@ -90,6 +91,7 @@ impl Event {
             | Self::ItemCreated(_)
             | Self::ItemUpdated(_)
             | Self::ItemDeleted(_)
+            | Self::CounterDeleted(_)
             | Self::KeyCreated(_)
             | Self::KeyDeleted(_)
             | Self::InvitationCreated(_)

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::domain::{
     auth::permission::Permission,
-    event::{AmendmentEvent, CompletionEvent, EventPayout, QuestEvent, SignUpEvent},
+    event::{AmendmentEvent, CompletionEvent, CounterCorrectionEvent, EventPayout, QuestEvent, SignUpEvent},
     quest::{options::Repeat, state::TakerKind},
     types::ids::{QuestId, UserId},
 };
@@ -84,7 +84,9 @@ pub fn completed(CompletionEvent { quest, payouts }: &CompletionEvent) -> Vec<No
     let paid = |payout: &EventPayout| {
         let pay = goods(payout.amount_coppers, payout.renown, &payout.loot);
         let pay = if pay.is_empty() { pay } else { text![", and you received ", pay] };
-        Notice::to([payout.hunter_id], text![title(quest), " is complete", pay, ".", run_used(quest)]).about(quest)
+        let text = text![title(quest), " is complete", pay, ".", run_used(quest)];
+        let notice = Notice::to([payout.hunter_id], text).about(quest);
+        if quest.automatic { notice.including_doer() } else { notice }
     };
     payouts.iter().map(paid).collect()
 }
@@ -106,6 +108,11 @@ pub fn amended(amendment @ AmendmentEvent { quest, payouts, previous_payouts }: 
         Some(Notice::to([hunter.0], text![Doer, " corrected ", title(quest), ": ", change]).about(quest))
     };
     amendment.hunter_ids().into_iter().filter_map(told).collect()
+}
+
+pub fn counter_corrected(CounterCorrectionEvent { hunter, key, amount, total, .. }: &CounterCorrectionEvent) -> Notice {
+    let text = text![Doer, " corrected your count of ", quoted(key), " from ", total - amount, " to ", *total, "."];
+    Notice::to([hunter.hunter_id], text)
 }
 
 /// A run that ends is deleted, so the notice is about its repeatable quest.

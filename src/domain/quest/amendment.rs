@@ -31,6 +31,8 @@ pub struct Amendment {
     /// All the personal awards.
     pub awards: Option<Vec<Award>>,
     pub host: Option<UserId>,
+    /// A streak bonus to take back.
+    pub undone_bonus: Option<AwardId>,
     pub forgive_shortfall: bool,
 }
 
@@ -52,7 +54,7 @@ impl Quest {
     pub fn occasion_of_awards(&self) -> Occasion {
         let as_of = self.lifecycle.completed_at.unwrap_or_default();
         let reason = self.definition.title.to_string();
-        Occasion { reason, earned: true, as_of, quest: Some(self.id), created_at: as_of }
+        Occasion { reason, earned: true, as_of, quest: Some(self.id), created_at: as_of, streak: None }
     }
 
     /// The completed quest as it would be, had it been settled with this ruling and these participants.
@@ -94,7 +96,8 @@ impl Settlement {
         let Award { hunter, amount, renown, .. } = *award;
         let occasion = occasion.clone();
         let given = GivenAward { id, hunter, amount, renown, loot: loot.collect(), occasion, undone_at: None };
-        self.award_of(hunter).filter(|earlier| earlier.amounts() == given.amounts()).cloned().unwrap_or(given)
+        let is_same = |earlier: &&GivenAward| !earlier.is_streak_bonus() && earlier.amounts() == given.amounts();
+        self.awards.iter().filter(|earlier| earlier.hunter == hunter).find(is_same).cloned().unwrap_or(given)
     }
 
     pub fn awarded(&self) -> Amounts {

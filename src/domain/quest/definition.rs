@@ -8,7 +8,8 @@ use super::{
     Quest,
     objective::{Objective, Ranked},
     options::{
-        PowerEach, Prerequisites, QuestLoot, QuestOptions, Repeat, Seating, Seats, SessionDuration, StartTime, Tasks,
+        PowerEach, Prerequisites, QuestLoot, QuestOptions, Repeat, Seating, Seats, SessionDuration, StartTime,
+        StreakBonuses, Tasks,
     },
     state::QuestState,
 };
@@ -18,7 +19,7 @@ use crate::domain::{
     guild::rulebook::{RankRules, Renown, Rulebook, Rules},
     types::{
         ids::{ProposalId, UserId},
-        text::{ExternalId, Location, LongText, Metadata, Name},
+        text::{ExternalId, Location, LongText, Metadata, Name, TaskKey},
         value::{Bounded, Change},
     },
 };
@@ -72,6 +73,9 @@ pub struct NewQuest {
     pub location: Option<Location>,
     pub seating: Option<Seating>,
     pub seating_at: Option<StartTime>,
+    pub automatic: Option<bool>,
+    pub counts_toward: Option<TaskKey>,
+    pub streak_bonus: StreakBonuses,
     pub proposal_id: Option<ProposalId>,
 }
 
@@ -99,6 +103,20 @@ pub struct QuestChanges {
     pub location: Change<Option<Location>>,
     pub seating: Change<Option<Seating>>,
     pub seating_at: Change<Option<StartTime>>,
+    pub automatic: Change<Option<bool>>,
+    pub counts_toward: Change<Option<TaskKey>>,
+    pub streak_bonus: Change<StreakBonuses>,
+}
+
+impl QuestChanges {
+    /// Whether it sets a field that the guild's other quests are checked against.
+    pub fn may_change_conditions(&self) -> bool {
+        self.repeat.value().is_some()
+            || self.requires.value().is_some()
+            || self.tasks.value().is_some()
+            || self.automatic.value().is_some()
+            || self.counts_toward.value().is_some()
+    }
 }
 
 pub fn check_reward(reward: Coppers, rank: &RankRules, rulebook: &Rulebook) -> Result<(), FieldError> {
@@ -120,6 +138,12 @@ impl Terms {
         if self.options.seats.is_some() && self.time_limit.is_some() {
             let message = "cannot be set on a quest with seats, which has a duration instead";
             return Err(FieldError::new("time_limit_seconds", message));
+        }
+        if self.options.automatic && self.time_limit.is_some() {
+            return Err(FieldError::new(
+                "time_limit_seconds",
+                "cannot be set on an automatic quest, which nobody takes",
+            ));
         }
         self.options.check(self.needs_review, self.objective.rank(), rulebook)
     }
@@ -173,6 +197,9 @@ impl NewQuest {
             location,
             seating,
             seating_at,
+            automatic,
+            counts_toward,
+            streak_bonus,
         } = changes;
         Self {
             title,
@@ -197,6 +224,9 @@ impl NewQuest {
             location: location.value().cloned().flatten(),
             seating: seating.value().copied().flatten(),
             seating_at: seating_at.value().copied().flatten(),
+            automatic: automatic.value().copied().flatten(),
+            counts_toward: counts_toward.value().cloned().flatten(),
+            streak_bonus: streak_bonus.value().cloned().unwrap_or_default(),
             proposal_id: None,
         }
     }
@@ -230,6 +260,9 @@ impl NewQuest {
             location,
             seating,
             seating_at,
+            automatic,
+            counts_toward,
+            streak_bonus,
             proposal_id: _,
         } = self;
         let rank = objective.rank();
@@ -249,8 +282,11 @@ impl NewQuest {
             location,
             seating: seating.unwrap_or_default(),
             seating_at,
+            automatic: automatic.unwrap_or_default(),
+            counts_toward,
+            streak_bonus,
         };
-        let needs_review = needs_review.unwrap_or(rules.review_by_default);
+        let needs_review = needs_review.unwrap_or(rules.review_by_default && !options.automatic);
         let terms = Terms { objective, reward, renown, needs_review, time_limit: time_limit_seconds, options };
         terms.check_options(rules)?;
         Ok(QuestDefinition {
@@ -289,6 +325,9 @@ impl Quest {
             location,
             seating,
             seating_at,
+            automatic,
+            counts_toward,
+            streak_bonus,
         } = changes;
         let mut definition = self.definition.clone();
         title.apply(&mut definition.title);
@@ -317,6 +356,11 @@ impl Quest {
         repeat.apply(&mut options.repeat);
         requires.apply(&mut options.requires);
         tasks.apply(&mut options.tasks);
+        counts_toward.apply(&mut options.counts_toward);
+        streak_bonus.apply(&mut options.streak_bonus);
+        if let Change::Set(automatic) = *automatic {
+            options.automatic = automatic.unwrap_or_default();
+        }
         seats.apply(&mut options.seats);
         starts_at.apply(&mut options.starts_at);
         max_power_each.apply(&mut options.max_power_each);

@@ -73,7 +73,7 @@ impl Settlement {
     }
 
     pub fn personal_awards(&self) -> impl Iterator<Item = &GivenAward> {
-        self.awards.iter().filter(|award| self.payout_of(award.hunter).is_some())
+        self.awards.iter().filter(|award| self.payout_of(award.hunter).is_some() && !award.is_streak_bonus())
     }
 
     /// What the host is due once the quest is amended to `amended`. An amount stays, even under a new rulebook or for

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::{
-    Quest, Run, check_reward,
+    Quest, check_reward,
     eligibility::{Candidate, Mode},
     history::History,
     payout::{self, Payee, Settlement},
@@ -88,12 +88,10 @@ impl QuestContext<Candidate> {
             participants.iter().map(|participant| (participant.id, &participant.external_id)),
             party.and_then(|party| party.external_id.clone()),
         );
-        let repeatable = run.map(|(id, external_id)| {
-            let of = std::mem::replace(&mut quest.id, id);
-            let of_external_id = std::mem::replace(&mut quest.definition.external_id, external_id);
-            (quest.run, quest.created_at, quest.is_required) = (Some(Run { of, of_external_id }), now, false);
-            (of, quest.version)
-        });
+        let repeatable = run.is_some().then_some((quest.id, quest.version));
+        if let Some((id, external_id)) = run {
+            quest = quest.into_run(id, external_id, now);
+        }
         let hunters = participants
             .iter()
             .map(|participant| Participant { id: participant.id, name: participant.name.clone() })
@@ -109,6 +107,24 @@ impl QuestContext<Candidate> {
             .map(|participant| HunterChange { id: participant.id, was: participant.version, growth: None })
             .collect();
         Ok((ChangeSet { party: party.map(|party| (party.id, party.version)), hunters, repeatable, ..changes }, quest))
+    }
+
+    /// A take and a submit as one change. `payees` are those who would go.
+    pub fn claim(
+        self,
+        mode: Mode,
+        run: Option<(QuestId, ExternalId)>,
+        payees: Vec<Payee>,
+        result: Option<LongText>,
+    ) -> Step<Settlement> {
+        let now = self.now;
+        let (taken, quest) = self.take(mode, run)?;
+        let (mut changes, settlement) = HeldQuest { quest, people: payees, now }.submit(result)?;
+        // The take's versions were read first, so they guard both.
+        let later = std::mem::replace(&mut changes.hunters, taken.hunters);
+        changes.add_hunters(later);
+        changes.events.splice(0..0, taken.events);
+        Ok((ChangeSet { party: taken.party, repeatable: taken.repeatable, ..changes }, settlement))
     }
 }
 
@@ -224,10 +240,9 @@ impl HeldQuest {
 
     fn complete(self, lifecycle: Lifecycle) -> (ChangeSet, Settlement) {
         let ids = self.external_ids();
-        let mut version_guards = self.version_guards();
+        let version_guards = self.version_guards();
         let (mut changes, settlement) = payout::pay(Quest { lifecycle, ..self.quest }, &self.people, &ids);
-        version_guards.retain(|guard| changes.hunters.iter().all(|grown| grown.id != guard.id));
-        changes.hunters.append(&mut version_guards);
+        changes.add_hunters(version_guards);
         (changes, settlement)
     }
 }

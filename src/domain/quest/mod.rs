@@ -1,11 +1,14 @@
 //! Quests: the `Quest` type, and the rules for each part of its life.
 
 pub mod amendment;
+pub mod automatic;
+pub mod counter;
 mod definition;
 pub mod eligibility;
 pub mod history;
 pub mod host_reward;
 pub mod lifecycle;
+pub mod mine;
 pub mod objective;
 pub mod options;
 pub mod party_suggestion;
@@ -16,6 +19,7 @@ pub mod session;
 mod session_change;
 pub mod sign_up;
 pub mod state;
+pub mod streak;
 pub mod tasks;
 pub mod training;
 
@@ -57,7 +61,7 @@ pub struct Quest {
     pub host: Option<Host>,
     /// Whether another quest has ever required it.
     pub is_required: bool,
-    /// The current names of the items in its loot.
+    /// The current names of the items in its loot and streak bonuses.
     pub items: Catalog,
 }
 
@@ -102,6 +106,12 @@ impl Quest {
     /// Whether taking it creates a run.
     pub fn is_repeatable(&self) -> bool {
         self.options().repeat.is_some() && self.run.is_none()
+    }
+
+    /// A new run of a repeatable quest. It keeps that quest's version, which its write must find unchanged.
+    pub fn into_run(mut self, id: QuestId, external_id: ExternalId, now: DateTime<Utc>) -> Self {
+        let of_external_id = std::mem::replace(&mut self.definition.external_id, external_id);
+        Self { id, run: Some(Run { of: self.id, of_external_id }), created_at: now, is_required: false, ..self }
     }
 
     pub fn seats(&self) -> Option<i64> {

@@ -1,14 +1,17 @@
-//! A quest's optional terms: loot, repetition, prerequisites, tasks and seats. A plain quest has none.
+//! A quest's optional terms: loot, repetition, prerequisites, tasks, streak bonuses and seats. A plain quest has none.
 
 use chrono::{DateTime, Datelike, SubsecRound, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{
-    economy::item::{ItemQuantity, MAX_STACKS, check_loot},
+    economy::{
+        item::{ItemQuantity, MAX_STACKS, check_loot},
+        money::{Amount, Coppers},
+    },
     error::FieldError,
     guild::rulebook::{RankRules, Rulebook},
     types::{
-        ids::{QuestId, UserId},
+        ids::{ItemId, QuestId, UserId},
         text::{Location, Name, TaskKey},
         value::{AtMost, Bounded, first_repeat, word_enum},
     },
@@ -33,6 +36,8 @@ pub type QuestLoot = AtMost<ItemQuantity, MAX_STACKS>;
 pub type Prerequisites = AtMost<QuestId, 10>;
 pub type Tasks = AtMost<Task, 10>;
 pub type TaskCount = Bounded<1, 1_000_000_000>;
+pub type StreakLength = Bounded<1, 10_000>;
+pub type StreakBonuses = AtMost<StreakBonus, 10>;
 pub type Seats = Bounded<1, 20>;
 pub type PowerEach = Bounded<0, 1_000_000>;
 
@@ -41,6 +46,34 @@ pub struct Task {
     pub key: TaskKey,
     pub count: TaskCount,
     pub label: Option<Name>,
+}
+
+/// What is paid on top at every multiple of `streak` periods in a row.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StreakBonus {
+    pub streak: StreakLength,
+    pub amount_coppers: Amount,
+    pub loot: QuestLoot,
+}
+
+impl StreakBonus {
+    pub fn amount(&self) -> Coppers {
+        self.amount_coppers.into()
+    }
+}
+
+/// Which of a hunter's counts of a key the task of an automatic quest reads.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CountScope {
+    pub repeat: Repeat,
+    /// Set if the count is this quest's own. All other quests that repeat alike share one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quest: Option<QuestId>,
+}
+
+impl CountScope {
+    /// The counter's total of all time.
+    pub const TOTAL: Self = Self { repeat: Repeat::Once, quest: None };
 }
 
 /// To the microsecond, as PostgreSQL keeps times.
@@ -77,12 +110,41 @@ pub struct QuestOptions {
     pub seating: Seating,
     /// `None` follows the start.
     pub seating_at: Option<StartTime>,
+    pub automatic: bool,
+    pub counts_toward: Option<TaskKey>,
+    pub streak_bonus: StreakBonuses,
 }
 
 impl QuestOptions {
     /// Whether taking it depends on the participants' history.
     pub fn is_conditional(&self) -> bool {
         self.repeat.is_some() || !self.requires.is_empty()
+    }
+
+    /// The items in its loot and its streak bonuses. One may come several times.
+    pub fn items(&self) -> impl Iterator<Item = ItemId> {
+        self.loot.iter().chain(self.streak_bonus.iter().flat_map(|bonus| bonus.loot.iter())).map(|stack| stack.item)
+    }
+
+    /// `None` unless it is automatic. Each run of an unlimited quest uses up its count, so that count is its own.
+    pub fn count_scope(&self, quest: QuestId) -> Option<CountScope> {
+        let repeat = self.repeat.filter(|_| self.automatic)?;
+        Some(CountScope { repeat, quest: (repeat == Repeat::Always).then_some(quest) })
+    }
+
+    /// The keys of its tasks, if it is automatic.
+    pub fn automatic_keys(&self) -> impl Iterator<Item = &TaskKey> {
+        self.tasks.iter().filter(|_| self.automatic).map(|task| &task.key)
+    }
+
+    /// Whether it could be part of a loop that pays with no new report: nobody takes it, or nothing limits its runs.
+    pub fn may_loop(&self) -> bool {
+        self.automatic || (self.repeat == Some(Repeat::Always) && self.counts_toward.is_some())
+    }
+
+    /// All that counters depend on.
+    pub fn counting_terms(&self) -> impl PartialEq {
+        (&self.counts_toward, self.may_loop().then_some((self.automatic, self.repeat, &self.tasks, &self.requires)))
     }
 
     pub fn least_power_each(&self, rank: &RankRules) -> i64 {
@@ -110,7 +172,31 @@ impl QuestOptions {
                 "can be unlimited only if results are reviewed or the quest has tasks",
             ));
         }
+        if self.automatic && (self.repeat.is_none() || self.tasks.is_empty()) {
+            return Err(FieldError::new("automatic", "is only for a quest that repeats and has tasks"));
+        }
+        if self.automatic && needs_review {
+            return Err(FieldError::new("needs_review", "cannot be set on an automatic quest, which pays at once"));
+        }
+        self.check_streak_bonus()?;
         if self.seats.is_some() { self.check_with_seats(rank, rulebook) } else { self.check_without_seats() }
+    }
+
+    fn check_streak_bonus(&self) -> Result<(), FieldError> {
+        if !self.streak_bonus.is_empty() && !matches!(self.repeat, Some(Repeat::Day | Repeat::Week | Repeat::Month)) {
+            return Err(FieldError::new("streak_bonus", "is only for a quest that repeats each day, week or month"));
+        }
+        if let Some(place) = first_repeat(self.streak_bonus.iter().map(|bonus| bonus.streak.get())) {
+            return Err(FieldError::new(format!("streak_bonus.{place}.streak"), "already has a bonus"));
+        }
+        for (place, bonus) in self.streak_bonus.iter().enumerate() {
+            check_loot(&bonus.loot).map_err(|fault| FieldError::new(format!("streak_bonus.{place}.loot"), fault))?;
+            if bonus.amount().0 == 0 && bonus.loot.is_empty() {
+                let field = format!("streak_bonus.{place}.amount_coppers");
+                return Err(FieldError::new(field, "must be above 0 when the bonus has no loot"));
+            }
+        }
+        Ok(())
     }
 
     fn check_with_seats(&self, rank: &RankRules, rulebook: &Rulebook) -> Result<(), FieldError> {
@@ -178,6 +264,7 @@ pub mod tests {
     #[test]
     fn terms_that_contradict_each_other_blame_one_field() {
         let task = |key| json!({"key": key, "count": 1});
+        let bonus = |streak, amount| json!({"streak": streak, "amount_coppers": amount, "loot": []});
         let noon = "2030-01-01T12:00:00Z";
         let rulebook = Preset::Tabletop.rulebook();
         let rank = RankRules { min_power_each: 5, ..rulebook.ranks[0].clone() };
@@ -189,6 +276,18 @@ pub mod tests {
             (json!({"repeat": "once", "seats": 1}), false, Some("repeat")),
             (json!({"tasks": [task("a"), task("A")]}), false, None),
             (json!({"tasks": [task("a"), task("b"), task("a")]}), false, Some("tasks.2.key")),
+            (json!({"automatic": true, "repeat": "day"}), false, Some("automatic")),
+            (json!({"automatic": true, "tasks": [task("a")]}), false, Some("automatic")),
+            (json!({"automatic": true, "repeat": "day", "tasks": [task("a")]}), false, None),
+            (json!({"automatic": true, "repeat": "day", "tasks": [task("a")]}), true, Some("needs_review")),
+            (json!({"repeat": "day", "streak_bonus": [bonus(7, 1), bonus(14, 1)]}), false, None),
+            (json!({"repeat": "once", "streak_bonus": [bonus(7, 1)]}), false, Some("streak_bonus")),
+            (
+                json!({"repeat": "day", "streak_bonus": [bonus(7, 1), bonus(7, 2)]}),
+                false,
+                Some("streak_bonus.1.streak"),
+            ),
+            (json!({"repeat": "day", "streak_bonus": [bonus(7, 0)]}), false, Some("streak_bonus.0.amount_coppers")),
             (json!({"requires": [1, 1]}), false, Some("requires.1")),
             (json!({"loot": [{"item": 1, "quantity": 1}, {"item": 1, "quantity": 2}]}), false, Some("loot")),
             (json!({"starts_at": noon}), false, Some("starts_at")),

@@ -49,8 +49,10 @@ pub struct Settlement {
     pub quest: Quest,
     pub payouts: Vec<Payout>,
     pub remainder: Coppers,
-    /// What single participants got on top of their share, and the host's reward.
+    /// What single participants got on top of their share, their streak bonuses, and the host's reward.
     pub awards: Vec<GivenAward>,
+    /// The automatic quests that completing it paid in turn. Only the completing request knows them.
+    pub automatic: Vec<Settlement>,
     /// What amendments could not take back.
     pub forgiven: Amounts,
     pub amended_at: Option<DateTime<Utc>>,
@@ -59,7 +61,19 @@ pub struct Settlement {
 impl Settlement {
     pub fn unpaid(quest: Quest) -> Self {
         let forgiven = Amounts::default();
-        Self { quest, payouts: Vec::new(), remainder: Coppers(0), awards: Vec::new(), forgiven, amended_at: None }
+        Self {
+            quest,
+            payouts: Vec::new(),
+            remainder: Coppers(0),
+            awards: Vec::new(),
+            automatic: Vec::new(),
+            forgiven,
+            amended_at: None,
+        }
+    }
+
+    pub fn streak_bonuses(&self) -> impl Iterator<Item = &GivenAward> {
+        self.awards.iter().filter(|award| award.is_streak_bonus())
     }
 
     /// What a quest owes these participants: equal shares of its money, and the full renown to each.

@@ -2,7 +2,16 @@
 
 use chrono::{DateTime, Datelike, Days, Months, NaiveDate, Utc, Weekday};
 
-use super::{time_zone::TimeZone, value::word_enum};
+use super::{
+    time_zone::TimeZone,
+    value::{Bounded, word_enum},
+};
+use crate::domain::error::FieldError;
+
+pub type PeriodsAgo = Bounded<0, 60>;
+
+/// The start of a period and the start of the next.
+pub type Span = (DateTime<Utc>, DateTime<Utc>);
 
 word_enum! {
     /// A stretch of the calendar in the guild's time zone. A week starts on Monday.
@@ -10,6 +19,20 @@ word_enum! {
 }
 
 impl Period {
+    /// The span that a request's `period` and `ago` name. `None` is all time.
+    pub fn requested(
+        period: Option<Self>,
+        ago: Option<PeriodsAgo>,
+        now: DateTime<Utc>,
+        zone: &TimeZone,
+    ) -> Result<Option<Span>, FieldError> {
+        let ago = ago.and_then(|ago| ago.get().try_into().ok()).unwrap_or(0);
+        match period.unwrap_or(Self::All).span(ago, now, zone) {
+            None if ago > 0 => Err(FieldError::new("ago", "needs a period of day, week or month")),
+            span => Ok(span),
+        }
+    }
+
     /// The start and exclusive end of the period that is `ago` periods before the current one. `None` for `All`.
     pub fn span(self, ago: u8, now: DateTime<Utc>, zone: &TimeZone) -> Option<(DateTime<Utc>, DateTime<Utc>)> {
         let today = zone.local_time(now).date();

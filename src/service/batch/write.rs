@@ -5,7 +5,7 @@ use crate::{
         Db, Error, Result,
         economy::gift::Transfer,
         idempotency::{self, IdempotentRequest, Responded, Response},
-        quest::{lifecycle::QuestStep, take::Take, tasks::ReportProgress},
+        quest::{claim::ClaimQuest, lifecycle::QuestStep, take::Take, tasks::ReportProgress},
         use_case::{UseCase, catch_panic, load_all},
         write::{Decision, optimistic},
     },
@@ -25,7 +25,7 @@ type Render<T> = Box<dyn Fn(T) -> Result<Decision<Response>> + Send>;
 
 use_cases! {
     /// The writes that can be batched.
-    Write of WriteJob { Take, QuestStep, ReportProgress, Transfer }
+    Write of WriteJob { Take, ClaimQuest, QuestStep, ReportProgress, Transfer }
 }
 
 pub struct PendingWrite {
@@ -82,18 +82,21 @@ pub fn run<Client>(
 /// Gives one entry for each write, in order, so that of two who want one quest the earlier gets it.
 fn decide_all(db: &mut Db, writes: &[&Write]) -> Vec<Result<Decision<Response>>> {
     let mut takes = Vec::new();
+    let mut claims = Vec::new();
     let mut steps = Vec::new();
     let mut reports = Vec::new();
     let mut transfers = Vec::new();
     for (index, write) in writes.iter().enumerate() {
         match write {
             Write::Take(job) => takes.push((index, &**job)),
+            Write::ClaimQuest(job) => claims.push((index, &**job)),
             Write::QuestStep(job) => steps.push((index, &**job)),
             Write::ReportProgress(job) => reports.push((index, &**job)),
             Write::Transfer(job) => transfers.push((index, &**job)),
         }
     }
-    let by_use_case = [decide(db, &takes), decide(db, &steps), decide(db, &reports), decide(db, &transfers)];
+    let by_use_case =
+        [decide(db, &takes), decide(db, &claims), decide(db, &steps), decide(db, &reports), decide(db, &transfers)];
     let mut decisions = Vec::from_iter(by_use_case.into_iter().flatten());
     decisions.sort_by_key(|(index, _)| *index);
     decisions.into_iter().map(|(_, decision)| decision).collect()
@@ -101,8 +104,10 @@ fn decide_all(db: &mut Db, writes: &[&Write]) -> Vec<Result<Decision<Response>>>
 
 fn decide<U: UseCase>(db: &mut Db, jobs: &[(usize, &WriteJob<U>)]) -> Vec<(usize, Result<Decision<Response>>)> {
     let loaded = load_all(db, &Vec::from_iter(jobs.iter().map(|(_, job)| &job.request)));
-    let jobs = jobs.iter().zip(loaded);
-    jobs.map(|((index, job), loaded)| (*index, catch_panic(|| (job.render)(job.request.decide(loaded?)?)))).collect()
+    let decided = jobs.iter().zip(loaded).map(|((index, WriteJob { request, render }), loaded)| {
+        (*index, catch_panic(|| render(request.follow_up(db, request.decide(loaded?)?)?)))
+    });
+    decided.collect()
 }
 
 fn commit<Client>(

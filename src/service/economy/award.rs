@@ -51,7 +51,12 @@ pub fn undo(db: &mut Db, officer: &May<Rewards>, id: AwardId, forgive_shortfall:
         match award.occasion.quest.map(|quest| amend::lock(db, officer, quest, &[])).transpose()?.flatten() {
             Some((settlement, payees)) => {
                 let others = settlement.personal_awards().filter(|other| other.id != id).map(as_request).collect();
-                let mut amendment = Amendment { awards: Some(others), forgive_shortfall, ..Amendment::default() };
+                let mut amendment = Amendment {
+                    awards: Some(others),
+                    undone_bonus: Some(id),
+                    forgive_shortfall,
+                    ..Amendment::default()
+                };
                 amendment.ruling.host_reward =
                     settlement.host_award().filter(|award| award.id == id).map(|_| HostReward::NOTHING);
                 amend::apply(db, officer, settlement, &payees, &amendment)?;

@@ -25,6 +25,8 @@ pub struct LeaderboardRow {
     pub renown: i64,
     /// Set only when the leaderboard is ordered by money.
     pub money: Option<Coppers>,
+    /// Set only when it is ordered by a counter.
+    pub total: Option<i64>,
 }
 
 /// `around` chooses the first page, and a cursor any later one.
@@ -57,7 +59,16 @@ pub fn leaderboard(
     let positions = positions(&Vec::from_iter(items.iter().map(|line| line.score)), ahead, before);
     let line = |(Score { hunter, score, earned, quests_completed, renown }, position)| {
         let money = by_money.then_some(Coppers(score));
-        LeaderboardRow { position, hunter: PublicProfile::of(hunter, caller), earned, quests_completed, renown, money }
+        let total = board.counter.map(|_| score);
+        LeaderboardRow {
+            position,
+            hunter: PublicProfile::of(hunter, caller),
+            earned,
+            quests_completed,
+            renown,
+            money,
+            total,
+        }
     };
     Ok(Page { items: items.into_iter().zip(positions).map(line).collect(), next })
 }

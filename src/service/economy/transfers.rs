@@ -68,13 +68,17 @@ pub fn award(
     as_of: Option<DateTime<Utc>>,
 ) -> Result<Vec<(GivenAward, Hunter)>> {
     give(db, officer, awards, |now| {
-        if as_of.is_some_and(|time| time > now || time < DateTime::UNIX_EPOCH) {
-            return Err(FieldError::new("as_of", "must be in the past, and not before 1970").into());
-        }
-        // Without a leap second, which PostgreSQL would refuse.
-        let as_of = as_of.and_then(|time| DateTime::from_timestamp_micros(time.timestamp_micros())).unwrap_or(now);
-        Ok(Occasion { reason: reason.to_string(), earned, as_of, quest: None, created_at: now })
+        let as_of = check_as_of(as_of.unwrap_or(now), now)?;
+        Ok(Occasion { reason: reason.to_string(), earned, as_of, quest: None, created_at: now, streak: None })
     })
+}
+
+/// Returns the time without a leap second, which PostgreSQL would refuse.
+pub(in crate::service) fn check_as_of(time: DateTime<Utc>, now: DateTime<Utc>) -> Result<DateTime<Utc>> {
+    if time > now || time < DateTime::UNIX_EPOCH {
+        return Err(FieldError::new("as_of", "must be in the past, and not before 1970").into());
+    }
+    Ok(DateTime::from_timestamp_micros(time.timestamp_micros()).unwrap_or(now))
 }
 
 /// `occasion` gets the database's time.

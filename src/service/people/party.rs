@@ -78,6 +78,7 @@ pub fn able_to_take(
             )?;
             items.retain(|party| !full.contains(&party.id));
         }
+        items.retain(|_| !quest.options().automatic);
         if quest.options().is_conditional() {
             let members = Vec::from_iter(items.iter().flat_map(Party::member_ids));
             let history = store::quest::conditions::history(db, caller.guild, caller.rules(), &members, Some(&quest))?;

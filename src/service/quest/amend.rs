@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{lifecycle::check_impartial, session};
+use super::{counting::follow_amendment, lifecycle::check_impartial, session, streak};
 use crate::{
     domain::{
         auth::permission::Permission,
@@ -133,6 +133,8 @@ pub(in crate::service) fn apply(
     let host_award = record_awards(db, &before, host_award.as_slice(), Catalog::default())?.pop();
     check_host_award(officer, payees, before.host_award(), host_award.as_ref())?;
     awards.extend(host_award);
+    let bonuses = streak::bonuses_after(db, guild, &before, &quest)?;
+    awards.extend(bonuses.into_iter().filter(|bonus| Some(bonus.id) != amendment.undone_bonus));
     if awards.len() < before.awards.len() {
         officer.require(Permission::Rewards, "remove a hunter who has an award from a quest")?;
     }
@@ -159,12 +161,16 @@ pub(in crate::service) fn apply(
     if after.forgiven.minus(&before.forgiven).entries().any(|(.., more)| more > 0) {
         officer.require(Permission::Rewards, "forgive a shortfall")?;
     }
-    commit_changes(db, officer, &changes)?;
+    let now = commit_changes(db, officer, &changes)?.at;
     if amendment.host.is_some() {
         store::quest::update(db, guild, after.quest.id, &after.quest.definition)?;
     }
     store::hero::training::update(db, guild, &training)?;
     settlement::record_amendment(db, guild, &before, &after)?;
+    let counted = follow_amendment(db, guild, now, &before.quest, &after.quest)?;
+    if !counted.tallies.is_empty() || !counted.runs.is_empty() {
+        commit_changes(db, officer, &counted)?;
+    }
     Ok(settlement::load(db, guild, after.quest)?)
 }
 
@@ -209,8 +215,8 @@ fn participants(quest: &Quest, payees: &[Payee], amendment: &Amendment) -> Resul
 
 /// Every item that the settlement has or is to get.
 fn item_ids(before: &Settlement, awards: &[Award]) -> Vec<ItemId> {
-    let loot = before.quest.options().loot.iter().chain(awards.iter().flat_map(|award| &award.loot));
-    let ids = loot.map(|stack| stack.item).chain(before.awarded().item_ids()).chain(before.forgiven.item_ids());
+    let loot = before.quest.options().items().chain(awards.iter().flat_map(|award| &award.loot).map(|it| it.item));
+    let ids = loot.chain(before.awarded().item_ids()).chain(before.forgiven.item_ids());
     Vec::from_iter(BTreeSet::from_iter(ids))
 }
 

@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
-use super::recommendations::require_candidate;
+use super::{
+    mine::{self, MineByQuest},
+    recommendations::require_candidate,
+};
 use crate::{
     domain::{
         auth::permission::Permission,
@@ -30,8 +33,8 @@ pub struct ListQuests {
 }
 
 impl UseCase for ListQuests {
-    type Loaded = Rc<Page<Quest>>;
-    type Output = Page<Quest>;
+    type Loaded = (Rc<Page<Quest>>, MineByQuest);
+    type Output = (Page<Quest>, MineByQuest);
 
     fn scope(&self) -> Scope<'_> {
         self.caller.scope()
@@ -51,15 +54,17 @@ impl UseCase for ListQuests {
                 keep_within_reach(&mut filter, &candidate, board);
             }
             check_may_list(&request.caller, &filter)?;
-            pages.get_or_load((filter, request.window), |(filter, window)| {
+            let page = pages.get_or_load((filter, request.window), |(filter, window)| {
                 Ok(store::quest::list::list(db, guild, rules, filter, *window)?)
-            })
+            })?;
+            let mine = mine::load(db, &request.caller, request.caller.own_hunter(), page.items.iter())?;
+            Ok((page, mine))
         });
         Ok(loaded.collect())
     }
 
-    fn decide(&self, page: Rc<Page<Quest>>) -> Result<Page<Quest>> {
-        Ok(Rc::unwrap_or_clone(page))
+    fn decide(&self, (page, mine): Self::Loaded) -> Result<Self::Output> {
+        Ok((Rc::unwrap_or_clone(page), mine))
     }
 }
 

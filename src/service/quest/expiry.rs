@@ -2,10 +2,12 @@
 //! background job does this, and so does a request that an overdue quest would block. Several servers may do it at
 //! once.
 
+use super::counting::follow_completion;
 use crate::{
     domain::{
         error::{Code, Refusal},
         people::hunter::HunterKey,
+        quest::payout::Settlement,
         types::ids::{GuildId, QuestId},
     },
     service::{
@@ -54,7 +56,10 @@ fn end_if_overdue(db: &mut Db, guild: GuildId, quest: QuestId, can_pay: bool) ->
     optimistic(db, |db| {
         let rules = store::guild::rulebook::current(db, guild)?;
         let found = store::quest::lifecycle::load_held(db, guild, &rules, QuestKey { quest, sender: None })?;
-        let changes = found.map(|(held, _)| held.end_if_overdue(can_pay)).unwrap_or_default();
+        let mut changes = found.map(|(held, _)| held.end_if_overdue(can_pay)).unwrap_or_default();
+        if let Some(ended) = changes.quest.clone() {
+            follow_completion(db, guild, &mut changes, &mut Settlement::unpaid(ended))?;
+        }
         Ok(Decision { guild, rules, actor: None, changes, output: () })
     })
 }

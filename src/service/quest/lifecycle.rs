@@ -1,6 +1,9 @@
 //! The steps of a held quest: submit, abandon, approve and reject.
 
-use super::host::{self, is_host};
+use super::{
+    counting::follow_completion,
+    host::{self, is_host},
+};
 use crate::{
     domain::{
         auth::{permission::Permission, quota::QuotaUse},
@@ -51,8 +54,8 @@ pub enum Action {
 }
 
 pub enum StepOutput {
-    /// Of a submit or an approval.
-    Settlement(Settlement),
+    /// Of a submit or an approval, with whom it is for.
+    Settlement(Settlement, Box<Caller>),
     /// Of an abandon or a rejection. An abandoned run is deleted, so this is its repeatable quest, if that is available.
     Quest(Quest),
 }
@@ -108,11 +111,14 @@ impl UseCase for QuestStep {
             Action::Submit { result, .. } => {
                 let (changes, settlement) = with_host(held.submit(result.clone())?)?;
                 // A submit's only award is the host's, which is not the players' to see.
-                (changes, StepOutput::Settlement(Settlement { awards: Vec::new(), ..settlement }))
+                (
+                    changes,
+                    StepOutput::Settlement(Settlement { awards: Vec::new(), ..settlement }, caller.clone().into()),
+                )
             }
             Action::Approve(_) => {
                 let (changes, settlement) = with_host(held.approve()?)?;
-                (changes, StepOutput::Settlement(settlement))
+                (changes, StepOutput::Settlement(settlement, caller.clone().into()))
             }
             Action::Reject { note, .. } => {
                 let (changes, quest) = held.reject(note.clone(), &history)?;
@@ -126,6 +132,14 @@ impl UseCase for QuestStep {
             }
         };
         Ok(Decision::new(&caller, Some(actor), step))
+    }
+
+    fn follow_up(&self, db: &mut Db, mut decided: Decision<StepOutput>) -> Result<Decision<StepOutput>> {
+        if let StepOutput::Settlement(settlement, caller) = &mut decided.output {
+            follow_completion(db, decided.guild, &mut decided.changes, settlement)?;
+            caller.hide_others_pay(settlement);
+        }
+        Ok(decided)
     }
 }
 

@@ -3,9 +3,13 @@
 pub mod amend;
 pub mod board;
 pub mod calendar;
+pub mod claim;
+pub mod counter;
+mod counting;
 pub mod expiry;
 pub mod host;
 pub mod lifecycle;
+pub mod mine;
 pub mod options;
 pub mod proposal;
 pub mod recommendations;
@@ -14,12 +18,13 @@ pub mod schedule;
 pub mod seating;
 pub mod session;
 pub mod sign_up;
+mod streak;
 pub mod take;
 pub mod tasks;
 
 use self::lifecycle::{is_own, load};
 use super::{
-    Db, Error, Order, Page, Result, Window,
+    Db, Error, Key, Order, Page, Result, Window,
     auth::access::{
         Caller, May, SelfOr,
         need::{Quests, Read},
@@ -46,8 +51,8 @@ use crate::{
 };
 
 word_enum! {
-    /// Which of a hunter's or party's quests to list. Only a hunter signs up.
-    Holding { Held = "held", Completed = "completed", SignedUp = "signed_up" }
+    /// Which of a hunter's or party's quests to list. Only a hunter signs up, or has automatic ones.
+    Holding { Held = "held", Completed = "completed", SignedUp = "signed_up", Automatic = "automatic" }
 }
 
 /// Unique across guilds, so that an export imports elsewhere; rising with time, which keeps its index compact.
@@ -135,6 +140,7 @@ pub fn of_hunter(
         Holding::Completed => {
             return Ok(list::completed_by_hunter(db, guild, rules, candidate.id, None, order, window)?);
         }
+        Holding::Automatic => automatic(db, who, order, window)?,
         Holding::Held => list::held(db, guild, rules, Some(candidate.id), party, order, window)?,
         Holding::SignedUp => list::signed_up(db, guild, rules, candidate.id, order, window)?,
     };
@@ -148,6 +154,17 @@ pub fn of_hunter(
     }))
 }
 
+fn automatic(db: &mut Db, caller: &Caller, order: Order, window: Window) -> Result<Page<Quest>> {
+    let (after, before) = window.between(order);
+    let mut ids = store::quest::automatic::ids(db, caller.guild, None)?;
+    ids.retain(|id| id.0 > after && id.0 < before);
+    if order == Order::Desc {
+        ids.reverse();
+    }
+    let Page { items, next } = window.page(ids, |id| Key::id(id.0));
+    Ok(Page { items: store::quest::automatic::find(db, caller.guild, caller.rules(), items)?, next })
+}
+
 /// A completed quest belongs to the hunters whom it paid, so a member sees none from before they joined.
 pub fn of_party(db: &mut Db, caller: &Caller, id: PartyId, holding: Holding, window: Window) -> Result<Page<Quest>> {
     let party = store::people::party::find(db, caller.guild, caller.rules(), id)?;
@@ -159,8 +176,8 @@ pub fn of_party(db: &mut Db, caller: &Caller, id: PartyId, holding: Holding, win
     };
     Ok(match (holding, member) {
         (Holding::Held, _) => list::held(db, caller.guild, caller.rules(), None, Some(id), Order::Asc, window),
-        (Holding::SignedUp, _) => {
-            return Err(FieldError::new("state", "must be held or completed: a party does not sign up").into());
+        (Holding::SignedUp | Holding::Automatic, _) => {
+            return Err(FieldError::new("state", "must be held or completed for a party").into());
         }
         (Holding::Completed, Some(member)) => {
             list::completed_by_hunter(db, caller.guild, caller.rules(), member, Some(id), Order::Asc, window)
@@ -178,9 +195,7 @@ pub fn update(
     precondition: Precondition<Quest>,
 ) -> Result<Quest> {
     in_transaction(db, officer, |db| {
-        if changes.repeat.value().is_some_and(Option::is_some)
-            || changes.requires.value().is_some_and(|ids| !ids.is_empty())
-        {
+        if changes.may_change_conditions() {
             store::quest::conditions::lock(db, officer.guild)?;
         }
         let before = lock(db, officer, id, precondition)?;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::counter::{self, CountingEdit};
 use crate::{
     domain::{
         error::{Code, FieldError, Refusal},
@@ -45,6 +46,11 @@ pub(in crate::service) fn apply_options(
         conditions::lock(db, officer.guild)?;
         check_conditional_count(conditions::count(db, officer.guild)?)?;
     }
+    let counting = changes.iter().filter(|change| change.old.counting_terms() != change.new.counting_terms());
+    let (places, edits): (Vec<_>, Vec<_>) =
+        counting.map(|&ChangedOptions { place, id, old, new, .. }| (place, CountingEdit { id, old, new })).unzip();
+    let loops = counter::follow_edits(db, officer, &edits)?;
+    faults.extend(loops.into_iter().filter_map(|(index, fault)| Some((*places.get(index)?, fault))));
     changes.iter().try_for_each(|change| follow_session_edit(db, officer, change))?;
     Ok(faults)
 }
@@ -58,7 +64,7 @@ struct ChangedOptions<'a> {
 }
 
 fn unknown_items(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Result<Vec<(usize, FieldError)>> {
-    let items = BTreeSet::from_iter(changes.iter().flat_map(|change| change.new.loot.iter()).map(|stack| stack.item));
+    let items = BTreeSet::from_iter(changes.iter().flat_map(|change| change.new.items()));
     if items.is_empty() {
         return Ok(Vec::new());
     }
@@ -66,6 +72,10 @@ fn unknown_items(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Res
     let mut faults = Vec::new();
     for change in changes {
         faults.extend(catalog.unknown("loot", &change.new.loot).map(|fault| (change.place, fault)));
+        for (index, bonus) in change.new.streak_bonus.iter().enumerate() {
+            let path = format!("streak_bonus.{index}.loot");
+            faults.extend(catalog.unknown(&path, &bonus.loot).map(|fault| (change.place, fault)));
+        }
     }
     Ok(faults)
 }

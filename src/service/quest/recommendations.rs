@@ -4,7 +4,10 @@ use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
 
 use chrono::{DateTime, Utc};
 
-use super::lifecycle::quest_key;
+use super::{
+    lifecycle::quest_key,
+    mine::{self, MineByQuest},
+};
 use crate::{
     domain::{
         error::{FieldError, Refusal},
@@ -45,6 +48,7 @@ pub struct Recommendations {
     pub first: Recommended,
     /// If both lists were asked for, and the hunter is in a party.
     pub party: Option<Recommended>,
+    pub mine: MineByQuest,
 }
 
 /// Reads a hunter's recommendations.
@@ -62,6 +66,7 @@ pub struct LoadedRecommendations {
     lists: Vec<ListPlan>,
     plain: Rc<Vec<Quest>>,
     conditional: Rc<Vec<Quest>>,
+    mine: MineByQuest,
 }
 
 /// What the list of one mode may show.
@@ -119,7 +124,7 @@ impl UseCase for Recommend {
     }
 
     fn decide(&self, loaded: LoadedRecommendations) -> Result<Recommendations> {
-        let LoadedRecommendations { candidate, lists, plain, conditional } = loaded;
+        let LoadedRecommendations { candidate, lists, plain, conditional, mine } = loaded;
         let mut lists = lists.into_iter().map(|list| {
             let ranks = list.ranks.as_deref().unwrap_or_default();
             let plain = plain.iter().filter(|quest| ranks.contains(quest.rank()));
@@ -134,7 +139,7 @@ impl UseCase for Recommend {
             }
         });
         let first = lists.next().ok_or_else(|| Error::internal("no list of recommendations was planned"))?;
-        Ok(Recommendations { first, party: lists.next().filter(|_| candidate.party.is_some()) })
+        Ok(Recommendations { first, party: lists.next().filter(|_| candidate.party.is_some()), mine })
     }
 }
 
@@ -166,7 +171,8 @@ impl Recommend {
         let conditional = queries
             .conditional
             .get_or_load(Vec::from_iter(ids), |ids| Ok(store::quest::list::conditional(db, guild, rules, ids)?))?;
-        Ok(LoadedRecommendations { candidate, lists, plain, conditional })
+        let mine = mine::of_candidate(db, guild, &candidate, conditional.iter())?;
+        Ok(LoadedRecommendations { candidate, lists, plain, conditional, mine })
     }
 
     /// Fills in each list's conditional quests. `ranks` are those of all the lists.
@@ -271,7 +277,7 @@ pub fn party_suggestions(db: &mut Db, officer: &May<Read>, id: QuestId) -> Resul
         store::quest::find(db, officer.guild, officer.rules(), id)?.ok_or_else(|| Error::not_found("quest", id))?;
     let sample = Sample::new(quest.rank(), rules);
     let mut candidates = store::people::party::free_hunters(db, officer.guild, officer.rules(), sample)?;
-    candidates.retain(|_| !quest.has_seats());
+    candidates.retain(|_| !quest.has_seats() && !quest.options().automatic);
     if quest.options().is_conditional() {
         // Ineligible hunters displaced eligible ones from the sample, so it is drawn again from the eligible.
         if meeting_conditions(db, officer, &quest, &candidates)?.len() < candidates.len() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
+    counting::follow_completion,
     host::{self, check_host_or_review},
     lifecycle::{check_impartial, load},
 };
@@ -128,10 +129,12 @@ pub fn settle(
         }
         check_no_later_run(db, caller, &held)?;
 
-        let (changes, mut settlement) = match host::load_payment(db, caller, &held.quest, ruling.host_reward)? {
+        let (mut changes, mut settlement) = match host::load_payment(db, caller, &held.quest, ruling.host_reward)? {
             Some(payment) => payment.add_to(held.settle(ruling)?)?,
             None => held.settle(ruling)?,
         };
+        follow_completion(db, caller.guild, &mut changes, &mut settlement)?;
+        caller.hide_others_pay(&mut settlement);
         commit_changes(db, caller, &changes)?;
         if !awards.is_empty() {
             let officer = Caller::clone(caller).may::<Rewards>()?;

@@ -31,11 +31,11 @@ pub struct Take {
 }
 
 pub struct LoadedTake {
-    context: QuestContext<Candidate>,
-    caller: Caller,
-    actor: Actor,
+    pub(super) context: QuestContext<Candidate>,
+    pub(super) caller: Caller,
+    pub(super) actor: Actor,
     /// The ids for the new run of a repeatable quest.
-    run: Option<(QuestId, ExternalId)>,
+    pub(super) run: Option<(QuestId, ExternalId)>,
 }
 
 impl UseCase for Take {

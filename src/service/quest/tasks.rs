@@ -1,108 +1,133 @@
-//! Reports of progress on tasks: one query, one decision for every quest concerned, and one write.
+//! Reports of progress, and corrections of a counter. Unless a report fills something, it is one query and one write.
 
+use chrono::{DateTime, Utc};
+
+use super::counting::Counting;
 use crate::{
     domain::{
         change_set::ChangeSet,
         error::FieldError,
-        event::{Actor, Event, ExternalIds, QuestEvent},
-        quest::{Quest, history::History, options::TaskCount, tasks::Advance},
+        event::{CounterCorrectionEvent, Event},
+        quest::{Quest, counter::Increment, options::TaskCount, payout::Settlement},
         types::{ids::UserId, text::TaskKey},
     },
     service::{
         Db, Result,
         auth::access::{May, need::Rewards},
+        economy::transfers::check_as_of,
         error::{NO_HUNTER, refuse_any},
         use_case::{Scope, UseCase},
         write::Decision,
     },
-    store::{self, quest::lifecycle::ProgressContext},
+    store::{
+        self,
+        quest::progress::{self, ProgressContext, ReportKey},
+    },
 };
 
-/// Advances a task in every taken quest that any of the hunters holds, and returns those quests.
 pub struct ReportProgress {
     pub officer: May<Rewards>,
     pub hunters: Vec<UserId>,
-    pub task: TaskKey,
-    pub amount: TaskCount,
+    pub key: TaskKey,
+    pub amount: Reported,
 }
 
-pub struct LoadedProgress {
-    quests: Vec<AdvancedQuest>,
-    /// Loaded only if there will be an event.
-    actor: Option<Actor>,
+#[derive(Clone, Copy)]
+pub enum Reported {
+    /// It also advances the task in every taken quest that any of the hunters holds.
+    Progress(TaskCount),
+    Correction {
+        amount: i64,
+        as_of: DateTime<Utc>,
+    },
 }
 
-struct AdvancedQuest {
-    quest: Quest,
-    advance: Advance,
-    /// For the event, if this report finishes the quest's tasks.
-    external_ids: Option<ExternalIds>,
-    /// Of the participants, if this report finishes the tasks of a run with a deadline.
-    history: Option<History>,
+pub struct Progress {
+    /// The taken quests that have the task.
+    pub quests: Vec<Quest>,
+    pub automatic: Vec<Settlement>,
 }
 
 impl UseCase for ReportProgress {
-    type Loaded = LoadedProgress;
-    type Output = Decision<Vec<Quest>>;
+    /// Only what a report fills needs more data, so it is decided while it is loaded.
+    type Loaded = Decision<Progress>;
+    type Output = Decision<Progress>;
 
     fn scope(&self) -> Scope<'_> {
         self.officer.scope()
     }
 
-    fn load_many(db: &mut Db, scope: Scope, reports: &[&Self]) -> Result<Vec<Result<LoadedProgress>>> {
-        let keys = Vec::from_iter(reports.iter().map(|report| (report.officer.other_sender(), &*report.hunters)));
-        let found = store::quest::lifecycle::load_progress(db, scope.guild, scope.rules, &keys)?;
+    fn load_many(db: &mut Db, scope: Scope, reports: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
+        let keys = Vec::from_iter(reports.iter().map(|report| ReportKey {
+            sender: report.officer.other_sender(),
+            hunters: &report.hunters,
+            key: &report.key,
+        }));
+        let found = progress::load(db, scope.guild, scope.rules, &keys)?;
         Ok(reports.iter().zip(found).map(|(report, found)| report.finish_loading(db, found)).collect())
     }
 
-    fn decide(&self, LoadedProgress { quests, actor }: LoadedProgress) -> Result<Decision<Vec<Quest>>> {
-        let mut changes = ChangeSet::default();
-        let mut output = Vec::new();
-        for AdvancedQuest { quest, advance, external_ids, history } in quests {
-            if let Some(history) = history {
-                // Finished tasks are paid even after the deadline. The version guards keep a concurrent take from
-                // finding them unfinished and starting a second run.
-                let mut guards = history.version_guards(quest.lifecycle.hunters.iter().map(|hunter| hunter.id));
-                guards.retain(|guard| changes.hunters.iter().all(|other| other.id != guard.id));
-                changes.hunters.append(&mut guards);
-            }
-            changes.events.extend(external_ids.map(|ids| Event::QuestTasksFinished(QuestEvent::new(&quest, &ids))));
-            changes.progressed.extend((advance != Advance::WasFull).then(|| quest.clone()));
-            output.push(quest);
-        }
-        Ok(Decision::new(&self.officer, actor, (changes, output)))
+    fn decide(&self, decision: Self::Loaded) -> Result<Self::Output> {
+        Ok(decision)
     }
 }
 
 impl ReportProgress {
-    /// The quests are advanced here, in memory, because only one whose tasks are then finished needs more data.
-    fn finish_loading(&self, db: &mut Db, context: ProgressContext) -> Result<LoadedProgress> {
-        let ProgressContext { hunters, quests, sender, now } = context;
+    fn finish_loading(&self, db: &mut Db, mut context: ProgressContext) -> Result<Decision<Progress>> {
         let officer = &self.officer;
-        let unknown = self.hunters.iter().enumerate().filter(|(_, id)| !hunters.contains_key(id));
+        let unknown = self.hunters.iter().enumerate().filter(|(_, id)| !context.hunters.contains_key(id));
         refuse_any(unknown.map(|(index, _)| FieldError::new(format!("hunter_ids.{index}"), NO_HUNTER)))?;
-        hunters.iter().try_for_each(|(hunter, player)| officer.check_impartial(Some(*hunter), *player))?;
+        context.hunters.iter().try_for_each(|(id, hunter)| officer.check_impartial(Some(*id), hunter.player))?;
 
-        let mut progressed = Vec::new();
-        for mut quest in quests {
-            let Some(advance) = quest.advance(&self.task, self.amount, now) else { continue };
-            // Otherwise an officer could advance their own quest by naming only a companion.
-            for companion in quest.lifecycle.hunters.iter().filter(|hunter| !hunters.contains_key(&hunter.id)) {
-                officer.check_impartial_to(db, companion.id)?;
+        let sender = context.sender.take();
+        let mut changes = ChangeSet::default();
+        let mut counting = Counting::new(officer.guild, officer.rules(), context.now, &mut changes);
+        counting.reporter = Some(officer);
+        let mut quests = match self.amount {
+            Reported::Progress(amount) => counting.report(db, context, amount)?,
+            Reported::Correction { amount, as_of } => {
+                self.correct(db, &mut counting, context, amount, as_of)?;
+                Vec::new()
             }
-            let is_finished = advance == Advance::Finished;
-            let history = (is_finished && quest.run.is_some() && quest.lifecycle.due_at.is_some())
-                .then(|| store::quest::conditions::history_of_holders(db, officer.guild, &quest))
-                .transpose()?;
-            if history.as_ref().is_some_and(|history| quest.lifecycle.is_overdue(history.read_at)) {
-                continue;
+        };
+        let automatic = counting.pay_due(db)?;
+        if !automatic.is_empty() {
+            // Their `counts_toward` may have advanced these quests further.
+            for quest in &mut quests {
+                if let Some(latest) = changes.progressed.iter().find(|latest| latest.id == quest.id) {
+                    quest.clone_from(latest);
+                }
             }
-            let external_ids =
-                is_finished.then(|| store::quest::external_ids(db, officer.guild, &quest)).transpose()?;
-            progressed.push(AdvancedQuest { quest, advance, external_ids, history });
         }
-        let has_event = progressed.iter().any(|quest| quest.advance == Advance::Finished);
-        let actor = has_event.then(|| officer.actor(db, &[sender])).transpose()?;
-        Ok(LoadedProgress { quests: progressed, actor })
+        let actor = (!changes.events.is_empty()).then(|| officer.actor(db, &[sender])).transpose()?;
+        Ok(Decision::new(officer, actor, (changes, Progress { quests, automatic })))
+    }
+
+    /// It reaches hunters who are out of play too.
+    fn correct(
+        &self,
+        db: &mut Db,
+        counting: &mut Counting,
+        context: ProgressContext,
+        amount: i64,
+        as_of: DateTime<Utc>,
+    ) -> Result<()> {
+        let ProgressContext { counter, hunters, now, .. } = context;
+        let as_of = check_as_of(as_of, now)?;
+        if amount < 0 && counter.version == 0 {
+            return Err(FieldError::new("key", "names no counter of this guild").into());
+        }
+        for (id, hunter) in hunters {
+            let before = hunter.tally.total;
+            let total = counting.add(&counter, hunter.tally, Increment { amount, at: as_of, counts_for_tasks: false });
+            if total != before
+                && let Some(hunter) = store::people::hunter::hunter_ref(db, self.officer.guild, id)?
+            {
+                let key = counter.key.to_string();
+                let data = CounterCorrectionEvent { hunter: hunter.into(), key, amount: total - before, total, as_of };
+                counting.changes.events.push(Event::CounterCorrected(data));
+            }
+        }
+        Ok(())
     }
 }

@@ -9,7 +9,7 @@ use crate::{
         quest::{
             Quest, QuestDefinition,
             history::{check_conditional_count, circle_through},
-            options::Prerequisites,
+            options::{Prerequisites, QuestOptions},
         },
         types::{ids::QuestId, value::count},
     },
@@ -17,6 +17,7 @@ use crate::{
         Db, Error, Result,
         auth::access::Caller,
         quest::{
+            counter::{self, CountingEdit},
             emit_edit, generate_external_id,
             options::{WrittenQuest, apply_options, excluded_sign_ups},
         },
@@ -68,6 +69,7 @@ pub fn import(
         rows.into_iter().for_each(|row| row.report_to(&mut import.problems, &mut report.warnings));
     }
     import.check_chains(db, officer)?;
+    import.check_counting(db, officer)?;
     std::mem::take(&mut import.problems).or(())?;
     if dry_run {
         if import.adds_conditional {
@@ -104,6 +106,8 @@ struct QuestImport {
     chained: Vec<Chained>,
     /// The real ids of the new quests that have or are prerequisites, by placeholder id.
     new_ids: HashMap<QuestId, QuestId>,
+    /// In a dry run: each row whose counting terms change, with its quest and new options.
+    counting: Vec<(u32, QuestId, QuestOptions)>,
     adds_conditional: bool,
     /// How many more quests repeat or require others than did before.
     more_conditional: i64,
@@ -205,6 +209,12 @@ impl QuestImport {
         let is = line.definition.terms.options.is_conditional();
         self.adds_conditional |= is && !was;
         self.more_conditional += i64::from(is) - i64::from(was);
+        let plain = QuestOptions::default();
+        let options = &line.definition.terms.options;
+        if self.dry_run && options.counting_terms() != line.before.map_or(&plain, Quest::options).counting_terms() {
+            let id = line.before.map_or(placeholder_id(line.row), |quest| quest.id);
+            self.counting.push((line.row, id, options.clone()));
+        }
         if line.changes_chain() {
             self.chained.push(Chained { row: line.row, before: line.before.cloned(), definition: line.definition });
             // This also bounds the memory that `chained` takes.
@@ -223,6 +233,19 @@ impl QuestImport {
         for chained in self.chained.iter().filter(|chained| circle_through(chained.id(), &chains).is_some()) {
             let message = "would make a circle: this quest would have to come before itself";
             self.problems.push(Problem::in_cell(chained.row, REQUIRES, message));
+        }
+        Ok(())
+    }
+
+    /// Finds the loops, and the excess of counters, that writing the rows would.
+    fn check_counting(&mut self, db: &mut Db, caller: &Caller) -> Result<()> {
+        if self.counting.is_empty() {
+            return Ok(());
+        }
+        let edits = Vec::from_iter(self.counting.iter().map(|(_, id, new)| CountingEdit { id: *id, old: new, new }));
+        for (index, fault) in counter::plan(db, caller.guild, &edits)?.faults {
+            let row = self.counting.get(index).map(|(row, ..)| *row);
+            self.problems.push(Problem { row, field: quests::column_of(&fault.field), message: fault.message });
         }
         Ok(())
     }

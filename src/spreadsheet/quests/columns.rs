@@ -8,6 +8,7 @@ use chrono::SecondsFormat;
 use super::{
     objective::parts,
     options::{GUILD_MASTER, HOST, LOOT, Links, REQUIRES, repeat, seating, tasks},
+    streak_bonus::{self, STREAK_BONUS},
 };
 use crate::{
     domain::{
@@ -16,10 +17,13 @@ use crate::{
         quest::{
             Quest, QuestChanges, QuestDefinition, TimeLimit,
             objective::{QuestType, Target},
-            options::{PowerEach, Prerequisites, QuestLoot, QuestOptions, Seats, SessionDuration, StartTime, Tasks},
+            options::{
+                PowerEach, Prerequisites, QuestLoot, QuestOptions, Seats, SessionDuration, StartTime, StreakBonuses,
+                Tasks,
+            },
         },
         types::{
-            text::{ExternalId, Location, LongText, Metadata},
+            text::{ExternalId, Location, LongText, Metadata, TaskKey},
             value::Change,
         },
     },
@@ -123,12 +127,21 @@ pub static COLUMNS: &[QuestColumn] = &[
     .exported_as(|it| {
         value(it.quest.options().seating_at.map(|time| time.get().to_rfc3339_opts(SecondsFormat::AutoSi, true)))
     }),
+    imported("automatic", Holds::YesOrNo, |quest, _| value(option(quest).automatic.then_some(true))),
+    imported("counts_toward", Holds::Text, |quest, _| text(option(quest).counts_toward.as_ref())),
+    imported(STREAK_BONUS, Holds::Lines, |quest, _| {
+        let bonuses = Some(&option(quest).streak_bonus).filter(|bonuses| !bonuses.is_empty());
+        text(bonuses.and_then(|bonuses| serde_json::to_string(bonuses).ok()))
+    })
+    .exported_as(|it| text(Some(streak_bonus::write(&it.quest))))
+    .api_field("streak_bonus"),
 ];
 
 /// Reads a row as an edit. A blank cell resets its field, and a missing column keeps it.
 ///
 /// The caller reads the title, the objective and the external id, which depend on the stored quest.
 pub(super) fn read_changes(row: &Row, least_reward: Amount, links: &Links, rules: &Rules) -> QuestChanges {
+    let automatic = row.yes_or_no("automatic").or_none();
     QuestChanges {
         title: Change::Keep,
         objective: Change::Keep,
@@ -136,7 +149,7 @@ pub(super) fn read_changes(row: &Row, least_reward: Amount, links: &Links, rules
         renown: row.whole("renown_reward", Renown::new).or_none(),
         reward_coppers: row.money("reward").or(least_reward),
         description: row.text::<LongText>("description").or_none(),
-        needs_review: row.yes_or_no("needs_review").or(rules.review_by_default),
+        needs_review: row.yes_or_no("needs_review").or(rules.review_by_default && automatic != Change::Set(Some(true))),
         time_limit_seconds: row.whole("time_limit_seconds", TimeLimit::new).or_none(),
         metadata: row.metadata("metadata").or(Metadata::default()),
         loot: row.parsed(LOOT, |text| links.loot(text)).or(QuestLoot::default()),
@@ -152,6 +165,11 @@ pub(super) fn read_changes(row: &Row, least_reward: Amount, links: &Links, rules
         location: row.text::<Location>("session_location").or_none(),
         seating: row.choice("seating", seating).or_none(),
         seating_at: row.moment("seating_at", StartTime::new).or_none(),
+        automatic,
+        counts_toward: row.text::<TaskKey>("counts_toward").or_none(),
+        streak_bonus: row
+            .parsed(STREAK_BONUS, |text| streak_bonus::read(text, |loot| links.loot(loot)))
+            .or(StreakBonuses::default()),
     }
 }
 

@@ -4,6 +4,7 @@ pub(super) mod columns;
 mod matching;
 mod objective;
 mod options;
+mod streak_bonus;
 
 use std::collections::HashMap;
 
@@ -18,6 +19,7 @@ use self::{
     matching::Match,
     objective::objective,
     options::{HOST, LOOT},
+    streak_bonus::STREAK_BONUS,
 };
 use super::{
     Row,
@@ -67,6 +69,7 @@ impl QuestBatch<'_> {
             let change = |quest: &Quest, field, old: Option<String>, new: Option<String>| {
                 let old = match field {
                     LOOT => loot_text(quest),
+                    STREAK_BONUS => streak_bonus::write(quest),
                     HOST => host_text(quest).unwrap_or_default().to_owned(),
                     REQUIRES => list::write(
                         quest.options().requires.iter().filter_map(|id| Some((required.get(id)?.as_str(), 1))),

@@ -4,7 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::Deserialize;
 
-use super::{external_id, is_finished_or_run};
+use super::{
+    external_id, is_finished_or_run,
+    streak_bonus::{self, STREAK_BONUS},
+};
 use crate::{
     domain::{
         economy::item::{Item, ItemQuantity, MAX_QUANTITY},
@@ -40,9 +43,9 @@ pub struct Mentions {
     pub hosts: BTreeSet<String>,
 }
 
-/// Whether a row may make a quest repeat, or require others.
+/// Whether a row may set a field that the guild's other quests are checked against.
 pub fn may_set_conditions(table: &Table) -> bool {
-    table.has_column("repeat_every") || table.has_column(REQUIRES)
+    ["repeat_every", REQUIRES, "tasks_json", "automatic", "counts_toward"].iter().any(|column| table.has_column(column))
 }
 
 impl Mentions {
@@ -57,10 +60,13 @@ impl Mentions {
 
 pub fn mentions(table: &Table) -> Mentions {
     let mut mentions = Mentions::default();
-    for row in table.rows().take_while(|_| [LOOT, REQUIRES, HOST].iter().any(|column| table.has_column(column))) {
+    for row in
+        table.rows().take_while(|_| [LOOT, REQUIRES, HOST, STREAK_BONUS].iter().any(|column| table.has_column(column)))
+    {
         mentions.hosts.extend(row.key::<Name>(HOST).map(|name| identity(name.as_str())));
         let loot = row.parsed(LOOT, list::counted).value().unwrap_or_default();
         mentions.items.extend(loot.into_iter().map(|(name, _)| name));
+        mentions.items.extend(row.parsed(STREAK_BONUS, streak_bonus::items).value().unwrap_or_default());
         let required = row.parsed(REQUIRES, list::names).value().unwrap_or_default();
         mentions.quests.extend(required.iter().filter_map(|id| ExternalId::parse(id).ok().map(String::from)));
     }

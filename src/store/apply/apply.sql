@@ -46,6 +46,18 @@ BEGIN
         IF NOT FOUND THEN RAISE SQLSTATE 'GH003'; END IF;
     END IF;
 
+    -- Of two that choose the same free slot, one is retried. Slot 201 breaks the constraint counter_limit.
+    IF parts ? 'new_counters' THEN
+        FOR moved IN SELECT jsonb_array_elements_text(parts -> 'new_counters') AS key LOOP
+            CONTINUE WHEN EXISTS (SELECT FROM counters WHERE guild_id = guild AND key = moved.key);
+            INSERT INTO counters (guild_id, key, slot)
+            SELECT guild, moved.key, min(free) FROM generate_series(1, 201) free
+            WHERE free NOT IN (SELECT slot FROM counters WHERE guild_id = guild)
+            ON CONFLICT DO NOTHING;
+            IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
+        END LOOP;
+    END IF;
+
     -- A change of the party waits for this lock, or this waits for the change and finds the version gone.
     IF parts ? 'parties' THEN
         PERFORM FROM jsonb_to_recordset(parts -> 'parties') AS party (id bigint, version bigint),
@@ -134,9 +146,10 @@ BEGIN
     -- A run can outlive its repeatable quest, about which nothing asks any more.
     IF parts ? 'last_completions' THEN
         INSERT INTO last_completions (guild_id, hunter_id, quest_id, taken_at)
-        SELECT guild, completion.hunter_id, completion.quest_id, completion.taken_at
+        SELECT guild, completion.hunter_id, completion.quest_id, max(completion.taken_at)
         FROM jsonb_populate_recordset(NULL::last_completions, parts -> 'last_completions') completion,
             LATERAL (SELECT FROM quests WHERE guild_id = guild AND id = completion.quest_id OFFSET 0) standing
+        GROUP BY 2, 3
         ON CONFLICT (hunter_id, guild_id, quest_id) DO UPDATE SET taken_at = greatest(last_completions.taken_at, excluded.taken_at);
     END IF;
 
@@ -162,8 +175,8 @@ BEGIN
     END IF;
 
     IF parts ? 'awards' THEN
-        INSERT INTO awards (guild_id, id, created_at, as_of, hunter_id, quest_id, coppers, renown, earned, loot, reason)
-        SELECT guild, id, created_at, as_of, hunter_id, quest_id, coppers, renown, earned, loot, reason
+        INSERT INTO awards (guild_id, id, created_at, as_of, hunter_id, quest_id, coppers, renown, earned, loot, reason, streak)
+        SELECT guild, id, created_at, as_of, hunter_id, quest_id, coppers, renown, earned, loot, reason, streak
         FROM jsonb_populate_recordset(NULL::awards, parts -> 'awards');
     END IF;
 
@@ -219,6 +232,37 @@ BEGIN
             IF treasury < 0 THEN RAISE SQLSTATE 'GH001'; END IF;
             UPDATE treasury_stripes SET balance = treasury / 16 + (stripe < treasury % 16)::int WHERE guild_id = guild;
         END IF;
+    END IF;
+
+    IF parts ? 'tallies' THEN
+        UPDATE tallies
+        SET version = tallies.version + 1, total = later.total, day = later.day, day_total = later.day_total,
+            checked = later.checked, counts = later.counts
+        FROM jsonb_populate_recordset(NULL::tallies, parts -> 'tallies') later, LATERAL (
+            SELECT ctid FROM tallies WHERE guild_id = guild AND hunter_id = later.hunter_id AND key = later.key OFFSET 0
+        ) stored
+        WHERE tallies.ctid = stored.ctid AND tallies.version = later.version;
+        GET DIAGNOSTICS written = ROW_COUNT;
+        IF written < jsonb_array_length(parts -> 'tallies') THEN RAISE SQLSTATE 'GH001'; END IF;
+    END IF;
+
+    -- The deletion of a hunter or a counter waits for these locks, or this finds the row gone.
+    IF parts ? 'new_tallies' THEN
+        INSERT INTO tallies (guild_id, hunter_id, key, version, total, day, day_total, checked, counts)
+        SELECT guild, tally.hunter_id, tally.key, 1, tally.total, tally.day, tally.day_total, tally.checked, tally.counts
+        FROM jsonb_populate_recordset(NULL::tallies, parts -> 'new_tallies') tally,
+            LATERAL (SELECT FROM users WHERE guild_id = guild AND id = tally.hunter_id FOR KEY SHARE) hunter,
+            LATERAL (SELECT FROM counters WHERE guild_id = guild AND key = tally.key FOR KEY SHARE) counter
+        ON CONFLICT DO NOTHING;
+        GET DIAGNOSTICS written = ROW_COUNT;
+        IF written < jsonb_array_length(parts -> 'new_tallies') THEN RAISE SQLSTATE 'GH001'; END IF;
+    END IF;
+
+    IF parts ? 'tally_days' THEN
+        INSERT INTO tally_days AS kept (guild_id, hunter_id, key, day, total)
+        SELECT guild, hunter_id, key, day, sum(total) FROM jsonb_populate_recordset(NULL::tally_days, parts -> 'tally_days')
+        GROUP BY 2, 3, 4
+        ON CONFLICT (hunter_id, guild_id, key, day) DO UPDATE SET total = kept.total + excluded.total;
     END IF;
 
     IF parts ? 'quotas' THEN

@@ -9,6 +9,7 @@ use super::{
     economy::{EarnedRow, EntryRow, GearRow, ItemRow, PayoutRow, entries},
     notices::NoticeRow,
     quests::QuestParts,
+    tallies::TallyParts,
 };
 use crate::{
     domain::{
@@ -62,6 +63,8 @@ pub struct Document<'a> {
     /// The keys of `purses`, as an array's literal.
     purse_holders: String,
     treasury_change: i64,
+    #[serde(flatten)]
+    tallies: TallyParts<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     quotas: Vec<QuotaRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -78,6 +81,7 @@ impl<'a> Document<'a> {
         parts.heroes.sort_by_key(|row| row.hunter_id);
         parts.quotas.sort_by_key(|row| row.subject);
         parts.quests.sort();
+        parts.tallies.sort();
         parts.purse_holders = array_text(parts.purses.keys());
         Ok(parts)
     }
@@ -96,6 +100,7 @@ impl<'a> Document<'a> {
             ("purses", !self.purses.is_empty()),
             ("gear", !self.gear.is_empty()),
             ("treasury_stripes", self.treasury_change != 0),
+            ("tallies", self.tallies.locks_tallies()),
             ("quota_usage", !self.quotas.is_empty()),
         ];
         tables.into_iter().filter_map(|(table, is_locked)| is_locked.then_some(table))
@@ -110,13 +115,17 @@ impl<'a> Document<'a> {
             if goes_on { &mut self.heroes } else { &mut self.heroes_made_or_ended }.push(change.into());
         }
         self.quests.add(change_set);
-        self.changes_quests |= change_set.quest.is_some() || !change_set.progressed.is_empty();
-        if let Some(quest) = &change_set.quest {
-            self.payouts.extend(change_set.payouts.iter().map(|payout| PayoutRow::new(quest, payout)));
-        }
+        self.changes_quests |=
+            change_set.quest.is_some() || !change_set.progressed.is_empty() || !change_set.runs.is_empty();
+        self.payouts.extend(change_set.paid().map(|(quest, payout)| PayoutRow::new(quest, payout)));
+        self.tallies.add(change_set)?;
         self.awards.extend(change_set.awards.iter().map(AwardRow::from));
         self.earned.extend(change_set.earned.iter().map(EarnedRow::from));
         self.items.extend(change_set.items.iter().map(|moved| ItemRow::new(moved, change_set, &mut self.memos)));
+        for run in &change_set.runs {
+            let row = |moved| ItemRow::new(moved, change_set, &mut self.memos).of_quest(run.quest.id);
+            self.items.extend(run.items.iter().map(row));
+        }
         self.gear.extend(change_set.gear.iter().map(GearRow::from));
         self.purses.extend(change_set.purse_changes().into_iter().map(|(id, by)| {
             let was = change_set.purse.filter(|(judged, _)| *judged == id).map(|(_, money)| money.0);

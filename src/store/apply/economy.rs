@@ -89,6 +89,10 @@ pub struct ItemRow<'a> {
 }
 
 impl<'a> ItemRow<'a> {
+    pub fn of_quest(self, quest: QuestId) -> Self {
+        Self { quest_id: Some(quest), ..self }
+    }
+
     /// Adds its memo to `memos`, unless it is there.
     pub fn new(
         ItemMove { kind, hunter, lot, memo }: &'a ItemMove,

@@ -1,9 +1,10 @@
-//! The one way in which money, items, a quest's progress, heroes, events and stored responses are written.
+//! The one way in which money, items, a quest's progress, tallies, heroes, events and stored responses are written.
 
 mod document;
 mod economy;
 mod notices;
 mod quests;
+mod tallies;
 
 use std::{collections::HashSet, sync::LazyLock};
 
@@ -17,7 +18,10 @@ use crate::domain::{
     change_set::ChangeSet,
     event::Actor,
     guild::rulebook::Rules,
-    types::{ids::GuildId, text::Name},
+    types::{
+        ids::GuildId,
+        text::{Name, TaskKey},
+    },
 };
 
 const SOURCE: &str = include_str!("apply.sql");
@@ -85,6 +89,7 @@ enum Touched {
     Key(i64),
     Hunter(i64),
     Quest(i64),
+    Tally(i64, TaskKey),
     Quota(i64),
 }
 
@@ -97,6 +102,7 @@ impl<'a> GroupCommit<'a> {
             .chain(change_set.purse_changes().into_keys());
         let touched: Vec<_> = (hunters.map(|id| Touched::Hunter(id.0)))
             .chain(change_set.quest.iter().chain(&change_set.progressed).map(|quest| Touched::Quest(quest.id.0)))
+            .chain(change_set.tallies.iter().map(|tally| Touched::Tally(tally.hunter.0, tally.key.clone())))
             .chain(change_set.quota.map(|used| Touched::Quota(used.subject)))
             .chain(response.map(|response| Touched::Key(response.request.lock_number())))
             .collect();

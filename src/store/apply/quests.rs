@@ -12,7 +12,7 @@ use crate::domain::{
         state::{QuestState, TakerKind},
     },
     types::{
-        ids::{QuestId, UserId},
+        ids::{QuestId, UserId, Version},
         text::{ExternalId, LongText, Name},
     },
 };
@@ -35,15 +35,14 @@ pub struct QuestParts<'a> {
 impl<'a> QuestParts<'a> {
     pub fn add(&mut self, change_set: &'a ChangeSet) {
         self.quests.extend(change_set.progressed.iter().map(ProgressRow::from));
+        self.new_runs.extend(change_set.runs.iter().filter_map(|run| NewRunRow::new(&run.quest, run.quest.version)));
+        self.last_completions.extend(change_set.paid().filter_map(|(quest, payout)| {
+            let taken_at = quest.lifecycle.taken_at;
+            Some(CompletionRow { hunter_id: payout.hunter, quest_id: quest.counts_as()?, taken_at })
+        }));
         let Some(quest @ Quest { id, version, lifecycle, .. }) = &change_set.quest else { return };
         match (&quest.run, change_set.repeatable) {
-            (Some(run), Some((run_of, version))) => self.new_runs.push(NewRunRow {
-                lifecycle: ProgressRow { version: version.0, ..quest.into() },
-                run_of,
-                run_of_external_id: &run.of_external_id,
-                external_id: &quest.definition.external_id,
-                created_at: quest.created_at,
-            }),
+            (Some(_), Some((_, version))) => self.new_runs.extend(NewRunRow::new(quest, version)),
             (Some(_), None) if lifecycle.state == QuestState::Available => {
                 self.ended_runs.push(EndedRunRow { id: *id, version: version.0 });
             }
@@ -53,10 +52,6 @@ impl<'a> QuestParts<'a> {
             let holders = lifecycle.hunters.iter().filter(|_| lifecycle.state.is_held());
             self.companies
                 .push(CompanyRow { quest_id: *id, holders: holders.map(|participant| participant.id).collect() });
-        }
-        if let Some(quest_id) = quest.counts_as() {
-            let counts_as = |hunter_id| CompletionRow { hunter_id, quest_id, taken_at: lifecycle.taken_at };
-            self.last_completions.extend(change_set.payouts.iter().map(|payout| counts_as(payout.hunter)));
         }
     }
 
@@ -137,6 +132,19 @@ struct NewRunRow<'a> {
     run_of_external_id: &'a ExternalId,
     external_id: &'a ExternalId,
     created_at: DateTime<Utc>,
+}
+
+impl<'a> NewRunRow<'a> {
+    fn new(quest: &'a Quest, version: Version) -> Option<Self> {
+        let run = quest.run.as_ref()?;
+        Some(Self {
+            lifecycle: ProgressRow { version: version.0, ..quest.into() },
+            run_of: run.of,
+            run_of_external_id: &run.of_external_id,
+            external_id: &quest.definition.external_id,
+            created_at: quest.created_at,
+        })
+    }
 }
 
 #[derive(Serialize)]

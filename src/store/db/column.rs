@@ -1,12 +1,12 @@
 //! The SQL type of each Rust type that goes into or comes out of a query.
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 use diesel::{
     Expression, Queryable, Selectable,
     deserialize::{self, FromSql},
     pg::{Pg, PgValue},
     serialize::{self, Output, ToSql},
-    sql_types::{Array, BigInt, Binary, Bool, Nullable, Record, Text, Timestamptz},
+    sql_types::{Array, BigInt, Binary, Bool, Date, Nullable, Record, Text, Timestamptz},
 };
 
 use crate::domain::{
@@ -30,7 +30,7 @@ use crate::domain::{
             AwardId, CredentialId, GearId, GuildId, InvitationId, ItemId, ListingId, OfferId, PartyId, ProposalId,
             QuestId, Snowflake, UserId, Version, WebhookId,
         },
-        text::{ExternalId, Gender, LongText, Name, Slug, Username},
+        text::{ExternalId, Gender, LongText, Name, Slug, TaskKey, Username},
         value::{Bounded, Tenths, Word},
     },
     webhook::{WebhookFormat, url::WebhookUrl},
@@ -44,7 +44,7 @@ macro_rules! typed {
     ($($rust:ty => $sql:ty),*) => {$(impl Typed for $rust { type Sql = $sql; })*};
 }
 typed!(i64 => BigInt, bool => Bool, str => Text, String => Text, [u8] => Binary);
-typed!(DateTime<Utc> => Timestamptz);
+typed!(DateTime<Utc> => Timestamptz, NaiveDate => Date);
 
 impl<T: Typed + ?Sized> Typed for &T {
     type Sql = T::Sql;
@@ -120,7 +120,7 @@ wrappers!(i64, |raw| Self(number(raw)?), |this| &this.0;
 wrappers!(i64, |raw| Self::new(number(raw)?)?, |this| &this.get();
     [const MIN: i64, const MAX: i64] Bounded<MIN, MAX>);
 wrappers!(str, |raw| Self::stored(text(&raw)?), |this| this.as_str();
-    [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] LongText);
+    [] Name, [] Username, [] Gender, [] Slug, [] ExternalId, [] TaskKey, [] LongText);
 wrappers!(str, |raw| Self::parse(text(&raw)?)?, |this| this.as_str();
      [] Role,  [] QuestType, [] Rarity, [] QuestState, [] TakerKind, [] Class, [] PotionSize, [] Slot,
         [] TransferKind, [] AccountKind, [] LimitPeriod, [] WebhookFormat, [] Repeat, [] ProposalState);

@@ -30,6 +30,7 @@ const ORDER: &[&str] = &[
     "items",
     "gear",
     "treasury_stripes",
+    "tallies",
     "quota_usage",
 ];
 

@@ -40,6 +40,7 @@ pub(in crate::store) struct AwardRow {
     earned: bool,
     loot: String,
     reason: String,
+    streak: Option<i64>,
 }
 
 impl From<&GivenAward> for AwardRow {
@@ -56,14 +57,27 @@ impl From<&GivenAward> for AwardRow {
             earned: occasion.earned,
             loot: serde_json::json!(loot).to_string(),
             reason: occasion.reason.clone(),
+            streak: occasion.streak,
         }
     }
 }
 
 fn into_awards(rows: Vec<AwardRow>) -> Result<Vec<GivenAward>> {
     let convert = |row: AwardRow| {
-        let AwardRow { id, created_at, as_of, undone_at, hunter_id, quest_id, coppers, renown, earned, loot, reason } =
-            row;
+        let AwardRow {
+            id,
+            created_at,
+            as_of,
+            undone_at,
+            hunter_id,
+            quest_id,
+            coppers,
+            renown,
+            earned,
+            loot,
+            reason,
+            streak,
+        } = row;
         Ok(GivenAward {
             id: AwardId(id),
             hunter: UserId(hunter_id),
@@ -71,7 +85,7 @@ fn into_awards(rows: Vec<AwardRow>) -> Result<Vec<GivenAward>> {
             renown,
             loot: serde_json::from_str(&loot)
                 .map_err(|error| diesel::result::Error::DeserializationError(error.into()))?,
-            occasion: Occasion { reason, earned, as_of, quest: quest_id.map(QuestId), created_at },
+            occasion: Occasion { reason, earned, as_of, quest: quest_id.map(QuestId), created_at, streak },
             undone_at,
         })
     };

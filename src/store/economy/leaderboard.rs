@@ -1,6 +1,8 @@
 //! Leaderboards. Each is a CTE named `scores`, which three queries share. Retired, suspended and pending hunters are
 //! left out.
 
+use diesel::query_dsl::methods::LoadQuery;
+
 use crate::{
     domain::{
         economy::{
@@ -8,13 +10,16 @@ use crate::{
             money::Coppers,
         },
         guild::rulebook::Rules,
-        types::ids::{GuildId, UserId},
+        types::{
+            ids::{GuildId, UserId},
+            value::MAX_SAFE_INTEGER,
+        },
     },
     store::{
         Db, Result,
         db::{
             page::{Key, Page, Window},
-            statement::{columns, one, rows},
+            statement::{Params, Statement, columns, rows},
         },
         people::hunter::HunterRow,
     },
@@ -55,11 +60,55 @@ const BY_MONEY: &str = "
     SELECT hunter_id, balance AS score, earned, quests_completed, NULL::bigint AS gained_renown
     FROM purses WHERE guild_id = :guild AND balance >= 0";
 
+/// No index has a counter's order, since each report would have to write it. So these two sort all who have a total.
+const BY_COUNTER: &str = "
+    SELECT hunter_id, total AS score,
+        (SELECT earned FROM purses WHERE guild_id = :guild AND hunter_id = tallies.hunter_id) AS earned,
+        (SELECT quests_completed FROM purses WHERE guild_id = :guild AND hunter_id = tallies.hunter_id) AS quests_completed,
+        NULL::bigint AS gained_renown
+    FROM tallies WHERE guild_id + 0 = :guild AND key = :key AND total > 0";
+
+const BY_COUNTER_IN_PERIOD: &str = "
+    SELECT counted.hunter_id, score, coalesce(earned, 0) AS earned, coalesce(quests_completed, 0) AS quests_completed,
+        coalesce(renown, 0) AS gained_renown
+    FROM (
+        SELECT hunter_id, least(sum(total), :most)::bigint AS score FROM (
+            SELECT hunter_id, total FROM tally_days WHERE guild_id + 0 = :guild AND key = :key AND day >= :first AND day < :next
+            UNION ALL
+            SELECT hunter_id, day_total FROM tallies WHERE guild_id + 0 = :guild AND key = :key AND day >= :first AND day < :next
+        ) days
+        GROUP BY hunter_id HAVING sum(total) > 0
+    ) counted
+    LEFT JOIN period_totals gained
+        ON gained.hunter_id = counted.hunter_id AND guild_id = :guild AND starts_at = :from AND ends_at = :until";
+
+/// Runs a query on the leaderboard's `scores`.
+fn rows_of<Row>(db: &mut Db, guild: GuildId, board: Leaderboard, query: &str, params: Params) -> Result<Vec<Row>>
+where
+    for<'a> Statement<'a, Row>: LoadQuery<'a, Db, Row>,
+{
+    let (from, until) = board.span.unzip();
+    let (key, days) = board.counter.unzip();
+    let (first, next) = days.flatten().unzip();
+    let of_scores: Params = &[
+        ("guild", &guild),
+        ("from", &from),
+        ("until", &until),
+        ("key", &key),
+        ("first", &first),
+        ("next", &next),
+        ("most", &MAX_SAFE_INTEGER),
+    ];
+    rows(db, &on_scores(board, query), &[of_scores, params].concat())
+}
+
 /// Prefixes the query with the leaderboard's `scores` CTE.
 fn on_scores(board: Leaderboard, query: &str) -> String {
     let scores = match (board.span, board.by) {
         (Some(_), LeaderboardOrder::Quests) => BY_QUESTS_IN_PERIOD,
         (Some(_), LeaderboardOrder::Renown) => BY_RENOWN_IN_PERIOD,
+        (Some(_), LeaderboardOrder::Counter) => BY_COUNTER_IN_PERIOD,
+        (None, LeaderboardOrder::Counter) => BY_COUNTER,
         (Some(_), _) => BY_EARNINGS_IN_PERIOD,
         (None, LeaderboardOrder::Earnings) => BY_EARNINGS,
         (None, LeaderboardOrder::Quests) => BY_QUESTS,
@@ -80,15 +129,13 @@ const PAGE: &str = "
     ORDER BY -score, hunter_id";
 
 pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, board: Leaderboard, window: Window) -> Result<Page<Score>> {
-    let (from, until) = board.span.unzip();
-    let found: Vec<(HunterRow, i64, Coppers, i64, i64)> = rows(
+    let found: Vec<(HunterRow, i64, Coppers, i64, i64)> = rows_of(
         db,
-        &on_scores(board, PAGE),
+        guild,
+        board,
+        PAGE,
         &[
             ("hunter_columns", &columns::<HunterRow>()),
-            ("guild", &guild),
-            ("from", &from),
-            ("until", &until),
             ("below", &window.below_score()),
             ("after", &window.after_id()),
             ("rows", &window.rows()),
@@ -111,12 +158,8 @@ const AHEAD: &str = "
 
 /// Counts the hunters with a higher score than this row, and those listed before it.
 pub fn count_ahead(db: &mut Db, guild: GuildId, board: Leaderboard, line: &Score) -> Result<(i64, i64)> {
-    let (from, until) = board.span.unzip();
-    one(
-        db,
-        &on_scores(board, AHEAD),
-        &[("guild", &guild), ("from", &from), ("until", &until), ("score", &line.score), ("hunter", &line.hunter.id)],
-    )
+    let mut found = rows_of(db, guild, board, AHEAD, &[("score", &line.score), ("hunter", &line.hunter.id)])?;
+    Ok(found.pop().unwrap_or_default())
 }
 
 /// The hunter's own row, and then those above it.
@@ -128,19 +171,9 @@ const UPWARDS: &str = "
 
 /// The window that has the hunter in its middle, if they are listed.
 pub fn around(db: &mut Db, guild: GuildId, board: Leaderboard, hunter: UserId, limit: u16) -> Result<Option<Window>> {
-    let (from, until) = board.span.unzip();
     let above = limit / 2;
-    let upwards: Vec<(i64, i64)> = rows(
-        db,
-        &on_scores(board, UPWARDS),
-        &[
-            ("guild", &guild),
-            ("from", &from),
-            ("until", &until),
-            ("hunter", &hunter),
-            ("rows", &(i64::from(above) + 2)),
-        ],
-    )?;
+    let upwards: Vec<(i64, i64)> =
+        rows_of(db, guild, board, UPWARDS, &[("hunter", &hunter), ("rows", &(i64::from(above) + 2))])?;
     let after = upwards.get(usize::from(above) + 1).map(|&(score, id)| Key { score, id });
     Ok(upwards.first().filter(|(_, id)| *id == hunter.0).map(|_| Window { limit, after }))
 }

@@ -63,7 +63,7 @@ pub fn quests(db: &mut Db, filter: QuestFilter) {
 }
 
 fn leaders(db: &mut Db, by: LeaderboardOrder, span: Option<(DateTime<Utc>, DateTime<Utc>)>) {
-    ran(leaderboard::page(db, GUILD, &CLASSIC, Leaderboard { by, span }, PAGE));
+    ran(leaderboard::page(db, GUILD, &CLASSIC, Leaderboard { by, counter: None, span }, PAGE));
 }
 
 fn transfers(db: &mut Db, hunter: Option<UserId>) {

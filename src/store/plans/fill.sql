@@ -29,6 +29,9 @@ CREATE FUNCTION pg_temp.fill(guild bigint, hunters bigint, quests bigint) RETURN
     UPDATE quests SET options = '{}', category = 1, repeat = 'day' WHERE guild_id = guild AND id % 8 = 2;
     UPDATE quests SET options = '{}', category = 2, session_at = id WHERE guild_id = guild AND id % 8 = 3;
     INSERT INTO last_completions SELECT guild, id, guild * 100000 + 2, now() FROM users WHERE guild_id = guild;
+    INSERT INTO counters (guild_id, slot, key) SELECT guild, n, n FROM generate_series(1, least(hunters, 200)) n;
+    INSERT INTO tallies SELECT guild, id, 1, 2, 1, 1, current_date, n, '[]' FROM users, generate_series(1, 2) n WHERE guild_id = guild;
+    INSERT INTO tally_days SELECT guild, hunter_id, 1, day - 1, key FROM tallies WHERE guild_id = guild;
     INSERT INTO company_members SELECT guild, id, guild * 100000 + 3 FROM users WHERE guild_id = guild;
     INSERT INTO sign_ups (guild_id, quest_id, hunter_id) SELECT guild, guild * 100000 + 3, id FROM users WHERE guild_id = guild;
     INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, completed_at)

@@ -5,13 +5,17 @@ use crate::{
     domain::{
         guild::rulebook::CLASSIC,
         quest::{state::QuestState, tests::quest as any_quest},
-        types::ids::{ItemId, QuestId},
+        types::{
+            ids::{ItemId, QuestId},
+            text::TaskKey,
+        },
     },
     store::{
         db::page::Order,
         quest::{
-            self, conditions, host, lifecycle,
+            self, automatic, conditions, counter, host, lifecycle,
             list::{self, QuestFilter},
+            progress::{self, ReportKey},
             reminder::{self, Reminder},
             seating, sign_up,
         },
@@ -19,6 +23,10 @@ use crate::{
 };
 
 const QUEST: QuestId = QuestId(1);
+
+fn wolf() -> TaskKey {
+    TaskKey::stored("wolf")
+}
 
 pub const CASES: &[Case] = &[
     (
@@ -67,9 +75,24 @@ pub const CASES: &[Case] = &[
     ("what has an item as loot", |db| ran(quest::with_loot(db, GUILD, ItemId(1))), "unfinished_with_options(guild_id)"),
     (
         "a report of progress",
-        |db| ran(lifecycle::load_progress(db, GUILD, &CLASSIC, &[(None, &[HUNTER])])),
+        |db| ran(progress::load(db, GUILD, &CLASSIC, &[ReportKey { sender: None, hunters: &[HUNTER], key: &wolf() }])),
         "company_members_pkey(guild_id,hunter_id) held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id)
-        quests_pkey(guild_id,id) users_pkey(guild_id,id)",
+        quests_pkey(guild_id,id) users_pkey(guild_id,id) counters_pkey(guild_id,key) tallies_pkey(guild_id,hunter_id,key)",
+    ),
+    ("a hunter's tallies", |db| ran(counter::tallies(db, GUILD, HUNTER)), "tallies_pkey(guild_id,hunter_id)"),
+    (
+        "a hunter's totals",
+        |db| ran(counter::totals(db, GUILD, HUNTER, None)),
+        "tallies_pkey(guild_id,hunter_id) tally_days_pkey(day,guild_id,hunter_id,key)",
+    ),
+    ("what uses a counter", |db| ran(counter::used_by(db, GUILD, &wolf())), "unfinished_with_options(guild_id)"),
+    ("automatic quests", |db| ran(automatic::ids(db, GUILD, None)), "board_by_reward(category,guild_id)"),
+    ("their options", |db| ran(automatic::options(db, GUILD)), "board_by_reward(category,guild_id)"),
+    ("those that are due", |db| ran(automatic::find(db, GUILD, &CLASSIC, vec![QUEST])), "quests_pkey(guild_id,id)"),
+    (
+        "a streak",
+        |db| ran(automatic::takes(db, GUILD, HUNTER, vec![QUEST], None)),
+        "runs_of_hunter(guild_id,hunter_id,run_of)",
     ),
     (
         "a company",

@@ -12,11 +12,14 @@ pub enum Category {
     Conditional = 1,
     /// It has seats.
     Session = 2,
+    /// Nobody takes it.
+    Automatic = 3,
 }
 
 impl Category {
     pub fn of(options: &QuestOptions) -> Self {
         match (options.seats, options.is_conditional()) {
+            _ if options.automatic => Self::Automatic,
             (Some(_), _) => Self::Session,
             (None, true) => Self::Conditional,
             (None, false) => Self::Plain,

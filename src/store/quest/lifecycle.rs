@@ -1,11 +1,9 @@
 //! Loads all that a step of a quest needs, in one query for a whole batch. `apply` writes what is decided.
 
-use std::collections::BTreeMap;
-
 use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
-use super::{Category, IntoQuest, QuestRow, conditions, into_quests};
+use super::{Category, IntoQuest, QuestRow, conditions};
 use crate::{
     domain::{
         event::HunterRef,
@@ -28,7 +26,6 @@ use crate::{
         Db, Error, Result,
         db::{
             batch::{key_column, rows_for_each},
-            column::array_text,
             statement::{columns, rows},
         },
         guild::rulebook,
@@ -110,7 +107,7 @@ pub fn load_candidates(
             ("guild", &guild),
             ("plain", &Category::Plain),
             ("conditional", &Category::Conditional),
-            ("session", &Category::Session),
+            ("last_category", &Category::Automatic),
             ("first_tier", &rules.first_tier()),
             ("party_limit", &rules.party.max_quests.unwrap_or(0)),
         ],
@@ -258,52 +255,6 @@ pub fn company(db: &mut Db, guild: GuildId, hunters: Vec<UserId>) -> Result<Vec<
     let found: Vec<PayeeRow> =
         rows(db, COMPANY, &[("hero_columns", &columns::<HeroRow>()), ("guild", &guild), ("hunters", &hunters)])?;
     Ok(into_payees(found))
-}
-
-/// The data that `POST /progress` needs.
-#[derive(Default)]
-pub struct ProgressContext {
-    /// Those who exist, each with their player.
-    pub hunters: BTreeMap<UserId, Option<UserId>>,
-    /// Those that they hold and that might have tasks, by id, each once.
-    pub quests: Vec<Quest>,
-    pub sender: Option<HunterRef>,
-    pub now: DateTime<Utc>,
-}
-
-/// One entry for each report, in order. A report's key is its sender and the hunters whom it names.
-pub fn load_progress(
-    db: &mut Db,
-    guild: GuildId,
-    rules: &Rules,
-    keys: &[(Option<UserId>, &[UserId])],
-) -> Result<Vec<ProgressContext>> {
-    type Row = (DateTime<Utc>, Option<HunterRef>, UserId, Option<UserId>, Option<QuestRow>);
-    let found: Vec<Vec<Row>> = rows_for_each(
-        db,
-        include_str!("lifecycle/report.sql"),
-        &[("quest_columns", &columns::<QuestRow>()), ("guild", &guild)],
-        &[
-            ("sender", &key_column(keys, |(sender, _)| *sender)),
-            ("hunters", &key_column(keys, |(_, hunters)| array_text(*hunters))),
-        ],
-        keys.len(),
-    )?;
-    let convert = |rows: Vec<Row>| {
-        let mut context = ProgressContext::default();
-        let mut held = Vec::new();
-        for (now, sender, hunter, player, quest) in rows {
-            context.now = now;
-            context.sender = sender;
-            context.hunters.insert(hunter, player);
-            held.extend(quest);
-        }
-        context.quests = into_quests(held, db, guild, rules)?;
-        context.quests.sort_by_key(|quest| quest.id);
-        context.quests.dedup_by_key(|quest| quest.id);
-        Ok(context)
-    };
-    found.into_iter().map(convert).collect()
 }
 
 /// Whether the hunter was among those who completed the quest.

@@ -1,12 +1,15 @@
 //! Creating, reading, updating and deleting quests.
 
+pub mod automatic;
 pub mod calendar_link;
 mod category;
 pub mod conditions;
+pub mod counter;
 pub mod expiry;
 pub mod host;
 pub mod lifecycle;
 pub mod list;
+pub mod progress;
 pub mod proposal;
 pub mod reminder;
 mod row;
@@ -96,10 +99,10 @@ pub fn any_held_by(db: &mut Db, guild: GuildId, kind: TakerKind, id: i64) -> Res
 const HAS_LOOT: &str = "
     SELECT title FROM quests
     WHERE guild_id + 0 = :guild AND options IS NOT NULL AND state <> 'completed' AND state <> 'cancelled'
-        AND options::jsonb -> 'loot' @> jsonb_build_array(jsonb_build_object('item', :item))
+        AND jsonb_path_exists(options::jsonb, '$.**.loot[*] ? (@.item == $item)', jsonb_build_object('item', :item))
     LIMIT 1";
 
-/// The title of an available or held quest that has this item as loot.
+/// The title of an available or held quest that has this item as loot, also of a streak bonus.
 pub fn with_loot(db: &mut Db, guild: GuildId, item: ItemId) -> Result<Option<Name>> {
     optional(db, HAS_LOOT, &[("guild", &guild), ("item", &item)])
 }

@@ -124,12 +124,12 @@ pub(in crate::store) fn into_quests(
 
 /// Loads the names of the loot and the hosts: one query of each kind for all the quests, and none if they have none.
 pub fn load_names(db: &mut Db, guild: GuildId, quests: &mut [Quest]) -> Result<()> {
-    let ids = BTreeSet::from_iter(quests.iter().flat_map(|quest| quest.options().loot.iter()).map(|stack| stack.item));
+    let ids = BTreeSet::from_iter(quests.iter().flat_map(|quest| quest.options().items()));
     let Catalog(all) = item::catalog(db, guild, &Vec::from_iter(ids))?;
     let hosts = host::find(db, guild, quests.iter().filter_map(|quest| quest.options().host_id))?;
     for quest in quests {
         quest.host = quest.options().host_id.and_then(|id| hosts.get(&id).cloned());
-        let own = quest.options().loot.iter().filter_map(|stack| Some((stack.item, all.get(&stack.item)?.clone())));
+        let own = quest.options().items().filter_map(|item| Some((item, all.get(&item)?.clone())));
         quest.items = Catalog(own.collect());
     }
     Ok(())

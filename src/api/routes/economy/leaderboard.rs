@@ -19,7 +19,11 @@ use crate::{
         economy::leaderboard::{Leaderboard, LeaderboardOrder},
         error::FieldError,
         people::hunter::HunterKey,
-        types::{calendar::Period, value::Bounded},
+        quest::counter::days_of,
+        types::{
+            calendar::{Period, PeriodsAgo},
+            text::TaskKey,
+        },
     },
     service::{
         auth::access::Caller,
@@ -45,12 +49,26 @@ struct Standing {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     money_coppers: Option<i64>,
+    /// Only with `by=counter`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    total: Option<i64>,
 }
 
 impl From<LeaderboardRow> for Standing {
-    fn from(LeaderboardRow { position, hunter, earned, quests_completed, renown, money }: LeaderboardRow) -> Self {
+    fn from(
+        LeaderboardRow { position, hunter, earned, quests_completed, renown, money, total }: LeaderboardRow,
+    ) -> Self {
         let money_coppers = money.map(|money| money.0);
-        Self { position, hunter: hunter.into(), earned_coppers: earned.0, quests_completed, renown, money_coppers }
+        Self {
+            position,
+            hunter: hunter.into(),
+            earned_coppers: earned.0,
+            quests_completed,
+            renown,
+            money_coppers,
+            total,
+        }
     }
 }
 
@@ -86,10 +104,12 @@ input! {
     struct LeaderboardQuery {
         /// Left out, `earnings`. `money` needs the permission `read`, and has no period.
         by: Option<LeaderboardOrder>,
+        /// With `by=counter`, which needs it: the counter. Only those who have a total above 0 are listed.
+        key: Option<TaskKey>,
         /// Left out, `all`. Any other lists those who gained in it by quests or earned awards.
         period: Option<Period>,
         /// How many periods back: 1 is yesterday, last week or last month.
-        ago: Option<Bounded<0, 60>>,
+        ago: Option<PeriodsAgo>,
         /// A hunter to have in the middle of the page. If they are not listed, the page is empty.
         around: Option<Around>,
         limit: Option<Limit>,
@@ -98,13 +118,17 @@ input! {
 }
 
 impl LeaderboardQuery {
-    fn board(&self, caller: &Caller) -> Result<Leaderboard, FieldError> {
+    fn board(&self, caller: &Caller) -> Result<Leaderboard<'_>, FieldError> {
         let by = self.by.unwrap_or_default();
-        let ago = self.ago.and_then(|ago| ago.get().try_into().ok()).unwrap_or(0);
-        match self.period.unwrap_or(Period::All).span(ago, Utc::now(), &caller.rules().zone()) {
-            Some(_) if by == LeaderboardOrder::Money => Err(FieldError::new("period", "must be all with by=money")),
-            None if ago > 0 => Err(FieldError::new("ago", "needs a period of day, week or month")),
-            span => Ok(Leaderboard { by, span }),
+        let span = Period::requested(self.period, self.ago, Utc::now(), &caller.rules().zone())?;
+        let counter = self.key.as_ref().map(|key| (key, span.map(|span| days_of(span, caller.rules()))));
+        match (by, counter) {
+            (LeaderboardOrder::Money, _) if span.is_some() => {
+                Err(FieldError::new("period", "must be all with by=money"))
+            }
+            (LeaderboardOrder::Counter, None) => Err(FieldError::new("key", "is required with by=counter")),
+            (_, Some(_)) if by != LeaderboardOrder::Counter => Err(FieldError::new("key", "is only for by=counter")),
+            _ => Ok(Leaderboard { by, counter, span }),
         }
     }
 }

@@ -4,40 +4,22 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::objective::ObjectiveBody;
+use super::{
+    mine::{MineBody, StreakBonusBody, TaskBody},
+    objective::ObjectiveBody,
+};
 use crate::api::markdown::{self, TextBlock};
 use crate::domain::{
     economy::{item::NamedItemQuantity, money::Coppers},
     guild::rulebook::Rank,
     quest::{
         Quest, QuestDefinition, Terms, TimeLimit,
+        mine::Mine,
         options::{PowerEach, QuestOptions, Repeat, Seating, Seats, SessionDuration, StartTime},
         state::{Participant, QuestState, TakenBy},
     },
     types::text::{ExternalId, LongText, Metadata, Name},
 };
-
-/// Something to count before the quest can be submitted.
-#[derive(Serialize, ToSchema)]
-#[schema(as = Task)]
-struct TaskBody {
-    key: String,
-    label: Option<String>,
-    count: i64,
-    done: i64,
-}
-
-impl TaskBody {
-    fn all_of(quest: &Quest) -> Vec<Self> {
-        let bodies = quest.tasks().map(|(task, done)| Self {
-            key: task.key.to_string(),
-            label: task.label.clone().map(Into::into),
-            count: task.count.get(),
-            done,
-        });
-        bodies.collect()
-    }
-}
 
 /// A quest, on the board or off it.
 #[derive(Serialize, ToSchema)]
@@ -112,6 +94,21 @@ pub struct QuestBody {
     seating_at: Option<DateTime<Utc>>,
     /// Whether nobody is seated because the seats have not been given out yet.
     awaits_seating: bool,
+    /// Whether it needs no take, and pays in the request that fills its tasks.
+    automatic: bool,
+    /// The key to which completing it reports 1.
+    counts_toward: Option<String>,
+    streak_bonus: Vec<StreakBonusBody>,
+    /// Only on a repeatable quest that a hunter reads, lists or is recommended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    mine: Option<Box<MineBody>>,
+}
+
+impl QuestBody {
+    pub fn with_mine(quest: Quest, mine: Option<&Mine>) -> Self {
+        Self { mine: mine.map(|mine| Box::new(mine.into())), ..quest.into() }
+    }
 }
 
 impl From<Quest> for QuestBody {
@@ -119,7 +116,8 @@ impl From<Quest> for QuestBody {
         let rank = quest.rank().clone();
         let renown = quest.renown();
         let loot = quest.loot();
-        let tasks = TaskBody::all_of(&quest);
+        let tasks = quest.tasks().map(TaskBody::new).collect();
+        let streak_bonus = StreakBonusBody::all_of(&quest);
         let min_power_each = quest.min_power_each();
         let max_hunters = quest.max_hunters();
         let seats_taken = quest.seats_taken();
@@ -143,6 +141,9 @@ impl From<Quest> for QuestBody {
             location,
             seating,
             seating_at: _,
+            automatic,
+            counts_toward,
+            streak_bonus: _,
         } = options;
         Self {
             id: id.0,
@@ -187,6 +188,10 @@ impl From<Quest> for QuestBody {
             host_id: host.as_ref().map(|host| host.id.0),
             host_name: host.map(|host| host.name.into()),
             seating: seats.map(|_| seating),
+            automatic,
+            counts_toward: counts_toward.map(Into::into),
+            streak_bonus,
+            mine: None,
             seating_at,
             awaits_seating,
         }
@@ -227,6 +232,9 @@ pub struct PublicQuest {
     seating: Option<Seating>,
     seating_at: Option<DateTime<Utc>>,
     awaits_seating: bool,
+    automatic: bool,
+    counts_toward: Option<String>,
+    streak_bonus: Vec<StreakBonusBody>,
 }
 
 impl From<QuestBody> for PublicQuest {
@@ -263,6 +271,10 @@ impl From<QuestBody> for PublicQuest {
             seating,
             seating_at,
             awaits_seating,
+            automatic,
+            counts_toward,
+            streak_bonus,
+            mine: _,
             status: _,
             taken_by: _,
             hunters: _,
@@ -309,6 +321,9 @@ impl From<QuestBody> for PublicQuest {
             seating,
             seating_at,
             awaits_seating,
+            automatic,
+            counts_toward,
+            streak_bonus,
         }
     }
 }
@@ -322,8 +337,8 @@ pub struct SharedQuest {
     share_coppers: i64,
 }
 
-impl From<(Quest, Coppers)> for SharedQuest {
-    fn from((quest, share): (Quest, Coppers)) -> Self {
-        Self { quest: quest.into(), share_coppers: share.0 }
+impl SharedQuest {
+    pub fn new(quest: Quest, share: Coppers, mine: Option<&Mine>) -> Self {
+        Self { quest: QuestBody::with_mine(quest, mine), share_coppers: share.0 }
     }
 }

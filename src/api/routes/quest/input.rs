@@ -1,7 +1,9 @@
 //! The request bodies that post and change a quest.
 
+use serde_json::Value;
+
 use crate::{
-    api::input::input,
+    api::input::{Components, Input, Reader, SchemaRef, input},
     domain::{
         economy::money::Amount,
         guild::rulebook::Renown,
@@ -9,8 +11,8 @@ use crate::{
             NewQuest, QuestChanges, TimeLimit, check_reward,
             objective::Objective,
             options::{
-                PowerEach, Prerequisites, QuestLoot, Repeat, Seating, Seats, SessionDuration, StartTime, Task,
-                TaskCount, Tasks,
+                PowerEach, Prerequisites, QuestLoot, Repeat, Seating, Seats, SessionDuration, StartTime, StreakBonus,
+                StreakBonuses, StreakLength, Task, TaskCount, Tasks,
             },
         },
         types::{
@@ -29,6 +31,26 @@ input! {
         count: TaskCount,
         /// What players read.
         label: Option<Name>,
+    }
+}
+
+input! {
+    /// What is paid on top at every multiple of `streak` periods in a row. It must not be empty.
+    struct NewStreakBonus {
+        streak: StreakLength,
+        amount_coppers: Option<Amount>,
+        loot: QuestLoot,
+    }
+}
+
+impl Input for StreakBonus {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let NewStreakBonus { streak, amount_coppers, loot } = NewStreakBonus::read(value, reader)?;
+        Some(Self { streak, amount_coppers: amount_coppers.or(Amount::new(0).ok())?, loot })
+    }
+
+    fn schema(components: &mut Components) -> SchemaRef {
+        <NewStreakBonus as Input>::schema(components)
     }
 }
 
@@ -55,6 +77,12 @@ input! {
         /// The quests that each participant must have completed.
         requires: Prerequisites,
         tasks: Tasks,
+        /// Only with `repeat` and `tasks`: nobody takes it, and it pays each hunter in the request that fills their tasks.
+        automatic: Option<bool>,
+        /// Completing it reports 1 to this key for its participants.
+        counts_toward: Option<TaskKey>,
+        /// Only with a `repeat` of `day`, `week` or `month`.
+        streak_bonus: StreakBonuses,
         /// Makes it a quest to sign up for. It cannot repeat.
         seats: Option<Seats>,
         /// Only with `seats`.
@@ -101,6 +129,9 @@ input! {
         repeat: Change<Option<Repeat>>,
         requires: Change<Prerequisites>,
         tasks: Change<Tasks>,
+        automatic: Change<Option<bool>>,
+        counts_toward: Change<Option<TaskKey>>,
+        streak_bonus: Change<StreakBonuses>,
         /// Added seats go to the waiting list, unless they are given by choice. Null removes every sign-up.
         seats: Change<Option<Seats>>,
         starts_at: Change<Option<StartTime>>,

@@ -13,6 +13,7 @@ use crate::{
     service::{
         auth::access::{ActingHunter, Caller, May, need::Review},
         quest::{
+            claim::ClaimQuest,
             lifecycle::{Action, QuestStep, StepOutput},
             take::Take,
         },
@@ -23,6 +24,7 @@ pub fn routes(config: &mut Routes) {
     config
         .service(take_quest)
         .service(submit_quest)
+        .service(claim_quest)
         .service(abandon_quest)
         .service(approve_quest)
         .service(reject_quest);
@@ -35,7 +37,7 @@ async fn step<W: Who, I: Input + Send + Sync + 'static>(call: Call<W, I>, action
     let request =
         |who, input| Ok(QuestStep { quest, action: action(who, input), if_match: if_match.owned::<QuestBody, _>() });
     call.write(request, |output| match output {
-        StepOutput::Settlement(settlement) => Reply::ok(SettlementBody::from(settlement)),
+        StepOutput::Settlement(settlement, _) => Reply::ok(SettlementBody::from(settlement)),
         StepOutput::Quest(quest) => Reply::ok(QuestBody::from(quest)),
     })
     .await
@@ -56,7 +58,7 @@ input! {
     request_body(content = TakeRequest, example = json!({"mode": "solo"})),
     responses(
         (status = 200, body = QuestBody),
-        (status = 409, description = "quest_not_available retired pending needs_sign_up not_in_party already_done prerequisite_missing solo_quest_active party_quest_limit too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
+        (status = 409, description = "quest_not_available retired pending needs_sign_up quest_is_automatic not_in_party already_done prerequisite_missing solo_quest_active party_quest_limit too_many_hunters power_too_low"), (status = 412, description = "precondition_failed")),
 )]
 #[post("/quests/{id}/take")]
 async fn take_quest(call: Call<ActingHunter, TakeRequest>) -> ApiResult {
@@ -91,6 +93,36 @@ input! {
 #[post("/quests/{id}/submit")]
 async fn submit_quest(call: Call<ActingHunter, SubmitRequest>) -> ApiResult {
     step(call, |hunter, body| Action::Submit { hunter, result: body.result }).await
+}
+
+input! {
+    struct ClaimRequest {
+        /// Left out, `solo`.
+        mode: Option<Mode>,
+        /// What happened.
+        result: Option<LongText>,
+    }
+}
+
+/// Claim a quest
+///
+/// Takes and submits it in one request, or does neither. For an automatic quest, it pays you if its tasks are already full.
+#[utoipa::path(
+    tag = "quests", security(("player" = [])),
+    request_body(content = ClaimRequest, example = json!({"mode": "solo"})),
+    responses(
+        (status = 200, body = SettlementBody),
+        (status = 409, description = "quest_not_available retired pending needs_sign_up not_in_party already_done prerequisite_missing solo_quest_active party_quest_limit too_many_hunters power_too_low tasks_unfinished balance_limit"), (status = 412, description = "precondition_failed")),
+)]
+#[post("/quests/{id}/claim")]
+async fn claim_quest(call: Call<ActingHunter, ClaimRequest>) -> ApiResult {
+    let quest = call.id("quest")?;
+    let if_match = call.if_match();
+    let request = |hunter, ClaimRequest { mode, result }| {
+        let take = Take { hunter, quest, mode: mode.unwrap_or(Mode::Solo), if_match: if_match.owned::<QuestBody, _>() };
+        Ok(ClaimQuest { take, result })
+    };
+    call.write(request, |settlement| Reply::ok(SettlementBody::from(settlement))).await
 }
 
 /// Abandon a quest

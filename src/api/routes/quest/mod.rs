@@ -2,8 +2,10 @@
 
 pub mod body;
 pub mod calendar;
+pub mod counter;
 mod input;
 pub mod lifecycle;
+mod mine;
 pub mod objective;
 pub mod proposal;
 pub mod public_board;
@@ -42,7 +44,7 @@ use crate::{
             Caller, May, SelfOr,
             need::{Quests, Read},
         },
-        quest::{self, Holding, QuestFilter, Timing, board::ListQuests},
+        quest::{self, Holding, QuestFilter, Timing, board::ListQuests, mine::MineByQuest},
         use_case::run_alone,
     },
 };
@@ -67,7 +69,7 @@ page!(HunterQuestPage, SharedQuest, BY_ID);
     request_body(content = NewQuest, example = json!({
         "title": "A griffin at the toll gate", "objective": {"type": "subjugation", "name": "Griffin", "power": 180}, "reward_coppers": 7500
     })),
-    responses((status = 201, body = QuestBody), (status = 409, description = "proposal_closed external_id_taken too_many_conditional_quests")),
+    responses((status = 201, body = QuestBody), (status = 409, description = "proposal_closed external_id_taken too_many_conditional_quests too_many_counters")),
 )]
 #[post("/quests")]
 async fn create_quest(call: Call<May<Quests>, NewQuest>) -> ApiResult {
@@ -139,7 +141,12 @@ input! {
 #[utoipa::path(tag = "quests", security(("caller" = [])), params(QuestQuery), responses((status = 200, body = QuestPage)))]
 #[get("/quests")]
 async fn list_quests(call: Call<Caller, QuestQuery>) -> ApiResult {
-    let render = |page: Page<Quest>| Reply::ok(QuestPage::from(page));
+    let render = |(page, mine): (Page<Quest>, MineByQuest)| {
+        Reply::ok(QuestPage::from(page.map(|quest| {
+            let mine = mine.get(&quest.id);
+            QuestBody::with_mine(quest, mine)
+        })))
+    };
     // A search may read the whole guild, and a filter on runs all of them, which would delay the rest of a batch.
     if call.input.q.is_some() || call.input.run_of.is_some() || call.input.with_runs == Some(false) {
         return call.run(move |db, caller, query| render(run_alone(db, &query.request(caller.clone()))?)).await;
@@ -178,7 +185,14 @@ impl QuestQuery {
 #[get("/quests/{id}")]
 async fn get_quest(call: Call<Caller>) -> ApiResult {
     let id = call.id("quest")?;
-    call.run(move |db, caller, _| Reply::tagged(QuestBody::from(quest::get(db, caller, id)?))).await
+    call.run(move |db, caller, _| {
+        let quest = quest::get(db, caller, id)?;
+        match quest::mine::load(db, caller, caller.own_hunter(), [&quest].into_iter())?.get(&id) {
+            None => Reply::tagged(QuestBody::from(quest)),
+            mine => Reply::tagged_with_own_part(QuestBody::from(quest.clone()), QuestBody::with_mine(quest, mine)),
+        }
+    })
+    .await
 }
 
 /// Change a quest
@@ -190,7 +204,7 @@ async fn get_quest(call: Call<Caller>) -> ApiResult {
     request_body(content = QuestChanges, example = json!({"description": "They open only after dusk. Bring a lantern."})),
     responses(
         (status = 200, body = QuestBody, headers(("ETag"))),
-        (status = 409, description = "quest_not_available external_id_taken too_many_conditional_quests power_too_low power_too_high"),
+        (status = 409, description = "quest_not_available external_id_taken too_many_conditional_quests too_many_counters power_too_low power_too_high"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
@@ -244,15 +258,20 @@ input! {
 
 /// List a hunter's quests
 ///
-/// Those they hold, alone, with their party and in a company; those that they completed; or those on the board that they
-/// have signed up for, soonest first. Each has their own share.
+/// Those they hold, alone, with their party and in a company; those that they completed; those on the board that they
+/// have signed up for, soonest first; or the automatic ones, with their `mine`. Each has their own share.
 #[utoipa::path(tag = "hunters", security(("own_or_read" = [])), params(HunterQuestQuery), responses((status = 200, body = HunterQuestPage)))]
 #[get("/hunters/{id}/quests")]
 async fn list_hunter_quests(call: Call<SelfOr<Read>, HunterQuestQuery>) -> ApiResult {
     call.run(|db, who, query| {
         let holding = query.state.unwrap_or(Holding::Held);
         let order = query.order.unwrap_or_default();
-        Reply::ok(HunterQuestPage::from(quest::of_hunter(db, who, holding, order, window(query.limit, query.cursor))?))
+        let page = quest::of_hunter(db, who, holding, order, window(query.limit, query.cursor))?;
+        let mine = quest::mine::load(db, who, Some(who.hunter()), page.items.iter().map(|(quest, _)| quest))?;
+        Reply::ok(HunterQuestPage::from(page.map(|(quest, share)| {
+            let mine = mine.get(&quest.id);
+            SharedQuest::new(quest, share, mine)
+        })))
     })
     .await
 }

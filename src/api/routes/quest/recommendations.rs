@@ -26,6 +26,7 @@ use crate::{
     },
     service::{
         auth::access::{Caller, May, Player, need::Read},
+        quest::mine::MineByQuest,
         quest::recommendations::{self, Recommend, Recommendations, Recommended},
     },
 };
@@ -54,11 +55,12 @@ struct RecommendationPage {
     blocked_by: Option<Refusal>,
 }
 
-impl From<Recommended> for RecommendationPage {
-    fn from(Recommended { quests, hunters, blocked_by }: Recommended) -> Self {
+impl RecommendationPage {
+    fn new(Recommended { quests, hunters, blocked_by }: Recommended, mine: &MineByQuest) -> Self {
         let with_share = |quest: Quest| {
             let (share, _) = split(quest.reward(), hunters);
-            SharedQuest::from((quest, share))
+            let mine = mine.get(&quest.id);
+            SharedQuest::new(quest, share, mine)
         };
         let items = quests.items.into_iter().map(with_share).collect();
         Self { items, next_cursor: next_cursor::<BY_SCORE>(quests.next), blocked_by }
@@ -66,8 +68,11 @@ impl From<Recommended> for RecommendationPage {
 }
 
 impl From<Recommendations> for RecommendationsBody {
-    fn from(Recommendations { first, party }: Recommendations) -> Self {
-        Self { solo: first.into(), party: party.map(Into::into) }
+    fn from(Recommendations { first, party, mine }: Recommendations) -> Self {
+        Self {
+            solo: RecommendationPage::new(first, &mine),
+            party: party.map(|list| RecommendationPage::new(list, &mine)),
+        }
     }
 }
 
@@ -119,7 +124,7 @@ async fn list_recommendations(call: Call<Caller, RecommendationPageQuery>) -> Ap
             only: Some(mode),
             window: window(query.limit, query.cursor),
         },
-        |lists| Reply::ok(RecommendationPage::from(lists.first)),
+        |lists| Reply::ok(RecommendationPage::new(lists.first, &lists.mine)),
     )
     .await
 }

@@ -226,6 +226,7 @@ async fn amend_quest(call: Call<May<Review>, AmendRequest>) -> ApiResult {
             hunters: body.hunter_ids.clone().map(|ids| ids.0),
             awards: body.awards.as_ref().map(|awards| awards.iter().map(Award::from).collect()),
             host: body.host_id,
+            undone_bonus: None,
             forgive_shortfall: body.forgive_shortfall.unwrap_or(false),
         };
         let is_as_read = |now: Option<&Settlement>| {

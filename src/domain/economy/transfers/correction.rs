@@ -112,6 +112,7 @@ impl Correction {
             reason: occasion.reason.clone(),
             earned: occasion.earned,
             as_of: occasion.as_of,
+            streak: occasion.streak,
         });
         self.builder.change_set.events.push(event);
         if occasion.earned {

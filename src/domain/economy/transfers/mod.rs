@@ -185,6 +185,7 @@ impl TransferBuilder {
             reason: reason.clone(),
             earned,
             as_of,
+            streak: None,
         }));
         self.change_set.events.extend(growth);
         let Award { hunter, amount, .. } = *award;

@@ -72,6 +72,7 @@ enum Obstacle {
     Retired,
     Pending,
     NeedsSignUp,
+    Automatic,
     NotInParty,
     AlreadyDone(Repeat),
     PrerequisiteMissing,
@@ -87,6 +88,7 @@ struct Requirements<'a> {
     quest: QuestId,
     rank: &'a Rank,
     has_seats: bool,
+    is_automatic: bool,
     repeat: Option<Repeat>,
     requires: &'a [QuestId],
 }
@@ -95,12 +97,19 @@ impl<'a> Requirements<'a> {
     fn of(quest: &'a Quest) -> Self {
         let repeat = quest.options().repeat;
         let requires = &*quest.options().requires;
-        Self { quest: quest.id, rank: quest.rank(), has_seats: quest.has_seats(), repeat, requires }
+        Self {
+            quest: quest.id,
+            rank: quest.rank(),
+            has_seats: quest.has_seats(),
+            is_automatic: quest.options().automatic,
+            repeat,
+            requires,
+        }
     }
 
     /// The requirements of a quest of this rank that has no conditions and no seats.
     fn plain(rank: &'a Rank) -> Self {
-        Self { quest: QuestId(0), rank, has_seats: false, repeat: None, requires: &[] }
+        Self { quest: QuestId(0), rank, has_seats: false, is_automatic: false, repeat: None, requires: &[] }
     }
 }
 
@@ -204,13 +213,14 @@ impl Candidate {
         participants: &[PartyMember],
         requirements: Requirements,
     ) -> impl Iterator<Item = Obstacle> + use<> {
-        let Requirements { quest, rank, has_seats, repeat, requires } = requirements;
+        let Requirements { quest, rank, has_seats, is_automatic, repeat, requires } = requirements;
         let holds_enough = count(&self.solo_quests) >= self.rules.max_solo_quests;
         let party_holds_enough =
             self.party.as_ref().is_some_and(|party| self.rules.party.is_at_quest_limit(party.quests_held));
         let found = [
             self.out_of_play(),
             has_seats.then_some(Obstacle::NeedsSignUp),
+            is_automatic.then_some(Obstacle::Automatic),
             (mode == Mode::Party && self.party.is_none()).then_some(Obstacle::NotInParty),
             repeat.filter(|repeat| self.any_at_repeat_limit(participants, quest, *repeat)).map(Obstacle::AlreadyDone),
             (!self.all_have_completed(participants, requires)).then_some(Obstacle::PrerequisiteMissing),
@@ -239,6 +249,12 @@ impl Candidate {
         self.obstacles(mode, &self.participants(mode), requirements)
             .map(|obstacle| self.explain(obstacle, mode, requirements))
             .collect()
+    }
+
+    /// The reasons against a solo take that hold for an automatic quest too: it needs no free slot and no power.
+    pub fn unmet_conditions(&self, quest: &Quest) -> impl Iterator<Item = Refusal> + use<> {
+        let of_a_take = [Code::QuestIsAutomatic, Code::SoloQuestActive, Code::TooManyHunters, Code::PowerTooLow];
+        self.reasons_against(quest, Mode::Solo).into_iter().filter(move |reason| !of_a_take.contains(&reason.code))
     }
 
     fn out_of_play(&self) -> Option<Obstacle> {

@@ -26,6 +26,9 @@ impl Candidate {
         let rank = requirements.rank;
         match obstacle {
             Obstacle::NeedsSignUp => Code::NeedsSignUp.because("This quest has seats. Sign up for it instead."),
+            Obstacle::Automatic => {
+                Code::QuestIsAutomatic.because("Nobody takes this quest. It pays by itself when its tasks are done.")
+            }
             Obstacle::AlreadyDone(repeat) => Refusal {
                 available_at: Some(self.history.available_again_at(
                     self.participants(mode).iter().map(|participant| participant.id),

@@ -13,7 +13,7 @@ use crate::domain::{
     error::{Code, Refusal},
     guild::rulebook::Rulebook,
     types::{
-        calendar::Period,
+        calendar::{Period, Span},
         ids::{QuestId, UserId, Version},
         text::Name,
         time_zone::TimeZone,
@@ -22,9 +22,6 @@ use crate::domain::{
 
 /// The most conditional quests on a board. There is a limit because recommendations check every one.
 pub const MOST_CONDITIONAL: i64 = 1000;
-
-/// The start of a period and the start of the next.
-type Span = (DateTime<Utc>, DateTime<Utc>);
 
 impl Repeat {
     /// The current period. `Once` and `Always` have none.
@@ -78,6 +75,8 @@ struct OpenPeriod {
 pub struct History {
     records: BTreeMap<UserId, HunterHistory>,
     periods: Vec<OpenPeriod>,
+    /// Each with when the guild left it, and the current one last.
+    zones: Vec<(TimeZone, Option<DateTime<Utc>>)>,
     pub read_at: DateTime<Utc>,
     /// The titles of missing prerequisites, for refusals.
     pub titles: BTreeMap<QuestId, Name>,
@@ -92,13 +91,14 @@ impl History {
     ) -> Self {
         let past = past.iter().filter_map(|(name, left_at)| Some((TimeZone::named(name)?, Some(*left_at))));
         let mut periods = Vec::new();
-        for (zone, left_at) in past.chain([(rulebook.zone(), None)]) {
+        let zones = Vec::from_iter(past.chain([(rulebook.zone(), None)]));
+        for &(ref zone, left_at) in &zones {
             periods.extend([Repeat::Day, Repeat::Week, Repeat::Month].into_iter().filter_map(|repeat| {
-                let (start, end) = repeat.period_in(left_at.unwrap_or(now), &zone)?;
+                let (start, end) = repeat.period_in(left_at.unwrap_or(now), zone)?;
                 (now < end).then_some(OpenPeriod { repeat, start, end, left_at })
             }));
         }
-        Self { records, periods, read_at: now, titles: BTreeMap::new() }
+        Self { records, periods, zones, read_at: now, titles: BTreeMap::new() }
     }
 
     /// Whether anybody holds or has completed a later run of the same repeatable quest.
@@ -118,6 +118,29 @@ impl History {
 
     pub fn has_completed(&self, hunter: UserId, quest: QuestId) -> bool {
         self.records.get(&hunter).is_some_and(|record| record.completions.contains_key(&quest))
+    }
+
+    /// When they took the quest for its latest completion.
+    pub fn last_completion(&self, hunter: UserId, quest: QuestId) -> Option<DateTime<Utc>> {
+        self.records.get(&hunter)?.completions.get(&quest).copied()
+    }
+
+    /// Adds a completion that is not written yet.
+    pub fn record(&mut self, hunter: UserId, quest: QuestId, taken_at: DateTime<Utc>) {
+        let latest = self.records.entry(hunter).or_default().completions.entry(quest).or_insert(taken_at);
+        *latest = taken_at.max(*latest);
+    }
+
+    /// The time zones that the guild has had since then.
+    pub fn zones_since(&self, time: DateTime<Utc>) -> impl Iterator<Item = &TimeZone> {
+        self.zones
+            .iter()
+            .filter(move |(_, left_at)| left_at.is_none_or(|left_at| left_at >= time))
+            .map(|(zone, _)| zone)
+    }
+
+    pub fn holds_run(&self, hunter: UserId, quest: QuestId) -> bool {
+        self.records.get(&hunter).is_some_and(|record| record.runs.iter().any(|run| run.of == quest))
     }
 
     pub fn has_taken_run(&self, hunter: UserId, quest: QuestId) -> bool {

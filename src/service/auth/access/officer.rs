@@ -8,6 +8,7 @@ use crate::{
         auth::permission::{Permission, Permissions},
         error::Code,
         people::hunter::{Hunter, HunterKey},
+        quest::payout::Settlement,
         types::{ids::UserId, text::Name},
     },
     store::{self, people::status::Issuers},
@@ -27,6 +28,13 @@ impl Caller {
     /// Like `has`, for a permission that adds data to the response. An idempotent replay will then require it.
     pub(in crate::service) fn uses(&self, permission: Permission) -> bool {
         self.has(permission) && self.require(permission, "see this").is_ok()
+    }
+
+    /// Without `read`, a step's response has only the caller's own bonuses and automatic runs.
+    pub(in crate::service) fn hide_others_pay(&self, settlement: &mut Settlement) {
+        let is_shown = |hunter| self.own_hunter() == Some(hunter) || self.uses(Permission::Read);
+        settlement.awards.retain(|award| !award.is_streak_bonus() || is_shown(award.hunter));
+        settlement.automatic.retain(|run| run.payouts.iter().all(|payout| is_shown(payout.hunter)));
     }
 
     /// Checks that the caller may look up a hunter by external id. `found` is that hunter and their player. The refusal

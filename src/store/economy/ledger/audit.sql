@@ -91,6 +91,20 @@ FROM (SELECT hunter_id, sum(received) AS due FROM purchases WHERE guild_id = :gu
 FULL JOIN (SELECT hunter_id, sum(amount) AS paid FROM entries WHERE kind = 'sale' GROUP BY hunter_id) sold USING (hunter_id)
 JOIN names USING (hunter_id) WHERE coalesce(due, 0) <> coalesce(paid, 0)
 UNION ALL
+SELECT 'counter_mismatch', format('%s has a total of %s for "%s", but its days add up to %s.', who, total, key, day_total + coalesce(earlier, 0))
+FROM (SELECT * FROM tallies WHERE guild_id + 0 = :guild) tally
+LEFT JOIN (
+    SELECT hunter_id, key, sum(total) AS earlier FROM tally_days WHERE guild_id + 0 = :guild GROUP BY 1, 2
+) days USING (hunter_id, key)
+JOIN names USING (hunter_id)
+WHERE total <> day_total + coalesce(earlier, 0)
+UNION ALL
+-- Category 3 is automatic. Such a run counts as taken at its period's first report.
+SELECT 'paid_twice', format('Automatic quest %s paid hunter %s %s times for one count.', run_of, taker_id, count(*))
+FROM quests
+WHERE guild_id = :guild AND category = 3 AND run_of IS NOT NULL AND repeat <> 'always' AND id NOT IN (SELECT quest_id FROM amended)
+GROUP BY run_of, taker_id, repeat, CASE WHEN repeat <> 'once' THEN taken_at END HAVING count(*) > 1
+UNION ALL
 SELECT 'entry_mismatch', format('Entry %s shows a balance of %s %s, but should show %s.', id, hunter_balance, :coins, expected)
 FROM (
     SELECT id, hunter_balance,

@@ -15,7 +15,7 @@ SELECT hunter.id, hunter.version, hunter.name, hunter.power, hunter.external_id,
     ),
     (SELECT edition FROM guilds WHERE id = :guild),
     ARRAY(
-        SELECT DISTINCT tier FROM generate_series(:plain, :session) wanted, LATERAL (
+        SELECT DISTINCT tier FROM generate_series(:plain, :last_category) wanted, LATERAL (
             SELECT tier FROM quests
             WHERE guild_id + 0 = :guild AND state = 'available' AND category = wanted AND tier < :first_tier OFFSET 0
         ) earlier

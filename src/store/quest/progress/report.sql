@@ -1,9 +1,14 @@
 -- A row for each of the hunters and each quest with options that they hold, or one row for a hunter who holds none.
 SELECT statement_timestamp(), (SELECT (id, name, external_id) FROM users WHERE guild_id = :guild AND id = :sender),
-    hunter.id, hunter.player_id,
+    counter.*, hunter.id, hunter.player_id, NOT (hunter.retired OR hunter.suspended OR hunter.pending), tally.*,
     :quest_columns
 FROM unnest(:hunters::bigint[]) wanted,
 LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = wanted) hunter
+LEFT JOIN LATERAL (SELECT version, listeners FROM counters WHERE guild_id = :guild AND key = :task OFFSET 0) counter ON true
+LEFT JOIN LATERAL (
+    SELECT version, total, day, day_total, checked, counts FROM tallies
+    WHERE guild_id = :guild AND hunter_id = hunter.id AND key = :task OFFSET 0
+) tally ON true
 LEFT JOIN LATERAL (
     SELECT * FROM quests WHERE guild_id = :guild AND hunter_id = hunter.id
     UNION ALL

@@ -1,0 +1,238 @@
+//! Counters: what has been reported for each key. A tally is one hunter's part of a counter.
+
+use chrono::{DateTime, NaiveDate, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::options::{CountScope, Repeat};
+use crate::domain::{
+    error::{Code, Refusal},
+    guild::rulebook::Rulebook,
+    types::{
+        ids::{QuestId, UserId},
+        text::TaskKey,
+        value::MAX_SAFE_INTEGER,
+    },
+};
+
+/// The constraint `counter_limit` has the same number.
+pub const MOST_COUNTERS: usize = 200;
+
+pub fn too_many_counters() -> Refusal {
+    Code::TooManyCounters.because(format!("A guild counts at most {MOST_COUNTERS} keys. Delete a counter first."))
+}
+
+/// A key, with all that a report must know of the automatic quests that have it as a task.
+#[derive(Debug, Clone)]
+pub struct Counter {
+    pub key: TaskKey,
+    /// 0 if it is not stored yet.
+    pub version: i64,
+    pub listeners: Vec<Listener>,
+}
+
+impl Counter {
+    pub fn new(key: TaskKey) -> Self {
+        Self { key, version: 0, listeners: Vec::new() }
+    }
+}
+
+/// The automatic quests that read one count.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Listener {
+    pub scope: CountScope,
+    /// Each quest, after the count that fills its task.
+    pub goals: Vec<(i64, QuestId)>,
+}
+
+/// What has been reported in a scope's current period. Like a run's deadline, its end outlasts a change of time zone.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Count {
+    pub scope: CountScope,
+    pub amount: i64,
+    /// Its first report.
+    pub since: DateTime<Utc>,
+    pub until: Option<DateTime<Utc>>,
+}
+
+impl Count {
+    fn is_current(&self, now: DateTime<Utc>) -> bool {
+        self.until.is_none_or(|until| now < until)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Tally {
+    pub hunter: UserId,
+    pub key: TaskKey,
+    /// The version that was read, or 0 if it is not stored yet.
+    pub version: i64,
+    pub total: i64,
+    /// The latest day with a change, and its part of the total.
+    pub day: NaiveDate,
+    pub day_total: i64,
+    /// Changes of other days' totals that are still to be written.
+    pub other_days: Vec<(NaiveDate, i64)>,
+    /// The counter's version for which no full quest is left unpaid, or 0.
+    pub checked: i64,
+    pub counts: Vec<Count>,
+}
+
+/// The first day of a period, and the first of the next.
+pub type Days = (NaiveDate, NaiveDate);
+
+pub fn days_of((from, until): (DateTime<Utc>, DateTime<Utc>), rules: &Rulebook) -> Days {
+    let zone = rules.zone();
+    (zone.local_time(from).date(), zone.local_time(until).date())
+}
+
+/// One change of a tally.
+#[derive(Debug, Clone, Copy)]
+pub struct Increment {
+    /// Negative to take back.
+    pub amount: i64,
+    /// The moment in whose periods it counts.
+    pub at: DateTime<Utc>,
+    /// A correction changes only the totals.
+    pub counts_for_tasks: bool,
+}
+
+impl Tally {
+    pub fn new(hunter: UserId, key: TaskKey) -> Self {
+        Self {
+            hunter,
+            key,
+            version: 0,
+            total: 0,
+            day: NaiveDate::default(),
+            day_total: 0,
+            other_days: Vec::new(),
+            checked: 0,
+            counts: Vec::new(),
+        }
+    }
+
+    pub fn count_of(&self, scope: CountScope, now: DateTime<Utc>) -> Option<&Count> {
+        self.counts.iter().find(|count| count.scope == scope && count.is_current(now))
+    }
+
+    /// What a task of this scope has counted.
+    pub fn done(&self, scope: CountScope, now: DateTime<Utc>) -> i64 {
+        if scope == CountScope::TOTAL { self.total } else { self.count_of(scope, now).map_or(0, |count| count.amount) }
+    }
+
+    /// Returns the automatic quests that may now be due: those whose task this filled or, if the counter's quests have
+    /// changed or a payout was withheld, all whose task is full. So most reports need to look at none.
+    pub fn add(&mut self, counter: &Counter, change: Increment, now: DateTime<Utc>, rules: &Rulebook) -> Vec<QuestId> {
+        let is_checked = std::mem::replace(&mut self.checked, counter.version) == counter.version;
+        let known = |listener: &Listener| if is_checked { self.done(listener.scope, now) } else { 0 };
+        let before = Vec::from_iter(counter.listeners.iter().map(known));
+
+        self.add_to_total(change.amount, rules.zone().local_time(change.at).date());
+        if change.counts_for_tasks {
+            let shared = [Repeat::Day, Repeat::Week, Repeat::Month].map(|repeat| CountScope { repeat, quest: None });
+            let own = counter.listeners.iter().map(|listener| listener.scope).filter(|scope| scope.quest.is_some());
+            let scopes = Vec::from_iter(shared.into_iter().chain(own));
+            self.counts.retain(|count| count.is_current(now) && scopes.contains(&count.scope));
+            scopes.into_iter().for_each(|scope| self.add_to_count(scope, change, now, rules));
+        }
+
+        let filled = counter.listeners.iter().zip(before).flat_map(|(listener, before)| {
+            let crossed = before + 1..=self.done(listener.scope, now);
+            listener.goals.iter().filter(move |(goal, _)| crossed.contains(goal)).map(|(_, quest)| *quest)
+        });
+        filled.collect()
+    }
+
+    /// A total stops at 0, and at the largest number that JSON carries.
+    fn add_to_total(&mut self, amount: i64, day: NaiveDate) {
+        let amount = amount.clamp(-self.total, MAX_SAFE_INTEGER - self.total);
+        self.total += amount;
+        if day > self.day {
+            let closed = (std::mem::replace(&mut self.day, day), std::mem::take(&mut self.day_total));
+            self.other_days.extend(Some(closed).filter(|(_, total)| *total != 0));
+        }
+        if day == self.day { self.day_total += amount } else { self.other_days.push((day, amount)) }
+    }
+
+    fn add_to_count(&mut self, scope: CountScope, change: Increment, now: DateTime<Utc>, rules: &Rulebook) {
+        let Increment { amount, at, .. } = change;
+        let period = || scope.repeat.period(now, rules);
+        let is_in_period = || period().is_none_or(|(start, _)| at >= start);
+        match self.counts.iter_mut().find(|count| count.scope == scope) {
+            Some(count) if at >= count.since || is_in_period() => {
+                count.amount = (count.amount + amount).clamp(0, MAX_SAFE_INTEGER);
+            }
+            None if amount > 0 && is_in_period() => {
+                self.counts.push(Count { scope, amount, since: at, until: period().map(|(_, end)| end) });
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes what a run has used from a quest's own count. The rest stays for the next run.
+    pub fn use_up(&mut self, scope: CountScope, amount: i64) {
+        self.counts.iter_mut().filter(|count| count.scope == scope).for_each(|count| count.amount -= amount);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use chrono::TimeDelta;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::domain::{guild::rulebook::CLASSIC, property_config};
+
+    const DAILY: CountScope = CountScope { repeat: Repeat::Day, quest: None };
+
+    fn hour(hours: i64) -> DateTime<Utc> {
+        DateTime::UNIX_EPOCH + TimeDelta::hours(hours)
+    }
+
+    fn counter(version: i64) -> Counter {
+        let listeners = vec![
+            Listener { scope: DAILY, goals: vec![(3, QuestId(1))] },
+            Listener { scope: CountScope::TOTAL, goals: vec![(5, QuestId(2))] },
+        ];
+        Counter { key: TaskKey::stored("wolf"), version, listeners }
+    }
+
+    #[test]
+    fn a_quest_is_due_when_its_task_fills_or_after_the_counters_quests_have_changed() {
+        let mut tally = Tally::new(UserId(1), counter(1).key);
+        for (version, hours, amount, counts_for_tasks, due, today) in [
+            (1, 0, 2, true, vec![], 2),
+            (1, 1, 1, true, vec![1], 3),
+            (1, 23, 1, true, vec![], 4),
+            (1, 24, 1, true, vec![2], 1),
+            (1, 25, -1, false, vec![], 1),
+            (1, 26, 2, true, vec![1, 2], 3),
+            (1, 27, 1, true, vec![], 4),
+            (2, 28, 1, true, vec![1, 2], 5),
+        ] {
+            let change = Increment { amount, at: hour(hours), counts_for_tasks };
+            let found = tally.add(&counter(version), change, hour(hours), &CLASSIC);
+            assert_eq!(found, Vec::from_iter(due.into_iter().map(QuestId)), "at {hours}");
+            assert_eq!(tally.done(DAILY, hour(hours)), today, "at {hours}");
+        }
+    }
+
+    #[test]
+    fn a_total_stops_at_the_largest_safe_integer() {
+        let mut tally = Tally { total: MAX_SAFE_INTEGER - 1, ..Tally::new(UserId(1), counter(1).key) };
+        tally.add_to_total(2, NaiveDate::default());
+        assert_eq!((tally.total, tally.day_total), (MAX_SAFE_INTEGER, 1));
+    }
+
+    proptest! {
+        #![proptest_config(property_config())]
+
+        #[test]
+        fn the_days_add_up_to_a_total_that_stops_at_zero(changes in prop::collection::vec((-9..9_i64, 0..96_i64), 0..20)) {
+            let mut tally = Tally::new(UserId(1), counter(1).key);
+            changes.iter().for_each(|(amount, hours)| tally.add_to_total(*amount, hour(*hours).date_naive()));
+            prop_assert_eq!(tally.total, changes.iter().fold(0, |total, (amount, _)| (total + amount).max(0)));
+            prop_assert_eq!(tally.total, tally.day_total + tally.other_days.iter().map(|day| day.1).sum::<i64>());
+        }
+    }
+}

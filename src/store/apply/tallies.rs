@@ -1,0 +1,70 @@
+//! The parts of a change set's document that say what was counted.
+
+use std::collections::BTreeSet;
+
+use chrono::NaiveDate;
+use serde::Serialize;
+
+use crate::{
+    domain::{change_set::ChangeSet, quest::counter::Tally, types::ids::UserId},
+    store::Result,
+};
+
+/// Most reports are only in `tallies`.
+#[derive(Serialize, Default)]
+pub struct TallyParts<'a> {
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    new_counters: BTreeSet<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tallies: Vec<TallyRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    new_tallies: Vec<TallyRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tally_days: Vec<DayRow<'a>>,
+}
+
+impl<'a> TallyParts<'a> {
+    pub fn add(&mut self, change_set: &'a ChangeSet) -> Result<()> {
+        self.new_counters.extend(change_set.new_counters.iter().map(|key| key.as_str()));
+        for tally in &change_set.tallies {
+            let Tally { hunter: hunter_id, version, total, day, day_total, checked, .. } = *tally;
+            let key = tally.key.as_str();
+            let counts = serde_json::to_string(&tally.counts)
+                .map_err(|error| diesel::result::Error::SerializationError(error.into()))?;
+            let rows = if version == 0 { &mut self.new_tallies } else { &mut self.tallies };
+            rows.push(TallyRow { hunter_id, key, version, total, day, day_total, checked, counts });
+            self.tally_days.extend(tally.other_days.iter().map(|&(day, total)| DayRow { hunter_id, key, day, total }));
+        }
+        Ok(())
+    }
+
+    /// Into the order in which their locks are taken.
+    pub fn sort(&mut self) {
+        self.tallies.sort_by_key(|row| (row.hunter_id, row.key));
+        self.new_tallies.sort_by_key(|row| (row.hunter_id, row.key));
+    }
+
+    pub fn locks_tallies(&self) -> bool {
+        !self.tallies.is_empty()
+    }
+}
+
+#[derive(Serialize)]
+struct TallyRow<'a> {
+    hunter_id: UserId,
+    key: &'a str,
+    version: i64,
+    total: i64,
+    day: NaiveDate,
+    day_total: i64,
+    checked: i64,
+    counts: String,
+}
+
+#[derive(Serialize)]
+struct DayRow<'a> {
+    hunter_id: UserId,
+    key: &'a str,
+    day: NaiveDate,
+    total: i64,
+}
