@@ -29,6 +29,7 @@ pub enum Workload {
     BotWrite,
     Daily,
     Progress,
+    AutomaticProgress,
     Gift,
 }
 
@@ -44,6 +45,7 @@ impl Workload {
             Self::BotWrite => "take and submit, from a bot",
             Self::Daily => "a daily's take and submit",
             Self::Progress => "a progress report",
+            Self::AutomaticProgress => "a progress report, with 100 automatic quests",
             Self::Gift => "a gift",
         }
     }
@@ -53,7 +55,7 @@ impl Workload {
     }
 
     pub fn is_classic(self) -> bool {
-        !matches!(self, Self::Daily | Self::Progress | Self::Gift)
+        !matches!(self, Self::Daily | Self::Progress | Self::AutomaticProgress | Self::Gift)
     }
 
     fn uses_up_quests(self) -> bool {
@@ -145,6 +147,30 @@ impl Clients {
         Ok(())
     }
 
+    /// All have the reported key as a task. Each party's reporter has been paid one of them, and no round fills another.
+    pub fn post_automatic_quests(&self) -> Result<()> {
+        let objective = json!({"type": "subjugation", "name": "Wolves", "power": 30});
+        for (repeat, number) in ["once", "day", "once", "week", "once", "month"].into_iter().cycle().zip(0..100) {
+            let repeat = if number % 20 == 19 { "always" } else { repeat };
+            let tasks = json!([{"key": "wolf", "count": 1 + number * 1000}]);
+            let quest =
+                json!({"title": "Wolves", "objective": objective, "repeat": repeat, "automatic": true, "tasks": tasks});
+            self.master.post("/quests", &quest)?;
+        }
+        let sequences = Vec::from_iter(self.reports().take(self.parties.len()));
+        Load { sequences: &sequences, repeat: false, connections: CONNECTIONS, duration: SIGN_IN_AGAIN }
+            .run(self.address)?;
+        Ok(())
+    }
+
+    /// One member of each party in turn, without end.
+    fn reports(&self) -> impl Iterator<Item = Sequence> {
+        self.parties.iter().cycle().map(move |[hunter, _]| {
+            let kill = json!({"hunter_ids": [hunter.id], "key": "wolf", "amount": 1}).to_string();
+            vec![keyed(load::post(&self.api_key, "/progress", &kill))]
+        })
+    }
+
     /// Returns the quest's path.
     fn post_daily(&self, tasks: Value) -> Result<String> {
         let objective = json!({"type": "subjugation", "name": "Wolves", "power": 120});
@@ -191,12 +217,8 @@ impl Clients {
                 writes(&|hunter, path, body| keyed(acting(hunter, load::post(&self.api_key, path, body))))
             }
             Workload::Daily => (0..TIMES_A_ROUND / 2).map(|_| self.dailies()).collect::<Result<Vec<_>>>()?.concat(),
-            Workload::Progress => {
-                let report = |[hunter, _]: &[Hunter; 2]| {
-                    let kill = json!({"hunter_ids": [hunter.id], "key": "wolf", "amount": 1}).to_string();
-                    vec![keyed(load::post(&self.api_key, "/progress", &kill))]
-                };
-                self.parties.iter().cycle().take(self.size() * TIMES_A_ROUND).map(report).collect()
+            Workload::Progress | Workload::AutomaticProgress => {
+                self.reports().take(self.size() * TIMES_A_ROUND).collect()
             }
             Workload::Gift => {
                 let give = |(giver, receiver): (&Hunter, &Hunter)| {

@@ -82,11 +82,16 @@ pub fn run(testbed: &Testbed) -> Result<()> {
         options.against.as_ref().map(|binary| Build::warmed_up(testbed, binary, OTHER_DATABASE)).transpose()?;
 
     // The other workloads change the board and the rulebook, so they come last, and an earlier build lacks them.
-    let (classic, later): (Vec<_>, Vec<_>) = options.workload.iter().partition(|workload| workload.is_classic());
+    let (classic, later): (Vec<_>, Vec<Workload>) = options.workload.iter().partition(|workload| workload.is_classic());
     run_rounds(testbed, &classic, std::iter::once(&mut own).chain(&mut other).collect())?;
     if !later.is_empty() {
         own.clients.prepare_dailies_and_gifts()?;
-        run_rounds(testbed, &later, vec![&mut own])?;
+        let (automatic, others): (Vec<_>, Vec<_>) = later.iter().partition(|it| **it == Workload::AutomaticProgress);
+        run_rounds(testbed, &others, vec![&mut own])?;
+        if !automatic.is_empty() {
+            own.clients.post_automatic_quests()?;
+            run_rounds(testbed, &automatic, vec![&mut own])?;
+        }
     }
 
     println!(

@@ -153,6 +153,10 @@ fn plain_recommendations_and_a_report_of_progress_cost_as_much_as_a_submit() {
     let (_, members) = guild.party_of_new([90, 90]);
     let counted = [Rank::B; 3].map(|rank| guild.quest_with(rank, tasks(&[("wolf", 999)])));
     members[0].take(&counted[0], Party).expect_ok();
+    // One is paid at once, and the others never.
+    for (repeat, count) in [("once", 1), ("once", 999), ("day", 999), ("always", 999)] {
+        guild.automatic(repeat, &[("wolf", count)], json!({}));
+    }
     members[1].take(&counted[1], Solo).expect_ok();
 
     let requests: [&dyn Fn() -> Reply; 2] =

@@ -184,7 +184,9 @@ fn every_example_body_works_on_the_demo_guild() {
         }
         let client = match operation.path.rsplit('/').next().unwrap() {
             "guilds" => visitor.with_token(OPERATOR_KEY),
-            "take" | "submit" | "buy" | "password" | "offers" | "gifts" | "spendings" => visitor.signed_in(&aria),
+            "take" | "claim" | "submit" | "buy" | "password" | "offers" | "gifts" | "spendings" => {
+                visitor.signed_in(&aria)
+            }
             "characters" | "proposals" | "discord-link" => visitor.signed_in(&aria),
             _ => guild.master.clone(),
         };

@@ -45,6 +45,9 @@ pub fn play_a_life(guild: &Guild) -> Life {
         guild.sign_in(keyed(master, key).make("/hunters", fields).id)
     });
     former.complete(&guild.quest(Rank::C), Solo);
+    guild.automatic("day", &[("feat", 1)], json!({"streak_bonus": [{"streak": 1, "amount_coppers": 1}]}));
+    keyed(master, "feat").report(&[&hunter], "feat", 2).expect_ok();
+    master.correct(&hunter, "feat", -1, chrono::DateTime::UNIX_EPOCH).expect_ok();
     master.delete(&former.path).expect_ok();
     let (errand, as_character) = (guild.quest(Rank::C), hunter.acting_as(&character));
     as_character.take(&errand, Solo).expect_ok();

@@ -2,7 +2,9 @@
 
 mod amending;
 mod amending_property;
+mod automatic;
 mod calendars;
+mod counters;
 pub mod deadlines;
 mod descriptions;
 mod events;
@@ -24,6 +26,7 @@ mod seating;
 mod settling;
 mod sign_ups;
 mod starting;
+mod streaks;
 mod taking;
 mod tasks;
 mod time_limits;

@@ -2,6 +2,7 @@
 
 mod amendments;
 mod auth;
+mod automatic;
 mod characters;
 mod exchanges;
 mod heroes;

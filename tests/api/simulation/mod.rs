@@ -2,6 +2,7 @@
 
 mod amending;
 mod concurrent;
+mod counting;
 mod dice;
 mod exchanges;
 mod model;

@@ -190,3 +190,25 @@ fn a_row_gives_a_session_its_host_length_location_and_seating() {
     guild.master.post(&format!("{}/cancel", resource(&guild, "a")), json!({"reason": "Snow"})).expect_ok();
     assert_eq!(counts(&import(&guild.other_guild().master, "quests", export().replace("olga", ""))), [1, 0, 0]);
 }
+
+#[test]
+fn automatic_quests_and_streak_bonuses_move_to_another_guild_and_a_loop_is_refused() {
+    let guild = Guild::new();
+    import(&guild.master, "items", "name\nRope\n").expect_ok();
+    let columns = "repeat_every,automatic,tasks_json,counts_toward,streak_bonus_json";
+    let task = |key| format!(r#""[{{""key"":""{key}"",""count"":1}}]""#);
+    let bonus = r#""[{""streak"":1,""amount_coppers"":5,""loot"":""rope*2""}]""#;
+    let rows = [format!("rats,daily,yes,{},daily,{bonus}", task("rat")), format!("all,daily,yes,{},,", task("daily"))];
+    import(&guild.master, "quests", board(columns, &[&rows[0], &rows[1]])).expect_ok();
+
+    let other = guild.other_guild();
+    import(&other.master, "items", "name\nRope\n").expect_ok();
+    let file = export(&guild, "quests");
+    assert_eq!([0, 1].map(|_| counts(&import(&other.master, "quests", file.clone()))), [[2, 0, 0], [0, 0, 2]]);
+
+    let paid = other.master.report(&[&other.hunter(50)], "rat", 1).expect_ok();
+    let bonus = json!({"amount_coppers": 5, "loot": [{"name": "Rope", "quantity": 2}]});
+    assert_has(&paid["automatic_payouts"], json!([{"streak_bonus": bonus}, {"streak_bonus": null}]));
+    expect_refusal(&guild, "external_id,counts_toward\nall,rat\n", &[(2, "counts_toward", "loop")]);
+    expect_refusal(&guild, "external_id,streak_bonus_json\nall,7 days\n", &[(2, "streak_bonus_json", "JSON list")]);
+}

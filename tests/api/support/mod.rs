@@ -3,6 +3,7 @@
 
 mod character;
 mod client;
+mod counting;
 mod database;
 pub mod discord;
 mod dump;

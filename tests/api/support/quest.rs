@@ -31,7 +31,7 @@ impl Guild {
 }
 
 impl Database {
-    /// Moves every take, submission and deadline so many days into the past.
+    /// Moves every take, submission, deadline and count so many days into the past.
     pub fn let_days_pass(&self, days: i64) {
         let span = format!("interval '{} hours'", days * 24);
         self.connect().execute(&format!(
@@ -42,6 +42,16 @@ impl Database {
         let _ = self.connect().try_execute(&format!(
             "UPDATE quests SET submitted_at = submitted_at - {span} WHERE state = 'submitted';
             UPDATE quest_hunters SET taken_at = taken_at - {span}"
+        ));
+        // A count keeps its length, so a week's is right only after whole weeks.
+        let _ = self.connect().try_execute(&format!(
+            "WITH gone AS (DELETE FROM tally_days RETURNING *)
+            INSERT INTO tally_days SELECT guild_id, hunter_id, total, day - {days}, key FROM (SELECT * FROM gone ORDER BY day) days;
+            UPDATE tallies SET day = day - {days}, version = version + 1, counts = (
+                SELECT coalesce(jsonb_agg(one || jsonb_build_object(
+                    'since', (one ->> 'since')::timestamptz - {span}, 'until', (one ->> 'until')::timestamptz - {span}
+                )), '[]') FROM jsonb_array_elements(counts::jsonb) one
+            )"
         ));
         let _ = self.connect().try_execute(&format!(
             "UPDATE purchases SET created_at = created_at - {span}, counted_from = counted_from - {span}"

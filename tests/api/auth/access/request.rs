@@ -134,6 +134,11 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
             let ware = merged(cap, json!({"kind": "gear"}));
             guild.create("/shop/items", json!({"ware": ware, "price_coppers": 0})).id
         }
+        "counters" => {
+            let key = format!("key {}", owner.id);
+            guild.master.report(&[owner], &key, 1).expect_ok();
+            id(guild.master.list("/counters").iter().find(|counter| counter["key"] == key).unwrap())
+        }
         "awards" => int(&guild.master.award(&[(owner, coppers(1))], true).expect_ok()["awards"][0]["award_id"]),
         "quests" if template.ends_with("/settlement") || template.ends_with("/amend") => {
             let session = guild.session(1, &[]);

@@ -3,6 +3,7 @@
 //! the refusals that apply.
 
 mod amending;
+pub mod counting;
 mod exchanges;
 mod game;
 mod gear;
@@ -69,6 +70,7 @@ pub struct Model {
     pub settled: BTreeMap<Id, amending::Settled>,
     /// In the order in which they were made.
     pub gains: Vec<amending::Gain>,
+    pub counting: counting::Counting,
 }
 
 impl Model {
