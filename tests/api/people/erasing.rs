@@ -296,8 +296,8 @@ fn erasing_is_for_the_guild_master_a_key_with_roster_and_act_and_the_player_with
 fn titles_and_the_names_of_parties_and_items_lose_a_name_in_every_copy() {
     let guild = TestGuild::new();
     let master = &guild.master;
-    let [aria, bram] = ["Aria", "Bram"].map(|name| guild.hunter_with(json!({"name": name, "power": 70})));
-    master.patch(&aria.path, json!({"username": "zzqxj_7"})).expect_ok();
+    let aria = guild.hunter_with(json!({"name": "Aria", "username": "zzqxj_7", "power": 70}));
+    let bram = guild.hunter_with(json!({"name": "Bram"}));
     let (friend, third) = (guild.hunter(70), guild.hunter(70));
     let party = guild.create("/parties", json!({"name": "Team Aria", "member_ids": [aria.id, friend.id, third.id]}));
     let [ring, _] = ["Aria's ring", "Bram's ring"].map(|name| guild.create("/items", json!({"name": name})));
