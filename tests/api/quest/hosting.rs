@@ -26,10 +26,10 @@ fn a_host_runs_their_own_session_and_no_other_but_cannot_change_its_pay() {
     assert_has(&aria.read(&own.path), json!({"host_id": character.id, "host_name": character.name}));
     guild.master.patch(&own.path, json!({"host_id": guild.other_guild().hunter(50).id})).expect_invalid(&["host_id"]);
     let remove = |quest: &Resource| host.delete(&quest.at(&format!("sign-ups/{}", aria.id)));
-    for refused in [host.start(&other, json!({})), host.settle(&other, json!({})), host.cancel(&other), remove(&other)]
-    {
+    for refused in [host.start(&other, json!({})), host.settle(&other, json!({})), remove(&other)] {
         expect_lacks(&refused, "review");
     }
+    expect_lacks(&host.cancel(&other), "quests");
 
     remove(&own).expect_ok();
     host.start(&own, json!({})).expect_ok();
