@@ -1,6 +1,8 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const CLIENT = "clients/javascript/src/**";
+
 const PARSES_MARKUP = [
   "innerHTML",
   "outerHTML",
@@ -13,7 +15,7 @@ const PARSES_MARKUP = [
 // What src/api/web_app/bundle.rs cannot join.
 const UNSUPPORTED_MODULE_SYNTAX = [
   "ImportDefaultSpecifier, ImportNamespaceSpecifier, ImportDeclaration[specifiers.length=0]",
-  "ExportDefaultDeclaration, ExportAllDeclaration, ExportSpecifier",
+  "ExportDefaultDeclaration, ExportAllDeclaration, ExportNamedDeclaration:not([source]) > ExportSpecifier",
   "ExportNamedDeclaration > VariableDeclaration:matches([kind!='const'], [declarations.length>1])",
   "ExportNamedDeclaration > VariableDeclaration > VariableDeclarator[id.type!='Identifier']",
   "ImportExpression[source.type!='Literal'], MetaProperty[meta.name='import']",
@@ -21,7 +23,7 @@ const UNSUPPORTED_MODULE_SYNTAX = [
 ];
 
 export default [
-  { ignores: ["target/"] },
+  { ignores: ["target/", "clients/javascript/types/"] },
   js.configs.recommended,
   {
     rules: {
@@ -32,11 +34,12 @@ export default [
       "no-implied-eval": "error",
     },
   },
-  { ignores: ["src/web/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["src/web/**", CLIENT], languageOptions: { globals: globals.node } },
+  { files: [CLIENT], languageOptions: { globals: globals["shared-node-browser"] } },
   // Tests hand functions to the browser.
   { files: ["src/web/**", "tests/web/**"], languageOptions: { globals: globals.browser } },
   {
-    files: ["src/web/**"],
+    files: ["src/web/**", CLIENT],
     rules: {
       "no-console": "error",
       "no-restricted-syntax": [

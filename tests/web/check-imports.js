@@ -5,8 +5,8 @@ import { posix } from "node:path";
 
 const APP = new URL("../../src/web/", import.meta.url);
 
-// Lowest first. The files at the top of src/web are above all three.
-const LAYERS = ["core/", "ui/", "features/", ""];
+// Lowest first. The files at the top of src/web are above them all.
+const LAYERS = ["../../clients/javascript/", "core/", "ui/", "features/", ""];
 const layerOf = (file) => LAYERS.findIndex((folder) => file.startsWith(folder));
 
 const ANY_IMPORT = /(?:from |import ?\(?)"(\.[^"]+)"/g;

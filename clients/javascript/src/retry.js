@@ -5,14 +5,18 @@ import { ApiError, isOutage, isTransient } from "./errors.js";
 /** @import { Method } from "./types.js" */
 
 /** The POSTs for which the server stores no response, mostly because it holds a secret. */
-export const UNSTORED = [
+const UNSTORED = [
   "/api-keys",
+  "/auth/discord",
+  "/auth/discord-link",
   "/auth/invitation",
   "/auth/join",
   "/auth/login",
   "/auth/logout",
   "/auth/setup",
+  "/auth/setup/check",
   "/calendar-link",
+  "/guild/discord/check",
   "/guilds",
   "/hunters/{id}/tokens",
   "/invitations",

@@ -12,6 +12,7 @@ import { pause } from "./retry.js";
  * @property {AbortSignal} [signal] Ends the stream.
  * @property {() => void} [onOpen] Called for each connection.
  * @property {() => void} [onClose] The server ended a connection, as it does when a token expires.
+ * @property {(comment: string) => unknown} [onComment] Gets each line that starts with a colon.
  * @property {(error: ApiError, failures: number) => void} [onError] Called before each reconnection after a failure. It
  *   ends the stream by throwing. By default it throws unless the failure is temporary.
  */
@@ -39,7 +40,7 @@ export class EventStream {
 
   /** @returns {AsyncGenerator<GuildEvent, void>} */
   async *[Symbol.asyncIterator]() {
-    const { signal, onOpen, onClose, onError = throwUnlessTransient } = this.#options;
+    const { signal, onOpen, onClose, onComment, onError = throwUnlessTransient } = this.#options;
     let failures = 0;
     while (!signal?.aborted) {
       const connection = new AbortController();
@@ -50,9 +51,10 @@ export class EventStream {
         const response = await unlessSilent(this.#connect(this.cursor, connection.signal), disconnect);
         failures = 0;
         onOpen?.();
-        for await (const { id, data } of framesOf(response, disconnect)) {
+        for await (const { id, data, comment } of framesOf(response, disconnect)) {
           if (signal?.aborted) return;
           this.cursor = id ?? this.cursor;
+          if (comment) onComment?.(comment);
           if (data) yield JSON.parse(data);
         }
         onClose?.();
@@ -108,7 +110,7 @@ async function* framesOf(response, disconnect) {
           .find((line) => line.startsWith(name))
           ?.slice(name.length)
           .trim();
-      yield { id: field("id:"), data: field("data:") };
+      yield { id: field("id:"), data: field("data:"), comment: field(":") };
     }
   }
 }

@@ -56,10 +56,10 @@
 
 /**
  * @template O
- * @typedef {CallOptions
+ * @typedef {O extends unknown ? CallOptions
  *   & (O extends { parameters: { path: infer Path } } ? { path: Path } : { path?: never })
  *   & (O extends { parameters: { query: infer Query } } ? { query: Query } : { query?: QueryOf<O> })
- *   & (O extends { requestBody: object } ? { body: BodyOf<O> } : { body?: BodyOf<O> })} Call
+ *   & (O extends { requestBody: object } ? { body: BodyOf<O> } : { body?: BodyOf<O> }) : never} Call
  */
 
 /**

@@ -1,13 +1,28 @@
 // Calls of the public API. tsc checks each route, query, body and reply against the OpenAPI document.
 
-import { actingHeader } from "../auth/character.js";
-import { authorized } from "../auth/sign-in.js";
+import { paginate } from "../../../../clients/javascript/src/index.js";
+import { playedCharacter } from "../auth/character.js";
+import { signedInClient } from "../auth/sign-in.js";
 import { emitChange } from "./changes.js";
 import { withIdempotencyKey } from "./idempotency.js";
-import { ApiError, fetchOrThrow, jsonOf } from "./problem.js";
+import { ApiError } from "./problem.js";
+import { SLOW_TIMEOUT_MS } from "./visitor.js";
 
 /** @import { Tagged } from "./conditional-write.js" */
-/** @import { Call, Method, Operation, Page, Reply, Route } from "./types.js" */
+/** @import { BodyOf, Method, Operation, Page, QueryOf, Reply, Route } from "../../../../clients/javascript/src/types.js" */
+
+/**
+ * What a call of this operation may carry. `actAs` is the character being played, unless given; null is the user.
+ * @template O
+ * @typedef {{
+ *   path?: Record<string, string | number>,
+ *   query?: QueryOf<O>,
+ *   body?: BodyOf<O>,
+ *   actAs?: number | null,
+ *   etag?: string,
+ *   isSlow?: boolean,
+ * }} Call
+ */
 
 /** @typedef {Omit<Call<unknown>, "query" | "body"> & { query?: unknown, body?: unknown }} AnyCall */
 
@@ -33,7 +48,7 @@ export function getTagged(route, id) {
 /**
  * @template {Method} M
  * @param {M} method
- * @returns {<R extends Route<M> & string>(route: R, call?: Call<Operation<M, R>>) => Promise<Reply<Operation<M, R>>>}
+ * @returns {<R extends Route<M>>(route: R, call?: Call<Operation<M, R>>) => Promise<Reply<Operation<M, R>>>}
  */
 function caller(method) {
   return async (route, call = {}) => {
@@ -52,23 +67,11 @@ function caller(method) {
  * @param {AnyCall} call
  * @returns {Promise<Tagged<any>>}
  */
-function send(method, route, call) {
-  const url = urlOf(route, call);
-  const body = call.body === undefined ? undefined : JSON.stringify(call.body);
-  const headers = new Headers(actingHeader(call.actAs));
-  if (body) headers.set("Content-Type", "application/json");
-  if (call.etag) headers.set("If-Match", call.etag);
-
-  /** @param {string} [key] */
-  async function exchange(key) {
-    if (key) headers.set("Idempotency-Key", key);
-    const response = await authorized((authorization) => {
-      headers.set("Authorization", authorization);
-      return fetchOrThrow(url, { method: method.toUpperCase(), headers, body, isSlow: call.isSlow });
-    });
-    return { value: await jsonOf(response), etag: response.headers.get("ETag") ?? undefined };
-  }
-  const request = JSON.stringify([method, url, body, actingHeader(call.actAs), call.etag]);
+function send(method, route, { actAs = playedCharacter(), isSlow, query, ...rest }) {
+  const call = { ...rest, query: filledIn(query), timeoutMs: isSlow ? SLOW_TIMEOUT_MS : undefined };
+  /** @param {string} [idempotencyKey] */
+  const exchange = (idempotencyKey) => signedInClient(actAs).request(method, route, { ...call, idempotencyKey });
+  const request = JSON.stringify([method, route, call, actAs]);
   if (method === "post") return withIdempotencyKey(request, exchange);
   if (method !== "delete") return exchange();
   // The server stores no response to a DELETE. If its retry finds nothing, the first one went through.
@@ -81,15 +84,11 @@ function send(method, route, call) {
 }
 
 /**
- * @param {string} route
- * @param {AnyCall} call
+ * A query without the filters that are left blank.
+ * @param {unknown} query
  */
-export function urlOf(route, { path = {}, query }) {
-  const filled = route.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(path[name] ?? ""));
-  const given = Object.entries(query ?? {}).filter(
-    ([, value]) => value !== undefined && value !== null && value !== "",
-  );
-  return given.length ? `${filled}?${new URLSearchParams(given)}` : filled;
+export function filledIn(query) {
+  return Object.fromEntries(Object.entries(query ?? {}).filter(([, value]) => value !== ""));
 }
 
 /**
@@ -100,12 +99,6 @@ export function urlOf(route, { path = {}, query }) {
 export async function allPages(load) {
   /** @type {T[]} */
   const items = [];
-  /** @type {string | undefined} */
-  let cursor;
-  do {
-    const page = await load({ cursor, limit: 100 });
-    items.push(...page.items);
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
+  for await (const item of paginate((cursor) => load({ cursor, limit: 100 }))) items.push(item);
   return items;
 }

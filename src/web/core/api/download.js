@@ -1,18 +1,13 @@
-import { authorized } from "../auth/sign-in.js";
-import { fetchOrThrow, unreachable } from "./problem.js";
+import { signedInClient } from "../auth/sign-in.js";
+import { SLOW_TIMEOUT_MS } from "./visitor.js";
 
 /**
  * Downloads with fetch, because a plain link cannot send the token.
  * @param {"GET" | "POST"} method
  * @param {string} path
  */
-export async function fetchFile(method, path) {
-  const response = await authorized((authorization) =>
-    fetchOrThrow(path, { method, headers: { Authorization: authorization }, isSlow: true }),
-  );
-  return response.blob().catch(() => {
-    throw unreachable();
-  });
+export function fetchFile(method, path) {
+  return signedInClient().download(method === "GET" ? "get" : "post", path, { timeoutMs: SLOW_TIMEOUT_MS });
 }
 
 /**

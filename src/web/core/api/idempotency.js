@@ -1,6 +1,6 @@
 // An idempotency key belongs to one attempt and its retries. Doing the same thing again later is a new attempt.
 
-import { isOutage } from "./problem.js";
+import { isOutage, randomKey } from "../../../../clients/javascript/src/index.js";
 
 /** @typedef {{ request: string, key: string }} Write */
 /** @typedef {ReturnType<typeof newAttempt>} Attempt */
@@ -52,9 +52,4 @@ export async function withIdempotencyKey(request, send) {
     if (isOutage(error)) unanswered.set(Object(error), { request, key });
     throw error;
   }
-}
-
-// crypto.randomUUID is unavailable over plain HTTP, which players on a local network use.
-export function randomKey() {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }

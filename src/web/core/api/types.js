@@ -1,7 +1,6 @@
 // Names for the types generated from the OpenAPI document. Only tsc reads this file.
 
-/** @typedef {import("guildhall-api").paths} Paths */
-/** @typedef {import("guildhall-api").components["schemas"]} Schemas */
+/** @typedef {import("../../../../clients/javascript/src/types.js").Schemas} Schemas */
 
 /** @typedef {Schemas["Activity"]} Activity */
 /** @typedef {Schemas["ApiKey"]} ApiKey */
@@ -76,46 +75,7 @@
 
 /**
  * @template T
- * @typedef {{ items: T[], next_cursor?: string | null }} Page
- */
-
-/** @typedef {"get" | "post" | "put" | "patch" | "delete"} Method */
-
-/**
- * The routes that answer a method, without the `/api/v1` in front.
- * @template {Method} M
- * @typedef {{
- *   [P in keyof Paths]: Paths[P] extends Record<M, object> ? (P extends `/api/v1${infer R}` ? R : never) : never
- * }[keyof Paths]} Route
- */
-
-/**
- * @template {Method} M
- * @template {string} R
- * @typedef {Paths[`/api/v1${R}` & keyof Paths][M]} Operation
- */
-
-/**
- * @template T
- * @typedef {T extends { content: { "application/json": infer Json } } ? Json : undefined} JsonOf
- */
-
-/**
- * @template O
- * @typedef {O extends { responses: infer All } ? JsonOf<All[keyof All & (200 | 201 | 204)]> : never} Reply
- */
-
-/**
- * What a call of this operation may carry. `actAs` is the character being played, unless given; null is the user.
- * @template O
- * @typedef {{
- *   path?: Record<string, string | number>,
- *   query?: O extends { parameters: { query?: infer Query } } ? Query : never,
- *   body?: O extends { requestBody?: infer Body } ? JsonOf<NonNullable<Body>> : never,
- *   actAs?: number | null,
- *   etag?: string,
- *   isSlow?: boolean,
- * }} Call
+ * @typedef {import("../../../../clients/javascript/src/types.js").Page<T>} Page
  */
 
 export {};

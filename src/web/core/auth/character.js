@@ -46,11 +46,3 @@ export function onCharacterSwitch(handler) {
 export function playCharacter(id) {
   switchTo(id);
 }
-
-/**
- * @param {number | null} [hunter]
- * @returns {Record<string, string>}
- */
-export function actingHeader(hunter = character) {
-  return hunter ? { "Act-As-Hunter": String(hunter) } : {};
-}

@@ -1,11 +1,10 @@
 // The sign-in, kept in localStorage so that it survives a reload and every tab shares it.
 
-import { randomKey } from "../api/idempotency.js";
-import { ApiError, fetchOrThrow, hasCode, jsonOf, nullOn } from "../api/problem.js";
+import { Guildhall, signInOf } from "../../../../clients/javascript/src/index.js";
+import { CLIENT_OPTIONS, visitor } from "../api/visitor.js";
 
-/** @import { InvitationPreview, Tokens } from "../api/types.js" */
-
-/** @typedef {{ access: string, refresh: string, hunterId: number | null, renewalKey?: string, expiresAt?: number }} SignIn */
+/** @import { SignIn, SignInStore } from "../../../../clients/javascript/src/index.js" */
+/** @import { Preset, Tokens } from "../api/types.js" */
 
 const KEY_PREFIX = "guildhall.session.";
 const LATEST_GUILD_KEY = "guildhall.guild";
@@ -16,11 +15,15 @@ localStorage.removeItem(KEY_PREFIX);
 export const guildSlug = guildOfPage();
 
 const KEY = KEY_PREFIX + (guildSlug ?? "");
-const OTHER_TAB_WAIT_MS = 1500;
 const changes = new EventTarget();
 
-/** @type {Promise<void> | null} */
-let renewal = null;
+/** @type {SignInStore} */
+const sharedByTabs = {
+  get: currentSignIn,
+  set: store,
+  // Browsers offer locks only over HTTPS and on localhost.
+  lock: async (renew) => await (navigator.locks ? navigator.locks.request(KEY, renew) : renew()),
+};
 let isLeavingByChoice = false;
 
 /** The bare address stands for a guild that this browser is signed in to, and an empty `?guild=` for none. */
@@ -82,7 +85,7 @@ export function onUserChange(listener) {
  * @param {string} [guild] If it is not this page's guild, that guild's page is opened.
  */
 export async function signIn(username, password, guild = guildSlug) {
-  await enter(await postAnonymously("/auth/login", { username, password, guild }), guild);
+  await enter(await visitor.post("/auth/login", { body: { username, password, guild } }), guild);
 }
 
 /**
@@ -101,8 +104,8 @@ async function enter(tokens, slug) {
  * @param {Tokens} tokens
  * @returns {Promise<string>}
  */
-async function slugOf({ access_token: token }) {
-  return (await jsonOf(await fetchOrThrow("/guild", { headers: { Authorization: `Bearer ${token}` } }))).slug;
+async function slugOf(tokens) {
+  return (await new Guildhall({ ...CLIENT_OPTIONS, tokens }).get("/guild")).slug;
 }
 
 /**
@@ -116,12 +119,9 @@ async function replaceSignIn(guild, tokens) {
   if (replaced) await endOnServer(replaced).catch(() => null);
 }
 
-/**
- * @param {string} code
- * @returns {Promise<InvitationPreview>}
- */
+/** @param {string} code */
 export function previewInvitation(code) {
-  return postAnonymously("/auth/invitation", { code });
+  return visitor.post("/auth/invitation", { body: { code } });
 }
 
 /** @param {string} guild */
@@ -134,27 +134,27 @@ export function isSignedInTo(guild) {
  * @param {{ code: string, password: string, username?: string, name?: string }} body
  */
 export async function join(guild, body) {
-  await enterFromLink(guild, await postAnonymously("/auth/join", body));
+  await enterFromLink(guild, await visitor.post("/auth/join", { body }));
 }
 
 /** @param {string} code Throws unless it can found a guild. */
 export function checkSetupCode(code) {
-  return postAnonymously("/auth/setup/check", { code });
+  return visitor.post("/auth/setup/check", { body: { code } });
 }
 
 /** @param {string} code */
 export async function signInFromDiscord(code) {
-  const tokens = await postAnonymously("/auth/discord", { code });
+  const tokens = await visitor.post("/auth/discord", { body: { code } });
   await enterFromLink(await slugOf(tokens), tokens);
 }
 
 /**
  * Founds the server's first guild, and signs in to it.
- * @param {Record<"code" | "guild_name" | "preset" | "time_zone" | "username" | "password", string>} body
+ * @param {Record<"code" | "guild_name" | "time_zone" | "username" | "password", string> & { preset: Preset["key"] }} body
  * @returns {Promise<string>} The guild's slug.
  */
 export async function setUp(body) {
-  const tokens = await postAnonymously("/auth/setup", body);
+  const tokens = await visitor.post("/auth/setup", { body });
   const guild = await slugOf(tokens);
   await enterFromLink(guild, tokens);
   return guild;
@@ -183,83 +183,18 @@ export function signOut() {
 }
 
 /** @param {SignIn} stored */
-async function endOnServer(stored) {
-  const logOut = (/** @type {string} */ token) =>
-    fetchOrThrow("/auth/logout", { method: "POST", headers: { Authorization: `Bearer ${token}` }, keepalive: true });
-  try {
-    await logOut(stored.access);
-  } catch (error) {
-    if (hasCode(error, "unauthorized")) await logOut((await refresh(stored)).access_token);
-  }
+function endOnServer(stored) {
+  // The page may be about to close, so the token is tried before any renewal.
+  /** @type {SignIn | null} */
+  let ending = { ...stored, expiresAt: undefined };
+  /** @type {SignInStore} */
+  const forgotten = { get: () => ending, set: (renewed) => void (ending = renewed) };
+  return new Guildhall({ ...CLIENT_OPTIONS, store: forgotten }).post("/auth/logout", { keepalive: true });
 }
 
-/**
- * Runs a request with the access token, and once more with a new token if that one has expired.
- * @template T
- * @param {(authorization: string) => Promise<T>} request
- * @returns {Promise<T>}
- */
-export async function authorized(request) {
-  const stored = requireSignIn();
-  try {
-    // Most visits start with an expired token, and being refused first would cost a round trip.
-    if (Date.now() < (stored.expiresAt ?? Infinity)) return await request(`Bearer ${stored.access}`);
-  } catch (error) {
-    if (!(error instanceof ApiError) || error.status !== 401) throw error;
-  }
-  renewal ??= oneTabAtATime(() => renew(stored)).finally(() => (renewal = null));
-  await renewal;
-  return request(`Bearer ${requireSignIn().access}`);
-}
-
-function requireSignIn() {
-  const stored = currentSignIn();
-  if (!stored) throw new ApiError(401, { code: "unauthorized", detail: "You have been signed out." });
-  return stored;
-}
-
-/** @param {SignIn} expired */
-async function renew(expired) {
-  const isReplaced = () => currentSignIn()?.refresh !== expired.refresh;
-  if (isReplaced()) return;
-  const tokens = await refresh(expired).catch(nullOn("unauthorized"));
-  // A refresh token works once, so a 401 may mean that another tab has used it and is about to store the new one.
-  if (!tokens) await new Promise((resolve) => setTimeout(resolve, OTHER_TAB_WAIT_MS));
-  if (!isReplaced()) store(tokens && signInOf(tokens));
-}
-
-/**
- * The idempotency key is stored with the tokens, so that any tab can retry after a lost response.
- * @param {SignIn} session If it was stored without a key, the end of its access token is used.
- * @returns {Promise<Tokens>}
- */
-function refresh({ access, refresh: token, renewalKey = access.slice(-40) }) {
-  return postAnonymously("/auth/refresh", { refresh_token: token }, { "Idempotency-Key": renewalKey });
-}
-
-/** @param {() => Promise<void>} work */
-async function oneTabAtATime(work) {
-  // Browsers offer locks only over HTTPS and on localhost.
-  await (navigator.locks ? navigator.locks.request(KEY, work) : work());
-}
-
-/**
- * @param {string} path
- * @param {object} body
- * @param {Record<string, string>} [extraHeaders]
- */
-async function postAnonymously(path, body, extraHeaders) {
-  const headers = { "Content-Type": "application/json", ...extraHeaders };
-  return jsonOf(await fetchOrThrow(path, { method: "POST", headers, body: JSON.stringify(body) }));
-}
-
-/**
- * @param {Tokens} tokens
- * @returns {SignIn}
- */
-function signInOf({ access_token: access, refresh_token: token, expires_in: seconds, hunter }) {
-  const expiresAt = Date.now() + seconds * 1000;
-  return { access, refresh: token, hunterId: hunter?.id ?? null, renewalKey: randomKey(), expiresAt };
+/** @param {number | null} [actAs] */
+export function signedInClient(actAs) {
+  return new Guildhall({ ...CLIENT_OPTIONS, store: sharedByTabs, actAs });
 }
 
 /** @param {SignIn | null} stored */

@@ -1,6 +1,7 @@
 // The page of a set-up link, which founds a new server's guild.
 
-import { errorText, fetchOrThrow, hasCode, jsonOf } from "../../core/api/problem.js";
+import { errorText, hasCode } from "../../core/api/problem.js";
+import { visitor } from "../../core/api/visitor.js";
 import { checkSetupCode, setUp } from "../../core/auth/sign-in.js";
 import { h, setChildren } from "../../ui/dom.js";
 import { choiceField, passwordField, textField } from "../../ui/form/fields.js";
@@ -24,7 +25,7 @@ export function setupScreen(code) {
   async function load() {
     setChildren(content, loading());
     try {
-      const [presets] = await Promise.all([fetchOrThrow("/rulebooks", {}).then(jsonOf), checkSetupCode(code)]);
+      const [presets] = await Promise.all([visitor.get("/rulebooks"), checkSetupCode(code)]);
       setChildren(content, h("p", "lead", "You will be its Guild Master."), setupForm(code, presets.items));
       content.querySelector("input")?.focus();
     } catch (error) {

@@ -1,6 +1,6 @@
 // The constants for heroes, which are the same in every guild.
 
-import { fetchOrThrow, jsonOf } from "../../core/api/problem.js";
+import { visitor } from "../../core/api/visitor.js";
 
 /** @import { PotionSize, Rules } from "../../core/api/types.js" */
 
@@ -8,7 +8,7 @@ import { fetchOrThrow, jsonOf } from "../../core/api/problem.js";
 let rules;
 
 export async function loadHeroRules() {
-  rules ??= await jsonOf(await fetchOrThrow("/rules", {}));
+  rules ??= await visitor.get("/rules");
 }
 
 function heroRules() {

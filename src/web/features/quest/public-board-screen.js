@@ -1,6 +1,7 @@
 // The quest board as a visitor sees it, if the guild shows it.
 
-import { fetchOrThrow, jsonOf, nullOn } from "../../core/api/problem.js";
+import { nullOn } from "../../core/api/problem.js";
+import { visitor } from "../../core/api/visitor.js";
 import { guildSlug } from "../../core/auth/sign-in.js";
 import { isolated } from "../../core/format/text.js";
 import { setRulebook } from "../../core/rulebook.js";
@@ -22,8 +23,8 @@ export const PUBLIC_BOARD = "#/visit";
  */
 export async function loadPublicBoard(cursor) {
   if (!guildSlug) return null;
-  const query = new URLSearchParams({ limit: String(CARDS_PER_PAGE), ...(cursor && { cursor }) });
-  return fetchOrThrow(`/guilds/${encodeURIComponent(guildSlug)}/board?${query}`, {}).then(jsonOf, nullOn("not_found"));
+  const call = { path: { slug: guildSlug }, query: { limit: CARDS_PER_PAGE, cursor } };
+  return visitor.get("/guilds/{slug}/board", call).catch(nullOn("not_found"));
 }
 
 /** @param {AbortSignal} signal Aborts when the visitor leaves. */

@@ -1,7 +1,7 @@
 // The import flow: choose a file, preview it and adjust options, then import it.
 
+import { randomKey } from "../../../../clients/javascript/src/index.js";
 import { emitChange } from "../../core/api/changes.js";
-import { randomKey } from "../../core/api/idempotency.js";
 import { ApiError } from "../../core/api/problem.js";
 import { optionsOf } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";

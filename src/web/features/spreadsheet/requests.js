@@ -1,7 +1,8 @@
-import { urlOf } from "../../core/api/client.js";
+import { urlOf } from "../../../../clients/javascript/src/index.js";
+import { filledIn } from "../../core/api/client.js";
 import { fetchFile, saveFile } from "../../core/api/download.js";
-import { ApiError, unreachable } from "../../core/api/problem.js";
-import { authorized } from "../../core/auth/sign-in.js";
+import { ApiError, UNREACHABLE } from "../../core/api/problem.js";
+import { signedInClient } from "../../core/auth/sign-in.js";
 
 /** @import { ImportReport } from "../../core/api/types.js" */
 /** @import { Kind } from "./columns.js" */
@@ -29,14 +30,14 @@ import { authorized } from "../../core/auth/sign-in.js";
  * @returns {Promise<ImportReport>}
  */
 export function uploadSheet(kind, bytes, importOptions, { dryRun, key, onProgress }) {
-  const url = urlOf(`/api/v1/imports/${kind}`, { query: { dry_run: dryRun, ...queryOf(importOptions) } });
-  return authorized(
-    (authorization) =>
+  const url = urlOf(`/api/v1/imports/${kind}`, { query: filledIn({ dry_run: dryRun, ...queryOf(importOptions) }) });
+  return signedInClient().authorized(
+    (headers) =>
       new Promise((resolve, reject) => {
         const request = new XMLHttpRequest();
         request.open("POST", url);
         request.responseType = "json";
-        request.setRequestHeader("Authorization", authorization);
+        for (const [name, value] of Object.entries(headers)) request.setRequestHeader(name, value);
         // The server detects a workbook by its content.
         request.setRequestHeader(
           "Content-Type",
@@ -44,7 +45,7 @@ export function uploadSheet(kind, bytes, importOptions, { dryRun, key, onProgres
         );
         if (key) request.setRequestHeader("Idempotency-Key", key);
         request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-        request.onerror = () => reject(unreachable());
+        request.onerror = () => reject(new ApiError(0, { detail: UNREACHABLE }));
         request.onload = () =>
           request.status < 300
             ? resolve(request.response)
