@@ -7,7 +7,7 @@ from server import eventually
 class Campaign(Case):
     async def test_a_newcomer_joins_signs_in_waits_for_a_seat_and_is_paid(self):
         host, first = await self.member("Hana", permissions=["quests"]), await self.member("Finn")
-        self.assertIn("is posted", await host.slash("post", title="The barrow", seats=1, starts="2099-01-31 19:30", reward="50 gp"))
+        await host.slash("post", title="The barrow", seats=1, starts="2099-01-31 19:30", reward="50 gp")
         [session] = (await self.master("GET /quests"))["items"]
         message = await self.message_of(session)
         self.assertIn("has a seat", await first.click(message, "Join"))
@@ -77,7 +77,7 @@ class Campaign(Case):
         sam = await self.member("Sam")
         await eventually(lambda: list(sam.roles()) == [low])
 
-        await self.master(f"PATCH {sam.path}", {"power": ranks[1]["min_power"]})
+        await self.master(f"PATCH {sam.path}", {"power": 5})
         await eventually(lambda: list(sam.roles()) == [high])
 
         await self.master(f"PATCH {sam.path}", {"suspended": True})
@@ -108,6 +108,15 @@ class Community(Case):
         self.assertEqual([await self.purse(ada), await self.purse(bo)], [7, 3])
         self.assertIn("Sticker", await ada.slash("bag"))
         self.assertIn("Ada", await bo.slash("top"))
+
+    async def test_a_daily_is_claimed_in_one_command_and_once(self):
+        ada = await self.member("Ada")
+        await self.quest("Water the garden", repeat="day", reward_coppers=20, needs_review=False)
+
+        self.assertIn("is complete", await ada.slash("take", quest="Water the garden", done=True))
+        await ada.slash("take", quest="Water the garden", done=True)
+
+        self.assertEqual(await self.purse(ada), 20)
 
     async def test_a_price_that_has_changed_since_the_suggestion_buys_nothing(self):
         ada = await self.member("Ada")

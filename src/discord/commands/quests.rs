@@ -1,5 +1,7 @@
 //! `/quests`, `/take` and `/submit`.
 
+use twilight_util::builder::command::BooleanBuilder;
+
 use super::{
     Command, Request,
     account::own_data,
@@ -24,6 +26,7 @@ use crate::{
         quest::{
             self, Holding, QuestFilter,
             board::ListQuests,
+            claim::ClaimQuest,
             expiry::Blocked,
             lifecycle::{Action, QuestStep, StepOutput},
             recommendations::{Recommend, Recommendations},
@@ -37,7 +40,10 @@ use crate::{
 pub const COMMANDS: &[Command] = &[
     Command::new("quests", "See the quests that you hold, and those that you can take", quests),
     Command {
-        options: |_| vec![suggested("quest", "The quest").required(true).build()],
+        options: |_| {
+            let done = BooleanBuilder::new("done", "Whether you have done it already, and hand it in at once");
+            vec![suggested("quest", "The quest").required(true).build(), done.build()]
+        },
         suggestions: &[("quest", takeable)],
         ..Command::new("take", "Take a quest", take)
     },
@@ -129,9 +135,13 @@ fn take(db: &mut Db, request: &Request) -> Result<Message> {
     let mode = if terms == Some(WITH_PARTY) { Mode::Party } else { Mode::Solo };
     let hunter = ActingHunter::Own(member.playing.clone());
     let take = Take { hunter, quest: QuestId(id), mode, if_match: Box::new(|_| Ok(())) };
+    let claim = ClaimQuest { take, result: None };
     let attempt = |db: &mut Db| {
         request.once(db, |db| {
-            let quest = optimistic(db, |db| run_alone(db, &take))?;
+            if request.flag("done") == Some(true) {
+                return Ok(Message::lines(payouts(&optimistic(db, |db| run_alone(db, &claim))?)));
+            }
+            let quest = optimistic(db, |db| run_alone(db, &claim.take))?;
             let description = quest.definition.description.as_ref().map(|text| paragraphs(text.as_str(), 1200));
             let heading = format!("You took {}. Hand it in with /submit.", title(&quest));
             Ok(Message::lines([heading].into_iter().chain(progress(&quest)).chain(description)))
