@@ -1,5 +1,7 @@
 //! The OpenAPI document: what the handlers declare, completed with the conventions that they all share.
 
+mod bodies;
+mod events;
 mod operation;
 mod parameters;
 mod schemas;
@@ -99,10 +101,12 @@ impl Document {
         let (mut paths, mut schemas) =
             take("/paths").zip(take("/components/schemas")).context("no paths or schemas")?;
 
+        events::discriminate(&mut schemas);
         schemas::complete(&mut schemas, &mut paths);
         let mut allowed = Vec::new();
         for (path, item) in &mut paths {
             let item = item.as_object_mut().context("a path has no operations")?;
+            bodies::complete_all(item, &schemas);
             operation::complete_all(path, item).with_context(|| format!("in the declaration of {path}"))?;
             let name = |method: &String| if method == "get" { "GET, HEAD".into() } else { method.to_uppercase() };
             allowed.push((path.clone(), item.keys().map(name).collect::<Vec<_>>().join(", ")));

@@ -87,12 +87,6 @@ fn complete(path: &str, method: &str, operation: &mut Map<String, Value>) -> any
     all.extend(used.map(|(name, _)| json!({"$ref": format!("#/components/parameters/{name}")})));
     operation.insert("parameters".into(), all.into());
 
-    // An upload is a file, not a string.
-    let upload = operation.get_mut("requestBody").and_then(|body| body.pointer_mut("/content/text~1csv/schema"));
-    if let Some(Value::Object(schema)) = upload {
-        schema.insert("format".into(), "binary".into());
-    }
-
     let signed_in = access.scheme == Some("bearer");
     let shared: [(bool, &[Code]); 7] = [
         (access.scheme.is_some(), &[Code::Unauthorized]),

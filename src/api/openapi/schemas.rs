@@ -1,10 +1,6 @@
 //! Completes the schemas, and puts them in the forms from which client generators make good types.
 
-use std::cmp::Reverse;
-
 use serde_json::{Map, Value, json};
-
-use crate::domain::event::EVENT_TYPES;
 
 /// The only fields of an answer that may be missing; any other is null when it has no value.
 const MAY_BE_LEFT_OUT: [(&str, &str); 15] = [
@@ -30,7 +26,6 @@ pub fn reference(name: &str) -> String {
 }
 
 pub fn complete(schemas: &mut Map<String, Value>, paths: &mut Map<String, Value>) {
-    describe_events(schemas);
     let mut titled = Map::new();
     for schema in schemas.values_mut().chain(paths.values_mut()) {
         name_inline_schemas(schema, &mut titled);
@@ -44,35 +39,6 @@ pub fn complete(schemas: &mut Map<String, Value>, paths: &mut Map<String, Value>
             description.push_str(" Read in any letter case. New values may appear.");
         }
     }
-}
-
-fn describe_events(schemas: &mut Map<String, Value>) {
-    let mut kinds: Vec<_> = EVENT_TYPES.iter().map(|(_, data)| json!({"$ref": reference(data)})).collect();
-    kinds.dedup();
-    // A generated client takes the first schema that fits, so each must come before any whose fields it includes.
-    kinds.sort_by_key(|kind| Reverse(count_fields(kind, schemas)));
-    let description = "The data of a type added later.";
-    kinds.push(
-        json!({"type": "object", "title": "OtherEvent", "description": description, "additionalProperties": true}),
-    );
-
-    if let Some(Value::Object(event)) = schemas.get_mut("Event").and_then(|event| event.get_mut("properties")) {
-        let by_type: Map<_, _> =
-            EVENT_TYPES.iter().map(|(name, data)| (name.to_string(), reference(data).into())).collect();
-        let names: Vec<_> = EVENT_TYPES.iter().map(|(name, _)| format!("`{name}`")).collect();
-        let description = format!("One of {}. New types may appear.", names.join(", "));
-        event.insert("type".into(), json!({"type": "string", "description": description, "examples": ["quest.taken"]}));
-        let description = "Its schema follows from `type`.";
-        event.insert("data".into(), json!({"description": description, "anyOf": kinds, "x-schema-by-type": by_type}));
-    }
-}
-
-fn count_fields(schema: &Value, schemas: &Map<String, Value>) -> usize {
-    let named = schema.get("$ref").and_then(|path| schemas.get(path.as_str()?.rsplit('/').next()?));
-    let schema = named.unwrap_or(schema);
-    let parts = schema.get("allOf").and_then(Value::as_array).into_iter().flatten();
-    let own = schema.get("properties").and_then(Value::as_object).map_or(0, Map::len);
-    own + parts.map(|part| count_fields(part, schemas)).sum::<usize>()
 }
 
 /// Generators invent a name for each inline object and enum. So a schema with a title moves out under that name, and

@@ -202,3 +202,36 @@ fn the_eight_gear_types_are_described_under_their_exact_names() {
         assert!(document["components"]["schemas"][format!("{part}Gear")]["description"].is_string(), "{part}Gear");
     }
 }
+
+#[test]
+fn an_events_type_chooses_its_schema() {
+    let document = generated();
+    let event = &document["components"]["schemas"]["Event"];
+    let mapping = event["discriminator"]["mapping"].as_object().unwrap();
+
+    assert_eq!(event["oneOf"].as_array().unwrap().len(), mapping.len() + 1, "each type, and one for later types");
+    for (name, path) in mapping {
+        assert_eq!(resolved(&document, &json!({"$ref": path}))["properties"]["type"]["const"], *name);
+    }
+    let completed = resolved(&document, &json!({"$ref": mapping["quest.completed"]})).clone();
+    assert_eq!(completed["properties"]["data"]["$ref"], "#/components/schemas/CompletionEvent");
+}
+
+#[test]
+fn a_body_that_can_be_left_out_is_optional() {
+    let document = generated();
+
+    for (tail, is_required) in [
+        ("quests/{id}/submit", false),
+        ("shop/items/{id}/buy", false),
+        ("invitations", false),
+        ("quests/{id}/take", true),
+        ("hunters/{id}/gifts", true),
+    ] {
+        assert_eq!(
+            document["paths"][format!("/api/v1/{tail}")]["post"]["requestBody"]["required"],
+            is_required,
+            "{tail}"
+        );
+    }
+}

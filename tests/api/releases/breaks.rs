@@ -13,6 +13,10 @@ struct Break {
 
 const ALLOWED: &[Break] = &[
     Break {
+        upgrade_step: "an import's body is `application/octet-stream`",
+        differences: "^/api/v1/imports/[a-z]+ post body text/csv is gone$",
+    },
+    Break {
         upgrade_step: "that announces `quest.starting` now also announces",
         differences: r#"^/webhooks .* types was .*"import.completed"\], and is .*"import.completed","quest.cancelled","quest.rescheduled","quest.unseated"\]$"#,
     },

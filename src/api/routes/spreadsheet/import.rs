@@ -46,7 +46,8 @@ pub fn routes(config: &mut Routes) {
 }
 
 /// Browsers on Windows call a .csv file `application/vnd.ms-excel`.
-const MEDIA_TYPES: [&str; 7] = [
+const MEDIA_TYPES: [&str; 8] = [
+    "application/octet-stream",
     "text/csv",
     "text/tab-separated-values",
     "text/plain",
@@ -239,14 +240,14 @@ async fn import<N: Need, Q: Query>(call: Call<May<N>, Upload<Q>>, use_case: UseC
 /// Import hunters from a spreadsheet
 ///
 /// Columns: `username`, `name`, `power`, `renown`, `gender`, `age`, `party`, `party_external_id`, `party_metadata`,
-/// `external_id`, `metadata`, `retired`, `player_username`, and `money` (with units) or `money_coppers` as an opening
-/// balance. A known username updates that hunter, and keeps the values that change in play. Only the hunters whom the file names
+/// `external_id`, `other_external_ids`, `metadata`, `retired`, `player_username`, and `money` (with units) or
+/// `money_coppers` as an opening balance. A known username updates that hunter, and keeps the values that change in play. Only the hunters whom the file names
 /// change. All or nothing: a 422 names each `row`.
 #[utoipa::path(
     tag = "spreadsheets", security(("roster" = [])), params(RosterQuery),
     request_body(
-        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. A CSV file is in UTF-8, unless a byte order mark or a `charset` says otherwise.",
-        content = String, content_type = "text/csv",
+        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. `Content-Type` may also be `text/csv` or the workbook's own. A CSV file is in UTF-8, unless a byte order mark or a `charset` says otherwise.",
+        content = String, content_type = "application/octet-stream",
         example = "username,name,power,party,money\nsable,Sable Reed,72,Night Owls,2g 50s\ntam,Tam Holt,55,Night Owls,\n",
     ),
     responses((status = 200, body = ImportReport), (status = 403, description = "own_affair"), (status = 409, description = "username_taken external_id_taken")),
@@ -275,8 +276,8 @@ async fn sample_hunters(call: Call<May<Roster>>) -> ApiResult {
 #[utoipa::path(
     tag = "spreadsheets", security(("quests" = [])), params(SheetQuery),
     request_body(
-        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. A CSV file is in UTF-8, unless a byte order mark or a `charset` says otherwise.",
-        content = String, content_type = "text/csv",
+        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. `Content-Type` may also be `text/csv` or the workbook's own. A CSV file is in UTF-8, unless a byte order mark or a `charset` says otherwise.",
+        content = String, content_type = "application/octet-stream",
         example = "external_id,title,type,target,power,reward\nrats-1,Rats in the cellar,subjugation,Giant rat,35,1 silver\n",
     ),
     responses((status = 200, body = ImportReport), (status = 409, description = "external_id_taken too_many_conditional_quests")),
@@ -306,8 +307,8 @@ async fn sample_quests(call: Call<May<Quests>>) -> ApiResult {
 #[utoipa::path(
     tag = "spreadsheets", security(("rewards" = [])), params(SheetQuery),
     request_body(
-        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. A CSV file is in UTF-8, unless a byte order mark or a `charset` says otherwise.",
-        content = String, content_type = "text/csv",
+        description = "A CSV, .xlsx or .ods file of up to 16 MiB and 100,000 rows. `Content-Type` may also be `text/csv` or the workbook's own. A CSV file is in UTF-8, unless a byte order mark or a `charset` says otherwise.",
+        content = String, content_type = "application/octet-stream",
         example = "external_id,name,shop_price,shop_stock\nchalk,Stick of chalk,5 copper,20\n",
     ),
     responses((status = 200, body = ImportReport), (status = 409, description = "name_taken external_id_taken")),

@@ -18,6 +18,9 @@ const OTHER_LIMITS: [&str; 4] = ["pattern", "format", "multipleOf", "uniqueItems
 impl Documents<'_> {
     /// Each form that the value could take must live on in one of its forms today.
     pub(super) fn schema(&self, then: &Value, now: &Value, flow: Flow) -> Breaks {
+        if let Some(breaks) = self.events(resolved(self.then, then), resolved(self.now, now)) {
+            return breaks;
+        }
         let successors = forms(self.now, now);
         let mut breaks = Vec::new();
         // No reader misses a null that has stopped coming.
@@ -36,6 +39,17 @@ impl Documents<'_> {
             self.schema(&json!({"$ref": then}), &json!({"$ref": now}), flow)
         }));
         breaks
+    }
+
+    /// Up to 0.2.0 there was one schema of an event, and an extension named each type's `data`.
+    fn events(&self, then: &Value, now: &Value) -> Option<Breaks> {
+        let data_by_type = then["properties"]["data"].get("x-schema-by-type")?;
+        Some(each_kept(data_by_type, now["discriminator"].get("mapping")?, |data, event| {
+            let mut then = then.clone();
+            then["properties"]["type"] = resolved(self.now, &json!({"$ref": event}))["properties"]["type"].clone();
+            then["properties"]["data"] = json!({"$ref": data});
+            self.schema(&then, &json!({"$ref": event}), Flow::Out)
+        }))
     }
 
     fn form(&self, then: &Value, now: &Value, flow: Flow) -> Breaks {
