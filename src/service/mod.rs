@@ -21,6 +21,7 @@ pub mod inspection;
 pub mod notification;
 pub mod people;
 pub mod quest;
+pub mod reference;
 pub mod setup;
 pub mod spreadsheet;
 pub mod use_case;

@@ -55,7 +55,7 @@ pub struct ExportedHunter {
 impl Exported for ExportedHunter {
     fn headings() -> impl Iterator<Item = &'static str> {
         "id,username,name,power,rank,gender,age,party,external_id,money,metadata,\
-         renown,retired,player_username,items,party_external_id,party_metadata"
+         renown,retired,player_username,items,party_external_id,party_metadata,other_external_ids"
             .split(',')
     }
 
@@ -76,6 +76,7 @@ impl Exported for ExportedHunter {
         row.text(&list::write(self.bag.iter().map(|(name, quantity)| (name.as_str(), *quantity))));
         row.optional_text(self.party_external_id.as_ref().map(ExternalId::as_str));
         row.optional_text(self.party_metadata.as_json());
+        row.text(&hunters::external_ids::cell(profile));
         let shown = profile.fields.shown(rules);
         for field in rules.profile_fields() {
             row.optional_text(shown.get(&field.key));

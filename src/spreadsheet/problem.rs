@@ -101,7 +101,7 @@ pub fn excerpt(text: &str) -> String {
 
 /// Whether a field identifies a row's hunter, quest or item.
 pub fn is_name(field: &str) -> bool {
-    ["id", "external_id", "username", "name", "title"].contains(&field)
+    ["id", "external_id", "other_external_ids", "username", "name", "title"].contains(&field)
 }
 
 #[cfg(test)]

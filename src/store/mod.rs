@@ -25,6 +25,7 @@ pub mod people;
 #[cfg(test)]
 pub mod plans;
 pub mod quest;
+pub mod reference;
 mod schema;
 pub mod spreadsheet;
 pub mod webhook;

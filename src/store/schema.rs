@@ -535,6 +535,7 @@ diesel::table! {
         profile -> Nullable<Text>,
         pending -> Bool,
         note -> Nullable<Text>,
+        other_external_ids -> Array<Text>,
     }
 }
 

@@ -3,7 +3,11 @@
 use actix_web::{HttpRequest, http::header, web::Data};
 use subtle::ConstantTimeEq;
 
-use super::{client, path::parse_hunter};
+use super::{
+    client,
+    path::{self, parse_hunter},
+    references::resolving,
+};
 use crate::{
     api::state::State,
     domain::{
@@ -17,7 +21,7 @@ use crate::{
         auth::{
             access::{
                 ActingHunter, Caller, Claim, Credentials, GuildMasterInPerson, May, MayEither, Need, Player, PlayerOr,
-                SelfOr, SignedInUser, resolve, unauthorized,
+                SelfOr, SignedInUser, unauthorized,
             },
             secret::{self, API_KEY_PREFIX},
         },
@@ -45,6 +49,11 @@ pub trait Who: Sized + Send + 'static {
     /// The hunter whose request it is, or claims to be.
     fn hunter(&self) -> Option<HunterKey> {
         self.caller()?.own_hunter().map(HunterKey::Id)
+    }
+
+    /// If `authorize` did not find the path's hunter: the caller, provided that they may do this for any hunter.
+    async fn authorize_for_anyone(_: &HttpRequest, _: &Data<State>) -> Option<Caller> {
+        None
     }
 
     /// Checks what `authorize` left to the use case. Its error takes precedence over invalid input.
@@ -126,17 +135,10 @@ pub(super) async fn hunter_in_path(
     state: &State,
     caller: &Caller,
 ) -> Result<UserId> {
-    let text = request.match_info().query(segment);
-    if text == "me" {
+    if request.match_info().query(segment) == "me" {
         return caller.own_hunter().ok_or_else(|| Error::not_found("hunter", "\"me\": you are no hunter"));
     }
-    match parse_hunter(text)? {
-        HunterKey::Id(id) => Ok(id),
-        named => {
-            let caller = caller.clone();
-            state.database.run(caller.fairness_key(), move |db| resolve(db, &caller, &named)).await
-        }
-    }
+    resolving(request, state, Some(caller), || path::id_at(request, segment, "hunter")).await?
 }
 
 impl Who for ActingHunter {
@@ -190,6 +192,10 @@ impl<N: Need> Who for PlayerOr<N> {
         }
     }
 
+    async fn authorize_for_anyone(request: &HttpRequest, state: &Data<State>) -> Option<Caller> {
+        May::<N>::authorize(request, state).await.ok().map(|officer| Caller::clone(&officer))
+    }
+
     fn caller(&self) -> Option<&Caller> {
         Some(self)
     }
@@ -214,6 +220,10 @@ impl<N: Need> Who for SelfOr<N> {
             Some(allowed) => Ok(allowed),
             None => state.database.run(caller.fairness_key(), move |db| caller.refuse_other_hunter(db, hunter)).await,
         }
+    }
+
+    async fn authorize_for_anyone(request: &HttpRequest, state: &Data<State>) -> Option<Caller> {
+        May::<N>::authorize(request, state).await.ok().map(|officer| Caller::clone(&officer))
     }
 
     fn caller(&self) -> Option<&Caller> {

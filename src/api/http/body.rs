@@ -14,7 +14,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::problem::Problem;
 use crate::{
-    api::input::{Input, NoInput, Reader},
+    api::input::{Input, NoInput, Reader, References},
     domain::{
         error::{Code, FieldError},
         guild::rulebook::Rules,
@@ -77,7 +77,10 @@ impl<Q: Input + Send + Sync + 'static, I: Input + Send + Sync + 'static> Receive
     }
 
     fn parse(body: &Bytes, request: &HttpRequest, rules: &Rules) -> Result<Self, Problem> {
-        Ok(Self { query: query(request, rules)?, body: Reader::read_body(json(request, body)?, rules)? })
+        Ok(Self {
+            query: query(request, rules)?,
+            body: Reader::read_body(json(request, body)?, rules, References::of(request))?,
+        })
     }
 }
 
@@ -92,7 +95,7 @@ pub fn query<I: Input>(request: &HttpRequest, rules: &Rules) -> Result<I, Proble
             return Err(FieldError::new(name, "must be given only once").into());
         }
     }
-    Ok(Reader::read_query(parameters, rules)?)
+    Ok(Reader::read_query(parameters, rules, References::of(request))?)
 }
 
 pub async fn read(request: &HttpRequest, mut payload: Payload, limit: usize) -> Result<Bytes, Problem> {

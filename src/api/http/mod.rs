@@ -12,9 +12,10 @@ pub mod idempotency;
 pub mod metrics;
 pub mod observe;
 pub mod paging;
-mod path;
+pub mod path;
 pub mod problem;
 pub mod rate_limit;
+mod references;
 mod reply;
 
 pub use self::call::Call;

@@ -3,15 +3,24 @@
 //! Serde stops at the first bad value, and a 422 must name them all. So each type says how it is read, and beside that
 //! what its schema is: the OpenAPI document shows the very limits that are enforced.
 
+mod references;
 pub mod schema;
 mod values;
 
 use serde_json::{Map, Value};
 
+pub use self::references::References;
 pub use self::schema::{Components, SchemaRef};
 pub use self::values::{AnyText, Filled, Id, Search};
 
-use crate::domain::{error::FieldError, guild::rulebook::Rules};
+use crate::domain::{
+    error::FieldError,
+    guild::rulebook::Rules,
+    types::{
+        reference::{Kind, PREFIX, Reference},
+        text::{ExternalId, Text},
+    },
+};
 
 /// Keeps a body of a thousand unknown fields from getting a thousand errors.
 const MAX_ERRORS: usize = 100;
@@ -30,6 +39,7 @@ pub trait Input: Sized {
 
 pub struct Reader {
     pub rules: Rules,
+    references: References,
     /// A query's values are all strings.
     in_query: bool,
     path: Vec<String>,
@@ -37,12 +47,17 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn read_body<I: Input>(body: Value, rules: &Rules) -> Result<I, Vec<FieldError>> {
-        Self { rules: rules.clone(), in_query: false, path: Vec::new(), errors: Vec::new() }.finish(body)
+    pub fn read_body<I: Input>(body: Value, rules: &Rules, references: References) -> Result<I, Vec<FieldError>> {
+        Self { rules: rules.clone(), references, in_query: false, path: Vec::new(), errors: Vec::new() }.finish(body)
     }
 
-    pub fn read_query<I: Input>(query: Map<String, Value>, rules: &Rules) -> Result<I, Vec<FieldError>> {
-        Self { rules: rules.clone(), in_query: true, path: Vec::new(), errors: Vec::new() }.finish(query.into())
+    pub fn read_query<I: Input>(
+        query: Map<String, Value>,
+        rules: &Rules,
+        references: References,
+    ) -> Result<I, Vec<FieldError>> {
+        Self { rules: rules.clone(), references, in_query: true, path: Vec::new(), errors: Vec::new() }
+            .finish(query.into())
     }
 
     fn finish<I: Input>(mut self, value: Value) -> Result<I, Vec<FieldError>> {
@@ -92,6 +107,15 @@ impl Reader {
             _ => None,
         };
         self.accept(number.ok_or_else(|| "must be a whole number".to_owned()).and_then(parse))
+    }
+
+    /// An id, or `external:` and an external id.
+    pub fn id(&mut self, value: Value, kind: Kind) -> Option<i64> {
+        let Some(text) = value.as_str().and_then(|text| text.strip_prefix(PREFIX)) else {
+            return Id::read(value, self).map(Id::get);
+        };
+        let found = ExternalId::parse(text).and_then(|id| self.references.id_of(&Reference { kind, id }));
+        self.accept(found)?.or_else(|| self.refuse(format!("names no {} of this guild", kind.noun())))
     }
 
     pub fn object(&mut self, value: Value) -> Option<Map<String, Value>> {

@@ -21,7 +21,7 @@ use crate::{
         hero::{Class, Experience, Level, MAX_NUMBER, PotionSize, gear::Slot},
         people::{
             character::FieldChanges,
-            hunter::{HunterKey, HunterPower},
+            hunter::{HunterKey, HunterPower, OtherExternalIds},
             offer::OfferKind,
             party::Roster,
         },
@@ -35,6 +35,7 @@ use crate::{
             calendar::Period,
             ids::{GearId, ItemId, ProposalId, QuestId, UserId},
             normalize::shows_nothing,
+            reference::{Kind, PREFIX},
             text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, TaskKey, Text, Username, one_line},
             value::{AtMost, Bounded, Change, MAX_SAFE_INTEGER, OptionalFlag, Tenths, Word},
             window::Moment,
@@ -210,15 +211,31 @@ impl Input for Permissions {
 /// For a query.
 impl Input for HunterKey {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {
-        match value.as_str().and_then(|text| text.strip_prefix(Self::PREFIX)) {
+        match value.as_str().and_then(|text| text.strip_prefix(PREFIX)) {
             Some(id) => reader.accept(ExternalId::parse(id).map(Self::External)),
             None => Id::read(value, reader).map(|id| Self::Id(UserId(id.get()))),
         }
     }
 
+    fn schema(_: &mut Components) -> SchemaRef {
+        id_or_external()
+    }
+}
+
+fn id_or_external() -> SchemaRef {
+    let external = schema::string().pattern(Some("^external:.+"));
+    utoipa::openapi::OneOfBuilder::new().item(schema::integer(1, MAX_SAFE_INTEGER)).item(external).into()
+}
+
+impl Input for OtherExternalIds {
+    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
+        let ids = Option::<Vec<ExternalId>>::read(value, reader)?;
+        reader.accept(Self::new(ids.unwrap_or_default()))
+    }
+
     fn schema(components: &mut Components) -> SchemaRef {
-        let external = schema::string().pattern(Some("^external:.+"));
-        utoipa::openapi::OneOfBuilder::new().item(<Id as Input>::schema(components)).item(external).into()
+        let ids = ArrayBuilder::new().items(ExternalId::schema(components)).unique_items(true);
+        schema::nullable(ids.max_items(Some(Self::MOST)).into())
     }
 }
 
@@ -268,8 +285,8 @@ value!(Experience, schema::integer(0, HEROES.level_up_over), |value, reader| {
     reader.integer(value, |experience| Self::new(experience, &HEROES))
 });
 
-value!(UserId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| Id::read(value, reader).map(|id| Self(id.get())));
-value!(ItemId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| Id::read(value, reader).map(|id| Self(id.get())));
+value!(UserId, id_or_external(), |value, reader| reader.id(value, Kind::Hunter).map(Self));
+value!(ItemId, id_or_external(), |value, reader| reader.id(value, Kind::Item).map(Self));
 value!(GearId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| Id::read(value, reader).map(|id| Self(id.get())));
 value!(
     DateTime<Utc>,
@@ -285,7 +302,7 @@ value!(Moment, <DateTime<Utc> as Input>::schema(&mut Vec::new()), |value, reader
 value!(StartTime, <DateTime<Utc> as Input>::schema(&mut Vec::new()), |value, reader| {
     DateTime::<Utc>::read(value, reader).and_then(|time| reader.accept(Self::new(time)))
 });
-value!(QuestId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| Id::read(value, reader).map(|id| Self(id.get())));
+value!(QuestId, id_or_external(), |value, reader| reader.id(value, Kind::Quest).map(Self));
 value!(ProposalId, schema::integer(1, MAX_SAFE_INTEGER), |value, reader| {
     Id::read(value, reader).map(|id| Self(id.get()))
 });
@@ -374,15 +391,14 @@ impl Input for Metadata {
 
 value!(
     Roster,
-    ArrayBuilder::new()
-        .items(schema::integer(1, MAX_SAFE_INTEGER))
-        .unique_items(true)
-        .min_items(Some(2))
-        .max_items(Some(20)),
+    ArrayBuilder::new().items(id_or_external()).unique_items(true).min_items(Some(2)).max_items(Some(20)),
     |value, reader| {
-        let id = |item: &Value| Id::new(item.as_i64()?).ok().map(|id| UserId(id.get()));
-        let ids = value.as_array().and_then(|items| items.iter().map(id).collect());
-        let ids = ids.or_else(|| reader.refuse("must be an array of hunters' ids"))?;
+        let is_external = |item: &Value| item.as_str().is_some_and(|text| text.starts_with(PREFIX));
+        let is_id = |item: &Value| is_external(item) || item.as_i64().is_some_and(|id| Id::new(id).is_ok());
+        if !value.as_array().is_some_and(|items| items.iter().all(is_id)) {
+            return reader.refuse("must be an array of hunters' ids");
+        }
+        let ids = Vec::<UserId>::read(value, reader)?;
         reader.accept(Self::new(ids, &reader.rules))
     }
 );

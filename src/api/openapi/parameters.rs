@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::schemas::reference;
-use crate::domain::types::value::MAX_SAFE_INTEGER;
+use crate::{api::http::path::kind_at, domain::types::value::MAX_SAFE_INTEGER};
 
 const DEMO_HUNTER: i64 = 2;
 const DEMO_QUEST_UNDER_REVIEW: i64 = 17;
@@ -53,13 +53,19 @@ pub fn of_path(path: &str) -> Vec<Value> {
                     Some("seat" | "copies" | "cancel" | "calendar.ics") => DEMO_SESSION_TO_SEAT,
                     _ => 1,
                 };
-                ("The quest's id.", id(), json!(example))
+                ("Its id.", id(), json!(example))
             }
             "loadout" => ("The slot.", named("Slot"), json!("head")),
             "recommendations" => ("Which list.", named("Mode"), json!("solo")),
-            "parties" => ("The party's id.", id(), json!(1)),
             "gear" => ("The piece's id.", id(), json!(1)),
             _ => ("Its id.", id(), json!(1)),
+        };
+        let (description, schema) = match kind_at(path, name).filter(|_| schema == id()) {
+            Some(kind) => {
+                let about = format!("The {}'s id, or `external:` and its `external_id`.", kind.noun());
+                (about, json!({"oneOf": [id(), external()]}))
+            }
+            None => (description.to_owned(), schema),
         };
         Some(
             json!({"name": name, "in": "path", "required": true, "description": description, "schema": schema, "example": example}),

@@ -1,5 +1,7 @@
 //! Hunters, their power and their rank.
 
+use std::{collections::HashSet, ops::Deref};
+
 use super::character::{FieldChanges, FieldValues};
 use crate::domain::{
     auth::permission::Permissions,
@@ -8,6 +10,7 @@ use crate::domain::{
     guild::rulebook::{PowerAndRenown, Rank, Renown, Rules},
     types::{
         ids::{PartyId, UserId},
+        reference::{Kind, PREFIX, Reference},
         text::{ExternalId, Gender, LongText, Metadata, Name, Username},
         value::{Bounded, Change, within},
     },
@@ -45,6 +48,37 @@ impl HunterPower {
     }
 }
 
+/// Further ids that find a hunter, such as a device's beside a store account's.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct OtherExternalIds(Vec<ExternalId>);
+
+impl OtherExternalIds {
+    pub const MOST: usize = 10;
+
+    pub fn new(ids: Vec<ExternalId>) -> Result<Self, String> {
+        if ids.len() > Self::MOST {
+            return Err(format!("must have at most {} ids", Self::MOST));
+        }
+        let mut seen = HashSet::new();
+        match ids.iter().find(|id| !seen.insert(*id)) {
+            Some(id) => Err(format!("has \"{id}\" twice")),
+            None => Ok(Self(ids)),
+        }
+    }
+
+    pub fn stored(ids: Vec<ExternalId>) -> Self {
+        Self(ids)
+    }
+}
+
+impl Deref for OtherExternalIds {
+    type Target = [ExternalId];
+
+    fn deref(&self) -> &[ExternalId] {
+        &self.0
+    }
+}
+
 /// A hunter's editable fields.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Profile {
@@ -55,6 +89,7 @@ pub struct Profile {
     pub gender: Option<Gender>,
     pub age: Option<Age>,
     pub external_id: Option<ExternalId>,
+    pub other_external_ids: OtherExternalIds,
     pub metadata: Metadata,
     /// What the API calls their `profile`, with the values of removed fields.
     pub fields: FieldValues,
@@ -69,6 +104,7 @@ pub struct ProfileChanges {
     pub gender: Change<Option<Gender>>,
     pub age: Change<Option<Age>>,
     pub external_id: Change<Option<ExternalId>>,
+    pub other_external_ids: Change<OtherExternalIds>,
     pub metadata: Change<Metadata>,
     pub fields: FieldChanges,
 }
@@ -93,9 +129,15 @@ impl Profile {
             gender: None,
             age: None,
             external_id: None,
+            other_external_ids: OtherExternalIds::default(),
             metadata: Metadata::default(),
             fields: FieldValues::default(),
         })
+    }
+
+    /// The first and the others.
+    pub fn external_ids(&self) -> impl Iterator<Item = &ExternalId> {
+        self.external_id.iter().chain(self.other_external_ids.iter())
     }
 
     pub fn power_and_renown(&self) -> PowerAndRenown {
@@ -114,6 +156,7 @@ impl Profile {
         changes.gender.apply(&mut profile.gender);
         changes.age.apply(&mut profile.age);
         changes.external_id.apply(&mut profile.external_id);
+        changes.other_external_ids.apply(&mut profile.other_external_ids);
         changes.metadata.apply(&mut profile.metadata);
         profile.fields = self.fields.changed(&changes.fields, rules)?;
         Ok(profile)
@@ -161,12 +204,10 @@ impl HunterKey {
         }
     }
 
-    pub const PREFIX: &str = "external:";
-
     pub fn not_found(&self) -> Refusal {
         match self {
             Self::Id(id) => Code::NotFound.because(format!("There is no hunter {id}.")),
-            Self::External(id) => Code::HunterNotFound.because(format!("No hunter has the external_id \"{id}\".")),
+            Self::External(id) => Reference { kind: Kind::Hunter, id: id.clone() }.not_found(),
         }
     }
 }
@@ -175,7 +216,7 @@ impl std::fmt::Display for HunterKey {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Id(id) => id.fmt(f),
-            Self::External(id) => write!(f, "{}{id}", Self::PREFIX),
+            Self::External(id) => write!(f, "{PREFIX}{id}"),
         }
     }
 }

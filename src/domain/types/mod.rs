@@ -3,6 +3,7 @@
 pub mod calendar;
 pub mod ids;
 pub mod normalize;
+pub mod reference;
 pub mod text;
 pub mod time_zone;
 pub mod value;

@@ -5,6 +5,7 @@ use crate::service::{
     auth::access::Claim,
     people::hunter::GetHunter,
     quest::{board::ListQuests, recommendations::Recommend},
+    reference::LookUp,
     use_case::{UseCase, catch_panic, load_all},
 };
 
@@ -15,7 +16,7 @@ pub struct ReadJob<U: UseCase> {
 
 use_cases! {
     /// The reads that can be batched. Each must be short in a guild of any size, since it delays the rest of its batch.
-    Read of ReadJob { Claim, GetHunter, ListQuests, Recommend }
+    Read of ReadJob { Claim, GetHunter, ListQuests, Recommend, LookUp }
 }
 
 /// Responds to every read. It fails only if the connection was lost.
@@ -24,15 +25,23 @@ pub fn run(db: &mut Db, reads: Vec<Read>) -> Result<()> {
     let mut hunters = Vec::new();
     let mut pages = Vec::new();
     let mut recommendations = Vec::new();
+    let mut lookups = Vec::new();
     for read in reads {
         match read {
             Read::Claim(job) => claims.push(*job),
             Read::GetHunter(job) => hunters.push(*job),
             Read::ListQuests(job) => pages.push(*job),
             Read::Recommend(job) => recommendations.push(*job),
+            Read::LookUp(job) => lookups.push(*job),
         }
     }
-    let results = [run_all(db, claims), run_all(db, hunters), run_all(db, pages), run_all(db, recommendations)];
+    let results = [
+        run_all(db, claims),
+        run_all(db, lookups),
+        run_all(db, hunters),
+        run_all(db, pages),
+        run_all(db, recommendations),
+    ];
     results.into_iter().collect()
 }
 

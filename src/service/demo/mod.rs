@@ -124,6 +124,7 @@ impl Demo<'_> {
                 gender: Some(text(gender)?),
                 age: Some(valid(Age::new(age))?),
                 external_id: None,
+                other_external_ids: Default::default(),
                 metadata: Metadata::default(),
             };
             self.hunters.insert(

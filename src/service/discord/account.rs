@@ -8,7 +8,7 @@ use crate::{
         event::Event,
         guild::Role,
         people::{
-            hunter::{Hunter, HunterKey, HunterPower, Profile},
+            hunter::{Hunter, HunterPower, Profile},
             invitation::check_name_is_free,
         },
         types::{
@@ -105,7 +105,7 @@ pub fn log_in(db: &mut Db, context: &AppContext, code: &str) -> Result<Tokens> {
         let hunter = hunter.ok_or_else(unknown_code)?;
         let locked = store::auth::sign_in::lock_account(db, guild, hunter)?.ok_or_else(unknown_code)?;
         // The account may have been unlinked since.
-        let member = store::people::status::find(db, guild, &HunterKey::External(account.external_id()))?;
+        let member = store::people::status::find_by_first_external_id(db, guild, &account.external_id())?;
         member.filter(|(id, _)| *id == hunter).ok_or_else(unknown_code)?;
         sign_in::begin(db, context, &locked, None)
     })

@@ -68,12 +68,12 @@ impl Sender {
     }
 
     pub(super) fn has_hunter(&self, db: &mut Db) -> Result<bool> {
-        Ok(store::people::status::find(db, self.bot.guild, &HunterKey::External(self.account.external_id()))?.is_some())
+        Ok(store::people::status::find_by_first_external_id(db, self.bot.guild, &self.account.external_id())?.is_some())
     }
 
     pub fn member(&self, db: &mut Db) -> Result<Member> {
         let guild = self.bot.guild;
-        let found = store::people::status::find(db, guild, &HunterKey::External(self.account.external_id()))?;
+        let found = store::people::status::find_by_first_external_id(db, guild, &self.account.external_id())?;
         let (user, status) = found.ok_or_else(|| {
             Code::HunterNotFound.because(match self.bot.settings.open_to_join {
                 true => "You are not in the guild yet. Use /join, or /link if you have an account.",
@@ -166,7 +166,7 @@ impl Member {
 
     /// The hunter of someone whom they have mentioned.
     pub fn hunter_of(&self, db: &mut Db, account: Snowflake) -> Result<UserId> {
-        let found = store::people::status::find(db, self.own.guild, &HunterKey::External(account.external_id()))?;
+        let found = store::people::status::find_by_first_external_id(db, self.own.guild, &account.external_id())?;
         let stranger = || Code::HunterNotFound.because("Someone whom you mentioned is not in the guild.");
         Ok(found.ok_or_else(stranger)?.0)
     }

@@ -15,11 +15,12 @@ use crate::{
 pub(in crate::service) fn check_profile(officer: &Caller, before: &Hunter, after: &Profile) -> Result<()> {
     let old = &before.profile;
     let HunterStatus { permissions, player, .. } = before.status;
-    if old.username != after.username || old.external_id != after.external_id {
+    let changes_ids = old.external_id != after.external_id || old.other_external_ids != after.other_external_ids;
+    if old.username != after.username || changes_ids {
         officer.require_all_of(permissions, "change the username or external_id of", &old.name)?;
     }
     // A bot treats whoever has the external id as this hunter.
-    if old.external_id != after.external_id {
+    if changes_ids {
         officer.require(Permission::Act, "change an existing hunter's external_id")?;
     }
     if old.power_and_renown() != after.power_and_renown() {

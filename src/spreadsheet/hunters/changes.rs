@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{HunterLine, Known, RowHunter, RowParty, party_of};
+use super::{HunterLine, Known, RowHunter, RowParty, external_ids, party_of};
 use crate::{
     domain::{
         guild::rulebook::Rules,
@@ -38,6 +38,7 @@ pub fn of(line: &HunterLine, before: &Hunter, names: &Names, rules: &Rules) -> V
     let old_player = before.status.player.map(RowHunter::Known);
     let party = |party: Option<RowParty>| names.parties.get(&party?);
     let player = |player: Option<RowHunter>| names.players.get(&player?);
+    let others = |profile| Some(external_ids::cell(profile)).filter(|text| !text.is_empty());
     let changes = [
         FieldChange::between("username", Some(&old.username), Some(&new.username)),
         FieldChange::between("name", Some(&old.name), Some(&new.name)),
@@ -46,6 +47,7 @@ pub fn of(line: &HunterLine, before: &Hunter, names: &Names, rules: &Rules) -> V
         FieldChange::between("age", old.age.map(|age| age.get()), new.age.map(|age| age.get())),
         (old_party != line.party).then(|| FieldChange::new("party", party(old_party), party(line.party))),
         FieldChange::between("external_id", old.external_id.as_ref(), new.external_id.as_ref()),
+        FieldChange::between("other_external_ids", others(old), others(new)),
         line.purse.map(|purse| FieldChange::new("money", Some(rules.money(before.money)), Some(rules.money(purse)))),
         FieldChange::between("metadata", old.metadata.as_json(), new.metadata.as_json()),
         FieldChange::between("renown", Some(old.renown), Some(new.renown)),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     DeletedHunters, HunterLine, Known, KnownMoney, MatchOn, RowHunter, RowOptions, RowParty, characters::RowAccount,
-    id_in, parties::Parties, party_info::PartyInfos, party_of, username_in,
+    external_ids, id_in, parties::Parties, party_info::PartyInfos, party_of, username_in,
 };
 use crate::{
     domain::{
@@ -214,6 +214,7 @@ impl<'k> Reader<'k> {
             gender: row.name("gender", kept.and_then(|profile| profile.gender.as_ref())).or_none(),
             age: row.whole("age", Age::new).or_none(),
             external_id: row.name("external_id", external_id).value().map_or(Change::Keep, |id| Change::Set(Some(id))),
+            other_external_ids: external_ids::others(row).map_or(Change::Keep, Change::Set),
             metadata: row.metadata("metadata").or(Metadata::default()),
             fields: profile_changes(row, kept, &rules),
             ..ProfileChanges::default()

@@ -4,6 +4,7 @@
 
 mod changes;
 mod characters;
+pub(super) mod external_ids;
 mod lines;
 mod parties;
 mod party_info;
@@ -47,13 +48,14 @@ pub const LAYOUT: Layout = Layout {
         "player_username",
         "party_external_id",
         "party_metadata",
+        "other_external_ids",
         "id",
     ],
     holds: |field| match field {
         "money" => Holds::Money,
         "id" | "power" | "renown" | "age" => Holds::Number,
         "retired" => Holds::YesOrNo,
-        "metadata" | "party_metadata" => Holds::Lines,
+        "metadata" | "party_metadata" | "other_external_ids" => Holds::Lines,
         _ => Holds::Text,
     },
     read_only: &["id", "rank", "items"],
@@ -130,6 +132,7 @@ pub fn mentions(table: &Table, rules: &Rules) -> Mentions {
         mentions.usernames.extend(player_column.map(|column| column.mentions(&row)).unwrap_or_default());
         mentions.party_names.extend(keys(row.spelling("party")).unwrap_or_default());
         mentions.external_ids.extend(row.key::<ExternalId>("external_id").map(String::from));
+        mentions.external_ids.extend(external_ids::mentioned(&row));
         mentions.party_external_ids.extend(row.key::<ExternalId>("party_external_id").map(String::from));
     }
     mentions
@@ -279,14 +282,14 @@ pub fn plan(
         lines.iter().map(|line| (line, line.hunter.known().and_then(|id| unlisted.remove(&id)))).collect();
     let in_order = || known.hunters.iter().filter(|hunter| unlisted.contains_key(&hunter.id));
     check_usernames(&pairs, in_order(), &mut problems);
-    check_external_ids(&pairs, in_order(), &mut problems);
+    external_ids::check(&pairs, in_order(), &mut problems);
     parties.check(&pairs, in_order(), rules, &mut problems);
 
     let mut plan = Plan { regrouped_parties: parties.regrouped(), ..Plan::default() };
     plan.sets_renown = row_options.progress == KnownProgress::Set;
     (plan.sets_metadata, plan.sets_party_metadata) = (table.has_column("metadata"), table.has_column("party_metadata"));
     plan.sets_profile = profile::columns(rules).any(|(column, _)| table.has_column(column));
-    plan.giving_up_external_id = giving_up_external_id(&pairs);
+    plan.giving_up_external_id = external_ids::giving_up(&pairs);
     plan.affected_parties.clone_from(&plan.regrouped_parties);
     let mut of_parties = party_infos.settle(parties.new_names(), &mut plan, &mut problems);
     let names = changes::Names::new(known, &lines, parties.new_names());
@@ -318,15 +321,6 @@ fn party_of(hunter: &Hunter) -> Option<RowParty> {
     hunter.party.as_ref().map(|party| RowParty::Known(party.id))
 }
 
-fn giving_up_external_id(pairs: &[RowAndHunter]) -> Vec<UserId> {
-    let wanted: HashSet<_> = pairs.iter().filter_map(|(line, _)| line.profile.external_id.as_ref()).collect();
-    let giving_up = |&(line, before): &RowAndHunter| {
-        let old = before?.profile.external_id.as_ref()?;
-        line.hunter.known().filter(|_| line.profile.external_id.as_ref() != Some(old) && wanted.contains(old))
-    };
-    pairs.iter().filter_map(giving_up).collect()
-}
-
 /// Only where rows are matched on their ids can one ask for another's username.
 fn check_usernames<'a>(
     pairs: &[RowAndHunter<'a>],
@@ -342,27 +336,6 @@ fn check_usernames<'a>(
     for (HunterLine { row, profile, .. }, _) in claimants {
         if let Some(owner) = owners.insert(identity(profile.username.as_str()), &profile.name) {
             problems.push(Problem::in_cell(*row, "username", format!("already belongs to {owner}")));
-        }
-    }
-}
-
-fn check_external_ids<'a>(
-    pairs: &[RowAndHunter<'a>],
-    unlisted: impl Iterator<Item = &'a Hunter>,
-    problems: &mut Problems,
-) {
-    let (keepers, claimants): (Vec<&RowAndHunter>, Vec<_>) = pairs.iter().partition(|(line, before)| {
-        before.is_some_and(|hunter| hunter.profile.external_id == line.profile.external_id)
-    });
-    let keepers = unlisted.map(|hunter| &hunter.profile).chain(keepers.iter().map(|(line, _)| &line.profile));
-    let mut owners: HashMap<_, _> =
-        keepers.filter_map(|profile| Some((profile.external_id.as_ref()?, &profile.username))).collect();
-    for (line, _) in claimants {
-        if let Some(id) = &line.profile.external_id
-            && let owner = *owners.entry(id).or_insert(&line.profile.username)
-            && *owner != line.profile.username
-        {
-            problems.push(Problem::in_cell(line.row, "external_id", format!("already belongs to {owner}")));
         }
     }
 }

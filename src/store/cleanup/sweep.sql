@@ -37,7 +37,8 @@ WITH ended_sign_ins AS (
     DELETE FROM discord_roles WHERE ctid = ANY (ARRAY(
         SELECT given.ctid FROM discord_bots bot JOIN discord_roles given USING (guild_id)
         WHERE (token IS NULL OR roles_problem IS NOT NULL OR failures > 5)
-            AND NOT EXISTS (SELECT FROM users WHERE external_id = 'discord:' || given.account_id AND guild_id = bot.guild_id)
+            AND NOT EXISTS (
+                SELECT FROM hunter_external_ids WHERE external_id = 'discord:' || given.account_id AND guild_id = bot.guild_id)
         LIMIT 5000 FOR UPDATE OF given SKIP LOCKED))
 ), old_revocations AS (
     -- Twice the life of an access token, for servers whose clocks differ.

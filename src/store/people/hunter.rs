@@ -13,11 +13,12 @@ use crate::{
         },
         people::{
             character::FieldValues,
-            hunter::{Age, Hunter, HunterPower, Membership, Profile},
+            hunter::{Age, Hunter, HunterPower, Membership, OtherExternalIds, Profile},
         },
         types::{
             ids::{GuildId, PartyId, UserId},
             normalize::{identity, searchable},
+            reference::Kind,
             text::{ExternalId, Gender, LongText, Metadata, Name, Username},
             value::Word,
         },
@@ -49,6 +50,7 @@ pub(in crate::store) struct HunterRow {
     gender: Option<Gender>,
     age: Option<Age>,
     external_id: Option<ExternalId>,
+    other_external_ids: Vec<ExternalId>,
     metadata: Option<String>,
     profile: Option<String>,
     note: Option<LongText>,
@@ -79,7 +81,9 @@ impl HunterRow {
         let power = HunterPower::stored(self.power, rules);
         let metadata = Metadata::stored(self.metadata);
         let fields = FieldValues::stored(self.profile.as_deref());
-        let profile = Profile { username, name, power, renown, gender, age, external_id, metadata, fields };
+        let other_external_ids = OtherExternalIds::stored(self.other_external_ids);
+        let profile =
+            Profile { username, name, power, renown, gender, age, external_id, other_external_ids, metadata, fields };
         Hunter {
             id,
             profile,
@@ -108,6 +112,7 @@ pub(in crate::store) struct ProfileRow<'a> {
     gender: Option<&'a str>,
     age: Option<i64>,
     external_id: Option<&'a str>,
+    other_external_ids: Vec<&'a str>,
     metadata: Option<&'a str>,
     profile: Option<String>,
 }
@@ -126,6 +131,7 @@ impl<'a> From<&'a Profile> for ProfileRow<'a> {
             gender: profile.gender.as_ref().map(Gender::as_str),
             age: profile.age.map(Age::get),
             external_id: profile.external_id.as_ref().map(ExternalId::as_str),
+            other_external_ids: profile.other_external_ids.iter().map(ExternalId::as_str).collect(),
             metadata: profile.metadata.as_json(),
             profile: profile.fields.to_json(),
         }
@@ -260,7 +266,8 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &HunterFilter, w
             page = page.filter(users::username_key.nullable().eq(account.map(|account| account.username_key)));
         }
         if let Some(external_id) = &filter.external_id {
-            page = page.filter(users::external_id.eq(external_id.as_str()));
+            let found = crate::store::reference::find_many(db, guild, Kind::Hunter, &[external_id])?;
+            page = page.filter(users::id.nullable().eq(found.into_iter().flatten().next()));
         }
         if let Some(retired) = filter.retired {
             page = page.filter(users::retired.eq(retired));

@@ -8,7 +8,7 @@ use crate::{
         people::hunter::{HunterKey, HunterStatus},
         types::{
             ids::{CredentialId, GuildId, UserId},
-            text::Name,
+            text::{ExternalId, Name},
         },
     },
     store::{
@@ -47,7 +47,8 @@ impl From<StatusRow> for HunterStatus {
 const BY_NAME: &str = "
     SELECT users.id, :status_columns FROM users
     WHERE guild_id = :guild AND role = 'hunter'
-        AND id = coalesce(:hunter, (SELECT id FROM users WHERE guild_id = :guild AND external_id = :external_id))";
+        AND id = coalesce(:hunter, (
+            SELECT hunter_id FROM hunter_external_ids WHERE guild_id = :guild AND external_id = :external_id))";
 
 pub fn find(db: &mut Db, guild: GuildId, named: &HunterKey) -> Result<Option<(UserId, HunterStatus)>> {
     Ok(find_many(db, guild, &[named])?.pop().flatten())
@@ -64,6 +65,25 @@ pub fn find_many(db: &mut Db, guild: GuildId, keys: &[&HunterKey]) -> Result<Vec
         keys.len(),
     )?;
     Ok(found.into_iter().map(|mut rows| rows.pop().map(|(id, status)| (id, status.into()))).collect())
+}
+
+const BY_FIRST_EXTERNAL_ID: &str = "
+    SELECT users.id, :status_columns FROM users
+    WHERE guild_id = :guild AND external_id = :external_id
+        AND id = (SELECT hunter_id FROM hunter_external_ids WHERE guild_id = :guild AND external_id = :external_id)";
+
+/// For Discord, where an id signs its owner in. Only the first is unlinked when that is no longer safe.
+pub fn find_by_first_external_id(
+    db: &mut Db,
+    guild: GuildId,
+    id: &ExternalId,
+) -> Result<Option<(UserId, HunterStatus)>> {
+    let mut found: Vec<(UserId, StatusRow)> = rows(
+        db,
+        BY_FIRST_EXTERNAL_ID,
+        &[("status_columns", &columns::<StatusRow>()), ("guild", &guild), ("external_id", id)],
+    )?;
+    Ok(found.pop().map(|(id, status)| (id, status.into())))
 }
 
 /// The names of the Guild Master and the officers.

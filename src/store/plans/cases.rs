@@ -107,7 +107,8 @@ pub const CASES: &[Case] = &[
     (
         "hunters by external id",
         |db| hunters(db, HunterFilter { external_id: external_id(), ..Default::default() }),
-        "hunter_external_id_taken(external_id,guild_id) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)",
+        "hunter_external_id_taken(external_id,guild_id) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)
+        users_pkey(guild_id,id)",
     ),
     (
         "the characters of suspended players",

@@ -100,7 +100,9 @@ pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
         |ids: &[UserId]| users::table.filter(users::guild_id.eq(guild.0).and(users::id.eq_any(each(ids, |id| id.0))));
     // Uniqueness is checked row by row, so an external id is cleared before another hunter gets it.
     for ids in plan.giving_up_external_id.chunks(BATCH) {
-        diesel::update(these(ids)).set(users::external_id.eq(None::<&str>)).execute(db)?;
+        diesel::update(these(ids))
+            .set((users::external_id.eq(None::<&str>), users::other_external_ids.eq(Vec::<&str>::new())))
+            .execute(db)?;
     }
     change_usernames(db, guild, &plan.new_usernames)?;
     for lines in plan.changed.chunks(BATCH) {
@@ -119,7 +121,7 @@ pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     let params: Params = &[("guild", &guild), ("hunters", &hunters), ("players", &players)];
     execute(db, SET_PLAYERS, params)?;
     rename_holders(db, guild, plan)?;
-    super::analyze(db, "users, parties, purses", plan.new.len() + plan.changed.len())?;
+    super::analyze(db, "users, parties, purses, hunter_external_ids", plan.new.len() + plan.changed.len())?;
     Ok(new)
 }
 
@@ -269,7 +271,7 @@ impl HunterWriter {
                 sets_renown.then(|| renown.eq(excluded(renown))),
                 gender.eq(excluded(gender)),
                 age.eq(excluded(age)),
-                external_id.eq(excluded(external_id)),
+                (external_id.eq(excluded(external_id)), other_external_ids.eq(excluded(other_external_ids))),
                 party_id.eq(excluded(party_id)),
                 self.sets_metadata.then(|| metadata.eq(excluded(metadata))),
                 self.sets_profile.then(|| profile.eq(excluded(profile))),

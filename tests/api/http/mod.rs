@@ -10,6 +10,7 @@ pub mod openapi;
 mod patch;
 mod preconditions;
 mod protocol;
+mod references;
 mod search;
 mod text;
 mod web_app;

@@ -34,7 +34,7 @@ pub fn play_a_life(guild: &Guild) -> Life {
     let path = format!("/hunters/{}", id(&master.list("/hunters")[0]));
     let first = json!({
         "username": "zzqxj1", "name": "Zzqxj \"the First\", (x)", "external_id": "chat:zzqxj1", "gender": "zzqxj",
-        "metadata": {"mail": "zzqxj"}, "password": HUNTER_PASSWORD,
+        "other_external_ids": ["steam:zzqxj"], "metadata": {"mail": "zzqxj"}, "password": HUNTER_PASSWORD,
     });
     let hunter = guild.sign_in(id(&master.patch(&path, first).expect_ok()));
     let hunter = guild.appoint(&hunter, &["review", "rewards", "roster"]);
@@ -42,6 +42,7 @@ pub fn play_a_life(guild: &Guild) -> Life {
     let [character, former] = [("first", "zzqxj2"), ("second", "zzqxj3")].map(|(key, name)| {
         let fields =
             json!({"username": name, "name": name, "power": 50, "player_id": hunter.id, "metadata": {name: 1}});
+        let fields = merged(fields, json!({"other_external_ids": [format!("device:{name}")]}));
         guild.sign_in(keyed(master, key).make("/hunters", fields).id)
     });
     former.complete(&guild.quest(Rank::C), Solo);

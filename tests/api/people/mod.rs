@@ -6,6 +6,7 @@ mod external_ids;
 mod hunters;
 mod invitations;
 mod names;
+mod other_external_ids;
 mod own_characters;
 mod parties;
 mod party_offers;

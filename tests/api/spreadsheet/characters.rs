@@ -74,7 +74,7 @@ fn an_export_has_the_profiles_and_imports_unchanged_whatever_their_labels() {
     let hunter = guild.hunter_with(json!({"profile": profile}));
     let file = guild.master.get("/exports/hunters.csv").text();
 
-    assert!(file.contains("party_metadata,Class,profile_b,profile_c,'=1+1,profile_e\r\n"), "{file}");
+    assert!(file.contains("other_external_ids,Class,profile_b,profile_c,'=1+1,profile_e\r\n"), "{file}");
     assert_eq!(counts(&import(&guild.master, "hunters", file.as_str())), [0, 0, 1]);
     let cleared = json!({"profile": {"a": null, "b": null, "c": null, "d": null, "e": null}});
     guild.master.patch(&hunter.path, cleared).expect_ok();

@@ -8,6 +8,7 @@ use crate::{
         http::{ApiResult, Reply, authenticate::Who, body::Receive, idempotency::idempotent_request, path},
         state::State,
     },
+    domain::people::hunter::HunterKey,
     runtime::{batcher::PendingRead, database::Access},
     service::{
         Db, Error, Result,
@@ -95,7 +96,7 @@ impl<W: Who, I: Receive> Call<W, I> {
             match work(who, input)?.run(&state, key, idempotent, has_deadline).await {
                 Err(Error::MustReauthorize) => refresh_rules(&state, key).await?,
                 Err(Error::Refused(refusal)) if !was_blocked => {
-                    let named = hunter.into_iter().chain(path::parse_hunter(request.match_info().query("id")).ok());
+                    let named = hunter.into_iter().chain(path::id_at(&request, "id", "thing").ok().map(HunterKey::Id));
                     let blocked = guild.and_then(|guild| Blocked::of(&refusal, guild, named));
                     let blocked = blocked.ok_or(Error::Refused(refusal))?;
                     state.database.run(key, move |db| blocked.expire_overdue(db)).await?;

@@ -19,13 +19,15 @@ use super::{
     authenticate::{self, Who},
     body::Receive,
     etag::Tags,
-    idempotency::replay,
+    idempotency::{idempotency_key, replay},
     path,
     problem::Problem,
+    references::resolving,
+    reply::Reply,
 };
 use crate::{
     api::{input::NoInput, state::State},
-    domain::types::ids::UserId,
+    domain::{error::Code, types::ids::UserId},
     service::{Error, Result, context::AppContext, fairness::FairnessKey},
 };
 
@@ -47,6 +49,23 @@ pub struct Call<W, I: Receive = NoInput> {
     has_deadline: bool,
 }
 
+/// An extractor can answer only by failing.
+fn replayed(stored: Reply) -> actix_web::Error {
+    InternalError::from_response("replayed", stored.into()).into()
+}
+
+/// The stored response to a request whose path names a hunter by an external id that they no longer have.
+async fn replay_for_anyone<W: Who, I: Receive>(
+    request: &HttpRequest,
+    payload: Payload,
+    state: &Data<State>,
+) -> Option<Reply> {
+    idempotency_key(request).ok()??;
+    let caller = W::authorize_for_anyone(request, state).await?;
+    let (_, body) = I::receive(request, payload, caller.fairness_key()).await.ok()?;
+    replay(state, request, &body, &caller).await
+}
+
 impl<W: Who, I: Receive> FromRequest for Call<W, I> {
     type Error = actix_web::Error;
     type Future = LocalBoxFuture<'static, actix_web::Result<Self>>;
@@ -57,7 +76,13 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
         Box::pin(async move {
             let state = State::of(&request).map_err(Problem::from)?.clone();
             let mut authorized_at = Instant::now();
-            let mut who = W::authorize(&request, &state).await.map_err(Problem::from)?;
+            let mut who = match W::authorize(&request, &state).await {
+                Err(Error::Refused(refusal)) if refusal.code == Code::HunterNotFound => {
+                    let stored = replay_for_anyone::<W, I>(&request, payload, &state).await;
+                    return Err(replayed(stored.ok_or_else(|| Problem::from(Error::Refused(refusal)))?));
+                }
+                who => who.map_err(Problem::from)?,
+            };
             // A path that names nothing is 404, whatever is sent to it.
             if let Some(id) = request.match_info().get("id").filter(|id| *id != "me" && !path::is_external(id)) {
                 path::parse_id::<i64>("thing", id).map_err(Problem::from)?;
@@ -68,7 +93,12 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
                 authorized_at = Instant::now();
                 who = W::authorize(&request, &state).await.map_err(Problem::from)?;
             }
-            match I::parse(&raw, &request, who.input_rules()) {
+            let read = || {
+                let path = path::check_external_ids(&request);
+                let input = I::parse(&raw, &request, who.input_rules());
+                path.map_err(Problem::from).and(input)
+            };
+            match resolving(&request, &state, who.caller(), read).await.map_err(Problem::from)? {
                 Ok(input) => Ok(Self {
                     who,
                     fairness_key,
@@ -83,9 +113,8 @@ impl<W: Who, I: Receive> FromRequest for Call<W, I> {
                 }),
                 Err(problem) => {
                     who.confirm(&state).await.map_err(Problem::from)?;
-                    // An input that is invalid now may have been valid at the first attempt, under an earlier rulebook.
-                    let stored = replay(&state, &request, &body, &who).await.ok_or(problem)?;
-                    Err(InternalError::from_response("replayed", stored.into()).into())
+                    // The first attempt may have met an earlier rulebook, or an external id that has since changed.
+                    Err(replayed(replay(&state, &request, &body, &who).await.ok_or(problem)?))
                 }
             }
         })
@@ -99,7 +128,7 @@ impl<W: Who, I: Receive> Call<W, I> {
     }
 
     pub fn id_at<Id: From<i64>>(&self, segment: &str, kind: &str) -> Result<Id> {
-        path::parse_id(kind, self.request.match_info().query(segment))
+        path::id_at(&self.request, segment, kind)
     }
 
     /// The hunter whom the path's `{id}` names.

@@ -20,7 +20,7 @@ use crate::{
         guild::rulebook::{Rank, Renown},
         people::{
             character::{FieldChanges, FieldValues},
-            hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
+            hunter::{Age, Hunter, HunterPower, OtherExternalIds, Profile, ProfileChanges},
         },
         types::{
             ids::UserId,
@@ -87,6 +87,8 @@ pub struct HunterBody {
     has_password: bool,
     #[schema(value_type = Option<String>)]
     external_id: Option<ExternalId>,
+    #[schema(value_type = Vec<String>)]
+    other_external_ids: Vec<ExternalId>,
     metadata: Metadata,
 }
 
@@ -129,6 +131,7 @@ impl From<Hunter> for HunterBody {
             suspended: status.suspended,
             has_password: status.has_password,
             external_id: profile.external_id,
+            other_external_ids: profile.other_external_ids.to_vec(),
             metadata: profile.metadata,
         }
     }
@@ -162,6 +165,8 @@ input! {
         retired: Change<bool>,
         /// Your own id for them, unique among the guild's hunters.
         external_id: Option<ExternalId>,
+        /// Further ids of yours that find them, such as a device's. No two hunters share one, as a first or another.
+        other_external_ids: Change<OtherExternalIds>,
         metadata: Option<Metadata>,
         /// Texts by the keys of the rulebook's `characters.fields`.
         profile: FieldChanges,
@@ -188,6 +193,7 @@ async fn create_hunter(mut call: Call<May<Roster>, NewHunter>) -> ApiResult {
             gender: new.gender.clone(),
             age: new.age,
             external_id: new.external_id.clone(),
+            other_external_ids: new.other_external_ids.value().cloned().unwrap_or_default(),
             metadata: new.metadata.clone().unwrap_or_default(),
             fields: FieldValues::default().changed(&new.profile, officer.rules())?,
             ..Profile::new(
@@ -221,7 +227,7 @@ input! {
         suspended: Option<bool>,
         /// Only the characters who are not approved yet, or only the others.
         pending: Option<bool>,
-        /// Only the one with this id of yours.
+        /// Only the one with this id of yours, as their first or another.
         external_id: Option<ExternalId>,
         limit: Option<Limit>,
         cursor: Option<Cursor<BY_ID>>,
@@ -279,6 +285,8 @@ input! {
         suspended: Change<bool>,
         /// Changing it needs `act` too.
         external_id: Change<Option<ExternalId>>,
+        /// Replaces the whole list. Changing it needs `act` too.
+        other_external_ids: Change<OtherExternalIds>,
         metadata: Change<Metadata>,
         /// Texts by the keys of the rulebook's `characters.fields`. Null clears one, and those left out stay.
         profile: FieldChanges,
@@ -313,7 +321,19 @@ async fn update_hunter(call: Call<PlayerOr<Roster>, HunterChanges>) -> ApiResult
     call.run(move |db, officer, changes| {
         let HunterChanges { username, name, power, renown, gender, age, external_id, metadata, .. } = changes.clone();
         let fields = changes.profile.clone();
-        let profile = ProfileChanges { username, name, power, renown, gender, age, external_id, metadata, fields };
+        let other_external_ids = changes.other_external_ids.clone();
+        let profile = ProfileChanges {
+            username,
+            name,
+            power,
+            renown,
+            gender,
+            age,
+            external_id,
+            other_external_ids,
+            metadata,
+            fields,
+        };
         let status =
             StatusChanges { permissions: changes.permissions, player: changes.player_id, retired: changes.retired };
         let changes =

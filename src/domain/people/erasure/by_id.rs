@@ -90,6 +90,11 @@ impl Removed {
                 "name" => {}
                 "username" => self.take_name(Some(value), ERASED_TEXT.into()),
                 "metadata" => *value = Map::new().into(),
+                "other_external_ids" => {
+                    for mut id in value.as_array_mut().map(std::mem::take).unwrap_or_default() {
+                        self.take_name(Some(&mut id), Value::Null);
+                    }
+                }
                 field if field == "age" || (value.is_string() && !RULEBOOK_TEXTS.contains(&field)) => {
                     *value = Value::Null;
                 }

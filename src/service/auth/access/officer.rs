@@ -37,11 +37,16 @@ impl Caller {
         settlement.automatic.retain(|run| run.payouts.iter().all(|payout| is_shown(payout.hunter)));
     }
 
+    /// Whether the caller may look up any hunter by external id.
+    pub(in crate::service) fn may_name_anyone(&self) -> bool {
+        self.is_api_key() || self.granted.allows(Permission::Read)
+    }
+
     /// Checks that the caller may look up a hunter by external id. `found` is that hunter and their player. The refusal
     /// does not reveal whether the hunter exists.
     pub(super) fn check_may_resolve(&self, named: &HunterKey, found: Option<(UserId, Option<UserId>)>) -> Result<()> {
         let is_own = found.is_some_and(|(id, player)| self.officers().any(|own| own == id || Some(own) == player));
-        if matches!(named, HunterKey::Id(_)) || is_own || self.is_api_key() || self.granted.allows(Permission::Read) {
+        if matches!(named, HunterKey::Id(_)) || is_own || self.may_name_anyone() {
             return Ok(());
         }
         Err(forbidden(

@@ -155,7 +155,18 @@ pub struct HunterChanges {
 fn check_players_own(db: &mut Db, caller: &Caller, hunter: &Hunter, changes: &HunterChanges) -> Result<()> {
     let HunterChanges { profile, status: StatusChanges { permissions, player, retired }, suspended, password } =
         changes;
-    let ProfileChanges { username, name, power, renown, gender, age, external_id, metadata, fields: _ } = profile;
+    let ProfileChanges {
+        username,
+        name,
+        power,
+        renown,
+        gender,
+        age,
+        external_id,
+        other_external_ids,
+        metadata,
+        fields: _,
+    } = profile;
     let rest_is_kept = [
         username.is_kept(),
         power.is_kept(),
@@ -163,6 +174,7 @@ fn check_players_own(db: &mut Db, caller: &Caller, hunter: &Hunter, changes: &Hu
         gender.is_kept(),
         age.is_kept(),
         external_id.is_kept(),
+        other_external_ids.is_kept(),
         metadata.is_kept(),
         permissions.is_kept(),
         player.is_kept(),

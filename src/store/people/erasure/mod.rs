@@ -48,7 +48,8 @@ pub fn is_deleted_but_not_erased(db: &mut Db, guild: GuildId, hunter: UserId) ->
 const BEGIN: &str = "
     INSERT INTO erasures (guild_id, hunter_id, hunter_ids, names, leased_until)
     SELECT :guild, :hunter, :hunters, ARRAY(
-        SELECT known FROM users, unnest(ARRAY[username, name, external_id COLLATE \"default\"]) known
+        SELECT known FROM users,
+            unnest(ARRAY[username, name, external_id COLLATE \"default\"] || other_external_ids COLLATE \"default\") known
         WHERE guild_id = :guild AND id = ANY (:hunters) AND known <> :erased
         UNION ALL
         SELECT username_key COLLATE \"default\" FROM deleted_usernames WHERE guild_id = :guild AND hunter_id = ANY (:hunters)
@@ -61,7 +62,8 @@ pub fn begin(db: &mut Db, guild: GuildId, hunter: UserId, hunters: &[UserId]) ->
     let hunters = hunters.to_vec();
     let params: Params = &[("guild", &guild), ("hunter", &hunter), ("hunters", &hunters), ("erased", &ERASED_NAME)];
     let is_new = optional::<bool>(db, BEGIN, params)?.is_some();
-    let rename = "UPDATE users SET name = :erased, external_id = NULL WHERE guild_id = :guild AND id = ANY (:hunters)";
+    let rename = "UPDATE users SET name = :erased, external_id = NULL, other_external_ids = '{}'
+        WHERE guild_id = :guild AND id = ANY (:hunters)";
     execute(db, rename, params).map(|()| is_new)
 }
 
@@ -100,7 +102,8 @@ pub fn abandoned(db: &mut Db) -> Result<Option<(GuildId, UserId)>> {
 
 const SHARED_NAMES: &str = "
     SELECT wanted FROM unnest(:names) wanted WHERE lower(wanted) IN (
-        SELECT lower(known) FROM users, unnest(ARRAY[username, name, external_id COLLATE \"default\"]) known
+        SELECT lower(known) FROM users,
+            unnest(ARRAY[username, name, external_id COLLATE \"default\"] || other_external_ids COLLATE \"default\") known
         WHERE guild_id = :guild
         UNION ALL SELECT lower(name) FROM api_keys WHERE guild_id = :guild
     )";

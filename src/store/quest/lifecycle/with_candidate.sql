@@ -14,4 +14,5 @@ LATERAL (
 ) members
 WHERE quests.guild_id = :guild AND quests.id = :quest
     AND hunter.guild_id = :guild AND hunter.role = 'hunter'
-    AND hunter.id = coalesce(:hunter, (SELECT id FROM users WHERE guild_id = :guild AND external_id = :external_id))
+    AND hunter.id = coalesce(:hunter, (
+        SELECT hunter_id FROM hunter_external_ids WHERE guild_id = :guild AND external_id = :external_id))

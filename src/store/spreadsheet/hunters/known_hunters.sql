@@ -2,7 +2,9 @@
 WITH found AS (
     SELECT DISTINCT id FROM unnest(
         ARRAY(SELECT (SELECT id FROM users WHERE guild_id = :guild AND username_key = wanted) FROM unnest(:usernames) wanted)
-        || ARRAY(SELECT (SELECT id FROM users WHERE guild_id = :guild AND external_id = wanted) FROM unnest(:external_ids) wanted)
+        || ARRAY(
+            SELECT (SELECT hunter_id FROM hunter_external_ids WHERE guild_id = :guild AND external_id = wanted)
+            FROM unnest(:external_ids) wanted)
         || ARRAY(
             SELECT unnest(ARRAY(SELECT id FROM users WHERE guild_id = :guild AND party_id = wanted))
             FROM unnest(:parties) wanted)
