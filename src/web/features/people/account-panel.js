@@ -10,6 +10,7 @@ import { live } from "../../ui/live.js";
 import { invitePersonally } from "../auth/invitation-dialogs.js";
 import { bringBack, editPermissions, retire } from "./account-dialogs.js";
 import { standingOf } from "./own-characters.js";
+import { editExternalIds, externalIdList, externalIdsOf } from "./external-ids.js";
 import { eraseHunter, reinstate, suspend } from "./removal-dialogs.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
@@ -48,10 +49,12 @@ export function accountPanel(id) {
         ["Permissions", permissionsText(hunter.permissions)],
         ["Password", hunter.has_password ? "Set" : "None"],
         ["Standing", standingOf(hunter) || "In play"],
+        ["External ids", externalIdsOf(hunter).length > 0 && externalIdList(hunter)],
       ]),
       buttonRow(
         isMaster() && !hunter.player_id && button("Set permissions", () => editPermissions(id), { icon: "key" }),
         maySetPassword(hunter) && button("Password link", () => invitePersonally(hunter), { icon: "letter" }),
+        maySetPassword(hunter) && externalIdsOf(hunter).length > 0 && button("External ids", () => editExternalIds(id)),
         hunter.retired
           ? may("roster") && button("Bring back", () => bringBack(hunter))
           : mayRemove(hunter) && button("Retire", () => retire(hunter)),
