@@ -297,7 +297,8 @@ fn erasing_is_for_the_guild_master_a_key_with_roster_and_act_and_the_player_with
 fn titles_and_the_names_of_parties_and_items_lose_a_name_in_every_copy() {
     let guild = TestGuild::new();
     let master = &guild.master;
-    let aria = guild.hunter_with(json!({"name": "Aria", "username": "zzqxj_7", "power": 70}));
+    let aria =
+        guild.hunter_with(json!({"name": "Aria", "username": "zzqxj_7", "password": HUNTER_PASSWORD, "power": 70}));
     let bram = guild.hunter_with(json!({"name": "Bram"}));
     let (friend, third) = (guild.hunter(70), guild.hunter(70));
     let party = guild.create("/parties", json!({"name": "Team Aria", "member_ids": [aria.id, friend.id, third.id]}));
