@@ -61,6 +61,7 @@
  *   & Schemas["GrowthEvent"] & Schemas["RulebookEvent"] & Schemas["ItemEvent"] & Schemas["AwardEvent"]
  *   & Schemas["GiftEvent"] & Schemas["SpendingEvent"] & Schemas["SignUpEvent"] & Schemas["WebhookEvent"]
  *   & Pick<Schemas["RescheduleEvent"], "previous_starts_at">
+ *   & Pick<Schemas["CounterCorrectionEvent"], "key" | "total">
  *   & Pick<Schemas["ProposalEvent"], "proposer_name"> & Pick<Schemas["PurchaseEvent"], "quantity">
  *   & Schemas["InvitationEvent"] & Omit<Schemas["OfferEvent"], "kind">} EventData
  */

@@ -1,26 +1,31 @@
-import { api } from "../../core/api/client.js";
+import { allPages, api } from "../../core/api/client.js";
 import { may } from "../../core/auth/current-user.js";
 import { renownText, renownWord } from "../../core/format/terms.js";
-import { capitalised, count, isolated } from "../../core/format/text.js";
+import { capitalised, count, isolated, numberText } from "../../core/format/text.js";
 import { spanText } from "../../core/format/time.js";
 import { countsRenown, rulebook } from "../../core/rulebook.js";
 import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
-import { filterBar, selectFilter } from "../../ui/filters.js";
+import { filterBar, savedFilter, selectFilter } from "../../ui/filters.js";
 import { icon } from "../../ui/icons.js";
 import { link, pageHead, rows, tag } from "../../ui/layout.js";
+import { live } from "../../ui/live.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
+import { AFFECTS_COUNTERS } from "./counters.js";
 import { AFFECTS_MONEY } from "./purse.js";
 
 /** @import { Standing } from "../../core/api/types.js" */
 
-/** @typedef {"earnings" | "quests" | "renown" | "money"} Order */
+/** @typedef {"earnings" | "quests" | "renown" | "money" | "counter"} Order */
 
 const PER_PAGE = 20;
 const AROUND = 9;
 const PODIUM = 3;
+
+// What a counter's key follows, in the choice of an order.
+const COUNTER = "counter:";
 
 const PERIODS = /** @type {const} */ ([
   ["", "All time", {}],
@@ -38,17 +43,20 @@ const SCORES = {
   quests: (entry) => entry.quests_completed,
   renown: (entry) => entry.renown,
   money: (entry) => entry.money_coppers ?? 0,
+  counter: (entry) => entry.total ?? 0,
 };
 
 /** @param {number | null} hunterId Null for the Guild Master. */
 export function leaderboardScreen(hunterId) {
-  /** @type {[Order, string][]} */
+  /** @type {[string, string][]} */
   const orders = [
     ["earnings", "Earnings"],
     ["quests", "Quests completed"],
   ];
   if (countsRenown()) orders.push(["renown", capitalised(renownWord())]);
   if (may("read")) orders.push(["money", "Money held"]);
+  const saved = savedFilter("by");
+  if (saved?.startsWith(COUNTER)) orders.push([saved, saved.slice(COUNTER.length)]);
   const by = selectFilter("by", "Ranked by", orders);
   const period = selectFilter(
     "period",
@@ -62,12 +70,13 @@ export function leaderboardScreen(hunterId) {
   const isAroundMe = () => hunterId !== null && show.read() === "me";
 
   const list = paged({
-    follows: AFFECTS_MONEY,
+    follows: new RegExp(`${AFFECTS_MONEY.source}|${AFFECTS_COUNTERS.source}`),
     async load(cursor) {
-      const order = by.read();
+      const key = by.read().startsWith(COUNTER) ? by.read().slice(COUNTER.length) : undefined;
+      const order = /** @type {Order} */ (key ? "counter" : by.read());
       period.element.hidden = order === "money";
       const span = order !== "money" && PERIODS.find(([value]) => value === period.read())?.[2];
-      const board = { by: order, ...span };
+      const board = { by: order, key, ...span };
       const page = isAroundMe()
         ? await pageBeside(board, cursor ?? `around:${hunterId}`)
         : await api.get("/leaderboard", { query: { ...board, cursor, limit: PER_PAGE } });
@@ -101,13 +110,37 @@ export function leaderboardScreen(hunterId) {
   });
   return [
     pageHead("Leaderboard", "The names that the bards remember."),
-    h("div", "panel", filterBar({ by, period, ...(hunterId !== null && { show }) }, list.reload), list.element),
+    h(
+      "div",
+      "panel",
+      filterBar({ by, period, ...(hunterId !== null && { show }) }, list.reload),
+      list.element,
+      counterChoices(by.element),
+    ),
   ];
 }
 
 /**
+ * Adds the guild's counters to a field's options, and shows nothing itself.
+ * @param {HTMLElement} field
+ */
+function counterChoices(field) {
+  return live({
+    quiet: true,
+    follows: AFFECTS_COUNTERS,
+    load: () => allPages((query) => api.get("/counters", { query })),
+    render(counters) {
+      const known = new Set([...field.querySelectorAll("option")].map((option) => option.value));
+      const added = counters.filter(({ key }) => !known.has(COUNTER + key));
+      field.querySelector("select")?.append(...added.map(({ key }) => h("option", { value: COUNTER + key }, key)));
+      return null;
+    },
+  }).element;
+}
+
+/**
  * The rows around, above or below a hunter. The API's own cursors lead only downwards.
- * @param {{ by: Order, period?: "day" | "week" | "month", ago?: number }} board
+ * @param {{ by: Order, key?: string, period?: "day" | "week" | "month", ago?: number }} board
  * @param {string} cursor Such as `above:12`.
  */
 async function pageBeside(board, cursor) {
@@ -165,6 +198,7 @@ function nameOf({ hunter }, viewer) {
  * @param {Order} order
  */
 function scoreOf(entry, order) {
+  if (order === "counter") return h("strong", { "data-polled": true }, numberText(entry.total ?? 0));
   if (order === "renown") return h("strong", {}, renownText(entry.renown));
   return coins(entry.money_coppers ?? entry.earned_coppers);
 }

@@ -11,6 +11,7 @@ import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
 import { giveAwards } from "./award-dialog.js";
 import { awardsPanel } from "./awards-panel.js";
+import { countersPanel } from "./counters.js";
 import { addItem, editItem } from "./item-dialogs.js";
 import { stockShopItem } from "./shop-dialogs.js";
 
@@ -35,6 +36,7 @@ export function rewardsScreen() {
     ),
     panel("Items", [filterBar({ q }, list.reload), list.element], button("Add an item", addItem, { icon: "plus" })),
     awardsPanel(),
+    countersPanel(),
   ];
 }
 

@@ -31,7 +31,7 @@ const KINDS = [
   [/^(money|award|gift|spending|shop)\./, "purse", "#/profile"],
   [/^hero\./, "sword", "#/hero"],
   [/^(gear|loadout)\./, "head", "#/gear"],
-  [/^(hunter|import)\./, "spark", "#/profile"],
+  [/^(hunter|import|counter)\./, "spark", "#/profile"],
 ];
 
 /**

@@ -11,6 +11,7 @@ import { live } from "../../ui/live.js";
 import { notFound } from "../../ui/not-found.js";
 import { adjustMoney } from "../economy/adjustment-dialog.js";
 import { bagPanels } from "../economy/bag.js";
+import { totalsPanel } from "../economy/counters.js";
 import { hasItems } from "../economy/items.js";
 import { pursePanel } from "../economy/purse.js";
 import { gearPanels } from "../hero/gear-panels.js";
@@ -32,7 +33,11 @@ const TABS = [
     label: "Profile",
     content(id) {
       const adjust = mayReward(id) && button("Adjust purse", () => adjustMoney(id), { icon: "purse" });
-      return columns([profilePanel(id), partyPanel(id, true)], pursePanel(id, adjust), "wide-second");
+      return columns(
+        [profilePanel(id), partyPanel(id, true), totalsPanel(id, mayReward(id))],
+        pursePanel(id, adjust),
+        "wide-second",
+      );
     },
   },
   { path: "quests", label: "Quests", content: (id) => hunterQuests(id, true) },

@@ -2,6 +2,7 @@ import { rulebook } from "../../core/rulebook.js";
 import { button } from "../../ui/buttons.js";
 import { columns, link, pageHead } from "../../ui/layout.js";
 import { changePassword } from "../auth/password-dialog.js";
+import { totalsPanel } from "../economy/counters.js";
 import { pursePanel } from "../economy/purse.js";
 import { ownCharactersPanel } from "./own-characters.js";
 import { partyPanel, profilePanel } from "./profile-panels.js";
@@ -16,6 +17,10 @@ export function profileScreen(id) {
       button("Erase my account", async () => (await import("./erase-account-dialog.js")).eraseOwnAccount()),
     ),
     rulebook().characters && ownCharactersPanel(),
-    columns([profilePanel(id), partyPanel(id, false, link("#/members", "All members"))], pursePanel(id), "wide-second"),
+    columns(
+      [profilePanel(id), partyPanel(id, false, link("#/members", "All members")), totalsPanel(id)],
+      pursePanel(id),
+      "wide-second",
+    ),
   ];
 }

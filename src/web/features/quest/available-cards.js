@@ -29,7 +29,7 @@ export function cardWithActions({ quest, eligibility }) {
       footer: joinButton(quest, signUp),
     });
   }
-  const faded = !solo.eligible && !party.eligible;
+  const faded = quest.automatic ? quest.mine?.state !== "open" : !solo.eligible && !party.eligible;
   return questCard(quest, { faded, footer: takeButtons(quest, eligibility, (mode) => take(quest, mode)) });
 }
 

@@ -11,7 +11,7 @@ import { icon } from "../../ui/icons.js";
 import { facts, link } from "../../ui/layout.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { countdown, fromNow } from "../../ui/relative-time.js";
-import { kindOf, REPEAT_NAMES, STATE_NAMES } from "./quest.js";
+import { kindOf, REPEAT_NAMES, STATE_NAMES, streakText } from "./quest.js";
 import { SEATING_NAMES, seatsText } from "./session/sessions.js";
 import { taskList } from "./tasks.js";
 
@@ -61,6 +61,7 @@ export function questCard(quest, { share, shareLabel, href, faded, footer } = {}
       ["Host", quest.host_name && isolated(quest.host_name)],
       ["Where", quest.location && locationOf(quest.location)],
       ...Object.values(factsOf(quest)),
+      ["Your streak", quest.repeat && quest.mine?.streak ? streakText(quest.mine.streak, quest.repeat) : null],
       ["Taken by", quest.taken_by?.name],
       ["Reward", share !== undefined && share !== quest.reward_coppers && coins(quest.reward_coppers)],
     ]),
@@ -92,9 +93,15 @@ function factsOf(quest) {
   return {
     rank_name: ["Rank", !isRankLetter(quest.rank_name) && quest.rank_name],
     repeat: ["Repeats", quest.repeat && REPEAT_NAMES[quest.repeat].toLowerCase()],
-    min_power: ["Needs", quest.seats ? powerRangeText(quest) : needsText(quest)],
+    automatic: ["Pays", quest.automatic && "automatically"],
+    streak_bonus: ["Streak bonus", streakBonusText(quest)],
+    counts_toward: ["Counts toward", quest.counts_toward && isolated(quest.counts_toward)],
+    min_power: ["Needs", !quest.automatic && (quest.seats ? powerRangeText(quest) : needsText(quest))],
     requires: ["Comes after", isOpen && quest.requires.length > 0 && count(quest.requires.length, "other quest")],
-    max_hunters: ["Team", !quest.seats && (most === 1 ? "1 hunter" : `up to ${count(most, "hunter")}`)],
+    max_hunters: [
+      "Team",
+      !quest.seats && !quest.automatic && (most === 1 ? "1 hunter" : `up to ${count(most, "hunter")}`),
+    ],
     seats: ["Seats", isOpen && quest.seats && seatsText(quest)],
     seating: [
       "Seats go to",
@@ -107,6 +114,12 @@ function factsOf(quest) {
     renown: [capitalised(renownWord()), quest.renown > 0 && `${numberText(quest.renown)}${each}`],
     loot: ["Loot", quest.loot.length > 0 && bundleText({ loot: quest.loot }) + each],
   };
+}
+
+/** @param {PublicQuest} quest */
+function streakBonusText({ streak_bonus: bonuses, repeat }) {
+  const how = (/** @type {number} */ streak) => repeat && (streak === 1 ? repeat : streakText(streak, repeat));
+  return bonuses.map((bonus) => `${bundleText(bonus)} every ${how(bonus.streak)}`).join("; ");
 }
 
 /** @param {string} location */

@@ -16,6 +16,7 @@ import { approvalsPanel } from "../people/approvals.js";
 import { hasOffers, receivedOffersPanel } from "../people/offers.js";
 import { charactersToAttendTo } from "../people/own-characters.js";
 import { growth } from "../people/profile-panels.js";
+import { automaticPanel } from "./automatic.js";
 import { submitQuest } from "./lifecycle.js";
 import { STATE_NAMES, unfinishedTasks } from "./quest.js";
 import { homeSessions } from "./session/home-panel.js";
@@ -54,6 +55,7 @@ export function homeScreen(id) {
       hasOffers() && receivedOffersPanel(id),
       may("review") && reviewPanel(),
       heldPanel(id),
+      automaticPanel(id),
       sessions,
       latestProposals(),
     ),

@@ -13,6 +13,7 @@ import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
+import { automaticPanel } from "./automatic.js";
 import { board, cardList, CARDS_PER_PAGE, questCard, remark } from "./card.js";
 import { abandonQuest, releaseButton, submitQuest } from "./lifecycle.js";
 import { progressButton } from "./officer-buttons.js";
@@ -94,7 +95,12 @@ export function hunterQuests(id, asMaster) {
       }),
   });
 
-  return [board("Under way", held), hasSessions() && signedUpPanel(id), panel("Completed", completed.element)];
+  return [
+    board("Under way", held),
+    automaticPanel(id, asMaster),
+    hasSessions() && signedUpPanel(id),
+    panel("Completed", completed.element),
+  ];
 }
 
 /**

@@ -41,6 +41,7 @@ const IGNORED = new Set([
   "signed_up",
   "seats_taken",
   "host_name",
+  "mine",
 ]);
 
 /**

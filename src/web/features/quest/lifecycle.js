@@ -91,7 +91,7 @@ export function releaseButton(quest, about) {
 }
 
 /** @param {Settlement} settlement */
-export function settlementText({ quest, payouts }) {
+export function settlementText({ quest, payouts, streak_bonuses: [bonus] = [] }) {
   const [first] = payouts;
   if (!first) return `${quoted(quest.title)} now awaits review.`;
   const isShared = payouts.length > 1;
@@ -102,5 +102,6 @@ export function settlementText({ quest, payouts }) {
     !isShared && first.experience > 0 && `${numberText(first.experience)} experience`,
   ].filter((gain) => gain !== false);
   const whom = isShared ? ` to each of ${count(payouts.length, "hunter")}` : "";
-  return `${quoted(quest.title)} is complete${gains.length ? `: ${joined(gains)}${whom}` : ""}.`;
+  const extra = bonus && !isShared ? ` A streak of ${numberText(bonus.streak)} adds ${bundleText(bonus)}.` : "";
+  return `${quoted(quest.title)} is complete${gains.length ? `: ${joined(gains)}${whom}` : ""}.${extra}`;
 }

@@ -23,7 +23,7 @@ export function reportProgress(quest) {
     label: "How many more",
     value: 1,
     required: true,
-    hint: "It also counts in their other quests with a task of this key, and cannot be taken back.",
+    hint: "It also counts in their counter and their other quests with this key. A task’s count cannot be taken back.",
   });
   const participants = quest.hunters.map(({ id, name }) => ({
     id,

@@ -56,7 +56,7 @@ export function questScreen(id) {
         settlementOf(quest),
         prerequisitesOf(quest),
         quest.seats && (isOpen || quest.state === "cancelled") ? signUpsOf(quest) : null,
-        isOpen && !quest.seats && suitsParties(quest) ? loadSuggestions(id) : null,
+        isOpen && !quest.seats && !quest.automatic && suitsParties(quest) ? loadSuggestions(id) : null,
         isOpen && !isMaster() ? eligibilityOf(quest) : null,
       ]);
       return { quest, settlement, required, signUps, suggestions, eligibility };
@@ -142,6 +142,7 @@ function record(quest) {
       may("act") &&
         quest.state === "available" &&
         !quest.seats &&
+        !quest.automatic &&
         button("Take for a hunter", () => takeForHunter(quest), { tone: "primary" }),
       may("act") &&
         quest.state === "taken" &&

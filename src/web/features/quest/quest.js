@@ -1,7 +1,7 @@
 import { api } from "../../core/api/client.js";
 import { nullOn } from "../../core/api/problem.js";
 import { may } from "../../core/auth/current-user.js";
-import { isolated } from "../../core/format/text.js";
+import { count, isolated } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
 
 /** @import { EventData, GuildEvent, Quest, Repeat, Task } from "../../core/api/types.js" */
@@ -42,6 +42,14 @@ export const REPEAT_NAMES = {
   month: "Once a month",
   always: "Any number of times",
 };
+
+/**
+ * @param {number} streak
+ * @param {Repeat} repeat A day, week or month.
+ */
+export function streakText(streak, repeat) {
+  return `${count(streak, repeat)} in a row`;
+}
 
 /**
  * Whether it stays on the board and creates a run for each hunter who takes it.

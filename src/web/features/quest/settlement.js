@@ -4,7 +4,7 @@ import { api } from "../../core/api/client.js";
 import { nullOn } from "../../core/api/problem.js";
 import { isOwn, may } from "../../core/auth/current-user.js";
 import { bundleText } from "../../core/format/bundles.js";
-import { isolated } from "../../core/format/text.js";
+import { isolated, numberText } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { lazyAction } from "../../ui/lazy-action.js";
@@ -23,7 +23,8 @@ export async function settlementOf({ id, state }) {
 }
 
 /** @param {Settlement} settlement */
-export function settlementLines({ quest, payouts, awards, host_reward: hostReward, forgiven, amended_at: amendedAt }) {
+export function settlementLines(settlement) {
+  const { quest, payouts, awards, host_reward: hostReward, forgiven, amended_at: amendedAt } = settlement;
   const nameOf = (/** @type {number | null | undefined} */ id) =>
     id
       ? isolated(
@@ -36,6 +37,13 @@ export function settlementLines({ quest, payouts, awards, host_reward: hostRewar
   return [
     share && h("p", {}, `${payouts.length > 1 ? "Each" : nameOf(payouts[0]?.hunter_id)} received ${share}.`),
     ...awards.map((award) => h("p", {}, `${nameOf(award.hunter_id)} also received ${bundleText(award)}.`)),
+    ...(settlement.streak_bonuses ?? []).map((bonus) =>
+      h(
+        "p",
+        {},
+        `${nameOf(bonus.hunter_id)} received ${bundleText(bonus)} for a streak of ${numberText(bonus.streak)}.`,
+      ),
+    ),
     hostReward &&
       h("p", {}, `${isolated(quest.host_name ?? "The host")} received ${bundleText(hostReward)} for hosting.`),
     ...forgiven.map((rest) => h("p", {}, `${nameOf(rest.hunter_id)} did not have to give back ${bundleText(rest)}.`)),

@@ -8,6 +8,7 @@ import { buttonRow } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
+import { automaticFooter, claimButton } from "./automatic.js";
 import { board, cardList, questCard } from "./card.js";
 import { ineligibleNote, reasonsText } from "./eligibility.js";
 import { ifQuestUnchanged, questTerms } from "./if-unchanged.js";
@@ -30,6 +31,14 @@ export async function take(quest, mode, actAs) {
   toast(`${isolated(taken.status)} took ${quoted(quest.title)}.`);
 }
 
+/**
+ * Whether all that it asks is to come back each day, week or month.
+ * @param {Quest} quest
+ */
+function isCheckIn(quest) {
+  return quest.streak_bonus.length > 0 && quest.tasks.length === 0 && !quest.needs_review;
+}
+
 /** @param {Quest} quest */
 function takeButtonOptions(quest) {
   return { tone: /** @type {const} */ ("primary"), about: quest.title, terms: questTerms(quest) };
@@ -42,6 +51,7 @@ function takeButtonOptions(quest) {
  * @param {(mode: Mode) => unknown} onTake
  */
 export function takeButtons(quest, { solo, party }, onTake) {
+  if (quest.automatic) return automaticFooter(quest, solo);
   const hasParty = !party.reasons.some((reason) => reason.code === "not_in_party");
   if (solo.eligible || party.eligible) {
     return buttonRow(
@@ -86,7 +96,10 @@ export function recommendedBoard(title, mode, actAs) {
     render: (quests) =>
       cardList(
         quests.map((quest) => {
-          const footer = button("Take", () => take(quest, mode, actAs), takeButtonOptions(quest));
+          const footer =
+            mode === "solo" && isCheckIn(quest)
+              ? claimButton(quest, actAs)
+              : button("Take", () => take(quest, mode, actAs), takeButtonOptions(quest));
           return questCard(quest, {
             share: quest.share_coppers,
             shareLabel: actAs ? "Their share" : "Your share",

@@ -6,7 +6,7 @@ import { bundleBody, bundleText } from "../../../core/format/bundles.js";
 import { joined, listed, quoted } from "../../../core/format/text.js";
 import { h, setChildren } from "../../../ui/dom.js";
 import { collapsible } from "../../../ui/form/collapsible.js";
-import { selectField } from "../../../ui/form/fields.js";
+import { checkField, selectField, textField } from "../../../ui/form/fields.js";
 import { pickerField } from "../../../ui/form/picker-field.js";
 import { rankSeal } from "../../../ui/rank-seal.js";
 import { callout } from "../../../ui/states.js";
@@ -14,6 +14,7 @@ import { allItems, hasItems } from "../../economy/items.js";
 import { lootField, withNewItems } from "../../economy/loot-field.js";
 import { prerequisitesOf, REPEAT_NAMES, stateText, taskName } from "../quest.js";
 import { sessionFields } from "./session-fields.js";
+import { streakField } from "./streak-field.js";
 import { tasksField } from "./tasks-field.js";
 
 /** @import { Item, Quest, Repeat } from "../../../core/api/types.js" */
@@ -33,11 +34,12 @@ export async function optionFields(quest, isSession = Boolean(quest?.seats), pro
     sessionFields(quest, isSession, proposedStart),
   ]);
   const loot = lootSection(items, quest);
-  const repeat = repeatSection(quest);
+  const repeat = repeatSection(items, quest);
   const requires = prerequisiteSection(required, quest);
   const tasks = taskSection(quest);
   const seating = collapsible(() => ["Session", session.summary()], !isSession && session.content);
   const sections = [loot.element, !isSession && repeat.element, requires.element, tasks.element];
+  const mayBeAutomatic = () => repeat.read() !== null && tasks.read().length > 0;
   return {
     first: isSession && h("div", "form", session.content),
     sections: h("div", "collapsibles", sections, !isSession && seating),
@@ -45,6 +47,8 @@ export async function optionFields(quest, isSession = Boolean(quest?.seats), pro
     preview() {
       repeat.element.hidden = session.read().seats !== null;
       seating.hidden = repeat.read() !== null;
+      tasks.automatic.element.hidden = !mayBeAutomatic();
+      repeat.preview();
       session.preview();
     },
     /** Without a review or tasks, a quest that can always be taken would pay without end. */
@@ -54,6 +58,9 @@ export async function optionFields(quest, isSession = Boolean(quest?.seats), pro
       repeat: repeat.read(),
       requires: requires.read(),
       tasks: tasks.read(),
+      automatic: mayBeAutomatic() && tasks.automatic.read(),
+      counts_toward: tasks.readCounter(),
+      streak_bonus: repeat.readBonuses(),
       ...session.read(),
     }),
   };
@@ -83,8 +90,11 @@ function lootSection(items, quest) {
   return { element, read: field.read };
 }
 
-/** @param {Quest} [quest] */
-function repeatSection(quest) {
+/**
+ * @param {Item[]} items
+ * @param {Quest} [quest]
+ */
+function repeatSection(items, quest) {
   const repeats = /** @type {[Repeat, string][]} */ (Object.entries(REPEAT_NAMES));
   const field = selectField({
     name: "repeat",
@@ -99,7 +109,17 @@ function repeatSection(quest) {
     const chosen = read();
     return chosen ? REPEAT_NAMES[chosen].toLowerCase() : "no";
   }
-  return { element: collapsible(() => ["Repeats", summary()], field.element), read };
+  const bonuses = streakField(quest?.streak_bonus ?? [], items);
+  const hasStreaks = () => ["day", "week", "month"].includes(field.read());
+  return {
+    element: collapsible(() => ["Repeats", summary()], [field.element, bonuses.element]),
+    preview() {
+      bonuses.element.hidden = !hasStreaks();
+    },
+    read,
+    readBonuses: () =>
+      hasStreaks() ? bonuses.read().map((bonus) => ({ streak: bonus.streak, ...bundleBody(bonus) })) : [],
+  };
 }
 
 /**
@@ -143,8 +163,26 @@ function prerequisiteSection(required, quest) {
 /** @param {Quest} [quest] */
 function taskSection(quest) {
   const field = tasksField(quest?.tasks ?? []);
+  const automatic = checkField({
+    name: "automatic",
+    label: "Pay by itself when every count is reached",
+    value: quest?.automatic,
+    hint: "Nobody takes it. Each report counts for every hunter it names.",
+  });
+  const counter = textField({
+    name: "counts_toward",
+    label: "Counts toward",
+    value: quest?.counts_toward,
+    codes: ["too_many_counters"],
+    hint: "Optional. A key that goes up by 1 for each hunter who completes this quest.",
+  });
   return {
-    element: collapsible(() => ["Tasks", listed(field.read().map(taskName)) || "none"], field.element),
+    element: collapsible(
+      () => ["Tasks", listed(field.read().map(taskName)) || "none"],
+      [field.element, automatic.element, counter.element],
+    ),
+    automatic,
+    readCounter: () => counter.read().trim() || null,
     read: field.read,
   };
 }

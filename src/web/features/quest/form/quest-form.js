@@ -69,6 +69,7 @@ export async function editQuest(id) {
     conflictTexts: {
       host_id: (now) => `the host is now ${now.host_name ? quoted(now.host_name) : "nobody"}`,
       seating: () => "the seats are now given out in another way",
+      streak_bonus: () => "the streak bonuses are now others",
       requires: () => "the prerequisites are now others",
       tasks: (now) => `the tasks are now ${listed(now.tasks.map(taskName)) || "none"}`,
       loot: (now) => `the loot is now ${bundleText({ loot: now.loot }) || "none"}`,
@@ -138,6 +139,7 @@ function termFields(readTitle, options, quest) {
     "plain",
     "Each result is reviewed before paying, since this quest has no tasks and can be taken any number of times.",
   );
+  const hasTimeLimit = () => options.read().seats === null && !options.read().automatic;
   return {
     content: [
       options.first,
@@ -152,8 +154,8 @@ function termFields(readTitle, options, quest) {
     ],
     preview() {
       options.preview();
-      limit.element.hidden = options.read().seats !== null;
-      review.element.hidden = options.mustBeReviewed();
+      limit.element.hidden = !hasTimeLimit();
+      review.element.hidden = options.mustBeReviewed() || options.read().automatic;
       alwaysReviewed.hidden = !options.mustBeReviewed();
       show(rankPreview, describeRank(objective.read(), options.read().seats));
     },
@@ -161,8 +163,8 @@ function termFields(readTitle, options, quest) {
       objective: objective.read(),
       reward_coppers: reward.read() ?? questRankOf(objective.read())?.min_reward_coppers,
       renown: orNull(renown.read()),
-      time_limit_seconds: options.read().seats === null ? limit.read() : null,
-      needs_review: review.read() || options.mustBeReviewed(),
+      time_limit_seconds: hasTimeLimit() ? limit.read() : null,
+      needs_review: (review.read() && !options.read().automatic) || options.mustBeReviewed(),
       ...options.read(),
     }),
   };
