@@ -43,7 +43,7 @@ fn post(play: &mut Play) {
         reward: dice.between(50, 999),
         requires: dice.one_in(4).then_some(other),
         counts_toward: dice.one_in(2).then(|| dice.pick(&KEYS)),
-        bonus: dice.one_in(3).then(|| (1 + dice.below(3), dice.between(1, 9999))),
+        bonus: dice.one_in(2).then(|| (1 + dice.below(2), dice.between(1, 9999))),
     };
     let body = merged(Rank::C.quest(), quest.json());
     play.act(Actor::Master, "POST /quests", body, |model, reply| model.counting.post(id_of(reply), &quest));
