@@ -4,7 +4,7 @@ SELECT statement_timestamp(), (SELECT (id, name, external_id) FROM users WHERE g
     :quest_columns
 FROM unnest(:hunters::bigint[]) wanted,
 LATERAL (SELECT * FROM users WHERE guild_id = :guild AND id = wanted) hunter
-LEFT JOIN LATERAL (SELECT version, listeners FROM counters WHERE guild_id = :guild AND key = :task OFFSET 0) counter ON true
+LEFT JOIN LATERAL (SELECT version, listeners FROM counters WHERE guild_id = :guild AND key = :task) counter ON true
 LEFT JOIN LATERAL (
     SELECT version, total, day, day_total, checked, counts FROM tallies
     WHERE guild_id = :guild AND hunter_id = hunter.id AND key = :task OFFSET 0
