@@ -6,3 +6,4 @@ ALTER TABLE shop_items
     DROP external_id, DROP opens_at, DROP closes_at, DROP announce_at,
     ADD CONSTRAINT one_ware CHECK (num_nonnulls(potion_size, slot, item_id) = 1 AND num_nonnulls(slot, name, defense) IN (0, 3));
 ALTER TABLE items DROP currency;
+ALTER TABLE quests DROP opens_at, DROP closes_at, DROP announce_at;

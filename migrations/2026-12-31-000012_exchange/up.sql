@@ -39,3 +39,7 @@ CREATE TABLE purchases (
     PRIMARY KEY (hunter_id, guild_id, listing_id, created_at, id),
     FOREIGN KEY (guild_id, hunter_id) REFERENCES users ON DELETE CASCADE
 );
+
+-- The first two copy a quest's options.
+ALTER TABLE quests ADD opens_at timestamptz, ADD closes_at timestamptz, ADD announce_at timestamptz;
+CREATE INDEX quests_to_announce ON quests (announce_at) WHERE announce_at IS NOT NULL AND state = 'available';

@@ -36,7 +36,7 @@ pub async fn start(
     spawn(follow_events(feed, position, on_events));
     spawn(repeat(database.clone(), EXPIRY_INTERVAL, |db, _| {
         use service::quest::{expiry, reminder, seating};
-        let announced = service::economy::shop::announce_due(db)?;
+        let announced = service::economy::shop::announce_due(db)? + service::quest::window::announce_due(db)?;
         Ok(announced + expiry::expire_overdue(db)? + seating::seat_due(db)? + reminder::remind_due(db)?)
     }));
     spawn(repeat(database.clone(), CLEANUP_INTERVAL, move |db, context| {

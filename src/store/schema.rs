@@ -407,6 +407,9 @@ diesel::table! {
         submitted_at -> Nullable<Timestamptz>,
         seats_given -> Nullable<Int8>,
         seating_at -> Nullable<Timestamptz>,
+        opens_at -> Nullable<Timestamptz>,
+        closes_at -> Nullable<Timestamptz>,
+        announce_at -> Nullable<Timestamptz>,
     }
 }
 

@@ -135,7 +135,8 @@ impl DiscordFormatter {
         let about_them = |words: &str| (!who.is_empty()).then(|| format!("{words} {who}."));
         let is_seated = data.at("seated").0 == true;
         let (label, line) = match change {
-            "created" => ("New quest", None),
+            "created" | "opened" => ("New quest", None),
+            "closed" => ("Quest closed", None),
             "deleted" => ("Quest removed", None),
             "taken" => ("Quest taken", about_them("Taken by")),
             "submitted" => ("Quest handed in", about_them("Handed in by")),

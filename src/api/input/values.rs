@@ -28,7 +28,7 @@ use crate::{
         quest::{
             eligibility::Mode,
             objective::{QuestType, Rarity},
-            options::{Repeat, Seating, StartTime},
+            options::{Repeat, Seating},
             proposal::ProposalState,
         },
         types::{
@@ -297,9 +297,6 @@ value!(
     }
 );
 value!(Moment, <DateTime<Utc> as Input>::schema(&mut Vec::new()), |value, reader| {
-    DateTime::<Utc>::read(value, reader).and_then(|time| reader.accept(Self::new(time)))
-});
-value!(StartTime, <DateTime<Utc> as Input>::schema(&mut Vec::new()), |value, reader| {
     DateTime::<Utc>::read(value, reader).and_then(|time| reader.accept(Self::new(time)))
 });
 value!(QuestId, id_or_external(), |value, reader| reader.id(value, Kind::Quest).map(Self));

@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 
 /// The only fields of an answer that may be missing; any other is null when it has no value.
-const MAY_BE_LEFT_OUT: [(&str, &str); 15] = [
+const MAY_BE_LEFT_OUT: [(&str, &str); 16] = [
+    ("QuestEvent", "closes_at"),
     ("ShopEvent", "item_external_id"),
     ("ShopEvent", "price_items"),
     ("PurchaseEvent", "quantity"),

@@ -140,6 +140,8 @@ events! {
         QuestCreated = "quest.created",
         QuestUpdated = "quest.updated",
         QuestDeleted = "quest.deleted",
+        QuestOpened = "quest.opened",
+        QuestClosed = "quest.closed",
         QuestTaken = "quest.taken",
         QuestSubmitted = "quest.submitted",
         QuestRejected = "quest.rejected",
@@ -158,8 +160,8 @@ events! {
         QuestSeated = "quest.seated",
     }
     UnseatingEvent, |_| Audience::Guild, { QuestUnseated = "quest.unseated" }
-    RescheduleEvent, |_| Audience::Guild, { QuestRescheduled = "quest.rescheduled" }
-    CancellationEvent, |_| Audience::Guild, { QuestCancelled = "quest.cancelled" }
+    RescheduleEvent, |data| data.quest.audience(), { QuestRescheduled = "quest.rescheduled" }
+    CancellationEvent, |data| data.quest.audience(), { QuestCancelled = "quest.cancelled" }
     MoneyEvent, |data| data.hunter_id.map_or(Audience::Staff, |id| Audience::Hunter(UserId(id))), {
         MoneyAdjusted = "money.adjusted"
     }

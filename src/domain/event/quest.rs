@@ -131,6 +131,12 @@ pub struct QuestEvent {
     /// For a run, the id of its repeatable quest.
     pub run_of: Option<i64>,
     pub run_of_external_id: Option<String>,
+    /// When the quest closes. Events from earlier versions lack it.
+    #[schema(required = false)]
+    pub closes_at: Option<DateTime<Utc>>,
+    /// Whether the quest is outside its window and has no sign-ups, which hides the event from players.
+    #[serde(skip)]
+    pub is_hidden: bool,
     /// Only for notices, since not everyone who sees the event may read it.
     #[serde(skip)]
     pub note: Option<LongText>,
@@ -170,6 +176,8 @@ impl QuestEvent {
             automatic: quest.options().automatic,
             run_of: quest.run.as_ref().map(|run| run.of.0),
             run_of_external_id: quest.run.as_ref().map(|run| run.of_external_id.to_string()),
+            closes_at: quest.options().window().closes_at,
+            is_hidden: quest.is_hidden() && quest.signed_up == 0,
             note: quest.lifecycle.note.clone(),
             edit: None,
         }
@@ -186,6 +194,7 @@ impl QuestEvent {
     /// A run's events are visible only to its participants.
     fn audience_among(&self, participants: impl FnOnce() -> Vec<UserId>) -> Audience {
         match self.run_of.map(|_| participants()).as_deref() {
+            None if self.is_hidden => Audience::Staff,
             None => Audience::Guild,
             Some(&[one]) => Audience::Hunter(one),
             Some(&[one, other]) => Audience::Pair(one, other),

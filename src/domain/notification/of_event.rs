@@ -86,6 +86,8 @@ impl Event {
             | Self::ListingCreated(_)
             | Self::ListingUpdated(_)
             | Self::ListingDeleted(_)
+            | Self::QuestOpened(_)
+            | Self::QuestClosed(_)
             | Self::ListingOpened(_)
             | Self::ListingClosed(_)
             | Self::ItemCreated(_)

@@ -35,7 +35,9 @@ pub fn listeners<'a>(key: &TaskKey, quests: impl Iterator<Item = (&'a QuestId, &
         let goal = (task.count.get(), *id);
         match listeners.iter_mut().find(|listener| listener.scope == scope) {
             Some(listener) => listener.goals.push(goal),
-            None => listeners.push(Listener { scope, goals: vec![goal] }),
+            None => {
+                listeners.push(Listener { scope, goals: vec![goal], closes_at: scope.quest.and(options.closes_at) })
+            }
         }
     }
     listeners
@@ -133,8 +135,9 @@ impl HunterProgress {
         let finished = Quest { lifecycle: lifecycle.clone(), ..quest.clone() }.check_tasks_finished();
         let paid = || is_paid.then(|| Code::AlreadyDone.because("This quest has already been paid."));
         if let Some(reason) = self.candidate.unmet_conditions(quest).next().or_else(paid) {
-            // Completing a prerequisite looks at the quests that require it.
-            let is_withheld = finished.is_ok() && !is_paid && reason.code != Code::PrerequisiteMissing;
+            // Completing a prerequisite looks at the quests that require it, and so does a change of the window.
+            let is_withheld =
+                finished.is_ok() && !is_paid && !matches!(reason.code, Code::PrerequisiteMissing | Code::NotOpen);
             return Err(Unpaid { reason, is_withheld });
         }
         finished.map(|()| lifecycle).map_err(|reason| Unpaid { reason, is_withheld: false })

@@ -11,6 +11,7 @@ use crate::domain::{
         ids::{QuestId, UserId},
         text::TaskKey,
         value::MAX_SAFE_INTEGER,
+        window::{Moment, OpenWindow},
     },
 };
 
@@ -42,6 +43,9 @@ pub struct Listener {
     pub scope: CountScope,
     /// Each quest, after the count that fills its task.
     pub goals: Vec<(i64, QuestId)>,
+    /// If the count is one quest's own, it takes reports only inside that quest's window.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub closes_at: Option<Moment>,
 }
 
 /// What has been reported in a scope's current period. Like a run's deadline, its end outlasts a change of time zone.
@@ -129,11 +133,17 @@ impl Tally {
 
         self.add_to_total(change.amount, rules.zone().local_time(change.at).date());
         if change.counts_for_tasks {
-            let shared = [Repeat::Day, Repeat::Week, Repeat::Month].map(|repeat| CountScope { repeat, quest: None });
+            let shared = [Repeat::Day, Repeat::Week, Repeat::Month].map(|repeat| CountScope {
+                repeat,
+                quest: None,
+                opens_at: None,
+            });
             let own = counter.listeners.iter().map(|listener| listener.scope).filter(|scope| scope.quest.is_some());
             let scopes = Vec::from_iter(shared.into_iter().chain(own));
             self.counts.retain(|count| count.is_current(now) && scopes.contains(&count.scope));
-            scopes.into_iter().for_each(|scope| self.add_to_count(scope, change, now, rules));
+            let is_outside = |it: &Listener| !OpenWindow::new(it.scope.opens_at, it.closes_at).is_open(change.at);
+            let is_open = |scope: &CountScope| !counter.listeners.iter().any(|it| it.scope == *scope && is_outside(it));
+            scopes.into_iter().filter(is_open).for_each(|scope| self.add_to_count(scope, change, now, rules));
         }
 
         let filled = counter.listeners.iter().zip(before).flat_map(|(listener, before)| {
@@ -183,7 +193,7 @@ mod tests {
     use super::*;
     use crate::domain::{guild::rulebook::CLASSIC, property_config};
 
-    const DAILY: CountScope = CountScope { repeat: Repeat::Day, quest: None };
+    const DAILY: CountScope = CountScope { repeat: Repeat::Day, quest: None, opens_at: None };
 
     fn hour(hours: i64) -> DateTime<Utc> {
         DateTime::UNIX_EPOCH + TimeDelta::hours(hours)
@@ -191,8 +201,8 @@ mod tests {
 
     fn counter(version: i64) -> Counter {
         let listeners = vec![
-            Listener { scope: DAILY, goals: vec![(3, QuestId(1))] },
-            Listener { scope: CountScope::TOTAL, goals: vec![(5, QuestId(2))] },
+            Listener { scope: DAILY, goals: vec![(3, QuestId(1))], closes_at: None },
+            Listener { scope: CountScope::TOTAL, goals: vec![(5, QuestId(2))], closes_at: None },
         ];
         Counter { key: TaskKey::stored("wolf"), version, listeners }
     }

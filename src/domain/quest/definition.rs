@@ -21,6 +21,7 @@ use crate::domain::{
         ids::{ProposalId, UserId},
         text::{ExternalId, Location, LongText, Metadata, Name, TaskKey},
         value::{Bounded, Change},
+        window::Moment,
     },
 };
 
@@ -76,6 +77,8 @@ pub struct NewQuest {
     pub automatic: Option<bool>,
     pub counts_toward: Option<TaskKey>,
     pub streak_bonus: StreakBonuses,
+    pub opens_at: Option<Moment>,
+    pub closes_at: Option<Moment>,
     pub proposal_id: Option<ProposalId>,
 }
 
@@ -106,6 +109,8 @@ pub struct QuestChanges {
     pub automatic: Change<Option<bool>>,
     pub counts_toward: Change<Option<TaskKey>>,
     pub streak_bonus: Change<StreakBonuses>,
+    pub opens_at: Change<Option<Moment>>,
+    pub closes_at: Change<Option<Moment>>,
 }
 
 impl QuestChanges {
@@ -116,6 +121,8 @@ impl QuestChanges {
             || self.tasks.value().is_some()
             || self.automatic.value().is_some()
             || self.counts_toward.value().is_some()
+            || self.opens_at.value().is_some()
+            || self.closes_at.value().is_some()
     }
 }
 
@@ -200,6 +207,8 @@ impl NewQuest {
             automatic,
             counts_toward,
             streak_bonus,
+            opens_at,
+            closes_at,
         } = changes;
         Self {
             title,
@@ -226,6 +235,8 @@ impl NewQuest {
             seating_at: seating_at.value().copied().flatten(),
             automatic: automatic.value().copied().flatten(),
             counts_toward: counts_toward.value().cloned().flatten(),
+            opens_at: opens_at.value().copied().flatten(),
+            closes_at: closes_at.value().copied().flatten(),
             streak_bonus: streak_bonus.value().cloned().unwrap_or_default(),
             proposal_id: None,
         }
@@ -263,6 +274,8 @@ impl NewQuest {
             automatic,
             counts_toward,
             streak_bonus,
+            opens_at,
+            closes_at,
             proposal_id: _,
         } = self;
         let rank = objective.rank();
@@ -285,6 +298,8 @@ impl NewQuest {
             automatic: automatic.unwrap_or_default(),
             counts_toward,
             streak_bonus,
+            opens_at,
+            closes_at,
         };
         let needs_review = needs_review.unwrap_or(rules.review_by_default && !options.automatic);
         let terms = Terms { objective, reward, renown, needs_review, time_limit: time_limit_seconds, options };
@@ -328,6 +343,8 @@ impl Quest {
             automatic,
             counts_toward,
             streak_bonus,
+            opens_at,
+            closes_at,
         } = changes;
         let mut definition = self.definition.clone();
         title.apply(&mut definition.title);
@@ -357,6 +374,8 @@ impl Quest {
         requires.apply(&mut options.requires);
         tasks.apply(&mut options.tasks);
         counts_toward.apply(&mut options.counts_toward);
+        opens_at.apply(&mut options.opens_at);
+        closes_at.apply(&mut options.closes_at);
         streak_bonus.apply(&mut options.streak_bonus);
         if let Change::Set(automatic) = *automatic {
             options.automatic = automatic.unwrap_or_default();

@@ -12,7 +12,7 @@ use super::{
 use crate::domain::{error::Code, types::value::word_enum};
 
 word_enum! {
-    /// `locked` is for a missing prerequisite, too little power, or a hunter who is out of play.
+    /// `locked` is for a missing prerequisite, too little power, a quest outside its window, or a hunter who is out of play.
     MyState { Open = "open", Locked = "locked", Taken = "taken", Submitted = "submitted", Done = "done" }
 }
 
@@ -59,7 +59,9 @@ impl Candidate {
             None => own.zip(quest.counted(tallies, now)).collect(),
         };
         let is_used = is_at_limit && state != MyState::Taken;
-        let available_at = history.available_again_at([self.id].into_iter(), quest.id, repeat).filter(|_| is_used);
+        let available_at = history
+            .available_again_at([self.id].into_iter(), quest.id, repeat)
+            .filter(|at| is_used && !quest.options().window().has_closed(*at));
         Some(Mine { state, tasks, streak, available_at })
     }
 }

@@ -29,7 +29,7 @@ pub use self::definition::{NewQuest, QuestChanges, QuestDefinition, Terms, TimeL
 use self::{
     options::{PowerEach, QuestOptions, Seats, StartTime},
     session::Host,
-    state::Lifecycle,
+    state::{Lifecycle, QuestState},
 };
 use super::{
     economy::{
@@ -49,6 +49,8 @@ pub struct Quest {
     pub id: QuestId,
     pub version: Version,
     pub created_at: DateTime<Utc>,
+    /// The time by which its window is judged.
+    pub read_at: DateTime<Utc>,
     pub definition: QuestDefinition,
     pub lifecycle: Lifecycle,
     /// The guild's current rules, used to show amounts. The quest's rank may be from an earlier edition.
@@ -87,6 +89,7 @@ impl Quest {
             id,
             version,
             created_at,
+            read_at: created_at,
             definition,
             lifecycle,
             rules: rules.clone(),
@@ -112,6 +115,16 @@ impl Quest {
     pub fn into_run(mut self, id: QuestId, external_id: ExternalId, now: DateTime<Utc>) -> Self {
         let of_external_id = std::mem::replace(&mut self.definition.external_id, external_id);
         Self { id, run: Some(Run { of: self.id, of_external_id }), created_at: now, is_required: false, ..self }
+    }
+
+    pub fn check_open(&self) -> Result<(), Refusal> {
+        self.options().window().check_open("quest", self.read_at)
+    }
+
+    /// Whether its window hides it from players. One that was taken is past that.
+    pub fn is_hidden(&self) -> bool {
+        matches!(self.lifecycle.state, QuestState::Available | QuestState::Cancelled)
+            && !self.options().window().is_open(self.read_at)
     }
 
     pub fn seats(&self) -> Option<i64> {

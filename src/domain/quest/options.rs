@@ -1,6 +1,6 @@
 //! A quest's optional terms: loot, repetition, prerequisites, tasks, streak bonuses and seats. A plain quest has none.
 
-use chrono::{DateTime, Datelike, SubsecRound, TimeDelta, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{
@@ -14,6 +14,7 @@ use crate::domain::{
         ids::{ItemId, QuestId, UserId},
         text::{Location, Name, TaskKey},
         value::{AtMost, Bounded, first_repeat, word_enum},
+        window::{Moment, OpenWindow},
     },
 };
 
@@ -38,6 +39,7 @@ pub type Tasks = AtMost<Task, 10>;
 pub type TaskCount = Bounded<1, 1_000_000_000>;
 pub type StreakLength = Bounded<1, 10_000>;
 pub type StreakBonuses = AtMost<StreakBonus, 10>;
+pub type StartTime = Moment;
 pub type Seats = Bounded<1, 20>;
 pub type PowerEach = Bounded<0, 1_000_000>;
 
@@ -69,26 +71,14 @@ pub struct CountScope {
     /// Set if the count is this quest's own. All other quests that repeat alike share one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quest: Option<QuestId>,
+    /// That quest's opening. A quest that is given a new one counts from 0 again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opens_at: Option<Moment>,
 }
 
 impl CountScope {
     /// The counter's total of all time.
-    pub const TOTAL: Self = Self { repeat: Repeat::Once, quest: None };
-}
-
-/// To the microsecond, as PostgreSQL keeps times.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct StartTime(DateTime<Utc>);
-
-impl StartTime {
-    pub fn new(time: DateTime<Utc>) -> Result<Self, String> {
-        let fits = (1970..=9999).contains(&time.year());
-        fits.then(|| Self(time.trunc_subsecs(6))).ok_or_else(|| "must be in a year from 1970 to 9999".into())
-    }
-
-    pub fn get(self) -> DateTime<Utc> {
-        self.0
-    }
+    pub const TOTAL: Self = Self { repeat: Repeat::Once, quest: None, opens_at: None };
 }
 
 /// Stored as JSON, so a field that is added later needs a default.
@@ -113,6 +103,8 @@ pub struct QuestOptions {
     pub automatic: bool,
     pub counts_toward: Option<TaskKey>,
     pub streak_bonus: StreakBonuses,
+    pub opens_at: Option<Moment>,
+    pub closes_at: Option<Moment>,
 }
 
 impl QuestOptions {
@@ -126,10 +118,12 @@ impl QuestOptions {
         self.loot.iter().chain(self.streak_bonus.iter().flat_map(|bonus| bonus.loot.iter())).map(|stack| stack.item)
     }
 
-    /// `None` unless it is automatic. Each run of an unlimited quest uses up its count, so that count is its own.
+    /// `None` unless it is automatic. Each run of an unlimited quest uses up its count, so that count is its own. So
+    /// is that of a quest with an opening, for which nothing earlier counts.
     pub fn count_scope(&self, quest: QuestId) -> Option<CountScope> {
         let repeat = self.repeat.filter(|_| self.automatic)?;
-        Some(CountScope { repeat, quest: (repeat == Repeat::Always).then_some(quest) })
+        let is_own = repeat == Repeat::Always || self.opens_at.is_some();
+        Some(CountScope { repeat, quest: is_own.then_some(quest), opens_at: self.opens_at })
     }
 
     /// The keys of its tasks, if it is automatic.
@@ -144,7 +138,14 @@ impl QuestOptions {
 
     /// All that counters depend on.
     pub fn counting_terms(&self) -> impl PartialEq {
-        (&self.counts_toward, self.may_loop().then_some((self.automatic, self.repeat, &self.tasks, &self.requires)))
+        (
+            &self.counts_toward,
+            self.may_loop().then_some((self.automatic, self.repeat, &self.tasks, &self.requires, self.window())),
+        )
+    }
+
+    pub fn window(&self) -> OpenWindow {
+        OpenWindow::new(self.opens_at, self.closes_at)
     }
 
     pub fn least_power_each(&self, rank: &RankRules) -> i64 {
@@ -160,6 +161,7 @@ impl QuestOptions {
     /// The checks that need neither the guild's items nor its other quests.
     pub fn check(&self, needs_review: bool, rank: &RankRules, rulebook: &Rulebook) -> Result<(), FieldError> {
         check_loot(&self.loot).map_err(|fault| FieldError::new("loot", fault))?;
+        self.window().check()?;
         if let Some(place) = first_repeat(self.requires.iter()) {
             return Err(FieldError::new(format!("requires.{place}"), "names a quest a second time"));
         }
@@ -208,6 +210,9 @@ impl QuestOptions {
         }
         if self.seating_at.zip(self.starts_at).is_some_and(|(seating, start)| seating.get() > start.get()) {
             return Err(FieldError::new("seating_at", "must not be after the session's start"));
+        }
+        if self.opens_at.zip(self.starts_at).is_some_and(|(opening, start)| opening.get() >= start.get()) {
+            return Err(FieldError::new("opens_at", "must be before the session's start"));
         }
         self.check_power_range(rank, rulebook)
     }
@@ -290,6 +295,8 @@ pub mod tests {
             (json!({"repeat": "day", "streak_bonus": [bonus(7, 0)]}), false, Some("streak_bonus.0.amount_coppers")),
             (json!({"requires": [1, 1]}), false, Some("requires.1")),
             (json!({"loot": [{"item": 1, "quantity": 1}, {"item": 1, "quantity": 2}]}), false, Some("loot")),
+            (json!({"opens_at": noon, "closes_at": noon}), false, Some("closes_at")),
+            (json!({"seats": 1, "opens_at": noon, "starts_at": noon}), false, Some("opens_at")),
             (json!({"starts_at": noon}), false, Some("starts_at")),
             (json!({"host_id": 1}), false, Some("host_id")),
             (json!({"seating": "chosen"}), false, Some("seating")),

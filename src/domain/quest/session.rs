@@ -108,6 +108,8 @@ impl Quest {
             options.host_id = self.host_id();
             options.starts_at = options.starts_at.map(later).transpose()?;
             options.seating_at = options.seating_at.map(later).transpose()?;
+            options.opens_at = options.opens_at.map(later).transpose()?;
+            options.closes_at = options.closes_at.map(later).transpose()?;
             Ok(definition)
         };
         (1..=count.get()).map(copy).collect()

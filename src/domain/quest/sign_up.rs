@@ -77,7 +77,9 @@ impl SignUps {
         elsewhere: &[PlayerSignUp],
         now: DateTime<Utc>,
     ) -> Vec<Refusal> {
-        if let Err(refusal) = self.quest.check_available_session() {
+        if let Err(refusal) =
+            self.quest.check_available_session().and_then(|()| self.quest.options().window().check_open("quest", now))
+        {
             return vec![refusal];
         }
         if self.quest.starts_at().is_some_and(|start| start <= now) {

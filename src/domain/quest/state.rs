@@ -202,11 +202,13 @@ impl Quest {
         }
     }
 
-    /// The deadline: the time limit, or for a run the end of the period if that is sooner.
+    /// The deadline: the soonest of the time limit, a run's end of period and the closing. A session's window is only for
+    /// signing up, and a closing that has passed leaves a rejected result the time to be redone.
     fn due_from(&self, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
         let by_limit = self.definition.terms.time_limit.map(|limit| now + TimeDelta::seconds(limit.get()));
         let period = self.options().repeat.and_then(|repeat| repeat.period(now, &self.rules));
-        by_limit.into_iter().chain(period.map(|(_, end)| end)).min()
+        let closing = self.options().window().closes_at.filter(|closing| *closing > now && !self.has_seats());
+        by_limit.into_iter().chain(period.map(|(_, end)| end)).chain(closing).min()
     }
 }
 

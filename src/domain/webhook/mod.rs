@@ -87,7 +87,13 @@ pub struct DeliveryStatus {
 
 impl Webhook {
     pub fn wants(&self, entry: &FeedEntry) -> bool {
-        self.types.include(&entry.name) && (self.format == WebhookFormat::Json || entry.audience == Audience::Guild)
+        if self.format == WebhookFormat::Json {
+            return self.types.include(&entry.name);
+        }
+        // What has a window is new to the guild when it opens.
+        let as_new = entry.name.strip_suffix("opened").map(|start| format!("{start}created"));
+        (self.types.include(&entry.name) || as_new.is_some_and(|name| self.types.include(&name)))
+            && entry.audience == Audience::Guild
     }
 
     pub fn is_due(&self, now: DateTime<Utc>) -> bool {

@@ -115,7 +115,7 @@ fn read_events(db: &mut Db, bot: &mut Bot) -> Result<()> {
     if bot.settings.channel.is_none() {
         return Ok(());
     }
-    if is_sweeping || has(&["quest.created", "quest.updated", "quest.abandoned"]) {
+    if is_sweeping || has(&["quest.created", "quest.updated", "quest.abandoned", "quest.opened"]) {
         store::discord::message::add_upcoming(db, bot.guild)?;
     }
     let reach = if has(&["hunter.erased"]) {

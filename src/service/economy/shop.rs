@@ -55,7 +55,7 @@ fn as_seen_by(
     let ids = Vec::from_iter(listings.iter().flat_map(|(_, listing)| listing.item_ids()));
     let names = store::economy::item::names(db, caller.guild, &ids)?;
     let periods = |listing: &Listing| listing.limit.into_iter().flat_map(|it| it.periods(*now, rules.zone(), past));
-    let wanted = listings.iter().flat_map(|(id, listing)| periods(listing).map(|period| (*id, period.start)));
+    let wanted = listings.iter().flat_map(|(id, listing)| periods(listing).map(|period| (*id, period)));
     let mut bought = match caller.own_hunter() {
         Some(hunter) => purchases::bought_since(db, caller.guild, hunter, wanted)?.into_iter(),
         None => Vec::new().into_iter(),

@@ -54,6 +54,10 @@ impl UseCase for ListQuests {
                 keep_within_reach(&mut filter, &candidate, board);
             }
             check_may_list(&request.caller, &filter)?;
+            filter.only_open |= request.within_reach || !super::window::sees_outside_window(&request.caller);
+            if filter.only_open && filter.has_seats == Some(true) {
+                filter.viewer = request.caller.own_hunter();
+            }
             let page = pages.get_or_load((filter, request.window), |(filter, window)| {
                 Ok(store::quest::list::list(db, guild, rules, filter, *window)?)
             })?;

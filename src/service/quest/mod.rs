@@ -21,6 +21,7 @@ pub mod sign_up;
 mod streak;
 pub mod take;
 pub mod tasks;
+pub mod window;
 
 use self::lifecycle::{is_own, load};
 use super::{
@@ -105,10 +106,12 @@ pub(super) fn emit_edit(db: &mut Db, officer: &Caller, before: QuestDefinition, 
     emit(db, officer, Event::QuestUpdated(QuestEvent { edit, ..QuestEvent::new(quest, &ids) }))
 }
 
-/// Without `read`, a quest exists only while it is available or one's own, or if it has seats.
+/// Without `read`, a quest exists only while it is available or one's own, or if it has seats. A window
+/// hides it from players.
 pub fn get(db: &mut Db, caller: &Caller, id: QuestId) -> Result<Quest> {
     let (held, _) = load(db, caller, id)?;
-    let is_public = held.quest.lifecycle.state == QuestState::Available || held.quest.has_seats();
+    let is_listed = held.quest.lifecycle.state == QuestState::Available || held.quest.has_seats();
+    let is_public = is_listed && !window::is_hidden_from(db, caller, &held.quest)?;
     if is_public || caller.has(Permission::Read) || is_own(db, caller, &held)? {
         return Ok(held.quest);
     }
@@ -121,7 +124,7 @@ pub fn public_board(db: &mut Db, slug: &str, window: Window) -> Result<(Guild, R
     let hidden = || Code::NotFound.because("No guild shows a public board at this address.");
     let guild = found.filter(|guild| guild.public_board).ok_or_else(hidden)?;
     let rules = store::guild::rulebook::current(db, guild.id)?;
-    let board = QuestFilter { state: Some(QuestState::Available), ..QuestFilter::default() };
+    let board = QuestFilter { state: Some(QuestState::Available), only_open: true, ..QuestFilter::default() };
     let page = list::list(db, guild.id, &rules, &board, window)?;
     Ok((guild, rules, page))
 }
@@ -205,7 +208,11 @@ pub fn update(
         }
         store::quest::update(db, officer.guild, id, &quest.definition)?;
         apply_options(db, officer, Some(&before), &mut quest)?;
+        let was_hidden = before.is_hidden();
         emit_edit(db, officer, before.definition, &quest)?;
+        if quest.is_hidden() != was_hidden {
+            emit(db, officer, window::announcement(&quest, was_hidden))?;
+        }
         Ok(quest)
     })
 }

@@ -166,7 +166,9 @@ impl QuestImport {
             if line.changes_chain() || links.names(external_id) {
                 self.new_ids.insert(placeholder_id(line.row), id);
             }
-            if self.announced.len() < MOST_ANNOUNCED {
+            if self.announced.len() < MOST_ANNOUNCED
+                && line.definition.terms.options.window().is_open(chrono::Utc::now())
+            {
                 self.announced.push(ImportedQuest {
                     id: id.0,
                     title: title.to_string(),

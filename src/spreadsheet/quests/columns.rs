@@ -3,8 +3,6 @@
 
 use std::{fmt::Display, sync::LazyLock};
 
-use chrono::SecondsFormat;
-
 use super::{
     objective::parts,
     options::{GUILD_MASTER, HOST, LOOT, Links, REQUIRES, repeat, seating, tasks},
@@ -25,11 +23,15 @@ use crate::{
         types::{
             text::{ExternalId, Location, LongText, Metadata, TaskKey},
             value::Change,
+            window::Moment,
         },
     },
     spreadsheet::{
         Layout, Row,
-        cells::{date_time::to_the_second, list},
+        cells::{
+            date_time::{exactly, to_the_second},
+            list,
+        },
         column::Holds,
         format::csv_writer::Cell,
     },
@@ -106,7 +108,7 @@ pub static COLUMNS: &[QuestColumn] = &[
     imported("starts_at", Holds::Moment, |quest, _| {
         value(option(quest).starts_at.map(|time| to_the_second(time.get())))
     })
-    .exported_as(|it| value(it.quest.starts_at().map(|time| time.to_rfc3339_opts(SecondsFormat::AutoSi, true)))),
+    .exported_as(|it| value(it.quest.starts_at().map(exactly))),
     imported("min_power_each", Holds::Number, |quest, _| value(option(quest).min_power_each.map(PowerEach::get))),
     imported("max_power_each", Holds::Number, |quest, _| value(option(quest).max_power_each.map(PowerEach::get))),
     read_only("hunters", |it| {
@@ -124,9 +126,7 @@ pub static COLUMNS: &[QuestColumn] = &[
     imported("seating_at", Holds::Moment, |quest, _| {
         value(option(quest).seating_at.map(|time| to_the_second(time.get())))
     })
-    .exported_as(|it| {
-        value(it.quest.options().seating_at.map(|time| time.get().to_rfc3339_opts(SecondsFormat::AutoSi, true)))
-    }),
+    .exported_as(|it| value(it.quest.options().seating_at.map(|time| exactly(time.get())))),
     imported("automatic", Holds::YesOrNo, |quest, _| value(option(quest).automatic.then_some(true))),
     imported("counts_toward", Holds::Text, |quest, _| text(option(quest).counts_toward.as_ref())),
     imported(STREAK_BONUS, Holds::Lines, |quest, _| {
@@ -135,6 +135,8 @@ pub static COLUMNS: &[QuestColumn] = &[
     })
     .exported_as(|it| text(Some(streak_bonus::write(&it.quest))))
     .api_field("streak_bonus"),
+    imported("opens_at", Holds::Moment, |quest, _| value(option(quest).window().opens_at.map(exactly))),
+    imported("closes_at", Holds::Moment, |quest, _| value(option(quest).window().closes_at.map(exactly))),
 ];
 
 /// Reads a row as an edit. A blank cell resets its field, and a missing column keeps it.
@@ -166,6 +168,8 @@ pub(super) fn read_changes(row: &Row, least_reward: Amount, links: &Links, rules
         seating: row.choice("seating", seating).or_none(),
         seating_at: row.moment("seating_at", StartTime::new).or_none(),
         automatic,
+        opens_at: row.moment("opens_at", Moment::new).or_none(),
+        closes_at: row.moment("closes_at", Moment::new).or_none(),
         counts_toward: row.text::<TaskKey>("counts_toward").or_none(),
         streak_bonus: row
             .parsed(STREAK_BONUS, |text| streak_bonus::read(text, |loot| links.loot(loot)))

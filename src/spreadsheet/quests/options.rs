@@ -10,18 +10,19 @@ use super::{
 };
 use crate::{
     domain::{
-        economy::item::{Item, ItemQuantity, MAX_QUANTITY},
+        economy::item::Item,
         quest::options::{Prerequisites, QuestLoot, Repeat, Seating, Task, TaskCount, Tasks},
         types::{
-            ids::{ItemId, QuestId, UserId},
+            ids::{QuestId, UserId},
             normalize::identity,
             text::{ExternalId, Name, TaskKey, Text},
-            value::{Word, first_repeat, within},
+            value::Word,
         },
     },
     spreadsheet::{
         Row, Table,
         cells::{entry::Entry, list},
+        item_links::ItemLinks,
         items,
         problem::excerpt,
         report::WarningCode,
@@ -45,7 +46,9 @@ pub struct Mentions {
 
 /// Whether a row may set a field that the guild's other quests are checked against.
 pub fn may_set_conditions(table: &Table) -> bool {
-    ["repeat_every", REQUIRES, "tasks_json", "automatic", "counts_toward"].iter().any(|column| table.has_column(column))
+    ["repeat_every", REQUIRES, "tasks_json", "automatic", "counts_toward", "opens_at", "closes_at"]
+        .iter()
+        .any(|column| table.has_column(column))
 }
 
 impl Mentions {
@@ -76,9 +79,7 @@ pub fn mentions(table: &Table) -> Mentions {
 /// The items and quests that those names resolve to.
 #[derive(Debug, Default)]
 pub struct Links {
-    /// By a name as it is spelled, or else an external id.
-    items: HashMap<String, ItemId>,
-    items_by_key: HashMap<String, ItemId>,
+    items: ItemLinks,
     quests: HashMap<ExternalId, Required>,
     hosts: HashMap<String, UserId>,
 }
@@ -116,13 +117,7 @@ impl Links {
                 });
             }
         }
-        let by_id = items.iter().filter_map(|item| Some((item.label.external_id.as_ref()?.to_string(), item.id)));
-        Self {
-            items: by_id.chain(items.iter().map(|item| (item.label.name.to_string(), item.id))).collect(),
-            items_by_key: items.iter().map(|item| (identity(item.label.name.as_str()), item.id)).collect(),
-            quests,
-            hosts: hosts.into_iter().collect(),
-        }
+        Self { items: ItemLinks::new(items), quests, hosts: hosts.into_iter().collect() }
     }
 
     /// Whether some row requires the quest that has this external id.
@@ -149,25 +144,7 @@ impl Links {
     }
 
     pub(super) fn loot(&self, text: &str) -> Result<QuestLoot, String> {
-        let stack = |(name, quantity): &(String, i64)| {
-            let by_key = || self.items_by_key.get(&identity(Name::parse(name).ok()?.as_str()));
-            let item = self.items.get(name).or_else(by_key);
-            let unknown = || {
-                names(
-                    name,
-                    "is no item's name or external_id: import the items first, and write loot like Rope*2; Torch",
-                )
-            };
-            let quantity =
-                within(*quantity, 1, MAX_QUANTITY).map_err(|cause| format!("has a quantity that {cause}"))?;
-            Ok(ItemQuantity { item: *item.ok_or_else(unknown)?, quantity })
-        };
-        let entries = list::counted(text)?;
-        let stacks = entries.iter().map(stack).collect::<Result<Vec<_>, String>>()?;
-        match first_repeat(stacks.iter().map(|stack| stack.item)).and_then(|place| entries.get(place)) {
-            Some((name, _)) => Err(names(name, "it has named already: give a quantity, as in Rope*2")),
-            None => QuestLoot::new(stacks),
-        }
+        QuestLoot::new(self.items.stacks(text, "import the items first, and write loot like Rope*2; Torch")?)
     }
 
     pub(super) fn prerequisites(&self, row: &Row, text: &str) -> Result<Prerequisites, String> {

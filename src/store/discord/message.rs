@@ -23,11 +23,12 @@ const ADD_UPCOMING: &str = "
     INSERT INTO discord_messages (guild_id, quest_id)
     SELECT guild_id, id FROM quests
     WHERE guild_id + 0 = :guild AND state = 'available' AND session_at > (extract(epoch FROM now()) * 1000000)::bigint
+        AND :is_open
     ON CONFLICT DO NOTHING";
 
-/// Adds a row for each upcoming session that has none.
+/// Adds a row for each upcoming session that is open and has none.
 pub fn add_upcoming(db: &mut Db, guild: GuildId) -> Result<()> {
-    execute(db, ADD_UPCOMING, &[("guild", &guild)])
+    execute(db, ADD_UPCOMING, &[("guild", &guild), ("is_open", &crate::store::quest::window::OnlyOpen(true))])
 }
 
 /// Which messages may be out of date, besides those of the quests that are named.

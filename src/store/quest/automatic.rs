@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 
-use super::{AvailableRow, Category, counter::from_json, into_quests};
+use super::{AvailableRow, Category, counter::from_json, into_quests, window::OnlyOpen};
 use crate::{
     domain::{
         guild::rulebook::Rules,
@@ -19,12 +19,21 @@ use crate::{
 
 const IDS: &str = "
     SELECT id FROM quests
-    WHERE guild_id + 0 = :guild AND state = 'available' AND category = :automatic AND (:required IS NULL OR :required = ANY (requires))";
+    WHERE guild_id + 0 = :guild AND state = 'available' AND category = :automatic AND (:required IS NULL OR :required = ANY (requires))
+        AND :is_open";
 
-/// The guild's automatic quests, or those that require this one, by id.
+/// The guild's automatic quests that are open, or those that require this one, by id.
 pub fn ids(db: &mut Db, guild: GuildId, required: Option<QuestId>) -> Result<Vec<QuestId>> {
-    let mut found: Vec<QuestId> =
-        rows(db, IDS, &[("guild", &guild), ("automatic", &Category::Automatic), ("required", &required)])?;
+    let mut found: Vec<QuestId> = rows(
+        db,
+        IDS,
+        &[
+            ("guild", &guild),
+            ("automatic", &Category::Automatic),
+            ("required", &required),
+            ("is_open", &OnlyOpen(true)),
+        ],
+    )?;
     found.sort();
     Ok(found)
 }

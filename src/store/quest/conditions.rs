@@ -77,6 +77,7 @@ pub fn history_of_holders(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<
 const CONDITIONAL_QUESTS: &str = "
     SELECT id, tier, reward, repeat, requires FROM quests
     WHERE guild_id = :guild AND state = 'available' AND category = :conditional AND tier = ANY (:tiers) AND (-reward, id) > (-:below, :after)
+        AND :is_open
     ORDER BY reward DESC, id LIMIT :rows";
 
 /// The conditional quests of these ranks that are on the board and have no seats, best paid first.
@@ -94,6 +95,7 @@ pub fn conditional_quests(
             ("guild", &guild),
             ("conditional", &Category::Conditional),
             ("tiers", &Vec::from_iter(ranks.iter().map(|rank| rank.tier))),
+            ("is_open", &super::window::OnlyOpen(true)),
             ("below", &window.below_score()),
             ("after", &window.after_id()),
             ("rows", &window.rows()),

@@ -175,7 +175,7 @@ pub fn load_with_candidates(
     )?;
     let convert = |mut rows: Vec<Row>| {
         let Some((now, sender, quest, candidate)) = rows.pop() else { return Ok(None) };
-        let quest = quest.into_quest(db, guild, rules)?;
+        let quest = Quest { read_at: now, ..quest.into_quest(db, guild, rules)? };
         let mut people = into_candidate(candidate, rules);
         if quest.options().is_conditional() {
             load_history(db, guild, &mut people, Some(&quest))?;
@@ -224,7 +224,7 @@ pub fn load_with_participants(
         let (mut quests, payees): (Vec<_>, Vec<_>) =
             rows.into_iter().map(|(now, sender, quest, payee)| ((now, sender, quest), payee)).unzip();
         let Some((now, sender, quest)) = quests.pop() else { return Ok(None) };
-        let quest = quest.into_quest(db, guild, rules)?;
+        let quest = Quest { read_at: now, ..quest.into_quest(db, guild, rules)? };
         let is_companys = quest.lifecycle.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Company);
         let people = match is_companys && quest.lifecycle.state.is_held() {
             true => company(db, guild, quest.lifecycle.hunters.iter().map(|hunter| hunter.id).collect())?,

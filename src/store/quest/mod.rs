@@ -16,6 +16,7 @@ mod row;
 pub mod seating;
 pub mod settlement;
 pub mod sign_up;
+pub mod window;
 
 use diesel::{
     pg::Pg,

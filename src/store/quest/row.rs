@@ -195,6 +195,7 @@ impl IntoQuest for AvailableRow {
         let definition =
             QuestDefinition { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };
         Ok(Quest {
+            read_at: Utc::now(),
             signed_up: row.signed_up,
             seats_given: row.seats_given,
             ..Quest::posted(id, version, created_at, definition, rules)
@@ -222,13 +223,16 @@ pub(in crate::store) struct DefinitionRow<'a> {
     reward: i64,
     needs_review: bool,
     time_limit_seconds: Option<i64>,
-    /// `QuestOptions` as JSON. The next five columns copy the parts that queries filter on.
+    /// `QuestOptions` as JSON. The next columns copy the parts that queries filter on.
     options: Option<String>,
     category: i64,
     repeat: Option<&'a str>,
     requires: Option<Vec<i64>>,
     session_at: Option<i64>,
     seating_at: Option<DateTime<Utc>>,
+    opens_at: Option<DateTime<Utc>>,
+    closes_at: Option<DateTime<Utc>>,
+    announce_at: Option<DateTime<Utc>>,
 }
 
 /// Joined by a line break, which no search contains, so a search cannot match across the two.
@@ -272,6 +276,9 @@ impl<'a> From<&'a QuestDefinition> for DefinitionRow<'a> {
             requires: (!options.requires.is_empty()).then(|| options.requires.iter().map(|id| id.0).collect()),
             session_at: self::session_at(options),
             seating_at: options.seating_time(),
+            opens_at: options.window().opens_at,
+            closes_at: options.window().closes_at,
+            announce_at: options.window().next_change(Utc::now()),
         }
     }
 }
@@ -303,6 +310,9 @@ impl DefinitionRow<'_> {
             quests::requires.eq(excluded(quests::requires)),
             quests::session_at.eq(excluded(quests::session_at)),
             quests::seating_at.eq(excluded(quests::seating_at)),
+            quests::opens_at.eq(excluded(quests::opens_at)),
+            quests::closes_at.eq(excluded(quests::closes_at)),
+            quests::announce_at.eq(excluded(quests::announce_at)),
         )
     }
 }

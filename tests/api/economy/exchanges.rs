@@ -225,7 +225,7 @@ fn a_listing_outside_its_window_is_hidden_and_refused_and_its_opening_is_announc
         |opens, closes| json!({"price_coppers": 0, "opens_at": in_hours(opens), "closes_at": in_hours(closes)});
     guild.master.post(SHOP, sale_of(&rope, window(2, 1))).expect_invalid(&["closes_at"]);
     let sale = guild.create(SHOP, sale_of(&rope, window(1, 3)));
-    let heard = || column(&aria.list("/events?types=shop.*"), "type");
+    let heard = || column(&aria.list("/events?type=shop.*"), "type");
     let let_two_hours_pass = || {
         let earlier =
             ["opens_at", "closes_at", "announce_at"].map(|time| format!("{time} = {time} - interval '2 hours'"));

@@ -11,7 +11,7 @@ fn an_item_is_made_found_changed_and_deleted() {
     let (scroll, rope) = (guild.create("/items", fields.clone()), guild.item());
     assert_eq!(
         aria.read(&scroll.path),
-        merged(fields, json!({"id": scroll.id, "tradable": true, "description_blocks": null}))
+        merged(fields, json!({"id": scroll.id, "tradable": true, "currency": false, "description_blocks": null}))
     );
     for query in ["q=ELAN", "external_id=s"] {
         assert_eq!(ids(&aria.list(&format!("/items?{query}"))), [scroll.id], "{query}");

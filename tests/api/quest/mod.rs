@@ -30,3 +30,4 @@ mod streaks;
 mod taking;
 mod tasks;
 mod time_limits;
+mod windows;

@@ -51,7 +51,7 @@ fn a_public_board_has_the_available_quests_and_nothing_private() {
         &page["items"][0],
         "id title description description_blocks objective rank rank_name min_power min_power_each max_hunters reward_coppers reward_text \
          renown state needs_review time_limit_seconds created_at loot max_power_each repeat requires seats signed_up \
-         starts_at tasks seats_taken duration_seconds seating seating_at awaits_seating automatic counts_toward streak_bonus",
+         starts_at tasks seats_taken duration_seconds seating seating_at awaits_seating opens_at closes_at automatic counts_toward streak_bonus",
     );
     assert_has(&open.json, page["items"][0].clone());
     assert!(!page.to_string().contains("Secret"), "{page}");

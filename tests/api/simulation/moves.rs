@@ -269,7 +269,7 @@ fn read_quests(play: &mut Play) {
     let actor = play.dice.pick(&[Master, Hunter(hunter)]);
     match play.dice.below(4) {
         0 => play.act(actor, "GET /quests?limit=200", none, |model, _| {
-            model.list_quests(|quest| quest.state == State::Available)
+            model.list_quests(|quest| quest.state == State::Available && (actor == Master || !quest.is_hidden()))
         }),
         1 => play.manage("GET /quests?limit=200&state=any", none, |model, _| model.list_quests(|_| true)),
         _ => play.act(actor, &format!("GET /quests/{id}"), none, |model, _| model.read_quest(actor, id)),

@@ -13,6 +13,7 @@ const HOURS: [i64; 3] = [6, 30, 78];
 
 /// Each option now and then, and at times some that do not go together.
 pub fn options(play: &mut Play) -> QuestOptions {
+    let window = if play.dice.one_in(2) { super::exchanges::some_window(play) } else { Default::default() };
     let (model, dice) = (&play.model, &mut play.dice);
     let repeat = dice.one_in(2).then(|| dice.pick(&["once", "day", "day", "week", "month", "always"]));
     let seats = dice.one_in(if repeat.is_some() { 25 } else { 2 }).then(|| 1 + dice.below(3));
@@ -23,6 +24,7 @@ pub fn options(play: &mut Play) -> QuestOptions {
         requires: requires.into_iter().collect(),
         tasks: KEYS[..dice.pick(&[0, 0, 0, 1, 2])].iter().map(|key| (*key, dice.between(1, 3))).collect(),
         seats,
+        window,
         max_power: dice.one_in(if seats.is_some() { 3 } else { 40 }).then_some(model.game.max_power * 9 / 10),
         renown: dice.one_in(2).then(|| dice.pick(&[0, 1, 299, 300, 20_000])),
         hours: dice.one_in(if seats.is_some() { 25 } else { 3 }).then(|| dice.pick(&HOURS)),

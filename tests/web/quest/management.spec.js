@@ -45,7 +45,12 @@ test("an edit keeps the terms that it does not touch, and clears those that it e
   await expect(region(page, "Prerequisites")).toContainText("First");
   await press(page, "Edit");
   await expect(field(page, "Starts")).toHaveValue("2099-03-08T15:30");
-  await expect(dialog(page).locator("summary")).toHaveText(["Loot 3 × Rope", "Prerequisites First", "Tasks bell"]);
+  await expect(dialog(page).locator("summary")).toHaveText([
+    "Loot 3 × Rope",
+    "Prerequisites First",
+    "Tasks bell",
+    "Opening and closing always open",
+  ]);
   await submitDialog(page, "Save changes", { Title: "The drowned abbey" });
   expect(await guild.get(`/quests/${quest.id}`)).toEqual({ ...quest, title: "The drowned abbey" });
 

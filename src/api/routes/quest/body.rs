@@ -18,7 +18,10 @@ use crate::domain::{
         options::{PowerEach, QuestOptions, Repeat, Seating, Seats, SessionDuration, StartTime},
         state::{Participant, QuestState, TakenBy},
     },
-    types::text::{ExternalId, LongText, Metadata, Name},
+    types::{
+        text::{ExternalId, LongText, Metadata, Name},
+        window::OpenWindow,
+    },
 };
 
 /// A quest, on the board or off it.
@@ -99,6 +102,8 @@ pub struct QuestBody {
     /// The key to which completing it reports 1.
     counts_toward: Option<String>,
     streak_bonus: Vec<StreakBonusBody>,
+    opens_at: Option<DateTime<Utc>>,
+    closes_at: Option<DateTime<Utc>>,
     /// Only on a repeatable quest that a hunter reads, lists or is recommended.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
@@ -122,6 +127,7 @@ impl From<Quest> for QuestBody {
         let max_hunters = quest.max_hunters();
         let seats_taken = quest.seats_taken();
         let seating_at = quest.options().seating_time();
+        let OpenWindow { opens_at, closes_at } = quest.options().window();
         let awaits_seating = quest.awaits_seating();
         let Quest { id, created_at, definition, lifecycle, rules, run, signed_up, host, .. } = quest;
         // No `..` in these patterns, so that a new field does not compile until it is shown. A `_` is computed above.
@@ -144,6 +150,8 @@ impl From<Quest> for QuestBody {
             automatic,
             counts_toward,
             streak_bonus: _,
+            opens_at: _,
+            closes_at: _,
         } = options;
         Self {
             id: id.0,
@@ -191,6 +199,8 @@ impl From<Quest> for QuestBody {
             automatic,
             counts_toward: counts_toward.map(Into::into),
             streak_bonus,
+            opens_at,
+            closes_at,
             mine: None,
             seating_at,
             awaits_seating,
@@ -235,6 +245,8 @@ pub struct PublicQuest {
     automatic: bool,
     counts_toward: Option<String>,
     streak_bonus: Vec<StreakBonusBody>,
+    opens_at: Option<DateTime<Utc>>,
+    closes_at: Option<DateTime<Utc>>,
 }
 
 impl From<QuestBody> for PublicQuest {
@@ -274,6 +286,8 @@ impl From<QuestBody> for PublicQuest {
             automatic,
             counts_toward,
             streak_bonus,
+            opens_at,
+            closes_at,
             mine: _,
             status: _,
             taken_by: _,
@@ -324,6 +338,8 @@ impl From<QuestBody> for PublicQuest {
             automatic,
             counts_toward,
             streak_bonus,
+            opens_at,
+            closes_at,
         }
     }
 }

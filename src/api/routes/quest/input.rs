@@ -19,6 +19,7 @@ use crate::{
             ids::{ProposalId, UserId},
             text::{ExternalId, Location, LongText, Metadata, Name, TaskKey},
             value::Change,
+            window::Moment,
         },
     },
 };
@@ -83,6 +84,10 @@ input! {
         counts_toward: Option<TaskKey>,
         /// Only with a `repeat` of `day`, `week` or `month`.
         streak_bonus: StreakBonuses,
+        /// Until then it is hidden from players, and cannot be taken or signed up for.
+        opens_at: Option<Moment>,
+        /// From then on it is hidden again. Whoever holds it is due by then, unless it is a session.
+        closes_at: Option<Moment>,
         /// Makes it a quest to sign up for. It cannot repeat.
         seats: Option<Seats>,
         /// Only with `seats`.
@@ -132,6 +137,8 @@ input! {
         automatic: Change<Option<bool>>,
         counts_toward: Change<Option<TaskKey>>,
         streak_bonus: Change<StreakBonuses>,
+        opens_at: Change<Option<Moment>>,
+        closes_at: Change<Option<Moment>>,
         /// Added seats go to the waiting list, unless they are given by choice. Null removes every sign-up.
         seats: Change<Option<Seats>>,
         starts_at: Change<Option<StartTime>>,

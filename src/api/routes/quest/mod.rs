@@ -126,6 +126,8 @@ input! {
         run_of: Option<QuestId>,
         /// False leaves out the runs of repeatable quests.
         with_runs: Option<bool>,
+        /// If true, leaves out the available quests that are outside their window. Players never get those.
+        open: Option<bool>,
         limit: Option<Limit>,
         cursor: Option<Cursor<BY_ID>>,
     }
@@ -172,6 +174,8 @@ impl QuestQuery {
             hosts: self.host_id.map(|host| vec![host]),
             run_of: self.run_of,
             without_runs: self.with_runs == Some(false),
+            only_open: self.open == Some(true),
+            viewer: None,
         };
         let within_reach = self.within_reach == Some(true);
         ListQuests { caller, filter, within_reach, window: window(self.limit, self.cursor) }

@@ -30,6 +30,8 @@ pub struct PurchaseLimit {
 pub struct CountedPeriod {
     pub start: DateTime<Utc>,
     pub end: Option<DateTime<Utc>>,
+    /// If it is in a former time zone, when the guild left that. It binds only those who had bought in it by then.
+    pub left_at: Option<DateTime<Utc>>,
 }
 
 /// What a limit leaves to one hunter.
@@ -50,17 +52,22 @@ impl PurchaseLimit {
             LimitPeriod::Day => Period::Day,
             LimitPeriod::Week => Period::Week,
             LimitPeriod::Month => Period::Month,
-            LimitPeriod::Ever => return vec![CountedPeriod { start: DateTime::UNIX_EPOCH, end: None }],
+            LimitPeriod::Ever => return vec![CountedPeriod { start: DateTime::UNIX_EPOCH, end: None, left_at: None }],
         };
-        let past = past.iter().filter_map(|(name, left_at)| Some((TimeZone::named(name)?, *left_at)));
-        let spans = past.chain([(zone, now)]).filter_map(|(zone, at)| period.span(0, at, &zone));
-        spans.filter(|(_, end)| now < *end).map(|(start, end)| CountedPeriod { start, end: Some(end) }).collect()
+        let past = past.iter().filter_map(|(name, left_at)| Some((TimeZone::named(name)?, Some(*left_at))));
+        let open = |(zone, left_at): (TimeZone, Option<DateTime<Utc>>)| {
+            let (start, end) = period.span(0, left_at.unwrap_or(now), &zone)?;
+            (now < end).then_some(CountedPeriod { start, end: Some(end), left_at })
+        };
+        past.chain([(zone, None)]).filter_map(open).collect()
     }
 
-    /// `bought` has each of the `periods`, with how many the hunter has bought since its start.
+    /// `bought` has each of the `periods`, with how many the hunter has bought since its start, or 0 if it does not
+    /// bind them.
     pub fn allowance(self, bought: impl Iterator<Item = (CountedPeriod, i64)>) -> Option<Allowance> {
         let most = self.count.get();
-        let (period, used) = bought.max_by_key(|(period, used)| (most.min(*used), period.end))?;
+        let binding = bought.filter(|(period, used)| period.left_at.is_none() || *used > 0);
+        let (period, used) = binding.max_by_key(|(period, used)| (most.min(*used), period.end))?;
         let available_at = period.end.filter(|_| used > 0);
         Some(Allowance { left: (most - used).max(0), available_at, counted_from: period.start })
     }

@@ -103,7 +103,7 @@ pub fn check<'a>(listing: &'a Listing, others: impl Iterator<Item = &'a Listing>
 
 #[cfg(test)]
 mod tests {
-    use rand::{RngExt, SeedableRng, rngs::StdRng};
+    use proptest::{collection::vec, prelude::*};
 
     use super::*;
     use crate::domain::{
@@ -113,6 +113,7 @@ mod tests {
             shop::{BundleWare, Ware},
         },
         hero::Count,
+        property_config,
         types::text::Name,
     };
 
@@ -159,29 +160,25 @@ mod tests {
         }
     }
 
-    /// If items have values at which every exchange is fair, there is no loop, until something is bought back for more.
-    #[test]
-    fn fair_exchanges_have_no_loop_however_they_combine() {
-        let mut random = StdRng::seed_from_u64(32);
-        for _ in 0..200 {
-            let values = Vec::from_iter((0..8).map(|_| random.random_range(1..100_000_i64)));
-            let worth = |side: &[(i64, i64)]| -> i64 {
-                side.iter().map(|(item, quantity)| values[usize::try_from(*item).unwrap()] * quantity).sum()
-            };
-            let mut shop = Vec::new();
-            for _ in 0..20 {
-                let [price, ware] = [(); 2].map(|()| {
-                    let mut side = Vec::from_iter((0..8).map(|item| (item, random.random_range(-60..20_i64))));
-                    side.retain(|(_, quantity)| *quantity > 0);
-                    side
-                });
-                let gain = worth(&ware) - worth(&price);
-                shop.push(exchange((gain.max(0), &price), ((-gain).max(0), &ware)));
-            }
+    proptest! {
+        #![proptest_config(property_config())]
+
+        /// If items have values at which every exchange is fair, there is no loop until one is bought back for more.
+        #[test]
+        fn fair_exchanges_have_no_loop_however_they_combine(
+            values in vec(1..10_000_i64, 6),
+            sides in vec(vec(-60..20_i64, 6), 24),
+        ) {
+            let stacks = |side: &[i64]| Vec::from_iter((0..).zip(side.iter().copied()).filter(|(_, count)| *count > 0));
+            let worth = |side: &[i64]| side.iter().zip(&values).map(|(count, value)| *count.max(&0) * value).sum::<i64>();
+            let mut shop = Vec::from_iter(sides.chunks(2).map(|pair| {
+                let gain = worth(&pair[1]) - worth(&pair[0]);
+                exchange((gain.max(0), &stacks(&pair[0])), ((-gain).max(0), &stacks(&pair[1])))
+            }));
             shop.push(exchange((values[0], &[]), (0, &[(0, 1)])));
-            assert_eq!(loop_in(&shop), None);
+            prop_assert_eq!(loop_in(&shop), None);
             shop.push(exchange((0, &[(0, 1)]), (values[0] + 1, &[])));
-            assert!(loop_in(&shop).unwrap().contains(&21));
+            prop_assert!(loop_in(&shop).is_some_and(|found| found.contains(&13)));
         }
     }
 }

@@ -6,6 +6,8 @@ mod tests;
 
 use std::borrow::Cow;
 
+use chrono::{DateTime, Utc};
+
 use super::{
     Quest,
     history::History,
@@ -242,12 +244,14 @@ impl Candidate {
     }
 
     pub fn reasons_against(&self, quest: &Quest, mode: Mode) -> Vec<Refusal> {
-        if let Err(off_the_board) = quest.check_available() {
+        if let Err(off_the_board) = quest.check_available().and_then(|()| quest.check_open()) {
             return vec![off_the_board];
         }
         let requirements = Requirements::of(quest);
+        let is_in_time = |at: &DateTime<Utc>| !quest.options().window().has_closed(*at);
         self.obstacles(mode, &self.participants(mode), requirements)
             .map(|obstacle| self.explain(obstacle, mode, requirements))
+            .map(|reason| Refusal { available_at: reason.available_at.map(|at| at.filter(is_in_time)), ..reason })
             .collect()
     }
 

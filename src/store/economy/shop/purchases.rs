@@ -5,7 +5,7 @@ use diesel::result::Error::DeserializationError;
 
 use crate::{
     domain::{
-        economy::shop::{ShopItem, purchase::Receipt},
+        economy::shop::{ShopItem, limit::CountedPeriod, purchase::Receipt},
         quest::history::PastTimeZones,
         types::ids::{GuildId, ListingId, UserId},
     },
@@ -24,24 +24,30 @@ pub fn clock(db: &mut Db, guild: GuildId) -> Result<(DateTime<Utc>, PastTimeZone
 
 const BOUGHT: &str = "
     SELECT (
-        SELECT coalesce(sum(quantity), 0)::bigint FROM purchases
+        SELECT CASE WHEN min(created_at) > left_at THEN 0 ELSE coalesce(sum(quantity), 0)::bigint END FROM purchases
         WHERE hunter_id = :hunter AND guild_id = :guild AND listing_id = wanted.listing AND created_at >= wanted.start
     )
-    FROM unnest(:listings::bigint[], :starts::timestamptz[]) WITH ORDINALITY AS wanted (listing, start, place)
+    FROM unnest(:listings::bigint[], :starts::timestamptz[], :left_at::timestamptz[])
+        WITH ORDINALITY AS wanted (listing, start, left_at, place)
     ORDER BY place";
 
-/// How many the hunter has bought of each listing since each time, in order.
+/// How many the hunter has bought of each listing in each period, in order.
 pub fn bought_since(
     db: &mut Db,
     guild: GuildId,
     hunter: UserId,
-    wanted: impl Iterator<Item = (ListingId, DateTime<Utc>)>,
+    wanted: impl Iterator<Item = (ListingId, CountedPeriod)>,
 ) -> Result<Vec<i64>> {
-    let (listings, starts): (Vec<_>, Vec<_>) = wanted.unzip();
+    let (listings, (starts, left_at)): (Vec<_>, (Vec<_>, Vec<_>)) =
+        wanted.map(|(listing, period)| (listing, (period.start, period.left_at))).unzip();
     if listings.is_empty() {
         return Ok(Vec::new());
     }
-    rows(db, BOUGHT, &[("guild", &guild), ("hunter", &hunter), ("listings", &listings), ("starts", &starts)])
+    rows(
+        db,
+        BOUGHT,
+        &[("guild", &guild), ("hunter", &hunter), ("listings", &listings), ("starts", &starts), ("left_at", &left_at)],
+    )
 }
 
 const INSERT: &str = "

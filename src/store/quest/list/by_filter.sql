@@ -8,14 +8,14 @@ FROM (
         (SELECT id, id AS place FROM quests
         WHERE NOT :newest_first AND id + 0 > :after
             AND guild_id = :guild AND state = wanted_state AND rank = wanted_rank AND quest_type = wanted_type
-            AND tier <> ALL(:except) AND (:with_seats OR session_at IS NULL) AND (:with_runs OR run_of IS NULL)
+            AND (state <> 'available' OR :is_open) AND tier <> ALL(:except) AND (:with_seats OR session_at IS NULL) AND (:with_runs OR run_of IS NULL)
             AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
         ORDER BY id + 0 LIMIT :rows)
         UNION ALL
         (SELECT id, -id FROM quests
         WHERE :newest_first AND id + 0 < :before
             AND guild_id = :guild AND state = wanted_state AND rank = wanted_rank AND quest_type = wanted_type
-            AND tier <> ALL(:except) AND (:with_seats OR session_at IS NULL) AND (:with_runs OR run_of IS NULL)
+            AND (state <> 'available' OR :is_open) AND tier <> ALL(:except) AND (:with_seats OR session_at IS NULL) AND (:with_runs OR run_of IS NULL)
             AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
         ORDER BY id + 0 DESC LIMIT :rows)
     ) found

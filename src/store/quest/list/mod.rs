@@ -11,7 +11,7 @@ use diesel::prelude::*;
 
 pub use self::completed::{completed_by_hunter, completed_by_party};
 pub use self::recommended::{best_paid, conditional};
-use super::{AvailableRow, QuestRow, UNDATED, into_quests, session_at};
+use super::{AvailableRow, QuestRow, UNDATED, into_quests, session_at, window::OnlyOpen};
 use crate::{
     domain::{
         guild::rulebook::{Rank, Rules},
@@ -67,6 +67,10 @@ pub struct QuestFilter {
     pub hosts: Option<Vec<UserId>>,
     pub run_of: Option<QuestId>,
     pub without_runs: bool,
+    /// Leaves out what its window hides. Only for available quests and sessions.
+    pub only_open: bool,
+    /// A hunter whose own sessions are listed in spite of that.
+    pub viewer: Option<UserId>,
 }
 
 impl QuestFilter {
@@ -92,7 +96,8 @@ fn wanted<T: Word>(choice: Option<T>) -> Vec<T> {
 const BOARD: &str = "
     SELECT :available_columns
     FROM quests
-    WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
+    WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after AND :is_open
+        AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
     ORDER BY id + 0 LIMIT :rows";
 
 pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, window: Window) -> Result<Page<Quest>> {
@@ -114,7 +119,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
     let is_simple = filter.has_seats.is_none() && filter.run_of.is_none() && !filter.without_runs;
     let quests = match (&filter.external_id, filter.state, &filter.ranks, filter.quest_type) {
         (None, Some(QuestState::Available), None, None) if is_simple && filter.order == Order::Asc => {
-            let found = match search::quickly(db, guild, &search, window)? {
+            let found = match search::quickly(db, guild, &search, filter.only_open, window)? {
                 Some(found) => found,
                 None => rows::<AvailableRow>(
                     db,
@@ -123,6 +128,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
                         ("available_columns", &columns::<AvailableRow>()),
                         ("guild", &guild),
                         ("search", &search),
+                        ("is_open", &OnlyOpen(filter.only_open)),
                         ("after", &after),
                         ("rows", &window.rows()),
                     ],
@@ -130,7 +136,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
             };
             into_quests(found, db, guild, rules)?
         }
-        (None, None, None, None) if is_simple => {
+        (None, None, None, None) if is_simple && !filter.only_open => {
             let page =
                 matching.filter(quests::id.gt(after).and(quests::id.lt(before))).limit(window.rows()).into_boxed();
             let page = if filter.order == Order::Asc { page.order(quests::id) } else { page.order(quests::id.desc()) };
@@ -148,6 +154,7 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
                     && !(filter.without_runs && quest.run.is_some())
                     && session_at(quest.options()).is_none_or(|at| (earliest..=latest).contains(&at))
                     && filter.hosts.as_ref().is_none_or(|hosts| quest.host_id().is_some_and(|id| hosts.contains(&id)))
+                    && !(filter.only_open && quest.is_hidden())
                     && !filter.except.contains(quest.rank())
                     && types.contains(&quest.definition.terms.objective.target().quest_type())
             });
@@ -176,6 +183,8 @@ pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &QuestFilter, wi
                     ("earliest", &earliest),
                     ("latest", &latest),
                     ("hosts", &filter.hosts),
+                    ("is_open", &OnlyOpen(filter.only_open)),
+                    ("viewer", &filter.viewer),
                     ("at", &window.after.map(|key| key.score)),
                     ("before", &before),
                     ("newest_first", &(filter.order == Order::Desc)),

@@ -12,7 +12,7 @@ use crate::{
             page::Window,
             statement::{columns, rows},
         },
-        quest::{AvailableRow, Category, into_quests},
+        quest::{AvailableRow, Category, into_quests, window::OnlyOpen},
     },
 };
 
@@ -20,7 +20,7 @@ const BEST_PAID: &str = "
     SELECT best.* FROM unnest(:tiers) wanted, LATERAL (
         SELECT :available_columns FROM quests
         WHERE guild_id + 0 = :guild AND state = 'available' AND category = :plain AND tier = wanted
-            AND (-reward, id) > (-:below, :after)
+            AND :is_open AND (-reward, id) > (-:below, :after)
         ORDER BY -reward, id LIMIT :rows
     ) best";
 
@@ -41,6 +41,7 @@ pub fn best_paid(db: &mut Db, guild: GuildId, rules: &Rules, ranks: &[Rank], win
             ("available_columns", &columns::<AvailableRow>()),
             ("guild", &guild),
             ("plain", &Category::Plain),
+            ("is_open", &OnlyOpen(true)),
             ("tiers", &Vec::from_iter(ranks.iter().map(|rank| rank.tier))),
             ("below", &window.below_score()),
             ("after", &window.after_id()),

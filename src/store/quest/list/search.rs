@@ -11,7 +11,7 @@ use crate::{
             statement::{Params, columns, one, rows},
             transaction,
         },
-        quest::AvailableRow,
+        quest::{AvailableRow, window::OnlyOpen},
     },
 };
 
@@ -25,7 +25,7 @@ const AMONG_THE_FIRST: &str = "
         SELECT *, id + 0 AS place FROM quests WHERE guild_id = :guild AND state = 'available' AND id + 0 > :after
         ORDER BY id + 0 LIMIT :first_rows
     ) quests
-    WHERE (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
+    WHERE :is_open AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
     ORDER BY place LIMIT :rows";
 
 const WANTS_TRIGRAMS: &str = "
@@ -39,17 +39,24 @@ const BY_TRIGRAMS: &str = "
     SELECT :available_columns
     FROM quests
     WHERE state = 'available' AND title_key || ' ' || search_key LIKE :pattern AND guild_id - 0 = :guild AND id - 0 > :after
-        AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
+        AND :is_open AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
     ORDER BY id LIMIT :rows";
 
 /// `None` if the whole board must be read.
-pub fn quickly(db: &mut Db, guild: GuildId, search: &str, page: Window) -> Result<Option<Vec<AvailableRow>>> {
+pub fn quickly(
+    db: &mut Db,
+    guild: GuildId,
+    search: &str,
+    only_open: bool,
+    page: Window,
+) -> Result<Option<Vec<AvailableRow>>> {
     let Some(pattern) = pattern(search) else { return Ok(None) };
     let params: Params = &[
         ("available_columns", &columns::<AvailableRow>()),
         ("guild", &guild),
         ("search", &search.to_owned()),
         ("pattern", &pattern),
+        ("is_open", &OnlyOpen(only_open)),
         ("after", &page.after_id()),
         ("first_rows", &FIRST_ROWS),
         ("rows", &page.rows()),

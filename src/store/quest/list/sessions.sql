@@ -8,6 +8,8 @@ FROM (
             AND guild_id + 0 = :guild AND state = wanted_state AND session_at BETWEEN :earliest AND :latest
             AND rank = ANY (coalesce(:ranks, ARRAY[rank])) AND tier <> ALL (:except) AND array_position(:types, quest_type) > 0
             AND (:hosts IS NULL OR (options::json ->> 'host_id')::bigint = ANY (:hosts))
+            AND (:is_open OR state <> ALL ('{available,cancelled}') OR (options::json ->> 'host_id')::bigint = :viewer
+                OR id IN (SELECT quest_id FROM sign_ups WHERE guild_id = :guild AND hunter_id = :viewer))
             AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
         ORDER BY session_at, id LIMIT :rows)
         UNION ALL
@@ -16,6 +18,8 @@ FROM (
             AND guild_id + 0 = :guild AND state = wanted_state AND session_at BETWEEN :earliest AND :latest
             AND rank = ANY (coalesce(:ranks, ARRAY[rank])) AND tier <> ALL (:except) AND array_position(:types, quest_type) > 0
             AND (:hosts IS NULL OR (options::json ->> 'host_id')::bigint = ANY (:hosts))
+            AND (:is_open OR state <> ALL ('{available,cancelled}') OR (options::json ->> 'host_id')::bigint = :viewer
+                OR id IN (SELECT quest_id FROM sign_ups WHERE guild_id = :guild AND hunter_id = :viewer))
             AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
         ORDER BY session_at DESC, id DESC LIMIT :rows)
         UNION ALL
@@ -24,6 +28,8 @@ FROM (
             AND guild_id + 0 = :guild AND state = wanted_state AND :latest = :undated
             AND rank = ANY (coalesce(:ranks, ARRAY[rank])) AND tier <> ALL (:except) AND array_position(:types, quest_type) > 0
             AND (:hosts IS NULL OR (options::json ->> 'host_id')::bigint = ANY (:hosts))
+            AND (:is_open OR state <> ALL ('{available,cancelled}') OR (options::json ->> 'host_id')::bigint = :viewer
+                OR id IN (SELECT quest_id FROM sign_ups WHERE guild_id = :guild AND hunter_id = :viewer))
             AND (strpos(title_key, :search) > 0 OR strpos(search_key, :search) > 0)
         ORDER BY id DESC LIMIT :rows)
     ) found

@@ -174,6 +174,7 @@ impl Model {
     pub fn read_quest(&self, actor: Actor, id: Id) -> Outcome {
         found(self.quests.get(&id).filter(|quest| match actor {
             Actor::Master => true,
+            Actor::Hunter(hunter) if quest.is_hidden() => quest.sign_ups.contains(&hunter),
             Actor::Hunter(hunter) => {
                 quest.state == State::Available || quest.options.seats.is_some() || self.belongs_to(quest, hunter)
             }
@@ -253,6 +254,9 @@ impl Model {
         let (quest, taker) = (&self.quests[&id], self.taker(hunter, as_party));
         if quest.state != State::Available {
             return vec![NOT_AVAILABLE.1];
+        }
+        if quest.is_hidden() {
+            return vec!["not_open"];
         }
         let (going, powers) = (taker.map_or(vec![hunter], |it| self.members(it)), taker.map(|it| self.powers(it)));
         let reasons = [

@@ -4,7 +4,7 @@ use chrono::{DateTime, Datelike, FixedOffset, NaiveTime, TimeDelta, Utc};
 use serde_json::{Value, json};
 
 use super::quest::{NOT_AVAILABLE, NOT_TAKEN, Quest};
-use super::{Goods, Holder, INVALID, Id, Model, NOT_FOUND, Outcome, State, found, refuse};
+use super::{Goods, Holder, INVALID, Id, Model, NOT_FOUND, Outcome, State, Window, found, refuse};
 
 type Time = DateTime<Utc>;
 
@@ -19,6 +19,7 @@ pub struct QuestOptions {
     pub max_power: Option<i64>,
     pub hours: Option<i64>,
     pub renown: Option<i64>,
+    pub window: Window,
 }
 
 impl QuestOptions {
@@ -28,6 +29,7 @@ impl QuestOptions {
             "tasks": Vec::from_iter(self.tasks.iter().map(|(key, count)| json!({"key": key, "count": count}))),
             "repeat": self.repeat, "requires": self.requires, "seats": self.seats, "max_power_each": self.max_power,
             "time_limit_seconds": self.hours.map(|hours| hours * 3600), "renown": self.renown,
+            "opens_at": self.window.0, "closes_at": self.window.1,
         })
     }
 }
@@ -45,6 +47,10 @@ pub struct Attempt {
 pub type Completion = (Id, Id, Time);
 
 impl Quest {
+    pub fn is_hidden(&self) -> bool {
+        self.state == State::Available && !self.options.window.is_open()
+    }
+
     pub fn seated(&self) -> &[Id] {
         &self.sign_ups[..self.sign_ups.len().min(self.options.seats.unwrap_or(0))]
     }
@@ -80,7 +86,8 @@ impl Model {
 
     pub fn deadline(&self, quest: &Quest) -> Option<Time> {
         let by_limit = quest.options.hours.map(|hours| Utc::now() + TimeDelta::hours(hours));
-        [by_limit, self.next_turn(quest)].into_iter().flatten().min()
+        let closing = quest.options.window.1.filter(|_| quest.options.seats.is_none());
+        [by_limit, self.next_turn(quest), closing].into_iter().flatten().min()
     }
 
     /// Returns the quests whose time runs out.
@@ -146,6 +153,7 @@ impl Model {
         let cannot_be_required =
             |other: &Id| self.quests.get(other).is_none_or(|quest| quest.run_of.is_some()) || self.leads_to(*other, id);
         options.loot.is_some_and(|(item, _)| !self.tradable.contains_key(&item))
+            || options.window.is_backward()
             || options.requires.iter().any(cannot_be_required)
             || (options.repeat == Some("always") && !needs_review && options.tasks.is_empty())
             || (options.seats.is_some() && options.repeat.is_some())
@@ -193,6 +201,9 @@ impl Model {
         }
         if quest.options.seats.is_none() {
             return vec!["no_sign_up"];
+        }
+        if !quest.options.window.is_open() {
+            return vec!["not_open"];
         }
         let reasons = [
             (quest.sign_ups.contains(&hunter), "already_signed_up"),

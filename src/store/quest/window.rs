@@ -1,0 +1,52 @@
+//! The windows of quests: which are open, and which have an opening or a closing to announce.
+
+use chrono::{DateTime, Utc};
+use diesel::{pg::Pg, prelude::*, query_builder::AstPass};
+
+use crate::{
+    domain::types::ids::{GuildId, QuestId},
+    store::{
+        Db, Result,
+        db::statement::{Param, one, rows},
+        schema::quests,
+    },
+};
+
+/// Stands for a condition on a row of `quests`: that it is inside its window or, for `OnlyOpen(false)`, none.
+pub(in crate::store) struct OnlyOpen(pub bool);
+
+impl Param for OnlyOpen {
+    fn write<'b>(&'b self, mut out: AstPass<'_, 'b, Pg>) -> QueryResult<()> {
+        let is_open = "((opens_at > statement_timestamp() OR closes_at <= statement_timestamp()) IS NOT TRUE)";
+        out.push_sql(if self.0 { is_open } else { "true" });
+        Ok(())
+    }
+}
+
+/// Skips locked quests and guilds whose rulebook is being changed, so that they do not block the rest.
+const TO_ANNOUNCE: &str = "
+    SELECT guild_id, id FROM quests
+    WHERE announce_at <= statement_timestamp() AND state = 'available' AND pg_try_advisory_xact_lock_shared(-guild_id)
+    ORDER BY announce_at LIMIT :rows
+    FOR NO KEY UPDATE SKIP LOCKED";
+
+/// Available quests of every guild that have opened or closed, and have no event for it yet.
+pub fn to_announce(db: &mut Db, limit: i64) -> Result<Vec<(GuildId, QuestId)>> {
+    rows(db, TO_ANNOUNCE, &[("rows", &limit)])
+}
+
+pub fn now(db: &mut Db) -> Result<DateTime<Utc>> {
+    one(db, "SELECT statement_timestamp()", &[])
+}
+
+/// Sets the time of the next announcement. False if none was due, as when another server wrote it first.
+pub fn mark_announced(
+    db: &mut Db,
+    guild: GuildId,
+    id: QuestId,
+    now: DateTime<Utc>,
+    next: Option<DateTime<Utc>>,
+) -> Result<bool> {
+    let due = quests::table.find((guild.0, id.0)).filter(quests::announce_at.le(now));
+    Ok(diesel::update(due).set(quests::announce_at.eq(next)).execute(db)? > 0)
+}
