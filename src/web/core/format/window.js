@@ -6,7 +6,9 @@ import { startTimeText } from "./time.js";
 /** @typedef {{ opens_at?: string | null, closes_at?: string | null }} OpenWindow */
 
 /** @param {string | null | undefined} time */
-const hasPassed = (time) => Date.parse(time ?? "") <= serverNow();
+export function hasPassed(time) {
+  return Date.parse(time ?? "") <= serverNow();
+}
 
 /** @param {OpenWindow} window */
 export function isOpen({ opens_at: opens, closes_at: closes }) {

@@ -21,7 +21,9 @@ export function boardScreen() {
     follows: AFFECTS_ELIGIBILITY,
     async load(cursor) {
       const query = { ...filters.query(), within_reach: reach.read() ? true : undefined };
-      const page = await api.get("/quests", { query: { ...query, order: "desc", cursor, limit: CARDS_PER_PAGE } });
+      const page = await api.get("/quests", {
+        query: { ...query, open: true, order: "desc", cursor, limit: CARDS_PER_PAGE },
+      });
       return { ...page, items: (await Promise.all(page.items.map(withEligibility))).flat() };
     },
     empty: () =>

@@ -3,6 +3,7 @@ import { moneyText } from "../../core/format/money.js";
 import { isRankLetter, needsText, powerRangeText, powerWord, renownWord } from "../../core/format/terms.js";
 import { capitalised, count, isolated, numberText } from "../../core/format/text.js";
 import { durationText, startTimeText } from "../../core/format/time.js";
+import { hasPassed } from "../../core/format/window.js";
 import { coins } from "../../ui/coins.js";
 import { description } from "../../ui/description.js";
 import { h } from "../../ui/dom.js";
@@ -108,6 +109,11 @@ function factsOf(quest) {
       isOpen && quest.seating && quest.seating !== "first_come" && SEATING_NAMES[quest.seating].toLowerCase(),
     ],
     seating_at: ["Given out", isOpen && quest.awaits_seating && quest.seating_at && startTimeText(quest.seating_at)],
+    opens_at: ["Opens", isOpen && quest.opens_at && !hasPassed(quest.opens_at) && startTimeText(quest.opens_at)],
+    closes_at: [
+      hasPassed(quest.closes_at) ? "Closed" : "Closes",
+      isOpen && quest.closes_at && startTimeText(quest.closes_at),
+    ],
     duration_seconds: ["Length", quest.duration_seconds && durationText(quest.duration_seconds, 4)],
     time_limit_seconds: ["Time", dueAt ? countdown(dueAt) : limit && durationText(limit, 4)],
     needs_review: ["Review", quest.needs_review && "before payment"],

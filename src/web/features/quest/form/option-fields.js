@@ -4,10 +4,12 @@ import { api } from "../../../core/api/client.js";
 import { may } from "../../../core/auth/current-user.js";
 import { bundleBody, bundleText } from "../../../core/format/bundles.js";
 import { joined, listed, quoted } from "../../../core/format/text.js";
+import { windowText } from "../../../core/format/window.js";
 import { h, setChildren } from "../../../ui/dom.js";
 import { collapsible } from "../../../ui/form/collapsible.js";
 import { checkField, selectField, textField } from "../../../ui/form/fields.js";
 import { pickerField } from "../../../ui/form/picker-field.js";
+import { windowFields } from "../../../ui/form/window-fields.js";
 import { rankSeal } from "../../../ui/rank-seal.js";
 import { callout } from "../../../ui/states.js";
 import { allItems, hasItems } from "../../economy/items.js";
@@ -37,12 +39,14 @@ export async function optionFields(quest, isSession = Boolean(quest?.seats), pro
   const repeat = repeatSection(items, quest);
   const requires = prerequisiteSection(required, quest);
   const tasks = taskSection(quest);
+  const times = windowFields(quest);
+  const dates = collapsible(() => ["Opening and closing", windowText(times.read()) || "always open"], times.element);
   const seating = collapsible(() => ["Session", session.summary()], !isSession && session.content);
   const sections = [loot.element, !isSession && repeat.element, requires.element, tasks.element];
   const mayBeAutomatic = () => repeat.read() !== null && tasks.read().length > 0;
   return {
     first: isSession && h("div", "form", session.content),
-    sections: h("div", "collapsibles", sections, !isSession && seating),
+    sections: h("div", "collapsibles", sections, dates, !isSession && seating),
     /** A quest either repeats or has seats, so choosing one hides the other. */
     preview() {
       repeat.element.hidden = session.read().seats !== null;
@@ -61,6 +65,7 @@ export async function optionFields(quest, isSession = Boolean(quest?.seats), pro
       automatic: mayBeAutomatic() && tasks.automatic.read(),
       counts_toward: tasks.readCounter(),
       streak_bonus: repeat.readBonuses(),
+      ...times.read(),
       ...session.read(),
     }),
   };
