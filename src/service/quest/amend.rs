@@ -135,7 +135,7 @@ pub(in crate::service) fn apply(
     awards.extend(host_award);
     let bonuses = streak::bonuses_after(db, guild, &before, &quest)?;
     awards.extend(bonuses.into_iter().filter(|bonus| Some(bonus.id) != amendment.undone_bonus));
-    if awards.len() < before.awards.len() {
+    if before.awards.iter().any(|old| awards.iter().all(|new| new.id != old.id)) {
         officer.require(Permission::Rewards, "remove a hunter who has an award from a quest")?;
     }
     if before.is_as(&quest, &awards) {

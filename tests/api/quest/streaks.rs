@@ -97,6 +97,9 @@ fn a_bonus_follows_a_late_approval_an_amendment_and_an_undo() {
     guild.database.let_days_pass(1);
     assert_eq!([approve(&claim(&aria)), approve(&claim(&bram)), approve(&first)], [vec![], vec![], vec![[2, 7]]]);
 
+    // Bram would gain a bonus as Aria loses hers, so the number of awards does not show the loss.
+    guild.officer(&["review"]).amend(&first, hunter_ids(&[&bram])).expect_problem(403, "forbidden");
+
     let extra = json!({"awards": [{"hunter_id": aria.id, "amount_coppers": 7}]});
     let amended = guild.master.amend(&first, extra).expect_ok();
     assert_eq!((bonuses(&amended), items(&amended["awards"]).len(), aria.purse()), (vec![[2, 7]], 1, 114));

@@ -117,13 +117,14 @@ impl Candidate {
 
     fn at_the_solo_limit(&self) -> String {
         let holds = self.addressed("You already hold", "already holds");
+        // An officer who takes a quest for someone else has Release, where its holder has Abandon.
+        let end = if self.is_addressed { "Submit or abandon" } else { "Submit or release" };
         match (self.solo_quests.len(), self.solo_quests.contains(&QuestState::Taken)) {
-            (1, true) => format!("{holds} a solo quest. Submit or abandon it first."),
+            (1, true) => format!("{holds} a solo quest. {end} it first."),
             (1, false) => format!("{holds} a solo quest. It is waiting for review."),
-            (held, true) => format!(
-                "{holds} {held} solo quests, and the limit is {}. Submit or abandon one first.",
-                self.rules.max_solo_quests
-            ),
+            (held, true) => {
+                format!("{holds} {held} solo quests, and the limit is {}. {end} one first.", self.rules.max_solo_quests)
+            }
             (held, false) => format!("{holds} {held} solo quests, all waiting for review."),
         }
     }
