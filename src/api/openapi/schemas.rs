@@ -3,7 +3,14 @@
 use serde_json::{Map, Value, json};
 
 /// The only fields of an answer that may be missing; any other is null when it has no value.
-const MAY_BE_LEFT_OUT: [(&str, &str); 16] = [
+const MAY_BE_LEFT_OUT: [(&str, &str); 23] = [
+    ("Quest", "mine"),
+    ("AdvancedQuests", "automatic_payouts"),
+    ("Settlement", "streak_bonuses"),
+    ("Settlement", "automatic_payouts"),
+    ("Standing", "total"),
+    ("AwardEvent", "streak"),
+    ("QuestEvent", "automatic"),
     ("QuestEvent", "closes_at"),
     ("ShopEvent", "item_external_id"),
     ("ShopEvent", "price_items"),
