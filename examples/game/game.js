@@ -71,7 +71,8 @@ export async function enter(server, name) {
       return (await all(player.list("/shop/items"))).map(({ external_id: word, ware, price_text: price, mine }) => {
         const rolls = ware.kind === "bundle" ? ware.rolls : [];
         const odds = rolls.map((roll) => `${Math.round(roll.chance * 100)}% ${lotText(roll)}`);
-        return [`buy ${word}: ${ware.name} for ${price}`, ...odds, ...(mine ? [`${mine.left} left`] : [])].join(", ");
+        const name = ware.kind === "potion" ? "A potion" : ware.name;
+        return [`buy ${word}: ${name} for ${price}`, ...odds, ...(mine ? [`${mine.left} left`] : [])].join(", ");
       });
     },
 

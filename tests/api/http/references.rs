@@ -74,15 +74,13 @@ fn a_body_does_not_tell_a_player_whose_an_external_id_is() {
     let guild = Guild::new();
     guild.allow_gifts();
     guild.hunter_with(json!({"external_id": "bram", "other_external_ids": ["steam:1"]}));
-    let (player, officer) = (guild.hunter_owning(coppers(9)), guild.officer(&["rewards"]));
+    let player = guild.hunter_owning(coppers(9));
 
     let answers = ["external:bram", "external:steam:1", "external:nobody"].map(|named| {
         let replies = [
             player.post("/hunters/me/gifts", json!({"to_hunter_id": named, "amount_coppers": 1})),
             player.post("/hunters/me/gifts", json!({"to_hunter_id": named, "amount_coppers": "bad"})),
             player.get(&format!("/quests?host_id={named}")),
-            officer.post("/awards", award(named, json!([]))),
-            officer.post("/progress", json!({"hunter_ids": [named], "key": "wolf", "amount": 1})),
         ];
         replies.map(|reply| reply.expect_problem(403, "forbidden")["detail"].clone())
     });

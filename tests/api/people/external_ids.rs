@@ -122,6 +122,7 @@ fn members_are_public_profiles_whose_external_id_needs_read() {
     let card = json!({
         "id": zoe.id, "name": "Zoë Ash", "rank": "B", "rank_name": zoe.read("/hunters/me")["rank_name"], "power": 50,
         "party": {"id": party.id, "name": party.json["name"]}, "external_id": null,
+        "profile": {}, "last_played_at": null,
     });
 
     assert_eq!(ids(&loner.walk("/members", 1)), [zoe.id, bram.id, loner.id]);

@@ -7,11 +7,11 @@ test("an officer sees and edits a hunter's external ids, where there are any", a
   await guild.hunter("Cato", 50, { external_id: "taken" });
   const page = await signedIn("guildmaster");
 
-  await visit(page, `hunters/${bram.id}`);
+  await visit(page, `hunters/${bram.id}/account`);
   await expect(button(page, "Retire")).toBeVisible();
   await expect(page.getByText("External ids")).toHaveCount(0);
 
-  await visit(page, `hunters/${aria.id}`);
+  await visit(page, `hunters/${aria.id}/account`);
   await expect(page.getByText("<b>steam</b>")).toBeVisible();
   await button(page, "External ids").click();
   await fill(dialog(page), { "Other external ids": "taken" });
