@@ -84,7 +84,7 @@ fn a_session_that_has_closed_stays_with_those_who_signed_up() {
 fn an_automatic_quest_counts_and_pays_only_inside_its_window() {
     let guild = Guild::new();
     let aria = guild.hunter(50);
-    let terms = json!({"automatic": true, "repeat": "once", "tasks": tasks(&[("wolf", 3)])});
+    let terms = merged(json!({"automatic": true, "repeat": "once"}), tasks(&[("wolf", 3)]));
     let event = guild.simple_quest(merged(terms, window(1, 2)));
     let report = |amount| guild.master.report(&[&aria], "wolf", amount).expect_ok();
     let listed = || aria.list("/hunters/me/quests?state=automatic");
@@ -108,7 +108,7 @@ fn an_automatic_quest_counts_and_pays_only_inside_its_window() {
 #[test]
 fn a_sheet_sets_a_window_and_its_import_does_not_announce_the_quest() {
     let guild = Guild::new();
-    let file = "external_id,title,type,target,rarity,opens_at\nfair,Fair,gathering,Sage,common,2099-01-01T00:00:00Z\n";
+    let file = "external_id,title,type,target,rarity,opens_at\nfair,Fair,gathering,Sage,rare,2099-01-01T00:00:00Z\n";
 
     import(&guild.master, "quests", file).expect_ok();
 
