@@ -1,3 +1,12 @@
+CREATE OR REPLACE FUNCTION refuse_ledger_edit() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION 'the ledger is append-only: correct an entry with an adjustment';
+END $$;
+DROP TABLE erasures;
+ALTER TABLE items DROP created_at;
+ALTER TABLE deleted_usernames DROP player_id;
+ALTER TABLE users DROP suspended, DROP suspended_with_player;
+
 DELETE FROM event_readers USING events
 WHERE (events.position, events.guild_id) = (event_readers.position, event_readers.guild_id) AND audience = 0;
 UPDATE events SET second_audience = NULL, readers = NULL WHERE audience = 0;

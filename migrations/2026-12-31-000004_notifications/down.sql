@@ -1,3 +1,0 @@
-DROP FUNCTION delete_notifications CASCADE;
-DROP TABLE notification_cursors, notifications;
-ALTER TABLE event_outbox DROP notices;

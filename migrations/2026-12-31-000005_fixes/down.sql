@@ -1,1 +1,0 @@
-ALTER TABLE gear DROP COLUMN shown;

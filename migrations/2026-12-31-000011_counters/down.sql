@@ -1,3 +1,0 @@
-ALTER TABLE awards DROP streak;
-DROP INDEX runs_of_hunter;
-DROP TABLE tally_days, tallies, counters;
