@@ -79,7 +79,7 @@ test("crafting, selling, the gift, the daily offer and the chest", async () => {
   assert.equal(gift, "You get 5 coins.");
   assert.match(again, /^You .*today/);
   assert.equal(offer, "You give 15 coins, and get 2 × Gems.");
-  assert.match(limit, /Daily offer/);
+  assert.match(limit, /limit is reached/);
   assert.match(chest, /^You give 5 × Gems, and get (3 × Moonpetal|5 × Iron ore|1 × Troll crown)\.$/);
   assert.match(shop, /Old chest for 5 Gems, 60% 3 × Moonpetal.*\n.*Daily offer for 15 coins, 0 left/);
   assert.equal(typo, "Type shop to see what to buy.");
