@@ -32,7 +32,6 @@ struct Folder;
 #[derive(Embed)]
 #[folder = "clients/javascript/src"]
 #[prefix = "clients/javascript/src/"]
-#[allow_missing = true]
 struct Client;
 
 pub const APP_PAGE: &str = "index.html";

@@ -42,7 +42,14 @@ pub struct CalendarEntry {
 /// A player has one link for all their characters.
 fn owner(db: &mut Db, caller: &Caller) -> Result<UserId> {
     match caller.own_hunter() {
-        Some(hunter) => player_of(db, caller.guild, hunter),
+        Some(hunter) => {
+            let player = player_of(db, caller.guild, hunter)?;
+            // An officer would keep the link after losing their permissions.
+            if caller.signed_in_hunter().is_some_and(|sender| sender != hunter && sender != player) {
+                return Err(forbidden("A calendar link is its player's own. Ask them to make it."));
+            }
+            Ok(player)
+        }
         None if caller.is_api_key() => {
             Err(forbidden("An API key has no calendar. Send Act-As-Hunter to do this for a hunter."))
         }

@@ -72,6 +72,7 @@ fn a_link_ends_with_the_next_one_on_request_or_with_its_owner() {
 
     let (bram, key) = (guild.hunter(50), guild.api_key("Bot").1);
     key.post_empty("/calendar-link").expect_problem(403, "forbidden");
+    guild.officer(&["act"]).acting_as(&bram).post_empty("/calendar-link").expect_problem(403, "forbidden");
     let brams = link(&key.with_header("Act-As-Hunter", bram.id));
     guild.anonymous().with_token(brams.split_once('=').unwrap().1).get("/quests").expect_status(401);
     guild.master.delete(&bram.path).expect_ok();

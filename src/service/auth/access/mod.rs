@@ -148,7 +148,7 @@ impl Credentials {
         }
     }
 
-    fn signed_in_hunter(&self) -> Option<UserId> {
+    pub(in crate::service) fn signed_in_hunter(&self) -> Option<UserId> {
         matches!(self.sender, Sender::Hunter).then_some(self.signed_in_as)
     }
 

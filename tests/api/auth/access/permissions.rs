@@ -30,6 +30,7 @@ impl Bearer {
         match who {
             // Ending a sign-in would spoil the rows that follow.
             Who::People | Who::HunterInPerson if !self.is_key => Verdict::Untried,
+            Who::People if self.is_hunter && operation.ends_with("/calendar-link") => Verdict::Served,
             Who::Public => Verdict::Untried,
             Who::SignedIn => Verdict::Served,
             Who::Operator => Verdict::Refused(401, "unauthorized"),

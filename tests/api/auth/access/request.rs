@@ -161,7 +161,7 @@ fn member_of(collection: &str, guild: &Guild, owner: &Hunter, template: &str) ->
 }
 
 fn quest_ready_for(action: &str, guild: &Guild, holder: &Hunter) -> Resource {
-    let quest = guild.quest_with(Rank::C, json!({"needs_review": true}));
+    let quest = guild.quest_with(Rank::C, json!({"needs_review": action != "claim"}));
     if matches!(action, "submit" | "abandon" | "approve" | "reject" | "settle") {
         holder.take(&quest, Solo).expect_ok();
     }
