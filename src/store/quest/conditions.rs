@@ -145,8 +145,12 @@ pub fn count(db: &mut Db, guild: GuildId) -> Result<i64> {
 
 const TITLES: &str = "
     SELECT quest.*
-    FROM unnest(:quests) wanted, LATERAL (SELECT id, title FROM quests WHERE guild_id = :guild AND id = wanted OFFSET 0) quest";
+    FROM unnest(:quests) wanted, LATERAL (
+        SELECT id, title FROM quests
+        WHERE guild_id = :guild AND id = wanted AND coalesce(opens_at <= statement_timestamp(), true) OFFSET 0
+    ) quest";
 
+/// A quest that has yet to open is left out, since its title is not for players.
 pub fn titles(db: &mut Db, guild: GuildId, quests: &[QuestId]) -> Result<BTreeMap<QuestId, Name>> {
     let found: Vec<(QuestId, Name)> = rows(db, TITLES, &[("guild", &guild), ("quests", &quests.to_vec())])?;
     Ok(found.into_iter().collect())

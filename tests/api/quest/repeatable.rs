@@ -22,7 +22,8 @@ fn taking_gives_a_run_with_the_terms_of_that_moment_and_leaves_the_quest_on_the_
     let hunters = json!([{"id": aria.id, "name": aria.name}]);
     assert_has(&run.json, json!({"run_of": daily.id, "state": "taken", "metadata": {"zone": 3}, "hunters": hunters}));
     assert!(run.id != daily.id && run.json["external_id"] != "moss");
-    assert_eq!((aria.read(&run.path), aria.read(&daily.path)), (run.json.clone(), daily.json.clone()));
+    assert_eq!((aria.read(&run.path), guild.master.read(&daily.path)), (run.json.clone(), daily.json.clone()));
+    assert_has(&aria.read(&daily.path), merged(daily.json.clone(), json!({"mine": {"state": "taken"}})));
     assert_eq!((bram.board(), ids(&aria.list("/hunters/me/quests"))), (vec![daily.id], vec![run.id]));
     bram.get(&run.path).expect_problem(404, "not_found");
     bram.submit(&daily).expect_problem(403, "not_quest_holder");

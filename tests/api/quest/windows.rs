@@ -116,3 +116,16 @@ fn a_sheet_sets_a_window_and_its_import_does_not_announce_the_quest() {
     assert_eq!(guild.events("import.completed")[0]["data"]["quests"], json!([]));
     assert!(guild.hunter(50).board().is_empty());
 }
+
+#[test]
+fn a_refusal_does_not_name_a_prerequisite_that_has_yet_to_open() {
+    let guild = Guild::new();
+    let aria = guild.hunter(50);
+    let first = guild.simple_quest(merged(json!({"title": "Lantern night"}), window(1, 2)));
+    let second = guild.simple_quest(json!({"requires": [first.id]}));
+    let refusal = || aria.take(&second, Solo).expect_problem(409, "prerequisite_missing")["detail"].clone();
+
+    assert_eq!(refusal(), format!("{} must first complete another quest.", aria.name));
+    change(&guild, &first, window(-1, 2));
+    assert_eq!(refusal(), format!("{} must first complete \"Lantern night\".", aria.name));
+}

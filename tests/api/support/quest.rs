@@ -31,7 +31,7 @@ impl Guild {
 }
 
 impl Database {
-    /// Moves every take, submission, deadline and count so many days into the past.
+    /// Moves every take, submission, deadline, count and change of time zone so many days into the past.
     pub fn let_days_pass(&self, days: i64) {
         let span = format!("interval '{} hours'", days * 24);
         self.connect().execute(&format!(
@@ -41,7 +41,10 @@ impl Database {
         // An earlier release, against which a test may run, has no such columns.
         let _ = self.connect().try_execute(&format!(
             "UPDATE quests SET submitted_at = submitted_at - {span} WHERE state = 'submitted';
-            UPDATE quest_hunters SET taken_at = taken_at - {span}"
+            UPDATE quest_hunters SET taken_at = taken_at - {span};
+            UPDATE guilds SET past_time_zones = (
+                SELECT jsonb_object_agg(key, value::timestamptz - {span}) FROM jsonb_each_text(past_time_zones)
+            )"
         ));
         // A count keeps its length, so a week's is right only after whole weeks.
         let _ = self.connect().try_execute(&format!(

@@ -36,7 +36,7 @@ test("a Discord channel is added, tested, and told only what was ticked @phone",
 
   await button(page, "Add a webhook").click();
   const discord = dialog(page).getByRole("group", { name: "Announce" });
-  await expect(discord.getByRole("checkbox", { checked: true })).toHaveCount(6);
+  await expect(discord.getByRole("checkbox", { checked: true })).toHaveCount(7);
   await discord.getByRole("checkbox", { name: "New quests" }).uncheck();
   await discord.getByRole("checkbox", { name: "Quests taken" }).check();
   await submitDialog(page, "Add webhook", { "Webhook URL": ` ${receiver.url} ` });

@@ -109,7 +109,7 @@ impl Candidate {
             let lacking = participants.iter().filter(|participant| !history.has_completed(participant.id, *quest));
             let names: Vec<_> = lacking.map(|participant| participant.name.as_str()).collect();
             let title =
-                history.titles.get(quest).map_or_else(|| format!("quest {quest}"), |title| format!("\"{title}\""));
+                history.titles.get(quest).map_or_else(|| "another quest".into(), |title| format!("\"{title}\""));
             (!names.is_empty()).then(|| format!("{} must first complete {title}.", names.join(", ")))
         };
         Vec::from_iter(requires.iter().filter_map(sentence)).join(" ")
