@@ -3,7 +3,7 @@
 //! PostgreSQL lets PUBLIC call any new function, and hosts such as Supabase grant every new table to the role of their
 //! data API. The schema may be shared, so only objects that our migrations name are touched.
 
-use std::error::Error;
+use std::{collections::BTreeSet, error::Error};
 
 use diesel::connection::SimpleConnection;
 use regex::Regex;
@@ -23,18 +23,17 @@ pub(in crate::store) fn own_names() -> std::result::Result<Vec<String>, Box<dyn 
     let creation =
         Regex::new(r"(?m)^CREATE (?:[A-Z]+ )*?(?:TABLE|VIEW|SEQUENCE|FUNCTION) (?:IF NOT EXISTS )?([a-z0-9_]+)")?;
     let renaming = Regex::new(r"(?m)^ALTER TABLE ([a-z0-9_]+) RENAME TO ([a-z0-9_]+)")?;
-    let mut old_names = Vec::new();
     let mut names = DIESEL_OBJECTS.map(String::from).to_vec();
-    for path in MigrationFiles::iter().filter(|path| path.ends_with("up.sql")) {
+    // In order, since a later migration may use a name that an earlier one gave up.
+    for path in BTreeSet::from_iter(MigrationFiles::iter().filter(|path| path.ends_with("up.sql"))) {
         let file = MigrationFiles::get(&path).ok_or("a migration cannot be read")?;
         let sql = std::str::from_utf8(&file.data)?;
         names.extend(creation.captures_iter(sql).filter_map(|found| Some(found.get(1)?.as_str().to_owned())));
         for (_, [old, new]) in renaming.captures_iter(sql).map(|found| found.extract()) {
-            old_names.push(old.to_owned());
+            names.retain(|name| name != old);
             names.push(new.to_owned());
         }
     }
-    names.retain(|name| !old_names.contains(name));
     Ok(names)
 }
 

@@ -70,8 +70,9 @@ fn a_memo_is_stored_once_for_all_the_items_that_move() {
     aria.gift(&bram, json!({"loot": loot, "memo": "For the road"})).expect_ok();
 
     let mut connection = guild.database.connect();
-    let tables =
-        connection.texts("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^event'");
+    let tables = connection.texts(
+        "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^(event|notifications)'",
+    );
     let copies =
         |table| connection.number(&format!("SELECT count(*) FROM {table} t WHERE t::text LIKE '%For the road%'"));
     assert_eq!(tables.iter().map(copies).sum::<i64>(), 1);

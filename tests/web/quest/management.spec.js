@@ -87,13 +87,9 @@ test("the form that posts a quest previews its rank and minimum reward", async (
   await expect(amount(rankPreview(page), "50 silver")).toBeVisible();
   await fill(money(page, "Reward"), { Gold: 2, Silver: 50, Copper: 5 });
   await field(page, "Review the result before paying").check();
-  await submitDialog(page, "Post quest", {
-    Title: "Silk road",
-    Goods: "Silk",
-    Destination: "Port Ash",
-    Days: 1,
-    Hours: 2,
-  });
+  await page.getByRole("spinbutton", { name: "Days" }).fill("1");
+  await page.getByRole("spinbutton", { name: "Hours" }).fill("2");
+  await submitDialog(page, "Post quest", { Title: "Silk road", Goods: "Silk", Destination: "Port Ash" });
   await expect(questCard(page, "Silk road")).toContainText("Escort Silk to Port Ash");
   expect(await guild.list("/quests")).toMatchObject([
     { rank: "B", reward_coppers: 25_005, time_limit_seconds: 93_600 },

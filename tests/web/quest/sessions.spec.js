@@ -43,7 +43,7 @@ test("seven sign up for five seats, one leaves, and the session is settled in on
 }) => {
   test.slow();
   const { rulebook } = (await guild.list("/rulebooks")).find(({ key }) => key === "tabletop");
-  await guild.call("PUT", "/guild/rulebook", rulebook);
+  await guild.call("PUT", "/guild/rulebook", { ...rulebook, players_propose: false });
   const hunters = await enrol(guild, NAMES, 1);
   await guild.post("/items", { name: "Rope" });
 
