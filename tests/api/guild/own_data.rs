@@ -27,9 +27,11 @@ fn a_guilds_backup_has_nothing_of_any_other_and_plays_on_as_the_first_guild() {
     let [hunter, deleted] = [(); 2].map(|()| guild.hunter_with(json!({"power": 3, "password": HUNTER_PASSWORD})));
     hunter.complete(&guild.custom_quest("tier1", json!({"reward_coppers": 70, "needs_review": false})), Solo);
     guild.master.delete(&deleted.path).expect_ok();
+    guild.master.report(&[&hunter], "wolf", 3).expect_ok();
     let (_, bot) = guild.api_key("Bot");
     host.database.connect().execute(FOREIGN_TABLE);
-    let lists = ["/hunters", "/quests?state=any", "/ledger", "/events", "/leaderboard"];
+    let kills = "/leaderboard?by=counter&key=wolf";
+    let lists = ["/hunters", "/quests?state=any", "/ledger", "/events", "/leaderboard", kills];
     let contents = |guild: &Guild| (guild.master.read(RULEBOOK), lists.map(|list| guild.master.list(list)));
     let (before, about) = (contents(&guild), guild.master.read("/guild"));
 

@@ -26,7 +26,7 @@ test("a task shows its progress, and Submit is enabled when all are done", async
   const tasks = await expand(master, "Tasks");
   await fill(master, { "Task 1": "Wolves slain", "Count 1": 0, "Key 1": "wolf", "Task 2": "<b>Den</b> found" });
   await press(master, "Post quest");
-  await expect(tasks.locator(".field-error")).not.toBeEmpty();
+  await expect(tasks.locator(".field-error:not(:empty)")).toHaveText(["Must be 1 or more."]);
   await submitDialog(master, "Post quest", { "Count 1": 10 });
   const [quest] = await guild.list("/quests");
   expect(quest.tasks.map(({ key, count }) => [key, count])).toEqual([
