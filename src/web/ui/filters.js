@@ -39,11 +39,12 @@ export function selectFilter(name, label, options) {
 /**
  * @param {Record<string, Field<string>>} fields
  * @param {() => unknown} apply
+ * @param {string} [label] Tells it from another on the same screen.
  */
-export function filterBar(fields, apply) {
+export function filterBar(fields, apply, label) {
   const bar = h(
     "div",
-    { class: "filters", role: "search" },
+    { class: "filters", role: "search", "aria-label": label },
     Object.values(fields).map((field) => field.element),
   );
   afterTyping(bar, () => {

@@ -28,7 +28,7 @@ export function awardsPanel() {
       hunter.read() ? noMatches() : empty("spark", "No awards yet", "Each is listed here, and can be undone."),
     render: (awards) => rows(awards, awardRow),
   });
-  return panel("Awards", [filterBar({ hunter }, list.reload), list.element]);
+  return panel("Awards", [filterBar({ hunter }, list.reload, "Filter the awards"), list.element]);
 }
 
 /** @param {Award} award */
