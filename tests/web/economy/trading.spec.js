@@ -44,6 +44,7 @@ test("a trade tells namesakes apart, and asks for gear that is shown @phone", as
   await submitDialog(owner, "Trade");
   await expect(toasts(owner)).toContainText("You got 30 copper");
   expect(await guild.list(`/hunters/${aria.id}/gear`)).toMatchObject([{ name: "Iron helm", shown: false }]);
+  await expect(button(owner, "Accept: Aria")).toBeHidden();
 
   await guild.post(
     "/offers",
