@@ -42,7 +42,11 @@ export async function followLink(page, name) {
   await mainTabs(page).waitFor();
   const tab = mainTabs(page).locator(`[data-tab="${TAB_OF[name]}"]`);
   const isMaster = await mainTabs(page).getByRole("link", { name: "Overview" }).count();
-  if (isMaster || !(await tab.count())) return link(page).click();
+  if (isMaster || !(await tab.count())) {
+    await link(page).click();
+    // The click returns before the screen changes, and the old screen may have links of the same names as the new.
+    return mainTabs(page).locator(`[data-tab="${name}"]:not([aria-current])`).waitFor({ state: "detached" });
+  }
   if (!(await tab.getAttribute("aria-current"))) {
     await tab.click();
     await tab.and(page.locator("[aria-current]")).waitFor();
