@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use super::database::DatabaseArgs;
 use crate::service::{
     backup::{self, file::Draft},
-    setup,
+    startup,
 };
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let draft = Draft::new(folder, ".guildhall-backup-").with_context(cannot_write)?;
 
     let database = args.database.open_existing()?;
-    let rows = backup::back_up(&mut setup::connect(&database.url)?, draft.file())
+    let rows = backup::back_up(&mut startup::connect(&database.url)?, draft.file())
         .with_context(|| format!("cannot back up the database {} to {}", database.url, args.file.display()))?;
 
     draft.keep_as(&destination).with_context(cannot_write)?;

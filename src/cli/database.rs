@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::{
     postgres::{Cluster, default_data_dir},
-    service::{DatabaseUrl, Db, backup::folder::BackupFolder, setup},
+    service::{DatabaseUrl, Db, backup::folder::BackupFolder, startup},
 };
 
 #[derive(clap::Args)]
@@ -38,9 +38,9 @@ impl Database {
     /// Gives the connection and the number of migrations that ran. If any are to run, it takes a backup first.
     pub fn connect_and_migrate(&self) -> anyhow::Result<(Db, usize)> {
         if let Some(backups) = &self.backups {
-            backups.back_up_before_migrating(&mut setup::connect(&self.url)?)?;
+            backups.back_up_before_migrating(&mut startup::connect(&self.url)?)?;
         }
-        setup::connect_and_migrate(&self.url)
+        startup::connect_and_migrate(&self.url)
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use chrono::SecondsFormat;
 
 use super::database::DatabaseArgs;
-use crate::service::{backup, setup};
+use crate::service::{backup, startup};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +26,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     file.rewind()?;
 
     let database = args.database.open()?;
-    let mut db = setup::connect(&database.url)?;
+    let mut db = startup::connect(&database.url)?;
     let restored = backup::restore(&mut db, file).with_context(failure)?;
 
     let taken_at = restored.taken_at.to_rfc3339_opts(SecondsFormat::Secs, true);

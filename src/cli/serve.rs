@@ -24,7 +24,7 @@ use crate::{
     service::{
         Db, demo,
         first_guild::{self, FirstGuild, MASTER_USERNAME},
-        setup,
+        startup,
     },
 };
 
@@ -136,7 +136,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     greeting += &addresses(&listeners, public_url.as_deref())?;
     let is_demo = demo::hunters(&mut db)?.is_some();
-    let connection_limit = setup::connection_limit(&mut db)?;
+    let connection_limit = startup::connection_limit(&mut db)?;
     drop(db);
 
     let config = Config {

@@ -40,7 +40,7 @@ pub async fn start(
         Ok(announced + expiry::expire_overdue(db)? + seating::seat_due(db)? + reminder::remind_due(db)?)
     }));
     spawn(repeat(database.clone(), CLEANUP_INTERVAL, move |db, context| {
-        match service::event::retention::prune_events(db, keep_events_days)? + service::setup::sweep(db, context)? {
+        match service::event::retention::prune_events(db, keep_events_days)? + service::cleanup::sweep(db, context)? {
             // It costs more than the others when there is nothing to delete, so it waits until they are done.
             0 => Ok(usize::from(service::notification::sweep(db)?) + service::people::erasure::resume(db)?),
             deleted => Ok(deleted),

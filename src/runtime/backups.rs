@@ -5,7 +5,7 @@ use std::{io, sync::Arc, thread, time::Duration};
 use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
 
-use crate::service::{DatabaseUrl, backup::folder::BackupFolder, setup};
+use crate::service::{DatabaseUrl, backup::folder::BackupFolder, startup};
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(3600);
 /// While there is no guild, so that the first backup follows the set-up at once.
@@ -48,7 +48,7 @@ impl Backups {
 }
 
 fn check(folder: &BackupFolder, url: &DatabaseUrl, status: &Mutex<BackupStatus>) -> anyhow::Result<()> {
-    let mut db = setup::connect(url)?;
+    let mut db = startup::connect(url)?;
     // First too, since the backup may take long, or fail.
     let before = folder.newest(&mut db)?;
     status.lock().last_success_at = before;

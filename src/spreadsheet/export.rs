@@ -92,14 +92,14 @@ impl Exported for ItemWithListings {
     }
 
     fn write(&self, row: &mut Writer, rules: &Rules) {
-        let label = &self.item.label;
+        let info = &self.item.info;
         let sale = self.sale();
-        row.value(self.item.id).text(label.name.as_str());
-        row.optional_text(label.description.as_ref().map(|text| text.as_str())).value(label.tradable);
-        row.optional_text(label.external_id.as_ref().map(ExternalId::as_str)).optional_text(label.metadata.as_json());
+        row.value(self.item.id).text(info.name.as_str());
+        row.optional_text(info.description.as_ref().map(|text| text.as_str())).value(info.tradable);
+        row.optional_text(info.external_id.as_ref().map(ExternalId::as_str)).optional_text(info.metadata.as_json());
         row.optional_text(sale.and_then(money_price).map(|price| rules.money(price.into())).as_deref());
         row.optional_value(sale.and_then(|sale| sale.stock).map(|stock| stock.get()));
-        row.value(label.currency).optional_text(self.price_items_text().as_deref());
+        row.value(info.currency).optional_text(self.price_items_text().as_deref());
         let limit = sale.and_then(|sale| sale.limit);
         row.optional_value(limit.map(|limit| limit.count.get())).optional_value(limit.map(|limit| limit.per));
         let window = sale.map(|sale| sale.window).unwrap_or_default();

@@ -25,7 +25,7 @@ impl ItemLinks {
     pub fn new<'a>(items: impl IntoIterator<Item = &'a Item>) -> Self {
         let mut links = Self::default();
         for item in items {
-            links.add(item.id, Some(&item.label.name), item.label.external_id.as_ref());
+            links.add(item.id, Some(&item.info.name), item.info.external_id.as_ref());
         }
         links
     }

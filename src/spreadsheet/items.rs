@@ -112,7 +112,7 @@ pub struct ItemLine<'k> {
     pub row: u32,
     pub id: ItemId,
     pub before: Option<&'k ItemWithListings>,
-    pub label: ItemInfo,
+    pub info: ItemInfo,
     pub sale: Option<Listing>,
     /// As the row has them.
     price_items: Option<String>,
@@ -135,12 +135,12 @@ pub fn plan<'k>(
     report: &mut SheetReport,
 ) -> Result<Vec<ItemLine<'k>>, Problems> {
     let by_external_id: HashMap<_, _> =
-        known.iter().filter_map(|it| Some((it.item.label.external_id.as_ref()?, it))).collect();
+        known.iter().filter_map(|it| Some((it.item.info.external_id.as_ref()?, it))).collect();
     let with_id = |row: &Row| by_external_id.get(&row.key::<ExternalId>("external_id")?).copied();
     // An item that one row has by its external id may give its name up to another row.
-    let mut by_name: HashMap<_, _> = known.iter().map(|it| (identity(it.item.label.name.as_str()), it)).collect();
+    let mut by_name: HashMap<_, _> = known.iter().map(|it| (identity(it.item.info.name.as_str()), it)).collect();
     for claimed in table.rows().filter_map(|row| with_id(&row)) {
-        by_name.remove(&identity(claimed.item.label.name.as_str()));
+        by_name.remove(&identity(claimed.item.info.name.as_str()));
     }
 
     let before = |row: &Row| with_id(row).or_else(|| by_name.get(&name_key(row)?).copied());
@@ -176,8 +176,8 @@ fn line<'k>(
     if before.is_some() {
         row.drop_defaults();
     }
-    let kept = before.map(|stocked| &stocked.item.label);
-    let name = kept.map(|label| &label.name);
+    let kept = before.map(|stocked| &stocked.item.info);
+    let name = kept.map(|info| &info.name);
     let name = row.required("name", row.name("name", name), name);
     let mut description = kept.and_then(|it| it.description.clone());
     let mut tradable = kept.is_none_or(|it| it.tradable);
@@ -186,9 +186,9 @@ fn line<'k>(
         row.text("description").or_none().apply(&mut description);
     }
     row.yes_or_no("tradable").or(true).apply(&mut tradable);
-    let external_id = kept.and_then(|label| label.external_id.as_ref());
+    let external_id = kept.and_then(|info| info.external_id.as_ref());
     let external_id = row.name("external_id", external_id).value().or_else(|| external_id.cloned());
-    let mut metadata = kept.map(|label| label.metadata.clone()).unwrap_or_default();
+    let mut metadata = kept.map(|info| info.metadata.clone()).unwrap_or_default();
     row.metadata("metadata").or(Metadata::default()).apply(&mut metadata);
     let mut currency = kept.is_some_and(|it| it.currency);
     row.yes_or_no("is_currency").or(false).apply(&mut currency);
@@ -197,11 +197,11 @@ fn line<'k>(
     if let (Some(before), Some(sale), KnownProgress::Keep) = (before, &mut sale, progress)
         && let Some(old) = before.sale()
     {
-        listings::keep_stock(row, &before.item.label.name, old, sale);
+        listings::keep_stock(row, &before.item.info.name, old, sale);
     }
-    let label = ItemInfo { name: name?, description, tradable, currency, external_id, metadata };
+    let info = ItemInfo { name: name?, description, tradable, currency, external_id, metadata };
     let price_items = row.spelling(PRICE_ITEMS).map(str::to_owned);
-    Some(ItemLine { row: row.number(), id, before, label, sale, price_items })
+    Some(ItemLine { row: row.number(), id, before, info, sale, price_items })
 }
 
 /// An item that the row will create has a placeholder, which is negative.
@@ -210,13 +210,13 @@ fn id_of(row: &Row, before: Option<&ItemWithListings>) -> ItemId {
 }
 
 fn check_names(lines: &[ItemLine], known: &[ItemWithListings], problems: &mut Problems) {
-    let mut unlisted: HashMap<ItemId, _> = known.iter().map(|it| (it.item.id, &it.item.label.name)).collect();
+    let mut unlisted: HashMap<ItemId, _> = known.iter().map(|it| (it.item.id, &it.item.info.name)).collect();
     for listed in lines.iter().filter_map(|line| line.before) {
         unlisted.remove(&listed.item.id);
     }
     let mut owners: HashMap<_, _> = unlisted.into_values().map(|name| (identity(name.as_str()), None)).collect();
     for line in lines {
-        let message = match owners.insert(identity(line.label.name.as_str()), Some(line.row)) {
+        let message = match owners.insert(identity(line.info.name.as_str()), Some(line.row)) {
             Some(Some(first)) => format!("is already in row {first}"),
             Some(None) => "already belongs to another item".to_owned(),
             None => continue,
@@ -236,12 +236,12 @@ pub fn check_shop(lines: &[ItemLine], shop: &[(ListingId, Listing)], now: DateTi
 /// Returns whether the line changes anything.
 fn note_change(line: &ItemLine, rules: &Rules, report: &mut SheetReport) -> bool {
     let Some(before) = line.before else {
-        report.create(line.row, &line.label.name);
+        report.create(line.row, &line.info.name);
         return true;
     };
-    let old = &before.item.label;
-    let new = &line.label;
-    let [old_text, new_text] = [old, new].map(|label| label.description.as_ref().map(|text| text.as_str()));
+    let old = &before.item.info;
+    let new = &line.info;
+    let [old_text, new_text] = [old, new].map(|info| info.description.as_ref().map(|text| text.as_str()));
     let fields = [
         FieldChange::between("name", Some(&old.name), Some(&new.name)),
         FieldChange::between("description", old_text, new_text),

@@ -7,7 +7,7 @@ use diesel_migrations::MigrationHarness;
 
 use crate::{
     postgres::Cluster,
-    service::{DatabaseUrl, Db, setup},
+    service::{DatabaseUrl, Db, startup},
     store::{migration::MIGRATIONS, plans},
 };
 
@@ -24,12 +24,12 @@ fn the_migrations_run_up_down_and_up_again() {
     let cluster = Cluster::start(folder.path()).unwrap();
     let url = DatabaseUrl::new(&cluster.url()).unwrap();
 
-    let (mut db, ran) = setup::connect_and_migrate(&url).unwrap();
+    let (mut db, ran) = startup::connect_and_migrate(&url).unwrap();
     let made = objects(&mut db);
     assert!(ran > 0 && made > 0);
     assert_eq!(db.revert_all_migrations(MIGRATIONS).unwrap().len(), ran);
     assert_eq!(objects(&mut db), 0);
-    assert_eq!(setup::connect_and_migrate(&url).unwrap().1, ran);
+    assert_eq!(startup::connect_and_migrate(&url).unwrap().1, ran);
     assert_eq!(objects(&mut db), made);
 }
 
@@ -37,7 +37,7 @@ fn on_a_new_database(check: fn(&DatabaseUrl)) {
     let folder = tempfile::tempdir().unwrap();
     let cluster = Cluster::start(folder.path()).unwrap();
     let url = DatabaseUrl::new(&cluster.url()).unwrap();
-    setup::connect_and_migrate(&url).unwrap();
+    startup::connect_and_migrate(&url).unwrap();
     check(&url);
 }
 

@@ -23,7 +23,7 @@ use crate::{
             character::FieldChanges,
             hunter::{HunterKey, HunterPower, OtherExternalIds},
             offer::OfferKind,
-            party::Roster,
+            party::MemberIds,
         },
         quest::{
             eligibility::Mode,
@@ -387,7 +387,7 @@ impl Input for Metadata {
 }
 
 value!(
-    Roster,
+    MemberIds,
     ArrayBuilder::new().items(id_or_external()).unique_items(true).min_items(Some(2)).max_items(Some(20)),
     |value, reader| {
         let is_external = |item: &Value| item.as_str().is_some_and(|text| text.starts_with(PREFIX));

@@ -13,7 +13,7 @@ use crate::{
         Db,
         backup::folder::OVERDUE_AFTER,
         inspection::{self, DatabaseFacts},
-        setup,
+        startup,
     },
 };
 
@@ -30,7 +30,7 @@ pub struct Opened {
 
 pub fn open(args: &DatabaseArgs) -> anyhow::Result<Opened> {
     let database = args.open_existing()?;
-    let mut db = setup::connect(&database.url)?;
+    let mut db = startup::connect(&database.url)?;
     Ok(Opened { facts: inspection::facts(&mut db)?, db, database })
 }
 

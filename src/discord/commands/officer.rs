@@ -152,7 +152,7 @@ fn post(db: &mut Db, request: &Request) -> Result<Message> {
 
 fn items(db: &mut Db, member: &Member, typed: &str) -> Result<Vec<Choice>> {
     let found = item::list(db, &member.own, typed, None, MANY)?.items.into_iter();
-    Ok(found.map(|it| Choice { id: it.id.0, terms: None, name: it.label.name.into(), detail: String::new() }).collect())
+    Ok(found.map(|it| Choice { id: it.id.0, terms: None, name: it.info.name.into(), detail: String::new() }).collect())
 }
 
 fn award(db: &mut Db, request: &Request) -> Result<Message> {

@@ -56,7 +56,7 @@ impl ItemInfo {
 #[derive(Debug, Clone)]
 pub struct Item {
     pub id: ItemId,
-    pub label: ItemInfo,
+    pub info: ItemInfo,
 }
 
 /// A quantity of an item. It is negative only in an award.

@@ -22,7 +22,7 @@ pub struct ItemEvent {
 
 impl From<&Item> for ItemEvent {
     fn from(item: &Item) -> Self {
-        Self { item_id: item.id.0, item_name: item.label.name.to_string() }
+        Self { item_id: item.id.0, item_name: item.info.name.to_string() }
     }
 }
 

@@ -40,16 +40,16 @@ pub struct Member {
 #[derive(Debug, Clone)]
 pub struct PartyChanges {
     pub name: Change<Name>,
-    pub member_ids: Change<Roster>,
+    pub member_ids: Change<MemberIds>,
     pub external_id: Change<Option<ExternalId>>,
     pub metadata: Change<Metadata>,
 }
 
 /// A valid number of distinct hunters, sorted by id.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Roster(Vec<UserId>);
+pub struct MemberIds(Vec<UserId>);
 
-impl Roster {
+impl MemberIds {
     pub fn new(mut ids: Vec<UserId>, rules: &Rules) -> Result<Self, String> {
         rules.party.check_size(ids.len())?;
         ids.sort_unstable();
@@ -185,11 +185,11 @@ pub mod tests {
 
     #[test]
     fn a_roster_has_two_to_five_different_hunters() {
-        let roster = |ids: &[i64]| Roster::new(ids.iter().copied().map(UserId).collect(), &CLASSIC);
-        assert!(roster(&[1]).is_err());
-        assert!(roster(&[1, 2]).is_ok());
-        assert!(roster(&[1, 2, 3, 4, 5]).is_ok());
-        assert!(roster(&[1, 2, 3, 4, 5, 6]).is_err());
-        assert_eq!(roster(&[3, 1, 3]).unwrap_err(), "names hunter 3 twice");
+        let members = |ids: &[i64]| MemberIds::new(ids.iter().copied().map(UserId).collect(), &CLASSIC);
+        assert!(members(&[1]).is_err());
+        assert!(members(&[1, 2]).is_ok());
+        assert!(members(&[1, 2, 3, 4, 5]).is_ok());
+        assert!(members(&[1, 2, 3, 4, 5, 6]).is_err());
+        assert_eq!(members(&[3, 1, 3]).unwrap_err(), "names hunter 3 twice");
     }
 }

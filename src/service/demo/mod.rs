@@ -37,7 +37,7 @@ use crate::{
         },
         people::{
             hunter::{Age, Hunter, HunterPower, Profile},
-            party::{PartyInfo, Roster},
+            party::{MemberIds, PartyInfo},
         },
         quest::{
             NewQuest, TimeLimit,
@@ -135,7 +135,7 @@ impl Demo<'_> {
         for (name, members) in data::PARTIES {
             let ids = members.iter().map(|username| self.id(username)).collect::<Result<_>>()?;
             let info = PartyInfo { name: text(name)?, external_id: None, metadata: Metadata::default() };
-            party::create(self.db, &may(&self.master)?, &info, &valid(Roster::new(ids, rules))?)?;
+            party::create(self.db, &may(&self.master)?, &info, &valid(MemberIds::new(ids, rules))?)?;
         }
         Ok(())
     }

@@ -109,9 +109,9 @@ impl Demo<'_> {
     fn item(&mut self, name: &str, description: &str, tradable: bool) -> Result<ItemId> {
         let name = text(name)?;
         let description = Some(text(description)?);
-        let label =
+        let info =
             ItemInfo { name, description, tradable, currency: false, external_id: None, metadata: Metadata::default() };
-        Ok(item::create(self.db, &may(&self.master)?, &label)?.id)
+        Ok(item::create(self.db, &may(&self.master)?, &info)?.id)
     }
 
     fn post(&mut self, new: NewQuest) -> Result<QuestId> {

@@ -19,9 +19,9 @@ use crate::{
     store,
 };
 
-pub fn create(db: &mut Db, officer: &May<Rewards>, label: &ItemInfo) -> Result<Item> {
+pub fn create(db: &mut Db, officer: &May<Rewards>, info: &ItemInfo) -> Result<Item> {
     in_transaction(db, officer, |db| {
-        let item = Item { id: store::economy::item::insert(db, officer.guild, label)?, label: label.clone() };
+        let item = Item { id: store::economy::item::insert(db, officer.guild, info)?, info: info.clone() };
         emit(db, officer, Event::ItemCreated((&item).into()))?;
         Ok(item)
     })
@@ -56,7 +56,7 @@ pub fn update(
 ) -> Result<Item> {
     in_transaction(db, officer, |db| {
         let mut item = lock(db, officer, id, if_match)?;
-        item.label.apply(changes);
+        item.info.apply(changes);
         store::economy::item::update(db, officer.guild, &item)?;
         emit(db, officer, Event::ItemUpdated((&item).into()))?;
         Ok(item)

@@ -11,7 +11,7 @@ use crate::{
         people::{
             hunter::{Hunter, HunterKey},
             offer::{Offer, Proposal, check_players_form_parties, check_room_for_another},
-            party::{Party, PartyInfo, Roster, check_recruits},
+            party::{MemberIds, Party, PartyInfo, check_recruits},
         },
         types::{
             ids::OfferId,
@@ -149,16 +149,16 @@ fn join(db: &mut Db, caller: &Caller, offer: &Offer) -> Result<Party> {
     emit(db, caller, Event::OfferAccepted(offer.into()))?;
     let Some(joined) = &offer.from.party else {
         let name = offer.proposal.party_name.clone().ok_or_else(|| gone(offer.id))?;
-        let pair = Roster::new(vec![offer.from.id, offer.to.id], caller.rules()).map_err(Error::internal)?;
+        let pair = MemberIds::new(vec![offer.from.id, offer.to.id], caller.rules()).map_err(Error::internal)?;
         return party::form(db, caller, &PartyInfo { name, external_id: None, metadata: Metadata::default() }, &pair);
     };
     let mut party = party::lock(db, caller, joined.id)?;
     check_recruits(std::slice::from_ref(&offer.to), None)?;
     party.check_room()?;
-    let roster =
-        Roster::new([party.member_ids(), vec![offer.to.id]].concat(), caller.rules()).map_err(Error::internal)?;
+    let member_ids =
+        MemberIds::new([party.member_ids(), vec![offer.to.id]].concat(), caller.rules()).map_err(Error::internal)?;
     let before = party.clone();
-    party::replace_members(db, caller, &mut party, &roster)?;
+    party::replace_members(db, caller, &mut party, &member_ids)?;
     emit(db, caller, Event::PartyUpdated(PartyEvent::changed(&before, &party)))?;
     void_offers::close_void_party_offers(db, caller)?;
     Ok(party)

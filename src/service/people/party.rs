@@ -7,7 +7,7 @@ use crate::{
         event::{Event, PartyEvent},
         people::{
             offer::check_players_form_parties,
-            party::{Member, Party, PartyChanges, PartyInfo, Roster, check_idle, check_recruits},
+            party::{Member, MemberIds, Party, PartyChanges, PartyInfo, check_idle, check_recruits},
         },
         quest::state::{TakenBy, TakerKind},
         types::{
@@ -24,18 +24,23 @@ use crate::{
     store,
 };
 
-pub fn create(db: &mut Db, officer: &May<need::Roster>, info: &PartyInfo, roster: &Roster) -> Result<Party> {
+pub fn create(db: &mut Db, officer: &May<need::Roster>, info: &PartyInfo, member_ids: &MemberIds) -> Result<Party> {
     in_transaction(db, officer, |db| {
         store::db::transaction::lock_roster(db, officer.guild)?;
-        form(db, officer, info, roster)
+        form(db, officer, info, member_ids)
     })
 }
 
 /// The roster must be locked.
-pub(in crate::service) fn form(db: &mut Db, caller: &Caller, info: &PartyInfo, roster: &Roster) -> Result<Party> {
-    let members = load_new_members(db, caller, roster, None)?;
+pub(in crate::service) fn form(
+    db: &mut Db,
+    caller: &Caller,
+    info: &PartyInfo,
+    member_ids: &MemberIds,
+) -> Result<Party> {
+    let members = load_new_members(db, caller, member_ids, None)?;
     let id = store::people::party::insert(db, caller.guild, info)?;
-    store::people::party::set_members(db, caller.guild, id, roster.ids())?;
+    store::people::party::set_members(db, caller.guild, id, member_ids.ids())?;
     let party = Party { id, info: info.clone(), members, rules: caller.rules().clone() };
     emit(db, caller, Event::PartyCreated((&party).into()))?;
     close_void_party_offers(db, caller)?;
@@ -103,8 +108,9 @@ pub fn update(
         let mut party = lock(db, officer, id)?;
         precondition(Some(&party))?;
         let before = party.clone();
-        if let Some(roster) = changes.member_ids.value().filter(|roster| roster.ids() != party.member_ids()) {
-            replace_members(db, officer, &mut party, roster)?;
+        if let Some(member_ids) = changes.member_ids.value().filter(|member_ids| member_ids.ids() != party.member_ids())
+        {
+            replace_members(db, officer, &mut party, member_ids)?;
         }
         let renamed = changes.name.value().is_some_and(|name| *name != party.info.name);
         changes.name.apply(&mut party.info.name);
@@ -144,7 +150,7 @@ pub fn leave(db: &mut Db, member: &Player, id: PartyId, if_match: Precondition<P
             return disband(db, member, &party);
         }
         let before = party.clone();
-        replace_members(db, member, &mut party, &Roster::new(staying, member.rules()).map_err(Error::internal)?)?;
+        replace_members(db, member, &mut party, &MemberIds::new(staying, member.rules()).map_err(Error::internal)?)?;
         emit(db, member, Event::PartyUpdated(PartyEvent::changed(&before, &party)))
     })
 }
@@ -161,11 +167,11 @@ pub(in crate::service) fn replace_members(
     db: &mut Db,
     caller: &Caller,
     party: &mut Party,
-    roster: &Roster,
+    member_ids: &MemberIds,
 ) -> Result<()> {
     require_idle(db, caller, party)?;
-    party.members = load_new_members(db, caller, roster, Some(party.id))?;
-    Ok(store::people::party::set_members(db, caller.guild, party.id, roster.ids())?)
+    party.members = load_new_members(db, caller, member_ids, Some(party.id))?;
+    Ok(store::people::party::set_members(db, caller.guild, party.id, member_ids.ids())?)
 }
 
 /// The party must be locked.
@@ -180,9 +186,14 @@ fn require_idle(db: &mut Db, caller: &Caller, party: &Party) -> Result<()> {
     Ok(check_idle(&party.info.name, holds_a_quest)?)
 }
 
-fn load_new_members(db: &mut Db, caller: &Caller, roster: &Roster, party: Option<PartyId>) -> Result<Vec<Member>> {
-    let hunters = store::people::hunter::find_all(db, caller.guild, caller.rules(), roster.ids())?;
-    let unknown = roster.ids().iter().filter(|id| hunters.iter().all(|hunter| hunter.id != **id));
+fn load_new_members(
+    db: &mut Db,
+    caller: &Caller,
+    member_ids: &MemberIds,
+    party: Option<PartyId>,
+) -> Result<Vec<Member>> {
+    let hunters = store::people::hunter::find_all(db, caller.guild, caller.rules(), member_ids.ids())?;
+    let unknown = member_ids.ids().iter().filter(|id| hunters.iter().all(|hunter| hunter.id != **id));
     let errors: Vec<_> = unknown
         .map(|id| FieldError::new("member_ids", format!("names a hunter who is not in the guild (member {id})")))
         .collect();

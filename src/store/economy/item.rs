@@ -42,14 +42,7 @@ impl From<ItemRow> for Item {
     fn from(ItemRow { id, name, description, tradable, currency, external_id, metadata }: ItemRow) -> Self {
         Self {
             id,
-            label: ItemInfo {
-                name,
-                description,
-                tradable,
-                currency,
-                external_id,
-                metadata: Metadata::stored(metadata),
-            },
+            info: ItemInfo { name, description, tradable, currency, external_id, metadata: Metadata::stored(metadata) },
         }
     }
 }
@@ -68,28 +61,28 @@ pub(in crate::store) struct ItemInfoRow<'a> {
 }
 
 impl<'a> From<&'a ItemInfo> for ItemInfoRow<'a> {
-    fn from(label: &'a ItemInfo) -> Self {
-        let name = label.name.as_str();
+    fn from(info: &'a ItemInfo) -> Self {
+        let name = info.name.as_str();
         Self {
             name,
             name_key: identity(name),
             search_key: searchable(name),
-            description: label.description.as_ref().map(LongText::as_str),
-            tradable: label.tradable,
-            currency: label.currency,
-            external_id: label.external_id.as_ref().map(ExternalId::as_str),
-            metadata: label.metadata.as_json(),
+            description: info.description.as_ref().map(LongText::as_str),
+            tradable: info.tradable,
+            currency: info.currency,
+            external_id: info.external_id.as_ref().map(ExternalId::as_str),
+            metadata: info.metadata.as_json(),
         }
     }
 }
 
-pub fn insert(db: &mut Db, guild: GuildId, label: &ItemInfo) -> Result<ItemId> {
-    let row = (items::guild_id.eq(guild.0), ItemInfoRow::from(label));
+pub fn insert(db: &mut Db, guild: GuildId, info: &ItemInfo) -> Result<ItemId> {
+    let row = (items::guild_id.eq(guild.0), ItemInfoRow::from(info));
     Ok(diesel::insert_into(items::table).values(row).returning(items::id).get_result(db)?)
 }
 
 pub fn update(db: &mut Db, guild: GuildId, item: &Item) -> Result<()> {
-    diesel::update(items::table.find((guild.0, item.id.0))).set(ItemInfoRow::from(&item.label)).execute(db)?;
+    diesel::update(items::table.find((guild.0, item.id.0))).set(ItemInfoRow::from(&item.info)).execute(db)?;
     Ok(())
 }
 

@@ -102,7 +102,7 @@ fn save_items(db: &mut Db, guild: GuildId, lines: &[ItemLine]) -> Result<Vec<Ite
     use crate::store::schema::items::dsl::*;
     let known_id = |line: &ItemLine| line.before.map(|known| id.eq(known.item.id.0));
     Ok(diesel::insert_into(items)
-        .values(each(lines, |line| (guild_id.eq(guild.0), known_id(line), ItemInfoRow::from(&line.label))))
+        .values(each(lines, |line| (guild_id.eq(guild.0), known_id(line), ItemInfoRow::from(&line.info))))
         .on_conflict((guild_id, id))
         .do_update()
         .set((

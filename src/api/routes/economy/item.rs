@@ -59,7 +59,7 @@ pub struct ItemBody {
 
 impl From<Item> for ItemBody {
     fn from(
-        Item { id, label: ItemInfo { name, description, tradable, currency, external_id, metadata } }: Item,
+        Item { id, info: ItemInfo { name, description, tradable, currency, external_id, metadata } }: Item,
     ) -> Self {
         let description_blocks = description.as_ref().and_then(|text| markdown::blocks(text.as_str()));
         let description = description.map(Into::into);

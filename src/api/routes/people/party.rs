@@ -15,7 +15,7 @@ use crate::{
     },
     domain::{
         guild::rulebook::Rank,
-        people::party::{Member, Party, PartyChanges, PartyInfo, Roster},
+        people::party::{Member, MemberIds, Party, PartyChanges, PartyInfo},
         types::{
             text::{ExternalId, Metadata, Name},
             value::Change,
@@ -100,7 +100,7 @@ input! {
         /// Unique in the guild, whatever its letter case.
         name: Name,
         /// Hunters who are in no party. The rulebook says how many, and of what rank.
-        member_ids: Roster,
+        member_ids: MemberIds,
         /// Your own id for it, unique among the guild's parties.
         external_id: Option<ExternalId>,
         metadata: Option<Metadata>,
@@ -166,7 +166,7 @@ input! {
     impl PartyChanges as "PartyChanges" {
         name: Change<Name>,
         /// The whole new membership.
-        member_ids: Change<Roster>,
+        member_ids: Change<MemberIds>,
         external_id: Change<Option<ExternalId>>,
         metadata: Change<Metadata>,
     }

@@ -1,8 +1,8 @@
-//! Opening a database, making it ready to serve, and keeping it tidy.
+//! Opening a database, and making it ready to serve.
 
 use anyhow::{Context, anyhow, bail};
 
-use super::{DatabaseUrl, Db, Result, context::AppContext};
+use super::{DatabaseUrl, Db, Result};
 use crate::store;
 
 /// A connection outside the pool, to a database that may still be empty.
@@ -33,12 +33,4 @@ pub fn connect_and_migrate(url: &DatabaseUrl) -> anyhow::Result<(Db, usize)> {
     let mut db = connect(url)?;
     let ran = store::migration::migrate(&mut db).with_context(|| format!("cannot use the database {url}"))?;
     Ok((db, ran))
-}
-
-/// Deletes a batch of expired tokens, records and throttle entries, and gives its size.
-pub fn sweep(db: &mut Db, context: &AppContext) -> Result<usize> {
-    context.auth_cache.forget_expired();
-    context.keys.forget_expired();
-    context.carried_over.forget_expired();
-    Ok(store::cleanup::sweep(db)?)
 }
