@@ -218,3 +218,22 @@ test("a saved rulebook file loads again, and a bad file changes nothing", async 
   await expect(region(page, "Money")).toContainText("1 gp is worth 10 sp.");
   expect(await guild.get("/guild/rulebook")).toEqual(tabletop);
 });
+
+test("an amendment keeps what someone else changed meanwhile, and names a part that both changed", async ({
+  signedIn,
+  guild,
+}) => {
+  const page = await signedIn("guildmaster");
+  await followLink(page, "Rulebook");
+  await button(page, "Edit rulebook").click();
+  await fill(page, { "Word for strength": "might" });
+  const classic = await guild.get("/guild/rulebook");
+  await guild.changeRulebook({ gifts: true, words: { ...classic.words, power: "vigour" } });
+
+  await button(page, "Review changes").click();
+  await expect(named(page, "Before you save")).toContainText("Someone else has just amended words too.");
+  await button(page, "Save rulebook").click();
+
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  expect(await guild.get("/guild/rulebook")).toMatchObject({ gifts: true, words: { power: "might" } });
+});

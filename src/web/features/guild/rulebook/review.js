@@ -44,10 +44,12 @@ const PARTS = {
  * @param {Rulebook} draft
  * @param {object} [options]
  * @param {Rulebook} [options.basis] The guild's rulebook at the time the draft was started.
+ * @param {string} [options.contested] The parts that someone else has changed since, and the draft changes too.
  * @param {() => void} [options.adjust] Opens the draft in the form, if it did not come from there.
+ * @returns {Promise<void>}
  */
 export async function reviewRulebook(draft, options = {}) {
-  const { basis, adjust } = options;
+  const { basis, contested, adjust } = options;
   const closeForm = closerOfOpenDialogs();
   const { value: inPlay, etag } = await getTagged("/guild/rulebook");
   const outcome = await api
@@ -55,17 +57,20 @@ export async function reviewRulebook(draft, options = {}) {
     .catch((error) => (hasCode(error, CONFLICT) ? /** @type {ApiError} */ (error) : Promise.reject(error)));
   const adjustButton = adjust && button("Adjust it first", () => (closeDialogs(), adjust()), { icon: "quill" });
   if (outcome instanceof ApiError) return showConflicts(outcome, adjustButton);
+  if (basis && keysChanged(basis, inPlay).length > 0) {
+    const { merged, contested } = merge(basis, outcome.rulebook, inPlay);
+    return reviewRulebook(merged, { basis: inPlay, contested, adjust });
+  }
 
-  const changed = partsChanged(inPlay, outcome.rulebook);
+  const changed = partsText(keysChanged(inPlay, outcome.rulebook));
   if (!changed) {
     closeForm();
     return toast("The guild already plays by this rulebook.");
   }
-  const overtaken = basis && partsChanged(basis, inPlay);
   const again = () => reviewRulebook(draft, options);
   formDialog("Before you save", {
     content: [
-      overtaken && callout("warning", `Someone has amended the rulebook meanwhile (${overtaken}). Saving undoes that.`),
+      contested && callout("warning", `Someone else has just amended ${contested} too. Saving replaces their version.`),
       h("p", {}, h("strong", {}, "Nothing has changed yet."), ` This amends: ${changed}.`),
       outcome.purses_read_differently && purseWarning(inPlay, outcome.rulebook),
       ...characterWarnings(inPlay, outcome.rulebook),
@@ -94,12 +99,29 @@ export async function saveRulebook(draft, etag) {
 }
 
 /**
+ * Applies to their rulebook only the parts that I changed.
+ * @param {Rulebook} basis
+ * @param {Rulebook} mine
+ * @param {Rulebook} theirs
+ */
+function merge(basis, mine, theirs) {
+  const edited = keysChanged(basis, mine);
+  const merged = { ...theirs, ...Object.fromEntries(edited.map((key) => [key, mine[key]])) };
+  const contested = keysChanged(basis, theirs).filter((key) => !isSame(merged[key], theirs[key]));
+  return { merged, contested: partsText(contested) };
+}
+
+/**
  * @param {Rulebook} before
  * @param {Rulebook} after
  */
-function partsChanged(before, after) {
-  const parts = /** @type {[keyof Rulebook, string][]} */ (Object.entries(PARTS));
-  return listed([...new Set(parts.filter(([key]) => !isSame(before[key], after[key])).map(([, name]) => name))]);
+function keysChanged(before, after) {
+  return /** @type {(keyof Rulebook)[]} */ (Object.keys(PARTS)).filter((key) => !isSame(before[key], after[key]));
+}
+
+/** @param {(keyof Rulebook)[]} keys */
+function partsText(keys) {
+  return listed([...new Set(keys.map((key) => PARTS[key]))]);
 }
 
 /**
