@@ -26,6 +26,8 @@ test("a key is shown once, and works until it is revoked", async ({ signedIn, gu
   await followLink(page, "Settings");
   await button(page, "Make a key").click();
   await fill(dialog(page), { Name: "Chat bot" });
+  await expect(dialog(page).getByRole("checkbox", { checked: true })).toHaveCount(0);
+  await button(page, "Moderator").click();
   await button(page, "Make key").click();
   const headers = { Authorization: `Bearer ${await field(page, "API key").inputValue()}` };
   const tryKey = async () => (await fetch(`${guild.url}/api/v1/hunters`, { headers })).status;

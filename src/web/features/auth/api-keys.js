@@ -1,5 +1,5 @@
 import { api } from "../../core/api/client.js";
-import { ALL_PERMISSIONS, allows, permissionsText } from "../../core/auth/permissions.js";
+import { permissionsText } from "../../core/auth/permissions.js";
 import { quoted } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { confirmDialog, formDialog } from "../../ui/dialog.js";
@@ -22,17 +22,16 @@ export function createApiKey() {
     required: true,
     hint: "What will use it. The chronicle names it as the actor.",
   });
-  const permissions = permissionsField(ALL_PERMISSIONS);
+  const permissions = permissionsField([]);
   formDialog("Make a key", {
     content: [name.element, permissions.element],
     submitLabel: "Make key",
     async submit() {
       const made = await api.post("/api-keys", { body: { name: name.read(), permissions: permissions.read() } });
-      const hasAll = ALL_PERMISSIONS.every((permission) => allows(made.permissions, permission));
       showSecret("Your new key", {
         label: "API key",
         secret: made.key ?? "",
-        warning: `Whoever holds it has ${hasAll ? "the Guild Master’s powers" : "its permissions"}.`,
+        warning: `Whoever holds it has: ${permissionsText(made.permissions)}.`,
       });
     },
   });
