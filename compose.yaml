@@ -21,4 +21,7 @@ services:
 
 volumes:
   data:
+  # External, so that `docker compose down --volumes` leaves it.
   backups:
+    name: guildhall_backups
+    external: true
