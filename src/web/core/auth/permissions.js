@@ -32,6 +32,10 @@ export const PERMISSION_PRESETS = [
   ["Moderator", ["review", "roster"]],
 ];
 
+/** What ends when an officer is removed, or may no longer keep the roll and act for others. */
+export const OFFICERS_ACCESS_ENDS =
+  "The passwords and external ids that they set for others are cleared. Those hunters then need a password link, or their id set again.";
+
 /** @type {Permission[]} */
 const INCLUDE_READ = ["quests", "review", "roster", "rewards"];
 

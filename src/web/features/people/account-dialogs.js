@@ -1,12 +1,13 @@
 // Dialogs for a hunter's account: permissions, characters and retirement.
 
 import { api, getTagged } from "../../core/api/client.js";
-import { permissionsText } from "../../core/auth/permissions.js";
+import { OFFICERS_ACCESS_ENDS, permissionsText } from "../../core/auth/permissions.js";
 import { isolated, quoted } from "../../core/format/text.js";
 import { button } from "../../ui/buttons.js";
 import { confirmDialog, formDialog, openDialog } from "../../ui/dialog.js";
-import { h } from "../../ui/dom.js";
+import { h, setChildren } from "../../ui/dom.js";
 import { editDialog } from "../../ui/form/edit-dialog.js";
+import { callout } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
 import { invitePersonally } from "../auth/invitation-dialogs.js";
 import { permissionsField } from "../auth/permissions-field.js";
@@ -20,12 +21,19 @@ export async function editPermissions(id) {
   const opened = await reread();
   const name = isolated(opened.value.name);
   const permissions = permissionsField(opened.value.permissions);
+  const effect = h("div", { "aria-live": "polite" });
+  permissions.element.addEventListener("click", () => {
+    const [held, kept] = [opened.value.permissions, permissions.read()];
+    const loses = held.some((permission) => ["roster", "act"].includes(permission) && !kept.includes(permission));
+    setChildren(effect, loses && held.includes("roster") && callout("plain", OFFICERS_ACCESS_ENDS));
+  });
   editDialog(`What ${name} may do`, {
     opened,
     reread,
     content: [
       h("p", {}, "A hunter with any permission is an officer: they keep their own screens and gain an Office."),
       permissions.element,
+      effect,
     ],
     read: () => ({ permissions: permissions.read() }),
     conflictTexts: { permissions: (now) => `the permissions are now ${quoted(permissionsText(now.permissions))}` },

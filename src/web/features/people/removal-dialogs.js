@@ -1,6 +1,7 @@
 // Officers' dialogs that remove a hunter: suspending, which can be lifted, and erasing, which cannot.
 
 import { api, getTagged } from "../../core/api/client.js";
+import { OFFICERS_ACCESS_ENDS } from "../../core/auth/permissions.js";
 import { isolated, quoted } from "../../core/format/text.js";
 import { dateTimeText } from "../../core/format/time.js";
 import { button } from "../../ui/buttons.js";
@@ -29,6 +30,7 @@ export function suspend({ id, name, permissions }) {
         "They lose their sign-ups and offers.",
         permissions.length > 0 && " Their invitations end, and the webhooks that they set up are paused.",
       ),
+      permissions.includes("roster") && h("p", {}, OFFICERS_ACCESS_ENDS),
       h("p", {}, "Their purse, belongings, quests and place in a party are kept, and you can reinstate them."),
     ],
     submitLabel: "Remove",
@@ -57,6 +59,7 @@ export async function eraseHunter(id) {
   const consequences = [
     `Their account is deleted${others && `, and so are their characters: ${others}`}. ${belongingsText(hunter)}`,
     `Every quest that they hold, alone or with others, is released unpaid${party ? `, and they leave ${isolated(party.name)}` : ""}.`,
+    ...(hunter.permissions.includes("roster") ? [OFFICERS_ACCESS_ENDS] : []),
     HISTORY_LOST,
   ];
   typedNameDialog(`Erase ${quoted(name)}?`, consequences, name, {

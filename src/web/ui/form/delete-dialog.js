@@ -1,4 +1,5 @@
 import { api, getTagged } from "../../core/api/client.js";
+import { OFFICERS_ACCESS_ENDS } from "../../core/auth/permissions.js";
 import { moneyText } from "../../core/format/money.js";
 import { listed, quoted } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
@@ -26,7 +27,7 @@ export function belongingsText({ money_coppers: money }) {
 function lossOf(thing) {
   if ("username" in thing) {
     const loss = `Their account, sign-ups and offers are gone for good. ${belongingsText(thing)} The history keeps their name.`;
-    return { loss, asksForName: true };
+    return { loss: thing.permissions.includes("roster") ? `${loss} ${OFFICERS_ACCESS_ENDS}` : loss, asksForName: true };
   }
   if ("members" in thing)
     return { loss: "The party and its open invitations are gone. Its members stay in the guild." };
