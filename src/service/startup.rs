@@ -7,7 +7,7 @@ use crate::store;
 
 /// A connection outside the pool, to a database that may still be empty.
 pub fn connect(url: &DatabaseUrl) -> anyhow::Result<Db> {
-    url.tls_mode().map_err(|fault| anyhow!("cannot use the database {url}: {fault}"))?;
+    url.tls_settings().map_err(|fault| anyhow!("cannot use the database {url}: {fault}"))?;
     let mut db = store::db::connection::open_bare(url).map_err(|error| match error {
         store::Error::Unavailable(cause) => anyhow!(
             "cannot connect to the database {url}: {cause} (check that it is running, and check --database-url or DATABASE_URL)"

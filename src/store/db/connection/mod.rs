@@ -8,7 +8,7 @@ use std::{borrow::Cow, fmt};
 use diesel::Connection;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 
-use self::settings::Settings;
+use self::{settings::Settings, tls::Overrides};
 use crate::store::{Db, Error, Result};
 
 /// libpq's settings for giving up on a database that has gone quiet. The URL's own values win.
@@ -75,17 +75,17 @@ impl DatabaseUrl {
         passwords.fold(message, hide).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    /// The `sslmode` that replaces the URL's, if any, or why this URL must not be used.
-    pub fn tls_mode(&self) -> std::result::Result<Option<&'static str>, &'static str> {
-        let Some(settings) = &self.settings else { return Ok(None) };
+    /// The TLS settings that replace the URL's, or why this URL must not be used.
+    pub fn tls_settings(&self) -> std::result::Result<Overrides, &'static str> {
+        let Some(settings) = &self.settings else { return Ok(&[]) };
         tls::decide(settings, |name| std::env::var(name).ok(), cfg!(feature = "tls"))
     }
 
-    fn for_libpq(&self, tls_mode: Option<&str>) -> String {
+    fn for_libpq(&self, tls_settings: Overrides) -> String {
         let Some(own) = &self.settings else { return self.text.clone() };
         let mut settings = Settings::from(TIMEOUTS.map(|(keyword, value)| (keyword.into(), value.into())));
         settings.extend(own.clone());
-        settings.extend(tls_mode.map(|mode| ("sslmode".to_owned(), mode.as_bytes().to_vec())));
+        settings.extend(tls_settings.iter().map(|&(keyword, value)| (keyword.into(), value.into())));
         let pairs =
             settings.iter().map(|(keyword, value)| format!("{keyword}={}", percent_encode(value, NON_ALPHANUMERIC)));
         format!("postgres://?{}", pairs.collect::<Vec<_>>().join("&"))
@@ -111,12 +111,18 @@ impl fmt::Display for DatabaseUrl {
 
 /// With none of Guildhall's settings yet.
 pub fn open_bare(url: &DatabaseUrl) -> Result<Db> {
-    let tls_mode = url.tls_mode().map_err(|fault| Error::Unavailable(fault.into()))?;
-    Db::establish(&url.for_libpq(tls_mode)).map_err(|error| {
+    let tls_settings = url.tls_settings().map_err(|fault| Error::Unavailable(fault.into()))?;
+    Db::establish(&url.for_libpq(tls_settings)).map_err(|error| {
         let cause = url.without_password(&error.to_string());
         let wants_tls = !cfg!(feature = "tls") && SIGNS_OF_TLS.iter().any(|sign| cause.contains(sign));
-        let hint =
-            if wants_tls { "; this build has no TLS: if that is needed, build with `--features tls`" } else { "" };
+        let hint = if wants_tls {
+            "; this build has no TLS: if that is needed, build with `--features tls`"
+        } else if !tls_settings.is_empty() && cause.contains("certificate") {
+            "; use the host name that its certificate has, and add sslrootcert=FILE to the URL, naming the root \
+            certificate of its authority"
+        } else {
+            ""
+        };
         Error::Unavailable(cause + hint)
     })
 }
@@ -169,7 +175,7 @@ mod tests {
     #[test]
     fn the_chosen_tls_mode_replaces_the_urls() {
         let url = DatabaseUrl::new("postgres://db/hall?sslmode=prefer").unwrap();
-        assert_eq!(settings::parse(&url.for_libpq(Some("require"))).unwrap()["sslmode"], b"require");
+        assert_eq!(settings::parse(&url.for_libpq(&[("sslmode", "verify-full")])).unwrap()["sslmode"], b"verify-full");
     }
 
     #[test]
@@ -184,7 +190,7 @@ mod tests {
             ("postgres://[::1]:1,db:2/hall", "host", b"::1,db"),
             ("postgres://db/hall?hostaddr=", "hostaddr", b""),
         ] {
-            let sent = settings::parse(&DatabaseUrl::new(url).unwrap().for_libpq(None)).unwrap();
+            let sent = settings::parse(&DatabaseUrl::new(url).unwrap().for_libpq(&[])).unwrap();
             assert_eq!(sent[keyword], value, "{url}");
             assert!(settings::parse(url).unwrap().iter().all(|(keyword, value)| sent[keyword] == *value), "{url}");
         }

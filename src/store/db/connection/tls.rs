@@ -1,4 +1,4 @@
-//! Whether a connection needs TLS. Left to itself, libpq falls back to plain text without a word.
+//! Whether a connection needs TLS. Left to itself, libpq checks no certificate, and falls back to plain text.
 
 use std::net::IpAddr;
 
@@ -9,12 +9,18 @@ const NO_TLS: &str = "its host is not this machine, and this build has no TLS, s
 const HIDDEN_BY_SERVICE: &str = "a service file may name a host that is not this machine; add sslmode=verify-full to \
     the URL (it needs a build with `--features tls`), or sslmode=disable if the network is private";
 
-/// The `sslmode` to use in place of the URL's, if any, or why not to connect at all.
+/// Settings that replace the URL's.
+pub type Overrides = &'static [(&'static str, &'static str)];
+
+const VERIFY: Overrides = &[("sslmode", "verify-full")];
+const VERIFY_BY_SYSTEM_ROOTS: Overrides = &[("sslmode", "verify-full"), ("sslrootcert", "system")];
+
+/// The error says why not to connect at all.
 pub fn decide(
     url: &Settings,
     environment: impl Fn(&str) -> Option<String>,
     has_tls: bool,
-) -> Result<Option<&'static str>, &'static str> {
+) -> Result<Overrides, &'static str> {
     let in_url = |keyword: &str| url.get(keyword).map(|value| String::from_utf8_lossy(value).into_owned());
     // A service file comes between the URL and the environment, and only libpq reads it.
     let has_service = in_url("service").or_else(|| environment("PGSERVICE")).is_some();
@@ -24,16 +30,16 @@ pub fn decide(
     let addresses = in_url("hostaddr").or_else(|| environment("PGHOSTADDR"));
     let is_hidden = has_service && hosts.is_none() && addresses.is_none();
     if !is_hidden && are_all_local(&hosts.unwrap_or_default(), &addresses.unwrap_or_default()) {
-        return Ok(None);
+        return Ok(&[]);
     }
+    let has_roots = has_service || setting("sslrootcert", "PGSSLROOTCERT").is_some();
     match setting("sslmode", "PGSSLMODE").as_deref() {
-        Some("disable") => Ok(None),
+        Some("disable") => Ok(&[]),
         None if has_service => Err(HIDDEN_BY_SERVICE),
         _ if !has_tls => Err(NO_TLS),
-        // libpq then defaults to verify-full.
-        None if setting("sslrootcert", "PGSSLROOTCERT").as_deref() == Some("system") => Ok(None),
-        None | Some("allow" | "prefer") => Ok(Some("require")),
-        Some(_) => Ok(None),
+        None | Some("allow" | "prefer") if has_roots => Ok(VERIFY),
+        None | Some("allow" | "prefer") => Ok(VERIFY_BY_SYSTEM_ROOTS),
+        Some(_) => Ok(&[]),
     }
 }
 
@@ -60,12 +66,13 @@ mod tests {
     use super::*;
     use crate::store::db::connection::settings::parse;
 
-    type Decision = Result<Option<&'static str>, &'static str>;
+    type Decision = Result<Overrides, &'static str>;
 
     /// With TLS, and without.
-    const AS_WRITTEN: [Decision; 2] = [Ok(None), Ok(None)];
-    const UPGRADED: [Decision; 2] = [Ok(Some("require")), Err(NO_TLS)];
-    const ENCRYPTED: [Decision; 2] = [Ok(None), Err(NO_TLS)];
+    const AS_WRITTEN: [Decision; 2] = [Ok(&[]), Ok(&[])];
+    const UPGRADED: [Decision; 2] = [Ok(VERIFY_BY_SYSTEM_ROOTS), Err(NO_TLS)];
+    const UPGRADED_WITH_OWN_ROOTS: [Decision; 2] = [Ok(VERIFY), Err(NO_TLS)];
+    const ENCRYPTED: [Decision; 2] = [Ok(&[]), Err(NO_TLS)];
     const HIDDEN: [Decision; 2] = [Err(HIDDEN_BY_SERVICE), Err(HIDDEN_BY_SERVICE)];
 
     fn decisions(url: &str, variable: (&str, &str)) -> [Decision; 2] {
@@ -74,7 +81,7 @@ mod tests {
     }
 
     #[test]
-    fn a_remote_host_gets_tls_or_a_refusal() {
+    fn a_remote_host_gets_verified_tls_or_a_refusal() {
         for (url, expected) in [
             ("postgres:///hall", AS_WRITTEN),
             ("postgres://LocalHost/hall", AS_WRITTEN),
@@ -98,7 +105,9 @@ mod tests {
             ("host=localhost,db.example hostaddr=127.0.0.1,", UPGRADED),
             ("postgres://db.example/hall?sslmode=require", ENCRYPTED),
             ("postgres://db.example/hall?sslmode=verify-full", ENCRYPTED),
-            ("postgres://db.example/hall?sslrootcert=system", ENCRYPTED),
+            ("postgres://db.example/hall?sslrootcert=system", UPGRADED_WITH_OWN_ROOTS),
+            ("postgres://db.example/hall?sslrootcert=/ca.pem", UPGRADED_WITH_OWN_ROOTS),
+            ("service=hall sslmode=prefer", UPGRADED_WITH_OWN_ROOTS),
             ("service=hall", HIDDEN),
             ("service=hall sslmode=verify-full", ENCRYPTED),
             ("service=hall sslmode=disable", AS_WRITTEN),
@@ -117,6 +126,7 @@ mod tests {
             ("postgres://db.example/hall", ("PGSSLMODE", "disable"), AS_WRITTEN),
             ("postgres://db.example/hall", ("PGSSLMODE", "verify-full"), ENCRYPTED),
             ("postgres://db.example/hall?sslmode=prefer", ("PGSSLMODE", "disable"), UPGRADED),
+            ("postgres://db.example/hall", ("PGSSLROOTCERT", "/ca.pem"), UPGRADED_WITH_OWN_ROOTS),
             ("postgres:///hall", ("PGSERVICE", "hall"), HIDDEN),
             ("postgres://%2Fsrv/hall", ("PGSERVICE", "hall"), AS_WRITTEN),
         ] {
