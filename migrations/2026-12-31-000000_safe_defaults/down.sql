@@ -11,6 +11,7 @@ ALTER TABLE item_history ENABLE TRIGGER append_only;
 ALTER TABLE item_history DROP memo_id;
 DROP TABLE memos;
 
+DROP TABLE officer_credentials;
 DROP INDEX officers;
 ALTER TABLE users DROP password_from_officer;
 DELETE FROM idempotency_records WHERE user_id = 0;

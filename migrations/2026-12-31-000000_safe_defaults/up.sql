@@ -50,6 +50,27 @@ WHERE password_hash IS NOT NULL AND (guild_id, id) IN (
 );
 CREATE INDEX officers ON users (guild_id) WHERE permissions <> 0;
 
+-- A password that an officer chose for a hunter (external_id is null), or an external id that they gave to an existing one.
+CREATE TABLE officer_credentials (
+    guild_id bigint NOT NULL,
+    hunter_id bigint NOT NULL,
+    officer_id bigint NOT NULL,
+    external_id text COLLATE "C",
+    FOREIGN KEY (guild_id, hunter_id) REFERENCES users ON DELETE CASCADE
+);
+CREATE INDEX officer_credentials_of_hunter ON officer_credentials (guild_id, hunter_id);
+-- Of older ones, the events show only who enrolled a hunter, and whether they have used a link since.
+INSERT INTO officer_credentials (guild_id, hunter_id, officer_id)
+SELECT users.guild_id, id, officer
+FROM users JOIN (
+    SELECT guild_id, (data::json ->> 'hunter_id')::bigint AS hunter,
+        min((actor::json ->> 'id')::bigint) FILTER (WHERE actor::json ->> 'kind' = 'hunter') AS officer
+    FROM (SELECT guild_id, name, actor, data FROM events UNION ALL SELECT guild_id, name, actor, data FROM event_outbox) event
+    WHERE name IN ('hunter.created', 'invitation.used')
+    GROUP BY 1, 2 HAVING bool_and(name = 'hunter.created')
+) enrolled ON enrolled.guild_id = users.guild_id AND hunter = id
+WHERE password_from_officer AND officer <> id;
+
 -- One row for all the item moves of an action. item_history.memo is only in rows from before this.
 CREATE TABLE memos (
     guild_id bigint NOT NULL,

@@ -8,6 +8,7 @@ pub mod hunter;
 pub mod invitation;
 pub mod offer;
 pub mod party;
+pub mod revocation;
 pub mod status;
 pub mod suspension;
 pub mod void_offers;

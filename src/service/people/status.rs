@@ -1,6 +1,9 @@
 //! Changing a hunter's permissions, player or retirement, and what follows from it.
 
-use super::authorization::{check_may_be_removed, check_player_may_be_set};
+use super::{
+    authorization::{check_may_be_removed, check_player_may_be_set},
+    revocation::revoke,
+};
 use crate::{
     domain::{
         auth::permission::Permissions,
@@ -106,8 +109,7 @@ pub(in crate::service) fn change(
     }
     if new.permissions != old.permissions {
         store::people::status::revoke_access_tokens(db, guild, hunter.id)?;
-        store::people::status::revoke_issued_by(db, guild, hunter.id, new.permissions)?;
-        crate::service::webhook::pause_beyond(db, officer, hunter.id, new.permissions)?;
+        revoke(db, officer, hunter, new.permissions)?;
     }
     if !old.permissions.cover(new.permissions) {
         store::people::invitation::void_personal(db, guild, &[hunter.id])?;

@@ -2,7 +2,7 @@
 //!
 //! The roster must be locked for all of these.
 
-use super::{authorization::check_may_be_removed, void_offers::close_void};
+use super::{authorization::check_may_be_removed, revocation::revoke, void_offers::close_void};
 use crate::{
     domain::{
         auth::permission::Permissions,
@@ -11,7 +11,7 @@ use crate::{
         people::hunter::{Hunter, HunterKey},
         types::ids::UserId,
     },
-    service::{Db, Result, auth::access::Caller, quest::sign_up, webhook, write::emit_all},
+    service::{Db, Result, auth::access::Caller, quest::sign_up, write::emit_all},
     store::{self, people::suspension},
 };
 
@@ -23,8 +23,7 @@ pub(super) fn suspend(db: &mut Db, officer: &Caller, hunter: &Hunter) -> Result<
     check_may_be_removed(officer, hunter, "suspend")?;
     suspension::suspend(db, officer.guild, hunter.id)?;
     // With these, a suspended officer could still act, join again or read the events.
-    store::people::status::revoke_issued_by(db, officer.guild, hunter.id, Permissions::NONE)?;
-    webhook::pause_beyond(db, officer, hunter.id, Permissions::NONE)?;
+    revoke(db, officer, hunter, Permissions::NONE)?;
     shut_out(db, officer, hunter.hunter_ref())?;
     suspend_characters(db, officer)
 }

@@ -20,7 +20,7 @@ use crate::{
     service::{
         Db, Result,
         auth::access::Caller,
-        people::{authorization, status, suspension, void_offers},
+        people::{authorization, revocation, status, suspension, void_offers},
         quest::sign_up,
         write::commit_changes,
     },
@@ -50,6 +50,7 @@ pub fn import(
     let edits = edits_of(&plan, &known);
     let linked: HashSet<_> =
         known.hunters.iter().filter_map(|it| Some((it.id, it.profile.discord_account()?))).collect();
+    let new_ids = new_external_ids(&plan, &known);
     drop(known);
     if import.dry_run {
         return check_retiring(db, officer, &plan).map(|()| edits);
@@ -60,6 +61,7 @@ pub fn import(
             status::note_discord_set_by(db, officer, link.0, None, &line.profile)?;
         }
     }
+    revocation::record(db, officer, &new_ids)?;
     // Only now are they locked against a take.
     check_retiring(db, officer, &plan)?;
     plan.retiring.iter().try_for_each(|(hunter, _)| sign_up::withdraw(db, officer, *hunter))?;
@@ -67,6 +69,12 @@ pub fn import(
     void_offers::close_void_party_offers(db, officer)?;
     fill_purses(db, officer, &plan, &new)?;
     Ok(edits)
+}
+
+fn new_external_ids(plan: &Plan, known: &Known) -> Vec<revocation::Credential> {
+    let lines: HashMap<_, _> = plan.changed.iter().map(|line| (line.hunter, &line.profile)).collect();
+    let changed = known.hunters.iter().filter_map(|hunter| Some((hunter, *lines.get(&RowHunter::Known(hunter.id))?)));
+    changed.flat_map(|(before, after)| revocation::new_external_ids(before, after)).collect()
 }
 
 /// What changes for the hunters who were there before.

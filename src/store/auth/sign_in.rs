@@ -65,6 +65,7 @@ pub fn set_password(
     keep: Option<CredentialId>,
 ) -> Result<()> {
     diesel::update(users::table.find((guild.0, user.0))).set(users::password_hash.eq(hash)).execute(db)?;
+    super::officer_credentials::record(db, guild, &[(user, None)], &[])?;
     invitation::void_personal(db, guild, &[user])?;
     let theirs = sign_ins::guild_id.eq(guild.0).and(sign_ins::user_id.eq(user.0));
     diesel::delete(sign_ins::table.filter(theirs).filter(sign_ins::id.ne(keep.map_or(0, |id| id.0)))).execute(db)?;

@@ -3,6 +3,7 @@
 mod access;
 mod acting;
 mod api_keys;
+mod former_officers;
 mod login_throttle;
 mod officer_accounts;
 mod own_affairs;

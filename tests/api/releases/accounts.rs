@@ -40,3 +40,23 @@ fn a_stored_password_counts_as_an_officers_if_an_officer_enrolled_its_hunter() {
         assert_eq!(promoted["has_password"], keeps_it, "{hunter}");
     }
 }
+
+#[test]
+fn a_stored_password_ends_with_the_officer_who_enrolled_its_hunter() {
+    let release = fixtures().join("0.2.0");
+    let (database, clients) = (database_of(&release), read_json(&release.join("clients.json")));
+    database.connect().execute(
+        r#"UPDATE users SET permissions = 8 WHERE guild_id = 1 AND username = 'aria';
+        UPDATE events SET actor = json_build_object('kind', 'hunter', 'id', users.id, 'name', users.name, 'via', null)
+        FROM users WHERE users.guild_id = 1 AND username = 'aria'
+            AND events.guild_id = 1 AND events.name = 'hunter.created' AND data::json ->> 'hunter_name' = 'Plain Twin'"#,
+    );
+    let server = serve_database(&database);
+    let actors = sign_in(&server, &clients["actors"]);
+    let [aria, twin] = ["aria", "twin"].map(|hunter| format!("/hunters/{}", id(&actors[hunter].read("/hunters/me"))));
+    assert_eq!(actors["master"].read(&twin)["has_password"], true);
+
+    actors["master"].patch(&aria, json!({"permissions": []})).expect_ok();
+
+    assert_eq!(actors["master"].read(&twin)["has_password"], false);
+}

@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 pub use self::lookup::PublicProfile;
 pub(in crate::service) use self::lookup::{find, lock};
 use super::{
-    approval, authorization,
+    approval, authorization, revocation,
     status::{self, StatusChanges},
     suspension,
 };
@@ -71,6 +71,7 @@ pub fn create(
         let hunter = enrol(db, officer.guild, profile, password)?;
         if password.is_some() {
             status::note_password_set_by(db, officer, hunter.id)?;
+            revocation::record(db, officer, &[(hunter.id, None)])?;
         }
         status::note_discord_set_by(db, officer, hunter.id, None, profile)?;
         let mut status = status::change(db, officer, &hunter, status, true)?;
@@ -224,11 +225,15 @@ pub fn update(
             profile.external_id = None;
         }
         status::note_discord_set_by(db, officer, id, Some(&before.profile), &profile)?;
+        revocation::record(db, officer, &revocation::new_external_ids(&before, &profile))?;
         // First, since it ends their personal link, and invitations come before quests in the lock order.
         if let Change::Set(password) = &changes.password {
             authorization::check_password_may_be_set(officer, &before)?;
             store::auth::sign_in::set_password(db, guild, id, password.as_ref().map(|hash| hash.0.as_str()), None)?;
             status::note_password_set_by(db, officer, id)?;
+            if password.is_some() {
+                revocation::record(db, officer, &[(id, None)])?;
+            }
         }
         match changes.suspended {
             Change::Set(true) => suspension::suspend(db, officer, &before)?,
@@ -302,8 +307,7 @@ pub(super) fn remove(db: &mut Db, officer: &Caller, hunter: &Hunter, heir: Accou
     let guild = officer.guild;
     let id = hunter.id;
     let name = &hunter.profile.name;
-    store::people::status::revoke_issued_by(db, guild, id, Permissions::NONE)?;
-    crate::service::webhook::pause_beyond(db, officer, id, Permissions::NONE)?;
+    revocation::revoke(db, officer, hunter, Permissions::NONE)?;
 
     let hero = store::hero::lock(db, guild, id)?;
     crate::service::quest::sign_up::withdraw(db, officer, id)?;
