@@ -7,16 +7,12 @@ use chrono::{DateTime, Utc};
 use parking_lot::RwLock;
 use rustls::{
     ServerConfig,
-    crypto::CryptoProvider,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
     server::{ClientHello, ResolvesServerCert},
     sign::CertifiedKey,
 };
 
-#[allow(deprecated, reason = "ring builds with a C compiler alone; it lacks only post-quantum key exchange")]
-pub fn cryptography() -> CryptoProvider {
-    rustls::crypto::ring::default_provider()
-}
+use crate::runtime::tls::cryptography;
 
 #[derive(Clone, Copy)]
 pub struct Validity {

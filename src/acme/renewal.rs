@@ -8,7 +8,7 @@ use tokio::time::{sleep, timeout};
 
 use super::{
     Settings,
-    certificate::{CurrentCertificate, cryptography},
+    certificate::CurrentCertificate,
     failure::Failure,
     order::{self, Issued},
 };
@@ -16,6 +16,7 @@ use crate::{
     runtime::{
         background::log_failure,
         database::{Access, Database},
+        tls::cryptography,
     },
     service::{
         Db, Result,

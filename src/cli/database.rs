@@ -77,7 +77,14 @@ impl DatabaseArgs {
         let (url, cluster, default_backup_dir) = match self.database_url.as_ref() {
             Some(url) => {
                 if let Some(folder) = &self.data_dir {
-                    tracing::warn!(?folder, "a database URL is set, so the data directory is not used");
+                    let warning =
+                        format!("a database URL is set, so the data directory {} is not used", folder.display());
+                    // Only `serve` has a log.
+                    if tracing::dispatcher::has_been_set() {
+                        tracing::warn!("{warning}");
+                    } else {
+                        eprintln!("warning: {warning}");
+                    }
                 }
                 (url.clone(), None, None)
             }

@@ -35,8 +35,9 @@ const OPERATOR_KEY: &str = "GUILDHALL_OPERATOR_KEY";
 #[command(after_help = "\
 Settings without a flag:
   GUILDHALL_MASTER_PASSWORD  The first Guild Master's password, in place of the set-up link
-  GUILDHALL_OPERATOR_KEY     Opens POST /api/v1/guilds and /metrics (32 characters or more)
+  GUILDHALL_OPERATOR_KEY     Opens /metrics, and founding, listing and deleting guilds (32 characters or more)
   GUILDHALL_PG_BIN           The folder with PostgreSQL's programs
+  GUILDHALL_PG_MIRROR        Where to download them if none are installed, or off
   GUILDHALL_LOG              What to log [default: warn,guildhall=info]")]
 pub struct Args {
     #[command(flatten)]

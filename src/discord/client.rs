@@ -2,7 +2,6 @@
 
 use std::{
     collections::HashMap,
-    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -14,9 +13,9 @@ use serde::{
 use ureq::{
     Agent,
     http::{HeaderMap, Method, Request},
-    tls::TlsConfig,
 };
 
+use crate::runtime::tls;
 use crate::{
     domain::discord::{BotToken, Failure},
     service::auth::secret,
@@ -56,11 +55,9 @@ struct ErrorBody {
 }
 
 impl Client {
-    #[allow(deprecated, reason = "ring builds with a C compiler alone")]
     pub fn new(base: String) -> Self {
-        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build())
+            .tls_config(tls::client())
             .proxy(None)
             .max_redirects(0)
             .http_status_as_error(false)

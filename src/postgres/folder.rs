@@ -25,7 +25,7 @@ pub enum Lock {
     /// Held by the process that runs PostgreSQL.
     Owner,
     /// Shared by the commands that have joined.
-    Guests,
+    Joined,
     /// Held by PostgreSQL's own processes, which inherit it.
     Postgres,
 }
@@ -35,15 +35,15 @@ impl Lock {
         match self {
             Self::Server => "guildhall.lock",
             Self::Owner => "owner.lock",
-            Self::Guests => "guests.lock",
+            Self::Joined => "guests.lock",
             Self::Postgres => "postgres.lock",
         }
     }
 }
 
 /// Whether the exclusive lock was won in time.
-pub fn lock_within(file: &File, patience: Duration) -> Result<bool> {
-    super::wait_until(patience, || match file.try_lock() {
+pub fn lock_within(file: &File, timeout: Duration) -> Result<bool> {
+    super::wait_until(timeout, || match file.try_lock() {
         Ok(()) => Ok(true),
         Err(TryLockError::WouldBlock) => Ok(false),
         Err(TryLockError::Error(error)) => Err(error).context("cannot lock the data folder; put it on a local disk"),

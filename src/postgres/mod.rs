@@ -29,8 +29,8 @@ const DATABASE: &str = "guildhall";
 const SUPERUSER: &str = "postgres";
 
 /// A server that was just killed keeps its lock until the kernel has cleared it away.
-const DYING_SERVER_PATIENCE: Duration = Duration::from_secs(2);
-const OTHER_COMMAND_PATIENCE: Duration = Duration::from_secs(12);
+const DYING_SERVER_TIMEOUT: Duration = Duration::from_secs(2);
+const OTHER_COMMAND_TIMEOUT: Duration = Duration::from_secs(12);
 
 /// Where the data lives when no folder is named. The demo has a folder of its own.
 pub fn default_data_dir(demo: bool) -> Result<PathBuf> {
@@ -50,8 +50,8 @@ fn home() -> Option<PathBuf> {
 pub struct Cluster {
     address: Address,
     supervisor: Option<Supervisor>,
-    /// Set when a passing command started PostgreSQL, which then stays up for the commands that joined it.
-    guests_to_outlast: Option<File>,
+    /// Set when a command other than `serve` started PostgreSQL, which then stays up for the commands that joined it.
+    joined_lock: Option<File>,
     held_locks: Vec<File>,
 }
 
@@ -70,18 +70,18 @@ impl Cluster {
     /// Uses the PostgreSQL that runs in this folder, or else starts it.
     pub fn join_or_start(data_dir: &Path) -> Result<Self> {
         let folder = Folder::open(data_dir)?;
-        let (guests, owner) = (folder.lock_file(Lock::Guests)?, folder.lock_file(Lock::Owner)?);
-        guests.lock_shared()?;
-        let deadline = Instant::now() + OTHER_COMMAND_PATIENCE;
+        let (joined, owner) = (folder.lock_file(Lock::Joined)?, folder.lock_file(Lock::Owner)?);
+        joined.lock_shared()?;
+        let deadline = Instant::now() + OTHER_COMMAND_TIMEOUT;
         while Instant::now() < deadline {
             if folder::lock_within(&owner, Duration::ZERO)? {
-                guests.unlock()?;
+                joined.unlock()?;
                 let mut cluster = Self::launch(folder, false, vec![owner])?;
-                cluster.guests_to_outlast = Some(guests);
+                cluster.joined_lock = Some(joined);
                 return Ok(cluster);
             }
             if let Some(address) = postmaster::running_address(&folder) {
-                return Ok(Self { address, supervisor: None, guests_to_outlast: None, held_locks: vec![guests] });
+                return Ok(Self { address, supervisor: None, joined_lock: None, held_locks: vec![joined] });
             }
             std::thread::sleep(POLL_INTERVAL);
         }
@@ -110,10 +110,10 @@ impl Cluster {
     fn start_for_server(data_dir: &Path, on_loopback: bool) -> Result<Self> {
         let folder = Folder::open(data_dir)?;
         let (server, owner) = (folder.lock_file(Lock::Server)?, folder.lock_file(Lock::Owner)?);
-        if !folder::lock_within(&server, DYING_SERVER_PATIENCE)? {
+        if !folder::lock_within(&server, DYING_SERVER_TIMEOUT)? {
             bail!("another guildhall server is already using {folder}; stop it, or choose another --data-dir");
         }
-        if !folder::lock_within(&owner, OTHER_COMMAND_PATIENCE)? {
+        if !folder::lock_within(&owner, OTHER_COMMAND_TIMEOUT)? {
             bail!("another guildhall command is using {folder}; start the server when it has finished");
         }
         Self::launch(folder, on_loopback, vec![owner, server])
@@ -127,16 +127,16 @@ impl Cluster {
         initdb::ensure_cluster(&folder, &binaries, &account)?;
         let address = Address::choose(&folder, on_loopback)?;
         let supervisor = Supervisor::start(Launcher { folder, binaries, account, address: address.clone() })?;
-        Ok(Self { address, supervisor: Some(supervisor), guests_to_outlast: None, held_locks: locks })
+        Ok(Self { address, supervisor: Some(supervisor), joined_lock: None, held_locks: locks })
     }
 }
 
 impl Drop for Cluster {
     fn drop(&mut self) {
-        if let Some(guests) = &self.guests_to_outlast {
-            let _ = guests.lock();
+        if let Some(joined) = &self.joined_lock {
+            let _ = joined.lock();
         }
-        // PostgreSQL must be gone before the locks let the next owner in, and the owner's lock before the guests'.
+        // PostgreSQL must be gone before the locks let the next owner in, and the owner's lock before the joined commands'.
         self.supervisor.take();
         self.held_locks.clear();
     }
@@ -145,8 +145,8 @@ impl Drop for Cluster {
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// Whether `condition` came true in time.
-fn wait_until(patience: Duration, mut condition: impl FnMut() -> Result<bool>) -> Result<bool> {
-    let deadline = Instant::now() + patience;
+fn wait_until(timeout: Duration, mut condition: impl FnMut() -> Result<bool>) -> Result<bool> {
+    let deadline = Instant::now() + timeout;
     while !condition()? {
         if Instant::now() >= deadline {
             return Ok(false);

@@ -23,7 +23,7 @@ use super::{
 
 /// PostgreSQL's fast shutdown, then its immediate one. Neither loses a commit.
 const STOP_SIGNALS: [Signal; 2] = [Signal::SIGINT, Signal::SIGQUIT];
-const STOP_PATIENCE: Duration = Duration::from_secs(7);
+const STOP_TIMEOUT: Duration = Duration::from_secs(7);
 
 /// Reads a process id, then waits for the end of its input, which comes however Guildhall ends.
 const WATCHDOG: &str = r#"trap '' HUP INT TERM; read -r pid || exit; read -r _; kill -INT "$pid""#;
@@ -59,8 +59,8 @@ impl Launcher {
         bail!("PostgreSQL did not start in {}: {cause}; see {}", self.folder, self.folder.log_name())
     }
 
-    /// Removes the socket's folder, if it had one of its own.
-    pub fn tidy(&self) {
+    /// Unless it is the cluster's own folder.
+    pub fn remove_socket_folder(&self) {
         if self.address.socket_folder != self.folder.cluster() {
             let _ = fs::remove_dir(&self.address.socket_folder);
         }
@@ -101,11 +101,11 @@ impl Launcher {
                 if let Some(leftover) = PidFile::read(&self.folder) {
                     signal(leftover.pid, stop);
                 }
-                free = lock_within(lock, STOP_PATIENCE)?;
+                free = lock_within(lock, STOP_TIMEOUT)?;
             }
         }
         ensure!(free, "an earlier PostgreSQL is still running in {}; end its processes and try again", self.folder);
-        // PostgreSQL would take a zombie, or a stranger that got the dead process's id, for a live server.
+        // PostgreSQL would take a zombie, or another process that got the dead process's id, for a live server.
         if PidFile::read(&self.folder).is_some_and(|stale| Some(stale.pid) == last_pid) {
             let _ = fs::remove_file(self.folder.cluster().join("postmaster.pid"));
             let _ = fs::remove_file(self.address.socket().with_added_extension("lock"));
@@ -148,7 +148,7 @@ impl Drop for Postmaster {
         for stop in STOP_SIGNALS {
             if self.is_running() {
                 signal(self.process.id(), stop);
-                let _ = wait_until(STOP_PATIENCE, || Ok(!self.is_running()));
+                let _ = wait_until(STOP_TIMEOUT, || Ok(!self.is_running()));
             }
         }
     }

@@ -23,11 +23,11 @@ impl Supervisor {
     /// Returns once PostgreSQL accepts connections.
     pub fn start(mut launcher: Launcher) -> Result<Self> {
         let updates = UpdateWatch::new(&launcher.binaries);
-        let postmaster = launcher.launch().inspect_err(|_| launcher.tidy())?;
+        let postmaster = launcher.launch().inspect_err(|_| launcher.remove_socket_folder())?;
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().name("postgres-supervisor".to_owned()).spawn(move || {
             supervise(&mut launcher, postmaster, updates, &stopped);
-            launcher.tidy();
+            launcher.remove_socket_folder();
         })?;
         Ok(Self { stop, thread: Some(thread) })
     }

@@ -20,7 +20,8 @@ const UNRESPONSIVE_AFTER: Duration = Duration::from_secs(3);
 /// After this much longer, it is an outage.
 const OUTAGE_AFTER: Duration = Duration::from_secs(2);
 const FEED_INTERVAL: Duration = Duration::from_millis(200);
-const EXPIRY_INTERVAL: Duration = Duration::from_secs(1);
+/// For what falls due by the clock: windows, deadlines, seatings and reminders.
+const DUE_INTERVAL: Duration = Duration::from_secs(1);
 const CLEANUP_INTERVAL: Duration = Duration::from_secs(60);
 
 /// `on_events` is called whenever there are new events, from any server.
@@ -34,7 +35,7 @@ pub async fn start(
     let position = database.run(Access::Background, service::event::now).await?;
     spawn(heartbeat(database.clone()));
     spawn(follow_events(feed, position, on_events));
-    spawn(repeat(database.clone(), EXPIRY_INTERVAL, |db, _| {
+    spawn(repeat(database.clone(), DUE_INTERVAL, |db, _| {
         use service::quest::{expiry, reminder, seating};
         let announced = service::economy::shop::announce_due(db)? + service::quest::window::announce_due(db)?;
         Ok(announced + expiry::expire_overdue(db)? + seating::seat_due(db)? + reminder::remind_due(db)?)

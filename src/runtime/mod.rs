@@ -8,4 +8,5 @@ pub mod database;
 pub mod event_stream;
 pub mod fair_queue;
 pub mod thread;
+pub mod tls;
 pub mod work_queues;

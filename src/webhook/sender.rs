@@ -1,6 +1,6 @@
 //! The HTTP client for webhooks: the only requests that a guild can make the server send.
 
-use std::{io::Read, net::SocketAddr, sync::Arc, time::Duration};
+use std::{io::Read, net::SocketAddr, time::Duration};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use chrono::Utc;
@@ -9,7 +9,6 @@ use ureq::{
     Agent,
     config::Config,
     http::Uri,
-    tls::TlsConfig,
     unversioned::{
         resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver},
         transport::{DefaultConnector, NextTimeout},
@@ -22,6 +21,7 @@ use crate::{
         Webhook, WebhookFormat,
         attempt::{Attempt, Response, TIME_TO_ANSWER, TransportError},
     },
+    runtime::tls,
     service::{Error, Result},
 };
 
@@ -60,11 +60,9 @@ pub struct Sender {
 }
 
 impl Sender {
-    #[allow(deprecated, reason = "ring builds with a C compiler alone")]
     pub fn new(guard: AddressGuard) -> Self {
-        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build())
+            .tls_config(tls::client())
             // A proxy would look the name up itself, past the guard.
             .proxy(None)
             .max_redirects(0)
@@ -126,10 +124,7 @@ fn transport_error(error: &ureq::Error) -> TransportError {
     match error {
         ureq::Error::HostNotFound => TransportError::Barred,
         ureq::Error::Timeout(_) => TransportError::TooSlow,
-        ureq::Error::Tls(_) | ureq::Error::Rustls(_) => TransportError::Insecure,
-        ureq::Error::Io(cause) if cause.get_ref().is_some_and(|cause| cause.is::<rustls::Error>()) => {
-            TransportError::Insecure
-        }
+        _ if tls::is_cause_of(error) => TransportError::Insecure,
         _ => TransportError::Unreachable,
     }
 }

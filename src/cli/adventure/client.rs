@@ -1,7 +1,6 @@
 //! A sign-in to a Guildhall server that renews its own tokens and retries safely.
 
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -9,15 +8,15 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use ureq::http::{Method, Request, Response, StatusCode, Uri};
-use ureq::tls::TlsConfig;
 use ureq::{Agent, AsSendBody, Body, Proxy};
 
 use super::{Hunter, console::printable};
+use crate::{cli::address::base_url, runtime::tls};
 
 /// For one request, with its retries.
-const PATIENCE: Duration = Duration::from_secs(12);
+const TIMEOUT: Duration = Duration::from_secs(12);
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
-const LOGOUT_PATIENCE: Duration = Duration::from_secs(2);
+const LOGOUT_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The server's problem document.
 #[derive(Debug, Deserialize, thiserror::Error)]
@@ -59,11 +58,9 @@ pub struct Client {
 
 impl Client {
     pub fn new(url: &str) -> Result<Self> {
-        let server = url.trim_end_matches('/').trim_end_matches("/api/v1");
-        let usable =
-            |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https")) && !server.contains(['@', '?', '#']);
-        let uri = server.parse().ok().filter(usable).context("--url must look like http://127.0.0.1:8080")?;
-        Ok(Self { agent: agent_for(&uri), server: server.to_owned(), tokens: None })
+        let url = base_url(url).ok().context("--url must look like http://127.0.0.1:8080")?;
+        let server = url.trim_end_matches("/api/v1");
+        Ok(Self { agent: agent_for(&server.parse()?), server: server.to_owned(), tokens: None })
     }
 
     pub fn log_in(&mut self, username: &str, password: &str, guild: Option<&str>) -> Result<Identity> {
@@ -81,9 +78,9 @@ impl Client {
     /// Ends the sign-in if the server can be told. Otherwise it lapses by itself.
     pub fn log_out(&mut self) {
         let call = Call { path: "/auth/logout", body: Some(&json!({})), idempotency_key: None };
-        let expired = self.attempt(&call, LOGOUT_PATIENCE).is_ok_and(|reply| reply.status == StatusCode::UNAUTHORIZED);
+        let expired = self.attempt(&call, LOGOUT_TIMEOUT).is_ok_and(|reply| reply.status == StatusCode::UNAUTHORIZED);
         if expired && self.refresh().is_ok() {
-            let _ = self.attempt(&call, LOGOUT_PATIENCE);
+            let _ = self.attempt(&call, LOGOUT_TIMEOUT);
         }
     }
 
@@ -116,8 +113,8 @@ impl Client {
     }
 
     fn send(&self, call: &Call) -> Result<Reply> {
-        let deadline = Instant::now() + PATIENCE;
-        let mut result = self.attempt(call, PATIENCE);
+        let deadline = Instant::now() + TIMEOUT;
+        let mut result = self.attempt(call, TIMEOUT);
         for pause in RETRY_PAUSES {
             let settled = result.as_ref().is_ok_and(|reply| !reply.is_worth_retrying());
             if settled || Instant::now() + pause >= deadline {
@@ -135,7 +132,7 @@ impl Client {
         })
     }
 
-    fn attempt(&self, call: &Call, patience: Duration) -> Result<Reply, ureq::Error> {
+    fn attempt(&self, call: &Call, timeout: Duration) -> Result<Reply, ureq::Error> {
         let mut request = Request::builder().uri(format!("{}/api/v1{}", self.server, call.path));
         if let Some(tokens) = &self.tokens {
             request = request.header("Authorization", format!("Bearer {}", tokens.access_token));
@@ -146,23 +143,24 @@ impl Client {
         let mut response = match call.body {
             Some(body) => {
                 let request = request.method(Method::POST).header("Content-Type", "application/json");
-                self.run(request.body(body.to_string())?, patience)
+                self.run(request.body(body.to_string())?, timeout)
             }
-            None => self.run(request.body(())?, patience),
+            None => self.run(request.body(())?, timeout),
         }?;
         Ok(Reply { status: response.status(), body: response.body_mut().read_to_vec()? })
     }
 
-    fn run(&self, request: Request<impl AsSendBody>, patience: Duration) -> Result<Response<Body>, ureq::Error> {
-        self.agent.run(self.agent.configure_request(request).timeout_global(Some(patience)).build())
+    fn run(&self, request: Request<impl AsSendBody>, timeout: Duration) -> Result<Response<Body>, ureq::Error> {
+        self.agent.run(self.agent.configure_request(request).timeout_global(Some(timeout)).build())
     }
 
     fn read<T: DeserializeOwned>(&self, reply: &Reply) -> Result<T> {
-        let stranger = || anyhow!("{} does not answer like a Guildhall server (HTTP {})", self.server, reply.status);
+        let not_guildhall =
+            || anyhow!("{} does not answer like a Guildhall server (HTTP {})", self.server, reply.status);
         if reply.status.is_success() {
-            return serde_json::from_slice(&reply.body).map_err(|_| stranger());
+            return serde_json::from_slice(&reply.body).map_err(|_| not_guildhall());
         }
-        Err(reply.refusal().map_or_else(stranger, Into::into))
+        Err(reply.refusal().map_or_else(not_guildhall, Into::into))
     }
 }
 
@@ -181,13 +179,11 @@ impl Reply {
     }
 }
 
-#[allow(deprecated, reason = "ring builds with a C compiler alone; it lacks only post-quantum key exchange")]
 fn agent_for(server: &Uri) -> Agent {
     let host = server.host().unwrap_or_default().trim_matches(['[', ']']);
     let is_local = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
-    let cryptography = Arc::new(rustls::crypto::ring::default_provider());
     Agent::config_builder()
-        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build())
+        .tls_config(tls::client())
         .proxy(if is_local { None } else { Proxy::try_from_env() })
         .http_status_as_error(false)
         // A redirect could carry the password to another host.

@@ -1,19 +1,20 @@
 //! Checks of the certificate, and of how the server is reached.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{path::Path, time::Duration};
 
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use ureq::{
     Agent,
     http::{StatusCode, header::LOCATION},
-    tls::{Certificate, RootCerts, TlsConfig},
+    tls::{Certificate, RootCerts},
 };
 
 use super::finding::{Finding, time};
 use crate::{
-    acme::certificate::{Validity, cryptography},
+    acme::certificate::Validity,
     api::https::redirect::NO_CERTIFICATE,
     cli::address::AddressArgs,
+    runtime::tls,
     service::{
         Db,
         certificate::{self, CertificateKey, CertificateRow},
@@ -24,12 +25,16 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// It trusts what browsers do, or else the certificates in `roots`.
 pub fn agent(roots: Option<&Path>) -> anyhow::Result<Agent> {
-    let mut tls = TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(cryptography()));
-    if let Some(file) = roots {
-        let roots = CertificateDer::pem_file_iter(file)?.flatten().map(|der| Certificate::from_der(&der).to_owned());
-        tls = tls.root_certs(RootCerts::new_with_certs(&Vec::from_iter(roots)));
-    }
-    let config = Agent::config_builder().tls_config(tls.build()).proxy(None).http_status_as_error(false);
+    let roots = match roots {
+        Some(file) => {
+            let certificates =
+                CertificateDer::pem_file_iter(file)?.flatten().map(|der| Certificate::from_der(&der).to_owned());
+            RootCerts::new_with_certs(&Vec::from_iter(certificates))
+        }
+        None => RootCerts::WebPki,
+    };
+    let config =
+        Agent::config_builder().tls_config(tls::client_trusting(roots)).proxy(None).http_status_as_error(false);
     Ok(config.max_redirects(0).timeout_global(Some(TIMEOUT)).build().new_agent())
 }
 
@@ -122,11 +127,7 @@ fn not_guildhall(url: &str, status: StatusCode) -> Finding {
 }
 
 fn unreachable(url: &str, error: &ureq::Error) -> Finding {
-    let is_tls = match error {
-        ureq::Error::Io(error) => error.get_ref().is_some_and(|cause| cause.is::<rustls::Error>()),
-        other => matches!(other, ureq::Error::Rustls(_)),
-    };
-    let advice = if is_tls {
+    let advice = if tls::is_cause_of(error) {
         "It has no certificate that browsers trust. Check the certificate, this machine's clock, and that the DNS record \
          points at this machine."
     } else {

@@ -26,7 +26,7 @@ use crate::{
         event::{EventTypes, FeedEntry},
         types::ids::UserId,
     },
-    service::{self, Key, Order, Result, Window, auth::access::Caller},
+    service::{self, Db, Key, Order, Result, Window, auth::access::Caller},
 };
 
 const BATCH: u16 = 500;
@@ -222,6 +222,15 @@ impl Listener {
         }
     }
 
+    /// Reads in the caller's queue.
+    async fn query<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&mut Db, Caller) -> Result<T> + Send + 'static,
+    ) -> Option<T> {
+        let caller = self.caller.clone();
+        self.feed.database.run(caller.fairness_key(), move |db| read(db, caller)).await.ok()
+    }
+
     /// After a restart, a failover or a restore, the stream goes on only if the database still has its credential.
     async fn carry_over(&mut self) -> Option<()> {
         if !self.caller.is_of_this_epoch(&self.feed.database.context) {
@@ -237,15 +246,14 @@ impl Listener {
     async fn catch_up(&mut self) -> Option<()> {
         loop {
             self.carry_over().await?;
-            let caller = self.caller.clone();
             let window = Window { limit: PAGE, after: Some(Key::id(self.position)) };
             let types = self.types.clone();
-            let read = move |db: &mut _| {
+            let read = move |db: &mut Db, caller: Caller| {
                 let caller = caller.reconfirm_acting(db)?;
                 Ok((service::event::list(db, &caller, &types, Order::Asc, window)?, caller))
             };
             let page;
-            (page, self.caller) = self.feed.database.run(self.caller.fairness_key(), read).await.ok()?;
+            (page, self.caller) = self.query(read).await?;
             self.deliver(&self.feed.format.frames(page.items).ok()?).await?;
             if page.next.is_none() {
                 return Some(());
@@ -263,24 +271,16 @@ impl Listener {
                 concerns_other_character |= !service::event::is_visible(&self.caller, entry);
                 // A player who gains or loses a character is updated.
                 if entry.name == "hunter.updated" {
-                    let caller = self.caller.clone();
-                    let read = move |db: &mut _| service::notification::recipients(db, &caller);
-                    self.characters = self.feed.database.run(self.caller.fairness_key(), read).await.ok()?;
+                    self.characters = self.query(|db, caller| service::notification::recipients(db, &caller)).await?;
                 }
             }
-            if frame.entry.position > self.position && service::event::is_visible(&self.caller, &frame.entry) {
-                if self.types.include(&frame.entry.name) {
+            if entry.position > self.position && service::event::is_visible(&self.caller, entry) {
+                if self.types.include(&entry.name) {
                     text.push_str(frame.text_for(&self.caller, self.feed.format)?);
                 }
-                self.position = frame.entry.position;
-                if service::event::may_change_rights(&self.caller, &frame.entry) {
-                    let caller = self.caller.clone();
-                    self.caller = self
-                        .feed
-                        .database
-                        .run(caller.fairness_key(), move |db| caller.reconfirm_acting(db))
-                        .await
-                        .ok()?;
+                self.position = entry.position;
+                if service::event::may_change_rights(&self.caller, entry) {
+                    self.caller = self.query(|db, caller| caller.reconfirm_acting(db)).await?;
                 }
             }
         }

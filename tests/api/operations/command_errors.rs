@@ -138,3 +138,12 @@ fn a_command_that_needs_a_guild_makes_no_database_of_a_mistyped_folder() {
         assert_eq!(fs::read_dir(&parent).unwrap().count(), 0);
     }
 }
+
+#[test]
+fn a_data_folder_that_a_database_url_overrides_is_named() {
+    let (database, unused) = (Database::migrated(), scratch_dir());
+    let finished = run(in_folder(&unused, &["migrate"]).env("DATABASE_URL", database.url()), "");
+    assert!(finished.stderr.contains(&format!("{} is not used", utf8(&unused))), "{}", finished.stderr);
+    finished.expect_ok();
+    assert_eq!(fs::read_dir(&unused).unwrap().count(), 0);
+}
