@@ -85,22 +85,7 @@ pub async fn serve(
     ready: impl FnOnce(),
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> anyhow::Result<()> {
-    let Config {
-        database,
-        backup_folder,
-        connections,
-        connection_limit,
-        rate_limit,
-        keep_events_days,
-        shutdown_seconds,
-        operator_key,
-        is_demo,
-        cors_origins,
-        trusted_proxies,
-        public_url,
-        webhook_allow,
-        discord_api,
-    } = config;
+    let Config { connections, connection_limit, shutdown_seconds, cors_origins, .. } = config;
     let has_https = https.is_some();
     let reserved = background::RESERVED_CONNECTIONS + usize::from(has_https);
     let budget = ConnectionBudget::fit(connections.into(), reserved, connection_limit);
@@ -111,26 +96,26 @@ pub async fn serve(
             budget.requests
         );
     }
-    let backups = Backups::start(backup_folder, database.clone())?;
-    let context = Arc::new(AppContext::new(database, budget.total)?);
+    let backups = Backups::start(config.backup_folder, config.database.clone())?;
+    let context = Arc::new(AppContext::new(config.database, budget.total)?);
     let database = Arc::new(Database::new(context.clone(), budget));
-    let public_url = public_url.unwrap_or_default();
+    let public_url = config.public_url.unwrap_or_default();
     let (stopping, is_stopping) = watch::channel(false);
     let format = EventFormat { json: EventBody::json, cursor: cursor_at };
     let feed = Arc::new(Feed::new(database.clone(), format, is_stopping.clone()));
-    let guard = AddressGuard::allowing(webhook_allow);
+    let guard = AddressGuard::allowing(config.webhook_allow);
     let dispatcher = Arc::new(Dispatcher::new(database.clone(), guard, public_url.clone(), format.json));
-    let rate_limit = rate_limit.map(|limit| Arc::new(RateLimit::new(limit)));
+    let rate_limit = config.rate_limit.map(|limit| Arc::new(RateLimit::new(limit)));
 
     let detail_of = |error| Problem::from(error).to_string();
-    let discord = Arc::new(Discord::new(database.clone(), discord_api, public_url.clone(), detail_of));
+    let discord = Arc::new(Discord::new(database.clone(), config.discord_api, public_url.clone(), detail_of));
 
     let (webhooks, bots) = (dispatcher.clone(), discord.clone());
     let on_events = move || {
         webhooks.wake();
         bots.wake();
     };
-    background::start(&database, feed.clone(), on_events, keep_events_days).await?;
+    background::start(&database, feed.clone(), on_events, config.keep_events_days).await?;
     spawn(discord.clone().run(is_stopping.clone()));
     spawn(dispatcher.clone().run(is_stopping.clone()));
     if let Some(limit) = &rate_limit {
@@ -147,12 +132,12 @@ pub async fn serve(
         discord: discord.clone(),
         backups,
         metrics: Metrics::default(),
-        operator_key_hash: operator_key.as_deref().map(secret::hash),
-        trusted_proxies,
+        operator_key_hash: config.operator_key.as_deref().map(secret::hash),
+        trusted_proxies: config.trusted_proxies,
         rate_limit,
         public_url,
     });
-    let document = Data::new(LazyDocument::new(is_demo));
+    let document = Data::new(LazyDocument::new(config.is_demo));
     let stopping_since = Arc::new(OnceLock::new());
     let told_to_stop = stopping_since.clone();
     let (app_state, connections_stop) = (state.clone(), is_stopping.clone());

@@ -5,13 +5,15 @@
 
 mod references;
 pub mod schema;
+mod text;
 mod values;
 
 use serde_json::{Map, Value};
 
 pub use self::references::References;
 pub use self::schema::{Components, SchemaRef};
-pub use self::values::{AnyText, Filled, Id, Search};
+pub use self::text::{AnyText, Filled, Search};
+pub use self::values::Id;
 
 use crate::domain::{
     error::FieldError,

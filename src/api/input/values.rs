@@ -1,4 +1,4 @@
-//! How each plain value is read, and its schema.
+//! How numbers, ids, times and lists are read, and their schemas.
 
 use chrono::{DateTime, Utc};
 use serde_json::Value;
@@ -8,41 +8,23 @@ use utoipa::{
 };
 
 use super::{Components, Input, Reader, SchemaRef, schema};
-use crate::{
-    domain::{
-        auth::permission::{Permission, Permissions},
-        economy::{
-            leaderboard::LeaderboardOrder,
-            ledger::{Adjustment, TransferKind},
-            money::MAX_AMOUNT,
-            shop::{WareKind, limit::LimitPeriod},
-        },
-        guild::rulebook::{FieldKind, Preset, Rank, fixed::HEROES},
-        hero::{Class, Experience, Level, MAX_NUMBER, PotionSize, gear::Slot},
-        people::{
-            character::FieldChanges,
-            hunter::{HunterKey, HunterPower, OtherExternalIds},
-            offer::OfferKind,
-            party::MemberIds,
-        },
-        quest::{
-            eligibility::Mode,
-            objective::{QuestType, Rarity},
-            options::{Repeat, Seating},
-            proposal::ProposalState,
-        },
-        types::{
-            calendar::Period,
-            ids::{GearId, ItemId, ProposalId, QuestId, UserId},
-            normalize::shows_nothing,
-            reference::{Kind, PREFIX},
-            text::{ExternalId, Gender, LongText, Metadata, Name, Password, Slug, TaskKey, Text, Username, one_line},
-            value::{AtMost, Bounded, Change, MAX_SAFE_INTEGER, OptionalFlag, Tenths, Word},
-            window::Moment,
-        },
-        webhook::WebhookFormat,
+use crate::domain::{
+    auth::permission::{Permission, Permissions},
+    economy::{ledger::Adjustment, money::MAX_AMOUNT},
+    guild::rulebook::{Rank, fixed::HEROES},
+    hero::{Experience, Level, MAX_NUMBER},
+    people::{
+        character::FieldChanges,
+        hunter::{HunterKey, HunterPower, OtherExternalIds},
+        party::MemberIds,
     },
-    service::{Order, quest::Holding},
+    types::{
+        ids::{GearId, ItemId, ProposalId, QuestId, UserId},
+        reference::{Kind, PREFIX},
+        text::{ExternalId, Metadata, Text},
+        value::{AtMost, Bounded, Change, MAX_SAFE_INTEGER, OptionalFlag, Tenths},
+        window::Moment,
+    },
 };
 
 pub type Id = Bounded<1, MAX_SAFE_INTEGER>;
@@ -91,91 +73,7 @@ macro_rules! value {
     };
 }
 
-fn text_schema<T: Text>() -> ObjectBuilder {
-    schema::string().min_length(Some(T::MIN_CHARS)).max_length(Some(T::MAX_CHARS))
-}
-
-macro_rules! texts {
-    ($($type:ty),*) => {$(value!($type, text_schema::<Self>(), |value, reader| reader.text(value, Self::parse));)*};
-}
-texts!(crate::domain::types::text::Location, Name, Gender, ExternalId, LongText, Password, TaskKey);
-value!(Username, text_schema::<Self>().pattern(Some(r"^\S+$")), |value, reader| reader.text(value, Self::parse));
-value!(Slug, text_schema::<Self>().pattern(Some("^[a-z0-9-]+$")), |value, reader| reader.text(value, Self::parse));
-
-/// Part of a credential. If it is ill-formed it is simply wrong, and gets the same answer as any wrong one.
-#[derive(Clone)]
-pub struct AnyText(pub String);
-value!(AnyText, schema::string(), |value, reader| reader.text(value, |text| Ok(Self(text.into()))));
-
-/// A note or reason that is required, and so must say something.
-#[derive(Clone)]
-pub struct Filled(pub LongText);
-value!(Filled, text_schema::<LongText>().min_length(Some(1)), |value, reader| {
-    reader.text(value, |text| match LongText::parse(text)? {
-        text if shows_nothing(text.as_str()) => Err("must not be empty".to_owned()),
-        text => Ok(Self(text)),
-    })
-});
-
-/// Text to look for. Empty, it matches everything.
-#[derive(Clone)]
-pub struct Search(pub String);
-impl Search {
-    pub fn text(search: &Option<Self>) -> String {
-        search.as_ref().map(|search| search.0.clone()).unwrap_or_default()
-    }
-}
-
-value!(Search, schema::string().max_length(Some(Name::MAX_CHARS)), |value, reader| {
-    reader.text(value, |text| match one_line(text)? {
-        text if text.chars().count() > Name::MAX_CHARS => {
-            Err(format!("must have at most {} characters", Name::MAX_CHARS))
-        }
-        text => Ok(Self(text)),
-    })
-});
-
-macro_rules! words {
-    ($($type:ty),*) => {$(
-        impl Input for $type {
-            fn read(value: Value, reader: &mut Reader) -> Option<Self> {
-                reader.text(value, <Self as Word>::parse)
-            }
-
-            fn schema(components: &mut Components) -> SchemaRef {
-                schema::of::<Self>(components)
-            }
-        }
-    )*};
-}
-words!(
-    FieldKind,
-    ProposalState,
-    Preset,
-    Permission,
-    OfferKind,
-    WebhookFormat,
-    QuestType,
-    Rarity,
-    Mode,
-    Class,
-    PotionSize,
-    Slot,
-    WareKind,
-    LimitPeriod,
-    crate::spreadsheet::hunters::MatchOn,
-    crate::spreadsheet::hunters::KnownMoney,
-    crate::spreadsheet::hunters::DeletedHunters,
-    crate::spreadsheet::progress::KnownProgress,
-    LeaderboardOrder,
-    Holding,
-    Period,
-    Repeat,
-    Seating,
-    crate::service::quest::Timing,
-    TransferKind,
-    Order
-);
+pub(super) use value;
 
 impl<const MIN: i64, const MAX: i64> Input for Bounded<MIN, MAX> {
     fn read(value: Value, reader: &mut Reader) -> Option<Self> {

@@ -65,7 +65,7 @@ const TAGS: [(&str, &str); 20] = [
     ("notifications", "What happened to your hunters, and what waits for review."),
     ("webhooks", "Events sent to a Discord channel, or signed to a program."),
     ("discord", "The guild's Discord bot, and signing in from it."),
-    ("spreadsheets", "Import and export as CSV."),
+    ("spreadsheets", "Importing and exporting hunters, quests and items, and exporting the ledger."),
     ("keys", "API keys for bots and game servers."),
 ];
 
@@ -121,7 +121,7 @@ impl Document {
             "paths": paths,
             "components": {"schemas": schemas, "parameters": parameters::headers(), "securitySchemes": {
                 "bearer": {"type": "http", "scheme": "bearer", "description": "An `access_token` from login, or an API key."},
-                "operator": {"type": "http", "scheme": "bearer", "description": "GUILDHALL_OPERATOR_KEY; only to found guilds."},
+                "operator": {"type": "http", "scheme": "bearer", "description": "GUILDHALL_OPERATOR_KEY; only to found, list and delete guilds."},
             }},
         });
         Ok(Self { json: format!("{document:#}\n").into(), paths: allowed })

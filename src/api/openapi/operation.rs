@@ -21,7 +21,7 @@ struct Access {
     scheme: Option<&'static str>,
     /// Whether `Act-As-Hunter` is read.
     may_act: bool,
-    keeps_answers: bool,
+    stores_responses: bool,
 }
 
 fn access(operation: &Map<String, Value>) -> anyhow::Result<Access> {
@@ -42,17 +42,17 @@ fn access(operation: &Map<String, Value>) -> anyhow::Result<Access> {
     let names: Vec<_> = permissions.iter().map(|permission| format!("`{permission}`")).collect();
     let by_permission = format!("the Guild Master, anyone with the permission {}{others}", names.join(" or "));
     let (sentence, scheme, may_act) = match who.as_str() {
-        "stranger" => ("anyone; no token is needed", None, false),
+        "anonymous" => ("anyone; no token is needed", None, false),
         "operator" => ("the server's operator", Some("operator"), false),
-        "person" => ("anyone signed in, but not an API key", Some("bearer"), false),
-        "key_keeper" => ("the Guild Master, but not an API key", Some("bearer"), false),
+        "signed_in_user" => ("anyone signed in, but not an API key", Some("bearer"), false),
+        "guild_master_in_person" => ("the Guild Master, but not an API key", Some("bearer"), false),
         "caller" => ("anyone signed in", Some("bearer"), true),
         "player" => ("a hunter, or someone acting as one", Some("bearer"), true),
         _ if !permissions.is_empty() => (by_permission.as_str(), Some("bearer"), true),
         other => bail!("{other} is no kind of caller"),
     };
-    let keeps_answers = may_act && *scopes == json!([]);
-    Ok(Access { sentence: sentence.into(), permissions, scheme, may_act, keeps_answers })
+    let stores_responses = may_act && *scopes == json!([]);
+    Ok(Access { sentence: sentence.into(), permissions, scheme, may_act, stores_responses })
 }
 
 pub fn complete_all(path: &str, operations: &mut Map<String, Value>) -> anyhow::Result<()> {
@@ -64,7 +64,7 @@ pub fn complete_all(path: &str, operations: &mut Map<String, Value>) -> anyhow::
 
 fn complete(path: &str, method: &str, operation: &mut Map<String, Value>) -> anyhow::Result<()> {
     let access = access(operation)?;
-    let retryable = method == "post" && access.keeps_answers;
+    let retryable = method == "post" && access.stores_responses;
     let own = operation.get("description").and_then(Value::as_str).unwrap_or_default();
     let description = format!("{own}\n\n**Who:** {}.", access.sentence);
     operation.insert("description".into(), description.trim().into());

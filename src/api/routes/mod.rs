@@ -16,14 +16,6 @@ mod webhook;
 use actix_web::{dev::HttpServiceFactory, web};
 use utoipa_actix_web::{OpenApiFactory, service_config::ServiceConfig};
 
-use self::{
-    auth::{api_key, me, sign_in},
-    economy::{award, item, leaderboard, ledger, shop, transfers},
-    guild::{rulebook, rules},
-    hero::gear,
-    people::{character, hunter, invitation, member, offer, party},
-    quest::{lifecycle, public_board, recommendations, session, sign_up, tasks},
-};
 use super::BASE;
 
 /// Registers a file's handlers, either for serving or for the OpenAPI document. Workers skip the document, which costs
@@ -53,17 +45,18 @@ pub fn describe(config: &mut ServiceConfig) {
 
 fn all(config: &mut Routes) {
     // Routes are matched in order, so the busiest come first.
-    lifecycle::routes(config);
-    hunter::routes(config);
+    quest::lifecycle::routes(config);
+    people::hunter::routes(config);
     quest::routes(config);
-    recommendations::routes(config);
-    tasks::routes(config);
-    transfers::routes(config);
-    leaderboard::routes(config);
-    sign_in::routes(config);
-    party::routes(config);
-    sign_up::routes(config);
-    session::routes(config);
+    quest::recommendations::routes(config);
+    quest::tasks::routes(config);
+    economy::gift::routes(config);
+    economy::award::routes(config);
+    economy::leaderboard::routes(config);
+    auth::sign_in::routes(config);
+    people::party::routes(config);
+    quest::sign_up::routes(config);
+    quest::session::routes(config);
     quest::schedule::routes(config);
     quest::calendar::routes(config);
     quest::counter::routes(config);
@@ -71,22 +64,21 @@ fn all(config: &mut Routes) {
     event::routes(config);
     notification::routes(config);
     guild::routes(config);
-    rulebook::routes(config);
-    rules::routes(config);
-    ledger::routes(config);
-    award::routes(config);
+    guild::rulebook::routes(config);
+    guild::rules::routes(config);
+    economy::ledger::routes(config);
     hero::routes(config);
-    gear::routes(config);
-    shop::routes(config);
-    item::routes(config);
-    me::routes(config);
-    member::routes(config);
-    character::routes(config);
+    hero::gear::routes(config);
+    economy::shop::routes(config);
+    economy::item::routes(config);
+    auth::me::routes(config);
+    people::member::routes(config);
+    people::character::routes(config);
     people::deletion::routes(config);
-    offer::routes(config);
-    invitation::routes(config);
-    public_board::routes(config);
-    api_key::routes(config);
+    people::offer::routes(config);
+    people::invitation::routes(config);
+    quest::public_board::routes(config);
+    auth::api_key::routes(config);
     webhook::routes(config);
     discord::routes(config);
     auth::setup::routes(config);

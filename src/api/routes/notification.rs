@@ -3,7 +3,6 @@
 use actix_web::{get, post};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
-use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::Routes;
@@ -13,7 +12,7 @@ use crate::{
             ApiResult, Call, Reply,
             paging::{BY_ID, Cursor, Limit, next_cursor, window},
         },
-        input::{Components, Id, Input, Reader, SchemaRef, input, schema},
+        input::{Id, input},
     },
     domain::{notification::Notification, types::time_zone::TimeZone},
     service::{
@@ -71,18 +70,6 @@ struct NotificationPage {
 struct UnreadNotifications {
     /// How many are still unread.
     unread: i64,
-}
-
-impl Input for TimeZone {
-    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
-        reader.text(value, |name| {
-            Self::named(name.trim()).ok_or_else(|| "must be a time zone such as Europe/Berlin".into())
-        })
-    }
-
-    fn schema(_: &mut Components) -> SchemaRef {
-        schema::string().examples(["Europe/Berlin"]).into()
-    }
 }
 
 input! {

@@ -101,6 +101,8 @@ fn parties_filter_to_those_able_to_take_a_quest() {
     for (quest, able) in [(&s, &[trio.id][..]), (&a, &[pair.id, trio.id]), (&b, &[pair.id, weak.id]), (&c, &[])] {
         assert_eq!(ids(&guild.master.walk(&format!("/parties?able_to_take={}", quest.id), 1)), able);
     }
+    guild.master.patch(&s.path, json!({"external_id": "dragon"})).expect_ok();
+    assert_eq!(ids(&guild.master.list("/parties?able_to_take=external:dragon")), [trio.id]);
     let foreign = guild.other_guild().quest(Rank::B);
     let reply = guild.master.get(&format!("/parties?able_to_take={}", foreign.id));
     assert!(matches!(reply.status, 404 | 422), "{reply:?}");

@@ -65,7 +65,7 @@ input! {
 
 /// Make an API key
 #[utoipa::path(
-    tag = "keys", security(("key_keeper" = [])),
+    tag = "keys", security(("guild_master_in_person" = [])),
     request_body(content = NewApiKey, example = json!({"name": "Tavern bot"})),
     responses((status = 201, body = ApiKeyBody)),
 )]
@@ -80,14 +80,14 @@ async fn create_api_key(call: Call<GuildMasterInPerson, NewApiKey>) -> ApiResult
 }
 
 /// List the API keys
-#[utoipa::path(tag = "keys", security(("key_keeper" = [])), params(Paging), responses((status = 200, body = ApiKeyPage)))]
+#[utoipa::path(tag = "keys", security(("guild_master_in_person" = [])), params(Paging), responses((status = 200, body = ApiKeyPage)))]
 #[get("/api-keys")]
 async fn list_api_keys(call: Call<GuildMasterInPerson, Paging>) -> ApiResult {
     call.run(|db, master, paging| Reply::ok(ApiKeyPage::from(api_key::list(db, master, paging.window())?))).await
 }
 
 /// Read an API key
-#[utoipa::path(tag = "keys", security(("key_keeper" = [])), responses((status = 200, body = ApiKeyBody)))]
+#[utoipa::path(tag = "keys", security(("guild_master_in_person" = [])), responses((status = 200, body = ApiKeyBody)))]
 #[get("/api-keys/{id}")]
 async fn get_api_key(call: Call<GuildMasterInPerson>) -> ApiResult {
     let id = call.id("API key")?;
@@ -97,7 +97,7 @@ async fn get_api_key(call: Call<GuildMasterInPerson>) -> ApiResult {
 /// Delete an API key
 ///
 /// The key, and the tokens and invitations that it made, stop working.
-#[utoipa::path(tag = "keys", security(("key_keeper" = [])), responses((status = 204)))]
+#[utoipa::path(tag = "keys", security(("guild_master_in_person" = [])), responses((status = 204)))]
 #[delete("/api-keys/{id}")]
 async fn delete_api_key(call: Call<GuildMasterInPerson>) -> ApiResult {
     let id = call.id("API key")?;

@@ -49,7 +49,7 @@ input! {
 ///
 /// Says whether the code would be accepted, and does not use it up.
 #[utoipa::path(
-    tag = "auth", security(("stranger" = [])),
+    tag = "auth", security(("anonymous" = [])),
     request_body(content = SetupCode, example = json!({"code": "paste the code of the set-up link"})),
     responses(
         (status = 204),
@@ -69,7 +69,7 @@ async fn check_setup_code(call: Call<Anonymous, SetupCode>) -> ApiResult {
 /// Founds the first guild, and signs its Guild Master in. A server that has no guild prints a link with the code at each
 /// start, which is valid for an hour.
 #[utoipa::path(
-    tag = "auth", security(("stranger" = [])),
+    tag = "auth", security(("anonymous" = [])),
     request_body(content = SetupRequest, example = json!({
         "code": "paste the code of the set-up link", "guild_name": "The Gilded Lantern", "preset": "tabletop",
         "time_zone": "Europe/Berlin", "username": "guildmaster", "password": "choose-a-long-password"

@@ -77,7 +77,7 @@ input! {
 ///
 /// A hunter also gets their profile and the quests recommended to them, alone and as a party.
 #[utoipa::path(
-    tag = "auth", security(("stranger" = [])),
+    tag = "auth", security(("anonymous" = [])),
     request_body(content = LoginRequest, example = json!({"username": "aria", "password": "open-the-guildhall"})),
     responses((status = 200, body = TokensBody), (status = 401, description = "invalid_credentials"), (status = 403, description = "suspended"), (status = 429, description = "rate_limited")),
 )]
@@ -117,7 +117,7 @@ input! {
 /// A refresh token works once. A second use more than 10 seconds after the first also ends its sign-in. But
 /// for 60 seconds, a repeat under the same `Idempotency-Key` gets working tokens.
 #[utoipa::path(
-    tag = "auth", security(("stranger" = [])),
+    tag = "auth", security(("anonymous" = [])),
     params(("Idempotency-Key" = Option<String>, Header, nullable = false, min_length = 1, max_length = 255, description = "A random text, sent again with each retry.")),
     request_body(content = RefreshRequest, example = json!({"refresh_token": "paste the refresh_token from login"})),
     responses((status = 200, body = TokensBody), (status = 401, description = "unauthorized")),
@@ -135,7 +135,7 @@ async fn refresh(call: Call<Anonymous, RefreshRequest>) -> ApiResult {
 /// Sign out
 ///
 /// Ends this sign-in: its access and refresh tokens stop working.
-#[utoipa::path(tag = "auth", security(("person" = [])), responses((status = 204)))]
+#[utoipa::path(tag = "auth", security(("signed_in_user" = [])), responses((status = 204)))]
 #[post("/auth/logout")]
 async fn logout(call: Call<SignedInUser>) -> ApiResult {
     let context = call.context();
@@ -153,7 +153,7 @@ input! {
 ///
 /// Ends your other sign-ins. A wrong current password counts as a failed login.
 #[utoipa::path(
-    tag = "auth", security(("person" = [])),
+    tag = "auth", security(("signed_in_user" = [])),
     request_body(content = PasswordChange, example = json!({"current_password": "open-the-guildhall", "new_password": "open-the-guildhall"})),
     responses((status = 204), (status = 403, description = "invalid_credentials"), (status = 429, description = "rate_limited")),
 )]

@@ -26,7 +26,7 @@ input! {
 ///
 /// A code works once, within 10 minutes.
 #[utoipa::path(
-    tag = "discord", security(("stranger" = [])),
+    tag = "discord", security(("anonymous" = [])),
     request_body(content = DiscordLogin, example = json!({"code": "paste the code of the link"})),
     responses((status = 200, body = TokensBody), (status = 403, description = "suspended"), (status = 404, description = "link_not_found")),
 )]
@@ -49,7 +49,7 @@ input! {
 ///
 /// Sets your `external_id` to `discord:USER_ID`. A minted token cannot do this.
 #[utoipa::path(
-    tag = "discord", security(("person" = [])),
+    tag = "discord", security(("signed_in_user" = [])),
     request_body(content = DiscordLink, example = json!({"code": "paste the code of the link", "discord_username": "aria"})),
     responses((status = 204), (status = 404, description = "link_not_found"), (status = 409, description = "external_id_taken")),
 )]
@@ -65,7 +65,7 @@ async fn link_discord_account(call: Call<SignedInUser, DiscordLink>) -> ApiResul
 ///
 /// Clears your `external_id`, and ends your other sign-ins. A minted token cannot do this.
 #[utoipa::path(
-    tag = "discord", security(("person" = [])),
+    tag = "discord", security(("signed_in_user" = [])),
     responses((status = 204), (status = 409, description = "no_password discord_not_connected")),
 )]
 #[delete("/auth/discord-link")]

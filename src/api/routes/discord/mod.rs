@@ -115,7 +115,7 @@ impl Input for RankRoles {
 }
 
 /// Read the guild's Discord bot
-#[utoipa::path(tag = "discord", security(("key_keeper" = [])), responses((status = 200, body = BotBody)))]
+#[utoipa::path(tag = "discord", security(("guild_master_in_person" = [])), responses((status = 200, body = BotBody)))]
 #[get("/guild/discord")]
 async fn get_discord_bot(call: Call<GuildMasterInPerson>) -> ApiResult {
     current(&call).await
@@ -133,7 +133,7 @@ input! {
 /// Reads the application's id and key, sets its interactions URL and registers the commands. A new token of the same bot
 /// keeps the settings.
 #[utoipa::path(
-    tag = "discord", security(("key_keeper" = [])),
+    tag = "discord", security(("guild_master_in_person" = [])),
     request_body(content = DiscordToken, example = json!({"bot_token": "paste-the-token-here"})),
     responses((status = 200, body = BotBody), (status = 409, description = "no_public_url discord_in_use discord_refused discord_not_connected")),
 )]
@@ -161,7 +161,7 @@ input! {
 ///
 /// A server, channel or role that the bot cannot use is refused.
 #[utoipa::path(
-    tag = "discord", security(("key_keeper" = [])),
+    tag = "discord", security(("guild_master_in_person" = [])),
     request_body(content = BotChanges, example = json!({"open_to_join": true})),
     responses((status = 200, body = BotBody), (status = 409, description = "discord_not_connected discord_refused")),
 )]
@@ -174,7 +174,7 @@ async fn update_discord_bot(call: Call<GuildMasterInPerson, BotChanges>) -> ApiR
 /// Disconnect the Discord bot
 ///
 /// Deletes its token, settings and commands. Its messages and the roles that it gave stay in Discord.
-#[utoipa::path(tag = "discord", security(("key_keeper" = [])), responses((status = 204)))]
+#[utoipa::path(tag = "discord", security(("guild_master_in_person" = [])), responses((status = 204)))]
 #[delete("/guild/discord")]
 async fn disconnect_discord_bot(call: Call<GuildMasterInPerson>) -> ApiResult {
     Ok(Reply::no_content(call.state.discord.disconnect(&call.who).await?).into())
@@ -189,7 +189,7 @@ input! {
 
 /// List the bot's servers, channels and roles
 #[utoipa::path(
-    tag = "discord", security(("key_keeper" = [])), params(ChoicesQuery),
+    tag = "discord", security(("guild_master_in_person" = [])), params(ChoicesQuery),
     responses((status = 200, body = Choices), (status = 409, description = "discord_not_connected discord_refused")),
 )]
 #[get("/guild/discord/choices")]
@@ -208,7 +208,7 @@ struct DiscordCheck {
 /// Asks Discord about the token, the interactions URL, the commands, the server, the channel and the roles. Work that
 /// Discord had refused is tried once more.
 #[utoipa::path(
-    tag = "discord", security(("key_keeper" = [])),
+    tag = "discord", security(("guild_master_in_person" = [])),
     responses((status = 200, body = DiscordCheck), (status = 409, description = "discord_not_connected")),
 )]
 #[post("/guild/discord/check")]

@@ -18,7 +18,7 @@ use crate::{
         types::{
             ids::{GearId, ItemId, UserId},
             text::ExternalId,
-            value::{Bounded, first_repeat},
+            value::Bounded,
         },
     },
 };
@@ -78,28 +78,6 @@ impl Input for GearIds {
 
     fn schema(components: &mut Components) -> SchemaRef {
         ArrayBuilder::new().items(GearId::schema(components)).max_items(Some(MAX_STACKS)).unique_items(true).into()
-    }
-}
-
-/// From 1 to 20, each once.
-#[derive(Clone)]
-pub struct HunterIds(pub Vec<UserId>);
-
-impl HunterIds {
-    const MOST: usize = 20;
-}
-
-impl Input for HunterIds {
-    fn read(value: Value, reader: &mut Reader) -> Option<Self> {
-        let ids = Vec::<UserId>::read(value, reader)?;
-        let fits = (1..=Self::MOST).contains(&ids.len()) && first_repeat(&ids).is_none();
-        fits.then_some(Self(ids))
-            .or_else(|| reader.refuse(format!("must be from 1 to {} different hunters", Self::MOST)))
-    }
-
-    fn schema(components: &mut Components) -> SchemaRef {
-        let ids = ArrayBuilder::new().items(UserId::schema(components)).unique_items(true);
-        ids.min_items(Some(1)).max_items(Some(Self::MOST)).into()
     }
 }
 

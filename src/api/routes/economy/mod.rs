@@ -2,8 +2,8 @@
 
 pub mod award;
 pub mod bundle;
+pub mod gift;
 pub mod item;
 pub mod leaderboard;
 pub mod ledger;
 pub mod shop;
-pub mod transfers;

@@ -26,7 +26,7 @@ pub fn routes(config: &mut Routes) {
 /// One moment of this guild, with nothing of any other. `guildhall restore` loads it into an empty database. It holds
 /// the hashes of passwords and API keys, and webhooks' addresses and secrets.
 #[utoipa::path(
-    tag = "guild", security(("key_keeper" = [])),
+    tag = "guild", security(("guild_master_in_person" = [])),
     responses((status = 200, body = inline(Binary), content_type = GZIP)),
 )]
 #[get("/guild/backup")]

@@ -217,7 +217,7 @@ struct PresetRulebook {
 }
 
 /// List the preset rulebooks
-#[utoipa::path(tag = "guild", security(("stranger" = [])), responses((status = 200, body = Presets)))]
+#[utoipa::path(tag = "guild", security(("anonymous" = [])), responses((status = 200, body = Presets)))]
 #[get("/rulebooks")]
 async fn list_rulebooks(_: Call<Anonymous>) -> ApiResult {
     let item = |&key: &Preset| PresetRulebook { key, description: key.description(), rulebook: key.rulebook() };

@@ -100,7 +100,7 @@ impl Rules {
 /// Read the numbers of heroes and gear
 ///
 /// They are the same in every guild. A guild's coins, ranks and party rules are at `/guild/rulebook`.
-#[utoipa::path(tag = "guild", security(("stranger" = [])), responses((status = 200, body = Rules)))]
+#[utoipa::path(tag = "guild", security(("anonymous" = [])), responses((status = 200, body = Rules)))]
 #[get("/rules")]
 async fn get_rules(_: Call<Anonymous>) -> ApiResult {
     Ok(Reply::ok(Rules::new(&fixed::HEROES, &fixed::GEAR))?.into())

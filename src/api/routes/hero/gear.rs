@@ -10,7 +10,7 @@ use crate::{
             ApiResult, Call, Reply,
             paging::{Paging, page},
         },
-        input::{Id, input},
+        input::input,
         routes::Routes,
     },
     domain::{
@@ -265,7 +265,7 @@ fn slot_in_path(request: &HttpRequest) -> Result<Slot, Refusal> {
 input! {
     struct WearRequest {
         /// One of the hunter's own pieces, made for this slot.
-        gear_id: Id,
+        gear_id: GearId,
     }
 }
 
@@ -278,7 +278,7 @@ input! {
 #[put("/hunters/{id}/loadout/{slot}")]
 async fn wear_piece(call: Call<SelfOr<Rewards>, WearRequest>) -> ApiResult {
     let slot = slot_in_path(&call.request)?;
-    let piece = GearId(call.input.gear_id.get());
+    let piece = call.input.gear_id;
     let if_match = call.if_match();
     call.run(move |db, who, _| {
         Reply::tagged(CharacterGear::from(gear::wear(db, who, slot, Some(piece), &if_match.on::<CharacterGear, _>())?))

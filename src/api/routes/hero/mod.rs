@@ -77,7 +77,7 @@ impl From<Hero> for HeroBody {
 }
 
 input! {
-    /// Only the Guild Master may give more than `class` and `overwrite`.
+    /// Any field but `class` and `overwrite` needs `rewards`.
     struct NewHero {
         class: Class,
         /// Confirms that a living hero is to be replaced.

@@ -195,7 +195,7 @@ struct InvitationPreview {
 ///
 /// For a join page. It spends no use. Ten wrong codes from one address within a minute bring 429.
 #[utoipa::path(
-    tag = "auth", security(("stranger" = [])),
+    tag = "auth", security(("anonymous" = [])),
     request_body(content = InvitationCode, example = json!({"code": "paste the code of an invitation"})),
     responses((status = 200, body = InvitationPreview), (status = 404, description = "invitation_not_found"), (status = 429, description = "rate_limited")),
 )]
@@ -226,7 +226,7 @@ input! {
 /// sign-ins. A refused join spends no use. A newcomer cannot take the name of the Guild Master or an officer, and one
 /// address makes at most 60 new hunters an hour.
 #[utoipa::path(
-    tag = "auth", security(("stranger" = [])),
+    tag = "auth", security(("anonymous" = [])),
     request_body(content = JoinRequest, example = json!({
         "code": "paste the code of an invitation", "username": "wren", "name": "Wren Ashby", "password": "open-the-guildhall"
     })),

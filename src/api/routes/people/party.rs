@@ -10,13 +10,14 @@ use crate::{
             ApiResult, Call, Reply,
             paging::{BY_ID, Cursor, Limit, page, window},
         },
-        input::{Id, input},
+        input::input,
         routes::Routes,
     },
     domain::{
         guild::rulebook::Rank,
         people::party::{Member, MemberIds, Party, PartyChanges, PartyInfo},
         types::{
+            ids::QuestId,
             text::{ExternalId, Metadata, Name},
             value::Change,
         },
@@ -129,8 +130,8 @@ async fn create_party(call: Call<May<need::Roster>, NewParty>) -> ApiResult {
 
 input! {
     struct PartyQuery {
-        /// Only those that could take the quest with this id.
-        able_to_take: Option<Id>,
+        /// Only those that could take this quest.
+        able_to_take: Option<QuestId>,
         /// Only the one with this id of yours.
         external_id: Option<ExternalId>,
         limit: Option<Limit>,
@@ -146,7 +147,7 @@ async fn list_parties(call: Call<Caller, PartyQuery>) -> ApiResult {
         let external_id = query.external_id.as_ref();
         let window = window(query.limit, query.cursor);
         Reply::ok(PartyPage::from(match query.able_to_take {
-            Some(quest) => party::able_to_take(db, caller, quest.get().into(), external_id, window)?,
+            Some(quest) => party::able_to_take(db, caller, quest, external_id, window)?,
             None => party::list(db, caller, external_id, window)?,
         }))
     })

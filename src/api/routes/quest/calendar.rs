@@ -77,7 +77,7 @@ input! {
 ///
 /// A session keeps its `UID` when it is moved or cancelled. One for which the player has no seat is `TENTATIVE`.
 #[utoipa::path(
-    tag = "quests", security(("stranger" = [])), params(FeedQuery),
+    tag = "quests", security(("anonymous" = [])), params(FeedQuery),
     responses((status = 200, body = String, content_type = "text/calendar"), (status = 404, description = "not_found")),
 )]
 #[get("/calendar.ics")]

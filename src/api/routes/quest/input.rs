@@ -64,7 +64,7 @@ input! {
         reward_coppers: Option<Amount>,
         /// The renown that each participant gains. Defaults to the rank's.
         renown: Option<Renown>,
-        /// Whether a result waits for the Guild Master's approval before it is paid. Left out, the rulebook says.
+        /// Whether a result waits for a reviewer's approval before it is paid. Left out, the rulebook says.
         needs_review: Option<bool>,
         /// How long its holder has before the quest goes back on the board. Not with `seats`.
         time_limit_seconds: Option<TimeLimit>,

@@ -3,6 +3,7 @@
 pub mod body;
 pub mod calendar;
 pub mod counter;
+mod hunter_ids;
 mod input;
 pub mod lifecycle;
 mod mine;

@@ -35,7 +35,7 @@ struct PublicBoard {
 /// Read a guild's public board
 ///
 /// A guild that has not turned on `public_board` is the same 404 as one that does not exist.
-#[utoipa::path(tag = "quests", security(("stranger" = [])), params(Paging), responses((status = 200, body = PublicBoard)))]
+#[utoipa::path(tag = "quests", security(("anonymous" = [])), params(Paging), responses((status = 200, body = PublicBoard)))]
 #[get("/guilds/{slug}/board")]
 async fn get_public_board(call: Call<Anonymous, Paging>) -> ApiResult {
     let slug = call.request.match_info().query("slug").to_owned();

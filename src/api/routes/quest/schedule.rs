@@ -4,12 +4,12 @@ use actix_web::post;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::body::QuestBody;
+use super::{body::QuestBody, hunter_ids::HunterIds};
 use crate::{
     api::{
         http::{ApiResult, Call, Reply},
         input::{Filled, input},
-        routes::{Routes, economy::bundle::HunterIds},
+        routes::Routes,
     },
     domain::quest::session::{CopyCount, CopyInterval},
     service::{

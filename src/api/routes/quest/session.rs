@@ -2,14 +2,14 @@
 
 use actix_web::{get, post};
 
-use super::{body::QuestBody, settlement::SettlementBody};
+use super::{body::QuestBody, hunter_ids::HunterIds, settlement::SettlementBody};
 use crate::{
     api::{
         http::{ApiResult, Call, Reply},
         input::{Reader, input},
         routes::{
             Routes,
-            economy::bundle::{HunterIds, Loot, NewStack},
+            economy::bundle::{Loot, NewStack},
         },
     },
     domain::{

@@ -5,12 +5,12 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{body::QuestBody, settlement::AutomaticPayout};
+use super::{body::QuestBody, hunter_ids::HunterIds, settlement::AutomaticPayout};
 use crate::{
     api::{
         http::{ApiResult, Call, Reply},
         input::input,
-        routes::{Routes, economy::bundle::HunterIds},
+        routes::Routes,
     },
     domain::{
         quest::options::TaskCount,
