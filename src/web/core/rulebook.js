@@ -1,6 +1,6 @@
 // The rulebook of the guild that is signed in to or visited, kept up to date.
 
-import { onChange } from "./api/changes.js";
+import { onEvents } from "./api/changes.js";
 import { api } from "./api/client.js";
 import { isSame } from "./api/conditional-write.js";
 import { ApiError } from "./api/problem.js";
@@ -53,7 +53,7 @@ export function watchRulebook(onChanged, signal) {
     current = loaded;
     onChanged();
   }
-  onChange(({ event, isOwn }) => (event ? event.type === "rulebook.updated" : !isOwn) && void refresh(), signal);
+  onEvents(({ type }) => type === "rulebook.updated", refresh, signal);
 }
 
 /** Whether renown plays any part in this game. */

@@ -1,6 +1,6 @@
 // Makes controls ignore clicks for a while. Unlike `disabled`, this lets them keep the focus.
 
-export const BUSY = "data-busy";
+const BUSY = "data-busy";
 export const JUST_MOVED = "data-just-moved";
 
 // Set on elements in the page, and kept when those are patched.

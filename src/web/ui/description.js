@@ -5,6 +5,7 @@ import { button } from "./buttons.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { excerpt } from "./excerpt.js";
+import { outsideLink } from "./layout.js";
 
 /** @import { TextBlock } from "../core/api/types.js" */
 
@@ -72,6 +73,5 @@ function formatted(blocks) {
 /** @param {TextBlock["spans"][number]} span */
 function spanOf({ text, bold, link }) {
   const content = bold ? h("strong", {}, text) : text;
-  // The title shows where a link really leads, whatever its text says.
-  return link ? h("a", { href: link, title: link, target: "_blank", rel: "noreferrer nofollow" }, content) : content;
+  return link ? outsideLink(link, content) : content;
 }

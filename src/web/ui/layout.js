@@ -100,6 +100,15 @@ export function link(href, text) {
 }
 
 /**
+ * To an address that a user gave. The title shows where it really leads, whatever its text says.
+ * @param {string} href
+ * @param {Child} text
+ */
+export function outsideLink(href, text) {
+  return h("a", { href, title: href, target: "_blank", rel: "noreferrer nofollow" }, text);
+}
+
+/**
  * @param {string} name
  * @param {string} base What each path is added to.
  * @param {{ path: string, label: string, isCurrent: boolean }[]} items

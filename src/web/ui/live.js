@@ -80,9 +80,9 @@ export function live({ load, render, follows = /./, quiet = false, pollMs }) {
       shown = { data, requestId };
     } catch (error) {
       if (requestId !== latest) return;
-      const isOutage = error instanceof ApiError && (error.status === 0 || error.status >= 429);
+      const isTemporary = error instanceof ApiError && (error.status === 0 || error.status >= 429);
       // During an outage, keep the last good view. The header says that the app is reconnecting.
-      if (!(inBackground && shown && isOutage) && !quiet) {
+      if (!(inBackground && shown && isTemporary) && !quiet) {
         shown = null;
         show(
           element,
@@ -105,9 +105,9 @@ export function live({ load, render, follows = /./, quiet = false, pollMs }) {
     isRefreshing = false;
   }
 
-  listeners.set(element, ({ event, isOwn }) => {
+  listeners.set(element, ({ event, isFromThisTab }) => {
     if (event && event.type !== "import.completed" && !follows.test(event.type)) return;
-    if (isOwn) ownRequestId = latest + 1;
+    if (isFromThisTab) ownRequestId = latest + 1;
     markStale();
   });
 

@@ -42,10 +42,11 @@ function filterClick(event) {
   // A key acts on the control that has the focus, wherever that has gone.
   if (!control || event.detail === 0) return;
   // A fast response can arrive between the clicks of a double click, so the second could hit a dialog's "Delete".
-  const isSame = control === lastPressed;
-  const isRepeat = event.detail > 1 && !control.closest(".pager") && !(isSame && control.hasAttribute("data-repeats"));
+  const isSameControl = control === lastPressed;
+  const isRepeat =
+    event.detail > 1 && !control.closest(".pager") && !(isSameControl && control.hasAttribute("data-repeats"));
   // A double click is one press to whoever made it. A slower or a third click was meant, so they must be told.
-  const isMeant = isSame && (event.detail > 2 || event.timeStamp - lastClickAt > DOUBLE_CLICK_MS);
+  const isMeant = isSameControl && (event.detail > 2 || event.timeStamp - lastClickAt > DOUBLE_CLICK_MS);
   lastClickAt = event.timeStamp;
   if (isRepeat || control.hasAttribute(JUST_MOVED)) {
     event.preventDefault();

@@ -12,7 +12,7 @@ import { live } from "./live.js";
  * each page a `previous_cursor`.
  * @template {Page<unknown> & { previous_cursor?: string | null }} P
  * @param {object} options
- * @param {(cursor: string | undefined, cursorStack: string[]) => Promise<P>} options.load Also gets all cursors so far.
+ * @param {(cursor: string | undefined) => Promise<P>} options.load
  * @param {(items: P["items"], pageIndex: number) => Child} options.render
  * @param {(page: P) => Child} options.empty
  * @param {RegExp} [options.follows]
@@ -32,7 +32,7 @@ export function paged({ load, render, empty, follows, remembered = true }) {
   /** @returns {Promise<{ page: P, cursors: string[] }>} */
   async function loadPage() {
     const cursors = cursorStack;
-    const page = await load(cursors.at(-1), cursors);
+    const page = await load(cursors.at(-1));
     if (page.items.length || !cursors.length || cursors !== cursorStack) return { page, cursors };
     // Everything on this page has gone.
     setCursors(cursors.slice(0, -1));

@@ -8,8 +8,12 @@ test("the event list distinguishes a release from giving up", async ({ signedIn,
     await guild.take(quest, hugo);
     await guild.post(`/quests/${quest.id}/abandon`, {}, actor);
   }
+  await guild.take(quest, hugo);
+  guild.token = (await guild.post("/api-keys", { name: "Tavern bot" })).key;
+  await guild.post(`/quests/${quest.id}/abandon`);
   const page = await signedIn("guildmaster");
   await expect(region(page, "Recent events").getByRole("listitem")).toContainText([
+    "Tavern bot released Hugo from Rats.",
     "The Guild Master released Hugo from Rats.",
     "Hugo gave up Rats.",
   ]);

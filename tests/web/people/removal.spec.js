@@ -26,6 +26,19 @@ test("Remove suspends a busy hunter, and Reinstate lets them back @phone", async
   await expect(page.getByText("Bridge troll").first()).toBeVisible();
 });
 
+test("a suspended hunter is not offered as a host", async ({ signedIn, guild }) => {
+  await guild.hunter("Aria", 85);
+  await guild.call("PATCH", `/hunters/${(await guild.hunter("Bram", 60)).id}`, { suspended: true });
+  const page = await signedIn("guildmaster");
+  await visit(page, "sessions");
+
+  await press(page, "Plan a session");
+  await press(page, "Remove: Guild Master");
+
+  await expect(button(page, "Choose: Aria")).toBeVisible();
+  await expect(button(page, "Choose: Bram")).toHaveCount(0);
+});
+
 test("a party's quest is submitted for it while its first hunter is suspended", async ({ signedIn, guild }) => {
   const [aria, bram] = [await guild.hunter("Aria", 85), await guild.hunter("Bram", 60)];
   await guild.party("The Torches", [aria, bram]);

@@ -5,7 +5,7 @@
 /**
  * @typedef {object} Change
  * @property {GuildEvent} [event] Without one, anything may have changed.
- * @property {boolean} [isOwn] Caused by an action in this tab.
+ * @property {boolean} [isFromThisTab]
  */
 
 /** @type {Set<(change: Change) => void>} */
@@ -18,6 +18,16 @@ const listeners = new Set();
 export function onChange(listener, signal) {
   listeners.add(listener);
   signal?.addEventListener("abort", () => listeners.delete(listener));
+}
+
+/**
+ * Calls `check` after each event that matters, and whenever events may have been missed.
+ * @param {(event: GuildEvent) => unknown} matters
+ * @param {() => unknown} check
+ * @param {AbortSignal} signal
+ */
+export function onEvents(matters, check, signal) {
+  onChange(({ event, isFromThisTab }) => (event ? matters(event) : !isFromThisTab) && check(), signal);
 }
 
 /** @param {Change} change */

@@ -56,7 +56,7 @@ function caller(method) {
       return (await send(method, route, call)).value;
     } finally {
       // Also after an error, which often means that the screen was out of date.
-      if (method !== "get") emitChange({ isOwn: true });
+      if (method !== "get") emitChange({ isFromThisTab: true });
     }
   };
 }

@@ -43,7 +43,7 @@ export async function writeIfUnchanged(seen, { read, describeChange, write, isUn
 
     const change = !isRepeat && describeChange(now);
     if (change) {
-      emitChange({ isOwn: true });
+      emitChange({ isFromThisTab: true });
       throw new ApiError(412, { code: STALE, detail: `${change}, so nothing was done.` });
     }
     try {

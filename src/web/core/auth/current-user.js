@@ -1,6 +1,6 @@
 // The current user's permissions, which decide what screens offer. The server enforces them.
 
-import { onChange } from "../api/changes.js";
+import { onEvents } from "../api/changes.js";
 import { allPages, api } from "../api/client.js";
 import { isSame } from "../api/conditional-write.js";
 import { hasCode } from "../api/problem.js";
@@ -73,11 +73,11 @@ export function watchAccess(player, onChanged, signal) {
     const hasChanged = !signal.aborted && (await loadAccess(player).catch(() => false));
     if (hasChanged && !signal.aborted) onChanged();
   }
-  onChange((change) => {
-    const { event } = change;
-    const subject = event?.type.startsWith("hunter.") && /** @type {EventData} */ (event.data).hunter_id;
-    if (event ? subject && isOwn(subject) : !change.isOwn) void check();
-  }, signal);
+  onEvents(
+    ({ type, data }) => type.startsWith("hunter.") && isOwn(/** @type {EventData} */ (data).hunter_id ?? 0),
+    check,
+    signal,
+  );
   return check;
 }
 

@@ -91,3 +91,15 @@ export function capitalised(text) {
 export function optionsOf(values) {
   return values.map((value) => [value, capitalised(value)]);
 }
+
+/**
+ * The entries of a typed list, without blank ones.
+ * @param {string} text
+ * @param {string | RegExp} separator
+ */
+export function splitList(text, separator) {
+  return text
+    .split(separator)
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+}

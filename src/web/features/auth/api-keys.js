@@ -15,7 +15,7 @@ import { permissionsField } from "./permissions-field.js";
 
 /** @import { ApiKey } from "../../core/api/types.js" */
 
-export function createApiKey() {
+function createApiKey() {
   const name = textField({
     name: "name",
     label: "Name",
@@ -38,7 +38,7 @@ export function createApiKey() {
 }
 
 /** @param {ApiKey} key */
-export function deleteApiKey(key) {
+function deleteApiKey(key) {
   confirmDialog(
     `Revoke ${quoted(key.name)}?`,
     "Whatever uses it stops working at once, as do the hunters’ sign-ins and the invitations that it made.",

@@ -130,7 +130,7 @@ function showLink({ link, expires_at: expiry }, danger) {
 }
 
 /** Links are relative if the server has no public URL configured, so this page's origin is added. */
-export async function downloadRosterLinks() {
+async function downloadRosterLinks() {
   const file = await fetchFile("POST", "/invitations/roster");
   const sheet = new TextDecoder("utf-8", { ignoreBOM: true }).decode(await file.arrayBuffer());
   const completed = sheet.replace(/(?<=,)(?=\/#\/join\/[^\s,"]+$)/gm, location.origin);

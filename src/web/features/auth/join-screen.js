@@ -4,10 +4,11 @@ import { errorText, hasCode } from "../../core/api/problem.js";
 import { isSignedInTo, join, previewInvitation } from "../../core/auth/sign-in.js";
 import { isolated } from "../../core/format/text.js";
 import { h, setChildren } from "../../ui/dom.js";
-import { passwordField, textField } from "../../ui/form/fields.js";
-import { fieldError, form } from "../../ui/form/form.js";
+import { textField } from "../../ui/form/fields.js";
+import { form } from "../../ui/form/form.js";
 import { link } from "../../ui/layout.js";
 import { callout, failed, loading } from "../../ui/states.js";
+import { newPasswordFields } from "./new-password-fields.js";
 import { signInLayout, USERNAME_INPUT } from "./sign-in-layout.js";
 
 /** @import { InvitationPreview } from "../../core/api/types.js" */
@@ -55,8 +56,7 @@ function welcome(code, { guild, username: known }) {
     codes: ["username_taken"],
     attributes: { ...USERNAME_INPUT, readonly: Boolean(known) },
   });
-  const password = passwordField({ name: "password", label: "Password", required: true }, "new-password");
-  const repeated = passwordField({ name: "repeated", label: "Repeat the password", required: true }, "new-password");
+  const password = newPasswordFields({ name: "password", label: "Password" });
   const title = known ? "Set your password" : "Join the guild";
   return [
     h("h1", {}, known ? "Welcome" : "You are invited"),
@@ -65,10 +65,9 @@ function welcome(code, { guild, username: known }) {
       callout("warning", "This browser is signed in to the guild. Going on ends that sign-in."),
     form({
       title,
-      content: [!known && name.element, username.element, password.element, repeated.element],
+      content: [!known && name.element, username.element, ...password.content],
       submitLabel: title,
       async submit() {
-        if (password.read() !== repeated.read()) throw fieldError("repeated", "The two passwords differ.");
         const newcomer = known ? {} : { name: name.read(), username: username.read().trim() };
         await join(guild.slug, { code, password: password.read(), ...newcomer });
       },

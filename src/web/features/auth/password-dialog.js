@@ -2,19 +2,18 @@ import { api } from "../../core/api/client.js";
 import { ApiError, hasCode, isOutage } from "../../core/api/problem.js";
 import { formDialog } from "../../ui/dialog.js";
 import { passwordField } from "../../ui/form/fields.js";
-import { fieldError } from "../../ui/form/form.js";
+import { newPasswordFields } from "./new-password-fields.js";
 
 export function changePassword() {
-  const field = { required: true };
   const current = passwordField(
-    { ...field, name: "current_password", label: "Current password", codes: ["invalid_credentials"] },
+    { name: "current_password", label: "Current password", required: true, codes: ["invalid_credentials"] },
     "current-password",
   );
-  const next = passwordField(
-    { ...field, name: "new_password", label: "New password", hint: "Your other devices are signed out." },
-    "new-password",
-  );
-  const repeated = passwordField({ ...field, name: "repeated", label: "Repeat the new password" }, "new-password");
+  const next = newPasswordFields({
+    name: "new_password",
+    label: "New password",
+    hint: "Your other devices are signed out.",
+  });
   /** @type {string | undefined} A new password that got no answer, and so may be the current one by now. */
   let unanswered;
 
@@ -32,10 +31,9 @@ export function changePassword() {
   }
 
   formDialog("Change password", {
-    content: [current.element, next.element, repeated.element],
+    content: [current.element, ...next.content],
     submitLabel: "Change password",
     async submit() {
-      if (next.read() !== repeated.read()) throw fieldError("repeated", "The two new passwords differ.");
       const wanted = next.read();
       await change().catch((error) => {
         if (!isOutage(error)) throw error;

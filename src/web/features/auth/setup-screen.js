@@ -4,11 +4,12 @@ import { errorText, hasCode } from "../../core/api/problem.js";
 import { visitor } from "../../core/api/visitor.js";
 import { checkSetupCode, setUp } from "../../core/auth/sign-in.js";
 import { h, setChildren } from "../../ui/dom.js";
-import { choiceField, passwordField, textField } from "../../ui/form/fields.js";
-import { fieldError, form } from "../../ui/form/form.js";
+import { choiceField, textField } from "../../ui/form/fields.js";
+import { form } from "../../ui/form/form.js";
 import { timeZoneField } from "../../ui/form/time-zone-field.js";
 import { link } from "../../ui/layout.js";
 import { callout, failed, loading } from "../../ui/states.js";
+import { newPasswordFields } from "./new-password-fields.js";
 import { signInLayout, USERNAME_INPUT } from "./sign-in-layout.js";
 
 /** @import { Preset } from "../../core/api/types.js" */
@@ -64,14 +65,12 @@ function setupForm(code, presets) {
     hint: "What you sign in with.",
     attributes: USERNAME_INPUT,
   });
-  const password = passwordField({ name: "password", label: "Password", required: true }, "new-password");
-  const repeated = passwordField({ name: "repeated", label: "Repeat the password", required: true }, "new-password");
+  const password = newPasswordFields({ name: "password", label: "Password" });
   return form({
     title: "Set up your guild",
-    content: [name, preset, zone, username, password, repeated].map((field) => field.element),
+    content: [name.element, preset.element, zone.element, username.element, ...password.content],
     submitLabel: "Found the guild",
     async submit() {
-      if (password.read() !== repeated.read()) throw fieldError("repeated", "The two passwords differ.");
       const master = { username: username.read().trim(), password: password.read() };
       const guild = { guild_name: name.read(), preset: preset.read(), time_zone: zone.read() };
       localStorage.setItem(PRESET_CHOSEN_KEY, await setUp({ code, ...guild, ...master }));

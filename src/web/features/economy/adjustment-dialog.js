@@ -29,11 +29,11 @@ export function adjustMoney(hunterId) {
     submitLabel: "Write in ledger",
     async submit() {
       const coppers = amount.read() ?? 0;
-      const isGift = direction.read() === "add";
-      const body = { amount_coppers: isGift ? coppers : -coppers, reason: reason.read() };
+      const isCredit = direction.read() === "add";
+      const body = { amount_coppers: isCredit ? coppers : -coppers, reason: reason.read() };
       if (hunterId) await api.post("/hunters/{id}/adjustments", { path: { id: hunterId }, body });
       else await api.post("/guild/adjustments", { body });
-      return `${moneyText(coppers)} ${isGift ? "added" : "taken"}.`;
+      return `${moneyText(coppers)} ${isCredit ? "added" : "taken"}.`;
     },
   });
 }

@@ -19,14 +19,14 @@ import { lootField } from "./loot-field.js";
  * @returns {Field<Bundle> & { offerGear: (gear: Piece[]) => void }}
  */
 export function bundleFields(path, { coppers, items, gear = [] }) {
-  const isOwn = coppers !== undefined;
+  const isLimited = coppers !== undefined;
   const money = moneyField({
     name: `${path}amount_coppers`,
     label: "Money",
-    hint: isOwn && `You have ${moneyText(coppers)}.`,
-    codes: isOwn ? ["insufficient_funds"] : [],
+    hint: isLimited && `You have ${moneyText(coppers)}.`,
+    codes: isLimited ? ["insufficient_funds"] : [],
   });
-  const loot = lootField({ name: `${path}loot`, label: "Items", codes: isOwn ? ["not_enough_items"] : [] }, items);
+  const loot = lootField({ name: `${path}loot`, label: "Items", codes: isLimited ? ["not_enough_items"] : [] }, items);
   const boxes = h("div");
   /** @type {{ piece: Piece, box: Field<boolean> }[]} */
   let pieces = [];

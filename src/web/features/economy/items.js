@@ -1,6 +1,6 @@
 // Tracks whether the guild has items and sells any. Without items, their screens are hidden.
 
-import { onChange } from "../../core/api/changes.js";
+import { onEvents } from "../../core/api/changes.js";
 import { allPages, api } from "../../core/api/client.js";
 import { isSame } from "../../core/api/conditional-write.js";
 import { may } from "../../core/auth/current-user.js";
@@ -65,8 +65,5 @@ export function watchItemUse(onChanged, signal) {
     inUse = found;
     if (!isSame(screens(), before)) onChanged();
   }
-  onChange(
-    ({ event, isOwn }) => (event ? /^(item\.|shop\.item_|import\.)/.test(event.type) : !isOwn) && void check(),
-    signal,
-  );
+  onEvents(({ type }) => /^(item\.|shop\.item_|import\.)/.test(type), check, signal);
 }

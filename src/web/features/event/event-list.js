@@ -8,7 +8,6 @@ import { icon } from "../../ui/icons.js";
 import { link, rows } from "../../ui/layout.js";
 import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
-import { actorName, isRelease } from "../quest/quest.js";
 
 /** @import { EventData, GuildEvent } from "../../core/api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
@@ -236,4 +235,21 @@ function actorNames({ type, actor, data }) {
     actor.id === (holder?.kind === "hunter" ? holder.id : owner);
   const isNamed = actor.kind === "api_key" || (actor.kind === "hunter" && !isSubject);
   return [...(isNamed ? [actor.name] : []), ...(actor.via ? [actor.via.name] : [])];
+}
+
+/**
+ * Whether someone else released the quest, as opposed to a participant giving it up.
+ * @param {GuildEvent} abandonment
+ */
+function isRelease({ actor, data }) {
+  if (actor?.kind !== "hunter") return true;
+  const { taken_by: holder, hunters } = /** @type {EventData} */ (data);
+  if (holder?.kind === "hunter") return holder.id !== actor.id;
+  // Events from before quests named their hunters have none.
+  return hunters?.length > 0 && !hunters.some(({ id }) => id === actor.id);
+}
+
+/** @param {GuildEvent} event */
+function actorName({ actor }) {
+  return actor?.kind === "hunter" || actor?.kind === "api_key" ? isolated(actor.name) : "The Guild Master";
 }

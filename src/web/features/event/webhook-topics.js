@@ -1,6 +1,7 @@
 // Groups the API's event types into the topics that a webhook can announce.
 
 import { powerWord } from "../../core/format/terms.js";
+import { splitList } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
 import { h } from "../../ui/dom.js";
 import { checkField, grouped, textField } from "../../ui/form/fields.js";
@@ -92,10 +93,7 @@ export function topicsField(format, types = usualTypes(format)) {
   everything.element.addEventListener("change", () => (choices.hidden = everything.read()));
   const chosen = () => [
     ...boxes.flatMap((box) => (box.read() ? box.types : [])),
-    ...otherTypes
-      .read()
-      .split(/[\s,]+/)
-      .filter(Boolean),
+    ...splitList(otherTypes.read(), /[\s,]/),
   ];
   return {
     element: grouped(

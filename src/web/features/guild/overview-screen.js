@@ -16,6 +16,7 @@ import { eventList, noEvents } from "../event/event-list.js";
 import { approvalsPanel } from "../people/approvals.js";
 import { postQuest } from "../quest/form/quest-form.js";
 import { releaseButton } from "../quest/lifecycle.js";
+import { AFFECTS_QUESTS } from "../quest/quest.js";
 import { reviewButtons } from "../quest/review.js";
 import { progressButton } from "../quest/officer-buttons.js";
 import { latestProposals } from "../quest/session/proposals.js";
@@ -85,7 +86,7 @@ function outOnQuests() {
  */
 function questsIn(state, whenEmpty, describe) {
   const list = paged({
-    follows: /^(quest|party|hunter)\./,
+    follows: AFFECTS_QUESTS,
     load: (cursor) => api.get("/quests", { query: { state, cursor, limit: 6 } }),
     empty: () => whenEmpty.cloneNode(true),
     render: (quests) =>

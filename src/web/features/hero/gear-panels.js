@@ -24,9 +24,9 @@ const AFFECTS_GEAR = /^(gear\.|loadout\.|gift\.|offer\.accepted|shop\.purchased)
 
 /**
  * @param {number} id The hunter.
- * @param {boolean} asMaster
+ * @param {boolean} asOfficer
  */
-export function gearPanels(id, asMaster) {
+export function gearPanels(id, asOfficer) {
   const loadLoadout = () => api.get("/hunters/{id}/loadout", { path: { id } });
   const worn = live({ follows: AFFECTS_GEAR, load: loadLoadout, render: (loadout) => figureWithSlots(id, loadout) });
   const owned = paged({
@@ -41,10 +41,10 @@ export function gearPanels(id, asMaster) {
         items: page.items.map((piece) => ({ piece, isWorn: wornIn(loadout, piece.slot)?.id === piece.id })),
       };
     },
-    empty: () => empty("head", "No gear yet", !asMaster && link("#/shop", "See what the shop has")),
+    empty: () => empty("head", "No gear yet", !asOfficer && link("#/shop", "See what the shop has")),
     render: (items) => rows(items, ({ piece, isWorn }) => ownedRow(id, piece, isWorn)),
   });
-  const grant = asMaster && mayReward(id) && button("Grant gear", () => grantGear(id), { icon: "plus" });
+  const grant = asOfficer && mayReward(id) && button("Grant gear", () => grantGear(id), { icon: "plus" });
   return columns(panel("Worn", worn.element), panel("Owned", owned.element, grant), "wide-first");
 }
 

@@ -24,15 +24,15 @@ const giveExperience = lazyAction(() => import("./hero-dialogs.js"), "giveExperi
 
 /**
  * @param {number} id The hunter.
- * @param {boolean} asMaster
+ * @param {boolean} asOfficer
  */
-export function heroPanels(id, asMaster) {
+export function heroPanels(id, asOfficer) {
   const panels = live({
     follows: /^(hero\.|quest\.(completed|amended)|shop\.purchased)/,
     load: () =>
       Promise.all([api.get("/hunters/{id}/hero", { path: { id } }).catch(nullOn("no_hero")), loadHeroRules()]),
     render: ([hero]) =>
-      hero ? columns(summary(id, hero, asMaster), potionsPanel(id, hero), "wide-first") : noHero(id),
+      hero ? columns(summary(id, hero, asOfficer), potionsPanel(id, hero), "wide-first") : noHero(id),
   });
   return panels.element;
 }
@@ -50,9 +50,9 @@ function noHero(id) {
 /**
  * @param {number} id
  * @param {Hero} hero
- * @param {boolean} asMaster
+ * @param {boolean} asOfficer
  */
-function summary(id, hero, asMaster) {
+function summary(id, hero, asOfficer) {
   const magicHeal = async () =>
     reportHealth(
       "Magic heal used",
@@ -75,14 +75,14 @@ function summary(id, hero, asMaster) {
       mayUseHeroAndGear(id) &&
         buttonRow(
           hero.class === "mage" && button("Magic heal", magicHeal, { tone: "primary", icon: "spark", repeats: true }),
-          asMaster &&
+          asOfficer &&
             mayReward(id) && [
               button("Deal damage", () => damageHero(id, hero), { icon: "sword" }),
               button("Give experience", () => giveExperience(id, hero), { icon: "book" }),
               button("Edit hero", () => editHero(id), { icon: "quill" }),
             ],
           button("Replace hero", () => createHero(id, hero)),
-          asMaster &&
+          asOfficer &&
             mayReward(id) &&
             button("Delete hero", () => deleteHero(id, hero), { tone: "bare", icon: "trash" }),
         ),

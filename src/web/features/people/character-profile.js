@@ -4,6 +4,7 @@ import { isolated } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
 import { h } from "../../ui/dom.js";
 import { selectField, textField } from "../../ui/form/fields.js";
+import { outsideLink } from "../../ui/layout.js";
 
 /** @import { Hunter, ProfileField } from "../../core/api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
@@ -30,10 +31,10 @@ function valueOf(profile, { key }) {
  * @param {string} href
  * @param {string} text
  */
-function outsideLink(href, text) {
+function profileLink(href, text) {
   // While a change of rulebook is on its way, a text may be taken for a link.
   const isWeb = /^https?:\/\//i.test(href) && URL.canParse(href);
-  return isWeb ? h("a", { href, title: href, target: "_blank", rel: "noreferrer nofollow" }, text) : isolated(href);
+  return isWeb ? outsideLink(href, text) : isolated(href);
 }
 
 /**
@@ -43,7 +44,7 @@ function outsideLink(href, text) {
 export function profileFacts(profile) {
   return filledFields(profile).map(({ label, kind, value }) => [
     label,
-    kind === "link" && URL.canParse(value) ? outsideLink(value, new URL(value).host) : value,
+    kind === "link" && URL.canParse(value) ? profileLink(value, new URL(value).host) : value,
   ]);
 }
 
@@ -54,7 +55,7 @@ export function profileFacts(profile) {
 export function profileLine(profile) {
   const parts = filledFields(profile).map(({ label, kind, value }, index) => [
     index > 0 && " · ",
-    kind === "link" ? outsideLink(value, label) : h("span", { title: label }, isolated(value)),
+    kind === "link" ? profileLink(value, label) : h("span", { title: label }, isolated(value)),
   ]);
   return parts.length > 0 && h("p", {}, parts);
 }

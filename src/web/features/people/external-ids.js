@@ -1,7 +1,7 @@
 // The ids by which a game or a bot knows a hunter. A hunter who has none shows nothing of this.
 
 import { api, getTagged } from "../../core/api/client.js";
-import { isolated } from "../../core/format/text.js";
+import { isolated, splitList } from "../../core/format/text.js";
 import { h } from "../../ui/dom.js";
 import { editDialog } from "../../ui/form/edit-dialog.js";
 import { textField } from "../../ui/form/fields.js";
@@ -35,16 +35,13 @@ export async function editExternalIds(id) {
     long: true,
     hint: "One on each line, up to ten. A game or a bot treats whoever has any of these ids as this hunter.",
   });
-  const lines = () => others.read().split("\n");
   editDialog("External ids", {
     content: [first.element, others.element],
     opened,
     reread,
     read: () => ({
       external_id: first.read().trim() || null,
-      other_external_ids: lines()
-        .map((line) => line.trim())
-        .filter(Boolean),
+      other_external_ids: splitList(others.read(), "\n"),
     }),
     conflictTexts: {
       other_external_ids: (now) => `the other ids are now ${now.other_external_ids.map(isolated).join(", ") || "none"}`,

@@ -20,7 +20,7 @@ export const MEMBER_SEARCH = {
   load({ q, cursor }) {
     const query = { q, cursor, limit: 4 };
     return may("read")
-      ? api.get("/hunters", { query: { ...query, retired: false, pending: false } })
+      ? api.get("/hunters", { query: { ...query, retired: false, suspended: false, pending: false } })
       : api.get("/members", { query });
   },
 };

@@ -42,7 +42,7 @@ export function membersScreen(id) {
       return { ...page, items: page.items.map((card) => ({ card, viewer, sent })) };
     },
     empty: noMatches,
-    render: (items) => rows(items, listingRow),
+    render: (items) => rows(items, entryRow),
   });
   const everyone = panel("Everyone", [filterBar({ q, order }, list.reload), list.element]);
   const lead = playersFormParties ? "Find company, and ask them into a party." : "Who else is in the guild.";
@@ -52,16 +52,16 @@ export function membersScreen(id) {
   ];
 }
 
-/** @typedef {{ card: Card & { last_played_at: string | null }, viewer: Hunter, sent: Offer[] }} Listing */
+/** @typedef {{ card: Card & { last_played_at: string | null }, viewer: Hunter, sent: Offer[] }} Entry */
 
-/** @param {Listing} listing */
-function listingRow(listing) {
-  const row = memberRow(listing.card);
-  const detail = [row.detail, hasSessions() && ` · ${lastPlayedText(listing.card)}`, profileLine(listing.card.profile)];
-  return { ...row, detail, end: memberAction(listing) };
+/** @param {Entry} entry */
+function entryRow(entry) {
+  const row = memberRow(entry.card);
+  const detail = [row.detail, hasSessions() && ` · ${lastPlayedText(entry.card)}`, profileLine(entry.card.profile)];
+  return { ...row, detail, end: memberAction(entry) };
 }
 
-/** @param {Listing} listing */
+/** @param {Entry} entry */
 function memberAction({ card, viewer, sent }) {
   if (card.id === viewer.id) return tag("You", "good");
   if (sent.some((offer) => offer.to.id === card.id)) return tag("Asked");

@@ -19,7 +19,7 @@ import { memberNumber } from "./hunter-picker.js";
 /** @import { Offer } from "../../core/api/types.js" */
 
 // An offer also closes when its sender leaves their party.
-export const AFFECTS_OFFERS = /^(offer|party)\./;
+const AFFECTS_OFFERS = /^(offer|party)\./;
 
 /** Whether hunters can make each other offers in this guild. */
 export function hasOffers() {

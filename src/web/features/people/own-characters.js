@@ -1,6 +1,6 @@
 // A player's own characters, in a guild whose rulebook has them. The hunter who signs in is the first.
 
-import { onChange } from "../../core/api/changes.js";
+import { onEvents } from "../../core/api/changes.js";
 import { allPages, api } from "../../core/api/client.js";
 import { playCharacter, signedInPlayer } from "../../core/auth/character.js";
 import { may, ownHunter } from "../../core/auth/current-user.js";
@@ -56,7 +56,7 @@ export function watchRetirement(signal) {
     playCharacter(next.id);
     toast(`You go on with ${isolated(next.name)}.`);
   }
-  onChange(({ event, isOwn }) => (event ? /^(hunter|import)\./.test(event.type) : !isOwn) && void check(), signal);
+  onEvents(({ type }) => /^(hunter|import)\./.test(type), check, signal);
   void check();
 }
 

@@ -7,6 +7,7 @@ import { buttonRow, link, pageHead } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
+import { AFFECTS_QUESTS } from "../quest/quest.js";
 import { suggestParty } from "../quest/suggestion-dialog.js";
 import { partyCard } from "./party-card.js";
 import { editParty, formParty } from "./party-dialogs.js";
@@ -17,7 +18,7 @@ const QUESTS_SHOWN = 3;
 
 export function partiesScreen() {
   const list = paged({
-    follows: /^(party|hunter|quest)\./,
+    follows: AFFECTS_QUESTS,
     async load(cursor) {
       const page = await api.get("/parties", { query: { cursor, limit: 12 } });
       const withQuests = async (/** @type {Party} */ party) => ({

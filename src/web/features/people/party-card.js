@@ -10,9 +10,9 @@ import { callout } from "../../ui/states.js";
 
 /**
  * @param {Party} party
- * @param {boolean} asMaster
+ * @param {boolean} asOfficer
  */
-export function partyCard(party, asMaster) {
+export function partyCard(party, asOfficer) {
   return [
     h(
       "div",
@@ -36,7 +36,7 @@ export function partyCard(party, asMaster) {
     rows(party.members, (member) => ({
       key: member.id,
       lead: rankSeal(member.rank, "small"),
-      title: asMaster ? link(`#/hunters/${member.id}`, member.name) : member.name,
+      title: asOfficer ? link(`#/hunters/${member.id}`, member.name) : member.name,
       end: h("span", "soft", powerText(member.power)),
     })),
   ];

@@ -72,12 +72,12 @@ export function growth({ power, renown, next_power_at: goal }) {
 
 /**
  * @param {number} id The hunter.
- * @param {boolean} asMaster
+ * @param {boolean} asOfficer
  * @param {...Child} actions
  */
-export function partyPanel(id, asMaster, ...actions) {
+export function partyPanel(id, asOfficer, ...actions) {
   const playersFormParties = rulebook().party.formed_by_players;
-  const mayLeave = playersFormParties && !asMaster;
+  const mayLeave = playersFormParties && !asOfficer;
   const party = live({
     follows: /^(party|hunter)\./,
     async load() {
@@ -87,7 +87,7 @@ export function partyPanel(id, asMaster, ...actions) {
     render: (found) =>
       found
         ? [
-            ...partyCard(found, asMaster),
+            ...partyCard(found, asOfficer),
             mayLeave && buttonRow(button("Leave party", () => leaveParty(found.id, id), { icon: "door" })),
           ]
         : empty(

@@ -9,7 +9,7 @@ import { link, panelIfFilled, rows, tag } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { toast } from "../../ui/toast.js";
-import { ineligibleNote, reasonsText } from "./eligibility.js";
+import { COMPLETION_CODES, ineligibleNote, reasonsText } from "./eligibility.js";
 import { ifQuestUnchanged, questTerms } from "./if-unchanged.js";
 import { settlementText } from "./lifecycle.js";
 import { REPEAT_NAMES, streakText } from "./quest.js";
@@ -47,31 +47,31 @@ function isDue({ mine }) {
 export function automaticFooter(quest, { reasons }) {
   if (isDue(quest)) return claimButton(quest);
   if (quest.mine?.state === "open") return h("p", "soft", "It pays by itself when every count is reached.");
-  const obstacles = reasons.filter(({ code }) => code === "already_done" || code === "prerequisite_missing");
+  const obstacles = reasons.filter(({ code }) => COMPLETION_CODES.includes(code));
   return obstacles.length > 0 && ineligibleNote(h("p", {}, reasonsText(obstacles)));
 }
 
 /**
  * A hunter's progress in each automatic quest. Hidden in a guild that has none.
  * @param {number} id
- * @param {boolean} [asMaster]
+ * @param {boolean} [asOfficer]
  */
-export function automaticPanel(id, asMaster = false) {
+export function automaticPanel(id, asOfficer = false) {
   const list = paged({
     follows: /^(quest|counter|hunter)\./,
     load: (cursor) =>
       api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, state: "automatic", limit: ROWS_PER_PAGE } }),
     empty: () => null,
-    render: (quests) => rows(quests, (quest) => automaticRow(quest, asMaster)),
+    render: (quests) => rows(quests, (quest) => automaticRow(quest, asOfficer)),
   });
   return panelIfFilled("Goals", list.element);
 }
 
 /**
  * @param {Quest} quest
- * @param {boolean} asMaster
+ * @param {boolean} asOfficer
  */
-function automaticRow(quest, asMaster) {
+function automaticRow(quest, asOfficer) {
   const { mine, repeat } = quest;
   const terms = [
     repeat && REPEAT_NAMES[repeat],
@@ -89,6 +89,6 @@ function automaticRow(quest, asMaster) {
       mine?.state === "locked" && tag("Locked"),
     ],
     detail: [terms.filter(Boolean).join(" · "), mine?.state !== "done" && taskList(quest)],
-    end: !asMaster && isDue(quest) && claimButton(quest),
+    end: !asOfficer && isDue(quest) && claimButton(quest),
   };
 }

@@ -1,10 +1,10 @@
 // Cards of available quests, with the actions that the user may take.
 
-import { api } from "../../core/api/client.js";
 import { isMaster } from "../../core/auth/current-user.js";
 import { h } from "../../ui/dom.js";
 import { buttonRow } from "../../ui/layout.js";
 import { questCard, remark } from "./card.js";
+import { eligibilityOf } from "./eligibility.js";
 import { releaseButton } from "./lifecycle.js";
 import { isHeld } from "./quest.js";
 import { addToCalendarButton } from "./session/calendar.js";
@@ -13,11 +13,6 @@ import { hostButtons, isSignedUp, joinButton, signUpList } from "./session/sign-
 import { take, takeButtons } from "./take.js";
 
 /** @import { Eligibility, Quest, SignUp, Verdict } from "../../core/api/types.js" */
-
-/** @param {Quest} quest */
-export function eligibilityOf({ id }) {
-  return api.get("/quests/{id}/eligibility", { path: { id } });
-}
 
 /** @param {{ quest: Quest, eligibility: Eligibility }} item */
 export function cardWithActions({ quest, eligibility }) {

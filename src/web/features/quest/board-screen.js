@@ -4,10 +4,11 @@ import { filterBar, noMatches, selectFilter } from "../../ui/filters.js";
 import { pageHead } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { empty } from "../../ui/states.js";
-import { cardWithActions, eligibilityOf } from "./available-cards.js";
+import { cardWithActions } from "./available-cards.js";
 import { board, cardList, CARDS_PER_PAGE } from "./card.js";
+import { eligibilityOf } from "./eligibility.js";
 import { questFilters } from "./filters.js";
-import { AFFECTS_ELIGIBILITY } from "./take.js";
+import { AFFECTS_QUESTS } from "./quest.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
 
@@ -18,7 +19,7 @@ export function boardScreen() {
     ["mine", "Within my reach"],
   ]);
   const list = paged({
-    follows: AFFECTS_ELIGIBILITY,
+    follows: AFFECTS_QUESTS,
     async load(cursor) {
       const query = { ...filters.query(), within_reach: reach.read() ? true : undefined };
       const page = await api.get("/quests", {

@@ -9,7 +9,7 @@ import { description } from "../../ui/description.js";
 import { h } from "../../ui/dom.js";
 import { excerpt } from "../../ui/excerpt.js";
 import { icon } from "../../ui/icons.js";
-import { facts, link } from "../../ui/layout.js";
+import { facts, link, outsideLink } from "../../ui/layout.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { countdown, fromNow } from "../../ui/relative-time.js";
 import { kindOf, REPEAT_NAMES, STATE_NAMES, streakText } from "./quest.js";
@@ -131,9 +131,7 @@ function streakBonusText({ streak_bonus: bonuses, repeat }) {
 /** @param {string} location */
 function locationOf(location) {
   const isLink = /^https?:\/\/\S+$/i.test(location);
-  return isLink
-    ? h("a", { href: location, target: "_blank", rel: "noreferrer nofollow" }, location)
-    : isolated(location);
+  return isLink ? outsideLink(location, location) : isolated(location);
 }
 
 /** @param {string} time */

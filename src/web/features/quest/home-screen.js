@@ -18,11 +18,11 @@ import { charactersToAttendTo } from "../people/own-characters.js";
 import { growth } from "../people/profile-panels.js";
 import { automaticPanel } from "./automatic.js";
 import { submitQuest } from "./lifecycle.js";
-import { STATE_NAMES, unfinishedTasks } from "./quest.js";
+import { AFFECTS_QUESTS, STATE_NAMES, unfinishedTasks } from "./quest.js";
 import { homeSessions } from "./session/home-panel.js";
 import { latestProposals } from "./session/proposals.js";
 import { hasSessions } from "./session/sessions.js";
-import { AFFECTS_ELIGIBILITY, recommendedBoard } from "./take.js";
+import { recommendedBoard } from "./take.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
 
@@ -66,7 +66,7 @@ export function homeScreen(id) {
 
 function reviewPanel() {
   const list = live({
-    follows: AFFECTS_ELIGIBILITY,
+    follows: AFFECTS_QUESTS,
     load: () => api.get("/quests", { query: { state: "submitted", limit: 20 } }),
     render({ items }) {
       const ofOthers = items.filter(({ hunters }) => !hunters.some(({ id }) => isOwn(id)));
@@ -82,7 +82,7 @@ function reviewPanel() {
 /** @param {number} id */
 function heldPanel(id) {
   const list = paged({
-    follows: AFFECTS_ELIGIBILITY,
+    follows: AFFECTS_QUESTS,
     load: (cursor) => api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, limit: ROWS_PER_PAGE } }),
     empty: () => null,
     render: (quests) => rows(quests, heldRow),

@@ -17,7 +17,7 @@ import { automaticPanel } from "./automatic.js";
 import { board, cardList, CARDS_PER_PAGE, questCard, remark } from "./card.js";
 import { abandonQuest, releaseButton, submitQuest } from "./lifecycle.js";
 import { progressButton } from "./officer-buttons.js";
-import { unfinishedTasks } from "./quest.js";
+import { AFFECTS_QUESTS, unfinishedTasks } from "./quest.js";
 import { datedRow } from "./session/agenda.js";
 import { hasSessions, isOver, placeText, signUpsOf } from "./session/sessions.js";
 
@@ -26,34 +26,34 @@ import { hasSessions, isOver, placeText, signUpsOf } from "./session/sessions.js
 /**
  * The quests that a hunter holds, solo and with their party, and those they have finished.
  * @param {number} id
- * @param {boolean} asMaster
+ * @param {boolean} asOfficer
  */
-export function hunterQuests(id, asMaster) {
-  const hrefOf = (/** @type {Quest} */ quest) => (asMaster ? `#/quests/${quest.id}` : undefined);
+export function hunterQuests(id, asOfficer) {
+  const hrefOf = (/** @type {Quest} */ quest) => (asOfficer ? `#/quests/${quest.id}` : undefined);
 
-  const shareLabel = asMaster ? "Their share" : "Your share";
+  const shareLabel = asOfficer ? "Their share" : "Your share";
 
   const footer = (/** @type {Quest} */ quest) => [
     quest.state === "taken" ? remark("Sent back", quest.note) : remark("Result", quest.result),
     buttonRow(
       quest.state === "taken" &&
-        (!asMaster || may("act")) &&
-        button("Submit", () => submitQuest(quest, asMaster ? [id] : []), {
+        (!asOfficer || may("act")) &&
+        button("Submit", () => submitQuest(quest, asOfficer ? [id] : []), {
           tone: "primary",
           about: quest.title,
           disabled: unfinishedTasks(quest).length > 0,
         }),
       progressButton(quest, quest.title),
-      asMaster || quest.seats
+      asOfficer || quest.seats
         ? releaseButton(quest, quest.title)
         : button("Abandon", () => abandonQuest(quest, false), { about: quest.title }),
     ),
   ];
 
   const held = paged({
-    follows: /^(quest|party|hunter)\./,
+    follows: AFFECTS_QUESTS,
     load: (cursor) => api.get("/hunters/{id}/quests", { path: { id }, query: { cursor, limit: CARDS_PER_PAGE } }),
-    empty: () => empty("scroll", "No quest under way", !asMaster && link("#/", "See what is recommended for you")),
+    empty: () => empty("scroll", "No quest under way", !asOfficer && link("#/", "See what is recommended for you")),
     render: (quests) =>
       cardList(
         quests.map((quest) =>
@@ -97,7 +97,7 @@ export function hunterQuests(id, asMaster) {
 
   return [
     board("Under way", held),
-    automaticPanel(id, asMaster),
+    automaticPanel(id, asOfficer),
     hasSessions() && signedUpPanel(id),
     panel("Completed", completed.element),
   ];

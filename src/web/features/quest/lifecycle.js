@@ -61,10 +61,10 @@ function submitAs([actAs, ...others], id, body, etag) {
 
 /**
  * @param {Quest} quest
- * @param {boolean} asMaster
+ * @param {boolean} asOfficer
  */
-export function abandonQuest(quest, asMaster) {
-  const verb = asMaster ? "Release" : "Abandon";
+export function abandonQuest(quest, asOfficer) {
+  const verb = asOfficer ? "Release" : "Abandon";
   const consequence = quest.run_of ? "This run does not count" : "It goes back on the board as new";
   confirmDialog(
     `${verb} ${quoted(quest.title)}?`,

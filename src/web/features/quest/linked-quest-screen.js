@@ -6,16 +6,17 @@ import { h } from "../../ui/dom.js";
 import { backLink, buttonRow, pageHead, panel } from "../../ui/layout.js";
 import { live } from "../../ui/live.js";
 import { empty } from "../../ui/states.js";
-import { cardWithActions, eligibilityOf, sessionCard, withSignUps } from "./available-cards.js";
+import { cardWithActions, sessionCard, withSignUps } from "./available-cards.js";
 import { board, cardList, questCard, remark } from "./card.js";
+import { eligibilityOf } from "./eligibility.js";
+import { AFFECTS_QUESTS } from "./quest.js";
 import { hasSessions } from "./session/sessions.js";
 import { settlementLines, settlementOf } from "./settlement.js";
-import { AFFECTS_ELIGIBILITY } from "./take.js";
 
 /** @param {number} id */
 export function linkedQuestScreen(id) {
   const content = live({
-    follows: AFFECTS_ELIGIBILITY,
+    follows: AFFECTS_QUESTS,
     load: () => loadQuest(id).catch(nullOn("not_found")),
     render(loaded) {
       if (!loaded) return empty("board", "This quest has left the board", "Others have taken it, or it was torn up.");

@@ -12,14 +12,15 @@ import { backLink, buttonRow, columns, facts, link, pageHead, panel, rows } from
 import { live } from "../../ui/live.js";
 import { notFound } from "../../ui/not-found.js";
 import { empty } from "../../ui/states.js";
-import { eligibilityOf } from "./available-cards.js";
 import { cardList, questCard, remark } from "./card.js";
+import { eligibilityOf } from "./eligibility.js";
 import { editQuest } from "./form/quest-form.js";
 import { releaseButton, submitQuest } from "./lifecycle.js";
 import { reviewButtons } from "./review.js";
 import { takeForHunter } from "./take-for-hunter.js";
 import { progressButton, settleButton } from "./officer-buttons.js";
 import {
+  AFFECTS_QUESTS,
   isHeld,
   isRepeatable,
   kindOf,
@@ -45,7 +46,7 @@ export function questScreen(id) {
   // A paged list, so it is kept outside the live part that is redrawn.
   const runs = h("div", { hidden: true });
   const page = live({
-    follows: /^(quest|party|hunter)\./,
+    follows: AFFECTS_QUESTS,
     async load() {
       const quest = await api.get("/quests/{id}", { path: { id } }).catch(nullOn("not_found"));
       runs.hidden = !quest || !isRepeatable(quest);

@@ -4,7 +4,10 @@ import { may } from "../../core/auth/current-user.js";
 import { count, isolated } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
 
-/** @import { EventData, GuildEvent, Quest, Repeat, Task } from "../../core/api/types.js" */
+/** @import {  Quest, Repeat, Task } from "../../core/api/types.js" */
+
+/** What can change a quest as it is shown, or who may take it. */
+export const AFFECTS_QUESTS = /^(quest|party|hunter)\./;
 
 export const QUEST_TYPES = /** @type {const} */ (["gathering", "escort", "subjugation", "custom"]);
 
@@ -85,26 +88,6 @@ export function taskName({ key, label }) {
 /** @param {Quest} quest */
 export function unfinishedTasks({ tasks }) {
   return tasks.filter(({ done, count }) => done < count);
-}
-
-/**
- * Whether someone else released the quest, as opposed to a participant giving it up.
- * @param {GuildEvent} abandonment
- */
-export function isRelease({ actor, data }) {
-  if (actor?.kind !== "hunter") return true;
-  const { taken_by: holder, hunters } = /** @type {EventData} */ (data);
-  if (holder?.kind === "hunter") return holder.id !== actor.id;
-  // Events from before quests named their hunters have none.
-  return hunters?.length > 0 && !hunters.some(({ id }) => id === actor.id);
-}
-
-/**
- * The name of the officer or Guild Master behind an event, capitalised.
- * @param {GuildEvent} event
- */
-export function actorName({ actor }) {
-  return actor?.kind === "hunter" ? isolated(actor.name) : "The Guild Master";
 }
 
 /** @param {Quest} quest */

@@ -13,7 +13,7 @@ import { editQuest, postQuest } from "./form/quest-form.js";
 import { releaseButton } from "./lifecycle.js";
 import { reviewButtons } from "./review.js";
 import { progressButton } from "./officer-buttons.js";
-import { isHeld, mayDelete, STATE_NAMES } from "./quest.js";
+import { AFFECTS_QUESTS, isHeld, mayDelete, STATE_NAMES } from "./quest.js";
 import { hasSessions, listsSessions } from "./session/sessions.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
@@ -26,7 +26,7 @@ export function questsScreen() {
     ["any", "Any state"],
   ]);
   const list = paged({
-    follows: /^(quest|party|hunter)\./,
+    follows: AFFECTS_QUESTS,
     load: (cursor) =>
       api.get("/quests", {
         query: { ...filters.query(), state: state.read(), order: "desc", cursor, limit: CARDS_PER_PAGE },

@@ -4,12 +4,12 @@ import { link, panel, rows } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
-import { STATE_NAMES } from "./quest.js";
+import { AFFECTS_QUESTS, STATE_NAMES } from "./quest.js";
 
 /** @param {number} id A repeatable quest. */
 export function runsPanel(id) {
   const list = paged({
-    follows: /^(quest|party|hunter)\./,
+    follows: AFFECTS_QUESTS,
     load: (cursor) => api.get("/quests", { query: { run_of: id, order: "desc", cursor, limit: 10 } }),
     empty: () => empty("compass", "Nobody has taken it yet", "Each take is a run, which is paid by itself."),
     render: (runs) =>

@@ -13,13 +13,12 @@ import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
 import { progressButton, settleButton } from "./officer-buttons.js";
-import { STATE_NAMES } from "./quest.js";
+import { AFFECTS_QUESTS, STATE_NAMES } from "./quest.js";
 import { agenda, agendaEntries, datedRow } from "./session/agenda.js";
 import { openCalendarLink } from "./session/calendar.js";
 import { showLongestWaits } from "./session/last-played.js";
 import { proposalsPanel } from "./session/proposals.js";
 import { correctButton, settlementLines, settlementOf } from "./settlement.js";
-import { AFFECTS_ELIGIBILITY } from "./take.js";
 
 /** @import { Quest, Settlement } from "../../core/api/types.js" */
 
@@ -47,7 +46,7 @@ export function sessionsScreen() {
 
 function coming() {
   return paged({
-    follows: AFFECTS_ELIGIBILITY,
+    follows: AFFECTS_QUESTS,
     async load(cursor) {
       const page = await api.get("/quests", { query: { sign_up: true, when: "upcoming", cursor, limit: AGENDA_PAGE } });
       return { ...page, items: await agendaEntries(page.items) };
@@ -99,7 +98,7 @@ function cancelled() {
 /** @param {"taken" | "submitted"} state */
 function heldSessions(state) {
   const list = paged({
-    follows: AFFECTS_ELIGIBILITY,
+    follows: AFFECTS_QUESTS,
     load: (cursor) => api.get("/quests", { query: { sign_up: true, state, cursor, limit: 10 } }),
     empty: () => null,
     render: (quests) =>

@@ -12,6 +12,7 @@ import { picker } from "../../ui/picker.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { ago } from "../../ui/relative-time.js";
 import { empty } from "../../ui/states.js";
+import { AFFECTS_QUESTS } from "./quest.js";
 import { loadSuggestions, suggestionList } from "./suggestions.js";
 
 /** @import { Quest } from "../../core/api/types.js" */
@@ -31,7 +32,7 @@ function questAndSuggestions(close) {
   /** @param {Quest} quest */
   function suggestFor(quest) {
     const list = live({
-      follows: /^(party|hunter|quest)\./,
+      follows: AFFECTS_QUESTS,
       load: () => loadSuggestions(quest.id),
       render: (suggestions) => suggestionList(quest, suggestions, close),
     });

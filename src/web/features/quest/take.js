@@ -1,4 +1,4 @@
-// Taking quests, for a hunter themselves or, with `actAs`, for the Guild Master on their behalf.
+// Taking quests, for a hunter themselves or, with `actAs`, for an officer on their behalf.
 
 import { api } from "../../core/api/client.js";
 import { capitalised, isolated, quoted, withNamesIsolated } from "../../core/format/text.js";
@@ -10,15 +10,13 @@ import { empty } from "../../ui/states.js";
 import { toast } from "../../ui/toast.js";
 import { automaticFooter, claimButton } from "./automatic.js";
 import { board, cardList, questCard } from "./card.js";
-import { ineligibleNote, reasonsText } from "./eligibility.js";
+import { COMPLETION_CODES, ineligibleNote, reasonsText } from "./eligibility.js";
 import { ifQuestUnchanged, questTerms } from "./if-unchanged.js";
+import { AFFECTS_QUESTS } from "./quest.js";
 
 /** @import { Eligibility, Mode, Quest, Verdict } from "../../core/api/types.js" */
 
 const RECOMMENDED_PER_PAGE = 8;
-const COMPLETION_CODES = ["already_done", "prerequisite_missing"];
-
-export const AFFECTS_ELIGIBILITY = /^(quest|party|hunter)\./;
 
 /**
  * @param {Quest} quest
@@ -74,7 +72,7 @@ export function takeButtons(quest, { solo, party }, onTake) {
  */
 export function recommendedBoard(title, mode, actAs) {
   const list = paged({
-    follows: AFFECTS_ELIGIBILITY,
+    follows: AFFECTS_QUESTS,
     load: (cursor) =>
       api.get("/recommendations/{mode}", { path: { mode }, query: { cursor, limit: RECOMMENDED_PER_PAGE }, actAs }),
     empty: ({ blocked_by: blocked }) =>

@@ -95,7 +95,7 @@ export function importer() {
       } else {
         forgetFile();
         display(receipt(upload, report));
-        emitChange({ isOwn: true });
+        emitChange({ isFromThisTab: true });
       }
     } catch (error) {
       if (upload !== current) return;

@@ -86,12 +86,12 @@ export function textField(spec) {
 }
 
 /**
- * One that chooses a password states the rule, unless it is the one named `repeated`.
+ * One that chooses a password states the rule.
  * @param {Spec} spec
  * @param {"current-password" | "new-password"} autocomplete
  */
 export function passwordField(spec, autocomplete) {
-  const isChosen = autocomplete === "new-password" && spec.name !== "repeated";
+  const isChosen = autocomplete === "new-password";
   const hint = isChosen ? h("span", {}, `At least ${SHORTEST_PASSWORD} characters. `, spec.hint) : spec.hint;
   return textField({ ...spec, hint, attributes: { type: "password", autocomplete } });
 }

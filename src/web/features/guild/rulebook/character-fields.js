@@ -1,6 +1,6 @@
 // The rulebook form's part for players' characters and proposals.
 
-import { capitalised } from "../../../core/format/text.js";
+import { capitalised, splitList } from "../../../core/format/text.js";
 import { h } from "../../../ui/dom.js";
 import { checkField, fieldRow, numberField, selectField, textField } from "../../../ui/form/fields.js";
 import { listField } from "../../../ui/form/list-field.js";
@@ -83,19 +83,13 @@ function fieldsOf(field, index) {
   const showChoices = () => void (choices.element.hidden = kind.read() !== "choice");
   kind.element.addEventListener("change", showChoices);
   showChoices();
-  const lines = () =>
-    choices
-      .read()
-      .split("\n")
-      .map((line) => line.trim())
-      .filter(Boolean);
   return {
     element: h("div", "form", fieldRow(label, kind), choices.element),
     read: () => ({
       key: field.key,
       label: label.read(),
       kind: kind.read(),
-      ...(kind.read() === "choice" && { choices: lines() }),
+      ...(kind.read() === "choice" && { choices: splitList(choices.read(), "\n") }),
     }),
   };
 }

@@ -1,4 +1,4 @@
-import { isolated, numberText } from "../../../core/format/text.js";
+import { isolated, numberText, splitList } from "../../../core/format/text.js";
 import { h } from "../../../ui/dom.js";
 import { checkField, fieldRow, numberField, textField } from "../../../ui/form/fields.js";
 import { listField } from "../../../ui/form/list-field.js";
@@ -65,19 +65,13 @@ function coinFields(coin, index, isLast) {
   const shown = checkField({ name: `${at}.shown`, label: "Write amounts in this coin", value: coin.shown || isLast });
   shown.element.hidden = isLast;
   worth.element.hidden = isLast && coin.coppers === 1;
-  const typedSymbols = () =>
-    symbols
-      .read()
-      .split(",")
-      .map((symbol) => symbol.trim())
-      .filter(Boolean);
   return {
     element: h("div", "form", fieldRow(name, plural, worth, symbols), shown.element),
     read: () => ({
       name: name.read(),
       plural: plural.read().trim() || name.read(),
       // A spelling from a file may itself hold a comma.
-      symbols: symbols.read() === spellings ? coin.symbols : typedSymbols(),
+      symbols: symbols.read() === spellings ? coin.symbols : splitList(symbols.read(), ","),
       coppers: worth.read(),
       shown: shown.read(),
     }),

@@ -5,19 +5,11 @@ import { capitalised, isolated } from "../../../core/format/text.js";
 import { rulebook } from "../../../core/rulebook.js";
 import { openDialog } from "../../../ui/dialog.js";
 import { h, setChildren } from "../../../ui/dom.js";
-import {
-  checkField,
-  fieldRow,
-  grouped,
-  moneyField,
-  numberField,
-  orNull,
-  selectField,
-  textField,
-} from "../../../ui/form/fields.js";
+import { checkField, fieldRow, grouped, numberField, orNull, selectField, textField } from "../../../ui/form/fields.js";
 import { timeZoneField } from "../../../ui/form/time-zone-field.js";
 import { form } from "../../../ui/form/form.js";
 import { QUEST_TYPES } from "../../quest/quest.js";
+import { hostRewardInputs } from "../../quest/session/host-reward.js";
 import { hasSessions } from "../../quest/session/sessions.js";
 import { characterFields } from "./character-fields.js";
 import { currencyFields, usableCoins } from "./currency-fields.js";
@@ -257,21 +249,10 @@ function hostFields(draft) {
     read: () => read(),
     /** @param {FormContext} context */
     draw({ currency, renown: word }) {
-      const now = read();
-      const money = moneyField({
-        name: "host_reward.amount_coppers",
-        label: "Money for the host",
-        value: now?.amount_coppers,
-        currency,
-      });
-      const renown = numberField({
-        name: "host_reward.renown",
-        label: `${capitalised(word)} for the host`,
-        value: now?.renown,
-      });
-      setChildren(element, money.element, renown.element);
+      const inputs = hostRewardInputs(read(), word, currency);
+      setChildren(element, inputs.money.element, inputs.renown.element);
       read = () => {
-        const reward = { amount_coppers: money.read() ?? 0, renown: renown.read() || 0 };
+        const reward = inputs.read();
         return reward.amount_coppers || reward.renown ? reward : null;
       };
     },

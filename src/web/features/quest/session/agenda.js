@@ -1,6 +1,5 @@
 // Sessions as compact rows, under a heading for each day.
 
-import { api } from "../../../core/api/client.js";
 import { nullOn } from "../../../core/api/problem.js";
 import { isMaster, ownHunter } from "../../../core/auth/current-user.js";
 import { powerRangeText } from "../../../core/format/terms.js";
@@ -8,7 +7,7 @@ import { isolated } from "../../../core/format/text.js";
 import { clockText, startTimeText, weekdayText } from "../../../core/format/time.js";
 import { h } from "../../../ui/dom.js";
 import { link, rows, tag } from "../../../ui/layout.js";
-import { reasonsText } from "../eligibility.js";
+import { eligibilityOf, reasonsText } from "../eligibility.js";
 import { isHost, placeText, seatsText, signUpsOf } from "./sessions.js";
 import { isSignedUp, joinButton } from "./sign-ups.js";
 
@@ -27,7 +26,7 @@ export async function agendaEntries(quests, { withOwn = true } = {}) {
   /** @param {Quest} quest */
   async function entryOf(quest) {
     if (isMaster()) return { quest };
-    const verdict = (await api.get("/quests/{id}/eligibility", { path: { id: quest.id } })).sign_up;
+    const verdict = (await eligibilityOf(quest)).sign_up;
     if (!withOwn && isSignedUp(verdict)) return null;
     const signUps = isSignedUp(verdict) ? await signUpsOf(quest) : [];
     return { quest, verdict, own: signUps.find(({ hunter }) => hunter.id === ownHunter()) };

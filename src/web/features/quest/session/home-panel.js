@@ -1,14 +1,14 @@
 // The sessions on a hunter's home screen: their own, and the next ones that they can join.
 
 import { api } from "../../../core/api/client.js";
-import { serverNow } from "../../../core/api/server-clock.js";
+import { hasPassed } from "../../../core/format/window.js";
 import { h } from "../../../ui/dom.js";
 import { link, panelIfFilled, rows } from "../../../ui/layout.js";
 import { live } from "../../../ui/live.js";
 import { paged } from "../../../ui/paged.js";
 import { signedUpPanel } from "../hunter-quests.js";
 import { settleButton } from "../officer-buttons.js";
-import { AFFECTS_ELIGIBILITY } from "../take.js";
+import { AFFECTS_QUESTS } from "../quest.js";
 import { agenda, agendaEntries, datedRow } from "./agenda.js";
 import { isHost } from "./sessions.js";
 
@@ -20,7 +20,7 @@ export function homeSessions(id) {
   // These two take two round trips each, so they ask first.
   const signedUp = signedUpPanel(id);
   const open = live({
-    follows: AFFECTS_ELIGIBILITY,
+    follows: AFFECTS_QUESTS,
     async load() {
       const page = await api.get("/quests", {
         query: { sign_up: true, when: "upcoming", within_reach: true, limit: SESSIONS_SHOWN },
@@ -45,7 +45,7 @@ function hostedPanel(id) {
     render: (quests) =>
       rows(quests, (quest) => ({
         ...datedRow(quest),
-        end: Date.parse(quest.starts_at ?? "") <= serverNow() && settleButton(quest, quest.title),
+        end: hasPassed(quest.starts_at) && settleButton(quest, quest.title),
       })),
   });
   return panelIfFilled("You host", list.element);

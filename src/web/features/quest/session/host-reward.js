@@ -9,7 +9,7 @@ import { countsRenown } from "../../../core/rulebook.js";
 import { collapsible } from "../../../ui/form/collapsible.js";
 import { moneyField, numberField } from "../../../ui/form/fields.js";
 
-/** @import { HostReward } from "../../../core/api/types.js" */
+/** @import { Coin, HostReward } from "../../../core/api/types.js" */
 
 /** @typedef {{ id: number, name: string }} Host */
 
@@ -32,22 +32,32 @@ export function paidHost(host, masterId, attendees) {
 }
 
 /**
+ * @param {HostReward | null | undefined} value
+ * @param {string} word For renown.
+ * @param {Coin[]} [currency]
+ */
+export function hostRewardInputs(value, word, currency) {
+  const money = moneyField({
+    name: "host_reward.amount_coppers",
+    label: "Money for the host",
+    value: value?.amount_coppers,
+    currency,
+  });
+  const renown = numberField({
+    name: "host_reward.renown",
+    label: `${capitalised(word)} for the host`,
+    value: value?.renown,
+  });
+  return { money, renown, read: () => ({ amount_coppers: money.read() ?? 0, renown: renown.read() || 0 }) };
+}
+
+/**
  * @param {HostReward | null | undefined} usual What is paid unless it is changed here.
  * @param {() => Host | undefined} readHost Whom it is paid to.
  */
 export function hostRewardFields(usual, readHost) {
-  const money = moneyField({
-    name: "host_reward.amount_coppers",
-    label: "Money for the host",
-    value: usual?.amount_coppers,
-  });
-  const renown = numberField({
-    name: "host_reward.renown",
-    label: `${capitalised(renownWord())} for the host`,
-    value: usual?.renown,
-  });
+  const { money, renown, read: typed } = hostRewardInputs(usual, renownWord());
   renown.element.hidden = !countsRenown() && !usual?.renown;
-  const typed = () => ({ amount_coppers: money.read() ?? 0, renown: renown.read() || 0 });
   const untouched = typed();
   const element = collapsible(
     () => ["Host’s reward", hostRewardText(typed()) || "none"],

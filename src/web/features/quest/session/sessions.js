@@ -1,6 +1,6 @@
 // Tracks whether the guild has sessions. If it has never had one, their tab is hidden.
 
-import { onChange } from "../../../core/api/changes.js";
+import { onEvents } from "../../../core/api/changes.js";
 import { api } from "../../../core/api/client.js";
 import { serverNow } from "../../../core/api/server-clock.js";
 import { signedInPlayer } from "../../../core/auth/character.js";
@@ -54,12 +54,11 @@ export function watchSessionUse(onFirst, signal) {
     // Errors are ignored: reconnecting the stream triggers another check.
     if (await loadSessionUse(signal).catch(() => false)) onFirst();
   }
-  onChange(({ event, isOwn }) => {
-    const mayBeFirst = event
-      ? event.type === "import.completed" || /** @type {EventData} */ (event.data).seats
-      : !isOwn;
-    if (!exist && mayBeFirst) void check();
-  }, signal);
+  onEvents(
+    ({ type, data }) => type === "import.completed" || /** @type {EventData} */ (data).seats,
+    () => exist || check(),
+    signal,
+  );
 }
 
 /**
