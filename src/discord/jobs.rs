@@ -151,7 +151,9 @@ fn notify(api: Api, notice: &Notice, rules: &Rules, now: DateTime<Utc>) -> Calle
         None => {
             let recipient = json!({"recipient_id": first.to_string()});
             let opened: Identified = api.send(Method::POST, "/users/@me/channels", &recipient)?;
-            let is_for_review = notice.notification.hunter.is_none() && notice.notification.quest.is_some();
+            let is_for_review = ["quest.submitted", "hunter.submitted"]
+                .contains(&notice.notification.event_type.as_str())
+                && notice.notification.hunter.is_none();
             let hint = if is_for_review { " Use /review in the server." } else { "" };
             (snowflake(opened.id), Message::text(text + hint))
         }

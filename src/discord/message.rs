@@ -102,6 +102,11 @@ pub fn hash_of(body: &impl Serialize) -> String {
     hex::encode(Sha256::digest(serde_json::to_vec(body).unwrap_or_default()))
 }
 
+/// A hash that fits a custom id or a choice.
+pub fn fingerprint(shown: &impl Serialize) -> i64 {
+    hash_of(shown).get(..12).and_then(|start| i64::from_str_radix(start, 16).ok()).unwrap_or_default()
+}
+
 pub fn label(text: &str) -> String {
     clipped(text, LONGEST_LABEL)
 }

@@ -1,4 +1,4 @@
-//! The one message of a session, and the ids of buttons that are about a quest.
+//! The one message of a session.
 
 use twilight_model::channel::message::component::ButtonStyle;
 use twilight_util::builder::embed::{EmbedBuilder, EmbedFieldBuilder, EmbedFooterBuilder};
@@ -45,7 +45,13 @@ pub fn render(id: QuestId, session: Option<&Session>, app: &WebApp) -> Message {
     if let Some(page) = app.page(&format!("quests/{id}")) {
         embed = embed.url(page);
     }
-    if let Some(text) = quest.definition.description.as_ref().filter(|text| !text.as_str().is_empty()) {
+    let outcome = match state {
+        QuestState::Completed => quest.lifecycle.result.as_ref(),
+        QuestState::Cancelled => quest.lifecycle.note.as_ref(),
+        _ => None,
+    };
+    let mut texts = outcome.into_iter().chain(&quest.definition.description);
+    if let Some(text) = texts.find(|text| !text.as_str().trim().is_empty()) {
         embed = embed.description(paragraphs(text.as_str(), LONGEST_DESCRIPTION));
     }
     let seats = match (is_open, going.is_empty()) {

@@ -149,6 +149,9 @@ class Case(unittest.IsolatedAsyncioTestCase):
     async def session(self, title="The barrow", **fields):
         return await self.quest(title, **{"seats": 1, "starts_at": in_hours(100)} | fields)
 
+    async def begin(self, session):
+        await self.master(f"PATCH /quests/{session['id']}", {"starts_at": in_hours(-1)})
+
     def posts(self, channel=None):
         return [it for it in self.backend.messages.get((channel or self.channel).id, {}).values() if not it.is_ephemeral]
 

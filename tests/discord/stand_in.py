@@ -19,7 +19,9 @@ class StandIn:
     def __init__(self, backend, server):
         self.backend, self.server = backend, server
         self.token, self.key = secrets.token_urlsafe(40), SigningKey.generate()
-        self.interactions_url = None
+        self.application_id, self.interactions_url = backend.application_id, None
+        # A second bot at the same address. simcord has only one, so they share their user and their commands.
+        self.other_bot = None
         self.is_token_valid = True
         # Each is a method and a path.
         self.calls = []
@@ -42,6 +44,8 @@ class StandIn:
         return runner
 
     async def handle(self, request):
+        if self.other_bot and request.headers.get("Authorization") == f"Bot {self.other_bot.token}":
+            return await self.other_bot.handle(request)
         path = "/" + request.match_info["path"]
         if not path.startswith("/webhooks/") and request.headers.get("Authorization") != f"Bot {self.token}":
             return web.json_response({"message": "401: Unauthorized", "code": 0}, status=401)
@@ -74,7 +78,7 @@ class StandIn:
                 return web.json_response({"message": "Invalid Form Body", "code": 50035}, status=400)
             self.interactions_url = url
         return web.json_response({
-            "id": str(self.backend.application_id),
+            "id": str(self.application_id),
             "name": "Herald",
             "verify_key": self.key.verify_key.encode().hex(),
             "bot": {"id": str(self.backend.bot_user.id)},

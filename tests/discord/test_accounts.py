@@ -5,7 +5,8 @@ import pathlib
 
 from case import DISCORD_API, Case, Person
 from nacl.signing import SigningKey
-from server import OPERATOR_KEY, PASSWORD, Client, Server
+from server import OPERATOR_KEY, PASSWORD, Client, Server, eventually
+from stand_in import StandIn
 
 
 class Accounts(Case):
@@ -76,6 +77,56 @@ class Accounts(Case):
         self.assertIsNone(promoted["external_id"])
         self.assertIn("not in the guild", await second_account.slash("profile"))
 
+    async def test_a_new_password_does_not_make_an_officers_choice_of_discord_account_safe(self):
+        _, officer = await self.with_password("olu", permissions=["roster", "act"])
+        named, linked = Person(self, "olu2"), Person(self, "olu3")
+        ada = await officer("POST /hunters", {"username": "ada", "name": "Ada", "power": 1, "external_id": f"discord:{named.id}"})
+        credentials = {"username": "bo", "password": PASSWORD}
+        bo = await officer("POST /hunters", credentials | {"name": "Bo", "power": 1})
+        as_bo = self.visitor.signed_in(await self.visitor("POST /auth/login", credentials | {"guild": self.slug}))
+        await as_bo("POST /auth/discord-link", {"code": await linked.code("link"), "discord_username": "olu3"})
+
+        for hunter, account in [(ada, named), (bo, linked)]:
+            await self.master(f"PATCH /hunters/{hunter['id']}", {"password": PASSWORD + "2"})
+            tokens = await self.visitor("POST /auth/discord", {"code": await account.code("login")})
+
+            promoted = await self.master(f"PATCH /hunters/{hunter['id']}", {"permissions": ["rewards"]})
+
+            self.assertEqual((promoted["external_id"], promoted["has_password"]), (None, True))
+            await self.visitor("POST /auth/refresh", {"refresh_token": tokens["refresh_token"]}, expect=401)
+
+    async def test_a_members_own_discord_account_outlasts_an_officers_password_and_a_promotion(self):
+        _, officer = await self.with_password("olu", permissions=["roster", "act"])
+        sam = await self.member("Sam")
+        await officer(f"PATCH {sam.path}", {"password": PASSWORD})
+
+        await self.master(f"PATCH {sam.path}", {"permissions": ["review"]})
+
+        self.assertIn("Nothing waits", await sam.slash("review"))
+
+    async def test_a_new_bot_unlinks_an_officer_whose_discord_account_another_chose(self):
+        _, officer = await self.with_password("olu", permissions=["roster"])
+        own, other = await self.member("Ada", permissions=["review"]), Person(self, "olu2")
+        await self.master("DELETE /guild/discord")
+        hunter = await officer("POST /hunters", {"username": "bo", "name": "Bo", "power": 1, "external_id": f"discord:{other.id}"})
+        await self.master(f"PATCH /hunters/{hunter['id']}", {"permissions": ["rewards"]})
+
+        await self.master("PUT /guild/discord", {"bot_token": self.discord.token})
+
+        await self.configure(server_id=str(self.discord_server.id))
+        self.assertIn("not in the guild", await other.slash("profile"))
+        self.assertIn("Ada", await own.slash("profile"))
+
+    async def test_taking_a_discord_account_from_a_hunter_ends_its_sign_ins(self):
+        sam = await self.member("Sam")
+        browser = self.visitor.signed_in(await self.visitor("POST /auth/discord", {"code": await sam.code("login")}))
+        await self.master(f"PATCH {sam.path}", {"name": "Samwise"})
+        await browser("GET /auth/me")
+
+        await self.master(f"PATCH {sam.path}", {"external_id": None})
+
+        await browser("GET /auth/me", expect=401)
+
     async def test_a_retired_member_takes_no_seat(self):
         sam, session = await self.member("Sam", retired=True), await self.session()
         self.assertIn("retired", await sam.click(await self.message_of(session), "Join"))
@@ -101,6 +152,46 @@ class Accounts(Case):
         self.assertEqual((await self.discord.post({"type": 1}, url=f"/discord/{slug}"))[0], 401)
         self.assertEqual(await self.master("POST /guild/discord/check"), {"problems": []})
         await other("PUT /guild/discord", {"bot_token": "not-a-token"}, expect=422)
+
+    async def test_two_guilds_in_one_discord_server_keep_their_members_sessions_and_roles_apart(self):
+        async def give_lowest_rank(role):
+            rank = (await self.master("GET /guild/rulebook"))["ranks"][0]["key"]
+            await self.configure(rank_roles={rank: str(role)})
+
+        west, east = (self.discord_server.create_role(name).id for name in ["West", "East"])
+        await give_lowest_rank(west)
+        sam, barrow = await self.member("Sam"), await self.session("The barrow")
+        await self.fund(sam, 500)
+        join_barrow, code = await self.message_of(barrow), await sam.code("login")
+        first = self.discord, self.slug, self.master
+        self.discord.other_bot = self.discord = StandIn(self.backend, self.server)
+        self.discord.application_id += 1
+        self.slug, self.master = await self.new_guild()
+        await self.master("PUT /guild/discord", {"bot_token": self.discord.token})
+        await self.configure(server_id=str(self.discord_server.id), channel_id=str(self.channel.id), open_to_join=True)
+        await give_lowest_rank(east)
+
+        self.assertIn("not in the guild", await sam.slash("profile"))
+        await sam.slash("join", name="Samwise")
+        self.assertIn("Purse: 0 cp", await sam.slash("profile"))
+        self.assertEqual((await self.discord.post(self.discord.last_interaction, url=f"/discord/{first[1]}"))[0], 401)
+        await sam.code("login")
+        browser = self.visitor.signed_in(await self.visitor("POST /auth/discord", {"code": code}))
+        self.assertEqual((await browser("GET /hunters/me"))["name"], "Sam")
+        tomb = await self.session("The tomb")
+        await sam.click(await self.message_of(tomb, saying="The tomb"), "Join")
+        await self.message_of(tomb, saying="Samwise")
+        self.assertNotIn("has a seat", await sam.click(join_barrow, "Join"))
+        await self.message_of(barrow, saying="Nobody yet")
+        await eventually(lambda: set(sam.roles()) == {west, east})
+
+        await self.configure(rank_roles={})
+        await eventually(lambda: set(sam.roles()) == {west})
+        self.assertEqual(self.discord.faults, [])
+        await self.master("DELETE /guild/discord")
+        self.discord, self.slug, self.master = first
+        self.assertEqual(await self.master("POST /guild/discord/check"), {"problems": []})
+        self.assertIn("Purse: 5 gp", await sam.slash("profile"))
 
     async def test_the_token_is_in_no_answer_and_no_backup(self):
         whole = pathlib.Path(self.server.folder, "whole.backup")

@@ -18,10 +18,12 @@ class Campaign(Case):
         await self.message_of(session, saying="Waiting list")
         self.assertIn("has left", await first.click(message, "Leave"))
         await self.mention_of(newcomer, "You have a seat")
+        self.assertIn("is not until", await host.slash("settle", quest="The barrow"))
+        await self.begin(session)
         self.assertIn("is complete", await host.slash("settle", quest="The barrow", result="They lived"))
 
         self.assertEqual((await browser("GET /hunters/me"))["money_coppers"], 5000)
-        self.assertEqual((await self.message_of(session, saying="Played")).components, [])
+        self.assertEqual((await self.message_of(session, saying="They lived")).components, [])
         self.assertEqual(len(self.messages_of(session)), 1)
 
     async def test_a_player_makes_a_character_and_chooses_who_comes(self):
@@ -38,7 +40,24 @@ class Campaign(Case):
         self.assertIn("You now play **Mira**", await sam.slash("character", play="Mira"))
         self.assertIn("Mira", await sam.slash("profile"))
         other = await self.member("Oz")
-        self.assertIn("not one of your characters", await other.slash("character", play=str(mira["id"])))
+        self.assertIn("not one of your characters", await other.slash("character", play=f"id:{mira['id']}"))
+
+    async def test_a_player_whose_first_character_retires_goes_on_with_the_next(self):
+        ranks = (await self.master("GET /guild/rulebook"))["ranks"]
+        low, high = (self.discord_server.create_role(name).id for name in ["Low", "High"])
+        await self.configure(rank_roles={ranks[0]["key"]: str(low), ranks[1]["key"]: str(high)})
+        sam, officer = await self.member("Sam", power=5), await self.member("Olu", permissions=["rewards"])
+        mira = await self.master("POST /hunters", {"username": "mira", "name": "Mira", "power": 1, "player_id": sam.hunter})
+        await eventually(lambda: list(sam.roles()) == [high])
+        award = {"to": sam.mention, "reason": "A map", "amount": "1 gp"}
+        self.assertIn("Sam, Mira", await officer.slash("award", **award))
+
+        await self.master(f"PATCH {sam.path}", {"retired": True})
+
+        self.assertIn("**Mira**", await sam.slash("profile"))
+        await officer.slash("award", **award)
+        self.assertEqual((await self.master(f"GET /hunters/{mira['id']}"))["money_coppers"], 100)
+        await eventually(lambda: list(sam.roles()) == [low])
 
     async def test_the_list_of_sessions_signs_up_and_a_cancellation_mentions_the_seated(self):
         sam, session = await self.member("Sam"), await self.session()
@@ -124,11 +143,23 @@ class Community(Case):
         item = await self.master("POST /items", {"name": "Sticker"})
         listing = {"ware": {"kind": "item", "item_id": item["id"]}, "price_coppers": 5}
         listed = await self.master("POST /shop/items", listing)
-        [sticker] = (await ada.suggestions("buy", "item")).values()
+        [(label, sticker)] = (await ada.suggestions("buy", "item")).items()
         await self.master(f"PATCH /shop/items/{listed['id']}", {"price_coppers": 50})
 
-        self.assertNotIn("You bought", await ada.slash("buy", item=sticker))
+        for chosen in [sticker, label]:
+            self.assertNotIn("You bought", await ada.slash("buy", item=chosen))
         self.assertEqual(await self.purse(ada), 100)
+
+    async def test_money_goes_only_to_the_member_whose_whole_name_was_typed(self):
+        ada, samantha = await self.member("Ada"), await self.member("Samantha")
+        number = await self.member(str(samantha.hunter))
+        await self.fund(ada, 100)
+
+        self.assertIn("matches nothing", await ada.slash("pay", to="Sam", amount="1"))
+        await ada.slash("pay", to=str(samantha.hunter), amount="2")
+        await ada.slash("pay", to="samantha", amount="4")
+
+        self.assertEqual([await self.purse(samantha), await self.purse(number)], [4, 2])
 
     async def test_a_reviewer_sends_back_and_approves_and_their_rights_count_at_the_press(self):
         ada, officer = await self.member("Ada"), await self.member("Olu", permissions=["review"])
@@ -172,7 +203,7 @@ class Classic(Case):
 
     async def test_the_commands_follow_the_rulebook(self):
         person = Person(self, "sam")
-        self.assertFalse({"pay", "character", "sessions"} & set(person.actor.available_commands(self.channel)))
+        self.assertFalse({"pay", "character", "sessions", "move", "cancel", "correct"} & set(person.actor.available_commands(self.channel)))
 
         await self.master("PUT /guild/rulebook", await self.master("GET /guild/rulebook") | {"gifts": True})
 

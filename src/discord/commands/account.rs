@@ -4,7 +4,8 @@ use twilight_util::builder::command::{BooleanBuilder, StringBuilder};
 
 use super::{
     Command, Request,
-    request::{Choice, required, suggested, text_option},
+    choice::{Choice, suggested},
+    request::{required, text_option},
 };
 use crate::{
     discord::message::{Message, bold, escaped, money},
@@ -60,7 +61,7 @@ pub fn hunter_of(db: &mut Db, player: &Player) -> Result<Hunter> {
 }
 
 /// Such as "Tier 1, level 3".
-pub fn standing(Hunter { profile, .. }: &Hunter) -> String {
+pub fn rank_and_power(Hunter { profile, .. }: &Hunter) -> String {
     format!("{}, {}", profile.power.rank().title(), profile.power.rules().power_text(profile.power.points()))
 }
 
@@ -75,10 +76,11 @@ fn join(db: &mut Db, request: &Request) -> Result<Message> {
     let username = username.map_err(|message| FieldError::new("Your Discord username", message))?;
     request.once(db, |db| {
         let hunter = request.sender.join(db, &username, &name, chosen.is_some())?;
+        let first = if request.sender.rules.characters.is_some() { "/sessions" } else { "/quests" };
         Ok(Message::text(format!(
-            "Welcome, {}! You start at {}. Try /quests, or /login for the web app.",
+            "Welcome, {}! You start at {}. Try {first}, or /login for the web app.",
             bold(name.as_str()),
-            escaped(&standing(&hunter))
+            escaped(&rank_and_power(&hunter))
         )))
     })
 }
@@ -94,7 +96,8 @@ fn link(db: &mut Db, request: &Request) -> Result<Message> {
     request.once(db, |db| {
         let link = secret_link(request, &format!("link/{}", request.sender.link_code(db, username)?))?;
         Ok(Message::text(format!(
-            "Open this within {CODE_MINUTES} minutes, sign in, and enter your Discord username, {}:\n{link}",
+            "Open this within {CODE_MINUTES} minutes, sign in, and enter your Discord username, {}:\n{link}\n\
+            If you have no password yet, first ask an officer for your personal link.",
             bold(username)
         )))
     })
@@ -119,7 +122,7 @@ fn profile(db: &mut Db, request: &Request) -> Result<Message> {
         format!("{}: {}{}", escaped(&rules.words.renown), hunter.profile.renown, next.clone().unwrap_or_default());
     let lines = [
         Some(bold(hunter.profile.name.as_str())),
-        Some(escaped(&standing(&hunter))),
+        Some(escaped(&rank_and_power(&hunter))),
         (next.is_some() || hunter.profile.renown > 0).then_some(renown),
         Some(format!("Purse: {}", money(rules, hunter.money))),
         hunter.party.as_ref().map(|party| format!("Party: {}", escaped(party.name.as_str()))),
@@ -131,8 +134,8 @@ fn profile(db: &mut Db, request: &Request) -> Result<Message> {
 }
 
 fn characters(db: &mut Db, member: &Member, _: &str) -> Result<Vec<Choice>> {
-    let choice = |it: Hunter| Choice { id: it.id.0, terms: None, detail: standing(&it), name: it.profile.name.into() };
-    Ok(member.hunters(db)?.into_iter().map(choice).collect())
+    let choice = |it: Hunter| Choice::new(it.id.0, it.profile.name.as_str(), rank_and_power(&it));
+    Ok(member.hunters(db)?.into_iter().filter(|it| !it.status.retired).map(choice).collect())
 }
 
 fn character(db: &mut Db, request: &Request) -> Result<Message> {
@@ -157,7 +160,7 @@ fn character(db: &mut Db, request: &Request) -> Result<Message> {
             _ if hunter.id == member.playing.hunter() => " (playing)",
             _ => "",
         };
-        format!("{}: {}{note}", bold(hunter.profile.name.as_str()), escaped(&standing(&hunter)))
+        format!("{}: {}{note}", bold(hunter.profile.name.as_str()), escaped(&rank_and_power(&hunter)))
     };
     Ok(Message::lines(member.hunters(db)?.into_iter().map(line)))
 }

@@ -1,16 +1,16 @@
 //! `/bag`, `/shop`, `/buy`, `/pay` and `/top`.
 
 use chrono::Utc;
-use sha2::{Digest, Sha256};
 use twilight_util::builder::command::{IntegerBuilder, StringBuilder};
 
 use super::{
     Command, Request,
     account::own_data,
-    request::{Choice, MANY, required, suggested, text_option},
+    choice::{Choice, MANY, members, suggested},
+    request::{required, text_option},
 };
 use crate::{
-    discord::message::{Message, bold, escaped, money},
+    discord::message::{Message, bold, escaped, fingerprint, money},
     domain::{
         economy::{
             bundle::{Bundle, BundleView},
@@ -60,7 +60,7 @@ pub const COMMANDS: &[Command] = &[
                 text_option::<LongText>("memo", "What it is for").build(),
             ]
         },
-        suggestions: &[("to", super::request::members)],
+        suggestions: &[("to", members)],
         ..Command::new("pay", "Give money to another member", pay)
     },
     Command {
@@ -98,8 +98,7 @@ fn terms(item: &ShopItem) -> i64 {
         return listing.price_coppers.get();
     }
     let ware = (listing.ware.amount(), listing.ware.loot(), listing.ware.rolls());
-    let hash = Sha256::digest(serde_json::json!([listing.price_coppers, listing.price_items, ware]).to_string());
-    hash.iter().take(6).fold(0, |sum, byte| sum * 256 + i64::from(*byte))
+    fingerprint(&(listing.price_coppers, &listing.price_items, ware))
 }
 
 fn wares(db: &mut Db, member: &Member, _: &str) -> Result<Vec<Choice>> {

@@ -1,12 +1,18 @@
-//! The slash commands and buttons. Each reads its options, calls a use case and words the result.
+//! The slash commands and buttons. Each reads its options, calls a use case and words the result. Officers' commands
+//! act as the member's own hunter, since a character has no permissions.
 
 mod account;
+mod approval;
+mod award;
+mod choice;
 mod economy;
-mod officer;
+mod post;
 mod quests;
 mod request;
 mod review;
+mod schedule;
 mod sessions;
+mod settle;
 
 use serde::Serialize;
 use twilight_model::{
@@ -17,9 +23,9 @@ use twilight_model::{
     oauth::ApplicationIntegrationType,
 };
 
-use self::request::Suggest;
+use self::choice::Suggest;
 pub use self::{request::Request, review::form_for};
-use super::message::{MOST_CHOICES, Message, label};
+use super::message::{MOST_CHOICES, Message};
 use crate::{
     domain::{error::Code, guild::rulebook::Rules},
     service::{Db, Error, Result, discord::Features},
@@ -43,9 +49,19 @@ impl Command {
 }
 
 fn all() -> impl Iterator<Item = &'static Command> {
-    [account::COMMANDS, quests::COMMANDS, sessions::COMMANDS, economy::COMMANDS, officer::COMMANDS, review::COMMANDS]
-        .into_iter()
-        .flatten()
+    [
+        account::COMMANDS,
+        quests::COMMANDS,
+        sessions::COMMANDS,
+        economy::COMMANDS,
+        post::COMMANDS,
+        schedule::COMMANDS,
+        settle::COMMANDS,
+        award::COMMANDS,
+        review::COMMANDS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// A command as it is registered. Twilight's `Command` would also send a `version`, which is Discord's to set.
@@ -102,6 +118,10 @@ fn press(db: &mut Db, request: &Request, custom_id: &str) -> Result<Message> {
         ("leave", &[quest, posted]) => sessions::leave(db, request, (quest.into(), posted)),
         ("approve", &[quest, submitted]) => review::approve(db, request, quest.into(), submitted),
         ("reject", &[quest, submitted]) => review::reject(db, request, quest.into(), submitted),
+        ("approve-character", &[hunter, shown]) => review::judge_character(db, request, (hunter.into(), shown), None),
+        ("reject-character", &[hunter, shown]) => {
+            review::judge_character(db, request, (hunter.into(), shown), Some(&review::note(request)?))
+        }
         _ => Err(out_of_date()),
     }
 }
@@ -117,9 +137,9 @@ pub fn suggest(db: &mut Db, request: &Request) -> Result<Vec<CommandOptionChoice
     });
     let (typed, suggest) = focused.ok_or_else(out_of_date)?;
     let member = request.sender.member(db)?;
-    let choices = request::matching(db, &member, suggest, typed)?.into_iter().take(MOST_CHOICES);
+    let choices = choice::matching(db, &member, suggest, typed)?.into_iter().take(MOST_CHOICES);
     let choices = choices.map(|choice| CommandOptionChoice {
-        name: label(&choice.label()),
+        name: choice.label(),
         name_localizations: None,
         value: CommandOptionChoiceValue::String(choice.value()),
     });

@@ -5,7 +5,8 @@ use twilight_util::builder::command::BooleanBuilder;
 use super::{
     Command, Request,
     account::own_data,
-    request::{Choice, MANY, required, suggested, text_option},
+    choice::{Choice, MANY, suggested},
+    request::{required, text_option},
 };
 use crate::{
     discord::message::{Message, bold, escaped, goods, paragraphs, time, title},
@@ -189,17 +190,20 @@ pub fn perform(db: &mut Db, step: &QuestStep) -> Result<Vec<String>> {
     })
 }
 
-pub fn payouts(Settlement { quest, payouts, .. }: &Settlement) -> Vec<String> {
+pub fn payouts(settlement: &Settlement) -> Vec<String> {
+    let quest = &settlement.quest;
     if quest.lifecycle.state != QuestState::Completed {
         return vec![format!("{} waits for review.", title(quest))];
     }
-    let paid = quest.lifecycle.hunters.iter().filter_map(|hunter| {
+    [format!("{} is complete.", title(quest))].into_iter().chain(shares(settlement)).collect()
+}
+
+/// A line for each hunter who was paid.
+pub fn shares(Settlement { quest, payouts, .. }: &Settlement) -> Vec<String> {
+    let lines = quest.lifecycle.hunters.iter().filter_map(|hunter| {
         let payout = payouts.iter().find(|payout| payout.hunter == hunter.id)?;
-        Some(format!(
-            "{}: {}",
-            bold(hunter.name.as_str()),
-            goods(&quest.rules, payout.share, payout.renown, &quest.loot())
-        ))
+        let share = goods(&quest.rules, payout.share, payout.renown, &quest.loot());
+        Some(format!("{}: {share}", bold(hunter.name.as_str())))
     });
-    [format!("{} is complete.", title(quest))].into_iter().chain(paid).collect()
+    lines.collect()
 }

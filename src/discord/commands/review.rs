@@ -3,7 +3,7 @@
 use twilight_model::{
     application::interaction::{Interaction, InteractionData, modal::ModalInteractionComponent},
     channel::message::{
-        Component,
+        Component, Embed,
         component::{ButtonStyle, TextInput, TextInputStyle},
     },
     http::interaction::InteractionResponseData,
@@ -14,9 +14,10 @@ use twilight_util::builder::{
 };
 
 use super::{
-    Command, Request,
+    Command, Request, approval,
+    choice::{Choice, MANY, suggested},
     quests::{listed, perform},
-    request::{Choice, MANY, filled, suggested},
+    request::filled,
 };
 use crate::{
     discord::message::{Message, clipped, escaped, goods, paragraphs},
@@ -24,7 +25,7 @@ use crate::{
         error::{Code, FieldError},
         quest::{Quest, state::QuestState},
         types::{
-            ids::QuestId,
+            ids::{QuestId, UserId},
             text::{LongText, Text},
         },
     },
@@ -42,9 +43,10 @@ use crate::{
 pub const COMMANDS: &[Command] = &[Command {
     options: |_| vec![suggested("quest", "Left out, the oldest").build()],
     suggestions: &[("quest", choices)],
-    ..Command::new("review", "For officers: approve or reject the results that wait", review)
+    ..Command::new("review", "For officers: approve or reject the results and characters that wait", review)
 }];
 
+/// Before the custom id of the form that a button opens.
 const ASK_FOR_NOTE: &str = "note:";
 
 fn reviewer(member: &Member) -> Result<May<Review>> {
@@ -69,28 +71,36 @@ fn submission(quest: &Quest) -> i64 {
     quest.lifecycle.submitted_at.map_or(0, |time| time.timestamp_micros())
 }
 
-/// After the lines, the chosen result or else the oldest.
+/// After the lines, the chosen result. Without one, the oldest result or else the oldest character.
 fn show(db: &mut Db, member: &Member, mut lines: Vec<String>, chosen: Option<i64>) -> Result<Message> {
-    let waiting = waiting(db, member)?;
-    let Some(quest) = waiting.iter().find(|quest| chosen.is_none_or(|id| id == quest.id.0)) else {
-        lines.push(
-            if chosen.is_some() { "That does not wait for your review." } else { "Nothing waits for your review." }
-                .into(),
-        );
-        return Ok(Message::lines(lines));
+    let (quests, characters) = (waiting(db, member)?, approval::waiting(db, member)?);
+    let quest = quests.iter().find(|quest| chosen.is_none_or(|id| id == quest.id.0));
+    let (embed, reference) = match (quest, characters.first(), chosen) {
+        (Some(quest), ..) => (embed(quest), format!(":{}:{}", quest.id, submission(quest))),
+        (None, Some(first), None) => {
+            (approval::embed(db, member, first)?, format!("-character:{}:{}", first.id, approval::version(first)))
+        }
+        _ => {
+            let none = if chosen.is_some() { "That does not wait" } else { "Nothing waits" };
+            lines.push(format!("{none} for your review."));
+            return Ok(Message::lines(lines));
+        }
     };
-    lines.push(format!("Waiting for review: {}", waiting.len()));
+    lines.push(format!("Waiting for review: {}", quests.len() + characters.len()));
+    Ok(Message::lines(lines).with_embed(embed).with_buttons([
+        ("Approve", ButtonStyle::Success, format!("approve{reference}")),
+        ("Reject", ButtonStyle::Danger, format!("{ASK_FOR_NOTE}reject{reference}")),
+    ]))
+}
+
+fn embed(quest: &Quest) -> Embed {
     let result = quest.lifecycle.result.as_ref().map_or("", LongText::as_str);
-    let embed = EmbedBuilder::new()
+    EmbedBuilder::new()
         .title(clipped(&escaped(quest.definition.title.as_str()), 256))
         .description(if result.is_empty() { "They wrote nothing.".into() } else { paragraphs(result, 4096) })
         .field(EmbedFieldBuilder::new("By", clipped(&escaped(quest.lifecycle.status()), 1000)))
-        .field(EmbedFieldBuilder::new("Reward", goods(&quest.rules, quest.reward(), quest.renown(), &quest.loot())));
-    let reference = format!("{}:{}", quest.id, submission(quest));
-    Ok(Message::lines(lines).with_embed(embed.build()).with_buttons([
-        ("Approve", ButtonStyle::Success, format!("approve:{reference}")),
-        ("Reject", ButtonStyle::Danger, format!("{ASK_FOR_NOTE}{reference}")),
-    ]))
+        .field(EmbedFieldBuilder::new("Reward", goods(&quest.rules, quest.reward(), quest.renown(), &quest.loot())))
+        .build()
 }
 
 fn review(db: &mut Db, request: &Request) -> Result<Message> {
@@ -103,7 +113,7 @@ fn review(db: &mut Db, request: &Request) -> Result<Message> {
 #[allow(deprecated, reason = "a text input cannot be built without naming its old label")]
 pub fn form_for(interaction: &Interaction) -> Option<InteractionResponseData> {
     let Some(InteractionData::MessageComponent(data)) = &interaction.data else { return None };
-    let reference = data.custom_id.strip_prefix(ASK_FOR_NOTE)?;
+    let form = data.custom_id.strip_prefix(ASK_FOR_NOTE)?;
     let note = TextInput {
         id: None,
         custom_id: "note".into(),
@@ -116,7 +126,7 @@ pub fn form_for(interaction: &Interaction) -> Option<InteractionResponseData> {
         value: None,
     };
     Some(InteractionResponseData {
-        custom_id: Some(format!("reject:{reference}")),
+        custom_id: Some(form.to_owned()),
         title: Some("Send it back".into()),
         components: Some(vec![Component::Label(
             LabelBuilder::new("What should they fix?", Component::TextInput(note)).build(),
@@ -138,15 +148,32 @@ pub fn approve(db: &mut Db, request: &Request, quest: QuestId, submitted: i64) -
     judge(db, request, &member, (quest, submitted), Action::Approve(reviewer(&member)?))
 }
 
-pub fn reject(db: &mut Db, request: &Request, quest: QuestId, submitted: i64) -> Result<Message> {
-    let member = request.sender.member(db)?;
-    let reviewer = reviewer(&member)?;
+/// What was typed into the form.
+pub fn note(request: &Request) -> Result<LongText> {
     let typed = match &request.interaction.data {
         Some(InteractionData::ModalSubmit(data)) => data.components.iter().find_map(typed_into),
         _ => None,
     };
-    let note = typed.map(LongText::parse).transpose().map_err(|message| FieldError::new("note", message))?;
-    judge(db, request, &member, (quest, submitted), Action::Reject { reviewer, note: filled("note", note)? })
+    filled("note", typed.map(LongText::parse).transpose().map_err(|message| FieldError::new("note", message))?)
+}
+
+pub fn reject(db: &mut Db, request: &Request, quest: QuestId, submitted: i64) -> Result<Message> {
+    let member = request.sender.member(db)?;
+    let action = Action::Reject { reviewer: reviewer(&member)?, note: note(request)? };
+    judge(db, request, &member, (quest, submitted), action)
+}
+
+pub fn judge_character(
+    db: &mut Db,
+    request: &Request,
+    character: (UserId, i64),
+    note: Option<&LongText>,
+) -> Result<Message> {
+    let member = request.sender.member(db)?;
+    request.once(db, |db| {
+        let outcome = approval::decide(db, &member, character, note)?;
+        show(db, &member, vec![outcome], None)
+    })
 }
 
 /// Only the submission that was shown, and no later one.

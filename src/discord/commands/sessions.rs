@@ -2,10 +2,10 @@
 
 use super::{
     Command, Request,
-    account::{own_data, standing},
+    account::{own_data, rank_and_power},
+    choice::MANY,
     out_of_date,
     quests::listed,
-    request::MANY,
 };
 use crate::{
     discord::{
@@ -99,7 +99,7 @@ pub fn join(db: &mut Db, request: &Request, session: Reference, hunter: Option<U
         (None, []) => member.own.hunter(),
         (None, [only]) => only.id,
         (None, several) => {
-            let option = |it: &Hunter| (format!("{} · {}", it.profile.name, standing(it)), it.id.to_string());
+            let option = |it: &Hunter| (format!("{} · {}", it.profile.name, rank_and_power(it)), it.id.to_string());
             let question = Message::text(format!("Who comes to {}?", title(&quest)));
             let id = format!("join:{}", reference(&quest));
             return Ok(question.with_menu(&id, "Choose a character", several.iter().map(option).collect()));

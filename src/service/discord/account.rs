@@ -13,18 +13,19 @@ use crate::{
         },
         types::{
             ids::Snowflake,
+            normalize::searchable,
             text::{ExternalId, Name, Username},
         },
     },
     service::{
-        Db, Result,
+        Db, Result, Window,
         auth::{
             access::{Caller, Credentials, SignedInUser, forbidden},
             secret::{self, DISCORD_PREFIX},
             sign_in::{self, Tokens},
         },
         context::AppContext,
-        people::hunter,
+        people::hunter::{self, HunterFilter},
         write::{emit, in_transaction, write},
     },
     store::{self, discord::code::StoredCode},
@@ -33,7 +34,10 @@ use crate::{
 pub const CODE_MINUTES: i64 = 10;
 
 fn already_a_member() -> Refusal {
-    Code::ExternalIdTaken.because("Your Discord account is in the guild already. Try /profile.")
+    Code::ExternalIdTaken.because(
+        "Your Discord account is in the guild already. Try /profile. If you joined by mistake, ask an officer to \
+        delete that hunter, and then use /link.",
+    )
 }
 
 fn unknown_code() -> Refusal {
@@ -66,6 +70,7 @@ impl Sender {
                 }
             };
             check_name_is_free(name, &store::people::status::staff_names(db, guild)?)?;
+            self.check_not_on_roster(db, name)?;
             let power = HunterPower::stored(self.rules.min_power(), &self.rules);
             let mut profile = Profile::new(username, name.clone(), Some(power), None, &self.rules)?;
             profile.external_id = Some(self.account.external_id());
@@ -75,6 +80,25 @@ impl Sender {
             emit(db, &joiner, Event::HunterCreated(hunter.hunter_ref().into()))?;
             Ok(hunter)
         })
+    }
+
+    /// A player who was imported or invited would otherwise get a second hunter, without their progress.
+    fn check_not_on_roster(&self, db: &mut Db, name: &Name) -> Result<()> {
+        let filter = HunterFilter { part_of_name: name.to_string(), ..HunterFilter::default() };
+        let many = Window { limit: 1000, after: None };
+        let found = store::people::hunter::list(db, self.bot.guild, &self.rules, &filter, many)?.items;
+        let may_be_theirs = |Hunter { profile, status, .. }: &Hunter| {
+            !(status.retired || status.suspended || status.pending)
+                && profile.discord_account().is_none()
+                && searchable(profile.name.as_str()) == searchable(name.as_str())
+        };
+        if found.iter().any(may_be_theirs) {
+            let detail = format!(
+                "{name} is in the guild already. If that is you, use /link. If not, use /join with another name."
+            );
+            return Err(Code::NameTaken.because(detail).into());
+        }
+        Ok(())
     }
 
     /// Any earlier code of theirs stops working.

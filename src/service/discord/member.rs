@@ -10,7 +10,7 @@ use crate::{
         types::ids::{CredentialId, GuildId, Snowflake, UserId},
     },
     service::{
-        Db, Error, Result, Window,
+        Db, Result, Window,
         auth::access::{Caller, Credentials, Player, forbidden},
         guild,
         idempotency::Response,
@@ -42,7 +42,7 @@ pub struct Sender {
 pub struct Member {
     /// Their own hunter, with its permissions.
     pub own: Player,
-    /// The same, or the character whom they have chosen.
+    /// The same, or the character whom they have chosen. After a retirement, their next.
     pub playing: Player,
     pub wants_direct_messages: bool,
 }
@@ -86,12 +86,17 @@ impl Sender {
         let sign_in = SignIn { guild, id: CredentialId(0), user, role: Role::Hunter, permissions: status.permissions };
         let own = Credentials::of(&sign_in).with_rules(&self.rules).player()?;
         let (character, wants_direct_messages) = store::discord::member::settings(db, guild, user)?;
-        let playing = match acting_as(db, &own, character.unwrap_or(user)) {
-            // The character has been deleted, suspended or given away.
-            Err(Error::Refused(_)) => own.clone(),
-            playing => playing?,
-        };
-        Ok(Member { own, playing, wants_direct_messages })
+        let mut member = Member { playing: own.clone(), own, wants_direct_messages };
+        if character.is_some() || status.retired {
+            // Whom they chose may have been retired, deleted, suspended or given away since.
+            let hunters = member.hunters(db)?;
+            let active = || hunters.iter().filter(|hunter| !hunter.status.retired);
+            let chosen = active().find(|hunter| Some(hunter.id) == character);
+            if let Some(playing) = chosen.or_else(|| active().find(|hunter| !hunter.status.pending)) {
+                member.playing = member.acting_as(db, playing.id)?;
+            }
+        }
+        Ok(member)
     }
 
     /// They are in the server now, so a role that could not be given to them can be.
@@ -127,30 +132,31 @@ impl Sender {
     }
 }
 
-/// Only the player's own characters, even if they have the permission `act`.
-fn acting_as(db: &mut Db, own: &Player, hunter: UserId) -> Result<Player> {
-    if hunter == own.hunter() {
-        return Ok(own.clone());
-    }
-    let found = store::people::status::find(db, own.guild, &HunterKey::Id(hunter))?;
-    if found.is_none_or(|(_, status)| status.player != Some(own.hunter())) {
-        return Err(forbidden("That is not one of your characters."));
-    }
-    Caller::clone(own).claim(|| Ok(HunterKey::Id(hunter)))?.confirm(db)?.player()
-}
-
 impl Member {
     /// Their own hunter and then their characters, without the suspended.
     pub fn hunters(&self, db: &mut Db) -> Result<Vec<Hunter>> {
+        self.played_by(db, self.own.hunter())
+    }
+
+    fn played_by(&self, db: &mut Db, player: UserId) -> Result<Vec<Hunter>> {
         let (own, all) = (&self.own, Window { limit: u16::MAX, after: None });
-        let mut hunters = vec![hunter::find(db, own, own.hunter())?];
-        hunters.extend(store::people::hunter::characters(db, own.guild, own.rules(), own.hunter(), all)?.items);
+        let mut hunters = vec![hunter::find(db, own, player)?];
+        hunters.extend(store::people::hunter::characters(db, own.guild, own.rules(), player, all)?.items);
         hunters.retain(|hunter| !hunter.status.suspended);
         Ok(hunters)
     }
 
+    /// Only the player's own characters, even if they have the permission `act`.
     pub fn acting_as(&self, db: &mut Db, hunter: UserId) -> Result<Player> {
-        acting_as(db, &self.own, hunter)
+        let own = &self.own;
+        if hunter == own.hunter() {
+            return Ok(own.clone());
+        }
+        let found = store::people::status::find(db, own.guild, &HunterKey::Id(hunter))?;
+        if found.is_none_or(|(_, status)| status.player != Some(own.hunter())) {
+            return Err(forbidden("That is not one of your characters."));
+        }
+        Caller::clone(own).claim(|| Ok(HunterKey::Id(hunter)))?.confirm(db)?.player()
     }
 
     /// Makes later commands act as this hunter.
@@ -164,21 +170,16 @@ impl Member {
         Ok(store::discord::member::set_direct_messages(db, self.own.guild, self.own.hunter(), is_on)?)
     }
 
-    /// The hunter of someone whom they have mentioned.
-    pub fn hunter_of(&self, db: &mut Db, account: Snowflake) -> Result<UserId> {
+    /// The own hunter of someone whom they have mentioned, and all whom that player plays.
+    pub fn hunters_of(&self, db: &mut Db, account: Snowflake) -> Result<(UserId, Vec<Hunter>)> {
         let found = store::people::status::find_by_first_external_id(db, self.own.guild, &account.external_id())?;
         let stranger = || Code::HunterNotFound.because("Someone whom you mentioned is not in the guild.");
-        Ok(found.ok_or_else(stranger)?.0)
+        let (player, _) = found.ok_or_else(stranger)?;
+        Ok((player, self.played_by(db, player)?))
     }
 
     /// Every member may know it.
     pub fn name_of(&self, db: &mut Db, hunter: UserId) -> Result<String> {
         Ok(hunter::find(db, &self.own, hunter)?.profile.name.into())
-    }
-
-    /// The one of these hunters who is that player's character.
-    pub fn character_among(&self, db: &mut Db, player: UserId, hunters: &[UserId]) -> Result<Option<UserId>> {
-        let found = store::people::hunter::find_all(db, self.own.guild, self.own.rules(), hunters)?;
-        Ok(found.iter().find(|hunter| hunter.status.player == Some(player)).map(|hunter| hunter.id))
     }
 }

@@ -20,13 +20,21 @@ pub struct RoleChange {
     pub is_given: bool,
 }
 
-/// The pattern admits only numbers that fit a bigint.
+/// A member's rank is that of their strongest hunter in play. The pattern admits only numbers that fit a bigint.
 const NEXT_CHANGE: &str = "
-    WITH due AS MATERIALIZED (
+    WITH strongest AS (
+        SELECT DISTINCT ON (1)
+            CASE WHEN external_id LIKE 'discord:%' THEN external_id ELSE (
+                SELECT external_id FROM users player WHERE guild_id = :guild AND id = played.player_id
+            ) END AS external_id, rank
+        FROM users played
+        WHERE guild_id = :guild AND (external_id LIKE 'discord:%' OR player_id IS NOT NULL)
+            AND NOT (retired OR suspended OR pending) AND cardinality(:ranks) > 0
+        ORDER BY 1, power DESC
+    ), due AS MATERIALIZED (
         SELECT substring(external_id FROM '^discord:([1-9][0-9]{0,17}|[1-8][0-9]{18})$')::bigint AS account_id,
             :server AS server_id, (:roles)[array_position(:ranks, rank::text)] AS role_id
-        FROM users WHERE guild_id = :guild AND external_id LIKE 'discord:%' AND rank = ANY (:ranks)
-            AND NOT (retired OR suspended OR pending)
+        FROM strongest WHERE rank = ANY (:ranks)
     ), given AS (
         SELECT account_id, server_id, role_id FROM discord_roles WHERE guild_id = :guild
     )
