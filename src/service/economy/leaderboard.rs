@@ -42,7 +42,7 @@ pub fn leaderboard(
         return Err(caller.lacks(Permission::Read, "see who has most money"));
     }
     if let Some(span) = board.span {
-        store::economy::period_totals::catch_up(db, caller.guild, span)?;
+        store::economy::period_totals::catch_up(db, caller.guild, board.by, span)?;
     }
     if let Some(named) = around.filter(|_| window.after.is_none()) {
         let hunter = resolve(db, caller, named)?;

@@ -12,3 +12,4 @@ pub mod page;
 pub mod pool;
 pub mod statement;
 pub mod transaction;
+pub mod trigrams;

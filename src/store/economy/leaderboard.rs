@@ -1,8 +1,9 @@
-//! Leaderboards. Each is a CTE named `scores`, which three queries share. Retired, suspended and pending hunters are
-//! left out.
+//! Leaderboards. Each is a CTE named `scores`, which three queries share. Retired, suspended, pending and deleted
+//! hunters are left out.
 
 use diesel::query_dsl::methods::LoadQuery;
 
+use super::period_totals;
 use crate::{
     domain::{
         economy::{
@@ -25,20 +26,12 @@ use crate::{
     },
 };
 
-const BY_QUESTS_IN_PERIOD: &str = "
-    SELECT hunter_id, quests_completed AS score, earned, quests_completed, renown AS gained_renown FROM period_totals
-    WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND quests_completed >= 0
-        AND greatest(earned, quests_completed, renown) > 0";
+const PERIOD: &str = "
+    SELECT id FROM summed_periods WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND ordered_by = :by";
 
-const BY_RENOWN_IN_PERIOD: &str = "
-    SELECT hunter_id, renown AS score, earned, quests_completed, renown AS gained_renown FROM period_totals
-    WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND renown >= 0
-        AND greatest(earned, quests_completed, renown) > 0";
-
-const BY_EARNINGS_IN_PERIOD: &str = "
-    SELECT hunter_id, earned AS score, earned, quests_completed, renown AS gained_renown FROM period_totals
-    WHERE guild_id = :guild AND starts_at = :from AND ends_at = :until AND earned >= 0
-        AND greatest(earned, quests_completed, renown) > 0";
+const IN_PERIOD: &str = "
+    SELECT hunter_id, score, earned, quests_completed, renown AS gained_renown FROM period_totals
+    WHERE period_id + 0 = (TABLE period) AND greatest(earned, quests_completed, renown) > 0";
 
 /// The ">= 0" selects the partial index. A null renown stands for the hunter's own.
 const BY_EARNINGS: &str = "
@@ -69,7 +62,7 @@ const BY_COUNTER: &str = "
     FROM tallies WHERE guild_id + 0 = :guild AND key = :key AND total > 0";
 
 const BY_COUNTER_IN_PERIOD: &str = "
-    SELECT counted.hunter_id, score, coalesce(earned, 0) AS earned, coalesce(quests_completed, 0) AS quests_completed,
+    SELECT counted.hunter_id, counted.score, coalesce(earned, 0) AS earned, coalesce(quests_completed, 0) AS quests_completed,
         coalesce(renown, 0) AS gained_renown
     FROM (
         SELECT hunter_id, least(sum(total), :most)::bigint AS score FROM (
@@ -79,8 +72,15 @@ const BY_COUNTER_IN_PERIOD: &str = "
         ) days
         GROUP BY hunter_id HAVING sum(total) > 0
     ) counted
-    LEFT JOIN period_totals gained
-        ON gained.hunter_id = counted.hunter_id AND guild_id = :guild AND starts_at = :from AND ends_at = :until";
+    LEFT JOIN LATERAL (
+        SELECT * FROM period_totals WHERE period_id = (TABLE period) AND hunter_id = counted.hunter_id AND guild_id = :guild OFFSET 0
+    ) gained ON true";
+
+const OWN_SCORE: &str = "SELECT score FROM scores WHERE hunter_id = :hunter";
+
+/// Not from `scores`, which can use only the index of their order.
+const OWN_SCORE_IN_PERIOD: &str = "
+    SELECT score FROM period_totals WHERE period_id = (TABLE period) AND hunter_id = :hunter AND guild_id = :guild";
 
 /// Runs a query on the leaderboard's `scores`.
 fn rows_of<Row>(db: &mut Db, guild: GuildId, board: Leaderboard, query: &str, params: Params) -> Result<Vec<Row>>
@@ -94,6 +94,7 @@ where
         ("guild", &guild),
         ("from", &from),
         ("until", &until),
+        ("by", &period_totals::order_for(board.by)),
         ("key", &key),
         ("first", &first),
         ("next", &next),
@@ -105,17 +106,16 @@ where
 /// Prefixes the query with the leaderboard's `scores` CTE.
 fn on_scores(board: Leaderboard, query: &str) -> String {
     let scores = match (board.span, board.by) {
-        (Some(_), LeaderboardOrder::Quests) => BY_QUESTS_IN_PERIOD,
-        (Some(_), LeaderboardOrder::Renown) => BY_RENOWN_IN_PERIOD,
         (Some(_), LeaderboardOrder::Counter) => BY_COUNTER_IN_PERIOD,
         (None, LeaderboardOrder::Counter) => BY_COUNTER,
-        (Some(_), _) => BY_EARNINGS_IN_PERIOD,
+        (Some(_), _) => IN_PERIOD,
         (None, LeaderboardOrder::Earnings) => BY_EARNINGS,
         (None, LeaderboardOrder::Quests) => BY_QUESTS,
         (None, LeaderboardOrder::Renown) => BY_RENOWN,
         (None, LeaderboardOrder::Money) => BY_MONEY,
     };
-    format!("WITH scores AS NOT MATERIALIZED (\n{scores})\n{query}")
+    let period = if board.span.is_some() { format!("period AS NOT MATERIALIZED ({PERIOD}),") } else { String::new() };
+    format!("WITH {period} scores AS NOT MATERIALIZED (\n{scores})\n{query}")
 }
 
 const PAGE: &str = "
@@ -154,7 +154,11 @@ pub fn page(db: &mut Db, guild: GuildId, rules: &Rules, board: Leaderboard, wind
 const AHEAD: &str = "
     SELECT count(*) FILTER (WHERE score > :score), count(*) FROM scores
     WHERE (-score, hunter_id) < (-:score, :hunter)
-        AND hunter_id NOT IN (SELECT id FROM users WHERE guild_id = :guild AND (retired OR suspended OR pending))";
+        AND hunter_id NOT IN (
+            SELECT id FROM users WHERE guild_id = :guild AND (retired OR suspended OR pending)
+            UNION ALL
+            SELECT hunter_id FROM deleted_hunters WHERE guild_id = :guild
+        )";
 
 /// Counts the hunters with a higher score than this row, and those listed before it.
 pub fn count_ahead(db: &mut Db, guild: GuildId, board: Leaderboard, line: &Score) -> Result<(i64, i64)> {
@@ -162,18 +166,20 @@ pub fn count_ahead(db: &mut Db, guild: GuildId, board: Leaderboard, line: &Score
     Ok(found.pop().unwrap_or_default())
 }
 
-/// The hunter's own row, and then those above it.
+/// The hunter's own row, and then those above it. It follows a further CTE, `own`, which has their score.
 const UPWARDS: &str = "
     SELECT score, hunter_id FROM scores
-    WHERE (-score, hunter_id) <= ((SELECT -score FROM scores WHERE hunter_id = :hunter), :hunter)
+    WHERE (-score, hunter_id) <= ((SELECT -score FROM own), :hunter)
         AND NOT (SELECT retired OR suspended OR pending FROM users WHERE guild_id = :guild AND id = hunter_id)
     ORDER BY -score DESC, hunter_id DESC LIMIT :rows";
 
 /// The window that has the hunter in its middle, if they are listed.
 pub fn around(db: &mut Db, guild: GuildId, board: Leaderboard, hunter: UserId, limit: u16) -> Result<Option<Window>> {
     let above = limit / 2;
+    let own = if board.span.is_some() && board.counter.is_none() { OWN_SCORE_IN_PERIOD } else { OWN_SCORE };
+    let query = format!(", own AS ({own}) {UPWARDS}");
     let upwards: Vec<(i64, i64)> =
-        rows_of(db, guild, board, UPWARDS, &[("hunter", &hunter), ("rows", &(i64::from(above) + 2))])?;
+        rows_of(db, guild, board, &query, &[("hunter", &hunter), ("rows", &(i64::from(above) + 2))])?;
     let after = upwards.get(usize::from(above) + 1).map(|&(score, id)| Key { score, id });
     Ok(upwards.first().filter(|(_, id)| *id == hunter.0).map(|_| Window { limit, after }))
 }

@@ -1,5 +1,7 @@
 //! Hunters.
 
+pub(in crate::store) mod search;
+
 use diesel::prelude::*;
 
 use super::status::StatusRow;
@@ -30,7 +32,8 @@ use crate::{
             column::{SqlOf, Typed},
             expression::{literal, plus_zero, strpos},
             page::{Key, Page, Window},
-            statement::{Params, columns, rows},
+            statement::{Params, columns, execute, rows},
+            trigrams,
         },
         economy::ledger,
         schema::{parties, purses, users},
@@ -158,11 +161,15 @@ pub fn update(db: &mut Db, guild: GuildId, id: UserId, profile: &Profile) -> Res
     Ok(())
 }
 
+const UNLIST: &str = "
+    WITH unsearched AS (DELETE FROM hunter_search WHERE guild_id = :guild AND hunter_id = :hunter)
+    INSERT INTO deleted_hunters (guild_id, hunter_id) VALUES (:guild, :hunter) ON CONFLICT DO NOTHING";
+
 /// Also deletes their purse, hero, gear and sign-ins.
 pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
     crate::store::spreadsheet::deleted::remember(db, guild, id)?;
     diesel::delete(users::table.find((guild.0, id.0))).execute(db)?;
-    crate::store::economy::period_totals::remove_hunter(db, guild, id)
+    execute(db, UNLIST, &[("guild", &guild), ("hunter", &id)])
 }
 
 const BY_ID: &str = "SELECT :hunter_columns FROM users WHERE guild_id = :guild AND id = :hunter AND role = 'hunter'";
@@ -225,37 +232,60 @@ pub struct HunterFilter {
     pub external_id: Option<ExternalId>,
 }
 
+/// Runs SQL that applies all of the filter but its username and external id.
+fn filtered(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    filter: &HunterFilter,
+    window: Window,
+    (sql, params): (&str, Params),
+) -> Result<Vec<HunterRow>> {
+    let ranks = rules.ranks.iter().map(|rank| rank.key.as_str());
+    let ranks = Vec::from_iter(ranks.filter(|key| filter.rank.as_ref().is_none_or(|only| only.key() == *key)));
+    let of_filter: Params = &[
+        ("hunter_columns", &columns::<HunterRow>()),
+        ("guild", &guild),
+        ("rank", &filter.rank.as_ref().map(Rank::key)),
+        ("ranks", &ranks),
+        ("in_party", &filter.in_party.map_or(vec![false, true], |in_party| vec![in_party])),
+        ("part", &searchable(&filter.part_of_name)),
+        ("search", &searchable(&filter.search)),
+        ("retired", &filter.retired),
+        ("suspended", &filter.suspended),
+        ("pending", &filter.pending),
+        ("after", &window.after_id()),
+        ("rows", &window.rows()),
+    ];
+    rows(db, sql, &[of_filter, params].concat())
+}
+
+/// A page of a search from the trigram index. `None` if the hunters must be read in order.
+pub(in crate::store) fn by_trigrams(
+    db: &mut Db,
+    guild: GuildId,
+    rules: &Rules,
+    filter: &HunterFilter,
+    pattern: &str,
+    window: Window,
+) -> Result<Option<Vec<HunterRow>>> {
+    let (ids, is_all) = search::candidates(db, guild, pattern, window)?;
+    let found = filtered(db, guild, rules, filter, window, (include_str!("hunter/among.sql"), &[("ids", &ids)]))?;
+    Ok((is_all || found.len() > usize::from(window.limit)).then_some(found))
+}
+
 pub fn list(db: &mut Db, guild: GuildId, rules: &Rules, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
     let part = searchable(&filter.part_of_name);
     let search = searchable(&filter.search);
     let is_lookup = filter.username.is_some() || filter.external_id.is_some();
-    let found: Vec<HunterRow> = if !is_lookup && (filter.rank.is_some() || filter.in_party.is_some()) {
-        rows(
-            db,
-            include_str!("hunter/by_filter.sql"),
-            &[
-                ("hunter_columns", &columns::<HunterRow>()),
-                ("guild", &guild),
-                (
-                    "ranks",
-                    &Vec::from_iter(
-                        rules
-                            .ranks
-                            .iter()
-                            .map(|rank| rank.key.as_str())
-                            .filter(|key| filter.rank.as_ref().is_none_or(|only| only.key() == *key)),
-                    ),
-                ),
-                ("in_party", &filter.in_party.map_or(vec![false, true], |in_party| vec![in_party])),
-                ("part", &part),
-                ("search", &search),
-                ("retired", &filter.retired),
-                ("suspended", &filter.suspended),
-                ("pending", &filter.pending),
-                ("after", &window.after_id()),
-                ("rows", &window.rows()),
-            ],
-        )?
+    let found: Vec<HunterRow> = if !is_lookup
+        && let Some(pattern) = trigrams::pattern(&search).or_else(|| trigrams::pattern(&part))
+        && search::is_rare(db, guild, &pattern, window)?
+        && let Some(found) = by_trigrams(db, guild, rules, filter, &pattern, window)?
+    {
+        found
+    } else if !is_lookup && (filter.rank.is_some() || filter.in_party.is_some()) {
+        filtered(db, guild, rules, filter, window, (include_str!("hunter/by_filter.sql"), &[]))?
     } else {
         let hunters = users::guild_id.eq(guild.0).and(users::role.eq(literal(Role::Hunter)));
         let searched = strpos(users::name_key, &search).gt(0).or(strpos(users::search_key, &search).gt(0));

@@ -16,7 +16,7 @@ use crate::{
         },
         types::{
             ids::{GuildId, PartyId, QuestId, UserId},
-            text::{ExternalId, Username},
+            text::{ExternalId, TaskKey, Username},
         },
     },
     spreadsheet::hunters::Mentions,
@@ -100,6 +100,16 @@ pub const CASES: &[Case] = &[
         "hunters_by_filter(guild_id,id,party_id,rank) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)",
     ),
     (
+        "whether a word is rare among hunters",
+        |db| ran(hunter::search::is_rare(db, GUILD, "%word%", PAGE)),
+        "hunter_search_pkey(guild_id,hunter_id)",
+    ),
+    (
+        "hunters by a rare word",
+        |db| ran(hunter::by_trigrams(db, GUILD, &CLASSIC, &HunterFilter::default(), "%word%", PAGE)),
+        "hunters_by_trigrams(keys) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
+    ),
+    (
         "hunters by username",
         |db| hunters(db, HunterFilter { username: Some(Username::stored("x")), ..Default::default() }),
         "parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) username_taken(guild_id,username_key)",
@@ -148,16 +158,36 @@ pub const CASES: &[Case] = &[
     (
         "leaders of a period",
         |db| leaders(db, LeaderboardOrder::Earnings, Some(Default::default())),
-        "parties_pkey(guild_id,id) period_by_earnings(earned,ends_at,guild_id,starts_at) purses_pkey(guild_id,hunter_id)
-        users_pkey(guild_id,id)",
+        "parties_pkey(guild_id,id) period_by_score(period_id,score) purses_pkey(guild_id,hunter_id)
+        summed_periods_pkey(ends_at,guild_id,ordered_by,starts_at) users_pkey(guild_id,id)",
+    ),
+    (
+        "a hunter's place in a period",
+        |db| {
+            let board = Leaderboard { by: LeaderboardOrder::Quests, counter: None, span: Some(Default::default()) };
+            ran(leaderboard::around(db, GUILD, board, HUNTER, 1));
+        },
+        "period_by_score(period_id,score) period_totals_pkey(guild_id,hunter_id,period_id)
+        summed_periods_pkey(ends_at,guild_id,ordered_by,starts_at) users_pkey(guild_id,id)",
+    ),
+    (
+        "a counter's leaders of a period",
+        |db| {
+            let counter = Some((&TaskKey::stored("wolf"), Some(Default::default())));
+            let board = Leaderboard { by: LeaderboardOrder::Counter, counter, span: Some(Default::default()) };
+            ran(leaderboard::page(db, GUILD, &CLASSIC, board, PAGE));
+        },
+        "parties_pkey(guild_id,id) period_totals_pkey(guild_id,hunter_id,period_id) purses_pkey(guild_id,hunter_id)
+        summed_periods_pkey(ends_at,guild_id,ordered_by,starts_at) tallies_of_counter(guild_id,key)
+        tally_days_of_counter(day,guild_id,key) users_pkey(guild_id,id)",
     ),
     (
         "summing a period",
-        |db| ran(period_totals::catch_up(db, GUILD, Default::default())),
+        |db| ran(period_totals::catch_up(db, GUILD, LeaderboardOrder::Earnings, Default::default())),
         "period_totals(ctid) awards_by_hunter(as_of,guild_id,hunter_id) awards_by_time(as_of,guild_id)
         completions(guild_id,submitted_at) new_awards(guild_id,transaction_id) new_completions(guild_id,transaction_id)
-        period_by_earnings(ends_at,guild_id,starts_at) purses_pkey(guild_id,hunter_id)
-        completions_by_hunter(guild_id,hunter_id,submitted_at) summed_periods_pkey(ends_at,guild_id,starts_at) summed_periods_pkey(guild_id)",
+        period_by_score(period_id) completions_by_hunter(guild_id,hunter_id,submitted_at)
+        summed_periods_pkey(ends_at,guild_id,ordered_by,starts_at) summed_periods_pkey(guild_id)",
     ),
     (
         "a gift",

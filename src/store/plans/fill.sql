@@ -40,6 +40,8 @@ CREATE FUNCTION pg_temp.fill(guild bigint, hunters bigint, quests bigint) RETURN
     SELECT guild, 1, guild * 100000 + 1, 'adjustment', 'world', 'hunter' FROM generate_series(1, quests);
     INSERT INTO earned_awards (guild_id, hunter_id, coppers, renown, counted)
     SELECT guild, guild * 100000 + 1, 1, 0, 1 FROM generate_series(1, hunters);
+    INSERT INTO summed_periods (guild_id, id, starts_at, ends_at, ordered_by) VALUES (guild, guild, now(), now(), 'earnings');
+    INSERT INTO period_totals SELECT guild, guild, id, 1, 1, 1, 1 FROM users WHERE guild_id = guild;
     INSERT INTO awards (guild_id, created_at, as_of, hunter_id, quest_id, coppers, renown, earned, loot, reason)
     SELECT guild, now(), now(), guild * 100000 + 1, guild * 100000 + 1, 1, 0, true, '[]', '' FROM generate_series(1, hunters);
     INSERT INTO items (guild_id, id, tradable, name, name_key, search_key)

@@ -18,6 +18,7 @@ use super::{
         connection::{self, DatabaseUrl},
         pool::PLANNER_SETTINGS,
         statement::{one, rows},
+        trigrams::BITMAPS_ONLY,
     },
 };
 
@@ -51,21 +52,23 @@ fn queries(url: &DatabaseUrl) -> Vec<Vec<Query>> {
 /// Every scan of the kept plans, as its index and the columns that it seeks by.
 fn scans(db: &mut Db, queries: &[Query]) -> BTreeSet<String> {
     let column =
-        Regex::new(r"(?:\(+|ROW\(|, )(?:- |ascii\()?\(?(\w+)(?: \+ 0)?\)*(?:,|\) [<>]| [=<>]| IS NOT NULL\) =)")
+        Regex::new(r"(?:\(+|ROW\(|, )(?:- |ascii\()?\(?(\w+)(?: \+ 0)?\)*(?:,|\) [<>]| [=<>~]| IS NOT NULL\) =)")
             .unwrap();
     let mut found = BTreeSet::new();
     for (sql, types) in queries {
         let list = |items: &[String]| if items.is_empty() { String::new() } else { format!("({})", items.join(", ")) };
         db.batch_execute(&format!("PREPARE tried {} AS {sql}", list(types))).unwrap();
         let explain = format!("EXPLAIN (FORMAT JSON) EXECUTE tried {}", list(&vec!["NULL".into(); types.len()]));
+        let reads_trigrams = sql.contains("guild_id - 0");
+        db.batch_execute(&format!("BEGIN; {}", if reads_trigrams { BITMAPS_ONLY } else { "" })).unwrap();
         let plan: String = one(db, "SELECT pg_temp.text_of(:explain)", &[("explain", &explain)]).unwrap();
-        db.batch_execute("DEALLOCATE tried").unwrap();
+        db.batch_execute("COMMIT; DEALLOCATE tried").unwrap();
         let plan: Value = serde_json::from_str(&plan).unwrap();
         let mut nodes = vec![&plan[0]["Plan"]];
         while let Some(node) = nodes.pop() {
             nodes.extend(node["Plans"].as_array().into_iter().flatten());
             match (node["Node Type"].as_str().unwrap(), node["Relation Name"].as_str()) {
-                ("Index Scan" | "Index Only Scan", _) => {
+                ("Index Scan" | "Index Only Scan" | "Bitmap Index Scan", _) => {
                     let condition = node["Index Cond"].as_str().unwrap_or_default();
                     let columns: BTreeSet<_> =
                         column.captures_iter(condition).map(|found| found[1].to_owned()).collect();
@@ -76,7 +79,7 @@ fn scans(db: &mut Db, queries: &[Query]) -> BTreeSet<String> {
                     ));
                 }
                 ("Tid Scan", Some(table)) => drop(found.insert(format!("{table}(ctid)"))),
-                ("ModifyTable", _) | (_, None) => {}
+                ("ModifyTable" | "Bitmap Heap Scan", _) | (_, None) => {}
                 (kind, Some(table)) => drop(found.insert(format!("{kind} of {table}"))),
             }
         }

@@ -162,6 +162,31 @@ fn a_period_that_was_read_follows_new_gains_late_commits_and_deletions() {
     // As a dump carries it to another PostgreSQL.
     slow.execute("UPDATE summed_periods SET server_started = 'epoch'; UPDATE period_totals SET earned = 1");
     assert_eq!(month(), json!([[cara.id, aria.id], [12, 9]]));
+    assert_eq!(column(items(&aria.read("/leaderboard?period=month&around=me&limit=1")), "position"), [2]);
+}
+
+#[test]
+fn each_order_of_a_period_carries_no_debt_and_follows_new_gains() {
+    let guild = TestGuild::with_preset("tabletop");
+    let [aria, bram] = hunters_who_earned(&guild, [5, 4]);
+    let award = |hunter, coppers: i64, renown: i64| {
+        guild.master.award(&[(hunter, json!({"amount_coppers": coppers, "renown": renown}))], true).expect_ok();
+    };
+    let month = |by: &str| {
+        let rows = guild.master.list(&format!("/leaderboard?period=month&by={by}"));
+        json!(["hunter/id", "earned_coppers", "renown"].map(|field| column(&rows, field)))
+    };
+    // Aria loses in this month what she gained in an earlier one.
+    let long_ago = format!("UPDATE earned_awards SET as_of = as_of - interval '40 days' WHERE hunter_id = {}", aria.id);
+    guild.database.connect().execute(&long_ago);
+    award(&aria, -5, -5);
+    award(&aria, 6, 3);
+
+    assert_eq!(month("earnings"), json!([[aria.id, bram.id], [6, 4], [3, 4]]));
+    assert_eq!(month("renown"), json!([[bram.id, aria.id], [4, 6], [4, 3]]));
+    award(&bram, 3, -2);
+    assert_eq!(month("renown"), json!([[aria.id, bram.id], [6, 7], [3, 2]]));
+    assert_eq!(month("earnings"), json!([[bram.id, aria.id], [7, 6], [2, 3]]));
 }
 
 #[test]

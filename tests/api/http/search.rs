@@ -86,3 +86,47 @@ fn a_large_board_is_searched_alike_with_and_without_trigrams() {
     guild.database.connect().execute("DROP INDEX board_by_trigrams");
     search();
 }
+
+#[test]
+fn a_large_guild_is_searched_alike_with_and_without_trigrams() {
+    let guild = TestGuild::new();
+    let neighbour = guild.other_guild().hunter_with(json!({"name": "Phoenix 100%"}));
+    let row = |n: i64| match n {
+        1 | 3050 | 3051 => format!("user{n},Phoenix 100% {n},50\n"),
+        3052 => format!("user{n},Phoenix 1000 {n},100\n"),
+        3053 => "phoenix,Ash,50\n".to_owned(),
+        ..1050 => format!("user{n},Early {n},50\n"),
+        _ => format!("user{n},Late {n},{}\n", if n == 3100 { 100 } else { 50 }),
+    };
+    let rows = String::from_iter((1..=3100).map(row));
+    crate::spreadsheet::import(&guild.master, "hunters", format!("username,name,power\n{rows}")).expect_ok();
+    let path = |n: i64| format!("/hunters/{}", neighbour.id + n);
+    guild.master.patch(&path(3060), json!({"name": "Grýphon"})).expect_ok();
+    guild.master.patch(&path(3061), json!({"username": "gryphon"})).expect_ok();
+    guild.master.patch(&path(3050), json!({"retired": true})).expect_ok();
+    guild.master.delete(&path(3062)).expect_ok();
+    let found = |query: &str| Vec::from_iter(ids(&guild.master.walk(query, 2)).iter().map(|id| id - neighbour.id));
+    let search = || {
+        for (query, wanted) in [
+            ("/hunters?q=phoenix", &[1, 3050, 3051, 3052, 3053][..]),
+            ("/hunters?q=x%20100%25", &[1, 3050, 3051]),
+            ("/hunters?q=phoenix&rank=S", &[3052]),
+            ("/hunters?q=phoenix&retired=true", &[3050]),
+            ("/hunters?q=phoenix&in_party=true", &[]),
+            ("/members?q=phoenix", &[1, 3051, 3052]),
+            ("/hunters?q=gryphon", &[3060, 3061]),
+            ("/hunters?q=late+3060", &[]),
+            ("/hunters?q=user3062", &[]),
+            ("/hunters?q=ash+phoenix", &[]),
+            ("/hunters?q=guildmaster", &[]),
+            // It comes after more matches than are looked up.
+            ("/hunters?q=late&rank=S", &[3100]),
+        ] {
+            assert_eq!(found(query), wanted, "{query}");
+        }
+    };
+
+    search();
+    guild.database.connect().execute("DROP INDEX hunters_by_trigrams");
+    search();
+}

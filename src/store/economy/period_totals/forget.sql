@@ -2,11 +2,8 @@
 WITH forgotten AS (
     DELETE FROM summed_periods
     WHERE guild_id = :guild AND (summed_at < now() - interval '7 days' OR server_started <> pg_postmaster_start_time())
-    RETURNING starts_at, ends_at
+    RETURNING id
 )
 DELETE FROM period_totals WHERE ctid = ANY (ARRAY(
-    SELECT unnest(ARRAY(
-        SELECT ctid FROM period_totals
-        WHERE guild_id = :guild AND starts_at = forgotten.starts_at AND ends_at = forgotten.ends_at AND earned >= 0
-    )) FROM forgotten
+    SELECT unnest(ARRAY(SELECT ctid FROM period_totals WHERE period_id + 0 = forgotten.id)) FROM forgotten
 ))
