@@ -65,7 +65,7 @@ pub fn mark_read(db: &mut Db, caller: &Caller, up_to: i64) -> Result<i64> {
     Ok(store::notification::count_unread(db, &inbox)?)
 }
 
-/// Deletes a batch of those that have had their time, and says whether more may be left.
+/// Deletes a batch of those that have expired, and says whether more may be left.
 pub fn sweep(db: &mut Db) -> Result<bool> {
     Ok(store::notification::sweep(db)?)
 }

@@ -1,4 +1,4 @@
-//! Deletes rows that have had their time.
+//! Deletes expired rows.
 
 use super::{
     Db, Result,

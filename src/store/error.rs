@@ -85,6 +85,13 @@ impl From<QueryError> for Error {
     }
 }
 
+/// For a column that holds JSON.
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Failed(QueryError::DeserializationError(error.into()))
+    }
+}
+
 fn refusal_for(constraint: &str) -> Option<Refusal> {
     let external_id = |kind| Code::ExternalIdTaken.because(format!("Another {kind} already has this external_id."));
     Some(match constraint {

@@ -13,7 +13,7 @@ use crate::domain::{
     types::{
         ids::{ItemId, QuestId, UserId},
         text::{ExternalId, LongText, Metadata, Name},
-        value::Change,
+        value::{Change, first_repeat},
     },
 };
 
@@ -80,8 +80,7 @@ pub fn check_loot(loot: &[ItemQuantity]) -> Result<(), String> {
     if loot.len() > MAX_STACKS {
         return Err(format!("must have at most {MAX_STACKS} items"));
     }
-    let mut seen = BTreeSet::new();
-    if loot.iter().all(|stack| seen.insert(stack.item)) { Ok(()) } else { Err("must name each item only once".into()) }
+    first_repeat(loot.iter().map(|stack| stack.item)).map_or(Ok(()), |_| Err("must name each item only once".into()))
 }
 
 /// The name of each item that a request concerns, and whether it is tradable.

@@ -7,9 +7,11 @@ use utoipa::ToSchema;
 use super::HunterEvent;
 use crate::domain::{
     economy::{
+        award::GivenAward,
         bundle::BundleView,
         item::{Item, NamedItemQuantity},
     },
+    guild::rulebook::Rulebook,
     types::text::ExternalId,
 };
 
@@ -47,6 +49,23 @@ pub struct AwardEvent {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub streak: Option<i64>,
+}
+
+impl AwardEvent {
+    pub fn new(hunter: HunterEvent, award: &GivenAward, rules: &Rulebook) -> Self {
+        Self {
+            hunter,
+            award_id: award.id.0,
+            amount_coppers: award.amount.0,
+            amount_text: rules.money(award.amount),
+            renown: award.renown,
+            loot: award.loot.clone(),
+            reason: award.occasion.reason.clone(),
+            earned: award.occasion.earned,
+            as_of: award.occasion.as_of,
+            streak: award.occasion.streak,
+        }
+    }
 }
 
 /// The data of `gift.given`.

@@ -38,9 +38,7 @@ impl PartyEvent {
     pub fn changed(before: &Party, after: &Party) -> Self {
         Self { before: Some(Box::new(before.into())), ..after.into() }
     }
-}
 
-impl PartyEvent {
     pub(super) fn hunter_ids(&self) -> Vec<UserId> {
         self.member_ids.iter().copied().map(UserId).collect()
     }
@@ -86,7 +84,7 @@ impl From<&Offer> for OfferEvent {
     fn from(offer: &Offer) -> Self {
         Self {
             offer_id: offer.id.0,
-            kind: offer.proposal.kind(),
+            kind: offer.content.kind(),
             from_id: offer.from.id.0,
             from_name: offer.from.profile.name.to_string(),
             from_external_id: offer.from.profile.external_id.clone(),
@@ -94,8 +92,8 @@ impl From<&Offer> for OfferEvent {
             to_name: offer.to.profile.name.to_string(),
             to_external_id: offer.to.profile.external_id.clone(),
             party_name: offer.party_name().map(Name::to_string),
-            give: offer.proposal.trade.as_ref().map(|trade| trade.give.clone().into()),
-            want: offer.proposal.trade.as_ref().map(|trade| trade.want.clone().into()),
+            give: offer.content.trade.as_ref().map(|trade| trade.give.clone().into()),
+            want: offer.content.trade.as_ref().map(|trade| trade.want.clone().into()),
         }
     }
 }

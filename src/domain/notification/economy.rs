@@ -24,7 +24,7 @@ pub fn goods(coppers: i64, renown: i64, loot: &[NamedItemQuantity]) -> Text {
 }
 
 /// "gave you 2 gold and took back 50 renown", for numbers of either sign. `None` if all are zero.
-pub fn gains_and_losses(coppers: i64, renown: i64, loot: &[NamedItemQuantity]) -> Option<Text> {
+fn gains_and_losses(coppers: i64, renown: i64, loot: &[NamedItemQuantity]) -> Option<Text> {
     let sides = [(1, "gave you "), (-1, "took back ")].into_iter().filter_map(|(sign, verb)| {
         let side = listed(each_of(sign, coppers, renown, loot));
         (!side.is_empty()).then(|| text![verb, side])

@@ -9,7 +9,7 @@ use super::{
 use crate::domain::event::{HunterEdit, ImportEvent, PartyEdit};
 
 /// An import's notices are written in one row, so past this many hunters the rest share one notice.
-const MOST_DETAILED: usize = 2000;
+const MAX_DETAILED: usize = 2000;
 
 pub fn edited(edit: &HunterEdit) -> Option<Notice> {
     Some(Notice::to([edit.hunter_id], text![Doer, " changed ", changes(edit)?, "."]))
@@ -18,7 +18,7 @@ pub fn edited(edit: &HunterEdit) -> Option<Notice> {
 pub fn imported(import: &ImportEvent) -> Vec<Notice> {
     let notice = |hunters, what| Notice::to(hunters, text![Doer, " imported a roster that changed ", what, "."]);
     let mut edits = import.edits.iter().filter_map(|edit| Some((edit.hunter_id, changes(edit)?)));
-    let mut notices = Vec::from_iter(edits.by_ref().take(MOST_DETAILED).map(|(id, what)| notice(vec![id], what)));
+    let mut notices = Vec::from_iter(edits.by_ref().take(MAX_DETAILED).map(|(id, what)| notice(vec![id], what)));
     notices.push(notice(edits.map(|(id, _)| id).collect(), text!["your profile, purse or party"]));
     notices
 }

@@ -49,11 +49,11 @@ pub fn party_deleted(party: &PartyEvent) -> Notice {
 }
 
 pub fn offered(offer: &OfferEvent) -> Notice {
-    let proposal = match (&offer.give, &offer.want) {
+    let content = match (&offer.give, &offer.want) {
         (Some(give), Some(want)) => text![" offers you ", bundle(give), " for ", bundle(want)],
         _ => text![" asks you into ", quoted(offer.party_name.as_deref().unwrap_or_default())],
     };
-    Notice::to([offer.to_id], text![hunter(offer.from_id), proposal, "."])
+    Notice::to([offer.to_id], text![hunter(offer.from_id), content, "."])
         .lasts(Lasts::WhileOffered(OfferId(offer.offer_id)))
 }
 

@@ -5,7 +5,7 @@ use super::{
     Part::Doer,
     Text,
     economy::goods,
-    session::to_table,
+    session::to_hunters_and_host,
     text::{hunter, listed, quoted, text},
 };
 use crate::domain::{
@@ -138,7 +138,7 @@ pub fn expired(quest: &QuestEvent) -> Notice {
 }
 
 pub fn deleted(quest: &QuestEvent) -> Notice {
-    to_table(quest, text![Doer, " deleted ", title(quest), "."])
+    to_hunters_and_host(quest, text![Doer, " deleted ", title(quest), "."])
 }
 
 fn to_applicant(sign_up: &SignUpEvent, text: Text) -> Notice {

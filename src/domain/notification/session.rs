@@ -10,8 +10,7 @@ use super::{
 };
 use crate::domain::event::{CancellationEvent, QuestEvent, RescheduleEvent, SignUpEvent, UnseatingEvent};
 
-/// To the event's hunters, and the host.
-pub(super) fn to_table(quest: &QuestEvent, text: Text) -> Notice {
+pub(super) fn to_hunters_and_host(quest: &QuestEvent, text: Text) -> Notice {
     let everyone = BTreeSet::from_iter(quest.hunters.iter().chain(quest.host.as_deref()).map(|one| one.id));
     Notice::to(everyone, text).about(quest)
 }
@@ -25,7 +24,10 @@ pub fn posted(quest: &QuestEvent) -> Option<Notice> {
 pub fn reminder(quest: &QuestEvent) -> Option<Notice> {
     let start = quest.starts_at?;
     let place = quest.location.as_deref().map(|place| text![" Where: ", named(place)]).unwrap_or_default();
-    Some(to_table(quest, text![quoted(&quest.title), " starts on ", start, ".", place]).lasts(Lasts::UntilStart(start)))
+    Some(
+        to_hunters_and_host(quest, text![quoted(&quest.title), " starts on ", start, ".", place])
+            .lasts(Lasts::UntilStart(start)),
+    )
 }
 
 pub fn rescheduled(RescheduleEvent { quest, previous_starts_at, previous_location }: &RescheduleEvent) -> Notice {
@@ -45,13 +47,16 @@ pub fn rescheduled(RescheduleEvent { quest, previous_starts_at, previous_locatio
         (Some(time), None) => time,
         (None, place) => text![title(), place.unwrap_or_default()],
     };
-    to_table(quest, text)
+    to_hunters_and_host(quest, text)
 }
 
 /// A session that was deleted has no reason, and `quest.deleted` tells of it.
 pub fn cancelled(CancellationEvent { quest, reason }: &CancellationEvent) -> Option<Notice> {
     let date = quest.starts_at.map(|start| text![" on ", start]).unwrap_or_default();
-    Some(to_table(quest, text![quoted(&quest.title), date, " was cancelled by ", Doer, "."]).memo(reason.as_ref()?))
+    Some(
+        to_hunters_and_host(quest, text![quoted(&quest.title), date, " was cancelled by ", Doer, "."])
+            .memo(reason.as_ref()?),
+    )
 }
 
 /// One who was taken off the list is told by `quest.sign_up_left`.

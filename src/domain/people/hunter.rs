@@ -246,7 +246,7 @@ impl Hunter {
         }
     }
 
-    pub fn check_active(&self) -> Result<(), Refusal> {
+    pub fn check_may_be_in_party(&self) -> Result<(), Refusal> {
         let retired = || Code::Retired.because(format!("{} is retired, and can be in no party.", self.profile.name));
         if self.status.retired { Err(retired()) } else { self.check_in_play() }
     }

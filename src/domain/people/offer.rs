@@ -1,4 +1,4 @@
-//! One hunter's proposal to another. It reserves nothing: everything is checked on accepting.
+//! What one hunter asks of another. It reserves nothing: everything is checked on accepting.
 
 use chrono::{DateTime, Utc};
 
@@ -23,7 +23,7 @@ word_enum! {
 }
 
 #[derive(Debug, Clone)]
-pub struct Proposal {
+pub struct OfferContent {
     /// `None` for a party offer.
     pub trade: Option<Trade>,
     /// The name of the party to form, if the sender is in none.
@@ -38,7 +38,7 @@ pub struct Trade {
     pub want: BundleView,
 }
 
-impl Proposal {
+impl OfferContent {
     pub fn kind(&self) -> OfferKind {
         if self.trade.is_some() { OfferKind::Trade } else { OfferKind::Party }
     }
@@ -49,7 +49,7 @@ pub struct Offer {
     pub id: OfferId,
     pub from: Hunter,
     pub to: Hunter,
-    pub proposal: Proposal,
+    pub content: OfferContent,
     pub created_at: DateTime<Utc>,
     pub expires_at: DateTime<Utc>,
 }
@@ -58,7 +58,7 @@ impl Offer {
     /// The name of the party that accepting would join or form.
     pub fn party_name(&self) -> Option<&Name> {
         let joined = self.from.party.as_ref().map(|party| &party.name);
-        joined.or(self.proposal.party_name.as_ref()).filter(|_| self.proposal.trade.is_none())
+        joined.or(self.content.party_name.as_ref()).filter(|_| self.content.trade.is_none())
     }
 }
 

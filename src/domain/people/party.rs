@@ -88,7 +88,7 @@ pub fn check_rank(name: &Name, power: HunterPower) -> Result<(), Refusal> {
 
 /// Checks that these hunters may be the party's members. `party` is `None` for a new party.
 pub fn check_recruits(hunters: &[Hunter], party: Option<PartyId>) -> Result<(), Refusal> {
-    hunters.iter().try_for_each(Hunter::check_active)?;
+    hunters.iter().try_for_each(Hunter::check_may_be_in_party)?;
     hunters.iter().filter(|hunter| hunter.party.is_none()).try_for_each(Hunter::check_not_suspended)?;
     hunters.iter().try_for_each(|hunter| check_rank(&hunter.profile.name, hunter.profile.power.clone()))?;
     hunters.iter().try_for_each(|hunter| match &hunter.party {

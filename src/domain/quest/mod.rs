@@ -4,6 +4,7 @@ pub mod amendment;
 pub mod automatic;
 pub mod counter;
 mod definition;
+mod editing;
 pub mod eligibility;
 pub mod history;
 pub mod host_reward;
@@ -13,6 +14,7 @@ pub mod objective;
 pub mod options;
 pub mod party_suggestion;
 pub mod payout;
+mod posting;
 pub mod proposal;
 pub mod seating;
 pub mod session;
@@ -25,7 +27,11 @@ pub mod training;
 
 use chrono::{DateTime, Utc};
 
-pub use self::definition::{NewQuest, QuestChanges, QuestDefinition, Terms, TimeLimit, check_reward};
+pub use self::{
+    definition::{QuestDefinition, Terms, TimeLimit, check_reward},
+    editing::QuestChanges,
+    posting::NewQuest,
+};
 use self::{
     options::{PowerEach, QuestOptions, Seats, StartTime},
     session::Host,
@@ -174,7 +180,7 @@ impl Quest {
         self.definition.terms.renown.map_or(self.rank().renown, Renown::get)
     }
 
-    pub fn may_be_deleted(&self) -> Result<(), Refusal> {
+    pub fn check_deletable(&self) -> Result<(), Refusal> {
         if self.lifecycle.state.is_held() {
             let detail = format!("{} holds this quest. Release it before deleting it.", self.lifecycle.status());
             return Err(Code::QuestNotAvailable.because(detail));

@@ -13,7 +13,7 @@ use crate::domain::{
 };
 
 /// For each player, whichever of their characters proposed.
-const MOST_OPEN: i64 = 5;
+const MAX_OPEN: i64 = 5;
 
 word_enum! {
     /// An accepted proposal has become a session.
@@ -51,8 +51,8 @@ impl NewProposal {
 }
 
 pub fn check_room(open: i64) -> Result<(), Refusal> {
-    let full = || format!("A player may have {MOST_OPEN} open proposals. Withdraw one, or wait for an answer.");
-    if open < MOST_OPEN { Ok(()) } else { Err(Code::TooManyProposals.because(full())) }
+    let full = || format!("A player may have {MAX_OPEN} open proposals. Withdraw one, or wait for an answer.");
+    if open < MAX_OPEN { Ok(()) } else { Err(Code::TooManyProposals.because(full())) }
 }
 
 impl Proposal {

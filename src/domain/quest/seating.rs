@@ -18,7 +18,7 @@ pub struct LastPlayed(pub BTreeMap<UserId, DateTime<Utc>>);
 
 impl LastPlayed {
     pub fn of(&self, hunter: &Hunter) -> Option<DateTime<Utc>> {
-        self.0.get(&hunter.status.player.unwrap_or(hunter.id)).copied()
+        self.0.get(&hunter.player()).copied()
     }
 }
 
@@ -65,7 +65,7 @@ impl SignUps {
         if self.quest.seats_given == before.quest.seats_given && self.order() == before.order() {
             return Ok(Vec::new());
         }
-        let given = self.naming(&self.hunters);
+        let given = self.event_with(&self.hunters);
         Ok([Event::QuestSeatsGiven(given)].into_iter().chain(self.seat_changes_since(&before)).collect())
     }
 

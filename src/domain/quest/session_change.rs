@@ -50,7 +50,7 @@ impl SignUps {
         let old = before.quest.options();
         let new = self.quest.options();
         let moved = (old.starts_at != new.starts_at || old.location != new.location).then(|| RescheduleEvent {
-            quest: self.naming(&self.hunters),
+            quest: self.event_with(&self.hunters),
             previous_starts_at: before.quest.starts_at(),
             previous_location: old.location.clone().map(Into::into),
         });
@@ -67,8 +67,10 @@ impl SignUps {
         self.quest.lifecycle =
             Lifecycle { state: QuestState::Cancelled, note: Some(reason.clone()), ..Lifecycle::AVAILABLE };
         let guests = company.iter().filter(|hunter| self.place_of(hunter.id).is_none());
-        let data =
-            CancellationEvent { quest: self.naming(self.hunters.iter().chain(guests)), reason: Some(reason.into()) };
+        let data = CancellationEvent {
+            quest: self.event_with(self.hunters.iter().chain(guests)),
+            reason: Some(reason.into()),
+        };
         let changes =
             ChangeSet { quest: Some(self.quest.clone()), ..ChangeSet::with_event(Event::QuestCancelled(data)) };
         Ok((changes, self.quest))
@@ -76,7 +78,7 @@ impl SignUps {
 
     /// To those who have signed up for an available session, deleting it is a cancellation.
     pub fn deleted(&self) -> Vec<Event> {
-        let quest = self.naming(&self.hunters);
+        let quest = self.event_with(&self.hunters);
         vec![
             Event::QuestCancelled(CancellationEvent { quest: quest.clone(), reason: None }),
             Event::QuestDeleted(quest),

@@ -15,7 +15,7 @@ use crate::domain::{
 };
 
 /// Seated and waiting together.
-pub const MOST_SIGN_UPS: i64 = 100;
+pub const MAX_SIGN_UPS: i64 = 100;
 
 #[derive(Debug, Clone)]
 pub struct SignUps {
@@ -86,7 +86,7 @@ impl SignUps {
             return vec![Code::SessionStarted.because("This session's start has passed, so sign-ups are closed.")];
         }
         let player = candidate.player.unwrap_or(candidate.id);
-        let same_player = self.hunters.iter().find(|hunter| hunter.status.player.unwrap_or(hunter.id) == player);
+        let same_player = self.hunters.iter().find(|hunter| hunter.player() == player);
         let already = same_player.map(|hunter| {
             Code::AlreadySignedUp.because(match hunter.id == candidate.id {
                 true => candidate.addressed("You have", "has") + " already signed up for this quest.",
@@ -102,9 +102,8 @@ impl SignUps {
         };
         let too_low = (candidate.power < least).then(|| power(Code::PowerTooLow, "more", least));
         let too_high = most.filter(|most| candidate.power > *most).map(|most| power(Code::PowerTooHigh, "less", most));
-        let full = (count(&self.hunters) >= MOST_SIGN_UPS).then(|| {
-            Code::SignUpFull.because(format!("{MOST_SIGN_UPS} have signed up, and the waiting list is full."))
-        });
+        let full = (count(&self.hunters) >= MAX_SIGN_UPS)
+            .then(|| Code::SignUpFull.because(format!("{MAX_SIGN_UPS} have signed up, and the waiting list is full.")));
         let reasons = [
             candidate.reason_out_of_play(),
             already,
@@ -168,13 +167,13 @@ impl SignUps {
     fn unseated(&self, hunter: &Hunter, position: i64, waiting: bool) -> Event {
         let sign_up = self.event_for((hunter, SignUpPlace { position, seated: false }));
         Event::QuestUnseated(UnseatingEvent {
-            sign_up: SignUpEvent { quest: self.naming([hunter]), ..sign_up },
+            sign_up: SignUpEvent { quest: self.event_with([hunter]), ..sign_up },
             waiting,
         })
     }
 
     /// The session's event data, with these as its `hunters`.
-    pub fn naming<'a>(&self, hunters: impl IntoIterator<Item = &'a Hunter>) -> QuestEvent {
+    pub fn event_with<'a>(&self, hunters: impl IntoIterator<Item = &'a Hunter>) -> QuestEvent {
         let hunters = hunters.into_iter().map(EventHunter::from).collect();
         QuestEvent { hunters, ..QuestEvent::new(&self.quest, &ExternalIds::default()) }
     }

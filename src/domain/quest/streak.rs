@@ -108,8 +108,8 @@ impl Bonus {
 
 /// Adds a bonus to the changes that pay its run. As for the run's own pay, the database refuses a full purse or bag.
 pub fn give(award: &GivenAward, to: HunterRef, rules: &Rulebook, changes: &mut ChangeSet) {
-    let GivenAward { id, hunter, amount, ref loot, ref occasion, .. } = *award;
-    let Occasion { ref reason, as_of, streak, .. } = *occasion;
+    let GivenAward { hunter, amount, ref loot, ref occasion, .. } = *award;
+    let Occasion { ref reason, as_of, .. } = *occasion;
     let kind = TransferKind::Award;
     let purse = Account::Hunter { id: hunter, name: to.name.clone() };
     changes.transfers.push(Movement::new(kind, Account::World, purse, amount, reason));
@@ -120,18 +120,7 @@ pub fn give(award: &GivenAward, to: HunterRef, rules: &Rulebook, changes: &mut C
         memo: Some(reason.clone()),
     }));
     changes.earned.push(EarnedAward { hunter, coppers: amount, renown: 0, counted: amount, as_of, ordered_at: as_of });
-    changes.events.push(Event::AwardGiven(AwardEvent {
-        hunter: to.into(),
-        award_id: id.0,
-        amount_coppers: amount.0,
-        amount_text: rules.money(amount),
-        renown: 0,
-        loot: loot.clone(),
-        reason: reason.clone(),
-        earned: true,
-        as_of,
-        streak,
-    }));
+    changes.events.push(Event::AwardGiven(AwardEvent::new(to.into(), award, rules)));
     changes.awards.push(award.clone());
 }
 

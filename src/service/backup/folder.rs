@@ -14,7 +14,7 @@ use nix::{sys::statvfs::fstatvfs, unistd::geteuid};
 use super::{
     file::Draft,
     lineage::Lineage,
-    retention::{self, Backup, Occasion},
+    retention::{self, Backup, BackupKind},
 };
 use crate::store::{self, Db};
 
@@ -60,7 +60,7 @@ impl BackupFolder {
         }
         let folder = self.lock().with_context(|| self.cannot_write())?;
         if retention::is_due(self.newest(db)?, Utc::now()) {
-            self.back_up(db, &folder, Occasion::Scheduled).with_context(|| self.cannot_write())?;
+            self.back_up(db, &folder, BackupKind::Scheduled).with_context(|| self.cannot_write())?;
         }
         Ok(())
     }
@@ -71,7 +71,7 @@ impl BackupFolder {
             return Ok(());
         }
         let taken =
-            self.lock().map_err(Into::into).and_then(|folder| self.back_up(db, &folder, Occasion::BeforeUpgrade));
+            self.lock().map_err(Into::into).and_then(|folder| self.back_up(db, &folder, BackupKind::BeforeUpgrade));
         let Err(error) = taken.with_context(|| self.cannot_write()) else { return Ok(()) };
         if self.newest(db).ok().flatten().is_some_and(|newest| Utc::now() - newest < OVERDUE_AFTER) {
             tracing::warn!("{error:#}; upgrading all the same, since there is a recent backup");
@@ -114,9 +114,9 @@ impl BackupFolder {
     }
 
     /// Deletes old backups only after the new one has been read back whole.
-    fn back_up(&self, db: &mut Db, _lock: &File, occasion: Occasion) -> Result<()> {
+    fn back_up(&self, db: &mut Db, _lock: &File, kind: BackupKind) -> Result<()> {
         let database_id = store::backup::database_id(db)?;
-        let path = self.0.join(Backup { taken_at: Utc::now().trunc_subsecs(0), occasion }.file_name(&database_id));
+        let path = self.0.join(Backup { taken_at: Utc::now().trunc_subsecs(0), kind }.file_name(&database_id));
 
         let draft = Draft::new(&self.0, DRAFT_PREFIX)?;
         let mut file = draft.file();

@@ -28,7 +28,7 @@ pub fn back_up(db: &mut Db, master: &GuildMasterInPerson) -> Result<(Slug, File)
         let columns = ["signing_key", "uses_demo_password"].map(String::from).to_vec();
         write(Record::Table { name: "settings".into(), columns })?;
         write(Record::Row(to_raw_value(&["", &has_demo_password.to_string()]).map_err(Error::internal)?))?;
-        for table in backup::tables_of_guild(db, guild)?.iter().filter(|table| table.is_worth_keeping()) {
+        for table in backup::tables_of_guild(db, guild)?.iter().filter(|table| table.is_backed_up()) {
             write(Record::Table { name: table.name.clone(), columns: table.columns.clone() })?;
             table.for_each_row(db, |row| write(Record::Row(RawValue::from_string(row).map_err(Error::internal)?)))?;
         }

@@ -36,7 +36,7 @@ pub fn back_up(db: &mut Db, output: impl Write) -> Result<u64> {
         ensure!(backup::has_guild(db)?, "it holds no guild; check --data-dir or --database-url");
 
         let (mut archive, mut rows) = (Writer::new(output, migrations)?, 0);
-        for table in tables.iter().filter(|table| table.is_worth_keeping()) {
+        for table in tables.iter().filter(|table| table.is_backed_up()) {
             archive.write(&Record::Table { name: table.name.clone(), columns: table.columns.clone() })?;
             table.for_each_row(db, |row| -> Result<()> {
                 rows += 1;
@@ -79,10 +79,10 @@ pub fn restore(db: &mut Db, input: impl Read) -> Result<Restored> {
         load::migrate_to(db, &header.migrations)?;
 
         let tables = backup::tables(db)?;
-        let guards = load::lift_guards(db, &tables)?;
+        let constraints = load::disable_constraints(db, &tables)?;
         let mut restored = Restored { taken_at: header.taken_at, rows: 0, left_out: Vec::new(), webhooks_paused: 0 };
         load_records(db, &mut archive, &tables, &mut restored)?;
-        guards.put_back(db)?;
+        constraints.enable(db)?;
 
         migration::migrate(db)?;
         restored.webhooks_paused = webhook::pause_all(db, RESTORED)?;
@@ -93,7 +93,7 @@ pub fn restore(db: &mut Db, input: impl Read) -> Result<Restored> {
 fn ensure_empty(db: &mut Db, backup_migrations: &[String]) -> Result<()> {
     let advice = "restore into a new --data-dir or a new database";
     // A server that waits to be set up has its settings, and nothing else worth keeping.
-    for table in backup::tables(db)?.iter().filter(|table| table.is_worth_keeping() && table.name != "settings") {
+    for table in backup::tables(db)?.iter().filter(|table| table.is_backed_up() && table.name != "settings") {
         ensure!(!table.has_rows(db)?, "the database is not empty (its table {:?} has rows); {advice}", table.name);
     }
     let is_ahead = backup::applied_migrations(db)?.iter().any(|applied| !backup_migrations.contains(applied));

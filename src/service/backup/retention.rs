@@ -13,7 +13,7 @@ const CLOCK_TOLERANCE: TimeDelta = TimeDelta::hours(1);
 const TIME_FORMAT: &str = "%Y-%m-%dT%H%M%SZ";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Occasion {
+pub enum BackupKind {
     Scheduled,
     BeforeUpgrade,
 }
@@ -22,14 +22,14 @@ pub enum Occasion {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Backup {
     pub taken_at: DateTime<Utc>,
-    pub occasion: Occasion,
+    pub kind: BackupKind,
 }
 
 impl Backup {
     pub fn file_name(self, database_id: &str) -> String {
-        let note = match self.occasion {
-            Occasion::Scheduled => "",
-            Occasion::BeforeUpgrade => "-before-upgrade",
+        let note = match self.kind {
+            BackupKind::Scheduled => "",
+            BackupKind::BeforeUpgrade => "-before-upgrade",
         };
         format!("guildhall-{}-{database_id}{note}.backup", self.taken_at.format(TIME_FORMAT))
     }
@@ -44,8 +44,8 @@ impl Backup {
     /// wrong clock, it would put off every later backup.
     pub fn named(name: &str, database_id: &str, now: DateTime<Utc>) -> Option<Self> {
         let (time, _) = NaiveDateTime::parse_and_remainder(name.strip_prefix("guildhall-")?, TIME_FORMAT).ok()?;
-        [Occasion::Scheduled, Occasion::BeforeUpgrade]
-            .map(|occasion| Self { taken_at: time.and_utc(), occasion })
+        [BackupKind::Scheduled, BackupKind::BeforeUpgrade]
+            .map(|kind| Self { taken_at: time.and_utc(), kind })
             .into_iter()
             .find(|backup| backup.file_name(database_id) == name && backup.taken_at <= now + CLOCK_TOLERANCE)
     }
@@ -58,18 +58,18 @@ pub fn is_due(newest: Option<DateTime<Utc>>, now: DateTime<Utc>) -> bool {
 /// Those to delete. It counts backups and not days, so a long pause costs none.
 pub fn surplus(mut backups: Vec<Backup>) -> Vec<Backup> {
     backups.sort_by(|first, second| second.cmp(first));
-    let newest_first = |occasion| backups.iter().copied().filter(move |backup| backup.occasion == occasion);
+    let newest_first = |kind| backups.iter().copied().filter(move |backup| backup.kind == kind);
 
-    let mut kept: Vec<_> = newest_first(Occasion::Scheduled).take(DAILY).collect();
+    let mut kept: Vec<_> = newest_first(BackupKind::Scheduled).take(DAILY).collect();
     // A later entry replaces an earlier one, which leaves each week's oldest.
     let weeks: BTreeMap<_, _> =
-        newest_first(Occasion::Scheduled).skip(DAILY).map(|backup| (backup.taken_at.iso_week(), backup)).collect();
+        newest_first(BackupKind::Scheduled).skip(DAILY).map(|backup| (backup.taken_at.iso_week(), backup)).collect();
     kept.extend(weeks.into_values().rev().take(WEEKLY));
 
     // What has been erased must not live on in a backup from before an upgrade.
     let oldest = kept.get(DAILY + WEEKLY - 1).copied();
     let is_recent = |backup: &Backup| oldest.is_none_or(|oldest| *backup > oldest);
-    kept.extend(newest_first(Occasion::BeforeUpgrade).take(BEFORE_UPGRADES).filter(is_recent));
+    kept.extend(newest_first(BackupKind::BeforeUpgrade).take(BEFORE_UPGRADES).filter(is_recent));
 
     backups.retain(|backup| !kept.contains(backup));
     backups
@@ -79,17 +79,16 @@ pub fn surplus(mut backups: Vec<Backup>) -> Vec<Backup> {
 /// in use, and its backups would only keep what has been erased since.
 pub fn are_superseded(others: &[Backup], own: &[Backup]) -> bool {
     let newest = others.iter().max();
-    own.iter().filter(|backup| backup.occasion == Occasion::Scheduled && Some(*backup) > newest).count()
-        >= DAILY + WEEKLY
+    own.iter().filter(|backup| backup.kind == BackupKind::Scheduled && Some(*backup) > newest).count() >= DAILY + WEEKLY
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Occasion::*, *};
+    use super::{BackupKind::*, *};
 
     /// Day 0 is a Monday.
-    fn on(day: i64, occasion: Occasion) -> Backup {
-        Backup { taken_at: "2026-01-05T03:00:00Z".parse::<DateTime<Utc>>().unwrap() + TimeDelta::days(day), occasion }
+    fn on(day: i64, kind: BackupKind) -> Backup {
+        Backup { taken_at: "2026-01-05T03:00:00Z".parse::<DateTime<Utc>>().unwrap() + TimeDelta::days(day), kind }
     }
 
     /// What is left when each is written in turn, and the surplus deleted.

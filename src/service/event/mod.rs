@@ -1,4 +1,4 @@
-//! Reading the feed.
+//! Reading the feed, and writing the events that nobody caused.
 
 pub mod retention;
 
@@ -8,9 +8,11 @@ use super::{
 };
 use crate::{
     domain::{
-        event::{Audience, EventTypes, FeedEntry, View},
+        change_set::ChangeSet,
+        event::{Audience, Event, EventTypes, FeedEntry, View},
+        guild::rulebook::Rules,
         people::hunter::HunterKey,
-        types::ids::UserId,
+        types::ids::{GuildId, UserId},
     },
     store,
 };
@@ -75,4 +77,12 @@ pub fn is_visible_to_any(hunters: &[UserId], entry: &FeedEntry) -> bool {
 pub fn may_change_rights(caller: &Caller, entry: &FeedEntry) -> bool {
     caller.acts_as().is_some_and(|hunter| entry.audience == Audience::Hunter(hunter))
         && entry.name.starts_with("hunter.")
+}
+
+/// As `write::emit_all`, for what the clock or another change brought about. The rulebook must be held.
+pub(super) fn emit_without_actor(db: &mut Db, guild: GuildId, rules: &Rules, events: Vec<Event>) -> Result<()> {
+    if !events.is_empty() {
+        store::apply::apply(db, guild, Some(rules), None, &ChangeSet { events, ..ChangeSet::default() }, None)?;
+    }
+    Ok(())
 }

@@ -20,8 +20,8 @@ use crate::{
 
 pub type Approver = MayEither<Review, Roster>;
 
-pub fn approve(db: &mut Db, officer: &Approver, id: UserId, precondition: Precondition<Hunter>) -> Result<Hunter> {
-    decide(db, officer, id, None, precondition)
+pub fn approve(db: &mut Db, officer: &Approver, id: UserId, if_match: Precondition<Hunter>) -> Result<Hunter> {
+    decide(db, officer, id, None, if_match)
 }
 
 /// They stay pending, and wait for their player's next edit.
@@ -30,9 +30,9 @@ pub fn reject(
     officer: &Approver,
     id: UserId,
     note: &LongText,
-    precondition: Precondition<Hunter>,
+    if_match: Precondition<Hunter>,
 ) -> Result<Hunter> {
-    decide(db, officer, id, Some(note), precondition)
+    decide(db, officer, id, Some(note), if_match)
 }
 
 fn decide(
@@ -40,14 +40,14 @@ fn decide(
     officer: &Caller,
     id: UserId,
     objection: Option<&LongText>,
-    precondition: Precondition<Hunter>,
+    if_match: Precondition<Hunter>,
 ) -> Result<Hunter> {
     in_transaction(db, officer, |db| {
         lock(db, officer, id)?;
         let mut hunter = find(db, officer, id)?;
         officer.check_impartial(Some(id), hunter.status.player)?;
         hunter.check_pending()?;
-        precondition(Some(&hunter))?;
+        if_match(Some(&hunter))?;
         hunter.status.pending = objection.is_some();
         hunter.note = objection.cloned();
         store::people::character::set_pending(db, officer.guild, id, hunter.status.pending, objection)?;

@@ -44,14 +44,14 @@ pub fn erase(
     context: &AppContext,
     officer: &May<Roster>,
     id: UserId,
-    precondition: Precondition<Hunter>,
+    if_match: Precondition<Hunter>,
 ) -> Result<()> {
     if officer.own_hunter().is_some() {
         return Err(forbidden("Only the Guild Master or an API key may erase another hunter."));
     }
     officer.require(Permission::Act, "erase a hunter")?;
     run(db, context, officer, id, &|hunter| {
-        precondition(hunter)?;
+        if_match(hunter)?;
         hunter.map_or(Ok(()), |hunter| check_may_be_removed(officer, hunter, "erase"))
     })
 }
@@ -61,11 +61,11 @@ pub fn erase_own(
     context: &AppContext,
     person: &SignedInUser,
     password: &Checked,
-    precondition: Precondition<Hunter>,
+    if_match: Precondition<Hunter>,
 ) -> Result<()> {
     let id = Caller::clone(person).player()?.hunter();
     password.confirm(db)?;
-    run(db, context, person, id, &|hunter| Ok(precondition(hunter)?))
+    run(db, context, person, id, &|hunter| Ok(if_match(hunter)?))
 }
 
 /// Finishes an erasure that was interrupted, and returns how many.

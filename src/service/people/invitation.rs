@@ -32,6 +32,7 @@ use crate::{
             throttle::LoginThrottle,
         },
         context::AppContext,
+        error::refuse_any,
         fairness::client_of,
         write::{commit_changes, emit, in_transaction, write},
     },
@@ -162,8 +163,7 @@ impl VerifiedInvitation {
     ) -> Result<Tokens> {
         let Self { guild, invitation, address } = self;
         let work = |db: &mut Db| {
-            store::guild::rulebook::hold(db, *guild)?;
-            let rules = store::guild::rulebook::current(db, *guild)?;
+            let rules = store::guild::rulebook::hold_current(db, *guild)?;
             invitation.hunter.map(|id| store::people::hunter::lock(db, *guild, id)).transpose()?;
             if !store::people::invitation::spend(db, *guild, invitation.id)? {
                 return Err(not_found().into());
@@ -210,8 +210,7 @@ fn check_unchanged(profile: &Profile, username: Option<&Username>, name: Option<
         ("username", username.is_some_and(|it| *it != profile.username)),
         ("name", name.is_some_and(|it| *it != profile.name)),
     ];
-    let errors = faults(differing, "must be left out: a personal link sets only a password");
-    if errors.is_empty() { Ok(()) } else { Err(Error::Invalid(errors)) }
+    refuse_any(faults(differing, "must be left out: a personal link sets only a password"))
 }
 
 fn newcomer(

@@ -10,7 +10,7 @@ use crate::{
         event::{Event, PartyEvent},
         people::{
             hunter::{Hunter, HunterKey},
-            offer::{Offer, Proposal, check_players_form_parties, check_room_for_another},
+            offer::{Offer, OfferContent, check_players_form_parties, check_room_for_another},
             party::{MemberIds, Party, PartyInfo, check_recruits},
         },
         types::{
@@ -49,7 +49,7 @@ pub fn create(
         hunter::lock(db, sender, sender.hunter())?;
         let to = transfers::find_receiver(db, sender, to)?;
         hunter::find(db, sender, to)?.check_not_suspended()?;
-        let mut proposal = Proposal { trade: None, party_name: None, memo: memo.cloned() };
+        let mut content = OfferContent { trade: None, party_name: None, memo: memo.cloned() };
         match request {
             OfferRequest::IntoParty { party_name } => {
                 let from = hunter::find(db, sender, sender.hunter())?;
@@ -57,7 +57,7 @@ pub fn create(
                     return Err(FieldError::new("party_name", "is required from a hunter who is in no party").into());
                 }
                 void_offers::check_could_be_accepted(db, sender, &from, to, party_name.as_ref())?;
-                proposal.party_name.clone_from(party_name);
+                content.party_name.clone_from(party_name);
             }
             OfferRequest::ToTrade { give, want } => {
                 let (builder, mut owners) = transfers::open(db, sender, &[sender.hunter()], &[give, want])?;
@@ -65,11 +65,11 @@ pub fn create(
                 crate::service::error::refuse_any(
                     catalog.unknown("give.loot", &give.loot).chain(catalog.unknown("want.loot", &want.loot)),
                 )?;
-                proposal.trade = Some(builder.propose(&transfers::own(sender, owners.pop())?, give, want)?);
+                content.trade = Some(builder.check_offer(&transfers::own(sender, owners.pop())?, give, want)?);
             }
         }
         check_room_for_another(store::people::offer::count_sent(db, sender.guild, sender.hunter())?)?;
-        let id = store::people::offer::insert(db, sender.guild, sender.hunter(), to, &proposal)?;
+        let id = store::people::offer::insert(db, sender.guild, sender.hunter(), to, &content)?;
         let offer = get(db, sender, id)?;
         let quota = Some(QuotaUse::action_of(sender.hunter()));
         commit_changes(
@@ -118,14 +118,14 @@ pub enum Accepted {
 
 pub fn accept(db: &mut Db, caller: &Caller, id: OfferId, if_match: Precondition<Offer>) -> Result<Accepted> {
     in_transaction(db, caller, |db| {
-        if get(db, caller, id)?.proposal.trade.is_none() {
+        if get(db, caller, id)?.content.trade.is_none() {
             store::db::transaction::lock_roster(db, caller.guild)?;
         }
         let offer = find_and_close(db, caller, id, if_match)?;
         if caller.own_hunter() != Some(offer.to.id) {
             return Err(forbidden("Only the hunter to whom an offer was made may accept it."));
         }
-        match offer.proposal.trade.as_ref().map(|trade| [&trade.give, &trade.want].map(Bundle::from)) {
+        match offer.content.trade.as_ref().map(|trade| [&trade.give, &trade.want].map(Bundle::from)) {
             Some(sides) => swap(db, caller, offer, &sides).map(Accepted::Traded),
             None => join(db, caller, &offer).map(Accepted::Joined),
         }
@@ -137,8 +137,8 @@ fn swap(db: &mut Db, caller: &Caller, mut offer: Offer, sides: &[Bundle; 2]) -> 
     store::economy::transfers::lock(db, caller.guild, &pair)?;
     let (mut builder, owners) = transfers::open(db, caller, &pair, &sides.each_ref())?;
     let [mut sender, mut receiver] = owners.try_into().map_err(|_| gone(offer.id))?;
-    let memo = offer.proposal.memo.as_ref().map(LongText::as_str);
-    offer.proposal.trade = Some(builder.swap([&mut sender, &mut receiver], sides, memo)?);
+    let memo = offer.content.memo.as_ref().map(LongText::as_str);
+    offer.content.trade = Some(builder.swap([&mut sender, &mut receiver], sides, memo)?);
     builder.change_set.events.push(Event::OfferAccepted((&offer).into()));
     commit_changes(db, caller, &builder.change_set)?;
     Ok(receiver.hunter)
@@ -148,7 +148,7 @@ fn join(db: &mut Db, caller: &Caller, offer: &Offer) -> Result<Party> {
     check_players_form_parties(caller.rules())?;
     emit(db, caller, Event::OfferAccepted(offer.into()))?;
     let Some(joined) = &offer.from.party else {
-        let name = offer.proposal.party_name.clone().ok_or_else(|| gone(offer.id))?;
+        let name = offer.content.party_name.clone().ok_or_else(|| gone(offer.id))?;
         let pair = MemberIds::new(vec![offer.from.id, offer.to.id], caller.rules()).map_err(Error::internal)?;
         return party::form(db, caller, &PartyInfo { name, external_id: None, metadata: Metadata::default() }, &pair);
     };

@@ -19,6 +19,7 @@ use crate::{
     service::{
         Db, Error, Key, Page, Result, Window,
         auth::access::{Caller, May, Player, forbidden, need},
+        error::refuse_any,
         write::{Precondition, emit, in_transaction},
     },
     store,
@@ -69,11 +70,14 @@ pub fn able_to_take(
         }
         quest => quest?,
     };
+    if quest.has_seats() || quest.options().automatic {
+        return Ok(Page { items: Vec::new(), next: None });
+    }
     let mut able = Vec::new();
-    let mut stretch = Window { limit: 200, ..window };
+    let mut scanned = Window { limit: 200, ..window };
     loop {
-        let Page { mut items, next } = list(db, caller, external_id, stretch)?;
-        items.retain(|party| !quest.has_seats() && party.team().may_go(quest.rank()));
+        let Page { mut items, next } = list(db, caller, external_id, scanned)?;
+        items.retain(|party| party.team().may_go(quest.rank()));
         if let Some(most) = caller.rules().party.max_quests {
             let full = store::people::party::holding_at_least(
                 db,
@@ -83,14 +87,13 @@ pub fn able_to_take(
             )?;
             items.retain(|party| !full.contains(&party.id));
         }
-        items.retain(|_| !quest.options().automatic);
         if quest.options().is_conditional() {
             let members = Vec::from_iter(items.iter().flat_map(Party::member_ids));
             let history = store::quest::conditions::history(db, caller.guild, caller.rules(), &members, Some(&quest))?;
             items.retain(|party| party.members.iter().all(|member| history.meets_conditions(member.id, &quest)));
         }
         able.extend(items);
-        stretch.after = next;
+        scanned.after = next;
         if next.is_none() || able.len() > usize::from(window.limit) {
             return Ok(window.page(able, |party| Key::id(party.id.0)));
         }
@@ -102,11 +105,11 @@ pub fn update(
     officer: &May<need::Roster>,
     id: PartyId,
     changes: &PartyChanges,
-    precondition: Precondition<Party>,
+    if_match: Precondition<Party>,
 ) -> Result<Party> {
     in_transaction(db, officer, |db| {
         let mut party = lock(db, officer, id)?;
-        precondition(Some(&party))?;
+        if_match(Some(&party))?;
         let before = party.clone();
         if let Some(member_ids) = changes.member_ids.value().filter(|member_ids| member_ids.ids() != party.member_ids())
         {
@@ -127,10 +130,10 @@ pub fn update(
     })
 }
 
-pub fn delete(db: &mut Db, officer: &May<need::Roster>, id: PartyId, precondition: Precondition<Party>) -> Result<()> {
+pub fn delete(db: &mut Db, officer: &May<need::Roster>, id: PartyId, if_match: Precondition<Party>) -> Result<()> {
     in_transaction(db, officer, |db| {
         let party = lock(db, officer, id)?;
-        precondition(Some(&party))?;
+        if_match(Some(&party))?;
         disband(db, officer, &party)
     })
 }
@@ -194,12 +197,10 @@ fn load_new_members(
 ) -> Result<Vec<Member>> {
     let hunters = store::people::hunter::find_all(db, caller.guild, caller.rules(), member_ids.ids())?;
     let unknown = member_ids.ids().iter().filter(|id| hunters.iter().all(|hunter| hunter.id != **id));
-    let errors: Vec<_> = unknown
-        .map(|id| FieldError::new("member_ids", format!("names a hunter who is not in the guild (member {id})")))
-        .collect();
-    if !errors.is_empty() {
-        return Err(Error::Invalid(errors));
-    }
+    refuse_any(
+        unknown
+            .map(|id| FieldError::new("member_ids", format!("names a hunter who is not in the guild (member {id})"))),
+    )?;
     check_recruits(&hunters, party)?;
     Ok(hunters.iter().map(Member::from).collect())
 }

@@ -3,7 +3,6 @@
 use super::hunter::lookup;
 use crate::{
     domain::{
-        change_set::ChangeSet,
         error::Code,
         event::Event,
         guild::rulebook::Rules,
@@ -13,8 +12,8 @@ use crate::{
             text::Name,
         },
     },
-    service::{Db, Result, auth::access::Caller},
-    store::{self, apply::apply},
+    service::{Db, Result, auth::access::Caller, event::emit_without_actor},
+    store,
 };
 
 /// Refuses a party offer if either hunter cannot be in a party, or if `close_void_party_offers` would close it.
@@ -27,7 +26,7 @@ pub(in crate::service) fn check_could_be_accepted(
 ) -> Result<()> {
     let to = lookup::find(db, caller, to)?;
     for hunter in [from, &to] {
-        hunter.check_active()?;
+        hunter.check_may_be_in_party()?;
         check_rank(&hunter.profile.name, hunter.profile.power.clone())?;
     }
     if let Some(party) = &from.party {
@@ -58,8 +57,5 @@ pub(in crate::service) fn close_void(db: &mut Db, guild: GuildId, rules: &Rules,
             events.extend(offer.map(|offer| Event::OfferClosed((&offer).into())));
         }
     }
-    if !events.is_empty() {
-        apply(db, guild, Some(rules), None, &ChangeSet { events, ..ChangeSet::default() }, None)?;
-    }
-    Ok(())
+    emit_without_actor(db, guild, rules, events)
 }

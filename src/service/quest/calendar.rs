@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// Of the sign-ups and of the hosted sessions, a feed has this many of the latest.
-const MOST_ENTRIES: u16 = 500;
+const MAX_ENTRIES: u16 = 500;
 
 /// Sessions that have a date.
 pub struct Calendar {
@@ -79,7 +79,7 @@ pub fn feed(db: &mut Db, code: &str) -> Result<Calendar> {
     let unknown = || Code::NotFound.because("This calendar link is wrong, or has been replaced.");
     let (guild, owner) = calendar_link::owner(db, &secret::hash(code))?.ok_or_else(unknown)?;
     let rules = store::guild::rulebook::current(db, guild)?;
-    let window = Window { limit: MOST_ENTRIES, after: None };
+    let window = Window { limit: MAX_ENTRIES, after: None };
 
     let characters = store::people::hunter::characters(db, guild, &rules, owner, window)?.items;
     let hosts = Some(characters.iter().map(|character| character.id).chain([owner]).collect());
@@ -87,7 +87,7 @@ pub fn feed(db: &mut Db, code: &str) -> Result<Calendar> {
     let hosted = store::quest::list::list(db, guild, &rules, &hosted, window)?.items;
     let mut entries = Vec::from_iter(hosted.into_iter().map(|quest| CalendarEntry { quest, is_waiting: false }));
 
-    for sign_up in store::quest::sign_up::of_player(db, guild, &rules, owner, QuestState::ALL, MOST_ENTRIES.into())? {
+    for sign_up in store::quest::sign_up::of_player(db, guild, &rules, owner, QuestState::ALL, MAX_ENTRIES.into())? {
         if !sign_up.is_left_out() && entries.iter().all(|entry| entry.quest.id != sign_up.quest.id) {
             entries.push(CalendarEntry { is_waiting: sign_up.is_waiting(), quest: sign_up.quest });
         }

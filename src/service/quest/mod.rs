@@ -88,7 +88,7 @@ fn apply_options(db: &mut Db, officer: &Caller, before: Option<&Quest>, quest: &
     Ok(store::quest::load_names(db, officer.guild, std::slice::from_mut(quest))?)
 }
 
-pub(super) fn emit_event(db: &mut Db, officer: &Caller, quest: &Quest, event: fn(QuestEvent) -> Event) -> Result<()> {
+fn emit_event(db: &mut Db, officer: &Caller, quest: &Quest, event: fn(QuestEvent) -> Event) -> Result<()> {
     let ids = store::quest::external_ids(db, officer.guild, quest)?;
     emit(db, officer, event(QuestEvent::new(quest, &ids)))
 }
@@ -195,13 +195,13 @@ pub fn update(
     officer: &May<Quests>,
     id: QuestId,
     changes: &QuestChanges,
-    precondition: Precondition<Quest>,
+    if_match: Precondition<Quest>,
 ) -> Result<Quest> {
     in_transaction(db, officer, |db| {
         if changes.may_change_conditions() {
             store::quest::conditions::lock(db, officer.guild)?;
         }
-        let before = lock(db, officer, id, precondition)?;
+        let before = lock(db, officer, id, if_match)?;
         let mut quest = Quest { definition: before.edited(changes)?, ..before.clone() };
         if let Some(refusal) = options::excluded_sign_ups(db, officer.guild, &before, &quest.definition)? {
             return Err(refusal.into());
@@ -217,13 +217,13 @@ pub fn update(
     })
 }
 
-pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Precondition<Quest>) -> Result<()> {
+pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, if_match: Precondition<Quest>) -> Result<()> {
     in_transaction(db, officer, |db| {
-        let quest = lock(db, officer, id, precondition)?;
+        let quest = lock(db, officer, id, if_match)?;
         if quest.lifecycle.state == QuestState::Completed {
             officer.require(Permission::Rewards, "delete a completed quest")?;
         }
-        quest.may_be_deleted()?;
+        quest.check_deletable()?;
         let is_awaited = quest.signed_up > 0 && quest.lifecycle.state == QuestState::Available;
         let sign_ups = is_awaited.then(|| store::quest::sign_up::of(db, officer.guild, quest.clone())).transpose()?;
         options::prepare_deletion(db, officer.guild, &quest)?;
@@ -235,9 +235,9 @@ pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Pre
     })
 }
 
-fn lock(db: &mut Db, officer: &May<Quests>, id: QuestId, precondition: Precondition<Quest>) -> Result<Quest> {
+fn lock(db: &mut Db, officer: &May<Quests>, id: QuestId, if_match: Precondition<Quest>) -> Result<Quest> {
     let quest =
         store::quest::lock(db, officer.guild, officer.rules(), id)?.ok_or_else(|| Error::not_found("quest", id))?;
-    precondition(Some(&quest))?;
+    if_match(Some(&quest))?;
     Ok(quest)
 }

@@ -18,7 +18,7 @@ use crate::{
         quest::{
             Quest, QuestDefinition,
             proposal::{NewProposal, Proposal, ProposalState, check_room},
-            sign_up::{MOST_SIGN_UPS, SignUps},
+            sign_up::{MAX_SIGN_UPS, SignUps},
         },
         types::{ids::ProposalId, text::LongText, value::count},
     },
@@ -85,8 +85,8 @@ pub fn set_interest(db: &mut Db, player: &Player, id: ProposalId, is_interested:
         if is_interested {
             require(player.rules().players_propose.0, "proposals")?;
             hunter.check_in_play()?;
-            if so_far.is_none() && count(&before.interested) >= MOST_SIGN_UPS {
-                let detail = format!("{MOST_SIGN_UPS} are interested, which is all that a session's list holds.");
+            if so_far.is_none() && count(&before.interested) >= MAX_SIGN_UPS {
+                let detail = format!("{MAX_SIGN_UPS} are interested, which is all that a session's list holds.");
                 return Err(Code::SignUpFull.because(detail).into());
             }
             proposal::add_interest(db, guild, id, hunter.id)?;

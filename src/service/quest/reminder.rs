@@ -2,15 +2,13 @@
 
 use crate::{
     domain::{
-        change_set::ChangeSet,
         event::{Event, QuestEvent},
         quest::state::QuestState,
         types::ids::{GuildId, QuestId},
     },
-    service::{Db, Result, write::write},
+    service::{Db, Result, event::emit_without_actor, write::write},
     store::{
         self,
-        apply::apply,
         quest::reminder::{self, Reminder},
     },
 };
@@ -29,14 +27,13 @@ pub fn remind_due(db: &mut Db) -> Result<usize> {
 }
 
 fn remind(db: &mut Db, reminder: Reminder, guild: GuildId, id: QuestId) -> Result<()> {
-    store::guild::rulebook::hold(db, guild)?;
-    let rules = store::guild::rulebook::current(db, guild)?;
+    let rules = store::guild::rulebook::hold_current(db, guild)?;
     let is_ours = reminder::claim(db, reminder, guild, id)?;
     let Some(quest) = store::quest::find(db, guild, &rules, id)?.filter(|_| is_ours) else { return Ok(()) };
     let data = match quest.lifecycle.state {
         QuestState::Available => {
             let sign_ups = store::quest::sign_up::of(db, guild, quest)?;
-            sign_ups.naming(sign_ups.seated())
+            sign_ups.event_with(sign_ups.seated())
         }
         _ => QuestEvent::new(&quest, &store::quest::external_ids(db, guild, &quest)?),
     };
@@ -45,6 +42,5 @@ fn remind(db: &mut Db, reminder: Reminder, guild: GuildId, id: QuestId) -> Resul
         Reminder::DayBefore => Event::QuestReminder(data),
         Reminder::HourBefore => Event::QuestStarting(data),
     };
-    apply(db, guild, Some(&rules), None, &ChangeSet::with_event(event), None)?;
-    Ok(())
+    emit_without_actor(db, guild, &rules, vec![event])
 }

@@ -3,7 +3,6 @@
 use super::{host::check_host_or_review, sign_up};
 use crate::{
     domain::{
-        change_set::ChangeSet,
         event::Event,
         quest::{Quest, sign_up::SignUps},
         types::ids::{GuildId, QuestId, UserId},
@@ -11,9 +10,10 @@ use crate::{
     service::{
         Db, Result,
         auth::access::Caller,
+        event::emit_without_actor,
         write::{Precondition, emit_all, in_transaction, write},
     },
-    store::{self, apply::apply, quest::seating},
+    store::{self, quest::seating},
 };
 
 pub fn seat(
@@ -46,14 +46,12 @@ pub fn seat_due(db: &mut Db) -> Result<usize> {
     let due = seating::due(db, 50)?;
     for &(guild, id) in &due {
         write(db, |db| {
-            store::guild::rulebook::hold(db, guild)?;
-            let rules = store::guild::rulebook::current(db, guild)?;
+            let rules = store::guild::rulebook::hold_current(db, guild)?;
             let is_due = seating::lock_if_due(db, guild, id)?;
             let Some(quest) = store::quest::find(db, guild, &rules, id)?.filter(|_| is_due) else { return Ok(()) };
             let mut sign_ups = store::quest::sign_up::of(db, guild, quest)?;
             let events = give_seats(db, guild, &mut sign_ups, None)?;
-            apply(db, guild, Some(&rules), None, &ChangeSet { events, ..ChangeSet::default() }, None)?;
-            Ok(())
+            emit_without_actor(db, guild, &rules, events)
         })?;
     }
     Ok(due.len())

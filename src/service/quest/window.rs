@@ -3,13 +3,12 @@
 use crate::{
     domain::{
         auth::permission::Permission,
-        change_set::ChangeSet,
         event::{Event, ExternalIds, QuestEvent},
         quest::{Quest, state::QuestState},
         types::ids::{GuildId, QuestId},
     },
-    service::{Db, Result, auth::access::Caller, write::write},
-    store::{self, apply::apply, quest::window},
+    service::{Db, Result, auth::access::Caller, event::emit_without_actor, write::write},
+    store::{self, quest::window},
 };
 
 pub(super) fn sees_outside_window(caller: &Caller) -> bool {
@@ -41,13 +40,12 @@ pub fn announce_due(db: &mut Db) -> Result<usize> {
 }
 
 fn announce(db: &mut Db, guild: GuildId, id: QuestId) -> Result<()> {
-    store::guild::rulebook::hold(db, guild)?;
-    let rules = store::guild::rulebook::current(db, guild)?;
+    let rules = store::guild::rulebook::hold_current(db, guild)?;
     let found = store::quest::lock(db, guild, &rules, id)?;
     let Some(quest) = found.filter(|quest| quest.lifecycle.state == QuestState::Available) else { return Ok(()) };
     let (now, times) = (window::now(db)?, quest.options().window());
     if window::mark_announced(db, guild, id, now, times.next_change(now))? {
-        apply(db, guild, Some(&rules), None, &ChangeSet::with_event(announcement(&quest, times.is_open(now))), None)?;
+        emit_without_actor(db, guild, &rules, vec![announcement(&quest, times.is_open(now))])?;
     }
     Ok(())
 }

@@ -20,10 +20,10 @@ pub fn migrate_to(db: &mut Db, versions: &[String]) -> std::result::Result<(), M
 
 /// The statements that put the foreign keys and triggers back, which checks every reference.
 #[must_use]
-pub struct LiftedGuards(Vec<String>);
+pub struct DisabledConstraints(Vec<String>);
 
 /// Lets the tables be filled in any order, and clears what the migrations put in them: the backup has that too.
-pub fn lift_guards(db: &mut Db, tables: &[Table]) -> Result<LiftedGuards> {
+pub fn disable_constraints(db: &mut Db, tables: &[Table]) -> Result<DisabledConstraints> {
     db.batch_execute(TRANSACTION_SETTINGS)?;
     let foreign_keys = "SELECT conname::text, pg_get_constraintdef(oid) FROM pg_constraint
         WHERE conrelid = :table::regclass AND contype = 'f' ORDER BY oid";
@@ -40,11 +40,11 @@ pub fn lift_guards(db: &mut Db, tables: &[Table]) -> Result<LiftedGuards> {
     for table in tables.iter().filter(|table| table.name != "certificates") {
         db.batch_execute(&format!("DELETE FROM {}", quoted(&table.name)))?;
     }
-    Ok(LiftedGuards(undo))
+    Ok(DisabledConstraints(undo))
 }
 
-impl LiftedGuards {
-    pub fn put_back(self, db: &mut Db) -> Result<()> {
+impl DisabledConstraints {
+    pub fn enable(self, db: &mut Db) -> Result<()> {
         self.0.iter().try_for_each(|statement| Ok(db.batch_execute(statement)?))
     }
 }

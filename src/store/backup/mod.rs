@@ -12,7 +12,7 @@ pub use self::catalog::{
 use super::{Db, Result};
 
 /// Their rows mean nothing in another database: a restore signs everyone out, and period totals are computed again.
-const PASSING_TABLES: &[&str] = &[
+const TRANSIENT_TABLES: &[&str] = &[
     // Its private keys must not leave the server.
     "certificates",
     // Each signs a hunter in.
@@ -47,8 +47,8 @@ pub fn hold_snapshot(db: &mut Db) -> Result<()> {
 }
 
 impl Table {
-    pub fn is_worth_keeping(&self) -> bool {
-        !PASSING_TABLES.contains(&self.name.as_str())
+    pub fn is_backed_up(&self) -> bool {
+        !TRANSIENT_TABLES.contains(&self.name.as_str())
     }
 
     pub fn has_rows(&self, db: &mut Db) -> Result<bool> {

@@ -83,8 +83,7 @@ fn into_awards(rows: Vec<AwardRow>) -> Result<Vec<GivenAward>> {
             hunter: UserId(hunter_id),
             amount: Coppers(coppers),
             renown,
-            loot: serde_json::from_str(&loot)
-                .map_err(|error| diesel::result::Error::DeserializationError(error.into()))?,
+            loot: serde_json::from_str(&loot)?,
             occasion: Occasion { reason, earned, as_of, quest: quest_id.map(QuestId), created_at, streak },
             undone_at,
         })

@@ -118,12 +118,7 @@ pub fn list(
 }
 
 pub(in crate::store) fn catalog(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<Catalog> {
-    if ids.is_empty() {
-        return Ok(Catalog::default());
-    }
-    let wanted = items::guild_id.eq(guild.0).and(items::id.eq_any(Vec::from_iter(ids.iter().map(|id| id.0))));
-    let found = items::table.filter(wanted).select((items::id, (items::name, items::tradable))).load(db)?;
-    Ok(Catalog(found.into_iter().collect()))
+    Ok(names(db, guild, ids)?.catalog)
 }
 
 pub fn names(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<ItemNames> {

@@ -1,4 +1,4 @@
-//! The part of a migration that SQL cannot do: folding the first release's names as they are folded now.
+//! The part of a migration that SQL cannot do: computing the keys of release 0.1.0's names as they are computed now.
 
 use diesel::prelude::*;
 
@@ -33,7 +33,7 @@ const HUNTERS: &str = "
     FROM unnest(:ids, :names, :searches) AS folded (id, name, search)
     WHERE users.guild_id = :guild AND users.id = folded.id";
 
-/// Of twins, the one whose key is taken keeps the old one, which no new name can have.
+/// Where two usernames now have the same key, the second keeps the old one, which no new name can have.
 fn hunters(db: &mut Db, guild: GuildId) -> Result<()> {
     let of_guild = users::table.filter(users::guild_id.eq(guild.0));
     let all: Vec<(i64, String, String, String)> =

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
-use diesel::result::Error::DeserializationError;
 
 use super::{
     Db, Result,
@@ -121,7 +120,7 @@ pub fn list(db: &mut Db, inbox: &Inbox, window: Window) -> Result<Page<Notificat
         ],
     )?;
     let notification = |(id, event_type, hunter, quest, doer, parts, memo, created_at, is_read): Row| {
-        let text = serde_json::from_str(&parts).map_err(|error| DeserializationError(error.into()))?;
+        let text = serde_json::from_str(&parts)?;
         Ok(Notification { id, event_type, hunter, quest, doer, text, memo, created_at, is_read })
     };
     Ok(window.page(found.into_iter().map(notification).collect::<Result<_>>()?, |one| Key::id(one.id)))

@@ -3,10 +3,7 @@
 use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
-use diesel::{
-    prelude::*,
-    result::Error::{DeserializationError, SerializationError},
-};
+use diesel::prelude::*;
 use serde_json::{Value, json};
 
 use super::{hunter, party};
@@ -14,7 +11,7 @@ use crate::{
     domain::{
         economy::{bundle::Bundle, money::Coppers},
         guild::rulebook::Rules,
-        people::offer::{LIFETIME_SECONDS, Offer, Proposal, Trade},
+        people::offer::{LIFETIME_SECONDS, Offer, OfferContent, Trade},
         types::{
             ids::{GearId, GuildId, ItemId, OfferId, UserId},
             normalize::identity,
@@ -54,8 +51,8 @@ fn with_hunters(db: &mut Db, guild: GuildId, rules: &Rules, rows: Vec<OfferRow>)
     let hunter = |id| hunters.iter().find(|hunter| hunter.id == id).cloned();
     let trades = trades(db, guild, rules, &rows)?;
     let offer = |(OfferRow { id, from_id, to_id, party_name, memo, created_at, expires_at, .. }, trade)| {
-        let proposal = Proposal { trade, party_name, memo };
-        Some(Offer { id, from: hunter(from_id)?, to: hunter(to_id)?, proposal, created_at, expires_at })
+        let content = OfferContent { trade, party_name, memo };
+        Some(Offer { id, from: hunter(from_id)?, to: hunter(to_id)?, content, created_at, expires_at })
     };
     Ok(rows.into_iter().zip(trades).filter_map(offer).collect())
 }
@@ -63,8 +60,7 @@ fn with_hunters(db: &mut Db, guild: GuildId, rules: &Rules, rows: Vec<OfferRow>)
 /// Parses the stored trades, with the current names of items and coins.
 fn trades(db: &mut Db, guild: GuildId, rules: &Rules, rows: &[OfferRow]) -> Result<Vec<Option<Trade>>> {
     let read = |row: &OfferRow| row.terms.as_deref().map(serde_json::from_str::<Trade>).transpose();
-    let trades: serde_json::Result<Vec<_>> = rows.iter().map(read).collect();
-    let mut trades = trades.map_err(|error| DeserializationError(error.into()))?;
+    let mut trades = rows.iter().map(read).collect::<serde_json::Result<Vec<_>>>()?;
     let sides = Vec::from_iter(trades.iter_mut().flatten().flat_map(|trade| [&mut trade.give, &mut trade.want]));
     let named = Vec::from_iter(sides.iter().flat_map(|side| &side.loot).map(|lot| lot.item_id));
     let catalog = item::catalog(db, guild, &named)?;
@@ -75,16 +71,16 @@ fn trades(db: &mut Db, guild: GuildId, rules: &Rules, rows: &[OfferRow]) -> Resu
     Ok(trades)
 }
 
-pub fn insert(db: &mut Db, guild: GuildId, from: UserId, to: UserId, proposal: &Proposal) -> Result<OfferId> {
-    let terms = proposal.trade.as_ref().map(serde_json::to_string).transpose();
+pub fn insert(db: &mut Db, guild: GuildId, from: UserId, to: UserId, content: &OfferContent) -> Result<OfferId> {
+    let terms = content.trade.as_ref().map(serde_json::to_string).transpose()?;
     let row = (
         offers::guild_id.eq(guild.0),
-        offers::terms.eq(terms.map_err(|error| SerializationError(error.into()))?),
+        offers::terms.eq(terms),
         offers::from_id.eq(from.0),
         offers::to_id.eq(to.0),
-        offers::kind.eq(proposal.kind().as_str()),
-        offers::party_name.eq(proposal.party_name.as_ref().map(Name::as_str)),
-        offers::memo.eq(proposal.memo.as_ref().map(LongText::as_str)),
+        offers::kind.eq(content.kind().as_str()),
+        offers::party_name.eq(content.party_name.as_ref().map(Name::as_str)),
+        offers::memo.eq(content.memo.as_ref().map(LongText::as_str)),
         offers::expires_at.eq(from_now(LIFETIME_SECONDS)),
     );
     Ok(diesel::insert_into(offers::table).values(row).returning(offers::id).get_result(db)?)

@@ -50,8 +50,7 @@ pub fn load(db: &mut Db, guild: GuildId, mut quest: Quest) -> Result<Settlement>
     let key: Params = &[("guild", &guild), ("quest", &quest.id), ("hunters", &hunters)];
     let paid: Vec<Row> = rows(db, PAYOUTS, key)?;
     let (amended_at, forgiven) = optional::<(DateTime<Utc>, String)>(db, LAST_AMENDMENT, key)?.unzip();
-    let forgiven = forgiven.as_deref().map(serde_json::from_str).transpose();
-    let forgiven = forgiven.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?;
+    let forgiven = forgiven.as_deref().map(serde_json::from_str).transpose()?;
 
     // Earlier releases did not record experience, so it is taken to be what the hero would gain now.
     let unrecorded = Vec::from_iter(paid.iter().filter(|row| row.3.is_none()).map(|row| row.0));

@@ -24,7 +24,7 @@ use crate::{
         error::FieldError,
         people::{
             hunter::Hunter,
-            offer::{Offer, OfferKind, Proposal},
+            offer::{Offer, OfferContent, OfferKind},
         },
         types::{
             ids::UserId,
@@ -69,9 +69,9 @@ struct Correspondent {
 
 impl From<Offer> for OfferBody {
     fn from(offer: Offer) -> Self {
-        let kind = offer.proposal.kind();
+        let kind = offer.content.kind();
         let party_name = offer.party_name().map(Name::to_string);
-        let Offer { id, from, to, proposal: Proposal { trade, memo, .. }, created_at, expires_at } = offer;
+        let Offer { id, from, to, content: OfferContent { trade, memo, .. }, created_at, expires_at } = offer;
         let (give, want) = trade.map(|trade| (trade.give, trade.want)).unzip();
         let [from, to] =
             [from, to].map(|Hunter { id, profile, .. }| Correspondent { id: id.0, name: profile.name.into() });

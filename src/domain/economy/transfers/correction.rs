@@ -94,7 +94,7 @@ impl Correction {
 
     /// Tells the award's hunter and the leaderboard of its change. It moves nothing.
     pub fn record_award_change(&mut self, award: &GivenAward, change: &Amounts, counted: Coppers) {
-        let GivenAward { id, hunter, occasion, .. } = award;
+        let GivenAward { hunter, occasion, .. } = award;
         let Some(named) = self.owner(*hunter).map(Holdings::named) else { return };
         let owner = Owner::Hunter(*hunter);
         let coppers = Coppers(change.get(owner, Asset::Money));
@@ -102,18 +102,8 @@ impl Correction {
         let change = self.without_deleted(change);
         let loot =
             change.items_of(owner).map(|(item, quantity)| self.builder.catalog.lot(ItemQuantity { item, quantity }));
-        let event = Event::AwardCorrected(AwardEvent {
-            hunter: named,
-            award_id: id.0,
-            amount_coppers: coppers.0,
-            amount_text: self.builder.rules.money(coppers),
-            renown,
-            loot: loot.collect(),
-            reason: occasion.reason.clone(),
-            earned: occasion.earned,
-            as_of: occasion.as_of,
-            streak: occasion.streak,
-        });
+        let difference = GivenAward { amount: coppers, renown, loot: loot.collect(), ..award.clone() };
+        let event = Event::AwardCorrected(AwardEvent::new(named, &difference, &self.builder.rules));
         self.builder.change_set.events.push(event);
         if occasion.earned {
             let (as_of, ordered_at) = (occasion.as_of, occasion.ordered_at());
@@ -141,7 +131,7 @@ impl Correction {
     }
 
     fn holdings(&self, owner: Owner) -> Option<&Holdings> {
-        self.owners.iter().find(|holdings| Owner::Hunter(holdings.hunter.id) == owner)
+        self.owner(owner.hunter()?)
     }
 
     fn held(&self, owner: Owner, asset: Asset) -> i64 {

@@ -126,7 +126,7 @@ impl TransferBuilder {
     }
 
     /// Checks a new trade offer against the sender's holdings only, and moves nothing.
-    pub fn propose(&self, sender: &Holdings, give: &Bundle, want: &Bundle) -> Result<Trade, Refusal> {
+    pub fn check_offer(&self, sender: &Holdings, give: &Bundle, want: &Bundle) -> Result<Trade, Refusal> {
         [give, want].into_iter().try_for_each(|side| self.check_transferable(side))?;
         Ok(Trade { give: self.check_owns(sender, give)?, want: self.view(want, Vec::new()) })
     }
@@ -175,21 +175,10 @@ impl TransferBuilder {
                 ordered_at: occasion.ordered_at(),
             });
         }
-        self.change_set.events.push(Event::AwardGiven(AwardEvent {
-            hunter: owner.named(),
-            award_id: id.0,
-            amount_coppers: award.amount.0,
-            amount_text: self.rules.money(award.amount),
-            renown,
-            loot: loot.clone(),
-            reason: reason.clone(),
-            earned,
-            as_of,
-            streak: None,
-        }));
-        self.change_set.events.extend(growth);
         let Award { hunter, amount, .. } = *award;
         let given = GivenAward { id, hunter, amount, renown, loot, occasion: occasion.clone(), undone_at: None };
+        self.change_set.events.push(Event::AwardGiven(AwardEvent::new(owner.named(), &given, &self.rules)));
+        self.change_set.events.extend(growth);
         self.change_set.awards.push(given.clone());
         Ok(given)
     }

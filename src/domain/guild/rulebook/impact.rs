@@ -166,7 +166,7 @@ impl<'a> RulebookImpact<'a> {
             }
             return;
         }
-        match quest.definition.terms.place_in(self.book) {
+        match quest.definition.terms.rank_index_in(self.book) {
             Ok(index) => {
                 self.quests_reranked += usize::from(self.rank_at(index).is_some_and(|new| !new.has_key(&old.key)));
                 self.quests.get_mut(index).into_iter().for_each(|quests| quests.push(quest.id));

@@ -21,7 +21,7 @@ use crate::domain::{
 };
 
 /// The most conditional quests on a board. There is a limit because recommendations check every one.
-pub const MOST_CONDITIONAL: i64 = 1000;
+pub const MAX_CONDITIONAL: i64 = 1000;
 
 impl Repeat {
     /// The current period. `Once` and `Always` have none.
@@ -209,10 +209,10 @@ pub fn circle_through(quest: QuestId, requires: &BTreeMap<QuestId, Vec<QuestId>>
 
 /// `count` includes the quests that are being posted.
 pub fn check_conditional_count(count: i64) -> Result<(), Refusal> {
-    if count <= MOST_CONDITIONAL {
+    if count <= MAX_CONDITIONAL {
         return Ok(());
     }
     let detail =
-        format!("At most {MOST_CONDITIONAL} quests on the board may repeat or require others. Delete one first.");
+        format!("At most {MAX_CONDITIONAL} quests on the board may repeat or require others. Delete one first.");
     Err(Code::TooManyConditionalQuests.because(detail))
 }

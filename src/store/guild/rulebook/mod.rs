@@ -2,12 +2,7 @@
 
 pub mod cache;
 
-use diesel::{
-    connection::SimpleConnection,
-    prelude::*,
-    result::Error::{DeserializationError, SerializationError},
-    sql_types::BigInt,
-};
+use diesel::{connection::SimpleConnection, prelude::*, sql_types::BigInt};
 
 use crate::{
     domain::{
@@ -27,7 +22,7 @@ fn edition(db: &mut Db, guild: GuildId, number: i64) -> Result<Rules> {
         return Ok(rules);
     }
     let document: String = rulebooks::table.find((guild.0, number)).select(rulebooks::document).get_result(db)?;
-    let book = serde_json::from_str(&document).map_err(|error| DeserializationError(error.into()))?;
+    let book = serde_json::from_str(&document)?;
     Ok(cache::insert(guild, number, book))
 }
 
@@ -52,6 +47,12 @@ pub fn hold(db: &mut Db, guild: GuildId) -> Result<()> {
     Ok(())
 }
 
+/// As `hold`, for work that has no caller's rules to go by.
+pub fn hold_current(db: &mut Db, guild: GuildId) -> Result<Rules> {
+    hold(db, guild)?;
+    current(db, guild)
+}
+
 /// Takes the rulebook's lock exclusively: waits for the guild's running writes, and blocks new ones.
 pub fn lock(db: &mut Db, guild: GuildId) -> Result<()> {
     define_sql_function!(fn pg_advisory_xact_lock(key: BigInt) -> Text);
@@ -63,7 +64,7 @@ pub fn lock(db: &mut Db, guild: GuildId) -> Result<()> {
 
 /// Stores a validated rulebook as the guild's new edition.
 pub fn adopt(db: &mut Db, guild: GuildId, book: &Rulebook) -> Result<Rules> {
-    let document = serde_json::to_string(book).map_err(|error| SerializationError(error.into()))?;
+    let document = serde_json::to_string(book)?;
     let row = (rulebooks::guild_id.eq(guild.0), rulebooks::document.eq(document));
     let number: i64 = diesel::insert_into(rulebooks::table).values(row).returning(rulebooks::edition).get_result(db)?;
     let keys: Vec<_> = book.ranks.iter().map(|rank| rank.key.as_str()).collect();

@@ -5,7 +5,6 @@
 use diesel::{
     QueryableByName, RunQueryDsl,
     connection::SimpleConnection,
-    result::Error::DeserializationError,
     sql_types::{BigInt, Text},
 };
 use serde_json::{Value, json};
@@ -43,12 +42,13 @@ const EXTEND_LEASE: &str = "
     WHERE guild_id = :guild AND hunter_ids = :hunters AND leased_until IS NOT NULL";
 
 /// A table with columns that may identify a hunter.
-pub struct History(GuildTable);
+pub struct PersonalTable(GuildTable);
 
-pub fn tables(db: &mut Db) -> Result<Vec<History>> {
-    let mut all = Vec::from_iter(tables::all(db)?.into_iter().map(History));
+pub fn tables(db: &mut Db) -> Result<Vec<PersonalTable>> {
+    let mut all = Vec::from_iter(tables::all(db)?.into_iter().map(PersonalTable));
     all.retain(|table| table.personal_columns().next().is_some());
-    let place_in = |list: &[&str], History(table): &History| list.iter().position(|name| *name == table.name);
+    let place_in =
+        |list: &[&str], PersonalTable(table): &PersonalTable| list.iter().position(|name| *name == table.name);
     all.sort_by_key(|table| (place_in(&SOURCES, table).unwrap_or(SOURCES.len()), place_in(&COPIES, table)));
     Ok(all)
 }
@@ -81,7 +81,7 @@ struct Found {
     columns: String,
 }
 
-impl History {
+impl PersonalTable {
     pub fn learn(&self, db: &mut Db, guild: GuildId, traces: &mut Traces) -> Result<()> {
         let hunters = traces.hunters.clone();
         self.search(db, guild, &hunters, &ids_in_json(&hunters), |_, batch| {
@@ -177,7 +177,7 @@ impl History {
     }
 
     fn decode(&self, found: &Found) -> Result<Row> {
-        let mut row: Row = serde_json::from_str(&found.columns).map_err(|error| DeserializationError(error.into()))?;
+        let mut row: Row = serde_json::from_str(&found.columns)?;
         for column in self.personal_columns() {
             let Some(value) = row.get_mut(&column.0) else { continue };
             let bytes = match (json_in(column), value.as_str()) {
