@@ -226,6 +226,7 @@ pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, if_match: Precond
         quest.check_deletable()?;
         let is_awaited = quest.signed_up > 0 && quest.lifecycle.state == QuestState::Available;
         let sign_ups = is_awaited.then(|| store::quest::sign_up::of(db, officer.guild, quest.clone())).transpose()?;
+        options::check_not_required(db, officer, &quest)?;
         options::prepare_deletion(db, officer.guild, &quest)?;
         store::quest::delete(db, officer.guild, id)?;
         match sign_ups {

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::counter::{self, CountingEdit};
+use super::{
+    counter::{self, CountingEdit},
+    window::sees_outside_window,
+};
 use crate::{
     domain::{
         error::{Code, FieldError, Refusal},
@@ -10,6 +13,7 @@ use crate::{
             Quest, QuestDefinition,
             history::{check_conditional_count, circle_through},
             options::{QuestOptions, Seating},
+            state::QuestState,
         },
         types::ids::{GuildId, QuestId},
     },
@@ -38,7 +42,7 @@ pub(in crate::service) fn apply_options(
     let changes = Vec::from_iter(changes.filter(|change| change.old != change.new));
     let mut faults = unknown_items(db, officer.guild, &changes)?;
     faults.extend(unknown_hosts(db, officer.guild, &changes)?);
-    faults.extend(link_chains(db, officer.guild, &changes)?);
+    faults.extend(link_chains(db, officer, &changes)?);
     if !faults.is_empty() {
         return Ok(faults);
     }
@@ -80,7 +84,8 @@ fn unknown_items(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Res
     Ok(faults)
 }
 
-fn link_chains(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Result<Vec<(usize, FieldError)>> {
+fn link_chains(db: &mut Db, officer: &Caller, changes: &[ChangedOptions]) -> Result<Vec<(usize, FieldError)>> {
+    let guild = officer.guild;
     let linked = Vec::from_iter(changes.iter().filter(|change| change.new.requires != change.old.requires));
     let required = Vec::from_iter(BTreeSet::from_iter(linked.iter().flat_map(|change| change.new.requires.to_vec())));
     if required.is_empty() {
@@ -88,6 +93,11 @@ fn link_chains(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Resul
     }
     conditions::lock(db, guild)?;
     let is_run = conditions::hold(db, guild, &required)?;
+    let mut cancelled = BTreeSet::new();
+    for id in &required {
+        let found = store::quest::find(db, guild, officer.rules(), *id)?;
+        cancelled.extend(found.filter(|quest| quest.lifecycle.state == QuestState::Cancelled).map(|quest| quest.id));
+    }
     let chains = conditions::chains(db, guild, &Vec::from_iter(linked.iter().map(|change| change.id)))?;
     let mut faults = Vec::new();
     for change in linked {
@@ -96,6 +106,7 @@ fn link_chains(db: &mut Db, guild: GuildId, changes: &[ChangedOptions]) -> Resul
             let fault = match is_run.get(quest) {
                 None => "names no quest of this guild",
                 Some(true) => "names a run; name its repeatable quest",
+                Some(false) if cancelled.contains(quest) => "names a cancelled session, which nobody can complete",
                 Some(false) if circle == Some(place) => {
                     "would make a circle: this quest would have to come before itself"
                 }
@@ -144,14 +155,23 @@ fn follow_session_edit(db: &mut Db, officer: &Caller, change: &ChangedOptions) -
     emit_all(db, officer, events)
 }
 
-/// Prepares a locked quest for deletion: refuses if another requires it, and removes its sign-ups and completions.
-pub(in crate::service) fn prepare_deletion(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<()> {
+/// Refuses to delete or cancel a locked quest that an unfinished one requires, since nobody could then take that one.
+pub(super) fn check_not_required(db: &mut Db, caller: &Caller, quest: &Quest) -> Result<()> {
     if quest.is_required
-        && let Some(title) = conditions::requiring(db, guild, quest.id)?
+        && let Some(title) = conditions::requiring(db, caller.guild, quest.id)?
     {
-        let detail = format!("\"{title}\" requires this quest. Change or delete that one first.");
+        // A host may be a player, who must not learn the title of a quest that has yet to open.
+        let detail = match sees_outside_window(caller) {
+            true => format!("\"{title}\" requires this quest. Change or delete that one first."),
+            false => "Another quest requires this one. Ask an officer to change that one first.".into(),
+        };
         return Err(Code::QuestRequired.because(detail).into());
     }
+    Ok(())
+}
+
+/// Removes the sign-ups and completions of a locked quest that is about to be deleted.
+pub(super) fn prepare_deletion(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<()> {
     if quest.has_seats() {
         store::quest::sign_up::remove(db, guild, quest.id, None)?;
     }

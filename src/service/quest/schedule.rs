@@ -1,6 +1,6 @@
 //! Copying a session to later dates, and cancelling one.
 
-use super::{generate_external_id, host::is_host, post, sign_up};
+use super::{generate_external_id, host::is_host, options::check_not_required, post, sign_up};
 use crate::{
     domain::{
         auth::permission::Permission,
@@ -46,9 +46,9 @@ pub fn cancel(
             caller.require(Permission::Quests, "cancel a quest that they do not host")?;
         }
         if_match(Some(quest))?;
-        let company = Vec::from_iter(quest.lifecycle.hunters.iter().map(|hunter| hunter.id));
-        let company = store::people::hunter::find_all(db, caller.guild, caller.rules(), &company)?;
+        let company = store::people::hunter::find_all(db, caller.guild, caller.rules(), &quest.participant_ids())?;
         let (changes, quest) = sign_ups.cancel(reason.clone(), &company)?;
+        check_not_required(db, caller, &quest)?;
         commit_changes(db, caller, &changes)?;
         Ok(quest)
     })

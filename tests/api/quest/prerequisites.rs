@@ -88,6 +88,24 @@ fn a_quest_cannot_be_deleted_while_an_unfinished_one_requires_it() {
 }
 
 #[test]
+fn no_unfinished_quest_comes_to_require_a_cancelled_session() {
+    let guild = Guild::new();
+    let host = guild.hunter(50);
+    let session = guild.session_with(json!({"seats": 2, "host_id": host.id}), &[]);
+    let sequel = guild.simple_quest(merged(after(&[&session]), json!({"title": "The secret sequel"})));
+
+    let to_master = guild.master.cancel(&session).expect_problem(409, "quest_required");
+    assert_says(&to_master["detail"], &["The secret sequel"], &[]);
+    let to_host = host.cancel(&session).expect_problem(409, "quest_required");
+    assert_says(&to_host["detail"], &["officer"], &["The secret sequel"]);
+    assert_eq!(guild.master.read(&session.path)["state"], "available");
+
+    guild.master.patch(&sequel.path, after(&[])).expect_ok();
+    host.cancel(&session).expect_ok();
+    guild.master.patch(&sequel.path, after(&[&session])).expect_invalid(&["requires.0"]);
+}
+
+#[test]
 fn every_reason_is_given_in_order() {
     let guild = Guild::new();
     guild.set_zone_to_noon();

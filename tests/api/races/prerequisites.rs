@@ -55,3 +55,20 @@ fn a_prerequisite_or_an_item_is_not_deleted_while_an_edit_adds_it_to_a_quest() {
         }
     }
 }
+
+#[test]
+fn a_session_is_not_cancelled_while_an_edit_makes_it_a_prerequisite() {
+    let guild = TwoServers::new();
+    for interleaving in INTERLEAVINGS {
+        let (quest, session) = (guild.quest(Rank::C), guild.session(2, &[]));
+
+        let (edited, cancelled) = guild.race_pair(
+            interleaving,
+            &|server| guild.master.via(server).patch(&quest.path, json!({"requires": [session.id]})),
+            &|server| guild.master.via(server).cancel(&session),
+        );
+
+        let codes = (edited.code(), cancelled.code());
+        assert!(codes == ("", "quest_required") || codes == ("validation_failed", ""), "{codes:?}");
+    }
+}
