@@ -1,6 +1,6 @@
 //! Ending the access that an officer gave out, when they lose the permission to give it.
 
-use super::hunter::{find, lock};
+use super::hunter::lookup::{find, lock};
 use crate::{
     domain::{
         auth::permission::{Permission, Permissions},
