@@ -1,19 +1,11 @@
-//! Mapping a heading to a column, by its text or by the `columns` option.
-
-use std::mem::take;
+//! Which column a heading names.
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{
-    Layout, Problem,
-    cells::money,
-    problem::{excerpt, is_name},
-    profile,
-};
+use super::{Layout, cells::money, problem::is_name, profile};
 use crate::domain::guild::rulebook::{ProfileField, Rules};
 
 pub const LONGEST_HEADING: usize = 120;
-const MOST_MAPPED: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Column {
@@ -99,7 +91,15 @@ impl Column {
             });
             Some(plain(field?, false))
         };
-        by_name().or_else(|| layout.money.iter().find_map(with_unit)).or_else(in_own_words).or_else(of_characters)
+        let of_shop = || {
+            let is_short = ["price", "stock"].iter().any(|start| heading.starts_with(start));
+            is_short.then(|| Self::headed(&format!("shop{heading}"), index, layout, rules)).flatten()
+        };
+        by_name()
+            .or_else(|| layout.money.iter().find_map(with_unit))
+            .or_else(in_own_words)
+            .or_else(of_characters)
+            .or_else(|| of_shop().filter(|column| column.field.starts_with("shop_")))
     }
 
     /// The guild's own word or coin, if that heads the column.
@@ -157,97 +157,6 @@ impl Layout {
     }
 }
 
-/// Headings, and the columns that they are to be read as; none for one that is not to be read.
-#[derive(Debug, Default)]
-pub struct Mapping(Vec<(String, Option<Column>)>);
-
-impl Mapping {
-    /// Reads `Player:username,Character:name`.
-    pub fn parse(text: &str, layout: &Layout, rules: &Rules) -> Result<Self, Problem> {
-        let refuse = |message: String| Problem::in_option("columns", message);
-        let mut mapping = Self::default();
-        for (heading, target) in pairs(text) {
-            let form = || refuse(format!("has \"{}\" alone: write pairs like Player:username", excerpt(&heading)));
-            let target = target.ok_or_else(form)?;
-            let column = Column::headed(&target, 0, layout, rules);
-            if column.is_none() && !target.is_empty() {
-                let target = excerpt(&target);
-                let known = layout.columns(rules).join(", ");
-                return Err(refuse(format!("names \"{target}\", which is no column of this sheet (known: {known})")));
-            }
-            if mapping.get(&heading).is_some() {
-                return Err(refuse(format!("names the heading \"{}\" twice", excerpt(&heading))));
-            }
-            if mapping.0.len() == MOST_MAPPED {
-                return Err(refuse(format!("must name at most {MOST_MAPPED} headings")));
-            }
-            mapping.0.push((heading, column));
-        }
-        Ok(mapping)
-    }
-
-    pub(super) fn get(&self, heading: &str) -> Option<Option<Column>> {
-        self.0.iter().find(|(known, _)| is_same(known, heading)).map(|(_, column)| *column)
-    }
-
-    /// The first heading that is none of these.
-    pub(super) fn first_not_in(&self, headings: &[String]) -> Option<&str> {
-        let mut mapped = self.0.iter().map(|(heading, _)| heading.as_str());
-        mapped.find(|mapped| !headings.iter().any(|heading| is_same(mapped, heading)))
-    }
-}
-
-/// The cells that a new row gets where it has none.
-#[derive(Debug, Default)]
-pub struct Defaults(pub(super) Vec<(Column, String)>);
-
-impl Defaults {
-    /// Reads `rank:tier1,sign_up_seats:4`.
-    pub fn parse(text: &str, layout: &Layout, rules: &Rules) -> Result<Self, Problem> {
-        let mut defaults = Self::default();
-        for (before, last) in pairs(text) {
-            // A value may have colons, as a time does.
-            let pair = last.map_or(before.clone(), |last| format!("{before}:{last}"));
-            let (name, value) = pair.split_once(':').unwrap_or((&pair, ""));
-            let refuse = |fault| Err(Problem::in_option("defaults", format!("names \"{}\"{fault}", excerpt(name))));
-            match Column::headed(name.trim(), 0, layout, rules).filter(|column| !layout.is_read_only(column.field)) {
-                None => return refuse(", which is no column of this sheet"),
-                Some(column) if column.is_name() => return refuse(", which each row must have for itself"),
-                Some(_) if value.trim().is_empty() => return refuse(" without a value"),
-                Some(column) if defaults.0.iter().any(|(it, _)| it.field == column.field) => return refuse(" twice"),
-                Some(column) => defaults.0.push((column, value.trim().to_owned())),
-            }
-        }
-        Ok(defaults)
-    }
-}
-
-/// Split at commas and colons. A backslash makes the next character plain.
-fn pairs(text: &str) -> Vec<(String, Option<String>)> {
-    let mut pairs = Vec::new();
-    let mut heading = None::<String>;
-    let mut current = String::new();
-    let mut characters = text.chars();
-    loop {
-        match characters.next() {
-            Some('\\') => current.extend(characters.next()),
-            Some(':') => heading = Some(heading.map(|start| start + ":").unwrap_or_default() + &take(&mut current)),
-            end @ (Some(',') | None) => {
-                let last = take(&mut current).trim().to_owned();
-                match heading.take() {
-                    Some(heading) => pairs.push((heading.trim().to_owned(), Some(last))),
-                    None if last.is_empty() => {}
-                    None => pairs.push((last, None)),
-                }
-                if end.is_none() {
-                    return pairs;
-                }
-            }
-            Some(other) => current.push(other),
-        }
-    }
-}
-
 pub(super) fn is_same(one: &str, other: &str) -> bool {
     one == other || Some(bare(one)).is_some_and(|one| !one.is_empty() && one == bare(other))
 }
@@ -257,19 +166,6 @@ fn is_spelled(field: &str, bare_heading: &str) -> bool {
 }
 
 /// Without case, spaces or punctuation.
-fn bare(heading: &str) -> String {
+pub(super) fn bare(heading: &str) -> String {
     heading.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn pairs_are_split_at_commas_and_their_last_colon() {
-        let pair = |heading: &str, target: &str| (heading.to_owned(), Some(target.to_owned()));
-        assert_eq!(pairs(" Player : username,,Notes:,"), [pair("Player", "username"), pair("Notes", "")]);
-        assert_eq!(pairs(r"Last\, first:name,Who::username"), [pair("Last, first", "name"), pair("Who:", "username")]);
-        assert_eq!(pairs("Player"), [("Player".to_owned(), None)]);
-    }
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use super::{
     Content, Heading, Layout, Mapping, Outline, Problem,
-    column::{Column, LONGEST_HEADING, is_same},
+    column::{Column, LONGEST_HEADING, bare, is_same},
     format::{
         content::Rows,
-        csv_reader::{Record, Records, after_line_end, filled, trim},
+        csv_reader::{Records, after_line_end},
+        record::{Record, filled, trim},
     },
     hunters, items,
     problem::{excerpt, option_hint},
@@ -198,6 +199,11 @@ fn columns_of(record: &Record, layout: &Layout, mapping: &Mapping, rules: &Rules
     by_name.retain(|column| {
         !column.in_own_words || !plain.contains(&column.field) || !layout.is_read_only(&label(record, column.index))
     });
+    // Beside `shop_price`, a Price is something else, such as what the item is worth.
+    let says_shop = |column: &Column| bare(&label(record, column.index)).starts_with("shop");
+    let in_full =
+        Vec::from_iter(by_name.iter().chain(&columns).filter(|column| says_shop(column)).map(|column| column.field));
+    by_name.retain(|column| column.in_own_words || says_shop(column) || !in_full.contains(&column.field));
     // A Character column is the name only if no other is, and usernames already say whose a row is.
     let is_character = |column: &Column| column.field == "name" && !is_same(&label(record, column.index), "name");
     if by_name.iter().any(|column| column.field == "name" && !is_character(column)) {

@@ -176,7 +176,7 @@ fn line<'k>(
     if before.is_some() {
         row.drop_defaults();
     }
-    let kept = before.map(|stocked| &stocked.item.info);
+    let kept = before.map(|known| &known.item.info);
     let name = kept.map(|info| &info.name);
     let name = row.required("name", row.name("name", name), name);
     let mut description = kept.and_then(|it| it.description.clone());

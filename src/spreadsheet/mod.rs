@@ -3,6 +3,7 @@
 
 pub mod cells;
 mod column;
+mod column_options;
 pub mod export;
 pub mod format;
 mod header;
@@ -18,12 +19,12 @@ pub mod quests;
 pub mod report;
 mod row;
 pub mod sample;
+mod skipped;
 mod table;
 #[cfg(test)]
 mod tests;
-mod totals;
 
-pub use self::column::{Defaults, Mapping};
+pub use self::column_options::{Defaults, Mapping};
 pub use self::format::content::Content;
 pub use self::format::csv_writer::Writer;
 pub use self::header::Fit;

@@ -114,11 +114,6 @@ impl SheetReport {
     }
 }
 
-/// The names of those that differ.
-pub(super) fn differing<const N: usize>(fields: [(&'static str, bool); N]) -> Vec<&'static str> {
-    fields.into_iter().filter(|(_, differs)| *differs).map(|(field, _)| field).collect()
-}
-
 word_enum! {
     /// Why an import warns.
     WarningCode {

@@ -15,7 +15,7 @@ use super::{
         number,
     },
     column::{Column, Holds},
-    format::csv_reader::{Kind, Record, trim},
+    format::record::{Kind, Record, trim},
     header::letters,
     problem::excerpt,
     report::{WarningCode, Warnings},

@@ -1,16 +1,16 @@
 //! A file as a table: the rows under its header, with cells found by field.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Content, Defaults, Heading, Mapping, Outline, Problem, Problems, Rejection,
     cells::{escape, money::Coins, notation::Notation, number},
     column::{Holds, is_same},
-    format::csv_reader::{Record, filled, trim},
+    format::record::{Record, filled, trim},
     header::{Header, letters},
     report::{SheetReport, WarningCode},
     row::Row,
-    totals,
+    skipped,
 };
 use crate::domain::guild::rulebook::Rules;
 
@@ -46,8 +46,8 @@ pub struct Table<'a> {
     coins: Coins,
     defaults: Defaults,
     notation: Notation,
-    /// The numbers of the rows of totals.
-    totals: BTreeSet<u32>,
+    /// The numbers of the banners and rows of totals, each with the reason to give.
+    skipped: BTreeMap<u32, &'static str>,
     pub ignored_columns: Vec<String>,
 }
 
@@ -70,7 +70,7 @@ impl<'a> Table<'a> {
             rules: rules.clone(),
             coins: Coins::of(rules),
             defaults: Defaults::default(),
-            totals: BTreeSet::new(),
+            skipped: BTreeMap::new(),
             ignored_columns: Vec::new(),
         };
         let header = &table.header;
@@ -90,8 +90,8 @@ impl<'a> Table<'a> {
         for record in header.rows_below.clone() {
             let record = record?;
             if table.has_data(&record) {
-                if rows > 0 && totals::is_totals(&record, header) {
-                    table.totals.insert(record.number);
+                if let Some(cause) = skipped::cause(&record, header) {
+                    table.skipped.insert(record.number, cause);
                 } else {
                     table.notation.observe(&record, &header.columns);
                 }
@@ -117,7 +117,7 @@ impl<'a> Table<'a> {
 
     /// The rows that hold data, in file order. They are split anew on each call, not kept in memory.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let is_read = |record: &Record| self.has_data(record) && !self.totals.contains(&record.number);
+        let is_read = |record: &Record| self.has_data(record) && !self.skipped.contains_key(&record.number);
         self.header.rows_below.clone().flatten().filter(is_read).map(|record| self.row(record))
     }
 
@@ -140,10 +140,10 @@ impl<'a> Table<'a> {
         self.header.columns.iter().map(|column| column.field).collect()
     }
 
-    pub fn report_totals(&self, report: &mut SheetReport) {
-        for &row in &self.totals {
-            let message = "This row is not imported: it is a row of totals. If it is not, give it an external_id.";
-            report.warnings.add(WarningCode::RowIgnored, Some(row), "row", message.into());
+    pub fn report_skipped(&self, report: &mut SheetReport) {
+        for (&row, cause) in &self.skipped {
+            let message = format!("This row is not imported: {cause}.");
+            report.warnings.add(WarningCode::RowIgnored, Some(row), "row", message);
             report.ignored_rows += 1;
         }
     }

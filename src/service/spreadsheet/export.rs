@@ -38,7 +38,7 @@ pub fn export(db: &mut Db, officer: &May<Read>, what: &Export, after: Option<Key
         }
         Export::Items => {
             let Page { items, next } = store::economy::item::list(db, guild, "", None, window)?;
-            (page(&store::spreadsheet::items::stocked(db, guild, items)?, is_first, rules), next)
+            (page(&store::spreadsheet::items::with_listings(db, guild, items)?, is_first, rules), next)
         }
         Export::Ledger(wanted) => {
             let Page { items, next } = ledger::of_guild(db, officer, wanted, Order::Asc, window)?;

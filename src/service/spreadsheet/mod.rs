@@ -61,14 +61,14 @@ pub fn import_quests(db: &mut Db, officer: &May<Quests>, import: &Import) -> Res
 }
 
 pub fn import_items(db: &mut Db, officer: &May<Rewards>, import: &Import) -> Result<Summary> {
-    use store::spreadsheet::items::{find, lock, mentioned, save, stocked};
+    use store::spreadsheet::items::{find, lock, mentioned, save, with_listings};
     run(db, officer, import, ("items", &items::LAYOUT), &|db, table, report| {
         let ids = mentioned(db, officer.guild, &items::mentions(table))?;
         if !import.dry_run {
             lock(db, officer.guild, &ids)?;
         }
         let known = find(db, officer.guild, &ids)?;
-        let known = stocked(db, officer.guild, known)?;
+        let known = with_listings(db, officer.guild, known)?;
         let lines = items::plan(table, &known, import.row_options.progress, officer.rules(), report)?;
         let (now, _) = store::economy::shop::purchases::clock(db, officer.guild)?;
         if lines.iter().any(|line| line.sale.is_some()) {
@@ -139,7 +139,7 @@ fn read_and_do(
     let mut report = if import.dry_run { attempt(db)?.0 } else { write(db, in_transaction)? };
     report.name_new_fields(&table, layout);
     report.label_profile_fields(rules);
-    table.report_totals(&mut report);
+    table.report_skipped(&mut report);
     Ok((report, table.ignored_columns))
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{money::Coins, number::plain};
 use crate::spreadsheet::{
     column::{Column, Holds},
-    format::csv_reader::{Kind, Record, Shown, trim},
+    format::record::{Kind, Record, Shown, trim},
 };
 
 const BREAKS: [char; 3] = ['\n', '\r', '\t'];

@@ -31,8 +31,7 @@ const BLANK_WORDS: [&str; 14] = [
 pub fn is_needed(text: &str) -> bool {
     let text = text.trim_start_matches('\'');
     let loses_digits = is_digits(text) && (text.len() >= ROUNDED_DIGITS || (text.len() > 1 && text.starts_with('0')));
-    let seems_blank =
-        is_dash(text) || (!text.is_empty() && crate::spreadsheet::format::csv_reader::trim(text).is_empty());
+    let seems_blank = is_dash(text) || (!text.is_empty() && crate::spreadsheet::format::record::trim(text).is_empty());
     text.starts_with(FORMULA_STARTS) || seems_blank || loses_digits || damage(text).is_some()
 }
 

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::spreadsheet::{
     column::{Column, Holds},
-    format::csv_reader::{Kind, Record},
+    format::record::{Kind, Record},
 };
 
 #[derive(Debug)]

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use encoding_rs::Encoding;
 
 use super::{
-    csv_reader::{Record, Records},
+    csv_reader::Records,
     encoding,
+    record::Record,
     workbook::{self, Grid, GridRows},
 };
 use crate::spreadsheet::{Fit, Outline, Problem, Rejection};

@@ -6,64 +6,11 @@
 
 use std::borrow::Cow;
 
+use super::record::Record;
 use crate::spreadsheet::Problem;
 
 /// The width of an Excel sheet. It bounds the memory that one row can take.
 const MOST_COLUMNS: usize = 16_384;
-
-#[derive(Debug)]
-pub struct Record<'a> {
-    pub number: u32,
-    pub cells: Vec<Cow<'a, str>>,
-    /// One for each cell of a workbook. Those of a CSV file are all text.
-    pub kinds: Vec<(Kind, Shown<'a>)>,
-}
-
-/// What a workbook's cell shows for its value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Shown<'a> {
-    #[default]
-    Value,
-    As(&'a str),
-    Unknown,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Kind {
-    #[default]
-    Text,
-    /// Its point is a decimal point.
-    Number,
-    /// A date, a time of day or a duration.
-    Time,
-    /// In a column of text: a number or a time of which it is not known how the sheet shows it.
-    UnknownFormat,
-    /// A formula that was saved without its result.
-    Uncalculated,
-}
-
-impl<'a> Record<'a> {
-    pub fn cell(&self, index: usize) -> &str {
-        self.cells.get(index).map_or("", |cell| trim(cell))
-    }
-
-    pub fn kind(&self, index: usize) -> Kind {
-        self.kinds.get(index).map_or(Kind::Text, |(kind, _)| *kind)
-    }
-
-    pub fn shown(&self, index: usize) -> Shown<'a> {
-        self.kinds.get(index).map_or(Shown::Value, |(_, shown)| *shown)
-    }
-
-    pub fn is_blank(&self) -> bool {
-        self.cells.iter().all(|cell| trim(cell).is_empty())
-    }
-}
-
-/// Also drops the invisible marks that pasted text and joined files carry.
-pub fn trim(cell: &str) -> &str {
-    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
-}
 
 /// The rows of a text. It ends after the first problem, since nothing past a broken quote can be trusted.
 #[derive(Debug, Clone)]
@@ -130,7 +77,7 @@ impl<'a> Iterator for Records<'a> {
         }
         self.rows_read += 1;
         let number = self.rows_read;
-        Some(self.cells().map(|cells| Record { number, cells, kinds: Vec::new() }).map_err(|cause| {
+        Some(self.cells().map(|cells| Record { number, cells, kinds: Vec::new(), spanned: None }).map_err(|cause| {
             self.rest = "";
             Problem::in_row(number, cause)
         }))
@@ -158,11 +105,6 @@ fn unquoted(inside: &str) -> Cow<'_, str> {
     } else {
         Cow::Borrowed(inside)
     }
-}
-
-/// The indexes of the cells that are not blank.
-pub fn filled(record: &Record) -> impl Iterator<Item = usize> {
-    record.cells.iter().enumerate().filter(|(_, cell)| !trim(cell).is_empty()).map(|(index, _)| index)
 }
 
 #[cfg(test)]

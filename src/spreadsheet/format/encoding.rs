@@ -26,6 +26,12 @@ pub fn decode<'a>(
     }
     let (text, encoding, has_errors) = charset.unwrap_or(UTF_8).decode(bytes);
     outline.encoding = Some(encoding.name());
+    // Zero is valid in nearly every encoding, so `has_errors` misses it.
+    if text.lines().next().is_some_and(|line| line.contains('\0')) {
+        let hint = option_hint("charset=utf-16le, or another, in the Content-Type");
+        let cause = "has zero bytes, so it is not text, or is UTF-16 without a byte order mark";
+        return Err(Problem::in_file(format!("{cause}. {REMEDY} and send that{hint}.")));
+    }
     if has_errors {
         let name = encoding.name();
         let hint = option_hint("charset=windows-1250, or another, in the Content-Type");

@@ -4,4 +4,5 @@ pub mod content;
 pub mod csv_reader;
 pub mod csv_writer;
 pub mod encoding;
+pub mod record;
 pub mod workbook;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     DeletedHunters, HunterLine, Known, KnownMoney, MatchOn, RowHunter, RowOptions, RowParty, characters::RowAccount,
-    external_ids, id_in, parties::Parties, party_info::PartyInfos, party_of, username_in,
+    directory::Directory, external_ids, id_in, parties::Parties, party_info::PartyInfos, party_of, username_in,
 };
 use crate::{
     domain::{
@@ -16,7 +16,7 @@ use crate::{
         },
         types::{
             ids::UserId,
-            normalize::{identities, identity, normalize_case},
+            normalize::{identity, normalize_case},
             text::{FieldText, Metadata, Name, Text, Username},
             value::Change,
         },
@@ -33,21 +33,6 @@ use crate::{
 
 /// The row has already noted what is wrong with its id.
 struct BadId;
-
-/// Finds things by a username.
-pub struct Directory<T>(HashMap<String, T>);
-
-impl<T: Copy> Directory<T> {
-    pub fn of<'a>(entries: impl DoubleEndedIterator<Item = (&'a Username, T)> + Clone) -> Self {
-        // Usernames stored before normalisation may collide. Their exact spelling is inserted last, so it wins.
-        let keyed = |fold: fn(&str) -> String| entries.clone().map(move |(name, value)| (fold(name.as_str()), value));
-        Self(keyed(identity).rev().chain(keyed(normalize_case)).collect())
-    }
-
-    pub fn find(&self, username: &str) -> Option<T> {
-        identities(username).iter().find_map(|key| self.0.get(key).copied())
-    }
-}
 
 /// The key by which duplicate rows are detected.
 #[derive(PartialEq, Eq, Hash)]

@@ -4,6 +4,7 @@
 
 mod changes;
 mod characters;
+mod directory;
 pub(super) mod external_ids;
 mod lines;
 mod parties;

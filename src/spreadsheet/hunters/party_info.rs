@@ -8,11 +8,7 @@ use crate::{
         people::party::PartyInfo,
         types::text::{ExternalId, Metadata, Name},
     },
-    spreadsheet::{
-        Problem, Problems, Row,
-        cells::entry::Entry,
-        report::{FieldChange, differing},
-    },
+    spreadsheet::{Problem, Problems, Row, cells::entry::Entry, report::FieldChange},
 };
 
 const EXTERNAL_ID: &str = "party_external_id";
@@ -50,7 +46,7 @@ impl<'k> PartyInfos<'k> {
         let external_id = external_id.value().filter(|id| party == former || stored_id != Some(id));
         let metadata = metadata.value().filter(|it| party == former || stored.is_none_or(|old| old.metadata != *it));
         let Some(party) = party else {
-            for field in differing([(EXTERNAL_ID, external_id.is_some()), (METADATA, metadata.is_some())]) {
+            for field in external_id.map(|_| EXTERNAL_ID).into_iter().chain(metadata.map(|_| METADATA)) {
                 row.reject(field, "is for a party, and this hunter is in none");
             }
             return;

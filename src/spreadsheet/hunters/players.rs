@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{HunterLine, Known, RowHunter, lines::Directory};
+use super::{HunterLine, Known, RowHunter, directory::Directory};
 use crate::{
     domain::{auth::permission::Permissions, people::hunter::Hunter},
     spreadsheet::{Problem, Problems},

@@ -132,8 +132,7 @@ const LOCK_PURSES: &str = "
 
 /// Locks the purses, and returns what they hold.
 pub fn lock_purses(db: &mut Db, guild: GuildId, hunters: &Vec<UserId>) -> Result<HashMap<UserId, Coppers>> {
-    let sql = LOCK_PURSES;
-    Ok(rows::<(UserId, Coppers)>(db, sql, &[("guild", &guild), ("hunters", hunters)])?.into_iter().collect())
+    Ok(rows::<(UserId, Coppers)>(db, LOCK_PURSES, &[("guild", &guild), ("hunters", hunters)])?.into_iter().collect())
 }
 
 /// Adds the related data that their export rows show.
@@ -143,7 +142,7 @@ pub fn for_export(db: &mut Db, guild: GuildId, hunters: Vec<Hunter>) -> Result<V
     let players = each(&hunters, |hunter| hunter.status.player);
     let parties = each(&hunters, |hunter| hunter.party.as_ref().map(|party| party.id));
     let params: Params = &[("guild", &guild), ("hunters", &ids), ("players", &players), ("parties", &parties)];
-    let found: Vec<Found> = rows(db, include_str!("hunters/enrolled.sql"), params)?;
+    let found: Vec<Found> = rows(db, include_str!("hunters/for_export.sql"), params)?;
     let for_export = |(hunter, (player, party_external_id, metadata, items, quantities)): (Hunter, Found)| {
         let bag = items.into_iter().zip(quantities).collect();
         ExportedHunter { hunter, player, bag, party_external_id, party_metadata: Metadata::stored(metadata) }
@@ -194,8 +193,8 @@ fn touch_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
 
 fn create_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<PartyId>> {
     let mut ids: Vec<PartyId> = Vec::new();
-    for banners in plan.new_parties.chunks(BATCH) {
-        let rows = each(banners, |info| (parties::guild_id.eq(guild.0), PartyInfoRow::from(info)));
+    for infos in plan.new_parties.chunks(BATCH) {
+        let rows = each(infos, |info| (parties::guild_id.eq(guild.0), PartyInfoRow::from(info)));
         ids.append(&mut diesel::insert_into(parties::table).values(rows).returning(parties::id).get_results(db)?);
     }
     ids.sort_unstable();

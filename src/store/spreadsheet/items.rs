@@ -35,8 +35,7 @@ const KNOWN_ITEMS: &str = "
 
 /// In order.
 pub fn mentioned(db: &mut Db, guild: GuildId, mentions: &Mentions) -> Result<Vec<ItemId>> {
-    let sql = KNOWN_ITEMS;
-    rows(db, sql, &[("guild", &guild), ("names", &mentions.names), ("external_ids", &mentions.external_ids)])
+    rows(db, KNOWN_ITEMS, &[("guild", &guild), ("names", &mentions.names), ("external_ids", &mentions.external_ids)])
 }
 
 /// Holds the items and their listings, so that no edit or purchase comes between reading and writing them.
@@ -55,7 +54,7 @@ pub fn find(db: &mut Db, guild: GuildId, ids: &[ItemId]) -> Result<Vec<Item>> {
     Ok(wanted.select(ItemRow::as_select()).load(db)?.into_iter().map(Item::from).collect())
 }
 
-pub fn stocked(db: &mut Db, guild: GuildId, items: Vec<Item>) -> Result<Vec<ItemWithListings>> {
+pub fn with_listings(db: &mut Db, guild: GuildId, items: Vec<Item>) -> Result<Vec<ItemWithListings>> {
     let theirs = shop_items::guild_id.eq(guild.0).and(shop_items::item_id.eq_any(each(&items, |item| item.id.0)));
     let found = shop_items::table.filter(theirs).order(shop_items::id).select(StoredListing::as_select()).load(db)?;
     let mut listings = HashMap::<_, Vec<_>>::new();
@@ -68,12 +67,12 @@ pub fn stocked(db: &mut Db, guild: GuildId, items: Vec<Item>) -> Result<Vec<Item
         }
     }
     let names = item::names(db, guild, &asked)?;
-    let stocked = |item: Item| {
+    let with_listings = |item: Item| {
         let listings = listings.remove(&item.id).unwrap_or_default();
         let price_items = listings.first().map(|(_, first)| names.lots(&first.price_items)).unwrap_or_default();
         ItemWithListings { item, listings, price_items }
     };
-    Ok(items.into_iter().map(stocked).collect())
+    Ok(items.into_iter().map(with_listings).collect())
 }
 
 /// Sets temporary keys, so that items may swap names and external ids. No real key starts with a space.

@@ -127,6 +127,8 @@ fn a_row_of_totals_is_not_imported_but_a_row_named_total_is() {
         ("hunters", "name,level,GP,retired\nAna,1,4\nBo,2,2\nTOTAL:,3,6,FALSE", 2),
         ("hunters", "#,name,level\n1,Cy,1\n2,Di,2\nGrand total,,3", 2),
         ("items", "name,GP\nOil,1\nTotal Eclipse,5\nTotal value,6", 2),
+        ("items", "name,description,GP\nPot,Iron,1\nPan,Average,5\nTotal,Of all the above,6", 2),
+        ("items", "name,GP\nAxe,1\nBow,5\nWeapons subtotal,6", 2),
         ("hunters", "name,level\nEd,2\nFay,4\nAverage level,3", 2),
         ("quests", "title,target,rank,GP\nA,Ford,tier1,4\nB,Mill,tier1,2\nTotal (2),,,6", 2),
     ] {
@@ -135,6 +137,41 @@ fn a_row_of_totals_is_not_imported_but_a_row_named_total_is() {
         assert_has(items(&reply.json["warnings"]).last().unwrap(), json!({"row": 4, "code": "row_ignored"}));
     }
     assert_eq!(counts(&import(&guild.master, "items", "external_id,name,GP\n,Map,1\n7,Total,1")), [2, 0, 0]);
+    let on_top = import(&guild.master, "items", "name,GP\nTotal,3\nInk,1\nPen,2");
+    expect_warnings(&on_top, &[(2, "row_ignored", "totals")]);
+    assert_eq!(counts(&on_top), [2, 0, 0]);
+}
+
+#[test]
+fn a_value_alone_that_is_merged_across_headings_is_a_banner() {
+    let first = Guild::with_preset("tabletop");
+    // Rope has a price, and Map covers no other heading.
+    let merged = xlsx("name,,description,GP\n\n,,,2", |sheet| {
+        for (row, last_column, text) in [(1, 3, "Tools"), (2, 2, "Rope"), (3, 1, "Map")] {
+            sheet.merge_range(row, 0, row, last_column, text, &Format::new()).unwrap();
+        }
+    });
+    let rows =
+        "name,,description,GP\n~'4'|Tools\n~'3'|Rope,,,2\n~'2'|Map".replace('~', "table:number-columns-spanned=");
+
+    for book in [merged, ods(&[("S", "", &rows)])] {
+        let guild = first.preset_guild("tabletop");
+        expect_warnings(&import(&guild.master, "items", book), &[(2, "row_ignored", "banner")]);
+        assert_eq!(column(&guild.master.list("/items"), "name"), ["Rope", "Map"]);
+    }
+}
+
+#[test]
+fn price_and_stock_head_the_columns_of_the_shop_unless_those_are_there() {
+    let guild = Guild::with_preset("tabletop");
+
+    import(&guild.master, "items", "Name,Price,Stock\nRope,1 gp,4").expect_ok();
+    import(&guild.master, "items", "Name,Price (gp)\nLamp,2").expect_ok();
+    let both = import(&guild.master, "items", "name,price,shop_price\nOil,9 gp,3 gp").expect_ok();
+
+    assert_eq!(prices(&guild), [100, 200, 300]);
+    assert_eq!(guild.master.list("/shop/items")[0]["stock"], 4);
+    assert_eq!(both["ignored_columns"], json!(["price"]));
 }
 
 #[test]

@@ -78,13 +78,15 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
 #[test]
 fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
     let guild = Guild::new();
-    let cases: [(&[u8], &str); 6] = [
+    let cases: [(&[u8], &str); 8] = [
         (b"", "empty"),
         (b"PK\x03\x04\x14\0\x06\0", ".xlsx"),
         (b"[{\"a\": 1}]", "JSON"),
         (b"aria,Aria,85\n", "no header"),
         (b"\xD0\xCF\x11\xE0\xA1", "(.xls)"),
-        (b"\0\x01\x02\0\0\0", "no header"),
+        (b"\0\x01\x02\0\0\0", "not text"),
+        (b"n\0a\0m\0e\0\n\0Z\0o\0\xeb\0", "UTF-16 without a byte order mark"),
+        (b"\0n\0a\0m\0e\0\n\0A", "UTF-16 without a byte order mark"),
     ];
     for (file, cause) in cases {
         let problem = import(&guild.master, "hunters", file).expect_problem(422, "validation_failed");

@@ -6,7 +6,7 @@ use super::damaged;
 use crate::spreadsheet::{
     MOST_ROWS, Rejection,
     cells::escape,
-    format::csv_reader::{Kind, Record, Shown, trim},
+    format::record::{Kind, Record, Shown, trim},
     header::MOST_TITLE_ROWS,
 };
 
@@ -58,12 +58,13 @@ struct PackedCell {
     kind: Kind,
 }
 
-/// A cell that covers the rows below it. Rows count from 1.
+/// A cell that covers others, below it or to its right. Rows count from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Merge {
     first_row: u32,
     last_row: u32,
     column: u8,
+    last_column: u8,
 }
 
 impl Grid {
@@ -100,10 +101,15 @@ impl Grid {
     }
 
     /// Rows and columns count from 0.
-    pub(super) fn merge(&mut self, first_row: usize, last_row: usize, column: usize) -> Result<(), Rejection> {
+    pub(super) fn merge(
+        &mut self,
+        (first_row, column): (usize, usize),
+        (last_row, last_column): (usize, usize),
+    ) -> Result<(), Rejection> {
         let number = |row: usize| u32::try_from(row.min(LAST_ROW) + 1).map_err(damaged);
-        if let (true, Ok(column)) = (first_row < last_row, u8::try_from(column)) {
-            self.merges.push(Merge { first_row: number(first_row)?, last_row: number(last_row)?, column });
+        if let (true, Ok(column)) = (first_row < last_row || column < last_column, u8::try_from(column)) {
+            let last_column = u8::try_from(last_column).unwrap_or(u8::MAX);
+            self.merges.push(Merge { first_row: number(first_row)?, last_row: number(last_row)?, column, last_column });
         }
         self.check_room(size_of_val(self.merges.as_slice()))
     }
@@ -222,12 +228,16 @@ impl<'a> Iterator for GridRows<'a> {
         }
         let (reached, below) = self.merges.split_at(self.merges.partition_point(|merge| merge.first_row <= number));
         self.merges = below;
+        let mut spanned = None;
         for merge in reached.iter().filter(|merge| merge.first_row == number) {
             let cell = cells.get(usize::from(merge.column)).copied().unwrap_or_default();
             self.covering.insert(merge.column, (merge.last_row, cell));
+            if !cell.0.is_empty() && cells.iter().filter(|(text, _)| !text.is_empty()).count() == 1 {
+                spanned = Some(usize::from(merge.column)..=usize::from(merge.last_column));
+            }
         }
         let (cells, kinds) = cells.into_iter().map(|(text, kind)| (Cow::Borrowed(text), kind)).unzip();
-        Some(Record { number, cells, kinds })
+        Some(Record { number, cells, kinds, spanned })
     }
 }
 

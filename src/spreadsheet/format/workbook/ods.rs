@@ -13,7 +13,7 @@ use quick_xml::{
 };
 
 use super::{Archive, Grid, MOST_UNPACKED, SheetChoice, damaged, grid::Value, unpacks_too_large};
-use crate::spreadsheet::{Rejection, cells::date_time, format::csv_reader::Shown};
+use crate::spreadsheet::{Rejection, cells::date_time, format::record::Shown};
 
 type Result<T> = std::result::Result<T, Rejection>;
 
@@ -59,9 +59,8 @@ fn read_rows(xml: &mut Reader<impl BufRead>, grid: &mut Grid) -> Result<()> {
                 for row in (row..next_row).take_while(|_| !cells.is_empty()) {
                     for (column, cell) in &cells {
                         grid.put(row, *column, cell.value())?;
-                        if cell.rows_below > 0 {
-                            grid.merge(row, row.saturating_add(cell.rows_below), *column)?;
-                        }
+                        let last = (row.saturating_add(cell.rows_below), column.saturating_add(cell.columns_right));
+                        grid.merge((row, *column), last)?;
                     }
                 }
                 row = next_row;
@@ -106,6 +105,7 @@ struct Cell {
     repeats: usize,
     /// How many it is merged with.
     rows_below: usize,
+    columns_right: usize,
     number: Option<f64>,
     date: Option<String>,
     seconds: Option<i64>,
@@ -133,6 +133,9 @@ impl Cell {
                 }
                 "table:number-rows-spanned" => {
                     cell.rows_below = attribute.value.parse::<usize>().map_err(damaged)?.saturating_sub(1);
+                }
+                "table:number-columns-spanned" => {
+                    cell.columns_right = attribute.value.parse::<usize>().map_err(damaged)?.saturating_sub(1);
                 }
                 "office:date-value" => cell.date = Some(attribute.value.chars().take(40).collect()),
                 "office:time-value" => cell.seconds = date_time::seconds(&attribute.value),

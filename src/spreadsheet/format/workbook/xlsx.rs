@@ -10,7 +10,7 @@ use super::{
     grid::{LAST_ROW, Value},
     unpacks_too_large,
 };
-use crate::spreadsheet::{Rejection, cells::date_time, format::csv_reader::Shown};
+use crate::spreadsheet::{Rejection, cells::date_time, format::record::Shown};
 
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 /// A row and a column.
@@ -65,7 +65,8 @@ fn read_sheet(book: &mut Book, name: &str, grid: &mut Grid) -> Result<(), Reject
     }
     drop(cells);
     for merged in book.merge_cells_by_sheet_name(name).map_err(damaged)? {
-        grid.merge(merged.start.0 as usize, merged.end.0 as usize, merged.start.1 as usize)?;
+        let [first, last] = [merged.start, merged.end].map(|(row, column)| (row as usize, column as usize));
+        grid.merge(first, last)?;
     }
     Ok(())
 }
